@@ -5,10 +5,12 @@
 #include "app/runner/format/Frames.h"
 #include "app/runner/system/Enclosure.h"
 
+#include <linux/capability.h>
 #include <net/if.h>
 #include <sched.h>
 #include <sys/ioctl.h>
 #include <sys/socket.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -27,6 +29,14 @@ bool enterOwnUserNamespace()
            && sys::writeControlFile("/proc/self/gid_map", group + ' ' + group + " 1");
 }
 
+/// A process without them could not read this one's `/proc/PID/exe`, which the activation of an environment does.
+bool dropCapabilities()
+{
+    const __user_cap_header_struct header = {.version = _LINUX_CAPABILITY_VERSION_3};
+    const std::array<__user_cap_data_struct, _LINUX_CAPABILITY_U32S_3> none{};
+    return ::syscall(SYS_capset, &header, none.data()) == 0;
+}
+
 bool enterPrivateNetwork()
 {
     if (::unshare(CLONE_NEWNET) != 0 && !enterOwnUserNamespace())
@@ -34,7 +44,8 @@ bool enterPrivateNetwork()
     ifreq loopback = {};
     std::memcpy(loopback.ifr_name, "lo", 3);
     loopback.ifr_flags = IFF_UP;
-    return ::ioctl(sys::File(::socket(AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, 0)).fd(), SIOCSIFFLAGS, &loopback) == 0;
+    return ::ioctl(sys::File(::socket(AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, 0)).fd(), SIOCSIFFLAGS, &loopback) == 0
+           && (::geteuid() == 0 || dropCapabilities());
 }
 
 } // namespace

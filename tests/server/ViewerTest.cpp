@@ -15,7 +15,7 @@ class ViewerTest : public QObject {
     {
         yard.api();
         writeFile(yard.locator().data.path + "/viewers.yaml",
-                  ("- name: page\n  command: exec " + script("show_request.py")
+                  ("- name: page\n  program: python3\n  command: exec " + script("show_request.py")
                    + " $VIEWER_PORT $VIEWER_LOGDIR\n"
                      "- {name: absent, title: Absent, program: no-such-viewer, command: no-such-viewer, install: pip "
                      "install it}\n"
@@ -60,7 +60,17 @@ private slots:
         Yard yard;
         if (yard.execute("unshare", {"-rn", "true"}).exitCode != 0)
             QSKIP("This account may not make namespaces.");
-        const QString page = fetchRaw(open(yard, {"page", {yard.run("true").id}}).url);
+        // As an account without privileges, whoever runs the test, and in an environment that needs activating.
+        QCOMPARE(yard.execute("unshare", {"--map-user=65534", "--map-group=65534",
+                                          QCoreApplication::applicationDirPath() + "/trainctl", "list"})
+                     .errors,
+                 "");
+        yard.write("env/conda-meta/history");
+        yard.write("env/etc/conda/activate.d/a.sh", "true");
+        yard.write("env/bin/python3", "#!/bin/sh\nexec /usr/bin/python3 \"$@\"");
+        const QString id = yard.run("true", "environment: {kind: conda, path: " + yard.path("env") + '}').id;
+        const QString page = fetchRaw(open(yard, {"page", {id}}).url);
+        VERIFY_CONTAINS(page, "200 OK");
         QVERIFY(factOf(page, "port").toInt() > 0);
         QCOMPARE(fetchRaw("http://127.0.0.1:" + factOf(page, "port") + '/'), "");
         yard.killServer();
