@@ -52,7 +52,7 @@ void LogCapture::sync() const
 /// Ever more rarely, so that the file stays small and a time is still right to a pixel of a chart.
 void LogCapture::noteTime()
 {
-    const run::LogTime record{m_bytes, run::wallClockMs()};
+    const run::LogTime record{m_count.bytes, run::wallClockMs()};
     if (!m_times
         || record.timeMs - m_notedAt < std::clamp<std::int64_t>((record.timeMs - m_startedAt) / 2000, 10, 5000))
         return;
@@ -63,19 +63,9 @@ void LogCapture::noteTime()
 
 void LogCapture::index(std::string_view written)
 {
-    while (!written.empty()) {
-        const std::string_view part = written.substr(0, run::indexBlockBytes - m_bytes % run::indexBlockBytes);
-        for (size_t at = part.find('\n'); at != std::string_view::npos; at = part.find('\n', at + 1))
-            ++m_lines;
-        m_bytes += std::ssize(part);
-        written.remove_prefix(part.size());
-        if (m_bytes % run::indexBlockBytes != 0)
-            continue;
-        // An index with a hole would be wrong. One that ends early is only slower to use.
-        const std::string_view entry(reinterpret_cast<const char*>(&m_lines), sizeof m_lines);
-        if (m_index && sys::writeAll(m_index.fd(), entry) != entry.size())
-            m_index = {};
-    }
+    // An index with a hole would be wrong. One that ends early is only slower to use.
+    if (const std::string entries = m_count.take(written); m_index && sys::writeAll(m_index.fd(), entries) != entries.size())
+        m_index = {};
 }
 
 } // namespace ty::runner

@@ -18,7 +18,8 @@ public:
     bool pump();
     /// The same once the task has ended, when nothing more needs to be held back.
     bool drain();
-    bool isBlocked() const { return !m_unwritten.empty(); }
+    std::int64_t size() const { return m_count.bytes; }
+bool isBlocked() const { return !m_unwritten.empty(); }
     void sync() const;
 
 private:
@@ -33,8 +34,7 @@ private:
     std::int64_t m_notedAt = 0;
     run::Masker m_masker;
     std::string m_unwritten;
-    std::int64_t m_bytes = 0;
-    std::int64_t m_lines = 0;
+    run::LineCount m_count;
 };
 
 } // namespace ty::runner

@@ -4,6 +4,7 @@
 #include "app/runner/format/Masker.h"
 #include "app/runner/transfer/Provision.h"
 #include "app/runner/transfer/Remote.h"
+#include "app/runner/system/Tree.h"
 
 #include <unistd.h>
 
@@ -32,6 +33,23 @@ void prepareFolders(const run::Launch& launch)
     fs::rename(draft, launch.workdir);
 }
 
+/// A later attempt has checkpoints of its own.
+void copyFirstCheckpoint(const Errand& errand)
+{
+    const run::Checkpoints& checkpoints = errand.launch.checkpoints;
+    if (checkpoints.from.empty())
+        return;
+    const fs::path draft = checkpoints.folder + "/.trainyard-partial";
+    sys::removeTree(draft);
+    if (!fs::is_empty(checkpoints.folder))
+        return;
+    const fs::path name = fs::path(checkpoints.from).filename();
+    errand.progress("Copying the checkpoint " + inQuotes(name) + '.', -1);
+    fs::copy(fs::canonical(checkpoints.from), draft, fs::copy_options::recursive | fs::copy_options::copy_symlinks);
+    fs::rename(draft, checkpoints.folder / name);
+    errand.note(run::EventType::Notice, "Starts from a copy of the checkpoint " + inQuotes(name) + '.');
+}
+
 } // namespace
 
 bool prepareTask(const Entry& entry, const Errand& errand)
@@ -45,7 +63,9 @@ bool prepareTask(const Entry& entry, const Errand& errand)
                                 + (source.kind == "path" ? " could not be put in place" : " could not be fetched")};
             provide(errand, source, entry.folder);
         }
-        step = {"image", "The image " + inQuotes(launch.container.image) + " could not be pulled"};
+        step = {"data", "The checkpoint to start from could not be copied"};
+copyFirstCheckpoint(errand);
+step = {"image", "The image " + inQuotes(launch.container.image) + " could not be pulled"};
         if (!launch.container.image.empty())
             obtainImage(errand);
         errand.progress({}, -1);
@@ -56,6 +76,14 @@ bool prepareTask(const Entry& entry, const Errand& errand)
                      .message = run::Masker::apply(entry.secrets.masks, step.second + ": " + causeOf(error) + '.'),
                      .stage = step.first});
         return false;
+    }
+}
+
+void writeTaskFiles(const Entry& entry)
+{
+    for (const auto& [name, text] : entry.launch.files) {
+        if (!sys::writeAtomically(entry.folder.path + '/' + name, text))
+            throw std::system_error(errno, std::generic_category(), name);
     }
 }
 

@@ -8,6 +8,9 @@ namespace ty::runner {
 /// event.
 bool prepareTask(const Entry& entry, const Errand& errand);
 
+/// Writes the launch's files into the run folder. Throws if it cannot.
+void writeTaskFiles(const Entry& entry);
+
 /// Removes what a task leaves outside its own folders: links, and downloads that were cut short.
 void tidyUp(const run::Launch& launch);
 

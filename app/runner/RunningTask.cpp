@@ -4,6 +4,7 @@
 #include "app/runner/Exports.h"
 #include "app/runner/LogCapture.h"
 #include "app/runner/container/RunningContainer.h"
+#include "app/runner/Pruning.h"
 
 #include <poll.h>
 #include <sys/resource.h>
@@ -14,6 +15,7 @@
 #include <algorithm>
 #include <csignal>
 #include <thread>
+#include <fcntl.h>
 
 namespace ty::runner {
 
@@ -24,6 +26,9 @@ namespace {
 /// For what a task leaves running when it ends by itself.
 constexpr auto leftoverGrace = 3s;
 constexpr auto killInterval = 50ms;
+/// A task that loses its peer can exit before the one that failed. That one gets this long to end by itself.
+constexpr auto peerPatience = 1s;
+constexpr auto idleWorkerPatience = 10s;
 
 std::int64_t outOfMemoryKills()
 {
@@ -37,15 +42,15 @@ bool isStopRequested(const run::RunFolder& folder)
 
 class RunningTask {
 public:
-    RunningTask(const Entry& entry, const sys::Enclosure& enclosure, const sys::File& signals, sys::Pipe output)
-        : m_entry(entry), m_signals(signals), m_log(entry.folder, std::move(output.readEnd), entry.secrets.masks),
-          m_sampler(entry.folder, entry.launch), m_exports(entry), m_eventFiles(entry, [this] { return processes(); })
+    RunningTask(const TaskContext& context, sys::Pipe output)
+        : m_entry(context.entry), m_signals(context.signals), m_team(context.team),
+          m_log(m_entry.folder, std::move(output.readEnd), m_entry.secrets.masks),
+          m_sampler(m_entry.folder, m_entry.launch), m_exports(m_entry), m_pruning(m_entry),
+          m_eventFiles(m_entry, [this] { return processes(); }), m_costLimitAt(context.costLimitAt)
     {
-        if (entry.launch.timeLimitMs > 0) // Capped, so that the clock's nanoseconds cannot overflow.
-            m_limitAt = Clock::now()
-                        + std::min<std::chrono::milliseconds>(entry.launch.timeLimitMs * 1ms, std::chrono::years(100));
+        const Entry& entry = m_entry;
         if (entry.launch.container.image.empty()) {
-            m_mainPid = startTask(entry, output.writeEnd, enclosure);
+            m_mainPid = startTask(entry, output.writeEnd, context.enclosure);
             m_eventFiles.tick();
             return;
         }
@@ -66,6 +71,8 @@ public:
             noteDiskState();
         }
         m_result.timeMs = run::wallClockMs();
+m_result.ranMs = std::chrono::ceil<std::chrono::milliseconds>(Clock::now() - m_startedAt).count();
+m_pruning.rest();
         m_eventFiles.finish();
         m_container.reset();
         m_sampler.finish();
@@ -86,7 +93,7 @@ private:
     std::vector<pid_t> processes() const
     {
         if (!m_container)
-            return sys::descendantsOf(::getpid(), {m_sampler.queryPid(), m_exports.pid()});
+            return sys::descendantsOf(::getpid(), {m_sampler.queryPid(), m_exports.pid(), m_pruning.pid()});
         if (m_container->firstPid() == 0)
             return {};
         // The first process counts too, since the CPU time of those that have ended is added to its own.
@@ -98,7 +105,7 @@ private:
     void waitForWork()
     {
         const Clock::time_point wakeAt =
-            std::min(m_sampler.nextAt(), m_killAt.value_or(std::min(m_limitAt, m_exports.nextAt())));
+            std::min(m_sampler.nextAt(), m_killAt.value_or(std::min({m_limitAt, m_costLimitAt, m_teamAt, m_pruning.pid() != 0 ? Clock::time_point::max() : m_exports.nextAt()})));
         const auto timeout = std::chrono::ceil<std::chrono::milliseconds>(wakeAt - Clock::now());
         std::array<pollfd, 5> waits{{{m_signals.fd(), POLLIN, 0},
                                      {m_log.fd(), POLLIN, 0},
@@ -136,6 +143,7 @@ private:
         reapChildren();
         if (cause)
             endTask(*cause);
+followPause();
     }
 
     void reapChildren()
@@ -147,7 +155,9 @@ private:
                 m_sampler.queryReaped();
             } else if (pid == m_exports.pid()) {
                 m_exports.reaped(status);
-            } else if (!m_container) {
+            } else if (pid == m_pruning.pid()) {
+m_pruning.rest();
+} else if (!m_container) {
                 for (const timeval& time : {usage.ru_utime, usage.ru_stime})
                     m_sampler.addEndedCpuTime(static_cast<double>(time.tv_sec)
                                               + static_cast<double>(time.tv_usec) / 1e6);
@@ -166,6 +176,7 @@ private:
         m_result.exitCode = WIFEXITED(status) ? WEXITSTATUS(status) : -1;
         m_result.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
         m_result.outOfMemory = outOfMemoryKills() > m_kills.front();
+m_result.exitedAtMs = run::wallClockMs();
         endTask(run::EndCause::Itself);
     }
 
@@ -200,25 +211,68 @@ private:
             m_kills = {m_kills.back(), outOfMemoryKills()};
             if (isStopRequested(m_entry.folder)) // The engine's signal is only a nudge; the file is the request.
                 endTask(run::EndCause::StopRequest);
-        }
+followPause();
+if (!m_killAt && !m_isPaused && m_exports.pid() == 0) // An export may be copying the checkpoints.
+ m_pruning.startIfDue();
+}
+if (!m_killAt && at >= m_teamAt)
+ followTeam(at);
+if (!m_killAt && at >= m_costLimitAt) {
+appendEvent(m_entry.folder, {.type = run::EventType::CostLimit});
+endTask(run::EndCause::CostLimit);
+}
         if (!m_killAt && at >= m_limitAt) {
             appendEvent(m_entry.folder, {.type = run::EventType::TimeLimit});
             endTask(run::EndCause::TimeLimit);
         }
-        if (!m_killAt) {
-            m_exports.startIfDue();
-        } else if (at >= *m_killAt) {
+        if (!m_killAt && m_pruning.pid() == 0) {
+m_exports.startIfDue();
+} else if (m_killAt && at >= *m_killAt) {
             signalAll(SIGKILL);
             m_killAt = at + killInterval; // Again and again, for processes that were being forked.
         }
     }
 
-    /// The first cause counts.
+    void followTeam(Clock::time_point at)
+{
+    m_teamAt = at + Team::checkInterval;
+    if (const std::optional<run::Verdict> verdict = m_team.verdict()) {
+        const run::EndCause cause = verdict->causeForOthers();
+        if (cause == run::EndCause::PeerFailed && !std::exchange(m_hasWaitedForPeer, true))
+            m_teamAt = at + peerPatience;
+        else
+            endTask(cause);
+    } else if (std::exchange(m_seenLogSize, m_log.size()) != m_log.size() || m_isPaused || !m_sampler.isIdle() || !m_team.hasOutlivedChief()) {
+        m_busyAt = at;
+    } else if (at - m_busyAt >= idleWorkerPatience) {
+        endTask(run::EndCause::WorkDone);
+    }
+}
+
+void followPause()
+{
+    const bool isWanted = !m_killAt && ::access(m_entry.folder.pause().c_str(), F_OK) == 0;
+    if (isWanted == m_isPaused || (m_container && !m_container->hasStarted()))
+        return;
+    m_isPaused = isWanted;
+    m_pruning.rest();
+    // Until no new process shows, since one may have been forked meanwhile.
+    for (std::vector<pid_t> seen, present = processes(); seen != present; present = isWanted ? processes() : seen) {
+        signalAll(isWanted ? SIGSTOP : SIGCONT);
+        seen = present;
+    }
+    isWanted ? void(sys::File::open(m_entry.folder.paused(), O_WRONLY | O_CREAT)) : void(::unlink(m_entry.folder.paused().c_str()));
+}
+
+/// The first cause counts.
     void endTask(run::EndCause cause)
     {
         if (m_killAt)
             return;
         m_result.cause = cause;
+// Before any process is told, or a peer's answer to losing it would be taken for a failure.
+if (cause != run::EndCause::Itself && cause != run::EndCause::WorkDone)
+ m_team.declare(cause);
         const std::chrono::milliseconds longest =
             cause == run::EndCause::Itself ? leftoverGrace : std::chrono::years(100);
         m_killAt = Clock::now() + std::min(m_entry.launch.stopGraceMs * 1ms, longest);
@@ -236,9 +290,11 @@ private:
 
     const Entry& m_entry;
     const sys::File& m_signals;
+Team& m_team;
     LogCapture m_log;
     Sampler m_sampler;
     Exports m_exports;
+Pruning m_pruning;
     EventFileWatch m_eventFiles;
     std::optional<RunningContainer> m_container;
 
@@ -246,7 +302,14 @@ private:
     bool m_hasExited = false;
     bool m_signalled = false;
     int m_diskEvents = 0;
-    Clock::time_point m_limitAt = Clock::time_point::max();
+    bool m_isPaused = false;
+bool m_hasWaitedForPeer = false;
+std::int64_t m_seenLogSize = 0;
+Clock::time_point m_startedAt = Clock::now();
+Clock::time_point m_busyAt = m_startedAt;
+Clock::time_point m_teamAt = m_team.isAlone() ? Clock::time_point::max() : m_startedAt;
+Clock::time_point m_limitAt = deadlineIn(m_entry.launch.timeLimitMs);
+Clock::time_point m_costLimitAt;
     std::optional<Clock::time_point> m_killAt;
     /// The kernel's count at the last two samples.
     std::array<std::int64_t, 2> m_kills{outOfMemoryKills(), outOfMemoryKills()};
@@ -255,9 +318,15 @@ private:
 
 } // namespace
 
-run::TaskResult runTask(const Entry& entry, const sys::Enclosure& enclosure, const sys::File& signals)
+run::TaskResult runTask(const TaskContext& context)
 {
-    return RunningTask(entry, enclosure, signals, sys::Pipe::make()).run();
+    return RunningTask(context, sys::Pipe::make()).run();
+}
+
+Clock::time_point deadlineIn(std::int64_t limitMs)
+{
+    // Capped, so that the clock's nanoseconds cannot overflow.
+    return limitMs > 0 ? Clock::now() + std::min<std::chrono::milliseconds>(limitMs * 1ms, std::chrono::years(100)) : Clock::time_point::max();
 }
 
 std::optional<run::EndCause> requestedEnd(const run::RunFolder& folder, const sys::File& signals)

@@ -49,7 +49,8 @@ void Sampler::sample(const std::vector<pid_t>& tree)
     else if (cpuSeconds >= m_cpuSeconds - 0.05)
         sample.cores = static_cast<float>(std::max(0.0, cpuSeconds - m_cpuSeconds)
                                           / std::chrono::duration<double>(at - m_sampledAt).count());
-    m_cpuSeconds = cpuSeconds;
+    m_isIdle = sample.cores < 0.05F;
+m_cpuSeconds = cpuSeconds;
     m_sampledAt = at;
     m_nextAt = at + (at - m_startedAt < earlyPeriod ? earlyInterval : steadyInterval);
     m_pending = sample;

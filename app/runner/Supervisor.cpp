@@ -1,17 +1,16 @@
 #include "app/runner/Supervisor.h"
 
-#include "app/runner/Exports.h"
+#include "app/runner/AttemptRun.h"
 #include "app/runner/Preparation.h"
-#include "app/runner/RunningTask.h"
+#include "app/runner/format/Restart.h"
 
 #include <fcntl.h>
-#include <poll.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <csignal>
+#include <filesystem>
 #include <thread>
 
 namespace ty::runner {
@@ -20,63 +19,51 @@ using namespace std::chrono_literals;
 
 namespace {
 
-/// After a Stop or a time limit, the last export gets this long.
-constexpr auto lastExportPatience = 10min;
-
-/// Gives the chore's wait status, or nothing if `givesUp` says so first.
-std::optional<int> await(const Chore& chore, const sys::File& signals, const std::function<bool()>& givesUp)
+sys::Enclosure enclosureOf(const run::Launch& launch)
 {
-    for (pollfd wait = {signals.fd(), POLLIN, 0};; ::poll(&wait, 1, 500)) {
-        const bool isUnwanted = givesUp();
-        if (const std::optional<int> status = chore.poll(); status || isUnwanted)
-            return status;
-    }
+    return {launch.marker, launch.useCgroup ? sys::Enclosure::cgroupFor(launch.marker) : ""};
 }
 
-/// Gives the result, if the task ends here.
-std::optional<run::TaskResult> prepare(const Entry& entry, const sys::File& signals)
+bool claim(const Entry& entry)
 {
-    std::optional<run::EndCause> cause = requestedEnd(entry.folder, signals);
-    if (!cause) {
-        const std::optional<int> status =
-            await(Chore(entry, [&entry](const Errand& errand) { return prepareTask(entry, errand); }), signals,
-                  [&] { return (cause = requestedEnd(entry.folder, signals)).has_value(); });
-        if (!cause && status == 0)
-            return std::nullopt;
-        if (!cause && status && WIFSIGNALED(*status))
-            throw std::runtime_error("The job's preparation was ended by signal " + std::to_string(WTERMSIG(*status)));
-    }
-    return run::TaskResult{.timeMs = run::wallClockMs(), .cause = cause.value_or(run::EndCause::Itself)};
+    const run::Claim own{.runner = sys::ProcessId::of(::getpid()).value_or(sys::ProcessId{}),
+                         .cgroup = enclosureOf(entry.launch).cgroup,
+                         .canPause = true};
+    return sys::writeAtomically(entry.folder.claim(), run::serialize(own), sys::IfExists::Fail);
 }
 
-void exportAtTheEnd(const Entry& entry, const sys::File& signals, run::TaskResult& result)
+/// Before the result of the last attempt is written, so that the server never starts a second runner for this one.
+std::optional<Entry> claimNext(Entry entry, const run::TaskResult& last, std::int64_t startedMs)
 {
-    appendEvent(entry.folder, {.type = run::EventType::Exporting});
-    const Clock::time_point deadline = Clock::now() + lastExportPatience;
-    const auto givesUp = [&] {
-        const std::optional<run::EndCause> cause = requestedEnd(entry.folder, signals);
-        return result.cause == run::EndCause::Itself ? cause.has_value() : Clock::now() > deadline;
-    };
-    if (await(Chore(entry, [&entry](const Errand& errand) { return Exports::copyAll(entry, errand); }), signals,
-              givesUp)
-        != 0)
-        appendEvent(entry.folder, {.type = run::EventType::ExportFailed, .message = "The last export was cut short."});
-    result.timeMs = run::wallClockMs();
+    const run::RunFolder folder = run::nextFolder(entry.folder, entry.launch);
+    entry.launch = run::nextLaunch(entry.folder, entry.launch, last.ranMs, run::wallClockMs() - startedMs);
+    entry.folder = folder;
+    std::error_code showsBelow;
+    std::filesystem::create_directories(folder.path, showsBelow);
+    const bool isOurs = sys::writeAtomically(folder.launch(), run::serialize(entry.launch)) && claim(entry);
+    return isOurs ? std::optional(entry) : std::nullopt;
 }
 
-run::TaskResult carryOut(const Entry& entry, const sys::Enclosure& enclosure, const sys::File& signals)
+/// Gives the next attempt, if the task restarts. `first` is the launch that was prepared.
+std::optional<Entry> superviseAttempt(const Entry& entry, const run::Launch& first, const sys::File& signals)
 {
-    try {
-        if (const std::optional<run::TaskResult> result = prepare(entry, signals))
-            return *result;
-        run::TaskResult result = runTask(entry, enclosure, signals);
-        if (!entry.launch.exports.empty())
-            exportAtTheEnd(entry, signals, result);
-        return result;
-    } catch (const std::exception& error) {
-        appendEvent(entry.folder, {.type = run::EventType::StartFailed, .message = causeOf(error) + '.'});
-        return {.timeMs = run::wallClockMs()};
-    }
+    const std::int64_t startedMs = run::wallClockMs();
+    const sys::Enclosure enclosure = enclosureOf(entry.launch);
+    enclosure.create();
+    // Room for the result, should the task fill the disk.
+    ::posix_fallocate(sys::File::open(entry.folder.reserve(), O_WRONLY | O_CREAT).fd(), 0, 64 << 10);
+
+    run::TaskResult result = carryOut(entry, enclosure, signals, entry.launch.id != first.id);
+    enclosure.remove();
+    ::unlink(entry.folder.reserve().c_str());
+    std::optional<Entry> next = result.restarts ? claimNext(entry, result, startedMs) : std::nullopt;
+    result.restarts = next.has_value();
+    if (!next && first.leads)
+        tidyUp(first);
+    // On a full disk the result is worth waiting for, as long as anyone could still read it.
+    while (!sys::writeAtomically(entry.folder.result(), run::serialize(result)) && (errno == ENOSPC || errno == EDQUOT))
+        std::this_thread::sleep_for(1s);
+    return next;
 }
 
 } // namespace
@@ -95,31 +82,15 @@ int supervise(const run::RunFolder& folder)
                           entry.launch.runtimeFolder);
     const sys::File signals = sys::catchSignals({SIGCHLD, SIGUSR1, SIGTERM, SIGINT, SIGHUP, SIGPIPE, SIGXFSZ});
 
-    const sys::Enclosure enclosure{entry.launch.marker,
-                                   entry.launch.useCgroup ? sys::Enclosure::cgroupFor(entry.launch.marker) : ""};
-    const run::Claim claim{.runner = sys::ProcessId::of(::getpid()).value_or(sys::ProcessId{}),
-                           .cgroup = enclosure.cgroup};
-    if (!sys::writeAtomically(folder.claim(), run::serialize(claim), sys::IfExists::Fail)) {
+    if (!claim(entry)) {
         if (errno == EEXIST)
             return 0;
         throw std::system_error(errno, std::generic_category(), folder.claim());
     }
     ::dup2(nowhere.fd(), STDERR_FILENO);
     ::prctl(PR_SET_CHILD_SUBREAPER, 1);
-    enclosure.create();
-
-    // Room for the result, should the task fill the disk.
-    const std::string reserve = folder.path + "/reserve";
-    ::posix_fallocate(sys::File::open(reserve, O_WRONLY | O_CREAT).fd(), 0, 64 << 10);
-
-    const run::TaskResult result = carryOut(entry, enclosure, signals);
-    tidyUp(entry.launch);
-    enclosure.remove();
-    ::unlink(reserve.c_str());
-
-    // On a full disk the result is worth waiting for, as long as anyone could still read it.
-    while (!sys::writeAtomically(folder.result(), run::serialize(result)) && (errno == ENOSPC || errno == EDQUOT))
-        std::this_thread::sleep_for(1s);
+    for (std::optional<Entry> next = entry; next;)
+        next = superviseAttempt(*next, entry.launch, signals);
     return 0;
 }
 

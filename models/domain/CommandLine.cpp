@@ -1,4 +1,5 @@
 #include "models/domain/CommandLine.h"
+#include "models/domain/Rendezvous.h"
 
 #include <QRegularExpression>
 
@@ -85,6 +86,13 @@ QStringList startupArguments(const QString& file, bool hasGpus)
     return {safe.contains('/') ? safe : "./" + safe};
 }
 
+QStringList launcherOf(const JobSpec& spec)
+{
+    if (spec.deployment.value_or(Deployment{}).type != DeploymentType::Mpi)
+        return {};
+    return {"mpirun", "-np", QString::number(mpiRanks(spec.tasks()))};
+}
+
 /// Without the blank space and dangling line continuation at its end, so that arguments can follow.
 QString openEnded(const QString& script)
 {
@@ -153,7 +161,7 @@ Invocation invocationOf(const JobSpec& spec, const JobFolders& folders)
 {
     const QStringList parameters = parameterArguments(spec, folders);
     if (!spec.startupFile.isEmpty())
-        return {{}, startupArguments(spec.startupFile, spec.resources().gpus > 0) + parameters};
+        return {{}, launcherOf(spec) + startupArguments(spec.startupFile, totalOf(spec.tasks()).gpus > 0) + parameters};
     if (!spec.command.arguments.isEmpty())
         return {{}, spec.command.arguments + parameters};
     const QString& script = spec.command.script;

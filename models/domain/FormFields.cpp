@@ -87,7 +87,8 @@ QList<FormEntry> computeEntries()
             typed("gpuType", Tr::tr("GPU type"), Tr::tr("Any"), 2),
             typed("storage", Tr::tr("Storage"), Tr::tr("Free space it needs"), 2),
             typed("sharedMemory", Tr::tr("Shared memory"), Tr::tr("For containers"), 2),
-            typed("nodeNames", Tr::tr("Node affinity"), Tr::tr("Any node, or names with commas"), 4)};
+            typed("storagePrice", Tr::tr("Storage price"), Tr::tr("Per GiB and month"), 2),
+ typed("nodeNames", Tr::tr("Node affinity"), Tr::tr("Any, or names with commas"), 2)};
 }
 
 QList<FormEntry> dataEntries()

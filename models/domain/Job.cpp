@@ -42,6 +42,31 @@ QString JobSummary::progressText(Time at) const
     return parts.join(" · ");
 }
 
+std::optional<int> Attempt::exitCode() const
+{
+    const auto task = decidingTask.isEmpty() ? tasks.begin() : std::ranges::find(tasks, decidingTask, &Task::name);
+    return task == tasks.end() || !hasEnded(status) ? std::nullopt : task->exitCode;
+}
+
+QList<Attempt> Job::sinceActivation() const
+{
+    qsizetype first = attempts.size() - 1;
+    while (first > 0 && attempts[first].origin != AttemptOrigin::User)
+        --first;
+    return attempts.sliced(first);
+}
+
+int Job::restartsUsed() const
+{
+    const auto isRestart = [](const Attempt& attempt) { return attempt.origin == AttemptOrigin::Restart; };
+    return static_cast<int>(std::find_if_not(attempts.rbegin(), attempts.rend(), isRestart) - attempts.rbegin());
+}
+
+int Job::retriesUsed() const
+{
+    return static_cast<int>(std::ranges::count(sinceActivation(), AttemptOrigin::Retry, &Attempt::origin));
+}
+
 JobSummary Job::summary() const
 {
     const Attempt& attempt = current();
@@ -52,11 +77,11 @@ JobSummary Job::summary() const
             .owner = owner,
             .cluster = spec.cluster,
             .environment = spec.environment.value_or(Environment{}).label(),
-            .resources = spec.resources(),
+            .resources = totalOf(spec.tasks()),
             .gpuType = spec.gpuType(),
             .status = attempt.status,
             .reason = attempt.reason,
-            .exitCode = attempt.tasks.isEmpty() ? std::nullopt : attempt.tasks.first().exitCode,
+            .exitCode = attempt.exitCode(),
             .attempt = attempt.number,
             .createdAt = createdAt,
             .startedAt = attempt.startedAt,
@@ -65,7 +90,8 @@ JobSummary Job::summary() const
             .progress = progress,
             .group = group,
             .groupName = groupName,
-            .health = attempt.health};
+            .health = attempt.health,
+.taskCount = static_cast<int>(spec.deployment.value_or(Deployment{}).taskCount())};
 }
 
 } // namespace ty

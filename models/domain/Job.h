@@ -15,6 +15,7 @@ struct Task {
     std::optional<qint64> pid;
     std::optional<int> exitCode;
     QString signal; ///< "SIGKILL", if a signal ended it.
+int port = 0; ///< Where its deployment type has each task listen.
 
     /// For a table: "0, 1", and "3" or "SIGKILL". A dash if there is nothing to say.
     QString gpuText() const;
@@ -22,7 +23,14 @@ struct Task {
     bool operator==(const Task&) const = default;
 };
 
-/// One pass through the queue.
+/// Why there is an attempt.
+enum class AttemptOrigin { User, Restart, Retry };
+constexpr auto enumKeys(AttemptOrigin)
+{
+    return std::array{"user", "restart", "retry"};
+}
+
+/// One start of all of a job's tasks.
 struct Attempt {
     int number = 1;
     JobStatus status = JobStatus::Queued;
@@ -34,7 +42,15 @@ struct Attempt {
     QString warning;   ///< From Activate, if the code folder is no longer what the job runs.
     QString health;    ///< The latest warning about the training, such as that its loss has diverged.
 
-    bool operator==(const Attempt&) const = default;
+    AttemptOrigin origin = AttemptOrigin::User;
+std::optional<Time> notBefore; ///< Of a retry.
+std::optional<Time> runningAt;
+int masterPort = 0;
+bool pauseRequested = false;
+QString decidingTask; ///< Whose end is the attempt's. Empty is the first.
+
+std::optional<int> exitCode() const;
+bool operator==(const Attempt&) const = default;
 };
 
 /// What a list shows of a job, and what the change stream carries.
@@ -46,7 +62,7 @@ struct JobSummary {
     QString owner;
     QString cluster;
     QString environment;
-    Resources resources;
+    Resources resources; ///< Of all tasks.
     QString gpuType;
     JobStatus status = JobStatus::Queued;
     Reason reason;
@@ -61,6 +77,7 @@ struct JobSummary {
     QString group;
     QString groupName;
     QString health;
+    int taskCount = 1;
 
     /// Of the latest attempt, up to `at` if it has not ended.
     std::optional<Duration> runTime(Time at) const
@@ -94,7 +111,12 @@ struct Job {
     Attempt& current() { return attempts.last(); }
     const Attempt& current() const { return attempts.last(); }
     JobStatus status() const { return current().status; }
-    JobSummary summary() const;
+    /// The attempts since the job was last submitted or activated.
+QList<Attempt> sinceActivation() const;
+/// Since it last left the queue.
+int restartsUsed() const;
+int retriesUsed() const;
+JobSummary summary() const;
     bool operator==(const Job&) const = default;
 };
 
@@ -125,20 +147,6 @@ struct JobEvent {
     QString code;               ///< Of a warning about the training's health.
 
     bool operator==(const JobEvent&) const = default;
-};
-
-struct PlannedJob {
-    QString name;
-    QString commandLine;
-};
-
-/// The answer to a dry run. Of a sweep, the spec and the command are those of its first job.
-struct JobPlan {
-    JobSpec spec;
-    QString commandLine;
-    std::optional<QString> wait; ///< Why it would not start at once.
-    QString warning;
-    QList<PlannedJob> sweep;
 };
 
 /// What deleting a job would remove, and what of the user's it would leave.

@@ -2,8 +2,45 @@
 
 #include "models/domain/CommandLine.h"
 #include "models/domain/JobFields.h"
+#include "models/domain/Estimate.h"
 
 namespace ty {
+namespace {
+
+QString computeByRole(const JobSpec& spec)
+{
+    if (!spec.isDistributed())
+        return describeCompute(spec.compute.value_or(Compute{}));
+    QStringList lines;
+    for (const PlannedTask& task : spec.tasks()) {
+        if (task.index == 0 && task.resources().milliCpus > 0)
+            lines << label(task.role) + ": " + describeCompute(task.compute);
+    }
+    return lines.join('\n');
+}
+
+QString recoveryText(const JobSpec& spec)
+{
+    QStringList parts;
+    if (spec.maxRestarts > 0)
+        parts << counted(*spec.maxRestarts, Tr::tr("restart in place"), Tr::tr("restarts in place"));
+    if (spec.backoffLimit > 0)
+        parts << counted(*spec.backoffLimit, Tr::tr("retry through the queue"), Tr::tr("retries through the queue"));
+    return parts.join(", ");
+}
+
+QString checkpointText(const JobSpec& spec)
+{
+    const CheckpointPolicy policy = spec.checkpointPolicy();
+    if (!spec.checkpoints || policy.enabled == false)
+        return spec.checkpoints ? Tr::tr("Off") : QString();
+    const QStringList often{Tr::tr("Every epoch"), Tr::tr("Every hour"), Tr::tr("By steps")};
+    return often.at(static_cast<qsizetype>(policy.frequency.value_or(CheckpointFrequency::Epoch))) + " · "
+           + (policy.keep ? Tr::tr("the newest %1 are kept").arg(*policy.keep) : Tr::tr("all are kept"));
+}
+
+} // namespace
+
 
 QList<Fact> jobFacts(const Job& job)
 {
@@ -40,14 +77,18 @@ QList<Fact> setUpFacts(const Job& job)
         if (output.to)
             exports << output.name + " → " + exportPlaceOf(job, output);
     }
-    const QString place = spec.isInContainer() ? environment.image : environment.path;
+    QStringList receivers;
+for (const Webhook& webhook : spec.receivers())
+ receivers << webhook.url;
+const QString place = spec.isInContainer() ? environment.image : environment.path;
 
     QList<Fact> facts{
         {named("commit"), QString(spec.commit).replace("-dirty", Tr::tr(", with uncommitted changes")), true},
         {named("link"), spec.links().join('\n'), true},
         {named("environment"),
          place.isEmpty() || place == environment.label() ? environment.label() : environment.label() + " · " + place},
-        {named("compute"), describeCompute(spec.compute.value_or(Compute{}))},
+        {named("deployment"), spec.isDistributed() ? label(spec.deployment->type) + ": " + describeTasks(*spec.deployment) : QString()},
+{named("compute"), computeByRole(spec)},
         {named("data"), sources.join('\n'), true},
         {named("outputs"), exports.join('\n'), true},
         {named("env"), variables.join('\n'), true},
@@ -58,7 +99,12 @@ QList<Fact> setUpFacts(const Job& job)
         {named("curvePatterns"), spec.curvePatterns.join('\n'), true},
         {named("sweep"), job.groupName},
         {named("timeLimit"), spec.timeLimit ? formatDuration(*spec.timeLimit) : QString()},
-        {named("project"), spec.project},
+        {named("costLimit"), spec.costLimit ? formatMoney(*spec.costLimit) : QString()},
+{Tr::tr("After a failure"), recoveryText(spec)},
+{named("checkpoints"), checkpointText(spec)},
+{Tr::tr("Starts from"), spec.checkpointPolicy().from, true},
+{named("webhooks"), receivers.join('\n'), true},
+{named("project"), spec.project},
         {named("template"), spec.templateName},
     };
     facts.removeIf([](const Fact& fact) { return fact.value.isEmpty(); });

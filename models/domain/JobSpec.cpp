@@ -98,6 +98,18 @@ JobSpec overlay(JobSpec base, const JobSpec& spec)
     replaceIfGiven(base.data, spec.data);
     replaceIfGiven(base.stopGrace, spec.stopGrace);
     replaceIfGiven(base.timeLimit, spec.timeLimit);
+    replaceIfGiven(base.deployment, spec.deployment);
+    replaceIfGiven(base.maxRestarts, spec.maxRestarts);
+    replaceIfGiven(base.backoffLimit, spec.backoffLimit);
+    replaceIfGiven(base.costLimit, spec.costLimit);
+    replaceIfGiven(base.webhooks, spec.webhooks);
+    if (spec.checkpoints) {
+        base.checkpoints = base.checkpointPolicy();
+        replaceIfGiven(base.checkpoints->enabled, spec.checkpoints->enabled);
+        replaceIfGiven(base.checkpoints->frequency, spec.checkpoints->frequency);
+        replaceIfGiven(base.checkpoints->keep, spec.checkpoints->keep);
+        replaceIfGiven(base.checkpoints->from, spec.checkpoints->from);
+    }
     mergeByName(base.parameters, spec.parameters);
     base.sweep.removeIf([&spec](const Parameter& swept) {
         return std::ranges::count(spec.parameters, swept.name, &Parameter::name) > 0;
@@ -143,7 +155,9 @@ JobSpec withAbsolutePaths(JobSpec spec, const QString& folder)
         spec.code = absolutePath(spec.code, folder);
     if (spec.workdir != noFolder)
         spec.workdir = absolutePath(spec.workdir, folder);
-    if (spec.logdir.startsWith('~'))
+    if (spec.checkpoints)
+ spec.checkpoints->from = absolutePath(spec.checkpoints->from, folder);
+if (spec.logdir.startsWith('~'))
         spec.logdir = absolutePath(spec.logdir, folder);
     // A relative startup file is relative to the code, and a base model may be a name such as `org/model`.
     if (spec.startupFile.startsWith("~/"))

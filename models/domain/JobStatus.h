@@ -4,10 +4,10 @@
 
 namespace ty {
 
-enum class JobStatus { Queued, Preparing, Running, Stopping, Stopped, Completed, Failed };
+enum class JobStatus { Queued, Preparing, Running, Paused, Stopping, Stopped, Completed, Failed };
 constexpr auto enumKeys(JobStatus)
 {
-    return std::array{"queued", "preparing", "running", "stopping", "stopped", "completed", "failed"};
+    return std::array{"queued", "preparing", "running", "paused", "stopping", "stopped", "completed", "failed"};
 }
 
 /// The stable counterpart of a job's `reason`, for programs.
@@ -39,6 +39,11 @@ enum class ReasonCode {
     PullFailed,
     Exporting,
     ExportFailed,
+Paused,
+Ending,
+Restarting,
+Backoff,
+CostLimit,
 };
 constexpr auto enumKeys(ReasonCode)
 {
@@ -68,7 +73,7 @@ constexpr auto enumKeys(ReasonCode)
                       "data_failed",
                       "pull_failed",
                       "exporting",
-                      "export_failed"};
+                      "export_failed","paused","ending","restarting","backoff","cost_limit"};
 }
 
 struct Reason {
@@ -79,7 +84,7 @@ struct Reason {
     bool operator==(const Reason&) const = default;
 };
 
-enum class JobAction { Activate, Stop, Connect, Delete };
+enum class JobAction { Activate, Pause, Stop, Connect, Delete };
 
 constexpr bool hasEnded(JobStatus status)
 {
@@ -92,7 +97,7 @@ constexpr bool holdsResources(JobStatus status)
     return status != JobStatus::Queued && !hasEnded(status);
 }
 
-/// The status machine: forward only, any unfinished status may end, and an ended job may be queued again.
+/// The status machine: forward only but for a pause, any unfinished status may end, and an ended job may be queued again.
 bool canMove(JobStatus from, JobStatus to);
 
 /// Why the action does not apply to a job in this status. The server and the console's tool tips both ask here.

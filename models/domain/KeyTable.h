@@ -73,6 +73,14 @@ Key<T> sizeKey(const QString& key, qint64 T::* member)
 }
 
 template <class T>
+Key<T> countKey(const QString& key, std::optional<int> T::* member)
+{
+    return memberKey(
+        key, member, [](const FieldReader& in) { return in.parsed(parseCount); },
+        [](const std::optional<int>& value) { return Node::number(*value); });
+}
+
+template <class T>
 Key<T> numberKey(const QString& key, std::optional<double> T::* member)
 {
     return memberKey(

@@ -24,7 +24,7 @@ QStringList allKeys()
     return QStringList(keys.begin(), keys.end());
 }
 
-/// Letter case is ignored, and so are `-`, `_` and spaces that the key lacks.
+/// Letter case is ignored, and so are `-`, `_`, `/` and spaces.
 template <KeyedEnum E>
 std::optional<E> fromKey(const QString& key)
 {
@@ -33,8 +33,9 @@ std::optional<E> fromKey(const QString& key)
         if (key.compare(QLatin1String(keys[i]), Qt::CaseInsensitive) == 0)
             return static_cast<E>(i);
     }
-    const QString bare = QString(key).remove('-').remove('_').remove(' ');
-    return bare == key ? std::nullopt : fromKey<E>(bare);
+    const auto bare = [](QString text) { return text.remove('-').remove('_').remove('/').remove(' ').toLower(); };
+    const auto found = std::ranges::find(keys, bare(key), bare);
+    return found == keys.end() ? std::nullopt : std::optional(static_cast<E>(found - keys.begin()));
 }
 
 } // namespace ty

@@ -36,16 +36,18 @@ struct Resolver {
     }
 
     /// What the job gives beside the name wins.
-    void compute(Compute& own) const
+    void compute(Compute& own, const QString& field) const
     {
-        const LibraryItem* found = own.resources ? nullptr : item(LibraryKind::Compute, own.name, "compute");
+        const LibraryItem* found = own.resources ? nullptr : item(LibraryKind::Compute, own.name, field);
         if (!found)
             return;
         Compute size = found->spec.compute.value_or(Compute{});
         size.sharedMemory = own.sharedMemory > 0 ? own.sharedMemory : size.sharedMemory;
         size.storage = own.storage > 0 ? own.storage : size.storage;
         size.nodeNames = own.nodeNames.isEmpty() ? size.nodeNames : own.nodeNames;
-        own = size;
+        size.pricePerHour = own.pricePerHour ? own.pricePerHour : size.pricePerHour;
+size.storagePrice = own.storagePrice ? own.storagePrice : size.storagePrice;
+own = size;
     }
 
     void source(DataSource& own, const QString& field) const
@@ -69,6 +71,7 @@ JobSpec contribution(const LibraryItem& item, const JobSpec& job)
     if (item.form.starter && job.hasEntryPoint() && job.code != base.code) {
         base.code.clear();
         base.data.reset();
+ base.checkpoints.reset();
     }
     return base;
 }
@@ -133,7 +136,12 @@ QList<Reference> referencesOf(const JobSpec& spec)
     }
     if (spec.compute)
         add(LibraryKind::Compute, spec.compute->name, "compute", spec.compute->resources.has_value());
-    for (const Variable& variable : spec.env)
+    const QMap<Role, Compute> byRole = spec.deployment.value_or(Deployment{}).compute;
+for (const auto& [role, compute] : byRole.asKeyValueRange())
+ add(LibraryKind::Compute, compute.name, "deployment.compute." + keyOf(role), compute.resources.has_value());
+for (int i = 0; const Webhook& webhook : spec.receivers())
+ add(LibraryKind::Credential, webhook.credential, QString("webhooks[%1].credential").arg(i++));
+for (const Variable& variable : spec.env)
         add(LibraryKind::Credential, variable.credential, "env." + variable.name);
     for (int i = 0; const DataSource& source : spec.dataSources())
         addSource(source, QString("data[%1]").arg(i++));
@@ -234,7 +242,9 @@ JobSpec Library::resolve(const JobSpec& spec, QList<FieldError>& faults) const
         job.cluster = cluster->name;
 
     resolver.environment(job);
-    resolver.compute(*job.compute);
+    resolver.compute(*job.compute, "compute");
+for (const Role role : job.deployment ? job.deployment->compute.keys() : QList<Role>())
+ resolver.compute(job.deployment->compute[role], "deployment.compute." + keyOf(role));
     for (qsizetype i = 0; job.data && i < job.data->size(); ++i)
         resolver.source((*job.data)[i], QString("data[%1]").arg(i));
     for (qsizetype i = 0; i < job.outputs.size(); ++i) {
@@ -283,7 +293,9 @@ LibraryItem Library::templateFrom(const JobSpec& spec) const
                               &JobSpec::cluster, &JobSpec::snapshot, &JobSpec::commit})
         (part.*member).clear();
 
-    referByName(part, *this, spec.project);
+    if (part.checkpoints)
+ part.checkpoints->from.clear();
+referByName(part, *this, spec.project);
 
     for (const Parameter& parameter : std::exchange(part.parameters, {})) {
         const DeclaredParameter* declared = item.form.parameter(parameter.name);

@@ -11,6 +11,9 @@ constexpr qint64 snapshotFiles = 100'000;
 constexpr int nameLength = 100;
 constexpr qint64 sweepJobs = 1024;
 constexpr qsizetype curvePatterns = 20;
+constexpr int tasks = 1024;
+constexpr int restarts = 100; ///< And as many retries.
+constexpr qsizetype webhooks = 20;
 /// Linux refuses to start a program with a longer argument or variable (MAX_ARG_STRLEN).
 constexpr qint64 argumentBytes = 128 * KiB - 1;
 

@@ -23,6 +23,7 @@ struct Compute {
     qint64 storage = 0;      ///< Disk space that must be free when the task starts.
     QStringList nodeNames;
     std::optional<double> pricePerHour;
+    std::optional<double> storagePrice; ///< Of one GiB of `storage`, for a month.
 
     bool operator==(const Compute&) const = default;
 };

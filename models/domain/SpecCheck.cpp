@@ -4,6 +4,8 @@
 #include "models/domain/JobName.h"
 #include "models/domain/SourceCheck.h"
 #include "models/domain/Text.h"
+#include "models/domain/Rendezvous.h"
+#include "models/domain/Limits.h"
 
 #include <QRegularExpression>
 #include <QSet>
@@ -95,6 +97,20 @@ void checkEnvironment(const Environment& environment, QList<FieldError>& faults)
     }
 }
 
+void checkLifeCycle(const JobSpec& spec, QList<FieldError>& faults)
+{
+    for (const auto& [key, count] : {std::pair("maxRestarts", spec.maxRestarts), {"backoffLimit", spec.backoffLimit}}) {
+        if (count > limits::restarts)
+            faults << FieldError{key, Tr::tr("It can be %1 at most.").arg(limits::restarts)};
+    }
+    if (spec.costLimit && *spec.costLimit <= 0)
+        faults << FieldError{"costLimit", Tr::tr("A cost limit must be more than 0. Leave it out for no limit.")};
+    const CheckpointPolicy policy = spec.checkpointPolicy();
+    if (policy.keep == 0)
+        faults << FieldError{"checkpoints.keep", Tr::tr("Keep at least one. Leave it out to keep all.")};
+    faults << checkDeployment(spec.deployment.value_or(Deployment{})) << checkRendezvous(spec) << checkWebhooks(spec.receivers());
+}
+
 void checkSensitive(const JobSpec& spec, QList<FieldError>& faults)
 {
     QStringList names;
@@ -124,6 +140,7 @@ QList<FieldError> checkParts(const JobSpec& spec)
     checkVariables(spec, faults);
     checkEnvironment(spec.environment.value_or(Environment{}), faults);
     checkSources(spec, faults);
+checkLifeCycle(spec, faults);
     if (spec.resources().gpus == 0 && !spec.gpuType().isEmpty())
         faults << FieldError{"compute.gpus", Tr::tr("A GPU type is given, so say how many GPUs the job needs.")};
     if (spec.timeLimit == Duration(0))

@@ -3,6 +3,7 @@
 #include "models/domain/ItemDocument.h"
 #include "models/domain/JobFields.h"
 #include "models/domain/WireMembers.h"
+#include "models/domain/LifeCycleKeys.h"
 
 #include <nlohmann/json.hpp>
 
@@ -67,7 +68,9 @@ Json encode(const T& value)
         return encode(toIso(value));
     } else if constexpr (std::is_same_v<T, JobSpec>) {
         return fromNode(writeJobSpec(value));
-    } else if constexpr (std::is_same_v<T, LibraryItem>) {
+    } else if constexpr (std::is_same_v<T, Webhook>) {
+return fromNode(writeWebhook(value));
+} else if constexpr (std::is_same_v<T, LibraryItem>) {
         return fromNode(writeLibraryItem(value));
     } else if constexpr (std::is_same_v<T, MetricPoint>) {
         return Json::array({toEpochMs(value.time), encode(value.value)});
@@ -157,6 +160,14 @@ int httpStatus(ErrorCode code)
 
 TY_WIRE_TYPE(ConnectionTest);
 TY_WIRE_TYPE(Footprint);
+TY_WIRE_TYPE(Delivery);
+TY_WIRE_TYPE(Estimate);
+TY_WIRE_TYPE(Page<Checkpoint>);
+TY_WIRE_TYPE(Page<Delivery>);
+TY_WIRE_TYPE(QList<Checkpoint>);
+TY_WIRE_TYPE(QList<Delivery>);
+TY_WIRE_TYPE(WebhookKey);
+
 TY_WIRE_TYPE(ItemUses);
 TY_WIRE_TYPE(QList<LibraryItem>);
 TY_WIRE_TYPE(FreeName);
@@ -189,6 +200,7 @@ TY_WIRE_TYPE(ServerAddress);
 TY_WIRE_TYPE(ServerInfo);
 TY_WIRE_TYPE(SnapshotInfo);
 template QByteArray toJson<Error>(const Error&, JsonLayout);
+template QByteArray toJson<Webhook>(const Webhook&, JsonLayout);
 
 #undef TY_WIRE_TYPE
 

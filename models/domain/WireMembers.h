@@ -7,6 +7,7 @@
 #include "models/domain/Telemetry.h"
 #include "models/domain/Viewer.h"
 #include "models/domain/Wire.h"
+#include "models/domain/JobPlan.h"
 
 #include <nlohmann/json.hpp>
 
@@ -116,6 +117,7 @@ inline void members(Members& m, Task& v)
     TY_MEMBER(pid);
     TY_MEMBER(exitCode);
     TY_MEMBER(signal);
+TY_MEMBER(port);
 }
 
 inline void members(Members& m, Attempt& v)
@@ -129,6 +131,7 @@ inline void members(Members& m, Attempt& v)
     TY_MEMBER(tasks);
     TY_MEMBER(warning);
     TY_MEMBER(health);
+TY_MEMBER(origin);TY_MEMBER(notBefore);TY_MEMBER(runningAt);TY_MEMBER(masterPort);TY_MEMBER(pauseRequested);TY_MEMBER(decidingTask);
 }
 
 inline void members(Members& m, TrainingProgress& v)
@@ -143,6 +146,7 @@ inline void members(Members& m, TrainingProgress& v)
     TY_MEMBER(loss);
     TY_MEMBER(losses);
     TY_MEMBER(points);
+TY_MEMBER(epochsDone);
 }
 
 inline void members(Members& m, JobSummary& v)
@@ -169,6 +173,7 @@ inline void members(Members& m, JobSummary& v)
     TY_MEMBER(group);
     TY_MEMBER(groupName);
     TY_MEMBER(health);
+TY_MEMBER(taskCount);
 }
 
 inline void members(Members& m, Job& v)
@@ -312,6 +317,31 @@ inline void members(Members& m, Viewer& v)
     TY_MEMBER(expiresAt);
 }
 
+inline void members(Members& m, Cost& v)
+{
+TY_MEMBER(gpu);TY_MEMBER(storage);m.derived("total", v.total());
+}
+
+inline void members(Members& m, Estimate& v)
+{
+TY_MEMBER(queuePosition);TY_MEMBER(startsAt);TY_MEMBER(durationSeconds);TY_MEMBER(basis);TY_MEMBER(cost);TY_MEMBER(spent);
+}
+
+inline void members(Members& m, Checkpoint& v)
+{
+TY_MEMBER(name);TY_MEMBER(path);TY_MEMBER(bytes);TY_MEMBER(modifiedAt);TY_MEMBER(settled);
+}
+
+inline void members(Members& m, Delivery& v)
+{
+TY_MEMBER(id);TY_MEMBER(url);TY_MEMBER(event);TY_MEMBER(attempt);TY_MEMBER(epoch);TY_MEMBER(createdAt);TY_MEMBER(state);TY_MEMBER(tries);TY_MEMBER(statusCode);TY_MEMBER(message);TY_MEMBER(nextTryAt);
+}
+
+inline void members(Members& m, WebhookKey& v)
+{
+TY_MEMBER(key);
+}
+
 inline void members(Members& m, PlannedJob& v)
 {
     TY_MEMBER(name);
@@ -325,6 +355,7 @@ inline void members(Members& m, JobPlan& v)
     TY_MEMBER(wait);
     TY_MEMBER(sweep);
     TY_MEMBER(warning);
+TY_MEMBER(estimate);
 }
 inline void members(Members& m, Metrics& v)
 {

@@ -54,8 +54,8 @@ std::vector<std::string> resourceOptions(const run::Launch& launch, const Runtim
     const std::int64_t usualShared = container.memoryBytes > 0 ? container.memoryBytes / 2 : std::int64_t{2} << 30;
     std::vector<std::string> options{
         "--shm-size=" + std::to_string(container.sharedMemoryBytes > 0 ? container.sharedMemoryBytes : usualShared)};
-    if (facts.limitsCpus)
-        options.insert(options.end(),
+    if (facts.limitsCpus && container.milliCpus > 0)
+ options.insert(options.end(),
                        {"--cpu-period=100000",
                         "--cpu-quota=" + std::to_string(std::max<std::int64_t>(container.milliCpus, 10) * 100)});
     if (const std::string bytes = std::to_string(container.memoryBytes);

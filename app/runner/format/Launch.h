@@ -51,6 +51,20 @@ struct Container {
     bool keepsImageFolder = false;   ///< Start in the image's WORKDIR, if it has one.
 };
 
+/// As ty::Duty describes it.
+enum class Duty { Works, Serves, WorksOrIdles };
+
+struct Member {
+    std::string name; ///< Also of its run folder, which lies beside this task's.
+    Duty duty = Duty::Works;
+};
+
+struct Checkpoints {
+    std::string folder;
+    int keep = 0;     ///< 0 is all.
+    std::string from; ///< Is copied into the folder, if that is empty.
+};
+
 struct Launch {
     int version = formatVersion;
     std::string id;     ///< Of the job, the attempt and the task.
@@ -84,6 +98,16 @@ struct Launch {
     // Where event files are looked for.
     std::vector<std::string> ownFolders;
     std::vector<std::string> sharedFolders; ///< Other runs may write here too.
+
+std::string job;
+int attempt = 1;
+std::string task;
+std::vector<Member> team; ///< All tasks of the attempt, if there are several.
+bool leads = true; ///< Prepares what the tasks share, and tidies up.
+int restartsLeft = 0;
+std::int64_t costLimitMs = 0; ///< From the runner's start. 0 is none.
+Checkpoints checkpoints;
+std::map<std::string, std::string> files; ///< Are written into the run folder, by these names.
 };
 
 struct Login {

@@ -19,11 +19,15 @@ NLOHMANN_JSON_SERIALIZE_ENUM(EventType, {{EventType::Unknown, "unknown"},
                                          {EventType::Notice, "notice"},
                                          {EventType::Warning, "warning"},
                                          {EventType::Exporting, "exporting"},
-                                         {EventType::ExportFailed, "exportFailed"}})
+                                         {EventType::ExportFailed, "exportFailed"},{EventType::CostLimit, "costLimit"}})
 NLOHMANN_JSON_SERIALIZE_ENUM(EndCause, {{EndCause::Itself, "itself"},
                                         {EndCause::StopRequest, "stopRequest"},
                                         {EndCause::TimeLimit, "timeLimit"},
-                                        {EndCause::RunnerSignalled, "runnerSignalled"}})
+                                        {EndCause::RunnerSignalled, "runnerSignalled"},{EndCause::CostLimit, "costLimit"},{EndCause::PeerFailed, "peerFailed"},{EndCause::WorkDone, "workDone"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Duty, {{Duty::Works, "works"}, {Duty::Serves, "serves"}, {Duty::WorksOrIdles, "worksOrIdles"}})
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Member, name, duty)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Checkpoints, folder, keep, from)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Verdict, cause, restarts)
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Source, name, kind, location, fileName, checksum, unpacks, goesByName,
                                                 unpackLimit, ref, endpoint, region, credential, link, mountAt)
@@ -37,10 +41,25 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Launch, version, id, script, arg
                                                 foldersToMake, environmentKind, environmentPath, baseVariables,
                                                 variables, gpus, nvidiaSmi, stopGraceMs, timeLimitMs, marker, useCgroup,
                                                 runtimeFolder, hasSecrets, isInPlace, storageBytes, sources, exports,
-                                                container, cacheFolder, tools, toolVariables, ownFolders, sharedFolders)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Claim, version, runner, cgroup)
+                                                container, cacheFolder, tools, toolVariables, ownFolders, sharedFolders, job, attempt, task, team, leads, restartsLeft, costLimitMs, checkpoints, files)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Claim, version, runner, cgroup, canPause)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Event, timeMs, type, pid, error, message, stage)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(TaskResult, timeMs, cause, exitCode, signal, outOfMemory)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(TaskResult, timeMs, cause, exitCode, signal, outOfMemory, exitedAtMs, ranMs, teamCause, restarts)
+
+std::string LineCount::take(std::string_view written)
+{
+    std::string entries;
+    while (!written.empty()) {
+        const std::string_view part = written.substr(0, indexBlockBytes - bytes % indexBlockBytes);
+        for (size_t at = part.find('\n'); at != std::string_view::npos; at = part.find('\n', at + 1))
+            ++lines;
+        bytes += std::ssize(part);
+        written.remove_prefix(part.size());
+        if (bytes % indexBlockBytes == 0)
+            entries.append(reinterpret_cast<const char*>(&lines), sizeof lines);
+    }
+    return entries;
+}
 
 bool isArchiveName(const std::string& name)
 {
@@ -73,12 +92,14 @@ template std::string serialize(const Progress&);
 template std::string serialize(const Claim&);
 template std::string serialize(const Event&);
 template std::string serialize(const TaskResult&);
+template std::string serialize(const Verdict&);
 template std::optional<Launch> parse(std::string_view);
 template std::optional<Secrets> parse(std::string_view);
 template std::optional<Progress> parse(std::string_view);
 template std::optional<Claim> parse(std::string_view);
 template std::optional<Event> parse(std::string_view);
 template std::optional<TaskResult> parse(std::string_view);
+template std::optional<Verdict> parse(std::string_view);
 
 std::int64_t wallClockMs()
 {

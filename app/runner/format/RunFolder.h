@@ -19,6 +19,7 @@ struct RunFolder {
     // Written by the server.
     std::string launch() const { return path + "/launch.json"; }
     std::string stop() const { return path + "/stop"; }
+std::string pause() const { return path + "/pause"; }
     // Written by the runner.
     std::string claim() const { return path + "/claim.json"; }
     std::string events() const { return path + "/events.jsonl"; }
@@ -30,10 +31,27 @@ struct RunFolder {
     std::string eventFiles() const { return path + "/event-files"; }
     std::string samples() const { return path + "/samples"; }
     std::string result() const { return path + "/result.json"; }
+std::string paused() const { return path + "/paused"; }
+std::string reserve() const { return path + "/reserve"; }
+
+// For the other runners of the attempt.
+std::string attempt() const { return path.substr(0, path.rfind('/')); }
+std::string ready() const { return path + "/ready"; }
+std::string exit() const { return path + "/exit.json"; }
+std::string verdict() const { return attempt() + "/verdict.json"; }
 };
 
 /// `log.index` holds one 64-bit number for each full block of the log: the line feeds up to the end of that block.
 constexpr std::int64_t indexBlockBytes = 128 << 10;
+
+/// Counts a log as it is written.
+struct LineCount {
+    std::int64_t bytes = 0;
+    std::int64_t lines = 0;
+
+    /// Gives what `log.index` gains by these bytes.
+    std::string take(std::string_view written);
+};
 
 /// A record of `log.times`: the log's bytes from this offset on were written at about this time.
 struct LogTime {
@@ -49,6 +67,7 @@ struct Claim {
     int version = formatVersion;
     sys::ProcessId runner;
     std::string cgroup;
+bool canPause = false;
 };
 
 enum class EventType {
@@ -61,8 +80,7 @@ enum class EventType {
     Notice,
     Warning,
     Exporting,
-    ExportFailed
-};
+    ExportFailed, CostLimit };
 
 struct Event {
     std::int64_t timeMs = 0;
@@ -82,7 +100,15 @@ struct Progress {
 };
 
 /// Why the runner ended the task, if it did.
-enum class EndCause { Itself, StopRequest, TimeLimit, RunnerSignalled };
+enum class EndCause { Itself, StopRequest, TimeLimit, RunnerSignalled, CostLimit, PeerFailed, WorkDone };
+
+/// How an attempt ends, for all of its tasks.
+struct Verdict {
+    EndCause cause = EndCause::PeerFailed;
+    bool restarts = false;
+
+    EndCause causeForOthers() const { return cause == EndCause::RunnerSignalled ? EndCause::PeerFailed : cause; }
+};
 
 struct TaskResult {
     std::int64_t timeMs = 0;
@@ -90,9 +116,15 @@ struct TaskResult {
     int exitCode = -1; ///< -1 if it did not exit.
     int signal = 0;
     bool outOfMemory = false; ///< The kernel killed a process for want of memory as the task ended.
+std::int64_t exitedAtMs = 0; ///< Of the command.
+std::int64_t ranMs = 0; ///< 0 if the task was not started.
+EndCause teamCause = EndCause::Itself; ///< The verdict's.
+bool restarts = false; ///< The runner has claimed the next attempt.
+
+bool isSuccess() const { return cause == EndCause::WorkDone || (cause == EndCause::Itself && exitCode == 0); }
 };
 
-/// One line of JSON, for Launch, Secrets, Claim, Event, Progress and TaskResult.
+/// One line of JSON, for Launch, Secrets, Claim, Event, Progress, Verdict and TaskResult.
 template <class T>
 std::string serialize(const T& value);
 template <class T>

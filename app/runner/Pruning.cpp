@@ -1,0 +1,73 @@
+#include "app/runner/Pruning.h"
+
+#include "app/runner/format/Checkpoints.h"
+#include "app/runner/system/Tree.h"
+
+#include <fcntl.h>
+
+#include <filesystem>
+
+namespace ty::runner {
+namespace {
+
+void removeSurplus(const run::Launch& launch, const std::vector<run::CheckpointEntry>& entries, std::int64_t settledBy)
+{
+    const sys::File folder = sys::File::open(launch.checkpoints.folder, O_RDONLY | O_DIRECTORY | O_NOFOLLOW);
+    // Under a hidden name first, so that what is left of one is never taken for a checkpoint.
+    const char* leaving = ".trainyard-pruned";
+    for (const std::string& name : run::surplusOf(entries, launch.checkpoints.keep, settledBy)) {
+        if (folder && sys::removeEntry(folder, leaving)
+            && ::renameat(folder.fd(), name.c_str(), folder.fd(), leaving) == 0)
+            sys::removeEntry(folder, leaving);
+    }
+}
+
+bool mayHaveSurplus(const run::Launch& launch)
+{
+    int count = 0;
+    std::error_code fault;
+    for (std::filesystem::directory_iterator entry(launch.checkpoints.folder, fault), end;
+         !fault && entry != end && count <= launch.checkpoints.keep; entry.increment(fault))
+        ++count;
+    return count > launch.checkpoints.keep;
+}
+
+} // namespace
+
+void Pruning::startIfDue()
+{
+    const run::Launch& launch = m_entry.launch;
+    if (launch.checkpoints.keep <= 0 || m_chore || Clock::now() < m_nextAt || !mayHaveSurplus(launch))
+        return;
+    m_startedAt = Clock::now();
+    try {
+        m_chore.emplace(m_entry, [&launch](const Errand&) {
+            const std::int64_t settledBy = run::wallClockMs() - run::settleMs;
+            removeSurplus(launch, run::listCheckpoints(launch.checkpoints.folder), settledBy);
+            return true;
+        });
+    } catch (const std::system_error&) {
+        rest(); // No process can be had now, which is no reason to end the task.
+    }
+}
+
+void Pruning::rest()
+{
+    const Clock::duration took = m_chore ? Clock::now() - m_startedAt : Clock::duration();
+    m_chore.reset();
+    m_nextAt = Clock::now() + std::max<Clock::duration>(std::chrono::milliseconds(run::settleMs), 4 * took);
+}
+
+bool Pruning::pruneAtTheEnd(const run::Launch& launch, bool hasFinished)
+{
+    std::vector<run::CheckpointEntry> entries = run::listCheckpoints(launch.checkpoints.folder);
+    if (!hasFinished)
+        std::erase_if(entries, [settledBy = run::wallClockMs() - run::settleMs - launch.stopGraceMs,
+                                newest = entries.empty() ? "" : entries.front().name](const run::CheckpointEntry& e) {
+            return e.name == newest && e.changedMs > settledBy;
+        });
+    removeSurplus(launch, entries, std::numeric_limits<std::int64_t>::max());
+    return true;
+}
+
+} // namespace ty::runner

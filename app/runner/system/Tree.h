@@ -1,0 +1,11 @@
+#pragma once
+
+#include "app/runner/system/File.h"
+
+// Neither follows a link, leaves the file system, or is put off by read-only folders. Each says whether it is gone.
+namespace ty::sys {
+
+bool removeEntry(const File& folder, const std::string& name);
+bool removeTree(const std::string& path);
+
+} // namespace ty::sys
