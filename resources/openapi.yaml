@@ -71,10 +71,46 @@ paths:
   /jobs/{id}/activate:
     post:
       operationId: activateJob
-      summary: Queue an ended job as a new attempt. That has a `warning` if the code folder has changed since the snapshot.
+      summary: Resume a paused job, or queue an ended one as a new attempt
+      description: A new attempt has a `warning` if the code folder has changed since the snapshot.
       parameters: [{$ref: "#/components/parameters/id"}]
       responses:
         "200": {$ref: "#/components/responses/Job"}
+        default: {$ref: "#/components/responses/Problem"}
+  /jobs/{id}/pause:
+    post:
+      operationId: pauseJob
+      summary: Freeze a running job. Answers once it reads `paused`, or after five seconds.
+      parameters: [{$ref: "#/components/parameters/id"}]
+      responses:
+        "200": {description: The answer, content: {application/json: {schema: {$ref: "#/components/schemas/Job"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /jobs/{id}/estimate:
+    get:
+      operationId: getEstimate
+      summary: The job's place in the queue, start, duration and cost
+      parameters: [{$ref: "#/components/parameters/id"}]
+      responses:
+        "200": {description: The answer, content: {application/json: {schema: {$ref: "#/components/schemas/Estimate"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /jobs/{id}/checkpoints:
+    get:
+      operationId: listCheckpoints
+      summary: The job's checkpoints, newest first
+      parameters: [{$ref: "#/components/parameters/id"}]
+      responses:
+        "200": {description: The answer, content: {application/json: {schema: {$ref: "#/components/schemas/CheckpointPage"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /jobs/{id}/deliveries:
+    get:
+      operationId: listDeliveries
+      summary: What the job's webhooks have sent or will send, newest first
+      parameters:
+        - {$ref: "#/components/parameters/id"}
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 1000}}
+        - {name: cursor, in: query, schema: {type: string}, description: The `next` of the page before.}
+      responses:
+        "200": {description: The answer, content: {application/json: {schema: {$ref: "#/components/schemas/DeliveryPage"}}}}
         default: {$ref: "#/components/responses/Problem"}
   /jobs/{id}/export:
     get:
@@ -126,6 +162,7 @@ paths:
           in: query
           schema: {type: integer, minimum: 0, maximum: 1000000, default: 2000}
           description: About how many points a series may have. Each stretch keeps its lowest and highest. 0 gives all.
+        - {$ref: "#/components/parameters/task"}
       responses:
         "200": {description: Series, content: {application/json: {schema: {$ref: "#/components/schemas/Metrics"}}}}
         default: {$ref: "#/components/responses/Problem"}
@@ -190,7 +227,7 @@ paths:
   /jobs/{id}/logs:
     get:
       operationId: getLog
-      summary: The bytes that a task wrote to its standard output and error
+      summary: The bytes that a task wrote, or the labelled lines of several
       parameters:
         - {$ref: "#/components/parameters/id"}
         - {$ref: "#/components/parameters/attempt"}
@@ -266,6 +303,22 @@ paths:
       parameters: [{name: id, in: path, required: true, schema: {type: string}, description: A job's `group`.}]
       responses:
         "200": {description: Its jobs, content: {application/json: {schema: {$ref: "#/components/schemas/JobPage"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /webhooks/test:
+    post:
+      operationId: testWebhook
+      summary: Send one signed test message, and say how that went
+      parameters: [{$ref: "#/components/parameters/project"}]
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Webhook"}}}}
+      responses:
+        "200": {description: The answer, content: {application/json: {schema: {$ref: "#/components/schemas/Delivery"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /webhooks/key:
+    get:
+      operationId: getWebhookKey
+      summary: The key that signs your deliveries
+      responses:
+        "200": {description: The answer, content: {application/json: {schema: {$ref: "#/components/schemas/WebhookKey"}}}}
         default: {$ref: "#/components/responses/Problem"}
   /tools:
     get:
@@ -531,7 +584,7 @@ components:
   parameters:
     id: {name: id, in: path, required: true, schema: {type: string, pattern: "^j-[0-9a-f]{12}$"}}
     attempt: {name: attempt, in: query, schema: {type: integer, minimum: 1}, description: By default the latest.}
-    task: {name: task, in: query, schema: {type: string}, description: By default the first.}
+    task: {name: task, in: query, schema: {type: string}, description: "By default all for logs and metrics, and the first for a terminal."}
     name: {name: name, in: path, required: true, schema: {type: string}}
     project: {name: project, in: query, schema: {type: string}, description: Its own item hides a shared one of that name.}
     dryRun: {name: dryRun, in: query, schema: {type: boolean}, description: Only check it. Answers 200.}
@@ -547,13 +600,13 @@ components:
       content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
   schemas:
     Status:
-      enum: [queued, preparing, running, stopping, stopped, completed, failed]
+      enum: [queued, preparing, running, paused, stopping, stopped, completed, failed]
     ReasonCode:
       type: string
       examples: [unknown, submitted, waiting_for_resources, waiting_in_line, preparing, running, stop_requested, stopped,
         completed, exit_code, signal, out_of_memory, cuda_out_of_memory, missing_module, missing_file, missing_command,
         python_exception, time_limit, start_failed, runner_lost, rebooted, never_fits, disk_full, data_failed, pull_failed,
-        exporting, export_failed]
+        exporting, export_failed, paused, ending, restarting, backoff, cost_limit]
     Time: {type: string, format: date-time}
     OptionalTime: {type: [string, "null"], format: date-time}
     Scalar: {type: [string, number, boolean], description: Passed on as it was typed.}
@@ -576,6 +629,25 @@ components:
         format: {type: string}
         mountAt: {type: string}
         input: {type: string}
+    Compute:
+      type: [string, object]
+      properties:
+        name: {type: string}
+        cpus: {type: [number, string], default: 1}
+        memory: {type: string, examples: [8GiB]}
+        gpus: {type: integer, default: 0}
+        gpuType: {type: string}
+        sharedMemory: {type: string}
+        storage: {type: string}
+        nodeNames: {$ref: "#/components/schemas/Words"}
+        pricePerHour: {type: number}
+        storagePrice: {type: number, description: Of one GiB of `storage` for a month.}
+    Webhook:
+      type: [string, object]
+      properties:
+        url: {type: string}
+        events: {type: array, items: {enum: [job_started, epoch_completed, job_completed, job_failed]}}
+        credential: {type: string, description: Its secret signs instead of the owner's key.}
     JobSpec:
       description: The job file. In a stored job, the template and the library's names are resolved.
       type: object
@@ -612,18 +684,16 @@ components:
           type: object
           additionalProperties:
             anyOf: [{$ref: "#/components/schemas/Scalar"}, {type: object, properties: {credential: {type: string}}}]
-        compute:
+        compute: {$ref: "#/components/schemas/Compute"}
+        deployment:
           type: [string, object]
           properties:
-            name: {type: string}
-            cpus: {type: [number, string], default: 1}
-            memory: {type: string, examples: [8GiB]}
-            gpus: {type: integer, default: 0}
-            gpuType: {type: string}
-            sharedMemory: {type: string}
-            storage: {type: string}
-            nodeNames: {$ref: "#/components/schemas/Words"}
-            pricePerHour: {type: number}
+            type: {enum: [single, master-worker, ps-worker, server-worker, collective, mpi], default: single}
+            workers: {type: integer, description: Without the master or the chief.}
+            servers: {type: integer}
+            chief: {type: boolean}
+            masterPort: {type: integer}
+            compute: {type: object, additionalProperties: {$ref: "#/components/schemas/Compute"}, description: By role.}
         data: {type: array, items: {$ref: "#/components/schemas/DataSource"}}
         outputs:
           type: array
@@ -638,8 +708,19 @@ components:
         tensorboard: {type: boolean, default: false}
         logdir: {type: string}
         curvePatterns: {$ref: "#/components/schemas/Words"}
+        maxRestarts: {type: integer, default: 0, maximum: 100}
+        backoffLimit: {type: integer, default: 0, maximum: 100}
         stopGrace: {type: string, default: 30s}
         timeLimit: {type: string, examples: [12h]}
+        costLimit: {type: number}
+        checkpoints:
+          type: [boolean, object]
+          properties:
+            enabled: {type: boolean, default: true}
+            frequency: {enum: [epoch, hour, step], default: epoch}
+            keep: {type: integer, minimum: 1}
+            from: {type: string}
+        webhooks: {type: array, items: {$ref: "#/components/schemas/Webhook"}}
     Resources:
       type: object
       properties: {cpus: {type: number}, memoryBytes: {type: integer}, gpus: {type: integer}}
@@ -653,6 +734,7 @@ components:
         pid: {type: [integer, "null"]}
         exitCode: {type: [integer, "null"]}
         signal: {type: string, description: "Such as SIGKILL, or empty."}
+        port: {type: integer, description: "Where a task of ps-worker or collective listens, or 0."}
     Attempt:
       type: object
       properties:
@@ -667,6 +749,12 @@ components:
         startedAt: {$ref: "#/components/schemas/OptionalTime"}
         endedAt: {$ref: "#/components/schemas/OptionalTime"}
         tasks: {type: array, items: {$ref: "#/components/schemas/Task"}}
+        origin: {enum: [user, restart, retry]}
+        notBefore: {$ref: "#/components/schemas/OptionalTime", description: Of a retry.}
+        runningAt: {$ref: "#/components/schemas/OptionalTime"}
+        masterPort: {type: integer}
+        pauseRequested: {type: boolean}
+        decidingTask: {type: string, description: "Whose exit code is the attempt's, if there are several tasks."}
     Job:
       type: object
       required: [id, name, project, owner, status, reason, reasonCode, stale, exitCode, attempt, tasks, spec]
@@ -685,7 +773,7 @@ components:
         attempt: {type: integer}
         cluster: {type: string}
         environment: {type: string}
-        resources: {$ref: "#/components/schemas/Resources"}
+        resources: {$ref: "#/components/schemas/Resources", description: Of all tasks.}
         gpuType: {type: string}
         createdAt: {$ref: "#/components/schemas/Time"}
         startedAt: {$ref: "#/components/schemas/OptionalTime"}
@@ -699,6 +787,7 @@ components:
         group: {type: string, description: "The id of its sweep, or empty."}
         groupName: {type: string}
         health: {type: string, description: Of the latest attempt.}
+        taskCount: {type: integer}
         tasks: {type: array, items: {$ref: "#/components/schemas/Task"}, description: Of the latest attempt.}
         attempts: {type: array, items: {$ref: "#/components/schemas/Attempt"}}
         spec: {$ref: "#/components/schemas/JobSpec"}
@@ -717,6 +806,54 @@ components:
           type: array
           items: {type: object, properties: {name: {type: string}, commandLine: {type: string}}}
         warning: {type: string, description: Such as that the environment lacks a package of the template's.}
+        estimate: {$ref: "#/components/schemas/Estimate"}
+    Cost:
+      type: [object, "null"]
+      properties: {gpu: {type: number, description: Of the compute.}, storage: {type: number}, total: {type: number}}
+    Estimate:
+      description: What is not known is null.
+      type: object
+      properties:
+        queuePosition: {type: [integer, "null"], description: From 1. Null for a job that does not wait.}
+        startsAt: {$ref: "#/components/schemas/OptionalTime"}
+        durationSeconds: {type: [integer, "null"], description: Of the latest attempt.}
+        basis: {enum: [unknown, earlier_jobs, progress, time_limit, cost_limit, measured]}
+        cost: {$ref: "#/components/schemas/Cost", description: "Of all attempts, once this one has ended."}
+        spent: {$ref: "#/components/schemas/Cost"}
+    CheckpointPage:
+      type: object
+      properties:
+        next: {type: [string, "null"]}
+        items:
+          type: array
+          items:
+            type: object
+            properties:
+              name: {type: string}
+              path: {type: string}
+              bytes: {type: integer}
+              modifiedAt: {$ref: "#/components/schemas/Time"}
+              settled: {type: boolean, description: False while it may still be being written.}
+    Delivery:
+      type: object
+      properties:
+        id: {type: string, description: The header webhook-id.}
+        url: {type: string}
+        event: {type: string}
+        attempt: {type: integer}
+        epoch: {type: [integer, "null"]}
+        createdAt: {$ref: "#/components/schemas/Time"}
+        state: {enum: [pending, delivered, failed]}
+        tries: {type: integer}
+        statusCode: {type: [integer, "null"]}
+        message: {type: string, description: How the last try went.}
+        nextTryAt: {$ref: "#/components/schemas/OptionalTime"}
+    DeliveryPage:
+      type: object
+      properties: {items: {type: array, items: {$ref: "#/components/schemas/Delivery"}}, next: {type: [string, "null"]}}
+    WebhookKey:
+      type: object
+      properties: {key: {type: string}}
     Footprint:
       type: object
       properties:
@@ -776,6 +913,7 @@ components:
         loss: {type: [number, "null"], description: The last value. Null beside a tag means that it is not finite.}
         losses: {type: array, items: {type: [number, "null"]}, description: Up to 32 means along the curve.}
         points: {type: integer, description: Of all curves.}
+        epochsDone: {type: integer}
     Curves:
       type: object
       properties:

@@ -57,7 +57,11 @@ void declareViewer(Command command);
 /// Waits until the viewer answers.
 Result<int> printViewerLink(Session& session, const ViewerRequest& request, bool json);
 void declareStop(Command command);
+void declarePause(Command command);
 void declareActivate(Command command);
+void declareEstimate(Command command);
+void declareCheckpoints(Command command);
+void declareWebhook(Command command);
 void declareDelete(Command command);
 void declareConnect(Command command);
 void declareExport(Command command);

@@ -55,7 +55,7 @@ void forwardInput(TerminalLink& link)
     });
 }
 
-Result<int> runSession(const Api& api, const QString& id, const QStringList& command)
+Result<int> runSession(const Api& api, const QString& id, const QString& task, const QStringList& command)
 {
     termios saved = {};
     const bool isTerminal = ::isatty(STDOUT_FILENO) == 1 && ::tcgetattr(STDIN_FILENO, &saved) == 0;
@@ -63,7 +63,7 @@ Result<int> runSession(const Api& api, const QString& id, const QStringList& com
         if (isTerminal)
             ::tcsetattr(STDIN_FILENO, TCSADRAIN, &saved);
     });
-    TerminalLink link(api, id, command, isTerminal ? terminalSize() : QSize());
+    TerminalLink link(api, id, task, command, isTerminal ? terminalSize() : QSize());
     if (isTerminal) {
         termios raw = saved;
         ::cfmakeraw(&raw);
@@ -87,6 +87,7 @@ void declareConnect(Command command)
 {
     const Command::JobArgument which = command.job();
     const QStringList& words = command.texts("COMMAND", "After --, what to run instead of a shell", false);
+    const QString& task = command.text("--task", "Of a distributed job; by default the first");
     const QString& tool = command.text("--tool", "Start a tool in the job, such as jupyterlab, and print its link");
     const QString& port = command.text("--port", "Print a link to a web server that the job runs");
     command.runs([&, which](Session& session) -> Result<int> {
@@ -96,6 +97,12 @@ void declareConnect(Command command)
         if (const std::optional<QString> why = whyNot(JobAction::Connect, job->status()))
             return Error{ErrorCode::Conflict,
                          Tr::tr("%1 is %2. %3").arg(inQuotes(job->spec.name), keyOf(job->status()), *why)};
+        if (const QStringList names = job->spec.taskNames(); !task.isEmpty() && !names.contains(task))
+            return Error{ErrorCode::NotFound,
+                         Tr::tr("The job has no task named %1.").arg(inQuotes(task)) + suggestion(task, names)};
+        if (!task.isEmpty() && task != job->spec.taskNames().first() && !(tool + port).isEmpty())
+            return Error{ErrorCode::Invalid,
+                         Tr::tr("--tool and --port reach only the first task, %1.").arg(job->spec.taskNames().first())};
         const Result<int> number = optionValue("--port", port, parseCount);
         if (!tool.isEmpty() || !port.isEmpty())
             return number
@@ -103,7 +110,7 @@ void declareConnect(Command command)
                                          {.tool = tool.isEmpty() ? "port" : tool, .jobs = {job->id}, .port = *number},
                                          false)
                        : number;
-        return runSession(session.api(), job->id, words + session.trailing());
+        return runSession(session.api(), job->id, task, words + session.trailing());
     });
 }
 

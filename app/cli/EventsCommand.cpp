@@ -15,7 +15,9 @@ void declareEvents(Command command)
             const QString what = event.status ? keyOf(*event.status)
                                  : event.line ? Tr::tr("log line %1").arg(*event.line)
                                               : keyOf(event.level);
-            rows << QStringList{timeText(event.time), QString::number(event.attempt), what, event.message};
+            rows << QStringList{timeText(event.time), QString::number(event.attempt), what,
+                                job->spec.isDistributed() && !event.task.isEmpty() ? event.task + ": " + event.message
+                                                                                   : event.message};
         }
         json ? printJson(events->items) : printTable(rows);
         return 0;

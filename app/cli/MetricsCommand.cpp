@@ -61,13 +61,15 @@ void declareMetrics(Command command)
     const Command::JobArgument which = command.job();
     const QString& from = command.text("--from", "A time, or an age such as 10m");
     const QString& to = command.text("--to", "A time, or an age");
+    const QString& task = command.text("--task", "By default all");
     const bool& csv = command.flag("--csv", "Print every sample as CSV");
     const bool& json = command.json();
     command.runs([&, which](Session& session) -> Result<int> {
         const auto begin = optionValue("--from", from, parseMoment);
         const auto end = begin ? optionValue("--to", to, parseMoment) : begin;
         const Result<Job> job = end ? session.findJob(which.job, which.project) : end.error();
-        const Result<Metrics> metrics = job ? session.api().metrics(job->id, *begin, *end, 0).wait() : job.error();
+        const Result<Metrics> metrics =
+            job ? session.api().metrics(job->id, *begin, *end, 0, task).wait() : job.error();
         if (!metrics)
             return metrics.error();
         if (json)

@@ -61,6 +61,44 @@ Result<QList<Variable>> variablesFor(const QStringList& options, bool inherits)
     return spec.env;
 }
 
+/// Options that each stand for one key of a job file.
+class KeyOptions {
+public:
+    explicit KeyOptions(Command& command)
+    {
+        const auto add = [&](const char* option, const QString& key, const char* help) {
+            m_values.emplace_back(key, &command.text(option, help));
+        };
+        add("--deployment", "deployment.type", "master-worker, ps-worker, server-worker, collective or mpi");
+        add("--workers", "deployment.workers", "Of a distributed job, without its master");
+        add("--servers", "deployment.servers", "Of ps-worker and server-worker");
+        add("--master-port", "deployment.masterPort", "By default a free one");
+        add("--max-restarts", "maxRestarts", "Restarts in place after a failure");
+        add("--backoff-limit", "backoffLimit", "Further attempts through the queue");
+        add("--stop-grace", "stopGrace", "Time to save after Stop (default 30s)");
+        add("--time-limit", "timeLimit", "Such as 12h");
+        add("--cost-limit", "costLimit", "At the prices of --compute");
+        add("--keep-checkpoints", "checkpoints.keep", "By default all");
+        add("--from-checkpoint", "checkpoints.from", "A file or a folder to copy in first");
+        add("--webhook", "webhooks", "An address that hears of every event");
+    }
+
+    void addTo(Node& document) const
+    {
+        for (const auto& [key, value] : m_values) {
+            if (value->isEmpty())
+                continue;
+            const QString outer = key.section('.', 0, 0);
+            Node group = document.value(outer).isNull() ? Node::map() : document.value(outer);
+            group.addText(key.section('.', 1), *value);
+            document.set(outer, key == outer ? Node::of(*value) : group);
+        }
+    }
+
+private:
+    QList<std::pair<QString, const QString*>> m_values;
+};
+
 } // namespace
 
 void declareRun(Command command)
@@ -71,7 +109,7 @@ void declareRun(Command command)
     const QString& cpus = command.text("--cpus", "CPUs to reserve, such as 4 or 0.5 (default 1)");
     const QString& memory = command.text("--memory", "Memory to reserve, such as 8GiB");
     const QString& gpus = command.text("--gpus", "GPUs of its own (default 0)");
-    const QString& timeLimit = command.text("--time-limit", "Such as 12h");
+    const KeyOptions keys(command);
     const QStringList& variables =
         command.texts("-e,--env", "NAME=VALUE, or NAME to pass yours on; may be repeated", false);
     const QString& environment = command.text("--environment", "One of the library's, instead of the active one");
@@ -79,7 +117,7 @@ void declareRun(Command command)
         command.texts("--data", "A data source of the library, a path or a URL; may be repeated", false);
     const QStringList& credentials = command.texts("--credential", "VARIABLE=CREDENTIAL; may be repeated", false);
     const QStringList& words = command.texts("COMMAND", "The program and its arguments, after --", false);
-    command.runs([&, submitting = Submitting::declare(command)](Session& session) -> Result<int> {
+    command.runs([&, keys, submitting = Submitting::declare(command)](Session& session) -> Result<int> {
         const QStringList arguments = words + session.trailing();
         if (arguments.isEmpty())
             return Error{ErrorCode::Invalid, Tr::tr("Say what to run, as in: trainctl run -- python train.py")};
@@ -95,7 +133,7 @@ void declareRun(Command command)
         if (!size.isEmpty() && !compute.children.empty())
             return Error{ErrorCode::Invalid, Tr::tr("Give --compute or your own numbers, not both.")};
         document.add("compute", size.isEmpty() ? compute : Node::of(size));
-        document.addText("timeLimit", timeLimit);
+        keys.addTo(document);
         document.addText("environment", environment);
         document.set("data", data.isEmpty() ? Node() : Node::list(data));
         Result<JobSpec> spec = readJobSpec(document);

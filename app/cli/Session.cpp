@@ -121,6 +121,25 @@ Result<> Session::printLog(const LogSource& log, LogRange range)
     }
 }
 
+Result<> Session::followLog(LogSource log, const QString& grep)
+{
+    for (int failures = 0;; ++log.attempt) {
+        if (Result<> printed = printLog(log, {true, grep}); !printed)
+            return printed;
+        Result<Job> job = m_api.job(log.job).wait();
+        while (!job && recovers(job.error(), failures))
+            job = m_api.job(log.job).wait();
+        if (!job)
+            return job.error();
+        if (job->attempts.value(log.attempt).origin == AttemptOrigin::User)
+            return {};
+        printLine(Tr::tr("Attempt %1 failed. %2 Attempt %3 follows.")
+                      .arg(QString::number(log.attempt), job->attempts[log.attempt - 1].reason.text,
+                           QString::number(log.attempt + 1)),
+                  stderr);
+    }
+}
+
 Result<int> Session::forEachJob(const QStringList& jobs, const QString& project, bool json,
                                 const std::function<Result<Job>(const Job&, bool)>& act, const QString& doneWord)
 {

@@ -24,6 +24,8 @@ public:
     Result<Job> waitForEnd(const QString& id, Duration timeout = {});
     /// Prints the log's bytes, and resumes after a restart of the server.
     Result<> printLog(const LogSource& log, LogRange range);
+    /// The same until the job ends, through its restarts and retries.
+    Result<> followLog(LogSource log, const QString& grep = {});
 
     /// Does `act` to every job, also after one has failed. Prints each job's new state, or `--json`, and the errors.
     Result<int> forEachJob(const QStringList& jobs, const QString& project, bool json,

@@ -19,7 +19,8 @@ void printJob(Session& session, const Job& job)
                                 ? session.api().openViewer({.jobs = {job.id}, .start = false}).wait()
                                 : Error{})
         rows << QStringList{viewer->title, viewer->url};
-    for (const Fact& fact : jobFacts(job))
+    const Result<Estimate> estimate = session.api().estimate(job.id).wait();
+    for (const Fact& fact : (estimate ? estimateFacts(*estimate, job.status()) : QList<Fact>()) + jobFacts(job))
         rows << QStringList{fact.label, fact.value};
     printTable(rows);
 

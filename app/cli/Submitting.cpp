@@ -3,6 +3,7 @@
 #include "app/cli/Output.h"
 #include "models/client/Submit.h"
 #include "models/domain/JobFacts.h"
+#include "models/domain/Rendezvous.h"
 #include "models/snapshot/CodeFolder.h"
 
 #include <unistd.h>
@@ -30,6 +31,8 @@ Result<int> printPlan(const Result<JobPlan>& plan, bool json)
                             {Tr::tr("Would run"), commands.join('\n')},
                             {Tr::tr("In"), spec.code.isEmpty() ? spec.workdir : Tr::tr("a copy of %1").arg(spec.code)}};
     for (const Fact& fact : setUpFacts({.id = "ID", .spec = spec}))
+        rows << QStringList{fact.label, fact.value};
+    for (const Fact& fact : estimateFacts(plan->estimate, plan->wait ? JobStatus::Queued : JobStatus::Running))
         rows << QStringList{fact.label, fact.value};
     printTable(rows << QStringList{Tr::tr("Start"), plan->wait.value_or(Tr::tr("At once."))});
     if (!plan->warning.isEmpty())
@@ -63,7 +66,7 @@ void printHints(Session& session, const Job& job)
                   + (job.status() == JobStatus::Queued ? ' ' + job.current().reason.text : QString()),
               stderr);
     if (const Result<ServerInfo> info = session.api().serverInfo().wait();
-        info && !info->machine.gpus.isEmpty() && job.spec.resources().gpus == 0)
+        info && !info->machine.gpus.isEmpty() && totalOf(job.spec.tasks()).gpus == 0)
         printLine(Tr::tr("It asked for no GPU, so it sees none. Ask with --gpus, or compute.gpus in a job file."),
                   stderr);
 }
@@ -105,10 +108,14 @@ Result<int> Submitting::submit(Session& session, JobSpec spec, const QString& fo
     for (const Job& each : json ? QList<Job>() : *jobs)
         printLine(each.id, follow ? stderr : stdout);
     printWarnings(job->spec);
+    for (const QString& warning : {rendezvousWarning(job->spec), costLimitWarning(job->spec)}) {
+        if (!warning.isEmpty())
+            printLine(Tr::tr("warning: %1").arg(warning), stderr);
+    }
     printHints(session, *job);
     int exitCode = 0;
     for (const Job& each : follow ? *jobs : QList<Job>()) {
-        const Result<> printed = session.printLog({each.id, 1}, {.follow = true});
+        const Result<> printed = session.followLog({each.id, 1});
         const Result<Job> ended = printed ? session.waitForEnd(each.id) : printed.error();
         if (!ended)
             return ended.error();

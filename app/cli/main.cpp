@@ -22,8 +22,13 @@ void declareCommands(CLI::App& app, Action& chosen)
     declareTensorBoard({app, "tensorboard", "Start TensorBoard for jobs, and print its link", chosen});
     declareViewer({app, "viewer", "The running viewers, such as TensorBoard", chosen});
     declareFiles({app, "files", "List, print or download a job's code, outputs and checkpoints", chosen});
+    declareCheckpoints({app, "checkpoints", "List a job's checkpoints, newest first", chosen});
+    declareEstimate(
+        {app, "estimate", "Show when a job should start, how long it should take and what it costs", chosen});
+    declareWebhook({app, "webhook", "Deliveries, a test message, and the signing key", chosen});
     declareStop({app, "stop", "Stop jobs", chosen});
-    declareActivate({app, "activate", "Queue ended jobs again, as a new attempt", chosen});
+    declarePause({app, "pause", "Freeze running jobs, which keep their GPUs", chosen});
+    declareActivate({app, "activate", "Resume paused jobs, or queue ended ones as a new attempt", chosen});
     declareDelete({app, "delete", "Delete jobs with their logs and outputs, but never your code or data", chosen});
     declareConnect({app, "connect", "Open a shell, or run a command, in a running job", chosen});
     declareExport({app, "export", "Print a job as a job file, without its secrets", chosen});
@@ -51,7 +56,7 @@ Result<int> execute(int argc, char** argv)
 
     // What follows `--` never reaches CLI11, which would take a second `--` in it for its own.
     QStringList trailing;
-    if (argc > 1 && QStringList{"run", "connect", "stop", "activate", "delete"}.contains(argv[1])) {
+    if (argc > 1 && QStringList{"run", "connect", "stop", "pause", "activate", "delete"}.contains(argv[1])) {
         char** const dashes = std::find(argv, argv + argc, std::string_view("--"));
         for (char** word = dashes + 1; word < argv + argc; ++word) {
             if (!isUtf8(*word))

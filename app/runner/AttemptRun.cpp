@@ -40,7 +40,7 @@ public:
         });
         result.teamCause = verdict.value().cause;
         if (result.ranMs > 0)
- wrapUp(result);
+            wrapUp(result);
         result.restarts = verdict->restarts && !m_isSignalled && !requestedEnd(m_entry.folder, m_signals);
         result.timeMs = m_team.isAlone() && m_entry.launch.exports.empty() ? result.timeMs : run::wallClockMs();
         return result;
@@ -119,7 +119,8 @@ private:
 
     void wrapUp(const run::TaskResult& result)
     {
-        const bool wasAsked = result.teamCause != run::EndCause::WorkDone && result.teamCause != run::EndCause::PeerFailed;
+        const bool wasAsked =
+            result.teamCause != run::EndCause::WorkDone && result.teamCause != run::EndCause::PeerFailed;
         const auto givesUp = [&, deadline = Clock::now() + lastExportPatience] {
             const std::optional<run::EndCause> cause = requestedEnd(m_entry.folder, m_signals);
             m_isSignalled |= cause == run::EndCause::RunnerSignalled;

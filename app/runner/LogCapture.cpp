@@ -64,7 +64,8 @@ void LogCapture::noteTime()
 void LogCapture::index(std::string_view written)
 {
     // An index with a hole would be wrong. One that ends early is only slower to use.
-    if (const std::string entries = m_count.take(written); m_index && sys::writeAll(m_index.fd(), entries) != entries.size())
+    if (const std::string entries = m_count.take(written);
+        m_index && sys::writeAll(m_index.fd(), entries) != entries.size())
         m_index = {};
 }
 

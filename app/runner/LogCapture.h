@@ -19,7 +19,7 @@ public:
     /// The same once the task has ended, when nothing more needs to be held back.
     bool drain();
     std::int64_t size() const { return m_count.bytes; }
-bool isBlocked() const { return !m_unwritten.empty(); }
+    bool isBlocked() const { return !m_unwritten.empty(); }
     void sync() const;
 
 private:

@@ -2,9 +2,9 @@
 
 #include "app/runner/container/Image.h"
 #include "app/runner/format/Masker.h"
+#include "app/runner/system/Tree.h"
 #include "app/runner/transfer/Provision.h"
 #include "app/runner/transfer/Remote.h"
-#include "app/runner/system/Tree.h"
 
 #include <unistd.h>
 
@@ -64,8 +64,8 @@ bool prepareTask(const Entry& entry, const Errand& errand)
             provide(errand, source, entry.folder);
         }
         step = {"data", "The checkpoint to start from could not be copied"};
-copyFirstCheckpoint(errand);
-step = {"image", "The image " + inQuotes(launch.container.image) + " could not be pulled"};
+        copyFirstCheckpoint(errand);
+        step = {"image", "The image " + inQuotes(launch.container.image) + " could not be pulled"};
         if (!launch.container.image.empty())
             obtainImage(errand);
         errand.progress({}, -1);

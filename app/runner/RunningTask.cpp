@@ -3,8 +3,8 @@
 #include "app/runner/EventFileWatch.h"
 #include "app/runner/Exports.h"
 #include "app/runner/LogCapture.h"
-#include "app/runner/container/RunningContainer.h"
 #include "app/runner/Pruning.h"
+#include "app/runner/container/RunningContainer.h"
 
 #include <poll.h>
 #include <sys/resource.h>
@@ -14,8 +14,8 @@
 
 #include <algorithm>
 #include <csignal>
-#include <thread>
 #include <fcntl.h>
+#include <thread>
 
 namespace ty::runner {
 
@@ -71,8 +71,8 @@ public:
             noteDiskState();
         }
         m_result.timeMs = run::wallClockMs();
-m_result.ranMs = std::chrono::ceil<std::chrono::milliseconds>(Clock::now() - m_startedAt).count();
-m_pruning.rest();
+        m_result.ranMs = std::chrono::ceil<std::chrono::milliseconds>(Clock::now() - m_startedAt).count();
+        m_pruning.rest();
         m_eventFiles.finish();
         m_container.reset();
         m_sampler.finish();
@@ -104,8 +104,10 @@ private:
 
     void waitForWork()
     {
-        const Clock::time_point wakeAt =
-            std::min(m_sampler.nextAt(), m_killAt.value_or(std::min({m_limitAt, m_costLimitAt, m_teamAt, m_pruning.pid() != 0 ? Clock::time_point::max() : m_exports.nextAt()})));
+        const Clock::time_point wakeAt = std::min(
+            m_sampler.nextAt(),
+            m_killAt.value_or(std::min({m_limitAt, m_costLimitAt, m_teamAt,
+                                        m_pruning.pid() != 0 ? Clock::time_point::max() : m_exports.nextAt()})));
         const auto timeout = std::chrono::ceil<std::chrono::milliseconds>(wakeAt - Clock::now());
         std::array<pollfd, 5> waits{{{m_signals.fd(), POLLIN, 0},
                                      {m_log.fd(), POLLIN, 0},
@@ -143,7 +145,7 @@ private:
         reapChildren();
         if (cause)
             endTask(*cause);
-followPause();
+        followPause();
     }
 
     void reapChildren()
@@ -156,8 +158,8 @@ followPause();
             } else if (pid == m_exports.pid()) {
                 m_exports.reaped(status);
             } else if (pid == m_pruning.pid()) {
-m_pruning.rest();
-} else if (!m_container) {
+                m_pruning.rest();
+            } else if (!m_container) {
                 for (const timeval& time : {usage.ru_utime, usage.ru_stime})
                     m_sampler.addEndedCpuTime(static_cast<double>(time.tv_sec)
                                               + static_cast<double>(time.tv_usec) / 1e6);
@@ -176,7 +178,7 @@ m_pruning.rest();
         m_result.exitCode = WIFEXITED(status) ? WEXITSTATUS(status) : -1;
         m_result.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
         m_result.outOfMemory = outOfMemoryKills() > m_kills.front();
-m_result.exitedAtMs = run::wallClockMs();
+        m_result.exitedAtMs = run::wallClockMs();
         endTask(run::EndCause::Itself);
     }
 
@@ -211,68 +213,70 @@ m_result.exitedAtMs = run::wallClockMs();
             m_kills = {m_kills.back(), outOfMemoryKills()};
             if (isStopRequested(m_entry.folder)) // The engine's signal is only a nudge; the file is the request.
                 endTask(run::EndCause::StopRequest);
-followPause();
-if (!m_killAt && !m_isPaused && m_exports.pid() == 0) // An export may be copying the checkpoints.
- m_pruning.startIfDue();
-}
-if (!m_killAt && at >= m_teamAt)
- followTeam(at);
-if (!m_killAt && at >= m_costLimitAt) {
-appendEvent(m_entry.folder, {.type = run::EventType::CostLimit});
-endTask(run::EndCause::CostLimit);
-}
+            followPause();
+            if (!m_killAt && !m_isPaused && m_exports.pid() == 0) // An export may be copying the checkpoints.
+                m_pruning.startIfDue();
+        }
+        if (!m_killAt && at >= m_teamAt)
+            followTeam(at);
+        if (!m_killAt && at >= m_costLimitAt) {
+            appendEvent(m_entry.folder, {.type = run::EventType::CostLimit});
+            endTask(run::EndCause::CostLimit);
+        }
         if (!m_killAt && at >= m_limitAt) {
             appendEvent(m_entry.folder, {.type = run::EventType::TimeLimit});
             endTask(run::EndCause::TimeLimit);
         }
         if (!m_killAt && m_pruning.pid() == 0) {
-m_exports.startIfDue();
-} else if (m_killAt && at >= *m_killAt) {
+            m_exports.startIfDue();
+        } else if (m_killAt && at >= *m_killAt) {
             signalAll(SIGKILL);
             m_killAt = at + killInterval; // Again and again, for processes that were being forked.
         }
     }
 
     void followTeam(Clock::time_point at)
-{
-    m_teamAt = at + Team::checkInterval;
-    if (const std::optional<run::Verdict> verdict = m_team.verdict()) {
-        const run::EndCause cause = verdict->causeForOthers();
-        if (cause == run::EndCause::PeerFailed && !std::exchange(m_hasWaitedForPeer, true))
-            m_teamAt = at + peerPatience;
-        else
-            endTask(cause);
-    } else if (std::exchange(m_seenLogSize, m_log.size()) != m_log.size() || m_isPaused || !m_sampler.isIdle() || !m_team.hasOutlivedChief()) {
-        m_busyAt = at;
-    } else if (at - m_busyAt >= idleWorkerPatience) {
-        endTask(run::EndCause::WorkDone);
+    {
+        m_teamAt = at + Team::checkInterval;
+        if (const std::optional<run::Verdict> verdict = m_team.verdict()) {
+            const run::EndCause cause = verdict->causeForOthers();
+            if (cause == run::EndCause::PeerFailed && !std::exchange(m_hasWaitedForPeer, true))
+                m_teamAt = at + peerPatience;
+            else
+                endTask(cause);
+        } else if (std::exchange(m_seenLogSize, m_log.size()) != m_log.size() || m_isPaused || !m_sampler.isIdle()
+                   || !m_team.hasOutlivedChief()) {
+            m_busyAt = at;
+        } else if (at - m_busyAt >= idleWorkerPatience) {
+            endTask(run::EndCause::WorkDone);
+        }
     }
-}
 
-void followPause()
-{
-    const bool isWanted = !m_killAt && ::access(m_entry.folder.pause().c_str(), F_OK) == 0;
-    if (isWanted == m_isPaused || (m_container && !m_container->hasStarted()))
-        return;
-    m_isPaused = isWanted;
-    m_pruning.rest();
-    // Until no new process shows, since one may have been forked meanwhile.
-    for (std::vector<pid_t> seen, present = processes(); seen != present; present = isWanted ? processes() : seen) {
-        signalAll(isWanted ? SIGSTOP : SIGCONT);
-        seen = present;
+    void followPause()
+    {
+        const bool isWanted = !m_killAt && ::access(m_entry.folder.pause().c_str(), F_OK) == 0;
+        if (isWanted == m_isPaused || (m_container && !m_container->hasStarted()))
+            return;
+        m_isPaused = isWanted;
+        m_pruning.rest();
+        // Until no new process shows, since one may have been forked meanwhile.
+        for (std::vector<pid_t> seen, present = processes(); seen != present; present = isWanted ? processes() : seen) {
+            signalAll(isWanted ? SIGSTOP : SIGCONT);
+            seen = present;
+        }
+        isWanted ? void(sys::File::open(m_entry.folder.paused(), O_WRONLY | O_CREAT))
+                 : void(::unlink(m_entry.folder.paused().c_str()));
     }
-    isWanted ? void(sys::File::open(m_entry.folder.paused(), O_WRONLY | O_CREAT)) : void(::unlink(m_entry.folder.paused().c_str()));
-}
 
-/// The first cause counts.
+    /// The first cause counts.
     void endTask(run::EndCause cause)
     {
         if (m_killAt)
             return;
         m_result.cause = cause;
-// Before any process is told, or a peer's answer to losing it would be taken for a failure.
-if (cause != run::EndCause::Itself && cause != run::EndCause::WorkDone)
- m_team.declare(cause);
+        // Before any process is told, or a peer's answer to losing it would be taken for a failure.
+        if (cause != run::EndCause::Itself && cause != run::EndCause::WorkDone)
+            m_team.declare(cause);
         const std::chrono::milliseconds longest =
             cause == run::EndCause::Itself ? leftoverGrace : std::chrono::years(100);
         m_killAt = Clock::now() + std::min(m_entry.launch.stopGraceMs * 1ms, longest);
@@ -290,11 +294,11 @@ if (cause != run::EndCause::Itself && cause != run::EndCause::WorkDone)
 
     const Entry& m_entry;
     const sys::File& m_signals;
-Team& m_team;
+    Team& m_team;
     LogCapture m_log;
     Sampler m_sampler;
     Exports m_exports;
-Pruning m_pruning;
+    Pruning m_pruning;
     EventFileWatch m_eventFiles;
     std::optional<RunningContainer> m_container;
 
@@ -303,13 +307,13 @@ Pruning m_pruning;
     bool m_signalled = false;
     int m_diskEvents = 0;
     bool m_isPaused = false;
-bool m_hasWaitedForPeer = false;
-std::int64_t m_seenLogSize = 0;
-Clock::time_point m_startedAt = Clock::now();
-Clock::time_point m_busyAt = m_startedAt;
-Clock::time_point m_teamAt = m_team.isAlone() ? Clock::time_point::max() : m_startedAt;
-Clock::time_point m_limitAt = deadlineIn(m_entry.launch.timeLimitMs);
-Clock::time_point m_costLimitAt;
+    bool m_hasWaitedForPeer = false;
+    std::int64_t m_seenLogSize = 0;
+    Clock::time_point m_startedAt = Clock::now();
+    Clock::time_point m_busyAt = m_startedAt;
+    Clock::time_point m_teamAt = m_team.isAlone() ? Clock::time_point::max() : m_startedAt;
+    Clock::time_point m_limitAt = deadlineIn(m_entry.launch.timeLimitMs);
+    Clock::time_point m_costLimitAt;
     std::optional<Clock::time_point> m_killAt;
     /// The kernel's count at the last two samples.
     std::array<std::int64_t, 2> m_kills{outOfMemoryKills(), outOfMemoryKills()};
@@ -326,7 +330,8 @@ run::TaskResult runTask(const TaskContext& context)
 Clock::time_point deadlineIn(std::int64_t limitMs)
 {
     // Capped, so that the clock's nanoseconds cannot overflow.
-    return limitMs > 0 ? Clock::now() + std::min<std::chrono::milliseconds>(limitMs * 1ms, std::chrono::years(100)) : Clock::time_point::max();
+    return limitMs > 0 ? Clock::now() + std::min<std::chrono::milliseconds>(limitMs * 1ms, std::chrono::years(100))
+                       : Clock::time_point::max();
 }
 
 std::optional<run::EndCause> requestedEnd(const run::RunFolder& folder, const sys::File& signals)

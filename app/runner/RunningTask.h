@@ -1,10 +1,10 @@
 #pragma once
 
 #include "app/runner/Entry.h"
-#include "app/runner/system/Enclosure.h"
-#include "app/runner/system/File.h"
 #include "app/runner/Sampler.h"
 #include "app/runner/Team.h"
+#include "app/runner/system/Enclosure.h"
+#include "app/runner/system/File.h"
 
 namespace ty::runner {
 

@@ -50,7 +50,7 @@ void Sampler::sample(const std::vector<pid_t>& tree)
         sample.cores = static_cast<float>(std::max(0.0, cpuSeconds - m_cpuSeconds)
                                           / std::chrono::duration<double>(at - m_sampledAt).count());
     m_isIdle = sample.cores < 0.05F;
-m_cpuSeconds = cpuSeconds;
+    m_cpuSeconds = cpuSeconds;
     m_sampledAt = at;
     m_nextAt = at + (at - m_startedAt < earlyPeriod ? earlyInterval : steadyInterval);
     m_pending = sample;

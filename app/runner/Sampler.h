@@ -21,8 +21,8 @@ public:
     /// For a process of the task that the runner has waited for, which /proc no longer shows.
     void addEndedCpuTime(double seconds) { m_endedCpuSeconds += seconds; }
     void finish();
-/// Whether the latest sample shows next to no use of a CPU.
-bool isIdle() const { return m_isIdle; }
+    /// Whether the latest sample shows next to no use of a CPU.
+    bool isIdle() const { return m_isIdle; }
 
     /// The running nvidia-smi, or 0. It is a child of the runner, but no part of the task.
     pid_t queryPid() const { return m_queryPid; }
@@ -46,7 +46,7 @@ private:
     Clock::time_point m_nextAt;
     double m_cpuSeconds = 0;
     double m_endedCpuSeconds = 0;
-bool m_isIdle = false;
+    bool m_isIdle = false;
     double m_unsharedPart = 1;
     Clock::time_point m_measureSharingAt;
 

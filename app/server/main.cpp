@@ -38,8 +38,10 @@ Result<> serve(const DataFolder& data, quint16 port, Starter& starter)
     LibraryService library(database, store, account, *vault, engine.machine());
     const SourceProbe probe{engine, account, library};
     JobLedger ledger(database, store, files);
+    WebhookService webhooks(database, ledger, library);
+    Estimator estimator(ledger, store, engine);
     Dispatcher dispatcher(database, store, ledger, engine, account, library, files);
-    JobService jobs(store, ledger, dispatcher, {library, store, snapshots, account}, files);
+    JobService jobs(store, ledger, dispatcher, estimator, {library, store, snapshots, account}, files);
     ChangeFeed feed(store, ledger, dispatcher, library);
     const QByteArray token = newSecret();
     CurveService curves(ledger, store, files);
@@ -49,8 +51,8 @@ Result<> serve(const DataFolder& data, quint16 port, Starter& starter)
     std::ignore = database.commit();
 
     ServerInfo info{TRAINYARD_VERSION, QCoreApplication::applicationPid(), {}, data.path, account.name()};
-    const Services services{database, store,  ledger,  dispatcher, jobs,      engine, feed,
-                            library,  curves, viewers, probe,      snapshots, files,  info};
+    const Services services{database, store,   ledger,   dispatcher, jobs,  engine,    feed,  library,
+                            curves,   viewers, webhooks, estimator,  probe, snapshots, files, info};
     http::HttpServer http(apiHandlers(services, token));
     const Result<quint16> bound = http.listen(port);
     if (!bound)

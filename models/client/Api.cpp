@@ -175,6 +175,11 @@ Call<Job> Api::stop(const QString& id)
 {
     return json<Job>({"POST", "/jobs/" + id + "/stop"});
 }
+Call<Job> Api::pause(const QString& id)
+{
+    return json<Job>({"POST", "/jobs/" + id + "/pause"});
+}
+
 Call<Job> Api::activate(const QString& id)
 {
     return json<Job>({.method = "POST", .path = "/jobs/" + id + "/activate", .patience = std::chrono::minutes(5)});
@@ -197,17 +202,48 @@ Call<LibraryItem> Api::asTemplate(const QString& id)
     return json<LibraryItem>({"GET", "/jobs/" + id + "/template"});
 }
 
+Call<Estimate> Api::estimate(const QString& id)
+{
+    return json<Estimate>({"GET", "/jobs/" + id + "/estimate"});
+}
+
+Call<Page<Checkpoint>> Api::checkpoints(const QString& id)
+{
+    return json<Page<Checkpoint>>({.method = "GET", .path = "/jobs/" + id + "/checkpoints", .patience = endless});
+}
+
+Call<Page<Delivery>> Api::deliveries(const QString& id, const QString& cursor)
+{
+    return json<Page<Delivery>>({"GET", "/jobs/" + id + "/deliveries", given({{"cursor", cursor}})});
+}
+
+Call<Delivery> Api::testWebhook(const Webhook& webhook, const QString& project)
+{
+    return json<Delivery>({.method = "POST",
+                           .path = "/webhooks/test",
+                           .query = given({{"project", project}}),
+                           .body = toJson(webhook),
+                           .patience = endless});
+}
+
+Call<WebhookKey> Api::webhookKey()
+{
+    return json<WebhookKey>({"GET", "/webhooks/key"});
+}
+
 Call<Page<JobEvent>> Api::events(const QString& id)
 {
     return json<Page<JobEvent>>({"GET", "/jobs/" + id + "/events"});
 }
 
-Call<Metrics> Api::metrics(const QString& id, std::optional<Time> from, std::optional<Time> to, int points)
+Call<Metrics> Api::metrics(const QString& id, std::optional<Time> from, std::optional<Time> to, int points,
+                           const QString& task)
 {
     return json<Metrics>({"GET", "/jobs/" + id + "/metrics",
                           given({{"from", from ? toIso(*from) : QString()},
                                  {"to", to ? toIso(*to) : QString()},
-                                 {"points", QString::number(points)}})});
+                                 {"points", QString::number(points)},
+                                 {"task", task}})});
 }
 
 Call<LogPage> Api::logLines(const LogSource& log, qint64 first, qint64 count)

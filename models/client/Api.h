@@ -4,6 +4,7 @@
 #include "models/curves/CurveSet.h"
 #include "models/domain/FileEntry.h"
 #include "models/domain/Job.h"
+#include "models/domain/JobPlan.h"
 #include "models/domain/Library.h"
 #include "models/domain/Telemetry.h"
 #include "models/domain/Viewer.h"
@@ -23,7 +24,7 @@ struct JobQuery {
 struct LogSource {
     QString job;
     int attempt = 0; ///< 0 is the latest.
-    QString task;    ///< Empty is the first.
+    QString task;    ///< Empty is all, as one log.
 
     bool operator==(const LogSource&) const = default;
 };
@@ -75,6 +76,7 @@ public:
     Call<Job> job(const QString& id);
     Call<Job> stop(const QString& id);
     Call<Page<Job>> stopGroup(const QString& id);
+    Call<Job> pause(const QString& id);
     Call<Job> activate(const QString& id);
     Call<> remove(const QString& id);
     Call<Footprint> footprint(const QString& id);
@@ -82,9 +84,16 @@ public:
     /// The job as a template, which is not saved.
     Call<LibraryItem> asTemplate(const QString& id);
 
+    Call<Estimate> estimate(const QString& id);
+    Call<Page<Checkpoint>> checkpoints(const QString& id);
+    Call<Page<Delivery>> deliveries(const QString& id, const QString& cursor = {});
+    Call<Delivery> testWebhook(const Webhook& webhook, const QString& project);
+    Call<WebhookKey> webhookKey();
+
     Call<Page<JobEvent>> events(const QString& id);
     /// Unset times are the job's own start and end. 0 points asks for every sample.
-    Call<Metrics> metrics(const QString& id, std::optional<Time> from, std::optional<Time> to, int points);
+    Call<Metrics> metrics(const QString& id, std::optional<Time> from, std::optional<Time> to, int points,
+                          const QString& task = {});
     Call<LogPage> logLines(const LogSource& log, qint64 first, qint64 count);
     Call<LogMatches> searchLog(const LogSource& log, const QString& text, bool isExpression, qint64 around);
     Call<> logBytes(const LogSource& log, const LogRange& range, const Transport::Sink& sink);

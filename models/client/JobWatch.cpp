@@ -36,7 +36,8 @@ void JobWatch::handle(const ServerEvent& event)
 {
     bool everything = false;
     if (const auto job = event.type == "job" ? fromJson<Job>(event.data) : Error{}) {
-        everything = std::exchange(m_isFresh, false) || !m_job || m_job->status() != job->status();
+        everything = std::exchange(m_isFresh, false) || !m_job || m_job->status() != job->status()
+                     || m_job->attempts.size() != job->attempts.size();
         m_job = *job;
         emit jobChanged(*job);
     }
@@ -46,6 +47,8 @@ void JobWatch::handle(const ServerEvent& event)
         emit logChanged();
     if (everything || event.type == "metrics")
         emit metricsChanged();
+    if (everything || event.type == "deliveries")
+        emit deliveriesChanged();
 }
 
 } // namespace ty

@@ -21,10 +21,11 @@ signals:
     /// Another job is followed now, and what was shown of the last one is void.
     void switched();
     void jobChanged(const ty::Job& job);
-    // These three also come when a job first arrives, and after a reconnect.
+    // These four also come when a job first arrives, and after a reconnect.
     void eventsChanged();
     void logChanged();
     void metricsChanged();
+    void deliveriesChanged();
 
 private:
     void open();

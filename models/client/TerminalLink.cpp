@@ -6,7 +6,8 @@
 
 namespace ty {
 
-TerminalLink::TerminalLink(const Api& api, const QString& job, const QStringList& command, QSize size, QObject* parent)
+TerminalLink::TerminalLink(const Api& api, const QString& job, const QString& task, const QStringList& command,
+                           QSize size, QObject* parent)
     : QObject(parent), m_socket(new QWebSocket(QString(), QWebSocketProtocol::VersionLatest, this))
 {
     ApiRequest request{"GET", "/jobs/" + job + "/terminal"};
@@ -15,6 +16,8 @@ TerminalLink::TerminalLink(const Api& api, const QString& job, const QStringList
         request.query = {{"columns", QString::number(size.width())},
                          {"rows", QString::number(size.height())},
                          {"window", QString::number(32 * KiB)}};
+    if (!task.isEmpty())
+        request.query.emplace_back("task", task);
     for (const QString& word : command)
         request.query.emplace_back("command", word);
     Result<QNetworkRequest> addressed = api.transport().address(request);

@@ -12,8 +12,10 @@ namespace ty {
 class TerminalLink : public QObject {
     Q_OBJECT
 public:
-    /// With an empty `size` there is no terminal, and the three streams stay apart. An empty command is a shell.
-    TerminalLink(const Api& api, const QString& job, const QStringList& command, QSize size, QObject* parent = nullptr);
+    /// With an empty `size` there is no terminal, and the three streams stay apart. An empty command is a shell, and an
+    /// empty task the first.
+    TerminalLink(const Api& api, const QString& job, const QString& task, const QStringList& command, QSize size,
+                 QObject* parent = nullptr);
     ~TerminalLink() override;
 
     void write(const QByteArray& bytes);

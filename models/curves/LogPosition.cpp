@@ -113,8 +113,8 @@ TrainingProgress LogPosition::progress() const
         progress.epochs = m_epochs;
     }
     const double done = m_epoch ? *m_epoch - m_firstEpoch + m_partOfEpoch : m_fineEpoch.value_or(0);
-progress.epochsDone = static_cast<qint64>(std::clamp(done + 1e-6, 0.0, 1e15));
-progress.endsAt = progress.fraction ? m_pace.end() : std::nullopt;
+    progress.epochsDone = static_cast<qint64>(std::clamp(done + 1e-6, 0.0, 1e15));
+    progress.endsAt = progress.fraction ? m_pace.end() : std::nullopt;
     return progress;
 }
 

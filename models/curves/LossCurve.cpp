@@ -126,8 +126,9 @@ TrainingProgress withCurves(TrainingProgress progress, const CurveMerger& merger
     const Merged* curve = loss ? &loss->second : longest;
     if (curve && !progress.fraction && (!(progress.epoch || progress.step) || (progress.step && plan.steps)))
         addPosition(progress, *curve, epochs, plan, since);
-if (progress.epoch)
- progress.epochsDone = std::max(progress.epochsDone, static_cast<qint64>(std::clamp(std::ceil(*progress.epoch) - 1, 0.0, 1e15)));
+    if (progress.epoch)
+        progress.epochsDone =
+            std::max(progress.epochsDone, static_cast<qint64>(std::clamp(std::ceil(*progress.epoch) - 1, 0.0, 1e15)));
     return progress;
 }
 

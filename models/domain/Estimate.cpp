@@ -25,9 +25,7 @@ QString startText(std::optional<Time> start, Time at)
         return Tr::tr("unknown");
     if (*start - at < 1s)
         return Tr::tr("at once");
-    const bool isToday = toLocal(*start).date() == toLocal(at).date();
-    return Tr::tr("%1, in %2")
-        .arg(QLocale().toString(toLocal(*start), isToday ? "HH:mm" : "d MMM HH:mm"), formatDuration(*start - at));
+    return Tr::tr("%1, in %2").arg(formatStart(*start, at), formatDuration(*start - at));
 }
 
 QString costText(const Cost& cost)
@@ -49,9 +47,16 @@ std::optional<Cost> hourlyCost(const JobSpec& spec)
             continue;
         hourly = hourly.value_or(Cost{});
         hourly->gpu += compute.pricePerHour.value_or(0);
-        hourly->storage += compute.storagePrice.value_or(0) * static_cast<double>(compute.storage) / GiB / hoursInAMonth;
+        hourly->storage +=
+            compute.storagePrice.value_or(0) * static_cast<double>(compute.storage) / GiB / hoursInAMonth;
     }
     return hourly;
+}
+
+QString costLimitWarning(const JobSpec& spec)
+{
+    const bool isIdle = spec.costLimit && hourlyCost(spec).value_or(Cost{}).total() <= 0;
+    return isIdle ? Tr::tr("The compute has no price, so the cost limit is never reached.") : QString();
 }
 
 Cost costOf(const Cost& hourly, Duration held)
@@ -148,6 +153,11 @@ Estimate estimateOf(const Job& job, std::optional<Duration> usual, Time at)
     return estimate;
 }
 
+QString formatStart(Time start, Time at)
+{
+    return QLocale().toString(toLocal(start), toLocal(start).date() == toLocal(at).date() ? "HH:mm" : "d MMM HH:mm");
+}
+
 QString formatMoney(double amount)
 {
     return QLocale().toString(amount, 'f', amount > 0 && amount < 0.1 ? 4 : 2);
@@ -157,9 +167,9 @@ QList<Fact> estimateFacts(const Estimate& estimate, std::optional<JobStatus> sta
 {
     if (status && hasEnded(*status))
         return estimate.spent ? QList<Fact>{{Tr::tr("Cost"), costText(*estimate.spent)}} : QList<Fact>();
-    const QStringList bases{Tr::tr("unknown"),           Tr::tr("%1, like earlier jobs"),
-                            Tr::tr("%1, at this pace"),  Tr::tr("%1 at most"),
-                            Tr::tr("%1 at most"),        "%1"};
+    const QStringList bases{Tr::tr("unknown"),          Tr::tr("%1, like earlier jobs"),
+                            Tr::tr("%1, at this pace"), Tr::tr("%1 at most"),
+                            Tr::tr("%1 at most"),       "%1"};
     QList<Fact> facts;
     if (estimate.queuePosition)
         facts << Fact{Tr::tr("Place in queue"), QString::number(*estimate.queuePosition)};

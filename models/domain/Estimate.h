@@ -33,6 +33,8 @@ struct Estimate {
 
 /// Of all tasks. Nothing if none of them has a price.
 std::optional<Cost> hourlyCost(const JobSpec& spec);
+/// If the job has a cost limit that nothing counts towards.
+QString costLimitWarning(const JobSpec& spec);
 /// For every minute that has begun.
 Cost costOf(const Cost& hourly, Duration held);
 
@@ -53,6 +55,8 @@ std::pair<std::optional<Duration>, DurationBasis> expectedDuration(const Job& jo
 Estimate estimateOf(const Job& job, std::optional<Duration> usual, Time at);
 
 QString formatMoney(double amount);
+/// "14:05", with the date if that is not today.
+QString formatStart(Time start, Time at = now());
 /// For a person to read. `status` is unset for a job that has not been created.
 QList<Fact> estimateFacts(const Estimate& estimate, std::optional<JobStatus> status, Time at = now());
 

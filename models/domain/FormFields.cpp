@@ -47,14 +47,6 @@ FormEntry switched(const QString& key, const QString& label, bool isOn, int widt
     return entry;
 }
 
-FormEntry frameworkEntry(int width)
-{
-    QList<FormEntry::Option> options{{{}, Tr::tr("Not set")}};
-    for (const QString& key : allKeys<Framework>())
-        options << FormEntry::Option{key, label(*fromKey<Framework>(key))};
-    return chosen("framework", Tr::tr("Framework"), options, width);
-}
-
 QList<FormEntry> environmentEntries()
 {
     const Condition isImage{"kind", {"container"}};
@@ -88,7 +80,7 @@ QList<FormEntry> computeEntries()
             typed("storage", Tr::tr("Storage"), Tr::tr("Free space it needs"), 2),
             typed("sharedMemory", Tr::tr("Shared memory"), Tr::tr("For containers"), 2),
             typed("storagePrice", Tr::tr("Storage price"), Tr::tr("Per GiB and month"), 2),
- typed("nodeNames", Tr::tr("Node affinity"), Tr::tr("Any, or names with commas"), 2)};
+            typed("nodeNames", Tr::tr("Node affinity"), Tr::tr("Any, or names with commas"), 2)};
 }
 
 QList<FormEntry> dataEntries()
@@ -297,6 +289,57 @@ QList<FormEntry> jobSourceEntries(const QList<DeclaredInput>& inputs)
     if (inputs.size() > 1 || (inputs.size() == 1 && !inputs.first().required))
         entries.append(chosen("input", Tr::tr("Input of the template"), options, inputs.size() > 1 ? 2 : 6));
     return entries;
+}
+
+FormEntry frameworkEntry(int width)
+{
+    QList<FormEntry::Option> options{{{}, Tr::tr("Not set")}};
+    for (const QString& key : allKeys<Framework>())
+        options << FormEntry::Option{key, label(*fromKey<Framework>(key))};
+    return chosen("framework", Tr::tr("Framework"), options, width);
+}
+
+QList<FormEntry> deploymentEntries()
+{
+    const auto of = [](const QStringList& types) { return Condition{"type", types}; };
+    const auto computeOf = [](Role role, const QString& label, const Condition& when) {
+        return picked("compute." + keyOf(role), label, LibraryKind::Compute,
+                      role > Role::Worker ? Tr::tr("As above, without GPUs") : Tr::tr("As above"), 2, when);
+    };
+    return {typed("workers", Tr::tr("Workers"), Tr::tr("1, beside the master"), 2, of({"master-worker"})),
+            typed("workers", Tr::tr("Workers"), "2", 2, of({"ps-worker", "server-worker", "collective", "mpi"})),
+            typed("servers", Tr::tr("Parameter servers"), "1", 2, of({"ps-worker"})),
+            typed("servers", Tr::tr("Servers"), "1", 2, of({"server-worker"})),
+            typed("masterPort", Tr::tr("Master port"), Tr::tr("A free one"), 2,
+                  of({"master-worker", "ps-worker", "server-worker", "collective"})),
+            computeOf(Role::Master, Tr::tr("Master's compute"), of({"master-worker"})),
+            computeOf(Role::Ps, Tr::tr("Servers' compute"), of({"ps-worker"})),
+            computeOf(Role::Server, Tr::tr("Servers' compute"), of({"server-worker"})),
+            chosen("chief", Tr::tr("Chief"), {{{}, Tr::tr("None")}, {"true", Tr::tr("One, beside the workers")}}, 2,
+                   of({"ps-worker"})),
+            computeOf(Role::Chief, Tr::tr("Chief's compute"), {"chief", {"true"}})};
+}
+
+QList<FormEntry> checkpointEntries()
+{
+    return {chosen("enabled", Tr::tr("Save checkpoints"), {{{}, Tr::tr("Yes")}, {"false", Tr::tr("No")}}, 2),
+            chosen("frequency", Tr::tr("Frequency"),
+                   {{{}, Tr::tr("Every epoch")}, {"hour", Tr::tr("Every hour")}, {"step", Tr::tr("By steps")}}, 2),
+            typed("keep", Tr::tr("Keep the newest"), Tr::tr("All"), 2),
+            typed("from", Tr::tr("Start from"), Tr::tr("Optional: a checkpoint that is copied in first"), 6, {},
+                  Editor::FolderOrFile)};
+}
+
+QList<FormEntry> webhookEntries()
+{
+    FormEntry credential = credentialEntry(Tr::tr("Signed with"), {CredentialType::Token}, 2, {});
+    credential.hint = Tr::tr("Your signing key");
+    return {typed("url", Tr::tr("Receiver"), "https://example.org/hook", 4, {}, Editor::Code),
+            credential,
+            switched("job_started", Tr::tr("The job starts"), true, 3),
+            switched("epoch_completed", Tr::tr("An epoch is completed"), true, 3),
+            switched("job_completed", Tr::tr("The job completes"), true, 3),
+            switched("job_failed", Tr::tr("The job fails"), true, 3)};
 }
 
 } // namespace ty

@@ -44,6 +44,12 @@ FormEntry entryFor(const DeclaredParameter& declared);
 /// A variable that a credential fills.
 QList<FormEntry> secretVariableEntries();
 QList<FormEntry> sensitiveParameterEntries();
+/// Those of `deployment` that follow from its type. A role's compute has a key such as `compute.ps`.
+QList<FormEntry> deploymentEntries();
+QList<FormEntry> checkpointEntries();
+/// With a switch for each event.
+QList<FormEntry> webhookEntries();
+FormEntry frameworkEntry(int width);
 /// One of a job's data sources.
 QList<FormEntry> jobSourceEntries(const QList<DeclaredInput>& inputs);
 

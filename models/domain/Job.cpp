@@ -91,7 +91,7 @@ JobSummary Job::summary() const
             .group = group,
             .groupName = groupName,
             .health = attempt.health,
-.taskCount = static_cast<int>(spec.deployment.value_or(Deployment{}).taskCount())};
+            .taskCount = static_cast<int>(spec.deployment.value_or(Deployment{}).taskCount())};
 }
 
 } // namespace ty

@@ -15,7 +15,7 @@ struct Task {
     std::optional<qint64> pid;
     std::optional<int> exitCode;
     QString signal; ///< "SIGKILL", if a signal ended it.
-int port = 0; ///< Where its deployment type has each task listen.
+    int port = 0;   ///< Where its deployment type has each task listen.
 
     /// For a table: "0, 1", and "3" or "SIGKILL". A dash if there is nothing to say.
     QString gpuText() const;
@@ -43,14 +43,14 @@ struct Attempt {
     QString health;    ///< The latest warning about the training, such as that its loss has diverged.
 
     AttemptOrigin origin = AttemptOrigin::User;
-std::optional<Time> notBefore; ///< Of a retry.
-std::optional<Time> runningAt;
-int masterPort = 0;
-bool pauseRequested = false;
-QString decidingTask; ///< Whose end is the attempt's. Empty is the first.
+    std::optional<Time> notBefore; ///< Of a retry.
+    std::optional<Time> runningAt;
+    int masterPort = 0;
+    bool pauseRequested = false;
+    QString decidingTask; ///< Whose end is the attempt's. Empty is the first.
 
-std::optional<int> exitCode() const;
-bool operator==(const Attempt&) const = default;
+    std::optional<int> exitCode() const;
+    bool operator==(const Attempt&) const = default;
 };
 
 /// What a list shows of a job, and what the change stream carries.
@@ -112,11 +112,11 @@ struct Job {
     const Attempt& current() const { return attempts.last(); }
     JobStatus status() const { return current().status; }
     /// The attempts since the job was last submitted or activated.
-QList<Attempt> sinceActivation() const;
-/// Since it last left the queue.
-int restartsUsed() const;
-int retriesUsed() const;
-JobSummary summary() const;
+    QList<Attempt> sinceActivation() const;
+    /// Since it last left the queue.
+    int restartsUsed() const;
+    int retriesUsed() const;
+    JobSummary summary() const;
     bool operator==(const Job&) const = default;
 };
 

@@ -1,8 +1,8 @@
 #include "models/domain/JobFacts.h"
 
 #include "models/domain/CommandLine.h"
-#include "models/domain/JobFields.h"
 #include "models/domain/Estimate.h"
+#include "models/domain/JobFields.h"
 
 namespace ty {
 namespace {
@@ -41,7 +41,6 @@ QString checkpointText(const JobSpec& spec)
 
 } // namespace
 
-
 QList<Fact> jobFacts(const Job& job)
 {
     const JobSpec& spec = job.spec;
@@ -78,17 +77,18 @@ QList<Fact> setUpFacts(const Job& job)
             exports << output.name + " → " + exportPlaceOf(job, output);
     }
     QStringList receivers;
-for (const Webhook& webhook : spec.receivers())
- receivers << webhook.url;
-const QString place = spec.isInContainer() ? environment.image : environment.path;
+    for (const Webhook& webhook : spec.receivers())
+        receivers << webhook.url;
+    const QString place = spec.isInContainer() ? environment.image : environment.path;
 
     QList<Fact> facts{
         {named("commit"), QString(spec.commit).replace("-dirty", Tr::tr(", with uncommitted changes")), true},
         {named("link"), spec.links().join('\n'), true},
         {named("environment"),
          place.isEmpty() || place == environment.label() ? environment.label() : environment.label() + " · " + place},
-        {named("deployment"), spec.isDistributed() ? label(spec.deployment->type) + ": " + describeTasks(*spec.deployment) : QString()},
-{named("compute"), computeByRole(spec)},
+        {named("deployment"),
+         spec.isDistributed() ? label(spec.deployment->type) + ": " + describeTasks(*spec.deployment) : QString()},
+        {named("compute"), computeByRole(spec)},
         {named("data"), sources.join('\n'), true},
         {named("outputs"), exports.join('\n'), true},
         {named("env"), variables.join('\n'), true},
@@ -100,11 +100,11 @@ const QString place = spec.isInContainer() ? environment.image : environment.pat
         {named("sweep"), job.groupName},
         {named("timeLimit"), spec.timeLimit ? formatDuration(*spec.timeLimit) : QString()},
         {named("costLimit"), spec.costLimit ? formatMoney(*spec.costLimit) : QString()},
-{Tr::tr("After a failure"), recoveryText(spec)},
-{named("checkpoints"), checkpointText(spec)},
-{Tr::tr("Starts from"), spec.checkpointPolicy().from, true},
-{named("webhooks"), receivers.join('\n'), true},
-{named("project"), spec.project},
+        {Tr::tr("After a failure"), recoveryText(spec)},
+        {named("checkpoints"), checkpointText(spec)},
+        {Tr::tr("Starts from"), spec.checkpointPolicy().from, true},
+        {named("webhooks"), receivers.join('\n'), true},
+        {named("project"), spec.project},
         {named("template"), spec.templateName},
     };
     facts.removeIf([](const Fact& fact) { return fact.value.isEmpty(); });

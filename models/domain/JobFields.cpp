@@ -1,7 +1,7 @@
 #include "models/domain/JobFields.h"
 
-#include "models/domain/SpecParts.h"
 #include "models/domain/LifeCycleKeys.h"
+#include "models/domain/SpecParts.h"
 
 #include <QDir>
 
@@ -188,8 +188,8 @@ const QList<JobField>& jobFields()
         described(partKey("compute", &JobSpec::compute, readCompute, writeCompute), Tr::tr("Compute"),
                   Tr::tr("CPUs and memory are reservations for the queue. In a container they are also limits.")),
         described(partKey("deployment", &JobSpec::deployment, readDeployment, writeDeployment), Tr::tr("Deployment"),
- Tr::tr("Which tasks the job has, and how they find each other.")),
-described(partKey("data", &JobSpec::data, readData, writeData), Tr::tr("Data sources"),
+                  Tr::tr("Which tasks the job has, and how they find each other.")),
+        described(partKey("data", &JobSpec::data, readData, writeData), Tr::tr("Data sources"),
                   Tr::tr("What the job reads. A folder is used where it is, and the rest is downloaded once.")),
         described(listKey("outputs", &JobSpec::outputs, readOutput, writeOutput), Tr::tr("Exports"),
                   Tr::tr("Copied to a data source while the job runs, and at its end.")),
@@ -204,15 +204,21 @@ described(partKey("data", &JobSpec::data, readData, writeData), Tr::tr("Data sou
             listKey(
                 "curvePatterns", &JobSpec::curvePatterns, [](const FieldReader& in) { return in.text(); }, Node::of),
             Tr::tr("Curve patterns"), Tr::tr("Regular expressions for the log, whose named groups become curves.")),
-        described(countKey("maxRestarts", &JobSpec::maxRestarts), Tr::tr("Restarts"), Tr::tr("After a failure, all tasks start again at once, on what they hold.")),
-described(countKey("backoffLimit", &JobSpec::backoffLimit), Tr::tr("Backoff limit"), Tr::tr("Further attempts through the queue, after growing delays.")),
-described(durationKey("stopGrace", &JobSpec::stopGrace), Tr::tr("Time to save after Stop"),
+        described(countKey("maxRestarts", &JobSpec::maxRestarts), Tr::tr("Restarts"),
+                  Tr::tr("After a failure, all tasks start again at once, on what they hold.")),
+        described(countKey("backoffLimit", &JobSpec::backoffLimit), Tr::tr("Backoff limit"),
+                  Tr::tr("Further attempts through the queue, after growing delays.")),
+        described(durationKey("stopGrace", &JobSpec::stopGrace), Tr::tr("Time to save after Stop"),
                   Tr::tr("The time between SIGTERM and SIGKILL.")),
         described(durationKey("timeLimit", &JobSpec::timeLimit), Tr::tr("Time limit"),
                   Tr::tr("A job that runs longer is stopped and reads Failed.")),
-described(numberKey("costLimit", &JobSpec::costLimit), Tr::tr("Cost limit"), Tr::tr("The same once it has cost this much, at its compute's prices.")),
-described(partKey("checkpoints", &JobSpec::checkpoints, readCheckpoints, writeCheckpoints), Tr::tr("Checkpoints"), Tr::tr("The script saves them in TRAINYARD_CHECKPOINT_DIR, which every attempt shares.")),
-described(partKey("webhooks", &JobSpec::webhooks, readWebhooks, writeWebhooks), Tr::tr("Webhooks"), Tr::tr("Addresses that get a signed message when something happens to the job.")),
+        described(numberKey("costLimit", &JobSpec::costLimit), Tr::tr("Cost limit"),
+                  Tr::tr("The same once it has cost this much, at its compute's prices.")),
+        described(partKey("checkpoints", &JobSpec::checkpoints, readCheckpoints, writeCheckpoints),
+                  Tr::tr("Checkpoints"),
+                  Tr::tr("The script saves them in TRAINYARD_CHECKPOINT_DIR, which every attempt shares.")),
+        described(partKey("webhooks", &JobSpec::webhooks, readWebhooks, writeWebhooks), Tr::tr("Webhooks"),
+                  Tr::tr("Addresses that get a signed message when something happens to the job.")),
     };
     return fields;
 }
@@ -236,8 +242,8 @@ Result<JobSpec> readJobSpec(const Node& document)
         const auto isThis = [&fault](const QString& key) { return key != "name" && sameKey(key, fault.field); };
         if (std::ranges::any_of(keysOf(computeKeys()), isThis))
             fault.message = Tr::tr("This key belongs under “compute”.");
- if (std::ranges::any_of(QStringList{"workers", "servers", "masterPort"}, isThis))
- fault.message = Tr::tr("This key belongs under “deployment”.");
+        if (std::ranges::any_of(QStringList{"workers", "servers", "masterPort"}, isThis))
+            fault.message = Tr::tr("This key belongs under “deployment”.");
     }
     if (!faults.isEmpty())
         return Error::at(faults);

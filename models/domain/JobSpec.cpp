@@ -47,6 +47,14 @@ QString Environment::label() const
     return path.isEmpty() ? kindKey : QString("%1 (%2)").arg(QDir(path).dirName(), kindKey);
 }
 
+QStringList JobSpec::taskNames() const
+{
+    QStringList names;
+    for (const PlannedTask& task : tasks())
+        names << task.name();
+    return names;
+}
+
 bool JobSpec::hasBuiltInCode() const
 {
     return code.startsWith(builtInCodePrefix);
@@ -156,8 +164,8 @@ JobSpec withAbsolutePaths(JobSpec spec, const QString& folder)
     if (spec.workdir != noFolder)
         spec.workdir = absolutePath(spec.workdir, folder);
     if (spec.checkpoints)
- spec.checkpoints->from = absolutePath(spec.checkpoints->from, folder);
-if (spec.logdir.startsWith('~'))
+        spec.checkpoints->from = absolutePath(spec.checkpoints->from, folder);
+    if (spec.logdir.startsWith('~'))
         spec.logdir = absolutePath(spec.logdir, folder);
     // A relative startup file is relative to the code, and a base model may be a name such as `org/model`.
     if (spec.startupFile.startsWith("~/"))

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "models/domain/DataSource.h"
-#include "models/domain/Resources.h"
 #include "models/domain/Checkpoint.h"
+#include "models/domain/DataSource.h"
 #include "models/domain/Deployment.h"
+#include "models/domain/Resources.h"
 #include "models/domain/Webhook.h"
 
 namespace ty {
@@ -102,26 +102,27 @@ struct JobSpec {
     QStringList sensitive;
     QList<Variable> env;
     std::optional<Compute> compute;
- std::optional<Deployment> deployment;
+    std::optional<Deployment> deployment;
     std::optional<QList<DataSource>> data;
     QList<Output> outputs;
     std::optional<bool> tensorboard;
     QString logdir;
     QStringList curvePatterns;
     std::optional<int> maxRestarts;
-std::optional<int> backoffLimit;
-std::optional<Duration> stopGrace;
+    std::optional<int> backoffLimit;
+    std::optional<Duration> stopGrace;
     std::optional<Duration> timeLimit;
-std::optional<double> costLimit;
-std::optional<CheckpointPolicy> checkpoints;
-std::optional<QList<Webhook>> webhooks;
+    std::optional<double> costLimit;
+    std::optional<CheckpointPolicy> checkpoints;
+    std::optional<QList<Webhook>> webhooks;
 
     QList<PlannedTask> tasks() const { return layOut(deployment.value_or(Deployment{}), compute.value_or(Compute{})); }
-bool isDistributed() const { return deployment && deployment->isDistributed(); }
-CheckpointPolicy checkpointPolicy() const { return checkpoints.value_or(CheckpointPolicy{}); }
-QList<Webhook> receivers() const { return webhooks.value_or(QList<Webhook>{}); }
-/// What `compute` asks for each task.
-Resources resources() const { return compute.value_or(Compute{}).resources.value_or(Resources{}); }
+    QStringList taskNames() const;
+    bool isDistributed() const { return deployment && deployment->isDistributed(); }
+    CheckpointPolicy checkpointPolicy() const { return checkpoints.value_or(CheckpointPolicy{}); }
+    QList<Webhook> receivers() const { return webhooks.value_or(QList<Webhook>{}); }
+    /// What `compute` asks for each task.
+    Resources resources() const { return compute.value_or(Compute{}).resources.value_or(Resources{}); }
     QString gpuType() const { return compute.value_or(Compute{}).gpuType; }
     QList<DataSource> dataSources() const { return data.value_or(QList<DataSource>{}); }
     /// Whether `code` names a script that ships with Trainyard.
@@ -139,6 +140,8 @@ Resources resources() const { return compute.value_or(Compute{}).resources.value
 
 inline constexpr QLatin1String defaultProject("default");
 inline constexpr QLatin1String localCluster("local");
+/// In place of a task's name: the logs of all as one.
+inline constexpr QLatin1String allTasks("all");
 inline constexpr QLatin1String builtInCodePrefix("builtin:");
 /// As a `workdir`: an empty folder, and not the job file's.
 inline constexpr QLatin1String noFolder("none");

@@ -18,11 +18,12 @@ std::optional<QString> whyNot(JobAction action, JobStatus status)
     const auto unless = [](bool applies, const QString& why) { return applies ? std::nullopt : std::optional(why); };
     switch (action) {
     case JobAction::Activate:
-        return unless(hasEnded(status) || status == JobStatus::Paused, Tr::tr("Only a job that is paused or has ended can be activated."));
- case JobAction::Pause:
- if (status == JobStatus::Paused)
- return Tr::tr("The job is already paused.");
- return unless(status == JobStatus::Running, Tr::tr("Only a running job can be paused."));
+        return unless(hasEnded(status) || status == JobStatus::Paused,
+                      Tr::tr("Only a job that is paused or has ended can be activated."));
+    case JobAction::Pause:
+        if (status == JobStatus::Paused)
+            return Tr::tr("The job is already paused.");
+        return unless(status == JobStatus::Running, Tr::tr("Only a running job can be paused."));
     case JobAction::Stop:
         if (status == JobStatus::Stopping)
             return Tr::tr("The job is already stopping.");
@@ -37,8 +38,8 @@ std::optional<QString> whyNot(JobAction action, JobStatus status)
 
 QString label(JobStatus status)
 {
-    static const std::array labels{Tr::tr("Queued"),  Tr::tr("Preparing"), Tr::tr("Running"), Tr::tr("Paused"), Tr::tr("Stopping"),
-                                   Tr::tr("Stopped"), Tr::tr("Completed"), Tr::tr("Failed")};
+    static const std::array labels{Tr::tr("Queued"),   Tr::tr("Preparing"), Tr::tr("Running"),   Tr::tr("Paused"),
+                                   Tr::tr("Stopping"), Tr::tr("Stopped"),   Tr::tr("Completed"), Tr::tr("Failed")};
     return labels.at(static_cast<size_t>(status));
 }
 

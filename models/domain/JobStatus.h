@@ -39,11 +39,11 @@ enum class ReasonCode {
     PullFailed,
     Exporting,
     ExportFailed,
-Paused,
-Ending,
-Restarting,
-Backoff,
-CostLimit,
+    Paused,
+    Ending,
+    Restarting,
+    Backoff,
+    CostLimit,
 };
 constexpr auto enumKeys(ReasonCode)
 {
@@ -73,7 +73,12 @@ constexpr auto enumKeys(ReasonCode)
                       "data_failed",
                       "pull_failed",
                       "exporting",
-                      "export_failed","paused","ending","restarting","backoff","cost_limit"};
+                      "export_failed",
+                      "paused",
+                      "ending",
+                      "restarting",
+                      "backoff",
+                      "cost_limit"};
 }
 
 struct Reason {
@@ -97,7 +102,8 @@ constexpr bool holdsResources(JobStatus status)
     return status != JobStatus::Queued && !hasEnded(status);
 }
 
-/// The status machine: forward only but for a pause, any unfinished status may end, and an ended job may be queued again.
+/// The status machine: forward only but for a pause, any unfinished status may end, and an ended job may be queued
+/// again.
 bool canMove(JobStatus from, JobStatus to);
 
 /// Why the action does not apply to a job in this status. The server and the console's tool tips both ask here.

@@ -46,8 +46,8 @@ struct Resolver {
         size.storage = own.storage > 0 ? own.storage : size.storage;
         size.nodeNames = own.nodeNames.isEmpty() ? size.nodeNames : own.nodeNames;
         size.pricePerHour = own.pricePerHour ? own.pricePerHour : size.pricePerHour;
-size.storagePrice = own.storagePrice ? own.storagePrice : size.storagePrice;
-own = size;
+        size.storagePrice = own.storagePrice ? own.storagePrice : size.storagePrice;
+        own = size;
     }
 
     void source(DataSource& own, const QString& field) const
@@ -71,7 +71,7 @@ JobSpec contribution(const LibraryItem& item, const JobSpec& job)
     if (item.form.starter && job.hasEntryPoint() && job.code != base.code) {
         base.code.clear();
         base.data.reset();
- base.checkpoints.reset();
+        base.checkpoints.reset();
     }
     return base;
 }
@@ -137,11 +137,11 @@ QList<Reference> referencesOf(const JobSpec& spec)
     if (spec.compute)
         add(LibraryKind::Compute, spec.compute->name, "compute", spec.compute->resources.has_value());
     const QMap<Role, Compute> byRole = spec.deployment.value_or(Deployment{}).compute;
-for (const auto& [role, compute] : byRole.asKeyValueRange())
- add(LibraryKind::Compute, compute.name, "deployment.compute." + keyOf(role), compute.resources.has_value());
-for (int i = 0; const Webhook& webhook : spec.receivers())
- add(LibraryKind::Credential, webhook.credential, QString("webhooks[%1].credential").arg(i++));
-for (const Variable& variable : spec.env)
+    for (const auto& [role, compute] : byRole.asKeyValueRange())
+        add(LibraryKind::Compute, compute.name, "deployment.compute." + keyOf(role), compute.resources.has_value());
+    for (int i = 0; const Webhook& webhook : spec.receivers())
+        add(LibraryKind::Credential, webhook.credential, QString("webhooks[%1].credential").arg(i++));
+    for (const Variable& variable : spec.env)
         add(LibraryKind::Credential, variable.credential, "env." + variable.name);
     for (int i = 0; const DataSource& source : spec.dataSources())
         addSource(source, QString("data[%1]").arg(i++));
@@ -243,8 +243,8 @@ JobSpec Library::resolve(const JobSpec& spec, QList<FieldError>& faults) const
 
     resolver.environment(job);
     resolver.compute(*job.compute, "compute");
-for (const Role role : job.deployment ? job.deployment->compute.keys() : QList<Role>())
- resolver.compute(job.deployment->compute[role], "deployment.compute." + keyOf(role));
+    for (const Role role : job.deployment ? job.deployment->compute.keys() : QList<Role>())
+        resolver.compute(job.deployment->compute[role], "deployment.compute." + keyOf(role));
     for (qsizetype i = 0; job.data && i < job.data->size(); ++i)
         resolver.source((*job.data)[i], QString("data[%1]").arg(i));
     for (qsizetype i = 0; i < job.outputs.size(); ++i) {
@@ -294,8 +294,8 @@ LibraryItem Library::templateFrom(const JobSpec& spec) const
         (part.*member).clear();
 
     if (part.checkpoints)
- part.checkpoints->from.clear();
-referByName(part, *this, spec.project);
+        part.checkpoints->from.clear();
+    referByName(part, *this, spec.project);
 
     for (const Parameter& parameter : std::exchange(part.parameters, {})) {
         const DeclaredParameter* declared = item.form.parameter(parameter.name);

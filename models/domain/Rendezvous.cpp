@@ -188,8 +188,9 @@ QList<FieldError> checkRendezvous(const JobSpec& spec)
     const bool isTorch = spec.framework == Framework::PyTorch || spec.framework == Framework::HuggingFace;
     if (spec.hasBuiltInCode() && deployment.isDistributed()
         && !(isTorch && deployment.type == DeploymentType::MasterWorker))
-        faults << FieldError{"deployment.type", isTorch ? Tr::tr("This built-in script runs as single or master-worker.")
-                                                        : Tr::tr("This built-in script runs as a single task.")};
+        faults << FieldError{"deployment.type", isTorch
+                                                    ? Tr::tr("This built-in script runs as single or master-worker.")
+                                                    : Tr::tr("This built-in script runs as a single task.")};
     return faults;
 }
 

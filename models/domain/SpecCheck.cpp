@@ -2,10 +2,10 @@
 
 #include "models/domain/CommandLine.h"
 #include "models/domain/JobName.h"
+#include "models/domain/Limits.h"
+#include "models/domain/Rendezvous.h"
 #include "models/domain/SourceCheck.h"
 #include "models/domain/Text.h"
-#include "models/domain/Rendezvous.h"
-#include "models/domain/Limits.h"
 
 #include <QRegularExpression>
 #include <QSet>
@@ -108,7 +108,8 @@ void checkLifeCycle(const JobSpec& spec, QList<FieldError>& faults)
     const CheckpointPolicy policy = spec.checkpointPolicy();
     if (policy.keep == 0)
         faults << FieldError{"checkpoints.keep", Tr::tr("Keep at least one. Leave it out to keep all.")};
-    faults << checkDeployment(spec.deployment.value_or(Deployment{})) << checkRendezvous(spec) << checkWebhooks(spec.receivers());
+    faults << checkDeployment(spec.deployment.value_or(Deployment{})) << checkRendezvous(spec)
+           << checkWebhooks(spec.receivers());
 }
 
 void checkSensitive(const JobSpec& spec, QList<FieldError>& faults)
@@ -140,7 +141,7 @@ QList<FieldError> checkParts(const JobSpec& spec)
     checkVariables(spec, faults);
     checkEnvironment(spec.environment.value_or(Environment{}), faults);
     checkSources(spec, faults);
-checkLifeCycle(spec, faults);
+    checkLifeCycle(spec, faults);
     if (spec.resources().gpus == 0 && !spec.gpuType().isEmpty())
         faults << FieldError{"compute.gpus", Tr::tr("A GPU type is given, so say how many GPUs the job needs.")};
     if (spec.timeLimit == Duration(0))

@@ -101,7 +101,8 @@ const QList<Key<Compute>>& computeKeys()
         wordsKey("nodeNames", &Compute::nodeNames),
         memberKey("pricePerHour", &Compute::pricePerHour, readPrice,
                   [](const std::optional<double>& price) { return Node::number(*price); }),
-memberKey("storagePrice", &Compute::storagePrice, readPrice, [](const std::optional<double>& price) { return Node::number(*price); })};
+        memberKey("storagePrice", &Compute::storagePrice, readPrice,
+                  [](const std::optional<double>& price) { return Node::number(*price); })};
     return keys;
 }
 

@@ -18,7 +18,7 @@ struct TrainingProgress {
     std::optional<double> loss;          ///< The last value. With a tag and without this, that is not finite.
     QList<std::optional<double>> losses; ///< Means along the curve, for a sparkline.
     qint64 points = 0;                   ///< Of all curves.
-qint64 epochsDone = 0;
+    qint64 epochsDone = 0;
 
     /// "Epoch 3/10", "Step 1,200", or nothing.
     QString positionText() const;

@@ -2,8 +2,8 @@
 
 #include "models/domain/ItemDocument.h"
 #include "models/domain/JobFields.h"
-#include "models/domain/WireMembers.h"
 #include "models/domain/LifeCycleKeys.h"
+#include "models/domain/WireMembers.h"
 
 #include <nlohmann/json.hpp>
 
@@ -69,8 +69,8 @@ Json encode(const T& value)
     } else if constexpr (std::is_same_v<T, JobSpec>) {
         return fromNode(writeJobSpec(value));
     } else if constexpr (std::is_same_v<T, Webhook>) {
-return fromNode(writeWebhook(value));
-} else if constexpr (std::is_same_v<T, LibraryItem>) {
+        return fromNode(writeWebhook(value));
+    } else if constexpr (std::is_same_v<T, LibraryItem>) {
         return fromNode(writeLibraryItem(value));
     } else if constexpr (std::is_same_v<T, MetricPoint>) {
         return Json::array({toEpochMs(value.time), encode(value.value)});

@@ -2,12 +2,12 @@
 
 #include "models/domain/FileEntry.h"
 #include "models/domain/Job.h"
+#include "models/domain/JobPlan.h"
 #include "models/domain/Library.h"
 #include "models/domain/ServerInfo.h"
 #include "models/domain/Telemetry.h"
 #include "models/domain/Viewer.h"
 #include "models/domain/Wire.h"
-#include "models/domain/JobPlan.h"
 
 #include <nlohmann/json.hpp>
 
@@ -117,7 +117,7 @@ inline void members(Members& m, Task& v)
     TY_MEMBER(pid);
     TY_MEMBER(exitCode);
     TY_MEMBER(signal);
-TY_MEMBER(port);
+    TY_MEMBER(port);
 }
 
 inline void members(Members& m, Attempt& v)
@@ -131,7 +131,12 @@ inline void members(Members& m, Attempt& v)
     TY_MEMBER(tasks);
     TY_MEMBER(warning);
     TY_MEMBER(health);
-TY_MEMBER(origin);TY_MEMBER(notBefore);TY_MEMBER(runningAt);TY_MEMBER(masterPort);TY_MEMBER(pauseRequested);TY_MEMBER(decidingTask);
+    TY_MEMBER(origin);
+    TY_MEMBER(notBefore);
+    TY_MEMBER(runningAt);
+    TY_MEMBER(masterPort);
+    TY_MEMBER(pauseRequested);
+    TY_MEMBER(decidingTask);
 }
 
 inline void members(Members& m, TrainingProgress& v)
@@ -146,7 +151,7 @@ inline void members(Members& m, TrainingProgress& v)
     TY_MEMBER(loss);
     TY_MEMBER(losses);
     TY_MEMBER(points);
-TY_MEMBER(epochsDone);
+    TY_MEMBER(epochsDone);
 }
 
 inline void members(Members& m, JobSummary& v)
@@ -173,7 +178,7 @@ inline void members(Members& m, JobSummary& v)
     TY_MEMBER(group);
     TY_MEMBER(groupName);
     TY_MEMBER(health);
-TY_MEMBER(taskCount);
+    TY_MEMBER(taskCount);
 }
 
 inline void members(Members& m, Job& v)
@@ -319,27 +324,48 @@ inline void members(Members& m, Viewer& v)
 
 inline void members(Members& m, Cost& v)
 {
-TY_MEMBER(gpu);TY_MEMBER(storage);m.derived("total", v.total());
+    TY_MEMBER(gpu);
+    TY_MEMBER(storage);
+    m.derived("total", v.total());
 }
 
 inline void members(Members& m, Estimate& v)
 {
-TY_MEMBER(queuePosition);TY_MEMBER(startsAt);TY_MEMBER(durationSeconds);TY_MEMBER(basis);TY_MEMBER(cost);TY_MEMBER(spent);
+    TY_MEMBER(queuePosition);
+    TY_MEMBER(startsAt);
+    TY_MEMBER(durationSeconds);
+    TY_MEMBER(basis);
+    TY_MEMBER(cost);
+    TY_MEMBER(spent);
 }
 
 inline void members(Members& m, Checkpoint& v)
 {
-TY_MEMBER(name);TY_MEMBER(path);TY_MEMBER(bytes);TY_MEMBER(modifiedAt);TY_MEMBER(settled);
+    TY_MEMBER(name);
+    TY_MEMBER(path);
+    TY_MEMBER(bytes);
+    TY_MEMBER(modifiedAt);
+    TY_MEMBER(settled);
 }
 
 inline void members(Members& m, Delivery& v)
 {
-TY_MEMBER(id);TY_MEMBER(url);TY_MEMBER(event);TY_MEMBER(attempt);TY_MEMBER(epoch);TY_MEMBER(createdAt);TY_MEMBER(state);TY_MEMBER(tries);TY_MEMBER(statusCode);TY_MEMBER(message);TY_MEMBER(nextTryAt);
+    TY_MEMBER(id);
+    TY_MEMBER(url);
+    TY_MEMBER(event);
+    TY_MEMBER(attempt);
+    TY_MEMBER(epoch);
+    TY_MEMBER(createdAt);
+    TY_MEMBER(state);
+    TY_MEMBER(tries);
+    TY_MEMBER(statusCode);
+    TY_MEMBER(message);
+    TY_MEMBER(nextTryAt);
 }
 
 inline void members(Members& m, WebhookKey& v)
 {
-TY_MEMBER(key);
+    TY_MEMBER(key);
 }
 
 inline void members(Members& m, PlannedJob& v)
@@ -355,7 +381,7 @@ inline void members(Members& m, JobPlan& v)
     TY_MEMBER(wait);
     TY_MEMBER(sweep);
     TY_MEMBER(warning);
-TY_MEMBER(estimate);
+    TY_MEMBER(estimate);
 }
 inline void members(Members& m, Metrics& v)
 {

@@ -9,7 +9,7 @@ namespace {
 
 QString kindText(const JobEvent& event)
 {
-    if (event.kind == EventKind::Notice || event.kind == EventKind::Health)
+    if (event.kind != EventKind::Log && !event.status)
         return std::array{EventListModel::tr("Note"), EventListModel::tr("Warning"), EventListModel::tr("Error")}.at(
             static_cast<size_t>(event.level));
     return event.status ? label(*event.status) : EventListModel::tr("Log error");
@@ -25,10 +25,21 @@ EventListModel::EventListModel(JobWatch& watch, QObject* parent) : QAbstractTabl
         rebuild();
     });
     connect(&watch, &JobWatch::eventsChanged, this, [this, &watch] {
-        watch.server().api().events(watch.id()).then(m_load.next(), [this](const Result<Page<JobEvent>>& page) {
-            if (page && std::exchange(m_events, page->items) != page->items)
-                rebuild();
-        });
+        const bool isDistributed = watch.job() && watch.job()->spec.isDistributed();
+        watch.server()
+            .api()
+            .events(watch.id())
+            .then(m_load.next(), [this, isDistributed](const Result<Page<JobEvent>>& page) {
+                if (!page)
+                    return;
+                QList<JobEvent> events = page->items;
+                for (JobEvent& event : events) {
+                    if (isDistributed && !event.task.isEmpty())
+                        event.message.prepend(event.task + ": ");
+                }
+                if (std::exchange(m_events, events) != events)
+                    rebuild();
+            });
     });
 }
 

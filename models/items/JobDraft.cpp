@@ -37,7 +37,9 @@ JobSpec displacedBy(const JobSpec& next, const JobSpec& own)
     };
     keepIfLost(&JobSpec::description, &JobSpec::environment, &JobSpec::framework, &JobSpec::baseModel, &JobSpec::code,
                &JobSpec::snapshot, &JobSpec::link, &JobSpec::workdir, &JobSpec::parameters, &JobSpec::parameterStyle,
-               &JobSpec::env, &JobSpec::compute, &JobSpec::data, &JobSpec::timeLimit);
+               &JobSpec::env, &JobSpec::compute, &JobSpec::data, &JobSpec::timeLimit, &JobSpec::deployment,
+               &JobSpec::maxRestarts, &JobSpec::backoffLimit, &JobSpec::costLimit, &JobSpec::checkpoints,
+               &JobSpec::webhooks);
     if (next.hasEntryPoint())
         std::tie(displaced.command, displaced.startupFile, displaced.parameters, displaced.sweep, displaced.sensitive) =
             std::tie(own.command, own.startupFile, own.parameters, own.sweep, own.sensitive);
@@ -128,6 +130,7 @@ void JobDraft::startFrom(JobSpec spec)
 {
     forget();
     m_earlierSnapshot = spec.snapshot;
+    m_earlierCommit = spec.commit;
     if (!spec.code.isEmpty()) {
         spec.snapshot.clear();
         spec.commit.clear();
@@ -151,7 +154,10 @@ JobSpec JobDraft::withoutTemplate() const
     dropIfFilled(&JobSpec::description, &JobSpec::environment, &JobSpec::framework, &JobSpec::baseModel, &JobSpec::code,
                  &JobSpec::link, &JobSpec::workdir, &JobSpec::command, &JobSpec::startupFile, &JobSpec::parameterStyle,
                  &JobSpec::compute, &JobSpec::data, &JobSpec::timeLimit, &JobSpec::tensorboard, &JobSpec::logdir,
-                 &JobSpec::curvePatterns);
+                 &JobSpec::curvePatterns, &JobSpec::deployment, &JobSpec::maxRestarts, &JobSpec::backoffLimit,
+                 &JobSpec::costLimit, &JobSpec::checkpoints, &JobSpec::webhooks);
+    if (own.checkpoints && own.checkpoints->keep == filled.checkpointPolicy().keep)
+        own.checkpoints->keep.reset();
     if (own.code.isEmpty())
         own.snapshot.clear();
     dropNamed(own.parameters, previous.parameters);
@@ -186,6 +192,7 @@ void JobDraft::applyTemplate(const QString& name)
         next.code.clear();
         next.startupFile.clear();
         next.data.reset();
+        next.checkpoints.reset();
     }
     if (const TemplateForm* form = m_server.library().formFor(m_spec); form && !form->parameters.isEmpty()) {
         JobSpec& typed =
@@ -227,6 +234,9 @@ void JobDraft::edit(const QString& field, const std::function<void(JobSpec&)>& c
     change(m_spec);
     if (ranExample && !m_server.library().formFor(m_spec) && m_spec.data) // A starter's data goes with its code.
         dropNamed(*m_spec.data, templateItem(m_spec.templateName).spec.dataSources());
+    if (ranExample && !m_server.library().formFor(m_spec)
+        && m_spec.checkpoints == templateItem(m_spec.templateName).spec.checkpoints)
+        m_spec.checkpoints.reset();
     m_check.abandon();
     m_checkTimer.start();
     emit changed();

@@ -21,6 +21,7 @@ public:
     void startFrom(JobSpec spec);
     /// The snapshot of the job that the draft was started from, if it had one.
     const QString& earlierSnapshot() const { return m_earlierSnapshot; }
+    const QString& earlierCommit() const { return m_earlierCommit; }
     /// Fills in all that the template can. What the previous one filled in goes, and what that had pushed
     /// aside of the user's comes back.
     void applyTemplate(const QString& name);
@@ -73,6 +74,7 @@ private:
     JobSpec m_displaced;
     QHash<QString, JobSpec> m_forms; ///< What was typed into each template's form, by its name.
     QString m_earlierSnapshot;
+    QString m_earlierCommit;
     std::optional<JobPlan> m_plan;
     QList<FieldError> m_serverErrors;
     QMap<QString, QList<FieldError>> m_typingErrors;

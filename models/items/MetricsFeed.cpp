@@ -9,6 +9,7 @@ MetricsFeed::MetricsFeed(JobWatch& watch, QObject* parent)
     connect(&watch, &JobWatch::switched, this, [this] {
         m_series.clear();
         m_isLoaded = false;
+        m_task.clear();
         setSlice({});
     });
     connect(&watch, &JobWatch::metricsChanged, this, [this] {
@@ -22,6 +23,12 @@ void MetricsFeed::setSlice(const Slice& slice)
     m_slice = slice;
     m_refresher.restart();
     emit changed();
+}
+
+void MetricsFeed::setTask(const QString& task)
+{
+    m_task = task;
+    m_refresher.restart();
 }
 
 TimeRange MetricsFeed::wholeRun() const
@@ -80,7 +87,7 @@ void MetricsFeed::fetch(QObject* owner)
     constexpr std::chrono::seconds beyond(3);
     m_watch.server()
         .api()
-        .metrics(m_watch.id(), shown.from - beyond, shown.to + beyond, 1200)
+        .metrics(m_watch.id(), shown.from - beyond, shown.to + beyond, 1200, m_task)
         .then(owner, [this](const Result<Metrics>& metrics) {
             m_refresher.finished();
             if (!metrics)

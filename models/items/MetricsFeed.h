@@ -23,6 +23,8 @@ public:
     explicit MetricsFeed(JobWatch& watch, QObject* parent = nullptr);
 
     void setSlice(const Slice& slice);
+    /// Empty is all.
+    void setTask(const QString& task);
     void setActive(bool active) { m_refresher.setActive(active); }
 
     /// From the first start to the end, or to the last moment at which the server was heard.
@@ -42,6 +44,7 @@ private:
     JobWatch& m_watch;
     Refresher m_refresher;
     Slice m_slice;
+    QString m_task;
     QList<MetricSeries> m_series;
     Time m_heardAt = now();
     bool m_isLoaded = false;

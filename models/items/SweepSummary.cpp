@@ -37,7 +37,7 @@ JobSummary sweepSummary(const QList<const JobSummary*>& members)
     }
     // The first of these that any of its jobs has is the sweep's.
     QStringList parts;
-    for (const JobStatus status : {Running, Preparing, Stopping, Queued, Failed, Stopped, Completed}) {
+    for (const JobStatus status : {Running, Preparing, Stopping, Paused, Queued, Failed, Stopped, Completed}) {
         if (!counts.contains(status))
             continue;
         sweep.status = parts.isEmpty() ? status : sweep.status;

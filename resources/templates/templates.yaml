@@ -64,6 +64,7 @@
     baseModel: resnet50
     code: builtin:image-classification
     startupFile: train.py
+    checkpoints: {keep: 5}
     outputs: [{name: model, from: "{output}/model.pt", description: The weights and the names of the classes}]
 
 - name: llm-finetuning
@@ -98,6 +99,7 @@
     baseModel: HuggingFaceTB/SmolLM2-135M
     code: builtin:llm-finetuning
     startupFile: train.py
+    checkpoints: {keep: 5}
     outputs: [{name: model, from: "{output}/model", description: The model and its tokenizer}]
 
 - name: custom-pytorch
@@ -108,6 +110,7 @@
   environment: {kind: container, image: "pytorch/pytorch:latest"}
   code: builtin:custom-pytorch
   startupFile: train.py
+  checkpoints: {keep: 5}
   data: [fashion-mnist]
 
 - name: tensorflow
@@ -118,6 +121,7 @@
   framework: tensorflow
   code: builtin:tensorflow
   startupFile: train.py
+  checkpoints: {keep: 5}
   data: [fashion-mnist]
 
 - name: mxnet
@@ -128,6 +132,7 @@
   framework: mxnet
   code: builtin:mxnet
   startupFile: train.py
+  checkpoints: {keep: 5}
   data: [fashion-mnist]
 
 - name: paddlepaddle
@@ -138,6 +143,7 @@
   framework: paddlepaddle
   code: builtin:paddlepaddle
   startupFile: train.py
+  checkpoints: {keep: 5}
   data: [fashion-mnist]
 
 - name: caffe

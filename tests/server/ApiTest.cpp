@@ -157,8 +157,13 @@ private slots:
                                  "/jobs/{id}/template",
                                  "/jobs/{id}/curves",
                                  "/jobs/{id}/files",
+                                 "/jobs/{id}/estimate",
+                                 "/jobs/{id}/checkpoints",
+                                 "/jobs/{id}/deliveries",
+                                 "/webhooks/key",
                                  "/tools"})
             record(QString("GET ") + path);
+        const Receiver receiver;
         record("POST /jobs?dryRun=true", "template: fashion-mnist");
         record("POST /jobs", "name: b\ncommand: [x]");
         record("POST /credentials", "{name: c, username: u, secret: abcdef}");
@@ -171,6 +176,14 @@ private slots:
                "{name: c, command: x, env: {A: {credential: c}}, outputs: [{name: logs, to: /tmp}]}");
         record("POST /jobs?dryRun=true",
                "{name: s, command: x, sweep: {a: [1]}, tensorboard: on, logdir: a, curvePatterns: ['(?P<a>.)']}");
+        record("POST /jobs?dryRun=true",
+               "{name: d, command: x, compute: {cpus: 0.1, pricePerHour: 1, storagePrice: 1}, maxRestarts: 1, "
+               "backoffLimit: 1, timeLimit: 1h, costLimit: 2, "
+               "deployment: {type: ps-worker, workers: 1, servers: 1, chief: on, masterPort: 2222, compute: {ps: "
+               "{cpus: 0.1}}}, checkpoints: {enabled: on, frequency: step, keep: 1, from: /usr}, "
+               "webhooks: [{url: '"
+                   + receiver.url().toUtf8() + "', events: job_failed, credential: c}]}");
+        record("POST /webhooks/test", "url: " + receiver.url().toUtf8());
         record("PUT /jobs/{id}/curves/patterns", "[]");
         record("POST /viewers", "{start: false, jobs: [" + id.toUtf8() + "]}");
         record("GET /viewers");
@@ -232,3 +245,4 @@ TY_TEST(ApiTest);
 } // namespace ty::test
 
 #include "ApiTest.moc"
+#include "tests/support/Receiver.h"

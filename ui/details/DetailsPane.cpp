@@ -1,11 +1,13 @@
 #include "ui/details/DetailsPane.h"
 
 #include "ui/curves/CurvesTab.h"
+#include "ui/details/CheckpointsTab.h"
 #include "ui/details/EventsTab.h"
 #include "ui/details/LogsTab.h"
 #include "ui/details/MetricsTab.h"
 #include "ui/details/OverviewTab.h"
 #include "ui/details/TensorBoardLink.h"
+#include "ui/details/WebhooksTab.h"
 #include "ui/files/FilesTab.h"
 #include "ui/terminal/TerminalTab.h"
 #include "ui/widgets/Layout.h"
@@ -21,6 +23,7 @@ DetailsPane::DetailsPane(LiveServer& server)
     setProperty("look", "card");
     auto* overview = new OverviewTab(*m_watch);
     auto* events = new EventsTab(*m_watch);
+    auto* checkpoints = new CheckpointsTab(*m_watch);
     auto* pages = new QStackedWidget;
     const QList<std::pair<QString, QWidget*>> tabs{{tr("Overview"), overview},
                                                    {tr("Event history"), events},
@@ -28,18 +31,24 @@ DetailsPane::DetailsPane(LiveServer& server)
                                                    {tr("Curves"), new CurvesTab(*m_watch)},
                                                    {tr("Logs"), m_logs},
                                                    {tr("Files"), new FilesTab(*m_watch)},
-                                                   {tr("Terminal"), m_terminal}};
+                                                   {tr("Terminal"), m_terminal},
+                                                   {tr("Checkpoints"), checkpoints},
+                                                   {tr("Webhooks"), new WebhooksTab(*m_watch)}};
     for (const auto& [title, page] : tabs) {
         const int index = m_tabs->addTab(title);
         const QKeySequence keys(Qt::CTRL | static_cast<Qt::Key>(Qt::Key_1 + index));
         m_tabs->setTabToolTip(index, keys.toString(QKeySequence::NativeText));
-        new QShortcut(keys, this, this, [this, index] { m_tabs->setCurrentIndex(index); });
+        new QShortcut(keys, this, this, [this, index] {
+            if (m_tabs->isTabVisible(index))
+                m_tabs->setCurrentIndex(index);
+        });
         pages->addWidget(page);
     }
     m_tabs->setAccessibleName(tr("Details"));
     m_tabs->setDrawBase(false);
     m_tabs->setExpanding(false);
     m_tabs->setUsesScrollButtons(false);
+    m_tabs->setElideMode(Qt::ElideRight);
 
     QLayout* heading = padded(
         column({row({m_name, m_status, {m_brief, 1}}, 10), row({m_tabs, stretch, makeTensorBoardLink(*m_watch)})}, 2),
@@ -49,9 +58,17 @@ DetailsPane::DetailsPane(LiveServer& server)
 
     connect(m_tabs, &QTabBar::currentChanged, pages, &QStackedWidget::setCurrentIndex);
     connect(overview, &OverviewTab::logRequested, this, [this] { showTab(Tab::Logs); });
-    connect(events, &EventsTab::logLineRequested, this, [this](int attempt, qint64 line) {
+    connect(events, &EventsTab::logLineRequested, this, [this](const JobEvent& event) {
         showTab(Tab::Logs);
-        m_logs->showLine(attempt, line);
+        m_logs->showLine(event.attempt, event.task, event.line.value_or(1));
+    });
+    connect(checkpoints, &CheckpointsTab::copyRequested, this, &DetailsPane::copyRequested);
+    connect(m_watch, &JobWatch::jobChanged, this, [this](const Job& job) {
+        constexpr int webhooks = static_cast<int>(Tab::Webhooks);
+        if (job.spec.receivers().isEmpty() && m_tabs->currentIndex() == webhooks)
+            showTab(Tab::Overview);
+        if (m_tabs->isTabVisible(webhooks) == job.spec.receivers().isEmpty())
+            m_tabs->setTabVisible(webhooks, !job.spec.receivers().isEmpty());
     });
     connect(m_compare, &QPushButton::clicked, this, &DetailsPane::compareRequested);
     showSelection({});
@@ -72,6 +89,8 @@ void DetailsPane::showSelection(const QList<JobSummary>& jobs)
     }
     const JobSummary& job = jobs.first();
     QStringList brief{job.project, job.environment, describeResources(job.resources, job.gpuType)};
+    if (job.taskCount > 1)
+        brief.insert(2, tr("%L1 tasks").arg(job.taskCount));
     if (job.attempt > 1)
         brief << tr("attempt %1").arg(job.attempt);
     m_name->setText(job.name);

@@ -18,7 +18,7 @@ class TerminalTab;
 class DetailsPane : public QStackedWidget {
     Q_OBJECT
 public:
-    enum class Tab { Overview, Events, Metrics, Curves, Logs, Files, Terminal };
+    enum class Tab { Overview, Events, Metrics, Curves, Logs, Files, Terminal, Checkpoints, Webhooks };
 
     explicit DetailsPane(LiveServer& server);
 
@@ -31,6 +31,7 @@ public:
 
 signals:
     void compareRequested();
+    void copyRequested(const ty::JobSpec& spec);
 
 private:
     JobWatch* m_watch;

@@ -73,7 +73,7 @@ QWidget* EventsTab::makeTable()
         table->setColumnWidth(column, width);
     const auto open = [this](const QModelIndex& index) {
         if (const JobEvent event = m_events->at(index.row()); event.line)
-            emit logLineRequested(event.attempt, *event.line);
+            emit logLineRequested(event);
     };
     connect(table, &RowTable::linkClicked, this, open);
     connect(table, &RowTable::opened, this, open);

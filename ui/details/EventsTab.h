@@ -12,7 +12,7 @@ public:
     explicit EventsTab(JobWatch& watch);
 
 signals:
-    void logLineRequested(int attempt, qint64 line);
+    void logLineRequested(const ty::JobEvent& event);
 
 private:
     QWidget* makeTable();

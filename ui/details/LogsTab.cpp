@@ -18,6 +18,7 @@ LogsTab::LogsTab(JobWatch& watch) : m_watch(watch), m_buffer(watch.server().api(
                                   m_matches,
                                   stretch,
                                   m_size,
+                                  m_tasks->box(),
                                   m_attempts,
                                   m_follow,
                                   m_download,
@@ -25,7 +26,7 @@ LogsTab::LogsTab(JobWatch& watch) : m_watch(watch), m_buffer(watch.server().api(
                              m_notice,
                              {m_view, 1}}),
                      space::m));
-    m_search->setMinimumWidth(220);
+    m_search->setMinimumWidth(140);
     m_regex->setCheckable(true);
     m_follow->setCheckable(true);
     m_follow->setChecked(true);
@@ -44,6 +45,7 @@ LogsTab::LogsTab(JobWatch& watch) : m_watch(watch), m_buffer(watch.server().api(
         setDownloading(false);
     });
     connect(m_attempts, &QComboBox::activated, this, [this](int index) { selectAttempt(index + 1); });
+    connect(m_tasks, &TaskPicker::picked, this, [this] { selectAttempt(m_attempts->currentIndex() + 1); });
     connect(&m_buffer, &LogBuffer::changed, this, &LogsTab::showSize);
     connect(&m_buffer, &LogBuffer::reset, this, &LogsTab::showSize);
     connect(&watch, &JobWatch::logChanged, &m_buffer, &LogBuffer::logGrew);
@@ -93,14 +95,15 @@ void LogsTab::selectAttempt(int attempt)
                          : status == JobStatus::Queued ? tr("Output appears here once the job starts.")
                                                        : tr("The job has printed nothing yet."));
     m_attempts->setCurrentIndex(attempt - 1);
-    if (const LogSource source{m_watch.id(), attempt}; source != m_buffer.source()) {
+    if (const LogSource source{m_watch.id(), attempt, m_tasks->task()}; source != m_buffer.source()) {
         m_buffer.setSource(source);
         search();
     }
 }
 
-void LogsTab::showLine(int attempt, qint64 line)
+void LogsTab::showLine(int attempt, const QString& task, qint64 line)
 {
+    m_tasks->setTask(task);
     m_search->clear();
     selectAttempt(attempt);
     m_view->reveal(line);
@@ -146,7 +149,8 @@ void LogsTab::askToDownload()
     static const QRegularExpression unsafe(R"([^\p{L}\p{N}_.-]+|^\.)");
     const LogSource log = m_buffer.source();
     const QString name = QString(m_watch.job()->spec.name).replace(unsafe, "_").left(60)
-                         + (m_attempts->count() > 1 ? QString("-attempt-%1").arg(log.attempt) : QString());
+                         + (m_attempts->count() > 1 ? QString("-attempt-%1").arg(log.attempt) : QString())
+                         + (log.task.isEmpty() ? QString() : '-' + log.task);
     const QString downloads = QStandardPaths::writableLocation(QStandardPaths::DownloadLocation);
     choosePath(this, tr("Download the log"), PathKind::NewFile,
                (QFileInfo::exists(downloads) ? downloads : QDir::homePath()) + '/' + name + ".log",

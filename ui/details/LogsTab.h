@@ -3,6 +3,7 @@
 #include "models/client/JobWatch.h"
 #include "models/items/LogFinder.h"
 #include "ui/details/LogView.h"
+#include "ui/details/TaskPicker.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Notices.h"
@@ -14,7 +15,7 @@ class LogsTab : public QWidget {
 public:
     explicit LogsTab(JobWatch& watch);
 
-    void showLine(int attempt, qint64 line);
+    void showLine(int attempt, const QString& task, qint64 line);
     void focusSearch();
 
 protected:
@@ -35,6 +36,7 @@ private:
     JobWatch& m_watch;
     LogBuffer m_buffer;
     LogFinder m_finder;
+    TaskPicker* m_tasks = new TaskPicker(m_watch, TaskPicker::First::AllTasks, this);
     LogView* m_view = new LogView(m_buffer);
     QComboBox* m_attempts = makeComboBox(tr("Attempt"));
     QLineEdit* m_search = makeSearchBox(tr("Search the log"));

@@ -13,14 +13,16 @@ MetricsTab::MetricsTab(JobWatch& watch) : m_watch(watch), m_feed(watch)
     m_grid->setVerticalSpacing(space::s);
     for (const Metric metric : {Metric::GpuUtilization, Metric::GpuMemory, Metric::CpuUsage, Metric::CpuMemory})
         addChart(metric);
-    setLayout(column({scrolling(padded(column({row({m_date, m_slice, m_resetZoom, stretch, hint}), {m_grid, 1}}),
-                                       {space::l, space::m, space::l, space::s}))}));
+    setLayout(column(
+        {scrolling(padded(column({row({m_tasks->box(), m_date, m_slice, m_resetZoom, stretch, hint}), {m_grid, 1}}),
+                          {space::l, space::m, space::l, space::s}))}));
     m_resetZoom->hide();
 
     connect(m_date, &QComboBox::activated, this, [this] {
         offerSlices(true);
         applyChoice();
     });
+    connect(m_tasks, &TaskPicker::picked, this, [this] { m_feed.setTask(m_tasks->task()); });
     connect(m_slice, &QComboBox::activated, this, &MetricsTab::applyChoice);
     connect(m_resetZoom, &QPushButton::clicked, this, &MetricsTab::applyChoice);
     connect(&m_feed, &MetricsFeed::changed, this, &MetricsTab::refresh);
@@ -49,8 +51,10 @@ void MetricsTab::addChart(Metric metric)
 
 QString MetricsTab::gpuAbsence() const
 {
-    if (!m_watch.job() || m_watch.job()->spec.resources().gpus > 0)
-        return {};
+    const QList<PlannedTask> tasks = m_watch.job()->spec.tasks();
+    const auto chosen = std::ranges::find(tasks, m_tasks->task(), &PlannedTask::name);
+    if (totalOf(tasks).gpus > 0)
+        return chosen == tasks.end() || chosen->resources().gpus > 0 ? QString() : tr("This task has no GPU.");
     return m_watch.server().info().machine.gpus.isEmpty() ? tr("This computer has no GPU.")
                                                           : tr("This job asked for no GPU.");
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/details/TaskPicker.h"
 #include "ui/details/TimeChart.h"
 #include "ui/widgets/Controls.h"
 
@@ -27,6 +28,7 @@ private:
 
     JobWatch& m_watch;
     MetricsFeed m_feed;
+    TaskPicker* m_tasks = new TaskPicker(m_watch, TaskPicker::First::AllTasks, this);
     QComboBox* m_date = makeComboBox(tr("Date"));
     QComboBox* m_slice = makeComboBox(tr("Time slice"));
     QPushButton* m_resetZoom = makeButton(tr("Reset zoom"), ButtonKind::Quiet);

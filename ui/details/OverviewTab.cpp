@@ -34,6 +34,8 @@ QLayout* attemptEntry(const Attempt& attempt, bool isLatest)
 {
     const QString when = QLocale().toString(toLocal(attempt.startedAt.value_or(attempt.queuedAt)), "d MMM HH:mm:ss");
     QStringList brief{(attempt.startedAt ? OverviewTab::tr("Started %1") : OverviewTab::tr("Queued %1")).arg(when)};
+    if (attempt.origin != AttemptOrigin::User)
+        brief.prepend(attempt.origin == AttemptOrigin::Restart ? OverviewTab::tr("Restart") : OverviewTab::tr("Retry"));
     if (attempt.startedAt && attempt.endedAt)
         brief << OverviewTab::tr("ran %1").arg(formatDuration(*attempt.endedAt - *attempt.startedAt));
     return historyEntry(OverviewTab::tr("Attempt %1").arg(attempt.number), attempt.status, brief,
@@ -43,7 +45,8 @@ QLayout* attemptEntry(const Attempt& attempt, bool isLatest)
 } // namespace
 
 OverviewTab::OverviewTab(JobWatch& watch)
-    : m_showLog(makeButton(tr("Show the log"), ButtonKind::Quiet)),
+    : m_watch(watch), m_refresher(std::chrono::seconds(1), [this](QObject* owner) { fetchEstimate(owner); }),
+      m_showLog(makeButton(tr("Show the log"), ButtonKind::Quiet)),
       m_reasonBox(panel(
           padded(row({{panel(column({m_reason, m_progress, m_warning}, space::xs)), 1, Qt::AlignVCenter}, m_showLog}),
                  {space::m, space::xs, space::xs, space::xs}))),
@@ -59,10 +62,37 @@ OverviewTab::OverviewTab(JobWatch& watch)
                {space::l, space::m, space::l, space::m}));
     setLayout(column({content}));
     connect(m_showLog, &QPushButton::clicked, this, &OverviewTab::logRequested);
-    connect(&watch, &JobWatch::switched, content, &QWidget::hide);
+    connect(&watch, &JobWatch::switched, this, [this, content] {
+        content->hide();
+        m_estimate.reset();
+        m_refresher.restart();
+    });
+    connect(&watch, &JobWatch::jobChanged, &m_refresher, &Refresher::request);
+    connect(&watch, &JobWatch::metricsChanged, &m_refresher, &Refresher::request);
+    // A waiting job's start depends on the others, and the time until then runs down.
+    auto* clock = new QTimer(this);
+    connect(clock, &QTimer::timeout, this, [this] {
+        if (isVisible() && m_watch.job() && m_watch.job()->status() == JobStatus::Queued)
+            showJob(*m_watch.job());
+    });
+    clock->start(std::chrono::seconds(1));
+    connect(&watch.server(), &LiveServer::machineChanged, &m_refresher, &Refresher::request);
     connect(&watch, &JobWatch::jobChanged, this, [this, content](const Job& job) {
         showJob(job);
         content->show();
+    });
+}
+
+void OverviewTab::fetchEstimate(QObject* owner)
+{
+    if (!m_watch.job()) {
+        m_refresher.finished();
+        return;
+    }
+    m_watch.server().api().estimate(m_watch.id()).then(owner, [this](const Result<Estimate>& estimate) {
+        m_refresher.finished();
+        m_estimate = estimate ? std::optional(*estimate) : std::nullopt;
+        showJob(*m_watch.job());
     });
 }
 
@@ -78,7 +108,7 @@ void OverviewTab::showJob(const Job& job)
             status == JobStatus::Failed                    ? "danger"
             : theme::toneOf(status).strong == Ink::Warning ? "warning"
                                                            : "well");
-    m_facts->setFacts(jobFacts(job));
+    m_facts->setFacts((m_estimate ? estimateFacts(*m_estimate, status) : QList<Fact>()) + jobFacts(job));
     if (std::exchange(m_shownAttempts, job.attempts) != job.attempts)
         showAttempts(job);
 }
@@ -89,8 +119,14 @@ void OverviewTab::showAttempts(const Job& job)
     m_history->addWidget(makeLabel(tr("Tasks"), Type::Strong));
     if (job.current().tasks.isEmpty())
         m_history->addWidget(makeLabel(tr("None has started."), Type::Caption, Ink::Muted));
-    for (const Task& task : job.current().tasks)
+    constexpr qsizetype mostShown = 16;
+    QList<Task> tasks = job.current().tasks;
+    if (tasks.size() > mostShown)
+        std::ranges::stable_partition(tasks, [](const Task& task) { return task.status == JobStatus::Failed; });
+    for (const Task& task : tasks.mid(0, mostShown))
         m_history->addLayout(taskEntry(task));
+    if (tasks.size() > mostShown)
+        m_history->addWidget(makeLabel(tr("And %L1 more.").arg(tasks.size() - mostShown), Type::Caption, Ink::Muted));
     m_history->addSpacing(space::s);
     m_history->addWidget(makeLabel(tr("Attempts"), Type::Strong));
     for (auto attempt = job.attempts.rbegin(); attempt != job.attempts.rend(); ++attempt)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/client/JobWatch.h"
+#include "models/items/Refresher.h"
 #include "ui/widgets/FactGrid.h"
 #include "ui/widgets/Labels.h"
 
@@ -18,10 +19,18 @@ public:
 signals:
     void logRequested();
 
+protected:
+    void showEvent(QShowEvent*) override { m_refresher.setActive(true); }
+    void hideEvent(QHideEvent*) override { m_refresher.setActive(false); }
+
 private:
+    void fetchEstimate(QObject* owner);
     void showJob(const Job& job);
     void showAttempts(const Job& job);
 
+    JobWatch& m_watch;
+    Refresher m_refresher;
+    std::optional<Estimate> m_estimate;
     TextBlock* m_reason = new TextBlock;
     QProgressBar* m_progress = new QProgressBar;
     QLabel* m_warning = makeParagraph({}, Type::Body, Ink::Warning);

@@ -40,7 +40,7 @@ EntryEditor lineEditor(const FormEntry& entry, const Edited& edited)
     edit->setEchoMode(isSecret ? QLineEdit::Password : QLineEdit::Normal);
     QWidget* beside = entry.editor == Editor::Folder ? browseButton(edit, PathKind::Folder, Tr::tr("Choose a folder"))
                       : entry.editor == Editor::FolderOrFile
-                          ? browseButton(edit, PathKind::FolderOrFile, Tr::tr("Choose the data"))
+                          ? browseButton(edit, PathKind::FolderOrFile, Tr::tr("Choose a folder or a file"))
                       : entry.editor == Editor::KeyFile ? keyFileButton(edit)
                                                         : nullptr;
     QObject::connect(edit, &QLineEdit::textEdited, edit, edited);

@@ -39,7 +39,8 @@ FieldRows::Row FieldRows::addRow(const Node& values)
         map.addText("name", values.text);
     fields->setValues(map);
     QPushButton* remove = makeButton(tr("Remove"), ButtonKind::Icon, "close");
-    auto* fold = new Disclosure({}, padded(column({fields}), {0, 0, space::s, space::s}), remove);
+    QBoxLayout* content = m_makeFooter ? column({fields, m_makeFooter(fields)}, 10) : column({fields});
+    auto* fold = new Disclosure({}, padded(content, {0, 0, space::s, space::s}), remove);
     QLabel* error = makeParagraph({}, Type::Caption, Ink::Danger);
     const Row added{panel(padded(column({fold, error}, 0), {space::m, 3, space::xs, 3}), "well"), fold, fields, error,
                     values.isNull()};
@@ -68,7 +69,8 @@ void FieldRows::describe(const Row& row) const
         brief << (picker ? picker->currentText() : FieldSet::textOf(values.value(key)));
     }
     brief.removeAll(QString());
-    row.fold->setTitle(values.value("name").isNull() ? m_wording.unnamed : values.value("name").text);
+    const Node title = values.value(m_wording.titleKey);
+    row.fold->setTitle(title.isNull() ? m_wording.unnamed : title.text);
     row.fold->setBrief(brief.join(" · "));
 }
 
@@ -107,7 +109,7 @@ QWidget* FieldRows::firstFaulty() const
 {
     for (const Row& row : m_rows) {
         if (QWidget* faulty = row.fields->firstFaulty(); faulty || !row.error->text().isEmpty())
-            return faulty ? faulty : row.fields->editorOf("name");
+            return faulty ? faulty : row.fields->editorOf(m_wording.titleKey);
     }
     return nullptr;
 }

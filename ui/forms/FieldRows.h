@@ -15,12 +15,15 @@ public:
         QString add;
         QString unnamed;
         QStringList briefKeys; ///< Whose values a folded row shows.
+        QString titleKey = "name";
     };
 
     FieldRows(Wording wording, QList<FormEntry> entries, FormContext context);
 
     /// For the rows that are made from now on.
     void setEntries(const QList<FormEntry>& entries) { m_entries = entries; }
+    /// Makes a widget that goes below each row's fields.
+    void setFooter(std::function<QWidget*(FieldSet*)> make) { m_makeFooter = std::move(make); }
     void setRows(const Node& list);
     /// Without the new rows that nothing has been entered in. Null if there are none.
     Node rows() const;
@@ -42,6 +45,7 @@ private:
     void removeRow(QWidget* widget);
 
     Wording m_wording;
+    std::function<QWidget*(FieldSet*)> m_makeFooter;
     QList<FormEntry> m_entries;
     FormContext m_context;
     QBoxLayout* m_layout;

@@ -34,6 +34,7 @@ QLayout* withNames(const QList<JobSummary>& jobs, QWidget* details)
 JobActions::JobActions(LiveServer& server, QWidget* page)
     : QObject(page), m_server(server), m_page(page),
       m_activate(add(tr("Activate"), "play", Qt::CTRL | Qt::Key_R, &JobActions::activate)),
+      m_pause(add(tr("Pause"), "pause", Qt::CTRL | Qt::Key_P, &JobActions::pause)),
       m_stop(add(tr("Stop"), "stop", Qt::CTRL | Qt::Key_Period, &JobActions::stop)),
       m_connect(add(tr("Connect"), "terminal", Qt::CTRL | Qt::Key_T, &JobActions::connectRequested)),
       m_browse(add(tr("JupyterLab or a port…"), "external", Qt::CTRL | Qt::SHIFT | Qt::Key_T, &JobActions::browse)),
@@ -65,7 +66,10 @@ void JobActions::setSelection(const QList<JobSummary>& jobs, const QStringList& 
     m_sweeps = sweeps;
     const std::optional<QString> unlessOne =
         jobs.size() > 1 ? std::optional(tr("Select just one training.")) : std::nullopt;
-    offer(m_activate, tr("Queue it again, as a new attempt"), whyNotAny(JobAction::Activate));
+    offer(m_activate,
+          jobs.value(0).status == JobStatus::Paused ? tr("Resume it") : tr("Queue it again, as a new attempt"),
+          whyNotAny(JobAction::Activate));
+    offer(m_pause, tr("Freeze it. It still holds its GPUs and memory"), whyNotAny(JobAction::Pause));
     offer(m_stop, tr("End it, with all of its processes"), whyNotAny(JobAction::Stop));
     offer(m_connect, tr("Open a shell in its folder and environment"),
           unlessOne ? unlessOne : whyNotAny(JobAction::Connect));
@@ -119,7 +123,8 @@ void JobActions::applyInTurn(QList<JobSummary> jobs, Call<T> (Api::*call)(const 
     const JobSummary job = jobs.takeFirst();
     (m_server.api().*call)(job.id).then(this, [=, this](const Result<T>& result) {
         if constexpr (std::is_same_v<T, Job>) {
-            if (call == &Api::activate && result && !result->current().warning.isEmpty())
+            if (call == &Api::activate && result && job.status != JobStatus::Paused
+                && !result->current().warning.isEmpty())
                 emit warned(inQuotes(job.name) + ": " + result->current().warning);
         }
         applyInTurn(jobs, call,
@@ -130,6 +135,11 @@ void JobActions::applyInTurn(QList<JobSummary> jobs, Call<T> (Api::*call)(const 
 void JobActions::activate()
 {
     applyInTurn(targets(JobAction::Activate), &Api::activate);
+}
+
+void JobActions::pause()
+{
+    applyInTurn(targets(JobAction::Pause), &Api::pause);
 }
 
 void JobActions::stop()

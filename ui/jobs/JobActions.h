@@ -12,7 +12,10 @@ class JobActions : public QObject {
 public:
     JobActions(LiveServer& server, QWidget* page);
 
-    QList<QAction*> all() const { return {m_activate, m_stop, m_connect, m_visualize, m_compare, m_copy, m_delete}; }
+    QList<QAction*> all() const
+    {
+        return {m_activate, m_pause, m_stop, m_connect, m_visualize, m_compare, m_copy, m_delete};
+    }
     QList<QAction*> connections() const { return {m_connect, m_browse}; }
     /// Those that give way first in a narrow window.
     QList<QAction*> extras() const { return {m_visualize, m_compare, m_copy}; }
@@ -39,6 +42,7 @@ private:
     void applyInTurn(QList<JobSummary> jobs, Call<T> (Api::*call)(const QString&), QStringList faults = {});
 
     void activate();
+    void pause();
     void stop();
     void stopInTurn(QStringList sweeps, const QList<JobSummary>& jobs);
     void visualize();
@@ -55,6 +59,7 @@ private:
     QList<JobSummary> m_selection;
     QStringList m_sweeps;
     QAction* m_activate;
+    QAction* m_pause;
     QAction* m_stop;
     QAction* m_connect;
     QAction* m_browse;

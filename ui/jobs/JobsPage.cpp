@@ -13,12 +13,13 @@ namespace {
 /// The first status of each names its filter. The empty one is All.
 const QList<QList<JobStatus>>& statusFilters()
 {
-    static const QList<QList<JobStatus>> filters{{},
-                                                 {JobStatus::Running, JobStatus::Preparing, JobStatus::Stopping},
-                                                 {JobStatus::Queued},
-                                                 {JobStatus::Completed},
-                                                 {JobStatus::Failed},
-                                                 {JobStatus::Stopped}};
+    static const QList<QList<JobStatus>> filters{
+        {},
+        {JobStatus::Running, JobStatus::Preparing, JobStatus::Paused, JobStatus::Stopping},
+        {JobStatus::Queued},
+        {JobStatus::Completed},
+        {JobStatus::Failed},
+        {JobStatus::Stopped}};
     return filters;
 }
 
@@ -111,6 +112,7 @@ void JobsPage::connectControls()
     connect(m_actions, &JobActions::compareRequested, this, compare);
     connect(m_details, &DetailsPane::compareRequested, this, compare);
     connect(m_actions, &JobActions::copyRequested, this, &JobsPage::copyRequested);
+    connect(m_details, &DetailsPane::copyRequested, this, &JobsPage::copyRequested);
     connect(m_actions, &JobActions::failed, this, [this](const QString& message) { m_notice->announce(message); });
     connect(m_actions, &JobActions::warned, this,
             [this](const QString& message) { m_notice->announce(message, Ink::Warning); });
@@ -194,7 +196,7 @@ void JobsPage::showListOrPlaceholder()
     for (QWidget* widget : {m_new, m_columns})
         widget->setVisible(hasJobs && width() >= 860);
     for (QWidget* widget : std::as_const(m_extras))
-        widget->setVisible(width() >= 1020); // They are under More too.
+        widget->setVisible(width() >= 1080); // They are under More too.
     m_details->setVisible(hasJobs && m_wantsDetails);
     m_list->setCurrentIndex(m_filter->rowCount() > 0 ? 1 : 0);
     setFocusProxy(m_filter->rowCount() > 0 ? m_table : nullptr);

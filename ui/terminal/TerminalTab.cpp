@@ -3,6 +3,7 @@
 #include "models/client/TerminalLink.h"
 #include "ui/terminal/TerminalView.h"
 #include "ui/widgets/Controls.h"
+#include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"
 
 namespace ty::ui {
@@ -19,10 +20,10 @@ public:
     bool isOpen() const { return m_isOpen; }
     Banner* ending() const { return m_ending; }
 
-    void open(const Api& api, const QString& job)
+    void open(const Api& api, const QString& job, const QString& task)
     {
         m_isOpen = true;
-        auto* link = new TerminalLink(api, job, {}, m_view->cells(), this);
+        auto* link = new TerminalLink(api, job, task, {}, m_view->cells(), this);
         connect(link, &TerminalLink::output, m_view, &TerminalView::feed);
         connect(m_view, &TerminalView::input, link, &TerminalLink::write);
         connect(m_view, &TerminalView::resized, link, &TerminalLink::resize);
@@ -45,32 +46,42 @@ TerminalTab::TerminalTab(JobWatch& watch)
     : m_watch(watch), m_connect(makeButton(tr("Open a shell"), ButtonKind::Plain, "terminal")),
       m_placeholder(new Placeholder({m_connect}))
 {
-    addWidget(m_placeholder);
+    m_pages->addWidget(m_placeholder);
+    m_taskBar = panel(padded(row({makeLabel(tr("Task"), Type::Body, Ink::Muted), m_tasks->box(), stretch}),
+                             {space::m, space::m, space::m, 0}));
+    setLayout(column({m_taskBar, {m_pages, 1}}, 0));
+    connect(m_tasks, &TaskPicker::picked, this, &TerminalTab::showCurrent);
     connect(m_connect, &QPushButton::clicked, this, &TerminalTab::connectToJob);
     connect(&watch, &JobWatch::switched, this, &TerminalTab::showCurrent);
     connect(&watch, &JobWatch::jobChanged, this, &TerminalTab::showCurrent);
     connect(&watch.server(), &LiveServer::stateChanged, this, &TerminalTab::showCurrent);
-    connect(&watch.server(), &LiveServer::jobDeleted, this, &TerminalTab::discard);
+    connect(&watch.server(), &LiveServer::jobDeleted, this, [this](const QString& id) {
+        for (const Key& key : m_sessions.keys()) {
+            if (key.first == id)
+                discard(key);
+        }
+    });
 }
 
 void TerminalTab::connectToJob()
 {
-    const QString id = m_watch.id();
+    const Key id = currentKey();
     if (!m_sessions.contains(id) || !m_sessions[id]->isOpen()) {
         discard(id);
         TerminalSession* session = m_sessions[id] = new TerminalSession;
-        addWidget(session);
+        m_pages->addWidget(session);
         showCurrent();
         connect(session->ending(), &Banner::actionClicked, this, [this, id] { discard(id); });
         // Once it has been laid out, so that the shell starts at its real size.
-        QTimer::singleShot(0, session, [this, session, id] { session->open(m_watch.server().api(), id); });
+        QTimer::singleShot(0, session,
+                           [this, session, id] { session->open(m_watch.server().api(), id.first, id.second); });
     }
     m_sessions[id]->setFocus();
 }
 
-void TerminalTab::discard(const QString& id)
+void TerminalTab::discard(const Key& key)
 {
-    if (TerminalSession* session = m_sessions.take(id))
+    if (TerminalSession* session = m_sessions.take(key))
         session->deleteLater();
     showCurrent();
 }
@@ -84,8 +95,9 @@ void TerminalTab::showCurrent()
     m_placeholder->setMessage(
         "terminal", tr("A shell inside the job"),
         why.value_or(tr("It starts in the job's folder, with its environment, variables and GPUs.")));
-    QWidget* session = m_sessions.value(m_watch.id());
-    setCurrentWidget(session ? session : m_placeholder);
+    QWidget* session = m_sessions.value(currentKey());
+    m_pages->setCurrentWidget(session ? session : m_placeholder);
+    m_taskBar->setVisible(m_tasks->hasChoice());
 }
 
 } // namespace ty::ui

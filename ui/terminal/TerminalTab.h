@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/client/JobWatch.h"
+#include "ui/details/TaskPicker.h"
 #include "ui/widgets/Notices.h"
 
 #include <QStackedWidget>
@@ -9,8 +10,8 @@ namespace ty::ui {
 
 class TerminalSession;
 
-/// A shell for each job that has been connected to. They stay open while other jobs are looked at.
-class TerminalTab : public QStackedWidget {
+/// A shell for each task that has been connected to. They stay open while other jobs are looked at.
+class TerminalTab : public QWidget {
     Q_OBJECT
 public:
     explicit TerminalTab(JobWatch& watch);
@@ -20,12 +21,18 @@ public:
 
 private:
     void showCurrent();
-    void discard(const QString& id);
+    /// A job and its task.
+    using Key = std::pair<QString, QString>;
+    Key currentKey() const { return {m_watch.id(), m_tasks->task()}; }
+    void discard(const Key& key);
 
     JobWatch& m_watch;
     QPushButton* m_connect;
     Placeholder* m_placeholder;
-    QHash<QString, TerminalSession*> m_sessions;
+    TaskPicker* m_tasks = new TaskPicker(m_watch, TaskPicker::First::Lead, this);
+    QWidget* m_taskBar = nullptr;
+    QStackedWidget* m_pages = new QStackedWidget;
+    QMap<Key, TerminalSession*> m_sessions;
 };
 
 } // namespace ty::ui

@@ -53,7 +53,7 @@ QIcon icon(const QString& name, Ink ink)
 
 QString iconNameOf(JobStatus status)
 {
-    constexpr std::array names{"clock", "dots", "play", "dots", "stop", "check", "close"};
+    constexpr std::array names{"clock", "dots", "play", "pause", "dots", "stop", "check", "close"};
     static_assert(names.size() == enumKeys(JobStatus{}).size());
     return names.at(static_cast<size_t>(status));
 }

@@ -166,6 +166,7 @@ Tone toneOf(JobStatus status)
 {
     switch (status) {
     case JobStatus::Queued:
+    case JobStatus::Paused:
     case JobStatus::Stopping:
         return {Ink::Warning, Ink::WarningSoft};
     case JobStatus::Running:

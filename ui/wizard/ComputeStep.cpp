@@ -10,7 +10,7 @@ namespace {
 
 const QStringList& extraKeys()
 {
-    static const QStringList keys{"storage", "sharedMemory", "nodeNames"};
+    static const QStringList keys{"storage", "sharedMemory", "nodeNames", "pricePerHour", "storagePrice"};
     return keys;
 }
 
@@ -27,37 +27,45 @@ QList<FormEntry> sizeEntries(const QStringList& keys, int width)
 ComputeStep::ComputeStep(JobDraft& draft)
     : WizardStep(draft, tr("Compute")),
       m_size(new FieldSet(sizeEntries({"cpus", "memory", "gpus", "gpuType"}, 1), formContext(), 4)),
-      m_extras(new FieldSet(sizeEntries(extraKeys(), 2), formContext()))
+      m_extras(new FieldSet(sizeEntries(extraKeys(), 2), formContext())),
+      m_deployment(new DeploymentEditor(formContext())),
+      m_cluster(
+          new ItemPicker({.label = jobField("cluster").label, .hint = tr("The default"), .items = LibraryKind::Cluster},
+                         {&draft.server(), formContext().project}))
 {
     auto* extras = new FormField({}, m_extras);
     for (const QString& key : extraKeys())
         placeErrors("compute." + key, extras, "compute");
-    m_more = new Disclosure(tr("More settings"), column({extras}));
+    m_more =
+        new Disclosure(tr("More settings"),
+                       column({extras, row({{fieldFor("cluster", m_cluster), 1}, stretch, stretch}, space::m)}, 10));
     setLayout(column({m_gallery, gap(space::xs),
                       column({makeLabel(tr("Or set your own"), Type::Strong),
                               makeParagraph(jobField("compute").help, Type::Caption)},
                              2),
-                      placeErrors("compute", new FormField({}, m_size)),
-                      row({{fieldFor("timeLimit", m_timeLimit, tr("Such as 90m or 12h")), 1},
-                           {fieldFor("stopGrace", m_stopGrace, jobField("stopGrace").help), 1}},
-                          space::m),
-                      m_more, stretch},
+                      placeErrors("compute", new FormField({}, m_size)), gap(space::xs),
+                      makeLabel(jobField("deployment").label, Type::Strong),
+                      placeErrors("deployment", new FormField({}, m_deployment)), m_more, stretch},
                      space::m));
     onPick(m_gallery, LibraryKind::Compute, [this](const LibraryItem& item) { pick(item); });
     connect(m_size, &CompoundEditor::edited, this, [this] { storeSize(false); });
     connect(m_extras, &CompoundEditor::edited, this, [this] { storeSize(true); });
-    connect(m_timeLimit, &QLineEdit::textEdited, this,
-            [this] { storeLimit("timeLimit", *m_timeLimit, &JobSpec::timeLimit); });
-    connect(m_stopGrace, &QLineEdit::textEdited, this,
-            [this] { storeLimit("stopGrace", *m_stopGrace, &JobSpec::stopGrace); });
+    connect(m_deployment, &CompoundEditor::edited, this, &ComputeStep::storeDeployment);
+    connect(m_cluster, &ItemPicker::picked, this,
+            [this, &draft] { draft.edit("cluster", [this](JobSpec& spec) { spec.cluster = m_cluster->name(); }); });
+}
+
+QString ComputeStep::choice() const
+{
+    const QString each = describeResources(spec().resources(), spec().gpuType());
+    return spec().isDistributed() ? describeTasks(*spec().deployment) : each;
 }
 
 void ComputeStep::load()
 {
     loadSize();
-    const auto text = [](std::optional<Duration> value) { return value ? exactDuration(*value) : QString(); };
-    m_timeLimit->setText(text(spec().timeLimit));
-    m_stopGrace->setText(text(spec().stopGrace));
+    m_deployment->setDeployment(spec().deployment.value_or(Deployment{}));
+    m_cluster->setName(spec().cluster);
 }
 
 void ComputeStep::loadSize()
@@ -67,10 +75,12 @@ void ComputeStep::loadSize()
     for (const QString& key : extraKeys())
         extras.set(key, size.take(key));
     size.take("name");
-    size.take("pricePerHour");
+
     m_size->setValues(size);
     m_extras->setValues(extras);
-    m_more->setOpen(!extras.children.empty());
+    const Compute compute = spec().compute.value_or(Compute{});
+    m_more->setOpen(compute.storage > 0 || compute.sharedMemory > 0 || !compute.nodeNames.isEmpty()
+                    || (compute.name.isEmpty() && compute.pricePerHour));
 }
 
 void ComputeStep::refresh()
@@ -94,19 +104,23 @@ void ComputeStep::pick(const LibraryItem& item)
 /// A size of one's own is no longer the card's, and has no price.
 void ComputeStep::storeSize(bool keepsName)
 {
+    const QString card = spec().compute.value_or(Compute{}).name;
+    if (Node extras = m_extras->values(); !keepsName && !card.isEmpty()) {
+        extras.take("pricePerHour");
+        m_extras->setValues(extras);
+    }
     Node values = m_size->values();
     for (const Node& extra : m_extras->values().children)
         values.add(extra.key, extra);
     Compute compute = draft().read("compute", values).compute.value_or(Compute{});
-    if (keepsName && spec().compute)
-        std::tie(compute.name, compute.pricePerHour) = std::tie(spec().compute->name, spec().compute->pricePerHour);
+    compute.name = keepsName ? card : QString();
     draft().edit("compute", [&compute](JobSpec& spec) { spec.compute = compute; });
 }
 
-void ComputeStep::storeLimit(const QString& key, const QLineEdit& edit, std::optional<Duration> JobSpec::* member)
+void ComputeStep::storeDeployment()
 {
-    const JobSpec part = draft().read(key, edit.text().trimmed().isEmpty() ? Node() : Node::of(edit.text()));
-    draft().edit(key, [&](JobSpec& spec) { spec.*member = part.*member; });
+    const JobSpec part = draft().read("deployment", m_deployment->value());
+    draft().edit("deployment", [&part](JobSpec& spec) { spec.deployment = part.deployment; });
 }
 
 } // namespace ty::ui

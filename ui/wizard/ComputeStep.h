@@ -1,8 +1,10 @@
 #pragma once
 
 #include "ui/forms/FieldSet.h"
+#include "ui/forms/ItemPicker.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Disclosure.h"
+#include "ui/wizard/DeploymentEditor.h"
 #include "ui/wizard/WizardStep.h"
 
 namespace ty::ui {
@@ -11,7 +13,7 @@ class ComputeStep : public WizardStep {
     Q_OBJECT
 public:
     explicit ComputeStep(JobDraft& draft);
-    QString choice() const override { return describeResources(spec().resources(), spec().gpuType()); }
+    QString choice() const override;
     void load() override;
     void refresh() override;
 
@@ -19,14 +21,14 @@ private:
     void pick(const LibraryItem& item);
     void loadSize();
     void storeSize(bool keepsName);
-    void storeLimit(const QString& key, const QLineEdit& edit, std::optional<Duration> JobSpec::* member);
+    void storeDeployment();
 
     CardGallery* m_gallery = new CardGallery(tr("Compute resource"), tr("Search resources"));
     FieldSet* m_size;
     FieldSet* m_extras;
     Disclosure* m_more = nullptr;
-    QLineEdit* m_timeLimit = makeLineEdit(tr("None"));
-    QLineEdit* m_stopGrace = makeLineEdit(exactDuration(defaultStopGrace));
+    DeploymentEditor* m_deployment;
+    ItemPicker* m_cluster;
 };
 
 } // namespace ty::ui

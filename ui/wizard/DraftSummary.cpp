@@ -9,22 +9,37 @@
 namespace ty::ui {
 namespace {
 
-QList<std::pair<QString, QString>> summaryRows(const JobSpec& spec)
+/// A row without a value is hidden.
+QList<std::pair<QString, QString>> summaryRows(const JobSpec& spec, const std::optional<JobPlan>& plan)
 {
-    const Resources resources = spec.resources();
-    const std::optional<double> price = spec.compute.value_or(Compute{}).pricePerHour;
-    const auto orNone = [](bool has, const QString& text) { return has ? text : "–"; };
-    return {{Tr::tr("Name"), orNone(!spec.name.isEmpty(), spec.name)},
-            {Tr::tr("Trainings"), QString::number(sweepSize(spec.sweep))},
+    const Resources resources = totalOf(spec.tasks());
+    const std::optional<Cost> hourly = hourlyCost(spec);
+    const auto when = [](bool has, const QString& text) { return has ? text : QString(); };
+    const Estimate estimate = plan ? plan->estimate : Estimate{};
+    const QString unknown = plan ? Tr::tr("unknown") : "–";
+    const QString bound = estimate.basis == DurationBasis::EarlierJobs ? "≈ " : "≤ ";
+    return {{Tr::tr("Name"), spec.name.isEmpty() ? "–" : spec.name},
+            {Tr::tr("Trainings"), when(sweepSize(spec.sweep) > 1, QString::number(sweepSize(spec.sweep)))},
             {Tr::tr("Project"), spec.project},
-            {Tr::tr("Base model"), orNone(!spec.baseModel.isEmpty(), spec.baseModel.section('/', -1))},
+            {Tr::tr("Base model"), spec.baseModel.section('/', -1)},
             {Tr::tr("Environment"), spec.environment.value_or(Environment{}).label()},
-            {Tr::tr("GPUs"), orNone(resources.gpus > 0, QString::number(resources.gpus))},
+            {Tr::tr("Tasks"), QString::number(spec.tasks().size())},
+            {Tr::tr("GPUs"), resources.gpus > 0 ? QString::number(resources.gpus) : "–"},
             {Tr::tr("CPUs"), QString::number(resources.cpus())},
-            {Tr::tr("Memory"), orNone(resources.memory > 0, formatSize(resources.memory))},
-            {Tr::tr("Data sources"), orNone(!spec.dataSources().isEmpty(), QString::number(spec.dataSources().size()))},
-            {Tr::tr("Price per hour"), price ? QString::number(*price) : "–"},
-            {Tr::tr("Time limit"), spec.timeLimit ? formatDuration(*spec.timeLimit) : "–"}};
+            {Tr::tr("Memory"), when(resources.memory > 0, formatSize(resources.memory))},
+            {Tr::tr("Data sources"), when(!spec.dataSources().isEmpty(), QString::number(spec.dataSources().size()))},
+            {Tr::tr("Price per hour"), when(hourly.has_value(), formatMoney(hourly.value_or(Cost{}).total()))},
+            {Tr::tr("Place in queue"),
+             when(estimate.queuePosition.has_value(), QString::number(estimate.queuePosition.value_or(0)))},
+            {Tr::tr("Expected start"), !estimate.startsAt       ? unknown
+                                       : estimate.queuePosition ? formatStart(*estimate.startsAt)
+                                                                : Tr::tr("at once")},
+            {Tr::tr("Duration"), estimate.durationSeconds
+                                     ? bound + formatDuration(std::chrono::seconds(*estimate.durationSeconds))
+                                     : unknown},
+            {Tr::tr("Cost"), estimate.cost ? bound + formatMoney(estimate.cost->total()) : unknown},
+            {Tr::tr("of it storage"),
+             when(estimate.cost && estimate.cost->storage > 0, formatMoney(estimate.cost.value_or(Cost{}).storage))}};
 }
 
 QString whereItRuns(const JobSpec& spec)
@@ -46,10 +61,11 @@ QWidget* makeDraftSummary(JobDraft& draft)
 {
     QBoxLayout* rows = column({});
     QList<QLabel*> values;
-    for (const auto& [name, text] : summaryRows({})) {
+    for (const auto& [name, text] : summaryRows({}, {})) {
         values << new ElidedLabel;
+        values.last()->setAccessibleName(Tr::tr("Summary: %1").arg(name));
         values.last()->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-        rows->addLayout(row({makeLabel(name, Type::Body, Ink::Muted), {values.last(), 1}}));
+        rows->addWidget(panel(row({makeLabel(name, Type::Body, Ink::Muted), {values.last(), 1}})));
     }
     auto* command = new TextBlock({}, Type::Code);
     command->setAccessibleName(Tr::tr("Will run"));
@@ -70,13 +86,16 @@ QWidget* makeDraftSummary(JobDraft& draft)
 
     const auto show = [=, &draft] {
         const JobSpec spec = draft.asStored();
-        for (qsizetype i = 0; const auto& [name, text] : summaryRows(spec))
-            values[i++]->setText(text);
+        const std::optional<JobPlan> plan = draft.errors().isEmpty() ? draft.plan() : std::nullopt;
+        for (qsizetype i = 0; const auto& [name, text] : summaryRows(spec, plan)) {
+            values[i]->setText(text);
+            values[i++]->parentWidget()->setVisible(!text.isEmpty());
+        }
         willRun->setVisible(spec.hasEntryPoint());
         const bool isSweep = !spec.sweep.isEmpty() && checkSweep(spec).isEmpty();
         command->setContent(commandLineOf(isSweep ? expandSweep(spec, spec.name, spec.sweep).first() : spec));
         place->setContent(whereItRuns(spec) + (isSweep ? Tr::tr(". This is the first of the sweep.") : QString()));
-        const std::optional<JobPlan> plan = draft.errors().isEmpty() ? draft.plan() : std::nullopt;
+
         start->setText(
             plan ? (plan->wait.value_or(isSweep ? Tr::tr("The first starts at once.") : Tr::tr("Starts at once.")) + ' '
                     + plan->warning)

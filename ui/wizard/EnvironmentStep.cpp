@@ -19,11 +19,12 @@ EnvironmentStep::EnvironmentStep(JobDraft& draft)
           formContext())),
       m_galleryField(new FormField({}, m_gallery)), m_ownField(new FormField({}, m_own)),
       m_secrets(new FieldRows({tr("Add variable from a credential"), tr("New variable"), {"credential"}},
-                              secretVariableEntries(), formContext()))
+                              secretVariableEntries(), formContext())),
+      m_framework(new FieldSet({frameworkEntry(2)}, formContext()))
 {
     auto* variables = new EditorColumn({m_variables, m_secrets});
     setLayout(column(
-        {placeErrors("environment", m_galleryField), m_ownField, gap(space::xs),
+        {placeErrors("environment", m_galleryField), m_ownField, m_framework, gap(space::xs),
          makeLabel(jobField("env").label, Type::Strong),
          placeErrors("env", new FormField(
                                 {}, variables,
@@ -41,6 +42,11 @@ EnvironmentStep::EnvironmentStep(JobDraft& draft)
         bringIntoView(m_own->editorOf(spec().isInContainer() ? "image" : "path"));
     });
     connect(m_own, &CompoundEditor::edited, this, &EnvironmentStep::storeOwn);
+    connect(m_framework, &CompoundEditor::edited, this, [this, &draft] {
+        draft.edit("framework", [this](JobSpec& spec) {
+            spec.framework = fromKey<Framework>(m_framework->values().value("framework").text);
+        });
+    });
     connect(variables, &CompoundEditor::edited, this, &EnvironmentStep::storeVariables);
 }
 
@@ -90,6 +96,7 @@ void EnvironmentStep::refresh()
                                        .isChosen = !chosenItem(),
                                        .addsOne = true}});
     m_ownField->setVisible(!chosenItem());
+    m_framework->setValues(writeJobSpec({.framework = spec().framework}));
     placeErrors("environment", chosenItem() ? m_galleryField : m_ownField);
 }
 

@@ -26,6 +26,7 @@ private:
     FormField* m_ownField;
     PairEditor* m_variables = new PairEditor({tr("Add variable"), tr("Variable name"), tr("Value")});
     FieldRows* m_secrets;
+    FieldSet* m_framework;
 };
 
 } // namespace ty::ui

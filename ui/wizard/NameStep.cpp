@@ -166,9 +166,11 @@ void NameStep::refresh()
                                    ? tr("[8, 4] passes a list to one training. A value may use "
                                         "{output}, {checkpoints} and {data.NAME}.")
                                    : tr("These are kept with the job as notes. The program does not get them."));
-    const QStringList hints{tr("The job runs in this folder, and sees later edits to it."),
-                            tr("The folder is copied when you create the training, so you can go on editing."),
-                            tr("The code exactly as the original job had it, without later edits.")};
+    const QStringList hints{
+        tr("The job runs in this folder, and sees later edits to it."),
+        tr("The folder is copied when you create the training, so you can go on editing."),
+        tr("The code exactly as the original job had it, without later edits.")
+            + (spec().commit.isEmpty() ? QString() : ' ' + tr("Git commit: %1.").arg(spec().commit))};
     m_codeHint->setText(spec().hasBuiltInCode() ? tr("This script comes with Trainyard. The job runs its own copy.")
                         : isUrl(spec().code)
                             ? tr("The repository is cloned when you create the training. Add #branch to choose one.")
@@ -225,6 +227,7 @@ void NameStep::storeFolder()
         spec.workdir = isInPlace ? folder : QString();
         spec.code = isInPlace ? QString() : folder;
         spec.snapshot = m_codeMode->current() == SameSnapshot ? draft().earlierSnapshot() : QString();
+        spec.commit = spec.snapshot.isEmpty() ? QString() : draft().earlierCommit();
         if (spec.code != before)
             spec.link = spec.code == m_loaded.code ? m_loaded.link : std::nullopt;
     });
@@ -237,7 +240,9 @@ void NameStep::loadParameters()
     const TemplateForm* form = library().formFor(spec());
     m_parameters->load(spec(), form);
     m_model->load(form ? form->models : QList<ModelOffer>(), spec().baseModel);
-    m_modelField->setVisible(!spec().baseModel.isEmpty() || (form && !form->models.isEmpty()));
+    const bool offersModels = form && !form->models.isEmpty();
+    m_modelField->setVisible(offersModels || !spec().baseModel.isEmpty() || !spec().hasBuiltInCode());
+    m_modelField->setHint(offersModels ? QString() : tr("Optional. The script finds it in TRAINYARD_BASE_MODEL."));
     m_style->setVisible(m_parameters->takesOthers());
 }
 

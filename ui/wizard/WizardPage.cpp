@@ -10,6 +10,7 @@
 #include "ui/wizard/DraftSummary.h"
 #include "ui/wizard/EnvironmentStep.h"
 #include "ui/wizard/GallerySteps.h"
+#include "ui/wizard/LifeCycleStep.h"
 #include "ui/wizard/NameStep.h"
 
 #include <QKeyEvent>
@@ -73,7 +74,8 @@ void WizardPage::addSteps(QBoxLayout* rail)
     auto* name = new NameStep(draft);
     m_links = &name->links();
     m_steps = {new ProjectStep(draft),     new TemplateStep(draft), name,
-               new EnvironmentStep(draft), new ComputeStep(draft),  new DataStep(draft)};
+               new EnvironmentStep(draft), new ComputeStep(draft),  new DataStep(draft),
+               new LifeCycleStep(draft)};
     for (int i = 0; i < m_steps.size(); ++i) {
         m_rail << new StepButton(i + 1, m_steps[i]->title());
         rail->addWidget(m_rail[i]);

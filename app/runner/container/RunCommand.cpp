@@ -55,7 +55,7 @@ std::vector<std::string> resourceOptions(const run::Launch& launch, const Runtim
     std::vector<std::string> options{
         "--shm-size=" + std::to_string(container.sharedMemoryBytes > 0 ? container.sharedMemoryBytes : usualShared)};
     if (facts.limitsCpus && container.milliCpus > 0)
- options.insert(options.end(),
+        options.insert(options.end(),
                        {"--cpu-period=100000",
                         "--cpu-quota=" + std::to_string(std::max<std::int64_t>(container.milliCpus, 10) * 100)});
     if (const std::string bytes = std::to_string(container.memoryBytes);

@@ -29,9 +29,8 @@ void addUp(const fs::path& path, CheckpointEntry& entry)
 std::string targetOf(const fs::path& link)
 {
     std::error_code fault;
-    const fs::path inside =
-        fs::weakly_canonical(link.parent_path() / fs::read_symlink(link, fault), fault)
-            .lexically_relative(fs::canonical(link.parent_path(), fault));
+    const fs::path inside = fs::weakly_canonical(link.parent_path() / fs::read_symlink(link, fault), fault)
+                                .lexically_relative(fs::canonical(link.parent_path(), fault));
     return inside.empty() || *inside.begin() == ".." ? std::string() : inside.begin()->string();
 }
 

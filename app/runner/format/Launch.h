@@ -99,15 +99,15 @@ struct Launch {
     std::vector<std::string> ownFolders;
     std::vector<std::string> sharedFolders; ///< Other runs may write here too.
 
-std::string job;
-int attempt = 1;
-std::string task;
-std::vector<Member> team; ///< All tasks of the attempt, if there are several.
-bool leads = true; ///< Prepares what the tasks share, and tidies up.
-int restartsLeft = 0;
-std::int64_t costLimitMs = 0; ///< From the runner's start. 0 is none.
-Checkpoints checkpoints;
-std::map<std::string, std::string> files; ///< Are written into the run folder, by these names.
+    std::string job;
+    int attempt = 1;
+    std::string task;
+    std::vector<Member> team; ///< All tasks of the attempt, if there are several.
+    bool leads = true;        ///< Prepares what the tasks share, and tidies up.
+    int restartsLeft = 0;
+    std::int64_t costLimitMs = 0; ///< From the runner's start. 0 is none.
+    Checkpoints checkpoints;
+    std::map<std::string, std::string> files; ///< Are written into the run folder, by these names.
 };
 
 struct Login {

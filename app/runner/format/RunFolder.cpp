@@ -19,12 +19,17 @@ NLOHMANN_JSON_SERIALIZE_ENUM(EventType, {{EventType::Unknown, "unknown"},
                                          {EventType::Notice, "notice"},
                                          {EventType::Warning, "warning"},
                                          {EventType::Exporting, "exporting"},
-                                         {EventType::ExportFailed, "exportFailed"},{EventType::CostLimit, "costLimit"}})
+                                         {EventType::ExportFailed, "exportFailed"},
+                                         {EventType::CostLimit, "costLimit"}})
 NLOHMANN_JSON_SERIALIZE_ENUM(EndCause, {{EndCause::Itself, "itself"},
                                         {EndCause::StopRequest, "stopRequest"},
                                         {EndCause::TimeLimit, "timeLimit"},
-                                        {EndCause::RunnerSignalled, "runnerSignalled"},{EndCause::CostLimit, "costLimit"},{EndCause::PeerFailed, "peerFailed"},{EndCause::WorkDone, "workDone"}})
-NLOHMANN_JSON_SERIALIZE_ENUM(Duty, {{Duty::Works, "works"}, {Duty::Serves, "serves"}, {Duty::WorksOrIdles, "worksOrIdles"}})
+                                        {EndCause::RunnerSignalled, "runnerSignalled"},
+                                        {EndCause::CostLimit, "costLimit"},
+                                        {EndCause::PeerFailed, "peerFailed"},
+                                        {EndCause::WorkDone, "workDone"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Duty,
+                             {{Duty::Works, "works"}, {Duty::Serves, "serves"}, {Duty::WorksOrIdles, "worksOrIdles"}})
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Member, name, duty)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Checkpoints, folder, keep, from)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Verdict, cause, restarts)
@@ -41,10 +46,13 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Launch, version, id, script, arg
                                                 foldersToMake, environmentKind, environmentPath, baseVariables,
                                                 variables, gpus, nvidiaSmi, stopGraceMs, timeLimitMs, marker, useCgroup,
                                                 runtimeFolder, hasSecrets, isInPlace, storageBytes, sources, exports,
-                                                container, cacheFolder, tools, toolVariables, ownFolders, sharedFolders, job, attempt, task, team, leads, restartsLeft, costLimitMs, checkpoints, files)
+                                                container, cacheFolder, tools, toolVariables, ownFolders, sharedFolders,
+                                                job, attempt, task, team, leads, restartsLeft, costLimitMs, checkpoints,
+                                                files)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Claim, version, runner, cgroup, canPause)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Event, timeMs, type, pid, error, message, stage)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(TaskResult, timeMs, cause, exitCode, signal, outOfMemory, exitedAtMs, ranMs, teamCause, restarts)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(TaskResult, timeMs, cause, exitCode, signal, outOfMemory, exitedAtMs,
+                                                ranMs, teamCause, restarts)
 
 std::string LineCount::take(std::string_view written)
 {

@@ -19,7 +19,7 @@ struct RunFolder {
     // Written by the server.
     std::string launch() const { return path + "/launch.json"; }
     std::string stop() const { return path + "/stop"; }
-std::string pause() const { return path + "/pause"; }
+    std::string pause() const { return path + "/pause"; }
     // Written by the runner.
     std::string claim() const { return path + "/claim.json"; }
     std::string events() const { return path + "/events.jsonl"; }
@@ -31,14 +31,14 @@ std::string pause() const { return path + "/pause"; }
     std::string eventFiles() const { return path + "/event-files"; }
     std::string samples() const { return path + "/samples"; }
     std::string result() const { return path + "/result.json"; }
-std::string paused() const { return path + "/paused"; }
-std::string reserve() const { return path + "/reserve"; }
+    std::string paused() const { return path + "/paused"; }
+    std::string reserve() const { return path + "/reserve"; }
 
-// For the other runners of the attempt.
-std::string attempt() const { return path.substr(0, path.rfind('/')); }
-std::string ready() const { return path + "/ready"; }
-std::string exit() const { return path + "/exit.json"; }
-std::string verdict() const { return attempt() + "/verdict.json"; }
+    // For the other runners of the attempt.
+    std::string attempt() const { return path.substr(0, path.rfind('/')); }
+    std::string ready() const { return path + "/ready"; }
+    std::string exit() const { return path + "/exit.json"; }
+    std::string verdict() const { return attempt() + "/verdict.json"; }
 };
 
 /// `log.index` holds one 64-bit number for each full block of the log: the line feeds up to the end of that block.
@@ -67,7 +67,7 @@ struct Claim {
     int version = formatVersion;
     sys::ProcessId runner;
     std::string cgroup;
-bool canPause = false;
+    bool canPause = false;
 };
 
 enum class EventType {
@@ -80,7 +80,9 @@ enum class EventType {
     Notice,
     Warning,
     Exporting,
-    ExportFailed, CostLimit };
+    ExportFailed,
+    CostLimit
+};
 
 struct Event {
     std::int64_t timeMs = 0;
@@ -115,13 +117,13 @@ struct TaskResult {
     EndCause cause = EndCause::Itself;
     int exitCode = -1; ///< -1 if it did not exit.
     int signal = 0;
-    bool outOfMemory = false; ///< The kernel killed a process for want of memory as the task ended.
-std::int64_t exitedAtMs = 0; ///< Of the command.
-std::int64_t ranMs = 0; ///< 0 if the task was not started.
-EndCause teamCause = EndCause::Itself; ///< The verdict's.
-bool restarts = false; ///< The runner has claimed the next attempt.
+    bool outOfMemory = false;              ///< The kernel killed a process for want of memory as the task ended.
+    std::int64_t exitedAtMs = 0;           ///< Of the command.
+    std::int64_t ranMs = 0;                ///< 0 if the task was not started.
+    EndCause teamCause = EndCause::Itself; ///< The verdict's.
+    bool restarts = false;                 ///< The runner has claimed the next attempt.
 
-bool isSuccess() const { return cause == EndCause::WorkDone || (cause == EndCause::Itself && exitCode == 0); }
+    bool isSuccess() const { return cause == EndCause::WorkDone || (cause == EndCause::Itself && exitCode == 0); }
 };
 
 /// One line of JSON, for Launch, Secrets, Claim, Event, Progress, Verdict and TaskResult.

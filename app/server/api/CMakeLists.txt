@@ -1,1 +1,1 @@
-trainyard_target(ty_api MOC LINKS ty_http ty_viewers)
+trainyard_target(ty_api MOC LINKS ty_http ty_viewers ty_webhooks)

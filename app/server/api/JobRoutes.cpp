@@ -84,11 +84,33 @@ Result<> createJob(RouteCall& call)
     return {};
 }
 
+/// Answers once the tasks have obeyed, so that the status in the answer is true, or after a few seconds as it is.
+Result<> setPaused(RouteCall& call, bool isPaused)
+{
+    const Result<Job> asked = call.services.jobs.setPaused(call.id, isPaused);
+    if (!asked)
+        return asked.error();
+    auto* patience = new QTimer(&call.exchange);
+    const auto answer = [call, patience] {
+        patience->stop();
+        respondWithJob(call, call.services.jobs.find(call.id));
+    };
+    QObject::connect(patience, &QTimer::timeout, patience, answer);
+    QObject::connect(&call.services.ledger, &JobLedger::changed, patience, [=](const Job& job) {
+        if (job.id == asked->id && job.status() != asked->status() && patience->isActive())
+            answer();
+    });
+    patience->start(std::chrono::seconds(5));
+    return {};
+}
+
 Result<> activateJob(RouteCall& call)
 {
     const Result<Job> job = call.services.jobs.findFor(JobAction::Activate, call.id);
     if (!job)
         return job.error();
+    if (job->status() == JobStatus::Paused)
+        return setPaused(call, false);
     inBackground(
         &call.exchange,
         [snapshots = call.services.snapshots, spec = job->spec](const Cancelled&) { return snapshots.driftOf(spec); },
@@ -199,6 +221,7 @@ QList<Route> jobRoutes()
         {"DELETE", "/jobs/{id}", {}, jobAction(&JobService::remove, 204)},
         {"POST", "/jobs/{id}/stop", {}, jobAction(&JobService::stop)},
         {"POST", "/jobs/{id}/activate", {}, activateJob},
+        {"POST", "/jobs/{id}/pause", {}, [](RouteCall& call) { return setPaused(call, true); }},
         {"GET", "/jobs/{id}/export", {"format"}, withJob(exportJob)},
         {"GET", "/jobs/{id}/template", {}, withJob(showAsTemplate)},
         {"GET", "/jobs/{id}/footprint", {}, withJob(showFootprint)},

@@ -1,4 +1,5 @@
 #include "app/server/api/Route.h"
+#include "app/server/telemetry/LogSearch.h"
 
 namespace ty::server {
 namespace {
@@ -7,15 +8,15 @@ namespace {
 class LogStream : public QObject {
 public:
     struct Options {
-        TaskKey task;
+        TaskLogs source;
+        int attempt = 1;
         bool follow = false;
         qint64 skip = 0; ///< Bytes of the answer that the client already has.
         std::optional<LogPattern> pattern;
     };
 
     LogStream(const Services& services, http::Exchange& exchange, const Job& job, Options options)
-        : QObject(&exchange), m_exchange(exchange), m_options(std::move(options)),
-          m_folder(services.files.runFolder(m_options.task))
+        : QObject(&exchange), m_exchange(exchange), m_options(std::move(options)), m_job(job.id)
     {
         if (!m_options.pattern)
             m_cursor.offset = std::exchange(m_options.skip, 0);
@@ -23,11 +24,11 @@ public:
         connect(&exchange, &http::Exchange::drained, this, &LogStream::proceed);
         connect(&services.ledger, &JobLedger::changed, this, &LogStream::jobChanged);
         connect(&services.engine, &Engine::logGrew, this, [this](const QString& id) {
-            if (id == m_options.task.job)
+            if (id == m_job)
                 proceed();
         });
         connect(&services.ledger, &JobLedger::removed, this, [this](const QString& id) {
-            if (id == m_options.task.job)
+            if (id == m_job)
                 m_exchange.deleteLater();
         });
         jobChanged(job);
@@ -36,24 +37,25 @@ public:
 private:
     void jobChanged(const Job& job)
     {
-        if (job.id != m_options.task.job)
+        if (job.id != m_job)
             return;
-        if (!m_end && (!m_options.follow || hasEnded(job.attempts.value(m_options.task.attempt - 1).status)))
-            m_end = LogReader(m_folder).size();
+        m_options.source.isFinal = hasEnded(job.attempts.value(m_options.attempt - 1).status);
         proceed();
     }
 
     void proceed()
     {
+        m_mayHaveGrown = m_reading;
         if (m_reading || m_exchange.isCongested())
             return;
         m_reading = true;
-        const auto read = [folder = m_folder, cursor = m_cursor, pattern = m_options.pattern,
-                           end = m_end](const Cancelled&) {
-            const LogReader log(folder);
+        const bool isLast = !m_options.follow || m_options.source.isFinal;
+        const auto read = [source = m_options.source, cursor = m_cursor, pattern = m_options.pattern,
+                           isLast](const Cancelled&) {
+            const LogReader log = source.open();
             std::pair<LogCursor, QByteArray> piece{cursor, {}};
             if (pattern) {
-                pattern->advance(log, piece.first, end ? LogPattern::LastLine::Include : LogPattern::LastLine::Wait,
+                pattern->advance(log, piece.first, isLast ? LogPattern::LastLine::Include : LogPattern::LastLine::Wait,
                                  [&piece](const LogHit& hit) { piece.second.append(QByteArrayView(hit.bytes)); });
             } else {
                 piece.second = QByteArray::fromStdString(log.read(cursor.offset, MiB));
@@ -61,24 +63,27 @@ private:
             }
             return std::tuple(piece.first, piece.second, log.size());
         };
-        inBackground(this, read, [this, end = m_end](const auto& piece) {
+        inBackground(this, read, [this, isLast](const auto& piece) {
             const auto& [cursor, bytes, size] = piece;
             m_reading = false;
             const bool advanced = std::exchange(m_cursor, cursor).offset != cursor.offset;
             m_exchange.send(bytes.mid(m_options.skip));
             m_options.skip = std::max<qint64>(0, m_options.skip - bytes.size());
-            if (end && (!advanced || cursor.offset >= *end))
+            if (isLast && !m_end)
+                m_end = size;
+            if (m_end && (!advanced || cursor.offset >= *m_end))
                 m_exchange.finish();
-            else if (advanced || end != m_end || LogReader(m_folder).size() != size)
+            else if (advanced || m_mayHaveGrown)
                 proceed();
         });
     }
 
     http::Exchange& m_exchange;
     Options m_options;
-    run::RunFolder m_folder;
+    QString m_job;
     LogCursor m_cursor;
     std::optional<qint64> m_end; ///< Known once the stream has no more output to wait for.
+    bool m_mayHaveGrown = false;
     bool m_reading = false;
 };
 
@@ -95,7 +100,7 @@ std::optional<LogPattern> patternAt(RouteCall& call, const QString& name, bool i
 
 Result<> streamLog(RouteCall& call, const Job& job)
 {
-    LogStream::Options options{call.task(job), call.flag("follow"), call.number("offset", 0, 0),
+    LogStream::Options options{call.log(job), call.attempt(job), call.flag("follow"), call.number("offset", 0, 0),
                                patternAt(call, "grep", true)};
     if (call.check())
         new LogStream(call.services, call.exchange, job, std::move(options));
@@ -105,15 +110,14 @@ Result<> streamLog(RouteCall& call, const Job& job)
 Result<> showLines(RouteCall& call, const Job& job)
 {
     constexpr qint64 mostLines = 1000;
-    const run::RunFolder folder = call.services.files.runFolder(call.task(job));
+    const TaskLogs source = call.log(job);
     const qint64 first = call.number("from", 1, -mostLines);
     const qint64 count = call.number("count", 100, 0, mostLines);
     if (first == 0)
         call.refuse("from", Tr::tr("Lines count from 1, or back from -1."));
     if (call.check()) {
         inBackground(
-            &call.exchange,
-            [=](const Cancelled&) { return http::Response::json(LogReader(folder).page(first, count)); },
+            &call.exchange, [=](const Cancelled&) { return http::Response::json(source.open().page(first, count)); },
             [&exchange = call.exchange](const http::Response& response) { exchange.respond(response); });
     }
     return call.check();
@@ -121,7 +125,7 @@ Result<> showLines(RouteCall& call, const Job& job)
 
 Result<> searchLog(RouteCall& call, const Job& job)
 {
-    const run::RunFolder folder = call.services.files.runFolder(call.task(job));
+    const TaskLogs source = call.log(job);
     const qint64 around = call.number("around", 1, 1);
     const std::optional<LogPattern> pattern = patternAt(call, "q", call.flag("regex"));
     if (call.text("q").isEmpty())
@@ -129,8 +133,8 @@ Result<> searchLog(RouteCall& call, const Job& job)
     if (call.check() && pattern) {
         inBackground(
             &call.exchange,
-            [folder, around, pattern = *pattern](const Cancelled& cancelled) {
-                return pattern.search(LogReader(folder), around, cancelled);
+            [source, around, pattern = *pattern](const Cancelled& cancelled) {
+                return pattern.search(source.open(), around, cancelled);
             },
             [&exchange = call.exchange](const LogMatches& matches) {
                 exchange.respond(http::Response::json(matches));

@@ -37,15 +37,37 @@ std::optional<Time> RouteCall::time(const QString& name)
     return value;
 }
 
-TaskKey RouteCall::task(const Job& job)
+int RouteCall::attempt(const Job& job)
 {
     const int latest = job.current().number;
     const qint64 attempt = number("attempt", latest, 1);
     if (attempt > latest)
         refuse("attempt", Tr::tr("The job has had %1.").arg(counted(latest, Tr::tr("attempt"), Tr::tr("attempts"))));
-    if (const QString name = text("task"); !name.isEmpty() && name != firstTask)
-        refuse("task", Tr::tr("The job has no task named %1.").arg(inQuotes(name)) + suggestion(name, {firstTask}));
-    return {job.id, static_cast<int>(std::min<qint64>(attempt, latest)), firstTask};
+    return static_cast<int>(std::min<qint64>(attempt, latest));
+}
+
+TaskKey RouteCall::task(const Job& job)
+{
+    const QStringList names = job.spec.taskNames();
+    const QString name = text("task");
+    if (!name.isEmpty() && !names.contains(name))
+        refuse("task", Tr::tr("The job has no task named %1.").arg(inQuotes(name)) + suggestion(name, names));
+    return {job.id, attempt(job), names.contains(name) ? name : names.first()};
+}
+
+TaskLogs RouteCall::log(const Job& job)
+{
+    if (!text("task").isEmpty() && text("task") != allTasks)
+        return {services.files.runFolder(task(job))};
+    const QStringList names = job.spec.taskNames();
+    const int number = attempt(job);
+    if (names.size() == 1)
+        return {services.files.runFolder({job.id, number, names.first()})};
+    TaskLogs merged{.folder = services.files.runFolder({job.id, number, allTasks}),
+                    .isFinal = hasEnded(job.attempts.value(number - 1).status)};
+    for (const QString& name : names)
+        merged.parts << TaskLogs::Part{name, services.files.runFolder({job.id, number, name})};
+    return merged;
 }
 
 void RouteCall::respondWhenStored(const http::Response& response) const

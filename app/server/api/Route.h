@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/server/api/Services.h"
+#include "app/server/telemetry/MergedLog.h"
 
 namespace ty::server {
 
@@ -17,11 +18,18 @@ public:
     qint64 number(const QString& name, qint64 fallback, qint64 lowest,
                   qint64 highest = std::numeric_limits<qint64>::max() / 2);
     std::optional<Time> time(const QString& name);
-    void refuse(const QString& name, const QString& message) { m_faults << FieldError{name, message}; }
+    void refuse(const QString& name, const QString& message)
+    {
+        if (std::ranges::count(m_faults, name, &FieldError::field) == 0)
+            m_faults << FieldError{name, message};
+    }
     Result<> check() const { return m_faults.isEmpty() ? Result<>() : Error::at(m_faults); }
 
     /// The task that `attempt` and `task` name. By default, the first of the latest attempt.
     TaskKey task(const Job& job);
+    /// The same for a log, where `all`, and the default, is the logs of all tasks as one.
+    TaskLogs log(const Job& job);
+    int attempt(const Job& job);
 
     /// Nobody hears of a change before it is on disk.
     void respondWhenStored(const http::Response& response) const;
@@ -46,6 +54,7 @@ struct Route {
 std::function<Result<>(RouteCall&)> withJob(Result<> (*handle)(RouteCall&, const Job&));
 
 QList<Route> jobRoutes();
+QList<Route> lifeCycleRoutes();
 QList<Route> logRoutes();
 QList<Route> telemetryRoutes();
 QList<Route> curveRoutes();

@@ -100,8 +100,9 @@ void handleRequest(const Services& services, http::Exchange& exchange)
 
 const QList<Route>& apiRoutes()
 {
-    static const QList<Route> routes = jobRoutes() + logRoutes() + telemetryRoutes() + curveRoutes() + fileRoutes()
-                                       + viewerRoutes() + terminalRoutes() + libraryRoutes() + serverRoutes();
+    static const QList<Route> routes = jobRoutes() + lifeCycleRoutes() + logRoutes() + telemetryRoutes() + curveRoutes()
+                                       + fileRoutes() + viewerRoutes() + terminalRoutes() + libraryRoutes()
+                                       + serverRoutes();
     return routes;
 }
 

@@ -4,6 +4,7 @@
 #include "app/server/jobs/JobService.h"
 #include "app/server/jobs/SourceProbe.h"
 #include "app/server/viewers/ViewerService.h"
+#include "app/server/webhooks/WebhookService.h"
 #include "models/domain/Text.h"
 
 namespace ty::server {
@@ -20,6 +21,8 @@ struct Services {
     LibraryService& library;
     CurveService& curves;
     ViewerService& viewers;
+    WebhookService& webhooks;
+    const Estimator& estimator;
     const SourceProbe& probe;
     const Snapshots& snapshots;
     const JobFiles& files;

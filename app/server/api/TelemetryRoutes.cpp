@@ -1,5 +1,6 @@
 #include "app/server/api/Route.h"
 
+#include "app/server/jobs/TaskOrders.h"
 #include "app/server/telemetry/MetricReader.h"
 
 namespace ty::server {
@@ -17,13 +18,12 @@ Result<> showMetrics(RouteCall& call, const Job& job)
     const Time from = call.time("from").value_or(std::min(to, job.attempts.first().startedAt.value_or(job.createdAt)));
     if (from > to && !call.text("to").isEmpty())
         call.refuse("from", Tr::tr("It is later than “to”."));
-    const MetricQuery query{from, std::max(from, to), call.number("points", 2000, 0, 1'000'000), job.spec.resources()};
+    const MetricQuery query{from, std::max(from, to), call.number("points", 2000, 0, 1'000'000)};
     QList<SampledTask> tasks;
-    for (const Attempt& attempt : job.attempts) {
-        for (const Task& task : attempt.tasks)
-            tasks << SampledTask{call.services.files.runFolder({job.id, attempt.number, task.name}), task.name,
-                                 task.gpus};
-    }
+    for (const Attempt& attempt : job.attempts)
+        tasks << sampledTasks(job, attempt, call.services.files);
+    if (!call.text("task").isEmpty())
+        tasks.removeIf([name = call.task(job).task](const SampledTask& task) { return task.name != name; });
     if (call.check()) {
         inBackground(
             &call.exchange,
@@ -48,6 +48,7 @@ Result<> watchJob(RouteCall& call, const Job& job)
     exchange.send(serverSentEvent("job", toJson(job)));
     QObject::connect(&services.engine, &Engine::logGrew, &exchange, nudge("log"));
     QObject::connect(&services.engine, &Engine::samplesGrew, &exchange, nudge("metrics"));
+    QObject::connect(&services.webhooks, &WebhookService::deliveriesChanged, &exchange, nudge("deliveries"));
     QObject::connect(&services.ledger, &JobLedger::eventAdded, &exchange, nudge("events"));
     QObject::connect(&services.ledger, &JobLedger::changed, &exchange, [&exchange, id = job.id](const Job& changed) {
         if (changed.id == id && exchange.isCongested())
@@ -71,7 +72,7 @@ QList<Route> telemetryRoutes()
 {
     return {
         {"GET", "/jobs/{id}/events", {}, withJob(listEvents)},
-        {"GET", "/jobs/{id}/metrics", {"from", "to", "points"}, withJob(showMetrics)},
+        {"GET", "/jobs/{id}/metrics", {"from", "to", "points", "task"}, withJob(showMetrics)},
         {"GET", "/jobs/{id}/watch", {}, withJob(watchJob)},
     };
 }

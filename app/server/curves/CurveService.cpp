@@ -2,6 +2,7 @@
 
 #include "app/server/host/Settings.h"
 #include "app/server/jobs/Admission.h"
+#include "app/server/jobs/TaskOrders.h"
 #include "app/server/telemetry/MetricReader.h"
 #include "models/domain/Text.h"
 
@@ -116,13 +117,13 @@ void CurveService::take(const Job& read, const JobCurves::Reading& reading)
 
 void CurveService::checkGpus(const Job& job)
 {
-    if (job.spec.resources().gpus == 0 || job.status() != JobStatus::Running
+    if (job.status() == JobStatus::Paused) // Its GPUs are idle on purpose.
+        m_followed[job.id].gpusCheckedAt = now() + m_idleAfter;
+    if (totalOf(job.spec.tasks()).gpus == 0 || job.status() != JobStatus::Running
         || now() - m_followed[job.id].gpusCheckedAt < m_idleAfter / 20)
         return;
     m_followed[job.id].gpusCheckedAt = now();
-    QList<SampledTask> tasks;
-    for (const Task& task : job.current().tasks)
-        tasks << SampledTask{m_files.runFolder({job.id, job.current().number, task.name}), task.name, task.gpus};
+    const QList<SampledTask> tasks = sampledTasks(job, job.current(), m_files);
     const auto look = [tasks, from = now() - m_idleAfter](const Cancelled&) {
         // The time that it took to prepare does not count.
         const Metrics before = readMetrics(tasks, {from - 1min, from});

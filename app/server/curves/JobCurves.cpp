@@ -2,6 +2,7 @@
 
 #include "app/runner/system/File.h"
 #include "app/server/jobs/LogFolders.h"
+#include "app/server/telemetry/MergedLog.h"
 #include "models/domain/Text.h"
 
 #include <QDir>
@@ -14,14 +15,6 @@ namespace {
 double secondsOf(Time time)
 {
     return static_cast<double>(toEpochMs(time)) / 1000;
-}
-
-std::optional<run::LogTime> timeRecordAt(const sys::File& times, qint64 index)
-{
-    run::LogTime record;
-    const std::string bytes = times.readAt(index * static_cast<qint64>(sizeof record), sizeof record);
-    std::memcpy(&record, bytes.data(), bytes.size());
-    return bytes.size() == sizeof record ? std::optional(record) : std::nullopt;
 }
 
 } // namespace

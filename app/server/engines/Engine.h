@@ -4,6 +4,7 @@
 #include "models/domain/Resources.h"
 
 #include <QObject>
+#include <QSet>
 
 class QProcess;
 
@@ -15,6 +16,7 @@ struct TaskOrder {
     run::RunFolder folder;
     run::Launch launch;
     bool stop = false;
+    bool pause = false;
     /// Go to the runner's standard input, if the launch has any. An error keeps a task from starting.
     Result<run::Secrets> secrets;
 };
@@ -32,10 +34,20 @@ struct TaskReport {
     std::string launchId;
     std::vector<run::Event> events;
     run::Progress progress;
+    bool canPause = true;
+    bool isPaused = false;
+    /// How the task ended, while its runner still waits for the other tasks.
+    std::optional<run::TaskResult> exit;
     /// Set only once no process of the task is left.
     std::optional<End> end;
     run::TaskResult result;
     QString problem;
+
+    const run::Event* find(run::EventType type) const
+    {
+        const auto found = std::ranges::find(events, type, &run::Event::type);
+        return found == events.end() ? nullptr : &*found;
+    }
 };
 
 /// Starts runners somewhere, and keeps the server's copy of their run folders up to date.
@@ -44,6 +56,8 @@ class Engine : public QObject {
 public:
     /// With nothing reserved.
     virtual Machine machine() const = 0;
+    /// Ports on which tasks can listen, and none of `taken`.
+    virtual QList<int> freePorts(qsizetype count, const QSet<int>& taken) const = 0;
 
     /// Makes the order true, and reports on the task until it has ended. It may be repeated, also by a later server:
     /// a task that was already launched is found, and never launched twice.

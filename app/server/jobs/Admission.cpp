@@ -3,6 +3,7 @@
 #include "app/server/host/PathChecks.h"
 #include "app/server/jobs/Provisioning.h"
 #include "app/server/jobs/TaskSecrets.h"
+#include "app/server/queue/Scheduler.h"
 #include "models/curves/CurvePattern.h"
 #include "models/domain/Document.h"
 #include "models/domain/ItemCheck.h"
@@ -128,7 +129,7 @@ QList<FieldError> Admission::checkNeeds(const JobSpec& spec, const Machine& mach
     QList<FieldError> credentials = checkCredentials(spec, library.library(), spec.project);
     if (const Result<run::Secrets> secrets = secretsFor(spec, {}, {}, library); !secrets && credentials.isEmpty())
         credentials = secrets.error().fields;
-    return faults + credentials + missingTools(spec, account) + machine.neverFits(spec.compute.value_or(Compute{}));
+    return faults + credentials + missingTools(spec, account) + neverFits(machine, spec);
 }
 
 Result<JobSpec> Admission::admit(const JobSpec& submitted, const QString& folder, const Machine& machine) const
@@ -138,6 +139,8 @@ Result<JobSpec> Admission::admit(const JobSpec& submitted, const QString& folder
     settleFolder(spec, folder);
     spec.sweep.clear();
     faults << checkSpec(spec) << checkNeeds(spec, machine) << checkCurvePatterns(spec.curvePatterns);
+    if (const QString from = spec.checkpointPolicy().from; !from.isEmpty())
+        noteInto(faults)("checkpoints.from", pathFault(account, from, true));
     if (store.hasName(spec.project, spec.name)) {
         const ErrorCode code = faults.isEmpty() ? ErrorCode::Conflict : ErrorCode::Invalid;
         faults.prepend(

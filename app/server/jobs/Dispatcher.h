@@ -1,16 +1,17 @@
 #pragma once
 
-#include "app/server/engines/Engine.h"
-#include "app/server/host/Account.h"
-#include "app/server/jobs/JobLedger.h"
-#include "app/server/jobs/LogMonitor.h"
+#include "app/server/jobs/Tracker.h"
 #include "app/server/library/LibraryService.h"
+
+#include <QSet>
+#include <QTimer>
 
 namespace ty::server {
 
-/// Carries jobs between the ledger and the engine: stored intents go down as orders, and reports come up as statuses.
+/// Starts the jobs that fit, and hands the engine every stored intent as orders. The tracker takes the reports.
 class Dispatcher : public QObject {
     Q_OBJECT
+
 public:
     Dispatcher(Database& database, JobStore& store, JobLedger& ledger, Engine& engine, const Account& account,
                const LibraryService& library, JobFiles files);
@@ -19,9 +20,9 @@ public:
     Machine machine() const;
     /// Why a job with this spec would wait, if it were queued now.
     std::optional<QString> expectedWait(const JobSpec& spec) const;
-
     /// What its runners, and sessions in them, read first.
     Result<run::Secrets> secretsOf(const Job& job) const;
+    bool canPause(const Job& job) const { return m_tracker.canPause(job); }
 
     /// Starts what fits, and tells the others why they wait.
     void runQueue();
@@ -32,15 +33,18 @@ signals:
     void machineChanged(const ty::Machine& machine);
 
 private:
+    /// The part of the queue that one pass looks at.
+    struct Front {
+        QList<Job> jobs; ///< Without retries whose delay is not over.
+        qsizetype length = 0;
+        std::optional<Time> nextRetry;
+    };
+
     void resume();
-    void start(Job job, const QList<int>& gpus);
+    Front front() const;
+    QSet<int> heldPorts() const;
+    void start(Job job, QList<int> gpus);
     void keepWaiting(Job job, const Reason& reason);
-    void monitor(const TaskKey& key);
-    void apply(const TaskReport& report);
-    void addNotices(const TaskKey& key, const TaskReport& report);
-    void noteProgress(Job job, const run::Progress& progress);
-    void noteActivity(Job job, const TaskReport& report);
-    void conclude(Job job, const TaskKey& key, const TaskReport& report);
 
     Database& m_database;
     JobStore& m_store;
@@ -49,9 +53,10 @@ private:
     const Account& m_account;
     const LibraryService& m_library;
     JobFiles m_files;
-    QHash<QString, LogMonitor*> m_monitors; ///< By job.
+    Tracker m_tracker;
     Machine m_announced;
-    QTimer m_retry;
+    QTimer m_recovery;
+    QTimer m_backoff;
 };
 
 } // namespace ty::server

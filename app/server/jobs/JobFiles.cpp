@@ -1,4 +1,5 @@
 #include "app/server/jobs/JobFiles.h"
+#include "app/runner/system/Tree.h"
 
 #include <filesystem>
 
@@ -23,23 +24,6 @@ qint64 bytesBelow(const QString& folder)
             bytes += status.st_size;
     }
     return bytes;
-}
-
-/// Stays on one file system, so that data which a job has mounted into its folder is left alone.
-bool removeOnDevice(const fs::path& path, std::optional<dev_t> device)
-{
-    struct stat status = {};
-    if (::lstat(path.c_str(), &status) != 0)
-        return errno == ENOENT;
-    std::error_code fault;
-    if (S_ISDIR(status.st_mode)) {
-        if (status.st_dev != device.value_or(status.st_dev))
-            return false;
-        ::chmod(path.c_str(), 0700);
-        for (fs::directory_iterator entry(path, fault), end; !fault && entry != end; entry.increment(fault))
-            removeOnDevice(entry->path(), status.st_dev);
-    }
-    return fs::remove(path, fault);
 }
 
 } // namespace
@@ -75,7 +59,7 @@ Footprint JobFiles::footprint(const Job& job) const
 
 bool removeTree(const QString& path)
 {
-    return removeOnDevice(path.toStdString(), std::nullopt);
+    return sys::removeTree(path.toStdString());
 }
 
 } // namespace ty::server

@@ -7,8 +7,6 @@
 
 namespace ty::server {
 
-inline constexpr QLatin1String firstTask("worker-0");
-
 /// Where a job's files are. All of them are below folder(), and nothing of the user's is.
 struct JobFiles {
     DataFolder data;

@@ -55,6 +55,7 @@ void JobLedger::save(const Job& job)
     m_store.update(job);
     remember(job);
     announce(job);
+    emit saving(job);
 }
 
 void JobLedger::move(Job& job, JobStatus status, const Reason& reason, Time time)
@@ -64,24 +65,48 @@ void JobLedger::move(Job& job, JobStatus status, const Reason& reason, Time time
                  qUtf8Printable(keyOf(status)));
         return;
     }
-    if (status == JobStatus::Queued) {
-        job.attempts << Attempt{.number = job.current().number + 1, .queuedAt = time};
-        job.lastOutput.clear();
-        job.progress = {};
-        m_store.moveToEndOfQueue(job.id);
-    }
+    const JobStatus from = job.status();
+    if (status == JobStatus::Queued)
+        begin(job, {.number = job.current().number + 1, .queuedAt = time});
+
     Attempt& attempt = job.current();
     time = std::max(time, attempt.startedAt.value_or(attempt.queuedAt));
     attempt.status = status;
     attempt.reason = reason;
     for (Task& task : attempt.tasks)
-        task.status = status;
+        task.status = hasEnded(task.status) ? task.status : status;
+    if (status == JobStatus::Running && !attempt.runningAt)
+        attempt.runningAt = time;
     if (status == JobStatus::Preparing)
         attempt.startedAt = time;
     if (hasEnded(status))
         attempt.endedAt = time;
     save(job);
     addStatusEvent(job, time);
+    emit moving(job, from);
+}
+
+void JobLedger::begin(Job& job, const Attempt& attempt)
+{
+    job.attempts << attempt;
+    job.lastOutput.clear();
+    job.progress = {};
+    m_store.moveToEndOfQueue(job.id);
+}
+
+void JobLedger::tryAgain(Job& job, const Reason& failure, const Attempt& next)
+{
+    Attempt& last = job.current();
+    last.status = JobStatus::Failed;
+    last.reason = failure;
+    last.endedAt = next.queuedAt;
+    addEvent(job.id, {.time = next.queuedAt,
+                      .attempt = last.number,
+                      .level = EventLevel::Error,
+                      .message = tr("Attempt %1 failed. %2").arg(QString::number(last.number), failure.text)});
+    begin(job, next);
+    save(job);
+    addStatusEvent(job, next.queuedAt);
 }
 
 void JobLedger::addStatusEvent(const Job& job, Time time)

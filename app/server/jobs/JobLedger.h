@@ -24,10 +24,16 @@ public:
     void save(const Job& job);
     /// Moves the job on, with an event. A move to Queued begins a new attempt.
     void move(Job& job, JobStatus status, const Reason& reason, Time time = now());
+    /// Ends the current attempt as failed and begins `next` in one step, so that the job itself never shows as failed.
+    void tryAgain(Job& job, const Reason& failure, const Attempt& next);
     void addEvent(const QString& id, const JobEvent& event);
     void remove(const QString& id);
 
 signals:
+    /// These two come before the commit, for what must be stored in the same transaction.
+    void saving(const ty::Job& job);
+    void moving(const ty::Job& job, ty::JobStatus from);
+
     void changed(const ty::Job& job);
     void eventAdded(const QString& id);
     void removed(const QString& id);
@@ -36,6 +42,7 @@ signals:
 
 private:
     void load();
+    void begin(Job& job, const Attempt& attempt);
     void remember(const Job& job);
     void announce(const Job& job);
     void addStatusEvent(const Job& job, Time time);

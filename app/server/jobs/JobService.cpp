@@ -1,8 +1,10 @@
 #include "app/server/jobs/JobService.h"
 
 #include "app/server/jobs/TaskSecrets.h"
+#include "models/domain/Background.h"
 #include "models/domain/JobName.h"
 #include "models/domain/Limits.h"
+#include "models/domain/Rendezvous.h"
 #include "models/domain/Text.h"
 
 namespace ty::server {
@@ -11,9 +13,13 @@ namespace {
 
 bool readsFrom(const JobSpec& spec, const QString& folder)
 {
-    QStringList texts{spec.workdir,        spec.snapshot.isEmpty() ? spec.code : QString(),
-                      spec.startupFile,    spec.baseModel,
-                      commandLineOf(spec), spec.environment.value_or(Environment{}).path};
+    QStringList texts{spec.workdir,
+                      spec.snapshot.isEmpty() ? spec.code : QString(),
+                      spec.startupFile,
+                      spec.baseModel,
+                      spec.checkpointPolicy().from,
+                      commandLineOf(spec),
+                      spec.environment.value_or(Environment{}).path};
     for (const DataSource& source : spec.dataSources())
         texts << source.path;
     for (const Variable& variable : spec.env)
@@ -23,9 +29,10 @@ bool readsFrom(const JobSpec& spec, const QString& folder)
 
 } // namespace
 
-JobService::JobService(JobStore& store, JobLedger& ledger, Dispatcher& dispatcher, const Admission& admission,
-                       JobFiles files)
-    : m_store(store), m_ledger(ledger), m_dispatcher(dispatcher), m_admission(admission), m_files(std::move(files))
+JobService::JobService(JobStore& store, JobLedger& ledger, Dispatcher& dispatcher, const Estimator& estimator,
+                       const Admission& admission, JobFiles files)
+    : m_store(store), m_ledger(ledger), m_dispatcher(dispatcher), m_estimator(estimator), m_admission(admission),
+      m_files(std::move(files))
 {
     connect(&ledger, &JobLedger::removed, this, &JobService::removeFiles);
     for (const QString& id : store.foldersToRemove())
@@ -64,13 +71,15 @@ Result<JobPlan> JobService::plan(const JobSpec& spec, const QString& folder) con
     for (const JobSpec& member : admitted->sweepName.isEmpty() ? QList<JobSpec>() : admitted->jobs)
         plan.sweep << PlannedJob{member.name, commandLineOf(masked(member))};
 
+    QStringList warnings{rendezvousWarning(first), costLimitWarning(first)};
     const Library& library = m_admission.library.library();
     const TemplateForm* form = library.formFor(first);
     const LibraryItem* environment = library.find(LibraryKind::Environment, first.environment->name, first.project);
     if (const QStringList missing = form && environment ? environment->lacks(form->packages) : QStringList();
         !missing.isEmpty())
-        plan.warning =
-            tr("%1 was not found in the environment %2.").arg(missing.join(", "), inQuotes(environment->name));
+        warnings << tr("%1 was not found in the environment %2.").arg(missing.join(", "), inQuotes(environment->name));
+    plan.warning = warnings.join(' ').simplified();
+    plan.estimate = m_estimator.estimate(first);
     return plan;
 }
 
@@ -170,6 +179,8 @@ Result<Job> JobService::activate(const QString& id, const QString& warning)
     Result<Job> job = findFor(JobAction::Activate, id);
     if (!job)
         return job;
+    if (job->status() == JobStatus::Paused)
+        return setPaused(id, false);
     if (const QList<FieldError> faults = m_admission.checkNeeds(job->spec, m_dispatcher.machine()); !faults.isEmpty())
         return Error::at(faults);
     m_ledger.move(*job, JobStatus::Queued,
@@ -186,6 +197,22 @@ Result<Job> JobService::activate(const QString& id, const QString& warning)
     }
     m_dispatcher.runQueue();
     return find(id);
+}
+
+Result<Job> JobService::setPaused(const QString& id, bool isPaused)
+{
+    Result<Job> job = findFor(isPaused ? JobAction::Pause : JobAction::Activate, id);
+    if (!job)
+        return job;
+    if (const ReasonCode code = job->current().reason.code; code == ReasonCode::Exporting || code == ReasonCode::Ending)
+        return Error{ErrorCode::Conflict, tr("The job is ending, so it cannot be paused.")};
+    if (!m_dispatcher.canPause(*job))
+        return Error{ErrorCode::Conflict,
+                     tr("The job was started by an older Trainyard, whose runner cannot pause it.")};
+    job->current().pauseRequested = isPaused;
+    m_ledger.save(*job);
+    m_dispatcher.pursue(id);
+    return job;
 }
 
 Result<Job> JobService::remove(const QString& id)

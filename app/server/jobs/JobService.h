@@ -2,6 +2,8 @@
 
 #include "app/server/jobs/Admission.h"
 #include "app/server/jobs/Dispatcher.h"
+#include "app/server/jobs/Estimator.h"
+#include "models/domain/JobPlan.h"
 
 namespace ty::server {
 
@@ -9,7 +11,8 @@ namespace ty::server {
 class JobService : public QObject {
     Q_OBJECT
 public:
-    JobService(JobStore& store, JobLedger& ledger, Dispatcher& dispatcher, const Admission& admission, JobFiles files);
+    JobService(JobStore& store, JobLedger& ledger, Dispatcher& dispatcher, const Estimator& estimator,
+               const Admission& admission, JobFiles files);
 
     Result<Job> find(const QString& id) const;
     QString freeNameFor(const QString& project, const QString& wanted) const;
@@ -26,6 +29,8 @@ public:
     Result<Page<Job>> stopGroup(const QString& id);
     /// `warning` goes into the new attempt, and into the events.
     Result<Job> activate(const QString& id, const QString& warning);
+    /// Asks the tasks of a job to freeze, or to go on. Its status follows once they have.
+    Result<Job> setPaused(const QString& id, bool isPaused);
     Result<Job> remove(const QString& id);
     /// The job, if the action applies to it now.
     Result<Job> findFor(JobAction action, const QString& id) const;
@@ -38,6 +43,7 @@ private:
     JobStore& m_store;
     JobLedger& m_ledger;
     Dispatcher& m_dispatcher;
+    const Estimator& m_estimator;
     Admission m_admission;
     JobFiles m_files;
     QHash<QString, QString> m_snapshotsOfRemoved;

@@ -1,12 +1,172 @@
 #include "app/server/jobs/Outcome.h"
 
 #include "app/server/telemetry/Diagnosis.h"
+#include "models/domain/Estimate.h"
 #include "models/domain/Text.h"
 
 #include <csignal>
 
 namespace ty::server {
 namespace {
+
+ReasonCode startFailure(const run::Event& event)
+{
+    if (!event.stage.empty())
+        return event.stage == "image" ? ReasonCode::PullFailed : ReasonCode::DataFailed;
+    return event.error == ENOENT ? ReasonCode::MissingCommand : ReasonCode::StartFailed;
+}
+
+std::optional<int> exitCodeOf(const run::TaskResult& result)
+{
+    return result.exitCode >= 0 ? std::optional(result.exitCode) : std::nullopt;
+}
+
+Failure failureIn(const EndedTask& task)
+{
+    const run::TaskResult& result = task.report.result;
+    return {exitCodeOf(result), result.signal, result.outOfMemory, task.lastLines};
+}
+
+/// For the causes that end all tasks alike.
+std::optional<Outcome> imposedEnd(run::EndCause cause, bool wasKilled, const Job& job)
+{
+    using enum run::EndCause;
+    const JobSpec& spec = job.spec;
+    if (cause == StopRequest || (cause == RunnerSignalled && job.current().reason.code == ReasonCode::StopRequested))
+        return Outcome{JobStatus::Stopped,
+                       {ReasonCode::Stopped, wasKilled
+                                                 ? Tr::tr("Stopped on request, and killed after %1 of grace.")
+                                                       .arg(formatDuration(spec.stopGrace.value_or(defaultStopGrace)))
+                                                 : Tr::tr("Stopped on request.")}};
+    if (cause == TimeLimit)
+        return Outcome{
+            .reason = {
+                ReasonCode::TimeLimit,
+                Tr::tr("Reached its time limit of %1.").arg(formatDuration(spec.timeLimit.value_or(Duration(0))))}};
+    if (cause == CostLimit)
+        return Outcome{
+            .reason = {ReasonCode::CostLimit,
+                       Tr::tr("Reached its cost limit of %1.").arg(formatMoney(spec.costLimit.value_or(0)))}};
+    if (cause == RunnerSignalled)
+        return Outcome{
+            .reason = {ReasonCode::RunnerLost,
+                       spec.isInContainer()
+                           ? Tr::tr("The job's container or its runner was told to end from outside Trainyard.")
+                           : Tr::tr("The job's runner was told to end from outside Trainyard, as happens at a shutdown "
+                                    "or a reboot.")}};
+    return std::nullopt;
+}
+
+/// Why a task failed by itself, if it did.
+std::optional<Reason> ownFailure(const EndedTask& task)
+{
+    const TaskReport& report = task.report;
+    if (report.end != TaskReport::End::Recorded)
+        return lossReason(report);
+    if (report.result.cause != run::EndCause::Itself)
+        return std::nullopt;
+
+    const std::optional<int> exitCode = exitCodeOf(report.result);
+    if (const run::Event* failed = report.find(run::EventType::StartFailed)) {
+        QString text = fromUtf8(failed->message);
+        if (exitCode && text.endsWith('.'))
+            text.insert(text.size() - 1, Tr::tr(" (exit code %1)").arg(*exitCode));
+        return Reason{startFailure(*failed), text};
+    }
+    if (exitCode != 0)
+        return diagnose(failureIn(task));
+    if (!report.find(run::EventType::Started))
+        return Reason{ReasonCode::StartFailed,
+                      Tr::tr("An activation script of the environment exited before the command started.")};
+    return std::nullopt;
+}
+
+/// The task that failed first, leaving out those that only lost a peer. One that had printed an exception of its own
+/// and was stopped before it could exit comes before those too.
+std::optional<Outcome> firstFailure(const QList<EndedTask>& tasks, bool isWorkDone)
+{
+    enum Rank { Own, StoppedWhileFailing, LostPeer };
+    std::optional<Outcome> first;
+    std::pair<Rank, qint64> firstKey;
+    for (qsizetype i = 0; i < tasks.size(); ++i) {
+        const run::TaskResult& result = tasks[i].report.result;
+        std::optional<Reason> reason = isWorkDone && result.exitCode != 0 ? std::nullopt : ownFailure(tasks[i]);
+        std::pair<Rank, qint64> key(Own, result.exitedAtMs > 0 ? result.exitedAtMs : result.timeMs);
+        if (reason && tasks[i].report.end == TaskReport::End::Recorded && hasLostPeer(failureIn(tasks[i])))
+            key.first = LostPeer;
+        if (result.cause == run::EndCause::PeerFailed)
+            std::tie(reason, key.first) = std::pair(ownException(tasks[i].lastLines), StoppedWhileFailing);
+        if (reason && (!first || key < firstKey)) {
+            first = {JobStatus::Failed, tasks.size() > 1 ? failureOf(tasks[i].name, *reason) : *reason, i, true};
+            firstKey = key;
+        }
+    }
+    return first;
+}
+
+Outcome endOfAttempt(const QList<EndedTask>& tasks, const Job& job)
+{
+    if (job.status() == JobStatus::Stopping && job.current().reason.code == ReasonCode::StartFailed)
+        return {JobStatus::Failed, job.current().reason};
+
+    run::EndCause cause = tasks.size() == 1 ? tasks.first().report.result.cause : run::EndCause::PeerFailed;
+    bool wasKilled = false;
+    for (const EndedTask& task : tasks) {
+        if (tasks.size() > 1 && task.report.end == TaskReport::End::Recorded)
+            cause = task.report.result.teamCause;
+        wasKilled |= task.report.result.signal == SIGKILL;
+    }
+    if (const std::optional<Outcome> imposed = imposedEnd(cause, wasKilled, job))
+        return *imposed;
+    if (const std::optional<Outcome> failure = firstFailure(tasks, cause == run::EndCause::WorkDone))
+        return *failure;
+    if (cause == run::EndCause::PeerFailed)
+        return {JobStatus::Failed, {ReasonCode::RunnerLost, Tr::tr("The job's runners lost sight of each other.")}};
+
+    for (const EndedTask& task : tasks) {
+        if (const run::Event* failed = task.report.find(run::EventType::ExportFailed))
+            return {JobStatus::Failed,
+                    {ReasonCode::ExportFailed,
+                     Tr::tr("%1 The command had finished, and its files are still in the job's folders.")
+                         .arg(fromUtf8(failed->message))}};
+    }
+    const bool stoppedSome = std::ranges::any_of(
+        tasks, [](const EndedTask& task) { return task.report.result.cause == run::EndCause::WorkDone; });
+    return {JobStatus::Completed,
+            {ReasonCode::Completed, stoppedSome ? Tr::tr("Finished with exit code 0, and the idle tasks were stopped.")
+                                                : Tr::tr("Finished with exit code 0.")}};
+}
+
+} // namespace
+
+bool Outcome::isRetriable() const
+{
+    return status == JobStatus::Failed && reason.code != ReasonCode::TimeLimit && reason.code != ReasonCode::CostLimit
+           && reason.code != ReasonCode::ExportFailed;
+}
+
+Outcome outcomeOf(const QList<EndedTask>& tasks, const Job& job)
+{
+    Outcome outcome = endOfAttempt(tasks, job);
+    outcome.runnersWentOn =
+        std::ranges::any_of(tasks, [](const EndedTask& task) { return task.report.result.restarts; });
+    outcome.lostAllRunners = std::ranges::all_of(tasks, [](const EndedTask& task) {
+        return task.report.end == TaskReport::End::RunnerLost || task.report.end == TaskReport::End::Rebooted;
+    });
+    return outcome;
+}
+
+void noteEnd(Task& task, const TaskReport& report)
+{
+    const bool isRecorded = report.end == TaskReport::End::Recorded;
+    const run::TaskResult result = isRecorded ? report.result : report.exit.value_or(run::TaskResult{});
+    task.exitCode = exitCodeOf(result);
+    task.signal = result.signal != 0 ? signalName(result.signal) : QString();
+    if (result.cause != run::EndCause::Itself)
+        task.status = JobStatus::Stopped;
+    else
+        task.status = result.exitCode == 0 ? JobStatus::Completed : JobStatus::Failed;
+}
 
 Reason lossReason(const TaskReport& report)
 {
@@ -19,69 +179,11 @@ Reason lossReason(const TaskReport& report)
                                          : Tr::tr("The job's runner could not be started: %1").arg(report.problem)};
 }
 
-ReasonCode startFailure(const run::Event& event)
+Reason failureOf(const QString& task, const Reason& reason)
 {
-    if (!event.stage.empty())
-        return event.stage == "image" ? ReasonCode::PullFailed : ReasonCode::DataFailed;
-    return event.error == ENOENT ? ReasonCode::MissingCommand : ReasonCode::StartFailed;
-}
-
-Reason stopReason(const run::TaskResult& result, const JobSpec& spec)
-{
-    if (result.signal != SIGKILL)
-        return {ReasonCode::Stopped, Tr::tr("Stopped on request.")};
-    return {ReasonCode::Stopped, Tr::tr("Stopped on request, and killed after %1 of grace.")
-                                     .arg(formatDuration(spec.stopGrace.value_or(defaultStopGrace)))};
-}
-
-} // namespace
-
-Outcome outcomeOf(const TaskReport& report, const Job& job, const QStringList& lastLines)
-{
-    if (report.end != TaskReport::End::Recorded)
-        return {JobStatus::Failed, lossReason(report)};
-
-    const run::TaskResult& result = report.result;
-    const std::optional<int> exitCode = result.exitCode >= 0 ? std::optional(result.exitCode) : std::nullopt;
-    const auto ended = [&](JobStatus status, const Reason& reason) {
-        return Outcome{status, reason, exitCode, result.signal != 0 ? signalName(result.signal) : QString()};
-    };
-    if (result.cause == run::EndCause::StopRequest
-        || (result.cause == run::EndCause::RunnerSignalled && job.current().reason.code == ReasonCode::StopRequested))
-        return ended(JobStatus::Stopped, stopReason(result, job.spec));
-    if (result.cause == run::EndCause::TimeLimit)
-        return ended(
-            JobStatus::Failed,
-            {ReasonCode::TimeLimit,
-             Tr::tr("Reached its time limit of %1.").arg(formatDuration(job.spec.timeLimit.value_or(Duration(0))))});
-    if (result.cause == run::EndCause::RunnerSignalled)
-        return ended(JobStatus::Failed,
-                     {ReasonCode::RunnerLost,
-                      (job.spec.isInContainer()
-                           ? Tr::tr("The job's container or its runner was told to end from outside Trainyard.")
-                           : Tr::tr("The job's runner was told to end from outside Trainyard, as happens at a shutdown "
-                                    "or a reboot."))});
-
-    if (const auto failed = std::ranges::find(report.events, run::EventType::StartFailed, &run::Event::type);
-        failed != report.events.end()) {
-        QString text = fromUtf8(failed->message);
-        if (exitCode && text.endsWith('.'))
-            text.insert(text.size() - 1, Tr::tr(" (exit code %1)").arg(*exitCode));
-        return ended(JobStatus::Failed, {startFailure(*failed), text});
-    }
-    if (exitCode != 0)
-        return ended(JobStatus::Failed, diagnose({exitCode, result.signal, result.outOfMemory, lastLines}));
-    if (std::ranges::count(report.events, run::EventType::Started, &run::Event::type) == 0)
-        return ended(JobStatus::Failed,
-                     {ReasonCode::StartFailed,
-                      Tr::tr("An activation script of the environment exited before the command started.")});
-    if (const auto failed = std::ranges::find(report.events, run::EventType::ExportFailed, &run::Event::type);
-        failed != report.events.end())
-        return ended(JobStatus::Failed,
-                     {ReasonCode::ExportFailed, Tr::tr("%1 The command had finished, and its files are "
-                                                       "still in the job's folders.")
-                                                    .arg(fromUtf8(failed->message))});
-    return ended(JobStatus::Completed, {ReasonCode::Completed, Tr::tr("Finished with exit code 0.")});
+    const bool isEveryones = reason.code == ReasonCode::Rebooted || reason.code == ReasonCode::DataFailed
+                             || reason.code == ReasonCode::PullFailed;
+    return {reason.code, isEveryones ? reason.text : task + ": " + reason.text};
 }
 
 } // namespace ty::server

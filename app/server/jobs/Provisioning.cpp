@@ -1,5 +1,6 @@
 #include "app/server/jobs/Provisioning.h"
 
+#include "app/runner/format/Restart.h"
 #include "models/domain/Text.h"
 
 #include <QDir>
@@ -77,7 +78,7 @@ run::Export runnerExport(const Job& job, const Output& output, const TaskKey& ke
     QString name;
     if (from == "logs") {
         from = fromUtf8(files.runFolder(key).log());
-        name = QString("attempt-%1-%2.log").arg(key.attempt).arg(key.task);
+        name = fromUtf8(run::exportedLogName(key.attempt, key.task.toStdString()));
     } else if (from == "output" || from.startsWith("{output}/")) {
         from = job.outputFolder + '/' + from.section('/', 1);
     } else if (from == "checkpoints" || from.startsWith("{checkpoints}/")) {
@@ -93,7 +94,7 @@ run::Export runnerExport(const Job& job, const Output& output, const TaskKey& ke
     return result;
 }
 
-run::Container runnerContainer(const JobSpec& spec, const Account& account)
+run::Container runnerContainer(const JobSpec& spec, const Compute& compute, const Account& account)
 {
     const Environment& environment = *spec.environment;
     run::Container container{.image = environment.image.toStdString(),
@@ -101,9 +102,9 @@ run::Container runnerContainer(const JobSpec& spec, const Account& account)
                              .pullPolicy =
                                  keyOf(environment.pullPolicy.value_or(PullPolicy::IfNotPresent)).toStdString(),
                              .credential = environment.credential.toStdString(),
-                             .milliCpus = spec.resources().milliCpus,
-                             .memoryBytes = spec.resources().memory,
-                             .sharedMemoryBytes = spec.compute.value_or(Compute{}).sharedMemory};
+                             .milliCpus = compute.resources.value_or(Resources{}).milliCpus,
+                             .memoryBytes = compute.resources.value_or(Resources{}).memory,
+                             .sharedMemoryBytes = compute.sharedMemory};
     container.keepsImageFolder =
         !spec.hasFolder() && std::ranges::none_of(spec.dataSources(), [](const DataSource& source) {
             return !source.mountAt.isEmpty() && !source.mountAt.startsWith('/');
@@ -115,7 +116,7 @@ run::Container runnerContainer(const JobSpec& spec, const Account& account)
 
 } // namespace
 
-void addProvisions(run::Launch& launch, const Job& job, const TaskKey& key, const JobFiles& files,
+void addProvisions(run::Launch& launch, const Job& job, const Compute& compute, const JobFiles& files,
                    const Account& account)
 {
     const JobSpec& spec = job.spec;
@@ -127,13 +128,13 @@ void addProvisions(run::Launch& launch, const Job& job, const TaskKey& key, cons
             launch.sources.back().link = downloadLinkOf(source, files.foldersOf(job.id)).toStdString();
     }
     for (const Output& output : spec.outputs) {
-        if (output.to)
-            launch.exports.push_back(runnerExport(job, output, key, files));
+        if (output.to && (launch.leads || output.source() == "logs"))
+            launch.exports.push_back(runnerExport(job, output, {job.id, launch.attempt, fromUtf8(launch.task)}, files));
     }
     if (spec.isInContainer())
-        launch.container = runnerContainer(spec, account);
+        launch.container = runnerContainer(spec, compute, account);
     launch.isInPlace = !spec.workdir.isEmpty();
-    launch.storageBytes = spec.compute.value_or(Compute{}).storage;
+
     launch.cacheFolder = files.data.cache().toStdString();
     addTools(launch, spec, account);
 }

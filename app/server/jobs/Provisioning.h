@@ -7,7 +7,8 @@
 // The part of a launch that the runner does not leave to the task: data, exports, the container, and their tools.
 namespace ty::server {
 
-void addProvisions(run::Launch& launch, const Job& job, const TaskKey& key, const JobFiles& files,
+/// `compute` is what a container may use.
+void addProvisions(run::Launch& launch, const Job& job, const Compute& compute, const JobFiles& files,
                    const Account& account);
 
 /// A launch that only describes one source, for the runner's `source` verb.

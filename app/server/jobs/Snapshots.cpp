@@ -54,10 +54,14 @@ Result<SnapshotInfo> Snapshots::addCode(const CodeFolder& code) const
     QDir().mkpath(extracted);
     // A script gets the shared modules that it imports.
     QFileInfoList files = QDir(builtIn).entryInfoList(QDir::Files);
-    const QByteArray script = QResource(builtIn + "/train.py").uncompressedData();
-    for (const QFileInfo& module : QDir(":/templates/shared").entryInfoList(QDir::Files)) {
-        if (script.contains("\nfrom " + module.baseName().toUtf8() + " import"))
-            files << module;
+    for (qsizetype i = 0; i < files.size(); ++i) {
+        const QByteArray script = QResource(files[i].filePath()).uncompressedData();
+        for (const QFileInfo& module : QDir(":/templates/shared").entryInfoList(QDir::Files)) {
+            const QByteArray name = module.baseName().toUtf8();
+            if (!files.contains(module)
+                && (script.contains("\nfrom " + name + " import") || script.contains("\nimport " + name + '\n')))
+                files << module;
+        }
     }
     for (const QFileInfo& file : std::as_const(files)) {
         const QString copy = extracted + '/' + file.fileName();

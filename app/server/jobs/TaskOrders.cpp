@@ -4,12 +4,18 @@
 #include "app/server/jobs/LogFolders.h"
 #include "app/server/jobs/Provisioning.h"
 #include "app/server/jobs/TaskSecrets.h"
+#include "models/domain/CommandLine.h"
+#include "models/domain/Estimate.h"
 
 #include <QCryptographicHash>
 #include <QtEndian>
 
 namespace ty::server {
 namespace {
+
+/// On one computer, mpirun starts the ranks itself. An MPI worker then only holds their resources.
+constexpr auto idleMpiWorker = "echo 'The ranks of this worker run under launcher-0, whose log has their output.'\n"
+                               "while :; do sleep 86400; done";
 
 run::Variables asBytes(const QList<Variable>& variables)
 {
@@ -30,20 +36,22 @@ QList<Variable> baseVariables(const JobSpec& spec, const JobFiles& files, const 
     return own + QList<Variable>{{"PYTHONUNBUFFERED", "1"}};
 }
 
-QList<Variable> taskVariables(const Job& job, const Task& task, const JobFolders& folders)
+QList<Variable> jobVariables(const Job& job, const JobFolders& folders)
 {
-    QStringList gpus; // A container has only its own, and numbers them from 0.
-    for (const int index : task.gpus)
-        gpus << QString::number(job.spec.isInContainer() ? gpus.size() : index);
-    QList<Variable> variables{{"TRAINYARD_JOB_ID", job.id},
-                              {"TRAINYARD_JOB_NAME", job.spec.name},
-                              {"TRAINYARD_TASK", task.name},
-                              {"TRAINYARD_ATTEMPT", QString::number(job.current().number)},
-                              {"TRAINYARD_OUTPUT_DIR", job.outputFolder},
-                              {"TRAINYARD_CHECKPOINT_DIR", job.checkpointFolder},
-                              // CUDA's own order is fastest first. This one is nvidia-smi's.
-                              {"CUDA_DEVICE_ORDER", "PCI_BUS_ID"},
-                              {"CUDA_VISIBLE_DEVICES", gpus.join(',')}};
+    const CheckpointPolicy checkpoints = job.spec.checkpointPolicy();
+    QList<Variable> variables{
+        {"TRAINYARD_JOB_ID", job.id},
+        {"TRAINYARD_JOB_NAME", job.spec.name},
+        {"TRAINYARD_ATTEMPT", QString::number(job.current().number)},
+        {"TRAINYARD_OUTPUT_DIR", job.outputFolder},
+        {"TRAINYARD_CHECKPOINT_DIR", job.checkpointFolder},
+        {"TRAINYARD_CHECKPOINT_FREQUENCY",
+         checkpoints.enabled == false ? "off" : keyOf(checkpoints.frequency.value_or(CheckpointFrequency::Epoch))},
+        // CUDA's own order is fastest first. This one is nvidia-smi's.
+        {"CUDA_DEVICE_ORDER", "PCI_BUS_ID"}};
+    if (!checkpoints.from.isEmpty())
+        variables << Variable{"TRAINYARD_CHECKPOINT_FROM",
+                              job.checkpointFolder + '/' + checkpoints.from.section('/', -1)};
     if (!job.spec.baseModel.isEmpty())
         variables << Variable{"TRAINYARD_BASE_MODEL", job.spec.baseModel};
     for (const DataSource& source : job.spec.dataSources()) {
@@ -53,45 +61,148 @@ QList<Variable> taskVariables(const Job& job, const Task& task, const JobFolders
     return variables;
 }
 
+/// What the task's own processes may use. A launcher's are the ranks of all workers.
+Compute usableBy(const QList<PlannedTask>& tasks, qsizetype task)
+{
+    if (tasks.value(task).role != Role::Launcher)
+        return tasks.value(task).compute;
+    Compute all{.resources = totalOf(tasks)};
+    for (const PlannedTask& other : tasks)
+        all.sharedMemory += other.compute.sharedMemory;
+    return all;
+}
+
+quint64 markerOf(const Job& job, const QString& task)
+{
+    const TaskKey first{job.id, job.current().number - job.restartsUsed(), task};
+    const QByteArray digest = QCryptographicHash::hash(first.toString().toUtf8(), QCryptographicHash::Sha256);
+    return sys::Enclosure::markerFrom(qFromLittleEndian<quint64>(digest.constData())) + job.restartsUsed();
+}
+
+run::Duty runnerDuty(Duty duty)
+{
+    return duty == Duty::Works ? run::Duty::Works : duty == Duty::Serves ? run::Duty::Serves : run::Duty::WorksOrIdles;
+}
+
 } // namespace
 
-TaskOrder orderFor(const Job& job, const Task& task, const JobFiles& files, const Account& account)
+TaskOrders::TaskOrders(const Job& job, const JobFiles& files, const Account& account)
+    : m_job(job), m_files(files), m_account(account), m_planned(job.spec.tasks()),
+      m_rendezvous{.jobId = job.id,
+                   .type = job.spec.deployment.value_or(Deployment{}).type,
+                   .masterPort = job.current().masterPort}
 {
-    const JobSpec& spec = job.spec;
-    const TaskKey key{job.id, job.current().number, task.name};
-    const Invocation invocation = invocationOf(spec, files.foldersOf(job.id));
-    const Environment environment = spec.environment.value_or(Environment{});
-    const QByteArray digest = QCryptographicHash::hash(key.toString().toUtf8(), QCryptographicHash::Sha256);
+    const QList<Task>& tasks = job.current().tasks;
+    const bool isOneNode = std::ranges::count(tasks, tasks.value(0).node, &Task::node) == tasks.size();
+    const QString loopback = m_rendezvous.type == DeploymentType::Mpi ? "localhost" : "127.0.0.1";
+    for (qsizetype i = 0; i < tasks.size(); ++i)
+        m_rendezvous.tasks << Placement{m_planned.value(i), isOneNode ? loopback : tasks[i].node, tasks[i].port};
+}
 
-    run::Launch launch{.id = key.toString().toStdString(),
-                       .script = invocation.script.toStdString(),
-                       .workdir = job.workFolder.toStdString(),
-                       .foldersToMake = {job.outputFolder.toStdString(), job.checkpointFolder.toStdString()},
-                       .environmentKind = keyOf(environment.kind.value_or(EnvironmentKind::Host)).toStdString(),
-                       .environmentPath = environment.path.toStdString(),
-                       .baseVariables = asBytes(baseVariables(spec, files, account)),
-                       .variables = asBytes(spec.env + taskVariables(job, task, files.foldersOf(job.id))),
-                       .gpus = {task.gpus.begin(), task.gpus.end()},
-                       .stopGraceMs = spec.stopGrace.value_or(defaultStopGrace).count(),
-                       .timeLimitMs = spec.timeLimit.value_or(Duration(0)).count(),
-                       .marker = sys::Enclosure::markerFrom(qFromLittleEndian<quint64>(digest.constData()))};
-    for (const QString& argument : invocation.arguments)
-        launch.arguments.push_back(argument.toStdString());
+QList<int> TaskOrders::gpusOf(qsizetype task) const
+{
+    const QList<Task>& tasks = m_job.current().tasks;
+    QList<int> gpus;
+    for (const Task& holder : m_planned[task].role == Role::Launcher ? tasks : tasks.sliced(task, 1))
+        gpus << holder.gpus;
+    return gpus;
+}
+
+/// The job's own variables win over those of the rendezvous.
+QList<Variable> TaskOrders::variablesOf(qsizetype task, const run::RunFolder& folder) const
+{
+    Rendezvous rendezvous = m_rendezvous;
+    rendezvous.hostFileFolder = fromUtf8(folder.path);
+    QList<Variable> variables = rendezvous.variablesOf(task);
+    // Or they would go by the host's name, which need not resolve, and listen on the network.
+    if (m_planned.size() > 1 && m_rendezvous.tasks.first().host == "127.0.0.1")
+        variables << Variable{"GLOO_SOCKET_IFNAME", "lo"} << Variable{"NCCL_SOCKET_IFNAME", "lo"};
+    variables.removeIf(
+        [this](const Variable& given) { return std::ranges::count(m_job.spec.env, given.name, &Variable::name) > 0; });
+
+    QStringList gpus; // A container has only its own, and numbers them from 0.
+    for (const int index : gpusOf(task))
+        gpus << QString::number(m_job.spec.isInContainer() ? gpus.size() : index);
+    return variables + m_job.spec.env + jobVariables(m_job, m_files.foldersOf(m_job.id))
+           + QList<Variable>{{"TRAINYARD_TASK", m_planned[task].name()}, {"CUDA_VISIBLE_DEVICES", gpus.join(',')}};
+}
+
+void TaskOrders::addFolders(run::Launch& launch) const
+{
+    const JobSpec& spec = m_job.spec;
+    launch.workdir = m_job.workFolder.toStdString();
+    launch.foldersToMake = launch.ownFolders = {m_job.outputFolder.toStdString(), m_job.checkpointFolder.toStdString()};
     if (!spec.snapshot.isEmpty())
-        launch.codeSource = files.snapshot(spec.snapshot).toStdString();
+        launch.codeSource = m_files.snapshot(spec.snapshot).toStdString();
     else if (spec.workdir.isEmpty())
         launch.foldersToMake.push_back(launch.workdir);
-    launch.ownFolders = {job.outputFolder.toStdString(), job.checkpointFolder.toStdString()};
     (spec.workdir.isEmpty() ? launch.ownFolders : launch.sharedFolders).push_back(launch.workdir);
-    for (const QString& folder : namedLogFolders(job)) {
-        if (!folder.startsWith(files.folder(job.id)))
+    for (const QString& folder : namedLogFolders(m_job)) {
+        if (!folder.startsWith(m_files.folder(m_job.id)))
             launch.sharedFolders.push_back(folder.toStdString());
     }
     if (spec.isInContainer() && spec.logdir.startsWith('/')) // And so is mounted.
         launch.foldersToMake.push_back(spec.logdir.toStdString());
-    launch.hasSecrets = hasSecrets(spec);
-    addProvisions(launch, job, key, files, account);
-    return {job.id, files.runFolder(key), launch, job.status() == JobStatus::Stopping};
+    for (const PlannedTask& task : m_planned)
+        launch.storageBytes += task.compute.storage;
+}
+
+void TaskOrders::addLifeCycle(run::Launch& launch) const
+{
+    const JobSpec& spec = m_job.spec;
+    const Allowance allowance = Allowance::of(m_job);
+    launch.stopGraceMs = spec.stopGrace.value_or(defaultStopGrace).count();
+    launch.timeLimitMs = allowance.running.value_or(Duration(0)).count();
+    launch.costLimitMs = allowance.holding.value_or(Duration(0)).count();
+    launch.restartsLeft = spec.maxRestarts.value_or(0) - m_job.restartsUsed();
+    for (const PlannedTask& task : m_planned.size() > 1 ? m_planned : QList<PlannedTask>())
+        launch.team.push_back({task.name().toStdString(), runnerDuty(task.duty)});
+    if (const CheckpointPolicy policy = spec.checkpointPolicy(); launch.leads)
+        launch.checkpoints = {m_job.checkpointFolder.toStdString(), policy.keep.value_or(0), policy.from.toStdString()};
+}
+
+TaskOrder TaskOrders::orderFor(qsizetype task) const
+{
+    const JobSpec& spec = m_job.spec;
+    const TaskKey key{m_job.id, m_job.current().number, m_planned[task].name()};
+    const run::RunFolder folder = m_files.runFolder(key);
+    const bool idles = m_rendezvous.type == DeploymentType::Mpi && m_planned[task].role == Role::Worker;
+    const Invocation invocation = idles ? Invocation{idleMpiWorker} : invocationOf(spec, m_files.foldersOf(m_job.id));
+    const Environment environment = spec.environment.value_or(Environment{});
+    const QList<int> gpus = gpusOf(task);
+
+    run::Launch launch{.id = key.toString().toStdString(),
+                       .script = invocation.script.toStdString(),
+                       .environmentKind = keyOf(environment.kind.value_or(EnvironmentKind::Host)).toStdString(),
+                       .environmentPath = environment.path.toStdString(),
+                       .baseVariables = asBytes(baseVariables(spec, m_files, m_account)),
+                       .variables = asBytes(variablesOf(task, folder)),
+                       .gpus = {gpus.begin(), gpus.end()},
+                       .marker = markerOf(m_job, key.task),
+                       .hasSecrets = hasSecrets(spec),
+                       .job = m_job.id.toStdString(),
+                       .attempt = key.attempt,
+                       .task = key.task.toStdString(),
+                       .leads = task == 0};
+    for (const QString& argument : invocation.arguments)
+        launch.arguments.push_back(argument.toStdString());
+    const QMap<QString, QString> hostFiles = m_rendezvous.hostFiles();
+    for (const auto& [name, text] : hostFiles.asKeyValueRange())
+        launch.files[name.toStdString()] = text.toStdString();
+    addFolders(launch);
+    addLifeCycle(launch);
+    addProvisions(launch, m_job, usableBy(m_planned, task), m_files, m_account);
+    return {m_job.id, folder, launch, m_job.status() == JobStatus::Stopping, m_job.current().pauseRequested};
+}
+
+QList<SampledTask> sampledTasks(const Job& job, const Attempt& attempt, const JobFiles& files)
+{
+    const QList<PlannedTask> planned = job.spec.tasks();
+    QList<SampledTask> tasks;
+    for (const Task& task : attempt.tasks)
+        tasks << SampledTask{files.runFolder({job.id, attempt.number, task.name}), task.name, task.gpus,
+                             usableBy(planned, tasks.size()).resources.value_or(Resources{})};
+    return tasks;
 }
 
 } // namespace ty::server

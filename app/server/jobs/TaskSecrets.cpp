@@ -45,6 +45,12 @@ void addMasks(const QString& secret, std::vector<std::string>& masks)
     }
 }
 
+/// A webhook's is for the server alone.
+bool isTaskCredential(const Reference& reference)
+{
+    return reference.kind == LibraryKind::Credential && !reference.field.startsWith("webhooks");
+}
+
 run::Login loginOf(const Credential& credential)
 {
     // GitHub and GitLab take a token as the password of any user.
@@ -57,8 +63,7 @@ run::Login loginOf(const Credential& credential)
 
 bool hasSecrets(const JobSpec& spec)
 {
-    return !hiddenParameters(spec).isEmpty()
-           || std::ranges::count(referencesOf(spec), LibraryKind::Credential, &Reference::kind) > 0;
+    return !hiddenParameters(spec).isEmpty() || std::ranges::any_of(referencesOf(spec), isTaskCredential);
 }
 
 QByteArray sealParameters(const JobSpec& spec, const Vault& vault)
@@ -72,7 +77,7 @@ Result<run::Secrets> secretsFor(const JobSpec& spec, const QByteArray& sealed, c
 {
     run::Secrets secrets;
     for (const Reference& reference : referencesOf(spec)) {
-        if (reference.kind != LibraryKind::Credential)
+        if (!isTaskCredential(reference))
             continue;
         const Result<Credential> credential = library.reveal(reference.name, spec.project);
         if (!credential)

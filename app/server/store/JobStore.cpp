@@ -91,7 +91,7 @@ std::optional<QByteArray> JobStore::summaries(qint64& before, int limit) const
 QList<Job> JobStore::unfinished() const
 {
     return storedDocuments<Job>(m_database.read("SELECT document FROM jobs WHERE status IN ('queued', 'preparing', "
-                                                "'running', 'stopping') ORDER BY queue_order"));
+                                                "'running', 'paused', 'stopping') ORDER BY queue_order"));
 }
 
 bool JobStore::hasName(const QString& project, const QString& name) const
@@ -177,6 +177,23 @@ ScanProgress JobStore::scan(const TaskKey& key) const
                         {key.job, key.attempt, key.task});
     return rows.isEmpty() ? ScanProgress{}
                           : ScanProgress{rows[0][0].toLongLong(), rows[0][1].toLongLong(), rows[0][2].toInt()};
+}
+
+void JobStore::addDuration(const QString& likeness, Duration took)
+{
+    m_database.write("INSERT INTO durations (likeness, milliseconds) VALUES (?, ?)", {likeness, qint64{took.count()}});
+    m_database.write("DELETE FROM durations WHERE number IN (SELECT number FROM durations WHERE likeness = ? ORDER BY "
+                     "number DESC LIMIT -1 OFFSET 5)",
+                     {likeness});
+}
+
+QList<Duration> JobStore::durations(const QString& likeness) const
+{
+    QList<Duration> took;
+    for (const Database::Row& row :
+         m_database.read("SELECT milliseconds FROM durations WHERE likeness = ?", {likeness}))
+        took << Duration(row[0].toLongLong());
+    return took;
 }
 
 } // namespace ty::server

@@ -76,6 +76,10 @@ public:
     void addEvent(const QString& id, const JobEvent& event);
     QList<JobEvent> events(const QString& id) const;
 
+    /// Only the last five of each likeness are kept. They outlive their jobs.
+    void addDuration(const QString& likeness, Duration took);
+    QList<Duration> durations(const QString& likeness) const;
+
     void saveScan(const TaskKey& key, const ScanProgress& progress);
     ScanProgress scan(const TaskKey& key) const;
 

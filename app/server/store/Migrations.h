@@ -106,6 +106,27 @@ ALTER TABLE jobs ADD COLUMN group_name TEXT NOT NULL DEFAULT '';
 CREATE INDEX jobs_by_group ON jobs (group_id);
 CREATE INDEX jobs_by_group_name ON jobs (group_name, project);
 )",
+    // How long like jobs took, and the outbox of webhooks. A pending delivery outlives its job.
+    R"(
+    CREATE TABLE durations (number INTEGER PRIMARY KEY, likeness TEXT NOT NULL, milliseconds INTEGER NOT NULL);
+    CREATE INDEX durations_by_likeness ON durations (likeness);
+    CREATE TABLE deliveries (
+        number INTEGER PRIMARY KEY,
+        id TEXT NOT NULL UNIQUE,
+        job TEXT NOT NULL,
+        attempt INTEGER NOT NULL,
+        epoch INTEGER NOT NULL,
+        url TEXT NOT NULL,
+        next_try INTEGER,
+        owner TEXT NOT NULL,
+        project TEXT NOT NULL,
+        credential TEXT NOT NULL,
+        body TEXT NOT NULL,
+        document TEXT NOT NULL
+    );
+    CREATE INDEX deliveries_by_job ON deliveries (job);
+    CREATE INDEX deliveries_by_time ON deliveries (next_try) WHERE next_try IS NOT NULL;
+    )",
 };
 
 } // namespace ty::server

@@ -85,15 +85,37 @@ Reason causeOf(const PrintedException& exception)
     return {ReasonCode::PythonException, shortened(exception.text)};
 }
 
-std::optional<Reason> causeInLog(const QStringList& lines)
+/// A log without the report that torchrun or mpirun adds when a rank fails, which says nothing of the cause.
+struct RankOutput {
+    QStringList lines;
+    bool hadLauncher = false;
+    int signal = 0; ///< That ended the rank, by torchrun's account.
+};
+
+RankOutput rankOutputOf(const QStringList& lastLines)
+{
+    static const QRegularExpression report(
+        R"(\bfailed \(exitcode: (-?\d+)\) local_rank|^Primary job +terminated normally|^(mpirun|mpiexec|prterun) (detected|noticed|has exited))");
+    RankOutput output{withoutPrefixes(lastLines)};
+    const qsizetype at = output.lines.indexOf(QRegularExpression(".*(" + report.pattern() + ").*"));
+    if (at < 0)
+        return output;
+    output.hadLauncher = true;
+    output.signal = std::max(0, -report.match(output.lines[at]).captured(1).toInt());
+    output.lines.resize(at);
+    output.lines.removeIf([](const QString& line) { return line.startsWith("----------"); });
+    return output;
+}
+
+std::optional<Reason> causeInLog(const QStringList& lines, bool hadLauncher)
 {
     static const QRegularExpression complaint(
         R"(^\S+: error: |^([Ee]rror|ERROR|fatal|FATAL)\b|: Permission denied$)"
         // Hydra's, which it prints without a traceback.
         R"(|^(In '.*': )?Could not (override|find|load|append|delete) |^Cannot find primary config|^(mismatched input|no viable alternative|LexerNoViableAlt))");
-    const std::optional<PrintedException> exception = lastException(lines);
+    const std::optional<PrintedException> exception = lastException(lines, hadLauncher);
     const QStringList after = tellingLines(exception ? lines.sliced(exception->line + 1) : lines);
-    const bool byLauncher = !after.filter("ChildFailedError").isEmpty();
+    const bool byLauncher = hadLauncher || !after.filter("ChildFailedError").isEmpty();
     if (exception && (byLauncher || after.size() <= linesAfterException))
         return causeOf(*exception);
     for (qsizetype i = after.size() - 1; i >= 0 && i >= after.size() - 1 - linesAfterError; --i) {
@@ -128,7 +150,11 @@ Reason diagnose(const Failure& failure)
 {
     // A shell reports a child that a signal ended as 128 plus the signal.
     const int code = failure.exitCode.value_or(0);
-    const int signal = code > 128 && code < 128 + 32 ? code - 128 : failure.signal;
+    const RankOutput output = rankOutputOf(failure.lastLines);
+    const QStringList& lines = output.lines;
+    const int signal = code > 128 && code < 128 + 32 ? code - 128
+                       : failure.signal != 0         ? failure.signal
+                                                     : output.signal;
     QString ending = failure.exitCode ? Tr::tr("exit code %1").arg(code) : signalName(signal);
     if (failure.exitCode && signal != 0)
         ending += ", " + signalName(signal);
@@ -136,13 +162,13 @@ Reason diagnose(const Failure& failure)
         return Reason{cause.code, QString("%1 (%2).").arg(cause.text, ending)};
     };
 
-    const QStringList lines = withoutPrefixes(failure.lastLines);
     const bool childKilled =
         lines.mid(lines.size() - linesAfterException).join(' ').contains(QRegularExpression(R"(\bKilled\b|SIGKILL)"));
     if (failure.kernelKilledForMemory && (signal == SIGKILL || childKilled))
         return because({ReasonCode::OutOfMemory, Tr::tr("Out of memory: the system killed it")});
     // Of all signals, only an abort is the program's own answer to what its log shows.
-    if (const std::optional<Reason> cause = signal == 0 || signal == SIGABRT ? causeInLog(lines) : std::nullopt)
+    if (const std::optional<Reason> cause =
+            signal == 0 || signal == SIGABRT ? causeInLog(lines, output.hadLauncher) : std::nullopt)
         return because(*cause);
     if (signal != 0)
         return because({ReasonCode::Signal, signalCause(signal, !failure.exitCode)});
@@ -150,6 +176,33 @@ Reason diagnose(const Failure& failure)
     return {ReasonCode::ExitCode, told.isEmpty() ? Tr::tr("Ended with exit code %1.").arg(code)
                                                  : Tr::tr("Ended with exit code %1 after printing “%2”.")
                                                        .arg(QString::number(code), shortened(told.last()))};
+}
+
+bool hasLostPeer(const Failure& failure)
+{
+    const RankOutput output = rankOutputOf(failure.lastLines);
+    if (const int signal = failure.signal != 0 ? failure.signal : output.signal; signal != 0 && signal != SIGABRT)
+        return signal == SIGPIPE;
+    const std::optional<PrintedException> exception = lastException(output.lines, output.hadLauncher);
+    const QStringList told = tellingLines(output.lines);
+    return std::ranges::any_of(exception ? exception->causes + QStringList(exception->text)
+                                         : told.mid(told.size() - linesAfterException),
+                               tellsOfLostPeer);
+}
+
+std::optional<Reason> ownException(const QStringList& lastLines)
+{
+    static const QRegularExpression answer(
+        "SignalException|KeyboardInterrupt|SystemExit|ChildFailedError|SIGTERM|Terminated");
+    QStringList lines = rankOutputOf(lastLines).lines;
+    if (const qsizetype told = lines.indexOf(QRegularExpression(".*Received .*death signal.*")); told >= 0)
+        lines.resize(told);
+    const std::optional<PrintedException> exception = lastException(lines);
+    if (!exception || tellsOfLostPeer(exception->text) || exception->text.contains(answer)
+        || !tellingLines(lines.sliced(exception->line + 1)).isEmpty())
+        return std::nullopt;
+    const Reason cause = causeOf(*exception);
+    return Reason{cause.code, cause.text + '.'};
 }
 
 } // namespace ty::server

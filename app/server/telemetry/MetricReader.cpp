@@ -138,8 +138,8 @@ Metrics readMetrics(const QList<SampledTask>& tasks, const MetricQuery& query)
             columns.push_back(&entry.first->second);
             columns.back()->setLimit(limit);
         };
-        column(Metric::CpuUsage, {}, query.reserved.cpus());
-        column(Metric::CpuMemory, {}, static_cast<double>(query.reserved.memory));
+        column(Metric::CpuUsage, {}, task.reserved.cpus());
+        column(Metric::CpuMemory, {}, static_cast<double>(task.reserved.memory));
         for (const int gpu : task.gpus) {
             column(Metric::GpuUtilization, gpu, 100);
             column(Metric::GpuMemory, gpu, 0);

@@ -10,6 +10,7 @@ struct SampledTask {
     run::RunFolder folder;
     QString name;
     QList<int> gpus;
+    Resources reserved;
 };
 
 struct MetricQuery {
@@ -18,7 +19,6 @@ struct MetricQuery {
     /// With more samples than this, each stretch of time keeps only its lowest and highest, so that no spike is lost.
     /// 0 keeps all.
     qint64 points = 0;
-    Resources reserved;
 };
 
 /// `tasks` are in the order of their attempts. One series runs through all attempts, with gaps between them.

@@ -19,7 +19,7 @@ QStringList withoutPrefixes(QStringList lines)
     return lines.replaceInStrings(prefix, {});
 }
 
-std::optional<PrintedException> lastException(const QStringList& lines)
+std::optional<PrintedException> lastException(const QStringList& lines, bool ofSeveralRanks)
 {
     std::optional<PrintedException> last;
     for (qsizetype i = 0; i < lines.size(); ++i) {
@@ -34,9 +34,20 @@ std::optional<PrintedException> lastException(const QStringList& lines)
         PrintedException found{lines[i].trimmed(), hasCause && last ? last->causes << last->text : QStringList(), i};
         if (found.text.endsWith(':')) // The message starts on the next line.
             found.text += ' ' + lines.value(i + 1);
-        last = found;
+        if (!ofSeveralRanks || !last || !tellsOfLostPeer(found.text))
+            last = found;
     }
     return last;
+}
+
+bool tellsOfLostPeer(const QString& line)
+{
+    static const QRegularExpression loss(
+        "(?i)Connection (closed|reset) by|Connection(Reset|Refused|Aborted)Error|BrokenPipeError|Socket closed|"
+        "Dist(Network|Store)Error(?!.*EADDRINUSE)|Rendezvous(Connection|Closed)Error|remote process "
+        "exited|ncclRemoteError|Failed to recv|"
+        "UnavailableError|PSUnavailable|Timed out waiting .* (recv|send) operation|Watchdog caught collective");
+    return line.contains(loss);
 }
 
 } // namespace ty::server

@@ -36,7 +36,7 @@ ViewerService::ViewerService(Parts parts) : m_parts(std::move(parts))
         });
     });
     connect(&m_parts.ledger, &JobLedger::changed, this, [this](const Job& job) {
-        if (hasEnded(job.status()))
+        if (hasEnded(job.status()) || job.status() < JobStatus::Running)
             stopWhere([&job](const RunningViewer& viewer) {
                 return viewer.order().recipe.runsInJob && viewer.facts().jobs.contains(job.id);
             });
@@ -125,7 +125,7 @@ Result<ToolProcess::Order> ViewerService::orderInJob(const ToolRecipe& recipe, c
     if (!recipe.command.isEmpty() && recipe.authorization.isEmpty())
         return Error::at({{"tool", tr("A tool that runs in a job shares its network, so it needs a token of its own. "
                                       "Give it an “authorization”.")}});
-    const TaskOrder task = orderFor(job, job.current().tasks.first(), m_parts.files, m_parts.account);
+    const TaskOrder task = TaskOrders(job, m_parts.files, m_parts.account).orderFor(0);
     const Result<run::Secrets> secrets = m_parts.dispatcher.secretsOf(job);
     if (!secrets)
         return secrets.error();

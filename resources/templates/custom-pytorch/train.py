@@ -24,7 +24,9 @@ def main() -> None:
     def measure(batch: dict[str, Any]) -> dict[str, Any]:
         return classification_figures(model(batch["images"]), batch["labels"])
 
-    Trainer(Task(model, *split(range(len(labels)), options.validation_split), collate, measure), options).fit()
+    training = Task(model, *split(range(len(labels)), options.validation_split), collate, measure)
+    if not Trainer(training, options).fit():
+        return
     torch.save(model.state_dict(), OUTPUT / "model.pt")
     print(f"Saved {OUTPUT / 'model.pt'}")
 

@@ -124,7 +124,9 @@ def main() -> None:
 
     # On a CPU the model is the slow part, and workers would only take its cores.
     workers = min(8, torch.get_num_threads()) if torch.cuda.is_available() else 0
-    Trainer(Task(model, *split(examples, options.validation_split), collate, measure, workers), options).fit()
+    training = Task(model, *split(examples, options.validation_split), collate, measure, workers)
+    if not Trainer(training, options).fit():
+        return
     torch.save({"architecture": architecture, "classes": names, "weights": model.state_dict()}, OUTPUT / "model.pt")
     print(f"Saved {OUTPUT / 'model.pt'}")
 

@@ -99,7 +99,9 @@ def main() -> None:
         answer = model(**batch)
         return classification_figures(answer.logits, batch["labels"]) if labels else {"loss": answer.loss}
 
-    Trainer(Task(model, *split(records, options.validation_split), collate, measure), options).fit()
+    training = Task(model, *split(records, options.validation_split), collate, measure)
+    if not Trainer(training, options).fit():
+        return
     for part in (model, tokenizer):
         part.save_pretrained(OUTPUT / "model")
     print(f"Saved {OUTPUT / 'model'}")

@@ -5,7 +5,7 @@ import argparse
 import mxnet as mx
 
 from fashion import CLASSES, load
-from job import OUTPUT, latest_checkpoint, new_checkpoint
+from job import OUTPUT, checkpoint_is_due, latest_checkpoint, new_checkpoint
 
 
 def main() -> None:
@@ -48,6 +48,8 @@ def main() -> None:
         if writer:
             writer.add_scalar("loss/train", total / len(labels), epoch)
             writer.flush()
+        if not checkpoint_is_due():
+            continue
         with new_checkpoint(epoch) as folder:
             network.save_parameters(str(folder / "model.params"))
             trainer.save_states(str(folder / "trainer.states"))

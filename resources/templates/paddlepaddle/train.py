@@ -6,7 +6,7 @@ import importlib.util
 import paddle
 
 from fashion import CLASSES, PIXELS, load
-from job import OUTPUT, latest_checkpoint, new_checkpoint
+from job import OUTPUT, checkpoint_is_due, latest_checkpoint, new_checkpoint
 
 
 def main() -> None:
@@ -28,6 +28,8 @@ def main() -> None:
     for epoch in range(done + 1, options.epochs + 1):
         print(f"epoch {epoch}/{options.epochs}")
         model.fit(examples, batch_size=128, log_freq=100, callbacks=callbacks)
+        if not checkpoint_is_due():
+            continue
         with new_checkpoint(epoch) as folder:
             model.save(str(folder / "model"))
     model.save(str(OUTPUT / "model"))

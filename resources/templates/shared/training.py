@@ -1,6 +1,7 @@
 """A PyTorch training loop that logs for TensorBoard, saves checkpoints, and goes on from the newest.
 
-A checkpoint is saved after each epoch, and when the job is stopped. A stopped job goes on with its very next batch.
+A checkpoint is saved as often as the job asks, and when it is stopped. A stopped job goes on with its very next batch.
+In a master-worker job each task takes a share of every batch, and the master logs and saves.
 """
 
 import argparse
@@ -14,7 +15,8 @@ from typing import Any, TypeVar
 
 import torch
 
-from job import OUTPUT, latest_checkpoint, new_checkpoint
+import ranks
+from job import FREQUENCY, OUTPUT, checkpoint_is_due, latest_checkpoint, new_checkpoint
 
 Example = TypeVar("Example")
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
@@ -95,6 +97,7 @@ class Trainer:
     def __init__(self, task: Task, options: argparse.Namespace) -> None:
         self.task = task
         self.options = options
+        ranks.join()
         task.model.to(DEVICE)
         self.optimizer = OPTIMIZERS[options.optimizer](task.model.parameters(), lr=options.learning_rate)
         self.steps_per_epoch = len(batches_of(len(task.train), options.batch_size, 0))
@@ -106,7 +109,7 @@ class Trainer:
             task.model.load_state_dict(state["model"])
             self.optimizer.load_state_dict(state["optimizer"])
             print(f"Resuming from step {self.step}")
-        self.writer = tensorboard_writer(self.step)
+        self.writer = tensorboard_writer(self.step) if ranks.LEADS else None
 
     def loader(self, examples: Sequence[Any], batches: list[list[int]], is_training: bool) -> Any:
         def keep_going(_: int) -> None:  # Stop reaches the workers too, which must last until the checkpoint is saved.
@@ -129,6 +132,8 @@ class Trainer:
             self.writer.add_scalar(tag, value, self.step)
 
     def save(self) -> None:
+        if not ranks.LEADS or FREQUENCY == "off":
+            return
         with new_checkpoint(self.step) as folder:
             state = {"model": self.task.model.state_dict(), "optimizer": self.optimizer.state_dict()}
             torch.save(state, folder / "state.pt")
@@ -139,7 +144,7 @@ class Trainer:
         self.task.model.train()
         batches = batches_of(len(self.task.train), self.options.batch_size, epoch)[self.step % self.steps_per_epoch:]
         total = 0.0
-        for done, batch in enumerate(self.loader(self.task.train, batches, True), 1):
+        for done, batch in enumerate(self.loader(self.task.train, list(map(ranks.share_of, batches)), True), 1):
             progress = self.step / (self.steps_per_epoch * self.options.epochs)
             rate = self.options.learning_rate * SCHEDULES[self.options.scheduler](progress)
             for group in self.optimizer.param_groups:
@@ -147,15 +152,19 @@ class Trainer:
             loss = self.measure(batch)["loss"]
             self.optimizer.zero_grad()
             loss.backward()
+            ranks.average_gradients(self.task.model)
             torch.nn.utils.clip_grad_norm_(self.task.model.parameters(), 1.0)
             self.optimizer.step()
 
             self.step += 1
-            total += loss.item()
-            self.log({"loss/train": loss.item(), "learning_rate": rate})
-            if self.is_stopping:
+            losses, stops = zip(*ranks.from_all((loss.item(), self.is_stopping)))
+            total += sum(losses) / len(losses)
+            self.log({"loss/train": sum(losses) / len(losses), "learning_rate": rate})
+            if any(stops):
                 self.save()
-                raise SystemExit(f"\nStopped, and saved at step {self.step}.")
+                raise SystemExit(f"\nStopped{'' if FREQUENCY == 'off' else ', and saved'} at step {self.step}.")
+            if done < len(batches) and checkpoint_is_due(self.step):
+                self.save()
             if done % max(1, len(batches) // 100) == 0:
                 print(f"{heading}  {100 * done // len(batches):3d}%  loss={total / done:.4f}", end="", flush=True)
         return total / len(batches)
@@ -163,15 +172,18 @@ class Trainer:
     def validate(self) -> dict[str, float]:
         self.task.model.eval()
         examples = self.task.validation
-        batches = batches_of(len(examples), self.options.batch_size, 0)
+        batches = batches_of(len(examples), self.options.batch_size, 0)[ranks.RANK::ranks.COUNT]
         means: dict[str, float] = {}
         with torch.no_grad():
             for chosen, batch in zip(batches, self.loader(examples, batches, False) if batches else []):
                 for name, value in self.measure(batch).items():
                     means[name] = means.get(name, 0) + value.item() * len(chosen) / len(examples)
-        return means
+        parts = ranks.from_all(means)
+        return {name: sum(part.get(name, 0) for part in parts) for name in parts[0]}
 
-    def fit(self) -> None:
+    def fit(self) -> bool:
+        """Says whether this is the task that should save the model."""
+
         def stop(*_: object) -> None:
             self.is_stopping = True
 
@@ -181,11 +193,14 @@ class Trainer:
         for epoch in range(self.step // self.steps_per_epoch, self.options.epochs):
             heading = f"\repoch {epoch + 1}/{self.options.epochs}"
             loss = self.train_epoch(epoch, heading)
-            self.save()
+            if checkpoint_is_due() or epoch + 1 == self.options.epochs:
+                self.save()
             figures = self.validate()
             self.log({f"{name}/validation": value for name, value in figures.items()})
             validated = [f"val_{name}={value:.4f}" for name, value in figures.items()]
             print(heading, f"loss={loss:.4f}", *validated, sep="  ")
         if self.writer:
             self.writer.close()
+        ranks.leave()
         OUTPUT.mkdir(parents=True, exist_ok=True)
+        return ranks.LEADS

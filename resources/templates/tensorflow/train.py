@@ -5,7 +5,7 @@ import argparse
 from tensorflow import keras
 
 from fashion import CLASSES, PIXELS, load
-from job import OUTPUT, latest_checkpoint, new_checkpoint
+from job import OUTPUT, checkpoint_is_due, latest_checkpoint, new_checkpoint
 
 
 def main() -> None:
@@ -23,8 +23,9 @@ def main() -> None:
         model.compile("adam", "sparse_categorical_crossentropy", metrics=["accuracy"])
 
     def save(epoch: int, _: object) -> None:
-        with new_checkpoint(epoch + 1) as folder:
-            model.save(folder / "model.keras")
+        if checkpoint_is_due():
+            with new_checkpoint(epoch + 1) as folder:
+                model.save(folder / "model.keras")
 
     callbacks = [keras.callbacks.TensorBoard(str(OUTPUT / "tensorboard")),
                  keras.callbacks.LambdaCallback(on_epoch_end=save)]

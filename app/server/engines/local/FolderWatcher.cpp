@@ -17,8 +17,8 @@ FolderWatcher::FolderWatcher()
 
 bool FolderWatcher::watch(const std::string& folder, QObject* owner, Listener listener)
 {
-    const int id =
-        ::inotify_add_watch(m_inotify.fd(), folder.c_str(), IN_MODIFY | IN_CREATE | IN_MOVED_TO | IN_ONLYDIR);
+    const int id = ::inotify_add_watch(m_inotify.fd(), folder.c_str(),
+                                       IN_MODIFY | IN_CREATE | IN_DELETE | IN_MOVED_TO | IN_ONLYDIR);
     if (id < 0)
         return false;
     m_listeners[id] = std::move(listener);

@@ -3,6 +3,8 @@
 #include "app/server/host/Hardware.h"
 #include "models/domain/Background.h"
 #include "models/domain/Text.h"
+#include <QRandomGenerator>
+#include <netinet/in.h>
 
 namespace ty::server {
 
@@ -28,6 +30,23 @@ void LocalEngine::probeAgainIfNeeded()
     });
 }
 
+/// From below the range that Linux gives to outgoing connections, so that none takes a port before its task listens.
+QList<int> LocalEngine::freePorts(qsizetype count, const QSet<int>& taken) const
+{
+    constexpr int lowest = 20'000;
+    constexpr int range = 9'000;
+    QList<int> ports;
+    for (int i = 0, first = QRandomGenerator::global()->bounded(range); i < range && ports.size() < count; ++i) {
+        const int port = lowest + (first + i) % range;
+        const sys::File socket(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
+        const sockaddr_in address = {.sin_family = AF_INET, .sin_port = htons(static_cast<quint16>(port))};
+        if (!taken.contains(port)
+            && ::bind(socket.fd(), reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0)
+            ports << port;
+    }
+    return ports;
+}
+
 void LocalEngine::ensure(const TaskOrder& order)
 {
     LocalTask* task = m_tasks[order.launch.id];
@@ -48,8 +67,7 @@ void LocalEngine::ensure(const TaskOrder& order)
             emit reported(report);
         });
     }
-    if (order.stop)
-        task->requestStop();
+    task->request(order.stop, order.pause);
     task->refresh();
 }
 

@@ -12,6 +12,7 @@ public:
     LocalEngine(const Account& account, QString runnerProgram);
 
     Machine machine() const override { return m_machine; }
+    QList<int> freePorts(qsizetype count, const QSet<int>& taken) const override;
     void ensure(const TaskOrder& order) override;
     void configureSession(QProcess& process, const run::RunFolder& folder, const QString& terminalSize,
                           const QStringList& command) const override;

@@ -44,9 +44,10 @@ LocalTask::LocalTask(TaskOrder order, QString runnerProgram, const Account& acco
     m_timer.start(watched ? watchedCheckInterval : unwatchedCheckInterval);
 }
 
-void LocalTask::requestStop()
+void LocalTask::request(bool stop, bool pause)
 {
-    m_order.stop = true;
+    m_order.stop |= stop;
+    m_order.pause = pause;
 }
 
 void LocalTask::refresh()
@@ -57,7 +58,7 @@ void LocalTask::refresh()
 
 void LocalTask::noticeFile(const QString& name)
 {
-    if (name.isEmpty() || name.endsWith(".json") || name.endsWith(".jsonl"))
+    if (name.isEmpty() || name == "paused" || name.endsWith(".json") || name.endsWith(".jsonl"))
         check();
     if (name.isEmpty() || name == "log")
         emit logGrew();
@@ -91,8 +92,8 @@ void LocalTask::check()
     const bool isAlive = claim->runner.isAlive();
     const std::optional<run::TaskResult> result = run::parse<run::TaskResult>(readRecord(folder.result()));
     m_mustReport |= readEvents();
-    const run::Progress progress = run::parse<run::Progress>(readRecord(folder.progress())).value_or(run::Progress{});
-    m_mustReport |= std::exchange(m_report.progress, progress) != progress;
+    m_mustReport |= readState(*claim);
+
     if (result) {
         m_report.result = *result;
         end(TaskReport::End::Recorded, fromEpochMs(result->timeMs));
@@ -103,6 +104,8 @@ void LocalTask::check()
         watchRunner(claim->runner);
         if (mustDeliverStop) // On a full disk the request cannot be written, and SIGTERM ends the task all the same.
             m_account.sendSignal(claim->runner.pid, m_stopDelivered ? SIGUSR1 : SIGTERM);
+        if (deliverPause() && claim->canPause)
+            m_account.sendSignal(claim->runner.pid, SIGUSR1);
         if (std::exchange(m_mustReport, false))
             emit reported(m_report);
     }
@@ -150,6 +153,30 @@ void LocalTask::watchRunner(const sys::ProcessId& runner)
         m_runnerExit->setEnabled(false);
         QMetaObject::invokeMethod(this, &LocalTask::check, Qt::QueuedConnection);
     });
+}
+
+/// Says whether the runner has something new to look at.
+bool LocalTask::deliverPause()
+{
+    if (m_pauseDelivered == m_order.pause)
+        return false;
+    const std::string file = m_order.folder.pause();
+    const bool isChanged = m_order.pause ? sys::writeAtomically(file, "") : ::unlink(file.c_str()) == 0;
+    if (isChanged || !m_order.pause)
+        m_pauseDelivered = m_order.pause;
+    return isChanged;
+}
+
+bool LocalTask::readState(const run::Claim& claim)
+{
+    const run::RunFolder& folder = m_order.folder;
+    const TaskReport before = m_report;
+    m_report.progress = run::parse<run::Progress>(readRecord(folder.progress())).value_or(run::Progress{});
+    m_report.canPause = claim.canPause;
+    m_report.isPaused = ::access(folder.paused().c_str(), F_OK) == 0;
+    m_report.exit = run::parse<run::TaskResult>(readRecord(folder.exit()));
+    return m_report.progress != before.progress || m_report.isPaused != before.isPaused
+           || m_report.exit.has_value() != before.exit.has_value();
 }
 
 bool LocalTask::readEvents()

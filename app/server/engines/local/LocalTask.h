@@ -16,7 +16,8 @@ class LocalTask : public QObject {
 public:
     LocalTask(TaskOrder order, QString runnerProgram, const Account& account, FolderWatcher& watcher, QObject* parent);
 
-    void requestStop();
+    /// A stop cannot be taken back.
+    void request(bool stop, bool pause);
     /// Looks at the facts again and reports them, changed or not.
     void refresh();
 
@@ -31,6 +32,8 @@ private:
     void launch();
     void watchRunner(const sys::ProcessId& runner);
     bool readEvents();
+    bool readState(const run::Claim& claim);
+    bool deliverPause();
     Time lastSignOfLife() const;
     void end(TaskReport::End how, Time time, const QString& problem = {});
     void sweep();
@@ -48,6 +51,7 @@ private:
     std::optional<QDeadlineTimer> m_killAt;
     bool m_mustReport = false;
     bool m_stopDelivered = false;
+    std::optional<bool> m_pauseDelivered;
 };
 
 } // namespace ty::server

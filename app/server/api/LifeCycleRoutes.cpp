@@ -1,0 +1,73 @@
+#include "app/runner/format/Checkpoints.h"
+#include "app/server/api/Route.h"
+#include "models/domain/Background.h"
+#include "models/domain/LifeCycleKeys.h"
+
+namespace ty::server {
+namespace {
+
+Result<> showEstimate(RouteCall& call, const Job& job)
+{
+    call.exchange.respond(http::Response::json(call.services.estimator.estimate(job)));
+    return {};
+}
+
+Result<> listCheckpoints(RouteCall& call, const Job& job)
+{
+    const auto list = [folder = job.checkpointFolder, isWritten = holdsResources(job.status())](const Cancelled&) {
+        Page<Checkpoint> page;
+        for (const run::CheckpointEntry& entry : run::listCheckpoints(folder.toStdString()))
+            page.items << Checkpoint{fromUtf8(entry.name), folder + '/' + fromUtf8(entry.name), entry.bytes,
+                                     fromEpochMs(entry.modifiedNs / 1'000'000),
+                                     !isWritten || entry.changedMs <= run::wallClockMs() - run::settleMs};
+        return http::Response::json(page);
+    };
+    inBackground(&call.exchange, list,
+                 [&exchange = call.exchange](const http::Response& response) { exchange.respond(response); });
+    return {};
+}
+
+Result<> listDeliveries(RouteCall& call, const Job& job)
+{
+    const qint64 before = call.number("cursor", std::numeric_limits<qint64>::max(), 0);
+    const auto limit = static_cast<int>(call.number("limit", 1000, 1, 1000));
+    if (call.check())
+        call.exchange.respond(http::Response::json(call.services.webhooks.outbox().list(job.id, before, limit)));
+    return call.check();
+}
+
+Result<> testWebhook(RouteCall& call)
+{
+    const Result<Node> document = parseDocument(call.exchange.request().body);
+    if (!document)
+        return document.error();
+    QList<FieldError> faults;
+    const Webhook webhook = readWebhook(FieldReader(*document, faults));
+    if (!faults.isEmpty())
+        return Error::at(faults);
+    const QString project = call.text("project").isEmpty() ? defaultProject : call.text("project");
+    return call.services.webhooks.sendTest(
+        webhook, call.services.info.user, project, &call.exchange,
+        [&exchange = call.exchange](const Delivery& delivery) { exchange.respond(http::Response::json(delivery)); });
+}
+
+Result<> showWebhookKey(RouteCall& call)
+{
+    call.exchange.respond(http::Response::json(WebhookKey{call.services.webhooks.keyOf(call.services.info.user)}));
+    return {};
+}
+
+} // namespace
+
+QList<Route> lifeCycleRoutes()
+{
+    return {
+        {"GET", "/jobs/{id}/estimate", {}, withJob(showEstimate)},
+        {"GET", "/jobs/{id}/checkpoints", {}, withJob(listCheckpoints)},
+        {"GET", "/jobs/{id}/deliveries", {"limit", "cursor"}, withJob(listDeliveries)},
+        {"POST", "/webhooks/test", {"project"}, testWebhook},
+        {"GET", "/webhooks/key", {}, showWebhookKey},
+    };
+}
+
+} // namespace ty::server

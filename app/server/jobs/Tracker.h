@@ -1,0 +1,56 @@
+#pragma once
+
+#include "app/server/engines/Engine.h"
+#include "app/server/jobs/JobLedger.h"
+#include "app/server/jobs/Outcome.h"
+
+namespace ty::server {
+
+class LogMonitor;
+
+/// Turns the reports on an attempt's tasks into the status of its job, and decides what follows a failure.
+class Tracker : public QObject {
+    Q_OBJECT
+
+public:
+    Tracker(JobStore& store, JobLedger& ledger, const Engine& engine, JobFiles files);
+
+    /// Expects reports on the job's current attempt from now on.
+    void follow(const Job& job);
+    bool hasEnded(const TaskOrder& order) const;
+    /// False if a runner is from a version that knows no pause.
+    bool canPause(const Job& job) const;
+
+    static Reason preparingReason();
+
+signals:
+    void ordersChanged(const QString& id);
+    void resourcesFreed();
+
+private:
+    struct Followed {
+        int attempt = 0;
+        QHash<QString, qsizetype> indexOfLaunch;
+        QList<TaskReport> reports; ///< In the order of the tasks.
+        QList<LogMonitor*> monitors;
+        bool isReviewDue = false;
+    };
+
+    LogMonitor* monitor(const TaskKey& key, bool leads);
+    void take(const TaskReport& report);
+    void addNotices(const TaskKey& key, const TaskReport& report);
+    void review(const QString& id);
+    void noteMilestones(Job& job, const QList<TaskReport>& reports);
+    void notePause(Job& job, const QList<TaskReport>& reports);
+    void noteActivity(Job& job, const QList<TaskReport>& reports);
+    void conclude(Job job);
+    std::optional<Attempt> sequelOf(const Job& job, const Outcome& outcome, Time time) const;
+
+    JobStore& m_store;
+    JobLedger& m_ledger;
+    JobFiles m_files;
+    Duration m_firstRetryDelay;
+    QHash<QString, Followed> m_followed; ///< By job.
+};
+
+} // namespace ty::server

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "app/server/store/Database.h"
+#include "models/domain/Job.h"
+#include "models/domain/Webhook.h"
+
+namespace ty::server {
+
+/// A delivery, with all that it takes to send it after its job is gone.
+struct Parcel {
+    Delivery delivery;
+    QString job;
+    QString owner;
+    QString project;
+    QString credential;
+    QByteArray body;
+};
+
+/// The table of webhook deliveries.
+class Outbox {
+public:
+    explicit Outbox(Database& database) : m_database(database) {}
+
+    void add(const Parcel& parcel);
+    void update(const Parcel& parcel);
+    /// Those of a job that is gone, once they have been dealt with.
+    void forget(const QString& job);
+
+    /// For each receiver, the oldest that is due.
+    QList<Parcel> due(Time at) const;
+    std::optional<Time> nextDueAfter(Time at) const;
+    /// Newest first.
+    Page<Delivery> list(const QString& job, qint64 before, int limit) const;
+    /// The highest epoch that has been announced since this attempt, or 0.
+    qint64 lastEpoch(const QString& job, int sinceAttempt) const;
+
+private:
+    Database& m_database;
+};
+
+} // namespace ty::server

@@ -1,0 +1,195 @@
+#include "app/server/webhooks/WebhookService.h"
+
+#include "app/server/host/Settings.h"
+#include "models/domain/Text.h"
+#include "models/domain/Wire.h"
+
+#include <QJsonDocument>
+#include <QJsonObject>
+
+namespace ty::server {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// The waits after the first failed try, the second, and so on.
+constexpr std::array<Duration, 9> tryDelays{2s, 10s, 1min, 5min, 30min, 1h, 2h, 6h, 12h};
+constexpr qsizetype mostAtOnce = 32;
+constexpr qint64 mostEpochsAtOnce = 100;
+
+Delivery newDelivery(const QString& url, const QString& event)
+{
+    return {.id = "msg_" + newSecret().left(24), .url = url, .event = event, .createdAt = now()};
+}
+
+/// Chat services show `text`, and read angle brackets in it as mentions and links.
+QByteArray bodyOf(const Delivery& delivery, QString text, QJsonObject data)
+{
+    if (delivery.epoch)
+        data.insert("epoch", *delivery.epoch);
+    data.insert("event", delivery.event);
+    data.insert("id", delivery.id);
+    data.insert("timestamp", toIso(delivery.createdAt));
+    data.insert("text", text.replace('<', "‹").replace('>', "›"));
+    return QJsonDocument(data).toJson(QJsonDocument::Compact);
+}
+
+QString sentenceFor(const Job& job, WebhookEvent event, std::optional<qint64> epoch)
+{
+    const QString name = inQuotes(job.spec.name);
+    if (event == WebhookEvent::JobFailed)
+        return WebhookService::tr("The job %1 has failed. %2").arg(name, job.current().reason.text);
+    if (epoch)
+        return WebhookService::tr("The job %1 has completed epoch %2.").arg(name, QString::number(*epoch));
+    return (event == WebhookEvent::JobStarted ? WebhookService::tr("The job %1 has started.")
+                                              : WebhookService::tr("The job %1 has completed."))
+        .arg(name);
+}
+
+void recordTry(Delivery& delivery, const Courier::Receipt& receipt, bool mayRepeat)
+{
+    const bool repeats =
+        mayRepeat && !receipt.isDelivered() && !receipt.isFinal && delivery.tries < std::ssize(tryDelays);
+    delivery.nextTryAt = repeats ? std::optional(now() + tryDelays.at(delivery.tries)) : std::nullopt;
+    delivery.state = repeats                 ? DeliveryState::Pending
+                     : receipt.isDelivered() ? DeliveryState::Delivered
+                                             : DeliveryState::Failed;
+    delivery.statusCode = receipt.statusCode;
+    delivery.message = receipt.message;
+    ++delivery.tries;
+}
+
+} // namespace
+
+WebhookService::WebhookService(Database& database, const JobLedger& ledger, const LibraryService& library)
+    : m_database(database), m_library(library), m_outbox(database)
+{
+    connect(&ledger, &JobLedger::moving, this, &WebhookService::noteStatus);
+    connect(&ledger, &JobLedger::saving, this, &WebhookService::noteEpochs);
+    connect(&ledger, &JobLedger::removed, this, [this](const QString& id) { m_outbox.forget(id); });
+    m_timer.setSingleShot(true);
+    m_timer.setTimerType(Qt::PreciseTimer);
+    // Nothing is sent that could still be rolled back.
+    connect(&m_timer, &QTimer::timeout, this, [this] { afterStoring({}); });
+    m_timer.start(0);
+}
+
+QString WebhookService::keyOf(const QString& owner) const
+{
+    return "whsec_" + QByteArray::fromHex(m_library.vault().fingerprint("webhook key of " + owner.toUtf8())).toBase64();
+}
+
+/// A restart or a retry is no new start.
+void WebhookService::noteStatus(const Job& job, JobStatus before)
+{
+    const auto hasRun = [](const Attempt& attempt) { return attempt.runningAt.has_value(); };
+    if (job.status() == JobStatus::Running && before == JobStatus::Preparing
+        && std::ranges::count_if(job.sinceActivation(), hasRun) == 1)
+        announce(job, WebhookEvent::JobStarted);
+    else if (job.status() == JobStatus::Completed)
+        announce(job, WebhookEvent::JobCompleted);
+    else if (job.status() == JobStatus::Failed)
+        announce(job, WebhookEvent::JobFailed);
+}
+
+void WebhookService::noteEpochs(const Job& job)
+{
+    const qint64 done = job.progress.epochsDone;
+    if (done == 0 || std::ranges::none_of(job.spec.receivers(), [](const Webhook& webhook) {
+            return webhook.wants(WebhookEvent::EpochCompleted);
+        }))
+        return;
+    qint64 last = m_outbox.lastEpoch(job.id, job.sinceActivation().first().number);
+    // After Activate, a script has either resumed where it was or begun again.
+    if (const qint64 earlier = m_outbox.lastEpoch(job.id, 1); last == 0 && done > earlier)
+        last = earlier;
+    for (qint64 epoch = std::max(last, done - mostEpochsAtOnce) + 1; epoch <= done; ++epoch)
+        announce(job, WebhookEvent::EpochCompleted, epoch);
+}
+
+void WebhookService::announce(const Job& job, WebhookEvent event, std::optional<qint64> epoch)
+{
+    for (const Webhook& webhook : job.spec.receivers()) {
+        if (!webhook.wants(event))
+            continue;
+        Delivery delivery = newDelivery(webhook.url, ty::keyOf(event));
+        delivery.attempt = job.current().number;
+        delivery.epoch = epoch;
+        // The last epochs are read only after the end, and should arrive before it.
+        const bool waitsForEpochs = !epoch && hasEnded(job.status()) && webhook.wants(WebhookEvent::EpochCompleted);
+        delivery.nextTryAt = delivery.createdAt + (waitsForEpochs ? 1s : 0s);
+        const QJsonObject data{{"job", QJsonDocument::fromJson(toJson(job.summary())).object()}};
+        m_outbox.add({delivery, job.id, job.owner, job.spec.project, webhook.credential,
+                      bodyOf(delivery, sentenceFor(job, event, epoch), data)});
+        afterStoring(job.id);
+    }
+}
+
+void WebhookService::afterStoring(const QString& job)
+{
+    m_database.afterCommit(this, [this, job](const Result<>& saved) {
+        if (!saved) {
+            m_timer.start(1min);
+            return;
+        }
+        if (!job.isEmpty())
+            emit deliveriesChanged(job);
+        sendDue();
+    });
+}
+
+Result<Courier::Letter> WebhookService::letterFor(const Parcel& parcel) const
+{
+    const Result<Credential> credential = parcel.credential.isEmpty()
+                                              ? Credential{.secret = keyOf(parcel.owner)}
+                                              : m_library.reveal(parcel.credential, parcel.project);
+    if (!credential)
+        return credential.error();
+    return Courier::Letter{parcel.delivery.id, QUrl(parcel.delivery.url), parcel.body, credential->secret};
+}
+
+/// One at a time for each receiver, so that a slow one holds up only its own.
+void WebhookService::sendDue()
+{
+    const Time at = now();
+    for (const Parcel& parcel : m_outbox.due(at)) {
+        if (m_busy.contains(parcel.delivery.url) || m_busy.size() >= mostAtOnce)
+            continue;
+        m_busy << parcel.delivery.url;
+        if (const Result<Courier::Letter> letter = letterFor(parcel))
+            m_courier.send(*letter, this, [this, parcel](const Courier::Receipt& receipt) { settle(parcel, receipt); });
+        else
+            settle(parcel, {letter.error().message});
+    }
+    // Capped, since the clock goes on while a laptop sleeps and a timer does not.
+    if (const std::optional<Time> next = m_outbox.nextDueAfter(at))
+        m_timer.start(std::min<Duration>(*next - at, 1min));
+}
+
+void WebhookService::settle(Parcel parcel, const Courier::Receipt& receipt)
+{
+    recordTry(parcel.delivery, receipt, true);
+    m_outbox.update(parcel);
+    m_busy.remove(parcel.delivery.url);
+    afterStoring(parcel.job);
+}
+
+Result<> WebhookService::sendTest(const Webhook& webhook, const QString& owner, const QString& project,
+                                  QObject* receiver, const std::function<void(const Delivery&)>& done)
+{
+    if (const std::optional<QString> fault = webhookUrlFault(webhook.url))
+        return Error::at({{"url", *fault}});
+    const Delivery delivery = newDelivery(webhook.url, "test");
+    const Result<Courier::Letter> letter = letterFor(
+        {delivery, {}, owner, project, webhook.credential, bodyOf(delivery, tr("This is a test from Trainyard."), {})});
+    if (!letter)
+        return Error::at({{"credential", letter.error().message}});
+    m_courier.send(*letter, receiver, [delivery, done](const Courier::Receipt& receipt) {
+        Delivery tried = delivery;
+        recordTry(tried, receipt, false);
+        done(tried);
+    });
+    return {};
+}
+
+} // namespace ty::server

@@ -1,0 +1,45 @@
+#include "models/items/TextTable.h"
+
+#include <QSet>
+
+namespace ty {
+
+void TextTable::setRows(const QStringList& keys, const QList<QStringList>& rows)
+{
+    const auto removeAt = [this](int row) {
+        beginRemoveRows({}, row, row);
+        m_keys.removeAt(row);
+        m_rows.removeAt(row);
+        endRemoveRows();
+    };
+    const QSet<QString> wanted(keys.begin(), keys.end());
+    for (int row = rowCount() - 1; row >= 0; --row) {
+        if (!wanted.contains(m_keys[row]))
+            removeAt(row);
+    }
+    for (int row = 0; row < keys.size(); ++row) {
+        if (row < m_keys.size() && m_keys[row] == keys[row]) {
+            if (std::exchange(m_rows[row], rows[row]) != rows[row])
+                emit dataChanged(index(row, 0), index(row, columnCount() - 1));
+            continue;
+        }
+        if (const qsizetype later = m_keys.indexOf(keys[row], row); later >= 0)
+            removeAt(static_cast<int>(later));
+        beginInsertRows({}, row, row);
+        m_keys.insert(row, keys[row]);
+        m_rows.insert(row, rows[row]);
+        endInsertRows();
+    }
+}
+
+QVariant TextTable::data(const QModelIndex& index, int role) const
+{
+    return index.isValid() && role == Qt::DisplayRole ? m_rows[index.row()].value(index.column()) : QVariant();
+}
+
+QVariant TextTable::headerData(int section, Qt::Orientation orientation, int role) const
+{
+    return orientation == Qt::Horizontal && role == Qt::DisplayRole ? m_titles.value(section) : QVariant();
+}
+
+} // namespace ty

@@ -1,0 +1,236 @@
+#include "models/domain/JobFields.h"
+#include "tests/support/Receiver.h"
+#include "tests/ui/Console.h"
+#include "ui/terminal/TerminalView.h"
+#include "ui/widgets/Disclosure.h"
+
+#include <QComboBox>
+#include <QLineEdit>
+#include <QTabBar>
+
+namespace ty::test {
+
+/// Distributed jobs and their life cycle in the window, and every key of the job file in the wizard.
+class WholeJobTest : public QObject {
+    Q_OBJECT
+
+    /// How a user gives a key, and what the job file then has under it.
+    struct Entry {
+        QString step;
+        std::function<void(Console&)> enter;
+        QString value;
+    };
+
+    static QString flat(const Node& node)
+    {
+        QStringList parts{node.text};
+        for (const Node& child : node.children)
+            parts << child.key << flat(child);
+        return parts.join(' ').simplified();
+    }
+    static auto typing(const QString& field, const QString& text)
+    {
+        return [=](Console& console) { console.type(field, text); };
+    }
+    static auto clicking(const QString& button)
+    {
+        return [=](Console& console) { console.click(button); };
+    }
+    static auto choosing(const QString& field, const QString& entry)
+    {
+        return [=](Console& console) { console.choose(field, entry); };
+    }
+    /// Clicks the button, and types into fields.
+    static auto adding(const QString& button, const QList<std::pair<QString, QString>>& texts)
+    {
+        return [=](Console& console) {
+            console.click(button);
+            for (const auto& [field, text] : texts)
+                console.type(field, text);
+        };
+    }
+
+    static QMap<QString, Entry> entries(const Yard& yard, const QString& hook)
+    {
+
+        const auto exporting = [](Console& console) {
+            adding("Add export", {{"Output name", "logs"}})(console);
+            console.choose("Export to", "results");
+        };
+        return {
+            {"name", {"Name", typing("Name", "whole"), "whole"}},
+            {"description", {"Name", typing("Description", "all keys"), "all keys"}},
+            {"project", {"Project", clicking("vision"), "vision"}},
+            {"template", {"Template", clicking("Hydra application"), "hydra"}},
+            {"cluster", {"Compute", choosing("Cluster", "This computer"), "local"}},
+            {"environment", {"Environment", clicking("own"), "name own"}},
+            {"framework", {"Environment", choosing("Framework", "MXNet"), "mxnet"}},
+            {"baseModel", {"Name", typing("Base model", "bert"), "bert"}},
+            {"code", {"Name", adding("Run a snapshot", {{"Code folder", yard.path()}}), yard.path()}},
+            {"snapshot", {"Name", clicking("Run a snapshot"), ""}},
+            {"commit", {"Name", clicking("Run a snapshot"), ""}},
+            {"link", {"Name", clicking("extra"), "extra"}},
+            {"workdir", {"Name", adding("Run in place", {{"Code folder", yard.path()}}), yard.path()}},
+            {"command", {"Name", adding("Command", {{"Command", "echo"}}), "echo"}},
+            {"startupFile", {"Name", typing("Startup file", "run.sh"), "run.sh"}},
+            {"parameters",
+             {"Name", adding("Add parameter", {{"Parameter name", "a"}, {"Value, or empty for a flag", "1"}}), "a 1"}},
+            {"parameterStyle", {"Name", choosing("Parameter style", "--name value"), "space"}},
+            {"sweep",
+             {"Name", adding("Add swept parameter", {{"Swept parameter", "b"}, {"Values, with commas", "1, 2"}}),
+              "b 1 2"}},
+            {"sensitive",
+             {"Name",
+              adding("Add sensitive parameter", {{"Sensitive parameter", "key"}, {"Hidden value", "open-sesame"}}),
+              "key"}},
+            {"env", {"Environment", adding("Add variable", {{"Variable name", "A"}, {"Value", "b"}}), "A b"}},
+            {"compute", {"Compute", typing("CPUs", "0.01"), "cpus 0.01"}},
+            {"deployment",
+             {"Compute", adding("PS / Worker", {{"Workers", "3"}, {"Parameter servers", "2"}}),
+              "type ps-worker workers 3 servers 2"}},
+            {"data", {"Data sources", clicking("results"), "name results"}},
+            {"outputs", {"Data sources", exporting, "name logs"}},
+            {"tensorboard", {"Name", clicking("Enable TensorBoard"), "true"}},
+            {"logdir", {"Name", typing("Folder of event files", "/logs"), "/logs"}},
+            {"curvePatterns", {"Name", adding("Add pattern", {{"Pattern", "(?P<a>.)"}}), "(?P<a>.)"}},
+            {"maxRestarts", {"Life cycle", typing("Restarts", "2"), "2"}},
+            {"backoffLimit", {"Life cycle", typing("Backoff limit", "3"), "3"}},
+            {"stopGrace", {"Life cycle", typing("Time to save after Stop", "45s"), "45s"}},
+            {"timeLimit", {"Life cycle", typing("Time limit", "2 h"), "2h"}},
+            {"costLimit", {"Life cycle", typing("Cost limit", "12,5"), "12.5"}},
+            {"checkpoints", {"Life cycle", typing("Keep the newest", "4"), "keep 4"}},
+            {"webhooks", {"Life cycle", adding("Add webhook", {{"Receiver", hook}}), "url " + hook}}};
+    }
+
+    static JobSpec newestSpec(Yard& yard, qsizetype count)
+    {
+        const Job newest = newestJob(yard, count);
+        return newest.group.isEmpty() ? newest.spec
+                                      : sweepOf(must(yard.api().jobs({.group = newest.group}).wait()).items);
+    }
+
+private slots:
+    void everyKeyHasAControlAndSurvivesCopyAndEdit_data()
+    {
+        // Some keys exclude each other, so there are two jobs. Each leaves these out.
+        QTest::addColumn<QStringList>("without");
+        QTest::newRow("a snapshot") << QStringList{"workdir", "command", "sweep"};
+        QTest::newRow("in place") << QStringList{"code", "snapshot", "commit", "link", "startupFile"};
+    }
+    void everyKeyHasAControlAndSurvivesCopyAndEdit()
+    {
+        QFETCH(QStringList, without);
+        Yard yard;
+        const Receiver receiver;
+        yard.write("run.sh", "true");
+        yard.write(".gitignore", "extra");
+        yard.write("extra/a.txt");
+        QCOMPARE(
+            yard.execute("sh", {"-c", "git init -q && git add . && git -c user.name=a -c user.email=a@b commit -qm a"})
+                .exitCode,
+            0);
+        yard.add("projects", "name: vision");
+        yard.add("environments", "{name: own, kind: host, path: /usr/bin}");
+        yard.add("data", "{name: results, path: " + yard.path("extra") + '}');
+        const QMap<QString, Entry> all = entries(yard, receiver.url());
+
+        Console console(yard);
+        console.click("New training");
+        for (const JobField& field : jobFields()) {
+            QVERIFY2(all.contains(field.key), qUtf8Printable(field.key + " has no control"));
+            if (without.contains(field.key))
+                continue;
+            console.goToStep(all[field.key].step);
+            for (ui::Disclosure* fold : console.window().findChildren<ui::Disclosure*>())
+                fold->setOpen(true);
+            all[field.key].enter(console);
+        }
+        const qsizetype jobs = without.contains("sweep") ? 1 : 2;
+        console.press(Qt::Key_Return, Qt::ControlModifier);
+        const JobSpec original = newestSpec(yard, jobs);
+
+        console.clickCell("whole", JobListModel::Status);
+        console.press(Qt::Key_D, Qt::ControlModifier);
+        WAIT_UNTIL(console.find<QLineEdit>("Name").text() == "whole-2");
+        if (!without.contains("snapshot"))
+            console.click("Same snapshot");
+        console.type("Hidden value", "open-sesame"); // A secret never comes back from the server.
+        console.press(Qt::Key_Return, Qt::ControlModifier);
+        const JobSpec copy = overlay(newestSpec(yard, 2 * jobs), {.name = "whole"});
+
+        for (const JobField& field : jobFields()) {
+            const QString value = flat(field.write(original));
+            QVERIFY2(value.isEmpty() == without.contains(field.key), qUtf8Printable(field.key));
+            VERIFY_CONTAINS(value, without.contains(field.key) ? QString() : all[field.key].value);
+            QCOMPARE(field.key + ": " + flat(field.write(copy)), field.key + ": " + value);
+        }
+    }
+
+    void aDistributedJobIsWatchedTaskByTaskAndPaused()
+    {
+        Yard yard(Yard::twoGpus);
+        Console console(yard);
+        yard.start(
+            "echo I am $TRAINYARD_TASK; " + Yard::gate(),
+            "name: ddp\ndeployment: master-worker\ncompute: {cpus: 0.01, gpus: 1, pricePerHour: 3}\ntimeLimit: 1h");
+        console.waitForStatus("ddp", "Running");
+        console.clickCell("ddp");
+        console.waitForText("1 master, 1 worker");
+        console.waitForText("at most");
+
+        console.openTab("Logs");
+        console.waitForText("2 lines");
+        console.choose("Task", "worker-0");
+        console.waitForText("1 line ");
+        console.openTab("Terminal");
+        console.choose("Task", "worker-0");
+        console.click("Open a shell");
+        QTest::keyClicks(&console.find<ui::TerminalView>(), "echo $RANK > rank");
+        QTest::keyClick(&console.find<ui::TerminalView>(), Qt::Key_Return);
+        WAIT_UNTIL(QFile::exists(yard.path("rank")) && readFile(yard.path("rank")) == "1\n");
+
+        console.openTab("Overview");
+        console.click("Pause");
+        console.waitForStatus("ddp", "Paused");
+        console.waitForText("still holds its 2 GPUs");
+        console.click("Activate");
+        console.waitForStatus("ddp", "Running");
+    }
+
+    void aCopyStartsFromACheckpointAndItsWebhookIsTested()
+    {
+        Yard yard;
+        const Receiver receiver;
+        const Job first = yard.run("cd $TRAINYARD_CHECKPOINT_DIR; cat *; echo weights > epoch-1", "name: a");
+        Console console(yard);
+        console.clickCell("a");
+        console.openTab("Checkpoints");
+        console.click("Copy & edit from here");
+        console.goToStep("Life cycle");
+        QCOMPARE(console.find<QLineEdit>("Start from").text(), first.checkpointFolder + "/epoch-1");
+        console.click("Add webhook");
+        console.type("Receiver", "nowhere");
+        WAIT_UNTIL(console.noteAt("Receiver").contains("such as https"));
+        console.type("Receiver", receiver.url());
+        console.click("The job starts");
+        console.click("Send test");
+        console.waitForText("The receiver answered 200.");
+        console.click("Create training");
+
+        QCOMPARE(yard.log(yard.waitForEnd(newestJob(yard, 2).id).id), "weights\n");
+        console.waitForStatus("a-2", "Completed");
+        WAIT_UNTIL(console.find<QTabBar>("Details").isTabVisible(8));
+        console.openTab("Webhooks");
+        const QAbstractItemModel* deliveries = console.find<ui::RowTable>("Deliveries").model();
+        WAIT_UNTIL(deliveries->index(0, 2).data() == "delivered");
+        QCOMPARE(receiver.events(), (QStringList{"test", "job_completed"}));
+    }
+};
+
+TY_TEST(WholeJobTest);
+
+} // namespace ty::test
+
+#include "WholeJobTest.moc"
+#include "models/domain/Sweep.h"
+#include "tests/support/Testing.h"

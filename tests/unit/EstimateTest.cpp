@@ -1,0 +1,89 @@
+#include "models/domain/Estimate.h"
+#include "app/server/queue/Forecast.h"
+#include "models/domain/JobFields.h"
+#include "tests/support/Testing.h"
+
+namespace ty::test {
+
+using namespace std::chrono_literals;
+
+class EstimateTest : public QObject {
+    Q_OBJECT
+
+    static Job jobOf(const QByteArray& text)
+    {
+        return {.spec = must(readJobSpec(must(parseDocument(text)))), .attempts = {Attempt{}}};
+    }
+    Time m_at = fromEpochMs(1'000'000'000'000);
+
+private slots:
+    void costIsOfAllTasksAndEveryBegunMinute()
+    {
+        const Job job = jobOf("compute: {pricePerHour: 3, storage: 730GB, storagePrice: 0.6}\ndeployment: collective");
+        const Estimate estimate = estimateOf(job, 10min + 1s, m_at);
+        QCOMPARE(estimate.cost.value().gpu, 1.1);
+        QCOMPARE(estimate.cost.value().storage, 0.22);
+        QCOMPARE(estimate.cost.value().total(), 1.32);
+    }
+
+    void withoutABasisItIsUnknown()
+    {
+        const QList<Fact> facts =
+            estimateFacts(estimateOf(jobOf("compute: {pricePerHour: 3}"), {}, m_at), JobStatus::Queued);
+        QCOMPARE(facts.size(), 3);
+        for (const Fact& fact : facts)
+            QCOMPARE(fact.value, "unknown");
+        QVERIFY(!estimateOf(jobOf("timeLimit: 1h"), {}, m_at).cost);
+    }
+
+    void progressComesBeforeEarlierJobsAndLimitsCapBoth()
+    {
+        Job job = jobOf("timeLimit: 1h");
+        QCOMPARE(estimateOf(job, {}, m_at).basis, DurationBasis::TimeLimit);
+        QCOMPARE(estimateOf(job, 2h, m_at).durationSeconds, 3600);
+        QCOMPARE(estimateOf(job, 20min, m_at).basis, DurationBasis::EarlierJobs);
+        job.current() = {.status = JobStatus::Running, .startedAt = m_at - 30min, .runningAt = m_at - 30min};
+        QCOMPARE(estimateOf(job, 20min, m_at).basis, DurationBasis::TimeLimit);
+        job.progress.endsAt = m_at + 5min;
+        QCOMPARE(estimateOf(job, 50min, m_at).durationSeconds, 35 * 60);
+    }
+
+    void retriesShareTheLimitsAndActivateRenewsThem()
+    {
+        Job job = jobOf("timeLimit: 1h\ncostLimit: 4\ncompute: {pricePerHour: 2}");
+        job.current() = {
+            .status = JobStatus::Failed, .startedAt = m_at, .endedAt = m_at + 30min, .runningAt = m_at + 10min};
+        job.attempts << Attempt{.number = 2, .origin = AttemptOrigin::Retry};
+        QCOMPARE(Allowance::of(job).running, Duration(40min));
+        QCOMPARE(Allowance::of(job).holding, Duration(90min));
+        job.current().origin = AttemptOrigin::User;
+        QCOMPARE(Allowance::of(job).running, Duration(1h));
+    }
+
+    void aLearningRateMakesNoOtherJobButEpochsDo()
+    {
+        const auto likeness = [](const QByteArray& parameters) {
+            return likenessOf(jobOf("command: x\nparameters: " + parameters).spec);
+        };
+        QCOMPARE(likeness("{lr: 1, epochs: 3}"), likeness("{epochs: 3, lr: 2, seed: 4}"));
+        QVERIFY(likeness("{epochs: 3}") != likeness("{epochs: 30}"));
+    }
+
+    void theStartFollowsFromTheEndsOfThoseAhead()
+    {
+        const Machine machine{.total = {8000, GiB, 2}, .gpus = {{0}, {1}}};
+        const server::Demand one{{1000, 0, 1}};
+        const server::Demand both{{1000, 0, 2}};
+        const QList<server::Holding> running{{one.resources, {0}, 0, m_at + 10min}};
+        QCOMPARE(server::forecastStart(machine, running, {{one}}, m_at), m_at);
+        QCOMPARE(server::forecastStart(machine, running, {{both, 5min}, {one}}, m_at), m_at + 15min);
+        QCOMPARE(server::forecastStart(machine, running, {{both}, {one}}, m_at), std::nullopt);
+        QCOMPARE(server::forecastStart(machine, running, {{one, {}, m_at + 1min}}, m_at), m_at + 1min);
+    }
+};
+
+TY_TEST(EstimateTest);
+
+} // namespace ty::test
+
+#include "EstimateTest.moc"

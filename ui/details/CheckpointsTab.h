@@ -1,0 +1,43 @@
+#pragma once
+
+#include "models/client/JobWatch.h"
+#include "models/items/Refresher.h"
+#include "models/items/TextTable.h"
+#include "ui/widgets/Controls.h"
+#include "ui/widgets/Labels.h"
+#include "ui/widgets/Notices.h"
+#include "ui/widgets/RowTable.h"
+
+#include <QStackedWidget>
+
+namespace ty::ui {
+
+class CheckpointsTab : public QStackedWidget {
+    Q_OBJECT
+
+public:
+    explicit CheckpointsTab(JobWatch& watch);
+
+signals:
+    void copyRequested(const ty::JobSpec& spec);
+
+protected:
+    void showEvent(QShowEvent*) override { m_refresher.setActive(true); }
+    void hideEvent(QHideEvent*) override { m_refresher.setActive(false); }
+
+private:
+    void fetch(QObject* owner);
+    void showCheckpoints(const QList<Checkpoint>& checkpoints);
+    void copyFromChosen();
+
+    JobWatch& m_watch;
+    Refresher m_refresher;
+    QList<Checkpoint> m_checkpoints;
+    TextTable* m_rows = new TextTable({tr("Checkpoint"), tr("Saved"), tr("Size"), tr("State")}, this);
+    RowTable* m_table;
+    ElidedLabel* m_brief = new ElidedLabel(Type::Body, Ink::Muted);
+    QPushButton* m_copy = makeButton(tr("Copy && edit from here"), ButtonKind::Plain, "copy");
+    Placeholder* m_placeholder = new Placeholder;
+};
+
+} // namespace ty::ui

@@ -1,0 +1,48 @@
+#include "ui/forms/WebhookTools.h"
+
+#include "ui/widgets/CompoundEditor.h"
+#include "ui/widgets/Controls.h"
+#include "ui/widgets/Labels.h"
+#include "ui/widgets/Layout.h"
+
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QTimer>
+
+namespace ty::ui {
+
+QWidget* makeWebhookTester(LiveServer& server, const std::function<std::pair<Webhook, QString>()>& target)
+{
+    QPushButton* button = makeButton(Tr::tr("Send test"));
+    auto* outcome = new ElidedLabel(Type::Caption);
+    outcome->setAccessibleName(Tr::tr("Outcome of the test"));
+    const auto call = std::make_shared<LatestCall>();
+    QObject::connect(button, &QPushButton::clicked, outcome, [=, &server] {
+        outcome->setText(Tr::tr("Sending…"));
+        setInk(outcome, Ink::Muted);
+        const auto [webhook, project] = target();
+        server.api().testWebhook(webhook, project).then(call->next(), [outcome](const Result<Delivery>& tried) {
+            outcome->setText(tried ? tried->message : messagesOrText(tried.error()));
+            setInk(outcome, tried && tried->state == DeliveryState::Delivered ? Ink::Success : Ink::Danger);
+        });
+    });
+    return panel(row({button, {outcome, 1}}));
+}
+
+QWidget* makeSigningKeyButton(LiveServer& server)
+{
+    const QString text = Tr::tr("Copy signing key");
+    QPushButton* button = makeButton(text, ButtonKind::Quiet, "key");
+    button->setToolTip(Tr::tr("A receiver checks the signatures with it, as Standard Webhooks describes"));
+    QObject::connect(button, &QPushButton::clicked, button, [=, &server] {
+        server.api().webhookKey().then(button, [=](const Result<WebhookKey>& own) {
+            if (own)
+                QGuiApplication::clipboard()->setText(own->key);
+            button->setText(own ? Tr::tr("Copied") : Tr::tr("The server did not answer"));
+            QTimer::singleShot(std::chrono::seconds(2), button, [=] { button->setText(text); });
+        });
+    });
+    return button;
+}
+
+} // namespace ty::ui

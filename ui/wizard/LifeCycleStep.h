@@ -1,0 +1,32 @@
+#pragma once
+
+#include "ui/forms/FieldRows.h"
+#include "ui/wizard/WizardStep.h"
+
+namespace ty::ui {
+
+/// What happens to the job once it runs: restarts, limits, checkpoints and webhooks.
+class LifeCycleStep : public WizardStep {
+    Q_OBJECT
+
+public:
+    explicit LifeCycleStep(JobDraft& draft);
+
+    QString choice() const override;
+    void load() override;
+    void refresh() override;
+
+private:
+    /// A field for a key of the job file that has a single value.
+    template <class T>
+    FormField* valueField(const QString& key, std::optional<T> JobSpec::* member, const QString& blank);
+    void loadCheckpoints();
+    void storeWebhooks();
+
+    QHash<QString, QLineEdit*> m_values;
+    FieldSet* m_checkpoints;
+    std::optional<CheckpointPolicy> m_shownCheckpoints;
+    FieldRows* m_webhooks;
+};
+
+} // namespace ty::ui
