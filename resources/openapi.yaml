@@ -270,8 +270,8 @@ paths:
       operationId: watchJob
       summary: Follow one job
       description: >
-        `job` carries a Job, at once and at every change. `log`, `metrics` and `events` say that there is more to
-        fetch. `deleted` ends the stream.
+        `job` carries a Job, at once and at every change. `log`, `metrics`, `events` and `deliveries` say that there
+        is more to fetch. `deleted` ends the stream.
       parameters: [{$ref: "#/components/parameters/id"}]
       responses:
         "200": {description: Server-sent events, content: {text/event-stream: {}}}

@@ -1,4 +1,5 @@
 #include "models/domain/Document.h"
+#include "tests/support/Receiver.h"
 #include "tests/support/Yard.h"
 
 #include <QJsonArray>
@@ -245,4 +246,3 @@ TY_TEST(ApiTest);
 } // namespace ty::test
 
 #include "ApiTest.moc"
-#include "tests/support/Receiver.h"

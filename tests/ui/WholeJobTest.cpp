@@ -1,5 +1,7 @@
 #include "models/domain/JobFields.h"
+#include "models/domain/Sweep.h"
 #include "tests/support/Receiver.h"
+#include "tests/support/Testing.h"
 #include "tests/ui/Console.h"
 #include "ui/terminal/TerminalView.h"
 #include "ui/widgets/Disclosure.h"
@@ -77,7 +79,7 @@ class WholeJobTest : public QObject {
              {"Name", adding("Add parameter", {{"Parameter name", "a"}, {"Value, or empty for a flag", "1"}}), "a 1"}},
             {"parameterStyle", {"Name", choosing("Parameter style", "--name value"), "space"}},
             {"sweep",
-             {"Name", adding("Add swept parameter", {{"Swept parameter", "b"}, {"Values, with commas", "1, 2"}}),
+             {"Name", adding("Sweep a parameter", {{"Swept parameter", "b"}, {"Values, such as 0.1, 0.01", "1, 2"}}),
               "b 1 2"}},
             {"sensitive",
              {"Name",
@@ -92,7 +94,7 @@ class WholeJobTest : public QObject {
             {"outputs", {"Data sources", exporting, "name logs"}},
             {"tensorboard", {"Name", clicking("Enable TensorBoard"), "true"}},
             {"logdir", {"Name", typing("Folder of event files", "/logs"), "/logs"}},
-            {"curvePatterns", {"Name", adding("Add pattern", {{"Pattern", "(?P<a>.)"}}), "(?P<a>.)"}},
+            {"curvePatterns", {"Name", typing("Curve patterns", "(?P<a>.)"), "(?P<a>.)"}},
             {"maxRestarts", {"Life cycle", typing("Restarts", "2"), "2"}},
             {"backoffLimit", {"Life cycle", typing("Backoff limit", "3"), "3"}},
             {"stopGrace", {"Life cycle", typing("Time to save after Stop", "45s"), "45s"}},
@@ -232,5 +234,3 @@ TY_TEST(WholeJobTest);
 } // namespace ty::test
 
 #include "WholeJobTest.moc"
-#include "models/domain/Sweep.h"
-#include "tests/support/Testing.h"

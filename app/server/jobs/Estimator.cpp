@@ -44,7 +44,7 @@ std::optional<Time> Estimator::startOf(const Job& job, qsizetype ahead, Time at)
             holding.until = attempt.startedAt.value_or(at) + *duration;
     }
     QList<Waiter> queue;
-    for (const Job& other : m_ledger.waiting().first(ahead) << job)
+    for (const Job& other : m_ledger.waiting().first(ahead) + QList{job})
         queue << Waiter{Demand::of(other.spec), expectedDuration(other, usualFor(other), at).first,
                         other.current().notBefore};
     return forecastStart(m_engine.machine(), holdings, queue, at);
