@@ -85,15 +85,8 @@ private:
             std::optional<run::EndCause> cause = reasonToEnd();
             if (!cause && !isRestart && m_entry.launch.leads)
                 cause = prepare();
-            if (!cause) {
-                writeTaskFiles(m_entry);
-                m_team.reportReady();
-                const Clock::time_point notBefore = Clock::now() + (isRestart ? restartDelay : 0ms);
-                waitUntil(25ms, [&] {
-                    cause = reasonToEnd();
-                    return cause || (m_team.areAllReady() && Clock::now() >= notBefore);
-                });
-            }
+            if (!cause)
+                cause = awaitOthers(isRestart ? restartDelay : 0ms);
             if (!cause)
                 return runTask({m_entry, enclosure, m_signals, m_team, m_costLimitAt});
             return {.timeMs = run::wallClockMs(), .cause = *cause};
@@ -101,6 +94,25 @@ private:
             appendEvent(m_entry.folder, {.type = run::EventType::StartFailed, .message = causeOf(error) + '.'});
             return {.timeMs = run::wallClockMs()};
         }
+    }
+
+    /// Once all are ready this task starts, even if a quicker one has failed by now: all start or none does.
+    std::optional<run::EndCause> awaitOthers(std::chrono::milliseconds delay)
+    {
+        std::optional<run::EndCause> cause;
+        waitUntil(25ms, [&, notBefore = Clock::now() + delay] {
+            cause = reasonToEnd();
+            return cause || Clock::now() >= notBefore;
+        });
+        if (cause)
+            return cause;
+        writeTaskFiles(m_entry);
+        m_team.reportReady();
+        waitUntil(25ms, [&] {
+            cause = reasonToEnd();
+            return cause || m_team.areAllReady();
+        });
+        return cause == run::EndCause::PeerFailed && m_team.areAllReady() ? std::nullopt : cause;
     }
 
     /// Gives the cause, if the task ends here.

@@ -115,8 +115,8 @@ QList<FieldError> checkDeployment(const Deployment& deployment)
 
 QString label(DeploymentType type)
 {
-    static const QStringList labels{Tr::tr("Single"),          Tr::tr("Master / Worker"), Tr::tr("PS / Worker"),
-                                    Tr::tr("Server / Worker"), Tr::tr("Collective"),      "MPI"};
+    static const QStringList labels{Tr::tr("Single"),        Tr::tr("Master/Worker"), Tr::tr("PS/Worker"),
+                                    Tr::tr("Server/Worker"), Tr::tr("Collective"),    "MPI"};
     return labels.at(static_cast<qsizetype>(type));
 }
 

@@ -61,7 +61,7 @@ Resources totalOf(const QList<PlannedTask>& tasks);
 
 QList<FieldError> checkDeployment(const Deployment& deployment);
 
-/// "Master / Worker"
+/// "Master/Worker"
 QString label(DeploymentType type);
 QString label(Role role);
 /// "1 master, 2 workers"

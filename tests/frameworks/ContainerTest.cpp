@@ -210,6 +210,20 @@ private slots:
         must(yard.api().stop(id).wait());
         yard.waitForEnd(id);
     }
+
+    void tasksInContainersPauseAndRestart()
+    {
+        const Job job = m_yard->start("echo $TRAINYARD_TASK >>$TRAINYARD_OUTPUT_DIR/met; " + Yard::gate("meet")
+                                          + "; [ $TRAINYARD_ATTEMPT = 2 ]",
+                                      container() + "deployment: master-worker\nmaxRestarts: 1");
+        m_yard->waitFor(job.id, JobStatus::Running);
+        must(m_yard->api().pause(job.id).wait());
+        m_yard->waitFor(job.id, JobStatus::Paused);
+        must(m_yard->api().activate(job.id).wait());
+        m_yard->release("meet");
+        QCOMPARE(m_yard->waitFor(job.id, JobStatus::Completed).attempts.size(), 2);
+        QCOMPARE(readFile(job.outputFolder + "/met").count("worker-0"), 2);
+    }
 };
 
 TY_TEST(ContainerTest);

@@ -42,7 +42,7 @@ private slots:
         Yard yard;
         yard.write("exp/images/a");
         yard.write("exp/job.yaml", "name: a\ncommand: pwd; ls $TRAINYARD_DATA_IMAGES\ndata: [{path: ./images}]");
-        VERIFY_CONTAINS(yard.trainctl({"submit", "exp/job.yaml", "--dry-run"}).output, "Would run     pwd;");
+        VERIFY_CONTAINS(yard.trainctl({"submit", "exp/job.yaml", "--dry-run"}).output.simplified(), "Would run pwd;");
         QCOMPARE(yard.trainctl({"list", "--json"}).output, "[]\n");
         QCOMPARE(yard.trainctl({"submit", "-f", "exp/job.yaml"}).output, yard.path("exp").toUtf8() + "\na\n");
 

@@ -3,6 +3,7 @@
 #include "ui/widgets/Notices.h"
 
 #include <QHeaderView>
+#include <QScrollArea>
 
 namespace ty::test {
 
@@ -164,17 +165,20 @@ private slots:
                 if (const auto* label = qobject_cast<const QLabel*>(widget); label && label->text().contains('<'))
                     QCOMPARE(label->textFormat(), Qt::PlainText);
                 QVERIFY(!widget->toolTip().contains("<h1>"));
+                if (const auto* area = qobject_cast<const QScrollArea*>(widget); area && area->isVisible())
+                    QCOMPARE_LE(area->widget()->width(), area->viewport()->width());
                 const bool takesTabs =
                     widget->isVisible() && (widget->focusPolicy() & Qt::TabFocus) != 0 && !widget->focusProxy();
                 QVERIFY2(!takesTabs || !widget->accessibleName().isEmpty(), widget->metaObject()->className());
             }
         };
-        for (const char* tab : {"Overview", "Event history", "Metrics", "Logs", "Terminal"}) {
+        for (const char* tab : {"Overview", "Event history", "Metrics", "Logs", "Terminal", "Checkpoints"}) {
             console.openTab(tab);
             inspect();
         }
         console.click("Copy & edit");
-        for (const char* step : {"Project", "Template", "Name", "Environment", "Compute", "Data sources"}) {
+        for (const char* step :
+             {"Project", "Template", "Name", "Environment", "Compute", "Data sources", "Life cycle"}) {
             console.goToStep(step);
             inspect();
         }

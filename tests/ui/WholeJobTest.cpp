@@ -54,7 +54,6 @@ class WholeJobTest : public QObject {
 
     static QMap<QString, Entry> entries(const Yard& yard, const QString& hook)
     {
-
         const auto exporting = [](Console& console) {
             adding("Add export", {{"Output name", "logs"}})(console);
             console.choose("Export to", "results");
@@ -67,7 +66,7 @@ class WholeJobTest : public QObject {
             {"cluster", {"Compute", choosing("Cluster", "This computer"), "local"}},
             {"environment", {"Environment", clicking("own"), "name own"}},
             {"framework", {"Environment", choosing("Framework", "MXNet"), "mxnet"}},
-            {"baseModel", {"Name", typing("Base model", "bert"), "bert"}},
+            {"baseModel", {"Name", typing("Model name or path", "bert"), "bert"}},
             {"code", {"Name", adding("Run a snapshot", {{"Code folder", yard.path()}}), yard.path()}},
             {"snapshot", {"Name", clicking("Run a snapshot"), ""}},
             {"commit", {"Name", clicking("Run a snapshot"), ""}},
@@ -86,9 +85,9 @@ class WholeJobTest : public QObject {
               adding("Add sensitive parameter", {{"Sensitive parameter", "key"}, {"Hidden value", "open-sesame"}}),
               "key"}},
             {"env", {"Environment", adding("Add variable", {{"Variable name", "A"}, {"Value", "b"}}), "A b"}},
-            {"compute", {"Compute", typing("CPUs", "0.01"), "cpus 0.01"}},
+            {"compute", {"Compute", adding("One CPU", {{"CPUs", "0.01"}, {"Memory", "1MB"}}), "cpus 0.01"}},
             {"deployment",
-             {"Compute", adding("PS / Worker", {{"Workers", "3"}, {"Parameter servers", "2"}}),
+             {"Compute", adding("PS/Worker", {{"Workers", "3"}, {"Parameter servers", "2"}}),
               "type ps-worker workers 3 servers 2"}},
             {"data", {"Data sources", clicking("results"), "name results"}},
             {"outputs", {"Data sources", exporting, "name logs"}},

@@ -44,7 +44,6 @@ JobsPage::JobsPage(LiveServer& server, JobListModel& jobs, QAction* newTraining)
 
     m_toggleDetails->setIcon(icon("details", Ink::Muted));
     m_toggleDetails->setShortcut(Qt::CTRL | Qt::Key_I);
-    m_toggleDetails->setToolTip(m_toggleDetails->shortcut().toString(QKeySequence::NativeText));
     addAction(m_toggleDetails);
     attachMenu(m_columns, m_table->columnMenu());
     m_toolBar = makeToolBar();
@@ -86,7 +85,7 @@ QWidget* JobsPage::makeToolBar()
             m_extras << button;
     }
     QPushButton* more = menuButton(tr("More"), "dots", m_actions->extras() + m_actions->reuses());
-    return panel(row({{tools, 0}, more, stretch, m_columns, makeButton(m_toggleDetails)}, 6));
+    return panel(row({{tools, 0}, more, stretch, m_columns, makeButton(m_toggleDetails, ButtonKind::Icon)}, 6));
 }
 
 void JobsPage::openRow(const QModelIndex& index)
@@ -196,7 +195,7 @@ void JobsPage::showListOrPlaceholder()
     for (QWidget* widget : {m_new, m_columns})
         widget->setVisible(hasJobs && width() >= 860);
     for (QWidget* widget : std::as_const(m_extras))
-        widget->setVisible(width() >= 1080); // They are under More too.
+        widget->setVisible(width() >= 1000); // They are under More too.
     m_details->setVisible(hasJobs && m_wantsDetails);
     m_list->setCurrentIndex(m_filter->rowCount() > 0 ? 1 : 0);
     setFocusProxy(m_filter->rowCount() > 0 ? m_table : nullptr);
@@ -214,6 +213,8 @@ void JobsPage::setDetailsShown(bool shown)
 {
     m_wantsDetails = shown;
     m_toggleDetails->setText(shown ? tr("Hide details") : tr("Show details"));
+    m_toggleDetails->setToolTip(QString("%1 (%2)").arg(m_toggleDetails->text(),
+                                                       m_toggleDetails->shortcut().toString(QKeySequence::NativeText)));
     showListOrPlaceholder();
     showSelection();
     QTimer::singleShot(0, m_table, &JobTable::showSelectionOrTop);

@@ -2,6 +2,7 @@
 
 #include "ui/theme/Icons.h"
 #include "ui/widgets/Layout.h"
+#include "ui/widgets/WrapLayout.h"
 
 #include <QAbstractItemView>
 #include <QAction>
@@ -151,6 +152,15 @@ ChoiceRow::ChoiceRow(const QStringList& texts, ButtonKind kind)
     }
     setCurrent(0);
     connect(&m_group, &QButtonGroup::idClicked, this, &ChoiceRow::chosen);
+}
+
+void ChoiceRow::wrap()
+{
+    delete layout();
+    setLayout(new WrapLayout(space::xs));
+    setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Preferred);
+    for (QAbstractButton* button : m_group.buttons())
+        layout()->addWidget(button);
 }
 
 } // namespace ty::ui

@@ -47,6 +47,8 @@ class ChoiceRow : public QWidget {
 public:
     explicit ChoiceRow(const QStringList& texts, ButtonKind kind = ButtonKind::Choice);
 
+    /// From now on it takes several lines where it must.
+    void wrap();
     int current() const { return m_group.checkedId(); }
     void setCurrent(int index) { button(index)->setChecked(true); }
     QAbstractButton* button(int index) const { return m_group.button(index); }

@@ -22,9 +22,7 @@ DeploymentEditor::DeploymentEditor(const FormContext& context)
       m_fields(new FieldSet(deploymentEntries(), context))
 {
     m_types->setAccessibleName(tr("Deployment type"));
-    // In a narrow window the buttons shrink, so that the step never scrolls sideways.
-    for (QAbstractButton* button : m_types->findChildren<QAbstractButton*>())
-        button->setMinimumWidth(40);
+    m_types->wrap();
     setLayout(column({m_types, m_about, m_fields}));
     setFocusProxy(m_types->button(0));
     connect(m_types, &ChoiceRow::chosen, this, &DeploymentEditor::chooseType);

@@ -95,7 +95,7 @@ QString LifeCycleStep::choice() const
     if (const int again = spec().backoffLimit.value_or(0); again > 0)
         parts << counted(again, tr("retry"), tr("retries"));
     if (spec().timeLimit)
-        parts << formatDuration(*spec().timeLimit);
+        parts << exactDuration(*spec().timeLimit);
     if (spec().costLimit)
         parts << tr("cost limit");
     if (!spec().receivers().isEmpty())

@@ -1,0 +1,52 @@
+#include "ui/widgets/WrapLayout.h"
+
+namespace ty::ui {
+
+WrapLayout::WrapLayout(int gap)
+{
+    setContentsMargins({});
+    setSpacing(gap);
+}
+
+WrapLayout::~WrapLayout()
+{
+    qDeleteAll(m_items);
+}
+
+QList<QRect> WrapLayout::placesWithin(int width) const
+{
+    const int lineHeight = minimumSize().height();
+    QList<QRect> places;
+    QPoint at;
+    for (const QLayoutItem* item : m_items) {
+        const QSize size(item->sizeHint().width(), lineHeight);
+        if (at.x() > 0 && at.x() + size.width() > width)
+            at = {0, at.y() + lineHeight + spacing()};
+        places << QRect(at, size);
+        at.rx() += size.width() + spacing();
+    }
+    return places;
+}
+
+int WrapLayout::heightForWidth(int width) const
+{
+    return m_items.isEmpty() ? 0 : placesWithin(width).last().bottom() + 1;
+}
+
+QSize WrapLayout::minimumSize() const
+{
+    QSize size(0, 0);
+    for (const QLayoutItem* item : m_items)
+        size = size.expandedTo(item->sizeHint());
+    return size;
+}
+
+void WrapLayout::setGeometry(const QRect& area)
+{
+    QLayout::setGeometry(area);
+    const QList<QRect> places = placesWithin(area.width());
+    for (qsizetype i = 0; i < places.size(); ++i)
+        m_items[i]->setGeometry(places[i].translated(area.topLeft()));
+}
+
+} // namespace ty::ui
