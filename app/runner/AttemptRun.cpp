@@ -36,7 +36,8 @@ public:
                 m_team.checkWork();
             reasonToEnd();
             verdict = m_team.verdict();
-            return verdict && (!m_entry.launch.leads || m_team.haveAllExited());
+            // No restart begins while a task of this attempt lives, since a Stop may yet come.
+            return verdict && (m_team.haveAllExited() || (!m_entry.launch.leads && !verdict->restarts));
         });
         result.teamCause = verdict.value().cause;
         if (result.ranMs > 0)
@@ -142,7 +143,8 @@ private:
         bool isWhole = m_entry.launch.exports.empty();
         try {
             if (m_entry.launch.checkpoints.keep > 0)
-                await([&](const Errand&) { return Pruning::pruneAtTheEnd(m_entry.launch, hasFinished); }, givesUp);
+                await([&](const Errand& errand) { return Pruning::pruneAtTheEnd(m_entry, errand, hasFinished); },
+                      givesUp);
             if (isWhole)
                 return;
             appendEvent(m_entry.folder, {.type = run::EventType::Exporting});

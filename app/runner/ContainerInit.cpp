@@ -1,6 +1,7 @@
 #include "app/runner/ContainerInit.h"
 
 #include "app/runner/Entry.h"
+#include "app/runner/Termination.h"
 #include "app/runner/container/Lifeline.h"
 
 #include <poll.h>
@@ -33,11 +34,17 @@ int serveContainer(const run::RunFolder& folder)
     const pid_t task = startTask(entry, descriptors[0]);
     descriptors = {};
 
+    Termination termination;
     while (line.fd() >= 0) {
         std::array<pollfd, 2> waits{{{line.fd(), POLLIN, 0}, {signals.fd(), POLLIN, 0}}};
-        ::poll(waits.data(), waits.size(), -1);
-        while (const std::optional<Lifeline::Message> message = line.receive())
-            ::kill(-1, message->value);
+        ::poll(waits.data(), waits.size(),
+               termination.isPending() ? static_cast<int>(Termination::checkInterval.count()) : -1);
+        termination.proceed();
+        while (const std::optional<Lifeline::Message> message = line.receive()) {
+            std::vector<pid_t> others = sys::allProcesses();
+            std::erase(others, 1);
+            message->value == SIGTERM ? termination.begin(others) : void(::kill(-1, message->value));
+        }
         for (signalfd_siginfo info = {}; ::read(signals.fd(), &info, sizeof info) == sizeof info;) {
             if (info.ssi_signo != SIGCHLD)
                 line.send({Lifeline::Message::ToldToEnd});

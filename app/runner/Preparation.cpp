@@ -1,6 +1,7 @@
 #include "app/runner/Preparation.h"
 
 #include "app/runner/container/Image.h"
+#include "app/runner/format/Checkpoints.h"
 #include "app/runner/format/Masker.h"
 #include "app/runner/system/Tree.h"
 #include "app/runner/transfer/Provision.h"
@@ -47,6 +48,8 @@ void copyFirstCheckpoint(const Errand& errand)
     errand.progress("Copying the checkpoint " + inQuotes(name) + '.', -1);
     fs::copy(fs::canonical(checkpoints.from), draft, fs::copy_options::recursive | fs::copy_options::copy_symlinks);
     fs::rename(draft, checkpoints.folder / name);
+    std::error_code wasNotHeld;
+    fs::remove(fs::path(checkpoints.from).replace_filename(run::holdOf(errand.launch.job)), wasNotHeld);
     errand.note(run::EventType::Notice, "Starts from a copy of the checkpoint " + inQuotes(name) + '.');
 }
 

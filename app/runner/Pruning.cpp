@@ -10,15 +10,30 @@
 namespace ty::runner {
 namespace {
 
-void removeSurplus(const run::Launch& launch, const std::vector<run::CheckpointEntry>& entries, std::int64_t settledBy)
+/// Once in an attempt, or the history would be full of it.
+void tellOfPruning(const Entry& entry, const Errand& errand, const std::string& name)
 {
+    const std::string lead = "Older checkpoints are being removed, beginning with ";
+    if (sys::readSmallFile(entry.folder.events()).value_or("").find(lead) == std::string::npos)
+        errand.note(run::EventType::Notice, lead + inQuotes(name) + '.');
+}
+
+void removeSurplus(const Entry& entry, const Errand& errand, std::vector<run::CheckpointEntry> entries,
+                   std::int64_t settledBy)
+{
+    const run::Launch& launch = entry.launch;
+    // Every attempt is told of this one, in TRAINYARD_CHECKPOINT_FROM.
+    std::erase_if(entries, [first = std::filesystem::path(launch.checkpoints.from).filename()](
+                               const run::CheckpointEntry& e) { return e.name == first; });
     const sys::File folder = sys::File::open(launch.checkpoints.folder, O_RDONLY | O_DIRECTORY | O_NOFOLLOW);
     // Under a hidden name first, so that what is left of one is never taken for a checkpoint.
     const char* leaving = ".trainyard-pruned";
     for (const std::string& name : run::surplusOf(entries, launch.checkpoints.keep, settledBy)) {
         if (folder && sys::removeEntry(folder, leaving)
-            && ::renameat(folder.fd(), name.c_str(), folder.fd(), leaving) == 0)
+            && ::renameat(folder.fd(), name.c_str(), folder.fd(), leaving) == 0) {
             sys::removeEntry(folder, leaving);
+            tellOfPruning(entry, errand, name);
+        }
     }
 }
 
@@ -41,9 +56,9 @@ void Pruning::startIfDue()
         return;
     m_startedAt = Clock::now();
     try {
-        m_chore.emplace(m_entry, [&launch](const Errand&) {
+        m_chore.emplace(m_entry, [this, &launch](const Errand& errand) {
             const std::int64_t settledBy = run::wallClockMs() - run::settleMs;
-            removeSurplus(launch, run::listCheckpoints(launch.checkpoints.folder), settledBy);
+            removeSurplus(m_entry, errand, run::listCheckpoints(launch.checkpoints.folder), settledBy);
             return true;
         });
     } catch (const std::system_error&) {
@@ -58,15 +73,16 @@ void Pruning::rest()
     m_nextAt = Clock::now() + std::max<Clock::duration>(std::chrono::milliseconds(run::settleMs), 4 * took);
 }
 
-bool Pruning::pruneAtTheEnd(const run::Launch& launch, bool hasFinished)
+bool Pruning::pruneAtTheEnd(const Entry& entry, const Errand& errand, bool hasFinished)
 {
+    const run::Launch& launch = entry.launch;
     std::vector<run::CheckpointEntry> entries = run::listCheckpoints(launch.checkpoints.folder);
     if (!hasFinished)
         std::erase_if(entries, [settledBy = run::wallClockMs() - run::settleMs - launch.stopGraceMs,
                                 newest = entries.empty() ? "" : entries.front().name](const run::CheckpointEntry& e) {
             return e.name == newest && e.changedMs > settledBy;
         });
-    removeSurplus(launch, entries, std::numeric_limits<std::int64_t>::max());
+    removeSurplus(entry, errand, entries, std::numeric_limits<std::int64_t>::max());
     return true;
 }
 

@@ -17,7 +17,7 @@ public:
     void rest();
 
     /// After a task that did not finish, the newest entry may be half written, and does not count.
-    static bool pruneAtTheEnd(const run::Launch& launch, bool hasFinished);
+    static bool pruneAtTheEnd(const Entry& entry, const Errand& errand, bool hasFinished);
 
 private:
     const Entry& m_entry;

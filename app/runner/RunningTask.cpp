@@ -4,6 +4,7 @@
 #include "app/runner/Exports.h"
 #include "app/runner/LogCapture.h"
 #include "app/runner/Pruning.h"
+#include "app/runner/Termination.h"
 #include "app/runner/container/RunningContainer.h"
 
 #include <poll.h>
@@ -108,7 +109,9 @@ private:
             m_sampler.nextAt(),
             m_killAt.value_or(std::min({m_limitAt, m_costLimitAt, m_teamAt,
                                         m_pruning.pid() != 0 ? Clock::time_point::max() : m_exports.nextAt()})));
-        const auto timeout = std::chrono::ceil<std::chrono::milliseconds>(wakeAt - Clock::now());
+        auto timeout = std::chrono::ceil<std::chrono::milliseconds>(wakeAt - Clock::now());
+        if (m_termination.isPending())
+            timeout = std::min(timeout, Termination::checkInterval);
         std::array<pollfd, 5> waits{{{m_signals.fd(), POLLIN, 0},
                                      {m_log.fd(), POLLIN, 0},
                                      {m_sampler.queryFd(), POLLIN, 0},
@@ -217,6 +220,7 @@ private:
             if (!m_killAt && !m_isPaused && m_exports.pid() == 0) // An export may be copying the checkpoints.
                 m_pruning.startIfDue();
         }
+        m_termination.proceed();
         if (!m_killAt && at >= m_teamAt)
             followTeam(at);
         if (!m_killAt && at >= m_costLimitAt) {
@@ -248,6 +252,10 @@ private:
                    || !m_team.hasOutlivedChief()) {
             m_busyAt = at;
         } else if (at - m_busyAt >= idleWorkerPatience) {
+            appendEvent(m_entry.folder,
+                        {.type = run::EventType::Notice,
+                         .message = m_entry.launch.task
+                                    + " is stopped, since it has been idle for ten seconds after its chief finished."});
             endTask(run::EndCause::WorkDone);
         }
     }
@@ -280,7 +288,7 @@ private:
         const std::chrono::milliseconds longest =
             cause == run::EndCause::Itself ? leftoverGrace : std::chrono::years(100);
         m_killAt = Clock::now() + std::min(m_entry.launch.stopGraceMs * 1ms, longest);
-        signalAll(SIGTERM);
+        m_container ? signalAll(SIGTERM) : m_termination.begin(processes());
         signalAll(SIGCONT);
     }
 
@@ -300,6 +308,7 @@ private:
     Exports m_exports;
     Pruning m_pruning;
     EventFileWatch m_eventFiles;
+    Termination m_termination;
     std::optional<RunningContainer> m_container;
 
     pid_t m_mainPid = 0; ///< The command, or the client that runs its container.

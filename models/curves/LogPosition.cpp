@@ -114,7 +114,8 @@ TrainingProgress LogPosition::progress() const
     }
     const double done = m_epoch ? *m_epoch - m_firstEpoch + m_partOfEpoch : m_fineEpoch.value_or(0);
     progress.epochsDone = static_cast<qint64>(std::clamp(done + 1e-6, 0.0, 1e15));
-    progress.endsAt = progress.fraction ? m_pace.end() : std::nullopt;
+    progress.pace = progress.fraction ? m_pace : Pace();
+    progress.endsAt = progress.pace.end();
     return progress;
 }
 

@@ -88,6 +88,7 @@ void addPosition(TrainingProgress& progress, const Merged& curve, const Merged* 
     for (qsizetype i = firstSince(measure, since); i < measure.size();
          i = fractionAt(i) == 0 ? i + 1 : std::max(i + 1, measure.size() - 1))
         pace.note(fractionAt(i), measure.at(i).wallTime);
+    progress.pace = pace;
     progress.endsAt = pace.end();
 }
 

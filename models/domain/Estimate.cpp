@@ -19,6 +19,18 @@ Duration heldBy(const Attempt& attempt, Time at)
     return attempt.startedAt ? std::max(attempt.endedAt.value_or(at) - *attempt.startedAt, 0ms) : 0ms;
 }
 
+/// Rounding up to the minute takes no job over its limit. Only its grace time can.
+Cost limitedCost(const Job& job, const Cost& hourly, Duration held)
+{
+    const Cost rounded = costOf(hourly, held);
+    const auto runs = static_cast<double>(std::ranges::count(job.attempts, AttemptOrigin::User, &Attempt::origin));
+    const double exact = hourly.total() * static_cast<double>(held.count()) / 3'600'000;
+    const double most = std::max(job.spec.costLimit.value_or(0) * runs, exact);
+    if (!job.spec.costLimit || rounded.total() <= most)
+        return rounded;
+    return {most * hourly.gpu / hourly.total(), most * hourly.storage / hourly.total()};
+}
+
 QString startText(std::optional<Time> start, Time at)
 {
     if (!start)
@@ -30,9 +42,10 @@ QString startText(std::optional<Time> start, Time at)
 
 QString costText(const Cost& cost)
 {
-    return cost.storage <= 0 ? formatMoney(cost.total())
-                             : Tr::tr("%1 (compute %2, storage %3)")
-                                   .arg(formatMoney(cost.total()), formatMoney(cost.gpu), formatMoney(cost.storage));
+    return cost.storage < 0.0001
+               ? formatMoney(cost.total())
+               : Tr::tr("%1 (compute %2, storage %3)")
+                     .arg(formatMoney(cost.total()), formatMoney(cost.gpu), formatMoney(cost.storage));
 }
 
 } // namespace
@@ -43,7 +56,7 @@ std::optional<Cost> hourlyCost(const JobSpec& spec)
     std::optional<Cost> hourly;
     for (const PlannedTask& task : spec.tasks()) {
         const Compute& compute = task.compute;
-        if (!compute.pricePerHour && !(compute.storagePrice && compute.storage > 0))
+        if (!compute.pricePerHour && (!compute.storagePrice || compute.storage <= 0))
             continue;
         hourly = hourly.value_or(Cost{});
         hourly->gpu += compute.pricePerHour.value_or(0);
@@ -146,9 +159,9 @@ Estimate estimateOf(const Job& job, std::optional<Duration> usual, Time at)
         Duration held{0};
         for (const Attempt& attempt : job.attempts)
             held += heldBy(attempt, at);
-        estimate.spent = costOf(*hourly, held);
+        estimate.spent = limitedCost(job, *hourly, held);
         if (duration)
-            estimate.cost = costOf(*hourly, held - heldBy(job.current(), at) + *duration);
+            estimate.cost = limitedCost(job, *hourly, held - heldBy(job.current(), at) + *duration);
     }
     return estimate;
 }
@@ -178,7 +191,9 @@ QList<Fact> estimateFacts(const Estimate& estimate, std::optional<JobStatus> sta
     const QString basis = bases.value(static_cast<qsizetype>(estimate.basis));
     facts << Fact{Tr::tr("Expected duration"),
                   estimate.durationSeconds ? basis.arg(formatDuration(*estimate.durationSeconds * 1s)) : bases.first()};
-    facts << Fact{Tr::tr("Expected cost"), estimate.cost ? costText(*estimate.cost) : bases.first()};
+    const bool isBound = estimate.basis == DurationBasis::TimeLimit || estimate.basis == DurationBasis::CostLimit;
+    facts << Fact{Tr::tr("Expected cost"),
+                  estimate.cost ? (isBound ? basis : "%1").arg(costText(*estimate.cost)) : bases.first()};
     if (estimate.spent && estimate.spent->total() > 0)
         facts << Fact{Tr::tr("Cost so far"), costText(*estimate.spent)};
     return facts;

@@ -304,7 +304,7 @@ QList<FormEntry> deploymentEntries()
     const auto of = [](const QStringList& types) { return Condition{"type", types}; };
     const auto computeOf = [](Role role, const QString& label, const Condition& when) {
         return picked("compute." + keyOf(role), label, LibraryKind::Compute,
-                      role > Role::Worker ? Tr::tr("As above, without GPUs") : Tr::tr("As above"), 2, when);
+                      role > Role::Worker ? Tr::tr("As above, no GPUs") : Tr::tr("As above"), 2, when);
     };
     return {typed("workers", Tr::tr("Workers"), Tr::tr("1, beside the master"), 2, of({"master-worker"})),
             typed("workers", Tr::tr("Workers"), "2", 2, of({"ps-worker", "server-worker", "collective", "mpi"})),
@@ -315,8 +315,7 @@ QList<FormEntry> deploymentEntries()
             computeOf(Role::Master, Tr::tr("Master's compute"), of({"master-worker"})),
             computeOf(Role::Ps, Tr::tr("Servers' compute"), of({"ps-worker"})),
             computeOf(Role::Server, Tr::tr("Servers' compute"), of({"server-worker"})),
-            chosen("chief", Tr::tr("Chief"), {{{}, Tr::tr("None")}, {"true", Tr::tr("One, beside the workers")}}, 2,
-                   of({"ps-worker"})),
+            chosen("chief", Tr::tr("Chief"), {{{}, Tr::tr("None")}, {"true", Tr::tr("One")}}, 2, of({"ps-worker"})),
             computeOf(Role::Chief, Tr::tr("Chief's compute"), {"chief", {"true"}})};
 }
 

@@ -25,6 +25,13 @@ Node writeRoleCompute(const QMap<Role, Compute>& byRole)
 
 DeploymentType readDeploymentType(const FieldReader& in)
 {
+    static const QMap<QString, QString> usual{{"pytorch", "master-worker"},   {"ddp", "master-worker"},
+                                              {"tensorflow", "ps-worker"},    {"mxnet", "server-worker"},
+                                              {"paddlepaddle", "collective"}, {"horovod", "mpi"}};
+    if (const QString typed = in.node().text.trimmed(); usual.contains(typed.toLower())) {
+        in.refuse(Tr::tr("For %1, the type is %2.").arg(typed, inQuotes(usual[typed.toLower()])));
+        return DeploymentType::Single;
+    }
     return in.choice<DeploymentType>().value_or(DeploymentType::Single);
 }
 

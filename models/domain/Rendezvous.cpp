@@ -187,7 +187,7 @@ QList<FieldError> checkRendezvous(const JobSpec& spec)
     }
     const bool isTorch = spec.framework == Framework::PyTorch || spec.framework == Framework::HuggingFace;
     if (spec.hasBuiltInCode() && deployment.isDistributed()
-        && !(isTorch && deployment.type == DeploymentType::MasterWorker))
+        && (!isTorch || deployment.type != DeploymentType::MasterWorker))
         faults << FieldError{"deployment.type", isTorch
                                                     ? Tr::tr("This built-in script runs as single or master-worker.")
                                                     : Tr::tr("This built-in script runs as a single task.")};
@@ -206,6 +206,12 @@ QString rendezvousWarning(const JobSpec& spec)
         type == DeploymentType::MasterWorker && flag.hasMatch() && spec.deployment->taskCount() > 1)
         return Tr::tr("With %1 in the command, the tasks cannot find each other. Leave it out.")
             .arg(inQuotes(flag.captured()));
+    static const QRegularExpression spreads(R"(torchrun|torch\.distributed|accelerate|deepspeed|\.sh\b)");
+    if (const int gpus = spec.resources().gpus;
+        type == DeploymentType::MasterWorker && gpus > 1 && !(command + spec.startupFile).contains(spreads))
+        return Tr::tr(
+                   "Each task runs the script once, with %1 GPUs. For a process on each GPU, start it with torchrun.")
+            .arg(gpus);
     return {};
 }
 

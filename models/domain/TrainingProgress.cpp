@@ -37,11 +37,21 @@ void Pace::note(double fraction, double time)
         m_last = {fraction, time};
 }
 
-std::optional<Time> Pace::end() const
+std::optional<Time> Pace::end(const Pauses& pauses) const
 {
-    if (!m_first || !(m_last.first > m_first->first) || !(m_last.second - m_first->second >= 1))
+    if (!m_first || !(m_last.first > m_first->first))
         return std::nullopt;
-    const double left = (1 - m_last.first) * (m_last.second - m_first->second) / (m_last.first - m_first->first);
+    double worked = m_last.second - m_first->second;
+    double pausedSince = 0;
+    for (const auto& [begin, end] : pauses) {
+        const double from = static_cast<double>(toEpochMs(begin)) / 1000;
+        const double to = static_cast<double>(toEpochMs(end)) / 1000;
+        worked -= std::max(0.0, std::min(to, m_last.second) - std::max(from, m_first->second));
+        pausedSince += std::max(0.0, to - std::max(from, m_last.second));
+    }
+    if (!(worked >= 1))
+        return std::nullopt;
+    const double left = (1 - m_last.first) * worked / (m_last.first - m_first->first) + pausedSince;
     return left >= 0 && left < 1e8 && std::abs(m_last.second) < 1e11
                ? std::optional(fromEpochMs(std::llround(m_last.second + left) * 1000))
                : std::nullopt;

@@ -4,6 +4,20 @@
 
 namespace ty {
 
+/// Estimates the end from the first and the last that is known of a run. Times are seconds since 1970.
+class Pace {
+public:
+    using Pauses = QList<std::pair<Time, Time>>;
+
+    void note(double fraction, double time);
+    std::optional<Time> end(const Pauses& pauses = {}) const;
+    bool operator==(const Pace&) const = default;
+
+private:
+    std::optional<std::pair<double, double>> m_first;
+    std::pair<double, double> m_last;
+};
+
 /// How far a training is, by what it has logged.
 struct TrainingProgress {
     static constexpr qsizetype sparklinePoints = 32;
@@ -19,6 +33,7 @@ struct TrainingProgress {
     QList<std::optional<double>> losses; ///< Means along the curve, for a sparkline.
     qint64 points = 0;                   ///< Of all curves.
     qint64 epochsDone = 0;
+    Pace pace; ///< What `endsAt` comes from. It is neither stored nor sent.
 
     /// "Epoch 3/10", "Step 1,200", or nothing.
     QString positionText() const;
@@ -26,17 +41,6 @@ struct TrainingProgress {
     QString timeLeftText(Time at) const;
     QString lossText() const;
     bool operator==(const TrainingProgress&) const = default;
-};
-
-/// Estimates the end from the first and the last that is known of a run. Times are seconds since 1970.
-class Pace {
-public:
-    void note(double fraction, double time);
-    std::optional<Time> end() const;
-
-private:
-    std::optional<std::pair<double, double>> m_first;
-    std::pair<double, double> m_last;
 };
 
 /// Four digits, and NaN or ∞ as such.

@@ -75,7 +75,10 @@ void EventListModel::rebuild()
 QList<StatusSpan> EventListModel::spans() const
 {
     QList<StatusSpan> spans;
-    for (const JobEvent& event : m_events) {
+    for (JobEvent event : m_events) {
+        if (event.kind == EventKind::Status
+            && event.level == EventLevel::Error) // Also of an attempt that had a sequel.
+            event.status = JobStatus::Failed;
         if (!event.status)
             continue;
         if (!spans.isEmpty() && spans.last().status == event.status) {

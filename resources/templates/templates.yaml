@@ -159,3 +159,4 @@
   framework: caffe
   code: builtin:caffe
   startupFile: solver.prototxt
+  checkpoints: {keep: 5}

@@ -12,7 +12,7 @@ class DistributedTrainingTest : public QObject {
 
     static Job start(Yard& yard, const QString& keys, const QString& environment = "torch")
     {
-        for (const char* script : {"ddp_train.py", "ps_train.py", "mpi_train.py"})
+        for (const char* script : {"ddp_train.py", "ps_train.py", "mpi_train.py", "slow_saver.py"})
             yard.addScript(script);
         return yard.submit("name: a\nenv: {OMP_NUM_THREADS: 1}\n" + keys + inConda(environment));
     }
@@ -111,6 +111,23 @@ private slots:
         QFETCH(QString, keys);
         Yard yard;
         QCOMPARE(yard.log(yard.waitFor(start(yard, keys).id, JobStatus::Completed).id).count("learned [1.0, 2.0]"), 2);
+    }
+
+    void aLauncherLeavesItsRanksTheirGraceTime_data()
+    {
+        QTest::addColumn<QString>("keys");
+        QTest::newRow("torchrun") << "command: torchrun --nproc-per-node 2 slow_saver.py";
+        QTest::newRow("mpirun") << "startupFile: slow_saver.py\ndeployment: mpi";
+    }
+    void aLauncherLeavesItsRanksTheirGraceTime()
+    {
+        QFETCH(QString, keys);
+        Yard yard;
+        const Job job = start(yard, keys);
+        WAIT_UNTIL(QFile::exists(yard.path("ready-0")) && QFile::exists(yard.path("ready-1")));
+        must(yard.api().stop(job.id).wait());
+        QCOMPARE(yard.waitFor(job.id, JobStatus::Stopped).current().reason.text, "Stopped on request.");
+        QCOMPARE(yard.log(job.id).count("saved"), 2);
     }
 
     void mpirunsReportIsNotTheReason()

@@ -160,6 +160,35 @@ private slots:
                         "checkpoints.from");
     }
 
+    void aCheckpointThatAJobStartsFromIsNotPruned()
+    {
+        Yard yard("0, 0, 0, 1024, A\n");
+        const QString gpu = "compute: {cpus: 0.01, gpus: 1}\n";
+        const QString save = "cd $TRAINYARD_CHECKPOINT_DIR; for n in 2 3; do sleep 0.05; touch c$n; done";
+        const Job first = yard.start("echo one > $TRAINYARD_CHECKPOINT_DIR/c1; " + Yard::gate() + "; " + save,
+                                     gpu + "checkpoints: {keep: 1}");
+        WAIT_UNTIL(QFile::exists(first.checkpointFolder + "/c1"));
+        const Job second = yard.start(save, gpu + "checkpoints: {keep: 1, from: " + first.checkpointFolder + "/c1}");
+        yard.release();
+        yard.waitFor(second.id, JobStatus::Completed);
+        QCOMPARE(checkpointsOf(yard, first.id), "c3 c1");
+        QCOMPARE(checkpointsOf(yard, second.id), "c3 c1");
+        QCOMPARE(QDir(first.checkpointFolder).entryList({".trainyard*"}, QDir::Files | QDir::Hidden), QStringList());
+        VERIFY_CONTAINS(yard.trainctl({"events", first.id}).output, "being removed, beginning with “c2”");
+    }
+
+    void aStopWhileAFailedAttemptEndsBeginsNoOther()
+    {
+        Yard yard;
+        const Job job = yard.start("trap 'touch told' TERM; [ $RANK = 1 ] && exit 1; " + Yard::gate(),
+                                   "deployment: master-worker\nmaxRestarts: 1");
+        WAIT_UNTIL(QFile::exists(yard.path("told")));
+        must(yard.api().stop(job.id).wait());
+        WAIT_UNTIL(QFile::exists(QString::fromStdString(yard.runFolder(job.id).attempt()) + "/worker-0/stop"));
+        yard.release();
+        QCOMPARE(yard.waitForEnd(job.id).attempts.size(), 1);
+    }
+
     void estimatesComeFromLimitsAndEarlierJobs()
     {
         Yard yard("0, 0, 0, 1024, A\n");

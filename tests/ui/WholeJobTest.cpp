@@ -54,6 +54,16 @@ class WholeJobTest : public QObject {
 
     static QMap<QString, Entry> entries(const Yard& yard, const QString& hook)
     {
+        const auto linking = [](Console& console) {
+            if (!console.find<QAbstractButton>("extra").isChecked())
+                console.click("extra");
+        };
+        const auto sweeping = [](Console& console) {
+            console.click("Sweep a parameter");
+            console.chooseFromMenu("Another");
+            console.type("Swept parameter", "b");
+            console.type("Values, such as 0.1, 0.01", "1, 2");
+        };
         const auto exporting = [](Console& console) {
             adding("Add export", {{"Output name", "logs"}})(console);
             console.choose("Export to", "results");
@@ -70,16 +80,14 @@ class WholeJobTest : public QObject {
             {"code", {"Name", adding("Run a snapshot", {{"Code folder", yard.path()}}), yard.path()}},
             {"snapshot", {"Name", clicking("Run a snapshot"), ""}},
             {"commit", {"Name", clicking("Run a snapshot"), ""}},
-            {"link", {"Name", clicking("extra"), "extra"}},
+            {"link", {"Name", linking, "extra"}},
             {"workdir", {"Name", adding("Run in place", {{"Code folder", yard.path()}}), yard.path()}},
             {"command", {"Name", adding("Command", {{"Command", "echo"}}), "echo"}},
             {"startupFile", {"Name", typing("Startup file", "run.sh"), "run.sh"}},
             {"parameters",
              {"Name", adding("Add parameter", {{"Parameter name", "a"}, {"Value, or empty for a flag", "1"}}), "a 1"}},
             {"parameterStyle", {"Name", choosing("Parameter style", "--name value"), "space"}},
-            {"sweep",
-             {"Name", adding("Sweep a parameter", {{"Swept parameter", "b"}, {"Values, such as 0.1, 0.01", "1, 2"}}),
-              "b 1 2"}},
+            {"sweep", {"Name", sweeping, "b 1 2"}},
             {"sensitive",
              {"Name",
               adding("Add sensitive parameter", {{"Sensitive parameter", "key"}, {"Hidden value", "open-sesame"}}),

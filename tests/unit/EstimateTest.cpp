@@ -26,6 +26,21 @@ private slots:
         QCOMPARE(estimate.cost.value().total(), 1.32);
     }
 
+    void roundingTakesNoJobOverItsLimit()
+    {
+        QCOMPARE(estimateOf(jobOf("compute: {pricePerHour: 60}\ncostLimit: 1.5"), {}, m_at).cost.value().total(), 1.5);
+    }
+
+    void aPauseIsNoPartOfThePace()
+    {
+        Pace pace;
+        pace.note(0.1, 1000);
+        pace.note(0.2, 1110);
+        const auto at = [](qint64 seconds) { return fromEpochMs(seconds * 1000); };
+        QCOMPARE(pace.end({{at(1005), at(1105)}}), at(1190));
+        QCOMPARE(pace.end({{at(1005), at(1105)}, {at(1111), at(1121)}}), at(1200));
+    }
+
     void withoutABasisItIsUnknown()
     {
         const QList<Fact> facts =

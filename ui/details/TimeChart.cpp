@@ -112,12 +112,17 @@ MetricPoint TimeChart::shownPoint(const MetricSeries& series) const
     return (left.value && right.value) || distance(nearest) <= 6 ? nearest : MetricPoint{};
 }
 
+QString TimeChart::nameOf(const MetricSeries& series)
+{
+    return series.gpu ? tr("GPU %1").arg(*series.gpu) : series.task;
+}
+
 QString TimeChart::readOutOf(const MetricSeries& series) const
 {
     const MetricPoint point = shownPoint(series);
     const QString value = point.value ? formatMetric(m_metric, *point.value) : tr("no sample");
     if (m_series.size() > 1)
-        return (series.gpu ? tr("GPU %1").arg(*series.gpu) : series.task) + ": " + value;
+        return nameOf(series) + ": " + value;
     if (!point.value || !series.limit || m_metric == Metric::GpuUtilization)
         return value;
     if (m_metric == Metric::GpuMemory)
@@ -171,7 +176,10 @@ void TimeChart::paintHeader(QPainter& painter) const
     for (qsizetype i = m_hasSamples ? m_series.size() - 1 : -1; i >= 0; --i) {
         const std::optional<double> value = shownPoint(m_series[i]).value;
         const QString brief = value ? formatMetric(m_metric, *value) : "–";
-        const QString text = namesFit ? readOutOf(m_series[i]) : brief;
+        // Where both do not fit, the names make a legend, and the pointer brings the values.
+        const QString text = namesFit                          ? readOutOf(m_series[i])
+                             : m_hover || m_series.size() == 1 ? brief
+                                                               : nameOf(m_series[i]);
         if (painter.fontMetrics().horizontalAdvance(text) > room.width())
             break;
         painter.setPen(m_series.size() > 1 ? theme::seriesColor(i) : theme::color(m_hover ? Ink::Text : Ink::Muted));

@@ -48,6 +48,7 @@ private:
         return point.value && point.time >= m_range.from && point.time <= m_range.to;
     }
     MetricPoint shownPoint(const MetricSeries& series) const;
+    static QString nameOf(const MetricSeries& series);
     QString readOutOf(const MetricSeries& series) const;
     void zoomAround(Time centre, double factor);
     void paintHeader(QPainter& painter) const;

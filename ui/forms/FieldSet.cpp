@@ -1,6 +1,7 @@
 #include "ui/forms/FieldSet.h"
 
 #include "models/domain/CommandLine.h"
+#include "models/domain/SpecParts.h"
 #include "ui/widgets/Layout.h"
 
 namespace ty::ui {
@@ -44,6 +45,10 @@ QString FieldSet::textOf(const Node& value)
         parts << textOf(child);
     if (value.kind == Node::Kind::List)
         return value.key == "command" ? shellJoin(parts) : parts.join(", ");
+    if (value.kind == Node::Kind::Map && value.key.startsWith("compute.") && value.value("name").isNull()) {
+        QList<FieldError> ignored;
+        return describeCompute(readCompute(FieldReader(value, ignored)));
+    }
     if (value.kind == Node::Kind::Map)
         return value.value("name").isNull() ? tr("Its own settings") : value.value("name").text;
     return value.text;

@@ -18,14 +18,12 @@ QStringList valuesIn(const Node& node)
 
 void describeSize(Card& card, const LibraryItem& item, const LiveServer& server)
 {
-    const Fit fit = Fit::of(item.spec.compute.value_or(Compute{}), server.info().machine);
+
     const LibraryItem* cluster =
         server.library().find(LibraryKind::Cluster, item.spec.cluster.isEmpty() ? localCluster : item.spec.cluster);
     card.detail = briefOf(item);
     card.aside = cluster ? cluster->location : QString();
-    card.note = server.isLive() ? fit.verdict : QString();
-    card.noteInk = std::array{Ink::Success, Ink::Warning, Ink::Danger}.at(fit.kind);
-    card.tip = fit.reason;
+    showFit(card, item.spec.compute.value_or(Compute{}), server);
 }
 
 } // namespace
@@ -62,6 +60,15 @@ QString iconNameOf(LibraryKind kind)
     constexpr std::array names{"folder", "template", "box", "chip", "database", "key", "computer"};
     static_assert(names.size() == libraryKinds.size());
     return names.at(static_cast<size_t>(kind));
+}
+
+bool showFit(Card& card, const Compute& compute, const LiveServer& server)
+{
+    const Fit fit = Fit::of(compute, server.info().machine);
+    card.note = server.isLive() ? fit.verdict : QString();
+    card.noteInk = std::array{Ink::Success, Ink::Warning, Ink::Danger}.at(fit.kind);
+    card.tip = fit.reason;
+    return fit.kind != Fit::Never;
 }
 
 } // namespace ty::ui

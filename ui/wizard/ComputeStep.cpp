@@ -3,6 +3,7 @@
 #include "models/domain/ItemFacts.h"
 #include "models/domain/JobFields.h"
 #include "models/domain/SpecParts.h"
+#include "ui/library/ItemCard.h"
 #include "ui/widgets/Layout.h"
 
 namespace ty::ui {
@@ -88,9 +89,9 @@ void ComputeStep::refresh()
     const Compute chosen = spec().compute.value_or(Compute{});
     m_gallery->setCards(cardsOf(LibraryKind::Compute, [&](Card& card, const LibraryItem& item) {
         card.isChosen = item.name == chosen.name && item.spec.resources() == chosen.resources;
-        card.isEnabled =
-            card.isChosen
-            || Fit::of(item.spec.compute.value_or(Compute{}), draft().server().info().machine).kind != Fit::Never;
+        Compute all = item.spec.compute.value_or(Compute{});
+        all.resources = totalOf(layOut(spec().deployment.value_or(Deployment{}), all));
+        card.isEnabled = showFit(card, all, draft().server()) || card.isChosen;
     }));
 }
 

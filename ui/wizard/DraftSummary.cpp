@@ -38,7 +38,7 @@ QList<std::pair<QString, QString>> summaryRows(const JobSpec& spec, const std::o
                                      ? bound + formatDuration(std::chrono::seconds(*estimate.durationSeconds))
                                      : unknown},
             {Tr::tr("Cost"), estimate.cost ? bound + formatMoney(estimate.cost->total()) : unknown},
-            {Tr::tr("of it storage"),
+            {Tr::tr("Storage in that"),
              when(estimate.cost && estimate.cost->storage > 0, formatMoney(estimate.cost.value_or(Cost{}).storage))}};
 }
 

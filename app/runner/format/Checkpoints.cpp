@@ -34,6 +34,28 @@ std::string targetOf(const fs::path& link)
     return inside.empty() || *inside.begin() == ".." ? std::string() : inside.begin()->string();
 }
 
+bool isDraftOrLog(const std::string& name)
+{
+    const std::set<fs::path> endings{".tmp", ".temp", ".part", ".partial", ".log"};
+    return endings.contains(fs::path(name).extension()) || name.starts_with("tmp-")
+           || name.find("-checkpoint-tmp") != std::string::npos;
+}
+
+bool isNumbered(const std::string& name)
+{
+    const std::set<fs::path> endings{".h5", ".hdf5", ".t7", ".bz2"};
+    const std::string stem = endings.contains(fs::path(name).extension()) ? fs::path(name).stem().string() : name;
+    return stem.find_first_of("0123456789") != std::string::npos;
+}
+
+/// TensorFlow, Caffe and PaddlePaddle save one checkpoint as several files, which have this in common.
+std::string setOf(const std::string& name)
+{
+    const std::set<std::string> endings{".index", ".meta", ".caffemodel", ".solverstate", ".pdparams", ".pdopt"};
+    const std::string ending = fs::path(name).extension();
+    return endings.contains(ending) || ending.starts_with(".data-") ? fs::path(name).stem().string() : name;
+}
+
 } // namespace
 
 std::vector<CheckpointEntry> listCheckpoints(const std::string& folder)
@@ -62,11 +84,22 @@ std::vector<CheckpointEntry> listCheckpoints(const std::string& folder)
 
 std::vector<std::string> surplusOf(const std::vector<CheckpointEntry>& entries, int keep, std::int64_t settledByMs)
 {
-    std::vector<std::string> names;
-    int settled = 0;
+    const bool areNumbered = std::ranges::any_of(
+        entries, [](const CheckpointEntry& entry) { return isNumbered(entry.name) && !isDraftOrLog(entry.name); });
+    std::set<std::string> unsettled;
     for (const CheckpointEntry& entry : entries) {
-        settled += entry.changedMs <= settledByMs ? 1 : 0;
-        if (entry.changedMs <= settledByMs && settled > std::max(keep, 1) && !entry.isNamedByLink)
+        if (entry.changedMs > settledByMs)
+            unsettled.insert(setOf(entry.name));
+    }
+    std::vector<std::string> names;
+    std::set<std::string> kept;
+    for (const CheckpointEntry& entry : entries) {
+        const std::string set = setOf(entry.name);
+        if (unsettled.contains(set) || isDraftOrLog(entry.name) || areNumbered != isNumbered(entry.name))
+            continue;
+        if (std::ssize(kept) < std::max(keep, 1))
+            kept.insert(set);
+        if (!kept.contains(set) && !entry.isNamedByLink)
             names.push_back(entry.name);
     }
     return names;

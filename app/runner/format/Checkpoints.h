@@ -21,7 +21,14 @@ struct CheckpointEntry {
 /// another entry is only a second name.
 std::vector<CheckpointEntry> listCheckpoints(const std::string& folder);
 
+/// The name of a link with which a job that is to start from a checkpoint keeps it from being pruned.
+inline std::string holdOf(const std::string& job)
+{
+    return ".trainyard-wanted-by-" + job;
+}
+
 /// The entries that are older than the `keep` newest of those which have not changed since `settledByMs`.
+/// What is plainly no checkpoint is neither counted nor given: drafts, logs, and `best.pt` among numbered ones.
 std::vector<std::string> surplusOf(const std::vector<CheckpointEntry>& entries, int keep, std::int64_t settledByMs);
 
 } // namespace ty::run

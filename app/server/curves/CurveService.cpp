@@ -29,6 +29,17 @@ QList<int> idleGpusIn(const Metrics& metrics)
     return idle;
 }
 
+Pace::Pauses pausesIn(QList<JobEvent> events)
+{
+    events.removeIf([](const JobEvent& event) { return !event.status; });
+    Pace::Pauses pauses;
+    for (qsizetype i = 1; i < events.size(); ++i) {
+        if (events[i - 1].status == JobStatus::Paused)
+            pauses.emplace_back(events[i - 1].time, events[i].time);
+    }
+    return pauses;
+}
+
 } // namespace
 
 CurveService::CurveService(JobLedger& ledger, const JobStore& store, JobFiles files)
@@ -103,7 +114,14 @@ void CurveService::take(const Job& read, const JobCurves::Reading& reading)
         return;
     if (std::exchange(m_followed[read.id].eventFiles, reading.runs.size()) != reading.runs.size())
         emit eventFilesChanged(read.id);
-    if (std::exchange(job->progress, *reading.progress) != *reading.progress)
+    if (std::exchange(m_followed[read.id].status, job->status()) != job->status())
+        m_followed[read.id].pauses = pausesIn(m_store.events(read.id));
+    TrainingProgress progress = *reading.progress;
+    progress.endsAt = std::exchange(progress.pace, {}).end(m_followed[read.id].pauses);
+    if (read.status() == JobStatus::Completed) // Many scripts never print that an epoch has reached its end.
+        progress.epochsDone =
+            std::max(progress.epochsDone, static_cast<qint64>(std::clamp(progress.epoch.value_or(0), 0.0, 1e15)));
+    if (std::exchange(job->progress, progress) != progress)
         m_ledger.save(*job);
     if (reading.divergence)
         warn(*job, "diverged", *reading.divergence);

@@ -38,6 +38,8 @@ private:
     };
     struct Followed {
         bool isReading = false;
+        JobStatus status = JobStatus::Queued; ///< When the pauses were read.
+        Pace::Pauses pauses;
         Time nextAt;
         Time gpusCheckedAt = now();
         qsizetype eventFiles = 0;

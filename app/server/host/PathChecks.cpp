@@ -14,7 +14,8 @@ std::optional<QString> pathFault(const Account& account, const QString& path, bo
         return Tr::tr("%1 is not a full path. It must start with “/”.").arg(inQuotes(path));
     const PathInfo info = account.inspect(path);
     if (info.kind == PathInfo::Kind::Missing)
-        return Tr::tr("The folder %1 does not exist.").arg(inQuotes(path));
+        return (fileWillDo ? Tr::tr("The file or folder %1 does not exist.") : Tr::tr("The folder %1 does not exist."))
+            .arg(inQuotes(path));
     if (info.kind == PathInfo::Kind::File)
         return fileWillDo ? std::nullopt
                           : std::optional(Tr::tr("%1 is a file, and a folder is needed.").arg(inQuotes(path)));

@@ -1,4 +1,5 @@
 #include "app/server/jobs/JobFiles.h"
+#include "app/runner/format/Checkpoints.h"
 #include "app/runner/system/Tree.h"
 
 #include <filesystem>
@@ -41,6 +42,13 @@ Job JobFiles::located(Job job) const
     job.checkpointFolder = folders.checkpoints;
     job.commandLine = commandLineOf(job.spec, folders);
     return job;
+}
+
+void JobFiles::holdFirstCheckpoint(const Job& job) const
+{
+    const QString from = job.spec.checkpointPolicy().from;
+    if (const QString place = from.section('/', 0, -2); place == foldersOf(from.section('/', -3, -3)).checkpoints)
+        QFile::link(from.section('/', -1), place + '/' + QString::fromStdString(run::holdOf(job.id.toStdString())));
 }
 
 Footprint JobFiles::footprint(const Job& job) const

@@ -21,6 +21,8 @@ struct JobFiles {
 
     /// Fills in the folders and the command line, which follow from where the data folder is now.
     Job located(Job job) const;
+    /// Keeps another job from pruning the checkpoint that this one starts from, until it has its copy.
+    void holdFirstCheckpoint(const Job& job) const;
     /// Walks the job's folder, so it belongs on a worker thread.
     Footprint footprint(const Job& job) const;
 };

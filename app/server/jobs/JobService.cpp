@@ -118,6 +118,7 @@ Result<Job> JobService::submit(const JobSpec& spec, const QString& folder, Submi
         if (const QByteArray sealed = sealParameters(resolved, m_admission.library.vault()); !sealed.isEmpty())
             m_store.setSealedParameters(job.id, sealed);
         recordUses(job);
+        m_files.holdFirstCheckpoint(job);
     }
     const Job& job = jobs.first();
     submission.jobId = job.id;
@@ -165,7 +166,10 @@ Result<Page<Job>> JobService::stopGroup(const QString& id)
 void JobService::end(Job& job)
 {
     if (job.status() == JobStatus::Queued) {
-        m_ledger.move(job, JobStatus::Stopped, {ReasonCode::Stopped, tr("Stopped on request, before it started.")});
+        m_ledger.move(job, JobStatus::Stopped,
+                      {ReasonCode::Stopped, job.current().origin == AttemptOrigin::User
+                                                ? tr("Stopped on request, before it started.")
+                                                : tr("Stopped on request, while it waited for another attempt.")});
         return;
     }
     const QString grace = formatDuration(job.spec.stopGrace.value_or(defaultStopGrace));

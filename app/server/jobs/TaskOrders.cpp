@@ -17,6 +17,16 @@ namespace {
 constexpr auto idleMpiWorker = "echo 'The ranks of this worker run under launcher-0, whose log has their output.'\n"
                                "while :; do sleep 86400; done";
 
+/// A rank that raises waits in MPI_Finalize for ever, unless mpi4py runs the script and aborts the others.
+Invocation abortingOnError(Invocation invocation, const JobSpec& spec)
+{
+    if (spec.deployment.value_or(Deployment{}).type == DeploymentType::Mpi
+        && spec.startupFile.endsWith(".py", Qt::CaseInsensitive))
+        invocation.script = R"(python3 -c 'import mpi4py' 2>/dev/null || exec "$@"
+ranks=$3; shift 4; exec mpirun -np "$ranks" python3 -m mpi4py "$@")";
+    return invocation;
+}
+
 run::Variables asBytes(const QList<Variable>& variables)
 {
     run::Variables bytes;
@@ -167,7 +177,8 @@ TaskOrder TaskOrders::orderFor(qsizetype task) const
     const TaskKey key{m_job.id, m_job.current().number, m_planned[task].name()};
     const run::RunFolder folder = m_files.runFolder(key);
     const bool idles = m_rendezvous.type == DeploymentType::Mpi && m_planned[task].role == Role::Worker;
-    const Invocation invocation = idles ? Invocation{idleMpiWorker} : invocationOf(spec, m_files.foldersOf(m_job.id));
+    const Invocation invocation =
+        idles ? Invocation{idleMpiWorker} : abortingOnError(invocationOf(spec, m_files.foldersOf(m_job.id)), spec);
     const Environment environment = spec.environment.value_or(Environment{});
     const QList<int> gpus = gpusOf(task);
 

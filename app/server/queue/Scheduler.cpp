@@ -1,5 +1,6 @@
 #include "app/server/queue/Scheduler.h"
 
+#include "models/domain/Limits.h"
 #include "models/domain/Rendezvous.h"
 #include "models/domain/Text.h"
 
@@ -83,6 +84,8 @@ void reserve(Machine& machine, const Resources& resources, const QList<int>& gpu
 QList<FieldError> neverFits(const Machine& machine, const JobSpec& spec)
 {
     const Deployment deployment = spec.deployment.value_or(Deployment{});
+    if (deployment.taskCount() > limits::tasks) // That is refused with its own reason.
+        return {};
     for (const PlannedTask& task : spec.tasks()) {
         QList<FieldError> faults = task.index == 0 ? machine.neverFits(task.compute) : QList<FieldError>();
         for (FieldError& fault : faults) {

@@ -71,7 +71,7 @@ QString shortened(QString line)
 QStringList tellingLines(QStringList lines)
 {
     static const QRegularExpression noise(
-        R"(^\s|^$|^wandb:|^\[?[WI] ?\d|: [WI] tensorflow/|(?i:\bwarn(ing)?\b)|\wWarning:|HYDRA_FULL_ERROR|^See https://hydra)");
+        R"(^\s|^$|^-{10}|^wandb:|^\[?[WI] ?\d|: [WI] tensorflow/|(?i:\bwarn(ing)?\b)|\wWarning:|HYDRA_FULL_ERROR|^See https://hydra)");
     lines.removeIf([](const QString& line) { return line.contains(noise); });
     return lines;
 }
@@ -90,18 +90,20 @@ struct RankOutput {
     QStringList lines;
     bool hadLauncher = false;
     int signal = 0; ///< That ended the rank, by torchrun's account.
+    QString rank;
 };
 
 RankOutput rankOutputOf(const QStringList& lastLines)
 {
     static const QRegularExpression report(
-        R"(\bfailed \(exitcode: (-?\d+)\) local_rank|^Primary job +terminated normally|^(mpirun|mpiexec|prterun) (detected|noticed|has exited))");
+        R"(\bfailed \(exitcode: (-?\d+)\) local_rank(?:: (\d+))?|^Primary job +terminated normally|^(?:mpirun|mpiexec|prterun) (?:detected|noticed|has exited))");
     RankOutput output{withoutPrefixes(lastLines)};
     const qsizetype at = output.lines.indexOf(QRegularExpression(".*(" + report.pattern() + ").*"));
     if (at < 0)
         return output;
     output.hadLauncher = true;
     output.signal = std::max(0, -report.match(output.lines[at]).captured(1).toInt());
+    output.rank = report.match(output.lines[at]).captured(2);
     output.lines.resize(at);
     output.lines.removeIf([](const QString& line) { return line.startsWith("----------"); });
     return output;
@@ -113,6 +115,8 @@ std::optional<Reason> causeInLog(const QStringList& lines, bool hadLauncher)
         R"(^\S+: error: |^([Ee]rror|ERROR|fatal|FATAL)\b|: Permission denied$)"
         // Hydra's, which it prints without a traceback.
         R"(|^(In '.*': )?Could not (override|find|load|append|delete) |^Cannot find primary config|^(mismatched input|no viable alternative|LexerNoViableAlt))");
+    if (!lines.filter("There are not enough slots available").isEmpty())
+        return Reason{ReasonCode::ExitCode, Tr::tr("mpirun was asked for more ranks than the job has workers or GPUs")};
     const std::optional<PrintedException> exception = lastException(lines, hadLauncher);
     const QStringList after = tellingLines(exception ? lines.sliced(exception->line + 1) : lines);
     const bool byLauncher = hadLauncher || !after.filter("ChildFailedError").isEmpty();
@@ -127,12 +131,14 @@ std::optional<Reason> causeInLog(const QStringList& lines, bool hadLauncher)
     return std::nullopt;
 }
 
-QString signalCause(int signal, bool wasItself)
+QString signalCause(int signal, bool wasItself, const QString& rank)
 {
     if (signal == SIGSEGV)
         return Tr::tr("Crashed with a segmentation fault");
     if (signal == SIGINT)
         return Tr::tr("Interrupted");
+    if (signal == SIGKILL && !rank.isEmpty())
+        return Tr::tr("Local rank %1 was killed").arg(rank);
     if (signal == SIGKILL || signal == SIGTERM || signal == SIGHUP)
         return wasItself ? Tr::tr("Killed from outside Trainyard") : Tr::tr("One of its processes was killed");
     return Tr::tr("Ended by a signal");
@@ -171,7 +177,7 @@ Reason diagnose(const Failure& failure)
             signal == 0 || signal == SIGABRT ? causeInLog(lines, output.hadLauncher) : std::nullopt)
         return because(*cause);
     if (signal != 0)
-        return because({ReasonCode::Signal, signalCause(signal, !failure.exitCode)});
+        return because({ReasonCode::Signal, signalCause(signal, !failure.exitCode, output.rank)});
     const QStringList told = tellingLines(lines);
     return {ReasonCode::ExitCode, told.isEmpty() ? Tr::tr("Ended with exit code %1.").arg(code)
                                                  : Tr::tr("Ended with exit code %1 after printing “%2”.")

@@ -43,7 +43,7 @@ std::optional<PrintedException> lastException(const QStringList& lines, bool ofS
 bool tellsOfLostPeer(const QString& line)
 {
     static const QRegularExpression loss(
-        "(?i)Connection (closed|reset) by|Connection(Reset|Refused|Aborted)Error|BrokenPipeError|Socket closed|"
+        "(?i)Connection (closed|reset) by|Connection(Reset|Aborted)Error|BrokenPipeError|Socket closed|"
         "Dist(Network|Store)Error(?!.*EADDRINUSE)|Rendezvous(Connection|Closed)Error|remote process "
         "exited|ncclRemoteError|Failed to recv|"
         "UnavailableError|PSUnavailable|Timed out waiting .* (recv|send) operation|Watchdog caught collective");

@@ -29,7 +29,8 @@ QByteArray bodyOf(const Delivery& delivery, QString text, QJsonObject data)
         data.insert("epoch", *delivery.epoch);
     data.insert("event", delivery.event);
     data.insert("id", delivery.id);
-    data.insert("timestamp", toIso(delivery.createdAt));
+    if (!data.contains("timestamp"))
+        data.insert("timestamp", toIso(delivery.createdAt));
     data.insert("text", text.replace('<', "‹").replace('>', "›"));
     return QJsonDocument(data).toJson(QJsonDocument::Compact);
 }
@@ -118,7 +119,10 @@ void WebhookService::announce(const Job& job, WebhookEvent event, std::optional<
         // The last epochs are read only after the end, and should arrive before it.
         const bool waitsForEpochs = !epoch && hasEnded(job.status()) && webhook.wants(WebhookEvent::EpochCompleted);
         delivery.nextTryAt = delivery.createdAt + (waitsForEpochs ? 1s : 0s);
-        const QJsonObject data{{"job", QJsonDocument::fromJson(toJson(job.summary())).object()}};
+        const std::optional<Time> happened =
+            event == WebhookEvent::JobStarted ? job.current().runningAt : job.current().endedAt;
+        const QJsonObject data{{"job", QJsonDocument::fromJson(toJson(job.summary())).object()},
+                               {"timestamp", toIso(happened.value_or(delivery.createdAt))}};
         m_outbox.add({delivery, job.id, job.owner, job.spec.project, webhook.credential,
                       bodyOf(delivery, sentenceFor(job, event, epoch), data)});
         afterStoring(job.id);

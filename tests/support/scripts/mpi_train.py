@@ -12,4 +12,5 @@ for _ in range(50):
     weights -= 0.2 * world.allreduce(2 * (weights @ features - (world.rank + 1)) * features)
 if "--fail" in sys.argv and world.rank == 1:
     raise ValueError("bad batch")
+world.barrier()
 print(f"rank {world.rank} learned {weights.round(2).tolist()}\n", end="")
