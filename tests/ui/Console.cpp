@@ -30,7 +30,10 @@ QWidget* Console::front()
 void Console::click(const QString& button)
 {
     WAIT_UNTIL(isEnabled(button));
-    QTest::mouseClick(&find<QAbstractButton>(button), Qt::LeftButton);
+    auto& found = find<QAbstractButton>(button);
+    // A check box may be wider than its text, and then its middle takes no click.
+    QTest::mouseClick(&found, Qt::LeftButton, {},
+                      found.inherits("QCheckBox") ? QPoint(8, found.height() / 2) : QPoint());
     QCoreApplication::processEvents();
 }
 

@@ -114,8 +114,10 @@ class WholeJobTest : public QObject {
     static JobSpec newestSpec(Yard& yard, qsizetype count)
     {
         const Job newest = newestJob(yard, count);
-        return newest.group.isEmpty() ? newest.spec
-                                      : sweepOf(must(yard.api().jobs({.group = newest.group}).wait()).items);
+        JobSpec spec =
+            newest.group.isEmpty() ? newest.spec : sweepOf(must(yard.api().jobs({.group = newest.group}).wait()).items);
+        std::ranges::sort(spec.parameters, {}, &Parameter::name); // A secret that is typed again goes last.
+        return spec;
     }
 
 private slots:

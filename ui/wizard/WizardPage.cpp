@@ -221,6 +221,7 @@ void WizardPage::showState()
     m_continue->setVisible(!isLast);
     const qint64 count = sweepSize(m_draft->spec().sweep);
     m_create->setText(count > 1 ? tr("Create %L1 trainings").arg(count) : tr("Create training"));
+    m_create->setShortcut(Qt::CTRL | Qt::Key_Return); // Another text drops it.
     m_create->setEnabled(isLive && m_activity.isEmpty());
     m_create->setToolTip(isLive ? m_create->shortcut().toString(QKeySequence::NativeText)
                                 : tr("The server is not connected."));
