@@ -304,6 +304,172 @@ paths:
       responses:
         "200": {description: Its jobs, content: {application/json: {schema: {$ref: "#/components/schemas/JobPage"}}}}
         default: {$ref: "#/components/responses/Problem"}
+  /queue:
+    get:
+      operationId: getQueue
+      summary: The waiting jobs in their order, and the timeline
+      parameters:
+        - {$ref: "#/components/parameters/cluster"}
+        - {name: limit, in: query, schema: {type: integer, default: 1000}}
+      responses:
+        "200": {description: The answer, content: {application/json: {schema: {$ref: "#/components/schemas/Queue"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /queue/pause:
+    post:
+      operationId: pauseQueue
+      summary: Start no job
+      parameters:
+        - {$ref: "#/components/parameters/cluster"}
+      responses:
+        "200": {description: The answer, content: {application/json: {schema: {$ref: "#/components/schemas/Queue"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /queue/resume:
+    post:
+      operationId: resumeQueue
+      summary: Start jobs again
+      parameters:
+        - {$ref: "#/components/parameters/cluster"}
+      responses:
+        "200": {description: The answer, content: {application/json: {schema: {$ref: "#/components/schemas/Queue"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /queue/policy:
+    put:
+      operationId: setQueuePolicy
+      summary: Replace the rules for preemption and time limits
+      parameters:
+        - {$ref: "#/components/parameters/cluster"}
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/QueuePolicy"}}}}
+      responses:
+        "200": {description: The answer, content: {application/json: {schema: {$ref: "#/components/schemas/Queue"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /jobs/{id}/move:
+    post:
+      operationId: moveJob
+      summary: Move a waiting job
+      description: Give one of the three. Beside another job it becomes as urgent as that. 409 if either has left the queue.
+      parameters:
+        - {$ref: "#/components/parameters/id"}
+        - {name: to, in: query, schema: {enum: [top, up, down, bottom]}, description: Within its own part of the queue.}
+        - {name: before, in: query, schema: {type: string}, description: Another job's id.}
+        - {name: after, in: query, schema: {type: string}}
+      responses:
+        "200": {$ref: "#/components/responses/Job"}
+        default: {$ref: "#/components/responses/Problem"}
+  /jobs/{id}/urgent:
+    put:
+      operationId: makeUrgent
+      summary: Make a waiting job the last urgent one
+      parameters:
+        - {$ref: "#/components/parameters/id"}
+      responses:
+        "200": {$ref: "#/components/responses/Job"}
+        default: {$ref: "#/components/responses/Problem"}
+    delete:
+      operationId: makeNormal
+      summary: Make a waiting job the first normal one
+      parameters:
+        - {$ref: "#/components/parameters/id"}
+      responses:
+        "200": {$ref: "#/components/responses/Job"}
+        default: {$ref: "#/components/responses/Problem"}
+  /quotas:
+    get:
+      operationId: listQuotas
+      summary: The quotas, with what is used of them
+      parameters:
+        - {$ref: "#/components/parameters/cluster"}
+      responses:
+        "200": {description: The answer, content: {application/json: {schema: {$ref: "#/components/schemas/Quotas"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /quotas/projects/{name}:
+    put:
+      operationId: setProjectQuota
+      summary: Replace a project's quota. The name * is each that has none
+      parameters:
+        - {$ref: "#/components/parameters/name"}
+        - {$ref: "#/components/parameters/cluster"}
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Quota"}}}}
+      responses:
+        "200": {description: The answer, content: {application/json: {schema: {$ref: "#/components/schemas/Quota"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+    delete:
+      operationId: deleteProjectQuota
+      summary: Remove a project's quota
+      parameters:
+        - {$ref: "#/components/parameters/name"}
+        - {$ref: "#/components/parameters/cluster"}
+      responses:
+        "204": {description: Removed}
+        default: {$ref: "#/components/responses/Problem"}
+  /quotas/members/{name}:
+    put:
+      operationId: setMemberQuota
+      summary: Replace a member's quota. The name * is each that has none
+      parameters:
+        - {$ref: "#/components/parameters/name"}
+        - {$ref: "#/components/parameters/cluster"}
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Quota"}}}}
+      responses:
+        "200": {description: The answer, content: {application/json: {schema: {$ref: "#/components/schemas/Quota"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+    delete:
+      operationId: deleteMemberQuota
+      summary: Remove a member's quota
+      parameters:
+        - {$ref: "#/components/parameters/name"}
+        - {$ref: "#/components/parameters/cluster"}
+      responses:
+        "204": {description: Removed}
+        default: {$ref: "#/components/responses/Problem"}
+  /nodes:
+    get:
+      operationId: listNodes
+      summary: The nodes, and the tasks that hold part of them
+      parameters:
+        - {$ref: "#/components/parameters/cluster"}
+      responses:
+        "200": {description: The answer, content: {application/json: {schema: {$ref: "#/components/schemas/Nodes"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /nodes/{name}/gpus/{index}:
+    put:
+      operationId: setGpuMode
+      summary: Withdraw a GPU, or hand it out in spite of outside processes
+      parameters:
+        - {$ref: "#/components/parameters/name"}
+        - {name: index, in: path, required: true, schema: {type: integer}}
+        - {$ref: "#/components/parameters/cluster"}
+      requestBody: {required: true, content: {application/json: {schema: {type: object, properties: {mode: {$ref: "#/components/schemas/GpuMode"}}}}}}
+      responses:
+        "200": {description: The answer, content: {application/json: {schema: {$ref: "#/components/schemas/Node"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /usage:
+    get:
+      operationId: getUsage
+      summary: GPU hours and cost
+      parameters:
+        - {name: by, in: query, schema: {enum: [both, project, member], default: both}}
+        - {name: from, in: query, schema: {$ref: "#/components/schemas/Time"}}
+        - {name: to, in: query, schema: {$ref: "#/components/schemas/Time"}}
+        - {name: project, in: query, schema: {type: string}}
+        - {name: format, in: query, schema: {enum: [json, csv], default: json}}
+      responses:
+        "200": {description: The answer, content: {application/json: {schema: {$ref: "#/components/schemas/Usage"}}, text/csv: {}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /disk:
+    get:
+      operationId: getDisk
+      summary: What each job and download takes of the disk
+      responses:
+        "200": {description: The answer, content: {application/json: {schema: {$ref: "#/components/schemas/Disk"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /disk/clean-up:
+    post:
+      operationId: cleanUp
+      summary: Delete ended jobs and unused downloads
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/CleanUp"}}}}
+      responses:
+        "200": {description: The answer, content: {application/json: {schema: {$ref: "#/components/schemas/CleanUp"}}}}
+        default: {$ref: "#/components/responses/Problem"}
   /webhooks/test:
     post:
       operationId: testWebhook
@@ -377,7 +543,7 @@ paths:
       description: >
         A snapshot is `snapshot`, `machine` (a Machine), `jobs` (arrays of summaries) and `ready`. A summary is a Job
         without its spec, tasks, attempts, command line and folders. The changes are `job` (a summary), `deleted`
-        (`{id}`), `machine`, `library` and `viewers` (fetch them again) and `stopping`.
+        (`{id}`), `machine`, `library`, `queue` and `viewers` (fetch them again) and `stopping`.
         A client that sends Last-Event-ID gets `resumed`
         and the changes since, or a new snapshot if they are no longer kept. A comment is sent every five seconds.
       parameters: [{name: Last-Event-ID, in: header, schema: {type: string}}]
@@ -587,6 +753,7 @@ components:
     task: {name: task, in: query, schema: {type: string}, description: "By default all for logs and metrics, and the first for a terminal."}
     name: {name: name, in: path, required: true, schema: {type: string}}
     project: {name: project, in: query, schema: {type: string}, description: Its own item hides a shared one of that name.}
+    cluster: {name: cluster, in: query, schema: {type: string, default: local}}
     dryRun: {name: dryRun, in: query, schema: {type: boolean}, description: Only check it. Answers 200.}
   responses:
     Item:
@@ -606,7 +773,8 @@ components:
       examples: [unknown, submitted, waiting_for_resources, waiting_in_line, preparing, running, stop_requested, stopped,
         completed, exit_code, signal, out_of_memory, cuda_out_of_memory, missing_module, missing_file, missing_command,
         python_exception, time_limit, start_failed, runner_lost, rebooted, never_fits, disk_full, data_failed, pull_failed,
-        exporting, export_failed, paused, ending, restarting, backoff, cost_limit]
+        exporting, export_failed, paused, ending, restarting, backoff, cost_limit, queue_paused, quota, gpu_withdrawn,
+        preempted]
     Time: {type: string, format: date-time}
     OptionalTime: {type: [string, "null"], format: date-time}
     Scalar: {type: [string, number, boolean], description: Passed on as it was typed.}
@@ -708,6 +876,8 @@ components:
         tensorboard: {type: boolean, default: false}
         logdir: {type: string}
         curvePatterns: {$ref: "#/components/schemas/Words"}
+        urgent: {type: boolean, default: false}
+        preemptible: {type: boolean, default: false}
         maxRestarts: {type: integer, default: 0, maximum: 100}
         backoffLimit: {type: integer, default: 0, maximum: 100}
         stopGrace: {type: string, default: 30s}
@@ -749,7 +919,7 @@ components:
         startedAt: {$ref: "#/components/schemas/OptionalTime"}
         endedAt: {$ref: "#/components/schemas/OptionalTime"}
         tasks: {type: array, items: {$ref: "#/components/schemas/Task"}}
-        origin: {enum: [user, restart, retry]}
+        origin: {enum: [user, restart, retry, preemption]}
         notBefore: {$ref: "#/components/schemas/OptionalTime", description: Of a retry.}
         runningAt: {$ref: "#/components/schemas/OptionalTime"}
         masterPort: {type: integer}
@@ -788,6 +958,7 @@ components:
         groupName: {type: string}
         health: {type: string, description: Of the latest attempt.}
         taskCount: {type: integer}
+        urgent: {type: boolean}
         tasks: {type: array, items: {$ref: "#/components/schemas/Task"}, description: Of the latest attempt.}
         attempts: {type: array, items: {$ref: "#/components/schemas/Attempt"}}
         spec: {$ref: "#/components/schemas/JobSpec"}
@@ -1104,6 +1275,153 @@ components:
               name: {type: string}
               memoryBytes: {type: [integer, "null"]}
               inUse: {type: boolean}
+              mode: {$ref: "#/components/schemas/GpuMode"}
+              outsiders: {type: array, items: {$ref: "#/components/schemas/GpuProcess"}}
+    GpuMode:
+      enum: [normal, shared, withdrawn]
+    GpuProcess:
+      type: object
+      properties:
+        pid: {type: integer}
+        name: {type: string}
+        memoryBytes: {type: integer}
+    QueuePolicy:
+      type: object
+      properties:
+        preemption: {type: boolean}
+        defaultTimeLimit: {type: [string, "null"], examples: [12h]}
+        maxTimeLimit: {type: [string, "null"], examples: [12h]}
+    QueueEntry:
+      type: object
+      properties:
+        place: {type: integer}
+        id: {type: string}
+        name: {type: string}
+        project: {type: string}
+        owner: {type: string}
+        urgent: {type: boolean}
+        resources: {$ref: "#/components/schemas/Resources"}
+        gpuType: {type: string}
+        reason: {type: string}
+        reasonCode: {$ref: "#/components/schemas/ReasonCode"}
+        reasonProgress: {type: "null"}
+        queuedAt: {$ref: "#/components/schemas/Time"}
+        startsAt: {$ref: "#/components/schemas/OptionalTime"}
+    Booking:
+      type: object
+      properties:
+        id: {type: string}
+        name: {type: string}
+        status: {$ref: "#/components/schemas/Status"}
+        urgent: {type: boolean}
+        gpus: {type: array, items: {type: integer}}
+        from: {$ref: "#/components/schemas/Time"}
+        to: {$ref: "#/components/schemas/OptionalTime"}
+    Queue:
+      type: object
+      properties:
+        cluster: {type: string}
+        at: {$ref: "#/components/schemas/Time"}
+        paused: {type: boolean}
+        policy: {$ref: "#/components/schemas/QueuePolicy"}
+        machine: {$ref: "#/components/schemas/Machine"}
+        urgentJobs: {type: integer}
+        waitingSince: {$ref: "#/components/schemas/OptionalTime"}
+        items: {type: array, items: {$ref: "#/components/schemas/QueueEntry"}}
+        timeline: {type: array, items: {$ref: "#/components/schemas/Booking"}}
+    Quota:
+      type: object
+      properties:
+        scope: {enum: [projects, members], readOnly: true}
+        name: {type: string, readOnly: true}
+        gpus: {type: [integer, "null"]}
+        cpus: {type: [number, "null"]}
+        jobs: {type: [integer, "null"]}
+        defaultTimeLimit: {type: [string, "null"], examples: [12h]}
+        maxTimeLimit: {type: [string, "null"], examples: [12h]}
+        used:
+          type: [object, "null"]
+          readOnly: true
+          properties: {cpus: {type: number}, memoryBytes: {type: integer}, gpus: {type: integer}, jobs: {type: integer}}
+    Quotas:
+      type: object
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Quota"}}
+        next: {type: [string, "null"]}
+    NodeTask:
+      type: object
+      properties:
+        id: {type: string}
+        name: {type: string}
+        project: {type: string}
+        owner: {type: string}
+        task: {type: string}
+        status: {$ref: "#/components/schemas/Status"}
+        resources: {$ref: "#/components/schemas/Resources"}
+        gpus: {type: array, items: {type: integer}}
+        since: {$ref: "#/components/schemas/Time"}
+    Node:
+      type: object
+      properties:
+        cluster: {type: string}
+        name: {type: string}
+        total: {$ref: "#/components/schemas/Resources"}
+        reserved: {$ref: "#/components/schemas/Resources"}
+        gpus: {$ref: "#/components/schemas/Machine/properties/gpus"}
+        gpuProblem: {type: string}
+        waitingJobs: {type: integer}
+        storageBytes: {type: integer}
+        tasks: {type: array, items: {$ref: "#/components/schemas/NodeTask"}}
+    Nodes:
+      type: object
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Node"}}
+        next: {type: [string, "null"]}
+    UsageRow:
+      type: object
+      properties:
+        project: {type: string}
+        member: {type: string}
+        jobs: {type: integer}
+        gpuHours: {type: number}
+        cpuHours: {type: number}
+        cost: {type: number}
+    Usage:
+      type: object
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/UsageRow"}}
+        total: {$ref: "#/components/schemas/UsageRow"}
+    JobOnDisk:
+      type: object
+      properties:
+        id: {type: string}
+        name: {type: string}
+        project: {type: string}
+        owner: {type: string}
+        status: {$ref: "#/components/schemas/Status"}
+        endedAt: {$ref: "#/components/schemas/OptionalTime"}
+        bytes: {type: integer}
+    CachedSource:
+      type: object
+      properties:
+        id: {type: string}
+        name: {type: string}
+        fetchedAt: {$ref: "#/components/schemas/Time"}
+        inUse: {type: boolean}
+        bytes: {type: integer}
+    Disk:
+      type: object
+      properties:
+        jobs: {type: array, items: {$ref: "#/components/schemas/JobOnDisk"}}
+        cache: {type: array, items: {$ref: "#/components/schemas/CachedSource"}}
+        snapshotBytes: {type: integer}
+        freeBytes: {type: integer}
+    CleanUp:
+      type: object
+      properties:
+        jobs: {$ref: "#/components/schemas/Words"}
+        cache: {$ref: "#/components/schemas/Words"}
+        refusals: {$ref: "#/components/schemas/Words", readOnly: true, description: Why each of the others stays.}
     Server:
       type: object
       properties:

@@ -87,6 +87,10 @@ const QString& Command::project()
 {
     return text("--project", "The project, where a name is in several");
 }
+const QString& Command::cluster()
+{
+    return text("--cluster", "By default this computer");
+}
 const bool& Command::json()
 {
     return flag("--json", "Print JSON");
@@ -95,6 +99,15 @@ const bool& Command::json()
 void Command::runs(Action action)
 {
     m_app->callback([&chosen = m_chosen, action = std::move(action)] { chosen = action; });
+}
+
+void Command::runsAlone(Action action)
+{
+    m_app->require_subcommand(0, 1);
+    m_app->callback([app = m_app, &chosen = m_chosen, action = std::move(action)] {
+        if (app->get_subcommands().empty())
+            chosen = action;
+    });
 }
 
 } // namespace ty::cli

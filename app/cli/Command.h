@@ -29,9 +29,12 @@ public:
     };
     JobArgument job();
     const QString& project();
+    const QString& cluster();
     const bool& json();
 
     void runs(Action action);
+    /// For a command that has subcommands, when none is given.
+    void runsAlone(Action action);
 
 private:
     CLI::App* m_app;
@@ -66,6 +69,11 @@ void declareDelete(Command command);
 void declareConnect(Command command);
 void declareExport(Command command);
 void declareLibrary(Command command, LibraryKind kind);
+void declareQueue(Command command);
+void declareQuota(Command command);
+void declareNodes(Command command);
+void declareUsage(Command command);
+void declareDisk(Command command);
 void declareServer(Command command);
 
 } // namespace ty::cli

@@ -5,16 +5,6 @@ namespace ty::cli {
 namespace {
 
 /// A time, or how long ago.
-Result<std::optional<Time>> parseMoment(const QString& text)
-{
-    if (const Result<Duration> ago = parseDuration(text); ago && !text.back().isDigit())
-        return std::optional(now() - *ago);
-    if (const std::optional<Time> time = parseTime(text))
-        return time;
-    return Error{ErrorCode::Invalid,
-                 Tr::tr("%1 is neither a time such as 2026-01-31T14:00 nor an age such as 10m.").arg(inQuotes(text))};
-}
-
 void printSummary(const Metrics& metrics)
 {
     QList<QStringList> rows{{"METRIC", "TASK", "LAST", "MEAN", "PEAK", "SAMPLES"}};

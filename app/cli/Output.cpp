@@ -60,4 +60,14 @@ QString timeText(std::optional<Time> time)
     return time ? toLocal(*time).toString("yyyy-MM-dd HH:mm:ss") : "-";
 }
 
+Result<std::optional<Time>> parseMoment(const QString& text)
+{
+    if (const Result<Duration> ago = parseDuration(text); ago && !text.back().isDigit())
+        return std::optional(now() - *ago);
+    if (const std::optional<Time> time = parseTime(text))
+        return time;
+    return Error{ErrorCode::Invalid,
+                 Tr::tr("%1 is neither a time such as 2026-01-31T14:00 nor an age such as 10m.").arg(inQuotes(text))};
+}
+
 } // namespace ty::cli

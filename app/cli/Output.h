@@ -20,6 +20,9 @@ void printJson(const T& value)
 
 QString timeText(std::optional<Time> time);
 
+/// A time, or an age such as `10m`.
+Result<std::optional<Time>> parseMoment(const QString& text);
+
 /// Reads the value of an option, naming the option in the error.
 template <class T>
 Result<T> optionValue(const char* option, const QString& text, Result<T> (*parse)(const QString&), T fallback = {})

@@ -1,3 +1,4 @@
+#include "app/cli/KeyOptions.h"
 #include "app/cli/Submitting.h"
 #include "models/domain/JobFields.h"
 #include "models/domain/JobName.h"
@@ -61,43 +62,23 @@ Result<QList<Variable>> variablesFor(const QStringList& options, bool inherits)
     return spec.env;
 }
 
-/// Options that each stand for one key of a job file.
-class KeyOptions {
-public:
-    explicit KeyOptions(Command& command)
-    {
-        const auto add = [&](const char* option, const QString& key, const char* help) {
-            m_values.emplace_back(key, &command.text(option, help));
-        };
-        add("--deployment", "deployment.type", "master-worker, ps-worker, server-worker, collective or mpi");
-        add("--workers", "deployment.workers", "Of a distributed job, without its master");
-        add("--servers", "deployment.servers", "Of ps-worker and server-worker");
-        add("--master-port", "deployment.masterPort", "By default a free one");
-        add("--max-restarts", "maxRestarts", "Restarts in place after a failure");
-        add("--backoff-limit", "backoffLimit", "Further attempts through the queue");
-        add("--stop-grace", "stopGrace", "Time to save after Stop (default 30s)");
-        add("--time-limit", "timeLimit", "Such as 12h");
-        add("--cost-limit", "costLimit", "At the prices of --compute");
-        add("--keep-checkpoints", "checkpoints.keep", "By default all");
-        add("--from-checkpoint", "checkpoints.from", "A file or a folder to copy in first");
-        add("--webhook", "webhooks", "An address that hears of every event");
-    }
-
-    void addTo(Node& document) const
-    {
-        for (const auto& [key, value] : m_values) {
-            if (value->isEmpty())
-                continue;
-            const QString outer = key.section('.', 0, 0);
-            Node group = document.value(outer).isNull() ? Node::map() : document.value(outer);
-            group.addText(key.section('.', 1), *value);
-            document.set(outer, key == outer ? Node::of(*value) : group);
-        }
-    }
-
-private:
-    QList<std::pair<QString, const QString*>> m_values;
-};
+KeyOptions jobKeyOptions(Command& command)
+{
+    KeyOptions keys;
+    keys.add(command, "--deployment", "deployment.type", "master-worker, ps-worker, server-worker, collective or mpi");
+    keys.add(command, "--workers", "deployment.workers", "Of a distributed job, without its master");
+    keys.add(command, "--servers", "deployment.servers", "Of ps-worker and server-worker");
+    keys.add(command, "--master-port", "deployment.masterPort", "By default a free one");
+    keys.add(command, "--max-restarts", "maxRestarts", "Restarts in place after a failure");
+    keys.add(command, "--backoff-limit", "backoffLimit", "Further attempts through the queue");
+    keys.add(command, "--stop-grace", "stopGrace", "Time to save after Stop (default 30s)");
+    keys.add(command, "--time-limit", "timeLimit", "Such as 12h");
+    keys.add(command, "--cost-limit", "costLimit", "At the prices of --compute");
+    keys.add(command, "--keep-checkpoints", "checkpoints.keep", "By default all");
+    keys.add(command, "--from-checkpoint", "checkpoints.from", "A file or a folder to copy in first");
+    keys.add(command, "--webhook", "webhooks", "An address that hears of every event");
+    return keys;
+}
 
 } // namespace
 
@@ -109,7 +90,9 @@ void declareRun(Command command)
     const QString& cpus = command.text("--cpus", "CPUs to reserve, such as 4 or 0.5 (default 1)");
     const QString& memory = command.text("--memory", "Memory to reserve, such as 8GiB");
     const QString& gpus = command.text("--gpus", "GPUs of its own (default 0)");
-    const KeyOptions keys(command);
+    const bool& urgent = command.flag("--urgent", "Wait ahead of all normal jobs");
+    const bool& preemptible = command.flag("--preemptible", "It may be stopped and queued again for an urgent job");
+    const KeyOptions keys = jobKeyOptions(command);
     const QStringList& variables =
         command.texts("-e,--env", "NAME=VALUE, or NAME to pass yours on; may be repeated", false);
     const QString& environment = command.text("--environment", "One of the library's, instead of the active one");
@@ -133,10 +116,11 @@ void declareRun(Command command)
         if (!size.isEmpty() && !compute.children.empty())
             return Error{ErrorCode::Invalid, Tr::tr("Give --compute or your own numbers, not both.")};
         document.add("compute", size.isEmpty() ? compute : Node::of(size));
-        keys.addTo(document);
+        document.set("urgent", urgent ? Node::boolean(true) : Node());
+        document.set("preemptible", preemptible ? Node::boolean(true) : Node());
         document.addText("environment", environment);
         document.set("data", data.isEmpty() ? Node() : Node::list(data));
-        Result<JobSpec> spec = readJobSpec(document);
+        Result<JobSpec> spec = readJobSpec(keys.changed(document));
         const bool isHere = session.api().locator().isPersonal();
         const Result<QList<Variable>> env = variablesFor(variables, isHere && environment.isEmpty());
         if (!spec || !env)

@@ -25,8 +25,7 @@ Result<int> printStatus(Session& session, bool json)
         {Tr::tr("Memory"),
          Tr::tr("%1 of %2 reserved").arg(formatSize(machine.reserved.memory), formatSize(machine.total.memory))}};
     for (const Gpu& gpu : machine.gpus)
-        rows << QStringList{Tr::tr("GPU %1").arg(gpu.index),
-                            gpu.name + ", " + (gpu.inUse ? Tr::tr("in use") : Tr::tr("free"))};
+        rows << QStringList{Tr::tr("GPU %1").arg(gpu.index), gpu.name + ", " + NodeReport::stateOf(gpu).toLower()};
     if (machine.gpus.isEmpty())
         rows << QStringList{Tr::tr("GPUs"), machine.gpuProblem.isEmpty() ? Tr::tr("none") : machine.gpuProblem};
     printTable(rows << QStringList{Tr::tr("Waiting jobs"), QString::number(machine.waitingJobs)});

@@ -32,6 +32,11 @@ void declareCommands(CLI::App& app, Action& chosen)
     declareDelete({app, "delete", "Delete jobs with their logs and outputs, but never your code or data", chosen});
     declareConnect({app, "connect", "Open a shell, or run a command, in a running job", chosen});
     declareExport({app, "export", "Print a job as a job file, without its secrets", chosen});
+    declareQueue({app, "queue", "Show the waiting jobs in their order, or reorder and pause them", chosen});
+    declareQuota({app, "quota", "Limits for a project or a member", chosen});
+    declareNodes({app, "nodes", "Show who holds which GPU, or withdraw one", chosen});
+    declareUsage({app, "usage", "Show GPU hours and cost by project and member", chosen});
+    declareDisk({app, "disk", "Show what jobs and downloads take of the disk, or clean up", chosen});
     declareLibrary({app, "project", "Projects, which group jobs and library items", chosen}, LibraryKind::Project);
     declareLibrary({app, "template", "Templates: parts of a job, with typed parameters", chosen},
                    LibraryKind::Template);

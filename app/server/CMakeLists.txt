@@ -1,4 +1,4 @@
-foreach(folder http host store telemetry queue library engines jobs curves viewers webhooks api)
+foreach(folder http host store telemetry queue library engines jobs curves viewers webhooks usage api)
     add_subdirectory(${folder})
 endforeach()
 

@@ -39,20 +39,25 @@ Result<> serve(const DataFolder& data, quint16 port, Starter& starter)
     const SourceProbe probe{engine, account, library};
     JobLedger ledger(database, store, files);
     WebhookService webhooks(database, ledger, library);
-    Estimator estimator(ledger, store, engine);
-    Dispatcher dispatcher(database, store, ledger, engine, account, library, files);
-    JobService jobs(store, ledger, dispatcher, estimator, {library, store, snapshots, account}, files);
+    UsageLog usage(database, ledger);
+    RuleBook rules(database);
+    Dispatcher dispatcher(database, store, ledger, engine, account, library, rules, files);
+    Estimator estimator(ledger, store, dispatcher);
+    QueueService queue(database, ledger, rules, dispatcher, estimator);
+    JobService jobs(store, ledger, dispatcher, estimator, {library, store, snapshots, account, rules}, files);
+    const DiskService disk{store, ledger, jobs, files};
     ChangeFeed feed(store, ledger, dispatcher, library);
     const QByteArray token = newSecret();
     CurveService curves(ledger, store, files);
     ViewerService viewers({engine, account, jobs, ledger, dispatcher, library, curves, files, token});
     QObject::connect(&viewers, &ViewerService::changed, &feed, &ChangeFeed::announceViewers);
+    QObject::connect(&queue, &QueueService::changed, &feed, &ChangeFeed::announceQueue);
     // This asks the engine about every started job, so the first client already hears how they ended.
     std::ignore = database.commit();
 
     ServerInfo info{TRAINYARD_VERSION, QCoreApplication::applicationPid(), {}, data.path, account.name()};
-    const Services services{database, store,   ledger,   dispatcher, jobs,  engine,    feed,  library,
-                            curves,   viewers, webhooks, estimator,  probe, snapshots, files, info};
+    const Services services{database, store,     ledger, dispatcher, jobs,  engine, feed,  library,   curves, viewers,
+                            webhooks, estimator, rules,  queue,      usage, disk,   probe, snapshots, files,  info};
     http::HttpServer http(apiHandlers(services, token));
     const Result<quint16> bound = http.listen(port);
     if (!bound)

@@ -6,7 +6,9 @@
 #include "models/domain/Job.h"
 #include "models/domain/JobPlan.h"
 #include "models/domain/Library.h"
+#include "models/domain/Queue.h"
 #include "models/domain/Telemetry.h"
+#include "models/domain/Usage.h"
 #include "models/domain/Viewer.h"
 
 namespace ty {
@@ -89,6 +91,22 @@ public:
     Call<Page<Delivery>> deliveries(const QString& id, const QString& cursor = {});
     Call<Delivery> testWebhook(const Webhook& webhook, const QString& project);
     Call<WebhookKey> webhookKey();
+
+    /// An empty cluster is the server's own computer.
+    Call<Queue> queue(const QString& cluster = {}, int limit = 1000);
+    Call<Queue> setQueuePaused(const QString& cluster, bool isPaused);
+    Call<Queue> setQueuePolicy(const QString& cluster, const QueuePolicy& policy);
+    Call<Job> move(const QString& id, const QueueMove& move);
+    Call<Job> setUrgent(const QString& id, bool isUrgent);
+    Call<Page<Quota>> quotas(const QString& cluster = {});
+    Call<Quota> setQuota(const QString& cluster, const Quota& quota);
+    Call<> removeQuota(const QString& cluster, const Quota& quota);
+    Call<Page<NodeReport>> nodes(const QString& cluster = {});
+    Call<NodeReport> setGpuMode(const QString& cluster, const QString& node, int gpu, GpuMode mode);
+    Call<Usage> usage(const UsageQuery& query);
+    Call<QByteArray> usageCsv(const UsageQuery& query);
+    Call<DiskUse> disk();
+    Call<CleanUp> cleanUp(const CleanUp& wanted);
 
     Call<Page<JobEvent>> events(const QString& id);
     /// Unset times are the job's own start and end. 0 points asks for every sample.

@@ -96,6 +96,8 @@ void LiveServer::handle(const ServerEvent& event)
         reloadLibrary();
     } else if (event.type == "viewers") {
         emit viewersChanged();
+    } else if (event.type == "queue") {
+        emit queueChanged();
     } else if (event.type == "snapshot") {
         reloadLibrary(); // It may have changed just before the stream began.
         m_snapshot.clear();

@@ -39,6 +39,8 @@ signals:
     void machineChanged();
     void libraryChanged(const ty::Library& before);
     void viewersChanged();
+    /// Its order or its rules.
+    void queueChanged();
     void jobsReplaced(const QList<ty::JobSummary>& jobs);
     void jobChanged(const ty::JobSummary& job);
     void jobDeleted(const QString& id);

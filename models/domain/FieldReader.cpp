@@ -65,8 +65,7 @@ bool FieldReader::expectMap(const QString& example) const
     return m_node.kind == Node::Kind::Map;
 }
 
-std::vector<std::pair<QString, FieldReader>> FieldReader::entries(const QStringList& known,
-                                                                  const QStringList& reserved) const
+std::vector<std::pair<QString, FieldReader>> FieldReader::entries(const QStringList& known) const
 {
     std::vector<std::pair<QString, FieldReader>> found;
     QStringList seen;
@@ -81,8 +80,7 @@ std::vector<std::pair<QString, FieldReader>> FieldReader::entries(const QStringL
             else if (!node.isNull())
                 found.emplace_back(*key, child(node, *key));
             seen << *key;
-        } else if (std::ranges::any_of(reserved, isThis)) {
-            typed.refuse(Tr::tr("This version of Trainyard does not support this key."));
+
         } else if (node.key.startsWith(QChar::Nbsp) || node.key.startsWith('\t')) {
             typed.refuse(Tr::tr("This line is indented with a tab or no-break spaces. YAML needs plain spaces."));
         } else {

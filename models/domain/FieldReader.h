@@ -26,9 +26,8 @@ public:
     bool expectMap(const QString& example) const;
 
     /// The entries of a map whose keys are among `known`, by their proper spelling. Entries without a value are left
-    /// out. Other keys are refused; those in `reserved` as keys that this version does not act on.
-    std::vector<std::pair<QString, FieldReader>> entries(const QStringList& known,
-                                                         const QStringList& reserved = {}) const;
+    /// out. Other keys are refused.
+    std::vector<std::pair<QString, FieldReader>> entries(const QStringList& known) const;
 
     template <class T>
     std::optional<T> parsed(Result<T> (*parse)(const QString&)) const

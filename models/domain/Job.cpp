@@ -19,6 +19,12 @@ QString Task::exitText() const
     return signal.isEmpty() ? "–" : signal;
 }
 
+std::optional<QString> JobSummary::whyNot(JobAction action) const
+{
+    return action == JobAction::Stop && reason.code == ReasonCode::Preempted ? std::nullopt
+                                                                             : ty::whyNot(action, status);
+}
+
 QString JobSummary::progressOrReason(Time at) const
 {
     if (const QString text = progressText(at); status == JobStatus::Running && !text.isEmpty())
@@ -91,7 +97,8 @@ JobSummary Job::summary() const
             .group = group,
             .groupName = groupName,
             .health = attempt.health,
-            .taskCount = static_cast<int>(spec.deployment.value_or(Deployment{}).taskCount())};
+            .taskCount = static_cast<int>(spec.deployment.value_or(Deployment{}).taskCount()),
+            .urgent = spec.isUrgent()};
 }
 
 } // namespace ty

@@ -24,10 +24,10 @@ struct Task {
 };
 
 /// Why there is an attempt.
-enum class AttemptOrigin { User, Restart, Retry };
+enum class AttemptOrigin { User, Restart, Retry, Preemption };
 constexpr auto enumKeys(AttemptOrigin)
 {
-    return std::array{"user", "restart", "retry"};
+    return std::array{"user", "restart", "retry", "preemption"};
 }
 
 /// One start of all of a job's tasks.
@@ -78,12 +78,15 @@ struct JobSummary {
     QString groupName;
     QString health;
     int taskCount = 1;
+    bool urgent = false;
 
     /// Of the latest attempt, up to `at` if it has not ended.
     std::optional<Duration> runTime(Time at) const
     {
         return startedAt ? std::optional(endedAt.value_or(at) - *startedAt) : std::nullopt;
     }
+    /// A job that is stopping for an urgent one would return, so a Stop still applies to it.
+    std::optional<QString> whyNot(JobAction action) const;
     /// Whether this is the row that stands for a sweep's jobs.
     bool isSweep() const { return !group.isEmpty() && id == group; }
     /// "Epoch 3/10 · 4 min left", or nothing.

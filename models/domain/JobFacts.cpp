@@ -29,6 +29,13 @@ QString recoveryText(const JobSpec& spec)
     return parts.join(", ");
 }
 
+QString queueText(const JobSpec& spec)
+{
+    if (spec.isUrgent())
+        return jobField("urgent").label;
+    return spec.preemptible == true ? jobField("preemptible").label : QString();
+}
+
 QString checkpointText(const JobSpec& spec)
 {
     const CheckpointPolicy policy = spec.checkpointPolicy();
@@ -98,6 +105,7 @@ QList<Fact> setUpFacts(const Job& job)
         {named("logdir"), spec.logdir, true},
         {named("curvePatterns"), spec.curvePatterns.join('\n'), true},
         {named("sweep"), job.groupName},
+        {Tr::tr("In the queue"), queueText(spec)},
         {named("timeLimit"), spec.timeLimit ? formatDuration(*spec.timeLimit) : QString()},
         {named("costLimit"), spec.costLimit ? formatMoney(*spec.costLimit) : QString()},
         {Tr::tr("After a failure"), recoveryText(spec)},

@@ -25,6 +25,11 @@ Key<JobSpec> partKey(const QString& key, std::optional<Part> JobSpec::* member, 
     return memberKey(key, member, read, [write](const std::optional<Part>& part) { return write(*part); });
 }
 
+Key<JobSpec> flagKey(const QString& key, std::optional<bool> JobSpec::* member)
+{
+    return partKey(key, member, [](const FieldReader& in) { return in.parsed(parseBoolean); }, Node::boolean);
+}
+
 void readCommand(const FieldReader& in, JobSpec& spec)
 {
     if (in.node().kind == Node::Kind::List)
@@ -193,10 +198,7 @@ const QList<JobField>& jobFields()
                   Tr::tr("What the job reads. A folder is used where it is, and the rest is downloaded once.")),
         described(listKey("outputs", &JobSpec::outputs, readOutput, writeOutput), Tr::tr("Exports"),
                   Tr::tr("Copied to a data source while the job runs, and at its end.")),
-        described(partKey(
-                      "tensorboard", &JobSpec::tensorboard,
-                      [](const FieldReader& in) { return in.parsed(parseBoolean); }, Node::boolean),
-                  Tr::tr("Enable TensorBoard"),
+        described(flagKey("tensorboard", &JobSpec::tensorboard), Tr::tr("Enable TensorBoard"),
                   Tr::tr("Puts a link on the job. TensorBoard starts when that is followed.")),
         textField("logdir", &JobSpec::logdir, Tr::tr("Folder of event files"),
                   Tr::tr("Only for a place outside the job's folders that its command does not name.")),
@@ -204,6 +206,9 @@ const QList<JobField>& jobFields()
             listKey(
                 "curvePatterns", &JobSpec::curvePatterns, [](const FieldReader& in) { return in.text(); }, Node::of),
             Tr::tr("Curve patterns"), Tr::tr("Regular expressions for the log, whose named groups become curves.")),
+        described(flagKey("urgent", &JobSpec::urgent), Tr::tr("Urgent"), Tr::tr("Waits ahead of all normal jobs.")),
+        described(flagKey("preemptible", &JobSpec::preemptible), Tr::tr("Preemptible"),
+                  Tr::tr("May be stopped and queued again for an urgent job.")),
         described(countKey("maxRestarts", &JobSpec::maxRestarts), Tr::tr("Restarts"),
                   Tr::tr("After a failure, all tasks start again at once, on what they hold.")),
         described(countKey("backoffLimit", &JobSpec::backoffLimit), Tr::tr("Backoff limit"),
@@ -230,14 +235,14 @@ const JobField& jobField(const QString& key)
 
 Result<JobSpec> readJobSpec(const Node& document)
 {
-    static const QStringList reserved{"urgent"};
+
     if (document.kind != Node::Kind::Map)
         return Error{ErrorCode::Invalid, document.isNull()
                                              ? Tr::tr("The job file is empty. It needs a name and a command.")
                                              : Tr::tr("A job file is keys with values, such as “name: baseline”.")};
     JobSpec spec;
     QList<FieldError> faults;
-    readKeys(FieldReader(document, faults), jobFields(), spec, reserved);
+    readKeys(FieldReader(document, faults), jobFields(), spec);
     for (FieldError& fault : faults) {
         const auto isThis = [&fault](const QString& key) { return key != "name" && sameKey(key, fault.field); };
         if (std::ranges::any_of(keysOf(computeKeys()), isThis))

@@ -107,6 +107,8 @@ JobSpec overlay(JobSpec base, const JobSpec& spec)
     replaceIfGiven(base.stopGrace, spec.stopGrace);
     replaceIfGiven(base.timeLimit, spec.timeLimit);
     replaceIfGiven(base.deployment, spec.deployment);
+    replaceIfGiven(base.urgent, spec.urgent);
+    replaceIfGiven(base.preemptible, spec.preemptible);
     replaceIfGiven(base.maxRestarts, spec.maxRestarts);
     replaceIfGiven(base.backoffLimit, spec.backoffLimit);
     replaceIfGiven(base.costLimit, spec.costLimit);

@@ -108,6 +108,8 @@ struct JobSpec {
     std::optional<bool> tensorboard;
     QString logdir;
     QStringList curvePatterns;
+    std::optional<bool> urgent;
+    std::optional<bool> preemptible;
     std::optional<int> maxRestarts;
     std::optional<int> backoffLimit;
     std::optional<Duration> stopGrace;
@@ -118,6 +120,7 @@ struct JobSpec {
 
     QList<PlannedTask> tasks() const { return layOut(deployment.value_or(Deployment{}), compute.value_or(Compute{})); }
     QStringList taskNames() const;
+    bool isUrgent() const { return urgent == true; }
     bool isDistributed() const { return deployment && deployment->isDistributed(); }
     CheckpointPolicy checkpointPolicy() const { return checkpoints.value_or(CheckpointPolicy{}); }
     QList<Webhook> receivers() const { return webhooks.value_or(QList<Webhook>{}); }

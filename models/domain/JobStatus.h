@@ -44,6 +44,10 @@ enum class ReasonCode {
     Restarting,
     Backoff,
     CostLimit,
+    QueuePaused,
+    Quota,
+    GpuWithdrawn,
+    Preempted,
 };
 constexpr auto enumKeys(ReasonCode)
 {
@@ -78,7 +82,11 @@ constexpr auto enumKeys(ReasonCode)
                       "ending",
                       "restarting",
                       "backoff",
-                      "cost_limit"};
+                      "cost_limit",
+                      "queue_paused",
+                      "quota",
+                      "gpu_withdrawn",
+                      "preempted"};
 }
 
 struct Reason {

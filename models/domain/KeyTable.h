@@ -116,11 +116,11 @@ QStringList keysOf(const Table& table)
 
 /// Returns the keys that were given.
 template <class Table, class T>
-QStringList readKeys(const FieldReader& in, const Table& table, T& value, const QStringList& reserved = {})
+QStringList readKeys(const FieldReader& in, const Table& table, T& value)
 {
     const QStringList keys = keysOf(table);
     QStringList given;
-    for (const auto& [key, entry] : in.entries(keys, reserved)) {
+    for (const auto& [key, entry] : in.entries(keys)) {
         table[keys.indexOf(key)].read(entry, value);
         given << key;
     }

@@ -293,6 +293,7 @@ LibraryItem Library::templateFrom(const JobSpec& spec) const
                               &JobSpec::cluster, &JobSpec::snapshot, &JobSpec::commit})
         (part.*member).clear();
 
+    part.urgent.reset();
     if (part.checkpoints)
         part.checkpoints->from.clear();
     referByName(part, *this, spec.project);

@@ -37,6 +37,16 @@ bool Gpu::isOfType(const QString& type) const
     return type.isEmpty();
 }
 
+QString Gpu::outsidersText() const
+{
+    if (outsiders.isEmpty())
+        return {};
+    const GpuProcess& first = outsiders.first();
+    const QString text =
+        Tr::tr("%1 (pid %2)").arg(first.name.isEmpty() ? Tr::tr("a process") : first.name, QString::number(first.pid));
+    return outsiders.size() == 1 ? text : Tr::tr("%1 and %2 more").arg(text, QString::number(outsiders.size() - 1));
+}
+
 QString Gpu::shortName() const
 {
     static const QRegularExpression maker("^(NVIDIA |Tesla |GeForce )+");
@@ -93,12 +103,19 @@ QList<FieldError> Machine::neverFits(const Compute& compute) const
 std::optional<QString> Machine::shortfall(const Resources& request, const QString& gpuType) const
 {
     const QString needs = Tr::tr("Needs %1, and %2.");
-    const auto freeGpus =
-        std::ranges::count_if(gpus, [&gpuType](const Gpu& gpu) { return !gpu.inUse && gpu.isOfType(gpuType); });
+    const auto freeGpus = std::ranges::count_if(
+        gpus, [&gpuType](const Gpu& gpu) { return !gpu.inUse && gpu.isOffered() && gpu.isOfType(gpuType); });
     if (request.gpus > freeGpus) {
         const QString wanted =
             gpuType.isEmpty() ? gpusText(request.gpus) : QString("%1 × %2").arg(request.gpus).arg(gpuType);
-        return needs.arg(wanted, freeText(static_cast<double>(freeGpus)));
+        const auto taken = std::ranges::find_if(gpus, [&gpuType](const Gpu& gpu) {
+            return gpu.mode == GpuMode::Normal && !gpu.outsiders.isEmpty() && gpu.isOfType(gpuType);
+        });
+        return needs.arg(wanted, freeText(static_cast<double>(freeGpus)))
+               + (taken == gpus.end() ? QString()
+                                      : ' '
+                                            + Tr::tr("GPU %1 is used by %2, outside Trainyard.")
+                                                  .arg(QString::number(taken->index), taken->outsidersText()));
     }
     if (const qint64 left = total.milliCpus - reserved.milliCpus; request.milliCpus > left)
         return needs.arg(cpusText(request.cpus()), freeText(static_cast<double>(left) / 1000));

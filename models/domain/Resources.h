@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/domain/Keys.h"
 #include "models/domain/Units.h"
 
 namespace ty {
@@ -28,11 +29,32 @@ struct Compute {
     bool operator==(const Compute&) const = default;
 };
 
+/// What an admin has decided about a GPU.
+enum class GpuMode { Normal, Shared, Withdrawn };
+constexpr auto enumKeys(GpuMode)
+{
+    return std::array{"normal", "shared", "withdrawn"};
+}
+
+struct GpuProcess {
+    qint64 pid = 0;
+    QString name;
+    qint64 memory = 0;
+
+    bool operator==(const GpuProcess&) const = default;
+};
+
 struct Gpu {
     int index = 0; ///< As nvidia-smi numbers it.
     QString name;
     std::optional<qint64> memory;
     bool inUse = false;
+    GpuMode mode = GpuMode::Normal; ///< Shared hands it out in spite of outsiders.
+    QList<GpuProcess> outsiders;    ///< Compute processes that no job has started.
+
+    bool isOffered() const { return mode == GpuMode::Shared || (mode == GpuMode::Normal && outsiders.isEmpty()); }
+    /// "python (pid 4711)"
+    QString outsidersText() const;
 
     /// Whether a job that asks for `type` may have this GPU: `a100` matches "NVIDIA A100-SXM4-40GB", `a10` does not.
     bool isOfType(const QString& type) const;

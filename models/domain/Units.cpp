@@ -190,6 +190,14 @@ QString formatDuration(Duration duration)
     return Tr::tr("%1 d %2 h").arg(seconds / 86'400).arg(seconds / 3600 % 24);
 }
 
+QString formatMinutes(Duration duration)
+{
+    const qint64 minutes = std::chrono::floor<std::chrono::minutes>(duration).count();
+    if (minutes >= 60)
+        return formatDuration(duration);
+    return minutes < 1 ? Tr::tr("< 1 min") : Tr::tr("%1 min").arg(minutes);
+}
+
 QString exactSize(qint64 bytes)
 {
     size_t unit = 0;

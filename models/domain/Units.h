@@ -47,6 +47,8 @@ Result<Duration> parseDuration(const QString& text);
 QString formatSize(qint64 bytes);
 /// Rounded for reading: "1 h 02 min".
 QString formatDuration(Duration duration);
+/// For a figure that is renewed only now and then: "41 min".
+QString formatMinutes(Duration duration);
 /// Text that parses back to exactly this value.
 QString exactSize(qint64 bytes);
 QString exactDuration(Duration duration);

@@ -3,7 +3,7 @@
 #include "models/domain/ItemDocument.h"
 #include "models/domain/JobFields.h"
 #include "models/domain/LifeCycleKeys.h"
-#include "models/domain/WireMembers.h"
+#include "models/domain/WireQueue.h"
 
 #include <nlohmann/json.hpp>
 
@@ -66,6 +66,8 @@ Json encode(const T& value)
         return encode(keyOf(value));
     } else if constexpr (std::is_same_v<T, Time>) {
         return encode(toIso(value));
+    } else if constexpr (std::is_same_v<T, Duration>) {
+        return encode(exactDuration(value));
     } else if constexpr (std::is_same_v<T, JobSpec>) {
         return fromNode(writeJobSpec(value));
     } else if constexpr (std::is_same_v<T, Webhook>) {
@@ -100,6 +102,8 @@ void decode(const Json& json, T& value)
         value = fromKey<T>(fromUtf8(json.get_ref<const std::string&>())).value_or(T{});
     } else if constexpr (std::is_same_v<T, Time>) {
         value = parseTime(fromUtf8(json.get_ref<const std::string&>())).value_or(Time{});
+    } else if constexpr (std::is_same_v<T, Duration>) {
+        value = valueOf(parseDuration(fromUtf8(json.get_ref<const std::string&>())));
     } else if constexpr (std::is_same_v<T, JobSpec>) {
         value = valueOf(readJobSpec(toNode(json)));
     } else if constexpr (std::is_same_v<T, LibraryItem>) {
@@ -167,6 +171,19 @@ TY_WIRE_TYPE(Page<Delivery>);
 TY_WIRE_TYPE(QList<Checkpoint>);
 TY_WIRE_TYPE(QList<Delivery>);
 TY_WIRE_TYPE(WebhookKey);
+TY_WIRE_TYPE(CleanUp);
+TY_WIRE_TYPE(DiskUse);
+TY_WIRE_TYPE(GpuChange);
+TY_WIRE_TYPE(NodeReport);
+TY_WIRE_TYPE(Page<NodeReport>);
+TY_WIRE_TYPE(Page<Quota>);
+TY_WIRE_TYPE(QList<NodeReport>);
+TY_WIRE_TYPE(QList<Quota>);
+TY_WIRE_TYPE(Queue);
+TY_WIRE_TYPE(QueuePolicy);
+TY_WIRE_TYPE(QueueRules);
+TY_WIRE_TYPE(Quota);
+TY_WIRE_TYPE(Usage);
 
 TY_WIRE_TYPE(ItemUses);
 TY_WIRE_TYPE(QList<LibraryItem>);

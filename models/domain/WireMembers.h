@@ -11,7 +11,7 @@
 
 #include <nlohmann/json.hpp>
 
-// The JSON members of each struct. Only Wire.cpp includes this.
+// The JSON members of each struct. Only Wire.cpp and WireQueue.h include this.
 namespace ty::wire {
 
 using Json = nlohmann::ordered_json;
@@ -89,12 +89,22 @@ inline void members(Members& m, Reason& v)
     m("reasonCode", v.code);
     m("reasonProgress", v.progress);
 }
+
+inline void members(Members& m, GpuProcess& v)
+{
+    TY_MEMBER(pid);
+    TY_MEMBER(name);
+    m("memoryBytes", v.memory);
+}
+
 inline void members(Members& m, Gpu& v)
 {
     TY_MEMBER(index);
     TY_MEMBER(name);
     m("memoryBytes", v.memory);
     TY_MEMBER(inUse);
+    TY_MEMBER(mode);
+    TY_MEMBER(outsiders);
 }
 
 inline void members(Members& m, Machine& v)
@@ -179,6 +189,7 @@ inline void members(Members& m, JobSummary& v)
     TY_MEMBER(groupName);
     TY_MEMBER(health);
     TY_MEMBER(taskCount);
+    TY_MEMBER(urgent);
 }
 
 inline void members(Members& m, Job& v)
@@ -434,7 +445,5 @@ void members(Members& m, Page<T>& v)
     TY_MEMBER(items);
     TY_MEMBER(next);
 }
-
-#undef TY_MEMBER
 
 } // namespace ty::wire

@@ -46,7 +46,8 @@ private slots:
         for (const Node& path : std::ranges::find(openApi.children, QString("paths"), &Node::key)->children) {
             for (const Node& operation : path.children) {
                 const QString line =
-                    operation.key.toUpper() + ' ' + QString(path.key).replace("{id}", id).replace("{name}", "a");
+                    operation.key.toUpper() + ' '
+                    + QString(path.key).replace("{id}", id).replace("{name}", "a").replace("{index}", "0");
                 for (const char* headers : {"", "Authorization: Bearer wrong\r\n", "Authorization: Bearer \r\n"})
                     QCOMPARE(statusOf(call(yard, line, {}, headers)), 401);
                 ++routes;
@@ -189,7 +190,23 @@ private slots:
         record("POST /viewers", "{start: false, jobs: [" + id.toUtf8() + "]}");
         record("GET /viewers");
         record("POST /jobs", "nme: b");
+        record("POST /queue/pause");
         record("POST /jobs/{id}/activate");
+        record("PUT /jobs/{id}/urgent");
+        record("POST /jobs/{id}/move?to=top");
+        record("PUT /queue/policy", "{preemption: on, defaultTimeLimit: 1h, maxTimeLimit: 2h}");
+        must(yard.api()
+                 .setQuota({}, {.name = "default", .gpus = 2, .cpus = 8, .maxTimeLimit = std::chrono::hours(1)})
+                 .wait());
+        record("GET /quotas");
+        record("GET /queue");
+        yard.setGpuProcesses("1 4711 C python\n");
+        yard.start(Yard::gate(), "urgent: true\npreemptible: true");
+        record("POST /queue/resume");
+        WAIT_UNTIL(!must(yard.api().nodes().wait()).items.first().machine.gpus.last().outsiders.isEmpty());
+        for (const char* path : {"/nodes", "/usage", "/disk"})
+            record(QString("GET ") + path);
+        record("POST /disk/clean-up", "{jobs: [], cache: [none]}");
         const Outcome check =
             yard.execute("/usr/bin/python3",
                          {sourcePath("tests/support/scripts/check_openapi.py"), sourcePath("resources/openapi.yaml")},

@@ -261,6 +261,10 @@ private slots:
                                          {"data", "fashion-mnist"},
                                          {"project", "default"}})
             VERIFY_CONTAINS(say(yard, {kind, "used-by", name}), "job fashion-mnist default completed");
+        const Job old = must(yard.api().jobs({}).wait()).items.first();
+        QCOMPARE(must(yard.api().usage({}).wait()).total.cpuHours,
+                 old.spec.resources().cpus() * static_cast<double>(old.summary().runTime(now()).value().count())
+                     / 3'600'000);
         QCOMPARE(yard.run("true").status(), JobStatus::Completed);
     }
 };

@@ -76,6 +76,12 @@ void Yard::setGpuRows(const QByteArray& rows) const
     std::rename(writeFile(file + ".new", rows).toUtf8(), file.toUtf8());
 }
 
+void Yard::setGpuProcesses(const QByteArray& lines) const
+{
+    const QString file = home() + "/bin/nvidia-smi.apps";
+    std::rename(writeFile(file + ".new", lines).toUtf8(), file.toUtf8());
+}
+
 Api& Yard::api()
 {
     must(locator().ensureRunning().wait());
@@ -113,7 +119,7 @@ Result<Job> Yard::trySubmit(const QString& jobFile)
 
 Job Yard::start(const QString& command, const QString& more)
 {
-    const QString name = more.startsWith("name:") ? QString() : QString("name: job-%1\n").arg(++m_jobCount);
+    const QString name = ('\n' + more).contains("\nname:") ? QString() : QString("name: job-%1\n").arg(++m_jobCount);
     return submit(name + "command: " + quoted(command) + '\n' + more);
 }
 

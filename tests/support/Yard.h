@@ -33,6 +33,8 @@ public:
     /// Copies one of tests/support/scripts into the jobs' folder.
     void addScript(const QString& name) const;
     void setGpuRows(const QByteArray& rows) const;
+    /// A line of "INDEX PID TYPE NAME" for each.
+    void setGpuProcesses(const QByteArray& lines) const;
     const ServerLocator& locator() const { return m_api.locator(); }
 
     /// Starts the server if it is not running.

@@ -182,6 +182,11 @@ private slots:
             console.goToStep(step);
             inspect();
         }
+        for (const char* page : {"Queue", "Nodes", "Usage", "Quotas", "Disk"}) {
+            console.click(page);
+            inspect();
+        }
+        console.click("New training");
     }
 };
 

@@ -102,6 +102,8 @@ class WholeJobTest : public QObject {
             {"tensorboard", {"Name", clicking("Enable TensorBoard"), "true"}},
             {"logdir", {"Name", typing("Folder of event files", "/logs"), "/logs"}},
             {"curvePatterns", {"Name", typing("Curve patterns", "(?P<a>.)"), "(?P<a>.)"}},
+            {"urgent", {"Life cycle", clicking("Urgent"), "true"}},
+            {"preemptible", {"Life cycle", clicking("Preemptible"), "true"}},
             {"maxRestarts", {"Life cycle", typing("Restarts", "2"), "2"}},
             {"backoffLimit", {"Life cycle", typing("Backoff limit", "3"), "3"}},
             {"stopGrace", {"Life cycle", typing("Time to save after Stop", "45s"), "45s"}},

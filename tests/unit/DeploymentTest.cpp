@@ -126,14 +126,13 @@ private slots:
                         .gpus = {{0, "NVIDIA A100"}, {1, "Tesla T4"}, {2, "NVIDIA A100"}}};
         const auto demand = server::Demand::of(specOf("compute: {gpus: 1, gpuType: a100}\ndeployment: {type: "
                                                       "master-worker, workers: 2, compute: {master: {gpus: 1}}}"));
-        QCOMPARE(server::schedule(machine, {demand})[0].gpus, (QList<int>{1, 0, 2}));
+        QCOMPARE(server::schedule({machine}, {demand})[0].gpus, (QList<int>{1, 0, 2}));
         VERIFY_CONTAINS(
             server::neverFits(machine, specOf("compute: {cpus: 3}\ndeployment: {type: collective, workers: 3}"))
                 .value(0)
                 .message,
             "Its 3 tasks start together. The job needs 9 CPUs");
-        server::reserve(machine, {1000, 0, 1}, {1});
-        QCOMPARE(server::schedule(machine, {demand})[0].kind, server::Decision::Kind::Wait);
+        QCOMPARE(server::schedule({machine, {{{1000, 0, 1}, {1}}}}, {demand})[0].kind, server::Decision::Kind::Wait);
     }
 };
 

@@ -89,11 +89,15 @@ private slots:
         const Machine machine{.total = {8000, GiB, 2}, .gpus = {{0}, {1}}};
         const server::Demand one{{1000, 0, 1}};
         const server::Demand both{{1000, 0, 2}};
-        const QList<server::Holding> running{{one.resources, {0}, 0, m_at + 10min}};
-        QCOMPARE(server::forecastStart(machine, running, {{one}}, m_at), m_at);
-        QCOMPARE(server::forecastStart(machine, running, {{both, 5min}, {one}}, m_at), m_at + 15min);
-        QCOMPARE(server::forecastStart(machine, running, {{both}, {one}}, m_at), std::nullopt);
-        QCOMPARE(server::forecastStart(machine, running, {{one, {}, m_at + 1min}}, m_at), m_at + 1min);
+        const server::Scene scene{.machine = machine, .holdings = {{one.resources, {0}, 0, m_at + 10min}}, .at = m_at};
+        const auto startOfLast = [&scene](const QList<server::Waiter>& queue) {
+            const std::optional<server::Holding> start = server::forecast(scene, queue).last();
+            return start ? std::optional(start->since) : std::nullopt;
+        };
+        QCOMPARE(startOfLast({{one}}), m_at);
+        QCOMPARE(startOfLast({{both, 5min}, {one}}), m_at + 15min);
+        QCOMPARE(startOfLast({{both}, {one}}), std::nullopt);
+        QCOMPARE(startOfLast({{{.resources = one.resources, .notBefore = m_at + 1min}}}), m_at + 1min);
     }
 };
 

@@ -71,7 +71,6 @@ private slots:
         QTest::newRow("no CPU") << "compute: {cpus: 0}" << "more than 0 CPUs";
         QTest::newRow("ambiguous comma") << "compute:\n  cpus: 1,000" << "thousands or decimals";
         QTest::newRow("unknown choice") << "parameterStyle: hidra" << "Did you mean “hydra”?";
-        QTest::newRow("key without effect") << "urgent: true" << "does not support";
         QTest::newRow("NUL") << "name: \"a\\0b\"" << "NUL";
         QTest::newRow("two jobs") << "name: a\n---\nname: b" << "one job";
         QTest::newRow("too deep") << "a: " + QString(100, '[') + QString(100, ']') << "64 levels";

@@ -7,10 +7,10 @@ class SchedulerTest : public QObject {
     Q_OBJECT
 
     using Kind = server::Decision::Kind;
-    static Machine machine()
+    static server::Scene machine()
     {
-        return {.total = {8000, 32 * GiB, 3},
-                .gpus = {{0, "NVIDIA A100-SXM4-40GB"}, {1, "NVIDIA A10"}, {2, "NVIDIA A100-SXM4-40GB"}}};
+        return {{.total = {8000, 32 * GiB, 3},
+                 .gpus = {{0, "NVIDIA A100-SXM4-40GB"}, {1, "NVIDIA A10"}, {2, "NVIDIA A100-SXM4-40GB"}}}};
     }
 
 private slots:
@@ -20,18 +20,62 @@ private slots:
             server::schedule(machine(), {{{1000, 0, 1}, "a10"}, {{1000, 0, 2}, "a100"}, {{1000, 0, 1}}});
         QCOMPARE(decisions[0].gpus, QList<int>{1});
         QCOMPARE(decisions[1].gpus, (QList<int>{0, 2}));
-        QCOMPARE(decisions[2].reason.text, "Next in line: needs 1 GPU, and none is free.");
+        QCOMPARE(decisions[2].told().text, "Next in line: needs 1 GPU, and none is free.");
     }
 
     void aSmallJobPassesOnlyOnWhatTheNextJobWillNotNeed()
     {
-        Machine busy = machine();
-        server::reserve(busy, {1000, 0, 1}, {0});
-        const auto decisions = server::schedule(busy, {{{4000, 0, 3}}, {{1000, 0, 1}}, {{3000}}, {{1000}}});
-        QCOMPARE(decisions[0].reason.text, "Next in line: needs 3 GPUs, and 2 are free.");
+        server::Scene busy = machine();
+        busy.holdings << server::Holding{{1000, 0, 1}, {0}};
+        const auto decisions = server::schedule(busy, {{{4000, 0, 3}}, {{1000, 0, 1}}, {{4000}}, {{1000}}});
+        QCOMPARE(decisions[0].told().text, "Next in line: needs 3 GPUs, and 2 are free.");
         QCOMPARE(decisions[1].reason.code, ReasonCode::WaitingInLine);
         QCOMPARE(decisions[2].kind, Kind::Start);
         QCOMPARE(decisions[3].kind, Kind::Wait);
+    }
+
+    void aJobWithoutALimitLeavesNoGapToFill()
+    {
+        using namespace std::chrono_literals;
+        server::Scene busy = machine();
+        busy.holdings << server::Holding{.resources = {1000, 0, 1}, .gpus = {0}, .until = busy.at + 5h};
+        const QList<server::Demand> queue{{{1000, 0, 3}}, {.resources = {1000, 0, 1}, .limit = 1h, .grace = 1min}};
+        QCOMPARE(server::schedule(busy, queue)[1].kind, Kind::Wait);
+        busy.holdings[0].limit = busy.at + 1h;
+        QCOMPARE(server::schedule(busy, queue)[1].kind, Kind::Wait);
+        busy.holdings[0].limit = busy.at + 61min;
+        QCOMPARE(server::schedule(busy, queue)[1].kind, Kind::Start);
+    }
+
+    void aLongLineForTheGpusLeavesTheOtherCpusAndTypesFree()
+    {
+        server::Scene busy = machine();
+        busy.holdings << server::Holding{{2000, 0, 2}, {0, 2}};
+        const auto decisions = server::schedule(busy, QList<server::Demand>(50, {{1000, 0, 1}, "a100"})
+                                                          + QList<server::Demand>{{{3000}}, {{1000, 0, 1}}});
+        QCOMPARE(decisions[50].kind, Kind::Start);
+        QCOMPARE(decisions[51].gpus, QList<int>{1});
+    }
+
+    void preemptionStopsNoMoreThanItNeedsAndNothingInVain()
+    {
+        server::Scene busy = machine();
+        busy.rules.policy.preemption = true;
+        for (int i = 0; i < 3; ++i)
+            busy.holdings << server::Holding{.resources = {1000, 0, 1},
+                                             .gpus = {i},
+                                             .since = fromEpochMs(i),
+                                             .job = QString::number(i),
+                                             .yields = i > 0};
+        const auto victims = [&busy](int gpus, bool urgent) {
+            return server::schedule(busy, {{.resources = {1000, 0, gpus}, .urgent = urgent}})[0].victims.join(' ');
+        };
+        QCOMPARE(victims(1, true), "2");
+        QCOMPARE(victims(2, true), "1 2");
+        QCOMPARE(victims(3, true), "");
+        QCOMPARE(victims(1, false), "");
+        busy.holdings[0].isLeaving = true;
+        QCOMPARE(victims(1, true), "");
     }
 
     void memoryAndPartsOfCpusAddUp()
@@ -39,15 +83,15 @@ private slots:
         const auto decisions = server::schedule(machine(), {{{7500, 30 * GiB}}, {{500, 2 * GiB}}, {{1, 0}}});
         QCOMPARE(decisions[1].kind, Kind::Start);
         QCOMPARE(decisions[2].kind, Kind::Wait);
-        VERIFY_CONTAINS(server::schedule(machine(), {{{1000, 30 * GiB}}, {{1000, 4 * GiB}}})[1].reason.text,
+        VERIFY_CONTAINS(server::schedule(machine(), {{{1000, 30 * GiB}}, {{1000, 4 * GiB}}})[1].told().text,
                         "needs 4 GiB of memory, and 2 GiB is free");
     }
 
     void aJobThatNoLongerFitsFailsUnlessTheDriverMayRecover()
     {
-        Machine bare{.total = {8000, GiB, 0}};
+        server::Scene bare{{.total = {8000, GiB, 0}}};
         QCOMPARE(server::schedule(bare, {{{1000, 0, 1}}})[0].kind, Kind::Fail);
-        bare.gpuProblem = "nvidia-smi does not answer.";
+        bare.machine.gpuProblem = "nvidia-smi does not answer.";
         const auto decisions = server::schedule(bare, {{{8000, 0, 1}}, {{8000}}});
         QCOMPARE(decisions[0].kind, Kind::Wait);
         QCOMPARE(decisions[1].kind, Kind::Start);

@@ -149,8 +149,12 @@ void CurveBoard::regroup()
         }
     }
     m_legend->setNames(hasUnnamed && !names.isEmpty() ? names << tr("Other tags") : names);
-    for (QList<CurveChart::Line>& lines : m_tags) // The latest lies on top.
-        std::ranges::stable_sort(lines, {}, [](const CurveChart::Line& line) { return line.points->startedAt(); });
+    // The latest lies on top. Several jobs are in that order already, which does not hang on whose first point came
+    // first.
+    for (QList<CurveChart::Line>& lines : m_tags) {
+        if (isOneJob)
+            std::ranges::stable_sort(lines, {}, [](const CurveChart::Line& line) { return line.points->startedAt(); });
+    }
     arrange();
 }
 

@@ -35,7 +35,9 @@ QLayout* attemptEntry(const Attempt& attempt, bool isLatest)
     const QString when = QLocale().toString(toLocal(attempt.startedAt.value_or(attempt.queuedAt)), "d MMM HH:mm:ss");
     QStringList brief{(attempt.startedAt ? OverviewTab::tr("Started %1") : OverviewTab::tr("Queued %1")).arg(when)};
     if (attempt.origin != AttemptOrigin::User)
-        brief.prepend(attempt.origin == AttemptOrigin::Restart ? OverviewTab::tr("Restart") : OverviewTab::tr("Retry"));
+        brief.prepend(
+            QStringList{{}, OverviewTab::tr("Restart"), OverviewTab::tr("Retry"), OverviewTab::tr("After giving way")}
+                .value(static_cast<qsizetype>(attempt.origin)));
     if (attempt.startedAt && attempt.endedAt)
         brief << OverviewTab::tr("ran %1").arg(formatDuration(*attempt.endedAt - *attempt.startedAt));
     return historyEntry(OverviewTab::tr("Attempt %1").arg(attempt.number), attempt.status, brief,

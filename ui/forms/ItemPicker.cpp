@@ -27,7 +27,8 @@ void ItemPicker::showPopup()
 void ItemPicker::fill()
 {
     clear();
-    addItem(m_entry.hint, QString());
+    if (!m_entry.hint.isEmpty() || m_name.isEmpty())
+        addItem(m_entry.hint, QString());
     for (const LibraryItem& item : m_context.server->library().usableIn(m_entry.items, m_context.project())) {
         if (!m_entry.accepts || m_entry.accepts(item))
             addItem(item.heading(), item.name);

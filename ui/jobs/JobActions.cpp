@@ -97,7 +97,7 @@ void JobActions::offer(QAction* action, const QString& purpose, std::optional<QS
 QList<JobSummary> JobActions::targets(JobAction action) const
 {
     QList<JobSummary> jobs = m_selection;
-    jobs.removeIf([action](const JobSummary& job) { return whyNot(action, job.status).has_value(); });
+    jobs.removeIf([action](const JobSummary& job) { return job.whyNot(action).has_value(); });
     std::ranges::sort(jobs, {}, &JobSummary::createdAt);
     return jobs;
 }
@@ -105,7 +105,7 @@ QList<JobSummary> JobActions::targets(JobAction action) const
 std::optional<QString> JobActions::whyNotAny(JobAction action) const
 {
     const bool applies =
-        std::ranges::any_of(m_selection, [action](const JobSummary& job) { return !whyNot(action, job.status); });
+        std::ranges::any_of(m_selection, [action](const JobSummary& job) { return !job.whyNot(action); });
     return applies ? std::nullopt : whyNot(action, m_selection.value(0).status);
 }
 

@@ -100,6 +100,8 @@ CellLook JobTable::jobLook(const QModelIndex& index) const
     case JobListModel::Name:
         return nameLook(job);
     case JobListModel::Status:
+        if (job.urgent && job.status == JobStatus::Queued && !m_isStale)
+            return {.pill = Pill{"queue", tr("Urgent"), theme::toneOf(job.status)}, .toolTip = job.reason.text};
         return {.pill = Pill::of(job.status, m_isStale),
                 .toolTip = m_isStale ? tr("As last heard from the server.") : job.reason.text};
     case JobListModel::Progress:

@@ -7,8 +7,11 @@
 #include "ui/library/ItemCard.h"
 #include "ui/library/ItemDialog.h"
 #include "ui/library/LibraryPage.h"
+#include "ui/queue/NodesPage.h"
+#include "ui/queue/QueuePage.h"
 #include "ui/shell/Sidebar.h"
 #include "ui/theme/Icons.h"
+#include "ui/usage/UsagePage.h"
 #include "ui/viewers/ViewersPage.h"
 #include "ui/widgets/Layout.h"
 #include "ui/wizard/WizardPage.h"
@@ -65,8 +68,19 @@ QList<QAction*> MainWindow::addPages()
     m_pageActions = {{m_jobsPage, m_showJobs}, {m_wizard, m_showWizard}};
 
     m_compare = new ComparePage(m_server);
-    QList<QAction*> links{m_showJobs, m_showWizard, addPage(m_compare, "compare", tr("Compare")),
-                          addPage(new ViewersPage(m_server), "external", tr("Viewers"))};
+    m_queue = new QueuePage(m_server);
+    m_usage = new UsagePage(m_server);
+    auto* nodes = new NodesPage(m_server);
+    connect(nodes, &LivePage::jobRequested, this, &MainWindow::showJob);
+    QAction* showQueue = addPage(m_queue, "queue", tr("Queue"));
+    connect(&m_server, &LiveServer::machineChanged, showQueue,
+            [this, showQueue] { showQueue->setData(m_server.info().machine.waitingJobs); });
+    QList<QAction*> links{m_showJobs,
+                          m_showWizard,
+                          showQueue,
+                          addPage(m_compare, "compare", tr("Compare")),
+                          addPage(new ViewersPage(m_server), "external", tr("Viewers")),
+                          addPage(nodes, "server", tr("Nodes"))};
     const auto addSection = [&](const QString& title, const QList<LibraryKind>& kinds) {
         links.emplace_back(new QAction(title, this))->setSeparator(true);
         for (const LibraryKind kind : kinds)
@@ -75,6 +89,7 @@ QList<QAction*> MainWindow::addPages()
     using enum LibraryKind;
     addSection(tr("Library"), {Template, Environment, Compute, Data, Credential});
     addSection(tr("Admin"), {Project, Cluster});
+    links << addPage(m_usage, "gauge", tr("Usage"));
     auto* group = new QActionGroup(this);
     for (QAction* action : std::as_const(m_pageActions))
         group->addAction(action)->setCheckable(true);
@@ -118,6 +133,8 @@ void MainWindow::connectPages()
         m_compare->compare(jobs);
     });
     connect(m_compare, &ComparePage::jobRequested, this, &MainWindow::showJob);
+    connect(m_queue, &LivePage::jobRequested, this, &MainWindow::showJob);
+    connect(m_usage, &UsagePage::jobRequested, this, &MainWindow::showJob);
     connect(m_jobsPage, &JobsPage::projectRequested, this, &MainWindow::setProject);
     connect(m_jobsPage, &JobsPage::copyRequested, this, [this](const JobSpec& spec) {
         showPage(m_wizard);
@@ -135,6 +152,8 @@ void MainWindow::setProject(const QString& project)
     m_settings.setValue("window/project", project);
     m_jobsPage->setProject(project);
     m_wizard->setProject(project);
+    m_queue->setProject(project);
+    m_usage->setProject(project);
     for (LibraryPage* page : std::as_const(m_libraryPages))
         page->setProject(project);
     m_switcher->setName(project);

@@ -15,6 +15,8 @@ class ComparePage;
 class ItemPicker;
 class JobsPage;
 class LibraryPage;
+class QueuePage;
+class UsagePage;
 class WizardPage;
 
 class MainWindow : public QMainWindow {
@@ -61,6 +63,8 @@ private:
     JobsPage* m_jobsPage = nullptr;
     WizardPage* m_wizard = nullptr;
     ComparePage* m_compare = nullptr;
+    QueuePage* m_queue = nullptr;
+    UsagePage* m_usage = nullptr;
     QMap<LibraryKind, LibraryPage*> m_libraryPages;
     QHash<QWidget*, QAction*> m_pageActions;
     ItemPicker* m_switcher = nullptr;

@@ -91,10 +91,18 @@ Sidebar::Sidebar(LiveServer& server, QWidget* switcher, const QList<QAction*>& p
         button->setAutoExclusive(true);
         button->setChecked(page->isChecked());
         connect(page, &QAction::toggled, button, &QPushButton::setChecked);
+        QLabel* count = makeLabel({}, Type::Caption, Ink::Muted);
+        button->setLayout(padded(row({stretch, count}), {0, 0, 10, 0}));
+        connect(page, &QAction::changed, count, [page, count] {
+            count->setText(page->data().toInt() > 0 ? QLocale().toString(page->data().toInt()) : QString());
+        });
         links->addWidget(button);
     }
     QLayout* brand = padded(row({logo, makeLabel("Trainyard", Type::Heading), stretch}), {space::s, 10, 0, space::xs});
-    setLayout(padded(column({brand, switcher, links, stretch, m_meters, makeConnectionButton(server, menu)}), 10));
+    links->addStretch();
+    m_links = links;
+    setLayout(
+        padded(column({brand, switcher, {scrolling(links), 1}, m_meters, makeConnectionButton(server, menu)}), 10));
     setProperty("look", "sidebar");
     setAttribute(Qt::WA_StyledBackground);
     setFixedWidth(184);
@@ -105,8 +113,9 @@ Sidebar::Sidebar(LiveServer& server, QWidget* switcher, const QList<QAction*>& p
 /// In a low window they give way to the pages.
 void Sidebar::fitMeters()
 {
+    constexpr int around = 150; // The name, the switcher and the connection.
     m_meters->setVisible(!m_server.info().machine.name.isEmpty()
-                         && height() >= minimumHeight() + m_meters->sizeHint().height());
+                         && height() >= around + m_links->sizeHint().height() + m_meters->sizeHint().height());
 }
 
 } // namespace ty::ui

@@ -13,7 +13,8 @@ namespace ty::ui {
 class Sidebar : public QWidget {
     Q_OBJECT
 public:
-    /// The page actions are checkable, and the checked one is shown as current. A separator starts a section.
+    /// The page actions are checkable, and the checked one is shown as current. A separator starts a section, and an
+    /// action's data is a count to show beside it.
     Sidebar(LiveServer& server, QWidget* switcher, const QList<QAction*>& pages, QMenu* menu);
 
 protected:
@@ -24,6 +25,7 @@ private:
 
     LiveServer& m_server;
     QWidget* m_meters;
+    QLayout* m_links = nullptr;
 };
 
 } // namespace ty::ui

@@ -54,6 +54,7 @@ QDialog* confirm(QWidget* parent, const QString& question, QLayout* details, con
                  const std::function<void()>& confirmed)
 {
     QPushButton* proceed = makeButton(verb, ButtonKind::Destructive);
+    proceed->setObjectName("proceed");
     QDialog* dialog = openDialog(parent, question, details, {proceed});
     dialog->setWindowTitle(verb);
     auto* cancel = dialog->findChild<QPushButton*>("cancel");

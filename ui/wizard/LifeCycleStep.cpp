@@ -50,6 +50,8 @@ LifeCycleStep::LifeCycleStep(JobDraft& draft)
     const auto heading = [](const QString& text) { return makeLabel(text, Type::Strong); };
     setLayout(column(
         {makeLabel(title(), Type::Heading),
+         row({{switchField("urgent", &JobSpec::urgent), 1}, {switchField("preemptible", &JobSpec::preemptible), 1}},
+             space::m),
          row({{valueField("maxRestarts", &JobSpec::maxRestarts, "0"), 1},
               {valueField("backoffLimit", &JobSpec::backoffLimit, "0"), 1}},
              space::m),
@@ -67,7 +69,7 @@ LifeCycleStep::LifeCycleStep(JobDraft& draft)
               makeSigningKeyButton(draft.server())}),
          placeErrors("webhooks", new FormField({}, m_webhooks)), stretch},
         10));
-    setFocusProxy(m_values["maxRestarts"]);
+    setFocusProxy(m_switches["urgent"]);
 
     connect(m_checkpoints, &CompoundEditor::edited, this, [this, &draft] {
         m_shownCheckpoints = draft.read("checkpoints", m_checkpoints->values()).checkpoints;
@@ -87,9 +89,22 @@ FormField* LifeCycleStep::valueField(const QString& key, std::optional<T> JobSpe
     return fieldFor(key, edit, jobField(key).help);
 }
 
+FormField* LifeCycleStep::switchField(const QString& key, std::optional<bool> JobSpec::* member)
+{
+    QCheckBox* box = m_switches[key] = new QCheckBox(jobField(key).label);
+    box->setAccessibleName(box->text());
+    connect(box, &QCheckBox::clicked, this,
+            [=, this](bool on) { draft().edit(key, [=](JobSpec& spec) { spec.*member = on; }); });
+    return placeErrors(key, new FormField({}, box, jobField(key).help));
+}
+
 QString LifeCycleStep::choice() const
 {
     QStringList parts;
+    if (spec().isUrgent())
+        parts << jobField("urgent").label;
+    else if (spec().preemptible == true)
+        parts << jobField("preemptible").label;
     if (const int again = spec().maxRestarts.value_or(0); again > 0)
         parts << counted(again, tr("restart"), tr("restarts"));
     if (const int again = spec().backoffLimit.value_or(0); again > 0)
@@ -107,6 +122,8 @@ void LifeCycleStep::load()
 {
     for (const auto& [key, edit] : m_values.asKeyValueRange())
         edit->setText(jobField(key).write(spec()).text);
+    for (const auto& [key, box] : m_switches.asKeyValueRange())
+        box->setChecked(jobField(key).write(spec()).text == "true");
     loadCheckpoints();
     m_webhooks->setRows(Node::listOf(spec().receivers(), webhookRow));
 }

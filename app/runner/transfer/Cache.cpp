@@ -33,7 +33,7 @@ void makeReadOnly(const fs::path& folder)
 
 } // namespace
 
-CacheEntry::CacheEntry(const Errand& errand, const run::Source& source) : m_launch(errand.launch)
+CacheEntry::CacheEntry(const Errand& errand, const run::Source& source) : m_launch(errand.launch), m_name(source.name)
 {
     // A checksum names the content, whatever signature the URL carries today. With the login in the key, a task gets
     // nothing from the cache that it could not have downloaded.
@@ -88,6 +88,7 @@ void CacheEntry::publish(const std::string& version)
     fs::rename(m_root / "partial/data", m_root / name);
     if (!sys::writeAtomically(m_root / "latest", name + '\n' + version))
         throw std::system_error(errno, std::generic_category(), m_root);
+    sys::writeAtomically(m_root / "name", m_name); // For the list of what takes the disk.
     m_folder = m_root / name;
     m_version = version;
 

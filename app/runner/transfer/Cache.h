@@ -31,6 +31,7 @@ public:
 
 private:
     const run::Launch& m_launch;
+    std::string m_name;
     std::filesystem::path m_root;
     sys::File m_lock;
     std::filesystem::path m_folder;

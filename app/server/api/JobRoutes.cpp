@@ -74,7 +74,7 @@ Result<> createJob(RouteCall& call)
         return {};
     }
 
-    const Result<JobPlan> plan = call.services.jobs.plan(*spec, folder);
+    const Result<JobPlan> plan = call.services.jobs.plan(*spec, folder, dryRun);
     if (dryRun || !plan)
         call.exchange.respond(plan);
     else if (!plan->spec.code.isEmpty() && plan->spec.snapshot.isEmpty())

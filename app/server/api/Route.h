@@ -8,8 +8,8 @@ namespace ty::server {
 /// A request on its way through a route. The readers of query parameters note what is wrong, and check() tells.
 class RouteCall {
 public:
-    RouteCall(const Services& services, http::Exchange& exchange, QString id)
-        : services(services), exchange(exchange), id(std::move(id))
+    RouteCall(const Services& services, http::Exchange& exchange, const QStringList& ids)
+        : services(services), exchange(exchange), id(ids.value(0)), innerId(ids.value(1))
     {
     }
 
@@ -18,6 +18,15 @@ public:
     qint64 number(const QString& name, qint64 fallback, qint64 lowest,
                   qint64 highest = std::numeric_limits<qint64>::max() / 2);
     std::optional<Time> time(const QString& name);
+    template <KeyedEnum E>
+    std::optional<E> choice(const QString& name)
+    {
+        const std::optional<E> value = fromKey<E>(text(name));
+        if (!value && !text(name).isEmpty())
+            refuse(name,
+                   Tr::tr("%1 is not a choice here.").arg(inQuotes(text(name))) + suggestion(text(name), allKeys<E>()));
+        return value;
+    }
     void refuse(const QString& name, const QString& message)
     {
         if (std::ranges::count(m_faults, name, &FieldError::field) == 0)
@@ -36,7 +45,8 @@ public:
 
     const Services& services;
     http::Exchange& exchange;
-    QString id; ///< What stood for the `{…}` of the path.
+    QString id; ///< What stood for the first `{…}` of the path.
+    QString innerId;
 
 private:
     QList<FieldError> m_faults;
@@ -62,6 +72,8 @@ QList<Route> fileRoutes();
 QList<Route> viewerRoutes();
 QList<Route> terminalRoutes();
 QList<Route> libraryRoutes();
+QList<Route> queueRoutes();
+QList<Route> usageRoutes();
 QList<Route> serverRoutes();
 
 } // namespace ty::server

@@ -37,21 +37,21 @@ Result<http::BodyRule> admitRequest(const http::Request& request, const QByteArr
                           Tr::tr("A request may be %1 at most.").arg(formatSize(limits::documentBytes))};
 }
 
-/// Gives what stands for the `{…}`, if the path fits.
-std::optional<QString> matchPath(const QString& pattern, const QString& path)
+/// Gives what stands for each `{…}`, if the path fits.
+std::optional<QStringList> matchPath(const QString& pattern, const QString& path)
 {
     const QStringList wanted = (apiRoot + pattern).split('/');
     const QStringList given = path.split('/');
     if (wanted.size() != given.size())
         return std::nullopt;
-    QString id;
+    QStringList ids;
     for (qsizetype i = 0; i < wanted.size(); ++i) {
         if (wanted[i].startsWith('{'))
-            id = given[i];
+            ids << given[i];
         else if (wanted[i] != given[i])
             return std::nullopt;
     }
-    return id;
+    return ids;
 }
 
 Result<> callRoute(const Route& route, RouteCall call)
@@ -75,13 +75,13 @@ void handleRequest(const Services& services, http::Exchange& exchange)
     const http::Request& request = exchange.request();
     QByteArrayList allowed;
     for (const Route& route : apiRoutes()) {
-        const std::optional<QString> id = matchPath(route.path, request.path);
-        if (id && route.method == request.method) {
-            if (const Result<> result = callRoute(route, {services, exchange, *id}); !result)
+        const std::optional<QStringList> ids = matchPath(route.path, request.path);
+        if (ids && route.method == request.method) {
+            if (const Result<> result = callRoute(route, {services, exchange, *ids}); !result)
                 exchange.respond(http::Response::problem(result.error()));
             return;
         }
-        if (id)
+        if (ids)
             allowed << route.method;
     }
     if (allowed.isEmpty()) {
@@ -102,7 +102,7 @@ const QList<Route>& apiRoutes()
 {
     static const QList<Route> routes = jobRoutes() + lifeCycleRoutes() + logRoutes() + telemetryRoutes() + curveRoutes()
                                        + fileRoutes() + viewerRoutes() + terminalRoutes() + libraryRoutes()
-                                       + serverRoutes();
+                                       + queueRoutes() + usageRoutes() + serverRoutes();
     return routes;
 }
 

@@ -2,7 +2,10 @@
 
 #include "app/server/api/ChangeFeed.h"
 #include "app/server/jobs/JobService.h"
+#include "app/server/jobs/QueueService.h"
 #include "app/server/jobs/SourceProbe.h"
+#include "app/server/usage/DiskService.h"
+#include "app/server/usage/UsageLog.h"
 #include "app/server/viewers/ViewerService.h"
 #include "app/server/webhooks/WebhookService.h"
 #include "models/domain/Text.h"
@@ -23,6 +26,10 @@ struct Services {
     ViewerService& viewers;
     WebhookService& webhooks;
     const Estimator& estimator;
+    RuleBook& rules;
+    QueueService& queue;
+    const UsageLog& usage;
+    const DiskService& disk;
     const SourceProbe& probe;
     const Snapshots& snapshots;
     const JobFiles& files;

@@ -3,6 +3,7 @@
 #include "app/runner/format/RunFolder.h"
 #include "models/domain/Resources.h"
 
+#include <QMap>
 #include <QObject>
 #include <QSet>
 
@@ -58,6 +59,10 @@ public:
     virtual Machine machine() const = 0;
     /// Ports on which tasks can listen, and none of `taken`.
     virtual QList<int> freePorts(qsizetype count, const QSet<int>& taken) const = 0;
+
+    /// The compute processes on each GPU, whoever started them. Calls back later, unless `owner` is gone by then.
+    virtual void findGpuProcesses(QObject* owner,
+                                  const std::function<void(const QMap<int, QList<GpuProcess>>&)>& done) const = 0;
 
     /// Makes the order true, and reports on the task until it has ended. It may be repeated, also by a later server:
     /// a task that was already launched is found, and never launched twice.

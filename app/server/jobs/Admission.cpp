@@ -139,6 +139,7 @@ Result<JobSpec> Admission::admit(const JobSpec& submitted, const QString& folder
     settleFolder(spec, folder);
     spec.sweep.clear();
     faults << checkSpec(spec) << checkNeeds(spec, machine) << checkCurvePatterns(spec.curvePatterns);
+    faults << rules.rules().admit(spec, account.name());
     if (const QString from = spec.checkpointPolicy().from; !from.isEmpty())
         noteInto(faults)("checkpoints.from", pathFault(account, from, true));
     if (store.hasName(spec.project, spec.name)) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/server/host/Account.h"
+#include "app/server/jobs/RuleBook.h"
 #include "app/server/jobs/Snapshots.h"
 #include "app/server/library/LibraryService.h"
 
@@ -12,6 +13,7 @@ struct Admission {
     const JobStore& store;
     const Snapshots& snapshots;
     const Account& account;
+    const RuleBook& rules;
 
     /// Resolves the spec, or names every field at fault. `folder` is where a job with neither code nor workdir runs.
     Result<JobSpec> admit(const JobSpec& submitted, const QString& folder, const Machine& machine) const;

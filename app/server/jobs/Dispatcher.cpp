@@ -2,27 +2,17 @@
 
 #include "app/server/jobs/TaskOrders.h"
 #include "app/server/jobs/TaskSecrets.h"
-#include "app/server/queue/Scheduler.h"
 #include "models/domain/Rendezvous.h"
+#include "models/domain/Text.h"
 
 namespace ty::server {
-namespace {
-
-QList<Demand> demandsOf(const QList<Job>& jobs)
-{
-    QList<Demand> demands;
-    for (const Job& job : jobs)
-        demands << Demand::of(job.spec);
-    return demands;
-}
-
-} // namespace
 
 Dispatcher::Dispatcher(Database& database, JobStore& store, JobLedger& ledger, Engine& engine, const Account& account,
-                       const LibraryService& library, JobFiles files)
+                       const LibraryService& library, const RuleBook& rules, JobFiles files)
     : m_database(database), m_store(store), m_ledger(ledger), m_engine(engine), m_account(account), m_library(library),
-      m_files(std::move(files)), m_tracker(store, ledger, engine, m_files)
+      m_rules(rules), m_files(std::move(files)), m_tracker(store, ledger, engine, m_files), m_gpus(engine, ledger)
 {
+    connect(&m_gpus, &GpuWatch::looked, this, &Dispatcher::runQueue);
     connect(&engine, &Engine::machineChanged, this, &Dispatcher::runQueue);
     connect(&m_tracker, &Tracker::ordersChanged, this, &Dispatcher::pursue);
     connect(&m_tracker, &Tracker::resourcesFreed, this, &Dispatcher::runQueue);
@@ -47,17 +37,35 @@ void Dispatcher::resume()
     runQueue();
 }
 
+Scene Dispatcher::scene() const
+{
+    Scene scene{.machine = m_engine.machine(), .rules = m_rules.rules(), .at = now()};
+    for (Gpu& gpu : scene.machine.gpus) {
+        gpu.outsiders = m_gpus.outsidersOn(gpu.index);
+        if (const auto rule = std::ranges::find(scene.rules.gpus, gpu.index, &GpuRule::gpu);
+            rule != scene.rules.gpus.end())
+            gpu.mode = rule->mode;
+    }
+    for (const Job& job : m_ledger.started())
+        scene.holdings << Holding::of(job);
+    return scene;
+}
+
 Machine Dispatcher::machine() const
 {
-    Machine machine = m_engine.machine();
-    for (const Job& job : m_ledger.started()) {
-        QList<int> gpus;
-        for (const Task& task : job.current().tasks)
-            gpus << task.gpus;
-        reserve(machine, totalOf(job.spec.tasks()), gpus);
-    }
+    Machine machine = scene().busy();
     machine.waitingJobs = static_cast<int>(m_ledger.waiting().size());
     return machine;
+}
+
+void Dispatcher::afterLookingAtGpus(QObject* owner, const std::function<void()>& done)
+{
+    if (m_engine.machine().gpus.isEmpty() || m_gpus.isFresh()) {
+        done();
+        return;
+    }
+    connect(&m_gpus, &GpuWatch::looked, owner, done, Qt::SingleShotConnection);
+    m_gpus.look();
 }
 
 QSet<int> Dispatcher::heldPorts() const
@@ -71,27 +79,30 @@ QSet<int> Dispatcher::heldPorts() const
     return ports;
 }
 
-Dispatcher::Front Dispatcher::front() const
+QList<Demand> Dispatcher::front(const Scene& scene) const
 {
-    Front front;
-    for (const Time at = now(); front.length < m_ledger.waiting().size() && front.jobs.size() < schedulingDepth;
-         ++front.length) {
-        const Job& job = m_ledger.waiting()[front.length];
-        if (const Time due = job.current().notBefore.value_or(at); due > at)
-            front.nextRetry = std::min(due, front.nextRetry.value_or(due));
-        else
-            front.jobs << job;
-    }
-    return front;
+    QList<Demand> demands;
+    for (qsizetype blocking = 0; demands.size() < m_ledger.waiting().size() && blocking < schedulingDepth;)
+        blocking += stepsAside(scene, demands.emplace_back(Demand::of(m_ledger.waiting()[demands.size()]))) ? 0 : 1;
+    return demands;
 }
 
-std::optional<QString> Dispatcher::expectedWait(const JobSpec& spec) const
+qsizetype Dispatcher::placeFor(const Job& job) const
 {
-    const QList<Job> ahead = front().jobs;
-    if (ahead.size() >= schedulingDepth)
+    return job.spec.isUrgent() ? m_ledger.urgentCount() : m_ledger.waiting().size();
+}
+
+std::optional<QString> Dispatcher::expectedWait(const Job& job) const
+{
+    const Scene present = scene();
+    const QList<Demand> seen = front(present);
+    if (placeFor(job) > seen.size())
         return farBackReason().text;
-    const Decision decision = schedule(machine(), demandsOf(ahead) << Demand::of(spec), heldPorts()).last();
-    return decision.kind == Decision::Kind::Start ? std::nullopt : std::optional(decision.reason.text);
+    const Decision decision = schedule(present, seen.first(placeFor(job)) << Demand::of(job)).last();
+    if (!decision.victims.isEmpty())
+        return tr("Stops %1, and starts once that is done.")
+            .arg(counted(static_cast<double>(decision.victims.size()), tr("preemptible job"), tr("preemptible jobs")));
+    return decision.kind == Decision::Kind::Start ? std::nullopt : std::optional(decision.told().text);
 }
 
 Result<run::Secrets> Dispatcher::secretsOf(const Job& job) const
@@ -101,34 +112,69 @@ Result<run::Secrets> Dispatcher::secretsOf(const Job& job) const
 
 void Dispatcher::runQueue()
 {
-    for (bool moved = true; std::exchange(moved, false);) {
-        QList<Job> jobs = front().jobs;
-        const QList<Decision> decisions = schedule(machine(), demandsOf(jobs), heldPorts());
-        for (qsizetype i = 0; i < jobs.size(); ++i) {
-            if (decisions[i].kind == Decision::Kind::Wait)
-                keepWaiting(jobs[i], decisions[i].reason);
-            else if (decisions[i].kind == Decision::Kind::Start)
-                start(jobs[i], decisions[i].gpus);
-            else
-                m_ledger.move(jobs[i], JobStatus::Failed, decisions[i].reason);
-            moved |= decisions[i].kind != Decision::Kind::Wait && jobs.size() == schedulingDepth;
-        }
+    while (runPass()) {
     }
-
-    const Front rest = front();
-    for (qsizetype i = m_ledger.waiting().size() - 1;
-         i >= rest.length && m_ledger.waiting()[i].current().reason != farBackReason(); --i)
-        keepWaiting(m_ledger.waiting()[i], farBackReason());
-    // Also for a retry whose delay has run out since the pass began.
-    if (std::ranges::any_of(rest.jobs, [](const Job& job) { return job.current().reason.code == ReasonCode::Backoff; }))
-        m_backoff.start(0);
-    else if (rest.nextRetry)
-        m_backoff.start(std::clamp<Duration>(*rest.nextRetry - now(), {}, std::chrono::minutes(1)));
-
+    m_gpus.setEager(!m_ledger.waiting().isEmpty());
     m_database.afterCommit(this, [this](const Result<>&) {
         if (const Machine current = machine(); std::exchange(m_announced, current) != current)
             emit machineChanged(current);
     });
+}
+
+bool Dispatcher::runPass()
+{
+    const Scene present = scene();
+    const QList<Decision> decisions = schedule(present, front(present));
+    const QList<Job> jobs = m_ledger.waiting().first(decisions.size());
+    const bool sawAll = jobs.size() == m_ledger.waiting().size();
+    bool awaitsLook = false;
+    qsizetype staying = 0;
+    Time nextRetry = Time::max();
+    for (qsizetype i = 0; Job job : jobs) {
+        const Decision& decision = decisions[i++];
+        // Whether an outside process has a GPU must be known before it is handed out. The jobs behind keep their turn.
+        awaitsLook |= !decision.gpus.isEmpty() && !m_gpus.isFresh(decision.gpus);
+        if (decision.kind == Decision::Kind::Start && !awaitsLook) {
+            start(job, decision.gpus);
+            continue;
+        }
+        if (decision.kind == Decision::Kind::Fail) {
+            m_ledger.move(job, JobStatus::Failed, decision.reason);
+            continue;
+        }
+        ++staying;
+        if (decision.kind == Decision::Kind::Rest)
+            nextRetry = std::min(nextRetry, job.current().notBefore.value_or(nextRetry));
+        if (decision.kind == Decision::Kind::Wait)
+            keepWaiting(job, decision.told());
+        for (const QString& victim : awaitsLook ? QStringList() : decision.victims)
+            preempt(victim);
+    }
+    if (awaitsLook)
+        m_gpus.look();
+    if (nextRetry != Time::max())
+        m_backoff.start(std::clamp<Duration>(nextRetry - now(), {}, std::chrono::minutes(1)));
+    if (!sawAll && staying < jobs.size())
+        return true;
+
+    const Reason farBack = farBackReason();
+    for (qsizetype i = staying; i < m_ledger.waiting().size(); ++i) {
+        if (m_ledger.waiting()[i].current().reason != farBack)
+            keepWaiting(m_ledger.waiting()[i], farBack);
+    }
+    return false;
+}
+
+void Dispatcher::preempt(const QString& id)
+{
+    Job job = m_ledger.started().value(id);
+    if (job.id.isEmpty())
+        return;
+    m_ledger.move(
+        job, JobStatus::Stopping,
+        {ReasonCode::Preempted, tr("Gives way to an urgent job. It has %1 to save, and then returns to the queue.")
+                                    .arg(formatDuration(job.spec.stopGrace.value_or(defaultStopGrace)))});
+    pursue(id);
 }
 
 void Dispatcher::keepWaiting(Job job, const Reason& reason)

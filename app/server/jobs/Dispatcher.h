@@ -1,7 +1,10 @@
 #pragma once
 
+#include "app/server/jobs/GpuWatch.h"
+#include "app/server/jobs/RuleBook.h"
 #include "app/server/jobs/Tracker.h"
 #include "app/server/library/LibraryService.h"
+#include "app/server/queue/Scheduler.h"
 
 #include <QSet>
 #include <QTimer>
@@ -14,12 +17,19 @@ class Dispatcher : public QObject {
 
 public:
     Dispatcher(Database& database, JobStore& store, JobLedger& ledger, Engine& engine, const Account& account,
-               const LibraryService& library, JobFiles files);
+               const LibraryService& library, const RuleBook& rules, JobFiles files);
 
     /// With what the jobs hold.
     Machine machine() const;
-    /// Why a job with this spec would wait, if it were queued now.
-    std::optional<QString> expectedWait(const JobSpec& spec) const;
+    Scene scene() const;
+    /// The first waiting jobs, as many as one pass looks at.
+    QList<Demand> front(const Scene& scene) const;
+    /// How many jobs would wait ahead of this one, if it were queued now.
+    qsizetype placeFor(const Job& job) const;
+    /// Why it would wait.
+    std::optional<QString> expectedWait(const Job& job) const;
+    /// Calls back once machine() has the outside processes as they are now.
+    void afterLookingAtGpus(QObject* owner, const std::function<void()>& done);
     /// What its runners, and sessions in them, read first.
     Result<run::Secrets> secretsOf(const Job& job) const;
     bool canPause(const Job& job) const { return m_tracker.canPause(job); }
@@ -33,15 +43,10 @@ signals:
     void machineChanged(const ty::Machine& machine);
 
 private:
-    /// The part of the queue that one pass looks at.
-    struct Front {
-        QList<Job> jobs; ///< Without retries whose delay is not over.
-        qsizetype length = 0;
-        std::optional<Time> nextRetry;
-    };
-
     void resume();
-    Front front() const;
+    /// Gives whether another pass may do more.
+    bool runPass();
+    void preempt(const QString& id);
     QSet<int> heldPorts() const;
     void start(Job job, QList<int> gpus);
     void keepWaiting(Job job, const Reason& reason);
@@ -52,8 +57,10 @@ private:
     Engine& m_engine;
     const Account& m_account;
     const LibraryService& m_library;
+    const RuleBook& m_rules;
     JobFiles m_files;
     Tracker m_tracker;
+    GpuWatch m_gpus;
     Machine m_announced;
     QTimer m_recovery;
     QTimer m_backoff;

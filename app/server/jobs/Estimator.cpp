@@ -1,11 +1,9 @@
 #include "app/server/jobs/Estimator.h"
 
-#include "app/server/queue/Forecast.h"
-
 namespace ty::server {
 
-Estimator::Estimator(const JobLedger& ledger, JobStore& store, const Engine& engine)
-    : m_ledger(ledger), m_store(store), m_engine(engine)
+Estimator::Estimator(const JobLedger& ledger, JobStore& store, const Dispatcher& dispatcher)
+    : m_ledger(ledger), m_store(store), m_dispatcher(dispatcher)
 {
     connect(&ledger, &JobLedger::moving, this, &Estimator::learnFrom);
 }
@@ -27,45 +25,52 @@ std::optional<Duration> Estimator::usualFor(const Job& job) const
     return took.isEmpty() ? std::nullopt : std::optional((took[(took.size() - 1) / 2] + took[took.size() / 2]) / 2);
 }
 
-std::optional<Time> Estimator::startOf(const Job& job, qsizetype ahead, Time at) const
+Scene Estimator::scene() const
 {
-    if (ahead >= schedulingDepth)
-        return std::nullopt;
-    QList<Holding> holdings;
-    for (const Job& other : m_ledger.started()) {
-        const Attempt& attempt = other.current();
-        Holding& holding =
-            holdings.emplace_back(Holding{.resources = totalOf(other.spec.tasks()), .port = attempt.masterPort});
-        for (const Task& task : attempt.tasks)
-            holding.gpus << task.gpus;
-        if (attempt.status == JobStatus::Stopping)
-            holding.until = at + other.spec.stopGrace.value_or(defaultStopGrace);
-        else if (const std::optional<Duration> duration = expectedDuration(other, usualFor(other), at).first)
-            holding.until = attempt.startedAt.value_or(at) + *duration;
+    Scene scene = m_dispatcher.scene();
+    for (Holding& holding : scene.holdings) {
+        const Job job = m_ledger.started().value(holding.job);
+        if (holding.isLeaving)
+            holding.until = scene.at + holding.grace;
+        else if (const std::optional<Duration> duration = expectedDuration(job, usualFor(job), scene.at).first)
+            holding.until = holding.since + *duration;
     }
+    return scene;
+}
+
+QList<Waiter> Estimator::waiters(const QList<Job>& jobs, Time at) const
+{
     QList<Waiter> queue;
-    for (const Job& other : m_ledger.waiting().first(ahead) + QList{job})
-        queue << Waiter{Demand::of(other.spec), expectedDuration(other, usualFor(other), at).first,
-                        other.current().notBefore};
-    return forecastStart(m_engine.machine(), holdings, queue, at);
+    for (const Job& job : jobs)
+        queue << Waiter{Demand::of(job), expectedDuration(job, usualFor(job), at).first};
+    return queue;
+}
+
+std::optional<Time> Estimator::startOf(const Job& job, qsizetype ahead, const Scene& scene) const
+{
+    if (ahead > m_dispatcher.front(scene).size())
+        return std::nullopt;
+    // Of very many that a quota holds, the forecast would take too long.
+    QList<Job> jobs = m_ledger.waiting().first(ahead);
+    if (ahead > 2 * schedulingDepth)
+        jobs.removeIf([&scene](const Job& other) { return stepsAside(scene, Demand::of(other)); });
+    const std::optional<Holding> start = forecast(scene, waiters(jobs << job, scene.at)).last();
+    return start ? std::optional(start->since) : std::nullopt;
 }
 
 Estimate Estimator::estimate(const Job& job) const
 {
-    const Time at = now();
-    Estimate estimate = estimateOf(job, usualFor(job), at);
     if (job.status() != JobStatus::Queued)
-        return estimate;
-    const qsizetype ahead = std::ranges::find(m_ledger.waiting(), job.id, &Job::id) - m_ledger.waiting().begin();
-    estimate.startsAt = startOf(job, ahead, at);
-    if (!job.id.isEmpty() || estimate.startsAt != at)
+        return estimateOf(job, usualFor(job), now());
+    const Scene present = scene();
+    Estimate estimate = estimateOf(job, usualFor(job), present.at);
+    const qsizetype ahead = job.id.isEmpty()
+                                ? m_dispatcher.placeFor(job)
+                                : std::ranges::find(m_ledger.waiting(), job.id, &Job::id) - m_ledger.waiting().begin();
+    estimate.startsAt = startOf(job, ahead, present);
+    if (!job.id.isEmpty() || estimate.startsAt != present.at)
         estimate.queuePosition = static_cast<int>(ahead) + 1;
     return estimate;
-}
-
-Estimate Estimator::estimate(const JobSpec& spec) const
-{
-    return estimate(Job{.spec = spec, .attempts = {Attempt{}}});
 }
 
 } // namespace ty::server

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/server/engines/Engine.h"
-#include "app/server/jobs/JobLedger.h"
+#include "app/server/jobs/Dispatcher.h"
+#include "app/server/queue/Forecast.h"
 #include "models/domain/Estimate.h"
 
 namespace ty::server {
@@ -9,20 +9,22 @@ namespace ty::server {
 /// Says when a job should start, how long it should take and what it should cost. Learns from the jobs that complete.
 class Estimator : public QObject {
 public:
-    Estimator(const JobLedger& ledger, JobStore& store, const Engine& engine);
+    Estimator(const JobLedger& ledger, JobStore& store, const Dispatcher& dispatcher);
 
+    /// Of a job without an id, as if it were submitted now.
     Estimate estimate(const Job& job) const;
-    /// As if it were submitted now.
-    Estimate estimate(const JobSpec& spec) const;
+    /// What the forecast needs: the scene with the expected ends, and jobs with their expected durations.
+    Scene scene() const;
+    QList<Waiter> waiters(const QList<Job>& jobs, Time at) const;
 
 private:
     void learnFrom(const Job& job);
     std::optional<Duration> usualFor(const Job& job) const;
-    std::optional<Time> startOf(const Job& job, qsizetype ahead, Time at) const;
+    std::optional<Time> startOf(const Job& job, qsizetype ahead, const Scene& scene) const;
 
     const JobLedger& m_ledger;
     JobStore& m_store;
-    const Engine& m_engine;
+    const Dispatcher& m_dispatcher;
 };
 
 } // namespace ty::server

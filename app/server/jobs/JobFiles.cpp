@@ -7,7 +7,6 @@
 #include <sys/stat.h>
 
 namespace ty::server {
-namespace {
 
 namespace fs = std::filesystem;
 
@@ -26,8 +25,6 @@ qint64 bytesBelow(const QString& folder)
     }
     return bytes;
 }
-
-} // namespace
 
 run::RunFolder JobFiles::runFolder(const TaskKey& key) const
 {

@@ -27,6 +27,8 @@ struct JobFiles {
     Footprint footprint(const Job& job) const;
 };
 
+/// Of the regular files. Follows no link.
+qint64 bytesBelow(const QString& folder);
 /// Never follows a link, and is not put off by read-only folders. Returns whether the path is gone.
 bool removeTree(const QString& path);
 

@@ -22,6 +22,34 @@ void JobLedger::load()
         else
             m_started.insert(job.id, m_files.located(job));
     }
+    std::ranges::stable_partition(m_waiting, [](const Job& job) { return job.spec.isUrgent(); });
+}
+
+qsizetype JobLedger::urgentCount() const
+{
+    return std::ranges::partition_point(m_waiting, [](const Job& job) { return job.spec.isUrgent(); })
+           - m_waiting.begin();
+}
+
+/// A job that has given way to an urgent one had been ahead of all the rest, and is so again.
+void JobLedger::enqueue(const Job& job)
+{
+    const bool returns = job.current().origin == AttemptOrigin::Preemption;
+    const qsizetype place = job.spec.isUrgent() || returns ? urgentCount() : m_waiting.size();
+    if (returns && place < m_waiting.size())
+        m_store.moveBefore(job.id, m_waiting[place].id);
+    m_waiting.insert(place, job);
+}
+
+void JobLedger::reorder(const Job& job, qsizetype place)
+{
+    m_waiting.removeIf([&job](const Job& other) { return other.id == job.id; });
+    if (place < m_waiting.size() && m_waiting[place].spec.isUrgent() == job.spec.isUrgent())
+        m_store.moveBefore(job.id, m_waiting[place].id);
+    else
+        m_store.moveToEndOfQueue(job.id);
+    m_waiting.insert(place, job);
+    save(job);
 }
 
 std::optional<Job> JobLedger::find(const QString& id) const
@@ -44,7 +72,7 @@ Job JobLedger::add(const Job& job)
 {
     Job located = m_files.located(job);
     m_store.insert(located);
-    m_waiting << located;
+    enqueue(located);
     announce(located);
     addStatusEvent(located, job.createdAt);
     return located;
@@ -79,8 +107,10 @@ void JobLedger::move(Job& job, JobStatus status, const Reason& reason, Time time
         attempt.runningAt = time;
     if (status == JobStatus::Preparing)
         attempt.startedAt = time;
-    if (hasEnded(status))
+    if (hasEnded(status)) {
         attempt.endedAt = time;
+        emit attemptEnded(job);
+    }
     save(job);
     addStatusEvent(job, time);
     emit moving(job, from);
@@ -94,16 +124,18 @@ void JobLedger::begin(Job& job, const Attempt& attempt)
     m_store.moveToEndOfQueue(job.id);
 }
 
-void JobLedger::tryAgain(Job& job, const Reason& failure, const Attempt& next)
+void JobLedger::tryAgain(Job& job, const Reason& end, const Attempt& next)
 {
     Attempt& last = job.current();
-    last.status = JobStatus::Failed;
-    last.reason = failure;
+    last.status = next.origin == AttemptOrigin::Preemption ? JobStatus::Stopped : JobStatus::Failed;
+    last.reason = end;
     last.endedAt = next.queuedAt;
-    addEvent(job.id, {.time = next.queuedAt,
-                      .attempt = last.number,
-                      .level = EventLevel::Error,
-                      .message = tr("Attempt %1 failed. %2").arg(QString::number(last.number), failure.text)});
+    emit attemptEnded(job);
+    if (last.status == JobStatus::Failed)
+        addEvent(job.id, {.time = next.queuedAt,
+                          .attempt = last.number,
+                          .level = EventLevel::Error,
+                          .message = tr("Attempt %1 failed. %2").arg(QString::number(last.number), end.text)});
     begin(job, next);
     save(job);
     addStatusEvent(job, next.queuedAt);
@@ -145,7 +177,7 @@ void JobLedger::remember(const Job& job)
     if (job.status() == JobStatus::Queued && waiting != m_waiting.end())
         *waiting = job;
     else if (job.status() == JobStatus::Queued)
-        m_waiting << job;
+        enqueue(job);
     else if (waiting != m_waiting.end())
         m_waiting.erase(waiting);
     if (holdsResources(job.status()))

@@ -15,8 +15,9 @@ public:
     Page<Job> list(const JobFilter& filter) const;
     /// The jobs that hold resources.
     const QHash<QString, Job>& started() const { return m_started; }
-    /// The queue, in order.
+    /// The queue, in order: the urgent jobs, then the rest.
     const QList<Job>& waiting() const { return m_waiting; }
+    qsizetype urgentCount() const;
 
     /// Stores a new job, whose one attempt is queued.
     Job add(const Job& job);
@@ -24,15 +25,18 @@ public:
     void save(const Job& job);
     /// Moves the job on, with an event. A move to Queued begins a new attempt.
     void move(Job& job, JobStatus status, const Reason& reason, Time time = now());
-    /// Ends the current attempt as failed and begins `next` in one step, so that the job itself never shows as failed.
-    void tryAgain(Job& job, const Reason& failure, const Attempt& next);
+    /// Ends the current attempt and begins `next` in one step, so that the job itself never shows as ended.
+    void tryAgain(Job& job, const Reason& end, const Attempt& next);
+    /// Stores a waiting job, and gives it this place, which must lie in its own part of the queue.
+    void reorder(const Job& job, qsizetype place);
     void addEvent(const QString& id, const JobEvent& event);
     void remove(const QString& id);
 
 signals:
-    /// These two come before the commit, for what must be stored in the same transaction.
+    /// These three come before the commit, for what must be stored in the same transaction.
     void saving(const ty::Job& job);
     void moving(const ty::Job& job, ty::JobStatus from);
+    void attemptEnded(const ty::Job& job);
 
     void changed(const ty::Job& job);
     void eventAdded(const QString& id);
@@ -44,6 +48,7 @@ private:
     void load();
     void begin(Job& job, const Attempt& attempt);
     void remember(const Job& job);
+    void enqueue(const Job& job);
     void announce(const Job& job);
     void addStatusEvent(const Job& job, Time time);
 

@@ -61,13 +61,15 @@ QString JobService::freeNameFor(const QString& project, const QString& wanted) c
     return freeName(wanted, [&](const QString& name) { return m_store.hasName(item ? item->name : project, name); });
 }
 
-Result<JobPlan> JobService::plan(const JobSpec& spec, const QString& folder) const
+Result<JobPlan> JobService::plan(const JobSpec& spec, const QString& folder, bool foresees) const
 {
     const Result<Admitted> admitted = admitAll(m_admission, spec, folder, m_dispatcher.machine());
     if (!admitted)
         return admitted.error();
     const JobSpec first = masked(admitted->jobs.first());
-    JobPlan plan{first, commandLineOf(first), m_dispatcher.expectedWait(first)};
+    JobPlan plan{first, commandLineOf(first)};
+    if (!foresees)
+        return plan;
     for (const JobSpec& member : admitted->sweepName.isEmpty() ? QList<JobSpec>() : admitted->jobs)
         plan.sweep << PlannedJob{member.name, commandLineOf(masked(member))};
 
@@ -79,7 +81,9 @@ Result<JobPlan> JobService::plan(const JobSpec& spec, const QString& folder) con
         !missing.isEmpty())
         warnings << tr("%1 was not found in the environment %2.").arg(missing.join(", "), inQuotes(environment->name));
     plan.warning = warnings.join(' ').simplified();
-    plan.estimate = m_estimator.estimate(first);
+    const Job draft{.owner = m_admission.account.name(), .spec = first, .attempts = {Attempt{}}};
+    plan.wait = m_dispatcher.expectedWait(draft);
+    plan.estimate = m_estimator.estimate(draft);
     return plan;
 }
 
@@ -141,10 +145,10 @@ void JobService::recordUses(const Job& job)
 Result<Job> JobService::stop(const QString& id)
 {
     Result<Job> job = find(id);
-    if (!job || job->status() == JobStatus::Stopping)
+    if (!job)
         return job;
-    if (const std::optional<QString> why = whyNot(JobAction::Stop, job->status()))
-        return Error{ErrorCode::Conflict, *why};
+    if (const std::optional<QString> why = job->summary().whyNot(JobAction::Stop))
+        return job->status() == JobStatus::Stopping ? job : Error{ErrorCode::Conflict, *why};
     end(*job);
     m_dispatcher.runQueue();
     return job;
@@ -156,7 +160,7 @@ Result<Page<Job>> JobService::stopGroup(const QString& id)
     if (members.items.isEmpty())
         return Error{ErrorCode::NotFound, tr("There is no sweep with the id %1.").arg(inQuotes(id))};
     for (Job& job : members.items) {
-        if (!whyNot(JobAction::Stop, job.status()) && job.status() != JobStatus::Stopping)
+        if (!job.summary().whyNot(JobAction::Stop))
             end(job);
     }
     m_dispatcher.runQueue();
@@ -173,8 +177,13 @@ void JobService::end(Job& job)
         return;
     }
     const QString grace = formatDuration(job.spec.stopGrace.value_or(defaultStopGrace));
-    m_ledger.move(job, JobStatus::Stopping,
-                  {ReasonCode::StopRequested, tr("Has been asked to end, and is killed after %1.").arg(grace)});
+    const Reason reason{ReasonCode::StopRequested, tr("Has been asked to end, and is killed after %1.").arg(grace)};
+    if (job.status() == JobStatus::Stopping) { // It was giving way, and now does not return.
+        job.current().reason = reason;
+        m_ledger.save(job);
+        return;
+    }
+    m_ledger.move(job, JobStatus::Stopping, reason);
     m_dispatcher.pursue(job.id);
 }
 
@@ -185,7 +194,9 @@ Result<Job> JobService::activate(const QString& id, const QString& warning)
         return job;
     if (job->status() == JobStatus::Paused)
         return setPaused(id, false);
-    if (const QList<FieldError> faults = m_admission.checkNeeds(job->spec, m_dispatcher.machine()); !faults.isEmpty())
+    QList<FieldError> faults = m_admission.checkNeeds(job->spec, m_dispatcher.machine());
+    faults << m_admission.rules.rules().admit(job->spec, job->owner);
+    if (!faults.isEmpty())
         return Error::at(faults);
     m_ledger.move(*job, JobStatus::Queued,
                   {ReasonCode::Submitted, tr("Activated by %1.").arg(m_admission.account.name())});

@@ -18,7 +18,8 @@ public:
     QString freeNameFor(const QString& project, const QString& wanted) const;
 
     /// `folder` is where a job with neither code nor workdir runs. Sensitive values come back masked.
-    Result<JobPlan> plan(const JobSpec& spec, const QString& folder) const;
+    /// Without `foresees` there is only the spec and its command line.
+    Result<JobPlan> plan(const JobSpec& spec, const QString& folder, bool foresees) const;
     /// If the spec has code, it must have its snapshot by now. Of a sweep, gives the first job.
     Result<Job> submit(const JobSpec& spec, const QString& folder, Submission submission);
     /// The job that an earlier submission with this key made, if any.

@@ -32,6 +32,8 @@ std::optional<Outcome> imposedEnd(run::EndCause cause, bool wasKilled, const Job
 {
     using enum run::EndCause;
     const JobSpec& spec = job.spec;
+    if (cause == StopRequest && job.current().reason.code == ReasonCode::Preempted)
+        return Outcome{JobStatus::Stopped, {ReasonCode::Preempted, Tr::tr("Gave way to an urgent job.")}};
     if (cause == StopRequest || (cause == RunnerSignalled && job.current().reason.code == ReasonCode::StopRequested))
         return Outcome{JobStatus::Stopped,
                        {ReasonCode::Stopped, wasKilled

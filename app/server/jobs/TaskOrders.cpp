@@ -6,6 +6,7 @@
 #include "app/server/jobs/TaskSecrets.h"
 #include "models/domain/CommandLine.h"
 #include "models/domain/Estimate.h"
+#include "models/domain/Text.h"
 
 #include <QCryptographicHash>
 #include <QtEndian>

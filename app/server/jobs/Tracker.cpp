@@ -287,7 +287,8 @@ void Tracker::conclude(Job job)
         emit resourcesFreed();
         return;
     }
-    if (before.code == ReasonCode::StopRequested) // The runners had gone on before they heard of it.
+    if (before.code == ReasonCode::StopRequested
+        || before.code == ReasonCode::Preempted) // The runners had gone on before they heard of it.
         m_ledger.move(job, JobStatus::Stopping, before);
     emit ordersChanged(job.id);
 }
@@ -310,6 +311,11 @@ std::optional<Attempt> Tracker::sequelOf(const Job& job, const Outcome& outcome,
         next.masterPort = last.masterPort;
         for (const Task& task : last.tasks)
             next.tasks << Task{.name = task.name, .node = task.node, .gpus = task.gpus, .port = task.port};
+        return next;
+    }
+    if (outcome.reason.code == ReasonCode::Preempted) {
+        next.reason = {ReasonCode::Submitted, tr("Back in the queue, after giving way to an urgent job.")};
+        next.origin = AttemptOrigin::Preemption;
         return next;
     }
     if (!mayGoOn || job.retriesUsed() >= retries)

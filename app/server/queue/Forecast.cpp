@@ -1,57 +1,55 @@
 #include "app/server/queue/Forecast.h"
 
+#include <numeric>
+
 namespace ty::server {
 namespace {
 
-std::optional<Time> nextChange(const QList<Holding>& holdings, const QList<Waiter>& queue, Time at)
+std::optional<Time> nextChange(const Scene& scene, const QList<Demand>& queue)
 {
     Time next = Time::max();
-    for (const Holding& holding : holdings)
+    for (const Holding& holding : scene.holdings)
         next = std::min(next, holding.until.value_or(next));
-    for (const Waiter& waiter : queue) {
-        if (waiter.notBefore > at)
-            next = std::min(next, *waiter.notBefore);
+    for (const Demand& demand : queue) {
+        if (demand.notBefore > scene.at)
+            next = std::min(next, *demand.notBefore);
     }
-    return next == Time::max() ? std::nullopt : std::optional(std::max(next, at));
+    return next == Time::max() ? std::nullopt : std::optional(std::max(next, scene.at));
 }
 
 } // namespace
 
-std::optional<Time> forecastStart(const Machine& machine, QList<Holding> holdings, QList<Waiter> queue, Time at)
+QList<std::optional<Holding>> forecast(Scene scene, const QList<Waiter>& queue)
 {
-    for (;;) {
-        Machine busy = machine;
-        QSet<int> ports;
-        for (const Holding& holding : std::as_const(holdings)) {
-            reserve(busy, holding.resources, holding.gpus);
-            ports << holding.port;
-        }
-        QList<qsizetype> ready;
-        QList<Demand> demands;
-        for (qsizetype i = 0; i < queue.size(); ++i) {
-            if (queue[i].notBefore <= at) {
-                ready << i;
-                demands << queue[i].demand;
-            }
-        }
+    QList<std::optional<Holding>> starts(queue.size());
+    QList<qsizetype> left(queue.size());
+    std::iota(left.begin(), left.end(), 0);
+    QList<Demand> demands;
+    for (const Waiter& waiter : queue)
+        demands << waiter.demand;
 
-        const QList<Decision> decisions = schedule(busy, demands, ports);
-        for (qsizetype i = ready.size() - 1; i >= 0; --i) {
+    while (!left.isEmpty()) {
+        const QList<Decision> decisions = schedule(scene, demands);
+        for (qsizetype i = left.size() - 1; i >= 0; --i) {
+            for (Holding& holding : scene.holdings) {
+                if (decisions[i].victims.contains(holding.job) && !holding.job.isEmpty())
+                    std::tie(holding.isLeaving, holding.until) = std::pair(true, scene.at + holding.grace);
+            }
             if (decisions[i].kind != Decision::Kind::Start)
                 continue;
-            if (ready[i] == queue.size() - 1)
-                return at;
-            const Waiter started = queue.takeAt(ready[i]);
-            holdings << Holding{started.demand.resources, decisions[i].gpus, started.demand.port,
-                                started.duration ? std::optional(at + *started.duration) : std::nullopt};
+            const qsizetype index = left.takeAt(i);
+            Holding& holding = scene.holdings.emplace_back(Holding::of(demands.takeAt(i), decisions[i].gpus, scene.at));
+            if (const std::optional<Duration> duration = queue[index].duration)
+                holding.until = scene.at + *duration;
+            starts[index] = holding;
         }
-
-        const std::optional<Time> next = nextChange(holdings, queue, at);
+        const std::optional<Time> next = nextChange(scene, demands);
         if (!next)
-            return std::nullopt;
-        at = *next;
-        holdings.removeIf([at](const Holding& holding) { return holding.until && *holding.until <= at; });
+            break;
+        scene.at = *next;
+        scene.holdings.removeIf([&next](const Holding& holding) { return holding.until && holding.until <= next; });
     }
+    return starts;
 }
 
 } // namespace ty::server

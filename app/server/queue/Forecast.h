@@ -4,22 +4,13 @@
 
 namespace ty::server {
 
-/// What a started job holds, and until when if that is known.
-struct Holding {
-    Resources resources;
-    QList<int> gpus;
-    int port = 0;
-    std::optional<Time> until;
-};
-
 struct Waiter {
     Demand demand;
     std::optional<Duration> duration;
-    std::optional<Time> notBefore;
 };
 
-/// Plays the scheduler forward on a machine with nothing reserved, and gives the start of the last in the queue.
-/// Nothing, if that depends on a job whose end is unknown.
-std::optional<Time> forecastStart(const Machine& machine, QList<Holding> holdings, QList<Waiter> queue, Time at);
+/// Plays the scheduler forward, and gives what each waiting job will hold from when. Nothing for one whose start
+/// depends on an end that is unknown.
+QList<std::optional<Holding>> forecast(Scene scene, const QList<Waiter>& queue);
 
 } // namespace ty::server

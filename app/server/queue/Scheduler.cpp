@@ -1,84 +1,156 @@
 #include "app/server/queue/Scheduler.h"
 
+#include "app/server/queue/Passing.h"
 #include "models/domain/Limits.h"
-#include "models/domain/Rendezvous.h"
 #include "models/domain/Text.h"
-
-#include <numeric>
 
 namespace ty::server {
 namespace {
 
-/// As many as can be had. The longest type chooses first, since it is the one that the fewest GPUs match.
-QList<int> freeGpus(Machine machine, const Demand& demand)
-{
-    const QList<GpuNeed> needs =
-        demand.byTask.isEmpty() ? QList<GpuNeed>{{demand.resources.gpus, demand.gpuType}} : demand.byTask;
-    QList<qsizetype> order(needs.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, std::greater(), [&needs](qsizetype task) { return needs[task].type.size(); });
-
-    QList<QList<int>> chosen(needs.size());
-    for (const qsizetype task : std::as_const(order)) {
-        for (Gpu& gpu : machine.gpus) {
-            if (chosen[task].size() < needs[task].count && gpu.isOfType(needs[task].type)
-                && !std::exchange(gpu.inUse, true))
-                chosen[task] << gpu.index;
-        }
-    }
-    return std::accumulate(chosen.begin(), chosen.end(), QList<int>());
-}
-
-std::optional<QString> shortfall(const Machine& machine, const Demand& demand)
-{
-    const std::optional<QString> lack = machine.shortfall(demand.resources, demand.gpuType);
-    if (!lack && freeGpus(machine, demand).size() < demand.resources.gpus)
-        return Tr::tr("Needs GPUs of the types that its roles name, and too few of those are free.");
-    return lack;
-}
-
 QList<FieldError> neverFitsAtOnce(Machine machine, const Demand& demand)
 {
     QList<FieldError> faults = machine.neverFits(demand.resources, demand.gpuType);
+    if (!faults.isEmpty() || demand.byTask.isEmpty())
+        return faults;
     for (Gpu& gpu : machine.gpus)
-        gpu.inUse = false;
-    if (faults.isEmpty() && freeGpus(machine, demand).size() < demand.resources.gpus)
+        gpu = {gpu.index, gpu.name};
+    if (freeGpus(machine, demand).size() < demand.resources.gpus)
         faults << FieldError{"compute.gpuType",
                              Tr::tr("This computer has too few GPUs of the types that the roles name.")};
     return faults;
 }
 
-QString inLine(int place, const QString& why)
+/// What an admin has decided keeps the job waiting, however much is free.
+std::optional<Reason> heldByRule(const Scene& scene, const Demand& demand)
 {
-    const QString lead = place == 1 ? Tr::tr("Next in line") : Tr::tr("Number %1 in line").arg(place);
-    return lead + ": " + why.left(1).toLower() + why.mid(1);
+    for (const Quota& quota : scene.rules.quotasOf(demand.project, demand.member)) {
+        Share share = scene.shareOf(quota);
+        share.add(demand.resources);
+        if (const std::optional<QString> limit = quota.passedBy(share))
+            return Reason{ReasonCode::Quota, Tr::tr("%1 would pass its quota of %2.").arg(quota.subject(), *limit)};
+    }
+    if (demand.resources.gpus == 0 || std::ranges::count(scene.machine.gpus, GpuMode::Withdrawn, &Gpu::mode) == 0)
+        return std::nullopt;
+    Machine idle = scene.machine;
+    for (Gpu& gpu : idle.gpus)
+        gpu.outsiders.clear();
+    if (freeGpus(idle, demand).size() < demand.resources.gpus)
+        return Reason{ReasonCode::GpuWithdrawn, Tr::tr("Needs a GPU that an admin has withdrawn.")};
+    return std::nullopt;
 }
+
+Scene withoutLeavers(Scene scene)
+{
+    scene.holdings.removeIf([](const Holding& holding) { return holding.isLeaving; });
+    return scene;
+}
+
+/// None unless that lets the job start. Those that have run longest are spared first, since they have most to lose.
+QStringList victimsFor(const Scene& scene, const Demand& demand)
+{
+    Scene cleared = withoutLeavers(scene);
+    QList<Holding> candidates = cleared.holdings;
+    candidates.removeIf([](const Holding& holding) { return !holding.yields; });
+    cleared.holdings.removeIf([](const Holding& holding) { return holding.yields; });
+    if (cleared.shortfall(demand))
+        return {};
+    std::ranges::sort(candidates, {}, [](const Holding& holding) { return std::pair(holding.since, holding.job); });
+    QStringList victims;
+    for (const Holding& candidate : std::as_const(candidates)) {
+        cleared.holdings << candidate;
+        if (cleared.shortfall(demand))
+            victims << cleared.holdings.takeLast().job;
+    }
+    return victims;
+}
+
+class Pass {
+public:
+    explicit Pass(Scene scene) : m_scene(std::move(scene)) {}
+
+    Decision decide(const Demand& demand)
+    {
+        using enum Decision::Kind;
+        if (demand.notBefore > m_scene.at)
+            return {Rest};
+        if (const QList<FieldError> faults = neverFitsAtOnce(m_scene.machine, demand); !faults.isEmpty()) {
+            // A driver that does not answer may yet recover, so that is no reason to lose a queue.
+            const bool mayPass = !m_scene.machine.gpuProblem.isEmpty() && faults.first().field == "compute.gpus";
+            return {mayPass ? Wait : Fail,
+                    {mayPass ? ReasonCode::WaitingForResources : ReasonCode::NeverFits, faults.first().message}};
+        }
+        if (m_scene.rules.paused)
+            return {Wait, {ReasonCode::QueuePaused, Tr::tr("The queue is paused.")}};
+        if (const std::optional<Reason> held = heldByRule(m_scene, demand))
+            return {Wait, *held};
+
+        const std::optional<QString> lack = m_scene.shortfall(demand);
+        if (const QList<int> gpus = lack ? QList<int>() : gpusFor(demand); !lack && mayPass(demand, gpus)) {
+            m_scene.holdings << Holding::of(demand, gpus, m_scene.at);
+            return {Start, {}, gpus};
+        }
+        const Decision decision = lack ? lacking(demand, *lack) : behind();
+        m_ahead << demand;
+        return decision;
+    }
+
+private:
+    /// If it can, it takes those that no job ahead could use.
+    QList<int> gpusFor(const Demand& demand) const
+    {
+        if (demand.resources.gpus == 0)
+            return {};
+        Machine unwanted = m_scene.busy();
+        for (Gpu& gpu : unwanted.gpus)
+            gpu.inUse |= std::ranges::any_of(m_ahead, [&gpu](const Demand& other) { return other.canUse(gpu); });
+        const QList<int> gpus = freeGpus(unwanted, demand);
+        return gpus.size() == demand.resources.gpus ? gpus : freeGpus(m_scene.busy(), demand);
+    }
+
+    bool mayPass(const Demand& demand, const QList<int>& gpus)
+    {
+        if (m_ahead.isEmpty())
+            return true;
+        if (demand.limit && !m_due)
+            m_due = dueTime(m_scene, m_ahead.first());
+        return (demand.limit && m_scene.at + *demand.limit + demand.grace <= m_due)
+               || leavesRoom(m_scene, m_ahead, demand, gpus);
+    }
+
+    Decision lacking(const Demand& demand, const QString& lack)
+    {
+        Decision decision{Decision::Kind::Wait, {ReasonCode::WaitingForResources, lack}};
+        if (!m_ahead.isEmpty())
+            return decision;
+        if (demand.urgent && m_scene.rules.policy.preemption)
+            decision.victims = victimsFor(m_scene, demand);
+        if (!decision.victims.isEmpty() || !withoutLeavers(m_scene).shortfall(demand))
+            decision.reason.text = Tr::tr("Starts once the jobs that are stopping have ended.");
+        return decision;
+    }
+
+    Decision behind() const
+    {
+        const auto ahead = static_cast<double>(m_ahead.size());
+        const QString jobs = m_ahead.last().urgent ? counted(ahead, Tr::tr("urgent job"), Tr::tr("urgent jobs"))
+                                                   : counted(ahead, Tr::tr("job"), Tr::tr("jobs"));
+        return {Decision::Kind::Wait,
+                {ReasonCode::WaitingInLine, Tr::tr("What is free is held for %1 ahead.").arg(jobs)}};
+    }
+
+    Scene m_scene;
+    QList<Demand> m_ahead;
+    std::optional<Time> m_due;
+};
 
 } // namespace
 
-Demand Demand::of(const JobSpec& spec)
+Reason Decision::told() const
 {
-    const QList<PlannedTask> tasks = spec.tasks();
-    Demand demand{.resources = totalOf(tasks), .port = fixedMasterPort(spec).value_or(0)};
-    QSet<QString> types;
-    for (const PlannedTask& task : tasks) {
-        if (task.resources().gpus > 0) {
-            demand.byTask << GpuNeed{task.resources().gpus, task.compute.gpuType};
-            types << task.compute.gpuType;
-        }
-    }
-    if (types.size() <= 1)
-        demand.gpuType = std::exchange(demand.byTask, {}).value(0).type;
-    return demand;
-}
-
-void reserve(Machine& machine, const Resources& resources, const QList<int>& gpus)
-{
-    machine.reserved.milliCpus += resources.milliCpus;
-    machine.reserved.memory += resources.memory;
-    machine.reserved.gpus += static_cast<int>(gpus.size());
-    for (Gpu& gpu : machine.gpus)
-        gpu.inUse |= gpus.contains(gpu.index);
+    if (reason.code != ReasonCode::WaitingForResources && reason.code != ReasonCode::WaitingInLine)
+        return reason;
+    const QString lead = place == 1 ? Tr::tr("Next in line") : Tr::tr("Number %1 in line").arg(place);
+    return {reason.code, lead + ": " + reason.text.left(1).toLower() + reason.text.mid(1)};
 }
 
 QList<FieldError> neverFits(const Machine& machine, const JobSpec& spec)
@@ -101,43 +173,19 @@ QList<FieldError> neverFits(const Machine& machine, const JobSpec& spec)
     return faults;
 }
 
-QList<Decision> schedule(Machine machine, const QList<Demand>& queue, QSet<int> ports)
+bool stepsAside(const Scene& scene, const Demand& demand)
 {
-    Machine spare = machine;
+    return demand.notBefore > scene.at || heldByRule(scene, demand);
+}
+
+QList<Decision> schedule(Scene scene, const QList<Demand>& queue)
+{
+    Pass pass(std::move(scene));
     QList<Decision> decisions;
-    int place = 0;
-    for (const Demand& demand : queue) {
-        if (const QList<FieldError> faults = neverFitsAtOnce(machine, demand); !faults.isEmpty()) {
-            // A driver that does not answer may yet recover, so that is no reason to lose a queue.
-            const bool mayPass = !machine.gpuProblem.isEmpty() && faults.first().field == "compute.gpus";
-            decisions << Decision{
-                mayPass ? Decision::Kind::Wait : Decision::Kind::Fail,
-                {mayPass ? ReasonCode::WaitingForResources : ReasonCode::NeverFits, faults.first().message}};
-            continue;
-        }
-        if (demand.port != 0 && ports.contains(demand.port)) {
-            decisions << Decision{Decision::Kind::Wait,
-                                  {ReasonCode::WaitingForResources,
-                                   Tr::tr("Needs the master port %1, which another job holds.").arg(demand.port)}};
-            continue;
-        }
-
-        const QList<int> gpus = freeGpus(spare, demand);
-        if (!shortfall(spare, demand)) {
-            reserve(machine, demand.resources, gpus);
-            reserve(spare, demand.resources, gpus);
-            ports << demand.port;
-            decisions << Decision{Decision::Kind::Start, {}, gpus};
-            continue;
-        }
-
-        if (++place == 1)
-            reserve(spare, demand.resources, gpus);
-        const std::optional<QString> lack = shortfall(machine, demand);
-        decisions << Decision{
-            Decision::Kind::Wait,
-            {lack ? ReasonCode::WaitingForResources : ReasonCode::WaitingInLine,
-             inLine(place, lack.value_or(Tr::tr("The free resources are held for a job ahead of it.")))}};
+    for (int place = 0; const Demand& demand : queue) {
+        Decision& decision = decisions.emplace_back(pass.decide(demand));
+        if (decision.kind == Decision::Kind::Wait || decision.kind == Decision::Kind::Rest)
+            decision.place = ++place;
     }
     return decisions;
 }

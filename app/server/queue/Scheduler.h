@@ -1,44 +1,33 @@
 #pragma once
 
-#include "models/domain/Job.h"
-
-#include <QSet>
+#include "app/server/queue/Scene.h"
 
 namespace ty::server {
 
-struct GpuNeed {
-    int count = 0;
-    QString type;
-};
-
-/// What all tasks of a job need at once.
-struct Demand {
-    Resources resources;
-    QString gpuType;
-    QList<GpuNeed> byTask; ///< Only if the tasks ask for different types.
-    int port = 0;          ///< If the job fixes its master port.
-
-    static Demand of(const JobSpec& spec);
-};
-
 struct Decision {
-    enum class Kind { Start, Wait, Fail };
+    /// A job that rests waits for its own delay, and keeps the reason that it has.
+    enum class Kind { Start, Wait, Fail, Rest };
     Kind kind = Kind::Wait;
-    Reason reason;   ///< For Wait and Fail.
-    QList<int> gpus; ///< For Start, in the order of the tasks.
+    Reason reason;       ///< For Wait and Fail.
+    QList<int> gpus;     ///< For Start, in the order of the tasks.
+    QStringList victims; ///< For Wait: the jobs to stop for its sake.
+    int place = 0;       ///< Among the jobs that go on waiting, from 1.
+
+    /// The reason, after the place in line.
+    Reason told() const;
 };
 
-/// How far down the queue one pass looks.
+/// How many jobs one pass looks at, apart from those that step aside.
 constexpr qsizetype schedulingDepth = 100;
-
-void reserve(Machine& machine, const Resources& resources, const QList<int>& gpus);
 
 /// Why a job can never run here, at the fields of its spec.
 QList<FieldError> neverFits(const Machine& machine, const JobSpec& spec);
 
-/// One decision for each waiting job, in order. A job may pass one that waits only on what the first waiting job
-/// will not need, so that small jobs cannot starve a large one. `ports` are those that started jobs hold.
-QList<Decision> schedule(Machine machine, const QList<Demand>& queue, QSet<int> ports = {});
+/// Whether a job blocks nobody, since it waits for its delay, a quota or a withdrawn GPU.
+bool stepsAside(const Scene& scene, const Demand& demand);
+
+/// One decision for each waiting job, in order. A job passes those ahead only with one of the proofs in Passing.h.
+QList<Decision> schedule(Scene scene, const QList<Demand>& queue);
 
 /// For a job beyond schedulingDepth.
 Reason farBackReason();

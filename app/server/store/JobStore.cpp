@@ -27,6 +27,16 @@ void JobStore::moveToEndOfQueue(const QString& id)
                      {id});
 }
 
+/// Makes room by shifting those ahead, which are few, since most moves are near the front.
+void JobStore::moveBefore(const QString& id, const QString& other)
+{
+    m_database.write("UPDATE jobs SET queue_order = queue_order - 1 WHERE status = 'queued' AND queue_order < (SELECT "
+                     "queue_order FROM jobs WHERE id = ?)",
+                     {other});
+    m_database.write("UPDATE jobs SET queue_order = (SELECT queue_order - 1 FROM jobs WHERE id = ?) WHERE id = ?",
+                     {other, id});
+}
+
 void JobStore::remove(const QString& id)
 {
     m_database.write("DELETE FROM jobs WHERE id = ?", {id});

@@ -46,6 +46,7 @@ public:
     void insert(const Job& job);
     void update(const Job& job);
     void moveToEndOfQueue(const QString& id);
+    void moveBefore(const QString& id, const QString& other);
     /// Also notes that the job's folder is still to be removed.
     void remove(const QString& id);
     QStringList foldersToRemove() const;
@@ -56,7 +57,7 @@ public:
     Page<Job> list(const JobFilter& filter) const;
     /// A JSON array of summaries, newest first. Moves `before` on, and gives nothing past the last.
     std::optional<QByteArray> summaries(qint64& before, int limit) const;
-    /// In the order of the queue.
+    /// In the order of the queue, once the urgent ones are put first.
     QList<Job> unfinished() const;
     /// Whether a job or a sweep has it.
     bool hasName(const QString& project, const QString& name) const;

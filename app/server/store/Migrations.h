@@ -127,6 +127,31 @@ CREATE INDEX jobs_by_group_name ON jobs (group_name, project);
     CREATE INDEX deliveries_by_job ON deliveries (job);
     CREATE INDEX deliveries_by_time ON deliveries (next_try) WHERE next_try IS NOT NULL;
     )",
+    // The queue's rules, and what each attempt has held. That outlives its job.
+    R"(
+    CREATE TABLE queue_rules (cluster TEXT PRIMARY KEY, document TEXT NOT NULL);
+    CREATE TABLE usage (
+        job TEXT NOT NULL,
+        attempt INTEGER NOT NULL,
+        cluster TEXT NOT NULL,
+        project TEXT NOT NULL,
+        member TEXT NOT NULL,
+        started INTEGER NOT NULL,
+        ended INTEGER NOT NULL,
+        gpus INTEGER NOT NULL,
+        milli_cpus INTEGER NOT NULL,
+        price REAL NOT NULL,
+        PRIMARY KEY (job, attempt)
+    ) WITHOUT ROWID;
+    INSERT OR IGNORE INTO usage
+        SELECT jobs.id, json_extract(value, '$.number'), 'local', project, json_extract(document, '$.owner'),
+            round((julianday(json_extract(value, '$.startedAt')) - 2440587.5) * 86400000),
+            round((julianday(json_extract(value, '$.endedAt')) - 2440587.5) * 86400000),
+            json_extract(summary, '$.resources.gpus'), round(json_extract(summary, '$.resources.cpus') * 1000),
+            ifnull(json_extract(document, '$.spec.compute.pricePerHour'), 0)
+                * ifnull(json_extract(summary, '$.taskCount'), 1)
+        FROM jobs, json_each(document, '$.attempts');
+    )",
 };
 
 } // namespace ty::server

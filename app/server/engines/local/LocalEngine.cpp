@@ -1,5 +1,6 @@
 #include "app/server/engines/local/LocalEngine.h"
 
+#include "app/server/host/GpuProcesses.h"
 #include "app/server/host/Hardware.h"
 #include "models/domain/Background.h"
 #include "models/domain/Text.h"
@@ -45,6 +46,12 @@ QList<int> LocalEngine::freePorts(qsizetype count, const QSet<int>& taken) const
             ports << port;
     }
     return ports;
+}
+
+void LocalEngine::findGpuProcesses(QObject* owner,
+                                   const std::function<void(const QMap<int, QList<GpuProcess>>&)>& done) const
+{
+    inBackground(owner, [program = m_nvidiaSmi](const Cancelled&) { return server::findGpuProcesses(program); }, done);
 }
 
 void LocalEngine::ensure(const TaskOrder& order)

@@ -13,6 +13,8 @@ public:
 
     Machine machine() const override { return m_machine; }
     QList<int> freePorts(qsizetype count, const QSet<int>& taken) const override;
+    void findGpuProcesses(QObject* owner,
+                          const std::function<void(const QMap<int, QList<GpuProcess>>&)>& done) const override;
     void ensure(const TaskOrder& order) override;
     void configureSession(QProcess& process, const run::RunFolder& folder, const QString& terminalSize,
                           const QStringList& command) const override;

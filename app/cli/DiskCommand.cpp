@@ -1,0 +1,86 @@
+#include "app/cli/Command.h"
+#include "app/cli/Output.h"
+
+namespace ty::cli {
+namespace {
+
+void printDisk(const DiskUse& disk)
+{
+    QList<QStringList> rows{{"SIZE", "KIND", "ID", "STATE", "SINCE", "NAME"}};
+    for (const JobOnDisk& job : disk.jobs)
+        rows << QStringList{formatSize(job.bytes), "job", job.id, keyOf(job.status), timeText(job.endedAt), job.name};
+    for (const CachedSource& source : disk.cache)
+        rows << QStringList{formatSize(source.bytes),   "download", source.id, source.inUse ? "in use" : "unused",
+                            timeText(source.fetchedAt), source.name};
+    if (rows.size() > 1)
+        printTable(rows, true);
+}
+
+Result<DiskUse> fetchDisk(Session& session)
+{
+    const Result<> connected = session.connect();
+    return connected ? session.api().disk().wait() : connected.error();
+}
+
+Result<QList<JobStatus>> parseEndedStatuses(const QString& text)
+{
+    QList<JobStatus> statuses;
+    for (const QString& word : text.split(',', Qt::SkipEmptyParts)) {
+        const std::optional<JobStatus> status = fromKey<JobStatus>(word.trimmed());
+        if (!status || !hasEnded(*status))
+            return Error{ErrorCode::Invalid, Tr::tr("Give failed, stopped or completed, not %1.").arg(inQuotes(word))};
+        statuses << *status;
+    }
+    return statuses;
+}
+
+void declareDiskClean(Command command)
+{
+    const QString& status = command.text("--status", "The jobs to delete: failed, stopped and completed, with commas");
+    const bool& cache = command.flag("--cache", "Remove downloads that no running job uses");
+    const QString& age = command.text("--older-than", "Only what ended or was downloaded this long ago, such as 30d");
+    const QString& project = command.text("--project", "Only this one's jobs");
+    const bool& yes = command.flag("--yes", "Remove them. Without this there is only the preview");
+    const bool& json = command.json();
+    command.runs([&](Session& session) -> Result<int> {
+        if (status.isEmpty() && !cache)
+            return Error{ErrorCode::Invalid, Tr::tr("Say what to remove, with --status or --cache.")};
+        const Result<QList<JobStatus>> statuses = optionValue("--status", status, parseEndedStatuses);
+        const Result<Duration> olderThan =
+            statuses ? optionValue("--older-than", age, parseDuration) : statuses.error();
+        const Result<DiskUse> disk = olderThan ? fetchDisk(session) : olderThan.error();
+        if (!disk)
+            return disk.error();
+        const DiskUse chosen = CleanUpRule{*olderThan, *statuses, cache, project}.select(*disk, now());
+        if (!yes) {
+            json ? printJson(chosen) : printDisk(chosen);
+            printLine(Tr::tr("note: With --yes this removes %1.").arg(describeChoice(chosen)), stderr);
+            return 0;
+        }
+        const Result<CleanUp> done = session.api().cleanUp(CleanUp::of(chosen)).wait();
+        if (!done)
+            return done.error();
+        json ? printJson(*done) : printLine(done->summary());
+        return done->refusals.isEmpty() ? Result(0) : Error{ErrorCode::Conflict, done->refusals.join('\n')};
+    });
+}
+
+} // namespace
+
+void declareDisk(Command command)
+{
+    declareDiskClean(command.subcommand("clean", "Preview a clean-up, or with --yes carry it out"));
+    command.runsAlone([&json = command.json()](Session& session) -> Result<int> {
+        const Result<DiskUse> disk = fetchDisk(session);
+        if (!disk)
+            return disk.error();
+        json ? printJson(*disk) : printDisk(*disk);
+        if (!json)
+            printLine(Tr::tr("Jobs %1, downloads %2, code snapshots %3. %4 is free.")
+                          .arg(formatSize(disk->jobBytes()), formatSize(disk->cacheBytes()),
+                               formatSize(disk->snapshotBytes), formatSize(disk->freeBytes)));
+        return 0;
+    });
+}
+
+} // namespace ty::cli

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "app/cli/Command.h"
+
+namespace ty::cli {
+
+/// Options that each stand for one key of a document. A key may have one dot.
+class KeyOptions {
+public:
+    void add(Command& command, const char* option, const QString& key, const char* help)
+    {
+        m_values.emplace_back(key, &command.text(option, help));
+    }
+
+    /// With the options that were given. The value `none` removes its key.
+    Node changed(Node document) const;
+
+private:
+    QList<std::pair<QString, const QString*>> m_values;
+};
+
+} // namespace ty::cli

@@ -1,0 +1,196 @@
+#include "app/server/api/Route.h"
+#include "models/domain/Background.h"
+
+namespace ty::server {
+namespace {
+
+/// Also gives what is wrong with the other parameters that have been read.
+Result<> checkCluster(RouteCall& call)
+{
+    if (const QString name = call.text("cluster"); !name.isEmpty() && name != localCluster)
+        call.refuse("cluster",
+                    Tr::tr("There is no cluster named %1.").arg(inQuotes(name)) + suggestion(name, {localCluster}));
+    return call.check();
+}
+
+void respondWithQueue(const RouteCall& call, qsizetype limit = 1000)
+{
+    call.services.database.afterCommit(&call.exchange, [call, limit](const Result<>& saved) {
+        if (!saved) {
+            call.exchange.respond(http::Response::problem(saved.error()));
+            return;
+        }
+        inBackground(
+            &call.exchange,
+            [view = call.services.queue.view(limit)](const Cancelled&) { return http::Response::json(view()); },
+            [call](const http::Response& response) { call.exchange.respond(response); });
+    });
+}
+
+Result<> showQueue(RouteCall& call)
+{
+    const qint64 limit = call.number("limit", 1000, 0, 100'000);
+    if (checkCluster(call))
+        respondWithQueue(call, limit);
+    return call.check();
+}
+
+Result<> changeQueue(RouteCall& call, const std::function<void(QueueRules&)>& edit)
+{
+    if (!checkCluster(call))
+        return call.check();
+    call.services.rules.change(edit);
+    respondWithQueue(call);
+    return {};
+}
+
+Result<> setQueuePaused(RouteCall& call, bool isPaused)
+{
+    return changeQueue(call, [isPaused](QueueRules& rules) { rules.paused = isPaused; });
+}
+
+Result<> setQueuePolicy(RouteCall& call)
+{
+    const Result<Node> document = parseDocument(call.exchange.request().body);
+    const Result<QueuePolicy> policy = document ? readQueuePolicy(*document) : document.error();
+    return policy ? changeQueue(call, [&policy](QueueRules& rules) { rules.policy = *policy; }) : policy.error();
+}
+
+Result<> respondWhenMoved(const RouteCall& call, const Result<Job>& job)
+{
+    if (!job)
+        return job.error();
+    call.respondWhenStored(http::Response::json(*job));
+    return {};
+}
+
+Result<> moveJob(RouteCall& call)
+{
+    const QueueMove move{call.choice<QueueStep>("to"), call.text("before"), call.text("after")};
+    if (std::ranges::count(std::array{move.to.has_value(), !move.before.isEmpty(), !move.after.isEmpty()}, true) != 1)
+        call.refuse("to", Tr::tr("Give one of to, before and after."));
+    return call.check() ? respondWhenMoved(call, call.services.queue.move(call.id, move, call.services.info.user))
+                        : call.check();
+}
+
+Result<> setJobUrgent(RouteCall& call, bool isUrgent)
+{
+    return respondWhenMoved(call, call.services.queue.setUrgent(call.id, isUrgent, call.services.info.user));
+}
+
+Result<> listQuotas(RouteCall& call)
+{
+    if (checkCluster(call))
+        call.exchange.respond(http::Response::json(Page<Quota>{call.services.queue.quotas()}));
+    return call.check();
+}
+
+/// A quota for a name that is mistyped would bind nobody, and nobody would notice.
+Result<> checkQuotaName(const RouteCall& call, QuotaScope scope)
+{
+    QStringList names{everyone};
+    if (scope == QuotaScope::Member)
+        names << call.services.info.user;
+    for (const LibraryItem& item : call.services.library.library().items) {
+        if (scope == QuotaScope::Project && item.kind == LibraryKind::Project)
+            names << item.name;
+    }
+    if (names.contains(call.id))
+        return {};
+    const QString what =
+        scope == QuotaScope::Project ? Tr::tr("There is no project named %1.") : Tr::tr("There is no member named %1.");
+    return Error{ErrorCode::NotFound, what.arg(inQuotes(call.id)) + suggestion(call.id, names)};
+}
+
+auto isQuotaOf(QuotaScope scope, const QString& name)
+{
+    return [=](const Quota& quota) { return quota.scope == scope && quota.name == name; };
+}
+
+Result<> setQuota(RouteCall& call, QuotaScope scope)
+{
+    const Result<> named = checkCluster(call) ? checkQuotaName(call, scope) : call.check();
+    const Result<Node> document = named ? parseDocument(call.exchange.request().body) : named.error();
+    Result<Quota> quota = document ? readQuota(*document) : document.error();
+    if (!quota)
+        return quota.error();
+    std::tie(quota->scope, quota->name) = std::pair(scope, call.id);
+    call.services.rules.change([&](QueueRules& rules) {
+        rules.quotas.removeIf(isQuotaOf(scope, call.id));
+        rules.quotas << *quota;
+    });
+    call.respondWhenStored(http::Response::json(*quota));
+    return {};
+}
+
+Result<> removeQuota(RouteCall& call, QuotaScope scope)
+{
+    if (!checkCluster(call))
+        return call.check();
+    if (std::ranges::none_of(call.services.rules.rules().quotas, isQuotaOf(scope, call.id)))
+        return Error{ErrorCode::NotFound, Tr::tr("%1 has no quota.").arg(Quota{scope, call.id}.subject())};
+    call.services.rules.change([&](QueueRules& rules) { rules.quotas.removeIf(isQuotaOf(scope, call.id)); });
+    call.respondWhenStored(http::Response{204});
+    return {};
+}
+
+Result<> listNodes(RouteCall& call)
+{
+    if (checkCluster(call))
+        call.services.dispatcher.afterLookingAtGpus(&call.exchange, [call] {
+            call.exchange.respond(http::Response::json(Page<NodeReport>{{call.services.queue.node()}}));
+        });
+    return call.check();
+}
+
+Result<> setGpuMode(RouteCall& call)
+{
+    const Machine machine = call.services.dispatcher.machine();
+    const auto gpu =
+        std::ranges::find(machine.gpus, call.innerId, [](const Gpu& g) { return QString::number(g.index); });
+    if (call.id != machine.name)
+        return Error{ErrorCode::NotFound,
+                     Tr::tr("There is no node named %1.").arg(inQuotes(call.id)) + suggestion(call.id, {machine.name})};
+    if (gpu == machine.gpus.end())
+        return Error{ErrorCode::NotFound,
+                     Tr::tr("The node %1 has no GPU %2.").arg(inQuotes(call.id), inQuotes(call.innerId))};
+    const Result<Node> document =
+        checkCluster(call) ? parseDocument(call.exchange.request().body) : call.check().error();
+    if (!document)
+        return document.error();
+    const std::optional<GpuMode> mode = fromKey<GpuMode>(document->value("mode").text);
+    if (!mode)
+        return Error::at({{"mode", Tr::tr("Give one of: %1.").arg(allKeys<GpuMode>().join(", "))}});
+    call.services.rules.change([&](QueueRules& rules) {
+        rules.gpus.removeIf([&gpu](const GpuRule& rule) { return rule.gpu == gpu->index; });
+        rules.gpus << GpuRule{{}, gpu->index, *mode};
+    });
+    call.respondWhenStored(http::Response::json(call.services.queue.node()));
+    return {};
+}
+
+} // namespace
+
+QList<Route> queueRoutes()
+{
+    QList<Route> routes{
+        {"GET", "/queue", {"cluster", "limit"}, showQueue},
+        {"POST", "/queue/pause", {"cluster"}, [](RouteCall& call) { return setQueuePaused(call, true); }},
+        {"POST", "/queue/resume", {"cluster"}, [](RouteCall& call) { return setQueuePaused(call, false); }},
+        {"PUT", "/queue/policy", {"cluster"}, setQueuePolicy},
+        {"POST", "/jobs/{id}/move", {"to", "before", "after"}, moveJob},
+        {"PUT", "/jobs/{id}/urgent", {}, [](RouteCall& call) { return setJobUrgent(call, true); }},
+        {"DELETE", "/jobs/{id}/urgent", {}, [](RouteCall& call) { return setJobUrgent(call, false); }},
+        {"GET", "/quotas", {"cluster"}, listQuotas},
+        {"GET", "/nodes", {"cluster"}, listNodes},
+        {"PUT", "/nodes/{name}/gpus/{index}", {"cluster"}, setGpuMode},
+    };
+    for (const QuotaScope scope : {QuotaScope::Project, QuotaScope::Member}) {
+        const QString path = "/quotas/" + keyOf(scope) + "/{name}";
+        routes << Route{"PUT", path, {"cluster"}, [scope](RouteCall& call) { return setQuota(call, scope); }}
+               << Route{"DELETE", path, {"cluster"}, [scope](RouteCall& call) { return removeQuota(call, scope); }};
+    }
+    return routes;
+}
+
+} // namespace ty::server

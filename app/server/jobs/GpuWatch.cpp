@@ -1,0 +1,50 @@
+#include "app/server/jobs/GpuWatch.h"
+
+namespace ty::server {
+
+GpuWatch::GpuWatch(Engine& engine, const JobLedger& ledger) : m_engine(engine), m_ledger(ledger)
+{
+    m_again.setSingleShot(true);
+    connect(&m_again, &QTimer::timeout, this, &GpuWatch::look);
+}
+
+bool GpuWatch::isFresh(const QList<int>& gpus) const
+{
+    return !m_freshUntil.hasExpired() && std::ranges::none_of(gpus, [this](int gpu) { return m_unseen.contains(gpu); });
+}
+
+QSet<int> GpuWatch::heldGpus() const
+{
+    QSet<int> held;
+    for (const Job& job : m_ledger.started()) {
+        for (const Task& task : job.current().tasks)
+            held.unite({task.gpus.begin(), task.gpus.end()});
+    }
+    return held;
+}
+
+/// On a GPU that a job holds, its own processes cannot be told from others: a container has other process ids.
+void GpuWatch::look()
+{
+    if (std::exchange(m_isLooking, true))
+        return;
+    m_engine.findGpuProcesses(this, [this, before = heldGpus()](const QMap<int, QList<GpuProcess>>& found) {
+        m_isLooking = false;
+        m_unseen = before + heldGpus();
+        m_outsiders = found;
+        for (const int gpu : std::as_const(m_unseen))
+            m_outsiders.remove(gpu);
+        m_freshUntil.setRemainingTime(std::chrono::seconds(1));
+        m_outsiders.isEmpty() ? m_again.stop() : m_again.start(std::chrono::seconds(30));
+        emit looked();
+    });
+}
+
+void GpuWatch::setEager(bool isEager)
+{
+    constexpr std::chrono::seconds soon(3);
+    if (isEager && m_again.remainingTimeAsDuration() > soon)
+        m_again.start(isFresh() ? soon : std::chrono::seconds(0));
+}
+
+} // namespace ty::server

@@ -1,0 +1,178 @@
+#include "app/server/jobs/QueueService.h"
+
+#include "models/domain/Text.h"
+
+namespace ty::server {
+namespace {
+
+QueueEntry entryOf(const Job& job, qsizetype index)
+{
+    return {.place = static_cast<int>(index) + 1,
+            .id = job.id,
+            .name = job.spec.name,
+            .project = job.spec.project,
+            .owner = job.owner,
+            .urgent = job.spec.isUrgent(),
+            .resources = totalOf(job.spec.tasks()),
+            .gpuType = job.spec.gpuType(),
+            .reason = job.current().reason,
+            .queuedAt = job.current().queuedAt};
+}
+
+void addForecast(Queue& queue, const Scene& scene, const QList<Waiter>& waiters)
+{
+    QList<Demand> demands;
+    for (const Waiter& waiter : waiters)
+        demands << waiter.demand;
+    const QList<Decision> decisions = schedule(scene, demands);
+    const QList<std::optional<Holding>> starts = forecast(scene, waiters);
+    for (qsizetype i = 0; i < std::min(waiters.size(), queue.items.size()); ++i) {
+        QueueEntry& entry = queue.items[i];
+        if (decisions[i].kind == Decision::Kind::Wait)
+            entry.reason = decisions[i].reason;
+        if (const std::optional<Holding>& start = starts[i]) {
+            entry.startsAt = start->since;
+            queue.timeline << Booking{entry.id,    entry.name,   JobStatus::Queued, entry.urgent,
+                                      start->gpus, start->since, start->until};
+        }
+    }
+}
+
+} // namespace
+
+QueueService::QueueService(Database& database, JobLedger& ledger, const RuleBook& rules, Dispatcher& dispatcher,
+                           const Estimator& estimator)
+    : m_database(database), m_ledger(ledger), m_dispatcher(dispatcher), m_estimator(estimator)
+{
+    connect(&rules, &RuleBook::changed, this, &QueueService::announce);
+}
+
+void QueueService::announce()
+{
+    m_dispatcher.runQueue();
+    m_database.afterCommit(this, [this](const Result<>&) { emit changed(); });
+}
+
+std::function<Queue()> QueueService::view(qsizetype limit) const
+{
+    const Scene scene = m_estimator.scene();
+    Queue queue{.cluster = localCluster,
+                .at = scene.at,
+                .paused = scene.rules.paused,
+                .policy = scene.rules.policy,
+                .machine = m_dispatcher.machine(),
+                .urgentJobs = static_cast<int>(m_ledger.urgentCount())};
+    for (const Job& job : m_ledger.waiting()) {
+        queue.waitingSince = std::min(job.current().queuedAt, queue.waitingSince.value_or(Time::max()));
+        if (queue.items.size() < limit)
+            queue.items << entryOf(job, queue.items.size());
+    }
+    for (const Holding& holding : scene.holdings) {
+        const Job job = m_ledger.started().value(holding.job);
+        queue.timeline << Booking{job.id,       job.spec.name, job.status(), job.spec.isUrgent(),
+                                  holding.gpus, holding.since, holding.until};
+    }
+    std::ranges::sort(queue.timeline, {}, [](const Booking& booking) { return std::pair(booking.from, booking.id); });
+    const qsizetype seen = std::min(limit, m_dispatcher.front(scene).size());
+    return [queue, scene, waiters = m_estimator.waiters(m_ledger.waiting().first(seen), scene.at)] {
+        Queue whole = queue;
+        addForecast(whole, scene, waiters);
+        return whole;
+    };
+}
+
+NodeReport QueueService::node() const
+{
+    NodeReport report{localCluster, m_dispatcher.machine()};
+    QList<Job> jobs = m_ledger.started().values();
+    std::ranges::sort(jobs, {}, &Job::createdAt);
+    for (const Job& job : std::as_const(jobs)) {
+        const QList<PlannedTask> planned = job.spec.tasks();
+        for (qsizetype i = 0; const Task& task : job.current().tasks)
+            report.tasks << NodeTask{job.id,
+                                     job.spec.name,
+                                     job.spec.project,
+                                     job.owner,
+                                     task.name,
+                                     job.status(),
+                                     planned.value(i++).resources(),
+                                     task.gpus,
+                                     job.current().startedAt.value_or(job.createdAt)};
+    }
+    return report;
+}
+
+QList<Quota> QueueService::quotas() const
+{
+    const Scene scene = m_dispatcher.scene();
+    QList<Quota> quotas = scene.rules.quotas;
+    for (Quota& quota : quotas) {
+        if (quota.name != everyone)
+            quota.used = scene.shareOf(quota);
+    }
+    std::ranges::sort(quotas, {}, [](const Quota& quota) { return std::pair(quota.scope, quota.name); });
+    return quotas;
+}
+
+Result<qsizetype> QueueService::placeOf(const QString& id) const
+{
+    const QList<Job>& waiting = m_ledger.waiting();
+    if (const auto found = std::ranges::find(waiting, id, &Job::id); found != waiting.end())
+        return found - waiting.begin();
+    const std::optional<Job> job = m_ledger.find(id);
+    if (!job)
+        return Error{ErrorCode::NotFound, tr("There is no job with the id %1.").arg(inQuotes(id))};
+    return Error{ErrorCode::Conflict,
+                 (hasEnded(job->status()) ? tr("The job %1 has ended, so it is no longer in the queue.")
+                                          : tr("The job %1 has started, so it is no longer in the queue."))
+                     .arg(inQuotes(job->spec.name))};
+}
+
+Result<Job> QueueService::move(const QString& id, const QueueMove& move, const QString& admin)
+{
+    const Result<qsizetype> from = placeOf(id);
+    const Result<qsizetype> other = move.to ? from : placeOf(move.before.isEmpty() ? move.after : move.before);
+    if (!from || !other)
+        return (from ? other : from).error();
+    const bool isUrgent = m_ledger.waiting()[*other].spec.isUrgent();
+    if (!move.to) {
+        const qsizetype gap = *other + (move.before.isEmpty() ? 1 : 0);
+        return put(*from, gap > *from ? gap - 1 : gap, isUrgent, admin);
+    }
+    const qsizetype first = isUrgent ? 0 : m_ledger.urgentCount();
+    const qsizetype last = (isUrgent ? m_ledger.urgentCount() : m_ledger.waiting().size()) - 1;
+    const std::array places{first, *from - 1, *from + 1, last};
+    return put(*from, std::clamp(places.at(static_cast<size_t>(*move.to)), first, last), isUrgent, admin);
+}
+
+/// Either way it goes to where the two parts meet, which changes its place least.
+Result<Job> QueueService::setUrgent(const QString& id, bool isUrgent, const QString& admin)
+{
+    const Result<qsizetype> from = placeOf(id);
+    if (!from)
+        return from.error();
+    const bool wasUrgent = m_ledger.waiting()[*from].spec.isUrgent();
+    return put(*from, wasUrgent == isUrgent ? *from : m_ledger.urgentCount() - (isUrgent ? 0 : 1), isUrgent, admin);
+}
+
+Result<Job> QueueService::put(qsizetype from, qsizetype to, bool isUrgent, const QString& admin)
+{
+    Job job = m_ledger.waiting()[from];
+    const bool changesPart = job.spec.isUrgent() != isUrgent;
+    if (from == to && !changesPart)
+        return job;
+    if (changesPart)
+        job.spec.urgent = isUrgent;
+    m_ledger.reorder(job, to);
+    const QString what = !changesPart ? tr("Moved to place %1 in the queue by %2.")
+                         : isUrgent   ? tr("Made urgent, at place %1 in the queue, by %2.")
+                                      : tr("Made normal, at place %1 in the queue, by %2.");
+    m_ledger.addEvent(job.id, {.time = now(),
+                               .attempt = job.current().number,
+                               .kind = EventKind::Notice,
+                               .message = what.arg(QString::number(to + 1), admin)});
+    announce();
+    return m_ledger.find(job.id).value_or(job);
+}
+
+} // namespace ty::server

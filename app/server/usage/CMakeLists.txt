@@ -1,0 +1,1 @@
+trainyard_target(ty_usage LINKS ty_jobs)

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "app/server/jobs/JobLedger.h"
+#include "models/domain/Usage.h"
+
+namespace ty::server {
+
+/// Records what each attempt has held. The record outlives its job.
+class UsageLog : public QObject {
+public:
+    UsageLog(Database& database, const JobLedger& ledger);
+
+    /// An attempt counts with the part of it that lies in the time asked for, also while it runs.
+    Usage report(const UsageQuery& query) const;
+
+private:
+    void record(const Job& job);
+
+    Database& m_database;
+    const JobLedger& m_ledger;
+};
+
+QByteArray usageCsv(const Usage& usage);
+
+} // namespace ty::server

@@ -1,0 +1,38 @@
+#include "models/domain/Queue.h"
+
+#include "models/domain/Estimate.h"
+#include "models/domain/Text.h"
+
+namespace ty {
+
+QString QueueEntry::startText(Time at) const
+{
+    if (!startsAt)
+        return Tr::tr("Unknown");
+    return *startsAt <= at ? Tr::tr("Now") : formatStart(*startsAt, at);
+}
+
+const NodeTask* NodeReport::holderOf(int gpu) const
+{
+    const auto found = std::ranges::find_if(tasks, [gpu](const NodeTask& task) { return task.gpus.contains(gpu); });
+    return found == tasks.end() ? nullptr : &*found;
+}
+
+QString NodeReport::stateOf(const Gpu& gpu)
+{
+    if (gpu.mode == GpuMode::Withdrawn)
+        return Tr::tr("Withdrawn");
+    if (gpu.inUse)
+        return Tr::tr("In use");
+    return gpu.isOffered() ? Tr::tr("Free") : Tr::tr("Used outside");
+}
+
+QString NodeReport::userOf(const Gpu& gpu) const
+{
+    if (const NodeTask* holder = holderOf(gpu.index))
+        return std::ranges::count(tasks, holder->id, &NodeTask::id) > 1 ? holder->name + " · " + holder->task
+                                                                        : holder->name;
+    return gpu.outsidersText();
+}
+
+} // namespace ty

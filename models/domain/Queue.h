@@ -1,0 +1,91 @@
+#pragma once
+
+#include "models/domain/JobStatus.h"
+#include "models/domain/QueueRules.h"
+
+namespace ty {
+
+/// Within the job's own part of the queue: the urgent jobs, or the rest.
+enum class QueueStep { Top, Up, Down, Bottom };
+constexpr auto enumKeys(QueueStep)
+{
+    return std::array{"top", "up", "down", "bottom"};
+}
+
+/// One of the three is given. Beside another job, a job becomes as urgent as that one.
+struct QueueMove {
+    std::optional<QueueStep> to;
+    QString before;
+    QString after;
+};
+
+struct QueueEntry {
+    int place = 1;
+    QString id;
+    QString name;
+    QString project;
+    QString owner;
+    bool urgent = false;
+    Resources resources;
+    QString gpuType;
+    Reason reason; ///< Without the place in line.
+    Time queuedAt;
+    std::optional<Time> startsAt;
+
+    /// "14:05", "Now" or "Unknown"
+    QString startText(Time at) const;
+};
+
+/// The time for which a job holds its resources, or is expected to.
+struct Booking {
+    QString id;
+    QString name;
+    JobStatus status = JobStatus::Queued;
+    bool urgent = false;
+    QList<int> gpus;
+    Time from;
+    std::optional<Time> to;
+};
+
+struct Queue {
+    QString cluster;
+    Time at;
+    bool paused = false;
+    QueuePolicy policy;
+    Machine machine;
+    int urgentJobs = 0;
+    std::optional<Time> waitingSince; ///< Of the job that has waited longest.
+    QList<QueueEntry> items;          ///< The first of `machine.waitingJobs`.
+    QList<Booking> timeline;
+};
+
+/// A task that holds part of a node.
+struct NodeTask {
+    QString id; ///< Of its job.
+    QString name;
+    QString project;
+    QString owner;
+    QString task;
+    JobStatus status = JobStatus::Running;
+    Resources resources;
+    QList<int> gpus;
+    Time since;
+};
+
+struct NodeReport {
+    QString cluster;
+    Machine machine;
+    QList<NodeTask> tasks;
+
+    const NodeTask* holderOf(int gpu) const;
+    /// "In use", "Used outside", "Withdrawn" or "Free"
+    static QString stateOf(const Gpu& gpu);
+    /// The job and its task, or the outside processes.
+    QString userOf(const Gpu& gpu) const;
+};
+
+struct GpuChange {
+    GpuMode mode = GpuMode::Normal;
+};
+
+} // namespace ty

@@ -1,0 +1,190 @@
+#include "models/domain/QueueRules.h"
+
+#include "models/domain/KeyTable.h"
+
+#include <cmath>
+
+namespace ty {
+namespace {
+
+const QList<Key<QueuePolicy>>& queuePolicyKeys()
+{
+    static const QList<Key<QueuePolicy>> keys{switchKey("preemption", &QueuePolicy::preemption),
+                                              durationKey("defaultTimeLimit", &QueuePolicy::defaultTimeLimit),
+                                              durationKey("maxTimeLimit", &QueuePolicy::maxTimeLimit)};
+    return keys;
+}
+
+const QList<Key<Quota>>& quotaKeys()
+{
+    static const QList<Key<Quota>> keys{
+        countKey("gpus", &Quota::gpus), numberKey("cpus", &Quota::cpus), countKey("jobs", &Quota::jobs),
+        durationKey("defaultTimeLimit", &Quota::defaultTimeLimit), durationKey("maxTimeLimit", &Quota::maxTimeLimit)};
+    return keys;
+}
+
+template <class T>
+Result<T> readWithTimeLimits(const Node& document, const QList<Key<T>>& keys)
+{
+    T value;
+    QList<FieldError> faults;
+    if (const FieldReader in(document, faults); in.expectMap("maxTimeLimit: 2 days"))
+        readKeys(in, keys, value);
+    for (const auto& [key, limit] :
+         {std::pair("defaultTimeLimit", value.defaultTimeLimit), {"maxTimeLimit", value.maxTimeLimit}}) {
+        if (limit && *limit < std::chrono::seconds(1))
+            faults << FieldError{key, Tr::tr("Give a second or more, or leave it empty.")};
+    }
+    if (value.maxTimeLimit && value.defaultTimeLimit > value.maxTimeLimit)
+        faults << FieldError{"defaultTimeLimit", Tr::tr("The default is longer than the maximum.")};
+    return faults.isEmpty() ? Result(value) : Error::at(faults);
+}
+
+QList<FormEntry> timeLimitEntries(const QString& blank)
+{
+    return {{.key = "defaultTimeLimit",
+             .label = Tr::tr("Default time limit"),
+             .hint = blank,
+             .help = Tr::tr("For a new job that gives none.")},
+            {.key = "maxTimeLimit",
+             .label = Tr::tr("Maximum time limit"),
+             .hint = blank,
+             .help = Tr::tr("A job that asks for more is refused.")}};
+}
+
+} // namespace
+
+void Share::add(const Resources& job)
+{
+    resources.milliCpus += job.milliCpus;
+    resources.memory += job.memory;
+    resources.gpus += job.gpus;
+    ++jobs;
+}
+
+QString Quota::subject() const
+{
+    if (name == everyone)
+        return scope == QuotaScope::Project ? Tr::tr("Each project") : Tr::tr("Each member");
+    return (scope == QuotaScope::Project ? Tr::tr("Project %1") : Tr::tr("Member %1")).arg(inQuotes(name));
+}
+
+std::optional<QString> Quota::passedBy(const Share& share) const
+{
+    if (gpus && share.resources.gpus > *gpus)
+        return counted(*gpus, Tr::tr("GPU"), Tr::tr("GPUs"));
+    if (cpus && static_cast<double>(share.resources.milliCpus) > std::round(*cpus * 1000))
+        return counted(*cpus, Tr::tr("CPU"), Tr::tr("CPUs"));
+    if (jobs && share.jobs > *jobs)
+        return counted(*jobs, Tr::tr("running job"), Tr::tr("running jobs"));
+    return std::nullopt;
+}
+
+QList<Quota> QueueRules::quotasOf(const QString& project, const QString& member) const
+{
+    QList<Quota> binding;
+    for (const auto& [scope, name] : {std::pair(QuotaScope::Member, member), {QuotaScope::Project, project}}) {
+        std::optional<Quota> found;
+        for (const Quota& quota : quotas) {
+            if (quota.scope == scope && (quota.name == name || (quota.name == everyone && !found)))
+                found = quota;
+        }
+        if (found)
+            binding.emplace_back(*found).name = name;
+    }
+    return binding;
+}
+
+QList<FieldError> QueueRules::admit(JobSpec& spec, const QString& member) const
+{
+    QList<FieldError> faults;
+    std::optional<Duration> usual;
+    std::optional<Duration> longest = policy.maxTimeLimit;
+    for (const Quota& quota : quotasOf(spec.project, member)) {
+        usual = usual ? usual : quota.defaultTimeLimit;
+        if (quota.maxTimeLimit)
+            longest = std::min(*quota.maxTimeLimit, longest.value_or(Duration::max()));
+        if (const std::optional<QString> limit = quota.passedBy({totalOf(spec.tasks()), 1}))
+            faults << FieldError{
+                "compute",
+                Tr::tr("%1 has a quota of %2, which this job alone would pass.").arg(quota.subject(), *limit)};
+    }
+    usual = usual ? usual : policy.defaultTimeLimit;
+    if (!spec.timeLimit && (usual || longest))
+        spec.timeLimit = std::min(usual.value_or(Duration::max()), longest.value_or(Duration::max()));
+    if (longest && spec.timeLimit > longest)
+        faults << FieldError{"timeLimit",
+                             Tr::tr("The time limit may be %1 at most here.").arg(formatDuration(*longest))};
+    return faults;
+}
+
+Result<QueuePolicy> readQueuePolicy(const Node& document)
+{
+    return readWithTimeLimits(document, queuePolicyKeys());
+}
+
+Node writeQueuePolicy(const QueuePolicy& policy)
+{
+    return writeKeys(queuePolicyKeys(), policy);
+}
+
+Result<Quota> readQuota(Node document)
+{
+    for (const char* listed : {"scope", "name", "used"})
+        document.take(listed);
+    Result<Quota> quota = readWithTimeLimits(document, quotaKeys());
+    if (quota && quota->cpus && *quota->cpus < 0)
+        return Error::at({{"cpus", Tr::tr("It must be 0 or more.")}});
+    return quota;
+}
+
+Node writeQuota(const Quota& quota)
+{
+    return writeKeys(quotaKeys(), quota);
+}
+
+QList<FormEntry> queuePolicyEntries()
+{
+    return QList<FormEntry>{{.key = "preemption",
+                             .label = Tr::tr("Urgent jobs may stop preemptible ones"),
+                             .editor = FormEntry::Editor::Switch,
+                             .width = 6,
+                             .help = Tr::tr("Those get their time to save, return to the queue, and use up no retry.")}}
+           + timeLimitEntries(Tr::tr("None, or such as 12h"));
+}
+
+QList<FormEntry> quotaEntries()
+{
+    const auto amount = [](const char* key, const QString& label) {
+        return FormEntry{.key = key, .label = label, .hint = Tr::tr("No limit"), .width = 2};
+    };
+    return QList{amount("gpus", Tr::tr("GPUs")), amount("cpus", Tr::tr("CPUs")), amount("jobs", Tr::tr("Running jobs"))}
+           + timeLimitEntries(Tr::tr("The queue's"));
+}
+
+QStringList quotaTitles()
+{
+    QStringList titles{Tr::tr("For")};
+    for (const FormEntry& entry : quotaEntries())
+        titles << entry.label;
+    return titles;
+}
+
+QStringList quotaCells(const Quota& quota)
+{
+    const Share used = quota.used.value_or(Share{});
+    const auto amount = [&quota](double held, std::optional<double> limit) {
+        if (!limit)
+            return QString("–");
+        return quota.used ? Tr::tr("%1 of %2").arg(held).arg(*limit) : QString::number(*limit);
+    };
+    const auto time = [](std::optional<Duration> limit) { return limit ? formatDuration(*limit) : "–"; };
+    return {quota.subject(),
+            amount(used.resources.gpus, quota.gpus),
+            amount(used.resources.cpus(), quota.cpus),
+            amount(used.jobs, quota.jobs),
+            time(quota.defaultTimeLimit),
+            time(quota.maxTimeLimit)};
+}
+
+} // namespace ty

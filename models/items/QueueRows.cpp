@@ -1,0 +1,69 @@
+#include "models/items/QueueRows.h"
+
+#include "models/domain/Text.h"
+
+namespace ty {
+
+QueueRows::QueueRows(QObject* parent)
+    : TextTable(
+          {"#", Tr::tr("Name"), Tr::tr("Project"), Tr::tr("Needs"), Tr::tr("Why it waits"), Tr::tr("Expected start")},
+          parent)
+{
+}
+
+void QueueRows::setQueue(const Queue& queue)
+{
+    QStringList keys;
+    QList<QStringList> rows;
+    m_entries.clear();
+    const auto addHeading = [&](const QString& key, const QString& text) {
+        keys << key;
+        rows << QStringList{{}, text};
+        m_entries << std::nullopt;
+    };
+    for (const bool isUrgent : queue.items.isEmpty() ? QList<bool>() : QList{true, false}) {
+        m_normalHeading = static_cast<int>(rows.size());
+        const int count = isUrgent ? queue.urgentJobs : queue.machine.waitingJobs - queue.urgentJobs;
+        addHeading(isUrgent ? "urgent" : "normal", (isUrgent ? Tr::tr("Urgent") : Tr::tr("Normal")) + " · "
+                                                       + (count > 0 ? QLocale().toString(count) : Tr::tr("none")));
+        for (const QueueEntry& entry : queue.items) {
+            if (entry.urgent != isUrgent)
+                continue;
+            keys << entry.id;
+            rows << QStringList{QString::number(entry.place),
+                                entry.name,
+                                entry.project,
+                                describeResources(entry.resources, entry.gpuType),
+                                entry.reason.text,
+                                entry.startText(queue.at)};
+            m_entries << entry;
+        }
+    }
+    if (const qsizetype more = queue.machine.waitingJobs - queue.items.size(); more > 0)
+        addHeading("more", Tr::tr("And %L1 more").arg(more));
+    setRows(keys, rows);
+}
+
+const QueueEntry* QueueRows::entryAt(int row) const
+{
+    const std::optional<QueueEntry>* entry = row >= 0 && row < m_entries.size() ? &m_entries[row] : nullptr;
+    return entry && entry->has_value() ? &**entry : nullptr;
+}
+
+int QueueRows::rowOf(const QString& id) const
+{
+    const auto found = std::ranges::find_if(
+        m_entries, [&id](const std::optional<QueueEntry>& entry) { return entry && entry->id == id; });
+    return found == m_entries.end() ? -1 : static_cast<int>(found - m_entries.begin());
+}
+
+std::optional<QueueMove> QueueRows::moveInto(int gap) const
+{
+    if (const QueueEntry* below = entryAt(gap))
+        return QueueMove{.before = below->id};
+    if (const QueueEntry* above = entryAt(gap - 1))
+        return QueueMove{.after = above->id};
+    return std::nullopt;
+}
+
+} // namespace ty

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "models/domain/Queue.h"
+#include "models/items/TextTable.h"
+
+namespace ty {
+
+/// The queue as one table: a heading and the urgent jobs, then a heading and the rest.
+class QueueRows : public TextTable {
+public:
+    enum Column { Place, Name, Project, Needs, Why, Start };
+
+    explicit QueueRows(QObject* parent);
+
+    void setQueue(const Queue& queue);
+    /// Null for a heading.
+    const QueueEntry* entryAt(int row) const;
+    int rowOf(const QString& id) const;
+    bool liesAmongUrgent(int gap) const { return gap <= m_normalHeading; }
+    /// What it means to drop a job above the row `gap`. Nothing if that part of the queue is empty.
+    std::optional<QueueMove> moveInto(int gap) const;
+
+private:
+    QList<std::optional<QueueEntry>> m_entries;
+    int m_normalHeading = 0;
+};
+
+} // namespace ty

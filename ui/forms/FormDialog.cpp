@@ -1,0 +1,35 @@
+#include "ui/forms/FormDialog.h"
+
+#include "models/domain/Text.h"
+#include "ui/widgets/Controls.h"
+#include "ui/widgets/Labels.h"
+#include "ui/widgets/Layout.h"
+
+namespace ty::ui {
+
+void openFormDialog(QWidget* parent, const QString& title, FieldSet* fields, const FormSaver& save)
+{
+    QLabel* fault = makeParagraph({}, Type::Body, Ink::Danger);
+    fault->hide();
+    QPushButton* button = makeButton(Tr::tr("Save"), ButtonKind::Primary);
+    QDialog* dialog = openDialog(parent, title, column({fields, fault}), {button});
+    fields->firstEditor()->setFocus();
+
+    const auto settle = [=](const Result<>& saved) {
+        if (saved) {
+            dialog->accept();
+            return;
+        }
+        QList<FieldError> errors = saved.error().fields;
+        for (FieldError& error : errors)
+            error.field.prepend('.');
+        const QString rest = messagesOf(fields->showErrors(errors));
+        fault->setText(errors.isEmpty() ? saved.error().message : rest);
+        fault->setVisible(!fault->text().isEmpty());
+        if (QWidget* faulty = fields->firstFaulty())
+            faulty->setFocus();
+    };
+    QObject::connect(button, &QPushButton::clicked, dialog, [=] { save(fields->values(), dialog, settle); });
+}
+
+} // namespace ty::ui

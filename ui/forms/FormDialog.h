@@ -1,0 +1,14 @@
+#pragma once
+
+#include "ui/forms/FieldSet.h"
+
+namespace ty::ui {
+
+/// Takes a form's values, and later calls back with how saving them went.
+using FormSaver =
+    std::function<void(const Node& values, QObject* owner, const std::function<void(const Result<>&)>& done)>;
+
+/// A small form with Save. It stays open, with each error at its field, until the values have been saved.
+void openFormDialog(QWidget* parent, const QString& title, FieldSet* fields, const FormSaver& save);
+
+} // namespace ty::ui

@@ -1,0 +1,171 @@
+#include "ui/queue/QueuePage.h"
+
+#include "models/domain/Text.h"
+#include "ui/forms/FormDialog.h"
+#include "ui/forms/ItemPicker.h"
+#include "ui/theme/Icons.h"
+#include "ui/widgets/Labels.h"
+#include "ui/widgets/Layout.h"
+
+#include <QMenu>
+
+namespace ty::ui {
+
+QueuePage::QueuePage(LiveServer& server)
+    : LivePage(server, std::chrono::milliseconds(500)),
+      m_cluster(
+          new ItemPicker({.label = tr("Cluster"), .items = LibraryKind::Cluster}, {&server, [] { return QString(); }})),
+      m_pause(new QAction(this)), m_policy(new QAction(tr("Rules…"), this)), m_urgency(new QAction(this))
+{
+    m_cluster->setName(localCluster);
+    m_cluster->setFixedWidth(170);
+    setLayout(column(
+        {row({makeLabel(tr("Queue"), Type::Title), stretch, m_cluster, makeButton(m_policy), makeButton(m_pause)}),
+         row({{m_gpus, 1}, {m_cpus, 1}, {m_waiting, 1}, {m_longest, 1}}, space::m),
+         m_paused,
+         notice(),
+         makeTools(),
+         {makeTableCard(m_table), 1},
+         makeTimelineCard()},
+        space::m));
+
+    connect(m_cluster, &ItemPicker::picked, this, &QueuePage::reload);
+    connect(m_policy, &QAction::triggered, this, &QueuePage::editPolicy);
+    connect(m_pause, &QAction::triggered, this,
+            [this, &server] { perform(server.api().setQueuePaused(m_cluster->name(), !m_queue.paused)); });
+    connect(m_paused, &Banner::actionClicked, m_pause, &QAction::trigger);
+    connect(m_table, &QueueTable::dropped, this, &QueuePage::drop);
+    connect(m_table, &RowTable::opened, this, [this](const QModelIndex& index) {
+        if (const QueueEntry* entry = m_rows->entryAt(index.row()))
+            emit jobRequested(entry->id);
+    });
+    connect(m_timeline, &GpuTimeline::jobClicked, this, [this](const QString& id) {
+        m_rows->rowOf(id) < 0 ? emit jobRequested(id) : m_table->selectRow(m_rows->rowOf(id));
+    });
+    // Waits grow, and expected starts pass, while nothing changes.
+    auto* clock = new QTimer(this);
+    connect(clock, &QTimer::timeout, this, &QueuePage::reload);
+    clock->start(std::chrono::seconds(30));
+}
+
+QLayout* QueuePage::makeTools()
+{
+    auto* hint = new ElidedLabel(Type::Caption, Ink::Muted);
+    hint->setText(tr("Jobs start in this order. Drag a row, or press Alt+↑ and Alt+↓."));
+    m_urgency->setShortcut(Qt::CTRL | Qt::Key_U);
+    connect(m_urgency, &QAction::triggered, this, [this] {
+        if (const QueueEntry* entry = m_table->selected())
+            perform(server().api().setUrgent(entry->id, !entry->urgent));
+    });
+    QBoxLayout* tools = row({{hint, 1}, makeButton(m_urgency), gap(space::xs)}, 6);
+    for (const auto& [step, text, key] : {std::tuple(QueueStep::Top, tr("Move to top"), Qt::Key_Home),
+                                          {QueueStep::Up, tr("Move up"), Qt::Key_Up},
+                                          {QueueStep::Down, tr("Move down"), Qt::Key_Down},
+                                          {QueueStep::Bottom, tr("Move to bottom"), Qt::Key_End}}) {
+        QAction* action = m_moves[step] = new QAction(text, this);
+        action->setShortcut(Qt::ALT | key);
+        connect(action, &QAction::triggered, this, [this, to = step] {
+            if (const QueueEntry* entry = m_table->selected())
+                perform(server().api().move(entry->id, {to}));
+        });
+        tools->addWidget(makeButton(action));
+    }
+    addActions(m_moves.values() << m_urgency);
+    auto* menu = new QMenu(this);
+    menu->setToolTipsVisible(true);
+    menu->addActions(actions());
+    m_table->setContextMenuPolicy(Qt::CustomContextMenu);
+    connect(m_table, &QWidget::customContextMenuRequested, this,
+            [this, menu](QPoint at) { menu->popup(m_table->viewport()->mapToGlobal(at)); });
+    return tools;
+}
+
+QWidget* QueuePage::makeTimelineCard()
+{
+    m_timelineTitle = makeLabel(m_timeline->title(), Type::Strong);
+    m_timelineArea = scrolling(padded(column({m_timeline}), {space::l, 0, space::l, 0}));
+    m_timelineArea->setFixedHeight(m_timeline->height());
+    const auto key = [](const QString& text, Ink ink) { return makeLabel("■ " + text, Type::Caption, ink); };
+    QLayout* heading = row({m_timelineTitle, stretch, key(tr("Running"), Ink::Accent), key(tr("Urgent"), Ink::Danger),
+                            key(tr("Normal"), Ink::Warning)},
+                           space::m);
+    return panel(padded(column({padded(heading, {space::l, 0, space::l, 0}), m_timelineArea}), {1, space::m, 1, 6}),
+                 "card");
+}
+
+void QueuePage::fetch(QObject* owner)
+{
+    load(server().api().queue(m_cluster->name()), owner, [this](const Queue& queue) { showQueue(queue); });
+}
+
+void QueuePage::showQueue(const Queue& queue)
+{
+    m_queue = queue;
+    const Machine& machine = queue.machine;
+    m_gpus->setShare(machine.reserved.gpus, machine.total.gpus);
+    m_cpus->setShare(machine.reserved.cpus(), machine.total.cpus());
+    m_waiting->setFigure(counted(machine.waitingJobs, tr("job"), tr("jobs")));
+    m_longest->setFigure(queue.waitingSince ? formatMinutes(queue.at - *queue.waitingSince) : "–");
+    queue.paused ? m_paused->announce(tr("The queue is paused. Running jobs go on, and none starts."), Ink::Warning)
+                 : m_paused->hide();
+    setEmptyText("queue", tr("Nothing is waiting"),
+                 tr("A training that cannot start at once waits here, with the reason and its expected start."));
+    m_table->showQueue(queue);
+    m_timeline->setQueue(queue);
+    m_timelineTitle->setText(m_timeline->title());
+    m_timelineArea->setFixedHeight(std::min(m_timeline->height(), std::max(116, height() / 4)));
+}
+
+void QueuePage::offerActions()
+{
+    const QueueEntry* entry = m_table->selected();
+    const std::optional<QString> unchosen =
+        entry ? std::nullopt : std::optional(tr("Select a waiting training first."));
+    const bool isUrgent = entry && entry->urgent;
+    const int first = isUrgent ? 1 : m_queue.urgentJobs + 1;
+    const int last = isUrgent ? m_queue.urgentJobs : m_queue.machine.waitingJobs;
+    const QString part = isUrgent ? tr("the urgent trainings") : tr("the normal trainings");
+    for (const auto& [step, action] : m_moves.asKeyValueRange()) {
+        const bool goesUp = step <= QueueStep::Up;
+        const bool isThere = entry && entry->place == (goesUp ? first : last);
+        offer(action, tr("Among %1").arg(part),
+              isThere ? (goesUp ? tr("It is the first of %1.") : tr("It is the last of %1.")).arg(part) : unchosen);
+    }
+    m_urgency->setText(isUrgent ? tr("Make normal") : tr("Make urgent"));
+    offer(m_urgency,
+          isUrgent ? tr("It becomes the first of the normal trainings")
+                   : tr("It becomes the last of the urgent trainings"),
+          unchosen);
+    m_pause->setText(m_queue.paused ? tr("Resume queue") : tr("Pause queue"));
+    m_pause->setIcon(icon(m_queue.paused ? "play" : "pause", Ink::Muted));
+    offer(m_pause, m_queue.paused ? tr("Start trainings again") : tr("Start no training. Running ones go on"),
+          std::nullopt);
+    offer(m_policy, tr("Preemption and time limits"), std::nullopt);
+    m_timeline->setHighlighted(entry ? entry->id : QString());
+}
+
+void QueuePage::drop(const QString& id, int gap)
+{
+    if (const std::optional<QueueMove> move = m_rows->moveInto(gap))
+        perform(server().api().move(id, *move));
+    else
+        perform(server().api().setUrgent(id, m_rows->liesAmongUrgent(gap)));
+}
+
+void QueuePage::editPolicy()
+{
+    auto* fields = new FieldSet(queuePolicyEntries(), {});
+    fields->setValues(writeQueuePolicy(m_queue.policy));
+    openFormDialog(
+        this, tr("Rules of the queue"), fields, [this](const Node& values, QObject* owner, const auto& done) {
+            if (const Result<QueuePolicy> policy = readQueuePolicy(values))
+                server()
+                    .api()
+                    .setQueuePolicy(m_cluster->name(), *policy)
+                    .then(owner, [done](const Result<Queue>& saved) { done(saved ? Result<>() : saved.error()); });
+            else
+                done(policy.error());
+        });
+}
+
+} // namespace ty::ui

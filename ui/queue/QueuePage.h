@@ -1,0 +1,49 @@
+#pragma once
+
+#include "ui/queue/GpuTimeline.h"
+#include "ui/queue/QueueTable.h"
+#include "ui/widgets/LivePage.h"
+#include "ui/widgets/Tile.h"
+
+namespace ty::ui {
+
+class ItemPicker;
+
+/// One cluster's waiting jobs in their order, with why they wait, above the timeline of its GPUs.
+class QueuePage : public LivePage {
+    Q_OBJECT
+
+public:
+    explicit QueuePage(LiveServer& server);
+    void setProject(const QString& project) { m_table->setProject(project); }
+
+protected:
+    void fetch(QObject* owner) override;
+    void offerActions() override;
+
+private:
+    QLayout* makeTools();
+    QWidget* makeTimelineCard();
+    void showQueue(const Queue& queue);
+    void drop(const QString& id, int gap);
+    void editPolicy();
+
+    Queue m_queue;
+    QueueRows* m_rows = new QueueRows(this);
+    QueueTable* m_table = new QueueTable(*m_rows);
+    GpuTimeline* m_timeline = new GpuTimeline;
+    QLabel* m_timelineTitle = nullptr;
+    QWidget* m_timelineArea = nullptr;
+    ItemPicker* m_cluster;
+    Banner* m_paused = new Banner(tr("Resume"));
+    Tile* m_gpus = new Tile(tr("GPUs in use"));
+    Tile* m_cpus = new Tile(tr("CPUs in use"));
+    Tile* m_waiting = new Tile(tr("Waiting"));
+    Tile* m_longest = new Tile(tr("Longest wait"));
+    QAction* m_pause;
+    QAction* m_policy;
+    QAction* m_urgency;
+    QMap<QueueStep, QAction*> m_moves;
+};
+
+} // namespace ty::ui

@@ -1,0 +1,131 @@
+#include "ui/queue/QueueTable.h"
+
+#include <QApplication>
+#include <QHeaderView>
+#include <QMouseEvent>
+#include <QPainter>
+#include <QScrollBar>
+
+namespace ty::ui {
+
+QueueTable::QueueTable(QueueRows& rows)
+    : RowTable(&rows, tr("Queue"), [this](const QModelIndex& index) { return queueLook(index); }), m_rows(rows)
+{
+    horizontalHeader()->setMinimumSectionSize(48);
+    horizontalHeader()->setSectionResizeMode(QueueRows::Why, QHeaderView::Stretch);
+    verticalHeader()->setDefaultSectionSize(32);
+    using enum QueueRows::Column;
+    for (const auto& [column, width] : {std::pair(Place, 52), {Name, 180}, {Project, 110}, {Needs, 170}, {Start, 120}})
+        setColumnWidth(column, width);
+}
+
+void QueueTable::showQueue(const Queue& queue)
+{
+    const QString chosen = selected() ? selected()->id : QString();
+    const int before = currentIndex().row();
+    const int scrolled = verticalScrollBar()->value();
+    m_rows.setQueue(queue);
+    // A job that has started hands the selection to no other, which the next key would move.
+    const int row = m_rows.rowOf(chosen);
+    row < 0 ? selectionModel()->clear() : selectRow(row);
+    if (row < 0 || row == before)
+        verticalScrollBar()->setValue(scrolled);
+    else
+        scrollTo(currentIndex());
+    viewport()->update();
+}
+
+const QueueEntry* QueueTable::selected() const
+{
+    return m_rows.entryAt(selectionModel()->selectedRows().value(0).row());
+}
+
+void QueueTable::setProject(const QString& project)
+{
+    m_project = project;
+    viewport()->update();
+}
+
+CellLook QueueTable::queueLook(const QModelIndex& index) const
+{
+    const QueueEntry* entry = m_rows.entryAt(index.row());
+    if (!entry)
+        return {.ink = index.row() == 0 && m_rows.entryAt(1) ? Ink::Danger : Ink::Muted, .isStrong = true};
+    const bool isQuiet = (!m_project.isEmpty() && entry->project != m_project) || index.column() == QueueRows::Place
+                         || (index.column() == QueueRows::Start && !entry->startsAt);
+    const bool isHeld = entry->reason.code == ReasonCode::Quota || entry->reason.code == ReasonCode::GpuWithdrawn;
+    if (index.column() == QueueRows::Why)
+        return {isHeld ? Ink::Warning : Ink::Muted};
+    return {.ink = isQuiet ? Ink::Muted : Ink::Text,
+            .toolTip = index.column() == QueueRows::Name
+                           ? tr("%1, of %2. Enter opens it.").arg(entry->name, entry->owner)
+                           : QString()};
+}
+
+QModelIndex QueueTable::moveCursor(CursorAction action, Qt::KeyboardModifiers modifiers)
+{
+    const QModelIndex wanted = RowTable::moveCursor(action, modifiers);
+    const int step = wanted.row() < currentIndex().row() ? -1 : 1;
+    for (const int offset : {0, step, 2 * step, -step, -2 * step}) {
+        if (m_rows.entryAt(wanted.row() + offset))
+            return wanted.siblingAtRow(wanted.row() + offset);
+    }
+    return currentIndex();
+}
+
+void QueueTable::mousePressEvent(QMouseEvent* event)
+{
+    const QueueEntry* entry = m_rows.entryAt(rowAt(event->pos().y()));
+    if (!entry)
+        return;
+    m_dragged = event->button() == Qt::LeftButton ? entry->id : QString();
+    m_pressedAt = event->pos();
+    RowTable::mousePressEvent(event);
+}
+
+void QueueTable::mouseMoveEvent(QMouseEvent* event)
+{
+    const int y = event->pos().y();
+    if (m_dragged.isEmpty() || (!m_gap && std::abs(y - m_pressedAt.y()) < QApplication::startDragDistance()))
+        return;
+    const int half = verticalHeader()->defaultSectionSize() / 2;
+    if (y < half || y > viewport()->height() - half)
+        verticalScrollBar()->triggerAction(y < half ? QScrollBar::SliderSingleStepSub
+                                                    : QScrollBar::SliderSingleStepAdd);
+    const int row = rowAt(std::clamp(y, 0, viewport()->height()) + half);
+    m_gap = row < 0 ? m_rows.rowCount() : std::max(row, 1);
+    viewport()->setCursor(Qt::ClosedHandCursor);
+    viewport()->update();
+}
+
+void QueueTable::mouseReleaseEvent(QMouseEvent* event)
+{
+    if (m_gap)
+        emit dropped(m_dragged, *m_gap);
+    endDrag();
+    RowTable::mouseReleaseEvent(event);
+}
+
+void QueueTable::keyPressEvent(QKeyEvent* event)
+{
+    event->key() == Qt::Key_Escape&& m_gap ? endDrag() : RowTable::keyPressEvent(event);
+}
+
+void QueueTable::endDrag()
+{
+    m_dragged.clear();
+    m_gap.reset();
+    viewport()->unsetCursor();
+    viewport()->update();
+}
+
+void QueueTable::paintEvent(QPaintEvent* event)
+{
+    RowTable::paintEvent(event);
+    if (m_gap)
+        QPainter(viewport())
+            .fillRect(0, rowViewportPosition(*m_gap - 1) + rowHeight(*m_gap - 1) - 2, viewport()->width(), 3,
+                      theme::color(Ink::Accent));
+}
+
+} // namespace ty::ui

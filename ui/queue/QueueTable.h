@@ -1,0 +1,44 @@
+#pragma once
+
+#include "models/items/QueueRows.h"
+#include "ui/widgets/RowTable.h"
+
+namespace ty::ui {
+
+/// The waiting jobs, whose rows can be dragged. It only reports a drop: the order shown is always the server's.
+class QueueTable : public RowTable {
+    Q_OBJECT
+
+public:
+    explicit QueueTable(QueueRows& rows);
+
+    /// The selection stays with its job.
+    void showQueue(const Queue& queue);
+    const QueueEntry* selected() const;
+    /// The jobs of other projects are dimmed. They are not hidden, since the order is one.
+    void setProject(const QString& project);
+
+signals:
+    /// Above the row `gap`.
+    void dropped(const QString& id, int gap);
+
+protected:
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
+    QModelIndex moveCursor(CursorAction action, Qt::KeyboardModifiers modifiers) override;
+
+private:
+    CellLook queueLook(const QModelIndex& index) const;
+    void endDrag();
+
+    QueueRows& m_rows;
+    QString m_project;
+    QString m_dragged;
+    QPoint m_pressedAt;
+    std::optional<int> m_gap;
+};
+
+} // namespace ty::ui

@@ -1,0 +1,110 @@
+#include "ui/usage/QuotasTab.h"
+
+#include "ui/forms/FormDialog.h"
+#include "ui/theme/Icons.h"
+#include "ui/widgets/Controls.h"
+#include "ui/widgets/Labels.h"
+#include "ui/widgets/Layout.h"
+
+#include <QAction>
+#include <QHeaderView>
+
+namespace ty::ui {
+
+QuotasTab::QuotasTab(LiveServer& server)
+    : LivePage(server, std::chrono::seconds(1)), m_rows(new TextTable(quotaTitles(), this)),
+      m_table(new RowTable(
+          m_rows, tr("Quotas"),
+          [](const QModelIndex& index) { return CellLook{index.data() == "–" ? Ink::Muted : Ink::Text}; })),
+      m_new(new QAction(icon("plus", Ink::OnAccent), tr("New quota"), this)),
+      m_edit(new QAction(icon("pencil", Ink::Muted), tr("Edit"), this)),
+      m_remove(new QAction(icon("trash", Ink::Muted), tr("Remove"), this))
+{
+    m_table->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
+    setLayout(column({row({makeButton(m_edit), makeButton(m_remove), stretch, makeButton(m_new, ButtonKind::Primary)}),
+                      notice(),
+                      {makeTableCard(m_table), 1}},
+                     space::m));
+
+    connect(m_new, &QAction::triggered, this, [this] { edit(candidates()); });
+    connect(m_table, &RowTable::opened, m_edit, &QAction::trigger);
+    connect(m_edit, &QAction::triggered, this, [this] {
+        if (const std::optional<Quota> quota = selected())
+            edit({*quota});
+    });
+    connect(m_remove, &QAction::triggered, this, [this, &server] {
+        if (const std::optional<Quota> quota = selected())
+            confirm(this, tr("Remove this quota?"),
+                    column({makeParagraph(
+                        tr("%1 is no longer held back by it, so waiting jobs may start.").arg(quota->subject()))}),
+                    tr("Remove"), [this, &server, gone = *quota] { perform(server.api().removeQuota({}, gone)); });
+    });
+}
+
+void QuotasTab::fetch(QObject* owner)
+{
+    load(server().api().quotas(), owner, [this](const Page<Quota>& page) {
+        m_quotas = page.items;
+        QStringList keys;
+        QList<QStringList> rows;
+        for (const Quota& quota : page.items) {
+            keys << keyOf(quota.scope) + '/' + quota.name;
+            rows << quotaCells(quota);
+        }
+        m_rows->setRows(keys, rows);
+        setEmptyText("gauge", tr("No quotas"),
+                     tr("A quota limits the GPUs, CPUs and running jobs of a project or a member. A job that it holds "
+                        "back blocks nobody."));
+    });
+}
+
+std::optional<Quota> QuotasTab::selected() const
+{
+    const int row = m_table->selectionModel()->selectedRows().value(0).row();
+    return row >= 0 && row < m_quotas.size() ? std::optional(m_quotas[row]) : std::nullopt;
+}
+
+QList<Quota> QuotasTab::candidates() const
+{
+    QList<Quota> all;
+    for (const LibraryItem& project : server().library().usableIn(LibraryKind::Project, {}))
+        all << Quota{QuotaScope::Project, project.name};
+    all << Quota{QuotaScope::Project, everyone} << Quota{QuotaScope::Member, server().info().user}
+        << Quota{QuotaScope::Member, everyone};
+    all.removeIf(
+        [this](const Quota& quota) { return std::ranges::count(m_quotas, quota.subject(), &Quota::subject) > 0; });
+    return all;
+}
+
+void QuotasTab::offerActions()
+{
+    const std::optional<QString> unchosen = selected() ? std::nullopt : std::optional(tr("Select a quota first."));
+    offer(m_new, tr("For a project or a member"),
+          candidates().isEmpty() ? std::optional(tr("Every project and member has one.")) : std::nullopt);
+    offer(m_edit, tr("Change its limits. Running jobs go on"), unchosen);
+    offer(m_remove, tr("Lift its limits"), unchosen);
+}
+
+void QuotasTab::edit(const QList<Quota>& subjects)
+{
+    FormEntry choice{.key = "for", .label = tr("For"), .editor = FormEntry::Editor::Choice, .width = 6};
+    for (qsizetype i = 0; i < subjects.size(); ++i)
+        choice.options << FormEntry::Option{QString::number(i), subjects[i].subject()};
+    auto* fields = new FieldSet((subjects.size() > 1 ? QList{choice} : QList<FormEntry>()) + quotaEntries(), {});
+    fields->setValues(writeQuota(subjects.first()));
+    const QString title = subjects.size() > 1 ? tr("New quota") : tr("%1: quota").arg(subjects.first().subject());
+    openFormDialog(this, title, fields, [this, subjects](Node values, QObject* owner, const auto& done) {
+        const Quota subject = subjects.value(values.take("for").text.toInt());
+        Result<Quota> quota = readQuota(values);
+        if (!quota) {
+            done(quota.error());
+            return;
+        }
+        std::tie(quota->scope, quota->name) = std::tie(subject.scope, subject.name);
+        server().api().setQuota({}, *quota).then(owner, [done](const Result<Quota>& saved) {
+            done(saved ? Result<>() : saved.error());
+        });
+    });
+}
+
+} // namespace ty::ui

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "models/items/TextTable.h"
+#include "ui/widgets/LivePage.h"
+
+namespace ty::ui {
+
+class QuotasTab : public LivePage {
+    Q_OBJECT
+
+public:
+    explicit QuotasTab(LiveServer& server);
+
+protected:
+    void fetch(QObject* owner) override;
+    void offerActions() override;
+
+private:
+    std::optional<Quota> selected() const;
+    /// The projects and members that have no quota yet.
+    QList<Quota> candidates() const;
+    /// Of several, the form offers a choice.
+    void edit(const QList<Quota>& subjects);
+
+    QList<Quota> m_quotas;
+    TextTable* m_rows;
+    RowTable* m_table;
+    QAction* m_new;
+    QAction* m_edit;
+    QAction* m_remove;
+};
+
+} // namespace ty::ui

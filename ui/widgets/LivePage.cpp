@@ -1,0 +1,74 @@
+#include "ui/widgets/LivePage.h"
+
+#include "ui/widgets/Labels.h"
+#include "ui/widgets/Layout.h"
+
+#include <QAction>
+
+namespace ty::ui {
+
+LivePage::LivePage(LiveServer& server, std::chrono::milliseconds rest)
+    : m_server(server), m_refresher(rest, [this](QObject* owner) { fetch(owner); })
+{
+    m_placeholder->setMessage("clock", tr("Loading…"));
+    connect(&server, &LiveServer::jobChanged, &m_refresher, &Refresher::request);
+    connect(&server, &LiveServer::jobDeleted, &m_refresher, &Refresher::request);
+    connect(&server, &LiveServer::machineChanged, &m_refresher, &Refresher::request);
+    connect(&server, &LiveServer::queueChanged, this, &LivePage::reload);
+    connect(&server, &LiveServer::stateChanged, this, [this] {
+        reload();
+        offerActions();
+    });
+}
+
+void LivePage::showEvent(QShowEvent*)
+{
+    m_refresher.setActive(true);
+    reload();
+    offerActions();
+}
+
+void LivePage::hideEvent(QHideEvent*)
+{
+    m_refresher.setActive(false);
+}
+
+/// The window's own banner tells of a lost connection.
+void LivePage::noteLoadFault(const Error& error)
+{
+    m_placeholder->setMessage("alert", tr("This could not be loaded"), error.message);
+    if (m_server.isLive() && !m_placeholder->isVisible())
+        m_notice->announce(error.message);
+}
+
+void LivePage::offer(QAction* action, const QString& purpose, std::optional<QString> why) const
+{
+    if (!m_server.isLive())
+        why = tr("The server is not connected.");
+    const QString keys = action->shortcut().toString(QKeySequence::NativeText);
+    action->setEnabled(!why);
+    action->setToolTip(plainTip(why.value_or(keys.isEmpty() ? purpose : QString("%1 (%2)").arg(purpose, keys))));
+}
+
+QWidget* LivePage::makeTableCard(RowTable* table)
+{
+    table->setSelectionMode(QAbstractItemView::SingleSelection);
+    auto* card = new QStackedWidget;
+    card->setProperty("look", "card");
+    card->setMinimumHeight(140);
+    card->addWidget(m_placeholder);
+    card->addWidget(panel(padded(column({table}), {0, 0, 0, space::xs})));
+    const auto follow = [card, table] { card->setCurrentIndex(table->model()->rowCount() > 0 ? 1 : 0); };
+    connect(table->model(), &QAbstractItemModel::rowsInserted, card, follow);
+    connect(table->model(), &QAbstractItemModel::rowsRemoved, card, follow);
+    connect(table->selectionModel(), &QItemSelectionModel::selectionChanged, this, &LivePage::offerActions);
+    setFocusProxy(table);
+    return card;
+}
+
+void LivePage::setEmptyText(const QString& iconName, const QString& title, const QString& detail)
+{
+    m_placeholder->setMessage(iconName, title, detail);
+}
+
+} // namespace ty::ui

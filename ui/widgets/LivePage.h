@@ -1,0 +1,68 @@
+#pragma once
+
+#include "models/client/LiveServer.h"
+#include "models/items/Refresher.h"
+#include "ui/widgets/Notices.h"
+#include "ui/widgets/RowTable.h"
+
+#include <QStackedWidget>
+
+namespace ty::ui {
+
+/// A page that fetches its content again whenever the jobs, the machine or the queue change, while it is shown.
+class LivePage : public QWidget {
+    Q_OBJECT
+
+signals:
+    void jobRequested(const QString& id);
+
+protected:
+    LivePage(LiveServer& server, std::chrono::milliseconds rest);
+
+    /// Starts the call, through load().
+    virtual void fetch(QObject* owner) = 0;
+    /// Brings the actions up to date, also when the server comes or goes.
+    virtual void offerActions() {}
+
+    template <class T, class Show>
+    void load(Call<T> call, QObject* owner, Show show)
+    {
+        call.then(owner, [this, show](const Result<T>& result) {
+            m_refresher.finished();
+            result ? show(*result) : noteLoadFault(result.error());
+            offerActions();
+        });
+    }
+    /// For a change, whose effect comes with the next fetch.
+    template <class T>
+    void perform(Call<T> call)
+    {
+        call.then(this, [this](const Result<T>& result) {
+            result ? m_notice->hide() : m_notice->announce(result.error().message);
+            reload();
+        });
+    }
+    void reload() { m_refresher.restart(); }
+    /// Enables the action, or says in its tool tip why not.
+    void offer(QAction* action, const QString& purpose, std::optional<QString> why) const;
+
+    /// A card with a table, or with a placeholder while that has no rows.
+    QWidget* makeTableCard(RowTable* table);
+    void setEmptyText(const QString& iconName, const QString& title, const QString& detail);
+
+    void showEvent(QShowEvent* event) override;
+    void hideEvent(QHideEvent* event) override;
+
+    LiveServer& server() const { return m_server; }
+    Banner* notice() const { return m_notice; }
+
+private:
+    void noteLoadFault(const Error& error);
+
+    LiveServer& m_server;
+    Refresher m_refresher;
+    Banner* m_notice = new Banner;
+    Placeholder* m_placeholder = new Placeholder;
+};
+
+} // namespace ty::ui
