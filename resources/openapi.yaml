@@ -1305,6 +1305,7 @@ components:
         reason: {type: string}
         reasonCode: {$ref: "#/components/schemas/ReasonCode"}
         reasonProgress: {type: "null"}
+        timeLimit: {type: [string, "null"]}
         queuedAt: {$ref: "#/components/schemas/Time"}
         startsAt: {$ref: "#/components/schemas/OptionalTime"}
     Booking:

@@ -23,7 +23,7 @@ Result<int> printQueue(const Result<Queue>& queue, bool json)
                             describeResources(entry.resources, entry.gpuType),
                             entry.startText(queue->at),
                             entry.reason.text};
-    queue->items.isEmpty() ? printLine(Tr::tr("No job is waiting.")) : printTable(rows, true);
+    queue->machine.waitingJobs == 0 ? printLine(Tr::tr("No job is waiting.")) : printTable(rows, true);
     if (const qsizetype more = queue->machine.waitingJobs - queue->items.size(); more > 0)
         printLine(Tr::tr("note: %1 more are waiting. --limit shows them.").arg(more), stderr);
     if (queue->paused)

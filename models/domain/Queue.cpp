@@ -29,10 +29,12 @@ QString NodeReport::stateOf(const Gpu& gpu)
 
 QString NodeReport::userOf(const Gpu& gpu) const
 {
-    if (const NodeTask* holder = holderOf(gpu.index))
-        return std::ranges::count(tasks, holder->id, &NodeTask::id) > 1 ? holder->name + " · " + holder->task
-                                                                        : holder->name;
-    return gpu.outsidersText();
+    const NodeTask* holder = holderOf(gpu.index);
+    if (!holder)
+        return gpu.outsidersText();
+    const QString job =
+        std::ranges::count(tasks, holder->id, &NodeTask::id) > 1 ? holder->name + " · " + holder->task : holder->name;
+    return gpu.outsiders.isEmpty() ? job : Tr::tr("%1, and from outside %2").arg(job, gpu.outsidersText());
 }
 
 } // namespace ty

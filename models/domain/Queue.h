@@ -30,6 +30,7 @@ struct QueueEntry {
     QString gpuType;
     Reason reason; ///< Without the place in line.
     Time queuedAt;
+    std::optional<Duration> timeLimit;
     std::optional<Time> startsAt;
 
     /// "14:05", "Now" or "Unknown"

@@ -135,6 +135,8 @@ Result<Quota> readQuota(Node document)
     Result<Quota> quota = readWithTimeLimits(document, quotaKeys());
     if (quota && quota->cpus && *quota->cpus < 0)
         return Error::at({{"cpus", Tr::tr("It must be 0 or more.")}});
+    if (quota && *quota == Quota{})
+        return Error{ErrorCode::Invalid, Tr::tr("Give at least one limit, or remove the quota.")};
     return quota;
 }
 

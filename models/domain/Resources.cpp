@@ -25,6 +25,8 @@ QString freeText(double count)
 
 bool Gpu::isOfType(const QString& type) const
 {
+    if (type.isEmpty())
+        return true;
     static const QRegularExpression separators("[^a-z0-9]+");
     const QStringList words = name.toLower().split(separators, Qt::SkipEmptyParts);
     const QString wanted = type.toLower().remove(separators);
@@ -34,7 +36,7 @@ bool Gpu::isOfType(const QString& type) const
                 return true;
         }
     }
-    return type.isEmpty();
+    return false;
 }
 
 QString Gpu::outsidersText() const

@@ -40,6 +40,7 @@ struct GpuProcess {
     qint64 pid = 0;
     QString name;
     qint64 memory = 0;
+    bool isStranger = false; ///< Known to belong to no task. It is not sent.
 
     bool operator==(const GpuProcess&) const = default;
 };

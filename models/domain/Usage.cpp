@@ -76,6 +76,8 @@ CleanUp CleanUp::of(const DiskUse& chosen)
 
 QString CleanUp::summary() const
 {
+    if (jobs.isEmpty() && cache.isEmpty())
+        return Tr::tr("Nothing was removed.");
     return Tr::tr("Removed %1.").arg(jobsAndDownloads(jobs.size(), cache.size()));
 }
 

@@ -64,6 +64,7 @@ inline void members(Members& m, QueueEntry& v)
     TY_MEMBER(gpuType);
     members(m, v.reason);
     TY_MEMBER(queuedAt);
+    TY_MEMBER(timeLimit);
     TY_MEMBER(startsAt);
 }
 

@@ -5,9 +5,9 @@
 namespace ty {
 
 QueueRows::QueueRows(QObject* parent)
-    : TextTable(
-          {"#", Tr::tr("Name"), Tr::tr("Project"), Tr::tr("Needs"), Tr::tr("Why it waits"), Tr::tr("Expected start")},
-          parent)
+    : TextTable({"#", Tr::tr("Name"), Tr::tr("Project"), Tr::tr("Member"), Tr::tr("Needs"), Tr::tr("Time limit"),
+                 Tr::tr("Waited"), Tr::tr("Why it waits"), Tr::tr("Expected start")},
+                parent)
 {
 }
 
@@ -33,7 +33,10 @@ void QueueRows::setQueue(const Queue& queue)
             rows << QStringList{QString::number(entry.place),
                                 entry.name,
                                 entry.project,
+                                entry.owner,
                                 describeResources(entry.resources, entry.gpuType),
+                                entry.timeLimit ? formatDuration(*entry.timeLimit) : "–",
+                                formatMinutes(queue.at - entry.queuedAt),
                                 entry.reason.text,
                                 entry.startText(queue.at)};
             m_entries << entry;

@@ -8,7 +8,7 @@ namespace ty {
 /// The queue as one table: a heading and the urgent jobs, then a heading and the rest.
 class QueueRows : public TextTable {
 public:
-    enum Column { Place, Name, Project, Needs, Why, Start };
+    enum Column { Place, Name, Project, Member, Needs, Limit, Waited, Why, Start };
 
     explicit QueueRows(QObject* parent);
 

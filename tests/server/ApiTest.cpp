@@ -36,6 +36,34 @@ class ApiTest : public QObject {
 
     static int statusOf(const QByteArray& answer) { return answer.mid(9, 3).toInt(); }
 
+    /// Makes calls, and then holds their answers against the OpenAPI file.
+    struct Recorder {
+        Yard& yard;
+        QString id;
+        QJsonArray answers;
+
+        void operator()(const QString& line, const QByteArray& body = {})
+        {
+            const QByteArray answer =
+                call(yard, QString(line).replace("{id}", id).replace("{name}", "fashion-mnist"), body);
+            answers << QJsonObject{
+                {"method", line.section(' ', 0, 0).toLower()},
+                {"path", line.section(' ', 1).section('?', 0, 0)},
+                {"status", QString::number(statusOf(answer))},
+                {"body", QJsonDocument::fromJson(answer.sliced(answer.indexOf("\r\n\r\n"))).object()}};
+        }
+
+        void check() const
+        {
+            const Outcome outcome = yard.execute(
+                "/usr/bin/python3",
+                {sourcePath("tests/support/scripts/check_openapi.py"), sourcePath("resources/openapi.yaml")},
+                QJsonDocument(answers).toJson());
+            QCOMPARE(outcome.errors, "");
+            QCOMPARE(outcome.output.count("valid"), answers.size());
+        }
+    };
+
 private slots:
     void everyRouteNeedsTheToken()
     {
@@ -128,16 +156,7 @@ private slots:
                                     "compute: {cpus: 0.1, gpus: 1}\ndata: [fashion-mnist]\nparameterStyle: "
                                     "none\nparameters: {a: 1, b: , c: [1]}")
                                .id;
-        QJsonArray answers;
-        const auto record = [&](const QString& line, const QByteArray& body = {}) {
-            const QByteArray answer =
-                call(yard, QString(line).replace("{id}", id).replace("{name}", "fashion-mnist"), body);
-            answers << QJsonObject{
-                {"method", line.section(' ', 0, 0).toLower()},
-                {"path", line.section(' ', 1).section('?', 0, 0)},
-                {"status", QString::number(statusOf(answer))},
-                {"body", QJsonDocument::fromJson(answer.sliced(answer.indexOf("\r\n\r\n"))).object()}};
-        };
+        Recorder record{yard, id};
         for (const char* path : {"/server",
                                  "/jobs",
                                  "/jobs/{id}",
@@ -190,6 +209,13 @@ private slots:
         record("POST /viewers", "{start: false, jobs: [" + id.toUtf8() + "]}");
         record("GET /viewers");
         record("POST /jobs", "nme: b");
+        record.check();
+    }
+
+    void theQueuesAnswersMatchItToo()
+    {
+        Yard yard(Yard::twoGpus);
+        Recorder record{yard, yard.run("true").id};
         record("POST /queue/pause");
         record("POST /jobs/{id}/activate");
         record("PUT /jobs/{id}/urgent");
@@ -207,12 +233,7 @@ private slots:
         for (const char* path : {"/nodes", "/usage", "/disk"})
             record(QString("GET ") + path);
         record("POST /disk/clean-up", "{jobs: [], cache: [none]}");
-        const Outcome check =
-            yard.execute("/usr/bin/python3",
-                         {sourcePath("tests/support/scripts/check_openapi.py"), sourcePath("resources/openapi.yaml")},
-                         QJsonDocument(answers).toJson());
-        QCOMPARE(check.errors, "");
-        QCOMPARE(check.output.count("valid"), answers.size());
+        record.check();
     }
 
     void theListComesInPages()

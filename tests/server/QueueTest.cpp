@@ -136,11 +136,38 @@ private slots:
             yard.start("trap '' TERM; touch up; " + Yard::gate(), QString(withGpu) + "preemptible: true");
         WAIT_UNTIL(QFile::exists(yard.path("up")));
         const Job urgent = logging(yard, "urgent", "urgent: true");
-        QCOMPARE(yard.job(yielding.id).current().reason.code, ReasonCode::Preempted);
+        WAIT_UNTIL(yard.job(yielding.id).current().reason.code == ReasonCode::Preempted);
         must(yard.api().stop(yielding.id).wait());
         yard.release();
         yard.waitFor(urgent.id, JobStatus::Completed);
         QCOMPARE(yard.waitFor(yielding.id, JobStatus::Stopped).attempts.size(), 1);
+    }
+
+    void nothingIsPreemptedForAGpuThatIsAlsoUsedOutside()
+    {
+        Yard yard(oneGpu);
+        must(yard.api().setQueuePolicy({}, {.preemption = true}).wait());
+        const Job yielding = blocking(yard, "preemptible: true");
+        const QByteArray own = QByteArray::number(yielding.current().tasks.first().pid.value());
+        yard.setGpuProcesses("0 " + own + " C train\n0 " + QByteArray::number(QCoreApplication::applicationPid())
+                             + " C notebook\n");
+        yard.killServer();
+        const Job urgent = logging(yard, "urgent", "urgent: true");
+        WAIT_UNTIL(yard.job(urgent.id).current().reason.text.contains("used by notebook"));
+        QCOMPARE(yard.job(yielding.id).status(), JobStatus::Running);
+        yard.setGpuProcesses("0 " + own + " C train\n");
+        WAIT_UNTIL(yard.job(yielding.id).attempts.size() == 2);
+    }
+
+    void aJobWhoseLimitRunsOutWhileItGivesWayHasFailed()
+    {
+        Yard yard(oneGpu);
+        must(yard.api().setQueuePolicy({}, {.preemption = true}).wait());
+        const Job yielding = yard.start("trap '' TERM; touch up; sleep 1000",
+                                        QString(withGpu) + "preemptible: true\ntimeLimit: 2s\nstopGrace: 2s");
+        WAIT_UNTIL(QFile::exists(yard.path("up")));
+        logging(yard, "urgent", "urgent: true");
+        QCOMPARE(yard.waitFor(yielding.id, JobStatus::Failed).attempts.size(), 1);
     }
 
     void jobsThatAQuotaHoldsBlockNobodyHoweverManyTheyAre()
@@ -177,7 +204,7 @@ private slots:
         QCOMPARE(yard.run("true").spec.timeLimit, Duration(std::chrono::hours(2)));
         say(yard, "quota set --project default --default-time-limit 1h");
         QCOMPARE(yard.run("true").spec.timeLimit, Duration(std::chrono::hours(1)));
-        VERIFY_CONTAINS(refusalOf(yard.trySubmit("{name: a, command: x, timeLimit: 9h}")), "8 h 00 min at most");
+        VERIFY_CONTAINS(refusalOf(yard.trySubmit("name: a\ncommand: x\ntimeLimit: 9h")), "8 h 00 min at most");
         VERIFY_CONTAINS(refusalOf(yard.api().activate(early.id).wait()), "at most");
         say(yard, "queue policy --max-time-limit none");
         must(yard.api().activate(early.id).wait());

@@ -59,10 +59,14 @@ private slots:
         VERIFY_CONTAINS(console.find<QAbstractButton>("Move down").toolTip(), "last of the urgent");
         console.click("Move to top");
         waitForOrder("Urgent c a b Normal d");
+        table.setFocus();
+        console.press(Qt::Key_Up, Qt::AltModifier);
         console.press(Qt::Key_Down, Qt::AltModifier);
         waitForOrder("Urgent a c b Normal d");
         console.click("Make normal");
         waitForOrder("Urgent a b Normal c d");
+        console.press(Qt::Key_Up, Qt::AltModifier);
+        QCOMPARE(table.selected()->name, "c");
         drag(table, 5, 1);
         waitForOrder("Urgent a d b Normal c");
         drag(table, 1, 3);

@@ -76,6 +76,9 @@ private slots:
         QCOMPARE(victims(1, false), "");
         busy.holdings[0].isLeaving = true;
         QCOMPARE(victims(1, true), "");
+        busy.holdings.removeFirst();
+        busy.rules.quotas << Quota{.name = everyone, .jobs = 2};
+        QCOMPARE(victims(1, true), "2");
     }
 
     void memoryAndPartsOfCpusAddUp()

@@ -13,7 +13,6 @@ using namespace std::chrono_literals;
 
 namespace {
 
-constexpr int laneHeight = 24;
 constexpr int laneLabelWidth = 56;
 constexpr int axisHeight = 20;
 constexpr qsizetype mostPlainLanes = 8;
@@ -68,11 +67,12 @@ void GpuTimeline::setQueue(const Queue& queue)
     m_span = spanFor(queue);
     m_hasGpus = !queue.machine.gpus.isEmpty();
     layOutBars(queue);
+    m_laneHeight = m_lanes.size() > 5 ? 17 : 24; // So that eight fit a low window.
     QStringList spoken;
     for (const Bar& bar : std::as_const(m_bars))
         spoken << (m_lanes[bar.lane] + ' ' + bar.booking.name).trimmed();
     setAccessibleDescription(spoken.join(", "));
-    setFixedHeight(static_cast<int>(std::max<qsizetype>(m_lanes.size(), 1)) * laneHeight + axisHeight);
+    setFixedHeight(static_cast<int>(std::max<qsizetype>(m_lanes.size(), 1)) * m_laneHeight + axisHeight);
     update();
 }
 
@@ -132,8 +132,8 @@ double GpuTimeline::xOf(Time time) const
 QRectF GpuTimeline::boxOf(const Bar& bar) const
 {
     const double left = xOf(bar.booking.from);
-    return {left, static_cast<double>(bar.lane * laneHeight),
-            std::max(2.0, xOf(bar.booking.to.value_or(Time::max())) - left - 2), laneHeight - 3};
+    return {left, static_cast<double>(bar.lane * m_laneHeight),
+            std::max(2.0, xOf(bar.booking.to.value_or(Time::max())) - left - 2), m_laneHeight - 2.0};
 }
 
 const GpuTimeline::Bar* GpuTimeline::barAt(QPoint point) const
@@ -165,7 +165,7 @@ void GpuTimeline::paintEvent(QPaintEvent*)
     painter.setRenderHint(QPainter::Antialiasing);
     for (int lane = 0; lane < std::max<qsizetype>(m_lanes.size(), 1); ++lane) {
         painter.setPen(theme::color(Ink::Muted));
-        painter.drawText(QRect(0, lane * laneHeight, laneLabelWidth, laneHeight - 3), Qt::AlignVCenter,
+        painter.drawText(QRect(0, lane * m_laneHeight, laneLabelWidth, m_laneHeight - 2), Qt::AlignVCenter,
                          m_lanes.value(lane));
         painter.setPen(Qt::NoPen);
         painter.setBrush(theme::color(Ink::Sunken));

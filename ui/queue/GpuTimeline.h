@@ -41,6 +41,7 @@ private:
     QStringList m_lanes;
     QList<Bar> m_bars;
     bool m_hasGpus = true;
+    int m_laneHeight = 24;
     Time m_at;
     Duration m_span = std::chrono::hours(2);
     QString m_highlighted;

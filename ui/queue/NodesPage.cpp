@@ -63,6 +63,12 @@ NodesPage::NodesPage(LiveServer& server)
     clock->start(std::chrono::seconds(10));
 }
 
+void NodesPage::resizeEvent(QResizeEvent*)
+{
+    for (const auto& [column, least] : {std::pair(Project, 880), {Since, 990}})
+        m_table->setColumnHidden(column, width() < least);
+}
+
 void NodesPage::fetch(QObject* owner)
 {
     load(server().api().nodes(), owner, [this](const Page<NodeReport>& nodes) { showNodes(nodes.items); });

@@ -16,6 +16,7 @@ public:
 protected:
     void fetch(QObject* owner) override;
     void offerActions() override;
+    void resizeEvent(QResizeEvent* event) override;
 
 private:
     enum Column { Place, Model, State, User, Project, Member, Since };

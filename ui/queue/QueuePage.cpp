@@ -54,6 +54,7 @@ QLayout* QueuePage::makeTools()
     hint->setText(tr("Jobs start in this order. Drag a row, or press Alt+↑ and Alt+↓."));
     m_urgency->setShortcut(Qt::CTRL | Qt::Key_U);
     connect(m_urgency, &QAction::triggered, this, [this] {
+        m_table->followSelection();
         if (const QueueEntry* entry = m_table->selected())
             perform(server().api().setUrgent(entry->id, !entry->urgent));
     });
@@ -65,6 +66,7 @@ QLayout* QueuePage::makeTools()
         QAction* action = m_moves[step] = new QAction(text, this);
         action->setShortcut(Qt::ALT | key);
         connect(action, &QAction::triggered, this, [this, to = step] {
+            m_table->followSelection();
             if (const QueueEntry* entry = m_table->selected())
                 perform(server().api().move(entry->id, {to}));
         });
@@ -74,6 +76,8 @@ QLayout* QueuePage::makeTools()
     auto* menu = new QMenu(this);
     menu->setToolTipsVisible(true);
     menu->addActions(actions());
+    menu->addSeparator();
+    menu->addAction(tr("Show details"), this, [this] { emit m_table->opened(m_table->currentIndex()); });
     m_table->setContextMenuPolicy(Qt::CustomContextMenu);
     connect(m_table, &QWidget::customContextMenuRequested, this,
             [this, menu](QPoint at) { menu->popup(m_table->viewport()->mapToGlobal(at)); });
@@ -113,7 +117,7 @@ void QueuePage::showQueue(const Queue& queue)
     m_table->showQueue(queue);
     m_timeline->setQueue(queue);
     m_timelineTitle->setText(m_timeline->title());
-    m_timelineArea->setFixedHeight(std::min(m_timeline->height(), std::max(116, height() / 4)));
+    m_timelineArea->setFixedHeight(std::min(m_timeline->height(), std::max(160, height() / 4)));
 }
 
 void QueuePage::offerActions()

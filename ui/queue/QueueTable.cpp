@@ -15,8 +15,32 @@ QueueTable::QueueTable(QueueRows& rows)
     horizontalHeader()->setSectionResizeMode(QueueRows::Why, QHeaderView::Stretch);
     verticalHeader()->setDefaultSectionSize(32);
     using enum QueueRows::Column;
-    for (const auto& [column, width] : {std::pair(Place, 52), {Name, 180}, {Project, 110}, {Needs, 170}, {Start, 120}})
+    for (const auto& [column, width] : {std::pair(Place, 52),
+                                        {Name, 180},
+                                        {Project, 96},
+                                        {Member, 96},
+                                        {Needs, 160},
+                                        {Limit, 96},
+                                        {Waited, 96},
+                                        {Start, 120}})
         setColumnWidth(column, width);
+    m_scroller.setInterval(80);
+    connect(&m_scroller, &QTimer::timeout, this, [this] {
+        const int edge = verticalHeader()->defaultSectionSize() / 2;
+        if (m_pointer < edge || m_pointer > viewport()->height() - edge)
+            verticalScrollBar()->triggerAction(m_pointer < edge ? QScrollBar::SliderSingleStepSub
+                                                                : QScrollBar::SliderSingleStepAdd);
+        dragTo(m_pointer);
+    });
+}
+
+/// The reason keeps its room, and the other columns come as there is more.
+void QueueTable::resizeEvent(QResizeEvent* event)
+{
+    using enum QueueRows::Column;
+    for (const auto& [column, least] : {std::pair(Project, 900), {Limit, 1040}, {Member, 1130}, {Waited, 1220}})
+        setColumnHidden(column, width() < least);
+    RowTable::resizeEvent(event);
 }
 
 void QueueTable::showQueue(const Queue& queue)
@@ -28,9 +52,8 @@ void QueueTable::showQueue(const Queue& queue)
     // A job that has started hands the selection to no other, which the next key would move.
     const int row = m_rows.rowOf(chosen);
     row < 0 ? selectionModel()->clear() : selectRow(row);
-    if (row < 0 || row == before)
-        verticalScrollBar()->setValue(scrolled);
-    else
+    verticalScrollBar()->setValue(scrolled);
+    if (row != before && std::exchange(m_follows, false))
         scrollTo(currentIndex());
     viewport()->update();
 }
@@ -58,13 +81,16 @@ CellLook QueueTable::queueLook(const QModelIndex& index) const
         return {isHeld ? Ink::Warning : Ink::Muted};
     return {.ink = isQuiet ? Ink::Muted : Ink::Text,
             .toolTip = index.column() == QueueRows::Name
-                           ? tr("%1, of %2. Enter opens it.").arg(entry->name, entry->owner)
-                           : QString()};
+                           ? tr("%1, of %2 in %3. Enter opens it.").arg(entry->name, entry->owner, entry->project)
+                           : QString(),
+            .elision = index.column() == QueueRows::Name ? Qt::ElideMiddle : Qt::ElideRight};
 }
 
 QModelIndex QueueTable::moveCursor(CursorAction action, Qt::KeyboardModifiers modifiers)
 {
-    const QModelIndex wanted = RowTable::moveCursor(action, modifiers);
+    const QModelIndex wanted = action == MoveHome || action == MoveEnd
+                                   ? model()->index(action == MoveHome ? 0 : m_rows.rowCount() - 1, 0)
+                                   : RowTable::moveCursor(action, modifiers);
     const int step = wanted.row() < currentIndex().row() ? -1 : 1;
     for (const int offset : {0, step, 2 * step, -step, -2 * step}) {
         if (m_rows.entryAt(wanted.row() + offset))
@@ -88,10 +114,15 @@ void QueueTable::mouseMoveEvent(QMouseEvent* event)
     const int y = event->pos().y();
     if (m_dragged.isEmpty() || (!m_gap && std::abs(y - m_pressedAt.y()) < QApplication::startDragDistance()))
         return;
+    if (!m_gap)
+        m_scroller.start();
+    dragTo(y);
+}
+
+void QueueTable::dragTo(int y)
+{
+    m_pointer = y;
     const int half = verticalHeader()->defaultSectionSize() / 2;
-    if (y < half || y > viewport()->height() - half)
-        verticalScrollBar()->triggerAction(y < half ? QScrollBar::SliderSingleStepSub
-                                                    : QScrollBar::SliderSingleStepAdd);
     const int row = rowAt(std::clamp(y, 0, viewport()->height()) + half);
     m_gap = row < 0 ? m_rows.rowCount() : std::max(row, 1);
     viewport()->setCursor(Qt::ClosedHandCursor);
@@ -108,6 +139,10 @@ void QueueTable::mouseReleaseEvent(QMouseEvent* event)
 
 void QueueTable::keyPressEvent(QKeyEvent* event)
 {
+    // These come here while their move is disabled. They must not pass the selection to a job that the next press would
+    // move.
+    if (event->modifiers().testFlag(Qt::AltModifier))
+        return;
     event->key() == Qt::Key_Escape&& m_gap ? endDrag() : RowTable::keyPressEvent(event);
 }
 
@@ -115,6 +150,7 @@ void QueueTable::endDrag()
 {
     m_dragged.clear();
     m_gap.reset();
+    m_scroller.stop();
     viewport()->unsetCursor();
     viewport()->update();
 }

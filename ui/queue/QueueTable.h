@@ -1,4 +1,5 @@
 #pragma once
+#include <QTimer>
 
 #include "models/items/QueueRows.h"
 #include "ui/widgets/RowTable.h"
@@ -15,6 +16,8 @@ public:
     /// The selection stays with its job.
     void showQueue(const Queue& queue);
     const QueueEntry* selected() const;
+    /// Scrolls along with the selected job's next move, which is the user's own.
+    void followSelection() { m_follows = true; }
     /// The jobs of other projects are dimmed. They are not hidden, since the order is one.
     void setProject(const QString& project);
 
@@ -27,11 +30,13 @@ protected:
     void mouseMoveEvent(QMouseEvent* event) override;
     void mouseReleaseEvent(QMouseEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
     QModelIndex moveCursor(CursorAction action, Qt::KeyboardModifiers modifiers) override;
 
 private:
     CellLook queueLook(const QModelIndex& index) const;
+    void dragTo(int y);
     void endDrag();
 
     QueueRows& m_rows;
@@ -39,6 +44,9 @@ private:
     QString m_dragged;
     QPoint m_pressedAt;
     std::optional<int> m_gap;
+    int m_pointer = 0;
+    QTimer m_scroller;
+    bool m_follows = false;
 };
 
 } // namespace ty::ui

@@ -20,11 +20,11 @@ void showPreview(TextTable& table, const DiskUse& chosen)
     QList<QStringList> rows;
     for (const CachedSource& source : chosen.cache) {
         keys << source.id;
-        rows << QStringList{source.name, Tr::tr("Download"), formatSize(source.bytes)};
+        rows << QStringList{source.name, {}, Tr::tr("Download"), formatSize(source.bytes)};
     }
     for (const JobOnDisk& job : chosen.jobs) {
         keys << job.id;
-        rows << QStringList{job.name, label(job.status), formatSize(job.bytes)};
+        rows << QStringList{job.name, job.project, label(job.status), formatSize(job.bytes)};
     }
     table.setRows(keys, rows);
 }
@@ -49,11 +49,12 @@ void askForCleanUp(QWidget* parent, const DiskUse& disk, const QString& project,
         age->addItem(days == 0 ? Tr::tr("Of any age")
                                : Tr::tr("Older than %1").arg(counted(days, Tr::tr("day"), Tr::tr("days"))),
                      days);
-    auto* rows = new TextTable({Tr::tr("Name"), Tr::tr("State"), Tr::tr("Size")}, age);
+    auto* rows = new TextTable({Tr::tr("Name"), Tr::tr("Project"), Tr::tr("State"), Tr::tr("Size")}, age);
     auto* table = new RowTable(rows, Tr::tr("Preview"), [](const QModelIndex& index) {
         return CellLook{index.column() == 0 ? Ink::Text : Ink::Muted};
     });
     table->horizontalHeader()->setSectionResizeMode(0, QHeaderView::Stretch);
+    table->horizontalHeader()->setDefaultSectionSize(92);
     table->verticalHeader()->setDefaultSectionSize(28);
     table->setSelectionMode(QAbstractItemView::NoSelection);
     table->setFixedHeight(200);

@@ -21,6 +21,7 @@ struct CellLook {
     Fold fold = Fold::None;
 
     bool hasWarning = false; ///< A mark after the text.
+    Qt::TextElideMode elision = Qt::ElideRight;
 
     /// What is left of `inside` for the text.
     QRect textArea(const QRect& inside) const;

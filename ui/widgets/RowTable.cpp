@@ -44,7 +44,7 @@ public:
             painter->setFont(font);
             painter->setPen(theme::color(isHoveredLink ? Ink::Accent : look.ink));
             painter->drawText(text, Qt::AlignVCenter | Qt::TextSingleLine,
-                              painter->fontMetrics().elidedText(index.data().toString(), Qt::ElideRight, text.width()));
+                              painter->fontMetrics().elidedText(index.data().toString(), look.elision, text.width()));
         }
         painter->restore();
     }

@@ -23,15 +23,22 @@ Tile::Tile(const QString& title) : m_figure(new ElidedLabel(Type::Title))
 void Tile::setFigure(const QString& text)
 {
     m_figure->setText(text);
-    m_bar->hide();
+    m_hasShare = false;
+    fitBar();
 }
 
 void Tile::setShare(double used, double total, const QString& unit)
 {
     const auto rounded = [](double value) { return QString::number(std::round(value * 10) / 10); };
     m_figure->setText(total > 0 ? Tr::tr("%1 of %2").arg(rounded(used), rounded(total)) + unit : Tr::tr("None"));
-    m_bar->setVisible(total > 0);
+    m_hasShare = total > 0;
+    fitBar();
     m_bar->setValue(total > 0 ? qRound(std::min(1.0, used / total) * 100) : 0);
+}
+
+void Tile::fitBar()
+{
+    m_bar->setVisible(m_hasShare && width() >= m_figure->sizeHint().width() + m_bar->width() + 3 * space::l);
 }
 
 } // namespace ty::ui

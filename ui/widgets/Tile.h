@@ -14,7 +14,13 @@ public:
     /// "2 of 4", with a bar.
     void setShare(double used, double total, const QString& unit = {});
 
+protected:
+    void resizeEvent(QResizeEvent*) override { fitBar(); }
+
 private:
+    void fitBar();
+
+    bool m_hasShare = false;
     QLabel* m_figure;
     QProgressBar* m_bar = new QProgressBar;
 };

@@ -13,6 +13,10 @@ Result<> showUsage(RouteCall& call)
         call.refuse("format", Tr::tr("Give json or csv, not %1.").arg(inQuotes(format)));
     if (query.to && query.from > query.to)
         call.refuse("to", Tr::tr("The end lies before the beginning."));
+    // A project that has been deleted may still have its record.
+    if (!query.project.isEmpty() && !call.services.library.library().find(LibraryKind::Project, query.project)
+        && call.services.usage.report({.project = query.project}).items.isEmpty())
+        call.refuse("project", Tr::tr("There is no project named %1.").arg(inQuotes(query.project)));
     if (!call.check())
         return call.check();
     const Usage usage = call.services.usage.report(query);

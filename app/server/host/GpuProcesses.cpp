@@ -1,4 +1,6 @@
 #include "app/server/host/GpuProcesses.h"
+#include "app/runner/system/Enclosure.h"
+#include "app/runner/system/Process.h"
 
 #include <QProcess>
 #include <QRegularExpression>
@@ -49,8 +51,9 @@ QMap<int, QList<GpuProcess>> findGpuProcesses(const QString& nvidiaSmi)
     QMap<int, QList<GpuProcess>> found;
     for (const QStringList& row : std::as_const(rows)) {
         const QString name = row.sliced(3).join(", ").section(" -", 0, 0).section('/', -1).left(100);
-        const GpuProcess process{row[1].toLongLong(), name.startsWith('[') ? QString() : name,
-                                 row[2].toLongLong() * MiB};
+        const pid_t pid = row[1].toInt();
+        const GpuProcess process{pid, name.startsWith('[') ? QString() : name, row[2].toLongLong() * MiB,
+                                 sys::statOf(pid) && !sys::Enclosure::isMarker(sys::markerOf(pid))};
         // A simulator that renders is a training all the same. The MPS server only stands in for its clients.
         const bool isHarmless =
             (drawing.contains(process.pid) && !name.startsWith("python")) || name == "nvidia-cuda-mps-server";

@@ -133,7 +133,9 @@ bool Dispatcher::runPass()
     for (qsizetype i = 0; Job job : jobs) {
         const Decision& decision = decisions[i++];
         // Whether an outside process has a GPU must be known before it is handed out. The jobs behind keep their turn.
-        awaitsLook |= !decision.gpus.isEmpty() && !m_gpus.isFresh(decision.gpus);
+        const bool takesGpus =
+            !decision.gpus.isEmpty() || (!decision.victims.isEmpty() && !present.machine.gpus.isEmpty());
+        awaitsLook |= takesGpus && !m_gpus.isFresh(decision.gpus);
         if (decision.kind == Decision::Kind::Start && !awaitsLook) {
             start(job, decision.gpus);
             continue;

@@ -23,7 +23,7 @@ QSet<int> GpuWatch::heldGpus() const
     return held;
 }
 
-/// On a GPU that a job holds, its own processes cannot be told from others: a container has other process ids.
+/// On a GPU that a job holds, a process that cannot be seen from here may be the job's own.
 void GpuWatch::look()
 {
     if (std::exchange(m_isLooking, true))
@@ -33,7 +33,9 @@ void GpuWatch::look()
         m_unseen = before + heldGpus();
         m_outsiders = found;
         for (const int gpu : std::as_const(m_unseen))
-            m_outsiders.remove(gpu);
+            m_outsiders[gpu].removeIf([](const GpuProcess& process) { return !process.isStranger; });
+        m_outsiders.removeIf([](const auto& gpu) { return gpu.value().isEmpty(); });
+        m_recentUntil.setRemainingTime(std::chrono::seconds(10));
         m_freshUntil.setRemainingTime(std::chrono::seconds(1));
         m_outsiders.isEmpty() ? m_again.stop() : m_again.start(std::chrono::seconds(30));
         emit looked();
@@ -43,6 +45,8 @@ void GpuWatch::look()
 void GpuWatch::setEager(bool isEager)
 {
     constexpr std::chrono::seconds soon(3);
+    if (isEager && m_recentUntil.hasExpired() && !m_engine.machine().gpus.isEmpty())
+        look();
     if (isEager && m_again.remainingTimeAsDuration() > soon)
         m_again.start(isFresh() ? soon : std::chrono::seconds(0));
 }

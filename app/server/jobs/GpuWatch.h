@@ -9,7 +9,7 @@
 namespace ty::server {
 
 /// Knows which GPUs are used by processes from outside Trainyard. Asking the driver takes time and wakes the GPUs, so
-/// it looks only before a GPU is handed out, for someone who asks, and while it knows of such a process.
+/// it looks only when the queue moves, for someone who asks, and while it knows of such a process.
 class GpuWatch : public QObject {
     Q_OBJECT
 
@@ -20,7 +20,7 @@ public:
     /// Whether the last look is recent, and these GPUs were no job's then.
     bool isFresh(const QList<int>& gpus = {}) const;
     void look();
-    /// While jobs wait, it looks more often.
+    /// While jobs wait, their reasons and expected starts need a recent look.
     void setEager(bool isEager);
 
 signals:
@@ -34,6 +34,7 @@ private:
     QMap<int, QList<GpuProcess>> m_outsiders;
     QSet<int> m_unseen;
     QDeadlineTimer m_freshUntil{0};
+    QDeadlineTimer m_recentUntil{0};
     QTimer m_again;
     bool m_isLooking = false;
 };

@@ -59,6 +59,17 @@ std::optional<Outcome> imposedEnd(run::EndCause cause, bool wasKilled, const Job
     return std::nullopt;
 }
 
+/// A job whose limit has run out while it gave way has nothing to return for.
+std::optional<run::EndCause> limitReached(const Job& job, Time at)
+{
+    const Allowance left = Allowance::of(job);
+    if (left.running && at - job.current().runningAt.value_or(at) >= *left.running)
+        return run::EndCause::TimeLimit;
+    if (left.holding && at - job.current().startedAt.value_or(at) >= *left.holding)
+        return run::EndCause::CostLimit;
+    return std::nullopt;
+}
+
 /// Why a task failed by itself, if it did.
 std::optional<Reason> ownFailure(const EndedTask& task)
 {
@@ -118,6 +129,8 @@ Outcome endOfAttempt(const QList<EndedTask>& tasks, const Job& job)
             cause = task.report.result.teamCause;
         wasKilled |= task.report.result.signal == SIGKILL;
     }
+    if (cause == run::EndCause::StopRequest && job.current().reason.code == ReasonCode::Preempted)
+        cause = limitReached(job, fromEpochMs(tasks.first().report.result.timeMs)).value_or(cause);
     if (const std::optional<Outcome> imposed = imposedEnd(cause, wasKilled, job))
         return *imposed;
     if (const std::optional<Outcome> failure = firstFailure(tasks, cause == run::EndCause::WorkDone))

@@ -16,7 +16,8 @@ QueueEntry entryOf(const Job& job, qsizetype index)
             .resources = totalOf(job.spec.tasks()),
             .gpuType = job.spec.gpuType(),
             .reason = job.current().reason,
-            .queuedAt = job.current().queuedAt};
+            .queuedAt = job.current().queuedAt,
+            .timeLimit = job.spec.timeLimit};
 }
 
 void addForecast(Queue& queue, const Scene& scene, const QList<Waiter>& waiters)

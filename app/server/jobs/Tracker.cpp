@@ -199,6 +199,9 @@ void Tracker::noteMilestones(Job& job, const QList<TaskReport>& reports)
     }
     if (job.status() == JobStatus::Preparing && startedAt && haveAllBegun)
         m_ledger.move(job, JobStatus::Running, runningReason(job), *startedAt);
+    else if (job.status() == JobStatus::Stopping
+             && !job.current().runningAt) // It was told to stop before its start was heard of.
+        job.current().runningAt = startedAt;
 
     for (qsizetype i = 0; i < reports.size() && job.status() != JobStatus::Stopping; ++i) {
         if (const run::Event* time = reports[i].find(TimeLimit)) {

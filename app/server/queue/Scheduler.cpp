@@ -24,6 +24,10 @@ QList<FieldError> neverFitsAtOnce(Machine machine, const Demand& demand)
 std::optional<Reason> heldByRule(const Scene& scene, const Demand& demand)
 {
     for (const Quota& quota : scene.rules.quotasOf(demand.project, demand.member)) {
+        if (const std::optional<QString> limit = quota.passedBy({demand.resources, 1}))
+            return Reason{
+                ReasonCode::Quota,
+                Tr::tr("%1 has a quota of %2, which this job alone would pass.").arg(quota.subject(), *limit)};
         Share share = scene.shareOf(quota);
         share.add(demand.resources);
         if (const std::optional<QString> limit = quota.passedBy(share))
@@ -34,9 +38,18 @@ std::optional<Reason> heldByRule(const Scene& scene, const Demand& demand)
     Machine idle = scene.machine;
     for (Gpu& gpu : idle.gpus)
         gpu.outsiders.clear();
-    if (freeGpus(idle, demand).size() < demand.resources.gpus)
-        return Reason{ReasonCode::GpuWithdrawn, Tr::tr("Needs a GPU that an admin has withdrawn.")};
-    return std::nullopt;
+    if (freeGpus(idle, demand).size() == demand.resources.gpus)
+        return std::nullopt;
+    const auto wanted = std::ranges::find_if(
+        idle.gpus, [&demand](const Gpu& gpu) { return gpu.mode == GpuMode::Withdrawn && demand.canUse(gpu); });
+    return Reason{
+        ReasonCode::GpuWithdrawn,
+        Tr::tr("Needs GPU %1, which an admin has withdrawn.").arg(wanted == idle.gpus.end() ? 0 : wanted->index)};
+}
+
+bool canStart(const Scene& scene, const Demand& demand)
+{
+    return !heldByRule(scene, demand) && !scene.shortfall(demand);
 }
 
 Scene withoutLeavers(Scene scene)
@@ -52,13 +65,13 @@ QStringList victimsFor(const Scene& scene, const Demand& demand)
     QList<Holding> candidates = cleared.holdings;
     candidates.removeIf([](const Holding& holding) { return !holding.yields; });
     cleared.holdings.removeIf([](const Holding& holding) { return holding.yields; });
-    if (cleared.shortfall(demand))
+    if (!canStart(cleared, demand))
         return {};
     std::ranges::sort(candidates, {}, [](const Holding& holding) { return std::pair(holding.since, holding.job); });
     QStringList victims;
     for (const Holding& candidate : std::as_const(candidates)) {
         cleared.holdings << candidate;
-        if (cleared.shortfall(demand))
+        if (!canStart(cleared, demand))
             victims << cleared.holdings.takeLast().job;
     }
     return victims;
@@ -81,10 +94,14 @@ public:
         }
         if (m_scene.rules.paused)
             return {Wait, {ReasonCode::QueuePaused, Tr::tr("The queue is paused.")}};
-        if (const std::optional<Reason> held = heldByRule(m_scene, demand))
+        const std::optional<Reason> held = heldByRule(m_scene, demand);
+        // Stopping a job under the same quota makes room too.
+        if (held
+            && (!preempts(demand)
+                || (victimsFor(m_scene, demand).isEmpty() && !canStart(withoutLeavers(m_scene), demand))))
             return {Wait, *held};
 
-        const std::optional<QString> lack = m_scene.shortfall(demand);
+        const std::optional<QString> lack = held ? held->text : m_scene.shortfall(demand);
         if (const QList<int> gpus = lack ? QList<int>() : gpusFor(demand); !lack && mayPass(demand, gpus)) {
             m_scene.holdings << Holding::of(demand, gpus, m_scene.at);
             return {Start, {}, gpus};
@@ -95,6 +112,11 @@ public:
     }
 
 private:
+    bool preempts(const Demand& demand) const
+    {
+        return m_ahead.isEmpty() && demand.urgent && m_scene.rules.policy.preemption;
+    }
+
     /// If it can, it takes those that no job ahead could use.
     QList<int> gpusFor(const Demand& demand) const
     {
@@ -122,7 +144,7 @@ private:
         Decision decision{Decision::Kind::Wait, {ReasonCode::WaitingForResources, lack}};
         if (!m_ahead.isEmpty())
             return decision;
-        if (demand.urgent && m_scene.rules.policy.preemption)
+        if (preempts(demand))
             decision.victims = victimsFor(m_scene, demand);
         if (!decision.victims.isEmpty() || !withoutLeavers(m_scene).shortfall(demand))
             decision.reason.text = Tr::tr("Starts once the jobs that are stopping have ended.");
