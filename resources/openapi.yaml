@@ -470,6 +470,39 @@ paths:
       responses:
         "200": {description: The answer, content: {application/json: {schema: {$ref: "#/components/schemas/CleanUp"}}}}
         default: {$ref: "#/components/responses/Problem"}
+  /tokens:
+    get:
+      operationId: listTokens
+      summary: The API tokens, newest first, without their secrets
+      responses:
+        "200": {description: The answer, content: {application/json: {schema: {$ref: "#/components/schemas/Tokens"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+    post:
+      operationId: createToken
+      summary: Make an API token. Only this answer has its secret
+      description: 403 if the caller uses an API token.
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/TokenRequest"}}}}
+      responses:
+        "201": {description: The answer, content: {application/json: {schema: {$ref: "#/components/schemas/Token"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /tokens/{name}:
+    delete:
+      operationId: revokeToken
+      summary: End a token, and close its open streams
+      parameters: [{$ref: "#/components/parameters/name"}]
+      responses:
+        "204": {description: Revoked}
+        default: {$ref: "#/components/responses/Problem"}
+  /audit:
+    get:
+      operationId: listAudit
+      summary: The audit log, newest first
+      parameters:
+        - {name: limit, in: query, schema: {type: integer, default: 100, maximum: 1000}}
+        - {name: cursor, in: query, schema: {type: string}, description: The `next` of the page before.}
+      responses:
+        "200": {description: The answer, content: {application/json: {schema: {$ref: "#/components/schemas/Audit"}}}}
+        default: {$ref: "#/components/responses/Problem"}
   /webhooks/test:
     post:
       operationId: testWebhook
@@ -543,7 +576,7 @@ paths:
       description: >
         A snapshot is `snapshot`, `machine` (a Machine), `jobs` (arrays of summaries) and `ready`. A summary is a Job
         without its spec, tasks, attempts, command line and folders. The changes are `job` (a summary), `deleted`
-        (`{id}`), `machine`, `library`, `queue` and `viewers` (fetch them again) and `stopping`.
+        (`{id}`), `machine`, `library`, `queue`, `audit` and `viewers` (fetch them again) and `stopping`.
         A client that sends Last-Event-ID gets `resumed`
         and the changes since, or a new snapshot if they are no longer kept. A comment is sent every five seconds.
       parameters: [{name: Last-Event-ID, in: header, schema: {type: string}}]
@@ -763,7 +796,7 @@ components:
       description: The job
       content: {application/json: {schema: {$ref: "#/components/schemas/Job"}}}
     Problem:
-      description: An RFC 9457 problem, with the status 400, 401, 404, 405, 409, 413, 422, 500 or 507
+      description: An RFC 9457 problem, with the status 400, 401, 403, 404, 405, 409, 413, 422, 500 or 507
       content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
   schemas:
     Status:
@@ -1423,6 +1456,39 @@ components:
         jobs: {$ref: "#/components/schemas/Words"}
         cache: {$ref: "#/components/schemas/Words"}
         refusals: {$ref: "#/components/schemas/Words", readOnly: true, description: Why each of the others stays.}
+    TokenRequest:
+      type: object
+      properties:
+        name: {type: string}
+        expiresIn: {type: [string, "null"], examples: [90d]}
+    Token:
+      type: object
+      properties:
+        name: {type: string}
+        member: {type: string}
+        createdAt: {$ref: "#/components/schemas/Time"}
+        expiresAt: {$ref: "#/components/schemas/OptionalTime"}
+        usedAt: {$ref: "#/components/schemas/OptionalTime"}
+        secret: {type: string}
+    Tokens:
+      type: object
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Token"}}
+        next: {type: [string, "null"]}
+    AuditEntry:
+      type: object
+      properties:
+        time: {$ref: "#/components/schemas/Time"}
+        member: {type: string}
+        token: {type: string, description: The name of the API token that was used.}
+        action: {type: string, examples: [job.stop]}
+        subject: {type: string}
+        message: {type: string}
+    Audit:
+      type: object
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/AuditEntry"}}
+        next: {type: [string, "null"]}
     Server:
       type: object
       properties:
@@ -1441,7 +1507,7 @@ components:
         status: {type: integer}
         detail: {type: string}
         code:
-          enum: [internal, malformed, invalid, unauthorized, not_found, method_not_allowed, conflict, too_large, storage]
+          enum: [internal, malformed, invalid, unauthorized, forbidden, not_found, method_not_allowed, conflict, too_large, storage]
         field: {type: string, description: The first field at fault.}
         errors:
           type: array

@@ -74,6 +74,8 @@ void declareQuota(Command command);
 void declareNodes(Command command);
 void declareUsage(Command command);
 void declareDisk(Command command);
+void declareToken(Command command);
+void declareAudit(Command command);
 void declareServer(Command command);
 
 } // namespace ty::cli

@@ -47,6 +47,8 @@ void declareCommands(CLI::App& app, Action& chosen)
     declareLibrary({app, "credential", "Tokens, passwords and keys, stored encrypted", chosen},
                    LibraryKind::Credential);
     declareLibrary({app, "cluster", "Where jobs run", chosen}, LibraryKind::Cluster);
+    declareToken({app, "token", "API tokens for scripts", chosen});
+    declareAudit({app, "audit", "List who has stopped, deleted and reordered what, newest first", chosen});
     declareServer({app, "server", "Look after the server", chosen});
 }
 

@@ -48,6 +48,9 @@ Result<> serve(const DataFolder& data, quint16 port, Starter& starter)
     const DiskService disk{store, ledger, jobs, files};
     ChangeFeed feed(store, ledger, dispatcher, library);
     const QByteArray token = newSecret();
+    Tokens tokens(database, account.name(), token);
+    AuditLog audit(database);
+    QObject::connect(&audit, &AuditLog::grew, &feed, &ChangeFeed::announceAudit);
     CurveService curves(ledger, store, files);
     ViewerService viewers({engine, account, jobs, ledger, dispatcher, library, curves, files, token});
     QObject::connect(&viewers, &ViewerService::changed, &feed, &ChangeFeed::announceViewers);
@@ -56,9 +59,10 @@ Result<> serve(const DataFolder& data, quint16 port, Starter& starter)
     std::ignore = database.commit();
 
     ServerInfo info{TRAINYARD_VERSION, QCoreApplication::applicationPid(), {}, data.path, account.name()};
-    const Services services{database, store,     ledger, dispatcher, jobs,  engine, feed,  library,   curves, viewers,
-                            webhooks, estimator, rules,  queue,      usage, disk,   probe, snapshots, files,  info};
-    http::HttpServer http(apiHandlers(services, token));
+    const Services services{database, store,   ledger,   dispatcher, jobs,  engine, feed,  library,
+                            curves,   viewers, webhooks, estimator,  rules, queue,  usage, disk,
+                            tokens,   audit,   probe,    snapshots,  files, info};
+    http::HttpServer http(apiHandlers(services));
     const Result<quint16> bound = http.listen(port);
     if (!bound)
         return bound.error();

@@ -1,4 +1,4 @@
-#include "models/client/Api.h"
+#include "models/client/ApiParts.h"
 
 #include "models/curves/CurveFormats.h"
 #include "models/domain/Background.h"
@@ -10,14 +10,6 @@
 namespace ty {
 namespace {
 
-constexpr Duration endless{0};
-
-ApiRequest::Query given(ApiRequest::Query query)
-{
-    query.removeIf([](const auto& item) { return item.second.isEmpty(); });
-    return query;
-}
-
 ApiRequest logRequest(const LogSource& log, const QString& route, const ApiRequest::Query& query)
 {
     const ApiRequest::Query source{{"attempt", log.attempt != 0 ? QString::number(log.attempt) : QString()},
@@ -28,23 +20,6 @@ ApiRequest logRequest(const LogSource& log, const QString& route, const ApiReque
 ApiRequest itemRequest(const QByteArray& method, const ItemKey& key, const QString& route = {})
 {
     return {method, '/' + keyOf(key.kind) + '/' + key.name + route, given({{"project", key.project}})};
-}
-
-ApiRequest clusterRequest(const QByteArray& method, const QString& path, const QString& cluster,
-                          const QByteArray& body = {})
-{
-    return {method, path, given({{"cluster", cluster}}), body};
-}
-
-ApiRequest usageRequest(const UsageQuery& query, const QString& format)
-{
-    const auto text = [](std::optional<Time> time) { return time ? toIso(*time) : QString(); };
-    return {"GET", "/usage",
-            given({{"by", keyOf(query.by)},
-                   {"from", text(query.from)},
-                   {"to", text(query.to)},
-                   {"project", query.project},
-                   {"format", format}})};
 }
 
 ServerEvent parseEvent(const QByteArray& block)
@@ -62,15 +37,6 @@ ServerEvent parseEvent(const QByteArray& block)
 }
 
 } // namespace
-
-template <class T>
-Call<T> Api::json(const ApiRequest& request)
-{
-    return Call<T>([this, request](QObject* owner, const typename Call<T>::Done& done) {
-        m_transport.fetch(request).then(
-            owner, [done](const Result<QByteArray>& body) { done(body ? fromJson<T>(*body) : body.error()); });
-    });
-}
 
 Call<> Api::ignoringAnswer(const ApiRequest& request)
 {
@@ -246,81 +212,6 @@ Call<Delivery> Api::testWebhook(const Webhook& webhook, const QString& project)
 Call<WebhookKey> Api::webhookKey()
 {
     return json<WebhookKey>({"GET", "/webhooks/key"});
-}
-
-Call<Queue> Api::queue(const QString& cluster, int limit)
-{
-    return json<Queue>({"GET", "/queue", given({{"cluster", cluster}, {"limit", QString::number(limit)}})});
-}
-
-Call<Queue> Api::setQueuePaused(const QString& cluster, bool isPaused)
-{
-    return json<Queue>(clusterRequest("POST", isPaused ? "/queue/pause" : "/queue/resume", cluster));
-}
-
-Call<Queue> Api::setQueuePolicy(const QString& cluster, const QueuePolicy& policy)
-{
-    return json<Queue>(clusterRequest("PUT", "/queue/policy", cluster, toJson(policy)));
-}
-
-Call<Job> Api::move(const QString& id, const QueueMove& move)
-{
-    return json<Job>(
-        {"POST", "/jobs/" + id + "/move",
-         given({{"to", move.to ? keyOf(*move.to) : QString()}, {"before", move.before}, {"after", move.after}})});
-}
-
-Call<Job> Api::setUrgent(const QString& id, bool isUrgent)
-{
-    return json<Job>({isUrgent ? "PUT" : "DELETE", "/jobs/" + id + "/urgent"});
-}
-
-Call<Page<Quota>> Api::quotas(const QString& cluster)
-{
-    return json<Page<Quota>>(clusterRequest("GET", "/quotas", cluster));
-}
-
-Call<Quota> Api::setQuota(const QString& cluster, const Quota& quota)
-{
-    return json<Quota>(
-        clusterRequest("PUT", "/quotas/" + keyOf(quota.scope) + '/' + quota.name, cluster, toJson(quota)));
-}
-
-Call<> Api::removeQuota(const QString& cluster, const Quota& quota)
-{
-    return ignoringAnswer(clusterRequest("DELETE", "/quotas/" + keyOf(quota.scope) + '/' + quota.name, cluster));
-}
-
-Call<Page<NodeReport>> Api::nodes(const QString& cluster)
-{
-    return json<Page<NodeReport>>(clusterRequest("GET", "/nodes", cluster));
-}
-
-Call<NodeReport> Api::setGpuMode(const QString& cluster, const QString& node, int gpu, GpuMode mode)
-{
-    return json<NodeReport>(
-        clusterRequest("PUT", "/nodes/" + node + "/gpus/" + QString::number(gpu), cluster, toJson(GpuChange{mode})));
-}
-
-Call<Usage> Api::usage(const UsageQuery& query)
-{
-    return json<Usage>(usageRequest(query, "json"));
-}
-
-Call<QByteArray> Api::usageCsv(const UsageQuery& query)
-{
-    return m_transport.fetch(usageRequest(query, "csv"));
-}
-
-Call<DiskUse> Api::disk()
-{
-    return json<DiskUse>({.method = "GET", .path = "/disk", .patience = endless});
-}
-
-Call<CleanUp> Api::cleanUp(const CleanUp& wanted)
-{
-    const QByteArray body = R"({"jobs":)" + toJson(wanted.jobs) + R"(,"cache":)" + toJson(wanted.cache) + '}';
-    return json<CleanUp>({.method = "POST", .path = "/disk/clean-up", .body = body, .patience = endless});
 }
 
 Call<Page<JobEvent>> Api::events(const QString& id)

@@ -2,6 +2,7 @@
 
 #include "models/client/Transport.h"
 #include "models/curves/CurveSet.h"
+#include "models/domain/Access.h"
 #include "models/domain/FileEntry.h"
 #include "models/domain/Job.h"
 #include "models/domain/JobPlan.h"
@@ -107,6 +108,11 @@ public:
     Call<QByteArray> usageCsv(const UsageQuery& query);
     Call<DiskUse> disk();
     Call<CleanUp> cleanUp(const CleanUp& wanted);
+
+    Call<Page<ApiToken>> tokens();
+    Call<ApiToken> createToken(const TokenRequest& request);
+    Call<> revokeToken(const QString& name);
+    Call<Page<AuditEntry>> audit(const QString& cursor = {});
 
     Call<Page<JobEvent>> events(const QString& id);
     /// Unset times are the job's own start and end. 0 points asks for every sample.

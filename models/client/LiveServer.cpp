@@ -98,6 +98,8 @@ void LiveServer::handle(const ServerEvent& event)
         emit viewersChanged();
     } else if (event.type == "queue") {
         emit queueChanged();
+    } else if (event.type == "audit") {
+        emit auditGrew();
     } else if (event.type == "snapshot") {
         reloadLibrary(); // It may have changed just before the stream began.
         m_snapshot.clear();

@@ -41,6 +41,7 @@ signals:
     void viewersChanged();
     /// Its order or its rules.
     void queueChanged();
+    void auditGrew();
     void jobsReplaced(const QList<ty::JobSummary>& jobs);
     void jobChanged(const ty::JobSummary& job);
     void jobDeleted(const QString& id);

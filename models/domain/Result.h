@@ -20,12 +20,13 @@ enum class ErrorCode {
     TooLarge,
     Storage,
     Unreachable,
-    Cancelled
+    Cancelled,
+    Forbidden
 };
 constexpr auto enumKeys(ErrorCode)
 {
     return std::array{"internal", "malformed", "invalid", "unauthorized", "not_found", "method_not_allowed",
-                      "conflict", "too_large", "storage", "unreachable",  "cancelled"};
+                      "conflict", "too_large", "storage", "unreachable",  "cancelled", "forbidden"};
 }
 
 /// A fault in one field of a document. `field` is a path such as `compute.gpus` or `data[1].path`.

@@ -3,6 +3,7 @@
 #include "models/domain/ItemDocument.h"
 #include "models/domain/JobFields.h"
 #include "models/domain/LifeCycleKeys.h"
+#include "models/domain/WireAccess.h"
 #include "models/domain/WireQueue.h"
 
 #include <nlohmann/json.hpp>
@@ -151,7 +152,7 @@ Result<T> fromJson(const QByteArray& text)
 
 int httpStatus(ErrorCode code)
 {
-    constexpr std::array statuses{500, 400, 422, 401, 404, 405, 409, 413, 507, 503, 503};
+    constexpr std::array statuses{500, 400, 422, 401, 404, 405, 409, 413, 507, 503, 503, 403};
     static_assert(statuses.size() == enumKeys(ErrorCode{}).size());
     return statuses.at(static_cast<size_t>(code));
 }
@@ -171,6 +172,14 @@ TY_WIRE_TYPE(Page<Delivery>);
 TY_WIRE_TYPE(QList<Checkpoint>);
 TY_WIRE_TYPE(QList<Delivery>);
 TY_WIRE_TYPE(WebhookKey);
+TY_WIRE_TYPE(ApiToken);
+TY_WIRE_TYPE(AuditEntry);
+TY_WIRE_TYPE(Page<ApiToken>);
+TY_WIRE_TYPE(Page<AuditEntry>);
+TY_WIRE_TYPE(QList<ApiToken>);
+TY_WIRE_TYPE(QList<AuditEntry>);
+TY_WIRE_TYPE(TokenRequest);
+
 TY_WIRE_TYPE(CleanUp);
 TY_WIRE_TYPE(DiskUse);
 TY_WIRE_TYPE(GpuChange);

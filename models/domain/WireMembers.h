@@ -11,7 +11,7 @@
 
 #include <nlohmann/json.hpp>
 
-// The JSON members of each struct. Only Wire.cpp and WireQueue.h include this.
+// The JSON members of each struct. Only Wire.cpp and its other headers include this.
 namespace ty::wire {
 
 using Json = nlohmann::ordered_json;

@@ -225,6 +225,9 @@ private slots:
                  .setQuota({}, {.name = "default", .gpus = 2, .cpus = 8, .maxTimeLimit = std::chrono::hours(1)})
                  .wait());
         record("GET /quotas");
+        record("POST /tokens", "{name: a, expiresIn: 1d}");
+        record("GET /tokens");
+        record("GET /audit");
         record("GET /queue");
         yard.setGpuProcesses("1 4711 C python\n");
         yard.start(Yard::gate(), "urgent: true\npreemptible: true");

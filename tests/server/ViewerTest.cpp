@@ -44,6 +44,8 @@ private slots:
             fetchRaw(viewer.url + "a?b=c", "Authorization: Bearer " + api.token.toUtf8() + "\r\nX-Kept: 1\r\n");
         QCOMPARE(factOf(page, "path"), "/a?b=c");
         QVERIFY(page.contains("x-kept: 1") && !page.contains(api.token));
+        const QString secret = must(yard.api().createToken({"a"}).wait()).secret;
+        QVERIFY(!fetchRaw(viewer.url, "Authorization: Bearer " + secret.toUtf8() + "\r\n").contains(secret.toUtf8()));
         for (const QString& wrong :
              {viewer.url.section("/v/", 0, 0) + '/', viewer.url.chopped(2) + "_/", viewer.url.chopped(1) + "x/"})
             VERIFY_CONTAINS(fetchRaw(wrong), "404 Not Found");

@@ -182,7 +182,7 @@ private slots:
             console.goToStep(step);
             inspect();
         }
-        for (const char* page : {"Queue", "Nodes", "Usage", "Quotas", "Disk"}) {
+        for (const char* page : {"Queue", "Nodes", "Usage", "Quotas", "Disk", "Access", "Audit log"}) {
             console.click(page);
             inspect();
         }

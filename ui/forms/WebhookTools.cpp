@@ -1,5 +1,6 @@
 #include "ui/forms/WebhookTools.h"
 
+#include "models/domain/Text.h"
 #include "ui/widgets/CompoundEditor.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Labels.h"

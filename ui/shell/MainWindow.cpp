@@ -1,6 +1,7 @@
 #include "ui/shell/MainWindow.h"
 
 #include "models/items/EndNotices.h"
+#include "ui/access/AccessPage.h"
 #include "ui/curves/ComparePage.h"
 #include "ui/forms/ItemPicker.h"
 #include "ui/jobs/JobsPage.h"
@@ -89,7 +90,7 @@ QList<QAction*> MainWindow::addPages()
     using enum LibraryKind;
     addSection(tr("Library"), {Template, Environment, Compute, Data, Credential});
     addSection(tr("Admin"), {Project, Cluster});
-    links << addPage(m_usage, "gauge", tr("Usage"));
+    links << addPage(m_usage, "gauge", tr("Usage")) << addPage(makeAccessPage(m_server), "shield", tr("Access"));
     auto* group = new QActionGroup(this);
     for (QAction* action : std::as_const(m_pageActions))
         group->addAction(action)->setCheckable(true);

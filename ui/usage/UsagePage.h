@@ -1,16 +1,12 @@
 #pragma once
 
 #include "models/client/LiveServer.h"
-
-#include <QWidget>
+#include "ui/widgets/TabbedPage.h"
 
 namespace ty::ui {
 
-class DiskTab;
-class HoursTab;
-
 /// What projects and members have used, what they may use, and what takes the disk.
-class UsagePage : public QWidget {
+class UsagePage : public TabbedPage {
     Q_OBJECT
 
 public:
@@ -19,10 +15,6 @@ public:
 
 signals:
     void jobRequested(const QString& id);
-
-private:
-    HoursTab* m_hours;
-    DiskTab* m_disk;
 };
 
 } // namespace ty::ui

@@ -17,6 +17,7 @@ public:
     /// Resumes after `lastEventId` if the changes since are still kept, and starts with a snapshot if not.
     void serve(http::Exchange& exchange, const QByteArray& lastEventId);
     void announceQueue() { add("queue", "{}"); }
+    void announceAudit() { add("audit", "{}"); }
     void announceViewers() { add("viewers", "{}"); }
     /// Tells the watchers that the server is ending on purpose, so that they do not start another.
     void announceStop();

@@ -163,6 +163,7 @@ Result<> stopGroup(RouteCall& call)
     const Result<Page<Job>> jobs = call.services.jobs.stopGroup(call.id);
     if (!jobs)
         return jobs.error();
+    call.audit("sweep.stop", call.id, Tr::tr("Stopped the sweep %1.").arg(inQuotes(jobs->items.first().groupName)));
     call.respondWhenStored(http::Response::json(*jobs));
     return {};
 }
@@ -201,12 +202,22 @@ Result<> uploadSnapshot(RouteCall& call)
     return {};
 }
 
-std::function<Result<>(RouteCall&)> jobAction(Result<Job> (JobService::*act)(const QString&), int status = 200)
+Result<> stopJob(RouteCall& call)
 {
-    return [act, status](RouteCall& call) -> Result<> {
-        respondWithJob(call, (call.services.jobs.*act)(call.id), status);
-        return {};
-    };
+    const Result<Job> job = call.services.jobs.stop(call.id);
+    if (job)
+        call.audit("job.stop", *job, Tr::tr("Stopped %1."));
+    respondWithJob(call, job);
+    return {};
+}
+
+Result<> deleteJob(RouteCall& call)
+{
+    const Result<Job> job = call.services.jobs.remove(call.id);
+    if (job)
+        call.audit("job.delete", *job, Tr::tr("Deleted %1."));
+    respondWithJob(call, job, 204);
+    return {};
 }
 
 } // namespace
@@ -218,8 +229,8 @@ QList<Route> jobRoutes()
         {"GET", "/jobs", {"name", "project", "status", "limit", "cursor", "group"}, listJobs},
         {"POST", "/groups/{id}/stop", {}, stopGroup},
         {"GET", "/jobs/{id}", {}, withJob(showJob)},
-        {"DELETE", "/jobs/{id}", {}, jobAction(&JobService::remove, 204)},
-        {"POST", "/jobs/{id}/stop", {}, jobAction(&JobService::stop)},
+        {"DELETE", "/jobs/{id}", {}, deleteJob},
+        {"POST", "/jobs/{id}/stop", {}, stopJob},
         {"POST", "/jobs/{id}/activate", {}, activateJob},
         {"POST", "/jobs/{id}/pause", {}, [](RouteCall& call) { return setPaused(call, true); }},
         {"GET", "/jobs/{id}/export", {"format"}, withJob(exportJob)},

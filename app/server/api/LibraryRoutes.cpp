@@ -68,10 +68,13 @@ Result<> replaceItem(RouteCall& call, const LibraryItem& item)
 
 Result<> removeItem(RouteCall& call, const LibraryItem& item)
 {
-    Result<> removed = call.services.library.remove(item);
-    if (removed)
-        call.respondWhenStored({204});
-    return removed;
+    const ItemKey key = item.key();
+    if (Result<> removed = call.services.library.remove(item); !removed)
+        return removed;
+    call.audit("item.delete", keyOf(key.kind) + '/' + key.name,
+               Tr::tr("Deleted the %1 %2.").arg(noun(key.kind), inQuotes(key.name)));
+    call.respondWhenStored({204});
+    return {};
 }
 
 Result<> duplicateItem(RouteCall& call, const LibraryItem& item)

@@ -13,6 +13,14 @@ Result<> checkCluster(RouteCall& call)
     return call.check();
 }
 
+QString settingsText(const Node& settings)
+{
+    QStringList parts;
+    for (const Node& setting : settings.children)
+        parts << setting.key + ' ' + setting.text;
+    return parts.isEmpty() ? Tr::tr("none") : parts.join(", ");
+}
+
 void respondWithQueue(const RouteCall& call, qsizetype limit = 1000)
 {
     call.services.database.afterCommit(&call.exchange, [call, limit](const Result<>& saved) {
@@ -35,31 +43,46 @@ Result<> showQueue(RouteCall& call)
     return call.check();
 }
 
-Result<> changeQueue(RouteCall& call, const std::function<void(QueueRules&)>& edit)
+Result<> changeQueue(RouteCall& call, const QString& action, const QString& message,
+                     const std::function<void(QueueRules&)>& edit)
 {
     if (!checkCluster(call))
         return call.check();
     call.services.rules.change(edit);
+    call.audit(action, localCluster, message);
     respondWithQueue(call);
     return {};
 }
 
 Result<> setQueuePaused(RouteCall& call, bool isPaused)
 {
-    return changeQueue(call, [isPaused](QueueRules& rules) { rules.paused = isPaused; });
+    return changeQueue(call, isPaused ? "queue.pause" : "queue.resume",
+                       isPaused ? Tr::tr("Paused the queue.") : Tr::tr("Resumed the queue."),
+                       [isPaused](QueueRules& rules) { rules.paused = isPaused; });
 }
 
 Result<> setQueuePolicy(RouteCall& call)
 {
     const Result<Node> document = parseDocument(call.exchange.request().body);
     const Result<QueuePolicy> policy = document ? readQueuePolicy(*document) : document.error();
-    return policy ? changeQueue(call, [&policy](QueueRules& rules) { rules.policy = *policy; }) : policy.error();
+    if (!policy)
+        return policy.error();
+    return changeQueue(call, "queue.policy",
+                       Tr::tr("Set the queue's rules: %1.").arg(settingsText(writeQueuePolicy(*policy))),
+                       [&policy](QueueRules& rules) { rules.policy = *policy; });
 }
 
-Result<> respondWhenMoved(const RouteCall& call, const Result<Job>& job)
+Result<> respondWhenMoved(const RouteCall& call, const QString& action, const Result<Job>& job)
 {
     if (!job)
         return job.error();
+    const QList<Job>& waiting = call.services.ledger.waiting();
+    const qsizetype place = std::ranges::find(waiting, job->id, &Job::id) - waiting.begin();
+    const QString where = place == waiting.size() ? Tr::tr("It started.")
+                                                  : (job->spec.isUrgent() ? Tr::tr("It is urgent, at place %1.")
+                                                                          : Tr::tr("It is normal, at place %1."))
+                                                        .arg(place + 1);
+    call.audit(action, *job, Tr::tr("Moved %1.") + ' ' + where);
     call.respondWhenStored(http::Response::json(*job));
     return {};
 }
@@ -69,13 +92,15 @@ Result<> moveJob(RouteCall& call)
     const QueueMove move{call.choice<QueueStep>("to"), call.text("before"), call.text("after")};
     if (std::ranges::count(std::array{move.to.has_value(), !move.before.isEmpty(), !move.after.isEmpty()}, true) != 1)
         call.refuse("to", Tr::tr("Give one of to, before and after."));
-    return call.check() ? respondWhenMoved(call, call.services.queue.move(call.id, move, call.services.info.user))
-                        : call.check();
+    return call.check()
+               ? respondWhenMoved(call, "job.move", call.services.queue.move(call.id, move, call.caller.member))
+               : call.check();
 }
 
 Result<> setJobUrgent(RouteCall& call, bool isUrgent)
 {
-    return respondWhenMoved(call, call.services.queue.setUrgent(call.id, isUrgent, call.services.info.user));
+    return respondWhenMoved(call, isUrgent ? "job.urgent" : "job.normal",
+                            call.services.queue.setUrgent(call.id, isUrgent, call.caller.member));
 }
 
 Result<> listQuotas(RouteCall& call)
@@ -119,6 +144,8 @@ Result<> setQuota(RouteCall& call, QuotaScope scope)
         rules.quotas.removeIf(isQuotaOf(scope, call.id));
         rules.quotas << *quota;
     });
+    call.audit("quota.set", keyOf(scope) + '/' + call.id,
+               Tr::tr("%1 has the quota %2.").arg(quota->subject(), settingsText(writeQuota(*quota))));
     call.respondWhenStored(http::Response::json(*quota));
     return {};
 }
@@ -130,6 +157,8 @@ Result<> removeQuota(RouteCall& call, QuotaScope scope)
     if (std::ranges::none_of(call.services.rules.rules().quotas, isQuotaOf(scope, call.id)))
         return Error{ErrorCode::NotFound, Tr::tr("%1 has no quota.").arg(Quota{scope, call.id}.subject())};
     call.services.rules.change([&](QueueRules& rules) { rules.quotas.removeIf(isQuotaOf(scope, call.id)); });
+    call.audit("quota.delete", keyOf(scope) + '/' + call.id,
+               Tr::tr("%1 has no quota now.").arg(Quota{scope, call.id}.subject()));
     call.respondWhenStored(http::Response{204});
     return {};
 }
@@ -165,6 +194,8 @@ Result<> setGpuMode(RouteCall& call)
         rules.gpus.removeIf([&gpu](const GpuRule& rule) { return rule.gpu == gpu->index; });
         rules.gpus << GpuRule{{}, gpu->index, *mode};
     });
+    call.audit("gpu.mode", call.id + '/' + call.innerId,
+               Tr::tr("Set GPU %1 of %2 to %3.").arg(call.innerId, call.id, keyOf(*mode)));
     call.respondWhenStored(http::Response::json(call.services.queue.node()));
     return {};
 }

@@ -70,6 +70,12 @@ TaskLogs RouteCall::log(const Job& job)
     return merged;
 }
 
+void RouteCall::audit(const QString& action, const Job& job, const QString& message) const
+{
+    audit(action, job.id,
+          message.arg(Tr::tr("the job %1 of %2").arg(inQuotes(job.spec.name), inQuotes(job.spec.project))));
+}
+
 void RouteCall::respondWhenStored(const http::Response& response) const
 {
     services.database.afterCommit(&exchange, [&exchange = exchange, response](const Result<>& saved) {

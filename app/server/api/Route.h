@@ -8,8 +8,8 @@ namespace ty::server {
 /// A request on its way through a route. The readers of query parameters note what is wrong, and check() tells.
 class RouteCall {
 public:
-    RouteCall(const Services& services, http::Exchange& exchange, const QStringList& ids)
-        : services(services), exchange(exchange), id(ids.value(0)), innerId(ids.value(1))
+    RouteCall(const Services& services, http::Exchange& exchange, Caller caller, const QStringList& ids)
+        : services(services), exchange(exchange), caller(std::move(caller)), id(ids.value(0)), innerId(ids.value(1))
     {
     }
 
@@ -40,11 +40,18 @@ public:
     TaskLogs log(const Job& job);
     int attempt(const Job& job);
 
+    void audit(const QString& action, const QString& subject, const QString& message) const
+    {
+        services.audit.add(caller, action, subject, message);
+    }
+    /// %1 in the message stands for the job and its project.
+    void audit(const QString& action, const Job& job, const QString& message) const;
     /// Nobody hears of a change before it is on disk.
     void respondWhenStored(const http::Response& response) const;
 
     const Services& services;
     http::Exchange& exchange;
+    Caller caller;
     QString id; ///< What stood for the first `{…}` of the path.
     QString innerId;
 
@@ -74,6 +81,7 @@ QList<Route> terminalRoutes();
 QList<Route> libraryRoutes();
 QList<Route> queueRoutes();
 QList<Route> usageRoutes();
+QList<Route> accessRoutes();
 QList<Route> serverRoutes();
 
 } // namespace ty::server

@@ -3,7 +3,6 @@
 #include "models/domain/Limits.h"
 #include "models/domain/Text.h"
 
-#include <QCryptographicHash>
 #include <QUuid>
 
 namespace ty::server {
@@ -11,22 +10,10 @@ namespace {
 
 constexpr QLatin1String apiRoot("/api/v1");
 
-/// Digests are compared, so that the time taken tells nothing about the token.
-bool carriesToken(const http::Request& request, const QByteArray& token)
+Result<http::BodyRule> admitRequest(const http::Request& request, const Tokens& tokens, const QString& scratch)
 {
-    const auto digest = [](const QByteArray& bytes) {
-        return QCryptographicHash::hash(bytes, QCryptographicHash::Sha256);
-    };
-    const QByteArray header = request.headers.value("authorization");
-    return header.toLower().startsWith("bearer ") && digest(header.sliced(7).trimmed()) == digest(token);
-}
-
-Result<http::BodyRule> admitRequest(const http::Request& request, const QByteArray& token, const QString& scratch)
-{
-    if (!carriesToken(request, token))
-        return Error{
-            ErrorCode::Unauthorized,
-            Tr::tr("The token is missing or wrong. Send the one in server.json as “Authorization: Bearer TOKEN”.")};
+    if (const Result<Caller> caller = tokens.identify(request.headers.value("authorization")); !caller)
+        return caller.error();
     if (request.method == "POST" && request.path == apiRoot + "/snapshots") {
         constexpr qint64 tarOverhead = 2 * KiB * limits::snapshotFiles;
         return http::BodyRule{limits::snapshotBytes + tarOverhead,
@@ -73,11 +60,18 @@ Result<> callRoute(const Route& route, RouteCall call)
 void handleRequest(const Services& services, http::Exchange& exchange)
 {
     const http::Request& request = exchange.request();
+    // Again, since the token may have been revoked while the body came.
+    const Result<Caller> caller = services.tokens.identify(request.headers.value("authorization"));
+    if (!caller) {
+        exchange.respond(http::Response::problem(caller.error()));
+        return;
+    }
+    services.tokens.bind(*caller, &exchange);
     QByteArrayList allowed;
     for (const Route& route : apiRoutes()) {
         const std::optional<QStringList> ids = matchPath(route.path, request.path);
         if (ids && route.method == request.method) {
-            if (const Result<> result = callRoute(route, {services, exchange, *ids}); !result)
+            if (const Result<> result = callRoute(route, {services, exchange, *caller, *ids}); !result)
                 exchange.respond(http::Response::problem(result.error()));
             return;
         }
@@ -102,14 +96,14 @@ const QList<Route>& apiRoutes()
 {
     static const QList<Route> routes = jobRoutes() + lifeCycleRoutes() + logRoutes() + telemetryRoutes() + curveRoutes()
                                        + fileRoutes() + viewerRoutes() + terminalRoutes() + libraryRoutes()
-                                       + queueRoutes() + usageRoutes() + serverRoutes();
+                                       + queueRoutes() + usageRoutes() + accessRoutes() + serverRoutes();
     return routes;
 }
 
-http::Handlers apiHandlers(const Services& services, const QByteArray& token)
+http::Handlers apiHandlers(const Services& services)
 {
-    return {[token, scratch = services.files.data.scratch()](const http::Request& request) {
-                return admitRequest(request, token, scratch);
+    return {[&tokens = services.tokens, scratch = services.files.data.scratch()](const http::Request& request) {
+                return admitRequest(request, tokens, scratch);
             },
             [&services](http::Exchange& exchange) { handleRequest(services, exchange); }};
 }

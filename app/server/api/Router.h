@@ -9,6 +9,6 @@ namespace ty::server {
 const QList<Route>& apiRoutes();
 
 /// Checks the token and the size of each request, and hands it to its route.
-http::Handlers apiHandlers(const Services& services, const QByteArray& token);
+http::Handlers apiHandlers(const Services& services);
 
 } // namespace ty::server

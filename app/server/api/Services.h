@@ -1,5 +1,7 @@
 #pragma once
 
+#include "app/server/access/AuditLog.h"
+#include "app/server/access/Tokens.h"
 #include "app/server/api/ChangeFeed.h"
 #include "app/server/jobs/JobService.h"
 #include "app/server/jobs/QueueService.h"
@@ -30,6 +32,8 @@ struct Services {
     QueueService& queue;
     const UsageLog& usage;
     const DiskService& disk;
+    Tokens& tokens;
+    AuditLog& audit;
     const SourceProbe& probe;
     const Snapshots& snapshots;
     const JobFiles& files;

@@ -49,7 +49,11 @@ Result<> cleanUpDisk(RouteCall& call)
     }
     if (!faults.isEmpty())
         return Error::at(faults);
-    call.respondWhenStored(http::Response::json(call.services.disk.cleanUp(wanted)));
+    const CleanUp done = call.services.disk.cleanUp(
+        wanted, [&call](const Job& job) { call.audit("job.delete", job, Tr::tr("Deleted %1, in a clean-up.")); });
+    for (const QString& id : done.cache)
+        call.audit("download.delete", id, Tr::tr("Removed the download %1, in a clean-up.").arg(id));
+    call.respondWhenStored(http::Response::json(done));
     return {};
 }
 

@@ -152,6 +152,11 @@ CREATE INDEX jobs_by_group_name ON jobs (group_name, project);
                 * ifnull(json_extract(summary, '$.taskCount'), 1)
         FROM jobs, json_each(document, '$.attempts');
     )",
+    // API tokens, and the audit log.
+    R"(
+    CREATE TABLE tokens (digest TEXT PRIMARY KEY, document TEXT NOT NULL);
+    CREATE TABLE audit (number INTEGER PRIMARY KEY, document TEXT NOT NULL);
+    )",
 };
 
 } // namespace ty::server

@@ -74,7 +74,7 @@ std::function<DiskUse(const Cancelled&)> DiskService::survey() const
     };
 }
 
-Result<> DiskService::removeJob(const QString& id) const
+Result<Job> DiskService::removeJob(const QString& id) const
 {
     const Result<Job> job = jobs.find(id);
     if (!job)
@@ -83,7 +83,7 @@ Result<> DiskService::removeJob(const QString& id) const
         hasEnded(job->status()) ? jobs.remove(id) : Error{ErrorCode::Conflict, Tr::tr("It has not ended.")};
     if (!removed)
         return Error{removed.error().code, inQuotes(job->spec.name) + ": " + removed.error().message};
-    return {};
+    return *removed;
 }
 
 /// Under the lock that a runner holds from before a download until its link is made. The folder itself is removed, and
@@ -109,14 +109,18 @@ Result<> DiskService::removeSource(const QString& id) const
     return {};
 }
 
-CleanUp DiskService::cleanUp(const CleanUp& wanted) const
+CleanUp DiskService::cleanUp(const CleanUp& wanted, const std::function<void(const Job&)>& deleted) const
 {
     CleanUp done;
-    const auto note = [&done](QStringList& removed, const QString& id, const Result<>& result) {
+    const auto note = [&done](QStringList& removed, const QString& id, const auto& result) {
         result ? removed.append(id) : done.refusals.append(result.error().message);
     };
-    for (const QString& id : wanted.jobs)
-        note(done.jobs, id, removeJob(id));
+    for (const QString& id : wanted.jobs) {
+        const Result<Job> job = removeJob(id);
+        note(done.jobs, id, job);
+        if (job)
+            deleted(*job);
+    }
     for (const QString& id : wanted.cache)
         note(done.cache, id, removeSource(id));
     return done;

@@ -16,11 +16,11 @@ struct DiskService {
     /// Takes the list of jobs now. The function that it gives walks their folders, and belongs on a worker thread.
     std::function<DiskUse(const Cancelled&)> survey() const;
     /// What has been started or used again since the preview stays.
-    CleanUp cleanUp(const CleanUp& wanted) const;
+    CleanUp cleanUp(const CleanUp& wanted, const std::function<void(const Job&)>& deleted) const;
 
 private:
     QSet<QString> sourcesInUse() const;
-    Result<> removeJob(const QString& id) const;
+    Result<Job> removeJob(const QString& id) const;
     Result<> removeSource(const QString& id) const;
 };
 

@@ -1,5 +1,6 @@
 #include "app/server/viewers/GateRules.h"
 
+#include "models/domain/Access.h"
 #include "models/domain/Text.h"
 
 #include <QCryptographicHash>
@@ -87,7 +88,9 @@ GateRules::Verdict GateRules::judge(const QByteArray& head) const
             cookies.removeIf([](const QByteArray& cookie) { return cookie.startsWith("trainyard"); });
             header.value = cookies.join("; ");
         }
-        if (!header.value.isEmpty() && !header.value.contains(apiToken) && header.name != "connection"
+        const bool holdsToken = header.value.contains(apiToken)
+                                || (header.name == "authorization" && header.value.contains(tokenPrefix.data()));
+        if (!header.value.isEmpty() && !holdsToken && header.name != "connection"
             && (header.name != "authorization" || authorization.isEmpty()))
             forward += header.name + ": " + header.value + "\r\n";
     }

@@ -1,0 +1,57 @@
+#include "app/cli/Command.h"
+#include "app/cli/Output.h"
+
+namespace ty::cli {
+namespace {
+
+void declareTokenCreate(Command command)
+{
+    const QString& name = command.text("NAME", "What it is for");
+    const QString& expiresIn = command.text("--expires-in", "Such as 90d (default never)");
+    const bool& json = command.json();
+    command.runs([&](Session& session) -> Result<int> {
+        Node document = Node::map();
+        document.addText("name", name);
+        document.addText("expiresIn", expiresIn);
+        const Result<TokenRequest> request = readTokenRequest(document);
+        const Result<> connected = request ? session.connect() : request.error();
+        const Result<ApiToken> token = connected ? session.api().createToken(*request).wait() : connected.error();
+        if (!token)
+            return token.error();
+        json ? printJson(*token) : printLine(token->secret);
+        printLine(Tr::tr("note: It is shown only this once."), stderr);
+        return 0;
+    });
+}
+
+Result<int> printTokens(Session& session, bool json)
+{
+    const Result<> connected = session.connect();
+    const Result<Page<ApiToken>> tokens = connected ? session.api().tokens().wait() : connected.error();
+    if (!tokens)
+        return tokens.error();
+    QList<QStringList> rows{tokenTitles().join('\n').toUpper().split('\n')};
+    for (const ApiToken& token : tokens->items)
+        rows << token.cells();
+    json ? printJson(tokens->items) : printTable(rows);
+    return 0;
+}
+
+} // namespace
+
+void declareToken(Command command)
+{
+    declareTokenCreate(command.subcommand("create", "Make a token, and print its secret"));
+    Command list = command.subcommand("list", "List the tokens, without their secrets");
+    list.runs([&json = list.json()](Session& session) { return printTokens(session, json); });
+    Command revoke = command.subcommand("revoke", "End a token, and close its open streams");
+    revoke.runs([&name = revoke.text("NAME", "The token's")](Session& session) -> Result<int> {
+        const Result<> connected = session.connect();
+        if (const Result<> revoked = connected ? session.api().revokeToken(name).wait() : connected; !revoked)
+            return revoked.error();
+        printLine(Tr::tr("%1: revoked").arg(name));
+        return 0;
+    });
+}
+
+} // namespace ty::cli

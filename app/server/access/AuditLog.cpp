@@ -1,0 +1,31 @@
+#include "app/server/access/AuditLog.h"
+
+#include "app/server/store/StoredDocument.h"
+
+namespace ty::server {
+
+void AuditLog::add(const Caller& caller, const QString& action, const QString& subject, const QString& message)
+{
+    m_database.write("INSERT INTO audit (document) VALUES (?)",
+                     {toJson(AuditEntry{now(), caller.member, caller.token, action, subject, message})});
+    if (std::exchange(m_isAnnouncing, true))
+        return;
+    m_database.afterCommit(this, [this](const Result<>&) {
+        m_isAnnouncing = false;
+        emit grew();
+    });
+}
+
+Page<AuditEntry> AuditLog::list(qint64 before, int limit) const
+{
+    QList<Database::Row> rows = m_database.read(
+        "SELECT document, number FROM audit WHERE number < ? ORDER BY number DESC LIMIT ?", {before, limit + 1});
+    std::optional<QString> next;
+    if (rows.size() > limit) {
+        rows.removeLast();
+        next = rows.last()[1].toString();
+    }
+    return {storedDocuments<AuditEntry>(rows), next};
+}
+
+} // namespace ty::server

@@ -1,0 +1,1 @@
+trainyard_target(ty_access MOC LINKS ty_host ty_store)

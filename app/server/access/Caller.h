@@ -1,0 +1,15 @@
+#pragma once
+
+#include <QString>
+
+namespace ty::server {
+
+/// Who makes a request.
+struct Caller {
+    QString member;
+    QString token; ///< The name of their API token. Empty for the one in server.json.
+
+    bool operator==(const Caller&) const = default;
+};
+
+} // namespace ty::server

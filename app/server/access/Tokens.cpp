@@ -1,0 +1,132 @@
+#include "app/server/access/Tokens.h"
+
+#include "app/server/host/Settings.h"
+#include "app/server/store/StoredDocument.h"
+#include "models/domain/Text.h"
+
+#include <QCryptographicHash>
+
+namespace ty::server {
+namespace {
+
+/// A secret has 256 random bits, so a fast hash is enough.
+QByteArray digestOf(const QByteArray& secret)
+{
+    return QCryptographicHash::hash(secret, QCryptographicHash::Sha256).toHex();
+}
+
+Caller holderOf(const ApiToken& token)
+{
+    return {token.member, token.name};
+}
+
+} // namespace
+
+Tokens::Tokens(Database& database, QString owner, const QByteArray& ownersSecret)
+    : m_database(database), m_owner(std::move(owner)), m_ownersDigest(digestOf(ownersSecret))
+{
+    m_expiry.setSingleShot(true);
+    m_expiry.setTimerType(Qt::PreciseTimer);
+    connect(&m_expiry, &QTimer::timeout, this, &Tokens::endExpired);
+    connect(&database, &Database::rolledBack, this, &Tokens::load);
+    load();
+}
+
+void Tokens::load()
+{
+    const QList<Database::Row> rows = m_database.read("SELECT document, digest FROM tokens");
+    QHash<QByteArray, ApiToken> tokens;
+    for (qsizetype i = 0; const ApiToken& token : storedDocuments<ApiToken>(rows))
+        tokens.insert(rows[i++][1].toByteArray(), token);
+    const std::scoped_lock lock(m_mutex);
+    m_tokens = tokens;
+    m_expiry.start(0);
+}
+
+void Tokens::endExpired()
+{
+    const Time at = now();
+    Time next = Time::max();
+    for (const ApiToken& token : std::as_const(m_tokens)) {
+        if (token.hasExpired(at))
+            emit ended(holderOf(token));
+        else
+            next = std::min(next, token.expiresAt.value_or(next));
+    }
+    // Capped, since the clock goes on while a laptop sleeps and a timer does not.
+    if (next != Time::max())
+        m_expiry.start(std::min<Duration>(next - at, std::chrono::minutes(1)));
+}
+
+Result<Caller> Tokens::identify(const QByteArray& header) const
+{
+    const QByteArray digest =
+        header.toLower().startsWith("bearer ") ? digestOf(header.sliced(7).trimmed()) : QByteArray();
+    if (digest == m_ownersDigest)
+        return Caller{m_owner};
+    const std::scoped_lock lock(m_mutex);
+    const auto token = m_tokens.constFind(digest);
+    if (token == m_tokens.constEnd())
+        return Error{ErrorCode::Unauthorized, tr("The token is missing, wrong or revoked. Send an API token, or the "
+                                                 "one in server.json, as “Authorization: Bearer TOKEN”.")};
+    if (token->hasExpired(now()))
+        return Error{ErrorCode::Unauthorized, tr("The token %1 has expired.").arg(inQuotes(token->name))};
+    return holderOf(*token);
+}
+
+void Tokens::bind(const Caller& caller, QObject* work)
+{
+    if (caller.token.isEmpty())
+        return;
+    connect(this, &Tokens::ended, work, [caller, work](const Caller& holder) {
+        if (holder == caller)
+            work->deleteLater();
+    });
+    const std::scoped_lock lock(m_mutex);
+    for (const auto& [digest, token] : m_tokens.asKeyValueRange()) {
+        if (holderOf(token) != caller || token.usedAt > now() - std::chrono::minutes(1))
+            continue;
+        token.usedAt = now();
+        m_database.write("UPDATE tokens SET document = ? WHERE digest = ?", {toJson(token), digest});
+    }
+}
+
+QList<ApiToken> Tokens::list() const
+{
+    QList<ApiToken> tokens = m_tokens.values();
+    std::ranges::sort(tokens, std::greater(), &ApiToken::createdAt);
+    return tokens;
+}
+
+Result<ApiToken> Tokens::create(const QString& member, const TokenRequest& request)
+{
+    ApiToken token{request.name, member, now()};
+    if (std::ranges::count(list(), holderOf(token), holderOf) > 0)
+        return Error::at({{"name", tr("There is already a token named %1.").arg(inQuotes(token.name))}},
+                         ErrorCode::Conflict);
+    if (request.expiresIn)
+        token.expiresAt = token.createdAt + *request.expiresIn;
+    const QString secret = tokenPrefix + newSecret();
+    m_database.write("INSERT INTO tokens VALUES (?, ?)", {digestOf(secret.toUtf8()), toJson(token)});
+    load();
+    token.secret = secret;
+    return token;
+}
+
+Result<> Tokens::revoke(const Caller& holder)
+{
+    for (auto token = m_tokens.constBegin(); token != m_tokens.constEnd(); ++token) {
+        if (holderOf(*token) != holder)
+            continue;
+        m_database.write("DELETE FROM tokens WHERE digest = ?", {token.key()});
+        load();
+        m_database.afterCommit(this, [this, holder](const Result<>& saved) {
+            if (saved)
+                emit ended(holder);
+        });
+        return {};
+    }
+    return Error{ErrorCode::NotFound, tr("There is no token named %1.").arg(inQuotes(holder.token))};
+}
+
+} // namespace ty::server

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "app/server/access/Caller.h"
+#include "app/server/store/Database.h"
+#include "models/domain/Access.h"
+
+#include <QTimer>
+
+#include <mutex>
+
+namespace ty::server {
+
+/// Knows whom a secret belongs to. Only digests are kept, and compared, so the time that takes tells nothing.
+class Tokens : public QObject {
+    Q_OBJECT
+
+public:
+    /// `ownersSecret` is the one in server.json, which is never stored.
+    Tokens(Database& database, QString owner, const QByteArray& ownersSecret);
+
+    /// From an Authorization header. This alone may be called from any thread.
+    Result<Caller> identify(const QByteArray& header) const;
+    /// Notes the use, and deletes `work` once the caller's token is revoked or has expired.
+    void bind(const Caller& caller, QObject* work);
+
+    QList<ApiToken> list() const;
+    Result<ApiToken> create(const QString& member, const TokenRequest& request);
+    Result<> revoke(const Caller& holder);
+
+signals:
+    void ended(const ty::server::Caller& holder);
+
+private:
+    void load();
+    void endExpired();
+
+    Database& m_database;
+    const QString m_owner;
+    const QByteArray m_ownersDigest;
+    mutable std::mutex m_mutex;           ///< The main thread alone writes, so it reads without this.
+    QHash<QByteArray, ApiToken> m_tokens; ///< By digest.
+    QTimer m_expiry;
+};
+
+} // namespace ty::server

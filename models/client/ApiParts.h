@@ -1,0 +1,28 @@
+#pragma once
+
+#include "models/client/Api.h"
+#include "models/domain/Wire.h"
+
+// What the files that implement Api share.
+namespace ty {
+
+/// As the patience of a request.
+inline constexpr Duration endless{0};
+
+/// Without the parameters that are empty.
+inline ApiRequest::Query given(ApiRequest::Query query)
+{
+    query.removeIf([](const auto& item) { return item.second.isEmpty(); });
+    return query;
+}
+
+template <class T>
+Call<T> Api::json(const ApiRequest& request)
+{
+    return Call<T>([this, request](QObject* owner, const typename Call<T>::Done& done) {
+        m_transport.fetch(request).then(
+            owner, [done](const Result<QByteArray>& body) { done(body ? fromJson<T>(*body) : body.error()); });
+    });
+}
+
+} // namespace ty

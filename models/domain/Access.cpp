@@ -1,0 +1,55 @@
+#include "models/domain/Access.h"
+
+#include "models/domain/Estimate.h"
+#include "models/domain/JobName.h"
+#include "models/domain/KeyTable.h"
+
+namespace ty {
+
+QStringList ApiToken::cells(Time at) const
+{
+    const auto text = [at](std::optional<Time> time) {
+        if (!time)
+            return Tr::tr("Never");
+        return toLocal(*time).date().year() == toLocal(at).date().year()
+                   ? formatStart(*time, at)
+                   : QLocale().toString(toLocal(*time), "d MMM yyyy");
+    };
+    return {name, member, text(createdAt), text(usedAt), hasExpired(at) ? Tr::tr("Expired") : text(expiresAt)};
+}
+
+QStringList tokenTitles()
+{
+    return {Tr::tr("Name"), Tr::tr("Member"), Tr::tr("Created"), Tr::tr("Last used"), Tr::tr("Expires")};
+}
+
+Result<TokenRequest> readTokenRequest(const Node& document)
+{
+    static const QList<Key<TokenRequest>> keys{wordKey("name", &TokenRequest::name),
+                                               durationKey("expiresIn", &TokenRequest::expiresIn)};
+    TokenRequest request;
+    QList<FieldError> faults;
+    if (const FieldReader in(document, faults); in.expectMap("name: ci, expiresIn: 90d"))
+        readKeys(in, keys, request);
+    if (const std::optional<QString> fault = nameFault(request.name))
+        faults << FieldError{"name", *fault};
+    else if (request.name.contains('/') || request.name.startsWith('.'))
+        faults << FieldError{"name", Tr::tr("It may have no “/”, and may not begin with a dot.")};
+    if (request.expiresIn
+        && (*request.expiresIn < std::chrono::seconds(1) || *request.expiresIn > std::chrono::years(100)))
+        faults << FieldError{"expiresIn", Tr::tr("Give from a second to a hundred years, or leave it empty.")};
+    return faults.isEmpty() ? Result(request) : Error::at(faults);
+}
+
+QList<FormEntry> tokenEntries()
+{
+    return {{.key = "name", .label = Tr::tr("Name"), .hint = Tr::tr("What it is for")},
+            {.key = "expiresIn", .label = Tr::tr("Expires in"), .hint = Tr::tr("Never, or such as 90d")}};
+}
+
+QString AuditEntry::actor() const
+{
+    return token.isEmpty() ? member : Tr::tr("%1, with the token %2").arg(member, inQuotes(token));
+}
+
+} // namespace ty

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "models/domain/FormFields.h"
+
+namespace ty {
+
+/// What every API token begins with, so that one can be recognised where it does not belong.
+inline constexpr QLatin1String tokenPrefix("ty_");
+
+struct ApiToken {
+    QString name;
+    QString member;
+    Time createdAt;
+    std::optional<Time> expiresAt;
+    std::optional<Time> usedAt; ///< To the minute.
+    QString secret;             ///< Only in the answer to its creation.
+
+    bool hasExpired(Time at) const { return expiresAt && *expiresAt <= at; }
+    /// In the order of tokenTitles().
+    QStringList cells(Time at = now()) const;
+};
+
+QStringList tokenTitles();
+
+struct TokenRequest {
+    QString name;
+    std::optional<Duration> expiresIn;
+};
+
+Result<TokenRequest> readTokenRequest(const Node& document);
+QList<FormEntry> tokenEntries();
+
+struct AuditEntry {
+    Time time;
+    QString member;
+    QString token;   ///< The name of the one that was used, if any.
+    QString action;  ///< Stable, such as `job.stop`.
+    QString subject; ///< An id or a name.
+    QString message;
+
+    /// "ada, with the token “ci”"
+    QString actor() const;
+};
+
+} // namespace ty

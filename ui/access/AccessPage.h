@@ -1,0 +1,12 @@
+#pragma once
+
+#include "models/client/LiveServer.h"
+
+#include <QWidget>
+
+namespace ty::ui {
+
+/// The API tokens and the audit log.
+QWidget* makeAccessPage(LiveServer& server);
+
+} // namespace ty::ui
