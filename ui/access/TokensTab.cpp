@@ -86,6 +86,7 @@ void TokensTab::reveal(const ApiToken& token)
                            makeParagraph(tr("It is shown only this once. Whoever has it can run jobs as you."))}),
                    {copy});
     dialog->findChild<QPushButton*>("cancel")->setText(tr("Close"));
+    copy->setFocus();
     connect(copy, &QPushButton::clicked, dialog, [dialog, token] {
         QApplication::clipboard()->setText(token.secret);
         dialog->accept();
