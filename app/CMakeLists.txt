@@ -1,4 +1,5 @@
 add_subdirectory(runner)
+add_subdirectory(helper)
 add_subdirectory(server)
 add_subdirectory(cli)
 add_subdirectory(console)

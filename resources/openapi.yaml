@@ -5,6 +5,7 @@ info:
   description: >
     The API under the console and trainctl. A personal server's URL and token are in server.json in its data folder,
     and change at every start. Later versions add members to answers, and values to open sets such as reason codes.
+    On a team server, docs/access.md says which role may call what.
 servers:
   - url: /api/v1
 security:
@@ -473,7 +474,7 @@ paths:
   /tokens:
     get:
       operationId: listTokens
-      summary: The API tokens, newest first, without their secrets
+      summary: Your tokens, or all for an admin, newest first, without their secrets
       responses:
         "200": {description: The answer, content: {application/json: {schema: {$ref: "#/components/schemas/Tokens"}}}}
         default: {$ref: "#/components/responses/Problem"}
@@ -489,9 +490,100 @@ paths:
     delete:
       operationId: revokeToken
       summary: End a token, and close its open streams
-      parameters: [{$ref: "#/components/parameters/name"}]
+      parameters:
+        - {$ref: "#/components/parameters/name"}
+        - {name: member, in: query, schema: {type: string}, description: "Whose it is, for an admin."}
       responses:
         "204": {description: Revoked}
+        default: {$ref: "#/components/responses/Problem"}
+  /sign-in:
+    post:
+      operationId: signIn
+      summary: Trade a password for a token, which lasts 30 days
+      description: 429, with Retry-After, after too many wrong tries. 409 on a personal server.
+      security: []
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/SignIn"}}}}
+      responses:
+        "201": {description: Signed in, content: {application/json: {schema: {$ref: "#/components/schemas/Token"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /sign-out:
+    post:
+      operationId: signOut
+      summary: Revoke the sign-in that makes this call
+      responses:
+        "204": {description: Signed out}
+        default: {$ref: "#/components/responses/Problem"}
+  /password:
+    put:
+      operationId: changePassword
+      summary: Change your password, and end your other sign-ins
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/PasswordChange"}}}}
+      responses:
+        "204": {description: Changed}
+        default: {$ref: "#/components/responses/Problem"}
+  /members:
+    get:
+      operationId: listMembers
+      summary: The members, by name
+      responses:
+        "200": {description: The answer, content: {application/json: {schema: {$ref: "#/components/schemas/Members"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+    post:
+      operationId: addMember
+      summary: Add a member. Only this answer has their first password
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Member"}}}}
+      responses:
+        "201": {description: Added, content: {application/json: {schema: {$ref: "#/components/schemas/Member"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /members/{name}:
+    get:
+      operationId: getMember
+      summary: One member
+      parameters: [{$ref: "#/components/parameters/name"}]
+      responses:
+        "200": {description: The answer, content: {application/json: {schema: {$ref: "#/components/schemas/Member"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+    patch:
+      operationId: changeMember
+      summary: Change the keys that are given. `roles` is replaced as a whole
+      parameters: [{$ref: "#/components/parameters/name"}]
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Member"}}}}
+      responses:
+        "200": {description: Changed, content: {application/json: {schema: {$ref: "#/components/schemas/Member"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /members/{name}/reset-password:
+    post:
+      operationId: resetPassword
+      summary: Make a new password, and revoke the member's tokens
+      parameters: [{$ref: "#/components/parameters/name"}]
+      responses:
+        "200": {description: With the password, content: {application/json: {schema: {$ref: "#/components/schemas/Member"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /paths:
+    get:
+      operationId: listPath
+      summary: Up to 10,000 entries of a folder on the server's disk, as your account sees it
+      parameters:
+        - {name: path, in: query, schema: {type: string}, description: "By default ~, your home."}
+      responses:
+        "200": {description: With full paths, content: {application/json: {schema: {$ref: "#/components/schemas/FilePage"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /paths/content:
+    put:
+      operationId: uploadPiece
+      summary: Write a file, or one piece of it, to the server's disk as your account
+      description: >
+        A piece that does not start at the end of what the server has is passed over, so go on from the `bytes` of each
+        answer. The file appears once it is whole. One that has this size and time already counts as complete.
+      requestBody: {description: Up to 8 MiB, content: {application/octet-stream: {}}}
+      parameters:
+        - {name: path, in: query, schema: {type: string}, description: "Missing folders are made."}
+        - {name: offset, in: query, schema: {type: integer, default: 0}, description: "Where the piece starts."}
+        - {name: size, in: query, schema: {type: integer}, description: "Of the whole file. By default the body's."}
+        - {name: modifiedAt, in: query, schema: {$ref: "#/components/schemas/Time"}, description: "Of the original."}
+        - {name: executable, in: query, schema: {type: boolean}, description: "Mode 0755, not 0644."}
+      responses:
+        "200": {description: What the server has, content: {application/json: {schema: {$ref: "#/components/schemas/UploadState"}}}}
         default: {$ref: "#/components/responses/Problem"}
   /audit:
     get:
@@ -529,7 +621,7 @@ paths:
   /viewers:
     get:
       operationId: listViewers
-      summary: The viewers whose links are valid
+      summary: Your viewers whose links are valid
       responses:
         "200": {description: Viewers, content: {application/json: {schema: {$ref: "#/components/schemas/ViewerPage"}}}}
         default: {$ref: "#/components/responses/Problem"}
@@ -576,7 +668,8 @@ paths:
       description: >
         A snapshot is `snapshot`, `machine` (a Machine), `jobs` (arrays of summaries) and `ready`. A summary is a Job
         without its spec, tasks, attempts, command line and folders. The changes are `job` (a summary), `deleted`
-        (`{id}`), `machine`, `library`, `queue`, `audit` and `viewers` (fetch them again) and `stopping`.
+        (`{id}`), `machine`, `library`, `queue`, `audit`, `members` and `viewers` (fetch them again) and `stopping`.
+        It has only the jobs of your projects, and begins anew with a snapshot when those change.
         A client that sends Last-Event-ID gets `resumed`
         and the changes since, or a new snapshot if they are no longer kept. A comment is sent every five seconds.
       parameters: [{name: Last-Event-ID, in: header, schema: {type: string}}]
@@ -587,8 +680,9 @@ paths:
     post:
       operationId: uploadSnapshot
       summary: Upload code, for a job's `snapshot`. It may be removed if no job uses it within a day.
+      parameters:
+        - {name: upload, in: query, schema: {type: string}, description: "In place of a body, a tar file in the server's `uploads`."}
       requestBody:
-        required: true
         description: A tar file, plain or gzipped, of up to 500 MiB and 100,000 files.
         content: {application/x-tar: {}}
       responses:
@@ -796,7 +890,7 @@ components:
       description: The job
       content: {application/json: {schema: {$ref: "#/components/schemas/Job"}}}
     Problem:
-      description: An RFC 9457 problem, with the status 400, 401, 403, 404, 405, 409, 413, 422, 500 or 507
+      description: An RFC 9457 problem, with the status 400, 401, 403, 404, 405, 409, 413, 422, 429, 500 or 507
       content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
   schemas:
     Status:
@@ -995,6 +1089,7 @@ components:
         tasks: {type: array, items: {$ref: "#/components/schemas/Task"}, description: Of the latest attempt.}
         attempts: {type: array, items: {$ref: "#/components/schemas/Attempt"}}
         spec: {$ref: "#/components/schemas/JobSpec"}
+        account: {type: string, description: "On a team server, the Unix account that it runs as."}
     JobPage:
       type: object
       required: [items, next]
@@ -1186,6 +1281,7 @@ components:
         needsConsent: {type: boolean, description: It would start with `allowShared`.}
         url: {type: string, description: Whoever has it can use the tool.}
         expiresAt: {$ref: "#/components/schemas/Time"}
+        owner: {type: string}
     ViewerPage:
       type: object
       properties: {items: {type: array, items: {$ref: "#/components/schemas/Viewer"}}, next: {type: [string, "null"]}}
@@ -1240,6 +1336,8 @@ components:
         username: {type: string, description: Or an access key's id.}
         secret: {type: string, writeOnly: true}
         location: {type: string, description: Of a cluster.}
+        owner: {type: string, description: "On a team server, who made it."}
+        shared: {type: boolean, description: Other members may use this credential.}
     DeclaredParameter:
       type: object
       properties:
@@ -1470,6 +1568,7 @@ components:
         expiresAt: {$ref: "#/components/schemas/OptionalTime"}
         usedAt: {$ref: "#/components/schemas/OptionalTime"}
         secret: {type: string}
+        isSignIn: {type: boolean}
     Tokens:
       type: object
       properties:
@@ -1489,6 +1588,34 @@ components:
       properties:
         items: {type: array, items: {$ref: "#/components/schemas/AuditEntry"}}
         next: {type: [string, "null"]}
+    SignIn:
+      type: object
+      required: [name, password]
+      properties: {name: {type: string}, password: {type: string}, device: {type: string, description: Names the token.}}
+    PasswordChange:
+      type: object
+      required: [current, password]
+      properties: {current: {type: string}, password: {type: string, minLength: 12}}
+    Member:
+      type: object
+      properties:
+        name: {type: string}
+        account: {type: string, description: The Unix account that their jobs run as.}
+        roles:
+          type: object
+          description: By project. `*` is all projects, and its admins are those of the server.
+          additionalProperties: {enum: [viewer, researcher, admin]}
+        urgent: {type: boolean, description: They may submit urgent jobs.}
+        disabled: {type: boolean}
+        isSole: {type: boolean, readOnly: true, description: The owner of a personal server.}
+        signedInAt: {$ref: "#/components/schemas/OptionalTime"}
+        password: {type: string, readOnly: true}
+    Members:
+      type: object
+      properties: {items: {type: array, items: {$ref: "#/components/schemas/Member"}}, next: {type: "null"}}
+    UploadState:
+      type: object
+      properties: {bytes: {type: integer}, complete: {type: boolean}}
     Server:
       type: object
       properties:
@@ -1498,6 +1625,9 @@ components:
         dataFolder: {type: string}
         user: {type: string}
         machine: {$ref: "#/components/schemas/Machine"}
+        member: {$ref: "#/components/schemas/Member"}
+        home: {type: string, description: Of your Unix account.}
+        uploads: {type: string, description: Your folder for code on its way to a snapshot.}
     Problem:
       type: object
       required: [type, title, status, detail, code]
@@ -1507,7 +1637,8 @@ components:
         status: {type: integer}
         detail: {type: string}
         code:
-          enum: [internal, malformed, invalid, unauthorized, forbidden, not_found, method_not_allowed, conflict, too_large, storage]
+          enum: [internal, malformed, invalid, unauthorized, forbidden, not_found, method_not_allowed, conflict, too_large, storage,
+            too_many_tries]
         field: {type: string, description: The first field at fault.}
         errors:
           type: array

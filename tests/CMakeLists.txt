@@ -22,7 +22,7 @@ add_subdirectory(bench)
 # Tests wait on other processes, so optimising them would only slow the build.
 add_compile_options(-O0)
 
-add_dependencies(tests trainyard trainctl trainyard-server trainyard-runner)
-foreach(folder support unit server ui frameworks)
+add_dependencies(tests trainyard trainctl trainyard-server trainyard-runner trainyard-helper)
+foreach(folder support console unit server ui frameworks team)
     add_subdirectory(${folder})
 endforeach()

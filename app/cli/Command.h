@@ -76,6 +76,14 @@ void declareUsage(Command command);
 void declareDisk(Command command);
 void declareToken(Command command);
 void declareAudit(Command command);
+void declareMember(Command command);
+void declareLogin(Command command);
+void declareLogout(Command command);
+void declarePassword(Command command);
+void declareUpload(Command command);
+void declareBrowse(Command command);
 void declareServer(Command command);
+/// The subcommands of `server` that choose among several.
+void declareServerChoice(Command& command);
 
 } // namespace ty::cli

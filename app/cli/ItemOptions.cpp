@@ -1,16 +1,13 @@
 #include "app/cli/ItemOptions.h"
 
 #include "app/cli/Output.h"
+#include "app/cli/Prompt.h"
 #include "models/client/Submit.h"
 #include "models/domain/FormFields.h"
 #include "models/domain/ItemDocument.h"
 
 #include <QDir>
 #include <QRegularExpression>
-#include <QScopeGuard>
-
-#include <termios.h>
-#include <unistd.h>
 
 namespace ty::cli {
 namespace {
@@ -55,20 +52,14 @@ ItemOptions::ItemOptions(Command& command, LibraryKind kind, bool isNew)
 
 Result<QString> ItemOptions::askForSecret() const
 {
-    termios saved = {};
-    if (!m_secretFile->isEmpty() || ::tcgetattr(STDIN_FILENO, &saved) != 0) {
+    if (!m_secretFile->isEmpty() || !isInteractive()) {
         const Result<QByteArray> bytes = readSmallFile(m_secretFile->isEmpty() ? "-" : *m_secretFile);
         return bytes ? decodeTextFile(*bytes) : bytes.error();
     }
-    termios silent = saved;
-    silent.c_lflag = (silent.c_lflag & ~tcflag_t{ECHO}) | ECHONL;
-    ::tcsetattr(STDIN_FILENO, TCSANOW, &silent);
-    const auto restore = qScopeGuard([&saved] { ::tcsetattr(STDIN_FILENO, TCSANOW, &saved); });
-    std::ignore = printBytes(Tr::tr("Secret (not shown): ").toUtf8(), stderr);
-    return QTextStream(stdin).readLine();
+    return askSecret(Tr::tr("Secret (not shown):"));
 }
 
-Result<LibraryItem> ItemOptions::applyTo(Node base) const
+Result<LibraryItem> ItemOptions::applyTo(Node base, const QString& serversHome) const
 {
     if (!m_file.isEmpty()) {
         const Result<DocumentFile> file = readDocumentFile(m_file);
@@ -83,7 +74,7 @@ Result<LibraryItem> ItemOptions::applyTo(Node base) const
         Result<LibraryItem> item = readLibraryItem(whole, m_kind);
         if (!item)
             return located(item.error());
-        item->spec = withAbsolutePaths(item->spec, file->folder);
+        item->spec = withAbsolutePaths(item->spec, file->folder, serversHome);
         base = writeFlatItem(*item);
     }
     for (const QString& key : m_unset) {
@@ -105,7 +96,7 @@ Result<LibraryItem> ItemOptions::applyTo(Node base) const
     }
     Result<LibraryItem> item = readLibraryItem(base, m_kind);
     if (item)
-        item->spec = withAbsolutePaths(item->spec, QDir::currentPath());
+        item->spec = withAbsolutePaths(item->spec, QDir::currentPath(), serversHome);
     return item;
 }
 

@@ -12,7 +12,7 @@ public:
 
     const QString& file() const { return m_file; }
     /// `base` with the file's keys and then the options over it. Its paths are absolute.
-    Result<LibraryItem> applyTo(Node base) const;
+    Result<LibraryItem> applyTo(Node base, const QString& serversHome) const;
     /// Gives the errors the lines of the file.
     Error located(const Error& error) const;
 

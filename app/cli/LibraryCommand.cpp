@@ -149,7 +149,7 @@ void declareCreate(Command command, LibraryKind kind)
         }
         if (!names.isEmpty())
             base.set("name", Node::of(names.first()));
-        const Result<LibraryItem> wanted = options.applyTo(base);
+        const Result<LibraryItem> wanted = options.applyTo(base, session.api().locator().home());
         const Result<> connected = wanted ? session.connect() : wanted.error();
         const Result<LibraryItem> item = connected ? session.api().saveItem(*wanted).wait() : connected.error();
         return reportItem(item ? item : options.located(item.error()), Tr::tr("created"), json);
@@ -159,16 +159,16 @@ void declareCreate(Command command, LibraryKind kind)
 void declareEdit(Command command, LibraryKind kind)
 {
     const ItemArgument which(command, kind);
-    command.runs(
-        [which, options = ItemOptions(command, kind, false), &json = command.json()](Session& session) -> Result<int> {
-            const Result<LibraryItem> old = which.findToChange(session);
-            Result<LibraryItem> wanted = old ? options.applyTo(writeFlatItem(*old)) : old;
-            if (!wanted)
-                return wanted.error();
-            wanted->revision = old->revision;
-            const Result<LibraryItem> item = session.api().saveItem(*wanted, old->key()).wait();
-            return reportItem(item ? item : options.located(item.error()), Tr::tr("saved"), json);
-        });
+    command.runs([which, options = ItemOptions(command, kind, false),
+                  &json = command.json()](Session& session) -> Result<int> {
+        const Result<LibraryItem> old = which.findToChange(session);
+        Result<LibraryItem> wanted = old ? options.applyTo(writeFlatItem(*old), session.api().locator().home()) : old;
+        if (!wanted)
+            return wanted.error();
+        wanted->revision = old->revision;
+        const Result<LibraryItem> item = session.api().saveItem(*wanted, old->key()).wait();
+        return reportItem(item ? item : options.located(item.error()), Tr::tr("saved"), json);
+    });
 }
 
 void declareCopyAndDelete(Command& parent, LibraryKind kind)

@@ -65,6 +65,8 @@ Result<QList<Variable>> variablesFor(const QStringList& options, bool inherits)
 KeyOptions jobKeyOptions(Command& command)
 {
     KeyOptions keys;
+    keys.add(command, "--code", "code", "A folder here to run a copy of, such as . for a team server");
+    keys.add(command, "--workdir", "workdir", "A folder on the server to run in");
     keys.add(command, "--deployment", "deployment.type", "master-worker, ps-worker, server-worker, collective or mpi");
     keys.add(command, "--workers", "deployment.workers", "Of a distributed job, without its master");
     keys.add(command, "--servers", "deployment.servers", "Of ps-worker and server-worker");
@@ -134,7 +136,8 @@ void declareRun(Command command)
             spec->env << Variable{option.section('=', 0, 0), {}, option.section('=', option.contains('=') ? 1 : 0)};
         if (isHere && environment.isEmpty())
             spec->environment = activeEnvironment();
-        return submitting.submit(session, withAbsolutePaths(*spec, QDir::currentPath()), QDir::currentPath(),
+        return submitting.submit(session, withAbsolutePaths(*spec, QDir::currentPath(), session.api().locator().home()),
+                                 QDir::currentPath(),
                                  name.isEmpty() ? Submitting::Naming::FirstFree : Submitting::Naming::AsGiven);
     });
 }

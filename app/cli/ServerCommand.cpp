@@ -24,6 +24,13 @@ Result<int> printStatus(Session& session, bool json)
         {Tr::tr("CPUs"), Tr::tr("%1 of %2 reserved").arg(machine.reserved.cpus()).arg(machine.total.cpus())},
         {Tr::tr("Memory"),
          Tr::tr("%1 of %2 reserved").arg(formatSize(machine.reserved.memory), formatSize(machine.total.memory))}};
+    if (const std::optional<ServerAddress> remote = session.api().locator().remote)
+        rows[0][1] = Tr::tr("running at %1").arg(remote->url);
+    if (info->isTeam())
+        rows.insert(1, {Tr::tr("You"), info->member.name + ". " + info->member.rolesText()});
+    if (const Result<ServerAddress> address = session.api().locator().find();
+        address && !address->fingerprint.isEmpty())
+        rows.insert(1, {Tr::tr("Fingerprint"), address->fingerprint});
     for (const Gpu& gpu : machine.gpus)
         rows << QStringList{Tr::tr("GPU %1").arg(gpu.index), gpu.name + ", " + NodeReport::stateOf(gpu).toLower()};
     if (machine.gpus.isEmpty())
@@ -67,6 +74,7 @@ void declareServer(Command command)
         return connected ? printStatus(session, json) : connected.error();
     });
 
+    declareServerChoice(command);
     command.subcommand("stop", "Stop the server; running jobs go on").runs(stopServer);
 }
 

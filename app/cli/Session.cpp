@@ -1,6 +1,7 @@
 #include "app/cli/Session.h"
 
 #include "app/cli/Output.h"
+#include "models/client/ServerBook.h"
 #include "models/domain/JobName.h"
 
 #include <QDeadlineTimer>
@@ -9,9 +10,27 @@
 
 namespace ty::cli {
 
+Api& Session::api()
+{
+    if (m_api)
+        return *m_api;
+    const ServerBook book;
+    const ServerLocator named = ServerLocator::standard();
+    const QString url = named.remote                                    ? named.remote->url
+                        : qEnvironmentVariableIsEmpty("TRAINYARD_HOME") ? book.current()
+                                                                        : QString();
+    if (named.remote && (!named.remote->token.isEmpty() || !named.remote->fingerprint.isEmpty())) {
+        ServerLocator locator = named;
+        locator.remote->fingerprint =
+            named.remote->fingerprint.isEmpty() ? book.find(url).fingerprint : named.remote->fingerprint;
+        return m_api.emplace(locator);
+    }
+    return m_api.emplace(*book.locate(url).wait());
+}
+
 Result<> Session::connect()
 {
-    return m_api.locator().ensureRunning().wait();
+    return api().locator().ensureRunning().wait();
 }
 
 Result<Job> Session::findJob(const QString& job, const QString& project)
@@ -19,8 +38,8 @@ Result<Job> Session::findJob(const QString& job, const QString& project)
     if (const Result<> connected = connect(); !connected)
         return connected.error();
     if (isJobId(job))
-        return m_api.job(job).wait();
-    const Result<Page<Job>> named = job.isEmpty() ? Page<Job>{} : m_api.jobs({.name = job, .project = project}).wait();
+        return api().job(job).wait();
+    const Result<Page<Job>> named = job.isEmpty() ? Page<Job>{} : api().jobs({.name = job, .project = project}).wait();
     if (!named)
         return named.error();
     if (named->items.size() == 1)
@@ -30,7 +49,7 @@ Result<Job> Session::findJob(const QString& job, const QString& project)
                      Tr::tr("Several projects have a job named %1. Say which with --project.").arg(inQuotes(job))};
 
     QStringList names;
-    if (const Result<Page<Job>> recent = m_api.jobs({.project = project, .limit = 200}).wait()) {
+    if (const Result<Page<Job>> recent = api().jobs({.project = project, .limit = 200}).wait()) {
         for (const Job& other : recent->items)
             names << other.spec.name;
     }
@@ -46,7 +65,7 @@ Result<QList<Job>> Session::findJobs(const QStringList& words, const QString& pr
         QList<Job> members;
         for (std::optional<QString> cursor = "";
              !one && !word.isEmpty() && one.error().code == ErrorCode::NotFound && cursor;) {
-            const Result<Page<Job>> page = m_api.jobs({.project = project, .cursor = *cursor, .group = word}).wait();
+            const Result<Page<Job>> page = api().jobs({.project = project, .cursor = *cursor, .group = word}).wait();
             if (!page)
                 return page.error();
             members << page->items;
@@ -95,7 +114,7 @@ Result<Job> Session::waitForEnd(const QString& id, Duration timeout)
                     else if (event.type == "deleted")
                         done(Error{ErrorCode::NotFound, Tr::tr("The job was deleted.")});
                 };
-                m_api.watchJob(id, notice).then(owner, [done](const Result<>& ended) {
+                api().watchJob(id, notice).then(owner, [done](const Result<>& ended) {
                     done(ended ? Error{ErrorCode::Unreachable, Tr::tr("The connection to the server was lost.")}
                                : ended.error());
                 });
@@ -108,7 +127,7 @@ Result<Job> Session::waitForEnd(const QString& id, Duration timeout)
 Result<> Session::printLog(const LogSource& log, LogRange range)
 {
     for (int failures = 0;;) {
-        Result<> printed = m_api
+        Result<> printed = api()
                                .logBytes(log, range,
                                          [&](const QByteArray& bytes) {
                                              failures = 0;
@@ -126,9 +145,9 @@ Result<> Session::followLog(LogSource log, const QString& grep)
     for (int failures = 0;; ++log.attempt) {
         if (Result<> printed = printLog(log, {true, grep}); !printed)
             return printed;
-        Result<Job> job = m_api.job(log.job).wait();
+        Result<Job> job = api().job(log.job).wait();
         while (!job && recovers(job.error(), failures))
-            job = m_api.job(log.job).wait();
+            job = api().job(log.job).wait();
         if (!job)
             return job.error();
         if (job->attempts.value(log.attempt).origin == AttemptOrigin::User)

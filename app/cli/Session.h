@@ -11,7 +11,9 @@ public:
     /// `trailing` is what followed `--`, which no parser has touched.
     explicit Session(QStringList trailing) : m_trailing(std::move(trailing)) {}
 
-    Api& api() { return m_api; }
+    /// Of the server that TRAINYARD_URL or TRAINYARD_HOME names, else of the one chosen by a sign-in, else the personal
+    /// one.
+    Api& api();
     const QStringList& trailing() const { return m_trailing; }
 
     /// Starts the personal server if it is not running.
@@ -35,7 +37,7 @@ public:
 private:
     bool recovers(const Error& error, int& failures);
 
-    Api m_api{ServerLocator::standard()};
+    std::optional<Api> m_api;
     QStringList m_trailing;
 };
 

@@ -8,7 +8,7 @@ void declareSubmit(Command command)
     const QString& path = command.text("FILE", "A job file in YAML or JSON, or - for standard input");
     const QString& name = command.text("--name", "Replaces the file's name");
     command.runs([&, submitting = Submitting::declare(command)](Session& session) -> Result<int> {
-        Result<JobFile> file = readJobFile(path);
+        Result<JobFile> file = readJobFile(path, session.api().locator().home());
         if (!file)
             return file.error();
         if (!name.isEmpty())

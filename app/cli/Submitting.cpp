@@ -1,6 +1,7 @@
 #include "app/cli/Submitting.h"
 
 #include "app/cli/Output.h"
+#include "app/cli/Prompt.h"
 #include "models/client/Submit.h"
 #include "models/domain/JobFacts.h"
 #include "models/domain/Rendezvous.h"
@@ -96,8 +97,11 @@ Result<int> Submitting::submit(Session& session, JobSpec spec, const QString& fo
             printWarnings(plan->spec);
         return printPlan(plan, json);
     }
+    StatusLine line;
+    const SubmitProgress progress = [&line](const QString& activity) { line.show(activity); };
     const Result<Job> job =
-        (naming == Naming::FirstFree ? submitUnderFreeName(api, spec, place) : submitJob(api, spec, place)).wait();
+        (naming == Naming::FirstFree ? submitUnderFreeName : submitJob)(api, spec, place, progress).wait();
+    line.show({});
     if (!job)
         return job.error();
     const Result<QList<Job>> jobs = job->group.isEmpty() ? QList{*job} : session.findJobs({job->group}, {});

@@ -45,9 +45,10 @@ void declareToken(Command command)
     Command list = command.subcommand("list", "List the tokens, without their secrets");
     list.runs([&json = list.json()](Session& session) { return printTokens(session, json); });
     Command revoke = command.subcommand("revoke", "End a token, and close its open streams");
-    revoke.runs([&name = revoke.text("NAME", "The token's")](Session& session) -> Result<int> {
+    revoke.runs([&name = revoke.text("NAME", "The token's"),
+                 &member = revoke.text("--member", "Whose it is, if not yours")](Session& session) -> Result<int> {
         const Result<> connected = session.connect();
-        if (const Result<> revoked = connected ? session.api().revokeToken(name).wait() : connected; !revoked)
+        if (const Result<> revoked = connected ? session.api().revokeToken(name, member).wait() : connected; !revoked)
             return revoked.error();
         printLine(Tr::tr("%1: revoked").arg(name));
         return 0;

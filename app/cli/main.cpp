@@ -47,8 +47,14 @@ void declareCommands(CLI::App& app, Action& chosen)
     declareLibrary({app, "credential", "Tokens, passwords and keys, stored encrypted", chosen},
                    LibraryKind::Credential);
     declareLibrary({app, "cluster", "Where jobs run", chosen}, LibraryKind::Cluster);
+    declareUpload({app, "upload", "Copy a data set to the server's disk, or go on with that", chosen});
+    declareBrowse({app, "browse", "List a folder on the server's disk", chosen});
+    declareLogin({app, "login", "Sign in to a team server, and use it from now on", chosen});
+    declareLogout({app, "logout", "Sign out, and go back to the personal server", chosen});
+    declarePassword({app, "password", "Change your password", chosen});
+    declareMember({app, "member", "The members of a team server, and their roles", chosen});
     declareToken({app, "token", "API tokens for scripts", chosen});
-    declareAudit({app, "audit", "List who has stopped, deleted and reordered what, newest first", chosen});
+    declareAudit({app, "audit", "List who has signed in, and changed, stopped or deleted what", chosen});
     declareServer({app, "server", "Look after the server", chosen});
 }
 

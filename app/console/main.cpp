@@ -1,7 +1,7 @@
 #include "app/console/DesktopNotifier.h"
 #include "app/console/SystemAppearance.h"
 #include "models/domain/Text.h"
-#include "ui/shell/MainWindow.h"
+#include "ui/shell/Workspace.h"
 
 #include <QApplication>
 #include <QCommandLineParser>
@@ -42,17 +42,12 @@ int main(int argc, char** argv)
     QApplication::setApplicationName("trainyard");
     QSettings settings("trainyard", "console");
     const ty::SystemAppearance appearance;
-    ty::LiveServer server(ty::ServerLocator::standard());
-    ty::ui::MainWindow window(server, settings, appearance.isDark());
-    QObject::connect(&appearance, &ty::SystemAppearance::changed, &window, &ty::ui::MainWindow::setSystemDark);
+    using ty::ui::Workspace;
+    Workspace workspace(settings, ty::ServerBook(), appearance.isDark());
+    QObject::connect(&appearance, &ty::SystemAppearance::changed, &workspace, &Workspace::setSystemDark);
     ty::DesktopNotifier notifier;
-    QObject::connect(&window, &ty::ui::MainWindow::jobEnded, &notifier, &ty::DesktopNotifier::notify);
-    QObject::connect(&notifier, &ty::DesktopNotifier::clicked, &window, [&window](const QString& id) {
-        window.showJob(id);
-        window.setWindowState(window.windowState() & ~Qt::WindowMinimized);
-        window.raise();
-        window.activateWindow();
-    });
-    window.show();
+    QObject::connect(&workspace, &Workspace::jobEnded, &notifier, &ty::DesktopNotifier::notify);
+    QObject::connect(&notifier, &ty::DesktopNotifier::clicked, &workspace, &Workspace::showJob);
+    workspace.open();
     return QApplication::exec();
 }

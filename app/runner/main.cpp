@@ -4,6 +4,7 @@
 #include "app/runner/Supervisor.h"
 #include "app/runner/Tunnel.h"
 #include "app/runner/ViewerHost.h"
+#include "app/runner/format/Deputy.h"
 
 #include <clocale>
 #include <cstdio>
@@ -18,6 +19,7 @@ constexpr const char* usage = R"(trainyard-runner supervises one task of a Train
   trainyard-runner source test|checkout           try the data source that standard input describes
   trainyard-runner view FOLDER private|shared     run the viewer that FOLDER/launch.json describes
   trainyard-runner tunnel MARKER PORT             join standard input and output to a task's port
+  trainyard-runner deputy                         open files for a team server, whose socket is standard input
   trainyard-runner --version
 )";
 
@@ -28,6 +30,10 @@ int dispatch(const std::vector<std::string>& arguments)
     if (verb == "--version" || verb == "--help") {
         std::fputs(verb == "--help" ? usage : "trainyard-runner " TRAINYARD_VERSION "\n", stdout);
         return 0;
+    }
+    if (verb == "deputy") {
+        sys::dropInheritedState();
+        return run::serveAsDeputy();
     }
     if (arguments.size() >= 2) {
         const run::RunFolder folder{std::filesystem::absolute(arguments[1])};

@@ -2,7 +2,7 @@ foreach(folder http host store telemetry queue library engines jobs curves viewe
     add_subdirectory(${folder})
 endforeach()
 
-trainyard_target(trainyard-server PROGRAM LINKS ty_api)
+trainyard_target(trainyard-server PROGRAM LINKS ty_api Qt6::Network)
 qt_add_resources(trainyard-server api
     BASE ${PROJECT_SOURCE_DIR}/resources
     PREFIX /

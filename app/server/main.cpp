@@ -1,3 +1,4 @@
+#include "app/server/Reach.h"
 #include "app/server/Startup.h"
 #include "app/server/api/Router.h"
 #include "app/server/engines/local/LocalEngine.h"
@@ -7,19 +8,23 @@
 #include <QCommandLineParser>
 #include <QDir>
 
+#include <unistd.h>
+
 namespace ty::server {
 namespace {
 
-void emptyScratch(const DataFolder& data)
+void emptyScratch(const Accounts& accounts)
 {
-    const QFileInfoList entries = QDir(data.scratch()).entryInfoList(QDir::AllEntries | QDir::NoDotAndDotDot);
-    QThreadPool::globalInstance()->start([entries] {
-        for (const QFileInfo& entry : entries)
-            removeTree(entry.filePath());
-    });
+    for (const Account* account : accounts.isTeam() ? accounts.all() << &accounts.own() : accounts.all()) {
+        const QString folder = account->storage().scratch();
+        QThreadPool::globalInstance()->start([account, folder, names = account->list(folder)] {
+            for (const QString& name : names)
+                account->remove(folder + '/' + name);
+        });
+    }
 }
 
-Result<> serve(const DataFolder& data, quint16 port, Starter& starter)
+Result<> serve(const Accounts& accounts, const DataFolder& data, const Reach& reach, Starter& starter)
 {
     const Result<std::unique_ptr<Database>> opened = Database::open(data.database());
     if (!opened)
@@ -27,52 +32,54 @@ Result<> serve(const DataFolder& data, quint16 port, Starter& starter)
     const Result<Vault> vault = Vault::open(data.keyFile());
     if (!vault)
         return vault.error();
-    emptyScratch(data);
+    emptyScratch(accounts);
 
     Database& database = **opened;
-    const PersonalAccount account;
-    const JobFiles files{data};
+    const JobFiles files{data, &accounts};
     const Snapshots snapshots(files);
-    LocalEngine engine(account, QCoreApplication::applicationDirPath() + "/trainyard-runner");
+    LocalEngine engine;
     JobStore store(database);
-    LibraryService library(database, store, account, *vault, engine.machine());
-    const SourceProbe probe{engine, account, library};
+    LibraryService library(database, store, accounts, *vault, engine.machine());
+    Members members(database, accounts);
     JobLedger ledger(database, store, files);
-    WebhookService webhooks(database, ledger, library);
+    WebhookService webhooks(database, ledger, library, reach.webhooks);
     UsageLog usage(database, ledger);
     RuleBook rules(database);
-    Dispatcher dispatcher(database, store, ledger, engine, account, library, rules, files);
+    Dispatcher dispatcher(database, store, ledger, engine, library, rules, files);
     Estimator estimator(ledger, store, dispatcher);
     QueueService queue(database, ledger, rules, dispatcher, estimator);
-    JobService jobs(store, ledger, dispatcher, estimator, {library, store, snapshots, account, rules}, files);
+    JobService jobs(store, ledger, dispatcher, estimator, {library, store, snapshots, accounts, rules}, files);
     const DiskService disk{store, ledger, jobs, files};
-    ChangeFeed feed(store, ledger, dispatcher, library);
+    ChangeFeed feed(store, ledger, dispatcher, library, members);
     const QByteArray token = newSecret();
-    Tokens tokens(database, account.name(), token);
+    Tokens tokens(database, members.keeper().name, token);
+    SignInLimit signIns;
     AuditLog audit(database);
     QObject::connect(&audit, &AuditLog::grew, &feed, &ChangeFeed::announceAudit);
     CurveService curves(ledger, store, files);
-    ViewerService viewers({engine, account, jobs, ledger, dispatcher, library, curves, files, token});
+    ViewerService viewers({engine, jobs, ledger, dispatcher, library, curves, files, token, reach.links});
     QObject::connect(&viewers, &ViewerService::changed, &feed, &ChangeFeed::announceViewers);
     QObject::connect(&queue, &QueueService::changed, &feed, &ChangeFeed::announceQueue);
     // This asks the engine about every started job, so the first client already hears how they ended.
     std::ignore = database.commit();
 
-    ServerInfo info{TRAINYARD_VERSION, QCoreApplication::applicationPid(), {}, data.path, account.name()};
-    const Services services{database, store,   ledger,   dispatcher, jobs,  engine, feed,  library,
-                            curves,   viewers, webhooks, estimator,  rules, queue,  usage, disk,
-                            tokens,   audit,   probe,    snapshots,  files, info};
+    ServerInfo info{TRAINYARD_VERSION, QCoreApplication::applicationPid(), {}, data.path};
+    const Services services{database, store,   ledger,   dispatcher, jobs,      engine, feed,  library,
+                            curves,   viewers, webhooks, estimator,  rules,     queue,  usage, disk,
+                            tokens,   audit,   members,  signIns,    snapshots, files,  info};
     http::HttpServer http(apiHandlers(services));
-    const Result<quint16> bound = http.listen(port);
+    const Result<quint16> bound = http.listen(reach.endpoint);
     if (!bound)
         return bound.error();
-    info.url = QString("http://127.0.0.1:%1").arg(*bound);
+    info.url = reach.localUrl(*bound);
     if (!sys::writeAtomically(data.addressFile().toStdString(),
-                              toJson(ServerAddress{info.url, token, info.pid}).toStdString() + '\n'))
+                              toJson(ServerAddress{info.url, token, info.pid, reach.fingerprint}).toStdString() + '\n'))
         return Error{ErrorCode::Storage,
                      Tr::tr("%1 could not be written: %2.").arg(data.addressFile(), fromUtf8(sys::lastErrorText()))};
 
     qInfo("Trainyard %s serves %s at %s", TRAINYARD_VERSION, qUtf8Printable(data.path), qUtf8Printable(info.url));
+    if (!reach.fingerprint.isEmpty())
+        qInfo("The fingerprint of its certificate is %s", qUtf8Printable(reach.fingerprint));
     starter.reportReady();
     QCoreApplication::exec();
     QFile::remove(data.addressFile());
@@ -88,14 +95,27 @@ Result<> runServer(Starter& starter)
     parser.addVersionOption();
     parser.addOption({"detach", Tr::tr("Go into the background once ready, and log to server.log.")});
     parser.addOption({"port", Tr::tr("The loopback port. By default, a free one."), "number", "0"});
+    parser.addOption({"config", Tr::tr("Serve a team, as this file says."), "file"});
     parser.process(*qApp);
     bool isPort = false;
     const quint16 port = parser.value("port").toUShort(&isPort);
     if (!isPort)
         return Error{ErrorCode::Invalid, Tr::tr("%1 is not a port number.").arg(inQuotes(parser.value("port")))};
 
-    const DataFolder data = DataFolder::standard();
-    const Result<sys::File> lock = claimDataFolder(data);
+    const bool isTeam = parser.isSet("config");
+    const Result<TeamConfig> config = isTeam ? TeamConfig::read(parser.value("config")) : TeamConfig{};
+    const Result<Reach> reach = !config ? config.error() : isTeam ? Reach::of(*config) : Reach::personal(port);
+    if (!reach)
+        return reach.error();
+    if (isTeam && parser.isSet("port"))
+        return Error{ErrorCode::Invalid, Tr::tr("A team server's port is in its config file.")};
+    if (isTeam && ::geteuid() == 0)
+        return Error{ErrorCode::Invalid, Tr::tr("A team server runs as an account of its own, and never as root.")};
+    if (isTeam)
+        ::umask(022);
+
+    const DataFolder data = isTeam ? DataFolder{config->dataFolder} : DataFolder::standard();
+    const Result<sys::File> lock = claimDataFolder(data, isTeam);
     if (!lock && lock.error().code == ErrorCode::Conflict && starter.isDetached()) { // Two clients started one at once.
         starter.reportReady();
         return {};
@@ -109,8 +129,10 @@ Result<> runServer(Starter& starter)
     quitOnSignals(qApp);
     // The pool's work waits on the disk, and a long search must not hold up a page of the log.
     QThreadPool::globalInstance()->setMaxThreadCount(16);
+    // Never destroyed, since work on the pool may outlast everything else.
+    static const Accounts& accounts = *new Accounts(data, QCoreApplication::applicationDirPath(), isTeam);
     try {
-        return serve(data, port, starter);
+        return serve(accounts, data, *reach, starter);
     } catch (const std::exception& exception) {
         return Error{ErrorCode::Storage,
                      Tr::tr("The data in %1 could not be read: %2").arg(data.path, fromUtf8(exception.what()))};

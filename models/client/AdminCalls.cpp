@@ -1,6 +1,9 @@
 #include "models/client/ApiParts.h"
 
-// The part of Api for the queue, the nodes, usage and access.
+#include <QJsonDocument>
+#include <QJsonObject>
+
+// The part of Api for the queue, the nodes, usage, access and the server's disk.
 namespace ty {
 namespace {
 
@@ -108,9 +111,80 @@ Call<ApiToken> Api::createToken(const TokenRequest& request)
     return json<ApiToken>({"POST", "/tokens", {}, toJson(request)});
 }
 
-Call<> Api::revokeToken(const QString& name)
+Call<> Api::revokeToken(const QString& name, const QString& member)
 {
-    return ignoringAnswer({"DELETE", "/tokens/" + name});
+    return ignoringAnswer({"DELETE", "/tokens/" + name, given({{"member", member}})});
+}
+
+Call<ApiToken> Api::signIn(const SignIn& who)
+{
+    return json<ApiToken>({"POST", "/sign-in", {}, toJson(who)});
+}
+
+Call<> Api::signOut()
+{
+    return ignoringAnswer({.method = "POST", .path = "/sign-out", .patience = std::chrono::seconds(5)});
+}
+
+Call<> Api::changePassword(const PasswordChange& change)
+{
+    return ignoringAnswer({"PUT", "/password", {}, toJson(change)});
+}
+
+Call<Page<Member>> Api::members()
+{
+    return json<Page<Member>>({"GET", "/members"});
+}
+
+Call<Member> Api::member(const QString& name)
+{
+    return json<Member>({"GET", "/members/" + name});
+}
+
+Call<Member> Api::addMember(const Member& member)
+{
+    return json<Member>({"POST", "/members", {}, toJson(member)});
+}
+
+Call<Member> Api::resetPassword(const QString& name)
+{
+    return json<Member>({"POST", "/members/" + name + "/reset-password"});
+}
+
+Call<Member> Api::changeMember(const Member& old, const Member& wanted)
+{
+    const QJsonObject before = QJsonDocument::fromJson(toJson(old)).object();
+    QJsonObject changes = QJsonDocument::fromJson(toJson(wanted)).object();
+    for (const QString& key : before.keys()) {
+        if (changes.value(key) == before.value(key))
+            changes.remove(key);
+    }
+    return json<Member>({"PATCH", "/members/" + old.name, {}, QJsonDocument(changes).toJson()});
+}
+
+Call<Page<FileEntry>> Api::paths(const QString& folder)
+{
+    return json<Page<FileEntry>>({"GET", "/paths", given({{"path", folder}})});
+}
+
+Call<UploadState> Api::uploadPiece(const FileEntry& file, qint64 offset, const QByteArray& bytes)
+{
+    return json<UploadState>({.method = "PUT",
+                              .path = "/paths/content",
+                              .query = given({{"path", file.path},
+                                              {"offset", QString::number(offset)},
+                                              {"size", QString::number(file.size)},
+                                              {"modifiedAt", toIso(file.modifiedAt)},
+                                              {"executable", file.isExecutable ? "true" : ""}}),
+                              .body = bytes,
+                              .headers = {{"Content-Type", "application/octet-stream"}},
+                              .patience = std::chrono::minutes(2)});
+}
+
+Call<SnapshotInfo> Api::snapshotOfUpload(const QString& name)
+{
+    return json<SnapshotInfo>(
+        {.method = "POST", .path = "/snapshots", .query = {{"upload", name}}, .patience = endless});
 }
 
 Call<Page<AuditEntry>> Api::audit(const QString& cursor)

@@ -54,6 +54,8 @@ public:
     const ServerLocator& locator() const { return m_transport.locator(); }
     const Transport& transport() const { return m_transport; }
 
+    void relocate(const ServerLocator& locator) { m_transport.relocate(locator); }
+
     Call<ServerInfo> serverInfo();
     Call<> stopServer();
 
@@ -111,8 +113,26 @@ public:
 
     Call<Page<ApiToken>> tokens();
     Call<ApiToken> createToken(const TokenRequest& request);
-    Call<> revokeToken(const QString& name);
+    /// By default one's own.
+    Call<> revokeToken(const QString& name, const QString& member = {});
     Call<Page<AuditEntry>> audit(const QString& cursor = {});
+
+    Call<ApiToken> signIn(const SignIn& who);
+    Call<> signOut();
+    Call<> changePassword(const PasswordChange& change);
+    Call<Page<Member>> members();
+    Call<Member> member(const QString& name);
+    /// These two answer with the password.
+    Call<Member> addMember(const Member& member);
+    Call<Member> resetPassword(const QString& name);
+    /// Sends only what differs, so that it undoes no other admin's change.
+    Call<Member> changeMember(const Member& old, const Member& wanted);
+
+    /// A folder on the server's disk. By default the home folder.
+    Call<Page<FileEntry>> paths(const QString& folder);
+    Call<UploadState> uploadPiece(const FileEntry& file, qint64 offset, const QByteArray& bytes);
+    /// From an archive in ServerInfo::uploads.
+    Call<SnapshotInfo> snapshotOfUpload(const QString& name);
 
     Call<Page<JobEvent>> events(const QString& id);
     /// Unset times are the job's own start and end. 0 points asks for every sample.

@@ -2,6 +2,8 @@
 
 #include "models/domain/Wire.h"
 
+#include <QDir>
+
 namespace ty {
 
 LiveServer::LiveServer(ServerLocator locator, QObject* parent) : QObject(parent), m_api(std::move(locator))
@@ -18,6 +20,38 @@ void LiveServer::connectNow()
     m_retry.start(0);
 }
 
+void LiveServer::relocate(const ServerLocator& locator)
+{
+    m_api.relocate(locator);
+    connectNow();
+}
+
+QString LiveServer::placeName() const
+{
+    return isRemote() ? QUrl(m_api.locator().remote->url).host() : tr("This computer");
+}
+
+QString LiveServer::home() const
+{
+    return isRemote() && !m_info.home.isEmpty() ? m_info.home : QDir::homePath();
+}
+
+void LiveServer::setInfo(const ServerInfo& info)
+{
+    if (std::exchange(m_info, info).member != info.member)
+        emit rightsChanged();
+}
+
+void LiveServer::reloadRights()
+{
+    m_api.serverInfo().then(m_rightsLoad.next(), [this](Result<ServerInfo> info) {
+        if (!info)
+            return;
+        info->machine = m_info.machine; // The stream's may be newer.
+        setInfo(*info);
+    });
+}
+
 void LiveServer::attempt()
 {
     QObject* owner = m_connection.next();
@@ -27,7 +61,7 @@ void LiveServer::attempt()
                 lose(info.error());
                 return;
             }
-            m_info = *info;
+            setInfo(*info);
             follow(owner);
         });
     };
@@ -100,7 +134,11 @@ void LiveServer::handle(const ServerEvent& event)
         emit queueChanged();
     } else if (event.type == "audit") {
         emit auditGrew();
+    } else if (event.type == "members") {
+        reloadRights();
+        emit membersChanged();
     } else if (event.type == "snapshot") {
+        reloadRights();
         reloadLibrary(); // It may have changed just before the stream began.
         m_snapshot.clear();
         m_lastEventId.clear();
@@ -114,12 +152,20 @@ void LiveServer::handle(const ServerEvent& event)
         m_mayStart = true;
         setState(State::Live);
     } else if (event.type == "stopping") {
-        m_mayStart = false;
+        m_mayStart = isRemote();
     }
 }
 
 void LiveServer::lose(const Error& error)
 {
+    if (isRemote() && (error.code == ErrorCode::Unauthorized || error.code == ErrorCode::Untrusted)) {
+        setState(State::SignedOut, error.code == ErrorCode::Untrusted
+                                       ? tr("The certificate of %1 is not one that you have trusted.").arg(placeName())
+                                   : error.message.contains("Bearer")
+                                       ? tr("You are not signed in to %1.").arg(placeName())
+                                       : error.message);
+        return;
+    }
     m_retry.start(std::chrono::milliseconds(250 << std::min(m_failures++, 3)));
     if (m_mayStart)
         setState(State::Lost, error.message);

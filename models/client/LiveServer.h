@@ -14,7 +14,8 @@ public:
         Connecting, ///< For the first time.
         Live,
         Lost,
-        Stopped, ///< Someone stopped the server, so it is looked for but not started again.
+        Stopped,   ///< Someone stopped the server, so it is looked for but not started again.
+        SignedOut, ///< Its token or its certificate will not do, and trying again would not help.
     };
 
     explicit LiveServer(ServerLocator locator, QObject* parent = nullptr);
@@ -27,6 +28,15 @@ public:
     /// These keep their last values while the server is away.
     const ServerInfo& info() const { return m_info; }
     const Library& library() const { return m_library; }
+    const Member& member() const { return m_info.member; }
+    /// Whether the server's disk is another than this computer's.
+    bool isRemote() const { return !m_api.locator().isPersonal(); }
+    /// "gpu1.example.org", or "This computer".
+    QString placeName() const;
+    /// What `~` stands for in a path on the server.
+    QString home() const;
+    /// After a new sign-in.
+    void relocate(const ServerLocator& locator);
 
     /// Shows an item that has just been saved, without waiting to hear of it.
     void adopt(const LibraryItem& item);
@@ -42,6 +52,9 @@ signals:
     /// Its order or its rules.
     void queueChanged();
     void auditGrew();
+    void membersChanged();
+    /// What member() may do.
+    void rightsChanged();
     void jobsReplaced(const QList<ty::JobSummary>& jobs);
     void jobChanged(const ty::JobSummary& job);
     void jobDeleted(const QString& id);
@@ -50,6 +63,8 @@ private:
     void attempt();
     void follow(QObject* owner);
     void reloadLibrary();
+    void reloadRights();
+    void setInfo(const ServerInfo& info);
     void setLibrary(const QList<LibraryItem>& items);
     void handle(const ServerEvent& event);
     void lose(const Error& error);
@@ -64,6 +79,7 @@ private:
     QList<JobSummary> m_snapshot;
     LatestCall m_connection;
     LatestCall m_libraryLoad;
+    LatestCall m_rightsLoad;
     QTimer m_retry;
     int m_failures = 0;
     bool m_mayStart = true;

@@ -64,9 +64,14 @@ void bringUp(const ServerLocator& locator, QDeadlineTimer deadline, QObject* own
 
 } // namespace
 
+ServerLocator ServerLocator::personal()
+{
+    return {DataFolder::standard(), QCoreApplication::applicationDirPath() + "/trainyard-server"};
+}
+
 ServerLocator ServerLocator::standard()
 {
-    ServerLocator locator{DataFolder::standard(), QCoreApplication::applicationDirPath() + "/trainyard-server"};
+    ServerLocator locator = personal();
     QString url = qEnvironmentVariable("TRAINYARD_URL").trimmed();
     while (url.endsWith('/'))
         url.chop(1);
@@ -74,7 +79,8 @@ ServerLocator ServerLocator::standard()
         url.chop(7);
     if (!url.isEmpty())
         locator.remote = ServerAddress{url.contains("://") ? url : "http://" + url,
-                                       qEnvironmentVariable("TRAINYARD_TOKEN").trimmed()};
+                                       qEnvironmentVariable("TRAINYARD_TOKEN").trimmed(), 0,
+                                       qEnvironmentVariable("TRAINYARD_FINGERPRINT").trimmed()};
     return locator;
 }
 

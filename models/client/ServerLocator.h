@@ -12,11 +12,14 @@ struct ServerLocator {
     QString serverProgram;
     std::optional<ServerAddress> remote;
 
-    /// From TRAINYARD_URL and TRAINYARD_TOKEN if the first is set, else the personal server of the standard data
-    /// folder.
+    /// That of the standard data folder.
+    static ServerLocator personal();
+    /// From TRAINYARD_URL, TRAINYARD_TOKEN and TRAINYARD_FINGERPRINT if the first is set, else the personal server.
     static ServerLocator standard();
 
     bool isPersonal() const { return !remote; }
+    /// What `~` stands for in a path on the server. Another computer is left to expand it.
+    QString home() const { return remote ? "~" : QString(); }
     /// Whether some server holds the data folder's lock.
     bool isLocked() const;
     /// Trusts server.json only while its writer holds the lock. Another program may have a dead server's port.

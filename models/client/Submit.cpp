@@ -1,10 +1,12 @@
 #include "models/client/Submit.h"
 
+#include "models/client/Upload.h"
 #include "models/domain/Background.h"
 #include "models/domain/JobFields.h"
 #include "models/domain/Limits.h"
 #include "models/snapshot/CodeArchive.h"
 
+#include <QCryptographicHash>
 #include <QDir>
 #include <QSaveFile>
 #include <QTemporaryDir>
@@ -27,18 +29,31 @@ public:
     {
         if (!m_spec.code.startsWith('/') || !m_spec.snapshot.isEmpty()) {
             create();
-        } else if (!m_api.locator().isPersonal()) { // Another computer cannot check a folder that it does not have.
-            pack();
+        } else if (m_api.locator().isPersonal()) {
+            check();
         } else {
-            m_api.plan(m_spec, m_folder).then(this, [this](const Result<JobPlan>& plan) {
-                if (plan) // The template may name links too.
-                    m_spec.link = plan->spec.link;
-                plan ? pack() : finish(plan.error());
+            m_api.serverInfo().then(this, [this](const Result<ServerInfo>& server) {
+                if (!server) {
+                    finish(server.error());
+                    return;
+                }
+                // Someone's personal server would look for the folder on its own disk.
+                m_uploads = server->isTeam() ? server->uploads : QString();
+                server->isTeam() ? check() : pack();
             });
         }
     }
 
 private:
+    void check()
+    {
+        m_api.plan(m_spec, m_folder).then(this, [this](const Result<JobPlan>& plan) {
+            if (plan) // The template may name links too.
+                m_spec.link = plan->spec.link;
+            plan ? pack() : finish(plan.error());
+        });
+    }
+
     void pack()
     {
         const auto packed = std::make_shared<std::atomic<qint64>>(0);
@@ -61,7 +76,7 @@ private:
         inBackground(this, work, [this, ticker](const Result<QString>& commit) {
             ticker->stop();
             m_spec.commit = commit ? *commit : QString();
-            commit ? upload() : failAtCode(commit.error());
+            commit && !m_uploads.isEmpty() ? uploadInPieces() : commit ? upload() : failAtCode(commit.error());
         });
     }
 
@@ -69,14 +84,46 @@ private:
     {
         report(Tr::tr("Saving the copy of the code…"));
         m_api.uploadSnapshot(m_scratch->filePath("code.tar")).then(this, [this](const Result<SnapshotInfo>& snapshot) {
-            m_scratch->remove();
-            if (!snapshot) {
-                failAtCode(snapshot.error());
-                return;
-            }
-            m_spec.snapshot = snapshot->id;
-            create();
+            take(snapshot);
         });
+    }
+
+    /// Under the name of its digest and with no time of its own, so that the same code goes on where it stopped.
+    void uploadInPieces()
+    {
+        const QString archive = m_scratch->filePath("code.tar");
+        const auto digestOf = [archive, keptAlive = m_scratch](const Cancelled&) {
+            QFile file(archive);
+            QCryptographicHash digest(QCryptographicHash::Sha256);
+            file.open(QIODevice::ReadWrite);
+            digest.addData(&file);
+            file.setFileTime(QDateTime::fromSecsSinceEpoch(1'000'000'000), QFile::FileModificationTime);
+            return QString(digest.result().toHex() + ".tar");
+        };
+        inBackground(this, digestOf, [this, archive](const QString& name) {
+            const auto tell = [this](const UploadProgress& state) {
+                report(Tr::tr("Uploading the code… %1").arg(state.text()));
+            };
+            uploadPath(m_api, archive, m_uploads + '/' + name, tell)
+                .then(this, [this, name](const Result<UploadProgress>& sent) {
+                    if (sent)
+                        m_api.snapshotOfUpload(name).then(
+                            this, [this](const Result<SnapshotInfo>& snapshot) { take(snapshot); });
+                    else
+                        take(Error{sent.error().code, sent.error().message});
+                });
+        });
+    }
+
+    void take(const Result<SnapshotInfo>& snapshot)
+    {
+        m_scratch->remove();
+        if (!snapshot) {
+            failAtCode(snapshot.error());
+            return;
+        }
+        m_spec.snapshot = snapshot->id;
+        create();
     }
 
     void create()
@@ -108,6 +155,7 @@ private:
     Api& m_api;
     JobSpec m_spec;
     QString m_folder;
+    QString m_uploads; ///< On a team server.
     SubmitProgress m_progress;
     Call<Job>::Done m_done;
     QByteArray m_key = QUuid::createUuid().toByteArray(QUuid::WithoutBraces);
@@ -124,7 +172,7 @@ Call<Job> submitJob(Api& api, const JobSpec& spec, const QString& folder, const 
     });
 }
 
-Call<Job> submitUnderFreeName(Api& api, const JobSpec& spec, const QString& folder)
+Call<Job> submitUnderFreeName(Api& api, const JobSpec& spec, const QString& folder, const SubmitProgress& progress)
 {
     return Call<Job>([=, &api](QObject* owner, const Call<Job>::Done& done) {
         api.freeName(spec.project, spec.name).then(owner, [=, &api](const Result<FreeName>& free) {
@@ -134,9 +182,9 @@ Call<Job> submitUnderFreeName(Api& api, const JobSpec& spec, const QString& fold
             }
             JobSpec named = spec;
             named.name = free->name;
-            submitJob(api, named, folder).then(owner, [=, &api](const Result<Job>& job) {
+            submitJob(api, named, folder, progress).then(owner, [=, &api](const Result<Job>& job) {
                 if (!job && job.error().code == ErrorCode::Conflict)
-                    submitUnderFreeName(api, spec, folder).then(owner, done);
+                    submitUnderFreeName(api, spec, folder, progress).then(owner, done);
                 else
                     done(job);
             });
@@ -168,7 +216,7 @@ Result<DocumentFile> readDocumentFile(const QString& path)
     return DocumentFile{*document, hasFolder ? QFileInfo(path).absolutePath() : QDir::currentPath()};
 }
 
-Result<JobFile> readJobFile(const QString& path)
+Result<JobFile> readJobFile(const QString& path, const QString& serversHome)
 {
     const Result<DocumentFile> file = readDocumentFile(path);
     if (!file)
@@ -176,7 +224,7 @@ Result<JobFile> readJobFile(const QString& path)
     const Result<JobSpec> spec = readJobSpec(file->document);
     if (!spec)
         return withLines(spec.error(), file->document);
-    return JobFile{withAbsolutePaths(*spec, file->folder), file->folder, file->document};
+    return JobFile{withAbsolutePaths(*spec, file->folder, serversHome), file->folder, file->document};
 }
 
 QString kindOfEnvironmentAt(const QString& folder)

@@ -12,7 +12,8 @@ using SubmitProgress = std::function<void(const QString&)>;
 Call<Job> submitJob(Api& api, const JobSpec& spec, const QString& folder = {}, const SubmitProgress& progress = {});
 
 /// The same, under the first free name from the spec's own on, also when others submit at the same moment.
-Call<Job> submitUnderFreeName(Api& api, const JobSpec& spec, const QString& folder = {});
+Call<Job> submitUnderFreeName(Api& api, const JobSpec& spec, const QString& folder = {},
+                              const SubmitProgress& progress = {});
 
 struct JobFile {
     JobSpec spec; ///< With absolute paths.
@@ -28,7 +29,7 @@ struct DocumentFile {
 /// For these, `-` is standard input, with the current folder. They stop reading just past the limit of a document.
 Result<QByteArray> readSmallFile(const QString& path);
 Result<DocumentFile> readDocumentFile(const QString& path);
-Result<JobFile> readJobFile(const QString& path);
+Result<JobFile> readJobFile(const QString& path, const QString& serversHome = {});
 
 /// "venv", "conda" or nothing. It looks at the disk.
 QString kindOfEnvironmentAt(const QString& folder);

@@ -1,6 +1,7 @@
 #include "models/client/TerminalLink.h"
 
 #include <QNetworkProxy>
+#include <QSslSocket>
 #include <QTimer>
 #include <QWebSocket>
 
@@ -47,6 +48,13 @@ TerminalLink::TerminalLink(const Api& api, const QString& job, const QString& ta
                                    : tr("No session could be opened. The job may have just ended.")});
         },
         Qt::QueuedConnection);
+
+    connect(m_socket, &QWebSocket::sslErrors, this, [this, &transport = api.transport()] {
+        // Qt 6.4's WebSocket does not pass the peer's certificate on.
+        const auto* secure = m_socket->findChild<QSslSocket*>();
+        if (secure && transport.trusts(secure->peerCertificate()))
+            m_socket->ignoreSslErrors();
+    });
 
     QUrl url = addressed->url();
     url.setScheme(url.scheme() == "https" ? "wss" : "ws");

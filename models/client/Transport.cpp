@@ -1,5 +1,6 @@
 #include "models/client/Transport.h"
 
+#include "models/domain/Access.h"
 #include "models/domain/Text.h"
 #include "models/domain/Wire.h"
 
@@ -8,6 +9,7 @@
 #include <QNetworkProxy>
 #include <QNetworkReply>
 #include <QPointer>
+#include <QSslConfiguration>
 
 namespace ty {
 namespace {
@@ -17,9 +19,16 @@ int statusOf(const QNetworkReply& reply)
     return reply.attribute(QNetworkRequest::HttpStatusCodeAttribute).toInt();
 }
 
+constexpr auto untrustedProperty = "untrusted";
+
 Result<> outcomeOf(QNetworkReply& reply)
 {
     const QString server = reply.url().toString(QUrl::RemovePath | QUrl::RemoveQuery | QUrl::RemoveUserInfo);
+    if (const QString fingerprint = reply.property(untrustedProperty).toString(); !fingerprint.isEmpty())
+        return Error{
+            ErrorCode::Untrusted,
+            Tr::tr("The certificate of %1 is not trusted here. Its fingerprint is %2.").arg(server, fingerprint),
+            {{"fingerprint", fingerprint}}};
     if (statusOf(reply) >= 300) {
         return problemFromJson(reply.readAll())
             .value_or(Error{
@@ -42,6 +51,29 @@ Transport::Transport(ServerLocator locator) : m_locator(std::move(locator))
     if (host == "localhost" || QHostAddress(host).isLoopback())
         m_network.setProxy(QNetworkProxy::NoProxy);
     m_network.setRedirectPolicy(QNetworkRequest::ManualRedirectPolicy);
+    QObject::connect(&m_network, &QNetworkAccessManager::sslErrors, &m_network, [this](QNetworkReply* reply) {
+        const QSslCertificate shown = reply->sslConfiguration().peerCertificate();
+        if (trusts(shown))
+            reply->ignoreSslErrors();
+        else if (!shown.isNull())
+            reply->setProperty(untrustedProperty, fingerprintOf(shown.toDer()));
+    });
+}
+
+void Transport::relocate(const ServerLocator& locator)
+{
+    m_locator = locator;
+}
+
+bool Transport::trusts(const QSslCertificate& certificate) const
+{
+    const Result<ServerAddress> server = m_locator.find();
+    return server && !certificate.isNull() && sameFingerprint(server->fingerprint, fingerprintOf(certificate.toDer()));
+}
+
+QString Transport::certificateIn(const Error& error)
+{
+    return error.code == ErrorCode::Untrusted ? error.fields.value(0).message : QString();
 }
 
 Result<QNetworkRequest> Transport::address(const ApiRequest& request) const
@@ -54,10 +86,10 @@ Result<QNetworkRequest> Transport::address(const ApiRequest& request) const
         url += std::exchange(separator, '&') + name.toUtf8() + '=' + QUrl::toPercentEncoding(value);
     QNetworkRequest addressed(QUrl::fromEncoded(url));
     addressed.setRawHeader("Authorization", "Bearer " + server->token.toUtf8());
+    if (request.method != "GET" && request.method != "DELETE")
+        addressed.setRawHeader("Content-Type", request.bodyFile.isEmpty() ? "application/json" : "application/x-tar");
     for (const auto& [name, value] : request.headers)
         addressed.setRawHeader(name, value);
-    if (request.method == "POST" || request.method == "PUT")
-        addressed.setRawHeader("Content-Type", request.bodyFile.isEmpty() ? "application/json" : "application/x-tar");
     addressed.setAttribute(QNetworkRequest::Http2AllowedAttribute, false);
     addressed.setTransferTimeout(static_cast<int>(request.patience.count()));
     return addressed;

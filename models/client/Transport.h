@@ -4,6 +4,7 @@
 
 #include <QNetworkAccessManager>
 #include <QNetworkRequest>
+#include <QSslCertificate>
 
 namespace ty {
 
@@ -29,6 +30,13 @@ public:
     explicit Transport(ServerLocator locator);
 
     const ServerLocator& locator() const { return m_locator; }
+    /// The same server, with another token or fingerprint.
+    void relocate(const ServerLocator& locator);
+    /// Whether this is the certificate that the user has chosen to trust.
+    bool trusts(const QSslCertificate& certificate) const;
+    /// The fingerprint, if the error is that a certificate is not trusted.
+    static QString certificateIn(const Error& error);
+
     Result<QNetworkRequest> address(const ApiRequest& request) const;
 
     Call<QByteArray> fetch(const ApiRequest& request);

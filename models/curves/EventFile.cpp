@@ -99,17 +99,18 @@ std::string_view readAt(int fd, qint64 offset, qint64 length, std::string& buffe
 void EventFile::update(const std::atomic_bool& cancelled)
 {
     // Never through a link, and never waiting for a pipe: a job can put anything here.
-    const int fd = ::open(m_path.toUtf8(), O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
+    constexpr int flags = O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK;
+    const int fd = m_open ? m_open(m_path, flags) : ::open(m_path.toUtf8(), flags);
     const auto close = qScopeGuard([fd] { ::close(fd); });
     struct stat status = {};
     if (::fstat(fd, &status) != 0 || !S_ISREG(status.st_mode)) {
-        *this = EventFile(m_path);
+        *this = EventFile(m_path, m_open);
         return;
     }
     std::string buffer;
     const std::string head(readAt(fd, 0, 32, buffer));
     if (status.st_size < m_offset || !head.starts_with(m_head))
-        *this = EventFile(m_path);
+        *this = EventFile(m_path, m_open);
     m_head = head;
 
     for (qint64 needed = 0;

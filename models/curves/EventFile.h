@@ -11,7 +11,10 @@ namespace ty {
 /// The scalars of one TensorBoard event file, read as it grows.
 class EventFile {
 public:
-    explicit EventFile(QString path) : m_path(std::move(path)) {}
+    /// Like open(2).
+    using Opener = std::function<int(const QString& path, int flags)>;
+
+    explicit EventFile(QString path, Opener open = {}) : m_path(std::move(path)), m_open(std::move(open)) {}
 
     /// Reads the records that are whole by now. A file that has been replaced is read again.
     void update(const std::atomic_bool& cancelled);
@@ -30,6 +33,7 @@ private:
     void takeValue(std::string_view value, CurvePoint point);
 
     QString m_path;
+    Opener m_open;
     qint64 m_offset = 0;
     std::string m_head; ///< The first bytes, by which the file is known.
     bool m_isAbandoned = false;

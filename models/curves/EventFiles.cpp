@@ -7,24 +7,14 @@
 
 namespace ty {
 
-QStringList EventFiles::find(const QString& folder, Links links)
-{
-    const bool follows = links == Links::Follow;
-    QStringList paths;
-    QDirIterator files(
-        folder, {"*tfevents*"},
-        QDir::Files | QDir::Hidden | QDir::CaseSensitive | (follows ? QDir::Filters() : QDir::NoSymLinks),
-        QDirIterator::Subdirectories | (follows ? QDirIterator::FollowSymlinks : QDirIterator::NoIteratorFlags));
-    while ((follows || !QFileInfo(folder).isSymLink()) && files.hasNext())
-        paths << files.next();
-    return paths;
-}
-
 CurveSet EventFiles::read(const QString& folder)
 {
     const QDir root(QDir(folder).absolutePath());
     EventFiles files;
-    for (const QString& path : find(root.path(), Links::Follow)) {
+    for (QDirIterator found(root.path(), {"*tfevents*"}, QDir::Files | QDir::Hidden | QDir::CaseSensitive,
+                            QDirIterator::Subdirectories | QDirIterator::FollowSymlinks);
+         found.hasNext();) {
+        const QString path = found.next();
         const QFileInfo file(path);
         const QString run = root.relativeFilePath(file.path());
         files.m_files.try_emplace(path, run.isEmpty() ? "." : run,
@@ -40,9 +30,9 @@ CurveSet EventFiles::read(const QString& folder)
     return set;
 }
 
-void EventFiles::add(const QString& path, const QString& run)
+void EventFiles::add(const QString& path, const QString& run, const EventFile::Opener& open)
 {
-    m_files.try_emplace(path, run, EventFile(path));
+    m_files.try_emplace(path, run, EventFile(path, open));
 }
 
 void EventFiles::update(const std::atomic_bool& cancelled)

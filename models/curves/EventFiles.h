@@ -8,12 +8,10 @@ namespace ty {
 /// Event files, each of which belongs to a run. All of this blocks on the disk.
 class EventFiles {
 public:
-    enum class Links { Follow, PassOver };
-    static QStringList find(const QString& folder, Links links);
     /// A folder's curves, as TensorBoard reads them.
     static CurveSet read(const QString& folder);
 
-    void add(const QString& path, const QString& run);
+    void add(const QString& path, const QString& run, const EventFile::Opener& open = {});
     /// Reads what is new, in several files at once.
     void update(const std::atomic_bool& cancelled);
 

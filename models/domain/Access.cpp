@@ -4,6 +4,8 @@
 #include "models/domain/JobName.h"
 #include "models/domain/KeyTable.h"
 
+#include <QCryptographicHash>
+
 namespace ty {
 
 QStringList ApiToken::cells(Time at) const
@@ -45,6 +47,17 @@ QList<FormEntry> tokenEntries()
 {
     return {{.key = "name", .label = Tr::tr("Name"), .hint = Tr::tr("What it is for")},
             {.key = "expiresIn", .label = Tr::tr("Expires in"), .hint = Tr::tr("Never, or such as 90d")}};
+}
+
+QString fingerprintOf(const QByteArray& certificateInDer)
+{
+    return QCryptographicHash::hash(certificateInDer, QCryptographicHash::Sha256).toHex(':').toUpper();
+}
+
+bool sameFingerprint(const QString& a, const QString& b)
+{
+    const auto digest = [](const QString& text) { return QByteArray::fromHex(text.section('=', -1).toLatin1()); };
+    return !digest(a).isEmpty() && digest(a) == digest(b);
 }
 
 QString AuditEntry::actor() const

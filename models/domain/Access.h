@@ -14,6 +14,7 @@ struct ApiToken {
     std::optional<Time> expiresAt;
     std::optional<Time> usedAt; ///< To the minute.
     QString secret;             ///< Only in the answer to its creation.
+    bool isSignIn = false;
 
     bool hasExpired(Time at) const { return expiresAt && *expiresAt <= at; }
     /// In the order of tokenTitles().
@@ -29,6 +30,11 @@ struct TokenRequest {
 
 Result<TokenRequest> readTokenRequest(const Node& document);
 QList<FormEntry> tokenEntries();
+
+/// A certificate's SHA-256 digest, as openssl and browsers show it.
+QString fingerprintOf(const QByteArray& certificateInDer);
+/// However either was typed. An empty one matches none.
+bool sameFingerprint(const QString& a, const QString& b);
 
 struct AuditEntry {
     Time time;

@@ -19,6 +19,10 @@ struct DataFolder {
     QString snapshots() const { return path + "/snapshots"; }
     /// Downloaded data, which jobs share.
     QString cache() const { return path + "/cache"; }
+    /// Code on its way from another computer. Unlike the scratch folder, it outlasts the server.
+    QString uploads() const { return path + "/uploads"; }
+    /// Only a team server has this. Each account's cache, uploads and scratch folder are in a folder of its name.
+    QString members() const { return path + "/members"; }
     QString keyFile() const { return path + "/secret.key"; }
     /// Uploads in progress and folders being deleted. Emptied when the server starts.
     QString scratch() const { return path + "/scratch"; }

@@ -22,4 +22,10 @@ struct FileEntry {
     bool operator==(const FileEntry&) const = default;
 };
 
+/// How much of a file the server has. The next piece starts there.
+struct UploadState {
+    qint64 bytes = 0;
+    bool complete = false;
+};
+
 } // namespace ty

@@ -129,7 +129,12 @@ QList<FormEntry> credentialEntries()
             typed("secret", Tr::tr("Password"), {}, 3, of("password"), Editor::Secret),
             typed("username", Tr::tr("Access key id"), {}, 3, of("accessKey"), Editor::Code),
             typed("secret", Tr::tr("Secret access key"), {}, 3, of("accessKey"), Editor::Secret),
-            typed("secret", Tr::tr("Contents of the key file"), {}, 6, of("serviceAccount"), Editor::KeyFile)};
+            typed("secret", Tr::tr("Contents of the key file"), {}, 6, of("serviceAccount"), Editor::KeyFile),
+            {.key = "shared",
+             .label = Tr::tr("Let the other members' jobs use it, and so read it"),
+             .editor = Editor::Switch,
+             .width = 6,
+             .isForTeams = true}};
 }
 
 QList<FormEntry> templateEntries()

@@ -28,6 +28,7 @@ struct FormEntry {
     Node seed; ///< What a new item for an Item editor starts with.
     QString help;
     bool isFixed = false;
+    bool isForTeams = false; ///< A form on a personal server leaves it out.
 };
 
 QList<FormEntry> formEntries(LibraryKind kind);

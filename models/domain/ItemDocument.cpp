@@ -86,7 +86,8 @@ ItemKeys makeItemKeys(LibraryKind kind)
     if (kind == LibraryKind::Credential)
         keys << keysOfMember<Credential>(&LibraryItem::credential, {choiceKey("type", &Credential::type),
                                                                     wordKey("username", &Credential::username),
-                                                                    textKey("secret", &Credential::secret)});
+                                                                    textKey("secret", &Credential::secret),
+                                                                    switchKey("shared", &Credential::shared)});
     if (kind == LibraryKind::Environment)
         keys << wordKey("version", &LibraryItem::version);
     if (kind == LibraryKind::Cluster)
@@ -114,7 +115,8 @@ const ItemKeys& serverKeys()
         memberKey(
             "revision", &LibraryItem::revision, [](const FieldReader& in) { return in.parsed(parseCount).value_or(0); },
             Node::number),
-        wordsKey("software", &LibraryItem::software)};
+        wordsKey("software", &LibraryItem::software),
+        wordKey("owner", &LibraryItem::owner)};
     return keys;
 }
 

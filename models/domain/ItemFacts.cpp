@@ -141,6 +141,9 @@ QList<Fact> itemFacts(const LibraryItem& item)
     else if (item.kind == LibraryKind::Credential)
         facts << Fact{Tr::tr("Type"), briefOf(item)} << Fact{Tr::tr("Secret"), secretMask, true};
     facts << Fact{Tr::tr("Location"), item.location};
+    facts << Fact{Tr::tr("Owner"), item.credential.shared && !item.owner.isEmpty()
+                                       ? Tr::tr("%1, who shares it").arg(item.owner)
+                                       : item.owner};
     facts.removeIf([](const Fact& fact) { return fact.value.isEmpty(); });
     return facts;
 }

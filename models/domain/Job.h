@@ -110,6 +110,7 @@ struct Job {
     TrainingProgress progress;
     QString group; ///< The id of the sweep that it is part of.
     QString groupName;
+    QString account; ///< On a team server, the Unix account that it runs as.
 
     Attempt& current() { return attempts.last(); }
     const Attempt& current() const { return attempts.last(); }

@@ -150,37 +150,40 @@ JobSpec overlay(JobSpec base, const JobSpec& spec)
     return base;
 }
 
-QString absolutePath(const QString& path, const QString& folder)
+QString absolutePath(const QString& path, const QString& folder, const QString& home)
 {
     if (path.isEmpty())
         return path;
     if (path == "~" || path.startsWith("~/"))
-        return QDir::cleanPath(QDir::homePath() + path.mid(1));
+        return QDir::cleanPath((home.isEmpty() ? QDir::homePath() : home) + path.mid(1));
+    if (folder.isEmpty())
+        return path.startsWith('/') ? QDir::cleanPath(path) : path;
     return QDir::cleanPath(path.startsWith('/') ? path : folder + '/' + path);
 }
 
-JobSpec withAbsolutePaths(JobSpec spec, const QString& folder)
+JobSpec withAbsolutePaths(JobSpec spec, const QString& folder, const QString& home)
 {
     if (!spec.hasBuiltInCode() && !isUrl(spec.code))
         spec.code = absolutePath(spec.code, folder);
     if (spec.workdir != noFolder)
-        spec.workdir = absolutePath(spec.workdir, folder);
+        spec.workdir = absolutePath(spec.workdir, folder, home);
     if (spec.checkpoints)
-        spec.checkpoints->from = absolutePath(spec.checkpoints->from, folder);
+        spec.checkpoints->from = absolutePath(spec.checkpoints->from, folder, home);
     if (spec.logdir.startsWith('~'))
-        spec.logdir = absolutePath(spec.logdir, folder);
+        spec.logdir = absolutePath(spec.logdir, folder, home);
     // A relative startup file is relative to the code, and a base model may be a name such as `org/model`.
     if (spec.startupFile.startsWith("~/"))
-        spec.startupFile = absolutePath(spec.startupFile, folder);
+        spec.startupFile = absolutePath(spec.startupFile, folder, spec.code.startsWith('/') ? QString() : home);
     if (spec.baseModel.contains(QRegularExpression(R"(^(~|\.\.?)/)"))
-        || (spec.baseModel.contains(QRegularExpression("[/.]")) && QDir(folder).exists(spec.baseModel)))
-        spec.baseModel = absolutePath(spec.baseModel, folder);
+        || (spec.baseModel.contains(QRegularExpression("[/.]")) && !folder.isEmpty()
+            && QDir(folder).exists(spec.baseModel)))
+        spec.baseModel = absolutePath(spec.baseModel, folder, home);
     if (spec.environment && !spec.isInContainer())
-        spec.environment->path = absolutePath(spec.environment->path, folder);
-    const auto settle = [&folder](DataSource& source) {
-        source.path = absolutePath(source.path, folder);
+        spec.environment->path = absolutePath(spec.environment->path, folder, home);
+    const auto settle = [&](DataSource& source) {
+        source.path = absolutePath(source.path, folder, home);
         if (source.kind == DataKind::Git && (source.url.startsWith('.') || source.url.startsWith('~')))
-            source.url = absolutePath(source.url, folder);
+            source.url = absolutePath(source.url, folder, home);
     };
     if (spec.data)
         std::ranges::for_each(*spec.data, settle);

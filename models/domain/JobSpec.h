@@ -162,10 +162,11 @@ QString sensitiveWarning();
 /// `spec` over `base`: a key of `spec` replaces the same key, but parameters, variables and outputs merge by name.
 JobSpec overlay(JobSpec base, const JobSpec& spec);
 
-/// Expands `~`, and makes a relative path absolute against `folder`.
-QString absolutePath(const QString& path, const QString& folder);
+/// Expands `~` to `home`, by default this user's, and makes a relative path absolute against `folder`, if one is given.
+QString absolutePath(const QString& path, const QString& folder, const QString& home = {});
 /// Does so for every path in the spec. Clients call this, since only they know what the paths are relative to.
-JobSpec withAbsolutePaths(JobSpec spec, const QString& folder);
+/// `home` is the one on the server, where all but the code is. A client that does not know it gives `~`.
+JobSpec withAbsolutePaths(JobSpec spec, const QString& folder, const QString& home = {});
 
 QString label(Framework framework);
 

@@ -36,6 +36,8 @@ struct Credential {
     QString username; ///< Or the id of an access key.
     QString secret;   ///< Only on its way to the server, which never gives it back.
 
+    bool shared = false; ///< Other members than its owner may use it.
+
     bool operator==(const Credential&) const = default;
 };
 
@@ -63,6 +65,8 @@ struct LibraryItem {
     QString location;     ///< Of a cluster.
     QString version;      ///< Of an environment's framework, as the user gave it.
     QStringList software; ///< What the server found in an environment: "Python 3.12", "torch 2.5.1".
+
+    QString owner; ///< On a team server, the member who made it.
 
     ItemKey key() const { return {kind, name, project}; }
     /// Its part of a job bears its name too, by which a job remembers where that came from.

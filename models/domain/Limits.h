@@ -17,4 +17,7 @@ constexpr qsizetype webhooks = 20;
 /// Linux refuses to start a program with a longer argument or variable (MAX_ARG_STRLEN).
 constexpr qint64 argumentBytes = 128 * KiB - 1;
 
+/// What one request of an upload carries.
+inline constexpr qint64 uploadPiece = 8 * MiB;
+
 } // namespace ty::limits

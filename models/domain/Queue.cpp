@@ -12,6 +12,47 @@ QString QueueEntry::startText(Time at) const
     return *startsAt <= at ? Tr::tr("Now") : formatStart(*startsAt, at);
 }
 
+namespace {
+
+QString foreignName()
+{
+    return Tr::tr("Another project's job");
+}
+
+} // namespace
+
+void Queue::hideFrom(const Member& reader)
+{
+    for (QueueEntry& entry : items) {
+        if (!reader.sees(entry.project))
+            entry = {.place = entry.place,
+                     .name = foreignName(),
+                     .urgent = entry.urgent,
+                     .resources = entry.resources,
+                     .gpuType = entry.gpuType,
+                     .reason = {ReasonCode::WaitingInLine},
+                     .queuedAt = at};
+    }
+    for (Booking& booking : timeline) {
+        if (!reader.sees(booking.project))
+            booking = {{},
+                       foreignName(),
+                       booking.status == JobStatus::Queued ? booking.status : JobStatus::Running,
+                       booking.urgent,
+                       booking.gpus,
+                       booking.from,
+                       booking.to};
+    }
+}
+
+void NodeReport::hideFrom(const Member& reader)
+{
+    for (NodeTask& task : tasks) {
+        if (!reader.sees(task.project))
+            task = {.name = foreignName(), .resources = task.resources, .gpus = task.gpus, .since = task.since};
+    }
+}
+
 const NodeTask* NodeReport::holderOf(int gpu) const
 {
     const auto found = std::ranges::find_if(tasks, [gpu](const NodeTask& task) { return task.gpus.contains(gpu); });

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/domain/JobStatus.h"
+#include "models/domain/Member.h"
 #include "models/domain/QueueRules.h"
 
 namespace ty {
@@ -33,6 +34,8 @@ struct QueueEntry {
     std::optional<Duration> timeLimit;
     std::optional<Time> startsAt;
 
+    /// Of another project's job only the size and the place are told.
+    bool isForeign() const { return id.isEmpty(); }
     /// "14:05", "Now" or "Unknown"
     QString startText(Time at) const;
 };
@@ -46,6 +49,7 @@ struct Booking {
     QList<int> gpus;
     Time from;
     std::optional<Time> to;
+    QString project;
 };
 
 struct Queue {
@@ -58,6 +62,8 @@ struct Queue {
     std::optional<Time> waitingSince; ///< Of the job that has waited longest.
     QList<QueueEntry> items;          ///< The first of `machine.waitingJobs`.
     QList<Booking> timeline;
+
+    void hideFrom(const Member& reader);
 };
 
 /// A task that holds part of a node.
@@ -78,6 +84,7 @@ struct NodeReport {
     Machine machine;
     QList<NodeTask> tasks;
 
+    void hideFrom(const Member& reader);
     const NodeTask* holderOf(int gpu) const;
     /// "In use", "Used outside", "Withdrawn" or "Free"
     static QString stateOf(const Gpu& gpu);

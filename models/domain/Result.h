@@ -21,12 +21,15 @@ enum class ErrorCode {
     Storage,
     Unreachable,
     Cancelled,
-    Forbidden
+    Forbidden,
+    TooManyTries,
+    Untrusted ///< The server's certificate.
 };
 constexpr auto enumKeys(ErrorCode)
 {
-    return std::array{"internal", "malformed", "invalid", "unauthorized", "not_found", "method_not_allowed",
-                      "conflict", "too_large", "storage", "unreachable",  "cancelled", "forbidden"};
+    return std::array{"internal",           "malformed", "invalid",        "unauthorized", "not_found",
+                      "method_not_allowed", "conflict",  "too_large",      "storage",      "unreachable",
+                      "cancelled",          "forbidden", "too_many_tries", "untrusted"};
 }
 
 /// A fault in one field of a document. `field` is a path such as `compute.gpus` or `data[1].path`.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/domain/Member.h"
 #include "models/domain/Resources.h"
 
 namespace ty {
@@ -11,6 +12,11 @@ struct ServerInfo {
     QString dataFolder;
     QString user;
     Machine machine;
+    Member member = Member::sole({}); ///< Who asks.
+    QString home;                     ///< Of their account.
+    QString uploads;                  ///< Where their code is uploaded to.
+
+    bool isTeam() const { return !member.isSole; }
 };
 
 /// The contents of `server.json`.
@@ -18,6 +24,7 @@ struct ServerAddress {
     QString url;
     QString token;
     qint64 pid = 0;
+    QString fingerprint; ///< Of a certificate that is trusted though no authority has signed it.
 };
 
 struct SnapshotInfo {

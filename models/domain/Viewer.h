@@ -42,6 +42,7 @@ struct Viewer {
     bool needsConsent = false; ///< It has failed only because it could not be kept from other accounts.
     QString url;
     Time expiresAt;
+    QString owner; ///< Who made it. It runs as their account, and nobody else is shown it.
 
     bool operator==(const Viewer&) const = default;
 };

@@ -57,6 +57,11 @@ template <class T>
 constexpr bool isList<QList<T>> = true;
 
 template <class T>
+constexpr bool isMap = false;
+template <class T>
+constexpr bool isMap<QMap<QString, T>> = true;
+
+template <class T>
 Json encode(const T& value)
 {
     if constexpr (std::is_arithmetic_v<T>) {
@@ -84,6 +89,11 @@ Json encode(const T& value)
         for (const auto& item : value)
             array.push_back(encode(item));
         return array;
+    } else if constexpr (isMap<T>) {
+        Json object = Json::object();
+        for (const auto& [key, item] : value.asKeyValueRange())
+            object[key.toStdString()] = encode(item);
+        return object;
     } else {
         Json object = Json::object();
         Members writer(object);
@@ -120,6 +130,10 @@ void decode(const Json& json, T& value)
         value.clear();
         for (const Json& item : json.get_ref<const Json::array_t&>())
             decode(item, value.emplace_back());
+    } else if constexpr (isMap<T>) {
+        value.clear();
+        for (const auto& item : json.items())
+            decode(item.value(), value[fromUtf8(item.key())]);
     } else {
         if (!json.is_object())
             throw std::invalid_argument("an object was expected");
@@ -152,7 +166,7 @@ Result<T> fromJson(const QByteArray& text)
 
 int httpStatus(ErrorCode code)
 {
-    constexpr std::array statuses{500, 400, 422, 401, 404, 405, 409, 413, 507, 503, 503, 403};
+    constexpr std::array statuses{500, 400, 422, 401, 404, 405, 409, 413, 507, 503, 503, 403, 429, 503};
     static_assert(statuses.size() == enumKeys(ErrorCode{}).size());
     return statuses.at(static_cast<size_t>(code));
 }
@@ -179,6 +193,12 @@ TY_WIRE_TYPE(Page<AuditEntry>);
 TY_WIRE_TYPE(QList<ApiToken>);
 TY_WIRE_TYPE(QList<AuditEntry>);
 TY_WIRE_TYPE(TokenRequest);
+TY_WIRE_TYPE(Member);
+TY_WIRE_TYPE(Page<Member>);
+TY_WIRE_TYPE(PasswordChange);
+TY_WIRE_TYPE(QList<Member>);
+TY_WIRE_TYPE(SignIn);
+TY_WIRE_TYPE(UploadState);
 
 TY_WIRE_TYPE(CleanUp);
 TY_WIRE_TYPE(DiskUse);

@@ -210,6 +210,7 @@ inline void members(Members& m, Job& v)
     TY_MEMBER(progress);
     TY_MEMBER(group);
     TY_MEMBER(groupName);
+    TY_MEMBER(account);
     TY_MEMBER(attempts);
     TY_MEMBER(spec);
     if (v.attempts.isEmpty())
@@ -278,16 +279,6 @@ inline void members(Members& m, MetricSeries& v)
     TY_MEMBER(points);
 }
 
-inline void members(Members& m, ServerInfo& v)
-{
-    TY_MEMBER(version);
-    TY_MEMBER(pid);
-    TY_MEMBER(url);
-    TY_MEMBER(dataFolder);
-    TY_MEMBER(user);
-    TY_MEMBER(machine);
-}
-
 inline void members(Members& m, FileEntry& v)
 {
     TY_MEMBER(path);
@@ -331,6 +322,7 @@ inline void members(Members& m, Viewer& v)
     TY_MEMBER(needsConsent);
     TY_MEMBER(url);
     TY_MEMBER(expiresAt);
+    TY_MEMBER(owner);
 }
 
 inline void members(Members& m, Cost& v)
@@ -418,12 +410,7 @@ inline void members(Members& m, LogMatches& v)
     TY_MEMBER(before);
     TY_MEMBER(lines);
 }
-inline void members(Members& m, ServerAddress& v)
-{
-    TY_MEMBER(url);
-    TY_MEMBER(token);
-    TY_MEMBER(pid);
-}
+
 inline void members(Members& m, SnapshotInfo& v)
 {
     TY_MEMBER(id);

@@ -109,8 +109,9 @@ void JobDraft::forget()
     m_earlierSnapshot.clear();
 }
 
-void JobDraft::startNew(const QString& project)
+void JobDraft::startNew(const QString& wanted)
 {
+    const QString project = wanted.isEmpty() ? m_server.member().usualProject() : wanted;
     forget();
     m_spec = {.project = project};
     replace(overlay(defaults(), {.project = project, .templateName = "custom"}));
@@ -250,7 +251,7 @@ JobSpec JobDraft::read(const QString& key, const Node& value)
     QList<FieldError> faults;
     readKeys(FieldReader(document, faults), jobFields(), part);
     setTypingErrors(key, faults);
-    return withAbsolutePaths(part, QDir::homePath());
+    return withAbsolutePaths(part, m_server.home(), m_server.home());
 }
 
 void JobDraft::suggestName(const QString& wanted)

@@ -15,8 +15,8 @@ public:
     /// With the template applied and the library's names resolved.
     const JobSpec& spec() const { return m_spec; }
 
-    /// An empty project is the default one.
-    void startNew(const QString& project);
+    /// An empty project is the member's usual one.
+    void startNew(const QString& wanted);
     /// Keeps the spec's name if it is free, and takes its code as that is now.
     void startFrom(JobSpec spec);
     /// The snapshot of the job that the draft was started from, if it had one.

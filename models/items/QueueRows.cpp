@@ -29,7 +29,7 @@ void QueueRows::setQueue(const Queue& queue)
         for (const QueueEntry& entry : queue.items) {
             if (entry.urgent != isUrgent)
                 continue;
-            keys << entry.id;
+            keys << (entry.isForeign() ? QString::number(entry.place) : entry.id);
             rows << QStringList{QString::number(entry.place),
                                 entry.name,
                                 entry.project,
@@ -39,6 +39,8 @@ void QueueRows::setQueue(const Queue& queue)
                                 formatMinutes(queue.at - entry.queuedAt),
                                 entry.reason.text,
                                 entry.startText(queue.at)};
+            if (entry.isForeign())
+                rows.last().resize(Needs + 1);
             m_entries << entry;
         }
     }
@@ -55,8 +57,9 @@ const QueueEntry* QueueRows::entryAt(int row) const
 
 int QueueRows::rowOf(const QString& id) const
 {
-    const auto found = std::ranges::find_if(
-        m_entries, [&id](const std::optional<QueueEntry>& entry) { return entry && entry->id == id; });
+    const auto found = std::ranges::find_if(m_entries, [&id](const std::optional<QueueEntry>& entry) {
+        return entry && !entry->isForeign() && entry->id == id;
+    });
     return found == m_entries.end() ? -1 : static_cast<int>(found - m_entries.begin());
 }
 

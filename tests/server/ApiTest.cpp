@@ -76,6 +76,10 @@ private slots:
                 const QString line =
                     operation.key.toUpper() + ' '
                     + QString(path.key).replace("{id}", id).replace("{name}", "a").replace("{index}", "0");
+                if (line == "POST /sign-in") {
+                    QCOMPARE(statusOf(call(yard, line, "{name: a, password: b}", "")), 409);
+                    continue;
+                }
                 for (const char* headers : {"", "Authorization: Bearer wrong\r\n", "Authorization: Bearer \r\n"})
                     QCOMPARE(statusOf(call(yard, line, {}, headers)), 401);
                 ++routes;

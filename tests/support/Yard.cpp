@@ -15,7 +15,8 @@ namespace {
 
 ServerLocator moveInto(const QString& home)
 {
-    for (const char* name : {"TRAINYARD_URL", "TRAINYARD_TOKEN", "VIRTUAL_ENV", "CONDA_PREFIX"})
+    for (const char* name : {"TRAINYARD_URL", "TRAINYARD_TOKEN", "TRAINYARD_FINGERPRINT", "DBUS_SESSION_BUS_ADDRESS",
+                             "XDG_CONFIG_HOME", "XDG_DATA_HOME", "VIRTUAL_ENV", "CONDA_PREFIX"})
         qunsetenv(name);
     qputenv("HOME", home.toUtf8());
     qputenv("XDG_RUNTIME_DIR", home.toUtf8()); // Keeps the tests away from the user's systemd.

@@ -1,1 +1,1 @@
-trainyard_tests(ui ty_ui)
+trainyard_tests(ui ty_testconsole)

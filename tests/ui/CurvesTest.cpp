@@ -1,4 +1,4 @@
-#include "tests/ui/Console.h"
+#include "tests/console/Console.h"
 #include "ui/curves/CurveChart.h"
 
 #include <QAbstractItemModelTester>

@@ -1,4 +1,4 @@
-#include "tests/ui/Console.h"
+#include "tests/console/Console.h"
 #include "ui/details/LogView.h"
 #include "ui/details/StatusTimeline.h"
 #include "ui/details/TimeChart.h"

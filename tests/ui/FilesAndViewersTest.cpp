@@ -1,5 +1,5 @@
+#include "tests/console/Console.h"
 #include "tests/support/Web.h"
-#include "tests/ui/Console.h"
 #include "ui/files/NetDiagram.h"
 
 #include <QClipboard>

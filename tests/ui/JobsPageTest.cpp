@@ -1,4 +1,4 @@
-#include "tests/ui/Console.h"
+#include "tests/console/Console.h"
 #include "ui/details/LogView.h"
 #include "ui/widgets/Notices.h"
 

@@ -1,4 +1,4 @@
-#include "tests/ui/Console.h"
+#include "tests/console/Console.h"
 #include "ui/queue/GpuTimeline.h"
 #include "ui/queue/QueueTable.h"
 

@@ -1,8 +1,8 @@
 #include "models/domain/JobFields.h"
 #include "models/domain/Sweep.h"
+#include "tests/console/Console.h"
 #include "tests/support/Receiver.h"
 #include "tests/support/Testing.h"
-#include "tests/ui/Console.h"
 #include "ui/terminal/TerminalView.h"
 #include "ui/widgets/Disclosure.h"
 

@@ -1,6 +1,6 @@
 #include "models/domain/Wire.h"
+#include "tests/console/Console.h"
 #include "tests/support/Service.h"
-#include "tests/ui/Console.h"
 
 #include <QCheckBox>
 #include <QComboBox>

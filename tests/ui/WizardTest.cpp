@@ -1,5 +1,5 @@
 #include "models/domain/Wire.h"
-#include "tests/ui/Console.h"
+#include "tests/console/Console.h"
 
 #include <QClipboard>
 #include <QComboBox>

@@ -2,6 +2,7 @@
 
 #include "models/domain/Text.h"
 #include "ui/access/AuditTab.h"
+#include "ui/access/MembersTab.h"
 #include "ui/access/TokensTab.h"
 #include "ui/widgets/TabbedPage.h"
 
@@ -9,8 +10,18 @@ namespace ty::ui {
 
 QWidget* makeAccessPage(LiveServer& server)
 {
-    return new TabbedPage(Tr::tr("Access"),
-                          {{Tr::tr("API tokens"), new TokensTab(server)}, {Tr::tr("Audit log"), new AuditTab(server)}});
+    auto* members = new MembersTab(server);
+    auto* audit = new AuditTab(server);
+    auto* page = new TabbedPage(
+        Tr::tr("Access"),
+        {{Tr::tr("Members"), members}, {Tr::tr("API tokens"), new TokensTab(server)}, {Tr::tr("Audit log"), audit}});
+    const auto follow = [=, &server] {
+        page->setOffered(members, server.info().isTeam() && server.member().isAdmin());
+        page->setOffered(audit, server.member().isAdmin());
+    };
+    QObject::connect(&server, &LiveServer::rightsChanged, page, follow);
+    follow();
+    return page;
 }
 
 } // namespace ty::ui

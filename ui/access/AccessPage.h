@@ -6,7 +6,7 @@
 
 namespace ty::ui {
 
-/// The API tokens and the audit log.
+/// The members, the API tokens and the audit log.
 QWidget* makeAccessPage(LiveServer& server);
 
 } // namespace ty::ui

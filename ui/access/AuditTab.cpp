@@ -60,9 +60,9 @@ void AuditTab::showEntries()
     }
     m_rows->setRows(keys, rows);
     if (m_page.items.isEmpty())
-        setEmptyText(
-            "shield", tr("Nothing has been logged"),
-            tr("Stops, deletes, changes to the queue and its rules, and tokens are listed here, with who did it."));
+        setEmptyText("shield", tr("Nothing has been logged"),
+                     tr("Sign-ins, changes to members, stops, deletes, changes to the queue and its rules, and tokens "
+                        "are listed here, with who did it."));
     else
         setEmptyText("search", tr("No entry on this page matches"), {});
 }

@@ -1,6 +1,7 @@
 #include "ui/access/TokensTab.h"
 
 #include "models/domain/Text.h"
+#include "ui/access/SecretDialog.h"
 #include "ui/forms/FormDialog.h"
 #include "ui/theme/Icons.h"
 #include "ui/widgets/Controls.h"
@@ -68,28 +69,12 @@ void TokensTab::create()
         const auto take = [this, done](const Result<ApiToken>& token) {
             done(token ? Result<>() : token.error());
             if (token)
-                reveal(*token);
+                revealSecret(this, tr("The token %1").arg(inQuotes(token->name)), token->secret,
+                             tr("Whoever has it can run jobs as you."));
+            reload();
         };
         const Result<TokenRequest> request = readTokenRequest(values);
         request ? server().api().createToken(*request).then(owner, take) : take(request.error());
-    });
-}
-
-void TokensTab::reveal(const ApiToken& token)
-{
-    auto* secret = new TextBlock(token.secret, Type::Code);
-    secret->setAccessibleName(tr("Secret"));
-    QPushButton* copy = makeButton(tr("Copy and close"), ButtonKind::Primary, "copy");
-    QDialog* dialog =
-        openDialog(this, tr("The token %1").arg(inQuotes(token.name)),
-                   column({panel(padded(column({secret}), space::s), "well"),
-                           makeParagraph(tr("It is shown only this once. Whoever has it can run jobs as you."))}),
-                   {copy});
-    dialog->findChild<QPushButton*>("cancel")->setText(tr("Close"));
-    copy->setFocus();
-    connect(copy, &QPushButton::clicked, dialog, [dialog, token] {
-        QApplication::clipboard()->setText(token.secret);
-        dialog->accept();
     });
 }
 
@@ -98,7 +83,8 @@ void TokensTab::revoke()
     const QString name = selected().name;
     confirm(this, tr("Revoke the token %1?").arg(inQuotes(name)),
             column({makeParagraph(tr("Whatever uses it is cut off at once. The jobs that it has submitted go on."))}),
-            tr("Revoke"), [this, name] { perform(server().api().revokeToken(name)); });
+            tr("Revoke"),
+            [this, name, member = selected().member] { perform(server().api().revokeToken(name, member)); });
 }
 
 } // namespace ty::ui

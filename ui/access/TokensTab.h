@@ -19,7 +19,7 @@ private:
     /// Without a name if there is none.
     ApiToken selected() const { return m_tokens.value(m_table->selectionModel()->selectedRows().value(0).row()); }
     void create();
-    void reveal(const ApiToken& token);
+
     void revoke();
 
     QList<ApiToken> m_tokens;

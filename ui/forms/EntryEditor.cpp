@@ -32,15 +32,17 @@ QWidget* keyFileButton(QLineEdit* edit)
     return button;
 }
 
-EntryEditor lineEditor(const FormEntry& entry, const Edited& edited)
+EntryEditor lineEditor(const FormEntry& entry, const FormContext& context, const Edited& edited)
 {
     using Editor = FormEntry::Editor;
     const bool isSecret = entry.editor == Editor::Secret || entry.editor == Editor::KeyFile;
     QLineEdit* edit = makeLineEdit(entry.hint, entry.editor == Editor::Line || isSecret ? Type::Body : Type::Code);
     edit->setEchoMode(isSecret ? QLineEdit::Password : QLineEdit::Normal);
-    QWidget* beside = entry.editor == Editor::Folder ? browseButton(edit, PathKind::Folder, Tr::tr("Choose a folder"))
+    const auto disk = [whose = Disk{context.server, entry.key != "code"}] { return whose; };
+    QWidget* beside = entry.editor == Editor::Folder
+                          ? browseButton(edit, disk, PathKind::Folder, Tr::tr("Choose a folder"))
                       : entry.editor == Editor::FolderOrFile
-                          ? browseButton(edit, PathKind::FolderOrFile, Tr::tr("Choose a folder or a file"))
+                          ? browseButton(edit, disk, PathKind::FolderOrFile, Tr::tr("Choose a folder or a file"))
                       : entry.editor == Editor::KeyFile ? keyFileButton(edit)
                                                         : nullptr;
     QObject::connect(edit, &QLineEdit::textEdited, edit, edited);
@@ -92,7 +94,7 @@ EntryEditor EntryEditor::make(const FormEntry& entry, const FormContext& context
     case FormEntry::Editor::Item:
         return itemEditor(entry, context, edited);
     default:
-        return lineEditor(entry, edited);
+        return lineEditor(entry, context, edited);
     }
 }
 

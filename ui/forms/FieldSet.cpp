@@ -68,6 +68,8 @@ void FieldSet::setValues(const Node& map)
 
 bool FieldSet::applies(const FormEntry& entry) const
 {
+    if (entry.isForTeams && !(m_context.server && m_context.server->info().isTeam()))
+        return false;
     return entry.when.first.isEmpty() || entry.when.second.contains(m_values.value(entry.when.first).text);
 }
 
@@ -83,7 +85,8 @@ Node FieldSet::values() const
 
 QWidget* FieldSet::firstEditor() const
 {
-    return std::ranges::find_if(m_fields, [this](const Field& field) { return applies(field.entry); })
+    return std::ranges::find_if(m_fields,
+                                [this](const Field& field) { return applies(field.entry) && !field.entry.isFixed; })
         ->editor.field->editor();
 }
 

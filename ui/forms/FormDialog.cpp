@@ -7,15 +7,22 @@
 
 namespace ty::ui {
 
-void openFormDialog(QWidget* parent, const QString& title, FieldSet* fields, const FormSaver& save)
+void openFormDialog(QWidget* parent, const QString& title, FieldSet* fields, const FormSaver& save, const QString& verb)
 {
     QLabel* fault = makeParagraph({}, Type::Body, Ink::Danger);
     fault->hide();
-    QPushButton* button = makeButton(Tr::tr("Save"), ButtonKind::Primary);
-    QDialog* dialog = openDialog(parent, title, column({fields, fault}), {button});
+    QPushButton* button = makeButton(verb.isEmpty() ? Tr::tr("Save") : verb, ButtonKind::Primary);
+    constexpr int highest = 440;
+    QWidget* form = fields;
+    if (fields->sizeHint().height() > highest) {
+        form = scrolling(padded(column({fields}), {0, 0, space::s, 0}));
+        form->setFixedHeight(highest);
+    }
+    QDialog* dialog = openDialog(parent, title, column({form, fault}), {button});
     fields->firstEditor()->setFocus();
 
     const auto settle = [=](const Result<>& saved) {
+        button->setEnabled(true);
         if (saved) {
             dialog->accept();
             return;
@@ -29,7 +36,10 @@ void openFormDialog(QWidget* parent, const QString& title, FieldSet* fields, con
         if (QWidget* faulty = fields->firstFaulty())
             faulty->setFocus();
     };
-    QObject::connect(button, &QPushButton::clicked, dialog, [=] { save(fields->values(), dialog, settle); });
+    QObject::connect(button, &QPushButton::clicked, dialog, [=] {
+        button->setEnabled(false);
+        save(fields->values(), dialog, settle);
+    });
 }
 
 } // namespace ty::ui

@@ -8,7 +8,9 @@ namespace ty::ui {
 using FormSaver =
     std::function<void(const Node& values, QObject* owner, const std::function<void(const Result<>&)>& done)>;
 
-/// A small form with Save. It stays open, with each error at its field, until the values have been saved.
-void openFormDialog(QWidget* parent, const QString& title, FieldSet* fields, const FormSaver& save);
+/// A small form with Save. It stays open, with each error at its field, until the values have been saved. The saver's
+/// owner is the dialog.
+void openFormDialog(QWidget* parent, const QString& title, FieldSet* fields, const FormSaver& save,
+                    const QString& verb = {});
 
 } // namespace ty::ui

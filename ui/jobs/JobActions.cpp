@@ -47,6 +47,7 @@ JobActions::JobActions(LiveServer& server, QWidget* page)
           add(tr("Save as template…"), "template", Qt::CTRL | Qt::SHIFT | Qt::Key_S, &JobActions::keepAsTemplate))
 {
     setSelection({});
+    connect(&server, &LiveServer::rightsChanged, this, [this] { setSelection(m_selection, m_sweeps); });
 }
 
 QAction* JobActions::add(const QString& text, const QString& iconName, const QKeySequence& keys,
@@ -74,12 +75,14 @@ void JobActions::setSelection(const QList<JobSummary>& jobs, const QStringList& 
     offer(m_connect, tr("Open a shell in its folder and environment"),
           unlessOne ? unlessOne : whyNotAny(JobAction::Connect));
     offer(m_browse, tr("Open it in the browser"), unlessOne ? unlessOne : whyNotAny(JobAction::Connect));
-    offer(m_visualize, tr("Open TensorBoard or another viewer"), std::nullopt);
+    offer(m_visualize, tr("Open TensorBoard or another viewer"), m_server.member().whyNotWork());
     offer(m_compare, tr("Lay their curves over each other, beside what differs"),
           jobs.size() < 2 ? std::optional(tr("Select several trainings, or a sweep.")) : std::nullopt);
-    offer(m_copy, tr("Start a new training from this one"), isOneSweep() ? std::nullopt : unlessOne);
+    offer(m_copy, tr("Start a new training from this one"),
+          isOneSweep() || !unlessOne ? m_server.member().whyNotWork() : unlessOne);
     offer(m_export, tr("Write it as YAML or JSON, without its secrets"), unlessOne);
-    offer(m_asTemplate, tr("Put it in the library, to start others from"), unlessOne);
+    offer(m_asTemplate, tr("Put it in the library, to start others from"),
+          unlessOne ? unlessOne : m_server.member().whyNotWork());
     offer(m_delete, tr("Remove it with its logs and outputs"), whyNotAny(JobAction::Delete));
 }
 
@@ -97,16 +100,16 @@ void JobActions::offer(QAction* action, const QString& purpose, std::optional<QS
 QList<JobSummary> JobActions::targets(JobAction action) const
 {
     QList<JobSummary> jobs = m_selection;
-    jobs.removeIf([action](const JobSummary& job) { return job.whyNot(action).has_value(); });
+    jobs.removeIf([this, action](const JobSummary& job) { return m_server.member().whyNot(action, job).has_value(); });
     std::ranges::sort(jobs, {}, &JobSummary::createdAt);
     return jobs;
 }
 
 std::optional<QString> JobActions::whyNotAny(JobAction action) const
 {
-    const bool applies =
-        std::ranges::any_of(m_selection, [action](const JobSummary& job) { return !job.whyNot(action); });
-    return applies ? std::nullopt : whyNot(action, m_selection.value(0).status);
+    const bool applies = std::ranges::any_of(
+        m_selection, [this, action](const JobSummary& job) { return !m_server.member().whyNot(action, job); });
+    return applies ? std::nullopt : m_server.member().whyNot(action, m_selection.value(0));
 }
 
 template <class T>

@@ -45,7 +45,7 @@ FormContext ItemDialog::contextFor(LiveServer& server, const std::function<QStri
     return {&server, project,
             [&server, project](QWidget* parent, LibraryKind kind, const Node& seed, const Saved& saved) {
                 Node document = seed.isNull() ? Node::map() : seed;
-                if (isScoped(kind) && project() != defaultProject)
+                if (isScoped(kind) && (project() != defaultProject || !server.member().isAdmin()))
                     document.addText("project", project());
                 create(parent, server, kind, document, saved, project());
             }};

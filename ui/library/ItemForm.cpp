@@ -12,7 +12,7 @@
 namespace ty::ui {
 
 ItemForm::ItemForm(LibraryKind kind, const QList<FormEntry>& entries, const FormContext& context)
-    : m_kind(kind), m_fields(new FieldSet(entries, context))
+    : m_kind(kind), m_serversHome(context.server->home()), m_fields(new FieldSet(entries, context))
 {
     QBoxLayout* layout = column({m_fields});
     setLayout(layout);
@@ -130,7 +130,8 @@ Result<LibraryItem> ItemForm::item() const
     }
     Result<LibraryItem> item = readLibraryItem(flat, m_kind);
     if (item)
-        item->spec = withAbsolutePaths(item->spec, QDir::homePath());
+        item->spec =
+            withAbsolutePaths(item->spec, item->spec.code.isEmpty() ? m_serversHome : QDir::homePath(), m_serversHome);
     return item;
 }
 

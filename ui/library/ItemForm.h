@@ -26,6 +26,7 @@ private:
     void followUrl(const QString& key);
 
     LibraryKind m_kind;
+    QString m_serversHome;
     FieldSet* m_fields;
     // Only a template has these.
     QList<std::pair<QString, FieldRows*>> m_lists;

@@ -42,7 +42,8 @@ LibraryPage::LibraryPage(LiveServer& server, LibraryKind kind)
       m_duplicate(addVerb(tr("Duplicate"), "copy", Qt::CTRL | Qt::Key_D, &LibraryPage::duplicate)),
       m_delete(addVerb(tr("Delete"), "trash", Qt::Key_Delete, &LibraryPage::remove)),
       m_special(kind == LibraryKind::Environment
-                    ? addVerb(tr("Find on this computer"), "search", Qt::Key_F5, &LibraryPage::discover)
+                    ? addVerb(server.isRemote() ? tr("Find on the server") : tr("Find on this computer"), "search",
+                              Qt::Key_F5, &LibraryPage::discover)
                 : kind == LibraryKind::Template
                     ? addVerb(tr("Train with it"), "play", Qt::CTRL | Qt::Key_R, &LibraryPage::train)
                     : nullptr),
@@ -83,6 +84,7 @@ LibraryPage::LibraryPage(LiveServer& server, LibraryKind kind)
     connect(&server, &LiveServer::libraryChanged, this, &LibraryPage::refresh);
     connect(&server, &LiveServer::machineChanged, this, &LibraryPage::refresh);
     connect(&server, &LiveServer::stateChanged, this, &LibraryPage::refresh);
+    connect(&server, &LiveServer::rightsChanged, this, &LibraryPage::refresh);
     connect(m_search, &QLineEdit::textChanged, this, &LibraryPage::refresh);
     new QShortcut(QKeySequence::Find, this, m_gallery, &CardGallery::focusSearch);
 }
@@ -190,11 +192,15 @@ void LibraryPage::offerVerbs()
     };
     const QString ifCluster = m_kind == LibraryKind::Cluster ? tr("This computer is the only cluster.") : QString();
     const QString ifNone = m_selected.name.isEmpty() ? tr("Select one first.") : QString();
-    const QString ifFixed =
-        m_selected.builtIn ? tr("It comes with Trainyard. Duplicate it, and change the copy.") : ifNone;
-    offer(m_new, ifCluster);
+    const Member& member = m_server.member();
+    const QString ifFixed = m_selected.builtIn ? tr("It comes with Trainyard. Duplicate it, and change the copy.")
+                            : ifNone.isEmpty() ? member.whyNotChange(m_selected).value_or(QString())
+                                               : ifNone;
+    const QString ifNoNew =
+        member.whyNotChange({.kind = m_kind, .project = projectForNew(), .owner = member.name}).value_or(ifCluster);
+    offer(m_new, ifNoNew);
     offer(m_edit, ifFixed);
-    offer(m_duplicate, ifCluster + ifNone);
+    offer(m_duplicate, ifNoNew.isEmpty() ? ifNone : ifNoNew);
     const bool isNeeded = !m_server.library().dependentsOf(m_selected).isEmpty();
     offer(m_delete, isNeeded && ifCluster.isEmpty() ? tr("The items under “Used by” need it.") : ifCluster + ifFixed);
     if (m_special)
@@ -202,10 +208,16 @@ void LibraryPage::offerVerbs()
     m_tester->button()->setEnabled(m_server.isLive() && ifNone.isEmpty());
 }
 
+QString LibraryPage::projectForNew() const
+{
+    const Member& member = m_server.member();
+    return !isScoped(m_kind) ? QString() : m_project.isEmpty() && !member.isAdmin() ? member.usualProject() : m_project;
+}
+
 void LibraryPage::create()
 {
     Node seed = Node::map();
-    seed.addText("project", isScoped(m_kind) ? m_project : QString());
+    seed.addText("project", projectForNew());
     ItemDialog::create(this, m_server, m_kind, seed,
                        [this](const LibraryItem& item) { emit itemRequested(item.key()); });
 }
@@ -217,7 +229,7 @@ void LibraryPage::edit()
 
 void LibraryPage::duplicate()
 {
-    const QString project = isScoped(m_kind) && m_selected.project.isEmpty() ? m_project : m_selected.project;
+    const QString project = m_selected.project.isEmpty() ? projectForNew() : m_selected.project;
     m_server.api().duplicateItem(m_selected.key(), {}, project).then(this, [this](const Result<LibraryItem>& copy) {
         if (!copy) {
             m_notice->announce(messagesOrText(copy.error()));

@@ -37,6 +37,8 @@ private:
     void refresh();
     void showDetails();
     void offerVerbs();
+    /// Only admins make what all projects share.
+    QString projectForNew() const;
 
     void create();
     void edit();

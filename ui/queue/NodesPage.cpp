@@ -52,7 +52,7 @@ NodesPage::NodesPage(LiveServer& server)
     connect(m_withdraw, &QAction::triggered, this, [this] { toggle(GpuMode::Withdrawn); });
     connect(m_share, &QAction::triggered, this, [this] { toggle(GpuMode::Shared); });
     const auto open = [this](const QModelIndex& index) {
-        if (const std::optional<NodeTask> task = m_shown.value(index.row()).task)
+        if (const std::optional<NodeTask> task = m_shown.value(index.row()).task; task && !task->id.isEmpty())
             emit jobRequested(task->id);
     };
     connect(m_table, &RowTable::opened, this, open);
@@ -107,8 +107,8 @@ void NodesPage::showNodes(const QList<NodeReport>& nodes)
     for (const NodeTask& task : node.tasks) {
         if (!task.gpus.isEmpty() || task.resources.milliCpus == 0)
             continue;
-        const bool isOneOfMany = std::ranges::count(node.tasks, task.id, &NodeTask::id) > 1;
-        keys << task.id + task.task;
+        const bool isOneOfMany = !task.id.isEmpty() && std::ranges::count(node.tasks, task.id, &NodeTask::id) > 1;
+        keys << (task.id.isEmpty() ? '#' + QString::number(keys.size()) : task.id + task.task);
         rows << QStringList{tr("No GPU"), describeResources(task.resources), label(task.status),
                             isOneOfMany ? task.name + " · " + task.task : task.name}
                     + holderCells(&task);
@@ -123,7 +123,7 @@ CellLook NodesPage::nodeLook(const QModelIndex& index) const
     if (index.column() == State && (shown.gpu || shown.task))
         return {.pill = shown.gpu ? pillOfGpu(*shown.gpu) : Pill::of(shown.task.value_or(NodeTask{}).status)};
     if (index.column() == User)
-        return {.ink = shown.task ? Ink::Text : Ink::Muted, .isLink = shown.task.has_value()};
+        return shown.task && !shown.task->id.isEmpty() ? CellLook{.isLink = true} : CellLook{Ink::Muted};
     return {.ink = index.column() == Since || (index.column() == Place && !shown.gpu) ? Ink::Muted : Ink::Text,
             .isStrong = index.column() == Place && shown.gpu};
 }
@@ -134,15 +134,15 @@ void NodesPage::offerActions()
     const GpuMode mode = gpu.value_or(Gpu{}).mode;
     const std::optional<QString> unchosen = gpu ? std::nullopt : std::optional(tr("Select a GPU first."));
     m_withdraw->setText(mode == GpuMode::Withdrawn ? tr("Return to service") : tr("Withdraw"));
-    offer(m_withdraw,
-          mode == GpuMode::Withdrawn ? tr("Hand it out again")
-                                     : tr("Hand it to no new training. One that has it goes on"),
-          unchosen);
+    offerToAdmins(m_withdraw,
+                  mode == GpuMode::Withdrawn ? tr("Hand it out again")
+                                             : tr("Hand it to no new training. One that has it goes on"),
+                  unchosen);
     m_share->setText(mode == GpuMode::Shared ? tr("Wait for outside use") : tr("Hand out anyway"));
-    offer(m_share,
-          mode == GpuMode::Shared ? tr("Hold it back while a process outside Trainyard uses it")
-                                  : tr("Also while a process outside Trainyard uses it"),
-          mode == GpuMode::Withdrawn ? tr("It is withdrawn.") : unchosen);
+    offerToAdmins(m_share,
+                  mode == GpuMode::Shared ? tr("Hold it back while a process outside Trainyard uses it")
+                                          : tr("Also while a process outside Trainyard uses it"),
+                  mode == GpuMode::Withdrawn ? tr("It is withdrawn.") : unchosen);
 }
 
 void NodesPage::toggle(GpuMode mode)

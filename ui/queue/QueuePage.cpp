@@ -36,7 +36,7 @@ QueuePage::QueuePage(LiveServer& server)
     connect(m_paused, &Banner::actionClicked, m_pause, &QAction::trigger);
     connect(m_table, &QueueTable::dropped, this, &QueuePage::drop);
     connect(m_table, &RowTable::opened, this, [this](const QModelIndex& index) {
-        if (const QueueEntry* entry = m_rows->entryAt(index.row()))
+        if (const QueueEntry* entry = m_rows->entryAt(index.row()); entry && !entry->isForeign())
             emit jobRequested(entry->id);
     });
     connect(m_timeline, &GpuTimeline::jobClicked, this, [this](const QString& id) {
@@ -50,15 +50,14 @@ QueuePage::QueuePage(LiveServer& server)
 
 QLayout* QueuePage::makeTools()
 {
-    auto* hint = new ElidedLabel(Type::Caption, Ink::Muted);
-    hint->setText(tr("Jobs start in this order. Drag a row, or press Alt+↑ and Alt+↓."));
+    m_hint = new ElidedLabel(Type::Caption, Ink::Muted);
     m_urgency->setShortcut(Qt::CTRL | Qt::Key_U);
     connect(m_urgency, &QAction::triggered, this, [this] {
         m_table->followSelection();
         if (const QueueEntry* entry = m_table->selected())
             perform(server().api().setUrgent(entry->id, !entry->urgent));
     });
-    QBoxLayout* tools = row({{hint, 1}, makeButton(m_urgency), gap(space::xs)}, 6);
+    QBoxLayout* tools = row({{m_hint, 1}, makeButton(m_urgency), gap(space::xs)}, 6);
     for (const auto& [step, text, key] : {std::tuple(QueueStep::Top, tr("Move to top"), Qt::Key_Home),
                                           {QueueStep::Up, tr("Move up"), Qt::Key_Up},
                                           {QueueStep::Down, tr("Move down"), Qt::Key_Down},
@@ -125,6 +124,10 @@ void QueuePage::offerActions()
     const QueueEntry* entry = m_table->selected();
     const std::optional<QString> unchosen =
         entry ? std::nullopt : std::optional(tr("Select a waiting training first."));
+    const bool isAdmin = server().member().isAdmin();
+    m_table->setMovable(isAdmin);
+    m_hint->setText(isAdmin ? tr("Jobs start in this order. Drag a row, or press Alt+↑ and Alt+↓.")
+                            : tr("Jobs start in this order. Admins can change it."));
     const bool isUrgent = entry && entry->urgent;
     const int first = isUrgent ? 1 : m_queue.urgentJobs + 1;
     const int last = isUrgent ? m_queue.urgentJobs : m_queue.machine.waitingJobs;
@@ -132,19 +135,20 @@ void QueuePage::offerActions()
     for (const auto& [step, action] : m_moves.asKeyValueRange()) {
         const bool goesUp = step <= QueueStep::Up;
         const bool isThere = entry && entry->place == (goesUp ? first : last);
-        offer(action, tr("Among %1").arg(part),
-              isThere ? (goesUp ? tr("It is the first of %1.") : tr("It is the last of %1.")).arg(part) : unchosen);
+        offerToAdmins(action, tr("Among %1").arg(part),
+                      isThere ? (goesUp ? tr("It is the first of %1.") : tr("It is the last of %1.")).arg(part)
+                              : unchosen);
     }
     m_urgency->setText(isUrgent ? tr("Make normal") : tr("Make urgent"));
-    offer(m_urgency,
-          isUrgent ? tr("It becomes the first of the normal trainings")
-                   : tr("It becomes the last of the urgent trainings"),
-          unchosen);
+    offerToAdmins(m_urgency,
+                  isUrgent ? tr("It becomes the first of the normal trainings")
+                           : tr("It becomes the last of the urgent trainings"),
+                  unchosen);
     m_pause->setText(m_queue.paused ? tr("Resume queue") : tr("Pause queue"));
     m_pause->setIcon(icon(m_queue.paused ? "play" : "pause", Ink::Muted));
-    offer(m_pause, m_queue.paused ? tr("Start trainings again") : tr("Start no training. Running ones go on"),
-          std::nullopt);
-    offer(m_policy, tr("Preemption and time limits"), std::nullopt);
+    offerToAdmins(m_pause, m_queue.paused ? tr("Start trainings again") : tr("Start no training. Running ones go on"),
+                  std::nullopt);
+    offerToAdmins(m_policy, tr("Preemption and time limits"), std::nullopt);
     m_timeline->setHighlighted(entry ? entry->id : QString());
 }
 

@@ -43,6 +43,7 @@ private:
     QAction* m_pause;
     QAction* m_policy;
     QAction* m_urgency;
+    QLabel* m_hint = nullptr;
     QMap<QueueStep, QAction*> m_moves;
 };
 

@@ -74,6 +74,8 @@ CellLook QueueTable::queueLook(const QModelIndex& index) const
     const QueueEntry* entry = m_rows.entryAt(index.row());
     if (!entry)
         return {.ink = index.row() == 0 && m_rows.entryAt(1) ? Ink::Danger : Ink::Muted, .isStrong = true};
+    if (entry->isForeign())
+        return {Ink::Muted};
     const bool isQuiet = (!m_project.isEmpty() && entry->project != m_project) || index.column() == QueueRows::Place
                          || (index.column() == QueueRows::Start && !entry->startsAt);
     const bool isHeld = entry->reason.code == ReasonCode::Quota || entry->reason.code == ReasonCode::GpuWithdrawn;
@@ -104,7 +106,7 @@ void QueueTable::mousePressEvent(QMouseEvent* event)
     const QueueEntry* entry = m_rows.entryAt(rowAt(event->pos().y()));
     if (!entry)
         return;
-    m_dragged = event->button() == Qt::LeftButton ? entry->id : QString();
+    m_dragged = event->button() == Qt::LeftButton && m_isMovable ? entry->id : QString();
     m_pressedAt = event->pos();
     RowTable::mousePressEvent(event);
 }

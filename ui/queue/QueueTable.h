@@ -20,6 +20,7 @@ public:
     void followSelection() { m_follows = true; }
     /// The jobs of other projects are dimmed. They are not hidden, since the order is one.
     void setProject(const QString& project);
+    void setMovable(bool isMovable) { m_isMovable = isMovable; }
 
 signals:
     /// Above the row `gap`.
@@ -41,6 +42,7 @@ private:
 
     QueueRows& m_rows;
     QString m_project;
+    bool m_isMovable = true;
     QString m_dragged;
     QPoint m_pressedAt;
     std::optional<int> m_gap;

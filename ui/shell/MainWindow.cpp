@@ -32,7 +32,7 @@ MainWindow::MainWindow(LiveServer& server, QSettings& settings, bool systemIsDar
       m_newTraining(new QAction(icon("plus", Ink::OnAccent), tr("New training"), this))
 {
     applyAppearance();
-    setWindowTitle("Trainyard");
+    setWindowTitle(server.isRemote() ? tr("%1 – Trainyard").arg(server.placeName()) : "Trainyard");
     setWindowIcon(QIcon(":/icons/trainyard.svg"));
     m_newTraining->setShortcut(QKeySequence::New);
     m_showJobs->setShortcut(Qt::CTRL | Qt::Key_L);
@@ -41,14 +41,16 @@ MainWindow::MainWindow(LiveServer& server, QSettings& settings, bool systemIsDar
     setAcceptDrops(true);
 
     m_connection = new Banner(tr("Connect now"));
+    m_signIn = new Banner(tr("Sign in"));
     m_switcher =
         new ItemPicker({.label = tr("Project to show"), .hint = tr("All projects"), .items = LibraryKind::Project},
                        ItemDialog::contextFor(server, [] { return QString(); }));
     auto* sidebar = new Sidebar(server, m_switcher, addPages(), makeMenu());
-    setCentralWidget(panel(
-        row({sidebar,
-             {padded(column({m_connection, {m_pages, 1}}, space::m), {space::xl, space::l, space::xl, space::l}), 1}},
-            0)));
+    setCentralWidget(panel(row(
+        {sidebar,
+         {padded(column({m_connection, m_signIn, {m_pages, 1}}, space::m), {space::xl, space::l, space::xl, space::l}),
+          1}},
+        0)));
     connectPages();
     followServer();
     setProject(settings.value("window/project").toString());
@@ -185,6 +187,8 @@ void MainWindow::followServer()
         if (!m_switcher->name().isEmpty() && !m_server.library().find(LibraryKind::Project, m_switcher->name()))
             setProject({});
     });
+    connect(&m_server, &LiveServer::rightsChanged, this, &MainWindow::showConnection);
+    connect(m_signIn, &Banner::actionClicked, this, &MainWindow::signInRequested);
     connect(m_connection, &Banner::actionClicked, &m_server, &LiveServer::connectNow);
     connect(new EndNotices(m_server, this), &EndNotices::ended, this,
             [this](const QString& id, const QString& title, const QString& detail) {
@@ -203,6 +207,19 @@ void MainWindow::followServer()
 QMenu* MainWindow::makeMenu()
 {
     auto* menu = new QMenu(this);
+    connect(menu, &QMenu::aboutToShow, this, [this, menu] {
+        qDeleteAll(menu->findChildren<QActionGroup*>());
+        menu->clear();
+        emit menuOpening(menu);
+        fillMenu(menu);
+    });
+    addAction(tr("Quit (trainings go on)"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close)->setObjectName("quit");
+    return menu;
+}
+
+void MainWindow::fillMenu(QMenu* menu)
+{
+    menu->addSeparator();
     auto* appearances = new QActionGroup(menu);
     for (const auto& [key, text] :
          {std::pair("system", tr("Follow the system")), {"light", tr("Light")}, {"dark", tr("Dark")}}) {
@@ -221,8 +238,7 @@ QMenu* MainWindow::makeMenu()
     if (const ServerLocator& locator = m_server.api().locator(); locator.isPersonal())
         menu->addAction(tr("Open the data folder"), this,
                         [folder = locator.data.path] { QDesktopServices::openUrl(QUrl::fromLocalFile(folder)); });
-    addAction(menu->addAction(tr("Quit (trainings go on)"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close));
-    return menu;
+    menu->addAction(findChild<QAction*>("quit", Qt::FindDirectChildrenOnly));
 }
 
 void MainWindow::setSystemDark(bool dark)
@@ -241,13 +257,15 @@ void MainWindow::showConnection()
 {
     // The wizard needs the library, which stays once it has come.
     const bool hasLibrary = !m_server.library().items.isEmpty();
+    const std::optional<QString> why = hasLibrary ? m_server.member().whyNotWork() : tr("The server is not connected.");
     for (QAction* action : {m_newTraining, m_showWizard}) {
-        action->setEnabled(hasLibrary);
-        action->setToolTip(hasLibrary ? m_newTraining->shortcut().toString(QKeySequence::NativeText)
-                                      : tr("The server is not connected."));
+        action->setEnabled(!why);
+        action->setToolTip(why.value_or(m_newTraining->shortcut().toString(QKeySequence::NativeText)));
     }
     const QString shown =
         hasLibrary ? ' ' + tr("Running trainings go on, and this shows what was last known.") : QString();
+    m_server.state() == LiveServer::State::SignedOut ? m_signIn->announce(m_server.problem() + shown, Ink::Warning)
+                                                     : m_signIn->hide();
     if (m_server.state() == LiveServer::State::Lost)
         m_connection->announce(m_server.problem() + shown + ' ' + tr("Reconnecting…"), Ink::Warning);
     else if (m_server.state() == LiveServer::State::Stopped)
@@ -278,6 +296,12 @@ void MainWindow::dropEvent(QDropEvent* event)
     event->accept();
     m_newTraining->trigger();
     m_wizard->openJobFile(event->mimeData()->urls().value(0).toLocalFile());
+}
+
+void MainWindow::hideEvent(QHideEvent* event)
+{
+    if (!event->spontaneous())
+        emit hidden();
 }
 
 void MainWindow::closeEvent(QCloseEvent* event)

@@ -24,6 +24,7 @@ class MainWindow : public QMainWindow {
 public:
     MainWindow(LiveServer& server, QSettings& settings, bool systemIsDark = false);
 
+    LiveServer& server() const { return m_server; }
     /// Takes effect while the appearance follows the system.
     void setSystemDark(bool dark);
     /// A job's or a sweep's.
@@ -32,9 +33,14 @@ public:
 signals:
     /// For the desktop to show, unless the user has switched that off.
     void jobEnded(const QString& id, const QString& title, const QString& detail);
+    /// The connection's menu is empty at this moment, and the window's own entries follow.
+    void menuOpening(QMenu* menu);
+    void signInRequested();
+    void hidden();
 
 protected:
     void closeEvent(QCloseEvent* event) override;
+    void hideEvent(QHideEvent* event) override;
     void dragEnterEvent(QDragEnterEvent* event) override;
     void dropEvent(QDropEvent* event) override;
 
@@ -47,6 +53,7 @@ private:
     void showItem(const ItemKey& key);
     void followServer();
     QMenu* makeMenu();
+    void fillMenu(QMenu* menu);
     void applyAppearance();
     void showConnection();
     void showPage(QWidget* page);
@@ -59,6 +66,7 @@ private:
     QAction* m_showWizard;
     QAction* m_newTraining;
     Banner* m_connection = nullptr;
+    Banner* m_signIn = nullptr;
     QStackedWidget* m_pages = nullptr;
     JobsPage* m_jobsPage = nullptr;
     WizardPage* m_wizard = nullptr;

@@ -58,17 +58,19 @@ QWidget* makeMeters(LiveServer& server)
 
 QWidget* makeConnectionButton(LiveServer& server, QMenu* menu)
 {
-    const ServerLocator& locator = server.api().locator();
-    QPushButton* button =
-        makeButton(locator.remote ? QUrl(locator.remote->url).host() : Tr::tr("This computer"), ButtonKind::Nav, "dot");
+    QPushButton* button = makeButton(server.placeName(), ButtonKind::Nav, "dot");
+    button->setText(button->fontMetrics().elidedText(server.placeName(), Qt::ElideRight, 104));
     attachMenu(button, menu);
     auto* arrow = new QLabel;
     arrow->setPixmap(icon("up", Ink::Disabled).pixmap(QSize(14, 14), 2));
     button->setLayout(padded(row({stretch, arrow}), {0, 0, space::s, 0}));
     QObject::connect(&server, &LiveServer::stateChanged, button, [button, &server] {
         button->setIcon(icon("dot", server.isLive() ? Ink::Success : Ink::Danger));
-        button->setToolTip(
-            plainTip(server.isLive() ? Tr::tr("Connected to %1").arg(server.info().url) : server.problem()));
+        button->setToolTip(plainTip(
+            server.isLive() ? Tr::tr("Connected to %1 as %2")
+                                  .arg(server.isRemote() ? server.api().locator().remote->url : server.info().url,
+                                       server.info().user)
+                            : server.problem()));
     });
     return button;
 }

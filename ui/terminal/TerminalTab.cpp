@@ -89,8 +89,9 @@ void TerminalTab::discard(const Key& key)
 void TerminalTab::showCurrent()
 {
     const Job* job = m_watch.job();
-    const std::optional<QString> why =
-        job && m_watch.server().isLive() ? whyNot(JobAction::Connect, job->status()) : tr("Waiting for the server.");
+    const std::optional<QString> why = job && m_watch.server().isLive()
+                                           ? m_watch.server().member().whyNot(JobAction::Connect, job->summary())
+                                           : tr("Waiting for the server.");
     m_connect->setEnabled(!why);
     m_placeholder->setMessage(
         "terminal", tr("A shell inside the job"),

@@ -26,7 +26,13 @@ QuotasTab::QuotasTab(LiveServer& server)
                       {makeTableCard(m_table), 1}},
                      space::m));
 
-    connect(m_new, &QAction::triggered, this, [this] { edit(candidates()); });
+    connect(m_new, &QAction::triggered, this, [this, &server] {
+        server.api().members().then(this, [this](const Result<Page<Member>>& members) {
+            m_members = members ? members->items : m_members;
+            candidates().isEmpty() ? notice()->announce(tr("Every project and member has one."), Ink::Muted)
+                                   : edit(candidates());
+        });
+    });
     connect(m_table, &RowTable::opened, m_edit, &QAction::trigger);
     connect(m_edit, &QAction::triggered, this, [this] {
         if (const std::optional<Quota> quota = selected())
@@ -69,8 +75,10 @@ QList<Quota> QuotasTab::candidates() const
     QList<Quota> all;
     for (const LibraryItem& project : server().library().usableIn(LibraryKind::Project, {}))
         all << Quota{QuotaScope::Project, project.name};
-    all << Quota{QuotaScope::Project, everyone} << Quota{QuotaScope::Member, server().info().user}
-        << Quota{QuotaScope::Member, everyone};
+    all << Quota{QuotaScope::Project, everyone};
+    for (const Member& member : m_members)
+        all << Quota{QuotaScope::Member, member.name};
+    all << Quota{QuotaScope::Member, everyone};
     all.removeIf(
         [this](const Quota& quota) { return std::ranges::count(m_quotas, quota.subject(), &Quota::subject) > 0; });
     return all;
@@ -79,10 +87,9 @@ QList<Quota> QuotasTab::candidates() const
 void QuotasTab::offerActions()
 {
     const std::optional<QString> unchosen = selected() ? std::nullopt : std::optional(tr("Select a quota first."));
-    offer(m_new, tr("For a project or a member"),
-          candidates().isEmpty() ? std::optional(tr("Every project and member has one.")) : std::nullopt);
-    offer(m_edit, tr("Change its limits. Running jobs go on"), unchosen);
-    offer(m_remove, tr("Lift its limits"), unchosen);
+    offerToAdmins(m_new, tr("For a project or a member"), std::nullopt);
+    offerToAdmins(m_edit, tr("Change its limits. Running jobs go on"), unchosen);
+    offerToAdmins(m_remove, tr("Lift its limits"), unchosen);
 }
 
 void QuotasTab::edit(const QList<Quota>& subjects)

@@ -23,6 +23,7 @@ private:
     void edit(const QList<Quota>& subjects);
 
     QList<Quota> m_quotas;
+    QList<Member> m_members;
     TextTable* m_rows;
     RowTable* m_table;
     QAction* m_new;

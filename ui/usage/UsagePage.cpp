@@ -11,6 +11,8 @@ UsagePage::UsagePage(LiveServer& server)
                                {tr("Quotas"), new QuotasTab(server)},
                                {tr("Disk"), new DiskTab(server)}})
 {
+    connect(&server, &LiveServer::rightsChanged, this,
+            [this, &server] { setOffered(findChild<DiskTab*>(), server.member().isAdmin()); });
     connect(findChild<DiskTab*>(), &LivePage::jobRequested, this, &UsagePage::jobRequested);
 }
 

@@ -49,22 +49,24 @@ void FormField::showNote()
     restyle(m_editor, "invalid", !m_error.isEmpty());
 }
 
-QString typedPath(const QString& text)
+QString typedPath(const QString& text, const Disk& disk)
 {
-    return absolutePath(text.trimmed(), QDir::homePath());
+    const QString home = disk.server && disk.isServers ? disk.server->home() : QDir::homePath();
+    return absolutePath(text.trimmed(), home, home);
 }
 
-QWidget* browseButton(QLineEdit* edit, PathKind kind, const QString& title, const std::function<QString()>& start)
+QWidget* browseButton(QLineEdit* edit, const std::function<Disk()>& disk, PathKind kind, const QString& title,
+                      const std::function<QString()>& start)
 {
     QPushButton* button = makeButton(FormField::tr("Browse…"));
     button->setAccessibleName(title);
     const auto browse = [=](PathKind wanted) {
         return [=] {
-            choosePath(edit, title, wanted, start ? start() : typedPath(edit->text()),
-                       [edit](const QString& path) { typeInto(edit, path); });
+            choosePathOn(disk(), edit, title, wanted, start ? start() : typedPath(edit->text(), disk()),
+                         [edit](const QString& path) { typeInto(edit, path); });
         };
     };
-    if (kind != PathKind::FolderOrFile) {
+    if (kind != PathKind::FolderOrFile || (disk().server && disk().server->isRemote())) {
         QObject::connect(button, &QPushButton::clicked, edit, browse(kind));
         return button;
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/widgets/Dialogs.h"
+#include "ui/widgets/DiskBrowser.h"
 
 #include <QLabel>
 #include <QLineEdit>
@@ -30,8 +30,9 @@ private:
 };
 
 /// A path as typed, with `~` expanded. A relative one starts at the home folder.
-QString typedPath(const QString& text);
+QString typedPath(const QString& text, const Disk& disk = {});
 /// A button that fills `edit` as if the path had been typed.
-QWidget* browseButton(QLineEdit* edit, PathKind kind, const QString& title, const std::function<QString()>& start = {});
+QWidget* browseButton(QLineEdit* edit, const std::function<Disk()>& disk, PathKind kind, const QString& title,
+                      const std::function<QString()>& start = {});
 
 } // namespace ty::ui

@@ -15,10 +15,11 @@ LivePage::LivePage(LiveServer& server, std::chrono::milliseconds rest)
     connect(&server, &LiveServer::jobDeleted, &m_refresher, &Refresher::request);
     connect(&server, &LiveServer::machineChanged, &m_refresher, &Refresher::request);
     connect(&server, &LiveServer::queueChanged, this, &LivePage::reload);
-    connect(&server, &LiveServer::stateChanged, this, [this] {
-        reload();
-        offerActions();
-    });
+    for (const auto signal : {&LiveServer::stateChanged, &LiveServer::rightsChanged})
+        connect(&server, signal, this, [this] {
+            reload();
+            offerActions();
+        });
 }
 
 void LivePage::showEvent(QShowEvent*)

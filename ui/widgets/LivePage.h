@@ -45,6 +45,10 @@ protected:
     void reload() { m_refresher.restart(); }
     /// Enables the action, or says in its tool tip why not.
     void offer(QAction* action, const QString& purpose, std::optional<QString> why) const;
+    void offerToAdmins(QAction* action, const QString& purpose, const std::optional<QString>& why) const
+    {
+        offer(action, purpose, m_server.member().isAdmin() ? why : m_server.member().whyNotAdmin());
+    }
 
     /// A card with a table, or with a placeholder while that has no rows.
     QWidget* makeTableCard(RowTable* table);

@@ -33,8 +33,8 @@ DataStep::DataStep(JobDraft& draft)
     onPick(m_gallery, LibraryKind::Data, [this](const LibraryItem& item) { toggle(item); });
     connect(m_gallery, &CardGallery::picked, this, [this](const QString& key) {
         if (key == addFolderKey)
-            choosePath(this, tr("Choose a data folder"), PathKind::Folder, {},
-                       [this](const QString& path) { addFolder(path); });
+            choosePathOn({&this->draft().server()}, this, tr("Choose a data folder"), PathKind::Folder, {},
+                         [this](const QString& path) { addFolder(path); });
     });
     connect(m_sources, &CompoundEditor::edited, this, [this, &draft] {
         m_shown = draft.read("data", m_sources->rows()).dataSources();

@@ -69,7 +69,7 @@ LifeCycleStep::LifeCycleStep(JobDraft& draft)
               makeSigningKeyButton(draft.server())}),
          placeErrors("webhooks", new FormField({}, m_webhooks)), stretch},
         10));
-    setFocusProxy(m_switches["urgent"]);
+    connect(&draft.server(), &LiveServer::rightsChanged, this, &LifeCycleStep::offerUrgent);
 
     connect(m_checkpoints, &CompoundEditor::edited, this, [this, &draft] {
         m_shownCheckpoints = draft.read("checkpoints", m_checkpoints->values()).checkpoints;
@@ -128,8 +128,19 @@ void LifeCycleStep::load()
     m_webhooks->setRows(Node::listOf(spec().receivers(), webhookRow));
 }
 
+/// A draft that is urgent already, from a job file or a copy, can still be made normal.
+void LifeCycleStep::offerUrgent()
+{
+    const std::optional<QString> why = draft().server().member().whyNotUrgent();
+    QCheckBox* box = m_switches["urgent"];
+    box->setEnabled(!why || spec().isUrgent());
+    static_cast<FormField*>(box->parentWidget())->setHint(why.value_or(jobField("urgent").help));
+    setFocusProxy(box->isEnabled() ? box : m_switches["preemptible"]);
+}
+
 void LifeCycleStep::refresh()
 {
+    offerUrgent();
     if (m_shownCheckpoints != spec().checkpoints)
         loadCheckpoints();
 }

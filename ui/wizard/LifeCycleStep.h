@@ -22,6 +22,7 @@ private:
     template <class T>
     FormField* valueField(const QString& key, std::optional<T> JobSpec::* member, const QString& blank);
     FormField* switchField(const QString& key, std::optional<bool> JobSpec::* member);
+    void offerUrgent();
     void loadCheckpoints();
     void storeWebhooks();
 

@@ -7,8 +7,12 @@
 
 namespace ty::ui {
 
-ModelPicker::ModelPicker()
-    : m_otherRow(panel(row({{m_other, 1}, browseButton(m_other, PathKind::FolderOrFile, tr("Choose the model"))})))
+ModelPicker::ModelPicker(LiveServer& server)
+    : m_server(server),
+      m_otherRow(panel(
+          row({{m_other, 1},
+               browseButton(
+                   m_other, [&server] { return Disk{&server}; }, PathKind::FolderOrFile, tr("Choose the model"))})))
 {
     m_other->setAccessibleName(tr("Model name or path"));
     setLayout(row({{m_offers, 1}, {m_otherRow, 2}}, space::m));
@@ -36,8 +40,9 @@ void ModelPicker::load(const QList<ModelOffer>& offers, const QString& model)
 
 QString ModelPicker::model() const
 {
-    return isOther() ? withAbsolutePaths({.baseModel = m_other->text().trimmed()}, QDir::homePath()).baseModel
-                     : m_offers->currentData().toString();
+    return isOther()
+               ? withAbsolutePaths({.baseModel = m_other->text().trimmed()}, m_server.home(), m_server.home()).baseModel
+               : m_offers->currentData().toString();
 }
 
 } // namespace ty::ui

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/client/LiveServer.h"
 #include "models/domain/TemplateForm.h"
 #include "ui/widgets/Controls.h"
 
@@ -9,7 +10,7 @@ namespace ty::ui {
 class ModelPicker : public QWidget {
     Q_OBJECT
 public:
-    ModelPicker();
+    explicit ModelPicker(LiveServer& server);
 
     void load(const QList<ModelOffer>& offers, const QString& model);
     QString model() const;
@@ -20,6 +21,7 @@ signals:
 private:
     bool isOther() const { return !m_offers->currentData().isValid(); }
 
+    LiveServer& m_server;
     ComboBox* m_offers = new ComboBox(tr("Model"));
     QLineEdit* m_other = makeLineEdit(tr("A model's name, or a path"), Type::Code);
     QWidget* m_otherRow;

@@ -30,14 +30,15 @@ NameStep::NameStep(JobDraft& draft) : WizardStep(draft, tr("Name"))
 QLayout* NameStep::makeForm()
 {
     FormField* name = fieldFor("name", m_name);
+    const auto disk = [this] { return codeDisk(); };
     const auto startOfBrowsing = [this] { return spec().workdir.isEmpty() ? spec().code : spec().workdir; };
     m_startupField =
         fieldFor("startupFile", m_startupFile, {},
-                 browseButton(m_startupFile, PathKind::File, tr("Choose the startup file"), startOfBrowsing));
+                 browseButton(m_startupFile, disk, PathKind::File, tr("Choose the startup file"), startOfBrowsing));
     m_commandField =
         fieldFor("command", m_command, tr("Runs in a shell. Parameters are appended, or go where you put \"$@\"."));
     auto* folder = new FormField(tr("Code folder"), m_folder, {},
-                                 browseButton(m_folder, PathKind::Folder, tr("Choose the code folder")));
+                                 browseButton(m_folder, disk, PathKind::Folder, tr("Choose the code folder")));
     for (const char* key : {"workdir", "code", "snapshot", "link"})
         placeErrors(key, folder);
     m_codeHint = makeParagraph({}, Type::Caption);
@@ -66,8 +67,9 @@ QLayout* NameStep::makeWatching()
     connect(m_tensorboard, &QCheckBox::clicked, this,
             [this](bool on) { draft().edit("tensorboard", [on](JobSpec& spec) { spec.tensorboard = on; }); });
     connect(m_logdir, &QLineEdit::textEdited, this, [this](const QString& text) {
-        draft().edit("logdir",
-                     [&text](JobSpec& spec) { spec.logdir = text.startsWith('~') ? typedPath(text) : text.trimmed(); });
+        draft().edit("logdir", [&text](JobSpec& spec) {
+            spec.logdir = text.startsWith('~') ? typedPath(text, {&draft().server()}) : text.trimmed();
+        });
     });
     connect(m_patterns, &PatternEditor::edited, this, [this] {
         draft().edit("curvePatterns", [this](JobSpec& spec) { spec.curvePatterns = m_patterns->patterns(); });
@@ -127,11 +129,10 @@ void NameStep::load()
     const QSignalBlocker quiet(m_command);
     m_command->setPlainText(commandText(m_loaded.command));
     m_folder->setText(m_loaded.workdir == noFolder ? QString() : m_loaded.code + m_loaded.workdir);
-    m_codeMode->setCurrent(!m_loaded.snapshot.isEmpty() ? SameSnapshot
-                           : m_loaded.code.isEmpty()    ? InPlace
-                                                        : NewSnapshot);
+    const bool runsInPlace = draft().server().isRemote() ? !m_loaded.workdir.isEmpty() : m_loaded.code.isEmpty();
+    m_codeMode->setCurrent(!m_loaded.snapshot.isEmpty() ? SameSnapshot : runsInPlace ? InPlace : NewSnapshot);
     m_codeMode->button(SameSnapshot)->setVisible(!draft().earlierSnapshot().isEmpty());
-    m_links->look(m_loaded.code, m_loaded.links(), false);
+    lookForLinks(false);
     const TemplateForm* form = library().formFor(m_loaded);
     m_code->setOpen(!form || form->parameters.isEmpty() || !m_loaded.hasEntryPoint() || !m_loaded.hasBuiltInCode());
     loadParameters();
@@ -166,9 +167,13 @@ void NameStep::refresh()
                                    ? tr("[8, 4] passes a list to one training. A value may use "
                                         "{output}, {checkpoints} and {data.NAME}.")
                                    : tr("These are kept with the job as notes. The program does not get them."));
+    const LiveServer& server = draft().server();
     const QStringList hints{
-        tr("The job runs in this folder, and sees later edits to it."),
-        tr("The folder is copied when you create the training, so you can go on editing."),
+        server.isRemote() ? tr("The job runs in this folder on %1, and sees later edits to it.").arg(server.placeName())
+                          : tr("The job runs in this folder, and sees later edits to it."),
+        server.isRemote() ? tr("This folder is on this computer, and is uploaded to %1 when you create the training.")
+                                .arg(server.placeName())
+                          : tr("The folder is copied when you create the training, so you can go on editing."),
         tr("The code exactly as the original job had it, without later edits.")
             + (spec().commit.isEmpty() ? QString() : ' ' + tr("Git commit: %1.").arg(spec().commit))};
     m_codeHint->setText(spec().hasBuiltInCode() ? tr("This script comes with Trainyard. The job runs its own copy.")
@@ -186,13 +191,14 @@ void NameStep::storeWhatRuns()
     const Command command = script == commandText(m_loaded.command) ? m_loaded.command : Command{script};
     // Merely switching between the two is no reason to show an error.
     const bool isEmpty = runsFile ? file.isEmpty() : command.isEmpty();
-    draft().edit(isEmpty    ? "runs"
-                 : runsFile ? "startupFile"
-                            : "command",
-                 [&](JobSpec& spec) {
-                     spec.startupFile = !runsFile ? QString() : file.startsWith('~') ? typedPath(file) : file;
-                     spec.command = runsFile ? Command{} : command;
-                 });
+    draft().edit(
+        isEmpty    ? "runs"
+        : runsFile ? "startupFile"
+                   : "command",
+        [&](JobSpec& spec) {
+            spec.startupFile = !runsFile ? QString() : file.startsWith('~') ? typedPath(file, codeDisk()) : file;
+            spec.command = runsFile ? Command{} : command;
+        });
 }
 
 /// A full path brings its folder with it, unless it lies in the folder that is already chosen.
@@ -202,12 +208,12 @@ void NameStep::adoptStartupFolder()
     if (file.isEmpty())
         return;
     if (file.startsWith('/') && file != m_loaded.startupFile) {
-        QString folder = typedPath(m_folder->text());
+        QString folder = typedPath(m_folder->text(), codeDisk());
         if (folder.isEmpty() || !file.startsWith(folder + '/')) {
             folder = QFileInfo(file).path();
             m_folder->setText(folder);
             if (m_codeMode->current() == SameSnapshot || spec().hasBuiltInCode())
-                m_codeMode->setCurrent(spec().hasBuiltInCode() ? InPlace : NewSnapshot);
+                m_codeMode->setCurrent(spec().hasBuiltInCode() && !draft().server().isRemote() ? InPlace : NewSnapshot);
         }
         m_startupFile->setText(QDir(folder).relativeFilePath(file));
         storeFolder();
@@ -220,7 +226,7 @@ void NameStep::adoptStartupFolder()
 void NameStep::storeFolder()
 {
     const bool isLocal = !m_folder->text().startsWith(builtInCodePrefix) && !isUrl(m_folder->text().trimmed());
-    const QString folder = isLocal ? typedPath(m_folder->text()) : m_folder->text().trimmed();
+    const QString folder = isLocal ? typedPath(m_folder->text(), codeDisk()) : m_folder->text().trimmed();
     const bool isInPlace = m_codeMode->current() == InPlace && isLocal;
     const QString before = spec().code;
     draft().edit(isInPlace ? "workdir" : "code", [&](JobSpec& spec) {
@@ -232,7 +238,13 @@ void NameStep::storeFolder()
             spec.link = spec.code == m_loaded.code ? m_loaded.link : std::nullopt;
     });
     if (spec().code != before)
-        m_links->look(spec().code, spec().links(), spec().code != m_loaded.code);
+        lookForLinks(spec().code != m_loaded.code);
+}
+
+/// Another computer cannot link to a folder of this one.
+void NameStep::lookForLinks(bool proposes)
+{
+    m_links->look(draft().server().isRemote() ? QString() : spec().code, spec().links(), proposes);
 }
 
 void NameStep::loadParameters()

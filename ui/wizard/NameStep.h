@@ -32,6 +32,9 @@ private:
     void connectEditors();
     void storeWhatRuns();
     void storeFolder();
+    /// Code that is copied is on this computer, and code that runs in place is on the server.
+    Disk codeDisk() const { return {&draft().server(), m_codeMode->current() == InPlace}; }
+    void lookForLinks(bool proposes);
     void loadParameters();
     void adoptStartupFolder();
 
@@ -45,7 +48,7 @@ private:
     QLabel* m_codeHint = nullptr;
     LinkList* m_links = new LinkList;
     Disclosure* m_code = nullptr;
-    ModelPicker* m_model = new ModelPicker;
+    ModelPicker* m_model = new ModelPicker(draft().server());
     FormField* m_modelField = nullptr;
     ParameterEditor* m_parameters = new ParameterEditor(formContext());
     QLabel* m_warning = makeParagraph(sensitiveWarning(), Type::Caption, Ink::Warning);

@@ -232,15 +232,17 @@ void WizardPage::showState()
 void WizardPage::openJobFile(const QString& path)
 {
     inBackground(
-        m_work.next(), [path](const Cancelled&) { return readJobFile(path); },
+        m_work.next(), [path, home = m_draft->server().home()](const Cancelled&) { return readJobFile(path, home); },
         [this, path](const Result<JobFile>& file) {
             if (!file) {
                 m_notice->announce(path + '\n' + file.error().message);
                 return;
             }
             JobSpec spec = file->spec;
-            spec.project = spec.project.isEmpty() ? m_project : spec.project;
-            if (QList<FieldError> ignored; !m_draft->server().library().resolve(spec, ignored).hasFolder())
+            const LiveServer& server = m_draft->server();
+            if (spec.project.isEmpty())
+                spec.project = m_project.isEmpty() ? server.member().usualProject() : m_project;
+            if (QList<FieldError> ignored; !server.isRemote() && !server.library().resolve(spec, ignored).hasFolder())
                 spec.workdir = file->folder;
             startFrom(spec);
         });

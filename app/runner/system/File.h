@@ -31,6 +31,8 @@ public:
 
     explicit operator bool() const { return m_fd >= 0; }
     int fd() const { return m_fd; }
+    /// The caller closes it.
+    int release() { return std::exchange(m_fd, -1); }
     std::int64_t size() const;
     /// Up to `length` bytes; fewer at the end of the file.
     std::string readAt(std::int64_t offset, std::int64_t length) const;

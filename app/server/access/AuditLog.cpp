@@ -7,7 +7,8 @@ namespace ty::server {
 void AuditLog::add(const Caller& caller, const QString& action, const QString& subject, const QString& message)
 {
     m_database.write("INSERT INTO audit (document) VALUES (?)",
-                     {toJson(AuditEntry{now(), caller.member, caller.token, action, subject, message})});
+                     {toJson(AuditEntry{now(), caller.member, caller.isSignIn ? QString() : caller.token, action,
+                                        subject, message})});
     if (std::exchange(m_isAnnouncing, true))
         return;
     m_database.afterCommit(this, [this](const Result<>&) {

@@ -5,6 +5,7 @@
 #include "models/domain/Text.h"
 
 #include <QCryptographicHash>
+#include <QRegularExpression>
 
 namespace ty::server {
 namespace {
@@ -17,7 +18,7 @@ QByteArray digestOf(const QByteArray& secret)
 
 Caller holderOf(const ApiToken& token)
 {
-    return {token.member, token.name};
+    return {token.member, token.name, token.isSignIn};
 }
 
 } // namespace
@@ -67,10 +68,12 @@ Result<Caller> Tokens::identify(const QByteArray& header) const
     const std::scoped_lock lock(m_mutex);
     const auto token = m_tokens.constFind(digest);
     if (token == m_tokens.constEnd())
-        return Error{ErrorCode::Unauthorized, tr("The token is missing, wrong or revoked. Send an API token, or the "
-                                                 "one in server.json, as “Authorization: Bearer TOKEN”.")};
+        return Error{ErrorCode::Unauthorized, tr("The token is missing, wrong or revoked. Sign in, or send an API "
+                                                 "token or the one in server.json as “Authorization: Bearer TOKEN”.")};
     if (token->hasExpired(now()))
-        return Error{ErrorCode::Unauthorized, tr("The token %1 has expired.").arg(inQuotes(token->name))};
+        return Error{ErrorCode::Unauthorized, token->isSignIn
+                                                  ? tr("Your sign-in has expired. Sign in again.")
+                                                  : tr("The token %1 has expired.").arg(inQuotes(token->name))};
     return holderOf(*token);
 }
 
@@ -101,11 +104,33 @@ QList<ApiToken> Tokens::list() const
 Result<ApiToken> Tokens::create(const QString& member, const TokenRequest& request)
 {
     ApiToken token{request.name, member, now()};
-    if (std::ranges::count(list(), holderOf(token), holderOf) > 0)
+    if (std::ranges::any_of(m_tokens,
+                            [&](const ApiToken& other) { return other.member == member && other.name == token.name; }))
         return Error::at({{"name", tr("There is already a token named %1.").arg(inQuotes(token.name))}},
                          ErrorCode::Conflict);
     if (request.expiresIn)
         token.expiresAt = token.createdAt + *request.expiresIn;
+    return add(token);
+}
+
+ApiToken Tokens::signIn(const QString& member, const QString& device)
+{
+    for (const ApiToken& token : list()) {
+        if (token.member == member && token.isSignIn && token.hasExpired(now()))
+            std::ignore = revoke(member, token.name);
+    }
+    static const QRegularExpression odd(R"([^\w.-])");
+    const QString name =
+        tr("Sign-in %1 %2").arg(QString(device).remove(odd).left(40), newSecret().left(6)).simplified();
+    return add({.name = name,
+                .member = member,
+                .createdAt = now(),
+                .expiresAt = now() + std::chrono::days(30),
+                .isSignIn = true});
+}
+
+ApiToken Tokens::add(ApiToken token)
+{
     const QString secret = tokenPrefix + newSecret();
     m_database.write("INSERT INTO tokens VALUES (?, ?)", {digestOf(secret.toUtf8()), toJson(token)});
     load();
@@ -113,10 +138,11 @@ Result<ApiToken> Tokens::create(const QString& member, const TokenRequest& reque
     return token;
 }
 
-Result<> Tokens::revoke(const Caller& holder)
+Result<> Tokens::revoke(const QString& member, const QString& name)
 {
     for (auto token = m_tokens.constBegin(); token != m_tokens.constEnd(); ++token) {
-        if (holderOf(*token) != holder)
+        const Caller holder = holderOf(*token);
+        if (holder.member != member || holder.token != name)
             continue;
         m_database.write("DELETE FROM tokens WHERE digest = ?", {token.key()});
         load();
@@ -126,7 +152,7 @@ Result<> Tokens::revoke(const Caller& holder)
         });
         return {};
     }
-    return Error{ErrorCode::NotFound, tr("There is no token named %1.").arg(inQuotes(holder.token))};
+    return Error{ErrorCode::NotFound, tr("There is no token named %1.").arg(inQuotes(name))};
 }
 
 } // namespace ty::server

@@ -25,13 +25,16 @@ public:
 
     QList<ApiToken> list() const;
     Result<ApiToken> create(const QString& member, const TokenRequest& request);
-    Result<> revoke(const Caller& holder);
+    /// Also forgets the member's sign-ins that have expired.
+    ApiToken signIn(const QString& member, const QString& device);
+    Result<> revoke(const QString& member, const QString& name);
 
 signals:
     void ended(const ty::server::Caller& holder);
 
 private:
     void load();
+    ApiToken add(ApiToken token);
     void endExpired();
 
     Database& m_database;

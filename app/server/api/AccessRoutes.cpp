@@ -5,15 +5,18 @@ namespace {
 
 Result<> listTokens(RouteCall& call)
 {
-    call.exchange.respond(http::Response::json(Page<ApiToken>{call.services.tokens.list()}));
+    Page<ApiToken> page{call.services.tokens.list()};
+    page.items.removeIf(
+        [&member = call.member](const ApiToken& token) { return token.member != member.name && !member.isAdmin(); });
+    call.exchange.respond(http::Response::json(page));
     return {};
 }
 
 Result<> createToken(RouteCall& call)
 {
-    if (!call.caller.token.isEmpty()) // Or it could outlive its own expiry and revocation.
-        return Error{ErrorCode::Forbidden,
-                     Tr::tr("An API token cannot make another. Use the console or trainctl on the server's computer.")};
+    if (!call.caller.token.isEmpty() && !call.caller.isSignIn) // Or it could outlive its own expiry and revocation.
+        return Error{ErrorCode::Forbidden, Tr::tr("An API token cannot make another. Use the console or trainctl, "
+                                                  "signed in or on the server's computer.")};
     const Result<Node> document = parseDocument(call.exchange.request().body);
     const Result<TokenRequest> request = document ? readTokenRequest(*document) : document.error();
     const Result<ApiToken> token =
@@ -27,9 +30,14 @@ Result<> createToken(RouteCall& call)
 
 Result<> revokeToken(RouteCall& call)
 {
-    if (Result<> revoked = call.services.tokens.revoke({call.caller.member, call.id}); !revoked)
+    const QString holder = call.text("member").isEmpty() ? call.caller.member : call.text("member");
+    const bool isOwn = holder == call.caller.member;
+    const Result<> allowed = forbid(isOwn ? std::nullopt : call.member.whyNotAdmin());
+    if (Result<> revoked = allowed ? call.services.tokens.revoke(holder, call.id) : allowed; !revoked)
         return revoked;
-    call.audit("token.revoke", call.id, Tr::tr("Revoked the token %1.").arg(inQuotes(call.id)));
+    call.audit("token.revoke", call.id,
+               isOwn ? Tr::tr("Revoked the token %1.").arg(inQuotes(call.id))
+                     : Tr::tr("Revoked the token %1 of %2.").arg(inQuotes(call.id), holder));
     call.respondWhenStored({204});
     return {};
 }
@@ -48,10 +56,10 @@ Result<> listAudit(RouteCall& call)
 QList<Route> accessRoutes()
 {
     return {
-        {"GET", "/tokens", {}, listTokens},
-        {"POST", "/tokens", {}, createToken},
-        {"DELETE", "/tokens/{name}", {}, revokeToken},
-        {"GET", "/audit", {"limit", "cursor"}, listAudit},
+        {"GET", "/tokens", Needs::Member, {}, listTokens},
+        {"POST", "/tokens", Needs::Member, {}, createToken},
+        {"DELETE", "/tokens/{name}", Needs::Member, {"member"}, revokeToken},
+        {"GET", "/audit", Needs::Admin, {"limit", "cursor"}, listAudit},
     };
 }
 

@@ -26,12 +26,17 @@ void beginEventStream(http::Exchange& exchange)
 }
 
 ChangeFeed::ChangeFeed(const JobStore& store, const JobLedger& ledger, const Dispatcher& dispatcher,
-                       const LibraryService& library)
-    : m_store(store), m_dispatcher(dispatcher), m_epoch(QByteArray::number(QRandomGenerator::system()->generate(), 16))
+                       const LibraryService& library, const Members& members)
+    : m_store(store), m_dispatcher(dispatcher), m_members(members),
+      m_epoch(QByteArray::number(QRandomGenerator::system()->generate(), 16))
 {
-    connect(&ledger, &JobLedger::changed, this, [this](const Job& job) { add("job", toJson(job.summary())); });
+    connect(&ledger, &JobLedger::changed, this,
+            [this](const Job& job) { add("job", toJson(job.summary()), job.spec.project); });
     connect(&ledger, &JobLedger::removed, this,
-            [this](const QString& id) { add("deleted", toJson(JobReference{id})); });
+            [this](const QString& id, const QString& project) { add("deleted", toJson(JobReference{id}), project); });
+    connect(&members, &Members::changed, this, [this](const Member& before, const Member& after) {
+        add("members", "{}", {}, before.roles.keys() == after.roles.keys() ? QString() : after.name);
+    });
     connect(&library, &LibraryService::changed, this, [this] { add("library", "{}"); });
     connect(&dispatcher, &Dispatcher::machineChanged, this,
             [this](const Machine& machine) { add("machine", toJson(machine)); });
@@ -42,9 +47,9 @@ void ChangeFeed::announceStop()
     add("stopping", "{}");
 }
 
-void ChangeFeed::add(const QByteArray& type, const QByteArray& json)
+void ChangeFeed::add(const QByteArray& type, const QByteArray& json, const QString& project, const QString& member)
 {
-    m_changes.push_back(serverSentEvent(type, json, idOf(end())));
+    m_changes.push_back({serverSentEvent(type, json, idOf(end())), project, member});
     if (m_changes.size() > keptChanges) {
         m_changes.pop_front();
         ++m_first;
@@ -52,10 +57,10 @@ void ChangeFeed::add(const QByteArray& type, const QByteArray& json)
     emit grew();
 }
 
-void ChangeFeed::serve(http::Exchange& exchange, const QByteArray& lastEventId)
+void ChangeFeed::serve(http::Exchange& exchange, const QString& member, const QByteArray& lastEventId)
 {
     beginEventStream(exchange);
-    const auto place = std::make_shared<Place>();
+    const auto place = std::make_shared<Place>(Place{member});
     if (lastEventId.startsWith(m_epoch + '-'))
         place->next = std::min(lastEventId.sliced(m_epoch.size() + 1).toLongLong(), end() - 1) + 1;
     if (place->next >= m_first)
@@ -68,23 +73,29 @@ void ChangeFeed::serve(http::Exchange& exchange, const QByteArray& lastEventId)
 
 void ChangeFeed::beginSnapshot(http::Exchange& exchange, Place& place) const
 {
-    place = {end(), std::numeric_limits<qint64>::max()};
+    place = {place.member, end(), std::numeric_limits<qint64>::max()};
     exchange.send(serverSentEvent("snapshot", "{}") + serverSentEvent("machine", toJson(m_dispatcher.machine())));
 }
 
 /// A job that changes while the snapshot is on its way is sent again after it.
 void ChangeFeed::catchUp(http::Exchange& exchange, Place& place) const
 {
-    while (!exchange.isCongested()) {
+    const Member reader = m_members.find(place.member).value_or(Member{.disabled = true});
+    while (!reader.disabled && !exchange.isCongested()) {
         if (place.snapshotBefore) {
-            const std::optional<QByteArray> page = m_store.summaries(*place.snapshotBefore, snapshotPage);
+            const std::optional<QByteArray> page =
+                m_store.summaries(*place.snapshotBefore, snapshotPage, reader.roles.keys());
             exchange.send(page ? serverSentEvent("jobs", *page) : serverSentEvent("ready", "{}", idOf(place.next - 1)));
             if (!page)
                 place.snapshotBefore.reset();
         } else if (place.next < m_first) {
             beginSnapshot(exchange, place);
         } else if (place.next < end()) {
-            exchange.send(m_changes[place.next++ - m_first]);
+            const Change& change = m_changes[place.next++ - m_first];
+            if (change.project.isEmpty() || reader.sees(change.project))
+                exchange.send(change.event);
+            if (!change.member.isEmpty() && change.member == reader.name)
+                beginSnapshot(exchange, place);
         } else {
             return;
         }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/server/access/Members.h"
 #include "app/server/http/Exchange.h"
 #include "app/server/jobs/Dispatcher.h"
 
@@ -7,17 +8,18 @@
 
 namespace ty::server {
 
-/// Numbers every change, and serves `GET /watch`: one snapshot, then the changes in order.
+/// Numbers every change, and serves `GET /watch`: one snapshot, then the changes in order, each only to those who may
+/// see it.
 class ChangeFeed : public QObject {
     Q_OBJECT
 public:
     ChangeFeed(const JobStore& store, const JobLedger& ledger, const Dispatcher& dispatcher,
-               const LibraryService& library);
+               const LibraryService& library, const Members& members);
 
     /// Resumes after `lastEventId` if the changes since are still kept, and starts with a snapshot if not.
-    void serve(http::Exchange& exchange, const QByteArray& lastEventId);
+    void serve(http::Exchange& exchange, const QString& member, const QByteArray& lastEventId);
     void announceQueue() { add("queue", "{}"); }
-    void announceAudit() { add("audit", "{}"); }
+    void announceAudit() { add("audit", "{}", allProjects); }
     void announceViewers() { add("viewers", "{}"); }
     /// Tells the watchers that the server is ending on purpose, so that they do not start another.
     void announceStop();
@@ -26,12 +28,19 @@ signals:
     void grew();
 
 private:
+    struct Change {
+        QByteArray event;
+        QString project; ///< Empty if it is for everyone.
+        QString member;  ///< Whose projects it changes. They get a new snapshot.
+    };
+
     struct Place {
+        QString member;
         qint64 next = 0; ///< The number of the first change that has not been sent.
         std::optional<qint64> snapshotBefore;
     };
 
-    void add(const QByteArray& type, const QByteArray& json);
+    void add(const QByteArray& type, const QByteArray& json, const QString& project = {}, const QString& member = {});
     void beginSnapshot(http::Exchange& exchange, Place& place) const;
     void catchUp(http::Exchange& exchange, Place& place) const;
     qint64 end() const { return m_first + std::ssize(m_changes); }
@@ -39,8 +48,9 @@ private:
 
     const JobStore& m_store;
     const Dispatcher& m_dispatcher;
+    const Members& m_members;
     QByteArray m_epoch; ///< Tells this server's numbers from an earlier one's.
-    std::deque<QByteArray> m_changes;
+    std::deque<Change> m_changes;
     qint64 m_first = 1;
 };
 

@@ -55,8 +55,8 @@ Result<> replacePatterns(RouteCall& call, const Job& job)
 
 QList<Route> curveRoutes()
 {
-    return {{"GET", "/jobs/{id}/curves", {"format", "tag", "points", "since"}, withJob(showCurves)},
-            {"PUT", "/jobs/{id}/curves/patterns", {}, withJob(replacePatterns)}};
+    return {{"GET", "/jobs/{id}/curves", Needs::SeeJob, {"format", "tag", "points", "since"}, withJob(showCurves)},
+            {"PUT", "/jobs/{id}/curves/patterns", Needs::ControlJob, {}, withJob(replacePatterns)}};
 }
 
 } // namespace ty::server

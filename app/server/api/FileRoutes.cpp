@@ -19,9 +19,9 @@ void streamFile(http::Exchange& exchange, const std::shared_ptr<sys::File>& file
 
 Result<> listFiles(RouteCall& call, const Job& job)
 {
-    const auto list = [job, files = call.services.files, path = call.text("path"),
+    const auto list = [job, files = call.services.files, &reader = call.account(), path = call.text("path"),
                        recursive = call.flag("recursive")](const Cancelled& cancelled) {
-        const Result<QList<FileEntry>> entries = JobTree(job, files).list(path, recursive, cancelled);
+        const Result<QList<FileEntry>> entries = JobTree(job, files, reader).list(path, recursive, cancelled);
         return entries ? http::Response::json(Page<FileEntry>{*entries}) : http::Response::problem(entries.error());
     };
     if (call.check())
@@ -35,8 +35,9 @@ Result<> sendFile(RouteCall& call, const Job& job)
     using Opened = Result<std::shared_ptr<sys::File>>;
     const qint64 offset = call.number("offset", 0, 0);
     const qint64 length = call.number("length", std::numeric_limits<qint64>::max() / 2, 0);
-    const auto open = [job, files = call.services.files, path = call.text("path")](const Cancelled&) -> Opened {
-        Opened file = JobTree(job, files).open(path);
+    const auto open = [job, files = call.services.files, &reader = call.account(),
+                       path = call.text("path")](const Cancelled&) -> Opened {
+        Opened file = JobTree(job, files, reader).open(path);
         if (struct stat status = {}; file && ::fstat((*file)->fd(), &status) == 0 && S_ISDIR(status.st_mode))
             return Error::at({{"path", Tr::tr("%1 is a folder.").arg(inQuotes(path))}});
         return file;
@@ -55,8 +56,8 @@ Result<> sendFile(RouteCall& call, const Job& job)
 
 QList<Route> fileRoutes()
 {
-    return {{"GET", "/jobs/{id}/files", {"path", "recursive"}, withJob(listFiles)},
-            {"GET", "/jobs/{id}/files/content", {"path", "offset", "length"}, withJob(sendFile)}};
+    return {{"GET", "/jobs/{id}/files", Needs::SeeJob, {"path", "recursive"}, withJob(listFiles)},
+            {"GET", "/jobs/{id}/files/content", Needs::SeeJob, {"path", "offset", "length"}, withJob(sendFile)}};
 }
 
 } // namespace ty::server

@@ -6,6 +6,7 @@
 #include "models/domain/JobName.h"
 
 #include <QCryptographicHash>
+#include <QUuid>
 
 namespace ty::server {
 namespace {
@@ -31,7 +32,7 @@ void submitWithSnapshot(const RouteCall& call, JobSpec spec, const Submission& s
     }
     spec.snapshot = snapshot->id;
     spec.commit = snapshot->commit;
-    const Result<Job> job = call.services.jobs.submit(spec, {}, submission);
+    const Result<Job> job = call.services.jobs.submit(call.member, spec, {}, submission);
     if (!job || job->spec.snapshot != snapshot->id)
         call.services.snapshots.discard(snapshot->id);
     respondWithJob(call, job, 201);
@@ -49,9 +50,12 @@ void copyCodeAndSubmit(const RouteCall& call, const JobSpec& spec, const Submiss
             &call.exchange, [=](const Cancelled&) { return snapshots.addCode({spec.code, spec.links()}); }, submit);
         return;
     }
-    const QString clone = snapshots.scratchPath();
-    call.services.probe.checkOut(codeAsSource(spec.code), clone, &call.exchange, [=](const Result<QString>& commit) {
-        inBackground(&call.exchange, [=](const Cancelled&) { return snapshots.addClone(clone, commit); }, submit);
+    const Account* account = &call.account();
+    const QString clone = account->storage().scratch() + '/' + QUuid::createUuid().toString(QUuid::Id128);
+    account->makeFolders(account->storage().scratch());
+    call.probe().checkOut(codeAsSource(spec.code), clone, &call.exchange, [=](const Result<QString>& commit) {
+        inBackground(
+            &call.exchange, [=](const Cancelled&) { return snapshots.addClone(*account, clone, commit); }, submit);
     });
 }
 
@@ -63,24 +67,29 @@ Result<> createJob(RouteCall& call)
     const Result<Node> document = parseDocument(request.body);
     if (!call.check() || !document)
         return document ? call.check() : document.error();
-    const Result<JobSpec> spec = readJobSpec(*document);
+    Result<JobSpec> spec = readJobSpec(*document);
     if (!spec)
         return spec.error();
+    *spec = withAbsolutePaths(*spec, {}, call.account().home());
+    QString key = QString::fromLatin1(request.headers.value("idempotency-key"));
+    if (!call.member.isSole && spec->project.isEmpty())
+        spec->project = call.member.usualProject();
+    if (!call.member.isSole && !key.isEmpty()) // Each member has keys of their own.
+        key.prepend(call.member.name + ' ');
 
-    const Submission submission{QString::fromLatin1(request.headers.value("idempotency-key")),
-                                call.services.library.vault().fingerprint(toJson(*spec) + folder.toUtf8())};
+    const Submission submission{key, call.services.library.vault().fingerprint(toJson(*spec) + folder.toUtf8())};
     if (const std::optional<Result<Job>> earlier = dryRun ? std::nullopt : call.services.jobs.repeated(submission)) {
-        respondWithJob(call, *earlier, 201);
+        respondWithJob(call, *earlier ? call.services.jobs.findSeenBy(call.member, (*earlier)->id) : *earlier, 201);
         return {};
     }
 
-    const Result<JobPlan> plan = call.services.jobs.plan(*spec, folder, dryRun);
+    const Result<JobPlan> plan = call.services.jobs.plan(call.member, *spec, folder, dryRun);
     if (dryRun || !plan)
         call.exchange.respond(plan);
     else if (!plan->spec.code.isEmpty() && plan->spec.snapshot.isEmpty())
         copyCodeAndSubmit(call, overlay(*spec, {.code = plan->spec.code, .link = plan->spec.link}), submission);
     else
-        respondWithJob(call, call.services.jobs.submit(*spec, folder, submission), 201);
+        respondWithJob(call, call.services.jobs.submit(call.member, *spec, folder, submission), 201);
     return {};
 }
 
@@ -114,7 +123,9 @@ Result<> activateJob(RouteCall& call)
     inBackground(
         &call.exchange,
         [snapshots = call.services.snapshots, spec = job->spec](const Cancelled&) { return snapshots.driftOf(spec); },
-        [call](const QString& warning) { respondWithJob(call, call.services.jobs.activate(call.id, warning)); });
+        [call](const QString& warning) {
+            respondWithJob(call, call.services.jobs.activate(call.member, call.id, warning));
+        });
     return {};
 }
 
@@ -125,13 +136,13 @@ Result<> exportJob(RouteCall& call, const Job& job)
         return Error::at({{"format", Tr::tr("Give yaml or json, not %1.").arg(inQuotes(format))}});
     call.exchange.respond(
         http::Response{200, "application/" + format.toUtf8(),
-                       jobFileText(call.services.library.library().exported(job.spec), format == "json")});
+                       jobFileText(call.services.library.seenBy(call.member).exported(job.spec), format == "json")});
     return {};
 }
 
 Result<> showAsTemplate(RouteCall& call, const Job& job)
 {
-    call.exchange.respond(http::Response::json(call.services.library.library().templateFrom(job.spec)));
+    call.exchange.respond(http::Response::json(call.services.library.seenBy(call.member).templateFrom(job.spec)));
     return {};
 }
 
@@ -149,7 +160,9 @@ Result<> listJobs(RouteCall& call)
             call.refuse("status",
                         Tr::tr("%1 is not a status.").arg(inQuotes(key)) + suggestion(key, allKeys<JobStatus>()));
     }
-    if (const LibraryItem* project = call.services.library.library().find(LibraryKind::Project, filter.project))
+    filter.among = call.member.roles.keys();
+    if (const Result<LibraryItem> project =
+            call.services.library.find(call.member, {LibraryKind::Project, filter.project}))
         filter.project = project->name;
     else if (!filter.project.isEmpty())
         call.refuse("project", Tr::tr("There is no project named %1.").arg(inQuotes(filter.project)));
@@ -160,7 +173,7 @@ Result<> listJobs(RouteCall& call)
 
 Result<> stopGroup(RouteCall& call)
 {
-    const Result<Page<Job>> jobs = call.services.jobs.stopGroup(call.id);
+    const Result<Page<Job>> jobs = call.services.jobs.stopGroup(call.member, call.id);
     if (!jobs)
         return jobs.error();
     call.audit("sweep.stop", call.id, Tr::tr("Stopped the sweep %1.").arg(inQuotes(jobs->items.first().groupName)));
@@ -186,7 +199,9 @@ Result<> suggestName(RouteCall& call)
 {
     if (const std::optional<QString> fault = nameFault(call.text("name")))
         return Error::at({{"name", *fault}});
-    const QString project = call.text("project").isEmpty() ? defaultProject : call.text("project");
+    const QString project = call.text("project").isEmpty() ? call.member.usualProject() : call.text("project");
+    if (const Result<QString> seen = call.project(); !seen && !call.member.isSole)
+        return seen.error();
     call.exchange.respond(http::Response::json(FreeName{call.services.jobs.freeNameFor(project, call.text("name"))}));
     return {};
 }
@@ -195,8 +210,9 @@ Result<> uploadSnapshot(RouteCall& call)
 {
     inBackground(
         &call.exchange,
-        [snapshots = call.services.snapshots, file = call.exchange.request().bodyFile](const Cancelled&) {
-            return snapshots.addArchive(file);
+        [snapshots = call.services.snapshots, file = call.exchange.request().bodyFile, upload = call.text("upload"),
+         &account = call.account()](const Cancelled&) {
+            return upload.isEmpty() ? snapshots.addArchive(file) : snapshots.addUpload(account, upload);
         },
         [&exchange = call.exchange](const Result<SnapshotInfo>& snapshot) { exchange.respond(snapshot, 201); });
     return {};
@@ -225,19 +241,19 @@ Result<> deleteJob(RouteCall& call)
 QList<Route> jobRoutes()
 {
     return {
-        {"POST", "/jobs", {"dryRun", "folder"}, createJob},
-        {"GET", "/jobs", {"name", "project", "status", "limit", "cursor", "group"}, listJobs},
-        {"POST", "/groups/{id}/stop", {}, stopGroup},
-        {"GET", "/jobs/{id}", {}, withJob(showJob)},
-        {"DELETE", "/jobs/{id}", {}, deleteJob},
-        {"POST", "/jobs/{id}/stop", {}, stopJob},
-        {"POST", "/jobs/{id}/activate", {}, activateJob},
-        {"POST", "/jobs/{id}/pause", {}, [](RouteCall& call) { return setPaused(call, true); }},
-        {"GET", "/jobs/{id}/export", {"format"}, withJob(exportJob)},
-        {"GET", "/jobs/{id}/template", {}, withJob(showAsTemplate)},
-        {"GET", "/jobs/{id}/footprint", {}, withJob(showFootprint)},
-        {"GET", "/free-name", {"name", "project"}, suggestName},
-        {"POST", "/snapshots", {}, uploadSnapshot},
+        {"POST", "/jobs", Needs::Member, {"dryRun", "folder"}, createJob},
+        {"GET", "/jobs", Needs::Member, {"name", "project", "status", "limit", "cursor", "group"}, listJobs},
+        {"POST", "/groups/{id}/stop", Needs::Member, {}, stopGroup},
+        {"GET", "/jobs/{id}", Needs::SeeJob, {}, withJob(showJob)},
+        {"DELETE", "/jobs/{id}", Needs::ControlJob, {}, deleteJob},
+        {"POST", "/jobs/{id}/stop", Needs::ControlJob, {}, stopJob},
+        {"POST", "/jobs/{id}/activate", Needs::ControlJob, {}, activateJob},
+        {"POST", "/jobs/{id}/pause", Needs::ControlJob, {}, [](RouteCall& call) { return setPaused(call, true); }},
+        {"GET", "/jobs/{id}/export", Needs::SeeJob, {"format"}, withJob(exportJob)},
+        {"GET", "/jobs/{id}/template", Needs::SeeJob, {}, withJob(showAsTemplate)},
+        {"GET", "/jobs/{id}/footprint", Needs::SeeJob, {}, withJob(showFootprint)},
+        {"GET", "/free-name", Needs::Member, {"name", "project"}, suggestName},
+        {"POST", "/snapshots", Needs::Work, {"upload"}, uploadSnapshot},
     };
 }
 

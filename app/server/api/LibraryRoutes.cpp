@@ -11,7 +11,7 @@ using ItemHandler = Result<> (*)(RouteCall&, const LibraryItem&);
 std::function<Result<>(RouteCall&)> withItem(LibraryKind kind, ItemHandler handle)
 {
     return [kind, handle](RouteCall& call) -> Result<> {
-        const Result<LibraryItem> item = call.services.library.find({kind, call.id, call.text("project")});
+        const Result<LibraryItem> item = call.services.library.find(call.member, {kind, call.id, call.text("project")});
         const bool changesIt = call.exchange.request().method == "PUT" || call.exchange.request().method == "DELETE";
         const Result<> meant = item && changesIt ? item->checkOwner(call.text("project")) : Result<>();
         return !item ? item.error() : meant ? handle(call, *item) : meant;
@@ -25,7 +25,10 @@ Result<LibraryItem> itemInBody(const RouteCall& call, LibraryKind kind, const st
         document->addText("name", old->name);
     if (document && old && document->value("project").isNull())
         document->addText("project", old->project);
-    return document ? readLibraryItem(*document, kind) : document.error();
+    Result<LibraryItem> item = document ? readLibraryItem(*document, kind) : document.error();
+    if (const QString home = call.account().home(); item && !home.isEmpty())
+        item->spec = withAbsolutePaths(item->spec, {}, home);
+    return item;
 }
 
 Result<> saveItem(RouteCall& call, LibraryKind kind, const std::optional<LibraryItem>& old)
@@ -34,11 +37,13 @@ Result<> saveItem(RouteCall& call, LibraryKind kind, const std::optional<Library
     const Result<LibraryItem> wanted = call.check() ? itemInBody(call, kind, old) : call.check().error();
     if (!wanted)
         return wanted.error();
-    Result<LibraryItem> item =
-        dryRun ? call.services.library.prepare(*wanted, old) : call.services.library.save(*wanted, old);
+    Result<LibraryItem> item = dryRun ? call.services.library.prepare(call.member, *wanted, old)
+                                      : call.services.library.save(call.member, *wanted, old);
     if (!item)
         return item.error();
     item->credential.secret.clear();
+    if (old && !dryRun && kind == LibraryKind::Project)
+        call.services.members.renameProject(old->name, item->name);
     call.respondWhenStored(http::Response::json(*item, old || dryRun ? 200 : 201));
     return {};
 }
@@ -46,10 +51,10 @@ Result<> saveItem(RouteCall& call, LibraryKind kind, const std::optional<Library
 Result<> listItems(RouteCall& call, LibraryKind kind)
 {
     const QString project = call.text("project");
-    if (const Result<LibraryItem> found = call.services.library.find({LibraryKind::Project, project});
+    if (const Result<LibraryItem> found = call.services.library.find(call.member, {LibraryKind::Project, project});
         !project.isEmpty() && !found)
         return Error::at({{"project", found.error().message}});
-    const Library& library = call.services.library.library();
+    const Library library = call.services.library.seenBy(call.member);
     call.exchange.respond(http::Response::json(
         Page<LibraryItem>{project.isEmpty() ? library.ofKind(kind) : library.usableIn(kind, project)}));
     return {};
@@ -69,8 +74,10 @@ Result<> replaceItem(RouteCall& call, const LibraryItem& item)
 Result<> removeItem(RouteCall& call, const LibraryItem& item)
 {
     const ItemKey key = item.key();
-    if (Result<> removed = call.services.library.remove(item); !removed)
+    if (Result<> removed = call.services.library.remove(call.member, item); !removed)
         return removed;
+    if (key.kind == LibraryKind::Project)
+        call.services.members.renameProject(key.name, {});
     call.audit("item.delete", keyOf(key.kind) + '/' + key.name,
                Tr::tr("Deleted the %1 %2.").arg(noun(key.kind), inQuotes(key.name)));
     call.respondWhenStored({204});
@@ -80,7 +87,8 @@ Result<> removeItem(RouteCall& call, const LibraryItem& item)
 Result<> duplicateItem(RouteCall& call, const LibraryItem& item)
 {
     const QString project = call.exchange.request().query.value("toProject", item.project);
-    const Result<LibraryItem> copy = call.services.library.duplicate(item, call.text("newName").trimmed(), project);
+    const Result<LibraryItem> copy =
+        call.services.library.duplicate(call.member, item, call.text("newName").trimmed(), project);
     if (!copy)
         return copy.error();
     call.respondWhenStored(http::Response::json(*copy, 201));
@@ -89,19 +97,20 @@ Result<> duplicateItem(RouteCall& call, const LibraryItem& item)
 
 Result<> showUses(RouteCall& call, const LibraryItem& item)
 {
-    call.exchange.respond(http::Response::json(call.services.library.usesOf(item)));
+    call.exchange.respond(http::Response::json(call.services.library.usesOf(call.member, item)));
     return {};
 }
 
 Result<> showLibrary(RouteCall& call)
 {
-    call.exchange.respond(http::Response::json(Page<LibraryItem>{call.services.library.library().items}));
+    call.exchange.respond(http::Response::json(Page<LibraryItem>{call.services.library.seenBy(call.member).items}));
     return {};
 }
 
 Result<> discoverEnvironments(RouteCall& call)
 {
-    call.respondWhenStored(http::Response::json(Page<LibraryItem>{call.services.library.discoverEnvironments()}));
+    call.respondWhenStored(
+        http::Response::json(Page<LibraryItem>{call.services.library.discoverEnvironments(call.member)}));
     return {};
 }
 
@@ -111,9 +120,12 @@ Result<> testSource(RouteCall& call)
     if (!item)
         return item.error();
     item->rename("source"); // It can be tried before it has a name.
-    if (const QList<FieldError> faults = checkItem(*item, call.services.library.library()); !faults.isEmpty())
+    if (const QList<FieldError> faults = checkItem(*item, call.services.library.seenBy(call.member)); !faults.isEmpty())
         return Error::at(faults);
-    call.services.probe.test(
+    if (const LibraryItem* project = call.services.library.library().find(LibraryKind::Project, item->project);
+        project && call.member.whyNotSubmit(project->name))
+        return forbid(call.member.whyNotSubmit(project->name));
+    call.probe().test(
         item->spec.dataSources().first(), item->project, &call.exchange,
         [&exchange = call.exchange](const ConnectionTest& test) { exchange.respond(http::Response::json(test)); });
     return {};
@@ -123,19 +135,28 @@ Result<> testSource(RouteCall& call)
 
 QList<Route> libraryRoutes()
 {
-    QList<Route> routes{{"GET", "/library", {}, showLibrary},
-                        {"POST", "/environments/discover", {}, discoverEnvironments},
-                        {"POST", "/data/test", {}, testSource}};
+    QList<Route> routes{{"GET", "/library", Needs::Member, {}, showLibrary},
+                        {"POST", "/environments/discover", Needs::Work, {}, discoverEnvironments},
+                        {"POST", "/data/test", Needs::Work, {}, testSource}};
     for (const LibraryKind kind : libraryKinds) {
         const QString all = '/' + keyOf(kind);
         const QString one = all + "/{name}";
-        routes << Route{"GET", all, {"project"}, [kind](RouteCall& call) { return listItems(call, kind); }}
-               << Route{"POST", all, {"dryRun"}, [kind](RouteCall& call) { return saveItem(call, kind, {}); }}
-               << Route{"GET", one, {"project"}, withItem(kind, showItem)}
-               << Route{"PUT", one, {"project", "dryRun"}, withItem(kind, replaceItem)}
-               << Route{"DELETE", one, {"project"}, withItem(kind, removeItem)}
-               << Route{"POST", one + "/duplicate", {"project", "newName", "toProject"}, withItem(kind, duplicateItem)}
-               << Route{"GET", one + "/uses", {"project"}, withItem(kind, showUses)};
+        routes
+            << Route{"GET", all, Needs::Member, {"project"}, [kind](RouteCall& call) { return listItems(call, kind); }}
+            << Route{"POST",
+                     all,
+                     Needs::Member,
+                     {"dryRun"},
+                     [kind](RouteCall& call) { return saveItem(call, kind, {}); }}
+            << Route{"GET", one, Needs::Member, {"project"}, withItem(kind, showItem)}
+            << Route{"PUT", one, Needs::Member, {"project", "dryRun"}, withItem(kind, replaceItem)}
+            << Route{"DELETE", one, Needs::Member, {"project"}, withItem(kind, removeItem)}
+            << Route{"POST",
+                     one + "/duplicate",
+                     Needs::Member,
+                     {"project", "newName", "toProject"},
+                     withItem(kind, duplicateItem)}
+            << Route{"GET", one + "/uses", Needs::Member, {"project"}, withItem(kind, showUses)};
     }
     return routes;
 }

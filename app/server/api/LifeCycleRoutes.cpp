@@ -14,9 +14,10 @@ Result<> showEstimate(RouteCall& call, const Job& job)
 
 Result<> listCheckpoints(RouteCall& call, const Job& job)
 {
-    const auto list = [folder = job.checkpointFolder, isWritten = holdsResources(job.status())](const Cancelled&) {
+    const auto list = [folder = job.checkpointFolder, &account = call.services.files.accountOf(job),
+                       isWritten = holdsResources(job.status())](const Cancelled&) {
         Page<Checkpoint> page;
-        for (const run::CheckpointEntry& entry : run::listCheckpoints(folder.toStdString()))
+        for (const run::CheckpointEntry& entry : account.checkpointsIn(folder))
             page.items << Checkpoint{fromUtf8(entry.name), folder + '/' + fromUtf8(entry.name), entry.bytes,
                                      fromEpochMs(entry.modifiedNs / 1'000'000),
                                      !isWritten || entry.changedMs <= run::wallClockMs() - run::settleMs};
@@ -45,15 +46,19 @@ Result<> testWebhook(RouteCall& call)
     const Webhook webhook = readWebhook(FieldReader(*document, faults));
     if (!faults.isEmpty())
         return Error::at(faults);
-    const QString project = call.text("project").isEmpty() ? defaultProject : call.text("project");
+    const Result<QString> project = call.project();
+    if (!project)
+        return project.error();
+    if (Result<> allowed = forbid(call.member.whyNotSubmit(*project)); !allowed)
+        return allowed;
     return call.services.webhooks.sendTest(
-        webhook, call.services.info.user, project, &call.exchange,
+        webhook, call.member.name, *project, &call.exchange,
         [&exchange = call.exchange](const Delivery& delivery) { exchange.respond(http::Response::json(delivery)); });
 }
 
 Result<> showWebhookKey(RouteCall& call)
 {
-    call.exchange.respond(http::Response::json(WebhookKey{call.services.webhooks.keyOf(call.services.info.user)}));
+    call.exchange.respond(http::Response::json(WebhookKey{call.services.webhooks.keyOf(call.member.name)}));
     return {};
 }
 
@@ -62,11 +67,11 @@ Result<> showWebhookKey(RouteCall& call)
 QList<Route> lifeCycleRoutes()
 {
     return {
-        {"GET", "/jobs/{id}/estimate", {}, withJob(showEstimate)},
-        {"GET", "/jobs/{id}/checkpoints", {}, withJob(listCheckpoints)},
-        {"GET", "/jobs/{id}/deliveries", {"limit", "cursor"}, withJob(listDeliveries)},
-        {"POST", "/webhooks/test", {"project"}, testWebhook},
-        {"GET", "/webhooks/key", {}, showWebhookKey},
+        {"GET", "/jobs/{id}/estimate", Needs::SeeJob, {}, withJob(showEstimate)},
+        {"GET", "/jobs/{id}/checkpoints", Needs::SeeJob, {}, withJob(listCheckpoints)},
+        {"GET", "/jobs/{id}/deliveries", Needs::SeeJob, {"limit", "cursor"}, withJob(listDeliveries)},
+        {"POST", "/webhooks/test", Needs::Work, {"project"}, testWebhook},
+        {"GET", "/webhooks/key", Needs::Member, {}, showWebhookKey},
     };
 }
 

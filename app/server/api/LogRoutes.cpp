@@ -148,9 +148,13 @@ Result<> searchLog(RouteCall& call, const Job& job)
 QList<Route> logRoutes()
 {
     return {
-        {"GET", "/jobs/{id}/logs", {"attempt", "task", "follow", "offset", "grep"}, withJob(streamLog)},
-        {"GET", "/jobs/{id}/logs/lines", {"attempt", "task", "from", "count"}, withJob(showLines)},
-        {"GET", "/jobs/{id}/logs/search", {"attempt", "task", "q", "regex", "around"}, withJob(searchLog)},
+        {"GET", "/jobs/{id}/logs", Needs::SeeJob, {"attempt", "task", "follow", "offset", "grep"}, withJob(streamLog)},
+        {"GET", "/jobs/{id}/logs/lines", Needs::SeeJob, {"attempt", "task", "from", "count"}, withJob(showLines)},
+        {"GET",
+         "/jobs/{id}/logs/search",
+         Needs::SeeJob,
+         {"attempt", "task", "q", "regex", "around"},
+         withJob(searchLog)},
     };
 }
 

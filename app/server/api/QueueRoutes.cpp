@@ -30,7 +30,11 @@ void respondWithQueue(const RouteCall& call, qsizetype limit = 1000)
         }
         inBackground(
             &call.exchange,
-            [view = call.services.queue.view(limit)](const Cancelled&) { return http::Response::json(view()); },
+            [view = call.services.queue.view(limit), reader = call.member](const Cancelled&) {
+                Queue queue = view();
+                queue.hideFrom(reader);
+                return http::Response::json(queue);
+            },
             [call](const http::Response& response) { call.exchange.respond(response); });
     });
 }
@@ -105,8 +109,13 @@ Result<> setJobUrgent(RouteCall& call, bool isUrgent)
 
 Result<> listQuotas(RouteCall& call)
 {
+    Page<Quota> page{call.services.queue.quotas()};
+    page.items.removeIf([&member = call.member](const Quota& quota) {
+        const bool concerns = quota.scope == QuotaScope::Project ? member.sees(quota.name) : quota.name == member.name;
+        return !concerns && quota.name != everyone && !member.isAdmin();
+    });
     if (checkCluster(call))
-        call.exchange.respond(http::Response::json(Page<Quota>{call.services.queue.quotas()}));
+        call.exchange.respond(http::Response::json(page));
     return call.check();
 }
 
@@ -114,8 +123,8 @@ Result<> listQuotas(RouteCall& call)
 Result<> checkQuotaName(const RouteCall& call, QuotaScope scope)
 {
     QStringList names{everyone};
-    if (scope == QuotaScope::Member)
-        names << call.services.info.user;
+    for (const Member& member : scope == QuotaScope::Member ? call.services.members.list() : QList<Member>())
+        names << member.name;
     for (const LibraryItem& item : call.services.library.library().items) {
         if (scope == QuotaScope::Project && item.kind == LibraryKind::Project)
             names << item.name;
@@ -167,7 +176,9 @@ Result<> listNodes(RouteCall& call)
 {
     if (checkCluster(call))
         call.services.dispatcher.afterLookingAtGpus(&call.exchange, [call] {
-            call.exchange.respond(http::Response::json(Page<NodeReport>{{call.services.queue.node()}}));
+            NodeReport node = call.services.queue.node();
+            node.hideFrom(call.member);
+            call.exchange.respond(http::Response::json(Page<NodeReport>{{node}}));
         });
     return call.check();
 }
@@ -205,21 +216,29 @@ Result<> setGpuMode(RouteCall& call)
 QList<Route> queueRoutes()
 {
     QList<Route> routes{
-        {"GET", "/queue", {"cluster", "limit"}, showQueue},
-        {"POST", "/queue/pause", {"cluster"}, [](RouteCall& call) { return setQueuePaused(call, true); }},
-        {"POST", "/queue/resume", {"cluster"}, [](RouteCall& call) { return setQueuePaused(call, false); }},
-        {"PUT", "/queue/policy", {"cluster"}, setQueuePolicy},
-        {"POST", "/jobs/{id}/move", {"to", "before", "after"}, moveJob},
-        {"PUT", "/jobs/{id}/urgent", {}, [](RouteCall& call) { return setJobUrgent(call, true); }},
-        {"DELETE", "/jobs/{id}/urgent", {}, [](RouteCall& call) { return setJobUrgent(call, false); }},
-        {"GET", "/quotas", {"cluster"}, listQuotas},
-        {"GET", "/nodes", {"cluster"}, listNodes},
-        {"PUT", "/nodes/{name}/gpus/{index}", {"cluster"}, setGpuMode},
+        {"GET", "/queue", Needs::Member, {"cluster", "limit"}, showQueue},
+        {"POST", "/queue/pause", Needs::Admin, {"cluster"}, [](RouteCall& call) { return setQueuePaused(call, true); }},
+        {"POST",
+         "/queue/resume",
+         Needs::Admin,
+         {"cluster"},
+         [](RouteCall& call) { return setQueuePaused(call, false); }},
+        {"PUT", "/queue/policy", Needs::Admin, {"cluster"}, setQueuePolicy},
+        {"POST", "/jobs/{id}/move", Needs::Admin, {"to", "before", "after"}, moveJob},
+        {"PUT", "/jobs/{id}/urgent", Needs::Admin, {}, [](RouteCall& call) { return setJobUrgent(call, true); }},
+        {"DELETE", "/jobs/{id}/urgent", Needs::Admin, {}, [](RouteCall& call) { return setJobUrgent(call, false); }},
+        {"GET", "/quotas", Needs::Member, {"cluster"}, listQuotas},
+        {"GET", "/nodes", Needs::Member, {"cluster"}, listNodes},
+        {"PUT", "/nodes/{name}/gpus/{index}", Needs::Admin, {"cluster"}, setGpuMode},
     };
     for (const QuotaScope scope : {QuotaScope::Project, QuotaScope::Member}) {
         const QString path = "/quotas/" + keyOf(scope) + "/{name}";
-        routes << Route{"PUT", path, {"cluster"}, [scope](RouteCall& call) { return setQuota(call, scope); }}
-               << Route{"DELETE", path, {"cluster"}, [scope](RouteCall& call) { return removeQuota(call, scope); }};
+        routes << Route{
+            "PUT", path, Needs::Admin, {"cluster"}, [scope](RouteCall& call) {
+                return setQuota(call, scope);
+            }} << Route{"DELETE", path, Needs::Admin, {"cluster"}, [scope](RouteCall& call) {
+                            return removeQuota(call, scope);
+                        }};
     }
     return routes;
 }

@@ -76,6 +76,19 @@ void RouteCall::audit(const QString& action, const Job& job, const QString& mess
           message.arg(Tr::tr("the job %1 of %2").arg(inQuotes(job.spec.name), inQuotes(job.spec.project))));
 }
 
+Result<QString> RouteCall::project() const
+{
+    if (text("project").isEmpty())
+        return member.usualProject();
+    const Result<LibraryItem> item = services.library.find(member, {LibraryKind::Project, text("project")});
+    return item ? Result(item->name) : Error::at({{"project", item.error().message}});
+}
+
+Result<> forbid(const std::optional<QString>& why)
+{
+    return why ? Error{ErrorCode::Forbidden, *why} : Result<>();
+}
+
 void RouteCall::respondWhenStored(const http::Response& response) const
 {
     services.database.afterCommit(&exchange, [&exchange = exchange, response](const Result<>& saved) {
@@ -85,10 +98,7 @@ void RouteCall::respondWhenStored(const http::Response& response) const
 
 std::function<Result<>(RouteCall&)> withJob(Result<> (*handle)(RouteCall&, const Job&))
 {
-    return [handle](RouteCall& call) -> Result<> {
-        const Result<Job> job = call.services.jobs.find(call.id);
-        return job ? handle(call, *job) : job.error();
-    };
+    return [handle](RouteCall& call) { return handle(call, call.job); };
 }
 
 } // namespace ty::server

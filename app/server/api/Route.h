@@ -8,8 +8,9 @@ namespace ty::server {
 /// A request on its way through a route. The readers of query parameters note what is wrong, and check() tells.
 class RouteCall {
 public:
-    RouteCall(const Services& services, http::Exchange& exchange, Caller caller, const QStringList& ids)
-        : services(services), exchange(exchange), caller(std::move(caller)), id(ids.value(0)), innerId(ids.value(1))
+    RouteCall(const Services& services, http::Exchange& exchange, Caller caller, Member member, const QStringList& ids)
+        : services(services), exchange(exchange), caller(std::move(caller)), member(std::move(member)),
+          id(ids.value(0)), innerId(ids.value(1))
     {
     }
 
@@ -46,28 +47,50 @@ public:
     }
     /// %1 in the message stands for the job and its project.
     void audit(const QString& action, const Job& job, const QString& message) const;
+    const Account& account() const { return services.files.accounts->named(member.account); }
+    SourceProbe probe() const { return {services.engine, {member, account()}, services.library}; }
+    /// The project that `project` names, or else the member's usual one.
+    Result<QString> project() const;
+
     /// Nobody hears of a change before it is on disk.
     void respondWhenStored(const http::Response& response) const;
 
     const Services& services;
     http::Exchange& exchange;
     Caller caller;
+    Member member;
     QString id; ///< What stood for the first `{…}` of the path.
     QString innerId;
+    Job job; ///< Of a route that needs a right to one.
 
 private:
     QList<FieldError> m_faults;
 };
 
+/// What the router checks before a route is called. A route may ask for more.
+enum class Needs {
+    Admin,
+    Nothing,
+    Member,
+    Work, ///< To be a researcher somewhere, with a Unix account.
+    SeeJob,
+    ControlJob,
+    EnterJob,
+};
+
+/// The refusal, if there is a reason for one.
+Result<> forbid(const std::optional<QString>& why);
+
 struct Route {
     QByteArray method;
-    QString path;           ///< Below /api/v1.
+    QString path; ///< Below /api/v1.
+    Needs needs = Needs::Admin;
     QStringList parameters; ///< Of the query. Any other is refused, since it is likely a slip.
     /// Answers through the exchange, now or later, or returns the refusal.
     std::function<Result<>(RouteCall&)> handle;
 };
 
-/// For the routes below /jobs/{id}: finds the job first.
+/// For the routes that need a right to a job.
 std::function<Result<>(RouteCall&)> withJob(Result<> (*handle)(RouteCall&, const Job&));
 
 QList<Route> jobRoutes();
@@ -82,6 +105,9 @@ QList<Route> libraryRoutes();
 QList<Route> queueRoutes();
 QList<Route> usageRoutes();
 QList<Route> accessRoutes();
+QList<Route> memberRoutes();
+QList<Route> signInRoutes();
+QList<Route> pathRoutes();
 QList<Route> serverRoutes();
 
 } // namespace ty::server

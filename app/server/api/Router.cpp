@@ -10,8 +10,17 @@ namespace {
 
 constexpr QLatin1String apiRoot("/api/v1");
 
+bool isPublic(const http::Request& request)
+{
+    return std::ranges::any_of(apiRoutes(), [&request](const Route& route) {
+        return route.needs == Needs::Nothing && route.method == request.method && apiRoot + route.path == request.path;
+    });
+}
+
 Result<http::BodyRule> admitRequest(const http::Request& request, const Tokens& tokens, const QString& scratch)
 {
+    if (isPublic(request))
+        return http::BodyRule{16 * KiB, Tr::tr("A sign-in may be 16 KiB at most.")};
     if (const Result<Caller> caller = tokens.identify(request.headers.value("authorization")); !caller)
         return caller.error();
     if (request.method == "POST" && request.path == apiRoot + "/snapshots") {
@@ -20,6 +29,9 @@ Result<http::BodyRule> admitRequest(const http::Request& request, const Tokens& 
                               Tr::tr("A snapshot may be %1 at most.").arg(formatSize(limits::snapshotBytes)),
                               scratch + '/' + QUuid::createUuid().toString(QUuid::Id128)};
     }
+    if (request.method == "PUT" && request.path == apiRoot + "/paths/content")
+        return http::BodyRule{limits::uploadPiece,
+                              Tr::tr("A piece of a file may be %1 at most.").arg(formatSize(limits::uploadPiece))};
     return http::BodyRule{limits::documentBytes,
                           Tr::tr("A request may be %1 at most.").arg(formatSize(limits::documentBytes))};
 }
@@ -41,6 +53,44 @@ std::optional<QStringList> matchPath(const QString& pattern, const QString& path
     return ids;
 }
 
+Result<> authorize(Needs needs, RouteCall& call)
+{
+    const Member& member = call.member;
+    if (needs == Needs::Nothing || needs == Needs::Member)
+        return {};
+    if (needs == Needs::Admin || needs == Needs::Work)
+        return forbid(needs == Needs::Admin ? member.whyNotAdmin() : member.whyNotWork());
+    const Result<Job> job = call.services.jobs.findSeenBy(member, call.id);
+    if (!job)
+        return job.error();
+    call.job = *job;
+    return forbid(needs == Needs::ControlJob ? member.whyNotControl(job->owner, job->spec.project)
+                  : needs == Needs::EnterJob ? member.whyNotEnter(job->owner, job->spec.project)
+                                             : std::nullopt);
+}
+
+/// Also ends the exchange as soon as its token ends, or its member loses a right.
+Result<std::pair<Caller, Member>> recognize(const Services& services, http::Exchange& exchange)
+{
+    if (isPublic(exchange.request()))
+        return {};
+    // Again, since the token may have been revoked while the body came.
+    const Result<Caller> caller = services.tokens.identify(exchange.request().headers.value("authorization"));
+    if (!caller)
+        return caller.error();
+    const std::optional<Member> member = services.members.find(caller->member);
+    if (!member || member->disabled)
+        return Error{ErrorCode::Unauthorized,
+                     Tr::tr("An admin has disabled the member %1.").arg(inQuotes(caller->member))};
+    services.tokens.bind(*caller, &exchange);
+    QObject::connect(&services.members, &Members::changed, &exchange,
+                     [&exchange, name = member->name](const Member& before, const Member& after) {
+                         if (before.name == name && !after.covers(before))
+                             exchange.deleteLater();
+                     });
+    return std::pair(*caller, *member);
+}
+
 Result<> callRoute(const Route& route, RouteCall call)
 {
     for (const auto& [name, value] : call.exchange.request().queryItems) {
@@ -50,7 +100,8 @@ Result<> callRoute(const Route& route, RouteCall call)
                             + (route.parameters.isEmpty() ? QString() : suggestion(name, route.parameters))}});
     }
     try {
-        return route.handle(call);
+        const Result<> allowed = authorize(route.needs, call);
+        return allowed ? route.handle(call) : allowed;
     } catch (const std::exception& exception) {
         qWarning("%s %s: %s", route.method.constData(), qUtf8Printable(route.path), exception.what());
         return Error{ErrorCode::Internal, Tr::tr("The server could not answer: %1").arg(fromUtf8(exception.what()))};
@@ -60,18 +111,17 @@ Result<> callRoute(const Route& route, RouteCall call)
 void handleRequest(const Services& services, http::Exchange& exchange)
 {
     const http::Request& request = exchange.request();
-    // Again, since the token may have been revoked while the body came.
-    const Result<Caller> caller = services.tokens.identify(request.headers.value("authorization"));
-    if (!caller) {
-        exchange.respond(http::Response::problem(caller.error()));
+    const Result<std::pair<Caller, Member>> who = recognize(services, exchange);
+    if (!who) {
+        exchange.respond(http::Response::problem(who.error()));
         return;
     }
-    services.tokens.bind(*caller, &exchange);
+
     QByteArrayList allowed;
     for (const Route& route : apiRoutes()) {
         const std::optional<QStringList> ids = matchPath(route.path, request.path);
         if (ids && route.method == request.method) {
-            if (const Result<> result = callRoute(route, {services, exchange, *caller, *ids}); !result)
+            if (const Result<> result = callRoute(route, {services, exchange, who->first, who->second, *ids}); !result)
                 exchange.respond(http::Response::problem(result.error()));
             return;
         }
@@ -96,7 +146,8 @@ const QList<Route>& apiRoutes()
 {
     static const QList<Route> routes = jobRoutes() + lifeCycleRoutes() + logRoutes() + telemetryRoutes() + curveRoutes()
                                        + fileRoutes() + viewerRoutes() + terminalRoutes() + libraryRoutes()
-                                       + queueRoutes() + usageRoutes() + accessRoutes() + serverRoutes();
+                                       + queueRoutes() + usageRoutes() + accessRoutes() + memberRoutes()
+                                       + signInRoutes() + pathRoutes() + serverRoutes();
     return routes;
 }
 

@@ -9,6 +9,12 @@ Result<> showServer(RouteCall& call)
 {
     ServerInfo info = call.services.info;
     info.machine = call.services.dispatcher.machine();
+    info.user = call.member.name;
+    info.member = call.member;
+    if (const Account& account = call.account(); !account.home().isEmpty()) {
+        info.home = account.home();
+        info.uploads = account.storage().uploads();
+    }
     call.exchange.respond(http::Response::json(info));
     return {};
 }
@@ -23,7 +29,7 @@ Result<> stopServer(RouteCall& call)
 
 Result<> watchChanges(RouteCall& call)
 {
-    call.services.feed.serve(call.exchange, call.exchange.request().headers.value("last-event-id"));
+    call.services.feed.serve(call.exchange, call.member.name, call.exchange.request().headers.value("last-event-id"));
     return {};
 }
 
@@ -38,10 +44,10 @@ Result<> showOpenApi(RouteCall& call)
 QList<Route> serverRoutes()
 {
     return {
-        {"GET", "/server", {}, showServer},
-        {"POST", "/server/stop", {}, stopServer},
-        {"GET", "/watch", {}, watchChanges},
-        {"GET", "/openapi.yaml", {}, showOpenApi},
+        {"GET", "/server", Needs::Member, {}, showServer},
+        {"POST", "/server/stop", Needs::Admin, {}, stopServer},
+        {"GET", "/watch", Needs::Member, {}, watchChanges},
+        {"GET", "/openapi.yaml", Needs::Member, {}, showOpenApi},
     };
 }
 

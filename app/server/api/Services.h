@@ -1,6 +1,8 @@
 #pragma once
 
 #include "app/server/access/AuditLog.h"
+#include "app/server/access/Members.h"
+#include "app/server/access/SignInLimit.h"
 #include "app/server/access/Tokens.h"
 #include "app/server/api/ChangeFeed.h"
 #include "app/server/jobs/JobService.h"
@@ -34,7 +36,8 @@ struct Services {
     const DiskService& disk;
     Tokens& tokens;
     AuditLog& audit;
-    const SourceProbe& probe;
+    Members& members;
+    SignInLimit& signIns;
     const Snapshots& snapshots;
     const JobFiles& files;
     const ServerInfo& info; ///< Without the machine, which changes.

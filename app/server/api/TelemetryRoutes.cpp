@@ -71,9 +71,9 @@ Result<> watchJob(RouteCall& call, const Job& job)
 QList<Route> telemetryRoutes()
 {
     return {
-        {"GET", "/jobs/{id}/events", {}, withJob(listEvents)},
-        {"GET", "/jobs/{id}/metrics", {"from", "to", "points", "task"}, withJob(showMetrics)},
-        {"GET", "/jobs/{id}/watch", {}, withJob(watchJob)},
+        {"GET", "/jobs/{id}/events", Needs::SeeJob, {}, withJob(listEvents)},
+        {"GET", "/jobs/{id}/metrics", Needs::SeeJob, {"from", "to", "points", "task"}, withJob(showMetrics)},
+        {"GET", "/jobs/{id}/watch", Needs::SeeJob, {}, withJob(watchJob)},
     };
 }
 

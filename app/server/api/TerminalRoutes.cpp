@@ -15,9 +15,9 @@ namespace {
 /// Carries a session between a WebSocket and the runner. Each direction waits for a slow reader.
 class TerminalBridge : public QObject {
 public:
-    TerminalBridge(http::Exchange& exchange, const Engine& engine, const run::RunFolder& folder, const QString& size,
+    TerminalBridge(http::Exchange& exchange, const Engine& engine, const TaskFolder& folder, const QString& size,
                    const QStringList& command, qint64 window)
-        : QObject(&exchange), m_exchange(exchange), m_process(new QProcess), m_credit(window)
+        : QObject(&exchange), m_exchange(exchange), m_account(*folder.owner), m_process(new QProcess), m_credit(window)
     {
         // Our own pipe, since QProcess reads all there is and cannot be held back.
         sys::Pipe output = sys::Pipe::make();
@@ -56,8 +56,7 @@ public:
     {
         m_process->disconnect(this);
         m_process->closeWriteChannel();
-        connect(m_process, &QProcess::finished, m_process, &QObject::deleteLater);
-        QTimer::singleShot(std::chrono::seconds(2), m_process, &QObject::deleteLater);
+        m_account.retire(m_process, std::chrono::seconds(2));
     }
 
 private:
@@ -82,6 +81,7 @@ private:
     }
 
     http::Exchange& m_exchange;
+    const Account& m_account;
     QProcess* m_process; ///< Outlives this, and deletes itself.
     qint64 m_credit;     ///< How many more bytes the client is ready for.
     bool m_hasEnded = false;
@@ -96,6 +96,8 @@ Result<> openTerminal(RouteCall& call)
     const Result<Job> job = call.services.jobs.findFor(JobAction::Connect, call.id);
     if (!job)
         return job.error();
+    if (!call.member.isSole && job->account != call.member.account)
+        return forbid(Tr::tr("It runs as the Unix account %1, which is no longer yours.").arg(job->account));
     if (!call.exchange.request().wantsWebSocket)
         return Error{ErrorCode::Malformed, Tr::tr("This route is a WebSocket.")};
     const TaskKey task = call.task(*job);
@@ -122,7 +124,11 @@ Result<> openTerminal(RouteCall& call)
 
 QList<Route> terminalRoutes()
 {
-    return {{"GET", "/jobs/{id}/terminal", {"task", "columns", "rows", "window", "command"}, openTerminal}};
+    return {{"GET",
+             "/jobs/{id}/terminal",
+             Needs::EnterJob,
+             {"task", "columns", "rows", "window", "command"},
+             openTerminal}};
 }
 
 } // namespace ty::server

@@ -14,12 +14,12 @@ Result<> showUsage(RouteCall& call)
     if (query.to && query.from > query.to)
         call.refuse("to", Tr::tr("The end lies before the beginning."));
     // A project that has been deleted may still have its record.
-    if (!query.project.isEmpty() && !call.services.library.library().find(LibraryKind::Project, query.project)
-        && call.services.usage.report({.project = query.project}).items.isEmpty())
+    if (!query.project.isEmpty() && !call.project()
+        && call.services.usage.report({.project = query.project}, call.member).items.isEmpty())
         call.refuse("project", Tr::tr("There is no project named %1.").arg(inQuotes(query.project)));
     if (!call.check())
         return call.check();
-    const Usage usage = call.services.usage.report(query);
+    const Usage usage = call.services.usage.report(query, call.member);
     call.exchange.respond(format == "csv" ? http::Response{200, "text/csv; charset=utf-8", usageCsv(usage)}
                                           : http::Response::json(usage));
     return {};
@@ -62,9 +62,9 @@ Result<> cleanUpDisk(RouteCall& call)
 QList<Route> usageRoutes()
 {
     return {
-        {"GET", "/usage", {"by", "from", "to", "project", "format"}, showUsage},
-        {"GET", "/disk", {}, showDisk},
-        {"POST", "/disk/clean-up", {}, cleanUpDisk},
+        {"GET", "/usage", Needs::Member, {"by", "from", "to", "project", "format"}, showUsage},
+        {"GET", "/disk", Needs::Admin, {}, showDisk},
+        {"POST", "/disk/clean-up", Needs::Admin, {}, cleanUpDisk},
     };
 }
 

@@ -1,6 +1,8 @@
 #include "app/server/api/Route.h"
 #include "models/domain/KeyTable.h"
 
+#include <QUrl>
+
 namespace ty::server {
 namespace {
 
@@ -28,8 +30,9 @@ Result<ViewerRequest> viewerRequestIn(const QByteArray& body)
 /// With `waits`, only once it has answered or failed.
 void respondWithViewer(const RouteCall& call, const QString& id, bool waits, int status)
 {
-    const auto answer = [&exchange = call.exchange, &viewers = call.services.viewers, id, waits, status] {
-        const Result<Viewer> viewer = viewers.find(id);
+    const auto answer = [&exchange = call.exchange, &viewers = call.services.viewers, owner = call.member.name, id,
+                         waits, status] {
+        const Result<Viewer> viewer = viewers.find(owner, id);
         if (viewer && waits && viewer->state == ViewerState::Starting)
             return;
         viewers.disconnect(&exchange);
@@ -44,7 +47,10 @@ Result<> openViewer(RouteCall& call)
     const bool waits = call.flag("wait");
     const Result<ViewerRequest> request =
         call.check() ? viewerRequestIn(call.exchange.request().body) : call.check().error();
-    const Result<Viewer> viewer = request ? call.services.viewers.open(*request) : request.error();
+    const QString host = QUrl("https://" + call.exchange.request().headers.value("host"))
+                             .adjusted(QUrl::RemovePort | QUrl::RemoveUserInfo)
+                             .authority();
+    const Result<Viewer> viewer = request ? call.services.viewers.open(call.member, *request, host) : request.error();
     if (!viewer)
         return viewer.error();
     respondWithViewer(call, viewer->id, waits, 201);
@@ -60,13 +66,13 @@ Result<> showViewer(RouteCall& call)
 
 Result<> listViewers(RouteCall& call)
 {
-    call.exchange.respond(http::Response::json(Page<Viewer>{call.services.viewers.list()}));
+    call.exchange.respond(http::Response::json(Page<Viewer>{call.services.viewers.list(call.member.name)}));
     return {};
 }
 
 Result<> stopViewer(RouteCall& call)
 {
-    Result<> stopped = call.services.viewers.stop(call.id);
+    Result<> stopped = call.services.viewers.stop(call.member.name, call.id);
     if (stopped)
         call.exchange.respond(http::Response{204});
     return stopped;
@@ -88,11 +94,11 @@ Result<> listTools(RouteCall& call)
 
 QList<Route> viewerRoutes()
 {
-    return {{"GET", "/tools", {}, listTools},
-            {"GET", "/viewers", {}, listViewers},
-            {"POST", "/viewers", {"wait"}, openViewer},
-            {"GET", "/viewers/{id}", {"wait"}, showViewer},
-            {"DELETE", "/viewers/{id}", {}, stopViewer}};
+    return {{"GET", "/tools", Needs::Member, {}, listTools},
+            {"GET", "/viewers", Needs::Member, {}, listViewers},
+            {"POST", "/viewers", Needs::Member, {"wait"}, openViewer},
+            {"GET", "/viewers/{id}", Needs::Member, {"wait"}, showViewer},
+            {"DELETE", "/viewers/{id}", Needs::Member, {}, stopViewer}};
 }
 
 } // namespace ty::server

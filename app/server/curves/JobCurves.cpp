@@ -62,9 +62,10 @@ void JobCurves::findEventFiles(const Job& job)
 {
     for (const Attempt& attempt : job.attempts) {
         for (const Task& task : attempt.tasks) {
-            const std::string list = m_files.runFolder({job.id, attempt.number, task.name}).eventFiles();
+            const TaskFolder folder = m_files.runFolder({job.id, attempt.number, task.name});
+            const std::string list = folder.eventFiles();
             qint64& taken = m_listedBytes[fromUtf8(list)];
-            const QByteArray paths = QByteArray::fromStdString(sys::File::openRegular(list).readAt(taken, 4 * MiB));
+            const QByteArray paths = QByteArray::fromStdString(folder.read(list).readAt(taken, 4 * MiB));
             taken += paths.lastIndexOf('\0') + 1;
             for (const QByteArray& path : paths.first(paths.lastIndexOf('\0') + 1).split('\0'))
                 addEventFile(job, QString::fromUtf8(path));
@@ -75,7 +76,7 @@ void JobCurves::findEventFiles(const Job& job)
     if (std::exchange(m_walkedAfter, ended) == ended)
         return;
     for (const QString& folder : {job.outputFolder, job.checkpointFolder}) {
-        for (const QString& path : EventFiles::find(folder, EventFiles::Links::PassOver))
+        for (const QString& path : m_files.accountOf(job).filesBelow(folder, "tfevents"))
             addEventFile(job, path);
     }
 }
@@ -86,8 +87,8 @@ void JobCurves::addEventFile(const Job& job, const QString& path)
     const QString folder = path.section('/', 0, -2);
     if (!path.section('/', -1).contains("tfevents") || path != QDir::cleanPath(path))
         return;
-    const QStringList roots =
-        QStringList{job.outputFolder, job.checkpointFolder, job.workFolder} + namedLogFolders(job);
+    const QStringList roots = QStringList{job.outputFolder, job.checkpointFolder, job.workFolder}
+                              + namedLogFolders(job, m_files.accountOf(job).home());
     const auto root =
         std::ranges::find_if(roots, [&folder](const QString& root) { return (folder + '/').startsWith(root + '/'); });
     if (root == roots.end())
@@ -97,7 +98,9 @@ void JobCurves::addEventFile(const Job& job, const QString& path)
         m_runOfFolder.insert(
             folder, m_runOfFolder.key(run).isEmpty() ? run : QDir::cleanPath(root->section('/', -1) + '/' + run));
     }
-    m_eventFiles.add(path, m_runOfFolder[folder]);
+    m_eventFiles.add(path, m_runOfFolder[folder], [&account = m_files.accountOf(job)](const QString& file, int flags) {
+        return account.open(file.toStdString(), flags).release();
+    });
 }
 
 void JobCurves::readLogs(const Job& job, bool onlyLatest, const std::atomic_bool& cancelled)
@@ -116,13 +119,12 @@ void JobCurves::readLogs(const Job& job, bool onlyLatest, const std::atomic_bool
     }
 }
 
-void JobCurves::readLog(Log& log, const run::RunFolder& folder, const Attempt& attempt,
-                        const std::atomic_bool& cancelled)
+void JobCurves::readLog(Log& log, const TaskFolder& folder, const Attempt& attempt, const std::atomic_bool& cancelled)
 {
     if (log.isFinished)
         return;
-    const sys::File bytes = sys::File::openRegular(folder.log());
-    const sys::File times = sys::File::openRegular(folder.logTimes());
+    const sys::File bytes = folder.read(folder.log());
+    const sys::File times = folder.read(folder.logTimes());
     for (const qint64 size = bytes.size(); log.offset < size;) {
         const std::optional<run::LogTime> next = timeRecordAt(times, log.timeRecord + 1);
         if (next && next->offset <= log.offset) {

@@ -41,8 +41,7 @@ private:
     void findEventFiles(const Job& job);
     void addEventFile(const Job& job, const QString& path);
     void readLogs(const Job& job, bool onlyLatest, const std::atomic_bool& cancelled);
-    static void readLog(Log& log, const run::RunFolder& folder, const Attempt& attempt,
-                        const std::atomic_bool& cancelled);
+    static void readLog(Log& log, const TaskFolder& folder, const Attempt& attempt, const std::atomic_bool& cancelled);
 
     std::mutex m_mutex;
     JobFiles m_files;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/runner/format/RunFolder.h"
+#include "app/server/host/Account.h"
 #include "models/domain/Resources.h"
 
 #include <QMap>
@@ -14,7 +14,7 @@ namespace ty::server {
 /// What the server wants of one task.
 struct TaskOrder {
     QString jobId;
-    run::RunFolder folder;
+    TaskFolder folder;
     run::Launch launch;
     bool stop = false;
     bool pause = false;
@@ -70,16 +70,16 @@ public:
 
     /// Sets `process` up as a session in a running task, which speaks the frames of app/runner/format/Frames.h.
     /// `terminalSize` is "COLUMNS ROWS", or empty for pipes.
-    virtual void configureSession(QProcess& process, const run::RunFolder& folder, const QString& terminalSize,
+    virtual void configureSession(QProcess& process, const TaskFolder& folder, const QString& terminalSize,
                                   const QStringList& command) const = 0;
 
     /// The same for a viewer, which the folder's launch describes and which is no part of a task.
-    virtual void configureViewer(QProcess& process, const run::RunFolder& folder, bool isPrivate) const = 0;
+    virtual void configureViewer(QProcess& process, const TaskFolder& folder, bool isPrivate) const = 0;
     /// Sets `process` up to join its standard streams to a port of the processes that have this marker.
-    virtual void configureTunnel(QProcess& process, quint64 marker, int port) const = 0;
+    virtual void configureTunnel(QProcess& process, const Account& account, quint64 marker, int port) const = 0;
 
     /// Sets `process` up as the runner's `source` verb.
-    virtual void configureProbe(QProcess& process, const QString& action) const = 0;
+    virtual void configureProbe(QProcess& process, const Account& account, const QString& action) const = 0;
 
 signals:
     void machineChanged();

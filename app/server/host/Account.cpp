@@ -1,10 +1,14 @@
 #include "app/server/host/Account.h"
 
+#include "models/domain/Text.h"
+
 #include <QDir>
-#include <QStandardPaths>
+#include <QTimer>
 
 #include <csignal>
+#include <filesystem>
 
+#include <fcntl.h>
 #include <pwd.h>
 #include <unistd.h>
 
@@ -13,77 +17,222 @@ namespace {
 
 constexpr QLatin1String systemPath("/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin");
 
+/// The server's own PATH is where a program from conda or Homebrew is.
+Account::Facts ownFacts(const DataFolder& data)
+{
+    const passwd* entry = ::getpwuid(::getuid());
+    return {entry ? QString::fromUtf8(entry->pw_name) : QString::number(::getuid()),
+            QDir::homePath(),
+            entry ? QString::fromUtf8(entry->pw_shell) : "/bin/sh",
+            qEnvironmentVariable("XDG_RUNTIME_DIR"),
+            qEnvironmentVariable("PATH"),
+            data};
+}
+
 } // namespace
 
-PersonalAccount::PersonalAccount() : m_name(QString::number(::getuid()))
+PersonalAccount::PersonalAccount(const DataFolder& data, const QString& runnerProgram)
+    : Account(ownFacts(data), {runnerProgram})
 {
-    if (const passwd* entry = ::getpwuid(::getuid())) {
-        m_name = QString::fromUtf8(entry->pw_name);
-        m_shell = QString::fromUtf8(entry->pw_shell);
-    }
 }
 
-QString PersonalAccount::home() const
+QString Account::runtimeFolder() const
 {
-    return QDir::homePath();
-}
-QString PersonalAccount::runtimeFolder() const
-{
-    return qEnvironmentVariable("XDG_RUNTIME_DIR");
+    return QFileInfo::exists(m_facts.runtimeFolder) ? m_facts.runtimeFolder : QString();
 }
 
-QList<Variable> PersonalAccount::loginVariables() const
+QList<Variable> Account::loginVariables() const
 {
     QString path = home() + "/.local/bin:" + systemPath;
     for (const char* folder : {"/usr/local/cuda/bin", "/usr/lib/wsl/lib"}) {
         if (QFileInfo::exists(folder))
             path += ':' + QString(folder);
     }
-    return {{"HOME", home()},   {"USER", m_name}, {"LOGNAME", m_name},
-            {"SHELL", m_shell}, {"PATH", path},   {"LANG", "C.UTF-8"}};
+    return {{"HOME", home()},         {"USER", name()}, {"LOGNAME", name()},
+            {"SHELL", m_facts.shell}, {"PATH", path},   {"LANG", "C.UTF-8"}};
 }
 
-/// The server's own PATH comes last. It is where a program from conda or Homebrew is.
-QString PersonalAccount::findProgram(const QString& name) const
+QString Account::findProgram(const QString& name) const
 {
-    const QString path = home() + "/.local/bin:" + systemPath + ':' + qEnvironmentVariable("PATH");
-    return QStandardPaths::findExecutable(name, path.split(':', Qt::SkipEmptyParts));
+    const QString path = home() + "/.local/bin:" + systemPath + ':' + m_facts.morePath;
+    for (const QString& folder : name.startsWith('/') ? QStringList{""} : path.split(':', Qt::SkipEmptyParts)) {
+        const QString program = QDir::cleanPath(folder + '/' + name);
+        if (const PathInfo info = inspect(program); info.kind == PathInfo::Kind::File && info.isExecutable)
+            return program;
+    }
+    return {};
 }
 
-PathInfo PersonalAccount::inspect(const QString& path) const
+bool Account::does(const run::Request& request) const
 {
-    const QFileInfo info(path);
-    if (!path.startsWith('/') || !info.exists())
+    const int error = ask(request).error;
+    errno = error;
+    return error == 0;
+}
+
+PathInfo Account::inspect(const QString& path) const
+{
+    if (!path.startsWith('/') || path.contains(QChar(0)))
         return {};
-    return {info.isDir() ? PathInfo::Kind::Folder : PathInfo::Kind::File, info.isReadable(), info.isExecutable(),
-            info.isWritable()};
+    const run::Reply reply = ask({run::Verb::Inspect, path.toStdString()});
+    if (reply.error != 0)
+        return {.isHidden = reply.error == EACCES};
+    const auto may = [&reply](int right) { return (reply.number(1) & right) != 0; };
+    return {S_ISDIR(reply.number(0)) ? PathInfo::Kind::Folder : PathInfo::Kind::File, may(R_OK), may(X_OK), may(W_OK)};
 }
 
-QStringList PersonalAccount::list(const QString& folder) const
+QStringList Account::list(const QString& folder, qint64 most) const
 {
-    return QDir(folder).entryList(QDir::AllEntries | QDir::Hidden | QDir::NoDotAndDotDot, QDir::Name);
+    QStringList names;
+    for (const std::string& name : ask({run::Verb::List, folder.toStdString(), most}).words)
+        names << fromUtf8(name);
+    names.sort();
+    return names;
 }
 
-QByteArray PersonalAccount::readSmallFile(const QString& path) const
+QByteArray Account::readSmallFile(const QString& path) const
 {
-    QFile file(path);
-    return QFileInfo(path).isFile() && file.open(QIODevice::ReadOnly) ? file.read(MiB) : QByteArray();
+    return QByteArray::fromStdString(openRegular(realPath(path).toStdString()).readAt(0, MiB));
 }
 
-void PersonalAccount::configure(QProcess& process, const QString& program, const QStringList& arguments) const
+sys::File Account::open(const std::string& path, int flags) const
+{
+    run::Reply reply = ask({run::Verb::Open, path, flags});
+    errno = reply.error;
+    return std::move(reply.file);
+}
+
+sys::File Account::openRegular(const std::string& path, int flags) const
+{
+    sys::File file = open(path, flags | O_NOFOLLOW);
+    if (struct stat status = {}; !file || (::fstat(file.fd(), &status) == 0 && S_ISREG(status.st_mode)))
+        return file;
+    errno = EINVAL;
+    return {};
+}
+
+struct stat Account::statusOf(const std::string& path) const
+{
+    struct stat status = {};
+    if (const sys::File place = open(path, O_PATH | O_NOFOLLOW))
+        ::fstat(place.fd(), &status);
+    return status;
+}
+
+QString Account::linkTarget(const QString& path) const
+{
+    std::string target(PATH_MAX, '\0');
+    const sys::File link = open(path.toStdString(), O_PATH | O_NOFOLLOW);
+    target.resize(std::max<ssize_t>(::readlinkat(link.fd(), "", target.data(), target.size()), 0));
+    return fromUtf8(target);
+}
+
+QString Account::realPath(const QString& path) const
+{
+    return placeOf(open(path.toStdString(), O_PATH));
+}
+
+qint64 Account::bytesBelow(const QString& folder) const
+{
+    return std::max<qint64>(ask({run::Verb::Measure, folder.toStdString()}).number(0), 0);
+}
+
+QStringList Account::filesBelow(const QString& folder, const std::string& partOfName) const
+{
+    QStringList paths;
+    for (const std::string& path : ask({run::Verb::Find, folder.toStdString(), 0, partOfName}).words)
+        paths << fromUtf8(path);
+    return paths;
+}
+
+std::vector<run::CheckpointEntry> Account::checkpointsIn(const QString& folder) const
+{
+    const run::Reply reply = ask({run::Verb::Checkpoints, folder.toStdString()});
+    std::vector<run::CheckpointEntry> entries;
+    for (size_t i = 0; i < reply.words.size(); i += 4)
+        entries.push_back({reply.words[i], reply.number(i + 1), reply.number(i + 2), reply.number(i + 3)});
+    return entries;
+}
+
+bool Account::makeFolders(const QString& path, int mode) const
+{
+    return does({run::Verb::MakeFolders, path.toStdString(), mode});
+}
+
+bool Account::writeAtomically(const std::string& path, const std::string& bytes) const
+{
+    return does({run::Verb::Write, path, 0, bytes});
+}
+
+bool Account::rename(const QString& path, const QString& to) const
+{
+    return does({run::Verb::Rename, path.toStdString(), 0, to.toStdString()});
+}
+
+bool Account::link(const QString& path, const QString& target) const
+{
+    return does({run::Verb::Link, path.toStdString(), 0, target.toStdString()});
+}
+
+bool Account::stamp(const QString& path, Time modified, int mode) const
+{
+    return does({run::Verb::Stamp, path.toStdString(), toEpochMs(modified), std::to_string(mode)});
+}
+
+bool Account::remove(const QString& path) const
+{
+    return does({run::Verb::Remove, path.toStdString()});
+}
+
+void Account::configureRunner(QProcess& process, const QStringList& arguments) const
 {
     QProcessEnvironment environment;
     environment.insert("PATH", systemPath);
     process.setProcessEnvironment(environment);
     process.setWorkingDirectory("/");
-    process.setProgram(program);
-    process.setArguments(arguments);
+    process.setProgram(m_runner.value(0));
+    process.setArguments(m_runner.mid(1) + arguments);
 }
 
-void PersonalAccount::sendSignal(qint64 pid, int signal) const
+void Account::sendSignal(qint64 pid, int signal) const
 {
-    if (pid > 1)
-        ::kill(static_cast<pid_t>(pid), signal);
+    does({run::Verb::Signal, {}, pid, std::to_string(signal)});
+}
+
+void Account::retire(QProcess* process, Duration patience) const
+{
+    if (process->state() == QProcess::NotRunning)
+        process->deleteLater();
+    QObject::connect(process, &QProcess::stateChanged, process, [process](QProcess::ProcessState state) {
+        if (state == QProcess::NotRunning)
+            process->deleteLater();
+    });
+    QTimer::singleShot(patience, process, [this, process] { sendSignal(process->processId(), SIGKILL); });
+}
+
+std::optional<std::vector<pid_t>> Account::survivorsIn(const sys::Enclosure& enclosure) const
+{
+    const run::Reply reply = ask({run::Verb::Survivors, enclosure.cgroup, static_cast<qint64>(enclosure.marker)});
+    std::vector<pid_t> pids;
+    while (pids.size() < reply.words.size())
+        pids.push_back(static_cast<pid_t>(reply.number(pids.size())));
+    return reply.error == 0 ? std::optional(pids) : std::nullopt;
+}
+
+Time TaskFolder::modifiedAt(const std::string& file) const
+{
+    return server::modifiedAt(owner->statusOf(file));
+}
+
+Time modifiedAt(const struct stat& status)
+{
+    return fromEpochMs(status.st_mtim.tv_sec * 1000 + status.st_mtim.tv_nsec / 1'000'000);
+}
+
+QString placeOf(const sys::File& file)
+{
+    std::error_code isClosed;
+    return fromUtf8(std::filesystem::read_symlink("/proc/self/fd/" + std::to_string(file.fd()), isClosed).native());
 }
 
 } // namespace ty::server

@@ -1,64 +1,124 @@
 #pragma once
 
+#include "app/runner/format/Checkpoints.h"
+#include "app/runner/format/Deputy.h"
+#include "app/runner/format/RunFolder.h"
+#include "app/runner/system/Enclosure.h"
+#include "models/domain/DataFolder.h"
 #include "models/domain/JobSpec.h"
 
 #include <QProcess>
+
+#include <sys/stat.h>
 
 namespace ty::server {
 
 struct PathInfo {
     enum class Kind { Missing, File, Folder };
+
     Kind kind = Kind::Missing;
     bool isReadable = false;
     bool isExecutable = false;
     bool isWritable = false;
+    bool isHidden = false; ///< It counts as missing, since a folder above it may not be entered.
 };
 
-/// The owner of jobs. Every process that is started or signalled for a job, and every path of the user's that is
-/// looked at, goes through here.
+/// The owner of jobs. Every process that is started or signalled for a job, and every path of a job or a user that is
+/// opened, goes through here. Any thread may call it. What fails leaves the cause in errno.
 class Account {
 public:
+    struct Facts {
+        QString name;
+        QString home;
+        QString shell = "/bin/sh";
+        QString runtimeFolder; ///< XDG_RUNTIME_DIR, or empty.
+        QString morePath;      ///< Where else programs are looked for.
+        DataFolder storage;    ///< Has its cache, its scratch folder and its uploads.
+    };
+
+    /// The errno when the account itself cannot be reached, which says nothing about the path.
+    static constexpr int unreachable = EHOSTDOWN;
+
     virtual ~Account() = default;
 
-    virtual QString name() const = 0;
-    virtual QString home() const = 0;
-    /// XDG_RUNTIME_DIR, or empty.
-    virtual QString runtimeFolder() const = 0;
+    const QString& name() const { return m_facts.name; }
+    const QString& home() const { return m_facts.home; }
+    const DataFolder& storage() const { return m_facts.storage; }
+    QString runtimeFolder() const;
     /// What a task starts with. None of it comes from the shell that happened to start the server.
-    virtual QList<Variable> loginVariables() const = 0;
-
+    QList<Variable> loginVariables() const;
     /// The path of an outside program, such as git. Empty if it is not installed.
-    virtual QString findProgram(const QString& name) const = 0;
-    virtual PathInfo inspect(const QString& path) const = 0;
-    /// The names in a folder.
-    virtual QStringList list(const QString& folder) const = 0;
-    /// Empty if it cannot be read.
-    virtual QByteArray readSmallFile(const QString& path) const = 0;
+    QString findProgram(const QString& name) const;
+    /// Why nothing can be done as this account at the moment.
+    virtual std::optional<QString> fault() const { return std::nullopt; }
 
-    /// Sets a process up to run as this account, with nothing of the server's environment.
-    virtual void configure(QProcess& process, const QString& program, const QStringList& arguments) const = 0;
-    virtual void sendSignal(qint64 pid, int signal) const = 0;
+    PathInfo inspect(const QString& path) const;
+    /// The names in a folder, sorted.
+    QStringList list(const QString& folder, qint64 most = 200'001) const;
+    /// Empty if it cannot be read.
+    QByteArray readSmallFile(const QString& path) const;
+    sys::File open(const std::string& path, int flags) const;
+    /// For what a job could have replaced: only a regular file, and never through a link in its place.
+    sys::File openRegular(const std::string& path, int flags = 0) const;
+    /// Of a link itself. All zeros if there is nothing.
+    struct stat statusOf(const std::string& path) const;
+    /// Empty if it is no link.
+    QString linkTarget(const QString& path) const;
+    /// Without any link in it. Empty if there is nothing.
+    QString realPath(const QString& path) const;
+    /// Of the regular files. Follows no link.
+    qint64 bytesBelow(const QString& folder) const;
+    QStringList filesBelow(const QString& folder, const std::string& partOfName) const;
+    std::vector<run::CheckpointEntry> checkpointsIn(const QString& folder) const;
+
+    bool makeFolders(const QString& path, int mode = 0755) const;
+    bool writeAtomically(const std::string& path, const std::string& bytes) const;
+    bool rename(const QString& path, const QString& to) const;
+    bool link(const QString& path, const QString& target) const;
+    bool stamp(const QString& path, Time modified, int mode) const;
+    /// Never follows a link, and is not put off by read-only folders. Returns whether the path is gone.
+    bool remove(const QString& path) const;
+
+    /// Sets a process up as the runner, with this account and nothing of the server's environment.
+    void configureRunner(QProcess& process, const QStringList& arguments) const;
+    void sendSignal(qint64 pid, int signal) const;
+    /// Kills the process after `patience`, and deletes it once it has ended. QProcess can kill only the server's own.
+    void retire(QProcess* process, Duration patience) const;
+    std::optional<std::vector<pid_t>> survivorsIn(const sys::Enclosure& enclosure) const;
+
+protected:
+    /// `runner` is the command that starts one.
+    Account(Facts facts, QStringList runner) : m_facts(std::move(facts)), m_runner(std::move(runner)) {}
+    virtual run::Reply ask(const run::Request& request) const = 0;
+    const QStringList& runnerCommand() const { return m_runner; }
+
+private:
+    bool does(const run::Request& request) const;
+
+    Facts m_facts;
+    QStringList m_runner;
 };
 
 /// The user who runs the server.
 class PersonalAccount : public Account {
 public:
-    PersonalAccount();
+    PersonalAccount(const DataFolder& data, const QString& runnerProgram);
 
-    QString name() const override { return m_name; }
-    QString home() const override;
-    QString runtimeFolder() const override;
-    QList<Variable> loginVariables() const override;
-    QString findProgram(const QString& name) const override;
-    PathInfo inspect(const QString& path) const override;
-    QStringList list(const QString& folder) const override;
-    QByteArray readSmallFile(const QString& path) const override;
-    void configure(QProcess& process, const QString& program, const QStringList& arguments) const override;
-    void sendSignal(qint64 pid, int signal) const override;
-
-private:
-    QString m_name;
-    QString m_shell = "/bin/sh";
+protected:
+    run::Reply ask(const run::Request& request) const override { return run::perform(request); }
 };
+
+/// A run folder, with the account as which it is read and written.
+struct TaskFolder : run::RunFolder {
+    const Account* owner = nullptr;
+
+    sys::File read(const std::string& file) const { return owner->openRegular(file); }
+    /// The start of the epoch if the file is missing.
+    Time modifiedAt(const std::string& file) const;
+};
+
+Time modifiedAt(const struct stat& status);
+/// Where an open file is now.
+QString placeOf(const sys::File& file);
 
 } // namespace ty::server

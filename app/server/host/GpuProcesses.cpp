@@ -1,5 +1,6 @@
 #include "app/server/host/GpuProcesses.h"
 #include "app/runner/system/Enclosure.h"
+#include "app/runner/system/File.h"
 #include "app/runner/system/Process.h"
 
 #include <QProcess>
@@ -34,6 +35,13 @@ QSet<qint64> drawingProcesses(const QString& program)
     return pids;
 }
 
+/// From the list of its limits, since the system call answers only for the processes of one's own account.
+bool bearsMarker(pid_t pid)
+{
+    return sys::Enclosure::isMarker(
+        sys::readLabelledNumber("/proc/" + std::to_string(pid) + "/limits", "Max file locks").value_or(0));
+}
+
 } // namespace
 
 QMap<int, QList<GpuProcess>> findGpuProcesses(const QString& nvidiaSmi)
@@ -53,7 +61,7 @@ QMap<int, QList<GpuProcess>> findGpuProcesses(const QString& nvidiaSmi)
         const QString name = row.sliced(3).join(", ").section(" -", 0, 0).section('/', -1).left(100);
         const pid_t pid = row[1].toInt();
         const GpuProcess process{pid, name.startsWith('[') ? QString() : name, row[2].toLongLong() * MiB,
-                                 sys::statOf(pid) && !sys::Enclosure::isMarker(sys::markerOf(pid))};
+                                 sys::statOf(pid) && !bearsMarker(pid)};
         // A simulator that renders is a training all the same. The MPS server only stands in for its clients.
         const bool isHarmless =
             (drawing.contains(process.pid) && !name.startsWith("python")) || name == "nvidia-cuda-mps-server";

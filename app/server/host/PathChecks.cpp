@@ -13,6 +13,10 @@ std::optional<QString> pathFault(const Account& account, const QString& path, bo
     if (!path.startsWith('/'))
         return Tr::tr("%1 is not a full path. It must start with “/”.").arg(inQuotes(path));
     const PathInfo info = account.inspect(path);
+    if (const std::optional<QString> fault = info.kind == PathInfo::Kind::Missing ? account.fault() : std::nullopt)
+        return fault;
+    if (info.isHidden)
+        return Tr::tr("You have no permission to open %1.").arg(inQuotes(path));
     if (info.kind == PathInfo::Kind::Missing)
         return (fileWillDo ? Tr::tr("The file or folder %1 does not exist.") : Tr::tr("The folder %1 does not exist."))
             .arg(inQuotes(path));

@@ -1,1 +1,1 @@
-trainyard_target(ty_http MOC LINKS ty_domain PRIVATE_LINKS Boost::headers Threads::Threads)
+trainyard_target(ty_http MOC LINKS ty_domain PRIVATE_LINKS Boost::headers OpenSSL::SSL Threads::Threads)

@@ -17,6 +17,7 @@ struct Request {
     QByteArray body;
     QString bodyFile; ///< Holds the body of an upload. Removed with the exchange.
     bool wantsWebSocket = false;
+    QString peer;                                  ///< The client's IP address.
     QList<std::pair<QString, QString>> queryItems; ///< In order, with repeats.
 
     void setTarget(const QByteArray& target);

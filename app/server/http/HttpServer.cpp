@@ -1,5 +1,6 @@
 #include "app/server/http/HttpServer.h"
 
+#include "app/server/http/Stream.h"
 #include "models/domain/Text.h"
 
 #include <QFile>
@@ -22,11 +23,12 @@ namespace asio = boost::asio;
 namespace beast = boost::beast;
 using namespace std::chrono_literals;
 using Fault = beast::error_code;
-using Socket = asio::basic_stream_socket<asio::ip::tcp, asio::io_context::executor_type>;
+
 // One handler type for every operation keeps Beast's templates, and so the build, small.
 using Step = std::function<void(Fault, size_t)>;
 
 constexpr auto silenceLimit = 2min;
+constexpr auto handshakeLimit = 20s;
 constexpr auto lingerLimit = 5s;
 constexpr std::uint32_t headerLimit = 256 << 10;
 
@@ -50,13 +52,19 @@ QByteArray headOf(const Response& response, const QByteArray& framing)
 /// Apart from the functions of Peer, which post to it, everything here runs on the network thread.
 class Connection : public Peer, public std::enable_shared_from_this<Connection> {
 public:
-    Connection(Socket socket, const Handlers& handlers, QObject& mainThread)
-        : m_socket(std::move(socket)), m_deadline(m_socket.get_executor()), m_handlers(handlers),
-          m_mainThread(mainThread)
+    Connection(Socket socket, asio::ssl::context* tls, const Handlers& handlers, QObject& mainThread)
+        : m_socket(std::move(socket)), m_stream(m_socket, tls), m_deadline(m_socket.get_executor()),
+          m_handlers(handlers), m_mainThread(mainThread)
     {
         Fault ignored;
         std::ignore = m_socket.set_option(asio::ip::tcp::no_delay(true), ignored);
         m_buffer.reserve(m_chunk.size());
+    }
+
+    void begin()
+    {
+        closeAfter(handshakeLimit);
+        m_stream.shakeHands([self = shared_from_this()](Fault fault) { fault ? self->close() : self->readRequest(); });
     }
 
     void readRequest()
@@ -69,7 +77,7 @@ public:
         m_parser->body_limit(std::numeric_limits<std::uint64_t>::max());
         closeAfter(silenceLimit);
         beast::http::async_read_header(
-            m_socket, m_buffer, *m_parser, step([this](Fault fault, size_t) {
+            m_stream, m_buffer, *m_parser, step([this](Fault fault, size_t) {
                 if (!fault)
                     admit();
                 else if (m_parser->got_some() && m_socket.is_open())
@@ -101,7 +109,7 @@ public:
         post([this] {
             m_mode = Mode::WebSocket;
             m_writing = true;
-            m_webSocket.emplace(m_socket);
+            m_webSocket.emplace(m_stream);
             m_webSocket->binary(true);
             m_webSocket->read_message_max(4 << 20);
             m_webSocket->async_accept(m_parser->get(), [this, self = shared_from_this()](Fault fault) {
@@ -179,6 +187,8 @@ private:
         m_request.method = bytesOf(header.method_string());
         m_request.setTarget(bytesOf(header.target()));
         m_request.wantsWebSocket = beast::websocket::is_upgrade(header);
+        Fault isGone;
+        m_request.peer = fromUtf8(m_socket.remote_endpoint(isGone).address().to_string());
         for (const auto& field : header)
             m_request.headers.insert(bytesOf(field.name_string()).toLower(), bytesOf(field.value()));
 
@@ -212,7 +222,7 @@ private:
         m_parser->get().body().data = m_chunk.data();
         m_parser->get().body().size = m_chunk.size();
         beast::http::async_read_some(
-            m_socket, m_buffer, *m_parser, step([this](Fault fault, size_t) {
+            m_stream, m_buffer, *m_parser, step([this](Fault fault, size_t) {
                 if (fault && fault != beast::http::error::need_buffer)
                     close();
                 else if (const Result<> kept = keep(static_cast<qint64>(m_chunk.size() - m_parser->get().body().size));
@@ -295,7 +305,7 @@ private:
         if (m_webSocket)
             m_webSocket->async_write(bytes, written);
         else
-            asio::async_write(m_socket, bytes, written);
+            asio::async_write(m_stream, bytes, written);
     }
 
     void endAnswer()
@@ -351,13 +361,14 @@ private:
     }
 
     Socket m_socket;
+    Stream m_stream;
     asio::steady_timer m_deadline;
     const Handlers& m_handlers;
     QObject& m_mainThread;
     beast::flat_buffer m_buffer;
     std::array<char, 64 << 10> m_chunk{};
     std::optional<beast::http::request_parser<beast::http::buffer_body>> m_parser;
-    std::optional<beast::websocket::stream<Socket&, false>> m_webSocket;
+    std::optional<beast::websocket::stream<Stream&, false>> m_webSocket;
     Request m_request;
     BodyRule m_rule;
     qint64 m_bodyBytes = 0;
@@ -386,12 +397,13 @@ struct HttpServer::Network {
                 return;
             }
             ::fcntl(socket.native_handle(), F_SETFD, FD_CLOEXEC);
-            std::make_shared<Connection>(std::move(socket), handlers, mainThread)->readRequest();
+            std::make_shared<Connection>(std::move(socket), tls.get(), handlers, mainThread)->begin();
             accept();
         });
     }
 
     Handlers handlers;
+    std::unique_ptr<asio::ssl::context> tls;
     asio::io_context context{1};
     QObject mainThread; ///< The parent of the exchanges, which must go before the context.
     asio::basic_socket_acceptor<asio::ip::tcp, asio::io_context::executor_type> acceptor{context.get_executor()};
@@ -413,13 +425,29 @@ HttpServer::~HttpServer()
     m_network->context.run_for(30ms);
 }
 
-Result<quint16> HttpServer::listen(quint16 port)
+Result<quint16> HttpServer::listen(const Endpoint& endpoint)
 {
     try {
-        m_network->acceptor = {m_network->context.get_executor(), {asio::ip::address_v4::loopback(), port}};
+        if (!endpoint.certificates.isEmpty()) {
+            asio::ssl::context& tls =
+                *(m_network->tls = std::make_unique<asio::ssl::context>(asio::ssl::context::tls_server));
+            SSL_CTX_set_min_proto_version(tls.native_handle(), TLS1_2_VERSION);
+            tls.use_certificate_chain(asio::buffer(endpoint.certificates.toStdString()));
+            tls.use_private_key(asio::buffer(endpoint.key.toStdString()), asio::ssl::context::pem);
+            if (SSL_CTX_check_private_key(tls.native_handle()) != 1)
+                return Error{ErrorCode::Invalid, Tr::tr("The key does not belong to the certificate.")};
+        }
     } catch (const boost::system::system_error& error) {
-        return Error{ErrorCode::Internal,
-                     Tr::tr("Port %1 could not be opened: %2.").arg(port).arg(fromUtf8(error.code().message()))};
+        return Error{ErrorCode::Invalid,
+                     Tr::tr("The certificate and its key cannot be used: %1.").arg(fromUtf8(error.code().message()))};
+    }
+    try {
+        m_network->acceptor = {m_network->context.get_executor(),
+                               {asio::ip::make_address(endpoint.address.toStdString()), endpoint.port}};
+    } catch (const boost::system::system_error& error) {
+        return Error{
+            ErrorCode::Internal,
+            Tr::tr("Port %1 could not be opened: %2.").arg(endpoint.port).arg(fromUtf8(error.code().message()))};
     }
     ::fcntl(m_network->acceptor.native_handle(), F_SETFD, FD_CLOEXEC);
     const quint16 bound = m_network->acceptor.local_endpoint().port();

@@ -20,6 +20,13 @@ struct Handlers {
     std::function<void(Exchange&)> handle;
 };
 
+struct Endpoint {
+    QString address = "127.0.0.1";
+    quint16 port = 0;        ///< 0 takes a free one.
+    QByteArray certificates; ///< In PEM, the server's own first. With none there is no TLS.
+    QByteArray key;
+};
+
 /// HTTP/1.1 and WebSockets on a thread of their own. Nothing outside this folder sees Boost.
 class HttpServer {
 public:
@@ -27,8 +34,8 @@ public:
     /// Gives answers that are on their way a moment to leave.
     ~HttpServer();
 
-    /// On loopback. Port 0 takes a free one. Returns the port.
-    Result<quint16> listen(quint16 port);
+    /// Returns the port.
+    Result<quint16> listen(const Endpoint& endpoint);
 
 private:
     struct Network;

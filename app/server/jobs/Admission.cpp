@@ -67,6 +67,18 @@ void settleFolder(JobSpec& spec, const QString& folder)
 
 } // namespace
 
+Result<> Admission::checkRight(const QString& project) const
+{
+    if (!accounts.isTeam())
+        return {};
+    const LibraryItem* item = seen.find(LibraryKind::Project, project);
+    if (!item)
+        return Error::at({{"project", seen.whyNotFound(LibraryKind::Project, project)}});
+    if (const std::optional<QString> why = member.whyNotSubmit(item->name))
+        return Error::at({{"project", *why}}, ErrorCode::Forbidden);
+    return accounts.prepare(account);
+}
+
 QList<FieldError> Admission::checkCode(const JobSpec& spec) const
 {
     QList<FieldError> faults;
@@ -83,6 +95,8 @@ QList<FieldError> Admission::checkCode(const JobSpec& spec) const
     } else if (isUrl(spec.code)) { // Its files are checked once it has been cloned.
         checkSources({.data = QList{codeAsSource(spec.code)}}, faults);
         return faults.isEmpty() ? faults : QList<FieldError>{{"code", faults.first().message}};
+    } else if (!spec.code.isEmpty() && accounts.isTeam()) { // It is on the client, and is checked once it has come.
+        return faults;
     } else if (!spec.code.isEmpty()) {
         folder = spec.code;
         note("code", pathFault(account, folder));
@@ -126,8 +140,9 @@ QList<FieldError> Admission::checkNeeds(const JobSpec& spec, const Machine& mach
         note(QString("outputs[%1].to").arg(i++),
              output.to && !output.to->path.isEmpty() ? destinationFault(account, output.to->path) : std::nullopt);
 
-    QList<FieldError> credentials = checkCredentials(spec, library.library(), spec.project);
-    if (const Result<run::Secrets> secrets = secretsFor(spec, {}, {}, library); !secrets && credentials.isEmpty())
+    QList<FieldError> credentials = checkCredentials(spec, seen, spec.project);
+    if (const Result<run::Secrets> secrets = secretsFor(spec, {}, {}, library, member.name);
+        !secrets && credentials.isEmpty())
         credentials = secrets.error().fields;
     return faults + credentials + missingTools(spec, account) + neverFits(machine, spec);
 }
@@ -135,11 +150,13 @@ QList<FieldError> Admission::checkNeeds(const JobSpec& spec, const Machine& mach
 Result<JobSpec> Admission::admit(const JobSpec& submitted, const QString& folder, const Machine& machine) const
 {
     QList<FieldError> faults;
-    JobSpec spec = library.library().resolve(submitted, faults);
+    JobSpec spec = seen.resolve(submitted, faults);
     settleFolder(spec, folder);
     spec.sweep.clear();
     faults << checkSpec(spec) << checkNeeds(spec, machine) << checkCurvePatterns(spec.curvePatterns);
-    faults << rules.rules().admit(spec, account.name());
+    faults << rules.rules().admit(spec, member.name);
+    if (const std::optional<QString> why = spec.isUrgent() ? member.whyNotUrgent() : std::nullopt)
+        return Error::at(QList<FieldError>{{"urgent", *why}} + faults, ErrorCode::Forbidden);
     if (const QString from = spec.checkpointPolicy().from; !from.isEmpty())
         noteInto(faults)("checkpoints.from", pathFault(account, from, true));
     if (store.hasName(spec.project, spec.name)) {
@@ -169,13 +186,15 @@ QList<FieldError> checkCurvePatterns(const QStringList& patterns)
 Result<Admitted> admitAll(const Admission& admission, const JobSpec& submitted, const QString& folder,
                           const Machine& machine)
 {
+    if (const Result<> allowed = admission.checkRight(submitted.project); !allowed)
+        return allowed.error();
     QList<FieldError> foundAgainLater;
-    JobSpec whole = admission.library.library().resolve(submitted, foundAgainLater);
+    JobSpec whole = admission.seen.resolve(submitted, foundAgainLater);
     if (whole.sweep.isEmpty()) {
         const Result<JobSpec> job = admission.admit(submitted, folder, machine);
         return job ? Result(Admitted{{*job}}) : job.error();
     }
-    const TemplateForm* form = admission.library.library().formFor(whole);
+    const TemplateForm* form = admission.seen.formFor(whole);
     for (const DeclaredParameter& declared : form ? form->parameters : QList<DeclaredParameter>()) {
         if (declared.sensitive)
             whole.sensitive << declared.name;

@@ -7,13 +7,27 @@
 
 namespace ty::server {
 
-/// Decides whether a job can run, before anything is stored.
-struct Admission {
+struct AdmissionParts {
     const LibraryService& library;
     const JobStore& store;
     const Snapshots& snapshots;
-    const Account& account;
+    const Accounts& accounts;
     const RuleBook& rules;
+};
+
+/// Decides whether a member's job can run, before anything is stored.
+struct Admission : AdmissionParts {
+    Admission(const AdmissionParts& parts, const Member& who)
+        : AdmissionParts(parts), member(who), account(accounts.named(who.account)), seen(library.seenBy(who))
+    {
+    }
+
+    Member member;
+    const Account& account;
+    Library seen;
+
+    /// Whether the member may submit to this project at all.
+    Result<> checkRight(const QString& project) const;
 
     /// Resolves the spec, or names every field at fault. `folder` is where a job with neither code nor workdir runs.
     Result<JobSpec> admit(const JobSpec& submitted, const QString& folder, const Machine& machine) const;

@@ -7,10 +7,10 @@
 
 namespace ty::server {
 
-Dispatcher::Dispatcher(Database& database, JobStore& store, JobLedger& ledger, Engine& engine, const Account& account,
+Dispatcher::Dispatcher(Database& database, JobStore& store, JobLedger& ledger, Engine& engine,
                        const LibraryService& library, const RuleBook& rules, JobFiles files)
-    : m_database(database), m_store(store), m_ledger(ledger), m_engine(engine), m_account(account), m_library(library),
-      m_rules(rules), m_files(std::move(files)), m_tracker(store, ledger, engine, m_files), m_gpus(engine, ledger)
+    : m_database(database), m_store(store), m_ledger(ledger), m_engine(engine), m_library(library), m_rules(rules),
+      m_files(std::move(files)), m_tracker(store, ledger, engine, m_files), m_gpus(engine, ledger)
 {
     connect(&m_gpus, &GpuWatch::looked, this, &Dispatcher::runQueue);
     connect(&engine, &Engine::machineChanged, this, &Dispatcher::runQueue);
@@ -107,7 +107,7 @@ std::optional<QString> Dispatcher::expectedWait(const Job& job) const
 
 Result<run::Secrets> Dispatcher::secretsOf(const Job& job) const
 {
-    return secretsFor(job.spec, m_store.sealedParameters(job.id), m_files.foldersOf(job.id), m_library);
+    return secretsFor(job.spec, m_store.sealedParameters(job.id), m_files.foldersOf(job.id), m_library, job.owner);
 }
 
 void Dispatcher::runQueue()
@@ -137,6 +137,10 @@ bool Dispatcher::runPass()
             !decision.gpus.isEmpty() || (!decision.victims.isEmpty() && !present.machine.gpus.isEmpty());
         awaitsLook |= takesGpus && !m_gpus.isFresh(decision.gpus);
         if (decision.kind == Decision::Kind::Start && !awaitsLook) {
+            if (const Result<> prepared = m_files.prepare(job); !prepared) {
+                m_ledger.move(job, JobStatus::Failed, {ReasonCode::StartFailed, prepared.error().message});
+                return true; // What it would have had is free for those behind it.
+            }
             start(job, decision.gpus);
             continue;
         }
@@ -223,7 +227,7 @@ void Dispatcher::pursue(const QString& id)
             return;
         m_tracker.follow(job);
         const Result<run::Secrets> secrets = secretsOf(job);
-        const TaskOrders orders(job, m_files, m_account);
+        const TaskOrders orders(job, m_files);
         for (qsizetype i = 0; i < job.current().tasks.size(); ++i) {
             TaskOrder order = orders.orderFor(i);
             order.secrets = secrets;

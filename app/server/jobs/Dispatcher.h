@@ -16,8 +16,8 @@ class Dispatcher : public QObject {
     Q_OBJECT
 
 public:
-    Dispatcher(Database& database, JobStore& store, JobLedger& ledger, Engine& engine, const Account& account,
-               const LibraryService& library, const RuleBook& rules, JobFiles files);
+    Dispatcher(Database& database, JobStore& store, JobLedger& ledger, Engine& engine, const LibraryService& library,
+               const RuleBook& rules, JobFiles files);
 
     /// With what the jobs hold.
     Machine machine() const;
@@ -55,7 +55,7 @@ private:
     JobStore& m_store;
     JobLedger& m_ledger;
     Engine& m_engine;
-    const Account& m_account;
+
     const LibraryService& m_library;
     const RuleBook& m_rules;
     JobFiles m_files;

@@ -8,27 +8,18 @@
 
 namespace ty::server {
 
-namespace fs = std::filesystem;
-
-qint64 bytesBelow(const QString& folder)
+Result<> JobFiles::prepare(const Job& job) const
 {
-    qint64 bytes = 0;
-    std::error_code fault;
-    if (fs::is_symlink(folder.toStdString(), fault))
-        return 0;
-    for (fs::recursive_directory_iterator
-             entry(folder.toStdString(), fs::directory_options::skip_permission_denied, fault),
-         end;
-         !fault && entry != end; entry.increment(fault)) {
-        if (struct stat status = {}; ::lstat(entry->path().c_str(), &status) == 0 && S_ISREG(status.st_mode))
-            bytes += status.st_size;
-    }
-    return bytes;
+    if (!accounts->isTeam())
+        return {};
+    const Result<> works = accounts->prepare(accountOf(job));
+    return works ? accounts->claimFolder(accountOf(job), folder(job.id)) : works;
 }
 
-run::RunFolder JobFiles::runFolder(const TaskKey& key) const
+TaskFolder JobFiles::runFolder(const TaskKey& key) const
 {
-    return {(folder(key.job) + "/attempts/" + QString::number(key.attempt) + '/' + key.task).toStdString()};
+    return {{(folder(key.job) + "/attempts/" + QString::number(key.attempt) + '/' + key.task).toStdString()},
+            &ownerOf(key.job)};
 }
 
 Job JobFiles::located(Job job) const
@@ -45,13 +36,15 @@ void JobFiles::holdFirstCheckpoint(const Job& job) const
 {
     const QString from = job.spec.checkpointPolicy().from;
     if (const QString place = from.section('/', 0, -2); place == foldersOf(from.section('/', -3, -3)).checkpoints)
-        QFile::link(from.section('/', -1), place + '/' + QString::fromStdString(run::holdOf(job.id.toStdString())));
+        accountOf(job).link(place + '/' + QString::fromStdString(run::holdOf(job.id.toStdString())),
+                            from.section('/', -1));
 }
 
 Footprint JobFiles::footprint(const Job& job) const
 {
-    Footprint footprint{bytesBelow(folder(job.id) + "/attempts"), bytesBelow(job.outputFolder),
-                        bytesBelow(job.checkpointFolder), bytesBelow(folder(job.id) + "/work")};
+    const Account& account = accountOf(job);
+    Footprint footprint{account.bytesBelow(folder(job.id) + "/attempts"), account.bytesBelow(job.outputFolder),
+                        account.bytesBelow(job.checkpointFolder), account.bytesBelow(folder(job.id) + "/work")};
     footprint.kept << job.spec.workdir << (job.spec.hasBuiltInCode() ? QString() : job.spec.code);
     for (const DataSource& source : job.spec.dataSources())
         footprint.kept << source.path;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/runner/format/RunFolder.h"
+#include "app/server/host/Accounts.h"
 #include "app/server/store/JobStore.h"
 #include "models/domain/CommandLine.h"
 #include "models/domain/DataFolder.h"
@@ -10,6 +10,13 @@ namespace ty::server {
 /// Where a job's files are. All of them are below folder(), and nothing of the user's is.
 struct JobFiles {
     DataFolder data;
+    const Accounts* accounts = nullptr;
+
+    const Account& accountOf(const Job& job) const { return accounts->named(job.account); }
+    /// Where only the id is at hand.
+    const Account& ownerOf(const QString& id) const { return accounts->ownerOf(folder(id)); }
+    /// On a team server, makes the job's folder its account's alone, and fails if nothing can run as that.
+    Result<> prepare(const Job& job) const;
 
     QString folder(const QString& id) const { return data.jobs() + '/' + id; }
     QString snapshot(const QString& snapshotId) const { return data.snapshots() + '/' + snapshotId; }
@@ -17,7 +24,7 @@ struct JobFiles {
     {
         return {folder(id) + "/output", folder(id) + "/checkpoints", folder(id) + "/data"};
     }
-    run::RunFolder runFolder(const TaskKey& key) const;
+    TaskFolder runFolder(const TaskKey& key) const;
 
     /// Fills in the folders and the command line, which follow from where the data folder is now.
     Job located(Job job) const;
@@ -27,9 +34,8 @@ struct JobFiles {
     Footprint footprint(const Job& job) const;
 };
 
-/// Of the regular files. Follows no link.
-qint64 bytesBelow(const QString& folder);
-/// Never follows a link, and is not put off by read-only folders. Returns whether the path is gone.
+/// For the server's own folders. Never follows a link, and is not put off by read-only folders. Returns whether the
+/// path is gone.
 bool removeTree(const QString& path);
 
 } // namespace ty::server

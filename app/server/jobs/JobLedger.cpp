@@ -160,13 +160,13 @@ void JobLedger::addEvent(const QString& id, const JobEvent& event)
     });
 }
 
-void JobLedger::remove(const QString& id)
+void JobLedger::remove(const Job& job)
 {
-    m_store.remove(id);
-    m_waiting.removeIf([&id](const Job& job) { return job.id == id; });
-    m_database.afterCommit(this, [this, id](const Result<>& saved) {
+    m_store.remove(job.id);
+    m_waiting.removeIf([&job](const Job& other) { return other.id == job.id; });
+    m_database.afterCommit(this, [this, id = job.id, project = job.spec.project](const Result<>& saved) {
         if (saved)
-            emit removed(id);
+            emit removed(id, project);
     });
 }
 

@@ -30,7 +30,7 @@ public:
     /// Stores a waiting job, and gives it this place, which must lie in its own part of the queue.
     void reorder(const Job& job, qsizetype place);
     void addEvent(const QString& id, const JobEvent& event);
-    void remove(const QString& id);
+    void remove(const Job& job);
 
 signals:
     /// These three come before the commit, for what must be stored in the same transaction.
@@ -40,7 +40,7 @@ signals:
 
     void changed(const ty::Job& job);
     void eventAdded(const QString& id);
-    void removed(const QString& id);
+    void removed(const QString& id, const QString& project);
     /// Changes could not be saved, and the memory is back at what the store has.
     void reverted();
 

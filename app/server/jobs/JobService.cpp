@@ -7,6 +7,8 @@
 #include "models/domain/Rendezvous.h"
 #include "models/domain/Text.h"
 
+#include <QFileInfo>
+
 namespace ty::server {
 
 namespace {
@@ -30,7 +32,7 @@ bool readsFrom(const JobSpec& spec, const QString& folder)
 } // namespace
 
 JobService::JobService(JobStore& store, JobLedger& ledger, Dispatcher& dispatcher, const Estimator& estimator,
-                       const Admission& admission, JobFiles files)
+                       const AdmissionParts& admission, JobFiles files)
     : m_store(store), m_ledger(ledger), m_dispatcher(dispatcher), m_estimator(estimator), m_admission(admission),
       m_files(std::move(files))
 {
@@ -42,7 +44,12 @@ JobService::JobService(JobStore& store, JobLedger& ledger, Dispatcher& dispatche
 
 Result<Job> JobService::find(const QString& id) const
 {
-    if (std::optional<Job> job = m_ledger.find(id))
+    return findSeenBy(Member::sole({}), id);
+}
+
+Result<Job> JobService::findSeenBy(const Member& member, const QString& id) const
+{
+    if (std::optional<Job> job = m_ledger.find(id); job && member.sees(job->spec.project))
         return std::move(*job);
     return Error{ErrorCode::NotFound, tr("There is no job with the id %1.").arg(inQuotes(id))};
 }
@@ -61,27 +68,28 @@ QString JobService::freeNameFor(const QString& project, const QString& wanted) c
     return freeName(wanted, [&](const QString& name) { return m_store.hasName(item ? item->name : project, name); });
 }
 
-Result<JobPlan> JobService::plan(const JobSpec& spec, const QString& folder, bool foresees) const
+Result<JobPlan> JobService::plan(const Member& member, const JobSpec& spec, const QString& folder, bool foresees) const
 {
-    const Result<Admitted> admitted = admitAll(m_admission, spec, folder, m_dispatcher.machine());
+    const Admission admission(m_admission, member);
+    const Result<Admitted> admitted = admitAll(admission, spec, folder, m_dispatcher.machine());
     if (!admitted)
         return admitted.error();
     const JobSpec first = masked(admitted->jobs.first());
     JobPlan plan{first, commandLineOf(first)};
     if (!foresees)
         return plan;
-    for (const JobSpec& member : admitted->sweepName.isEmpty() ? QList<JobSpec>() : admitted->jobs)
-        plan.sweep << PlannedJob{member.name, commandLineOf(masked(member))};
+    for (const JobSpec& one : admitted->sweepName.isEmpty() ? QList<JobSpec>() : admitted->jobs)
+        plan.sweep << PlannedJob{one.name, commandLineOf(masked(one))};
 
     QStringList warnings{rendezvousWarning(first), costLimitWarning(first)};
-    const Library& library = m_admission.library.library();
+    const Library& library = admission.seen;
     const TemplateForm* form = library.formFor(first);
     const LibraryItem* environment = library.find(LibraryKind::Environment, first.environment->name, first.project);
     if (const QStringList missing = form && environment ? environment->lacks(form->packages) : QStringList();
         !missing.isEmpty())
         warnings << tr("%1 was not found in the environment %2.").arg(missing.join(", "), inQuotes(environment->name));
     plan.warning = warnings.join(' ').simplified();
-    const Job draft{.owner = m_admission.account.name(), .spec = first, .attempts = {Attempt{}}};
+    const Job draft{.owner = member.name, .spec = first, .attempts = {Attempt{}}};
     plan.wait = m_dispatcher.expectedWait(draft);
     plan.estimate = m_estimator.estimate(draft);
     return plan;
@@ -98,30 +106,31 @@ std::optional<Result<Job>> JobService::repeated(const Submission& submission) co
     return find(earlier->jobId);
 }
 
-Result<Job> JobService::submit(const JobSpec& spec, const QString& folder, Submission submission)
+Result<Job> JobService::submit(const Member& member, const JobSpec& spec, const QString& folder, Submission submission)
 {
     if (std::optional<Result<Job>> earlier = repeated(submission))
         return std::move(*earlier);
-    const Result<Admitted> admitted = admitAll(m_admission, spec, folder, m_dispatcher.machine());
+    const Admission admission(m_admission, member);
+    const Result<Admitted> admitted = admitAll(admission, spec, folder, m_dispatcher.machine());
     if (!admitted)
         return admitted.error();
 
     const Time time = now();
-    const Attempt first{.reason = {ReasonCode::Submitted, tr("Submitted by %1.").arg(m_admission.account.name())},
-                        .queuedAt = time};
+    const Attempt first{.reason = {ReasonCode::Submitted, tr("Submitted by %1.").arg(member.name)}, .queuedAt = time};
     const QString group = admitted->sweepName.isEmpty() ? QString() : newGroupId();
     QList<Job> jobs;
     for (const JobSpec& resolved : admitted->jobs) {
         const Job& job = jobs.emplace_back(m_ledger.add({.id = newJobId(),
-                                                         .owner = m_admission.account.name(),
+                                                         .owner = member.name,
                                                          .createdAt = time + Duration(jobs.size()), // Lists go by this.
                                                          .spec = masked(resolved),
                                                          .attempts = {first},
                                                          .group = group,
-                                                         .groupName = admitted->sweepName}));
+                                                         .groupName = admitted->sweepName,
+                                                         .account = member.isSole ? QString() : member.account}));
         if (const QByteArray sealed = sealParameters(resolved, m_admission.library.vault()); !sealed.isEmpty())
             m_store.setSealedParameters(job.id, sealed);
-        recordUses(job);
+        recordUses(job, admission.seen);
         m_files.holdFirstCheckpoint(job);
     }
     const Job& job = jobs.first();
@@ -132,12 +141,11 @@ Result<Job> JobService::submit(const JobSpec& spec, const QString& folder, Submi
     return m_ledger.find(job.id).value_or(job);
 }
 
-void JobService::recordUses(const Job& job)
+void JobService::recordUses(const Job& job, const Library& library)
 {
     m_store.addUse(job.id, {LibraryKind::Project, job.spec.project});
     for (const Reference& reference : referencesOf(job.spec)) {
-        if (const LibraryItem* item =
-                m_admission.library.library().find(reference.kind, reference.name, job.spec.project))
+        if (const LibraryItem* item = library.find(reference.kind, reference.name, job.spec.project))
             m_store.addUse(job.id, item->key());
     }
 }
@@ -154,11 +162,16 @@ Result<Job> JobService::stop(const QString& id)
     return job;
 }
 
-Result<Page<Job>> JobService::stopGroup(const QString& id)
+Result<Page<Job>> JobService::stopGroup(const Member& member, const QString& id)
 {
-    Page<Job> members = isGroupId(id) ? m_ledger.list({.limit = limits::sweepJobs, .group = id}) : Page<Job>{};
+    Page<Job> members = isGroupId(id)
+                            ? m_ledger.list({.limit = limits::sweepJobs, .group = id, .among = member.roles.keys()})
+                            : Page<Job>{};
     if (members.items.isEmpty())
         return Error{ErrorCode::NotFound, tr("There is no sweep with the id %1.").arg(inQuotes(id))};
+    const Job first = members.items.first();
+    if (const std::optional<QString> why = member.whyNotControl(first.owner, first.spec.project))
+        return Error{ErrorCode::Forbidden, *why};
     for (Job& job : members.items) {
         if (!job.summary().whyNot(JobAction::Stop))
             end(job);
@@ -187,20 +200,27 @@ void JobService::end(Job& job)
     m_dispatcher.pursue(job.id);
 }
 
-Result<Job> JobService::activate(const QString& id, const QString& warning)
+Result<Job> JobService::activate(const Member& member, const QString& id, const QString& warning)
 {
     Result<Job> job = findFor(JobAction::Activate, id);
     if (!job)
         return job;
     if (job->status() == JobStatus::Paused)
         return setPaused(id, false);
-    QList<FieldError> faults = m_admission.checkNeeds(job->spec, m_dispatcher.machine());
+    if (const std::optional<QString> why = member.whyNotEnter(job->owner, job->spec.project))
+        return Error{ErrorCode::Forbidden, *why};
+    if (!member.isSole && job->account != member.account)
+        return Error{ErrorCode::Conflict,
+                     tr("It ran as the Unix account %1, which is no longer yours. Use Copy & edit.").arg(job->account)};
+    if (member.whyNotUrgent()) // An admin had made it so, or has taken the permission back.
+        job->spec.urgent.reset();
+    const Admission admission(m_admission, member);
+    QList<FieldError> faults = admission.checkNeeds(job->spec, m_dispatcher.machine());
     faults << m_admission.rules.rules().admit(job->spec, job->owner);
     if (!faults.isEmpty())
         return Error::at(faults);
-    m_ledger.move(*job, JobStatus::Queued,
-                  {ReasonCode::Submitted, tr("Activated by %1.").arg(m_admission.account.name())});
-    recordUses(*job);
+    m_ledger.move(*job, JobStatus::Queued, {ReasonCode::Submitted, tr("Activated by %1.").arg(member.name)});
+    recordUses(*job, admission.seen);
     if (!warning.isEmpty()) {
         job->current().warning = warning;
         m_ledger.save(*job);
@@ -236,17 +256,17 @@ Result<Job> JobService::remove(const QString& id)
     if (!job)
         return job;
     for (const Job& other : m_ledger.started().values() + m_ledger.waiting()) {
-        if (other.id != id && readsFrom(other.spec, m_files.folder(id)))
+        if (other.id != id && other.account == job->account && readsFrom(other.spec, m_files.folder(id)))
             return Error{ErrorCode::Conflict,
                          tr("The job %1 has not ended, and uses files of this one.").arg(inQuotes(other.spec.name))};
     }
     for (const LibraryItem& item : m_admission.library.library().items) {
-        if (readsFrom(item.spec, m_files.folder(id)))
+        if ((item.owner.isEmpty() || item.owner == job->owner) && readsFrom(item.spec, m_files.folder(id)))
             return Error{ErrorCode::Conflict, tr("The %1 %2 uses files of this job. Delete or change that first.")
                                                   .arg(noun(item.kind), inQuotes(item.name))};
     }
     m_snapshotsOfRemoved.insert(id, job->spec.snapshot);
-    m_ledger.remove(id);
+    m_ledger.remove(*job);
     m_dispatcher.runQueue();
     return job;
 }
@@ -258,7 +278,10 @@ void JobService::removeFiles(const QString& id)
     if (!isJobId(id))
         return;
     inBackground(
-        this, [folder = m_files.folder(id)](const Cancelled&) { return removeTree(folder); },
+        this,
+        [folder = m_files.folder(id), &owner = m_files.ownerOf(id)](const Cancelled&) {
+            return owner.remove(folder) || !QFileInfo::exists(folder);
+        },
         [this, id](bool removed) {
             if (removed)
                 m_store.markFolderRemoved(id);

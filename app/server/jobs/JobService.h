@@ -12,24 +12,31 @@ class JobService : public QObject {
     Q_OBJECT
 public:
     JobService(JobStore& store, JobLedger& ledger, Dispatcher& dispatcher, const Estimator& estimator,
-               const Admission& admission, JobFiles files);
+               const AdmissionParts& admission, JobFiles files);
 
     Result<Job> find(const QString& id) const;
+    /// Another project's job is not found either.
+    Result<Job> findSeenBy(const Member& member, const QString& id) const;
     QString freeNameFor(const QString& project, const QString& wanted) const;
 
     /// `folder` is where a job with neither code nor workdir runs. Sensitive values come back masked.
     /// Without `foresees` there is only the spec and its command line.
-    Result<JobPlan> plan(const JobSpec& spec, const QString& folder, bool foresees) const;
+    Result<JobPlan> plan(const Member& member, const JobSpec& spec, const QString& folder, bool foresees) const;
     /// If the spec has code, it must have its snapshot by now. Of a sweep, gives the first job.
-    Result<Job> submit(const JobSpec& spec, const QString& folder, Submission submission);
+    Result<Job> submit(const Member& member, const JobSpec& spec, const QString& folder, Submission submission);
     /// The job that an earlier submission with this key made, if any.
     std::optional<Result<Job>> repeated(const Submission& submission) const;
 
     Result<Job> stop(const QString& id);
+    /// Stops a waiting job. The caller runs the queue.
+    void withdraw(Job job, const QString& reason)
+    {
+        m_ledger.move(job, JobStatus::Stopped, {ReasonCode::Stopped, reason});
+    }
     /// Stops the unfinished jobs of a sweep, and lets none of them start on what another frees. Gives all its jobs.
-    Result<Page<Job>> stopGroup(const QString& id);
+    Result<Page<Job>> stopGroup(const Member& member, const QString& id);
     /// `warning` goes into the new attempt, and into the events.
-    Result<Job> activate(const QString& id, const QString& warning);
+    Result<Job> activate(const Member& member, const QString& id, const QString& warning);
     /// Asks the tasks of a job to freeze, or to go on. Its status follows once they have.
     Result<Job> setPaused(const QString& id, bool isPaused);
     Result<Job> remove(const QString& id);
@@ -38,14 +45,14 @@ public:
 
 private:
     void end(Job& job);
-    void recordUses(const Job& job);
+    void recordUses(const Job& job, const Library& library);
     void removeFiles(const QString& id);
 
     JobStore& m_store;
     JobLedger& m_ledger;
     Dispatcher& m_dispatcher;
     const Estimator& m_estimator;
-    Admission m_admission;
+    AdmissionParts m_admission;
     JobFiles m_files;
     QHash<QString, QString> m_snapshotsOfRemoved;
 };

@@ -5,7 +5,6 @@
 #include <QCollator>
 #include <QDir>
 
-#include <dirent.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 
@@ -24,8 +23,7 @@ FileEntry entryOf(const QString& path, const struct stat& status)
     const FileKind kind = S_ISREG(status.st_mode)   ? FileKind::File
                           : S_ISDIR(status.st_mode) ? FileKind::Folder
                                                     : FileKind::Other;
-    return {path, kind, kind == FileKind::File ? status.st_size : 0,
-            fromEpochMs(status.st_mtim.tv_sec * 1000 + status.st_mtim.tv_nsec / 1'000'000),
+    return {path, kind, kind == FileKind::File ? status.st_size : 0, modifiedAt(status),
             kind == FileKind::File && (status.st_mode & S_IXUSR) != 0};
 }
 
@@ -43,28 +41,31 @@ Error pathRefusal(const QString& message, ErrorCode code = ErrorCode::Invalid)
 
 } // namespace
 
-JobTree::JobTree(const Job& job, const JobFiles& files) : m_dataFolder(QFileInfo(files.data.path).canonicalFilePath())
+JobTree::JobTree(const Job& job, const JobFiles& files, const Account& reader)
+    : m_dataFolder(QFileInfo(files.data.path).canonicalFilePath())
 {
-    const bool hasCopy = job.spec.snapshot.isEmpty() || QFileInfo::exists(job.workFolder);
+    const Account& owner = files.accountOf(job);
+    const bool hasCopy = job.spec.snapshot.isEmpty() || owner.inspect(job.workFolder).kind != PathInfo::Kind::Missing;
     for (const auto& [name, folder] : {std::pair("code", hasCopy ? job.workFolder : files.snapshot(job.spec.snapshot)),
                                        {"output", job.outputFolder},
                                        {"checkpoints", job.checkpointFolder}}) {
         // The job can replace one of its own folders by a link.
-        const QString real = QFileInfo(folder).canonicalFilePath();
+        const Account& account = folder == job.spec.workdir ? reader : owner;
+        const QString real = account.realPath(folder);
         if (!real.isEmpty()
             && (folder == job.spec.workdir || real == m_dataFolder + folder.sliced(files.data.path.size())))
-            m_roots.insert(name, real);
+            m_roots.insert(name, {real, &account});
     }
 }
 
-QString JobTree::rootOf(const QString& realPath) const
+bool JobTree::holds(const QString& realPath, const Account& account) const
 {
     // A job may run in a folder that holds the data folder, with its token and every other job.
-    const auto root = std::ranges::find_if(m_roots, [&](const QString& root) {
-        return liesIn(realPath, root)
-               && (!liesIn(realPath, m_dataFolder) || (root != m_dataFolder && liesIn(root, m_dataFolder)));
+    return std::ranges::any_of(m_roots, [&](const Root& root) {
+        return root.account == &account && liesIn(realPath, root.realPath)
+               && (!liesIn(realPath, m_dataFolder)
+                   || (root.realPath != m_dataFolder && liesIn(root.realPath, m_dataFolder)));
     });
-    return root == m_roots.end() ? QString() : *root;
 }
 
 Result<QString> JobTree::resolve(const QString& path) const
@@ -74,11 +75,11 @@ Result<QString> JobTree::resolve(const QString& path) const
         || !QStringList{"code", "output", "checkpoints"}.contains(parts.value(0)))
         return pathRefusal(Tr::tr("A path starts with code, output or checkpoints, and has no “..”."));
     const QString real = m_roots.contains(parts[0])
-                             ? QFileInfo(m_roots[parts[0]] + '/' + parts.sliced(1).join('/')).canonicalFilePath()
+                             ? accountFor(path).realPath(m_roots[parts[0]].realPath + '/' + parts.sliced(1).join('/'))
                              : QString();
     if (real.isEmpty())
         return pathRefusal(Tr::tr("The job has no %1.").arg(inQuotes(path)), ErrorCode::NotFound);
-    if (rootOf(real).isEmpty())
+    if (!holds(real, accountFor(path)))
         return pathRefusal(Tr::tr("%1 leads outside the job's folders.").arg(inQuotes(path)));
     return real;
 }
@@ -88,21 +89,19 @@ Result<std::shared_ptr<sys::File>> JobTree::open(const QString& path) const
     const Result<QString> real = resolve(path);
     if (!real)
         return real.error();
-    sys::File place = sys::File::open("/", O_PATH);
-    for (const QString& step : real->split('/', Qt::SkipEmptyParts))
-        place = sys::File(::openat(place.fd(), step.toUtf8(), O_PATH | O_NOFOLLOW | O_CLOEXEC));
-    if (entryOf(path, statusOf(place)).kind == FileKind::Other)
+    if (entryOf(path, accountFor(path).statusOf(real->toStdString())).kind == FileKind::Other)
         return pathRefusal(Tr::tr("%1 is neither a file nor a folder.").arg(inQuotes(path)));
-    auto file = std::make_shared<sys::File>(sys::File::open("/proc/self/fd/" + std::to_string(place.fd()), O_RDONLY));
+    auto file = std::make_shared<sys::File>(accountFor(path).open(real->toStdString(), O_RDONLY | O_NOFOLLOW));
+    if (*file && (placeOf(*file) != *real || entryOf(path, statusOf(*file)).kind == FileKind::Other))
+        return pathRefusal(Tr::tr("%1 was replaced while it was opened.").arg(inQuotes(path)));
     if (!*file)
         return pathRefusal(Tr::tr("%1 could not be opened: %2.").arg(inQuotes(path), fromUtf8(sys::lastErrorText())));
     return file;
 }
 
-FileEntry JobTree::describe(const QString& path, const sys::File& folder) const
+FileEntry JobTree::describe(const QString& path, const QString& realPath) const
 {
-    struct stat status = {};
-    ::fstatat(folder.fd(), path.section('/', -1).toUtf8(), &status, AT_SYMLINK_NOFOLLOW);
+    const struct stat status = accountFor(path).statusOf(realPath.toStdString());
     if (S_ISREG(status.st_mode))
         return entryOf(path, status);
     const Result<std::shared_ptr<sys::File>> target = open(path);
@@ -123,14 +122,12 @@ Result<QList<FileEntry>> JobTree::entriesOf(const QString& path) const
     const Result<std::shared_ptr<sys::File>> file = open(path);
     if (!file)
         return file.error();
-    const std::unique_ptr<DIR, int (*)(DIR*)> folder(
-        ::opendir(("/proc/self/fd/" + std::to_string((*file)->fd())).c_str()), ::closedir);
-    if (!folder)
+    if (!S_ISDIR(statusOf(**file).st_mode))
         return QList{entryOf(path, statusOf(**file))};
-    for (const dirent* entry = nullptr; entries.size() <= mostListed && (entry = ::readdir(folder.get())) != nullptr;) {
-        if (const QString name = fromUtf8(entry->d_name); name != "." && name != "..")
-            entries << describe(path + '/' + name, **file);
-    }
+    const QString folder = placeOf(**file);
+    for (const QString& name : accountFor(path).list(folder, mostListed + 1))
+        entries << describe(path + '/' + name, folder + '/' + name);
+
     QCollator collator(QLocale::English);
     collator.setNumericMode(true);
     std::ranges::sort(entries, [&collator](const FileEntry& a, const FileEntry& b) {

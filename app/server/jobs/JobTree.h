@@ -11,7 +11,9 @@ namespace ty::server {
 /// It blocks on the disk.
 class JobTree {
 public:
-    JobTree(const Job& job, const JobFiles& files);
+    /// The job's own folders are read as its account. A folder that it runs in is no part of it, and is read as
+    /// `reader`.
+    JobTree(const Job& job, const JobFiles& files, const Account& reader);
 
     /// A file lists itself. Folders come first.
     Result<QList<FileEntry>> list(const QString& path, bool recursive, const Cancelled& cancelled) const;
@@ -21,11 +23,20 @@ public:
     Result<std::shared_ptr<sys::File>> open(const QString& path) const;
 
 private:
-    QString rootOf(const QString& realPath) const;
-    FileEntry describe(const QString& path, const sys::File& folder) const;
+    struct Root {
+        QString realPath;
+        const Account* account = nullptr;
+    };
+
+    const Account& accountFor(const QString& path) const
+    {
+        return *m_roots[path.section('/', 0, 0, QString::SectionSkipEmpty)].account;
+    }
+    bool holds(const QString& realPath, const Account& account) const;
+    FileEntry describe(const QString& path, const QString& realPath) const;
     Result<QList<FileEntry>> entriesOf(const QString& path) const;
 
-    QMap<QString, QString> m_roots; ///< Real paths, of those that exist.
+    QMap<QString, Root> m_roots; ///< Those that exist.
     QString m_dataFolder;
 };
 

@@ -4,7 +4,7 @@
 
 namespace ty::server {
 
-QStringList namedLogFolders(const Job& job)
+QStringList namedLogFolders(const Job& job, const QString& home)
 {
     constexpr qsizetype most = 8;
     static const QString name = R"([\w.-]*(?:log|tensorboard|tb|out|save|run|exp|result|work|root)[\w.-]*)";
@@ -25,10 +25,10 @@ QStringList namedLogFolders(const Job& job)
     for (const QRegularExpressionMatch& match : option.globalMatch(job.spec.command.script))
         pairs.emplace_back("log", match.captured(match.lastCapturedIndex()));
 
-    QStringList folders{absolutePath(job.spec.logdir, job.workFolder)};
+    QStringList folders{absolutePath(job.spec.logdir, job.workFolder, home)};
     for (const auto& [key, value] : std::as_const(pairs)) {
         if (key.contains(wholeName) && (value.startsWith('/') || value.startsWith("~/") || value.startsWith("../")))
-            folders << absolutePath(value, job.workFolder);
+            folders << absolutePath(value, job.workFolder, home);
     }
     folders.removeIf([](const QString& folder) { return folder.size() <= 1; });
     folders.removeDuplicates();

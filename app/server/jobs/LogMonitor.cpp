@@ -19,7 +19,7 @@ QString oneLine(const QString& text)
 
 } // namespace
 
-LogMonitor::LogMonitor(TaskKey key, run::RunFolder folder, JobStore& store, QObject* parent)
+LogMonitor::LogMonitor(TaskKey key, TaskFolder folder, JobStore& store, QObject* parent)
     : QObject(parent), m_key(std::move(key)), m_folder(std::move(folder)), m_store(store),
       m_progress(store.scan(m_key)), m_savedBytes(m_progress.bytes)
 {
@@ -56,7 +56,7 @@ void LogMonitor::finish()
 void LogMonitor::scan()
 {
     const LogReader log(m_folder);
-    const Time written = fromEpochMs(QFileInfo(fromUtf8(m_folder.log())).lastModified().toMSecsSinceEpoch());
+    const Time written = m_folder.modifiedAt(m_folder.log());
     const int foundBefore = m_progress.found;
     const auto report = [&](const LogHit& hit) {
         if (std::exchange(m_lastErrorLine, hit.line) == hit.line || ++m_progress.found > mostErrors + 1)

@@ -12,7 +12,7 @@ namespace ty::server {
 class LogMonitor : public QObject {
     Q_OBJECT
 public:
-    LogMonitor(TaskKey key, run::RunFolder folder, JobStore& store, QObject* parent);
+    LogMonitor(TaskKey key, TaskFolder folder, JobStore& store, QObject* parent);
 
     void logGrew();
     /// Reads what is left, and then deletes itself.
@@ -29,7 +29,7 @@ private:
     void scan();
 
     TaskKey m_key;
-    run::RunFolder m_folder;
+    TaskFolder m_folder;
     JobStore& m_store;
     ScanProgress m_progress;
     qint64 m_savedBytes = 0;

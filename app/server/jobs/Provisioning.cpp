@@ -135,7 +135,7 @@ void addProvisions(run::Launch& launch, const Job& job, const Compute& compute, 
         launch.container = runnerContainer(spec, compute, account);
     launch.isInPlace = !spec.workdir.isEmpty();
 
-    launch.cacheFolder = files.data.cache().toStdString();
+    launch.cacheFolder = account.storage().cache().toStdString();
     addTools(launch, spec, account);
 }
 

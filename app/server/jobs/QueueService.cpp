@@ -34,7 +34,7 @@ void addForecast(Queue& queue, const Scene& scene, const QList<Waiter>& waiters)
         if (const std::optional<Holding>& start = starts[i]) {
             entry.startsAt = start->since;
             queue.timeline << Booking{entry.id,    entry.name,   JobStatus::Queued, entry.urgent,
-                                      start->gpus, start->since, start->until};
+                                      start->gpus, start->since, start->until,      entry.project};
         }
     }
 }
@@ -70,8 +70,8 @@ std::function<Queue()> QueueService::view(qsizetype limit) const
     }
     for (const Holding& holding : scene.holdings) {
         const Job job = m_ledger.started().value(holding.job);
-        queue.timeline << Booking{job.id,       job.spec.name, job.status(), job.spec.isUrgent(),
-                                  holding.gpus, holding.since, holding.until};
+        queue.timeline << Booking{job.id,       job.spec.name, job.status(),  job.spec.isUrgent(),
+                                  holding.gpus, holding.since, holding.until, job.spec.project};
     }
     std::ranges::sort(queue.timeline, {}, [](const Booking& booking) { return std::pair(booking.from, booking.id); });
     const qsizetype seen = std::min(limit, m_dispatcher.front(scene).size());

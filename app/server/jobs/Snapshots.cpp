@@ -1,5 +1,6 @@
 #include "app/server/jobs/Snapshots.h"
 
+#include "app/server/jobs/CopyOut.h"
 #include "models/domain/Text.h"
 #include "models/snapshot/CodeArchive.h"
 
@@ -10,7 +11,28 @@
 #include <QThreadPool>
 #include <QUuid>
 
+#include <filesystem>
+
 namespace ty::server {
+
+namespace {
+
+/// Each member's runner copies it. The folder above cannot be listed, so only those find it who know its random id.
+void makeReadable(const QString& folder)
+{
+    namespace fs = std::filesystem;
+    std::error_code fault;
+    for (fs::recursive_directory_iterator entry(folder.toStdString(), fault), end; !fault && entry != end;
+         entry.increment(fault)) {
+        if (!entry->is_symlink(fault))
+            fs::permissions(*entry,
+                            fs::perms::others_read
+                                | (entry->is_directory(fault) ? fs::perms::others_exec : fs::perms::none),
+                            fs::perm_options::add, fault);
+    }
+}
+
+} // namespace
 
 QString Snapshots::scratchPath() const
 {
@@ -24,10 +46,29 @@ Result<SnapshotInfo> Snapshots::addArchive(const QString& archiveFile) const
     Result<SnapshotInfo> info = unpackCode(archiveFile, draft);
     if (!info)
         return info;
+    if (m_files.accounts->isTeam())
+        makeReadable(draft);
     info->id = "s-" + draft.section('/', -1);
     if (!QDir().rename(draft, m_files.snapshot(info->id)))
         return Error{ErrorCode::Storage,
                      Tr::tr("The snapshot could not be saved in %1.").arg(m_files.data.snapshots())};
+    return info;
+}
+
+Result<SnapshotInfo> Snapshots::addUpload(const Account& account, const QString& name) const
+{
+    const QString uploads = account.storage().uploads();
+    const sys::File file = name.contains('/') ? sys::File() : account.openRegular((uploads + '/' + name).toStdString());
+    if (!file)
+        return Error::at({{"upload", Tr::tr("There is no whole upload named %1.").arg(inQuotes(name))}});
+    Result<SnapshotInfo> info = addArchive(QString("/proc/self/fd/%1").arg(file.fd()));
+    for (const QString& entry : account.list(uploads)) {
+        const QString path = uploads + '/' + entry;
+        // Several submissions of the same code may share a whole one, so that stays for a while too.
+        const Duration kept = entry.endsWith(".part") ? Duration(std::chrono::weeks(1)) : std::chrono::hours(1);
+        if (entry != name && account.statusOf(path.toStdString()).st_ctime < toEpochMs(now() - kept) / 1000)
+            account.remove(path);
+    }
     return info;
 }
 
@@ -42,6 +83,9 @@ Result<SnapshotInfo> Snapshots::addFolder(const CodeFolder& code) const
 Result<SnapshotInfo> Snapshots::addCode(const CodeFolder& code) const
 {
     const QString builtIn = builtInFolder(code.path);
+    if (builtIn.isEmpty() && m_files.accounts->isTeam())
+        return codeFault(Tr::tr("A team server copies no folder of its own disk. Upload the code, as the console and "
+                                "trainctl do, or run it in place with “workdir”."));
     if (builtIn.isEmpty()) {
         Result<SnapshotInfo> info = addFolder(code);
         if (info)
@@ -72,10 +116,14 @@ Result<SnapshotInfo> Snapshots::addCode(const CodeFolder& code) const
     return addFolder({extracted, {}, false});
 }
 
-Result<SnapshotInfo> Snapshots::addClone(const QString& folder, const Result<QString>& commit) const
+Result<SnapshotInfo> Snapshots::addClone(const Account& account, const QString& folder,
+                                         const Result<QString>& commit) const
 {
-    Result<SnapshotInfo> info = commit ? addFolder({folder, {}, false}) : commit.error();
-    removeTree(folder);
+    const QString copy = scratchPath();
+    const Result<> copied = commit ? copyOut(account, folder, copy) : commit.error();
+    Result<SnapshotInfo> info = copied ? addFolder({copy, {}, false}) : copied.error();
+    account.remove(folder);
+    removeTree(copy);
     if (info)
         info->commit = *commit;
     return info;
@@ -83,7 +131,7 @@ Result<SnapshotInfo> Snapshots::addClone(const QString& folder, const Result<QSt
 
 QString Snapshots::driftOf(const JobSpec& spec) const
 {
-    if (!spec.code.startsWith('/') || folderOf(spec.snapshot).isEmpty())
+    if (m_files.accounts->isTeam() || !spec.code.startsWith('/') || folderOf(spec.snapshot).isEmpty())
         return {};
     const Result<QStringList> changes = changesSince({spec.code, spec.links()}, folderOf(spec.snapshot));
     if (changes && changes->isEmpty())

@@ -13,10 +13,12 @@ public:
     explicit Snapshots(JobFiles files) : m_files(std::move(files)) {}
 
     Result<SnapshotInfo> addArchive(const QString& archiveFile) const;
-    /// `code` is a folder on this computer, or names a built-in script.
+    /// The same for an archive that the account has uploaded. Its older uploads are removed.
+    Result<SnapshotInfo> addUpload(const Account& account, const QString& name) const;
+    /// `code` names a built-in script or, on a personal server, a folder on this computer.
     Result<SnapshotInfo> addCode(const CodeFolder& code) const;
     /// Takes what has been cloned into a scratch folder, if that worked, and removes the folder.
-    Result<SnapshotInfo> addClone(const QString& folder, const Result<QString>& commit) const;
+    Result<SnapshotInfo> addClone(const Account& account, const QString& folder, const Result<QString>& commit) const;
     /// A warning, if the spec's code folder is no longer what its snapshot holds.
     QString driftOf(const JobSpec& spec) const;
     QString scratchPath() const;

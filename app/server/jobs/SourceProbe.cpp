@@ -24,17 +24,17 @@ void askRunner(const SourceProbe& probe, const ProbeRequest& request, QObject* o
                const std::function<void(const Result<QString>&)>& done)
 {
     const JobSpec spec{.project = request.project, .data = QList{request.source}};
-    const Result<run::Secrets> secrets = secretsFor(spec, {}, {}, probe.library);
-    const QList<FieldError> faults = secrets ? missingTools(spec, probe.account) : secrets.error().fields;
+    const Result<run::Secrets> secrets = secretsFor(spec, {}, {}, probe.library, probe.actor.member.name);
+    const QList<FieldError> faults = secrets ? missingTools(spec, probe.actor.account) : secrets.error().fields;
     if (!faults.isEmpty()) {
         done(Error{ErrorCode::Invalid, faults.first().message.chopped(1)});
         return;
     }
-    run::Launch launch = launchForSource(request.source, probe.account);
+    run::Launch launch = launchForSource(request.source, probe.actor.account);
     launch.workdir = request.folder.toStdString();
 
     auto* process = new QProcess;
-    probe.engine.configureProbe(*process, request.action);
+    probe.engine.configureProbe(*process, probe.actor.account, request.action);
     const auto finish = [process, owner, done](const Result<QString>& result) {
         process->disconnect(owner);
         done(result);
@@ -52,12 +52,11 @@ void askRunner(const SourceProbe& probe, const ProbeRequest& request, QObject* o
         if (error != QProcess::FailedToStart)
             return;
         finish(Error{ErrorCode::Internal, process->errorString()});
-        process->deleteLater();
     });
-    QObject::connect(process, &QProcess::finished, process, &QObject::deleteLater);
-    QObject::connect(owner, &QObject::destroyed, process, &QProcess::kill);
-    QTimer::singleShot(request.patience, process, &QProcess::kill);
+    QObject::connect(owner, &QObject::destroyed, process,
+                     [process, &account = probe.actor.account] { account.retire(process, {}); });
     process->start();
+    probe.actor.account.retire(process, request.patience);
     process->write(QByteArray::fromStdString(run::serialize(*secrets) + run::serialize(launch)));
     process->closeWriteChannel();
 }
@@ -74,9 +73,9 @@ void SourceProbe::test(const DataSource& source, const QString& project, QObject
                       done(answer ? ConnectionTest{true, *answer}
                                   : ConnectionTest{false, cause.left(1).toUpper() + cause.mid(1) + '.'});
                   });
-    } else if (const std::optional<QString> fault = pathFault(account, source.path, true)) {
+    } else if (const std::optional<QString> fault = pathFault(actor.account, source.path, true)) {
         done({false, *fault});
-    } else if (const PathInfo info = account.inspect(source.path); !info.isReadable) {
+    } else if (const PathInfo info = actor.account.inspect(source.path); !info.isReadable) {
         done({false, Tr::tr("You have no permission to read %1.").arg(inQuotes(source.path))});
     } else {
         done({true, info.kind == PathInfo::Kind::File ? Tr::tr("The file can be read.")

@@ -9,7 +9,7 @@ namespace ty::server {
 /// its `owner`.
 struct SourceProbe {
     const Engine& engine;
-    const Account& account;
+    Actor actor;
     const LibraryService& library;
 
     void test(const DataSource& source, const QString& project, QObject* owner,

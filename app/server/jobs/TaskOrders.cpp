@@ -41,9 +41,9 @@ run::Variables asBytes(const QList<Variable>& variables)
 /// A container starts with its image's variables.
 QList<Variable> baseVariables(const JobSpec& spec, const JobFiles& files, const Account& account)
 {
-    const QList<Variable> own = spec.isInContainer()
-                                    ? QList<Variable>{{"USER", account.name()}}
-                                    : account.loginVariables() << Variable{"TRAINYARD_HOME", files.data.path};
+    QList<Variable> own = spec.isInContainer() ? QList<Variable>{{"USER", account.name()}} : account.loginVariables();
+    if (!spec.isInContainer() && !files.accounts->isTeam())
+        own << Variable{"TRAINYARD_HOME", files.data.path};
     return own + QList<Variable>{{"PYTHONUNBUFFERED", "1"}};
 }
 
@@ -97,8 +97,8 @@ run::Duty runnerDuty(Duty duty)
 
 } // namespace
 
-TaskOrders::TaskOrders(const Job& job, const JobFiles& files, const Account& account)
-    : m_job(job), m_files(files), m_account(account), m_planned(job.spec.tasks()),
+TaskOrders::TaskOrders(const Job& job, const JobFiles& files)
+    : m_job(job), m_files(files), m_account(files.accountOf(job)), m_planned(job.spec.tasks()),
       m_rendezvous{.jobId = job.id,
                    .type = job.spec.deployment.value_or(Deployment{}).type,
                    .masterPort = job.current().masterPort}
@@ -120,7 +120,7 @@ QList<int> TaskOrders::gpusOf(qsizetype task) const
 }
 
 /// The job's own variables win over those of the rendezvous.
-QList<Variable> TaskOrders::variablesOf(qsizetype task, const run::RunFolder& folder) const
+QList<Variable> TaskOrders::variablesOf(qsizetype task, const TaskFolder& folder) const
 {
     Rendezvous rendezvous = m_rendezvous;
     rendezvous.hostFileFolder = fromUtf8(folder.path);
@@ -148,7 +148,7 @@ void TaskOrders::addFolders(run::Launch& launch) const
     else if (spec.workdir.isEmpty())
         launch.foldersToMake.push_back(launch.workdir);
     (spec.workdir.isEmpty() ? launch.ownFolders : launch.sharedFolders).push_back(launch.workdir);
-    for (const QString& folder : namedLogFolders(m_job)) {
+    for (const QString& folder : namedLogFolders(m_job, m_account.home())) {
         if (!folder.startsWith(m_files.folder(m_job.id)))
             launch.sharedFolders.push_back(folder.toStdString());
     }
@@ -176,7 +176,7 @@ TaskOrder TaskOrders::orderFor(qsizetype task) const
 {
     const JobSpec& spec = m_job.spec;
     const TaskKey key{m_job.id, m_job.current().number, m_planned[task].name()};
-    const run::RunFolder folder = m_files.runFolder(key);
+    const TaskFolder folder{{m_files.runFolder(key).path}, &m_account};
     const bool idles = m_rendezvous.type == DeploymentType::Mpi && m_planned[task].role == Role::Worker;
     const Invocation invocation =
         idles ? Invocation{idleMpiWorker} : abortingOnError(invocationOf(spec, m_files.foldersOf(m_job.id)), spec);

@@ -12,13 +12,13 @@ namespace ty::server {
 /// which are also those that runners give themselves when they restart.
 class TaskOrders {
 public:
-    TaskOrders(const Job& job, const JobFiles& files, const Account& account);
+    TaskOrders(const Job& job, const JobFiles& files);
 
     TaskOrder orderFor(qsizetype task) const;
 
 private:
     QList<int> gpusOf(qsizetype task) const;
-    QList<Variable> variablesOf(qsizetype task, const run::RunFolder& folder) const;
+    QList<Variable> variablesOf(qsizetype task, const TaskFolder& folder) const;
     void addFolders(run::Launch& launch) const;
     void addLifeCycle(run::Launch& launch) const;
 

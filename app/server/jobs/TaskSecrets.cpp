@@ -73,13 +73,13 @@ QByteArray sealParameters(const JobSpec& spec, const Vault& vault)
 }
 
 Result<run::Secrets> secretsFor(const JobSpec& spec, const QByteArray& sealed, const JobFolders& folders,
-                                const LibraryService& library)
+                                const LibraryService& library, const QString& member)
 {
     run::Secrets secrets;
     for (const Reference& reference : referencesOf(spec)) {
         if (!isTaskCredential(reference))
             continue;
-        const Result<Credential> credential = library.reveal(reference.name, spec.project);
+        const Result<Credential> credential = library.reveal(reference.name, spec.project, member);
         if (!credential)
             return Error::at({{reference.field, credential.error().message}});
         const run::Login& login = secrets.logins[reference.name.toStdString()] = loginOf(*credential);

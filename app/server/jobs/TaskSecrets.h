@@ -15,6 +15,6 @@ QByteArray sealParameters(const JobSpec& spec, const Vault& vault);
 /// What a runner needs and its run folder must not hold. `spec` is masked, and `sealed` is from sealParameters().
 /// An error names the field that cannot be filled.
 Result<run::Secrets> secretsFor(const JobSpec& spec, const QByteArray& sealed, const JobFolders& folders,
-                                const LibraryService& library);
+                                const LibraryService& library, const QString& member);
 
 } // namespace ty::server

@@ -17,6 +17,14 @@ Error builtInRefusal(const LibraryItem& item)
             Tr::tr("%1 comes with Trainyard. Duplicate it, and change the copy.").arg(inQuotes(item.name))};
 }
 
+std::optional<QString> whyNotSave(const Member& member, const LibraryItem& item, const std::optional<LibraryItem>& old)
+{
+    if (old && old->kind == LibraryKind::Credential && !member.mayUse(*old))
+        return Tr::tr("Only its owner, %1, can change it.").arg(old->owner);
+    const std::optional<QString> why = old ? member.whyNotChange(*old) : std::nullopt;
+    return why ? why : member.whyNotChange(item);
+}
+
 QString listed(QStringList names)
 {
     constexpr qsizetype shown = 3;
@@ -27,17 +35,17 @@ QString listed(QStringList names)
 
 } // namespace
 
-LibraryService::LibraryService(Database& database, const JobStore& jobs, const Account& account, Vault vault,
+LibraryService::LibraryService(Database& database, const JobStore& jobs, const Accounts& accounts, Vault vault,
                                const Machine& machine)
-    : m_database(database), m_store(database), m_jobs(jobs), m_account(account), m_vault(std::move(vault))
+    : m_database(database), m_store(database), m_jobs(jobs), m_accounts(accounts), m_vault(std::move(vault))
 {
     load();
     if (m_library.ofKind(LibraryKind::Project).isEmpty()) {
-        for (const LibraryItem& item : firstLibrary(account, machine).items)
+        for (const LibraryItem& item : firstLibrary(accounts.own(), machine).items)
             m_store.add(item);
         load();
     }
-    refreshSoftware();
+    refreshSoftware(accounts.own(), {});
     connect(&database, &Database::rolledBack, this, &LibraryService::load);
 }
 
@@ -54,25 +62,42 @@ void LibraryService::announce()
     });
 }
 
-Result<LibraryItem> LibraryService::find(const ItemKey& key) const
+Library LibraryService::seenBy(const Member& member) const
 {
-    if (!key.project.isEmpty() && !m_library.find(LibraryKind::Project, key.project))
-        return Error::at({{"project", m_library.whyNotFound(LibraryKind::Project, key.project)}}, ErrorCode::NotFound);
-    if (const LibraryItem* item = m_library.find(key.kind, key.name, key.project))
-        return *item;
-    return Error{ErrorCode::NotFound, m_library.whyNotFound(key.kind, key.name, key.project)};
+    Library seen = m_library;
+    if (!member.isAdmin())
+        seen.items.removeIf([&member](const LibraryItem& item) { return !member.sees(item); });
+    return seen;
 }
 
-ItemUses LibraryService::usesOf(const LibraryItem& item) const
+Result<LibraryItem> LibraryService::find(const Member& member, const ItemKey& key) const
 {
-    ItemUses uses = m_jobs.jobsUsing(item.key());
-    uses.items = m_library.dependentsOf(item);
+    const Library seen = seenBy(member);
+    if (!key.project.isEmpty() && !seen.find(LibraryKind::Project, key.project))
+        return Error::at({{"project", seen.whyNotFound(LibraryKind::Project, key.project)}}, ErrorCode::NotFound);
+    if (const LibraryItem* item = seen.find(key.kind, key.name, key.project))
+        return *item;
+    return Error{ErrorCode::NotFound, seen.whyNotFound(key.kind, key.name, key.project)};
+}
+
+ItemUses LibraryService::usesOf(const Member& member, const LibraryItem& item) const
+{
+    ItemUses uses = m_jobs.jobsUsing(item.key(), member.roles.keys());
+    uses.items = seenBy(member).dependentsOf(item);
     return uses;
 }
 
-Result<Credential> LibraryService::reveal(const QString& name, const QString& project) const
+Result<Credential> LibraryService::reveal(const QString& name, const QString& project, const QString& member) const
 {
-    Result<LibraryItem> item = find({LibraryKind::Credential, name, project});
+    const LibraryItem* place = m_library.find(LibraryKind::Project, project);
+    const Member user = m_accounts.isTeam()
+                            ? Member{.name = member, .roles = {{place ? place->name : project, MemberRole::Viewer}}}
+                            : Member::sole(member);
+    Result<LibraryItem> item = find(user, {LibraryKind::Credential, name, project});
+    if (const LibraryItem* other = m_library.find(LibraryKind::Credential, name, project);
+        !item && other && !user.mayUse(*other))
+        return Error{ErrorCode::Forbidden,
+                     tr("The credential %1 is another member's, and is not shared.").arg(inQuotes(name))};
     if (!item)
         return item.error();
     const std::optional<QByteArray> secret = m_vault.unseal(m_store.sealedSecret(item->key()));
@@ -118,26 +143,29 @@ QList<FieldError> LibraryService::checkPlace(const LibraryItem& item, const std:
 }
 
 /// Only paths that are new, so that an item can be edited while its disk is not mounted.
-QList<FieldError> LibraryService::checkPaths(const LibraryItem& item, const std::optional<LibraryItem>& old) const
+QList<FieldError> LibraryService::checkPaths(const Account& account, const LibraryItem& item,
+                                             const std::optional<LibraryItem>& old) const
 {
     const JobSpec before = old ? old->spec : JobSpec{};
     const JobSpec& spec = item.spec;
     const QString data = spec.dataSources().value(0).path;
     std::optional<QString> fault;
     if (item.kind == LibraryKind::Environment && spec.environment->kind && spec.environment != before.environment)
-        fault = environmentFault(m_account, *spec.environment);
+        fault = environmentFault(account, *spec.environment);
     if (item.kind == LibraryKind::Data && !data.isEmpty() && data != before.dataSources().value(0).path)
-        fault = sourcePathFault(m_account, data);
+        fault = sourcePathFault(account, data);
     if (fault)
         return {{"path", *fault}};
-    if (spec.code != before.code && !spec.code.isEmpty() && !spec.hasBuiltInCode() && !isUrl(spec.code))
-        fault = pathFault(m_account, spec.code);
+    if (!m_accounts.isTeam() && spec.code != before.code && !spec.code.isEmpty() && !spec.hasBuiltInCode()
+        && !isUrl(spec.code))
+        fault = pathFault(account, spec.code);
     if (spec.workdir != before.workdir && !spec.workdir.isEmpty() && spec.workdir != noFolder)
-        fault = pathFault(m_account, spec.workdir);
+        fault = pathFault(account, spec.workdir);
     return fault ? QList<FieldError>{{spec.code.isEmpty() ? "workdir" : "code", *fault}} : QList<FieldError>();
 }
 
-Result<LibraryItem> LibraryService::prepare(LibraryItem item, const std::optional<LibraryItem>& old) const
+Result<LibraryItem> LibraryService::prepare(const Member& member, LibraryItem item,
+                                            const std::optional<LibraryItem>& old) const
 {
     if (old && old->builtIn)
         return builtInRefusal(*old);
@@ -147,12 +175,18 @@ Result<LibraryItem> LibraryService::prepare(LibraryItem item, const std::optiona
     if (!old && item.kind == LibraryKind::Cluster)
         return Error{ErrorCode::Invalid, tr("This computer is the only cluster that this version can use.")};
 
-    if (const LibraryItem* project = m_library.find(LibraryKind::Project, item.project))
+    const Library seen = seenBy(member);
+    const Account& account = m_accounts.named(member.account);
+    if (const LibraryItem* project = seen.find(LibraryKind::Project, item.project))
         item.project = project->name;
+    else if (!item.project.isEmpty() && !member.isAdmin())
+        return Error::at({{"project", seen.whyNotFound(LibraryKind::Project, item.project)}});
+    item.owner = old && !old->owner.isEmpty() ? old->owner : member.isSole ? QString() : member.name;
+    if (const std::optional<QString> why = whyNotSave(member, item, old))
+        return Error{ErrorCode::Forbidden, *why};
     item.builtIn = false;
     item.revision = old ? old->revision + 1 : 1;
-    item.software =
-        item.kind == LibraryKind::Environment ? softwareIn(m_account, *item.spec.environment) : QStringList();
+    item.software = item.kind == LibraryKind::Environment ? softwareIn(account, *item.spec.environment) : QStringList();
     QList<FieldError> faults;
     if (Credential& credential = item.credential; item.kind == LibraryKind::Credential) {
         credential.type =
@@ -162,15 +196,16 @@ Result<LibraryItem> LibraryService::prepare(LibraryItem item, const std::optiona
             faults << FieldError{"secret", tr("Give the secret.")};
     }
     const QList<FieldError> place = checkPlace(item, old);
-    faults = checkItem(item, m_library) + checkPaths(item, old) + faults;
+    faults = checkItem(item, seen) + checkPaths(account, item, old) + faults;
     if (!faults.isEmpty() || !place.isEmpty())
         return Error::at(place + faults, faults.isEmpty() ? ErrorCode::Conflict : ErrorCode::Invalid);
     return item;
 }
 
-Result<LibraryItem> LibraryService::save(const LibraryItem& wanted, const std::optional<LibraryItem>& old)
+Result<LibraryItem> LibraryService::save(const Member& member, const LibraryItem& wanted,
+                                         const std::optional<LibraryItem>& old)
 {
-    Result<LibraryItem> item = prepare(wanted, old);
+    Result<LibraryItem> item = prepare(member, wanted, old);
     if (!item)
         return item;
     const QString secret = std::exchange(item->credential.secret, {});
@@ -187,7 +222,8 @@ Result<LibraryItem> LibraryService::save(const LibraryItem& wanted, const std::o
     return item;
 }
 
-Result<LibraryItem> LibraryService::duplicate(const LibraryItem& original, const QString& name, const QString& project)
+Result<LibraryItem> LibraryService::duplicate(const Member& member, const LibraryItem& original, const QString& name,
+                                              const QString& project)
 {
     LibraryItem copy = original;
     copy.project = project;
@@ -196,16 +232,19 @@ Result<LibraryItem> LibraryService::duplicate(const LibraryItem& original, const
         return m_library.find(copy.kind, taken, project) != nullptr;
     }));
     if (copy.kind == LibraryKind::Credential) {
-        const Result<Credential> credential = reveal(original.name, original.project);
+        const Result<Credential> credential = reveal(original.name, original.project, member.name);
         if (!credential)
             return credential.error();
         copy.credential = *credential;
+        copy.credential.shared = false;
     }
-    return save(copy);
+    return save(member, copy);
 }
 
-Result<> LibraryService::remove(const LibraryItem& item)
+Result<> LibraryService::remove(const Member& member, const LibraryItem& item)
 {
+    if (const std::optional<QString> why = member.whyNotChange(item))
+        return Error{ErrorCode::Forbidden, *why};
     if (item.builtIn)
         return builtInRefusal(item);
     if (const std::optional<QString> why = whyPinned(item))
@@ -216,12 +255,12 @@ Result<> LibraryService::remove(const LibraryItem& item)
     return {};
 }
 
-void LibraryService::refreshSoftware()
+void LibraryService::refreshSoftware(const Account& account, const QString& owner)
 {
     for (LibraryItem& item : m_library.items) {
-        if (item.kind != LibraryKind::Environment)
+        if (item.kind != LibraryKind::Environment || item.owner != owner)
             continue;
-        if (const QStringList software = softwareIn(m_account, *item.spec.environment); software != item.software) {
+        if (const QStringList software = softwareIn(account, *item.spec.environment); software != item.software) {
             item.software = software;
             m_store.replace(item.key(), item);
             announce();
@@ -229,12 +268,14 @@ void LibraryService::refreshSoftware()
     }
 }
 
-QList<LibraryItem> LibraryService::discoverEnvironments()
+QList<LibraryItem> LibraryService::discoverEnvironments(const Member& member)
 {
-    refreshSoftware();
+    const Account& account = m_accounts.named(member.account);
+    refreshSoftware(account, member.isSole ? QString() : member.name);
     QList<LibraryItem> added;
-    for (const LibraryItem& found : newEnvironments(m_account, m_library)) {
-        if (const Result<LibraryItem> item = save(found))
+    for (LibraryItem found : newEnvironments(account, seenBy(member))) {
+        found.project = member.isSole ? QString() : member.usualProject();
+        if (const Result<LibraryItem> item = save(member, found))
             added << *item;
     }
     return added;

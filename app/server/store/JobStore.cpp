@@ -70,15 +70,18 @@ Page<Job> JobStore::list(const JobFilter& filter) const
     // Several statements, so that a look-up by name or by group uses its index.
     const char* sql = !filter.group.isEmpty() ? "SELECT document, number FROM jobs WHERE (group_id = ?1 OR group_name "
                                                 "= ?1) AND ?2 IN ('', project) AND (?3 = '' OR "
-                                                "instr(?3, status)) AND number < ?4 ORDER BY number DESC LIMIT ?5"
+                                                "instr(?3, status)) AND number < ?4 AND (?6 OR project IN (SELECT "
+                                                "value FROM json_each(?7))) ORDER BY number DESC LIMIT ?5"
                       : filter.name.isEmpty()
                           ? "SELECT document, number FROM jobs WHERE ?1 = '' AND ?2 IN ('', project) AND (?3 = '' OR "
-                            "instr(?3, status)) AND number < ?4 ORDER BY number DESC LIMIT ?5"
+                            "instr(?3, status)) AND number < ?4 AND (?6 OR project IN (SELECT value FROM "
+                            "json_each(?7))) ORDER BY number DESC LIMIT ?5"
                           : "SELECT document, number FROM jobs WHERE name = ?1 AND ?2 IN ('', project) AND (?3 = '' OR "
-                            "instr(?3, status)) AND number < ?4 ORDER BY number DESC LIMIT ?5";
-    QList<Database::Row> rows =
-        m_database.read(sql, {filter.group.isEmpty() ? filter.name : filter.group, filter.project, statuses.join(' '),
-                              filter.before, filter.limit + 1});
+                            "instr(?3, status)) AND number < ?4 AND (?6 OR project IN (SELECT value FROM "
+                            "json_each(?7))) ORDER BY number DESC LIMIT ?5";
+    QList<Database::Row> rows = m_database.read(
+        sql, {filter.group.isEmpty() ? filter.name : filter.group, filter.project, statuses.join(' '), filter.before,
+              filter.limit + 1, filter.among.contains(allProjects), toJson(filter.among)});
     std::optional<QString> next;
     if (rows.size() > filter.limit) {
         rows.removeLast();
@@ -87,11 +90,13 @@ Page<Job> JobStore::list(const JobFilter& filter) const
     return {storedDocuments<Job>(rows), next};
 }
 
-std::optional<QByteArray> JobStore::summaries(qint64& before, int limit) const
+std::optional<QByteArray> JobStore::summaries(qint64& before, int limit, const QStringList& among) const
 {
     QByteArrayList items;
-    for (const Database::Row& row : m_database.read(
-             "SELECT summary, number FROM jobs WHERE number < ? ORDER BY number DESC LIMIT ?", {before, limit})) {
+    for (const Database::Row& row :
+         m_database.read("SELECT summary, number FROM jobs WHERE number < ? AND (? OR project IN (SELECT value FROM "
+                         "json_each(?))) ORDER BY number DESC LIMIT ?",
+                         {before, among.contains(allProjects), toJson(among), limit})) {
         items << row[0].toByteArray();
         before = row[1].toLongLong();
     }
@@ -123,15 +128,17 @@ void JobStore::addUse(const QString& id, const ItemKey& item)
     m_database.write("INSERT OR IGNORE INTO job_uses VALUES (?, ?, ?, ?)", columnsOf(item) << id);
 }
 
-ItemUses JobStore::jobsUsing(const ItemKey& item) const
+ItemUses JobStore::jobsUsing(const ItemKey& item, const QStringList& among) const
 {
     ItemUses uses;
-    for (const Database::Row& row : m_database.read("SELECT id, jobs.name, jobs.project, status, count(*) OVER () FROM "
-                                                    "job_uses JOIN jobs ON id = job WHERE kind = ? "
-                                                    "AND job_uses.name = ? AND job_uses.project = ? ORDER BY status IN "
-                                                    "('stopped', 'completed', 'failed'), number DESC "
-                                                    "LIMIT 20",
-                                                    columnsOf(item))) {
+    for (const Database::Row& row :
+         m_database.read("SELECT id, jobs.name, jobs.project, status, count(*) OVER () FROM "
+                         "job_uses JOIN jobs ON id = job WHERE kind = ? "
+                         "AND job_uses.name = ? AND job_uses.project = ? AND (? OR jobs.project IN (SELECT value FROM "
+                         "json_each(?))) ORDER BY status IN "
+                         "('stopped', 'completed', 'failed'), number DESC "
+                         "LIMIT 20",
+                         columnsOf(item) << among.contains(allProjects) << toJson(among))) {
         uses.jobs << ItemUses::Use{row[0].toString(), row[1].toString(), row[2].toString(),
                                    fromKey<JobStatus>(row[3].toString()).value_or(JobStatus::Queued)};
         uses.jobCount = row[4].toLongLong();

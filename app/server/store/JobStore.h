@@ -3,6 +3,7 @@
 #include "app/server/store/Database.h"
 #include "models/domain/Job.h"
 #include "models/domain/LibraryItem.h"
+#include "models/domain/Member.h"
 
 namespace ty::server {
 
@@ -12,7 +13,8 @@ struct JobFilter {
     QList<JobStatus> statuses;
     qint64 before = std::numeric_limits<qint64>::max(); ///< The `next` of the page before.
     int limit = 100;
-    QString group; ///< Its id or its name.
+    QString group;                  ///< Its id or its name.
+    QStringList among{allProjects}; ///< The projects that the reader sees.
 };
 
 /// What makes a repeated submission recognisable.
@@ -56,7 +58,7 @@ public:
     /// Newest first.
     Page<Job> list(const JobFilter& filter) const;
     /// A JSON array of summaries, newest first. Moves `before` on, and gives nothing past the last.
-    std::optional<QByteArray> summaries(qint64& before, int limit) const;
+    std::optional<QByteArray> summaries(qint64& before, int limit, const QStringList& among = {allProjects}) const;
     /// In the order of the queue, once the urgent ones are put first.
     QList<Job> unfinished() const;
     /// Whether a job or a sweep has it.
@@ -65,7 +67,7 @@ public:
 
     void addUse(const QString& id, const ItemKey& item);
     /// Unfinished jobs first, and then the newest.
-    ItemUses jobsUsing(const ItemKey& item) const;
+    ItemUses jobsUsing(const ItemKey& item, const QStringList& among = {allProjects}) const;
 
     /// The encrypted values of the job's sensitive parameters.
     void setSealedParameters(const QString& id, const QByteArray& sealed);

@@ -157,6 +157,10 @@ CREATE INDEX jobs_by_group_name ON jobs (group_name, project);
     CREATE TABLE tokens (digest TEXT PRIMARY KEY, document TEXT NOT NULL);
     CREATE TABLE audit (number INTEGER PRIMARY KEY, document TEXT NOT NULL);
     )",
+    // The members of a team server.
+    R"(
+        CREATE TABLE members (name TEXT PRIMARY KEY, document TEXT NOT NULL, password TEXT NOT NULL DEFAULT '');
+    )",
 };
 
 } // namespace ty::server

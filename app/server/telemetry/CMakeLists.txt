@@ -1,1 +1,1 @@
-trainyard_target(ty_telemetry LINKS ty_domain ty_runformat PRIVATE_LINKS PkgConfig::RE2)
+trainyard_target(ty_telemetry LINKS ty_host PRIVATE_LINKS PkgConfig::RE2)

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/runner/format/RunFolder.h"
 #include "app/runner/system/File.h"
+#include "app/server/host/Account.h"
 #include "models/domain/Telemetry.h"
 
 namespace ty::server {
@@ -10,7 +10,7 @@ namespace ty::server {
 /// A log that does not exist yet is empty.
 class LogReader {
 public:
-    explicit LogReader(const run::RunFolder& folder);
+    explicit LogReader(const TaskFolder& folder);
 
     qint64 size() const { return m_size; }
     std::string read(qint64 offset, qint64 length) const;

@@ -35,7 +35,7 @@ public:
         const std::string stored = m_stateFile.readAt(0, static_cast<qint64>(stateBytes()));
         if (stored.size() == stateBytes())
             std::memcpy(m_state.data(), stored.data(), stored.size());
-        if (m_log.size() < m_state[0] || m_index.size() < indexBytes())
+        if (std::ranges::min(m_state) < 0 || m_log.size() < m_state[0] || m_index.size() < indexBytes())
             std::ranges::fill(m_state, 0);
         m_count = {m_state[0], m_state[1]};
         for (const TaskLogs::Part& part : source.parts)
@@ -49,7 +49,7 @@ public:
         std::set<std::pair<qint64, qsizetype>> due;
         for (qsizetype part = 0; part < m_source.parts.size(); ++part) {
             // Only what is there now, or the merge would never catch up with a task that floods its log.
-            m_sizes << sys::File::openRegular(m_source.parts[part].folder.log()).size();
+            m_sizes << m_source.parts[part].folder.read(m_source.parts[part].folder.log()).size();
             if (offsetOf(part) < m_sizes[part])
                 due.emplace(stretchOf(part).timeMs, part);
         }
@@ -63,9 +63,9 @@ public:
     }
 
 private:
-    static sys::File openOwn(const std::string& path, int flags)
+    sys::File openOwn(const std::string& path, int flags) const
     {
-        return sys::File::open(path, O_RDWR | O_CREAT | O_NOFOLLOW | O_NONBLOCK | flags);
+        return m_source.folder.owner->openRegular(path, O_RDWR | O_CREAT | flags);
     }
     size_t stateBytes() const { return m_state.size() * sizeof(qint64); }
     qint64 indexBytes() const { return m_state[0] / run::indexBlockBytes * 8; }
@@ -74,7 +74,7 @@ private:
     /// When the part's next bytes were written, and the offset up to which that time holds.
     run::LogTime stretchOf(qsizetype part)
     {
-        const sys::File times = sys::File::openRegular(m_source.parts[part].folder.logTimes());
+        const sys::File times = m_source.parts[part].folder.read(m_source.parts[part].folder.logTimes());
         qint64& record = m_state[3 + 2 * part];
         std::optional<run::LogTime> next = timeRecordAt(times, record + 1);
         for (; next && next->offset <= offsetOf(part); next = timeRecordAt(times, record + 1))
@@ -85,7 +85,7 @@ private:
     /// Merges the lines that begin in the part's next stretch. False if the first of them is not whole yet.
     bool take(qsizetype part)
     {
-        const sys::File log = sys::File::openRegular(m_source.parts[part].folder.log());
+        const sys::File log = m_source.parts[part].folder.read(m_source.parts[part].folder.log());
         const qint64 left = m_sizes[part] - offsetOf(part);
         const qint64 wanted = std::min({stretchOf(part).offset - offsetOf(part), left, mergePiece});
         std::string bytes = log.readAt(offsetOf(part), wanted);
@@ -143,7 +143,8 @@ LogReader TaskLogs::open() const
         return LogReader(folder);
     static std::array<std::mutex, 64> locks;
     const std::scoped_lock lock(locks.at(std::hash<std::string>()(folder.path) % locks.size()));
-    if (::mkdir(folder.path.c_str(), 0700) == 0 || errno == EEXIST)
+    if (folder.owner->statusOf(folder.attempt()).st_mode != 0
+        && folder.owner->makeFolders(QString::fromStdString(folder.path), 0700))
         LogMerge(*this).run();
     return LogReader(folder);
 }

@@ -8,10 +8,10 @@ namespace ty::server {
 struct TaskLogs {
     struct Part {
         QString task;
-        run::RunFolder folder;
+        TaskFolder folder;
     };
 
-    run::RunFolder folder;
+    TaskFolder folder;
     QList<Part> parts;    ///< If any, they are merged into `folder`.
     bool isFinal = false; ///< They grow no more, so a last line with no end counts too.
 

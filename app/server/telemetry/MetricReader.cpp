@@ -11,7 +11,7 @@ namespace {
 
 class SampleFile {
 public:
-    explicit SampleFile(const run::RunFolder& folder) : m_file(sys::File::openRegular(folder.samples()))
+    explicit SampleFile(const TaskFolder& folder) : m_file(folder.read(folder.samples()))
     {
         if (const auto layout = m_file ? run::SampleLayout::fromHeader(m_file.readAt(0, run::SampleLayout::headerBytes))
                                        : std::nullopt) {

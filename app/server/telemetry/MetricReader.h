@@ -1,13 +1,13 @@
 #pragma once
 
-#include "app/runner/format/RunFolder.h"
+#include "app/server/host/Account.h"
 #include "models/domain/Job.h"
 #include "models/domain/Telemetry.h"
 
 namespace ty::server {
 
 struct SampledTask {
-    run::RunFolder folder;
+    TaskFolder folder;
     QString name;
     QList<int> gpus;
     Resources reserved;

@@ -14,15 +14,31 @@
 namespace ty::server {
 namespace {
 
-QStringList cacheIds(const DataFolder& data)
-{
-    return QDir(data.cache()).entryList(QDir::Dirs | QDir::NoDotAndDotDot | QDir::NoSymLinks);
-}
+/// One source's place in an account's cache.
+struct Download {
+    QString id;
+    QString folder;
+    const Account* account = nullptr;
 
-QString sourceName(const QString& folder)
+    QString name() const
+    {
+        const QString name = QString::fromUtf8(account->readSmallFile(folder + "/name")).left(200);
+        return (name.isEmpty() ? folder.section('/', -1) : name)
+               + (id.contains('/') ? " (" + account->name() + ')' : QString());
+    }
+};
+
+QList<Download> downloadsOf(const Accounts& accounts)
 {
-    const QString name = fromUtf8(sys::readSmallFile((folder + "/name").toStdString()).value_or("")).left(200);
-    return name.isEmpty() ? folder.section('/', -1) : name;
+    QList<Download> downloads;
+    for (const Account* account : accounts.all()) {
+        for (const QString& name : account->list(account->storage().cache())) {
+            if (const QString folder = account->storage().cache() + '/' + name;
+                !name.startsWith('.') && S_ISDIR(account->statusOf(folder.toStdString()).st_mode))
+                downloads << Download{accounts.isTeam() ? account->name() + '/' + name : name, folder, account};
+        }
+    }
+    return downloads;
 }
 
 } // namespace
@@ -32,9 +48,11 @@ QSet<QString> DiskService::sourcesInUse() const
 {
     QSet<QString> used;
     for (const Job& job : ledger.started()) {
-        for (const QFileInfo& link : QDir(files.foldersOf(job.id).downloads)
-                                         .entryInfoList(QDir::AllEntries | QDir::Hidden | QDir::NoDotAndDotDot))
-            used << link.symLinkTarget().section('/', -2, -2);
+        const Account& account = files.accountOf(job);
+        const QString links = files.foldersOf(job.id).downloads;
+        for (const QString& name : account.list(links))
+            used << (job.account.isEmpty() ? QString() : job.account + '/')
+                        + account.linkTarget(links + '/' + name).section('/', -2, -2);
     }
     return used;
 }
@@ -47,7 +65,7 @@ std::function<DiskUse(const Cancelled&)> DiskService::survey() const
         pages << *page;
 
     return [pages, used = sourcesInUse(), files = files](const Cancelled& cancelled) {
-        DiskUse disk{.snapshotBytes = bytesBelow(files.data.snapshots()),
+        DiskUse disk{.snapshotBytes = files.accounts->own().bytesBelow(files.data.snapshots()),
                      .freeBytes = QStorageInfo(files.data.path).bytesAvailable()};
         for (const QByteArray& page : pages) {
             const Result<QList<JobSummary>> summaries = fromJson<QList<JobSummary>>(page);
@@ -58,15 +76,14 @@ std::function<DiskUse(const Cancelled&)> DiskService::survey() const
                                        job.owner,
                                        job.status,
                                        job.endedAt,
-                                       bytesBelow(files.folder(job.id))};
+                                       files.ownerOf(job.id).bytesBelow(files.folder(job.id))};
         }
-        for (const QString& id : cacheIds(files.data)) {
-            const QString folder = files.data.cache() + '/' + id;
-            const QFileInfo latest(folder + "/latest");
+        for (const Download& download : downloadsOf(*files.accounts)) {
+            const struct stat latest = download.account->statusOf(download.folder.toStdString() + "/latest");
             disk.cache << CachedSource{
-                id, sourceName(folder),
-                fromEpochMs((latest.exists() ? latest : QFileInfo(folder)).lastModified().toMSecsSinceEpoch()),
-                used.contains(id), bytesBelow(folder)};
+                download.id, download.name(),
+                modifiedAt(latest.st_mode != 0 ? latest : download.account->statusOf(download.folder.toStdString())),
+                used.contains(download.id), download.account->bytesBelow(download.folder)};
         }
         std::ranges::stable_sort(disk.jobs, std::greater(), &JobOnDisk::bytes);
         std::ranges::stable_sort(disk.cache, std::greater(), &CachedSource::bytes);
@@ -90,21 +107,24 @@ Result<Job> DiskService::removeJob(const QString& id) const
 /// not moved, since that is how a runner that waits for the lock learns to begin anew.
 Result<> DiskService::removeSource(const QString& id) const
 {
-    if (!cacheIds(files.data).contains(id))
+    const QList<Download> downloads = downloadsOf(*files.accounts);
+    const auto download = std::ranges::find(downloads, id, &Download::id);
+    if (download == downloads.end())
         return Error{ErrorCode::NotFound, Tr::tr("The cache has no download %1.").arg(inQuotes(id))};
-    QDir folder(files.data.cache() + '/' + id);
-    const QString name = inQuotes(sourceName(folder.path()));
-    const sys::File lock = sys::File::open(folder.path().toStdString(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW);
+    const Account& account = *download->account;
+    const QString& folder = download->folder;
+    const QString name = inQuotes(download->name());
+    const sys::File lock = account.open(folder.toStdString(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW);
     if (::flock(lock.fd(), LOCK_EX | LOCK_NB) != 0 || sourcesInUse().contains(id))
         return Error{ErrorCode::Conflict, Tr::tr("%1: A job uses it.").arg(name)};
 
-    const QString bin = files.data.scratch() + '/' + QUuid::createUuid().toString(QUuid::Id128);
-    folder.mkpath(bin);
-    folder.remove("latest");
-    for (const QString& entry : folder.entryList(QDir::AllEntries | QDir::Hidden | QDir::System | QDir::NoDotAndDotDot))
-        folder.rename(entry, bin + '/' + entry);
-    QThreadPool::globalInstance()->start([bin] { removeTree(bin); });
-    if (!QDir().rmdir(folder.path()))
+    const QString bin = account.storage().scratch() + '/' + QUuid::createUuid().toString(QUuid::Id128);
+    account.makeFolders(bin);
+    account.remove(folder + "/latest");
+    for (const QString& entry : account.list(folder))
+        account.rename(folder + '/' + entry, bin + '/' + entry);
+    QThreadPool::globalInstance()->start([bin, &account] { account.remove(bin); });
+    if (!account.remove(folder))
         return Error{ErrorCode::Storage, Tr::tr("%1: Its folder could not be removed.").arg(name)};
     return {};
 }

@@ -44,7 +44,7 @@ void UsageLog::record(const Job& job)
                       held.resources.milliCpus, held.price});
 }
 
-Usage UsageLog::report(const UsageQuery& query) const
+Usage UsageLog::report(const UsageQuery& query, const Member& reader) const
 {
     const Time from = query.from.value_or(Time());
     const Time to = std::min(query.to.value_or(Time::max()), now());
@@ -66,7 +66,7 @@ Usage UsageLog::report(const UsageQuery& query) const
     Usage usage;
     QMap<std::pair<QString, QString>, UsageRow> groups;
     for (const HeldByJob& job : std::as_const(jobs)) {
-        if (!query.project.isEmpty() && job.project != query.project)
+        if (!reader.sees(job.project) || (!query.project.isEmpty() && job.project != query.project))
             continue;
         const std::pair key(query.by == UsageGrouping::Member ? QString() : job.project,
                             query.by == UsageGrouping::Project ? QString() : job.member);

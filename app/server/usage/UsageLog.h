@@ -11,7 +11,7 @@ public:
     UsageLog(Database& database, const JobLedger& ledger);
 
     /// An attempt counts with the part of it that lies in the time asked for, also while it runs.
-    Usage report(const UsageQuery& query) const;
+    Usage report(const UsageQuery& query, const Member& reader) const;
 
 private:
     void record(const Job& job);

@@ -4,10 +4,47 @@
 
 #include <QDir>
 
+#include <fcntl.h>
+
 namespace ty::server {
 
-EventFolder::EventFolder(CurveService& curves, const JobLedger& ledger, const Job& job, QString path, QObject* parent)
-    : QObject(parent), m_curves(curves), m_job(job), m_path(std::move(path))
+namespace {
+
+void copyWhatIsNew(const EventFolder::Place& place, const QString& from, const QString& to)
+{
+    const sys::File source = place.writer.openRegular(from.toStdString());
+    const sys::File copy = place.reader.openRegular(to.toStdString(), O_WRONLY | O_CREAT | O_APPEND);
+    for (const qint64 size = source.size(); copy.size() < size;) {
+        if (sys::writeAll(copy.fd(), source.readAt(copy.size(), MiB)) == 0)
+            return;
+    }
+}
+
+void fillFolder(const EventFolder::Place& place, const JobCurves::Reading& reading)
+{
+    for (const auto& [file, run] : reading.runs.asKeyValueRange()) {
+        const QString entry = place.path + '/' + run + '/' + file.section('/', -1);
+        place.reader.makeFolders(place.path + '/' + run);
+        &place.reader == &place.writer ? void(place.reader.link(entry, file)) : copyWhatIsNew(place, file, entry);
+    }
+
+    const QString printed = place.path + "/printed/events.out.tfevents.log";
+    if (reading.curves.source != CurveSource::Log) {
+        place.reader.remove(printed);
+        return;
+    }
+    place.reader.makeFolders(place.path + "/printed");
+    const sys::File file = place.reader.openRegular(printed.toStdString(), O_WRONLY | O_CREAT | O_APPEND);
+    QByteArray records = file.size() == 0 ? versionRecord() : QByteArray();
+    for (const Curve& curve : reading.curves.curves)
+        records += eventRecordsOf(curve);
+    sys::writeAll(file.fd(), records.toStdString());
+}
+
+} // namespace
+
+EventFolder::EventFolder(CurveService& curves, const JobLedger& ledger, const Job& job, Place place, QObject* parent)
+    : QObject(parent), m_curves(curves), m_job(job), m_place(std::move(place))
 {
     connect(&ledger, &JobLedger::changed, this, [this](const Job& changed) {
         if (changed.id == m_job.id && std::exchange(m_job, changed).progress != changed.progress)
@@ -18,7 +55,7 @@ EventFolder::EventFolder(CurveService& curves, const JobLedger& ledger, const Jo
             update();
     });
     connect(&ledger, &JobLedger::removed, this, [this](const QString& id) {
-        if (id == m_job.id && QDir(m_path).removeRecursively())
+        if (id == m_job.id && m_place.reader.remove(m_place.path))
             deleteLater();
     });
     update();
@@ -29,32 +66,17 @@ void EventFolder::update()
     m_isStale = std::exchange(m_isReading, true);
     if (m_isStale)
         return;
-    const auto encode = [](const JobCurves::Reading& reading) {
-        QByteArray records;
-        for (const Curve& curve : reading.curves.source == CurveSource::Log ? reading.curves.curves : QList<Curve>())
-            records += eventRecordsOf(curve);
-        return std::pair(reading, records);
+    const auto fill = [place = m_place](const JobCurves::Reading& reading) {
+        if (place.reader.statusOf(place.viewerFolder.toStdString()).st_mode != 0) // Or the viewer has been stopped.
+            fillFolder(place, reading);
+        return reading.curves.cursor;
     };
-    m_curves.read(m_job, {.curvesSince = m_cursor}, this, encode, [this](const auto& read) {
-        take(read.first, read.second);
+    m_curves.read(m_job, {.curvesSince = m_cursor}, this, fill, [this](const QString& cursor) {
+        m_cursor = cursor;
         m_isReading = false;
         if (m_isStale)
             update();
     });
-}
-
-void EventFolder::take(const JobCurves::Reading& reading, const QByteArray& records)
-{
-    m_cursor = reading.curves.cursor;
-    for (auto file = reading.runs.begin(); file != reading.runs.end(); ++file) {
-        QDir().mkpath(m_path + '/' + *file);
-        QFile::link(file.key(), m_path + '/' + *file + '/' + file.key().section('/', -1));
-    }
-    QFile fromLog(m_path + "/printed/events.out.tfevents.log");
-    if (reading.curves.source != CurveSource::Log)
-        fromLog.remove();
-    else if (QDir().mkpath(m_path + "/printed") && fromLog.open(QIODevice::Append))
-        fromLog.write((fromLog.size() == 0 ? versionRecord() : QByteArray()) + records);
 }
 
 } // namespace ty::server

@@ -9,15 +9,21 @@ namespace ty::server {
 class EventFolder : public QObject {
     Q_OBJECT
 public:
-    EventFolder(CurveService& curves, const JobLedger& ledger, const Job& job, QString path, QObject* parent);
+    struct Place {
+        QString viewerFolder;
+        QString path;
+        const Account& reader; ///< The viewer's, whose folder it is.
+        const Account& writer; ///< The job's. If they differ, a link would lead nowhere, so the files are copied.
+    };
+
+    EventFolder(CurveService& curves, const JobLedger& ledger, const Job& job, Place place, QObject* parent);
 
 private:
     void update();
-    void take(const JobCurves::Reading& reading, const QByteArray& records);
 
     CurveService& m_curves;
     Job m_job;
-    QString m_path;
+    Place m_place;
     QString m_cursor;
     bool m_isReading = false;
     bool m_isStale = false;

@@ -2,6 +2,7 @@
 
 #include "app/server/host/Settings.h"
 
+#include <QSslServer>
 #include <QTcpSocket>
 
 namespace ty::server {
@@ -38,17 +39,29 @@ RunningViewer::RunningViewer(const Engine& engine, Viewer facts, ToolProcess::Or
     });
     m_expiry.setTimerType(Qt::PreciseTimer);
     connect(&m_expiry, &QTimer::timeout, this, &RunningViewer::expired);
-    connect(&m_listener, &QTcpServer::newConnection, this, &RunningViewer::accept);
+
     renew();
 }
 
-Result<> RunningViewer::listen()
+Result<> RunningViewer::listen(const LinkPorts& ports, const QString& host)
 {
-    if (!m_listener.listen(QHostAddress::LocalHost))
+    if (ports.tls) {
+        auto secure = std::make_unique<QSslServer>();
+        secure->setSslConfiguration(*ports.tls);
+        m_listener = std::move(secure);
+    } else {
+        m_listener = std::make_unique<QTcpServer>();
+    }
+    connect(m_listener.get(), &QTcpServer::pendingConnectionAvailable, this, &RunningViewer::accept);
+    for (int port = ports.range.first; port <= ports.range.second && !m_listener->isListening(); ++port)
+        m_listener->listen(ports.address, port);
+    if (!m_listener->isListening())
         return Error{ErrorCode::Internal,
-                     tr("No port could be opened for the link: %1.").arg(m_listener.errorString())};
-    m_facts.url = QString("http://127.0.0.1:%1").arg(m_listener.serverPort()) + m_gate.base()
-                  + (m_order.recipe.page.isEmpty() ? "/" : m_order.recipe.page);
+                     tr("No port could be opened for the link: %1.").arg(m_listener->errorString())};
+    m_facts.url = QString("%1://%2:%3")
+                      .arg(ports.tls ? "https" : "http", ports.tls ? host : "127.0.0.1",
+                           QString::number(m_listener->serverPort()))
+                  + m_gate.base() + (m_order.recipe.page.isEmpty() ? "/" : m_order.recipe.page);
     return {};
 }
 
@@ -84,7 +97,7 @@ void RunningViewer::setState(ViewerState state, const QString& message, bool nee
 
 void RunningViewer::accept()
 {
-    while (QTcpSocket* client = m_listener.nextPendingConnection()) {
+    while (QTcpSocket* client = m_listener->nextPendingConnection()) {
         auto* waiting = new QTimer(client);
         client->setReadBufferSize(256 * KiB);
         connect(client, &QTcpSocket::disconnected, client, &QObject::deleteLater);

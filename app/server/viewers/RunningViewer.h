@@ -2,9 +2,17 @@
 
 #include "app/server/viewers/ToolProcess.h"
 
+#include <QSslConfiguration>
 #include <QTcpServer>
 
 namespace ty::server {
+
+/// Where the ports of links are opened.
+struct LinkPorts {
+    QHostAddress address = QHostAddress::LocalHost;
+    std::pair<int, int> range; ///< Both 0 for any free one.
+    std::optional<QSslConfiguration> tls;
+};
 
 /// A link, the port of its own on which the server answers it, and the tool behind it while that is in use.
 class RunningViewer : public QObject {
@@ -13,7 +21,8 @@ public:
     RunningViewer(const Engine& engine, Viewer facts, ToolProcess::Order order, const QByteArray& apiToken,
                   QObject* parent);
 
-    Result<> listen();
+    /// `host` is the name by which the link's user knows this computer.
+    Result<> listen(const LinkPorts& ports, const QString& host);
     const Viewer& facts() const { return m_facts; }
     const ToolProcess::Order& order() const { return m_order; }
     /// Does nothing if the tool is there already.
@@ -36,7 +45,7 @@ private:
     Viewer m_facts;
     ToolProcess::Order m_order;
     GateRules m_gate;
-    QTcpServer m_listener;
+    std::unique_ptr<QTcpServer> m_listener;
     ToolProcess* m_tool = nullptr;
     QTimer m_idle;
     QTimer m_expiry;

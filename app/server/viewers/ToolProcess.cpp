@@ -39,8 +39,7 @@ ToolProcess::~ToolProcess()
         return;
     m_process->disconnect(this);
     m_process->closeWriteChannel();
-    QTimer::singleShot(std::chrono::seconds(m_process->state() == QProcess::NotRunning ? 0 : 5), m_process,
-                       &QObject::deleteLater);
+    m_order.folder.owner->retire(m_process, std::chrono::seconds(5));
 }
 
 void ToolProcess::launch(const GateRules& gate)
@@ -63,7 +62,7 @@ void ToolProcess::launch(const GateRules& gate)
     } else {
         for (const QString& word : command)
             m_order.launch.arguments.push_back(word.toStdString());
-        sys::writeAtomically(m_order.folder.launch(), run::serialize(m_order.launch));
+        m_order.folder.owner->writeAtomically(m_order.folder.launch(), run::serialize(m_order.launch));
         m_engine.configureViewer(*m_process, m_order.folder, m_order.isPrivate);
     }
     connect(m_process, &QProcess::readyReadStandardOutput, this, &ToolProcess::readFrames);

@@ -15,8 +15,8 @@ class ToolProcess : public QObject {
 public:
     struct Order {
         ToolRecipe recipe;
-        run::RunFolder folder; ///< The task's if the tool runs in it, and else the viewer's own.
-        run::Launch launch;    ///< Only its marker matters for a tool in a task.
+        TaskFolder folder;  ///< The task's if the tool runs in it, and else the viewer's own.
+        run::Launch launch; ///< Only its marker matters for a tool in a task.
         std::optional<run::Secrets> secrets;
         QString logdir;
         int port = 0; ///< 0 takes a free one.
@@ -29,7 +29,7 @@ public:
 
     TunnelSocket* connectTo(QObject* parent) const
     {
-        return new TunnelSocket(m_engine, m_order.launch.marker, m_order.port, parent);
+        return new TunnelSocket(m_engine, *m_order.folder.owner, m_order.launch.marker, m_order.port, parent);
     }
 
 signals:

@@ -10,7 +10,8 @@
 
 namespace ty::server {
 
-TunnelSocket::TunnelSocket(const Engine& engine, quint64 marker, int port, QObject* parent) : QLocalSocket(parent)
+TunnelSocket::TunnelSocket(const Engine& engine, const Account& account, quint64 marker, int port, QObject* parent)
+    : QLocalSocket(parent)
 {
     // A socket, since QProcess reads all there is and cannot be held back. The process ends when that closes.
     std::array<int, 2> ends{-1, -1};
@@ -20,8 +21,8 @@ TunnelSocket::TunnelSocket(const Engine& engine, quint64 marker, int port, QObje
     setSocketDescriptor(ends[0]);
     setReadBufferSize(256 * KiB);
 
-    auto* process = new QProcess(qApp);
-    engine.configureTunnel(*process, marker, port);
+    auto* process = new QProcess;
+    engine.configureTunnel(*process, account, marker, port);
     process->setStandardErrorFile(QProcess::nullDevice());
     process->setChildProcessModifier([fd = far.fd()] {
         ::dup2(fd, STDIN_FILENO);

@@ -16,6 +16,20 @@ namespace {
 
 constexpr qsizetype mostViewers = 64;
 
+Result<ToolRecipe> recipeNamed(const QString& tool, const DataFolder& data)
+{
+    const Result<QList<ToolRecipe>> recipes = toolRecipes(data);
+    if (!recipes)
+        return recipes.error();
+    QStringList names;
+    for (const ToolRecipe& known : *recipes)
+        names << known.name.toLower();
+    const ToolRecipe recipe = recipes->value(tool.isEmpty() ? 0 : names.indexOf(tool.toLower()));
+    if (recipe.name.isEmpty())
+        return Error::at({{"tool", Tr::tr("There is no tool %1.").arg(inQuotes(tool)) + suggestion(tool, names)}});
+    return recipe;
+}
+
 /// With several jobs, each has a folder in what the tool reads.
 QString placeOf(const Viewer& viewer, const QString& logdir, qsizetype index)
 {
@@ -43,7 +57,8 @@ ViewerService::ViewerService(Parts parts) : m_parts(std::move(parts))
     });
 }
 
-Result<QList<Job>> ViewerService::jobsFor(const ViewerRequest& request, const ToolRecipe& recipe) const
+Result<QList<Job>> ViewerService::jobsFor(const Member& member, const ViewerRequest& request,
+                                          const ToolRecipe& recipe) const
 {
     if (request.jobs.isEmpty() || (recipe.runsInJob && request.jobs.size() > 1))
         return Error::at({{"jobs", recipe.runsInJob ? tr("Name one job.") : tr("Name at least one job.")}});
@@ -52,29 +67,34 @@ Result<QList<Job>> ViewerService::jobsFor(const ViewerRequest& request, const To
                                                             : tr("This tool chooses its own port.")}});
     QList<Job> jobs;
     for (const QString& id : request.jobs) {
-        const Result<Job> job = recipe.runsInJob ? m_parts.jobs.findFor(JobAction::Connect, id) : m_parts.jobs.find(id);
+        const Result<Job> job = m_parts.jobs.findSeenBy(member, id);
         if (!job)
             return job.error();
+        std::optional<QString> why = member.whyNotWork();
+        if (recipe.runsInJob && !member.isSole && job->owner == member.name && job->account != member.account)
+            return Error{ErrorCode::Forbidden,
+                         tr("It runs as the Unix account %1, which is no longer yours.").arg(job->account)};
+        if (recipe.runsInJob || !request.folder.isEmpty() || !recipe.folder.isEmpty())
+            why = member.whyNotEnter(job->owner, job->spec.project);
+        if (why)
+            return Error{ErrorCode::Forbidden, *why};
+        if (const std::optional<QString> late =
+                recipe.runsInJob ? whyNot(JobAction::Connect, job->status()) : std::nullopt)
+            return Error{ErrorCode::Conflict, *late};
         jobs << *job;
     }
     return jobs;
 }
 
-Result<Viewer> ViewerService::open(ViewerRequest request)
+Result<Viewer> ViewerService::open(const Member& member, ViewerRequest request, const QString& host)
 {
-    const Result<QList<ToolRecipe>> recipes = toolRecipes(m_parts.files.data);
-    if (!recipes)
-        return recipes.error();
-    QStringList names;
-    for (const ToolRecipe& known : *recipes)
-        names << known.name.toLower();
-    const ToolRecipe recipe = recipes->value(request.tool.isEmpty() ? 0 : names.indexOf(request.tool.toLower()));
-    if (recipe.name.isEmpty())
-        return Error::at(
-            {{"tool", tr("There is no tool %1.").arg(inQuotes(request.tool)) + suggestion(request.tool, names)}});
+    const Result<ToolRecipe> named = recipeNamed(request.tool, m_parts.files.data);
+    if (!named)
+        return named.error();
+    const ToolRecipe& recipe = *named;
     request.jobs.removeDuplicates();
     request.jobs.sort();
-    const Result<QList<Job>> jobs = jobsFor(request, recipe);
+    const Result<QList<Job>> jobs = jobsFor(member, request, recipe);
     if (!jobs)
         return jobs.error();
 
@@ -83,11 +103,12 @@ Result<Viewer> ViewerService::open(ViewerRequest request)
                   .title = request.port > 0 ? tr("Port %1").arg(request.port) : recipe.brief().title,
                   .jobs = request.jobs,
                   .folder = request.folder.isEmpty() ? recipe.folder : request.folder,
-                  .port = request.port};
+                  .port = request.port,
+                  .owner = member.name};
     const auto same = std::ranges::find_if(m_viewers, [&wanted](const RunningViewer* other) {
         const Viewer& facts = other->facts();
-        return std::tie(facts.tool, facts.jobs, facts.folder, facts.port)
-               == std::tie(wanted.tool, wanted.jobs, wanted.folder, wanted.port);
+        return std::tie(facts.tool, facts.jobs, facts.folder, facts.port, facts.owner)
+               == std::tie(wanted.tool, wanted.jobs, wanted.folder, wanted.port, wanted.owner);
     });
     RunningViewer* viewer = same == m_viewers.end() ? nullptr : *same;
     if (viewer && viewer->facts().state == ViewerState::Failed) // What it lacked may be there by now.
@@ -98,18 +119,21 @@ Result<Viewer> ViewerService::open(ViewerRequest request)
     if (!viewer) {
         for (const Job& job : *jobs)
             wanted.jobNames << job.spec.name;
-        const Result<ToolProcess::Order> order =
-            recipe.runsInJob ? orderInJob(recipe, jobs->first(), request.port) : orderForFiles(recipe, wanted, *jobs);
+        const Result<ToolProcess::Order> order = recipe.runsInJob ? orderInJob(recipe, jobs->first(), request.port)
+                                                                  : orderForFiles(member, recipe, wanted, *jobs);
         if (!order)
             return order.error();
         auto made = std::make_unique<RunningViewer>(m_parts.engine, wanted, *order, m_parts.apiToken, this);
-        if (const Result<> listens = made->listen(); !listens)
+        if (const Result<> listens = made->listen(m_parts.ports, host); !listens)
             return listens.error();
         viewer = m_viewers.emplace_back(made.release());
         connect(viewer, &RunningViewer::changed, this, &ViewerService::changed);
-        connect(viewer, &RunningViewer::expired, this, [this, id = wanted.id] { std::ignore = stop(id); });
+        connect(viewer, &RunningViewer::expired, this, [this, wanted] { std::ignore = stop(wanted.owner, wanted.id); });
         for (qsizetype i = 0; !recipe.runsInJob && wanted.folder.isEmpty() && i < jobs->size(); ++i)
-            new EventFolder(m_parts.curves, m_parts.ledger, jobs->at(i), placeOf(wanted, order->logdir, i), viewer);
+            new EventFolder(m_parts.curves, m_parts.ledger, jobs->at(i),
+                            {fromUtf8(order->folder.path), placeOf(wanted, order->logdir, i), *order->folder.owner,
+                             m_parts.files.accountOf(jobs->at(i))},
+                            viewer);
     }
     viewer->renew();
     if (request.allowShared)
@@ -125,7 +149,7 @@ Result<ToolProcess::Order> ViewerService::orderInJob(const ToolRecipe& recipe, c
     if (!recipe.command.isEmpty() && recipe.authorization.isEmpty())
         return Error::at({{"tool", tr("A tool that runs in a job shares its network, so it needs a token of its own. "
                                       "Give it an “authorization”.")}});
-    const TaskOrder task = TaskOrders(job, m_parts.files, m_parts.account).orderFor(0);
+    const TaskOrder task = TaskOrders(job, m_parts.files).orderFor(0);
     const Result<run::Secrets> secrets = m_parts.dispatcher.secretsOf(job);
     if (!secrets)
         return secrets.error();
@@ -134,78 +158,94 @@ Result<ToolProcess::Order> ViewerService::orderInJob(const ToolRecipe& recipe, c
 }
 
 /// The job's own if that has the program, or the folder of its interpreter, or else any of the library's.
-Environment ViewerService::environmentWith(const QString& program, const Job& job) const
+Environment ViewerService::environmentWith(const Member& member, const QString& program, const Job& job) const
 {
-    QList<Environment> candidates{job.spec.environment.value_or(Environment{})};
+    const Account& account = m_parts.files.accounts->named(member.account);
+    // Another member's job must not choose the program that runs as this one.
+    const bool isOwn = !member.whyNotEnter(job.owner, job.spec.project);
+    QList<Environment> candidates{isOwn ? job.spec.environment.value_or(Environment{}) : Environment{}};
     if (const QString first = job.spec.command.arguments.value(0, job.spec.command.script.section(' ', 0, 0));
-        first.startsWith('/'))
+        isOwn && first.startsWith('/'))
         candidates << Environment{.kind = EnvironmentKind::Host, .path = first.section('/', 0, -2)};
-    for (const LibraryItem& item : m_parts.library.library().usableIn(LibraryKind::Environment, job.spec.project))
-        candidates << *item.spec.environment;
+    for (const LibraryItem& item : m_parts.library.library().usableIn(LibraryKind::Environment, job.spec.project)) {
+        if (item.project.isEmpty() || item.owner.isEmpty() || item.owner == member.name)
+            candidates << *item.spec.environment;
+    }
     for (const Environment& environment : std::as_const(candidates)) {
         const QString folder = environment.path + (environment.kind == EnvironmentKind::Host ? "/" : "/bin/");
         if (environment.kind != EnvironmentKind::Container && !environment.path.isEmpty()
-            && m_parts.account.inspect(folder + program).isExecutable)
+            && account.inspect(folder + program).isExecutable)
             return environment;
     }
-    return {.kind = EnvironmentKind::Host, .path = m_parts.account.findProgram(program).section('/', 0, -2)};
+    return {.kind = EnvironmentKind::Host, .path = account.findProgram(program).section('/', 0, -2)};
 }
 
-Result<ToolProcess::Order> ViewerService::orderForFiles(const ToolRecipe& recipe, const Viewer& viewer,
-                                                        const QList<Job>& jobs) const
+Result<ToolProcess::Order> ViewerService::orderForFiles(const Member& member, const ToolRecipe& recipe,
+                                                        const Viewer& viewer, const QList<Job>& jobs) const
 {
-    const QString folder = m_parts.files.data.scratch() + '/' + viewer.id;
+    const Account& account = m_parts.files.accounts->named(member.account);
+    if (const Result<> works = m_parts.files.accounts->prepare(account); !works)
+        return works.error();
+    const QString folder = account.storage().scratch() + '/' + viewer.id;
     const QString logdir = folder + "/logs";
     QStringList targets;
     for (const Job& job : viewer.folder.isEmpty() ? QList<Job>() : jobs) {
-        const Result<QString> real = JobTree(job, m_parts.files).resolve(viewer.folder);
-        if (!real || !QFileInfo(*real).isDir())
+        const Result<QString> real = JobTree(job, m_parts.files, account).resolve(viewer.folder);
+        if (!real || account.inspect(*real).kind != PathInfo::Kind::Folder)
             return Error::at({{"folder", inQuotes(job.spec.name) + ": "
                                              + (real ? tr("%1 is not a folder.").arg(inQuotes(viewer.folder))
                                                      : real.error().fields.first().message)}});
         targets << *real;
     }
-    QDir().mkpath(targets.size() == 1 ? folder : logdir);
+    account.makeFolders(targets.size() == 1 ? folder : logdir);
     for (qsizetype i = 0; i < targets.size(); ++i)
-        QFile::link(targets[i], placeOf(viewer, logdir, i));
+        account.link(placeOf(viewer, logdir, i), targets[i]);
 
-    const Environment environment = environmentWith(recipe.program, jobs.first());
+    const Environment environment = environmentWith(member, recipe.program, jobs.first());
     run::Launch launch{.id = viewer.id.toStdString(),
                        .workdir = folder.toStdString(),
                        .environmentKind = keyOf(*environment.kind).toStdString(),
                        .environmentPath = environment.path.toStdString(),
                        .variables = {{"CUDA_VISIBLE_DEVICES", ""}},
                        .marker = sys::Enclosure::markerFrom(QRandomGenerator::system()->generate64())};
-    for (const Variable& variable : m_parts.account.loginVariables())
+    for (const Variable& variable : account.loginVariables())
         launch.baseVariables.emplace_back(variable.name.toStdString(), variable.value.toStdString());
     return ToolProcess::Order{.recipe = recipe,
-                              .folder = {folder.toStdString()},
+                              .folder = {{folder.toStdString()}, &account},
                               .launch = launch,
                               .logdir = logdir,
                               .isPrivate = recipe.authorization.isEmpty()};
 }
 
-QList<Viewer> ViewerService::list() const
+QList<Viewer> ViewerService::list(const QString& owner) const
 {
     QList<Viewer> viewers;
-    for (const RunningViewer* viewer : m_viewers)
-        viewers << viewer->facts();
+    for (const RunningViewer* viewer : m_viewers) {
+        if (viewer->facts().owner == owner)
+            viewers << viewer->facts();
+    }
     return viewers;
 }
 
-Result<Viewer> ViewerService::find(const QString& id) const
+Result<Viewer> ViewerService::find(const QString& owner, const QString& id) const
 {
-    const QList<Viewer> viewers = list();
+    const QList<Viewer> viewers = list(owner);
     const auto found = std::ranges::find(viewers, id, &Viewer::id);
     return found == viewers.end() ? Error{ErrorCode::NotFound, tr("There is no viewer %1.").arg(inQuotes(id))}
                                   : Result(*found);
 }
 
-Result<> ViewerService::stop(const QString& id)
+Result<> ViewerService::stop(const QString& owner, const QString& id)
 {
-    const Result<Viewer> viewer = find(id);
+    if (const Result<Viewer> viewer = find(owner, id); !viewer)
+        return viewer.error();
     stopWhere([&id](const RunningViewer& other) { return other.facts().id == id; });
-    return viewer ? Result<>() : viewer.error();
+    return {};
+}
+
+void ViewerService::stopAllOf(const QString& owner)
+{
+    stopWhere([&owner](const RunningViewer& viewer) { return viewer.facts().owner == owner; });
 }
 
 void ViewerService::stopWhere(const std::function<bool(const RunningViewer&)>& matches)
@@ -217,7 +257,7 @@ void ViewerService::stopWhere(const std::function<bool(const RunningViewer&)>& m
         qDeleteAll(viewer->findChildren<EventFolder*>());
         viewer->deleteLater();
         if (!viewer->order().recipe.runsInJob)
-            removeTree(fromUtf8(viewer->order().folder.path));
+            viewer->order().folder.owner->remove(fromUtf8(viewer->order().folder.path));
         return true;
     });
     if (removed > 0)

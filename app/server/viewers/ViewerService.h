@@ -12,7 +12,7 @@ class ViewerService : public QObject {
 public:
     struct Parts {
         const Engine& engine;
-        const Account& account;
+
         const JobService& jobs;
         const JobLedger& ledger;
         const Dispatcher& dispatcher;
@@ -20,25 +20,27 @@ public:
         CurveService& curves;
         JobFiles files;
         QByteArray apiToken;
+        LinkPorts ports;
     };
 
     explicit ViewerService(Parts parts);
 
     /// The same request gives the same viewer.
-    Result<Viewer> open(ViewerRequest request);
-    QList<Viewer> list() const;
-    Result<Viewer> find(const QString& id) const;
-    Result<> stop(const QString& id);
+    Result<Viewer> open(const Member& member, ViewerRequest request, const QString& host);
+    QList<Viewer> list(const QString& owner) const;
+    Result<Viewer> find(const QString& owner, const QString& id) const;
+    Result<> stop(const QString& owner, const QString& id);
+    void stopAllOf(const QString& owner);
 
 signals:
     void changed();
 
 private:
-    Result<QList<Job>> jobsFor(const ViewerRequest& request, const ToolRecipe& recipe) const;
+    Result<QList<Job>> jobsFor(const Member& member, const ViewerRequest& request, const ToolRecipe& recipe) const;
     Result<ToolProcess::Order> orderInJob(const ToolRecipe& recipe, const Job& job, int port) const;
-    Result<ToolProcess::Order> orderForFiles(const ToolRecipe& recipe, const Viewer& viewer,
+    Result<ToolProcess::Order> orderForFiles(const Member& member, const ToolRecipe& recipe, const Viewer& viewer,
                                              const QList<Job>& jobs) const;
-    Environment environmentWith(const QString& program, const Job& job) const;
+    Environment environmentWith(const Member& member, const QString& program, const Job& job) const;
     void stopWhere(const std::function<bool(const RunningViewer&)>& matches);
 
     Parts m_parts;

@@ -62,8 +62,9 @@ void recordTry(Delivery& delivery, const Courier::Receipt& receipt, bool mayRepe
 
 } // namespace
 
-WebhookService::WebhookService(Database& database, const JobLedger& ledger, const LibraryService& library)
-    : m_database(database), m_library(library), m_outbox(database)
+WebhookService::WebhookService(Database& database, const JobLedger& ledger, const LibraryService& library,
+                               const TargetRule& rule)
+    : m_database(database), m_library(library), m_outbox(database), m_courier(rule)
 {
     connect(&ledger, &JobLedger::moving, this, &WebhookService::noteStatus);
     connect(&ledger, &JobLedger::saving, this, &WebhookService::noteEpochs);
@@ -146,7 +147,7 @@ Result<Courier::Letter> WebhookService::letterFor(const Parcel& parcel) const
 {
     const Result<Credential> credential = parcel.credential.isEmpty()
                                               ? Credential{.secret = keyOf(parcel.owner)}
-                                              : m_library.reveal(parcel.credential, parcel.project);
+                                              : m_library.reveal(parcel.credential, parcel.project, parcel.owner);
     if (!credential)
         return credential.error();
     return Courier::Letter{parcel.delivery.id, QUrl(parcel.delivery.url), parcel.body, credential->secret};

@@ -15,7 +15,7 @@ class WebhookService : public QObject {
     Q_OBJECT
 
 public:
-    WebhookService(Database& database, const JobLedger& ledger, const LibraryService& library);
+    WebhookService(Database& database, const JobLedger& ledger, const LibraryService& library, const TargetRule& rule);
 
     const Outbox& outbox() const { return m_outbox; }
     /// What signs this owner's deliveries, unless a webhook names a credential.
@@ -39,7 +39,7 @@ private:
     Database& m_database;
     const LibraryService& m_library;
     Outbox m_outbox;
-    Courier m_courier{TargetRule::fromEnvironment()};
+    Courier m_courier;
     QSet<QString> m_busy; ///< The addresses that have a try under way.
     QTimer m_timer;
 };

@@ -9,9 +9,7 @@
 
 namespace ty::server {
 
-LocalEngine::LocalEngine(const Account& account, QString runnerProgram)
-    : m_account(account), m_runnerProgram(std::move(runnerProgram)), m_nvidiaSmi(findNvidiaSmi()),
-      m_machine(probeMachine(m_nvidiaSmi))
+LocalEngine::LocalEngine() : m_nvidiaSmi(findNvidiaSmi()), m_machine(probeMachine(m_nvidiaSmi))
 {
     probeAgainIfNeeded();
 }
@@ -61,8 +59,8 @@ void LocalEngine::ensure(const TaskOrder& order)
         TaskOrder local = order;
         local.launch.nvidiaSmi = m_nvidiaSmi.toStdString();
         local.launch.useCgroup = qEnvironmentVariable("TRAINYARD_CGROUPS") != "off";
-        local.launch.runtimeFolder = m_account.runtimeFolder().toStdString();
-        m_tasks[order.launch.id] = task = new LocalTask(local, m_runnerProgram, m_account, m_watcher, this);
+        local.launch.runtimeFolder = order.folder.owner->runtimeFolder().toStdString();
+        m_tasks[order.launch.id] = task = new LocalTask(local, m_watcher, this);
         connect(task, &LocalTask::logGrew, this, [this, id = order.jobId] { emit logGrew(id); });
         connect(task, &LocalTask::samplesGrew, this, [this, id = order.jobId] { emit samplesGrew(id); });
         connect(task, &LocalTask::reported, this, [this, task](const TaskReport& report) {
@@ -78,25 +76,25 @@ void LocalEngine::ensure(const TaskOrder& order)
     task->refresh();
 }
 
-void LocalEngine::configureSession(QProcess& process, const run::RunFolder& folder, const QString& terminalSize,
+void LocalEngine::configureSession(QProcess& process, const TaskFolder& folder, const QString& terminalSize,
                                    const QStringList& command) const
 {
-    m_account.configure(process, m_runnerProgram, QStringList{"exec", fromUtf8(folder.path), terminalSize} + command);
+    folder.owner->configureRunner(process, QStringList{"exec", fromUtf8(folder.path), terminalSize} + command);
 }
 
-void LocalEngine::configureViewer(QProcess& process, const run::RunFolder& folder, bool isPrivate) const
+void LocalEngine::configureViewer(QProcess& process, const TaskFolder& folder, bool isPrivate) const
 {
-    m_account.configure(process, m_runnerProgram, {"view", fromUtf8(folder.path), isPrivate ? "private" : "shared"});
+    folder.owner->configureRunner(process, {"view", fromUtf8(folder.path), isPrivate ? "private" : "shared"});
 }
 
-void LocalEngine::configureTunnel(QProcess& process, quint64 marker, int port) const
+void LocalEngine::configureTunnel(QProcess& process, const Account& account, quint64 marker, int port) const
 {
-    m_account.configure(process, m_runnerProgram, {"tunnel", QString::number(marker), QString::number(port)});
+    account.configureRunner(process, {"tunnel", QString::number(marker), QString::number(port)});
 }
 
-void LocalEngine::configureProbe(QProcess& process, const QString& action) const
+void LocalEngine::configureProbe(QProcess& process, const Account& account, const QString& action) const
 {
-    m_account.configure(process, m_runnerProgram, {"source", action});
+    account.configureRunner(process, {"source", action});
 }
 
 } // namespace ty::server

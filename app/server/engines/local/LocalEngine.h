@@ -9,25 +9,23 @@ namespace ty::server {
 /// Runs tasks on the server's own computer.
 class LocalEngine : public Engine {
 public:
-    LocalEngine(const Account& account, QString runnerProgram);
+    LocalEngine();
 
     Machine machine() const override { return m_machine; }
     QList<int> freePorts(qsizetype count, const QSet<int>& taken) const override;
     void findGpuProcesses(QObject* owner,
                           const std::function<void(const QMap<int, QList<GpuProcess>>&)>& done) const override;
     void ensure(const TaskOrder& order) override;
-    void configureSession(QProcess& process, const run::RunFolder& folder, const QString& terminalSize,
+    void configureSession(QProcess& process, const TaskFolder& folder, const QString& terminalSize,
                           const QStringList& command) const override;
 
-    void configureViewer(QProcess& process, const run::RunFolder& folder, bool isPrivate) const override;
-    void configureTunnel(QProcess& process, quint64 marker, int port) const override;
-    void configureProbe(QProcess& process, const QString& action) const override;
+    void configureViewer(QProcess& process, const TaskFolder& folder, bool isPrivate) const override;
+    void configureTunnel(QProcess& process, const Account& account, quint64 marker, int port) const override;
+    void configureProbe(QProcess& process, const Account& account, const QString& action) const override;
 
 private:
     void probeAgainIfNeeded();
 
-    const Account& m_account;
-    QString m_runnerProgram;
     QString m_nvidiaSmi;
     Machine m_machine;
     FolderWatcher m_watcher;

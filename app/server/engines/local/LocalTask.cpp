@@ -6,6 +6,7 @@
 
 #include <csignal>
 
+#include <fcntl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -20,26 +21,22 @@ constexpr auto unwatchedCheckInterval = 500ms;
 constexpr auto sweepInterval = 25ms;
 constexpr auto hangUpGrace = 1s;
 
-std::string readRecord(const std::string& path)
+std::string runnerLog(const TaskFolder& folder)
 {
-    const sys::File file = sys::File::openRegular(path);
-    return file ? file.readAt(0, 64 * KiB) : std::string();
-}
-
-QString runnerLog(const run::RunFolder& folder)
-{
-    return fromUtf8(folder.path) + "/runner.log";
+    return folder.path + "/runner.log";
 }
 
 } // namespace
 
-LocalTask::LocalTask(TaskOrder order, QString runnerProgram, const Account& account, FolderWatcher& watcher,
-                     QObject* parent)
-    : QObject(parent), m_order(std::move(order)), m_runnerProgram(std::move(runnerProgram)), m_account(account),
+LocalTask::LocalTask(TaskOrder order, FolderWatcher& watcher, QObject* parent)
+    : QObject(parent), m_order(std::move(order)), m_account(*m_order.folder.owner),
       m_report{m_order.jobId, m_order.launch.id}, m_enclosure{m_order.launch.marker}
 {
-    QDir().mkpath(fromUtf8(m_order.folder.path));
-    const bool watched = watcher.watch(m_order.folder.path, this, [this](const QString& file) { noticeFile(file); });
+    m_account.makeFolders(fromUtf8(m_order.folder.path));
+    // By its descriptor, since the server may not enter the folders above it.
+    const sys::File folder = m_account.open(m_order.folder.path, O_PATH | O_DIRECTORY);
+    const bool watched = watcher.watch("/proc/self/fd/" + std::to_string(folder.fd()), this,
+                                       [this](const QString& file) { noticeFile(file); });
     connect(&m_timer, &QTimer::timeout, this, [this, watched] { watched || m_killAt ? check() : noticeFile({}); });
     m_timer.start(watched ? watchedCheckInterval : unwatchedCheckInterval);
 }
@@ -66,25 +63,35 @@ void LocalTask::noticeFile(const QString& name)
         emit samplesGrew();
 }
 
+std::string LocalTask::readRecord(const std::string& path)
+{
+    const sys::File file = m_order.folder.read(path);
+    m_isBlind |= !file && errno == Account::unreachable;
+    return file ? file.readAt(0, 64 * KiB) : std::string();
+}
+
 void LocalTask::check()
 {
     if (m_killAt) {
         sweep();
         return;
     }
-    const run::RunFolder& folder = m_order.folder;
+    const TaskFolder& folder = m_order.folder;
+    m_isBlind = false;
     const bool mustDeliverStop = m_order.stop && !m_stopDelivered;
     if (mustDeliverStop)
-        m_stopDelivered = sys::writeAtomically(folder.stop(), "");
+        m_stopDelivered = m_account.writeAtomically(folder.stop(), "");
 
     // Always liveness first and the file second: a runner writes its file and then exits.
     const bool launchedIsAlive = m_launched && m_launched->isAlive();
     const std::optional<run::Claim> claim = run::parse<run::Claim>(readRecord(folder.claim()));
+    if (m_isBlind)
+        return;
     if (!claim) {
         if (!m_launched)
             launch();
         else if (!launchedIsAlive)
-            end(TaskReport::End::NoRunner, now(), fromUtf8(readRecord(runnerLog(folder).toStdString())).simplified());
+            end(TaskReport::End::NoRunner, now(), fromUtf8(readRecord(runnerLog(folder))).simplified());
         return;
     }
 
@@ -93,6 +100,8 @@ void LocalTask::check()
     const std::optional<run::TaskResult> result = run::parse<run::TaskResult>(readRecord(folder.result()));
     m_mustReport |= readEvents();
     m_mustReport |= readState(*claim);
+    if (m_isBlind)
+        return;
 
     if (result) {
         m_report.result = *result;
@@ -117,20 +126,21 @@ void LocalTask::launch()
         end(TaskReport::End::NoRunner, now(), m_order.secrets.error().message);
         return;
     }
-    if (!sys::writeAtomically(m_order.folder.launch(), run::serialize(m_order.launch))) {
+    if (!m_account.writeAtomically(m_order.folder.launch(), run::serialize(m_order.launch))) {
         end(TaskReport::End::NoRunner, now(), fromUtf8(m_order.folder.launch() + ": " + sys::lastErrorText()));
         return;
     }
     QProcess process;
-    m_account.configure(process, m_runnerProgram, {"run", fromUtf8(m_order.folder.path)});
+    m_account.configureRunner(process, {"run", fromUtf8(m_order.folder.path)});
     const sys::File secrets = sys::File::inMemory(run::serialize(*m_order.secrets));
     process.setStandardInputFile(m_order.launch.hasSecrets ? QString("/proc/self/fd/%1").arg(secrets.fd())
                                                            : QProcess::nullDevice());
     process.setStandardOutputFile(QProcess::nullDevice());
-    process.setStandardErrorFile(runnerLog(m_order.folder));
+    const sys::File complaints = m_account.openRegular(runnerLog(m_order.folder), O_WRONLY | O_CREAT | O_TRUNC);
+    process.setChildProcessModifier([fd = complaints.fd()] { ::dup2(fd, STDERR_FILENO); });
     qint64 pid = 0;
     if (!process.startDetached(&pid)) {
-        end(TaskReport::End::NoRunner, now(), m_runnerProgram + ": " + process.errorString());
+        end(TaskReport::End::NoRunner, now(), process.program() + ": " + process.errorString());
         return;
     }
     m_launched = sys::ProcessId::of(static_cast<pid_t>(pid)).value_or(sys::ProcessId{});
@@ -161,7 +171,8 @@ bool LocalTask::deliverPause()
     if (m_pauseDelivered == m_order.pause)
         return false;
     const std::string file = m_order.folder.pause();
-    const bool isChanged = m_order.pause ? sys::writeAtomically(file, "") : ::unlink(file.c_str()) == 0;
+    const bool isChanged = m_order.pause ? m_account.writeAtomically(file, "")
+                                         : m_account.statusOf(file).st_mode != 0 && m_account.remove(fromUtf8(file));
     if (isChanged || !m_order.pause)
         m_pauseDelivered = m_order.pause;
     return isChanged;
@@ -169,11 +180,11 @@ bool LocalTask::deliverPause()
 
 bool LocalTask::readState(const run::Claim& claim)
 {
-    const run::RunFolder& folder = m_order.folder;
+    const TaskFolder& folder = m_order.folder;
     const TaskReport before = m_report;
     m_report.progress = run::parse<run::Progress>(readRecord(folder.progress())).value_or(run::Progress{});
     m_report.canPause = claim.canPause;
-    m_report.isPaused = ::access(folder.paused().c_str(), F_OK) == 0;
+    m_report.isPaused = m_account.statusOf(folder.paused()).st_mode != 0;
     m_report.exit = run::parse<run::TaskResult>(readRecord(folder.exit()));
     return m_report.progress != before.progress || m_report.isPaused != before.isPaused
            || m_report.exit.has_value() != before.exit.has_value();
@@ -193,7 +204,7 @@ Time LocalTask::lastSignOfLife() const
 {
     Time latest;
     for (const std::string& file : {m_order.folder.claim(), m_order.folder.log(), m_order.folder.samples()})
-        latest = std::max(latest, fromEpochMs(QFileInfo(fromUtf8(file)).lastModified().toMSecsSinceEpoch()));
+        latest = std::max(latest, m_order.folder.modifiedAt(file));
     return latest;
 }
 
@@ -203,7 +214,7 @@ void LocalTask::end(TaskReport::End how, Time time, const QString& problem)
     m_report.result.timeMs = toEpochMs(time);
     m_report.problem = problem;
     // What is left are terminal sessions, or the task of a dead runner. A shell ignores SIGTERM.
-    for (const pid_t pid : m_enclosure.livingMembers())
+    for (const pid_t pid : m_account.survivorsIn(m_enclosure).value_or(std::vector<pid_t>()))
         m_account.sendSignal(pid, SIGHUP);
     m_killAt = QDeadlineTimer(hangUpGrace);
     m_timer.start(sweepInterval);
@@ -212,7 +223,12 @@ void LocalTask::end(TaskReport::End how, Time time, const QString& problem)
 
 void LocalTask::sweep()
 {
-    const std::vector<pid_t> survivors = m_enclosure.livingMembers();
+    const std::optional<std::vector<pid_t>> found = m_account.survivorsIn(m_enclosure);
+    if (!found) {
+        m_timer.start(watchedCheckInterval);
+        return;
+    }
+    const std::vector<pid_t>& survivors = *found;
     if (m_killAt && m_killAt->hasExpired()) {
         for (const pid_t pid : survivors)
             m_account.sendSignal(pid, SIGKILL);

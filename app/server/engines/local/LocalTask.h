@@ -14,7 +14,7 @@ namespace ty::server {
 class LocalTask : public QObject {
     Q_OBJECT
 public:
-    LocalTask(TaskOrder order, QString runnerProgram, const Account& account, FolderWatcher& watcher, QObject* parent);
+    LocalTask(TaskOrder order, FolderWatcher& watcher, QObject* parent);
 
     /// A stop cannot be taken back.
     void request(bool stop, bool pause);
@@ -31,6 +31,7 @@ private:
     void check();
     void launch();
     void watchRunner(const sys::ProcessId& runner);
+    std::string readRecord(const std::string& path);
     bool readEvents();
     bool readState(const run::Claim& claim);
     bool deliverPause();
@@ -39,7 +40,7 @@ private:
     void sweep();
 
     TaskOrder m_order;
-    QString m_runnerProgram;
+
     const Account& m_account;
     TaskReport m_report;
     sys::Enclosure m_enclosure;
@@ -50,6 +51,7 @@ private:
     QTimer m_timer;
     std::optional<QDeadlineTimer> m_killAt;
     bool m_mustReport = false;
+    bool m_isBlind = false; ///< A read of this check could not reach the account, so what is missing proves nothing.
     bool m_stopDelivered = false;
     std::optional<bool> m_pauseDelivered;
 };

@@ -2,7 +2,7 @@
 
 #include "tests/support/Yard.h"
 #include "ui/jobs/JobTable.h"
-#include "ui/shell/MainWindow.h"
+#include "ui/shell/Workspace.h"
 
 #include <QAbstractButton>
 #include <QApplication>
@@ -15,10 +15,11 @@ namespace ty::test {
 /// and only while they can be seen. Every verb waits for its widget.
 class Console {
 public:
-    explicit Console(Yard& yard);
+    /// Consoles with different `profile`s share no settings and no sign-ins.
+    explicit Console(Yard& yard, const QString& profile = "console");
 
-    ui::MainWindow& window() { return m_window; }
-    LiveServer& server() { return m_server; }
+    ui::MainWindow& window() { return *m_workspace.window(); }
+    LiveServer& server() { return window().server(); }
 
     template <class Widget>
     Widget* visible(const QString& name = {})
@@ -59,7 +60,7 @@ public:
     QString text();
     void waitForText(const QString& part);
 
-    ui::JobTable& table() { return *m_window.findChild<ui::JobTable*>(); }
+    ui::JobTable& table() { return *window().findChild<ui::JobTable*>(); }
     QStringList listed();
     QString cell(const QString& job, int column);
     void waitForStatus(const QString& job, const QString& status);
@@ -70,8 +71,7 @@ private:
     QModelIndex indexOf(const QString& job, int column);
 
     QSettings m_settings;
-    LiveServer m_server;
-    ui::MainWindow m_window;
+    ui::Workspace m_workspace;
 };
 
 /// Waits until the yard has this many jobs.

@@ -1,4 +1,4 @@
-#include "tests/ui/Console.h"
+#include "tests/console/Console.h"
 
 #include "ui/widgets/Labels.h"
 #include "ui/wizard/StepButton.h"
@@ -13,18 +13,18 @@
 
 namespace ty::test {
 
-Console::Console(Yard& yard)
-    : m_settings(yard.home() + "/console.ini", QSettings::IniFormat), m_server(yard.locator()),
-      m_window(m_server, m_settings)
+Console::Console(Yard& yard, const QString& profile)
+    : m_settings(yard.home() + '/' + profile + ".ini", QSettings::IniFormat),
+      m_workspace(m_settings, ServerBook(yard.home() + '/' + profile + ".json"))
 {
-    m_window.resize(1280, 720);
-    m_window.show();
-    WAIT_UNTIL(m_server.isLive() && m_window.isActiveWindow());
+    m_workspace.open();
+    window().resize(1280, 720);
+    WAIT_UNTIL(server().isLive() && window().isActiveWindow());
 }
 
 QWidget* Console::front()
 {
-    return QApplication::activeModalWidget() ? QApplication::activeModalWidget() : &m_window;
+    return QApplication::activeModalWidget() ? QApplication::activeModalWidget() : &window();
 }
 
 void Console::click(const QString& button)
@@ -72,7 +72,7 @@ void Console::choose(const QString& field, const QString& entry)
 
 void Console::finishDialog(const QString& button)
 {
-    WAIT_UNTIL(front() != &m_window);
+    WAIT_UNTIL(front() != &window());
     const QWidget* dialog = front();
     click(button);
     WAIT_UNTIL(front() != dialog);
@@ -84,8 +84,8 @@ void Console::drop(const QString& path)
     files.setUrls({QUrl::fromLocalFile(path)});
     QDragEnterEvent enter({5, 5}, Qt::CopyAction, &files, Qt::LeftButton, {});
     QDropEvent drop({5, 5}, Qt::CopyAction, &files, Qt::LeftButton, {});
-    QCoreApplication::sendEvent(&m_window, &enter);
-    QCoreApplication::sendEvent(&m_window, &drop);
+    QCoreApplication::sendEvent(&window(), &enter);
+    QCoreApplication::sendEvent(&window(), &drop);
 }
 
 void Console::press(Qt::Key key, Qt::KeyboardModifiers modifiers)
@@ -99,7 +99,7 @@ void Console::press(Qt::Key key, Qt::KeyboardModifiers modifiers)
 
 void Console::goToStep(const QString& title)
 {
-    for (const ui::StepButton* step : m_window.findChildren<ui::StepButton*>()) {
+    for (const ui::StepButton* step : window().findChildren<ui::StepButton*>()) {
         if (step->text() == title) {
             click(step->accessibleName());
             return;
@@ -137,7 +137,7 @@ void Console::choosePath(const QString& path)
     WAIT_UNTIL((dialog = qobject_cast<QFileDialog*>(QApplication::activeModalWidget())) != nullptr);
     dialog->findChild<QLineEdit*>("fileNameEdit")->setText(path);
     static_cast<QDialog*>(dialog)->accept();
-    WAIT_UNTIL(!QApplication::activeModalWidget());
+    WAIT_UNTIL(QApplication::activeModalWidget() != dialog);
 }
 
 QString Console::text()

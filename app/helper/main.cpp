@@ -1,0 +1,80 @@
+// The one part of Trainyard that runs as root. It becomes a member's account, and then the runner beside it. It is
+// installed set-user-ID, and only the server's group may execute it.
+
+#include <algorithm>
+#include <array>
+#include <cstdio>
+#include <filesystem>
+#include <vector>
+
+#include <grp.h>
+#include <pwd.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+namespace {
+
+/// Only root can put an account into this group, so neither a server nor its admins can reach any other.
+constexpr const char* memberGroup = "trainyard-members";
+constexpr uid_t firstUser = 1000;
+constexpr uid_t nobody = 65534;
+
+int refuse(const std::string& reason)
+{
+    std::fprintf(stderr, "%s\n", reason.c_str());
+    return 126;
+}
+
+std::vector<gid_t> groupsOf(const passwd& account)
+{
+    std::vector<gid_t> groups(65536);
+    int count = static_cast<int>(groups.size());
+    groups.resize(::getgrouplist(account.pw_name, account.pw_gid, groups.data(), &count) < 0 ? 0 : count);
+    return groups;
+}
+
+} // namespace
+
+int main(int argc, char** argv)
+{
+    if (argc < 3)
+        return refuse(
+            "trainyard-helper ACCOUNT ARGUMENT... runs trainyard-runner as that account. The server calls it.");
+    struct stat own = {};
+    std::error_code fault;
+    const std::string runner =
+        std::filesystem::read_symlink("/proc/self/exe", fault).replace_filename("trainyard-runner");
+    if (fault || ::stat("/proc/self/exe", &own) != 0 || ::geteuid() != 0 || (own.st_mode & 07027) != S_ISUID)
+        return refuse("trainyard-helper must belong to root and the server's group, with the mode 4750.");
+
+    const group* members = ::getgrnam(memberGroup);
+    if (!members)
+        return refuse(std::string("There is no Unix group ") + memberGroup + '.');
+    const gid_t consent = members->gr_gid;
+    const std::string name = argv[1];
+    const passwd* account = ::getpwnam(name.c_str());
+    if (!account)
+        return refuse("There is no Unix account " + name + '.');
+    const uid_t user = account->pw_uid;
+    const gid_t primary = account->pw_gid;
+    const std::vector<gid_t> groups = groupsOf(*account);
+    const auto isIn = [&groups](gid_t group) { return std::ranges::count(groups, group) > 0; };
+    if (user < firstUser || user == nobody || user == ::getuid() || isIn(0))
+        return refuse(name + " is a system account, or the server's own.");
+    if (isIn(own.st_gid))
+        return refuse(name + " is in the server's group, and could use that to become any member.");
+    if (!isIn(consent))
+        return refuse(name + " is not in the group " + memberGroup + ". As root, run: usermod -aG " + memberGroup + ' '
+                      + name);
+
+    if (::setgroups(groups.size(), groups.data()) != 0 || ::setresgid(primary, primary, primary) != 0
+        || ::setresuid(user, user, user) != 0 || ::setuid(0) == 0)
+        return refuse("The account " + name + " could not be taken on.");
+    ::closefrom(STDERR_FILENO + 1);
+    ::setsid(); // Away from any terminal that the server has.
+    ::umask(022);
+    std::string path = "PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
+    argv[1] = const_cast<char*>(runner.c_str());
+    ::execve(runner.c_str(), argv + 1, std::array<char*, 2>{path.data(), nullptr}.data());
+    return refuse(name + " cannot run " + runner + '.');
+}

@@ -1,0 +1,1 @@
+trainyard_target(ty_testconsole LINKS ty_testsupport ty_ui)

@@ -1,0 +1,92 @@
+#include "models/client/Upload.h"
+#include "tests/support/Yard.h"
+
+#include <QRandomGenerator>
+
+namespace ty::test {
+
+class UploadTest : public QObject {
+    Q_OBJECT
+
+    static QByteArray noise(qint64 size)
+    {
+        QByteArray bytes(size, 0);
+        QRandomGenerator(1).fillRange(reinterpret_cast<quint32*>(bytes.data()), size / 4);
+        return bytes;
+    }
+
+    /// Abandons an upload once the server has this much.
+    static void uploadPart(Yard& yard, const QString& source, const QString& target, qint64 bytes)
+    {
+        LatestCall call;
+        bool isFarEnough = false;
+        uploadPath(yard.api(), source, target, [&](const UploadProgress& state) {
+            isFarEnough = state.bytes >= bytes;
+            if (isFarEnough)
+                call.abandon();
+        }).then(call.next(), [](const Result<UploadProgress>&) {});
+        WAIT_UNTIL(isFarEnough);
+    }
+
+private slots:
+    void aFolderArrivesWholeAndIsNotSentTwice()
+    {
+        Yard yard;
+        yard.write("set/a b/é%2F+&.txt", "text");
+        yard.write("set/.hidden", {});
+        yard.write("set/run", "#!/bin/sh");
+        yard.write("set/large", noise(5 * MiB));
+        const Outcome first = yard.trainctl({"upload", "set/", "copies/set"});
+        QCOMPARE(QString(first.output), yard.home() + "/copies/set\n");
+        QCOMPARE(yard.execute("diff", {"-r", "set", "../copies/set"}).exitCode, 0);
+        QVERIFY(QFileInfo(yard.home() + "/copies/set/run").isExecutable());
+        VERIFY_CONTAINS(yard.trainctl({"browse", "copies/set"}).output, "a b/");
+        QVERIFY(must(uploadPath(yard.api(), yard.path("set"), "~/copies/set").wait()).sentBytes < MiB);
+        VERIFY_CONTAINS(yard.trainctl({"upload", "gone", "x"}).errors, "no file or folder");
+        VERIFY_CONTAINS(yard.trainctl({"upload", "set/run", "copies"}).errors, "is a folder");
+    }
+
+    void itGoesOnWhereItStoppedUnlessTheFileHasChanged()
+    {
+        Yard yard;
+        const QByteArray bytes = noise(30 * MiB);
+        const QString source = yard.write("large", bytes);
+        const QString target = yard.home() + "/in/large";
+        uploadPart(yard, source, target, 12 * MiB);
+        QVERIFY(!QFileInfo::exists(target));
+        yard.killServer();
+        QVERIFY(must(uploadPath(yard.api(), source, target).wait()).sentBytes < 19 * MiB);
+        QVERIFY(readFile(target) == bytes);
+
+        uploadPart(yard, source, target + '2', 12 * MiB);
+        yard.write("large", "new" + bytes.sliced(3));
+        must(uploadPath(yard.api(), source, target + '2').wait());
+        QVERIFY(readFile(target + '2') == readFile(source));
+        QCOMPARE(QDir(yard.home() + "/in").entryList(QDir::Files | QDir::Hidden).size(), 2);
+    }
+
+    void itRidesOutARestartOfTheServer()
+    {
+        Yard yard;
+        const QString source = yard.write("large", noise(30 * MiB));
+        QObject owner;
+        UploadProgress latest;
+        std::optional<Result<UploadProgress>> outcome;
+        Api api(yard.api().locator());
+        yard.killServer();
+        uploadPath(api, source, yard.home() + "/copy", [&latest](const UploadProgress& state) {
+            latest = state;
+        }).then(&owner, [&outcome](const Result<UploadProgress>& done) { outcome = done; });
+        WAIT_UNTIL(latest.isRetrying);
+        yard.api();
+        WAIT_UNTIL(outcome);
+        must(*outcome);
+        QVERIFY(readFile(yard.home() + "/copy") == readFile(source));
+    }
+};
+
+TY_TEST(UploadTest);
+
+} // namespace ty::test
+
+#include "UploadTest.moc"

@@ -1,0 +1,1 @@
+trainyard_tests(team ty_testconsole)

@@ -1,0 +1,149 @@
+#include "ui/shell/Workspace.h"
+
+#include "ui/access/SignInDialog.h"
+
+#include <QActionGroup>
+#include <QMenu>
+#include <QSettings>
+
+namespace ty::ui {
+
+Workspace::Workspace(QSettings& settings, ServerBook book, bool systemIsDark)
+    : m_settings(settings), m_book(std::move(book)), m_systemIsDark(systemIsDark)
+{
+}
+
+void Workspace::open()
+{
+    const QString last = m_settings.value("window/server").toString();
+    const ServerLocator named = ServerLocator::standard();
+    if (named.remote && !named.remote->token.isEmpty())
+        show(named);
+    else
+        switchTo(named.remote ? named.remote->url : m_book.find(last).member.isEmpty() ? QString() : last);
+}
+
+void Workspace::setSystemDark(bool dark)
+{
+    m_systemIsDark = dark;
+    for (const auto& [url, desk] : m_desks)
+        desk.window->setSystemDark(dark);
+}
+
+void Workspace::showJob(const QString& id)
+{
+    if (const auto desk = m_desks.find(m_serverOfJob.value(id)); desk != m_desks.end())
+        show(desk->second.server->api().locator());
+    m_shown->showJob(id);
+    m_shown->setWindowState(m_shown->windowState() & ~Qt::WindowMinimized);
+    m_shown->raise();
+    m_shown->activateWindow();
+}
+
+void Workspace::switchTo(const QString& url)
+{
+    if (m_desks.contains(url))
+        show(m_desks[url].server->api().locator());
+    else
+        m_book.locate(url).then(m_switching.next(), [this](const Result<ServerLocator>& locator) { show(*locator); });
+}
+
+void Workspace::show(const ServerLocator& locator)
+{
+    const QString url = locator.remote ? locator.remote->url : QString();
+    if (!m_desks.contains(url))
+        makeDesk(url, locator);
+    m_settings.setValue("window/server", url);
+    MainWindow* before = std::exchange(m_shown, m_desks[url].window.get());
+    if (before == m_shown)
+        return;
+    if (before)
+        m_shown->restoreGeometry(before->saveGeometry());
+    m_shown->show();
+    m_shown->activateWindow();
+    if (before)
+        before->hide();
+}
+
+void Workspace::makeDesk(const QString& url, const ServerLocator& locator)
+{
+    Desk& desk = m_desks[url];
+    desk.server = std::make_unique<LiveServer>(locator);
+    desk.window = std::make_unique<MainWindow>(*desk.server, m_settings, m_systemIsDark);
+    connect(desk.window.get(), &MainWindow::menuOpening, this, [this, url](QMenu* menu) { fillMenu(menu, url); });
+    connect(desk.window.get(), &MainWindow::signInRequested, this, [this, url] { signIn(url); });
+    connect(desk.window.get(), &MainWindow::jobEnded, this,
+            [this, url](const QString& id, const QString& title, const QString& detail) {
+                m_serverOfJob.insert(id, url);
+                emit jobEnded(id, title, detail);
+            });
+}
+
+void Workspace::fillMenu(QMenu* menu, const QString& url)
+{
+    QStringList urls{QString()};
+    for (const KnownServer& server : m_book.list())
+        urls << server.url;
+    for (const auto& [other, desk] : m_desks)
+        urls << other;
+    urls.removeDuplicates();
+
+    auto* servers = new QActionGroup(menu);
+    for (const QString& other : std::as_const(urls)) {
+        QAction* action = menu->addAction(other.isEmpty() ? tr("This computer") : QUrl(other).authority(), this,
+                                          [this, other] { switchTo(other); });
+        servers->addAction(action)->setCheckable(true);
+        action->setChecked(other == url);
+    }
+    menu->addAction(tr("Sign in to a team server…"), this, [this] { signIn({}); });
+
+    const KnownServer known = m_book.find(url);
+    if (known.member.isEmpty())
+        return;
+    menu->addSeparator();
+    if (LiveServer* server = m_desks[url].server.get(); known.isSignedIn()) {
+        menu->addAction(tr("Change password…"), this, [this, server] { openPasswordDialog(m_shown, *server); })
+            ->setEnabled(server->isLive());
+        menu->addAction(tr("Sign out %1").arg(known.member), this, [this, url] { signOut(url, false); });
+    }
+    menu->addAction(tr("Forget this server"), this, [this, url] { signOut(url, true); });
+}
+
+void Workspace::signIn(const QString& url)
+{
+    openSignInDialog(m_shown, m_book, url, [this](const ServerLocator& locator) {
+        const QString signedInTo = locator.remote->url;
+        const auto desk = m_desks.find(signedInTo);
+        // The same member finds their window as they left it. Another must see nothing of it.
+        if (desk != m_desks.end() && desk->second.server->member().name == m_book.find(signedInTo).member)
+            desk->second.server->relocate(locator);
+        else
+            discard(signedInTo);
+        show(locator);
+    });
+}
+
+void Workspace::signOut(const QString& url, bool forgets)
+{
+    m_book.signOut(url, forgets).then(this, [this, url, forgets](const Result<>&) {
+        discard(url);
+        switchTo(forgets ? QString() : url);
+    });
+}
+
+/// Its window stays until the next has been shown, or the console would end.
+void Workspace::discard(const QString& url)
+{
+    auto entry = m_desks.extract(url);
+    if (!entry)
+        return;
+    LiveServer* server = entry.mapped().server.release();
+    MainWindow* window = entry.mapped().window.release();
+    window->disconnect(this);
+    connect(window, &QObject::destroyed, server, &QObject::deleteLater);
+    connect(window, &MainWindow::hidden, window, &QObject::deleteLater);
+    if (window != m_shown)
+        window->deleteLater();
+}
+
+} // namespace ty::ui

@@ -1,0 +1,69 @@
+#pragma once
+
+#include "models/client/LiveServer.h"
+#include "models/items/TextTable.h"
+#include "ui/widgets/Dialogs.h"
+
+#include <QDialog>
+
+class QLabel;
+class QLineEdit;
+class QProgressBar;
+class QStackedWidget;
+
+namespace ty::ui {
+
+class Banner;
+class Placeholder;
+class RowTable;
+
+/// Picks a path on a team server's disk, as the member's own account sees that, and uploads to it.
+class DiskBrowser : public QDialog {
+    Q_OBJECT
+
+public:
+    DiskBrowser(QWidget* parent, LiveServer& server, const QString& title, PathKind kind, const QString& start);
+
+signals:
+    void chosen(const QString& path);
+
+private:
+    QWidget* makeUploadButton();
+    QWidget* makeUploadBar();
+    /// Selects `entry` there. With `climbs`, a path that is no folder gives way to the one above it.
+    void enter(const QString& folder, const QString& entry = {}, bool climbs = false);
+    void showEntries(const QString& entry);
+    QString choice() const;
+    void offerChoice();
+    void upload(const QString& source);
+
+    LiveServer& m_server;
+    PathKind m_kind;
+    QString m_folder;
+    QList<FileEntry> m_entries;
+    LatestCall m_listing;
+    LatestCall m_uploading;
+    TextTable* m_rows;
+    RowTable* m_table;
+    QLineEdit* m_place;
+    Banner* m_notice;
+    Placeholder* m_empty;
+    QStackedWidget* m_card;
+    QPushButton* m_choose;
+    QWidget* m_upload = nullptr;
+    QWidget* m_uploadBar = nullptr;
+    QLabel* m_activity = nullptr;
+    QProgressBar* m_progress = nullptr;
+};
+
+/// Whose disk a path is on.
+struct Disk {
+    LiveServer* server = nullptr;
+    bool isServers = true;
+};
+
+/// Like choosePath(). With a team server, it says whose disk it shows.
+void choosePathOn(const Disk& disk, QWidget* parent, const QString& title, PathKind kind, const QString& start,
+                  const std::function<void(const QString&)>& chosen);
+
+} // namespace ty::ui
