@@ -41,11 +41,10 @@ TerminalLink::TerminalLink(const Api& api, const QString& job, const QString& ta
     // Queued, so that the messages which arrived with the close are read first.
     connect(
         m_socket, &QWebSocket::stateChanged, this,
-        [this](QAbstractSocket::SocketState state) {
+        [this, request, locator = api.locator()](QAbstractSocket::SocketState state) {
             if (state == QAbstractSocket::UnconnectedState)
-                end(Error{ErrorCode::Unreachable,
-                          m_isOpen ? tr("The connection to the job was lost.")
-                                   : tr("No session could be opened. The job may have just ended.")});
+                m_isOpen ? end(Error{ErrorCode::Unreachable, tr("The connection to the job was lost.")})
+                         : explainRefusal(locator, request);
         },
         Qt::QueuedConnection);
 
@@ -67,6 +66,18 @@ TerminalLink::TerminalLink(const Api& api, const QString& job, const QString& ta
 TerminalLink::~TerminalLink()
 {
     m_socket->disconnect(this);
+}
+
+/// A WebSocket drops the server's answer, so the same is asked again as a plain request.
+void TerminalLink::explainRefusal(const ServerLocator& locator, const ApiRequest& request)
+{
+    if (m_asking)
+        return;
+    m_asking.emplace(locator).fetch(request).then(this, [this](const Result<QByteArray>& answer) {
+        end(answer || answer.error().code == ErrorCode::Malformed
+                ? Error{ErrorCode::Unreachable, tr("No session could be opened.")}
+                : answer.error());
+    });
 }
 
 void TerminalLink::write(const QByteArray& bytes)

@@ -33,10 +33,12 @@ signals:
 
 private:
     void send(TerminalChannel channel, const QByteArray& bytes);
+    void explainRefusal(const ServerLocator& locator, const ApiRequest& request);
     void receive(const QByteArray& message);
     void end(const Result<int>& outcome);
 
     QWebSocket* m_socket;
+    std::optional<Transport> m_asking;
     QByteArrayList m_early; ///< Messages from before the socket was open.
     bool m_isOpen = false;
     bool m_hasEnded = false;

@@ -51,13 +51,17 @@ Transport::Transport(ServerLocator locator) : m_locator(std::move(locator))
     if (host == "localhost" || QHostAddress(host).isLoopback())
         m_network.setProxy(QNetworkProxy::NoProxy);
     m_network.setRedirectPolicy(QNetworkRequest::ManualRedirectPolicy);
-    QObject::connect(&m_network, &QNetworkAccessManager::sslErrors, &m_network, [this](QNetworkReply* reply) {
-        const QSslCertificate shown = reply->sslConfiguration().peerCertificate();
-        if (trusts(shown))
-            reply->ignoreSslErrors();
-        else if (!shown.isNull())
-            reply->setProperty(untrustedProperty, fingerprintOf(shown.toDer()));
-    });
+    QObject::connect(&m_network, &QNetworkAccessManager::sslErrors, &m_network,
+                     [this](QNetworkReply* reply, const QList<QSslError>& errors) {
+                         const QSslCertificate shown = reply->sslConfiguration().peerCertificate();
+                         // These errors alone, each of which names its certificate. Without a list, Qt goes on ignoring
+                         // all errors when it
+                         // connects again, whoever answers then.
+                         if (trusts(shown))
+                             reply->ignoreSslErrors(errors);
+                         else if (!shown.isNull())
+                             reply->setProperty(untrustedProperty, fingerprintOf(shown.toDer()));
+                     });
 }
 
 void Transport::relocate(const ServerLocator& locator)

@@ -9,6 +9,7 @@
 #include <QLineEdit>
 #include <QMimeData>
 #include <QPlainTextEdit>
+#include <QPushButton>
 #include <QTabBar>
 
 namespace ty::test {
@@ -129,6 +130,14 @@ void Console::chooseFromMenu(const QString& text)
         }
     }
     throw std::runtime_error("the menu does not offer " + text.toStdString());
+}
+
+void Console::chooseFromMenu(const QString& button, const QString& text)
+{
+    WAIT_UNTIL(isEnabled(button));
+    auto& found = find<QPushButton>(button);
+    found.menu()->popup(found.mapToGlobal(QPoint()));
+    chooseFromMenu(text);
 }
 
 void Console::choosePath(const QString& path)

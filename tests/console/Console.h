@@ -55,6 +55,8 @@ public:
     void goToStep(const QString& title);
     void openTab(const QString& title);
     void chooseFromMenu(const QString& text);
+    /// From a button's menu. A click would not return while that is open.
+    void chooseFromMenu(const QString& button, const QString& text);
     void choosePath(const QString& path);
     /// Every text that the window or its dialog shows in labels and blocks.
     QString text();

@@ -23,7 +23,10 @@ class AccountTest : public QObject {
         bool hasEnded = false;
         TerminalLink link(api, job, {}, command, {});
         connect(&link, &TerminalLink::output, &link, [&output](const QByteArray& bytes) { output += bytes; });
-        connect(&link, &TerminalLink::ended, &link, [&hasEnded] { hasEnded = true; });
+        connect(&link, &TerminalLink::ended, &link, [&](const Result<int>& outcome) {
+            output += outcome ? QString() : outcome.error().message;
+            hasEnded = true;
+        });
         link.endInput();
         WAIT_UNTIL(hasEnded);
         return output.trimmed();
@@ -42,7 +45,7 @@ private slots:
         team.yard().waitForLog(job.id, team.homeOf("ada").toUtf8());
         QVERIFY(team.yard().log(job.id).startsWith("ada\n"));
         QCOMPARE(inTerminal(ada, job.id, {"id", "-un"}), "ada");
-        QCOMPARE(inTerminal(bob, job.id, {"id", "-un"}), "");
+        VERIFY_CONTAINS(inTerminal(bob, job.id, {"id", "-un"}), "Only ada can do this");
         QCOMPARE(must(fileOf(team, "bob", job, "output/model")), "w\n");
 
         const QString tries =

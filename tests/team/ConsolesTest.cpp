@@ -14,8 +14,7 @@ class ConsolesTest : public QObject {
 
     static void signIn(Console& console, const Team& team, const QString& name, const QString& password)
     {
-        console.click("This computer");
-        console.chooseFromMenu("Sign in to a team server…");
+        console.chooseFromMenu("This computer", "Sign in to a team server…");
         console.type("Server", team.url().sliced(8));
         console.type("Name", name);
         console.type("Password", password);
@@ -132,8 +131,7 @@ private slots:
         console.goToStep("Data sources");
         console.click("A folder, just this once");
         console.waitForText("On the disk of 127.0.0.1, as ada sees it");
-        console.click("Upload here");
-        console.chooseFromMenu("A folder…");
+        console.chooseFromMenu("Upload here", "A folder…");
         console.choosePath(laptop.yard.path("images"));
         WAIT_UNTIL(console.find<QAbstractButton>("Choose").toolTip().contains("/images"));
         console.finishDialog("Choose");
@@ -157,11 +155,9 @@ private slots:
         Console console(laptop.yard);
         WAIT_UNTIL(console.listed() == QStringList{"remote"});
         draft(console, "kept");
-        console.click("127.0.0.1");
-        console.chooseFromMenu("This computer");
+        console.chooseFromMenu("127.0.0.1", "This computer");
         WAIT_UNTIL(console.listed() == QStringList{"local"});
-        console.click("This computer");
-        console.chooseFromMenu(team.url().sliced(8));
+        console.chooseFromMenu("This computer", team.url().sliced(8));
 
         const QString password = must(team.yard().api().resetPassword("ada").wait()).password;
         console.waitForText("You are not signed in to 127.0.0.1.");
@@ -185,8 +181,7 @@ private slots:
         console.click("Trust and sign in");
         WAIT_UNTIL(console.server().isLive());
 
-        console.click("127.0.0.1");
-        console.chooseFromMenu("Sign out ada");
+        console.chooseFromMenu("127.0.0.1", "Sign out ada");
         console.waitForText("You are not signed in");
         QVERIFY(console.listed().isEmpty());
     }

@@ -59,7 +59,7 @@ class RoleTest : public QObject {
     {
         QList<Row> rows{{"GET /library", "uyyyyyy"},
                         {"POST /environments/discover", "uy-yy-y"},
-                        {"POST /data/test", "u--yy-y", {}, "{project: vision, path: /usr}"},
+                        {"POST /data/test", "u!-yy-y", {}, "{project: vision, path: /usr}"},
                         {"GET /projects", "uyyyyyy"},
                         {"POST /projects", "u-----y", {}, "name: {fresh}"},
                         {"GET /projects/{name}", "u?yyyyy"},

@@ -67,7 +67,7 @@ QLayout* NameStep::makeWatching()
     connect(m_tensorboard, &QCheckBox::clicked, this,
             [this](bool on) { draft().edit("tensorboard", [on](JobSpec& spec) { spec.tensorboard = on; }); });
     connect(m_logdir, &QLineEdit::textEdited, this, [this](const QString& text) {
-        draft().edit("logdir", [&text](JobSpec& spec) {
+        draft().edit("logdir", [&](JobSpec& spec) {
             spec.logdir = text.startsWith('~') ? typedPath(text, {&draft().server()}) : text.trimmed();
         });
     });

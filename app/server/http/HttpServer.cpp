@@ -248,7 +248,8 @@ private:
     void dispatch()
     {
         m_deadline.cancel();
-        m_keepAlive = m_parser->keep_alive();
+        // Qt's WebSocket learns of a refusal only when the connection closes.
+        m_keepAlive = m_parser->keep_alive() && !m_request.wantsWebSocket;
         m_request.bodyFile = m_rule.file;
         m_upload.reset();
         m_exchange = std::make_shared<QPointer<Exchange>>();
