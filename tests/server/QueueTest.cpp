@@ -113,6 +113,7 @@ private slots:
                                         "again >> order && exit; touch up; sleep 1000 & wait",
                                         QString(withGpu) + "preemptible: true\nbackoffLimit: 1");
         WAIT_UNTIL(QFile::exists(yard.path("up")));
+        yard.waitFor(yielding.id, JobStatus::Running);
         const Job later = logging(yard, "later");
         logging(yard, "urgent", "urgent: true");
         QCOMPARE(yard.job(yielding.id).status(), JobStatus::Running);

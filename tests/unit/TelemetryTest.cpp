@@ -20,7 +20,10 @@ class TelemetryTest : public QObject {
             bytes += layout.encode({second * 1000, cores});
         writeFile(folder.filePath("samples"), QByteArray::fromStdString(bytes + "torn"));
         const server::MetricQuery query{fromEpochMs(from * 1000), fromEpochMs(samples.last().first * 1000), points};
-        return server::readMetrics({{{folder.path().toStdString()}, "worker-0"}}, query).series.first().points;
+        const server::PersonalAccount account({}, {});
+        return server::readMetrics({{{{folder.path().toStdString()}, &account}, "worker-0"}}, query)
+            .series.first()
+            .points;
     }
 
 private slots:
