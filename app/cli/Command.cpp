@@ -89,7 +89,7 @@ const QString& Command::project()
 }
 const QString& Command::cluster()
 {
-    return text("--cluster", "By default this computer");
+    return text("--cluster", "By default the server's computer");
 }
 const bool& Command::json()
 {

@@ -222,7 +222,7 @@ void declareLibrary(Command command, LibraryKind kind)
         declareTest(command.subcommand("test", "Try the connection; exits 1 if it fails"));
     if (kind == LibraryKind::Environment) {
         Command discover =
-            command.subcommand("discover", "Add the venvs and conda environments that are new on this computer");
+            command.subcommand("discover", "Add the venvs and conda environments that are new on the server");
         discover.runs([&json = discover.json()](Session& session) {
             const Result<> connected = session.connect();
             return printItems(session, connected ? session.api().discoverEnvironments().wait() : connected.error(),

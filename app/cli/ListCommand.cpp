@@ -34,6 +34,9 @@ void printJobs(const QList<Job>& jobs)
                             runTime ? formatDuration(*runTime) : "-",
                             summary.progressOrReason()};
     }
+    // Only on a team server do jobs have an account, and different owners.
+    for (qsizetype i = 0; !jobs.isEmpty() && !jobs.first().account.isEmpty() && i < rows.size(); ++i)
+        rows[i].insert(3, i == 0 ? "OWNER" : jobs[i - 1].owner);
     printTable(rows, true);
 }
 

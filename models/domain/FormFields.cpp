@@ -55,7 +55,7 @@ QList<FormEntry> environmentEntries()
                {{"venv", "venv"},
                 {"conda", "conda"},
                 {"container", Tr::tr("Container image")},
-                {"host", Tr::tr("This computer's programs")}},
+                {"host", Tr::tr("The computer's own programs")}},
                2),
         frameworkEntry(2),
         typed("version", Tr::tr("Framework version"), Tr::tr("Optional"), 2),

@@ -58,7 +58,7 @@ QString Gpu::shortName() const
 QList<FieldError> Machine::neverFits(const Resources& request, const QString& gpuType) const
 {
     QList<FieldError> faults;
-    const QString tooMuch = Tr::tr("The job needs %1, and this computer has %2.");
+    const QString tooMuch = Tr::tr("The job needs %1, and the computer has %2.");
     if (request.milliCpus > total.milliCpus)
         faults << FieldError{"compute.cpus", tooMuch.arg(cpusText(request.cpus()), QString::number(total.cpus()))};
     if (request.memory > total.memory)
@@ -85,7 +85,7 @@ QList<FieldError> Machine::neverFits(const Compute& compute) const
 {
     const Resources request = compute.resources.value_or(Resources{});
     QList<FieldError> faults = neverFits(request, compute.gpuType);
-    const QString tooMuch = Tr::tr("The job needs %1, and this computer has %2.");
+    const QString tooMuch = Tr::tr("The job needs %1, and the computer has %2.");
     if (compute.sharedMemory > total.memory)
         faults << FieldError{
             "compute.sharedMemory",

@@ -84,7 +84,7 @@ private slots:
             return keyOf(reason.code) + ' ' + reason.text.section("pulled: ", 1);
         };
         QCOMPARE(reasonWith("pullPolicy: never", m_image),
-                 "pull_failed it is not on this computer, and its pull policy is Never.");
+                 "pull_failed it has not been pulled before, and its pull policy is Never.");
         QCOMPARE(reasonWith("", m_image), "pull_failed the registry has no such image, or wants a credential for it.");
         QCOMPARE(reasonWith("credential: registry", m_image + "0"),
                  "pull_failed the registry has no such image or tag.");

@@ -16,9 +16,9 @@ private slots:
         QTest::addColumn<QString>("message");
         const QString valid = "name: new\ncommand: 'true'\n";
         QTest::newRow("CPUs") << valid + "compute: {cpus: 9999}" << "compute.cpus" << "needs 9999 CPUs";
-        QTest::newRow("memory") << valid + "compute: {memory: 900TB}" << "compute.memory" << "this computer has";
+        QTest::newRow("memory") << valid + "compute: {memory: 900TB}" << "compute.memory" << "the computer has";
         QTest::newRow("GPUs") << valid + "compute: {gpus: 3}" << "compute.gpus"
-                              << "needs 3 GPUs, and this computer has 2";
+                              << "needs 3 GPUs, and the computer has 2";
         QTest::newRow("GPU type") << valid + "compute: {gpus: 1, gpuType: h100}" << "compute.gpuType"
                                   << "A100-SXM4-40GB, T4";
         QTest::newRow("name taken") << "name: taken\ncommand: 'true'\ncode: CODE" << "name"

@@ -70,7 +70,7 @@ private slots:
         console.goToStep("Compute");
         console.type("GPUs", "1");
         console.type("Memory", "lots");
-        WAIT_UNTIL(console.noteAt("GPUs").contains("this computer has none")
+        WAIT_UNTIL(console.noteAt("GPUs").contains("the computer has none")
                    && console.noteAt("Memory").contains("not a size"));
         console.waitForText("4 fields need a fix");
 

@@ -55,7 +55,7 @@ QString MetricsTab::gpuAbsence() const
     const auto chosen = std::ranges::find(tasks, m_tasks->task(), &PlannedTask::name);
     if (totalOf(tasks).gpus > 0)
         return chosen == tasks.end() || chosen->resources().gpus > 0 ? QString() : tr("This task has no GPU.");
-    return m_watch.server().info().machine.gpus.isEmpty() ? tr("This computer has no GPU.")
+    return m_watch.server().info().machine.gpus.isEmpty() ? tr("%1 has no GPU.").arg(m_watch.server().placeName())
                                                           : tr("This job asked for no GPU.");
 }
 

@@ -36,7 +36,7 @@ void ItemPicker::fill()
     if (!m_name.isEmpty() && findData(m_name) < 0)
         addItem(m_name, m_name);
     setCurrentIndex(m_name.isEmpty() ? 0 : findData(m_name));
-    if (m_context.create)
+    if (m_context.create && (isScoped(m_entry.items) || m_context.server->member().isAdmin()))
         addItem(icon("plus", Ink::Accent), tr("New %1…").arg(noun(m_entry.items)));
 }
 

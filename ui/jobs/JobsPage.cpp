@@ -149,6 +149,7 @@ void JobsPage::connectModels()
     connect(m_table->selectionModel(), &QItemSelectionModel::selectionChanged, this, &JobsPage::showSelection);
 
     connect(m_filter, &QAbstractItemModel::rowsRemoved, this, &JobsPage::showSelection);
+    connect(&m_server, &LiveServer::rightsChanged, this, &JobsPage::showListOrPlaceholder);
     connect(&m_server, &LiveServer::stateChanged, this, [this] {
         m_hasLoaded |= m_server.isLive();
         m_table->setStale(!m_server.isLive());
@@ -172,14 +173,20 @@ void JobsPage::showCounts()
 void JobsPage::showListOrPlaceholder()
 {
     const bool hasJobs = m_jobs.count({}, m_project) > 0;
-    const bool invites = !hasJobs && m_hasLoaded;
+    const std::optional<QString> whyIdle = m_server.member().whyNotWork();
+    const bool invites = !hasJobs && m_hasLoaded && !whyIdle;
     if (hasJobs)
         m_placeholder->setMessage({}, tr("No trainings match"), tr("The search or the status filter hides them all."));
     else if (invites)
         m_placeholder->setMessage(
             "chart", m_jobs.rowCount() > 0 ? tr("No trainings in this project yet") : tr("Train your first model"),
-            tr("The built-in example trains an image classifier on this computer in under a "
-               "minute. Or bring your own script: it needs no changes."));
+            tr("The built-in example trains an image classifier in under a minute. Or bring your own script: it needs "
+               "no changes."));
+    else if (m_hasLoaded)
+        m_placeholder->setMessage("chart", tr("No trainings to show"), whyIdle.value_or(QString()));
+    else if (m_server.state() == LiveServer::State::SignedOut)
+        m_placeholder->setMessage("key", tr("Not signed in"),
+                                  tr("The trainings of your projects appear here once you are."));
     else if (m_server.state() == LiveServer::State::Connecting)
         m_placeholder->setMessage("dots", tr("Starting…"));
     else
@@ -277,7 +284,8 @@ void JobsPage::trainExample()
 
 void JobsPage::saveLayout(QSettings& settings) const
 {
-    settings.setValue("jobs/columns", m_table->horizontalHeader()->saveState());
+    settings.setValue(m_server.isRemote() ? "jobs/teamColumns" : "jobs/columns",
+                      m_table->horizontalHeader()->saveState());
     settings.setValue("jobs/showsDetails", m_wantsDetails);
     if (!m_details->isHidden())
         settings.setValue("jobs/split", m_splitter->saveState());
@@ -286,7 +294,8 @@ void JobsPage::saveLayout(QSettings& settings) const
 void JobsPage::restoreLayout(const QSettings& settings)
 {
     QHeaderView* header = m_table->horizontalHeader();
-    if (header->restoreState(settings.value("jobs/columns").toByteArray()))
+    m_table->setColumnHidden(JobListModel::Owner, !m_server.isRemote());
+    if (header->restoreState(settings.value(m_server.isRemote() ? "jobs/teamColumns" : "jobs/columns").toByteArray()))
         m_table->sortByColumn(header->sortIndicatorSection(), header->sortIndicatorOrder());
     m_splitter->restoreState(settings.value("jobs/split").toByteArray());
     setDetailsShown(settings.value("jobs/showsDetails").toBool());

@@ -19,7 +19,7 @@ QString purposeOf(LibraryKind kind)
         LibraryPage::tr("A project keeps its trainings and its own library items together."),
         LibraryPage::tr("A template is any part of a training, with the parameters and inputs that it asks for."),
         LibraryPage::tr(
-            "Where the code runs: this computer's programs, a venv, a conda environment or a container image."),
+            "Where the code runs: the computer's own programs, a venv, a conda environment or a container image."),
         LibraryPage::tr("How many CPUs and GPUs, and how much memory, a training takes."),
         LibraryPage::tr("A folder, a download, a git repository or a bucket that trainings read from or export to."),
         LibraryPage::tr("Tokens, passwords and keys. They are stored encrypted, and masked in every log."),
@@ -190,7 +190,8 @@ void LibraryPage::offerVerbs()
         action->setEnabled(why.isEmpty());
         action->setToolTip(why.isEmpty() ? action->shortcut().toString(QKeySequence::NativeText) : why);
     };
-    const QString ifCluster = m_kind == LibraryKind::Cluster ? tr("This computer is the only cluster.") : QString();
+    const QString ifCluster =
+        m_kind == LibraryKind::Cluster ? tr("The server's computer is the only cluster.") : QString();
     const QString ifNone = m_selected.name.isEmpty() ? tr("Select one first.") : QString();
     const Member& member = m_server.member();
     const QString ifFixed = m_selected.builtIn ? tr("It comes with Trainyard. Duplicate it, and change the copy.")

@@ -57,7 +57,7 @@ MainWindow::MainWindow(LiveServer& server, QSettings& settings, bool systemIsDar
     showPage(m_jobsPage);
 
     if (!restoreGeometry(settings.value("window/geometry").toByteArray()))
-        resize(QSize(1360, 860).boundedTo(screen()->availableSize()));
+        resize(QSize(1360, 860).boundedTo(screen()->availableSize() - QSize(8, 48))); // Room for the frame.
     m_jobsPage->restoreLayout(settings);
 }
 

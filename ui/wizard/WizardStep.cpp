@@ -29,7 +29,7 @@ QList<Card> WizardStep::cardsOf(LibraryKind kind, const std::function<void(Card&
     QList<Card> cards;
     for (const LibraryItem& item : std::as_const(items))
         adjust(cards.emplace_back(cardOf(item, m_draft.server())), item);
-    return cards << newItemCard(kind);
+    return isScoped(kind) || m_draft.server().member().isAdmin() ? cards << newItemCard(kind) : cards;
 }
 
 void WizardStep::onPick(CardGallery* gallery, LibraryKind kind, const FormContext::Created& take)

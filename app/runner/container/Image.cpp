@@ -101,7 +101,7 @@ void obtainImage(const Errand& errand)
     if (container.pullPolicy != "Always" && isPresent(errand.launch))
         return;
     if (container.pullPolicy == "Never")
-        throw std::runtime_error("it is not on this computer, and its pull policy is Never");
+        throw std::runtime_error("it has not been pulled before, and its pull policy is Never");
     pull(errand);
     errand.note(run::EventType::Notice, "Pulled " + inQuotes(container.image) + '.');
 }

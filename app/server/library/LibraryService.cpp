@@ -44,6 +44,8 @@ LibraryService::LibraryService(Database& database, const JobStore& jobs, const A
         for (const LibraryItem& item : firstLibrary(accounts.own(), machine).items)
             m_store.add(item);
         load();
+        if (accounts.isTeam())
+            nameTheServer();
     }
     refreshSoftware(accounts.own(), {});
     connect(&database, &Database::rolledBack, this, &LibraryService::load);
@@ -52,6 +54,17 @@ LibraryService::LibraryService(Database& database, const JobStore& jobs, const A
 void LibraryService::load()
 {
     m_library = {builtInTemplates() + m_store.all()};
+}
+
+/// On a member's laptop, "This computer" would mean another.
+void LibraryService::nameTheServer()
+{
+    for (LibraryItem& item : m_library.items) {
+        if (item.kind == LibraryKind::Cluster || item.key() == ItemKey{LibraryKind::Environment, "host"}) {
+            item.title = tr("The server");
+            m_store.replace(item.key(), item);
+        }
+    }
 }
 
 void LibraryService::announce()
@@ -173,7 +186,7 @@ Result<LibraryItem> LibraryService::prepare(const Member& member, LibraryItem it
         return Error{ErrorCode::Conflict,
                      tr("%1 has been changed since you opened it. Open it again.").arg(inQuotes(old->name))};
     if (!old && item.kind == LibraryKind::Cluster)
-        return Error{ErrorCode::Invalid, tr("This computer is the only cluster that this version can use.")};
+        return Error{ErrorCode::Invalid, tr("The server's computer is the only cluster that this version can use.")};
 
     const Library seen = seenBy(member);
     const Account& account = m_accounts.named(member.account);

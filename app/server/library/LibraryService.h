@@ -44,6 +44,7 @@ signals:
 
 private:
     void load();
+    void nameTheServer();
     void announce();
     /// Of the environments that have this owner.
     void refreshSoftware(const Account& account, const QString& owner);

@@ -16,7 +16,7 @@ QList<FieldError> neverFitsAtOnce(Machine machine, const Demand& demand)
         gpu = {gpu.index, gpu.name};
     if (freeGpus(machine, demand).size() < demand.resources.gpus)
         faults << FieldError{"compute.gpuType",
-                             Tr::tr("This computer has too few GPUs of the types that the roles name.")};
+                             Tr::tr("The computer has too few GPUs of the types that the roles name.")};
     return faults;
 }
 

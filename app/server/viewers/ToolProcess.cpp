@@ -121,7 +121,7 @@ void ToolProcess::explainEnd()
     const QString lastLine = plainLogLine(m_lastOutput.trimmed().section('\n', -1)).left(300);
     const QString advice = recipe.install.isEmpty() ? QString() : ' ' + tr("Install it with: %1").arg(recipe.install);
     if (!recipe.runsInJob && m_process->exitCode() == run::noPrivateNetwork)
-        emit failed(tr("%1 has no sign-in, and this computer does not allow it a private network (%2). While it runs, "
+        emit failed(tr("%1 has no sign-in, and the system does not allow it a private network (%2). While it runs, "
                        "every account "
                        "here could read these logs.")
                         .arg(title, lastLine),
