@@ -45,7 +45,7 @@ Result<> serve(const Accounts& accounts, const DataFolder& data, const Reach& re
     WebhookService webhooks(database, ledger, library, reach.webhooks);
     UsageLog usage(database, ledger);
     RuleBook rules(database);
-    Dispatcher dispatcher(database, store, ledger, engine, library, rules, files);
+    Dispatcher dispatcher(database, store, ledger, engine, library, rules, members, files);
     Estimator estimator(ledger, store, dispatcher);
     QueueService queue(database, ledger, rules, dispatcher, estimator);
     JobService jobs(store, ledger, dispatcher, estimator, {library, store, snapshots, accounts, rules}, files);

@@ -108,7 +108,7 @@ void LiveServer::adopt(const LibraryItem& item)
 
 void LiveServer::setLibrary(const QList<LibraryItem>& items)
 {
-    if (const Library before = std::exchange(m_library, {items}); before.items != items)
+    if (const Library before = std::exchange(m_library, {items, m_info.user}); before.items != items)
         emit libraryChanged(before);
 }
 

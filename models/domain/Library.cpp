@@ -80,7 +80,8 @@ JobSpec contribution(const LibraryItem& item, const JobSpec& job)
 std::optional<Environment> environmentWith(const Library& library, const QString& project, const QStringList& packages)
 {
     for (const LibraryItem& item : library.usableIn(LibraryKind::Environment, project)) {
-        if (!packages.isEmpty() && !item.spec.isInContainer() && item.lacks(packages).isEmpty())
+        if (!packages.isEmpty() && library.isTrusted(item) && !item.spec.isInContainer()
+            && item.lacks(packages).isEmpty())
             return item.spec.environment;
     }
     return std::nullopt;

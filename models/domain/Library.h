@@ -16,6 +16,13 @@ QList<Reference> referencesOf(const JobSpec& spec);
 
 struct Library {
     QList<LibraryItem> items;
+    QString reader; ///< The member whose jobs it resolves.
+
+    /// Whether it may run as the reader though they have not chosen it. Another member's may not.
+    bool isTrusted(const LibraryItem& item) const
+    {
+        return item.project.isEmpty() || item.owner.isEmpty() || item.owner == reader;
+    }
 
     QList<LibraryItem> ofKind(LibraryKind kind) const;
     /// What a job in `project` can use: the project's own items, and the shared ones that those do not hide.

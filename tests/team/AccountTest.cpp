@@ -151,6 +151,67 @@ private slots:
         WAIT_UNTIL(!QFileInfo::exists(team.data() + "/jobs/" + job.id));
     }
 
+    void aLongLogIsPagedThroughItsIndex()
+    {
+        Team team;
+        Api& ada = team.add("ada", "vision: researcher");
+        const Job job = team.yard().waitForEnd(team.submit("ada", "seq 100000").id);
+        QCOMPARE(must(ada.logLines({job.id}, -1, 1).wait()).totalLines, 100'000);
+        // With the line feeds of its first block gone, only the index still knows of them.
+        QFile log(QString::fromStdString(team.yard().runFolder(job.id).log()));
+        QVERIFY(log.open(QIODevice::ReadWrite) && log.write(QByteArray(1000, 'x')) > 0 && log.flush());
+        QCOMPARE(must(ada.logLines({job.id}, -1, 1).wait()).totalLines, 100'000);
+    }
+
+    void aMemberWhoKillsOrStopsTheirDeputiesLosesNoJob()
+    {
+        Team team;
+        Api& ada = team.add("ada", "vision: researcher");
+        const Job job = team.submit("ada", "echo up; until [ -e ~/go ]; do sleep 0.02; done");
+        team.yard().waitForLog(job.id, "up");
+        for (const int signal : {SIGKILL, SIGSTOP}) {
+            QList<pid_t> deputies;
+            for (const pid_t pid : sys::descendantsOf(static_cast<pid_t>(must(ada.serverInfo().wait()).pid))) {
+                if (readFile(QString("/proc/%1/cmdline").arg(pid)).contains("deputy") && ::kill(pid, signal) == 0)
+                    deputies << pid;
+            }
+            QVERIFY(!deputies.isEmpty());
+            QCOMPARE(team.run("ada", "echo fine"), "fine");
+            for (const pid_t pid : signal == SIGSTOP ? deputies : QList<pid_t>())
+                ::kill(pid, SIGCONT);
+        }
+        writeFile(team.homeOf("ada") + "/go", {});
+        team.yard().waitFor(job.id, JobStatus::Completed);
+    }
+
+    void aRetryDoesNotOutliveItsOwnersRole()
+    {
+        Team team;
+        team.add("ada", "vision: researcher");
+        const Job job = team.submit("ada", "echo up; until [ -e ~/go ]; do sleep 0.02; done; false", "backoffLimit: 3");
+        team.yard().waitForLog(job.id, "up");
+        team.change("ada", "disabled: true");
+        writeFile(team.homeOf("ada") + "/go", {});
+        const Job ended = team.yard().waitFor(job.id, JobStatus::Stopped);
+        QVERIFY(ended.current().number == 2 && !ended.current().startedAt);
+    }
+
+    void anotherMembersEnvironmentIsUsedOnlyByName()
+    {
+        Team team;
+        team.add("ada", "vision: researcher");
+        team.add("bob", "vision: researcher");
+        const QString venv = team.root() + "/env";
+        writeFile(venv + "/pyvenv.cfg", {});
+        writeFile(venv + "/lib/python3.11/site-packages/mxnet-1.9.dist-info/RECORD", {});
+        must(team.call(
+            "ada",
+            {"POST", "/environments", {}, "{name: adas, project: vision, kind: venv, path: " + venv.toUtf8() + '}'}));
+        team.yard().add("templates", "{name: needy, packages: [mxnet]}");
+        QCOMPARE(team.submit("ada", "true", "template: needy").spec.environment->name, "adas");
+        QCOMPARE(team.submit("bob", "true", "template: needy").spec.environment->name, "host");
+    }
+
     void downloadsAndClonesAreTheMembersOwn()
     {
         Team team;

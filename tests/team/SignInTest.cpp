@@ -61,6 +61,7 @@ private slots:
         VERIFY_CONTAINS(trainctl(team, {"member", "set", "ada", "--role", "visoin=viewer"}).errors,
                         "Did you mean “vision”?");
         VERIFY_CONTAINS(trainctl(team, {"member", "disable", "cyd"}).errors, "cannot disable yourself");
+        VERIFY_CONTAINS(trainctl(team, {"project", "create", "*"}).errors, "stands for all projects");
         team.yard().write("train.sh", "id -un");
         QCOMPARE(trainctl(team, {"run", "-f", "--code", ".", "--", "sh", "train.sh"}).output, "cyd\n");
 

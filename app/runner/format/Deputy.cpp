@@ -175,8 +175,8 @@ Reply perform(const Request& request)
         return replyOf(::symlink(request.text.c_str(), path) == 0);
     case Verb::Stamp: {
         const timespec time = {request.number / 1000, request.number % 1000 * 1'000'000};
-        return replyOf(::chmod(path, std::stoi(request.text)) == 0
-                       && ::utimensat(AT_FDCWD, path, std::array{time, time}.data(), 0) == 0);
+        const bool hasMode = ::chmod(path, std::stoi(request.text)) == 0;
+        return replyOf(::utimensat(AT_FDCWD, path, std::array{time, time}.data(), 0) == 0 && hasMode);
     }
     case Verb::Remove:
         return replyOf(sys::removeTree(request.path));

@@ -36,6 +36,14 @@ std::optional<Member> Members::find(const QString& name) const
     return key == m_keeper.name.toCaseFolded() ? std::optional(m_keeper) : std::nullopt;
 }
 
+std::optional<QString> Members::whyNotStart(const Job& job) const
+{
+    const Member owner = find(job.owner).value_or(Member{});
+    if (owner.isSole || (owner.account == job.account && owner.roleIn(job.spec.project) >= MemberRole::Researcher))
+        return std::nullopt;
+    return tr("Stopped while it waited, since an admin has changed what %1 may do.").arg(job.owner);
+}
+
 Result<Member> Members::prepare(Member member, const std::optional<Member>& old, const Library& library) const
 {
     if (!old && find(member.name))

@@ -19,6 +19,9 @@ public:
     /// Letter case is ignored.
     std::optional<Member> find(const QString& name) const;
 
+    /// Why a job's owner may no longer have it started.
+    std::optional<QString> whyNotStart(const Job& job) const;
+
     /// The member as they would be saved, in place of `old` if that is given.
     Result<Member> prepare(Member member, const std::optional<Member>& old, const Library& library) const;
     void save(const Member& member);

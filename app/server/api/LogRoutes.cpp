@@ -1,6 +1,8 @@
 #include "app/server/api/Route.h"
 #include "app/server/telemetry/LogSearch.h"
 
+#include <QTimer>
+
 namespace ty::server {
 namespace {
 
@@ -61,11 +63,15 @@ private:
                 piece.second = QByteArray::fromStdString(log.read(cursor.offset, MiB));
                 piece.first.offset += piece.second.size();
             }
-            return std::tuple(piece.first, piece.second, log.size());
+            return std::tuple(piece.first, piece.second, log.size(), log.isOutOfReach());
         };
         inBackground(this, read, [this, isLast](const auto& piece) {
-            const auto& [cursor, bytes, size] = piece;
+            const auto& [cursor, bytes, size, isOutOfReach] = piece;
             m_reading = false;
+            if (isOutOfReach) {
+                QTimer::singleShot(std::chrono::seconds(2), this, &LogStream::proceed);
+                return;
+            }
             const bool advanced = std::exchange(m_cursor, cursor).offset != cursor.offset;
             m_exchange.send(bytes.mid(m_options.skip));
             m_options.skip = std::max<qint64>(0, m_options.skip - bytes.size());
@@ -102,6 +108,8 @@ Result<> streamLog(RouteCall& call, const Job& job)
 {
     LogStream::Options options{call.log(job), call.attempt(job), call.flag("follow"), call.number("offset", 0, 0),
                                patternAt(call, "grep", true)};
+    if (const std::optional<QString> fault = call.services.files.accountOf(job).fault())
+        return Error{ErrorCode::Storage, *fault};
     if (call.check())
         new LogStream(call.services, call.exchange, job, std::move(options));
     return call.check();
@@ -117,7 +125,14 @@ Result<> showLines(RouteCall& call, const Job& job)
         call.refuse("from", Tr::tr("Lines count from 1, or back from -1."));
     if (call.check()) {
         inBackground(
-            &call.exchange, [=](const Cancelled&) { return http::Response::json(source.open().page(first, count)); },
+            &call.exchange,
+            [=](const Cancelled&) {
+                const LogReader log = source.open();
+                return log.isOutOfReach()
+                           ? http::Response::problem({ErrorCode::Storage, source.folder.owner->fault().value_or(
+                                                                              Tr::tr("The log could not be read."))})
+                           : http::Response::json(log.page(first, count));
+            },
             [&exchange = call.exchange](const http::Response& response) { exchange.respond(response); });
     }
     return call.check();

@@ -108,14 +108,7 @@ Result<> changeMember(RouteCall& call)
     }
     if (!member->covers(*old))
         call.services.viewers.stopAllOf(member->name);
-    // A copy, since the queue changes meanwhile.
-    for (const Job& job : QList(call.services.ledger.waiting())) {
-        if (job.owner == member->name
-            && (job.account != member->account || member->roleIn(job.spec.project) < MemberRole::Researcher))
-            call.services.jobs.withdraw(
-                job, Tr::tr("Stopped before it started, since an admin changed what %1 may do.").arg(job.owner));
-    }
-    call.services.dispatcher.runQueue();
+    call.services.dispatcher.withdrawForbidden();
     call.respondWhenStored(http::Response::json(*member));
     return {};
 }

@@ -57,7 +57,8 @@ Result<Page<FileEntry>> entriesOnDisk(const Account& account, const QString& fol
     return page;
 }
 
-/// The pieces gather in a hidden file beside the path. That bears the original's time, by which it is known again.
+/// The pieces gather in a hidden file beside the path. If there are several, a second has the original's size and time,
+/// by which it is known again.
 Result<UploadState> storePiece(const Account& account, const Piece& piece)
 {
     const auto failure = [&] {
@@ -84,19 +85,26 @@ Result<UploadState> storePiece(const Account& account, const Piece& piece)
         return failure();
     if (::flock(file.fd(), LOCK_EX | LOCK_NB) != 0)
         return Error{ErrorCode::Conflict, Tr::tr("%1 is being uploaded already.").arg(inQuotes(piece.path))};
-    if (struct stat status = {};
-        ::fstat(file.fd(), &status) != 0
-        || ((modifiedAt(status) != piece.modified || status.st_size > piece.size) && ::ftruncate(file.fd(), 0) != 0))
+    const std::string origin = QString("%1 %2").arg(piece.size).arg(toEpochMs(piece.modified)).toStdString();
+    const std::string originFile = draft.toStdString() + ".of";
+    const bool isResumed = file.size() > 0 && account.openRegular(originFile).readAt(0, 64) == origin;
+    const bool isNoted = isResumed || piece.bytes.size() != piece.size;
+    if (!isResumed
+        && (::ftruncate(file.fd(), 0) != 0
+            || (isNoted
+                && sys::writeAll(account.openRegular(originFile, O_WRONLY | O_CREAT | O_TRUNC).fd(), origin) == 0)))
         return failure();
 
     const std::string_view bytes(piece.bytes.constData(), piece.bytes.size());
-    const bool isWritten = file.size() != piece.offset || sys::writeAll(file.fd(), bytes) == bytes.size();
-    const std::optional<Error> fault = isWritten ? std::nullopt : std::optional(failure());
-    const UploadState state{file.size(), file.size() == piece.size};
-    if (!account.stamp(draft, piece.modified, piece.isExecutable ? 0755 : 0644) || fault
-        || (state.complete && !account.rename(draft, piece.path)))
-        return fault ? *fault : failure();
-    return state;
+    if (file.size() == piece.offset && sys::writeAll(file.fd(), bytes) != bytes.size())
+        return failure();
+    if (file.size() != piece.size)
+        return UploadState{file.size()};
+    account.stamp(draft, piece.modified, piece.isExecutable ? 0755 : 0644); // Not every file system keeps these.
+    if (!account.rename(draft, piece.path))
+        return failure();
+    account.remove(fromUtf8(originFile));
+    return UploadState{piece.size, true};
 }
 
 Result<> listPath(RouteCall& call)

@@ -22,8 +22,11 @@ double secondsOf(Time time)
 JobCurves::Reading JobCurves::read(const Job& job, const Wanted& wanted, const std::atomic_bool& cancelled)
 {
     const std::scoped_lock lock(m_mutex);
-    findEventFiles(job);
-    m_eventFiles.update(cancelled);
+    const bool canRead = !m_files.accountOf(job).fault(); // Or what is missing would be taken for absent.
+    if (canRead) {
+        findEventFiles(job);
+        m_eventFiles.update(cancelled);
+    }
     QList<CurveMerger::Part> parts = m_eventFiles.parts();
     const bool hasEvents =
         std::ranges::any_of(parts, [](const CurveMerger::Part& part) { return !part.segment->points.isEmpty(); });
@@ -31,7 +34,7 @@ JobCurves::Reading JobCurves::read(const Job& job, const Wanted& wanted, const s
     if (std::exchange(m_patterns, job.spec.curvePatterns) != job.spec.curvePatterns)
         m_logs.clear();
     const bool drawsLogs = !hasEvents || !m_patterns.isEmpty();
-    if (drawsLogs || wanted.progress)
+    if (canRead && (drawsLogs || wanted.progress))
         readLogs(job, !drawsLogs, cancelled);
     TrainingProgress logged;
     for (auto& [key, log] : m_logs) {

@@ -98,6 +98,10 @@ QByteArray Account::readSmallFile(const QString& path) const
 sys::File Account::open(const std::string& path, int flags) const
 {
     run::Reply reply = ask({run::Verb::Open, path, flags});
+    // A deputy could pass a descriptor that took no right to the file, and which the server might open again.
+    constexpr int kind = O_PATH | O_ACCMODE;
+    if (reply.file && (::fcntl(reply.file.fd(), F_GETFL) & kind) != (flags & kind))
+        reply = {EACCES};
     errno = reply.error;
     return std::move(reply.file);
 }

@@ -51,6 +51,8 @@ public:
     QString findProgram(const QString& name) const;
     /// Why nothing can be done as this account at the moment.
     virtual std::optional<QString> fault() const { return std::nullopt; }
+    /// Whether that fault is only that it has been too slow.
+    virtual bool isResting() const { return false; }
 
     PathInfo inspect(const QString& path) const;
     /// The names in a folder, sorted.

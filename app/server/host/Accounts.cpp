@@ -34,6 +34,10 @@ const Account& Accounts::ownerOf(const QString& path) const
     if (!m_isTeam || ::lstat(path.toUtf8(), &status) != 0)
         return named({});
     const std::scoped_lock lock(m_mutex);
+    if (m_namesAreFresh.hasExpired()) {
+        m_names.clear();
+        m_namesAreFresh.setRemainingTime(std::chrono::seconds(1));
+    }
     QString& name = m_names[status.st_uid];
     if (name.isEmpty()) {
         passwd entry = {};
@@ -60,14 +64,15 @@ QList<const Account*> Accounts::all() const
 Result<> Accounts::prepare(const Account& account) const
 {
     if (const std::optional<QString> fault = account.fault())
-        return Error{ErrorCode::Forbidden, *fault};
+        return Error{account.isResting() ? ErrorCode::Storage : ErrorCode::Forbidden, *fault};
     return m_isTeam ? claimFolder(account, account.storage().path) : Result<>();
 }
 
 Result<> Accounts::claimFolder(const Account& account, const QString& path) const
 {
     // Another account may have taken the name. The folder above is the server's, so that can move it aside.
-    if (struct stat status = {}; ::lstat(path.toUtf8(), &status) == 0 && ownerOf(path).name() != account.name())
+    if (struct stat status = {}; ::lstat(path.toUtf8(), &status) == 0 && !ownerOf(path).name().isEmpty()
+                                 && ownerOf(path).name() != account.name())
         ::rename(path.toUtf8(), (path + ".foreign-" + newSecret().left(8)).toUtf8());
     if (!account.makeFolders(path, 0700) || ownerOf(path).name() != account.name()) {
         const QString cause = fromUtf8(sys::lastErrorText());

@@ -6,6 +6,8 @@
 #include <map>
 #include <mutex>
 
+#include <QDeadlineTimer>
+
 namespace ty::server {
 
 /// Who does something, and the account as which it is done.
@@ -43,6 +45,7 @@ private:
     mutable std::recursive_mutex m_mutex;
     mutable std::map<QString, const Account*> m_byName;
     mutable std::map<uid_t, QString> m_names;
+    mutable QDeadlineTimer m_namesAreFresh{0}; ///< An id can pass to another account.
     mutable std::vector<std::unique_ptr<Account>> m_made;
 };
 

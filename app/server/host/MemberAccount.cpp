@@ -9,6 +9,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <QCoreApplication>
+#include <QThread>
+
 namespace ty::server {
 namespace {
 
@@ -31,11 +34,13 @@ Account::Facts factsOf(const QString& name, const DataFolder& data)
             .storage = {data.members() + '/' + name}};
 }
 
-/// These walk whole trees, and are asked for on worker threads.
-bool takesLong(run::Verb verb)
+/// Everyone waits while the main thread does.
+std::chrono::seconds patienceFor(run::Verb verb)
 {
-    return verb == run::Verb::Remove || verb == run::Verb::Measure || verb == run::Verb::Find
-           || verb == run::Verb::Checkpoints;
+    if (QThread::currentThread() == qApp->thread())
+        return 3s;
+    using enum run::Verb;
+    return verb == Remove || verb == Measure || verb == Find || verb == Checkpoints ? 30min : 20s;
 }
 
 } // namespace
@@ -55,9 +60,18 @@ std::optional<QString> MemberAccount::fault() const
     return m_problem;
 }
 
+bool MemberAccount::isResting() const
+{
+    const std::scoped_lock lock(m_mutex);
+    return !m_rest.hasExpired();
+}
+
 MemberAccount::Deputy MemberAccount::take(bool mustBeNew) const
 {
-    if (const std::scoped_lock lock(m_mutex); !mustBeNew && !m_idle.empty()) {
+    if (const std::scoped_lock lock(m_mutex); mustBeNew) { // What has befallen one has likely befallen the others.
+        for (const Deputy& idle : std::exchange(m_idle, {}))
+            m_unreaped.push_back(idle.pid);
+    } else if (!m_idle.empty()) {
         Deputy idle = std::move(m_idle.back());
         m_idle.pop_back();
         return idle;
@@ -92,9 +106,9 @@ void MemberAccount::dismiss(Deputy deputy) const
 
 run::Reply MemberAccount::ask(const run::Request& request) const
 {
-    if (const std::scoped_lock lock(m_mutex); name().isEmpty() || !m_rest.hasExpired())
+    if (name().isEmpty() || isResting())
         return {unreachable};
-    const std::chrono::seconds patience = takesLong(request.verb) ? 30min : 10s;
+    const std::chrono::seconds patience = patienceFor(request.verb);
     for (const bool isSecondTry : {false, true}) {
         Deputy deputy = take(isSecondTry);
         const QDeadlineTimer deadline(patience);
@@ -104,7 +118,7 @@ run::Reply MemberAccount::ask(const run::Request& request) const
             if (m_problem.isEmpty())
                 m_problem = Tr::tr("The account %1 does not answer. One of its disks may hang.").arg(name());
             if (isSecondTry && deadline.hasExpired())
-                m_rest.setRemainingTime(2min);
+                m_rest.setRemainingTime(30s);
         } else if (m_idle.size() < mostIdle) {
             m_idle.push_back(std::move(deputy));
             return std::move(*reply);

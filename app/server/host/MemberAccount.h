@@ -16,6 +16,7 @@ public:
     MemberAccount(const QString& name, const DataFolder& data, const QString& helperProgram);
 
     std::optional<QString> fault() const override;
+    bool isResting() const override;
 
 protected:
     run::Reply ask(const run::Request& request) const override;

@@ -8,9 +8,9 @@
 namespace ty::server {
 
 Dispatcher::Dispatcher(Database& database, JobStore& store, JobLedger& ledger, Engine& engine,
-                       const LibraryService& library, const RuleBook& rules, JobFiles files)
+                       const LibraryService& library, const RuleBook& rules, const Members& members, JobFiles files)
     : m_database(database), m_store(store), m_ledger(ledger), m_engine(engine), m_library(library), m_rules(rules),
-      m_files(std::move(files)), m_tracker(store, ledger, engine, m_files), m_gpus(engine, ledger)
+      m_members(members), m_files(std::move(files)), m_tracker(store, ledger, engine, m_files), m_gpus(engine, ledger)
 {
     connect(&m_gpus, &GpuWatch::looked, this, &Dispatcher::runQueue);
     connect(&engine, &Engine::machineChanged, this, &Dispatcher::runQueue);
@@ -137,10 +137,8 @@ bool Dispatcher::runPass()
             !decision.gpus.isEmpty() || (!decision.victims.isEmpty() && !present.machine.gpus.isEmpty());
         awaitsLook |= takesGpus && !m_gpus.isFresh(decision.gpus);
         if (decision.kind == Decision::Kind::Start && !awaitsLook) {
-            if (const Result<> prepared = m_files.prepare(job); !prepared) {
-                m_ledger.move(job, JobStatus::Failed, {ReasonCode::StartFailed, prepared.error().message});
+            if (holdBack(job))
                 return true; // What it would have had is free for those behind it.
-            }
             start(job, decision.gpus);
             continue;
         }
@@ -169,6 +167,34 @@ bool Dispatcher::runPass()
             keepWaiting(m_ledger.waiting()[i], farBack);
     }
     return false;
+}
+
+bool Dispatcher::holdBack(Job job)
+{
+    if (const std::optional<QString> why = m_members.whyNotStart(job)) {
+        m_ledger.move(job, JobStatus::Stopped, {ReasonCode::Stopped, *why});
+        return true;
+    }
+    const Result<> prepared = m_files.prepare(job);
+    if (prepared)
+        return false;
+    if (m_files.accountOf(job).isResting()) {
+        job.current().notBefore = now() + std::chrono::seconds(30);
+        job.current().reason = {ReasonCode::Backoff, prepared.error().message};
+        m_ledger.save(job);
+    } else {
+        m_ledger.move(job, JobStatus::Failed, {ReasonCode::StartFailed, prepared.error().message});
+    }
+    return true;
+}
+
+void Dispatcher::withdrawForbidden()
+{
+    for (Job job : QList(m_ledger.waiting())) { // A copy, since the queue changes meanwhile.
+        if (const std::optional<QString> why = m_members.whyNotStart(job))
+            m_ledger.move(job, JobStatus::Stopped, {ReasonCode::Stopped, *why});
+    }
+    runQueue();
 }
 
 void Dispatcher::preempt(const QString& id)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/server/access/Members.h"
 #include "app/server/jobs/GpuWatch.h"
 #include "app/server/jobs/RuleBook.h"
 #include "app/server/jobs/Tracker.h"
@@ -17,7 +18,7 @@ class Dispatcher : public QObject {
 
 public:
     Dispatcher(Database& database, JobStore& store, JobLedger& ledger, Engine& engine, const LibraryService& library,
-               const RuleBook& rules, JobFiles files);
+               const RuleBook& rules, const Members& members, JobFiles files);
 
     /// With what the jobs hold.
     Machine machine() const;
@@ -36,6 +37,8 @@ public:
 
     /// Starts what fits, and tells the others why they wait.
     void runQueue();
+    /// Stops the waiting jobs whose owners may no longer start them.
+    void withdrawForbidden();
     /// Gives the engine the job's orders, once its present state is stored.
     void pursue(const QString& id);
 
@@ -48,6 +51,8 @@ private:
     bool runPass();
     void preempt(const QString& id);
     QSet<int> heldPorts() const;
+    /// Gives whether the job cannot start after all, and then has stopped, failed or put it off.
+    bool holdBack(Job job);
     void start(Job job, QList<int> gpus);
     void keepWaiting(Job job, const Reason& reason);
 
@@ -58,6 +63,7 @@ private:
 
     const LibraryService& m_library;
     const RuleBook& m_rules;
+    const Members& m_members;
     JobFiles m_files;
     Tracker m_tracker;
     GpuWatch m_gpus;

@@ -257,13 +257,19 @@ Result<Job> JobService::remove(const QString& id)
         return job;
     for (const Job& other : m_ledger.started().values() + m_ledger.waiting()) {
         if (other.id != id && other.account == job->account && readsFrom(other.spec, m_files.folder(id)))
-            return Error{ErrorCode::Conflict,
-                         tr("The job %1 has not ended, and uses files of this one.").arg(inQuotes(other.spec.name))};
+            return Error{
+                ErrorCode::Conflict,
+                !job->account.isEmpty() && other.spec.project != job->spec.project
+                    ? tr("A job of %1 in another project has not ended, and uses files of this one.").arg(other.owner)
+                    : tr("The job %1 has not ended, and uses files of this one.").arg(inQuotes(other.spec.name))};
     }
     for (const LibraryItem& item : m_admission.library.library().items) {
         if ((item.owner.isEmpty() || item.owner == job->owner) && readsFrom(item.spec, m_files.folder(id)))
-            return Error{ErrorCode::Conflict, tr("The %1 %2 uses files of this job. Delete or change that first.")
-                                                  .arg(noun(item.kind), inQuotes(item.name))};
+            return Error{ErrorCode::Conflict,
+                         !job->account.isEmpty() && !item.project.isEmpty() && item.project != job->spec.project
+                             ? tr("An item of %1 in another project uses files of this job.").arg(job->owner)
+                             : tr("The %1 %2 uses files of this job. Delete or change that first.")
+                                   .arg(noun(item.kind), inQuotes(item.name))};
     }
     m_snapshotsOfRemoved.insert(id, job->spec.snapshot);
     m_ledger.remove(*job);

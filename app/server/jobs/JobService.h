@@ -28,11 +28,7 @@ public:
     std::optional<Result<Job>> repeated(const Submission& submission) const;
 
     Result<Job> stop(const QString& id);
-    /// Stops a waiting job. The caller runs the queue.
-    void withdraw(Job job, const QString& reason)
-    {
-        m_ledger.move(job, JobStatus::Stopped, {ReasonCode::Stopped, reason});
-    }
+
     /// Stops the unfinished jobs of a sweep, and lets none of them start on what another frees. Gives all its jobs.
     Result<Page<Job>> stopGroup(const Member& member, const QString& id);
     /// `warning` goes into the new attempt, and into the events.

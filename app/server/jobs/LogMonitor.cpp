@@ -3,8 +3,6 @@
 #include "models/domain/LogText.h"
 #include "models/domain/Text.h"
 
-#include <QFileInfo>
-
 namespace ty::server {
 namespace {
 

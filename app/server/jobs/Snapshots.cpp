@@ -65,7 +65,7 @@ Result<SnapshotInfo> Snapshots::addUpload(const Account& account, const QString&
     for (const QString& entry : account.list(uploads)) {
         const QString path = uploads + '/' + entry;
         // Several submissions of the same code may share a whole one, so that stays for a while too.
-        const Duration kept = entry.endsWith(".part") ? Duration(std::chrono::weeks(1)) : std::chrono::hours(1);
+        const Duration kept = entry.startsWith('.') ? Duration(std::chrono::weeks(1)) : std::chrono::hours(1);
         if (entry != name && account.statusOf(path.toStdString()).st_ctime < toEpochMs(now() - kept) / 1000)
             account.remove(path);
     }

@@ -77,7 +77,7 @@ void LibraryService::announce()
 
 Library LibraryService::seenBy(const Member& member) const
 {
-    Library seen = m_library;
+    Library seen{m_library.items, member.name};
     if (!member.isAdmin())
         seen.items.removeIf([&member](const LibraryItem& item) { return !member.sees(item); });
     return seen;
@@ -188,6 +188,8 @@ Result<LibraryItem> LibraryService::prepare(const Member& member, LibraryItem it
     if (!old && item.kind == LibraryKind::Cluster)
         return Error{ErrorCode::Invalid, tr("The server's computer is the only cluster that this version can use.")};
 
+    if (m_accounts.isTeam() && item.kind == LibraryKind::Project && item.name == allProjects)
+        return Error::at({{"name", tr("In a member's roles, “*” stands for all projects.")}});
     const Library seen = seenBy(member);
     const Account& account = m_accounts.named(member.account);
     if (const LibraryItem* project = seen.find(LibraryKind::Project, item.project))

@@ -19,8 +19,9 @@ QString shownText(std::string_view bytes)
 } // namespace
 
 LogReader::LogReader(const TaskFolder& folder)
-    : m_log(folder.read(folder.log())), m_index(sys::File::openRegular(folder.lineIndex())),
-      m_size(m_log ? m_log.size() : 0),
+    : m_log(folder.read(folder.log())),
+      m_isOutOfReach(!m_log && errno == Account::unreachable && !folder.owner->name().isEmpty()),
+      m_index(folder.read(folder.lineIndex())), m_size(m_log ? m_log.size() : 0),
       m_blocks(m_index ? std::min<qint64>(m_index.size() / 8, m_size / blockBytes) : 0)
 {
 }

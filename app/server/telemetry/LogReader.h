@@ -12,6 +12,8 @@ class LogReader {
 public:
     explicit LogReader(const TaskFolder& folder);
 
+    /// Its account does not answer, so it is not known to be empty.
+    bool isOutOfReach() const { return m_isOutOfReach; }
     qint64 size() const { return m_size; }
     std::string read(qint64 offset, qint64 length) const;
     /// An unfinished last line counts.
@@ -28,6 +30,7 @@ private:
     LogLine longLine(qint64 number, qint64 begin, qint64 end) const;
 
     sys::File m_log;
+    bool m_isOutOfReach;
     sys::File m_index;
     qint64 m_size = 0;
     qint64 m_blocks = 0; ///< That the index covers.

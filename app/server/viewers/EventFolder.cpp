@@ -55,8 +55,10 @@ EventFolder::EventFolder(CurveService& curves, const JobLedger& ledger, const Jo
             update();
     });
     connect(&ledger, &JobLedger::removed, this, [this](const QString& id) {
-        if (id == m_job.id && m_place.reader.remove(m_place.path))
-            deleteLater();
+        if (id != m_job.id)
+            return;
+        QThreadPool::globalInstance()->start([place = m_place] { place.reader.remove(place.path); });
+        deleteLater();
     });
     update();
 }

@@ -10,6 +10,7 @@
 
 #include <QDir>
 #include <QRandomGenerator>
+#include <QThreadPool>
 
 namespace ty::server {
 namespace {
@@ -113,6 +114,8 @@ Result<Viewer> ViewerService::open(const Member& member, ViewerRequest request, 
     RunningViewer* viewer = same == m_viewers.end() ? nullptr : *same;
     if (viewer && viewer->facts().state == ViewerState::Failed) // What it lacked may be there by now.
         stopWhere([failed = std::exchange(viewer, nullptr)](const RunningViewer& other) { return &other == failed; });
+    if (!viewer && m_viewers.size() >= mostViewers && !member.isSole)
+        stopOneUnused(); // Nobody can stop another member's.
     if (!viewer && m_viewers.size() >= mostViewers)
         return Error{ErrorCode::Conflict,
                      tr("There are %1 viewers already, which is the limit. Stop one first.").arg(mostViewers)};
@@ -167,8 +170,9 @@ Environment ViewerService::environmentWith(const Member& member, const QString& 
     if (const QString first = job.spec.command.arguments.value(0, job.spec.command.script.section(' ', 0, 0));
         isOwn && first.startsWith('/'))
         candidates << Environment{.kind = EnvironmentKind::Host, .path = first.section('/', 0, -2)};
-    for (const LibraryItem& item : m_parts.library.library().usableIn(LibraryKind::Environment, job.spec.project)) {
-        if (item.project.isEmpty() || item.owner.isEmpty() || item.owner == member.name)
+    const Library library = m_parts.library.seenBy(member);
+    for (const LibraryItem& item : library.usableIn(LibraryKind::Environment, job.spec.project)) {
+        if (library.isTrusted(item))
             candidates << *item.spec.environment;
     }
     for (const Environment& environment : std::as_const(candidates)) {
@@ -243,6 +247,16 @@ Result<> ViewerService::stop(const QString& owner, const QString& id)
     return {};
 }
 
+void ViewerService::stopOneUnused()
+{
+    const RunningViewer* oldest = std::ranges::min(m_viewers, {}, [](const RunningViewer* viewer) {
+        const ViewerState state = viewer->facts().state;
+        return std::pair(state == ViewerState::Starting || state == ViewerState::Ready, viewer->facts().expiresAt);
+    });
+    if (oldest->facts().state == ViewerState::Idle || oldest->facts().state == ViewerState::Failed)
+        stopWhere([oldest](const RunningViewer& viewer) { return &viewer == oldest; });
+}
+
 void ViewerService::stopAllOf(const QString& owner)
 {
     stopWhere([&owner](const RunningViewer& viewer) { return viewer.facts().owner == owner; });
@@ -257,7 +271,8 @@ void ViewerService::stopWhere(const std::function<bool(const RunningViewer&)>& m
         qDeleteAll(viewer->findChildren<EventFolder*>());
         viewer->deleteLater();
         if (!viewer->order().recipe.runsInJob)
-            viewer->order().folder.owner->remove(fromUtf8(viewer->order().folder.path));
+            QThreadPool::globalInstance()->start(
+                [folder = viewer->order().folder] { folder.owner->remove(fromUtf8(folder.path)); });
         return true;
     });
     if (removed > 0)

@@ -41,6 +41,7 @@ private:
     Result<ToolProcess::Order> orderForFiles(const Member& member, const ToolRecipe& recipe, const Viewer& viewer,
                                              const QList<Job>& jobs) const;
     Environment environmentWith(const Member& member, const QString& program, const Job& job) const;
+    void stopOneUnused();
     void stopWhere(const std::function<bool(const RunningViewer&)>& matches);
 
     Parts m_parts;

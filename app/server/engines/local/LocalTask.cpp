@@ -127,7 +127,8 @@ void LocalTask::launch()
         return;
     }
     if (!m_account.writeAtomically(m_order.folder.launch(), run::serialize(m_order.launch))) {
-        end(TaskReport::End::NoRunner, now(), fromUtf8(m_order.folder.launch() + ": " + sys::lastErrorText()));
+        if (errno != Account::unreachable) // Or the next check tries again.
+            end(TaskReport::End::NoRunner, now(), fromUtf8(m_order.folder.launch() + ": " + sys::lastErrorText()));
         return;
     }
     QProcess process;
