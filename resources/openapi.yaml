@@ -582,6 +582,7 @@ paths:
         - {name: size, in: query, schema: {type: integer}, description: "Of the whole file. By default the body's."}
         - {name: modifiedAt, in: query, schema: {$ref: "#/components/schemas/Time"}, description: "Of the original."}
         - {name: executable, in: query, schema: {type: boolean}, description: "Mode 0755, not 0644."}
+        - {name: private, in: query, schema: {type: boolean}, description: "Only you can read it."}
       responses:
         "200": {description: What the server has, content: {application/json: {schema: {$ref: "#/components/schemas/UploadState"}}}}
         default: {$ref: "#/components/responses/Problem"}

@@ -21,7 +21,8 @@
   runsInJob: true
   program: jupyter-lab
   install: pip install jupyterlab
-  # The base and the token are secrets, so they stay off its command line.
+  # The base and the token are secrets, so they stay off its command line. "Remote access" only lets a request name
+  # the team server as its host.
   command: |
     folder=$(mktemp -d) || exit
     trap 'rm -r "$folder"' EXIT
@@ -29,7 +30,7 @@
     echo 'import os; c.ServerApp.base_url = os.environ["VIEWER_BASE"]' >"$folder/base.py"
     JUPYTER_TOKEN=$VIEWER_TOKEN jupyter-lab --config "$folder/base.py" --no-browser --allow-root \
         --ip 127.0.0.1 --port "$VIEWER_PORT" --port-retries 0 --LabApp.news_url=None \
-        --LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate
+        --LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate --ServerApp.allow_remote_access=True
   authorization: token
   paths: base
   readyAt: /api/status

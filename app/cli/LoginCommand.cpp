@@ -70,9 +70,13 @@ void declareLogout(Command command)
             const QString url = book.current();
             if (url.isEmpty())
                 return Error{ErrorCode::Conflict, Tr::tr("trainctl uses the personal server, which has no sign-in.")};
-            const Result<> signedOut = book.signOut(url, forgets).wait();
-            if (const Result<> chosen = signedOut ? book.setCurrent({}) : signedOut; !chosen)
+            const Result<bool> isVoid = book.signOut(url, forgets).wait();
+            if (const Result<> chosen = isVoid ? book.setCurrent({}) : isVoid.error(); !chosen)
                 return chosen.error();
+            if (!*isVoid)
+                printLine(Tr::tr("warning: The server could not be told. The token is gone from here, and is listed "
+                                 "there until it expires."),
+                          stderr);
             printLine(Tr::tr("Signed out of %1. trainctl now uses the personal server.").arg(url));
             return 0;
         });

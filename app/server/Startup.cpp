@@ -14,7 +14,9 @@
 #include <fcntl.h>
 #include <sched.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
+#include <sys/un.h>
 #include <unistd.h>
 
 namespace ty::server {
@@ -37,6 +39,21 @@ void shedInheritedLimits()
     std::memset(&everyCpu, 0xff, sizeof everyCpu);
     ::sched_setaffinity(0, sizeof everyCpu, &everyCpu);
     ::setpriority(PRIO_PROCESS, 0, 0);
+}
+
+/// The protocol of sd_notify(3), so that `systemctl start` fails when the server does.
+void tellSystemd()
+{
+    const QByteArray path = qgetenv("NOTIFY_SOCKET");
+    sockaddr_un address = {.sun_family = AF_UNIX};
+    if (path.isEmpty() || static_cast<size_t>(path.size()) >= sizeof address.sun_path)
+        return;
+    std::ranges::copy(path, address.sun_path);
+    if (path.startsWith('@'))
+        address.sun_path[0] = '\0';
+    constexpr std::string_view message = "READY=1";
+    ::sendto(sys::File(::socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0)).fd(), message.data(), message.size(),
+             MSG_NOSIGNAL, reinterpret_cast<const sockaddr*>(&address), offsetof(sockaddr_un, sun_path) + path.size());
 }
 
 } // namespace
@@ -77,6 +94,8 @@ void Starter::reportReady()
 {
     if (m_pipe)
         sys::writeAll(m_pipe.fd(), readyWord);
+    if (!m_detached)
+        tellSystemd();
     m_pipe = {};
 }
 

@@ -167,7 +167,7 @@ Call<Page<FileEntry>> Api::paths(const QString& folder)
     return json<Page<FileEntry>>({"GET", "/paths", given({{"path", folder}})});
 }
 
-Call<UploadState> Api::uploadPiece(const FileEntry& file, qint64 offset, const QByteArray& bytes)
+Call<UploadState> Api::uploadPiece(const FileEntry& file, qint64 offset, const QByteArray& bytes, bool isPrivate)
 {
     return json<UploadState>({.method = "PUT",
                               .path = "/paths/content",
@@ -175,7 +175,8 @@ Call<UploadState> Api::uploadPiece(const FileEntry& file, qint64 offset, const Q
                                               {"offset", QString::number(offset)},
                                               {"size", QString::number(file.size)},
                                               {"modifiedAt", toIso(file.modifiedAt)},
-                                              {"executable", file.isExecutable ? "true" : ""}}),
+                                              {"executable", file.isExecutable ? "true" : ""},
+                                              {"private", isPrivate ? "true" : ""}}),
                               .body = bytes,
                               .headers = {{"Content-Type", "application/octet-stream"}},
                               .patience = std::chrono::minutes(2)});

@@ -130,7 +130,8 @@ public:
 
     /// A folder on the server's disk. By default the home folder.
     Call<Page<FileEntry>> paths(const QString& folder);
-    Call<UploadState> uploadPiece(const FileEntry& file, qint64 offset, const QByteArray& bytes);
+    Call<UploadState> uploadPiece(const FileEntry& file, qint64 offset, const QByteArray& bytes,
+                                  bool isPrivate = false);
     /// From an archive in ServerInfo::uploads.
     Call<SnapshotInfo> snapshotOfUpload(const QString& name);
 

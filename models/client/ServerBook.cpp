@@ -140,20 +140,21 @@ Call<ServerLocator> ServerBook::signIn(const QString& url, const SignIn& who, co
     });
 }
 
-Call<> ServerBook::signOut(const QString& url, bool forgetsServer) const
+Call<bool> ServerBook::signOut(const QString& url, bool forgetsServer) const
 {
-    return Call<>([=, book = *this](QObject* owner, const Call<>::Done& done) {
+    return Call<bool>([=, book = *this](QObject* owner, const Call<bool>::Done& done) {
         const KnownServer server = book.find(url);
-        const auto forget = [=](const Result<>&) {
-            done(!forgetsServer
-                     ? book.put({url, server.member, server.fingerprint})
-                     : book.change([&url](Contents& contents) {
-                           contents.servers.removeIf([&url](const KnownServer& other) { return other.url == url; });
-                           contents.current = contents.current == url ? QString() : contents.current;
-                       }));
+        const auto dropIt = [url](Contents& contents) {
+            contents.servers.removeIf([&url](const KnownServer& other) { return other.url == url; });
+            contents.current = contents.current == url ? QString() : contents.current;
         };
         book.locate(url).then(owner, [=](const Result<ServerLocator>& locator) {
-            temporaryApi(*locator, owner).signOut().then(owner, [=](const Result<>&) {
+            temporaryApi(*locator, owner).signOut().then(owner, [=](const Result<>& told) {
+                const auto forget = [=](const Result<>&) {
+                    const Result<> saved =
+                        forgetsServer ? book.change(dropIt) : book.put({url, server.member, server.fingerprint});
+                    done(saved ? Result(told || told.error().code == ErrorCode::Unauthorized) : saved.error());
+                };
                 server.usesKeyChain ? keychain::remove(url).then(owner, forget) : forget({});
             });
         });

@@ -35,8 +35,8 @@ public:
     /// Fails as Untrusted, before the password is sent, unless the certificate has an authority's signature, the
     /// fingerprint that is known, or `accepted`. Transport::certificateIn() then has its fingerprint.
     Call<ServerLocator> signIn(const QString& url, const SignIn& who, const QString& accepted = {}) const;
-    /// Forgets the token, also if the server cannot be told.
-    Call<> signOut(const QString& url, bool forgetsServer) const;
+    /// Forgets the token, also if the server cannot be told. Gives whether the token is void there.
+    Call<bool> signOut(const QString& url, bool forgetsServer) const;
 
 private:
     struct Contents {

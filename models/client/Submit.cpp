@@ -27,7 +27,10 @@ public:
 
     void start()
     {
-        if (!m_spec.code.startsWith('/') || !m_spec.snapshot.isEmpty()) {
+        if (!m_api.locator().isPersonal() && !m_spec.hasFolder() && !m_spec.templateName.isEmpty()
+            && !std::exchange(m_knowsTemplate, true)) {
+            takeCodeOfOwnTemplate();
+        } else if (!m_spec.code.startsWith('/') || !m_spec.snapshot.isEmpty()) {
             create();
         } else if (m_api.locator().isPersonal()) {
             check();
@@ -45,6 +48,22 @@ public:
     }
 
 private:
+    /// Only one's own: another member's template must not choose what leaves this computer.
+    void takeCodeOfOwnTemplate()
+    {
+        m_api.serverInfo().then(this, [this](const Result<ServerInfo>& server) {
+            m_api.wholeLibrary().then(this, [this, me = server ? server->member
+                                                               : Member{}](const Result<Page<LibraryItem>>& page) {
+                const Library library{page ? page->items : QList<LibraryItem>()};
+                const LibraryItem* item = library.find(LibraryKind::Template, m_spec.templateName,
+                                                       m_spec.project.isEmpty() ? me.usualProject() : m_spec.project);
+                if (item && !item->owner.isEmpty() && item->owner == me.name && item->spec.code.startsWith('/'))
+                    m_spec.code = item->spec.code;
+                start();
+            });
+        });
+    }
+
     void check()
     {
         m_api.plan(m_spec, m_folder).then(this, [this](const Result<JobPlan>& plan) {
@@ -97,6 +116,7 @@ private:
             QCryptographicHash digest(QCryptographicHash::Sha256);
             file.open(QIODevice::ReadWrite);
             digest.addData(&file);
+            file.setPermissions(file.permissions() | QFile::ReadOther); // The server opens it again by itself.
             file.setFileTime(QDateTime::fromSecsSinceEpoch(1'000'000'000), QFile::FileModificationTime);
             return QString(digest.result().toHex() + ".tar");
         };
@@ -107,8 +127,12 @@ private:
             uploadPath(m_api, archive, m_uploads + '/' + name, tell)
                 .then(this, [this, name](const Result<UploadProgress>& sent) {
                     if (sent)
-                        m_api.snapshotOfUpload(name).then(
-                            this, [this](const Result<SnapshotInfo>& snapshot) { take(snapshot); });
+                        m_api.snapshotOfUpload(name).then(this, [this](const Result<SnapshotInfo>& snapshot) {
+                            // Another submission of the same code has used it up.
+                            !snapshot&& snapshot.error().code == ErrorCode::NotFound && ++m_uploadTries < 20
+                                ? uploadInPieces()
+                                : take(snapshot);
+                        });
                     else
                         take(Error{sent.error().code, sent.error().message});
                 });
@@ -161,6 +185,8 @@ private:
     QByteArray m_key = QUuid::createUuid().toByteArray(QUuid::WithoutBraces);
     std::shared_ptr<QTemporaryDir> m_scratch;
     int m_tries = 0;
+    int m_uploadTries = 0;
+    bool m_knowsTemplate = false;
 };
 
 } // namespace

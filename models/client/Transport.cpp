@@ -20,15 +20,19 @@ int statusOf(const QNetworkReply& reply)
 }
 
 constexpr auto untrustedProperty = "untrusted";
+constexpr auto pinnedProperty = "pinned";
 
 Result<> outcomeOf(QNetworkReply& reply)
 {
     const QString server = reply.url().toString(QUrl::RemovePath | QUrl::RemoveQuery | QUrl::RemoveUserInfo);
     if (const QString fingerprint = reply.property(untrustedProperty).toString(); !fingerprint.isEmpty())
-        return Error{
-            ErrorCode::Untrusted,
-            Tr::tr("The certificate of %1 is not trusted here. Its fingerprint is %2.").arg(server, fingerprint),
-            {{"fingerprint", fingerprint}}};
+        return Error{ErrorCode::Untrusted,
+                     (reply.property(pinnedProperty).toBool()
+                          ? Tr::tr("The certificate of %1 is not the one that you trusted. If an admin has replaced "
+                                   "it, sign in again. Its fingerprint is %2.")
+                          : Tr::tr("The certificate of %1 is not trusted here. Its fingerprint is %2."))
+                         .arg(server, fingerprint),
+                     {{"fingerprint", fingerprint}}};
     if (statusOf(reply) >= 300) {
         return problemFromJson(reply.readAll())
             .value_or(Error{
@@ -54,6 +58,8 @@ Transport::Transport(ServerLocator locator) : m_locator(std::move(locator))
     QObject::connect(&m_network, &QNetworkAccessManager::sslErrors, &m_network,
                      [this](QNetworkReply* reply, const QList<QSslError>& errors) {
                          const QSslCertificate shown = reply->sslConfiguration().peerCertificate();
+                         reply->setProperty(pinnedProperty,
+                                            m_locator.remote && !m_locator.remote->fingerprint.isEmpty());
                          // These errors alone, each of which names its certificate. Without a list, Qt goes on ignoring
                          // all errors when it
                          // connects again, whoever answers then.

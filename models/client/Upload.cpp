@@ -3,9 +3,12 @@
 #include "models/domain/Background.h"
 #include "models/domain/Text.h"
 
-#include <QDirIterator>
+#include <QDir>
+#include <QFileInfo>
 #include <QLocale>
 #include <QTimer>
+
+#include <filesystem>
 
 namespace ty {
 namespace {
@@ -15,8 +18,10 @@ constexpr int mostRetries = 60;
 
 struct Outgoing {
     QString source;
-    FileEntry entry; ///< With its path on the server.
+    FileEntry entry;        ///< With its path on the server.
+    bool isPrivate = false; ///< Others cannot read it here, so they shall not there.
     qint64 stored = 0;
+    bool onlyAsks = false; ///< The next piece is empty, since the server may have the file.
 };
 
 Error unreadable(const QString& path)
@@ -24,42 +29,54 @@ Error unreadable(const QString& path)
     return {ErrorCode::Invalid, Tr::tr("%1 could not be read, or changed while it was uploaded.").arg(inQuotes(path))};
 }
 
-Result<QList<Outgoing>> filesToUpload(const QString& source, const QString& target, const Cancelled& cancelled)
+Result<> gatherFiles(const std::filesystem::path& source, const QString& target, bool isPrivate, QList<Outgoing>& files,
+                     const Cancelled& cancelled)
 {
-    const auto outgoing = [](const QFileInfo& file, const QString& path) {
-        return Outgoing{file.filePath(),
-                        {path, FileKind::File, file.size(),
-                         fromEpochMs(std::max<qint64>(file.lastModified().toMSecsSinceEpoch(), 0)),
-                         file.isExecutable()}};
-    };
-    const QFileInfo root(source);
-    if (!root.isFile() && !root.isDir())
-        return Error{ErrorCode::NotFound,
-                     Tr::tr("There is no file or folder %1 on this computer.").arg(inQuotes(source))};
-    if (!root.isReadable())
-        return unreadable(source);
-    if (root.isFile())
-        return QList{outgoing(root, target)};
-
-    QList<Outgoing> files;
-    for (QDirIterator entries(source, QDir::Files | QDir::Dirs | QDir::Hidden | QDir::NoDotAndDotDot,
-                              QDirIterator::Subdirectories | QDirIterator::FollowSymlinks);
-         entries.hasNext() && !cancelled;) {
-        const QFileInfo entry = entries.nextFileInfo();
-        if (!entry.isReadable())
-            return unreadable(entry.filePath());
-        if (entry.isFile())
-            files << outgoing(entry, target + '/' + QDir(source).relativeFilePath(entry.absoluteFilePath()));
+    const QFileInfo info(fromUtf8(source.native()));
+    if (!isUtf8(source.native()))
+        return Error{ErrorCode::Invalid, Tr::tr("The name of %1 is not UTF-8. Rename it, or upload it in an archive.")
+                                             .arg(inQuotes(info.filePath()))};
+    if (!info.isFile() && !info.isDir())
+        return Error{ErrorCode::NotFound, (info.isSymLink() ? Tr::tr("The link %1 leads nowhere, or in a circle.")
+                                                            : Tr::tr("There is no file or folder %1 on this computer."))
+                                              .arg(inQuotes(info.filePath()))};
+    if (!info.isReadable())
+        return unreadable(info.filePath());
+    isPrivate |= !info.permission(info.isDir() ? QFile::ExeOther : QFile::ReadOther);
+    if (info.isFile()) {
+        const Time modified = fromEpochMs(std::max<qint64>(info.lastModified().toMSecsSinceEpoch(), 0));
+        files << Outgoing{
+            info.filePath(), {target, FileKind::File, info.size(), modified, info.isExecutable()}, isPrivate};
+        return {};
     }
+    std::error_code fault;
+    for (std::filesystem::directory_iterator entry(source, fault), end; !fault && entry != end && !cancelled;
+         entry.increment(fault)) {
+        if (Result<> gathered = gatherFiles(entry->path(), target + '/' + fromUtf8(entry->path().filename().native()),
+                                            isPrivate, files, cancelled);
+            !gathered)
+            return gathered;
+    }
+    return fault ? unreadable(info.filePath()) : Result<>();
+}
+
+Result<QList<Outgoing>> filesToUpload(const QString& source, const QString& target, bool mayBeThere,
+                                      const Cancelled& cancelled)
+{
+    QList<Outgoing> files;
+    if (const Result<> gathered = gatherFiles(QDir::cleanPath(source).toStdString(), target, false, files, cancelled);
+        !gathered)
+        return gathered.error();
     if (files.isEmpty())
         return Error{ErrorCode::Invalid, Tr::tr("The folder %1 has no files.").arg(inQuotes(source))};
+    for (Outgoing& file : files)
+        file.onlyAsks = mayBeThere || files.size() == 1;
     return files;
 }
 
 Result<QByteArray> pieceOf(const Outgoing& file)
 {
-    // The first is small, since its answer may be that the server has it already.
-    const qint64 length = std::min(file.entry.size - file.stored, file.stored == 0 ? 128 * KiB : 4 * MiB);
+    const qint64 length = file.onlyAsks ? 0 : std::min(file.entry.size - file.stored, 4 * MiB);
     QFile source(file.source);
     const QByteArray bytes =
         source.open(QIODevice::ReadOnly) && source.seek(file.stored) ? source.read(length) : QByteArray();
@@ -102,7 +119,7 @@ private:
                     finish(piece ? Error{} : piece.error());
                     return;
                 }
-                m_api.uploadPiece(file.entry, file.stored, *piece)
+                m_api.uploadPiece(file.entry, file.stored, *piece, file.isPrivate)
                     .then(this, [=, this](const Result<UploadState>& state) {
                         m_progress.sentBytes += state ? piece->size() : 0;
                         state ? proceed(file, *state) : retry(file, retries + 1, state.error());
@@ -125,6 +142,7 @@ private:
     {
         m_progress.bytes += state.bytes - std::exchange(file.stored, state.bytes);
         m_progress.files += state.complete ? 1 : 0;
+        file.onlyAsks = false;
         if (!state.complete)
             send(file, 0);
         else if (!m_waiting.isEmpty())
@@ -173,12 +191,13 @@ Call<UploadProgress> uploadPath(Api& api, const QString& source, const QString& 
 {
     return Call<UploadProgress>([=, &api](QObject* owner, const Call<UploadProgress>::Done& done) {
         auto* uploader = new Uploader(api, progress, owner, done);
-        inBackground(
-            uploader,
-            [=](const Cancelled& cancelled) {
-                return filesToUpload(QFileInfo(source).absoluteFilePath(), target, cancelled);
-            },
-            [uploader](const Result<QList<Outgoing>>& files) { uploader->start(files); });
+        api.paths(target).then(uploader, [=](const Result<Page<FileEntry>>& there) {
+            const bool mayBeThere = there || there.error().code != ErrorCode::Invalid;
+            inBackground(
+                uploader,
+                [=](const Cancelled& cancelled) { return filesToUpload(source, target, mayBeThere, cancelled); },
+                [uploader](const Result<QList<Outgoing>>& files) { uploader->start(files); });
+        });
     });
 }
 

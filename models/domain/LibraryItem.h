@@ -69,6 +69,8 @@ struct LibraryItem {
     QString owner; ///< On a team server, the member who made it.
 
     ItemKey key() const { return {kind, name, project}; }
+    /// Nobody but its owner sees it.
+    bool isPrivate() const { return kind == LibraryKind::Credential && !owner.isEmpty() && !credential.shared; }
     /// Its part of a job bears its name too, by which a job remembers where that came from.
     void rename(const QString& newName);
     const QString& heading() const { return title.isEmpty() ? name : title; }

@@ -46,13 +46,7 @@ bool Member::sees(const LibraryItem& item) const
 {
     if (item.kind == LibraryKind::Project)
         return sees(item.name);
-    return (item.project.isEmpty() || sees(item.project))
-           && (item.kind != LibraryKind::Credential || mayUse(item) || isAdmin());
-}
-
-bool Member::mayUse(const LibraryItem& credential) const
-{
-    return isSole || credential.owner.isEmpty() || credential.owner == name || credential.credential.shared;
+    return (item.project.isEmpty() || sees(item.project)) && (!item.isPrivate() || item.owner == name || isSole);
 }
 
 QString Member::usualProject() const
@@ -120,7 +114,7 @@ std::optional<QString> Member::whyNot(JobAction action, const JobSummary& job) c
 
 std::optional<QString> Member::whyNotChange(const LibraryItem& item) const
 {
-    if (item.kind == LibraryKind::Credential && item.owner == name && !item.credential.shared && !whyNotWork())
+    if (item.isPrivate() && item.owner == name && !whyNotWork())
         return std::nullopt;
     if (item.project.isEmpty())
         return unless(isAdmin(), isScoped(item.kind) ? Tr::tr("Only an admin of the server can change what all "

@@ -35,7 +35,7 @@ struct Member {
     bool isAdmin() const { return roleIn(allProjects) == MemberRole::Admin; }
     bool sees(const QString& project) const { return roleIn(project).has_value(); }
     bool sees(const LibraryItem& item) const;
-    bool mayUse(const LibraryItem& credential) const;
+
     /// For a job that names none: the default project if they can submit there, and else their first.
     QString usualProject() const;
     /// Whether everything that `other` may see and do, this may too.

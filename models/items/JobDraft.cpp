@@ -6,6 +6,7 @@
 #include "models/domain/Sweep.h"
 
 #include <QDir>
+#include <QFileInfo>
 
 namespace ty {
 namespace {
@@ -132,7 +133,9 @@ void JobDraft::startFrom(JobSpec spec)
     forget();
     m_earlierSnapshot = spec.snapshot;
     m_earlierCommit = spec.commit;
-    if (!spec.code.isEmpty()) {
+    // A colleague's folder is on their computer.
+    const bool isElsewhere = m_server.isRemote() && spec.code.startsWith('/') && !QFileInfo::exists(spec.code);
+    if (!spec.code.isEmpty() && !isElsewhere) {
         spec.snapshot.clear();
         spec.commit.clear();
     }

@@ -12,7 +12,8 @@ fail() {
 
 ((EUID == 0)) || fail "run this as root."
 [[ -x $programs/trainyard-server ]] || fail "there is no trainyard-server in $programs. Run ./run build first."
-[[ -f /etc/trainyard/certificate.pem ]] || command -v openssl >/dev/null || fail "this needs openssl, to make a certificate."
+command -v openssl >/dev/null || fail "this needs openssl, for the certificate."
+name=$(hostname -f 2>/dev/null || uname -n)
 
 id trainyard &>/dev/null ||
     useradd --system --user-group --home-dir /var/lib/trainyard --shell /usr/sbin/nologin trainyard
@@ -25,7 +26,6 @@ install -d -m 0755 /etc/trainyard
 [[ -f /etc/trainyard/server.yaml ]] || install -m 0644 -t /etc/trainyard "$here/server.yaml"
 if [[ ! -f /etc/trainyard/certificate.pem ]]; then
     install -m 0640 -g trainyard /dev/null /etc/trainyard/key.pem
-    name=$(hostname -f 2>/dev/null || uname -n)
     said=$(openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 3650 -subj /CN=Trainyard \
         -addext "subjectAltName=DNS:$name" -keyout /etc/trainyard/key.pem -out /etc/trainyard/certificate.pem 2>&1) ||
         fail "$said"
@@ -35,11 +35,9 @@ fi
 install -m 0644 -t /etc/systemd/system "$here/trainyard.service"
 systemctl daemon-reload
 systemctl enable --quiet trainyard
-systemctl restart trainyard
+systemctl restart trainyard || fail "the server has not started. See: journalctl -u trainyard"
 
-folder=$(sed -n 's/^dataFolder: *//p' /etc/trainyard/server.yaml)
-for _ in {1..100}; do
-    TRAINYARD_HOME=${folder:-/var/lib/trainyard} /usr/local/bin/trainctl server status 2>/dev/null && exit
-    sleep 0.2
-done
-fail "the server has not started. See: journalctl -u trainyard"
+port=$(sed -n 's/^port: *//p' /etc/trainyard/server.yaml)
+echo "The server runs. Give its members these:"
+echo "  Address      $name:${port:-8443}"
+echo "  Fingerprint  $(openssl x509 -noout -sha256 -fingerprint -in /etc/trainyard/certificate.pem | cut -d= -f2)"

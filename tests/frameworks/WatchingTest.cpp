@@ -125,7 +125,8 @@ private slots:
             yard.waitFor(yard.start("sleep 600", "env: {GREETING: hello}" + inConda()).id, JobStatus::Running).id;
         const Outcome link = yard.trainctl({"connect", id, "--tool", "jupyterlab"});
         QCOMPARE(link.errors, "");
-        VERIFY_CONTAINS(fetchRaw(link.output.trimmed()), "<title>JupyterLab</title>");
+        // This still connects to loopback, and names the host as a member's browser names a team server.
+VERIFY_CONTAINS(fetchRaw(link.output.trimmed().replace("127.0.0.1", "gpu1.example")), "<title>JupyterLab</title>");
         QCOMPARE(shell(yard, condaPrefix() + "/bin/python " + sourcePath("tests/support/scripts/use_jupyter.py") + ' '
                                  + link.output.trimmed()
                                  + " 'import os; print(os.environ[\"GREETING\"], os.getcwd())'"),

@@ -41,9 +41,25 @@ private slots:
         QCOMPARE(yard.execute("diff", {"-r", "set", "../copies/set"}).exitCode, 0);
         QVERIFY(QFileInfo(yard.home() + "/copies/set/run").isExecutable());
         VERIFY_CONTAINS(yard.trainctl({"browse", "copies/set"}).output, "a b/");
-        QVERIFY(must(uploadPath(yard.api(), yard.path("set"), "~/copies/set").wait()).sentBytes < MiB);
+        QVERIFY(must(uploadPath(yard.api(), yard.path("set"), "~/copies/set").wait()).sentBytes == 0);
         VERIFY_CONTAINS(yard.trainctl({"upload", "gone", "x"}).errors, "no file or folder");
         VERIFY_CONTAINS(yard.trainctl({"upload", "set/run", "copies"}).errors, "is a folder");
+    }
+
+    void whatIsPrivateStaysSoAndNothingIsLeftOutInSilence()
+    {
+        Yard yard;
+        QFile::setPermissions(yard.write("set/key", "a"), QFile::ReadOwner);
+        yard.write("set/closed/a", "a");
+        QFile::setPermissions(yard.path("set/closed"), QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner);
+        QCOMPARE(yard.trainctl({"upload", "set", "copy"}).exitCode, 0);
+        QCOMPARE(yard.execute("stat", {"-c%a", "../copy/key", "../copy/closed/a"}).output, "600\n600\n");
+
+        yard.execute("ln", {"-s", "gone", "set/link"});
+        VERIFY_CONTAINS(yard.trainctl({"upload", "set", "copy"}).errors, "leads nowhere");
+        yard.execute("bash", {"-c", "rm set/link; touch set/$'caf\\xe9'"});
+        VERIFY_CONTAINS(yard.trainctl({"upload", "set", "copy"}).errors, "not UTF-8");
+        yard.execute("rm", {"-r", "set"}); // Qt could not name it, to remove it.
     }
 
     void itGoesOnWhereItStoppedUnlessTheFileHasChanged()

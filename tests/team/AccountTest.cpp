@@ -57,6 +57,10 @@ private slots:
                      job.id, team.root());
         QCOMPARE(team.run("bob", tries), "bob");
         VERIFY_CONTAINS(refusalOf(team.trySubmit("bob", "true", "env: {TOKEN: {credential: hub}}")), "hub");
+        must(team.call("bob", {"POST", "/credentials", {}, "{name: hub, project: vision, secret: bobs-own}"}));
+        QCOMPARE(team.run("bob", "echo ${#TOKEN}", "env: {TOKEN: {credential: hub}}"), "8");
+        QCOMPARE(team.run("ada", "echo ${#TOKEN}", "env: {TOKEN: {credential: hub}}"), "15");
+        must(bob.removeItem({LibraryKind::Credential, "hub", "vision"}).wait());
         must(team.call("ada", {"PUT", "/credentials/hub", {{"project", "vision"}}, "shared: true"}));
         QCOMPARE(team.run("bob", "echo ${#TOKEN}", "env: {TOKEN: {credential: hub}}"), "15");
     }
@@ -71,7 +75,7 @@ private slots:
              {"workdir: " + team.data() + "/scratch", "code: " + team.data(), "workdir: " + team.homeOf("bob"),
               "data: [{name: d, path: " + team.homeOf("bob") + "/a}]"})
             VERIFY_CONTAINS(refusalOf(team.trySubmit("ada", "true", key)),
-                            key.startsWith("code") ? "Upload the code" : "no permission");
+                            key.startsWith("code") ? "not been uploaded" : "no permission");
         VERIFY_CONTAINS(refusalOf(ada.paths(team.data()).wait()), "no permission");
         VERIFY_CONTAINS(refusalOf(ada.uploadPiece({team.data() + "/viewers.yaml", {}, 1}, 0, "a").wait()),
                         "Permission denied");
@@ -112,6 +116,13 @@ private slots:
             VERIFY_CONTAINS(refusalOf(team.yard().api().addMember({"new", account}).wait()), refusal);
         VERIFY_CONTAINS(refusalOf(team.yard().trySubmit("{name: a, command: 'true', compute: {cpus: 1}}")),
                         "no Unix account");
+
+        team.add("bob", "vision: researcher");
+        team.run("bob", "true");
+        team.change("bob", "account: cyd");
+        VERIFY_CONTAINS(refusalOf(team.yard().api().addMember({"new", "bob"}).wait()), "jobs of bob");
+        QDir().rmdir(team.homeOf("dee"));
+        VERIFY_CONTAINS(refusalOf(team.yard().api().addMember({"new", "dee"}).wait()), "no home folder");
 
         must(team.yard().api().setQueuePaused({}, true).wait());
         const Job job = team.submit("ada", "true");

@@ -80,12 +80,12 @@ class RoleTest : public QObject {
             const QString in = "project=vision";
             rows << Row{"GET /" + kind, "uyyyyyy"}
                  << Row{"POST /" + kind, kind == "data" ? "u!-yy!y" : "u!-yyyy", {}, itemDocument(kind, "{fresh}")}
-                 << Row{"GET " + one, isSecret ? "u???y?y" : "u?yyyyy", in}
-                 << Row{"GET " + one + "/uses", isSecret ? "u???y?y" : "u?yyyyy", in}
-                 << Row{"PUT " + one, isSecret ? "u???y?-" : "u?--yyy", in, itemDocument(kind, "{name}")}
-                 << Row{"DELETE " + one, isSecret ? "u???y?y" : "u?--yyy", in}
+                 << Row{"GET " + one, isSecret ? "u???y??" : "u?yyyyy", in}
+                 << Row{"GET " + one + "/uses", isSecret ? "u???y??" : "u?yyyyy", in}
+                 << Row{"PUT " + one, isSecret ? "u???y??" : "u?--yyy", in, itemDocument(kind, "{name}")}
+                 << Row{"DELETE " + one, isSecret ? "u???y??" : "u?--yyy", in}
                  << Row{"POST " + one + "/duplicate",
-                        isSecret         ? "u???y?-"
+                        isSecret         ? "u???y??"
                         : kind == "data" ? "u?-yy!y"
                                          : "u?-yyyy",
                         in};
@@ -120,7 +120,7 @@ class RoleTest : public QObject {
         for (const char* path :
              {"/queue", "/quotas", "/nodes", "/usage", "/tokens", "/server", "/watch", "/openapi.yaml"})
             rows << Row{QString("GET ") + path, "uyyyyyy"};
-        return rows << Row{"POST /server/stop", "u-----y"};
+        return rows << Row{"POST /server/stop", "u-----="} /* That is for root. */;
     }
 
     static QString itemDocument(const QString& kind, const QString& name)

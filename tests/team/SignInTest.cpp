@@ -64,6 +64,11 @@ private slots:
         VERIFY_CONTAINS(trainctl(team, {"project", "create", "*"}).errors, "stands for all projects");
         team.yard().write("train.sh", "id -un");
         QCOMPARE(trainctl(team, {"run", "-f", "--code", ".", "--", "sh", "train.sh"}).output, "cyd\n");
+        QCOMPARE(trainctl(team, {"template", "create", "mine", "--from-job", "train"}).errors, "");
+        QCOMPARE(trainctl(team, {"submit", "-f", "-"}, "{name: again, template: mine}").output, "cyd\n");
+        QVERIFY(QDir(team.data() + "/members/cyd/uploads").isEmpty(QDir::Files | QDir::Hidden));
+        VERIFY_CONTAINS(trainctl(team, {"run", "--workdir", "/gone", "--", "true"}).errors,
+                        "does not exist on the server");
 
         VERIFY_CONTAINS(trainctl(team, {"password"}, password + "short\n").errors, "12 to 1,024");
         QCOMPARE(trainctl(team, {"password"}, password + "a much longer one\r\n").exitCode, 0);
@@ -81,7 +86,8 @@ private slots:
         team.yard().killServer();
         team.makeCertificate();
         team.start();
-        VERIFY_CONTAINS(trainctl(team, {"list"}).errors, "not trusted");
+        VERIFY_CONTAINS(trainctl(team, {"list"}).errors, "is not the one that you trusted");
+        VERIFY_CONTAINS(trainctl(team, {"logout"}).errors, "could not be told");
     }
 
     void theTokenGoesToTheKeyChainWhereThereIsOne()

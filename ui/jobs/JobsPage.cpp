@@ -294,7 +294,10 @@ void JobsPage::saveLayout(QSettings& settings) const
 void JobsPage::restoreLayout(const QSettings& settings)
 {
     QHeaderView* header = m_table->horizontalHeader();
-    m_table->setColumnHidden(JobListModel::Owner, !m_server.isRemote());
+    if (m_server.isRemote()) {
+        m_table->showColumn(JobListModel::Project);
+        m_table->showColumn(JobListModel::Owner);
+    }
     if (header->restoreState(settings.value(m_server.isRemote() ? "jobs/teamColumns" : "jobs/columns").toByteArray()))
         m_table->sortByColumn(header->sortIndicatorSection(), header->sortIndicatorOrder());
     m_splitter->restoreState(settings.value("jobs/split").toByteArray());

@@ -202,11 +202,11 @@ void LibraryPage::offerVerbs()
     offer(m_new, ifNoNew);
     offer(m_edit, ifFixed);
     offer(m_duplicate, ifNoNew.isEmpty() ? ifNone : ifNoNew);
-    const bool isNeeded = !m_server.library().dependentsOf(m_selected).isEmpty();
+    const bool isNeeded = !m_selected.isPrivate() && !m_server.library().dependentsOf(m_selected).isEmpty();
     offer(m_delete, isNeeded && ifCluster.isEmpty() ? tr("The items under “Used by” need it.") : ifCluster + ifFixed);
     if (m_special)
-        offer(m_special, m_kind == LibraryKind::Template ? ifNone : QString());
-    m_tester->button()->setEnabled(m_server.isLive() && ifNone.isEmpty());
+        offer(m_special, member.whyNotWork().value_or(m_kind == LibraryKind::Template ? ifNone : QString()));
+    m_tester->button()->setEnabled(m_server.isLive() && ifNone.isEmpty() && !member.whyNotWork());
 }
 
 QString LibraryPage::projectForNew() const

@@ -125,7 +125,7 @@ void Workspace::signIn(const QString& url)
 
 void Workspace::signOut(const QString& url, bool forgets)
 {
-    m_book.signOut(url, forgets).then(this, [this, url, forgets](const Result<>&) {
+    m_book.signOut(url, forgets).then(this, [this, url, forgets](const Result<bool>&) {
         discard(url);
         switchTo(forgets ? QString() : url);
     });

@@ -63,10 +63,22 @@ Result<Member> Members::prepare(Member member, const std::optional<Member>& old,
 
     if (!member.account.isEmpty() && member.account != old.value_or(Member{}).account) {
         const auto other = std::ranges::find(m_members, member.account, &Member::account);
+        const Account& account = m_accounts.named(member.account);
+        const QList<Database::Row> earlier =
+            m_database.read("SELECT json_extract(summary, '$.owner') AS owner FROM jobs WHERE json_extract(document, "
+                            "'$.account') = ? AND owner != ? LIMIT 1",
+                            {member.account, member.name});
         if (other != m_members.end())
             faults << FieldError{"account", tr("It is the account of %1 already.").arg(other->name)};
-        else if (const Result<> works = m_accounts.prepare(m_accounts.named(member.account)); !works)
+        else if (!earlier.isEmpty())
+            faults << FieldError{"account",
+                                 tr("It holds jobs of %1, which its new member could read. Delete those first.")
+                                     .arg(earlier[0][0].toString())};
+        else if (const Result<> works = m_accounts.prepare(account); !works)
             faults << FieldError{"account", works.error().message};
+        else if (!account.inspect(account.home()).isWritable)
+            faults << FieldError{"account",
+                                 tr("It has no home folder that it can write to, at %1.").arg(account.home())};
     }
     return faults.isEmpty() ? Result(member) : Error::at(faults);
 }

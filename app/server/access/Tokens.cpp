@@ -68,8 +68,8 @@ Result<Caller> Tokens::identify(const QByteArray& header) const
     const std::scoped_lock lock(m_mutex);
     const auto token = m_tokens.constFind(digest);
     if (token == m_tokens.constEnd())
-        return Error{ErrorCode::Unauthorized, tr("The token is missing, wrong or revoked. Sign in, or send an API "
-                                                 "token or the one in server.json as “Authorization: Bearer TOKEN”.")};
+        return Error{ErrorCode::Unauthorized, tr("The token is missing, wrong or revoked. Sign in with “trainctl "
+                                                 "login”, or send a token as “Authorization: Bearer TOKEN”.")};
     if (token->hasExpired(now()))
         return Error{ErrorCode::Unauthorized, token->isSignIn
                                                   ? tr("Your sign-in has expired. Sign in again.")

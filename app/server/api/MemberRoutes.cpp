@@ -108,7 +108,8 @@ Result<> changeMember(RouteCall& call)
     }
     if (!member->covers(*old))
         call.services.viewers.stopAllOf(member->name);
-    call.services.dispatcher.withdrawForbidden();
+    for (const Job& job : call.services.dispatcher.withdrawForbidden())
+        call.audit("job.stop", job, Tr::tr("Stopped %1, by changing its owner's rights."));
     call.respondWhenStored(http::Response::json(*member));
     return {};
 }

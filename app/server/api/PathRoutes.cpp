@@ -18,7 +18,7 @@ struct Piece {
     qint64 offset = 0;
     qint64 size = 0;
     Time modified;
-    bool isExecutable = false;
+    int mode = 0;
     QByteArray bytes;
 };
 
@@ -100,7 +100,7 @@ Result<UploadState> storePiece(const Account& account, const Piece& piece)
         return failure();
     if (file.size() != piece.size)
         return UploadState{file.size()};
-    account.stamp(draft, piece.modified, piece.isExecutable ? 0755 : 0644); // Not every file system keeps these.
+    account.stamp(draft, piece.modified, piece.mode); // Not every file system keeps these.
     if (!account.rename(draft, piece.path))
         return failure();
     account.remove(fromUtf8(originFile));
@@ -125,7 +125,7 @@ Result<> uploadPiece(RouteCall& call)
                       call.number("offset", 0, 0),
                       call.number("size", body.size(), 0),
                       call.time("modifiedAt").value_or(now()),
-                      call.flag("executable"),
+                      (call.flag("executable") ? 0755 : 0644) & (call.flag("private") ? 0700 : 0777),
                       body};
     if (piece.offset + body.size() > piece.size)
         call.refuse("size", Tr::tr("The piece ends beyond the file's size."));
@@ -144,9 +144,12 @@ Result<> uploadPiece(RouteCall& call)
 
 QList<Route> pathRoutes()
 {
-    return {
-        {"GET", "/paths", Needs::Work, {"path"}, listPath},
-        {"PUT", "/paths/content", Needs::Work, {"path", "offset", "size", "modifiedAt", "executable"}, uploadPiece}};
+    return {{"GET", "/paths", Needs::Work, {"path"}, listPath},
+            {"PUT",
+             "/paths/content",
+             Needs::Work,
+             {"path", "offset", "size", "modifiedAt", "executable", "private"},
+             uploadPiece}};
 }
 
 } // namespace ty::server

@@ -21,6 +21,9 @@ Result<> showServer(RouteCall& call)
 
 Result<> stopServer(RouteCall& call)
 {
+    if (!call.member.isSole && !call.caller.token.isEmpty()) // Nobody could start it again from there.
+        return Error{ErrorCode::Conflict,
+                     Tr::tr("A team server is stopped on its own computer, with: systemctl stop trainyard")};
     call.services.feed.announceStop();
     call.exchange.respond(http::Response{204});
     QMetaObject::invokeMethod(qApp, &QCoreApplication::quit, Qt::QueuedConnection);

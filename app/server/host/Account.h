@@ -49,6 +49,8 @@ public:
     QList<Variable> loginVariables() const;
     /// The path of an outside program, such as git. Empty if it is not installed.
     QString findProgram(const QString& name) const;
+    /// Whether it is a member's on a team server, who may well sit at another computer.
+    virtual bool isMembers() const { return false; }
     /// Why nothing can be done as this account at the moment.
     virtual std::optional<QString> fault() const { return std::nullopt; }
     /// Whether that fault is only that it has been too slow.

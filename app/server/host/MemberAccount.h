@@ -17,6 +17,7 @@ public:
 
     std::optional<QString> fault() const override;
     bool isResting() const override;
+    bool isMembers() const override { return true; }
 
 protected:
     run::Reply ask(const run::Request& request) const override;

@@ -17,6 +17,8 @@ std::optional<QString> pathFault(const Account& account, const QString& path, bo
         return fault;
     if (info.isHidden)
         return Tr::tr("You have no permission to open %1.").arg(inQuotes(path));
+    if (info.kind == PathInfo::Kind::Missing && account.isMembers())
+        return Tr::tr("%1 does not exist on the server. There, “~” is your home.").arg(inQuotes(path));
     if (info.kind == PathInfo::Kind::Missing)
         return (fileWillDo ? Tr::tr("The file or folder %1 does not exist.") : Tr::tr("The folder %1 does not exist."))
             .arg(inQuotes(path));

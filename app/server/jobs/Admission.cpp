@@ -72,6 +72,8 @@ Result<> Admission::checkRight(const QString& project) const
     if (!accounts.isTeam())
         return {};
     const LibraryItem* item = seen.find(LibraryKind::Project, project);
+    if (const std::optional<QString> why = item ? std::nullopt : member.whyNotWork())
+        return Error{ErrorCode::Forbidden, *why};
     if (!item)
         return Error::at({{"project", seen.whyNotFound(LibraryKind::Project, project)}});
     if (const std::optional<QString> why = member.whyNotSubmit(item->name))

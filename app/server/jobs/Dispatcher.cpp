@@ -188,13 +188,15 @@ bool Dispatcher::holdBack(Job job)
     return true;
 }
 
-void Dispatcher::withdrawForbidden()
+QList<Job> Dispatcher::withdrawForbidden()
 {
-    for (Job job : QList(m_ledger.waiting())) { // A copy, since the queue changes meanwhile.
+    QList<Job> stopped;
+    for (const Job& job : QList(m_ledger.waiting())) { // A copy, since the queue changes meanwhile.
         if (const std::optional<QString> why = m_members.whyNotStart(job))
-            m_ledger.move(job, JobStatus::Stopped, {ReasonCode::Stopped, *why});
+            m_ledger.move(stopped.emplace_back(job), JobStatus::Stopped, {ReasonCode::Stopped, *why});
     }
     runQueue();
+    return stopped;
 }
 
 void Dispatcher::preempt(const QString& id)

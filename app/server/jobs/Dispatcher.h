@@ -37,8 +37,8 @@ public:
 
     /// Starts what fits, and tells the others why they wait.
     void runQueue();
-    /// Stops the waiting jobs whose owners may no longer start them.
-    void withdrawForbidden();
+    /// Stops the waiting jobs whose owners may no longer start them, and gives those.
+    QList<Job> withdrawForbidden();
     /// Gives the engine the job's orders, once its present state is stored.
     void pursue(const QString& id);
 

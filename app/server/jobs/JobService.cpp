@@ -1,6 +1,7 @@
 #include "app/server/jobs/JobService.h"
 
 #include "app/server/jobs/TaskSecrets.h"
+#include "app/server/store/StoredDocument.h"
 #include "models/domain/Background.h"
 #include "models/domain/JobName.h"
 #include "models/domain/Limits.h"
@@ -146,7 +147,7 @@ void JobService::recordUses(const Job& job, const Library& library)
     m_store.addUse(job.id, {LibraryKind::Project, job.spec.project});
     for (const Reference& reference : referencesOf(job.spec)) {
         if (const LibraryItem* item = library.find(reference.kind, reference.name, job.spec.project))
-            m_store.addUse(job.id, item->key());
+            m_store.addUse(job.id, storedKey(*item));
     }
 }
 

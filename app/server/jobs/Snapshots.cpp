@@ -60,13 +60,13 @@ Result<SnapshotInfo> Snapshots::addUpload(const Account& account, const QString&
     const QString uploads = account.storage().uploads();
     const sys::File file = name.contains('/') ? sys::File() : account.openRegular((uploads + '/' + name).toStdString());
     if (!file)
-        return Error::at({{"upload", Tr::tr("There is no whole upload named %1.").arg(inQuotes(name))}});
+        return Error::at({{"upload", Tr::tr("There is no whole upload named %1.").arg(inQuotes(name))}},
+                         ErrorCode::NotFound);
     Result<SnapshotInfo> info = addArchive(QString("/proc/self/fd/%1").arg(file.fd()));
     for (const QString& entry : account.list(uploads)) {
         const QString path = uploads + '/' + entry;
-        // Several submissions of the same code may share a whole one, so that stays for a while too.
-        const Duration kept = entry.startsWith('.') ? Duration(std::chrono::weeks(1)) : std::chrono::hours(1);
-        if (entry != name && account.statusOf(path.toStdString()).st_ctime < toEpochMs(now() - kept) / 1000)
+        if (entry == name
+            || account.statusOf(path.toStdString()).st_ctime < toEpochMs(now() - std::chrono::weeks(1)) / 1000)
             account.remove(path);
     }
     return info;
@@ -84,8 +84,9 @@ Result<SnapshotInfo> Snapshots::addCode(const CodeFolder& code) const
 {
     const QString builtIn = builtInFolder(code.path);
     if (builtIn.isEmpty() && m_files.accounts->isTeam())
-        return codeFault(Tr::tr("A team server copies no folder of its own disk. Upload the code, as the console and "
-                                "trainctl do, or run it in place with “workdir”."));
+        return codeFault(Tr::tr("The code in %1 has not been uploaded. If that is a template's folder on someone "
+                                "else's computer, give “code” yourself. For a folder on the server, give “workdir”.")
+                             .arg(inQuotes(code.path)));
     if (builtIn.isEmpty()) {
         Result<SnapshotInfo> info = addFolder(code);
         if (info)

@@ -13,7 +13,8 @@ public:
     explicit Snapshots(JobFiles files) : m_files(std::move(files)) {}
 
     Result<SnapshotInfo> addArchive(const QString& archiveFile) const;
-    /// The same for an archive that the account has uploaded. Its older uploads are removed.
+    /// The same for an archive that the account has uploaded. That is removed, and so are uploads that were given up a
+    /// week ago.
     Result<SnapshotInfo> addUpload(const Account& account, const QString& name) const;
     /// `code` names a built-in script or, on a personal server, a folder on this computer.
     Result<SnapshotInfo> addCode(const CodeFolder& code) const;

@@ -4,6 +4,7 @@
 #include "app/server/library/BuiltInTemplates.h"
 #include "app/server/library/EnvironmentSearch.h"
 #include "app/server/library/FirstLibrary.h"
+#include "app/server/store/StoredDocument.h"
 #include "models/domain/ItemCheck.h"
 #include "models/domain/JobName.h"
 #include "models/domain/Text.h"
@@ -19,8 +20,8 @@ Error builtInRefusal(const LibraryItem& item)
 
 std::optional<QString> whyNotSave(const Member& member, const LibraryItem& item, const std::optional<LibraryItem>& old)
 {
-    if (old && old->kind == LibraryKind::Credential && !member.mayUse(*old))
-        return Tr::tr("Only its owner, %1, can change it.").arg(old->owner);
+    if (old && item.isPrivate() && item.owner != member.name && !member.isSole)
+        return Tr::tr("Only its owner, %1, can stop sharing it.").arg(old->owner);
     const std::optional<QString> why = old ? member.whyNotChange(*old) : std::nullopt;
     return why ? why : member.whyNotChange(item);
 }
@@ -78,8 +79,13 @@ void LibraryService::announce()
 Library LibraryService::seenBy(const Member& member) const
 {
     Library seen{m_library.items, member.name};
-    if (!member.isAdmin())
-        seen.items.removeIf([&member](const LibraryItem& item) { return !member.sees(item); });
+    if (member.isSole)
+        return seen;
+    seen.items.removeIf([&member](const LibraryItem& item) { return !member.sees(item); });
+    // A member's own credential hides a shared one of its name.
+    Library own = seen;
+    own.items.removeIf([](const LibraryItem& item) { return !item.isPrivate(); });
+    seen.items.removeIf([&own](const LibraryItem& item) { return !item.isPrivate() && own.at(item.key()); });
     return seen;
 }
 
@@ -95,7 +101,7 @@ Result<LibraryItem> LibraryService::find(const Member& member, const ItemKey& ke
 
 ItemUses LibraryService::usesOf(const Member& member, const LibraryItem& item) const
 {
-    ItemUses uses = m_jobs.jobsUsing(item.key(), member.roles.keys());
+    ItemUses uses = m_jobs.jobsUsing(storedKey(item), member.roles.keys());
     uses.items = seenBy(member).dependentsOf(item);
     return uses;
 }
@@ -107,13 +113,9 @@ Result<Credential> LibraryService::reveal(const QString& name, const QString& pr
                             ? Member{.name = member, .roles = {{place ? place->name : project, MemberRole::Viewer}}}
                             : Member::sole(member);
     Result<LibraryItem> item = find(user, {LibraryKind::Credential, name, project});
-    if (const LibraryItem* other = m_library.find(LibraryKind::Credential, name, project);
-        !item && other && !user.mayUse(*other))
-        return Error{ErrorCode::Forbidden,
-                     tr("The credential %1 is another member's, and is not shared.").arg(inQuotes(name))};
     if (!item)
         return item.error();
-    const std::optional<QByteArray> secret = m_vault.unseal(m_store.sealedSecret(item->key()));
+    const std::optional<QByteArray> secret = m_vault.unseal(m_store.sealedSecret(storedKey(*item)));
     if (!secret)
         return Error{
             ErrorCode::Storage,
@@ -128,11 +130,13 @@ std::optional<QString> LibraryService::whyPinned(const LibraryItem& item) const
         || item.key() == ItemKey{LibraryKind::Environment, "host"})
         return tr("A job that names no other %1 needs this one.").arg(noun(item.kind));
     QStringList users;
-    for (const ItemKey& key : m_library.dependentsOf(item))
+    Library common = m_library;
+    common.items.removeIf([](const LibraryItem& other) { return other.isPrivate(); });
+    for (const ItemKey& key : item.isPrivate() ? QList<ItemKey>() : common.dependentsOf(item))
         users << tr("the %1 %2").arg(noun(key.kind), inQuotes(key.name));
     // Other items were copied into their jobs. A credential is looked up whenever an attempt starts.
     if (item.kind == LibraryKind::Project || item.kind == LibraryKind::Credential) {
-        for (const ItemUses::Use& job : m_jobs.jobsUsing(item.key()).jobs) {
+        for (const ItemUses::Use& job : m_jobs.jobsUsing(storedKey(item)).jobs) {
             if (item.kind == LibraryKind::Project || !hasEnded(job.status))
                 users << tr("the job %1").arg(inQuotes(job.name));
         }
@@ -142,9 +146,13 @@ std::optional<QString> LibraryService::whyPinned(const LibraryItem& item) const
     return (item.kind == LibraryKind::Project ? tr("It holds %1.") : tr("It is used by %1.")).arg(listed(users));
 }
 
-QList<FieldError> LibraryService::checkPlace(const LibraryItem& item, const std::optional<LibraryItem>& old) const
+QList<FieldError> LibraryService::checkPlace(const Library& seen, const LibraryItem& item,
+                                             const std::optional<LibraryItem>& old) const
 {
-    if (const LibraryItem* other = m_library.at(item.key()); other && (!old || other->key() != old->key()))
+    // Also with a shared credential that the member's own has hidden.
+    const auto stored = std::ranges::find(m_library.items, storedKey(item), storedKey);
+    if (const LibraryItem* other = stored != m_library.items.end() ? &*stored : seen.at(item.key());
+        other && (!old || storedKey(*other) != storedKey(*old)))
         return {{"name", tr("The %1 %2 exists already.").arg(noun(item.kind), inQuotes(other->name))}};
     const bool onlyWidens = old && old->name == item.name && item.project.isEmpty();
     const std::optional<QString> why = old && old->key() != item.key() && !onlyWidens ? whyPinned(*old) : std::nullopt;
@@ -192,6 +200,9 @@ Result<LibraryItem> LibraryService::prepare(const Member& member, LibraryItem it
         return Error::at({{"name", tr("In a member's roles, “*” stands for all projects.")}});
     const Library seen = seenBy(member);
     const Account& account = m_accounts.named(member.account);
+    if (!old && item.project.isEmpty() && isScoped(item.kind) && !member.isAdmin() && !member.whyNotWork()
+        && (item.kind != LibraryKind::Credential || item.credential.shared))
+        item.project = member.usualProject();
     if (const LibraryItem* project = seen.find(LibraryKind::Project, item.project))
         item.project = project->name;
     else if (!item.project.isEmpty() && !member.isAdmin())
@@ -210,7 +221,7 @@ Result<LibraryItem> LibraryService::prepare(const Member& member, LibraryItem it
         if (credential.secret.isEmpty() && !old)
             faults << FieldError{"secret", tr("Give the secret.")};
     }
-    const QList<FieldError> place = checkPlace(item, old);
+    const QList<FieldError> place = checkPlace(seen, item, old);
     faults = checkItem(item, seen) + checkPaths(account, item, old) + faults;
     if (!faults.isEmpty() || !place.isEmpty())
         return Error::at(place + faults, faults.isEmpty() ? ErrorCode::Conflict : ErrorCode::Invalid);
@@ -225,14 +236,16 @@ Result<LibraryItem> LibraryService::save(const Member& member, const LibraryItem
         return item;
     const QString secret = std::exchange(item->credential.secret, {});
     if (old) {
-        m_store.replace(old->key(), *item);
-        *std::ranges::find(m_library.items, old->key(), &LibraryItem::key) = *item;
+        m_store.replace(storedKey(*old), *item);
+        *std::ranges::find(m_library.items, storedKey(*old), storedKey) = *item;
+        if (old->kind == LibraryKind::Project && old->name != item->name)
+            carryPrivateItems(old->name, item->name);
     } else {
         m_store.add(*item);
         m_library.items << *item;
     }
     if (!secret.isEmpty())
-        m_store.setSealedSecret(item->key(), m_vault.seal(secret.toUtf8()));
+        m_store.setSealedSecret(storedKey(*item), m_vault.seal(secret.toUtf8()));
     announce();
     return item;
 }
@@ -244,7 +257,7 @@ Result<LibraryItem> LibraryService::duplicate(const Member& member, const Librar
     copy.project = project;
     copy.title.clear();
     copy.rename(!name.isEmpty() ? name : freeName(original.name + "-copy", [&](const QString& taken) {
-        return m_library.find(copy.kind, taken, project) != nullptr;
+        return seenBy(member).find(copy.kind, taken, project) != nullptr;
     }));
     if (copy.kind == LibraryKind::Credential) {
         const Result<Credential> credential = reveal(original.name, original.project, member.name);
@@ -264,10 +277,26 @@ Result<> LibraryService::remove(const Member& member, const LibraryItem& item)
         return builtInRefusal(item);
     if (const std::optional<QString> why = whyPinned(item))
         return Error{ErrorCode::Conflict, tr("%1 cannot be deleted. %2").arg(inQuotes(item.name), *why)};
-    m_store.remove(item.key());
-    m_library.items.removeIf([key = item.key()](const LibraryItem& other) { return other.key() == key; });
+    m_store.remove(storedKey(item));
+    if (item.kind == LibraryKind::Project)
+        carryPrivateItems(item.name, {});
+    m_library.items.removeIf([key = storedKey(item)](const LibraryItem& other) { return storedKey(other) == key; });
     announce();
     return {};
+}
+
+/// No admin sees these, so they follow their project to its new name, or go with it.
+void LibraryService::carryPrivateItems(const QString& project, const QString& newName)
+{
+    const auto isInIt = [project](const LibraryItem& item) { return item.isPrivate() && item.project == project; };
+    for (LibraryItem& item : m_library.items) {
+        if (!isInIt(item))
+            continue;
+        const ItemKey before = storedKey(item);
+        item.project = newName.isEmpty() ? project : newName;
+        newName.isEmpty() ? m_store.remove(before) : m_store.replace(before, item);
+    }
+    m_library.items.removeIf(isInIt);
 }
 
 void LibraryService::refreshSoftware(const Account& account, const QString& owner)

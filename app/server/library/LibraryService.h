@@ -45,10 +45,12 @@ signals:
 private:
     void load();
     void nameTheServer();
+    void carryPrivateItems(const QString& project, const QString& newName);
     void announce();
     /// Of the environments that have this owner.
     void refreshSoftware(const Account& account, const QString& owner);
-    QList<FieldError> checkPlace(const LibraryItem& item, const std::optional<LibraryItem>& old) const;
+    QList<FieldError> checkPlace(const Library& seen, const LibraryItem& item,
+                                 const std::optional<LibraryItem>& old) const;
     QList<FieldError> checkPaths(const Account& account, const LibraryItem& item,
                                  const std::optional<LibraryItem>& old) const;
     /// Why the item must keep its name and project, and cannot be deleted.

@@ -11,19 +11,19 @@ QList<LibraryItem> LibraryStore::all() const
 
 void LibraryStore::add(const LibraryItem& item)
 {
-    m_database.write("INSERT INTO library (kind, name, project, document) VALUES (?, ?, ?, ?)", columnsOf(item.key())
-                                                                                                    << toJson(item));
+    m_database.write("INSERT INTO library (kind, name, project, document) VALUES (?, ?, ?, ?)",
+                     columnsOf(storedKey(item)) << toJson(item));
 }
 
 void LibraryStore::replace(const ItemKey& old, const LibraryItem& item)
 {
     m_database.write(
         "UPDATE library SET name = ?4, project = ?5, document = ?6 WHERE kind = ?1 AND name = ?2 AND project = ?3",
-        columnsOf(old) << item.name << item.project << toJson(item));
-    if (old != item.key())
+        columnsOf(old) << item.name << storedKey(item).project << toJson(item));
+    if (old != storedKey(item))
         m_database.write(
             "UPDATE OR REPLACE job_uses SET name = ?4, project = ?5 WHERE kind = ?1 AND name = ?2 AND project = ?3",
-            columnsOf(old) << item.name << item.project);
+            columnsOf(old) << item.name << storedKey(item).project);
 }
 
 void LibraryStore::remove(const ItemKey& key)

@@ -14,6 +14,12 @@ inline QVariantList columnsOf(const ItemKey& key)
     return {keyOf(key.kind), key.name, key.project};
 }
 
+/// What an item is stored under. Several members can each have a credential of their own by one name.
+inline ItemKey storedKey(const LibraryItem& item)
+{
+    return {item.kind, item.name, item.isPrivate() ? item.project + '\n' + item.owner : item.project};
+}
+
 /// Reads the first column of each row as JSON. Throws on a damaged one, which must not pass for absent.
 template <class T>
 QList<T> storedDocuments(const QList<Database::Row>& rows)

@@ -128,7 +128,10 @@ void ToolProcess::explainEnd()
                     true);
     else if (m_exitCode == commandNotFound)
         emit failed((recipe.runsInJob ? tr("%1 is not installed in the job's environment.")
-                                      : tr("%1 is not installed in any environment of the library."))
+                     : m_order.folder.owner->isMembers()
+                         ? tr("%1 is in none of your own environments, nor in one that all projects share. Another "
+                              "member's is never used for it.")
+                         : tr("%1 is not installed in any environment of the library."))
                             .arg(title)
                         + advice,
                     false);
