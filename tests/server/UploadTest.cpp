@@ -18,14 +18,14 @@ class UploadTest : public QObject {
     /// Abandons an upload once the server has this much.
     static void uploadPart(Yard& yard, const QString& source, const QString& target, qint64 bytes)
     {
-        LatestCall call;
-        bool isFarEnough = false;
-        uploadPath(yard.api(), source, target, [&](const UploadProgress& state) {
-            isFarEnough = state.bytes >= bytes;
-            if (isFarEnough)
-                call.abandon();
-        }).then(call.next(), [](const Result<UploadProgress>&) {});
-        WAIT_UNTIL(isFarEnough);
+        const Call<UploadProgress> part([&](QObject* owner, const Call<UploadProgress>::Done& done) {
+            const auto stopThere = [bytes, done](const UploadProgress& state) {
+                if (state.bytes >= bytes)
+                    done(state);
+            };
+            uploadPath(yard.api(), source, target, stopThere).then(owner, done);
+        });
+        QCOMPARE(must(part.wait()).files, 0);
     }
 
 private slots:
@@ -85,18 +85,15 @@ private slots:
     {
         Yard yard;
         const QString source = yard.write("large", noise(30 * MiB));
-        QObject owner;
-        UploadProgress latest;
-        std::optional<Result<UploadProgress>> outcome;
-        Api api(yard.api().locator());
-        yard.killServer();
-        uploadPath(api, source, yard.home() + "/copy", [&latest](const UploadProgress& state) {
-            latest = state;
-        }).then(&owner, [&outcome](const Result<UploadProgress>& done) { outcome = done; });
-        WAIT_UNTIL(latest.isRetrying);
-        yard.api();
-        WAIT_UNTIL(outcome);
-        must(*outcome);
+        bool hasWaited = false;
+        const auto interfere = [&](const UploadProgress& state) {
+            if (state.isRetrying && !std::exchange(hasWaited, true))
+                yard.api();
+            else if (!hasWaited && state.bytes > 8 * MiB)
+                yard.killServer();
+        };
+        must(uploadPath(yard.api(), source, yard.home() + "/copy", interfere).wait());
+        QVERIFY(hasWaited);
         QVERIFY(readFile(yard.home() + "/copy") == readFile(source));
     }
 };
