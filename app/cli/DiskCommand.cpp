@@ -6,13 +6,13 @@ namespace {
 
 void printDisk(const DiskUse& disk)
 {
-    QList<QStringList> rows{{"SIZE", "KIND", "ID", "STATE", "SINCE", "PROJECT", "NAME"}};
+    QList<QStringList> rows{{"SIZE", "KIND", "ID", "STATE", "SINCE", "PROJECT", "OWNER", "NAME"}};
     for (const JobOnDisk& job : disk.jobs)
-        rows << QStringList{formatSize(job.bytes), "job",       job.id,  keyOf(job.status),
-                            timeText(job.endedAt), job.project, job.name};
+        rows << QStringList{formatSize(job.bytes), "job",       job.id,    keyOf(job.status),
+                            timeText(job.endedAt), job.project, job.owner, job.name};
     for (const CachedSource& source : disk.cache)
-        rows << QStringList{formatSize(source.bytes),   "download", source.id,  source.inUse ? "in use" : "unused",
-                            timeText(source.fetchedAt), "-",        source.name};
+        rows << QStringList{formatSize(source.bytes),   "download", source.id, source.inUse ? "in use" : "unused",
+                            timeText(source.fetchedAt), "-",        "-",       source.name};
     if (rows.size() > 1)
         printTable(rows, true);
 }

@@ -39,9 +39,12 @@ private slots:
     {
         QTest::addColumn<QString>("framework");
         QTest::addColumn<QString>("series");
-        QTest::newRow("PyTorch") << "torch" << "runs/torch/bias_up bias";
-        QTest::newRow("TensorFlow") << "keras" << "logs/keras/validation epoch_loss";
-        QTest::newRow("Hugging Face") << "trainer" << " train/loss";
+        QTest::newRow("PyTorch") << "torch"
+                                 << "runs/torch/bias_up bias";
+        QTest::newRow("TensorFlow") << "keras"
+                                    << "logs/keras/validation epoch_loss";
+        QTest::newRow("Hugging Face") << "trainer"
+                                      << " train/loss";
     }
 
     void curvesEqualTensorBoards()
@@ -84,8 +87,10 @@ private slots:
     {
         QTest::addColumn<QString>("framework");
         QTest::addColumn<QString>("tag");
-        QTest::newRow("Keras") << "keras" << "val_loss";
-        QTest::newRow("Hugging Face") << "trainer" << "loss";
+        QTest::newRow("Keras") << "keras"
+                               << "val_loss";
+        QTest::newRow("Hugging Face") << "trainer"
+                                      << "loss";
     }
 
     void plainOutputGivesWhatTheFrameworkRecorded()
@@ -126,7 +131,8 @@ private slots:
         const Outcome link = yard.trainctl({"connect", id, "--tool", "jupyterlab"});
         QCOMPARE(link.errors, "");
         // This still connects to loopback, and names the host as a member's browser names a team server.
-VERIFY_CONTAINS(fetchRaw(link.output.trimmed().replace("127.0.0.1", "gpu1.example")), "<title>JupyterLab</title>");
+        VERIFY_CONTAINS(fetchRaw(link.output.trimmed().replace("127.0.0.1", "gpu1.example")),
+                        "<title>JupyterLab</title>");
         QCOMPARE(shell(yard, condaPrefix() + "/bin/python " + sourcePath("tests/support/scripts/use_jupyter.py") + ' '
                                  + link.output.trimmed()
                                  + " 'import os; print(os.environ[\"GREETING\"], os.getcwd())'"),

@@ -50,6 +50,7 @@ private slots:
         const DiskUse disk = must(yard.api().disk().wait());
         QCOMPARE(disk.jobs.value(0).name, "bad");
         QCOMPARE(disk.cache.size(), 2);
+        VERIFY_CONTAINS(yard.trainctl({"disk"}).output.simplified(), "default " + bad.owner + " bad");
 
         VERIFY_CONTAINS(yard.trainctl({"disk", "clean", "--status=failed", "--cache", "--older-than=1d"}).errors,
                         "removes 0 jobs");

@@ -132,7 +132,7 @@ private slots:
     {
         Yard yard(Yard::twoGpus);
         yard.run("false", QString(withGpu) + "name: bad");
-        yard.run("true", QString(withGpu) + "name: good");
+        const Job good = yard.run("true", QString(withGpu) + "name: good");
         Console console(yard);
         console.click("Usage");
         WAIT_UNTIL(console.find<QLabel>("Cost").text() == formatMoney(0.2));
@@ -149,6 +149,7 @@ private slots:
         console.finishDialog("Remove");
         console.waitForText("Removed 1 job.");
         WAIT_UNTIL(cells(console.find<ui::RowTable>("Disk use"), 0) == "good");
+        QCOMPARE(cells(console.find<ui::RowTable>("Disk use"), 3), good.owner);
     }
 };
 

@@ -13,13 +13,15 @@ namespace ty::ui {
 
 DiskTab::DiskTab(LiveServer& server)
     : LivePage(server, std::chrono::minutes(2)), // Measuring walks every job's folder.
-      m_rows(new TextTable({tr("Name"), tr("Kind"), tr("Project"), tr("State"), tr("Since"), tr("Size")}, this)),
+      m_rows(new TextTable({tr("Name"), tr("Kind"), tr("Project"), tr("Member"), tr("State"), tr("Since"), tr("Size")},
+                           this)),
       m_table(new RowTable(m_rows, tr("Disk use"), [this](const QModelIndex& index) { return diskLook(index); })),
       m_measure(new QAction(icon("refresh", Ink::Muted), tr("Measure again"), this)),
       m_clean(new QAction(icon("trash", Ink::Muted), tr("Clean up…"), this))
 {
     m_table->horizontalHeader()->setSectionResizeMode(Name, QHeaderView::Stretch);
-    for (const auto& [column, width] : {std::pair(Kind, 100), {Project, 130}, {State, 130}, {Since, 120}, {Size, 170}})
+    for (const auto& [column, width] :
+         {std::pair(Kind, 100), {Project, 120}, {Member, 110}, {State, 130}, {Since, 120}, {Size, 170}})
         m_table->setColumnWidth(column, width);
     setLayout(column({row({makeButton(m_measure), stretch, makeButton(m_clean)}),
                       row({{m_jobs, 1}, {m_cache, 1}, {m_snapshots, 1}, {m_free, 1}}, space::m),
@@ -71,13 +73,13 @@ void DiskTab::showDisk()
         m_shown << Row{job.id,
                        job.bytes,
                        job.status,
-                       {job.name, tr("Training"), job.project, label(job.status),
+                       {job.name, tr("Training"), job.project, job.owner, label(job.status),
                         job.endedAt ? formatStart(*job.endedAt) : "–", formatSize(job.bytes)}};
     for (const CachedSource& source : std::as_const(disk.cache))
         m_shown << Row{source.id,
                        source.bytes,
                        {},
-                       {source.name, tr("Download"), "–", source.inUse ? tr("In use") : tr("Not in use"),
+                       {source.name, tr("Download"), "–", "–", source.inUse ? tr("In use") : tr("Not in use"),
                         formatStart(source.fetchedAt), formatSize(source.bytes)}};
     std::ranges::stable_sort(m_shown, std::greater(), &Row::bytes);
     QStringList keys;
@@ -99,7 +101,8 @@ CellLook DiskTab::diskLook(const QModelIndex& index) const
     if (index.column() == Size)
         return {.bar = static_cast<double>(shown.bytes)
                        / static_cast<double>(std::max<qint64>(1, m_shown.value(0).bytes))};
-    return {.ink = index.column() == Name || index.column() == Project ? Ink::Text : Ink::Muted,
+    return {.ink = index.column() == Name || index.column() == Project || index.column() == Member ? Ink::Text
+                                                                                                   : Ink::Muted,
             .isLink = index.column() == Name && shown.status};
 }
 

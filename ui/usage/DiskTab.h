@@ -19,7 +19,7 @@ protected:
     void offerActions() override;
 
 private:
-    enum Column { Name, Kind, Project, State, Since, Size };
+    enum Column { Name, Kind, Project, Member, State, Since, Size };
     struct Row {
         QString id;
         qint64 bytes = 0;
