@@ -39,12 +39,9 @@ private slots:
     {
         QTest::addColumn<QString>("framework");
         QTest::addColumn<QString>("series");
-        QTest::newRow("PyTorch") << "torch"
-                                 << "runs/torch/bias_up bias";
-        QTest::newRow("TensorFlow") << "keras"
-                                    << "logs/keras/validation epoch_loss";
-        QTest::newRow("Hugging Face") << "trainer"
-                                      << " train/loss";
+        QTest::newRow("PyTorch") << "torch" << "runs/torch/bias_up bias";
+        QTest::newRow("TensorFlow") << "keras" << "logs/keras/validation epoch_loss";
+        QTest::newRow("Hugging Face") << "trainer" << " train/loss";
     }
 
     void curvesEqualTensorBoards()
@@ -87,10 +84,8 @@ private slots:
     {
         QTest::addColumn<QString>("framework");
         QTest::addColumn<QString>("tag");
-        QTest::newRow("Keras") << "keras"
-                               << "val_loss";
-        QTest::newRow("Hugging Face") << "trainer"
-                                      << "loss";
+        QTest::newRow("Keras") << "keras" << "val_loss";
+        QTest::newRow("Hugging Face") << "trainer" << "loss";
     }
 
     void plainOutputGivesWhatTheFrameworkRecorded()
