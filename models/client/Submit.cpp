@@ -126,16 +126,21 @@ private:
             };
             uploadPath(m_api, archive, m_uploads + '/' + name, tell)
                 .then(this, [this, name](const Result<UploadProgress>& sent) {
-                    if (sent)
-                        m_api.snapshotOfUpload(name).then(this, [this](const Result<SnapshotInfo>& snapshot) {
-                            // Another submission of the same code has used it up.
-                            !snapshot&& snapshot.error().code == ErrorCode::NotFound && ++m_uploadTries < 20
-                                ? uploadInPieces()
-                                : take(snapshot);
-                        });
-                    else
-                        take(Error{sent.error().code, sent.error().message});
+                    sent ? snapshotUpload(name) : take(Error{sent.error().code, sent.error().message});
                 });
+        });
+    }
+
+    void snapshotUpload(const QString& name)
+    {
+        m_api.snapshotOfUpload(name).then(this, [this](const Result<SnapshotInfo>& snapshot) {
+            // Another submission of the same code has used it up.
+            const bool isGone = !snapshot && snapshot.error().code == ErrorCode::NotFound;
+            m_uploadTries += isGone ? 1 : 0;
+            if (isGone && m_uploadTries < 20)
+                uploadInPieces();
+            else
+                take(snapshot);
         });
     }
 

@@ -61,8 +61,7 @@ Transport::Transport(ServerLocator locator) : m_locator(std::move(locator))
                          reply->setProperty(pinnedProperty,
                                             m_locator.remote && !m_locator.remote->fingerprint.isEmpty());
                          // These errors alone, each of which names its certificate. Without a list, Qt goes on ignoring
-                         // all errors when it
-                         // connects again, whoever answers then.
+                         // all errors when it connects again, whoever answers then.
                          if (trusts(shown))
                              reply->ignoreSslErrors(errors);
                          else if (!shown.isNull())

@@ -103,6 +103,12 @@ std::optional<QString> Member::whyNotEnter(const QString& owner, const QString& 
     return whyNotSubmit(project);
 }
 
+std::optional<QString> Member::whyNotActAs(const QString& jobsAccount) const
+{
+    return unless(isSole || jobsAccount == account,
+                  Tr::tr("It runs as the Unix account %1, which is no longer yours.").arg(jobsAccount));
+}
+
 std::optional<QString> Member::whyNot(JobAction action, const JobSummary& job) const
 {
     const bool runsAsOwner =
@@ -116,10 +122,12 @@ std::optional<QString> Member::whyNotChange(const LibraryItem& item) const
 {
     if (item.isPrivate() && item.owner == name && !whyNotWork())
         return std::nullopt;
+    if (!isScoped(item.kind) && item.project.isEmpty())
+        return whyNotAdmin();
     if (item.project.isEmpty())
-        return unless(isAdmin(), isScoped(item.kind) ? Tr::tr("Only an admin of the server can change what all "
-                                                              "projects share. Choose a project for it.")
-                                                     : Tr::tr("Only an admin of the server can do this."));
+        return unless(
+            isAdmin(),
+            Tr::tr("Only an admin of the server can change what all projects share. Choose a project for it."));
     return whyNotControl(item.owner, item.project);
 }
 

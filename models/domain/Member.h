@@ -50,12 +50,14 @@ struct Member {
     std::optional<QString> whyNotControl(const QString& owner, const QString& project) const;
     /// Run something as the job's account: a terminal, or another attempt.
     std::optional<QString> whyNotEnter(const QString& owner, const QString& project) const;
+    /// Start something inside a job that runs as `jobsAccount`, which an admin may have taken from them since.
+    std::optional<QString> whyNotActAs(const QString& jobsAccount) const;
     /// By the member's rights, and then by the job's status.
     std::optional<QString> whyNot(JobAction action, const JobSummary& job) const;
     /// Create, change or delete it. A new item has this member as its owner.
     std::optional<QString> whyNotChange(const LibraryItem& item) const;
 
-    /// "Researcher in vision, viewer in all projects"
+    /// "Researcher in vision · Viewer in all projects"
     QString rolesText() const;
     /// In the order of memberTitles().
     QStringList cells(Time at = now()) const;

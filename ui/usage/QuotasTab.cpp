@@ -28,9 +28,9 @@ QuotasTab::QuotasTab(LiveServer& server)
 
     connect(m_new, &QAction::triggered, this, [this, &server] {
         server.api().members().then(this, [this](const Result<Page<Member>>& members) {
-            m_members = members ? members->items : m_members;
-            candidates().isEmpty() ? notice()->announce(tr("Every project and member has one."), Ink::Muted)
-                                   : edit(candidates());
+            const QList<Quota> subjects = candidates(members ? members->items : QList<Member>());
+            subjects.isEmpty() ? notice()->announce(tr("Every project and member has one."), Ink::Muted)
+                               : edit(subjects);
         });
     });
     connect(m_table, &RowTable::opened, m_edit, &QAction::trigger);
@@ -70,13 +70,13 @@ std::optional<Quota> QuotasTab::selected() const
     return row >= 0 && row < m_quotas.size() ? std::optional(m_quotas[row]) : std::nullopt;
 }
 
-QList<Quota> QuotasTab::candidates() const
+QList<Quota> QuotasTab::candidates(const QList<Member>& members) const
 {
     QList<Quota> all;
     for (const LibraryItem& project : server().library().usableIn(LibraryKind::Project, {}))
         all << Quota{QuotaScope::Project, project.name};
     all << Quota{QuotaScope::Project, everyone};
-    for (const Member& member : m_members)
+    for (const Member& member : members)
         all << Quota{QuotaScope::Member, member.name};
     all << Quota{QuotaScope::Member, everyone};
     all.removeIf(

@@ -18,12 +18,11 @@ protected:
 private:
     std::optional<Quota> selected() const;
     /// The projects and members that have no quota yet.
-    QList<Quota> candidates() const;
+    QList<Quota> candidates(const QList<Member>& members) const;
     /// Of several, the form offers a choice.
     void edit(const QList<Quota>& subjects);
 
     QList<Quota> m_quotas;
-    QList<Member> m_members;
     TextTable* m_rows;
     RowTable* m_table;
     QAction* m_new;

@@ -48,21 +48,6 @@ QString changesOf(const Member& before, const Member& after)
     return text;
 }
 
-/// `proceed` gets the password and its hash.
-void withNewPassword(const RouteCall& call, const std::function<Result<>(const QString&, const QByteArray&)>& proceed)
-{
-    const QString password = newPassword();
-    inBackground(
-        &call.exchange, [password](const Cancelled&) { return hashPassword(password); },
-        [&exchange = call.exchange, password, proceed](const QByteArray& hash) {
-            const Result<> done =
-                hash.isEmpty() ? Error{ErrorCode::Internal, Tr::tr("There is too little memory to hash a password.")}
-                               : proceed(password, hash);
-            if (!done)
-                exchange.respond(http::Response::problem(done.error()));
-        });
-}
-
 Result<> listMembers(RouteCall& call)
 {
     call.exchange.respond(http::Response::json(Page<Member>{call.services.members.list()}));
@@ -77,7 +62,8 @@ Result<> showMember(RouteCall& call)
 
 Result<> addMember(RouteCall& call)
 {
-    withNewPassword(call, [call](const QString& password, const QByteArray& hash) -> Result<> {
+    const QString password = newPassword();
+    withHashOf(call, password, [call, password](const QByteArray& hash) -> Result<> {
         Result<Member> member = memberInBody(call, {});
         if (!member)
             return member.error();
@@ -116,7 +102,8 @@ Result<> changeMember(RouteCall& call)
 
 Result<> resetPassword(RouteCall& call)
 {
-    withNewPassword(call, [call](const QString& password, const QByteArray& hash) -> Result<> {
+    const QString password = newPassword();
+    withHashOf(call, password, [call, password](const QByteArray& hash) -> Result<> {
         const Result<> isTeam = checkIsTeam(call);
         Result<Member> member = isTeam ? namedMember(call) : isTeam.error();
         if (!member)

@@ -45,13 +45,8 @@ Result<Page<FileEntry>> entriesOnDisk(const Account& account, const QString& fol
     for (const QString& name : account.list(folder, most)) {
         const QString path = QDir::cleanPath(folder + '/' + name);
         struct stat status = {};
-        if (cancelled || ::fstat(account.open(path.toStdString(), O_PATH).fd(), &status) != 0)
-            continue;
-        const FileKind kind = S_ISDIR(status.st_mode)   ? FileKind::Folder
-                              : S_ISREG(status.st_mode) ? FileKind::File
-                                                        : FileKind::Other;
-        page.items << FileEntry{path, kind, kind == FileKind::File ? status.st_size : 0, modifiedAt(status),
-                                kind == FileKind::File && (status.st_mode & S_IXUSR) != 0};
+        if (!cancelled && ::fstat(account.open(path.toStdString(), O_PATH).fd(), &status) == 0)
+            page.items << fileEntryOf(path, status);
     }
     std::ranges::stable_partition(page.items, [](const FileEntry& entry) { return entry.kind == FileKind::Folder; });
     return page;

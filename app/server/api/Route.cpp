@@ -1,5 +1,7 @@
 #include "app/server/api/Route.h"
 
+#include "app/server/access/Passwords.h"
+#include "models/domain/Background.h"
 #include "models/domain/Text.h"
 
 namespace ty::server {
@@ -94,6 +96,20 @@ void RouteCall::respondWhenStored(const http::Response& response) const
     services.database.afterCommit(&exchange, [&exchange = exchange, response](const Result<>& saved) {
         exchange.respond(saved ? response : http::Response::problem(saved.error()));
     });
+}
+
+void withHashOf(const RouteCall& call, const QString& password,
+                const std::function<Result<>(const QByteArray&)>& proceed)
+{
+    inBackground(
+        &call.exchange, [password](const Cancelled&) { return hashPassword(password); },
+        [&exchange = call.exchange, proceed](const QByteArray& hash) {
+            const Result<> done =
+                hash.isEmpty() ? Error{ErrorCode::Internal, Tr::tr("There is too little memory to hash a password.")}
+                               : proceed(hash);
+            if (!done)
+                exchange.respond(http::Response::problem(done.error()));
+        });
 }
 
 std::function<Result<>(RouteCall&)> withJob(Result<> (*handle)(RouteCall&, const Job&))

@@ -90,6 +90,10 @@ struct Route {
     std::function<Result<>(RouteCall&)> handle;
 };
 
+/// Hashes the password on a worker thread, and goes on with the hash. An error of either step is the answer.
+void withHashOf(const RouteCall& call, const QString& password,
+                const std::function<Result<>(const QByteArray&)>& proceed);
+
 /// For the routes that need a right to a job.
 std::function<Result<>(RouteCall&)> withJob(Result<> (*handle)(RouteCall&, const Job&));
 

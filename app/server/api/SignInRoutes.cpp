@@ -85,13 +85,8 @@ Result<> signOut(RouteCall& call)
     return {};
 }
 
-void storePassword(const RouteCall& call, const QByteArray& hash)
+Result<> storePassword(const RouteCall& call, const QByteArray& hash)
 {
-    if (hash.isEmpty()) {
-        call.exchange.respond(
-            http::Response::problem({ErrorCode::Internal, Tr::tr("There is too little memory to hash a password.")}));
-        return;
-    }
     call.services.members.setPasswordHash(call.member.name, hash);
     for (const ApiToken& token : call.services.tokens.list()) {
         if (token.member == call.member.name && token.isSignIn && token.name != call.caller.token)
@@ -99,6 +94,7 @@ void storePassword(const RouteCall& call, const QByteArray& hash)
     }
     call.audit("member.password", call.member.name, Tr::tr("Changed their password."));
     call.respondWhenStored({204});
+    return {};
 }
 
 Result<> changePassword(RouteCall& call)
@@ -111,9 +107,7 @@ Result<> changePassword(RouteCall& call)
         return Error::at({{"password", *fault}});
     checkPassword(call, call.member.name, given->current, [call, given = *given](const std::optional<Member>& member) {
         if (member)
-            inBackground(
-                &call.exchange, [given](const Cancelled&) { return hashPassword(given.password); },
-                [call](const QByteArray& hash) { storePassword(call, hash); });
+            withHashOf(call, given.password, [call](const QByteArray& hash) { return storePassword(call, hash); });
         else
             call.exchange.respond(
                 http::Response::problem(Error::at({{"current", Tr::tr("This is not your password.")}})));

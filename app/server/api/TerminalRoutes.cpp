@@ -96,8 +96,8 @@ Result<> openTerminal(RouteCall& call)
     const Result<Job> job = call.services.jobs.findFor(JobAction::Connect, call.id);
     if (!job)
         return job.error();
-    if (!call.member.isSole && job->account != call.member.account)
-        return forbid(Tr::tr("It runs as the Unix account %1, which is no longer yours.").arg(job->account));
+    if (Result<> allowed = forbid(call.member.whyNotActAs(job->account)); !allowed)
+        return allowed;
     if (!call.exchange.request().wantsWebSocket)
         return Error{ErrorCode::Malformed, Tr::tr("This route is a WebSocket.")};
     const TaskKey task = call.task(*job);

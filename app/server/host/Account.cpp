@@ -233,6 +233,15 @@ Time modifiedAt(const struct stat& status)
     return fromEpochMs(status.st_mtim.tv_sec * 1000 + status.st_mtim.tv_nsec / 1'000'000);
 }
 
+FileEntry fileEntryOf(const QString& path, const struct stat& status)
+{
+    const FileKind kind = S_ISREG(status.st_mode)   ? FileKind::File
+                          : S_ISDIR(status.st_mode) ? FileKind::Folder
+                                                    : FileKind::Other;
+    return {path, kind, kind == FileKind::File ? status.st_size : 0, modifiedAt(status),
+            kind == FileKind::File && (status.st_mode & S_IXUSR) != 0};
+}
+
 QString placeOf(const sys::File& file)
 {
     std::error_code isClosed;

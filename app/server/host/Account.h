@@ -5,6 +5,7 @@
 #include "app/runner/format/RunFolder.h"
 #include "app/runner/system/Enclosure.h"
 #include "models/domain/DataFolder.h"
+#include "models/domain/FileEntry.h"
 #include "models/domain/JobSpec.h"
 
 #include <QProcess>
@@ -122,6 +123,7 @@ struct TaskFolder : run::RunFolder {
 };
 
 Time modifiedAt(const struct stat& status);
+FileEntry fileEntryOf(const QString& path, const struct stat& status);
 /// Where an open file is now.
 QString placeOf(const sys::File& file);
 

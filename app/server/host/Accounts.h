@@ -26,7 +26,6 @@ public:
     /// The server's own, which runs nothing on a team server.
     const Account& own() const { return m_own; }
     const Account& named(const QString& name) const;
-    Actor actor(const Member& member) const { return {member, named(member.account)}; }
     /// Whoever owns this entry of a folder that members share. Only they can have put it there.
     const Account& ownerOf(const QString& path) const;
     /// Those that have a storage folder.

@@ -210,7 +210,7 @@ Result<Job> JobService::activate(const Member& member, const QString& id, const 
         return setPaused(id, false);
     if (const std::optional<QString> why = member.whyNotEnter(job->owner, job->spec.project))
         return Error{ErrorCode::Forbidden, *why};
-    if (!member.isSole && job->account != member.account)
+    if (member.whyNotActAs(job->account))
         return Error{ErrorCode::Conflict,
                      tr("It ran as the Unix account %1, which is no longer yours. Use Copy & edit.").arg(job->account)};
     if (member.whyNotUrgent()) // An admin had made it so, or has taken the permission back.

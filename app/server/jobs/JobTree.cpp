@@ -18,15 +18,6 @@ bool liesIn(const QString& path, const QString& folder)
     return (path + '/').startsWith(folder.endsWith('/') ? folder : folder + '/');
 }
 
-FileEntry entryOf(const QString& path, const struct stat& status)
-{
-    const FileKind kind = S_ISREG(status.st_mode)   ? FileKind::File
-                          : S_ISDIR(status.st_mode) ? FileKind::Folder
-                                                    : FileKind::Other;
-    return {path, kind, kind == FileKind::File ? status.st_size : 0, modifiedAt(status),
-            kind == FileKind::File && (status.st_mode & S_IXUSR) != 0};
-}
-
 struct stat statusOf(const sys::File& file)
 {
     struct stat status = {};
@@ -89,10 +80,10 @@ Result<std::shared_ptr<sys::File>> JobTree::open(const QString& path) const
     const Result<QString> real = resolve(path);
     if (!real)
         return real.error();
-    if (entryOf(path, accountFor(path).statusOf(real->toStdString())).kind == FileKind::Other)
+    if (fileEntryOf(path, accountFor(path).statusOf(real->toStdString())).kind == FileKind::Other)
         return pathRefusal(Tr::tr("%1 is neither a file nor a folder.").arg(inQuotes(path)));
     auto file = std::make_shared<sys::File>(accountFor(path).open(real->toStdString(), O_RDONLY | O_NOFOLLOW));
-    if (*file && (placeOf(*file) != *real || entryOf(path, statusOf(*file)).kind == FileKind::Other))
+    if (*file && (placeOf(*file) != *real || fileEntryOf(path, statusOf(*file)).kind == FileKind::Other))
         return pathRefusal(Tr::tr("%1 was replaced while it was opened.").arg(inQuotes(path)));
     if (!*file)
         return pathRefusal(Tr::tr("%1 could not be opened: %2.").arg(inQuotes(path), fromUtf8(sys::lastErrorText())));
@@ -103,10 +94,10 @@ FileEntry JobTree::describe(const QString& path, const QString& realPath) const
 {
     const struct stat status = accountFor(path).statusOf(realPath.toStdString());
     if (S_ISREG(status.st_mode))
-        return entryOf(path, status);
+        return fileEntryOf(path, status);
     const Result<std::shared_ptr<sys::File>> target = open(path);
-    return target ? entryOf(path, statusOf(**target))
-                  : FileEntry{path, FileKind::Other, 0, entryOf(path, status).modifiedAt};
+    return target ? fileEntryOf(path, statusOf(**target))
+                  : FileEntry{path, FileKind::Other, 0, fileEntryOf(path, status).modifiedAt};
 }
 
 Result<QList<FileEntry>> JobTree::entriesOf(const QString& path) const
@@ -115,7 +106,7 @@ Result<QList<FileEntry>> JobTree::entriesOf(const QString& path) const
     if (path.isEmpty()) {
         for (const char* name : {"code", "output", "checkpoints"}) {
             if (const auto root = open(name))
-                entries << entryOf(name, statusOf(**root));
+                entries << fileEntryOf(name, statusOf(**root));
         }
         return entries;
     }
@@ -123,7 +114,7 @@ Result<QList<FileEntry>> JobTree::entriesOf(const QString& path) const
     if (!file)
         return file.error();
     if (!S_ISDIR(statusOf(**file).st_mode))
-        return QList{entryOf(path, statusOf(**file))};
+        return QList{fileEntryOf(path, statusOf(**file))};
     const QString folder = placeOf(**file);
     for (const QString& name : accountFor(path).list(folder, mostListed + 1))
         entries << describe(path + '/' + name, folder + '/' + name);

@@ -72,9 +72,9 @@ Result<QList<Job>> ViewerService::jobsFor(const Member& member, const ViewerRequ
         if (!job)
             return job.error();
         std::optional<QString> why = member.whyNotWork();
-        if (recipe.runsInJob && !member.isSole && job->owner == member.name && job->account != member.account)
-            return Error{ErrorCode::Forbidden,
-                         tr("It runs as the Unix account %1, which is no longer yours.").arg(job->account)};
+        if (const std::optional<QString> lost =
+                recipe.runsInJob && job->owner == member.name ? member.whyNotActAs(job->account) : std::nullopt)
+            return Error{ErrorCode::Forbidden, *lost};
         if (recipe.runsInJob || !request.folder.isEmpty() || !recipe.folder.isEmpty())
             why = member.whyNotEnter(job->owner, job->spec.project);
         if (why)
