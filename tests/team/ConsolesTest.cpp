@@ -154,6 +154,11 @@ private slots:
         }
         Console console(laptop.yard);
         WAIT_UNTIL(console.listed() == QStringList{"remote"});
+        console.window().resize(1280, 720);
+        QVERIFY(!console.table().isColumnHidden(JobListModel::Owner));
+        WAIT_UNTIL(console.table().columnViewportPosition(JobListModel::Created)
+                       + console.table().columnWidth(JobListModel::Created)
+                   <= console.table().viewport()->width());
         draft(console, "kept");
         console.chooseFromMenu("127.0.0.1", "This computer");
         WAIT_UNTIL(console.listed() == QStringList{"local"});

@@ -6,9 +6,9 @@
 
 namespace ty::ui {
 
-JobTable::JobTable(JobFilterModel& jobs)
+JobTable::JobTable(JobFilterModel& jobs, bool showsOwners)
     : RowTable(&jobs, tr("Trainings"), [this](const QModelIndex& index) { return jobLook(index); }), m_jobs(jobs),
-      m_columnMenu(new QMenu(this))
+      m_showsOwners(showsOwners), m_columnMenu(new QMenu(this))
 {
     setSelectionMode(ExtendedSelection);
     setSortingEnabled(true);
@@ -127,8 +127,9 @@ void JobTable::resetColumns()
     const QHash<int, int> widths{{Jobs::Name, 200},        {Jobs::Status, 124},      {Jobs::Compute, 124},
                                  {Jobs::Loss, 146},        {Jobs::RunTime, 92},      {Jobs::Created, 108},
                                  {Jobs::Environment, 130}, {Jobs::Description, 200}, {Jobs::Id, 130}};
-    const QList<int> shown{Jobs::Name,    Jobs::Status,  Jobs::Progress, Jobs::Loss,
-                           Jobs::Compute, Jobs::RunTime, Jobs::Created};
+    const QList<int> shown{
+        Jobs::Name,    Jobs::Status, Jobs::Progress, Jobs::Loss, m_showsOwners ? Jobs::Owner : Jobs::Compute,
+        Jobs::RunTime, Jobs::Created};
     QHeaderView* header = horizontalHeader();
     for (int column = 0; column < Jobs::ColumnCount; ++column) {
         header->moveSection(header->visualIndex(column), column);

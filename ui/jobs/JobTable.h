@@ -10,7 +10,8 @@ namespace ty::ui {
 class JobTable : public RowTable {
     Q_OBJECT
 public:
-    explicit JobTable(JobFilterModel& jobs);
+    /// With `showsOwners`, the owner has the place of the compute, so that the columns still fit a small window.
+    JobTable(JobFilterModel& jobs, bool showsOwners);
 
     /// A sweep's row stands for its jobs.
     QList<JobSummary> selectedJobs() const;
@@ -31,6 +32,7 @@ private:
     void fillColumnMenu();
 
     JobFilterModel& m_jobs;
+    bool m_showsOwners;
     QMenu* m_columnMenu;
     bool m_isStale = false;
 };

@@ -27,7 +27,7 @@ const QList<QList<JobStatus>>& statusFilters()
 
 JobsPage::JobsPage(LiveServer& server, JobListModel& jobs, QAction* newTraining)
     : m_server(server), m_jobs(jobs), m_filter(new JobFilterModel(jobs, this)), m_actions(new JobActions(server, this)),
-      m_table(new JobTable(*m_filter)), m_details(new DetailsPane(server)),
+      m_table(new JobTable(*m_filter, server.isRemote())), m_details(new DetailsPane(server)),
       m_statuses(new ChoiceRow(QStringList(statusFilters().size(), QString()), ButtonKind::Filter)),
       m_new(makeButton(newTraining, ButtonKind::Primary))
 {
@@ -294,10 +294,6 @@ void JobsPage::saveLayout(QSettings& settings) const
 void JobsPage::restoreLayout(const QSettings& settings)
 {
     QHeaderView* header = m_table->horizontalHeader();
-    if (m_server.isRemote()) {
-        m_table->showColumn(JobListModel::Project);
-        m_table->showColumn(JobListModel::Owner);
-    }
     if (header->restoreState(settings.value(m_server.isRemote() ? "jobs/teamColumns" : "jobs/columns").toByteArray()))
         m_table->sortByColumn(header->sortIndicatorSection(), header->sortIndicatorOrder());
     m_splitter->restoreState(settings.value("jobs/split").toByteArray());
