@@ -2,6 +2,7 @@
 
 #include "models/domain/Units.h"
 
+#include <QMap>
 #include <QStringList>
 
 namespace ty {
@@ -11,6 +12,9 @@ constexpr auto enumKeys(DataKind)
 {
     return std::array{"path", "http", "git", "s3", "gcs"};
 }
+
+/// Paths, by the name of the cluster that they are on.
+using Locations = QMap<QString, QString>;
 
 struct DataSource {
     QString name;
@@ -27,6 +31,7 @@ struct DataSource {
     QString format;
     QString mountAt;
     QString input; ///< Which of a template's inputs it is.
+    Locations locations;
 
     /// Whether this is only the name of a library item.
     bool isReference() const { return location().isEmpty(); }

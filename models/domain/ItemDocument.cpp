@@ -91,7 +91,12 @@ ItemKeys makeItemKeys(LibraryKind kind)
     if (kind == LibraryKind::Environment)
         keys << wordKey("version", &LibraryItem::version);
     if (kind == LibraryKind::Cluster)
-        keys << wordKey("location", &LibraryItem::location);
+        keys << wordKey("location", &LibraryItem::location)
+             << keysOfMember<ClusterAccess>(&LibraryItem::access,
+                                            {choiceKey("engine", &ClusterAccess::engine),
+                                             wordKey("ssh", &ClusterAccess::ssh),
+                                             wordKey("workFolder", &ClusterAccess::workFolder),
+                                             durationKey("pollInterval", &ClusterAccess::pollInterval)});
     return keys;
 }
 
@@ -129,7 +134,9 @@ QStringList partKeys(LibraryKind kind)
     else if (kind == LibraryKind::Environment)
         keys = keysOf(environmentKeys()) << "framework";
     else if (kind == LibraryKind::Compute)
-        keys = keysOf(computeKeys()) << "cluster";
+        keys = keysOf(computeKeys()) << "cluster" << keysOf(slurmKeys());
+    else if (kind == LibraryKind::Cluster)
+        keys = keysOf(slurmKeys());
     else if (kind == LibraryKind::Data)
         keys = keysOf(dataSourceKeys());
     for (const char* key : {"name", "description", "project", "template", "snapshot", "commit", "input"})
@@ -150,8 +157,14 @@ Node nested(LibraryKind kind, Node flat, const QString& name)
     Node spec = Node::map();
     for (const char* key : {"framework", "cluster"})
         spec.set(key, flat.take(key));
+    Node slurm = Node::map();
+    for (const QString& key : keysOf(slurmKeys()))
+        slurm.set(key, flat.take(key));
+    if (!slurm.children.empty())
+        spec.add("slurm", slurm);
     flat.addText("name", name);
-    spec.add(partName(kind), flat);
+    if (kind != LibraryKind::Cluster)
+        spec.add(partName(kind), flat);
     return spec;
 }
 
@@ -162,13 +175,19 @@ void settlePart(LibraryItem& item)
     if (item.kind == LibraryKind::Environment)
         spec = {.environment = spec.environment.value_or(Environment{}), .framework = spec.framework};
     else if (item.kind == LibraryKind::Compute)
-        spec = {.cluster = spec.cluster, .compute = spec.compute.value_or(Compute{.resources = Resources{}})};
+        spec = {.cluster = spec.cluster,
+                .compute = spec.compute.value_or(Compute{.resources = Resources{}}),
+                .slurm = spec.slurm};
+    else if (item.kind == LibraryKind::Cluster)
+        spec = {.slurm = spec.slurm};
     else if (item.kind == LibraryKind::Data)
         spec = {.data = QList{spec.dataSources().value(0)}};
     else if (item.kind != LibraryKind::Template)
         spec = {};
     if (spec.compute && item.kind == LibraryKind::Compute)
         spec.compute->resources = spec.resources();
+    if (item.kind == LibraryKind::Cluster && !item.access.engine && !item.access.ssh.isEmpty())
+        item.access.engine = EngineKind::Slurm;
     item.rename(QString(item.name));
     if (item.title == item.name)
         item.title.clear();
@@ -237,7 +256,8 @@ Node writeFlatItem(const LibraryItem& item)
         part = Node(part.children.front());
     const QStringList known = partKeys(item.kind);
     Node clashing = Node::map();
-    for (const Node* source : {&part, &spec}) {
+    Node slurm = item.kind == LibraryKind::Template ? Node() : spec.take("slurm");
+    for (const Node* source : {&part, &slurm, &spec}) {
         for (const Node& child : source->children) {
             if (known.contains(child.key) && flat.value(child.key).isNull())
                 flat.add(child.key, child);
@@ -252,7 +272,7 @@ Node writeFlatItem(const LibraryItem& item)
 
 QString flatField(LibraryKind kind, const QString& field)
 {
-    static const QRegularExpression part(R"(^(environment|compute|data)(\[0\])?(\.|$))");
+    static const QRegularExpression part(R"(^(environment|compute|data|slurm)(\[0\])?(\.|$))");
     if (kind == LibraryKind::Template)
         return field;
     const QString inner = QString(field).remove(part);

@@ -21,8 +21,12 @@ QString Task::exitText() const
 
 std::optional<QString> JobSummary::whyNot(JobAction action) const
 {
-    return action == JobAction::Stop && reason.code == ReasonCode::Preempted ? std::nullopt
-                                                                             : ty::whyNot(action, status);
+    if (external && action != JobAction::Stop && action != JobAction::Delete)
+        return Tr::tr("The job was started outside Trainyard, which can only watch and stop it.");
+    if (external && action == JobAction::Delete && !hasEnded(status))
+        return ty::whyNot(action, JobStatus::Running);
+    const bool wouldReturn = status == JobStatus::Stopping && reason.code == ReasonCode::Preempted;
+    return action == JobAction::Stop && wouldReturn ? std::nullopt : ty::whyNot(action, status);
 }
 
 QString JobSummary::progressOrReason(Time at) const
@@ -87,6 +91,7 @@ JobSummary Job::summary() const
             .gpuType = spec.gpuType(),
             .status = attempt.status,
             .reason = attempt.reason,
+            .stale = stale,
             .exitCode = attempt.exitCode(),
             .attempt = attempt.number,
             .createdAt = createdAt,
@@ -98,7 +103,9 @@ JobSummary Job::summary() const
             .groupName = groupName,
             .health = attempt.health,
             .taskCount = static_cast<int>(spec.deployment.value_or(Deployment{}).taskCount()),
-            .urgent = spec.isUrgent()};
+            .urgent = spec.isUrgent(),
+            .external = external,
+            .schedulerId = attempt.schedulerId};
 }
 
 } // namespace ty

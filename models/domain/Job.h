@@ -38,7 +38,7 @@ struct Attempt {
     Time queuedAt;
     std::optional<Time> startedAt;
     std::optional<Time> endedAt;
-    QList<Task> tasks; ///< Empty until the attempt leaves the queue.
+    QList<Task> tasks; ///< Empty until the attempt leaves the queue, or is handed to a cluster.
     QString warning;   ///< From Activate, if the code folder is no longer what the job runs.
     QString health;    ///< The latest warning about the training, such as that its loss has diverged.
 
@@ -47,7 +47,10 @@ struct Attempt {
     std::optional<Time> runningAt;
     int masterPort = 0;
     bool pauseRequested = false;
-    QString decidingTask; ///< Whose end is the attempt's. Empty is the first.
+    QString decidingTask;              ///< Whose end is the attempt's. Empty is the first.
+    std::optional<Time> handedAt;      ///< From then on a cluster may have it, whether or not it has said so.
+    QString schedulerId;               ///< What Slurm calls it.
+    std::optional<Time> expectedStart; ///< As Slurm sees it.
 
     std::optional<int> exitCode() const;
     bool operator==(const Attempt&) const = default;
@@ -79,6 +82,8 @@ struct JobSummary {
     QString health;
     int taskCount = 1;
     bool urgent = false;
+    bool external = false;
+    QString schedulerId;
 
     /// Of the latest attempt, up to `at` if it has not ended.
     std::optional<Duration> runTime(Time at) const
@@ -110,7 +115,10 @@ struct Job {
     TrainingProgress progress;
     QString group; ///< The id of the sweep that it is part of.
     QString groupName;
-    QString account; ///< On a team server, the Unix account that it runs as.
+    QString account;       ///< On a team server, the Unix account that it runs as.
+    QString clusterFolder; ///< Its folder on its cluster.
+    bool stale = false;    ///< Its cluster cannot be reached, so this is only what was last known.
+    bool external = false; ///< Was started with plain sbatch. Trainyard only watches it, and can stop it.
 
     Attempt& current() { return attempts.last(); }
     const Attempt& current() const { return attempts.last(); }

@@ -192,6 +192,8 @@ const QList<JobField>& jobFields()
         {"env", Tr::tr("Variables"), Tr::tr("Environment variables for the task."), readVariables, writeVariables},
         described(partKey("compute", &JobSpec::compute, readCompute, writeCompute), Tr::tr("Compute"),
                   Tr::tr("CPUs and memory are reservations for the queue. In a container they are also limits.")),
+        described(partKey("slurm", &JobSpec::slurm, readSlurmOptions, writeSlurmOptions), Tr::tr("Slurm"),
+                  Tr::tr("The partition, the account, set-up lines and more, for a job on a Slurm cluster.")),
         described(partKey("deployment", &JobSpec::deployment, readDeployment, writeDeployment), Tr::tr("Deployment"),
                   Tr::tr("Which tasks the job has, and how they find each other.")),
         described(partKey("data", &JobSpec::data, readData, writeData), Tr::tr("Data sources"),
@@ -247,6 +249,8 @@ Result<JobSpec> readJobSpec(const Node& document)
         const auto isThis = [&fault](const QString& key) { return key != "name" && sameKey(key, fault.field); };
         if (std::ranges::any_of(keysOf(computeKeys()), isThis))
             fault.message = Tr::tr("This key belongs under “compute”.");
+        if (std::ranges::any_of(keysOf(slurmKeys()), isThis))
+            fault.message = Tr::tr("This key belongs under “slurm”.");
         if (std::ranges::any_of(QStringList{"workers", "servers", "masterPort"}, isThis))
             fault.message = Tr::tr("This key belongs under “deployment”.");
     }

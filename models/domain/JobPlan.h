@@ -17,6 +17,7 @@ struct JobPlan {
     QString warning;
     QList<PlannedJob> sweep;
     Estimate estimate;
+    QString script; ///< What sbatch would get.
 };
 
 } // namespace ty

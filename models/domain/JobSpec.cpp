@@ -55,6 +55,11 @@ QStringList JobSpec::taskNames() const
     return names;
 }
 
+bool JobSpec::isOnCluster() const
+{
+    return !cluster.isEmpty() && cluster.trimmed().compare(localCluster, Qt::CaseInsensitive) != 0;
+}
+
 bool JobSpec::hasBuiltInCode() const
 {
     return code.startsWith(builtInCodePrefix);
@@ -113,6 +118,8 @@ JobSpec overlay(JobSpec base, const JobSpec& spec)
     replaceIfGiven(base.backoffLimit, spec.backoffLimit);
     replaceIfGiven(base.costLimit, spec.costLimit);
     replaceIfGiven(base.webhooks, spec.webhooks);
+    if (spec.slurm)
+        base.slurm = base.slurmOptions().overlaidWith(*spec.slurm);
     if (spec.checkpoints) {
         base.checkpoints = base.checkpointPolicy();
         replaceIfGiven(base.checkpoints->enabled, spec.checkpoints->enabled);
@@ -161,8 +168,17 @@ QString absolutePath(const QString& path, const QString& folder, const QString& 
     return QDir::cleanPath(path.startsWith('/') ? path : folder + '/' + path);
 }
 
-JobSpec withAbsolutePaths(JobSpec spec, const QString& folder, const QString& home)
+JobSpec withClusterHome(JobSpec spec, const QString& home)
 {
+    const QString cluster = std::exchange(spec.cluster, {});
+    spec = withAbsolutePaths(spec, {}, home);
+    spec.cluster = cluster;
+    return spec;
+}
+
+JobSpec withAbsolutePaths(JobSpec spec, const QString& folder, const QString& serverHome)
+{
+    const QString home = spec.isOnCluster() ? "~" : serverHome;
     if (!spec.hasBuiltInCode() && !isUrl(spec.code))
         spec.code = absolutePath(spec.code, folder);
     if (spec.workdir != noFolder)

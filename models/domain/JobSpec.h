@@ -4,6 +4,7 @@
 #include "models/domain/DataSource.h"
 #include "models/domain/Deployment.h"
 #include "models/domain/Resources.h"
+#include "models/domain/SlurmOptions.h"
 #include "models/domain/Webhook.h"
 
 namespace ty {
@@ -14,10 +15,10 @@ constexpr auto enumKeys(PullPolicy)
     return std::array{"IfNotPresent", "Always", "Never"};
 }
 
-enum class ContainerRuntime { Podman, Docker };
+enum class ContainerRuntime { Podman, Docker, Apptainer };
 constexpr auto enumKeys(ContainerRuntime)
 {
-    return std::array{"podman", "docker"};
+    return std::array{"podman", "docker", "apptainer"};
 }
 
 enum class EnvironmentKind { Host, Venv, Conda, Container };
@@ -47,6 +48,7 @@ struct Environment {
     std::optional<PullPolicy> pullPolicy;
     QString credential;                      ///< For the image's registry.
     std::optional<ContainerRuntime> runtime; ///< Unset takes whichever is installed.
+    Locations locations; ///< Of a container: an Apptainer image file that is used in place of a pull.
 
     QString label() const;
     bool operator==(const Environment&) const = default;
@@ -117,9 +119,13 @@ struct JobSpec {
     std::optional<double> costLimit;
     std::optional<CheckpointPolicy> checkpoints;
     std::optional<QList<Webhook>> webhooks;
+    std::optional<SlurmOptions> slurm;
 
     QList<PlannedTask> tasks() const { return layOut(deployment.value_or(Deployment{}), compute.value_or(Compute{})); }
     QStringList taskNames() const;
+    /// Whether it runs anywhere but on the server's own computer.
+    bool isOnCluster() const;
+    SlurmOptions slurmOptions() const { return slurm.value_or(SlurmOptions{}); }
     bool isUrgent() const { return urgent == true; }
     bool isDistributed() const { return deployment && deployment->isDistributed(); }
     CheckpointPolicy checkpointPolicy() const { return checkpoints.value_or(CheckpointPolicy{}); }
@@ -165,8 +171,12 @@ JobSpec overlay(JobSpec base, const JobSpec& spec);
 /// Expands `~` to `home`, by default this user's, and makes a relative path absolute against `folder`, if one is given.
 QString absolutePath(const QString& path, const QString& folder, const QString& home = {});
 /// Does so for every path in the spec. Clients call this, since only they know what the paths are relative to.
-/// `home` is the one on the server, where all but the code is. A client that does not know it gives `~`.
+/// `home` is the one on the server, where all but the code is. A client that does not know it gives `~`. For a job on a
+/// cluster, `~` stays.
 JobSpec withAbsolutePaths(JobSpec spec, const QString& folder, const QString& home = {});
+
+/// Expands `~` in a job for a cluster.
+JobSpec withClusterHome(JobSpec spec, const QString& home);
 
 QString label(Framework framework);
 

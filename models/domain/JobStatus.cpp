@@ -9,7 +9,7 @@ bool canMove(JobStatus from, JobStatus to)
     if (hasEnded(from))
         return to == JobStatus::Queued;
     if (from == JobStatus::Queued)
-        return to == JobStatus::Preparing || hasEnded(to);
+        return to == JobStatus::Preparing || to == JobStatus::Stopping || hasEnded(to);
     return to > from || (from == JobStatus::Paused && to == JobStatus::Running);
 }
 

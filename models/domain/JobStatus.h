@@ -48,6 +48,9 @@ enum class ReasonCode {
     Quota,
     GpuWithdrawn,
     Preempted,
+    NodeFailed,
+    Cancelled,
+    Held,
 };
 constexpr auto enumKeys(ReasonCode)
 {
@@ -86,7 +89,10 @@ constexpr auto enumKeys(ReasonCode)
                       "queue_paused",
                       "quota",
                       "gpu_withdrawn",
-                      "preempted"};
+                      "preempted",
+                      "node_failed",
+                      "cancelled",
+                      "held"};
 }
 
 struct Reason {

@@ -1,5 +1,6 @@
 #include "models/domain/Library.h"
 
+#include "models/domain/Locations.h"
 #include "models/domain/Text.h"
 
 namespace ty {
@@ -33,6 +34,18 @@ struct Resolver {
             return;
         job.environment = found->spec.environment;
         job.framework = job.framework ? job.framework : found->spec.framework;
+    }
+
+    /// A size that belongs to a cluster brings that along, with its partition.
+    void clusterOfSize(JobSpec& job, bool namesCluster) const
+    {
+        const LibraryItem* size =
+            job.compute->resources ? nullptr : library.find(LibraryKind::Compute, job.compute->name, project);
+        if (!size || !size->spec.isOnCluster() || (namesCluster && !sameName(size->spec.cluster, job.cluster)))
+            return;
+        job.cluster = size->spec.cluster;
+        if (size->spec.slurm)
+            job.slurm = size->spec.slurm->overlaidWith(job.slurmOptions());
     }
 
     /// What the job gives beside the name wins.
@@ -239,6 +252,7 @@ JobSpec Library::resolve(const JobSpec& spec, QList<FieldError>& faults) const
     job.templateName = base ? base->name : job.templateName;
     if (const LibraryItem* project = resolver.item(LibraryKind::Project, job.project, "project"))
         job.project = project->name;
+    resolver.clusterOfSize(job, !spec.cluster.isEmpty() || job.isOnCluster());
     if (const LibraryItem* cluster = resolver.item(LibraryKind::Cluster, job.cluster, "cluster"))
         job.cluster = cluster->name;
 
@@ -258,7 +272,7 @@ JobSpec Library::resolve(const JobSpec& spec, QList<FieldError>& faults) const
         if (base && base->spec.sensitive.contains(name))
             job.sensitive.removeAll(name);
     }
-    return job;
+    return placed(job);
 }
 
 const TemplateForm* Library::formFor(const JobSpec& resolved) const
@@ -295,6 +309,7 @@ LibraryItem Library::templateFrom(const JobSpec& spec) const
         (part.*member).clear();
 
     part.urgent.reset();
+    part = placed(part);
     if (part.checkpoints)
         part.checkpoints->from.clear();
     referByName(part, *this, spec.project);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/domain/Cluster.h"
 #include "models/domain/JobStatus.h"
 #include "models/domain/TemplateForm.h"
 
@@ -66,7 +67,8 @@ struct LibraryItem {
     QString version;      ///< Of an environment's framework, as the user gave it.
     QStringList software; ///< What the server found in an environment: "Python 3.12", "torch 2.5.1".
 
-    QString owner; ///< On a team server, the member who made it.
+    QString owner;        ///< On a team server, the member who made it.
+    ClusterAccess access; ///< Of a cluster, whose `spec.slurm` has the defaults of its jobs.
 
     ItemKey key() const { return {kind, name, project}; }
     /// Nobody but its owner sees it.

@@ -24,14 +24,16 @@ QString foreignName()
 void Queue::hideFrom(const Member& reader)
 {
     for (QueueEntry& entry : items) {
-        if (!reader.sees(entry.project))
+        if (!reader.sees(entry.project) && (engine == EngineKind::Local || !entry.isForeign()))
             entry = {.place = entry.place,
                      .name = foreignName(),
                      .urgent = entry.urgent,
                      .resources = entry.resources,
                      .gpuType = entry.gpuType,
                      .reason = {ReasonCode::WaitingInLine},
-                     .queuedAt = at};
+                     .queuedAt = at,
+                     .schedulerId = entry.schedulerId,
+                     .movable = entry.movable};
     }
     for (Booking& booking : timeline) {
         if (!reader.sees(booking.project))

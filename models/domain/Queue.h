@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/domain/Cluster.h"
 #include "models/domain/JobStatus.h"
 #include "models/domain/Member.h"
 #include "models/domain/QueueRules.h"
@@ -33,8 +34,11 @@ struct QueueEntry {
     Time queuedAt;
     std::optional<Duration> timeLimit;
     std::optional<Time> startsAt;
+    QString schedulerId;
+    QString partition;
+    bool movable = true; ///< Whether Slurm lets the reader's account move it.
 
-    /// Of another project's job only the size and the place are told.
+    /// Of another project's job only the size and the place are told. Another user's job on Slurm has no id either.
     bool isForeign() const { return id.isEmpty(); }
     /// "14:05", "Now" or "Unknown"
     QString startText(Time at) const;
@@ -62,6 +66,8 @@ struct Queue {
     std::optional<Time> waitingSince; ///< Of the job that has waited longest.
     QList<QueueEntry> items;          ///< The first of `machine.waitingJobs`.
     QList<Booking> timeline;
+    EngineKind engine = EngineKind::Local;
+    QString note; ///< How far the reader's account may reorder a Slurm queue.
 
     void hideFrom(const Member& reader);
 };
@@ -83,6 +89,11 @@ struct NodeReport {
     QString cluster;
     Machine machine;
     QList<NodeTask> tasks;
+    // Of a node of Slurm's.
+    QString state;
+    QString reason;
+    QStringList partitions;
+    QStringList features;
 
     void hideFrom(const Member& reader);
     const NodeTask* holderOf(int gpu) const;

@@ -19,6 +19,26 @@ std::optional<double> readPrice(const FieldReader& in)
     return price;
 }
 
+template <class T>
+Key<T> locationsKey(Locations T::* member)
+{
+    const auto read = [](const FieldReader& in) {
+        Locations locations;
+        for (const FieldReader& entry :
+             in.expectMap("hpc: /scratch/me/data") ? in.children() : std::vector<FieldReader>()) {
+            if (!entry.node().isNull() && (!entry.text().isEmpty() || entry.node().key == localCluster))
+                locations.insert(entry.node().key, entry.text());
+        }
+        return locations;
+    };
+    return memberKey("locations", member, read, [](const Locations& locations) {
+        Node map = Node::map();
+        for (const auto& [cluster, path] : locations.asKeyValueRange())
+            map.add(cluster, Node::of(path));
+        return map;
+    });
+}
+
 /// The last part of a path or a URL, without an archive's ending.
 QString nameFromLocation(const DataSource& source)
 {
@@ -54,7 +74,8 @@ const QList<Key<Environment>>& environmentKeys()
                                               wordKey("image", &Environment::image),
                                               choiceKey("pullPolicy", &Environment::pullPolicy),
                                               wordKey("credential", &Environment::credential),
-                                              choiceKey("runtime", &Environment::runtime)};
+                                              choiceKey("runtime", &Environment::runtime),
+                                              locationsKey(&Environment::locations)};
     return keys;
 }
 
@@ -74,6 +95,9 @@ Environment readEnvironment(const FieldReader& in)
         environment.kind = EnvironmentKind::Container;
     else if (!given.contains("kind") && given != QStringList{"name"})
         in.refuse(Tr::tr("Say which kind it is: host, venv, conda or container."));
+    if (environment.path.isEmpty() && !environment.locations.isEmpty()
+        && (environment.kind == EnvironmentKind::Venv || environment.kind == EnvironmentKind::Conda))
+        environment.path = environment.locations.first(); // It is only on a cluster.
     return environment;
 }
 
@@ -146,7 +170,8 @@ const QList<Key<DataSource>>& dataSourceKeys()
         memberKey(
             "format", &DataSource::format, [](const FieldReader& in) { return normalFormat(in.text()); }, Node::of),
         textKey("mountAt", &DataSource::mountAt),
-        wordKey("input", &DataSource::input)};
+        wordKey("input", &DataSource::input),
+        locationsKey(&DataSource::locations)};
     return keys;
 }
 
@@ -159,6 +184,8 @@ DataSource readDataSource(const FieldReader& in)
         source.name = in.text();
     } else if (in.expectMap("path: ./images")) {
         const bool hasKind = readKeys(in, dataSourceKeys(), source).contains("kind");
+        if (source.path.isEmpty() && source.url.isEmpty() && !source.locations.isEmpty())
+            source.path = source.locations.first(); // It is only on a cluster.
         if (!source.path.isEmpty() && !source.url.isEmpty())
             in.refuse(Tr::tr("Give a path or a url, not both."));
         else if (!hasKind)

@@ -6,6 +6,7 @@
 #include "models/domain/WireAccess.h"
 #include "models/domain/WireQueue.h"
 
+#include "models/domain/WireCluster.h"
 #include <nlohmann/json.hpp>
 
 namespace ty {
@@ -177,6 +178,11 @@ int httpStatus(ErrorCode code)
     template Result<T> fromJson<T>(const QByteArray&)
 // NOLINTEND(bugprone-macro-parentheses)
 
+TY_WIRE_TYPE(ClusterStatus);
+TY_WIRE_TYPE(Page<ClusterStatus>);
+TY_WIRE_TYPE(QList<ClusterStatus>);
+TY_WIRE_TYPE(PromptAnswer);
+TY_WIRE_TYPE(Page<QString>);
 TY_WIRE_TYPE(ConnectionTest);
 TY_WIRE_TYPE(Footprint);
 TY_WIRE_TYPE(Delivery);

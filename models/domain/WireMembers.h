@@ -147,6 +147,9 @@ inline void members(Members& m, Attempt& v)
     TY_MEMBER(masterPort);
     TY_MEMBER(pauseRequested);
     TY_MEMBER(decidingTask);
+    TY_MEMBER(handedAt);
+    TY_MEMBER(schedulerId);
+    TY_MEMBER(expectedStart);
 }
 
 inline void members(Members& m, TrainingProgress& v)
@@ -190,6 +193,8 @@ inline void members(Members& m, JobSummary& v)
     TY_MEMBER(health);
     TY_MEMBER(taskCount);
     TY_MEMBER(urgent);
+    TY_MEMBER(external);
+    TY_MEMBER(schedulerId);
 }
 
 inline void members(Members& m, Job& v)
@@ -211,6 +216,9 @@ inline void members(Members& m, Job& v)
     TY_MEMBER(group);
     TY_MEMBER(groupName);
     TY_MEMBER(account);
+    TY_MEMBER(clusterFolder);
+    TY_MEMBER(stale);
+    TY_MEMBER(external);
     TY_MEMBER(attempts);
     TY_MEMBER(spec);
     if (v.attempts.isEmpty())
@@ -382,6 +390,7 @@ inline void members(Members& m, JobPlan& v)
     TY_MEMBER(spec);
     TY_MEMBER(commandLine);
     TY_MEMBER(wait);
+    TY_MEMBER(script);
     TY_MEMBER(sweep);
     TY_MEMBER(warning);
     TY_MEMBER(estimate);

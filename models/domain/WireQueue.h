@@ -66,6 +66,9 @@ inline void members(Members& m, QueueEntry& v)
     TY_MEMBER(queuedAt);
     TY_MEMBER(timeLimit);
     TY_MEMBER(startsAt);
+    TY_MEMBER(schedulerId);
+    TY_MEMBER(partition);
+    TY_MEMBER(movable);
 }
 
 inline void members(Members& m, Booking& v)
@@ -90,6 +93,8 @@ inline void members(Members& m, Queue& v)
     TY_MEMBER(waitingSince);
     TY_MEMBER(items);
     TY_MEMBER(timeline);
+    TY_MEMBER(engine);
+    TY_MEMBER(note);
 }
 
 inline void members(Members& m, NodeTask& v)
@@ -110,6 +115,10 @@ inline void members(Members& m, NodeReport& v)
     TY_MEMBER(cluster);
     members(m, v.machine);
     TY_MEMBER(tasks);
+    TY_MEMBER(state);
+    TY_MEMBER(reason);
+    TY_MEMBER(partitions);
+    TY_MEMBER(features);
 }
 
 inline void members(Members& m, UsageRow& v)

@@ -1,0 +1,124 @@
+#pragma once
+
+#include "models/domain/Resources.h"
+#include "models/domain/SlurmOptions.h"
+
+#include <QMap>
+
+namespace ty {
+
+enum class EngineKind { Local, Slurm };
+
+constexpr auto enumKeys(EngineKind)
+{
+    return std::array{"local", "slurm"};
+}
+
+/// How the server reaches a cluster.
+struct ClusterAccess {
+    std::optional<EngineKind> engine;
+    QString ssh;        ///< A host as ssh takes it. Empty if Slurm's commands are on the server's own computer.
+    QString workFolder; ///< `~` is the home there, and `{user}` the account's name.
+    std::optional<Duration> pollInterval;
+
+    bool isSlurm() const { return engine == EngineKind::Slurm; }
+    QList<FieldError> check() const;
+
+    bool operator==(const ClusterAccess&) const = default;
+};
+
+inline constexpr QLatin1String defaultWorkFolder("~/.trainyard");
+inline constexpr Duration defaultPollInterval = std::chrono::seconds(5);
+
+struct Partition {
+    QString name;
+    bool isDefault = false;
+    bool isUp = true;
+    std::optional<Duration> maxTime;
+
+    bool operator==(const Partition&) const = default;
+};
+
+struct ClusterNode {
+    Machine machine; ///< Each GPU is named after its type in Slurm.
+    QString state;   ///< Slurm's word, such as "idle" or "drained".
+    QString reason;  ///< Why it is down or drained.
+    QStringList partitions;
+    QStringList features;
+
+    bool takesJobs() const;
+
+    bool operator==(const ClusterNode&) const = default;
+};
+
+enum class ClusterState {
+    Disconnected, ///< Nothing is tried until someone asks.
+    Connecting,
+    Asking, ///< ssh waits for the answer to `prompt`.
+    Ready,
+    Degraded, ///< Its files can be reached, but Slurm's controller cannot.
+    Unreachable
+};
+
+constexpr auto enumKeys(ClusterState)
+{
+    return std::array{"disconnected", "connecting", "asking", "ready", "degraded", "unreachable"};
+}
+
+QString label(ClusterState state);
+
+/// A question of ssh's: a password, a one-time code, or whether to trust a host key.
+struct ClusterPrompt {
+    QString id;
+    QString text;
+    bool confirms = false; ///< Takes "yes" or "no". Any other answer is a secret.
+
+    bool operator==(const ClusterPrompt&) const = default;
+};
+
+struct PromptAnswer {
+    QString id;
+    std::optional<QString> answer; ///< None gives the sign-in up.
+};
+
+/// One thing that must work before a job can run there.
+struct ClusterStep {
+    QString name; ///< "connection", "architecture", "workFolder", "runner", "slurm", "nodes" or "submission"
+    QString title;
+    bool ok = false;
+    QString message;
+
+    bool operator==(const ClusterStep&) const = default;
+};
+
+/// A cluster as one member's account finds it.
+struct ClusterStatus {
+    QString cluster;
+    ClusterState state = ClusterState::Disconnected;
+    QString message;
+    std::optional<ClusterPrompt> prompt;
+    QList<ClusterStep> steps; ///< Up to the first that failed.
+    std::optional<Time> seenAt;
+    QString account;
+    QString home;
+    QString workFolder;
+    QString slurmVersion;
+    QString containerRuntime; ///< Empty if it has none.
+    bool isOperator = false;
+    QList<Partition> partitions;
+    QList<ClusterNode> nodes;
+
+    bool hasFiles() const { return state == ClusterState::Ready || state == ClusterState::Degraded; }
+    /// The default one for an empty name, and the first of several.
+    const Partition* partition(const QString& name) const;
+    /// The nodes that the partition, the constraint and the node names allow.
+    QList<ClusterNode> nodesFor(const SlurmOptions& options, const QStringList& nodeNames) const;
+    /// Why no node can ever give this to one task, at the fields of `compute` and `slurm`.
+    QList<FieldError> neverFits(const Compute& compute, const SlurmOptions& options) const;
+    /// "3 nodes · 8 × a100, 2 × v100"
+    QString inventory() const;
+
+    bool operator==(const ClusterStatus&) const = default;
+};
+
+} // namespace ty
