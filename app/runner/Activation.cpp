@@ -5,7 +5,6 @@
 #include <nlohmann/json.hpp>
 
 #include <filesystem>
-#include <sstream>
 
 #include <unistd.h>
 
@@ -67,7 +66,7 @@ void applyCondaVariables(const fs::path& prefix)
 
 std::vector<std::string> activateEnvironment(const run::Launch& launch)
 {
-    const bool isInContainer = !launch.container.image.empty();
+    const bool isInContainer = !launch.container.image.empty() || !launch.apptainer.image.empty();
     if (!isInContainer)
         ::clearenv();
     else if (const char* home = ::getenv("HOME"); !home || home == std::string_view("/") || ::access(home, W_OK) != 0)
@@ -102,16 +101,6 @@ void applyJobVariables(const run::Variables& variables)
         if (name != "PATH")
             setVariable(name, value);
     }
-}
-
-std::optional<std::string> findProgram(const std::string& name)
-{
-    std::istringstream folders(searchPath());
-    for (std::string folder; std::getline(folders, folder, ':');) {
-        if (const std::string path = fs::path(folder) / name; ::access(path.c_str(), X_OK) == 0)
-            return path;
-    }
-    return std::nullopt;
 }
 
 } // namespace ty::runner

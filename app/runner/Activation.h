@@ -12,7 +12,4 @@ std::vector<std::string> activateEnvironment(const run::Launch& launch);
 /// activation starts from.
 void applyJobVariables(const run::Variables& variables);
 
-/// The full path of the first program of this name on PATH, or nothing.
-std::optional<std::string> findProgram(const std::string& name);
-
 } // namespace ty::runner

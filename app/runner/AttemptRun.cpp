@@ -84,7 +84,7 @@ private:
     {
         try {
             std::optional<run::EndCause> cause = reasonToEnd();
-            if (!cause && !isRestart && m_entry.launch.leads)
+            if (!cause && !isRestart && (m_entry.launch.leads || m_entry.launch.leadsNode))
                 cause = prepare();
             if (!cause)
                 cause = awaitOthers(isRestart ? restartDelay : 0ms);

@@ -1,6 +1,7 @@
 #include "app/runner/Entry.h"
 
 #include "app/runner/Activation.h"
+#include "app/runner/container/Apptainer.h"
 #include "app/runner/system/File.h"
 
 #include <algorithm>
@@ -41,8 +42,8 @@ void supplyPython(const Entry& entry, const std::vector<std::string>& command)
 {
     const bool ownPath =
         std::ranges::any_of(entry.launch.variables, [](const auto& variable) { return variable.first == "PATH"; });
-    const std::optional<std::string> python3 = findProgram("python3");
-    if (findProgram("python") || !python3 || (ownPath && command.front() != "python"))
+    const std::optional<std::string> python3 = sys::findProgram("python3");
+    if (sys::findProgram("python") || !python3 || (ownPath && command.front() != "python"))
         return;
     std::string folder = entry.folder.path + "/bin";
     std::error_code alreadyThere;
@@ -81,6 +82,24 @@ std::vector<std::string> commandOf(const Entry& entry)
     ::setenv("PROMPT_COMMAND", "alias ls='ls --color=auto' grep='grep --color=auto'; unset PROMPT_COMMAND", 1);
     ::setenv("HISTFILE", (entry.folder.path + "/shell-history").c_str(), 1);
     return {shellProgram(), "--noprofile", "--norc"};
+}
+
+/// Adds the arguments with which a runner takes the entry up again. The secrets stay in a descriptor.
+void addWayBack(std::vector<std::string>& command, const char* verb, const Entry& entry)
+{
+    const int secrets =
+        ::dup(sys::File::inMemory(run::serialize(run::Secrets{entry.secrets.variables, entry.secrets.arguments})).fd());
+    command.insert(command.end(),
+                   {verb, entry.folder.path, entry.isTask ? "task" : "session", std::to_string(secrets)});
+    command.insert(command.end(), entry.command.begin(), entry.command.end());
+}
+
+[[noreturn]] void enterImage(const Entry& entry)
+{
+    ToolCall call{apptainerCommand(entry.launch, entry.folder)};
+    addWayBack(call.arguments, "inside", entry);
+    becomeTool(entry.launch, call);
+    giveUp(entry, "Apptainer could not be started on " + entry.launch.node + '.');
 }
 
 } // namespace
@@ -131,6 +150,8 @@ pid_t startTask(const Entry& entry, const sys::File& output, const std::optional
 
 void enter(const Entry& entry)
 {
+    if (!entry.launch.apptainer.image.empty() && !entry.isInsideImage)
+        enterImage(entry);
     std::vector<std::string> scripts;
     try {
         const bool stays = entry.launch.container.keepsImageFolder && fs::current_path() != "/";
@@ -153,11 +174,8 @@ void enter(const Entry& entry)
 while [ "$1" != -- ]; do script=$1; load; shift; done; shift; exec "$@")",
                                      "activate"};
     command.insert(command.end(), scripts.begin(), scripts.end());
-    const int secrets =
-        ::dup(sys::File::inMemory(run::serialize(run::Secrets{entry.secrets.variables, entry.secrets.arguments})).fd());
-    command.insert(command.end(), {"--", "/proc/" + std::to_string(::getppid()) + "/exe", "enter", entry.folder.path,
-                                   entry.isTask ? "task" : "session", std::to_string(secrets)});
-    command.insert(command.end(), entry.command.begin(), entry.command.end());
+    command.insert(command.end(), {"--", "/proc/" + std::to_string(::getppid()) + "/exe"});
+    addWayBack(command, "enter", entry);
     sys::execute(command);
     giveUp(entry, "The environment could not be activated: " + sys::lastErrorText() + '.');
 }

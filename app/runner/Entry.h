@@ -13,6 +13,7 @@ struct Entry {
     bool isTask = false;
     std::vector<std::string> command; ///< Of a session. Empty means an interactive shell.
     run::Secrets secrets;
+    bool isInsideImage = false; ///< Apptainer has been passed through.
 };
 
 /// Throws if the folder has no launch that this runner understands.

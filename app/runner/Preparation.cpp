@@ -1,5 +1,6 @@
 #include "app/runner/Preparation.h"
 
+#include "app/runner/container/Apptainer.h"
 #include "app/runner/container/Image.h"
 #include "app/runner/format/Checkpoints.h"
 #include "app/runner/format/Masker.h"
@@ -60,14 +61,19 @@ bool prepareTask(const Entry& entry, const Errand& errand)
     const run::Launch& launch = entry.launch;
     std::pair<const char*, std::string> step{"", "The job's folder could not be prepared"};
     try {
-        prepareFolders(launch);
-        for (const run::Source& source : launch.sources) {
-            step = {"data", inQuotes(source.name)
-                                + (source.kind == "path" ? " could not be put in place" : " could not be fetched")};
-            provide(errand, source, entry.folder);
+        if (launch.leads) {
+            prepareFolders(launch);
+            for (const run::Source& source : launch.sources) {
+                step = {"data", inQuotes(source.name)
+                                    + (source.kind == "path" ? " could not be put in place" : " could not be fetched")};
+                provide(errand, source, entry.folder);
+            }
+            step = {"data", "The checkpoint to start from could not be copied"};
+            copyFirstCheckpoint(errand);
+            step = {"image", "The image " + inQuotes(launch.apptainer.image) + " could not be pulled"};
+            if (!launch.apptainer.image.empty())
+                obtainImageFile(errand);
         }
-        step = {"data", "The checkpoint to start from could not be copied"};
-        copyFirstCheckpoint(errand);
         step = {"image", "The image " + inQuotes(launch.container.image) + " could not be pulled"};
         if (!launch.container.image.empty())
             obtainImage(errand);

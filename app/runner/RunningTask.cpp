@@ -144,6 +144,9 @@ private:
         if (!m_signalled)
             return;
         const std::optional<run::EndCause> cause = requestedEnd(m_entry.folder, m_signals);
+        // Slurm signals the task too, whose end is then no failure to restart from.
+        if (cause == run::EndCause::RunnerSignalled && !m_entry.launch.node.empty())
+            m_team.declare(*cause);
         // First, so that a task that has already ended by itself is not taken for stopped.
         reapChildren();
         if (cause)

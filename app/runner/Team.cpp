@@ -26,10 +26,12 @@ run::RunFolder Team::folderOf(size_t member) const
     return {m_entry.folder.attempt() + '/' + m_members.at(member).name};
 }
 
-/// A runner on another computer cannot be looked at from here. Its engine notices that loss.
+/// On a cluster the foreman of the runner's node tells. The loss of a whole node ends Slurm's job.
 bool Team::isLost(size_t member) const
 {
     const run::RunFolder folder = folderOf(member);
+    if (!m_entry.launch.node.empty())
+        return isThere(folder.lost());
     const auto claim = run::parse<run::Claim>(sys::readSmallFile(folder.claim()).value_or(""));
     return claim && claim->runner.isFromThisBoot() && !claim->runner.isAlive();
 }
@@ -61,7 +63,8 @@ std::optional<run::Verdict> Team::verdict()
         return m_verdict;
     // Each watches the next, so a loss is noticed while any runner lives. None leaves before there is a verdict.
     if (!m_wanted && isLost((m_own + 1) % m_members.size()))
-        m_wanted = {run::EndCause::PeerFailed, m_entry.launch.restartsLeft > 0 && areAllReady()};
+        m_wanted = {run::EndCause::PeerFailed,
+                    m_entry.launch.restartsLeft > 0 && m_entry.launch.node.empty() && areAllReady()};
     if (m_wanted && !isThere(m_entry.folder.verdict()))
         sys::writeAtomically(m_entry.folder.verdict(), run::serialize(*m_wanted), sys::IfExists::Fail);
     if (const std::optional<std::string> text = sys::readSmallFile(m_entry.folder.verdict()))

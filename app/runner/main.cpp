@@ -4,11 +4,18 @@
 #include "app/runner/Supervisor.h"
 #include "app/runner/Tunnel.h"
 #include "app/runner/ViewerHost.h"
+#include "app/runner/cluster/Agent.h"
+#include "app/runner/cluster/Child.h"
+#include "app/runner/cluster/Foreman.h"
+#include "app/runner/cluster/MpiMailbox.h"
+#include "app/runner/cluster/RemoteCommand.h"
+#include "app/runner/cluster/SshMaster.h"
 #include "app/runner/format/Deputy.h"
 
 #include <clocale>
 #include <cstdio>
 #include <filesystem>
+#include <unistd.h>
 
 namespace {
 
@@ -21,7 +28,36 @@ constexpr const char* usage = R"(trainyard-runner supervises one task of a Train
   trainyard-runner tunnel MARKER PORT             join standard input and output to a task's port
   trainyard-runner deputy                         open files for a team server, whose socket is standard input
   trainyard-runner --version
+
+On the way to a Slurm cluster, and on it:
+
+  trainyard-runner ssh-master GATEWAY             hold the connection to a login host
+  trainyard-runner remote GATEWAY COMMAND...      run a command there
+  trainyard-runner agent                          read files and run Slurm's commands for a server
+  trainyard-runner within JOB NODE ARGUMENT...    run this program inside a job's allocation
+  trainyard-runner node FOLDER HOST...            run this node's tasks of FOLDER/plan.json
+  trainyard-runner mpi-host                       run what mpirun starts on this node
 )";
+
+std::optional<int> dispatchForCluster(const std::string& verb, const std::vector<std::string>& arguments)
+{
+    using namespace ty;
+    const auto from = [&arguments](int first) { return std::vector(arguments.begin() + first, arguments.end()); };
+    const auto gateway = [&arguments] { return run::parse<run::Gateway>(arguments[1]).value(); };
+    if (verb == "mpi-host")
+        runner::serveMpiCommands();
+    if (verb == "agent")
+        return runner::serveAsAgent();
+    if (verb == "ssh-master" && arguments.size() == 2)
+        return runner::holdConnection(gateway());
+    if (verb == "remote" && arguments.size() >= 3)
+        return runner::runRemotely(gateway(), from(2));
+    if (verb == "node" && arguments.size() >= 3)
+        return runner::superviseNode({arguments[1]}, from(2));
+    if (verb == "within" && arguments.size() >= 4)
+        return runner::runWithin(arguments[1], arguments[2], from(3));
+    return std::nullopt;
+}
 
 int dispatch(const std::vector<std::string>& arguments)
 {
@@ -31,23 +67,27 @@ int dispatch(const std::vector<std::string>& arguments)
         std::fputs(verb == "--help" ? usage : "trainyard-runner " TRAINYARD_VERSION "\n", stdout);
         return 0;
     }
-    if (verb == "deputy") {
+    const bool comesBack = (verb == "enter" || verb == "inside") && arguments.size() >= 4;
+    if (!comesBack)
         sys::dropInheritedState();
-        return run::serveAsDeputy();
-    }
+    if (verb == "deputy")
+        return run::serveAsDeputy(STDIN_FILENO, run::perform);
+    if (const std::optional<int> code = dispatchForCluster(verb, arguments))
+        return *code;
     if (arguments.size() >= 2) {
         const run::RunFolder folder{std::filesystem::absolute(arguments[1])};
         const std::vector<std::string> command(arguments.begin() + std::min<std::ptrdiff_t>(3, std::ssize(arguments)),
                                                arguments.end());
-        if (verb == "enter" && arguments.size() >= 4) {
+        if (comesBack) {
             const run::Secrets secrets = runner::readSecrets(sys::File(std::stoi(command.front())).fd());
-            runner::startProgram({folder,
-                                  runner::readLaunch(folder),
-                                  arguments[2] == "task",
-                                  {command.begin() + 1, command.end()},
-                                  secrets});
+            const runner::Entry entry{folder,
+                                      runner::readLaunch(folder),
+                                      arguments[2] == "task",
+                                      {command.begin() + 1, command.end()},
+                                      secrets,
+                                      true};
+            verb == "inside" ? runner::enter(entry) : runner::startProgram(entry);
         }
-        sys::dropInheritedState();
         if (verb == "run" && arguments.size() == 2)
             return runner::supervise(folder);
         if ((verb == "exec" || verb == "session") && arguments.size() >= 3)
@@ -71,6 +111,10 @@ int main(int argc, char** argv)
 {
     std::setlocale(LC_CTYPE, "C.UTF-8"); // Without it, libarchive cannot give a name that has an accent.
     try {
+        if (std::filesystem::path(argv[0]).filename() == ty::run::mpiAgentName)
+            return ty::runner::postMpiCommand({argv + 1, argv + argc});
+        if (argc == 2 && !ty::runner::variable(ty::runner::askpassVariable).empty())
+            return ty::runner::passQuestion(argv[1]);
         return dispatch({argv + 1, argv + argc});
     } catch (const std::exception& error) {
         std::fprintf(stderr, "trainyard-runner: %s\n", error.what());

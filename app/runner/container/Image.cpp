@@ -56,8 +56,7 @@ void pull(const Errand& errand)
     const std::string registry = registryOf(container.image);
     ToolCall call{.arguments = {container.runtime, "pull"}, .variables = {{"TERM", "xterm"}}, .wantsTerminal = true};
     // Docker trusts a registry on this computer without a certificate, and podman has to be told.
-    if (const std::string host = registry.substr(0, registry.find(':'));
-        container.runtime == "podman" && (host == "localhost" || host == "127.0.0.1"))
+    if (container.runtime == "podman" && isLoopbackRegistry(container.image))
         call.arguments.emplace_back("--tls-verify=false");
     if (const run::Login* login = errand.login(container.credential))
         addLogin(call, errand.launch, *login);
@@ -71,19 +70,8 @@ void pull(const Errand& errand)
         layers.read(line);
         errand.reportBytes("Pulling " + inQuotes(container.image), layers.done(), layers.total());
     };
-    const ToolResult result = runTool(errand.launch, call);
-    if (result)
-        return;
-    const std::string complaint = result.complaint();
-    const auto has = [text = lowerCase(complaint)](const char* part) { return text.find(part) != std::string::npos; };
-    if (has("manifest unknown"))
-        throw std::runtime_error("the registry has no such image or tag");
-    if (has("unauthorized") || has("authentication required") || has("no basic auth") || has("access denied")
-        || has("is denied"))
-        throw std::runtime_error(container.credential.empty()
-                                     ? "the registry has no such image, or wants a credential for it"
-                                     : "the registry refused the credential " + inQuotes(container.credential));
-    throw std::runtime_error(complaint);
+    if (const ToolResult result = runTool(errand.launch, call); !result)
+        throw std::runtime_error(pullFault(result.complaint(), container.credential));
 }
 
 } // namespace
@@ -93,6 +81,25 @@ std::string registryOf(const std::string& image)
     const std::string first = image.substr(0, image.find('/'));
     const bool isHost = first != image && (first.find_first_of(".:") != std::string::npos || first == "localhost");
     return isHost ? first : std::string(defaultRegistry);
+}
+
+bool isLoopbackRegistry(const std::string& image)
+{
+    const std::string registry = registryOf(image);
+    const std::string host = registry.substr(0, registry.find(':'));
+    return host == "localhost" || host == "127.0.0.1";
+}
+
+std::string pullFault(const std::string& complaint, const std::string& credential)
+{
+    const auto has = [text = lowerCase(complaint)](const char* part) { return text.find(part) != std::string::npos; };
+    if (has("manifest unknown"))
+        return "the registry has no such image or tag";
+    if (has("unauthorized") || has("authentication required") || has("no basic auth") || has("access denied")
+        || has("is denied"))
+        return credential.empty() ? "the registry has no such image, or wants a credential for it"
+                                  : "the registry refused the credential " + inQuotes(credential);
+    return complaint;
 }
 
 void obtainImage(const Errand& errand)

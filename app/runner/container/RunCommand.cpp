@@ -19,34 +19,6 @@ std::string csvField(const std::string& text)
     return field + '"';
 }
 
-std::vector<std::string> mountOptions(const run::Launch& launch, const run::RunFolder& folder,
-                                      const std::string& runnerProgram)
-{
-    std::map<std::string, std::string> byTarget;
-    const auto mount = [&byTarget](const std::string& source, const std::string& target, bool isReadOnly = false) {
-        byTarget[target] = "--mount=type=bind," + csvField("source=" + source) + ',' + csvField("target=" + target)
-                           + (isReadOnly ? ",readonly" : "");
-    };
-    mount(runnerProgram, containedRunner, true);
-    for (const std::vector<std::string>& paths :
-         {{folder.path, launch.workdir}, launch.foldersToMake, launch.container.mounts}) {
-        for (const std::string& path : paths)
-            mount(path, path);
-    }
-    for (const run::Source& source : launch.sources) {
-        const bool isCached = source.kind != "path";
-        for (const std::string& target : {realPlaceOf(source), source.link, source.mountAt}) {
-            if (target.starts_with('/'))
-                mount(realPlaceOf(source), target, isCached);
-        }
-    }
-    std::vector<std::string> options;
-    options.reserve(byTarget.size());
-    for (const auto& [target, option] : byTarget)
-        options.push_back(option);
-    return options;
-}
-
 std::vector<std::string> resourceOptions(const run::Launch& launch, const RuntimeFacts& facts)
 {
     const run::Container& container = launch.container;
@@ -107,6 +79,34 @@ RuntimeFacts RuntimeFacts::of(const run::Launch& launch)
 std::string containerName(const run::Launch& launch)
 {
     return "trainyard-" + launch.id;
+}
+
+std::vector<std::string> mountOptions(const run::Launch& launch, const run::RunFolder& folder,
+                                      const std::string& runnerProgram)
+{
+    std::map<std::string, std::string> byTarget;
+    const auto mount = [&byTarget](const std::string& source, const std::string& target, bool isReadOnly = false) {
+        byTarget[target] = "--mount=type=bind," + csvField("source=" + source) + ',' + csvField("target=" + target)
+                           + (isReadOnly ? ",readonly" : "");
+    };
+    mount(runnerProgram, containedRunner, true);
+    for (const std::vector<std::string>& paths :
+         {{folder.path, launch.workdir}, launch.foldersToMake, launch.container.mounts, launch.apptainer.mounts}) {
+        for (const std::string& path : paths)
+            mount(path, path);
+    }
+    for (const run::Source& source : launch.sources) {
+        const bool isCached = source.kind != "path";
+        for (const std::string& target : {realPlaceOf(source), source.link, source.mountAt}) {
+            if (target.starts_with('/'))
+                mount(realPlaceOf(source), target, isCached);
+        }
+    }
+    std::vector<std::string> options;
+    options.reserve(byTarget.size());
+    for (const auto& [target, option] : byTarget)
+        options.push_back(option);
+    return options;
 }
 
 std::vector<std::string> runCommand(const run::Launch& launch, const run::RunFolder& folder, const RuntimeFacts& facts,

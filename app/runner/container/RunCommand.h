@@ -19,6 +19,10 @@ struct RuntimeFacts {
 
 std::string containerName(const run::Launch& launch);
 
+/// For podman, docker and Apptainer alike.
+std::vector<std::string> mountOptions(const run::Launch& launch, const run::RunFolder& folder,
+                                      const std::string& runnerProgram);
+
 /// The command that runs the launch's image, with the runner's `init` verb as its first process. Every folder of the
 /// job has the same path inside as outside.
 std::vector<std::string> runCommand(const run::Launch& launch, const run::RunFolder& folder, const RuntimeFacts& facts,

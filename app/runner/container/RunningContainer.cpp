@@ -9,16 +9,6 @@
 #include <filesystem>
 
 namespace ty::runner {
-namespace {
-
-std::string ownProgram()
-{
-    constexpr std::string_view replaced = " (deleted)"; // After an upgrade.
-    const std::string path = std::filesystem::read_symlink("/proc/self/exe");
-    return path.ends_with(replaced) ? path.substr(0, path.size() - replaced.size()) : path;
-}
-
-} // namespace
 
 RunningContainer::RunningContainer(const run::Launch& launch, const run::Secrets& secrets, const run::RunFolder& folder,
                                    sys::File output)
@@ -32,7 +22,7 @@ RunningContainer::RunningContainer(const run::Launch& launch, const run::Secrets
         m_missingLimits = "CPU";
     if (!facts.limitsMemory && launch.container.memoryBytes > 0)
         m_missingLimits += m_missingLimits.empty() ? "memory" : " or memory";
-    const ToolCall call{runCommand(launch, folder, facts, ownProgram())};
+    const ToolCall call{runCommand(launch, folder, facts, sys::ownProgram())};
 
     m_clientPid = ::fork();
     if (m_clientPid < 0)

@@ -1,6 +1,7 @@
 #include "app/runner/format/Deputy.h"
 
 #include "app/runner/format/Checkpoints.h"
+#include "app/runner/format/Contents.h"
 #include "app/runner/system/Enclosure.h"
 #include "app/runner/system/Tree.h"
 
@@ -93,7 +94,9 @@ bool sendWords(int socket, const std::vector<std::string>& words, const sys::Fil
             *CMSG_FIRSTHDR(&message) = {CMSG_LEN(sizeof fd), SOL_SOCKET, SCM_RIGHTS};
             std::memcpy(CMSG_DATA(CMSG_FIRSTHDR(&message)), &fd, sizeof fd);
         }
-        const ssize_t count = ::sendmsg(socket, &message, MSG_NOSIGNAL);
+        ssize_t count = ::sendmsg(socket, &message, MSG_NOSIGNAL);
+        if (count < 0 && errno == ENOTSOCK)
+            count = ::write(socket, rest.iov_base, rest.iov_len);
         if (count < 0 && errno != EINTR)
             return false;
         sent += std::max<ssize_t>(count, 0);
@@ -113,7 +116,9 @@ bool receiveBytes(int socket, void* place, size_t size, sys::File& file, Deadlin
         iovec rest = {static_cast<char*>(place) + done, size - done};
         msghdr message = {
             .msg_iov = &rest, .msg_iovlen = 1, .msg_control = control.data(), .msg_controllen = CMSG_LEN(sizeof(int))};
-        const ssize_t count = ::recvmsg(socket, &message, MSG_CMSG_CLOEXEC);
+        ssize_t count = ::recvmsg(socket, &message, MSG_CMSG_CLOEXEC);
+        if (count < 0 && errno == ENOTSOCK)
+            count = ::read(socket, rest.iov_base, rest.iov_len);
         if (count <= 0)
             return false;
         if (const cmsghdr* header = CMSG_FIRSTHDR(&message); header && header->cmsg_type == SCM_RIGHTS) {
@@ -202,6 +207,14 @@ Reply perform(const Request& request)
         for (const pid_t pid : sys::Enclosure{static_cast<std::uint64_t>(request.number), request.path}.livingMembers())
             reply.words.push_back(std::to_string(pid));
         return reply;
+    case Verb::Describe:
+        return describePath(request);
+    case Verb::Read:
+        return readParts(request);
+    case Verb::Piece:
+        return storePiece(request);
+    case Verb::Run:
+        break;
     }
     return {ENOSYS};
 }
@@ -210,10 +223,10 @@ std::optional<Reply> askDeputy(const sys::File& socket, const Request& request, 
 {
     const timeval limit = {patience.count(), 0};
     ::setsockopt(socket.fd(), SOL_SOCKET, SO_SNDTIMEO, &limit, sizeof limit);
-    if (!sendWords(socket.fd(),
-                   {std::to_string(static_cast<int>(request.verb)), std::to_string(request.number), request.path,
-                    request.text},
-                   {}))
+    std::vector<std::string> words{std::to_string(static_cast<int>(request.verb)), std::to_string(request.number),
+                                   request.path, request.text};
+    words.insert(words.end(), request.words.begin(), request.words.end());
+    if (!sendWords(socket.fd(), words, {}))
         return std::nullopt;
     std::optional<Reply> reply = receiveWords(socket.fd(), std::chrono::steady_clock::now() + patience);
     if (reply) {
@@ -223,14 +236,17 @@ std::optional<Reply> askDeputy(const sys::File& socket, const Request& request, 
     return reply;
 }
 
-int serveAsDeputy()
+int serveAsDeputy(int output, const std::function<Reply(const Request&)>& answer)
 {
     ::umask(022);
     while (const std::optional<Reply> asked = receiveWords(STDIN_FILENO, Deadline::max())) {
-        Reply reply =
-            perform({static_cast<Verb>(asked->number(0)), asked->words.at(2), asked->number(1), asked->words.at(3)});
+        Reply reply = answer({static_cast<Verb>(asked->number(0)),
+                              asked->words.at(2),
+                              asked->number(1),
+                              asked->words.at(3),
+                              {asked->words.begin() + 4, asked->words.end()}});
         reply.words.push_back(std::to_string(reply.error));
-        if (!sendWords(STDIN_FILENO, reply.words, reply.file))
+        if (!sendWords(output, reply.words, reply.file))
             return 1;
     }
     return 0;

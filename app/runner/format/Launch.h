@@ -108,6 +108,11 @@ struct Launch {
     std::int64_t costLimitMs = 0; ///< From the runner's start. 0 is none.
     Checkpoints checkpoints;
     std::map<std::string, std::string> files; ///< Are written into the run folder, by these names.
+
+    // On a cluster.
+    std::string node;
+    bool leadsNode = false; ///< Pulls the image for the tasks of its node.
+    Container apptainer;    ///< In place of `container`. Its image may be a file.
 };
 
 struct Login {

@@ -1,4 +1,5 @@
 #include "app/runner/format/RunFolder.h"
+#include "app/runner/format/Cluster.h"
 
 #include <nlohmann/json.hpp>
 
@@ -48,8 +49,11 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Launch, version, id, script, arg
                                                 runtimeFolder, hasSecrets, isInPlace, storageBytes, sources, exports,
                                                 container, cacheFolder, tools, toolVariables, ownFolders, sharedFolders,
                                                 job, attempt, task, team, leads, restartsLeft, costLimitMs, checkpoints,
-                                                files)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Claim, version, runner, cgroup, canPause)
+                                                files, node, leadsNode, apptainer)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(PlacedLaunch, node, launch)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Plan, version, tasks)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Gateway, ssh, host, socket, variables, mayDial)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Claim, version, runner, cgroup, canPause, node, gpus)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Event, timeMs, type, pid, error, message, stage)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(TaskResult, timeMs, cause, exitCode, signal, outOfMemory, exitedAtMs,
                                                 ranMs, teamCause, restarts)
@@ -101,6 +105,8 @@ template std::string serialize(const Claim&);
 template std::string serialize(const Event&);
 template std::string serialize(const TaskResult&);
 template std::string serialize(const Verdict&);
+template std::string serialize(const Gateway&);
+template std::string serialize(const Plan&);
 template std::optional<Launch> parse(std::string_view);
 template std::optional<Secrets> parse(std::string_view);
 template std::optional<Progress> parse(std::string_view);
@@ -108,6 +114,8 @@ template std::optional<Claim> parse(std::string_view);
 template std::optional<Event> parse(std::string_view);
 template std::optional<TaskResult> parse(std::string_view);
 template std::optional<Verdict> parse(std::string_view);
+template std::optional<Gateway> parse(std::string_view);
+template std::optional<Plan> parse(std::string_view);
 
 std::int64_t wallClockMs()
 {

@@ -39,6 +39,8 @@ struct RunFolder {
     std::string ready() const { return path + "/ready"; }
     std::string exit() const { return path + "/exit.json"; }
     std::string verdict() const { return attempt() + "/verdict.json"; }
+    /// On a cluster: the runner has ended without a result.
+    std::string lost() const { return path + "/lost"; }
 };
 
 /// `log.index` holds one 64-bit number for each full block of the log: the line feeds up to the end of that block.
@@ -68,6 +70,8 @@ struct Claim {
     sys::ProcessId runner;
     std::string cgroup;
     bool canPause = false;
+    std::string node; ///< On a cluster, as are the GPUs.
+    std::vector<int> gpus;
 };
 
 enum class EventType {
@@ -126,7 +130,7 @@ struct TaskResult {
     bool isSuccess() const { return cause == EndCause::WorkDone || (cause == EndCause::Itself && exitCode == 0); }
 };
 
-/// One line of JSON, for Launch, Secrets, Claim, Event, Progress, Verdict and TaskResult.
+/// One line of JSON, for Launch, Secrets, Claim, Event, Progress, Verdict, TaskResult, Gateway and Plan.
 template <class T>
 std::string serialize(const T& value);
 template <class T>

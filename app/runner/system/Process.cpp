@@ -10,6 +10,7 @@
 #include <memory>
 
 #include <dirent.h>
+#include <sstream>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -187,6 +188,24 @@ void restoreDefaultSignals()
     sigset_t none;
     ::sigemptyset(&none);
     ::sigprocmask(SIG_SETMASK, &none, nullptr);
+}
+
+std::string ownProgram()
+{
+    constexpr std::string_view replaced = " (deleted)";
+    const std::string path = std::filesystem::read_symlink("/proc/self/exe");
+    return path.ends_with(replaced) ? path.substr(0, path.size() - replaced.size()) : path;
+}
+
+std::optional<std::string> findProgram(const std::string& name)
+{
+    const char* searchPath = ::getenv("PATH");
+    std::istringstream folders(searchPath ? searchPath : "");
+    for (std::string folder; std::getline(folders, folder, ':');) {
+        if (const std::string path = std::filesystem::path(folder) / name; ::access(path.c_str(), X_OK) == 0)
+            return path;
+    }
+    return std::nullopt;
 }
 
 void execute(const std::vector<std::string>& arguments)

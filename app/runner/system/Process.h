@@ -49,6 +49,11 @@ std::optional<std::int64_t> readLabelledNumber(const std::string& path, const st
 void dropInheritedState();
 void restoreDefaultSignals();
 
+/// The path of this program's file, which an upgrade may have replaced.
+std::string ownProgram();
+/// The full path of the first program of this name on PATH, or nothing.
+std::optional<std::string> findProgram(const std::string& name);
+
 /// Replaces this process, looking for the program on PATH. Returns only on failure, with the cause in errno.
 void execute(const std::vector<std::string>& arguments);
 

@@ -1,0 +1,8 @@
+#pragma once
+
+namespace ty::runner {
+
+/// The `agent` verb: a deputy on a login host, which answers on standard output and can also run programs.
+int serveAsAgent();
+
+} // namespace ty::runner

@@ -1,0 +1,1 @@
+trainyard_target(ty_runcluster LINKS ty_runformat)

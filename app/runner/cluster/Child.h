@@ -1,0 +1,33 @@
+#pragma once
+
+#include "app/runner/format/Launch.h"
+
+#include <sys/types.h>
+
+#include <array>
+#include <functional>
+
+namespace ty::runner {
+
+/// Starts a program with these descriptors as its standard streams. It gets SIGTERM when this process ends.
+/// `prepare` runs in the child.
+pid_t spawn(const std::vector<std::string>& command, std::array<int, 3> streams,
+            const std::function<void()>& prepare = {});
+
+/// Gives this process these variables and no others.
+void replaceVariables(const run::Variables& variables);
+run::Variables ownVariables();
+/// Empty if it is not set.
+std::string variable(const char* name);
+
+/// As a shell gives it.
+int exitCodeOf(int waitStatus);
+
+using Listener = std::function<void(size_t stream, const std::string& bytes)>;
+
+/// Hands what arrives on the two descriptors to `hear` until the child has ended, and gives its exit code. That does
+/// not wait for the pipes to close, since something that the child has started may keep them. After `limitMs`, if that
+/// is not 0, the child is killed and the code is -1.
+int listenTo(pid_t child, std::array<int, 2> pipes, const Listener& hear, std::int64_t limitMs = 0);
+
+} // namespace ty::runner

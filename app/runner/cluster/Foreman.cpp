@@ -1,0 +1,130 @@
+#include "app/runner/cluster/Foreman.h"
+
+#include "app/runner/cluster/Child.h"
+#include "app/runner/cluster/NodeLaunch.h"
+#include "app/runner/format/Restart.h"
+#include "app/runner/system/Enclosure.h"
+#include "app/runner/system/File.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/signalfd.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+#include <filesystem>
+#include <iostream>
+
+namespace ty::runner {
+namespace {
+
+/// A runner, and the attempt that it is at.
+struct Hand {
+    run::RunFolder folder;
+    run::Launch launch;
+    bool isAskedToStop = false;
+    bool isAskedToPause = false;
+
+    std::optional<run::TaskResult> result() const
+    {
+        return run::parse<run::TaskResult>(sys::readSmallFile(folder.result()).value_or(""));
+    }
+
+    void followRestarts()
+    {
+        while (result().value_or(run::TaskResult{}).restarts)
+            *this = {run::nextFolder(folder, launch), run::nextLaunch(folder, launch, 0, 0)};
+    }
+
+    /// Opening a folder makes NFS look for the files that other computers have put there.
+    void lookAgain() const
+    {
+        sys::File::open(folder.attempt(), O_RDONLY);
+        sys::File::open(folder.path, O_RDONLY);
+        for (const run::Member& member : launch.team)
+            sys::File::open(folder.attempt() + '/' + member.name, O_RDONLY);
+    }
+
+    bool hasNewOrders()
+    {
+        const auto changes = [](bool& known, const std::string& path) {
+            const bool isThere = ::access(path.c_str(), F_OK) == 0;
+            return std::exchange(known, isThere) != isThere;
+        };
+        const bool stops = changes(isAskedToStop, folder.stop());
+        return changes(isAskedToPause, folder.pause()) || stops;
+    }
+
+    bool hasClaimed() const { return ::access(folder.claim().c_str(), F_OK) == 0; }
+
+    void leave(const run::BatchFolder& batch) const
+    {
+        for (const pid_t pid : sys::Enclosure{launch.marker}.livingMembers())
+            ::kill(pid, SIGKILL);
+        const std::optional<run::TaskResult> end = result();
+        if (!end)
+            sys::File::open(folder.lost(), O_WRONLY | O_CREAT);
+        if (!end || (end->teamCause != run::EndCause::WorkDone && end->teamCause != run::EndCause::StopRequest))
+            sys::File::open(batch.failed(), O_WRONLY | O_CREAT);
+    }
+};
+
+std::map<pid_t, Hand> startRunners(const run::BatchFolder& batch, const std::vector<std::string>& hosts)
+{
+    const std::optional<run::Plan> plan = run::parse<run::Plan>(sys::readSmallFile(batch.plan()).value_or(""));
+    if (!plan)
+        throw std::runtime_error("The job's plan cannot be read on this node. The work folder must be on a file system "
+                                 "that all nodes share.");
+    const auto own = std::ranges::find(hosts, variable("SLURMD_NODENAME"));
+    if (own == hosts.end())
+        throw std::runtime_error("This node is not one of the job's.");
+
+    std::map<pid_t, Hand> hands;
+    for (const run::PlacedLaunch& placed : plan->tasks) {
+        std::string secrets;
+        if (placed.launch.hasSecrets)
+            std::getline(std::cin, secrets);
+        if (placed.node != own - hosts.begin())
+            continue;
+        const Hand hand{{batch.path + '/' + placed.launch.task}, launchOnNode(placed, hosts)};
+        std::filesystem::create_directories(hand.folder.path);
+        if (!sys::writeAtomically(hand.folder.launch(), run::serialize(hand.launch)))
+            throw std::system_error(errno, std::generic_category(), hand.folder.launch());
+        const sys::File input = sys::File::inMemory(secrets + '\n');
+        hands[spawn({sys::ownProgram(), "run", hand.folder.path}, {input.fd(), STDOUT_FILENO, STDERR_FILENO})] = hand;
+    }
+    return hands;
+}
+
+} // namespace
+
+int superviseNode(const run::BatchFolder& folder, const std::vector<std::string>& hosts)
+{
+    const sys::File signals = sys::catchSignals({SIGCHLD, SIGTERM, SIGINT, SIGHUP, SIGUSR1, SIGUSR2});
+    for (std::map<pid_t, Hand> hands = startRunners(folder, hosts); !hands.empty();) {
+        pollfd wait = {signals.fd(), POLLIN, 0};
+        ::poll(&wait, 1, 500);
+        bool isToldToEnd = false;
+        for (signalfd_siginfo info = {}; ::read(signals.fd(), &info, sizeof info) == sizeof info;)
+            isToldToEnd |= info.ssi_signo == SIGTERM || info.ssi_signo == SIGINT;
+
+        for (auto next = hands.begin(); next != hands.end();) {
+            auto& [pid, hand] = *next;
+            const bool hasEnded = ::waitpid(pid, nullptr, WNOHANG) != 0;
+            hand.lookAgain();
+            hand.followRestarts();
+            if (hasEnded)
+                hand.leave(folder);
+            // Before its claim a runner does not catch signals yet.
+            else if (isToldToEnd || (hand.hasClaimed() && hand.hasNewOrders()))
+                ::kill(pid, isToldToEnd ? SIGTERM : SIGUSR1);
+            next = hasEnded ? hands.erase(next) : std::next(next);
+        }
+    }
+    // Any other code would make srun kill the other nodes' tasks, which are owed their grace and their exports.
+    return 0;
+}
+
+} // namespace ty::runner
