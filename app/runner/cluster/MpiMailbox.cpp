@@ -58,7 +58,8 @@ void serveMpiCommands()
     namespace fs = std::filesystem;
     const std::string address = addressOf(variable("TRAINYARD_NODE"));
     for (std::map<pid_t, fs::path> running;; std::this_thread::sleep_for(mailInterval)) {
-        for (const fs::path letter : fs::directory_iterator(variable(run::mpiMailboxVariable))) {
+        for (const fs::directory_entry& entry : fs::directory_iterator(variable(run::mpiMailboxVariable))) {
+            const fs::path& letter = entry.path();
             if (letter.extension() != ".command" || !letter.filename().native().starts_with(address))
                 continue;
             if (const std::optional<std::string> command = sys::readSmallFile(letter); command && fs::remove(letter))
