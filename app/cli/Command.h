@@ -69,9 +69,14 @@ void declareDelete(Command command);
 void declareConnect(Command command);
 void declareExport(Command command);
 void declareLibrary(Command command, LibraryKind kind);
+/// The subcommands of `cluster` beside those of the library.
+void declareClusterChecks(Command& command);
+void declareEnvironmentBuild(Command command);
+void declareDataUpload(Command command);
 void declareQueue(Command command);
 void declareQuota(Command command);
 void declareNodes(Command command);
+void printSlurmNodes(const QList<NodeReport>& nodes);
 void declareUsage(Command command);
 void declareDisk(Command command);
 void declareToken(Command command);

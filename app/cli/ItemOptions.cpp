@@ -36,13 +36,20 @@ ItemOptions::ItemOptions(Command& command, LibraryKind kind, bool isNew)
     if (isNew)
         declared << "name";
     for (const FormEntry& entry : formEntries(kind)) {
-        if (declared.contains(entry.key))
+        if (declared.contains(entry.key) || entry.editor == FormEntry::Editor::Lines)
             continue;
         declared << entry.key;
         const QString option =
             entry.key == "project" && !isNew ? "move-to" : QString(entry.key).replace(capital, "-\\1").toLower();
         m_values.emplace_back(entry.key, &command.text("--" + option.toStdString(), helpFor(entry).toStdString()));
     }
+    if (kind == LibraryKind::Cluster)
+        m_isSlurm = &command.flag("--slurm", "It has Slurm. Without --ssh, its commands are on the server's computer");
+    if (kind == LibraryKind::Cluster || kind == LibraryKind::Compute)
+        m_lists.addSlurmLists(command);
+    if (kind == LibraryKind::Environment || kind == LibraryKind::Data)
+        m_locations = &command.texts(
+            "--at", "CLUSTER=PATH: where a cluster has it. CLUSTER= removes that; may be repeated", false);
     if (kind == LibraryKind::Credential) {
         m_readsSecret =
             &command.flag("--secret-stdin", "Read the secret from standard input, as create does by default");
@@ -57,6 +64,19 @@ Result<QString> ItemOptions::askForSecret() const
         return bytes ? decodeTextFile(*bytes) : bytes.error();
     }
     return askSecret(Tr::tr("Secret (not shown):"));
+}
+
+Result<> ItemOptions::applyLocations(Node& flat) const
+{
+    for (const QString& option : m_locations ? *m_locations : QStringList()) {
+        if (option.indexOf('=') < 1)
+            return Error::at({{"--at", Tr::tr("Give it as CLUSTER=PATH, such as hpc=/scratch/me/data.")}});
+        Node locations = flat.value("locations").isNull() ? Node::map() : flat.value("locations");
+        const QString path = absolutePath(option.section('=', 1), "~", "~");
+        locations.set(option.section('=', 0, 0), path.isEmpty() ? Node() : Node::of(path));
+        flat.set("locations", locations);
+    }
+    return {};
 }
 
 Result<LibraryItem> ItemOptions::applyTo(Node base, const QString& serversHome) const
@@ -85,6 +105,11 @@ Result<LibraryItem> ItemOptions::applyTo(Node base, const QString& serversHome) 
         if (!value->isNull())
             base.set(key, value->isEmpty() || (key == "project" && *value == "all") ? Node() : Node::of(*value));
     }
+    base = m_lists.changed(base);
+    if (m_isSlurm && *m_isSlurm)
+        base.set("engine", Node::of(keyOf(EngineKind::Slurm)));
+    if (const Result<> located = applyLocations(base); !located)
+        return located.error();
     if (m_kind == LibraryKind::Environment && base.value("kind").isNull() && base.value("image").isNull())
         base.addText("kind", kindOfEnvironmentAt(absolutePath(base.value("path").text, QDir::currentPath())));
     if (m_readsSecret && (*m_readsSecret || !m_secretFile->isEmpty() || (m_isNew && base.value("secret").isNull()))) {

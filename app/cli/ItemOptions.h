@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/cli/Command.h"
+#include "app/cli/KeyOptions.h"
 #include "models/domain/Document.h"
 
 namespace ty::cli {
@@ -18,6 +19,7 @@ public:
 
 private:
     Result<QString> askForSecret() const;
+    Result<> applyLocations(Node& flat) const;
 
     LibraryKind m_kind;
     bool m_isNew;
@@ -25,6 +27,9 @@ private:
     const QStringList& m_unset;
     const bool* m_readsSecret = nullptr;
     const QString* m_secretFile = nullptr;
+    const bool* m_isSlurm = nullptr;
+    const QStringList* m_locations = nullptr;
+    KeyOptions m_lists;
     QList<std::pair<QString, const QString*>> m_values;
     std::shared_ptr<Node> m_document = std::make_shared<Node>();
 };

@@ -1,5 +1,7 @@
+#include "app/cli/ItemArgument.h"
 #include "app/cli/ItemOptions.h"
 #include "app/cli/Output.h"
+#include "models/domain/CommandLine.h"
 #include "models/domain/DocumentText.h"
 #include "models/domain/ItemDocument.h"
 #include "models/domain/ItemFacts.h"
@@ -7,46 +9,19 @@
 namespace ty::cli {
 namespace {
 
-/// The arguments that name an item.
-struct ItemArgument {
-    ItemArgument(Command& command, LibraryKind kind)
-        : kind(kind), name(command.text("NAME", "Its name")),
-          project(command.text("--project", "The project, where a name is in several"))
-    {
-    }
-
-    /// Without --project, the shared item, or else the only one of that name.
-    Result<LibraryItem> find(Session& session) const
-    {
-        const Result<> connected = session.connect();
-        const Result<Page<LibraryItem>> all =
-            connected ? session.api().library(kind, project).wait() : connected.error();
-        if (!all)
-            return all.error();
-        const Library library{all->items};
-        if (const LibraryItem* item = library.find(kind, name, project))
-            return *item;
-        QList<LibraryItem> named = all->items;
-        named.removeIf([&](const LibraryItem& item) { return !Library{{item}}.find(kind, name, item.project); });
-        if (named.size() == 1)
-            return named.first();
-        return Error{ErrorCode::NotFound,
-                     named.isEmpty() ? library.whyNotFound(kind, name, project)
-                                     : Tr::tr("Several projects have their own %1 named %2. Say which with --project.")
-                                           .arg(noun(kind), inQuotes(name))};
-    }
-
-    Result<LibraryItem> findToChange(Session& session) const
-    {
-        const Result<LibraryItem> item = find(session);
-        const Result<> meant = item ? item->checkOwner(project) : Result<>();
-        return meant ? item : meant.error();
-    }
-
-    LibraryKind kind;
-    const QString& name;
-    const QString& project;
-};
+/// Only a size that belongs to a cluster needs more than the server's own figures.
+std::function<Fit(const LibraryItem&)> fitFinder(Session& session, const Machine& machine,
+                                                 const QList<LibraryItem>& items)
+{
+    const bool asks = std::ranges::any_of(
+        items, [](const LibraryItem& item) { return item.kind == LibraryKind::Compute && item.spec.isOnCluster(); });
+    const auto clusters = asks ? session.api().library(LibraryKind::Cluster).wait() : Page<LibraryItem>{};
+    const auto statuses = asks ? session.api().clusterStatuses().wait() : Page<ClusterStatus>{};
+    return [machine, library = Library{clusters ? clusters->items : QList<LibraryItem>()},
+            known = statuses ? statuses->items : QList<ClusterStatus>()](const LibraryItem& item) {
+        return Fit::of(item.spec, library, machine, known);
+    };
+}
 
 Result<int> reportItem(const Result<LibraryItem>& item, const QString& verb, bool json)
 {
@@ -61,12 +36,14 @@ Result<int> printItems(Session& session, const Result<Page<LibraryItem>>& page, 
     const Result<ServerInfo> server = page ? session.api().serverInfo().wait() : page.error();
     if (!server)
         return server.error();
+    const auto fitOf = fitFinder(session, server->machine, page->items);
     QList<QStringList> rows{{"NAME", "PROJECT", "DETAILS"}};
     for (const LibraryItem& item : page->items) {
         QStringList details{item.kind == LibraryKind::Environment ? softwareOf(item) : item.description.simplified(),
                             briefOf(item)};
         if (item.kind == LibraryKind::Compute)
-            details << Fit::of(*item.spec.compute, server->machine).verdict.toLower();
+            details << (item.spec.isOnCluster() ? Tr::tr("on %1").arg(item.spec.cluster) : QString())
+                    << fitOf(item).verdict.toLower();
         details.removeAll(QString());
         rows << QStringList{item.name,
                             !isScoped(item.kind)     ? "-"
@@ -111,7 +88,7 @@ void declareReading(Command& parent, LibraryKind kind)
             for (const Fact& fact : itemFacts(*item))
                 rows << QStringList{fact.label, fact.value};
             if (const auto server = item->kind == LibraryKind::Compute ? session.api().serverInfo().wait() : Error{})
-                rows << QStringList{Tr::tr("Right now"), Fit::of(*item->spec.compute, server->machine).text()};
+                rows << QStringList{Tr::tr("Right now"), fitFinder(session, server->machine, {*item})(*item).text()};
             if (yaml)
                 std::ignore = printBytes(toYaml(writeFlatItem(*item)));
             else
@@ -152,7 +129,10 @@ void declareCreate(Command command, LibraryKind kind)
         const Result<LibraryItem> wanted = options.applyTo(base, session.api().locator().home());
         const Result<> connected = wanted ? session.connect() : wanted.error();
         const Result<LibraryItem> item = connected ? session.api().saveItem(*wanted).wait() : connected.error();
-        return reportItem(item ? item : options.located(item.error()), Tr::tr("created"), json);
+        const Result<int> exitCode = reportItem(item ? item : options.located(item.error()), Tr::tr("created"), json);
+        if (item && item->access.isSlurm() && !json)
+            printLine(Tr::tr("Connect to it with: trainctl cluster test %1").arg(shellQuote(item->name)), stderr);
+        return exitCode;
     });
 }
 
@@ -218,9 +198,14 @@ void declareLibrary(Command command, LibraryKind kind)
     declareCreate(command.subcommand("create", "Create one, from options or a file"), kind);
     declareEdit(command.subcommand("edit", "Change some of its keys, or replace it by a file"), kind);
     declareCopyAndDelete(command, kind);
-    if (kind == LibraryKind::Data)
+    if (kind == LibraryKind::Cluster)
+        declareClusterChecks(command);
+    if (kind == LibraryKind::Data) {
         declareTest(command.subcommand("test", "Try the connection; exits 1 if it fails"));
+        declareDataUpload(command.subcommand("upload", "Copy it to a cluster, and note its location there"));
+    }
     if (kind == LibraryKind::Environment) {
+        declareEnvironmentBuild(command.subcommand("build", "Build it on a cluster from an environment.yml, as a job"));
         Command discover =
             command.subcommand("discover", "Add the venvs and conda environments that are new on the server");
         discover.runs([&json = discover.json()](Session& session) {

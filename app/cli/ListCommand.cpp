@@ -32,7 +32,15 @@ void printJobs(const QList<Job>& jobs)
                             keyOf(summary.status),
                             describeResources(summary.resources, summary.gpuType),
                             runTime ? formatDuration(*runTime) : "-",
-                            summary.progressOrReason()};
+                            (job.stale ? Tr::tr("(stale) ") : QString()) + summary.progressOrReason()};
+    }
+    if (std::ranges::any_of(jobs, [](const Job& job) { return job.spec.isOnCluster(); })) {
+        rows.first().insert(4, "CLUSTER");
+        for (qsizetype i = 0; i < jobs.size(); ++i) {
+            const QString id = jobs[i].current().schedulerId;
+            rows[i + 1].insert(4, jobs[i].spec.cluster + (id.isEmpty() ? id : ':' + id)
+                                      + (jobs[i].external ? "(sbatch)" : ""));
+        }
     }
     // Only on a team server do jobs have an account, and different owners.
     for (qsizetype i = 0; !jobs.isEmpty() && !jobs.first().account.isEmpty() && i < rows.size(); ++i)

@@ -1,5 +1,6 @@
 #include "app/cli/Command.h"
 #include "app/cli/Output.h"
+#include "models/domain/ItemFacts.h"
 
 namespace ty::cli {
 namespace {
@@ -50,6 +51,22 @@ void declareGpuMode(Command command, GpuMode mode)
 
 } // namespace
 
+void printSlurmNodes(const QList<NodeReport>& nodes)
+{
+    const auto listed = [](const QStringList& words) { return words.isEmpty() ? "-" : words.join(','); };
+    QList<QStringList> rows{{"NODE", "STATE", "GPUS", "CPUS", "MEMORY", "PARTITIONS", "FEATURES", ""}};
+    for (const NodeReport& node : nodes) {
+        QStringList notes{node.reason};
+        for (const NodeTask& task : node.tasks)
+            notes << task.name;
+        notes.removeAll(QString());
+        notes.removeDuplicates();
+        rows << (QStringList{node.machine.name, node.state} << nodeShares(node.machine) << listed(node.partitions)
+                                                            << listed(node.features) << notes.join(", "));
+    }
+    printTable(rows, true);
+}
+
 void declareNodes(Command command)
 {
     declareGpuMode(command.subcommand("withdraw", "Hand a GPU to no new job"), GpuMode::Withdrawn);
@@ -60,7 +77,12 @@ void declareNodes(Command command)
         const Result<Page<NodeReport>> nodes = fetchNodes(session, cluster);
         if (!nodes)
             return nodes.error();
-        json ? printJson(nodes->items) : void(std::ranges::for_each(nodes->items, printNode));
+        if (json)
+            printJson(nodes->items);
+        else if (JobSpec{.cluster = cluster}.isOnCluster())
+            printSlurmNodes(nodes->items);
+        else
+            std::ranges::for_each(nodes->items, printNode);
         return 0;
     });
 }

@@ -16,6 +16,11 @@ bool isInteractive()
     return ::isatty(STDIN_FILENO) != 0;
 }
 
+bool hasInputEnded()
+{
+    return std::cin.eof();
+}
+
 QString askLine(const QString& question)
 {
     if (isInteractive())

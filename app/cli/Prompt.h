@@ -8,6 +8,8 @@
 namespace ty::cli {
 
 bool isInteractive();
+/// Whether the last question met the end of the input.
+bool hasInputEnded();
 /// One line, without its end.
 QString askLine(const QString& question);
 /// The same, unseen. Without a terminal it asks nothing, and only reads.

@@ -1,6 +1,7 @@
 #include "app/cli/Command.h"
 #include "app/cli/KeyOptions.h"
 #include "app/cli/Output.h"
+#include <QRegularExpression>
 
 namespace ty::cli {
 namespace {
@@ -23,9 +24,25 @@ Result<int> printQueue(const Result<Queue>& queue, bool json)
                             describeResources(entry.resources, entry.gpuType),
                             entry.startText(queue->at),
                             entry.reason.text};
+    if (queue->engine == EngineKind::Slurm) {
+        const auto orDash = [](const QString& text) { return text.isEmpty() ? "-" : text; };
+        rows = {{"#", "SLURM", "ID", "NAME", "USER", "PARTITION", "NEEDS", "START", "WHY IT WAITS"}};
+        for (const QueueEntry& entry : queue->items)
+            rows << QStringList{QString::number(entry.place),
+                                orDash(entry.schedulerId),
+                                orDash(entry.id),
+                                entry.name,
+                                orDash(entry.owner),
+                                orDash(entry.partition),
+                                describeResources(entry.resources, entry.gpuType),
+                                entry.startText(queue->at),
+                                entry.reason.text};
+    }
     queue->machine.waitingJobs == 0 ? printLine(Tr::tr("No job is waiting.")) : printTable(rows, true);
     if (const qsizetype more = queue->machine.waitingJobs - queue->items.size(); more > 0)
         printLine(Tr::tr("note: %1 more are waiting. --limit shows them.").arg(more), stderr);
+    if (!queue->note.isEmpty() && !queue->items.isEmpty())
+        printLine(Tr::tr("note: %1").arg(queue->note), stderr);
     if (queue->paused)
         printLine(Tr::tr("note: The queue is paused. Running jobs go on, and none starts."), stderr);
     return 0;
@@ -36,17 +53,42 @@ Result<int> printPlace(Session& session, const Result<Job>& job, bool json)
     const Result<Estimate> estimate = job ? session.api().estimate(job->id).wait() : job.error();
     if (!estimate)
         return estimate.error();
-    const QString place =
-        estimate->queuePosition ? Tr::tr("place %1").arg(*estimate->queuePosition) : Tr::tr("started");
+    const QString place = estimate->queuePosition              ? Tr::tr("place %1").arg(*estimate->queuePosition)
+                          : job->status() == JobStatus::Queued ? Tr::tr("moved")
+                                                               : Tr::tr("started");
     json ? printJson(*job)
          : printLine(job->spec.name + ": " + place + (job->spec.isUrgent() ? Tr::tr(", urgent") : QString()));
     return 0;
+}
+
+/// A number that names no job of Trainyard's is Slurm's id.
+Result<QString> slurmHandle(Session& session, const QString& word, const QString& project)
+{
+    static const QRegularExpression number(R"(^\d[\d_+]*\z)");
+    const Result<Job> job = session.findJob(word, project);
+    if (!job && job.error().code == ErrorCode::NotFound && word.contains(number))
+        return word;
+    return job ? Result(job->id) : job.error();
+}
+
+Result<int> moveOnSlurm(Session& session, const QString& cluster, const Command::JobArgument& which,
+                        const QStringList& where, bool json)
+{
+    QueueMove move{fromKey<QueueStep>(where.first())};
+    const Result<QString> job = slurmHandle(session, which.job, which.project);
+    const Result<QString> other = job && !move.to ? slurmHandle(session, where.last(), {}) : job;
+    if (!other)
+        return other.error();
+    if (!move.to)
+        (where.first() == "before" ? move.before : move.after) = *other;
+    return printQueue(session.api().moveOnCluster(cluster, *job, move).wait(), json);
 }
 
 void declareQueueMove(Command command)
 {
     const Command::JobArgument which = command.job();
     const QStringList& words = command.texts("WHERE", "top, up, down or bottom; or before JOB, or after JOB");
+    const QString& cluster = command.text("--cluster", "A Slurm cluster, on which Slurm's ids name jobs too");
     const bool& json = command.json();
     command.runs([&, which](Session& session) -> Result<int> {
         QueueMove move{fromKey<QueueStep>(words.first())};
@@ -55,6 +97,8 @@ void declareQueueMove(Command command)
             return Error{
                 ErrorCode::Invalid,
                 Tr::tr("Say top, up, down, bottom, before JOB or after JOB, not %1.").arg(inQuotes(words.join(' ')))};
+        if (JobSpec{.cluster = cluster}.isOnCluster())
+            return moveOnSlurm(session, cluster, which, words, json);
         const Result<Job> job = session.findJob(which.job, which.project);
         const Result<Job> other = job && isBeside ? session.findJob(words.last(), {}) : job;
         if (!other)

@@ -1,5 +1,6 @@
 #include "app/cli/KeyOptions.h"
 #include "app/cli/Submitting.h"
+#include "models/client/Placement.h"
 #include "models/domain/JobFields.h"
 #include "models/domain/JobName.h"
 
@@ -66,7 +67,7 @@ KeyOptions jobKeyOptions(Command& command)
 {
     KeyOptions keys;
     keys.add(command, "--code", "code", "A folder here to run a copy of, such as . for a team server");
-    keys.add(command, "--workdir", "workdir", "A folder on the server to run in");
+    keys.add(command, "--workdir", "workdir", "A folder on the server or the cluster to run in");
     keys.add(command, "--deployment", "deployment.type", "master-worker, ps-worker, server-worker, collective or mpi");
     keys.add(command, "--workers", "deployment.workers", "Of a distributed job, without its master");
     keys.add(command, "--servers", "deployment.servers", "Of ps-worker and server-worker");
@@ -92,6 +93,7 @@ void declareRun(Command command)
     const QString& cpus = command.text("--cpus", "CPUs to reserve, such as 4 or 0.5 (default 1)");
     const QString& memory = command.text("--memory", "Memory to reserve, such as 8GiB");
     const QString& gpus = command.text("--gpus", "GPUs of its own (default 0)");
+    const QString& gpuType = command.text("--gpu-type", "Such as a100");
     const bool& urgent = command.flag("--urgent", "Wait ahead of all normal jobs");
     const bool& preemptible = command.flag("--preemptible", "It may be stopped and queued again for an urgent job");
     const KeyOptions keys = jobKeyOptions(command);
@@ -114,6 +116,7 @@ void declareRun(Command command)
         compute.addText("cpus", cpus);
         compute.addText("memory", memory);
         compute.addText("gpus", gpus);
+        compute.addText("gpuType", gpuType);
         Node document = Node::map();
         if (!size.isEmpty() && !compute.children.empty())
             return Error{ErrorCode::Invalid, Tr::tr("Give --compute or your own numbers, not both.")};
@@ -122,14 +125,18 @@ void declareRun(Command command)
         document.set("preemptible", preemptible ? Node::boolean(true) : Node());
         document.addText("environment", environment);
         document.set("data", data.isEmpty() ? Node() : Node::list(data));
-        Result<JobSpec> spec = readJobSpec(keys.changed(document));
-        const bool isHere = session.api().locator().isPersonal();
+        Result<JobSpec> spec = readJobSpec(submitting.placeKeys.changed(keys.changed(document)));
+        if (!spec)
+            return spec.error();
+        spec->project = project;
+        const Library library = libraryFor(session, *spec);
+        spec = withClusterNamed(*spec, library);
+        const bool isHere = session.api().locator().isPersonal() && !hasOwnDisk(library, spec->cluster);
         const Result<QList<Variable>> env = variablesFor(variables, isHere && environment.isEmpty());
-        if (!spec || !env)
-            return spec ? env.error() : spec.error();
+        if (!env)
+            return env.error();
 
         spec->name = name.isEmpty() ? nameFor(arguments) : name;
-        spec->project = project;
         spec->command.arguments = arguments;
         spec->env = *env;
         for (const QString& option : credentials)

@@ -10,6 +10,9 @@ void printJob(Session& session, const Job& job)
     QList<QStringList> rows{{Tr::tr("Name"), job.spec.name},
                             {Tr::tr("Status"), keyOf(job.status())},
                             {Tr::tr("Reason"), job.current().reason.text}};
+    if (job.stale)
+        rows << QStringList{Tr::tr("Stale"),
+                            Tr::tr("%1 cannot be reached, so this is what was last known.").arg(job.spec.cluster)};
     if (const QString progress = job.summary().progressText(now()); !progress.isEmpty())
         rows << QStringList{
             Tr::tr("Progress"),

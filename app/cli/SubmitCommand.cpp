@@ -1,4 +1,5 @@
 #include "app/cli/Submitting.h"
+#include "models/client/Placement.h"
 #include "models/client/Submit.h"
 
 namespace ty::cli {
@@ -8,7 +9,13 @@ void declareSubmit(Command command)
     const QString& path = command.text("FILE", "A job file in YAML or JSON, or - for standard input");
     const QString& name = command.text("--name", "Replaces the file's name");
     command.runs([&, submitting = Submitting::declare(command)](Session& session) -> Result<int> {
-        Result<JobFile> file = readJobFile(path, session.api().locator().home());
+        const Result<JobSpec> placement = submitting.placement();
+        if (!placement)
+            return placement.error();
+        Result<JobFile> file = readJobFile(path, session.api().locator().home(), [&](const JobSpec& written) {
+            const JobSpec spec = overlay(written, *placement);
+            return withClusterNamed(spec, libraryFor(session, spec));
+        });
         if (!file)
             return file.error();
         if (!name.isEmpty())

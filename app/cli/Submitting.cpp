@@ -3,10 +3,13 @@
 #include "app/cli/Output.h"
 #include "app/cli/Prompt.h"
 #include "models/client/Submit.h"
+#include "models/domain/CommandLine.h"
 #include "models/domain/JobFacts.h"
+#include "models/domain/JobFields.h"
 #include "models/domain/Rendezvous.h"
 #include "models/snapshot/CodeFolder.h"
 
+#include <QRegularExpression>
 #include <unistd.h>
 
 namespace ty::cli {
@@ -35,10 +38,44 @@ Result<int> printPlan(const Result<JobPlan>& plan, bool json)
         rows << QStringList{fact.label, fact.value};
     for (const Fact& fact : estimateFacts(plan->estimate, plan->wait ? JobStatus::Queued : JobStatus::Running))
         rows << QStringList{fact.label, fact.value};
-    printTable(rows << QStringList{Tr::tr("Start"), plan->wait.value_or(Tr::tr("At once."))});
+    printTable(rows << QStringList{
+                   Tr::tr("Start"),
+                   plan->wait.value_or(spec.isOnCluster() ? Tr::tr("When Slurm decides.") : Tr::tr("At once."))});
+    if (!plan->script.isEmpty())
+        printLine('\n' + plan->script.trimmed());
     if (!plan->warning.isEmpty())
         printLine(Tr::tr("warning: %1").arg(plan->warning), stderr);
     return 0;
+}
+
+/// Says how to bring to the cluster what is missing there.
+Error withRemedies(Session& session, const JobSpec& spec, const Error& error)
+{
+    static const QRegularExpression dataPath(R"(^data\[(\d+)\]\.path\z)");
+    if (!spec.isOnCluster() || error.fields.isEmpty())
+        return error;
+    const Library library = libraryFor(session, spec);
+    QList<FieldError> faults;
+    const JobSpec job = library.resolve(spec, faults);
+    const QString cluster = shellQuote(job.cluster);
+    faults = error.fields;
+    for (FieldError& fault : faults) {
+        const QRegularExpressionMatch data = dataPath.match(fault.field);
+        const QString source = job.dataSources().value(data.captured(1).toInt()).name;
+        const QString environment = job.environment.value_or(Environment{}).name;
+        const QString name = shellQuote(data.hasMatch() ? source : environment.isEmpty() ? "NAME" : environment);
+        if (data.hasMatch() && library.find(LibraryKind::Data, source, job.project))
+            fault.message += Tr::tr("\n  Upload it: trainctl data upload %1 --cluster %2\n  Or say where it is: "
+                                    "trainctl data edit %1 --at %2=PATH")
+                                 .arg(name, cluster);
+        else if (data.hasMatch())
+            fault.message += Tr::tr("\n  Upload it: trainctl upload FOLDER PATH --cluster %1").arg(cluster);
+        else if (fault.field == "environment.path")
+            fault.message += Tr::tr("\n  Build it: trainctl environment build %1 environment.yml --cluster %2\n  Or "
+                                    "say where it is: trainctl environment edit %1 --at %2=PATH")
+                                 .arg(name, cluster);
+    }
+    return Error::at(faults, error.code);
 }
 
 /// What a script may miss in its copy of the code, and what other users can see.
@@ -67,7 +104,7 @@ void printHints(Session& session, const Job& job)
                   + (job.status() == JobStatus::Queued ? ' ' + job.current().reason.text : QString()),
               stderr);
     if (const Result<ServerInfo> info = session.api().serverInfo().wait();
-        info && !info->machine.gpus.isEmpty() && totalOf(job.spec.tasks()).gpus == 0)
+        info && !job.spec.isOnCluster() && !info->machine.gpus.isEmpty() && totalOf(job.spec.tasks()).gpus == 0)
         printLine(Tr::tr("It asked for no GPU, so it sees none. Ask with --gpus, or compute.gpus in a job file."),
                   stderr);
 }
@@ -76,15 +113,28 @@ void printHints(Session& session, const Job& job)
 
 Submitting Submitting::declare(Command& command)
 {
+    KeyOptions keys;
+    keys.add(command, "--cluster", "cluster", "Where it runs. By default the server's computer");
+    keys.add(command, "--partition", "slurm.partition", "On Slurm");
+    keys.add(command, "--account", "slurm.account", "The Slurm account to charge");
+    keys.add(command, "--qos", "slurm.qos", "On Slurm");
+    keys.add(command, "--constraint", "slurm.constraint", "Features that Slurm's nodes must have");
+    keys.add(command, "--nodes", "slurm.nodes", "Over how many of Slurm's nodes the tasks are spread");
+    keys.addSlurmLists(command, "slurm.");
     return {command.flag("--dry-run", "Check the job and show what would run, without creating it"),
             command.flag("-f,--follow", "Print the log until the job ends, and exit 0 only if it completed"),
-            command.json()};
+            command.json(), keys};
+}
+
+Result<JobSpec> Submitting::placement() const
+{
+    return readJobSpec(placeKeys.changed(Node::map()));
 }
 
 Result<int> Submitting::submit(Session& session, JobSpec spec, const QString& folder, Naming naming) const
 {
     if (follow && json)
-        return Error{ErrorCode::Invalid, Tr::tr("--follow and --json would both print to standard output. Use one.")};
+        return followWithJson();
     if (const Result<> connected = session.connect(); !connected)
         return connected.error();
     Api& api = session.api();
@@ -95,7 +145,7 @@ Result<int> Submitting::submit(Session& session, JobSpec spec, const QString& fo
         const Result<JobPlan> plan = api.plan(spec, place).wait();
         if (plan)
             printWarnings(plan->spec);
-        return printPlan(plan, json);
+        return printPlan(plan ? plan : withRemedies(session, spec, plan.error()), json);
     }
     StatusLine line;
     const SubmitProgress progress = [&line](const QString& activity) { line.show(activity); };
@@ -103,7 +153,7 @@ Result<int> Submitting::submit(Session& session, JobSpec spec, const QString& fo
         (naming == Naming::FirstFree ? submitUnderFreeName : submitJob)(api, spec, place, progress).wait();
     line.show({});
     if (!job)
-        return job.error();
+        return withRemedies(session, spec, job.error());
     const Result<QList<Job>> jobs = job->group.isEmpty() ? QList{*job} : session.findJobs({job->group}, {});
     if (!jobs)
         return jobs.error();
@@ -119,13 +169,33 @@ Result<int> Submitting::submit(Session& session, JobSpec spec, const QString& fo
     printHints(session, *job);
     int exitCode = 0;
     for (const Job& each : follow ? *jobs : QList<Job>()) {
-        const Result<> printed = session.followLog({each.id, 1});
-        const Result<Job> ended = printed ? session.waitForEnd(each.id) : printed.error();
+        const Result<int> ended = followToEnd(session, each);
         if (!ended)
             return ended.error();
-        exitCode |= reportEnd(*ended, stderr);
+        exitCode |= *ended;
     }
     return exitCode;
+}
+
+Library libraryFor(Session& session, const JobSpec& spec)
+{
+    const bool mayLeave =
+        spec.isOnCluster() || !spec.templateName.isEmpty() || (spec.compute && !spec.compute->resources);
+    const Result<Page<LibraryItem>> page =
+        mayLeave && session.connect() ? session.api().wholeLibrary().wait() : Error{};
+    return {page ? page->items : QList<LibraryItem>()};
+}
+
+Error followWithJson()
+{
+    return {ErrorCode::Invalid, Tr::tr("--follow and --json would both print to standard output. Use one.")};
+}
+
+Result<int> followToEnd(Session& session, const Job& job)
+{
+    const Result<> printed = session.followLog({job.id, 1});
+    const Result<Job> ended = printed ? session.waitForEnd(job.id) : printed.error();
+    return ended ? Result(reportEnd(*ended, stderr)) : ended.error();
 }
 
 int reportEnd(const Job& job, FILE* stream)

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "app/cli/Command.h"
+#include "app/cli/KeyOptions.h"
+#include "models/domain/Library.h"
 
 namespace ty::cli {
 
@@ -9,12 +11,20 @@ struct Submitting {
     const bool& dryRun;
     const bool& follow;
     const bool& json;
+    KeyOptions placeKeys;
 
     static Submitting declare(Command& command);
+    /// What --cluster and Slurm's options say.
+    Result<JobSpec> placement() const;
     enum class Naming { AsGiven, FirstFree };
     Result<int> submit(Session& session, JobSpec spec, const QString& folder, Naming naming) const;
 };
 
+/// As much of the library as it takes to tell where this job would run. Empty if the server does not answer.
+Library libraryFor(Session& session, const JobSpec& spec);
+Error followWithJson();
+/// Prints the log, and then does as reportEnd().
+Result<int> followToEnd(Session& session, const Job& job);
 /// Prints how a job ended. Gives 0 only if it completed.
 int reportEnd(const Job& job, FILE* stream);
 

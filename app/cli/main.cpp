@@ -46,9 +46,10 @@ void declareCommands(CLI::App& app, Action& chosen)
     declareLibrary({app, "data", "Data sources: folders, downloads, git and buckets", chosen}, LibraryKind::Data);
     declareLibrary({app, "credential", "Tokens, passwords and keys, stored encrypted", chosen},
                    LibraryKind::Credential);
-    declareLibrary({app, "cluster", "Where jobs run", chosen}, LibraryKind::Cluster);
-    declareUpload({app, "upload", "Copy a data set to the server's disk, or go on with that", chosen});
-    declareBrowse({app, "browse", "List a folder on the server's disk", chosen});
+    declareLibrary({app, "cluster", "Where jobs run: the server's computer, and Slurm clusters", chosen},
+                   LibraryKind::Cluster);
+    declareUpload({app, "upload", "Copy a data set to the server or a cluster, or go on with that", chosen});
+    declareBrowse({app, "browse", "List a folder on the server or a cluster", chosen});
     declareLogin({app, "login", "Sign in to a team server, and use it from now on", chosen});
     declareLogout({app, "logout", "Sign out, and go back to the personal server", chosen});
     declarePassword({app, "password", "Change your password", chosen});
@@ -119,6 +120,8 @@ int main(int argc, char** argv)
         const ty::Result<int> exitCode = ty::cli::execute(argc, argv);
         if (!exitCode)
             ty::cli::printError(exitCode.error());
+        if (!exitCode && ty::isClusterAway(exitCode.error()))
+            ty::cli::printLine(ty::Tr::tr("To connect, or to see why that fails: trainctl cluster test NAME"), stderr);
         return exitCode ? *exitCode : 1;
     } catch (const std::exception& error) {
         std::fprintf(stderr, "trainctl: %s\n", error.what());

@@ -44,8 +44,7 @@ Call<Queue> Api::setQueuePolicy(const QString& cluster, const QueuePolicy& polic
 Call<Job> Api::move(const QString& id, const QueueMove& move)
 {
     return json<Job>(
-        {"POST", "/jobs/" + id + "/move",
-         given({{"to", move.to ? keyOf(*move.to) : QString()}, {"before", move.before}, {"after", move.after}})});
+        {.method = "POST", .path = "/jobs/" + id + "/move", .query = queryOf(move), .patience = clusterPatience});
 }
 
 Call<Job> Api::setUrgent(const QString& id, bool isUrgent)
@@ -162,16 +161,21 @@ Call<Member> Api::changeMember(const Member& old, const Member& wanted)
     return json<Member>({"PATCH", "/members/" + old.name, {}, QJsonDocument(changes).toJson()});
 }
 
-Call<Page<FileEntry>> Api::paths(const QString& folder)
+Call<Page<FileEntry>> Api::paths(const QString& folder, const QString& cluster)
 {
-    return json<Page<FileEntry>>({"GET", "/paths", given({{"path", folder}})});
+    return json<Page<FileEntry>>({.method = "GET",
+                                  .path = "/paths",
+                                  .query = given({{"path", folder}, {"cluster", cluster}}),
+                                  .patience = clusterPatience});
 }
 
-Call<UploadState> Api::uploadPiece(const FileEntry& file, qint64 offset, const QByteArray& bytes, bool isPrivate)
+Call<UploadState> Api::uploadPiece(const FileEntry& file, qint64 offset, const QByteArray& bytes, bool isPrivate,
+                                   const QString& cluster)
 {
     return json<UploadState>({.method = "PUT",
                               .path = "/paths/content",
                               .query = given({{"path", file.path},
+                                              {"cluster", cluster},
                                               {"offset", QString::number(offset)},
                                               {"size", QString::number(file.size)},
                                               {"modifiedAt", toIso(file.modifiedAt)},

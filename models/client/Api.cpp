@@ -117,14 +117,15 @@ Call<Page<LibraryItem>> Api::discoverEnvironments()
 
 Call<JobPlan> Api::plan(const JobSpec& spec, const QString& folder)
 {
-    return json<JobPlan>({"POST", "/jobs", given({{"dryRun", "true"}, {"folder", folder}}), toJson(spec)});
+    return json<JobPlan>(
+        {"POST", "/jobs", given({{"dryRun", "true"}, {"folder", folder}}), toJson(spec), {}, {}, clusterPatience});
 }
 
 Call<Job> Api::create(const JobSpec& spec, const QString& folder, const QByteArray& idempotencyKey)
 {
     ApiRequest request{"POST",       "/jobs", given({{"folder", folder}}),
                        toJson(spec), {},      {{"Idempotency-Key", idempotencyKey}}};
-    if (spec.snapshot.isEmpty() && (!spec.code.isEmpty() || !spec.templateName.isEmpty()))
+    if (spec.isOnCluster() || (spec.snapshot.isEmpty() && (!spec.code.isEmpty() || !spec.templateName.isEmpty())))
         request.patience = endless; // The server may have to copy or clone the code.
     return json<Job>(request);
 }

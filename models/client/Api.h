@@ -3,6 +3,7 @@
 #include "models/client/Transport.h"
 #include "models/curves/CurveSet.h"
 #include "models/domain/Access.h"
+#include "models/domain/Cluster.h"
 #include "models/domain/FileEntry.h"
 #include "models/domain/Job.h"
 #include "models/domain/JobPlan.h"
@@ -43,6 +44,9 @@ struct ServerEvent {
     QByteArray data;
     QByteArray id;
 };
+
+/// Whether the server has answered that it cannot reach a cluster, as opposed to not having answered.
+bool isClusterAway(const Error& error);
 
 /// The server's routes, as typed calls.
 class Api {
@@ -95,11 +99,23 @@ public:
     Call<Delivery> testWebhook(const Webhook& webhook, const QString& project);
     Call<WebhookKey> webhookKey();
 
+    /// Of the Slurm clusters, as last seen. Neither of these two connects.
+    Call<Page<ClusterStatus>> clusterStatuses();
+    Call<ClusterStatus> clusterStatus(const QString& cluster);
+    /// These two end when ssh asks something, or when the test is over.
+    Call<ClusterStatus> testCluster(const QString& cluster);
+    Call<ClusterStatus> answerPrompt(const QString& cluster, const PromptAnswer& answer);
+    Call<Page<QString>> sshHosts();
+    /// Answers with the job that builds it from the text of an environment.yml.
+    Call<Job> buildEnvironment(const ItemKey& key, const QString& cluster, const QByteArray& recipe);
+
     /// An empty cluster is the server's own computer.
     Call<Queue> queue(const QString& cluster = {}, int limit = 1000);
     Call<Queue> setQueuePaused(const QString& cluster, bool isPaused);
     Call<Queue> setQueuePolicy(const QString& cluster, const QueuePolicy& policy);
     Call<Job> move(const QString& id, const QueueMove& move);
+    /// In Slurm's queue, where a job can also be named by Slurm's id.
+    Call<Queue> moveOnCluster(const QString& cluster, const QString& job, const QueueMove& move);
     Call<Job> setUrgent(const QString& id, bool isUrgent);
     Call<Page<Quota>> quotas(const QString& cluster = {});
     Call<Quota> setQuota(const QString& cluster, const Quota& quota);
@@ -128,10 +144,10 @@ public:
     /// Sends only what differs, so that it undoes no other admin's change.
     Call<Member> changeMember(const Member& old, const Member& wanted);
 
-    /// A folder on the server's disk. By default the home folder.
-    Call<Page<FileEntry>> paths(const QString& folder);
-    Call<UploadState> uploadPiece(const FileEntry& file, qint64 offset, const QByteArray& bytes,
-                                  bool isPrivate = false);
+    /// A folder on the server's disk, or on a cluster's. By default the home folder.
+    Call<Page<FileEntry>> paths(const QString& folder, const QString& cluster = {});
+    Call<UploadState> uploadPiece(const FileEntry& file, qint64 offset, const QByteArray& bytes, bool isPrivate = false,
+                                  const QString& cluster = {});
     /// From an archive in ServerInfo::uploads.
     Call<SnapshotInfo> snapshotOfUpload(const QString& name);
 

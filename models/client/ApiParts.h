@@ -9,11 +9,19 @@ namespace ty {
 /// As the patience of a request.
 inline constexpr Duration endless{0};
 
+/// For a request that the server may have to pass on to a cluster.
+inline constexpr Duration clusterPatience = std::chrono::minutes(2);
+
 /// Without the parameters that are empty.
 inline ApiRequest::Query given(ApiRequest::Query query)
 {
     query.removeIf([](const auto& item) { return item.second.isEmpty(); });
     return query;
+}
+
+inline ApiRequest::Query queryOf(const QueueMove& move)
+{
+    return given({{"to", move.to ? keyOf(*move.to) : QString()}, {"before", move.before}, {"after", move.after}});
 }
 
 template <class T>

@@ -52,6 +52,20 @@ void LiveServer::reloadRights()
     });
 }
 
+ClusterStatus LiveServer::statusOf(const QString& cluster) const
+{
+    const ClusterStatus* status = findStatus(m_clusters, cluster);
+    return status ? *status : ClusterStatus{cluster};
+}
+
+void LiveServer::reloadClusters()
+{
+    m_api.clusterStatuses().then(m_clustersLoad.next(), [this](const Result<Page<ClusterStatus>>& page) {
+        if (page && page->items != m_clusters)
+            emit clustersChanged(std::exchange(m_clusters, page->items));
+    });
+}
+
 void LiveServer::attempt()
 {
     QObject* owner = m_connection.next();
@@ -128,6 +142,9 @@ void LiveServer::handle(const ServerEvent& event)
         emit machineChanged();
     } else if (event.type == "library") {
         reloadLibrary();
+        reloadClusters();
+    } else if (event.type == "clusters") {
+        reloadClusters();
     } else if (event.type == "viewers") {
         emit viewersChanged();
     } else if (event.type == "queue") {
@@ -148,6 +165,7 @@ void LiveServer::handle(const ServerEvent& event)
     } else if (event.type == "ready" || event.type == "resumed") {
         if (event.type == "ready")
             emit jobsReplaced(std::exchange(m_snapshot, {}));
+        reloadClusters();
         m_failures = 0;
         m_mayStart = true;
         setState(State::Live);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/client/Api.h"
+#include "models/domain/ItemFacts.h"
 
 #include <QTimer>
 
@@ -29,6 +30,11 @@ public:
     const ServerInfo& info() const { return m_info; }
     const Library& library() const { return m_library; }
     const Member& member() const { return m_info.member; }
+    const QList<ClusterStatus>& clusters() const { return m_clusters; }
+    /// Not connected, for a cluster of which the server has not told.
+    ClusterStatus statusOf(const QString& cluster) const;
+    /// Whether a part of a job would start on its cluster.
+    Fit fitOf(const JobSpec& part) const { return Fit::of(part, m_library, m_info.machine, m_clusters); }
     /// Whether the server's disk is another than this computer's.
     bool isRemote() const { return !m_api.locator().isPersonal(); }
     /// "gpu1.example.org", or "This computer".
@@ -48,6 +54,7 @@ signals:
     void stateChanged();
     void machineChanged();
     void libraryChanged(const ty::Library& before);
+    void clustersChanged(const QList<ty::ClusterStatus>& before);
     void viewersChanged();
     /// Its order or its rules.
     void queueChanged();
@@ -64,6 +71,7 @@ private:
     void follow(QObject* owner);
     void reloadLibrary();
     void reloadRights();
+    void reloadClusters();
     void setInfo(const ServerInfo& info);
     void setLibrary(const QList<LibraryItem>& items);
     void handle(const ServerEvent& event);
@@ -75,11 +83,13 @@ private:
     QString m_problem;
     ServerInfo m_info;
     Library m_library;
+    QList<ClusterStatus> m_clusters;
     QByteArray m_lastEventId;
     QList<JobSummary> m_snapshot;
     LatestCall m_connection;
     LatestCall m_libraryLoad;
     LatestCall m_rightsLoad;
+    LatestCall m_clustersLoad;
     QTimer m_retry;
     int m_failures = 0;
     bool m_mayStart = true;

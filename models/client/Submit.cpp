@@ -158,10 +158,11 @@ private:
     void create()
     {
         m_api.create(m_spec, m_folder, m_key).then(this, [this](const Result<Job>& job) {
-            if (job || job.error().code != ErrorCode::Unreachable || ++m_tries == 3) {
+            if (job || job.error().code != ErrorCode::Unreachable || isClusterAway(job.error()) || m_tries == 2) {
                 finish(job);
                 return;
             }
+            ++m_tries;
             m_api.locator().ensureRunning().then(
                 this, [this](const Result<>& running) { running ? create() : finish(running.error()); });
         });
@@ -247,7 +248,8 @@ Result<DocumentFile> readDocumentFile(const QString& path)
     return DocumentFile{*document, hasFolder ? QFileInfo(path).absolutePath() : QDir::currentPath()};
 }
 
-Result<JobFile> readJobFile(const QString& path, const QString& serversHome)
+Result<JobFile> readJobFile(const QString& path, const QString& serversHome,
+                            const std::function<JobSpec(const JobSpec&)>& direct)
 {
     const Result<DocumentFile> file = readDocumentFile(path);
     if (!file)
@@ -255,7 +257,8 @@ Result<JobFile> readJobFile(const QString& path, const QString& serversHome)
     const Result<JobSpec> spec = readJobSpec(file->document);
     if (!spec)
         return withLines(spec.error(), file->document);
-    return JobFile{withAbsolutePaths(*spec, file->folder, serversHome), file->folder, file->document};
+    return JobFile{withAbsolutePaths(direct ? direct(*spec) : *spec, file->folder, serversHome), file->folder,
+                   file->document};
 }
 
 QString kindOfEnvironmentAt(const QString& folder)

@@ -29,7 +29,9 @@ struct DocumentFile {
 /// For these, `-` is standard input, with the current folder. They stop reading just past the limit of a document.
 Result<QByteArray> readSmallFile(const QString& path);
 Result<DocumentFile> readDocumentFile(const QString& path);
-Result<JobFile> readJobFile(const QString& path, const QString& serversHome = {});
+/// `direct` may send the job to a cluster, which changes what its paths mean.
+Result<JobFile> readJobFile(const QString& path, const QString& serversHome = {},
+                            const std::function<JobSpec(const JobSpec&)>& direct = {});
 
 /// "venv", "conda" or nothing. It looks at the disk.
 QString kindOfEnvironmentAt(const QString& folder);

@@ -89,9 +89,10 @@ Result<QByteArray> pieceOf(const Outgoing& file)
 /// It goes with its owner.
 class Uploader : public QObject {
 public:
-    Uploader(Api& api, std::function<void(const UploadProgress&)> report, QObject* owner,
+    Uploader(Api& api, QString cluster, std::function<void(const UploadProgress&)> report, QObject* owner,
              Call<UploadProgress>::Done done)
-        : QObject(owner), m_api(api), m_report(std::move(report)), m_done(std::move(done))
+        : QObject(owner), m_api(api), m_cluster(std::move(cluster)), m_report(std::move(report)),
+          m_done(std::move(done))
     {
     }
 
@@ -119,7 +120,7 @@ private:
                     finish(piece ? Error{} : piece.error());
                     return;
                 }
-                m_api.uploadPiece(file.entry, file.stored, *piece, file.isPrivate)
+                m_api.uploadPiece(file.entry, file.stored, *piece, file.isPrivate, m_cluster)
                     .then(this, [=, this](const Result<UploadState>& state) {
                         m_progress.sentBytes += state ? piece->size() : 0;
                         state ? proceed(file, *state) : retry(file, retries + 1, state.error());
@@ -168,6 +169,7 @@ private:
     }
 
     Api& m_api;
+    QString m_cluster;
     std::function<void(const UploadProgress&)> m_report;
     Call<UploadProgress>::Done m_done;
     QList<Outgoing> m_waiting;
@@ -187,11 +189,15 @@ QString UploadProgress::text() const
 }
 
 Call<UploadProgress> uploadPath(Api& api, const QString& source, const QString& target,
-                                const std::function<void(const UploadProgress&)>& progress)
+                                const std::function<void(const UploadProgress&)>& progress, const QString& cluster)
 {
     return Call<UploadProgress>([=, &api](QObject* owner, const Call<UploadProgress>::Done& done) {
-        auto* uploader = new Uploader(api, progress, owner, done);
-        api.paths(target).then(uploader, [=](const Result<Page<FileEntry>>& there) {
+        auto* uploader = new Uploader(api, cluster, progress, owner, done);
+        api.paths(target, cluster).then(uploader, [=](const Result<Page<FileEntry>>& there) {
+            if (!there && isClusterAway(there.error())) {
+                uploader->start(there.error());
+                return;
+            }
             const bool mayBeThere = there || there.error().code != ErrorCode::Invalid;
             inBackground(
                 uploader,

@@ -1,5 +1,6 @@
 #include "models/domain/FormFields.h"
 
+#include "models/domain/Cluster.h"
 #include "models/domain/JobFields.h"
 #include "models/domain/Text.h"
 
@@ -81,6 +82,18 @@ QList<FormEntry> computeEntries()
             typed("sharedMemory", Tr::tr("Shared memory"), Tr::tr("For containers"), 2),
             typed("storagePrice", Tr::tr("Storage price"), Tr::tr("Per GiB and month"), 2),
             typed("nodeNames", Tr::tr("Node affinity"), Tr::tr("Any, or names with commas"), 2)};
+}
+
+QList<FormEntry> clusterEntries()
+{
+    QList<FormEntry> entries{
+        typed("ssh", Tr::tr("ssh host"), Tr::tr("Such as me@login.example.org"), 3, {}, Editor::Code),
+        typed("workFolder", Tr::tr("Work folder"), defaultWorkFolder, 4, {}, Editor::Code),
+        typed("pollInterval", Tr::tr("Ask Slurm every"), exactDuration(defaultPollInterval), 2)};
+    entries[1].help = Tr::tr("Every node must see it. {user} is the account's name.");
+    entries << slurmEntries();
+    entries.removeIf([](const FormEntry& entry) { return entry.key == "nodes"; });
+    return entries;
 }
 
 QList<FormEntry> dataEntries()
@@ -172,13 +185,17 @@ QList<FormEntry> formEntries(LibraryKind kind)
     case LibraryKind::Environment:
         return entries + environmentEntries();
     case LibraryKind::Compute:
-        return entries + computeEntries();
+        return (entries + computeEntries()
+                << picked("cluster", Tr::tr("Cluster"), LibraryKind::Cluster, Tr::tr("Any"), 2))
+               + slurmEntries();
     case LibraryKind::Data:
         return entries + dataEntries();
     case LibraryKind::Credential:
         return entries + credentialEntries();
     case LibraryKind::Cluster:
-        return entries << typed("location", Tr::tr("Location"), Tr::tr("Such as Building 4, or eu-west"), 6);
+        entries.last().width = 3;
+        return (entries << typed("location", Tr::tr("Location"), Tr::tr("Such as Building 4, or eu-west")))
+               + clusterEntries();
     default:
         return entries;
     }
@@ -302,6 +319,17 @@ FormEntry frameworkEntry(int width)
     for (const QString& key : allKeys<Framework>())
         options << FormEntry::Option{key, label(*fromKey<Framework>(key))};
     return chosen("framework", Tr::tr("Framework"), options, width);
+}
+
+QList<FormEntry> slurmEntries()
+{
+    return {typed("partition", Tr::tr("Partition"), Tr::tr("The default"), 2, {}, Editor::Code),
+            typed("account", Tr::tr("Account"), Tr::tr("The default"), 2, {}, Editor::Code),
+            typed("qos", Tr::tr("QOS"), Tr::tr("The default"), 2, {}, Editor::Code),
+            typed("constraint", Tr::tr("Constraint"), Tr::tr("Such as ib&a100"), 2, {}, Editor::Code),
+            typed("nodes", Tr::tr("Nodes"), Tr::tr("As needed"), 2),
+            typed("setup", Tr::tr("Set-up lines"), Tr::tr("Such as module load cuda"), 3, {}, Editor::Lines),
+            typed("options", Tr::tr("sbatch options"), Tr::tr("Such as --mail-type=END"), 3, {}, Editor::Lines)};
 }
 
 QList<FormEntry> deploymentEntries()

@@ -7,7 +7,7 @@
 namespace ty {
 
 struct FormEntry {
-    enum class Editor { Line, Code, Folder, FolderOrFile, Secret, KeyFile, Switch, Choice, Item };
+    enum class Editor { Line, Code, Lines, Folder, FolderOrFile, Secret, KeyFile, Switch, Choice, Item };
     struct Option {
         QString value;
         QString label;
@@ -29,6 +29,7 @@ struct FormEntry {
     QString help;
     bool isFixed = false;
     bool isForTeams = false; ///< A form on a personal server leaves it out.
+    QString cluster;         ///< On whose disk its path is, if that is always the same one.
 };
 
 QList<FormEntry> formEntries(LibraryKind kind);
@@ -51,6 +52,8 @@ QList<FormEntry> checkpointEntries();
 /// With a switch for each event.
 QList<FormEntry> webhookEntries();
 FormEntry frameworkEntry(int width);
+/// Those of `slurm`.
+QList<FormEntry> slurmEntries();
 /// One of a job's data sources.
 QList<FormEntry> jobSourceEntries(const QList<DeclaredInput>& inputs);
 

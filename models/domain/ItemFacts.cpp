@@ -3,6 +3,7 @@
 #include "models/domain/CommandLine.h"
 #include "models/domain/JobFields.h"
 #include "models/domain/Text.h"
+#include <cmath>
 
 namespace ty {
 namespace {
@@ -62,6 +63,48 @@ QList<Fact> templateFacts(const LibraryItem& item)
     return facts;
 }
 
+QList<Fact> locationFacts(const Locations& locations)
+{
+    QList<Fact> facts;
+    for (const auto& [cluster, path] : locations.asKeyValueRange())
+        facts << Fact{Tr::tr("On %1").arg(cluster), path, true};
+    return facts;
+}
+
+QList<Fact> slurmFacts(const LibraryItem& item)
+{
+    const SlurmOptions options = item.spec.slurmOptions();
+    return {{item.kind == LibraryKind::Cluster ? Tr::tr("Defaults") : Tr::tr("Slurm"), options.brief()},
+            {Tr::tr("Set-up lines"), options.setup, true}};
+}
+
+QString describe(const Partition& partition)
+{
+    const QString traits =
+        joined({partition.isDefault ? Tr::tr("default") : QString(),
+                partition.maxTime ? Tr::tr("up to %1").arg(formatDuration(*partition.maxTime)) : QString(),
+                partition.isUp ? QString() : Tr::tr("down")},
+               ", ");
+    return traits.isEmpty() ? partition.name : partition.name + " (" + traits + ')';
+}
+
+/// Only Slurm knows when a job starts, so this says no more than what is free.
+Fit fitOnSlurm(const JobSpec& part, const SlurmOptions& options, const ClusterStatus& cluster)
+{
+    const Compute compute = part.compute.value_or(Compute{});
+    if (const QList<FieldError> faults = cluster.neverFits(compute, options); !faults.isEmpty())
+        return {Fit::Never, Tr::tr("Can never fit"), faults.first().message};
+    if (cluster.state != ClusterState::Ready)
+        return {Fit::Unknown, label(cluster.state), cluster.message};
+    if (part.isDistributed())
+        return {Fit::Unknown, Tr::tr("Fits a node"), Tr::tr("Slurm starts the tasks when there is room for all.")};
+    const bool isFree = std::ranges::any_of(cluster.nodesFor(options, compute.nodeNames), [&](const ClusterNode& node) {
+        return node.takesJobs() && !node.machine.shortfall(part.resources(), compute.gpuType);
+    });
+    return isFree ? Fit{Fit::StartsNow, Tr::tr("Free now"), Tr::tr("A node has room. Slurm decides which job gets it.")}
+                  : Fit{Fit::Waits, Tr::tr("Waits"), Tr::tr("No node has this much free right now.")};
+}
+
 QList<Fact> environmentFacts(const LibraryItem& item)
 {
     const Environment environment = item.spec.environment.value_or(Environment{});
@@ -117,7 +160,9 @@ QString briefOf(const LibraryItem& item)
                  static_cast<size_t>(item.credential.type.value_or(CredentialType::Token))),
              item.credential.username});
     case LibraryKind::Cluster:
-        return item.location;
+        return !item.access.isSlurm()      ? item.location
+               : item.access.ssh.isEmpty() ? Tr::tr("Slurm, on the server's computer")
+                                           : Tr::tr("Slurm, by ssh to %1").arg(item.access.ssh);
     default:
         return item.form.formats().isEmpty() ? QString() : Tr::tr("Reads %1").arg(formatsText(item.form.formats()));
     }
@@ -133,11 +178,19 @@ QList<Fact> itemFacts(const LibraryItem& item)
     if (item.kind == LibraryKind::Template)
         facts << templateFacts(item);
     else if (item.kind == LibraryKind::Environment)
-        facts << environmentFacts(item);
+        facts << environmentFacts(item) << locationFacts(item.spec.environment.value_or(Environment{}).locations);
     else if (item.kind == LibraryKind::Compute)
-        facts << Fact{Tr::tr("Asks for"), briefOf(item).replace(" · ", "\n")};
+        facts << Fact{Tr::tr("Asks for"), briefOf(item).replace(" · ", "\n")}
+              << Fact{Tr::tr("Cluster"), item.spec.cluster} << slurmFacts(item);
+    else if (item.access.isSlurm())
+        facts << Fact{Tr::tr("Scheduler"), briefOf(item)}
+              << Fact{Tr::tr("Work folder"),
+                      item.access.workFolder.isEmpty() ? defaultWorkFolder : item.access.workFolder, true}
+              << Fact{Tr::tr("Asked every"), exactDuration(item.access.pollInterval.value_or(defaultPollInterval))}
+              << slurmFacts(item);
     else if (item.kind == LibraryKind::Data)
-        facts << dataFacts(item.spec.dataSources().value(0));
+        facts << dataFacts(item.spec.dataSources().value(0))
+              << locationFacts(item.spec.dataSources().value(0).locations);
     else if (item.kind == LibraryKind::Credential)
         facts << Fact{Tr::tr("Type"), briefOf(item)} << Fact{Tr::tr("Secret"), secretMask, true};
     facts << Fact{Tr::tr("Location"), item.location};
@@ -146,6 +199,69 @@ QList<Fact> itemFacts(const LibraryItem& item)
                                        : item.owner};
     facts.removeIf([](const Fact& fact) { return fact.value.isEmpty(); });
     return facts;
+}
+
+QList<Fact> clusterFacts(const ClusterStatus& status)
+{
+    const bool isReady = status.state == ClusterState::Ready;
+    const QString runtime =
+        status.containerRuntime.isEmpty() ? Tr::tr("No Apptainer or podman") : status.containerRuntime;
+    QList<Fact> facts{
+        {Tr::tr("State"), joined({label(status.state), isReady ? QString() : status.message}, ". ")},
+        {Tr::tr("Last reached"),
+         status.seenAt && !isReady ? toLocal(*status.seenAt).toString("yyyy-MM-dd HH:mm") : QString()},
+        {Tr::tr("Account"), status.isOperator ? Tr::tr("%1, an operator").arg(status.account) : status.account},
+        {Tr::tr("Slurm"), status.slurmVersion},
+        {Tr::tr("Containers"), status.slurmVersion.isEmpty() ? QString() : runtime},
+        {Tr::tr("Size"), status.inventory()},
+        {Tr::tr("Partitions"), lines(status.partitions, [](const Partition& one) { return describe(one); })}};
+    facts.removeIf([](const Fact& fact) { return fact.value.isEmpty(); });
+    return facts;
+}
+
+QStringList nodeShares(const Machine& node)
+{
+    const auto share = [](double used, double total, const QString& unit = {}) {
+        const auto rounded = [](double value) { return QString::number(std::round(value * 10) / 10); };
+        return total > 0 ? joined({Tr::tr("%1 of %2").arg(rounded(used), rounded(total)), unit}, " ") : "–";
+    };
+    QStringList types;
+    for (const Gpu& gpu : node.gpus)
+        types << gpu.shortName();
+    types.removeDuplicates();
+    return {
+        share(node.reserved.gpus, node.total.gpus, types.join(", ")), share(node.reserved.cpus(), node.total.cpus()),
+        share(static_cast<double>(node.reserved.memory) / GiB, static_cast<double>(node.total.memory) / GiB, "GiB")};
+}
+
+NodeReport reportOf(const ClusterNode& node)
+{
+    return {.machine = node.machine,
+            .state = node.state,
+            .reason = node.reason,
+            .partitions = node.partitions,
+            .features = node.features};
+}
+
+const ClusterStatus* findStatus(const QList<ClusterStatus>& statuses, const QString& cluster)
+{
+    const auto found = std::ranges::find_if(statuses, [&cluster](const ClusterStatus& status) {
+        return status.cluster.compare(cluster, Qt::CaseInsensitive) == 0;
+    });
+    return found == statuses.end() ? nullptr : &*found;
+}
+
+Fit Fit::of(const JobSpec& part, const Library& library, const Machine& machine, const QList<ClusterStatus>& clusters)
+{
+    if (!part.isOnCluster()) {
+        Compute all = part.compute.value_or(Compute{});
+        all.resources = totalOf(part.tasks());
+        return of(all, machine);
+    }
+    const LibraryItem* item = library.find(LibraryKind::Cluster, part.cluster);
+    const ClusterStatus* status = findStatus(clusters, part.cluster);
+    const SlurmOptions defaults = item ? item->spec.slurmOptions() : SlurmOptions{};
+    return fitOnSlurm(part, defaults.overlaidWith(part.slurmOptions()), status ? *status : ClusterStatus{});
 }
 
 Fit Fit::of(const Compute& compute, const Machine& machine)

@@ -55,7 +55,15 @@ QList<Fact> jobFacts(const Job& job)
                       {jobField("command").label, job.commandLine, true},
                       {jobField("workdir").label, job.workFolder, true},
                       {Tr::tr("Snapshot of"), spec.code, true}};
-    facts << setUpFacts(job)
+    if (job.external) // Its environment and the rest are in a script that Trainyard has not seen.
+        facts << Fact{Tr::tr("Started with"), Tr::tr("sbatch, outside Trainyard")}
+              << Fact{jobField("cluster").label, spec.cluster}
+              << Fact{Tr::tr("Slurm job"), job.current().schedulerId, true}
+              << Fact{jobField("slurm").label, spec.slurmOptions().brief()}
+              << Fact{jobField("compute").label, computeByRole(spec)};
+    else
+        facts << setUpFacts(job);
+    facts << Fact{Tr::tr("Folder on %1").arg(spec.cluster), job.clusterFolder, true}
           << Fact{Tr::tr("Created"),
                   Tr::tr("%1 by %2").arg(toLocal(job.createdAt).toString("yyyy-MM-dd HH:mm:ss"), job.owner)}
           << Fact{Tr::tr("Id"), job.id, true};

@@ -1,7 +1,9 @@
 #include "models/items/JobDraft.h"
 
+#include "models/client/Placement.h"
 #include "models/domain/JobFields.h"
 #include "models/domain/KeyTable.h"
+#include "models/domain/Locations.h"
 #include "models/domain/SpecCheck.h"
 #include "models/domain/Sweep.h"
 
@@ -40,7 +42,7 @@ JobSpec displacedBy(const JobSpec& next, const JobSpec& own)
                &JobSpec::snapshot, &JobSpec::link, &JobSpec::workdir, &JobSpec::parameters, &JobSpec::parameterStyle,
                &JobSpec::env, &JobSpec::compute, &JobSpec::data, &JobSpec::timeLimit, &JobSpec::deployment,
                &JobSpec::maxRestarts, &JobSpec::backoffLimit, &JobSpec::costLimit, &JobSpec::checkpoints,
-               &JobSpec::webhooks);
+               &JobSpec::webhooks, &JobSpec::cluster, &JobSpec::slurm);
     if (next.hasEntryPoint())
         std::tie(displaced.command, displaced.startupFile, displaced.parameters, displaced.sweep, displaced.sensitive) =
             std::tie(own.command, own.startupFile, own.parameters, own.sweep, own.sensitive);
@@ -54,26 +56,103 @@ JobDraft::JobDraft(LiveServer& server, QObject* parent) : QObject(parent), m_ser
     m_checkTimer.setSingleShot(true);
     m_checkTimer.setInterval(std::chrono::milliseconds(150));
     connect(&m_checkTimer, &QTimer::timeout, this, &JobDraft::check);
-    const auto checkAgain = [this] {
-        if (!m_spec.project.isEmpty())
-            m_checkTimer.start();
-    };
-    connect(&server, &LiveServer::machineChanged, this, checkAgain);
-    connect(&server, &LiveServer::stateChanged, this, checkAgain);
-    connect(&server, &LiveServer::libraryChanged, this, checkAgain);
+    // A check of a job for a cluster looks at that cluster's disk, so it is not repeated for every change of load.
+    connect(&server, &LiveServer::machineChanged, this, [this] {
+        if (!m_spec.isOnCluster())
+            checkAgain();
+    });
+    connect(&server, &LiveServer::clustersChanged, this, [this](const QList<ClusterStatus>& before) {
+        if (const ClusterStatus* old = findStatus(before, m_spec.cluster);
+            old && old->state != m_server.statusOf(m_spec.cluster).state)
+            checkAgain();
+    });
+    connect(&server, &LiveServer::stateChanged, this, &JobDraft::checkAgain);
+    connect(&server, &LiveServer::libraryChanged, this, &JobDraft::checkAgain);
     connect(&server, &LiveServer::libraryChanged, this, &JobDraft::followLibrary);
+}
+
+void JobDraft::checkAgain()
+{
+    if (!m_spec.project.isEmpty())
+        m_checkTimer.start();
+}
+
+QList<LibraryItem> JobDraft::sizes() const
+{
+    const auto isOwn = [this](const LibraryItem& item) {
+        return item.spec.cluster.compare(m_spec.isOnCluster() ? m_spec.cluster : localCluster, Qt::CaseInsensitive)
+               == 0;
+    };
+    QList<LibraryItem> sizes = m_server.library().usableIn(LibraryKind::Compute, m_spec.project);
+    sizes.removeIf([&](const LibraryItem& item) { return !item.spec.cluster.isEmpty() && !isOwn(item); });
+    if (m_spec.isOnCluster())
+        std::ranges::stable_partition(sizes, isOwn);
+    return sizes;
+}
+
+/// One GPU where there is one, else the smallest size.
+std::optional<LibraryItem> JobDraft::usualSize() const
+{
+    const auto rank = [this](const LibraryItem& item) {
+        const Resources resources = item.spec.resources();
+        return std::tuple(m_server.fitOf(overlay(item.spec, {.cluster = m_spec.cluster})).kind == Fit::Never,
+                          item.spec.isOnCluster() != m_spec.isOnCluster(), resources.gpus == 0, resources.gpus,
+                          resources.milliCpus);
+    };
+    const QList<LibraryItem> all = sizes();
+    return all.isEmpty() ? std::nullopt : std::optional(std::ranges::min(all, {}, rank));
 }
 
 JobSpec JobDraft::defaults() const
 {
-    // One GPU where there is one, else the smallest size.
-    const QList<LibraryItem> sizes = m_server.library().usableIn(LibraryKind::Compute, m_spec.project);
-    const auto rank = [this](const LibraryItem& item) {
-        const Resources resources = item.spec.resources();
-        return std::tuple(!m_server.info().machine.neverFits(item.spec.compute.value_or(Compute{})).isEmpty(),
-                          resources.gpus == 0, resources.gpus, resources.milliCpus);
+    return {.compute = usualSize().value_or(LibraryItem{}).spec.compute};
+}
+
+JobSpec JobDraft::sized(const LibraryItem& size) const
+{
+    const LibraryItem* last =
+        m_server.library().find(LibraryKind::Compute, m_spec.compute.value_or(Compute{}).name, m_spec.project);
+    const SlurmOptions brought = last ? last->spec.slurmOptions() : SlurmOptions{};
+    SlurmOptions own = m_spec.slurmOptions();
+    const auto dropIfBrought = [&](auto... members) {
+        ((own.*members == brought.*members ? void(own.*members = {}) : void()), ...);
     };
-    return sizes.isEmpty() ? JobSpec{} : std::ranges::min(sizes, {}, rank).spec;
+    dropIfBrought(&SlurmOptions::partition, &SlurmOptions::account, &SlurmOptions::qos, &SlurmOptions::constraint,
+                  &SlurmOptions::nodes, &SlurmOptions::setup, &SlurmOptions::options);
+    own = own.overlaidWith(size.spec.slurmOptions());
+
+    JobSpec spec = m_spec;
+    spec.compute = size.spec.compute;
+    spec.slurm = own == SlurmOptions{} || !spec.isOnCluster() ? std::nullopt : std::optional(own);
+    return spec;
+}
+
+void JobDraft::pickSize(const LibraryItem& size)
+{
+    setTypingErrors("compute", {});
+    edit("compute", [next = sized(size)](JobSpec& spec) { spec = next; });
+}
+
+void JobDraft::moveToCluster(const QString& cluster)
+{
+    m_edited << "cluster";
+    if (cluster == m_spec.cluster)
+        return;
+    const Library& library = m_server.library();
+    const LibraryItem* card =
+        library.find(LibraryKind::Compute, m_spec.compute.value_or(Compute{}).name, m_spec.project);
+    // A folder of this computer in which the job would have run goes along as a snapshot.
+    if (!m_server.isRemote() && hasOwnDisk(library, cluster) && !hasOwnDisk(library, m_spec.cluster)) {
+        if (m_spec.workdir.startsWith('/'))
+            m_spec.code = std::exchange(m_spec.workdir, {});
+        m_spec.link.reset();
+    }
+    m_spec.cluster = cluster;
+    m_spec.slurm.reset();
+    if (m_spec.compute)
+        m_spec.compute->nodeNames.clear();
+    const std::optional<LibraryItem> usual = usualSize();
+    replace(usual && card && (!card->spec.cluster.isEmpty() || !wasEdited("compute")) ? sized(*usual) : m_spec);
 }
 
 LibraryItem JobDraft::templateItem(const QString& name) const
@@ -159,7 +238,7 @@ JobSpec JobDraft::withoutTemplate() const
                  &JobSpec::link, &JobSpec::workdir, &JobSpec::command, &JobSpec::startupFile, &JobSpec::parameterStyle,
                  &JobSpec::compute, &JobSpec::data, &JobSpec::timeLimit, &JobSpec::tensorboard, &JobSpec::logdir,
                  &JobSpec::curvePatterns, &JobSpec::deployment, &JobSpec::maxRestarts, &JobSpec::backoffLimit,
-                 &JobSpec::costLimit, &JobSpec::checkpoints, &JobSpec::webhooks);
+                 &JobSpec::costLimit, &JobSpec::checkpoints, &JobSpec::webhooks, &JobSpec::cluster, &JobSpec::slurm);
     if (own.checkpoints && own.checkpoints->keep == filled.checkpointPolicy().keep)
         own.checkpoints->keep.reset();
     if (own.code.isEmpty())
@@ -221,6 +300,11 @@ void JobDraft::replace(const JobSpec& spec)
 {
     QList<FieldError> reportedByTheCheck;
     m_spec = m_server.library().resolve(spec, reportedByTheCheck);
+    // With the server's own paths, a part of the draft stays equal to the library item that it came from.
+    const QString cluster = std::exchange(m_spec.cluster, localCluster);
+    m_spec = placed(m_spec);
+    m_spec.cluster = cluster;
+    m_checkTimer.setInterval(std::chrono::milliseconds(m_spec.isOnCluster() ? 500 : 150));
     m_spec.name = wasEdited("name") ? spec.name : m_spec.name;
     m_typingErrors.clear();
     m_serverErrors.clear();
@@ -250,11 +334,11 @@ JobSpec JobDraft::read(const QString& key, const Node& value)
 {
     Node document = Node::map();
     document.set(key, value);
-    JobSpec part;
+    JobSpec part{.cluster = cluster()};
     QList<FieldError> faults;
     readKeys(FieldReader(document, faults), jobFields(), part);
     setTypingErrors(key, faults);
-    return withAbsolutePaths(part, m_server.home(), m_server.home());
+    return withAbsolutePaths(part, part.isOnCluster() ? "~" : m_server.home(), m_server.home());
 }
 
 void JobDraft::suggestName(const QString& wanted)
@@ -338,7 +422,7 @@ void JobDraft::check()
 {
     m_server.api().plan(toSubmit()).then(m_check.next(), [this](const Result<JobPlan>& plan) {
         m_plan = plan ? std::optional(*plan) : std::nullopt;
-        if (plan || plan.error().code != ErrorCode::Unreachable)
+        if (plan || plan.error().code != ErrorCode::Unreachable || isClusterAway(plan.error()))
             m_serverErrors = plan ? QList<FieldError>() : plan.error().fields;
         emit checked();
     });

@@ -12,7 +12,7 @@ public:
     explicit JobDraft(LiveServer& server, QObject* parent = nullptr);
 
     LiveServer& server() const { return m_server; }
-    /// With the template applied and the library's names resolved.
+    /// With the template applied and the library's names resolved. Its paths are not yet placed on its cluster.
     const JobSpec& spec() const { return m_spec; }
 
     /// An empty project is the member's usual one.
@@ -29,6 +29,18 @@ public:
     /// Puts the job in another project, whose own items it can then use.
     void moveTo(const QString& project);
 
+    /// Sends the job to another cluster, and drops what only the last one had.
+    void moveToCluster(const QString& cluster);
+    /// Takes a card's size, with what that says to Slurm.
+    void pickSize(const LibraryItem& size);
+    /// Empty while the job is to run on the server's own computer.
+    QString cluster() const { return m_spec.isOnCluster() ? m_spec.cluster : QString(); }
+    /// The sizes that the job can have on its cluster, that cluster's own first.
+    QList<LibraryItem> sizes() const;
+    /// The draft as it would be with this size.
+    JobSpec sized(const LibraryItem& size) const;
+    /// For when something has changed that the server does not announce, such as a cluster's disk.
+    void checkAgain();
     /// `field` is the path of what was edited, which from then on shows its errors.
     void edit(const QString& field, const std::function<void(JobSpec&)>& change);
     void forgetEdit(const QString& field) { m_edited.remove(field); }
@@ -61,6 +73,7 @@ signals:
 private:
     void forget();
     JobSpec defaults() const;
+    std::optional<LibraryItem> usualSize() const;
     LibraryItem templateItem(const QString& name) const;
     JobSpec withoutTemplate() const;
     /// With the template's defaults and normal values.

@@ -86,7 +86,7 @@ void JobListModel::store(const JobSummary& job)
         tally(before, -1);
         tally(job, 1);
         emit dataChanged(index(row, 0), index(row, ColumnCount - 1));
-        if (before.status != job.status)
+        if (before.status != job.status || before.stale != job.stale || before.schedulerId != job.schedulerId)
             emit countsChanged();
     }
 }
@@ -128,7 +128,7 @@ int JobListModel::count(const QList<JobStatus>& statuses, const QString& project
 void JobListModel::tally(const JobSummary& job, int change)
 {
     m_counts[{job.project, job.status}] += job.isSweep() ? 0 : change;
-    if (change > 0 && holdsResources(job.status))
+    if (change > 0 && holdsResources(job.status) && !job.stale)
         m_ticking << job.id;
     else
         m_ticking.remove(job.id);
@@ -151,7 +151,7 @@ QString JobListModel::text(const JobSummary& job, int column) const
     case Status:
         return label(job.status);
     case Progress:
-        return job.progressOrReason(m_clock);
+        return job.stale ? tr("Last known: %1").arg(job.progressOrReason(m_clock)) : job.progressOrReason(m_clock);
     case Loss:
         return job.progress.lossText();
     case Project:

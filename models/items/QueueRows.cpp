@@ -5,8 +5,9 @@
 namespace ty {
 
 QueueRows::QueueRows(QObject* parent)
-    : TextTable({"#", Tr::tr("Name"), Tr::tr("Project"), Tr::tr("Member"), Tr::tr("Needs"), Tr::tr("Time limit"),
-                 Tr::tr("Waited"), Tr::tr("Why it waits"), Tr::tr("Expected start")},
+    : TextTable({"#", Tr::tr("Name"), Tr::tr("Slurm job"), Tr::tr("Partition"), Tr::tr("Project"), Tr::tr("Member"),
+                 Tr::tr("Needs"), Tr::tr("Time limit"), Tr::tr("Waited"), Tr::tr("Why it waits"),
+                 Tr::tr("Expected start")},
                 parent)
 {
 }
@@ -21,27 +22,34 @@ void QueueRows::setQueue(const Queue& queue)
         rows << QStringList{{}, text};
         m_entries << std::nullopt;
     };
-    for (const bool isUrgent : queue.items.isEmpty() ? QList<bool>() : QList{true, false}) {
+    const auto addEntry = [&](const QueueEntry& entry) {
+        keys << (handleOf(entry).isEmpty() ? '#' + QString::number(entry.place) : handleOf(entry));
+        rows << QStringList{QString::number(entry.place),
+                            entry.name,
+                            entry.schedulerId,
+                            entry.partition,
+                            entry.project,
+                            entry.owner,
+                            describeResources(entry.resources, entry.gpuType),
+                            entry.timeLimit ? formatDuration(*entry.timeLimit) : "–",
+                            formatMinutes(queue.at - entry.queuedAt),
+                            entry.reason.text,
+                            entry.startText(queue.at)};
+        if (entry.isForeign() && entry.owner.isEmpty())
+            rows.last().resize(Needs + 1);
+        m_entries << entry;
+    };
+    const bool isSlurm = queue.engine == EngineKind::Slurm;
+    if (isSlurm)
+        std::ranges::for_each(queue.items, addEntry);
+    for (const bool isUrgent : queue.items.isEmpty() || isSlurm ? QList<bool>() : QList{true, false}) {
         m_normalHeading = static_cast<int>(rows.size());
         const int count = isUrgent ? queue.urgentJobs : queue.machine.waitingJobs - queue.urgentJobs;
         addHeading(isUrgent ? "urgent" : "normal", (isUrgent ? Tr::tr("Urgent") : Tr::tr("Normal")) + " · "
                                                        + (count > 0 ? QLocale().toString(count) : Tr::tr("none")));
         for (const QueueEntry& entry : queue.items) {
-            if (entry.urgent != isUrgent)
-                continue;
-            keys << (entry.isForeign() ? QString::number(entry.place) : entry.id);
-            rows << QStringList{QString::number(entry.place),
-                                entry.name,
-                                entry.project,
-                                entry.owner,
-                                describeResources(entry.resources, entry.gpuType),
-                                entry.timeLimit ? formatDuration(*entry.timeLimit) : "–",
-                                formatMinutes(queue.at - entry.queuedAt),
-                                entry.reason.text,
-                                entry.startText(queue.at)};
-            if (entry.isForeign())
-                rows.last().resize(Needs + 1);
-            m_entries << entry;
+            if (entry.urgent == isUrgent)
+                addEntry(entry);
         }
     }
     if (const qsizetype more = queue.machine.waitingJobs - queue.items.size(); more > 0)
@@ -55,10 +63,10 @@ const QueueEntry* QueueRows::entryAt(int row) const
     return entry && entry->has_value() ? &**entry : nullptr;
 }
 
-int QueueRows::rowOf(const QString& id) const
+int QueueRows::rowOf(const QString& handle) const
 {
-    const auto found = std::ranges::find_if(m_entries, [&id](const std::optional<QueueEntry>& entry) {
-        return entry && !entry->isForeign() && entry->id == id;
+    const auto found = std::ranges::find_if(m_entries, [&handle](const std::optional<QueueEntry>& entry) {
+        return entry && !handle.isEmpty() && handleOf(*entry) == handle;
     });
     return found == m_entries.end() ? -1 : static_cast<int>(found - m_entries.begin());
 }
@@ -66,9 +74,9 @@ int QueueRows::rowOf(const QString& id) const
 std::optional<QueueMove> QueueRows::moveInto(int gap) const
 {
     if (const QueueEntry* below = entryAt(gap))
-        return QueueMove{.before = below->id};
+        return QueueMove{.before = handleOf(*below)};
     if (const QueueEntry* above = entryAt(gap - 1))
-        return QueueMove{.after = above->id};
+        return QueueMove{.after = handleOf(*above)};
     return std::nullopt;
 }
 

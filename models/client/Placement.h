@@ -1,0 +1,21 @@
+#pragma once
+
+#include "models/domain/Cluster.h"
+#include "models/domain/Library.h"
+
+// What both clients need to know to put a job, an environment or data on a cluster.
+
+namespace ty {
+
+/// Names the cluster that the job's template or compute resource would bring along.
+JobSpec withClusterNamed(JobSpec spec, const Library& library);
+/// Whether it is reached by ssh, and so has none of the server's folders.
+bool hasOwnDisk(const Library& library, const QString& cluster);
+QStringList slurmClusters(const Library& library);
+
+/// `item` is an environment or a data source. An empty path removes the location.
+LibraryItem withLocation(LibraryItem item, const QString& cluster, const QString& path);
+/// Where an upload of this data goes unless the user says otherwise.
+QString usualUploadPath(const DataSource& source, const ClusterStatus& cluster);
+
+} // namespace ty
