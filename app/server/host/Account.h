@@ -47,9 +47,9 @@ public:
     const DataFolder& storage() const { return m_facts.storage; }
     QString runtimeFolder() const;
     /// What a task starts with. None of it comes from the shell that happened to start the server.
-    QList<Variable> loginVariables() const;
+    virtual QList<Variable> loginVariables() const;
     /// The path of an outside program, such as git. Empty if it is not installed.
-    QString findProgram(const QString& name) const;
+    virtual QString findProgram(const QString& name) const;
     /// Whether it is a member's on a team server, who may well sit at another computer.
     virtual bool isMembers() const { return false; }
     /// Why nothing can be done as this account at the moment.
@@ -91,11 +91,13 @@ public:
     void retire(QProcess* process, Duration patience) const;
     std::optional<std::vector<pid_t>> survivorsIn(const sys::Enclosure& enclosure) const;
 
+/// What all of the above is made of.
+    virtual run::Reply ask(const run::Request& request) const = 0;
+    const QStringList& runnerCommand() const { return m_runner; }
+
 protected:
     /// `runner` is the command that starts one.
     Account(Facts facts, QStringList runner) : m_facts(std::move(facts)), m_runner(std::move(runner)) {}
-    virtual run::Reply ask(const run::Request& request) const = 0;
-    const QStringList& runnerCommand() const { return m_runner; }
 
 private:
     bool does(const run::Request& request) const;
@@ -109,13 +111,14 @@ class PersonalAccount : public Account {
 public:
     PersonalAccount(const DataFolder& data, const QString& runnerProgram);
 
-protected:
-    run::Reply ask(const run::Request& request) const override { return run::perform(request); }
+run::Reply ask(const run::Request& request) const override { return run::perform(request); }
 };
 
 /// A run folder, with the account as which it is read and written.
 struct TaskFolder : run::RunFolder {
     const Account* owner = nullptr;
+    /// For a folder on a cluster: the arguments with which the owner's runner gets to where the task runs.
+    QStringList approach;
 
     sys::File read(const std::string& file) const { return owner->openRegular(file); }
     /// The start of the epoch if the file is missing.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/server/host/Account.h"
+#include "app/server/host/DeputyPool.h"
 
 #include <QDeadlineTimer>
 
@@ -19,23 +20,11 @@ public:
     bool isResting() const override;
     bool isMembers() const override { return true; }
 
-protected:
-    run::Reply ask(const run::Request& request) const override;
+run::Reply ask(const run::Request& request) const override;
 
 private:
-    struct Deputy {
-        pid_t pid = 0;
-        sys::File socket;
-        sys::File complaints;
-    };
-
-    Deputy take(bool mustBeNew) const;
-    void dismiss(Deputy deputy) const;
-
+    mutable DeputyPool m_deputies;
     mutable std::mutex m_mutex;
-    mutable std::vector<Deputy> m_idle;
-    mutable std::vector<pid_t> m_unreaped;
-    mutable QString m_problem;
     mutable QDeadlineTimer m_rest{0}; ///< After a deputy has been too slow, nothing is tried until this ends.
 };
 

@@ -1,0 +1,110 @@
+#include "app/server/engines/slurm/BatchScript.h"
+
+#include "models/domain/CommandLine.h"
+
+#include <QRegularExpression>
+
+namespace ty::server::slurm {
+namespace {
+
+constexpr QLatin1String tagStart("trainyard:");
+
+/// sbatch splits a line at spaces, ends it at `#`, and takes quotation marks and backslashes much as a shell does.
+QString directive(const QString& argument)
+{
+    static const QRegularExpression control(R"([\p{Cc}\p{Zl}\p{Zp}])");
+    static const QRegularExpression plain(R"(^[\w@%+=:,./-]*\z)");
+    static const QRegularExpression special(R"((["\\]))");
+    QString value = argument.section('=', 1).replace(control, " ");
+    if (!value.contains(plain))
+        value = '"' + value.replace(special, R"(\\1)") + '"';
+    return "#SBATCH " + argument.section('=', 0, 0).remove(control) + (argument.contains('=') ? '=' + value : QString());
+}
+
+QStringList resourceArguments(const Batch& batch)
+{
+    const Spread& spread = batch.spread;
+    QStringList arguments{QString("--nodes=%1").arg(spread.nodes), "--ntasks-per-node=1",
+                          QString("--cpus-per-task=%1").arg(spread.perNode.milliCpus / 1000)};
+    if (spread.perNode.memory > 0)
+        arguments << QString("--mem=%1M").arg((spread.perNode.memory + MiB - 1) / MiB);
+    if (spread.perNode.gpus > 0)
+        arguments << "--gres=gpu:" + (spread.gpuType.isEmpty() ? "" : spread.gpuType + ':') + QString::number(spread.perNode.gpus);
+    if (!spread.included.isEmpty())
+        arguments << "--nodelist=" + spread.included.join(',');
+    if (!spread.excluded.isEmpty())
+        arguments << "--exclude=" + spread.excluded.join(',');
+    if (batch.timeLimit)
+        arguments << QString("--time=%1").arg(std::chrono::ceil<std::chrono::minutes>(*batch.timeLimit).count());
+    if (batch.delay > Duration::zero())
+        arguments << QString("--begin=now+%1").arg(std::chrono::ceil<std::chrono::seconds>(batch.delay).count());
+    return arguments;
+}
+
+QList<std::pair<QString, QString>> namedOptions(const SlurmOptions& options)
+{
+    QList<std::pair<QString, QString>> named{{"partition", options.partition},
+                                             {"account", options.account},
+                                             {"qos", options.qos},
+                                             {"constraint", options.constraint}};
+    named.removeIf([](const auto& option) { return option.second.isEmpty(); });
+    return named;
+}
+
+} // namespace
+
+QString tagOf(const QString& jobId, int attempt)
+{
+    return tagStart + jobId + ':' + QString::number(attempt);
+}
+
+bool isTag(const QString& comment)
+{
+    return comment.startsWith(tagStart);
+}
+
+QStringList argumentsOf(const SlurmOptions& options)
+{
+    QStringList arguments;
+    for (const auto& [name, value] : namedOptions(options))
+        arguments << "--" + name + '=' + value;
+    return arguments + options.options;
+}
+
+QString scriptOf(const Batch& batch)
+{
+    QStringList lines{"#!/bin/bash -l"};
+    const QStringList own{"--comment=" + batch.tag, "--chdir=" + batch.folder, "--output=slurm.out",
+                          "--open-mode=append", "--no-requeue"};
+    for (const QString& argument :
+         QStringList("--job-name=" + batch.name) + resourceArguments(batch) + argumentsOf(batch.options) + own)
+        lines << directive(argument);
+
+    lines << "" << "batch=" + shellQuote(batch.folder) << "readonly batch"
+          << "# Only one of Slurm's jobs may ever run this."
+          << R"((set -C; echo "$SLURM_JOB_ID" >"$batch/slurm-id") || exit 1)"
+          << R"(exec 9<"$batch/secrets" && rm "$batch/secrets" || exit 1)";
+    if (!batch.options.setup.isEmpty())
+        lines << "" << "cd" << "set -e" << batch.options.setup << "" << "set +e";
+    lines << ""
+          << QString("srun --ntasks=%1 --ntasks-per-node=1 --cpus-per-task=%2 --kill-on-bad-exit=1 --mpi=none --export=ALL \\")
+                 .arg(batch.spread.nodes)
+                 .arg(batch.spread.perNode.milliCpus / 1000)
+          << "    " + shellQuote(batch.runner) + R"( node "$batch" $(scontrol show hostnames) <&9 9<&- || exit)"
+          << R"(test ! -e "$batch/failed")";
+    return lines.join('\n') + '\n';
+}
+
+QStringList submitCommand(const Batch& batch)
+{
+    constexpr const char* once = R"(cd "$1" || exit; shift; unset _ "$@"; set -C
+if { true >sbatch.out; } 2>/dev/null; then sbatch --parsable job.sh >>sbatch.out 2>&1; echo "exit $?" >>sbatch.out; fi
+cat sbatch.out)";
+    // A variable that the site sets as a default would overrule the script.
+    QStringList command{"sh", "-c", once, "sh", batch.folder};
+    for (const QString& argument : argumentsOf(batch.options))
+        command << "SBATCH_" + argument.section('=', 0, 0).mid(2).toUpper().replace('-', '_');
+    return command;
+}
+
+} // namespace ty::server::slurm

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "app/server/engines/slurm/Spread.h"
+
+namespace ty::server::slurm {
+
+struct Batch {
+    QString name;
+    QString tag;
+    QString folder; ///< A run::BatchFolder.
+    QString runner;
+    Spread spread;
+    SlurmOptions options;
+    std::optional<Duration> timeLimit;
+    Duration delay{0}; ///< Of a retry.
+};
+
+/// The comment by which a submission is known among Slurm's jobs.
+QString tagOf(const QString& jobId, int attempt);
+bool isTag(const QString& comment);
+
+/// The partition, the account, the QOS, the constraint and the free options, for sbatch.
+QStringList argumentsOf(const SlurmOptions& options);
+
+/// Only the set-up lines are shell. Every other value is quoted for whoever reads it, sbatch or bash.
+QString scriptOf(const Batch& batch);
+
+/// Calls sbatch for the script in the folder, unless that has been done, and prints what parseReceipt() reads.
+QStringList submitCommand(const Batch& batch);
+
+} // namespace ty::server::slurm

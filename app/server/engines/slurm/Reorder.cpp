@@ -1,0 +1,95 @@
+#include "app/server/engines/slurm/Reorder.h"
+
+#include "models/domain/Text.h"
+
+namespace ty::server::slurm {
+namespace {
+
+/// More than 1, since priorities that grow with a job's age are rounded.
+constexpr qint64 priorityGap = 2;
+
+qsizetype placeIn(const QList<Record>& line, const QString& id)
+{
+    const auto found = std::ranges::find(line, id, &Record::id);
+    return found == line.end() ? -1 : found - line.begin();
+}
+
+NiceChange changeTo(const Record& job, qint64 priority)
+{
+    return {job.id, job.nice + job.priority - priority};
+}
+
+/// Lifts the job and, where it must, those before it. Lowering jobs would put them behind later submissions.
+QList<NiceChange> liftInto(const QList<Record>& line, qsizetype moved)
+{
+    if (moved == line.size() - 1)
+        return {changeTo(line[moved], line[moved - 1].priority - priorityGap)};
+    QList<NiceChange> changes;
+    qint64 floor = line[moved + 1].priority;
+    for (qsizetype i = moved; i >= 0 && (i == moved || line[i].priority <= floor); --i) {
+        floor += priorityGap;
+        changes.prepend(changeTo(line[i], floor));
+    }
+    return changes;
+}
+
+/// Gives the job all the priority that it is entitled to, and lowers whichever is then out of its place.
+QList<NiceChange> lowerInto(const QList<Record>& line, qsizetype moved)
+{
+    QList<NiceChange> changes;
+    qint64 ceiling = moved == 0 ? std::numeric_limits<qint64>::max() : line[moved - 1].priority;
+    for (qsizetype i = moved; i < line.size() && (i == moved || line[i].priority >= ceiling); ++i) {
+        const qint64 own = line[i].priority + (i == moved ? std::max<qint64>(line[i].nice, 0) : 0);
+        ceiling = own < ceiling ? own : ceiling - priorityGap;
+        if (ceiling != line[i].priority)
+            changes << changeTo(line[i], ceiling);
+    }
+    return changes;
+}
+
+} // namespace
+
+Result<QList<NiceChange>> planMove(const QList<Record>& line, const QString& id, const QueueMove& move,
+                                   const Rights& rights)
+{
+    const Error notAllowed{ErrorCode::Forbidden,
+                           Tr::tr("The move was not allowed: %1 is not one of Slurm's operators, and can only order its "
+                                  "own jobs among themselves.").arg(rights.user)};
+    const QString anchor = move.before + move.after;
+    for (const QString& named : anchor.isEmpty() ? QStringList{id} : QStringList{id, anchor}) {
+        const qsizetype place = placeIn(line, named);
+        if (place < 0)
+            return Error{ErrorCode::Conflict, Tr::tr("Slurm's job %1 is not waiting.").arg(named)};
+        if (line[place].priority == 0)
+            return Error{ErrorCode::Conflict, Tr::tr("Slurm's job %1 is held, so it has no place in the line.").arg(named)};
+        if (!rights.mayMove(line[place]))
+            return notAllowed;
+    }
+
+    QList<Record> order = line;
+    order.removeIf([&rights](const Record& job) { return !rights.mayMove(job); });
+    const qsizetype from = placeIn(order, id);
+    const Record job = order.takeAt(from);
+    const std::array<qsizetype, 4> steps{0, from - 1, from + 1, order.size()};
+    const qsizetype wanted = move.to         ? steps.at(static_cast<size_t>(*move.to))
+                             : anchor == id ? from
+                                            : placeIn(order, anchor) + (move.after.isEmpty() ? 0 : 1);
+    const qsizetype to = std::clamp<qsizetype>(wanted, 0, order.size());
+    order.insert(to, job);
+
+    const bool wantsUp = move.to == QueueStep::Top || move.to == QueueStep::Up;
+    if (to == from && wantsUp && placeIn(line, id) > 0 && job.nice <= 0)
+        return notAllowed;
+    if (to == from && !(wantsUp && placeIn(line, id) > 0))
+        return QList<NiceChange>();
+    const QList<NiceChange> changes = rights.isOperator ? liftInto(order, to) : lowerInto(order, to);
+    // Slurm gives no job that is not held less than 1, so two jobs down there cannot be told apart.
+    for (const NiceChange& change : changes) {
+        const Record& changed = line[placeIn(line, change.id)];
+        if (changed.priority + changed.nice - change.nice < 2)
+            return Error{ErrorCode::Conflict, Tr::tr("The move is not possible: these jobs have the lowest priority that Slurm gives.")};
+    }
+    return changes;
+}
+
+} // namespace ty::server::slurm
