@@ -1,0 +1,1 @@
+trainyard_target(ty_clusters MOC LINKS ty_jobs)

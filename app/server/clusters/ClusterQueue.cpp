@@ -1,0 +1,209 @@
+#include "app/server/clusters/ClusterQueue.h"
+
+#include "app/server/engines/slurm/PlainWords.h"
+#include "models/domain/Background.h"
+#include "models/domain/JobName.h"
+#include "models/domain/Text.h"
+
+namespace ty::server {
+namespace {
+
+Error queryFailure(const ClusterAccount& account, const CommandResult& result)
+{
+    if (!result.wasReached)
+        return account.unreachableError();
+    return Error::at({{"cluster", Tr::tr("Slurm's controller does not answer. %1").arg(slurm::complaintIn(result.errors))}}, ErrorCode::Unreachable);
+}
+
+Result<QList<slurm::Record>> everybodysJobs(const ClusterAccount& account)
+{
+    const CommandResult result = account.execute(slurm::allJobsCommand());
+    return result.isSuccess() ? Result(slurm::parseJobs(result.output)) : queryFailure(account, result);
+}
+
+qint64 niceOf(const QList<slurm::Record>& records, const slurm::NiceChange& change)
+{
+    const auto found = std::ranges::find(records, change.id, &slurm::Record::id);
+    return found == records.end() ? change.nice : found->nice;
+}
+
+/// `5_[1-9%2]` as scontrol takes it.
+QString withoutThrottle(const QString& id)
+{
+    return id.contains('%') ? id.section('%', 0, 0) + ']' : id;
+}
+
+void add(Resources& sum, const Resources& more)
+{
+    sum = {sum.milliCpus + more.milliCpus, sum.memory + more.memory, sum.gpus + more.gpus};
+}
+
+} // namespace
+
+slurm::Rights rightsAt(const Site& site)
+{
+    return {site.status().account, site.status().isOperator};
+}
+
+Result<QList<slurm::Record>> moveInLine(const ClusterAccount& account, const slurm::Rights& rights, const QString& id,
+                                        const QueueMove& move)
+{
+    // Each move starts from the order that the last has left.
+    const std::scoped_lock lock(account.reorderMutex);
+    const Result<QList<slurm::Record>> before = everybodysJobs(account);
+    const Result<QList<slurm::NiceChange>> changes = before ? slurm::planMove(slurm::lineOf(*before), id, move, rights) : before.error();
+    if (!changes || changes->isEmpty())
+        return changes ? before : changes.error();
+
+    for (const slurm::NiceChange& change : *changes) {
+        const CommandResult result = account.execute({"scontrol", "update", "JobId=" + withoutThrottle(change.id), QString("Nice=%1").arg(change.nice)});
+        if (!result.wasReached)
+            return account.unreachableError();
+        if (!result.isSuccess() && !result.errors.contains("no longer pending"))
+            return Error{ErrorCode::Forbidden, Tr::tr("Slurm did not allow the move: %1").arg(slurm::complaintIn(result.errors))};
+    }
+    Result<QList<slurm::Record>> after = everybodysJobs(account);
+    if (after && std::ranges::any_of(*changes, [&](const slurm::NiceChange& change) { return niceOf(*after, change) != change.nice; }))
+        return Error{ErrorCode::Forbidden, Tr::tr("Slurm did not allow the move: it took the new priority, and then kept the old one.")};
+    return after;
+}
+
+void ClusterQueue::refresh(QObject* owner, const Done& done)
+{
+    if (!m_freshness.hasExpired()) {
+        done(m_result);
+        return;
+    }
+    connect(this, &ClusterQueue::refreshed, owner, done, Qt::SingleShotConnection);
+    if (std::exchange(m_isAsking, true))
+        return;
+    using Found = std::pair<Result<QList<slurm::Record>>, CommandResult>;
+    inBackground(
+        this,
+        [account = m_site.account()](const Cancelled&) {
+            const Result<QList<slurm::Record>> jobs = everybodysJobs(*account);
+            return Found(jobs, jobs ? account->execute(slurm::nodesCommand()) : CommandResult{});
+        },
+        [this](const Found& found) {
+            m_isAsking = false;
+            m_freshness.setRemainingTime(m_site.pollInterval());
+            m_result = found.first ? Result<>() : found.first.error();
+            if (found.first) {
+                m_records = *found.first;
+                m_at = now();
+            }
+            if (found.second.isSuccess())
+                m_site.noteInventory(slurm::parseNodes(found.second.output));
+            emit refreshed(m_result);
+        });
+}
+
+/// By Slurm's id. Other members' jobs on the cluster are among them.
+QHash<QString, Job> ClusterQueue::knownJobs() const
+{
+    QHash<QString, Job> known;
+    for (const Job& job : m_parts.ledger.onClusters()) {
+        if (job.spec.cluster == m_site.status().cluster)
+            known.insert(job.current().schedulerId, job);
+    }
+    return known;
+}
+
+Queue ClusterQueue::queue(const Member& reader, qsizetype limit) const
+{
+    const slurm::Rights rights = rightsAt(m_site);
+    Queue queue{.cluster = m_site.status().cluster, .at = m_at, .machine = {m_site.status().cluster}, .engine = EngineKind::Slurm,
+                .note = rights.isOperator ? tr("As one of Slurm's operators, you can move any job.")
+                                          : tr("You can order your own jobs among themselves. Only Slurm's operators can move one past other users' jobs.")};
+    for (const ClusterNode& node : m_site.status().nodes) {
+        add(queue.machine.total, node.machine.total);
+        add(queue.machine.reserved, node.machine.reserved);
+    }
+    const QHash<QString, Job> known = knownJobs();
+    const QList<slurm::Record> line = slurm::lineOf(m_records);
+    queue.machine.waitingJobs = static_cast<int>(line.size());
+    for (const slurm::Record& record : line) {
+        queue.waitingSince = std::min(record.submittedAt, queue.waitingSince.value_or(Time::max()));
+        Job job = known.value(record.id);
+        if (!reader.sees(job.spec.project))
+            job = {};
+        queue.urgentJobs += job.spec.isUrgent() ? 1 : 0;
+        if (queue.items.size() >= limit)
+            continue;
+        // What squeue shows to the reader's own account is no secret from them.
+        queue.items << QueueEntry{.place = static_cast<int>(queue.items.size()) + 1, .id = job.id,
+                                  .name = job.id.isEmpty() ? record.name.simplified().left(200) : job.spec.name,
+                                  .project = job.spec.project, .owner = job.id.isEmpty() ? record.user : job.owner,
+                                  .urgent = job.spec.isUrgent(), .resources = record.resources, .gpuType = record.gpuType,
+                                  .reason = slurm::whyPending(record), .queuedAt = record.submittedAt, .timeLimit = record.timeLimit,
+                                  .startsAt = record.startAt, .schedulerId = record.id, .partition = record.partition,
+                                  .movable = rights.mayMove(record)};
+    }
+    return queue;
+}
+
+QList<NodeReport> ClusterQueue::nodes(const Member& reader) const
+{
+    QHash<QString, QList<NodeTask>> tasks;
+    for (const Job& job : knownJobs()) {
+        const QList<PlannedTask> planned = job.spec.tasks();
+        for (qsizetype i = 0; holdsResources(job.status()) && i < job.current().tasks.size(); ++i) {
+            const Task& task = job.current().tasks[i];
+            for (const QString& node : slurm::expandHosts(task.node))
+                tasks[node] << NodeTask{job.id, job.spec.name, job.spec.project, job.owner, task.name, job.status(),
+                                        planned.value(i).resources(), task.gpus, job.current().startedAt.value_or(job.createdAt)};
+        }
+    }
+    QList<NodeReport> reports;
+    for (const ClusterNode& node : m_site.status().nodes) {
+        NodeReport& report = reports.emplace_back(NodeReport{m_site.status().cluster, node.machine, tasks.value(node.machine.name),
+                                                             node.state, node.reason, node.partitions, node.features});
+        std::ranges::sort(report.tasks, {}, [](const NodeTask& task) { return std::tuple(task.since, task.id, task.task); });
+        report.hideFrom(reader);
+    }
+    return reports;
+}
+
+Result<QString> ClusterQueue::slurmIdOf(const Member& member, const QString& job) const
+{
+    if (!isJobId(job))
+        return job;
+    const std::optional<Job> found = m_parts.ledger.find(job);
+    if (!found || !member.sees(found->spec.project))
+        return Error{ErrorCode::NotFound, tr("There is no job with the id %1.").arg(inQuotes(job))};
+    if (found->spec.cluster != m_site.status().cluster || found->status() != JobStatus::Queued)
+        return Error{ErrorCode::Conflict, tr("The job %1 is not in the queue of %2.").arg(inQuotes(found->spec.name), m_site.status().cluster)};
+    if (found->current().schedulerId.isEmpty())
+        return Error{ErrorCode::Conflict, tr("The job %1 has not reached Slurm yet.").arg(inQuotes(found->spec.name))};
+    return found->current().schedulerId;
+}
+
+Result<> ClusterQueue::move(const Member& member, const QString& job, QueueMove move, QObject* owner, const Done& done)
+{
+    QString id = job;
+    for (QString* named : {&id, &move.before, &move.after}) {
+        const Result<QString> slurmId = slurmIdOf(member, *named);
+        if (!slurmId)
+            return slurmId.error();
+        *named = *slurmId;
+    }
+    inBackground(
+        this, [=, account = m_site.account(), rights = rightsAt(m_site)](const Cancelled&) { return moveInLine(*account, rights, id, move); },
+        [this, id, name = member.name, owner = QPointer(owner), done](const Result<QList<slurm::Record>>& records) {
+            if (records) {
+                m_records = *records;
+                m_at = now();
+                const QList<slurm::Record> line = slurm::lineOf(m_records);
+                const auto place = std::ranges::find(line, id, &slurm::Record::id);
+                if (const Job job = knownJobs().value(id); !job.id.isEmpty() && place != line.end())
+                    m_parts.ledger.addEvent(job.id, {.time = now(), .attempt = job.current().number, .kind = EventKind::Notice,
+                                                     .message = tr("Moved to place %1 in Slurm's queue by %2.").arg(QString::number(place - line.begin() + 1), name)});
+                emit moved();
+            }
+            if (owner)
+                done(records ? Result<>() : records.error());
+        });
+    return {};
+}
+
+} // namespace ty::server

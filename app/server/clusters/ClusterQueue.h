@@ -1,0 +1,51 @@
+#pragma once
+
+#include "app/server/clusters/Parts.h"
+#include "app/server/engines/slurm/Reorder.h"
+
+#include <QDeadlineTimer>
+
+namespace ty::server {
+
+slurm::Rights rightsAt(const Site& site);
+
+/// Changes nice values until Slurm's order is as `move` says, in which jobs go by Slurm's ids. Gives everybody's jobs as
+/// they are afterwards. It blocks.
+Result<QList<slurm::Record>> moveInLine(const ClusterAccount& account, const slurm::Rights& rights, const QString& id,
+                                        const QueueMove& move);
+
+/// Slurm's own queue and nodes, as one site sees them. However many ask, Slurm is asked once in a poll interval.
+class ClusterQueue : public QObject {
+    Q_OBJECT
+
+public:
+    using Done = std::function<void(const Result<>&)>;
+
+    ClusterQueue(const ClusterParts& parts, Site& site, QObject* parent) : QObject(parent), m_parts(parts), m_site(site) {}
+
+    /// Calls back once queue() and nodes() are up to date, unless `owner` is gone by then. The site must have its files.
+    void refresh(QObject* owner, const Done& done);
+    Queue queue(const Member& reader, qsizetype limit) const;
+    QList<NodeReport> nodes(const Member& reader) const;
+
+    /// A job goes by Trainyard's id or by Slurm's.
+    Result<> move(const Member& member, const QString& job, QueueMove move, QObject* owner, const Done& done);
+
+signals:
+    void refreshed(const ty::Result<>& result);
+    void moved();
+
+private:
+    QHash<QString, Job> knownJobs() const;
+    Result<QString> slurmIdOf(const Member& member, const QString& job) const;
+
+    const ClusterParts& m_parts;
+    Site& m_site;
+    QList<slurm::Record> m_records;
+    Time m_at;
+    Result<> m_result;
+    QDeadlineTimer m_freshness{0};
+    bool m_isAsking = false;
+};
+
+} // namespace ty::server

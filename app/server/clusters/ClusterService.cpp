@@ -1,0 +1,71 @@
+#include "app/server/clusters/ClusterService.h"
+
+#include "app/server/clusters/ComputeCards.h"
+
+namespace ty::server {
+
+ClusterService::ClusterService(ClusterParts parts) : m_parts(std::move(parts))
+{
+    connect(&m_parts.sites, &Sites::added, this, &ClusterService::attend);
+    connect(&m_parts.sites, &Sites::changed, this, &ClusterService::offerCards);
+    connect(&m_parts.ledger, &JobLedger::changed, this, &ClusterService::noteChange);
+    connect(&m_parts.library, &LibraryService::changed, this, &ClusterService::forgetRemovedClusters);
+    connect(&m_parts.ledger, &JobLedger::removing, this, [this](const Job& job) {
+        if (!job.clusterFolder.isEmpty())
+            m_parts.clusterStore().addRemoval({job.id, job.spec.cluster, job.account, job.clusterFolder});
+    });
+
+    m_parts.clusterStore().pruneExternals();
+    for (Job job : m_parts.ledger.onClusters()) {
+        // Anything may have happened since the last server.
+        if (!std::exchange(job.stale, true))
+            m_parts.ledger.save(job);
+        noteChange(job);
+    }
+    for (const ClusterRemoval& removal : m_parts.clusterStore().removals()) {
+        if (Site* site = m_parts.sites.find(removal.cluster, removal.account))
+            site->wake();
+    }
+}
+
+void ClusterService::attend(Site* site)
+{
+    m_watches[site] = new SiteWatch(m_parts, *site, this);
+    m_queues[site] = new ClusterQueue(m_parts, *site, this);
+    connect(m_queues[site], &ClusterQueue::moved, this, &ClusterService::queueChanged);
+}
+
+void ClusterService::noteChange(const Job& job)
+{
+    if (Site* site = job.spec.isOnCluster() && !hasEnded(job.status()) ? m_parts.sites.of(job) : nullptr) {
+        site->wake();
+        m_watches[site]->noteChange(job);
+    }
+}
+
+/// Only for a cluster that has none, so that those which an admin has changed or deleted stay so.
+void ClusterService::offerCards(const Site* site)
+{
+    const ClusterStatus& cluster = site->status();
+    if (cluster.state != ClusterState::Ready || m_offered.contains(cluster.cluster))
+        return;
+    m_offered << cluster.cluster;
+    if (std::ranges::any_of(m_parts.library.library().ofKind(LibraryKind::Compute),
+                            [&cluster](const LibraryItem& item) { return item.spec.cluster == cluster.cluster; }))
+        return;
+    for (const LibraryItem& card : computeCardsFor(cluster))
+        std::ignore = m_parts.library.save(Member::sole({}), card); // One whose name is taken is left out.
+}
+
+/// Trainyard's own jobs keep their cluster from being deleted. Those of plain sbatch go with it, and run on.
+void ClusterService::forgetRemovedClusters()
+{
+    const QStringList clusters = m_parts.sites.clusters();
+    m_offered.removeIf([&clusters](const QString& name) { return !clusters.contains(name); });
+    for (const Job& job : m_parts.ledger.onClusters()) {
+        if (job.external && !clusters.contains(job.spec.cluster))
+            m_parts.ledger.remove(job);
+    }
+}
+
+} // namespace ty::server

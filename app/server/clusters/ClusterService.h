@@ -1,0 +1,32 @@
+#pragma once
+
+#include "app/server/clusters/ClusterQueue.h"
+#include "app/server/clusters/SiteWatch.h"
+
+namespace ty::server {
+
+/// Gives each site its watch and its queue, and tells them what happens in the ledger and the library.
+class ClusterService : public QObject {
+    Q_OBJECT
+
+public:
+    explicit ClusterService(ClusterParts parts);
+
+    ClusterQueue& queueAt(const Site& site) const { return *m_queues[&site]; }
+
+signals:
+    void queueChanged();
+
+private:
+    void attend(Site* site);
+    void noteChange(const Job& job);
+    void offerCards(const Site* site);
+    void forgetRemovedClusters();
+
+    ClusterParts m_parts;
+    QHash<const Site*, SiteWatch*> m_watches;
+    QHash<const Site*, ClusterQueue*> m_queues;
+    QSet<QString> m_offered; ///< The clusters whose cards have been seen to.
+};
+
+} // namespace ty::server

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "app/server/clusters/Parts.h"
+#include "app/server/clusters/Round.h"
+
+// The jobs that the account has started with plain sbatch.
+
+namespace ty::server {
+
+/// Lists those that are new, and those that Slurm has queued again.
+void adoptExternalJobs(const ClusterParts& parts, const Site& site, const QList<slurm::Record>& records);
+
+void followExternalJob(const ClusterParts& parts, Job job, const Sighting& sighting);
+
+} // namespace ty::server

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "app/server/access/Members.h"
+#include "app/server/jobs/Dispatcher.h"
+#include "app/server/jobs/Sites.h"
+#include "app/server/jobs/Snapshots.h"
+#include "app/server/store/ClusterStore.h"
+
+namespace ty::server {
+
+/// What those who look after jobs on clusters work with.
+struct ClusterParts {
+    Database& database;
+    JobStore& store;
+    JobLedger& ledger;
+    Dispatcher& dispatcher;
+    LibraryService& library;
+    const Members& members;
+    Sites& sites;
+    Snapshots snapshots;
+    JobFiles files;
+
+    ClusterStore clusterStore() const { return ClusterStore(database); }
+
+    bool belongsTo(const Site& site, const QString& cluster, const QString& account) const
+    {
+        return cluster == site.status().cluster && &files.accounts->named(account) == &site.local();
+    }
+
+    /// The unfinished ones, oldest first.
+    QList<Job> jobsAt(const Site& site) const
+    {
+        QList<Job> jobs = ledger.onClusters();
+        jobs.removeIf([&](const Job& job) { return !belongsTo(site, job.spec.cluster, job.account); });
+        std::ranges::sort(jobs, {}, [](const Job& job) { return std::pair(job.current().queuedAt, job.createdAt); });
+        return jobs;
+    }
+};
+
+} // namespace ty::server

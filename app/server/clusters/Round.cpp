@@ -1,0 +1,248 @@
+#include "app/server/clusters/Round.h"
+
+#include "app/server/engines/slurm/Mirror.h"
+#include "app/server/jobs/ClusterFit.h"
+#include "models/domain/Text.h"
+
+#include <QDir>
+
+namespace ty::server {
+namespace {
+
+/// The files that are read whole for each task. The result comes first: once it is seen, all the rest is final.
+enum RecordFile { ResultFile, LostFile, ClaimFile, EventsFile, ProgressFile, PausedFile, ExitFile, StopFile, PauseFile, RecordFiles };
+
+TaskReport reportFrom(const TaskKey& key, const QList<FileContent>& files)
+{
+    TaskReport report{key.job, key.toString().toStdString()};
+    const run::Claim claim = run::parse<run::Claim>(files[ClaimFile].bytes).value_or(run::Claim{});
+    report.node = fromUtf8(claim.node).left(200);
+    report.gpus = {claim.gpus.begin(), claim.gpus.end()};
+    report.events = eventsIn(files[EventsFile].bytes);
+    report.progress = run::parse<run::Progress>(files[ProgressFile].bytes).value_or(run::Progress{});
+    report.isPaused = files[PausedFile].exists();
+    report.exit = run::parse<run::TaskResult>(files[ExitFile].bytes);
+    if (const std::optional<run::TaskResult> result = run::parse<run::TaskResult>(files[ResultFile].bytes)) {
+        report.end = TaskReport::End::Recorded;
+        report.result = *result;
+    } else if (files[LostFile].exists()) {
+        report.end = files[ClaimFile].exists() ? TaskReport::End::RunnerLost : TaskReport::End::NoRunner;
+        report.result.timeMs = toEpochMs(files[LostFile].modified);
+    }
+    return report;
+}
+
+class RoundMaker {
+public:
+    RoundMaker(Round& round, const ClusterAccount& account, const JobFiles& files) : m_round(round), m_account(account), m_files(files) {}
+
+    void run()
+    {
+        if (m_round.queries)
+            query();
+        for (Sighting& sighting : m_round.sightings) {
+            const bool waits = !sighting.isForgotten && (!sighting.record || sighting.record->isPending());
+            if (!waits || sighting.job.status() != JobStatus::Queued)
+                m_active << &sighting;
+        }
+        m_round.wasCutOff = (m_round.queries && !m_round.query.wasReached) || !readRecords() ||
+                            !mirror(&RoundMaker::logsOf) || !mirror(&RoundMaker::eventFilesOf);
+        if (!m_round.wasCutOff)
+            cancel();
+    }
+
+private:
+    TaskKey keyOf(const Sighting& sighting, const Task& task) const { return {sighting.job.id, sighting.job.current().number, task.name}; }
+
+    void query()
+    {
+        m_round.query = m_account.execute(slurm::ownJobsCommand());
+        if (!m_round.query.isSuccess())
+            return;
+        m_round.records = slurm::parseJobs(m_round.query.output);
+        QMultiHash<QString, const slurm::Record*> known;
+        for (const slurm::Record& record : std::as_const(m_round.records))
+            known.insert(slurm::isTag(record.comment) ? record.comment : identityOf(record), &record);
+        for (Sighting& sighting : m_round.sightings)
+            match(sighting, known.values(sighting.job.external ? sighting.external.key.section(' ', -1)
+                                                               : slurm::tagOf(sighting.job.id, firstAttemptOfBatch(sighting.job))));
+        for (const ClusterRemoval& removal : std::as_const(m_round.removals)) {
+            const qsizetype before = m_unwanted.size();
+            for (const slurm::Record& record : std::as_const(m_round.records)) {
+                if (record.comment.section(':', 1, 1) == removal.job && !record.isOver())
+                    m_unwanted << record.id;
+            }
+            if (m_unwanted.size() == before)
+                m_round.removable << removal;
+        }
+    }
+
+    void match(Sighting& sighting, QList<const slurm::Record*> candidates)
+    {
+        const Job& job = sighting.job;
+        const QString id = job.current().schedulerId;
+        // A site's filter may rewrite the comment.
+        for (const slurm::Record& record : candidates.isEmpty() && !job.external ? m_round.records : QList<slurm::Record>()) {
+            if (record.id == id && record.workFolder == batchFolderOf(job))
+                candidates << &record;
+        }
+        std::ranges::sort(candidates, {}, [&id](const slurm::Record* record) { return std::pair(record->id != id, record->submittedAt); });
+        for (const slurm::Record* twin : candidates.mid(1)) {
+            if (twin->isPending() && !job.external)
+                m_unwanted << twin->id;
+        }
+        const bool wasForgotten = std::exchange(sighting.isForgotten, candidates.isEmpty());
+        if (!candidates.isEmpty())
+            sighting.record = *candidates.first();
+        else if (!wasForgotten && !(sighting.record && sighting.record->isOver()))
+            sighting.record = id.isEmpty() || id.contains('[') ? std::nullopt : slurm::parseAccounting(m_account.execute(slurm::accountingCommand(id), std::chrono::seconds(15)).output);
+    }
+
+    bool readRecords()
+    {
+        QList<FilePart> parts;
+        for (const Sighting* sighting : std::as_const(m_active)) {
+            if (sighting->job.external)
+                continue;
+            const run::BatchFolder batch{batchFolderOf(sighting->job).toStdString()};
+            parts << FilePart{batch.id(), 0, 64} << FilePart{batch.output(), -16 * KiB};
+            for (const Task& task : sighting->job.current().tasks) {
+                const run::RunFolder folder = m_files.runFolderAtWork(sighting->job, keyOf(*sighting, task));
+                for (const std::string& path : {folder.result(), folder.lost(), folder.claim(), folder.events(), folder.progress(),
+                                                folder.paused(), folder.exit(), folder.stop(), folder.pause()})
+                    parts << FilePart{path};
+            }
+        }
+        const std::optional<QList<FileContent>> contents = readParts(m_account, parts);
+        if (!contents)
+            return false;
+        for (qsizetype at = 0; Sighting* sighting : std::as_const(m_active)) {
+            sighting->wasRead = true;
+            if (sighting->job.external)
+                continue;
+            sighting->claimedBy = fromUtf8(contents->at(at).bytes).trimmed();
+            sighting->claimedAt = contents->at(at).modified;
+            sighting->output = fromUtf8(contents->at(at + 1).bytes);
+            sighting->lastSignOfLife = std::max(sighting->claimedAt, contents->at(at + 1).modified);
+            at += 2;
+            for (const Task& task : sighting->job.current().tasks) {
+                const QList<FileContent> files = contents->sliced(std::exchange(at, at + RecordFiles), RecordFiles);
+                sighting->reports << reportFrom(keyOf(*sighting, task), files);
+                sighting->hasRunner << files[ClaimFile].exists();
+                deliverOrders(*sighting, task, files);
+            }
+            // They are left if the script never ran.
+            if (sighting->isOver() && sighting->claimedBy.isEmpty() && !sighting->job.current().schedulerId.isEmpty())
+                m_account.remove(fromUtf8(run::BatchFolder{batchFolderOf(sighting->job).toStdString()}.secrets()));
+        }
+        return true;
+    }
+
+    void deliverOrders(const Sighting& sighting, const Task& task, const QList<FileContent>& files) const
+    {
+        const run::RunFolder folder = m_files.runFolderAtWork(sighting.job, keyOf(sighting, task));
+        if (sighting.job.status() == JobStatus::Stopping && !files[StopFile].exists() && m_account.makeFolders(fromUtf8(folder.path)))
+            m_account.writeAtomically(folder.stop(), "");
+        if (const bool pauses = sighting.job.current().pauseRequested; pauses != files[PauseFile].exists())
+            pauses ? m_account.writeAtomically(folder.pause(), "") : m_account.remove(fromUtf8(folder.pause()));
+    }
+
+    QList<MirroredFile> logsOf(const Sighting& sighting) const
+    {
+        using enum MirroredFile::Kind;
+        QList<MirroredFile> files;
+        for (qsizetype i = 0; const Task& task : sighting.job.current().tasks) {
+            const TaskFolder here = m_files.runFolder(keyOf(sighting, task));
+            const run::RunFolder there = m_files.runFolderAtWork(sighting.job, keyOf(sighting, task));
+            const std::string output = sighting.external.output.toStdString();
+            const std::string errors = sighting.external.errors.toStdString();
+            if (sighting.job.external && (!sighting.job.current().startedAt && !(sighting.record && !sighting.record->nodes.isEmpty())))
+                continue; // The file may be an earlier job's.
+            if (sighting.job.external && (errors.empty() || errors == output))
+                files << MirroredFile{output, here.log(), here.owner, Log};
+            else if (sighting.job.external)
+                files << MirroredFile{output, here.path + "/stdout", here.owner, Log, here.log()}
+                      << MirroredFile{errors, here.path + "/stderr", here.owner, Log, here.log()};
+            else if (sighting.hasRunner[i])
+                files << MirroredFile{there.logTimes(), here.logTimes(), here.owner} << MirroredFile{there.log(), here.log(), here.owner, Log}
+                      << MirroredFile{there.samples(), here.samples(), here.owner} << MirroredFile{there.eventFiles(), here.eventFiles(), here.owner};
+            else if (i == 0 && sighting.isOver() && !sighting.hasRunner.contains(true) && sighting.record.value_or(slurm::Record{}).state != "COMPLETED")
+                files << MirroredFile{run::BatchFolder{batchFolderOf(sighting.job).toStdString()}.output(), here.log(), here.owner, Log};
+            ++i;
+        }
+        return files;
+    }
+
+    QList<MirroredFile> eventFilesOf(const Sighting& sighting) const
+    {
+        QList<MirroredFile> files;
+        QSet<QString> seen;
+        for (const Task& task : sighting.job.current().tasks) {
+            const TaskFolder here = m_files.runFolder(keyOf(sighting, task));
+            const QStringList paths = fromUtf8(here.read(here.eventFiles()).readAt(0, MiB)).split(QChar(0));
+            for (const QString& path : paths.first(paths.size() - 1)) {
+                if (path.startsWith('/') && path == QDir::cleanPath(path) && !path.contains("/../") && !seen.contains(path))
+                    files << MirroredFile{path.toStdString(), m_files.copyOf(sighting.job, path).toStdString(), here.owner, MirroredFile::Kind::MayStartAnew};
+                seen << path;
+            }
+        }
+        return files;
+    }
+
+    bool mirror(QList<MirroredFile> (RoundMaker::*filesOf)(const Sighting&) const)
+    {
+        QList<MirroredFile> files;
+        QList<Sighting*> owners;
+        for (Sighting* sighting : std::as_const(m_active)) {
+            files << (this->*filesOf)(*sighting);
+            owners.resize(files.size(), sighting);
+        }
+        const std::optional<QList<MirrorProgress>> progress = catchUp(m_account, files);
+        for (qsizetype i = 0; progress && i < files.size(); ++i) {
+            owners[i]->grew |= progress->at(i).grew;
+            owners[i]->isCaughtUp &= progress->at(i).isWhole;
+            owners[i]->lastSignOfLife = std::max(owners[i]->lastSignOfLife, progress->at(i).modified);
+        }
+        return progress.has_value();
+    }
+
+    /// A job whose runners listen is stopped through them, which gives it its own grace and its exports.
+    void cancel()
+    {
+        QStringList waitingArrays;
+        for (Sighting* sighting : std::as_const(m_active)) {
+            const QString id = sighting->record ? sighting->record->id : sighting->job.current().schedulerId;
+            const bool listens = sighting->hasRunner.contains(true) && !(sighting->record && sighting->record->isSuspended());
+            if (sighting->job.status() != JobStatus::Stopping || id.isEmpty() || listens || sighting->isOver() ||
+                (sighting->cancelledAt && !(m_round.query.isSuccess() && now() - *sighting->cancelledAt > std::chrono::seconds(10))))
+                continue;
+            sighting->cancelledAt = now();
+            (id.contains('[') ? waitingArrays : m_unwanted) << (id.contains('[') ? id.section('_', 0, 0) : id);
+        }
+        if (!m_unwanted.isEmpty())
+            m_account.execute(QStringList{"scancel", "--quiet"} + m_unwanted);
+        if (!waitingArrays.isEmpty())
+            m_account.execute(QStringList{"scancel", "--quiet", "--state=PENDING"} + waitingArrays);
+    }
+
+    Round& m_round;
+    const ClusterAccount& m_account;
+    const JobFiles& m_files;
+    QList<Sighting*> m_active; ///< Those that may have files.
+    QStringList m_unwanted;
+};
+
+} // namespace
+
+Round makeRound(Round round, const ClusterAccount& account, const JobFiles& files)
+{
+    RoundMaker(round, account, files).run();
+    return round;
+}
+
+QString identityOf(const slurm::Record& record)
+{
+    return record.id.section('[', 0, 0) + '@' + QString::number(toEpochMs(record.submittedAt) / 1000);
+}
+
+} // namespace ty::server

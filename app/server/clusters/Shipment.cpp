@@ -1,0 +1,210 @@
+#include "app/server/clusters/Shipment.h"
+
+#include "app/server/engines/slurm/Mirror.h"
+#include "app/server/jobs/TaskOrders.h"
+#include "models/domain/Limits.h"
+#include "models/domain/Text.h"
+#include "models/snapshot/CodeArchive.h"
+
+#include <QCryptographicHash>
+#include <QFile>
+#include <QScopeGuard>
+
+namespace ty::server {
+namespace {
+
+/// A folder that is there is whole, since it gets its name last.
+constexpr const char* unpackSnapshot = R"(if [ ! -d "$1" ]; then
+draft=$(mktemp -d "$1.XXXXXX") && tar -xpf "$2" -C "$draft" --no-same-owner && mv -T "$draft" "$1"; rm -rf "$draft"; fi
+rm -f "$2"; [ -d "$1" ])";
+
+Error failureAt(const ClusterAccount& account, const QString& path, int error)
+{
+    if (error == Account::unreachable)
+        return account.unreachableError();
+    return {ErrorCode::Storage, Tr::tr("%1 could not be written on %2: %3.")
+                                    .arg(path, account.cluster(), fromUtf8(std::generic_category().message(error)))};
+}
+
+/// By what is in it, so that unchanged code is copied once however often it is submitted.
+QString digestOf(const QString& folder, const std::vector<CodeEntry>& entries)
+{
+    QCryptographicHash all(QCryptographicHash::Sha256);
+    for (const CodeEntry& entry : entries) {
+        const std::filesystem::path path = folder.toStdString() / entry.path;
+        std::error_code isNoLink;
+        QCryptographicHash one(QCryptographicHash::Sha256);
+        one.addData(entry.path.native() + '\0' + std::to_string(static_cast<int>(entry.status.permissions())) + '\0' +
+                    std::filesystem::read_symlink(path, isNoLink).native() + '\0');
+        if (QFile file(path); is_regular_file(entry.status) && file.open(QIODevice::ReadOnly))
+            one.addData(&file);
+        all.addData(one.result());
+    }
+    return QString::fromLatin1(all.result().toHex().left(32));
+}
+
+/// Goes on where an earlier try was cut off.
+Result<> sendArchive(const ClusterAccount& account, const QString& file, const QString& to)
+{
+    const sys::File source = sys::File::openRegular(file.toStdString());
+    QCryptographicHash hash(QCryptographicHash::Sha256);
+    for (qint64 at = 0; at < source.size(); at += MiB)
+        hash.addData(source.readAt(at, MiB));
+    const std::string identity = std::to_string(hash.result().toHex().left(8).toLongLong(nullptr, 16) * 100); // As its time.
+    for (qint64 offset = 0;;) {
+        const run::Reply reply = account.ask({run::Verb::Piece, to.toStdString(), offset, source.readAt(offset, 2 * MiB),
+                                              {std::to_string(source.size()), identity, std::to_string(0600)}});
+        if (reply.error != 0) // A sender that was cut off may still hold the file.
+            return failureAt(account, to, reply.error == EWOULDBLOCK ? Account::unreachable : reply.error);
+        if (reply.number(1) == 1)
+            return {};
+        offset = reply.number(0);
+    }
+}
+
+/// Gives its folder on the cluster.
+Result<QString> sendSnapshot(const ClusterAccount& account, const Snapshots& snapshots, const QString& id)
+{
+    const CodeFolder code{snapshots.folderOf(id), {}, false};
+    const Result<std::vector<CodeEntry>> entries = code.path.isEmpty() ? codeFault(Tr::tr("The copy of its code is gone.")) : listCode(code);
+    if (!entries)
+        return entries.error();
+    const QString folder = account.storage().snapshots() + "/code-" + digestOf(code.path, *entries);
+    if (account.inspect(folder).kind == PathInfo::Kind::Folder) {
+        account.stamp(folder, now(), 0700); // Keeps it from being pruned.
+        return folder;
+    }
+
+    const QString archive = snapshots.scratchPath();
+    const auto cleanUp = qScopeGuard([&archive] { QFile::remove(archive); });
+    const Result<> packed = packCode(code, archive);
+    if (const Result<> sent = packed ? sendArchive(account, archive, folder + ".tar") : packed; !sent)
+        return sent.error();
+    const CommandResult result = account.execute({"sh", "-c", unpackSnapshot, "sh", folder, folder + ".tar"}, std::chrono::minutes(30));
+    if (!result.wasReached)
+        return account.unreachableError();
+    if (!result.isSuccess())
+        return Error{ErrorCode::Storage, Tr::tr("The code could not be unpacked on %1: %2").arg(account.cluster(), slurm::complaintIn(result.errors))};
+    return folder;
+}
+
+bool spansNodesWithMpi(const Shipment& shipment)
+{
+    return shipment.batch.spread.nodes > 1 && shipment.job.spec.deployment.value_or(Deployment{}).type == DeploymentType::Mpi;
+}
+
+QString mailboxOf(const Job& job)
+{
+    return job.clusterFolder + "/mpi";
+}
+
+/// The ranks of a node run under one task there: the launcher, or else the node's first worker.
+void routeMpi(run::Plan& plan, const Shipment& shipment)
+{
+    const std::string mailbox = mailboxOf(shipment.job).toStdString();
+    const std::string agent = mailbox + '/' + run::mpiAgentName;
+    for (run::PlacedLaunch& task : plan.tasks) {
+        run::Launch& launch = task.launch;
+        if (!launch.leadsNode)
+            continue;
+        launch.gpus.clear();
+        QStringList numbered;
+        for (const slurm::Spread::Seat& seat : shipment.batch.spread.seats) {
+            for (const int gpu : seat.node == task.node ? seat.gpus : QList<int>()) {
+                launch.gpus.push_back(gpu);
+                numbered << QString::number(gpu);
+            }
+        }
+        // The job's own variables come later, and win.
+        launch.variables.insert(launch.variables.begin(), {{run::mpiMailboxVariable, mailbox},
+                                                           {"OMPI_MCA_plm_rsh_agent", agent},
+                                                           {"OMPI_MCA_plm_rsh_no_tree_spawn", "1"},
+                                                           {"PRTE_MCA_plm_ssh_agent", agent},
+                                                           {"PRTE_MCA_plm_ssh_no_tree_spawn", "1"},
+                                                           {"HYDRA_LAUNCHER", "rsh"},
+                                                           {"HYDRA_LAUNCHER_EXEC", agent},
+                                                           {"I_MPI_HYDRA_BOOTSTRAP", "rsh"},
+                                                           {"I_MPI_HYDRA_BOOTSTRAP_EXEC", agent}});
+        launch.variables.emplace_back("CUDA_VISIBLE_DEVICES", numbered.join(',').toStdString());
+        launch.foldersToMake.push_back(mailbox);
+        launch.container.milliCpus = shipment.batch.spread.perNode.milliCpus;
+        launch.container.memoryBytes = shipment.batch.spread.perNode.memory;
+        for (run::Container* container : {&launch.container, &launch.apptainer})
+            container->mounts.push_back(shipment.batch.runner.toStdString());
+        if (task.node > 0)
+            launch.script = ("echo 'The ranks of this node run here, and the log of launcher-0 has their output.'\nexec " +
+                             shellQuote(shipment.batch.runner) + " mpi-host").toStdString();
+    }
+}
+
+Result<> writeBatch(const Shipment& shipment, const run::Plan& plan, const ClusterAccount& account)
+{
+    const run::BatchFolder folder{shipment.batch.folder.toStdString()};
+    std::string secrets;
+    for (const run::PlacedLaunch& task : plan.tasks)
+        secrets += task.launch.hasSecrets ? run::serialize(shipment.secrets) : "";
+    const QString agent = mailboxOf(shipment.job) + '/' + run::mpiAgentName;
+    const bool isWritten =
+        account.makeFolders(shipment.job.clusterFolder, 0700) && account.makeFolders(shipment.batch.folder, 0700) &&
+        (!spansNodesWithMpi(shipment) || (account.makeFolders(mailboxOf(shipment.job)) && account.remove(agent) &&
+                                          account.link(agent, shipment.batch.runner))) &&
+        account.writeAtomically(folder.plan(), run::serialize(plan)) && account.writeAtomically(folder.secrets(), secrets) &&
+        account.writeAtomically(folder.script(), slurm::scriptOf(shipment.batch).toStdString());
+    return isWritten ? Result<>() : failureAt(account, shipment.batch.folder, errno);
+}
+
+} // namespace
+
+run::Plan planOf(const Shipment& shipment, const JobFiles& files, const ClusterAccount& account, const QString& code)
+{
+    Job job = shipment.job;
+    const QList<slurm::Spread::Seat>& seats = shipment.batch.spread.seats;
+    for (qsizetype i = 0; i < seats.size(); ++i) {
+        job.current().tasks[i].node = fromUtf8(run::hostPlaceholder(seats[i].node));
+        job.current().tasks[i].gpus = seats[i].gpus;
+    }
+    if (job.spec.isInContainer())
+        job.spec.environment->runtime = fromKey<ContainerRuntime>(shipment.containerRuntime);
+
+    run::Plan plan;
+    const TaskOrders orders(job, files, account);
+    for (qsizetype i = 0; i < seats.size(); ++i) {
+        run::Launch launch = orders.orderFor(i).launch;
+        launch.codeSource = code.toStdString();
+        launch.leadsNode = std::ranges::count(plan.tasks, seats[i].node, &run::PlacedLaunch::node) == 0;
+        plan.tasks.push_back({seats[i].node, launch});
+    }
+    if (spansNodesWithMpi(shipment))
+        routeMpi(plan, shipment);
+    return plan;
+}
+
+Result<slurm::Receipt> ship(const Shipment& shipment, const JobFiles& files, const Snapshots& snapshots,
+                            const ClusterAccount& account)
+{
+    const run::BatchFolder folder{shipment.batch.folder.toStdString()};
+    const std::optional<QList<FileContent>> earlier = readParts(account, {{folder.id()}, {folder.reply()}});
+    if (!earlier)
+        return account.unreachableError();
+    if (const QString id = fromUtf8(earlier->first().bytes).trimmed(); !id.isEmpty())
+        return slurm::Receipt{slurm::Receipt::Kind::Accepted, id};
+    if (earlier->last().exists() && !shipment.startsOver)
+        return slurm::parseReceipt(fromUtf8(earlier->last().bytes));
+
+    const Result<QString> code = shipment.job.spec.snapshot.isEmpty() ? Result(QString()) : sendSnapshot(account, snapshots, shipment.job.spec.snapshot);
+    if (const Result<> written = code ? writeBatch(shipment, planOf(shipment, files, account, *code), account) : code.error(); !written)
+        return written.error();
+    files.holdFirstCheckpoint(shipment.job, account);
+    if (earlier->last().exists() && !account.remove(fromUtf8(folder.reply())))
+        return failureAt(account, shipment.batch.folder, errno);
+
+    const CommandResult result = account.execute(slurm::submitCommand(shipment.batch), std::chrono::minutes(3));
+    if (!result.wasReached)
+        return account.unreachableError();
+    const slurm::Receipt receipt = slurm::parseReceipt(result.output);
+    if (receipt.kind == slurm::Receipt::Kind::Refused)
+        account.remove(fromUtf8(folder.secrets()));
+    return receipt;
+}
+
+} // namespace ty::server

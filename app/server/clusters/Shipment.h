@@ -1,0 +1,25 @@
+#pragma once
+
+#include "app/server/jobs/ClusterFit.h"
+#include "app/server/jobs/Snapshots.h"
+
+namespace ty::server {
+
+/// One attempt on its way to Slurm.
+struct Shipment {
+    Job job; ///< With its tasks and their ports.
+    slurm::Batch batch;
+    run::Secrets secrets;
+    QString containerRuntime;
+    bool startsOver = false; ///< An earlier call of sbatch is known to have come to nothing.
+};
+
+/// The launches of its tasks, with placeholders for the nodes.
+run::Plan planOf(const Shipment& shipment, const JobFiles& files, const ClusterAccount& account, const QString& code);
+
+/// Copies what the job needs, and calls sbatch unless that has been done. It blocks. An error with the code Unreachable
+/// leaves open what has happened, and a repeat finds out.
+Result<slurm::Receipt> ship(const Shipment& shipment, const JobFiles& files, const Snapshots& snapshots,
+                            const ClusterAccount& account);
+
+} // namespace ty::server

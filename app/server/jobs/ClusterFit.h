@@ -1,0 +1,24 @@
+#pragma once
+
+#include "app/server/engines/slurm/BatchScript.h"
+#include "app/server/jobs/Sites.h"
+
+namespace ty::server {
+
+/// Where a new job's files are on the cluster.
+QString clusterFolderFor(const Site& site, const QString& jobId);
+
+/// The attempt with which the job's present allocation began. Restarts stay within one.
+int firstAttemptOfBatch(const Job& job);
+QString batchFolderOf(const Job& job);
+
+/// What the job's current attempt asks of Slurm, or why the cluster can never run it. The site must have its files.
+Result<slurm::Batch> batchFor(const Job& job, const Site& site);
+
+/// Why the cluster can never run this resolved spec, as far as that is known without asking it.
+QList<FieldError> checkFit(const JobSpec& spec, const Site& site);
+
+/// Why Slurm would take the job and then let it wait for ever, or end it early.
+QString partitionWarning(const JobSpec& spec, const Site& site);
+
+} // namespace ty::server

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "app/server/engines/slurm/Site.h"
+#include "app/server/host/Accounts.h"
+#include "app/server/library/LibraryService.h"
+
+namespace ty::server {
+
+/// The library's Slurm clusters, once for each account that uses them. A site lasts as long as this.
+class Sites : public QObject {
+    Q_OBJECT
+
+public:
+    Sites(const LibraryService& library, const Accounts& accounts, QString runnerProgram);
+
+    /// Null if the library has no Slurm cluster of this name. It need not be connected.
+    Site* find(const QString& cluster, const QString& account);
+    Site* of(const Job& job) { return find(job.spec.cluster, job.account); }
+    QStringList clusters() const;
+
+signals:
+    void added(ty::server::Site* site);
+    void changed(ty::server::Site* site);
+
+private:
+    void followLibrary();
+
+    const LibraryService& m_library;
+    const Accounts& m_accounts;
+    QString m_runnerProgram;
+    std::map<std::pair<QString, const Account*>, Site*> m_sites;
+};
+
+/// With the cluster's defaults under its own Slurm options. They are not stored with a job, or a copy would get them twice.
+JobSpec withDefaultsOf(const Site& site, JobSpec spec);
+
+} // namespace ty::server
