@@ -1,4 +1,4 @@
-foreach(folder http host store telemetry queue library engines jobs curves viewers webhooks usage access api)
+foreach(folder http host store telemetry queue library engines jobs clusters curves viewers webhooks usage access api)
     add_subdirectory(${folder})
 endforeach()
 

@@ -48,7 +48,9 @@ Result<> serve(const Accounts& accounts, const DataFolder& data, const Reach& re
     Dispatcher dispatcher(database, store, ledger, engine, library, rules, members, files);
     Estimator estimator(ledger, store, dispatcher);
     QueueService queue(database, ledger, rules, dispatcher, estimator);
-    JobService jobs(store, ledger, dispatcher, estimator, {library, store, snapshots, accounts, rules}, files);
+    Sites sites(library, accounts, QCoreApplication::applicationDirPath() + "/trainyard-runner");
+    ClusterService clusters({database, store, ledger, dispatcher, library, members, sites, snapshots, files});
+    JobService jobs(store, ledger, dispatcher, estimator, {library, store, snapshots, accounts, rules, sites}, files);
     const DiskService disk{store, ledger, jobs, files};
     ChangeFeed feed(store, ledger, dispatcher, library, members);
     const QByteArray token = newSecret();
@@ -57,16 +59,18 @@ Result<> serve(const Accounts& accounts, const DataFolder& data, const Reach& re
     AuditLog audit(database);
     QObject::connect(&audit, &AuditLog::grew, &feed, &ChangeFeed::announceAudit);
     CurveService curves(ledger, store, files);
-    ViewerService viewers({engine, jobs, ledger, dispatcher, library, curves, files, token, reach.links});
+    ViewerService viewers({engine, jobs, ledger, dispatcher, library, curves, sites, files, token, reach.links});
     QObject::connect(&viewers, &ViewerService::changed, &feed, &ChangeFeed::announceViewers);
     QObject::connect(&queue, &QueueService::changed, &feed, &ChangeFeed::announceQueue);
+    QObject::connect(&clusters, &ClusterService::queueChanged, &feed, &ChangeFeed::announceQueue);
+    QObject::connect(&sites, &Sites::changed, &feed, &ChangeFeed::announceClusters);
     // This asks the engine about every started job, so the first client already hears how they ended.
     std::ignore = database.commit();
 
     ServerInfo info{TRAINYARD_VERSION, QCoreApplication::applicationPid(), {}, data.path};
-    const Services services{database, store,   ledger,   dispatcher, jobs,      engine, feed,  library,
-                            curves,   viewers, webhooks, estimator,  rules,     queue,  usage, disk,
-                            tokens,   audit,   members,  signIns,    snapshots, files,  info};
+    const Services services{database, store,    ledger,    dispatcher, jobs,      engine, feed, library, curves,
+                            viewers,  webhooks, estimator, rules,      queue,     usage,  disk, tokens,  audit,
+                            members,  signIns,  sites,     clusters,   snapshots, files,  info};
     http::HttpServer http(apiHandlers(services));
     const Result<quint16> bound = http.listen(reach.endpoint);
     if (!bound)
@@ -127,8 +131,8 @@ Result<> runServer(Starter& starter)
     qputenv("TRAINYARD_HOME", data.path.toUtf8());
     QDir::setCurrent("/");
     quitOnSignals(qApp);
-    // The pool's work waits on the disk, and a long search must not hold up a page of the log.
-    QThreadPool::globalInstance()->setMaxThreadCount(16);
+    // The pool's work waits on disks and on clusters, and neither must hold up a page of the log.
+    QThreadPool::globalInstance()->setMaxThreadCount(64);
     // Never destroyed, since work on the pool may outlast everything else.
     static const Accounts& accounts = *new Accounts(data, QCoreApplication::applicationDirPath(), isTeam);
     try {

@@ -23,6 +23,8 @@ std::optional<QString> JobSummary::whyNot(JobAction action) const
 {
     if (external && action != JobAction::Stop && action != JobAction::Delete)
         return Tr::tr("The job was started outside Trainyard, which can only watch and stop it.");
+    if (stale && action == JobAction::Delete) // Its cluster may never come back.
+        return std::nullopt;
     if (external && action == JobAction::Delete && !hasEnded(status))
         return ty::whyNot(action, JobStatus::Running);
     const bool wouldReturn = status == JobStatus::Stopping && reason.code == ReasonCode::Preempted;

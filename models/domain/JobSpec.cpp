@@ -168,6 +168,20 @@ QString absolutePath(const QString& path, const QString& folder, const QString& 
     return QDir::cleanPath(path.startsWith('/') ? path : folder + '/' + path);
 }
 
+QList<FieldError> neverFitsAnyTask(const JobSpec& spec, const std::function<QList<FieldError>(const Compute&)>& check)
+{
+    for (const PlannedTask& task : spec.tasks()) {
+        QList<FieldError> faults = task.index == 0 ? check(task.compute) : QList<FieldError>();
+        for (FieldError& fault : faults) {
+            if (spec.deployment && spec.deployment->compute.contains(task.role))
+                fault.field.replace("compute.", "deployment.compute." + keyOf(task.role) + '.');
+        }
+        if (!faults.isEmpty())
+            return faults;
+    }
+    return {};
+}
+
 JobSpec withClusterHome(JobSpec spec, const QString& home)
 {
     const QString cluster = std::exchange(spec.cluster, {});

@@ -175,6 +175,9 @@ QString absolutePath(const QString& path, const QString& folder, const QString& 
 /// cluster, `~` stays.
 JobSpec withAbsolutePaths(JobSpec spec, const QString& folder, const QString& home = {});
 
+/// What `check` says of the compute of the first role that it has something against, at that role's fields.
+QList<FieldError> neverFitsAnyTask(const JobSpec& spec, const std::function<QList<FieldError>(const Compute&)>& check);
+
 /// Expands `~` in a job for a cluster.
 JobSpec withClusterHome(JobSpec spec, const QString& home);
 

@@ -20,6 +20,7 @@ public:
     void serve(http::Exchange& exchange, const QString& member, const QByteArray& lastEventId);
     void announceQueue() { add("queue", "{}"); }
     void announceAudit() { add("audit", "{}", allProjects); }
+    void announceClusters() { add("clusters", "{}"); }
     void announceViewers() { add("viewers", "{}"); }
     /// Tells the watchers that the server is ending on purpose, so that they do not start another.
     void announceStop();

@@ -28,7 +28,8 @@ Result<> listStatuses(RouteCall& call)
 {
     Page<ClusterStatus> page;
     for (const QString& name : call.services.sites.clusters())
-        page.items << (call.member.whyNotWork() ? ClusterStatus{name} : call.services.sites.find(name, call.member.account)->status());
+        page.items << (call.member.whyNotWork() ? ClusterStatus{name}
+                                                : call.services.sites.find(name, call.member.account)->status());
     call.exchange.respond(http::Response::json(page));
     return {};
 }
@@ -85,19 +86,24 @@ Result<> buildEnvironment(RouteCall& call)
     if (!project)
         return project.error();
     if (item->spec.isInContainer() || item->key() == ItemKey{LibraryKind::Environment, "host"})
-        return Error{ErrorCode::Conflict, Tr::tr("%1 has no folder of its own. Add a conda environment, and build that.").arg(inQuotes(item->name))};
+        return Error{
+            ErrorCode::Conflict,
+            Tr::tr("%1 has no folder of its own. Add a conda environment, and build that.").arg(inQuotes(item->name))};
 
     return call.whenConnected(call.site(call.text("cluster")), [call, key, project = *project](Site& site) -> Result<> {
-        const Result<EnvironmentBuild> build = EnvironmentBuild::of(key.name, call.exchange.request().body, site.status());
+        const Result<EnvironmentBuild> build =
+            EnvironmentBuild::of(key.name, call.exchange.request().body, site.status());
         if (!build)
             return build.error();
         const auto mark = [account = site.account(), folder = build->folder](const Cancelled&) {
-            return account->inspect(folder).kind == PathInfo::Kind::Folder ||
-                   (account->makeFolders(folder.section('/', 0, -2)) && account->writeAtomically(unfinishedMarkOf(folder).toStdString(), ""));
+            return account->inspect(folder).kind == PathInfo::Kind::Folder
+                   || (account->makeFolders(folder.section('/', 0, -2))
+                       && account->writeAtomically(unfinishedMarkOf(folder).toStdString(), ""));
         };
         inBackground(&call.exchange, mark, [=](bool isMarked) {
             const Result<LibraryItem> latest = call.services.library.find(call.member, key);
-            call.settle(!isMarked ? Error{ErrorCode::Storage, Tr::tr("%1 could not be made on %2.").arg(build->folder, build->spec.cluster)}
+            call.settle(!isMarked ? Error{ErrorCode::Storage,
+                                          Tr::tr("%1 could not be made on %2.").arg(build->folder, build->spec.cluster)}
                         : latest  ? submitBuild(call, *latest, project, *build)
                                   : latest.error());
         });

@@ -59,6 +59,37 @@ void copyCodeAndSubmit(const RouteCall& call, const JobSpec& spec, const Submiss
     });
 }
 
+struct NewJob {
+    JobSpec spec;
+    QString folder;
+    Submission submission;
+    bool isDryRun = false;
+};
+
+void submitPlanned(const RouteCall& call, const NewJob& job, const Result<JobPlan>& plan)
+{
+    if (job.isDryRun || !plan)
+        call.exchange.respond(plan);
+    else if (!plan->spec.code.isEmpty() && plan->spec.snapshot.isEmpty())
+        copyCodeAndSubmit(call, overlay(job.spec, {.code = plan->spec.code, .link = plan->spec.link}), job.submission);
+    else
+        respondWithJob(call, call.services.jobs.submit(call.member, job.spec, job.folder, job.submission), 201);
+}
+
+Result<> planOnCluster(const RouteCall& call, const NewJob& job, const Site& site)
+{
+    const Result<JobPlan> plan = call.services.jobs.plan(call.member, job.spec, job.folder, job.isDryRun);
+    if (!plan)
+        return plan.error();
+    const auto check = [account = site.account(), plan](const Cancelled&) -> Result<JobPlan> {
+        const QList<FieldError> faults = pathFaults(*account, plan->spec);
+        return faults.isEmpty() ? plan : account->fault() ? account->unreachableError() : Error::at(faults);
+    };
+    inBackground(&call.exchange, check,
+                 [call, job](const Result<JobPlan>& checked) { submitPlanned(call, job, checked); });
+    return {};
+}
+
 Result<> createJob(RouteCall& call)
 {
     const http::Request& request = call.exchange.request();
@@ -70,6 +101,13 @@ Result<> createJob(RouteCall& call)
     Result<JobSpec> spec = readJobSpec(*document);
     if (!spec)
         return spec.error();
+    // A template or a compute resource can bring a cluster along, whose home `~` then is.
+    QList<FieldError> foundAgainLater;
+    const JobSpec resolved = call.services.library.seenBy(call.member)
+                                 .resolve(overlay({.project = call.member.usualProject()}, *spec), foundAgainLater);
+    const Result<Site*> site = resolved.isOnCluster() ? call.site(resolved.cluster) : Error{};
+    if (site)
+        spec->cluster = resolved.cluster;
     *spec = withAbsolutePaths(*spec, {}, call.account().home());
     QString key = QString::fromLatin1(request.headers.value("idempotency-key"));
     if (!call.member.isSole && spec->project.isEmpty())
@@ -83,13 +121,11 @@ Result<> createJob(RouteCall& call)
         return {};
     }
 
-    const Result<JobPlan> plan = call.services.jobs.plan(call.member, *spec, folder, dryRun);
-    if (dryRun || !plan)
-        call.exchange.respond(plan);
-    else if (!plan->spec.code.isEmpty() && plan->spec.snapshot.isEmpty())
-        copyCodeAndSubmit(call, overlay(*spec, {.code = plan->spec.code, .link = plan->spec.link}), submission);
-    else
-        respondWithJob(call, call.services.jobs.submit(call.member, *spec, folder, submission), 201);
+    const NewJob job{*spec, folder, submission, dryRun};
+    if (site)
+        return call.whenConnected(site,
+                                  [call, job](const Site& connected) { return planOnCluster(call, job, connected); });
+    submitPlanned(call, job, call.services.jobs.plan(call.member, *spec, folder, dryRun));
     return {};
 }
 
@@ -120,13 +156,15 @@ Result<> activateJob(RouteCall& call)
         return job.error();
     if (job->status() == JobStatus::Paused)
         return setPaused(call, false);
-    inBackground(
-        &call.exchange,
-        [snapshots = call.services.snapshots, spec = job->spec](const Cancelled&) { return snapshots.driftOf(spec); },
-        [call](const QString& warning) {
-            respondWithJob(call, call.services.jobs.activate(call.member, call.id, warning));
-        });
-    return {};
+    const auto activate = [call, spec = job->spec](const std::shared_ptr<const Account>&) {
+        inBackground(
+            &call.exchange,
+            [snapshots = call.services.snapshots, spec](const Cancelled&) { return snapshots.driftOf(spec); },
+            [call](const QString& warning) {
+                respondWithJob(call, call.services.jobs.activate(call.member, call.id, warning));
+            });
+    };
+    return call.withFilesOf(*job, activate);
 }
 
 Result<> exportJob(RouteCall& call, const Job& job)
@@ -189,10 +227,15 @@ Result<> showJob(RouteCall& call, const Job& job)
 
 Result<> showFootprint(RouteCall& call, const Job& job)
 {
-    inBackground(
-        &call.exchange, [files = call.services.files, job](const Cancelled&) { return files.footprint(job); },
-        [&exchange = call.exchange](const Footprint& footprint) { exchange.respond(http::Response::json(footprint)); });
-    return {};
+    const auto measure = [call, job](const std::shared_ptr<const Account>& account) {
+        inBackground(
+            &call.exchange,
+            [files = call.services.files, job, account](const Cancelled&) { return files.footprint(job, *account); },
+            [call](const Footprint& footprint) { call.exchange.respond(http::Response::json(footprint)); });
+    };
+    // A job can be deleted while its cluster is away, and of a plain sbatch job only the copy of its log goes.
+    const Site* site = call.services.sites.of(job);
+    return call.withFilesOf(site && site->account() && !job.external ? job : Job{.account = job.account}, measure);
 }
 
 Result<> suggestName(RouteCall& call)

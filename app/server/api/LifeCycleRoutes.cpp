@@ -14,8 +14,8 @@ Result<> showEstimate(RouteCall& call, const Job& job)
 
 Result<> listCheckpoints(RouteCall& call, const Job& job)
 {
-    const auto list = [folder = job.checkpointFolder, &account = call.services.files.accountOf(job),
-                       isWritten = holdsResources(job.status())](const Cancelled&) {
+    const auto list = [folder = job.checkpointFolder,
+                       isWritten = holdsResources(job.status())](const Account& account) {
         Page<Checkpoint> page;
         for (const run::CheckpointEntry& entry : account.checkpointsIn(folder))
             page.items << Checkpoint{fromUtf8(entry.name), folder + '/' + fromUtf8(entry.name), entry.bytes,
@@ -23,9 +23,11 @@ Result<> listCheckpoints(RouteCall& call, const Job& job)
                                      !isWritten || entry.changedMs <= run::wallClockMs() - run::settleMs};
         return http::Response::json(page);
     };
-    inBackground(&call.exchange, list,
-                 [&exchange = call.exchange](const http::Response& response) { exchange.respond(response); });
-    return {};
+    return call.withFilesOf(job, [&exchange = call.exchange, list](const std::shared_ptr<const Account>& account) {
+        inBackground(
+            &exchange, [list, account](const Cancelled&) { return list(*account); },
+            [&exchange](const http::Response& response) { exchange.respond(response); });
+    });
 }
 
 Result<> listDeliveries(RouteCall& call, const Job& job)

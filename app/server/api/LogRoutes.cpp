@@ -25,7 +25,7 @@ public:
         exchange.beginStream("application/octet-stream");
         connect(&exchange, &http::Exchange::drained, this, &LogStream::proceed);
         connect(&services.ledger, &JobLedger::changed, this, &LogStream::jobChanged);
-        connect(&services.engine, &Engine::logGrew, this, [this](const QString& id) {
+        connect(&services.dispatcher.tracker(), &Tracker::logGrew, this, [this](const QString& id) {
             if (id == m_job)
                 proceed();
         });

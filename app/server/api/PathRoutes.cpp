@@ -2,19 +2,13 @@
 #include "app/server/host/PathChecks.h"
 #include "models/domain/FileEntry.h"
 
-#include <QCryptographicHash>
 #include <QDir>
 
-#include <fcntl.h>
-#include <sys/file.h>
-#include <unistd.h>
-
-// The server's disk, as the caller's own account sees it.
+// The server's disk or a cluster's, as the caller's own account sees it.
 namespace ty::server {
 namespace {
 
 struct Piece {
-    QString path;
     qint64 offset = 0;
     qint64 size = 0;
     Time modified;
@@ -22,17 +16,16 @@ struct Piece {
     QByteArray bytes;
 };
 
+/// With its `~`, since a cluster's home is known only once it is connected.
 QString pathIn(RouteCall& call)
 {
-    const QString typed = call.text("path");
-    if (typed.isEmpty() || typed == "~" || typed.startsWith("~/"))
-        return QDir::cleanPath(call.account().home() + typed.mid(1));
-    if (!typed.startsWith('/') || typed.contains(QChar(0)))
+    const QString typed = call.text("path").isEmpty() ? "~" : call.text("path");
+    if ((!typed.startsWith('/') && typed != "~" && !typed.startsWith("~/")) || typed.contains(QChar(0)))
         call.refuse("path", Tr::tr("%1 is not a full path. It must start with “/” or “~/”.").arg(inQuotes(typed)));
-    return QDir::cleanPath(typed);
+    return typed;
 }
 
-Result<Page<FileEntry>> entriesOnDisk(const Account& account, const QString& folder, const Cancelled& cancelled)
+Result<Page<FileEntry>> entriesOnDisk(const Account& account, const QString& folder)
 {
     constexpr qsizetype most = 10'000;
     std::optional<QString> fault = pathFault(account, folder);
@@ -41,109 +34,87 @@ Result<Page<FileEntry>> entriesOnDisk(const Account& account, const QString& fol
     if (fault)
         return Error::at({{"path", *fault}});
 
-    Page<FileEntry> page;
-    for (const QString& name : account.list(folder, most)) {
-        const QString path = QDir::cleanPath(folder + '/' + name);
-        struct stat status = {};
-        if (!cancelled && ::fstat(account.open(path.toStdString(), O_PATH).fd(), &status) == 0)
-            page.items << fileEntryOf(path, status);
-    }
-    std::ranges::stable_partition(page.items, [](const FileEntry& entry) { return entry.kind == FileKind::Folder; });
+    Page<FileEntry> page{account.describe(folder, most).mid(1)};
+    page.items.removeIf([](const FileEntry& entry) {
+        return entry.kind == FileKind::Other && entry.modifiedAt == Time();
+    }); // A dead link.
+    for (FileEntry& entry : page.items)
+        entry.path = QDir::cleanPath(folder + '/' + entry.path);
+    std::ranges::sort(page.items, {},
+                      [](const FileEntry& entry) { return std::pair(entry.kind != FileKind::Folder, entry.path); });
     return page;
 }
 
-/// The pieces gather in a hidden file beside the path. If there are several, a second has the original's size and time,
-/// by which it is known again.
-Result<UploadState> storePiece(const Account& account, const Piece& piece)
+Result<UploadState> storePiece(const Account& account, const QString& path, const Piece& piece)
 {
-    const auto failure = [&] {
-        const bool isDenied = errno == EACCES || errno == EPERM;
-        const QString cause = fromUtf8(sys::lastErrorText());
-        return Error::at({{"path", account.fault().value_or(
-                                       Tr::tr("%1 could not be written: %2.").arg(inQuotes(piece.path), cause))}},
-                         isDenied ? ErrorCode::Forbidden : ErrorCode::Storage);
+    const run::Reply reply = account.ask(
+        {run::Verb::Piece,
+         path.toStdString(),
+         piece.offset,
+         piece.bytes.toStdString(),
+         {std::to_string(piece.size), std::to_string(toEpochMs(piece.modified)), std::to_string(piece.mode)}});
+    if (reply.error == 0)
+        return UploadState{reply.number(0), reply.number(1) == 1};
+    if (reply.error == EISDIR)
+        return Error::at({{"path", Tr::tr("%1 is a folder.").arg(inQuotes(path))}});
+    if (reply.error == EWOULDBLOCK)
+        return Error{ErrorCode::Conflict, Tr::tr("%1 is being uploaded already.").arg(inQuotes(path))};
+    const QString cause = fromUtf8(std::generic_category().message(reply.error));
+    return Error::at(
+        {{"path", account.fault().value_or(Tr::tr("%1 could not be written: %2.").arg(inQuotes(path), cause))}},
+        reply.error == EACCES || reply.error == EPERM ? ErrorCode::Forbidden : ErrorCode::Storage);
+}
+
+/// Answers with what `work` makes of the path, on the disk that `cluster` names.
+template <class Work>
+Result<> workOnDisk(const RouteCall& call, const QString& path, Work work)
+{
+    const auto start = [call, path, work](const std::shared_ptr<const Account>& account) {
+        inBackground(
+            &call.exchange,
+            [=](const Cancelled&) { return work(*account, QDir::cleanPath(absolutePath(path, {}, account->home()))); },
+            [call](const auto& result) { call.exchange.respond(result); });
+        return Result<>();
     };
-    const struct stat present = account.statusOf(piece.path.toStdString());
-    if (S_ISDIR(present.st_mode))
-        return Error::at({{"path", Tr::tr("%1 is a folder.").arg(inQuotes(piece.path))}});
-    if (S_ISREG(present.st_mode) && present.st_size == piece.size && modifiedAt(present) == piece.modified)
-        return UploadState{piece.size, true};
-
-    const QString folder = piece.path.section('/', 0, -2) + "/.";
-    const QString draft = folder + "trainyard-"
-                          + QCryptographicHash::hash(piece.path.toUtf8(), QCryptographicHash::Sha256).toHex().left(16)
-                          + ".part";
-    if (!account.makeFolders(QDir::cleanPath(folder)))
-        return failure();
-    const sys::File file = account.openRegular(draft.toStdString(), O_WRONLY | O_CREAT | O_APPEND);
-    if (!file)
-        return failure();
-    if (::flock(file.fd(), LOCK_EX | LOCK_NB) != 0)
-        return Error{ErrorCode::Conflict, Tr::tr("%1 is being uploaded already.").arg(inQuotes(piece.path))};
-    const std::string origin = QString("%1 %2").arg(piece.size).arg(toEpochMs(piece.modified)).toStdString();
-    const std::string originFile = draft.toStdString() + ".of";
-    const bool isResumed = file.size() > 0 && account.openRegular(originFile).readAt(0, 64) == origin;
-    const bool isNoted = isResumed || piece.bytes.size() != piece.size;
-    if (!isResumed
-        && (::ftruncate(file.fd(), 0) != 0
-            || (isNoted
-                && sys::writeAll(account.openRegular(originFile, O_WRONLY | O_CREAT | O_TRUNC).fd(), origin) == 0)))
-        return failure();
-
-    const std::string_view bytes(piece.bytes.constData(), piece.bytes.size());
-    if (file.size() == piece.offset && sys::writeAll(file.fd(), bytes) != bytes.size())
-        return failure();
-    if (file.size() != piece.size)
-        return UploadState{file.size()};
-    account.stamp(draft, piece.modified, piece.mode); // Not every file system keeps these.
-    if (!account.rename(draft, piece.path))
-        return failure();
-    account.remove(fromUtf8(originFile));
-    return UploadState{piece.size, true};
+    if (!call.check())
+        return call.check();
+    if (!JobSpec{.cluster = call.text("cluster")}.isOnCluster())
+        return start({std::shared_ptr<void>(), &call.account()});
+    return call.whenConnected(call.site(call.text("cluster")),
+                              [start](const Site& site) { return start(site.account()); });
 }
 
 Result<> listPath(RouteCall& call)
 {
-    const auto list = [&account = call.account(), folder = pathIn(call)](const Cancelled& cancelled) {
-        return entriesOnDisk(account, folder, cancelled);
-    };
-    if (call.check())
-        inBackground(&call.exchange, list,
-                     [&exchange = call.exchange](const Result<Page<FileEntry>>& page) { exchange.respond(page); });
-    return call.check();
+    return workOnDisk(call, pathIn(call), entriesOnDisk);
 }
 
 Result<> uploadPiece(RouteCall& call)
 {
     const QByteArray& body = call.exchange.request().body;
-    const Piece piece{pathIn(call),
-                      call.number("offset", 0, 0),
-                      call.number("size", body.size(), 0),
+    const QString path = pathIn(call);
+    const Piece piece{call.number("offset", 0, 0), call.number("size", body.size(), 0),
                       call.time("modifiedAt").value_or(now()),
-                      (call.flag("executable") ? 0755 : 0644) & (call.flag("private") ? 0700 : 0777),
-                      body};
+                      (call.flag("executable") ? 0755 : 0644) & (call.flag("private") ? 0700 : 0777), body};
     if (piece.offset + body.size() > piece.size)
         call.refuse("size", Tr::tr("The piece ends beyond the file's size."));
     if (body.size() != piece.size && call.text("modifiedAt").isEmpty())
         call.refuse("modifiedAt", Tr::tr("A file that comes in pieces is known by its time, so give that."));
-    if (const Result<> works = call.check() ? call.services.files.accounts->prepare(call.account()) : call.check();
-        !works)
+    if (Result<> works = call.check() ? call.services.files.accounts->prepare(call.account()) : call.check(); !works)
         return works;
-    inBackground(
-        &call.exchange, [&account = call.account(), piece](const Cancelled&) { return storePiece(account, piece); },
-        [&exchange = call.exchange](const Result<UploadState>& state) { exchange.respond(state); });
-    return {};
+    return workOnDisk(
+        call, path, [piece](const Account& account, const QString& file) { return storePiece(account, file, piece); });
 }
 
 } // namespace
 
 QList<Route> pathRoutes()
 {
-    return {{"GET", "/paths", Needs::Work, {"path"}, listPath},
+    return {{"GET", "/paths", Needs::Work, {"path", "cluster"}, listPath},
             {"PUT",
              "/paths/content",
              Needs::Work,
-             {"path", "offset", "size", "modifiedAt", "executable", "private"},
+             {"path", "offset", "size", "modifiedAt", "executable", "private", "cluster"},
              uploadPiece}};
 }
 

@@ -7,9 +7,9 @@ namespace {
 
 class PieceStream : public QObject {
 public:
-    PieceStream(http::Exchange& exchange, std::function<QByteArray()> next)
+    PieceStream(http::Exchange& exchange, std::function<std::optional<QByteArray>()> next)
         : QObject(&exchange), m_exchange(exchange),
-          m_next(std::make_shared<std::function<QByteArray()>>(std::move(next)))
+          m_next(std::make_shared<std::function<std::optional<QByteArray>()>>(std::move(next)))
     {
         connect(&exchange, &http::Exchange::drained, this, &PieceStream::proceed);
         proceed();
@@ -22,21 +22,26 @@ private:
             return;
         inBackground(
             this, [next = m_next](const Cancelled&) { return (*next)(); },
-            [this](const QByteArray& bytes) {
-                m_isReading = bytes.isEmpty();
-                m_exchange.send(bytes);
-                bytes.isEmpty() ? m_exchange.finish() : proceed();
+            [this](const std::optional<QByteArray>& bytes) {
+                if (!bytes) {
+                    m_exchange.deleteLater();
+                    return;
+                }
+                m_isReading = bytes->isEmpty();
+                m_exchange.send(*bytes);
+                bytes->isEmpty() ? m_exchange.finish() : proceed();
             });
     }
 
     http::Exchange& m_exchange;
-    std::shared_ptr<std::function<QByteArray()>> m_next;
+    std::shared_ptr<std::function<std::optional<QByteArray>()>> m_next;
     bool m_isReading = false;
 };
 
 } // namespace
 
-void streamPieces(http::Exchange& exchange, const QByteArray& contentType, std::function<QByteArray()> next)
+void streamPieces(http::Exchange& exchange, const QByteArray& contentType,
+                  std::function<std::optional<QByteArray>()> next)
 {
     exchange.beginStream(contentType);
     new PieceStream(exchange, std::move(next));

@@ -7,9 +7,12 @@ namespace {
 /// Also gives what is wrong with the other parameters that have been read.
 Result<> checkCluster(RouteCall& call)
 {
-    if (const QString name = call.text("cluster"); !name.isEmpty() && name != localCluster)
-        call.refuse("cluster",
-                    Tr::tr("There is no cluster named %1.").arg(inQuotes(name)) + suggestion(name, {localCluster}));
+    const QString name = call.text("cluster");
+    if (call.services.sites.clusters().contains(name, Qt::CaseInsensitive))
+        call.refuse("cluster", Tr::tr("On %1, Slurm does the scheduling, and its own admins set its rules.").arg(name));
+    else if (!name.isEmpty() && name != localCluster)
+        call.refuse("cluster", Tr::tr("There is no cluster named %1.").arg(inQuotes(name))
+                                   + suggestion(name, QStringList(localCluster) + call.services.sites.clusters()));
     return call.check();
 }
 
@@ -39,9 +42,48 @@ void respondWithQueue(const RouteCall& call, qsizetype limit = 1000)
     });
 }
 
+bool namesSlurm(const RouteCall& call)
+{
+    return call.services.sites.clusters().contains(call.text("cluster"), Qt::CaseInsensitive);
+}
+
+/// Answers with what `shape` makes of the queue of the cluster that the call names.
+Result<> respondFromSlurm(const RouteCall& call, const std::function<http::Response(const ClusterQueue&)>& shape)
+{
+    return call.whenConnected(call.check() ? call.site(call.text("cluster")) : call.check().error(),
+                              [call, shape](const Site& site) {
+                                  ClusterQueue& queue = call.services.clusters.queueAt(site);
+                                  queue.refresh(&call.exchange, [call, shape, &queue](const Result<>& fresh) {
+                                      fresh ? call.exchange.respond(shape(queue)) : call.settle(fresh);
+                                  });
+                                  return Result<>();
+                              });
+}
+
+/// As the caller's own account, so Slurm decides what is allowed.
+Result<> moveOnSlurm(const RouteCall& call, const QString& cluster, const QString& job, const QueueMove& move,
+                     const std::function<http::Response(const ClusterQueue&)>& shape)
+{
+    return call.whenConnected(call.site(cluster), [=](const Site& site) {
+        ClusterQueue& queue = call.services.clusters.queueAt(site);
+        return queue.move(
+            call.member, job, move, &call.exchange, [call, cluster, job, shape, &queue](const Result<>& moved) {
+                if (moved) {
+                    call.audit("job.move", job, Tr::tr("Moved the job %1 in the queue of %2.").arg(job, cluster));
+                    call.respondWhenStored(shape(queue));
+                }
+                call.settle(moved);
+            });
+    });
+}
+
 Result<> showQueue(RouteCall& call)
 {
     const qint64 limit = call.number("limit", 1000, 0, 100'000);
+    if (namesSlurm(call))
+        return respondFromSlurm(call, [call, limit](const ClusterQueue& queue) {
+            return http::Response::json(queue.queue(call.member, limit));
+        });
     if (checkCluster(call))
         respondWithQueue(call, limit);
     return call.check();
@@ -91,11 +133,43 @@ Result<> respondWhenMoved(const RouteCall& call, const QString& action, const Re
     return {};
 }
 
-Result<> moveJob(RouteCall& call)
+QueueMove moveIn(RouteCall& call)
 {
     const QueueMove move{call.choice<QueueStep>("to"), call.text("before"), call.text("after")};
     if (std::ranges::count(std::array{move.to.has_value(), !move.before.isEmpty(), !move.after.isEmpty()}, true) != 1)
         call.refuse("to", Tr::tr("Give one of to, before and after."));
+    return move;
+}
+
+Result<> moveInSlurmQueue(RouteCall& call)
+{
+    const QueueMove move = moveIn(call);
+    if (call.text("job").isEmpty())
+        call.refuse("job", Tr::tr("Give the job's id, Trainyard's or Slurm's."));
+    if (!call.check())
+        return call.check();
+    return moveOnSlurm(call, call.text("cluster"), call.text("job"), move, [call](const ClusterQueue& queue) {
+        return http::Response::json(queue.queue(call.member, 1000));
+    });
+}
+
+/// `isUrgent` is kept with the job if the move works, for its later attempts.
+Result<> moveJobOnSlurm(const RouteCall& call, const Job& job, const QueueMove& move, std::optional<bool> isUrgent = {})
+{
+    return moveOnSlurm(call, job.spec.cluster, job.id, move, [call, job, isUrgent](const ClusterQueue&) {
+        std::optional<Job> latest = call.services.ledger.find(job.id);
+        if (latest && isUrgent && std::exchange(latest->spec.urgent, isUrgent) != isUrgent)
+            call.services.ledger.save(*latest);
+        return http::Response::json(latest.value_or(job));
+    });
+}
+
+Result<> moveJob(RouteCall& call)
+{
+    const QueueMove move = moveIn(call);
+    if (const std::optional<Job> job = call.services.ledger.find(call.id);
+        job && job->spec.isOnCluster() && call.check())
+        return moveJobOnSlurm(call, *job, move);
     return call.check()
                ? respondWhenMoved(call, "job.move", call.services.queue.move(call.id, move, call.caller.member))
                : call.check();
@@ -103,6 +177,10 @@ Result<> moveJob(RouteCall& call)
 
 Result<> setJobUrgent(RouteCall& call, bool isUrgent)
 {
+    // A move to before itself leaves a job where it is.
+    if (const std::optional<Job> job = call.services.ledger.find(call.id); job && job->spec.isOnCluster())
+        return moveJobOnSlurm(call, *job, isUrgent ? QueueMove{QueueStep::Top} : QueueMove{.before = job->id},
+                              isUrgent);
     return respondWhenMoved(call, isUrgent ? "job.urgent" : "job.normal",
                             call.services.queue.setUrgent(call.id, isUrgent, call.caller.member));
 }
@@ -174,6 +252,10 @@ Result<> removeQuota(RouteCall& call, QuotaScope scope)
 
 Result<> listNodes(RouteCall& call)
 {
+    if (namesSlurm(call))
+        return respondFromSlurm(call, [call](const ClusterQueue& queue) {
+            return http::Response::json(Page<NodeReport>{queue.nodes(call.member)});
+        });
     if (checkCluster(call))
         call.services.dispatcher.afterLookingAtGpus(&call.exchange, [call] {
             NodeReport node = call.services.queue.node();
@@ -224,6 +306,7 @@ QList<Route> queueRoutes()
          {"cluster"},
          [](RouteCall& call) { return setQueuePaused(call, false); }},
         {"PUT", "/queue/policy", Needs::Admin, {"cluster"}, setQueuePolicy},
+        {"POST", "/queue/move", Needs::Work, {"cluster", "job", "to", "before", "after"}, moveInSlurmQueue},
         {"POST", "/jobs/{id}/move", Needs::Admin, {"to", "before", "after"}, moveJob},
         {"PUT", "/jobs/{id}/urgent", Needs::Admin, {}, [](RouteCall& call) { return setJobUrgent(call, true); }},
         {"DELETE", "/jobs/{id}/urgent", Needs::Admin, {}, [](RouteCall& call) { return setJobUrgent(call, false); }},

@@ -86,6 +86,54 @@ Result<QString> RouteCall::project() const
     return item ? Result(item->name) : Error::at({{"project", item.error().message}});
 }
 
+Result<Site*> RouteCall::site(const QString& cluster) const
+{
+    if (const std::optional<QString> why = member.whyNotWork())
+        return Error::at({{"cluster", *why}}, ErrorCode::Forbidden);
+    if (Site* found = services.sites.find(cluster, member.account))
+        return found;
+    return Error::at(
+        {{"cluster",
+          Tr::tr("There is no Slurm cluster named %1.").arg(inQuotes(cluster))
+              + (services.sites.clusters().isEmpty() ? QString() : suggestion(cluster, services.sites.clusters()))}});
+}
+
+Result<> RouteCall::whenConnected(const Result<Site*>& site, const std::function<Result<>(Site&)>& proceed) const
+{
+    if (!site)
+        return site.error();
+    const auto goOn = [call = *this, site = *site, proceed] {
+        call.settle(site->status().hasFiles() ? proceed(*site) : site->whyAway());
+    };
+    (*site)->wake();
+    (*site)->status().hasFiles() ? goOn() : (*site)->whenSettled(&exchange, goOn);
+    return {};
+}
+
+Result<> RouteCall::withFilesOf(const Job& job,
+                                const std::function<void(std::shared_ptr<const Account>)>& proceed) const
+{
+    if (!job.spec.isOnCluster()) {
+        proceed({std::shared_ptr<void>(), &services.files.accountOf(job)}); // It lasts as long as the server.
+        return {};
+    }
+    Site* site = services.sites.of(job);
+    if (!site)
+        return Error{
+            ErrorCode::Conflict,
+            Tr::tr("Its files are on the cluster %1, which has been deleted.").arg(inQuotes(job.spec.cluster))};
+    return whenConnected(site, [proceed](Site& connected) {
+        proceed(connected.account());
+        return Result<>();
+    });
+}
+
+void RouteCall::settle(const Result<>& outcome) const
+{
+    if (!outcome)
+        exchange.respond(http::Response::problem(outcome.error()));
+}
+
 Result<> forbid(const std::optional<QString>& why)
 {
     return why ? Error{ErrorCode::Forbidden, *why} : Result<>();

@@ -52,6 +52,15 @@ public:
     /// The project that `project` names, or else the member's usual one.
     Result<QString> project() const;
 
+    /// The Slurm cluster of this name, as the member's account reaches it. An error is at the field `cluster`.
+    Result<Site*> site(const QString& cluster) const;
+    /// Goes on once the site has its files, after connecting if need be. An error of either step is the answer.
+    Result<> whenConnected(const Result<Site*>& site, const std::function<Result<>(Site&)>& proceed) const;
+    /// The same for the account that has the job's files, which for a job on this computer is at hand.
+    Result<> withFilesOf(const Job& job, const std::function<void(std::shared_ptr<const Account>)>& proceed) const;
+
+    /// Answers with the error, if it is one.
+    void settle(const Result<>& outcome) const;
     /// Nobody hears of a change before it is on disk.
     void respondWhenStored(const http::Response& response) const;
 
@@ -107,6 +116,7 @@ QList<Route> viewerRoutes();
 QList<Route> terminalRoutes();
 QList<Route> libraryRoutes();
 QList<Route> queueRoutes();
+QList<Route> clusterRoutes();
 QList<Route> usageRoutes();
 QList<Route> accessRoutes();
 QList<Route> memberRoutes();

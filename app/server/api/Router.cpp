@@ -64,6 +64,9 @@ Result<> authorize(Needs needs, RouteCall& call)
     if (!job)
         return job.error();
     call.job = *job;
+    // What a plain sbatch job prints was never meant for a project.
+    if (needs == Needs::SeeJob && job->external && call.exchange.request().path.contains("/log"))
+        needs = Needs::EnterJob;
     return forbid(needs == Needs::ControlJob ? member.whyNotControl(job->owner, job->spec.project)
                   : needs == Needs::EnterJob ? member.whyNotEnter(job->owner, job->spec.project)
                                              : std::nullopt);
@@ -146,8 +149,8 @@ const QList<Route>& apiRoutes()
 {
     static const QList<Route> routes = jobRoutes() + lifeCycleRoutes() + logRoutes() + telemetryRoutes() + curveRoutes()
                                        + fileRoutes() + viewerRoutes() + terminalRoutes() + libraryRoutes()
-                                       + queueRoutes() + usageRoutes() + accessRoutes() + memberRoutes()
-                                       + signInRoutes() + pathRoutes() + serverRoutes();
+                                       + queueRoutes() + clusterRoutes() + usageRoutes() + accessRoutes()
+                                       + memberRoutes() + signInRoutes() + pathRoutes() + serverRoutes();
     return routes;
 }
 

@@ -5,6 +5,7 @@
 #include "app/server/access/SignInLimit.h"
 #include "app/server/access/Tokens.h"
 #include "app/server/api/ChangeFeed.h"
+#include "app/server/clusters/ClusterService.h"
 #include "app/server/jobs/JobService.h"
 #include "app/server/jobs/QueueService.h"
 #include "app/server/jobs/SourceProbe.h"
@@ -38,6 +39,8 @@ struct Services {
     AuditLog& audit;
     Members& members;
     SignInLimit& signIns;
+    Sites& sites;
+    ClusterService& clusters;
     const Snapshots& snapshots;
     const JobFiles& files;
     const ServerInfo& info; ///< Without the machine, which changes.

@@ -46,8 +46,8 @@ Result<> watchJob(RouteCall& call, const Job& job)
     };
     beginEventStream(exchange);
     exchange.send(serverSentEvent("job", toJson(job)));
-    QObject::connect(&services.engine, &Engine::logGrew, &exchange, nudge("log"));
-    QObject::connect(&services.engine, &Engine::samplesGrew, &exchange, nudge("metrics"));
+    QObject::connect(&services.dispatcher.tracker(), &Tracker::logGrew, &exchange, nudge("log"));
+    QObject::connect(&services.dispatcher.tracker(), &Tracker::samplesGrew, &exchange, nudge("metrics"));
     QObject::connect(&services.webhooks, &WebhookService::deliveriesChanged, &exchange, nudge("deliveries"));
     QObject::connect(&services.ledger, &JobLedger::eventAdded, &exchange, nudge("events"));
     QObject::connect(&services.ledger, &JobLedger::changed, &exchange, [&exchange, id = job.id](const Job& changed) {

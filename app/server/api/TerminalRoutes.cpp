@@ -2,6 +2,7 @@
 
 #include "app/runner/format/Frames.h"
 #include "app/runner/system/File.h"
+#include "app/server/jobs/ClusterFit.h"
 #include "app/server/jobs/TaskSecrets.h"
 
 #include <QSocketNotifier>
@@ -109,11 +110,12 @@ Result<> openTerminal(RouteCall& call)
         if (name == "command")
             command << value;
     }
-    const Result<run::Secrets> secrets = call.services.dispatcher.secretsOf(*job);
+    const Result<TaskFolder> folder = entranceTo(*job, task, call.services.files, call.services.sites);
+    const Result<run::Secrets> secrets = folder ? call.services.dispatcher.secretsOf(*job) : folder.error();
     if (!call.check() || !secrets)
         return secrets ? call.check() : secrets.error();
     auto* bridge =
-        new TerminalBridge(call.exchange, call.services.engine, call.services.files.runFolder(task),
+        new TerminalBridge(call.exchange, call.services.engine, *folder,
                            columns > 0 ? QString("%1 %2").arg(columns).arg(rows) : QString(), command, window);
     if (hasSecrets(job->spec))
         bridge->sendSecrets(*secrets);

@@ -12,7 +12,9 @@ Error queryFailure(const ClusterAccount& account, const CommandResult& result)
 {
     if (!result.wasReached)
         return account.unreachableError();
-    return Error::at({{"cluster", Tr::tr("Slurm's controller does not answer. %1").arg(slurm::complaintIn(result.errors))}}, ErrorCode::Unreachable);
+    return Error::at(
+        {{"cluster", Tr::tr("Slurm's controller does not answer. %1").arg(slurm::complaintIn(result.errors))}},
+        ErrorCode::Unreachable);
 }
 
 Result<QList<slurm::Record>> everybodysJobs(const ClusterAccount& account)
@@ -51,20 +53,26 @@ Result<QList<slurm::Record>> moveInLine(const ClusterAccount& account, const slu
     // Each move starts from the order that the last has left.
     const std::scoped_lock lock(account.reorderMutex);
     const Result<QList<slurm::Record>> before = everybodysJobs(account);
-    const Result<QList<slurm::NiceChange>> changes = before ? slurm::planMove(slurm::lineOf(*before), id, move, rights) : before.error();
+    const Result<QList<slurm::NiceChange>> changes =
+        before ? slurm::planMove(slurm::lineOf(*before), id, move, rights) : before.error();
     if (!changes || changes->isEmpty())
         return changes ? before : changes.error();
 
     for (const slurm::NiceChange& change : *changes) {
-        const CommandResult result = account.execute({"scontrol", "update", "JobId=" + withoutThrottle(change.id), QString("Nice=%1").arg(change.nice)});
+        const CommandResult result = account.execute(
+            {"scontrol", "update", "JobId=" + withoutThrottle(change.id), QString("Nice=%1").arg(change.nice)});
         if (!result.wasReached)
             return account.unreachableError();
         if (!result.isSuccess() && !result.errors.contains("no longer pending"))
-            return Error{ErrorCode::Forbidden, Tr::tr("Slurm did not allow the move: %1").arg(slurm::complaintIn(result.errors))};
+            return Error{ErrorCode::Forbidden,
+                         Tr::tr("Slurm did not allow the move: %1").arg(slurm::complaintIn(result.errors))};
     }
     Result<QList<slurm::Record>> after = everybodysJobs(account);
-    if (after && std::ranges::any_of(*changes, [&](const slurm::NiceChange& change) { return niceOf(*after, change) != change.nice; }))
-        return Error{ErrorCode::Forbidden, Tr::tr("Slurm did not allow the move: it took the new priority, and then kept the old one.")};
+    if (after && std::ranges::any_of(*changes, [&](const slurm::NiceChange& change) {
+            return niceOf(*after, change) != change.nice;
+        }))
+        return Error{ErrorCode::Forbidden,
+                     Tr::tr("Slurm did not allow the move: it took the new priority, and then kept the old one.")};
     return after;
 }
 
@@ -112,9 +120,13 @@ QHash<QString, Job> ClusterQueue::knownJobs() const
 Queue ClusterQueue::queue(const Member& reader, qsizetype limit) const
 {
     const slurm::Rights rights = rightsAt(m_site);
-    Queue queue{.cluster = m_site.status().cluster, .at = m_at, .machine = {m_site.status().cluster}, .engine = EngineKind::Slurm,
+    Queue queue{.cluster = m_site.status().cluster,
+                .at = m_at,
+                .machine = {m_site.status().cluster},
+                .engine = EngineKind::Slurm,
                 .note = rights.isOperator ? tr("As one of Slurm's operators, you can move any job.")
-                                          : tr("You can order your own jobs among themselves. Only Slurm's operators can move one past other users' jobs.")};
+                                          : tr("You can order your own jobs among themselves. Only Slurm's operators "
+                                               "can move one past other users' jobs.")};
     for (const ClusterNode& node : m_site.status().nodes) {
         add(queue.machine.total, node.machine.total);
         add(queue.machine.reserved, node.machine.reserved);
@@ -131,12 +143,20 @@ Queue ClusterQueue::queue(const Member& reader, qsizetype limit) const
         if (queue.items.size() >= limit)
             continue;
         // What squeue shows to the reader's own account is no secret from them.
-        queue.items << QueueEntry{.place = static_cast<int>(queue.items.size()) + 1, .id = job.id,
+        queue.items << QueueEntry{.place = static_cast<int>(queue.items.size()) + 1,
+                                  .id = job.id,
                                   .name = job.id.isEmpty() ? record.name.simplified().left(200) : job.spec.name,
-                                  .project = job.spec.project, .owner = job.id.isEmpty() ? record.user : job.owner,
-                                  .urgent = job.spec.isUrgent(), .resources = record.resources, .gpuType = record.gpuType,
-                                  .reason = slurm::whyPending(record), .queuedAt = record.submittedAt, .timeLimit = record.timeLimit,
-                                  .startsAt = record.startAt, .schedulerId = record.id, .partition = record.partition,
+                                  .project = job.spec.project,
+                                  .owner = job.id.isEmpty() ? record.user : job.owner,
+                                  .urgent = job.spec.isUrgent(),
+                                  .resources = record.resources,
+                                  .gpuType = record.gpuType,
+                                  .reason = slurm::whyPending(record),
+                                  .queuedAt = record.submittedAt,
+                                  .timeLimit = record.timeLimit,
+                                  .startsAt = record.startAt,
+                                  .schedulerId = record.id,
+                                  .partition = record.partition,
                                   .movable = rights.mayMove(record)};
     }
     return queue;
@@ -150,15 +170,24 @@ QList<NodeReport> ClusterQueue::nodes(const Member& reader) const
         for (qsizetype i = 0; holdsResources(job.status()) && i < job.current().tasks.size(); ++i) {
             const Task& task = job.current().tasks[i];
             for (const QString& node : slurm::expandHosts(task.node))
-                tasks[node] << NodeTask{job.id, job.spec.name, job.spec.project, job.owner, task.name, job.status(),
-                                        planned.value(i).resources(), task.gpus, job.current().startedAt.value_or(job.createdAt)};
+                tasks[node] << NodeTask{job.id,
+                                        job.spec.name,
+                                        job.spec.project,
+                                        job.owner,
+                                        task.name,
+                                        job.status(),
+                                        planned.value(i).resources(),
+                                        task.gpus,
+                                        job.current().startedAt.value_or(job.createdAt)};
         }
     }
     QList<NodeReport> reports;
     for (const ClusterNode& node : m_site.status().nodes) {
-        NodeReport& report = reports.emplace_back(NodeReport{m_site.status().cluster, node.machine, tasks.value(node.machine.name),
-                                                             node.state, node.reason, node.partitions, node.features});
-        std::ranges::sort(report.tasks, {}, [](const NodeTask& task) { return std::tuple(task.since, task.id, task.task); });
+        NodeReport& report =
+            reports.emplace_back(NodeReport{m_site.status().cluster, node.machine, tasks.value(node.machine.name),
+                                            node.state, node.reason, node.partitions, node.features});
+        std::ranges::sort(report.tasks, {},
+                          [](const NodeTask& task) { return std::tuple(task.since, task.id, task.task); });
         report.hideFrom(reader);
     }
     return reports;
@@ -172,7 +201,9 @@ Result<QString> ClusterQueue::slurmIdOf(const Member& member, const QString& job
     if (!found || !member.sees(found->spec.project))
         return Error{ErrorCode::NotFound, tr("There is no job with the id %1.").arg(inQuotes(job))};
     if (found->spec.cluster != m_site.status().cluster || found->status() != JobStatus::Queued)
-        return Error{ErrorCode::Conflict, tr("The job %1 is not in the queue of %2.").arg(inQuotes(found->spec.name), m_site.status().cluster)};
+        return Error{
+            ErrorCode::Conflict,
+            tr("The job %1 is not in the queue of %2.").arg(inQuotes(found->spec.name), m_site.status().cluster)};
     if (found->current().schedulerId.isEmpty())
         return Error{ErrorCode::Conflict, tr("The job %1 has not reached Slurm yet.").arg(inQuotes(found->spec.name))};
     return found->current().schedulerId;
@@ -188,7 +219,10 @@ Result<> ClusterQueue::move(const Member& member, const QString& job, QueueMove 
         *named = *slurmId;
     }
     inBackground(
-        this, [=, account = m_site.account(), rights = rightsAt(m_site)](const Cancelled&) { return moveInLine(*account, rights, id, move); },
+        this,
+        [=, account = m_site.account(), rights = rightsAt(m_site)](const Cancelled&) {
+            return moveInLine(*account, rights, id, move);
+        },
         [this, id, name = member.name, owner = QPointer(owner), done](const Result<QList<slurm::Record>>& records) {
             if (records) {
                 m_records = *records;
@@ -196,8 +230,12 @@ Result<> ClusterQueue::move(const Member& member, const QString& job, QueueMove 
                 const QList<slurm::Record> line = slurm::lineOf(m_records);
                 const auto place = std::ranges::find(line, id, &slurm::Record::id);
                 if (const Job job = knownJobs().value(id); !job.id.isEmpty() && place != line.end())
-                    m_parts.ledger.addEvent(job.id, {.time = now(), .attempt = job.current().number, .kind = EventKind::Notice,
-                                                     .message = tr("Moved to place %1 in Slurm's queue by %2.").arg(QString::number(place - line.begin() + 1), name)});
+                    m_parts.ledger.addEvent(job.id,
+                                            {.time = now(),
+                                             .attempt = job.current().number,
+                                             .kind = EventKind::Notice,
+                                             .message = tr("Moved to place %1 in Slurm's queue by %2.")
+                                                            .arg(QString::number(place - line.begin() + 1), name)});
                 emit moved();
             }
             if (owner)

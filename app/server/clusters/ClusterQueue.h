@@ -9,8 +9,8 @@ namespace ty::server {
 
 slurm::Rights rightsAt(const Site& site);
 
-/// Changes nice values until Slurm's order is as `move` says, in which jobs go by Slurm's ids. Gives everybody's jobs as
-/// they are afterwards. It blocks.
+/// Changes nice values until Slurm's order is as `move` says, in which jobs go by Slurm's ids. Gives everybody's jobs
+/// as they are afterwards. It blocks.
 Result<QList<slurm::Record>> moveInLine(const ClusterAccount& account, const slurm::Rights& rights, const QString& id,
                                         const QueueMove& move);
 
@@ -21,9 +21,12 @@ class ClusterQueue : public QObject {
 public:
     using Done = std::function<void(const Result<>&)>;
 
-    ClusterQueue(const ClusterParts& parts, Site& site, QObject* parent) : QObject(parent), m_parts(parts), m_site(site) {}
+    ClusterQueue(const ClusterParts& parts, Site& site, QObject* parent) : QObject(parent), m_parts(parts), m_site(site)
+    {
+    }
 
-    /// Calls back once queue() and nodes() are up to date, unless `owner` is gone by then. The site must have its files.
+    /// Calls back once queue() and nodes() are up to date, unless `owner` is gone by then. The site must have its
+    /// files.
     void refresh(QObject* owner, const Done& done);
     Queue queue(const Member& reader, qsizetype limit) const;
     QList<NodeReport> nodes(const Member& reader) const;

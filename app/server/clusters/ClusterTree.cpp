@@ -8,14 +8,17 @@ namespace ty::server {
 
 ClusterTree::ClusterTree(const Job& job, const Account& account, bool isOwner) : m_account(account)
 {
-    for (const auto& [name, folder] : {std::pair("code", job.workFolder), {"output", job.outputFolder}, {"checkpoints", job.checkpointFolder}}) {
+    for (const auto& [name, folder] :
+         {std::pair("code", job.workFolder), {"output", job.outputFolder}, {"checkpoints", job.checkpointFolder}}) {
         const bool isUsers = folder == job.spec.workdir;
         if (folder.isEmpty() || (isUsers && !isOwner))
             continue;
         // The job can replace one of its own folders by a link.
-        const QList<FileEntry> found = account.describe(folder, 0, isUsers ? QStringList() : QStringList(job.clusterFolder));
+        const QList<FileEntry> found =
+            account.describe(folder, 0, isUsers ? QStringList() : QStringList(job.clusterFolder));
         m_isCutOff |= found.isEmpty() && errno == Account::unreachable;
-        if (!found.isEmpty() && (isUsers || found.first().path.endsWith('/' + job.id + folder.sliced(job.clusterFolder.size()))))
+        if (!found.isEmpty()
+            && (isUsers || found.first().path.endsWith('/' + job.id + folder.sliced(job.clusterFolder.size()))))
             m_roots.insert(name, found.first().path);
     }
 }
@@ -26,7 +29,9 @@ Result<QList<FileEntry>> ClusterTree::describe(const QString& path, qint64 most)
         return wellFormed.error();
     const QString root = m_roots.value(path.section('/', 0, 0));
     errno = m_isCutOff ? Account::unreachable : ENOENT;
-    const QList<FileEntry> found = root.isEmpty() ? QList<FileEntry>() : m_account.describe(root + '/' + path.section('/', 1), most, m_roots.values());
+    const QList<FileEntry> found = root.isEmpty()
+                                       ? QList<FileEntry>()
+                                       : m_account.describe(root + '/' + path.section('/', 1), most, m_roots.values());
     if (!found.isEmpty())
         return found;
     const int error = errno;
@@ -35,7 +40,8 @@ Result<QList<FileEntry>> ClusterTree::describe(const QString& path, qint64 most)
     if (error == ENOENT || error == ENOTDIR)
         return pathRefusal(Tr::tr("The job has no %1.").arg(inQuotes(path)), ErrorCode::NotFound);
     return pathRefusal(error == EXDEV ? Tr::tr("%1 leads outside the job's folders.").arg(inQuotes(path))
-                                      : Tr::tr("%1 could not be opened: %2.").arg(inQuotes(path), fromUtf8(std::generic_category().message(error))));
+                                      : Tr::tr("%1 could not be opened: %2.")
+                                            .arg(inQuotes(path), fromUtf8(std::generic_category().message(error))));
 }
 
 Result<FileEntry> ClusterTree::find(const QString& path) const
@@ -45,7 +51,9 @@ Result<FileEntry> ClusterTree::find(const QString& path) const
         return found.error();
     if (found->first().kind == FileKind::File)
         return found->first();
-    return pathRefusal((found->first().kind == FileKind::Folder ? Tr::tr("%1 is a folder.") : Tr::tr("%1 is neither a file nor a folder.")).arg(inQuotes(path)));
+    return pathRefusal((found->first().kind == FileKind::Folder ? Tr::tr("%1 is a folder.")
+                                                                : Tr::tr("%1 is neither a file nor a folder."))
+                           .arg(inQuotes(path)));
 }
 
 Result<QList<FileEntry>> ClusterTree::list(const QString& path, bool recursive, const Cancelled& cancelled) const
@@ -53,7 +61,8 @@ Result<QList<FileEntry>> ClusterTree::list(const QString& path, bool recursive, 
     QHash<QString, QString> realPaths;
     const auto entriesOf = [&](const QString& folder) -> Result<QList<FileEntry>> {
         QList<FileEntry> entries;
-        for (const QString& root : folder.isEmpty() ? QStringList{"code", "output", "checkpoints"} : QStringList(folder)) {
+        for (const QString& root :
+             folder.isEmpty() ? QStringList{"code", "output", "checkpoints"} : QStringList(folder)) {
             Result<QList<FileEntry>> found = describe(root, folder.isEmpty() ? 0 : mostListed + 1);
             if (!found && folder.isEmpty() && found.error().code != ErrorCode::Unreachable)
                 continue;

@@ -4,7 +4,8 @@
 
 namespace ty::server {
 
-/// What JobTree is for a job on this computer, for one on a cluster. Nothing is copied until it is asked for. It blocks.
+/// What JobTree is for a job on this computer, for one on a cluster. Nothing is copied until it is asked for. It
+/// blocks.
 class ClusterTree {
 public:
     /// A folder that the job runs in is no part of it, so only its owner sees that.

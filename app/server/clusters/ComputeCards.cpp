@@ -27,10 +27,13 @@ QList<NodeKind> kindsIn(const ClusterStatus& cluster, const QString& partition)
         if (types.isEmpty())
             types[{}] = 0;
         for (auto type = types.cbegin(); type != types.cend(); ++type) {
-            auto kind = std::ranges::find_if(kinds, [&](const NodeKind& k) { return k.gpuType == type.key() && k.gpus == *type && k.features == node.features; });
+            auto kind = std::ranges::find_if(kinds, [&](const NodeKind& k) {
+                return k.gpuType == type.key() && k.gpus == *type && k.features == node.features;
+            });
             if (kind == kinds.end())
                 kind = kinds.insert(kinds.cend(), {type.key(), *type, node.machine.total, node.features});
-            kind->size = {std::min(kind->size.milliCpus, node.machine.total.milliCpus), std::min(kind->size.memory, node.machine.total.memory), node.machine.total.gpus};
+            kind->size = {std::min(kind->size.milliCpus, node.machine.total.milliCpus),
+                          std::min(kind->size.memory, node.machine.total.memory), node.machine.total.gpus};
             ++kind->count;
         }
     }
@@ -74,10 +77,13 @@ QList<LibraryItem> computeCardsFor(const ClusterStatus& cluster)
         QStringList about{counted(kind.count, Tr::tr("node"), Tr::tr("nodes")), kind.features.join(", ")};
         about.removeAll(QString());
         if (cards.size() < mostCards && std::ranges::count(cards, name, &LibraryItem::name) == 0)
-            cards << LibraryItem{LibraryKind::Compute, name,
-                                 gpus == 0 ? counted(resources.cpus(), Tr::tr("CPU"), Tr::tr("CPUs")) : QString("%1 × %2").arg(gpus).arg(kind.gpuType),
+            cards << LibraryItem{LibraryKind::Compute,
+                                 name,
+                                 gpus == 0 ? counted(resources.cpus(), Tr::tr("CPU"), Tr::tr("CPUs"))
+                                           : QString("%1 × %2").arg(gpus).arg(kind.gpuType),
                                  gpus == 0 && kind.gpus > 0 ? QString() : about.join(" · "),
-                                 {.cluster = cluster.cluster, .compute = Compute{name, resources, type},
+                                 {.cluster = cluster.cluster,
+                                  .compute = Compute{name, resources, type},
                                   .slurm = SlurmOptions{.partition = partition.name, .constraint = constraint}}};
     };
 

@@ -25,7 +25,8 @@ echo "The environment is ready in $TARGET")sh";
 
 } // namespace
 
-Result<EnvironmentBuild> EnvironmentBuild::of(const QString& environment, const QByteArray& recipe, const ClusterStatus& cluster)
+Result<EnvironmentBuild> EnvironmentBuild::of(const QString& environment, const QByteArray& recipe,
+                                              const ClusterStatus& cluster)
 {
     static const QRegularExpression unfit(R"([^A-Za-z0-9._-]+)");
     const Result<Node> document = parseDocument(recipe);
@@ -33,20 +34,23 @@ Result<EnvironmentBuild> EnvironmentBuild::of(const QString& environment, const 
     if (!decoded)
         return decoded.error();
     if (document->value("dependencies").children.empty())
-        return Error::at({{"dependencies", Tr::tr("An environment.yml lists its packages here, and this one has none.")}});
+        return Error::at(
+            {{"dependencies", Tr::tr("An environment.yml lists its packages here, and this one has none.")}});
     if (recipe.size() > limits::argumentBytes / 2)
-        return Error{ErrorCode::TooLarge, Tr::tr("An environment.yml may have %1 at most.").arg(formatSize(limits::argumentBytes / 2))};
+        return Error{ErrorCode::TooLarge,
+                     Tr::tr("An environment.yml may have %1 at most.").arg(formatSize(limits::argumentBytes / 2))};
 
     const QString text = QString(*decoded).replace("\r\n", "\n");
-    const QString folder = cluster.workFolder + "/environments/" + QString(environment).replace(unfit, "-").left(40) + '-' +
-                           QCryptographicHash::hash(text.toUtf8(), QCryptographicHash::Sha256).toHex().left(8);
-    return EnvironmentBuild{folder,
-                            {.description = Tr::tr("Builds the environment %1 on %2.").arg(inQuotes(environment), cluster.cluster),
-                             .cluster = cluster.cluster,
-                             .workdir = noFolder,
-                             .command = {buildScript},
-                             .env = {{"TARGET", folder}, {"UNFINISHED", unfinishedMarkOf(folder)}, {"RECIPE", text}},
-                             .compute = Compute{.resources = Resources{2000, 4 * GiB}}}};
+    const QString folder = cluster.workFolder + "/environments/" + QString(environment).replace(unfit, "-").left(40)
+                           + '-' + QCryptographicHash::hash(text.toUtf8(), QCryptographicHash::Sha256).toHex().left(8);
+    return EnvironmentBuild{
+        folder,
+        {.description = Tr::tr("Builds the environment %1 on %2.").arg(inQuotes(environment), cluster.cluster),
+         .cluster = cluster.cluster,
+         .workdir = noFolder,
+         .command = {buildScript},
+         .env = {{"TARGET", folder}, {"UNFINISHED", unfinishedMarkOf(folder)}, {"RECIPE", text}},
+         .compute = Compute{.resources = Resources{2000, 4 * GiB}}}};
 }
 
 } // namespace ty::server

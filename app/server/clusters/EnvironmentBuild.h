@@ -10,7 +10,8 @@ struct EnvironmentBuild {
     QString folder; ///< Another recipe gets another, so that running jobs keep what they started with.
     JobSpec spec;   ///< Without a name and a project.
 
-    static Result<EnvironmentBuild> of(const QString& environment, const QByteArray& recipe, const ClusterStatus& cluster);
+    static Result<EnvironmentBuild> of(const QString& environment, const QByteArray& recipe,
+                                       const ClusterStatus& cluster);
 };
 
 } // namespace ty::server

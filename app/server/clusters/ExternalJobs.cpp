@@ -33,8 +33,10 @@ QString nameFor(const ClusterParts& parts, const QString& project, const slurm::
 {
     static const QRegularExpression unfit(R"([\p{C}\p{Zl}\p{Zp}]+)");
     const QString id = record.id.section("_[", 0, 0);
-    const QString wanted = QString(record.name).replace(unfit, " ").simplified().left(limits::nameLength - 30) + '-' + id;
-    return freeName(nameFault(wanted) ? "slurm-" + id : wanted, [&](const QString& name) { return parts.store.hasName(project, name); });
+    const QString wanted =
+        QString(record.name).replace(unfit, " ").simplified().left(limits::nameLength - 30) + '-' + id;
+    return freeName(nameFault(wanted) ? "slurm-" + id : wanted,
+                    [&](const QString& name) { return parts.store.hasName(project, name); });
 }
 
 Attempt externalAttempt(Attempt attempt, const slurm::Record& record)
@@ -48,22 +50,24 @@ Attempt externalAttempt(Attempt attempt, const slurm::Record& record)
 Job jobFrom(const ClusterParts& parts, const Site& site, const Member& member, const slurm::Record& record)
 {
     const QString project = member.usualProject();
-    const Attempt first{.reason = {ReasonCode::Submitted, Tr::tr("Submitted with sbatch, outside Trainyard.")}, .queuedAt = record.submittedAt};
-    return {.id = newJobId(),
-            .owner = member.name,
-            .createdAt = record.submittedAt,
-            .spec = {.name = nameFor(parts, project, record),
-                     .project = project,
-                     .cluster = site.status().cluster,
-                     .environment = Environment{"host", EnvironmentKind::Host},
-                     .workdir = record.workFolder,
-                     .command = {.arguments = record.script.isEmpty() ? QStringList() : QStringList{"bash", record.script}},
-                     .compute = Compute{.resources = record.resources, .gpuType = record.gpuType},
-                     .timeLimit = record.timeLimit,
-                     .slurm = SlurmOptions{.partition = record.partition}},
-            .attempts = {externalAttempt(first, record)},
-            .account = member.isSole ? QString() : member.account,
-            .external = true};
+    const Attempt first{.reason = {ReasonCode::Submitted, Tr::tr("Submitted with sbatch, outside Trainyard.")},
+                        .queuedAt = record.submittedAt};
+    return {
+        .id = newJobId(),
+        .owner = member.name,
+        .createdAt = record.submittedAt,
+        .spec = {.name = nameFor(parts, project, record),
+                 .project = project,
+                 .cluster = site.status().cluster,
+                 .environment = Environment{"host", EnvironmentKind::Host},
+                 .workdir = record.workFolder,
+                 .command = {.arguments = record.script.isEmpty() ? QStringList() : QStringList{"bash", record.script}},
+                 .compute = Compute{.resources = record.resources, .gpuType = record.gpuType},
+                 .timeLimit = record.timeLimit,
+                 .slurm = SlurmOptions{.partition = record.partition}},
+        .attempts = {externalAttempt(first, record)},
+        .account = member.isSole ? QString() : member.account,
+        .external = true};
 }
 
 std::pair<JobStatus, Reason> endOf(const Job& job, const Sighting& sighting, const QStringList& lastLines)
@@ -75,10 +79,12 @@ std::pair<JobStatus, Reason> endOf(const Job& job, const Sighting& sighting, con
     if (imposed)
         return {imposed->code == ReasonCode::Cancelled ? JobStatus::Stopped : JobStatus::Failed, *imposed};
     if (!sighting.record)
-        return {JobStatus::Stopped, {ReasonCode::Unknown, Tr::tr("It has ended, and Slurm no longer says how. Its log may tell.")}};
+        return {JobStatus::Stopped,
+                {ReasonCode::Unknown, Tr::tr("It has ended, and Slurm no longer says how. Its log may tell.")}};
     if (record.state == "COMPLETED")
         return {JobStatus::Completed, {ReasonCode::Completed, Tr::tr("Finished with exit code 0.")}};
-    return {JobStatus::Failed, diagnose({record.signal != 0 ? std::nullopt : std::optional(record.exitCode), record.signal, false, lastLines})};
+    return {JobStatus::Failed, diagnose({record.signal != 0 ? std::nullopt : std::optional(record.exitCode),
+                                         record.signal, false, lastLines})};
 }
 
 void noteRunning(JobLedger& ledger, Job& job, const slurm::Record& record)
@@ -87,7 +93,8 @@ void noteRunning(JobLedger& ledger, Job& job, const slurm::Record& record)
     if (job.status() == JobStatus::Queued) {
         job.current().tasks.first().node = record.nodes;
         job.current().expectedStart.reset();
-        ledger.move(job, JobStatus::Preparing, {ReasonCode::Preparing, Tr::tr("Slurm has given it its nodes.")}, record.startAt.value_or(now()));
+        ledger.move(job, JobStatus::Preparing, {ReasonCode::Preparing, Tr::tr("Slurm has given it its nodes.")},
+                    record.startAt.value_or(now()));
         ledger.move(job, JobStatus::Running, running, record.startAt.value_or(now()));
     }
     if (job.status() == JobStatus::Running && record.isSuspended())
@@ -98,12 +105,15 @@ void noteRunning(JobLedger& ledger, Job& job, const slurm::Record& record)
 
 } // namespace
 
-void adoptExternalJobs(const ClusterParts& parts, const Site& site, const QList<slurm::Record>& records)
+QHash<QString, slurm::Record> adoptExternalJobs(const ClusterParts& parts, const Site& site,
+                                                const QList<slurm::Record>& records)
 {
+    QHash<QString, slurm::Record> adopted;
     const std::optional<Member> member = memberAt(parts, site);
     qsizetype listed = std::ranges::count(parts.jobsAt(site), true, &Job::external);
     for (const slurm::Record& record : member ? records : QList<slurm::Record>()) {
-        if (!record.isBatch || slurm::isTag(record.comment) || record.workFolder.startsWith(site.status().workFolder + "/jobs/"))
+        if (!record.isBatch || slurm::isTag(record.comment)
+            || record.workFolder.startsWith(site.status().workFolder + "/jobs/"))
             continue;
         const QString key = QStringList{site.status().cluster, site.local().name(), identityOf(record)}.join(' ');
         if (const std::optional<ExternalJob> known = parts.clusterStore().findExternal(key)) {
@@ -114,11 +124,13 @@ void adoptExternalJobs(const ClusterParts& parts, const Site& site, const QList<
         }
         const Job job = jobFrom(parts, site, *member, record);
         if (++listed > mostExternalJobs || !parts.files.prepare(job))
-            return;
+            break;
+        adopted[job.id] = record;
         parts.ledger.add(job);
         parts.store.addUse(job.id, {LibraryKind::Project, job.spec.project});
         parts.clusterStore().saveExternal({key, job.id, record.output, record.errors});
     }
+    return adopted;
 }
 
 void followExternalJob(const ClusterParts& parts, Job job, const Sighting& sighting)
@@ -128,7 +140,17 @@ void followExternalJob(const ClusterParts& parts, Job job, const Sighting& sight
         parts.ledger.remove(job); // It stood for the waiting tasks of an array, and each has its own row by now.
         return;
     }
-    if (record.isPending() && !job.current().startedAt)
+    if (record.isPending() && job.current().startedAt && job.status() != JobStatus::Stopping) {
+        const Reason requeued{ReasonCode::Preempted, Tr::tr("Slurm has put it back into its queue.")};
+        parts.ledger.tryAgain(job, requeued,
+                              externalAttempt({.number = job.current().number + 1,
+                                               .reason = requeued,
+                                               .queuedAt = now(),
+                                               .origin = AttemptOrigin::Preemption},
+                                              record));
+        return;
+    }
+    if (record.isPending())
         notePending(parts.ledger, job, record);
     if (!sighting.wasRead)
         return;

@@ -7,8 +7,9 @@
 
 namespace ty::server {
 
-/// Lists those that are new, and those that Slurm has queued again.
-void adoptExternalJobs(const ClusterParts& parts, const Site& site, const QList<slurm::Record>& records);
+/// Lists those that are new, and gives them by their new ids.
+QHash<QString, slurm::Record> adoptExternalJobs(const ClusterParts& parts, const Site& site,
+                                                const QList<slurm::Record>& records);
 
 void followExternalJob(const ClusterParts& parts, Job job, const Sighting& sighting);
 

@@ -26,10 +26,12 @@ QString lastWordsIn(const QString& output)
 Reason scriptFailure(const Sighting& sighting)
 {
     if (sighting.claimedBy.isEmpty() && sighting.output.isEmpty())
-        return {ReasonCode::StartFailed, Tr::tr("Slurm could not run its batch script. The cluster's work folder must be on a file system that the nodes can write to.")};
+        return {ReasonCode::StartFailed, Tr::tr("Slurm could not run its batch script. The cluster's work folder must "
+                                                "be on a file system that the nodes can write to.")};
     const QString words = lastWordsIn(sighting.output);
-    return {ReasonCode::StartFailed, words.isEmpty() ? Tr::tr("A set-up line ended the batch script before the job started.")
-                                                     : Tr::tr("The batch script failed before the job started: %1").arg(words)};
+    return {ReasonCode::StartFailed, words.isEmpty()
+                                         ? Tr::tr("A set-up line ended the batch script before the job started.")
+                                         : Tr::tr("The batch script failed before the job started: %1").arg(words)};
 }
 
 std::optional<Reason> imposedOn(const Sighting& sighting)
@@ -40,7 +42,9 @@ std::optional<Reason> imposedOn(const Sighting& sighting)
     });
     if (reason)
         return hasSucceeded && reason->code == ReasonCode::OutOfMemory ? std::nullopt : reason;
-    return sighting.hasRunner.contains(true) || sighting.job.current().origin == AttemptOrigin::Restart ? std::nullopt : std::optional(scriptFailure(sighting));
+    return sighting.hasRunner.contains(true) || sighting.job.current().origin == AttemptOrigin::Restart
+               ? std::nullopt
+               : std::optional(scriptFailure(sighting));
 }
 
 } // namespace
@@ -53,29 +57,38 @@ void notePending(JobLedger& ledger, Job& job, const slurm::Record& record)
     attempt.expectedStart = record.startAt;
     const Reason reason = slurm::whyPending(record);
     // What Trainyard has said of a new job or a retry tells more than these.
-    if (job.status() == JobStatus::Queued && (reason.code != attempt.reason.code || (reason.code != ReasonCode::Backoff && reason.code != ReasonCode::Submitted) || before.schedulerId.isEmpty()))
+    if (job.status() == JobStatus::Queued
+        && (reason.code != attempt.reason.code
+            || (reason.code != ReasonCode::Backoff && reason.code != ReasonCode::Submitted)
+            || before.schedulerId.isEmpty()))
         attempt.reason = reason;
     if (attempt == before)
         return;
     ledger.save(job);
-    if (attempt.reason.code != before.reason.code && attempt.reason.code != ReasonCode::Submitted &&
-        !(before.reason.code == ReasonCode::WaitingInLine && attempt.reason.code == ReasonCode::WaitingForResources) &&
-        !(before.reason.code == ReasonCode::WaitingForResources && attempt.reason.code == ReasonCode::WaitingInLine))
-        ledger.addEvent(job.id, {.time = now(), .attempt = attempt.number, .status = JobStatus::Queued, .message = attempt.reason.text});
+    if (attempt.reason.code != before.reason.code && attempt.reason.code != ReasonCode::Submitted
+        && !(before.reason.code == ReasonCode::WaitingInLine && attempt.reason.code == ReasonCode::WaitingForResources)
+        && !(before.reason.code == ReasonCode::WaitingForResources && attempt.reason.code == ReasonCode::WaitingInLine))
+        ledger.addEvent(
+            job.id,
+            {.time = now(), .attempt = attempt.number, .status = JobStatus::Queued, .message = attempt.reason.text});
 }
 
 bool noteStart(JobLedger& ledger, Job& job, const Sighting& sighting)
 {
     Attempt& attempt = job.current();
-    const QString id = !sighting.claimedBy.isEmpty() ? sighting.claimedBy : sighting.record ? sighting.record->id : QString();
+    const QString id = !sighting.claimedBy.isEmpty() ? sighting.claimedBy
+                       : sighting.record             ? sighting.record->id
+                                                     : QString();
     if (!id.isEmpty() && std::exchange(attempt.schedulerId, id) != id)
         ledger.save(job);
     if (attempt.startedAt)
         return true;
 
-    const bool runs = sighting.record && !sighting.record->isPending() && !sighting.isOver() && stateOf(sighting) != "COMPLETING";
+    const bool runs =
+        sighting.record && !sighting.record->isPending() && !sighting.isOver() && stateOf(sighting) != "COMPLETING";
     if (runs || !sighting.claimedBy.isEmpty()) {
-        const Time time = std::min(sighting.claimedBy.isEmpty() ? sighting.record->startAt.value_or(now()) : sighting.claimedAt, now());
+        const Time time = std::min(
+            sighting.claimedBy.isEmpty() ? sighting.record->startAt.value_or(now()) : sighting.claimedAt, now());
         attempt.expectedStart.reset();
         if (job.status() == JobStatus::Queued) {
             ledger.move(job, JobStatus::Preparing, Tracker::preparingReason(), time);
@@ -92,9 +105,13 @@ bool noteStart(JobLedger& ledger, Job& job, const Sighting& sighting)
     if (job.status() == JobStatus::Stopping)
         reason = stoppedBeforeStart();
     else if (!sighting.record && sighting.output.isEmpty())
-        reason = {ReasonCode::Cancelled, Tr::tr("It left Slurm's queue without having run, and Slurm no longer says why. Most likely it was cancelled.")};
+        reason = {ReasonCode::Cancelled, Tr::tr("It left Slurm's queue without having run, and Slurm no longer says "
+                                                "why. Most likely it was cancelled.")};
     attempt.expectedStart.reset();
-    ledger.move(job, reason.code == ReasonCode::Stopped || reason.code == ReasonCode::Cancelled ? JobStatus::Stopped : JobStatus::Failed, reason);
+    ledger.move(job,
+                reason.code == ReasonCode::Stopped || reason.code == ReasonCode::Cancelled ? JobStatus::Stopped
+                                                                                           : JobStatus::Failed,
+                reason);
     return false;
 }
 
@@ -104,7 +121,9 @@ QList<TaskReport> reportsOf(const Job& job, const Sighting& sighting)
     const auto hasEnd = [](const TaskReport& report) { return report.end.has_value(); };
     const bool haveAllEnded = std::ranges::all_of(reports, hasEnd);
     const bool wentOn = std::ranges::any_of(reports, [](const TaskReport& report) { return report.result.restarts; });
-    const Time endedAt = sighting.record && sighting.record->isOver() ? sighting.record->endAt.value_or(sighting.lastSignOfLife) : sighting.lastSignOfLife;
+    const Time endedAt = sighting.record && sighting.record->isOver()
+                             ? sighting.record->endAt.value_or(sighting.lastSignOfLife)
+                             : sighting.lastSignOfLife;
     const bool hasSettled = now() - endedAt > settlingTime;
     const bool isOver = sighting.isOver() || (stateOf(sighting) == "COMPLETING" && haveAllEnded && hasSettled);
     const std::optional<Reason> imposed = isOver && !wentOn ? imposedOn(sighting) : std::nullopt;

@@ -14,7 +14,8 @@ QString tagOfBatch(const Job& job)
     return slurm::tagOf(job.id, firstAttemptOfBatch(job));
 }
 
-/// Nobody can look for free ports on nodes that Slurm has not chosen yet. These lie below the range of outgoing connections.
+/// Nobody can look for free ports on nodes that Slurm has not chosen yet. These lie below the range of outgoing
+/// connections.
 void layOutTasks(Job& job)
 {
     const QList<PlannedTask> planned = job.spec.tasks();
@@ -22,7 +23,8 @@ void layOutTasks(Job& job)
     const bool hasTaskPorts = needsTaskPorts(job.spec.deployment.value_or(Deployment{}).type);
     job.current().masterPort = fixedMasterPort(job.spec).value_or(port);
     for (const PlannedTask& task : planned)
-        job.current().tasks << Task{.name = task.name(), .status = JobStatus::Queued, .port = hasTaskPorts ? ++port : 0};
+        job.current().tasks << Task{
+            .name = task.name(), .status = JobStatus::Queued, .port = hasTaskPorts ? ++port : 0};
 }
 
 } // namespace
@@ -57,13 +59,16 @@ void HandOver::proceed()
     for (Job job : m_parts.jobsAt(m_site)) {
         if (!isDue(job))
             continue;
-        if (const std::optional<QString> why = job.current().handedAt ? std::nullopt : m_parts.members.whyNotStart(job)) {
+        if (const std::optional<QString> why =
+                job.current().handedAt ? std::nullopt : m_parts.members.whyNotStart(job)) {
             m_parts.ledger.move(job, JobStatus::Stopped, {ReasonCode::Stopped, *why});
             continue;
         }
         const Result<Shipment> shipment = prepare(job);
         if (!shipment) {
-            m_parts.ledger.move(job, JobStatus::Failed, {ReasonCode::StartFailed, shipment.error().fields.value(0, {{}, shipment.error().message}).message});
+            m_parts.ledger.move(
+                job, JobStatus::Failed,
+                {ReasonCode::StartFailed, shipment.error().fields.value(0, {{}, shipment.error().message}).message});
             continue;
         }
         // From here on Slurm may have the job, and a server that starts after a crash must know that.
@@ -130,19 +135,25 @@ void HandOver::take(const Job& sent, const Result<slurm::Receipt>& receipt)
     } else if (receipt->kind == Kind::Accepted) {
         job->current().schedulerId = receipt->id;
         m_parts.ledger.save(*job);
-        m_parts.ledger.addEvent(job->id, {.time = now(), .attempt = job->current().number, .kind = EventKind::Notice,
-                                          .message = tr("Handed to Slurm on %1, as its job %2.").arg(job->spec.cluster, receipt->id)});
+        m_parts.ledger.addEvent(
+            job->id, {.time = now(),
+                      .attempt = job->current().number,
+                      .kind = EventKind::Notice,
+                      .message = tr("Handed to Slurm on %1, as its job %2.").arg(job->spec.cluster, receipt->id)});
     } else if (receipt->kind == Kind::Refused) {
         end(tr("Slurm refused it: %1").arg(receipt->message));
     } else if (receipt->kind == Kind::Full) {
-        m_doubts[tagOfBatch(sent)] = {.needsProof = false, .rest = QDeadlineTimer(12 * m_site.pollInterval()), .startsOver = true};
-        explain(*job, {ReasonCode::Quota, tr("Slurm takes no more jobs for now, so it is offered again later. %1").arg(receipt->message)});
+        m_doubts[tagOfBatch(sent)] = {
+            .needsProof = false, .rest = QDeadlineTimer(12 * m_site.pollInterval()), .startsOver = true};
+        explain(*job, {ReasonCode::Quota,
+                       tr("Slurm takes no more jobs for now, so it is offered again later. %1").arg(receipt->message)});
     } else {
         const bool isFirstDoubt = before.absences == 0 || before.startsOver;
         m_doubts[tagOfBatch(sent)] = {.mayStillRun = receipt->kind == Kind::Unsure ? QDeadlineTimer(0)
-                                                     : isFirstDoubt                ? QDeadlineTimer(std::chrono::minutes(5))
-                                                                                   : before.mayStillRun};
-        explain(*job, {ReasonCode::Submitted, tr("Slurm's reply was lost. The job is being looked for, and is not submitted twice.")});
+                                                     : isFirstDoubt ? QDeadlineTimer(std::chrono::minutes(5))
+                                                                    : before.mayStillRun};
+        explain(*job, {ReasonCode::Submitted,
+                       tr("Slurm's reply was lost. The job is being looked for, and is not submitted twice.")});
     }
 }
 
@@ -151,8 +162,11 @@ void HandOver::explain(Job& job, const Reason& reason)
     if (job.status() != JobStatus::Queued || std::exchange(job.current().reason, reason) == reason)
         return;
     m_parts.ledger.save(job);
-    m_parts.ledger.addEvent(job.id, {.time = now(), .attempt = job.current().number, .level = EventLevel::Warning,
-                                     .status = JobStatus::Queued, .message = reason.text});
+    m_parts.ledger.addEvent(job.id, {.time = now(),
+                                     .attempt = job.current().number,
+                                     .level = EventLevel::Warning,
+                                     .status = JobStatus::Queued,
+                                     .message = reason.text});
 }
 
 } // namespace ty::server

@@ -10,7 +10,18 @@ namespace ty::server {
 namespace {
 
 /// The files that are read whole for each task. The result comes first: once it is seen, all the rest is final.
-enum RecordFile { ResultFile, LostFile, ClaimFile, EventsFile, ProgressFile, PausedFile, ExitFile, StopFile, PauseFile, RecordFiles };
+enum RecordFile {
+    ResultFile,
+    LostFile,
+    ClaimFile,
+    EventsFile,
+    ProgressFile,
+    PausedFile,
+    ExitFile,
+    StopFile,
+    PauseFile,
+    RecordFiles
+};
 
 TaskReport reportFrom(const TaskKey& key, const QList<FileContent>& files)
 {
@@ -34,7 +45,10 @@ TaskReport reportFrom(const TaskKey& key, const QList<FileContent>& files)
 
 class RoundMaker {
 public:
-    RoundMaker(Round& round, const ClusterAccount& account, const JobFiles& files) : m_round(round), m_account(account), m_files(files) {}
+    RoundMaker(Round& round, const ClusterAccount& account, const JobFiles& files)
+        : m_round(round), m_account(account), m_files(files)
+    {
+    }
 
     void run()
     {
@@ -45,14 +59,17 @@ public:
             if (!waits || sighting.job.status() != JobStatus::Queued)
                 m_active << &sighting;
         }
-        m_round.wasCutOff = (m_round.queries && !m_round.query.wasReached) || !readRecords() ||
-                            !mirror(&RoundMaker::logsOf) || !mirror(&RoundMaker::eventFilesOf);
+        m_round.wasCutOff = (m_round.queries && !m_round.query.wasReached) || !readRecords()
+                            || !mirror(&RoundMaker::logsOf) || !mirror(&RoundMaker::eventFilesOf);
         if (!m_round.wasCutOff)
             cancel();
     }
 
 private:
-    TaskKey keyOf(const Sighting& sighting, const Task& task) const { return {sighting.job.id, sighting.job.current().number, task.name}; }
+    TaskKey keyOf(const Sighting& sighting, const Task& task) const
+    {
+        return {sighting.job.id, sighting.job.current().number, task.name};
+    }
 
     void query()
     {
@@ -64,8 +81,9 @@ private:
         for (const slurm::Record& record : std::as_const(m_round.records))
             known.insert(slurm::isTag(record.comment) ? record.comment : identityOf(record), &record);
         for (Sighting& sighting : m_round.sightings)
-            match(sighting, known.values(sighting.job.external ? sighting.external.key.section(' ', -1)
-                                                               : slurm::tagOf(sighting.job.id, firstAttemptOfBatch(sighting.job))));
+            match(sighting, known.values(sighting.job.external
+                                             ? sighting.external.key.section(' ', -1)
+                                             : slurm::tagOf(sighting.job.id, firstAttemptOfBatch(sighting.job))));
         for (const ClusterRemoval& removal : std::as_const(m_round.removals)) {
             const qsizetype before = m_unwanted.size();
             for (const slurm::Record& record : std::as_const(m_round.records)) {
@@ -82,11 +100,14 @@ private:
         const Job& job = sighting.job;
         const QString id = job.current().schedulerId;
         // A site's filter may rewrite the comment.
-        for (const slurm::Record& record : candidates.isEmpty() && !job.external ? m_round.records : QList<slurm::Record>()) {
+        for (const slurm::Record& record :
+             candidates.isEmpty() && !job.external ? m_round.records : QList<slurm::Record>()) {
             if (record.id == id && record.workFolder == batchFolderOf(job))
                 candidates << &record;
         }
-        std::ranges::sort(candidates, {}, [&id](const slurm::Record* record) { return std::pair(record->id != id, record->submittedAt); });
+        std::ranges::sort(candidates, {}, [&id](const slurm::Record* record) {
+            return std::pair(record->id != id, record->submittedAt);
+        });
         for (const slurm::Record* twin : candidates.mid(1)) {
             if (twin->isPending() && !job.external)
                 m_unwanted << twin->id;
@@ -95,7 +116,11 @@ private:
         if (!candidates.isEmpty())
             sighting.record = *candidates.first();
         else if (!wasForgotten && !(sighting.record && sighting.record->isOver()))
-            sighting.record = id.isEmpty() || id.contains('[') ? std::nullopt : slurm::parseAccounting(m_account.execute(slurm::accountingCommand(id), std::chrono::seconds(15)).output);
+            sighting.record =
+                id.isEmpty() || id.contains('[')
+                    ? std::nullopt
+                    : slurm::parseAccounting(
+                          m_account.execute(slurm::accountingCommand(id), std::chrono::seconds(15)).output);
     }
 
     bool readRecords()
@@ -108,15 +133,16 @@ private:
             parts << FilePart{batch.id(), 0, 64} << FilePart{batch.output(), -16 * KiB};
             for (const Task& task : sighting->job.current().tasks) {
                 const run::RunFolder folder = m_files.runFolderAtWork(sighting->job, keyOf(*sighting, task));
-                for (const std::string& path : {folder.result(), folder.lost(), folder.claim(), folder.events(), folder.progress(),
-                                                folder.paused(), folder.exit(), folder.stop(), folder.pause()})
+                for (const std::string& path :
+                     {folder.result(), folder.lost(), folder.claim(), folder.events(), folder.progress(),
+                      folder.paused(), folder.exit(), folder.stop(), folder.pause()})
                     parts << FilePart{path};
             }
         }
         const std::optional<QList<FileContent>> contents = readParts(m_account, parts);
         if (!contents)
             return false;
-        for (qsizetype at = 0; Sighting* sighting : std::as_const(m_active)) {
+        for (qsizetype at = 0; Sighting * sighting : std::as_const(m_active)) {
             sighting->wasRead = true;
             if (sighting->job.external)
                 continue;
@@ -141,7 +167,8 @@ private:
     void deliverOrders(const Sighting& sighting, const Task& task, const QList<FileContent>& files) const
     {
         const run::RunFolder folder = m_files.runFolderAtWork(sighting.job, keyOf(sighting, task));
-        if (sighting.job.status() == JobStatus::Stopping && !files[StopFile].exists() && m_account.makeFolders(fromUtf8(folder.path)))
+        if (sighting.job.status() == JobStatus::Stopping && !files[StopFile].exists()
+            && m_account.makeFolders(fromUtf8(folder.path)))
             m_account.writeAtomically(folder.stop(), "");
         if (const bool pauses = sighting.job.current().pauseRequested; pauses != files[PauseFile].exists())
             pauses ? m_account.writeAtomically(folder.pause(), "") : m_account.remove(fromUtf8(folder.pause()));
@@ -156,7 +183,8 @@ private:
             const run::RunFolder there = m_files.runFolderAtWork(sighting.job, keyOf(sighting, task));
             const std::string output = sighting.external.output.toStdString();
             const std::string errors = sighting.external.errors.toStdString();
-            if (sighting.job.external && (!sighting.job.current().startedAt && !(sighting.record && !sighting.record->nodes.isEmpty())))
+            if (sighting.job.external
+                && (!sighting.job.current().startedAt && !(sighting.record && !sighting.record->nodes.isEmpty())))
                 continue; // The file may be an earlier job's.
             if (sighting.job.external && (errors.empty() || errors == output))
                 files << MirroredFile{output, here.log(), here.owner, Log};
@@ -164,10 +192,14 @@ private:
                 files << MirroredFile{output, here.path + "/stdout", here.owner, Log, here.log()}
                       << MirroredFile{errors, here.path + "/stderr", here.owner, Log, here.log()};
             else if (sighting.hasRunner[i])
-                files << MirroredFile{there.logTimes(), here.logTimes(), here.owner} << MirroredFile{there.log(), here.log(), here.owner, Log}
-                      << MirroredFile{there.samples(), here.samples(), here.owner} << MirroredFile{there.eventFiles(), here.eventFiles(), here.owner};
-            else if (i == 0 && sighting.isOver() && !sighting.hasRunner.contains(true) && sighting.record.value_or(slurm::Record{}).state != "COMPLETED")
-                files << MirroredFile{run::BatchFolder{batchFolderOf(sighting.job).toStdString()}.output(), here.log(), here.owner, Log};
+                files << MirroredFile{there.logTimes(), here.logTimes(), here.owner}
+                      << MirroredFile{there.log(), here.log(), here.owner, Log}
+                      << MirroredFile{there.samples(), here.samples(), here.owner}
+                      << MirroredFile{there.eventFiles(), here.eventFiles(), here.owner};
+            else if (i == 0 && sighting.isOver() && !sighting.hasRunner.contains(true)
+                     && sighting.record.value_or(slurm::Record{}).state != "COMPLETED")
+                files << MirroredFile{run::BatchFolder{batchFolderOf(sighting.job).toStdString()}.output(), here.log(),
+                                      here.owner, Log};
             ++i;
         }
         return files;
@@ -181,8 +213,10 @@ private:
             const TaskFolder here = m_files.runFolder(keyOf(sighting, task));
             const QStringList paths = fromUtf8(here.read(here.eventFiles()).readAt(0, MiB)).split(QChar(0));
             for (const QString& path : paths.first(paths.size() - 1)) {
-                if (path.startsWith('/') && path == QDir::cleanPath(path) && !path.contains("/../") && !seen.contains(path))
-                    files << MirroredFile{path.toStdString(), m_files.copyOf(sighting.job, path).toStdString(), here.owner, MirroredFile::Kind::MayStartAnew};
+                if (path.startsWith('/') && path == QDir::cleanPath(path) && !path.contains("/../")
+                    && !seen.contains(path))
+                    files << MirroredFile{path.toStdString(), m_files.copyOf(sighting.job, path).toStdString(),
+                                          here.owner, MirroredFile::Kind::MayStartAnew};
                 seen << path;
             }
         }
@@ -212,9 +246,11 @@ private:
         QStringList waitingArrays;
         for (Sighting* sighting : std::as_const(m_active)) {
             const QString id = sighting->record ? sighting->record->id : sighting->job.current().schedulerId;
-            const bool listens = sighting->hasRunner.contains(true) && !(sighting->record && sighting->record->isSuspended());
-            if (sighting->job.status() != JobStatus::Stopping || id.isEmpty() || listens || sighting->isOver() ||
-                (sighting->cancelledAt && !(m_round.query.isSuccess() && now() - *sighting->cancelledAt > std::chrono::seconds(10))))
+            const bool listens =
+                sighting->hasRunner.contains(true) && !(sighting->record && sighting->record->isSuspended());
+            if (sighting->job.status() != JobStatus::Stopping || id.isEmpty() || listens || sighting->isOver()
+                || (sighting->cancelledAt
+                    && !(m_round.query.isSuccess() && now() - *sighting->cancelledAt > std::chrono::seconds(10))))
                 continue;
             sighting->cancelledAt = now();
             (id.contains('[') ? waitingArrays : m_unwanted) << (id.contains('[') ? id.section('_', 0, 0) : id);

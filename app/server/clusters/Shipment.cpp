@@ -34,8 +34,8 @@ QString digestOf(const QString& folder, const std::vector<CodeEntry>& entries)
         const std::filesystem::path path = folder.toStdString() / entry.path;
         std::error_code isNoLink;
         QCryptographicHash one(QCryptographicHash::Sha256);
-        one.addData(entry.path.native() + '\0' + std::to_string(static_cast<int>(entry.status.permissions())) + '\0' +
-                    std::filesystem::read_symlink(path, isNoLink).native() + '\0');
+        one.addData(entry.path.native() + '\0' + std::to_string(static_cast<int>(entry.status.permissions())) + '\0'
+                    + std::filesystem::read_symlink(path, isNoLink).native() + '\0');
         if (QFile file(path); is_regular_file(entry.status) && file.open(QIODevice::ReadOnly))
             one.addData(&file);
         all.addData(one.result());
@@ -50,9 +50,13 @@ Result<> sendArchive(const ClusterAccount& account, const QString& file, const Q
     QCryptographicHash hash(QCryptographicHash::Sha256);
     for (qint64 at = 0; at < source.size(); at += MiB)
         hash.addData(source.readAt(at, MiB));
-    const std::string identity = std::to_string(hash.result().toHex().left(8).toLongLong(nullptr, 16) * 100); // As its time.
+    const std::string identity =
+        std::to_string(hash.result().toHex().left(8).toLongLong(nullptr, 16) * 100); // As its time.
     for (qint64 offset = 0;;) {
-        const run::Reply reply = account.ask({run::Verb::Piece, to.toStdString(), offset, source.readAt(offset, 2 * MiB),
+        const run::Reply reply = account.ask({run::Verb::Piece,
+                                              to.toStdString(),
+                                              offset,
+                                              source.readAt(offset, 2 * MiB),
                                               {std::to_string(source.size()), identity, std::to_string(0600)}});
         if (reply.error != 0) // A sender that was cut off may still hold the file.
             return failureAt(account, to, reply.error == EWOULDBLOCK ? Account::unreachable : reply.error);
@@ -66,7 +70,8 @@ Result<> sendArchive(const ClusterAccount& account, const QString& file, const Q
 Result<QString> sendSnapshot(const ClusterAccount& account, const Snapshots& snapshots, const QString& id)
 {
     const CodeFolder code{snapshots.folderOf(id), {}, false};
-    const Result<std::vector<CodeEntry>> entries = code.path.isEmpty() ? codeFault(Tr::tr("The copy of its code is gone.")) : listCode(code);
+    const Result<std::vector<CodeEntry>> entries =
+        code.path.isEmpty() ? codeFault(Tr::tr("The copy of its code is gone.")) : listCode(code);
     if (!entries)
         return entries.error();
     const QString folder = account.storage().snapshots() + "/code-" + digestOf(code.path, *entries);
@@ -80,17 +85,20 @@ Result<QString> sendSnapshot(const ClusterAccount& account, const Snapshots& sna
     const Result<> packed = packCode(code, archive);
     if (const Result<> sent = packed ? sendArchive(account, archive, folder + ".tar") : packed; !sent)
         return sent.error();
-    const CommandResult result = account.execute({"sh", "-c", unpackSnapshot, "sh", folder, folder + ".tar"}, std::chrono::minutes(30));
+    const CommandResult result =
+        account.execute({"sh", "-c", unpackSnapshot, "sh", folder, folder + ".tar"}, std::chrono::minutes(30));
     if (!result.wasReached)
         return account.unreachableError();
     if (!result.isSuccess())
-        return Error{ErrorCode::Storage, Tr::tr("The code could not be unpacked on %1: %2").arg(account.cluster(), slurm::complaintIn(result.errors))};
+        return Error{ErrorCode::Storage, Tr::tr("The code could not be unpacked on %1: %2")
+                                             .arg(account.cluster(), slurm::complaintIn(result.errors))};
     return folder;
 }
 
 bool spansNodesWithMpi(const Shipment& shipment)
 {
-    return shipment.batch.spread.nodes > 1 && shipment.job.spec.deployment.value_or(Deployment{}).type == DeploymentType::Mpi;
+    return shipment.batch.spread.nodes > 1
+           && shipment.job.spec.deployment.value_or(Deployment{}).type == DeploymentType::Mpi;
 }
 
 QString mailboxOf(const Job& job)
@@ -132,8 +140,10 @@ void routeMpi(run::Plan& plan, const Shipment& shipment)
         for (run::Container* container : {&launch.container, &launch.apptainer})
             container->mounts.push_back(shipment.batch.runner.toStdString());
         if (task.node > 0)
-            launch.script = ("echo 'The ranks of this node run here, and the log of launcher-0 has their output.'\nexec " +
-                             shellQuote(shipment.batch.runner) + " mpi-host").toStdString();
+            launch.script =
+                ("echo 'The ranks of this node run here, and the log of launcher-0 has their output.'\nexec "
+                 + shellQuote(shipment.batch.runner) + " mpi-host")
+                    .toStdString();
     }
 }
 
@@ -144,12 +154,14 @@ Result<> writeBatch(const Shipment& shipment, const run::Plan& plan, const Clust
     for (const run::PlacedLaunch& task : plan.tasks)
         secrets += task.launch.hasSecrets ? run::serialize(shipment.secrets) : "";
     const QString agent = mailboxOf(shipment.job) + '/' + run::mpiAgentName;
-    const bool isWritten =
-        account.makeFolders(shipment.job.clusterFolder, 0700) && account.makeFolders(shipment.batch.folder, 0700) &&
-        (!spansNodesWithMpi(shipment) || (account.makeFolders(mailboxOf(shipment.job)) && account.remove(agent) &&
-                                          account.link(agent, shipment.batch.runner))) &&
-        account.writeAtomically(folder.plan(), run::serialize(plan)) && account.writeAtomically(folder.secrets(), secrets) &&
-        account.writeAtomically(folder.script(), slurm::scriptOf(shipment.batch).toStdString());
+    const bool isWritten = account.makeFolders(shipment.job.clusterFolder, 0700)
+                           && account.makeFolders(shipment.batch.folder, 0700)
+                           && (!spansNodesWithMpi(shipment)
+                               || (account.makeFolders(mailboxOf(shipment.job)) && account.remove(agent)
+                                   && account.link(agent, shipment.batch.runner)))
+                           && account.writeAtomically(folder.plan(), run::serialize(plan))
+                           && account.writeAtomically(folder.secrets(), secrets)
+                           && account.writeAtomically(folder.script(), slurm::scriptOf(shipment.batch).toStdString());
     return isWritten ? Result<>() : failureAt(account, shipment.batch.folder, errno);
 }
 
@@ -191,8 +203,12 @@ Result<slurm::Receipt> ship(const Shipment& shipment, const JobFiles& files, con
     if (earlier->last().exists() && !shipment.startsOver)
         return slurm::parseReceipt(fromUtf8(earlier->last().bytes));
 
-    const Result<QString> code = shipment.job.spec.snapshot.isEmpty() ? Result(QString()) : sendSnapshot(account, snapshots, shipment.job.spec.snapshot);
-    if (const Result<> written = code ? writeBatch(shipment, planOf(shipment, files, account, *code), account) : code.error(); !written)
+    const Result<QString> code = shipment.job.spec.snapshot.isEmpty()
+                                     ? Result(QString())
+                                     : sendSnapshot(account, snapshots, shipment.job.spec.snapshot);
+    if (const Result<> written =
+            code ? writeBatch(shipment, planOf(shipment, files, account, *code), account) : code.error();
+        !written)
         return written.error();
     files.holdFirstCheckpoint(shipment.job, account);
     if (earlier->last().exists() && !account.remove(fromUtf8(folder.reply())))

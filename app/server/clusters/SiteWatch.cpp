@@ -21,7 +21,8 @@ auto ordersIn(const Job& job)
 
 } // namespace
 
-SiteWatch::SiteWatch(const ClusterParts& parts, Site& site, QObject* parent) : m_parts(parts), m_site(site), m_handOver(parts, site)
+SiteWatch::SiteWatch(const ClusterParts& parts, Site& site, QObject* parent)
+    : m_parts(parts), m_site(site), m_handOver(parts, site)
 {
     setParent(parent);
     parts.dispatcher.tracker().listenTo(*this);
@@ -35,7 +36,8 @@ void SiteWatch::noteChange(const Job& job)
     const auto last = m_last.constFind(job.id);
     const bool isNew = job.status() == JobStatus::Queued && !job.current().handedAt;
     const bool hasOrders = job.status() == JobStatus::Stopping || job.current().pauseRequested;
-    if (!hasEnded(job.status()) && (isNew || (last == m_last.cend() ? hasOrders : ordersIn(last->job) != ordersIn(job)))) {
+    if (!hasEnded(job.status())
+        && (isNew || (last == m_last.cend() ? hasOrders : ordersIn(last->job) != ordersIn(job)))) {
         m_isWanted = true;
         m_timer.start(0);
     }
@@ -46,7 +48,8 @@ void SiteWatch::noteState()
     const ClusterState state = m_site.status().state;
     if (state != ClusterState::Ready && state != ClusterState::Connecting)
         markStale(true);
-    if (state == ClusterState::Ready && m_failedQueries > 0) { // It is back, so there is no need to wait out the back-off.
+    if (state == ClusterState::Ready
+        && m_failedQueries > 0) { // It is back, so there is no need to wait out the back-off.
         m_failedQueries = 0;
         m_sinceQuery.invalidate();
     }
@@ -85,17 +88,23 @@ void SiteWatch::tick()
     for (const Job& job : m_parts.jobsAt(m_site)) {
         if (!job.current().handedAt || m_handOver.isUnderWay(job.id))
             continue;
-        Sighting& sighting = round.sightings.emplace_back(job, job.external ? m_parts.clusterStore().findExternal(job.id).value_or(ExternalJob{}) : ExternalJob{});
+        Sighting& sighting = round.sightings.emplace_back(
+            job, job.external ? m_parts.clusterStore().findExternal(job.id).value_or(ExternalJob{}) : ExternalJob{});
         // What a query has said of one submission says nothing of the next.
-        if (const Sighting last = m_last.value(job.id); !last.job.id.isEmpty() && batchFolderOf(last.job) == batchFolderOf(job) && !job.current().schedulerId.isEmpty() &&
-                                                        (last.record || last.job.current().schedulerId == job.current().schedulerId))
-            std::tie(sighting.record, sighting.isForgotten, sighting.cancelledAt) = std::tie(last.record, last.isForgotten, last.cancelledAt);
+        if (const Sighting last = m_last.value(job.id);
+            !last.job.id.isEmpty() && batchFolderOf(last.job) == batchFolderOf(job)
+            && !job.current().schedulerId.isEmpty()
+            && (last.record || last.job.current().schedulerId == job.current().schedulerId))
+            std::tie(sighting.record, sighting.isForgotten, sighting.cancelledAt) =
+                std::tie(last.record, last.isForgotten, last.cancelledAt);
     }
     for (const ClusterRemoval& removal : m_parts.clusterStore().removals()) {
-        if (m_parts.belongsTo(m_site, removal.cluster, removal.account) && !m_handOver.isUnderWay(removal.job) && !m_removing.contains(removal.job))
+        if (m_parts.belongsTo(m_site, removal.cluster, removal.account) && !m_handOver.isUnderWay(removal.job)
+            && !m_removing.contains(removal.job))
             round.removals << removal;
     }
-    round.queries = isQueryDue(!round.sightings.isEmpty() || !round.removals.isEmpty() || m_site.status().state == ClusterState::Degraded);
+    round.queries = isQueryDue(!round.sightings.isEmpty() || !round.removals.isEmpty()
+                               || m_site.status().state == ClusterState::Degraded);
     if (round.queries || !round.sightings.isEmpty())
         startRound(round);
 }
@@ -104,7 +113,10 @@ void SiteWatch::startRound(Round round)
 {
     m_isLooking = true;
     inBackground(
-        this, [round = std::move(round), account = m_site.account(), files = m_parts.files](const Cancelled&) { return makeRound(round, *account, files); },
+        this,
+        [round = std::move(round), account = m_site.account(), files = m_parts.files](const Cancelled&) {
+            return makeRound(round, *account, files);
+        },
         [this, account = m_site.account()](const Round& made) {
             m_isLooking = false;
             if (made.queries) {
@@ -113,7 +125,9 @@ void SiteWatch::startRound(Round round)
             }
             // A failure on a connection that has been replaced since is no news.
             if (account == m_site.account() && (made.wasCutOff || made.queries))
-                m_site.noteQuery(made.wasCutOff ? CommandResult{.errors = account->unreachableError().fields.first().message} : made.query);
+                m_site.noteQuery(made.wasCutOff
+                                     ? CommandResult{.errors = account->unreachableError().fields.first().message}
+                                     : made.query);
             if (!made.wasCutOff)
                 take(made);
         });
@@ -131,7 +145,8 @@ void SiteWatch::take(const Round& round)
         follow(sighting, wasQueried);
     }
     if (wasQueried) {
-        for (const auto& [id, record] : adoptExternalJobs(m_parts, m_site, round.records).asKeyValueRange()) {
+        const QHash<QString, slurm::Record> adopted = adoptExternalJobs(m_parts, m_site, round.records);
+        for (const auto& [id, record] : adopted.asKeyValueRange()) {
             m_last[id] = {.job = *m_parts.ledger.find(id), .record = record};
             m_isWanted = true;
         }
@@ -144,8 +159,8 @@ void SiteWatch::take(const Round& round)
 void SiteWatch::follow(const Sighting& sighting, bool wasQueried)
 {
     Job job = m_parts.ledger.find(sighting.job.id).value_or(Job{});
-    if (job.id.isEmpty() || job.current().number != sighting.job.current().number || hasEnded(job.status()) ||
-        m_handOver.isUnderWay(job.id) || job.current().schedulerId != sighting.job.current().schedulerId)
+    if (job.id.isEmpty() || job.current().number != sighting.job.current().number || hasEnded(job.status())
+        || m_handOver.isUnderWay(job.id) || job.current().schedulerId != sighting.job.current().schedulerId)
         return;
     if (sighting.grew) {
         emit logGrew(job.id);
@@ -163,8 +178,8 @@ void SiteWatch::follow(const Sighting& sighting, bool wasQueried)
         m_parts.dispatcher.tracker().follow(job);
         for (const TaskReport& report : reportsOf(job, sighting))
             emit reported(report);
-    } else if (wasQueried && sighting.isForgotten && job.current().schedulerId.isEmpty() && m_handOver.noteAbsence(job) &&
-               job.status() == JobStatus::Stopping) {
+    } else if (wasQueried && sighting.isForgotten && job.current().schedulerId.isEmpty() && m_handOver.noteAbsence(job)
+               && job.status() == JobStatus::Stopping) {
         m_parts.ledger.move(job, JobStatus::Stopped, stoppedBeforeStart());
     }
 }

@@ -34,7 +34,7 @@ private:
     QElapsedTimer m_sinceQuery;
     int m_failedQueries = 0;
     bool m_isLooking = false;
-    bool m_isWanted = false; ///< Another round, as soon as this one is over.
+    bool m_isWanted = false;         ///< Another round, as soon as this one is over.
     QHash<QString, Sighting> m_last; ///< By job.
     QSet<QString> m_removing;
 };

@@ -76,7 +76,7 @@ void JobCurves::findEventFiles(const Job& job)
     }
     // A runner looks only so far, and an older one not at all.
     const int ended = job.current().number - (hasEnded(job.status()) ? 0 : 1);
-    if (std::exchange(m_walkedAfter, ended) == ended)
+    if (std::exchange(m_walkedAfter, ended) == ended || job.spec.isOnCluster())
         return;
     for (const QString& folder : {job.outputFolder, job.checkpointFolder}) {
         for (const QString& path : m_files.accountOf(job).filesBelow(folder, "tfevents"))
@@ -90,8 +90,10 @@ void JobCurves::addEventFile(const Job& job, const QString& path)
     const QString folder = path.section('/', 0, -2);
     if (!path.section('/', -1).contains("tfevents") || path != QDir::cleanPath(path))
         return;
-    const QStringList roots = QStringList{job.outputFolder, job.checkpointFolder, job.workFolder}
-                              + namedLogFolders(job, m_files.accountOf(job).home());
+    QStringList roots = QStringList{job.outputFolder, job.checkpointFolder, job.workFolder}
+                        + namedLogFolders(job, m_files.accountOf(job).home());
+    if (job.spec.isOnCluster()) // The copy is the job's own, wherever the home on the cluster is.
+        roots << folder.section('/', 0, -2);
     const auto root =
         std::ranges::find_if(roots, [&folder](const QString& root) { return (folder + '/').startsWith(root + '/'); });
     if (root == roots.end())
@@ -101,9 +103,10 @@ void JobCurves::addEventFile(const Job& job, const QString& path)
         m_runOfFolder.insert(
             folder, m_runOfFolder.key(run).isEmpty() ? run : QDir::cleanPath(root->section('/', -1) + '/' + run));
     }
-    m_eventFiles.add(path, m_runOfFolder[folder], [&account = m_files.accountOf(job)](const QString& file, int flags) {
-        return account.open(file.toStdString(), flags).release();
-    });
+    m_eventFiles.add(m_files.copyOf(job, path), m_runOfFolder[folder],
+                     [&account = m_files.accountOf(job)](const QString& file, int flags) {
+                         return account.open(file.toStdString(), flags).release();
+                     });
 }
 
 void JobCurves::readLogs(const Job& job, bool onlyLatest, const std::atomic_bool& cancelled)

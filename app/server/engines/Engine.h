@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/server/host/Account.h"
+#include "models/domain/JobStatus.h"
 #include "models/domain/Resources.h"
 
 #include <QMap>
@@ -44,6 +45,12 @@ struct TaskReport {
     run::TaskResult result;
     QString problem;
 
+    // From a cluster, where only Slurm knows these.
+    QString node;
+    QList<int> gpus;
+    bool isSuspended = false;
+    std::optional<Reason> imposed; ///< Why the whole job has ended, whatever its tasks made of that.
+
     const run::Event* find(run::EventType type) const
     {
         const auto found = std::ranges::find(events, type, &run::Event::type);
@@ -51,8 +58,21 @@ struct TaskReport {
     }
 };
 
-/// Starts runners somewhere, and keeps the server's copy of their run folders up to date.
-class Engine : public QObject {
+/// From the text of `events.jsonl`, whose last line may be unfinished.
+std::vector<run::Event> eventsIn(const std::string& lines);
+
+/// Keeps the server's copy of some run folders up to date, and says what happens in them.
+class TaskReporter : public QObject {
+    Q_OBJECT
+
+signals:
+    void reported(const ty::server::TaskReport& report);
+    void logGrew(const QString& jobId);
+    void samplesGrew(const QString& jobId);
+};
+
+/// Starts runners for the tasks that Trainyard's own queue has placed.
+class Engine : public TaskReporter {
     Q_OBJECT
 public:
     /// With nothing reserved.
@@ -76,16 +96,13 @@ public:
     /// The same for a viewer, which the folder's launch describes and which is no part of a task.
     virtual void configureViewer(QProcess& process, const TaskFolder& folder, bool isPrivate) const = 0;
     /// Sets `process` up to join its standard streams to a port of the processes that have this marker.
-    virtual void configureTunnel(QProcess& process, const Account& account, quint64 marker, int port) const = 0;
+    virtual void configureTunnel(QProcess& process, const TaskFolder& folder, quint64 marker, int port) const = 0;
 
     /// Sets `process` up as the runner's `source` verb.
     virtual void configureProbe(QProcess& process, const Account& account, const QString& action) const = 0;
 
 signals:
     void machineChanged();
-    void reported(const ty::server::TaskReport& report);
-    void logGrew(const QString& jobId);
-    void samplesGrew(const QString& jobId);
 };
 
 } // namespace ty::server

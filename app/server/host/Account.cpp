@@ -90,6 +90,28 @@ QStringList Account::list(const QString& folder, qint64 most) const
     return names;
 }
 
+QString Account::place() const
+{
+    return Tr::tr("the server");
+}
+
+QList<FileEntry> Account::describe(const QString& path, qint64 most, const QStringList& roots) const
+{
+    run::Request request{run::Verb::Describe, path.toStdString(), most};
+    for (const QString& root : roots)
+        request.words.push_back(root.toStdString());
+    const run::Reply reply = ask(request);
+    QList<FileEntry> entries;
+    for (size_t i = 0; reply.error == 0 && i + 4 <= reply.words.size(); i += 4) {
+        const struct stat status = {.st_mode = static_cast<mode_t>(reply.number(i + 1)),
+                                    .st_size = reply.number(i + 2)};
+        entries.emplace_back(fileEntryOf(fromUtf8(reply.words[i]), status)).modifiedAt =
+            fromEpochMs(reply.number(i + 3));
+    }
+    errno = reply.error;
+    return entries;
+}
+
 QByteArray Account::readSmallFile(const QString& path) const
 {
     return QByteArray::fromStdString(openRegular(realPath(path).toStdString()).readAt(0, MiB));

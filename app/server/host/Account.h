@@ -52,6 +52,8 @@ public:
     virtual QString findProgram(const QString& name) const;
     /// Whether it is a member's on a team server, who may well sit at another computer.
     virtual bool isMembers() const { return false; }
+    /// Where it is, for a reader who sits elsewhere: "the server", or the name of a cluster.
+    virtual QString place() const;
     /// Why nothing can be done as this account at the moment.
     virtual std::optional<QString> fault() const { return std::nullopt; }
     /// Whether that fault is only that it has been too slow.
@@ -60,6 +62,9 @@ public:
     PathInfo inspect(const QString& path) const;
     /// The names in a folder, sorted.
     QStringList list(const QString& folder, qint64 most = 200'001) const;
+    /// The path itself under its real path, and then up to `most` entries of a folder under their names. Links are
+    /// followed, but not out of `roots`, if any are given. Empty on a failure.
+    QList<FileEntry> describe(const QString& path, qint64 most, const QStringList& roots = {}) const;
     /// Empty if it cannot be read.
     QByteArray readSmallFile(const QString& path) const;
     sys::File open(const std::string& path, int flags) const;
@@ -91,7 +96,7 @@ public:
     void retire(QProcess* process, Duration patience) const;
     std::optional<std::vector<pid_t>> survivorsIn(const sys::Enclosure& enclosure) const;
 
-/// What all of the above is made of.
+    /// What all of the above is made of.
     virtual run::Reply ask(const run::Request& request) const = 0;
     const QStringList& runnerCommand() const { return m_runner; }
 
@@ -111,7 +116,7 @@ class PersonalAccount : public Account {
 public:
     PersonalAccount(const DataFolder& data, const QString& runnerProgram);
 
-run::Reply ask(const run::Request& request) const override { return run::perform(request); }
+    run::Reply ask(const run::Request& request) const override { return run::perform(request); }
 };
 
 /// A run folder, with the account as which it is read and written.

@@ -59,10 +59,13 @@ DeputyPool::Deputy DeputyPool::take()
     posix_spawn_file_actions_t streams;
     ::posix_spawn_file_actions_init(&streams);
     ::posix_spawn_file_actions_adddup2(&streams, far.fd(), STDIN_FILENO);
-    ::posix_spawn_file_actions_adddup2(&streams, m_answers == Answers::OnOutput ? far.fd() : deputy.complaints.fd(), STDOUT_FILENO);
+    ::posix_spawn_file_actions_adddup2(&streams, m_answers == Answers::OnOutput ? far.fd() : deputy.complaints.fd(),
+                                       STDOUT_FILENO);
     ::posix_spawn_file_actions_adddup2(&streams, deputy.complaints.fd(), STDERR_FILENO);
-    if (const int error = ::posix_spawn(&deputy.pid, arguments[0], &streams, nullptr, arguments.data(), &arguments.back()))
-        sys::writeAll(deputy.complaints.fd(), words[0] + " could not be run: " + std::generic_category().message(error) + '.');
+    if (const int error =
+            ::posix_spawn(&deputy.pid, arguments[0], &streams, nullptr, arguments.data(), &arguments.back()))
+        sys::writeAll(deputy.complaints.fd(),
+                      words[0] + " could not be run: " + std::generic_category().message(error) + '.');
     ::posix_spawn_file_actions_destroy(&streams);
     return deputy;
 }

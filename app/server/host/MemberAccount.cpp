@@ -13,8 +13,6 @@ namespace {
 
 using namespace std::chrono_literals;
 
-
-
 Account::Facts factsOf(const QString& name, const DataFolder& data)
 {
     passwd entry = {};
@@ -42,7 +40,8 @@ std::chrono::seconds patienceFor(run::Verb verb)
 } // namespace
 
 MemberAccount::MemberAccount(const QString& name, const DataFolder& data, const QString& helperProgram)
-    : Account(factsOf(name, data), {helperProgram, name}), m_deputies({helperProgram, name, "deputy"}, DeputyPool::Answers::OnInput)
+    : Account(factsOf(name, data), {helperProgram, name}),
+      m_deputies({helperProgram, name, "deputy"}, DeputyPool::Answers::OnInput)
 {
 }
 
@@ -53,7 +52,8 @@ std::optional<QString> MemberAccount::fault() const
     if (ask({run::Verb::Inspect, "/"}).error == 0)
         return std::nullopt;
     const QString complaint = m_deputies.complaint();
-    return complaint.isEmpty() ? Tr::tr("The account %1 does not answer. One of its disks may hang.").arg(name()) : complaint;
+    return complaint.isEmpty() ? Tr::tr("The account %1 does not answer. One of its disks may hang.").arg(name())
+                               : complaint;
 }
 
 bool MemberAccount::isResting() const
@@ -61,8 +61,6 @@ bool MemberAccount::isResting() const
     const std::scoped_lock lock(m_mutex);
     return !m_rest.hasExpired();
 }
-
-
 
 run::Reply MemberAccount::ask(const run::Request& request) const
 {

@@ -20,7 +20,7 @@ public:
     bool isResting() const override;
     bool isMembers() const override { return true; }
 
-run::Reply ask(const run::Request& request) const override;
+    run::Reply ask(const run::Request& request) const override;
 
 private:
     mutable DeputyPool m_deputies;

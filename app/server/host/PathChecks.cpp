@@ -18,7 +18,7 @@ std::optional<QString> pathFault(const Account& account, const QString& path, bo
     if (info.isHidden)
         return Tr::tr("You have no permission to open %1.").arg(inQuotes(path));
     if (info.kind == PathInfo::Kind::Missing && account.isMembers())
-        return Tr::tr("%1 does not exist on the server. There, “~” is your home.").arg(inQuotes(path));
+        return Tr::tr("%1 does not exist on %2. There, “~” is your home.").arg(inQuotes(path), account.place());
     if (info.kind == PathInfo::Kind::Missing)
         return (fileWillDo ? Tr::tr("The file or folder %1 does not exist.") : Tr::tr("The folder %1 does not exist."))
             .arg(inQuotes(path));
@@ -45,6 +45,9 @@ std::optional<QString> environmentFault(const Account& account, const Environmen
         return environment.kind.value_or(EnvironmentKind::Host) == EnvironmentKind::Host
                    ? std::nullopt
                    : std::optional(Tr::tr("Give the environment's folder."));
+    if (account.inspect(unfinishedMarkOf(environment.path)).kind == PathInfo::Kind::File)
+        return Tr::tr("%1 is still being built, or its build has failed. See the job that builds it.")
+            .arg(inQuotes(environment.path));
     if (std::optional<QString> fault = pathFault(account, environment.path))
         return fault;
     if (environment.path.contains(':'))
@@ -57,6 +60,11 @@ std::optional<QString> environmentFault(const Account& account, const Environmen
     if (environment.kind == EnvironmentKind::Conda && !has("conda-meta"))
         return Tr::tr("%1 is not a conda environment: it has no conda-meta folder.").arg(inQuotes(environment.path));
     return std::nullopt;
+}
+
+QString unfinishedMarkOf(const QString& folder)
+{
+    return folder + ".building";
 }
 
 std::optional<QString> destinationFault(const Account& account, const QString& path)

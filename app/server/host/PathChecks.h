@@ -8,6 +8,9 @@ namespace ty::server {
 std::optional<QString> pathFault(const Account& account, const QString& path, bool fileWillDo = false);
 std::optional<QString> sourcePathFault(const Account& account, const QString& path);
 std::optional<QString> environmentFault(const Account& account, const Environment& environment);
+/// A file that lies beside an environment's folder until its build has succeeded.
+QString unfinishedMarkOf(const QString& folder);
+
 /// The folder may be new, if the one above it exists.
 std::optional<QString> destinationFault(const Account& account, const QString& path);
 

@@ -1,6 +1,7 @@
 #include "app/server/jobs/Admission.h"
 
 #include "app/server/host/PathChecks.h"
+#include "app/server/jobs/ClusterFit.h"
 #include "app/server/jobs/Provisioning.h"
 #include "app/server/jobs/TaskSecrets.h"
 #include "app/server/queue/Scheduler.h"
@@ -51,10 +52,30 @@ auto noteInto(QList<FieldError>& faults)
     };
 }
 
-void settleFolder(JobSpec& spec, const QString& folder)
+QList<FieldError> inputFaults(const Account& account, const JobSpec& spec)
+{
+    QList<FieldError> faults;
+    const auto note = noteInto(faults);
+    if (spec.environment)
+        note("environment.path", environmentFault(account, *spec.environment));
+    if (spec.baseModel.startsWith('/') && !spec.isInContainer())
+        note("baseModel", pathFault(account, spec.baseModel, true));
+    for (int i = 0; const DataSource& source : spec.dataSources())
+        note(QString("data[%1].path").arg(i++),
+             source.path.isEmpty() ? std::nullopt : sourcePathFault(account, source.path));
+    for (int i = 0; const Output& output : spec.outputs)
+        note(QString("outputs[%1].to").arg(i++),
+             output.to && !output.to->path.isEmpty() ? destinationFault(account, output.to->path) : std::nullopt);
+    return faults;
+}
+
+/// `folder` is on the client's side, so a cluster with a disk of its own gets a copy of it.
+void settleFolder(JobSpec& spec, const QString& folder, const Site* site)
 {
     if (spec.workdir == noFolder)
         spec.workdir.clear();
+    else if (!spec.hasFolder() && site && !site->sharesDisk() && !folder.isEmpty())
+        spec.code = folder;
     else if (!spec.hasFolder())
         spec.workdir = folder.isEmpty() && spec.startupFile.startsWith('/') && !spec.isInContainer()
                            ? QFileInfo(spec.startupFile).path()
@@ -102,6 +123,8 @@ QList<FieldError> Admission::checkCode(const JobSpec& spec) const
     } else if (!spec.code.isEmpty()) {
         folder = spec.code;
         note("code", pathFault(account, folder));
+    } else if (spec.isOnCluster()) {
+        return faults;
     } else if (!folder.isEmpty()) {
         const QString hint =
             spec.isInContainer() ? Tr::tr(" For the image's own folder, give “workdir: none”.") : QString();
@@ -114,8 +137,9 @@ QList<FieldError> Admission::checkCode(const JobSpec& spec) const
         note(QString("link[%1]").arg(i++), pathFault(account, spec.code + '/' + path, true));
         folder = (spec.startupFile + '/').startsWith(path + '/') ? spec.code : folder;
     }
-    const bool isInImage = spec.isInContainer() && (folder.isEmpty() || spec.startupFile.startsWith('/'));
-    if (!faults.isEmpty() || spec.startupFile.isEmpty() || isInImage)
+    const bool isElsewhere =
+        (spec.isInContainer() || spec.isOnCluster()) && (folder.isEmpty() || spec.startupFile.startsWith('/'));
+    if (!faults.isEmpty() || spec.startupFile.isEmpty() || isElsewhere)
         return faults;
     const std::optional<QString> fault = startupFault(account, spec.startupFile, folder);
     if (fault && !spec.snapshot.isEmpty() && spec.code.startsWith('/')
@@ -129,37 +153,55 @@ QList<FieldError> Admission::checkCode(const JobSpec& spec) const
 
 QList<FieldError> Admission::checkNeeds(const JobSpec& spec, const Machine& machine) const
 {
-    QList<FieldError> faults = checkCode(spec);
-    const auto note = noteInto(faults);
-    if (spec.environment)
-        note("environment.path", environmentFault(account, *spec.environment));
-    if (spec.baseModel.startsWith('/') && !spec.isInContainer())
-        note("baseModel", pathFault(account, spec.baseModel, true));
-    for (int i = 0; const DataSource& source : spec.dataSources())
-        note(QString("data[%1].path").arg(i++),
-             source.path.isEmpty() ? std::nullopt : sourcePathFault(account, source.path));
-    for (int i = 0; const Output& output : spec.outputs)
-        note(QString("outputs[%1].to").arg(i++),
-             output.to && !output.to->path.isEmpty() ? destinationFault(account, output.to->path) : std::nullopt);
-
     QList<FieldError> credentials = checkCredentials(spec, seen, spec.project);
     if (const Result<run::Secrets> secrets = secretsFor(spec, {}, {}, library, member.name);
         !secrets && credentials.isEmpty())
         credentials = secrets.error().fields;
-    return faults + credentials + missingTools(spec, account) + neverFits(machine, spec);
+    if (!spec.isOnCluster())
+        return checkCode(spec) + inputFaults(account, spec) + credentials + missingTools(spec, account)
+               + neverFits(machine, spec);
+    const Site* site = sites.find(spec.cluster, member.account);
+    return checkCode(spec) + credentials + (site ? checkFit(spec, *site) : QList<FieldError>());
+}
+
+QList<FieldError> pathFaults(const ClusterAccount& account, JobSpec spec)
+{
+    QList<FieldError> faults;
+    const auto note = noteInto(faults);
+    if (!spec.workdir.isEmpty())
+        note("workdir", pathFault(account, spec.workdir));
+    const bool isInCopy = !spec.startupFile.startsWith('/') && (!spec.code.isEmpty() || !spec.snapshot.isEmpty());
+    if (faults.isEmpty() && !spec.startupFile.isEmpty() && !isInCopy && !spec.isInContainer())
+        note("startupFile", startupFault(account, spec.startupFile, spec.workdir));
+    if (const QString from = spec.checkpointPolicy().from; !from.isEmpty())
+        note("checkpoints.from", pathFault(account, from, true));
+    if (const QString image = spec.isInContainer() ? spec.environment->locations.value(spec.cluster) : QString();
+        !image.isEmpty())
+        note("environment.path", pathFault(account, image, true));
+    if (spec.environment && !spec.isInContainer()) // What is a venv on the desktop may be conda's there.
+        spec.environment->kind = EnvironmentKind::Host;
+    return faults + inputFaults(account, spec);
 }
 
 Result<JobSpec> Admission::admit(const JobSpec& submitted, const QString& folder, const Machine& machine) const
 {
     QList<FieldError> faults;
     JobSpec spec = seen.resolve(submitted, faults);
-    settleFolder(spec, folder);
+    const Site* site = sites.find(spec.cluster, member.account);
+    if (site && !site->status().hasFiles())
+        return site->whyAway();
+    if (site)
+        spec = withClusterHome(spec, site->status().home);
+    settleFolder(spec, folder, site);
     spec.sweep.clear();
     faults << checkSpec(spec) << checkNeeds(spec, machine) << checkCurvePatterns(spec.curvePatterns);
-    faults << rules.rules().admit(spec, member.name);
-    if (const std::optional<QString> why = spec.isUrgent() ? member.whyNotUrgent() : std::nullopt)
+    // On a cluster, Slurm has its own limits, and its own say on who may go first.
+    if (!spec.isOnCluster())
+        faults << rules.rules().admit(spec, member.name);
+    if (const std::optional<QString> why =
+            spec.isUrgent() && !spec.isOnCluster() ? member.whyNotUrgent() : std::nullopt)
         return Error::at(QList<FieldError>{{"urgent", *why}} + faults, ErrorCode::Forbidden);
-    if (const QString from = spec.checkpointPolicy().from; !from.isEmpty())
+    if (const QString from = spec.checkpointPolicy().from; !from.isEmpty() && !spec.isOnCluster())
         noteInto(faults)("checkpoints.from", pathFault(account, from, true));
     if (store.hasName(spec.project, spec.name)) {
         const ErrorCode code = faults.isEmpty() ? ErrorCode::Conflict : ErrorCode::Invalid;

@@ -2,6 +2,7 @@
 
 #include "app/server/host/Account.h"
 #include "app/server/jobs/RuleBook.h"
+#include "app/server/jobs/Sites.h"
 #include "app/server/jobs/Snapshots.h"
 #include "app/server/library/LibraryService.h"
 
@@ -13,6 +14,7 @@ struct AdmissionParts {
     const Snapshots& snapshots;
     const Accounts& accounts;
     const RuleBook& rules;
+    Sites& sites;
 };
 
 /// Decides whether a member's job can run, before anything is stored.
@@ -32,11 +34,14 @@ struct Admission : AdmissionParts {
     /// Resolves the spec, or names every field at fault. `folder` is where a job with neither code nor workdir runs.
     Result<JobSpec> admit(const JobSpec& submitted, const QString& folder, const Machine& machine) const;
 
-    /// What a resolved spec needs of the disk and the machine, and lacks now.
+    /// What a resolved spec needs of the disk and the machine, and lacks now. A cluster's disk is left to pathFaults().
     QList<FieldError> checkNeeds(const JobSpec& spec, const Machine& machine) const;
     /// The part of that which is about the code and its folder.
     QList<FieldError> checkCode(const JobSpec& spec) const;
 };
+
+/// The paths of a resolved spec for a cluster that will not do there. It blocks.
+QList<FieldError> pathFaults(const ClusterAccount& account, JobSpec spec);
 
 QList<FieldError> checkCurvePatterns(const QStringList& patterns);
 

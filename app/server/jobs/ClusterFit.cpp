@@ -11,8 +11,10 @@ std::optional<QString> containerFault(const JobSpec& spec, const ClusterStatus& 
 {
     if (!spec.isInContainer() || !cluster.containerRuntime.isEmpty())
         return std::nullopt;
-    return Tr::tr("%1 has neither Apptainer nor podman, so it cannot run a container. If one of them is a module there, "
-                  "load it in the cluster's set-up lines.").arg(cluster.cluster);
+    return Tr::tr(
+               "%1 has neither Apptainer nor podman, so it cannot run a container. If one of them is a module there, "
+               "load it in the cluster's set-up lines.")
+        .arg(cluster.cluster);
 }
 
 } // namespace
@@ -48,14 +50,28 @@ Result<slurm::Batch> batchFor(const Job& job, const Site& site)
                         .delay = job.current().notBefore.value_or(Time()) - now()};
 }
 
+Result<TaskFolder> entranceTo(const Job& job, const TaskKey& key, const JobFiles& files, Sites& sites)
+{
+    const Site* site = sites.of(job);
+    if (!site)
+        return files.runFolder(key);
+    if (site->status().state != ClusterState::Ready)
+        return site->whyAway();
+    const QString node = job.current().tasks.value(job.spec.taskNames().indexOf(key.task)).node;
+    return TaskFolder{files.runFolderAtWork(job, key), &site->local(),
+                      site->account()->approach() + QStringList{"within", job.current().schedulerId, node}};
+}
+
 QList<FieldError> checkFit(const JobSpec& spec, const Site& site)
 {
     QList<FieldError> faults;
     if (const std::optional<QString> fault = containerFault(spec, site.status()))
         faults << FieldError{"environment", *fault};
     if (!spec.links().isEmpty() && !site.sharesDisk())
-        faults << FieldError{"link", Tr::tr("A link would lead to a folder that %1 does not have. Make it a data source "
-                                            "with a location there, and give that a “mountAt”.").arg(spec.cluster)};
+        faults << FieldError{"link",
+                             Tr::tr("A link would lead to a folder that %1 does not have. Make it a data source "
+                                    "with a location there, and give that a “mountAt”.")
+                                 .arg(spec.cluster)};
     if (spec.deployment.value_or(Deployment{}).taskCount() > limits::tasks) // That is refused with its own reason.
         return faults;
     const JobSpec whole = withDefaultsOf(site, spec);
@@ -65,9 +81,11 @@ QList<FieldError> checkFit(const JobSpec& spec, const Site& site)
     // A QOS or a reservation may lift the partition's limit.
     const SlurmOptions options = whole.slurmOptions();
     const Partition* partition = site.status().partition(options.partition);
-    if (partition && partition->maxTime && spec.timeLimit > partition->maxTime && !options.partition.contains(',') &&
-        options.qos.isEmpty() && options.options.filter("--reservation").isEmpty())
-        faults << FieldError{"timeLimit", Tr::tr("The partition %1 allows %2 at most.").arg(partition->name, formatDuration(*partition->maxTime))};
+    if (partition && partition->maxTime && spec.timeLimit > partition->maxTime && !options.partition.contains(',')
+        && options.qos.isEmpty() && options.options.filter("--reservation").isEmpty())
+        faults << FieldError{
+            "timeLimit",
+            Tr::tr("The partition %1 allows %2 at most.").arg(partition->name, formatDuration(*partition->maxTime))};
     return faults;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/server/engines/slurm/BatchScript.h"
+#include "app/server/jobs/JobFiles.h"
 #include "app/server/jobs/Sites.h"
 
 namespace ty::server {
@@ -14,6 +15,9 @@ QString batchFolderOf(const Job& job);
 
 /// What the job's current attempt asks of Slurm, or why the cluster can never run it. The site must have its files.
 Result<slurm::Batch> batchFor(const Job& job, const Site& site);
+
+/// The run folder of a running task, as a session or a tunnel gets to it, here or on a cluster.
+Result<TaskFolder> entranceTo(const Job& job, const TaskKey& key, const JobFiles& files, Sites& sites);
 
 /// Why the cluster can never run this resolved spec, as far as that is known without asking it.
 QList<FieldError> checkFit(const JobSpec& spec, const Site& site);

@@ -32,7 +32,7 @@ Dispatcher::Dispatcher(Database& database, JobStore& store, JobLedger& ledger, E
 
 void Dispatcher::resume()
 {
-    for (const Job& job : m_ledger.started())
+    for (const Job& job : m_ledger.startedHere())
         pursue(job.id);
     runQueue();
 }
@@ -46,7 +46,7 @@ Scene Dispatcher::scene() const
             rule != scene.rules.gpus.end())
             gpu.mode = rule->mode;
     }
-    for (const Job& job : m_ledger.started())
+    for (const Job& job : m_ledger.startedHere())
         scene.holdings << Holding::of(job);
     return scene;
 }
@@ -71,7 +71,7 @@ void Dispatcher::afterLookingAtGpus(QObject* owner, const std::function<void()>&
 QSet<int> Dispatcher::heldPorts() const
 {
     QSet<int> ports;
-    for (const Job& job : m_ledger.started()) {
+    for (const Job& job : m_ledger.startedHere()) {
         ports << job.current().masterPort;
         for (const Task& task : job.current().tasks)
             ports << task.port;
@@ -107,7 +107,7 @@ std::optional<QString> Dispatcher::expectedWait(const Job& job) const
 
 Result<run::Secrets> Dispatcher::secretsOf(const Job& job) const
 {
-    return secretsFor(job.spec, m_store.sealedParameters(job.id), m_files.foldersOf(job.id), m_library, job.owner);
+    return secretsFor(job.spec, m_store.sealedParameters(job.id), m_files.foldersOf(job), m_library, job.owner);
 }
 
 void Dispatcher::runQueue()
@@ -249,13 +249,15 @@ void Dispatcher::start(Job job, QList<int> gpus)
 void Dispatcher::pursue(const QString& id)
 {
     const Job job = m_ledger.started().value(id);
+    if (job.spec.isOnCluster())
+        return;
     m_database.afterCommit(this, [this, job](const Result<>& saved) {
         const auto latest = m_ledger.started().find(job.id);
         if (!saved || latest == m_ledger.started().end() || latest->current().number != job.current().number)
             return;
         m_tracker.follow(job);
         const Result<run::Secrets> secrets = secretsOf(job);
-        const TaskOrders orders(job, m_files);
+        const TaskOrders orders(job, m_files, m_files.accountOf(job));
         for (qsizetype i = 0; i < job.current().tasks.size(); ++i) {
             TaskOrder order = orders.orderFor(i);
             order.secrets = secrets;

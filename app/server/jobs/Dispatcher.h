@@ -20,6 +20,8 @@ public:
     Dispatcher(Database& database, JobStore& store, JobLedger& ledger, Engine& engine, const LibraryService& library,
                const RuleBook& rules, const Members& members, JobFiles files);
 
+    Tracker& tracker() { return m_tracker; }
+
     /// With what the jobs hold.
     Machine machine() const;
     Scene scene() const;
@@ -39,7 +41,7 @@ public:
     void runQueue();
     /// Stops the waiting jobs whose owners may no longer start them, and gives those.
     QList<Job> withdrawForbidden();
-    /// Gives the engine the job's orders, once its present state is stored.
+    /// Gives the engine the job's orders, once its present state is stored. A job on a cluster gets them from its site.
     void pursue(const QString& id);
 
 signals:

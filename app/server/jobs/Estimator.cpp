@@ -62,6 +62,11 @@ Estimate Estimator::estimate(const Job& job) const
 {
     if (job.status() != JobStatus::Queued)
         return estimateOf(job, usualFor(job), now());
+    if (job.spec.isOnCluster()) {
+        Estimate estimate = estimateOf(job, usualFor(job), now());
+        estimate.startsAt = job.current().expectedStart;
+        return estimate;
+    }
     const Scene present = scene();
     Estimate estimate = estimateOf(job, usualFor(job), present.at);
     const qsizetype ahead = job.id.isEmpty()

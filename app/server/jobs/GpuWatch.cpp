@@ -16,7 +16,7 @@ bool GpuWatch::isFresh(const QList<int>& gpus) const
 QSet<int> GpuWatch::heldGpus() const
 {
     QSet<int> held;
-    for (const Job& job : m_ledger.started()) {
+    for (const Job& job : m_ledger.startedHere()) {
         for (const Task& task : job.current().tasks)
             held.unite({task.gpus.begin(), task.gpus.end()});
     }

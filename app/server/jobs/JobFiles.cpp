@@ -18,33 +18,36 @@ Result<> JobFiles::prepare(const Job& job) const
 
 TaskFolder JobFiles::runFolder(const TaskKey& key) const
 {
-    return {{(folder(key.job) + "/attempts/" + QString::number(key.attempt) + '/' + key.task).toStdString()},
-            &ownerOf(key.job)};
+    return {runFolderAtWork({.id = key.job}, key), &ownerOf(key.job)};
+}
+
+run::RunFolder JobFiles::runFolderAtWork(const Job& job, const TaskKey& key) const
+{
+    return {(homeOf(job) + "/attempts/" + QString::number(key.attempt) + '/' + key.task).toStdString()};
 }
 
 Job JobFiles::located(Job job) const
 {
-    job.workFolder = job.spec.workdir.isEmpty() ? folder(job.id) + "/work" : job.spec.workdir;
-    const JobFolders folders = foldersOf(job.id);
+    job.workFolder = job.spec.workdir.isEmpty() ? homeOf(job) + "/work" : job.spec.workdir;
+    const JobFolders folders = job.external ? JobFolders{{}, {}} : foldersOf(job);
     job.outputFolder = folders.output;
     job.checkpointFolder = folders.checkpoints;
     job.commandLine = commandLineOf(job.spec, folders);
     return job;
 }
 
-void JobFiles::holdFirstCheckpoint(const Job& job) const
+void JobFiles::holdFirstCheckpoint(const Job& job, const Account& account) const
 {
     const QString from = job.spec.checkpointPolicy().from;
-    if (const QString place = from.section('/', 0, -2); place == foldersOf(from.section('/', -3, -3)).checkpoints)
-        accountOf(job).link(place + '/' + QString::fromStdString(run::holdOf(job.id.toStdString())),
-                            from.section('/', -1));
+    const QString sibling = homeOf(job).section('/', 0, -2) + '/' + from.section('/', -3, -3);
+    if (const QString place = from.section('/', 0, -2); place == foldersOf({.clusterFolder = sibling}).checkpoints)
+        account.link(place + '/' + QString::fromStdString(run::holdOf(job.id.toStdString())), from.section('/', -1));
 }
 
-Footprint JobFiles::footprint(const Job& job) const
+Footprint JobFiles::footprint(const Job& job, const Account& account) const
 {
-    const Account& account = accountOf(job);
-    Footprint footprint{account.bytesBelow(folder(job.id) + "/attempts"), account.bytesBelow(job.outputFolder),
-                        account.bytesBelow(job.checkpointFolder), account.bytesBelow(folder(job.id) + "/work")};
+    Footprint footprint{account.bytesBelow(homeOf(job) + "/attempts"), account.bytesBelow(job.outputFolder),
+                        account.bytesBelow(job.checkpointFolder), account.bytesBelow(homeOf(job) + "/work")};
     footprint.kept << job.spec.workdir << (job.spec.hasBuiltInCode() ? QString() : job.spec.code);
     for (const DataSource& source : job.spec.dataSources())
         footprint.kept << source.path;

@@ -7,7 +7,8 @@
 
 namespace ty::server {
 
-/// Where a job's files are. All of them are below folder(), and nothing of the user's is.
+/// Where a job's files are. All of them are below folder(), and nothing of the user's is. A job on a cluster has them
+/// there, and here only copies of its logs, samples and event files.
 struct JobFiles {
     DataFolder data;
     const Accounts* accounts = nullptr;
@@ -20,18 +21,26 @@ struct JobFiles {
 
     QString folder(const QString& id) const { return data.jobs() + '/' + id; }
     QString snapshot(const QString& snapshotId) const { return data.snapshots() + '/' + snapshotId; }
-    JobFolders foldersOf(const QString& id) const
+    /// The job's folder where it runs.
+    QString homeOf(const Job& job) const { return job.clusterFolder.isEmpty() ? folder(job.id) : job.clusterFolder; }
+    JobFolders foldersOf(const Job& job) const
     {
-        return {folder(id) + "/output", folder(id) + "/checkpoints", folder(id) + "/data"};
+        return {homeOf(job) + "/output", homeOf(job) + "/checkpoints", homeOf(job) + "/data"};
+    }
+    /// Where the server reads a file that the job has written.
+    QString copyOf(const Job& job, const QString& path) const
+    {
+        return job.spec.isOnCluster() ? folder(job.id) + "/mirror" + path : path;
     }
     TaskFolder runFolder(const TaskKey& key) const;
+    run::RunFolder runFolderAtWork(const Job& job, const TaskKey& key) const;
 
     /// Fills in the folders and the command line, which follow from where the data folder is now.
     Job located(Job job) const;
     /// Keeps another job from pruning the checkpoint that this one starts from, until it has its copy.
-    void holdFirstCheckpoint(const Job& job) const;
-    /// Walks the job's folder, so it belongs on a worker thread.
-    Footprint footprint(const Job& job) const;
+    void holdFirstCheckpoint(const Job& job, const Account& account) const;
+    /// Walks the job's folder as `account`, which is the one where it runs, so it belongs on a worker thread.
+    Footprint footprint(const Job& job, const Account& account) const;
 };
 
 /// For the server's own folders. Never follows a link, and is not put off by read-only folders. Returns whether the

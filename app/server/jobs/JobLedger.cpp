@@ -16,13 +16,30 @@ void JobLedger::load()
 {
     m_started.clear();
     m_waiting.clear();
+    m_waitingOnClusters.clear();
     for (const Job& job : m_store.unfinished()) {
-        if (job.status() == JobStatus::Queued)
+        if (job.status() == JobStatus::Queued && job.spec.isOnCluster())
+            m_waitingOnClusters.insert(job.id, m_files.located(job));
+        else if (job.status() == JobStatus::Queued)
             m_waiting << m_files.located(job);
         else
             m_started.insert(job.id, m_files.located(job));
     }
     std::ranges::stable_partition(m_waiting, [](const Job& job) { return job.spec.isUrgent(); });
+}
+
+QList<Job> JobLedger::startedHere() const
+{
+    QList<Job> jobs;
+    std::ranges::copy_if(m_started, std::back_inserter(jobs), [](const Job& job) { return !job.spec.isOnCluster(); });
+    return jobs;
+}
+
+QList<Job> JobLedger::onClusters() const
+{
+    QList<Job> jobs = m_waitingOnClusters.values();
+    std::ranges::copy_if(m_started, std::back_inserter(jobs), [](const Job& job) { return job.spec.isOnCluster(); });
+    return jobs;
 }
 
 qsizetype JobLedger::urgentCount() const
@@ -34,6 +51,10 @@ qsizetype JobLedger::urgentCount() const
 /// A job that has given way to an urgent one had been ahead of all the rest, and is so again.
 void JobLedger::enqueue(const Job& job)
 {
+    if (job.spec.isOnCluster()) {
+        m_waitingOnClusters.insert(job.id, job);
+        return;
+    }
     const bool returns = job.current().origin == AttemptOrigin::Preemption;
     const qsizetype place = job.spec.isUrgent() || returns ? urgentCount() : m_waiting.size();
     if (returns && place < m_waiting.size())
@@ -55,6 +76,8 @@ void JobLedger::reorder(const Job& job, qsizetype place)
 std::optional<Job> JobLedger::find(const QString& id) const
 {
     if (const auto found = m_started.find(id); found != m_started.end())
+        return *found;
+    if (const auto found = m_waitingOnClusters.find(id); found != m_waitingOnClusters.end())
         return *found;
     const std::optional<Job> stored = m_store.find(id);
     return stored ? std::optional(m_files.located(*stored)) : std::nullopt;
@@ -109,6 +132,7 @@ void JobLedger::move(Job& job, JobStatus status, const Reason& reason, Time time
         attempt.startedAt = time;
     if (hasEnded(status)) {
         attempt.endedAt = time;
+        job.stale = false;
         emit attemptEnded(job);
     }
     save(job);
@@ -163,6 +187,9 @@ void JobLedger::addEvent(const QString& id, const JobEvent& event)
 void JobLedger::remove(const Job& job)
 {
     m_store.remove(job.id);
+    emit removing(job);
+    m_started.remove(job.id);
+    m_waitingOnClusters.remove(job.id);
     m_waiting.removeIf([&job](const Job& other) { return other.id == job.id; });
     m_database.afterCommit(this, [this, id = job.id, project = job.spec.project](const Result<>& saved) {
         if (saved)
@@ -173,7 +200,9 @@ void JobLedger::remove(const Job& job)
 void JobLedger::remember(const Job& job)
 {
     const bool wasStarted = m_started.remove(job.id);
-    const auto waiting = wasStarted ? m_waiting.end() : std::ranges::find(m_waiting, job.id, &Job::id);
+    m_waitingOnClusters.remove(job.id);
+    const auto waiting =
+        wasStarted || job.spec.isOnCluster() ? m_waiting.end() : std::ranges::find(m_waiting, job.id, &Job::id);
     if (job.status() == JobStatus::Queued && waiting != m_waiting.end())
         *waiting = job;
     else if (job.status() == JobStatus::Queued)

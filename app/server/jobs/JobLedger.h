@@ -15,7 +15,10 @@ public:
     Page<Job> list(const JobFilter& filter) const;
     /// The jobs that hold resources.
     const QHash<QString, Job>& started() const { return m_started; }
-    /// The queue, in order: the urgent jobs, then the rest.
+    QList<Job> startedHere() const;
+    /// The unfinished jobs of all clusters, started or not.
+    QList<Job> onClusters() const;
+    /// This computer's queue, in order: the urgent jobs, then the rest.
     const QList<Job>& waiting() const { return m_waiting; }
     qsizetype urgentCount() const;
 
@@ -33,10 +36,11 @@ public:
     void remove(const Job& job);
 
 signals:
-    /// These three come before the commit, for what must be stored in the same transaction.
+    /// These four come before the commit, for what must be stored in the same transaction.
     void saving(const ty::Job& job);
     void moving(const ty::Job& job, ty::JobStatus from);
     void attemptEnded(const ty::Job& job);
+    void removing(const ty::Job& job);
 
     void changed(const ty::Job& job);
     void eventAdded(const QString& id);
@@ -57,6 +61,7 @@ private:
     JobFiles m_files;
     QHash<QString, Job> m_started;
     QList<Job> m_waiting;
+    QHash<QString, Job> m_waitingOnClusters;
 };
 
 } // namespace ty::server

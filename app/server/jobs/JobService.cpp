@@ -1,5 +1,6 @@
 #include "app/server/jobs/JobService.h"
 
+#include "app/server/jobs/ClusterFit.h"
 #include "app/server/jobs/TaskSecrets.h"
 #include "app/server/store/StoredDocument.h"
 #include "models/domain/Background.h"
@@ -58,7 +59,7 @@ Result<Job> JobService::findSeenBy(const Member& member, const QString& id) cons
 Result<Job> JobService::findFor(JobAction action, const QString& id) const
 {
     Result<Job> job = find(id);
-    if (const std::optional<QString> why = job ? whyNot(action, job->status()) : std::nullopt)
+    if (const std::optional<QString> why = job ? job->summary().whyNot(action) : std::nullopt)
         return Error{ErrorCode::Conflict, *why};
     return job;
 }
@@ -86,12 +87,22 @@ Result<JobPlan> JobService::plan(const Member& member, const JobSpec& spec, cons
     const Library& library = admission.seen;
     const TemplateForm* form = library.formFor(first);
     const LibraryItem* environment = library.find(LibraryKind::Environment, first.environment->name, first.project);
-    if (const QStringList missing = form && environment ? environment->lacks(form->packages) : QStringList();
+    const Site* site = m_admission.sites.find(first.cluster, member.account);
+    if (site)
+        warnings << partitionWarning(first, *site);
+    if (const QStringList missing = form && environment && !site ? environment->lacks(form->packages) : QStringList();
         !missing.isEmpty())
         warnings << tr("%1 was not found in the environment %2.").arg(missing.join(", "), inQuotes(environment->name));
     plan.warning = warnings.join(' ').simplified();
     const Job draft{.owner = member.name, .spec = first, .attempts = {Attempt{}}};
-    plan.wait = m_dispatcher.expectedWait(draft);
+    if (site) {
+        const Job example{
+            .id = "JOB-ID", .spec = first, .attempts = {Attempt{}}, .clusterFolder = clusterFolderFor(*site, "JOB-ID")};
+        if (const Result<slurm::Batch> batch = batchFor(example, *site))
+            plan.script = slurm::scriptOf(*batch);
+    } else {
+        plan.wait = m_dispatcher.expectedWait(draft);
+    }
     plan.estimate = m_estimator.estimate(draft);
     return plan;
 }
@@ -121,18 +132,23 @@ Result<Job> JobService::submit(const Member& member, const JobSpec& spec, const 
     const QString group = admitted->sweepName.isEmpty() ? QString() : newGroupId();
     QList<Job> jobs;
     for (const JobSpec& resolved : admitted->jobs) {
-        const Job& job = jobs.emplace_back(m_ledger.add({.id = newJobId(),
-                                                         .owner = member.name,
-                                                         .createdAt = time + Duration(jobs.size()), // Lists go by this.
-                                                         .spec = masked(resolved),
-                                                         .attempts = {first},
-                                                         .group = group,
-                                                         .groupName = admitted->sweepName,
-                                                         .account = member.isSole ? QString() : member.account}));
+        const QString id = newJobId();
+        const Site* site = m_admission.sites.find(resolved.cluster, member.account);
+        const Job& job =
+            jobs.emplace_back(m_ledger.add({.id = id,
+                                            .owner = member.name,
+                                            .createdAt = time + Duration(jobs.size()), // Lists go by this.
+                                            .spec = masked(resolved),
+                                            .attempts = {first},
+                                            .group = group,
+                                            .groupName = admitted->sweepName,
+                                            .account = member.isSole ? QString() : member.account,
+                                            .clusterFolder = site ? clusterFolderFor(*site, id) : QString()}));
         if (const QByteArray sealed = sealParameters(resolved, m_admission.library.vault()); !sealed.isEmpty())
             m_store.setSealedParameters(job.id, sealed);
         recordUses(job, admission.seen);
-        m_files.holdFirstCheckpoint(job);
+        if (!site)
+            m_files.holdFirstCheckpoint(job, admission.account);
     }
     const Job& job = jobs.first();
     submission.jobId = job.id;
@@ -183,11 +199,16 @@ Result<Page<Job>> JobService::stopGroup(const Member& member, const QString& id)
 
 void JobService::end(Job& job)
 {
+    if (job.current().handedAt && (job.status() == JobStatus::Queued || job.external)) {
+        m_ledger.move(job, JobStatus::Stopping, {ReasonCode::StopRequested, tr("Slurm is asked to cancel it.")});
+        return;
+    }
     if (job.status() == JobStatus::Queued) {
-        m_ledger.move(job, JobStatus::Stopped,
-                      {ReasonCode::Stopped, job.current().origin == AttemptOrigin::User
-                                                ? tr("Stopped on request, before it started.")
-                                                : tr("Stopped on request, while it waited for another attempt.")});
+        m_ledger.move(
+            job, JobStatus::Stopped,
+            job.current().origin == AttemptOrigin::User
+                ? stoppedBeforeStart()
+                : Reason{ReasonCode::Stopped, tr("Stopped on request, while it waited for another attempt.")});
         return;
     }
     const QString grace = formatDuration(job.spec.stopGrace.value_or(defaultStopGrace));
@@ -213,11 +234,17 @@ Result<Job> JobService::activate(const Member& member, const QString& id, const 
     if (member.whyNotActAs(job->account))
         return Error{ErrorCode::Conflict,
                      tr("It ran as the Unix account %1, which is no longer yours. Use Copy & edit.").arg(job->account)};
-    if (member.whyNotUrgent()) // An admin had made it so, or has taken the permission back.
+    const Site* site = m_admission.sites.of(*job);
+    if (job->spec.isOnCluster() && (!site || !site->status().hasFiles()))
+        return site ? site->whyAway()
+                    : Error{ErrorCode::Conflict,
+                            tr("Its cluster %1 has been deleted. Use Copy & edit.").arg(inQuotes(job->spec.cluster))};
+    if (member.whyNotUrgent() && !site) // An admin had made it so, or has taken the permission back.
         job->spec.urgent.reset();
     const Admission admission(m_admission, member);
     QList<FieldError> faults = admission.checkNeeds(job->spec, m_dispatcher.machine());
-    faults << m_admission.rules.rules().admit(job->spec, job->owner);
+    if (!site)
+        faults << m_admission.rules.rules().admit(job->spec, job->owner);
     if (!faults.isEmpty())
         return Error::at(faults);
     m_ledger.move(*job, JobStatus::Queued, {ReasonCode::Submitted, tr("Activated by %1.").arg(member.name)});
@@ -242,6 +269,10 @@ Result<Job> JobService::setPaused(const QString& id, bool isPaused)
         return job;
     if (const ReasonCode code = job->current().reason.code; code == ReasonCode::Exporting || code == ReasonCode::Ending)
         return Error{ErrorCode::Conflict, tr("The job is ending, so it cannot be paused.")};
+    if (job->stale)
+        return Error{ErrorCode::Conflict, tr("%1 cannot be reached at the moment.").arg(job->spec.cluster)};
+    if (!isPaused && job->current().reason == suspendedReason() && !job->current().pauseRequested)
+        return Error{ErrorCode::Conflict, job->current().reason.text};
     if (!m_dispatcher.canPause(*job))
         return Error{ErrorCode::Conflict,
                      tr("The job was started by an older Trainyard, whose runner cannot pause it.")};
@@ -256,8 +287,8 @@ Result<Job> JobService::remove(const QString& id)
     Result<Job> job = findFor(JobAction::Delete, id);
     if (!job)
         return job;
-    for (const Job& other : m_ledger.started().values() + m_ledger.waiting()) {
-        if (other.id != id && other.account == job->account && readsFrom(other.spec, m_files.folder(id)))
+    for (const Job& other : m_ledger.startedHere() + m_ledger.waiting() + m_ledger.onClusters()) {
+        if (other.id != id && other.account == job->account && readsFrom(other.spec, m_files.homeOf(*job)))
             return Error{
                 ErrorCode::Conflict,
                 !job->account.isEmpty() && other.spec.project != job->spec.project
@@ -265,7 +296,7 @@ Result<Job> JobService::remove(const QString& id)
                     : tr("The job %1 has not ended, and uses files of this one.").arg(inQuotes(other.spec.name))};
     }
     for (const LibraryItem& item : m_admission.library.library().items) {
-        if ((item.owner.isEmpty() || item.owner == job->owner) && readsFrom(item.spec, m_files.folder(id)))
+        if ((item.owner.isEmpty() || item.owner == job->owner) && readsFrom(item.spec, m_files.homeOf(*job)))
             return Error{ErrorCode::Conflict,
                          !job->account.isEmpty() && !item.project.isEmpty() && item.project != job->spec.project
                              ? tr("An item of %1 in another project uses files of this job.").arg(job->owner)

@@ -11,8 +11,6 @@
 namespace ty::server {
 namespace {
 
-constexpr qsizetype mostListed = 200'000;
-
 bool liesIn(const QString& path, const QString& folder)
 {
     return (path + '/').startsWith(folder.endsWith('/') ? folder : folder + '/');
@@ -25,12 +23,55 @@ struct stat statusOf(const sys::File& file)
     return status;
 }
 
-Error pathRefusal(const QString& message, ErrorCode code = ErrorCode::Invalid)
+} // namespace
+
+Error pathRefusal(const QString& message, ErrorCode code)
 {
     return Error::at({{"path", message}}, code);
 }
 
-} // namespace
+Result<> checkTreePath(const QString& path)
+{
+    const QStringList parts = path.split('/', Qt::SkipEmptyParts);
+    if (path.startsWith('/') || parts.contains("..") || path.contains(QChar(0))
+        || !QStringList{"code", "output", "checkpoints"}.contains(parts.value(0)))
+        return pathRefusal(Tr::tr("A path starts with code, output or checkpoints, and has no “..”."));
+    return {};
+}
+
+void sortForPeople(QList<FileEntry>& entries)
+{
+    QCollator collator(QLocale::English);
+    collator.setNumericMode(true);
+    std::ranges::sort(entries, [&collator](const FileEntry& a, const FileEntry& b) {
+        return (a.kind == FileKind::Folder) != (b.kind == FileKind::Folder) ? a.kind == FileKind::Folder
+                                                                            : collator(a.path, b.path);
+    });
+}
+
+Result<QList<FileEntry>> walkTree(const QString& path, bool recursive, const Cancelled& cancelled,
+                                  const std::function<Result<QList<FileEntry>>(const QString&)>& entriesOf)
+{
+    const QString clean = path.contains("..") || path.isEmpty() ? path : QDir::cleanPath(path);
+    Result<QList<FileEntry>> entries = entriesOf(clean == "." ? QString() : clean);
+    for (qsizetype i = 0; entries && recursive && !cancelled && i < entries->size() && entries->size() <= mostListed;
+         ++i) {
+        if (entries->at(i).kind != FileKind::Folder)
+            continue;
+        Result<QList<FileEntry>> inner = entriesOf(QString(entries->at(i).path));
+        if (inner)
+            *entries << *inner;
+        else if (inner.error().code == ErrorCode::Unreachable)
+            return inner;
+        else
+            (*entries)[i].kind = FileKind::Other;
+    }
+    if (entries && entries->size() > mostListed)
+        return pathRefusal(Tr::tr("%1 has more than %2 entries, which is too many to list.")
+                               .arg(inQuotes(path), QLocale(QLocale::English).toString(mostListed)),
+                           ErrorCode::TooLarge);
+    return entries;
+}
 
 JobTree::JobTree(const Job& job, const JobFiles& files, const Account& reader)
     : m_dataFolder(QFileInfo(files.data.path).canonicalFilePath())
@@ -61,10 +102,9 @@ bool JobTree::holds(const QString& realPath, const Account& account) const
 
 Result<QString> JobTree::resolve(const QString& path) const
 {
+    if (const Result<> wellFormed = checkTreePath(path); !wellFormed)
+        return wellFormed.error();
     const QStringList parts = path.split('/', Qt::SkipEmptyParts);
-    if (path.startsWith('/') || parts.contains("..") || path.contains(QChar(0))
-        || !QStringList{"code", "output", "checkpoints"}.contains(parts.value(0)))
-        return pathRefusal(Tr::tr("A path starts with code, output or checkpoints, and has no “..”."));
     const QString real = m_roots.contains(parts[0])
                              ? accountFor(path).realPath(m_roots[parts[0]].realPath + '/' + parts.sliced(1).join('/'))
                              : QString();
@@ -119,41 +159,22 @@ Result<QList<FileEntry>> JobTree::entriesOf(const QString& path) const
     for (const QString& name : accountFor(path).list(folder, mostListed + 1))
         entries << describe(path + '/' + name, folder + '/' + name);
 
-    QCollator collator(QLocale::English);
-    collator.setNumericMode(true);
-    std::ranges::sort(entries, [&collator](const FileEntry& a, const FileEntry& b) {
-        return (a.kind == FileKind::Folder) != (b.kind == FileKind::Folder) ? a.kind == FileKind::Folder
-                                                                            : collator(a.path, b.path);
-    });
+    sortForPeople(entries);
     return entries;
 }
 
 Result<QList<FileEntry>> JobTree::list(const QString& path, bool recursive, const Cancelled& cancelled) const
 {
-    const QString clean = path.contains("..") || path.isEmpty() ? path : QDir::cleanPath(path);
-    Result<QList<FileEntry>> entries = entriesOf(clean == "." ? QString() : clean);
-    for (qsizetype i = 0; entries && recursive && !cancelled && i < entries->size() && entries->size() <= mostListed;
-         ++i) {
-        const QString folder = entries->at(i).path;
-        if (entries->at(i).kind != FileKind::Folder)
-            continue;
+    return walkTree(path, recursive, cancelled, [&](const QString& folder) -> Result<QList<FileEntry>> {
         // A link to a folder above itself would never end.
         const Result<QString> real = resolve(folder);
-        bool loops = false;
-        for (QString above = folder.section('/', 0, -2); real && !above.isEmpty(); above = above.section('/', 0, -2)) {
-            const Result<QString> other = resolve(above);
-            loops |= other && *other == *real;
+        for (QString above = folder.section('/', 0, -2); real && folder.size() > path.size() && !above.isEmpty();
+             above = above.section('/', 0, -2)) {
+            if (const Result<QString> other = resolve(above); other && *other == *real)
+                return Error{};
         }
-        if (const Result<QList<FileEntry>> inner = loops ? Error{} : entriesOf(folder))
-            *entries << *inner;
-        else
-            (*entries)[i].kind = FileKind::Other;
-    }
-    if (entries && entries->size() > mostListed)
-        return pathRefusal(Tr::tr("%1 has more than %2 entries, which is too many to list.")
-                               .arg(inQuotes(path), QLocale(QLocale::English).toString(mostListed)),
-                           ErrorCode::TooLarge);
-    return entries;
+        return entriesOf(folder);
+    });
 }
 
 } // namespace ty::server

@@ -7,6 +7,16 @@
 
 namespace ty::server {
 
+inline constexpr qsizetype mostListed = 200'000;
+
+Error pathRefusal(const QString& message, ErrorCode code = ErrorCode::Invalid);
+Result<> checkTreePath(const QString& path);
+/// Folders first, and numbers by their value.
+void sortForPeople(QList<FileEntry>& entries);
+/// `entriesOf` gives one folder's entries. A folder below `path` that it refuses counts as neither file nor folder.
+Result<QList<FileEntry>> walkTree(const QString& path, bool recursive, const Cancelled& cancelled,
+                                  const std::function<Result<QList<FileEntry>>(const QString&)>& entriesOf);
+
 /// A job's code, outputs and checkpoints, as paths below those three names. No path and no link leads anywhere else.
 /// It blocks on the disk.
 class JobTree {

@@ -117,8 +117,19 @@ std::optional<Outcome> firstFailure(const QList<EndedTask>& tasks, bool isWorkDo
     return first;
 }
 
+/// A job that Slurm has preempted returns to the queue, unless it says that it cannot resume.
+Outcome endBySlurm(const Reason& reason, const Job& job)
+{
+    if (job.current().reason.code == ReasonCode::StopRequested)
+        return {JobStatus::Stopped, {ReasonCode::Stopped, Tr::tr("Stopped on request.")}};
+    const bool returns = reason.code == ReasonCode::Preempted && job.spec.preemptible != false;
+    return {returns || reason.code == ReasonCode::Cancelled ? JobStatus::Stopped : JobStatus::Failed, reason};
+}
+
 Outcome endOfAttempt(const QList<EndedTask>& tasks, const Job& job)
 {
+    if (const std::optional<Reason>& imposed = tasks.first().report.imposed)
+        return endBySlurm(*imposed, job);
     if (job.status() == JobStatus::Stopping && job.current().reason.code == ReasonCode::StartFailed)
         return {JobStatus::Failed, job.current().reason};
 
@@ -181,6 +192,16 @@ void noteEnd(Task& task, const TaskReport& report)
         task.status = JobStatus::Stopped;
     else
         task.status = result.exitCode == 0 ? JobStatus::Completed : JobStatus::Failed;
+}
+
+Reason stoppedBeforeStart()
+{
+    return {ReasonCode::Stopped, Tr::tr("Stopped on request, before it started.")};
+}
+
+Reason suspendedReason()
+{
+    return {ReasonCode::Paused, Tr::tr("Slurm has suspended it, and decides when it goes on.")};
 }
 
 Reason lossReason(const TaskReport& report)

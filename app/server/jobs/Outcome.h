@@ -29,6 +29,9 @@ Outcome outcomeOf(const QList<EndedTask>& tasks, const Job& job);
 /// Gives a task its own last status, exit code and signal.
 void noteEnd(Task& task, const TaskReport& report);
 
+Reason stoppedBeforeStart();
+Reason suspendedReason();
+
 /// For a task whose runner recorded no result.
 Reason lossReason(const TaskReport& report);
 /// A task's reason, as that of a job with several.

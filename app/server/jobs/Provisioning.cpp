@@ -1,6 +1,7 @@
 #include "app/server/jobs/Provisioning.h"
 
 #include "app/runner/format/Restart.h"
+#include "models/domain/Locations.h"
 #include "models/domain/Text.h"
 
 #include <QDir>
@@ -77,7 +78,7 @@ run::Export runnerExport(const Job& job, const Output& output, const TaskKey& ke
     QString from = output.source();
     QString name;
     if (from == "logs") {
-        from = fromUtf8(files.runFolder(key).log());
+        from = fromUtf8(files.runFolderAtWork(job, key).log());
         name = fromUtf8(run::exportedLogName(key.attempt, key.task.toStdString()));
     } else if (from == "output" || from.startsWith("{output}/")) {
         from = job.outputFolder + '/' + from.section('/', 1);
@@ -125,7 +126,7 @@ void addProvisions(run::Launch& launch, const Job& job, const Compute& compute, 
     for (const DataSource& source : spec.dataSources()) {
         launch.sources.push_back(runnerSource(source));
         if (source.isRemote())
-            launch.sources.back().link = downloadLinkOf(source, files.foldersOf(job.id)).toStdString();
+            launch.sources.back().link = downloadLinkOf(source, files.foldersOf(job)).toStdString();
     }
     for (const Output& output : spec.outputs) {
         if (output.to && (launch.leads || output.source() == "logs"))
@@ -133,6 +134,11 @@ void addProvisions(run::Launch& launch, const Job& job, const Compute& compute, 
     }
     if (spec.isInContainer())
         launch.container = runnerContainer(spec, compute, account);
+    if (launch.container.runtime == keyOf(ContainerRuntime::Apptainer).toStdString()) {
+        std::swap(launch.container, launch.apptainer);
+        if (const QString file = spec.environment->locations.value(spec.cluster); !file.isEmpty())
+            launch.apptainer.image = file.toStdString();
+    }
     launch.isInPlace = !spec.workdir.isEmpty();
 
     launch.cacheFolder = account.storage().cache().toStdString();

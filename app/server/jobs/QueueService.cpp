@@ -85,7 +85,7 @@ std::function<Queue()> QueueService::view(qsizetype limit) const
 NodeReport QueueService::node() const
 {
     NodeReport report{localCluster, m_dispatcher.machine()};
-    QList<Job> jobs = m_ledger.started().values();
+    QList<Job> jobs = m_ledger.startedHere();
     std::ranges::sort(jobs, {}, &Job::createdAt);
     for (const Job& job : std::as_const(jobs)) {
         const QList<PlannedTask> planned = job.spec.tasks();
@@ -123,6 +123,9 @@ Result<qsizetype> QueueService::placeOf(const QString& id) const
     const std::optional<Job> job = m_ledger.find(id);
     if (!job)
         return Error{ErrorCode::NotFound, tr("There is no job with the id %1.").arg(inQuotes(id))};
+    if (job->spec.isOnCluster() && job->status() == JobStatus::Queued)
+        return Error{ErrorCode::Conflict, tr("The job %1 waits on %2, which has a queue of its own.")
+                                              .arg(inQuotes(job->spec.name), job->spec.cluster)};
     return Error{ErrorCode::Conflict,
                  (hasEnded(job->status()) ? tr("The job %1 has ended, so it is no longer in the queue.")
                                           : tr("The job %1 has started, so it is no longer in the queue."))

@@ -31,7 +31,8 @@ private:
     std::map<std::pair<QString, const Account*>, Site*> m_sites;
 };
 
-/// With the cluster's defaults under its own Slurm options. They are not stored with a job, or a copy would get them twice.
+/// With the cluster's defaults under its own Slurm options. They are not stored with a job, or a copy would get them
+/// twice.
 JobSpec withDefaultsOf(const Site& site, JobSpec spec);
 
 } // namespace ty::server

@@ -42,7 +42,7 @@ run::Variables asBytes(const QList<Variable>& variables)
 QList<Variable> baseVariables(const JobSpec& spec, const JobFiles& files, const Account& account)
 {
     QList<Variable> own = spec.isInContainer() ? QList<Variable>{{"USER", account.name()}} : account.loginVariables();
-    if (!spec.isInContainer() && !files.accounts->isTeam())
+    if (!spec.isInContainer() && !spec.isOnCluster() && !files.accounts->isTeam())
         own << Variable{"TRAINYARD_HOME", files.data.path};
     return own + QList<Variable>{{"PYTHONUNBUFFERED", "1"}};
 }
@@ -83,13 +83,6 @@ Compute usableBy(const QList<PlannedTask>& tasks, qsizetype task)
     return all;
 }
 
-quint64 markerOf(const Job& job, const QString& task)
-{
-    const TaskKey first{job.id, job.current().number - job.restartsUsed(), task};
-    const QByteArray digest = QCryptographicHash::hash(first.toString().toUtf8(), QCryptographicHash::Sha256);
-    return sys::Enclosure::markerFrom(qFromLittleEndian<quint64>(digest.constData())) + job.restartsUsed();
-}
-
 run::Duty runnerDuty(Duty duty)
 {
     return duty == Duty::Works ? run::Duty::Works : duty == Duty::Serves ? run::Duty::Serves : run::Duty::WorksOrIdles;
@@ -97,8 +90,15 @@ run::Duty runnerDuty(Duty duty)
 
 } // namespace
 
-TaskOrders::TaskOrders(const Job& job, const JobFiles& files)
-    : m_job(job), m_files(files), m_account(files.accountOf(job)), m_planned(job.spec.tasks()),
+quint64 markerOf(const Job& job, const QString& task)
+{
+    const TaskKey first{job.id, job.current().number - job.restartsUsed(), task};
+    const QByteArray digest = QCryptographicHash::hash(first.toString().toUtf8(), QCryptographicHash::Sha256);
+    return sys::Enclosure::markerFrom(qFromLittleEndian<quint64>(digest.constData())) + job.restartsUsed();
+}
+
+TaskOrders::TaskOrders(const Job& job, const JobFiles& files, const Account& account)
+    : m_job(job), m_files(files), m_account(account), m_planned(job.spec.tasks()),
       m_rendezvous{.jobId = job.id,
                    .type = job.spec.deployment.value_or(Deployment{}).type,
                    .masterPort = job.current().masterPort}
@@ -134,7 +134,7 @@ QList<Variable> TaskOrders::variablesOf(qsizetype task, const TaskFolder& folder
     QStringList gpus; // A container has only its own, and numbers them from 0.
     for (const int index : gpusOf(task))
         gpus << QString::number(m_job.spec.isInContainer() ? gpus.size() : index);
-    return variables + m_job.spec.env + jobVariables(m_job, m_files.foldersOf(m_job.id))
+    return variables + m_job.spec.env + jobVariables(m_job, m_files.foldersOf(m_job))
            + QList<Variable>{{"TRAINYARD_TASK", m_planned[task].name()}, {"CUDA_VISIBLE_DEVICES", gpus.join(',')}};
 }
 
@@ -149,7 +149,7 @@ void TaskOrders::addFolders(run::Launch& launch) const
         launch.foldersToMake.push_back(launch.workdir);
     (spec.workdir.isEmpty() ? launch.ownFolders : launch.sharedFolders).push_back(launch.workdir);
     for (const QString& folder : namedLogFolders(m_job, m_account.home())) {
-        if (!folder.startsWith(m_files.folder(m_job.id)))
+        if (!folder.startsWith(m_files.homeOf(m_job)))
             launch.sharedFolders.push_back(folder.toStdString());
     }
     if (spec.isInContainer() && spec.logdir.startsWith('/')) // And so is mounted.
@@ -176,10 +176,10 @@ TaskOrder TaskOrders::orderFor(qsizetype task) const
 {
     const JobSpec& spec = m_job.spec;
     const TaskKey key{m_job.id, m_job.current().number, m_planned[task].name()};
-    const TaskFolder folder{{m_files.runFolder(key).path}, &m_account};
+    const TaskFolder folder{m_files.runFolderAtWork(m_job, key), &m_account};
     const bool idles = m_rendezvous.type == DeploymentType::Mpi && m_planned[task].role == Role::Worker;
     const Invocation invocation =
-        idles ? Invocation{idleMpiWorker} : abortingOnError(invocationOf(spec, m_files.foldersOf(m_job.id)), spec);
+        idles ? Invocation{idleMpiWorker} : abortingOnError(invocationOf(spec, m_files.foldersOf(m_job)), spec);
     const Environment environment = spec.environment.value_or(Environment{});
     const QList<int> gpus = gpusOf(task);
 

@@ -12,7 +12,8 @@ namespace ty::server {
 /// which are also those that runners give themselves when they restart.
 class TaskOrders {
 public:
-    TaskOrders(const Job& job, const JobFiles& files);
+    /// `account` is the one where the job runs.
+    TaskOrders(const Job& job, const JobFiles& files, const Account& account);
 
     TaskOrder orderFor(qsizetype task) const;
 
@@ -28,6 +29,9 @@ private:
     QList<PlannedTask> m_planned;
     Rendezvous m_rendezvous;
 };
+
+/// What the processes of a task of the job's current attempt are known by.
+quint64 markerOf(const Job& job, const QString& task);
 
 /// Where an attempt's samples are, and what each of its tasks may use.
 QList<SampledTask> sampledTasks(const Job& job, const Attempt& attempt, const JobFiles& files);

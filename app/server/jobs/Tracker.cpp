@@ -15,10 +15,14 @@ constexpr Duration longestRetryDelay = std::chrono::minutes(10);
 Reason runningReason(const Job& job)
 {
     const QList<Task>& tasks = job.current().tasks;
+    QStringList nodes;
+    for (const Task& task : tasks)
+        nodes << task.node;
+    nodes.removeDuplicates();
+    const QString where = nodes.size() > 4 ? Tracker::tr("%1 nodes").arg(nodes.size()) : nodes.join(", ");
     if (tasks.size() > 1)
-        return {ReasonCode::Running,
-                Tracker::tr("Running as %1 tasks on %2.").arg(tasks.size()).arg(tasks.first().node)};
-    return {ReasonCode::Running, Tracker::tr("Running on %1.").arg(tasks.first().node)};
+        return {ReasonCode::Running, Tracker::tr("Running as %1 tasks on %2.").arg(tasks.size()).arg(where)};
+    return {ReasonCode::Running, Tracker::tr("Running on %1.").arg(where)};
 }
 
 Reason pausedReason(const Job& job)
@@ -49,6 +53,8 @@ void copyTaskFacts(Job& job, const QList<TaskReport>& reports)
         Task& task = job.current().tasks[i];
         if (const run::Event* started = reports[i].find(run::EventType::Started); started && started->pid > 0)
             task.pid = started->pid;
+        if (!reports[i].node.isEmpty())
+            std::tie(task.node, task.gpus) = std::tie(reports[i].node, reports[i].gpus);
         if (isOver(reports[i]) && reports.size() > 1)
             noteEnd(task, reports[i]);
     }
@@ -60,8 +66,10 @@ Tracker::Tracker(JobStore& store, JobLedger& ledger, const Engine& engine, JobFi
     : m_store(store), m_ledger(ledger), m_files(std::move(files)),
       m_firstRetryDelay(durationSetting("TRAINYARD_RETRY_DELAY", std::chrono::seconds(5)))
 {
-    connect(&engine, &Engine::reported, this, &Tracker::take);
-    connect(&engine, &Engine::logGrew, this, [this](const QString& id) {
+    listenTo(engine);
+    connect(&ledger, &JobLedger::removing, this,
+            [this](const Job& job) { qDeleteAll(m_followed.take(job.id).monitors); });
+    connect(this, &Tracker::logGrew, this, [this](const QString& id) {
         for (LogMonitor* monitor : m_followed.value(id).monitors)
             monitor->logGrew();
     });
@@ -69,6 +77,13 @@ Tracker::Tracker(JobStore& store, JobLedger& ledger, const Engine& engine, JobFi
         for (const Followed& followed : std::exchange(m_followed, {}))
             qDeleteAll(followed.monitors);
     });
+}
+
+void Tracker::listenTo(const TaskReporter& reporter)
+{
+    connect(&reporter, &TaskReporter::reported, this, &Tracker::take);
+    connect(&reporter, &TaskReporter::logGrew, this, &Tracker::logGrew);
+    connect(&reporter, &TaskReporter::samplesGrew, this, &Tracker::samplesGrew);
 }
 
 Reason Tracker::preparingReason()
@@ -227,7 +242,7 @@ void Tracker::notePause(Job& job, const QList<TaskReport>& reports)
     const auto frozen = std::ranges::count_if(reports, [](const TaskReport& r) { return r.isPaused && !isOver(r); });
     const bool isKnown = std::ranges::none_of(reports, [](const TaskReport& r) { return r.launchId.empty(); });
     if (job.status() == JobStatus::Running && frozen == living && frozen > 0)
-        m_ledger.move(job, JobStatus::Paused, pausedReason(job));
+        m_ledger.move(job, JobStatus::Paused, reports.first().isSuspended ? suspendedReason() : pausedReason(job));
     else if (job.status() == JobStatus::Paused && frozen == 0 && isKnown && !job.current().pauseRequested)
         m_ledger.move(job, JobStatus::Running, {ReasonCode::Running, tr("Resumed.")});
 }
@@ -304,20 +319,25 @@ std::optional<Attempt> Tracker::sequelOf(const Job& job, const Outcome& outcome,
     const int retries = job.spec.backoffLimit.value_or(0);
     Attempt next{.number = last.number + 1, .queuedAt = time};
 
-    if (outcome.runnersWentOn
-        || (mayGoOn && outcome.lostAllRunners && last.runningAt && job.restartsUsed() < restarts)) {
+    // On a cluster the resources are gone with the runners.
+    const bool keepsResources = outcome.lostAllRunners && last.runningAt && !job.spec.isOnCluster();
+    if (outcome.runnersWentOn || (mayGoOn && keepsResources && job.restartsUsed() < restarts)) {
         next.status = JobStatus::Preparing;
         next.reason = {ReasonCode::Restarting,
                        tr("Restart %1 of %2, on the same resources.").arg(job.restartsUsed() + 1).arg(restarts)};
         next.origin = AttemptOrigin::Restart;
         next.startedAt = time;
         next.masterPort = last.masterPort;
+        next.handedAt = last.handedAt;
+        next.schedulerId = last.schedulerId;
         for (const Task& task : last.tasks)
             next.tasks << Task{.name = task.name, .node = task.node, .gpus = task.gpus, .port = task.port};
         return next;
     }
-    if (outcome.reason.code == ReasonCode::Preempted) {
-        next.reason = {ReasonCode::Submitted, tr("Back in the queue, after giving way to an urgent job.")};
+    if (outcome.reason.code == ReasonCode::Preempted && outcome.status == JobStatus::Stopped) {
+        next.reason = {ReasonCode::Submitted, job.spec.isOnCluster()
+                                                  ? tr("Back in the queue, after Slurm preempted it.")
+                                                  : tr("Back in the queue, after giving way to an urgent job.")};
         next.origin = AttemptOrigin::Preemption;
         return next;
     }

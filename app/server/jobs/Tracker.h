@@ -15,6 +15,7 @@ class Tracker : public QObject {
 public:
     Tracker(JobStore& store, JobLedger& ledger, const Engine& engine, JobFiles files);
 
+    void listenTo(const TaskReporter& reporter);
     /// Expects reports on the job's current attempt from now on.
     void follow(const Job& job);
     bool hasEnded(const TaskOrder& order) const;
@@ -26,6 +27,9 @@ public:
 signals:
     void ordersChanged(const QString& id);
     void resourcesFreed();
+    /// From whichever reporter.
+    void logGrew(const QString& id);
+    void samplesGrew(const QString& id);
 
 private:
     struct Followed {

@@ -26,6 +26,18 @@ std::optional<QString> whyNotSave(const Member& member, const LibraryItem& item,
     return why ? why : member.whyNotChange(item);
 }
 
+/// Such a compute resource goes with its cluster.
+bool isSizeOf(const LibraryItem& cluster, const LibraryItem& item)
+{
+    return cluster.kind == LibraryKind::Cluster && item.kind == LibraryKind::Compute
+           && item.spec.cluster.compare(cluster.name, Qt::CaseInsensitive) == 0;
+}
+
+bool isOnlyOnClusters(const QString& path, const Locations& locations)
+{
+    return !locations.isEmpty() && (path.isEmpty() || locations.values().contains(path));
+}
+
 QString listed(QStringList names)
 {
     constexpr qsizetype shown = 3;
@@ -126,16 +138,18 @@ Result<Credential> LibraryService::reveal(const QString& name, const QString& pr
 
 std::optional<QString> LibraryService::whyPinned(const LibraryItem& item) const
 {
-    if (item.kind == LibraryKind::Cluster || (item.kind == LibraryKind::Project && item.name == defaultProject)
+    if (item.key() == ItemKey{LibraryKind::Cluster, localCluster}
+        || (item.kind == LibraryKind::Project && item.name == defaultProject)
         || item.key() == ItemKey{LibraryKind::Environment, "host"})
         return tr("A job that names no other %1 needs this one.").arg(noun(item.kind));
     QStringList users;
     Library common = m_library;
-    common.items.removeIf([](const LibraryItem& other) { return other.isPrivate(); });
+    common.items.removeIf([&item](const LibraryItem& other) { return other.isPrivate() || isSizeOf(item, other); });
     for (const ItemKey& key : item.isPrivate() ? QList<ItemKey>() : common.dependentsOf(item))
         users << tr("the %1 %2").arg(noun(key.kind), inQuotes(key.name));
     // Other items were copied into their jobs. A credential is looked up whenever an attempt starts.
-    if (item.kind == LibraryKind::Project || item.kind == LibraryKind::Credential) {
+    if (item.kind == LibraryKind::Project || item.kind == LibraryKind::Credential
+        || item.kind == LibraryKind::Cluster) {
         for (const ItemUses::Use& job : m_jobs.jobsUsing(storedKey(item)).jobs) {
             if (item.kind == LibraryKind::Project || !hasEnded(job.status))
                 users << tr("the job %1").arg(inQuotes(job.name));
@@ -154,6 +168,8 @@ QList<FieldError> LibraryService::checkPlace(const Library& seen, const LibraryI
     if (const LibraryItem* other = stored != m_library.items.end() ? &*stored : seen.at(item.key());
         other && (!old || storedKey(*other) != storedKey(*old)))
         return {{"name", tr("The %1 %2 exists already.").arg(noun(item.kind), inQuotes(other->name))}};
+    if (old && old->access.isSlurm() && old->name != item.name)
+        return {{"name", tr("It cannot be renamed, but it can have a title. Jobs and locations know it by its name.")}};
     const bool onlyWidens = old && old->name == item.name && item.project.isEmpty();
     const std::optional<QString> why = old && old->key() != item.key() && !onlyWidens ? whyPinned(*old) : std::nullopt;
     if (!why)
@@ -171,16 +187,21 @@ QList<FieldError> LibraryService::checkPaths(const Account& account, const Libra
     const JobSpec& spec = item.spec;
     const QString data = spec.dataSources().value(0).path;
     std::optional<QString> fault;
-    if (item.kind == LibraryKind::Environment && spec.environment->kind && spec.environment != before.environment)
+    // What has a location on a cluster need not be on this computer at all, and is checked when a job uses it.
+    const Environment earlier = before.environment.value_or(Environment{});
+    if (item.kind == LibraryKind::Environment && spec.environment->kind
+        && !isOnlyOnClusters(spec.environment->path, spec.environment->locations)
+        && std::tie(spec.environment->kind, spec.environment->path) != std::tie(earlier.kind, earlier.path))
         fault = environmentFault(account, *spec.environment);
-    if (item.kind == LibraryKind::Data && !data.isEmpty() && data != before.dataSources().value(0).path)
+    if (item.kind == LibraryKind::Data && !data.isEmpty() && data != before.dataSources().value(0).path
+        && !isOnlyOnClusters(data, spec.dataSources().first().locations))
         fault = sourcePathFault(account, data);
     if (fault)
         return {{"path", *fault}};
     if (!m_accounts.isTeam() && spec.code != before.code && !spec.code.isEmpty() && !spec.hasBuiltInCode()
         && !isUrl(spec.code))
         fault = pathFault(account, spec.code);
-    if (spec.workdir != before.workdir && !spec.workdir.isEmpty() && spec.workdir != noFolder)
+    if (spec.workdir != before.workdir && !spec.workdir.isEmpty() && spec.workdir != noFolder && !spec.isOnCluster())
         fault = pathFault(account, spec.workdir);
     return fault ? QList<FieldError>{{spec.code.isEmpty() ? "workdir" : "code", *fault}} : QList<FieldError>();
 }
@@ -193,8 +214,6 @@ Result<LibraryItem> LibraryService::prepare(const Member& member, LibraryItem it
     if (old && item.revision != 0 && item.revision != old->revision)
         return Error{ErrorCode::Conflict,
                      tr("%1 has been changed since you opened it. Open it again.").arg(inQuotes(old->name))};
-    if (!old && item.kind == LibraryKind::Cluster)
-        return Error{ErrorCode::Invalid, tr("The server's computer is the only cluster that this version can use.")};
 
     if (m_accounts.isTeam() && item.kind == LibraryKind::Project && item.name == allProjects)
         return Error::at({{"name", tr("In a member's roles, “*” stands for all projects.")}});
@@ -278,6 +297,11 @@ Result<> LibraryService::remove(const Member& member, const LibraryItem& item)
     if (const std::optional<QString> why = whyPinned(item))
         return Error{ErrorCode::Conflict, tr("%1 cannot be deleted. %2").arg(inQuotes(item.name), *why)};
     m_store.remove(storedKey(item));
+    for (const LibraryItem& size : std::as_const(m_library.items)) {
+        if (isSizeOf(item, size))
+            m_store.remove(storedKey(size));
+    }
+    m_library.items.removeIf([item](const LibraryItem& other) { return isSizeOf(item, other); });
     if (item.kind == LibraryKind::Project)
         carryPrivateItems(item.name, {});
     m_library.items.removeIf([key = storedKey(item)](const LibraryItem& other) { return storedKey(other) == key; });

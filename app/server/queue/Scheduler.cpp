@@ -180,16 +180,11 @@ QList<FieldError> neverFits(const Machine& machine, const JobSpec& spec)
     const Deployment deployment = spec.deployment.value_or(Deployment{});
     if (deployment.taskCount() > limits::tasks) // That is refused with its own reason.
         return {};
-    for (const PlannedTask& task : spec.tasks()) {
-        QList<FieldError> faults = task.index == 0 ? machine.neverFits(task.compute) : QList<FieldError>();
-        for (FieldError& fault : faults) {
-            if (deployment.compute.contains(task.role))
-                fault.field.replace("compute.", "deployment.compute." + keyOf(task.role) + '.');
-        }
-        if (!faults.isEmpty())
-            return faults;
-    }
-    QList<FieldError> faults = neverFitsAtOnce(machine, Demand::of(spec));
+    QList<FieldError> faults =
+        neverFitsAnyTask(spec, [&machine](const Compute& compute) { return machine.neverFits(compute); });
+    if (!faults.isEmpty())
+        return faults;
+    faults = neverFitsAtOnce(machine, Demand::of(spec));
     for (FieldError& fault : faults)
         fault.message = Tr::tr("Its %1 tasks start together. %2").arg(deployment.taskCount()).arg(fault.message);
     return faults;

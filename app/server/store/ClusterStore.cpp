@@ -32,7 +32,8 @@ void ClusterStore::saveExternal(const ExternalJob& external)
 std::optional<ExternalJob> ClusterStore::findExternal(const QString& keyOrJob) const
 {
     const Database::Row row =
-        m_database.read("SELECT key, job, output, errors FROM external_jobs WHERE key = ?1 OR job = ?1", {keyOrJob}).value(0);
+        m_database.read("SELECT key, job, output, errors FROM external_jobs WHERE key = ?1 OR job = ?1", {keyOrJob})
+            .value(0);
     if (row.isEmpty())
         return std::nullopt;
     return ExternalJob{row[0].toString(), row[1].toString(), row[2].toString(), row[3].toString()};

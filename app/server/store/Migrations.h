@@ -161,6 +161,17 @@ CREATE INDEX jobs_by_group_name ON jobs (group_name, project);
     R"(
         CREATE TABLE members (name TEXT PRIMARY KEY, document TEXT NOT NULL, password TEXT NOT NULL DEFAULT '');
     )",
+    // Slurm clusters.
+    R"(
+    CREATE TABLE cluster_removals (job TEXT PRIMARY KEY, cluster TEXT NOT NULL, account TEXT NOT NULL, folder TEXT NOT NULL);
+    CREATE TABLE external_jobs (
+        key TEXT PRIMARY KEY,
+        job TEXT NOT NULL UNIQUE,
+        output TEXT NOT NULL,
+        errors TEXT NOT NULL,
+        saved INTEGER NOT NULL
+    );
+    )",
 };
 
 } // namespace ty::server

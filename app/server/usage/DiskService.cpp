@@ -47,9 +47,9 @@ QList<Download> downloadsOf(const Accounts& accounts)
 QSet<QString> DiskService::sourcesInUse() const
 {
     QSet<QString> used;
-    for (const Job& job : ledger.started()) {
+    for (const Job& job : ledger.startedHere()) {
         const Account& account = files.accountOf(job);
-        const QString links = files.foldersOf(job.id).downloads;
+        const QString links = files.foldersOf(job).downloads;
         for (const QString& name : account.list(links))
             used << (job.account.isEmpty() ? QString() : job.account + '/')
                         + account.linkTarget(links + '/' + name).section('/', -2, -2);

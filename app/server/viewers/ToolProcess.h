@@ -29,7 +29,7 @@ public:
 
     TunnelSocket* connectTo(QObject* parent) const
     {
-        return new TunnelSocket(m_engine, *m_order.folder.owner, m_order.launch.marker, m_order.port, parent);
+        return new TunnelSocket(m_engine, m_order.folder, m_order.launch.marker, m_order.port, parent);
     }
 
 signals:

@@ -10,7 +10,7 @@
 
 namespace ty::server {
 
-TunnelSocket::TunnelSocket(const Engine& engine, const Account& account, quint64 marker, int port, QObject* parent)
+TunnelSocket::TunnelSocket(const Engine& engine, const TaskFolder& folder, quint64 marker, int port, QObject* parent)
     : QLocalSocket(parent)
 {
     // A socket, since QProcess reads all there is and cannot be held back. The process ends when that closes.
@@ -22,7 +22,7 @@ TunnelSocket::TunnelSocket(const Engine& engine, const Account& account, quint64
     setReadBufferSize(256 * KiB);
 
     auto* process = new QProcess;
-    engine.configureTunnel(*process, account, marker, port);
+    engine.configureTunnel(*process, folder, marker, port);
     process->setStandardErrorFile(QProcess::nullDevice());
     process->setChildProcessModifier([fd = far.fd()] {
         ::dup2(fd, STDIN_FILENO);

@@ -2,6 +2,7 @@
 
 #include "app/runner/system/Enclosure.h"
 #include "app/server/host/Settings.h"
+#include "app/server/jobs/ClusterFit.h"
 #include "app/server/jobs/JobTree.h"
 #include "app/server/jobs/TaskOrders.h"
 #include "app/server/jobs/TaskSecrets.h"
@@ -75,12 +76,12 @@ Result<QList<Job>> ViewerService::jobsFor(const Member& member, const ViewerRequ
         if (const std::optional<QString> lost =
                 recipe.runsInJob && job->owner == member.name ? member.whyNotActAs(job->account) : std::nullopt)
             return Error{ErrorCode::Forbidden, *lost};
-        if (recipe.runsInJob || !request.folder.isEmpty() || !recipe.folder.isEmpty())
+        if (recipe.runsInJob || !request.folder.isEmpty() || !recipe.folder.isEmpty() || job->external)
             why = member.whyNotEnter(job->owner, job->spec.project);
         if (why)
             return Error{ErrorCode::Forbidden, *why};
         if (const std::optional<QString> late =
-                recipe.runsInJob ? whyNot(JobAction::Connect, job->status()) : std::nullopt)
+                recipe.runsInJob ? job->summary().whyNot(JobAction::Connect) : std::nullopt)
             return Error{ErrorCode::Conflict, *late};
         jobs << *job;
     }
@@ -152,12 +153,15 @@ Result<ToolProcess::Order> ViewerService::orderInJob(const ToolRecipe& recipe, c
     if (!recipe.command.isEmpty() && recipe.authorization.isEmpty())
         return Error::at({{"tool", tr("A tool that runs in a job shares its network, so it needs a token of its own. "
                                       "Give it an “authorization”.")}});
-    const TaskOrder task = TaskOrders(job, m_parts.files).orderFor(0);
-    const Result<run::Secrets> secrets = m_parts.dispatcher.secretsOf(job);
+    const QString task = job.spec.taskNames().first();
+    const Result<TaskFolder> folder =
+        entranceTo(job, {job.id, job.current().number, task}, m_parts.files, m_parts.sites);
+    const Result<run::Secrets> secrets = folder ? m_parts.dispatcher.secretsOf(job) : folder.error();
     if (!secrets)
         return secrets.error();
     return ToolProcess::Order{
-        recipe, task.folder, task.launch, hasSecrets(job.spec) ? std::optional(*secrets) : std::nullopt, {}, port};
+        recipe, *folder, {.marker = markerOf(job, task)}, hasSecrets(job.spec) ? std::optional(*secrets) : std::nullopt,
+        {},     port};
 }
 
 /// The job's own if that has the program, or the folder of its interpreter, or else any of the library's.
@@ -194,6 +198,10 @@ Result<ToolProcess::Order> ViewerService::orderForFiles(const Member& member, co
     const QString logdir = folder + "/logs";
     QStringList targets;
     for (const Job& job : viewer.folder.isEmpty() ? QList<Job>() : jobs) {
+        if (job.spec.isOnCluster())
+            return Error::at({{"folder", tr("The files of %1 are on %2, and only its event files are copied here. "
+                                            "Download the folder, or use a tool that runs in the job.")
+                                             .arg(inQuotes(job.spec.name), job.spec.cluster)}});
         const Result<QString> real = JobTree(job, m_parts.files, account).resolve(viewer.folder);
         if (!real || account.inspect(*real).kind != PathInfo::Kind::Folder)
             return Error::at({{"folder", inQuotes(job.spec.name) + ": "

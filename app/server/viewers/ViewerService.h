@@ -2,6 +2,7 @@
 
 #include "app/server/curves/CurveService.h"
 #include "app/server/jobs/JobService.h"
+#include "app/server/jobs/Sites.h"
 #include "app/server/viewers/RunningViewer.h"
 
 namespace ty::server {
@@ -18,6 +19,7 @@ public:
         const Dispatcher& dispatcher;
         const LibraryService& library;
         CurveService& curves;
+        Sites& sites;
         JobFiles files;
         QByteArray apiToken;
         LinkPorts ports;

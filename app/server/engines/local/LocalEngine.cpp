@@ -79,7 +79,8 @@ void LocalEngine::ensure(const TaskOrder& order)
 void LocalEngine::configureSession(QProcess& process, const TaskFolder& folder, const QString& terminalSize,
                                    const QStringList& command) const
 {
-    folder.owner->configureRunner(process, QStringList{"exec", fromUtf8(folder.path), terminalSize} + command);
+    folder.owner->configureRunner(process,
+                                  folder.approach + QStringList{"exec", fromUtf8(folder.path), terminalSize} + command);
 }
 
 void LocalEngine::configureViewer(QProcess& process, const TaskFolder& folder, bool isPrivate) const
@@ -87,9 +88,10 @@ void LocalEngine::configureViewer(QProcess& process, const TaskFolder& folder, b
     folder.owner->configureRunner(process, {"view", fromUtf8(folder.path), isPrivate ? "private" : "shared"});
 }
 
-void LocalEngine::configureTunnel(QProcess& process, const Account& account, quint64 marker, int port) const
+void LocalEngine::configureTunnel(QProcess& process, const TaskFolder& folder, quint64 marker, int port) const
 {
-    account.configureRunner(process, {"tunnel", QString::number(marker), QString::number(port)});
+    folder.owner->configureRunner(process, folder.approach
+                                               + QStringList{"tunnel", QString::number(marker), QString::number(port)});
 }
 
 void LocalEngine::configureProbe(QProcess& process, const Account& account, const QString& action) const

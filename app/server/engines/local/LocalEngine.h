@@ -20,7 +20,7 @@ public:
                           const QStringList& command) const override;
 
     void configureViewer(QProcess& process, const TaskFolder& folder, bool isPrivate) const override;
-    void configureTunnel(QProcess& process, const Account& account, quint64 marker, int port) const override;
+    void configureTunnel(QProcess& process, const TaskFolder& folder, quint64 marker, int port) const override;
     void configureProbe(QProcess& process, const Account& account, const QString& action) const override;
 
 private:

@@ -193,11 +193,7 @@ bool LocalTask::readState(const run::Claim& claim)
 
 bool LocalTask::readEvents()
 {
-    std::vector<run::Event> events;
-    for (const QByteArray& line : QByteArray::fromStdString(readRecord(m_order.folder.events())).split('\n')) {
-        if (std::optional<run::Event> event = run::parse<run::Event>(line.toStdString()))
-            events.push_back(std::move(*event));
-    }
+    const std::vector<run::Event> events = eventsIn(readRecord(m_order.folder.events()));
     return std::exchange(m_report.events, events).size() != events.size();
 }
 

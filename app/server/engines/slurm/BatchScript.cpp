@@ -18,7 +18,8 @@ QString directive(const QString& argument)
     QString value = argument.section('=', 1).replace(control, " ");
     if (!value.contains(plain))
         value = '"' + value.replace(special, R"(\\1)") + '"';
-    return "#SBATCH " + argument.section('=', 0, 0).remove(control) + (argument.contains('=') ? '=' + value : QString());
+    return "#SBATCH " + argument.section('=', 0, 0).remove(control)
+           + (argument.contains('=') ? '=' + value : QString());
 }
 
 QStringList resourceArguments(const Batch& batch)
@@ -29,7 +30,8 @@ QStringList resourceArguments(const Batch& batch)
     if (spread.perNode.memory > 0)
         arguments << QString("--mem=%1M").arg((spread.perNode.memory + MiB - 1) / MiB);
     if (spread.perNode.gpus > 0)
-        arguments << "--gres=gpu:" + (spread.gpuType.isEmpty() ? "" : spread.gpuType + ':') + QString::number(spread.perNode.gpus);
+        arguments << "--gres=gpu:" + (spread.gpuType.isEmpty() ? "" : spread.gpuType + ':')
+                         + QString::number(spread.perNode.gpus);
     if (!spread.included.isEmpty())
         arguments << "--nodelist=" + spread.included.join(',');
     if (!spread.excluded.isEmpty())
@@ -87,7 +89,8 @@ QString scriptOf(const Batch& batch)
     if (!batch.options.setup.isEmpty())
         lines << "" << "cd" << "set -e" << batch.options.setup << "" << "set +e";
     lines << ""
-          << QString("srun --ntasks=%1 --ntasks-per-node=1 --cpus-per-task=%2 --kill-on-bad-exit=1 --mpi=none --export=ALL \\")
+          << QString("srun --ntasks=%1 --ntasks-per-node=1 --cpus-per-task=%2 --kill-on-bad-exit=1 --mpi=none "
+                     "--export=ALL \\")
                  .arg(batch.spread.nodes)
                  .arg(batch.spread.perNode.milliCpus / 1000)
           << "    " + shellQuote(batch.runner) + R"( node "$batch" $(scontrol show hostnames) <&9 9<&- || exit)"
@@ -97,7 +100,7 @@ QString scriptOf(const Batch& batch)
 
 QStringList submitCommand(const Batch& batch)
 {
-    constexpr const char* once = R"(cd "$1" || exit; shift; unset _ "$@"; set -C
+    constexpr const char* once = R"(cd "$1" || exit; shift; unset SLURM_TIME_FORMAT SLURM_BITSTR_LEN "$@"; set -C
 if { true >sbatch.out; } 2>/dev/null; then sbatch --parsable job.sh >>sbatch.out 2>&1; echo "exit $?" >>sbatch.out; fi
 cat sbatch.out)";
     // A variable that the site sets as a default would overrule the script.

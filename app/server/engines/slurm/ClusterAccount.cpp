@@ -23,12 +23,15 @@ std::chrono::seconds patienceAcrossNetwork(const run::Request& request)
     using enum run::Verb;
     if (request.verb == Run)
         return std::chrono::ceil<std::chrono::seconds>(Duration(request.number)) + 60s;
-    return request.verb == Remove || request.verb == Measure || request.verb == Find || request.verb == Checkpoints ? 30min : 5min;
+    return request.verb == Remove || request.verb == Measure || request.verb == Find || request.verb == Checkpoints
+               ? 30min
+               : 5min;
 }
 
 } // namespace
 
-ClusterAccount::ClusterAccount(const Account& local, const run::Gateway& gateway, const ClusterStatus& cluster, const QString& runner)
+ClusterAccount::ClusterAccount(const Account& local, const run::Gateway& gateway, const ClusterStatus& cluster,
+                               const QString& runner)
     : Account({.name = cluster.account, .home = cluster.home, .storage = {cluster.workFolder}},
               local.runnerCommand() + approachThrough(gateway, runner)),
       m_cluster(cluster.cluster), m_runner(runner), m_approach(approachThrough(gateway, runner)),
@@ -43,13 +46,14 @@ std::optional<QString> ClusterAccount::fault() const
 
 Error ClusterAccount::unreachableError() const
 {
-    return Error::at({{"cluster", (Tr::tr("%1 does not answer.").arg(m_cluster) + ' ' + m_agents.complaint()).trimmed()}},
-                     ErrorCode::Unreachable);
+    return Error::at(
+        {{"cluster", (Tr::tr("%1 does not answer.").arg(m_cluster) + ' ' + m_agents.complaint()).trimmed()}},
+        ErrorCode::Unreachable);
 }
 
 CommandResult ClusterAccount::execute(const QStringList& command, Duration limit) const
 {
-    run::Request request{run::Verb::Run, {}, limit.count(), {}, {"env", "SLURM_TIME_FORMAT=%s"}};
+    run::Request request{run::Verb::Run, {}, limit.count(), {}, {"env", "SLURM_TIME_FORMAT=%s", "SLURM_BITSTR_LEN=0"}};
     for (const QString& word : command)
         request.words.push_back(word.toStdString());
     const run::Reply reply = ask(request);

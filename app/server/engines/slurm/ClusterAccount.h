@@ -23,7 +23,8 @@ struct CommandResult {
 class ClusterAccount : public Account {
 public:
     /// `local` is whose ssh is used. `runner` is the path on the cluster.
-    ClusterAccount(const Account& local, const run::Gateway& gateway, const ClusterStatus& cluster, const QString& runner);
+    ClusterAccount(const Account& local, const run::Gateway& gateway, const ClusterStatus& cluster,
+                   const QString& runner);
 
     const QString& cluster() const { return m_cluster; }
     const QString& runner() const { return m_runner; }
@@ -34,6 +35,7 @@ public:
     QList<Variable> loginVariables() const override { return {}; }
     QString findProgram(const QString& name) const override { return name; }
     bool isMembers() const override { return true; }
+    QString place() const override { return m_cluster; }
     std::optional<QString> fault() const override;
     Error unreachableError() const;
 
@@ -41,6 +43,8 @@ public:
     CommandResult execute(const QStringList& command, Duration limit = std::chrono::seconds(60)) const;
 
     run::Reply ask(const run::Request& request) const override;
+
+    mutable std::mutex reorderMutex;
 
 private:
     QString m_cluster;

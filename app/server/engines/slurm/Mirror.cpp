@@ -53,7 +53,8 @@ std::optional<QList<FileContent>> readParts(const Account& cluster, const QList<
 {
     run::Request request{run::Verb::Read, {}, budget};
     for (const FilePart& part : parts)
-        request.words.insert(request.words.end(), {part.path, std::to_string(part.offset), std::to_string(part.length)});
+        request.words.insert(request.words.end(),
+                             {part.path, std::to_string(part.offset), std::to_string(part.length)});
     run::Reply reply = parts.isEmpty() ? run::Reply{} : cluster.ask(request);
     if (reply.error != 0 || reply.words.size() != request.words.size())
         return std::nullopt;
@@ -76,11 +77,13 @@ std::optional<QList<MirrorProgress>> catchUp(const Account& cluster, const QList
     QList<MirrorProgress> progress;
     for (qsizetype i = 0; i < files.size(); ++i) {
         const FileContent& content = contents->at(i);
-        const bool startsAnew = files[i].kind == MirroredFile::Kind::MayStartAnew && content.exists() && content.size < parts[i].offset;
+        const bool startsAnew =
+            files[i].kind == MirroredFile::Kind::MayStartAnew && content.exists() && content.size < parts[i].offset;
         if (startsAnew)
             files[i].owner->openRegular(files[i].local, O_WRONLY | O_TRUNC);
         // A copy whose owner cannot be asked looks empty, and must not get its start a second time.
-        const bool fits = !content.bytes.empty() && openToAppend(*files[i].owner, files[i].local).size() == parts[i].offset;
+        const bool fits =
+            !content.bytes.empty() && openToAppend(*files[i].owner, files[i].local).size() == parts[i].offset;
         const qint64 saved = fits ? append(files[i], content) : 0;
         progress << MirrorProgress{saved > 0, !startsAnew && parts[i].offset + saved >= content.size, content.modified};
     }

@@ -20,7 +20,8 @@ struct FileContent {
     bool exists() const { return size >= 0; }
 };
 
-std::optional<QList<FileContent>> readParts(const Account& cluster, const QList<FilePart>& parts, qint64 budget = 32 * MiB);
+std::optional<QList<FileContent>> readParts(const Account& cluster, const QList<FilePart>& parts,
+                                            qint64 budget = 32 * MiB);
 
 /// A file that only grows, and its copy. The size of the copy is the offset, so nothing else needs to be remembered.
 struct MirroredFile {

@@ -11,15 +11,16 @@ namespace {
 Reason limitReason(const QString& word)
 {
     const QString whose = word.startsWith("QOS") ? Tr::tr("its QOS") : Tr::tr("your Slurm account");
-    const QString what = word.contains("Minutes") || word.contains("Wall")   ? Tr::tr("time")
-                         : word.contains("GRES", Qt::CaseInsensitive)        ? Tr::tr("GPUs")
-                         : word.contains("Cpu", Qt::CaseInsensitive)         ? Tr::tr("CPUs")
-                         : word.contains("Mem")                              ? Tr::tr("memory")
-                         : word.contains("Node")                             ? Tr::tr("nodes")
+    const QString what = word.contains("Minutes") || word.contains("Wall")    ? Tr::tr("time")
+                         : word.contains("GRES", Qt::CaseInsensitive)         ? Tr::tr("GPUs")
+                         : word.contains("Cpu", Qt::CaseInsensitive)          ? Tr::tr("CPUs")
+                         : word.contains("Mem")                               ? Tr::tr("memory")
+                         : word.contains("Node")                              ? Tr::tr("nodes")
                          : word.contains("Jobs") || word.contains("JobLimit") ? Tr::tr("running jobs")
-                                                                             : Tr::tr("resources");
+                                                                              : Tr::tr("resources");
     if (word.startsWith("QOSMin"))
-        return {ReasonCode::NeverFits, Tr::tr("Asks for less than the minimum of %1 that %2 demands (%3).").arg(what, whose, word)};
+        return {ReasonCode::NeverFits,
+                Tr::tr("Asks for less than the minimum of %1 that %2 demands (%3).").arg(what, whose, word)};
     if (word.contains("PerJob") || word.contains("PerNode"))
         return {ReasonCode::NeverFits, Tr::tr("Asks for more %1 than %2 allows one job (%3).").arg(what, whose, word)};
     return {ReasonCode::Quota, Tr::tr("The limit on %1 of %2 is reached (%3).").arg(what, whose, word)};
@@ -36,7 +37,8 @@ Reason whyPending(const Record& job)
         {"Priority", {WaitingInLine, Tr::tr("Jobs of a higher priority are ahead of it.")}},
         {"Resources", {WaitingForResources, Tr::tr("Waits for enough of the cluster to be free.")}},
         {"Dependency", {WaitingInLine, Tr::tr("Waits for a job that it depends on.")}},
-        {"DependencyNeverSatisfied", {NeverFits, Tr::tr("A job that it depends on has failed, so it will never start.")}},
+        {"DependencyNeverSatisfied",
+         {NeverFits, Tr::tr("A job that it depends on has failed, so it will never start.")}},
         {"BeginTime", {Backoff, Tr::tr("Its earliest start time has not come yet.")}},
         {"JobHeldUser", {Held, Tr::tr("It is held. To let it go, run: scontrol release %1").arg(job.id)}},
         {"JobHeldAdmin", {Held, Tr::tr("An admin of the cluster has put it on hold.")}},
@@ -49,13 +51,17 @@ Reason whyPending(const Record& job)
         {"Nodes", noNodes}, // "Nodes required for job are DOWN, DRAINED or reserved…"
         {"PartitionDown", {QueuePaused, Tr::tr("The partition %1 is down.").arg(job.partition)}},
         {"PartitionInactive", {QueuePaused, Tr::tr("The partition %1 starts no jobs at present.").arg(job.partition)}},
-        {"PartitionNodeLimit", {NeverFits, Tr::tr("The partition %1 cannot give it that many nodes.").arg(job.partition)}},
-        {"PartitionTimeLimit", {NeverFits, Tr::tr("Its time limit is longer than the partition %1 allows.").arg(job.partition)}},
+        {"PartitionNodeLimit",
+         {NeverFits, Tr::tr("The partition %1 cannot give it that many nodes.").arg(job.partition)}},
+        {"PartitionTimeLimit",
+         {NeverFits, Tr::tr("Its time limit is longer than the partition %1 allows.").arg(job.partition)}},
         {"PartitionConfig", {NeverFits, Tr::tr("It asks for more than the partition %1 has.").arg(job.partition)}},
         {"BadConstraints", {NeverFits, Tr::tr("No nodes meet its constraints.")}},
-        {"MaxMemPerLimit", {NeverFits, Tr::tr("It asks for more memory than the partition %1 allows.").arg(job.partition)}},
+        {"MaxMemPerLimit",
+         {NeverFits, Tr::tr("It asks for more memory than the partition %1 allows.").arg(job.partition)}},
         {"InvalidAccount", {NeverFits, Tr::tr("Its Slurm account is not valid.")}},
-        {"AccountNotAllowed", {NeverFits, Tr::tr("Its Slurm account may not use the partition %1.").arg(job.partition)}},
+        {"AccountNotAllowed",
+         {NeverFits, Tr::tr("Its Slurm account may not use the partition %1.").arg(job.partition)}},
         {"InvalidQOS", {NeverFits, Tr::tr("Its QOS is not valid.")}},
         {"QOSNotAllowed", {NeverFits, Tr::tr("Its QOS is not allowed in the partition %1.").arg(job.partition)}},
         {"Prolog", {WaitingForResources, Tr::tr("The cluster is preparing its nodes.")}},
@@ -98,7 +104,8 @@ std::optional<Reason> whyEnded(const QString& state, const QString& output)
         {"NODE_FAIL", {NodeFailed, Tr::tr("One of its nodes failed.")}},
         {"BOOT_FAIL", {NodeFailed, Tr::tr("One of its nodes did not start up.")}},
         {"PREEMPTED", {Preempted, Tr::tr("Slurm preempted it for a job of a higher priority.")}},
-        {"CANCELLED", {Cancelled, Tr::tr("Was cancelled outside Trainyard, with scancel or by an admin of the cluster.")}},
+        {"CANCELLED",
+         {Cancelled, Tr::tr("Was cancelled outside Trainyard, with scancel or by an admin of the cluster.")}},
     };
     // These states are less exact than the output: a job that is killed for its memory is often only FAILED.
     const bool isVague = state.isEmpty() || state == "FAILED" || state == "CANCELLED" || state == "COMPLETING";

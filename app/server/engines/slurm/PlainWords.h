@@ -7,7 +7,8 @@ namespace ty::server::slurm {
 
 Reason whyPending(const Record& job);
 
-/// The state in which a job has ended, going by the last lines that Slurm wrote into its output. Empty if they name none.
+/// The state in which a job has ended, going by the last lines that Slurm wrote into its output. Empty if they name
+/// none.
 QString stateInOutput(const QString& output);
 
 /// Why Slurm itself has ended a job that is in this state. Nothing if the job ended by its own doing.

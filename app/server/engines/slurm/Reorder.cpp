@@ -52,16 +52,19 @@ QList<NiceChange> lowerInto(const QList<Record>& line, qsizetype moved)
 Result<QList<NiceChange>> planMove(const QList<Record>& line, const QString& id, const QueueMove& move,
                                    const Rights& rights)
 {
-    const Error notAllowed{ErrorCode::Forbidden,
-                           Tr::tr("The move was not allowed: %1 is not one of Slurm's operators, and can only order its "
-                                  "own jobs among themselves.").arg(rights.user)};
+    const Error notAllowed{
+        ErrorCode::Forbidden,
+        Tr::tr("The move was not allowed: %1 is not one of Slurm's operators, and can only order its "
+               "own jobs among themselves.")
+            .arg(rights.user)};
     const QString anchor = move.before + move.after;
     for (const QString& named : anchor.isEmpty() ? QStringList{id} : QStringList{id, anchor}) {
         const qsizetype place = placeIn(line, named);
         if (place < 0)
             return Error{ErrorCode::Conflict, Tr::tr("Slurm's job %1 is not waiting.").arg(named)};
         if (line[place].priority == 0)
-            return Error{ErrorCode::Conflict, Tr::tr("Slurm's job %1 is held, so it has no place in the line.").arg(named)};
+            return Error{ErrorCode::Conflict,
+                         Tr::tr("Slurm's job %1 is held, so it has no place in the line.").arg(named)};
         if (!rights.mayMove(line[place]))
             return notAllowed;
     }
@@ -71,7 +74,7 @@ Result<QList<NiceChange>> planMove(const QList<Record>& line, const QString& id,
     const qsizetype from = placeIn(order, id);
     const Record job = order.takeAt(from);
     const std::array<qsizetype, 4> steps{0, from - 1, from + 1, order.size()};
-    const qsizetype wanted = move.to         ? steps.at(static_cast<size_t>(*move.to))
+    const qsizetype wanted = move.to        ? steps.at(static_cast<size_t>(*move.to))
                              : anchor == id ? from
                                             : placeIn(order, anchor) + (move.after.isEmpty() ? 0 : 1);
     const qsizetype to = std::clamp<qsizetype>(wanted, 0, order.size());
@@ -87,7 +90,8 @@ Result<QList<NiceChange>> planMove(const QList<Record>& line, const QString& id,
     for (const NiceChange& change : changes) {
         const Record& changed = line[placeIn(line, change.id)];
         if (changed.priority + changed.nice - change.nice < 2)
-            return Error{ErrorCode::Conflict, Tr::tr("The move is not possible: these jobs have the lowest priority that Slurm gives.")};
+            return Error{ErrorCode::Conflict,
+                         Tr::tr("The move is not possible: these jobs have the lowest priority that Slurm gives.")};
     }
     return changes;
 }

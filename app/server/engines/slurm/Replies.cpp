@@ -146,7 +146,8 @@ Machine machineFrom(const Row& row)
     }
     for (const GpuGroup& group : gpuGroupsIn(row["GresUsed"])) {
         machine.reserved.gpus += group.count;
-        const QString used = group.detail.startsWith("IDX:") ? group.detail.mid(4) : QString("0-%1").arg(group.count - 1);
+        const QString used =
+            group.detail.startsWith("IDX:") ? group.detail.mid(4) : QString("0-%1").arg(group.count - 1);
         for (const QString& index : group.count > 0 ? numbersIn(used) : QStringList()) {
             if (index.toInt() < machine.gpus.size())
                 machine.gpus[index.toInt()].inUse = true;
@@ -159,8 +160,8 @@ Machine machineFrom(const Row& row)
 
 bool Record::isPending() const
 {
-    return state == "PENDING" || state.startsWith("REQUEUE") || state == "RESV_DEL_HOLD" || state == "SPECIAL_EXIT" ||
-           state == "EXPEDITING";
+    return state == "PENDING" || state.startsWith("REQUEUE") || state == "RESV_DEL_HOLD" || state == "SPECIAL_EXIT"
+           || state == "EXPEDITING";
 }
 
 bool Record::isOver() const
@@ -255,8 +256,10 @@ Inventory parseNodes(const QString& listing)
             found.partitions << partition;
         if (!places.contains(row["NodeList"])) {
             places[row["NodeList"]] = found.nodes.size();
-            found.nodes << ClusterNode{machineFrom(row), row["StateLong"],
-                                       row["Reason"] == "none" ? QString() : row["Reason"], {},
+            found.nodes << ClusterNode{machineFrom(row),
+                                       row["StateLong"],
+                                       row["Reason"] == "none" ? QString() : row["Reason"],
+                                       {},
                                        row["Features"].split(',', Qt::SkipEmptyParts)};
         }
         found.nodes[places[row["NodeList"]]].partitions << partition.name;
@@ -282,7 +285,8 @@ QStringList expandHosts(const QString& list)
 Receipt parseReceipt(const QString& reply)
 {
     static const QRegularExpression end(R"((?:^|\n)exit (\d+)\n\z)");
-    static const QRegularExpression id(R"(^(?:Submitted batch job )?(\d+)(?:;\S+)?$)", QRegularExpression::MultilineOption);
+    static const QRegularExpression id(R"(^(?:Submitted batch job )?(\d+)(?:;\S+)?$)",
+                                       QRegularExpression::MultilineOption);
     static const QRegularExpression lost("timed out|Unable to contact|Zero Bytes|Connection re|[Cc]ommunication|"
                                          "Transport endpoint|Unexpected m|standby mode|Broken pipe");
     static const QRegularExpression full("MaxSubmit|GrpSubmit|temporarily una|try again");

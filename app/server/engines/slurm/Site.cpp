@@ -11,7 +11,8 @@ Site::Site(const QString& cluster, const Account& local, const QString& runnerPr
     : QObject(parent), m_order{.cluster = cluster, .local = &local, .runnerProgram = runnerProgram}, m_status{cluster}
 {
     m_retry.setSingleShot(true);
-    connect(&m_retry, &QTimer::timeout, this, [this] { m_link || m_order.access.ssh.isEmpty() ? startSurvey() : dial(); });
+    connect(&m_retry, &QTimer::timeout, this,
+            [this] { m_link || m_order.access.ssh.isEmpty() ? startSurvey() : dial(); });
     m_promptLimit.setSingleShot(true);
     m_promptLimit.setInterval(2min); // By then sshd has given up too.
     connect(&m_promptLimit, &QTimer::timeout, this, [this] { drop(Tr::tr("Nobody answered ssh's question."), true); });
@@ -26,18 +27,28 @@ void Site::configure(const ClusterAccess& access, const SlurmOptions& defaults)
         m_status = {m_status.cluster};
         if (m_isAwake)
             dial();
-    } else if ((before.workFolder != access.workFolder || hasNewSetup) && m_isAwake &&
-               (!m_order.gateway.socket.empty() || access.ssh.isEmpty())) {
+    } else if ((before.workFolder != access.workFolder || hasNewSetup) && m_isAwake
+               && (!m_order.gateway.socket.empty() || access.ssh.isEmpty())) {
         enter(ClusterState::Connecting);
         startSurvey();
     }
 }
 
+void Site::close()
+{
+    m_order.access = {};
+    if (std::exchange(m_isAwake, false))
+        drop(Tr::tr("The cluster has been deleted."), true);
+}
+
 Error Site::whyAway() const
 {
-    const QString cause = m_status.state == ClusterState::Asking ? Tr::tr("ssh waits for an answer.") : m_status.message;
+    const QString cause =
+        m_status.state == ClusterState::Asking ? Tr::tr("ssh waits for an answer.") : m_status.message;
     const bool needsPerson = m_status.state == ClusterState::Asking || m_status.state == ClusterState::Disconnected;
-    QStringList sentences{m_status.state == ClusterState::Degraded ? QString() : Tr::tr("%1 is not connected.").arg(m_status.cluster), cause};
+    QStringList sentences{
+        m_status.state == ClusterState::Degraded ? QString() : Tr::tr("%1 is not connected.").arg(m_status.cluster),
+        cause};
     if (needsPerson)
         sentences << Tr::tr("Test it on the Clusters page, or run: trainctl cluster test %1").arg(m_status.cluster);
     return Error::at({{"cluster", sentences.join(' ').simplified()}}, ErrorCode::Unreachable);
@@ -85,7 +96,8 @@ void Site::whenSettled(QObject* owner, const std::function<void()>& settled)
         settled();
         return;
     }
-    connect(this, &Site::changed, owner, [this, owner, settled] { whenSettled(owner, settled); }, Qt::SingleShotConnection);
+    connect(
+        this, &Site::changed, owner, [this, owner, settled] { whenSettled(owner, settled); }, Qt::SingleShotConnection);
 }
 
 void Site::noteQuery(const CommandResult& result)
@@ -96,8 +108,10 @@ void Site::noteQuery(const CommandResult& result)
         enter(ClusterState::Unreachable, result.errors);
         retryLater();
     } else if (!result.isSuccess()) {
-        enter(ClusterState::Degraded, Tr::tr("Slurm's controller does not answer. %1").arg(slurm::complaintIn(result.errors)));
-    } else if (m_status.steps.last().name == "nodes" && !m_status.steps.last().ok && m_status.state == ClusterState::Degraded) {
+        enter(ClusterState::Degraded,
+              Tr::tr("Slurm's controller does not answer. %1").arg(slurm::complaintIn(result.errors)));
+    } else if (m_status.steps.last().name == "nodes" && !m_status.steps.last().ok
+               && m_status.state == ClusterState::Degraded) {
         startSurvey(); // The last one ended at the controller.
     } else {
         m_status.seenAt = now();
@@ -156,7 +170,9 @@ void Site::startSurvey()
     m_retry.stop();
     m_try = std::make_unique<QObject>();
     m_isSurveying = true;
-    inBackground(m_try.get(), [order = m_order](const Cancelled&) { return survey(order); }, [this](const Survey& found) { take(found); });
+    inBackground(
+        m_try.get(), [order = m_order](const Cancelled&) { return survey(order); },
+        [this](const Survey& found) { take(found); });
 }
 
 void Site::take(const Survey& found)
@@ -202,7 +218,8 @@ void Site::drop(const QString& message, bool needsPerson)
 
 void Site::retryLater()
 {
-    m_retry.start(std::min<Duration>(pollInterval() * (1 << std::min(m_failures++, 6)), std::max<Duration>(12 * pollInterval(), 10s)));
+    m_retry.start(std::min<Duration>(pollInterval() * (1 << std::min(m_failures++, 6)),
+                                     std::max<Duration>(12 * pollInterval(), 10s)));
 }
 
 void Site::enter(ClusterState state, const QString& message)

@@ -19,6 +19,11 @@ public:
     /// Connects anew, if it was connected and the way there has changed.
     void configure(const ClusterAccess& access, const SlurmOptions& defaults);
 
+    /// For a cluster that has been deleted. One of the same name may follow.
+    void close();
+
+    /// Whether Slurm's commands are on the server's own computer.
+    bool sharesDisk() const { return m_order.access.ssh.isEmpty(); }
     const ClusterStatus& status() const { return m_status; }
     const Account& local() const { return *m_order.local; }
     const SlurmOptions& defaults() const { return m_order.defaults; }

@@ -10,7 +10,8 @@ auto weightOf(const Resources& resources)
     return std::tuple(resources.gpus, resources.milliCpus, resources.memory);
 }
 
-/// Each task in turn goes to the node with the least load, so the first, which the others look for, is on the first node.
+/// Each task in turn goes to the node with the least load, so the first, which the others look for, is on the first
+/// node.
 Spread spreadEvenly(const QList<PlannedTask>& tasks, int nodes)
 {
     Spread spread{nodes};
@@ -53,8 +54,9 @@ Result<QString> commonGpuType(const QList<PlannedTask>& tasks)
         if (task.resources().gpus == 0 || task.compute.gpuType.isEmpty())
             continue;
         if (!type.isEmpty() && type.compare(task.compute.gpuType, Qt::CaseInsensitive) != 0)
-            return Error::at({{"deployment", Tr::tr("On Slurm all tasks of a job have one type of GPU, and these ask for %1 and %2.")
-                                                 .arg(inQuotes(type), inQuotes(task.compute.gpuType))}});
+            return Error::at(
+                {{"deployment", Tr::tr("On Slurm all tasks of a job have one type of GPU, and these ask for %1 and %2.")
+                                    .arg(inQuotes(type), inQuotes(task.compute.gpuType))}});
         type = task.compute.gpuType;
     }
     return type;
@@ -77,7 +79,8 @@ Result<Spread> spreadOver(const JobSpec& spec, const ClusterStatus& cluster)
 {
     const QList<PlannedTask> tasks = spec.tasks();
     const SlurmOptions options = spec.slurmOptions();
-    if (const QList<FieldError> faults = neverFitsAnyTask(spec, [&](const Compute& compute) { return cluster.neverFits(compute, options); });
+    if (const QList<FieldError> faults =
+            neverFitsAnyTask(spec, [&](const Compute& compute) { return cluster.neverFits(compute, options); });
         !faults.isEmpty())
         return Error::at(faults);
     const Result<QString> type = commonGpuType(tasks);
@@ -87,8 +90,8 @@ Result<Spread> spreadOver(const JobSpec& spec, const ClusterStatus& cluster)
     const QStringList names = spec.compute.value_or(Compute{}).nodeNames;
     const QList<ClusterNode> allowed = cluster.nodesFor(options, names);
     const int working = std::max(1, static_cast<int>(std::ranges::count_if(tasks, [](const PlannedTask& task) {
-        return task.resources() != Resources{0};
-    })));
+                                     return task.resources() != Resources{0};
+                                 })));
     if (options.nodes > working)
         return Error::at({{"slurm.nodes", Tr::tr("The job has work for only %1. Give it more workers, or fewer nodes.")
                                               .arg(counted(working, Tr::tr("node"), Tr::tr("nodes")))}});
@@ -104,10 +107,12 @@ Result<Spread> spreadOver(const JobSpec& spec, const ClusterStatus& cluster)
             return spread;
         }
         if (options.nodes || nodes >= std::min<qsizetype>(working, allowed.size()))
-            return Error::at({{options.nodes ? "slurm.nodes" : "deployment",
-                               Tr::tr("On %1 the tasks need %2 on each. The job may use %3 of that size.")
-                                   .arg(counted(nodes, Tr::tr("node"), Tr::tr("nodes")), describeResources(spread.perNode, *type),
-                                        fitting == 0 ? Tr::tr("no node") : counted(static_cast<double>(fitting), Tr::tr("node"), Tr::tr("nodes")))}});
+            return Error::at(
+                {{options.nodes ? "slurm.nodes" : "deployment",
+                  Tr::tr("On %1 the tasks need %2 on each. The job may use %3 of that size.")
+                      .arg(counted(nodes, Tr::tr("node"), Tr::tr("nodes")), describeResources(spread.perNode, *type),
+                           fitting == 0 ? Tr::tr("no node")
+                                        : counted(static_cast<double>(fitting), Tr::tr("node"), Tr::tr("nodes")))}});
     }
 }
 

@@ -17,7 +17,8 @@ namespace {
 void gatherHosts(const Account& local, const QString& file, int depth, QStringList& hosts)
 {
     static const QRegularExpression entry(R"(^\s*(host|include)[\s=]+([^#\r\n]*))",
-                                          QRegularExpression::CaseInsensitiveOption | QRegularExpression::MultilineOption);
+                                          QRegularExpression::CaseInsensitiveOption
+                                              | QRegularExpression::MultilineOption);
     const QString text = QString::fromUtf8(local.readSmallFile(file));
     for (const QRegularExpressionMatch& match : entry.globalMatch(text)) {
         for (const QString& word : QProcess::splitCommand(match.captured(2))) {
@@ -65,8 +66,11 @@ SshFailure explainSshFailure(const QString& host, const QString& errors)
     const QString last = lines.value(lines.size() - 1).left(300);
 
     if (errors.contains("REMOTE HOST IDENTIFICATION HAS CHANGED"))
-        return {Tr::tr("The host key of %1 is not the one that ssh knows, so someone may be listening in. If the cluster's "
-                       "admins have announced a new key, remove the old one with ssh-keygen -R.").arg(host), true};
+        return {
+            Tr::tr("The host key of %1 is not the one that ssh knows, so someone may be listening in. If the cluster's "
+                   "admins have announced a new key, remove the old one with ssh-keygen -R.")
+                .arg(host),
+            true};
     if (errors.contains("Host key verification failed"))
         return {Tr::tr("The host key of %1 was not accepted.").arg(host), true};
     if (errors.contains("Permission denied (") || errors.contains("Too many authentication failures"))
@@ -90,12 +94,15 @@ SshLink::SshLink(const Account& local, const run::Gateway& gateway, QObject* par
 {
     local.configureRunner(*m_process, {"ssh-master", fromUtf8(run::serialize(gateway))});
     connect(m_process, &QProcess::readyReadStandardOutput, this, &SshLink::read);
-    connect(m_process, &QProcess::stateChanged, this, [this](QProcess::ProcessState state) {
-        if (state != QProcess::NotRunning)
-            return;
-        read();
-        emit closed(m_errors + QString::fromUtf8(m_process->readAllStandardError()));
-    }, Qt::QueuedConnection);
+    connect(
+        m_process, &QProcess::stateChanged, this,
+        [this](QProcess::ProcessState state) {
+            if (state != QProcess::NotRunning)
+                return;
+            read();
+            emit closed(m_errors + QString::fromUtf8(m_process->readAllStandardError()));
+        },
+        Qt::QueuedConnection);
     m_process->start();
 }
 
@@ -122,7 +129,8 @@ void SshLink::read()
         if (frame->channel == run::Channel::Output)
             emit opened(text);
         else if (frame->channel == run::Channel::ErrorOutput)
-            emit asked({QString::fromLatin1(newSecret().left(12)), text.mid(1, 2000).trimmed(), text.startsWith(run::asksForConsent)});
+            emit asked({QString::fromLatin1(newSecret().left(12)), text.mid(1, 2000).trimmed(),
+                        text.startsWith(run::asksForConsent)});
         else
             m_errors = text;
     }

@@ -28,7 +28,10 @@ rm -f "$draft"; exit 1)sh";
 
 class Surveyor {
 public:
-    explicit Surveyor(const SurveyOrder& order) : m_order(order), m_status(m_found.status) { m_status.cluster = order.cluster; }
+    explicit Surveyor(const SurveyOrder& order) : m_order(order), m_status(m_found.status)
+    {
+        m_status.cluster = order.cluster;
+    }
 
     Survey run()
     {
@@ -80,7 +83,8 @@ private:
 
         utsname own = {};
         ::uname(&own);
-        const std::optional<QString> fault = architectureFault(QString("%1 %2").arg(own.sysname, own.machine), lines[0]);
+        const std::optional<QString> fault =
+            architectureFault(QString("%1 %2").arg(own.sysname, own.machine), lines[0]);
         return note("architecture", !fault, fault.value_or(lines[0]));
     }
 
@@ -90,8 +94,8 @@ private:
         m_status.workFolder = absolutePath(folder.replace("{user}", m_status.account), {}, m_status.home);
         QFile program(m_order.runnerProgram);
         const QByteArray bytes = program.open(QIODevice::ReadOnly) ? program.readAll() : QByteArray();
-        const QString runner = m_status.workFolder + "/bin/trainyard-runner-" +
-                               QCryptographicHash::hash(bytes, QCryptographicHash::Sha256).toHex().left(16);
+        const QString runner = m_status.workFolder + "/bin/trainyard-runner-"
+                               + QCryptographicHash::hash(bytes, QCryptographicHash::Sha256).toHex().left(16);
 
         const CommandResult prepared = shell(prepareWorkFolder, {m_status.workFolder, runner});
         if (!prepared.isSuccess())
@@ -100,46 +104,57 @@ private:
 
         const bool isThere = prepared.output.startsWith("trainyard-runner");
         if (!isThere) {
-            if (const CommandResult sent = shell(receiveRunner, {runner, QString::number(bytes.size())}, bytes); !sent.isSuccess())
-                return fail("runner", sent, Tr::tr("The runner could not be copied to %1 and run there.").arg(m_status.workFolder));
+            if (const CommandResult sent = shell(receiveRunner, {runner, QString::number(bytes.size())}, bytes);
+                !sent.isSuccess())
+                return fail("runner", sent,
+                            Tr::tr("The runner could not be copied to %1 and run there.").arg(m_status.workFolder));
         }
         m_found.account = std::make_shared<ClusterAccount>(*m_order.local, m_order.gateway, m_status, runner);
-        return note("runner", true, isThere ? Tr::tr("This version is there already.") : Tr::tr("Copied %1.").arg(formatSize(bytes.size())));
+        return note("runner", true,
+                    isThere ? Tr::tr("This version is there already.")
+                            : Tr::tr("Copied %1.").arg(formatSize(bytes.size())));
     }
 
     bool findSlurm()
     {
         static const QRegularExpression version(R"((\d+)\.(\d+)\.[\w.-]+)");
-        const CommandResult result = m_found.account->execute(
-            {"sh", "-c", R"(for c in sbatch squeue scancel scontrol srun sinfo; do
+        const CommandResult result =
+            m_found.account->execute({"sh", "-c", R"(for c in sbatch squeue scancel scontrol srun sinfo; do
 command -v $c >/dev/null || { echo "$c is not on the PATH of a login shell." >&2; exit 1; }; done; sinfo --version)"});
         const QRegularExpressionMatch match = version.match(result.output);
         if (!result.isSuccess() || !match.hasMatch())
             return fail("slurm", result, Tr::tr("Slurm's commands cannot be used there."));
         m_status.slurmVersion = match.captured();
         if (std::pair(match.captured(1).toInt(), match.captured(2).toInt()) < std::pair(22, 5))
-            return note("slurm", false, Tr::tr("Slurm %1 is too old. Trainyard needs 22.05 or later.").arg(match.captured()));
+            return note("slurm", false,
+                        Tr::tr("Slurm %1 is too old. Trainyard needs 22.05 or later.").arg(match.captured()));
         return note("slurm", true, "Slurm " + match.captured());
     }
 
     /// After the cluster's set-up lines, which may load it as a module.
     void findContainerRuntime()
     {
-        const QString script = R"(eval "$1" >&2; for c in apptainer singularity podman; do command -v $c >/dev/null && echo && echo $c && break; done)";
+        const QString script =
+            R"(eval "$1" >&2; for c in apptainer singularity podman; do command -v $c >/dev/null && echo && echo $c && break; done)";
         const QString found = m_found.account->execute({"bash", "-lc", script, "bash", m_order.defaults.setup})
-                                  .output.trimmed().section('\n', -1);
-        m_status.containerRuntime = found == "podman" ? found : found == "apptainer" || found == "singularity" ? "apptainer" : QString();
+                                  .output.trimmed()
+                                  .section('\n', -1);
+        m_status.containerRuntime = found == "podman"                                ? found
+                                    : found == "apptainer" || found == "singularity" ? "apptainer"
+                                                                                     : QString();
     }
 
     bool findNodes()
     {
         const CommandResult result = m_found.account->execute(slurm::nodesCommand());
         if (!result.isSuccess())
-            return note("nodes", false, Tr::tr("Slurm's controller does not answer. %1").arg(slurm::complaintIn(result.errors)));
+            return note("nodes", false,
+                        Tr::tr("Slurm's controller does not answer. %1").arg(slurm::complaintIn(result.errors)));
         const slurm::Inventory inventory = slurm::parseNodes(result.output);
         m_status.partitions = inventory.partitions;
         m_status.nodes = inventory.nodes;
-        note("nodes", !inventory.nodes.isEmpty(), inventory.nodes.isEmpty() ? Tr::tr("Slurm shows this account no nodes.") : m_status.inventory());
+        note("nodes", !inventory.nodes.isEmpty(),
+             inventory.nodes.isEmpty() ? Tr::tr("Slurm shows this account no nodes.") : m_status.inventory());
         return true;
     }
 
@@ -150,18 +165,23 @@ command -v $c >/dev/null || { echo "$c is not on the PATH of a login shell." >&2
         m_status.isOperator = m_status.account == "root" || m_status.account == owner.match(config).captured(1);
         if (m_status.isOperator || !config.contains("accounting_storage/slurmdbd"))
             return;
-        const QString level = m_found.account->execute({"sacctmgr", "--noheader", "--parsable2", "show", "user", m_status.account, "format=AdminLevel"},
-                                                       std::chrono::seconds(15)).output;
+        const QString level = m_found.account
+                                  ->execute({"sacctmgr", "--noheader", "--parsable2", "show", "user", m_status.account,
+                                             "format=AdminLevel"},
+                                            std::chrono::seconds(15))
+                                  .output;
         m_status.isOperator = level.contains("Operator") || level.contains("Administrator");
     }
 
     void trySubmission()
     {
-        const CommandResult result = m_found.account->execute(
-            QStringList{"sbatch", "--test-only", "--time=1"} + slurm::argumentsOf(m_order.defaults) + QStringList("--wrap=true"));
+        const CommandResult result =
+            m_found.account->execute(QStringList{"sbatch", "--test-only", "--time=1"}
+                                     + slurm::argumentsOf(m_order.defaults) + QStringList("--wrap=true"));
         note("submission", result.isSuccess(),
              result.isSuccess() ? Tr::tr("Slurm would take a job.")
-                                : Tr::tr("Slurm would refuse a job with this cluster's defaults: %1").arg(slurm::complaintIn(result.errors)));
+                                : Tr::tr("Slurm would refuse a job with this cluster's defaults: %1")
+                                      .arg(slurm::complaintIn(result.errors)));
     }
 
     const SurveyOrder& m_order;
@@ -178,10 +198,11 @@ Survey survey(const SurveyOrder& order)
 
 ClusterStep stepNamed(const QString& name, bool ok, const QString& message)
 {
-    const QHash<QString, QString> titles{{"connection", Tr::tr("Connection")}, {"architecture", Tr::tr("Processor")},
-                                         {"workFolder", Tr::tr("Work folder")}, {"runner", Tr::tr("Runner")},
-                                         {"slurm", Tr::tr("Slurm's commands")}, {"nodes", Tr::tr("Partitions and nodes")},
-                                         {"submission", Tr::tr("Submission")}};
+    const QHash<QString, QString> titles{
+        {"connection", Tr::tr("Connection")},  {"architecture", Tr::tr("Processor")},
+        {"workFolder", Tr::tr("Work folder")}, {"runner", Tr::tr("Runner")},
+        {"slurm", Tr::tr("Slurm's commands")}, {"nodes", Tr::tr("Partitions and nodes")},
+        {"submission", Tr::tr("Submission")}};
     return {name, titles[name], ok, message};
 }
 
@@ -190,7 +211,8 @@ std::optional<QString> architectureFault(const QString& own, const QString& thei
     if (own == theirs)
         return std::nullopt;
     return Tr::tr("The login host is %1, and this Trainyard's runner is built for %2. Run the Trainyard server on a "
-                  "computer of the cluster's kind, such as the login host itself.").arg(theirs, own);
+                  "computer of the cluster's kind, such as the login host itself.")
+        .arg(theirs, own);
 }
 
 } // namespace ty::server
