@@ -87,9 +87,11 @@ QList<FormEntry> computeEntries()
 QList<FormEntry> clusterEntries()
 {
     QList<FormEntry> entries{
-        typed("ssh", Tr::tr("ssh host"), Tr::tr("Such as me@login.example.org"), 3, {}, Editor::Code),
+        typed("ssh", Tr::tr("ssh host"), Tr::tr("Such as me@login.example.org"), 6, {}, Editor::Host),
         typed("workFolder", Tr::tr("Work folder"), defaultWorkFolder, 4, {}, Editor::Code),
         typed("pollInterval", Tr::tr("Ask Slurm every"), exactDuration(defaultPollInterval), 2)};
+    entries[0].help = Tr::tr("Your ssh config, keys and agent are used. Leave it empty if Slurm's commands are on the "
+                             "server's own computer.");
     entries[1].help = Tr::tr("Every node must see it. {user} is the account's name.");
     entries << slurmEntries();
     entries.removeIf([](const FormEntry& entry) { return entry.key == "nodes"; });

@@ -7,7 +7,7 @@
 namespace ty {
 
 struct FormEntry {
-    enum class Editor { Line, Code, Lines, Folder, FolderOrFile, Secret, KeyFile, Switch, Choice, Item };
+    enum class Editor { Line, Code, Lines, Host, Folder, FolderOrFile, Secret, KeyFile, Switch, Choice, Item };
     struct Option {
         QString value;
         QString label;

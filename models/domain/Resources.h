@@ -12,6 +12,10 @@ struct Resources {
     int gpus = 0;
 
     double cpus() const { return static_cast<double>(milliCpus) / 1000; }
+    Resources& operator+=(const Resources& more)
+    {
+        return *this = {milliCpus + more.milliCpus, memory + more.memory, gpus + more.gpus};
+    }
     bool operator==(const Resources&) const = default;
 };
 

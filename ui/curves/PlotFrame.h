@@ -3,6 +3,7 @@
 #include "models/items/PlotLine.h"
 
 #include <QRectF>
+#include <QColor>
 
 class QPainter;
 

@@ -91,10 +91,14 @@ void DetailsPane::showSelection(const QList<JobSummary>& jobs)
     QStringList brief{job.project, job.environment, describeResources(job.resources, job.gpuType)};
     if (job.taskCount > 1)
         brief.insert(2, tr("%L1 tasks").arg(job.taskCount));
+    if (job.external)
+        brief[1] = tr("started with sbatch");
+    if (job.cluster != localCluster)
+        brief << (job.schedulerId.isEmpty() ? job.cluster : tr("%1, Slurm job %2").arg(job.cluster, job.schedulerId));
     if (job.attempt > 1)
         brief << tr("attempt %1").arg(job.attempt);
     m_name->setText(job.name);
-    m_status->setPill(Pill::of(job.status, !isLive));
+    m_status->setPill(Pill::of(job.status, !isLive || job.stale));
     m_brief->setText(brief.join(" · "));
     m_placeholder->setMessage("alert", tr("Waiting for the server"), tr("This job's details appear once it is back."));
     setCurrentIndex(isLive || m_watch->job() ? 1 : 0);

@@ -6,6 +6,8 @@
 #include "ui/forms/ItemPicker.h"
 
 #include <QCheckBox>
+#include <QMenu>
+#include <QPlainTextEdit>
 
 namespace ty::ui {
 namespace {
@@ -32,14 +34,48 @@ QWidget* keyFileButton(QLineEdit* edit)
     return button;
 }
 
+QWidget* sshHostButton(QLineEdit* edit, LiveServer& server)
+{
+    QPushButton* button = makeButton(Tr::tr("From ssh config"));
+    auto* menu = new QMenu(button);
+    QAction* none = menu->addAction(Tr::tr("~/.ssh/config names no host"));
+    none->setEnabled(false);
+    attachMenu(button, menu);
+    server.api().sshHosts().then(menu, [=](const Result<Page<QString>>& hosts) {
+        for (const QString& host : hosts ? hosts->items : QStringList()) {
+            none->setVisible(false);
+            menu->addAction(host, edit, [edit, host] { typeInto(edit, host); });
+        }
+    });
+    return button;
+}
+
+EntryEditor linesEditor(const FormEntry& entry, const Edited& edited)
+{
+    auto* edit = new QPlainTextEdit;
+    edit->setFont(theme::font(Type::Code));
+    edit->setPlaceholderText(entry.hint);
+    edit->setTabChangesFocus(true);
+    edit->setFixedHeight(62);
+    QObject::connect(edit, &QPlainTextEdit::textChanged, edit, edited);
+    return {new FormField(entry.label, edit, entry.help), [edit] { return edit->toPlainText(); },
+            [edit](const QString& text) {
+                const QSignalBlocker quiet(edit);
+                edit->setPlainText(text);
+            }};
+}
+
 EntryEditor lineEditor(const FormEntry& entry, const FormContext& context, const Edited& edited)
 {
     using Editor = FormEntry::Editor;
     const bool isSecret = entry.editor == Editor::Secret || entry.editor == Editor::KeyFile;
     QLineEdit* edit = makeLineEdit(entry.hint, entry.editor == Editor::Line || isSecret ? Type::Body : Type::Code);
     edit->setEchoMode(isSecret ? QLineEdit::Password : QLineEdit::Normal);
-    const auto disk = [whose = Disk{context.server, entry.key != "code"}] { return whose; };
-    QWidget* beside = entry.editor == Editor::Folder
+    const auto disk = [entry, context] {
+        return Disk{context.server, entry.key != "code", context.cluster ? context.cluster() : entry.cluster};
+    };
+    QWidget* beside = entry.editor == Editor::Host ? sshHostButton(edit, *context.server)
+                      : entry.editor == Editor::Folder
                           ? browseButton(edit, disk, PathKind::Folder, Tr::tr("Choose a folder"))
                       : entry.editor == Editor::FolderOrFile
                           ? browseButton(edit, disk, PathKind::FolderOrFile, Tr::tr("Choose a folder or a file"))
@@ -91,6 +127,8 @@ EntryEditor EntryEditor::make(const FormEntry& entry, const FormContext& context
         return switchEditor(entry, edited);
     case FormEntry::Editor::Choice:
         return choiceEditor(entry, edited);
+    case FormEntry::Editor::Lines:
+        return linesEditor(entry, edited);
     case FormEntry::Editor::Item:
         return itemEditor(entry, context, edited);
     default:

@@ -44,7 +44,7 @@ QString FieldSet::textOf(const Node& value)
     for (const Node& child : value.children)
         parts << textOf(child);
     if (value.kind == Node::Kind::List)
-        return value.key == "command" ? shellJoin(parts) : parts.join(", ");
+        return value.key == "command" ? shellJoin(parts) : parts.join(value.key == "options" ? "\n" : ", ");
     if (value.kind == Node::Kind::Map && value.key.startsWith("compute.") && value.value("name").isNull()) {
         QList<FieldError> ignored;
         return describeCompute(readCompute(FieldReader(value, ignored)));

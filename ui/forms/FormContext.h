@@ -16,6 +16,8 @@ struct FormContext {
     std::function<QString()> project;
     /// Lets the user make an item that the project can use, starting from `seed`.
     std::function<void(QWidget* parent, LibraryKind kind, const Node& seed, const Created& created)> create;
+    /// On whose disk the form's paths are, if that can be a cluster's.
+    std::function<QString()> cluster;
 };
 
 } // namespace ty::ui

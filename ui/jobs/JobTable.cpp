@@ -100,10 +100,12 @@ CellLook JobTable::jobLook(const QModelIndex& index) const
     case JobListModel::Name:
         return nameLook(job);
     case JobListModel::Status:
-        if (job.urgent && job.status == JobStatus::Queued && !m_isStale)
+        if (job.urgent && job.status == JobStatus::Queued && !m_isStale && !job.stale)
             return {.pill = Pill{"queue", tr("Urgent"), theme::toneOf(job.status)}, .toolTip = job.reason.text};
-        return {.pill = Pill::of(job.status, m_isStale),
-                .toolTip = m_isStale ? tr("As last heard from the server.") : job.reason.text};
+        return {.pill = Pill::of(job.status, m_isStale || job.stale),
+                .toolTip = m_isStale   ? tr("As last heard from the server.")
+                           : job.stale ? tr("As last heard from %1.").arg(job.cluster)
+                                       : job.reason.text};
     case JobListModel::Progress:
         return {.ink = job.status == JobStatus::Failed ? Ink::Danger : Ink::Muted,
                 .toolTip = job.status == JobStatus::Running ? job.lastOutput : QString(),

@@ -282,6 +282,15 @@ void JobsPage::trainExample()
         });
 }
 
+/// In place of the time of creation, by which the rows are in order anyway, if there is no room for both.
+void JobsPage::showClusterColumn()
+{
+    m_table->showColumn(JobListModel::Cluster);
+    m_table->setColumnWidth(JobListModel::Cluster, 76);
+    if (window()->width() < 1400)
+        m_table->hideColumn(JobListModel::Created);
+}
+
 void JobsPage::saveLayout(QSettings& settings) const
 {
     settings.setValue(m_server.isRemote() ? "jobs/teamColumns" : "jobs/columns",

@@ -21,6 +21,7 @@ public:
     void showJob(const QString& id);
     /// Empty shows all.
     void setProject(const QString& project);
+    void showClusterColumn();
     void saveLayout(QSettings& settings) const;
     void restoreLayout(const QSettings& settings);
 

@@ -4,6 +4,7 @@
 #include "models/domain/ItemDocument.h"
 #include "models/domain/ItemFacts.h"
 #include "models/domain/Text.h"
+#include "ui/clusters/ClusterTest.h"
 
 namespace ty::ui {
 namespace {
@@ -23,7 +24,13 @@ void describeSize(Card& card, const LibraryItem& item, const LiveServer& server)
         server.library().find(LibraryKind::Cluster, item.spec.cluster.isEmpty() ? localCluster : item.spec.cluster);
     card.detail = briefOf(item);
     card.aside = cluster ? cluster->location : QString();
-    showFit(card, item.spec.compute.value_or(Compute{}), server);
+    if (item.spec.isOnCluster()) {
+        card.tag = item.project.isEmpty() ? item.spec.cluster : item.project;
+        card.aside =
+            (QStringList{item.spec.slurmOptions().partition, item.spec.slurmOptions().constraint, card.aside}.join(' '))
+                .simplified();
+    }
+    showFit(card, item.spec, server);
 }
 
 } // namespace
@@ -40,6 +47,11 @@ Card cardOf(const LibraryItem& item, const LiveServer& server)
         describeSize(card, item, server);
     } else if (item.kind == LibraryKind::Environment && !softwareOf(item).isEmpty()) {
         card.tip = std::exchange(card.detail, softwareOf(item));
+    } else if (item.access.isSlurm()) {
+        const ClusterStatus status = server.statusOf(item.name);
+        card.detail = !card.detail.isEmpty() ? card.detail : status.nodes.isEmpty() ? card.note : status.inventory();
+        std::tie(card.note, card.noteInk, card.aside) =
+            std::tuple(label(status.state), inkOf(status.state), item.location);
     } else if (item.kind == LibraryKind::Data && card.detail.isEmpty()) {
         card.detail = label(item.spec.dataSources().value(0).kind);
     } else if (item.kind == LibraryKind::Template && item.spec.framework) {
@@ -62,11 +74,11 @@ QString iconNameOf(LibraryKind kind)
     return names.at(static_cast<size_t>(kind));
 }
 
-bool showFit(Card& card, const Compute& compute, const LiveServer& server)
+bool showFit(Card& card, const JobSpec& part, const LiveServer& server)
 {
-    const Fit fit = Fit::of(compute, server.info().machine);
+    const Fit fit = server.fitOf(part);
     card.note = server.isLive() ? fit.verdict : QString();
-    card.noteInk = std::array{Ink::Success, Ink::Warning, Ink::Danger}.at(fit.kind);
+    card.noteInk = std::array{Ink::Success, Ink::Warning, Ink::Danger, Ink::Muted}.at(fit.kind);
     card.tip = fit.reason;
     return fit.kind != Fit::Never;
 }

@@ -11,7 +11,7 @@ Card cardOf(const LibraryItem& item, const LiveServer& server);
 Card newItemCard(LibraryKind kind);
 QString iconNameOf(LibraryKind kind);
 
-/// Notes on the card whether this much compute starts now, waits or can never fit. False for the last.
-bool showFit(Card& card, const Compute& compute, const LiveServer& server);
+/// Notes on the card whether this part of a job starts now, waits or can never fit. False for the last.
+bool showFit(Card& card, const JobSpec& part, const LiveServer& server);
 
 } // namespace ty::ui

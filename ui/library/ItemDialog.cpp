@@ -1,5 +1,6 @@
 #include "ui/library/ItemDialog.h"
 
+#include "models/client/Placement.h"
 #include "models/domain/ItemDocument.h"
 #include "models/domain/Text.h"
 #include "ui/widgets/Controls.h"
@@ -10,9 +11,30 @@ namespace {
 
 constexpr int itemDialogWidth = 680;
 
-QList<FormEntry> dialogEntries(LibraryKind kind, bool isNew, const std::optional<QString>& usableIn)
+QList<FormEntry> locationEntries(LibraryKind kind, const Library& library)
 {
-    QList<FormEntry> entries = formEntries(kind);
+    const bool isData = kind == LibraryKind::Data;
+    QList<FormEntry> entries;
+    for (const QString& cluster : isData || kind == LibraryKind::Environment ? slurmClusters(library) : QStringList())
+        entries << FormEntry{.key = locationKey + cluster,
+                             .label = Tr::tr("On %1").arg(cluster),
+                             .hint = Tr::tr("Optional. Its path there, if that differs"),
+                             .editor = FormEntry::Editor::FolderOrFile,
+                             .when = {"kind", isData ? QStringList{"path"} : allKeys<EnvironmentKind>()},
+                             .width = 6,
+                             .cluster = cluster};
+    return entries;
+}
+
+QList<FormEntry> dialogEntries(LibraryKind kind, const std::optional<LibraryItem>& old,
+                               const std::optional<QString>& usableIn, const Library& library)
+{
+    const bool isNew = !old;
+    QList<FormEntry> entries = formEntries(kind) + locationEntries(kind, library);
+    if (kind == LibraryKind::Cluster && old && !old->access.isSlurm())
+        entries = formEntries(kind, {"name", "title", "description", "location"});
+    if (kind == LibraryKind::Compute && slurmClusters(library).isEmpty())
+        entries.resize(entries.size() - slurmEntries().size());
     for (FormEntry& entry : entries) {
         if (entry.key == "project" && usableIn) {
             entry.editor = FormEntry::Editor::Choice;
@@ -32,7 +54,10 @@ QList<FormEntry> dialogEntries(LibraryKind kind, bool isNew, const std::optional
 void ItemDialog::create(QWidget* parent, LiveServer& server, LibraryKind kind, const Node& seed, const Saved& saved,
                         const std::optional<QString>& usableIn)
 {
-    (new ItemDialog(parent, server, kind, {}, usableIn))->start(seed, saved);
+    Node document = seed.isNull() ? Node::map() : seed;
+    if (kind == LibraryKind::Cluster)
+        document.addText("engine", keyOf(EngineKind::Slurm));
+    (new ItemDialog(parent, server, kind, {}, usableIn))->start(document, saved);
 }
 
 void ItemDialog::edit(QWidget* parent, LiveServer& server, const LibraryItem& item, const Saved& saved)
@@ -57,7 +82,7 @@ ItemDialog::ItemDialog(QWidget* parent, LiveServer& server, LibraryKind kind, st
 {
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle((m_old ? tr("Edit %1") : tr("New %1")).arg(noun(kind)));
-    m_form = new ItemForm(kind, dialogEntries(kind, !m_old, usableIn),
+    m_form = new ItemForm(kind, dialogEntries(kind, m_old, usableIn, server.library()),
                           contextFor(server, [this] { return m_form ? m_form->project() : QString(); }));
     m_scroller = scrolling(padded(column({m_form, stretch}, 0), {space::xl, space::xs, space::xl, space::l}));
     m_tester = new ConnectionTester(server, [this] { return m_form->item(); }, this);

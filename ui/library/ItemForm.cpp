@@ -89,6 +89,8 @@ void ItemForm::setDocument(Node flat)
 {
     if (m_kind == LibraryKind::Template)
         loadTemplateParts(flat);
+    for (const Node& location : m_kind == LibraryKind::Template ? std::vector<Node>() : flat.take("locations").children)
+        flat.addText(locationKey + location.key, location.text);
     m_fields->setValues(flat);
 }
 
@@ -118,6 +120,13 @@ void ItemForm::loadTemplateParts(Node& flat)
 Result<LibraryItem> ItemForm::item() const
 {
     Node flat = m_fields->values();
+    Node locations = Node::map();
+    for (const Node& field : m_fields->values().children) {
+        if (field.key.startsWith(locationKey))
+            locations.addText(field.key.sliced(locationKey.size()), flat.take(field.key).text.trimmed());
+    }
+    if (!locations.children.empty())
+        flat.add("locations", locations);
     if (m_kind == LibraryKind::Template) {
         const Result<Node> other = parseDocument(m_yaml->toPlainText().toUtf8());
         const Result<JobSpec> spec = !other ? other.error() : other->isNull() ? JobSpec{} : readJobSpec(*other);

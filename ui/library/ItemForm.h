@@ -6,6 +6,9 @@
 
 namespace ty::ui {
 
+/// With a cluster's name after it, the key of the entry for the item's location there.
+inline constexpr QLatin1String locationKey("locations.");
+
 /// The fields of a library item, in its flat form.
 class ItemForm : public CompoundEditor {
     Q_OBJECT

@@ -1,7 +1,9 @@
 #include "ui/library/LibraryPage.h"
 
+#include "models/client/Placement.h"
 #include "models/domain/ItemFacts.h"
 #include "models/domain/Text.h"
+#include "ui/clusters/ClusterTest.h"
 #include "ui/library/ItemCard.h"
 #include "ui/library/ItemDialog.h"
 #include "ui/theme/Icons.h"
@@ -37,7 +39,8 @@ QString cardKeyOf(const LibraryItem& item)
 
 LibraryPage::LibraryPage(LiveServer& server, LibraryKind kind)
     : m_server(server), m_kind(kind),
-      m_new(addVerb(tr("New %1").arg(noun(kind)), "plus", Qt::CTRL | Qt::SHIFT | Qt::Key_N, &LibraryPage::create)),
+      m_new(addVerb(kind == LibraryKind::Cluster ? tr("Add cluster") : tr("New %1").arg(noun(kind)), "plus",
+                    Qt::CTRL | Qt::SHIFT | Qt::Key_N, &LibraryPage::create)),
       m_edit(addVerb(tr("Edit"), "pencil", Qt::CTRL | Qt::Key_E, &LibraryPage::edit)),
       m_duplicate(addVerb(tr("Duplicate"), "copy", Qt::CTRL | Qt::Key_D, &LibraryPage::duplicate)),
       m_delete(addVerb(tr("Delete"), "trash", Qt::Key_Delete, &LibraryPage::remove)),
@@ -46,9 +49,12 @@ LibraryPage::LibraryPage(LiveServer& server, LibraryKind kind)
                               Qt::Key_F5, &LibraryPage::discover)
                 : kind == LibraryKind::Template
                     ? addVerb(tr("Train with it"), "play", Qt::CTRL | Qt::Key_R, &LibraryPage::train)
-                    : nullptr),
+                : kind == LibraryKind::Cluster ? addVerb(tr("Test"), "refresh", Qt::Key_F5, &LibraryPage::test)
+                                               : nullptr),
       m_search(makeSearchBox(tr("Search %1").arg(label(kind).toLower()))), m_gallery(new CardGallery(m_search)),
-      m_tester(new ConnectionTester(server, [this] { return m_selected; }, this)), m_usedBy(new UsedBy(server))
+      m_tester(new ConnectionTester(
+          server, [this] { return m_selected; }, this)),
+      m_usedBy(new UsedBy(server)), m_locations(new LocationList(server))
 {
     m_new->setIcon(icon("plus", Ink::OnAccent));
     m_placeholder = new Placeholder({makeButton(m_new, ButtonKind::Primary)});
@@ -70,7 +76,7 @@ LibraryPage::LibraryPage(LiveServer& server, LibraryKind kind)
 
     const auto showHeader = [this, add] {
         m_search->setVisible(m_body->currentIndex() == 1);
-        add->setVisible(m_body->currentIndex() == 1 && m_kind != LibraryKind::Cluster);
+        add->setVisible(m_body->currentIndex() == 1);
     };
     showHeader();
     connect(m_body, &QStackedWidget::currentChanged, this, showHeader);
@@ -83,6 +89,7 @@ LibraryPage::LibraryPage(LiveServer& server, LibraryKind kind)
     connect(m_usedBy, &UsedBy::jobRequested, this, &LibraryPage::jobRequested);
     connect(&server, &LiveServer::libraryChanged, this, &LibraryPage::refresh);
     connect(&server, &LiveServer::machineChanged, this, &LibraryPage::refresh);
+    connect(&server, &LiveServer::clustersChanged, this, &LibraryPage::refresh);
     connect(&server, &LiveServer::stateChanged, this, &LibraryPage::refresh);
     connect(&server, &LiveServer::rightsChanged, this, &LibraryPage::refresh);
     connect(m_search, &QLineEdit::textChanged, this, &LibraryPage::refresh);
@@ -104,7 +111,8 @@ QAction* LibraryPage::addVerb(const QString& text, const QString& iconName, cons
 QWidget* LibraryPage::makeDetails()
 {
     m_heading->setAccessibleName(tr("Selected"));
-    QLayout* content = column({m_heading, m_tester->outcome(), m_facts, rule(), m_usedBy, stretch}, space::m);
+    QLayout* content =
+        column({m_heading, m_tester->outcome(), m_facts, m_locations, rule(), m_usedBy, stretch}, space::m);
     m_details = scrolling(padded(content, space::l));
     QWidget* details = panel(padded(column({m_details}), 1), "card");
     details->setFixedWidth(380);
@@ -172,12 +180,24 @@ void LibraryPage::showDetails()
 {
     QList<Fact> facts = itemFacts(m_selected);
     if (m_kind == LibraryKind::Compute) {
-        const Fit fit = Fit::of(m_selected.spec.compute.value_or(Compute{}), m_server.info().machine);
-        if (const QString location = cardOf(m_selected, m_server).aside; !location.isEmpty())
+        const Fit fit = m_server.fitOf(m_selected.spec);
+        if (const QString location = cardOf(m_selected, m_server).aside;
+            !location.isEmpty() && !m_selected.spec.isOnCluster())
             facts << Fact{tr("Location"), location};
         if (m_server.isLive())
             facts << Fact{tr("Right now"), fit.text()};
     }
+    if (m_selected.access.isSlurm())
+        facts = facts.first(1) + clusterFacts(m_server.statusOf(m_selected.name)) + facts.sliced(1);
+
+    QList<LocationList::Entry> locations;
+    const bool hasLocations = (m_kind == LibraryKind::Environment || m_kind == LibraryKind::Data)
+                              && !m_server.member().whyNotChange(m_selected);
+    for (const QString& cluster : hasLocations ? slurmClusters(m_server.library()) : QStringList()) {
+        locations << LocationList::Entry{tr("On %1").arg(cluster), cluster, m_selected, true};
+        facts.removeIf([&](const Fact& fact) { return fact.label == locations.last().title; });
+    }
+    m_locations->setEntries(locations);
     m_heading->setContent(m_selected.heading());
     m_facts->setFacts(facts);
     m_usedBy->setItem(m_selected.key());
@@ -190,22 +210,26 @@ void LibraryPage::offerVerbs()
         action->setEnabled(why.isEmpty());
         action->setToolTip(why.isEmpty() ? action->shortcut().toString(QKeySequence::NativeText) : why);
     };
-    const QString ifCluster =
-        m_kind == LibraryKind::Cluster ? tr("The server's computer is the only cluster.") : QString();
+    const QString ifCluster = m_kind == LibraryKind::Cluster && !m_selected.access.isSlurm()
+                                  ? tr("This is the server's own computer.")
+                                  : QString();
     const QString ifNone = m_selected.name.isEmpty() ? tr("Select one first.") : QString();
     const Member& member = m_server.member();
     const QString ifFixed = m_selected.builtIn ? tr("It comes with Trainyard. Duplicate it, and change the copy.")
                             : ifNone.isEmpty() ? member.whyNotChange(m_selected).value_or(QString())
                                                : ifNone;
     const QString ifNoNew =
-        member.whyNotChange({.kind = m_kind, .project = projectForNew(), .owner = member.name}).value_or(ifCluster);
+        member.whyNotChange({.kind = m_kind, .project = projectForNew(), .owner = member.name}).value_or(QString());
     offer(m_new, ifNoNew);
     offer(m_edit, ifFixed);
-    offer(m_duplicate, ifNoNew.isEmpty() ? ifNone : ifNoNew);
-    const bool isNeeded = !m_selected.isPrivate() && !m_server.library().dependentsOf(m_selected).isEmpty();
+    offer(m_duplicate, !ifNoNew.isEmpty() ? ifNoNew : ifNone.isEmpty() ? ifCluster : ifNone);
+    const bool isNeeded = m_kind != LibraryKind::Cluster && !m_selected.isPrivate()
+                          && !m_server.library().dependentsOf(m_selected).isEmpty();
     offer(m_delete, isNeeded && ifCluster.isEmpty() ? tr("The items under “Used by” need it.") : ifCluster + ifFixed);
     if (m_special)
-        offer(m_special, member.whyNotWork().value_or(m_kind == LibraryKind::Template ? ifNone : QString()));
+        offer(m_special, member.whyNotWork().value_or(m_kind == LibraryKind::Environment ? QString()
+                                                      : ifNone.isEmpty()                 ? ifCluster
+                                                                                         : ifNone));
     m_tester->button()->setEnabled(m_server.isLive() && ifNone.isEmpty() && !member.whyNotWork());
 }
 
@@ -219,8 +243,11 @@ void LibraryPage::create()
 {
     Node seed = Node::map();
     seed.addText("project", projectForNew());
-    ItemDialog::create(this, m_server, m_kind, seed,
-                       [this](const LibraryItem& item) { emit itemRequested(item.key()); });
+    ItemDialog::create(this, m_server, m_kind, seed, [this](const LibraryItem& item) {
+        emit itemRequested(item.key());
+        if (item.access.isSlurm() && !m_server.member().whyNotWork())
+            openClusterTest(this, m_server, item.name);
+    });
 }
 
 void LibraryPage::edit()
@@ -243,11 +270,13 @@ void LibraryPage::duplicate()
 
 void LibraryPage::remove()
 {
-    const QString effect = m_kind == LibraryKind::Credential
-                               ? tr("Its secret is lost, and a training that needs it can no longer be activated.")
-                           : m_kind == LibraryKind::Project
-                               ? tr("Only an empty project can be deleted.")
-                               : tr("Trainings keep their own copy of it. No files are deleted.");
+    const QString effect =
+        m_kind == LibraryKind::Credential
+            ? tr("Its secret is lost, and a training that needs it can no longer be activated.")
+        : m_kind == LibraryKind::Cluster ? tr("Its compute resources go with it. Trainings keep their logs here, and "
+                                              "nothing on the cluster is deleted.")
+        : m_kind == LibraryKind::Project ? tr("Only an empty project can be deleted.")
+                                         : tr("Trainings keep their own copy of it. No files are deleted.");
     confirm(this, tr("Delete the %1 %2?").arg(noun(m_kind), inQuotes(m_selected.heading())),
             column({makeParagraph(effect)}), tr("Delete"), [this, key = m_selected.key()] {
                 m_server.api().removeItem(key).then(this, [this](const Result<>& removed) {
@@ -271,6 +300,11 @@ void LibraryPage::discover()
                                    : tr("Added %1.").arg(names.join(", ")),
                                Ink::Muted);
     });
+}
+
+void LibraryPage::test()
+{
+    openClusterTest(this, m_server, m_selected.name);
 }
 
 void LibraryPage::train()

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/clusters/LocationList.h"
 #include "ui/library/ConnectionTester.h"
 #include "ui/library/UsedBy.h"
 #include "ui/widgets/CardGallery.h"
@@ -46,6 +47,7 @@ private:
     void remove();
     void discover();
     void train();
+    void test();
 
     LiveServer& m_server;
     LibraryKind m_kind;
@@ -66,6 +68,7 @@ private:
     FactGrid* m_facts = new FactGrid;
     ConnectionTester* m_tester;
     UsedBy* m_usedBy;
+    LocationList* m_locations;
 };
 
 } // namespace ty::ui

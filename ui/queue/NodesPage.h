@@ -11,7 +11,8 @@ class NodesPage : public LivePage {
     Q_OBJECT
 
 public:
-    explicit NodesPage(LiveServer& server);
+    /// `cluster` goes into its heading.
+    NodesPage(LiveServer& server, QWidget* cluster);
 
 protected:
     void fetch(QObject* owner) override;

@@ -19,17 +19,24 @@ QueuePage::QueuePage(LiveServer& server)
 {
     m_cluster->setName(localCluster);
     m_cluster->setFixedWidth(170);
-    setLayout(column(
-        {row({makeLabel(tr("Queue"), Type::Title), stretch, m_cluster, makeButton(m_policy), makeButton(m_pause)}),
-         row({{m_gpus, 1}, {m_cpus, 1}, {m_waiting, 1}, {m_longest, 1}}, space::m),
-         m_paused,
-         notice(),
-         makeTools(),
-         {makeTableCard(m_table), 1},
-         makeTimelineCard()},
-        space::m));
+    m_ownControls = {makeButton(m_policy), makeButton(m_pause), makeTimelineCard()};
+    setLayout(
+        column({row({makeLabel(tr("Queue"), Type::Title), stretch, m_ownControls[0], m_ownControls[1], m_cluster}),
+                row({{m_gpus, 1}, {m_cpus, 1}, {m_waiting, 1}, {m_longest, 1}}, space::m),
+                m_paused,
+                notice(),
+                makeTools(),
+                {makeTableCard(m_table), 1},
+                m_ownControls[2]},
+               space::m));
 
-    connect(m_cluster, &ItemPicker::picked, this, &QueuePage::reload);
+    connect(m_cluster, &ItemPicker::picked, this, &QueuePage::switchCluster);
+    connect(&server, &LiveServer::libraryChanged, this, [this, &server] {
+        if (isSlurm() && !server.library().find(LibraryKind::Cluster, m_cluster->name())) {
+            m_cluster->setName(localCluster);
+            switchCluster();
+        }
+    });
     connect(m_policy, &QAction::triggered, this, &QueuePage::editPolicy);
     connect(m_pause, &QAction::triggered, this,
             [this, &server] { perform(server.api().setQueuePaused(m_cluster->name(), !m_queue.paused)); });
@@ -43,9 +50,20 @@ QueuePage::QueuePage(LiveServer& server)
         m_rows->rowOf(id) < 0 ? emit jobRequested(id) : m_table->selectRow(m_rows->rowOf(id));
     });
     // Waits grow, and expected starts pass, while nothing changes.
-    auto* clock = new QTimer(this);
-    connect(clock, &QTimer::timeout, this, &QueuePage::reload);
-    clock->start(std::chrono::seconds(30));
+    connect(&m_clock, &QTimer::timeout, this, &QueuePage::reload);
+    m_clock.start(std::chrono::seconds(30));
+}
+
+void QueuePage::switchCluster()
+{
+    const LibraryItem* cluster = server().library().find(LibraryKind::Cluster, m_cluster->name());
+    showQueue({.engine = cluster && cluster->access.isSlurm() ? EngineKind::Slurm : EngineKind::Local});
+    setEmptyText("clock", tr("Loading…"), {});
+    notice()->hide();
+    for (QWidget* control : std::as_const(m_ownControls))
+        control->setVisible(!isSlurm());
+    m_clock.start(std::chrono::seconds(isSlurm() ? 5 : 30)); // No change tells of other users' jobs.
+    reload();
 }
 
 QLayout* QueuePage::makeTools()
@@ -57,7 +75,7 @@ QLayout* QueuePage::makeTools()
         if (const QueueEntry* entry = m_table->selected())
             perform(server().api().setUrgent(entry->id, !entry->urgent));
     });
-    QBoxLayout* tools = row({{m_hint, 1}, makeButton(m_urgency), gap(space::xs)}, 6);
+    QBoxLayout* tools = row({{m_hint, 1}, m_ownControls.emplace_back(makeButton(m_urgency)), gap(space::xs)}, 6);
     for (const auto& [step, text, key] : {std::tuple(QueueStep::Top, tr("Move to top"), Qt::Key_Home),
                                           {QueueStep::Up, tr("Move up"), Qt::Key_Up},
                                           {QueueStep::Down, tr("Move down"), Qt::Key_Down},
@@ -67,7 +85,7 @@ QLayout* QueuePage::makeTools()
         connect(action, &QAction::triggered, this, [this, to = step] {
             m_table->followSelection();
             if (const QueueEntry* entry = m_table->selected())
-                perform(server().api().move(entry->id, {to}));
+                move(QueueRows::handleOf(*entry), {to});
         });
         tools->addWidget(makeButton(action));
     }
@@ -119,8 +137,40 @@ void QueuePage::showQueue(const Queue& queue)
     m_timelineArea->setFixedHeight(std::min(m_timeline->height(), std::max(160, height() / 4)));
 }
 
+/// A move that the account may not make stays on offer where only Slurm can tell, and the refusal says why.
+void QueuePage::offerSlurmsMoves()
+{
+    const QueueEntry* entry = m_table->selected();
+    m_table->setMovable(true);
+    m_hint->setText(m_queue.note);
+    for (const auto& [step, action] : m_moves.asKeyValueRange()) {
+        const bool goesUp = step <= QueueStep::Up;
+        std::optional<QString> why;
+        if (!entry)
+            why = tr("Select a waiting job first.");
+        else if (!entry->movable)
+            why = entry->reason.code == ReasonCode::Held ? entry->reason.text
+                                                         : tr("Only Slurm's operators can move another user's job.");
+        else if (entry->place == (goesUp ? 1 : m_queue.machine.waitingJobs))
+            why = goesUp ? tr("It is the first.") : tr("It is the last.");
+        offer(action, tr("By its priority in Slurm"), why);
+    }
+    for (QAction* action : {m_urgency, m_pause, m_policy})
+        offer(action, {}, tr("Slurm has one order, and its own rules."));
+}
+
+void QueuePage::move(const QString& handle, const QueueMove& where)
+{
+    isSlurm() ? perform(server().api().moveOnCluster(m_cluster->name(), handle, where))
+              : perform(server().api().move(handle, where));
+}
+
 void QueuePage::offerActions()
 {
+    if (isSlurm()) {
+        offerSlurmsMoves();
+        return;
+    }
     const QueueEntry* entry = m_table->selected();
     const std::optional<QString> unchosen =
         entry ? std::nullopt : std::optional(tr("Select a waiting training first."));
@@ -154,8 +204,8 @@ void QueuePage::offerActions()
 
 void QueuePage::drop(const QString& id, int gap)
 {
-    if (const std::optional<QueueMove> move = m_rows->moveInto(gap))
-        perform(server().api().move(id, *move));
+    if (const std::optional<QueueMove> where = m_rows->moveInto(gap))
+        move(id, *where);
     else
         perform(server().api().setUrgent(id, m_rows->liesAmongUrgent(gap)));
 }

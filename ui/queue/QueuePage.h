@@ -27,6 +27,10 @@ private:
     void showQueue(const Queue& queue);
     void drop(const QString& id, int gap);
     void editPolicy();
+    bool isSlurm() const { return m_queue.engine == EngineKind::Slurm; }
+    void offerSlurmsMoves();
+    void move(const QString& handle, const QueueMove& where);
+    void switchCluster();
 
     Queue m_queue;
     QueueRows* m_rows = new QueueRows(this);
@@ -45,6 +49,8 @@ private:
     QAction* m_urgency;
     QLabel* m_hint = nullptr;
     QMap<QueueStep, QAction*> m_moves;
+    QList<QWidget*> m_ownControls; ///< For what only Trainyard's own queue has.
+    QTimer m_clock;
 };
 
 } // namespace ty::ui

@@ -17,6 +17,8 @@ QueueTable::QueueTable(QueueRows& rows)
     using enum QueueRows::Column;
     for (const auto& [column, width] : {std::pair(Place, 52),
                                         {Name, 180},
+                                        {SlurmId, 88},
+                                        {Partition, 88},
                                         {Project, 96},
                                         {Member, 96},
                                         {Needs, 160},
@@ -35,17 +37,30 @@ QueueTable::QueueTable(QueueRows& rows)
 }
 
 /// The reason keeps its room, and the other columns come as there is more.
-void QueueTable::resizeEvent(QResizeEvent* event)
+void QueueTable::fitColumns()
 {
     using enum QueueRows::Column;
-    for (const auto& [column, least] : {std::pair(Project, 900), {Limit, 1040}, {Member, 1130}, {Waited, 1220}})
+    constexpr int never = std::numeric_limits<int>::max();
+    using Widths = QList<std::pair<QueueRows::Column, int>>;
+    const Widths own{{Project, 900}, {Limit, 1040},    {Member, 1130},
+                     {Waited, 1220}, {SlurmId, never}, {Partition, never}};
+    const Widths slurms{{Member, 860}, {SlurmId, 960}, {Partition, 1100},
+                        {Limit, 1200}, {Waited, 1300}, {Project, 1400}};
+    for (const auto& [column, least] : m_isSlurm ? slurms : own)
         setColumnHidden(column, width() < least);
+}
+
+void QueueTable::resizeEvent(QResizeEvent* event)
+{
+    fitColumns();
     RowTable::resizeEvent(event);
 }
 
 void QueueTable::showQueue(const Queue& queue)
 {
-    const QString chosen = selected() ? selected()->id : QString();
+    m_isSlurm = queue.engine == EngineKind::Slurm;
+    fitColumns();
+    const QString chosen = selected() ? QueueRows::handleOf(*selected()) : QString();
     const int before = currentIndex().row();
     const int scrolled = verticalScrollBar()->value();
     m_rows.setQueue(queue);
@@ -106,7 +121,7 @@ void QueueTable::mousePressEvent(QMouseEvent* event)
     const QueueEntry* entry = m_rows.entryAt(rowAt(event->pos().y()));
     if (!entry)
         return;
-    m_dragged = event->button() == Qt::LeftButton && m_isMovable ? entry->id : QString();
+    m_dragged = event->button() == Qt::LeftButton && m_isMovable ? QueueRows::handleOf(*entry) : QString();
     m_pressedAt = event->pos();
     RowTable::mousePressEvent(event);
 }
@@ -126,7 +141,7 @@ void QueueTable::dragTo(int y)
     m_pointer = y;
     const int half = verticalHeader()->defaultSectionSize() / 2;
     const int row = rowAt(std::clamp(y, 0, viewport()->height()) + half);
-    m_gap = row < 0 ? m_rows.rowCount() : std::max(row, 1);
+    m_gap = row < 0 ? m_rows.rowCount() : std::max(row, m_isSlurm ? 0 : 1);
     viewport()->setCursor(Qt::ClosedHandCursor);
     viewport()->update();
 }
@@ -162,8 +177,8 @@ void QueueTable::paintEvent(QPaintEvent* event)
     RowTable::paintEvent(event);
     if (m_gap)
         QPainter(viewport())
-            .fillRect(0, rowViewportPosition(*m_gap - 1) + rowHeight(*m_gap - 1) - 2, viewport()->width(), 3,
-                      theme::color(Ink::Accent));
+            .fillRect(0, *m_gap == 0 ? 0 : rowViewportPosition(*m_gap - 1) + rowHeight(*m_gap - 1) - 2,
+                      viewport()->width(), 3, theme::color(Ink::Accent));
 }
 
 } // namespace ty::ui

@@ -37,12 +37,14 @@ protected:
 
 private:
     CellLook queueLook(const QModelIndex& index) const;
+    void fitColumns();
     void dragTo(int y);
     void endDrag();
 
     QueueRows& m_rows;
     QString m_project;
     bool m_isMovable = true;
+    bool m_isSlurm = false;
     QString m_dragged;
     QPoint m_pressedAt;
     std::optional<int> m_gap;

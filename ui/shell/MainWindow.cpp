@@ -1,15 +1,17 @@
 #include "ui/shell/MainWindow.h"
 
+#include "models/client/Placement.h"
 #include "models/items/EndNotices.h"
 #include "ui/access/AccessPage.h"
+#include "ui/clusters/ClusterBanner.h"
 #include "ui/curves/ComparePage.h"
 #include "ui/forms/ItemPicker.h"
 #include "ui/jobs/JobsPage.h"
 #include "ui/library/ItemCard.h"
 #include "ui/library/ItemDialog.h"
 #include "ui/library/LibraryPage.h"
-#include "ui/queue/NodesPage.h"
 #include "ui/queue/QueuePage.h"
+#include "ui/queue/SlurmNodesPage.h"
 #include "ui/shell/Sidebar.h"
 #include "ui/theme/Icons.h"
 #include "ui/usage/UsagePage.h"
@@ -46,11 +48,12 @@ MainWindow::MainWindow(LiveServer& server, QSettings& settings, bool systemIsDar
         new ItemPicker({.label = tr("Project to show"), .hint = tr("All projects"), .items = LibraryKind::Project},
                        ItemDialog::contextFor(server, [] { return QString(); }));
     auto* sidebar = new Sidebar(server, m_switcher, addPages(), makeMenu());
-    setCentralWidget(panel(row(
-        {sidebar,
-         {padded(column({m_connection, m_signIn, {m_pages, 1}}, space::m), {space::xl, space::l, space::xl, space::l}),
-          1}},
-        0)));
+    setCentralWidget(
+        panel(row({sidebar,
+                   {padded(column({m_connection, m_signIn, makeClusterBanner(server, *m_jobs), {m_pages, 1}}, space::m),
+                           {space::xl, space::l, space::xl, space::l}),
+                    1}},
+                  0)));
     connectPages();
     followServer();
     setProject(settings.value("window/project").toString());
@@ -73,8 +76,7 @@ QList<QAction*> MainWindow::addPages()
     m_compare = new ComparePage(m_server);
     m_queue = new QueuePage(m_server);
     m_usage = new UsagePage(m_server);
-    auto* nodes = new NodesPage(m_server);
-    connect(nodes, &LivePage::jobRequested, this, &MainWindow::showJob);
+    QWidget* nodes = makeNodesPages(m_server, this, [this](const QString& id) { showJob(id); });
     QAction* showQueue = addPage(m_queue, "queue", tr("Queue"));
     connect(&m_server, &LiveServer::machineChanged, showQueue,
             [this, showQueue] { showQueue->setData(m_server.info().machine.waitingJobs); });
@@ -186,6 +188,12 @@ void MainWindow::followServer()
     connect(&m_server, &LiveServer::libraryChanged, this, [this] {
         if (!m_switcher->name().isEmpty() && !m_server.library().find(LibraryKind::Project, m_switcher->name()))
             setProject({});
+        // Only once, so that it stays hidden if the user hides it again.
+        if (!slurmClusters(m_server.library()).isEmpty() && !m_settings.value("window/hasShownClusters").toBool()) {
+            m_settings.setValue("window/hasShownClusters", true);
+            m_jobsPage->showClusterColumn();
+            m_jobsPage->saveLayout(m_settings);
+        }
     });
     connect(&m_server, &LiveServer::rightsChanged, this, &MainWindow::showConnection);
     connect(m_signIn, &Banner::actionClicked, this, &MainWindow::signInRequested);

@@ -13,9 +13,9 @@ namespace {
 /// As high as its wrapped text needs, also when that text arrives later.
 class FittedDialog : public QDialog {
 public:
-    using QDialog::QDialog;
+    FittedDialog(QWidget* parent, int width) : QDialog(parent), m_width(width) {}
 
-    void fit() { setFixedSize(fixedWidth, layout()->totalHeightForWidth(fixedWidth)); }
+    void fit() { setFixedSize(m_width, layout()->totalHeightForWidth(m_width)); }
 
 protected:
     bool event(QEvent* event) override
@@ -26,14 +26,15 @@ protected:
     }
 
 private:
-    static constexpr int fixedWidth = 480;
+    int m_width;
 };
 
 } // namespace
 
-QDialog* openDialog(QWidget* parent, const QString& title, QLayout* content, const QList<QPushButton*>& buttons)
+QDialog* openDialog(QWidget* parent, const QString& title, QLayout* content, const QList<QPushButton*>& buttons,
+                    int width)
 {
-    auto* dialog = new FittedDialog(parent);
+    auto* dialog = new FittedDialog(parent, width);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setWindowTitle(title);
     QPushButton* cancel = makeButton(QDialog::tr("Cancel"));

@@ -9,7 +9,8 @@
 namespace ty::ui {
 
 /// With Cancel before `buttons`, of which the last takes Enter. They leave it open.
-QDialog* openDialog(QWidget* parent, const QString& title, QLayout* content, const QList<QPushButton*>& buttons);
+QDialog* openDialog(QWidget* parent, const QString& title, QLayout* content, const QList<QPushButton*>& buttons,
+                    int width = 480);
 
 /// Asks before something that cannot be undone. Enter and Escape both keep things as they are.
 QDialog* confirm(QWidget* parent, const QString& question, QLayout* details, const QString& verb,

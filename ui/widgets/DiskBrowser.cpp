@@ -17,8 +17,9 @@
 
 namespace ty::ui {
 
-DiskBrowser::DiskBrowser(QWidget* parent, LiveServer& server, const QString& title, PathKind kind, const QString& start)
-    : QDialog(parent), m_server(server), m_kind(kind),
+DiskBrowser::DiskBrowser(QWidget* parent, LiveServer& server, const QString& title, PathKind kind, const QString& start,
+                         const QString& cluster)
+    : QDialog(parent), m_server(server), m_cluster(cluster), m_kind(kind),
       m_rows(new TextTable({tr("Name"), tr("Size"), tr("Modified")}, this)),
       m_table(new RowTable(m_rows, tr("Entries"),
                            [this](const QModelIndex& index) {
@@ -44,7 +45,9 @@ DiskBrowser::DiskBrowser(QWidget* parent, LiveServer& server, const QString& tit
 
     QPushButton* up = makeButton(tr("The folder above"), ButtonKind::Icon, "up");
     QPushButton* cancel = makeButton(tr("Cancel"));
-    const QString whose = tr("On the disk of %1, as %2 sees it").arg(server.placeName(), server.info().member.account);
+    const QString whose =
+        cluster.isEmpty() ? tr("On the disk of %1, as %2 sees it").arg(server.placeName(), server.info().member.account)
+                          : tr("On the disk of %1, as your account there sees it").arg(cluster);
     setLayout(padded(column({column({makeLabel(title, Type::Heading), makeParagraph(whose)}, 2),
                              row({up, {m_place, 1}}),
                              m_notice,
@@ -59,7 +62,7 @@ DiskBrowser::DiskBrowser(QWidget* parent, LiveServer& server, const QString& tit
 
     connect(up, &QPushButton::clicked, this, [this] { enter(QDir::cleanPath(m_folder + "/.."), m_folder); });
     connect(m_place, &QLineEdit::returnPressed, this,
-            [this] { enter(absolutePath(m_place->text().trimmed(), m_folder, m_server.home())); });
+            [this] { enter(absolutePath(m_place->text().trimmed(), m_folder, home())); });
     connect(m_table->selectionModel(), &QItemSelectionModel::selectionChanged, this, &DiskBrowser::offerChoice);
     connect(m_table, &RowTable::opened, this, [this](const QModelIndex& index) {
         const FileEntry entry = m_entries.value(index.row());
@@ -71,7 +74,14 @@ DiskBrowser::DiskBrowser(QWidget* parent, LiveServer& server, const QString& tit
         accept();
     });
     offerChoice();
-    enter(start.startsWith('/') ? start : server.home(), {}, true);
+    enter(start.startsWith('/') || start.startsWith("~/") ? absolutePath(start, {}, home()) : home(), {}, true);
+}
+
+/// A cluster's is known only once it is connected.
+QString DiskBrowser::home() const
+{
+    const QString known = m_cluster.isEmpty() ? m_server.home() : m_server.statusOf(m_cluster).home;
+    return known.isEmpty() ? "~" : known;
 }
 
 QWidget* DiskBrowser::makeUploadButton()
@@ -107,7 +117,7 @@ QWidget* DiskBrowser::makeUploadBar()
 
 void DiskBrowser::enter(const QString& folder, const QString& entry, bool climbs)
 {
-    m_server.api().paths(folder).then(m_listing.next(), [=, this](const Result<Page<FileEntry>>& page) {
+    m_server.api().paths(folder, m_cluster).then(m_listing.next(), [=, this](const Result<Page<FileEntry>>& page) {
         if (!page && climbs && page.error().code == ErrorCode::Invalid && folder.count('/') > 1) {
             enter(folder.section('/', 0, -2), folder, true);
         } else if (!page) {
@@ -173,7 +183,7 @@ void DiskBrowser::upload(const QString& source)
         m_notice->hide();
         m_uploadBar->show();
         offerChoice();
-        uploadPath(m_server.api(), source, target, report)
+        uploadPath(m_server.api(), source, target, report, m_cluster)
             .then(m_uploading.next(), [=, this](const Result<UploadProgress>& done) {
                 m_uploadBar->hide();
                 offerChoice();
@@ -191,12 +201,13 @@ void DiskBrowser::upload(const QString& source)
 void choosePathOn(const Disk& disk, QWidget* parent, const QString& title, PathKind kind, const QString& start,
                   const std::function<void(const QString&)>& chosen)
 {
-    if (!disk.server || disk.server->api().locator().isPersonal()) {
+    const bool isOnCluster = disk.isServers && !disk.cluster.isEmpty();
+    if (!disk.server || (disk.server->api().locator().isPersonal() && !isOnCluster)) {
         choosePath(parent, title, kind, start, chosen);
     } else if (!disk.isServers) {
         choosePath(parent, Tr::tr("%1, on this computer").arg(title), kind, start, chosen);
     } else {
-        auto* browser = new DiskBrowser(parent, *disk.server, title, kind, start);
+        auto* browser = new DiskBrowser(parent, *disk.server, title, kind, start, disk.cluster);
         QObject::connect(browser, &DiskBrowser::chosen, parent, chosen);
         browser->open();
     }

@@ -17,12 +17,13 @@ class Banner;
 class Placeholder;
 class RowTable;
 
-/// Picks a path on a team server's disk, as the member's own account sees that, and uploads to it.
+/// Picks a path on a team server's disk or a cluster's, as the member's own account sees that, and uploads to it.
 class DiskBrowser : public QDialog {
     Q_OBJECT
 
 public:
-    DiskBrowser(QWidget* parent, LiveServer& server, const QString& title, PathKind kind, const QString& start);
+    DiskBrowser(QWidget* parent, LiveServer& server, const QString& title, PathKind kind, const QString& start,
+                const QString& cluster = {});
 
 signals:
     void chosen(const QString& path);
@@ -33,11 +34,13 @@ private:
     /// Selects `entry` there. With `climbs`, a path that is no folder gives way to the one above it.
     void enter(const QString& folder, const QString& entry = {}, bool climbs = false);
     void showEntries(const QString& entry);
+    QString home() const;
     QString choice() const;
     void offerChoice();
     void upload(const QString& source);
 
     LiveServer& m_server;
+    QString m_cluster;
     PathKind m_kind;
     QString m_folder;
     QList<FileEntry> m_entries;
@@ -60,6 +63,7 @@ private:
 struct Disk {
     LiveServer* server = nullptr;
     bool isServers = true;
+    QString cluster; ///< In place of the server's.
 };
 
 /// Like choosePath(). With a team server, it says whose disk it shows.

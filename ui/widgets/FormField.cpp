@@ -51,7 +51,9 @@ void FormField::showNote()
 
 QString typedPath(const QString& text, const Disk& disk)
 {
-    const QString home = disk.server && disk.isServers ? disk.server->home() : QDir::homePath();
+    const QString home = !disk.server || !disk.isServers ? QDir::homePath()
+                         : disk.cluster.isEmpty()        ? disk.server->home()
+                                                         : "~";
     return absolutePath(text.trimmed(), home, home);
 }
 
@@ -66,7 +68,7 @@ QWidget* browseButton(QLineEdit* edit, const std::function<Disk()>& disk, PathKi
                          [edit](const QString& path) { typeInto(edit, path); });
         };
     };
-    if (kind != PathKind::FolderOrFile || (disk().server && disk().server->isRemote())) {
+    if (kind != PathKind::FolderOrFile || (disk().server && disk().server->isRemote()) || !disk().cluster.isEmpty()) {
         QObject::connect(button, &QPushButton::clicked, edit, browse(kind));
         return button;
     }

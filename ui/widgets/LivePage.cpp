@@ -1,5 +1,6 @@
 #include "ui/widgets/LivePage.h"
 
+#include "ui/widgets/CompoundEditor.h"
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"
 
@@ -14,6 +15,7 @@ LivePage::LivePage(LiveServer& server, std::chrono::milliseconds rest)
     connect(&server, &LiveServer::jobChanged, &m_refresher, &Refresher::request);
     connect(&server, &LiveServer::jobDeleted, &m_refresher, &Refresher::request);
     connect(&server, &LiveServer::machineChanged, &m_refresher, &Refresher::request);
+    connect(&server, &LiveServer::clustersChanged, &m_refresher, &Refresher::request);
     connect(&server, &LiveServer::queueChanged, this, &LivePage::reload);
     for (const auto signal : {&LiveServer::stateChanged, &LiveServer::rightsChanged})
         connect(&server, signal, this, [this] {
@@ -37,9 +39,10 @@ void LivePage::hideEvent(QHideEvent*)
 /// The window's own banner tells of a lost connection.
 void LivePage::noteLoadFault(const Error& error)
 {
-    m_placeholder->setMessage("alert", tr("This could not be loaded"), error.message);
-    if (m_server.isLive() && !m_placeholder->isVisible())
-        m_notice->announce(error.message);
+    m_placeholder->setMessage("alert", tr("This could not be loaded"), messagesOrText(error));
+    m_tellsOfLoadFault = m_server.isLive() && !m_placeholder->isVisible();
+    if (m_tellsOfLoadFault)
+        m_notice->announce(messagesOrText(error));
 }
 
 void LivePage::offer(QAction* action, const QString& purpose, std::optional<QString> why) const

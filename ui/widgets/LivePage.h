@@ -29,6 +29,8 @@ protected:
     {
         call.then(owner, [this, show](const Result<T>& result) {
             m_refresher.finished();
+            if (result && std::exchange(m_tellsOfLoadFault, false))
+                m_notice->hide();
             result ? show(*result) : noteLoadFault(result.error());
             offerActions();
         });
@@ -39,6 +41,7 @@ protected:
     {
         call.then(this, [this](const Result<T>& result) {
             result ? m_notice->hide() : m_notice->announce(result.error().message);
+            m_tellsOfLoadFault = false;
             reload();
         });
     }
@@ -65,6 +68,7 @@ private:
 
     LiveServer& m_server;
     Refresher m_refresher;
+    bool m_tellsOfLoadFault = false;
     Banner* m_notice = new Banner;
     Placeholder* m_placeholder = new Placeholder;
 };

@@ -3,7 +3,9 @@
 #include "models/domain/ItemFacts.h"
 #include "models/domain/JobFields.h"
 #include "models/domain/SpecParts.h"
+#include "ui/clusters/ClusterTest.h"
 #include "ui/library/ItemCard.h"
+#include "ui/widgets/Controls.h"
 #include "ui/widgets/Layout.h"
 
 namespace ty::ui {
@@ -30,36 +32,38 @@ ComputeStep::ComputeStep(JobDraft& draft)
       m_size(new FieldSet(sizeEntries({"cpus", "memory", "gpus", "gpuType"}, 1), formContext(), 4)),
       m_extras(new FieldSet(sizeEntries(extraKeys(), 2), formContext())),
       m_deployment(new DeploymentEditor(formContext())),
-      m_cluster(
-          new ItemPicker({.label = jobField("cluster").label, .hint = tr("The default"), .items = LibraryKind::Cluster},
-                         {&draft.server(), formContext().project}))
+      m_cluster(new ItemPicker({.label = jobField("cluster").label, .items = LibraryKind::Cluster},
+                               {&draft.server(), formContext().project})),
+      m_connect(makeButton(tr("Connect"))), m_slurm(new SlurmSection(draft, formContext()))
 {
     auto* extras = new FormField({}, m_extras);
     for (const QString& key : extraKeys())
         placeErrors("compute." + key, extras, "compute");
-    m_more =
-        new Disclosure(tr("More settings"),
-                       column({extras, row({{fieldFor("cluster", m_cluster), 1}, stretch, stretch}, space::m)}, 10));
-    setLayout(column({m_gallery, gap(space::xs),
+    m_more = new Disclosure(tr("More settings"), column({extras}));
+    m_clusterField = fieldFor("cluster", m_cluster, {}, m_connect);
+    placeErrors("slurm", m_slurm->field());
+    setLayout(column({m_clusterField, m_gallery, gap(space::xs),
                       column({makeLabel(tr("Or set your own"), Type::Strong),
                               makeParagraph(jobField("compute").help, Type::Caption)},
                              2),
                       placeErrors("compute", new FormField({}, m_size)), gap(space::xs),
                       makeLabel(jobField("deployment").label, Type::Strong),
-                      placeErrors("deployment", new FormField({}, m_deployment)), m_more, stretch},
+                      placeErrors("deployment", new FormField({}, m_deployment)), m_slurm, m_more, stretch},
                      space::m));
     onPick(m_gallery, LibraryKind::Compute, [this](const LibraryItem& item) { pick(item); });
     connect(m_size, &CompoundEditor::edited, this, [this] { storeSize(false); });
     connect(m_extras, &CompoundEditor::edited, this, [this] { storeSize(true); });
     connect(m_deployment, &CompoundEditor::edited, this, &ComputeStep::storeDeployment);
-    connect(m_cluster, &ItemPicker::picked, this,
-            [this, &draft] { draft.edit("cluster", [this](JobSpec& spec) { spec.cluster = m_cluster->name(); }); });
+    connect(m_cluster, &ItemPicker::picked, this, [this, &draft] { draft.moveToCluster(QString(m_cluster->name())); });
+    connect(m_connect, &QPushButton::clicked, this,
+            [this, &draft] { openClusterTest(this, draft.server(), draft.cluster()); });
 }
 
 QString ComputeStep::choice() const
 {
     const QString each = describeResources(spec().resources(), spec().gpuType());
-    return spec().isDistributed() ? describeTasks(*spec().deployment) : each;
+    return (spec().isOnCluster() ? spec().cluster + " · " : QString())
+           + (spec().isDistributed() ? describeTasks(*spec().deployment) : each);
 }
 
 void ComputeStep::load()
@@ -67,6 +71,7 @@ void ComputeStep::load()
     loadSize();
     m_deployment->setDeployment(spec().deployment.value_or(Deployment{}));
     m_cluster->setName(spec().cluster);
+    m_slurm->load();
 }
 
 void ComputeStep::loadSize()
@@ -89,17 +94,25 @@ void ComputeStep::refresh()
     const Compute chosen = spec().compute.value_or(Compute{});
     m_gallery->setCards(cardsOf(LibraryKind::Compute, [&](Card& card, const LibraryItem& item) {
         card.isChosen = item.name == chosen.name && item.spec.resources() == chosen.resources;
-        Compute all = item.spec.compute.value_or(Compute{});
-        all.resources = totalOf(layOut(spec().deployment.value_or(Deployment{}), all));
-        card.isEnabled = showFit(card, all, draft().server()) || card.isChosen;
+        card.isEnabled = showFit(card, draft().sized(item), draft().server()) || card.isChosen;
+        card.tag = item.project;
     }));
+    const ClusterStatus status = draft().server().statusOf(spec().cluster);
+    m_clusterField->setVisible(spec().isOnCluster() || library().ofKind(LibraryKind::Cluster).size() > 1);
+    m_clusterField->setHint(!spec().isOnCluster()                 ? QString()
+                            : status.state == ClusterState::Ready ? status.inventory()
+                                                                  : label(status.state));
+    m_connect->setVisible(spec().isOnCluster() && status.state != ClusterState::Ready);
+    m_slurm->refresh();
 }
 
 void ComputeStep::pick(const LibraryItem& item)
 {
-    draft().setTypingErrors("compute", {});
-    draft().edit("compute", [&item](JobSpec& spec) { spec.compute = item.spec.compute; });
+    if (!item.spec.cluster.isEmpty())
+        draft().moveToCluster(item.spec.cluster);
+    draft().pickSize(item);
     loadSize();
+    m_slurm->load();
 }
 
 /// A size of one's own is no longer the card's, and has no price.

@@ -5,6 +5,7 @@
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Disclosure.h"
 #include "ui/wizard/DeploymentEditor.h"
+#include "ui/wizard/SlurmSection.h"
 #include "ui/wizard/WizardStep.h"
 
 namespace ty::ui {
@@ -29,6 +30,9 @@ private:
     Disclosure* m_more = nullptr;
     DeploymentEditor* m_deployment;
     ItemPicker* m_cluster;
+    FormField* m_clusterField = nullptr;
+    QPushButton* m_connect;
+    SlurmSection* m_slurm;
 };
 
 } // namespace ty::ui

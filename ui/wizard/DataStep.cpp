@@ -23,22 +23,28 @@ DataStep::DataStep(JobDraft& draft)
           new FieldRows({tr("Type a path or a URL"), tr("New source"), {"path", "url", "mountAt"}}, {}, formContext())),
       m_exports(
           new FieldRows({tr("Add export"), tr("New export"), {"to", "description"}}, outputEntries(), formContext())),
-      m_field(new FormField({}, m_sources))
+      m_field(new FormField({}, m_sources)), m_locations(new LocationList(draft.server()))
 {
-    setLayout(
-        column({m_gallery, gap(space::xs), column({makeLabel(tr("This training reads"), Type::Strong), m_wanted}, 2),
-                placeErrors("data", m_field), gap(space::xs), makeLabel(jobField("outputs").label, Type::Strong),
-                placeErrors("outputs", new FormField({}, m_exports, jobField("outputs").help)), stretch},
-               space::m));
+    setLayout(column(
+        {m_gallery, gap(space::xs), column({makeLabel(tr("This training reads"), Type::Strong), m_wanted}, 2),
+         placeErrors("data", m_field), m_locations, gap(space::xs), makeLabel(jobField("outputs").label, Type::Strong),
+         placeErrors("outputs", new FormField({}, m_exports, jobField("outputs").help)), stretch},
+        space::m));
     onPick(m_gallery, LibraryKind::Data, [this](const LibraryItem& item) { toggle(item); });
     connect(m_gallery, &CardGallery::picked, this, [this](const QString& key) {
         if (key == addFolderKey)
-            choosePathOn({&this->draft().server()}, this, tr("Choose a data folder"), PathKind::Folder, {},
-                         [this](const QString& path) { addFolder(path); });
+            choosePathOn({&this->draft().server(), true, farCluster()}, this, tr("Choose a data folder"),
+                         PathKind::Folder, {}, [this](const QString& path) { addFolder(path); });
     });
     connect(m_sources, &CompoundEditor::edited, this, [this, &draft] {
         m_shown = draft.read("data", m_sources->rows()).dataSources();
         draft.edit("data", [this](JobSpec& spec) { spec.data = m_shown; });
+    });
+    connect(m_locations, &LocationList::supplied, &draft, &JobDraft::checkAgain);
+    connect(m_locations, &LocationList::located, this, [&draft](const LibraryItem& item) {
+        draft.edit("data", [&item](JobSpec& spec) {
+            std::ranges::replace(*spec.data, item.name, item.spec.dataSources().first(), &DataSource::name);
+        });
     });
     connect(m_exports, &CompoundEditor::edited, this, [this, &draft] {
         const JobSpec part = draft.read("outputs", m_exports->rows());
@@ -78,10 +84,25 @@ void DataStep::loadSources()
     }));
 }
 
+void DataStep::showLocations()
+{
+    QList<LocationList::Entry> entries;
+    for (const DataSource& source : spec().isOnCluster() ? m_shown : QList<DataSource>()) {
+        const LibraryItem* item = library().find(LibraryKind::Data, source.name, spec().project);
+        const bool isItem = item && item->spec.dataSources().value(0) == source;
+        if (!source.name.isEmpty())
+            entries << LocationList::Entry{
+                tr("%1 on %2").arg(source.name, spec().cluster), spec().cluster,
+                isItem ? *item : LibraryItem{LibraryKind::Data, source.name, {}, {}, {.data = QList{source}}}, isItem};
+    }
+    m_locations->setEntries(entries);
+}
+
 void DataStep::refresh()
 {
     if (m_shown != spec().dataSources())
         loadSources();
+    showLocations();
     QStringList wanted;
     const QList<DataSource> assigned = draft().asStored().dataSources();
     for (const DeclaredInput& input : inputs()) {

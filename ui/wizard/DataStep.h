@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/clusters/LocationList.h"
 #include "ui/forms/FieldRows.h"
 #include "ui/wizard/WizardStep.h"
 
@@ -17,6 +18,7 @@ public:
 private:
     QList<DeclaredInput> inputs() const;
     void loadSources();
+    void showLocations();
     void toggle(const LibraryItem& item);
     void addFolder(const QString& path);
 
@@ -25,6 +27,7 @@ private:
     FieldRows* m_sources;
     FieldRows* m_exports;
     FormField* m_field;
+    LocationList* m_locations;
     QList<DataSource> m_shown;
 };
 

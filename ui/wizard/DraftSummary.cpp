@@ -21,6 +21,7 @@ QList<std::pair<QString, QString>> summaryRows(const JobSpec& spec, const std::o
     return {{Tr::tr("Name"), spec.name.isEmpty() ? "–" : spec.name},
             {Tr::tr("Trainings"), when(sweepSize(spec.sweep) > 1, QString::number(sweepSize(spec.sweep)))},
             {Tr::tr("Project"), spec.project},
+            {Tr::tr("Cluster"), when(spec.isOnCluster(), spec.cluster)},
             {Tr::tr("Base model"), spec.baseModel.section('/', -1)},
             {Tr::tr("Environment"), spec.environment.value_or(Environment{}).label()},
             {Tr::tr("Tasks"), QString::number(spec.tasks().size())},
@@ -31,7 +32,8 @@ QList<std::pair<QString, QString>> summaryRows(const JobSpec& spec, const std::o
             {Tr::tr("Price per hour"), when(hourly.has_value(), formatMoney(hourly.value_or(Cost{}).total()))},
             {Tr::tr("Place in queue"),
              when(estimate.queuePosition.has_value(), QString::number(estimate.queuePosition.value_or(0)))},
-            {Tr::tr("Expected start"), !estimate.startsAt       ? unknown
+            {Tr::tr("Expected start"), spec.isOnCluster()       ? QString()
+                                       : !estimate.startsAt     ? unknown
                                        : estimate.queuePosition ? formatStart(*estimate.startsAt)
                                                                 : Tr::tr("at once")},
             {Tr::tr("Duration"), estimate.durationSeconds
@@ -96,12 +98,14 @@ QWidget* makeDraftSummary(JobDraft& draft)
         command->setContent(commandLineOf(isSweep ? expandSweep(spec, spec.name, spec.sweep).first() : spec));
         place->setContent(whereItRuns(spec) + (isSweep ? Tr::tr(". This is the first of the sweep.") : QString()));
 
-        start->setText(
-            plan ? (plan->wait.value_or(isSweep ? Tr::tr("The first starts at once.") : Tr::tr("Starts at once.")) + ' '
-                    + plan->warning)
-                       .trimmed()
-            : willRun->isHidden() ? Tr::tr("Nothing to run yet. Pick a template, or your code under Name.")
-                                  : QString());
+        start->setText(plan ? (plan->wait.value_or(spec.isOnCluster()
+                                                       ? Tr::tr("Goes to Slurm at once, which decides when it starts.")
+                                                   : isSweep ? Tr::tr("The first starts at once.")
+                                                             : Tr::tr("Starts at once."))
+                               + ' ' + plan->warning)
+                                  .trimmed()
+                       : willRun->isHidden() ? Tr::tr("Nothing to run yet. Pick a template, or your code under Name.")
+                                             : QString());
         setInk(start, !plan ? Ink::Muted : plan->wait || !plan->warning.isEmpty() ? Ink::Warning : Ink::Success);
     };
     QObject::connect(&draft, &JobDraft::changed, card, show);

@@ -20,11 +20,11 @@ EnvironmentStep::EnvironmentStep(JobDraft& draft)
       m_galleryField(new FormField({}, m_gallery)), m_ownField(new FormField({}, m_own)),
       m_secrets(new FieldRows({tr("Add variable from a credential"), tr("New variable"), {"credential"}},
                               secretVariableEntries(), formContext())),
-      m_framework(new FieldSet({frameworkEntry(2)}, formContext()))
+      m_framework(new FieldSet({frameworkEntry(2)}, formContext())), m_location(new LocationList(draft.server()))
 {
     auto* variables = new EditorColumn({m_variables, m_secrets});
     setLayout(column(
-        {placeErrors("environment", m_galleryField), m_ownField, m_framework, gap(space::xs),
+        {placeErrors("environment", m_galleryField), m_location, m_ownField, m_framework, gap(space::xs),
          makeLabel(jobField("env").label, Type::Strong),
          placeErrors("env", new FormField(
                                 {}, variables,
@@ -42,6 +42,15 @@ EnvironmentStep::EnvironmentStep(JobDraft& draft)
         bringIntoView(m_own->editorOf(spec().isInContainer() ? "image" : "path"));
     });
     connect(m_own, &CompoundEditor::edited, this, &EnvironmentStep::storeOwn);
+    connect(m_location, &LocationList::located, this, [this, &draft](const LibraryItem& item) {
+        draft.edit("environment", [&item](JobSpec& spec) { spec.environment = item.spec.environment; });
+        load();
+    });
+    // Such as the job that builds it.
+    connect(&draft.server(), &LiveServer::jobChanged, this, [this, &draft](const JobSummary& job) {
+        if (job.cluster == draft.cluster() && job.status == JobStatus::Completed && !draft.plan())
+            draft.checkAgain();
+    });
     connect(m_framework, &CompoundEditor::edited, this, [this, &draft] {
         draft.edit("framework", [this](JobSpec& spec) {
             spec.framework = fromKey<Framework>(m_framework->values().value("framework").text);
@@ -96,6 +105,10 @@ void EnvironmentStep::refresh()
                                        .isChosen = !chosenItem(),
                                        .addsOne = true}});
     m_ownField->setVisible(!chosenItem());
+    QList<LocationList::Entry> locations;
+    if (const LibraryItem* item = spec().isOnCluster() ? chosenItem() : nullptr)
+        locations << LocationList::Entry{tr("%1 on %2").arg(item->name, spec().cluster), spec().cluster, *item, true};
+    m_location->setEntries(locations);
     m_framework->setValues(writeJobSpec({.framework = spec().framework}));
     placeErrors("environment", chosenItem() ? m_galleryField : m_ownField);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/clusters/LocationList.h"
 #include "ui/forms/FieldRows.h"
 #include "ui/widgets/PairEditor.h"
 #include "ui/wizard/WizardStep.h"
@@ -27,6 +28,7 @@ private:
     PairEditor* m_variables = new PairEditor({tr("Add variable"), tr("Variable name"), tr("Value")});
     FieldRows* m_secrets;
     FieldSet* m_framework;
+    LocationList* m_location;
 };
 
 } // namespace ty::ui

@@ -68,7 +68,8 @@ QLayout* NameStep::makeWatching()
             [this](bool on) { draft().edit("tensorboard", [on](JobSpec& spec) { spec.tensorboard = on; }); });
     connect(m_logdir, &QLineEdit::textEdited, this, [this](const QString& text) {
         draft().edit("logdir", [&](JobSpec& spec) {
-            spec.logdir = text.startsWith('~') ? typedPath(text, {&draft().server()}) : text.trimmed();
+            spec.logdir =
+                text.startsWith('~') ? typedPath(text, {&draft().server(), true, farCluster()}) : text.trimmed();
         });
     });
     connect(m_patterns, &PatternEditor::edited, this, [this] {
@@ -129,7 +130,7 @@ void NameStep::load()
     const QSignalBlocker quiet(m_command);
     m_command->setPlainText(commandText(m_loaded.command));
     m_folder->setText(m_loaded.workdir == noFolder ? QString() : m_loaded.code + m_loaded.workdir);
-    const bool runsInPlace = draft().server().isRemote() ? !m_loaded.workdir.isEmpty() : m_loaded.code.isEmpty();
+    const bool runsInPlace = runsElsewhere() ? !m_loaded.workdir.isEmpty() : m_loaded.code.isEmpty();
     m_codeMode->setCurrent(!m_loaded.snapshot.isEmpty() ? SameSnapshot : runsInPlace ? InPlace : NewSnapshot);
     m_codeMode->button(SameSnapshot)->setVisible(!draft().earlierSnapshot().isEmpty());
     lookForLinks(false);
@@ -213,7 +214,7 @@ void NameStep::adoptStartupFolder()
             folder = QFileInfo(file).path();
             m_folder->setText(folder);
             if (m_codeMode->current() == SameSnapshot || spec().hasBuiltInCode())
-                m_codeMode->setCurrent(spec().hasBuiltInCode() && !draft().server().isRemote() ? InPlace : NewSnapshot);
+                m_codeMode->setCurrent(spec().hasBuiltInCode() && !runsElsewhere() ? InPlace : NewSnapshot);
         }
         m_startupFile->setText(QDir(folder).relativeFilePath(file));
         storeFolder();
@@ -244,7 +245,7 @@ void NameStep::storeFolder()
 /// Another computer cannot link to a folder of this one.
 void NameStep::lookForLinks(bool proposes)
 {
-    m_links->look(draft().server().isRemote() ? QString() : spec().code, spec().links(), proposes);
+    m_links->look(runsElsewhere() ? QString() : spec().code, spec().links(), proposes);
 }
 
 void NameStep::loadParameters()

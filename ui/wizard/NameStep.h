@@ -33,7 +33,9 @@ private:
     void storeWhatRuns();
     void storeFolder();
     /// Code that is copied is on this computer, and code that runs in place is on the server.
-    Disk codeDisk() const { return {&draft().server(), m_codeMode->current() == InPlace}; }
+    Disk codeDisk() const { return {&draft().server(), m_codeMode->current() == InPlace, farCluster()}; }
+    /// Whether the job runs where this computer's folders are not.
+    bool runsElsewhere() const { return draft().server().isRemote() || !farCluster().isEmpty(); }
     void lookForLinks(bool proposes);
     void loadParameters();
     void adoptStartupFolder();

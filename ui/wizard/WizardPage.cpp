@@ -1,5 +1,6 @@
 #include "ui/wizard/WizardPage.h"
 
+#include "models/client/Placement.h"
 #include "models/client/Submit.h"
 #include "models/domain/Background.h"
 #include "models/domain/Sweep.h"
@@ -47,6 +48,7 @@ WizardPage::WizardPage(LiveServer& server) : m_draft(new JobDraft(server, this))
     connect(m_draft, &JobDraft::changed, this, &WizardPage::refresh);
     connect(m_draft, &JobDraft::checked, this, &WizardPage::showState);
     connect(&server, &LiveServer::machineChanged, this, &WizardPage::refresh);
+    connect(&server, &LiveServer::clustersChanged, this, &WizardPage::refresh);
     connect(&server, &LiveServer::stateChanged, this, &WizardPage::refresh);
     connect(&server, &LiveServer::libraryChanged, this, &WizardPage::refresh);
 }
@@ -232,7 +234,10 @@ void WizardPage::showState()
 void WizardPage::openJobFile(const QString& path)
 {
     inBackground(
-        m_work.next(), [path, home = m_draft->server().home()](const Cancelled&) { return readJobFile(path, home); },
+        m_work.next(),
+        [path, home = m_draft->server().home(), library = m_draft->server().library()](const Cancelled&) {
+            return readJobFile(path, home, [&library](const JobSpec& spec) { return withClusterNamed(spec, library); });
+        },
         [this, path](const Result<JobFile>& file) {
             if (!file) {
                 m_notice->announce(path + '\n' + file.error().message);
@@ -243,7 +248,9 @@ void WizardPage::openJobFile(const QString& path)
             if (spec.project.isEmpty())
                 spec.project = m_project.isEmpty() ? server.member().usualProject() : m_project;
             if (QList<FieldError> ignored; !server.isRemote() && !server.library().resolve(spec, ignored).hasFolder())
-                spec.workdir = file->folder;
+                (hasOwnDisk(server.library(), withClusterNamed(spec, server.library()).cluster) ? spec.code
+                                                                                                : spec.workdir) =
+                    file->folder;
             startFrom(spec);
         });
 }

@@ -1,5 +1,6 @@
 #include "ui/wizard/WizardStep.h"
 
+#include "models/client/Placement.h"
 #include "models/domain/JobFields.h"
 #include "ui/library/ItemCard.h"
 #include "ui/library/ItemDialog.h"
@@ -18,12 +19,20 @@ QWidget* faultyEditorOf(const FormField* field)
 
 FormContext WizardStep::formContext() const
 {
-    return ItemDialog::contextFor(m_draft.server(), [&draft = m_draft] { return draft.spec().project; });
+    FormContext context = ItemDialog::contextFor(m_draft.server(), [&draft = m_draft] { return draft.spec().project; });
+    context.cluster = [this] { return farCluster(); };
+    return context;
+}
+
+QString WizardStep::farCluster() const
+{
+    return hasOwnDisk(library(), spec().cluster) ? spec().cluster : QString();
 }
 
 QList<Card> WizardStep::cardsOf(LibraryKind kind, const std::function<void(Card&, const LibraryItem&)>& adjust) const
 {
-    QList<LibraryItem> items = library().usableIn(kind, spec().project);
+    QList<LibraryItem> items =
+        kind == LibraryKind::Compute ? m_draft.sizes() : library().usableIn(kind, spec().project);
     std::ranges::stable_partition(items,
                                   [](const LibraryItem& item) { return !item.builtIn || item.name == "custom"; });
     QList<Card> cards;
@@ -80,7 +89,9 @@ int WizardStep::showErrors(const QList<FieldError>& errors, bool all)
     for (const auto& [key, field] : std::as_const(m_fields)) {
         QList<FieldError>& own = atFields[field];
         for (const FieldError& error : errors) {
-            if (keyFor(error) == key && (all || m_draft.wasEdited(m_roots[key]) || m_draft.wasEdited(error.field))) {
+            if (keyFor(error) == key
+                && (all || m_draft.wasEdited(m_roots[key]) || (key == "cluster" && m_draft.spec().isOnCluster())
+                    || m_draft.wasEdited(error.field))) {
                 own << FieldError{error.field.mid(m_roots[key].size()), error.message};
                 faulty << error.field;
             }

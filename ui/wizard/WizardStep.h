@@ -32,6 +32,8 @@ protected:
     const Library& library() const { return m_draft.server().library(); }
 
     FormContext formContext() const;
+    /// The job's cluster, if that has a disk of its own.
+    QString farCluster() const;
     /// The items that the job's project can use, and then the card that makes a new one.
     QList<Card> cardsOf(LibraryKind kind, const std::function<void(Card&, const LibraryItem&)>& adjust) const;
     /// `take` gets the item of the card that is picked, or the new one once it has been made.

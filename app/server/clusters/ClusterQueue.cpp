@@ -35,11 +35,6 @@ QString withoutThrottle(const QString& id)
     return id.contains('%') ? id.section('%', 0, 0) + ']' : id;
 }
 
-void add(Resources& sum, const Resources& more)
-{
-    sum = {sum.milliCpus + more.milliCpus, sum.memory + more.memory, sum.gpus + more.gpus};
-}
-
 } // namespace
 
 slurm::Rights rightsAt(const Site& site)
@@ -128,8 +123,8 @@ Queue ClusterQueue::queue(const Member& reader, qsizetype limit) const
                                           : tr("You can order your own jobs among themselves. Only Slurm's operators "
                                                "can move one past other users' jobs.")};
     for (const ClusterNode& node : m_site.status().nodes) {
-        add(queue.machine.total, node.machine.total);
-        add(queue.machine.reserved, node.machine.reserved);
+        queue.machine.total += node.machine.total;
+        queue.machine.reserved += node.machine.reserved;
     }
     const QHash<QString, Job> known = knownJobs();
     const QList<slurm::Record> line = slurm::lineOf(m_records);

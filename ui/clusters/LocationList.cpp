@@ -1,0 +1,183 @@
+#include "ui/clusters/LocationList.h"
+
+#include "models/client/Placement.h"
+#include "models/client/Submit.h"
+#include "models/client/Upload.h"
+#include "models/domain/Background.h"
+#include "models/domain/Text.h"
+#include "ui/widgets/CompoundEditor.h"
+#include "ui/widgets/Controls.h"
+#include "ui/widgets/DiskBrowser.h"
+#include "ui/widgets/FormField.h"
+#include "ui/widgets/Labels.h"
+#include "ui/widgets/Layout.h"
+#include "ui/widgets/Notices.h"
+
+#include <QLineEdit>
+#include <QProgressBar>
+
+namespace ty::ui {
+namespace {
+
+/// Its own path, and its location on the cluster.
+std::pair<QString, QString> pathsOf(const LocationList::Entry& entry)
+{
+    const JobSpec& spec = entry.item.spec;
+    const DataSource source = spec.dataSources().value(0);
+    return spec.environment ? std::pair(spec.environment->path, spec.environment->locations.value(entry.cluster))
+                            : std::pair(source.path, source.locations.value(entry.cluster));
+}
+
+} // namespace
+
+LocationList::LocationList(LiveServer& server) : m_server(server), m_rows(column({})), m_notice(new Banner)
+{
+    setLayout(column({m_rows, m_notice}));
+    hide();
+}
+
+void LocationList::setEntries(QList<Entry> entries)
+{
+    entries.removeIf([](const Entry& entry) {
+        const std::optional<Environment>& environment = entry.item.spec.environment;
+        return environment ? environment->kind == EnvironmentKind::Host && environment->path.isEmpty()
+                                 && environment->locations.isEmpty()
+                           : entry.item.spec.dataSources().value(0).isRemote();
+    });
+    setVisible(!entries.isEmpty());
+    if (entries == m_entries)
+        return;
+    if (entries.value(0).item.key() != m_entries.value(0).item.key())
+        m_notice->hide();
+    m_entries = entries;
+    clearLayout(m_rows);
+    for (const Entry& entry : std::as_const(entries))
+        m_rows->addWidget(makeRow(entry));
+    renewTabOrder(this);
+}
+
+QWidget* LocationList::makeRow(const Entry& entry)
+{
+    const auto [own, location] = pathsOf(entry);
+    const bool isData = entry.item.kind == LibraryKind::Data;
+    const bool isImage = entry.item.spec.isInContainer();
+    auto* title = new ElidedLabel(Type::Strong);
+    title->setText(entry.title);
+    auto* place = new TextBlock(!location.isEmpty() ? location
+                                : isImage ? tr("Pulled from its registry, unless you choose an Apptainer image file")
+                                : own.isEmpty() ? tr("Not there yet")
+                                                : tr("Looked for at the same path, %1").arg(own),
+                                location.isEmpty() ? Type::Caption : Type::Code);
+    place->setAccessibleName(entry.title);
+
+    QPushButton* choose = makeButton(tr("Choose…"));
+    choose->setAccessibleName(tr("Choose %1").arg(entry.title));
+    connect(choose, &QPushButton::clicked, this, [=, this, start = location] {
+        choosePathOn({&m_server, true, entry.cluster}, this, entry.title,
+                     isData    ? PathKind::FolderOrFile
+                     : isImage ? PathKind::File
+                               : PathKind::Folder,
+                     start, [this, entry](const QString& path) { locate(entry, path); });
+    });
+    QBoxLayout* line = row({{title, 1}, choose});
+    if (isData || (entry.isInLibrary && !isImage)) {
+        QPushButton* supply = makeButton(isData ? tr("Upload…") : tr("Build…"));
+        supply->setToolTip(isData ? tr("Copy it from this computer")
+                                  : tr("From an environment.yml, in a job on the cluster"));
+        line->addWidget(supply);
+        connect(supply, &QPushButton::clicked, this, [=, this] {
+            if (isData)
+                upload(entry);
+            else
+                choosePath(this, tr("Choose an environment.yml"), PathKind::File, {},
+                           [this, entry](const QString& file) { build(entry, file); });
+        });
+    }
+    return panel(padded(column({line, place}, space::xs), {space::m, space::s, space::s, space::s}), "well");
+}
+
+void LocationList::locate(const Entry& entry, const QString& path)
+{
+    const LibraryItem placed = withLocation(entry.item, entry.cluster, path);
+    if (!entry.isInLibrary || m_server.member().whyNotChange(entry.item)) {
+        emit located(placed);
+        return;
+    }
+    m_server.api().saveItem(placed, placed.key(), false).then(this, [this](const Result<LibraryItem>& saved) {
+        saved ? m_server.adopt(*saved) : m_notice->announce(messagesOrText(saved.error()));
+    });
+}
+
+void LocationList::upload(const Entry& entry)
+{
+    const auto [own, location] = pathsOf(entry);
+    QLineEdit* source = makeLineEdit({}, Type::Code);
+    QLineEdit* target = makeLineEdit({}, Type::Code);
+    source->setText(m_server.isRemote() ? QString() : own);
+    target->setText(location.isEmpty()
+                        ? usualUploadPath(entry.item.spec.dataSources().value(0), m_server.statusOf(entry.cluster))
+                        : location);
+    auto* progress = new QProgressBar;
+    progress->setTextVisible(false);
+    progress->setAccessibleName(tr("Upload"));
+    QLabel* activity = makeParagraph(
+        tr("What is there already is not sent again, so an upload that is cut off goes on later."), Type::Caption);
+    auto* notice = new Banner;
+    QPushButton* start = makeButton(tr("Upload"), ButtonKind::Primary);
+    const auto here = [this] { return Disk{&m_server, false}; };
+    QDialog* dialog = openDialog(
+        this, tr("Upload %1").arg(entry.item.name),
+        column({new FormField(tr("From this computer"), source, {},
+                              browseButton(source, here, PathKind::FolderOrFile, tr("Choose what to upload"))),
+                new FormField(tr("To %1").arg(entry.cluster), target), progress, activity, notice},
+               space::m),
+        {start});
+    progress->hide();
+
+    const auto setBusy = [=](bool isBusy) {
+        for (QWidget* widget : std::initializer_list<QWidget*>{source->parentWidget(), target, start})
+            widget->setEnabled(!isBusy);
+        progress->setVisible(isBusy);
+    };
+    const auto report = [=](const UploadProgress& state) {
+        activity->setText(state.text());
+        progress->setValue(static_cast<int>(state.bytes * 100 / std::max<qint64>(state.totalBytes, 1)));
+    };
+    connect(start, &QPushButton::clicked, dialog, [=, this] {
+        const QString path = target->text().trimmed();
+        if (source->text().trimmed().isEmpty() || path.isEmpty()) {
+            notice->announce(tr("Give both paths."));
+            return;
+        }
+        notice->hide();
+        setBusy(true);
+        uploadPath(m_server.api(), typedPath(source->text()), path, report, entry.cluster)
+            .then(dialog, [=, this](const Result<UploadProgress>& done) {
+                setBusy(false);
+                if (!done) {
+                    notice->announce(messagesOrText(done.error()));
+                    return;
+                }
+                dialog->accept();
+                locate(entry, path);
+                emit supplied();
+            });
+    });
+}
+
+void LocationList::build(const Entry& entry, const QString& recipeFile)
+{
+    const auto tell = [this](const Result<Job>& job) {
+        m_notice->report(job ? Result(tr("The training %1 builds it. It can be used once that has completed.")
+                                          .arg(inQuotes(job->spec.name)))
+                             : job.error());
+    };
+    inBackground(
+        this, [recipeFile](const Cancelled&) { return readSmallFile(recipeFile); },
+        [this, entry, tell](const Result<QByteArray>& recipe) {
+            recipe ? m_server.api().buildEnvironment(entry.item.key(), entry.cluster, *recipe).then(this, tell)
+                   : tell(recipe.error());
+        });
+}
+
+} // namespace ty::ui

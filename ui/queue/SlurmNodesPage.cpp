@@ -1,0 +1,157 @@
+#include "ui/queue/SlurmNodesPage.h"
+
+#include "models/client/Placement.h"
+#include "ui/queue/NodesPage.h"
+#include "ui/widgets/Labels.h"
+#include "ui/widgets/Layout.h"
+
+#include <QHeaderView>
+#include <QStackedWidget>
+
+namespace ty::ui {
+namespace {
+
+bool isInService(const NodeReport& node)
+{
+    return ClusterNode{.state = node.state}.takesJobs();
+}
+
+Pill pillOfNode(const NodeReport& node)
+{
+    const QString word = node.state.left(1).toUpper() + node.state.mid(1);
+    if (!isInService(node))
+        return {"alert", word, theme::toneOf(JobStatus::Failed)};
+    const bool isIdle = node.machine.reserved.milliCpus == 0;
+    return {isIdle ? "check" : "play", word, theme::toneOf(isIdle ? JobStatus::Completed : JobStatus::Running)};
+}
+
+ItemPicker* makeClusterPicker(LiveServer& server)
+{
+    auto* picker = new ItemPicker({.label = Tr::tr("Cluster"), .items = LibraryKind::Cluster},
+                                  {&server, [] { return QString(); }});
+    picker->setName(localCluster);
+    picker->setFixedWidth(170);
+    return picker;
+}
+
+} // namespace
+
+SlurmNodesPage::SlurmNodesPage(LiveServer& server, ItemPicker* cluster)
+    : LivePage(server, std::chrono::seconds(3)), m_cluster(cluster),
+      m_rows(new TextTable({tr("Node"), tr("State"), tr("GPUs"), tr("CPUs"), tr("Memory"), tr("Partitions"),
+                            tr("Features"), tr("Trainings")},
+                           this)),
+      m_table(new RowTable(m_rows, tr("Nodes"), [this](const QModelIndex& index) { return nodeLook(index); }))
+{
+    m_table->horizontalHeader()->setSectionResizeMode(Users, QHeaderView::Stretch);
+    for (const auto& [column, width] : {std::pair(Name, 110),
+                                        {State, 124},
+                                        {Gpus, 120},
+                                        {Cpus, 90},
+                                        {Memory, 140},
+                                        {Partitions, 110},
+                                        {Features, 110}})
+        m_table->setColumnWidth(column, width);
+    setLayout(column({row({makeLabel(tr("Nodes"), Type::Title), stretch, cluster}),
+                      row({{m_nodes, 1}, {m_gpus, 1}, {m_cpus, 1}, {m_memory, 1}}, space::m),
+                      notice(),
+                      {makeTableCard(m_table), 1}},
+                     space::m));
+    const auto open = [this](const QModelIndex& index) {
+        if (!jobOn(index.row()).isEmpty())
+            emit jobRequested(jobOn(index.row()));
+    };
+    connect(m_table, &RowTable::opened, this, open);
+    connect(m_table, &RowTable::linkClicked, this, open);
+    connect(cluster, &ItemPicker::picked, this, [this] {
+        showNodes({});
+        setEmptyText("clock", tr("Loading…"), {});
+        reload();
+    });
+    // No change tells of other users' jobs.
+    auto* clock = new QTimer(this);
+    connect(clock, &QTimer::timeout, this, &SlurmNodesPage::reload);
+    clock->start(std::chrono::seconds(10));
+}
+
+void SlurmNodesPage::resizeEvent(QResizeEvent*)
+{
+    for (const auto& [column, least] : {std::pair(Partitions, 880), {Features, 990}})
+        m_table->setColumnHidden(column, width() < least);
+}
+
+void SlurmNodesPage::fetch(QObject* owner)
+{
+    load(server().api().nodes(m_cluster->name()), owner,
+         [this](const Page<NodeReport>& nodes) { showNodes(nodes.items); });
+}
+
+void SlurmNodesPage::showNodes(const QList<NodeReport>& nodes)
+{
+    m_shown = nodes;
+    QStringList keys;
+    QList<QStringList> rows;
+    Machine all;
+    for (const NodeReport& node : nodes) {
+        all.total += node.machine.total;
+        all.reserved += node.machine.reserved;
+        QStringList names;
+        for (const NodeTask& task : node.tasks)
+            names << task.name;
+        names.removeDuplicates();
+        keys << node.machine.name;
+        rows << QStringList{node.machine.name, pillOfNode(node).text} + nodeShares(node.machine)
+                    + QStringList{node.partitions.join(", "), node.features.join(", "),
+                                  names.isEmpty() ? node.reason : names.join(", ")};
+    }
+    m_nodes->setShare(static_cast<double>(std::ranges::count_if(nodes, isInService)),
+                      static_cast<double>(nodes.size()));
+    m_gpus->setShare(all.reserved.gpus, all.total.gpus);
+    m_cpus->setShare(all.reserved.cpus(), all.total.cpus());
+    m_memory->setShare(std::round(static_cast<double>(all.reserved.memory) / GiB),
+                       std::round(static_cast<double>(all.total.memory) / GiB), " GiB");
+    setEmptyText("server", tr("No nodes"), tr("Slurm shows your account none."));
+    m_rows->setRows(keys, rows);
+}
+
+QString SlurmNodesPage::jobOn(int row) const
+{
+    return m_shown.value(row).tasks.value(0).id;
+}
+
+CellLook SlurmNodesPage::nodeLook(const QModelIndex& index) const
+{
+    const NodeReport node = m_shown.value(index.row());
+    if (index.column() == State)
+        return {.pill = pillOfNode(node), .toolTip = node.reason};
+    if (index.column() == Users && !jobOn(index.row()).isEmpty())
+        return {.isLink = true};
+    return {.ink = index.column() >= Partitions ? Ink::Muted : Ink::Text, .isStrong = index.column() == Name};
+}
+
+QWidget* makeNodesPages(LiveServer& server, QObject* owner, const std::function<void(const QString&)>& showJob)
+{
+    const std::array pickers{makeClusterPicker(server), makeClusterPicker(server)};
+    auto* pages = new QStackedWidget;
+    for (LivePage* page :
+         std::initializer_list<LivePage*>{new NodesPage(server, pickers[0]), new SlurmNodesPage(server, pickers[1])}) {
+        pages->addWidget(page);
+        QObject::connect(page, &LivePage::jobRequested, owner, showJob);
+    }
+    const auto show = [=, &server](const QString& cluster) {
+        const QStringList clusters = slurmClusters(server.library());
+        for (ItemPicker* picker : pickers)
+            picker->setName(clusters.contains(cluster) ? cluster : localCluster);
+        pickers[0]->setVisible(!clusters.isEmpty());
+        pages->setCurrentIndex(clusters.contains(cluster) ? 1 : 0);
+        pages->setFocusProxy(pages->currentWidget());
+    };
+    for (ItemPicker* picker : pickers)
+        QObject::connect(picker, &ItemPicker::picked, pages, [show, picker] { show(QString(picker->name())); });
+    QObject::connect(&server, &LiveServer::libraryChanged, pages,
+                     [show, pickers] { show(QString(pickers[0]->name())); });
+    show(localCluster);
+    return pages;
+}
+
+} // namespace ty::ui

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "models/items/TextTable.h"
+#include "ui/forms/ItemPicker.h"
+#include "ui/widgets/LivePage.h"
+#include "ui/widgets/Tile.h"
+
+namespace ty::ui {
+
+/// The nodes of a Slurm cluster, with what is in use of each and which trainings run there.
+class SlurmNodesPage : public LivePage {
+    Q_OBJECT
+
+public:
+    /// `cluster` goes into its heading, and says which cluster to show.
+    SlurmNodesPage(LiveServer& server, ItemPicker* cluster);
+
+protected:
+    void fetch(QObject* owner) override;
+    void resizeEvent(QResizeEvent* event) override;
+
+private:
+    enum Column { Name, State, Gpus, Cpus, Memory, Partitions, Features, Users };
+
+    void showNodes(const QList<NodeReport>& nodes);
+    CellLook nodeLook(const QModelIndex& index) const;
+    QString jobOn(int row) const;
+
+    ItemPicker* m_cluster;
+    QList<NodeReport> m_shown;
+    TextTable* m_rows;
+    RowTable* m_table;
+    Tile* m_nodes = new Tile(tr("Nodes in service"));
+    Tile* m_gpus = new Tile(tr("GPUs in use"));
+    Tile* m_cpus = new Tile(tr("CPUs in use"));
+    Tile* m_memory = new Tile(tr("Memory in use"));
+};
+
+/// The Nodes page: this computer's GPUs or a cluster's nodes, whichever the user picks.
+QWidget* makeNodesPages(LiveServer& server, QObject* owner, const std::function<void(const QString&)>& showJob);
+
+} // namespace ty::ui
