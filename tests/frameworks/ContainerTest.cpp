@@ -1,6 +1,6 @@
 #include "app/runner/system/Enclosure.h"
-#include "tests/frameworks/Parts.h"
 #include "tests/support/EventRecords.h"
+#include "tests/support/Parts.h"
 #include "tests/support/Web.h"
 
 #include <csignal>

@@ -1,4 +1,4 @@
-#include "tests/frameworks/Parts.h"
+#include "tests/support/Parts.h"
 
 #include <csignal>
 

@@ -2,7 +2,7 @@
 #include "models/domain/Wire.h"
 #include "tests/support/EventRecords.h"
 #include "tests/support/Service.h"
-#include "tests/team/Team.h"
+#include "tests/support/Team.h"
 
 #include <csignal>
 

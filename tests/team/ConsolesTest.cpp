@@ -1,5 +1,5 @@
 #include "tests/console/Console.h"
-#include "tests/team/Team.h"
+#include "tests/support/Team.h"
 #include "ui/queue/QueueTable.h"
 #include "ui/widgets/Labels.h"
 

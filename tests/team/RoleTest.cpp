@@ -1,5 +1,5 @@
 #include "models/domain/Wire.h"
-#include "tests/team/Team.h"
+#include "tests/support/Team.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -68,11 +68,19 @@ class RoleTest : public QObject {
                         {"POST /projects/{name}/duplicate", "u?----y"},
                         {"GET /projects/{name}/uses", "u?yyyyy"},
                         {"GET /clusters", "uyyyyyy"},
-                        {"POST /clusters", "u!!!!!!", {}, "name: {fresh}"}, // There can be only one.
+                        {"POST /clusters", "u-----y", "dryRun=true", "{name: {fresh}, ssh: hpc}"},
+                        // Past the right to ask, these fail for want of a Slurm cluster. OrderTest has one.
+                        {"GET /cluster-status", "uyyyyyy"},
+                        {"GET /clusters/{name}/status", "u?-??-?"},
+                        {"POST /clusters/{name}/test", "u?-??-?"},
+                        {"POST /clusters/{name}/answer", "u?-??-?"},
+                        {"POST /queue/move", "u!-!!-!"},
+                        {"POST /environments/{name}/build", "u!-!!-!", "project=vision"},
+                        {"GET /ssh-hosts", "uy-yy-y"},
                         {"GET /clusters/{name}", "uyyyyyy"},
                         {"PUT /clusters/{name}", "u-----y", {}, "location: Here"},
                         {"DELETE /clusters/{name}", "u-----="},
-                        {"POST /clusters/{name}/duplicate", "u!!!!!!"},
+                        {"POST /clusters/{name}/duplicate", "u-----!"},
                         {"GET /clusters/{name}/uses", "uyyyyyy"}};
         for (const QString kind : {"templates", "environments", "compute", "data", "credentials"}) {
             const bool isSecret = kind == "credentials";

@@ -1,7 +1,7 @@
 #include "models/client/ServerBook.h"
 #include "models/domain/Wire.h"
 #include "tests/support/Service.h"
-#include "tests/team/Team.h"
+#include "tests/support/Team.h"
 
 namespace ty::test {
 

@@ -2,8 +2,8 @@
 
 #include "models/items/PlotLine.h"
 
-#include <QRectF>
 #include <QColor>
+#include <QRectF>
 
 class QPainter;
 

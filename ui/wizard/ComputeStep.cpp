@@ -98,7 +98,7 @@ void ComputeStep::refresh()
         card.tag = item.project;
     }));
     const ClusterStatus status = draft().server().statusOf(spec().cluster);
-    m_clusterField->setVisible(spec().isOnCluster() || library().ofKind(LibraryKind::Cluster).size() > 1);
+
     m_clusterField->setHint(!spec().isOnCluster()                 ? QString()
                             : status.state == ClusterState::Ready ? status.inventory()
                                                                   : label(status.state));

@@ -4,7 +4,7 @@
 # namespaces, so that the kernel ends all of it with the command. The cluster sees neither /tmp nor any host outside.
 #
 #   slurm_cluster.sh run COMMAND...
-#   slurm_cluster.sh sshd | controller | node N     start that part again, from inside
+#   slurm_cluster.sh sshd | controller [OPTION] | node N     start that part again, from inside
 #
 # The accounts are member and colleague, operator (Slurm's own), and guest, who signs in with a password.
 set -euo pipefail
@@ -126,7 +126,7 @@ run)
     add_accounts
     configure
     (umask 077 && head -c 128 /dev/urandom >"$root/munge.key")
-    munged --force --key-file "$root/munge.key" --log-file "$root/log/munge.log" --seed-file "$root/munge.seed"
+    munged --force --key-file "$root/munge.key" --log-file "$root/munge.log" --seed-file "$root/munge.seed"
     "$self" controller
     "$self" sshd
     for index in 1 2 3; do
@@ -139,7 +139,7 @@ run)
     "${@:2}"
     ;;
 controller)
-    cd "$root" && /usr/sbin/slurmctld
+    cd "$root" && /usr/sbin/slurmctld "${@:2}"
     ;;
 sshd)
     cd "$root" && unshare --mount "$self" inside /usr/sbin/sshd -f "$root/sshd_config" -E "$root/log/sshd.log"

@@ -135,7 +135,7 @@ command -v $c >/dev/null || { echo "$c is not on the PATH of a login shell." >&2
     void findContainerRuntime()
     {
         const QString script =
-            R"(eval "$1" >&2; for c in apptainer singularity podman; do command -v $c >/dev/null && echo && echo $c && break; done)";
+            R"(eval "$1" >&2; for c in apptainer singularity podman; do "$c" --version >/dev/null && echo && echo $c && break; done)";
         const QString found = m_found.account->execute({"bash", "-lc", script, "bash", m_order.defaults.setup})
                                   .output.trimmed()
                                   .section('\n', -1);

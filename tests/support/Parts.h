@@ -4,12 +4,12 @@
 
 namespace ty::test {
 
-/// One of the conda environments that `./run test frameworks` makes. Throws if it is not there.
+/// One of the conda environments that `./run test` makes. Throws if it is not there.
 inline QString condaPrefix(const QString& name = "torch")
 {
     const QString prefix = qEnvironmentVariable("TRAINYARD_TEST_CONDA") + '/' + name;
     if (!QFileInfo::exists(prefix + "/conda-meta"))
-        throw std::runtime_error("Run this through ./run test frameworks");
+        throw std::runtime_error("Run this through ./run test frameworks, or ./run test clusters");
     return prefix;
 }
 

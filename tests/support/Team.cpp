@@ -1,4 +1,4 @@
-#include "tests/team/Team.h"
+#include "tests/support/Team.h"
 
 #include "models/domain/Wire.h"
 #include "tests/support/Service.h"

@@ -1,0 +1,122 @@
+#include "tests/clusters/Hpc.h"
+#include "tests/console/Console.h"
+#include "ui/queue/QueueTable.h"
+
+#include <QPlainTextEdit>
+
+#include <csignal>
+
+namespace ty::test {
+
+class ClusterConsoleTest : public QObject {
+    Q_OBJECT
+
+    static QString columnOf(const QTableView& table, int column)
+    {
+        QStringList texts;
+        for (int row = 0; row < table.model()->rowCount(); ++row)
+            texts << table.model()->index(row, column).data().toString();
+        return texts.join(' ');
+    }
+
+private slots:
+    void aClusterIsAddedWithItsHostKeyAndPassword()
+    {
+        Hpc hpc(Hpc::noCluster);
+        QFile::remove(hpc.home() + "/.ssh/known_hosts");
+        Console console(hpc);
+        console.click("Clusters");
+        console.click("Add cluster");
+        console.type("Name", "hpc");
+        console.type("ssh host", "-oProxyCommand=id");
+        WAIT_UNTIL(console.noteAt("ssh host").contains("Give only the host"));
+        console.chooseFromMenu("From ssh config", "hpc-guest");
+        console.click("Create");
+        console.waitForText("SHA256:");
+        console.click("Trust this host");
+        console.type("Answer", "open sesame");
+        console.click("Sign in");
+        console.waitForText("Slurm would take a job.");
+        console.finishDialog("Done");
+        console.waitForText("3 nodes · 8 × a100, 2 × v100");
+
+        console.click("Nodes");
+        console.choose("Cluster", "hpc");
+        WAIT_UNTIL(columnOf(console.find<ui::RowTable>("Nodes"), 2) == "0 of 4 a100 0 of 4 a100 0 of 2 v100");
+    }
+
+    void theWizardSendsAJobWithItsDataAndShowsItsScript()
+    {
+        Hpc hpc;
+        hpc.status();
+        writeFile(hpc.home() + "/set/a", "pictures\n");
+        hpc.add("data", "{name: set, path: ~/set}");
+        Console console(hpc);
+        console.drop(
+            hpc.write("job.yaml",
+                      "name: far\ncommand: cat $TRAINYARD_DATA_SET/a; echo $SLURM_JOB_PARTITION $LOADED\ndata: [set]"));
+        console.goToStep("Compute");
+        console.choose("Cluster", "hpc");
+        console.click("2 × v100");
+        console.choose("Partition", "rush, up to 1h");
+        console.type("Set-up lines", "export LOADED=yes");
+        console.type("sbatch options", "#SBATCH --mail-type END\n--nice=5");
+        console.goToStep("Data sources");
+        console.waitForText("does not exist on hpc");
+        console.click("Upload…");
+        console.finishDialog("Upload");
+
+        console.goToStep("Compute");
+        WAIT_UNTIL(console.isEnabled("Show script"));
+        console.click("Show script");
+        const QString script = console.find<QPlainTextEdit>("Batch script").toPlainText();
+        for (const char* line : {"--gres=gpu:v100:2\n", "--partition=rush\n", "--mail-type=END\n#SBATCH --nice=5\n",
+                                 "\nexport LOADED=yes\n"})
+            VERIFY_CONTAINS(script, line);
+        console.finishDialog("Close");
+        console.click("Create training");
+        console.waitForStatus("far", "Completed");
+        QCOMPARE(console.cell("far", JobListModel::Cluster), "hpc");
+        QCOMPARE(hpc.log(newestJob(hpc).id), "pictures\nrush yes\n");
+    }
+
+    void theQueuePageShowsSlurmsOrderAndSaysWhatIsNotAllowed()
+    {
+        Hpc hpc;
+        hpc.startWaiting(wholeV100Node);
+        hpc.as("colleague", "sbatch --gres=gpu:v100:2 --wrap=true --job-name='<b>theirs'");
+        for (const char* name : {"name: a", "name: b"})
+            hpc.start("true", wholeV100Node + QString(name));
+        Console console(hpc);
+        console.click("Queue");
+        console.choose("Cluster", "hpc");
+        auto& table = console.find<ui::QueueTable>();
+        WAIT_UNTIL(columnOf(table, 1) == "<b>theirs a b");
+        table.selectRow(0);
+        QVERIFY(!console.isEnabled("Move down"));
+        table.selectRow(2);
+        console.click("Move up");
+        WAIT_UNTIL(columnOf(table, 1) == "<b>theirs b a");
+        console.click("Move up");
+        console.waitForText("The move was not allowed");
+    }
+
+    void anOutageIsAnnouncedAndItsJobsShowAsLastKnown()
+    {
+        Hpc hpc;
+        hpc.startWaiting("name: far");
+        Console console(hpc);
+        console.waitForStatus("far", "Running");
+        Hpc::signal("sshd.pid", SIGKILL, true);
+        console.waitForText("Trainings on hpc go on, and show what was last known.");
+        WAIT_UNTIL(console.cell("far", JobListModel::Progress) == "Last known: waiting");
+        hpc.restart("sshd");
+        WAIT_UNTIL(console.cell("far", JobListModel::Progress) == "waiting" && !console.text().contains("last known"));
+    }
+};
+
+TY_TEST(ClusterConsoleTest);
+
+} // namespace ty::test
+
+#include "ClusterConsoleTest.moc"

@@ -1,0 +1,124 @@
+#include "tests/clusters/Hpc.h"
+#include "tests/support/Team.h"
+
+#include <sched.h>
+#include <sys/mount.h>
+
+namespace ty::test {
+
+/// Whose rights count, in Slurm's queue.
+class OrderTest : public QObject {
+    Q_OBJECT
+
+    static QString namesIn(const Queue& queue)
+    {
+        QStringList names;
+        for (const QueueEntry& entry : queue.items)
+            names << entry.name;
+        return names.join(' ');
+    }
+
+    static QString slurmsOrder(const Hpc& hpc)
+    {
+        return hpc.asRoot("squeue --noheader --states=PENDING --sort=-p,i --format=%j").simplified();
+    }
+
+    static QString colleaguesJob(const Hpc& hpc, const QString& name)
+    {
+        return hpc.as("colleague", "sbatch --parsable --gres=gpu:v100:2 --wrap=true --job-name=" + name);
+    }
+
+private slots:
+    void anOrdinaryUserOrdersOnlyTheirOwn()
+    {
+        Hpc hpc;
+        hpc.startWaiting(wholeV100Node + QString("timeLimit: 1h"));
+        const QString theirs = colleaguesJob(hpc, "theirs");
+        const Job a = hpc.start("true", wholeV100Node + QString("name: a"));
+        const Job b = hpc.start("true", wholeV100Node + QString("name: b\nurgent: true"));
+        WAIT_UNTIL(namesIn(must(hpc.api().queue("hpc").wait())) == "theirs b a");
+        WAIT_UNTIL(hpc.job(b.id).current().reason.text == "Jobs of a higher priority are ahead of it.");
+
+        QCOMPARE(namesIn(must(hpc.api().moveOnCluster("hpc", a.id, {QueueStep::Up}).wait())), "theirs a b");
+        for (const auto& [job, move] :
+             {std::pair(a.id, QueueMove{QueueStep::Top}), {b.id, {.before = theirs}}, {theirs, {QueueStep::Bottom}}}) {
+            const Result<Queue> refused = hpc.api().moveOnCluster("hpc", job, move).wait();
+            VERIFY_CONTAINS(refusalOf(refused), "The move was not allowed: member is not one of Slurm's operators");
+            QCOMPARE(keyOf(refused.error().code), "forbidden");
+        }
+        QCOMPARE(slurmsOrder(hpc), "theirs a b");
+        const QueueEntry first = must(hpc.api().queue("hpc").wait()).items.first();
+        QVERIFY(!first.movable && first.owner == "colleague" && first.resources.gpus == 2);
+        VERIFY_CONTAINS(refusalOf(hpc.api().setQueuePaused("hpc", true).wait()), "Slurm does the scheduling");
+    }
+
+    void slurmsStartEstimateIsTheJobs()
+    {
+        Hpc hpc;
+        hpc.startWaiting(wholeV100Node + QString("timeLimit: 1h"));
+        const Job job = hpc.start("true", wholeV100Node + QString("timeLimit: 10m"));
+        std::optional<Time> start;
+        WAIT_UNTIL(start = must(hpc.api().estimate(job.id).wait()).startsAt);
+        QCOMPARE(toEpochMs(*start) / 1000,
+                 hpc.asRoot("SLURM_TIME_FORMAT=%s squeue --noheader --states=PENDING --format=%S").toLongLong());
+    }
+
+    void anOperatorMovesAnyJob()
+    {
+        Hpc hpc("operator");
+        const Job first = hpc.startWaiting(wholeV100Node);
+        QVERIFY(hpc.status().isOperator);
+        colleaguesJob(hpc, "x");
+        const QString y = colleaguesJob(hpc, "y");
+        const Job own = hpc.start("true", wholeV100Node + QString("name: own"));
+        hpc.slurmIdOf(own);
+        QVERIFY(must(hpc.api().setUrgent(own.id, true).wait()).spec.isUrgent());
+        QCOMPARE(slurmsOrder(hpc), "own x y");
+        QCOMPARE(hpc.trainctl({"queue", "move", y, "--cluster", "hpc", "--to", "top"}).exitCode, 0);
+        QCOMPARE(slurmsOrder(hpc), "y own x");
+        VERIFY_CONTAINS(hpc.trainctl({"queue", "--cluster", "hpc"}).output, "colleague");
+    }
+
+    // Last, since the team's accounts hide the cluster's from this process.
+    void onATeamServerAJobIsItsMembersOwn()
+    {
+        QCOMPARE(::unshare(CLONE_NEWNS) | ::mount(nullptr, "/", nullptr, MS_REC | MS_PRIVATE, nullptr), 0);
+        Team team;
+        team.yard().add("clusters", "{name: hpc, ssh: hpc, pollInterval: 1s}");
+        for (const auto& [name, account] : {std::pair<QString, QByteArray>("ada", "member"), {"bob", "colleague"}}) {
+            const QString ssh = team.homeOf(name) + "/.ssh";
+            writeFile(ssh + "/config", "Host hpc\n  HostName login\n  User " + account + '\n');
+            writeFile(ssh + "/id_ed25519", readFile(Hpc::path("user_key")));
+            writeFile(ssh + "/known_hosts", Hpc::knownHost());
+            shell(team.yard(), QString("chmod -R go= %1; chown -R %2 %1").arg(ssh, name));
+            team.add(name, "vision: researcher");
+            QCOMPARE(team.run(name, "id -un", "cluster: hpc"), account);
+        }
+
+        const Job adas =
+            team.submit("ada", "echo result >$TRAINYARD_OUTPUT_DIR/a; echo waiting; sleep 600", "cluster: hpc");
+        team.yard().waitForLog(adas.id, "waiting");
+        QCOMPARE(must(team["bob"].files(adas.id, "output").wait()).items.size(), 1);
+        QCOMPARE(keyOf(team["bob"].stop(adas.id).wait().error().code), "forbidden");
+        QCOMPARE(must(team["bob"].clusterStatus("hpc").wait()).account, "colleague");
+        must(team["ada"].stop(adas.id).wait());
+        team.yard().waitFor(adas.id, JobStatus::Stopped);
+
+        const QString id = team.runAs("ada", "ssh hpc sbatch --job-name=own --wrap=\\'echo private\\' 2>/dev/null")
+                               .output.trimmed()
+                               .split(' ')
+                               .last();
+        QList<Job> found;
+        WAIT_UNTIL(
+            !(found = must(team["bob"].jobs({.name = "own-" + id, .status = "completed"}).wait()).items).isEmpty());
+        QCOMPARE(must(team["ada"].logLines({found.first().id}, 1, 1).wait()).lines.value(0).text, "private");
+        QCOMPARE(keyOf(team["bob"].logLines({found.first().id}, 1, 1).wait().error().code), "forbidden");
+        QCOMPARE(found.first().lastOutput, "");
+    }
+};
+
+TY_TEST(OrderTest);
+
+} // namespace ty::test
+
+#include "OrderTest.moc"

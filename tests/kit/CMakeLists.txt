@@ -1,0 +1,1 @@
+trainyard_target(ty_testkit MOC LINKS ty_testsupport)

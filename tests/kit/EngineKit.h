@@ -1,0 +1,50 @@
+#pragma once
+
+#include "tests/support/Yard.h"
+
+namespace ty::test {
+
+/// What every engine must do alike. A test class for an engine derives from this, and says where jobs go.
+class EngineKit : public QObject {
+    Q_OBJECT
+
+protected:
+    /// A new yard for each test, whose engine has exactly two GPUs of the type v100.
+    virtual Yard& openYard() = 0;
+    virtual void closeYard() = 0;
+    /// The lines of a job file that send it to the engine, with its tasks on two nodes if that has several.
+    virtual QString venue(bool isDistributed) const = 0;
+
+private slots:
+    void init() { m_yard = &openYard(); }
+    void cleanup() { closeYard(); }
+
+    void aJobRunsInACopyOfItsCodeAndItsTextsArriveAsTyped();
+    void aFailureIsExplained_data();
+    void aFailureIsExplained();
+    void aLongLogArrivesWholeAndCanBePaged();
+    void stopGivesTimeToSaveAndActivateRunsItAgain();
+    void pauseFreezesItUntilItIsActivated();
+    void restartsComeBeforeRetries();
+    void itsTimeLimitEndsIt();
+    void jobsGetGpusOfTheirOwnAndTheirUseIsSampled();
+    void aReorderChangesTheStartOrder();
+    void curvesComeFromEventFilesWhileItRuns();
+    void connectEntersTheJobAndItsPortOpensHere();
+    void itCarriesOnWithoutTheServer();
+    void aSecretIsMaskedAndOnNoDisk();
+    void tasksFindEachOther_data();
+    void tasksFindEachOther();
+    void filesAndCheckpointsComeOnRequestAndGoWithTheJob();
+
+private:
+    Job start(const QString& command, const QString& more = {});
+    Job waitForOutput(const Job& job, const QByteArray& text);
+    /// The command of a job that waits until release() is called for it.
+    static QString gate() { return R"(echo waiting; until [ -e "$TRAINYARD_OUTPUT_DIR/go" ]; do sleep 0.05; done)"; }
+    static void release(const Job& job) { writeFile(job.outputFolder + "/go", {}); }
+
+    Yard* m_yard = nullptr;
+};
+
+} // namespace ty::test
