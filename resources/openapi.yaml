@@ -373,6 +373,20 @@ paths:
       responses:
         "200": {$ref: "#/components/responses/Job"}
         default: {$ref: "#/components/responses/Problem"}
+  /queue/move:
+    post:
+      operationId: moveOnCluster
+      summary: Move any waiting job of a Slurm cluster, as far as your account's rights there go
+      description: A job is named by its id here or in Slurm. 403 if the rights do not reach.
+      parameters:
+        - {$ref: "#/components/parameters/cluster"}
+        - {name: job, in: query, required: true, schema: {type: string}}
+        - {name: to, in: query, schema: {enum: [top, up, down, bottom]}}
+        - {name: before, in: query, schema: {type: string}}
+        - {name: after, in: query, schema: {type: string}}
+      responses:
+        "200": {description: The answer, content: {application/json: {schema: {$ref: "#/components/schemas/Queue"}}}}
+        default: {$ref: "#/components/responses/Problem"}
   /quotas:
     get:
       operationId: listQuotas
@@ -562,16 +576,17 @@ paths:
   /paths:
     get:
       operationId: listPath
-      summary: Up to 10,000 entries of a folder on the server's disk, as your account sees it
+      summary: Up to 10,000 entries of a folder on the server's disk or a cluster's, as your account sees it
       parameters:
         - {name: path, in: query, schema: {type: string}, description: "By default ~, your home."}
+        - {$ref: "#/components/parameters/cluster"}
       responses:
         "200": {description: With full paths, content: {application/json: {schema: {$ref: "#/components/schemas/FilePage"}}}}
         default: {$ref: "#/components/responses/Problem"}
   /paths/content:
     put:
       operationId: uploadPiece
-      summary: Write a file, or one piece of it, to the server's disk as your account
+      summary: Write a file, or one piece of it, to the server's disk or a cluster's, as your account
       description: >
         A piece that does not start at the end of what the server has is passed over, so go on from the `bytes` of each
         answer. The file appears once it is whole. One that has this size and time already counts as complete.
@@ -583,6 +598,7 @@ paths:
         - {name: modifiedAt, in: query, schema: {$ref: "#/components/schemas/Time"}, description: "Of the original."}
         - {name: executable, in: query, schema: {type: boolean}, description: "Mode 0755, not 0644."}
         - {name: private, in: query, schema: {type: boolean}, description: "Only you can read it."}
+        - {$ref: "#/components/parameters/cluster"}
       responses:
         "200": {description: What the server has, content: {application/json: {schema: {$ref: "#/components/schemas/UploadState"}}}}
         default: {$ref: "#/components/responses/Problem"}
@@ -669,7 +685,7 @@ paths:
       description: >
         A snapshot is `snapshot`, `machine` (a Machine), `jobs` (arrays of summaries) and `ready`. A summary is a Job
         without its spec, tasks, attempts, command line and folders. The changes are `job` (a summary), `deleted`
-        (`{id}`), `machine`, `library`, `queue`, `audit`, `members` and `viewers` (fetch them again) and `stopping`.
+        (`{id}`), `machine`, `library`, `queue`, `audit`, `members` and `viewers` (fetch them again), `clusters` and `stopping`.
         It has only the jobs of your projects, and begins anew with a snapshot when those change.
         A client that sends Last-Event-ID gets `resumed`
         and the changes since, or a new snapshot if they are no longer kept. A comment is sent every five seconds.
@@ -850,6 +866,57 @@ paths:
     post: {operationId: duplicateCluster, summary: *duplicateItem, parameters: *duplicateParameters, responses: *duplicated}
   /clusters/{name}/uses:
     get: {operationId: getClusterUses, summary: *getUses, parameters: *itemParameters, responses: *uses}
+  /cluster-status:
+    get:
+      operationId: listClusterStatuses
+      summary: Each Slurm cluster as your account last found it. It does not connect
+      responses:
+        "200": {description: The answer, content: {application/json: {schema: {$ref: "#/components/schemas/ClusterStatuses"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /clusters/{name}/status:
+    get:
+      operationId: getClusterStatus
+      summary: One Slurm cluster. If it has never been tried, this connects first
+      parameters: [{$ref: "#/components/parameters/name"}]
+      responses:
+        "200": {description: The answer, content: {application/json: {schema: {$ref: "#/components/schemas/ClusterStatus"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /clusters/{name}/test:
+    post:
+      operationId: testCluster
+      summary: Connect, and check each step. Answers when the steps are over, or when ssh has a `prompt`
+      parameters: [{$ref: "#/components/parameters/name"}]
+      responses:
+        "200": {description: The answer, content: {application/json: {schema: {$ref: "#/components/schemas/ClusterStatus"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /clusters/{name}/answer:
+    post:
+      operationId: answerPrompt
+      summary: Answer ssh's question, and go on with the test. The answer is not stored
+      parameters: [{$ref: "#/components/parameters/name"}]
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/PromptAnswer"}}}}
+      responses:
+        "200": {description: The answer, content: {application/json: {schema: {$ref: "#/components/schemas/ClusterStatus"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /ssh-hosts:
+    get:
+      operationId: listSshHosts
+      summary: The hosts of your account's ssh configuration
+      responses:
+        "200": {description: The answer, content: {application/json: {schema: {$ref: "#/components/schemas/SshHosts"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /environments/{name}/build:
+    post:
+      operationId: buildEnvironment
+      summary: Start a job that builds the environment on a Slurm cluster, and make that its location there
+      parameters:
+        - {$ref: "#/components/parameters/name"}
+        - {$ref: "#/components/parameters/cluster"}
+        - {$ref: "#/components/parameters/project"}
+      requestBody: {required: true, description: An environment.yml, content: {application/yaml: {schema: {type: object}}}}
+      responses:
+        "201": {$ref: "#/components/responses/Job"}
+        default: {$ref: "#/components/responses/Problem"}
   /server:
     get:
       operationId: getServer
@@ -891,7 +958,7 @@ components:
       description: The job
       content: {application/json: {schema: {$ref: "#/components/schemas/Job"}}}
     Problem:
-      description: An RFC 9457 problem, with the status 400, 401, 403, 404, 405, 409, 413, 422, 429, 500 or 507
+      description: An RFC 9457 problem, with the status 400, 401, 403, 404, 405, 409, 413, 422, 429, 500, 503 or 507
       content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
   schemas:
     Status:
@@ -902,11 +969,15 @@ components:
         completed, exit_code, signal, out_of_memory, cuda_out_of_memory, missing_module, missing_file, missing_command,
         python_exception, time_limit, start_failed, runner_lost, rebooted, never_fits, disk_full, data_failed, pull_failed,
         exporting, export_failed, paused, ending, restarting, backoff, cost_limit, queue_paused, quota, gpu_withdrawn,
-        preempted]
+        preempted, node_failed, cancelled, held]
     Time: {type: string, format: date-time}
     OptionalTime: {type: [string, "null"], format: date-time}
     Scalar: {type: [string, number, boolean], description: Passed on as it was typed.}
     Words: {type: array, items: {type: string}}
+    Locations:
+      description: By cluster, the path there. Without one it is the same as on the server.
+      type: object
+      additionalProperties: {type: string}
     DataSource:
       description: A library name, a path, a URL, or these keys.
       type: [string, object]
@@ -925,6 +996,7 @@ components:
         format: {type: string}
         mountAt: {type: string}
         input: {type: string}
+        locations: {$ref: "#/components/schemas/Locations"}
     Compute:
       type: [string, object]
       properties:
@@ -962,7 +1034,8 @@ components:
             image: {type: string}
             pullPolicy: {enum: [IfNotPresent, Always, Never]}
             credential: {type: string}
-            runtime: {enum: [podman, docker]}
+            runtime: {enum: [podman, docker, apptainer]}
+            locations: {$ref: "#/components/schemas/Locations"}
         framework: {enum: [custom, pytorch, tensorflow, huggingface, mxnet, caffe, paddlepaddle]}
         baseModel: {type: string}
         code: {type: string, description: "Without `snapshot`, a git URL or a folder on the server's computer."}
@@ -981,6 +1054,16 @@ components:
           additionalProperties:
             anyOf: [{$ref: "#/components/schemas/Scalar"}, {type: object, properties: {credential: {type: string}}}]
         compute: {$ref: "#/components/schemas/Compute"}
+        slurm:
+          type: object
+          properties:
+            partition: {type: string}
+            account: {type: string}
+            qos: {type: string}
+            constraint: {type: string}
+            nodes: {type: integer, minimum: 1, description: Over how many the tasks are spread.}
+            setup: {type: [string, array], items: {type: string}, description: Shell lines that run before the job.}
+            options: {type: [string, array], items: {type: string}, description: Further long options of sbatch.}
         deployment:
           type: [string, object]
           properties:
@@ -1053,6 +1136,9 @@ components:
         masterPort: {type: integer}
         pauseRequested: {type: boolean}
         decidingTask: {type: string, description: "Whose exit code is the attempt's, if there are several tasks."}
+        handedAt: {$ref: "#/components/schemas/OptionalTime", description: Since when a cluster may have it.}
+        schedulerId: {type: string, description: "Its id in Slurm, or empty."}
+        expectedStart: {$ref: "#/components/schemas/OptionalTime", description: Slurm's estimate.}
     Job:
       type: object
       required: [id, name, project, owner, status, reason, reasonCode, stale, exitCode, attempt, tasks, spec]
@@ -1091,6 +1177,9 @@ components:
         attempts: {type: array, items: {$ref: "#/components/schemas/Attempt"}}
         spec: {$ref: "#/components/schemas/JobSpec"}
         account: {type: string, description: "On a team server, the Unix account that it runs as."}
+        external: {type: boolean, description: It was started with plain sbatch.}
+        schedulerId: {type: string, description: Of the latest attempt.}
+        clusterFolder: {type: string, description: Its folder on a Slurm cluster.}
     JobPage:
       type: object
       required: [items, next]
@@ -1107,6 +1196,7 @@ components:
           items: {type: object, properties: {name: {type: string}, commandLine: {type: string}}}
         warning: {type: string, description: Such as that the environment lacks a package of the template's.}
         estimate: {$ref: "#/components/schemas/Estimate"}
+        script: {type: string, description: "On a Slurm cluster, the batch script."}
     Cost:
       type: [object, "null"]
       properties: {gpu: {type: number, description: Of the compute.}, storage: {type: number}, total: {type: number}}
@@ -1337,6 +1427,10 @@ components:
         username: {type: string, description: Or an access key's id.}
         secret: {type: string, writeOnly: true}
         location: {type: string, description: Of a cluster.}
+        engine: {enum: [local, slurm], description: Of a cluster.}
+        ssh: {type: string, description: "A cluster's login host. Empty if Slurm's commands are on the server's computer."}
+        workFolder: {type: string, default: ~/.trainyard}
+        pollInterval: {type: string, default: 5s}
         owner: {type: string, description: "On a team server, who made it."}
         shared: {type: boolean, description: Other members may use this credential.}
     DeclaredParameter:
@@ -1440,6 +1534,9 @@ components:
         timeLimit: {type: [string, "null"]}
         queuedAt: {$ref: "#/components/schemas/Time"}
         startsAt: {$ref: "#/components/schemas/OptionalTime"}
+        schedulerId: {type: string}
+        partition: {type: string}
+        movable: {type: boolean, description: Whether Slurm lets your account move it.}
     Booking:
       type: object
       properties:
@@ -1462,6 +1559,8 @@ components:
         waitingSince: {$ref: "#/components/schemas/OptionalTime"}
         items: {type: array, items: {$ref: "#/components/schemas/QueueEntry"}}
         timeline: {type: array, items: {$ref: "#/components/schemas/Booking"}}
+        engine: {enum: [local, slurm]}
+        note: {type: string, description: How far your account may reorder a Slurm queue.}
     Quota:
       type: object
       properties:
@@ -1505,6 +1604,57 @@ components:
         waitingJobs: {type: integer}
         storageBytes: {type: integer}
         tasks: {type: array, items: {$ref: "#/components/schemas/NodeTask"}}
+        state: {type: string, description: "Slurm's word, such as idle or drained."}
+        reason: {type: string, description: Why it is down or drained.}
+        partitions: {$ref: "#/components/schemas/Words"}
+        features: {$ref: "#/components/schemas/Words"}
+    ClusterStatus:
+      type: object
+      properties:
+        cluster: {type: string}
+        state:
+          enum: [disconnected, connecting, asking, ready, degraded, unreachable]
+          description: "`degraded` has files but no controller. `unreachable` is tried again, and `disconnected` is not."
+        message: {type: string}
+        prompt:
+          type: [object, "null"]
+          properties:
+            id: {type: string}
+            text: {type: string}
+            confirms: {type: boolean, description: It takes yes or no. Any other answer is a secret.}
+        steps:
+          description: Up to the first that failed.
+          type: array
+          items:
+            type: object
+            properties:
+              name: {enum: [connection, architecture, workFolder, runner, slurm, nodes, submission]}
+              title: {type: string}
+              ok: {type: boolean}
+              message: {type: string}
+        seenAt: {$ref: "#/components/schemas/OptionalTime"}
+        account: {type: string}
+        home: {type: string}
+        workFolder: {type: string}
+        slurmVersion: {type: string}
+        containerRuntime: {enum: ["", apptainer, podman]}
+        operator: {type: boolean, description: The account may move any job.}
+        partitions:
+          type: array
+          items:
+            type: object
+            properties: {name: {type: string}, default: {type: boolean}, up: {type: boolean}, maxTime: {type: [string, "null"]}}
+        nodes: {type: array, items: {$ref: "#/components/schemas/Node"}, description: Without their cluster and tasks.}
+    ClusterStatuses:
+      type: object
+      properties: {items: {type: array, items: {$ref: "#/components/schemas/ClusterStatus"}}, next: {type: "null"}}
+    PromptAnswer:
+      type: object
+      required: [id]
+      properties: {id: {type: string}, answer: {type: [string, "null"], description: Null gives the sign-in up.}}
+    SshHosts:
+      type: object
+      properties: {items: {$ref: "#/components/schemas/Words"}, next: {type: "null"}}
     Nodes:
       type: object
       properties:
@@ -1639,7 +1789,7 @@ components:
         detail: {type: string}
         code:
           enum: [internal, malformed, invalid, unauthorized, forbidden, not_found, method_not_allowed, conflict, too_large, storage,
-            too_many_tries]
+            too_many_tries, unreachable]
         field: {type: string, description: The first field at fault.}
         errors:
           type: array

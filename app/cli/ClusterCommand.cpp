@@ -99,7 +99,7 @@ void declareClusterChecks(Command& command)
         return testCluster(session, name, json);
     });
 
-    Command status = command.subcommand("status", "Show what is known of the Slurm clusters, without connecting");
+    Command status = command.subcommand("status", "Show what is known of the Slurm clusters");
     status.runs([&names = status.texts("NAME", "One cluster, with its partitions and nodes", false),
                  &json = status.json()](Session& session) { return showClusterStatuses(session, names, json); });
 

@@ -99,7 +99,7 @@ public:
     Call<Delivery> testWebhook(const Webhook& webhook, const QString& project);
     Call<WebhookKey> webhookKey();
 
-    /// Of the Slurm clusters, as last seen. Neither of these two connects.
+    /// Of the Slurm clusters, as last seen. The second connects to one that has never been tried.
     Call<Page<ClusterStatus>> clusterStatuses();
     Call<ClusterStatus> clusterStatus(const QString& cluster);
     /// These two end when ssh asks something, or when the test is over.

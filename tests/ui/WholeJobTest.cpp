@@ -127,8 +127,8 @@ private slots:
     {
         // Some keys exclude each other, so there are two jobs. Each leaves these out.
         QTest::addColumn<QStringList>("without");
-        QTest::newRow("a snapshot") << QStringList{"workdir", "command", "sweep"};
-        QTest::newRow("in place") << QStringList{"code", "snapshot", "commit", "link", "startupFile"};
+        QTest::newRow("a snapshot") << QStringList{"workdir", "command", "sweep", "slurm"};
+        QTest::newRow("in place") << QStringList{"code", "snapshot", "commit", "link", "startupFile", "slurm"};
     }
     void everyKeyHasAControlAndSurvivesCopyAndEdit()
     {
@@ -150,7 +150,8 @@ private slots:
         Console console(yard);
         console.click("New training");
         for (const JobField& field : jobFields()) {
-            QVERIFY2(all.contains(field.key), qUtf8Printable(field.key + " has no control"));
+            // Those of `slurm` show only for a cluster, so ClusterConsoleTest has them.
+            QVERIFY2(all.contains(field.key) || field.key == "slurm", qUtf8Printable(field.key + " has no control"));
             if (without.contains(field.key))
                 continue;
             console.goToStep(all[field.key].step);

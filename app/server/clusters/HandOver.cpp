@@ -45,7 +45,8 @@ bool HandOver::noteAbsence(const Job& job)
     if (!isKnown && job.status() == JobStatus::Queued) // Its turn will come, and then sbatch's reply is read.
         return false;
     Doubt& doubt = m_doubts[tagOfBatch(job)];
-    if (doubt.needsProof && ++doubt.absences < enough)
+    doubt.absences += doubt.needsProof ? 1 : 0;
+    if (doubt.needsProof && doubt.absences < enough)
         return false;
     if (std::exchange(doubt.needsProof, false))
         doubt.startsOver = doubt.mayStillRun.hasExpired();
