@@ -123,8 +123,9 @@ QHash<QString, slurm::Record> adoptExternalJobs(const ClusterParts& parts, const
             continue;
         }
         const Job job = jobFrom(parts, site, *member, record);
-        if (++listed > mostExternalJobs || !parts.files.prepare(job))
+        if (listed >= mostExternalJobs || !parts.files.prepare(job))
             break;
+        ++listed;
         adopted[job.id] = record;
         parts.ledger.add(job);
         parts.store.addUse(job.id, {LibraryKind::Project, job.spec.project});
