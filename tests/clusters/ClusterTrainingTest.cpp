@@ -70,7 +70,7 @@ private slots:
             hpc.start("python3 write_events.py runs/one loss 3 2 1; seq 100000 >$TRAINYARD_CHECKPOINT_DIR/big").id,
             JobStatus::Completed);
         const Viewer viewer = must(hpc.api().openViewer({.jobs = {job.id}}).wait());
-        QCOMPARE(viewer.message, "");
+        QCOMPARE(viewer.message, "Running.");
         WAIT_UNTIL(bodyOf(fetchRaw(viewer.url + "data/plugin/scalars/tags")).contains("loss"));
         QCOMPARE(hpc.execute("find", {hpc.home(), "-name", "big"}).output, "");
     }

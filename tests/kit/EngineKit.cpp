@@ -204,7 +204,7 @@ void EngineKit::connectEntersTheJobAndItsPortOpensHere()
     QCOMPARE(said.exitCode, 7);
 
     const Viewer viewer = must(m_yard->api().openViewer({.tool = "port", .jobs = {job.id}, .port = port}).wait());
-    QCOMPARE(viewer.message, "");
+    QCOMPARE(viewer.message, "Running.");
     QCOMPARE(bodyOf(fetchRaw(viewer.url + "page")), "served\n");
 }
 

@@ -71,9 +71,9 @@ class RoleTest : public QObject {
                         {"POST /clusters", "u-----y", "dryRun=true", "{name: {fresh}, ssh: hpc}"},
                         // Past the right to ask, these fail for want of a Slurm cluster. OrderTest has one.
                         {"GET /cluster-status", "uyyyyyy"},
-                        {"GET /clusters/{name}/status", "u?-??-?"},
-                        {"POST /clusters/{name}/test", "u?-??-?"},
-                        {"POST /clusters/{name}/answer", "u?-??-?"},
+                        {"GET /clusters/{name}/status", "u?-?\?-?"},
+                        {"POST /clusters/{name}/test", "u?-?\?-?"},
+                        {"POST /clusters/{name}/answer", "u?-?\?-?"},
                         {"POST /queue/move", "u!-!!-!"},
                         {"POST /environments/{name}/build", "u!-!!-!", "project=vision"},
                         {"GET /ssh-hosts", "uy-yy-y"},
