@@ -105,12 +105,12 @@ private slots:
         VERIFY_CONTAINS(hpc.log(hpc.run(command, "data: [set]").id), hpc.home() + "/set");
     }
 
-    /// No package channel can be reached from the cluster, so conda is a script that notes what it is asked.
+    /// No package channel can be reached from the cluster, so micromamba is a script that notes what it is asked.
     void anEnvironmentIsBuiltByAJobAndUnusableUntilThen()
     {
         Hpc hpc;
-        Hpc::wrap("conda", "until [ -e ~/go ]; do sleep 0.05; done; mkdir -p \"$4/conda-meta\"; echo \"$1 $2\" "
-                           ">\"$4/how\"; cat \"$6\" >>\"$4/how\"");
+        Hpc::wrap("micromamba", "until [ -e ~/go ]; do sleep 0.05; done; mkdir -p \"$4/conda-meta\"; echo \"$1 $2\" "
+                                ">\"$4/how\"; cat \"$6\" >>\"$4/how\"");
         hpc.add("environments", "{name: lab, kind: conda, path: " + quoted(condaPrefix()) + '}');
         VERIFY_CONTAINS(
             refusalOf(hpc.api().buildEnvironment({LibraryKind::Environment, "lab"}, "hpc", "name: x").wait()),

@@ -74,7 +74,7 @@ private slots:
         hpc.slurmIdOf(own);
         QVERIFY(must(hpc.api().setUrgent(own.id, true).wait()).spec.isUrgent());
         QCOMPARE(slurmsOrder(hpc), "own x y");
-        QCOMPARE(hpc.trainctl({"queue", "move", y, "--cluster", "hpc", "--to", "top"}).exitCode, 0);
+        QCOMPARE(hpc.trainctl({"queue", "move", y, "top", "--cluster", "hpc"}).exitCode, 0);
         QCOMPARE(slurmsOrder(hpc), "y own x");
         VERIFY_CONTAINS(hpc.trainctl({"queue", "--cluster", "hpc"}).output, "colleague");
     }

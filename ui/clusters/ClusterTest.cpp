@@ -131,7 +131,7 @@ private:
     QLineEdit* m_answer = makeLineEdit();
     QLabel* m_advice = makeParagraph({}, Type::Caption);
     Banner* m_outcome = new Banner;
-    QPushButton* m_go = makeButton({}, ButtonKind::Primary);
+    QPushButton* m_go = makeButton(QString(), ButtonKind::Primary);
 };
 
 } // namespace

@@ -30,7 +30,7 @@ QList<Row> rowsOf(const QString& listing, const QStringList& columns)
         Row& row = rows.emplace_back();
         for (qsizetype i = 0; i < columns.size(); ++i) {
             // A site's wrapper may print notices between the rows.
-            const QString text = (i == 0 ? fields[first].section('\n', -1) : fields[first + i]).trimmed();
+            const QString text = i == 0 ? fields[first].section('\n', -1).trimmed() : fields[first + i];
             row[columns[i]] = text == "(null)" || text == "N/A" ? QString() : text;
         }
     }
@@ -122,6 +122,14 @@ QString fileFrom(const QString& pattern, const Row& row)
     return path.isEmpty() || path.startsWith('/') ? path : row["WorkDir"] + '/' + path;
 }
 
+/// For a task of an array that has chosen no file, squeue names the one that a plain job would have.
+QString outputFrom(const QString& column, const Row& row)
+{
+    const bool isMisnamed =
+        !row["ArrayTaskID"].isEmpty() && row[column] == row["WorkDir"] + "/slurm-" + row["JobID"] + ".out";
+    return fileFrom(isMisnamed ? "slurm-%A_%a.out" : row[column], row);
+}
+
 /// `0-2,5`, with the zeros that the first of a range has in front.
 QStringList numbersIn(const QString& ranges)
 {
@@ -201,8 +209,8 @@ QList<Record> parseJobs(const QString& listing)
                    .nodes = row["NodeList"],
                    .script = row["Command"],
                    .workFolder = row["WorkDir"],
-                   .output = fileFrom(row["STDOUT"], row),
-                   .errors = fileFrom(row["STDERR"], row),
+                   .output = outputFrom("STDOUT", row),
+                   .errors = outputFrom("STDERR", row),
                    .submittedAt = timeFrom(row["SubmitTime"]).value_or(Time()),
                    .startAt = timeFrom(row["StartTime"]),
                    .endAt = timeFrom(row["EndTime"]),
