@@ -20,7 +20,7 @@ void revealSecret(QWidget* parent, const QString& title, const QString& secret, 
                                  column({panel(padded(column({block}), space::s), "well"),
                                          makeParagraph(Tr::tr("It is shown only this once.") + ' ' + advice)}),
                                  {copy});
-    dialog->findChild<QPushButton*>("cancel")->setText(Tr::tr("Close"));
+    setLabel(dialog->findChild<QPushButton*>("cancel"), Tr::tr("Close"));
     copy->setFocus();
     QObject::connect(copy, &QPushButton::clicked, dialog, [dialog, secret] {
         QApplication::clipboard()->setText(secret);

@@ -103,14 +103,14 @@ private:
         m_advice->setText(confirms
                               ? Tr::tr("Compare the fingerprint with the one that the cluster's admins have published.")
                               : Tr::tr("It goes to ssh, and is not stored."));
-        m_go->setText(confirms        ? Tr::tr("Trust this host")
-                      : status.prompt ? Tr::tr("Sign in")
-                      : hasPassed()   ? Tr::tr("Done")
-                      : isBusy        ? Tr::tr("Connecting…")
-                                      : Tr::tr("Test again"));
+        setLabel(m_go, confirms        ? Tr::tr("Trust this host")
+                       : status.prompt ? Tr::tr("Sign in")
+                       : hasPassed()   ? Tr::tr("Done")
+                       : isBusy        ? Tr::tr("Connecting…")
+                                       : Tr::tr("Test again"));
         m_go->setEnabled(!isBusy);
         auto* cancel = m_dialog->findChild<QPushButton*>("cancel");
-        cancel->setText(status.prompt ? Tr::tr("Cancel") : Tr::tr("Close"));
+        setLabel(cancel, status.prompt ? Tr::tr("Cancel") : Tr::tr("Close"));
         cancel->setVisible(!hasPassed());
         // A stray Enter must not trust a host.
         (confirms || isBusy ? static_cast<QWidget*>(cancel)

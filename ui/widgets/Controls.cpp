@@ -13,17 +13,13 @@
 #include <QWheelEvent>
 
 namespace ty::ui {
-namespace {
-
-/// A style sheet has no way to put room between a button's icon and its text.
+// A style sheet has no way to put room between a button's icon and its text.
 void setLabel(QPushButton* button, const QString& text)
 {
     const bool onlyIcon = button->property("kind") == keyOf(ButtonKind::Icon);
     button->setText(onlyIcon ? QString() : (button->icon().isNull() ? "" : " ") + text);
     button->setAccessibleName(QString(text).replace("&&", "&"));
 }
-
-} // namespace
 
 QPushButton* makeButton(const QString& text, ButtonKind kind, const QString& iconName)
 {

@@ -16,6 +16,8 @@ constexpr auto enumKeys(ButtonKind)
     return std::array{"plain", "primary", "destructive", "quiet", "icon", "choice", "filter", "nav", "link"};
 }
 
+/// Changes a button's text, and with it the name that a screen reader gives it.
+void setLabel(QPushButton* button, const QString& text);
 /// An Icon button has its text as its name and tool tip.
 QPushButton* makeButton(const QString& text, ButtonKind kind = ButtonKind::Plain, const QString& iconName = {});
 /// A button that mirrors an action: its text, icon, state and tool tip.

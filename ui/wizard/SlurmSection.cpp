@@ -94,7 +94,7 @@ void SlurmSection::showScript()
         column({text, makeParagraph(tr("Slurm starts Trainyard's runner on each node, and that runs your command."),
                                     Type::Caption)}),
         {copy}, 780);
-    dialog->findChild<QPushButton*>("cancel")->setText(tr("Close"));
+    setLabel(dialog->findChild<QPushButton*>("cancel"), tr("Close"));
     connect(copy, &QPushButton::clicked, dialog, [dialog, script] {
         QGuiApplication::clipboard()->setText(script);
         dialog->accept();
