@@ -95,6 +95,8 @@ QList<FormEntry> clusterEntries()
     entries[1].help = Tr::tr("Every node must see it. {user} is the account's name.");
     entries << slurmEntries();
     entries.removeIf([](const FormEntry& entry) { return entry.key == "nodes"; });
+    for (FormEntry& entry : entries)
+        entry.width = entry.key == "constraint" ? 6 : entry.width;
     return entries;
 }
 

@@ -105,7 +105,7 @@ QList<Fact> setUpFacts(const Job& job)
          spec.isDistributed() ? label(spec.deployment->type) + ": " + describeTasks(*spec.deployment) : QString()},
         {named("compute"), computeByRole(spec)},
         {named("cluster"), spec.isOnCluster() ? spec.cluster : QString()},
-        {Tr::tr("Slurm job"), job.current().schedulerId, true},
+        {Tr::tr("Slurm job"), job.attempts.isEmpty() ? QString() : job.current().schedulerId, true},
         {named("slurm"), spec.isOnCluster() ? spec.slurmOptions().brief() : QString()},
         {Tr::tr("Set-up lines"), spec.isOnCluster() ? spec.slurmOptions().setup : QString(), true},
         {named("data"), sources.join('\n'), true},

@@ -187,6 +187,8 @@ JobSpec withClusterHome(JobSpec spec, const QString& home)
     const QString cluster = std::exchange(spec.cluster, {});
     spec = withAbsolutePaths(spec, {}, home);
     spec.cluster = cluster;
+    if (spec.isInContainer() && spec.environment->locations.contains(cluster))
+        spec.environment->locations[cluster] = absolutePath(spec.environment->locations[cluster], {}, home);
     return spec;
 }
 

@@ -55,9 +55,11 @@ private slots:
         console.drop(
             hpc.write("job.yaml",
                       "name: far\ncommand: cat $TRAINYARD_DATA_SET/a; echo $SLURM_JOB_PARTITION $LOADED\ndata: [set]"));
+        console.waitForText("TRAINYARD_DATA_SET");
         console.goToStep("Compute");
         console.choose("Cluster", "hpc");
         console.click("2 × v100");
+        console.click("Slurm");
         console.choose("Partition", "rush, up to 1h");
         console.type("Set-up lines", "export LOADED=yes");
         console.type("sbatch options", "#SBATCH --mail-type END\n--nice=5");

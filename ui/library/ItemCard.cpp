@@ -52,6 +52,8 @@ Card cardOf(const LibraryItem& item, const LiveServer& server)
         card.detail = !card.detail.isEmpty() ? card.detail : status.nodes.isEmpty() ? card.note : status.inventory();
         std::tie(card.note, card.noteInk, card.aside) =
             std::tuple(label(status.state), inkOf(status.state), item.location);
+    } else if (item.kind == LibraryKind::Cluster && card.detail.isEmpty()) {
+        card.detail = describeResources(server.info().machine.total);
     } else if (item.kind == LibraryKind::Data && card.detail.isEmpty()) {
         card.detail = label(item.spec.dataSources().value(0).kind);
     } else if (item.kind == LibraryKind::Template && item.spec.framework) {

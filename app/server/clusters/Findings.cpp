@@ -65,9 +65,11 @@ void notePending(JobLedger& ledger, Job& job, const slurm::Record& record)
     if (attempt == before)
         return;
     ledger.save(job);
-    if (attempt.reason.code != before.reason.code && attempt.reason.code != ReasonCode::Submitted
-        && !(before.reason.code == ReasonCode::WaitingInLine && attempt.reason.code == ReasonCode::WaitingForResources)
-        && !(before.reason.code == ReasonCode::WaitingForResources && attempt.reason.code == ReasonCode::WaitingInLine))
+    // Slurm goes back and forth between these two.
+    const auto kindOf = [](ReasonCode code) {
+        return code == ReasonCode::WaitingInLine ? ReasonCode::WaitingForResources : code;
+    };
+    if (kindOf(attempt.reason.code) != kindOf(before.reason.code) && attempt.reason.code != ReasonCode::Submitted)
         ledger.addEvent(
             job.id,
             {.time = now(), .attempt = attempt.number, .status = JobStatus::Queued, .message = attempt.reason.text});

@@ -183,8 +183,8 @@ private:
             const run::RunFolder there = m_files.runFolderAtWork(sighting.job, keyOf(sighting, task));
             const std::string output = sighting.external.output.toStdString();
             const std::string errors = sighting.external.errors.toStdString();
-            if (sighting.job.external
-                && (!sighting.job.current().startedAt && !(sighting.record && !sighting.record->nodes.isEmpty())))
+            if (sighting.job.external && !sighting.job.current().startedAt
+                && (!sighting.record || sighting.record->nodes.isEmpty()))
                 continue; // The file may be an earlier job's.
             if (sighting.job.external && (errors.empty() || errors == output))
                 files << MirroredFile{output, here.log(), here.owner, Log};

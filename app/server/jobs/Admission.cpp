@@ -69,13 +69,14 @@ QList<FieldError> inputFaults(const Account& account, const JobSpec& spec)
     return faults;
 }
 
-/// `folder` is on the client's side, so a cluster with a disk of its own gets a copy of it.
+/// `folder` is on the client's side, so a cluster with a disk of its own gets a copy of it. A whole home, with its
+/// keys, is never sent unasked.
 void settleFolder(JobSpec& spec, const QString& folder, const Site* site)
 {
     if (spec.workdir == noFolder)
         spec.workdir.clear();
     else if (!spec.hasFolder() && site && !site->sharesDisk() && !folder.isEmpty())
-        spec.code = folder;
+        spec.code = folder == site->local().home() ? QString() : folder;
     else if (!spec.hasFolder())
         spec.workdir = folder.isEmpty() && spec.startupFile.startsWith('/') && !spec.isInContainer()
                            ? QFileInfo(spec.startupFile).path()
@@ -118,13 +119,11 @@ QList<FieldError> Admission::checkCode(const JobSpec& spec) const
     } else if (isUrl(spec.code)) { // Its files are checked once it has been cloned.
         checkSources({.data = QList{codeAsSource(spec.code)}}, faults);
         return faults.isEmpty() ? faults : QList<FieldError>{{"code", faults.first().message}};
-    } else if (!spec.code.isEmpty() && accounts.isTeam()) { // It is on the client, and is checked once it has come.
-        return faults;
+    } else if (spec.code.isEmpty() ? spec.isOnCluster() : accounts.isTeam()) {
+        return faults; // It is on the cluster or on the client, and is checked there or once it has come.
     } else if (!spec.code.isEmpty()) {
         folder = spec.code;
         note("code", pathFault(account, folder));
-    } else if (spec.isOnCluster()) {
-        return faults;
     } else if (!folder.isEmpty()) {
         const QString hint =
             spec.isInContainer() ? Tr::tr(" For the image's own folder, give “workdir: none”.") : QString();

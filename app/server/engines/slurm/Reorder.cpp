@@ -83,7 +83,7 @@ Result<QList<NiceChange>> planMove(const QList<Record>& line, const QString& id,
     const bool wantsUp = move.to == QueueStep::Top || move.to == QueueStep::Up;
     if (to == from && wantsUp && placeIn(line, id) > 0 && job.nice <= 0)
         return notAllowed;
-    if (to == from && !(wantsUp && placeIn(line, id) > 0))
+    if (to == from && (!wantsUp || placeIn(line, id) <= 0))
         return QList<NiceChange>();
     const QList<NiceChange> changes = rights.isOperator ? liftInto(order, to) : lowerInto(order, to);
     // Slurm gives no job that is not held less than 1, so two jobs down there cannot be told apart.
