@@ -62,7 +62,7 @@ private slots:
         console.click("Slurm");
         console.choose("Partition", "rush, up to 1h");
         console.type("Set-up lines", "export LOADED=yes");
-        console.type("sbatch options", "#SBATCH --mail-type END\n--nice=5");
+        console.type("sbatch options", "#SBATCH --mail-type END --nice=5");
         console.goToStep("Data sources");
         console.waitForText("does not exist on hpc");
         console.click("Upload…");

@@ -128,6 +128,7 @@ private slots:
             "env create\ndependencies:\n- python\n");
     }
 
+    /// The image is a folder, since mounting an image file needs /dev/fuse, which not every computer lets users open.
     void aContainerRunsInApptainerAndIsRefusedWithoutOne()
     {
         Hpc hpc(Hpc::noCluster);
@@ -143,11 +144,13 @@ private slots:
         hpc.asRoot("mkdir -p ~/image/bin; cd ~/image; cp /bin/busybox bin; for p in sh cat sleep; do ln -s busybox "
                    "bin/$p; done; echo image >mark\n"
                    "PATH="
-                   + apptainer + ":$PATH apptainer --silent build /run/cluster/home/member/box.sif .");
+                   + apptainer
+                   + ":$PATH apptainer --silent build --sandbox /run/cluster/home/member/box .; chown -R member "
+                     "/run/cluster/home/member/box");
         hpc.write("code.txt", "code\n");
         const Job job =
             hpc.start("cat /mark code.txt; echo $WHO $CUDA_VISIBLE_DEVICES; sleep 600",
-                      "environment: {image: busybox, locations: {hpc: ~/box.sif}}\nenv: {WHO: me}\ncompute: {gpus: 1}");
+                      "environment: {image: busybox, locations: {hpc: ~/box}}\nenv: {WHO: me}\ncompute: {gpus: 1}");
         hpc.waitFor(job.id, JobStatus::Running);
         hpc.waitForLog(job.id, "image\ncode\nme 0\n");
         QCOMPARE(hpc.trainctl({"connect", job.id, "--", "cat", "/mark"}).output, "image\n");
