@@ -869,14 +869,14 @@ paths:
   /cluster-status:
     get:
       operationId: listClusterStatuses
-      summary: Each Slurm cluster as your account last found it. It does not connect
+      summary: Each cluster as your account last found it. It does not connect
       responses:
         "200": {description: The answer, content: {application/json: {schema: {$ref: "#/components/schemas/ClusterStatuses"}}}}
         default: {$ref: "#/components/responses/Problem"}
   /clusters/{name}/status:
     get:
       operationId: getClusterStatus
-      summary: One Slurm cluster. If it has never been tried, this connects first
+      summary: One cluster. If it has never been tried, this connects first
       parameters: [{$ref: "#/components/parameters/name"}]
       responses:
         "200": {description: The answer, content: {application/json: {schema: {$ref: "#/components/schemas/ClusterStatus"}}}}
@@ -904,6 +904,15 @@ paths:
       summary: The hosts of your account's ssh configuration
       responses:
         "200": {description: The answer, content: {application/json: {schema: {$ref: "#/components/schemas/SshHosts"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /kube-contexts:
+    get:
+      operationId: listKubeContexts
+      summary: The contexts of your account's kubeconfig
+      parameters:
+        - {name: kubeconfig, in: query, schema: {type: string}, description: Another file than the usual one.}
+      responses:
+        "200": {description: The answer, content: {application/json: {schema: {$ref: "#/components/schemas/KubeContexts"}}}}
         default: {$ref: "#/components/responses/Problem"}
   /environments/{name}/build:
     post:
@@ -969,7 +978,7 @@ components:
         completed, exit_code, signal, out_of_memory, cuda_out_of_memory, missing_module, missing_file, missing_command,
         python_exception, time_limit, start_failed, runner_lost, rebooted, never_fits, disk_full, data_failed, pull_failed,
         exporting, export_failed, paused, ending, restarting, backoff, cost_limit, queue_paused, quota, gpu_withdrawn,
-        preempted, node_failed, cancelled, held]
+        preempted, node_failed, cancelled, held, evicted]
     Time: {type: string, format: date-time}
     OptionalTime: {type: [string, "null"], format: date-time}
     Scalar: {type: [string, number, boolean], description: Passed on as it was typed.}
@@ -983,7 +992,7 @@ components:
       type: [string, object]
       properties:
         name: {type: string}
-        kind: {enum: [path, http, git, s3, gcs]}
+        kind: {enum: [path, http, git, s3, gcs, pvc, nfs]}
         path: {type: string}
         url: {type: string}
         checksum: {type: string}
@@ -1054,6 +1063,15 @@ components:
           additionalProperties:
             anyOf: [{$ref: "#/components/schemas/Scalar"}, {type: object, properties: {credential: {type: string}}}]
         compute: {$ref: "#/components/schemas/Compute"}
+        kubernetes:
+          type: object
+          additionalProperties: false
+          properties:
+            priorityClass: {type: string}
+            queue: {type: string, description: Of Kueue.}
+            pullSecret: {type: string}
+            nodeSelector: {type: array, items: {type: string}, description: Each as label=value.}
+            tolerations: {type: array, items: {type: string}, description: "Each as key, key=value, or either with :Effect."}
         slurm:
           type: object
           properties:
@@ -1137,7 +1155,7 @@ components:
         pauseRequested: {type: boolean}
         decidingTask: {type: string, description: "Whose exit code is the attempt's, if there are several tasks."}
         handedAt: {$ref: "#/components/schemas/OptionalTime", description: Since when a cluster may have it.}
-        schedulerId: {type: string, description: "Its id in Slurm, or empty."}
+        schedulerId: {type: string, description: "Its id in Slurm, the start of its Kubernetes objects' names, or empty."}
         expectedStart: {$ref: "#/components/schemas/OptionalTime", description: Slurm's estimate.}
     Job:
       type: object
@@ -1179,7 +1197,8 @@ components:
         account: {type: string, description: "On a team server, the Unix account that it runs as."}
         external: {type: boolean, description: It was started with plain sbatch.}
         schedulerId: {type: string, description: Of the latest attempt.}
-        clusterFolder: {type: string, description: Its folder on a Slurm cluster.}
+        engine: {enum: [local, slurm, kubernetes]}
+        clusterFolder: {type: string, description: Its folder on a cluster.}
     JobPage:
       type: object
       required: [items, next]
@@ -1196,7 +1215,7 @@ components:
           items: {type: object, properties: {name: {type: string}, commandLine: {type: string}}}
         warning: {type: string, description: Such as that the environment lacks a package of the template's.}
         estimate: {$ref: "#/components/schemas/Estimate"}
-        script: {type: string, description: "On a Slurm cluster, the batch script."}
+        script: {type: string, description: "On Slurm the batch script, and on Kubernetes the manifests."}
     Cost:
       type: [object, "null"]
       properties: {gpu: {type: number, description: Of the compute.}, storage: {type: number}, total: {type: number}}
@@ -1427,10 +1446,18 @@ components:
         username: {type: string, description: Or an access key's id.}
         secret: {type: string, writeOnly: true}
         location: {type: string, description: Of a cluster.}
-        engine: {enum: [local, slurm], description: Of a cluster.}
+        engine: {enum: [local, slurm, kubernetes], description: Of a cluster.}
         ssh: {type: string, description: "A cluster's login host. Empty if Slurm's commands are on the server's computer."}
         workFolder: {type: string, default: ~/.trainyard}
         pollInterval: {type: string, default: 5s}
+        context: {type: string, description: Of the kubeconfig. A Kubernetes cluster needs it.}
+        namespace: {type: string, description: A Kubernetes cluster needs it.}
+        kubeconfig: {type: string}
+        volume: {type: string, description: The claim that keeps jobs' files.}
+        helperImage: {type: string}
+        gpuLabel: {type: string, default: nvidia.com/gpu.product}
+        runAsUser: {type: integer}
+        autoscales: {type: boolean}
         owner: {type: string, description: "On a team server, who made it."}
         shared: {type: boolean, description: Other members may use this credential.}
     DeclaredParameter:
@@ -1559,7 +1586,7 @@ components:
         waitingSince: {$ref: "#/components/schemas/OptionalTime"}
         items: {type: array, items: {$ref: "#/components/schemas/QueueEntry"}}
         timeline: {type: array, items: {$ref: "#/components/schemas/Booking"}}
-        engine: {enum: [local, slurm]}
+        engine: {enum: [local, slurm, kubernetes]}
         note: {type: string, description: How far your account may reorder a Slurm queue.}
     Quota:
       type: object
@@ -1628,7 +1655,7 @@ components:
           items:
             type: object
             properties:
-              name: {enum: [connection, architecture, workFolder, runner, slurm, nodes, submission]}
+              name: {enum: [connection, architecture, workFolder, runner, slurm, nodes, setup, submission, kubeconfig, permissions, volume]}
               title: {type: string}
               ok: {type: boolean}
               message: {type: string}
@@ -1636,7 +1663,10 @@ components:
         account: {type: string}
         home: {type: string}
         workFolder: {type: string}
+        engine: {enum: [slurm, kubernetes]}
         slurmVersion: {type: string}
+        kubernetesVersion: {type: string}
+        autoscales: {type: boolean}
         containerRuntime: {enum: ["", apptainer, podman]}
         operator: {type: boolean, description: The account may move any job.}
         partitions:
@@ -1652,6 +1682,18 @@ components:
       type: object
       required: [id]
       properties: {id: {type: string}, answer: {type: [string, "null"], description: Null gives the sign-in up.}}
+    KubeContexts:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            type: object
+            properties:
+              name: {type: string}
+              namespace: {type: string}
+              current: {type: boolean}
+        next: {type: [string, "null"]}
     SshHosts:
       type: object
       properties: {items: {$ref: "#/components/schemas/Words"}, next: {type: "null"}}

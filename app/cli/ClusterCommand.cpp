@@ -56,7 +56,7 @@ void printClusterStatus(const ClusterStatus& status)
         nodes << reportOf(node);
     if (!nodes.isEmpty()) {
         printLine({});
-        printSlurmNodes(nodes);
+        printClusterNodes(nodes);
     }
 }
 
@@ -83,23 +83,64 @@ Result<int> showClusterStatuses(Session& session, const QStringList& names, bool
     if (json)
         printJson(all->items);
     else if (all->items.isEmpty())
-        printLine(Tr::tr("There is no Slurm cluster. Add one with: trainctl cluster add NAME --slurm --ssh HOST"));
+        printLine(
+            Tr::tr("There is no cluster. Add one with: trainctl cluster add NAME --slurm --ssh HOST, or --kubernetes"));
     else
         printTable(rows, true);
     return 0;
 }
 
+Result<int> listKubeContexts(Session& session, const QString& kubeconfig, bool json)
+{
+    const Result<> connected = session.connect();
+    const Result<Page<KubeContext>> page =
+        connected ? session.api().kubeContexts(kubeconfig).wait() : connected.error();
+    if (!page)
+        return page.error();
+    QList<QStringList> rows{{"CONTEXT", "NAMESPACE", ""}};
+    for (const KubeContext& context : page->items)
+        rows << QStringList{context.name, context.space, context.isCurrent ? Tr::tr("current") : QString()};
+    json ? printJson(page->items) : printTable(rows, true);
+    return 0;
+}
+
 } // namespace
+
+Result<LibraryItem> withKubeContext(Session& session, LibraryItem item)
+{
+    ClusterAccess& access = item.access;
+    if (!access.isKubernetes() || (!access.context.isEmpty() && !access.space.isEmpty()))
+        return item;
+    const Result<Page<KubeContext>> page = session.api().kubeContexts(access.kubeconfig).wait();
+    if (!page)
+        return page.error();
+    QStringList names;
+    for (const KubeContext& context : page->items) {
+        names << context.name;
+        if (access.context.isEmpty() ? context.isCurrent : context.name == access.context) {
+            access.context = context.name;
+            access.space = access.space.isEmpty() ? context.space : access.space;
+            return item;
+        }
+    }
+    return Error::at({{"context", (access.context.isEmpty()
+                                       ? Tr::tr("The kubeconfig has no current context.")
+                                       : Tr::tr("The kubeconfig has no context %1.").arg(inQuotes(access.context)))
+                                      + (names.isEmpty() ? QString() : suggestion(access.context, names))}});
+}
 
 void declareClusterChecks(Command& command)
 {
+    Command contexts = command.subcommand("contexts", "List the contexts of your kubeconfig on the server");
+    contexts.runs([&file = contexts.text("--kubeconfig", "Another than the usual one"),
+                   &json = contexts.json()](Session& session) { return listKubeContexts(session, file, json); });
     Command test =
         command.subcommand("test", "Connect, answer what ssh asks, and check each step; exits 1 if one fails");
     test.runs([&name = test.text("NAME", "Its name"), &json = test.json()](Session& session) {
         return testCluster(session, name, json);
     });
 
-    Command status = command.subcommand("status", "Show what is known of the Slurm clusters");
+    Command status = command.subcommand("status", "Show what is known of the clusters");
     status.runs([&names = status.texts("NAME", "One cluster, with its partitions and nodes", false),
                  &json = status.json()](Session& session) { return showClusterStatuses(session, names, json); });
 

@@ -76,7 +76,9 @@ void declareDataUpload(Command command);
 void declareQueue(Command command);
 void declareQuota(Command command);
 void declareNodes(Command command);
-void printSlurmNodes(const QList<NodeReport>& nodes);
+void printClusterNodes(const QList<NodeReport>& nodes);
+/// Gives a Kubernetes cluster that lacks them kubectl's current context, and that one's namespace.
+Result<LibraryItem> withKubeContext(Session& session, LibraryItem item);
 void declareUsage(Command command);
 void declareDisk(Command command);
 void declareToken(Command command);

@@ -43,8 +43,11 @@ ItemOptions::ItemOptions(Command& command, LibraryKind kind, bool isNew)
             entry.key == "project" && !isNew ? "move-to" : QString(entry.key).replace(capital, "-\\1").toLower();
         m_values.emplace_back(entry.key, &command.text("--" + option.toStdString(), helpFor(entry).toStdString()));
     }
-    if (kind == LibraryKind::Cluster)
+    if (kind == LibraryKind::Cluster) {
         m_isSlurm = &command.flag("--slurm", "It has Slurm. Without --ssh, its commands are on the server's computer");
+        m_isKubernetes =
+            &command.flag("--kubernetes", "It has Kubernetes. Without --context, kubectl's current one is taken");
+    }
     if (kind == LibraryKind::Cluster || kind == LibraryKind::Compute)
         m_lists.addSlurmLists(command);
     if (kind == LibraryKind::Environment || kind == LibraryKind::Data)
@@ -108,6 +111,8 @@ Result<LibraryItem> ItemOptions::applyTo(Node base, const QString& serversHome) 
     base = m_lists.changed(base);
     if (m_isSlurm && *m_isSlurm)
         base.set("engine", Node::of(keyOf(EngineKind::Slurm)));
+    if (m_isKubernetes && *m_isKubernetes)
+        base.set("engine", Node::of(keyOf(EngineKind::Kubernetes)));
     if (const Result<> located = applyLocations(base); !located)
         return located.error();
     if (m_kind == LibraryKind::Environment && base.value("kind").isNull() && base.value("image").isNull())

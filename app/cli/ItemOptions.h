@@ -28,6 +28,7 @@ private:
     const bool* m_readsSecret = nullptr;
     const QString* m_secretFile = nullptr;
     const bool* m_isSlurm = nullptr;
+    const bool* m_isKubernetes = nullptr;
     const QStringList* m_locations = nullptr;
     KeyOptions m_lists;
     QList<std::pair<QString, const QString*>> m_values;

@@ -128,9 +128,10 @@ void declareCreate(Command command, LibraryKind kind)
             base.set("name", Node::of(names.first()));
         const Result<LibraryItem> wanted = options.applyTo(base, session.api().locator().home());
         const Result<> connected = wanted ? session.connect() : wanted.error();
-        const Result<LibraryItem> item = connected ? session.api().saveItem(*wanted).wait() : connected.error();
+        const Result<LibraryItem> whole = connected ? withKubeContext(session, *wanted) : connected.error();
+        const Result<LibraryItem> item = whole ? session.api().saveItem(*whole).wait() : whole;
         const Result<int> exitCode = reportItem(item ? item : options.located(item.error()), Tr::tr("created"), json);
-        if (item && item->access.isSlurm() && !json)
+        if (item && item->access.isCluster() && !json)
             printLine(Tr::tr("Connect to it with: trainctl cluster test %1").arg(shellQuote(item->name)), stderr);
         return exitCode;
     });

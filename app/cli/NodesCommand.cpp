@@ -51,7 +51,7 @@ void declareGpuMode(Command command, GpuMode mode)
 
 } // namespace
 
-void printSlurmNodes(const QList<NodeReport>& nodes)
+void printClusterNodes(const QList<NodeReport>& nodes)
 {
     const auto listed = [](const QStringList& words) { return words.isEmpty() ? "-" : words.join(','); };
     QList<QStringList> rows{{"NODE", "STATE", "GPUS", "CPUS", "MEMORY", "PARTITIONS", "FEATURES", ""}};
@@ -80,7 +80,7 @@ void declareNodes(Command command)
         if (json)
             printJson(nodes->items);
         else if (JobSpec{.cluster = cluster}.isOnCluster())
-            printSlurmNodes(nodes->items);
+            printClusterNodes(nodes->items);
         else
             std::ranges::for_each(nodes->items, printNode);
         return 0;

@@ -31,7 +31,7 @@ Result<int> printQueue(const Result<Queue>& queue, bool json)
             rows << QStringList{QString::number(entry.place),
                                 orDash(entry.schedulerId),
                                 orDash(entry.id),
-                                entry.name,
+                                entry.urgent ? Tr::tr("%1 (urgent)").arg(entry.name) : entry.name,
                                 orDash(entry.owner),
                                 orDash(entry.partition),
                                 describeResources(entry.resources, entry.gpuType),
@@ -43,6 +43,8 @@ Result<int> printQueue(const Result<Queue>& queue, bool json)
         printLine(Tr::tr("note: %1 more are waiting. --limit shows them.").arg(more), stderr);
     if (!queue->note.isEmpty() && !queue->items.isEmpty())
         printLine(Tr::tr("note: %1").arg(queue->note), stderr);
+    if (queue->machine.waitingJobs == 0 && queue->engine == EngineKind::Local && isInteractive())
+        printLine(Tr::tr("note: A cluster has a queue of its own, which --cluster shows."), stderr);
     if (queue->paused)
         printLine(Tr::tr("note: The queue is paused. Running jobs go on, and none starts."), stderr);
     return 0;
@@ -88,7 +90,7 @@ void declareQueueMove(Command command)
 {
     const Command::JobArgument which = command.job();
     const QStringList& words = command.texts("WHERE", "top, up, down or bottom; or before JOB, or after JOB");
-    const QString& cluster = command.text("--cluster", "A Slurm cluster, on which Slurm's ids name jobs too");
+    const QString& cluster = command.text("--cluster", "Its cluster. On Slurm, Slurm's ids then name jobs too");
     const bool& json = command.json();
     command.runs([&, which](Session& session) -> Result<int> {
         QueueMove move{fromKey<QueueStep>(words.first())};

@@ -100,6 +100,7 @@ void declareRun(Command command)
     const QStringList& variables =
         command.texts("-e,--env", "NAME=VALUE, or NAME to pass yours on; may be repeated", false);
     const QString& environment = command.text("--environment", "One of the library's, instead of the active one");
+    const QString& image = command.text("--image", "A container image to run in, instead of an environment");
     const QStringList& data =
         command.texts("--data", "A data source of the library, a path or a URL; may be repeated", false);
     const QStringList& credentials = command.texts("--credential", "VARIABLE=CREDENTIAL; may be repeated", false);
@@ -123,7 +124,13 @@ void declareRun(Command command)
         document.add("compute", size.isEmpty() ? compute : Node::of(size));
         document.set("urgent", urgent ? Node::boolean(true) : Node());
         document.set("preemptible", preemptible ? Node::boolean(true) : Node());
-        document.addText("environment", environment);
+        if (!image.isEmpty() && !environment.isEmpty())
+            return Error{ErrorCode::Invalid, Tr::tr("Give --environment or --image, not both.")};
+        Node container = Node::map();
+        container.addText("image", image);
+        document.set("environment", !image.isEmpty()        ? container
+                                    : environment.isEmpty() ? Node()
+                                                            : Node::of(environment));
         document.set("data", data.isEmpty() ? Node() : Node::list(data));
         Result<JobSpec> spec = readJobSpec(submitting.placeKeys.changed(keys.changed(document)));
         if (!spec)
@@ -132,7 +139,7 @@ void declareRun(Command command)
         const Library library = libraryFor(session, *spec);
         spec = withClusterNamed(*spec, library);
         const bool isHere = session.api().locator().isPersonal() && !hasOwnDisk(library, spec->cluster);
-        const Result<QList<Variable>> env = variablesFor(variables, isHere && environment.isEmpty());
+        const Result<QList<Variable>> env = variablesFor(variables, isHere && !spec->environment);
         if (!env)
             return env.error();
 
@@ -141,7 +148,7 @@ void declareRun(Command command)
         spec->env = *env;
         for (const QString& option : credentials)
             spec->env << Variable{option.section('=', 0, 0), {}, option.section('=', option.contains('=') ? 1 : 0)};
-        if (isHere && environment.isEmpty())
+        if (isHere && !spec->environment)
             spec->environment = activeEnvironment();
         return submitting.submit(session, withAbsolutePaths(*spec, QDir::currentPath(), session.api().locator().home()),
                                  QDir::currentPath(),

@@ -9,6 +9,7 @@
 #include "models/domain/Rendezvous.h"
 #include "models/snapshot/CodeFolder.h"
 
+#include <QDir>
 #include <QRegularExpression>
 #include <unistd.h>
 
@@ -38,9 +39,9 @@ Result<int> printPlan(const Result<JobPlan>& plan, bool json)
         rows << QStringList{fact.label, fact.value};
     for (const Fact& fact : estimateFacts(plan->estimate, plan->wait ? JobStatus::Queued : JobStatus::Running))
         rows << QStringList{fact.label, fact.value};
-    printTable(rows << QStringList{
-                   Tr::tr("Start"),
-                   plan->wait.value_or(spec.isOnCluster() ? Tr::tr("When Slurm decides.") : Tr::tr("At once."))});
+    printTable(rows << QStringList{Tr::tr("Start"),
+                                   plan->wait.value_or(spec.isOnCluster() ? Tr::tr("When the cluster has room.")
+                                                                          : Tr::tr("At once."))});
     if (!plan->script.isEmpty())
         printLine('\n' + plan->script.trimmed());
     if (!plan->warning.isEmpty())
@@ -58,6 +59,9 @@ Error withRemedies(Session& session, const JobSpec& spec, const Error& error)
     QList<FieldError> faults;
     const JobSpec job = library.resolve(spec, faults);
     const QString cluster = shellQuote(job.cluster);
+    const LibraryItem* place = library.find(LibraryKind::Cluster, job.cluster);
+    if (!place || !place->access.isSlurm())
+        return error;
     faults = error.fields;
     for (FieldError& fault : faults) {
         const QRegularExpressionMatch data = dataPath.match(fault.field);
@@ -103,6 +107,10 @@ void printHints(Session& session, const Job& job)
     printLine(Tr::tr("Submitted %1.").arg(inQuotes(job.spec.name))
                   + (job.status() == JobStatus::Queued ? ' ' + job.current().reason.text : QString()),
               stderr);
+    if (!job.spec.idleOptionsWarning().isEmpty())
+        printLine(Tr::tr("warning: %1").arg(job.spec.idleOptionsWarning()), stderr);
+    if (job.spec.isOnCluster() && !job.spec.hasFolder() && QDir::currentPath() == QDir::homePath())
+        printLine(Tr::tr("note: A home folder is not copied, so it starts in an empty one."), stderr);
     if (const Result<ServerInfo> info = session.api().serverInfo().wait();
         info && !job.spec.isOnCluster() && !info->machine.gpus.isEmpty() && totalOf(job.spec.tasks()).gpus == 0)
         printLine(Tr::tr("It asked for no GPU, so it sees none. Ask with --gpus, or compute.gpus in a job file."),
@@ -121,6 +129,12 @@ Submitting Submitting::declare(Command& command)
     keys.add(command, "--constraint", "slurm.constraint", "Features that Slurm's nodes must have");
     keys.add(command, "--nodes", "slurm.nodes", "Over how many of Slurm's nodes the tasks are spread");
     keys.addSlurmLists(command, "slurm.");
+    keys.add(command, "--priority-class", "kubernetes.priorityClass", "On Kubernetes");
+    keys.add(command, "--queue", "kubernetes.queue", "Of Kueue, on Kubernetes");
+    keys.add(command, "--pull-secret", "kubernetes.pullSecret", "One that the Kubernetes namespace has");
+    keys.add(command, "--node-selector", "kubernetes.nodeSelector",
+             "Labels that Kubernetes' nodes must have, as a=1,b=2");
+    keys.add(command, "--tolerations", "kubernetes.tolerations", "Taints that do not keep it off a node, with commas");
     return {command.flag("--dry-run", "Check the job and show what would run, without creating it"),
             command.flag("-f,--follow", "Print the log until the job ends, and exit 0 only if it completed"),
             command.json(), keys};

@@ -46,7 +46,7 @@ void declareCommands(CLI::App& app, Action& chosen)
     declareLibrary({app, "data", "Data sources: folders, downloads, git and buckets", chosen}, LibraryKind::Data);
     declareLibrary({app, "credential", "Tokens, passwords and keys, stored encrypted", chosen},
                    LibraryKind::Credential);
-    declareLibrary({app, "cluster", "Where jobs run: the server's computer, and Slurm clusters", chosen},
+    declareLibrary({app, "cluster", "Where jobs run: the server's computer, Slurm and Kubernetes", chosen},
                    LibraryKind::Cluster);
     declareUpload({app, "upload", "Copy a data set to the server or a cluster, or go on with that", chosen});
     declareBrowse({app, "browse", "List a folder on the server or a cluster", chosen});

@@ -66,7 +66,7 @@ void applyCondaVariables(const fs::path& prefix)
 
 std::vector<std::string> activateEnvironment(const run::Launch& launch)
 {
-    const bool isInContainer = !launch.container.image.empty() || !launch.apptainer.image.empty();
+    const bool isInContainer = !launch.container.image.empty() || !launch.apptainer.image.empty() || launch.isInPod;
     if (!isInContainer)
         ::clearenv();
     else if (const char* home = ::getenv("HOME"); !home || home == std::string_view("/") || ::access(home, W_OK) != 0)

@@ -84,7 +84,7 @@ private:
     {
         try {
             std::optional<run::EndCause> cause = reasonToEnd();
-            if (!cause && !isRestart && (m_entry.launch.leads || m_entry.launch.leadsNode))
+            if (!cause && !isRestart && (m_entry.launch.leads || m_entry.launch.leadsNode || m_entry.launch.isApart))
                 cause = prepare();
             if (!cause)
                 cause = awaitOthers(isRestart ? restartDelay : 0ms);

@@ -192,7 +192,8 @@ void startProgram(const Entry& entry)
     supplyPython(entry, command);
     if (entry.isTask) // A container's numbers mean nothing outside it.
         appendEvent(entry.folder,
-                    {.type = run::EventType::Started, .pid = entry.launch.container.image.empty() ? ::getpid() : 0});
+                    {.type = run::EventType::Started,
+                     .pid = entry.launch.container.image.empty() && !entry.launch.isInPod ? ::getpid() : 0});
 
     sys::execute(command);
     const int error = errno;

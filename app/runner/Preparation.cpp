@@ -1,5 +1,7 @@
 #include "app/runner/Preparation.h"
 
+#include "app/runner/pod/Cargo.h"
+
 #include "app/runner/container/Apptainer.h"
 #include "app/runner/container/Image.h"
 #include "app/runner/format/Checkpoints.h"
@@ -54,6 +56,37 @@ void copyFirstCheckpoint(const Errand& errand)
     errand.note(run::EventType::Notice, "Starts from a copy of the checkpoint " + inQuotes(name) + '.');
 }
 
+/// In a pod without a volume, the checkpoints of the last attempt are only where they were exported to.
+void restoreCheckpoints(const Errand& errand)
+{
+    const run::Source& source = errand.launch.restore;
+    const std::string& folder = errand.launch.checkpoints.folder;
+    if (source.location.empty())
+        return;
+    errand.progress("Fetching the checkpoints from " + inQuotes(source.name) + '.', -1);
+    if (source.kind != "path")
+        downloadFromBucket(errand, source, folder);
+    else if (fs::exists(source.location))
+        fs::copy(source.location, folder, fs::copy_options::recursive | fs::copy_options::skip_existing);
+    if (!fs::is_empty(folder) && errand.launch.leads)
+        errand.note(run::EventType::Notice, "Took the last attempt's checkpoints from " + inQuotes(source.name) + '.');
+}
+
+/// For a pod whose image has no tool to fetch it.
+int sendSource(const Errand& errand, const run::Source& source)
+{
+    try {
+        std::optional<CacheEntry> entry;
+        if (source.kind != "path")
+            Remote::of(errand, source)->update(entry.emplace(errand, source));
+        sendCargo(entry ? entry->folder() : fs::path(source.location));
+        return 0;
+    } catch (const std::exception& error) {
+        std::cerr << run::Masker::apply(errand.secrets.masks, causeOf(error));
+        return 1;
+    }
+}
+
 } // namespace
 
 bool prepareTask(const Entry& entry, const Errand& errand)
@@ -61,7 +94,7 @@ bool prepareTask(const Entry& entry, const Errand& errand)
     const run::Launch& launch = entry.launch;
     std::pair<const char*, std::string> step{"", "The job's folder could not be prepared"};
     try {
-        if (launch.leads) {
+        if (launch.leads || launch.isApart) {
             prepareFolders(launch);
             for (const run::Source& source : launch.sources) {
                 step = {"data", inQuotes(source.name)
@@ -69,6 +102,7 @@ bool prepareTask(const Entry& entry, const Errand& errand)
                 provide(errand, source, entry.folder);
             }
             step = {"data", "The checkpoint to start from could not be copied"};
+            restoreCheckpoints(errand);
             copyFirstCheckpoint(errand);
             step = {"image", "The image " + inQuotes(launch.apptainer.image) + " could not be pulled"};
             if (!launch.apptainer.image.empty())
@@ -115,6 +149,8 @@ int serveSource(const std::string& action)
     const run::Launch launch = run::parse<run::Launch>(line).value();
     const Errand errand{launch, secrets};
     const run::Source& source = launch.sources.at(0);
+    if (action == "send")
+        return sendSource(errand, source);
     try {
         std::cout << (action == "checkout" ? checkOut(errand, source, launch.workdir)
                                            : Remote::of(errand, source)->test());

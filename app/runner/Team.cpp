@@ -26,7 +26,8 @@ run::RunFolder Team::folderOf(size_t member) const
     return {m_entry.folder.attempt() + '/' + m_members.at(member).name};
 }
 
-/// On a cluster the foreman of the runner's node tells. The loss of a whole node ends Slurm's job.
+/// On a cluster the foreman of the runner's node, or its pod's keeper, tells. The loss of a whole node ends Slurm's
+/// job.
 bool Team::isLost(size_t member) const
 {
     const run::RunFolder folder = folderOf(member);
@@ -65,8 +66,9 @@ std::optional<run::Verdict> Team::verdict()
     if (!m_wanted && isLost((m_own + 1) % m_members.size()))
         m_wanted = {run::EndCause::PeerFailed,
                     m_entry.launch.restartsLeft > 0 && m_entry.launch.node.empty() && areAllReady()};
-    if (m_wanted && !isThere(m_entry.folder.verdict()))
-        sys::writeAtomically(m_entry.folder.verdict(), run::serialize(*m_wanted), sys::IfExists::Fail);
+    if (const std::string place = m_entry.launch.isApart ? m_entry.folder.wish() : m_entry.folder.verdict();
+        m_wanted && !isThere(place))
+        sys::writeAtomically(place, run::serialize(*m_wanted), sys::IfExists::Fail);
     if (const std::optional<std::string> text = sys::readSmallFile(m_entry.folder.verdict()))
         m_verdict = run::parse<run::Verdict>(*text).value_or(run::Verdict{run::EndCause::PeerFailed});
     else if (!isThere(m_entry.folder.path))

@@ -11,6 +11,10 @@
 #include "app/runner/cluster/RemoteCommand.h"
 #include "app/runner/cluster/SshMaster.h"
 #include "app/runner/format/Deputy.h"
+#include "app/runner/format/Pod.h"
+#include "app/runner/pod/Cargo.h"
+#include "app/runner/pod/Keeper.h"
+#include "app/runner/pod/PodForeman.h"
 
 #include <clocale>
 #include <cstdio>
@@ -37,6 +41,14 @@ On the way to a Slurm cluster, and on it:
   trainyard-runner within JOB NODE ARGUMENT...    run this program inside a job's allocation
   trainyard-runner node FOLDER HOST...            run this node's tasks of FOLDER/plan.json
   trainyard-runner mpi-host                       run what mpirun starts on this node
+
+On the way to a Kubernetes cluster, and in a pod:
+  trainyard-runner with GATEWAY COMMAND...        run kubectl with the account's variables
+  trainyard-runner source send                    write the source that standard input describes to standard output
+  trainyard-runner lend PROGRAM                   the same for a program and its libraries
+  trainyard-runner receive PATH                   make PATH from what either has written
+  trainyard-runner pod                            run the pod's task
+  trainyard-runner keep                           link the pod to the job's others, and keep its log for the server
 )";
 
 std::optional<int> dispatchForCluster(const std::string& verb, const std::vector<std::string>& arguments)
@@ -59,6 +71,27 @@ std::optional<int> dispatchForCluster(const std::string& verb, const std::vector
     return std::nullopt;
 }
 
+std::optional<int> dispatchForPod(const std::string& verb, const std::vector<std::string>& arguments)
+{
+    using namespace ty;
+    if (verb == "pod")
+        return runner::supervisePod();
+    if (verb == "keep")
+        return runner::keepPod();
+    if (verb == "receive" && arguments.size() == 2)
+        return runner::receiveCargo(arguments[1]);
+    if (verb == "lend" && arguments.size() == 2) {
+        runner::sendTool(arguments[1]);
+        return 0;
+    }
+    if (verb == "with" && arguments.size() >= 3) {
+        runner::replaceVariables(run::parse<run::Gateway>(arguments[1]).value().variables);
+        sys::execute({arguments.begin() + 2, arguments.end()});
+        throw std::system_error(errno, std::generic_category(), arguments[2]);
+    }
+    return std::nullopt;
+}
+
 int dispatch(const std::vector<std::string>& arguments)
 {
     using namespace ty;
@@ -73,6 +106,8 @@ int dispatch(const std::vector<std::string>& arguments)
     if (verb == "deputy")
         return run::serveAsDeputy(STDIN_FILENO, run::perform);
     if (const std::optional<int> code = dispatchForCluster(verb, arguments))
+        return *code;
+    if (const std::optional<int> code = dispatchForPod(verb, arguments))
         return *code;
     if (arguments.size() >= 2) {
         const run::RunFolder folder{std::filesystem::absolute(arguments[1])};
@@ -113,6 +148,8 @@ int main(int argc, char** argv)
     try {
         if (std::filesystem::path(argv[0]).filename() == ty::run::mpiAgentName)
             return ty::runner::postMpiCommand({argv + 1, argv + argc});
+        if (std::string_view(argv[0]) == ty::run::pod::lentTool)
+            ty::runner::becomeLentTool(std::filesystem::path(argv[0]).parent_path(), {argv + 1, argv + argc});
         if (argc == 2 && !ty::runner::variable(ty::runner::askpassVariable).empty())
             return ty::runner::passQuestion(argv[1]);
         return dispatch({argv + 1, argv + argc});

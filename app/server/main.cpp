@@ -49,7 +49,7 @@ Result<> serve(const Accounts& accounts, const DataFolder& data, const Reach& re
     Estimator estimator(ledger, store, dispatcher);
     QueueService queue(database, ledger, rules, dispatcher, estimator);
     Sites sites(library, accounts, QCoreApplication::applicationDirPath() + "/trainyard-runner");
-    ClusterService clusters({database, store, ledger, dispatcher, library, members, sites, snapshots, files});
+    ClusterService clusters({database, store, ledger, dispatcher, library, members, rules, sites, snapshots, files});
     JobService jobs(store, ledger, dispatcher, estimator, {library, store, snapshots, accounts, rules, sites}, files);
     const DiskService disk{store, ledger, jobs, files};
     ChangeFeed feed(store, ledger, dispatcher, library, members);

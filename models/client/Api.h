@@ -99,13 +99,15 @@ public:
     Call<Delivery> testWebhook(const Webhook& webhook, const QString& project);
     Call<WebhookKey> webhookKey();
 
-    /// Of the Slurm clusters, as last seen. The second connects to one that has never been tried.
+    /// Of the clusters, as last seen. The second connects to one that has never been tried.
     Call<Page<ClusterStatus>> clusterStatuses();
     Call<ClusterStatus> clusterStatus(const QString& cluster);
     /// These two end when ssh asks something, or when the test is over.
     Call<ClusterStatus> testCluster(const QString& cluster);
     Call<ClusterStatus> answerPrompt(const QString& cluster, const PromptAnswer& answer);
     Call<Page<QString>> sshHosts();
+    /// Of the usual kubeconfig, if none is given.
+    Call<Page<KubeContext>> kubeContexts(const QString& kubeconfig = {});
     /// Answers with the job that builds it from the text of an environment.yml.
     Call<Job> buildEnvironment(const ItemKey& key, const QString& cluster, const QByteArray& recipe);
 

@@ -1,4 +1,4 @@
-// The part of Api for Slurm clusters.
+// The part of Api for clusters.
 
 #include "models/client/ApiParts.h"
 
@@ -33,6 +33,12 @@ Call<ClusterStatus> Api::answerPrompt(const QString& cluster, const PromptAnswer
 Call<Page<QString>> Api::sshHosts()
 {
     return json<Page<QString>>({"GET", "/ssh-hosts"});
+}
+
+Call<Page<KubeContext>> Api::kubeContexts(const QString& kubeconfig)
+{
+    return json<Page<KubeContext>>(
+        {.method = "GET", .path = "/kube-contexts", .query = given({{"kubeconfig", kubeconfig}})});
 }
 
 Call<Job> Api::buildEnvironment(const ItemKey& key, const QString& cluster, const QByteArray& recipe)

@@ -15,14 +15,20 @@ JobSpec withClusterNamed(JobSpec spec, const Library& library)
 bool hasOwnDisk(const Library& library, const QString& cluster)
 {
     const LibraryItem* item = library.find(LibraryKind::Cluster, cluster);
-    return item && !item->access.ssh.isEmpty();
+    return item && (item->access.isKubernetes() || !item->access.ssh.isEmpty());
 }
 
-QStringList slurmClusters(const Library& library)
+EngineKind engineOf(const Library& library, const QString& cluster)
+{
+    const LibraryItem* item = library.find(LibraryKind::Cluster, cluster);
+    return item ? item->access.engine.value_or(EngineKind::Local) : EngineKind::Local;
+}
+
+QStringList clusterNames(const Library& library, std::optional<EngineKind> engine)
 {
     QStringList names;
     for (const LibraryItem& item : library.ofKind(LibraryKind::Cluster)) {
-        if (item.access.isSlurm())
+        if (item.access.isCluster() && (!engine || item.access.engine == engine))
             names << item.name;
     }
     return names;

@@ -1,5 +1,6 @@
 #include "models/domain/Cluster.h"
 
+#include "models/domain/KubernetesOptions.h"
 #include "models/domain/Text.h"
 
 #include <QRegularExpression>
@@ -70,13 +71,42 @@ std::optional<FieldError> unknownName(const ClusterStatus& cluster, const Comput
                           + suggestion(options.constraint, features)};
 }
 
+/// The context and the namespace are never left to the kubeconfig, where a change would put running jobs out of sight.
+QList<FieldError> checkKubernetesAccess(const ClusterAccess& access)
+{
+    static const QRegularExpression ownFolders(R"(^/(trainyard|trainyard-secrets|mnt/pvc|mnt/nfs)(/|$)|^/mnt/?$)");
+    QList<FieldError> faults;
+    if (access.context.isEmpty())
+        faults << FieldError{"context", Tr::tr("Give a context of your kubeconfig.")};
+    if (access.space.isEmpty())
+        faults << FieldError{"namespace", Tr::tr("Give the namespace in which you may create jobs.")};
+    for (const auto& [key, name] : {std::pair("namespace", access.space), {"volume", access.volume}}) {
+        if (const std::optional<QString> fault = objectNameFault(name))
+            faults << FieldError{key, *fault};
+    }
+    if (!access.kubeconfig.isEmpty() && !access.kubeconfig.startsWith('/') && !access.kubeconfig.startsWith("~/"))
+        faults << FieldError{"kubeconfig", Tr::tr("Give a path that starts with “/” or “~/”.")};
+    if (access.workFolder.startsWith('~') || access.workFolder.contains('{') || access.workFolder.contains(ownFolders))
+        faults << FieldError{"workFolder", Tr::tr("Give a free place in a pod, such as %1.").arg(defaultPodWorkFolder)};
+    if (!access.ssh.isEmpty())
+        faults << FieldError{"ssh", Tr::tr("Kubernetes is reached through kubectl, not ssh.")};
+    return faults;
+}
+
 } // namespace
+
+QString ClusterAccess::workFolderOrDefault() const
+{
+    return !workFolder.isEmpty() ? workFolder : isKubernetes() ? defaultPodWorkFolder : defaultWorkFolder;
+}
 
 QList<FieldError> ClusterAccess::check() const
 {
     static const QRegularExpression host(R"(^(ssh://)?([\w.@\\][\w.@\\-]*@)?[\w\[][\w.:\[\]-]*\z)");
     static const QRegularExpression folder(R"(^(~|/[\w.+@-]|~/)([\w./+@-]|\{user\})*\z)");
-    QList<FieldError> faults;
+    QList<FieldError> faults = isKubernetes() ? checkKubernetesAccess(*this) : QList<FieldError>();
+    if (isSlurm() && !(context + space + kubeconfig + volume).isEmpty())
+        faults << FieldError{"engine", Tr::tr("A context, a namespace and a volume are for Kubernetes.")};
     if (!ssh.isEmpty() && !ssh.contains(host))
         faults << FieldError{"ssh", Tr::tr("Give only the host, such as login.example.org or me@hpc. A port, a key or "
                                            "a jump host belongs in ~/.ssh/config.")};
@@ -91,7 +121,7 @@ QList<FieldError> ClusterAccess::check() const
 
 bool ClusterNode::takesJobs() const
 {
-    static const QRegularExpression working("^(idle|mix|alloc|comp|plan|power|res)[^*]*$");
+    static const QRegularExpression working("^(ready|idle|mix|alloc|comp|plan|power|res)[^*]*$");
     return state.contains(working);
 }
 
@@ -129,7 +159,7 @@ QList<ClusterNode> ClusterStatus::nodesFor(const SlurmOptions& options, const QS
 
 QList<FieldError> ClusterStatus::neverFits(const Compute& compute, const SlurmOptions& options) const
 {
-    if (nodes.isEmpty())
+    if (nodes.isEmpty() || autoscales)
         return {};
     if (const std::optional<FieldError> fault = unknownName(*this, compute, options))
         return {*fault};

@@ -7,11 +7,11 @@
 
 namespace ty {
 
-enum class EngineKind { Local, Slurm };
+enum class EngineKind { Local, Slurm, Kubernetes };
 
 constexpr auto enumKeys(EngineKind)
 {
-    return std::array{"local", "slurm"};
+    return std::array{"local", "slurm", "kubernetes"};
 }
 
 /// How the server reaches a cluster.
@@ -21,14 +21,39 @@ struct ClusterAccess {
     QString workFolder; ///< `~` is the home there, and `{user}` the account's name.
     std::optional<Duration> pollInterval;
 
+    // Of Kubernetes.
+    QString context;
+    QString space; ///< The namespace.
+    QString kubeconfig;
+    QString volume; ///< The claim that is mounted at the work folder.
+    QString helperImage;
+    QString gpuLabel;
+    std::optional<int> runAsUser;
+    bool autoscales = false;
+
     bool isSlurm() const { return engine == EngineKind::Slurm; }
+    bool isKubernetes() const { return engine == EngineKind::Kubernetes; }
+    bool isCluster() const { return isSlurm() || isKubernetes(); }
+    /// Whether it has a disk that can be browsed and uploaded to.
+    bool hasDisk() const { return isSlurm() || !volume.isEmpty(); }
+    QString workFolderOrDefault() const;
     QList<FieldError> check() const;
 
     bool operator==(const ClusterAccess&) const = default;
 };
 
 inline constexpr QLatin1String defaultWorkFolder("~/.trainyard");
+inline constexpr QLatin1String defaultPodWorkFolder("/mnt/trainyard");
+inline constexpr QLatin1String defaultHelperImage("busybox:1.37");
+inline constexpr QLatin1String defaultGpuLabel("nvidia.com/gpu.product");
 inline constexpr Duration defaultPollInterval = std::chrono::seconds(5);
+
+/// An entry of a kubeconfig.
+struct KubeContext {
+    QString name;
+    QString space;
+    bool isCurrent = false;
+};
 
 struct Partition {
     QString name;
@@ -83,7 +108,7 @@ struct PromptAnswer {
 
 /// One thing that must work before a job can run there.
 struct ClusterStep {
-    QString name; ///< "connection", "architecture", "workFolder", "runner", "slurm", "nodes" or "submission"
+    QString name; ///< Such as "connection" or "nodes".
     QString title;
     bool ok = false;
     QString message;
@@ -107,6 +132,9 @@ struct ClusterStatus {
     bool isOperator = false;
     QList<Partition> partitions;
     QList<ClusterNode> nodes;
+    EngineKind engine = EngineKind::Slurm;
+    QString kubernetesVersion;
+    bool autoscales = false; ///< Then its nodes do not show what can run.
 
     bool hasFiles() const { return state == ClusterState::Ready || state == ClusterState::Degraded; }
     /// The default one for an empty name, and the first of several.

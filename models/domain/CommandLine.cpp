@@ -187,6 +187,10 @@ QString dataPathOf(const DataSource& source, const JobFolders& folders)
 {
     if (source.mountAt.startsWith('/'))
         return source.mountAt;
+    if (source.isVolume())
+        return source.volumePath();
+    if (source.isCarriedTo(folders.podsOn)) // The last part stays, since a script may go by a file's ending.
+        return downloadLinkOf(source, folders) + '/' + source.path.section('/', -1, -1, QString::SectionSkipEmpty);
     if (!source.isRemote())
         return source.path;
     return folders.downloads.isEmpty() ? "{data." + source.name + '}' : downloadLinkOf(source, folders);

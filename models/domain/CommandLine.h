@@ -9,6 +9,7 @@ struct JobFolders {
     QString output = "{output}";
     QString checkpoints = "{checkpoints}";
     QString downloads; ///< Holds a link to each downloaded source.
+    QString podsOn;    ///< The job's cluster, if that is Kubernetes.
 };
 
 /// What a task starts. With a script, the arguments are the shell's `"$@"`; without, the first is the program.

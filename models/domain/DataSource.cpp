@@ -14,10 +14,22 @@ void DataSource::setLocation(const QString& text)
         kind = DataKind::Path;
     else if (lower.startsWith("s3://") || lower.startsWith("gs://"))
         kind = lower.startsWith('s') ? DataKind::S3 : DataKind::Gcs;
+    else if (lower.startsWith("pvc://") || lower.startsWith("nfs://"))
+        kind = lower.startsWith('p') ? DataKind::Pvc : DataKind::Nfs;
     else
         kind = lower.contains(git) ? DataKind::Git : DataKind::Http;
     path = isRemote() ? QString() : text;
     url = isRemote() ? text.trimmed() : QString();
+}
+
+QString DataSource::volumePath() const
+{
+    return "/mnt/" + keyOf(kind) + '/' + url.section("://", 1).split('/', Qt::SkipEmptyParts).join('/');
+}
+
+bool DataSource::isCarriedTo(const QString& cluster) const
+{
+    return !isRemote() && !cluster.isEmpty() && !locations.keys().contains(cluster, Qt::CaseInsensitive);
 }
 
 QStringList DataSource::names() const
@@ -98,8 +110,13 @@ QString formatsText(const QStringList& formats)
 
 QString label(DataKind kind)
 {
-    return std::array{Tr::tr("Folder"), Tr::tr("Download"), QString("git"), QString("S3"),
-                      Tr::tr("Google Cloud Storage")}
+    return std::array{Tr::tr("Folder"),
+                      Tr::tr("Download"),
+                      QString("git"),
+                      QString("S3"),
+                      Tr::tr("Google Cloud Storage"),
+                      Tr::tr("Kubernetes volume claim"),
+                      Tr::tr("NFS, on Kubernetes")}
         .at(static_cast<size_t>(kind));
 }
 

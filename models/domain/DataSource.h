@@ -7,10 +7,10 @@
 
 namespace ty {
 
-enum class DataKind { Path, Http, Git, S3, Gcs };
+enum class DataKind { Path, Http, Git, S3, Gcs, Pvc, Nfs };
 constexpr auto enumKeys(DataKind)
 {
-    return std::array{"path", "http", "git", "s3", "gcs"};
+    return std::array{"path", "http", "git", "s3", "gcs", "pvc", "nfs"};
 }
 
 /// Paths, by the name of the cluster that they are on.
@@ -36,6 +36,12 @@ struct DataSource {
     /// Whether this is only the name of a library item.
     bool isReference() const { return location().isEmpty(); }
     bool isRemote() const { return kind != DataKind::Path; }
+    /// Whether Kubernetes mounts it.
+    bool isVolume() const { return kind == DataKind::Pvc || kind == DataKind::Nfs; }
+    /// Where a pod has a volume: `pvc://data/pets` is at `/mnt/pvc/data/pets`.
+    QString volumePath() const;
+    /// Whether it is a path on the server, which a pod of this cluster gets a copy of.
+    bool isCarriedTo(const QString& cluster) const;
     bool isWritable() const { return kind != DataKind::Http && kind != DataKind::Git; }
     bool answersTo(const QString& wanted) const { return name == wanted || (!input.isEmpty() && input == wanted); }
     const QString& location() const { return isRemote() ? url : path; }

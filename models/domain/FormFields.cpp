@@ -84,7 +84,24 @@ QList<FormEntry> computeEntries()
             typed("nodeNames", Tr::tr("Node affinity"), Tr::tr("Any, or names with commas"), 2)};
 }
 
-QList<FormEntry> clusterEntries()
+QList<FormEntry> kubernetesAccessEntries()
+{
+    QList<FormEntry> entries{
+        typed("context", Tr::tr("Context"), Tr::tr("Of your kubeconfig"), 4, {}, Editor::Context),
+        typed("namespace", Tr::tr("Namespace"), {}, 2, {}, Editor::Code),
+        typed("volume", Tr::tr("Volume claim"), Tr::tr("Optional"), 4, {}, Editor::Code),
+        typed("workFolder", Tr::tr("Mounted at"), defaultPodWorkFolder, 2, {}, Editor::Code),
+        typed("kubeconfig", Tr::tr("kubeconfig"), "~/.kube/config", 2, {}, Editor::Code),
+        typed("helperImage", Tr::tr("Helper image"), defaultHelperImage, 2, {}, Editor::Code),
+        typed("runAsUser", Tr::tr("Run as user id"), Tr::tr("The image's"), 2),
+        typed("gpuLabel", Tr::tr("Label with a node's GPU type"), defaultGpuLabel, 3, {}, Editor::Code),
+        chosen("autoscales", Tr::tr("Its nodes"),
+               {{{}, Tr::tr("Are always there")}, {"true", Tr::tr("Come on demand")}})};
+    entries[2].help = Tr::tr("Keeps jobs' outputs and checkpoints. Every node must be able to write to it.");
+    return entries + kubernetesEntries();
+}
+
+QList<FormEntry> slurmAccessEntries()
 {
     QList<FormEntry> entries{
         typed("ssh", Tr::tr("ssh host"), Tr::tr("Such as me@login.example.org"), 6, {}, Editor::Host),
@@ -97,6 +114,18 @@ QList<FormEntry> clusterEntries()
     entries.removeIf([](const FormEntry& entry) { return entry.key == "nodes"; });
     for (FormEntry& entry : entries)
         entry.width = entry.key == "constraint" ? 6 : entry.width;
+    return entries;
+}
+
+QList<FormEntry> clusterEntries()
+{
+    QList<FormEntry> entries{
+        chosen("engine", Tr::tr("Scheduler"), {{"slurm", "Slurm"}, {"kubernetes", "Kubernetes"}}, 2)};
+    for (const auto& [engine, own] :
+         {std::pair("slurm", slurmAccessEntries()), {"kubernetes", kubernetesAccessEntries()}}) {
+        for (const FormEntry& entry : own)
+            entries.emplace_back(entry).when = {"engine", {engine}};
+    }
     return entries;
 }
 
@@ -116,6 +145,8 @@ QList<FormEntry> dataEntries()
         typed("url", Tr::tr("URL"), "https://example.org/data.git", 6, of({"git"}), Editor::Code),
         typed("url", Tr::tr("URL"), "s3://bucket/folder", 6, of({"s3"}), Editor::Code),
         typed("url", Tr::tr("URL"), "gs://bucket/folder", 6, of({"gcs"}), Editor::Code),
+        typed("url", Tr::tr("URL"), "pvc://claim/folder", 6, of({"pvc"}), Editor::Code),
+        typed("url", Tr::tr("URL"), "nfs://server/export", 6, of({"nfs"}), Editor::Code),
         typed("checksum", Tr::tr("Checksum"), Tr::tr("Optional, such as sha256:9f86d0…"), 6, of({"http"}),
               Editor::Code),
         chosen("unpack", Tr::tr("Unpack"),
@@ -197,9 +228,8 @@ QList<FormEntry> formEntries(LibraryKind kind)
     case LibraryKind::Credential:
         return entries + credentialEntries();
     case LibraryKind::Cluster:
-        entries.last().width = 3;
-        return (entries << typed("location", Tr::tr("Location"), Tr::tr("Such as Building 4, or eu-west")))
-               + clusterEntries();
+        entries.last().width = 2;
+        return (entries << typed("location", Tr::tr("Location"), Tr::tr("Such as eu-west"), 2)) + clusterEntries();
     default:
         return entries;
     }
@@ -304,11 +334,12 @@ QList<FormEntry> sensitiveParameterEntries()
 QList<FormEntry> jobSourceEntries(const QList<DeclaredInput>& inputs)
 {
     const int width = inputs.size() > 1 ? 2 : 3;
-    QList entries{typed("path", Tr::tr("Path or URL"), {}, 6, {"kind", {QString()}}, Editor::FolderOrFile),
-                  typed("url", Tr::tr("URL"), {}, 6, {"kind", {"http", "git", "s3", "gcs"}}, Editor::Code),
-                  typed("name", Tr::tr("Source name"), Tr::tr("Its last part"), width, {}, Editor::Code),
-                  typed("mountAt", Tr::tr("Where the script expects it"), Tr::tr("Optional, such as data"), width, {},
-                        Editor::Code)};
+    QList entries{
+        typed("path", Tr::tr("Path or URL"), {}, 6, {"kind", {QString()}}, Editor::FolderOrFile),
+        typed("url", Tr::tr("URL"), {}, 6, {"kind", {"http", "git", "s3", "gcs", "pvc", "nfs"}}, Editor::Code),
+        typed("name", Tr::tr("Source name"), Tr::tr("Its last part"), width, {}, Editor::Code),
+        typed("mountAt", Tr::tr("Where the script expects it"), Tr::tr("Optional, such as data"), width, {},
+              Editor::Code)};
     QList<FormEntry::Option> options{{{}, Tr::tr("The next free one")}};
     for (const DeclaredInput& input : inputs)
         options << FormEntry::Option{input.name, input.name};
@@ -334,6 +365,15 @@ QList<FormEntry> slurmEntries()
             typed("nodes", Tr::tr("Nodes"), Tr::tr("As needed"), 2),
             typed("setup", Tr::tr("Set-up lines"), Tr::tr("Such as module load cuda"), 3, {}, Editor::Lines),
             typed("options", Tr::tr("sbatch options"), Tr::tr("Such as --mail-type=END"), 3, {}, Editor::Lines)};
+}
+
+QList<FormEntry> kubernetesEntries()
+{
+    return {typed("priorityClass", Tr::tr("Priority class"), Tr::tr("None"), 2, {}, Editor::Code),
+            typed("queue", Tr::tr("Kueue queue"), Tr::tr("None"), 2, {}, Editor::Code),
+            typed("pullSecret", Tr::tr("Pull secret"), Tr::tr("None"), 2, {}, Editor::Code),
+            typed("nodeSelector", Tr::tr("Node labels"), Tr::tr("Such as zone=west"), 3, {}, Editor::Code),
+            typed("tolerations", Tr::tr("Tolerations"), Tr::tr("Such as team=vision:NoSchedule"), 3, {}, Editor::Code)};
 }
 
 QList<FormEntry> deploymentEntries()

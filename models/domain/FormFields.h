@@ -7,7 +7,7 @@
 namespace ty {
 
 struct FormEntry {
-    enum class Editor { Line, Code, Lines, Host, Folder, FolderOrFile, Secret, KeyFile, Switch, Choice, Item };
+    enum class Editor { Line, Code, Lines, Host, Context, Folder, FolderOrFile, Secret, KeyFile, Switch, Choice, Item };
     struct Option {
         QString value;
         QString label;
@@ -54,6 +54,8 @@ QList<FormEntry> webhookEntries();
 FormEntry frameworkEntry(int width);
 /// Those of `slurm`.
 QList<FormEntry> slurmEntries();
+/// Those of `kubernetes`.
+QList<FormEntry> kubernetesEntries();
 /// One of a job's data sources.
 QList<FormEntry> jobSourceEntries(const QList<DeclaredInput>& inputs);
 

@@ -117,10 +117,11 @@ QList<FieldError> checkItem(const LibraryItem& item, const Library& library)
         checkTemplate(item, faults);
     if (item.kind == LibraryKind::Cluster)
         faults << item.access.check();
-    if (item.kind == LibraryKind::Cluster && item.access.isSlurm() != spec.isOnCluster())
-        faults << FieldError{"engine", spec.isOnCluster()
-                                           ? Tr::tr("Say which scheduler the cluster has: slurm.")
-                                           : Tr::tr("“local” is the server's own computer. Add a cluster for Slurm.")};
+    if (item.kind == LibraryKind::Cluster && item.access.isCluster() != spec.isOnCluster())
+        faults << FieldError{"engine",
+                             spec.isOnCluster()
+                                 ? Tr::tr("Say which scheduler the cluster has: slurm or kubernetes.")
+                                 : Tr::tr("“local” is the server's own computer. Add a cluster of another name.")};
     if (item.kind == LibraryKind::Environment && !spec.environment->kind)
         faults << FieldError{"kind", Tr::tr("Say which kind it is: host, venv, conda or container.")};
     if (const DataSource source = spec.dataSources().value(0);

@@ -92,11 +92,16 @@ ItemKeys makeItemKeys(LibraryKind kind)
         keys << wordKey("version", &LibraryItem::version);
     if (kind == LibraryKind::Cluster)
         keys << wordKey("location", &LibraryItem::location)
-             << keysOfMember<ClusterAccess>(&LibraryItem::access,
-                                            {choiceKey("engine", &ClusterAccess::engine),
-                                             wordKey("ssh", &ClusterAccess::ssh),
-                                             wordKey("workFolder", &ClusterAccess::workFolder),
-                                             durationKey("pollInterval", &ClusterAccess::pollInterval)});
+             << keysOfMember<ClusterAccess>(
+                    &LibraryItem::access,
+                    {choiceKey("engine", &ClusterAccess::engine), wordKey("ssh", &ClusterAccess::ssh),
+                     wordKey("workFolder", &ClusterAccess::workFolder),
+                     durationKey("pollInterval", &ClusterAccess::pollInterval),
+                     wordKey("context", &ClusterAccess::context), wordKey("namespace", &ClusterAccess::space),
+                     wordKey("kubeconfig", &ClusterAccess::kubeconfig), wordKey("volume", &ClusterAccess::volume),
+                     wordKey("helperImage", &ClusterAccess::helperImage), wordKey("gpuLabel", &ClusterAccess::gpuLabel),
+                     countKey("runAsUser", &ClusterAccess::runAsUser),
+                     switchKey("autoscales", &ClusterAccess::autoscales)});
     return keys;
 }
 
@@ -136,7 +141,7 @@ QStringList partKeys(LibraryKind kind)
     else if (kind == LibraryKind::Compute)
         keys = keysOf(computeKeys()) << "cluster" << keysOf(slurmKeys());
     else if (kind == LibraryKind::Cluster)
-        keys = keysOf(slurmKeys());
+        keys = keysOf(slurmKeys()) + keysOf(kubernetesKeys());
     else if (kind == LibraryKind::Data)
         keys = keysOf(dataSourceKeys());
     for (const char* key : {"name", "description", "project", "template", "snapshot", "commit", "input"})
@@ -157,11 +162,14 @@ Node nested(LibraryKind kind, Node flat, const QString& name)
     Node spec = Node::map();
     for (const char* key : {"framework", "cluster"})
         spec.set(key, flat.take(key));
-    Node slurm = Node::map();
-    for (const QString& key : keysOf(slurmKeys()))
-        slurm.set(key, flat.take(key));
-    if (!slurm.children.empty())
-        spec.add("slurm", slurm);
+    for (const auto& [name, keys] :
+         {std::pair("slurm", keysOf(slurmKeys())), {"kubernetes", keysOf(kubernetesKeys())}}) {
+        Node options = Node::map();
+        for (const QString& key : keys)
+            options.set(key, flat.take(key));
+        if (!options.children.empty())
+            spec.add(name, options);
+    }
     flat.addText("name", name);
     if (kind != LibraryKind::Cluster)
         spec.add(partName(kind), flat);
@@ -179,7 +187,7 @@ void settlePart(LibraryItem& item)
                 .compute = spec.compute.value_or(Compute{.resources = Resources{}}),
                 .slurm = spec.slurm};
     else if (item.kind == LibraryKind::Cluster)
-        spec = {.slurm = spec.slurm};
+        spec = {.slurm = spec.slurm, .kubernetes = spec.kubernetes};
     else if (item.kind == LibraryKind::Data)
         spec = {.data = QList{spec.dataSources().value(0)}};
     else if (item.kind != LibraryKind::Template)
@@ -188,6 +196,8 @@ void settlePart(LibraryItem& item)
         spec.compute->resources = spec.resources();
     if (item.kind == LibraryKind::Cluster && !item.access.engine && !item.access.ssh.isEmpty())
         item.access.engine = EngineKind::Slurm;
+    if (item.kind == LibraryKind::Cluster && !item.access.engine && !item.access.context.isEmpty())
+        item.access.engine = EngineKind::Kubernetes;
     item.rename(QString(item.name));
     if (item.title == item.name)
         item.title.clear();
@@ -257,7 +267,8 @@ Node writeFlatItem(const LibraryItem& item)
     const QStringList known = partKeys(item.kind);
     Node clashing = Node::map();
     Node slurm = item.kind == LibraryKind::Template ? Node() : spec.take("slurm");
-    for (const Node* source : {&part, &slurm, &spec}) {
+    Node kubernetes = item.kind == LibraryKind::Template ? Node() : spec.take("kubernetes");
+    for (const Node* source : {&part, &slurm, &kubernetes, &spec}) {
         for (const Node& child : source->children) {
             if (known.contains(child.key) && flat.value(child.key).isNull())
                 flat.add(child.key, child);
@@ -272,7 +283,7 @@ Node writeFlatItem(const LibraryItem& item)
 
 QString flatField(LibraryKind kind, const QString& field)
 {
-    static const QRegularExpression part(R"(^(environment|compute|data|slurm)(\[0\])?(\.|$))");
+    static const QRegularExpression part(R"(^(environment|compute|data|slurm|kubernetes)(\[0\])?(\.|$))");
     if (kind == LibraryKind::Template)
         return field;
     const QString inner = QString(field).remove(part);

@@ -78,6 +78,20 @@ QList<Fact> slurmFacts(const LibraryItem& item)
             {Tr::tr("Set-up lines"), options.setup, true}};
 }
 
+QList<Fact> kubernetesFacts(const LibraryItem& item)
+{
+    const ClusterAccess& access = item.access;
+    return {{Tr::tr("Context"), access.context, true},
+            {Tr::tr("Namespace"), access.space, true},
+            {Tr::tr("kubeconfig"), access.kubeconfig, true},
+            {Tr::tr("Volume"), access.volume.isEmpty()
+                                   ? Tr::tr("None, so a job's files go with its pod")
+                                   : Tr::tr("%1, at %2").arg(access.volume, access.workFolderOrDefault())},
+            {Tr::tr("Helper image"), access.helperImage, true},
+            {Tr::tr("Runs as"), access.runAsUser ? Tr::tr("User %1").arg(*access.runAsUser) : QString()},
+            {Tr::tr("Defaults"), item.spec.kubernetesOptions().brief()}};
+}
+
 QString describe(const Partition& partition)
 {
     const QString traits =
@@ -88,20 +102,23 @@ QString describe(const Partition& partition)
     return traits.isEmpty() ? partition.name : partition.name + " (" + traits + ')';
 }
 
-/// Only Slurm knows when a job starts, so this says no more than what is free.
-Fit fitOnSlurm(const JobSpec& part, const SlurmOptions& options, const ClusterStatus& cluster)
+/// Only its scheduler knows when a job starts, so this says no more than what is free.
+Fit fitOnCluster(const JobSpec& part, const SlurmOptions& options, const ClusterStatus& cluster)
 {
     const Compute compute = part.compute.value_or(Compute{});
     if (const QList<FieldError> faults = cluster.neverFits(compute, options); !faults.isEmpty())
         return {Fit::Never, Tr::tr("Can never fit"), faults.first().message};
     if (cluster.state != ClusterState::Ready)
         return {Fit::Unknown, label(cluster.state), cluster.message};
+    if (cluster.nodes.isEmpty() || cluster.autoscales)
+        return {Fit::Unknown, Tr::tr("May fit"), Tr::tr("Only the cluster knows whether a node has room.")};
     if (part.isDistributed())
-        return {Fit::Unknown, Tr::tr("Fits a node"), Tr::tr("Slurm starts the tasks when there is room for all.")};
+        return {Fit::Unknown, Tr::tr("Fits a node"), Tr::tr("The tasks start when there is room for all.")};
     const bool isFree = std::ranges::any_of(cluster.nodesFor(options, compute.nodeNames), [&](const ClusterNode& node) {
         return node.takesJobs() && !node.machine.shortfall(part.resources(), compute.gpuType);
     });
-    return isFree ? Fit{Fit::StartsNow, Tr::tr("Free now"), Tr::tr("A node has room. Slurm decides which job gets it.")}
+    return isFree ? Fit{Fit::StartsNow, Tr::tr("Free now"),
+                        Tr::tr("A node has room. The cluster decides which job gets it.")}
                   : Fit{Fit::Waits, Tr::tr("Waits"), Tr::tr("No node has this much free right now.")};
 }
 
@@ -160,6 +177,8 @@ QString briefOf(const LibraryItem& item)
                  static_cast<size_t>(item.credential.type.value_or(CredentialType::Token))),
              item.credential.username});
     case LibraryKind::Cluster:
+        if (item.access.isKubernetes())
+            return Tr::tr("Kubernetes, %1 in %2").arg(item.access.space, item.access.context);
         return !item.access.isSlurm()      ? item.location
                : item.access.ssh.isEmpty() ? Tr::tr("Slurm, on the server's computer")
                                            : Tr::tr("Slurm, by ssh to %1").arg(item.access.ssh);
@@ -182,10 +201,11 @@ QList<Fact> itemFacts(const LibraryItem& item)
     else if (item.kind == LibraryKind::Compute)
         facts << Fact{Tr::tr("Asks for"), briefOf(item).replace(" · ", "\n")}
               << Fact{Tr::tr("Cluster"), item.spec.cluster} << slurmFacts(item);
+    else if (item.access.isKubernetes())
+        facts << kubernetesFacts(item);
     else if (item.access.isSlurm())
         facts << Fact{Tr::tr("Scheduler"), briefOf(item)}
-              << Fact{Tr::tr("Work folder"),
-                      item.access.workFolder.isEmpty() ? defaultWorkFolder : item.access.workFolder, true}
+              << Fact{Tr::tr("Work folder"), item.access.workFolderOrDefault(), true}
               << Fact{Tr::tr("Asked every"), exactDuration(item.access.pollInterval.value_or(defaultPollInterval))}
               << slurmFacts(item);
     else if (item.kind == LibraryKind::Data)
@@ -212,6 +232,7 @@ QList<Fact> clusterFacts(const ClusterStatus& status)
          status.seenAt && !isReady ? toLocal(*status.seenAt).toString("yyyy-MM-dd HH:mm") : QString()},
         {Tr::tr("Account"), status.isOperator ? Tr::tr("%1, an operator").arg(status.account) : status.account},
         {Tr::tr("Slurm"), status.slurmVersion},
+        {Tr::tr("Kubernetes"), status.kubernetesVersion},
         {Tr::tr("Containers"), status.slurmVersion.isEmpty() ? QString() : runtime},
         {Tr::tr("Size"), status.inventory()},
         {Tr::tr("Partitions"), lines(status.partitions, [](const Partition& one) { return describe(one); })}};
@@ -261,7 +282,9 @@ Fit Fit::of(const JobSpec& part, const Library& library, const Machine& machine,
     const LibraryItem* item = library.find(LibraryKind::Cluster, part.cluster);
     const ClusterStatus* status = findStatus(clusters, part.cluster);
     const SlurmOptions defaults = item ? item->spec.slurmOptions() : SlurmOptions{};
-    return fitOnSlurm(part, defaults.overlaidWith(part.slurmOptions()), status ? *status : ClusterStatus{});
+    const bool isSlurm = item && item->access.isSlurm();
+    return fitOnCluster(part, isSlurm ? defaults.overlaidWith(part.slurmOptions()) : SlurmOptions{},
+                        status ? *status : ClusterStatus{});
 }
 
 Fit Fit::of(const Compute& compute, const Machine& machine)

@@ -107,7 +107,7 @@ JobSummary Job::summary() const
             .taskCount = static_cast<int>(spec.deployment.value_or(Deployment{}).taskCount()),
             .urgent = spec.isUrgent(),
             .external = external,
-            .schedulerId = attempt.schedulerId};
+            .schedulerId = isInPods() ? QString() : attempt.schedulerId};
 }
 
 } // namespace ty

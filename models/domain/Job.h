@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/domain/Cluster.h"
 #include "models/domain/JobSpec.h"
 #include "models/domain/JobStatus.h"
 #include "models/domain/TrainingProgress.h"
@@ -49,7 +50,7 @@ struct Attempt {
     bool pauseRequested = false;
     QString decidingTask;              ///< Whose end is the attempt's. Empty is the first.
     std::optional<Time> handedAt;      ///< From then on a cluster may have it, whether or not it has said so.
-    QString schedulerId;               ///< What Slurm calls it.
+    QString schedulerId;               ///< What Slurm calls it, or what the names of its Kubernetes objects start with.
     std::optional<Time> expectedStart; ///< As Slurm sees it.
 
     std::optional<int> exitCode() const;
@@ -120,6 +121,9 @@ struct Job {
     bool stale = false;    ///< Its cluster cannot be reached, so this is only what was last known.
     bool external = false; ///< Was started with plain sbatch. Trainyard only watches it, and can stop it.
 
+    EngineKind engine = EngineKind::Local;
+
+    bool isInPods() const { return engine == EngineKind::Kubernetes; }
     Attempt& current() { return attempts.last(); }
     const Attempt& current() const { return attempts.last(); }
     JobStatus status() const { return current().status; }

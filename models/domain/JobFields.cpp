@@ -191,9 +191,13 @@ const QList<JobField>& jobFields()
                   Tr::tr("Parameters whose values are stored encrypted, and masked wherever they are shown.")),
         {"env", Tr::tr("Variables"), Tr::tr("Environment variables for the task."), readVariables, writeVariables},
         described(partKey("compute", &JobSpec::compute, readCompute, writeCompute), Tr::tr("Compute"),
-                  Tr::tr("CPUs and memory are reservations for the queue. In a container they are also limits.")),
+                  Tr::tr("CPUs and memory are reservations for the queue. In a container or on a cluster they are also "
+                         "limits.")),
         described(partKey("slurm", &JobSpec::slurm, readSlurmOptions, writeSlurmOptions), Tr::tr("Slurm"),
                   Tr::tr("The partition, the account, set-up lines and more, for a job on a Slurm cluster.")),
+        described(partKey("kubernetes", &JobSpec::kubernetes, readKubernetesOptions, writeKubernetesOptions),
+                  Tr::tr("Kubernetes"),
+                  Tr::tr("The priority class, the nodes' labels, tolerations and more, for a job on Kubernetes.")),
         described(partKey("deployment", &JobSpec::deployment, readDeployment, writeDeployment), Tr::tr("Deployment"),
                   Tr::tr("Which tasks the job has, and how they find each other.")),
         described(partKey("data", &JobSpec::data, readData, writeData), Tr::tr("Data sources"),
@@ -251,6 +255,8 @@ Result<JobSpec> readJobSpec(const Node& document)
             fault.message = Tr::tr("This key belongs under “compute”.");
         if (std::ranges::any_of(keysOf(slurmKeys()), isThis))
             fault.message = Tr::tr("This key belongs under “slurm”.");
+        if (std::ranges::any_of(keysOf(kubernetesKeys()), isThis))
+            fault.message = Tr::tr("This key belongs under “kubernetes”.");
         if (std::ranges::any_of(QStringList{"workers", "servers", "masterPort"}, isThis))
             fault.message = Tr::tr("This key belongs under “deployment”.");
     }

@@ -55,6 +55,13 @@ QStringList JobSpec::taskNames() const
     return names;
 }
 
+QString JobSpec::idleOptionsWarning() const
+{
+    if (isOnCluster() || (!slurm && !kubernetes))
+        return {};
+    return Tr::tr("It names no cluster, so its options for %1 do not count.").arg(slurm ? "Slurm" : "Kubernetes");
+}
+
 bool JobSpec::isOnCluster() const
 {
     return !cluster.isEmpty() && cluster.trimmed().compare(localCluster, Qt::CaseInsensitive) != 0;
@@ -118,6 +125,8 @@ JobSpec overlay(JobSpec base, const JobSpec& spec)
     replaceIfGiven(base.backoffLimit, spec.backoffLimit);
     replaceIfGiven(base.costLimit, spec.costLimit);
     replaceIfGiven(base.webhooks, spec.webhooks);
+    if (spec.kubernetes)
+        base.kubernetes = base.kubernetesOptions().overlaidWith(*spec.kubernetes);
     if (spec.slurm)
         base.slurm = base.slurmOptions().overlaidWith(*spec.slurm);
     if (spec.checkpoints) {

@@ -3,6 +3,7 @@
 #include "models/domain/Checkpoint.h"
 #include "models/domain/DataSource.h"
 #include "models/domain/Deployment.h"
+#include "models/domain/KubernetesOptions.h"
 #include "models/domain/Resources.h"
 #include "models/domain/SlurmOptions.h"
 #include "models/domain/Webhook.h"
@@ -120,12 +121,14 @@ struct JobSpec {
     std::optional<CheckpointPolicy> checkpoints;
     std::optional<QList<Webhook>> webhooks;
     std::optional<SlurmOptions> slurm;
+    std::optional<KubernetesOptions> kubernetes;
 
     QList<PlannedTask> tasks() const { return layOut(deployment.value_or(Deployment{}), compute.value_or(Compute{})); }
     QStringList taskNames() const;
     /// Whether it runs anywhere but on the server's own computer.
     bool isOnCluster() const;
     SlurmOptions slurmOptions() const { return slurm.value_or(SlurmOptions{}); }
+    KubernetesOptions kubernetesOptions() const { return kubernetes.value_or(KubernetesOptions{}); }
     bool isUrgent() const { return urgent == true; }
     bool isDistributed() const { return deployment && deployment->isDistributed(); }
     CheckpointPolicy checkpointPolicy() const { return checkpoints.value_or(CheckpointPolicy{}); }
@@ -140,6 +143,8 @@ struct JobSpec {
     bool hasFolder() const { return !code.isEmpty() || !snapshot.isEmpty() || !workdir.isEmpty(); }
     bool hasEntryPoint() const { return !command.isEmpty() || !startupFile.isEmpty(); }
     bool isInContainer() const { return environment && environment->kind == EnvironmentKind::Container; }
+    /// If it runs on the server's computer, and has options for a cluster.
+    QString idleOptionsWarning() const;
     /// `db` covers `db.password`.
     bool isSensitive(const QString& parameter) const;
     /// Those under `sensitive` that cover no parameter.

@@ -51,6 +51,7 @@ enum class ReasonCode {
     NodeFailed,
     Cancelled,
     Held,
+    Evicted,
 };
 constexpr auto enumKeys(ReasonCode)
 {
@@ -92,7 +93,8 @@ constexpr auto enumKeys(ReasonCode)
                       "preempted",
                       "node_failed",
                       "cancelled",
-                      "held"};
+                      "held",
+                      "evicted"};
 }
 
 struct Reason {

@@ -23,7 +23,10 @@ std::optional<QString> urlFault(const DataSource& source)
         std::pair(QRegularExpression(R"(^(?i)((https?|ssh|git|file)://|\w[\w.-]*@[\w.-]+:|/)\P{Cc}+\z)"),
                   "https://example.org/data.git"),
         std::pair(QRegularExpression(R"(^(?i)s3://\w[\w.-]*(/\P{Cc}*)?\z)"), "s3://bucket/folder"),
-        std::pair(QRegularExpression(R"(^(?i)gs://\w[\w.-]*(/\P{Cc}*)?\z)"), "gs://bucket/folder")};
+        std::pair(QRegularExpression(R"(^(?i)gs://\w[\w.-]*(/\P{Cc}*)?\z)"), "gs://bucket/folder"),
+        std::pair(QRegularExpression(R"(^pvc://[a-z0-9][a-z0-9.-]*(/(?!\.\.?(/|$))[^/\p{Cc}]*)*\z)"),
+                  "pvc://claim/folder"),
+        std::pair(QRegularExpression(R"(^nfs://\w[\w.-]*(/(?!\.\.?(/|$))[^/:\p{Cc}]*)+\z)"), "nfs://server/export")};
     const auto& [form, example] = forms.at(static_cast<size_t>(source.kind) - 1);
     if (std::optional<QString> fault = urlSecretFault(source.url))
         return fault;
@@ -49,12 +52,13 @@ void checkSource(const DataSource& source, const QString& field, QList<FieldErro
 
     const bool isBucket = source.kind == DataKind::S3 || source.kind == DataKind::Gcs;
     const bool isHttp = source.kind == DataKind::Http;
-    for (const auto& [key, isMisplaced] : {std::pair("checksum", !source.checksum.isEmpty() && !isHttp),
-                                           {"unpack", source.unpack.has_value() && !isHttp},
-                                           {"ref", !source.ref.isEmpty() && source.kind != DataKind::Git},
-                                           {"endpoint", !source.endpoint.isEmpty() && !isBucket},
-                                           {"region", !source.region.isEmpty() && !isBucket},
-                                           {"credential", !source.credential.isEmpty() && !source.isRemote()}}) {
+    for (const auto& [key, isMisplaced] :
+         {std::pair("checksum", !source.checksum.isEmpty() && !isHttp),
+          {"unpack", source.unpack.has_value() && !isHttp},
+          {"ref", !source.ref.isEmpty() && source.kind != DataKind::Git},
+          {"endpoint", !source.endpoint.isEmpty() && !isBucket},
+          {"region", !source.region.isEmpty() && !isBucket},
+          {"credential", !source.credential.isEmpty() && (!source.isRemote() || source.isVolume())}}) {
         if (isMisplaced)
             note(key, Tr::tr("A source of the kind %1 has no use for this.").arg(inQuotes(keyOf(source.kind))));
     }
@@ -78,7 +82,7 @@ void checkOutput(const Output& output, const QString& field, QList<FieldError>& 
         faults << FieldError{field + ".every", Tr::tr("The shortest time between two copies is 1s.")};
     if (output.to && !output.to->isWritable())
         faults << FieldError{field + ".to",
-                             Tr::tr("%1 can only be read. Export to a folder, S3 or Google Cloud Storage.")
+                             Tr::tr("%1 can only be read. Export to a folder, a volume, S3 or Google Cloud Storage.")
                                  .arg(inQuotes(output.to->name))};
     else if (output.to)
         checkSource(*output.to, field + ".to", faults);

@@ -143,7 +143,8 @@ QList<FieldError> checkParts(const JobSpec& spec)
     checkEnvironment(spec.environment.value_or(Environment{}), faults);
     checkSources(spec, faults);
     checkLifeCycle(spec, faults);
-    faults << checkSlurmOptions(spec.slurmOptions()) << checkLocations(spec);
+    faults << checkSlurmOptions(spec.slurmOptions()) << checkKubernetesOptions(spec.kubernetesOptions())
+           << checkLocations(spec);
     if (spec.resources().gpus == 0 && !spec.gpuType().isEmpty())
         faults << FieldError{"compute.gpus", Tr::tr("A GPU type is given, so say how many GPUs the job needs.")};
     if (spec.timeLimit == Duration(0))

@@ -183,6 +183,8 @@ TY_WIRE_TYPE(Page<ClusterStatus>);
 TY_WIRE_TYPE(QList<ClusterStatus>);
 TY_WIRE_TYPE(PromptAnswer);
 TY_WIRE_TYPE(Page<QString>);
+TY_WIRE_TYPE(Page<KubeContext>);
+TY_WIRE_TYPE(QList<KubeContext>);
 TY_WIRE_TYPE(ConnectionTest);
 TY_WIRE_TYPE(Footprint);
 TY_WIRE_TYPE(Delivery);

@@ -60,6 +60,16 @@ inline void members(Members& m, ClusterStatus& v)
     m("operator", v.isOperator);
     TY_MEMBER(partitions);
     TY_MEMBER(nodes);
+    TY_MEMBER(engine);
+    TY_MEMBER(kubernetesVersion);
+    TY_MEMBER(autoscales);
+}
+
+inline void members(Members& m, KubeContext& v)
+{
+    TY_MEMBER(name);
+    m("namespace", v.space);
+    m("current", v.isCurrent);
 }
 
 } // namespace ty::wire

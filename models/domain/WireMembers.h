@@ -216,6 +216,7 @@ inline void members(Members& m, Job& v)
     TY_MEMBER(group);
     TY_MEMBER(groupName);
     TY_MEMBER(account);
+    TY_MEMBER(engine);
     TY_MEMBER(clusterFolder);
     TY_MEMBER(stale);
     TY_MEMBER(external);

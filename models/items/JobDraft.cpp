@@ -42,7 +42,7 @@ JobSpec displacedBy(const JobSpec& next, const JobSpec& own)
                &JobSpec::snapshot, &JobSpec::link, &JobSpec::workdir, &JobSpec::parameters, &JobSpec::parameterStyle,
                &JobSpec::env, &JobSpec::compute, &JobSpec::data, &JobSpec::timeLimit, &JobSpec::deployment,
                &JobSpec::maxRestarts, &JobSpec::backoffLimit, &JobSpec::costLimit, &JobSpec::checkpoints,
-               &JobSpec::webhooks, &JobSpec::cluster, &JobSpec::slurm);
+               &JobSpec::webhooks, &JobSpec::cluster, &JobSpec::slurm, &JobSpec::kubernetes);
     if (next.hasEntryPoint())
         std::tie(displaced.command, displaced.startupFile, displaced.parameters, displaced.sweep, displaced.sensitive) =
             std::tie(own.command, own.startupFile, own.parameters, own.sweep, own.sensitive);
@@ -149,6 +149,7 @@ void JobDraft::moveToCluster(const QString& cluster)
     }
     m_spec.cluster = cluster;
     m_spec.slurm.reset();
+    m_spec.kubernetes.reset();
     if (m_spec.compute)
         m_spec.compute->nodeNames.clear();
     const std::optional<LibraryItem> usual = usualSize();
@@ -238,7 +239,8 @@ JobSpec JobDraft::withoutTemplate() const
                  &JobSpec::link, &JobSpec::workdir, &JobSpec::command, &JobSpec::startupFile, &JobSpec::parameterStyle,
                  &JobSpec::compute, &JobSpec::data, &JobSpec::timeLimit, &JobSpec::tensorboard, &JobSpec::logdir,
                  &JobSpec::curvePatterns, &JobSpec::deployment, &JobSpec::maxRestarts, &JobSpec::backoffLimit,
-                 &JobSpec::costLimit, &JobSpec::checkpoints, &JobSpec::webhooks, &JobSpec::cluster, &JobSpec::slurm);
+                 &JobSpec::costLimit, &JobSpec::checkpoints, &JobSpec::webhooks, &JobSpec::cluster, &JobSpec::slurm,
+                 &JobSpec::kubernetes);
     if (own.checkpoints && own.checkpoints->keep == filled.checkpointPolicy().keep)
         own.checkpoints->keep.reset();
     if (own.code.isEmpty())

@@ -25,7 +25,8 @@ void QueueRows::setQueue(const Queue& queue)
     const auto addEntry = [&](const QueueEntry& entry) {
         keys << (handleOf(entry).isEmpty() ? '#' + QString::number(entry.place) : handleOf(entry));
         rows << QStringList{QString::number(entry.place),
-                            entry.name,
+                            entry.urgent && queue.engine == EngineKind::Slurm ? Tr::tr("%1 (urgent)").arg(entry.name)
+                                                                              : entry.name,
                             entry.schedulerId,
                             entry.partition,
                             entry.project,

@@ -128,6 +128,19 @@ private slots:
             "env create\ndependencies:\n- python\n");
     }
 
+    void aBuildAddsAnEnvironmentThatTheLibraryLacks()
+    {
+        Hpc hpc;
+        Hpc::wrap("micromamba", "mkdir -p \"$4/conda-meta\"");
+        hpc.waitFor(
+            must(hpc.api().buildEnvironment({LibraryKind::Environment, "new"}, "hpc", "dependencies: [python]").wait())
+                .id,
+            JobStatus::Completed);
+        VERIFY_CONTAINS(
+            hpc.log(hpc.waitFor(hpc.start("echo $CONDA_PREFIX", "environment: new").id, JobStatus::Completed).id),
+            "/environments/new-");
+    }
+
     /// The image is a folder, since mounting an image file needs /dev/fuse, which not every computer lets users open.
     void aContainerRunsInApptainerAndIsRefusedWithoutOne()
     {

@@ -108,6 +108,13 @@ private slots:
         VERIFY_CONTAINS(failed.current().reason.text, "module: command not found");
         VERIFY_CONTAINS(hpc.log(failed.id), "module: command not found");
 
+        QCOMPARE(hpc.waitFor(hpc.start("true", "slurm: {setup: test -d /absent}").id, JobStatus::Failed)
+                     .current()
+                     .reason.text,
+                 "The batch script failed before the job started: The set-up line “test -d /absent” gave exit code 1.");
+        hpc.addCluster("modules", "hpc-member", "setup: module load cuda");
+        VERIFY_CONTAINS(hpc.trainctl({"cluster", "test", "modules"}).errors, "module: command not found");
+
         const Job stuck = hpc.start("true", "slurm: {setup: sleep 600}");
         hpc.waitFor(stuck.id, JobStatus::Preparing);
         must(hpc.api().stop(stuck.id).wait());
@@ -121,6 +128,11 @@ private slots:
                             .current()
                             .reason.text,
                         "Slurm refused it: Requested reservation is invalid.");
+        VERIFY_CONTAINS(
+            hpc.waitFor(hpc.start("true", "slurm: {options: --bogus}").id, JobStatus::Failed).current().reason.text,
+            "unrecognized option '--bogus'");
+        VERIFY_CONTAINS(refusalOf(hpc.trySubmit("{name: none, cluster: hpc, command: x, slurm: {nodes: 0}}")),
+                        "at least one node");
         const Job held = hpc.start("true", "slurm: {options: --hold}");
         WAIT_UNTIL(hpc.job(held.id).current().reason.code == ReasonCode::Held);
         must(hpc.api().remove(held.id).wait());

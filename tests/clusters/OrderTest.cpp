@@ -63,6 +63,20 @@ private slots:
                  hpc.asRoot("SLURM_TIME_FORMAT=%s squeue --noheader --states=PENDING --format=%S").toLongLong());
     }
 
+    void urgentJobsKeepTheOrderInWhichTheyCame()
+    {
+        Hpc hpc;
+        hpc.startWaiting(wholeV100Node);
+        QList<Job> jobs;
+        for (const char* keys : {"name: plain", "name: first\nurgent: true", "name: second\nurgent: true"})
+            hpc.slurmIdOf(jobs.emplace_back(hpc.start("true", wholeV100Node + QString(keys))));
+        QCOMPARE(slurmsOrder(hpc), "first second plain");
+        must(hpc.api().setUrgent(jobs[1].id, false).wait());
+        QCOMPARE(slurmsOrder(hpc), "second first plain");
+        must(hpc.api().setUrgent(jobs[0].id, true).wait());
+        QCOMPARE(slurmsOrder(hpc), "second plain first");
+    }
+
     void anOperatorMovesAnyJob()
     {
         Hpc hpc("operator");

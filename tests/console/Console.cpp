@@ -123,6 +123,7 @@ void Console::chooseFromMenu(const QString& text)
 {
     QMenu* menu = nullptr;
     WAIT_UNTIL((menu = qobject_cast<QMenu*>(QApplication::activePopupWidget())) != nullptr);
+    WAIT_UNTIL(std::ranges::count(menu->actions(), text, &QAction::text) > 0); // Some fill once they are open.
     for (QAction* action : menu->actions()) {
         if (action->text() == text && action->isEnabled()) {
             QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(action).center());

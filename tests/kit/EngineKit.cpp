@@ -140,14 +140,17 @@ void EngineKit::jobsGetGpusOfTheirOwnAndTheirUseIsSampled()
         VERIFY_CONTAINS(m_yard->log(job.id), QString("gpu=%1.").arg(own.first()));
         gpus << own.first();
     }
-    QCOMPARE(gpus, QSet<int>({0, 1}));
+    QCOMPARE(gpus, runsInPods() ? QSet<int>({0}) : QSet<int>({0, 1}));
     WAIT_UNTIL(std::ranges::any_of(
         must(m_yard->api().metrics(jobs[0].id, {}, {}, 0).wait()).series, [](const MetricSeries& series) {
             return series.metric == Metric::CpuMemory && !series.points.isEmpty() && series.points.last().value > 0;
         }));
-    VERIFY_CONTAINS(
-        refusalOf(m_yard->trySubmit(venue(false) + "\nname: big\ncommand: x\ncompute: {gpus: 3, gpuType: v100}")),
-        "compute.gpus");
+    const Job third = start("true", oneGpu);
+    WAIT_UNTIL(m_yard->job(third.id).current().reason.code == ReasonCode::WaitingForResources);
+    if (!runsInPods())
+        VERIFY_CONTAINS(
+            refusalOf(m_yard->trySubmit(venue(false) + "\nname: big\ncommand: x\ncompute: {gpus: 3, gpuType: v100}")),
+            "compute.gpus");
 }
 
 void EngineKit::aReorderChangesTheStartOrder()
@@ -200,7 +203,7 @@ void EngineKit::connectEntersTheJobAndItsPortOpensHere()
                       "Serving");
     const Outcome said =
         m_yard->trainctl({"connect", job.id, "--", "sh", "-c", "echo $WHO $(hostname) $(cat page -); exit 7"}, "typed");
-    QCOMPARE(QString(said.output), "inside " + job.current().tasks.first().node + " served typed\n");
+    QCOMPARE(QString(said.output), "inside " + hostOf(job.current().tasks.first()) + " served typed\n");
     QCOMPARE(said.exitCode, 7);
 
     const Viewer viewer = must(m_yard->api().openViewer({.tool = "port", .jobs = {job.id}, .port = port}).wait());
@@ -251,7 +254,7 @@ void EngineKit::tasksFindEachOther()
         start(QString("python3 roll_call.py %1").arg(tasks), "deployment: " + deployment).id, JobStatus::Completed);
     QCOMPARE(job.current().tasks.size(), tasks);
     for (const Task& task : job.current().tasks)
-        VERIFY_CONTAINS(m_yard->log(job.id), "present: " + task.name + " on " + task.node);
+        VERIFY_CONTAINS(m_yard->log(job.id), "present: " + task.name + " on " + hostOf(task));
 }
 
 void EngineKit::filesAndCheckpointsComeOnRequestAndGoWithTheJob()

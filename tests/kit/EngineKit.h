@@ -15,6 +15,9 @@ protected:
     /// The lines of a job file that send it to the engine, with its tasks on two nodes if that has several.
     virtual QString venue(bool isDistributed) const = 0;
 
+    /// A pod has its task's name, and numbers its GPUs from 0. Its cluster's nodes need not be known.
+    virtual bool runsInPods() const { return false; }
+
 private slots:
     void init() { m_yard = &openYard(); }
     void cleanup() { closeYard(); }
@@ -39,6 +42,7 @@ private slots:
 
 private:
     Job start(const QString& command, const QString& more = {});
+    QString hostOf(const Task& task) const { return runsInPods() ? task.name : task.node; }
     Job waitForOutput(const Job& job, const QByteArray& text);
     /// The command of a job that waits until release() is called for it.
     static QString gate() { return R"(echo waiting; until [ -e "$TRAINYARD_OUTPUT_DIR/go" ]; do sleep 0.05; done)"; }

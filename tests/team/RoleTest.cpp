@@ -77,6 +77,7 @@ class RoleTest : public QObject {
                         {"POST /queue/move", "u!-!!-!"},
                         {"POST /environments/{name}/build", "u?-==-=", "project=vision"}, // It is an image.
                         {"GET /ssh-hosts", "uy-yy-y"},
+                        {"GET /kube-contexts", "u=-==-=", "kubeconfig=/"},
                         {"GET /clusters/{name}", "uyyyyyy"},
                         {"PUT /clusters/{name}", "u-----y", {}, "location: Here"},
                         {"DELETE /clusters/{name}", "u-----="},

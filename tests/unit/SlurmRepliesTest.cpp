@@ -107,6 +107,7 @@ private slots:
         QVERIFY(kindOf("41\n") == UnderWay);
         QVERIFY(kindOf("exit 0\n") == Unsure);
         QVERIFY(kindOf("exit 137\n") == Unsure);
+        QVERIFY(kindOf("sbatch: unrecognized option '--bogus'\nexit 255\n") == Refused);
         QVERIFY(kindOf("sbatch: error: Batch job submission failed: Zero Bytes were transmitted\nexit 1\n") == Unsure);
         QVERIFY(kindOf("sbatch: error: AssocMaxSubmitJobLimit\nexit 1\n") == Full);
         const slurm::Receipt refusal =

@@ -66,6 +66,7 @@ private:
 
     void goOn()
     {
+        m_answered = m_status.prompt.value_or(ClusterPrompt{}).text;
         if (m_status.prompt)
             await(m_server.api().answerPrompt(
                 m_cluster, {m_status.prompt->id, m_status.prompt->confirms ? "yes" : m_answer->text()}));
@@ -100,9 +101,10 @@ private:
         m_question->setContent(status.prompt.value_or(ClusterPrompt{}).text);
         m_answer->clear();
         m_answer->setVisible(!confirms);
-        m_advice->setText(confirms
-                              ? Tr::tr("Compare the fingerprint with the one that the cluster's admins have published.")
-                              : Tr::tr("It goes to ssh, and is not stored."));
+        m_advice->setText(
+            confirms ? Tr::tr("Compare the fingerprint with the one that the cluster's admins have published.")
+            : status.prompt && status.prompt->text == m_answered ? Tr::tr("That was not accepted. Try again.")
+                                                                 : Tr::tr("It goes to ssh, and is not stored."));
         setLabel(m_go, confirms        ? Tr::tr("Trust this host")
                        : status.prompt ? Tr::tr("Sign in")
                        : hasPassed()   ? Tr::tr("Done")
@@ -121,6 +123,7 @@ private:
 
     LiveServer& m_server;
     QString m_cluster;
+    QString m_answered; ///< ssh says nothing of a wrong answer, and only asks again.
     ClusterStatus m_status;
     LatestCall m_call;
     QDialog* m_dialog = nullptr;

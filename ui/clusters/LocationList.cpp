@@ -36,14 +36,19 @@ LocationList::LocationList(LiveServer& server) : m_server(server), m_rows(column
     hide();
 }
 
+bool LocationList::offers(const Entry& entry) const
+{
+    const LibraryItem* cluster = m_server.library().find(LibraryKind::Cluster, entry.cluster);
+    if (const std::optional<Environment>& environment = entry.item.spec.environment; cluster && environment)
+        return cluster->access.isSlurm()
+               && (environment->kind != EnvironmentKind::Host || !environment->path.isEmpty()
+                   || !environment->locations.isEmpty());
+    return cluster && cluster->access.hasDisk() && !entry.item.spec.dataSources().value(0).isRemote();
+}
+
 void LocationList::setEntries(QList<Entry> entries)
 {
-    entries.removeIf([](const Entry& entry) {
-        const std::optional<Environment>& environment = entry.item.spec.environment;
-        return environment ? environment->kind == EnvironmentKind::Host && environment->path.isEmpty()
-                                 && environment->locations.isEmpty()
-                           : entry.item.spec.dataSources().value(0).isRemote();
-    });
+    entries.removeIf([this](const Entry& entry) { return !offers(entry); });
     setVisible(!entries.isEmpty());
     if (entries == m_entries)
         return;
@@ -66,7 +71,9 @@ QWidget* LocationList::makeRow(const Entry& entry)
     auto* place = new TextBlock(!location.isEmpty() ? location
                                 : isImage ? tr("Pulled from its registry, unless you choose an Apptainer image file")
                                 : own.isEmpty() ? tr("Not there yet")
-                                                : tr("Looked for at the same path, %1").arg(own),
+                                : engineOf(m_server.library(), entry.cluster) == EngineKind::Kubernetes
+                                    ? tr("Copied into each job from %1, unless you upload it once").arg(own)
+                                    : tr("Looked for at the same path, %1").arg(own),
                                 location.isEmpty() ? Type::Caption : Type::Code);
     place->setAccessibleName(entry.title);
 

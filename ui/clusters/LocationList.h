@@ -25,6 +25,8 @@ public:
     explicit LocationList(LiveServer& server);
 
     /// Those that have no path, such as a download, are left out. With none left, this is hidden.
+    /// Whether there is anything to choose for it.
+    bool offers(const Entry& entry) const;
     void setEntries(QList<Entry> entries);
 
 signals:

@@ -55,8 +55,9 @@ QString MetricsTab::gpuAbsence() const
     const auto chosen = std::ranges::find(tasks, m_tasks->task(), &PlannedTask::name);
     if (totalOf(tasks).gpus > 0)
         return chosen == tasks.end() || chosen->resources().gpus > 0 ? QString() : tr("This task has no GPU.");
-    return m_watch.server().info().machine.gpus.isEmpty() ? tr("%1 has no GPU.").arg(m_watch.server().placeName())
-                                                          : tr("This job asked for no GPU.");
+    return m_watch.server().info().machine.gpus.isEmpty() && !m_watch.job()->spec.isOnCluster()
+               ? tr("%1 has no GPU.").arg(m_watch.server().placeName())
+               : tr("This job asked for no GPU.");
 }
 
 void MetricsTab::refresh()
@@ -68,6 +69,8 @@ void MetricsTab::refresh()
     QString empty = tr("No samples in this time.");
     if (!job || !m_feed.isLoaded())
         empty = tr("Loading…");
+    else if (job->external)
+        empty = tr("A job of plain sbatch is not sampled.");
     else if (!hasEnded(job->status()) && m_date->currentIndex() == 0 && m_resetZoom->isHidden())
         empty = job->status() == JobStatus::Queued ? tr("Samples begin when the job starts.")
                                                    : tr("Waiting for the first sample…");

@@ -3,6 +3,7 @@
 #include "models/client/Submit.h"
 #include "models/domain/Background.h"
 #include "models/domain/Text.h"
+#include "ui/forms/FieldSet.h"
 #include "ui/forms/ItemPicker.h"
 
 #include <QCheckBox>
@@ -50,6 +51,35 @@ QWidget* sshHostButton(QLineEdit* edit, LiveServer& server)
     return button;
 }
 
+/// A context brings its namespace along.
+QWidget* kubeContextButton(QLineEdit* edit, LiveServer& server)
+{
+    QPushButton* button = makeButton(Tr::tr("From kubeconfig"));
+    auto* menu = new QMenu(button);
+    attachMenu(button, menu);
+    QObject::connect(menu, &QMenu::aboutToShow, menu, [=, &server] {
+        auto* fields = qobject_cast<FieldSet*>(edit->parentWidget()->parentWidget());
+        menu->clear();
+        menu->addAction(Tr::tr("Reading…"))->setEnabled(false);
+        server.api()
+            .kubeContexts(fields->values().value("kubeconfig").text)
+            .then(menu, [=](const Result<Page<KubeContext>>& contexts) {
+                menu->clear();
+                if (!contexts || contexts->items.isEmpty())
+                    menu->addAction(contexts ? Tr::tr("The kubeconfig has no context")
+                                             : contexts.error().message.left(120))
+                        ->setEnabled(false);
+                for (const KubeContext& context : contexts ? contexts->items : QList<KubeContext>()) {
+                    menu->addAction(QString(context.name).replace('&', "&&"), edit, [=] {
+                        fields->enter("context", context.name);
+                        fields->enter("namespace", context.space);
+                    });
+                }
+            });
+    });
+    return button;
+}
+
 EntryEditor linesEditor(const FormEntry& entry, const Edited& edited)
 {
     auto* edit = new QPlainTextEdit;
@@ -74,7 +104,8 @@ EntryEditor lineEditor(const FormEntry& entry, const FormContext& context, const
     const auto disk = [entry, context] {
         return Disk{context.server, entry.key != "code", context.cluster ? context.cluster() : entry.cluster};
     };
-    QWidget* beside = entry.editor == Editor::Host ? sshHostButton(edit, *context.server)
+    QWidget* beside = entry.editor == Editor::Host      ? sshHostButton(edit, *context.server)
+                      : entry.editor == Editor::Context ? kubeContextButton(edit, *context.server)
                       : entry.editor == Editor::Folder
                           ? browseButton(edit, disk, PathKind::Folder, Tr::tr("Choose a folder"))
                       : entry.editor == Editor::FolderOrFile

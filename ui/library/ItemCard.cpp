@@ -26,9 +26,9 @@ void describeSize(Card& card, const LibraryItem& item, const LiveServer& server)
     card.aside = cluster ? cluster->location : QString();
     if (item.spec.isOnCluster()) {
         card.tag = item.project.isEmpty() ? item.spec.cluster : item.project;
-        card.aside =
-            (QStringList{item.spec.slurmOptions().partition, item.spec.slurmOptions().constraint, card.aside}.join(' '))
-                .simplified();
+        if (const SlurmOptions options = item.spec.slurmOptions(); !options.partition.isEmpty())
+            card.aside = options.constraint.isEmpty() ? Tr::tr("in %1").arg(options.partition)
+                                                      : Tr::tr("in %1, %2").arg(options.partition, options.constraint);
     }
     showFit(card, item.spec, server);
 }
@@ -47,7 +47,7 @@ Card cardOf(const LibraryItem& item, const LiveServer& server)
         describeSize(card, item, server);
     } else if (item.kind == LibraryKind::Environment && !softwareOf(item).isEmpty()) {
         card.tip = std::exchange(card.detail, softwareOf(item));
-    } else if (item.access.isSlurm()) {
+    } else if (item.access.isCluster()) {
         const ClusterStatus status = server.statusOf(item.name);
         card.detail = !card.detail.isEmpty() ? card.detail : status.nodes.isEmpty() ? card.note : status.inventory();
         std::tie(card.note, card.noteInk, card.aside) =

@@ -15,7 +15,9 @@ QList<FormEntry> locationEntries(LibraryKind kind, const Library& library)
 {
     const bool isData = kind == LibraryKind::Data;
     QList<FormEntry> entries;
-    for (const QString& cluster : isData || kind == LibraryKind::Environment ? slurmClusters(library) : QStringList())
+    for (const QString& cluster : isData                             ? clusterNames(library)
+                                  : kind == LibraryKind::Environment ? clusterNames(library, EngineKind::Slurm)
+                                                                     : QStringList())
         entries << FormEntry{.key = locationKey + cluster,
                              .label = Tr::tr("On %1").arg(cluster),
                              .hint = Tr::tr("Optional. Its path there, if that differs"),
@@ -31,9 +33,9 @@ QList<FormEntry> dialogEntries(LibraryKind kind, const std::optional<LibraryItem
 {
     const bool isNew = !old;
     QList<FormEntry> entries = formEntries(kind) + locationEntries(kind, library);
-    if (kind == LibraryKind::Cluster && old && !old->access.isSlurm())
+    if (kind == LibraryKind::Cluster && old && !old->access.isCluster())
         entries = formEntries(kind, {"name", "title", "description", "location"});
-    if (kind == LibraryKind::Compute && slurmClusters(library).isEmpty())
+    if (kind == LibraryKind::Compute && clusterNames(library, EngineKind::Slurm).isEmpty())
         entries.resize(entries.size() - slurmEntries().size());
     for (FormEntry& entry : entries) {
         if (entry.key == "project" && usableIn) {
@@ -54,10 +56,7 @@ QList<FormEntry> dialogEntries(LibraryKind kind, const std::optional<LibraryItem
 void ItemDialog::create(QWidget* parent, LiveServer& server, LibraryKind kind, const Node& seed, const Saved& saved,
                         const std::optional<QString>& usableIn)
 {
-    Node document = seed.isNull() ? Node::map() : seed;
-    if (kind == LibraryKind::Cluster)
-        document.addText("engine", keyOf(EngineKind::Slurm));
-    (new ItemDialog(parent, server, kind, {}, usableIn))->start(document, saved);
+    (new ItemDialog(parent, server, kind, {}, usableIn))->start(seed.isNull() ? Node::map() : seed, saved);
 }
 
 void ItemDialog::edit(QWidget* parent, LiveServer& server, const LibraryItem& item, const Saved& saved)

@@ -187,15 +187,16 @@ void LibraryPage::showDetails()
         if (m_server.isLive())
             facts << Fact{tr("Right now"), fit.text()};
     }
-    if (m_selected.access.isSlurm())
+    if (m_selected.access.isCluster())
         facts = facts.first(1) + clusterFacts(m_server.statusOf(m_selected.name)) + facts.sliced(1);
 
     QList<LocationList::Entry> locations;
     const bool hasLocations = (m_kind == LibraryKind::Environment || m_kind == LibraryKind::Data)
                               && !m_server.member().whyNotChange(m_selected);
-    for (const QString& cluster : hasLocations ? slurmClusters(m_server.library()) : QStringList()) {
+    for (const QString& cluster : hasLocations ? clusterNames(m_server.library()) : QStringList()) {
         locations << LocationList::Entry{tr("On %1").arg(cluster), cluster, m_selected, true};
-        facts.removeIf([&](const Fact& fact) { return fact.label == locations.last().title; });
+        if (m_locations->offers(locations.last()))
+            facts.removeIf([&](const Fact& fact) { return fact.label == locations.last().title; });
     }
     m_locations->setEntries(locations);
     m_heading->setContent(m_selected.heading());
@@ -210,7 +211,7 @@ void LibraryPage::offerVerbs()
         action->setEnabled(why.isEmpty());
         action->setToolTip(why.isEmpty() ? action->shortcut().toString(QKeySequence::NativeText) : why);
     };
-    const QString ifCluster = m_kind == LibraryKind::Cluster && !m_selected.access.isSlurm()
+    const QString ifCluster = m_kind == LibraryKind::Cluster && !m_selected.access.isCluster()
                                   ? tr("This is the server's own computer.")
                                   : QString();
     const QString ifNone = m_selected.name.isEmpty() ? tr("Select one first.") : QString();
@@ -245,7 +246,7 @@ void LibraryPage::create()
     seed.addText("project", projectForNew());
     ItemDialog::create(this, m_server, m_kind, seed, [this](const LibraryItem& item) {
         emit itemRequested(item.key());
-        if (item.access.isSlurm() && !m_server.member().whyNotWork())
+        if (item.access.isCluster() && !m_server.member().whyNotWork())
             openClusterTest(this, m_server, item.name);
     });
 }

@@ -1,5 +1,7 @@
 #include "ui/queue/QueuePage.h"
 
+#include "models/client/Placement.h"
+
 #include "models/domain/Text.h"
 #include "ui/forms/FormDialog.h"
 #include "ui/forms/ItemPicker.h"
@@ -32,7 +34,7 @@ QueuePage::QueuePage(LiveServer& server)
 
     connect(m_cluster, &ItemPicker::picked, this, &QueuePage::switchCluster);
     connect(&server, &LiveServer::libraryChanged, this, [this, &server] {
-        if (isSlurm() && !server.library().find(LibraryKind::Cluster, m_cluster->name())) {
+        if (m_queue.engine != EngineKind::Local && !server.library().find(LibraryKind::Cluster, m_cluster->name())) {
             m_cluster->setName(localCluster);
             switchCluster();
         }
@@ -56,13 +58,14 @@ QueuePage::QueuePage(LiveServer& server)
 
 void QueuePage::switchCluster()
 {
-    const LibraryItem* cluster = server().library().find(LibraryKind::Cluster, m_cluster->name());
-    showQueue({.engine = cluster && cluster->access.isSlurm() ? EngineKind::Slurm : EngineKind::Local});
+    showQueue({.engine = engineOf(server().library(), m_cluster->name())});
     setEmptyText("clock", tr("Loading…"), {});
     notice()->hide();
     for (QWidget* control : std::as_const(m_ownControls))
         control->setVisible(!isSlurm());
-    m_clock.start(std::chrono::seconds(isSlurm() ? 5 : 30)); // No change tells of other users' jobs.
+    m_ownControls[2]->setVisible(m_queue.engine == EngineKind::Local); // Only there can starts be foreseen.
+    m_clock.start(
+        std::chrono::seconds(m_queue.engine == EngineKind::Local ? 30 : 5)); // No change tells of other users' jobs.
     reload();
 }
 
@@ -75,7 +78,7 @@ QLayout* QueuePage::makeTools()
         if (const QueueEntry* entry = m_table->selected())
             perform(server().api().setUrgent(entry->id, !entry->urgent));
     });
-    QBoxLayout* tools = row({{m_hint, 1}, m_ownControls.emplace_back(makeButton(m_urgency)), gap(space::xs)}, 6);
+    QBoxLayout* tools = row({{m_hint, 1}, makeButton(m_urgency), gap(space::xs)}, 6);
     for (const auto& [step, text, key] : {std::tuple(QueueStep::Top, tr("Move to top"), Qt::Key_Home),
                                           {QueueStep::Up, tr("Move up"), Qt::Key_Up},
                                           {QueueStep::Down, tr("Move down"), Qt::Key_Down},
@@ -155,7 +158,12 @@ void QueuePage::offerSlurmsMoves()
             why = goesUp ? tr("It is the first.") : tr("It is the last.");
         offer(action, tr("By its priority in Slurm"), why);
     }
-    for (QAction* action : {m_urgency, m_pause, m_policy})
+    m_urgency->setText(entry && entry->urgent ? tr("Make normal") : tr("Make urgent"));
+    offerToAdmins(m_urgency, tr("It goes just behind the other urgent trainings"),
+                  entry && entry->movable && !entry->isForeign()
+                      ? std::nullopt
+                      : std::optional(tr("Select one of your waiting trainings first.")));
+    for (QAction* action : {m_pause, m_policy})
         offer(action, {}, tr("Slurm has one order, and its own rules."));
 }
 
@@ -212,7 +220,10 @@ void QueuePage::drop(const QString& id, int gap)
 
 void QueuePage::editPolicy()
 {
-    auto* fields = new FieldSet(queuePolicyEntries(), {});
+    QList<FormEntry> entries = queuePolicyEntries();
+    entries.removeIf(
+        [this](const FormEntry& entry) { return entry.key == "preemption" && m_queue.engine != EngineKind::Local; });
+    auto* fields = new FieldSet(entries, {});
     fields->setValues(writeQueuePolicy(m_queue.policy));
     openFormDialog(
         this, tr("Rules of the queue"), fields, [this](const Node& values, QObject* owner, const auto& done) {

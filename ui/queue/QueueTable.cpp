@@ -59,6 +59,7 @@ void QueueTable::resizeEvent(QResizeEvent* event)
 void QueueTable::showQueue(const Queue& queue)
 {
     m_isSlurm = queue.engine == EngineKind::Slurm;
+    setColumnHidden(QueueRows::Start, queue.engine == EngineKind::Kubernetes);
     fitColumns();
     const QString chosen = selected() ? QueueRows::handleOf(*selected()) : QString();
     const int before = currentIndex().row();

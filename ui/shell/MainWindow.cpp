@@ -10,8 +10,8 @@
 #include "ui/library/ItemCard.h"
 #include "ui/library/ItemDialog.h"
 #include "ui/library/LibraryPage.h"
+#include "ui/queue/ClusterNodesPage.h"
 #include "ui/queue/QueuePage.h"
-#include "ui/queue/SlurmNodesPage.h"
 #include "ui/shell/Sidebar.h"
 #include "ui/theme/Icons.h"
 #include "ui/usage/UsagePage.h"
@@ -189,7 +189,7 @@ void MainWindow::followServer()
         if (!m_switcher->name().isEmpty() && !m_server.library().find(LibraryKind::Project, m_switcher->name()))
             setProject({});
         // Only once, so that it stays hidden if the user hides it again.
-        if (!slurmClusters(m_server.library()).isEmpty() && !m_settings.value("window/hasShownClusters").toBool()) {
+        if (!clusterNames(m_server.library()).isEmpty() && !m_settings.value("window/hasShownClusters").toBool()) {
             m_settings.setValue("window/hasShownClusters", true);
             m_jobsPage->showClusterColumn();
             m_jobsPage->saveLayout(m_settings);

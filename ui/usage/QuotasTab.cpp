@@ -18,13 +18,21 @@ QuotasTab::QuotasTab(LiveServer& server)
           [](const QModelIndex& index) { return CellLook{index.data() == "–" ? Ink::Muted : Ink::Text}; })),
       m_new(new QAction(icon("plus", Ink::OnAccent), tr("New quota"), this)),
       m_edit(new QAction(icon("pencil", Ink::Muted), tr("Edit"), this)),
-      m_remove(new QAction(icon("trash", Ink::Muted), tr("Remove"), this))
+      m_remove(new QAction(icon("trash", Ink::Muted), tr("Remove"), this)),
+      m_cluster(new ItemPicker({.label = tr("Cluster"),
+                                .items = LibraryKind::Cluster,
+                                .accepts = [](const LibraryItem& item) { return !item.access.isSlurm(); }},
+                               {&server, [] { return QString(); }}))
 {
+    m_cluster->setName(localCluster);
+    m_cluster->setFixedWidth(170);
+    connect(m_cluster, &ItemPicker::picked, this, &QuotasTab::reload);
     m_table->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
-    setLayout(column({row({makeButton(m_edit), makeButton(m_remove), stretch, makeButton(m_new, ButtonKind::Primary)}),
-                      notice(),
-                      {makeTableCard(m_table), 1}},
-                     space::m));
+    setLayout(column(
+        {row({makeButton(m_edit), makeButton(m_remove), stretch, m_cluster, makeButton(m_new, ButtonKind::Primary)}),
+         notice(),
+         {makeTableCard(m_table), 1}},
+        space::m));
 
     connect(m_new, &QAction::triggered, this, [this, &server] {
         server.api().members().then(this, [this](const Result<Page<Member>>& members) {
@@ -43,13 +51,15 @@ QuotasTab::QuotasTab(LiveServer& server)
             confirm(this, tr("Remove this quota?"),
                     column({makeParagraph(
                         tr("%1 is no longer held back by it, so waiting jobs may start.").arg(quota->subject()))}),
-                    tr("Remove"), [this, &server, gone = *quota] { perform(server.api().removeQuota({}, gone)); });
+                    tr("Remove"),
+                    [this, &server, gone = *quota] { perform(server.api().removeQuota(m_cluster->name(), gone)); });
     });
 }
 
 void QuotasTab::fetch(QObject* owner)
 {
-    load(server().api().quotas(), owner, [this](const Page<Quota>& page) {
+    m_cluster->setVisible(m_cluster->count() > 1);
+    load(server().api().quotas(m_cluster->name()), owner, [this](const Page<Quota>& page) {
         m_quotas = page.items;
         QStringList keys;
         QList<QStringList> rows;
@@ -108,7 +118,7 @@ void QuotasTab::edit(const QList<Quota>& subjects)
             return;
         }
         std::tie(quota->scope, quota->name) = std::tie(subject.scope, subject.name);
-        server().api().setQuota({}, *quota).then(owner, [done](const Result<Quota>& saved) {
+        server().api().setQuota(m_cluster->name(), *quota).then(owner, [done](const Result<Quota>& saved) {
             done(saved ? Result<>() : saved.error());
         });
     });

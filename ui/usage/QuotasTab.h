@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/items/TextTable.h"
+#include "ui/forms/ItemPicker.h"
 #include "ui/widgets/LivePage.h"
 
 namespace ty::ui {
@@ -28,6 +29,7 @@ private:
     QAction* m_new;
     QAction* m_edit;
     QAction* m_remove;
+    ItemPicker* m_cluster;
 };
 
 } // namespace ty::ui

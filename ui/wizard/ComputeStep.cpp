@@ -34,21 +34,25 @@ ComputeStep::ComputeStep(JobDraft& draft)
       m_deployment(new DeploymentEditor(formContext())),
       m_cluster(new ItemPicker({.label = jobField("cluster").label, .items = LibraryKind::Cluster},
                                {&draft.server(), formContext().project})),
-      m_connect(makeButton(tr("Connect"))), m_slurm(new SlurmSection(draft, formContext()))
+      m_connect(makeButton(tr("Connect"))),
+      m_schedulers{new SchedulerSection(draft, formContext(), EngineKind::Slurm),
+                   new SchedulerSection(draft, formContext(), EngineKind::Kubernetes)}
 {
     auto* extras = new FormField({}, m_extras);
     for (const QString& key : extraKeys())
         placeErrors("compute." + key, extras, "compute");
     m_more = new Disclosure(tr("More settings"), column({extras}));
     m_clusterField = fieldFor("cluster", m_cluster, {}, m_connect);
-    placeErrors("slurm", m_slurm->field());
+    placeErrors("slurm", m_schedulers[0]->field());
+    placeErrors("kubernetes", m_schedulers[1]->field());
     setLayout(column({m_clusterField, m_gallery, gap(space::xs),
                       column({makeLabel(tr("Or set your own"), Type::Strong),
                               makeParagraph(jobField("compute").help, Type::Caption)},
                              2),
                       placeErrors("compute", new FormField({}, m_size)), gap(space::xs),
                       makeLabel(jobField("deployment").label, Type::Strong),
-                      placeErrors("deployment", new FormField({}, m_deployment)), m_slurm, m_more, stretch},
+                      placeErrors("deployment", new FormField({}, m_deployment)), m_schedulers[0], m_schedulers[1],
+                      m_more, stretch},
                      space::m));
     onPick(m_gallery, LibraryKind::Compute, [this](const LibraryItem& item) { pick(item); });
     connect(m_size, &CompoundEditor::edited, this, [this] { storeSize(false); });
@@ -71,7 +75,7 @@ void ComputeStep::load()
     loadSize();
     m_deployment->setDeployment(spec().deployment.value_or(Deployment{}));
     m_cluster->setName(spec().cluster);
-    m_slurm->load();
+    std::ranges::for_each(m_schedulers, &SchedulerSection::load);
 }
 
 void ComputeStep::loadSize()
@@ -103,7 +107,7 @@ void ComputeStep::refresh()
                             : status.state == ClusterState::Ready ? status.inventory()
                                                                   : label(status.state));
     m_connect->setVisible(spec().isOnCluster() && status.state != ClusterState::Ready);
-    m_slurm->refresh();
+    std::ranges::for_each(m_schedulers, &SchedulerSection::refresh);
 }
 
 void ComputeStep::pick(const LibraryItem& item)
@@ -112,7 +116,7 @@ void ComputeStep::pick(const LibraryItem& item)
         draft().moveToCluster(item.spec.cluster);
     draft().pickSize(item);
     loadSize();
-    m_slurm->load();
+    std::ranges::for_each(m_schedulers, &SchedulerSection::load);
 }
 
 /// A size of one's own is no longer the card's, and has no price.

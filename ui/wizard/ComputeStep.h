@@ -5,7 +5,7 @@
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Disclosure.h"
 #include "ui/wizard/DeploymentEditor.h"
-#include "ui/wizard/SlurmSection.h"
+#include "ui/wizard/SchedulerSection.h"
 #include "ui/wizard/WizardStep.h"
 
 namespace ty::ui {
@@ -32,7 +32,7 @@ private:
     ItemPicker* m_cluster;
     FormField* m_clusterField = nullptr;
     QPushButton* m_connect;
-    SlurmSection* m_slurm;
+    std::array<SchedulerSection*, 2> m_schedulers;
 };
 
 } // namespace ty::ui

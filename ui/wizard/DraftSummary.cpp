@@ -98,14 +98,14 @@ QWidget* makeDraftSummary(JobDraft& draft)
         command->setContent(commandLineOf(isSweep ? expandSweep(spec, spec.name, spec.sweep).first() : spec));
         place->setContent(whereItRuns(spec) + (isSweep ? Tr::tr(". This is the first of the sweep.") : QString()));
 
-        start->setText(plan ? (plan->wait.value_or(spec.isOnCluster()
-                                                       ? Tr::tr("Goes to Slurm at once, which decides when it starts.")
-                                                   : isSweep ? Tr::tr("The first starts at once.")
-                                                             : Tr::tr("Starts at once."))
-                               + ' ' + plan->warning)
-                                  .trimmed()
-                       : willRun->isHidden() ? Tr::tr("Nothing to run yet. Pick a template, or your code under Name.")
-                                             : QString());
+        start->setText(
+            plan ? (plan->wait.value_or(spec.isOnCluster() ? Tr::tr("Starts when the cluster has room for it.")
+                                        : isSweep          ? Tr::tr("The first starts at once.")
+                                                           : Tr::tr("Starts at once."))
+                    + ' ' + plan->warning)
+                       .trimmed()
+            : willRun->isHidden() ? Tr::tr("Nothing to run yet. Pick a template, or your code under Name.")
+                                  : QString());
         setInk(start, !plan ? Ink::Muted : plan->wait || !plan->warning.isEmpty() ? Ink::Warning : Ink::Success);
     };
     QObject::connect(&draft, &JobDraft::changed, card, show);

@@ -1,8 +1,8 @@
 #include "app/runner/cluster/Foreman.h"
 
 #include "app/runner/cluster/Child.h"
+#include "app/runner/cluster/Hand.h"
 #include "app/runner/cluster/NodeLaunch.h"
-#include "app/runner/format/Restart.h"
 #include "app/runner/system/Enclosure.h"
 #include "app/runner/system/File.h"
 
@@ -20,56 +20,25 @@
 namespace ty::runner {
 namespace {
 
-/// A runner, and the attempt that it is at.
-struct Hand {
-    run::RunFolder folder;
-    run::Launch launch;
-    bool isAskedToStop = false;
-    bool isAskedToPause = false;
+/// Opening a folder makes NFS look for the files that other computers have put there.
+void lookAgain(const Hand& hand)
+{
+    sys::File::open(hand.folder.attempt(), O_RDONLY);
+    sys::File::open(hand.folder.path, O_RDONLY);
+    for (const run::Member& member : hand.launch.team)
+        sys::File::open(hand.folder.attempt() + '/' + member.name, O_RDONLY);
+}
 
-    std::optional<run::TaskResult> result() const
-    {
-        return run::parse<run::TaskResult>(sys::readSmallFile(folder.result()).value_or(""));
-    }
-
-    void followRestarts()
-    {
-        while (result().value_or(run::TaskResult{}).restarts)
-            *this = {run::nextFolder(folder, launch), run::nextLaunch(folder, launch, 0, 0)};
-    }
-
-    /// Opening a folder makes NFS look for the files that other computers have put there.
-    void lookAgain() const
-    {
-        sys::File::open(folder.attempt(), O_RDONLY);
-        sys::File::open(folder.path, O_RDONLY);
-        for (const run::Member& member : launch.team)
-            sys::File::open(folder.attempt() + '/' + member.name, O_RDONLY);
-    }
-
-    bool hasNewOrders()
-    {
-        const auto changes = [](bool& known, const std::string& path) {
-            const bool isThere = ::access(path.c_str(), F_OK) == 0;
-            return std::exchange(known, isThere) != isThere;
-        };
-        const bool stops = changes(isAskedToStop, folder.stop());
-        return changes(isAskedToPause, folder.pause()) || stops;
-    }
-
-    bool hasClaimed() const { return ::access(folder.claim().c_str(), F_OK) == 0; }
-
-    void leave(const run::BatchFolder& batch) const
-    {
-        for (const pid_t pid : sys::Enclosure{launch.marker}.livingMembers())
-            ::kill(pid, SIGKILL);
-        const std::optional<run::TaskResult> end = result();
-        if (!end)
-            sys::File::open(folder.lost(), O_WRONLY | O_CREAT);
-        if (!end || (end->teamCause != run::EndCause::WorkDone && end->teamCause != run::EndCause::StopRequest))
-            sys::File::open(batch.failed(), O_WRONLY | O_CREAT);
-    }
-};
+void seeOff(const Hand& hand, const run::BatchFolder& batch)
+{
+    for (const pid_t pid : sys::Enclosure{hand.launch.marker}.livingMembers())
+        ::kill(pid, SIGKILL);
+    const std::optional<run::TaskResult> end = hand.result();
+    if (!end)
+        sys::File::open(hand.folder.lost(), O_WRONLY | O_CREAT);
+    if (!end || (end->teamCause != run::EndCause::WorkDone && end->teamCause != run::EndCause::StopRequest))
+        sys::File::open(batch.failed(), O_WRONLY | O_CREAT);
+}
 
 std::map<pid_t, Hand> startRunners(const run::BatchFolder& batch, const std::vector<std::string>& hosts)
 {
@@ -89,11 +58,7 @@ std::map<pid_t, Hand> startRunners(const run::BatchFolder& batch, const std::vec
         if (placed.node != own - hosts.begin())
             continue;
         const Hand hand{{batch.path + '/' + placed.launch.task}, launchOnNode(placed, hosts)};
-        std::filesystem::create_directories(hand.folder.path);
-        if (!sys::writeAtomically(hand.folder.launch(), run::serialize(hand.launch)))
-            throw std::system_error(errno, std::generic_category(), hand.folder.launch());
-        const sys::File input = sys::File::inMemory(secrets + '\n');
-        hands[spawn({sys::ownProgram(), "run", hand.folder.path}, {input.fd(), STDOUT_FILENO, STDERR_FILENO})] = hand;
+        hands[hand.start(secrets)] = hand;
     }
     return hands;
 }
@@ -113,10 +78,10 @@ int superviseNode(const run::BatchFolder& folder, const std::vector<std::string>
         for (auto next = hands.begin(); next != hands.end();) {
             auto& [pid, hand] = *next;
             const bool hasEnded = ::waitpid(pid, nullptr, WNOHANG) != 0;
-            hand.lookAgain();
+            lookAgain(hand);
             hand.followRestarts();
             if (hasEnded)
-                hand.leave(folder);
+                seeOff(hand, folder);
             // Before its claim a runner does not catch signals yet.
             else if (isToldToEnd || (hand.hasClaimed() && hand.hasNewOrders()))
                 ::kill(pid, isToldToEnd ? SIGTERM : SIGUSR1);

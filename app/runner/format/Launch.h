@@ -113,6 +113,11 @@ struct Launch {
     std::string node;
     bool leadsNode = false; ///< Pulls the image for the tasks of its node.
     Container apptainer;    ///< In place of `container`. Its image may be a file.
+
+    // In a Kubernetes pod, which is the task's container.
+    bool isInPod = false;
+    bool isApart = false; ///< Shares no folder with the first task, and so prepares its own.
+    Source restore;       ///< Where an earlier attempt may have exported its checkpoints.
 };
 
 struct Login {

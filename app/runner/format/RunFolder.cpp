@@ -1,5 +1,6 @@
 #include "app/runner/format/RunFolder.h"
 #include "app/runner/format/Cluster.h"
+#include "app/runner/format/Pod.h"
 
 #include <nlohmann/json.hpp>
 
@@ -49,7 +50,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Launch, version, id, script, arg
                                                 runtimeFolder, hasSecrets, isInPlace, storageBytes, sources, exports,
                                                 container, cacheFolder, tools, toolVariables, ownFolders, sharedFolders,
                                                 job, attempt, task, team, leads, restartsLeft, costLimitMs, checkpoints,
-                                                files, node, leadsNode, apptainer)
+                                                files, node, leadsNode, apptainer, isInPod, isApart, restore)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(PodPlan, version, folder, launch, hosts, isOnVolume)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(PlacedLaunch, node, launch)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Plan, version, tasks)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Gateway, ssh, host, socket, variables, mayDial)
@@ -107,6 +109,8 @@ template std::string serialize(const TaskResult&);
 template std::string serialize(const Verdict&);
 template std::string serialize(const Gateway&);
 template std::string serialize(const Plan&);
+template std::string serialize(const PodPlan&);
+template std::string serialize(const Fetched&);
 template std::optional<Launch> parse(std::string_view);
 template std::optional<Secrets> parse(std::string_view);
 template std::optional<Progress> parse(std::string_view);
@@ -116,6 +120,8 @@ template std::optional<TaskResult> parse(std::string_view);
 template std::optional<Verdict> parse(std::string_view);
 template std::optional<Gateway> parse(std::string_view);
 template std::optional<Plan> parse(std::string_view);
+template std::optional<PodPlan> parse(std::string_view);
+template std::optional<Fetched> parse(std::string_view);
 
 std::int64_t wallClockMs()
 {

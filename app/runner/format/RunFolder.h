@@ -39,6 +39,8 @@ struct RunFolder {
     std::string ready() const { return path + "/ready"; }
     std::string exit() const { return path + "/exit.json"; }
     std::string verdict() const { return attempt() + "/verdict.json"; }
+    /// The verdict that a task which is apart would have written. The first task's keeper takes one of them.
+    std::string wish() const { return path + "/wish.json"; }
     /// On a cluster: the runner has ended without a result.
     std::string lost() const { return path + "/lost"; }
 };
@@ -130,7 +132,8 @@ struct TaskResult {
     bool isSuccess() const { return cause == EndCause::WorkDone || (cause == EndCause::Itself && exitCode == 0); }
 };
 
-/// One line of JSON, for Launch, Secrets, Claim, Event, Progress, Verdict, TaskResult, Gateway and Plan.
+/// One line of JSON, for Launch, Secrets, Claim, Event, Progress, Verdict, TaskResult, and what Cluster.h and Pod.h
+/// have.
 template <class T>
 std::string serialize(const T& value);
 template <class T>

@@ -131,6 +131,11 @@ public:
 
 } // namespace
 
+void downloadFromBucket(const Errand& errand, const run::Source& source, const std::string& folder)
+{
+    rclone(errand, source, {"copy", "--", remotePath(source), folder}, [](std::int64_t) {});
+}
+
 void uploadToBucket(const Errand& errand, const run::Export& what)
 {
     const bool isFolder = fs::is_directory(what.from);

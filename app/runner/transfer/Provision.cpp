@@ -71,6 +71,20 @@ void linkInPlace(const run::Launch& launch, const fs::path& place, const fs::pat
     leases.take(place, folder);
 }
 
+/// A pod cannot mount what it has only just been given.
+void linkInPod(const fs::path& place, const fs::path& target)
+{
+    std::error_code fault;
+    fs::create_directories(place.parent_path(), fault);
+    if (!fault && !fs::is_regular_file(place))
+        fs::remove(place, fault); // An empty folder that the image has for it.
+    if (!fault)
+        fs::create_symlink(target, place, fault);
+    if (fault)
+        throw std::runtime_error(inQuotes(place) + " could not be made: " + fault.message()
+                                 + ". Give a place in the job's folder");
+}
+
 } // namespace
 
 void provide(const Errand& errand, const run::Source& source, const run::RunFolder& folder)
@@ -83,6 +97,8 @@ void provide(const Errand& errand, const run::Source& source, const run::RunFold
         linkInPlace(errand.launch, placeOf(errand.launch, source), realPlaceOf(source), folder);
     else if (isLinkedIn(source))
         linkInCopy(errand.launch, placeOf(errand.launch, source), realPlaceOf(source));
+    else if (errand.launch.isInPod && !source.mountAt.empty() && source.mountAt != source.location)
+        linkInPod(source.mountAt, realPlaceOf(source));
 }
 
 void withdrawLinks(const run::Launch& launch)

@@ -35,6 +35,8 @@ std::unique_ptr<Remote> bucketRemote(const Errand& errand, const run::Source& so
 
 /// Puts a repository's files into `folder`, without its history. Returns the commit.
 std::string checkOut(const Errand& errand, const run::Source& source, const std::filesystem::path& folder);
+/// Nothing there is no failure.
+void downloadFromBucket(const Errand& errand, const run::Source& source, const std::string& folder);
 /// Copies what is new or changed, and deletes nothing.
 void uploadToBucket(const Errand& errand, const run::Export& what);
 

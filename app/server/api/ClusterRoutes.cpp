@@ -1,5 +1,6 @@
 #include "app/server/api/Route.h"
 #include "app/server/clusters/EnvironmentBuild.h"
+#include "app/server/engines/kubernetes/Kubectl.h"
 #include "app/server/host/PathChecks.h"
 #include "models/domain/Background.h"
 #include "models/domain/WireCluster.h"
@@ -28,8 +29,9 @@ Result<> listStatuses(RouteCall& call)
 {
     Page<ClusterStatus> page;
     for (const QString& name : call.services.sites.clusters())
-        page.items << (call.member.whyNotWork() ? ClusterStatus{name}
-                                                : call.services.sites.find(name, call.member.account)->status());
+        page.items << (call.member.whyNotWork()
+                           ? ClusterStatus{.cluster = name, .engine = call.services.sites.engineOf(name)}
+                           : call.services.sites.find(name, call.member.account)->status());
     call.exchange.respond(http::Response::json(page));
     return {};
 }
@@ -61,15 +63,35 @@ Result<> listSshHosts(RouteCall& call)
     return {};
 }
 
-/// The location is set at once. Until the job has succeeded, a mark beside the folder keeps other jobs from using it.
-Result<> submitBuild(const RouteCall& call, const LibraryItem& item, const QString& project, EnvironmentBuild build)
+Result<> listKubeContexts(RouteCall& call)
 {
-    LibraryItem placed = item;
+    inBackground(
+        &call.exchange,
+        [&account = call.account(), file = call.text("kubeconfig")](const Cancelled&) {
+            return kube::contextsOf(account, file);
+        },
+        [call](const Result<QList<KubeContext>>& contexts) {
+            contexts ? call.exchange.respond(http::Response::json(Page<KubeContext>{*contexts}))
+                     : call.settle(contexts.error());
+        });
+    return {};
+}
+
+/// The location is set at once. Until the job has succeeded, a mark beside the folder keeps other jobs from using it.
+Result<> submitBuild(const RouteCall& call, const ItemKey& key, const QString& project, EnvironmentBuild build)
+{
+    const Result<LibraryItem> found = call.services.library.find(call.member, key);
+    const std::optional<LibraryItem> item = found ? std::optional(*found) : std::nullopt;
+    LibraryItem placed = item.value_or(
+        LibraryItem{.kind = LibraryKind::Environment,
+                    .name = key.name,
+                    .spec = {.environment = Environment{key.name, EnvironmentKind::Conda, build.folder}}});
+    placed.project = item ? item->project : key.project;
     placed.spec.environment->locations[build.spec.cluster] = build.folder;
     if (const Result<LibraryItem> allowed = call.services.library.prepare(call.member, placed, item); !allowed)
         return allowed.error();
     build.spec.project = project;
-    build.spec.name = call.services.jobs.freeNameFor(project, "build-" + item.name.left(80));
+    build.spec.name = call.services.jobs.freeNameFor(project, "build-" + placed.name.left(80));
     const Result<Job> job = call.services.jobs.submit(call.member, build.spec, {}, {});
     if (!job)
         return job.error();
@@ -82,14 +104,17 @@ Result<> buildEnvironment(RouteCall& call)
 {
     const ItemKey key{LibraryKind::Environment, call.id, call.text("project")};
     const Result<LibraryItem> item = call.services.library.find(call.member, key);
-    const Result<QString> project = item ? call.project() : item.error();
+    const Result<QString> project = call.project();
     if (!project)
         return project.error();
-    if (item->spec.isInContainer() || item->key() == ItemKey{LibraryKind::Environment, "host"})
+    if (item && (item->spec.isInContainer() || item->key() == ItemKey{LibraryKind::Environment, "host"}))
         return Error{
             ErrorCode::Conflict,
             Tr::tr("%1 has no folder of its own. Add a conda environment, and build that.").arg(inQuotes(item->name))};
 
+    if (call.services.sites.engineOf(call.text("cluster")) == EngineKind::Kubernetes)
+        return Error::at(
+            {{"cluster", Tr::tr("On Kubernetes a job runs in an image, so there is no environment to build.")}});
     return call.whenConnected(call.site(call.text("cluster")), [call, key, project = *project](Site& site) -> Result<> {
         const Result<EnvironmentBuild> build =
             EnvironmentBuild::of(key.name, call.exchange.request().body, site.status());
@@ -101,11 +126,9 @@ Result<> buildEnvironment(RouteCall& call)
                        && account->writeAtomically(unfinishedMarkOf(folder).toStdString(), ""));
         };
         inBackground(&call.exchange, mark, [=](bool isMarked) {
-            const Result<LibraryItem> latest = call.services.library.find(call.member, key);
             call.settle(!isMarked ? Error{ErrorCode::Storage,
                                           Tr::tr("%1 could not be made on %2.").arg(build->folder, build->spec.cluster)}
-                        : latest  ? submitBuild(call, *latest, project, *build)
-                                  : latest.error());
+                                  : submitBuild(call, key, project, *build));
         });
         return {};
     });
@@ -121,6 +144,7 @@ QList<Route> clusterRoutes()
         {"POST", "/clusters/{name}/test", Needs::Work, {}, atSite(testCluster)},
         {"POST", "/clusters/{name}/answer", Needs::Work, {}, atSite(answerPrompt)},
         {"GET", "/ssh-hosts", Needs::Work, {}, listSshHosts},
+        {"GET", "/kube-contexts", Needs::Work, {"kubeconfig"}, listKubeContexts},
         {"POST", "/environments/{name}/build", Needs::Work, {"cluster", "project"}, buildEnvironment},
     };
 }

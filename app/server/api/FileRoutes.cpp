@@ -1,7 +1,7 @@
 #include "app/server/api/PieceStream.h"
 #include "app/server/api/Route.h"
 #include "app/server/clusters/ClusterTree.h"
-#include "app/server/engines/slurm/Mirror.h"
+#include "app/server/engines/Mirror.h"
 #include "app/server/jobs/JobTree.h"
 
 #include <sys/stat.h>

@@ -81,6 +81,10 @@ Result<> planOnCluster(const RouteCall& call, const NewJob& job, const Site& sit
     const Result<JobPlan> plan = call.services.jobs.plan(call.member, job.spec, job.folder, job.isDryRun);
     if (!plan)
         return plan.error();
+    if (site.status().engine == EngineKind::Kubernetes) { // Its paths show only in a pod.
+        submitPlanned(call, job, plan);
+        return {};
+    }
     const auto check = [account = site.account(), plan](const Cancelled&) -> Result<JobPlan> {
         const QList<FieldError> faults = pathFaults(*account, plan->spec);
         return faults.isEmpty() ? plan : account->fault() ? account->unreachableError() : Error::at(faults);
@@ -235,7 +239,8 @@ Result<> showFootprint(RouteCall& call, const Job& job)
     };
     // A job can be deleted while its cluster is away, and of a plain sbatch job only the copy of its log goes.
     const Site* site = call.services.sites.of(job);
-    return call.withFilesOf(site && site->account() && !job.external ? job : Job{.account = job.account}, measure);
+    return call.withFilesOf(site && site->status().hasFiles() && !job.external ? job : Job{.account = job.account},
+                            measure);
 }
 
 Result<> suggestName(RouteCall& call)

@@ -80,8 +80,14 @@ Result<> workOnDisk(const RouteCall& call, const QString& path, Work work)
         return call.check();
     if (!JobSpec{.cluster = call.text("cluster")}.isOnCluster())
         return start({std::shared_ptr<void>(), &call.account()});
-    return call.whenConnected(call.site(call.text("cluster")),
-                              [start](const Site& site) { return start(site.account()); });
+    return call.whenConnected(call.site(call.text("cluster")), [start](const Site& site) -> Result<> {
+        if (!site.account())
+            return Error::at(
+                {{"cluster",
+                  Tr::tr("%1 has no volume, so it has no disk to browse or upload to.").arg(site.status().cluster)}},
+                ErrorCode::Conflict);
+        return start(site.account());
+    });
 }
 
 Result<> listPath(RouteCall& call)

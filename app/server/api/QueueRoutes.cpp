@@ -1,16 +1,48 @@
 #include "app/server/api/Route.h"
+#include "app/server/clusters/NodeReports.h"
+#include "app/server/engines/kubernetes/KubeSite.h"
 #include "models/domain/Background.h"
 
 namespace ty::server {
 namespace {
 
+bool namesSlurm(const RouteCall& call)
+{
+    return call.services.sites.engineOf(call.text("cluster")) == EngineKind::Slurm;
+}
+
+bool namesKubernetes(const RouteCall& call)
+{
+    return call.services.sites.engineOf(call.text("cluster")) == EngineKind::Kubernetes;
+}
+
+/// Of the clusters whose queue is Trainyard's, as the library spells it.
+QString clusterIn(const RouteCall& call)
+{
+    return namesKubernetes(call)
+               ? call.services.library.library().find(LibraryKind::Cluster, call.text("cluster"))->name
+               : localCluster;
+}
+
+/// A member who may not work has no connection, and so is told nothing of the nodes.
+Queue podQueue(const RouteCall& call, qsizetype limit)
+{
+    const Result<Site*> site = call.site(clusterIn(call));
+    Queue queue = call.services.queue.viewOf(
+        site ? (*site)->status() : ClusterStatus{.cluster = clusterIn(call), .engine = EngineKind::Kubernetes}, limit);
+    queue.hideFrom(call.member);
+    if (site && (*site)->status().hasFiles() && !(*site)->status().nodes.isEmpty())
+        qobject_cast<KubeSite*>(*site)->refreshNodes(*site, [](const Result<>&) {}); // For the next look.
+    return queue;
+}
+
 /// Also gives what is wrong with the other parameters that have been read.
 Result<> checkCluster(RouteCall& call)
 {
     const QString name = call.text("cluster");
-    if (call.services.sites.clusters().contains(name, Qt::CaseInsensitive))
+    if (namesSlurm(call))
         call.refuse("cluster", Tr::tr("On %1, Slurm does the scheduling, and its own admins set its rules.").arg(name));
-    else if (!name.isEmpty() && name != localCluster)
+    else if (!name.isEmpty() && name != localCluster && !namesKubernetes(call))
         call.refuse("cluster", Tr::tr("There is no cluster named %1.").arg(inQuotes(name))
                                    + suggestion(name, QStringList(localCluster) + call.services.sites.clusters()));
     return call.check();
@@ -26,6 +58,10 @@ QString settingsText(const Node& settings)
 
 void respondWithQueue(const RouteCall& call, qsizetype limit = 1000)
 {
+    if (namesKubernetes(call)) {
+        call.respondWhenStored(http::Response::json(podQueue(call, limit)));
+        return;
+    }
     call.services.database.afterCommit(&call.exchange, [call, limit](const Result<>& saved) {
         if (!saved) {
             call.exchange.respond(http::Response::problem(saved.error()));
@@ -40,11 +76,6 @@ void respondWithQueue(const RouteCall& call, qsizetype limit = 1000)
             },
             [call](const http::Response& response) { call.exchange.respond(response); });
     });
-}
-
-bool namesSlurm(const RouteCall& call)
-{
-    return call.services.sites.clusters().contains(call.text("cluster"), Qt::CaseInsensitive);
 }
 
 /// Answers with what `shape` makes of the queue of the cluster that the call names.
@@ -62,18 +93,19 @@ Result<> respondFromSlurm(const RouteCall& call, const std::function<http::Respo
 
 /// As the caller's own account, so Slurm decides what is allowed.
 Result<> moveOnSlurm(const RouteCall& call, const QString& cluster, const QString& job, const QueueMove& move,
-                     const std::function<http::Response(const ClusterQueue&)>& shape)
+                     bool followsUrgent, const std::function<http::Response(const ClusterQueue&)>& shape)
 {
     return call.whenConnected(call.site(cluster), [=](const Site& site) {
         ClusterQueue& queue = call.services.clusters.queueAt(site);
-        return queue.move(
-            call.member, job, move, &call.exchange, [call, cluster, job, shape, &queue](const Result<>& moved) {
-                if (moved) {
-                    call.audit("job.move", job, Tr::tr("Moved the job %1 in the queue of %2.").arg(job, cluster));
-                    call.respondWhenStored(shape(queue));
-                }
-                call.settle(moved);
-            });
+        return queue.move(call.member, job, move, followsUrgent, &call.exchange,
+                          [call, cluster, job, shape, &queue](const Result<>& moved) {
+                              if (moved) {
+                                  call.audit("job.move", job,
+                                             Tr::tr("Moved the job %1 in the queue of %2.").arg(job, cluster));
+                                  call.respondWhenStored(shape(queue));
+                              }
+                              call.settle(moved);
+                          });
     });
 }
 
@@ -94,8 +126,8 @@ Result<> changeQueue(RouteCall& call, const QString& action, const QString& mess
 {
     if (!checkCluster(call))
         return call.check();
-    call.services.rules.change(edit);
-    call.audit(action, localCluster, message);
+    call.services.rules.change(clusterIn(call), edit);
+    call.audit(action, clusterIn(call), message);
     respondWithQueue(call);
     return {};
 }
@@ -113,6 +145,9 @@ Result<> setQueuePolicy(RouteCall& call)
     const Result<QueuePolicy> policy = document ? readQueuePolicy(*document) : document.error();
     if (!policy)
         return policy.error();
+    if (policy->preemption && namesKubernetes(call))
+        return Error::at(
+            {{"preemption", Tr::tr("Kubernetes preempts by itself. Give the urgent job a priority class.")}});
     return changeQueue(call, "queue.policy",
                        Tr::tr("Set the queue's rules: %1.").arg(settingsText(writeQueuePolicy(*policy))),
                        [&policy](QueueRules& rules) { rules.policy = *policy; });
@@ -122,7 +157,7 @@ Result<> respondWhenMoved(const RouteCall& call, const QString& action, const Re
 {
     if (!job)
         return job.error();
-    const QList<Job>& waiting = call.services.ledger.waiting();
+    const QList<Job>& waiting = call.services.ledger.waiting(job->spec.cluster);
     const qsizetype place = std::ranges::find(waiting, job->id, &Job::id) - waiting.begin();
     const QString where = place == waiting.size() ? Tr::tr("It started.")
                                                   : (job->spec.isUrgent() ? Tr::tr("It is urgent, at place %1.")
@@ -148,7 +183,17 @@ Result<> moveInSlurmQueue(RouteCall& call)
         call.refuse("job", Tr::tr("Give the job's id, Trainyard's or Slurm's."));
     if (!call.check())
         return call.check();
-    return moveOnSlurm(call, call.text("cluster"), call.text("job"), move, [call](const ClusterQueue& queue) {
+    if (namesKubernetes(call)) {
+        const Result<Job> moved = call.member.isAdmin()
+                                      ? call.services.queue.move(call.text("job"), move, call.caller.member)
+                                      : Error{ErrorCode::Forbidden, Tr::tr("Only an admin can reorder this queue.")};
+        if (!moved)
+            return moved.error();
+        call.audit("job.move", *moved, Tr::tr("Moved %1."));
+        respondWithQueue(call);
+        return {};
+    }
+    return moveOnSlurm(call, call.text("cluster"), call.text("job"), move, false, [call](const ClusterQueue& queue) {
         return http::Response::json(queue.queue(call.member, 1000));
     });
 }
@@ -156,19 +201,20 @@ Result<> moveInSlurmQueue(RouteCall& call)
 /// `isUrgent` is kept with the job if the move works, for its later attempts.
 Result<> moveJobOnSlurm(const RouteCall& call, const Job& job, const QueueMove& move, std::optional<bool> isUrgent = {})
 {
-    return moveOnSlurm(call, job.spec.cluster, job.id, move, [call, job, isUrgent](const ClusterQueue&) {
-        std::optional<Job> latest = call.services.ledger.find(job.id);
-        if (latest && isUrgent && std::exchange(latest->spec.urgent, isUrgent) != isUrgent)
-            call.services.ledger.save(*latest);
-        return http::Response::json(latest.value_or(job));
-    });
+    return moveOnSlurm(call, job.spec.cluster, job.id, move, isUrgent.has_value(),
+                       [call, job, isUrgent](const ClusterQueue&) {
+                           std::optional<Job> latest = call.services.ledger.find(job.id);
+                           if (latest && isUrgent && std::exchange(latest->spec.urgent, isUrgent) != isUrgent)
+                               call.services.ledger.save(*latest);
+                           return http::Response::json(latest.value_or(job));
+                       });
 }
 
 Result<> moveJob(RouteCall& call)
 {
     const QueueMove move = moveIn(call);
     if (const std::optional<Job> job = call.services.ledger.find(call.id);
-        job && job->spec.isOnCluster() && call.check())
+        job && job->engine == EngineKind::Slurm && call.check())
         return moveJobOnSlurm(call, *job, move);
     return call.check()
                ? respondWhenMoved(call, "job.move", call.services.queue.move(call.id, move, call.caller.member))
@@ -178,7 +224,7 @@ Result<> moveJob(RouteCall& call)
 Result<> setJobUrgent(RouteCall& call, bool isUrgent)
 {
     // A move to before itself leaves a job where it is.
-    if (const std::optional<Job> job = call.services.ledger.find(call.id); job && job->spec.isOnCluster())
+    if (const std::optional<Job> job = call.services.ledger.find(call.id); job && job->engine == EngineKind::Slurm)
         return moveJobOnSlurm(call, *job, isUrgent ? QueueMove{QueueStep::Top} : QueueMove{.before = job->id},
                               isUrgent);
     return respondWhenMoved(call, isUrgent ? "job.urgent" : "job.normal",
@@ -187,7 +233,7 @@ Result<> setJobUrgent(RouteCall& call, bool isUrgent)
 
 Result<> listQuotas(RouteCall& call)
 {
-    Page<Quota> page{call.services.queue.quotas()};
+    Page<Quota> page{call.services.queue.quotas(clusterIn(call))};
     page.items.removeIf([&member = call.member](const Quota& quota) {
         const bool concerns = quota.scope == QuotaScope::Project ? member.sees(quota.name) : quota.name == member.name;
         return !concerns && quota.name != everyone && !member.isAdmin();
@@ -227,7 +273,7 @@ Result<> setQuota(RouteCall& call, QuotaScope scope)
     if (!quota)
         return quota.error();
     std::tie(quota->scope, quota->name) = std::pair(scope, call.id);
-    call.services.rules.change([&](QueueRules& rules) {
+    call.services.rules.change(clusterIn(call), [&](QueueRules& rules) {
         rules.quotas.removeIf(isQuotaOf(scope, call.id));
         rules.quotas << *quota;
     });
@@ -241,9 +287,10 @@ Result<> removeQuota(RouteCall& call, QuotaScope scope)
 {
     if (!checkCluster(call))
         return call.check();
-    if (std::ranges::none_of(call.services.rules.rules().quotas, isQuotaOf(scope, call.id)))
+    if (std::ranges::none_of(call.services.rules.rules(clusterIn(call)).quotas, isQuotaOf(scope, call.id)))
         return Error{ErrorCode::NotFound, Tr::tr("%1 has no quota.").arg(Quota{scope, call.id}.subject())};
-    call.services.rules.change([&](QueueRules& rules) { rules.quotas.removeIf(isQuotaOf(scope, call.id)); });
+    call.services.rules.change(clusterIn(call),
+                               [&](QueueRules& rules) { rules.quotas.removeIf(isQuotaOf(scope, call.id)); });
     call.audit("quota.delete", keyOf(scope) + '/' + call.id,
                Tr::tr("%1 has no quota now.").arg(Quota{scope, call.id}.subject()));
     call.respondWhenStored(http::Response{204});
@@ -252,9 +299,20 @@ Result<> removeQuota(RouteCall& call, QuotaScope scope)
 
 Result<> listNodes(RouteCall& call)
 {
+    const auto reports = [call] {
+        const Site* site = *call.site(call.text("cluster"));
+        return http::Response::json(
+            Page<NodeReport>{nodeReportsOf(site->status(), call.services.ledger.onClusters(), call.member)});
+    };
     if (namesSlurm(call))
-        return respondFromSlurm(call, [call](const ClusterQueue& queue) {
-            return http::Response::json(Page<NodeReport>{queue.nodes(call.member)});
+        return respondFromSlurm(call, [reports](const ClusterQueue&) { return reports(); });
+    if (namesKubernetes(call))
+        return call.whenConnected(call.site(call.text("cluster")), [call, reports](Site& site) {
+            qobject_cast<KubeSite*>(&site)->refreshNodes(&call.exchange, [call, reports](const Result<>& fresh) {
+                fresh&& namesKubernetes(call) ? call.exchange.respond(reports())
+                                              : call.settle(fresh ? Error{ErrorCode::NotFound} : fresh);
+            });
+            return Result<>();
         });
     if (checkCluster(call))
         call.services.dispatcher.afterLookingAtGpus(&call.exchange, [call] {
@@ -270,7 +328,7 @@ Result<> setGpuMode(RouteCall& call)
     const Machine machine = call.services.dispatcher.machine();
     const auto gpu =
         std::ranges::find(machine.gpus, call.innerId, [](const Gpu& g) { return QString::number(g.index); });
-    if (call.id != machine.name)
+    if (call.id != machine.name || namesKubernetes(call))
         return Error{ErrorCode::NotFound,
                      Tr::tr("There is no node named %1.").arg(inQuotes(call.id)) + suggestion(call.id, {machine.name})};
     if (gpu == machine.gpus.end())
@@ -283,7 +341,7 @@ Result<> setGpuMode(RouteCall& call)
     const std::optional<GpuMode> mode = fromKey<GpuMode>(document->value("mode").text);
     if (!mode)
         return Error::at({{"mode", Tr::tr("Give one of: %1.").arg(allKeys<GpuMode>().join(", "))}});
-    call.services.rules.change([&](QueueRules& rules) {
+    call.services.rules.change(localCluster, [&](QueueRules& rules) {
         rules.gpus.removeIf([&gpu](const GpuRule& rule) { return rule.gpu == gpu->index; });
         rules.gpus << GpuRule{{}, gpu->index, *mode};
     });

@@ -1,5 +1,7 @@
 #include "app/server/api/Route.h"
 
+#include "app/server/jobs/ClusterFit.h"
+
 #include "app/server/access/Passwords.h"
 #include "models/domain/Background.h"
 #include "models/domain/Text.h"
@@ -94,7 +96,7 @@ Result<Site*> RouteCall::site(const QString& cluster) const
         return found;
     return Error::at(
         {{"cluster",
-          Tr::tr("There is no Slurm cluster named %1.").arg(inQuotes(cluster))
+          Tr::tr("There is no Slurm or Kubernetes cluster named %1.").arg(inQuotes(cluster))
               + (services.sites.clusters().isEmpty() ? QString() : suggestion(cluster, services.sites.clusters()))}});
 }
 
@@ -122,8 +124,8 @@ Result<> RouteCall::withFilesOf(const Job& job,
         return Error{
             ErrorCode::Conflict,
             Tr::tr("Its files are on the cluster %1, which has been deleted.").arg(inQuotes(job.spec.cluster))};
-    return whenConnected(site, [proceed](Site& connected) {
-        proceed(connected.account());
+    return whenConnected(site, [proceed, job, files = services.files](Site& connected) {
+        proceed(filesAt(connected, job, files));
         return Result<>();
     });
 }

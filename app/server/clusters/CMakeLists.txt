@@ -1,1 +1,1 @@
-trainyard_target(ty_clusters MOC LINKS ty_jobs)
+trainyard_target(ty_clusters MOC RECURSE LINKS ty_jobs)

@@ -37,17 +37,31 @@ QString withoutThrottle(const QString& id)
 
 } // namespace
 
-slurm::Rights rightsAt(const Site& site)
+slurm::Rights rightsAt(const SlurmSite& site)
 {
     return {site.status().account, site.status().isOperator};
 }
 
+QStringList urgentJobsAt(const ClusterParts& parts, const SlurmSite& site)
+{
+    QStringList ids;
+    for (const Job& job : parts.ledger.waiting(site.status().cluster)) {
+        if (job.spec.isUrgent())
+            ids << job.current().schedulerId;
+    }
+    return ids;
+}
+
 Result<QList<slurm::Record>> moveInLine(const ClusterAccount& account, const slurm::Rights& rights, const QString& id,
-                                        const QueueMove& move)
+                                        QueueMove move, const QStringList& behind)
 {
     // Each move starts from the order that the last has left.
     const std::scoped_lock lock(account.reorderMutex);
     const Result<QList<slurm::Record>> before = everybodysJobs(account);
+    for (const slurm::Record& record : before ? slurm::lineOf(*before) : QList<slurm::Record>()) {
+        if (record.id != id && behind.contains(record.id) && rights.mayMove(record))
+            move = {.after = record.id};
+    }
     const Result<QList<slurm::NiceChange>> changes =
         before ? slurm::planMove(slurm::lineOf(*before), id, move, rights) : before.error();
     if (!changes || changes->isEmpty())
@@ -142,7 +156,7 @@ Queue ClusterQueue::queue(const Member& reader, qsizetype limit) const
                                   .id = job.id,
                                   .name = job.id.isEmpty() ? record.name.simplified().left(200) : job.spec.name,
                                   .project = job.spec.project,
-                                  .owner = job.id.isEmpty() ? record.user : job.owner,
+                                  .owner = record.user,
                                   .urgent = job.spec.isUrgent(),
                                   .resources = record.resources,
                                   .gpuType = record.gpuType,
@@ -155,37 +169,6 @@ Queue ClusterQueue::queue(const Member& reader, qsizetype limit) const
                                   .movable = rights.mayMove(record)};
     }
     return queue;
-}
-
-QList<NodeReport> ClusterQueue::nodes(const Member& reader) const
-{
-    QHash<QString, QList<NodeTask>> tasks;
-    for (const Job& job : knownJobs()) {
-        const QList<PlannedTask> planned = job.spec.tasks();
-        for (qsizetype i = 0; holdsResources(job.status()) && i < job.current().tasks.size(); ++i) {
-            const Task& task = job.current().tasks[i];
-            for (const QString& node : slurm::expandHosts(task.node))
-                tasks[node] << NodeTask{job.id,
-                                        job.spec.name,
-                                        job.spec.project,
-                                        job.owner,
-                                        task.name,
-                                        job.status(),
-                                        planned.value(i).resources(),
-                                        task.gpus,
-                                        job.current().startedAt.value_or(job.createdAt)};
-        }
-    }
-    QList<NodeReport> reports;
-    for (const ClusterNode& node : m_site.status().nodes) {
-        NodeReport& report =
-            reports.emplace_back(NodeReport{m_site.status().cluster, node.machine, tasks.value(node.machine.name),
-                                            node.state, node.reason, node.partitions, node.features});
-        std::ranges::sort(report.tasks, {},
-                          [](const NodeTask& task) { return std::tuple(task.since, task.id, task.task); });
-        report.hideFrom(reader);
-    }
-    return reports;
 }
 
 Result<QString> ClusterQueue::slurmIdOf(const Member& member, const QString& job) const
@@ -204,7 +187,8 @@ Result<QString> ClusterQueue::slurmIdOf(const Member& member, const QString& job
     return found->current().schedulerId;
 }
 
-Result<> ClusterQueue::move(const Member& member, const QString& job, QueueMove move, QObject* owner, const Done& done)
+Result<> ClusterQueue::move(const Member& member, const QString& job, QueueMove move, bool followsUrgent,
+                            QObject* owner, const Done& done)
 {
     QString id = job;
     for (QString* named : {&id, &move.before, &move.after}) {
@@ -215,8 +199,9 @@ Result<> ClusterQueue::move(const Member& member, const QString& job, QueueMove 
     }
     inBackground(
         this,
-        [=, account = m_site.account(), rights = rightsAt(m_site)](const Cancelled&) {
-            return moveInLine(*account, rights, id, move);
+        [=, account = m_site.account(), rights = rightsAt(m_site),
+         behind = followsUrgent ? urgentJobsAt(m_parts, m_site) : QStringList()](const Cancelled&) {
+            return moveInLine(*account, rights, id, move, behind);
         },
         [this, id, name = member.name, owner = QPointer(owner), done](const Result<QList<slurm::Record>>& records) {
             if (records) {

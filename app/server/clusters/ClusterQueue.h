@@ -7,12 +7,15 @@
 
 namespace ty::server {
 
-slurm::Rights rightsAt(const Site& site);
+slurm::Rights rightsAt(const SlurmSite& site);
 
 /// Changes nice values until Slurm's order is as `move` says, in which jobs go by Slurm's ids. Gives everybody's jobs
-/// as they are afterwards. It blocks.
+/// as they are afterwards. If any other of the jobs `behind` waits, the job goes just behind the last of them instead.
+/// It blocks.
 Result<QList<slurm::Record>> moveInLine(const ClusterAccount& account, const slurm::Rights& rights, const QString& id,
-                                        const QueueMove& move);
+                                        QueueMove move, const QStringList& behind = {});
+/// Slurm's ids of the site's urgent jobs that wait.
+QStringList urgentJobsAt(const ClusterParts& parts, const SlurmSite& site);
 
 /// Slurm's own queue and nodes, as one site sees them. However many ask, Slurm is asked once in a poll interval.
 class ClusterQueue : public QObject {
@@ -21,18 +24,19 @@ class ClusterQueue : public QObject {
 public:
     using Done = std::function<void(const Result<>&)>;
 
-    ClusterQueue(const ClusterParts& parts, Site& site, QObject* parent) : QObject(parent), m_parts(parts), m_site(site)
+    ClusterQueue(const ClusterParts& parts, SlurmSite& site, QObject* parent)
+        : QObject(parent), m_parts(parts), m_site(site)
     {
     }
 
-    /// Calls back once queue() and nodes() are up to date, unless `owner` is gone by then. The site must have its
-    /// files.
+    /// Calls back once queue() and the site's nodes are up to date, unless `owner` is gone by then. The site must have
+    /// its files.
     void refresh(QObject* owner, const Done& done);
     Queue queue(const Member& reader, qsizetype limit) const;
-    QList<NodeReport> nodes(const Member& reader) const;
 
-    /// A job goes by Trainyard's id or by Slurm's.
-    Result<> move(const Member& member, const QString& job, QueueMove move, QObject* owner, const Done& done);
+    /// A job goes by Trainyard's id or by Slurm's. With `followsUrgent`, `move` counts only if no other job is urgent.
+    Result<> move(const Member& member, const QString& job, QueueMove move, bool followsUrgent, QObject* owner,
+                  const Done& done);
 
 signals:
     void refreshed(const ty::Result<>& result);
@@ -43,7 +47,7 @@ private:
     Result<QString> slurmIdOf(const Member& member, const QString& job) const;
 
     const ClusterParts& m_parts;
-    Site& m_site;
+    SlurmSite& m_site;
     QList<slurm::Record> m_records;
     Time m_at;
     Result<> m_result;

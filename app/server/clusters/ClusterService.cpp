@@ -1,6 +1,7 @@
 #include "app/server/clusters/ClusterService.h"
 
 #include "app/server/clusters/ComputeCards.h"
+#include "app/server/clusters/pods/PodWatch.h"
 
 namespace ty::server {
 
@@ -13,6 +14,11 @@ ClusterService::ClusterService(ClusterParts parts) : m_parts(std::move(parts))
     connect(&m_parts.ledger, &JobLedger::removing, this, [this](const Job& job) {
         if (!job.clusterFolder.isEmpty())
             m_parts.clusterStore().addRemoval({job.id, job.spec.cluster, job.account, job.clusterFolder});
+    });
+
+    connect(&m_parts.ledger, &JobLedger::attemptEnded, this, [this](const Job& job) {
+        if (job.isInPods() && !job.current().schedulerId.isEmpty())
+            m_parts.clusterStore().addRemoval({job.current().schedulerId, job.spec.cluster, job.account, ""});
     });
 
     m_parts.clusterStore().pruneExternals();
@@ -30,8 +36,13 @@ ClusterService::ClusterService(ClusterParts parts) : m_parts(std::move(parts))
 
 void ClusterService::attend(Site* site)
 {
-    m_watches[site] = new SiteWatch(m_parts, *site, this);
-    m_queues[site] = new ClusterQueue(m_parts, *site, this);
+    if (auto* pods = qobject_cast<KubeSite*>(site)) {
+        new PodWatch(m_parts, *pods, this);
+        return;
+    }
+    auto& slurm = *qobject_cast<SlurmSite*>(site);
+    m_watches[site] = new SiteWatch(m_parts, slurm, this);
+    m_queues[site] = new ClusterQueue(m_parts, slurm, this);
     connect(m_queues[site], &ClusterQueue::moved, this, &ClusterService::queueChanged);
 }
 
@@ -39,7 +50,8 @@ void ClusterService::noteChange(const Job& job)
 {
     if (Site* site = job.spec.isOnCluster() && !hasEnded(job.status()) ? m_parts.sites.of(job) : nullptr) {
         site->wake();
-        m_watches[site]->noteChange(job);
+        if (SiteWatch* watch = m_watches.value(site))
+            watch->noteChange(job);
     }
 }
 

@@ -12,6 +12,7 @@ class ClusterService : public QObject {
 public:
     explicit ClusterService(ClusterParts parts);
 
+    /// Only for a site of Slurm's.
     ClusterQueue& queueAt(const Site& site) const { return *m_queues[&site]; }
 
 signals:

@@ -20,7 +20,9 @@ struct NodeKind {
 QList<NodeKind> kindsIn(const ClusterStatus& cluster, const QString& partition)
 {
     QList<NodeKind> kinds;
-    for (const ClusterNode& node : cluster.nodesFor({partition}, {})) {
+    for (ClusterNode node : cluster.nodesFor({partition}, {})) {
+        if (cluster.engine == EngineKind::Kubernetes) // Its own pods need some.
+            node.machine.total.milliCpus = node.machine.total.milliCpus / 10 * 9;
         QMap<QString, int> types;
         for (const Gpu& gpu : node.machine.gpus)
             ++types[gpu.name];
@@ -77,17 +79,21 @@ QList<LibraryItem> computeCardsFor(const ClusterStatus& cluster)
         QStringList about{counted(kind.count, Tr::tr("node"), Tr::tr("nodes")), kind.features.join(", ")};
         about.removeAll(QString());
         if (cards.size() < mostCards && std::ranges::count(cards, name, &LibraryItem::name) == 0)
-            cards << LibraryItem{LibraryKind::Compute,
-                                 name,
-                                 gpus == 0 ? counted(resources.cpus(), Tr::tr("CPU"), Tr::tr("CPUs"))
-                                           : QString("%1 × %2").arg(gpus).arg(kind.gpuType),
-                                 gpus == 0 && kind.gpus > 0 ? QString() : about.join(" · "),
-                                 {.cluster = cluster.cluster,
-                                  .compute = Compute{name, resources, type},
-                                  .slurm = SlurmOptions{.partition = partition.name, .constraint = constraint}}};
+            cards << LibraryItem{
+                LibraryKind::Compute,
+                name,
+                gpus == 0 ? counted(resources.cpus(), Tr::tr("CPU"), Tr::tr("CPUs"))
+                          : QString("%1 × %2").arg(gpus).arg(kind.gpuType),
+                gpus == 0 && kind.gpus > 0 ? QString() : about.join(" · "),
+                {.cluster = cluster.cluster,
+                 .compute = Compute{name, resources, type},
+                 .slurm = partition.name.isEmpty()
+                              ? std::nullopt
+                              : std::optional(SlurmOptions{.partition = partition.name, .constraint = constraint})}};
     };
 
-    QList<Partition> partitions = cluster.partitions;
+    QList<Partition> partitions =
+        cluster.engine == EngineKind::Slurm ? cluster.partitions : QList{Partition{.isDefault = true}};
     std::ranges::stable_partition(partitions, &Partition::isDefault);
     for (const Partition& partition : std::as_const(partitions)) {
         const QList<NodeKind> kinds = kindsIn(cluster, partition.name);

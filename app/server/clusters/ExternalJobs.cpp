@@ -18,7 +18,7 @@ namespace {
 /// Whoever runs an array of 50,000 tasks does not want a row for each.
 constexpr qsizetype mostExternalJobs = 500;
 
-std::optional<Member> memberAt(const ClusterParts& parts, const Site& site)
+std::optional<Member> memberAt(const ClusterParts& parts, const SlurmSite& site)
 {
     if (!parts.files.accounts->isTeam())
         return parts.members.keeper();
@@ -47,7 +47,7 @@ Attempt externalAttempt(Attempt attempt, const slurm::Record& record)
     return attempt;
 }
 
-Job jobFrom(const ClusterParts& parts, const Site& site, const Member& member, const slurm::Record& record)
+Job jobFrom(const ClusterParts& parts, const SlurmSite& site, const Member& member, const slurm::Record& record)
 {
     const QString project = member.usualProject();
     const Attempt first{.reason = {ReasonCode::Submitted, Tr::tr("Submitted with sbatch, outside Trainyard.")},
@@ -67,7 +67,8 @@ Job jobFrom(const ClusterParts& parts, const Site& site, const Member& member, c
                  .slurm = SlurmOptions{.partition = record.partition}},
         .attempts = {externalAttempt(first, record)},
         .account = member.isSole ? QString() : member.account,
-        .external = true};
+        .external = true,
+        .engine = EngineKind::Slurm};
 }
 
 std::pair<JobStatus, Reason> endOf(const Job& job, const Sighting& sighting, const QStringList& lastLines)
@@ -105,7 +106,7 @@ void noteRunning(JobLedger& ledger, Job& job, const slurm::Record& record)
 
 } // namespace
 
-QHash<QString, slurm::Record> adoptExternalJobs(const ClusterParts& parts, const Site& site,
+QHash<QString, slurm::Record> adoptExternalJobs(const ClusterParts& parts, const SlurmSite& site,
                                                 const QList<slurm::Record>& records)
 {
     QHash<QString, slurm::Record> adopted;

@@ -8,7 +8,7 @@
 namespace ty::server {
 
 /// Lists those that are new, and gives them by their new ids.
-QHash<QString, slurm::Record> adoptExternalJobs(const ClusterParts& parts, const Site& site,
+QHash<QString, slurm::Record> adoptExternalJobs(const ClusterParts& parts, const SlurmSite& site,
                                                 const QList<slurm::Record>& records);
 
 void followExternalJob(const ClusterParts& parts, Job job, const Sighting& sighting);

@@ -1,5 +1,6 @@
 #include "app/server/clusters/Findings.h"
 
+#include "app/server/engines/slurm/BatchScript.h"
 #include "app/server/engines/slurm/PlainWords.h"
 #include "models/domain/LogText.h"
 #include "models/domain/Text.h"
@@ -17,9 +18,11 @@ QString stateOf(const Sighting& sighting)
 
 QString lastWordsIn(const QString& output)
 {
-    QStringList lines = output.trimmed().split('\n');
+    QStringList lines = output.section(slurm::scriptStartMark, -1).trimmed().split('\n');
     lines.removeIf([](const QString& line) { return line.startsWith("srun: ") && line.contains(": task"); });
-    return plainLogLine(lines.value(lines.size() - 1)).simplified().left(300);
+    const QString last = plainLogLine(lines.value(lines.size() - 1));
+    const QString before = last.startsWith("The set-up line") ? plainLogLine(lines.value(lines.size() - 2)) : QString();
+    return (last + ' ' + before).simplified().left(400);
 }
 
 /// For a script that has ended before it started any runner.

@@ -2,9 +2,6 @@
 
 #include "app/server/clusters/ClusterQueue.h"
 #include "models/domain/Background.h"
-#include "models/domain/Rendezvous.h"
-
-#include <QRandomGenerator>
 
 namespace ty::server {
 namespace {
@@ -12,19 +9,6 @@ namespace {
 QString tagOfBatch(const Job& job)
 {
     return slurm::tagOf(job.id, firstAttemptOfBatch(job));
-}
-
-/// Nobody can look for free ports on nodes that Slurm has not chosen yet. These lie below the range of outgoing
-/// connections.
-void layOutTasks(Job& job)
-{
-    const QList<PlannedTask> planned = job.spec.tasks();
-    int port = 20'000 + QRandomGenerator::global()->bounded(9'000 - static_cast<int>(planned.size()));
-    const bool hasTaskPorts = needsTaskPorts(job.spec.deployment.value_or(Deployment{}).type);
-    job.current().masterPort = fixedMasterPort(job.spec).value_or(port);
-    for (const PlannedTask& task : planned)
-        job.current().tasks << Task{
-            .name = task.name(), .status = JobStatus::Queued, .port = hasTaskPorts ? ++port : 0};
 }
 
 } // namespace
@@ -103,10 +87,10 @@ void HandOver::send(const Shipment& shipment)
     inBackground(
         this,
         [shipment, files = m_parts.files, snapshots = m_parts.snapshots, account = m_site.account(),
-         rights = rightsAt(m_site)](const Cancelled&) {
+         rights = rightsAt(m_site), urgent = urgentJobsAt(m_parts, m_site)](const Cancelled&) {
             const Result<slurm::Receipt> receipt = ship(shipment, files, snapshots, *account);
             if (receipt && !receipt->id.isEmpty() && shipment.job.spec.isUrgent()) // As far as the rights go.
-                std::ignore = moveInLine(*account, rights, receipt->id, {QueueStep::Top});
+                std::ignore = moveInLine(*account, rights, receipt->id, {QueueStep::Top}, urgent);
             return receipt;
         },
         [this, job = shipment.job](const Result<slurm::Receipt>& receipt) {

@@ -12,7 +12,7 @@ class HandOver : public QObject {
     Q_OBJECT
 
 public:
-    HandOver(const ClusterParts& parts, Site& site) : m_parts(parts), m_site(site) {}
+    HandOver(const ClusterParts& parts, SlurmSite& site) : m_parts(parts), m_site(site) {}
 
     /// Starts on the next job, unless one is under way.
     void proceed();
@@ -38,7 +38,7 @@ private:
     void explain(Job& job, const Reason& reason);
 
     const ClusterParts& m_parts;
-    Site& m_site;
+    SlurmSite& m_site;
     QString m_current;
     QHash<QString, Doubt> m_doubts; ///< By tag.
 };

@@ -16,6 +16,7 @@ struct ClusterParts {
     Dispatcher& dispatcher;
     LibraryService& library;
     const Members& members;
+    const RuleBook& rules;
     Sites& sites;
     Snapshots snapshots;
     JobFiles files;
@@ -24,7 +25,8 @@ struct ClusterParts {
 
     bool belongsTo(const Site& site, const QString& cluster, const QString& account) const
     {
-        return cluster == site.status().cluster && &files.accounts->named(account) == &site.local();
+        return cluster == site.status().cluster && sites.engineOf(cluster) == site.status().engine
+               && &files.accounts->named(account) == &site.local();
     }
 
     /// The unfinished ones, oldest first.

@@ -1,47 +1,11 @@
 #include "app/server/clusters/Round.h"
 
-#include "app/server/engines/slurm/Mirror.h"
+#include "app/server/clusters/TaskMirror.h"
 #include "app/server/jobs/ClusterFit.h"
 #include "models/domain/Text.h"
 
-#include <QDir>
-
 namespace ty::server {
 namespace {
-
-/// The files that are read whole for each task. The result comes first: once it is seen, all the rest is final.
-enum RecordFile {
-    ResultFile,
-    LostFile,
-    ClaimFile,
-    EventsFile,
-    ProgressFile,
-    PausedFile,
-    ExitFile,
-    StopFile,
-    PauseFile,
-    RecordFiles
-};
-
-TaskReport reportFrom(const TaskKey& key, const QList<FileContent>& files)
-{
-    TaskReport report{key.job, key.toString().toStdString()};
-    const run::Claim claim = run::parse<run::Claim>(files[ClaimFile].bytes).value_or(run::Claim{});
-    report.node = fromUtf8(claim.node).left(200);
-    report.gpus = {claim.gpus.begin(), claim.gpus.end()};
-    report.events = eventsIn(files[EventsFile].bytes);
-    report.progress = run::parse<run::Progress>(files[ProgressFile].bytes).value_or(run::Progress{});
-    report.isPaused = files[PausedFile].exists();
-    report.exit = run::parse<run::TaskResult>(files[ExitFile].bytes);
-    if (const std::optional<run::TaskResult> result = run::parse<run::TaskResult>(files[ResultFile].bytes)) {
-        report.end = TaskReport::End::Recorded;
-        report.result = *result;
-    } else if (files[LostFile].exists()) {
-        report.end = files[ClaimFile].exists() ? TaskReport::End::RunnerLost : TaskReport::End::NoRunner;
-        report.result.timeMs = toEpochMs(files[LostFile].modified);
-    }
-    return report;
-}
 
 class RoundMaker {
 public:
@@ -60,7 +24,7 @@ public:
                 m_active << &sighting;
         }
         m_round.wasCutOff = (m_round.queries && !m_round.query.wasReached) || !readRecords()
-                            || !mirror(&RoundMaker::logsOf) || !mirror(&RoundMaker::eventFilesOf);
+                            || !mirror(&RoundMaker::logsOf) || !mirror(&RoundMaker::allEventFilesOf);
         if (!m_round.wasCutOff)
             cancel();
     }
@@ -131,13 +95,8 @@ private:
                 continue;
             const run::BatchFolder batch{batchFolderOf(sighting->job).toStdString()};
             parts << FilePart{batch.id(), 0, 64} << FilePart{batch.output(), -16 * KiB};
-            for (const Task& task : sighting->job.current().tasks) {
-                const run::RunFolder folder = m_files.runFolderAtWork(sighting->job, keyOf(*sighting, task));
-                for (const std::string& path :
-                     {folder.result(), folder.lost(), folder.claim(), folder.events(), folder.progress(),
-                      folder.paused(), folder.exit(), folder.stop(), folder.pause()})
-                    parts << FilePart{path};
-            }
+            for (const Task& task : sighting->job.current().tasks)
+                parts << recordPartsOf(m_files.runFolderAtWork(sighting->job, keyOf(*sighting, task)));
         }
         const std::optional<QList<FileContent>> contents = readParts(m_account, parts);
         if (!contents)
@@ -155,7 +114,8 @@ private:
                 const QList<FileContent> files = contents->sliced(std::exchange(at, at + RecordFiles), RecordFiles);
                 sighting->reports << reportFrom(keyOf(*sighting, task), files);
                 sighting->hasRunner << files[ClaimFile].exists();
-                deliverOrders(*sighting, task, files);
+                deliverOrders(sighting->job, m_files.runFolderAtWork(sighting->job, keyOf(*sighting, task)), files,
+                              m_account);
             }
             // They are left if the script never ran.
             if (sighting->isOver() && sighting->claimedBy.isEmpty() && !sighting->job.current().schedulerId.isEmpty())
@@ -164,23 +124,12 @@ private:
         return true;
     }
 
-    void deliverOrders(const Sighting& sighting, const Task& task, const QList<FileContent>& files) const
-    {
-        const run::RunFolder folder = m_files.runFolderAtWork(sighting.job, keyOf(sighting, task));
-        if (sighting.job.status() == JobStatus::Stopping && !files[StopFile].exists()
-            && m_account.makeFolders(fromUtf8(folder.path)))
-            m_account.writeAtomically(folder.stop(), "");
-        if (const bool pauses = sighting.job.current().pauseRequested; pauses != files[PauseFile].exists())
-            pauses ? m_account.writeAtomically(folder.pause(), "") : m_account.remove(fromUtf8(folder.pause()));
-    }
-
     QList<MirroredFile> logsOf(const Sighting& sighting) const
     {
         using enum MirroredFile::Kind;
         QList<MirroredFile> files;
         for (qsizetype i = 0; const Task& task : sighting.job.current().tasks) {
             const TaskFolder here = m_files.runFolder(keyOf(sighting, task));
-            const run::RunFolder there = m_files.runFolderAtWork(sighting.job, keyOf(sighting, task));
             const std::string output = sighting.external.output.toStdString();
             const std::string errors = sighting.external.errors.toStdString();
             if (sighting.job.external && !sighting.job.current().startedAt
@@ -192,10 +141,7 @@ private:
                 files << MirroredFile{output, here.path + "/stdout", here.owner, Log, here.log()}
                       << MirroredFile{errors, here.path + "/stderr", here.owner, Log, here.log()};
             else if (sighting.hasRunner[i])
-                files << MirroredFile{there.logTimes(), here.logTimes(), here.owner}
-                      << MirroredFile{there.log(), here.log(), here.owner, Log}
-                      << MirroredFile{there.samples(), here.samples(), here.owner}
-                      << MirroredFile{there.eventFiles(), here.eventFiles(), here.owner};
+                files << logFilesOf(sighting.job, keyOf(sighting, task), m_files);
             else if (i == 0 && sighting.isOver() && !sighting.hasRunner.contains(true)
                      && sighting.record.value_or(slurm::Record{}).state != "COMPLETED")
                 files << MirroredFile{run::BatchFolder{batchFolderOf(sighting.job).toStdString()}.output(), here.log(),
@@ -205,20 +151,15 @@ private:
         return files;
     }
 
-    QList<MirroredFile> eventFilesOf(const Sighting& sighting) const
+    /// Several tasks may name the same.
+    QList<MirroredFile> allEventFilesOf(const Sighting& sighting) const
     {
         QList<MirroredFile> files;
-        QSet<QString> seen;
         for (const Task& task : sighting.job.current().tasks) {
-            const TaskFolder here = m_files.runFolder(keyOf(sighting, task));
-            const QStringList paths = fromUtf8(here.read(here.eventFiles()).readAt(0, MiB)).split(QChar(0));
-            for (const QString& path : paths.first(paths.size() - 1)) {
-                if (path.startsWith('/') && path == QDir::cleanPath(path) && !path.contains("/../")
-                    && !seen.contains(path))
-                    files << MirroredFile{path.toStdString(), m_files.copyOf(sighting.job, path).toStdString(),
-                                          here.owner, MirroredFile::Kind::MayStartAnew};
-                seen << path;
-            }
+            std::ranges::copy_if(eventFilesOf(sighting.job, keyOf(sighting, task), m_files), std::back_inserter(files),
+                                 [&files](const MirroredFile& file) {
+                                     return std::ranges::count(files, file.remote, &MirroredFile::remote) == 0;
+                                 });
         }
         return files;
     }

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "app/server/engines/ClusterAccount.h"
 #include "app/server/engines/Engine.h"
-#include "app/server/engines/slurm/ClusterAccount.h"
 #include "app/server/engines/slurm/Replies.h"
 #include "app/server/jobs/JobFiles.h"
 #include "app/server/store/ClusterStore.h"

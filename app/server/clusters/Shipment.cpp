@@ -1,6 +1,6 @@
 #include "app/server/clusters/Shipment.h"
 
-#include "app/server/engines/slurm/Mirror.h"
+#include "app/server/engines/Mirror.h"
 #include "app/server/jobs/TaskOrders.h"
 #include "models/domain/Limits.h"
 #include "models/domain/Text.h"
@@ -110,7 +110,6 @@ QString mailboxOf(const Job& job)
 void routeMpi(run::Plan& plan, const Shipment& shipment)
 {
     const std::string mailbox = mailboxOf(shipment.job).toStdString();
-    const std::string agent = mailbox + '/' + run::mpiAgentName;
     for (run::PlacedLaunch& task : plan.tasks) {
         run::Launch& launch = task.launch;
         if (!launch.leadsNode)
@@ -123,27 +122,13 @@ void routeMpi(run::Plan& plan, const Shipment& shipment)
                 numbered << QString::number(gpu);
             }
         }
-        // The job's own variables come later, and win.
-        launch.variables.insert(launch.variables.begin(), {{run::mpiMailboxVariable, mailbox},
-                                                           {"OMPI_MCA_plm_rsh_agent", agent},
-                                                           {"OMPI_MCA_plm_rsh_no_tree_spawn", "1"},
-                                                           {"PRTE_MCA_plm_ssh_agent", agent},
-                                                           {"PRTE_MCA_plm_ssh_no_tree_spawn", "1"},
-                                                           {"HYDRA_LAUNCHER", "rsh"},
-                                                           {"HYDRA_LAUNCHER_EXEC", agent},
-                                                           {"I_MPI_HYDRA_BOOTSTRAP", "rsh"},
-                                                           {"I_MPI_HYDRA_BOOTSTRAP_EXEC", agent}});
+        routeMpiThrough(launch, mailbox, shipment.batch.runner, task.node > 0);
         launch.variables.emplace_back("CUDA_VISIBLE_DEVICES", numbered.join(',').toStdString());
         launch.foldersToMake.push_back(mailbox);
         launch.container.milliCpus = shipment.batch.spread.perNode.milliCpus;
         launch.container.memoryBytes = shipment.batch.spread.perNode.memory;
         for (run::Container* container : {&launch.container, &launch.apptainer})
             container->mounts.push_back(shipment.batch.runner.toStdString());
-        if (task.node > 0)
-            launch.script =
-                ("echo 'The ranks of this node run here, and the log of launcher-0 has their output.'\nexec "
-                 + shellQuote(shipment.batch.runner) + " mpi-host")
-                    .toStdString();
     }
 }
 

@@ -21,14 +21,14 @@ auto ordersIn(const Job& job)
 
 } // namespace
 
-SiteWatch::SiteWatch(const ClusterParts& parts, Site& site, QObject* parent)
+SiteWatch::SiteWatch(const ClusterParts& parts, SlurmSite& site, QObject* parent)
     : m_parts(parts), m_site(site), m_handOver(parts, site)
 {
     setParent(parent);
     parts.dispatcher.tracker().listenTo(*this);
     m_timer.setSingleShot(true);
     connect(&m_timer, &QTimer::timeout, this, &SiteWatch::tick);
-    connect(&site, &Site::changed, this, &SiteWatch::noteState);
+    connect(&site, &SlurmSite::changed, this, &SiteWatch::noteState);
 }
 
 void SiteWatch::noteChange(const Job& job)

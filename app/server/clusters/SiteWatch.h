@@ -12,7 +12,7 @@ class SiteWatch : public TaskReporter {
     Q_OBJECT
 
 public:
-    SiteWatch(const ClusterParts& parts, Site& site, QObject* parent);
+    SiteWatch(const ClusterParts& parts, SlurmSite& site, QObject* parent);
 
     /// A job of this site has changed, and may have new orders.
     void noteChange(const Job& job);
@@ -28,7 +28,7 @@ private:
     void removeFolders(const QList<ClusterRemoval>& removals);
 
     const ClusterParts& m_parts;
-    Site& m_site;
+    SlurmSite& m_site;
     HandOver m_handOver;
     QTimer m_timer;
     QElapsedTimer m_sinceQuery;

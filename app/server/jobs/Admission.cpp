@@ -2,6 +2,7 @@
 
 #include "app/server/host/PathChecks.h"
 #include "app/server/jobs/ClusterFit.h"
+#include "app/server/jobs/PodFit.h"
 #include "app/server/jobs/Provisioning.h"
 #include "app/server/jobs/TaskSecrets.h"
 #include "app/server/queue/Scheduler.h"
@@ -158,9 +159,12 @@ QList<FieldError> Admission::checkNeeds(const JobSpec& spec, const Machine& mach
         credentials = secrets.error().fields;
     if (!spec.isOnCluster())
         return checkCode(spec) + inputFaults(account, spec) + credentials + missingTools(spec, account)
-               + neverFits(machine, spec);
+               + neverFits(machine, spec) + refuseVolumes(spec);
     const Site* site = sites.find(spec.cluster, member.account);
-    return checkCode(spec) + credentials + (site ? checkFit(spec, *site) : QList<FieldError>());
+    if (const auto* pods = qobject_cast<const KubeSite*>(site))
+        return checkCode(spec) + credentials + checkPodFit(spec, *pods, member);
+    const auto* slurm = qobject_cast<const SlurmSite*>(site);
+    return checkCode(spec) + credentials + (slurm ? checkFit(spec, *slurm) + refuseVolumes(spec) : QList<FieldError>());
 }
 
 QList<FieldError> pathFaults(const ClusterAccount& account, JobSpec spec)
@@ -189,16 +193,18 @@ Result<JobSpec> Admission::admit(const JobSpec& submitted, const QString& folder
     const Site* site = sites.find(spec.cluster, member.account);
     if (site && !site->status().hasFiles())
         return site->whyAway();
-    if (site)
-        spec = withClusterHome(spec, site->status().home);
+    const bool isOnSlurm = sites.engineOf(spec.cluster) == EngineKind::Slurm;
+    if (site) // A pod has no home, and gets copies of what is in the server's.
+        spec = withClusterHome(spec, isOnSlurm ? site->status().home : account.home());
+    if (const auto* pods = qobject_cast<const KubeSite*>(site))
+        spec = placedOnVolume(spec, *pods);
     settleFolder(spec, folder, site);
     spec.sweep.clear();
     faults << checkSpec(spec) << checkNeeds(spec, machine) << checkCurvePatterns(spec.curvePatterns);
-    // On a cluster, Slurm has its own limits, and its own say on who may go first.
-    if (!spec.isOnCluster())
-        faults << rules.rules().admit(spec, member.name);
-    if (const std::optional<QString> why =
-            spec.isUrgent() && !spec.isOnCluster() ? member.whyNotUrgent() : std::nullopt)
+    // Slurm has its own limits, and its own say on who may go first.
+    if (!isOnSlurm)
+        faults << rules.rules(site ? spec.cluster : localCluster).admit(spec, member.name);
+    if (const std::optional<QString> why = spec.isUrgent() && !isOnSlurm ? member.whyNotUrgent() : std::nullopt)
         return Error::at(QList<FieldError>{{"urgent", *why}} + faults, ErrorCode::Forbidden);
     if (const QString from = spec.checkpointPolicy().from; !from.isEmpty() && !spec.isOnCluster())
         noteInto(faults)("checkpoints.from", pathFault(account, from, true));

@@ -1,8 +1,14 @@
 #include "app/server/jobs/ClusterFit.h"
 
+#include "app/runner/format/Pod.h"
+#include "app/server/engines/kubernetes/KubeSite.h"
+#include "app/server/engines/kubernetes/PodAccounts.h"
 #include "models/domain/Estimate.h"
 #include "models/domain/Limits.h"
+#include "models/domain/Rendezvous.h"
 #include "models/domain/Text.h"
+
+#include <QRandomGenerator>
 
 namespace ty::server {
 namespace {
@@ -24,6 +30,19 @@ QString clusterFolderFor(const Site& site, const QString& jobId)
     return site.status().workFolder + "/jobs/" + jobId;
 }
 
+// Nobody can look for free ports on nodes that have not been chosen yet. These lie below the range of outgoing
+// connections.
+void layOutTasks(Job& job)
+{
+    const QList<PlannedTask> planned = job.spec.tasks();
+    int port = 20'000 + QRandomGenerator::global()->bounded(9'000 - static_cast<int>(planned.size()));
+    const bool hasTaskPorts = needsTaskPorts(job.spec.deployment.value_or(Deployment{}).type);
+    job.current().masterPort = fixedMasterPort(job.spec).value_or(port);
+    for (const PlannedTask& task : planned)
+        job.current().tasks << Task{
+            .name = task.name(), .status = JobStatus::Queued, .port = hasTaskPorts ? ++port : 0};
+}
+
 int firstAttemptOfBatch(const Job& job)
 {
     return job.current().number - job.restartsUsed();
@@ -34,7 +53,7 @@ QString batchFolderOf(const Job& job)
     return job.clusterFolder + "/attempts/" + QString::number(firstAttemptOfBatch(job));
 }
 
-Result<slurm::Batch> batchFor(const Job& job, const Site& site)
+Result<slurm::Batch> batchFor(const Job& job, const SlurmSite& site)
 {
     const JobSpec spec = withDefaultsOf(site, job.spec);
     const Result<slurm::Spread> spread = slurm::spreadOver(spec, site.status());
@@ -57,12 +76,29 @@ Result<TaskFolder> entranceTo(const Job& job, const TaskKey& key, const JobFiles
         return files.runFolder(key);
     if (site->status().state != ClusterState::Ready)
         return site->whyAway();
+    if (const auto* pods = qobject_cast<const KubeSite*>(site))
+        return TaskFolder{files.runFolderAtWork(job, key), &site->local(),
+                          pods->kubectl().approachInside(pods->podOf(job.current().schedulerId, key.task).name(),
+                                                         kube::taskContainer, {run::pod::runner})};
     const QString node = job.current().tasks.value(job.spec.taskNames().indexOf(key.task)).node;
     return TaskFolder{files.runFolderAtWork(job, key), &site->local(),
                       site->account()->approach() + QStringList{"within", job.current().schedulerId, node}};
 }
 
-QList<FieldError> checkFit(const JobSpec& spec, const Site& site)
+std::shared_ptr<const Account> filesAt(const Site& site, const Job& job, const JobFiles& files)
+{
+    const auto* pods = qobject_cast<const KubeSite*>(&site);
+    std::shared_ptr<const Account> account;
+    if (pods && holdsResources(job.status()))
+        account = pods->accountIn(pods->podOf(job.current().schedulerId, job.current().tasks.first().name));
+    if (!account)
+        account = site.account();
+    return account
+               ? account
+               : kube::accountOfCopies(files.ownerOf(job.id), job.clusterFolder, files.copyOf(job, job.clusterFolder));
+}
+
+QList<FieldError> checkFit(const JobSpec& spec, const SlurmSite& site)
 {
     QList<FieldError> faults;
     if (const std::optional<QString> fault = containerFault(spec, site.status()))
@@ -89,7 +125,7 @@ QList<FieldError> checkFit(const JobSpec& spec, const Site& site)
     return faults;
 }
 
-QString partitionWarning(const JobSpec& spec, const Site& site)
+QString partitionWarning(const JobSpec& spec, const SlurmSite& site)
 {
     const Partition* partition = site.status().partition(withDefaultsOf(site, spec).slurmOptions().partition);
     if (partition && !partition->isUp)

@@ -25,7 +25,8 @@ struct JobFiles {
     QString homeOf(const Job& job) const { return job.clusterFolder.isEmpty() ? folder(job.id) : job.clusterFolder; }
     JobFolders foldersOf(const Job& job) const
     {
-        return {homeOf(job) + "/output", homeOf(job) + "/checkpoints", homeOf(job) + "/data"};
+        return {homeOf(job) + "/output", homeOf(job) + "/checkpoints", homeOf(job) + "/data",
+                job.isInPods() ? job.spec.cluster : QString()};
     }
     /// Where the server reads a file that the job has written.
     QString copyOf(const Job& job, const QString& path) const

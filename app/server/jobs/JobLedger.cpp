@@ -15,17 +15,15 @@ JobLedger::JobLedger(Database& database, JobStore& store, JobFiles files)
 void JobLedger::load()
 {
     m_started.clear();
-    m_waiting.clear();
-    m_waitingOnClusters.clear();
+    m_lines.clear();
     for (const Job& job : m_store.unfinished()) {
-        if (job.status() == JobStatus::Queued && job.spec.isOnCluster())
-            m_waitingOnClusters.insert(job.id, m_files.located(job));
-        else if (job.status() == JobStatus::Queued)
-            m_waiting << m_files.located(job);
+        if (job.status() == JobStatus::Queued)
+            lineOf(job) << m_files.located(job);
         else
             m_started.insert(job.id, m_files.located(job));
     }
-    std::ranges::stable_partition(m_waiting, [](const Job& job) { return job.spec.isUrgent(); });
+    for (auto& [cluster, line] : m_lines)
+        std::ranges::stable_partition(line, [](const Job& job) { return job.spec.isUrgent(); });
 }
 
 QList<Job> JobLedger::startedHere() const
@@ -37,47 +35,59 @@ QList<Job> JobLedger::startedHere() const
 
 QList<Job> JobLedger::onClusters() const
 {
-    QList<Job> jobs = m_waitingOnClusters.values();
+    QList<Job> jobs;
+    for (const auto& [cluster, line] : m_lines) {
+        if (cluster != localCluster)
+            jobs << line;
+    }
     std::ranges::copy_if(m_started, std::back_inserter(jobs), [](const Job& job) { return job.spec.isOnCluster(); });
     return jobs;
 }
 
-qsizetype JobLedger::urgentCount() const
+const QList<Job>& JobLedger::waiting(const QString& cluster) const
 {
-    return std::ranges::partition_point(m_waiting, [](const Job& job) { return job.spec.isUrgent(); })
-           - m_waiting.begin();
+    static const QList<Job> none;
+    const auto found = m_lines.find(JobSpec{.cluster = cluster}.isOnCluster() ? cluster : localCluster);
+    return found == m_lines.end() ? none : found->second;
+}
+
+QList<Job>& JobLedger::lineOf(const Job& job)
+{
+    return m_lines[job.spec.isOnCluster() ? job.spec.cluster : localCluster];
+}
+
+qsizetype JobLedger::urgentCount(const QString& cluster) const
+{
+    const QList<Job>& line = waiting(cluster);
+    return std::ranges::partition_point(line, [](const Job& job) { return job.spec.isUrgent(); }) - line.begin();
 }
 
 /// A job that has given way to an urgent one had been ahead of all the rest, and is so again.
 void JobLedger::enqueue(const Job& job)
 {
-    if (job.spec.isOnCluster()) {
-        m_waitingOnClusters.insert(job.id, job);
-        return;
-    }
+    QList<Job>& line = lineOf(job);
     const bool returns = job.current().origin == AttemptOrigin::Preemption;
-    const qsizetype place = job.spec.isUrgent() || returns ? urgentCount() : m_waiting.size();
-    if (returns && place < m_waiting.size())
-        m_store.moveBefore(job.id, m_waiting[place].id);
-    m_waiting.insert(place, job);
+    const qsizetype place = job.spec.isUrgent() || returns ? urgentCount(job.spec.cluster) : line.size();
+    if (returns && place < line.size())
+        m_store.moveBefore(job.id, line[place].id);
+    line.insert(place, job);
 }
 
 void JobLedger::reorder(const Job& job, qsizetype place)
 {
-    m_waiting.removeIf([&job](const Job& other) { return other.id == job.id; });
-    if (place < m_waiting.size() && m_waiting[place].spec.isUrgent() == job.spec.isUrgent())
-        m_store.moveBefore(job.id, m_waiting[place].id);
+    QList<Job>& line = lineOf(job);
+    line.removeIf([&job](const Job& other) { return other.id == job.id; });
+    if (place < line.size() && line[place].spec.isUrgent() == job.spec.isUrgent())
+        m_store.moveBefore(job.id, line[place].id);
     else
         m_store.moveToEndOfQueue(job.id);
-    m_waiting.insert(place, job);
+    line.insert(place, job);
     save(job);
 }
 
 std::optional<Job> JobLedger::find(const QString& id) const
 {
     if (const auto found = m_started.find(id); found != m_started.end())
-        return *found;
-    if (const auto found = m_waitingOnClusters.find(id); found != m_waitingOnClusters.end())
         return *found;
     const std::optional<Job> stored = m_store.find(id);
     return stored ? std::optional(m_files.located(*stored)) : std::nullopt;
@@ -189,8 +199,7 @@ void JobLedger::remove(const Job& job)
     m_store.remove(job.id);
     emit removing(job);
     m_started.remove(job.id);
-    m_waitingOnClusters.remove(job.id);
-    m_waiting.removeIf([&job](const Job& other) { return other.id == job.id; });
+    lineOf(job).removeIf([&job](const Job& other) { return other.id == job.id; });
     m_database.afterCommit(this, [this, id = job.id, project = job.spec.project](const Result<>& saved) {
         if (saved)
             emit removed(id, project);
@@ -200,15 +209,14 @@ void JobLedger::remove(const Job& job)
 void JobLedger::remember(const Job& job)
 {
     const bool wasStarted = m_started.remove(job.id);
-    m_waitingOnClusters.remove(job.id);
-    const auto waiting =
-        wasStarted || job.spec.isOnCluster() ? m_waiting.end() : std::ranges::find(m_waiting, job.id, &Job::id);
-    if (job.status() == JobStatus::Queued && waiting != m_waiting.end())
+    QList<Job>& line = lineOf(job);
+    const auto waiting = wasStarted ? line.end() : std::ranges::find(line, job.id, &Job::id);
+    if (job.status() == JobStatus::Queued && waiting != line.end())
         *waiting = job;
     else if (job.status() == JobStatus::Queued)
         enqueue(job);
-    else if (waiting != m_waiting.end())
-        m_waiting.erase(waiting);
+    else if (waiting != line.end())
+        line.erase(waiting);
     if (holdsResources(job.status()))
         m_started.insert(job.id, job);
 }

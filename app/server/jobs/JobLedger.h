@@ -18,9 +18,9 @@ public:
     QList<Job> startedHere() const;
     /// The unfinished jobs of all clusters, started or not.
     QList<Job> onClusters() const;
-    /// This computer's queue, in order: the urgent jobs, then the rest.
-    const QList<Job>& waiting() const { return m_waiting; }
-    qsizetype urgentCount() const;
+    /// A cluster's queue, in order: the urgent jobs, then the rest. Slurm has an order of its own.
+    const QList<Job>& waiting(const QString& cluster = localCluster) const;
+    qsizetype urgentCount(const QString& cluster = localCluster) const;
 
     /// Stores a new job, whose one attempt is queued.
     Job add(const Job& job);
@@ -52,6 +52,7 @@ private:
     void load();
     void begin(Job& job, const Attempt& attempt);
     void remember(const Job& job);
+    QList<Job>& lineOf(const Job& job);
     void enqueue(const Job& job);
     void announce(const Job& job);
     void addStatusEvent(const Job& job, Time time);
@@ -60,8 +61,7 @@ private:
     JobStore& m_store;
     JobFiles m_files;
     QHash<QString, Job> m_started;
-    QList<Job> m_waiting;
-    QHash<QString, Job> m_waitingOnClusters;
+    std::map<QString, QList<Job>> m_lines; ///< By cluster.
 };
 
 } // namespace ty::server

@@ -1,6 +1,7 @@
 #include "app/server/jobs/JobService.h"
 
 #include "app/server/jobs/ClusterFit.h"
+#include "app/server/jobs/PodFit.h"
 #include "app/server/jobs/TaskSecrets.h"
 #include "app/server/store/StoredDocument.h"
 #include "models/domain/Background.h"
@@ -83,22 +84,28 @@ Result<JobPlan> JobService::plan(const Member& member, const JobSpec& spec, cons
     for (const JobSpec& one : admitted->sweepName.isEmpty() ? QList<JobSpec>() : admitted->jobs)
         plan.sweep << PlannedJob{one.name, commandLineOf(masked(one))};
 
-    QStringList warnings{rendezvousWarning(first), costLimitWarning(first)};
+    QStringList warnings{rendezvousWarning(first), costLimitWarning(first), first.idleOptionsWarning()};
     const Library& library = admission.seen;
     const TemplateForm* form = library.formFor(first);
     const LibraryItem* environment = library.find(LibraryKind::Environment, first.environment->name, first.project);
     const Site* site = m_admission.sites.find(first.cluster, member.account);
+    const auto* slurm = qobject_cast<const SlurmSite*>(site);
+    const auto* pods = qobject_cast<const KubeSite*>(site);
     if (site)
-        warnings << partitionWarning(first, *site);
+        warnings << (slurm ? partitionWarning(first, *slurm) : podWarning(first, *pods));
     if (const QStringList missing = form && environment && !site ? environment->lacks(form->packages) : QStringList();
         !missing.isEmpty())
         warnings << tr("%1 was not found in the environment %2.").arg(missing.join(", "), inQuotes(environment->name));
     plan.warning = warnings.join(' ').simplified();
     const Job draft{.owner = member.name, .spec = first, .attempts = {Attempt{}}};
-    if (site) {
+    if (pods) {
+        const QString name = kube::newLaunchName(first.name).section('-', 0, -2) + "-xxxxxxxx";
+        plan.script =
+            kube::manifestsOf(pods->launchOf({.id = "JOB-ID", .spec = first, .attempts = {{.schedulerId = name}}}));
+    } else if (slurm) {
         const Job example{
             .id = "JOB-ID", .spec = first, .attempts = {Attempt{}}, .clusterFolder = clusterFolderFor(*site, "JOB-ID")};
-        if (const Result<slurm::Batch> batch = batchFor(example, *site))
+        if (const Result<slurm::Batch> batch = batchFor(example, *slurm))
             plan.script = slurm::scriptOf(*batch);
     } else {
         plan.wait = m_dispatcher.expectedWait(draft);
@@ -143,7 +150,8 @@ Result<Job> JobService::submit(const Member& member, const JobSpec& spec, const 
                                             .group = group,
                                             .groupName = admitted->sweepName,
                                             .account = member.isSole ? QString() : member.account,
-                                            .clusterFolder = site ? clusterFolderFor(*site, id) : QString()}));
+                                            .clusterFolder = site ? clusterFolderFor(*site, id) : QString(),
+                                            .engine = m_admission.sites.engineOf(resolved.cluster)}));
         if (const QByteArray sealed = sealParameters(resolved, m_admission.library.vault()); !sealed.isEmpty())
             m_store.setSealedParameters(job.id, sealed);
         recordUses(job, admission.seen);
@@ -234,17 +242,19 @@ Result<Job> JobService::activate(const Member& member, const QString& id, const 
     if (member.whyNotActAs(job->account))
         return Error{ErrorCode::Conflict,
                      tr("It ran as the Unix account %1, which is no longer yours. Use Copy & edit.").arg(job->account)};
-    const Site* site = m_admission.sites.of(*job);
+    const bool isSameEngine = m_admission.sites.engineOf(job->spec.cluster) == job->engine;
+    const Site* site = isSameEngine ? m_admission.sites.of(*job) : nullptr;
+    const bool isOnSlurm = job->engine == EngineKind::Slurm;
     if (job->spec.isOnCluster() && (!site || !site->status().hasFiles()))
         return site ? site->whyAway()
                     : Error{ErrorCode::Conflict,
                             tr("Its cluster %1 has been deleted. Use Copy & edit.").arg(inQuotes(job->spec.cluster))};
-    if (member.whyNotUrgent() && !site) // An admin had made it so, or has taken the permission back.
+    if (member.whyNotUrgent() && !isOnSlurm) // An admin had made it so, or has taken the permission back.
         job->spec.urgent.reset();
     const Admission admission(m_admission, member);
     QList<FieldError> faults = admission.checkNeeds(job->spec, m_dispatcher.machine());
-    if (!site)
-        faults << m_admission.rules.rules().admit(job->spec, job->owner);
+    if (!isOnSlurm)
+        faults << m_admission.rules.rules(site ? job->spec.cluster : localCluster).admit(job->spec, job->owner);
     if (!faults.isEmpty())
         return Error::at(faults);
     m_ledger.move(*job, JobStatus::Queued, {ReasonCode::Submitted, tr("Activated by %1.").arg(member.name)});

@@ -117,11 +117,14 @@ std::optional<Outcome> firstFailure(const QList<EndedTask>& tasks, bool isWorkDo
     return first;
 }
 
-/// A job that Slurm has preempted returns to the queue, unless it says that it cannot resume.
-Outcome endBySlurm(const Reason& reason, const Job& job)
+/// A job that its cluster has preempted returns to the queue, unless it says that it cannot resume. So does one whose
+/// pods have only given up waiting for the server.
+Outcome endByCluster(const Reason& reason, const Job& job)
 {
     if (job.current().reason.code == ReasonCode::StopRequested)
         return {JobStatus::Stopped, {ReasonCode::Stopped, Tr::tr("Stopped on request.")}};
+    if (reason.code == ReasonCode::Held)
+        return {JobStatus::Stopped, {ReasonCode::Preempted, reason.text}};
     const bool returns = reason.code == ReasonCode::Preempted && job.spec.preemptible != false;
     return {returns || reason.code == ReasonCode::Cancelled ? JobStatus::Stopped : JobStatus::Failed, reason};
 }
@@ -129,7 +132,7 @@ Outcome endBySlurm(const Reason& reason, const Job& job)
 Outcome endOfAttempt(const QList<EndedTask>& tasks, const Job& job)
 {
     if (const std::optional<Reason>& imposed = tasks.first().report.imposed)
-        return endBySlurm(*imposed, job);
+        return endByCluster(*imposed, job);
     if (job.status() == JobStatus::Stopping && job.current().reason.code == ReasonCode::StartFailed)
         return {JobStatus::Failed, job.current().reason};
 

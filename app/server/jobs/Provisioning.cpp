@@ -13,7 +13,7 @@ namespace {
 
 QString toolFor(const DataSource& source)
 {
-    return std::array{"", "curl", "git", "rclone", "rclone"}.at(static_cast<size_t>(source.kind));
+    return std::array{"", "curl", "git", "rclone", "rclone", "", ""}.at(static_cast<size_t>(source.kind));
 }
 
 QString runtimeFor(const Environment& environment, const Account& account)

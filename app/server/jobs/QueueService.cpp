@@ -20,6 +20,15 @@ QueueEntry entryOf(const Job& job, qsizetype index)
             .timeLimit = job.spec.timeLimit};
 }
 
+void addEntries(Queue& queue, const QList<Job>& line, qsizetype limit)
+{
+    for (const Job& job : line) {
+        queue.waitingSince = std::min(job.current().queuedAt, queue.waitingSince.value_or(Time::max()));
+        if (queue.items.size() < limit)
+            queue.items << entryOf(job, queue.items.size());
+    }
+}
+
 void addForecast(Queue& queue, const Scene& scene, const QList<Waiter>& waiters)
 {
     QList<Demand> demands;
@@ -43,7 +52,7 @@ void addForecast(Queue& queue, const Scene& scene, const QList<Waiter>& waiters)
 
 QueueService::QueueService(Database& database, JobLedger& ledger, const RuleBook& rules, Dispatcher& dispatcher,
                            const Estimator& estimator)
-    : m_database(database), m_ledger(ledger), m_dispatcher(dispatcher), m_estimator(estimator)
+    : m_database(database), m_ledger(ledger), m_rules(rules), m_dispatcher(dispatcher), m_estimator(estimator)
 {
     connect(&rules, &RuleBook::changed, this, &QueueService::announce);
 }
@@ -63,11 +72,7 @@ std::function<Queue()> QueueService::view(qsizetype limit) const
                 .policy = scene.rules.policy,
                 .machine = m_dispatcher.machine(),
                 .urgentJobs = static_cast<int>(m_ledger.urgentCount())};
-    for (const Job& job : m_ledger.waiting()) {
-        queue.waitingSince = std::min(job.current().queuedAt, queue.waitingSince.value_or(Time::max()));
-        if (queue.items.size() < limit)
-            queue.items << entryOf(job, queue.items.size());
-    }
+    addEntries(queue, m_ledger.waiting(), limit);
     for (const Holding& holding : scene.holdings) {
         const Job job = m_ledger.started().value(holding.job);
         queue.timeline << Booking{job.id,       job.spec.name, job.status(),  job.spec.isUrgent(),
@@ -80,6 +85,25 @@ std::function<Queue()> QueueService::view(qsizetype limit) const
         addForecast(whole, scene, waiters);
         return whole;
     };
+}
+
+Queue QueueService::viewOf(const ClusterStatus& cluster, qsizetype limit) const
+{
+    const QueueRules rules = m_rules.rules(cluster.cluster);
+    const QList<Job>& line = m_ledger.waiting(cluster.cluster);
+    Queue queue{.cluster = cluster.cluster,
+                .at = now(),
+                .paused = rules.paused,
+                .policy = rules.policy,
+                .machine = {.name = cluster.cluster, .waitingJobs = static_cast<int>(line.size())},
+                .urgentJobs = static_cast<int>(m_ledger.urgentCount(cluster.cluster)),
+                .engine = cluster.engine};
+    for (const ClusterNode& node : cluster.nodes) {
+        queue.machine.total += node.machine.total;
+        queue.machine.reserved += node.machine.reserved;
+    }
+    addEntries(queue, line, limit);
+    return queue;
 }
 
 NodeReport QueueService::node() const
@@ -103,9 +127,14 @@ NodeReport QueueService::node() const
     return report;
 }
 
-QList<Quota> QueueService::quotas() const
+QList<Quota> QueueService::quotas(const QString& cluster) const
 {
-    const Scene scene = m_dispatcher.scene();
+    Scene scene{.rules = m_rules.rules(cluster)};
+    for (const Job& job : m_ledger.started()) {
+        if (job.spec.isOnCluster() ? job.spec.cluster.compare(cluster, Qt::CaseInsensitive) == 0
+                                   : cluster == localCluster)
+            scene.holdings << Holding::of(job);
+    }
     QList<Quota> quotas = scene.rules.quotas;
     for (Quota& quota : quotas) {
         if (quota.name != everyone)
@@ -115,15 +144,15 @@ QList<Quota> QueueService::quotas() const
     return quotas;
 }
 
-Result<qsizetype> QueueService::placeOf(const QString& id) const
+Result<qsizetype> QueueService::placeOf(const QString& id, const QString& cluster) const
 {
-    const QList<Job>& waiting = m_ledger.waiting();
+    const QList<Job>& waiting = m_ledger.waiting(cluster);
     if (const auto found = std::ranges::find(waiting, id, &Job::id); found != waiting.end())
         return found - waiting.begin();
     const std::optional<Job> job = m_ledger.find(id);
     if (!job)
         return Error{ErrorCode::NotFound, tr("There is no job with the id %1.").arg(inQuotes(id))};
-    if (job->spec.isOnCluster() && job->status() == JobStatus::Queued)
+    if (job->status() == JobStatus::Queued)
         return Error{ErrorCode::Conflict, tr("The job %1 waits on %2, which has a queue of its own.")
                                               .arg(inQuotes(job->spec.name), job->spec.cluster)};
     return Error{ErrorCode::Conflict,
@@ -134,34 +163,37 @@ Result<qsizetype> QueueService::placeOf(const QString& id) const
 
 Result<Job> QueueService::move(const QString& id, const QueueMove& move, const QString& admin)
 {
-    const Result<qsizetype> from = placeOf(id);
-    const Result<qsizetype> other = move.to ? from : placeOf(move.before.isEmpty() ? move.after : move.before);
+    const QString cluster = m_ledger.find(id).value_or(Job{}).spec.cluster;
+    const Result<qsizetype> from = placeOf(id, cluster);
+    const Result<qsizetype> other = move.to ? from : placeOf(move.before.isEmpty() ? move.after : move.before, cluster);
     if (!from || !other)
         return (from ? other : from).error();
-    const bool isUrgent = m_ledger.waiting()[*other].spec.isUrgent();
+    const bool isUrgent = m_ledger.waiting(cluster)[*other].spec.isUrgent();
     if (!move.to) {
         const qsizetype gap = *other + (move.before.isEmpty() ? 1 : 0);
-        return put(*from, gap > *from ? gap - 1 : gap, isUrgent, admin);
+        return put(cluster, *from, gap > *from ? gap - 1 : gap, isUrgent, admin);
     }
-    const qsizetype first = isUrgent ? 0 : m_ledger.urgentCount();
-    const qsizetype last = (isUrgent ? m_ledger.urgentCount() : m_ledger.waiting().size()) - 1;
+    const qsizetype first = isUrgent ? 0 : m_ledger.urgentCount(cluster);
+    const qsizetype last = (isUrgent ? m_ledger.urgentCount(cluster) : m_ledger.waiting(cluster).size()) - 1;
     const std::array places{first, *from - 1, *from + 1, last};
-    return put(*from, std::clamp(places.at(static_cast<size_t>(*move.to)), first, last), isUrgent, admin);
+    return put(cluster, *from, std::clamp(places.at(static_cast<size_t>(*move.to)), first, last), isUrgent, admin);
 }
 
 /// Either way it goes to where the two parts meet, which changes its place least.
 Result<Job> QueueService::setUrgent(const QString& id, bool isUrgent, const QString& admin)
 {
-    const Result<qsizetype> from = placeOf(id);
+    const QString cluster = m_ledger.find(id).value_or(Job{}).spec.cluster;
+    const Result<qsizetype> from = placeOf(id, cluster);
     if (!from)
         return from.error();
-    const bool wasUrgent = m_ledger.waiting()[*from].spec.isUrgent();
-    return put(*from, wasUrgent == isUrgent ? *from : m_ledger.urgentCount() - (isUrgent ? 0 : 1), isUrgent, admin);
+    const bool wasUrgent = m_ledger.waiting(cluster)[*from].spec.isUrgent();
+    return put(cluster, *from, wasUrgent == isUrgent ? *from : m_ledger.urgentCount(cluster) - (isUrgent ? 0 : 1),
+               isUrgent, admin);
 }
 
-Result<Job> QueueService::put(qsizetype from, qsizetype to, bool isUrgent, const QString& admin)
+Result<Job> QueueService::put(const QString& cluster, qsizetype from, qsizetype to, bool isUrgent, const QString& admin)
 {
-    Job job = m_ledger.waiting()[from];
+    Job job = m_ledger.waiting(cluster)[from];
     const bool changesPart = job.spec.isUrgent() != isUrgent;
     if (from == to && !changesPart)
         return job;

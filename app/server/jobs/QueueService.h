@@ -17,7 +17,9 @@ public:
     std::function<Queue()> view(qsizetype limit) const;
     NodeReport node() const;
     /// With what is used of them.
-    QList<Quota> quotas() const;
+    QList<Quota> quotas(const QString& cluster) const;
+    /// The line of a Kubernetes cluster, which has no forecast.
+    Queue viewOf(const ClusterStatus& cluster, qsizetype limit) const;
 
     /// These two are relative to the order at that moment, so moves by several admins always add up to an order.
     Result<Job> move(const QString& id, const QueueMove& move, const QString& admin);
@@ -28,12 +30,13 @@ signals:
     void changed();
 
 private:
-    Result<qsizetype> placeOf(const QString& id) const;
-    Result<Job> put(qsizetype from, qsizetype to, bool isUrgent, const QString& admin);
+    Result<qsizetype> placeOf(const QString& id, const QString& cluster) const;
+    Result<Job> put(const QString& cluster, qsizetype from, qsizetype to, bool isUrgent, const QString& admin);
     void announce();
 
     Database& m_database;
     JobLedger& m_ledger;
+    const RuleBook& m_rules;
     Dispatcher& m_dispatcher;
     const Estimator& m_estimator;
 };

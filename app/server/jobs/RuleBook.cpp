@@ -12,15 +12,16 @@ RuleBook::RuleBook(Database& database) : m_database(database)
 
 void RuleBook::load()
 {
-    m_rules = storedDocuments<QueueRules>(
-                  m_database.read("SELECT document FROM queue_rules WHERE cluster = ?", {localCluster}))
-                  .value(0);
+    m_rules.clear();
+    for (const Database::Row& row : m_database.read("SELECT document, cluster FROM queue_rules"))
+        m_rules[row[1].toString()] = storedDocuments<QueueRules>({row}).value(0);
 }
 
-void RuleBook::change(const std::function<void(QueueRules&)>& edit)
+void RuleBook::change(const QString& cluster, const std::function<void(QueueRules&)>& edit)
 {
-    edit(m_rules);
-    m_database.write("INSERT OR REPLACE INTO queue_rules VALUES (?, ?)", {localCluster, toJson(m_rules)});
+    QueueRules& rules = m_rules[cluster.toLower()];
+    edit(rules);
+    m_database.write("INSERT OR REPLACE INTO queue_rules VALUES (?, ?)", {cluster.toLower(), toJson(rules)});
     emit changed();
 }
 

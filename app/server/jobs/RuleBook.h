@@ -5,15 +5,15 @@
 
 namespace ty::server {
 
-/// The stored rules of the queue.
+/// The stored rules of each cluster's queue.
 class RuleBook : public QObject {
     Q_OBJECT
 
 public:
     explicit RuleBook(Database& database);
 
-    const QueueRules& rules() const { return m_rules; }
-    void change(const std::function<void(QueueRules&)>& edit);
+    QueueRules rules(const QString& cluster = localCluster) const { return m_rules.value(cluster.toLower()); }
+    void change(const QString& cluster, const std::function<void(QueueRules&)>& edit);
 
 signals:
     /// Before the commit.
@@ -23,7 +23,7 @@ private:
     void load();
 
     Database& m_database;
-    QueueRules m_rules;
+    QHash<QString, QueueRules> m_rules;
 };
 
 } // namespace ty::server

@@ -1,5 +1,7 @@
 #include "app/server/jobs/Sites.h"
 
+#include "app/server/engines/kubernetes/KubeSite.h"
+
 namespace ty::server {
 
 Sites::Sites(const LibraryService& library, const Accounts& accounts, QString runnerProgram)
@@ -12,16 +14,17 @@ Sites::Sites(const LibraryService& library, const Accounts& accounts, QString ru
 Site* Sites::find(const QString& cluster, const QString& account)
 {
     const LibraryItem* item = m_library.library().find(LibraryKind::Cluster, cluster);
-    if (!item || !item->access.isSlurm())
+    if (!item || !item->access.isCluster())
         return nullptr;
     const Account& local = m_accounts.named(account);
-    Site*& site = m_sites[{item->name, &local}];
+    Site*& site = m_sites[{item->name, &local, *item->access.engine}];
     const bool isNew = !site;
     if (isNew) {
-        site = new Site(item->name, local, m_runnerProgram, this);
+        site = item->access.isSlurm() ? static_cast<Site*>(new SlurmSite(item->name, local, m_runnerProgram, this))
+                                      : new KubeSite(item->name, local, m_runnerProgram, this);
         connect(site, &Site::changed, this, [this, site = site] { emit changed(site); });
     }
-    site->configure(item->access, item->spec.slurmOptions());
+    site->configure(*item);
     if (isNew)
         emit added(site);
     return site;
@@ -31,18 +34,24 @@ QStringList Sites::clusters() const
 {
     QStringList names;
     for (const LibraryItem& item : m_library.library().items) {
-        if (item.kind == LibraryKind::Cluster && item.access.isSlurm())
+        if (item.kind == LibraryKind::Cluster && item.access.isCluster())
             names << item.name;
     }
     return names;
+}
+
+EngineKind Sites::engineOf(const QString& cluster) const
+{
+    const LibraryItem* item = m_library.library().find(LibraryKind::Cluster, cluster);
+    return item ? item->access.engine.value_or(EngineKind::Local) : EngineKind::Local;
 }
 
 void Sites::followLibrary()
 {
     const QStringList names = clusters();
     for (const auto& [key, site] : std::map(m_sites)) {
-        if (names.contains(key.first))
-            find(key.first, key.second->name());
+        if (const auto& [name, account, engine] = key; names.contains(name) && engineOf(name) == engine)
+            find(name, account->name());
         else
             site->close();
     }
@@ -51,7 +60,7 @@ void Sites::followLibrary()
         find(name, {})->wake();
 }
 
-JobSpec withDefaultsOf(const Site& site, JobSpec spec)
+JobSpec withDefaultsOf(const SlurmSite& site, JobSpec spec)
 {
     spec.slurm = site.defaults().overlaidWith(spec.slurmOptions());
     return spec;

@@ -1,22 +1,24 @@
 #pragma once
 
-#include "app/server/engines/slurm/Site.h"
+#include "app/server/engines/slurm/SlurmSite.h"
 #include "app/server/host/Accounts.h"
 #include "app/server/library/LibraryService.h"
 
 namespace ty::server {
 
-/// The library's Slurm clusters, once for each account that uses them. A site lasts as long as this.
+/// The library's clusters, once for each account that uses them. A site lasts as long as this.
 class Sites : public QObject {
     Q_OBJECT
 
 public:
     Sites(const LibraryService& library, const Accounts& accounts, QString runnerProgram);
 
-    /// Null if the library has no Slurm cluster of this name. It need not be connected.
+    /// Null if the library has no Slurm or Kubernetes cluster of this name. It need not be connected.
     Site* find(const QString& cluster, const QString& account);
     Site* of(const Job& job) { return find(job.spec.cluster, job.account); }
     QStringList clusters() const;
+    /// Local for a name that is no cluster's.
+    EngineKind engineOf(const QString& cluster) const;
 
 signals:
     void added(ty::server::Site* site);
@@ -28,11 +30,11 @@ private:
     const LibraryService& m_library;
     const Accounts& m_accounts;
     QString m_runnerProgram;
-    std::map<std::pair<QString, const Account*>, Site*> m_sites;
+    std::map<std::tuple<QString, const Account*, EngineKind>, Site*> m_sites;
 };
 
 /// With the cluster's defaults under its own Slurm options. They are not stored with a job, or a copy would get them
 /// twice.
-JobSpec withDefaultsOf(const Site& site, JobSpec spec);
+JobSpec withDefaultsOf(const SlurmSite& site, JobSpec spec);
 
 } // namespace ty::server

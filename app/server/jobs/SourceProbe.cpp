@@ -66,7 +66,9 @@ void askRunner(const SourceProbe& probe, const ProbeRequest& request, QObject* o
 void SourceProbe::test(const DataSource& source, const QString& project, QObject* owner,
                        const std::function<void(const ConnectionTest&)>& done) const
 {
-    if (source.isRemote()) {
+    if (source.isVolume()) {
+        done({false, Tr::tr("Only a pod can try this, so the first job that uses it will tell.")});
+    } else if (source.isRemote()) {
         askRunner(*this, {"test", source, project, {}, std::chrono::seconds(45)}, owner,
                   [done](const Result<QString>& answer) {
                       const QString cause = answer ? QString() : answer.error().message;

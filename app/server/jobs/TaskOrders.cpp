@@ -1,5 +1,7 @@
 #include "app/server/jobs/TaskOrders.h"
 
+#include "app/runner/format/Cluster.h"
+
 #include "app/runner/system/Enclosure.h"
 #include "app/server/jobs/LogFolders.h"
 #include "app/server/jobs/Provisioning.h"
@@ -205,6 +207,25 @@ TaskOrder TaskOrders::orderFor(qsizetype task) const
     addLifeCycle(launch);
     addProvisions(launch, m_job, usableBy(m_planned, task), m_files, m_account);
     return {m_job.id, folder, launch, m_job.status() == JobStatus::Stopping, m_job.current().pauseRequested};
+}
+
+void routeMpiThrough(run::Launch& launch, const std::string& mailbox, const QString& runner, bool hostsRanks)
+{
+    const std::string agent = mailbox + '/' + run::mpiAgentName;
+    // The job's own variables come later, and win.
+    launch.variables.insert(launch.variables.begin(), {{run::mpiMailboxVariable, mailbox},
+                                                       {"OMPI_MCA_plm_rsh_agent", agent},
+                                                       {"OMPI_MCA_plm_rsh_no_tree_spawn", "1"},
+                                                       {"PRTE_MCA_plm_ssh_agent", agent},
+                                                       {"PRTE_MCA_plm_ssh_no_tree_spawn", "1"},
+                                                       {"HYDRA_LAUNCHER", "rsh"},
+                                                       {"HYDRA_LAUNCHER_EXEC", agent},
+                                                       {"I_MPI_HYDRA_BOOTSTRAP", "rsh"},
+                                                       {"I_MPI_HYDRA_BOOTSTRAP_EXEC", agent}});
+    if (hostsRanks)
+        launch.script = ("echo 'Ranks run here, and the log of launcher-0 has their output.'\nexec "
+                         + shellQuote(runner) + " mpi-host")
+                            .toStdString();
 }
 
 QList<SampledTask> sampledTasks(const Job& job, const Attempt& attempt, const JobFiles& files)

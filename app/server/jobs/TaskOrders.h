@@ -36,4 +36,8 @@ quint64 markerOf(const Job& job, const QString& task);
 /// Where an attempt's samples are, and what each of its tasks may use.
 QList<SampledTask> sampledTasks(const Job& job, const Attempt& attempt, const JobFiles& files);
 
+/// Makes mpirun reach other hosts through the runner's mailbox, in place of ssh. A task that `hostsRanks` runs what
+/// arrives there.
+void routeMpiThrough(run::Launch& launch, const std::string& mailbox, const QString& runner, bool hostsRanks);
+
 } // namespace ty::server

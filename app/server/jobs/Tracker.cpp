@@ -336,7 +336,7 @@ std::optional<Attempt> Tracker::sequelOf(const Job& job, const Outcome& outcome,
     }
     if (outcome.reason.code == ReasonCode::Preempted && outcome.status == JobStatus::Stopped) {
         next.reason = {ReasonCode::Submitted, job.spec.isOnCluster()
-                                                  ? tr("Back in the queue, after Slurm preempted it.")
+                                                  ? tr("Back in the queue. %1").arg(outcome.reason.text)
                                                   : tr("Back in the queue, after giving way to an urgent job.")};
         next.origin = AttemptOrigin::Preemption;
         return next;

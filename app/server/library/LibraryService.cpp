@@ -168,8 +168,17 @@ QList<FieldError> LibraryService::checkPlace(const Library& seen, const LibraryI
     if (const LibraryItem* other = stored != m_library.items.end() ? &*stored : seen.at(item.key());
         other && (!old || storedKey(*other) != storedKey(*old)))
         return {{"name", tr("The %1 %2 exists already.").arg(noun(item.kind), inQuotes(other->name))}};
-    if (old && old->access.isSlurm() && old->name != item.name)
+    if (old && old->access.isCluster() && old->name != item.name)
         return {{"name", tr("It cannot be renamed, but it can have a title. Jobs and locations know it by its name.")}};
+    const auto whereJobsAre = [](const ClusterAccess& access) {
+        return std::tuple(access.engine, access.context, access.space, access.volume,
+                          access.isKubernetes() ? access.workFolderOrDefault() : QString());
+    };
+    if (old && old->access.isCluster() && whereJobsAre(old->access) != whereJobsAre(item.access)
+        && std::ranges::any_of(m_jobs.jobsUsing(storedKey(*old)).jobs,
+                               [](const ItemUses::Use& job) { return !hasEnded(job.status); }))
+        return {
+            {"engine", tr("Its unfinished jobs would be out of sight. Let them end before you change where jobs go.")}};
     const bool onlyWidens = old && old->name == item.name && item.project.isEmpty();
     const std::optional<QString> why = old && old->key() != item.key() && !onlyWidens ? whyPinned(*old) : std::nullopt;
     if (!why)

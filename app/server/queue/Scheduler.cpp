@@ -23,16 +23,8 @@ QList<FieldError> neverFitsAtOnce(Machine machine, const Demand& demand)
 /// What an admin has decided keeps the job waiting, however much is free.
 std::optional<Reason> heldByRule(const Scene& scene, const Demand& demand)
 {
-    for (const Quota& quota : scene.rules.quotasOf(demand.project, demand.member)) {
-        if (const std::optional<QString> limit = quota.passedBy({demand.resources, 1}))
-            return Reason{
-                ReasonCode::Quota,
-                Tr::tr("%1 has a quota of %2, which this job alone would pass.").arg(quota.subject(), *limit)};
-        Share share = scene.shareOf(quota);
-        share.add(demand.resources);
-        if (const std::optional<QString> limit = quota.passedBy(share))
-            return Reason{ReasonCode::Quota, Tr::tr("%1 would pass its quota of %2.").arg(quota.subject(), *limit)};
-    }
+    if (std::optional<Reason> reason = heldByQuota(scene, demand))
+        return reason;
     if (demand.resources.gpus == 0 || std::ranges::count(scene.machine.gpus, GpuMode::Withdrawn, &Gpu::mode) == 0)
         return std::nullopt;
     Machine idle = scene.machine;
@@ -188,6 +180,21 @@ QList<FieldError> neverFits(const Machine& machine, const JobSpec& spec)
     for (FieldError& fault : faults)
         fault.message = Tr::tr("Its %1 tasks start together. %2").arg(deployment.taskCount()).arg(fault.message);
     return faults;
+}
+
+std::optional<Reason> heldByQuota(const Scene& scene, const Demand& demand)
+{
+    for (const Quota& quota : scene.rules.quotasOf(demand.project, demand.member)) {
+        if (const std::optional<QString> limit = quota.passedBy({demand.resources, 1}))
+            return Reason{
+                ReasonCode::Quota,
+                Tr::tr("%1 has a quota of %2, which this job alone would pass.").arg(quota.subject(), *limit)};
+        Share share = scene.shareOf(quota);
+        share.add(demand.resources);
+        if (const std::optional<QString> limit = quota.passedBy(share))
+            return Reason{ReasonCode::Quota, Tr::tr("%1 would pass its quota of %2.").arg(quota.subject(), *limit)};
+    }
+    return std::nullopt;
 }
 
 bool stepsAside(const Scene& scene, const Demand& demand)

@@ -23,6 +23,9 @@ constexpr qsizetype schedulingDepth = 100;
 /// Why a job can never run here, at the fields of its spec.
 QList<FieldError> neverFits(const Machine& machine, const JobSpec& spec);
 
+/// Why one of Trainyard's quotas keeps the job waiting, however much is free.
+std::optional<Reason> heldByQuota(const Scene& scene, const Demand& demand);
+
 /// Whether a job blocks nobody, since it waits for its delay, a quota or a withdrawn GPU.
 bool stepsAside(const Scene& scene, const Demand& demand);
 

@@ -4,7 +4,8 @@
 
 namespace ty::server {
 
-/// A deleted job's folder on a cluster, which may be out of reach for a long time.
+/// A deleted job's folder on a cluster, which may be out of reach for a long time. Without a folder, `job` is the name
+/// of a launch on Kubernetes, whose objects are to go.
 struct ClusterRemoval {
     QString job;
     QString cluster;

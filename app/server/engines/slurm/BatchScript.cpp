@@ -83,11 +83,12 @@ QString scriptOf(const Batch& batch)
         lines << directive(argument);
 
     lines << "" << "batch=" + shellQuote(batch.folder) << "readonly batch"
-          << "# Only one of Slurm's jobs may ever run this."
+          << "echo; echo \"" + scriptStartMark + '"' << "# Only one of Slurm's jobs may ever run this."
           << R"((set -C; echo "$SLURM_JOB_ID" >"$batch/slurm-id") || exit 1)"
           << R"(exec 9<"$batch/secrets" && rm "$batch/secrets" || exit 1)";
     if (!batch.options.setup.isEmpty())
-        lines << "" << "cd" << "set -e" << batch.options.setup << "" << "set +e";
+        lines << "" << "cd" << R"(trap 'echo "The set-up line “$BASH_COMMAND” gave exit code $?."' ERR)" << "set -e"
+              << batch.options.setup << "" << "set +e; trap - ERR";
     lines << ""
           << QString("srun --ntasks=%1 --ntasks-per-node=1 --cpus-per-task=%2 --kill-on-bad-exit=1 --mpi=none "
                      "--export=ALL \\")

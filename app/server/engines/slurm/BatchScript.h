@@ -15,6 +15,9 @@ struct Batch {
     Duration delay{0}; ///< Of a retry.
 };
 
+/// The script prints this line first, so what comes before it is the login shell's noise.
+inline constexpr QLatin1String scriptStartMark("Trainyard's batch script starts.");
+
 /// The comment by which a submission is known among Slurm's jobs.
 QString tagOf(const QString& jobId, int attempt);
 bool isTag(const QString& comment);

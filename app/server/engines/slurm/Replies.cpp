@@ -305,7 +305,8 @@ Receipt parseReceipt(const QString& reply)
     const int code = ending.captured(1).toInt();
     if (const QRegularExpressionMatch given = id.match(said); given.hasMatch() && code == 0)
         return {Receipt::Kind::Accepted, given.captured(1)};
-    const bool isUnsure = code == 0 || code > 128 || said.contains(lost);
+    // Above 128 it was killed, but 255 is how it refuses an option.
+    const bool isUnsure = code == 0 || (code > 128 && code != 255) || said.contains(lost);
     return {isUnsure              ? Receipt::Kind::Unsure
             : said.contains(full) ? Receipt::Kind::Full
                                   : Receipt::Kind::Refused,

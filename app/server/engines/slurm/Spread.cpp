@@ -96,7 +96,7 @@ Result<Spread> spreadOver(const JobSpec& spec, const ClusterStatus& cluster)
         return Error::at({{"slurm.nodes", Tr::tr("The job has work for only %1. Give it more workers, or fewer nodes.")
                                               .arg(counted(working, Tr::tr("node"), Tr::tr("nodes")))}});
 
-    for (int nodes = options.nodes.value_or(1);; ++nodes) {
+    for (int nodes = std::max(options.nodes.value_or(1), 1);; ++nodes) { // 0 is refused with its own reason.
         Spread spread = spreadEvenly(tasks, nodes);
         spread.gpuType = slurmTypeFor(*type, allowed);
         const auto fitting = std::ranges::count_if(allowed, [&spread](const ClusterNode& node) {

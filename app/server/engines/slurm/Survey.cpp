@@ -44,7 +44,7 @@ public:
         m_status.state = ClusterState::Ready;
         m_status.seenAt = now();
         findRights();
-        if (m_order.triesSubmission)
+        if (m_order.triesSubmission && trySetup())
             trySubmission();
         return m_found;
     }
@@ -90,7 +90,7 @@ private:
 
     bool placeRunner()
     {
-        QString folder = m_order.access.workFolder.isEmpty() ? defaultWorkFolder : m_order.access.workFolder;
+        QString folder = m_order.access.workFolderOrDefault();
         m_status.workFolder = absolutePath(folder.replace("{user}", m_status.account), {}, m_status.home);
         QFile program(m_order.runnerProgram);
         const QByteArray bytes = program.open(QIODevice::ReadOnly) ? program.readAll() : QByteArray();
@@ -109,7 +109,8 @@ private:
                 return fail("runner", sent,
                             Tr::tr("The runner could not be copied to %1 and run there.").arg(m_status.workFolder));
         }
-        m_found.account = std::make_shared<ClusterAccount>(*m_order.local, m_order.gateway, m_status, runner);
+        m_found.account = std::make_shared<ClusterAccount>(*m_order.local, approachThrough(m_order.gateway, runner),
+                                                           m_status, runner);
         return note("runner", true,
                     isThere ? Tr::tr("This version is there already.")
                             : Tr::tr("Copied %1.").arg(formatSize(bytes.size())));
@@ -173,6 +174,20 @@ command -v $c >/dev/null || { echo "$c is not on the PATH of a login shell." >&2
         m_status.isOperator = level.contains("Operator") || level.contains("Administrator");
     }
 
+    bool trySetup()
+    {
+        if (m_order.defaults.setup.isEmpty())
+            return true;
+        const CommandResult result = m_found.account->execute({"bash", "-lc", R"(echo "$2" >&2; set -e; eval "$1")",
+                                                               "bash", m_order.defaults.setup, slurm::scriptStartMark});
+        return note("setup", result.isSuccess(),
+                    result.isSuccess() ? Tr::tr("They work on the login host.")
+                                       : Tr::tr("They fail on the login host, with exit code %1. %2")
+                                             .arg(result.code)
+                                             .arg(slurm::complaintIn(result.errors.section(slurm::scriptStartMark, -1)))
+                                             .trimmed());
+    }
+
     void trySubmission()
     {
         const CommandResult result =
@@ -194,16 +209,6 @@ command -v $c >/dev/null || { echo "$c is not on the PATH of a login shell." >&2
 Survey survey(const SurveyOrder& order)
 {
     return Surveyor(order).run();
-}
-
-ClusterStep stepNamed(const QString& name, bool ok, const QString& message)
-{
-    const QHash<QString, QString> titles{
-        {"connection", Tr::tr("Connection")},  {"architecture", Tr::tr("Processor")},
-        {"workFolder", Tr::tr("Work folder")}, {"runner", Tr::tr("Runner")},
-        {"slurm", Tr::tr("Slurm's commands")}, {"nodes", Tr::tr("Partitions and nodes")},
-        {"submission", Tr::tr("Submission")}};
-    return {name, titles[name], ok, message};
 }
 
 std::optional<QString> architectureFault(const QString& own, const QString& theirs)

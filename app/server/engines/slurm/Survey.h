@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/server/engines/slurm/ClusterAccount.h"
+#include "app/server/engines/Site.h"
 #include "models/domain/SlurmOptions.h"
 
 namespace ty::server {
@@ -22,9 +22,6 @@ struct Survey {
 
 /// Goes through the steps on a login host that has just been reached: puts the runner there, and finds what Slurm has.
 Survey survey(const SurveyOrder& order);
-
-/// A step with its title.
-ClusterStep stepNamed(const QString& name, bool ok, const QString& message);
 
 /// Why a runner for `own` cannot run on `theirs`. Both are what `uname -sm` prints.
 std::optional<QString> architectureFault(const QString& own, const QString& theirs);

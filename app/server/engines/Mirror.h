@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/server/engines/slurm/ClusterAccount.h"
+#include "app/server/engines/ClusterAccount.h"
 
 // Reading a cluster's files, many in one round trip. Both functions give nothing if the cluster does not answer.
 

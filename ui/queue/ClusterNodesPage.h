@@ -8,12 +8,12 @@
 namespace ty::ui {
 
 /// The nodes of a Slurm cluster, with what is in use of each and which trainings run there.
-class SlurmNodesPage : public LivePage {
+class ClusterNodesPage : public LivePage {
     Q_OBJECT
 
 public:
     /// `cluster` goes into its heading, and says which cluster to show.
-    SlurmNodesPage(LiveServer& server, ItemPicker* cluster);
+    ClusterNodesPage(LiveServer& server, ItemPicker* cluster);
 
 protected:
     void fetch(QObject* owner) override;

@@ -18,12 +18,12 @@ struct CommandResult {
     bool isSuccess() const { return wasReached && code == 0; }
 };
 
-/// An account on a cluster's login host, through the runner there. It has no descriptors to give, so open() and what
-/// builds on it always fail. Every call crosses a network, so the main thread must not make one.
+/// An account on a cluster's login host or in a pod, through the runner there. It has no descriptors to give, so open()
+/// and what builds on it always fail. Every call crosses a network, so the main thread must not make one.
 class ClusterAccount : public Account {
 public:
-    /// `local` is whose ssh is used. `runner` is the path on the cluster.
-    ClusterAccount(const Account& local, const run::Gateway& gateway, const ClusterStatus& cluster,
+    /// `local` is whose ssh or kubectl is used. `runner` is the path on the cluster.
+    ClusterAccount(const Account& local, const QStringList& approach, const ClusterStatus& cluster,
                    const QString& runner);
 
     const QString& cluster() const { return m_cluster; }
@@ -37,7 +37,7 @@ public:
     bool isMembers() const override { return true; }
     QString place() const override { return m_cluster; }
     std::optional<QString> fault() const override;
-    Error unreachableError() const;
+    virtual Error unreachableError() const;
 
     /// In the environment of a login shell. Slurm's commands give times as seconds since 1970.
     CommandResult execute(const QStringList& command, Duration limit = std::chrono::seconds(60)) const;
@@ -53,6 +53,9 @@ private:
     mutable DeputyPool m_agents;
     mutable QSemaphore m_sessions{4}; ///< sshd allows 10 on a connection, and terminals and viewers need some.
 };
+
+/// The arguments with which the local account's runner becomes `program` on a login host.
+QStringList approachThrough(const run::Gateway& gateway, const QString& program);
 
 /// Runs a shell script on a login host that may have no runner yet, and waits for it.
 CommandResult runThrough(const Account& local, const run::Gateway& gateway, const QString& script,

@@ -1,4 +1,4 @@
-#include "app/server/engines/slurm/ClusterAccount.h"
+#include "app/server/engines/ClusterAccount.h"
 
 #include "app/runner/format/RunFolder.h"
 #include "models/domain/Text.h"
@@ -11,11 +11,6 @@ namespace ty::server {
 namespace {
 
 using namespace std::chrono_literals;
-
-QStringList approachThrough(const run::Gateway& gateway, const QString& program)
-{
-    return {"remote", fromUtf8(run::serialize(gateway)), program};
-}
 
 /// A dead connection is noticed sooner than this, by ssh.
 std::chrono::seconds patienceAcrossNetwork(const run::Request& request)
@@ -30,11 +25,16 @@ std::chrono::seconds patienceAcrossNetwork(const run::Request& request)
 
 } // namespace
 
-ClusterAccount::ClusterAccount(const Account& local, const run::Gateway& gateway, const ClusterStatus& cluster,
+QStringList approachThrough(const run::Gateway& gateway, const QString& program)
+{
+    return {"remote", fromUtf8(run::serialize(gateway)), program};
+}
+
+ClusterAccount::ClusterAccount(const Account& local, const QStringList& approach, const ClusterStatus& cluster,
                                const QString& runner)
     : Account({.name = cluster.account, .home = cluster.home, .storage = {cluster.workFolder}},
-              local.runnerCommand() + approachThrough(gateway, runner)),
-      m_cluster(cluster.cluster), m_runner(runner), m_approach(approachThrough(gateway, runner)),
+              local.runnerCommand() + approach),
+      m_cluster(cluster.cluster), m_runner(runner), m_approach(approach),
       m_agents(runnerCommand() + QStringList("agent"), DeputyPool::Answers::OnOutput)
 {
 }

@@ -6,23 +6,26 @@
 
 namespace ty::ui {
 
-/// What a job on a cluster says to Slurm, with the script that comes of it.
-class SlurmSection : public QWidget {
+/// What a job says to Slurm or to Kubernetes, with the script or the manifests that come of it. It shows only for a
+/// cluster of its engine.
+class SchedulerSection : public QWidget {
     Q_OBJECT
 
 public:
-    SlurmSection(JobDraft& draft, const FormContext& context);
+    SchedulerSection(JobDraft& draft, const FormContext& context, EngineKind engine);
 
-    /// For the errors at `slurm`.
+    /// For the errors at its key.
     FormField* field() const { return m_field; }
     void load();
     void refresh();
 
 private:
+    bool isSlurm() const { return m_engine == EngineKind::Slurm; }
     void offerScript();
     void showScript();
 
     JobDraft& m_draft;
+    EngineKind m_engine;
     FieldSet* m_options;
     FormField* m_field;
     QPushButton* m_script;

@@ -1,4 +1,4 @@
-#include "ui/queue/SlurmNodesPage.h"
+#include "ui/queue/ClusterNodesPage.h"
 
 #include "models/client/Placement.h"
 #include "ui/queue/NodesPage.h"
@@ -36,7 +36,7 @@ ItemPicker* makeClusterPicker(LiveServer& server)
 
 } // namespace
 
-SlurmNodesPage::SlurmNodesPage(LiveServer& server, ItemPicker* cluster)
+ClusterNodesPage::ClusterNodesPage(LiveServer& server, ItemPicker* cluster)
     : LivePage(server, std::chrono::seconds(3)), m_cluster(cluster),
       m_rows(new TextTable({tr("Node"), tr("State"), tr("GPUs"), tr("CPUs"), tr("Memory"), tr("Partitions"),
                             tr("Features"), tr("Trainings")},
@@ -70,25 +70,27 @@ SlurmNodesPage::SlurmNodesPage(LiveServer& server, ItemPicker* cluster)
     });
     // No change tells of other users' jobs.
     auto* clock = new QTimer(this);
-    connect(clock, &QTimer::timeout, this, &SlurmNodesPage::reload);
+    connect(clock, &QTimer::timeout, this, &ClusterNodesPage::reload);
     clock->start(std::chrono::seconds(10));
 }
 
-void SlurmNodesPage::resizeEvent(QResizeEvent*)
+void ClusterNodesPage::resizeEvent(QResizeEvent*)
 {
+    const bool isSlurm = engineOf(server().library(), m_cluster->name()) == EngineKind::Slurm;
     for (const auto& [column, least] : {std::pair(Partitions, 880), {Features, 990}})
-        m_table->setColumnHidden(column, width() < least);
+        m_table->setColumnHidden(column, !isSlurm || width() < least);
 }
 
-void SlurmNodesPage::fetch(QObject* owner)
+void ClusterNodesPage::fetch(QObject* owner)
 {
     load(server().api().nodes(m_cluster->name()), owner,
          [this](const Page<NodeReport>& nodes) { showNodes(nodes.items); });
 }
 
-void SlurmNodesPage::showNodes(const QList<NodeReport>& nodes)
+void ClusterNodesPage::showNodes(const QList<NodeReport>& nodes)
 {
     m_shown = nodes;
+    resizeEvent(nullptr);
     QStringList keys;
     QList<QStringList> rows;
     Machine all;
@@ -110,16 +112,16 @@ void SlurmNodesPage::showNodes(const QList<NodeReport>& nodes)
     m_cpus->setShare(all.reserved.cpus(), all.total.cpus());
     m_memory->setShare(std::round(static_cast<double>(all.reserved.memory) / GiB),
                        std::round(static_cast<double>(all.total.memory) / GiB), " GiB");
-    setEmptyText("server", tr("No nodes"), tr("Slurm shows your account none."));
+    setEmptyText("server", tr("No nodes"), tr("The cluster shows your account none."));
     m_rows->setRows(keys, rows);
 }
 
-QString SlurmNodesPage::jobOn(int row) const
+QString ClusterNodesPage::jobOn(int row) const
 {
     return m_shown.value(row).tasks.value(0).id;
 }
 
-CellLook SlurmNodesPage::nodeLook(const QModelIndex& index) const
+CellLook ClusterNodesPage::nodeLook(const QModelIndex& index) const
 {
     const NodeReport node = m_shown.value(index.row());
     if (index.column() == State)
@@ -133,13 +135,13 @@ QWidget* makeNodesPages(LiveServer& server, QObject* owner, const std::function<
 {
     const std::array pickers{makeClusterPicker(server), makeClusterPicker(server)};
     auto* pages = new QStackedWidget;
-    for (LivePage* page :
-         std::initializer_list<LivePage*>{new NodesPage(server, pickers[0]), new SlurmNodesPage(server, pickers[1])}) {
+    for (LivePage* page : std::initializer_list<LivePage*>{new NodesPage(server, pickers[0]),
+                                                           new ClusterNodesPage(server, pickers[1])}) {
         pages->addWidget(page);
         QObject::connect(page, &LivePage::jobRequested, owner, showJob);
     }
     const auto show = [=, &server](const QString& cluster) {
-        const QStringList clusters = slurmClusters(server.library());
+        const QStringList clusters = clusterNames(server.library());
         for (ItemPicker* picker : pickers)
             picker->setName(clusters.contains(cluster) ? cluster : localCluster);
         pickers[0]->setVisible(!clusters.isEmpty());

@@ -1,4 +1,4 @@
-#include "app/server/engines/slurm/Site.h"
+#include "app/server/engines/slurm/SlurmSite.h"
 
 #include "models/domain/Background.h"
 #include "models/domain/Text.h"
@@ -7,8 +7,8 @@ namespace ty::server {
 
 using namespace std::chrono_literals;
 
-Site::Site(const QString& cluster, const Account& local, const QString& runnerProgram, QObject* parent)
-    : QObject(parent), m_order{.cluster = cluster, .local = &local, .runnerProgram = runnerProgram}, m_status{cluster}
+SlurmSite::SlurmSite(const QString& cluster, const Account& local, const QString& runnerProgram, QObject* parent)
+    : Site({cluster}, local, parent), m_order{.cluster = cluster, .local = &local, .runnerProgram = runnerProgram}
 {
     m_retry.setSingleShot(true);
     connect(&m_retry, &QTimer::timeout, this,
@@ -18,8 +18,10 @@ Site::Site(const QString& cluster, const Account& local, const QString& runnerPr
     connect(&m_promptLimit, &QTimer::timeout, this, [this] { drop(Tr::tr("Nobody answered ssh's question."), true); });
 }
 
-void Site::configure(const ClusterAccess& access, const SlurmOptions& defaults)
+void SlurmSite::configure(const LibraryItem& cluster)
 {
+    const ClusterAccess& access = cluster.access;
+    const SlurmOptions defaults = cluster.spec.slurmOptions();
     const ClusterAccess before = std::exchange(m_order.access, access);
     const bool hasNewSetup = std::exchange(m_order.defaults, defaults).setup != defaults.setup;
     if (before.ssh != access.ssh || !before.isSlurm()) {
@@ -34,33 +36,20 @@ void Site::configure(const ClusterAccess& access, const SlurmOptions& defaults)
     }
 }
 
-void Site::close()
+void SlurmSite::close()
 {
     m_order.access = {};
     if (std::exchange(m_isAwake, false))
         drop(Tr::tr("The cluster has been deleted."), true);
 }
 
-Error Site::whyAway() const
-{
-    const QString cause =
-        m_status.state == ClusterState::Asking ? Tr::tr("ssh waits for an answer.") : m_status.message;
-    const bool needsPerson = m_status.state == ClusterState::Asking || m_status.state == ClusterState::Disconnected;
-    QStringList sentences{
-        m_status.state == ClusterState::Degraded ? QString() : Tr::tr("%1 is not connected.").arg(m_status.cluster),
-        cause};
-    if (needsPerson)
-        sentences << Tr::tr("Test it on the Clusters page, or run: trainctl cluster test %1").arg(m_status.cluster);
-    return Error::at({{"cluster", sentences.join(' ').simplified()}}, ErrorCode::Unreachable);
-}
-
-void Site::wake()
+void SlurmSite::wake()
 {
     if (!std::exchange(m_isAwake, true))
         dial();
 }
 
-void Site::test()
+void SlurmSite::test()
 {
     m_isAwake = true;
     m_failures = 0;
@@ -75,7 +64,7 @@ void Site::test()
         dial();
 }
 
-Result<> Site::answer(const PromptAnswer& answer)
+Result<> SlurmSite::answer(const PromptAnswer& answer)
 {
     if (!m_status.prompt || m_status.prompt->id != answer.id)
         return Error{ErrorCode::Conflict, Tr::tr("ssh no longer waits for this answer.")};
@@ -90,17 +79,7 @@ Result<> Site::answer(const PromptAnswer& answer)
     return {};
 }
 
-void Site::whenSettled(QObject* owner, const std::function<void()>& settled)
-{
-    if (!isBusy()) {
-        settled();
-        return;
-    }
-    connect(
-        this, &Site::changed, owner, [this, owner, settled] { whenSettled(owner, settled); }, Qt::SingleShotConnection);
-}
-
-void Site::noteQuery(const CommandResult& result)
+void SlurmSite::noteQuery(const CommandResult& result)
 {
     if (!m_status.hasFiles() || m_isSurveying)
         return;
@@ -120,14 +99,14 @@ void Site::noteQuery(const CommandResult& result)
     }
 }
 
-void Site::noteInventory(const slurm::Inventory& inventory)
+void SlurmSite::noteInventory(const slurm::Inventory& inventory)
 {
     const bool hasNewPartitions = std::exchange(m_status.partitions, inventory.partitions) != inventory.partitions;
     if (std::exchange(m_status.nodes, inventory.nodes) != inventory.nodes || hasNewPartitions)
         emit changed();
 }
 
-void Site::dial()
+void SlurmSite::dial()
 {
     delete m_link;
     m_try = std::make_unique<QObject>();
@@ -165,7 +144,7 @@ void Site::dial()
     });
 }
 
-void Site::startSurvey()
+void SlurmSite::startSurvey()
 {
     m_retry.stop();
     m_try = std::make_unique<QObject>();
@@ -175,7 +154,7 @@ void Site::startSurvey()
         [this](const Survey& found) { take(found); });
 }
 
-void Site::take(const Survey& found)
+void SlurmSite::take(const Survey& found)
 {
     m_isSurveying = false;
     m_order.triesSubmission = false;
@@ -199,7 +178,7 @@ void Site::take(const Survey& found)
     emit changed();
 }
 
-void Site::drop(const QString& message, bool needsPerson)
+void SlurmSite::drop(const QString& message, bool needsPerson)
 {
     if (m_link) {
         m_link->disconnect(this);
@@ -216,13 +195,13 @@ void Site::drop(const QString& message, bool needsPerson)
     enter(needsPerson ? ClusterState::Disconnected : ClusterState::Unreachable, message);
 }
 
-void Site::retryLater()
+void SlurmSite::retryLater()
 {
     m_retry.start(std::min<Duration>(pollInterval() * (1 << std::min(m_failures++, 6)),
                                      std::max<Duration>(12 * pollInterval(), 10s)));
 }
 
-void Site::enter(ClusterState state, const QString& message)
+void SlurmSite::enter(ClusterState state, const QString& message)
 {
     m_promptLimit.stop();
     m_status.prompt.reset();

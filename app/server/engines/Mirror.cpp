@@ -1,4 +1,6 @@
-#include "app/server/engines/slurm/Mirror.h"
+#include "app/server/engines/Mirror.h"
+
+#include "app/runner/format/Pod.h"
 
 #include "models/domain/Text.h"
 
@@ -69,7 +71,7 @@ std::optional<QList<MirrorProgress>> catchUp(const Account& cluster, const QList
     // One job that prints without end must leave room for the others, and a slow line must still carry a round in time.
     QList<FilePart> parts;
     for (const MirroredFile& file : files)
-        parts << FilePart{file.remote, file.owner->statusOf(file.local).st_size, 2 * MiB};
+        parts << FilePart{file.remote, file.owner->statusOf(file.local).st_size, run::pod::longestFetch};
     const std::optional<QList<FileContent>> contents = readParts(cluster, parts, 8 * MiB);
     if (!contents)
         return std::nullopt;

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "app/runner/format/Cluster.h"
+#include "app/runner/format/RunFolder.h"
+
+namespace ty::runner {
+
+/// A runner that a foreman has started, and the attempt that it is at.
+struct Hand {
+    run::RunFolder folder;
+    run::Launch launch;
+    bool isAskedToStop = false;
+    bool isAskedToPause = false;
+
+    /// `secrets` is their line, if the launch has any.
+    pid_t start(const std::string& secrets) const;
+    std::optional<run::TaskResult> result() const;
+    void followRestarts();
+    bool hasNewOrders();
+    bool hasClaimed() const;
+};
+
+} // namespace ty::runner

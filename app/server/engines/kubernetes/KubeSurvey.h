@@ -1,0 +1,16 @@
+#pragma once
+
+#include "app/server/engines/kubernetes/Kubectl.h"
+
+namespace ty::server::kube {
+
+/// What a Role must allow in the namespace, each as "VERB RESOURCE". packaging/kubernetes/role.yaml has the same.
+QStringList neededRights();
+
+/// The steps of Test that need no pod. It blocks.
+ClusterStatus survey(const Kubectl& kubectl, const QString& cluster, const ClusterAccess& access);
+
+/// With what is held of them, as far as the account may see that. Forbidden if it may list no nodes. It blocks.
+Result<QList<ClusterNode>> findNodes(const Kubectl& kubectl, const ClusterAccess& access);
+
+} // namespace ty::server::kube

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "app/runner/format/Launch.h"
+#include "models/domain/Job.h"
+
+#include <QJsonObject>
+
+// The objects that a job becomes. They are built as data, so no text of a user's is ever taken for YAML.
+namespace ty::server::kube {
+
+inline constexpr QLatin1String namePrefix("ty-");
+inline constexpr QLatin1String ownSelector("app.kubernetes.io/managed-by=trainyard");
+inline constexpr QLatin1String launchLabel("trainyard/launch");
+inline constexpr QLatin1String taskLabel("trainyard/task");
+inline constexpr QLatin1String gpuResource("nvidia.com/gpu");
+
+// The containers of a pod.
+inline constexpr QLatin1String doorContainer("receive");
+inline constexpr QLatin1String taskContainer("task");
+inline constexpr QLatin1String keeperContainer("keeper");
+
+/// One hand-over of an attempt.
+struct Launch {
+    Job job; ///< Its `schedulerId` names the objects, and its spec has the cluster's defaults.
+    ClusterAccess access;
+    QStringList gpuNames; ///< The values of the nodes' GPU label, if they are known.
+    run::Secrets secrets;
+    QString teamKey;
+};
+
+/// The runner's, as Kubernetes calls it.
+QString ownArchitecture();
+
+/// A new name for a launch, which is a valid start of the name of any object, whatever the job is called.
+QString newLaunchName(const QString& jobName);
+/// Under which the other pods find a task's.
+QString hostOf(const QString& launch, const QString& task);
+
+/// It gives the pods their names, and owns all other objects, so that they go with it.
+QJsonObject serviceOf(const Launch& launch);
+/// The Secrets, and a Job for each task.
+QList<QJsonObject> ownedObjectsOf(const Launch& launch, const QString& serviceUid);
+/// All of them as YAML, with the Secrets' values masked.
+QString manifestsOf(const Launch& launch);
+
+/// The Job of a small pod through which the cluster's volume is reached. It ends once it has not been used for a while.
+QJsonObject helperOf(const QString& name, const ClusterAccess& access, const KubernetesOptions& options);
+inline constexpr const char* helperUseMark = "/trainyard/used";
+
+} // namespace ty::server::kube

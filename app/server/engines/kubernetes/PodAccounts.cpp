@@ -1,0 +1,213 @@
+#include "app/server/engines/kubernetes/PodAccounts.h"
+
+#include "app/runner/format/Frames.h"
+#include "app/runner/format/Pod.h"
+#include "app/server/engines/kubernetes/Manifests.h"
+#include "app/server/engines/kubernetes/PodFacts.h"
+#include "models/domain/Text.h"
+
+#include <QCryptographicHash>
+#include <QFile>
+#include <QFileInfo>
+#include <QJsonDocument>
+#include <QThread>
+#include <QtEndian>
+
+namespace ty::server::kube {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// Another setting or another runner gets another helper.
+QString helperNameFor(const ClusterStatus& cluster, const ClusterAccess& access, const KubernetesOptions& options,
+                      const QString& runnerProgram)
+{
+    const QByteArray all = QJsonDocument(helperOf({}, access, options)).toJson() + cluster.account.toUtf8()
+                           + QFileInfo(runnerProgram).lastModified().toString().toUtf8();
+    return "trainyard-files-" + QCryptographicHash::hash(all, QCryptographicHash::Sha256).toHex().left(10);
+}
+
+class Farewell : public Account {
+public:
+    explicit Farewell(const QByteArray& plain) : Account({}, {})
+    {
+        for (qsizetype at = 0; at < plain.size();) {
+            const QString head = QString::fromUtf8(frameAt(plain, at));
+            m_files[head.section(' ', 2).toStdString()] = {head.section(' ', 0, 0).toLongLong(),
+                                                           head.section(' ', 1, 1).toStdString(), frameAt(plain, at)};
+        }
+    }
+
+    run::Reply ask(const run::Request& request) const override
+    {
+        run::Reply reply{request.verb == run::Verb::Read ? 0 : EROFS};
+        for (size_t at = 0; reply.error == 0 && at + 2 < request.words.size(); at += 3) {
+            const auto file = m_files.find(request.words[at]);
+            const qint64 offset = std::stoll(request.words[at + 1]);
+            if (file == m_files.end() || offset < file->second.offset) {
+                reply.words.insert(reply.words.end(), {"-1", "0", {}});
+                continue;
+            }
+            const auto& [start, modified, bytes] = file->second;
+            reply.words.insert(reply.words.end(),
+                               {std::to_string(start + bytes.size()), modified,
+                                bytes.mid(offset - start, std::stoll(request.words[at + 2])).toStdString()});
+        }
+        return reply;
+    }
+
+private:
+    struct Rest {
+        qint64 offset = 0;
+        std::string modified;
+        QByteArray bytes;
+    };
+
+    static QByteArray frameAt(const QByteArray& plain, qsizetype& at)
+    {
+        constexpr qsizetype headerBytes = 5;
+        const qsizetype length =
+            at + headerBytes <= plain.size() ? qFromLittleEndian<quint32>(plain.constData() + at + 1) : 0;
+        return plain.mid(std::exchange(at, at + headerBytes + length) + headerBytes, length);
+    }
+
+    std::map<std::string, Rest> m_files;
+};
+
+class Copies : public Account {
+public:
+    Copies(const Account& owner, const QString& home, const QString& copy)
+        : Account({}, {}), m_owner(owner), m_home(home.toStdString()), m_copy(copy.toStdString())
+    {
+    }
+
+    run::Reply ask(const run::Request& request) const override
+    {
+        run::Request moved{request.verb, copyOf(request.path), request.number, request.text};
+        for (const std::string& word : request.words)
+            moved.words.push_back(copyOf(word));
+        return m_owner.ask(moved);
+    }
+
+private:
+    std::string copyOf(const std::string& path) const
+    {
+        return path.starts_with(m_home) ? m_copy + path.substr(m_home.size()) : path;
+    }
+
+    const Account& m_owner;
+    std::string m_home;
+    std::string m_copy;
+};
+
+} // namespace
+
+std::shared_ptr<const ClusterAccount> accountInPod(const Kubectl& kubectl, const ClusterStatus& cluster,
+                                                   const QString& pod)
+{
+    return std::make_shared<ClusterAccount>(
+        kubectl.local(), kubectl.approachInside(pod, keeperContainer, {run::pod::runner}), cluster, run::pod::runner);
+}
+
+CommandResult placeRunner(const Kubectl& kubectl, const QString& pod, const QString& container, const QString& program)
+{
+    constexpr const char* receive =
+        R"sh(cat >"$1.$$" && [ "$(wc -c <"$1.$$")" -eq "$2" ] && chmod 755 "$1.$$" && "$1.$$" --version && mv -f "$1.$$" "$1")sh";
+    QFile file(program);
+    const QByteArray bytes = file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+    return kubectl.runInside(pod, container,
+                             {"sh", "-c", receive, "sh", run::pod::runner, QString::number(bytes.size())}, bytes);
+}
+
+VolumeAccount::VolumeAccount(const Kubectl& kubectl, const ClusterStatus& cluster, const ClusterAccess& access,
+                             const KubernetesOptions& options, const QString& runnerProgram)
+    : ClusterAccount(kubectl.local(),
+                     kubectl.approachInside("job/" + helperNameFor(cluster, access, options, runnerProgram),
+                                            keeperContainer, {run::pod::runner}),
+                     cluster, run::pod::runner),
+      m_kubectl(kubectl), m_name(helperNameFor(cluster, access, options, runnerProgram)),
+      m_helper(helperOf(m_name, access, options)), m_runnerProgram(runnerProgram)
+{
+}
+
+run::Reply VolumeAccount::ask(const run::Request& request) const
+{
+    for (int tries = 0; tries < 2 && summonHelper(); ++tries) {
+        if (run::Reply reply = ClusterAccount::ask(request); reply.error != unreachable)
+            return reply;
+        const std::scoped_lock lock(m_mutex);
+        m_trusted.setRemainingTime(0);
+    }
+    return {unreachable};
+}
+
+Error VolumeAccount::unreachableError() const
+{
+    const std::scoped_lock lock(m_mutex);
+    if (!m_trouble)
+        return ClusterAccount::unreachableError();
+    return Error::at({{"cluster", Tr::tr("The volume of %1 cannot be reached, since its helper pod does not run. %2")
+                                      .arg(cluster(), *m_trouble)}},
+                     ErrorCode::Unreachable);
+}
+
+bool VolumeAccount::summonHelper() const
+{
+    const std::scoped_lock lock(m_mutex);
+    if (m_trusted.hasExpired()) {
+        const bool isThere = std::exchange(m_wasSummoned, true) && !m_trouble
+                             && ClusterAccount::ask({run::Verb::Write, helperUseMark}).error == 0;
+        m_trouble = isThere ? std::nullopt : startHelper();
+        m_trusted.setRemainingTime(m_trouble ? 5s : 20s);
+    }
+    return !m_trouble;
+}
+
+std::optional<QString> VolumeAccount::startHelper() const
+{
+    QString trouble = Tr::tr("No pod was made for it. A quota or a policy of the namespace may forbid that.");
+    for (const QDeadlineTimer patience(60s); !patience.hasExpired(); QThread::msleep(300)) {
+        const Result<QJsonObject> pods =
+            m_kubectl.get(m_kubectl.pathOf("pods") + "?labelSelector=job-name%3D" + m_name);
+        const Pod pod{pods ? (*pods)["items"][0].toObject() : QJsonObject()};
+        if (const Result<> made = !pods           ? pods.error()
+                                  : pod.wasSeen() ? Result<>()
+                                                  : m_kubectl.create({m_helper});
+            !made)
+            return made.error().message;
+        if (pod.phaseOf(keeperContainer) == ContainerPhase::Running) {
+            const CommandResult placed = placeRunner(m_kubectl, pod.name(), keeperContainer, m_runnerProgram);
+            if (placed.isSuccess() && ClusterAccount::ask({run::Verb::Write, helperUseMark}).error == 0)
+                return std::nullopt;
+            trouble = complaintIn(placed.errors);
+        } else if (pod.wasSeen()) {
+            const std::optional<Pod::Snag> snag = pod.snag();
+            trouble = snag ? snag->reason.text
+                           : pod.whyUnplaced().value_or(Reason{.text = Tr::tr("It is still starting.")}).text;
+            if ((snag && snag->isFinal) || trouble.contains("not found")) {
+                m_kubectl.run({"delete", "job", m_name, "--wait=false"});
+                return trouble;
+            }
+        }
+    }
+    m_kubectl.run({"delete", "job", m_name, "--wait=false"}); // One that never starts would never end.
+    return trouble;
+}
+
+std::shared_ptr<const Account> farewellIn(const QString& output)
+{
+    constexpr quint32 mostBytes = 256 << 20;
+    const QString mark = fromUtf8(std::string(run::pod::farewellMark));
+    const QByteArray packed = QByteArray::fromBase64(output.section(mark, 1).section('\n', 0, 0).toLatin1());
+    const QByteArray plain = packed.size() > 4 && qFromBigEndian<quint32>(packed.constData()) < mostBytes
+                                 ? qUncompress(packed)
+                                 : QByteArray();
+    return plain.isEmpty() ? nullptr : std::make_shared<Farewell>(plain);
+}
+
+std::shared_ptr<const Account> accountOfCopies(const Account& owner, const QString& home, const QString& copy)
+{
+    return std::make_shared<Copies>(owner, home, copy);
+}
+
+} // namespace ty::server::kube

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "app/server/engines/kubernetes/Kubectl.h"
+#include "models/domain/KubernetesOptions.h"
+
+#include <QDeadlineTimer>
+
+// The ways to the files of a job in pods. Each is an Account, so what reads them is the same as for Slurm.
+namespace ty::server::kube {
+
+/// Through the keeper of a running pod.
+std::shared_ptr<const ClusterAccount> accountInPod(const Kubectl& kubectl, const ClusterStatus& cluster,
+                                                   const QString& pod);
+
+/// Copies the runner into a container that has a shell, unless it is there. It blocks.
+CommandResult placeRunner(const Kubectl& kubectl, const QString& pod, const QString& container, const QString& program);
+
+/// The cluster's volume, through a helper pod that is started when it is needed.
+class VolumeAccount : public ClusterAccount {
+public:
+    VolumeAccount(const Kubectl& kubectl, const ClusterStatus& cluster, const ClusterAccess& access,
+                  const KubernetesOptions& options, const QString& runnerProgram);
+
+    run::Reply ask(const run::Request& request) const override;
+    Error unreachableError() const override;
+
+private:
+    bool summonHelper() const;
+    /// Gives why not, if it does not come to run.
+    std::optional<QString> startHelper() const;
+
+    Kubectl m_kubectl;
+    QString m_name;
+    QJsonObject m_helper;
+    QString m_runnerProgram;
+    mutable std::mutex m_mutex;
+    mutable QDeadlineTimer m_trusted{0}; ///< Until then the helper is taken to run, or to be in trouble.
+    mutable std::optional<QString> m_trouble;
+    mutable bool m_wasSummoned = false;
+};
+
+/// What a pod's keeper has left in its output. Null if there is nothing. It can only be read, by offset.
+std::shared_ptr<const Account> farewellIn(const QString& output);
+
+/// The server's copies of what a job had in the folder `home` of its pods.
+std::shared_ptr<const Account> accountOfCopies(const Account& owner, const QString& home, const QString& copy);
+
+} // namespace ty::server::kube

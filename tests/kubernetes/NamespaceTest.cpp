@@ -1,0 +1,148 @@
+#include "tests/console/Console.h"
+#include "tests/kubernetes/Lab.h"
+#include "ui/queue/QueueTable.h"
+
+#include <QPlainTextEdit>
+
+namespace ty::test {
+
+/// Adding a namespace, and its rules and pages.
+class NamespaceTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void testNamesEachMissingPermission()
+    {
+        Lab lab(nullptr);
+        QCOMPARE(lab.trainctl({"cluster", "add", "k8s", "--kubernetes", "--context", "guest"}).exitCode, 0);
+        VERIFY_CONTAINS(lab.trainctl({"cluster", "test", "k8s"}).errors, "you may not: create jobs, get jobs,");
+        lab.kubectl("create rolebinding guest --role trainyard --serviceaccount lab:guest");
+        lab.kubectl("patch role trainyard --type json --patch '[{op: remove, path: /rules/2}]'");
+        const QString complaint = lab.trainctl({"cluster", "test", "k8s"}).errors;
+        lab.kubectl("apply --filename " + sourcePath("packaging/kubernetes/role.yaml"));
+        VERIFY_CONTAINS(complaint, "In the namespace lab, you may not: create secrets.");
+        QCOMPARE(lab.trainctl({"cluster", "test", "k8s"}).exitCode, 0);
+        VERIFY_CONTAINS(lab.trainctl({"nodes", "--cluster", "k8s"}).errors, "may not list the nodes");
+        VERIFY_CONTAINS(lab.trainctl({"cluster", "add", "x", "--kubernetes", "--context", "lap"}).errors, "“lab”");
+    }
+
+    void anExecPluginSignsInAndAFailingOneIsQuoted()
+    {
+        Lab lab(nullptr);
+        const QString answer = QString("{'apiVersion': 'client.authentication.k8s.io/v1beta1', 'kind': "
+                                       "'ExecCredential', 'status': {'token': '%1'}}")
+                                   .arg(lab.kubectl("create token lab"))
+                                   .replace('\'', '"');
+        const QString plugin = writeFile(
+            lab.home() + "/plugin", "#!/bin/sh\ncat ~/answer 2>/dev/null || { echo Run cloud login. >&2; exit 1; }");
+        lab.kubectl(
+            "config set-credentials cloud --exec-api-version client.authentication.k8s.io/v1beta1 --exec-command "
+            + plugin);
+        lab.kubectl("config set-context cloud --cluster test --user cloud");
+        lab.addCluster("k8s", "cloud");
+        VERIFY_CONTAINS(lab.trainctl({"cluster", "test", "k8s"}).errors, "Run cloud login.");
+        writeFile(lab.home() + "/answer", answer.toUtf8());
+        VERIFY_CONTAINS(lab.trainctl({"cluster", "test", "k8s"}).output, "as system:serviceaccount:lab:lab");
+    }
+
+    void whatAPodCannotHaveIsRefusedAtItsField()
+    {
+        Lab lab;
+        const QList<std::pair<QString, QString>> cases{
+            {"environment: host", "environment: On k8s a job runs in a container"},
+            {"data: [/absent]", "data[0].path: "},
+            {"data: [{kind: hostPath, path: /}]", "data[0].kind: "},
+            {"data: ['pvc://data/../..']", "data[0].url: "},
+            {"outputs: [{name: model, to: /tmp}]", "would be a folder of the pod"},
+            {"kubernetes: {privileged: true}", "kubernetes.privileged: "},
+            {"kubernetes: {priorityClass: system-node-critical}", "the cluster's own services"},
+            {"kubernetes: {tolerations: [a b]}", "is not a taint"}};
+        for (const auto& [keys, refusal] : cases)
+            VERIFY_CONTAINS(refusalOf(lab.trySubmit((keys.startsWith("env") ? "cluster: k8s\n" : Lab::venue) + keys
+                                                    + "\nname: a\ncommand: x")),
+                            refusal);
+        VERIFY_CONTAINS(refusalOf(lab.trySubmit("name: a\ncommand: x\ndata: ['nfs://files/export']")),
+                        "Only Kubernetes can mount");
+    }
+
+    void trainyardHoldsAJobBackForItsOwnQuotaAndAPause()
+    {
+        Lab lab;
+        QCOMPARE(lab.trainctl({"quota", "set", "--cluster", "k8s", "--project", "default", "--jobs", "1"}).exitCode, 0);
+        const Job first = lab.startWaiting();
+        const Job second = lab.start("true");
+        VERIFY_CONTAINS(lab.waitForReason(second, ReasonCode::Quota).text, "would pass its quota of 1");
+        QCOMPARE(lab.objectsOf(second), "");
+        QCOMPARE(lab.run("true").status(), JobStatus::Completed); // This computer has rules of its own.
+        VERIFY_CONTAINS(lab.trainctl({"cluster", "edit", "k8s", "--namespace", "other"}).errors,
+                        "would be out of sight");
+
+        must(lab.api().setQueuePaused("k8s", true).wait());
+        lab.release(first);
+        lab.waitFor(first.id, JobStatus::Completed);
+        QCOMPARE(keyOf(lab.job(second.id).current().reason.code), "queue_paused");
+        must(lab.api().setQueuePaused("k8s", false).wait());
+        lab.waitFor(second.id, JobStatus::Completed);
+    }
+
+    void dataIsUploadedToTheVolumeOnce()
+    {
+        Lab lab(Lab::withVolume);
+        VERIFY_CONTAINS(lab.trainctl({"cluster", "test", "k8s"}).output, "work can be written");
+        writeFile(lab.home() + "/set/a", "pictures\n");
+        lab.add("data", "{name: set, path: ~/set}");
+        QCOMPARE(lab.trainctl({"data", "upload", "set", "--cluster", "k8s"}).exitCode, 0);
+        const Job job = lab.waitFor(lab.start("echo $TRAINYARD_DATA_SET; cat $TRAINYARD_DATA_SET/a", "data: [set]").id,
+                                    JobStatus::Completed);
+        QCOMPARE(lab.log(job.id), "/run/cluster/work/data/set\npictures\n");
+
+        lab.addCluster("lost", "lab", "volume: absent\nhelperImage: 'box:1'");
+        VERIFY_CONTAINS(lab.trainctl({"cluster", "test", "lost"}).errors, "\"absent\" not found");
+    }
+
+    void theConsoleAddsItAndSendsAJobWhoseManifestsItShows()
+    {
+        Lab lab(nullptr);
+        Console console(lab);
+        console.click("Clusters");
+        console.click("Add cluster");
+        console.type("Name", "k8s");
+        console.choose("Scheduler", "Kubernetes");
+        console.chooseFromMenu("From kubeconfig", "admin");
+        console.click("Create");
+        console.waitForText("All that jobs need.");
+        console.finishDialog("Done");
+        console.waitForText("1 node · 2 × v100");
+
+        console.drop(lab.write("job.yaml", "name: far\ncommand: df /dev/shm\nenvironment: {image: 'box:1'}"));
+        console.waitForText("df /dev/shm");
+        console.goToStep("Compute");
+        console.choose("Cluster", "k8s");
+        console.click("1 × v100");
+        console.click("Kubernetes");
+        console.type("Tolerations", "team=vision:NoSchedule");
+        console.type("Kueue queue", "vision");
+        console.waitForText("the checkpoints go with the pod");
+        WAIT_UNTIL(console.isEnabled("Show manifests"));
+        console.click("Show manifests");
+        const QString manifests = console.find<QPlainTextEdit>("Manifests").toPlainText();
+        for (const char* part : {"kind: Job", "clusterIP: None", "nvidia.com/gpu.product", "value: vision",
+                                 "queue-name: vision", "medium: Memory"})
+            VERIFY_CONTAINS(manifests, part);
+        console.finishDialog("Close");
+        console.click("Create training");
+        console.waitForStatus("far", "Completed");
+        QVERIFY(lab.log(newestJob(lab).id).simplified().split(' ').value(8).toLongLong() > 256 * 1024);
+
+        console.click("Nodes");
+        console.choose("Cluster", "k8s");
+        const QAbstractItemModel* nodes = console.find<ui::RowTable>("Nodes").model();
+        WAIT_UNTIL(nodes->index(0, 1).data() == "Ready" && nodes->index(0, 2).data().toString().endsWith("of 2 v100"));
+    }
+};
+
+TY_TEST(NamespaceTest);
+
+} // namespace ty::test
+
+#include "NamespaceTest.moc"
