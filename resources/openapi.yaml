@@ -1063,15 +1063,6 @@ components:
           additionalProperties:
             anyOf: [{$ref: "#/components/schemas/Scalar"}, {type: object, properties: {credential: {type: string}}}]
         compute: {$ref: "#/components/schemas/Compute"}
-        kubernetes:
-          type: object
-          additionalProperties: false
-          properties:
-            priorityClass: {type: string}
-            queue: {type: string, description: Of Kueue.}
-            pullSecret: {type: string}
-            nodeSelector: {type: array, items: {type: string}, description: Each as label=value.}
-            tolerations: {type: array, items: {type: string}, description: "Each as key, key=value, or either with :Effect."}
         slurm:
           type: object
           properties:
@@ -1082,6 +1073,15 @@ components:
             nodes: {type: integer, minimum: 1, description: Over how many the tasks are spread.}
             setup: {type: [string, array], items: {type: string}, description: Shell lines that run before the job.}
             options: {type: [string, array], items: {type: string}, description: Further long options of sbatch.}
+        kubernetes:
+          type: object
+          additionalProperties: false
+          properties:
+            priorityClass: {type: string}
+            queue: {type: string, description: Of Kueue.}
+            pullSecret: {type: string}
+            nodeSelector: {type: array, items: {type: string}, description: Each as label=value.}
+            tolerations: {type: array, items: {type: string}, description: "Each as key, key=value, or either with :Effect."}
         deployment:
           type: [string, object]
           properties:

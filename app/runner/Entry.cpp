@@ -71,6 +71,8 @@ std::vector<std::string> commandOf(const Entry& entry)
             entry.secrets.arguments.empty() ? entry.launch.arguments : entry.secrets.arguments;
         if (!entry.launch.script.empty())
             command.insert(command.begin(), {shellProgram(), "-c", withPipeCheck(entry.launch.script), "bash"});
+        if (!command.empty() && command.front() == "bash" && !sys::findProgram("bash")) // Small images have only sh.
+            command.front() = shellProgram();
         return command;
     }
     if (!entry.command.empty())

@@ -97,7 +97,7 @@ QList<FormEntry> kubernetesAccessEntries()
         typed("gpuLabel", Tr::tr("Label with a node's GPU type"), defaultGpuLabel, 3, {}, Editor::Code),
         chosen("autoscales", Tr::tr("Its nodes"),
                {{{}, Tr::tr("Are always there")}, {"true", Tr::tr("Come on demand")}})};
-    entries[2].help = Tr::tr("Keeps jobs' outputs and checkpoints. Every node must be able to write to it.");
+    entries[2].help = Tr::tr("Keeps jobs' files. All nodes must be able to write to it.");
     return entries + kubernetesEntries();
 }
 

@@ -117,7 +117,7 @@ QList<FieldError> checkItem(const LibraryItem& item, const Library& library)
         checkTemplate(item, faults);
     if (item.kind == LibraryKind::Cluster)
         faults << item.access.check();
-    if (item.kind == LibraryKind::Cluster && item.access.isCluster() != spec.isOnCluster())
+    if (item.kind == LibraryKind::Cluster && !item.name.isEmpty() && item.access.isCluster() != spec.isOnCluster())
         faults << FieldError{"engine",
                              spec.isOnCluster()
                                  ? Tr::tr("Say which scheduler the cluster has: slurm or kubernetes.")

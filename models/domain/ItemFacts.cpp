@@ -178,7 +178,7 @@ QString briefOf(const LibraryItem& item)
              item.credential.username});
     case LibraryKind::Cluster:
         if (item.access.isKubernetes())
-            return Tr::tr("Kubernetes, %1 in %2").arg(item.access.space, item.access.context);
+            return Tr::tr("Kubernetes, namespace %1").arg(item.access.space);
         return !item.access.isSlurm()      ? item.location
                : item.access.ssh.isEmpty() ? Tr::tr("Slurm, on the server's computer")
                                            : Tr::tr("Slurm, by ssh to %1").arg(item.access.ssh);

@@ -53,7 +53,10 @@ private slots:
         lab.killServer();
         lab.release(job);
         WAIT_UNTIL(lab.kubectl("logs " + lab.podOf(job)).contains("last words"));
-        shell(lab, "pkill -KILL --newest --full '^/trainyard/runner pod'");
+        const QString container =
+            lab.kubectl("get pod " + lab.podOf(job)
+                        + " --output 'jsonpath={.status.containerStatuses[?(@.name==\"task\")].containerID}'");
+        shell(lab, "ctr --namespace k8s.io task kill --all --signal KILL " + container.section('/', -1));
         QCOMPARE(keyOf(lab.waitFor(job.id, JobStatus::Failed).current().reason.code), "runner_lost");
         QCOMPARE(lab.log(job.id), "waiting\nlast words\n");
     }
@@ -102,10 +105,15 @@ private slots:
     {
         Lab lab;
         lab.kubectl("create quota small --hard requests.nvidia.com/gpu=1");
-        const Job job = lab.start("true", "compute: {cpus: 0.01, gpus: 2}");
+        const Job large = lab.start("true", "compute: {cpus: 0.01, gpus: 2}");
+        QCOMPARE(lab.waitForReason(large, ReasonCode::Held).text,
+                 "It needs requests.nvidia.com/gpu=2, and the namespace's quota “small” allows only 1.");
+        must(lab.api().stop(large.id).wait());
+        const Job first = lab.startWaiting("compute: {cpus: 0.01, gpus: 1}");
+        const Job job = lab.start("true", "compute: {cpus: 0.01, gpus: 1}");
         WAIT_UNTIL(lab.waitForReason(job, ReasonCode::Quota)
-                       .text.contains("quota “small”. It needs requests.nvidia.com/gpu=2"));
-        lab.kubectl("delete quota small");
+                       .text.contains("quota “small”. It needs requests.nvidia.com/gpu=1"));
+        lab.release(first);
         lab.waitFor(job.id, JobStatus::Completed);
 
         const Job refused = lab.waitFor(lab.start("true", "kubernetes: {priorityClass: absent}").id, JobStatus::Failed);
@@ -118,8 +126,10 @@ private slots:
         const Job picky = lab.start("true", "kubernetes: {nodeSelector: {zone: west}}");
         const Job unbound = lab.start("true", "data: ['pvc://absent']");
         QCOMPARE(lab.waitForReason(picky, ReasonCode::Held).text,
-                 "No node suits it. Of 1 node, 1 has another GPU type, name or label.");
+                 "No node suits it: 1 node has another GPU type, name or label.");
         VERIFY_CONTAINS(lab.waitForReason(unbound, ReasonCode::Held).text, "\"absent\" not found");
+        QCOMPARE(lab.waitForReason(lab.start("true", "compute: {cpus: 1000}"), ReasonCode::Held).text,
+                 "No node suits it: 1 node has too few free CPUs.");
         lab.waitFor(lab.start("true").id, JobStatus::Completed);
         lab.kubectl("label node node zone=west");
         lab.waitFor(picky.id, JobStatus::Completed);
@@ -134,7 +144,7 @@ private slots:
         const Job gang =
             lab.start("echo ran", "compute: {cpus: 0.01, gpus: 1}\ndeployment: {type: collective, workers: 2}");
         WAIT_UNTIL(lab.history(gang).contains("Only 1 of its 2 pods could be placed, so it gave them back. Waits for "
-                                              "room. Of 1 node, 1 has too few free GPUs."));
+                                              "room: 1 node has too few free GPUs."));
         lab.release(first);
         QCOMPARE(lab.waitFor(gang.id, JobStatus::Completed).attempts.size(), 1);
         QCOMPARE(lab.log(gang.id).count("ran"), 2);

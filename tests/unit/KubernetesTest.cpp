@@ -123,8 +123,8 @@ private slots:
                                      "'message': '0/5 nodes are available:"
                                      " 1 node(s) had untolerated taint {a.io/b: c}, 4 Insufficient nvidia.com/gpu. "
                                      "preemption: 0/5 nodes.'}]}}")};
-        QCOMPARE(pod.whyUnplaced().value().text, "Waits for room. Of 5 nodes, 1 has a taint that the job does not "
-                                                 "tolerate {a.io/b: c}, 4 have too few free GPUs.");
+        QCOMPARE(pod.whyUnplaced().value().text, "Waits for room: 1 node has a taint that the job does not "
+                                                 "tolerate {a.io/b: c}, 4 nodes have too few free GPUs.");
     }
 
     void quantitiesAreRead()

@@ -80,7 +80,7 @@ void Following::startRound(const Job& job)
             round.sightings.emplace_back(PodSighting{m_site.podOf(job.current().schedulerId, tasks[i].name)});
         next.pod.isGone |= !next.pod.wasSeen();
         next.keeper = m_site.accountIn(next.pod);
-        next.farewell = last.farewell;
+        std::tie(next.farewell, next.fetched) = std::tie(last.farewell, last.fetched);
         if (isSameAttempt)
             std::tie(next.report, next.hasRunner, next.isFinal) = std::tie(last.report, last.hasRunner, last.isFinal);
     }

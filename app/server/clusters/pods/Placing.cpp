@@ -149,7 +149,7 @@ void Placing::noteRefusal(Job job, const Reason& reason)
     if (reason.code == ReasonCode::Cancelled || reason.code == ReasonCode::StartFailed)
         m_parts.ledger.move(job, reason.code == ReasonCode::Cancelled ? JobStatus::Stopped : JobStatus::Failed, reason);
     else // Nothing of it has run, so it loses nothing by waiting again.
-        giveBack(job, {reason.code == ReasonCode::Quota ? reason.code : ReasonCode::WaitingForResources, reason.text});
+        giveBack(job, {isWait(reason.code) ? reason.code : ReasonCode::WaitingForResources, reason.text});
 }
 
 std::optional<Reason> Placing::whyUnplaced(const QString& launch, const QString& task)

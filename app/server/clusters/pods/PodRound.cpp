@@ -1,12 +1,12 @@
 #include "app/server/clusters/pods/PodRound.h"
 
-#include "app/runner/format/Pod.h"
 #include "app/server/clusters/TaskMirror.h"
 #include "app/server/engines/kubernetes/Manifests.h"
 #include "app/server/engines/kubernetes/PodAccounts.h"
 #include "models/domain/Text.h"
 
 #include <QDir>
+#include <QRegularExpression>
 
 #include <fcntl.h>
 
@@ -49,8 +49,10 @@ private:
             m_sighting.pod.isGone
                 ? CommandResult{}
                 : m_round.kubectl.run({"logs", m_sighting.pod.name(), "--container=" + kube::keeperContainer});
-        // Only the API server's own word shows that there is none.
-        if (!m_sighting.pod.isGone && !result.isSuccess() && !result.errors.contains("Error from server"))
+        // Only the word of the API server or of the node shows that there is none.
+        static const QRegularExpression passing("dial tcp|[Tt]imeout|ServiceUnavailable|TooManyRequests");
+        if (!m_sighting.pod.isLeaving() && !result.isSuccess()
+            && (!result.errors.contains("Error from server") || result.errors.contains(passing)))
             return false;
         m_sighting.farewell = kube::farewellIn(result.output);
         return true;
@@ -88,7 +90,7 @@ private:
         for (qsizetype i = 0; progress && i < files.size(); ++i) {
             m_sighting.grew |= progress->at(i).grew;
             m_sighting.hasMore |= !progress->at(i).isWhole;
-            m_fetched[files[i].remote] = files[i].owner->statusOf(files[i].local).st_size;
+            m_sighting.fetched[files[i].remote] = files[i].owner->statusOf(files[i].local).st_size;
         }
         return progress.has_value();
     }
@@ -101,7 +103,10 @@ private:
             std::tie(report.end, report.result.timeMs) = std::pair(TaskReport::End::RunnerLost, toEpochMs(now()));
     }
 
-    bool showLife() const { return m_sighting.keeper->writeAtomically(run::pod::fetched, run::serialize(m_fetched)); }
+    bool showLife() const
+    {
+        return m_sighting.keeper->writeAtomically(run::pod::fetched, run::serialize(m_sighting.fetched));
+    }
 
     /// Tells the keeper what is safe, and lets it go once all is.
     bool attend()
@@ -125,7 +130,7 @@ private:
         const Account& owner = m_files.ownerOf(m_job.id);
         QList<MirroredFile> files;
         for (const QString& path : pod.filesBelow(m_job.outputFolder, {})) {
-            if (m_fetched.contains(path.toStdString()) || !path.startsWith(m_job.outputFolder + '/')
+            if (m_sighting.fetched.contains(path.toStdString()) || !path.startsWith(m_job.outputFolder + '/')
                 || path != QDir::cleanPath(path))
                 continue;
             files << MirroredFile{path.toStdString(), m_files.copyOf(m_job, path).toStdString(), &owner};
@@ -166,7 +171,6 @@ private:
     PodSighting& m_sighting;
     TaskKey m_key;
     const JobFiles& m_files;
-    run::Fetched m_fetched;
 };
 
 } // namespace

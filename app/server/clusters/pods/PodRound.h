@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/runner/format/Pod.h"
 #include "app/server/engines/Engine.h"
 #include "app/server/engines/kubernetes/Kubectl.h"
 #include "app/server/engines/kubernetes/PodFacts.h"
@@ -14,6 +15,7 @@ struct PodSighting {
 
     // Kept from round to round.
     std::optional<std::shared_ptr<const Account>> farewell; ///< Null once it is known that there is none.
+    run::Fetched fetched;
     TaskReport report;
     bool hasRunner = false;
     bool isFinal = false; ///< The task has ended, and the server has all of it that it will ever get.

@@ -18,14 +18,14 @@ run::Variables variablesFor(const Account& local)
 {
     static const QRegularExpression wanted("^(KUBECONFIG|KUBECACHEDIR|(?i:https?|no)_(?i:proxy)|(AWS|AZURE|CLOUDSDK|"
                                            "GOOGLE)_\\w+|DISPLAY|WAYLAND_DISPLAY)$");
+    static const QRegularExpression secret("(SECRET|TOKEN|PASSWORD|KEY)(?!_FILE)");
     run::Variables variables;
     for (const Variable& variable : local.loginVariables())
         variables.emplace_back(variable.name.toStdString(), variable.value.toStdString());
     // Arguments can be read by every user, so nothing that is itself a secret goes along.
     const QProcessEnvironment own = QProcessEnvironment::systemEnvironment();
     for (const QString& name : local.isMembers() ? QStringList() : own.keys().filter(wanted)) {
-        if (!name.contains("SECRET") && !name.contains("TOKEN") && !name.contains("PASSWORD")
-            && !own.value(name).contains('@'))
+        if (!name.contains(secret) && !own.value(name).contains('@'))
             variables.emplace_back(name.toStdString(), own.value(name).toStdString());
     }
     return variables;

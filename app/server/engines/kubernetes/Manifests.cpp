@@ -371,6 +371,9 @@ QList<QJsonObject> ownedObjectsOf(const Launch& launch, const QString& serviceUi
 QString manifestsOf(const Launch& launch)
 {
     constexpr qsizetype mostShown = 10;
+    // To Kubernetes the value of a label or an annotation is always text.
+    static const QRegularExpression bareLabel(R"(^( +\S+/\S+: )(true|false|[\d.]+)$)",
+                                              QRegularExpression::MultilineOption);
     const QList<QJsonObject> objects = QList{serviceOf(launch)} + ownedObjectsOf(launch, "SERVICE-UID");
     QStringList documents;
     for (QJsonObject object : objects.mid(0, mostShown)) {
@@ -379,7 +382,7 @@ QString manifestsOf(const Launch& launch)
             text = secretMask;
         object["stringData"] = texts;
         if (const Result<Node> document = parseDocument(QJsonDocument(given(object)).toJson()))
-            documents << QString::fromUtf8(toYaml(*document)).trimmed();
+            documents << QString::fromUtf8(toYaml(*document)).trimmed().replace(bareLabel, R"(\1"\2")");
     }
     if (objects.size() > mostShown)
         documents << Tr::tr("# And %1 more Jobs like these.").arg(objects.size() - mostShown);

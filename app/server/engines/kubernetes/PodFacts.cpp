@@ -48,7 +48,7 @@ QString obstacleInWords(const QString& cause, int count)
     const auto found = std::ranges::find_if(known, [&cause](const auto& entry) { return cause.contains(entry.first); });
     if (found == known.end())
         return count > 0 ? QString("%1 %2").arg(count).arg(cause) : cause;
-    return (count == 1 ? Tr::tr("%1 has %2") : Tr::tr("%1 have %2")).arg(count).arg(found->second);
+    return (count == 1 ? Tr::tr("%1 node has %2") : Tr::tr("%1 nodes have %2")).arg(count).arg(found->second);
 }
 
 Pod::Snag pullSnag(const QString& image, const QString& reason, const QString& message)
@@ -143,10 +143,14 @@ std::optional<Reason> Pod::whyUnplaced() const
     QStringList obstacles;
     for (const QString& part : match.captured(2).split(between))
         obstacles << obstacleInWords(part.section(' ', 1), part.section(' ', 0, 0).toInt());
-    const bool lacksRoom = message.contains("Insufficient") || message.contains("Too many pods");
-    return Reason{lacksRoom ? ReasonCode::WaitingForResources : ReasonCode::Held,
-                  (lacksRoom ? Tr::tr("Waits for room. Of %1, %2.") : Tr::tr("No node suits it. Of %1, %2."))
-                      .arg(counted(match.captured(1).toInt(), Tr::tr("node"), Tr::tr("nodes")), obstacles.join(", "))};
+    // Where not even preemption would help, the pod is larger than the node.
+    const QString remedy = message.section("preemption: ", 1);
+    const bool isHopeless =
+        remedy.contains("not helpful") && !remedy.contains("victims") && !remedy.contains("Insufficient");
+    const bool lacksRoom = !isHopeless && (message.contains("Insufficient") || message.contains("Too many pods"));
+    return Reason{
+        lacksRoom ? ReasonCode::WaitingForResources : ReasonCode::Held,
+        (lacksRoom ? Tr::tr("Waits for room: %1.") : Tr::tr("No node suits it: %1.")).arg(obstacles.join(", "))};
 }
 
 std::optional<Pod::Snag> Pod::snag() const
@@ -213,10 +217,19 @@ Reason whyRefused(const QString& message)
     static const QRegularExpression excess(
         R"(exceeded quota: (\S+), requested: (\S+), used: (\S+), limited: (\S+?)\.?$)");
     static const QRegularExpression unstated(R"(failed quota: (\S+): must specify (\S*memory))");
-    if (const QRegularExpressionMatch match = excess.match(message); match.hasMatch())
+    if (const QRegularExpressionMatch match = excess.match(message); match.hasMatch()) {
+        const QStringList requested = match.captured(2).split(',');
+        const QStringList limited = match.captured(4).split(',');
+        for (qsizetype i = 0; i < std::min(requested.size(), limited.size()); ++i) {
+            if (numberIn(requested[i].section('=', 1)) > numberIn(limited[i].section('=', 1)))
+                return {ReasonCode::Held,
+                        Tr::tr("It needs %1, and the namespace's quota %2 allows only %3.")
+                            .arg(requested[i], inQuotes(match.captured(1)), limited[i].section('=', 1))};
+        }
         return {ReasonCode::Quota,
                 Tr::tr("Waits for the namespace's quota %1. It needs %2, and %3 is used of %4.")
                     .arg(inQuotes(match.captured(1)), match.captured(2), match.captured(3), match.captured(4))};
+    }
     if (message.contains("status unknown for quota"))
         return {ReasonCode::Quota, Tr::tr("Waits until Kubernetes has counted the namespace's quota.")};
     if (const QRegularExpressionMatch match = unstated.match(message); match.hasMatch())
