@@ -118,6 +118,7 @@ private slots:
 
         const Job refused = lab.waitFor(lab.start("true", "kubernetes: {priorityClass: absent}").id, JobStatus::Failed);
         VERIFY_CONTAINS(refused.current().reason.text, "no PriorityClass with name absent");
+        WAIT_UNTIL(lab.objectsOf(refused).isEmpty());
     }
 
     void aJobThatNoNodeSuitsSaysSoAndBlocksNobody()

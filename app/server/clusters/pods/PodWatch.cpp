@@ -50,15 +50,17 @@ void PodWatch::pass()
     if (m_site.isCurrent())
         letThrough();
 
+    for (const Job& job : m_parts.jobsAt(m_site)) {
+        if (m_site.isCurrent() && !job.current().schedulerId.isEmpty())
+            attend(job);
+    }
+
+    // Only now, since a job may just have ended or given its pods back.
     QSet<QString> present;
     bool isStarting = false;
     for (const Job& job : m_parts.jobsAt(m_site)) {
-        if (job.current().schedulerId.isEmpty())
-            continue;
         present << job.current().schedulerId;
         isStarting |= job.status() == JobStatus::Preparing;
-        if (m_site.isCurrent())
-            attend(job);
     }
     std::erase_if(m_launches, [&present](const auto& entry) {
         return !present.contains(entry.first) && !(entry.second.placing && entry.second.placing->isCreating());
