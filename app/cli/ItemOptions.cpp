@@ -15,6 +15,12 @@ namespace {
 QString helpFor(const FormEntry& entry)
 {
     const QHash<QString, QString> defaults{{"pullPolicy", "IfNotPresent"}, {"parameterStyle", "equals"}};
+    const QHash<QString, QString> clearer{
+        {"autoscales", Tr::tr("true, if the nodes of a Kubernetes cluster come on demand")},
+        {"workFolder",
+         Tr::tr("Where jobs' files are (%1 on Slurm, %2 in a pod)").arg(defaultWorkFolder, defaultPodWorkFolder)}};
+    if (clearer.contains(entry.key))
+        return clearer[entry.key];
     QStringList choices;
     for (const FormEntry::Option& option : entry.options)
         choices << (option.value.isEmpty() ? defaults.value(entry.key) : option.value);

@@ -5,7 +5,7 @@ namespace ty::cli {
 void KeyOptions::addSlurmLists(Command& command, const QString& prefix)
 {
     addList(command, "--setup", prefix + "setup",
-            "A shell line to run first, such as 'module load cuda'; may be repeated");
+            "On Slurm, a shell line to run first, such as 'module load cuda'; may be repeated");
     addList(command, "--sbatch-option", prefix + "options", "Such as --mail-type=END; may be repeated");
 }
 

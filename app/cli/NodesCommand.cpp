@@ -54,7 +54,7 @@ void declareGpuMode(Command command, GpuMode mode)
 void printClusterNodes(const QList<NodeReport>& nodes)
 {
     const auto listed = [](const QStringList& words) { return words.isEmpty() ? "-" : words.join(','); };
-    QList<QStringList> rows{{"NODE", "STATE", "GPUS", "CPUS", "MEMORY", "PARTITIONS", "FEATURES", ""}};
+    QList<QStringList> rows{{"NODE", "STATE", "GPUS", "CPUS", "MEMORY", "PARTITIONS", "FEATURES", "JOBS OR NOTE"}};
     for (const NodeReport& node : nodes) {
         QStringList notes{node.reason};
         for (const NodeTask& task : node.tasks)
@@ -63,6 +63,10 @@ void printClusterNodes(const QList<NodeReport>& nodes)
         notes.removeDuplicates();
         rows << (QStringList{node.machine.name, node.state} << nodeShares(node.machine) << listed(node.partitions)
                                                             << listed(node.features) << notes.join(", "));
+    }
+    if (std::ranges::all_of(nodes, &QStringList::isEmpty, &NodeReport::partitions)) { // Those two are Slurm's.
+        for (QStringList& row : rows)
+            row.remove(5, 2);
     }
     printTable(rows, true);
 }

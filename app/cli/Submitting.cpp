@@ -109,6 +109,10 @@ void printHints(Session& session, const Job& job)
               stderr);
     if (!job.spec.idleOptionsWarning().isEmpty())
         printLine(Tr::tr("warning: %1").arg(job.spec.idleOptionsWarning()), stderr);
+    if (job.spec.isOnCluster() && (job.isInPods() ? job.spec.slurm.has_value() : job.spec.kubernetes.has_value()))
+        printLine(Tr::tr("warning: Its options for %1 do not count on %2.")
+                      .arg(job.isInPods() ? "Slurm" : "Kubernetes", job.spec.cluster),
+                  stderr);
     if (job.spec.isOnCluster() && !job.spec.hasFolder() && QDir::currentPath() == QDir::homePath())
         printLine(Tr::tr("note: A home folder is not copied, so it starts in an empty one."), stderr);
     if (const Result<ServerInfo> info = session.api().serverInfo().wait();

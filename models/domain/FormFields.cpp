@@ -139,7 +139,7 @@ QList<FormEntry> dataEntries()
     return {
         chosen("kind", Tr::tr("Kind"), kinds),
         typed("format", Tr::tr("Format"), Tr::tr("Such as json, csv or image-folder")),
-        typed("path", Tr::tr("Folder or file"), Tr::tr("Where jobs run. It is never copied."), 6, of({"path"}),
+        typed("path", Tr::tr("Folder or file"), Tr::tr("Where jobs run. Only a pod gets a copy."), 6, of({"path"}),
               Editor::FolderOrFile),
         typed("url", Tr::tr("URL"), "https://example.org/images.zip", 6, of({"http"}), Editor::Code),
         typed("url", Tr::tr("URL"), "https://example.org/data.git", 6, of({"git"}), Editor::Code),

@@ -63,6 +63,14 @@ private slots:
                             refusal);
         VERIFY_CONTAINS(refusalOf(lab.trySubmit("name: a\ncommand: x\ndata: ['nfs://files/export']")),
                         "Only Kubernetes can mount");
+
+        lab.addCluster("whole", "admin");
+        VERIFY_CONTAINS(
+            refusalOf(lab.trySubmit("{name: a, cluster: whole, environment: {image: x}, command: x, compute: {cpus: "
+                                    "0.1, gpus: 1}, deployment: {type: collective, workers: 3}}")),
+            "Together the tasks need");
+        lab.add("clusters", "{name: typo, context: admin, namespace: lap}");
+        VERIFY_CONTAINS(lab.trainctl({"cluster", "test", "typo"}).errors, "There is no namespace “lap”.");
     }
 
     void trainyardHoldsAJobBackForItsOwnQuotaAndAPause()

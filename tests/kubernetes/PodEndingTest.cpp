@@ -132,6 +132,8 @@ private slots:
         QCOMPARE(lab.waitForReason(lab.start("true", "compute: {cpus: 1000}"), ReasonCode::Held).text,
                  "No node suits it: 1 node has too few free CPUs.");
         lab.waitFor(lab.start("true").id, JobStatus::Completed);
+        must(lab.api().remove(unbound.id).wait());
+        WAIT_UNTIL(lab.objectsOf(unbound).isEmpty());
         lab.kubectl("label node node zone=west");
         lab.waitFor(picky.id, JobStatus::Completed);
     }

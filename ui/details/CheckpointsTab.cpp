@@ -44,7 +44,7 @@ void CheckpointsTab::fetch(QObject* owner)
         m_placeholder->setMessage(page ? "box" : "alert",
                                   page ? tr("No checkpoints") : tr("The checkpoints could not be listed"),
                                   page ? tr("What the script saves in the folder TRAINYARD_CHECKPOINT_DIR shows here, "
-                                            "and every attempt finds it.")
+                                            "and every attempt finds it, unless it ran in a pod with no volume.")
                                        : page.error().message);
         if (page)
             showCheckpoints(page->items);

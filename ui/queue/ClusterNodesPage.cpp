@@ -110,8 +110,8 @@ void ClusterNodesPage::showNodes(const QList<NodeReport>& nodes)
                       static_cast<double>(nodes.size()));
     m_gpus->setShare(all.reserved.gpus, all.total.gpus);
     m_cpus->setShare(all.reserved.cpus(), all.total.cpus());
-    m_memory->setShare(std::round(static_cast<double>(all.reserved.memory) / GiB),
-                       std::round(static_cast<double>(all.total.memory) / GiB), " GiB");
+    m_memory->setShare(static_cast<double>(all.reserved.memory) / GiB, static_cast<double>(all.total.memory) / GiB,
+                       " GiB");
     setEmptyText("server", tr("No nodes"), tr("The cluster shows your account none."));
     m_rows->setRows(keys, rows);
 }

@@ -128,6 +128,8 @@ void QueuePage::showQueue(const Queue& queue)
     const Machine& machine = queue.machine;
     m_gpus->setShare(machine.reserved.gpus, machine.total.gpus);
     m_cpus->setShare(machine.reserved.cpus(), machine.total.cpus());
+    for (Tile* tile : machine.total.milliCpus == 0 ? QList{m_gpus, m_cpus} : QList<Tile*>())
+        tile->setFigure("–"); // The nodes are not known.
     m_waiting->setFigure(counted(machine.waitingJobs, tr("job"), tr("jobs")));
     m_longest->setFigure(queue.waitingSince ? formatMinutes(queue.at - *queue.waitingSince) : "–");
     queue.paused ? m_paused->announce(tr("The queue is paused. Running jobs go on, and none starts."), Ink::Warning)

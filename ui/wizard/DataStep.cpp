@@ -1,5 +1,6 @@
 #include "ui/wizard/DataStep.h"
 
+#include "models/client/Placement.h"
 #include "models/domain/JobFields.h"
 #include "models/domain/JobName.h"
 #include "models/domain/SpecParts.h"
@@ -130,10 +131,14 @@ void DataStep::refresh()
     });
     m_gallery->setCards(cards
                         + QList<Card>{{.key = addFolderKey, .title = tr("A folder, just this once"), .addsOne = true}});
-    m_field->setHint(m_shown.isEmpty()
-                         ? tr("A folder is read where it is, and never copied or deleted. The rest is downloaded once.")
-                         : tr("Use a source as {data.%1} in a parameter, or as the variable %2.")
-                               .arg(m_shown.last().name, m_shown.last().variable()));
+    m_field->setHint(
+        m_shown.isEmpty()
+            ? (engineOf(library(), spec().cluster) == EngineKind::Kubernetes
+                   ? tr("A volume is mounted. A folder of the server's is copied into the job, and the rest is "
+                        "downloaded for it.")
+                   : tr("A folder is read where it is, and never copied or deleted. The rest is downloaded once."))
+            : tr("Use a source as {data.%1} in a parameter, or as the variable %2.")
+                  .arg(m_shown.last().name, m_shown.last().variable()));
 }
 
 void DataStep::toggle(const LibraryItem& item)

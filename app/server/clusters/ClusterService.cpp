@@ -11,15 +11,18 @@ ClusterService::ClusterService(ClusterParts parts) : m_parts(std::move(parts))
     connect(&m_parts.sites, &Sites::changed, this, &ClusterService::offerCards);
     connect(&m_parts.ledger, &JobLedger::changed, this, &ClusterService::noteChange);
     connect(&m_parts.library, &LibraryService::changed, this, &ClusterService::forgetRemovedClusters);
-    connect(&m_parts.ledger, &JobLedger::removing, this, [this](const Job& job) {
+    const auto removeObjectsOf = [this](const Job& job) {
+        if (job.isInPods() && !job.current().schedulerId.isEmpty())
+            m_parts.clusterStore().addRemoval({job.current().schedulerId, job.spec.cluster, job.account, ""});
+    };
+    connect(&m_parts.ledger, &JobLedger::removing, this, [this, removeObjectsOf](const Job& job) {
+        if (!hasEnded(job.status()))
+            removeObjectsOf(job);
         if (!job.clusterFolder.isEmpty())
             m_parts.clusterStore().addRemoval({job.id, job.spec.cluster, job.account, job.clusterFolder});
     });
 
-    connect(&m_parts.ledger, &JobLedger::attemptEnded, this, [this](const Job& job) {
-        if (job.isInPods() && !job.current().schedulerId.isEmpty())
-            m_parts.clusterStore().addRemoval({job.current().schedulerId, job.spec.cluster, job.account, ""});
-    });
+    connect(&m_parts.ledger, &JobLedger::attemptEnded, this, removeObjectsOf);
 
     m_parts.clusterStore().pruneExternals();
     for (Job job : m_parts.ledger.onClusters()) {

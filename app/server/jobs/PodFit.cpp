@@ -55,15 +55,28 @@ QList<FieldError> checkPodFit(const JobSpec& spec, const KubeSite& site, const M
     if (const QString from = spec.checkpointPolicy().from; !from.isEmpty() && !liesOnVolume(from, site.access()))
         faults << FieldError{
             "checkpoints.from",
-            Tr::tr("It must lie on the volume of %1. Give any other as a data source.").arg(spec.cluster)};
+            (site.access().volume.isEmpty()
+                 ? Tr::tr("%1 has no volume, so a job there starts from a checkpoint only as a data source.")
+                 : Tr::tr("It must lie on the volume of %1. Give any other as a data source."))
+                .arg(spec.cluster)};
     if (!spec.kubernetesOptions().priorityClass.isEmpty() && member.whyNotUrgent())
         faults << FieldError{"kubernetes.priorityClass",
                              Tr::tr("Only a member who may submit urgent jobs may choose a priority class.")};
 
     if (spec.deployment.value_or(Deployment{}).taskCount() > limits::tasks) // That is refused with its own reason.
         return faults;
-    return faults
-           + neverFitsAnyTask(spec, [&site](const Compute& compute) { return site.status().neverFits(compute, {}); });
+    const ClusterStatus& cluster = site.status();
+    const QList<FieldError> misfits =
+        neverFitsAnyTask(spec, [&cluster](const Compute& compute) { return cluster.neverFits(compute, {}); });
+    Resources all{0};
+    for (const ClusterNode& node : cluster.nodes)
+        all += node.machine.total;
+    const Resources needed = totalOf(spec.tasks());
+    const bool isTooLarge = needed.gpus > all.gpus || needed.milliCpus > all.milliCpus || needed.memory > all.memory;
+    if (misfits.isEmpty() && isTooLarge && !cluster.nodes.isEmpty() && !cluster.autoscales)
+        faults << FieldError{"deployment", Tr::tr("Together the tasks need %1, and all of %2 has %3.")
+                                               .arg(describeResources(needed), spec.cluster, describeResources(all))};
+    return faults + misfits;
 }
 
 QList<FieldError> refuseVolumes(const JobSpec& spec)

@@ -177,8 +177,12 @@ QList<FieldError> LibraryService::checkPlace(const Library& seen, const LibraryI
     if (old && old->access.isCluster() && whereJobsAre(old->access) != whereJobsAre(item.access)
         && std::ranges::any_of(m_jobs.jobsUsing(storedKey(*old)).jobs,
                                [](const ItemUses::Use& job) { return !hasEnded(job.status); }))
-        return {
-            {"engine", tr("Its unfinished jobs would be out of sight. Let them end before you change where jobs go.")}};
+        return {{old->access.space != item.access.space       ? "namespace"
+                 : old->access.context != item.access.context ? "context"
+                 : old->access.volume != item.access.volume   ? "volume"
+                 : old->access.engine != item.access.engine   ? "engine"
+                                                              : "workFolder",
+                 tr("Its unfinished jobs would be out of sight. Let them end before you change where jobs go.")}};
     const bool onlyWidens = old && old->name == item.name && item.project.isEmpty();
     const std::optional<QString> why = old && old->key() != item.key() && !onlyWidens ? whyPinned(*old) : std::nullopt;
     if (!why)

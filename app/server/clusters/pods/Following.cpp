@@ -151,8 +151,13 @@ std::optional<Reason> Following::whyNeverStarts(const Job& job)
     for (qsizetype i = 0; i < m_sightings.size(); ++i) {
         const PodSighting& sighting = m_sightings[i];
         const std::optional<kube::Pod::Snag> snag = sighting.pod.isLeaving() ? std::nullopt : sighting.pod.snag();
+        const bool lacksSecret =
+            snag
+            && std::ranges::count(eventsOf(job, i), "FailedToRetrieveImagePullSecret", &kube::PodEvent::reason) > 0;
         if (snag && snag->isFinal)
-            return snag->reason;
+            return Reason{snag->reason.code,
+                          snag->reason.text
+                              + (lacksSecret ? ' ' + tr("The namespace has no pull secret of that name.") : QString())};
         if (snag)
             passing = snag->reason;
         else if (sighting.isFinal && sighting.report.end != TaskReport::End::Recorded)
@@ -175,8 +180,8 @@ QString Following::activityOf(const Job& job) const
         if (const std::optional<kube::Pod::Snag> snag = m_sightings[i].pod.snag())
             return snag->reason.text + ' ' + tr("Kubernetes tries again.");
         const kube::PodEvent last = eventsOf(job, i).value(eventsOf(job, i).size() - 1);
-        if (!m_doorTrouble.isEmpty()
-            && m_sightings[i].pod.phaseOf(kube::doorContainer) == kube::ContainerPhase::Running)
+        // A try may just have come as the container ended, which is no trouble.
+        if (!m_doorTrouble.isEmpty() && m_snagged.isValid() && Duration(m_snagged.elapsed()) > 15s)
             return tr("The runner could not be copied into its pod yet: %1").arg(m_doorTrouble);
         return (last.isWarning && last.reason != "FailedScheduling") || last.reason == "Pulling"
                    ? last.message

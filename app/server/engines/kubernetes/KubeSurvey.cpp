@@ -100,6 +100,12 @@ ClusterStatus survey(const Kubectl& kubectl, const QString& cluster, const Clust
     passes("connection", status.account.isEmpty()
                              ? "Kubernetes " + status.kubernetesVersion
                              : Tr::tr("Kubernetes %1, as %2.").arg(status.kubernetesVersion, status.account));
+    if (const Result<QJsonObject> space = kubectl.get("/api/v1/namespaces/" + access.space);
+        !space && space.error().code == ErrorCode::NotFound) {
+        passes("permissions",
+               Error{ErrorCode::NotFound, Tr::tr("There is no namespace %1.").arg(inQuotes(access.space))});
+        return status;
+    }
     if (!passes("permissions",
                 missing->isEmpty()
                     ? Result(Tr::tr("All that jobs need."))

@@ -170,6 +170,10 @@ std::optional<Pod::Snag> Pod::snag() const
                          Tr::tr("The image %1 has no shell. Give the cluster a helper image that has one.")
                              .arg(inQuotes(asked["image"].toString()))},
                         true};
+        if (reason == "StartError" && name == taskContainer && numberIn(asked["resources"]["limits"]["memory"]) > 0
+            && numberIn(asked["resources"]["limits"]["memory"]) < 16 * MiB)
+            return Snag{{ReasonCode::OutOfMemory, Tr::tr("Its container could not start with so little memory.")},
+                        true};
         if (reason.endsWith("Error") && reason != "Error")
             return Snag{
                 {ReasonCode::StartFailed, Tr::tr("Its container could not be started: %1").arg(sentenceOf(message))},
@@ -226,9 +230,8 @@ Reason whyRefused(const QString& message)
                         Tr::tr("It needs %1, and the namespace's quota %2 allows only %3.")
                             .arg(requested[i], inQuotes(match.captured(1)), limited[i].section('=', 1))};
         }
-        return {ReasonCode::Quota,
-                Tr::tr("Waits for the namespace's quota %1. It needs %2, and %3 is used of %4.")
-                    .arg(inQuotes(match.captured(1)), match.captured(2), match.captured(3), match.captured(4))};
+        return {ReasonCode::Quota, Tr::tr("Waits for the namespace's quota %1. It needs %2, and others use %3.")
+                                       .arg(inQuotes(match.captured(1)), match.captured(2), match.captured(3))};
     }
     if (message.contains("status unknown for quota"))
         return {ReasonCode::Quota, Tr::tr("Waits until Kubernetes has counted the namespace's quota.")};
