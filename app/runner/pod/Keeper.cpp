@@ -38,7 +38,7 @@ public:
             rest();
         }
         sys::File::open(run::pod::go, O_WRONLY | O_CREAT);
-        while (!hasTaskEnded() && !(m_isToldToEnd && ::access(run::pod::life, F_OK) != 0))
+        while (!hasTaskEnded() && (!m_isToldToEnd || ::access(run::pod::life, F_OK) == 0))
             rest();
 
         if (const run::RunFolder own = presentFolderOf(*m_plan, m_plan->launch.task);

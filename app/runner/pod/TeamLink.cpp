@@ -190,9 +190,10 @@ void TeamLink::forwardMail()
 
 void TeamLink::send(const std::string& name, const std::string& bytes, const std::string& onlyTo)
 {
+    const std::string frame = run::encodeFrame(run::Channel::Input, name + '\n' + bytes);
     for (Peer& peer : m_peers) {
         if (onlyTo.empty() || peer.task == onlyTo)
-            peer.unsent += run::encodeFrame(run::Channel::Input, name + '\n' + bytes);
+            peer.unsent += frame;
     }
 }
 

@@ -96,11 +96,14 @@ QList<FieldError> refuseVolumes(const JobSpec& spec)
 
 QString podWarning(const JobSpec& spec, const KubeSite& site)
 {
-    if (!site.access().volume.isEmpty() || checkpointExportOf(spec) || spec.checkpointPolicy().enabled == false)
-        return {};
-    return Tr::tr("%1 has no volume, so the checkpoints go with the pod, and a later attempt starts afresh. Export "
-                  "them to keep them.")
-        .arg(spec.cluster);
+    QStringList warnings;
+    if (spec.slurm)
+        warnings << Tr::tr("Its options for Slurm do not count on Kubernetes.");
+    if (site.access().volume.isEmpty() && !checkpointExportOf(spec) && spec.checkpointPolicy().enabled != false)
+        warnings << Tr::tr("%1 has no volume, so the checkpoints go with the pod. To keep them, export an output named "
+                           "“checkpoints”.")
+                        .arg(spec.cluster);
+    return warnings.join(' ');
 }
 
 const Output* checkpointExportOf(const JobSpec& spec)
