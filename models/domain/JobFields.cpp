@@ -147,11 +147,10 @@ QStringList readLinks(const FieldReader& in)
     return in.listOf<QString>([](const FieldReader& item) { return QDir::cleanPath(item.text()); });
 }
 
-} // namespace
-
-const QList<JobField>& jobFields()
+/// What the job runs, where and on what.
+QList<JobField> workFields()
 {
-    static const QList<JobField> fields{
+    return {
         textField("name", &JobSpec::name, Tr::tr("Name"),
                   Tr::tr("Unique in its project. Any printable text, 1 to 100 characters.")),
         textField("description", &JobSpec::description, Tr::tr("Description"),
@@ -212,6 +211,13 @@ const QList<JobField>& jobFields()
             listKey(
                 "curvePatterns", &JobSpec::curvePatterns, [](const FieldReader& in) { return in.text(); }, Node::of),
             Tr::tr("Curve patterns"), Tr::tr("Regular expressions for the log, whose named groups become curves.")),
+    };
+}
+
+/// How the job waits, starts again and ends.
+QList<JobField> lifeFields()
+{
+    return {
         described(flagKey("urgent", &JobSpec::urgent), Tr::tr("Urgent"), Tr::tr("Waits ahead of all normal jobs.")),
         described(flagKey("preemptible", &JobSpec::preemptible), Tr::tr("Preemptible"),
                   Tr::tr("May be stopped and queued again for an urgent job.")),
@@ -232,6 +238,13 @@ const QList<JobField>& jobFields()
         described(partKey("webhooks", &JobSpec::webhooks, readWebhooks, writeWebhooks), Tr::tr("Webhooks"),
                   Tr::tr("Addresses that get a signed message when something happens to the job.")),
     };
+}
+
+} // namespace
+
+const QList<JobField>& jobFields()
+{
+    static const QList<JobField> fields = workFields() + lifeFields();
     return fields;
 }
 

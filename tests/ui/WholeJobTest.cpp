@@ -150,8 +150,9 @@ private slots:
         Console console(yard);
         console.click("New training");
         for (const JobField& field : jobFields()) {
-            // Those of `slurm` show only for a cluster, so ClusterConsoleTest has them.
-            QVERIFY2(all.contains(field.key) || field.key == "slurm", qUtf8Printable(field.key + " has no control"));
+            // Those of a cluster show only where there is one, so the clusters' own tests have them.
+            QVERIFY2(all.contains(field.key) || field.key == "slurm" || field.key == "kubernetes",
+                     qUtf8Printable(field.key + " has no control"));
             if (without.contains(field.key))
                 continue;
             console.goToStep(all[field.key].step);
