@@ -131,7 +131,7 @@ private slots:
         VERIFY_CONTAINS(
             hpc.waitFor(hpc.start("true", "slurm: {options: --bogus}").id, JobStatus::Failed).current().reason.text,
             "unrecognized option '--bogus'");
-        VERIFY_CONTAINS(refusalOf(hpc.trySubmit("{name: none, cluster: hpc, command: x, slurm: {nodes: 0}}")),
+        VERIFY_CONTAINS(refusalOf(hpc.trySubmit("name: none\ncluster: hpc\ncommand: x\nslurm: {nodes: 0}")),
                         "at least one node");
         const Job held = hpc.start("true", "slurm: {options: --hold}");
         WAIT_UNTIL(hpc.job(held.id).current().reason.code == ReasonCode::Held);

@@ -127,8 +127,9 @@ private slots:
     {
         // Some keys exclude each other, so there are two jobs. Each leaves these out.
         QTest::addColumn<QStringList>("without");
-        QTest::newRow("a snapshot") << QStringList{"workdir", "command", "sweep", "slurm"};
-        QTest::newRow("in place") << QStringList{"code", "snapshot", "commit", "link", "startupFile", "slurm"};
+        QTest::newRow("a snapshot") << QStringList{"workdir", "command", "sweep", "slurm", "kubernetes"};
+        QTest::newRow("in place") << QStringList{"code",        "snapshot", "commit",    "link",
+                                                 "startupFile", "slurm",    "kubernetes"};
     }
     void everyKeyHasAControlAndSurvivesCopyAndEdit()
     {
