@@ -75,7 +75,7 @@ class RoleTest : public QObject {
                         {"POST /clusters/{name}/test", "u?-?\?-?"},
                         {"POST /clusters/{name}/answer", "u?-?\?-?"},
                         {"POST /queue/move", "u!-!!-!"},
-                        {"POST /environments/{name}/build", "u?-==-=", "project=vision"}, // It is an image.
+                        {"POST /environments/{name}/build", "u!-==-=", "project=vision"}, // It is an image.
                         {"GET /ssh-hosts", "uy-yy-y"},
                         {"GET /kube-contexts", "u=-==-=", "kubeconfig=/"},
                         {"GET /clusters/{name}", "uyyyyyy"},
