@@ -65,7 +65,10 @@ paths:
     post:
       operationId: stopJob
       summary: Stop a job. It reads `stopping` until none of its processes is left.
-      parameters: [{$ref: "#/components/parameters/id"}]
+      parameters:
+        - {$ref: "#/components/parameters/id"}
+        - {name: now, in: query, description: "Kill it with no time to save, also if it is already stopping.", schema: {type: boolean}}
+        - {name: discardCheckpoints, in: query, description: Remove them once it has stopped., schema: {type: boolean}}
       responses:
         "200": {$ref: "#/components/responses/Job"}
         default: {$ref: "#/components/responses/Problem"}
@@ -224,6 +227,26 @@ paths:
         - {name: length, in: query, schema: {type: integer, minimum: 0}}
       responses:
         "200": {description: The bytes, content: {application/octet-stream: {}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /jobs/{id}/files/download:
+    get:
+      operationId: downloadFiles
+      summary: One of the job's files as it is, or one of its folders as a tar file
+      parameters:
+        - {$ref: "#/components/parameters/id"}
+        - {name: path, in: query, schema: {type: string}}
+      responses:
+        "200": {description: The bytes, content: {application/octet-stream: {}, application/x-tar: {}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /links/{key}:
+    get:
+      operationId: followLink
+      summary: A log or a checkpoint, by a link that the ModelArts or the TensorOne API has given
+      description: 403 once it has expired. It shows only what the member who asked for it may still see.
+      security: []
+      parameters: [{name: key, in: path, required: true, schema: {type: string}}]
+      responses:
+        "200": {description: The bytes, content: {"*/*": {}}}
         default: {$ref: "#/components/responses/Problem"}
   /jobs/{id}/logs:
     get:
@@ -1101,10 +1124,12 @@ components:
               description: {type: string}
               from: {type: string}
               to: {$ref: "#/components/schemas/DataSource"}
+              at: {type: string, description: "Its folder at the destination, in place of JOBNAME_ID/NAME."}
               every: {type: string, default: 1m}
         tensorboard: {type: boolean, default: false}
         logdir: {type: string}
         curvePatterns: {$ref: "#/components/schemas/Words"}
+        firstCurves: {$ref: "#/components/schemas/Words"}
         urgent: {type: boolean, default: false}
         preemptible: {type: boolean, default: false}
         maxRestarts: {type: integer, default: 0, maximum: 100}
@@ -1157,6 +1182,8 @@ components:
         handedAt: {$ref: "#/components/schemas/OptionalTime", description: Since when a cluster may have it.}
         schedulerId: {type: string, description: "Its id in Slurm, the start of its Kubernetes objects' names, or empty."}
         expectedStart: {$ref: "#/components/schemas/OptionalTime", description: Slurm's estimate.}
+        skipsGrace: {type: boolean, description: Its Stop kills at once.}
+        discardsCheckpoints: {type: boolean, description: They are still to be removed.}
     Job:
       type: object
       required: [id, name, project, owner, status, reason, reasonCode, stale, exitCode, attempt, tasks, spec]
@@ -1436,6 +1463,9 @@ components:
         spec: {$ref: "#/components/schemas/JobSpec", description: The part of a job that the item fills in.}
         parameters: {type: array, items: {$ref: "#/components/schemas/DeclaredParameter"}, description: Of a template.}
         otherParameters: {type: boolean, description: A job may add parameters that the template does not declare.}
+        onlyDeclared: {type: boolean, description: A job may add none even if the template declares none.}
+        id: {type: string, format: uuid, readOnly: true, description: It stays through edits and renaming.}
+        createdAt: {type: string, format: date-time, readOnly: true}
         inputs: {type: array, items: {$ref: "#/components/schemas/DeclaredInput"}, description: Of a template.}
         models: {type: array, items: {type: object, properties: {name: {type: string}, title: {type: string}}}}
         packages: {$ref: "#/components/schemas/Words", description: That a template's code imports.}
@@ -1752,6 +1782,7 @@ components:
       properties:
         name: {type: string}
         expiresIn: {type: [string, "null"], examples: [90d]}
+        accessKey: {type: boolean, default: false, description: It can also sign requests to the ModelArts API.}
     Token:
       type: object
       properties:
@@ -1762,6 +1793,7 @@ components:
         usedAt: {$ref: "#/components/schemas/OptionalTime"}
         secret: {type: string}
         isSignIn: {type: boolean}
+        accessKeyId: {type: string, description: Empty unless it is an access key.}
     Tokens:
       type: object
       properties:

@@ -8,17 +8,19 @@ void declareTokenCreate(Command command)
 {
     const QString& name = command.text("NAME", "What it is for");
     const QString& expiresIn = command.text("--expires-in", "Such as 90d (default never)");
+    const bool& accessKey = command.flag("--access-key", "Make it an access key too, for a cloud's SDK to sign with");
     const bool& json = command.json();
     command.runs([&](Session& session) -> Result<int> {
         Node document = Node::map();
         document.addText("name", name);
         document.addText("expiresIn", expiresIn);
+        document.add("accessKey", Node::boolean(accessKey));
         const Result<TokenRequest> request = readTokenRequest(document);
         const Result<> connected = request ? session.connect() : request.error();
         const Result<ApiToken> token = connected ? session.api().createToken(*request).wait() : connected.error();
         if (!token)
             return token.error();
-        json ? printJson(*token) : printLine(token->secret);
+        json ? printJson(*token) : printLine(token->secretText());
         printLine(Tr::tr("note: It is shown only this once."), stderr);
         return 0;
     });

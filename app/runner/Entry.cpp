@@ -73,6 +73,8 @@ std::vector<std::string> commandOf(const Entry& entry)
             command.insert(command.begin(), {shellProgram(), "-c", withPipeCheck(entry.launch.script), "bash"});
         if (!command.empty() && command.front() == "bash" && !sys::findProgram("bash")) // Small images have only sh.
             command.front() = shellProgram();
+        if (!command.empty() && command.front() == run::imageCommand && !entry.launch.apptainer.image.empty())
+            command.front() = "/.singularity.d/runscript";
         return command;
     }
     if (!entry.command.empty())

@@ -152,8 +152,12 @@ int serveSource(const std::string& action)
     if (action == "send")
         return sendSource(errand, source);
     try {
-        std::cout << (action == "checkout" ? checkOut(errand, source, launch.workdir)
-                                           : Remote::of(errand, source)->test());
+        if (action != "checkout")
+            std::cout << Remote::of(errand, source)->test();
+        else if (source.kind == "git")
+            std::cout << checkOut(errand, source, launch.workdir);
+        else
+            downloadFromBucket(errand, source, launch.workdir);
         return 0;
     } catch (const std::exception& error) {
         std::cout << run::Masker::apply(secrets.masks, causeOf(error));

@@ -224,6 +224,11 @@ private:
                 m_pruning.startIfDue();
         }
         m_termination.proceed();
+        if (m_killAt && at < *m_killAt && !m_skipsGrace
+            && sys::readSmallFile(m_entry.folder.stop()) == run::stopAtOnce) {
+            m_skipsGrace = true;
+            m_killAt = at;
+        }
         if (!m_killAt && at >= m_teamAt)
             followTeam(at);
         if (!m_killAt && at >= m_costLimitAt) {
@@ -316,6 +321,7 @@ private:
 
     pid_t m_mainPid = 0; ///< The command, or the client that runs its container.
     bool m_hasExited = false;
+    bool m_skipsGrace = false;
     bool m_signalled = false;
     int m_diskEvents = 0;
     bool m_isPaused = false;

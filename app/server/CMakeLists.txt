@@ -1,8 +1,8 @@
-foreach(folder http host store telemetry queue library engines jobs clusters curves viewers webhooks usage access api)
+foreach(folder http host store telemetry queue library engines jobs clusters curves viewers webhooks usage access api dialects)
     add_subdirectory(${folder})
 endforeach()
 
-trainyard_target(trainyard-server PROGRAM LINKS ty_api Qt6::Network)
+trainyard_target(trainyard-server PROGRAM LINKS ty_dialects Qt6::Network)
 qt_add_resources(trainyard-server api
     BASE ${PROJECT_SOURCE_DIR}/resources
     PREFIX /

@@ -1,6 +1,8 @@
 #include "app/server/Reach.h"
 #include "app/server/Startup.h"
 #include "app/server/api/Router.h"
+#include "app/server/dialects/modelarts/ModelArts.h"
+#include "app/server/dialects/tensorone/TensorOne.h"
 #include "app/server/engines/local/LocalEngine.h"
 #include "app/server/host/Settings.h"
 #include "models/domain/Text.h"
@@ -54,8 +56,9 @@ Result<> serve(const Accounts& accounts, const DataFolder& data, const Reach& re
     const DiskService disk{store, ledger, jobs, files};
     ChangeFeed feed(store, ledger, dispatcher, library, members);
     const QByteArray token = newSecret();
-    Tokens tokens(database, members.keeper().name, token);
+    Tokens tokens(database, *vault, members.keeper().name, token);
     SignInLimit signIns;
+    NoteStore notes(database);
     AuditLog audit(database);
     QObject::connect(&audit, &AuditLog::grew, &feed, &ChangeFeed::announceAudit);
     CurveService curves(ledger, store, files);
@@ -68,10 +71,10 @@ Result<> serve(const Accounts& accounts, const DataFolder& data, const Reach& re
     std::ignore = database.commit();
 
     ServerInfo info{TRAINYARD_VERSION, QCoreApplication::applicationPid(), {}, data.path};
-    const Services services{database, store,    ledger,    dispatcher, jobs,      engine, feed, library, curves,
-                            viewers,  webhooks, estimator, rules,      queue,     usage,  disk, tokens,  audit,
-                            members,  signIns,  sites,     clusters,   snapshots, files,  info};
-    http::HttpServer http(apiHandlers(services));
+    const Services services{database, store,    ledger,    dispatcher, jobs,      engine, feed,  library, curves,
+                            viewers,  webhooks, estimator, rules,      queue,     usage,  disk,  tokens,  audit,
+                            members,  signIns,  sites,     clusters,   snapshots, files,  notes, info};
+    http::HttpServer http(apiHandlers(services, {&tensorone::dialect(), &modelarts::dialect()}));
     const Result<quint16> bound = http.listen(reach.endpoint);
     if (!bound)
         return bound.error();

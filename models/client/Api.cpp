@@ -155,9 +155,11 @@ Call<Job> Api::job(const QString& id)
 {
     return json<Job>({"GET", "/jobs/" + id});
 }
-Call<Job> Api::stop(const QString& id)
+Call<Job> Api::stop(const QString& id, const StopOptions& options)
 {
-    return json<Job>({"POST", "/jobs/" + id + "/stop"});
+    return json<Job>({"POST", "/jobs/" + id + "/stop",
+                      given({{"now", options.now ? "true" : ""},
+                             {"discardCheckpoints", options.discardCheckpoints ? "true" : ""}})});
 }
 Call<Job> Api::pause(const QString& id)
 {

@@ -83,7 +83,7 @@ public:
 
     Call<Page<Job>> jobs(const JobQuery& query);
     Call<Job> job(const QString& id);
-    Call<Job> stop(const QString& id);
+    Call<Job> stop(const QString& id, const StopOptions& options = {});
     Call<Page<Job>> stopGroup(const QString& id);
     Call<Job> pause(const QString& id);
     Call<Job> activate(const QString& id);

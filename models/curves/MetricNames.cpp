@@ -1,5 +1,7 @@
 #include "models/curves/MetricNames.h"
 
+#include <QRegularExpression>
+
 #include <algorithm>
 #include <unordered_map>
 
@@ -74,6 +76,28 @@ bool isSettingWord(std::string_view word)
 std::pair<int, QString> tagRank(const QString& tag)
 {
     return {betterOf(tag) == Better::Neither ? 2 : tag.contains("loss", Qt::CaseInsensitive) ? 0 : 1, tag};
+}
+
+QSet<QString> wordsOfTag(const QString& tag)
+{
+    static const QRegularExpression between(R"([^\p{L}\p{N}]+|(?<=\p{Ll})(?=\p{Lu}))");
+    static const QHash<QString, QStringList> spellings{{"val", {"validation"}},  {"valid", {"validation"}},
+                                                       {"eval", {"validation"}}, {"acc", {"accuracy"}},
+                                                       {"training", {"train"}},  {"lr", {"learning", "rate"}}};
+    QSet<QString> words;
+    for (const QString& word : tag.split(between, Qt::SkipEmptyParts)) {
+        for (const QString& usual : spellings.value(word.toLower(), {word.toLower()}))
+            words << usual;
+    }
+    return words;
+}
+
+qsizetype placeAmong(const QString& tag, const QStringList& names)
+{
+    const QSet<QString> words = wordsOfTag(tag);
+    const auto same = std::ranges::find(names, words, wordsOfTag);
+    const auto isPart = [&words](const QString& name) { return words.contains(wordsOfTag(name)); };
+    return (same != names.end() ? same : std::ranges::find_if(names, isPart)) - names.begin();
 }
 
 Better betterOf(const QString& tag)

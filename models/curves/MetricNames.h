@@ -1,6 +1,7 @@
 #pragma once
 
-#include <QString>
+#include <QSet>
+#include <QStringList>
 
 #include <string_view>
 
@@ -23,5 +24,9 @@ enum class Better { Lower, Higher, Neither };
 Better betterOf(const QString& tag);
 /// Sorts losses first, then what else is better one way or the other, and then the rest.
 std::pair<int, QString> tagRank(const QString& tag);
+/// In one spelling, so that `val_acc` and `validationAccuracy` have the same.
+QSet<QString> wordsOfTag(const QString& tag);
+/// The index of the name that has the tag's words, or else of the first that has only words of it. Else past the end.
+qsizetype placeAmong(const QString& tag, const QStringList& names);
 
 } // namespace ty

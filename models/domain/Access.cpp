@@ -17,18 +17,30 @@ QStringList ApiToken::cells(Time at) const
                    ? formatStart(*time, at)
                    : QLocale().toString(toLocal(*time), "d MMM yyyy");
     };
-    return {name, member, text(createdAt), text(usedAt), hasExpired(at) ? Tr::tr("Expired") : text(expiresAt)};
+    return {name,
+            member,
+            text(createdAt),
+            text(usedAt),
+            hasExpired(at) ? Tr::tr("Expired") : text(expiresAt),
+            accessKeyId.isEmpty() ? "–" : accessKeyId};
+}
+
+QString ApiToken::secretText() const
+{
+    return accessKeyId.isEmpty() ? secret : "ACCESS_KEY_ID=" + accessKeyId + "\nSECRET_ACCESS_KEY=" + secret;
 }
 
 QStringList tokenTitles()
 {
-    return {Tr::tr("Name"), Tr::tr("Member"), Tr::tr("Created"), Tr::tr("Last used"), Tr::tr("Expires")};
+    return {Tr::tr("Name"),      Tr::tr("Member"),  Tr::tr("Created"),
+            Tr::tr("Last used"), Tr::tr("Expires"), Tr::tr("Access key id")};
 }
 
 Result<TokenRequest> readTokenRequest(const Node& document)
 {
     static const QList<Key<TokenRequest>> keys{wordKey("name", &TokenRequest::name),
-                                               durationKey("expiresIn", &TokenRequest::expiresIn)};
+                                               durationKey("expiresIn", &TokenRequest::expiresIn),
+                                               switchKey("accessKey", &TokenRequest::accessKey)};
     TokenRequest request;
     QList<FieldError> faults;
     if (const FieldReader in(document, faults); in.expectMap("name: ci, expiresIn: 90d"))
@@ -46,7 +58,11 @@ Result<TokenRequest> readTokenRequest(const Node& document)
 QList<FormEntry> tokenEntries()
 {
     return {{.key = "name", .label = Tr::tr("Name"), .hint = Tr::tr("What it is for")},
-            {.key = "expiresIn", .label = Tr::tr("Expires in"), .hint = Tr::tr("Never, or such as 90d")}};
+            {.key = "expiresIn", .label = Tr::tr("Expires in"), .hint = Tr::tr("Never, or such as 90d")},
+            {.key = "accessKey",
+             .label = Tr::tr("Make it an access key too, for a cloud's SDK to sign with"),
+             .editor = FormEntry::Editor::Switch,
+             .width = 6}};
 }
 
 QString fingerprintOf(const QByteArray& certificateInDer)

@@ -15,8 +15,11 @@ struct ApiToken {
     std::optional<Time> usedAt; ///< To the minute.
     QString secret;             ///< Only in the answer to its creation.
     bool isSignIn = false;
+    QString accessKeyId; ///< If it can also sign requests, with `secret` as the secret key.
 
     bool hasExpired(Time at) const { return expiresAt && *expiresAt <= at; }
+    /// The secret, and of an access key also its id.
+    QString secretText() const;
     /// In the order of tokenTitles().
     QStringList cells(Time at = now()) const;
 };
@@ -26,6 +29,7 @@ QStringList tokenTitles();
 struct TokenRequest {
     QString name;
     std::optional<Duration> expiresIn;
+    bool accessKey = false;
 };
 
 Result<TokenRequest> readTokenRequest(const Node& document);

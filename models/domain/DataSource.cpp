@@ -32,6 +32,19 @@ bool DataSource::isCarriedTo(const QString& cluster) const
     return !isRemote() && !cluster.isEmpty() && !locations.keys().contains(cluster, Qt::CaseInsensitive);
 }
 
+DataSource DataSource::below(const QString& folder) const
+{
+    const QString clean = folder.split('/', Qt::SkipEmptyParts).join('/');
+    const auto extend = [&clean](QString& place) {
+        if (!clean.isEmpty())
+            place += place.endsWith('/') ? clean : '/' + clean;
+    };
+    DataSource part = *this;
+    extend(isRemote() ? part.url : part.path);
+    std::ranges::for_each(part.locations, extend);
+    return part;
+}
+
 QStringList DataSource::names() const
 {
     QStringList all{name};

@@ -47,6 +47,8 @@ struct DataSource {
     const QString& location() const { return isRemote() ? url : path; }
     /// Takes a path or a URL, and the kind that its form shows.
     void setLocation(const QString& text);
+    /// The same folder or bucket, from `folder` on.
+    DataSource below(const QString& folder) const;
     /// Its own, and its input's.
     QStringList names() const;
     QString variable() const;
@@ -61,6 +63,7 @@ struct Output {
     QString from;
     std::optional<DataSource> to; ///< Unset for one that a template declares and the job does not export.
     std::optional<Duration> every;
+    QString at; ///< Its folder below `to`, in place of one for the job. `{id}` is the job's id.
 
     /// `output`, `checkpoints`, `logs`, or a path in the working folder or below `{output}` or `{checkpoints}`.
     QString source() const;
@@ -68,6 +71,8 @@ struct Output {
     bool operator==(const Output&) const = default;
 };
 
+/// `data://SOURCE/FOLDER` is a folder in one of the library's data sources.
+inline constexpr QLatin1String dataScheme("data://");
 inline constexpr Duration defaultExportPeriod = std::chrono::minutes(1);
 
 /// "TRAINYARD_DATA_FASHION_MNIST"

@@ -219,7 +219,7 @@ public:
     }
 
     bool null() override { return scalar(Node::Kind::Null, {}); }
-    bool boolean(bool value) override { return scalar(Node::Kind::Text, value ? "true" : "false"); }
+    bool boolean(bool value) override { return scalar(Node::Kind::Boolean, value ? "true" : "false"); }
     bool number_integer(number_integer_t value) override { return scalar(Node::Kind::Number, std::to_string(value)); }
     bool number_unsigned(number_unsigned_t value) override { return scalar(Node::Kind::Number, std::to_string(value)); }
     bool number_float(number_float_t, const string_t& text) override
@@ -241,6 +241,7 @@ public:
         return true;
     }
     bool parse_error(size_t, const std::string&, const nlohmann::json::exception&) override { return false; }
+    int stoppedAtLine() const { return m_line; }
 
 private:
     bool open(Node::Kind kind)
@@ -380,6 +381,23 @@ Result<Node> parseDocument(const QByteArray& bytes)
         if (exception.msg == YAML::ErrorMsg::MAP_VALUE)
             message += ' ' + Tr::tr("Check the indentation, and put a value that contains “: ” in quotation marks.");
         return typingSlip(*decoded).value_or(Error::at({{{}, message, exception.mark.line + 1}}, ErrorCode::Malformed));
+    }
+}
+
+Result<Node> parseJson(const QByteArray& bytes)
+{
+    const Result<QString> decoded = decodeTextFile(bytes);
+    if (!decoded)
+        return decoded.error();
+    const std::string text = decoded->toStdString();
+    try {
+        JsonReader reader(text);
+        if (std::optional<Node> json = reader.read())
+            return std::move(*json);
+        return Error{ErrorCode::Malformed,
+                     Tr::tr("This is not valid JSON, from line %1 on.").arg(reader.stoppedAtLine())};
+    } catch (const Refusal& refusal) {
+        return refusal.error;
     }
 }
 

@@ -49,6 +49,8 @@ bool sameKey(const QString& a, const QString& b);
 
 /// Reads YAML or JSON, within limits::documentBytes and limits::documentDepth.
 Result<Node> parseDocument(const QByteArray& bytes);
+/// The same for JSON alone, where each scalar's kind is known.
+Result<Node> parseJson(const QByteArray& bytes);
 
 /// Gives each of the error's fields the line on which it stands in `document`.
 Error withLines(Error error, const Node& document);

@@ -276,7 +276,8 @@ QList<FormEntry> outputEntries()
     to.accepts = [](const LibraryItem& item) { return item.spec.dataSources().value(0).isWritable(); };
     return {typed("name", Tr::tr("Output name"), Tr::tr("Such as model"), 3, {}, Editor::Code),
             typed("from", Tr::tr("What to copy"), Tr::tr("output, checkpoints, logs or a path"), 3, {}, Editor::Code),
-            to, typed("every", Tr::tr("Every"), exactDuration(defaultExportPeriod), 3)};
+            to, typed("at", Tr::tr("Folder there"), Tr::tr("One for the job"), 2, {}, Editor::Code),
+            typed("every", Tr::tr("Every"), exactDuration(defaultExportPeriod), 1)};
 }
 
 QList<FormEntry> modelOfferEntries()

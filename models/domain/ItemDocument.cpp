@@ -79,6 +79,7 @@ ItemKeys makeItemKeys(LibraryKind kind)
             &LibraryItem::form,
             {declarationsKey("parameters", &TemplateForm::parameters, parameterKeys()),
              switchKey("otherParameters", &TemplateForm::otherParameters),
+             switchKey("onlyDeclared", &TemplateForm::onlyDeclared),
              declarationsKey("inputs", &TemplateForm::inputs, inputKeys()),
              declarationsKey<ModelOffer>("models", &TemplateForm::models,
                                          {wordKey("name", &ModelOffer::name), textKey("title", &ModelOffer::title)}),
@@ -126,7 +127,11 @@ const ItemKeys& serverKeys()
             "revision", &LibraryItem::revision, [](const FieldReader& in) { return in.parsed(parseCount).value_or(0); },
             Node::number),
         wordsKey("software", &LibraryItem::software),
-        wordKey("owner", &LibraryItem::owner)};
+        wordKey("owner", &LibraryItem::owner),
+        wordKey("id", &LibraryItem::id),
+        memberKey(
+            "createdAt", &LibraryItem::createdAt, [](const FieldReader& in) { return parseTime(in.text()); },
+            [](const std::optional<Time>& time) { return Node::of(toIso(*time)); })};
     return keys;
 }
 

@@ -1,5 +1,6 @@
 #include "models/domain/Job.h"
 
+#include <QDir>
 #include <QRegularExpression>
 
 namespace ty {
@@ -43,6 +44,8 @@ QString exportPlaceOf(const Job& job, const Output& output)
 {
     static const QRegularExpression awkward(R"([^\p{L}\p{N}._-]+|^[.-])");
     static const QRegularExpression slashes("/+$");
+    if (!output.at.isEmpty())
+        return output.to->below(QDir::cleanPath('/' + QString(output.at).replace("{id}", job.id))).location();
     const QString folder = job.spec.name.left(60).replace(awkward, "_") + '_' + job.id;
     return QString(output.to->location()).remove(slashes) + '/' + folder + '/' + output.name;
 }

@@ -52,6 +52,8 @@ struct Attempt {
     std::optional<Time> handedAt;      ///< From then on a cluster may have it, whether or not it has said so.
     QString schedulerId;               ///< What Slurm calls it, or what the names of its Kubernetes objects start with.
     std::optional<Time> expectedStart; ///< As Slurm sees it.
+    bool skipsGrace = false;           ///< Its Stop kills at once.
+    bool discardsCheckpoints = false;  ///< They are removed once it has stopped.
 
     std::optional<int> exitCode() const;
     bool operator==(const Attempt&) const = default;
@@ -136,8 +138,15 @@ struct Job {
     bool operator==(const Job&) const = default;
 };
 
-/// Where an output that has a destination is copied: a folder for the job there, and one for the output in that.
+/// Where an output that has a destination is copied: by default a folder for the job there, and one for the output in
+/// that.
 QString exportPlaceOf(const Job& job, const Output& output);
+
+struct StopOptions {
+    bool now = false; ///< With no time to save. This also applies to a job that is already stopping.
+    bool discardCheckpoints = false;
+    QString note; ///< For the event history.
+};
 
 enum class EventKind { Status, Log, Notice, Health };
 constexpr auto enumKeys(EventKind)

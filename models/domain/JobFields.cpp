@@ -166,7 +166,8 @@ QList<JobField> workFields()
         textField("baseModel", &JobSpec::baseModel, Tr::tr("Base model"),
                   Tr::tr("A name or a path, which the task gets as TRAINYARD_BASE_MODEL.")),
         textField("code", &JobSpec::code, Tr::tr("Code folder"),
-                  Tr::tr("A folder or a git URL that is copied at submission, so later edits do not change the job.")),
+                  Tr::tr("A folder, a git URL or data://SOURCE/FOLDER. It is copied at submission, so later edits do "
+                         "not change the job.")),
         textField("snapshot", &JobSpec::snapshot, Tr::tr("Snapshot"),
                   Tr::tr("The id of an uploaded copy of the code. Clients fill it in.")),
         textField("commit", &JobSpec::commit, Tr::tr("Git commit"),
@@ -211,6 +212,8 @@ QList<JobField> workFields()
             listKey(
                 "curvePatterns", &JobSpec::curvePatterns, [](const FieldReader& in) { return in.text(); }, Node::of),
             Tr::tr("Curve patterns"), Tr::tr("Regular expressions for the log, whose named groups become curves.")),
+        described(wordsKey("firstCurves", &JobSpec::firstCurves), Tr::tr("Curves shown first"),
+                  Tr::tr("Their tags, or words of them, with commas.")),
     };
 }
 

@@ -144,6 +144,8 @@ JobSpec overlay(JobSpec base, const JobSpec& spec)
     replaceIfGiven(base.tensorboard, spec.tensorboard);
     base.curvePatterns << spec.curvePatterns;
     base.curvePatterns.removeDuplicates();
+    if (!spec.firstCurves.isEmpty())
+        base.firstCurves = spec.firstCurves;
     mergeByName(base.env, spec.env);
     const QList<Output> declared = base.outputs;
     mergeByName(base.outputs, spec.outputs);

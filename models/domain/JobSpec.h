@@ -111,6 +111,7 @@ struct JobSpec {
     std::optional<bool> tensorboard;
     QString logdir;
     QStringList curvePatterns;
+    QStringList firstCurves;
     std::optional<bool> urgent;
     std::optional<bool> preemptible;
     std::optional<int> maxRestarts;
@@ -139,6 +140,8 @@ struct JobSpec {
     QList<DataSource> dataSources() const { return data.value_or(QList<DataSource>{}); }
     /// Whether `code` names a script that ships with Trainyard.
     bool hasBuiltInCode() const;
+    /// Whether `code` is a folder of one of the library's data sources.
+    bool hasCodeInData() const { return code.startsWith(dataScheme); }
     QStringList links() const { return link.value_or(QStringList()); }
     bool hasFolder() const { return !code.isEmpty() || !snapshot.isEmpty() || !workdir.isEmpty(); }
     bool hasEntryPoint() const { return !command.isEmpty() || !startupFile.isEmpty(); }
@@ -157,6 +160,8 @@ inline constexpr QLatin1String localCluster("local");
 /// In place of a task's name: the logs of all as one.
 inline constexpr QLatin1String allTasks("all");
 inline constexpr QLatin1String builtInCodePrefix("builtin:");
+/// As the first word of a `command`: what the image runs by default.
+inline constexpr QLatin1String imageCommand("{entrypoint}");
 /// As a `workdir`: an empty folder, and not the job file's.
 inline constexpr QLatin1String noFolder("none");
 /// Stands wherever a secret would be shown.

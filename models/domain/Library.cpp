@@ -89,17 +89,6 @@ JobSpec contribution(const LibraryItem& item, const JobSpec& job)
     return base;
 }
 
-/// The first environment that has the packages, for a job that names none.
-std::optional<Environment> environmentWith(const Library& library, const QString& project, const QStringList& packages)
-{
-    for (const LibraryItem& item : library.usableIn(LibraryKind::Environment, project)) {
-        if (!packages.isEmpty() && library.isTrusted(item) && !item.spec.isInContainer()
-            && item.lacks(packages).isEmpty())
-            return item.spec.environment;
-    }
-    return std::nullopt;
-}
-
 /// What is still a plain copy of a library item becomes that item's name, and so follows its edits.
 void referByName(JobSpec& spec, const Library& library, const QString& project)
 {
@@ -202,6 +191,43 @@ const LibraryItem* Library::find(LibraryKind kind, const QString& name, const QS
     return own || project.isEmpty() ? own : at({kind, name, {}});
 }
 
+std::optional<Environment> Library::environmentWith(const QString& project, const QStringList& packages) const
+{
+    for (const LibraryItem& item : usableIn(LibraryKind::Environment, project)) {
+        if (!packages.isEmpty() && isTrusted(item) && !item.spec.isInContainer() && item.lacks(packages).isEmpty())
+            return item.spec.environment;
+    }
+    return std::nullopt;
+}
+
+Result<LibraryItem> Library::identified(LibraryKind kind, const QString& idOrName, const QString& project) const
+{
+    for (const LibraryItem& item : usableIn(kind, project)) {
+        if (sameName(QString(item.id).remove('-'), QString(idOrName).remove('-')))
+            return item;
+    }
+    if (const LibraryItem* item = find(kind, idOrName, project))
+        return *item;
+    return Error{ErrorCode::NotFound, whyNotFound(kind, idOrName, project)};
+}
+
+Result<DataSource> Library::folderAt(const QString& url, const QString& project) const
+{
+    QStringList parts = url.mid(dataScheme.size()).split('/', Qt::SkipEmptyParts);
+    const QString name = parts.isEmpty() ? QString() : parts.takeFirst();
+    const LibraryItem* item = find(LibraryKind::Data, name, project);
+    if (!item)
+        return Error{ErrorCode::Invalid, whyNotFound(LibraryKind::Data, name, project)};
+    const DataSource source = item->spec.dataSources().value(0);
+    parts.removeAll(".");
+    if (parts.contains(".."))
+        return Error{ErrorCode::Invalid, Tr::tr("A path in a data source cannot have “..” in it.")};
+    if (!parts.isEmpty() && !source.isWritable())
+        return Error{ErrorCode::Invalid,
+                     Tr::tr("%1 is downloaded as a whole, so no folder in it can be chosen.").arg(inQuotes(name))};
+    return source.below(parts.join('/'));
+}
+
 QString Library::whyNotFound(LibraryKind kind, const QString& name, const QString& project) const
 {
     for (const LibraryItem& item : ofKind(kind)) {
@@ -245,7 +271,7 @@ JobSpec Library::resolve(const JobSpec& spec, QList<FieldError>& faults) const
     const LibraryItem* base =
         spec.templateName.isEmpty() ? nullptr : resolver.item(LibraryKind::Template, spec.templateName, "template");
     if (base) {
-        job = overlay(job, {.environment = environmentWith(*this, job.project, base->form.packages)});
+        job = overlay(job, {.environment = environmentWith(job.project, base->form.packages)});
         job = overlay(job, contribution(*base, spec));
     }
     job = overlay(job, spec);

@@ -30,6 +30,12 @@ struct Library {
     /// The project's own, or else the shared one. Letter case, and blank space around the name, are ignored.
     const LibraryItem* find(LibraryKind kind, const QString& name, const QString& project = {}) const;
     const LibraryItem* at(const ItemKey& key) const;
+    /// The first environment that has the packages, for a job that names none.
+    std::optional<Environment> environmentWith(const QString& project, const QStringList& packages) const;
+    /// By its id, or else by its name.
+    Result<LibraryItem> identified(LibraryKind kind, const QString& idOrName, const QString& project = {}) const;
+    /// What `data://SOURCE/FOLDER` stands for.
+    Result<DataSource> folderAt(const QString& url, const QString& project) const;
     /// Says that find() has found nothing, and what comes close.
     QString whyNotFound(LibraryKind kind, const QString& name, const QString& project = {}) const;
     /// The items that would break without this one. Of a project, its own.

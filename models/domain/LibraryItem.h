@@ -70,6 +70,9 @@ struct LibraryItem {
     QString owner;        ///< On a team server, the member who made it.
     ClusterAccess access; ///< Of a cluster, whose `spec.slurm` has the defaults of its jobs.
 
+    QString id; ///< A UUID, which stays through edits and renaming.
+    std::optional<Time> createdAt;
+
     ItemKey key() const { return {kind, name, project}; }
     /// Nobody but its owner sees it.
     bool isPrivate() const { return kind == LibraryKind::Credential && !owner.isEmpty() && !credential.shared; }

@@ -76,6 +76,8 @@ void checkOutput(const Output& output, const QString& field, QList<FieldError>& 
     if (!staysInside(output.source().remove(placeholder)))
         faults << FieldError{field + ".from",
                              Tr::tr("Give output, checkpoints, logs, or a path inside the job's folder.")};
+    if (!output.at.isEmpty() && QDir::cleanPath(output.at) != "." && !staysInside(output.at))
+        faults << FieldError{field + ".at", Tr::tr("Give a folder inside the destination, or “.” for that itself.")};
     if (output.from.contains('*'))
         faults << FieldError{field + ".from", Tr::tr("Give one file or one folder. “*” is not expanded.")};
     if (output.every && *output.every < std::chrono::seconds(1))

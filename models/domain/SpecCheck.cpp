@@ -22,6 +22,10 @@ void checkWhatRuns(const JobSpec& spec, QList<FieldError>& faults)
         faults << FieldError{"startupFile", Tr::tr("Give a command or a startup file, not both.")};
     if (!spec.command.arguments.isEmpty() && spec.command.arguments.first().isEmpty())
         faults << FieldError{"command", Tr::tr("The program's name is empty.")};
+    if (spec.command.arguments.value(0) == imageCommand && spec.environment && spec.environment->kind
+        && !spec.isInContainer())
+        faults << FieldError{
+            "command", Tr::tr("%1 is an image's own command, and the environment has no image.").arg(imageCommand)};
     if (!spec.workdir.isEmpty() && (!spec.code.isEmpty() || !spec.snapshot.isEmpty()))
         faults << FieldError{"workdir", Tr::tr("Give code to copy or a folder to run in, not both.")};
 

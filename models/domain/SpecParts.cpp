@@ -51,9 +51,12 @@ QString nameFromLocation(const DataSource& source)
 const QList<Key<Output>>& outputKeys()
 {
     static const QList<Key<Output>> keys{
-        wordKey("name", &Output::name), textKey("description", &Output::description), textKey("from", &Output::from),
+        wordKey("name", &Output::name),
+        textKey("description", &Output::description),
+        textKey("from", &Output::from),
         memberKey("to", &Output::to, readDataSource,
                   [](const std::optional<DataSource>& source) { return writeDataSource(*source); }),
+        textKey("at", &Output::at),
         durationKey("every", &Output::every)};
     return keys;
 }

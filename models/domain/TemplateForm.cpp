@@ -115,7 +115,8 @@ void applyParameters(const TemplateForm& form, JobSpec& job, const QList<Paramet
         settled << parameter;
         if (!form.takesOtherParameters() && std::ranges::count(own, parameter.name, &Parameter::name) == 0)
             faults << FieldError{"parameters." + parameter.name,
-                                 Tr::tr("The template has no such parameter.") + suggestion(parameter.name, names)};
+                                 Tr::tr("The template has no such parameter.")
+                                     + (names.isEmpty() ? QString() : suggestion(parameter.name, names))};
     }
     job.parameters = settled;
 }

@@ -65,9 +65,11 @@ struct TemplateForm {
     QStringList packages; ///< That its code imports.
     bool starter = false; ///< Its code is only an example, and gives way to a job's own.
 
+    bool onlyDeclared = false; ///< A job may add no parameters even if none is declared.
+
     /// Letter case, `-` and `_` do not matter.
     const DeclaredParameter* parameter(const QString& name) const;
-    bool takesOtherParameters() const { return otherParameters || parameters.isEmpty(); }
+    bool takesOtherParameters() const { return otherParameters || (parameters.isEmpty() && !onlyDeclared); }
     /// Of all its inputs.
     QStringList formats() const;
 

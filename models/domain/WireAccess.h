@@ -68,6 +68,7 @@ inline void members(Members& m, ApiToken& v)
     TY_MEMBER(expiresAt);
     TY_MEMBER(usedAt);
     TY_MEMBER(isSignIn);
+    TY_MEMBER(accessKeyId);
     if (!m.isWriting() || !v.secret.isEmpty())
         TY_MEMBER(secret);
 }
@@ -76,6 +77,8 @@ inline void members(Members& m, TokenRequest& v)
 {
     TY_MEMBER(name);
     TY_MEMBER(expiresIn);
+    if (!m.isWriting() || v.accessKey)
+        TY_MEMBER(accessKey);
 }
 
 inline void members(Members& m, AuditEntry& v)

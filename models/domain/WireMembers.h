@@ -150,6 +150,8 @@ inline void members(Members& m, Attempt& v)
     TY_MEMBER(handedAt);
     TY_MEMBER(schedulerId);
     TY_MEMBER(expectedStart);
+    TY_MEMBER(skipsGrace);
+    TY_MEMBER(discardsCheckpoints);
 }
 
 inline void members(Members& m, TrainingProgress& v)

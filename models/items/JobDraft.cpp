@@ -238,9 +238,9 @@ JobSpec JobDraft::withoutTemplate() const
     dropIfFilled(&JobSpec::description, &JobSpec::environment, &JobSpec::framework, &JobSpec::baseModel, &JobSpec::code,
                  &JobSpec::link, &JobSpec::workdir, &JobSpec::command, &JobSpec::startupFile, &JobSpec::parameterStyle,
                  &JobSpec::compute, &JobSpec::data, &JobSpec::timeLimit, &JobSpec::tensorboard, &JobSpec::logdir,
-                 &JobSpec::curvePatterns, &JobSpec::deployment, &JobSpec::maxRestarts, &JobSpec::backoffLimit,
-                 &JobSpec::costLimit, &JobSpec::checkpoints, &JobSpec::webhooks, &JobSpec::cluster, &JobSpec::slurm,
-                 &JobSpec::kubernetes);
+                 &JobSpec::curvePatterns, &JobSpec::firstCurves, &JobSpec::deployment, &JobSpec::maxRestarts,
+                 &JobSpec::backoffLimit, &JobSpec::costLimit, &JobSpec::checkpoints, &JobSpec::webhooks,
+                 &JobSpec::cluster, &JobSpec::slurm, &JobSpec::kubernetes);
     if (own.checkpoints && own.checkpoints->keep == filled.checkpointPolicy().keep)
         own.checkpoints->keep.reset();
     if (own.code.isEmpty())

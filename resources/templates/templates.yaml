@@ -58,6 +58,7 @@
       default: 0.2
       min: 0
       max: 0.9
+    - &logging {name: log-frequency, label: Steps between logged points, type: integer, min: 1, description: Empty logs every step}
   spec:
     name: image-classification
     framework: pytorch
@@ -93,6 +94,7 @@
     - *optimizer
     - *scheduler
     - *split
+    - *logging
   spec:
     name: llm-finetuning
     framework: huggingface

@@ -1,3 +1,4 @@
+#include "tests/support/Cloud.h"
 #include "tests/support/Parts.h"
 
 #include <QJsonDocument>
@@ -101,6 +102,32 @@ private slots:
             VERIFY_CONTAINS(test.message, cause);
         }
         VERIFY_CONTAINS(m_yard->run("true", "data: " + item.name).current().reason.text, cause);
+    }
+
+    void aModelArtsJobHasItsCodeInputsAndOutputsInABucket()
+    {
+        Yard& yard = *m_yard;
+        yard.write("program/copy.sh", "cp ${1#*=}/*/a.txt ${2#*=}; echo copied");
+        shell(yard, rclone() + "copy program :s3:lab/program");
+        yard.add("data", source("obs", "s3://lab"));
+        Cloud cloud = Cloud::modelArts(yard);
+        const QString algorithm = "{'metadata': {'name': 'copy'}, 'job_config': {'code_dir': '/obs/program/', "
+                                  "'boot_file': '/obs/program/copy.sh', "
+                                  "'inputs': [{'name': 'in'}], 'outputs': [{'name': 'out'}]}}";
+        VERIFY_CONTAINS(
+            cloud.expect(400, "POST /algorithms", QString(algorithm).replace("program", "absent"))["error_msg"],
+            "job_config.code_dir: ");
+        const QString id = cloud.expect(
+            201, "POST /training-jobs",
+            "{'metadata': {'name': 'copy'}, 'algorithm': {'id': '"
+                + cloud.expect(201, "POST /algorithms", algorithm)["metadata.id"]
+                + "', 'inputs': [{'name': 'in', 'remote': {'obs': {'obs_url': '/obs/sets/one/'}}}], "
+                  "'outputs': [{'name': 'out', 'remote': {'obs': {'obs_url': '/obs/new/place/'}}}]}, "
+                  "'spec': {'resource': {'flavor_id': 'small'}, 'log_export_path': {'obs_url': '/obs/logs'}}}")
+                               ["metadata.id"];
+        yard.waitFor(id, JobStatus::Completed);
+        QCOMPARE(shell(yard, rclone() + "cat :s3:lab/new/place/a.txt; " + rclone() + "cat :s3:lab/logs/" + id),
+                 "first\ncopied");
     }
 
     void outputsAndLogsAreExported()

@@ -96,6 +96,20 @@ trap 'sleep 1; touch "$saved"; echo saved; exit 0' TERM; echo waiting; while :; 
     VERIFY_CONTAINS(m_yard->log(job.id, {}, 1), "saved");
 }
 
+void EngineKit::aStopCanBeHurriedAndDiscardTheCheckpoints()
+{
+    const Job job = waitForOutput(start(R"(touch "$TRAINYARD_CHECKPOINT_DIR/last"; trap 'echo asked' TERM; echo waiting
+while :; do sleep 0.05; done)",
+                                        "stopGrace: 1h"),
+                                  "waiting");
+    must(m_yard->api().stop(job.id).wait());
+    m_yard->waitForLog(job.id, "asked");
+    QVERIFY(QFile::exists(job.checkpointFolder + "/last"));
+    QCOMPARE(m_yard->trainctl({"stop", job.id, "--now", "--discard-checkpoints"}).errors, "");
+    m_yard->waitFor(job.id, JobStatus::Stopped);
+    WAIT_UNTIL(!QFile::exists(job.checkpointFolder + "/last"));
+}
+
 void EngineKit::pauseFreezesItUntilItIsActivated()
 {
     const Job job = waitForOutput(start(gate()), "waiting");
@@ -282,6 +296,13 @@ seq 1000000 >"$TRAINYARD_CHECKPOINT_DIR/epoch-1.pt")")
     must(fetch("checkpoints/epoch-1.pt"));
     QVERIFY(bytes == m_yard->execute("seq", {"1000000"}).output);
     QCOMPARE(must(m_yard->api().footprint(job.id).wait()).checkpointBytes, bytes.size());
+
+    const auto unpacked = [&](const QString& path) {
+        const ApiRequest request{"GET", "/jobs/" + job.id + "/files/download", {{"path", path}}};
+        return m_yard->execute("tar", {"-xO"}, must(Transport(m_yard->locator()).fetch(request).wait())).output;
+    };
+    QCOMPARE(unpacked("output"), "result\n");
+    QVERIFY(unpacked("checkpoints") == bytes);
 
     const Checkpoint checkpoint = must(m_yard->api().checkpoints(job.id).wait()).items.value(0);
     const Job next = m_yard->waitFor(

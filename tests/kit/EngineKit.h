@@ -27,6 +27,7 @@ private slots:
     void aFailureIsExplained();
     void aLongLogArrivesWholeAndCanBePaged();
     void stopGivesTimeToSaveAndActivateRunsItAgain();
+    void aStopCanBeHurriedAndDiscardTheCheckpoints();
     void pauseFreezesItUntilItIsActivated();
     void restartsComeBeforeRetries();
     void itsTimeLimitEndsIt();

@@ -261,6 +261,11 @@ private slots:
                                          {"data", "fashion-mnist"},
                                          {"project", "default"}})
             VERIFY_CONTAINS(say(yard, {kind, "used-by", name}), "job fashion-mnist default completed");
+        QSet<QUuid> ids{QUuid()};
+        const QList<LibraryItem> items = must(yard.api().wholeLibrary().wait()).items;
+        for (const LibraryItem& item : items)
+            ids << QUuid::fromString(item.id);
+        QCOMPARE(ids.size(), items.size() + 1);
         const Job old = must(yard.api().jobs({}).wait()).items.first();
         QCOMPARE(must(yard.api().usage({}).wait()).total.cpuHours,
                  old.spec.resources().cpus() * static_cast<double>(old.summary().runTime(now()).value().count())

@@ -1,5 +1,6 @@
 #include "models/client/TerminalLink.h"
 #include "models/domain/Wire.h"
+#include "tests/support/Cloud.h"
 #include "tests/support/EventRecords.h"
 #include "tests/support/Service.h"
 #include "tests/support/Team.h"
@@ -33,6 +34,41 @@ class AccountTest : public QObject {
     }
 
 private slots:
+    void aModelArtsScriptSignsInForADayAndReadsABucketAsItsMember()
+    {
+        Team team;
+        team.add("ada", "vision: researcher");
+        team.add("bob", "vision: researcher");
+        QCOMPARE(
+            team.runAs("ada", "cd " + team.homeOf("ada") + "; mkdir -m 700 code; echo 'id -un' >code/run.sh").errors,
+            "");
+        must(team.call("ada", {"POST", "/data", {}, "{name: lab, path: " + team.homeOf("ada").toUtf8() + '}'}));
+        const auto signIn = [&team](const QString& name, const QString& password) {
+            return Cloud(team.url(), {})
+                .send("POST /v3/auth/tokens", "{'auth': {'identity': {'password': {'user': {'name': '" + name
+                                                  + "', 'password': '" + password + "'}}}}}");
+        };
+        QCOMPARE(signIn("ada", "wrong")["error_code"], "Trainyard.unauthorized");
+        const CloudReply token = signIn("ada", team.passwordOf("ada"));
+        QCOMPARE(std::chrono::round<std::chrono::hours>(parseTime(token["token.expires_at"]).value() - now()).count(),
+                 24);
+
+        const QString request =
+            "{'metadata': {'name': 'a'}, 'algorithm': {'code_dir': '/lab/code/', 'boot_file': '/lab/code/run.sh'}, "
+            "'spec': {'resource': {'flavor_id': 'small'}}}";
+        Cloud cloud(team.url() + "/v2/" + token["token.project.id"],
+                    {{"X-Auth-Token", token.headers["x-subject-token"]}});
+        const QString job = "/training-jobs/" + cloud.expect(201, "POST /training-jobs", request)["metadata.id"];
+        cloud.poll(job, "status.phase", "Completed");
+        cloud.headers["X-Auth-Token"] = signIn("bob", team.passwordOf("bob")).headers["x-subject-token"];
+        VERIFY_CONTAINS(cloud.expect(400, "POST /training-jobs", request)["error_msg"], "algorithm.code_dir: ");
+
+        const QString link = cloud.expect(200, "GET " + job + "/tasks/worker-0/logs/url")["obs_url"];
+        QCOMPARE(Cloud({}, {}).expect(200, "GET " + link).body, "ada\n");
+        team.change("bob", "roles: {speech: researcher}");
+        Cloud({}, {}).expect(404, "GET " + link);
+    }
+
     void aJobAndItsTerminalAreTheMembersAndReadNothingOfOthers()
     {
         Team team;

@@ -1,4 +1,7 @@
+#include "app/server/dialects/modelarts/ModelArts.h"
+#include "app/server/dialects/tensorone/TensorOne.h"
 #include "models/domain/Wire.h"
+#include "tests/support/Cloud.h"
 #include "tests/support/Team.h"
 
 #include <QJsonArray>
@@ -35,6 +38,8 @@ class RoleTest : public QObject {
                         {"PUT /jobs/{id}/curves/patterns", "u?--yyy", {}, "[]"},
                         {"GET /jobs/{id}/terminal", "u?--=--"}, // It has ended.
                         {"GET /jobs/{id}/files/content", "u?yyyyy", "path=output/model"},
+                        {"GET /jobs/{id}/files/download", "u?yyyyy", "path=output"},
+                        {"GET /links/{key}", "yyyyyyy"},
                         {"GET /jobs/{id}/logs/search", "u?yyyyy", "q=a"},
                         {"POST /groups/{id}/stop", "u?--yyy"},
                         {"POST /jobs/{id}/move", "u-----y", "to=top"},
@@ -132,6 +137,50 @@ class RoleTest : public QObject {
         return rows << Row{"POST /server/stop", "u-----="} /* That is for root. */;
     }
 
+    static QList<Row> cloudRows()
+    {
+        const QString in = "/v2/{project}";
+        const QString job = in + "/training-jobs/{id}";
+        const QString algorithm = "{\"metadata\": {\"name\": \"{fresh}\"}, \"job_config\": {\"command\": \"true\"}}";
+        const QString vision = "project=vision";
+        QList<Row> rows{
+            {"POST /v3/auth/tokens",
+             "yyyyyyy",
+             {},
+             "{\"auth\": {\"identity\": {\"password\": {\"user\": {\"name\": \"vic\", \"password\": \"{vic}\"}}}}}"},
+            {"POST " + in + "/algorithms", "u?-yyyy", {}, algorithm},
+            {"PUT " + in + "/algorithms/{id}", "u?--yyy", {}, algorithm},
+            {"DELETE " + in + "/algorithms/{id}", "u?--yyy"},
+            {"POST " + in + "/training-jobs",
+             "u?-yy-y",
+             {},
+             "{\"metadata\": {\"name\": \"a\"}, \"algorithm\": {\"command\": \"true\"}, \"spec\": {\"resource\": "
+             "{\"flavor_id\": \"small\"}}}"},
+            {"POST " + in + "/training-job-searches", "u?yyyyy"},
+            {"PUT " + job, "u?--yyy", {}, "{}"},
+            {"DELETE " + job, "u?--yyy"},
+            {"POST " + job + "/actions", "u?--yyy", {}, "{\"action_type\": \"terminate\"}"},
+            {"POST /v2/training/jobs", "u!-yy-y", vision,
+             "{\"name\": \"a\", \"template\": \"llm-finetuning\", \"datasetConfig\": {\"datasetUrl\": \"/usr\"}}"},
+            {"GET /v2/training/jobs", "uyyyyyy"},
+            {"GET /v2/training/jobs/{id}", "u?yyyyy", "includeLogs=true"},
+            {"GET /v2/training/jobs/{id}/checkpoints", "u?yyyyy"},
+            {"POST /v2/training/jobs/{id}/cancel", "u?--yyy"},
+            {"POST /v2/training/jobs/{id}/pause", "u?--==="},
+            {"POST /v2/training/jobs/{id}/resume", "u?--==="},
+            {"POST /v2/training/datasets", "u!-yyyy", vision,
+             "{\"name\": \"a\", \"dataUrl\": \"http://127.0.0.1:9/a\"}"}};
+        for (const char* part : {"/training-job-flavors", "/training-job-engines", "/job/training-job-engines",
+                                 "/algorithms", "/algorithms/{id}"})
+            rows << Row{"GET " + in + part, "u?yyyyy"};
+        for (const char* part :
+             {"", "/events", "/tasks/{task}/logs/preview", "/tasks/{task}/logs/url", "/metrics/{task}"})
+            rows << Row{"GET " + job + part, "u?yyyyy"};
+        return rows;
+    }
+
+    static bool isCloudRoute(const QString& route) { return route.contains(" /v2/") || route.contains(" /v3/"); }
+
     static QString itemDocument(const QString& kind, const QString& name)
     {
         const QHash<QString, QString> keys{{"templates", "command: 'true'"},
@@ -147,7 +196,13 @@ class RoleTest : public QObject {
     /// What a call is about is made anew if the call may use it up.
     QString subjectOf(Team& team, const QString& route)
     {
-        const QString collection = route.section('/', 1, 1);
+        const QString collection = isCloudRoute(route)
+                                       ? route.section('/', 3, 3).remove("training-").replace("algorithms", "templates")
+                                       : route.section('/', 1, 1);
+        if (collection == "links")
+            return Cloud(team.url(), {{"X-Auth-Token", team["ada"].locator().remote->token.toUtf8()}})
+                .expect(200, "GET /v2/vision/training-jobs/" + m_ended + "/tasks/worker-0/logs/url")["obs_url"]
+                .section('/', -1);
         if (collection == "jobs" && route.endsWith("/activate"))
             return must(team["ada"].stop(team.submit("ada", "true").id).wait()).id;
         if (collection == "jobs")
@@ -165,7 +220,7 @@ class RoleTest : public QObject {
                 {"projects", "vision"}, {"clusters", "local"}, {"members", "sam"}, {"quotas", "*"}};
             fixed.contains(collection))
             return fixed[collection];
-        if (!route.contains("{name}"))
+        if (!route.contains("{name}") && !route.contains("{id}"))
             return {};
         const QString name = fresh();
         must(team.call("ada", {"POST", '/' + collection, {}, itemDocument(collection, name).toUtf8()}));
@@ -179,17 +234,23 @@ class RoleTest : public QObject {
             return text.replace("{id}", subject)
                 .replace("{name}", subject)
                 .replace("{index}", "0")
+                .replace("{key}", subject)
+                .replace("{project}", "vision")
+                .replace("{task}", "worker-0")
                 .replace("{fresh}", QString("new-%1").arg(++m_count))
                 .replace("{vic}", team.passwordOf("vic"))
                 .replace("{password}", team.passwordOf(caller));
         };
-        QNetworkRequest addressed(team.url() + "/api/v1" + filled(row.route.section(' ', 1)) + '?' + row.query);
+        QNetworkRequest addressed(team.url() + (isCloudRoute(row.route) ? "" : "/api/v1")
+                                  + filled(row.route.section(' ', 1)) + '?' + row.query);
         addressed.setHeader(QNetworkRequest::ContentTypeHeader, "application/yaml");
         if (!caller.isEmpty()) {
             const QString token = row.route == "POST /sign-out"
                                       ? must(team[caller].signIn({caller, team.passwordOf(caller)}).wait()).secret
                                       : team[caller].locator().remote->token;
-            addressed.setRawHeader("Authorization", "Bearer " + token.toUtf8());
+            const bool isModelArts = row.route.contains("{project}");
+            addressed.setRawHeader(isModelArts ? "X-Auth-Token" : "Authorization",
+                                   (isModelArts ? "" : "Bearer ") + token.toUtf8());
         }
         const std::unique_ptr<QNetworkReply> reply(
             m_network.sendCustomRequest(addressed, row.route.section(' ', 0, 0).toUtf8(), filled(row.body).toUtf8()));
@@ -214,8 +275,12 @@ private slots:
             for (const Node& operation : path.children)
                 described << operation.key.toUpper() + ' ' + path.key;
         }
+        for (const server::Dialect* dialect : {&server::modelarts::dialect(), &server::tensorone::dialect()}) {
+            for (const server::Route& route : dialect->routes)
+                described << route.method + ' ' + dialect->root + route.path;
+        }
         QStringList tried;
-        for (const Row& row : jobRows() + libraryRows() + serverRows())
+        for (const Row& row : cloudRows() + jobRows() + libraryRows() + serverRows())
             tried << row.route;
         described.sort();
         tried.sort();
@@ -242,7 +307,7 @@ private slots:
         const QMap<int, QChar> signs{{401, 'u'}, {403, '-'}, {404, '?'}, {409, '='}, {422, '!'}};
         QStringList faults;
         QJsonArray answers;
-        for (const Row& row : jobRows() + libraryRows() + serverRows()) {
+        for (const Row& row : cloudRows() + jobRows() + libraryRows() + serverRows()) {
             QString outcomes;
             for (const QString& caller : callers()) {
                 const auto [status, body] = request(team, row, caller);
@@ -254,7 +319,7 @@ private slots:
                     && QString(body).contains(QRegularExpression("hush|\"vision\"|\"ada\"")))
                     faults << row.route + " tells another project: " + body.left(600);
                 if (const QJsonDocument json = QJsonDocument::fromJson(body);
-                    json.isObject() && (caller == "cyd" || caller == "dee"))
+                    json.isObject() && !isCloudRoute(row.route) && (caller == "cyd" || caller == "dee"))
                     answers << QJsonObject{{"method", row.route.section(' ', 0, 0).toLower()},
                                            {"path", row.route.section(' ', 1)},
                                            {"status", QString::number(status)},

@@ -37,6 +37,22 @@ private slots:
         QCOMPARE(entries->rowCount(), 1);
         VERIFY_CONTAINS(entries->index(0, 1).data().toString(), "with the token “nightly”");
     }
+
+    void anAccessKeyIsShownWithItsId()
+    {
+        Yard yard;
+        Console console(yard);
+        console.click("Access");
+        console.click("New token");
+        console.type("Name", "sdk");
+        console.click("Make it an access key too, for a cloud's SDK to sign with");
+        console.click("Save");
+        console.waitForText("only this once");
+        console.finishDialog("Copy and close");
+        const QString id = must(yard.api().tokens().wait()).items.first().accessKeyId;
+        VERIFY_CONTAINS(QApplication::clipboard()->text(), "ACCESS_KEY_ID=" + id + "\nSECRET_ACCESS_KEY=ty_");
+        WAIT_UNTIL(console.find<ui::RowTable>("Tokens").model()->index(0, 5).data() == id);
+    }
 };
 
 TY_TEST(AccessPageTest);

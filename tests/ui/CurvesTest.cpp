@@ -1,4 +1,5 @@
 #include "tests/console/Console.h"
+#include "ui/curves/CurveBoard.h"
 #include "ui/curves/CurveChart.h"
 
 #include <QAbstractItemModelTester>
@@ -58,6 +59,17 @@ private slots:
             QVERIFY2(isPainted(chart, {frame.xOf(123'457) - 3, frame.yOf(50) - 3, 6, 6}, ui::theme::seriesColor(0)),
                      qPrintable(QString::number(half)));
         }
+    }
+
+    void aJobChoosesTheCurvesShownFirst()
+    {
+        Yard yard;
+        yard.run("for i in 1 2 3; do echo step $i/3 loss=4 acc=0.1 val_acc=0.2; done",
+                 "name: a\nfirstCurves: validationAccuracy");
+        Console console(yard);
+        console.clickCell("a");
+        console.openTab("Curves");
+        WAIT_UNTIL(console.find<ui::CurveBoard>().shownTags() == QStringList({"val_acc", "loss", "acc"}));
     }
 
     void curvesGrowAndCanBeStudiedAndExported()

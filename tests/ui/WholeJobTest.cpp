@@ -102,6 +102,7 @@ class WholeJobTest : public QObject {
             {"tensorboard", {"Name", clicking("Enable TensorBoard"), "true"}},
             {"logdir", {"Name", typing("Folder of event files", "/logs"), "/logs"}},
             {"curvePatterns", {"Name", typing("Curve patterns", "(?P<a>.)"), "(?P<a>.)"}},
+            {"firstCurves", {"Name", typing("Curves shown first", "val acc, lr"), "val acc"}},
             {"urgent", {"Life cycle", clicking("Urgent"), "true"}},
             {"preemptible", {"Life cycle", clicking("Preemptible"), "true"}},
             {"maxRestarts", {"Life cycle", typing("Restarts", "2"), "2"}},

@@ -1,1 +1,1 @@
-trainyard_tests(unit ty_api ty_container ty_items)
+trainyard_tests(unit ty_container ty_dialects ty_items)

@@ -28,6 +28,7 @@ TokensTab::TokensTab(LiveServer& server)
 {
     m_table->horizontalHeader()->setDefaultSectionSize(140);
     m_table->horizontalHeader()->setSectionResizeMode(0, QHeaderView::Stretch);
+    m_table->horizontalHeader()->resizeSection(m_rows->columnCount() - 1, 210);
     setLayout(column({row({makeButton(m_revoke), stretch, makeButton(m_new, ButtonKind::Primary)}),
                       notice(),
                       {makeTableCard(m_table), 1}},
@@ -69,7 +70,7 @@ void TokensTab::create()
         const auto take = [this, done](const Result<ApiToken>& token) {
             done(token ? Result<>() : token.error());
             if (token)
-                revealSecret(this, tr("The token %1").arg(inQuotes(token->name)), token->secret,
+                revealSecret(this, tr("The token %1").arg(inQuotes(token->name)), token->secretText(),
                              tr("Whoever has it can run jobs as you."));
             reload();
         };

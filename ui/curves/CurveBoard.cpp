@@ -160,15 +160,19 @@ void CurveBoard::regroup()
 
 QStringList CurveBoard::shownTags() const
 {
-    QList<std::pair<int, QString>> ranked;
+    QStringList first;
+    for (const CurveFeed::Entry& entry : m_feed.entries())
+        first << (entry.job ? entry.job->spec.firstCurves : QStringList());
+    first.removeDuplicates();
+    QList<std::pair<qsizetype, std::pair<int, QString>>> ranked;
     for (auto tag = m_tags.keyBegin(); tag != m_tags.keyEnd(); ++tag) {
         if (passesFilter(*tag, m_filter->text()))
-            ranked << tagRank(*tag);
+            ranked.emplace_back(placeAmong(*tag, first), tagRank(*tag));
     }
     std::ranges::sort(ranked);
     QStringList tags;
-    for (const auto& [rank, tag] : std::as_const(ranked))
-        tags << tag;
+    for (const auto& [place, rank] : std::as_const(ranked))
+        tags << rank.second;
     return tags;
 }
 

@@ -108,6 +108,7 @@ void ItemForm::loadTemplateParts(Node& flat)
     }
     Node options = Node::map();
     options.set("otherParameters", flat.take("otherParameters"));
+    m_onlyDeclared = flat.take("onlyDeclared");
     m_options->setValues(options);
     m_yaml->setPlainText(other.children.empty() ? QString() : QString::fromUtf8(toYaml(other)).trimmed());
     QStringList keys;
@@ -135,6 +136,7 @@ Result<LibraryItem> ItemForm::item() const
         for (const auto& [key, rows] : m_lists)
             flat.set(key, rows->rows());
         flat.set("otherParameters", m_options->values().value("otherParameters"));
+        flat.set("onlyDeclared", m_onlyDeclared);
         flat.set("spec", *other);
     }
     Result<LibraryItem> item = readLibraryItem(flat, m_kind);

@@ -34,6 +34,7 @@ private:
     // Only a template has these.
     QList<std::pair<QString, FieldRows*>> m_lists;
     FieldSet* m_options = nullptr;
+    Node m_onlyDeclared; ///< It has no control, and is kept as it is.
     QPlainTextEdit* m_yaml = nullptr;
     FormField* m_yamlField = nullptr;
     Disclosure* m_more = nullptr;

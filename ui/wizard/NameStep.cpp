@@ -63,7 +63,14 @@ QLayout* NameStep::makeWatching()
     m_tensorboard->setAccessibleName(m_tensorboard->text());
     m_curves = new Disclosure(
         tr("Where curves come from"),
-        column({fieldFor("logdir", m_logdir, jobField("logdir").help), placeErrors("curvePatterns", m_patterns)}, 10));
+        column({fieldFor("logdir", m_logdir, jobField("logdir").help), placeErrors("curvePatterns", m_patterns),
+                fieldFor("firstCurves", m_firstCurves, jobField("firstCurves").help)},
+               10));
+    connect(m_firstCurves, &QLineEdit::textEdited, this, [this](const QString& text) {
+        QList<FieldError> none;
+        draft().edit("firstCurves",
+                     [&](JobSpec& spec) { spec.firstCurves = FieldReader(Node::of(text), none).words(); });
+    });
     connect(m_tensorboard, &QCheckBox::clicked, this,
             [this](bool on) { draft().edit("tensorboard", [on](JobSpec& spec) { spec.tensorboard = on; }); });
     connect(m_logdir, &QLineEdit::textEdited, this, [this](const QString& text) {
@@ -141,7 +148,9 @@ void NameStep::load()
     m_tensorboard->setChecked(m_loaded.tensorboard.value_or(false));
     m_logdir->setText(m_loaded.logdir);
     m_patterns->setPatterns(m_loaded.curvePatterns);
-    m_curves->setOpen(!m_loaded.logdir.isEmpty() || !m_loaded.curvePatterns.isEmpty());
+    m_firstCurves->setText(m_loaded.firstCurves.join(", "));
+    m_curves->setOpen(!m_loaded.logdir.isEmpty() || !m_loaded.curvePatterns.isEmpty()
+                      || !m_loaded.firstCurves.isEmpty());
     m_style->setCurrentIndex(static_cast<int>(m_loaded.parameterStyle.value_or(ParameterStyle::Equals)));
 }
 
@@ -177,10 +186,11 @@ void NameStep::refresh()
                           : tr("The folder is copied when you create the training, so you can go on editing."),
         tr("The code exactly as the original job had it, without later edits.")
             + (spec().commit.isEmpty() ? QString() : ' ' + tr("Git commit: %1.").arg(spec().commit))};
-    m_codeHint->setText(spec().hasBuiltInCode() ? tr("This script comes with Trainyard. The job runs its own copy.")
-                        : isUrl(spec().code)
-                            ? tr("The repository is cloned when you create the training. Add #branch to choose one.")
-                            : hints[m_codeMode->current()]);
+    m_codeHint->setText(
+        spec().hasBuiltInCode()  ? tr("This script comes with Trainyard. The job runs its own copy.")
+        : spec().hasCodeInData() ? tr("This folder of a data source is copied when you create the training.")
+        : isUrl(spec().code) ? tr("The repository is cloned when you create the training. Add #branch to choose one.")
+                             : hints[m_codeMode->current()]);
 }
 
 void NameStep::storeWhatRuns()

@@ -59,6 +59,7 @@ private:
     FormField* m_sweepField = nullptr;
     QCheckBox* m_tensorboard = new QCheckBox;
     QLineEdit* m_logdir = makeLineEdit(tr("Found automatically"), Type::Code);
+    QLineEdit* m_firstCurves = makeLineEdit(tr("The losses"), Type::Code);
     PatternEditor* m_patterns = new PatternEditor;
     Disclosure* m_curves = nullptr;
     FormField* m_startupField = nullptr;

@@ -102,6 +102,24 @@ std::string pullFault(const std::string& complaint, const std::string& credentia
     return complaint;
 }
 
+std::vector<std::string> withImageCommand(const run::Launch& launch, std::vector<std::string> arguments)
+{
+    if (arguments.empty() || arguments.front() != run::imageCommand)
+        return arguments;
+    const ToolResult result = runTool(launch, {{launch.container.runtime, "image", "inspect",
+                                                "--format={{json .Config}}", "--", launch.container.image}});
+    const nlohmann::json config = nlohmann::json::parse(result.output, nullptr, false);
+    std::vector<std::string> command;
+    for (const char* part : {"Entrypoint", "Cmd"}) {
+        for (const nlohmann::json& word : config.contains(part) ? config[part] : nlohmann::json())
+            command.push_back(word.get<std::string>());
+    }
+    if (command.empty())
+        throw std::runtime_error("The image " + inQuotes(launch.container.image) + " has no command of its own");
+    command.insert(command.end(), arguments.begin() + 1, arguments.end());
+    return command;
+}
+
 void obtainImage(const Errand& errand)
 {
     const run::Container& container = errand.launch.container;

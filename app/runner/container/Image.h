@@ -7,6 +7,9 @@ namespace ty::runner {
 /// Makes sure that the launch's image is on this computer, as its pull policy says.
 void obtainImage(const Errand& errand);
 
+/// The arguments, with the image's ENTRYPOINT and CMD in place of a first word that asks for them.
+std::vector<std::string> withImageCommand(const run::Launch& launch, std::vector<std::string> arguments);
+
 /// The registry that an image's name means, as Docker reads it.
 std::string registryOf(const std::string& image);
 bool isLoopbackRegistry(const std::string& image);

@@ -1,5 +1,6 @@
 #include "app/runner/container/RunningContainer.h"
 
+#include "app/runner/container/Image.h"
 #include "app/runner/container/RunCommand.h"
 
 #include <fcntl.h>
@@ -14,7 +15,9 @@ RunningContainer::RunningContainer(const run::Launch& launch, const run::Secrets
                                    sys::File output)
     : m_errorFile(folder.path + "/container.log"),
       m_descriptors{std::move(output),
-                    sys::File::inMemory(run::serialize(run::Secrets{secrets.variables, secrets.arguments}))},
+                    sys::File::inMemory(run::serialize(run::Secrets{
+                        secrets.variables,
+                        withImageCommand(launch, secrets.arguments.empty() ? launch.arguments : secrets.arguments)}))},
       m_listener(Lifeline::listen(folder))
 {
     const RuntimeFacts facts = RuntimeFacts::of(launch);

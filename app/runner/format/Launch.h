@@ -65,6 +65,9 @@ struct Checkpoints {
     std::string from; ///< Is copied into the folder, if that is empty.
 };
 
+/// As the first of the arguments: what the image runs by default.
+inline constexpr const char* imageCommand = "{entrypoint}";
+
 struct Launch {
     int version = formatVersion;
     std::string id;     ///< Of the job, the attempt and the task.

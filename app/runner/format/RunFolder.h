@@ -13,6 +13,9 @@
 namespace ty::run {
 
 /// The files of one task of one attempt.
+/// What `stop` holds if the task gets no time to save. Otherwise it is empty.
+inline constexpr const char* stopAtOnce = "now";
+
 struct RunFolder {
     std::string path;
 

@@ -23,8 +23,8 @@ Caller holderOf(const ApiToken& token)
 
 } // namespace
 
-Tokens::Tokens(Database& database, QString owner, const QByteArray& ownersSecret)
-    : m_database(database), m_owner(std::move(owner)), m_ownersDigest(digestOf(ownersSecret))
+Tokens::Tokens(Database& database, Vault vault, QString owner, const QByteArray& ownersSecret)
+    : m_database(database), m_vault(std::move(vault)), m_owner(std::move(owner)), m_ownersDigest(digestOf(ownersSecret))
 {
     m_expiry.setSingleShot(true);
     m_expiry.setTimerType(Qt::PreciseTimer);
@@ -35,12 +35,17 @@ Tokens::Tokens(Database& database, QString owner, const QByteArray& ownersSecret
 
 void Tokens::load()
 {
-    const QList<Database::Row> rows = m_database.read("SELECT document, digest FROM tokens");
+    const QList<Database::Row> rows = m_database.read("SELECT document, digest, sealed FROM tokens");
     QHash<QByteArray, ApiToken> tokens;
-    for (qsizetype i = 0; const ApiToken& token : storedDocuments<ApiToken>(rows))
+    QHash<QString, QByteArray> secrets;
+    for (qsizetype i = 0; const ApiToken& token : storedDocuments<ApiToken>(rows)) {
+        if (!token.accessKeyId.isEmpty())
+            secrets.insert(token.accessKeyId, rows[i][2].toByteArray());
         tokens.insert(rows[i++][1].toByteArray(), token);
+    }
     const std::scoped_lock lock(m_mutex);
     m_tokens = tokens;
+    m_sealedSecrets = secrets;
     m_expiry.start(0);
 }
 
@@ -77,6 +82,12 @@ Result<Caller> Tokens::identify(const QByteArray& header) const
     return holderOf(*token);
 }
 
+std::optional<QByteArray> Tokens::secretOf(const QString& accessKeyId) const
+{
+    const std::scoped_lock lock(m_mutex);
+    return m_vault.unseal(m_sealedSecrets.value(accessKeyId));
+}
+
 void Tokens::bind(const Caller& caller, QObject* work)
 {
     if (caller.token.isEmpty())
@@ -110,10 +121,12 @@ Result<ApiToken> Tokens::create(const QString& member, const TokenRequest& reque
                          ErrorCode::Conflict);
     if (request.expiresIn)
         token.expiresAt = token.createdAt + *request.expiresIn;
+    if (request.accessKey)
+        token.accessKeyId = "TY" + newSecret().left(18).toUpper();
     return add(token);
 }
 
-ApiToken Tokens::signIn(const QString& member, const QString& device)
+ApiToken Tokens::signIn(const QString& member, const QString& device, Duration lifetime)
 {
     for (const ApiToken& token : list()) {
         if (token.member == member && token.isSignIn && token.hasExpired(now()))
@@ -122,17 +135,15 @@ ApiToken Tokens::signIn(const QString& member, const QString& device)
     static const QRegularExpression odd(R"([^\w.-])");
     const QString name =
         tr("Sign-in %1 %2").arg(QString(device).remove(odd).left(40), newSecret().left(6)).simplified();
-    return add({.name = name,
-                .member = member,
-                .createdAt = now(),
-                .expiresAt = now() + std::chrono::days(30),
-                .isSignIn = true});
+    return add({.name = name, .member = member, .createdAt = now(), .expiresAt = now() + lifetime, .isSignIn = true});
 }
 
 ApiToken Tokens::add(ApiToken token)
 {
     const QString secret = tokenPrefix + newSecret();
-    m_database.write("INSERT INTO tokens VALUES (?, ?)", {digestOf(secret.toUtf8()), toJson(token)});
+    m_database.write("INSERT INTO tokens VALUES (?, ?, ?)",
+                     {digestOf(secret.toUtf8()), toJson(token),
+                      token.accessKeyId.isEmpty() ? QByteArray("") : m_vault.seal(secret.toUtf8())});
     load();
     token.secret = secret;
     return token;

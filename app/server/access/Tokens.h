@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/server/access/Caller.h"
+#include "app/server/library/Vault.h"
 #include "app/server/store/Database.h"
 #include "models/domain/Access.h"
 
@@ -10,23 +11,26 @@
 
 namespace ty::server {
 
-/// Knows whom a secret belongs to. Only digests are kept, and compared, so the time that takes tells nothing.
+/// Knows whom a secret belongs to. Only digests are compared, so the time that takes tells nothing. No secret is kept
+/// but an access key's, encrypted, since a signature cannot be checked without it.
 class Tokens : public QObject {
     Q_OBJECT
 
 public:
     /// `ownersSecret` is the one in server.json, which is never stored.
-    Tokens(Database& database, QString owner, const QByteArray& ownersSecret);
+    Tokens(Database& database, Vault vault, QString owner, const QByteArray& ownersSecret);
 
-    /// From an Authorization header. This alone may be called from any thread.
+    /// From an Authorization header. This and secretOf() may be called from any thread.
     Result<Caller> identify(const QByteArray& header) const;
+    /// What an access key signs with, which is also its token.
+    std::optional<QByteArray> secretOf(const QString& accessKeyId) const;
     /// Notes the use, and deletes `work` once the caller's token is revoked or has expired.
     void bind(const Caller& caller, QObject* work);
 
     QList<ApiToken> list() const;
     Result<ApiToken> create(const QString& member, const TokenRequest& request);
     /// Also forgets the member's sign-ins that have expired.
-    ApiToken signIn(const QString& member, const QString& device);
+    ApiToken signIn(const QString& member, const QString& device, Duration lifetime);
     Result<> revoke(const QString& member, const QString& name);
 
 signals:
@@ -38,10 +42,12 @@ private:
     void endExpired();
 
     Database& m_database;
+    const Vault m_vault;
     const QString m_owner;
     const QByteArray m_ownersDigest;
-    mutable std::mutex m_mutex;           ///< The main thread alone writes, so it reads without this.
-    QHash<QByteArray, ApiToken> m_tokens; ///< By digest.
+    mutable std::mutex m_mutex;                 ///< The main thread alone writes, so it reads without this.
+    QHash<QByteArray, ApiToken> m_tokens;       ///< By digest.
+    QHash<QString, QByteArray> m_sealedSecrets; ///< By the id of their access key.
     QTimer m_expiry;
 };
 

@@ -1,5 +1,6 @@
 #include "app/server/api/PieceStream.h"
 #include "app/server/api/Route.h"
+#include "app/server/api/TarStream.h"
 #include "app/server/clusters/ClusterTree.h"
 #include "app/server/engines/Mirror.h"
 #include "app/server/jobs/JobTree.h"
@@ -35,21 +36,64 @@ void streamFromCluster(http::Exchange& exchange, const std::shared_ptr<const Acc
     });
 }
 
+/// A job's files as one member may read them, wherever they are. It blocks.
+struct JobShelf {
+    Job job;
+    JobFiles files;
+    const Account& reader;
+    std::shared_ptr<const Account> account;
+
+    ClusterTree onCluster() const { return {job, *account, &reader == &files.accountOf(job)}; }
+
+    Result<QList<FileEntry>> list(const QString& path, bool recursive, const Cancelled& cancelled) const
+    {
+        return job.spec.isOnCluster() ? onCluster().list(path, recursive, cancelled)
+                                      : JobTree(job, files, reader).list(path, recursive, cancelled);
+    }
+
+    PieceReader open(const QString& path) const
+    {
+        if (!job.spec.isOnCluster()) {
+            return [file = JobTree(job, files, reader).open(path)](qint64 offset, qint64 length) {
+                return file ? (*file)->readAt(offset, length) : std::string();
+            };
+        }
+        return [account = account, file = onCluster().find(path)](qint64 offset, qint64 length) {
+            const std::optional<QList<FileContent>> piece =
+                file ? readParts(*account, {{file->path.toStdString(), offset, length}}) : std::nullopt;
+            return piece ? piece->first().bytes : std::string();
+        };
+    }
+};
+
+using Listed = std::function<void(const JobShelf&, const Result<QList<FileEntry>>&)>;
+
+Result<> withListing(const RouteCall& call, const Job& job, bool recursive, const Listed& listed)
+{
+    return call.withFilesOf(job, [=](const std::shared_ptr<const Account>& account) {
+        const JobShelf shelf{job, call.services.files, call.account(), account};
+        inBackground(
+            &call.exchange,
+            [shelf, recursive, path = call.text("path")](const Cancelled& cancelled) {
+                return shelf.list(path, recursive, cancelled);
+            },
+            [shelf, listed](const Result<QList<FileEntry>>& entries) { listed(shelf, entries); });
+    });
+}
+
 Result<> listFiles(RouteCall& call, const Job& job)
 {
     const bool recursive = call.flag("recursive");
     if (!call.check())
         return call.check();
-    return call.withFilesOf(job, [call, job, recursive](const std::shared_ptr<const Account>& account) {
-        const auto list = [job, recursive, account, files = call.services.files, &reader = call.account(),
-                           path = call.text("path")](const Cancelled& cancelled) {
-            const Result<QList<FileEntry>> entries =
-                job.spec.isOnCluster()
-                    ? ClusterTree(job, *account, &reader == &files.accountOf(job)).list(path, recursive, cancelled)
-                    : JobTree(job, files, reader).list(path, recursive, cancelled);
-            return entries ? http::Response::json(Page<FileEntry>{*entries}) : http::Response::problem(entries.error());
-        };
-        inBackground(&call.exchange, list, [call](const http::Response& response) { call.exchange.respond(response); });
+    return withListing(call, job, recursive, [call](const JobShelf&, const Result<QList<FileEntry>>& entries) {
+        if (!entries) {
+            call.settle(entries.error());
+            return;
+        }
+        inBackground(
+            &call.exchange, [entries](const Cancelled&) { return http::Response::json(Page<FileEntry>{*entries}); },
+            [call](const http::Response& response) { call.exchange.respond(response); });
     });
 }
 
@@ -90,12 +134,36 @@ Result<> sendFile(RouteCall& call, const Job& job)
     return call.check();
 }
 
+/// A file as it is, and a folder as a tar archive.
+Result<> download(RouteCall& call, const Job& job)
+{
+    return withListing(call, job, true, [call](const JobShelf& shelf, const Result<QList<FileEntry>>& entries) {
+        if (!entries) {
+            call.settle(entries.error());
+            return;
+        }
+        const QString path = call.text("path").split('/', Qt::SkipEmptyParts).join('/');
+        const QString name = path.isEmpty() ? shelf.job.id : path.section('/', -1);
+        if (entries->size() == 1 && entries->first().path == path) {
+            call.exchange.present("application/octet-stream", name);
+            RouteCall whole = call;
+            call.settle(sendFile(whole, shelf.job));
+            return;
+        }
+        call.exchange.present("application/x-tar", name + ".tar");
+        const auto tar = std::make_shared<TarStream>(*entries, path.lastIndexOf('/') + 1,
+                                                     [shelf](const QString& file) { return shelf.open(file); });
+        streamPieces(call.exchange, {}, [tar] { return tar->next(); });
+    });
+}
+
 } // namespace
 
 QList<Route> fileRoutes()
 {
     return {{"GET", "/jobs/{id}/files", Needs::SeeJob, {"path", "recursive"}, withJob(listFiles)},
-            {"GET", "/jobs/{id}/files/content", Needs::SeeJob, {"path", "offset", "length"}, withJob(sendFile)}};
+            {"GET", "/jobs/{id}/files/content", Needs::SeeJob, {"path", "offset", "length"}, withJob(sendFile)},
+            {"GET", "/jobs/{id}/files/download", Needs::SeeJob, {"path"}, withJob(download)}};
 }
 
 } // namespace ty::server

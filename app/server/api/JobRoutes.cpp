@@ -1,12 +1,8 @@
-#include "app/server/api/Route.h"
+#include "app/server/api/JobActions.h"
 
-#include "app/server/jobs/Provisioning.h"
 #include "models/domain/DocumentText.h"
 #include "models/domain/JobFields.h"
 #include "models/domain/JobName.h"
-
-#include <QCryptographicHash>
-#include <QUuid>
 
 namespace ty::server {
 namespace {
@@ -23,134 +19,28 @@ void respondWithJob(const RouteCall& call, const Result<Job>& job, int status = 
     call.respondWhenStored(response);
 }
 
-void submitWithSnapshot(const RouteCall& call, JobSpec spec, const Submission& submission,
-                        const Result<SnapshotInfo>& snapshot)
-{
-    if (!snapshot) {
-        call.exchange.respond(http::Response::problem(snapshot.error().orAt("code")));
-        return;
-    }
-    spec.snapshot = snapshot->id;
-    spec.commit = snapshot->commit;
-    const Result<Job> job = call.services.jobs.submit(call.member, spec, {}, submission);
-    if (!job || job->spec.snapshot != snapshot->id)
-        call.services.snapshots.discard(snapshot->id);
-    respondWithJob(call, job, 201);
-}
-
-/// For built-in code, a git URL, and a script that names a folder on this computer instead of uploading it.
-void copyCodeAndSubmit(const RouteCall& call, const JobSpec& spec, const Submission& submission)
-{
-    const Snapshots& snapshots = call.services.snapshots;
-    const auto submit = [=](const Result<SnapshotInfo>& snapshot) {
-        submitWithSnapshot(call, spec, submission, snapshot);
-    };
-    if (!isUrl(spec.code)) {
-        inBackground(
-            &call.exchange, [=](const Cancelled&) { return snapshots.addCode({spec.code, spec.links()}); }, submit);
-        return;
-    }
-    const Account* account = &call.account();
-    const QString clone = account->storage().scratch() + '/' + QUuid::createUuid().toString(QUuid::Id128);
-    account->makeFolders(account->storage().scratch());
-    call.probe().checkOut(codeAsSource(spec.code), clone, &call.exchange, [=](const Result<QString>& commit) {
-        inBackground(
-            &call.exchange, [=](const Cancelled&) { return snapshots.addClone(*account, clone, commit); }, submit);
-    });
-}
-
-struct NewJob {
-    JobSpec spec;
-    QString folder;
-    Submission submission;
-    bool isDryRun = false;
-};
-
-void submitPlanned(const RouteCall& call, const NewJob& job, const Result<JobPlan>& plan)
-{
-    if (job.isDryRun || !plan)
-        call.exchange.respond(plan);
-    else if (!plan->spec.code.isEmpty() && plan->spec.snapshot.isEmpty())
-        copyCodeAndSubmit(call, overlay(job.spec, {.code = plan->spec.code, .link = plan->spec.link}), job.submission);
-    else
-        respondWithJob(call, call.services.jobs.submit(call.member, job.spec, job.folder, job.submission), 201);
-}
-
-Result<> planOnCluster(const RouteCall& call, const NewJob& job, const Site& site)
-{
-    const Result<JobPlan> plan = call.services.jobs.plan(call.member, job.spec, job.folder, job.isDryRun);
-    if (!plan)
-        return plan.error();
-    if (site.status().engine == EngineKind::Kubernetes) { // Its paths show only in a pod.
-        submitPlanned(call, job, plan);
-        return {};
-    }
-    const auto check = [account = site.account(), plan](const Cancelled&) -> Result<JobPlan> {
-        const QList<FieldError> faults = pathFaults(*account, plan->spec);
-        return faults.isEmpty() ? plan : account->fault() ? account->unreachableError() : Error::at(faults);
-    };
-    inBackground(&call.exchange, check,
-                 [call, job](const Result<JobPlan>& checked) { submitPlanned(call, job, checked); });
-    return {};
-}
-
 Result<> createJob(RouteCall& call)
 {
     const http::Request& request = call.exchange.request();
     const bool dryRun = call.flag("dryRun");
-    const QString folder = call.text("folder");
     const Result<Node> document = parseDocument(request.body);
     if (!call.check() || !document)
         return document ? call.check() : document.error();
-    Result<JobSpec> spec = readJobSpec(*document);
+    const Result<JobSpec> spec = readJobSpec(*document);
     if (!spec)
         return spec.error();
-    // A template or a compute resource can bring a cluster along, whose home `~` then is.
-    QList<FieldError> foundAgainLater;
-    const JobSpec resolved = call.services.library.seenBy(call.member)
-                                 .resolve(overlay({.project = call.member.usualProject()}, *spec), foundAgainLater);
-    const Result<Site*> site = resolved.isOnCluster() ? call.site(resolved.cluster) : Error{};
-    if (site)
-        spec->cluster = resolved.cluster;
-    *spec = withAbsolutePaths(*spec, {}, call.account().home());
-    QString key = QString::fromLatin1(request.headers.value("idempotency-key"));
-    if (!call.member.isSole && spec->project.isEmpty())
-        spec->project = call.member.usualProject();
-    if (!call.member.isSole && !key.isEmpty()) // Each member has keys of their own.
-        key.prepend(call.member.name + ' ');
-
-    const Submission submission{key, call.services.library.vault().fingerprint(toJson(*spec) + folder.toUtf8())};
-    if (const std::optional<Result<Job>> earlier = dryRun ? std::nullopt : call.services.jobs.repeated(submission)) {
-        respondWithJob(call, *earlier ? call.services.jobs.findSeenBy(call.member, (*earlier)->id) : *earlier, 201);
-        return {};
-    }
-
-    const NewJob job{*spec, folder, submission, dryRun};
-    if (site)
-        return call.whenConnected(site,
-                                  [call, job](const Site& connected) { return planOnCluster(call, job, connected); });
-    submitPlanned(call, job, call.services.jobs.plan(call.member, *spec, folder, dryRun));
-    return {};
+    NewJob job{.spec = *spec,
+               .folder = call.text("folder"),
+               .submission = {QString::fromLatin1(request.headers.value("idempotency-key"))},
+               .done = [call](const Result<Job>& made) { respondWithJob(call, made, 201); }};
+    if (dryRun)
+        job.onlyPlanned = [call](const JobPlan& plan) { call.exchange.respond(http::Response::json(plan)); };
+    return submitJob(call, job);
 }
 
-/// Answers once the tasks have obeyed, so that the status in the answer is true, or after a few seconds as it is.
-Result<> setPaused(RouteCall& call, bool isPaused)
+Result<> answerWhenPaused(const RouteCall& call, bool isPaused)
 {
-    const Result<Job> asked = call.services.jobs.setPaused(call.id, isPaused);
-    if (!asked)
-        return asked.error();
-    auto* patience = new QTimer(&call.exchange);
-    const auto answer = [call, patience] {
-        patience->stop();
-        respondWithJob(call, call.services.jobs.find(call.id));
-    };
-    QObject::connect(patience, &QTimer::timeout, patience, answer);
-    QObject::connect(&call.services.ledger, &JobLedger::changed, patience, [=](const Job& job) {
-        if (job.id == asked->id && job.status() != asked->status() && patience->isActive())
-            answer();
-    });
-    patience->start(std::chrono::seconds(5));
-    return {};
+    return setPaused(call, isPaused, [call](const Result<Job>& job) { respondWithJob(call, job); });
 }
 
 Result<> activateJob(RouteCall& call)
@@ -159,7 +49,7 @@ Result<> activateJob(RouteCall& call)
     if (!job)
         return job.error();
     if (job->status() == JobStatus::Paused)
-        return setPaused(call, false);
+        return answerWhenPaused(call, false);
     const auto activate = [call, spec = job->spec](const std::shared_ptr<const Account>&) {
         inBackground(
             &call.exchange,
@@ -266,21 +156,16 @@ Result<> uploadSnapshot(RouteCall& call)
     return {};
 }
 
-Result<> stopJob(RouteCall& call)
+Result<> answerStop(RouteCall& call)
 {
-    const Result<Job> job = call.services.jobs.stop(call.id);
-    if (job)
-        call.audit("job.stop", *job, Tr::tr("Stopped %1."));
-    respondWithJob(call, job);
+    const StopOptions options{call.flag("now"), call.flag("discardCheckpoints")};
+    respondWithJob(call, call.check() ? stopJob(call, options) : call.check().error());
     return {};
 }
 
-Result<> deleteJob(RouteCall& call)
+Result<> answerDelete(RouteCall& call)
 {
-    const Result<Job> job = call.services.jobs.remove(call.id);
-    if (job)
-        call.audit("job.delete", *job, Tr::tr("Deleted %1."));
-    respondWithJob(call, job, 204);
+    respondWithJob(call, deleteJob(call), 204);
     return {};
 }
 
@@ -293,10 +178,14 @@ QList<Route> jobRoutes()
         {"GET", "/jobs", Needs::Member, {"name", "project", "status", "limit", "cursor", "group"}, listJobs},
         {"POST", "/groups/{id}/stop", Needs::Member, {}, stopGroup},
         {"GET", "/jobs/{id}", Needs::SeeJob, {}, withJob(showJob)},
-        {"DELETE", "/jobs/{id}", Needs::ControlJob, {}, deleteJob},
-        {"POST", "/jobs/{id}/stop", Needs::ControlJob, {}, stopJob},
+        {"DELETE", "/jobs/{id}", Needs::ControlJob, {}, answerDelete},
+        {"POST", "/jobs/{id}/stop", Needs::ControlJob, {"now", "discardCheckpoints"}, answerStop},
         {"POST", "/jobs/{id}/activate", Needs::ControlJob, {}, activateJob},
-        {"POST", "/jobs/{id}/pause", Needs::ControlJob, {}, [](RouteCall& call) { return setPaused(call, true); }},
+        {"POST",
+         "/jobs/{id}/pause",
+         Needs::ControlJob,
+         {},
+         [](RouteCall& call) { return answerWhenPaused(call, true); }},
         {"GET", "/jobs/{id}/export", Needs::SeeJob, {"format"}, withJob(exportJob)},
         {"GET", "/jobs/{id}/template", Needs::SeeJob, {}, withJob(showAsTemplate)},
         {"GET", "/jobs/{id}/footprint", Needs::SeeJob, {}, withJob(showFootprint)},

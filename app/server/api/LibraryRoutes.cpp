@@ -73,13 +73,8 @@ Result<> replaceItem(RouteCall& call, const LibraryItem& item)
 
 Result<> removeItem(RouteCall& call, const LibraryItem& item)
 {
-    const ItemKey key = item.key();
-    if (Result<> removed = call.services.library.remove(call.member, item); !removed)
+    if (Result<> removed = deleteItem(call, item); !removed)
         return removed;
-    if (key.kind == LibraryKind::Project)
-        call.services.members.renameProject(key.name, {});
-    call.audit("item.delete", keyOf(key.kind) + '/' + key.name,
-               Tr::tr("Deleted the %1 %2.").arg(noun(key.kind), inQuotes(key.name)));
     call.respondWhenStored({204});
     return {};
 }
@@ -132,6 +127,18 @@ Result<> testSource(RouteCall& call)
 }
 
 } // namespace
+
+Result<> deleteItem(const RouteCall& call, const LibraryItem& item)
+{
+    const ItemKey key = item.key();
+    if (Result<> removed = call.services.library.remove(call.member, item); !removed)
+        return removed;
+    if (key.kind == LibraryKind::Project)
+        call.services.members.renameProject(key.name, {});
+    call.audit("item.delete", keyOf(key.kind) + '/' + key.name,
+               Tr::tr("Deleted the %1 %2.").arg(noun(key.kind), inQuotes(key.name)));
+    return {};
+}
 
 QList<Route> libraryRoutes()
 {

@@ -1,5 +1,4 @@
-#include "app/runner/format/Checkpoints.h"
-#include "app/server/api/Route.h"
+#include "app/server/api/JobActions.h"
 #include "models/domain/Background.h"
 #include "models/domain/LifeCycleKeys.h"
 
@@ -14,14 +13,8 @@ Result<> showEstimate(RouteCall& call, const Job& job)
 
 Result<> listCheckpoints(RouteCall& call, const Job& job)
 {
-    const auto list = [folder = job.checkpointFolder,
-                       isWritten = holdsResources(job.status())](const Account& account) {
-        Page<Checkpoint> page;
-        for (const run::CheckpointEntry& entry : account.checkpointsIn(folder))
-            page.items << Checkpoint{fromUtf8(entry.name), folder + '/' + fromUtf8(entry.name), entry.bytes,
-                                     fromEpochMs(entry.modifiedNs / 1'000'000),
-                                     !isWritten || entry.changedMs <= run::wallClockMs() - run::settleMs};
-        return http::Response::json(page);
+    const auto list = [job](const Account& account) {
+        return http::Response::json(Page<Checkpoint>{checkpointsOf(job, account)});
     };
     return call.withFilesOf(job, [&exchange = call.exchange, list](const std::shared_ptr<const Account>& account) {
         inBackground(

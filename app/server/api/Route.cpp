@@ -4,6 +4,7 @@
 
 #include "app/server/access/Passwords.h"
 #include "models/domain/Background.h"
+#include "models/domain/Document.h"
 #include "models/domain/Text.h"
 
 namespace ty::server {
@@ -39,6 +40,15 @@ std::optional<Time> RouteCall::time(const QString& name)
     if (!value)
         refuse(name, Tr::tr("%1 is not a time such as 2026-01-31T14:00:00Z.").arg(inQuotes(text(name))));
     return value;
+}
+
+QString RouteCall::word(const QString& name, const QStringList& words)
+{
+    const auto found =
+        std::ranges::find_if(words, [typed = text(name)](const QString& one) { return sameKey(one, typed); });
+    if (found == words.end() && !text(name).isEmpty())
+        refuse(name, Tr::tr("%1 is not a choice here.").arg(inQuotes(text(name))) + suggestion(text(name), words));
+    return found == words.end() ? words.first() : *found;
 }
 
 int RouteCall::attempt(const Job& job)
@@ -78,6 +88,12 @@ void RouteCall::audit(const QString& action, const Job& job, const QString& mess
 {
     audit(action, job.id,
           message.arg(Tr::tr("the job %1 of %2").arg(inQuotes(job.spec.name), inQuotes(job.spec.project))));
+}
+
+Result<> RouteCall::checkLogRight() const
+{
+    // What a plain sbatch job prints was never meant for a project.
+    return forbid(job.external ? member.whyNotEnter(job.owner, job.spec.project) : std::nullopt);
 }
 
 Result<QString> RouteCall::project() const

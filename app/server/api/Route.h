@@ -19,6 +19,8 @@ public:
     qint64 number(const QString& name, qint64 fallback, qint64 lowest,
                   qint64 highest = std::numeric_limits<qint64>::max() / 2);
     std::optional<Time> time(const QString& name);
+    /// One of `words`, in any letter case. By default, the first.
+    QString word(const QString& name, const QStringList& words);
     template <KeyedEnum E>
     std::optional<E> choice(const QString& name)
     {
@@ -49,6 +51,9 @@ public:
     void audit(const QString& action, const Job& job, const QString& message) const;
     const Account& account() const { return services.files.accounts->named(member.account); }
     SourceProbe probe() const { return {services.engine, {member, account()}, services.library}; }
+    Library library() const { return services.library.seenBy(member); }
+    /// The refusal, unless the member may read the log of a job that they see.
+    Result<> checkLogRight() const;
     /// The project that `project` names, or else the member's usual one.
     Result<QString> project() const;
 
@@ -70,7 +75,8 @@ public:
     Member member;
     QString id; ///< What stood for the first `{…}` of the path.
     QString innerId;
-    Job job; ///< Of a route that needs a right to one.
+    QString scope; ///< The name of the project that stood for `{project}`, which counts as no id.
+    Job job;       ///< Of a route that needs a right to one.
 
 private:
     QList<FieldError> m_faults;
@@ -92,7 +98,7 @@ Result<> forbid(const std::optional<QString>& why);
 
 struct Route {
     QByteArray method;
-    QString path; ///< Below /api/v1.
+    QString path; ///< Below its dialect's root.
     Needs needs = Needs::Admin;
     QStringList parameters; ///< Of the query. Any other is refused, since it is likely a slip.
     /// Answers through the exchange, now or later, or returns the refusal.
@@ -102,6 +108,8 @@ struct Route {
 /// Hashes the password on a worker thread, and goes on with the hash. An error of either step is the answer.
 void withHashOf(const RouteCall& call, const QString& password,
                 const std::function<Result<>(const QByteArray&)>& proceed);
+
+Result<> deleteItem(const RouteCall& call, const LibraryItem& item);
 
 /// For the routes that need a right to a job.
 std::function<Result<>(RouteCall&)> withJob(Result<> (*handle)(RouteCall&, const Job&));

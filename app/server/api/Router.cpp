@@ -1,5 +1,6 @@
 #include "app/server/api/Router.h"
 
+#include "app/server/api/Link.h"
 #include "models/domain/Limits.h"
 #include "models/domain/Text.h"
 
@@ -10,18 +11,69 @@ namespace {
 
 constexpr QLatin1String apiRoot("/api/v1");
 
-bool isPublic(const http::Request& request)
+const Dialect& ownDialect()
 {
-    return std::ranges::any_of(apiRoutes(), [&request](const Route& route) {
-        return route.needs == Needs::Nothing && route.method == request.method && apiRoot + route.path == request.path;
-    });
+    static const Dialect dialect{apiRoot, {}, apiRoutes(), identifyBearer, http::Response::problem, false};
+    return dialect;
 }
 
-Result<http::BodyRule> admitRequest(const http::Request& request, const Tokens& tokens, const QString& scratch)
+/// Where a request leads.
+struct Destination {
+    const Dialect* dialect = nullptr;
+    const Route* route = nullptr;
+    QByteArrayList otherMethods; ///< That its path takes, if there is no route.
+    QStringList ids;             ///< What stands for each `{…}`.
+    std::optional<QString> project;
+
+    bool isPublic() const { return route && route->needs == Needs::Nothing; }
+};
+
+std::optional<Destination> matchPath(const Dialect& dialect, const Route& route, const QStringList& given)
 {
-    if (isPublic(request))
+    if (dialect.root.count('/') + route.path.count('/') + 1 != given.size())
+        return std::nullopt;
+    const QStringList wanted = (dialect.root + route.path).split('/');
+    Destination found{&dialect, &route};
+    for (qsizetype i = 0; i < wanted.size(); ++i) {
+        if (wanted[i] == "{project}")
+            found.project = given[i];
+        else if (wanted[i].startsWith('{'))
+            found.ids << given[i];
+        else if (wanted[i] != given[i])
+            return std::nullopt;
+    }
+    return found;
+}
+
+Destination destinationOf(const http::Request& request, const QList<const Dialect*>& others)
+{
+    const QStringList parts = request.path.split('/');
+    for (const Dialect* dialect : request.path.startsWith(apiRoot) ? QList{&ownDialect()} : others) {
+        QByteArrayList methods;
+        for (const Route& route : dialect->routes) {
+            const std::optional<Destination> found = matchPath(*dialect, route, parts);
+            if (found && route.method == request.method)
+                return *found;
+            if (found)
+                methods << route.method;
+        }
+        if (!methods.isEmpty())
+            return {dialect, nullptr, methods};
+    }
+    for (const Dialect* dialect : others) {
+        if (std::ranges::any_of(dialect->territory,
+                                [&request](const QString& start) { return request.path.startsWith(start); }))
+            return {dialect};
+    }
+    return {&ownDialect()};
+}
+
+Result<http::BodyRule> admitRequest(const http::Request& request, const Destination& to, const Tokens& tokens,
+                                    const QString& scratch)
+{
+    if (to.isPublic())
         return http::BodyRule{16 * KiB, Tr::tr("A sign-in may be 16 KiB at most.")};
-    if (const Result<Caller> caller = tokens.identify(request.headers.value("authorization")); !caller)
+    if (const Result<Caller> caller = to.dialect->identify(request, tokens, false); !caller)
         return caller.error();
     if (request.method == "POST" && request.path == apiRoot + "/snapshots") {
         constexpr qint64 tarOverhead = 2 * KiB * limits::snapshotFiles;
@@ -36,26 +88,16 @@ Result<http::BodyRule> admitRequest(const http::Request& request, const Tokens& 
                           Tr::tr("A request may be %1 at most.").arg(formatSize(limits::documentBytes))};
 }
 
-/// Gives what stands for each `{…}`, if the path fits.
-std::optional<QStringList> matchPath(const QString& pattern, const QString& path)
-{
-    const QStringList wanted = (apiRoot + pattern).split('/');
-    const QStringList given = path.split('/');
-    if (wanted.size() != given.size())
-        return std::nullopt;
-    QStringList ids;
-    for (qsizetype i = 0; i < wanted.size(); ++i) {
-        if (wanted[i].startsWith('{'))
-            ids << given[i];
-        else if (wanted[i] != given[i])
-            return std::nullopt;
-    }
-    return ids;
-}
-
-Result<> authorize(Needs needs, RouteCall& call)
+Result<> authorize(const Destination& to, RouteCall& call)
 {
     const Member& member = call.member;
+    const Needs needs = to.route->needs;
+    if (to.project) {
+        const Result<LibraryItem> project = call.library().identified(LibraryKind::Project, *to.project);
+        if (!project)
+            return project.error().orAt("project");
+        call.scope = project->name;
+    }
     if (needs == Needs::Nothing || needs == Needs::Member)
         return {};
     if (needs == Needs::Admin || needs == Needs::Work)
@@ -63,47 +105,43 @@ Result<> authorize(Needs needs, RouteCall& call)
     const Result<Job> job = call.services.jobs.findSeenBy(member, call.id);
     if (!job)
         return job.error();
+    if (to.project && job->spec.project != call.scope)
+        return Error{ErrorCode::NotFound,
+                     Tr::tr("The job %1 belongs to the project %2.").arg(job->id, inQuotes(job->spec.project))};
     call.job = *job;
-    // What a plain sbatch job prints was never meant for a project.
-    if (needs == Needs::SeeJob && job->external && call.exchange.request().path.contains("/log"))
-        needs = Needs::EnterJob;
+    if (needs == Needs::SeeJob)
+        return to.route->path.contains("/log") ? call.checkLogRight() : Result<>();
     return forbid(needs == Needs::ControlJob ? member.whyNotControl(job->owner, job->spec.project)
-                  : needs == Needs::EnterJob ? member.whyNotEnter(job->owner, job->spec.project)
-                                             : std::nullopt);
+                                             : member.whyNotEnter(job->owner, job->spec.project));
 }
 
-/// Also ends the exchange as soon as its token ends, or its member loses a right.
-Result<std::pair<Caller, Member>> recognize(const Services& services, http::Exchange& exchange)
+/// Also ends the exchange as soon as the caller's token ends, or their member loses a right.
+Result<Member> recognize(const Services& services, http::Exchange& exchange, const Caller& caller)
 {
-    if (isPublic(exchange.request()))
-        return {};
-    // Again, since the token may have been revoked while the body came.
-    const Result<Caller> caller = services.tokens.identify(exchange.request().headers.value("authorization"));
-    if (!caller)
-        return caller.error();
-    const std::optional<Member> member = services.members.find(caller->member);
+    const std::optional<Member> member = services.members.find(caller.member);
     if (!member || member->disabled)
         return Error{ErrorCode::Unauthorized,
-                     Tr::tr("An admin has disabled the member %1.").arg(inQuotes(caller->member))};
-    services.tokens.bind(*caller, &exchange);
+                     Tr::tr("An admin has disabled the member %1.").arg(inQuotes(caller.member))};
+    services.tokens.bind(caller, &exchange);
     QObject::connect(&services.members, &Members::changed, &exchange,
                      [&exchange, name = member->name](const Member& before, const Member& after) {
                          if (before.name == name && !after.covers(before))
                              exchange.deleteLater();
                      });
-    return std::pair(*caller, *member);
+    return *member;
 }
 
-Result<> callRoute(const Route& route, RouteCall call)
+Result<> callRoute(const Destination& to, RouteCall call)
 {
+    const Route& route = *to.route;
     for (const auto& [name, value] : call.exchange.request().queryItems) {
-        if (!route.parameters.contains(name))
+        if (!route.parameters.contains(name) && !to.dialect->ignoresUnknownParameters)
             return Error::at(
                 {{name, Tr::tr("This route has no such parameter.")
                             + (route.parameters.isEmpty() ? QString() : suggestion(name, route.parameters))}});
     }
     try {
-        const Result<> allowed = authorize(route.needs, call);
+        const Result<> allowed = authorize(to, call);
         return allowed ? route.handle(call) : allowed;
     } catch (const std::exception& exception) {
         qWarning("%s %s: %s", route.method.constData(), qUtf8Printable(route.path), exception.what());
@@ -111,55 +149,76 @@ Result<> callRoute(const Route& route, RouteCall call)
     }
 }
 
-void handleRequest(const Services& services, http::Exchange& exchange)
+Result<> followLink(RouteCall& call)
 {
-    const http::Request& request = exchange.request();
-    const Result<std::pair<Caller, Member>> who = recognize(services, exchange);
-    if (!who) {
-        exchange.respond(http::Response::problem(who.error()));
-        return;
-    }
+    const Result<Link> link = Link::open(call.id, call.services.library.vault(), now());
+    const Result<Member> member = link ? recognize(call.services, call.exchange, {link->member}) : link.error();
+    if (!member)
+        return member.error();
+    call.exchange.retarget((apiRoot + link->target).toUtf8());
+    call.exchange.present(link->contentType.toUtf8(), link->fileName);
+    const Destination to = destinationOf(call.exchange.request(), {});
+    if (!to.route)
+        return Error{ErrorCode::NotFound, Tr::tr("This link leads nowhere any more.")};
+    return callRoute(to, {call.services, call.exchange, {link->member}, *member, to.ids});
+}
 
-    QByteArrayList allowed;
-    for (const Route& route : apiRoutes()) {
-        const std::optional<QStringList> ids = matchPath(route.path, request.path);
-        if (ids && route.method == request.method) {
-            if (const Result<> result = callRoute(route, {services, exchange, who->first, who->second, *ids}); !result)
-                exchange.respond(http::Response::problem(result.error()));
-            return;
-        }
-        if (ids)
-            allowed << route.method;
-    }
-    if (allowed.isEmpty()) {
-        exchange.respond(http::Response::problem(
-            {ErrorCode::NotFound,
-             Tr::tr("There is no route %1. See /api/v1/openapi.yaml.").arg(inQuotes(request.path))}));
-        return;
-    }
+Result<> handleRequest(const Services& services, http::Exchange& exchange, const Destination& to)
+{
+    if (to.isPublic())
+        return callRoute(to, {services, exchange, {}, {}, to.ids});
+    // Again, since the token may have been revoked while the body came.
+    const Result<Caller> caller = to.dialect->identify(exchange.request(), services.tokens, true);
+    const Result<Member> member = caller ? recognize(services, exchange, *caller) : caller.error();
+    if (!member)
+        return member.error();
+    if (to.route)
+        return callRoute(to, {services, exchange, *caller, *member, to.ids});
+    if (to.otherMethods.isEmpty())
+        return Error{ErrorCode::NotFound,
+                     Tr::tr("There is no route %1.").arg(inQuotes(exchange.request().path))
+                         + (to.dialect == &ownDialect() ? Tr::tr(" See /api/v1/openapi.yaml.") : QString())};
+    const QByteArray allowed = to.otherMethods.join(", ");
     http::Response refusal =
-        http::Response::problem({ErrorCode::MethodNotAllowed, Tr::tr("This route takes %1.").arg(allowed.join(", "))});
-    refusal.headers.emplace_back("Allow", allowed.join(", "));
+        http::Response::problem({ErrorCode::MethodNotAllowed, Tr::tr("This route takes %1.").arg(allowed)});
+    refusal.headers.emplace_back("Allow", allowed);
     exchange.respond(refusal);
+    return {};
 }
 
 } // namespace
+
+Result<Caller> identifyBearer(const http::Request& request, const Tokens& tokens, bool)
+{
+    return tokens.identify(request.headers.value("authorization"));
+}
 
 const QList<Route>& apiRoutes()
 {
     static const QList<Route> routes = jobRoutes() + lifeCycleRoutes() + logRoutes() + telemetryRoutes() + curveRoutes()
                                        + fileRoutes() + viewerRoutes() + terminalRoutes() + libraryRoutes()
                                        + queueRoutes() + clusterRoutes() + usageRoutes() + accessRoutes()
-                                       + memberRoutes() + signInRoutes() + pathRoutes() + serverRoutes();
+                                       + memberRoutes() + signInRoutes() + pathRoutes() + serverRoutes()
+                                       + QList<Route>{{"GET", "/links/{key}", Needs::Nothing, {}, followLink}};
     return routes;
 }
 
-http::Handlers apiHandlers(const Services& services)
+http::Handlers apiHandlers(const Services& services, const QList<const Dialect*>& others)
 {
-    return {[&tokens = services.tokens, scratch = services.files.data.scratch()](const http::Request& request) {
-                return admitRequest(request, tokens, scratch);
+    return {[&tokens = services.tokens, scratch = services.files.data.scratch(), others](const http::Request& request) {
+                return admitRequest(request, destinationOf(request, others), tokens, scratch);
             },
-            [&services](http::Exchange& exchange) { handleRequest(services, exchange); }};
+            [&services, others](http::Exchange& exchange) {
+                if (const Result<> result =
+                        handleRequest(services, exchange, destinationOf(exchange.request(), others));
+                    !result)
+                    exchange.respond(http::Response::problem(result.error()));
+            },
+            [others](const http::Request& request, const http::Response& refusal) {
+                http::Response reworded = destinationOf(request, others).dialect->refusal(*refusal.error);
+                reworded.headers = refusal.headers;
+                return reworded;
+            }};
 }
 
 } // namespace ty::server

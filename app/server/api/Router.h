@@ -5,10 +5,26 @@
 
 namespace ty::server {
 
-/// Every route. The tests hold this list against resources/openapi.yaml.
+/// Routes with their own ways of signing in and of refusing. Our own API is one.
+struct Dialect {
+    QString root; ///< What its routes' paths lie below.
+    /// Paths that begin so get its refusal if no dialect has a route for them.
+    QStringList territory;
+    QList<Route> routes;
+    /// Is asked before the body has come, on the network thread, and again with it.
+    std::function<Result<Caller>(const http::Request&, const Tokens&, bool hasBody)> identify;
+    /// Runs on the network thread.
+    std::function<http::Response(const Error&)> refusal;
+    bool ignoresUnknownParameters = true;
+};
+
+/// From the Authorization header.
+Result<Caller> identifyBearer(const http::Request& request, const Tokens& tokens, bool hasBody);
+
+/// Every route of our own API. The tests hold this list against resources/openapi.yaml.
 const QList<Route>& apiRoutes();
 
 /// Checks the token and the size of each request, and hands it to its route.
-http::Handlers apiHandlers(const Services& services);
+http::Handlers apiHandlers(const Services& services, const QList<const Dialect*>& others);
 
 } // namespace ty::server

@@ -9,6 +9,7 @@
 #include "app/server/jobs/JobService.h"
 #include "app/server/jobs/QueueService.h"
 #include "app/server/jobs/SourceProbe.h"
+#include "app/server/store/NoteStore.h"
 #include "app/server/usage/DiskService.h"
 #include "app/server/usage/UsageLog.h"
 #include "app/server/viewers/ViewerService.h"
@@ -43,6 +44,7 @@ struct Services {
     ClusterService& clusters;
     const Snapshots& snapshots;
     const JobFiles& files;
+    NoteStore& notes;
     const ServerInfo& info; ///< Without the machine, which changes.
 };
 

@@ -1,5 +1,6 @@
+#include "app/server/api/SignInRoutes.h"
+
 #include "app/server/access/Passwords.h"
-#include "app/server/api/Route.h"
 #include "models/domain/KeyTable.h"
 
 namespace ty::server {
@@ -54,23 +55,8 @@ Result<> signIn(RouteCall& call)
                                     wordKey("device", &SignIn::device)});
     if (!given)
         return given.error();
-    checkPassword(call, given->name, given->password, [call, given = *given](std::optional<Member> member) {
-        const Services& services = call.services;
-        const QString address = call.exchange.request().peer;
-        if (!member || member->disabled) {
-            // What was typed as a name may be a password, so only a member's is logged.
-            const QString name = services.members.find(given.name).value_or(Member{.name = "?"}).name;
-            services.audit.add({name}, "sign-in.refused", address,
-                               Tr::tr("A sign-in from %1 was refused.").arg(address));
-            call.exchange.respond(http::Response::problem(
-                {ErrorCode::Unauthorized, member ? Tr::tr("An admin has disabled the member %1.").arg(inQuotes(name))
-                                                 : Tr::tr("The name or the password is wrong.")}));
-            return;
-        }
-        member->signedInAt = now();
-        services.members.save(*member);
-        services.audit.add({member->name}, "sign-in", address, Tr::tr("Signed in from %1.").arg(address));
-        call.respondWhenStored(http::Response::json(services.tokens.signIn(member->name, given.device), 201));
+    authenticate(call, *given, [call, device = given->device](const Member& member) {
+        call.respondWhenStored(http::Response::json(signInAs(call, member, device, std::chrono::days(30)), 201));
     });
     return {};
 }
@@ -116,6 +102,33 @@ Result<> changePassword(RouteCall& call)
 }
 
 } // namespace
+
+void authenticate(const RouteCall& call, const SignIn& given, const std::function<void(const Member&)>& proceed)
+{
+    checkPassword(call, given.name, given.password, [call, given, proceed](const std::optional<Member>& member) {
+        if (member && !member->disabled) {
+            proceed(*member);
+            return;
+        }
+        const QString address = call.exchange.request().peer;
+        // What was typed as a name may be a password, so only a member's is logged.
+        const QString name = call.services.members.find(given.name).value_or(Member{.name = "?"}).name;
+        call.services.audit.add({name}, "sign-in.refused", address,
+                                Tr::tr("A sign-in from %1 was refused.").arg(address));
+        call.settle(
+            Error{ErrorCode::Unauthorized, member ? Tr::tr("An admin has disabled the member %1.").arg(inQuotes(name))
+                                                  : Tr::tr("The name or the password is wrong.")});
+    });
+}
+
+ApiToken signInAs(const RouteCall& call, Member member, const QString& device, Duration lifetime)
+{
+    const QString address = call.exchange.request().peer;
+    member.signedInAt = now();
+    call.services.members.save(member);
+    call.services.audit.add({member.name}, "sign-in", address, Tr::tr("Signed in from %1.").arg(address));
+    return call.services.tokens.signIn(member.name, device, lifetime);
+}
 
 QList<Route> signInRoutes()
 {

@@ -16,7 +16,8 @@ constexpr Duration longestFileInterval = std::chrono::seconds(2);
 
 auto ordersIn(const Job& job)
 {
-    return std::tuple(job.current().number, job.status() == JobStatus::Stopping, job.current().pauseRequested);
+    return std::tuple(job.current().number, job.status() == JobStatus::Stopping, job.current().pauseRequested,
+                      job.current().skipsGrace);
 }
 
 } // namespace

@@ -35,9 +35,10 @@ TaskReport reportFrom(const TaskKey& key, const QList<FileContent>& records)
 void deliverOrders(const Job& job, const run::RunFolder& folder, const QList<FileContent>& records,
                    const Account& account)
 {
-    if (job.status() == JobStatus::Stopping && !records[StopFile].exists()
+    const std::string stop = job.current().skipsGrace ? run::stopAtOnce : "";
+    if (job.status() == JobStatus::Stopping && (!records[StopFile].exists() || records[StopFile].bytes != stop)
         && account.makeFolders(fromUtf8(folder.path)))
-        account.writeAtomically(folder.stop(), "");
+        account.writeAtomically(folder.stop(), stop);
     if (const bool pauses = job.current().pauseRequested; pauses != records[PauseFile].exists())
         pauses ? account.writeAtomically(folder.pause(), "") : account.remove(fromUtf8(folder.pause()));
 }

@@ -21,6 +21,7 @@ struct TaskOrder {
     bool pause = false;
     /// Go to the runner's standard input, if the launch has any. An error keeps a task from starting.
     Result<run::Secrets> secrets;
+    bool skipsGrace = false;
 };
 
 /// What is known of one task. Each report holds all the facts so far, so a lost one does no harm.

@@ -28,6 +28,7 @@ void Request::setTarget(const QByteArray& target)
 Response Response::problem(const Error& error)
 {
     Response response{httpStatus(error.code), "application/problem+json", toJson(error) + '\n'};
+    response.error = error;
     if (error.code == ErrorCode::Unauthorized)
         response.headers.emplace_back("WWW-Authenticate", "Bearer");
     return response;
@@ -46,6 +47,13 @@ Exchange::~Exchange()
         QFile::remove(m_request.bodyFile);
 }
 
+void Exchange::retarget(const QByteArray& target)
+{
+    m_request.query.clear();
+    m_request.queryItems.clear();
+    m_request.setTarget(target);
+}
+
 void Exchange::respond(const Response& response)
 {
     if (!std::exchange(m_finished, true))
@@ -55,7 +63,17 @@ void Exchange::respond(const Response& response)
 
 void Exchange::beginStream(const QByteArray& contentType)
 {
-    m_peer->beginStream({.contentType = contentType});
+    if (m_streamHead.contentType.isEmpty())
+        m_streamHead.contentType = contentType;
+    m_peer->beginStream(m_streamHead);
+}
+
+void Exchange::present(const QByteArray& contentType, const QString& fileName)
+{
+    m_streamHead = {.contentType = contentType};
+    if (!fileName.isEmpty())
+        m_streamHead.headers.emplace_back("Content-Disposition",
+                                          "attachment; filename*=UTF-8''" + fileName.toUtf8().toPercentEncoding());
 }
 void Exchange::acceptWebSocket()
 {

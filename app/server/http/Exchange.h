@@ -29,6 +29,8 @@ struct Response {
     QByteArray body;
     QList<std::pair<QByteArray, QByteArray>> headers;
 
+    std::optional<Error> error; ///< Of a refusal.
+
     static Response problem(const Error& error);
     template <class T>
     static Response json(const T& value, int status = 200)
@@ -60,6 +62,9 @@ public:
 
     const Request& request() const { return m_request; }
 
+    /// Goes on as if this had been asked for.
+    void retarget(const QByteArray& target);
+
     void respond(const Response& response);
     template <class T>
     void respond(const Result<T>& result, int status = 200)
@@ -69,6 +74,8 @@ public:
 
     /// Starts an answer of unknown length, to be continued by send() and ended by finish().
     void beginStream(const QByteArray& contentType);
+    /// Gives a later stream another type, and a name to save it under if that is not empty.
+    void present(const QByteArray& contentType, const QString& fileName);
     /// After this, send() writes one binary message and receive() asks for one.
     void acceptWebSocket();
     void send(const QByteArray& bytes);
@@ -86,6 +93,7 @@ signals:
 private:
     Request m_request;
     std::shared_ptr<Peer> m_peer;
+    Response m_streamHead;
     qint64 m_unsent = 0;
     bool m_finished = false;
 };

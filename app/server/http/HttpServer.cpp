@@ -266,8 +266,9 @@ private:
         });
     }
 
-    void answer(const Response& response)
+    void answer(const Response& given)
     {
+        const Response response = given.error ? m_handlers.reword(m_request, given) : given;
         QByteArray framing = m_keepAlive ? "" : "Connection: close\r\n";
         if (response.status != 204)
             framing += "Content-Length: " + QByteArray::number(response.body.size()) + "\r\n";

@@ -18,6 +18,8 @@ struct Handlers {
     std::function<Result<BodyRule>(const Request&)> admit;
     /// Runs on the main thread.
     std::function<void(Exchange&)> handle;
+    /// Puts a refusal into the form that this request's sender expects. Runs on the network thread.
+    std::function<Response(const Request&, const Response&)> reword;
 };
 
 struct Endpoint {

@@ -90,6 +90,14 @@ void settleFolder(JobSpec& spec, const QString& folder, const Site* site)
 
 } // namespace
 
+std::optional<QString> dataCodeFault(const Account& account, const DataSource& source)
+{
+    if (!source.isWritable() || source.isVolume())
+        return Tr::tr("%1 is neither a folder nor a bucket, so code cannot be taken from it.")
+            .arg(inQuotes(source.name));
+    return source.isRemote() ? std::nullopt : pathFault(account, source.path);
+}
+
 Result<> Admission::checkRight(const QString& project) const
 {
     if (!accounts.isTeam())
@@ -117,6 +125,10 @@ QList<FieldError> Admission::checkCode(const JobSpec& spec) const
         folder = Snapshots::builtInFolder(spec.code);
         if (folder.isEmpty())
             note("code", Tr::tr("There is no built-in code named %1.").arg(inQuotes(spec.code)));
+    } else if (spec.hasCodeInData()) { // Its files are checked once they have been copied.
+        const Result<DataSource> source = seen.folderAt(spec.code, spec.project);
+        note("code", source ? dataCodeFault(account, *source) : source.error().message);
+        return faults;
     } else if (isUrl(spec.code)) { // Its files are checked once it has been cloned.
         checkSources({.data = QList{codeAsSource(spec.code)}}, faults);
         return faults.isEmpty() ? faults : QList<FieldError>{{"code", faults.first().message}};

@@ -43,6 +43,9 @@ struct Admission : AdmissionParts {
 /// The paths of a resolved spec for a cluster that will not do there. It blocks.
 QList<FieldError> pathFaults(const ClusterAccount& account, JobSpec spec);
 
+/// Why a job's code cannot be taken from this folder of a data source.
+std::optional<QString> dataCodeFault(const Account& account, const DataSource& source);
+
 QList<FieldError> checkCurvePatterns(const QStringList& patterns);
 
 /// The jobs that a submission makes: one, or those of its sweep.

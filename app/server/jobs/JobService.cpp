@@ -40,6 +40,7 @@ JobService::JobService(JobStore& store, JobLedger& ledger, Dispatcher& dispatche
       m_files(std::move(files))
 {
     connect(&ledger, &JobLedger::removed, this, &JobService::removeFiles);
+    connect(&ledger, &JobLedger::changed, this, &JobService::discardCheckpoints);
     for (const QString& id : store.foldersToRemove())
         removeFiles(id);
     m_admission.snapshots.discardUnclaimed(store);
@@ -175,13 +176,33 @@ void JobService::recordUses(const Job& job, const Library& library)
     }
 }
 
-Result<Job> JobService::stop(const QString& id)
+Result<Job> JobService::describe(const QString& id, const QString& description)
+{
+    Result<Job> job = find(id);
+    if (job) {
+        job->spec.description = description;
+        m_ledger.save(*job);
+    }
+    return job;
+}
+
+Result<Job> JobService::stop(const QString& id, const StopOptions& options)
 {
     Result<Job> job = find(id);
     if (!job)
         return job;
-    if (const std::optional<QString> why = job->summary().whyNot(JobAction::Stop))
-        return job->status() == JobStatus::Stopping ? job : Error{ErrorCode::Conflict, *why};
+    const std::optional<QString> why = job->summary().whyNot(JobAction::Stop);
+    if (why && job->status() != JobStatus::Stopping)
+        return Error{ErrorCode::Conflict, *why};
+    if (job->external && (options.now || options.discardCheckpoints))
+        return Error{ErrorCode::Conflict, tr("It was started with plain sbatch, so Slurm alone decides how it stops.")};
+    job->current().skipsGrace |= options.now;
+    job->current().discardsCheckpoints |= options.discardCheckpoints;
+    if (!options.note.isEmpty())
+        m_ledger.addEvent(
+            id, {.time = now(), .attempt = job->current().number, .kind = EventKind::Notice, .message = options.note});
+    if (why && !options.now && !options.discardCheckpoints)
+        return job;
     end(*job);
     m_dispatcher.runQueue();
     return job;
@@ -220,14 +241,44 @@ void JobService::end(Job& job)
         return;
     }
     const QString grace = formatDuration(job.spec.stopGrace.value_or(defaultStopGrace));
-    const Reason reason{ReasonCode::StopRequested, tr("Has been asked to end, and is killed after %1.").arg(grace)};
-    if (job.status() == JobStatus::Stopping) { // It was giving way, and now does not return.
+    const Reason reason{ReasonCode::StopRequested,
+                        job.current().skipsGrace ? tr("Is killed, with no time to save.")
+                                                 : tr("Has been asked to end, and is killed after %1.").arg(grace)};
+    if (job.status() == JobStatus::Stopping) { // If it was giving way, it now does not return.
         job.current().reason = reason;
         m_ledger.save(job);
-        return;
+    } else {
+        m_ledger.move(job, JobStatus::Stopping, reason);
     }
-    m_ledger.move(job, JobStatus::Stopping, reason);
     m_dispatcher.pursue(job.id);
+}
+
+void JobService::discardCheckpoints(const Job& changed)
+{
+    if (!changed.current().discardsCheckpoints || !hasEnded(changed.status()))
+        return;
+    Result<Job> job = find(changed.id);
+    if (!job || !std::exchange(job->current().discardsCheckpoints, false))
+        return;
+    m_ledger.save(*job);
+    const Site* site = m_admission.sites.of(*job);
+    std::shared_ptr<const Account> account(std::shared_ptr<void>(), &m_files.accountOf(*job));
+    if (job->spec.isOnCluster())
+        account = site && site->status().hasFiles() ? filesAt(*site, *job, m_files) : nullptr;
+    const auto remove = [account, folder = job->checkpointFolder](const Cancelled&) {
+        return account
+               && std::ranges::all_of(account->list(folder),
+                                      [&](const QString& name) { return account->remove(folder + '/' + name); })
+               && !account->fault();
+    };
+    inBackground(this, remove, [this, id = job->id, attempt = job->current().number](bool isGone) {
+        m_ledger.addEvent(id, {.time = now(),
+                               .attempt = attempt,
+                               .kind = EventKind::Notice,
+                               .level = isGone ? EventLevel::Info : EventLevel::Warning,
+                               .message = isGone ? tr("Removed the checkpoints, as the Stop asked.")
+                                                 : tr("The checkpoints could not be removed.")});
+    });
 }
 
 Result<Job> JobService::activate(const Member& member, const QString& id, const QString& warning)

@@ -27,7 +27,8 @@ public:
     /// The job that an earlier submission with this key made, if any.
     std::optional<Result<Job>> repeated(const Submission& submission) const;
 
-    Result<Job> stop(const QString& id);
+    Result<Job> describe(const QString& id, const QString& description);
+    Result<Job> stop(const QString& id, const StopOptions& options = {});
 
     /// Stops the unfinished jobs of a sweep, and lets none of them start on what another frees. Gives all its jobs.
     Result<Page<Job>> stopGroup(const Member& member, const QString& id);
@@ -43,6 +44,7 @@ private:
     void end(Job& job);
     void recordUses(const Job& job, const Library& library);
     void removeFiles(const QString& id);
+    void discardCheckpoints(const Job& job);
 
     JobStore& m_store;
     JobLedger& m_ledger;

@@ -34,6 +34,8 @@ QList<FieldError> checkPodFit(const JobSpec& spec, const KubeSite& site, const M
         faults << FieldError{
             "environment",
             Tr::tr("On %1 a job runs in a container. Choose an environment that has an image.").arg(spec.cluster)};
+    if (spec.command.arguments.value(0) == imageCommand)
+        faults << FieldError{"command", Tr::tr("Kubernetes does not tell an image's own command. Say what to run.")};
     if (!spec.links().isEmpty())
         faults << FieldError{
             "link",

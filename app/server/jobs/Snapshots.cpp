@@ -117,14 +117,19 @@ Result<SnapshotInfo> Snapshots::addCode(const CodeFolder& code) const
     return addFolder({extracted, {}, false});
 }
 
+Result<SnapshotInfo> Snapshots::addAs(const Account& account, const QString& folder) const
+{
+    const QString copy = scratchPath();
+    const auto cleanUp = qScopeGuard([&copy] { removeTree(copy); });
+    const Result<> copied = copyOut(account, folder + "/.", copy); // The folder itself may be a link.
+    return copied ? addFolder({copy, {}, false}) : copied.error();
+}
+
 Result<SnapshotInfo> Snapshots::addClone(const Account& account, const QString& folder,
                                          const Result<QString>& commit) const
 {
-    const QString copy = scratchPath();
-    const Result<> copied = commit ? copyOut(account, folder, copy) : commit.error();
-    Result<SnapshotInfo> info = copied ? addFolder({copy, {}, false}) : copied.error();
+    Result<SnapshotInfo> info = commit ? addAs(account, folder) : commit.error();
     account.remove(folder);
-    removeTree(copy);
     if (info)
         info->commit = *commit;
     return info;

@@ -18,6 +18,8 @@ public:
     Result<SnapshotInfo> addUpload(const Account& account, const QString& name) const;
     /// `code` names a built-in script or, on a personal server, a folder on this computer.
     Result<SnapshotInfo> addCode(const CodeFolder& code) const;
+    /// A folder on this computer, as the account can read it.
+    Result<SnapshotInfo> addAs(const Account& account, const QString& folder) const;
     /// Takes what has been cloned into a scratch folder, if that worked, and removes the folder.
     Result<SnapshotInfo> addClone(const Account& account, const QString& folder, const Result<QString>& commit) const;
     /// A warning, if the spec's code folder is no longer what its snapshot holds.

@@ -86,14 +86,14 @@ void SourceProbe::test(const DataSource& source, const QString& project, QObject
     }
 }
 
-void SourceProbe::checkOut(const DataSource& source, const QString& folder, QObject* owner,
+void SourceProbe::checkOut(const DataSource& source, const QString& project, const QString& folder, QObject* owner,
                            const std::function<void(const Result<QString>&)>& done) const
 {
-    askRunner(*this, {"checkout", source, {}, folder, std::chrono::minutes(10)}, owner,
-              [done](const Result<QString>& commit) {
-                  done(commit ? commit
-                              : Error::at({{"code",
-                                            Tr::tr("The code could not be cloned: %1.").arg(commit.error().message)}}));
+    askRunner(*this, {"checkout", source, project, folder, std::chrono::minutes(10)}, owner,
+              [done, isGit = source.kind == DataKind::Git](const Result<QString>& commit) {
+                  const QString failure = isGit ? Tr::tr("The code could not be cloned: %1.")
+                                                : Tr::tr("The code could not be fetched: %1.");
+                  done(commit ? commit : Error::at({{"code", failure.arg(commit.error().message)}}));
               });
 }
 

@@ -14,8 +14,8 @@ struct SourceProbe {
 
     void test(const DataSource& source, const QString& project, QObject* owner,
               const std::function<void(const ConnectionTest&)>& done) const;
-    /// Puts a repository's files into `folder`, and gives the commit.
-    void checkOut(const DataSource& source, const QString& folder, QObject* owner,
+    /// Puts the files of a repository or a bucket into `folder`, and gives the commit if there is one.
+    void checkOut(const DataSource& source, const QString& project, const QString& folder, QObject* owner,
                   const std::function<void(const Result<QString>&)>& done) const;
 };
 

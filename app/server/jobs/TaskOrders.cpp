@@ -11,6 +11,7 @@
 #include "models/domain/Text.h"
 
 #include <QCryptographicHash>
+#include <QDir>
 #include <QtEndian>
 
 namespace ty::server {
@@ -145,6 +146,11 @@ void TaskOrders::addFolders(run::Launch& launch) const
     const JobSpec& spec = m_job.spec;
     launch.workdir = m_job.workFolder.toStdString();
     launch.foldersToMake = launch.ownFolders = {m_job.outputFolder.toStdString(), m_job.checkpointFolder.toStdString()};
+    for (const Output& output : spec.outputs) {
+        if (output.from.startsWith("{output}/") && output.from.endsWith('/'))
+            launch.foldersToMake.push_back(
+                QDir::cleanPath(m_job.outputFolder + '/' + output.from.section('/', 1)).toStdString());
+    }
     if (!spec.snapshot.isEmpty())
         launch.codeSource = m_files.snapshot(spec.snapshot).toStdString();
     else if (spec.workdir.isEmpty())
@@ -206,7 +212,13 @@ TaskOrder TaskOrders::orderFor(qsizetype task) const
     addFolders(launch);
     addLifeCycle(launch);
     addProvisions(launch, m_job, usableBy(m_planned, task), m_files, m_account);
-    return {m_job.id, folder, launch, m_job.status() == JobStatus::Stopping, m_job.current().pauseRequested};
+    return {m_job.id,
+            folder,
+            launch,
+            m_job.status() == JobStatus::Stopping,
+            m_job.current().pauseRequested,
+            {},
+            m_job.current().skipsGrace};
 }
 
 void routeMpiThrough(run::Launch& launch, const std::string& mailbox, const QString& runner, bool hostsRanks)

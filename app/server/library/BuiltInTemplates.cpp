@@ -3,6 +3,7 @@
 #include "models/domain/ItemDocument.h"
 
 #include <QResource>
+#include <QUuid>
 
 namespace ty::server {
 
@@ -19,6 +20,7 @@ const QList<LibraryItem>& builtInTemplates()
                 throw std::logic_error(item.error().message.toStdString());
             items << *item;
             items.last().builtIn = true;
+            items.last().id = QUuid::createUuidV5(QUuid(), "templates/" + item->name).toString(QUuid::WithoutBraces);
         }
         return items;
     }();

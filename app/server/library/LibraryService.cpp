@@ -9,8 +9,16 @@
 #include "models/domain/JobName.h"
 #include "models/domain/Text.h"
 
+#include <QUuid>
+
 namespace ty::server {
 namespace {
+
+void identify(LibraryItem& item, const std::optional<LibraryItem>& old)
+{
+    item.id = old && !old->id.isEmpty() ? old->id : QUuid::createUuid().toString(QUuid::WithoutBraces);
+    item.createdAt = old ? old->createdAt : now();
+}
 
 Error builtInRefusal(const LibraryItem& item)
 {
@@ -54,8 +62,10 @@ LibraryService::LibraryService(Database& database, const JobStore& jobs, const A
 {
     load();
     if (m_library.ofKind(LibraryKind::Project).isEmpty()) {
-        for (const LibraryItem& item : firstLibrary(accounts.own(), machine).items)
+        for (LibraryItem item : firstLibrary(accounts.own(), machine).items) {
+            identify(item, {});
             m_store.add(item);
+        }
         load();
         if (accounts.isTeam())
             nameTheServer();
@@ -243,6 +253,7 @@ Result<LibraryItem> LibraryService::prepare(const Member& member, LibraryItem it
     if (const std::optional<QString> why = whyNotSave(member, item, old))
         return Error{ErrorCode::Forbidden, *why};
     item.builtIn = false;
+    identify(item, old);
     item.revision = old ? old->revision + 1 : 1;
     item.software = item.kind == LibraryKind::Environment ? softwareIn(account, *item.spec.environment) : QStringList();
     QList<FieldError> faults;

@@ -103,6 +103,25 @@ std::optional<QByteArray> JobStore::summaries(qint64& before, int limit, const Q
     return items.isEmpty() ? std::nullopt : std::optional('[' + items.join(',') + ']');
 }
 
+QList<JobHeading> JobStore::headings(const QStringList& among) const
+{
+    QList<JobHeading> headings;
+    for (const Database::Row& row : m_database.read(
+             "SELECT id, name, json_extract(summary, '$.owner'), (SELECT name FROM job_uses WHERE job = id AND kind = "
+             "'templates'), "
+             "status, json_extract(summary, '$.reasonCode'), json_extract(summary, '$.createdAt') FROM jobs "
+             "WHERE ? OR project IN (SELECT value FROM json_each(?)) ORDER BY number DESC",
+             {among.contains(allProjects), toJson(among)}))
+        headings << JobHeading{row[0].toString(),
+                               row[1].toString(),
+                               row[2].toString(),
+                               row[3].toString(),
+                               fromKey<JobStatus>(row[4].toString()).value_or(JobStatus::Queued),
+                               fromKey<ReasonCode>(row[5].toString()).value_or(ReasonCode::Unknown),
+                               parseTime(row[6].toString()).value_or(Time())};
+    return headings;
+}
+
 QList<Job> JobStore::unfinished() const
 {
     return storedDocuments<Job>(m_database.read("SELECT document FROM jobs WHERE status IN ('queued', 'preparing', "

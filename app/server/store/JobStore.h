@@ -17,6 +17,17 @@ struct JobFilter {
     QStringList among{allProjects}; ///< The projects that the reader sees.
 };
 
+/// Enough of a job to choose among all of them.
+struct JobHeading {
+    QString id;
+    QString name;
+    QString owner;
+    QString templateName;
+    JobStatus status = JobStatus::Queued;
+    ReasonCode reason = ReasonCode::Unknown;
+    Time createdAt;
+};
+
 /// What makes a repeated submission recognisable.
 struct Submission {
     QString key;
@@ -59,6 +70,8 @@ public:
     Page<Job> list(const JobFilter& filter) const;
     /// A JSON array of summaries, newest first. Moves `before` on, and gives nothing past the last.
     std::optional<QByteArray> summaries(qint64& before, int limit, const QStringList& among = {allProjects}) const;
+    /// Of these projects, newest first.
+    QList<JobHeading> headings(const QStringList& among) const;
     /// In the order of the queue, once the urgent ones are put first.
     QList<Job> unfinished() const;
     /// Whether a job or a sweep has it.

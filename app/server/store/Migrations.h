@@ -172,6 +172,16 @@ CREATE INDEX jobs_by_group_name ON jobs (group_name, project);
         saved INTEGER NOT NULL
     );
     )",
+    // Access keys, the ids of library items, and notes on jobs and items.
+    R"(
+    ALTER TABLE tokens ADD COLUMN sealed TEXT NOT NULL DEFAULT '';
+    UPDATE library SET document = json_set(document, '$.id', lower(hex(randomblob(4)) || '-' || hex(randomblob(2))
+        || '-4' || substr(hex(randomblob(2)), 2) || '-8' || substr(hex(randomblob(2)), 2) || '-' || hex(randomblob(6))));
+    CREATE TABLE notes (subject TEXT NOT NULL, topic TEXT NOT NULL, document TEXT NOT NULL, PRIMARY KEY (subject, topic));
+    CREATE TRIGGER notes_of_jobs AFTER DELETE ON jobs BEGIN DELETE FROM notes WHERE subject = old.id; END;
+    CREATE TRIGGER notes_of_items AFTER DELETE ON library
+        BEGIN DELETE FROM notes WHERE subject = json_extract(old.document, '$.id'); END;
+    )",
 };
 
 } // namespace ty::server

@@ -56,6 +56,7 @@ def option_parser(description: str) -> argparse.ArgumentParser:
     parser.add_argument("--optimizer", choices=OPTIMIZERS, default="adam")
     parser.add_argument("--scheduler", choices=SCHEDULES, default="cosine")
     parser.add_argument("--validation-split", type=float, default=0.2)
+    parser.add_argument("--log-frequency", type=int)
     parser.add_argument("--data", default=os.environ.get("TRAINYARD_DATA_DATASET", "."))
     parser.add_argument("--base-model", default=os.environ.get("TRAINYARD_BASE_MODEL"))
     return parser
@@ -159,13 +160,15 @@ class Trainer:
             self.step += 1
             losses, stops = zip(*ranks.from_all((loss.item(), self.is_stopping)))
             total += sum(losses) / len(losses)
-            self.log({"loss/train": sum(losses) / len(losses), "learning_rate": rate})
+            is_logged = self.step % (self.options.log_frequency or 1) == 0
+            if is_logged:
+                self.log({"loss/train": sum(losses) / len(losses), "learning_rate": rate})
             if any(stops):
                 self.save()
                 raise SystemExit(f"\nStopped{'' if FREQUENCY == 'off' else ', and saved'} at step {self.step}.")
             if done < len(batches) and checkpoint_is_due(self.step):
                 self.save()
-            if done % max(1, len(batches) // 100) == 0:
+            if is_logged if self.options.log_frequency else done % max(1, len(batches) // 100) == 0:
                 print(f"{heading}  {100 * done // len(batches):3d}%  loss={total / done:.4f}", end="", flush=True)
         return total / len(batches)
 

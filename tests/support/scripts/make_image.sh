@@ -13,6 +13,7 @@ ln -s usr/lib64 "$root/lib64"
 echo "echo from the image" >"$root/app/train.sh"
 head -c 4000000 /dev/urandom >"$root/app/weights"
 
-tar -C "$root" -c . | podman import --quiet --change 'ENV FROM_IMAGE=yes' --change 'WORKDIR /app' --change 'USER 1234' - "$1"
+tar -C "$root" -c . | podman import --quiet --change 'ENV FROM_IMAGE=yes' --change 'WORKDIR /app' --change 'USER 1234' \
+    --change 'ENTRYPOINT ["echo", "by"]' --change 'CMD ["default"]' - "$1"
 podman push --quiet --tls-verify=false --creds "robot:$2" "$1"
 podman rmi "$1"

@@ -39,7 +39,8 @@ void Following::proceed(const Job& job)
     openDoors(job);
     if (m_isLooking)
         return;
-    QList<QVariant> cues{job.current().number, job.status() == JobStatus::Stopping, job.current().pauseRequested};
+    QList<QVariant> cues{job.current().number, job.status() == JobStatus::Stopping, job.current().pauseRequested,
+                         job.current().skipsGrace};
     for (const Task& task : job.current().tasks) {
         const kube::Pod pod = m_site.podOf(job.current().schedulerId, task.name);
         cues << pod.json["metadata"]["resourceVersion"].toVariant() << pod.isGone;

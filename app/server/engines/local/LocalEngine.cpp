@@ -72,7 +72,7 @@ void LocalEngine::ensure(const TaskOrder& order)
             emit reported(report);
         });
     }
-    task->request(order.stop, order.pause);
+    task->request(order);
     task->refresh();
 }
 

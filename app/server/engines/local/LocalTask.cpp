@@ -41,10 +41,12 @@ LocalTask::LocalTask(TaskOrder order, FolderWatcher& watcher, QObject* parent)
     m_timer.start(watched ? watchedCheckInterval : unwatchedCheckInterval);
 }
 
-void LocalTask::request(bool stop, bool pause)
+void LocalTask::request(const TaskOrder& order)
 {
-    m_order.stop |= stop;
-    m_order.pause = pause;
+    m_order.stop |= order.stop;
+    m_order.pause = order.pause;
+    if (order.skipsGrace && !std::exchange(m_order.skipsGrace, true))
+        m_stopDelivered = false;
 }
 
 void LocalTask::refresh()
@@ -80,7 +82,7 @@ void LocalTask::check()
     m_isBlind = false;
     const bool mustDeliverStop = m_order.stop && !m_stopDelivered;
     if (mustDeliverStop)
-        m_stopDelivered = m_account.writeAtomically(folder.stop(), "");
+        m_stopDelivered = m_account.writeAtomically(folder.stop(), m_order.skipsGrace ? run::stopAtOnce : "");
 
     // Always liveness first and the file second: a runner writes its file and then exits.
     const bool launchedIsAlive = m_launched && m_launched->isAlive();

@@ -17,7 +17,7 @@ public:
     LocalTask(TaskOrder order, FolderWatcher& watcher, QObject* parent);
 
     /// A stop cannot be taken back.
-    void request(bool stop, bool pause);
+    void request(const TaskOrder& order);
     /// Looks at the facts again and reports them, changed or not.
     void refresh();
 

@@ -1,0 +1,184 @@
+#include "app/server/api/JobActions.h"
+
+#include "app/runner/format/Checkpoints.h"
+#include "app/server/jobs/Provisioning.h"
+
+#include <QUuid>
+
+namespace ty::server {
+namespace {
+
+JobSpec namedSpec(const RouteCall& call, const NewJob& job)
+{
+    JobSpec spec = job.spec;
+    if (job.takesFreeName)
+        spec.name = call.services.jobs.freeNameFor(spec.project.isEmpty() ? defaultProject : spec.project, spec.name);
+    return spec;
+}
+
+void submitWithSnapshot(const RouteCall& call, const NewJob& job, const JobSpec& planned,
+                        const Result<SnapshotInfo>& snapshot)
+{
+    if (!snapshot) {
+        job.done(snapshot.error().orAt("code"));
+        return;
+    }
+    const JobSpec spec =
+        overlay(namedSpec(call, job),
+                {.code = planned.code, .snapshot = snapshot->id, .commit = snapshot->commit, .link = planned.link});
+    const Result<Job> made = call.services.jobs.submit(call.member, spec, {}, job.submission);
+    if (!made || made->spec.snapshot != snapshot->id)
+        call.services.snapshots.discard(snapshot->id);
+    job.done(made);
+}
+
+void submitPlanned(const RouteCall& call, const NewJob& job, const Result<JobPlan>& plan)
+{
+    if (!plan)
+        job.done(plan.error());
+    else if (job.onlyPlanned)
+        job.onlyPlanned(*plan);
+    else if (plan->spec.code.isEmpty() || !plan->spec.snapshot.isEmpty())
+        job.done(call.services.jobs.submit(call.member, namedSpec(call, job), job.folder, job.submission));
+    else
+        copyCode(call, plan->spec, [call, job, planned = plan->spec](const Result<SnapshotInfo>& snapshot) {
+            submitWithSnapshot(call, job, planned, snapshot);
+        });
+}
+
+void planAndSubmit(const RouteCall& call, const NewJob& job, const Site* site)
+{
+    const Result<JobPlan> plan =
+        call.services.jobs.plan(call.member, namedSpec(call, job), job.folder, bool{job.onlyPlanned});
+    if (!plan || !site || site->status().engine == EngineKind::Kubernetes) { // Its paths show only in a pod.
+        submitPlanned(call, job, plan);
+        return;
+    }
+    const auto check = [account = site->account(), plan](const Cancelled&) -> Result<JobPlan> {
+        const QList<FieldError> faults = pathFaults(*account, plan->spec);
+        return faults.isEmpty() ? plan : account->fault() ? account->unreachableError() : Error::at(faults);
+    };
+    inBackground(&call.exchange, check,
+                 [call, job](const Result<JobPlan>& checked) { submitPlanned(call, job, checked); });
+}
+
+} // namespace
+
+Result<> submitJob(const RouteCall& call, NewJob job)
+{
+    JobSpec& spec = job.spec;
+    // A template or a compute resource can bring a cluster along, whose home `~` then is.
+    QList<FieldError> foundAgainLater;
+    const JobSpec resolved =
+        call.library().resolve(overlay({.project = call.member.usualProject()}, spec), foundAgainLater);
+    const Result<Site*> site = resolved.isOnCluster() ? call.site(resolved.cluster) : Error{};
+    if (site)
+        spec.cluster = resolved.cluster;
+    spec = withAbsolutePaths(spec, {}, call.account().home());
+    if (!call.member.isSole && spec.project.isEmpty())
+        spec.project = call.member.usualProject();
+    if (!call.member.isSole && !job.submission.key.isEmpty()) // Each member has keys of their own.
+        job.submission.key.prepend(call.member.name + ' ');
+
+    job.submission.fingerprint = call.services.library.vault().fingerprint(toJson(spec) + job.folder.toUtf8());
+    if (const std::optional<Result<Job>> earlier =
+            job.onlyPlanned ? std::nullopt : call.services.jobs.repeated(job.submission)) {
+        job.done(*earlier ? call.services.jobs.findSeenBy(call.member, (*earlier)->id) : *earlier);
+        return {};
+    }
+    if (!site) {
+        planAndSubmit(call, job, nullptr);
+        return {};
+    }
+    return call.whenConnected(site, [call, job](const Site& connected) {
+        planAndSubmit(call, job, &connected);
+        return Result<>();
+    });
+}
+
+void copyCode(const RouteCall& call, const JobSpec& spec, const std::function<void(const Result<SnapshotInfo>&)>& done)
+{
+    const Snapshots& snapshots = call.services.snapshots;
+    const Account* account = &call.account();
+    if (!isUrl(spec.code)) {
+        inBackground(
+            &call.exchange, [=](const Cancelled&) { return snapshots.addCode({spec.code, spec.links()}); }, done);
+        return;
+    }
+    const Result<DataSource> source =
+        spec.hasCodeInData() ? call.library().folderAt(spec.code, spec.project) : codeAsSource(spec.code);
+    if (const std::optional<QString> fault = !source                ? source.error().message
+                                             : spec.hasCodeInData() ? dataCodeFault(*account, *source)
+                                                                    : std::nullopt) {
+        done(Error::at({{"code", *fault}}));
+        return;
+    }
+    if (!source->isRemote()) {
+        inBackground(&call.exchange, [=](const Cancelled&) { return snapshots.addAs(*account, source->path); }, done);
+        return;
+    }
+    const QString clone = account->storage().scratch() + '/' + QUuid::createUuid().toString(QUuid::Id128);
+    account->makeFolders(account->storage().scratch());
+    call.probe().checkOut(*source, spec.project, clone, &call.exchange, [=](const Result<QString>& commit) {
+        inBackground(
+            &call.exchange, [=](const Cancelled&) { return snapshots.addClone(*account, clone, commit); }, done);
+    });
+}
+
+void awaitJob(const RouteCall& call, const std::function<bool(const Job&)>& condition, Duration patience,
+              const JobDone& done)
+{
+    auto* timer = new QTimer(&call.exchange);
+    const auto answer = [call, timer, done] {
+        timer->stop();
+        done(call.services.jobs.find(call.id));
+    };
+    QObject::connect(timer, &QTimer::timeout, timer, answer);
+    QObject::connect(&call.services.ledger, &JobLedger::changed, timer, [=, id = call.id](const Job& job) {
+        if (job.id == id && timer->isActive() && condition(job))
+            answer();
+    });
+    timer->start(patience);
+}
+
+Result<> setPaused(const RouteCall& call, bool isPaused, const JobDone& done)
+{
+    const Result<Job> asked = call.services.jobs.setPaused(call.id, isPaused);
+    if (!asked)
+        return asked.error();
+    awaitJob(
+        call, [before = asked->status()](const Job& job) { return job.status() != before; }, std::chrono::seconds(5),
+        done);
+    return {};
+}
+
+Result<Job> stopJob(const RouteCall& call, const StopOptions& options)
+{
+    Result<Job> job = call.services.jobs.stop(call.id, options);
+    if (job)
+        call.audit("job.stop", *job,
+                   options.discardCheckpoints ? Tr::tr("Stopped %1, and discarded its checkpoints.")
+                                              : Tr::tr("Stopped %1."));
+    return job;
+}
+
+Result<Job> deleteJob(const RouteCall& call)
+{
+    Result<Job> job = call.services.jobs.remove(call.id);
+    if (job)
+        call.audit("job.delete", *job, Tr::tr("Deleted %1."));
+    return job;
+}
+
+QList<Checkpoint> checkpointsOf(const Job& job, const Account& account)
+{
+    QList<Checkpoint> checkpoints;
+    for (const run::CheckpointEntry& entry : account.checkpointsIn(job.checkpointFolder))
+        checkpoints << Checkpoint{fromUtf8(entry.name), job.checkpointFolder + '/' + fromUtf8(entry.name), entry.bytes,
+                                  fromEpochMs(entry.modifiedNs / 1'000'000),
+                                  !holdsResources(job.status())
+                                      || entry.changedMs <= run::wallClockMs() - run::settleMs};
+    return checkpoints;
+}
+
+} // namespace ty::server

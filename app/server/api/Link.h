@@ -1,0 +1,22 @@
+#pragma once
+
+#include "app/server/api/Route.h"
+
+namespace ty::server {
+
+/// One GET of our own API that needs no token, until it expires. Nothing is stored: its key is all of this, encrypted.
+/// It is answered with the rights that its member has by then.
+struct Link {
+    QString member;
+    QString target; ///< Below /api/v1, with its query, in percent encoding.
+    Time expiresAt;
+    QString contentType; ///< Empty leaves it to the route.
+    QString fileName;
+
+    QString key(const Vault& vault) const;
+    static Result<Link> open(const QString& key, const Vault& vault, Time at);
+    /// At the address by which the call has come.
+    QString url(const RouteCall& call) const;
+};
+
+} // namespace ty::server

@@ -1,0 +1,1 @@
+trainyard_target(ty_dialects RECURSE LINKS ty_api)

@@ -1,0 +1,48 @@
+#include "app/server/dialects/Translation.h"
+
+#include "models/domain/CommandLine.h"
+#include "models/domain/JobName.h"
+
+#include <QJsonDocument>
+#include <QRegularExpression>
+
+namespace ty::server {
+
+http::Response jsonReply(const QJsonObject& body, int status)
+{
+    return {status, "application/json", QJsonDocument(body).toJson(QJsonDocument::Compact) + '\n'};
+}
+
+QJsonValue orNull(const std::optional<Time>& time)
+{
+    return time ? QJsonValue(toIso(*time)) : QJsonValue();
+}
+
+Error renamed(Error error, const FieldNames& names)
+{
+    for (FieldError& fault : error.fields) {
+        for (const auto& [ours, theirs] : names) {
+            if (const QRegularExpression start('^' + ours); fault.field.contains(start)) {
+                fault.field.replace(start, theirs);
+                break;
+            }
+        }
+    }
+    return error.fields.isEmpty() ? error : Error::at(error.fields, error.code);
+}
+
+Command takingParametersAtItsEnd(const QString& script)
+{
+    // After one of these they would be lost, so such a command is left for the usual check to refuse.
+    static const QRegularExpression deadEnd(R"((^|\s)#[^\n]*\z|([;&|]|\s\}|(?<!\$)\([^(]*\)|\s(done|fi|esac))\z)");
+    const QString text = script.trimmed();
+    return {shapeOfScript(text) == ScriptShape::Compound && !text.contains(deadEnd) ? text + " \"$@\"" : text};
+}
+
+QString freeItemName(const Library& library, LibraryKind kind, const QString& wanted, const QString& project)
+{
+    return freeName(wanted.trimmed().replace('/', '-'),
+                    [&](const QString& name) { return library.find(kind, name, project) != nullptr; });
+}
+
+} // namespace ty::server

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "app/server/api/Route.h"
+
+#include <QJsonObject>
+
+namespace ty::server::modelarts {
+
+QString phaseOf(JobStatus status, ReasonCode reason);
+QStringList allPhases();
+
+/// Every task is a worker there, whatever its role is here.
+QStringList workerNames(const Job& job);
+
+/// Of any job, however it was submitted.
+QJsonObject writeJob(const Job& job, const RouteCall& call);
+
+} // namespace ty::server::modelarts

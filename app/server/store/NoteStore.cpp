@@ -1,0 +1,19 @@
+#include "app/server/store/NoteStore.h"
+
+#include <QJsonDocument>
+
+namespace ty::server {
+
+void NoteStore::set(const QString& subject, const QString& topic, const QJsonObject& note)
+{
+    m_database.write("INSERT OR REPLACE INTO notes VALUES (?, ?, ?)",
+                     {subject, topic, QJsonDocument(note).toJson(QJsonDocument::Compact)});
+}
+
+QJsonObject NoteStore::find(const QString& subject, const QString& topic) const
+{
+    const auto rows = m_database.read("SELECT document FROM notes WHERE subject = ? AND topic = ?", {subject, topic});
+    return QJsonDocument::fromJson(rows.value(0).value(0).toByteArray()).object();
+}
+
+} // namespace ty::server
