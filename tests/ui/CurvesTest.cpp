@@ -1,5 +1,5 @@
 #include "tests/console/Console.h"
-#include "ui/curves/CurveBoard.h"
+
 #include "ui/curves/CurveChart.h"
 
 #include <QAbstractItemModelTester>
@@ -69,7 +69,11 @@ private slots:
         Console console(yard);
         console.clickCell("a");
         console.openTab("Curves");
-        WAIT_UNTIL(console.find<ui::CurveBoard>().shownTags() == QStringList({"val_acc", "loss", "acc"}));
+        const auto placeOf = [&console](const char* tag) {
+            const QPoint corner = console.find<ui::CurveChart>(tag).pos();
+            return std::pair(corner.y(), corner.x());
+        };
+        WAIT_UNTIL(placeOf("val_acc") < placeOf("loss") && placeOf("loss") < placeOf("acc"));
     }
 
     void curvesGrowAndCanBeStudiedAndExported()

@@ -11,6 +11,21 @@ class JobsPageTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void aStopCanKillAtOnceAndRemoveTheCheckpoints()
+    {
+        Yard yard;
+        const Job job =
+            yard.start("trap '' TERM; touch $TRAINYARD_CHECKPOINT_DIR/w; echo up; sleep 600", "name: a\nstopGrace: 1h");
+        yard.waitForLog(job.id, "up");
+        Console console(yard);
+        console.clickCell("a");
+        console.click("Stop");
+        console.click("Kill at once, with no time to save");
+        console.click("Remove the checkpoints");
+        console.finishDialog("Stop");
+        console.waitForStatus("a", "Stopped");
+        WAIT_UNTIL(QDir(job.checkpointFolder).isEmpty());
+    }
     void theListIsLiveSearchableSortableAndFiltered()
     {
         Yard yard;

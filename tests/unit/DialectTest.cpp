@@ -17,9 +17,9 @@ class DialectTest : public QObject {
     using Signature = server::modelarts::Signature;
 
     /// The signatures were made by the vendor's Python SDK, 3.1.211, with the secret key `ty_secret`.
-    static server::http::Request signedRequest(bool isJson)
+    static http::Request signedRequest(bool isJson)
     {
-        server::http::Request request{.method = "POST", .body = "{\"name\": \"é\"}"};
+        http::Request request{.method = "POST", .body = "{\"name\": \"é\"}"};
         request.setTarget("/v2/d%C3%ADa%201/training-jobs?pattern=a%20b%2B%C3%A9~%2A&limit=5");
         request.headers = {{"content-type", isJson ? "application/json" : "text/plain"},
                            {"x-sdk-date", "20260131T140000Z"},
@@ -38,13 +38,13 @@ class DialectTest : public QObject {
 private slots:
     void theVendorsSignaturesHoldUntilAnythingChanges()
     {
-        const auto holds = [this](const server::http::Request& request, const QByteArray& secret = "ty_secret") {
+        const auto holds = [this](const http::Request& request, const QByteArray& secret = "ty_secret") {
             return must(Signature::of(request, m_signedAt)).isMadeWith(secret, request);
         };
         QVERIFY(holds(signedRequest(true)));
         QVERIFY(holds(signedRequest(false)));
         QVERIFY(!holds(signedRequest(true), "ty_other"));
-        std::array<server::http::Request, 5> changed;
+        std::array<http::Request, 5> changed;
         changed.fill(signedRequest(true));
         changed[0].body += ' ';
         changed[1].method = "PUT";
@@ -60,7 +60,7 @@ private slots:
         QVERIFY(Signature::of(signedRequest(true), m_signedAt + 15min));
         for (const auto off : {901s, -901s})
             VERIFY_CONTAINS(refusalOf(Signature::of(signedRequest(true), m_signedAt + off)), "stale");
-        server::http::Request undated = signedRequest(true);
+        http::Request undated = signedRequest(true);
         undated.headers["authorization"].replace(";x-sdk-date", "");
         VERIFY_CONTAINS(refusalOf(Signature::of(undated, m_signedAt)), "among the signed headers");
     }

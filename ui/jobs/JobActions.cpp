@@ -10,6 +10,8 @@
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"
 
+#include <QCheckBox>
+
 namespace ty::ui {
 namespace {
 
@@ -112,8 +114,8 @@ std::optional<QString> JobActions::whyNotAny(JobAction action) const
     return applies ? std::nullopt : m_server.member().whyNot(action, m_selection.value(0));
 }
 
-template <class T>
-void JobActions::applyInTurn(QList<JobSummary> jobs, Call<T> (Api::*call)(const QString&), QStringList faults)
+template <class Verb>
+void JobActions::applyInTurn(QList<JobSummary> jobs, Verb verb, QStringList faults)
 {
     if (jobs.isEmpty()) {
         constexpr qsizetype shown = 3;
@@ -124,13 +126,13 @@ void JobActions::applyInTurn(QList<JobSummary> jobs, Call<T> (Api::*call)(const 
         return;
     }
     const JobSummary job = jobs.takeFirst();
-    (m_server.api().*call)(job.id).then(this, [=, this](const Result<T>& result) {
-        if constexpr (std::is_same_v<T, Job>) {
-            if (call == &Api::activate && result && job.status != JobStatus::Paused
+    std::invoke(verb, m_server.api(), job.id).then(this, [=, this](const auto& result) {
+        if constexpr (std::is_same_v<Verb, decltype(&Api::activate)>) {
+            if (verb == &Api::activate && result && job.status != JobStatus::Paused
                 && !result->current().warning.isEmpty())
                 emit warned(inQuotes(job.name) + ": " + result->current().warning);
         }
-        applyInTurn(jobs, call,
+        applyInTurn(jobs, verb,
                     result ? faults : faults + QStringList(inQuotes(job.name) + ": " + result.error().message));
     });
 }
@@ -151,36 +153,45 @@ void JobActions::stop()
     // Waiting jobs first, or they would start on what the others free.
     const auto started =
         std::ranges::stable_partition(jobs, [](const JobSummary& job) { return job.status == JobStatus::Queued; });
-    const auto proceed = [this, jobs, sweeps = m_sweeps] {
+    const auto options = std::make_shared<StopOptions>();
+    const auto proceed = [this, jobs, options, sweeps = m_sweeps] {
         QList<JobSummary> others = jobs;
         others.removeIf([&sweeps](const JobSummary& job) { return sweeps.contains(job.group); });
-        stopInTurn(sweeps, others);
+        stopInTurn(sweeps, others, *options);
     };
-    if (started.empty() && m_sweeps.isEmpty())
+    if (started.empty() && m_sweeps.isEmpty()) {
         proceed();
-    else
-        confirm(m_page, tr("Stop %1?").arg(subjectOf(jobs)),
-                withNames(
-                    jobs,
-                    makeParagraph(tr("Progress that the code has not saved is lost. Logs, outputs and checkpoints "
-                                     "stay, and Activate starts a new attempt.")
-                                  + (m_sweeps.isEmpty()
-                                         ? QString()
-                                         : ' ' + tr("A sweep stops as one, also the trainings that a filter hides.")))),
-                tr("Stop"), proceed);
+        return;
+    }
+    QLayout* details = withNames(
+        jobs, makeParagraph(tr("Progress that the code has not saved is lost. Logs and outputs stay, and Activate "
+                               "starts a new attempt.")
+                            + (m_sweeps.isEmpty()
+                                   ? QString()
+                                   : ' ' + tr("A sweep stops as one, also the trainings that a filter hides."))));
+    const auto offer = [&](const QString& text, bool StopOptions::* option) {
+        auto* box = new QCheckBox(text);
+        connect(box, &QCheckBox::toggled, this, [options, option](bool isOn) { (*options).*option = isOn; });
+        details->addWidget(box);
+    };
+    if (m_sweeps.isEmpty()) {
+        offer(tr("Kill at once, with no time to save"), &StopOptions::now);
+        offer(tr("Remove the checkpoints"), &StopOptions::discardCheckpoints);
+    }
+    confirm(m_page, tr("Stop %1?").arg(subjectOf(jobs)), details, tr("Stop"), proceed);
 }
 
-void JobActions::stopInTurn(QStringList sweeps, const QList<JobSummary>& jobs)
+void JobActions::stopInTurn(QStringList sweeps, const QList<JobSummary>& jobs, const StopOptions& options)
 {
     if (sweeps.isEmpty()) {
-        applyInTurn(jobs, &Api::stop);
+        applyInTurn(jobs, [options](Api& api, const QString& id) { return api.stop(id, options); });
         return;
     }
     const QString sweep = sweeps.takeFirst();
     m_server.api().stopGroup(sweep).then(this, [=, this](const Result<Page<Job>>& stopped) {
         if (!stopped && stopped.error().code != ErrorCode::Conflict)
             emit failed(stopped.error().message);
-        stopInTurn(sweeps, jobs);
+        stopInTurn(sweeps, jobs, options);
     });
 }
 

@@ -38,13 +38,13 @@ private:
     void offer(QAction* action, const QString& purpose, std::optional<QString> why);
     std::optional<QString> whyNotAny(JobAction action) const;
     /// One at a time and oldest first, so that activated jobs queue in their order.
-    template <class T>
-    void applyInTurn(QList<JobSummary> jobs, Call<T> (Api::*call)(const QString&), QStringList faults = {});
+    template <class Verb>
+    void applyInTurn(QList<JobSummary> jobs, Verb verb, QStringList faults = {});
 
     void activate();
     void pause();
     void stop();
-    void stopInTurn(QStringList sweeps, const QList<JobSummary>& jobs);
+    void stopInTurn(QStringList sweeps, const QList<JobSummary>& jobs, const StopOptions& options);
     void visualize();
     void browse();
     void copy();

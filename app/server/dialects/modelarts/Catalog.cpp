@@ -150,8 +150,10 @@ std::optional<Environment> readEngine(const Field& engine, const RouteCall& call
     QStringList matching;
     for (const LibraryItem& item : call.library().usableIn(LibraryKind::Environment, call.scope)) {
         all << QString("%1 (%2)").arg(engineNameOf(item), engineVersionOf(item));
-        if (QStringList{{}, engineNameOf(item), item.name}.contains(name, Qt::CaseInsensitive)
-            && QStringList{{}, engineVersionOf(item), item.name}.contains(version, Qt::CaseInsensitive))
+        const auto fits = [&item](const QString& wanted, const QString& own) {
+            return wanted.isEmpty() || sameKey(wanted, own) || sameKey(wanted, item.name);
+        };
+        if (fits(name, engineNameOf(item)) && fits(version, engineVersionOf(item)))
             matching << item.name;
     }
     if (matching.size() == 1)
