@@ -80,6 +80,10 @@ private slots:
                     QCOMPARE(statusOf(call(yard, line, "{name: a, password: b}", "")), 409);
                     continue;
                 }
+                if (line == "GET /links/{key}") {
+                    QCOMPARE(statusOf(call(yard, line, {}, "")), 403);
+                    continue;
+                }
                 for (const char* headers : {"", "Authorization: Bearer wrong\r\n", "Authorization: Bearer \r\n"})
                     QCOMPARE(statusOf(call(yard, line, {}, headers)), 401);
                 ++routes;

@@ -99,7 +99,7 @@ private slots:
         const QString link = cloud.expect(200, "GET " + job + "/tasks/worker-0/logs/url")["obs_url"];
         const CloudReply opened = browser.expect(200, "GET " + link);
         QCOMPARE(opened.body + opened.headers["content-type"], log + "text/plain; charset=utf-8");
-        QCOMPARE(browser.expect(200, "GET " + link + "?grep=Saved&task=other").body, log);
+        browser.expect(422, "GET " + link + "?task=other");
         cloud.headers["Content-Type"] = "application/octet-stream";
         VERIFY_CONTAINS(
             browser.expect(200, "GET " + cloud.expect(200, "GET " + job + "/tasks/worker-0/logs/url")["obs_url"])

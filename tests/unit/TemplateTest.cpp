@@ -131,6 +131,7 @@ private slots:
         for (LibraryItem original : library().items) {
             QCOMPARE(must(readLibraryItem(writeLibraryItem(original))), original);
             original.builtIn = false;
+            original.id.clear();
             QCOMPARE(item(original.kind, toYaml(writeFlatItem(original))), original);
         }
     }

@@ -171,6 +171,7 @@ void JobActions::stop()
                                    : ' ' + tr("A sweep stops as one, also the trainings that a filter hides."))));
     const auto offer = [&](const QString& text, bool StopOptions::* option) {
         auto* box = new QCheckBox(text);
+        box->setAccessibleName(text);
         connect(box, &QCheckBox::toggled, this, [options, option](bool isOn) { (*options).*option = isOn; });
         details->addWidget(box);
     };

@@ -14,7 +14,7 @@ QJsonValue durationText(std::optional<Duration> duration)
 {
     if (!duration)
         return {};
-    const qint64 minutes = std::chrono::ceil<std::chrono::minutes>(std::max(*duration, Duration(0))).count();
+    const qint64 minutes = std::chrono::ceil<std::chrono::minutes>(std::max(*duration, Duration(1))).count();
     return (minutes >= 60 ? QString("%1h ").arg(minutes / 60) : QString()) + QString("%1m").arg(minutes % 60);
 }
 
