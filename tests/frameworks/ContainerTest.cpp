@@ -58,15 +58,6 @@ private slots:
         m_yard.reset();
     }
 
-    void anImagesOwnCommandGetsTheParameters()
-    {
-
-        const QString own = "name: own\ncommand: ['{entrypoint}']\nworkdir: none\nparameters: {lr: 1}\n";
-        QCOMPARE(m_yard->log(m_yard->waitFor(m_yard->submit(own + container()).id, JobStatus::Completed).id),
-                 "by default --lr=1\n");
-        VERIFY_CONTAINS(refusalOf(m_yard->trySubmit(own)), "has no image");
-    }
-
     void aPullShowsItsProgress()
     {
         const quint16 port = Service::freePort();
@@ -232,6 +223,15 @@ private slots:
         m_yard->release("meet");
         QCOMPARE(m_yard->waitFor(job.id, JobStatus::Completed).attempts.size(), 2);
         QCOMPARE(readFile(job.outputFolder + "/met").count("worker-0"), 2);
+    }
+
+    void anImagesOwnCommandGetsTheParameters()
+    {
+
+        const QString own = "name: own\ncommand: ['{entrypoint}']\nworkdir: none\nparameters: {lr: 1}\n";
+        QCOMPARE(m_yard->log(m_yard->waitFor(m_yard->submit(own + container()).id, JobStatus::Completed).id),
+                 "by default --lr=1\n");
+        VERIFY_CONTAINS(refusalOf(m_yard->trySubmit(own)), "has no image");
     }
 };
 
