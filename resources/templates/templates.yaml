@@ -59,6 +59,12 @@
       min: 0
       max: 0.9
     - &logging {name: log-frequency, label: Steps between logged points, type: integer, min: 1, description: Empty logs every step}
+    - &format
+      name: data-format
+      label: Format of the tables
+      description: Empty goes by the files' endings
+      type: choice
+      choices: [json, csv, parquet, hdf5]
   spec:
     name: image-classification
     framework: pytorch
@@ -95,6 +101,7 @@
     - *scheduler
     - *split
     - *logging
+    - *format
   spec:
     name: llm-finetuning
     framework: huggingface

@@ -110,18 +110,20 @@ private slots:
     void aTensorOneJobTrainsTheBuiltInModelAndLogsAsOftenAsAsked()
     {
         m_yard->add("environments", "{name: torch, kind: conda, path: " + quoted(condaPrefix()) + '}');
+        shell(*m_yard, "cp alpaca.csv download");
         Cloud cloud = Cloud::tensorOne(*m_yard);
         const QString id = cloud.expect(
             201, "POST /jobs",
             "{'name': 'tuned', 'framework': 'huggingface', 'modelConfig': {'modelType': 'language_model', 'baseModel': "
             "'" + m_yard->path("llama")
-                + "'}, 'datasetConfig': {'datasetUrl': '" + m_yard->path("alpaca.json")
+                + "'}, 'datasetConfig': {'format': 'csv', 'datasetUrl': 'file://" + m_yard->path("download")
                 + "'}, 'hyperparameters': {'batchSize': 8, 'epochs': 3}, 'monitoring': {'logFrequency': 4}}")["jobId"];
         const QStringList points = curve(m_yard->waitFor(id, JobStatus::Completed), "loss/train");
         QCOMPARE(points.value(0).section(' ', 0, 0) + ' ' + points.value(1).section(' ', 0, 0), "4 8");
         const CloudReply done = cloud.expect(200, "GET /jobs/" + id);
         QVERIFY2(done.at("metrics.loss").toDouble() > 0 && done.at("metrics.validationLoss").toDouble() > 0, done.body);
         QCOMPARE(done.at("checkpoints").toArray().size(), 3);
+        QCOMPARE(done["progress.currentStep"], points.last().section(' ', 0, 0));
     }
 
     void aStoppedTrainingGoesOnWithItsVeryNextBatch()

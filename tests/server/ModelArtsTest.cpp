@@ -37,15 +37,23 @@ class ModelArtsTest : public QObject {
         return yard.log(yard.waitFor(job["metadata.id"], JobStatus::Completed).id).trimmed();
     }
 
-private slots:
-    void aRealTrainingIsWalkedFromTheTokenToItsDeletion()
+    static void verifyMetricsAndEvents(Cloud& cloud, const QString& job)
     {
-        Yard yard;
-        for (const QString file : {"fashion-mnist/train.py", "shared/fashion.py"})
-            yard.write("lab/código/" + file.section('/', 1), readFile(sourcePath("resources/templates/" + file)));
-        yard.add("data", "{name: lab, path: " + yard.path("lab") + '}');
+        const CloudReply metrics = cloud.expect(200, "GET " + job + "/metrics/worker-0");
+        QVERIFY2(metrics["metrics.1.metric"] == "memUsage" && metrics.at("metrics.1.value.0").toDouble() > 0,
+                 metrics.body);
+        QCOMPARE(metrics["metrics.2.metric"] + metrics["metrics.2.value.0"] + metrics["metrics.5.metric"],
+                 "gpuUtil-1npuMemUsage");
+        const CloudReply events =
+            cloud.expect(200, "GET " + job + "/events?pattern=exported&level=Info&limit=1&offset=1");
+        QCOMPARE(events["total"] + events["events.1"], "2absent");
+        QCOMPARE(cloud.expect(200, "GET " + job + "/events?end_time=1000")["total"], "0");
+    }
+
+    static void signIn(Yard& yard, Cloud& cloud)
+    {
         const QString url = must(yard.locator().find()).url;
-        Cloud cloud(url, {});
+        cloud.base = url;
         const CloudReply token = cloud.expect(201, "POST /v3/auth/tokens",
                                               "{'auth': {'identity': {'methods': ['password'], 'password': {'user': "
                                               "{'name': 'me', 'domain': {'name': 'x'}, 'password': '"
@@ -53,6 +61,17 @@ private slots:
                                                   + "'}}}, 'scope': {'project': {'name': 'default'}}}}");
         cloud.headers = {{"X-Auth-Token", token.headers["x-subject-token"]}};
         cloud.base = url + "/v2/" + token["token.project.id"];
+    }
+
+private slots:
+    void aRealTrainingIsWalkedFromTheTokenToItsDeletion()
+    {
+        Yard yard;
+        for (const QString file : {"fashion-mnist/train.py", "shared/fashion.py"})
+            yard.write("lab/código/" + file.section('/', 1), readFile(sourcePath("resources/templates/" + file)));
+        yard.add("data", "{name: lab, path: " + yard.path("lab") + '}');
+        Cloud cloud({}, {});
+        signIn(yard, cloud);
 
         const CloudReply flavors = cloud.expect(200, "GET /training-job-flavors?flavor_type=CPU");
         QCOMPARE(flavors["flavors.0.flavor_id"] + flavors["flavors.0.flavor_info.cpu.core_num"], "small1");
@@ -106,15 +125,7 @@ private slots:
                 .headers["content-disposition"],
             id + "-worker-0.log");
 
-        const CloudReply metrics = cloud.expect(200, "GET " + job + "/metrics/worker-0");
-        QVERIFY2(metrics["metrics.1.metric"] == "memUsage" && metrics.at("metrics.1.value.0").toDouble() > 0,
-                 metrics.body);
-        QCOMPARE(metrics["metrics.2.metric"] + metrics["metrics.2.value.0"] + metrics["metrics.5.metric"],
-                 "gpuUtil-1npuMemUsage");
-        const CloudReply events =
-            cloud.expect(200, "GET " + job + "/events?pattern=exported&level=Info&limit=1&offset=1");
-        QCOMPARE(events["total"] + events["events.1"], "2absent");
-        QCOMPARE(cloud.expect(200, "GET " + job + "/events?end_time=1000")["total"], "0");
+        verifyMetricsAndEvents(cloud, job);
 
         cloud.expect(202, "DELETE " + job);
         cloud.expect(404, "GET " + job);
@@ -206,7 +217,7 @@ private slots:
         Cloud cloud = Cloud::modelArts(yard);
         const QString two =
             jobWith(
-                "'code_dir': '/lab/code', 'command': 'cd . && python3 ${MA_JOB_DIR}/code/echo.py $RANK/$MA_NUM_HOSTS', "
+                "'code_dir': '/lab/code', 'command': 'cd / && python3 ${MA_JOB_DIR}/code/echo.py $RANK/$MA_NUM_HOSTS', "
                 "'inputs': [{'name': 'in', 'remote': {'obs': {'obs_url': '/lab/in/'}}}]",
                 ", 'node_count': 2")
                 .replace("tiny", "card");
@@ -220,6 +231,23 @@ private slots:
         cloud.expect(404, "GET " + job + "/metrics/worker-2");
         QCOMPARE(cloud.expect(400, "POST /training-jobs", QString(two).replace("': 2", "': 3"))["error_msg"],
                  "spec.resource.node_count: The max_num of the flavor “card” is 2.");
+    }
+
+    void theVendorsJobFolderIsThere()
+    {
+        Yard yard;
+        furnish(yard);
+        Cloud cloud = Cloud::modelArts(yard);
+        const QString folder = "/home/ma-user/modelarts/user-job-dir";
+        for (const QString& program : {"'command': 'python3 " + folder + "/code/echo.py'",
+                                       "'working_dir': '" + folder + "', 'command': 'python3 code/echo.py'",
+                                       "'working_dir': '" + folder + "', 'boot_file': '/lab/code/echo.py'"})
+            QCOMPARE(
+                logOf(yard, cloud.expect(
+                                201, "POST /training-jobs",
+                                jobWith(program
+                                        + ", 'code_dir': '/lab/code/', 'parameters': [{'name': 'a', 'value': '1'}]"))),
+                "--a=1");
     }
 
     void jobsAreSearchedDescribedTerminatedAndDeleted()
@@ -237,8 +265,8 @@ private slots:
         const auto names = [&cloud](const QString& search) {
             const CloudReply found = cloud.expect(200, "POST /training-job-searches", '{' + search + '}');
             QStringList all{found["total"]};
-            for (const QJsonValue& item : found.at("items").toArray())
-                all << item["metadata"]["name"].toString();
+            for (int i = 0; i < found.at("count").toInt(); ++i)
+                all << found[QString("items.%1.metadata.name").arg(i)];
             return all.join(' ');
         };
         QCOMPARE(names("'filters': [{'key': 'name', 'operator': 'like', 'value': ['']}, {'key': 'kind', 'operator': "
@@ -260,6 +288,7 @@ private slots:
 
         cloud.poll(jobs[0], "status.phase", "Running");
         QCOMPARE(cloud.expect(200, "PUT " + jobs[0], "{'description': '<b>new'}").body, "");
+        cloud.expect(400, "PUT " + jobs[0], "{'descripton': 'x'}");
         QCOMPARE(cloud.expect(202, "POST " + jobs[0] + "/actions", "{'action_type': 'terminate'}")["status.phase"],
                  "Terminating");
         QCOMPARE(cloud.poll(jobs[0], "status.phase", "Terminated")["metadata.description"], "<b>new");
@@ -333,6 +362,10 @@ private slots:
             {submit, jobWith(run + ", 'parameters': [{'name': 'a b'}]"), "400 algorithm.parameters[0].name: "},
             {submit, jobWith(run + ", 'environments': {'CUDA_VISIBLE_DEVICES': '1'}"),
              "400 algorithm.environments.CUDA_VISIBLE_DEVICES: "},
+            {submit, jobWith("'command': 'sh a | tee b', 'parameters': [{'name': 'a', 'value': '1'}]"),
+             "400 algorithm.command: This command has several parts"},
+            {submit, jobWith(run + ", 'environments': {'A': '/home/ma-user/modelarts/inputs/a'}"),
+             "400 algorithm.environments.A: "},
             {submit, jobWith("'id': 'absent'"), "400 algorithm.id: There is no algorithm"},
             {submit, jobWith("'code_dir': '/lab/code/', 'boot_file': '/lab/code/b.py'"),
              "400 algorithm.boot_file: The startup file “b.py” does not exist"},
@@ -352,7 +385,7 @@ private slots:
             {"POST /training-job-searches", "{'filters': [{'key': 'colour', 'operator': 'in', 'value': ['red']}]}",
              "400 filters[0].key: "},
             {"GET /algorithms?order=up", {}, "400 order: "},
-            {"GET /training-jobs/absent", {}, "404 There is no job"},
+            {"GET /training-jobs/absent", {}, "404 id: There is no job"},
             {"GET /notebooks", {}, "404 There is no route"},
             {"GET " + cloud.base + "x/algorithms", {}, "404 project: There is no project"}};
         const qsizetype items = must(yard.api().wholeLibrary().wait()).items.size();

@@ -116,7 +116,7 @@ private slots:
         cloud.expect(200, "POST " + path + "/cancel");
         QCOMPARE(cloud.expect(200, "GET " + path)["status"], "running");
         cloud.expect(200, "POST " + path + "/cancel", "{'force': true, 'preserveCheckpoints': false}");
-        cloud.poll(path, "status", "cancelled");
+        QCOMPARE(cloud.poll(path, "status", "cancelled")["statusReason"], "Killed on request.");
         cloud.poll(path + "/checkpoints", "totalCount", "0");
     }
 
@@ -142,13 +142,28 @@ private slots:
         cloud.expect(422, "POST /jobs", asking("'gpuType': 'a100-40gb', 'gpuCount': 3"));
         const Job any = yard.job(cloud.expect(201, "POST /jobs", asking({}))["jobId"]);
         QCOMPARE(any.spec.resources().gpus, 1);
-        VERIFY_CONTAINS(yard.trainctl({"events", any.id}).output, "Runs on 1 × A100-SXM4-40GB");
+        VERIFY_CONTAINS(yard.trainctl({"events", any.id}).output, "Takes GPUs of any type");
 
         const Job spread = yard.job(
             cloud.expect(201, "POST /jobs",
                          builtIn("language_model", ", 'infrastructure': {'gpuCount': 2, 'memory': '1GB'}"))["jobId"]);
         QCOMPARE(spread.spec.taskNames().size(), 2);
         QCOMPARE(describeResources(totalOf(spread.spec.tasks())).section(" · ", -1), "1 GiB");
+    }
+
+    void aTypeGetsAllOfItsGpusAndNoOther()
+    {
+        Yard yard("0, 0, 0, 40960, NVIDIA A100-SXM4-40GB\n1, 0, 0, 81920, NVIDIA A100-SXM4-80GB\n2, 0, 0, 81920, "
+                  "NVIDIA A100 80GB PCIe\n");
+        yard.add("compute", "{name: any-a100, cpus: 0.01, gpus: 2, gpuType: A100}");
+        Cloud cloud = Cloud::tensorOne(yard);
+        const auto gpusOf = [&](const QString& infrastructure) {
+            const QString id = cloud.expect(201, "POST /jobs",
+                                            requestFor(yard, ", 'infrastructure': {" + infrastructure + '}'))["jobId"];
+            return yard.waitFor(id, JobStatus::Completed).current().tasks.first().gpus;
+        };
+        QCOMPARE(gpusOf("'gpuType': 'a100-80gb', 'gpuCount': 2"), (QList{1, 2}));
+        QCOMPARE(gpusOf("'gpuCount': 3"), (QList{0, 1, 2}));
     }
 
     void theTemplatesGetTheirOptions()
@@ -168,10 +183,10 @@ private slots:
                  "org/m python3 train.py --task-type=text-generation --max-length=512 --learning-rate=0.001 "
                  "--batch-size=32 --epochs=10 "
                  "--optimizer=adam --scheduler=cosine --validation-split=0.2 --log-frequency=50");
-        const Job images =
-            made(builtIn("image_classifier", ", 'config': {'numClasses': 3, 'imageSize': 64}, 'checkpointing': "
-                                             "{'frequency': 'step', 'maxCheckpoints': 2}"));
-        VERIFY_CONTAINS(images.commandLine, "--num-classes=3 --image-size=64");
+        const Job images = made(builtIn(
+            "image_classifier", ", 'config': {'numClasses': 3, 'imageSize': 64, 'pretrained': false}, 'checkpointing': "
+                                "{'frequency': 'step', 'maxCheckpoints': 2}"));
+        VERIFY_CONTAINS(images.commandLine, "--num-classes=3 --image-size=64 --pretrained=false");
         QCOMPARE(images.spec.checkpoints, (CheckpointPolicy{true, CheckpointFrequency::Step, 2}));
         const Job own = made("{'name': 'a', 'template': 'custom-pytorch', 'config': {'dockerImage': 'lab/x:1', "
                              "'entrypoint': 'cd /app && python x.py'}}");

@@ -96,10 +96,11 @@ private slots:
 
     void parametersGoToTheEndOfACommandUnlessTheyWouldBeLostThere()
     {
-        for (const QString script : {"cd a && python b.py", "a; b $(date)", "a\n# why\nb ${X}"})
-            QCOMPARE(server::takingParametersAtItsEnd(script + '\n').script, script + " \"$@\"");
         for (const QString script :
-             {"python b.py", "a; b # why", "a; b &", "(a; b)", "for i in 1; do a; done", "a \"$@\" | b"})
+             {"cd a && python b.py", "a; X=1 /env/bin/python3.9 b $(date) 2>&1", "a\n# why\n./b.sh \\\n ${X}"})
+            QCOMPARE(server::takingParametersAtItsEnd(script + '\n').script, script + " \"$@\"");
+        for (const QString script : {"python b.py", "a; sh b # why", "a; sh b &", "python b.py; true",
+                                     "cd a; python b.py | tee c", "a \"$@\" | b"})
             QCOMPARE(server::takingParametersAtItsEnd(script).script, script);
     }
 

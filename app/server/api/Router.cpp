@@ -104,7 +104,7 @@ Result<> authorize(const Destination& to, RouteCall& call)
         return forbid(needs == Needs::Admin ? member.whyNotAdmin() : member.whyNotWork());
     const Result<Job> job = call.services.jobs.findSeenBy(member, call.id);
     if (!job)
-        return job.error();
+        return to.dialect == &ownDialect() ? job.error() : job.error().orAt("id");
     if (to.project && job->spec.project != call.scope)
         return Error{ErrorCode::NotFound,
                      Tr::tr("The job %1 belongs to the project %2.").arg(job->id, inQuotes(job->spec.project))};

@@ -66,7 +66,7 @@ Field Field::required() const
 void Field::unsupported(const QString& advice) const
 {
     if (m_node && !saysNothing(*m_node))
-        refuse((Tr::tr("Trainyard does not support this, and the job would not be the same without it.") + ' ' + advice)
+        refuse((Tr::tr("Trainyard does not support this, and the result would differ without it.") + ' ' + advice)
                    .trimmed());
 }
 

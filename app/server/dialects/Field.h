@@ -18,6 +18,9 @@ public:
     const QString& path() const { return m_path; }
     QString key() const { return m_node ? m_node->key : QString(); }
     bool isGiven() const;
+    /// Whether the key is there, if only with an empty value.
+    bool isPresent() const { return m_node != nullptr; }
+    bool isArray() const { return m_node && m_node->kind == Node::Kind::List; }
     /// Only the first fault of a field, and of those inside it, counts.
     void refuse(const QString& message) const;
     Field required() const;

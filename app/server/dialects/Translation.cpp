@@ -33,10 +33,10 @@ Error renamed(Error error, const FieldNames& names)
 
 Command takingParametersAtItsEnd(const QString& script)
 {
-    // After one of these they would be lost, so such a command is left for the usual check to refuse.
-    static const QRegularExpression deadEnd(R"((^|\s)#[^\n]*\z|([;&|]|\s\}|(?<!\$)\([^(]*\)|\s(done|fi|esac))\z)");
+    static const QRegularExpression lastPart(
+        R"((;|&&|(?<!\\)\n)\s*(\w+=\S*\s+)*(exec\s+)?(\S*/)?(python[\d.]*|torchrun|accelerate|deepspeed|mpirun|bash|sh|\S+\.(py|sh))(\s([^;&|#\n]|\\\n|>&)*)?\z)");
     const QString text = script.trimmed();
-    return {shapeOfScript(text) == ScriptShape::Compound && !text.contains(deadEnd) ? text + " \"$@\"" : text};
+    return {shapeOfScript(text) == ScriptShape::Compound && text.contains(lastPart) ? text + " \"$@\"" : text};
 }
 
 QString freeItemName(const Library& library, LibraryKind kind, const QString& wanted, const QString& project)

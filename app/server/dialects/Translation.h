@@ -22,7 +22,8 @@ QJsonValue orNull(const std::optional<Time>& time);
 using FieldNames = QList<std::pair<QString, QString>>;
 Error renamed(Error error, const FieldNames& names);
 
-/// A cloud appends the parameters to any command, also to one of several parts.
+/// A cloud appends the parameters to any command. Here a command of several parts gets them only if its last one
+/// plainly starts a training. Any other is left for the usual check, which asks where they go.
 Command takingParametersAtItsEnd(const QString& script);
 
 /// A library name that is free in the project.

@@ -44,7 +44,7 @@ private:
     void end(Job& job);
     void recordUses(const Job& job, const Library& library);
     void removeFiles(const QString& id);
-    void discardCheckpoints(const Job& job);
+    void discardCheckpoints(const Job& changed);
 
     JobStore& m_store;
     JobLedger& m_ledger;

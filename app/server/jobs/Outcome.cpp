@@ -36,7 +36,8 @@ std::optional<Outcome> imposedEnd(run::EndCause cause, bool wasKilled, const Job
         return Outcome{JobStatus::Stopped, {ReasonCode::Preempted, Tr::tr("Gave way to an urgent job.")}};
     if (cause == StopRequest || (cause == RunnerSignalled && job.current().reason.code == ReasonCode::StopRequested))
         return Outcome{JobStatus::Stopped,
-                       {ReasonCode::Stopped, wasKilled
+                       {ReasonCode::Stopped, wasKilled && job.current().skipsGrace ? Tr::tr("Killed on request.")
+                                             : wasKilled
                                                  ? Tr::tr("Stopped on request, and killed after %1 of grace.")
                                                        .arg(formatDuration(spec.stopGrace.value_or(defaultStopGrace)))
                                                  : Tr::tr("Stopped on request.")}};

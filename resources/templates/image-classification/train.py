@@ -8,7 +8,7 @@ name or as a file of weights, or the folder of a Hugging Face model.
 import io
 import re
 from pathlib import Path
-from typing import Any
+from typing import Any, Optional
 
 import numpy as np
 import torch
@@ -22,10 +22,10 @@ from training import Task, Trainer, classification_figures, option_parser, split
 IMAGE_ENDINGS = {".bmp", ".gif", ".jpeg", ".jpg", ".png", ".ppm", ".tif", ".tiff", ".webp"}
 
 
-def read_examples(data: Path) -> list[tuple[Any, str]]:
+def read_examples(data: Path, data_format: Optional[str]) -> list[tuple[Any, str]]:
     files = files_below(data)
     examples = []
-    for record in read_records(files, ["image", "label"]):
+    for record in read_records(files, ["image", "label"], data_format):
         image = record["image"]
         if isinstance(image, dict):  # as Hugging Face's data sets keep it
             image = image.get("bytes") or image["path"]
@@ -99,7 +99,7 @@ def main() -> None:
     options = parser.parse_args()
     torch.manual_seed(0)
 
-    examples = read_examples(Path(options.data))
+    examples = read_examples(Path(options.data), options.data_format)
     names = sorted({label for _, label in examples}, key=lambda name: name.zfill(20) if name.isdigit() else name)
     if len(names) > (options.num_classes or len(names)):
         raise SystemExit(f"The data has {len(names)} classes, and num-classes is {options.num_classes}.")

@@ -72,7 +72,7 @@ def main() -> None:
     task = options.task_type
     torch.manual_seed(0)
 
-    records = read_records(files_below(Path(options.data)), ["instruction", "output"])
+    records = read_records(files_below(Path(options.data)), ["instruction", "output"], options.data_format)
     if not records:
         raise SystemExit(f"{options.data} has no JSON, CSV, Parquet or HDF5 file with instruction and output.")
     labels = sorted({str(record["output"]).strip() for record in records}) if task == "classification" else []

@@ -5,7 +5,7 @@ import io
 import json
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, Optional
 
 Record = dict[str, Any]
 
@@ -84,17 +84,28 @@ def files_below(path: Path) -> list[Path]:
     return [file for entry in sorted(path.iterdir()) if not entry.name.startswith(".") for file in files_below(entry)]
 
 
-def read_records(files: list[Path], needed: list[str]) -> list[Record]:
+def readers_for(files: list[Path], data_format: Optional[str]) -> dict[Path, Callable[[Path], list[Record]]]:
+    """A format picks among files of several, and says how to read a lone file whose name tells nothing."""
+    known = {file: READERS[file.suffix.lower()] for file in files if file.suffix.lower() in READERS}
+    if not data_format:
+        return known
+    wanted = READERS["." + data_format]
+    if len(files) == 1 and not known:
+        return {files[0]: wanted}
+    return {file: reader for file, reader in known.items() if reader is wanted} or known
+
+
+def read_records(files: list[Path], needed: list[str], data_format: Optional[str] = None) -> list[Record]:
     """Reads those of the files that are tables with the needed columns.
 
     Columns are named in lower case, and a plural is taken for its singular. The column `.folder` is the file's folder.
     """
     records: list[Record] = []
     passed_over = []
-    for file in (file for file in files if file.suffix.lower() in READERS):
+    for file, read in readers_for(files, data_format).items():
         rows = [
             {key.strip().lower().removesuffix("s"): value for key, value in row.items()} | {".folder": file.parent}
-            for row in READERS[file.suffix.lower()](file)
+            for row in read(file)
         ]
         if not rows or any(column not in rows[0] for column in needed):
             passed_over.append(file.name)

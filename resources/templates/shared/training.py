@@ -57,6 +57,7 @@ def option_parser(description: str) -> argparse.ArgumentParser:
     parser.add_argument("--scheduler", choices=SCHEDULES, default="cosine")
     parser.add_argument("--validation-split", type=float, default=0.2)
     parser.add_argument("--log-frequency", type=int)
+    parser.add_argument("--data-format")
     parser.add_argument("--data", default=os.environ.get("TRAINYARD_DATA_DATASET", "."))
     parser.add_argument("--base-model", default=os.environ.get("TRAINYARD_BASE_MODEL"))
     return parser
@@ -160,7 +161,8 @@ class Trainer:
             self.step += 1
             losses, stops = zip(*ranks.from_all((loss.item(), self.is_stopping)))
             total += sum(losses) / len(losses)
-            is_logged = self.step % (self.options.log_frequency or 1) == 0
+            is_last = self.step == self.steps_per_epoch * self.options.epochs
+            is_logged = is_last or self.step % (self.options.log_frequency or 1) == 0
             if is_logged:
                 self.log({"loss/train": sum(losses) / len(losses), "learning_rate": rate})
             if any(stops):

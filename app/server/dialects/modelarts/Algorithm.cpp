@@ -44,8 +44,7 @@ void readConfig(const Field& config, const RouteCall& call, Algorithm& algorithm
     QJsonObject types;
     for (const Field& parameter : config["parameters"].items()) {
         form.parameters << readParameter(parameter);
-        types[form.parameters.last().name] =
-            parameter["constraint"]["type"].choice({"String", "Integer", "Float", "Boolean"});
+        types[form.parameters.last().name] = readType(parameter);
     }
     algorithm.note["types"] = types;
     const auto pass = [&](const Field& channel, const Parameter& parameter) {
@@ -124,9 +123,9 @@ QJsonObject Algorithm::write(const RouteCall& call) const
 
 QStringList Algorithm::requirement(const QString& key) const
 {
-    for (const QJsonValue& one : note["resource_requirements"].toArray()) {
-        if (one["key"] == key)
-            return one["value"].toVariant().toStringList();
+    for (const QVariant& entry : note["resource_requirements"].toArray().toVariantList()) {
+        if (const QVariantMap one = entry.toMap(); one["key"] == key)
+            return one["value"].toStringList();
     }
     return {};
 }

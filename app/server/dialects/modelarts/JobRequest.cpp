@@ -39,9 +39,10 @@ private:
             else if (annotation.key() == "fault-tolerance/job-retry-num")
                 annotation.refuse(count.error().message);
             else if (annotation.key() == "tensorboard/enable")
-                m_spec.tensorboard = value == "true";
+                m_spec.tensorboard = value.toLower() == "true";
             else if ((annotation.key() == "job_template" && value != "Template DL")
-                     || (annotation.key() == "jupyter-lab/enable" && value == "true"))
+                     || (QStringList{"jupyter-lab/enable", "fault-tolerance/hang-retry"}.contains(annotation.key())
+                         && value.toLower() == "true"))
                 annotation.unsupported();
         }
         m_note["annotations"] = in["annotations"].json();
@@ -49,8 +50,8 @@ private:
 
     void readAlgorithm(const Field& in)
     {
-        for (const char* key :
-             {"subscription_id", "item_version_id", "autosearch_config_path", "autosearch_framework_path", "policies"})
+        for (const char* key : {"subscription_id", "item_version_id", "autosearch_config_path",
+                                "autosearch_framework_path", "policies", "summary"})
             in[key].unsupported();
         if (const QString id = in["id"].text(); !id.isEmpty()) {
             const Result<Algorithm> found = Algorithm::find(m_call, id);
@@ -63,21 +64,45 @@ private:
         m_spec.project = m_call.scope;
         m_spec.templateName = m_algorithm.item.name;
         m_note = {{"id", m_algorithm.item.id},
-                  {"types", m_algorithm.note.value("types")},
+
                   {"program", m_spec.hasEntryPoint() ? noteOnProgram(in, m_spec) : m_algorithm.note.value("program")}};
 
-        for (const Field& parameter : in["parameters"].items()) {
+        readParameters(in["parameters"]);
+        // A reply has a list of objects, and may be sent again.
+        for (const Field& group :
+             in["environments"].isArray() ? in["environments"].items() : QList{in["environments"]}) {
+            for (const Field& variable : group.entries())
+                m_spec.env << Variable{variable.key(), readValue(variable)};
+        }
+        readInputs(in["inputs"]);
+        readOutputs(in["outputs"]);
+    }
+
+    void readParameters(const Field& in)
+    {
+        QJsonObject types = m_algorithm.note.value("types").toObject();
+        for (const Field& parameter : in.items()) {
             const DeclaredParameter own = readParameter(parameter);
             if (const Result<QString> value = own.accept(own.defaultValue); !value && !own.defaultValue.isEmpty())
                 parameter["value"].refuse(value.error().message);
+            if (own.required && !m_algorithm.item.form.parameter(own.name))
+                parameter["value"].required();
+            if (!types.contains(own.name))
+                types[own.name] = readType(parameter);
             m_spec.parameters << Parameter{own.name, {own.defaultValue}};
             if (own.sensitive)
                 m_spec.sensitive << own.name;
         }
-        for (const Field& variable : in["environments"].entries())
-            m_spec.env << Variable{variable.key(), variable.text()};
-        readInputs(in["inputs"]);
-        readOutputs(in["outputs"]);
+        m_note["types"] = types;
+    }
+
+    /// An input or an output that the algorithm does not declare reaches the script as a further parameter.
+    void passUndeclared(const Field& channel, const Parameter& parameter)
+    {
+        if (!m_algorithm.item.form.takesOtherParameters())
+            channel["name"].refuse(
+                Tr::tr("The algorithm does not declare this, and its parameters_customization is false."));
+        m_spec.parameters << parameter;
     }
 
     /// Gives its place in a data source.
@@ -85,7 +110,8 @@ private:
     {
         if (in["access_method"].choice({"parameter", "env"}) == "env")
             in["access_method"].unsupported(Tr::tr("The script gets the folder as a parameter."));
-        if (!in["local_dir"].text().startsWith("/home/ma-user/modelarts/")) // Those are the vendor's own choice.
+        // The vendor's own choice, in a request that repeats one of its replies.
+        if (!in["local_dir"].text().contains(QRegularExpression("^/home/ma-user/modelarts/(in|out)puts/")))
             in["local_dir"].unsupported(Tr::tr("The script gets the folder as a parameter."));
         in["prefetch_to_local"].unsupported();
         in["remote"]["dataset"].unsupported(Tr::tr("Give remote.obs.obs_url."));
@@ -104,7 +130,7 @@ private:
             sources.emplace_back(source ? *source : DataSource{}).name = name;
             sources.last().mountAt.clear();
             if (std::ranges::count(declared, name, &DeclaredInput::name) == 0)
-                m_spec.parameters << inputParameter(name);
+                passUndeclared(input, inputParameter(name));
         }
         if (!sources.isEmpty())
             m_spec.data = sources;
@@ -126,7 +152,7 @@ private:
             if (const auto same = std::ranges::find(declared, output.name, &Output::name); same != declared.end())
                 output.from = same->from;
             else
-                m_spec.parameters << outputParameter(output.name);
+                passUndeclared(field, outputParameter(output.name));
             addExport(output, readChannel(field));
         }
     }
@@ -143,7 +169,8 @@ private:
         if (const QString url = readStoragePath(logs["obs_url"], m_call); !url.isEmpty())
             addExport({.name = logOutput, .from = "logs", .every = std::chrono::seconds(30)}, url + "/{id}");
 
-        std::ignore = in["auto_stop"]["time_unit"].choice({"HOURS"});
+        if (!in["auto_stop"]["time_unit"].choice({"HOURS"}).isEmpty())
+            in["auto_stop"]["duration"].required();
         if (const std::optional<int> hours = in["auto_stop"]["duration"].whole(1, 100'000))
             m_spec.timeLimit = std::chrono::hours(*hours);
         const Field policy = in["schedule_policy"];

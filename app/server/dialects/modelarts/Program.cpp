@@ -9,6 +9,7 @@
 namespace ty::server::modelarts {
 namespace {
 
+constexpr QLatin1String vendorsFolder("/home/ma-user/modelarts/");
 constexpr QLatin1String vendorsJobFolder("/home/ma-user/modelarts/user-job-dir");
 
 /// Empty if it is no storage path.
@@ -19,14 +20,32 @@ QString dataUrlOf(const QString& path)
     return path.trimmed().contains(start) && !rest.isEmpty() ? dataScheme + rest : QString();
 }
 
-/// There the code's folder lies in a job folder with a fixed path. Here the command starts in the code's folder.
-QString inCodeFolder(QString script, const QString& code)
+/// There the code's folder lies in a job folder, MA_JOB_DIR. Here a link gives it such a place. `start` is below that.
+Command inJobFolder(QString script, const QString& code, const std::optional<QString>& start)
 {
-    const QString folder = QRegularExpression::escape(code.section('/', -1));
-    return code.isEmpty() ? script
-                          : script.replace(QRegularExpression(R"((\$MA_JOB_DIR|\$\{MA_JOB_DIR\}|)" + vendorsJobFolder
-                                                              + ")/+" + folder + R"((?![\w.-]))"),
-                                           ".");
+    script.replace(vendorsJobFolder, "${MA_JOB_DIR}");
+    Command command = takingParametersAtItsEnd(script);
+    if (script.isEmpty() || (!start && !script.contains("MA_JOB_DIR")))
+        return command;
+    QString head = R"(export MA_JOB_DIR="$PWD/.job"; mkdir -p .job)";
+    if (!code.isEmpty()) // Another task may have made it.
+        head += "; ln -sn .. " + shellQuote(".job/" + code.section('/', -1)) + " 2>/dev/null";
+    if (start)
+        head += "; cd " + shellQuote(".job" + *start) + " || exit";
+    return {head + '\n' + command.script + (shapeOfScript(command.script) == ScriptShape::Simple ? " \"$@\"" : "")};
+}
+
+/// Below the job folder. Nothing if it is the code's own folder, where a job starts anyway.
+std::optional<QString> readStart(const Field& in, const QString& code)
+{
+    const QString advice = Tr::tr("The code lies in %1.").arg(vendorsJobFolder);
+    if (QDir::cleanPath(in["local_code_dir"].text()) != vendorsJobFolder)
+        in["local_code_dir"].unsupported(advice);
+    const QString folder = QDir::cleanPath(in["working_dir"].text().replace("${MA_JOB_DIR}", vendorsJobFolder));
+    if (!(folder + '/').startsWith(vendorsJobFolder + '/'))
+        in["working_dir"].unsupported(advice);
+    const QString start = folder.mid(vendorsJobFolder.size());
+    return folder.isEmpty() || start == '/' + code.section('/', -1) ? std::nullopt : std::optional(start);
 }
 
 QString readBootFile(const Field& in, const QString& code)
@@ -86,15 +105,20 @@ JobSpec readProgram(const Field& in, const RouteCall& call, const QString& inher
     const QString code = in["code_dir"].isGiven() ? spec.code : inherited;
     if (!in["code_dir"].isGiven() || !code.isEmpty())
         spec.startupFile = readBootFile(in["boot_file"], code);
-    spec.command = takingParametersAtItsEnd(inCodeFolder(in["command"].text(), code));
-    if (spec.command.script.contains("MA_JOB_DIR") || spec.command.script.contains(vendorsJobFolder))
-        in["command"].refuse(Tr::tr(
-            "MA_JOB_DIR is known only with the last part of code_dir after it. The command starts in that folder."));
-    for (const char* key : {"local_code_dir", "working_dir"}) {
-        const QString folder = QDir::cleanPath(in[key].text());
-        if (folder != vendorsJobFolder && inCodeFolder(folder, code) != ".")
-            in[key].unsupported(Tr::tr("The job starts in its copy of code_dir."));
+    const std::optional<QString> start = readStart(in, code);
+    QString script = in["command"].text();
+    if (start && script.isEmpty() && !spec.startupFile.isEmpty()) {
+        QStringList words =
+            invocationOf({.startupFile = code.section('/', -1) + '/' + std::exchange(spec.startupFile, {})}).arguments;
+        const QString file = words.takeLast();
+        script = shellJoin(words) + " \"$MA_JOB_DIR\"/" + shellQuote(file);
+    } else if (start && script.isEmpty()) {
+        in["working_dir"].unsupported(Tr::tr("Give it together with boot_file or command."));
     }
+    spec.command = inJobFolder(script, code, start);
+    if (spec.command.script.contains(vendorsFolder))
+        in["command"].refuse(
+            Tr::tr("Of %1 there is only user-job-dir here. Inputs and outputs come as parameters.").arg(vendorsFolder));
     return spec;
 }
 
@@ -125,18 +149,29 @@ QJsonObject writeProgram(const JobSpec& spec, const QJsonObject& note, const Rou
     return program;
 }
 
+QString readValue(const Field& in)
+{
+    QString value = in.text();
+    if (value.contains(vendorsFolder) || value.contains("MA_JOB_DIR"))
+        in.refuse(Tr::tr("That folder is not there. Give a path relative to code_dir, or name it in the command."));
+    return value;
+}
+
+QString readType(const Field& parameter)
+{
+    return parameter["constraint"]["type"].choice({"String", "Integer", "Float", "Boolean"});
+}
+
 DeclaredParameter readParameter(const Field& in)
 {
     const Field constraint = in["constraint"];
-    DeclaredParameter declared{
-        .name = readChannelName(in),
-        .description = in["description"].text(),
-        .type = fromKey<ParameterType>(constraint["type"].choice({"String", "Integer", "Float", "Boolean"}))
-                    .value_or(ParameterType::String),
-        .defaultValue = in["value"].text(),
-        .required = constraint["required"].flag().value_or(false),
-        .editable = constraint["editable"].flag().value_or(true),
-        .sensitive = constraint["sensitive"].flag().value_or(false)};
+    DeclaredParameter declared{.name = readChannelName(in),
+                               .description = in["description"].text(),
+                               .type = fromKey<ParameterType>(readType(in)).value_or(ParameterType::String),
+                               .defaultValue = readValue(in["value"]),
+                               .required = constraint["required"].flag().value_or(false),
+                               .editable = constraint["editable"].flag().value_or(true),
+                               .sensitive = constraint["sensitive"].flag().value_or(false)};
     readRange(constraint, declared);
     // Our boolean reaches a script in lower case, and one that was given "False" may compare with just that.
     if (declared.type == ParameterType::Boolean && declared.defaultValue != "true"
@@ -162,7 +197,7 @@ QJsonObject writeParameter(const DeclaredParameter& declared, const QString& typ
     return {{"name", declared.name},
             {"description", declared.description},
             {"value", declared.defaultValue},
-            {"constraint", QJsonObject{{"type", isChoice && !type.isEmpty() ? type : ours},
+            {"constraint", QJsonObject{{"type", ours == "String" && !type.isEmpty() ? type : ours},
                                        {"editable", declared.editable},
                                        {"required", declared.required},
                                        {"sensitive", declared.sensitive},

@@ -17,6 +17,9 @@ JobSpec readProgram(const Field& in, const RouteCall& call, const QString& inher
 QJsonObject noteOnProgram(const Field& in, const JobSpec& spec);
 QJsonObject writeProgram(const JobSpec& spec, const QJsonObject& note, const RouteCall& call);
 
+/// Refuses a value that names one of the vendor's own folders.
+QString readValue(const Field& in);
+QString readType(const Field& parameter);
 /// Its value is the default.
 DeclaredParameter readParameter(const Field& in);
 /// `type` is the one that it was sent with, if that is known. Ours has only “choice” for a choice of any type.

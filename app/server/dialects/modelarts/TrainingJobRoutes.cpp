@@ -35,7 +35,8 @@ Result<> showJob(RouteCall& call)
 Result<> describeJob(RouteCall& call)
 {
     Body body(call.exchange.request().body);
-    const QString description = body["description"].text();
+    const QString description =
+        (body["description"].isPresent() ? body["description"] : body["description"].required()).text();
     const Result<Job> job = body.check() ? call.services.jobs.describe(call.id, description) : body.check().error();
     if (!job)
         return job.error();

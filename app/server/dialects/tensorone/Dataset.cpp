@@ -3,6 +3,8 @@
 #include "app/server/dialects/Translation.h"
 #include "app/server/dialects/tensorone/TensorOne.h"
 
+#include <QUrl>
+
 namespace ty::server::tensorone {
 namespace {
 
@@ -21,14 +23,17 @@ std::optional<double> readSplit(const Field& in)
         in["test"].unsupported(Tr::tr("Data is split in two."));
     if (train && validation && std::abs(*train + *validation - 1) > 1e-6)
         in.refuse(Tr::tr("train and validation must add up to 1."));
+    if (train == 0 || validation == 1)
+        in.refuse(Tr::tr("Nothing would be left to train on."));
     return validation || !train ? validation : std::round((1 - *train) * 1e9) / 1e9;
 }
 
 DataSource readLocation(const Field& in)
 {
     DataSource source;
-    source.setLocation(in.text().trimmed());
-    if (!source.isRemote() && !source.path.startsWith('/'))
+    const QString text = in.text().trimmed();
+    source.setLocation(text.startsWith("file:///") && !text.endsWith(".git") ? QUrl(text).toLocalFile() : text);
+    if (in.isGiven() && !source.isRemote() && !source.path.startsWith('/'))
         in.refuse(Tr::tr("Give a URL, or a full path on the server."));
     return source;
 }
@@ -66,6 +71,7 @@ Result<> createDataset(RouteCall& call)
 Result<Dataset> readDataset(const Field& in, const RouteCall& call, const QString& project)
 {
     Dataset dataset{.validationShare = readSplit(in["splitRatio"])};
+    in["preprocessing"].unsupported();
     if (in["datasetId"].isGiven() == in["datasetUrl"].isGiven())
         in.refuse(Tr::tr("Give either datasetId or datasetUrl."));
     if (const QString id = in["datasetId"].text(); !id.isEmpty()) {
@@ -73,6 +79,7 @@ Result<Dataset> readDataset(const Field& in, const RouteCall& call, const QStrin
         if (!item)
             return item.error().orAt(in["datasetId"].path());
         dataset.source.name = item->name;
+        dataset.source.format = item->spec.dataSources().value(0).format;
         if (const QJsonObject note = call.services.notes.find(item->id, topic);
             !dataset.validationShare && !note.isEmpty())
             dataset.validationShare = note["validation"].toDouble();
@@ -81,7 +88,8 @@ Result<Dataset> readDataset(const Field& in, const RouteCall& call, const QStrin
         dataset.source.name = "dataset";
     }
     dataset.source.input = "dataset";
-    dataset.source.format = readFormat(in["format"]);
+    if (in["format"].isGiven())
+        dataset.source.format = readFormat(in["format"]);
     return dataset;
 }
 

@@ -64,9 +64,23 @@ JobSpec sizeFor(const QList<LibraryItem>& cards, const Offer& offer, int gpus)
         if (compute.pricePerHour)
             *compute.pricePerHour *= static_cast<double>(gpus) / own.gpus;
     }
-    if (gpus > 0 && compute.gpuType.isEmpty())
-        compute.gpuType = offer.gpu.shortName();
     return size;
+}
+
+/// The word by which the queue finds the most of the server's GPUs of this type, and no other. One model can have
+/// several names, and one name can be part of another.
+QString queuesWordFor(const QString& type, const Machine& machine)
+{
+    QStringList words{type, type.section('-', 0, -2), type.section('-', -1)};
+    for (const Gpu& gpu : machine.gpus)
+        words << gpu.shortName();
+    return *std::ranges::max_element(words, {}, [&](const QString& word) {
+        QList<Gpu> found = machine.gpus;
+        found.removeIf([&word](const Gpu& gpu) { return !gpu.isOfType(word); });
+        return !word.isEmpty() && std::ranges::all_of(found, [&type](const Gpu& gpu) { return isOfType(gpu, type); })
+                   ? found.size()
+                   : 0;
+    });
 }
 
 qint64 readSize(const Field& in)
@@ -92,6 +106,8 @@ bool isOfType(const Gpu& gpu, const QString& type)
 
 Infrastructure Infrastructure::read(const Field& in)
 {
+    if (in["nodeCount"].whole(1) > 1)
+        in["nodeCount"].unsupported();
     return {in["gpuType"].text().trimmed(), in["gpuCount"].whole(1, 8), readSize(in["memory"]),
             readSize(in["storage"])};
 }
@@ -110,8 +126,13 @@ Result<Infrastructure::Placed> Infrastructure::place(const RouteCall& call, cons
         return Error::at({{gpuType.isEmpty() ? "infrastructure.gpuCount" : "infrastructure.gpuType",
                            (gpuType.isEmpty() ? QString() : Tr::tr("No GPU is of the type %1. ").arg(inQuotes(gpuType)))
                                + listed(all)}});
+    const auto countHere = [&machine](const QString& type) {
+        return std::ranges::count_if(machine.gpus, [&type](const Gpu& gpu) { return isOfType(gpu, type); });
+    };
+    const QString type = gpuType.isEmpty() && countHere(defaultGpu) >= gpus ? defaultGpu : gpuType;
     std::ranges::stable_sort(offers, {}, [&](const Offer& offer) {
-        return std::tuple(offer.count < gpus, !offer.cluster.isEmpty(), !isOfType(offer.gpu, defaultGpu));
+        return std::tuple((offer.cluster.isEmpty() ? countHere(type) : offer.count) < gpus, !offer.cluster.isEmpty(),
+                          !isOfType(offer.gpu, type));
     });
     const Offer offer = offers.value(0);
 
@@ -122,16 +143,18 @@ Result<Infrastructure::Placed> Infrastructure::place(const RouteCall& call, cons
     if (memory > 0 || (offer.cluster.isEmpty() && machine.total.memory >= 2 * defaultMemory))
         compute.resources->memory = (memory > 0 ? memory : defaultMemory) / tasks / MiB * MiB;
     compute.storage = storage > 0 ? storage / tasks / MiB * MiB : compute.storage;
+    if (gpus > 0 && offer.cluster.isEmpty())
+        compute.gpuType = type.isEmpty() ? type : queuesWordFor(type, machine);
     if (compute.resources != card.resources)
         compute.name.clear();
     if (tasks > 1)
         placed.spec.deployment = Deployment{DeploymentType::MasterWorker, tasks - 1};
     if (gpus == 0)
         placed.notice = Tr::tr("Runs on the CPU, since the request names no GPU and the server has none.");
-    else if (gpuType.isEmpty() && !isOfType(offer.gpu, defaultGpu))
+    else if (type.isEmpty())
         placed.notice =
-            Tr::tr("Runs on %1, since the request names no GPU type and the default, %2, is not at hand.")
-                .arg(describeResources({.gpus = gpus}, offer.gpu.shortName()).section(" · ", 0, 0), defaultGpu);
+            Tr::tr("Takes GPUs of any type, since the request names none and the default, %1, is not at hand.")
+                .arg(defaultGpu);
     return placed;
 }
 

@@ -34,14 +34,14 @@ QJsonValue money(const std::optional<Cost>& cost, double Cost::* part = nullptr)
     return cost ? QJsonValue(rounded(part ? (*cost).*part : cost->total(), 1e4)) : QJsonValue();
 }
 
-QJsonObject progressOf(const Job& job)
+QJsonObject progressOf(const Job& job, std::optional<qint64> lastStep, const QJsonValue& plannedEpochs)
 {
     const TrainingProgress& progress = job.progress;
     const bool isDone = job.status() == JobStatus::Completed;
     const bool hasEnd = job.status() == JobStatus::Running && progress.endsAt;
     return {{"currentEpoch", progress.epoch ? QJsonValue(std::ceil(*progress.epoch)) : QJsonValue()},
-            {"totalEpochs", orNull(progress.epochs)},
-            {"currentStep", orNull(progress.step)},
+            {"totalEpochs", progress.epochs || !plannedEpochs.isDouble() ? orNull(progress.epochs) : plannedEpochs},
+            {"currentStep", orNull(progress.step ? progress.step : lastStep)},
             {"totalSteps", orNull(progress.steps)},
             {"percentComplete", isDone              ? 100
                                 : progress.fraction ? QJsonValue(rounded(*progress.fraction * 100, 10))
@@ -105,15 +105,26 @@ QJsonObject writeBrief(const Job& job, const RouteCall& call)
                                           {"totalCost", money(estimate.cost)}}}};
 }
 
-QJsonObject writeDetails(const Job& job, const RouteCall& call)
+std::optional<qint64> lastStepOf(const CurveSet& set)
+{
+    std::optional<qint64> last;
+    for (const Curve& curve : set.source == CurveSource::EventFiles ? set.curves : QList<Curve>()) {
+        if (!curve.points.isEmpty())
+            last = std::max(last.value_or(0), curve.points.last().step);
+    }
+    return last;
+}
+
+QJsonObject writeDetails(const Job& job, std::optional<qint64> lastStep, const RouteCall& call)
 {
     const Estimate estimate = call.services.estimator.estimate(job);
     const Attempt& attempt = job.current();
     const bool isLive = holdsResources(job.status()) && !job.stale;
     QJsonObject details = writeBrief(job, call);
     details["description"] = job.spec.description;
-    details["progress"] = progressOf(job);
-    details["configuration"] = configurationOf(job, call);
+    const QJsonObject configuration = configurationOf(job, call);
+    details["progress"] = progressOf(job, lastStep, configuration["hyperparameters"]["epochs"]);
+    details["configuration"] = configuration;
     details["costs"] =
         QJsonObject{{"currentCost", money(estimate.spent)}, {"estimatedTotalCost", money(estimate.cost)}};
     details["timestamps"] =

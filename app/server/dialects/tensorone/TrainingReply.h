@@ -15,7 +15,9 @@ QString statusOf(JobStatus status);
 /// What the answer to a submission and an entry of the list have.
 QJsonObject writeBrief(const Job& job, const RouteCall& call);
 /// All of the details that need no disk.
-QJsonObject writeDetails(const Job& job, const RouteCall& call);
+QJsonObject writeDetails(const Job& job, std::optional<qint64> lastStep, const RouteCall& call);
+/// Of its event files. The steps of a log's curves may be epochs.
+std::optional<qint64> lastStepOf(const CurveSet& set);
 
 /// The last value of each curve, by its tag and by the vendor's name if it has one.
 QJsonObject writeMetrics(const CurveSet& set);

@@ -12,12 +12,13 @@ namespace {
 constexpr QLatin1String languageTemplate("llm-finetuning");
 constexpr QLatin1String imageTemplate("image-classification");
 constexpr QLatin1String ownCodeTemplate("custom-pytorch");
+constexpr qsizetype mostHyperparameters = 500;
 
-/// `learning-rate` for `learningRate` or `learning_rate`.
+/// `learning-rate` for `learningRate`.
 QString optionFor(QString key)
 {
     static const QRegularExpression hump("(?<=[a-z0-9])(?=[A-Z])");
-    return key.replace(hump, "-").replace('_', '-').toLower();
+    return key.replace(hump, "-").toLower();
 }
 
 /// Empty if it names an image.
@@ -43,8 +44,9 @@ public:
     {
         m_spec.name = m_body["name"].required().text().trimmed();
         m_spec.description = m_body["description"].text();
-        for (const char* key : {"gpuType", "maxWorkers"})
-            m_body[key].unsupported(Tr::tr("Ask for GPUs under infrastructure."));
+        m_body["gpuType"].unsupported(Tr::tr("Ask for GPUs under infrastructure."));
+        if (m_body["maxWorkers"].whole(1) > 1)
+            m_body["maxWorkers"].unsupported(Tr::tr("Ask for GPUs under infrastructure."));
         if (m_body["priority"].choice({"normal", "high"}) == "high")
             m_spec.urgent = true;
         readModel();
@@ -64,7 +66,9 @@ public:
             m_configuration.insert(key, m_body[key].json());
         if (!infrastructure.gpuType.isEmpty())
             m_configuration["infrastructure"] = QJsonObject{{"gpuType", infrastructure.gpuType}};
-        return TrainingRequest{overlay(m_spec, placed->spec), m_configuration, placed->notice};
+        m_notices << placed->notice;
+        m_notices.removeAll(QString());
+        return TrainingRequest{overlay(m_spec, placed->spec), m_configuration, m_notices};
     }
 
 private:
@@ -132,8 +136,11 @@ private:
             const QMap<Framework, QStringList> packages{{Framework::PyTorch, {"torch"}},
                                                         {Framework::TensorFlow, {"tensorflow"}},
                                                         {Framework::HuggingFace, {"transformers"}}};
-            m_spec.environment = m_call.library().environmentWith(
-                m_spec.project, packages.value(m_spec.framework.value_or(Framework::Custom)));
+            const QStringList needed = packages.value(m_spec.framework.value_or(Framework::Custom));
+            m_spec.environment = m_call.library().environmentWith(m_spec.project, needed);
+            if (!m_spec.environment && !needed.isEmpty())
+                m_notices << Tr::tr("No environment has %1, so it runs with the computer's own programs.")
+                                 .arg(needed.first());
         }
 
         const QString entry = config["entrypoint"].text().trimmed();
@@ -142,7 +149,8 @@ private:
         else if (entry.isEmpty() || entry.contains(QRegularExpression(R"(^\S+\.(py|sh)$)")))
             m_spec.startupFile = entry.isEmpty() ? "train.py" : entry;
         else
-            m_spec.command = takingParametersAtItsEnd(entry);
+            m_spec.command = takingParametersAtItsEnd(
+                entry.contains(QRegularExpression(R"(^\S+\.py\s)")) ? "python3 " + entry : entry);
     }
 
     void pass(const Field& field)
@@ -153,13 +161,15 @@ private:
 
     void readConfig(const Field& in)
     {
-        const QStringList usable = m_spec.templateName == languageTemplate ? QStringList{"taskType", "datasetFormat"}
-                                   : m_spec.templateName == imageTemplate  ? QStringList{"numClasses", "imageSize"}
-                                                                           : QStringList{"dockerImage", "entrypoint"};
+        const QStringList usable =
+            m_spec.templateName == languageTemplate ? QStringList{"taskType", "datasetFormat", "maxLength"}
+            : m_spec.templateName == imageTemplate  ? QStringList{"numClasses", "imageSize", "pretrained"}
+                                                    : QStringList{"dockerImage", "entrypoint"};
         for (const char* key : {"taskType", "datasetFormat", "numClasses", "imageSize", "dockerImage", "entrypoint",
-                                "strategy", "parameters", "training", "optimization", "architecture"}) {
+                                "strategy", "parameters", "training", "optimization", "architecture", "maxLength",
+                                "pretrained", "loraConfig", "environment", "requirements"}) {
             if (!usable.contains(key))
-                in[key].unsupported(Tr::tr("Here config takes baseModel, %1.").arg(usable.join(Tr::tr(" and "))));
+                in[key].unsupported(Tr::tr("Here config takes baseModel, %1.").arg(usable.join(", ")));
         }
         if (const QString model = in["baseModel"].text().trimmed(); !model.isEmpty()) {
             if (!m_spec.baseModel.isEmpty() && m_spec.baseModel != model)
@@ -167,7 +177,7 @@ private:
             m_spec.baseModel = model;
         }
         std::ignore = std::tuple(in["taskType"].text(), in["numClasses"].whole(1), in["imageSize"].whole(1));
-        for (const char* key : {"taskType", "numClasses", "imageSize"})
+        for (const char* key : {"taskType", "numClasses", "imageSize", "maxLength", "pretrained"})
             pass(in[key]);
     }
 
@@ -187,9 +197,14 @@ private:
             if (values.contains(key))
                 m_spec.parameters << Parameter{optionFor(key), {values[key].toVariant().toString()}};
         }
-        for (const Field& entry : in.entries()) {
-            if (std::ranges::any_of(listed, [&entry](const QString& key) { return sameKey(key, entry.key()); })
-                || !entry.isGiven())
+        QStringList seen;
+        for (const Field& entry : in.entries().mid(0, mostHyperparameters + 1)) {
+            const auto isThis = [&entry](const QString& key) { return sameKey(key, entry.key()); };
+            if (entry.key().isEmpty() || std::ranges::any_of(seen, isThis) || seen.size() == mostHyperparameters)
+                entry.refuse(
+                    Tr::tr("Each needs a name of its own, and there may be %1 at most.").arg(mostHyperparameters));
+            seen << entry.key();
+            if (std::ranges::any_of(listed, isThis) || !entry.isGiven())
                 continue;
             m_spec.parameters << Parameter{optionFor(entry.key()), {entry.scalar()}};
             values[entry.key()] = entry.json();
@@ -215,14 +230,18 @@ private:
             m_refusal = m_refusal.value_or(dataset.error());
             return;
         }
+        if (QStringList{"json", "csv", "parquet", "hdf5"}.contains(dataset->source.format))
+            tell("data-format", dataset->source.format);
         if (const QString format = m_body["config"]["datasetFormat"].text(); !format.isEmpty())
             dataset->source.format = normalFormat(format);
         m_spec.data = QList{dataset->source};
-        tell("validation-split", QString::number(dataset->validationShare.value_or(0.2), 'g', 10));
+        if (dataset->validationShare || !m_body["hyperparameters"]["validationSplit"].isGiven())
+            tell("validation-split", QString::number(dataset->validationShare.value_or(0.2), 'g', 10));
     }
 
     void readCheckpointing(const Field& in)
     {
+        in["resumeFrom"].unsupported();
         m_spec.checkpoints =
             CheckpointPolicy{in["enabled"].flag().value_or(true),
                              fromKey<CheckpointFrequency>(in["frequency"].choice(allKeys<CheckpointFrequency>()))
@@ -239,6 +258,8 @@ private:
         QList<Webhook> webhooks;
         for (const Field& field : in["webhooks"].items()) {
             Webhook& webhook = webhooks.emplace_back(Webhook{field["url"].required().text().trimmed()});
+            for (const char* key : {"secret", "headers"})
+                field[key].unsupported(Tr::tr("A message is signed with your webhook key."));
             for (const Field& event : field["events"].items())
                 webhook.events
                     << fromKey<WebhookEvent>(event.required().choice(allKeys<WebhookEvent>())).value_or(WebhookEvent{});
@@ -251,6 +272,7 @@ private:
     Body m_body;
     JobSpec m_spec;
     QJsonObject m_configuration;
+    QStringList m_notices;
     std::optional<Error> m_refusal;
 };
 
@@ -266,10 +288,12 @@ Error TrainingRequest::inItsWords(const Error& error) const
     const QJsonValue config = configuration["config"];
     FieldNames names{{"parameters.validation-split", "datasetConfig.splitRatio"},
                      {"parameters.task-type", "config.taskType"},
+                     {"parameters.max-length", "config.maxLength"},
+                     {"parameters.pretrained", "config.pretrained"},
                      {"parameters.num-classes", "config.numClasses"},
                      {"parameters.image-size", "config.imageSize"}};
     for (const QString& key : configuration["hyperparameters"].toObject().keys())
-        names.emplace_back(QRegularExpression::escape("parameters." + optionFor(key)) + '$', "hyperparameters." + key);
+        names.emplaceFront(QRegularExpression::escape("parameters." + optionFor(key)) + '$', "hyperparameters." + key);
     return renamed(
         error,
         names << FieldNames{
@@ -277,8 +301,7 @@ Error TrainingRequest::inItsWords(const Error& error) const
             {"environment.*", config["dockerImage"].isString() ? "config.dockerImage" : "modelConfig.customCode"},
             {"(command|startupFile)", "config.entrypoint"},
             {"baseModel", config["baseModel"].isString() ? "config.baseModel" : "modelConfig.baseModel"},
-            {R"(data\[0\]\.format)",
-             config["datasetFormat"].isString() ? "config.datasetFormat" : "datasetConfig.format"},
+            {R"(data\[0\]\.format)", config["datasetFormat"].isString() ? "config.datasetFormat" : "datasetConfig"},
             {"data.*",
              spec.dataSources().value(0).isReference() ? "datasetConfig.datasetId" : "datasetConfig.datasetUrl"},
             {"(compute.gpus|deployment.*)", "infrastructure.gpuCount"},

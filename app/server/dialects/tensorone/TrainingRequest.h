@@ -10,7 +10,7 @@ namespace ty::server::tensorone {
 struct TrainingRequest {
     JobSpec spec;
     QJsonObject configuration; ///< As it was sent, with the defaults.
-    QString notice;
+    QStringList notices;       ///< For its event history.
 
     static Result<TrainingRequest> read(const RouteCall& call, const QString& project);
     /// With the fields of the request in place of those of a job file.

@@ -28,9 +28,9 @@ Result<> createTraining(RouteCall& call)
             return;
         }
         call.services.notes.set(job->id, topic, request.configuration);
-        if (!request.notice.isEmpty())
-            call.services.ledger.addEvent(
-                job->id, {.time = job->createdAt, .kind = EventKind::Notice, .message = request.notice});
+        for (const QString& notice : request.notices)
+            call.services.ledger.addEvent(job->id,
+                                          {.time = job->createdAt, .kind = EventKind::Notice, .message = notice});
         call.respondWhenStored(jsonReply(writeBrief(*job, call), 201));
     };
     return submitJob(call, {.spec = request->spec, .takesFreeName = true, .done = done});
@@ -64,6 +64,7 @@ Result<> listTrainings(RouteCall& call)
 struct Findings {
     QJsonObject parts;
     QList<Checkpoint> checkpoints;
+    std::optional<qint64> step;
 };
 
 Result<> showTraining(RouteCall& call)
@@ -79,21 +80,21 @@ Result<> showTraining(RouteCall& call)
         holdsResources(job.status()) ? sampledTasks(job, job.current(), call.services.files) : QList<SampledTask>();
     const auto find = [=](const std::shared_ptr<const Account>& account) {
         const auto read = [=](const JobCurves::Reading& reading) {
-            Findings found{{{"resourceUsage", writeUsage(tasks)}}, checkpointsOf(job, *account)};
+            Findings found{
+                {{"resourceUsage", writeUsage(tasks)}}, checkpointsOf(job, *account), lastStepOf(reading.curves)};
             if (wantsMetrics)
                 found.parts["metrics"] = writeMetrics(reading.curves);
             if (wantsLog)
                 found.parts["logs"] = QJsonArray::fromStringList(log.open().tail(lines));
             return found;
         };
-        call.services.curves.read(job, {.curvesSince = wantsMetrics ? std::optional(QString()) : std::nullopt},
-                                  &call.exchange, read, [call](const Findings& found) {
-                                      QJsonObject details = writeDetails(call.job, call);
-                                      for (const QString& key : found.parts.keys())
-                                          details[key] = found.parts[key];
-                                      details["checkpoints"] = writeCheckpoints(found.checkpoints, call);
-                                      call.exchange.respond(jsonReply(details));
-                                  });
+        call.services.curves.read(job, {.curvesSince = QString()}, &call.exchange, read, [call](const Findings& found) {
+            QJsonObject details = writeDetails(call.job, found.step, call);
+            for (const QString& key : found.parts.keys())
+                details[key] = found.parts[key];
+            details["checkpoints"] = writeCheckpoints(found.checkpoints, call);
+            call.exchange.respond(jsonReply(details));
+        });
     };
     // The rest is known while its cluster is away, so then only the checkpoints are missing.
     const Site* site = call.services.sites.of(job);
@@ -132,8 +133,7 @@ Result<> cancel(RouteCall& call)
 Result<> pauseOrResume(const RouteCall& call, bool isPaused)
 {
     if (!isPaused && call.job.status() != JobStatus::Paused)
-        return Error{ErrorCode::Conflict,
-                     Tr::tr("Only a paused job can be resumed, and this one is %1.").arg(statusOf(call.job.status()))};
+        return Error{ErrorCode::Conflict, Tr::tr("Only a paused job can be resumed.")};
     return setPaused(call, isPaused, [call](const Result<Job>& job) {
         job ? call.respondWhenStored(jsonReply({{"jobId", job->id}, {"status", statusOf(job->status())}}))
             : call.settle(job.error());
