@@ -963,6 +963,14 @@ paths:
       responses:
         "204": {description: Stopping}
         default: {$ref: "#/components/responses/Problem"}
+  /server/backup:
+    post:
+      operationId: backUpServer
+      summary: Copy the server's data to a new folder on its computer. The answer comes once all is on disk.
+      parameters: [{name: path, in: query, required: true, schema: {type: string}}]
+      responses:
+        "204": {description: Done}
+        default: {$ref: "#/components/responses/Problem"}
   /openapi.yaml:
     get:
       operationId: getOpenApi

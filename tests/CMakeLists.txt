@@ -24,6 +24,6 @@ add_subdirectory(bench)
 add_compile_options(-O0)
 
 add_dependencies(tests trainyard trainctl trainyard-server trainyard-runner trainyard-helper)
-foreach(folder support console kit unit server ui frameworks team clusters kubernetes)
+foreach(folder support console kit unit server faults ui frameworks team clusters kubernetes)
     add_subdirectory(${folder})
 endforeach()

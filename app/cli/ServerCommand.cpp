@@ -2,6 +2,7 @@
 #include "app/cli/Output.h"
 
 #include <QDeadlineTimer>
+#include <QDir>
 #include <QThread>
 
 namespace ty::cli {
@@ -61,6 +62,21 @@ Result<int> stopServer(Session& session)
     return 0;
 }
 
+Result<int> backUp(Session& session, const QString& folder)
+{
+    if (const Result<> connected = session.connect(); !connected)
+        return connected.error();
+    const ServerLocator& locator = session.api().locator();
+    const QString path = locator.remote ? folder : absolutePath(folder, QDir::currentPath());
+    const ApiRequest request{
+        .method = "POST", .path = "/server/backup", .query = {{"path", path}}, .patience = Duration(0)};
+    if (const Result<QByteArray> made = Transport(locator).fetch(request).wait(); !made)
+        return made.error();
+    printLine(Tr::tr("The backup is in %1. To restore it, stop the server and put it in the place of the data folder.")
+                  .arg(path));
+    return 0;
+}
+
 } // namespace
 
 void declareServer(Command command)
@@ -74,6 +90,10 @@ void declareServer(Command command)
         return connected ? printStatus(session, json) : connected.error();
     });
 
+    Command backup = command.subcommand("backup", "Copy all of the server's data, while it goes on working");
+    backup.runs([&folder = backup.text("FOLDER", "A new one, on the server's computer")](Session& session) {
+        return backUp(session, folder);
+    });
     declareServerChoice(command);
     command.subcommand("stop", "Stop the server; running jobs go on").runs(stopServer);
 }

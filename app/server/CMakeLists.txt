@@ -1,4 +1,4 @@
-foreach(folder http host store telemetry queue library engines jobs clusters curves viewers webhooks usage access api dialects)
+foreach(folder http host store telemetry queue library engines jobs clusters curves viewers webhooks usage backup access api dialects)
     add_subdirectory(${folder})
 endforeach()
 

@@ -102,12 +102,22 @@ def main():
 
     measure_curves()
 
-    flood = ["run", "--name", "flood", "--", "sh", "-c", f"yes '{LINE}' | head -c {LOG_BYTES}"]
+    trainctl("server", "stop")
+    printing = f"yes '{LINE}' | head -c {LOG_BYTES}"
+    measure("2 GB redirected to a file, and synced", lambda: subprocess.run(["sh", "-c", f"{printing} >f; sync f"]))
+    os.remove("f")
+    flood = ["run", "--name", "flood", "--", "sh", "-c", printing]
     measure("A job that prints 2 GB", lambda: trainctl("wait", trainctl(*flood)))
     logs = f"/jobs/{json.loads(trainctl('show', 'flood', '--json'))['id']}/logs"
     measure("The last 200 lines of that log", lambda: get(f"{logs}/lines?from=-200&count=200"), 21)
     measure("200 lines from its middle", lambda: get(f"{logs}/lines?from=10000000&count=200"), 21)
-    measure("A search of all of it that finds nothing", lambda: get(f"{logs}/search?q=nan"))
+    log = Path(os.environ["TRAINYARD_HOME"], logs[1:].removesuffix("logs"), "attempts/1/worker-0/log")
+    for what, query, options in [("a word", "q=nan", ["-iF", "nan"]),
+                                 ("an expression", "regex=true&q=loss=[1-9]", ["loss=[1-9]"])]:
+        measure(f"A search of all of it for {what} that it lacks", lambda: get(f"{logs}/search?{query}"), 5)
+        measure("  The same with ripgrep", lambda: subprocess.run(["rg", "-n", *options, log]), 5)
+    server = json.loads(Path(os.environ["TRAINYARD_HOME"], "server.json").read_text())
+    print(f"{'  The peak memory of the server':<58}{peak_megabytes(server['pid']):>9.0f} MB")
 
 
 BIN = Path(sys.argv[1]).resolve()

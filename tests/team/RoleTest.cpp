@@ -118,6 +118,7 @@ class RoleTest : public QObject {
                         {"POST /tokens", "uyyyyyy", {}, "name: {fresh}"},
                         {"DELETE /tokens/{name}", "u---y-y", "member=ada"},
                         {"GET /audit", "u-----y"},
+                        {"POST /server/backup", "u-----=", "path=/absent/copy"},
                         {"POST /sign-in", "yyyyyyy", {}, "{name: vic, password: {vic}}"},
                         {"POST /sign-out", "uyyyyyy"},
                         {"PUT /password", "uyyyyyy", {}, "{current: {password}, password: {password}}"},

@@ -1,6 +1,7 @@
 #include "app/runner/format/NvidiaSmi.h"
 #include "app/runner/format/Samples.h"
 #include "app/server/telemetry/MetricReader.h"
+#include "app/server/telemetry/TextScan.h"
 #include "models/domain/LogText.h"
 #include "tests/support/Testing.h"
 
@@ -27,6 +28,18 @@ class TelemetryTest : public QObject {
     }
 
 private slots:
+    void theQuickScansAgreeWithPlainOnesAtEveryOffset()
+    {
+        for (size_t before = 0; before < 40; ++before) {
+            for (size_t after = 0; after < 40; ++after) {
+                const std::string text = std::string(before, '\n') + "N[aN" + std::string(after, 'n');
+                QCOMPARE(server::countLineFeeds(text), before);
+                QVERIFY(server::containsIgnoringCase(text, "n[an") && server::containsIgnoringCase(text, "a"));
+                QVERIFY(!server::containsIgnoringCase(text, "n{an") && !server::containsIgnoringCase(text, "*"));
+            }
+        }
+        QCOMPARE(server::countLineFeeds(std::string(100'001, '\n')), 100'001);
+    }
     void aMissingSampleIsAGapAndNeverZero()
     {
         QList<std::optional<double>> values;

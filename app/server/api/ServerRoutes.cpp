@@ -1,5 +1,8 @@
 #include "app/server/api/Route.h"
 
+#include "app/server/backup/Backup.h"
+
+#include <QDir>
 #include <QResource>
 
 namespace ty::server {
@@ -30,6 +33,28 @@ Result<> stopServer(RouteCall& call)
     return {};
 }
 
+Result<> backUp(RouteCall& call)
+{
+    if (!call.caller.token.isEmpty() && !call.member.isSole) // It has the key to every member's secrets.
+        return Error{ErrorCode::Conflict,
+                     Tr::tr("A team server is backed up on its own computer, by whoever can read server.json.")};
+    const QString target = QDir::cleanPath(call.text("path"));
+    if (const std::optional<QString> fault = backupFault(call.services.files, target))
+        return Error::at({{"path", *fault}});
+    call.services.jobs.keepFilesFor(&call.exchange);
+    inBackground(
+        &call.exchange,
+        [files = call.services.files, target](const Cancelled& cancelled) {
+            return makeBackup(files, target, cancelled);
+        },
+        [call, target](const Result<>& made) {
+            if (made)
+                call.audit("server.backup", target, Tr::tr("Made a backup in %1.").arg(inQuotes(target)));
+            made ? call.exchange.respond(http::Response{204}) : call.settle(made);
+        });
+    return {};
+}
+
 Result<> watchChanges(RouteCall& call)
 {
     call.services.feed.serve(call.exchange, call.member.name, call.exchange.request().headers.value("last-event-id"));
@@ -49,6 +74,7 @@ QList<Route> serverRoutes()
     return {
         {"GET", "/server", Needs::Member, {}, showServer},
         {"POST", "/server/stop", Needs::Admin, {}, stopServer},
+        {"POST", "/server/backup", Needs::Admin, {"path"}, backUp},
         {"GET", "/watch", Needs::Member, {}, watchChanges},
         {"GET", "/openapi.yaml", Needs::Member, {}, showOpenApi},
     };

@@ -115,6 +115,22 @@ void Dispatcher::runQueue()
     while (runPass()) {
     }
     m_gpus.setEager(!m_ledger.waiting().isEmpty());
+    announceMachine();
+}
+
+void Dispatcher::welcome(const QList<Job>& jobs)
+{
+    if (!m_isBacklogged || jobs.first().spec.isUrgent() || jobs.first().spec.isOnCluster()) {
+        runQueue();
+        return;
+    }
+    for (const Job& job : jobs)
+        keepWaiting(job, farBackReason());
+    announceMachine();
+}
+
+void Dispatcher::announceMachine()
+{
     m_database.afterCommit(this, [this](const Result<>&) {
         if (const Machine current = machine(); std::exchange(m_announced, current) != current)
             emit machineChanged(current);
@@ -127,6 +143,7 @@ bool Dispatcher::runPass()
     const QList<Decision> decisions = schedule(present, front(present));
     const QList<Job> jobs = m_ledger.waiting().first(decisions.size());
     const bool sawAll = jobs.size() == m_ledger.waiting().size();
+    m_isBacklogged = !sawAll;
     bool awaitsLook = false;
     qsizetype staying = 0;
     Time nextRetry = Time::max();

@@ -39,6 +39,8 @@ public:
 
     /// Starts what fits, and tells the others why they wait.
     void runQueue();
+    /// The same after these have joined the queue. Behind a long one they change nothing, so no pass is made.
+    void welcome(const QList<Job>& jobs);
     /// Stops the waiting jobs whose owners may no longer start them, and gives those.
     QList<Job> withdrawForbidden();
     /// Gives the engine the job's orders, once its present state is stored. A job on a cluster gets them from its site.
@@ -49,6 +51,7 @@ signals:
 
 private:
     void resume();
+    void announceMachine();
     /// Gives whether another pass may do more.
     bool runPass();
     void preempt(const QString& id);
@@ -70,6 +73,7 @@ private:
     Tracker m_tracker;
     GpuWatch m_gpus;
     Machine m_announced;
+    bool m_isBacklogged = false; ///< The last pass did not reach the end of the queue.
     QTimer m_recovery;
     QTimer m_backoff;
 };

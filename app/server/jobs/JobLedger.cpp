@@ -89,6 +89,8 @@ std::optional<Job> JobLedger::find(const QString& id) const
 {
     if (const auto found = m_started.find(id); found != m_started.end())
         return *found;
+    if (const QList<Job>& line = waiting(); !line.isEmpty() && line.last().id == id) // It has just been submitted.
+        return line.last();
     const std::optional<Job> stored = m_store.find(id);
     return stored ? std::optional(m_files.located(*stored)) : std::nullopt;
 }
@@ -210,7 +212,8 @@ void JobLedger::remember(const Job& job)
 {
     const bool wasStarted = m_started.remove(job.id);
     QList<Job>& line = lineOf(job);
-    const auto waiting = wasStarted ? line.end() : std::ranges::find(line, job.id, &Job::id);
+    const bool isLast = !line.isEmpty() && line.last().id == job.id;
+    const auto waiting = wasStarted ? line.end() : isLast ? line.end() - 1 : std::ranges::find(line, job.id, &Job::id);
     if (job.status() == JobStatus::Queued && waiting != line.end())
         *waiting = job;
     else if (job.status() == JobStatus::Queued)

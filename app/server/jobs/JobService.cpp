@@ -163,7 +163,7 @@ Result<Job> JobService::submit(const Member& member, const JobSpec& spec, const 
     submission.jobId = job.id;
     if (!submission.key.isEmpty())
         m_store.addSubmission(submission);
-    m_dispatcher.runQueue();
+    m_dispatcher.welcome(jobs);
     return m_ledger.find(job.id).value_or(job);
 }
 
@@ -370,8 +370,20 @@ Result<Job> JobService::remove(const QString& id)
     return job;
 }
 
+void JobService::keepFilesFor(QObject* holder)
+{
+    ++m_keepers;
+    connect(holder, &QObject::destroyed, this, [this] {
+        --m_keepers;
+        for (const QString& id : m_store.foldersToRemove())
+            removeFiles(id);
+    });
+}
+
 void JobService::removeFiles(const QString& id)
 {
+    if (m_keepers > 0)
+        return;
     if (const QString snapshot = m_snapshotsOfRemoved.take(id); !snapshot.isEmpty() && !m_store.usesSnapshot(snapshot))
         m_admission.snapshots.discard(snapshot);
     if (!isJobId(id))

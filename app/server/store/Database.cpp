@@ -76,6 +76,21 @@ Result<std::unique_ptr<Database>> Database::open(const QString& file)
     }
 }
 
+Result<> Database::copy(const QString& file, const QString& target)
+{
+    try {
+        const SQLite::Database connection(file.toStdString(), SQLite::OPEN_READONLY, 5000);
+        SQLite::Statement vacuum(connection, "VACUUM INTO ?");
+        vacuum.bind(1, target.toStdString());
+        vacuum.exec();
+        QFile::setPermissions(target, QFile::ReadOwner | QFile::WriteOwner);
+        return {};
+    } catch (const std::exception& exception) {
+        return Error{ErrorCode::Storage,
+                     Tr::tr("The database could not be copied: %1.").arg(fromUtf8(exception.what()))};
+    }
+}
+
 QList<Database::Row> Database::read(const char* sql, const QVariantList& values)
 {
     std::unique_ptr<SQLite::Statement>& statement = m_statements[sql];

@@ -25,6 +25,8 @@ public:
 
     /// Creates the file or brings it up to date.
     static Result<std::unique_ptr<Database>> open(const QString& file);
+    /// Writes what is committed at one moment to a new file, while the database stays in use. Any thread may call it.
+    static Result<> copy(const QString& file, const QString& target);
     ~Database() override;
 
     /// Throws if the file cannot be read.

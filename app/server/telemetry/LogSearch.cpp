@@ -1,5 +1,7 @@
 #include "app/server/telemetry/LogSearch.h"
 
+#include "app/server/telemetry/TextScan.h"
+
 #include "models/domain/Text.h"
 
 #include <re2/re2.h>
@@ -60,7 +62,10 @@ Result<LogPattern> LogPattern::compile(const std::string& pattern)
 
 Result<LogPattern> LogPattern::literal(const QString& text)
 {
-    return compile("(?i)" + RE2::QuoteMeta(text.toStdString()));
+    Result<LogPattern> pattern = compile("(?i)" + RE2::QuoteMeta(text.toStdString()));
+    if (pattern && text.toUtf8().size() == text.size())
+        pattern->m_word = text.toLower().toStdString();
+    return pattern;
 }
 Result<LogPattern> LogPattern::expression(const QString& pattern)
 {
@@ -92,7 +97,7 @@ bool LogPattern::advance(const LogReader& log, LogCursor& cursor, LastLine lastL
     const std::string cleaned = isPlain ? std::string() : shownBytes(bytes);
     const std::string_view shown = isPlain ? bytes : cleaned;
     const re2::StringPiece text(shown.data(), shown.size());
-    size_t shownAt = 0;
+    size_t shownAt = m_word.empty() || containsIgnoringCase(shown, m_word) ? 0 : shown.size();
     size_t bytesAt = 0;
     const auto skipLine = [&] {
         shownAt = afterLine(shown, shownAt);
@@ -110,8 +115,7 @@ bool LogPattern::advance(const LogReader& log, LogCursor& cursor, LastLine lastL
                shown.substr(shownAt, shown.find('\n', shownAt) - shownAt)});
         skipLine();
     }
-    while (shownAt < shown.size())
-        skipLine();
+    cursor.line += countLineFeeds(bytes.substr(bytesAt));
     cursor.offset += std::ssize(bytes);
     return true;
 }

@@ -45,6 +45,8 @@ private:
     static Result<LogPattern> compile(const std::string& pattern);
 
     std::shared_ptr<const re2::RE2> m_expression;
+    std::string
+        m_word; ///< Of an ASCII literal, in lower case. Text without it is passed over, which is quicker than RE2.
 };
 
 } // namespace ty::server

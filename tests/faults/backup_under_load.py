@@ -1,0 +1,64 @@
+"""Makes a backup while jobs are submitted, run and deleted, loses the data folder, and restores it."""
+
+import itertools
+import shutil
+import sys
+import threading
+
+from server import Server, wait_until
+
+COMMAND = "echo $TRAINYARD_JOB_NAME | tee $TRAINYARD_OUTPUT_DIR/name; ln -s name $TRAINYARD_OUTPUT_DIR/link"
+
+
+def churn(server, finished, is_over):
+    """Keeps about thirty completed jobs, and deletes the oldest for each new one."""
+    client = server.client()
+    for number in itertools.count():
+        job = {"name": f"job-{number}", "code": str(server.home / "code"), "command": COMMAND, "compute": {"cpus": 0.1}}
+        path = "/jobs/" + client.must("POST", "/jobs", job)["id"]
+        wait_until(lambda: client.must("GET", path)["status"] == "completed", "the job has completed")
+        finished.append(path)
+        if number >= 30:
+            client.must("DELETE", finished[number - 30])
+        if is_over.is_set():
+            return
+
+
+def main(programs):
+    with Server(programs) as server:
+        (server.home / "code").mkdir()
+        for number in range(50):
+            (server.home / "code" / f"{number}.py").write_text(str(number))
+        client = server.client()
+        client.must("POST", "/credentials", {"name": "hub", "secret": "open-sesame"})
+        finished, is_over = [], threading.Event()
+        load = threading.Thread(target=churn, args=(server, finished, is_over))
+        load.start()
+        try:
+            wait_until(lambda: len(finished) > 32, "jobs are being deleted")
+            made = server.trainctl("server", "backup", "copy")
+        finally:
+            is_over.set()
+            load.join()
+        assert made.returncode == 0, made.stderr
+        for path, cause in [("copy", "exists already"), ("data/copy", "data folder itself"), ("a/b", "does not exist")]:
+            assert cause in server.trainctl("server", "backup", path).stderr
+        wait_until(lambda: len(list((server.data / "jobs").iterdir())) == 30, "removals go on after the backup")
+
+        server.kill()
+        shutil.rmtree(server.data)
+        (server.home / "copy").rename(server.data)
+        server.verify_database()
+        client = server.start()
+        completed = client.jobs("status=completed")
+        assert len(completed) >= 30
+        for job in completed:
+            for part in ("logs", "files/content?path=output/link"):
+                assert client.must("GET", f"/jobs/{job['id']}/{part}").decode() == job["name"] + "\n"
+            assert len(list((server.data / "snapshots" / job["spec"]["snapshot"]).iterdir())) == 50
+        client.await_idle()
+        job = {"name": "after", "command": "echo ${#KEY}", "env": {"KEY": {"credential": "hub"}}}
+        assert client.must("GET", f"/jobs/{client.must('POST', '/jobs', job)['id']}/logs?follow=true") == b"11\n"
+
+
+main(*sys.argv[1:])
