@@ -217,9 +217,10 @@ JobSpec withAbsolutePaths(JobSpec spec, const QString& folder, const QString& se
     // A relative startup file is relative to the code, and a base model may be a name such as `org/model`.
     if (spec.startupFile.startsWith("~/"))
         spec.startupFile = absolutePath(spec.startupFile, folder, spec.code.startsWith('/') ? QString() : home);
-    if (spec.baseModel.contains(QRegularExpression(R"(^(~|\.\.?)/)"))
-        || (spec.baseModel.contains(QRegularExpression("[/.]")) && !folder.isEmpty()
-            && QDir(folder).exists(spec.baseModel)))
+    static const QRegularExpression surelyPath(R"(^(~|\.\.?)/)");
+    static const QRegularExpression perhapsPath("[/.]");
+    if (spec.baseModel.contains(surelyPath)
+        || (spec.baseModel.contains(perhapsPath) && !folder.isEmpty() && QDir(folder).exists(spec.baseModel)))
         spec.baseModel = absolutePath(spec.baseModel, folder, home);
     if (spec.environment && !spec.isInContainer())
         spec.environment->path = absolutePath(spec.environment->path, folder, home);

@@ -87,7 +87,10 @@ Result<> submitJob(const RouteCall& call, NewJob job)
         return {};
     }
     if (!site) {
-        planAndSubmit(call, job, nullptr);
+        if (resolved.code.isEmpty() && !job.onlyPlanned) // With nothing to copy, submitting is its own check.
+            job.done(call.services.jobs.submit(call.member, namedSpec(call, job), job.folder, job.submission));
+        else
+            planAndSubmit(call, job, nullptr);
         return {};
     }
     return call.whenConnected(site, [call, job](const Site& connected) {

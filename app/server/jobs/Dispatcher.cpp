@@ -118,15 +118,9 @@ void Dispatcher::runQueue()
     announceMachine();
 }
 
-void Dispatcher::welcome(const QList<Job>& jobs)
+std::optional<Reason> Dispatcher::waitBehindAll(const JobSpec& spec) const
 {
-    if (!m_isBacklogged || jobs.first().spec.isUrgent() || jobs.first().spec.isOnCluster()) {
-        runQueue();
-        return;
-    }
-    for (const Job& job : jobs)
-        keepWaiting(job, farBackReason());
-    announceMachine();
+    return m_isBacklogged && !spec.isUrgent() && !spec.isOnCluster() ? std::optional(farBackReason()) : std::nullopt;
 }
 
 void Dispatcher::announceMachine()

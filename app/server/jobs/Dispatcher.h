@@ -39,8 +39,10 @@ public:
 
     /// Starts what fits, and tells the others why they wait.
     void runQueue();
-    /// The same after these have joined the queue. Behind a long one they change nothing, so no pass is made.
-    void welcome(const QList<Job>& jobs);
+    /// Why a new job would wait, if it would be so far back that it changes nothing and no pass is needed.
+    std::optional<Reason> waitBehindAll(const JobSpec& spec) const;
+    /// After a change that needs no pass.
+    void announceMachine();
     /// Stops the waiting jobs whose owners may no longer start them, and gives those.
     QList<Job> withdrawForbidden();
     /// Gives the engine the job's orders, once its present state is stored. A job on a cluster gets them from its site.
@@ -51,7 +53,6 @@ signals:
 
 private:
     void resume();
-    void announceMachine();
     /// Gives whether another pass may do more.
     bool runPass();
     void preempt(const QString& id);

@@ -89,8 +89,7 @@ std::optional<Job> JobLedger::find(const QString& id) const
 {
     if (const auto found = m_started.find(id); found != m_started.end())
         return *found;
-    if (const QList<Job>& line = waiting(); !line.isEmpty() && line.last().id == id) // It has just been submitted.
-        return line.last();
+
     const std::optional<Job> stored = m_store.find(id);
     return stored ? std::optional(m_files.located(*stored)) : std::nullopt;
 }
@@ -103,13 +102,16 @@ Page<Job> JobLedger::list(const JobFilter& filter) const
     return page;
 }
 
-Job JobLedger::add(const Job& job)
+Job JobLedger::add(const Job& job, const std::optional<Reason>& wait)
 {
     Job located = m_files.located(job);
+    located.current().reason = wait.value_or(job.current().reason);
     m_store.insert(located);
     enqueue(located);
     announce(located);
-    addStatusEvent(located, job.createdAt);
+    addStatusEvent(job, job.createdAt);
+    if (wait)
+        addStatusEvent(located, job.createdAt);
     return located;
 }
 
@@ -212,8 +214,7 @@ void JobLedger::remember(const Job& job)
 {
     const bool wasStarted = m_started.remove(job.id);
     QList<Job>& line = lineOf(job);
-    const bool isLast = !line.isEmpty() && line.last().id == job.id;
-    const auto waiting = wasStarted ? line.end() : isLast ? line.end() - 1 : std::ranges::find(line, job.id, &Job::id);
+    const auto waiting = wasStarted ? line.end() : std::ranges::find(line, job.id, &Job::id);
     if (job.status() == JobStatus::Queued && waiting != line.end())
         *waiting = job;
     else if (job.status() == JobStatus::Queued)

@@ -138,6 +138,7 @@ Result<Job> JobService::submit(const Member& member, const JobSpec& spec, const 
     const Time time = now();
     const Attempt first{.reason = {ReasonCode::Submitted, tr("Submitted by %1.").arg(member.name)}, .queuedAt = time};
     const QString group = admitted->sweepName.isEmpty() ? QString() : newGroupId();
+    const std::optional<Reason> wait = m_dispatcher.waitBehindAll(admitted->jobs.first());
     QList<Job> jobs;
     for (const JobSpec& resolved : admitted->jobs) {
         const QString id = newJobId();
@@ -152,7 +153,8 @@ Result<Job> JobService::submit(const Member& member, const JobSpec& spec, const 
                                             .groupName = admitted->sweepName,
                                             .account = member.isSole ? QString() : member.account,
                                             .clusterFolder = site ? clusterFolderFor(*site, id) : QString(),
-                                            .engine = m_admission.sites.engineOf(resolved.cluster)}));
+                                            .engine = m_admission.sites.engineOf(resolved.cluster)},
+                                           wait));
         if (const QByteArray sealed = sealParameters(resolved, m_admission.library.vault()); !sealed.isEmpty())
             m_store.setSealedParameters(job.id, sealed);
         recordUses(job, admission.seen);
@@ -163,8 +165,8 @@ Result<Job> JobService::submit(const Member& member, const JobSpec& spec, const 
     submission.jobId = job.id;
     if (!submission.key.isEmpty())
         m_store.addSubmission(submission);
-    m_dispatcher.welcome(jobs);
-    return m_ledger.find(job.id).value_or(job);
+    wait ? m_dispatcher.announceMachine() : m_dispatcher.runQueue();
+    return wait ? job : m_ledger.find(job.id).value_or(job);
 }
 
 void JobService::recordUses(const Job& job, const Library& library)

@@ -6,6 +6,8 @@
 
 #include <re2/re2.h>
 
+#include <future>
+
 namespace ty::server {
 namespace {
 
@@ -37,6 +39,16 @@ std::string shownBytes(std::string_view bytes)
         }
     }
     return shown;
+}
+
+/// Whole lines, but one that fills a chunk is matched piece by piece.
+std::string chunkAt(const LogReader& log, qint64 offset, LogPattern::LastLine lastLine)
+{
+    std::string chunk = log.read(offset, searchChunkBytes);
+    const size_t lastFeed = chunk.rfind('\n');
+    if (std::ssize(chunk) == searchChunkBytes ? lastFeed != npos : lastLine == LogPattern::LastLine::Wait)
+        chunk.resize(lastFeed + 1);
+    return chunk;
 }
 
 size_t afterLine(std::string_view text, size_t from)
@@ -84,14 +96,13 @@ const LogPattern& LogPattern::errors()
 bool LogPattern::advance(const LogReader& log, LogCursor& cursor, LastLine lastLine,
                          const std::function<void(const LogHit&)>& found) const
 {
-    const std::string chunk = log.read(cursor.offset, searchChunkBytes);
-    std::string_view bytes = chunk;
-    const bool isFull = std::ssize(chunk) == searchChunkBytes;
-    // A line that fills a chunk is matched piece by piece.
-    if (const size_t lastFeed = bytes.rfind('\n'); isFull ? lastFeed != npos : lastLine == LastLine::Wait)
-        bytes = bytes.substr(0, lastFeed + 1);
-    if (bytes.empty())
-        return false;
+    const std::string chunk = chunkAt(log, cursor.offset, lastLine);
+    scan(chunk, cursor, found);
+    return !chunk.empty();
+}
+
+void LogPattern::scan(std::string_view bytes, LogCursor& cursor, const std::function<void(const LogHit&)>& found) const
+{
 
     const bool isPlain = bytes.find('\x1b') == npos && bytes.find('\r') == npos;
     const std::string cleaned = isPlain ? std::string() : shownBytes(bytes);
@@ -117,7 +128,6 @@ bool LogPattern::advance(const LogReader& log, LogCursor& cursor, LastLine lastL
     }
     cursor.line += countLineFeeds(bytes.substr(bytesAt));
     cursor.offset += std::ssize(bytes);
-    return true;
 }
 
 LogMatches LogPattern::search(const LogReader& log, qint64 around, const Cancelled& cancelled) const
@@ -136,7 +146,13 @@ LogMatches LogPattern::search(const LogReader& log, qint64 around, const Cancell
         if (hit.line < around || ++after <= listedEachSide)
             matches.lines << hit.line;
     };
-    for (LogCursor cursor; !cancelled && advance(log, cursor, LastLine::Include, note);) {
+    // Reading takes as long as scanning, so the next chunk is read meanwhile.
+    LogCursor cursor;
+    for (std::string chunk = chunkAt(log, 0, LastLine::Include); !cancelled && !chunk.empty();) {
+        std::future<std::string> next =
+            std::async(chunkAt, std::cref(log), cursor.offset + std::ssize(chunk), LastLine::Include);
+        scan(chunk, cursor, note);
+        chunk = next.get();
     }
     return matches;
 }

@@ -43,6 +43,7 @@ public:
 private:
     explicit LogPattern(std::shared_ptr<const re2::RE2> expression) : m_expression(std::move(expression)) {}
     static Result<LogPattern> compile(const std::string& pattern);
+    void scan(std::string_view bytes, LogCursor& cursor, const std::function<void(const LogHit&)>& found) const;
 
     std::shared_ptr<const re2::RE2> m_expression;
     std::string
