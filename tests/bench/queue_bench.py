@@ -120,7 +120,8 @@ def measure_rates():
         run("pueue", "pause")
         started = time.perf_counter()
         assert all(pool.map(lambda _: run("pueue", "add", "true"), range(1000)))
-        show(f"Submitting 1,000 jobs to pueue from {CLIENTS} clients", f"{1000 / (time.perf_counter() - started):,.0f} a second")
+        show(f"Submitting 1,000 jobs to pueue from {CLIENTS} clients",
+             f"{1000 / (time.perf_counter() - started):,.0f} a second")
 
 
 def measure_idling():

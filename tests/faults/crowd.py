@@ -62,12 +62,13 @@ def main(programs, jobs=400):
         readers = [stack.enter_context(opened(server, watch)) for _ in range(100)]
         for _ in range(100):
             stack.enter_context(opened(server, watch, buffer=4096))
-        for head in ["GET /api/v1/jobs HTTP/1.1\r\nHo", "POST /api/v1/jobs HTTP/1.1\r\nTOKEN\r\nContent-Length: 9\r\n\r\n{"] * 50:
+        stalled = ["GET /api/v1/jobs HTTP/1.1\r\nHo", "POST /api/v1/jobs HTTP/1.1\r\nTOKEN\r\nContent-Length: 9\r\n\r\n{"]
+        for head in stalled * 50:
             stack.enter_context(opened(server, head))
         served = []
         threading.Thread(target=read_all, args=(readers, b'"the-last"', served), daemon=True).start()
 
-        # Each change has the description, so that 400 jobs are 16 MB for each client: 1.6 GB if it were all kept.
+        # Each change has the description, so 400 jobs are 8 MB for each client, or 800 MB for those that never read.
         for number in range(int(jobs)):
             client.must("POST", "/jobs", {"name": f"job-{number}", "command": "true", "description": "x" * 20_000})
         verify_refusals(server)

@@ -69,6 +69,19 @@ private slots:
         Cloud({}, {}).expect(404, "GET " + link);
     }
 
+    void aBackupHasTheServersOwnFilesAndIsClosedToMembers()
+    {
+        Team team;
+        team.add("ada", "vision: researcher");
+        team.run("ada", "true");
+        const QString copy = team.root() + "/open/copy";
+        QCOMPARE(team.yard().execute("mkdir", {"-m", "777", QFileInfo(copy).path()}).errors, "");
+        QCOMPARE(team.yard().trainctl({"server", "backup", copy}).errors, "");
+        QCOMPARE(QDir(copy).entryList(QDir::AllEntries | QDir::NoDotAndDotDot).join(' '),
+                 "members secret.key snapshots trainyard.db");
+        VERIFY_CONTAINS(team.runAs("ada", "cat " + copy + "/secret.key").errors, "Permission denied");
+    }
+
     void aJobAndItsTerminalAreTheMembersAndReadNothingOfOthers()
     {
         Team team;
