@@ -68,7 +68,7 @@ def main(programs, jobs=400):
         served = []
         threading.Thread(target=read_all, args=(readers, b'"the-last"', served), daemon=True).start()
 
-        # Each change has the description, so 400 jobs are 8 MB for each client, or 800 MB for those that never read.
+        # Each change has the description, so 400 jobs are 800 MB for the clients that never read.
         for number in range(int(jobs)):
             client.must("POST", "/jobs", {"name": f"job-{number}", "command": "true", "description": "x" * 20_000})
         verify_refusals(server)
