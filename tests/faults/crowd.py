@@ -62,7 +62,8 @@ def main(programs, jobs=400):
         readers = [stack.enter_context(opened(server, watch)) for _ in range(100)]
         for _ in range(100):
             stack.enter_context(opened(server, watch, buffer=4096))
-        stalled = ["GET /api/v1/jobs HTTP/1.1\r\nHo", "POST /api/v1/jobs HTTP/1.1\r\nTOKEN\r\nContent-Length: 9\r\n\r\n{"]
+        stalled = ["GET /api/v1/jobs HTTP/1.1\r\nHo",
+                   "POST /api/v1/jobs HTTP/1.1\r\nTOKEN\r\nContent-Length: 9\r\n\r\n{"]
         for head in stalled * 50:
             stack.enter_context(opened(server, head))
         served = []
