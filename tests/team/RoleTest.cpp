@@ -158,7 +158,7 @@ class RoleTest : public QObject {
              "{\"metadata\": {\"name\": \"a\"}, \"algorithm\": {\"command\": \"true\"}, \"spec\": {\"resource\": "
              "{\"flavor_id\": \"small\"}}}"},
             {"POST " + in + "/training-job-searches", "u?yyyyy"},
-            {"PUT " + job, "u?--yyy", {}, "{}"},
+            {"PUT " + job, "u?--yyy", {}, "{\"description\": \"\"}"},
             {"DELETE " + job, "u?--yyy"},
             {"POST " + job + "/actions", "u?--yyy", {}, "{\"action_type\": \"terminate\"}"},
             {"POST /v2/training/jobs", "u!-yy-y", vision,
