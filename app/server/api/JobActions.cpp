@@ -80,7 +80,8 @@ Result<> submitJob(const RouteCall& call, NewJob job)
     if (!call.member.isSole && !job.submission.key.isEmpty()) // Each member has keys of their own.
         job.submission.key.prepend(call.member.name + ' ');
 
-    job.submission.fingerprint = call.services.library.vault().fingerprint(toJson(spec) + job.folder.toUtf8());
+    if (!job.submission.key.isEmpty()) // Only a key's fingerprint is ever compared.
+        job.submission.fingerprint = call.services.library.vault().fingerprint(toJson(spec) + job.folder.toUtf8());
     if (const std::optional<Result<Job>> earlier =
             job.onlyPlanned ? std::nullopt : call.services.jobs.repeated(job.submission)) {
         job.done(*earlier ? call.services.jobs.findSeenBy(call.member, (*earlier)->id) : *earlier);

@@ -1,5 +1,7 @@
 #include "app/server/telemetry/LogReader.h"
 
+#include "app/server/telemetry/TextScan.h"
+
 #include "models/domain/LogText.h"
 #include "models/domain/Text.h"
 
@@ -43,7 +45,7 @@ qint64 LogReader::lineCount() const
 {
     qint64 feeds = feedsThrough(m_blocks - 1);
     for (qint64 offset = m_blocks * blockBytes; offset < m_size; offset += blockBytes)
-        feeds += std::ranges::count(read(offset, blockBytes), '\n');
+        feeds += countLineFeeds(read(offset, blockBytes));
     return feeds + (m_size > 0 && read(m_size - 1, 1) != "\n" ? 1 : 0);
 }
 
