@@ -366,6 +366,8 @@ private slots:
              "400 algorithm.command: This command has several parts"},
             {submit, jobWith(run + ", 'environments': {'A': '/home/ma-user/modelarts/inputs/a'}"),
              "400 algorithm.environments.A: "},
+            {submit, jobWith(run).replace("'colour': 1", "'training_experiment_reference': {'id': 'a'}"),
+             "400 metadata.training_experiment_reference: "},
             {submit, jobWith("'id': 'absent'"), "400 algorithm.id: There is no algorithm"},
             {submit, jobWith("'code_dir': '/lab/code/', 'boot_file': '/lab/code/b.py'"),
              "400 algorithm.boot_file: The startup file “b.py” does not exist"},

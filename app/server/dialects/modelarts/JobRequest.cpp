@@ -31,6 +31,7 @@ private:
         m_spec.description = in["description"].text();
         if (in["workspace_id"].text() != "0")
             in["workspace_id"].unsupported(Tr::tr("Use a project in place of a workspace."));
+        in["training_experiment_reference"].unsupported();
         for (const Field& annotation : in["annotations"].entries()) {
             const QString value = annotation.text();
             const Result<int> count = parseCount(value);
