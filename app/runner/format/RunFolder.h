@@ -12,10 +12,10 @@
 // ignore those they do not know. Any other change needs a new version, and the server must go on reading the old.
 namespace ty::run {
 
-/// The files of one task of one attempt.
 /// What `stop` holds if the task gets no time to save. Otherwise it is empty.
 inline constexpr const char* stopAtOnce = "now";
 
+/// The files of one task of one attempt.
 struct RunFolder {
     std::string path;
 

@@ -46,8 +46,8 @@ private:
     void scan(std::string_view bytes, LogCursor& cursor, const std::function<void(const LogHit&)>& found) const;
 
     std::shared_ptr<const re2::RE2> m_expression;
-    std::string
-        m_word; ///< Of an ASCII literal, in lower case. Text without it is passed over, which is quicker than RE2.
+    /// Of an ASCII literal, in lower case. Text without it is passed over, which is quicker than RE2.
+    std::string m_word;
 };
 
 } // namespace ty::server
