@@ -1192,6 +1192,8 @@ components:
         expectedStart: {$ref: "#/components/schemas/OptionalTime", description: Slurm's estimate.}
         skipsGrace: {type: boolean, description: Its Stop kills at once.}
         discardsCheckpoints: {type: boolean, description: They are still to be removed.}
+        ranMs: {type: [integer, "null"], description: "How long it ran, by its runners' steady clocks. Set at its end."}
+        heldMs: {type: [integer, "null"], description: "The same, with its preparation and exports."}
     Job:
       type: object
       required: [id, name, project, owner, status, reason, reasonCode, stale, exitCode, attempt, tasks, spec]

@@ -2,6 +2,12 @@ find_package(Qt6 REQUIRED COMPONENTS Test)
 set_directory_properties(PROPERTIES EXCLUDE_FROM_ALL ON)
 add_custom_target(tests)
 
+# trainyard_test(<folder name> <name> <command>...)
+function(trainyard_test folder name)
+    add_test(NAME ${folder}/${name} COMMAND ${ARGN})
+    set_tests_properties(${folder}/${name} PROPERTIES LABELS ${folder} FIXTURES_REQUIRED reports)
+endfunction()
+
 # trainyard_tests(<folder name> <libraries>...)
 #
 # One program for the current folder, and one CTest test for each of its files. FooTest.cpp holds the class FooTest.
@@ -13,12 +19,15 @@ function(trainyard_tests folder)
     file(GLOB files CONFIGURE_DEPENDS *Test.cpp)
     foreach(file IN LISTS files)
         cmake_path(GET file STEM class)
-        add_test(NAME ${folder}/${class} COMMAND ${test_launcher} $<TARGET_FILE:${program}> ${class})
-        set_tests_properties(${folder}/${class} PROPERTIES LABELS ${folder})
+        trainyard_test(${folder} ${class} ${test_launcher} $<TARGET_FILE:${program}> ${class})
     endforeach()
 endfunction()
 
 add_subdirectory(bench)
+add_subdirectory(fuzz)
+if(TRAINYARD_REPORTS)
+    add_subdirectory(sanitizers)
+endif()
 
 # Tests wait on other processes, so optimising them would only slow the build.
 add_compile_options(-O0)

@@ -35,10 +35,10 @@ bool claim(const Entry& entry)
 }
 
 /// Before the result of the last attempt is written, so that the server never starts a second runner for this one.
-std::optional<Entry> claimNext(Entry entry, const run::TaskResult& last, std::int64_t startedMs)
+std::optional<Entry> claimNext(Entry entry, const run::TaskResult& last)
 {
     const run::RunFolder folder = run::nextFolder(entry.folder, entry.launch);
-    entry.launch = run::nextLaunch(entry.folder, entry.launch, last.ranMs, run::wallClockMs() - startedMs);
+    entry.launch = run::nextLaunch(entry.folder, entry.launch, last.ranMs, last.heldMs);
     entry.folder = folder;
     std::error_code showsBelow;
     std::filesystem::create_directories(folder.path, showsBelow);
@@ -49,16 +49,17 @@ std::optional<Entry> claimNext(Entry entry, const run::TaskResult& last, std::in
 /// Gives the next attempt, if the task restarts. `first` is the launch that was prepared.
 std::optional<Entry> superviseAttempt(const Entry& entry, const run::Launch& first, const sys::File& signals)
 {
-    const std::int64_t startedMs = run::wallClockMs();
+    const auto startedAt = std::chrono::steady_clock::now();
     const sys::Enclosure enclosure = enclosureOf(entry.launch);
     enclosure.create();
     // Room for the result, should the task fill the disk.
     ::posix_fallocate(sys::File::open(entry.folder.reserve(), O_WRONLY | O_CREAT).fd(), 0, 64 << 10);
 
     run::TaskResult result = carryOut(entry, enclosure, signals, entry.launch.id != first.id);
+    result.heldMs = std::chrono::ceil<std::chrono::milliseconds>(std::chrono::steady_clock::now() - startedAt).count();
     enclosure.remove();
     ::unlink(entry.folder.reserve().c_str());
-    std::optional<Entry> next = result.restarts ? claimNext(entry, result, startedMs) : std::nullopt;
+    std::optional<Entry> next = result.restarts ? claimNext(entry, result) : std::nullopt;
     result.restarts = next.has_value();
     if (!next && first.leads)
         tidyUp(first);

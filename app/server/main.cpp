@@ -5,6 +5,7 @@
 #include "app/server/dialects/tensorone/TensorOne.h"
 #include "app/server/engines/local/LocalEngine.h"
 #include "app/server/host/Settings.h"
+#include "models/domain/Background.h"
 #include "models/domain/Text.h"
 
 #include <QCommandLineParser>
@@ -19,7 +20,7 @@ void emptyScratch(const Accounts& accounts)
 {
     for (const Account* account : accounts.isTeam() ? accounts.all() << &accounts.own() : accounts.all()) {
         const QString folder = account->storage().scratch();
-        QThreadPool::globalInstance()->start([account, folder, names = account->list(folder)] {
+        onWorkerThread([account, folder, names = account->list(folder)] {
             for (const QString& name : names)
                 account->remove(folder + '/' + name);
         });

@@ -157,14 +157,14 @@ void LiveServer::handle(const ServerEvent& event)
     } else if (event.type == "snapshot") {
         reloadRights();
         reloadLibrary(); // It may have changed just before the stream began.
-        m_snapshot.clear();
+        emit snapshotBegan();
         m_lastEventId.clear();
     } else if (event.type == "jobs") {
         if (const auto jobs = fromJson<QList<JobSummary>>(event.data))
-            m_snapshot << *jobs;
+            emit snapshotGrew(*jobs);
     } else if (event.type == "ready" || event.type == "resumed") {
         if (event.type == "ready")
-            emit jobsReplaced(std::exchange(m_snapshot, {}));
+            emit snapshotEnded();
         reloadClusters();
         m_failures = 0;
         m_mayStart = true;

@@ -62,7 +62,10 @@ signals:
     void membersChanged();
     /// What member() may do.
     void rightsChanged();
-    void jobsReplaced(const QList<ty::JobSummary>& jobs);
+    /// All jobs are told of anew, in pages, with the newest first.
+    void snapshotBegan();
+    void snapshotGrew(const QList<ty::JobSummary>& jobs);
+    void snapshotEnded();
     void jobChanged(const ty::JobSummary& job);
     void jobDeleted(const QString& id);
 
@@ -85,7 +88,7 @@ private:
     Library m_library;
     QList<ClusterStatus> m_clusters;
     QByteArray m_lastEventId;
-    QList<JobSummary> m_snapshot;
+
     LatestCall m_connection;
     LatestCall m_libraryLoad;
     LatestCall m_rightsLoad;

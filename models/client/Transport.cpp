@@ -122,7 +122,7 @@ Call<> Transport::stream(const ApiRequest& request, const Sink& sink)
             reply = request.method == "GET" ? m_network.get(*addressed)
                                             : m_network.sendCustomRequest(*addressed, request.method, request.body);
         }
-        reply->setReadBufferSize(4 * MiB);
+        reply->setReadBufferSize(512 * KiB); // What one turn of the event loop may have to decode.
 
         // Whatever the sink and `done` do, such as destroy the owner, neither is called again.
         const auto close = [reply, owner] {

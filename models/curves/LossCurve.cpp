@@ -39,11 +39,11 @@ qsizetype firstSince(const Merged& curve, double since)
     return std::ranges::partition_point(places, [&](int i) { return curve.at(i).wallTime < since; }) - places.begin();
 }
 
-QList<std::optional<double>> sparklineOf(const Merged& curve)
+QList<float> sparklineOf(const Merged& curve)
 {
     constexpr qsizetype samples = 16;
     const qsizetype count = std::min(TrainingProgress::sparklinePoints, curve.size());
-    QList<std::optional<double>> line;
+    QList<float> line;
     for (qsizetype i = 0; i < count; ++i) {
         const qsizetype begin = curve.size() * i / count;
         const qsizetype length = curve.size() * (i + 1) / count - begin;
@@ -51,7 +51,7 @@ QList<std::optional<double>> sparklineOf(const Merged& curve)
         double mean = 0;
         for (qsizetype k = 1; k <= taken; ++k)
             mean += curve.at(begin + length * k / taken - 1).value / static_cast<double>(taken);
-        line << (std::isfinite(mean) ? std::optional(QString::number(mean, 'g', 4).toDouble()) : std::nullopt);
+        line << (std::isfinite(mean) ? QString::number(mean, 'g', 4).toFloat() : HUGE_VALF);
     }
     return line;
 }

@@ -11,6 +11,39 @@ namespace ty {
 /// Becomes true when nobody waits for the result any more.
 using Cancelled = std::atomic_bool;
 
+/// Work on its way to another thread. Qt's queues order it already, but with locks that ThreadSanitizer cannot see.
+template <class Work>
+class HandedOver {
+public:
+    explicit HandedOver(Work work) : m_work(std::move(work)) {}
+    void operator()() const
+    {
+        std::ignore = Release::count.load(std::memory_order_acquire);
+        m_work();
+    }
+
+private:
+    struct Release {
+        Release() { count.fetch_add(1, std::memory_order_release); }
+        Release(const Release&) : Release() {}
+        static inline std::atomic_uint count;
+    };
+    Work m_work;
+    Release m_release; ///< Last, so that it follows each copy of the work.
+};
+
+template <class Work>
+void onWorkerThread(Work work)
+{
+    QThreadPool::globalInstance()->start(HandedOver(std::move(work)));
+}
+
+template <class Work>
+void onThreadOf(QObject* object, Work work)
+{
+    QMetaObject::invokeMethod(object, HandedOver(std::move(work)));
+}
+
 /// Runs `work(const Cancelled&)` on a worker thread, then `done(result)` on the main one. If `owner` is destroyed
 /// first, the work is told so and its result is dropped. `work` must not touch the owner.
 template <class Work, class Done>
@@ -18,8 +51,8 @@ void inBackground(QObject* owner, Work work, Done done)
 {
     const auto cancelled = std::make_shared<Cancelled>(false);
     const auto link = QObject::connect(owner, &QObject::destroyed, qApp, [cancelled] { *cancelled = true; });
-    QThreadPool::globalInstance()->start([=, application = qApp] {
-        QMetaObject::invokeMethod(application, [cancelled, link, done, result = work(*cancelled)] {
+    onWorkerThread([=, application = qApp] {
+        onThreadOf(application, [cancelled, link, done, result = work(*cancelled)] {
             QObject::disconnect(link);
             if (!*cancelled)
                 done(result);

@@ -86,8 +86,9 @@ Allowance Allowance::of(const Job& job)
     for (const Attempt& attempt : job.sinceActivation()) {
         if (attempt.number == job.current().number || !attempt.endedAt)
             continue;
-        ran += *attempt.endedAt - attempt.runningAt.value_or(*attempt.endedAt);
-        held += heldBy(attempt, *attempt.endedAt);
+        ran +=
+            attempt.ranMs ? Duration(*attempt.ranMs) : *attempt.endedAt - attempt.runningAt.value_or(*attempt.endedAt);
+        held += attempt.heldMs ? Duration(*attempt.heldMs) : heldBy(attempt, *attempt.endedAt);
     }
     Allowance allowance;
     if (job.spec.timeLimit)

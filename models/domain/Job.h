@@ -54,6 +54,16 @@ struct Attempt {
     std::optional<Time> expectedStart; ///< As Slurm sees it.
     bool skipsGrace = false;           ///< Its Stop kills at once.
     bool discardsCheckpoints = false;  ///< They are removed once it has stopped.
+    /// How long it has run, and held its resources, by its runners' steady clocks. Limits go by these where they are
+    /// known.
+    std::optional<qint64> ranMs;
+    std::optional<qint64> heldMs;
+
+    /// `notBefore`, unless the clock has been set back since, which would make the wait longer.
+    std::optional<Time> restsUntil() const
+    {
+        return now() < queuedAt - std::chrono::minutes(1) ? std::nullopt : notBefore;
+    }
 
     std::optional<int> exitCode() const;
     bool operator==(const Attempt&) const = default;

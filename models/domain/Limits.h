@@ -14,6 +14,7 @@ constexpr qsizetype curvePatterns = 20;
 constexpr int tasks = 1024;
 constexpr int restarts = 100; ///< And as many retries.
 constexpr qsizetype webhooks = 20;
+constexpr int watchers = 500; ///< Clients of the change stream.
 /// Linux refuses to start a program with a longer argument or variable (MAX_ARG_STRLEN).
 constexpr qint64 argumentBytes = 128 * KiB - 1;
 

@@ -29,9 +29,9 @@ struct TrainingProgress {
     std::optional<double> fraction;
     std::optional<Time> endsAt;
     QString lossTag;
-    std::optional<double> loss;          ///< The last value. With a tag and without this, that is not finite.
-    QList<std::optional<double>> losses; ///< Means along the curve, for a sparkline.
-    qint64 points = 0;                   ///< Of all curves.
+    std::optional<double> loss; ///< The last value. With a tag and without this, that is not finite.
+    QList<float> losses;        ///< Means along the curve, for a sparkline. Infinity stands for all that is not finite.
+    qint64 points = 0;          ///< Of all curves.
     qint64 epochsDone = 0;
     Pace pace; ///< What `endsAt` comes from. It is neither stored nor sent.
 

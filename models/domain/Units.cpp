@@ -36,6 +36,28 @@ Result<qint64> toWhole(double value, const QString& text)
     return static_cast<qint64>(std::llround(value));
 }
 
+constexpr qint64 firstMsOfYear1 = -62'135'596'800'000;
+constexpr qint64 lastMsOf9999 = 253'402'300'799'999;
+constexpr QLatin1String isoShape("0000-00-00T00:00:00.000Z");
+
+/// Only the form that toIso writes.
+std::optional<Time> readOwnIso(const QString& text)
+{
+    using namespace std::chrono;
+    if (!std::ranges::equal(text, isoShape,
+                            [](QChar c, char shape) { return shape == '0' ? c >= '0' && c <= '9' : c == shape; }))
+        return std::nullopt;
+    const auto number = [&text](qsizetype first, qsizetype count) {
+        return std::accumulate(text.begin() + first, text.begin() + first + count, 0,
+                               [](int sum, QChar c) { return sum * 10 + c.unicode() - '0'; });
+    };
+    const year_month_day date = year(number(0, 4)) / number(5, 2) / number(8, 2);
+    if (!date.ok() || number(11, 2) > 23 || number(14, 2) > 59 || number(17, 2) > 59)
+        return std::nullopt;
+    return sys_days(date) + hours(number(11, 2)) + minutes(number(14, 2)) + seconds(number(17, 2))
+           + Duration(number(20, 3));
+}
+
 } // namespace
 
 Time now()
@@ -48,19 +70,39 @@ QDateTime toLocal(Time time)
     return QDateTime::fromMSecsSinceEpoch(toEpochMs(time));
 }
 
+// Lists have hundreds of thousands of times, and QDateTime is slow to write and read them.
 QString toIso(Time time)
 {
-    return QDateTime::fromMSecsSinceEpoch(toEpochMs(time), Qt::UTC).toString(Qt::ISODateWithMs);
+    const auto day = std::chrono::floor<std::chrono::days>(time);
+    const std::chrono::year_month_day date(day);
+    const std::chrono::hh_mm_ss clock(time - day);
+    if (toEpochMs(time) < 0 || toEpochMs(time) > lastMsOf9999)
+        return QDateTime::fromMSecsSinceEpoch(toEpochMs(time), Qt::UTC).toString(Qt::ISODateWithMs);
+    QString text = isoShape;
+    const auto put = [digits = text.data()](qsizetype last, qint64 number) {
+        for (; number > 0; number /= 10)
+            digits[last--] = QLatin1Char(static_cast<char>('0' + number % 10));
+    };
+    put(3, int{date.year()});
+    put(6, unsigned{date.month()});
+    put(9, unsigned{date.day()});
+    put(12, clock.hours().count());
+    put(15, clock.minutes().count());
+    put(18, clock.seconds().count());
+    put(22, clock.subseconds().count());
+    return text;
 }
 
 std::optional<Time> parseTime(const QString& text)
 {
-    constexpr qint64 year9999 = 253'402'300'799'000;
     bool isNumber = false;
-    if (const qint64 ms = text.toLongLong(&isNumber); isNumber)
-        return ms >= 0 && ms <= year9999 ? std::optional(fromEpochMs(ms)) : std::nullopt;
-    const QDateTime parsed = QDateTime::fromString(text, Qt::ISODateWithMs);
-    return parsed.isValid() ? std::optional(fromEpochMs(parsed.toMSecsSinceEpoch())) : std::nullopt;
+    std::optional<Time> time = readOwnIso(text);
+    if (const qint64 ms = time ? 0 : text.toLongLong(&isNumber); isNumber)
+        time = ms >= 0 ? std::optional(fromEpochMs(ms)) : std::nullopt;
+    else if (const QDateTime parsed = time ? QDateTime() : QDateTime::fromString(text, Qt::ISODateWithMs);
+             parsed.isValid())
+        time = fromEpochMs(parsed.toMSecsSinceEpoch());
+    return time >= fromEpochMs(firstMsOfYear1) && time <= fromEpochMs(lastMsOf9999) ? time : std::nullopt;
 }
 
 Result<double> parseNumber(const QString& text)

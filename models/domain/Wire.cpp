@@ -4,40 +4,116 @@
 #include "models/domain/JobFields.h"
 #include "models/domain/LifeCycleKeys.h"
 #include "models/domain/WireAccess.h"
+#include "models/domain/WireCluster.h"
 #include "models/domain/WireQueue.h"
 
-#include "models/domain/WireCluster.h"
-#include <nlohmann/json.hpp>
+#include <rapidjson/error/en.h>
+#include <rapidjson/prettywriter.h>
+
+#include <charconv>
 
 namespace ty {
 namespace wire {
 
-Json fromNode(const Node& node)
+void encodeText(Writer& out, const QString& text)
 {
-    if (node.isScalar())
-        return node.kind == Node::Kind::Text ? Json(node.text.toStdString()) : Json::parse(node.text.toStdString());
-    if (node.isNull())
-        return nullptr;
-    Json json = node.kind == Node::Kind::List ? Json::array() : Json::object();
-    for (const Node& child : node.children) {
-        if (json.is_array())
-            json.push_back(fromNode(child));
-        else // Appended directly: operator[] searches the keys, which is quadratic over a long map.
-            json.get_ref<Json::object_t&>().emplace_back(child.key.toStdString(), fromNode(child));
+    const QByteArray bytes = text.toUtf8();
+    out.String(bytes.constData(), static_cast<rapidjson::SizeType>(bytes.size()));
+}
+
+template <class Number>
+void encodeReal(Writer& out, Number number)
+{
+    std::array<char, 32> digits{};
+    if (!std::isfinite(number))
+        out.Null();
+    else if constexpr (std::is_same_v<Number, double>)
+        out.Double(number);
+    else
+        out.RawValue(digits.data(), std::to_chars(digits.begin(), digits.end(), number).ptr - digits.data(),
+                     rapidjson::kNumberType);
+}
+
+void encodeNode(Writer& out, const Node& node)
+{
+    if (node.isNull()) {
+        out.Null();
+    } else if (node.kind == Node::Kind::Text) {
+        encodeText(out, node.text);
+    } else if (node.isScalar()) {
+        out.RawValue(node.text.toLatin1().constData(), node.text.size(), rapidjson::kNumberType);
+    } else {
+        const bool isMap = node.kind == Node::Kind::Map;
+        isMap ? out.StartObject() : out.StartArray();
+        for (const Node& child : node.children) {
+            if (isMap)
+                encodeText(out, child.key);
+            encodeNode(out, child);
+        }
+        isMap ? out.EndObject() : out.EndArray();
     }
-    return json;
+}
+
+void expect(bool isRight, const char* what)
+{
+    if (!isRight)
+        throw std::invalid_argument(what + std::string(" was expected"));
+}
+
+QString textOf(const Json& json)
+{
+    expect(json.IsString(), "a string");
+    return json.GetStringLength() == 0 ? QString() : QString::fromUtf8(json.GetString(), json.GetStringLength());
+}
+
+template <class Output>
+QByteArray written(const Json& json)
+{
+    rapidjson::StringBuffer buffer;
+    Output out(buffer);
+    if constexpr (!std::is_same_v<Output, Writer>)
+        out.SetIndent(' ', 2);
+    json.Accept(out);
+    return {buffer.GetString(), static_cast<qsizetype>(buffer.GetSize())};
+}
+
+rapidjson::Document parsed(const QByteArray& text)
+{
+    rapidjson::Document document;
+    document.Parse<rapidjson::kParseIterativeFlag | rapidjson::kParseFullPrecisionFlag>(text.constData());
+    if (document.HasParseError())
+        throw std::invalid_argument(rapidjson::GetParseError_En(document.GetParseError()));
+    return document;
 }
 
 Node toNode(const Json& json)
 {
-    if (json.is_null())
+    if (json.IsNull())
         return {};
-    if (json.is_primitive())
-        return Node::of(fromUtf8(json.is_string() ? json.get<std::string>() : json.dump()));
-    Node node = json.is_array() ? Node::list() : Node::map();
-    for (const auto& item : json.items())
-        node.add(json.is_array() ? QString() : fromUtf8(item.key()), toNode(item.value()));
+    if (!json.IsArray() && !json.IsObject())
+        return Node::of(json.IsString() ? textOf(json) : QString::fromLatin1(written<Writer>(json)));
+    Node node = json.IsArray() ? Node::list() : Node::map();
+    if (json.IsArray()) {
+        for (const Json& item : json.GetArray())
+            node.add({}, toNode(item));
+    } else {
+        for (const auto& member : json.GetObject())
+            node.add(textOf(member.name), toNode(member.value));
+    }
     return node;
+}
+
+template <class T>
+T numberOf(const Json& json)
+{
+    if (std::is_same_v<T, float> && json.IsNull())
+        return std::numeric_limits<T>::infinity();
+    expect(json.IsNumber(), "a number");
+    if (std::is_integral_v<T> && json.IsInt64())
+        return static_cast<T>(json.GetInt64());
+    expect(std::abs(json.GetDouble()) < static_cast<double>(std::numeric_limits<T>::max()) || std::is_same_v<T, double>,
+           "a smaller number");
+    return static_cast<T>(json.GetDouble());
 }
 
 template <class T>
@@ -63,81 +139,96 @@ template <class T>
 constexpr bool isMap<QMap<QString, T>> = true;
 
 template <class T>
-Json encode(const T& value)
+void encode(Writer& out, const T& value)
 {
-    if constexpr (std::is_arithmetic_v<T>) {
-        return value;
+    if constexpr (std::is_same_v<T, bool>) {
+        out.Bool(value);
+    } else if constexpr (std::is_integral_v<T>) {
+        out.Int64(static_cast<std::int64_t>(value));
+    } else if constexpr (std::is_floating_point_v<T>) {
+        encodeReal(out, value);
     } else if constexpr (std::is_same_v<T, QString>) {
-        return value.toStdString();
+        encodeText(out, value);
     } else if constexpr (KeyedEnum<T>) {
-        return encode(keyOf(value));
+        out.String(enumKeys(value).at(static_cast<size_t>(value)));
     } else if constexpr (std::is_same_v<T, Time>) {
-        return encode(toIso(value));
+        encodeText(out, toIso(value));
     } else if constexpr (std::is_same_v<T, Duration>) {
-        return encode(exactDuration(value));
+        encodeText(out, exactDuration(value));
     } else if constexpr (std::is_same_v<T, JobSpec>) {
-        return fromNode(writeJobSpec(value));
+        encodeNode(out, writeJobSpec(value));
     } else if constexpr (std::is_same_v<T, Webhook>) {
-        return fromNode(writeWebhook(value));
+        encodeNode(out, writeWebhook(value));
     } else if constexpr (std::is_same_v<T, LibraryItem>) {
-        return fromNode(writeLibraryItem(value));
+        encodeNode(out, writeLibraryItem(value));
     } else if constexpr (std::is_same_v<T, MetricPoint>) {
-        return Json::array({toEpochMs(value.time), encode(value.value)});
+        out.StartArray();
+        encode(out, toEpochMs(value.time));
+        encode(out, value.value);
+        out.EndArray();
     } else if constexpr (isOptional<T>) {
-        return value ? encode(*value) : Json();
+        value ? encode(out, *value) : void(out.Null());
     } else if constexpr (isList<T>) {
-        Json array = Json::array();
+        out.StartArray();
         for (const auto& item : value)
-            array.push_back(encode(item));
-        return array;
+            encode(out, item);
+        out.EndArray();
     } else if constexpr (isMap<T>) {
-        Json object = Json::object();
-        for (const auto& [key, item] : value.asKeyValueRange())
-            object[key.toStdString()] = encode(item);
-        return object;
+        out.StartObject();
+        for (const auto& [key, item] : value.asKeyValueRange()) {
+            encodeText(out, key);
+            encode(out, item);
+        }
+        out.EndObject();
     } else {
-        Json object = Json::object();
-        Members writer(object);
+        out.StartObject();
+        Members writer(out);
         members(writer, const_cast<T&>(value)); // A writer changes nothing.
-        return object;
+        out.EndObject();
     }
 }
 
 template <class T>
 void decode(const Json& json, T& value)
 {
-    if constexpr (std::is_arithmetic_v<T>) {
-        value = json.get<T>();
+    if constexpr (std::is_same_v<T, bool>) {
+        expect(json.IsBool(), "true or false");
+        value = json.GetBool();
+    } else if constexpr (std::is_arithmetic_v<T>) {
+        value = numberOf<T>(json);
     } else if constexpr (std::is_same_v<T, QString>) {
-        value = fromUtf8(json.get_ref<const std::string&>());
+        value = textOf(json);
     } else if constexpr (KeyedEnum<T>) {
-        value = fromKey<T>(fromUtf8(json.get_ref<const std::string&>())).value_or(T{});
+        value = fromKey<T>(textOf(json)).value_or(T{});
     } else if constexpr (std::is_same_v<T, Time>) {
-        value = parseTime(fromUtf8(json.get_ref<const std::string&>())).value_or(Time{});
+        value = parseTime(textOf(json)).value_or(Time{});
     } else if constexpr (std::is_same_v<T, Duration>) {
-        value = valueOf(parseDuration(fromUtf8(json.get_ref<const std::string&>())));
+        value = valueOf(parseDuration(textOf(json)));
     } else if constexpr (std::is_same_v<T, JobSpec>) {
         value = valueOf(readJobSpec(toNode(json)));
     } else if constexpr (std::is_same_v<T, LibraryItem>) {
         value = valueOf(readLibraryItem(toNode(json)));
     } else if constexpr (std::is_same_v<T, MetricPoint>) {
-        value.time = fromEpochMs(json.at(0).get<qint64>());
-        decode(json.at(1), value.value);
+        expect(json.IsArray() && json.Size() >= 2, "a time and a value");
+        value.time = fromEpochMs(numberOf<qint64>(json[0]));
+        decode(json[1], value.value);
     } else if constexpr (isOptional<T>) {
         value.reset();
-        if (!json.is_null())
+        if (!json.IsNull())
             decode(json, value.emplace());
     } else if constexpr (isList<T>) {
+        expect(json.IsArray(), "an array");
         value.clear();
-        for (const Json& item : json.get_ref<const Json::array_t&>())
+        value.reserve(json.Size());
+        for (const Json& item : json.GetArray())
             decode(item, value.emplace_back());
     } else if constexpr (isMap<T>) {
+        expect(json.IsObject(), "an object");
         value.clear();
-        for (const auto& item : json.items())
-            decode(item.value(), value[fromUtf8(item.key())]);
+        for (const auto& member : json.GetObject())
+            decode(member.value, value[textOf(member.name)]);
     } else {
-        if (!json.is_object())
-            throw std::invalid_argument("an object was expected");
+        expect(json.IsObject(), "an object");
         Members reader(json);
         members(reader, value);
     }
@@ -148,9 +239,13 @@ void decode(const Json& json, T& value)
 template <class T>
 QByteArray toJson(const T& value, JsonLayout layout)
 {
-    const int indent = layout == JsonLayout::Indented ? 2 : -1;
-    return QByteArray::fromStdString(
-        wire::encode(value).dump(indent, ' ', false, wire::Json::error_handler_t::replace));
+    rapidjson::StringBuffer buffer(nullptr, 2048);
+    wire::Writer out(buffer);
+    wire::encode(out, value);
+    const QByteArray compact(buffer.GetString(), static_cast<qsizetype>(buffer.GetSize()));
+    return layout == JsonLayout::Compact
+               ? compact
+               : wire::written<rapidjson::PrettyWriter<rapidjson::StringBuffer>>(wire::parsed(compact));
 }
 
 template <class T>
@@ -158,7 +253,7 @@ Result<T> fromJson(const QByteArray& text)
 {
     try {
         T value;
-        wire::decode(wire::Json::parse(text.begin(), text.end()), value);
+        wire::decode(wire::parsed(text), value);
         return Result<T>(std::move(value));
     } catch (const std::exception& exception) {
         return Error{ErrorCode::Malformed, Tr::tr("The JSON could not be read: %1").arg(fromUtf8(exception.what()))};
@@ -262,7 +357,7 @@ std::optional<Error> problemFromJson(const QByteArray& text)
 {
     try {
         Error error;
-        wire::decode(wire::Json::parse(text.begin(), text.end()), error);
+        wire::decode(wire::parsed(text), error);
         return error.message.isEmpty() ? std::nullopt : std::optional(error);
     } catch (const std::exception&) {
         return std::nullopt;

@@ -8,50 +8,10 @@
 #include "models/domain/Telemetry.h"
 #include "models/domain/Viewer.h"
 #include "models/domain/Wire.h"
-
-#include <nlohmann/json.hpp>
+#include "models/domain/WireCodec.h"
 
 // The JSON members of each struct. Only Wire.cpp and its other headers include this.
 namespace ty::wire {
-
-using Json = nlohmann::ordered_json;
-
-template <class T>
-Json encode(const T& value);
-template <class T>
-void decode(const Json& json, T& value);
-
-/// Visits the members of a struct in either direction, so that each struct is described once.
-class Members {
-public:
-    explicit Members(Json& out) : m_out(&out) {}
-    explicit Members(const Json& in) : m_in(&in) {}
-
-    bool isWriting() const { return m_out != nullptr; }
-
-    template <class T>
-    void operator()(const char* key, T& member)
-    {
-        if (m_out)
-            (*m_out)[key] = encode(member);
-        else if (const auto found = m_in->find(key); found != m_in->end())
-            decode(*found, member);
-    }
-
-    /// A member that follows from the others, for the reader's convenience.
-    template <class T>
-    void derived(const char* key, const T& value)
-    {
-        if (m_out)
-            (*m_out)[key] = encode(value);
-    }
-
-private:
-    Json* m_out = nullptr;
-    const Json* m_in = nullptr;
-};
-
-#define TY_MEMBER(name) m(#name, v.name)
 
 inline void members(Members& m, FieldError& v)
 {
@@ -152,6 +112,8 @@ inline void members(Members& m, Attempt& v)
     TY_MEMBER(expectedStart);
     TY_MEMBER(skipsGrace);
     TY_MEMBER(discardsCheckpoints);
+    TY_MEMBER(ranMs);
+    TY_MEMBER(heldMs);
 }
 
 inline void members(Members& m, TrainingProgress& v)
@@ -205,23 +167,24 @@ inline void members(Members& m, Job& v)
         JobSummary summary = v.summary();
         members(m, summary);
         m.derived("tasks", v.current().tasks);
+    } else {
+        TY_MEMBER(id);
+        TY_MEMBER(owner);
+        TY_MEMBER(createdAt);
+        TY_MEMBER(lastOutput);
+        TY_MEMBER(progress);
+        TY_MEMBER(group);
+        TY_MEMBER(groupName);
+        TY_MEMBER(stale);
+        TY_MEMBER(external);
     }
-    TY_MEMBER(id);
-    TY_MEMBER(owner);
-    TY_MEMBER(createdAt);
-    TY_MEMBER(lastOutput);
     TY_MEMBER(commandLine);
     TY_MEMBER(workFolder);
     TY_MEMBER(outputFolder);
     TY_MEMBER(checkpointFolder);
-    TY_MEMBER(progress);
-    TY_MEMBER(group);
-    TY_MEMBER(groupName);
     TY_MEMBER(account);
     TY_MEMBER(engine);
     TY_MEMBER(clusterFolder);
-    TY_MEMBER(stale);
-    TY_MEMBER(external);
     TY_MEMBER(attempts);
     TY_MEMBER(spec);
     if (v.attempts.isEmpty())

@@ -9,7 +9,7 @@ EndNotices::EndNotices(LiveServer& server, QObject* parent) : QObject(parent), m
 {
     connect(&server, &LiveServer::jobChanged, this, &EndNotices::take);
     connect(&server, &LiveServer::jobDeleted, this, [this](const QString& id) { m_unfinished.remove(id); });
-    connect(&server, &LiveServer::jobsReplaced, this, [this](const QList<JobSummary>& jobs) {
+    connect(&server, &LiveServer::snapshotGrew, this, [this](const QList<JobSummary>& jobs) {
         for (const JobSummary& job : jobs)
             take(job);
     });

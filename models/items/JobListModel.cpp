@@ -1,197 +1,158 @@
 #include "models/items/JobListModel.h"
 
-#include "models/domain/Sweep.h"
-#include "models/items/SweepSummary.h"
-
-#include <QLocale>
-
 namespace ty {
-namespace {
 
-QString createdText(Time time, Time clock)
+JobListModel::JobListModel(const JobSet& jobs, QObject* parent) : SlotTable(parent), m_jobs(jobs)
 {
-    const QDateTime local = toLocal(time);
-    const QDate today = toLocal(clock).date();
-    if (local.date() == today)
-        return JobListModel::tr("Today %1").arg(local.toString("HH:mm"));
-    return QLocale().toString(local, local.date().year() == today.year() ? "d MMM HH:mm" : "d MMM yyyy");
+    connect(&jobs, &JobSet::changed, this, &JobListModel::follow);
+    connect(&jobs, &JobSet::ticked, this, &JobListModel::tick);
+    rearrange();
 }
 
-} // namespace
-
-void JobListModel::replaceAll(const QList<JobSummary>& jobs)
+void JobListModel::setQuery(const QString& query)
 {
-    QSet<QString> gone(m_rows.keyBegin(), m_rows.keyEnd());
-    QList<JobSummary> added;
-    for (const JobSummary& job : jobs) {
-        if (gone.remove(job.id))
-            put(job);
-        else
-            added << job;
-    }
-    for (const QString& id : std::as_const(gone)) {
-        if (!m_sweeps.contains(id))
-            remove(id);
-    }
-    append(added);
-    for (const QString& group : m_sweeps.keys())
-        summarizeSweep(group);
+    m_wanted.query = query.trimmed();
+    refilter();
 }
 
-void JobListModel::append(const QList<JobSummary>& jobs)
+void JobListModel::setProject(const QString& project)
 {
-    if (jobs.isEmpty())
-        return;
-    beginInsertRows({}, rowCount(), rowCount() + static_cast<int>(jobs.size()) - 1);
-    for (const JobSummary& job : jobs) {
-        m_rows.insert(job.id, rowCount());
-        m_jobs << job;
-        if (!job.group.isEmpty() && !job.isSweep())
-            m_sweeps[job.group] << job.id;
-        tally(job, 1);
-    }
-    endInsertRows();
-    emit countsChanged();
+    m_wanted.project = project;
+    refilter();
 }
 
-void JobListModel::put(const JobSummary& job)
+void JobListModel::setStatuses(const QList<JobStatus>& statuses)
 {
-    store(job);
-    summarizeSweep(job.group);
+    if (std::exchange(m_wanted.statuses, statuses) != statuses)
+        refilter();
 }
 
-void JobListModel::summarizeSweep(const QString& group)
+void JobListModel::sort(int column, Qt::SortOrder order)
 {
-    if (const QList<const JobSummary*> members = membersOf(group); !members.isEmpty())
-        store(sweepSummary(members));
-    else if (m_sweeps.remove(group))
-        drop(group);
+    m_wanted.column = column;
+    m_wanted.order = order;
+    rearrange();
 }
 
-QList<const JobSummary*> JobListModel::membersOf(const QString& group) const
+void JobListModel::keep(const QList<JobSummary>& jobs)
 {
-    QList<const JobSummary*> members;
-    for (const QString& id : m_sweeps.value(group))
-        members << &at(rowOf(id));
-    return members;
+    m_shown.kept.clear();
+    for (const JobSummary& job : jobs)
+        m_shown.kept << job.id;
 }
 
-void JobListModel::store(const JobSummary& job)
+void JobListModel::setOpen(const QString& group, bool open)
 {
-    const int row = rowOf(job.id);
-    if (row < 0) {
-        append({job});
-    } else if (m_jobs[row] != job) {
-        const JobSummary before = std::exchange(m_jobs[row], job);
-        tally(before, -1);
-        tally(job, 1);
-        emit dataChanged(index(row, 0), index(row, ColumnCount - 1));
-        if (before.status != job.status || before.stale != job.stale || before.schedulerId != job.schedulerId)
-            emit countsChanged();
-    }
+    for (QSet<QString>* sweeps : {&m_wanted.openSweeps, &m_shown.openSweeps})
+        open ? void(sweeps->insert(group)) : void(sweeps->remove(group));
+    follow(m_jobs.shelf().sweeps.value(group).members);
 }
 
-void JobListModel::remove(const QString& id)
+void JobListModel::whenArranged(QObject* owner, const std::function<void()>& done) const
 {
-    const QString group = m_jobs.value(rowOf(id)).group;
-    if (m_sweeps.contains(group))
-        m_sweeps[group].removeOne(id);
-    drop(id);
-    summarizeSweep(group);
-}
-
-void JobListModel::drop(const QString& id)
-{
-    const int row = rowOf(id);
-    if (row < 0)
-        return;
-    beginRemoveRows({}, row, row);
-    tally(m_jobs.takeAt(row), -1);
-    m_rows.remove(id);
-    for (int& other : m_rows)
-        other -= other > row ? 1 : 0;
-    endRemoveRows();
-    emit countsChanged();
-}
-
-int JobListModel::count(const QList<JobStatus>& statuses, const QString& project) const
-{
-    int sum = 0;
-    for (auto entry = m_counts.begin(); entry != m_counts.end(); ++entry) {
-        if ((project.isEmpty() || entry.key().first == project)
-            && (statuses.isEmpty() || statuses.contains(entry.key().second)))
-            sum += *entry;
-    }
-    return sum;
-}
-
-void JobListModel::tally(const JobSummary& job, int change)
-{
-    m_counts[{job.project, job.status}] += job.isSweep() ? 0 : change;
-    if (change > 0 && holdsResources(job.status) && !job.stale)
-        m_ticking << job.id;
+    if (m_changedMeanwhile)
+        connect(this, &JobListModel::arranged, owner, done, Qt::SingleShotConnection);
     else
-        m_ticking.remove(job.id);
+        done();
 }
 
-void JobListModel::setClock(Time time)
+/// What is kept passes the new filter only if it matches now.
+void JobListModel::refilter()
 {
-    m_clock = time;
-    for (const QString& id : std::as_const(m_ticking))
-        emit dataChanged(index(rowOf(id), Progress), index(rowOf(id), RunTime));
+    m_wanted.kept.clear();
+    QSet<QString> kept = m_shown.kept;
+    kept.removeIf([this](const QString& id) { return !m_jobs.find(id) || !m_wanted.matches(*m_jobs.find(id)); });
+    m_shown.kept = kept;
+    rearrange();
 }
 
-QString JobListModel::text(const JobSummary& job, int column) const
+void JobListModel::rearrange()
 {
-    const QString none = "–";
-    const std::optional<Duration> runTime = job.runTime(m_clock);
-    switch (column) {
-    case Name:
-        return nameInSweep(job.name, job.groupName);
-    case Status:
-        return label(job.status);
-    case Progress:
-        return job.stale ? tr("Last known: %1").arg(job.progressOrReason(m_clock)) : job.progressOrReason(m_clock);
-    case Loss:
-        return job.progress.lossText();
-    case Project:
-        return job.project;
-    case Compute:
-        return describeResources(job.resources, job.gpuType);
-    case Environment:
-        return job.environment;
-    case Owner:
-        return job.owner;
-    case Cluster:
-        return job.cluster;
-    case AttemptNumber:
-        return QString::number(job.attempt);
-    case ExitCode:
-        return job.exitCode ? QString::number(*job.exitCode) : none;
-    case RunTime:
-        return runTime ? formatDuration(std::max(*runTime, Duration(0))) : none;
-    case Created:
-        return createdText(job.createdAt, m_clock);
-    case Description:
-        return job.description.simplified();
-    default:
-        return job.id;
+    m_changedMeanwhile.emplace();
+    m_wanted.kept = m_shown.kept;
+    const auto arrange = [wanted = m_wanted, shelf = m_jobs.shelf(), clock = m_jobs.clock()](
+                             const Cancelled& cancelled) { return wanted.arrange(shelf, clock, cancelled); };
+    if (m_jobs.shelf().jobs.size() <= shortList)
+        adopt(arrange(false));
+    else
+        inBackground(m_arranging.next(), arrange, [this](const JobArrangement::Slots& order) { adopt(order); });
+}
+
+void JobListModel::adopt(const JobArrangement::Slots& arrangedRows)
+{
+    m_wanted.kept = m_shown.kept;
+    m_shown = m_wanted;
+    setRows(withChanges(arrangedRows, std::exchange(m_changedMeanwhile, {}).value_or(QSet<int>()).values()));
+    emit arranged();
+}
+
+void JobListModel::follow(const QList<int>& changed)
+{
+    if (m_changedMeanwhile)
+        m_changedMeanwhile->unite({changed.begin(), changed.end()});
+    if (const JobArrangement::Slots next = withChanges(rows(), changed); next != rows()) {
+        emit aboutToShift();
+        setRows(next);
+        emit shifted();
     }
+    announceContents();
+}
+
+void JobListModel::tick(const QList<int>& running)
+{
+    if (changesWithTime(m_shown.column) || changesWithTime(m_wanted.column))
+        follow(running);
+    else
+        announceContents();
+}
+
+JobArrangement::Slots JobListModel::withChanges(JobArrangement::Slots order, QList<int> changed)
+{
+    const JobShelf& shelf = m_jobs.shelf();
+    for (const QString& group : std::as_const(m_shown.openSweeps)) {
+        if (const JobShelf::Sweep sweep = shelf.sweeps.value(group); changed.contains(sweep.slot))
+            changed << sweep.members;
+    }
+    m_isMoving.assign(shelf.jobs.size(), false);
+    JobArrangement::Slots shown;
+    for (const int slot : std::as_const(changed)) {
+        if (!m_isMoving[slot] && !m_jobs.isGone(slot) && m_shown.shows(shelf, shelf.at(slot)))
+            shown.push_back(slot);
+        m_isMoving[slot] = true;
+    }
+    std::erase_if(order, [this](int slot) { return m_isMoving[slot]; });
+    return m_shown.merge(shelf, m_jobs.clock(), order, shown);
+}
+
+/// A view repaints what it shows, so naming the rows would save it nothing.
+void JobListModel::announceContents()
+{
+    if (rowCount() > 0)
+        emit dataChanged(index(0, 0), index(rowCount() - 1, ColumnCount - 1));
+}
+
+QList<JobSummary> JobListModel::jobsAt(const QModelIndex& index) const
+{
+    const JobSummary& job = jobAt(index);
+    if (!job.isSweep())
+        return {job};
+    QList<JobSummary> jobs;
+    for (const JobSummary* member : m_jobs.shelf().membersOf(job.id)) {
+        if (m_shown.matches(*member))
+            jobs << *member;
+    }
+    return jobs;
 }
 
 QVariant JobListModel::data(const QModelIndex& index, int role) const
 {
-    return index.isValid() && role == Qt::DisplayRole ? text(at(index.row()), index.column()) : QVariant();
+    return index.isValid() && role == Qt::DisplayRole ? textOf(jobAt(index), index.column(), m_jobs.clock())
+                                                      : QVariant();
 }
 
 QVariant JobListModel::headerData(int section, Qt::Orientation orientation, int role) const
 {
-    static const QStringList titles{tr("Name"),        tr("Status"),      tr("Progress or reason"),
-                                    tr("Loss"),        tr("Project"),     tr("Compute"),
-                                    tr("Environment"), tr("Owner"),       tr("Cluster"),
-                                    tr("Attempt"),     tr("Exit code"),   tr("Duration"),
-                                    tr("Created"),     tr("Description"), tr("Id")};
-    return orientation == Qt::Horizontal && role == Qt::DisplayRole ? titles.value(section) : QVariant();
+    return orientation == Qt::Horizontal && role == Qt::DisplayRole ? titleOf(section) : QVariant();
 }
 
 } // namespace ty

@@ -1,79 +1,68 @@
 #pragma once
 
-#include "models/domain/Job.h"
-
-#include <QAbstractTableModel>
-#include <QMap>
-#include <QSet>
+#include "models/client/Call.h"
+#include "models/items/JobArrangement.h"
+#include "models/items/SlotTable.h"
 
 namespace ty {
 
-/// Every job, as the change stream tells of them, and a row for each sweep.
-class JobListModel : public QAbstractTableModel {
+/// The jobs that match a search and a filter, in order. A changed job is put at its new place. A long list is filtered
+/// and sorted on a worker thread, and keeps its rows meanwhile.
+class JobListModel : public SlotTable, public JobColumns {
     Q_OBJECT
+
 public:
-    /// Saved layouts go by these numbers, so add new columns at the end.
-    enum Column {
-        Name,
-        Status,
-        Progress,
-        Loss,
-        Project,
-        Compute,
-        Environment,
-        Owner,
-        Cluster,
-        AttemptNumber,
-        ExitCode,
-        RunTime,
-        Created,
-        Description,
-        Id,
-        ColumnCount
-    };
+    /// Up to this many jobs are arranged at once.
+    static constexpr qsizetype shortList = 2000;
 
-    using QAbstractTableModel::QAbstractTableModel;
+    explicit JobListModel(const JobSet& jobs, QObject* parent = nullptr);
 
-    /// Rows that stay keep their place, and so their selection.
-    void replaceAll(const QList<JobSummary>& jobs);
-    void put(const JobSummary& job);
-    void remove(const QString& id);
-    /// Moves the run times on. While the server is away, nobody calls this, and they stand still.
-    void setClock(Time time);
+    const JobArrangement& arrangement() const { return m_wanted; }
+    void setQuery(const QString& query);
+    void setProject(const QString& project);
+    void setStatuses(const QList<JobStatus>& statuses);
+    void sort(int column, Qt::SortOrder order = Qt::AscendingOrder) override;
+    /// These stay when they stop matching, such as a job that fails while it is watched under Running. A new filter
+    /// applies to them too.
+    void keep(const QList<JobSummary>& jobs);
+    void setOpen(const QString& group, bool open);
+    bool isOpen(const QString& group) const { return m_shown.openSweeps.contains(group); }
+    /// Calls back once the rows are as they have been asked for, which may be at once.
+    void whenArranged(QObject* owner, const std::function<void()>& done) const;
 
-    const JobSummary& at(int row) const { return m_jobs.at(row); }
-    /// -1 if there is no such job.
-    int rowOf(const QString& id) const { return m_rows.value(id, -1); }
-    QList<const JobSummary*> membersOf(const QString& group) const;
-    /// An empty project is all of them, and no statuses are all of them.
-    int count(const QList<JobStatus>& statuses, const QString& project = {}) const;
-    QString text(const JobSummary& job, int column) const;
-    Time clock() const { return m_clock; }
+    const JobSummary& jobAt(const QModelIndex& index) const { return m_jobs.shelf().at(rows().at(index.row())); }
+    /// The row's job, or those of its sweep that the filter lets through.
+    QList<JobSummary> jobsAt(const QModelIndex& index) const;
+    QModelIndex indexOf(const QString& id) const { return index(rowOf(m_jobs.slotOf(id)), 0); }
+    /// Between aboutToShift and shifted: whether this row is one of those that have changed.
+    bool mayMove(int row) const { return m_isMoving.at(rows().at(row)); }
 
-    int rowCount(const QModelIndex& parent = {}) const override
-    {
-        return parent.isValid() ? 0 : static_cast<int>(m_jobs.size());
-    }
     int columnCount(const QModelIndex& parent = {}) const override { return parent.isValid() ? 0 : ColumnCount; }
     QVariant data(const QModelIndex& index, int role) const override;
     QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
 
 signals:
-    void countsChanged();
+    /// After a new filter or order.
+    void arranged();
+    /// Around the rows' moves after a change of jobs.
+    void aboutToShift();
+    void shifted();
 
 private:
-    void append(const QList<JobSummary>& jobs);
-    void store(const JobSummary& job);
-    void drop(const QString& id);
-    void summarizeSweep(const QString& group);
-    void tally(const JobSummary& job, int change);
+    void refilter();
+    void rearrange();
+    void adopt(const JobArrangement::Slots& arrangedRows);
+    void follow(const QList<int>& changed);
+    void tick(const QList<int>& running);
+    JobArrangement::Slots withChanges(JobArrangement::Slots order, QList<int> changed);
+    void announceContents();
 
-    QList<JobSummary> m_jobs;
-    QHash<QString, int> m_rows;
-    QHash<QString, QStringList> m_sweeps;
-    QSet<QString> m_ticking;
-    QMap<std::pair<QString, JobStatus>, int> m_counts; ///< By project and status.
-    Time m_clock = now();
+    const JobSet& m_jobs;
+    JobArrangement m_wanted;
+    JobArrangement m_shown;
+    LatestCall m_arranging;
+    std::optional<QSet<int>> m_changedMeanwhile; ///< Set while a worker arranges.
+    std::vector<bool> m_isMoving;                ///< By slot.
 };
 
 } // namespace ty

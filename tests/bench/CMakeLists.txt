@@ -1,1 +1,3 @@
-trainyard_target(bench-curves PROGRAM LINKS ty_ui ty_testsupport)
+add_subdirectory(bare)
+trainyard_target(bench-qt PROGRAM LINKS ty_ui ty_testsupport)
+add_dependencies(bench-qt bench-bare)

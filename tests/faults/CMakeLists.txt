@@ -1,6 +1,15 @@
 # Short runs with a fixed seed. docs/reliability.md has the long ones.
-foreach(script kill_storm backup_under_load crowd)
-    add_test(NAME faults/${script}
-        COMMAND /usr/bin/python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/${script}.py $<TARGET_FILE_DIR:trainyard-server>)
-    set_tests_properties(faults/${script} PROPERTIES LABELS faults)
+set(scripts kill_storm backup_under_load crowd limits full_disk)
+if(TRAINYARD_SANITIZE)
+    set(python ${CMAKE_COMMAND} -E env SANITIZED=1 /usr/bin/python3)
+else()
+    set(python /usr/bin/python3)
+    list(APPEND scripts clock_jump) # libfaketime and the sanitizers each want to be first.
+endif()
+set(full_disk_launcher sh -c [[unshare -rm true && exec unshare -rm "$@" || exit 77]] sh)
+
+foreach(script IN LISTS scripts)
+    trainyard_test(faults ${script} ${${script}_launcher}
+        ${python} -B ${CMAKE_CURRENT_SOURCE_DIR}/${script}.py $<TARGET_FILE_DIR:trainyard-server>)
 endforeach()
+set_tests_properties(faults/full_disk PROPERTIES SKIP_RETURN_CODE 77)

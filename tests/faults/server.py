@@ -5,6 +5,7 @@ import http.client
 import json
 import os
 import signal
+import socket
 import sqlite3
 import subprocess
 import tempfile
@@ -13,6 +14,7 @@ from pathlib import Path
 
 ENDED = {"completed", "failed", "stopped"}
 UNFINISHED = "queued,preparing,running,paused,stopping"
+IS_SANITIZED = "SANITIZED" in os.environ  # Then figures of memory say nothing.
 
 
 def wait_until(condition, what):
@@ -75,6 +77,7 @@ class Server:
         self.environment = {"PATH": "/usr/bin:/bin", "HOME": str(self.home), "XDG_RUNTIME_DIR": str(self.home),
                             "TRAINYARD_HOME": str(self.data), "LANG": "C.UTF-8"}
         self.address = None
+        self.before_cleanup = lambda: None
 
     def __enter__(self):
         self.start()
@@ -86,6 +89,7 @@ class Server:
             with contextlib.suppress(ProcessLookupError):
                 os.kill(pid, signal.SIGTERM)
         wait_until(lambda: not self.runners(), "the runners have ended")
+        self.before_cleanup()
         self.temporary.cleanup()
 
     def start(self):
@@ -101,6 +105,17 @@ class Server:
 
     def client(self):
         return Client(self.address)
+
+    def connect(self, request, buffer=None):
+        """Sends these bytes, with the headers that let it in where they have TOKEN."""
+        connection = socket.socket()
+        if buffer:
+            connection.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, buffer)
+        connection.settimeout(120)
+        connection.connect(("127.0.0.1", int(self.address["url"].rpartition(":")[2])))
+        headers = f"Host: here\r\nAuthorization: Bearer {self.address['token']}"
+        connection.sendall(request.replace(b"TOKEN", headers.encode(), 1))
+        return connection
 
     def trainctl(self, *arguments):
         return subprocess.run([self.programs / "trainctl", *arguments], env=self.environment, cwd=self.home,

@@ -109,7 +109,7 @@ private slots:
         yard.release();
         yard.waitForEnd(id);
         yard.killServer();
-        QCOMPARE(yard.job(id).progress.losses, (QList<std::optional<double>>{0.5, 0.25}));
+        QCOMPARE(yard.job(id).progress.losses, (QList<float>{0.5, 0.25}));
     }
 
     void eventFilesAndThePlannedStepsGiveTheTimeLeft()

@@ -4,6 +4,7 @@
 
 #include <QHeaderView>
 #include <QScrollArea>
+#include <QScrollBar>
 
 namespace ty::test {
 
@@ -47,6 +48,31 @@ private slots:
         console.click("Show all");
         console.click("Completed");
         QCOMPARE(console.listed(), QStringList{"run-10"});
+    }
+
+    void aScrolledListStaysOnItsRowsWhileJobsComeAndGo()
+    {
+        Yard yard;
+        yard.trainctl({"queue", "pause"});
+        QStringList ids;
+        for (int i = 1; i <= 60; ++i)
+            ids << yard.start("true").id;
+        Console console(yard);
+        WAIT_UNTIL(console.table().verticalScrollBar()->maximum() > 30);
+        console.table().verticalScrollBar()->setValue(30);
+        const auto top = [&console] { return console.table().indexAt({1, 1}).data().toString(); };
+        QCOMPARE(top(), "job-30");
+        yard.start("true");
+        yard.start("true");
+        WAIT_UNTIL(console.listed().size() == 62);
+        QCOMPARE(top(), "job-30");
+        must(yard.api().remove(ids.last()).wait());
+        WAIT_UNTIL(console.listed().size() == 61);
+        QCOMPARE(top(), "job-30");
+
+        console.table().scrollToTop();
+        yard.start("true");
+        WAIT_UNTIL(top() == "job-63");
     }
 
     void aWatchedJobStaysInViewWhenItLeavesTheFilter()

@@ -7,17 +7,14 @@
 namespace ty::ui {
 namespace {
 
-bool hasStaleJobs(const JobListModel& jobs, const Member& member, const QString& cluster)
+bool hasStaleJobs(const JobSet& jobs, const Member& member, const QString& cluster)
 {
-    for (int row = 0; row < jobs.rowCount(); ++row) {
-        if (const JobSummary& job = jobs.at(row);
-            job.stale && job.cluster == cluster && (member.isSole || job.owner == member.name))
-            return true;
-    }
-    return false;
+    return std::ranges::any_of(jobs.staleJobs(), [&](const JobSummary* job) {
+        return job->cluster == cluster && (member.isSole || job->owner == member.name);
+    });
 }
 
-std::optional<ClusterStatus> troubledCluster(const LiveServer& server, const JobListModel& jobs)
+std::optional<ClusterStatus> troubledCluster(const LiveServer& server, const JobSet& jobs)
 {
     for (const ClusterStatus& status : server.isLive() ? server.clusters() : QList<ClusterStatus>()) {
         const bool isAway = status.state != ClusterState::Ready && status.state != ClusterState::Connecting;
@@ -29,7 +26,7 @@ std::optional<ClusterStatus> troubledCluster(const LiveServer& server, const Job
 
 } // namespace
 
-QWidget* makeClusterBanner(LiveServer& server, const JobListModel& jobs)
+QWidget* makeClusterBanner(LiveServer& server, const JobSet& jobs)
 {
     auto* banner = new Banner(Tr::tr("Connect"));
     const auto update = [banner, &server, &jobs] {
@@ -45,7 +42,7 @@ QWidget* makeClusterBanner(LiveServer& server, const JobListModel& jobs)
     };
     QObject::connect(&server, &LiveServer::clustersChanged, banner, update);
     QObject::connect(&server, &LiveServer::stateChanged, banner, update);
-    QObject::connect(&jobs, &JobListModel::countsChanged, banner, update);
+    QObject::connect(&jobs, &JobSet::countsChanged, banner, update);
     QObject::connect(banner, &Banner::actionClicked, banner, [banner, &server, &jobs] {
         if (const std::optional<ClusterStatus> status = troubledCluster(server, jobs))
             openClusterTest(banner->window(), server, status->cluster);

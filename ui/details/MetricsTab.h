@@ -13,6 +13,8 @@ class MetricsTab : public QWidget {
 public:
     explicit MetricsTab(JobWatch& watch);
 
+    MetricsFeed& feed() { return m_feed; }
+
 protected:
     void showEvent(QShowEvent*) override { m_feed.setActive(true); }
     void hideEvent(QHideEvent*) override { m_feed.setActive(false); }

@@ -3,22 +3,25 @@
 #include "models/domain/Text.h"
 
 #include <QHeaderView>
+#include <QScrollBar>
 
 namespace ty::ui {
 
-JobTable::JobTable(JobFilterModel& jobs, bool showsOwners)
+JobTable::JobTable(JobListModel& jobs, bool showsOwners)
     : RowTable(&jobs, tr("Trainings"), [this](const QModelIndex& index) { return jobLook(index); }), m_jobs(jobs),
       m_showsOwners(showsOwners), m_columnMenu(new QMenu(this))
 {
     setSelectionMode(ExtendedSelection);
+    setVerticalScrollMode(ScrollPerItem);
     setSortingEnabled(true);
     sortByColumn(JobListModel::Created, Qt::DescendingOrder);
     horizontalHeader()->setSectionsMovable(true);
     horizontalHeader()->setContextMenuPolicy(Qt::CustomContextMenu);
     resetColumns();
     connect(this, &RowTable::foldRequested, this, &JobTable::fold);
-    connect(horizontalHeader(), &QHeaderView::sortIndicatorChanged, this, &JobTable::showSelectionOrTop,
-            Qt::QueuedConnection);
+    connect(&jobs, &JobListModel::arranged, this, &JobTable::showSelectionOrTop);
+    connect(&jobs, &JobListModel::aboutToShift, this, &JobTable::dropAnchor);
+    connect(&jobs, &JobListModel::shifted, this, &JobTable::returnToAnchor);
     connect(m_columnMenu, &QMenu::aboutToShow, this, &JobTable::fillColumnMenu);
     connect(horizontalHeader(), &QWidget::customContextMenuRequested, this,
             [this](QPoint at) { m_columnMenu->popup(horizontalHeader()->mapToGlobal(at)); });
@@ -76,6 +79,30 @@ void JobTable::showSelectionOrTop()
         scrollTo(currentIndex().siblingAtColumn(std::max(0, columnAt(0))));
     else
         scrollToTop();
+}
+
+/// A list that has been scrolled stays on its rows while others come, go and move. One at its top shows what is new.
+void JobTable::dropAnchor()
+{
+    m_anchor = QPersistentModelIndex();
+    const int top = verticalScrollBar()->value();
+    if (top == 0)
+        return;
+    const bool showsCurrent = viewport()->rect().contains(0, rowViewportPosition(currentIndex().row()));
+    int row =
+        currentIndex().isValid() && showsCurrent && !m_jobs.mayMove(currentIndex().row()) ? currentIndex().row() : top;
+    while (row < m_jobs.rowCount() && m_jobs.mayMove(row))
+        ++row;
+    m_anchor = m_jobs.index(row, 0);
+    m_rowsAboveAnchor = row - top;
+}
+
+void JobTable::returnToAnchor()
+{
+    if (!m_anchor.isValid())
+        return;
+    updateGeometries();
+    verticalScrollBar()->setValue(m_anchor.row() - m_rowsAboveAnchor);
 }
 
 /// The reason takes the room that is left. A stretching section would do that too, but has no least width of its own.
@@ -159,7 +186,8 @@ void JobTable::fillColumnMenu()
         action->setChecked(!isColumnHidden(column));
         action->setEnabled(column != JobListModel::Name);
         if (!isColumnHidden(column)) {
-            const bool isAscending = m_jobs.sortColumn() == column && m_jobs.sortOrder() == Qt::AscendingOrder;
+            const bool isAscending =
+                m_jobs.arrangement().column == column && m_jobs.arrangement().order == Qt::AscendingOrder;
             sorting->addAction(title, this, [=, this] {
                 sortByColumn(column, isAscending ? Qt::DescendingOrder : Qt::AscendingOrder);
             });

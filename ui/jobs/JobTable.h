@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/items/JobFilterModel.h"
+#include "models/items/JobListModel.h"
 #include "ui/widgets/RowTable.h"
 
 #include <QMenu>
@@ -11,7 +11,7 @@ class JobTable : public RowTable {
     Q_OBJECT
 public:
     /// With `showsOwners`, the owner has the place of the compute, so that the columns still fit a small window.
-    JobTable(JobFilterModel& jobs, bool showsOwners);
+    JobTable(JobListModel& jobs, bool showsOwners);
 
     /// A sweep's row stands for its jobs.
     QList<JobSummary> selectedJobs() const;
@@ -28,13 +28,17 @@ private:
     CellLook jobLook(const QModelIndex& index) const;
     CellLook nameLook(const JobSummary& job) const;
     void fold(const QModelIndex& index, bool open);
+    void dropAnchor();
+    void returnToAnchor();
     void resetColumns();
     void fillColumnMenu();
 
-    JobFilterModel& m_jobs;
+    JobListModel& m_jobs;
     bool m_showsOwners;
     QMenu* m_columnMenu;
     bool m_isStale = false;
+    QPersistentModelIndex m_anchor;
+    int m_rowsAboveAnchor = 0;
 };
 
 } // namespace ty::ui

@@ -25,9 +25,9 @@ const QList<QList<JobStatus>>& statusFilters()
 
 } // namespace
 
-JobsPage::JobsPage(LiveServer& server, JobListModel& jobs, QAction* newTraining)
-    : m_server(server), m_jobs(jobs), m_filter(new JobFilterModel(jobs, this)), m_actions(new JobActions(server, this)),
-      m_table(new JobTable(*m_filter, server.isRemote())), m_details(new DetailsPane(server)),
+JobsPage::JobsPage(LiveServer& server, JobSet& jobs, QAction* newTraining)
+    : m_server(server), m_jobs(jobs), m_rows(new JobListModel(jobs, this)), m_actions(new JobActions(server, this)),
+      m_table(new JobTable(*m_rows, server.isRemote())), m_details(new DetailsPane(server)),
       m_statuses(new ChoiceRow(QStringList(statusFilters().size(), QString()), ButtonKind::Filter)),
       m_new(makeButton(newTraining, ButtonKind::Primary))
 {
@@ -90,18 +90,17 @@ QWidget* JobsPage::makeToolBar()
 
 void JobsPage::openRow(const QModelIndex& index)
 {
-    if (m_filter->jobAt(index).isSweep())
-        emit compareRequested(m_filter->jobsAt(index));
+    if (m_rows->jobAt(index).isSweep())
+        emit compareRequested(m_rows->jobsAt(index));
     else
         setDetailsShown(true);
 }
 
 void JobsPage::connectControls()
 {
-    connect(m_search, &QLineEdit::textChanged, m_filter, &JobFilterModel::setQuery);
-    connect(m_statuses, &ChoiceRow::chosen, this, [this](int index) { m_filter->setStatuses(statusFilters()[index]); });
-    connect(m_search, &QLineEdit::textChanged, m_table, &JobTable::showSelectionOrTop);
-    connect(m_statuses, &ChoiceRow::chosen, m_table, &JobTable::showSelectionOrTop);
+    connect(m_search, &QLineEdit::textChanged, m_rows, &JobListModel::setQuery);
+    connect(m_statuses, &ChoiceRow::chosen, this, [this](int index) { m_rows->setStatuses(statusFilters()[index]); });
+
     connect(m_clearFilters, &QPushButton::clicked, this, &JobsPage::clearFilters);
     connect(m_example, &QPushButton::clicked, this, &JobsPage::trainExample);
     connect(m_toggleDetails, &QAction::triggered, this, [this] { setDetailsShown(!m_wantsDetails); });
@@ -142,13 +141,13 @@ void JobsPage::connectControls()
 
 void JobsPage::connectModels()
 {
-    connect(&m_jobs, &JobListModel::countsChanged, this, &JobsPage::showCounts);
-    connect(&m_jobs, &JobListModel::countsChanged, this, &JobsPage::showSelection);
-    connect(m_filter, &QAbstractItemModel::rowsInserted, this, &JobsPage::showListOrPlaceholder);
-    connect(m_filter, &QAbstractItemModel::rowsRemoved, this, &JobsPage::showListOrPlaceholder);
+    connect(&m_jobs, &JobSet::countsChanged, this, &JobsPage::showCounts);
+    connect(&m_jobs, &JobSet::countsChanged, this, &JobsPage::showSelection);
+    connect(m_rows, &QAbstractItemModel::rowsInserted, this, &JobsPage::showListOrPlaceholder);
+    connect(m_rows, &QAbstractItemModel::rowsRemoved, this, &JobsPage::showListOrPlaceholder);
     connect(m_table->selectionModel(), &QItemSelectionModel::selectionChanged, this, &JobsPage::showSelection);
 
-    connect(m_filter, &QAbstractItemModel::rowsRemoved, this, &JobsPage::showSelection);
+    connect(m_rows, &QAbstractItemModel::rowsRemoved, this, &JobsPage::showSelection);
     connect(&m_server, &LiveServer::rightsChanged, this, &JobsPage::showListOrPlaceholder);
     connect(&m_server, &LiveServer::stateChanged, this, [this] {
         m_hasLoaded |= m_server.isLive();
@@ -179,7 +178,7 @@ void JobsPage::showListOrPlaceholder()
         m_placeholder->setMessage({}, tr("No trainings match"), tr("The search or the status filter hides them all."));
     else if (invites)
         m_placeholder->setMessage(
-            "chart", m_jobs.rowCount() > 0 ? tr("No trainings in this project yet") : tr("Train your first model"),
+            "chart", m_jobs.count({}) > 0 ? tr("No trainings in this project yet") : tr("Train your first model"),
             tr("The built-in example trains an image classifier in under a minute. Or bring your own script: it needs "
                "no changes."));
     else if (m_hasLoaded)
@@ -204,14 +203,14 @@ void JobsPage::showListOrPlaceholder()
     for (QWidget* widget : std::as_const(m_extras))
         widget->setVisible(width() >= 1000); // They are under More too.
     m_details->setVisible(hasJobs && m_wantsDetails);
-    m_list->setCurrentIndex(m_filter->rowCount() > 0 ? 1 : 0);
-    setFocusProxy(m_filter->rowCount() > 0 ? m_table : nullptr);
+    m_list->setCurrentIndex(m_rows->rowCount() > 0 ? 1 : 0);
+    setFocusProxy(m_rows->rowCount() > 0 ? m_table : nullptr);
 }
 
 void JobsPage::showSelection()
 {
     const QList<JobSummary> selected = m_table->selectedJobs();
-    m_filter->keep(selected);
+    m_rows->keep(selected);
     m_actions->setSelection(selected, m_table->selectedSweeps());
     m_details->showSelection(m_wantsDetails ? selected : QList<JobSummary>());
 }
@@ -231,38 +230,44 @@ void JobsPage::clearFilters()
 {
     m_search->clear();
     m_statuses->setCurrent(0);
-    m_filter->setStatuses({});
+    m_rows->setStatuses({});
 }
 
 void JobsPage::showNewJob(const Job& job)
 {
-    if (m_jobs.rowOf(job.id) < 0) // Otherwise the change stream was quicker, and knows better.
+    m_jobs.settle();
+    if (!m_jobs.find(job.id)) // Otherwise the change stream was quicker, and knows better.
         m_jobs.put(job.summary());
     showJob(job.group.isEmpty() ? job.id : job.group);
     const bool takesTime =
         job.spec.isInContainer() || std::ranges::any_of(job.spec.dataSources(), &DataSource::isRemote);
-    m_details->showTab(job.status() == JobStatus::Queued || takesTime ? DetailsPane::Tab::Overview
-                                                                      : DetailsPane::Tab::Logs);
+    const auto tab =
+        job.status() == JobStatus::Queued || takesTime ? DetailsPane::Tab::Overview : DetailsPane::Tab::Logs;
+    m_rows->whenArranged(this, [this, tab] { m_details->showTab(tab); });
 }
 
 void JobsPage::showJob(const QString& id)
 {
-    if (const int row = m_jobs.rowOf(id); row >= 0 && !m_project.isEmpty() && m_jobs.at(row).project != m_project)
-        emit projectRequested(m_jobs.at(row).project);
+    m_jobs.settle();
+    const JobSummary job = m_jobs.find(id) ? *m_jobs.find(id) : JobSummary{.project = m_project};
+    if (!m_project.isEmpty() && job.project != m_project)
+        emit projectRequested(job.project);
     clearFilters();
-    if (const int row = m_jobs.rowOf(id); row >= 0 && !m_jobs.at(row).group.isEmpty())
-        m_filter->setOpen(m_jobs.at(row).group, true);
+    if (!job.group.isEmpty())
+        m_rows->setOpen(job.group, true);
     m_notice->hide();
-    m_table->selectionModel()->setCurrentIndex(m_filter->indexOf(id),
-                                               QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
-    setDetailsShown(m_table->selectedSweeps().isEmpty());
-    m_table->setFocus();
+    m_rows->whenArranged(this, [this, id] {
+        m_table->selectionModel()->setCurrentIndex(m_rows->indexOf(id),
+                                                   QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
+        setDetailsShown(m_table->selectedSweeps().isEmpty());
+        m_table->setFocus();
+    });
 }
 
 void JobsPage::setProject(const QString& project)
 {
     m_project = project;
-    m_filter->setProject(project);
+    m_rows->setProject(project);
     showCounts();
 }
 

@@ -14,7 +14,7 @@ namespace ty::ui {
 class JobsPage : public QWidget {
     Q_OBJECT
 public:
-    JobsPage(LiveServer& server, JobListModel& jobs, QAction* newTraining);
+    JobsPage(LiveServer& server, JobSet& jobs, QAction* newTraining);
 
     /// Selects a new job and opens its details, whatever the filters were.
     void showNewJob(const Job& job);
@@ -47,8 +47,8 @@ private:
     void trainExample();
 
     LiveServer& m_server;
-    JobListModel& m_jobs;
-    JobFilterModel* m_filter;
+    JobSet& m_jobs;
+    JobListModel* m_rows;
     JobActions* m_actions;
     JobTable* m_table;
     DetailsPane* m_details;

@@ -28,7 +28,7 @@
 namespace ty::ui {
 
 MainWindow::MainWindow(LiveServer& server, QSettings& settings, bool systemIsDark)
-    : m_server(server), m_settings(settings), m_systemIsDark(systemIsDark), m_jobs(new JobListModel(this)),
+    : m_server(server), m_settings(settings), m_systemIsDark(systemIsDark), m_jobs(new JobSet(this)),
       m_showJobs(new QAction(icon("list", Ink::Muted), tr("Trainings"), this)),
       m_showWizard(new QAction(icon("plus", Ink::Muted), tr("New training"), this)),
       m_newTraining(new QAction(icon("plus", Ink::OnAccent), tr("New training"), this))
@@ -181,9 +181,11 @@ void MainWindow::showItem(const ItemKey& key)
 
 void MainWindow::followServer()
 {
-    connect(&m_server, &LiveServer::jobsReplaced, m_jobs, &JobListModel::replaceAll);
-    connect(&m_server, &LiveServer::jobChanged, m_jobs, &JobListModel::put);
-    connect(&m_server, &LiveServer::jobDeleted, m_jobs, &JobListModel::remove);
+    connect(&m_server, &LiveServer::snapshotBegan, m_jobs, &JobSet::beginSnapshot);
+    connect(&m_server, &LiveServer::snapshotGrew, m_jobs, &JobSet::addPage);
+    connect(&m_server, &LiveServer::snapshotEnded, m_jobs, &JobSet::endSnapshot);
+    connect(&m_server, &LiveServer::jobChanged, m_jobs, &JobSet::put);
+    connect(&m_server, &LiveServer::jobDeleted, m_jobs, &JobSet::remove);
     connect(&m_server, &LiveServer::stateChanged, this, &MainWindow::showConnection);
     connect(&m_server, &LiveServer::libraryChanged, this, [this] {
         if (!m_switcher->name().isEmpty() && !m_server.library().find(LibraryKind::Project, m_switcher->name()))

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "models/client/LiveServer.h"
-#include "models/items/JobListModel.h"
+#include "models/items/JobSet.h"
 
 #include <QMainWindow>
 
@@ -61,7 +61,7 @@ private:
     LiveServer& m_server;
     QSettings& m_settings;
     bool m_systemIsDark;
-    JobListModel* m_jobs;
+    JobSet* m_jobs;
     QAction* m_showJobs;
     QAction* m_showWizard;
     QAction* m_newTraining;

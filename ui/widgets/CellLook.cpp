@@ -11,13 +11,13 @@ constexpr int swatchWidth = 12;
 constexpr int figureWidth = 56;
 
 /// A gap stands for values that are not finite.
-void paintSparkline(QPainter& painter, const QRectF& area, const QList<std::optional<double>>& values)
+void paintSparkline(QPainter& painter, const QRectF& area, const QList<float>& values)
 {
     double low = HUGE_VAL;
     double high = -HUGE_VAL;
-    for (const std::optional<double>& value : values) {
-        low = std::min(low, value.value_or(low));
-        high = std::max(high, value.value_or(high));
+    for (const double value : values) {
+        low = std::isfinite(value) ? std::min(low, value) : low;
+        high = std::isfinite(value) ? std::max(high, value) : high;
     }
     QPolygonF run;
     const auto flush = [&] {
@@ -26,11 +26,10 @@ void paintSparkline(QPainter& painter, const QRectF& area, const QList<std::opti
         run.clear();
     };
     const double stride = area.width() / static_cast<double>(std::max<qsizetype>(values.size() - 1, 1));
-    for (int i = 0; const std::optional<double>& value : values) {
+    for (int i = 0; const double value : values) {
         const double x = area.left() + stride * i++;
-        if (value)
-            run << QPointF(x, area.bottom()
-                                  - area.height() * (high > low ? (*value / 2 - low / 2) / (high / 2 - low / 2) : 0.5));
+        if (std::isfinite(value))
+            run << QPointF(x, area.bottom() - area.height() * (high > low ? (value - low) / (high - low) : 0.5));
         else
             flush();
     }

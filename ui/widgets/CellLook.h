@@ -17,7 +17,7 @@ struct CellLook {
     // Each of these goes before the text.
     std::optional<qsizetype> swatch; ///< The index of a series.
     std::optional<double> bar;
-    QList<std::optional<double>> sparkline;
+    QList<float> sparkline;
     Fold fold = Fold::None;
 
     bool hasWarning = false; ///< A mark after the text.

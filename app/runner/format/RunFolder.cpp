@@ -58,7 +58,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Gateway, ssh, host, socket, vari
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Claim, version, runner, cgroup, canPause, node, gpus)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Event, timeMs, type, pid, error, message, stage)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(TaskResult, timeMs, cause, exitCode, signal, outOfMemory, exitedAtMs,
-                                                ranMs, teamCause, restarts)
+                                                ranMs, heldMs, teamCause, restarts)
 
 std::string LineCount::take(std::string_view written)
 {

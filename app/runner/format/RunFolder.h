@@ -129,6 +129,7 @@ struct TaskResult {
     bool outOfMemory = false;              ///< The kernel killed a process for want of memory as the task ended.
     std::int64_t exitedAtMs = 0;           ///< Of the command.
     std::int64_t ranMs = 0;                ///< 0 if the task was not started.
+    std::int64_t heldMs = 0;               ///< With the preparation and the exports. 0 from an older runner.
     EndCause teamCause = EndCause::Itself; ///< The verdict's.
     bool restarts = false;                 ///< The runner has claimed the next attempt.
 

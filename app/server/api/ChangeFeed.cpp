@@ -1,5 +1,6 @@
 #include "app/server/api/ChangeFeed.h"
 
+#include "models/domain/Limits.h"
 #include "models/domain/ServerInfo.h"
 
 #include <QRandomGenerator>
@@ -8,7 +9,7 @@ namespace ty::server {
 namespace {
 
 constexpr size_t keptChanges = 10'000;
-constexpr int snapshotPage = 1000;
+constexpr qsizetype keptBytes = 16 * MiB;
 
 } // namespace
 
@@ -21,7 +22,10 @@ void beginEventStream(http::Exchange& exchange)
 {
     exchange.beginStream("text/event-stream");
     auto* heartbeat = new QTimer(&exchange);
-    QObject::connect(heartbeat, &QTimer::timeout, &exchange, [&exchange] { exchange.send(":\n\n"); });
+    QObject::connect(heartbeat, &QTimer::timeout, &exchange, [&exchange] {
+        if (!exchange.isCongested())
+            exchange.send(":\n\n");
+    });
     heartbeat->start(std::chrono::seconds(5));
 }
 
@@ -50,15 +54,22 @@ void ChangeFeed::announceStop()
 void ChangeFeed::add(const QByteArray& type, const QByteArray& json, const QString& project, const QString& member)
 {
     m_changes.push_back({serverSentEvent(type, json, idOf(end())), project, member});
-    if (m_changes.size() > keptChanges) {
+    m_bytes += m_changes.back().event.size();
+    while (m_changes.size() > keptChanges || m_bytes > keptBytes) {
+        m_bytes -= m_changes.front().event.size();
         m_changes.pop_front();
         ++m_first;
     }
     emit grew();
 }
 
-void ChangeFeed::serve(http::Exchange& exchange, const QString& member, const QByteArray& lastEventId)
+Result<> ChangeFeed::serve(http::Exchange& exchange, const QString& member, const QByteArray& lastEventId)
 {
+    if (m_watchers >= limits::watchers)
+        return Error{ErrorCode::TooManyTries,
+                     tr("The change stream has %L1 clients, which is its limit.").arg(limits::watchers)};
+    ++m_watchers;
+    connect(&exchange, &QObject::destroyed, this, [this] { --m_watchers; });
     beginEventStream(exchange);
     const auto place = std::make_shared<Place>(Place{member});
     if (lastEventId.startsWith(m_epoch + '-'))
@@ -69,6 +80,7 @@ void ChangeFeed::serve(http::Exchange& exchange, const QString& member, const QB
     connect(this, &ChangeFeed::grew, &exchange, proceed);
     connect(&exchange, &http::Exchange::drained, this, proceed);
     proceed();
+    return {};
 }
 
 void ChangeFeed::beginSnapshot(http::Exchange& exchange, Place& place) const
@@ -83,8 +95,7 @@ void ChangeFeed::catchUp(http::Exchange& exchange, Place& place) const
     const Member reader = m_members.find(place.member).value_or(Member{.disabled = true});
     while (!reader.disabled && !exchange.isCongested()) {
         if (place.snapshotBefore) {
-            const std::optional<QByteArray> page =
-                m_store.summaries(*place.snapshotBefore, snapshotPage, reader.roles.keys());
+            const std::optional<QByteArray> page = m_store.summaries(*place.snapshotBefore, reader.roles.keys());
             exchange.send(page ? serverSentEvent("jobs", *page) : serverSentEvent("ready", "{}", idOf(place.next - 1)));
             if (!page)
                 place.snapshotBefore.reset();

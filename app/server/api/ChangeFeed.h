@@ -17,7 +17,7 @@ public:
                const LibraryService& library, const Members& members);
 
     /// Resumes after `lastEventId` if the changes since are still kept, and starts with a snapshot if not.
-    void serve(http::Exchange& exchange, const QString& member, const QByteArray& lastEventId);
+    Result<> serve(http::Exchange& exchange, const QString& member, const QByteArray& lastEventId);
     void announceQueue() { add("queue", "{}"); }
     void announceAudit() { add("audit", "{}", allProjects); }
     void announceClusters() { add("clusters", "{}"); }
@@ -53,6 +53,8 @@ private:
     QByteArray m_epoch; ///< Tells this server's numbers from an earlier one's.
     std::deque<Change> m_changes;
     qint64 m_first = 1;
+    qsizetype m_bytes = 0;
+    int m_watchers = 0;
 };
 
 QByteArray serverSentEvent(const QByteArray& type, const QByteArray& json, const QByteArray& id = {});

@@ -16,6 +16,11 @@ JobSpec namedSpec(const RouteCall& call, const NewJob& job)
     return spec;
 }
 
+void submitAsItIs(const RouteCall& call, const NewJob& job)
+{
+    job.done(call.services.jobs.submit(call.member, namedSpec(call, job), job.folder, job.submission));
+}
+
 void submitWithSnapshot(const RouteCall& call, const NewJob& job, const JobSpec& planned,
                         const Result<SnapshotInfo>& snapshot)
 {
@@ -39,7 +44,7 @@ void submitPlanned(const RouteCall& call, const NewJob& job, const Result<JobPla
     else if (job.onlyPlanned)
         job.onlyPlanned(*plan);
     else if (plan->spec.code.isEmpty() || !plan->spec.snapshot.isEmpty())
-        job.done(call.services.jobs.submit(call.member, namedSpec(call, job), job.folder, job.submission));
+        submitAsItIs(call, job);
     else
         copyCode(call, plan->spec, [call, job, planned = plan->spec](const Result<SnapshotInfo>& snapshot) {
             submitWithSnapshot(call, job, planned, snapshot);
@@ -89,7 +94,7 @@ Result<> submitJob(const RouteCall& call, NewJob job)
     }
     if (!site) {
         if (resolved.code.isEmpty() && !job.onlyPlanned) // With nothing to copy, submitting is its own check.
-            job.done(call.services.jobs.submit(call.member, namedSpec(call, job), job.folder, job.submission));
+            submitAsItIs(call, job);
         else
             planAndSubmit(call, job, nullptr);
         return {};
@@ -183,6 +188,21 @@ QList<Checkpoint> checkpointsOf(const Job& job, const Account& account)
                                   !holdsResources(job.status())
                                       || entry.changedMs <= run::wallClockMs() - run::settleMs};
     return checkpoints;
+}
+
+void findHeadings(const RouteCall& call, const QStringList& projects,
+                  const std::function<bool(const JobHeading&)>& isWanted,
+                  const std::function<void(const QList<JobHeading>&)>& done)
+{
+    const auto find = [read = call.services.store.headings(projects), isWanted](const Cancelled&) {
+        Result<QList<JobHeading>> found = read();
+        if (found)
+            found->removeIf(std::not_fn(isWanted));
+        return found;
+    };
+    inBackground(&call.exchange, find, [call, done](const Result<QList<JobHeading>>& found) {
+        found ? done(*found) : call.exchange.respond(http::Response::problem(found.error()));
+    });
 }
 
 } // namespace ty::server

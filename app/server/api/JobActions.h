@@ -36,4 +36,9 @@ Result<Job> deleteJob(const RouteCall& call);
 /// Blocks on the disk.
 QList<Checkpoint> checkpointsOf(const Job& job, const Account& account);
 
+/// Newest first. `isWanted` is called on another thread. A failure is answered here.
+void findHeadings(const RouteCall& call, const QStringList& projects,
+                  const std::function<bool(const JobHeading&)>& isWanted,
+                  const std::function<void(const QList<JobHeading>&)>& done);
+
 } // namespace ty::server

@@ -30,19 +30,19 @@ struct Destination {
 
 std::optional<Destination> matchPath(const Dialect& dialect, const Route& route, const QStringList& given)
 {
-    if (dialect.root.count('/') + route.path.count('/') + 1 != given.size())
-        return std::nullopt;
-    const QStringList wanted = (dialect.root + route.path).split('/');
     Destination found{&dialect, &route};
-    for (qsizetype i = 0; i < wanted.size(); ++i) {
-        if (wanted[i] == "{project}")
-            found.project = given[i];
-        else if (wanted[i].startsWith('{'))
-            found.ids << given[i];
-        else if (wanted[i] != given[i])
-            return std::nullopt;
+    qsizetype i = 0;
+    for (const QStringView text : {QStringView(dialect.root), QStringView(route.path)}) {
+        for (const QStringView wanted : text.tokenize(u'/', Qt::SkipEmptyParts)) {
+            if (++i == given.size() || (!wanted.startsWith('{') && wanted != given[i]))
+                return std::nullopt;
+            if (wanted == u"{project}")
+                found.project = given[i];
+            else if (wanted.startsWith('{'))
+                found.ids << given[i];
+        }
     }
-    return found;
+    return i + 1 == given.size() && given.first().isEmpty() ? std::optional(found) : std::nullopt;
 }
 
 Destination destinationOf(const http::Request& request, const QList<const Dialect*>& others)

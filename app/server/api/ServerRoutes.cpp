@@ -57,8 +57,8 @@ Result<> backUp(RouteCall& call)
 
 Result<> watchChanges(RouteCall& call)
 {
-    call.services.feed.serve(call.exchange, call.member.name, call.exchange.request().headers.value("last-event-id"));
-    return {};
+    return call.services.feed.serve(call.exchange, call.member.name,
+                                    call.exchange.request().headers.value("last-event-id"));
 }
 
 Result<> showOpenApi(RouteCall& call)

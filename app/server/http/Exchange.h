@@ -83,7 +83,7 @@ public:
     void finish();
 
     /// Whether the client is so far behind that the sender should wait for drained().
-    bool isCongested() const { return m_unsent > (1 << 20); }
+    bool isCongested() const { return m_unsent > (256 << 10); }
     void markSent(qint64 bytes);
 
 signals:

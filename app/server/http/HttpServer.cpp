@@ -1,6 +1,7 @@
 #include "app/server/http/HttpServer.h"
 
 #include "app/server/http/Stream.h"
+#include "models/domain/Background.h"
 #include "models/domain/Text.h"
 
 #include <QFile>
@@ -126,8 +127,14 @@ public:
     void send(const QByteArray& bytes) override
     {
         post([this, bytes] {
-            write(m_mode == Mode::Stream ? QByteArray::number(bytes.size(), 16) + "\r\n" + bytes + "\r\n" : bytes,
-                  bytes.size());
+            // In three parts, so that bytes which go to many clients are in memory once.
+            if (m_mode == Mode::Stream) {
+                m_outbox.emplace_back(QByteArray::number(bytes.size(), 16) + "\r\n", 0);
+                m_outbox.emplace_back(bytes, bytes.size());
+                write(QByteArrayLiteral("\r\n"));
+            } else {
+                write(bytes, bytes.size());
+            }
         });
     }
 
@@ -166,7 +173,7 @@ private:
 
     void tellExchange(std::function<void(Exchange&)> news)
     {
-        QMetaObject::invokeMethod(&m_mainThread, [exchange = m_exchange, news = std::move(news)] {
+        onThreadOf(&m_mainThread, [exchange = m_exchange, news = std::move(news)] {
             if (exchange && *exchange)
                 news(**exchange);
         });
@@ -253,11 +260,10 @@ private:
         m_request.bodyFile = m_rule.file;
         m_upload.reset();
         m_exchange = std::make_shared<QPointer<Exchange>>();
-        QMetaObject::invokeMethod(&m_mainThread,
-                                  [self = shared_from_this(), exchange = m_exchange, request = m_request] {
-                                      *exchange = new Exchange(request, self, &self->m_mainThread);
-                                      self->m_handlers.handle(**exchange);
-                                  });
+        onThreadOf(&m_mainThread, [self = shared_from_this(), exchange = m_exchange, request = m_request] {
+            *exchange = new Exchange(request, self, &self->m_mainThread);
+            self->m_handlers.handle(**exchange);
+        });
         // A client that hangs up while it waits cancels its work, such as a search of a large log.
         m_socket.async_wait(Socket::wait_read, [this, self = shared_from_this(), exchange = m_exchange](Fault fault) {
             const bool waiting = !fault && exchange == m_exchange && m_mode == Mode::Single && !m_ending;
@@ -293,21 +299,26 @@ private:
                 endAnswer();
             return;
         }
-        const Step written = step([this](Fault fault, size_t) {
+        std::vector<asio::const_buffer> parts;
+        qint64 payload = 0;
+        for (auto part = m_outbox.begin(); part != m_outbox.end() && parts.size() < (m_webSocket ? 1 : 48); ++part) {
+            parts.emplace_back(part->first.constData(), part->first.size());
+            payload += part->second;
+        }
+        const Step written = step([this, payload, count = std::ssize(parts)](Fault fault, size_t) {
             if (fault) {
                 close();
                 return;
             }
-            if (const qint64 payload = m_outbox.front().second; payload > 0)
+            if (payload > 0)
                 tellExchange([payload](Exchange& exchange) { exchange.markSent(payload); });
-            m_outbox.pop_front();
+            m_outbox.erase(m_outbox.begin(), m_outbox.begin() + count);
             writeNext();
         });
-        const asio::const_buffer bytes(m_outbox.front().first.constData(), m_outbox.front().first.size());
         if (m_webSocket)
-            m_webSocket->async_write(bytes, written);
+            m_webSocket->async_write(parts.front(), written);
         else
-            asio::async_write(m_stream, bytes, written);
+            asio::async_write(m_stream, parts, written);
     }
 
     void endAnswer()

@@ -66,7 +66,7 @@ Result<slurm::Batch> batchFor(const Job& job, const SlurmSite& site)
                         .spread = *spread,
                         .options = spec.slurmOptions(),
                         .timeLimit = Allowance::of(job).running,
-                        .delay = job.current().notBefore.value_or(Time()) - now()};
+                        .delay = job.current().restsUntil().value_or(Time()) - now()};
 }
 
 Result<TaskFolder> entranceTo(const Job& job, const TaskKey& key, const JobFiles& files, Sites& sites)

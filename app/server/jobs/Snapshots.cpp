@@ -1,6 +1,7 @@
 #include "app/server/jobs/Snapshots.h"
 
 #include "app/server/jobs/CopyOut.h"
+#include "models/domain/Background.h"
 #include "models/domain/Text.h"
 #include "models/snapshot/CodeArchive.h"
 
@@ -8,7 +9,6 @@
 #include <QRegularExpression>
 #include <QResource>
 #include <QScopeGuard>
-#include <QThreadPool>
 #include <QUuid>
 
 #include <filesystem>
@@ -168,7 +168,7 @@ QString Snapshots::builtInFolder(const QString& code)
 void Snapshots::discard(const QString& id) const
 {
     if (const QString folder = folderOf(id), doomed = scratchPath(); !folder.isEmpty() && QDir().rename(folder, doomed))
-        QThreadPool::globalInstance()->start([doomed] { removeTree(doomed); });
+        onWorkerThread([doomed] { removeTree(doomed); });
 }
 
 void Snapshots::discardUnclaimed(const JobStore& store) const

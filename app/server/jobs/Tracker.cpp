@@ -47,6 +47,19 @@ bool isOver(const TaskReport& report)
     return report.end || report.exit;
 }
 
+void noteDurations(Attempt& attempt, const QList<TaskReport>& reports)
+{
+    const auto bounded = [](std::int64_t ms) {
+        return std::optional<qint64>(std::clamp<std::int64_t>(ms, 0, std::int64_t{1} << 42));
+    };
+    for (const TaskReport& report : reports) {
+        if (report.result.heldMs > 0) {
+            attempt.ranMs = std::max(attempt.ranMs, bounded(report.result.ranMs));
+            attempt.heldMs = std::max(attempt.heldMs, bounded(report.result.heldMs));
+        }
+    }
+}
+
 void copyTaskFacts(Job& job, const QList<TaskReport>& reports)
 {
     for (qsizetype i = 0; i < reports.size(); ++i) {
@@ -285,6 +298,7 @@ void Tracker::conclude(Job job)
                            LogReader(m_files.runFolder({job.id, followed.attempt, task.name})).tail(300)};
         time = std::max(time, fromEpochMs(followed.reports[i].result.timeMs));
     }
+    noteDurations(job.current(), followed.reports);
     const Outcome outcome = outcomeOf(ended, job);
     job.lastOutput = LogMonitor::lastOutput(ended.first().lastLines);
     job.current().decidingTask = ended.size() > 1 ? ended[outcome.task].name : QString();

@@ -23,7 +23,7 @@ QList<std::optional<Reason>> holdBack(Scene scene, const QList<Job>& line)
     for (const Job& job : line) {
         const Demand demand = Demand::of(job);
         const Reason& present = job.current().reason;
-        const bool rests = job.current().notBefore > scene.at;
+        const bool rests = job.current().restsUntil() > scene.at;
         std::optional<Reason>& reason = reasons.emplace_back(heldByQuota(scene, demand));
         if (scene.rules.paused)
             reason = Reason{ReasonCode::QueuePaused, Tr::tr("The queue is paused.")};

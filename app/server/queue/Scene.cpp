@@ -38,7 +38,7 @@ Demand Demand::of(const Job& job)
         demand.limit =
             std::min(allowance.running.value_or(Duration::max()), allowance.holding.value_or(Duration::max()));
     demand.grace = job.spec.stopGrace.value_or(defaultStopGrace);
-    demand.notBefore = job.current().notBefore;
+    demand.notBefore = job.current().restsUntil();
     return demand;
 }
 

@@ -32,6 +32,22 @@ void bindValues(SQLite::Statement& statement, const QVariantList& values)
     }
 }
 
+QList<Database::Row> rowsOf(SQLite::Statement& statement, const QVariantList& values)
+{
+    bindValues(statement, values);
+    QList<Database::Row> rows;
+    while (statement.executeStep()) {
+        Database::Row& row = rows.emplace_back();
+        row.reserve(statement.getColumnCount());
+        for (int i = 0; i < statement.getColumnCount(); ++i) {
+            const SQLite::Column column = statement.getColumn(i);
+            row << (column.isInteger() ? QVariant(qint64{column.getInt64()})
+                                       : QVariant(QByteArray::fromStdString(column.getString())));
+        }
+    }
+    return rows;
+}
+
 } // namespace
 
 Database::Database(std::unique_ptr<SQLite::Database> connection) : m_connection(std::move(connection))
@@ -97,17 +113,18 @@ QList<Database::Row> Database::read(const char* sql, const QVariantList& values)
     if (!statement)
         statement = std::make_unique<SQLite::Statement>(*m_connection, sql);
     const auto reset = qScopeGuard([&statement] { statement->tryReset(); });
-    bindValues(*statement, values);
-    QList<Row> rows;
-    while (statement->executeStep()) {
-        Row& row = rows.emplace_back();
-        for (int i = 0; i < statement->getColumnCount(); ++i) {
-            const SQLite::Column column = statement->getColumn(i);
-            row << (column.isInteger() ? QVariant(qint64{column.getInt64()})
-                                       : QVariant(QByteArray::fromStdString(column.getString())));
-        }
+    return rowsOf(*statement, values);
+}
+
+Result<QList<Database::Row>> Database::readApart(const QString& file, const char* sql, const QVariantList& values)
+{
+    try {
+        const SQLite::Database connection(file.toStdString(), SQLite::OPEN_READONLY, 5000);
+        SQLite::Statement statement(connection, sql);
+        return rowsOf(statement, values);
+    } catch (const std::exception& exception) {
+        return Error{ErrorCode::Storage, Tr::tr("The database could not be read: %1.").arg(fromUtf8(exception.what()))};
     }
-    return rows;
 }
 
 void Database::write(const char* sql, const QVariantList& values)

@@ -27,7 +27,11 @@ public:
     static Result<std::unique_ptr<Database>> open(const QString& file);
     /// Writes what is committed at one moment to a new file, while the database stays in use. Any thread may call it.
     static Result<> copy(const QString& file, const QString& target);
+    /// Reads what is committed, on a connection of its own. Any thread may call it.
+    static Result<QList<Row>> readApart(const QString& file, const char* sql, const QVariantList& values);
     ~Database() override;
+
+    QString file() const { return m_files.front().fileName(); }
 
     /// Throws if the file cannot be read.
     QList<Row> read(const char* sql, const QVariantList& values = {});

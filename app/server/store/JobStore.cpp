@@ -6,12 +6,12 @@ namespace ty::server {
 
 void JobStore::insert(const Job& job)
 {
-    m_database.write("INSERT INTO jobs (id, project, name, status, queue_order, snapshot, summary, document, group_id, "
-                     "group_name) VALUES "
-                     "(?, ?, ?, ?, 0, ?, ?, ?, ?, ?)",
-                     {job.id, job.spec.project, job.spec.name, keyOf(job.status()), job.spec.snapshot,
-                      toJson(job.summary()), toJson(job), job.group, job.groupName});
-    moveToEndOfQueue(job.id);
+    m_database.write(
+        "INSERT INTO jobs (id, project, name, status, snapshot, summary, document, group_id, group_name, queue_order) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, (SELECT ifnull(max(queue_order), 0) + 1 FROM jobs WHERE status = "
+        "'queued'))",
+        {job.id, job.spec.project, job.spec.name, keyOf(job.status()), job.spec.snapshot, toJson(job.summary()),
+         toJson(job), job.group, job.groupName});
 }
 
 void JobStore::update(const Job& job)
@@ -90,8 +90,11 @@ Page<Job> JobStore::list(const JobFilter& filter) const
     return {storedDocuments<Job>(rows), next};
 }
 
-std::optional<QByteArray> JobStore::summaries(qint64& before, int limit, const QStringList& among) const
+std::optional<QByteArray> JobStore::summaries(qint64& before, const QStringList& among) const
 {
+    constexpr int limit = 200;
+    constexpr qsizetype enoughBytes = 128 * KiB;
+    qsizetype bytes = 0;
     QByteArrayList items;
     for (const Database::Row& row :
          m_database.read("SELECT summary, number FROM jobs WHERE number < ? AND (? OR project IN (SELECT value FROM "
@@ -99,27 +102,35 @@ std::optional<QByteArray> JobStore::summaries(qint64& before, int limit, const Q
                          {before, among.contains(allProjects), toJson(among), limit})) {
         items << row[0].toByteArray();
         before = row[1].toLongLong();
+        if ((bytes += items.last().size()) >= enoughBytes)
+            break;
     }
     return items.isEmpty() ? std::nullopt : std::optional('[' + items.join(',') + ']');
 }
 
-QList<JobHeading> JobStore::headings(const QStringList& among) const
+std::function<Result<QList<JobHeading>>()> JobStore::headings(const QStringList& among) const
 {
-    QList<JobHeading> headings;
-    for (const Database::Row& row : m_database.read(
-             "SELECT id, name, json_extract(summary, '$.owner'), (SELECT name FROM job_uses WHERE job = id AND kind = "
-             "'templates'), "
-             "status, json_extract(summary, '$.reasonCode'), json_extract(summary, '$.createdAt') FROM jobs "
-             "WHERE ? OR project IN (SELECT value FROM json_each(?)) ORDER BY number DESC",
-             {among.contains(allProjects), toJson(among)}))
-        headings << JobHeading{row[0].toString(),
-                               row[1].toString(),
-                               row[2].toString(),
-                               row[3].toString(),
-                               fromKey<JobStatus>(row[4].toString()).value_or(JobStatus::Queued),
-                               fromKey<ReasonCode>(row[5].toString()).value_or(ReasonCode::Unknown),
-                               parseTime(row[6].toString()).value_or(Time())};
-    return headings;
+    return [file = m_database.file(), among]() -> Result<QList<JobHeading>> {
+        const Result<QList<Database::Row>> rows = Database::readApart(
+            file,
+            "SELECT id, name, json_extract(summary, '$.owner'), (SELECT name FROM job_uses WHERE job = id AND kind = "
+            "'templates'), "
+            "status, json_extract(summary, '$.reasonCode'), json_extract(summary, '$.createdAt') FROM jobs "
+            "WHERE ? OR project IN (SELECT value FROM json_each(?)) ORDER BY number DESC",
+            {among.contains(allProjects), toJson(among)});
+        if (!rows)
+            return rows.error();
+        QList<JobHeading> headings;
+        for (const Database::Row& row : *rows)
+            headings << JobHeading{row[0].toString(),
+                                   row[1].toString(),
+                                   row[2].toString(),
+                                   row[3].toString(),
+                                   fromKey<JobStatus>(row[4].toString()).value_or(JobStatus::Queued),
+                                   fromKey<ReasonCode>(row[5].toString()).value_or(ReasonCode::Unknown),
+                                   parseTime(row[6].toString()).value_or(Time())};
+        return headings;
+    };
 }
 
 QList<Job> JobStore::unfinished() const

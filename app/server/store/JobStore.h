@@ -69,9 +69,10 @@ public:
     /// Newest first.
     Page<Job> list(const JobFilter& filter) const;
     /// A JSON array of summaries, newest first. Moves `before` on, and gives nothing past the last.
-    std::optional<QByteArray> summaries(qint64& before, int limit, const QStringList& among = {allProjects}) const;
+    std::optional<QByteArray> summaries(qint64& before, const QStringList& among = {allProjects}) const;
     /// Of these projects, newest first.
-    QList<JobHeading> headings(const QStringList& among) const;
+    /// It reads every job, so this gives the work for another thread.
+    std::function<Result<QList<JobHeading>>()> headings(const QStringList& among) const;
     /// In the order of the queue, once the urgent ones are put first.
     QList<Job> unfinished() const;
     /// Whether a job or a sweep has it.

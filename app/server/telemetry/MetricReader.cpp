@@ -60,28 +60,22 @@ private:
 
 class SeriesBuilder {
 public:
-    SeriesBuilder(MetricSeries series, Duration bucket) : m_series(std::move(series)), m_bucket(bucket) {}
+    explicit SeriesBuilder(MetricSeries series) : m_series(std::move(series)) {}
 
-    void add(Time time, float value)
+    /// Of the values of one bucket, the lowest and the highest are kept. A week has millions of them.
+    void add(Time time, qint64 bucket, float value)
     {
         if (!std::isfinite(value)) {
             m_gapAt = m_gapAt.value_or(time);
             return;
         }
-        const qint64 bucket = time.time_since_epoch() / m_bucket;
-        if (bucket != m_currentBucket || m_series.points.isEmpty()) {
-            flush();
-            // A gap that is narrower than a bucket could not be seen, and is left out.
-            if (m_gapAt && !m_series.points.isEmpty())
-                m_series.points << MetricPoint{*m_gapAt};
-        }
-        m_gapAt.reset();
-        m_currentBucket = bucket;
-        const MetricPoint point{time, std::round(double{value} * 1000) / 1000};
-        if (!m_low.value || point.value < m_low.value)
-            m_low = point;
-        if (!m_high.value || point.value > m_high.value)
-            m_high = point;
+        if (bucket != m_bucket)
+            begin(bucket, {time, value});
+        else if (value < m_low.value)
+            m_low = {time, value};
+        else if (value > m_high.value)
+            m_high = {time, value};
+        m_gapAt.reset(); // One that is narrower than a bucket could not be seen.
     }
 
     void setLimit(double limit)
@@ -97,22 +91,36 @@ public:
     }
 
 private:
+    struct Reading {
+        Time time;
+        float value = 0;
+    };
+
+    void begin(qint64 bucket, Reading first)
+    {
+        flush();
+        if (m_gapAt && m_bucket)
+            m_series.points << MetricPoint{*m_gapAt};
+        m_bucket = bucket;
+        m_low = m_high = first;
+    }
+
     void flush()
     {
-        if (m_low.time > m_high.time)
-            std::swap(m_low, m_high);
-        if (m_low.value)
-            m_series.points << m_low;
-        if (m_high.time != m_low.time)
-            m_series.points << m_high;
-        m_low = m_high = {};
+        if (!m_bucket)
+            return;
+        const auto keep = [this](const Reading& reading) {
+            m_series.points << MetricPoint{reading.time, std::round(double{reading.value} * 1000) / 1000};
+        };
+        keep(m_low.time < m_high.time ? m_low : m_high);
+        if (m_low.time != m_high.time)
+            keep(m_low.time < m_high.time ? m_high : m_low);
     }
 
     MetricSeries m_series;
-    Duration m_bucket;
-    qint64 m_currentBucket = 0;
-    MetricPoint m_low;
-    MetricPoint m_high;
+    std::optional<qint64> m_bucket;
+    Reading m_low;
+    Reading m_high;
     std::optional<Time> m_gapAt;
 };
 
@@ -133,8 +141,8 @@ Metrics readMetrics(const QList<SampledTask>& tasks, const MetricQuery& query)
     for (const SampledTask& task : tasks) {
         std::vector<SeriesBuilder*> columns;
         const auto column = [&](Metric metric, std::optional<int> gpu, double limit) {
-            const auto entry = builders.try_emplace({metric, task.name, gpu.value_or(-1)},
-                                                    MetricSeries{metric, task.name, gpu}, bucket);
+            const auto entry =
+                builders.try_emplace({metric, task.name, gpu.value_or(-1)}, MetricSeries{metric, task.name, gpu});
             columns.push_back(&entry.first->second);
             columns.back()->setLimit(limit);
         };
@@ -146,21 +154,24 @@ Metrics readMetrics(const QList<SampledTask>& tasks, const MetricQuery& query)
         }
         const auto markGap = [&columns](Time time) {
             for (SeriesBuilder* builder : columns)
-                builder->add(time, run::missingValue);
+                builder->add(time, 0, run::missingValue);
         };
 
         const SampleFile file(task.folder);
         std::optional<Time> previous;
         file.forEach(file.countBefore(query.from), file.countBefore(end), [&](const run::Sample& sample) {
             const Time time = fromEpochMs(sample.timeMs);
+            if (time < query.from || time >= end) // The clock had jumped.
+                return;
+            const qint64 place = time.time_since_epoch() / bucket;
             if (previous && time - *previous > file.longestStep())
                 markGap(*previous + Duration(1));
             previous = time;
-            columns[0]->add(time, sample.cores);
-            columns[1]->add(time, sample.memoryBytes);
+            columns[0]->add(time, place, sample.cores);
+            columns[1]->add(time, place, sample.memoryBytes);
             for (size_t i = 0; i < sample.gpus.size() && 3 + 2 * i < columns.size(); ++i) {
-                columns[2 + 2 * i]->add(time, sample.gpus[i].percent);
-                columns[3 + 2 * i]->add(time, sample.gpus[i].usedBytes);
+                columns[2 + 2 * i]->add(time, place, sample.gpus[i].percent);
+                columns[3 + 2 * i]->add(time, place, sample.gpus[i].usedBytes);
                 columns[3 + 2 * i]->setLimit(sample.gpus[i].totalBytes);
             }
         });

@@ -1,6 +1,7 @@
 #include "app/server/usage/DiskService.h"
 
 #include "app/runner/system/File.h"
+#include "models/domain/Background.h"
 #include "models/domain/Text.h"
 #include "models/domain/Wire.h"
 
@@ -61,7 +62,7 @@ std::function<DiskUse(const Cancelled&)> DiskService::survey() const
 {
     QByteArrayList pages;
     qint64 before = std::numeric_limits<qint64>::max();
-    while (const std::optional<QByteArray> page = store.summaries(before, 1000))
+    while (const std::optional<QByteArray> page = store.summaries(before))
         pages << *page;
 
     return [pages, used = sourcesInUse(), files = files](const Cancelled& cancelled) {
@@ -123,7 +124,7 @@ Result<> DiskService::removeSource(const QString& id) const
     account.remove(folder + "/latest");
     for (const QString& entry : account.list(folder))
         account.rename(folder + '/' + entry, bin + '/' + entry);
-    QThreadPool::globalInstance()->start([bin, &account] { account.remove(bin); });
+    onWorkerThread([bin, &account] { account.remove(bin); });
     if (!account.remove(folder))
         return Error{ErrorCode::Storage, Tr::tr("%1: Its folder could not be removed.").arg(name)};
     return {};

@@ -1,6 +1,7 @@
 #include "app/server/viewers/EventFolder.h"
 
 #include "models/curves/EventWriter.h"
+#include "models/domain/Background.h"
 
 #include <QDir>
 
@@ -57,7 +58,7 @@ EventFolder::EventFolder(CurveService& curves, const JobLedger& ledger, const Jo
     connect(&ledger, &JobLedger::removed, this, [this](const QString& id) {
         if (id != m_job.id)
             return;
-        QThreadPool::globalInstance()->start([place = m_place] { place.reader.remove(place.path); });
+        onWorkerThread([place = m_place] { place.reader.remove(place.path); });
         deleteLater();
     });
     update();

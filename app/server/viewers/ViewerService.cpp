@@ -7,11 +7,11 @@
 #include "app/server/jobs/TaskOrders.h"
 #include "app/server/jobs/TaskSecrets.h"
 #include "app/server/viewers/EventFolder.h"
+#include "models/domain/Background.h"
 #include "models/domain/Text.h"
 
 #include <QDir>
 #include <QRandomGenerator>
-#include <QThreadPool>
 
 namespace ty::server {
 namespace {
@@ -279,8 +279,7 @@ void ViewerService::stopWhere(const std::function<bool(const RunningViewer&)>& m
         qDeleteAll(viewer->findChildren<EventFolder*>());
         viewer->deleteLater();
         if (!viewer->order().recipe.runsInJob)
-            QThreadPool::globalInstance()->start(
-                [folder = viewer->order().folder] { folder.owner->remove(fromUtf8(folder.path)); });
+            onWorkerThread([folder = viewer->order().folder] { folder.owner->remove(fromUtf8(folder.path)); });
         return true;
     });
     if (removed > 0)

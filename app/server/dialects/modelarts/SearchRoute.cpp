@@ -78,25 +78,26 @@ Result<> search(RouteCall& call)
     if (!body.check())
         return body.check();
 
-    QList<JobHeading> found = call.services.store.headings({call.scope});
-    found.removeIf([&](const JobHeading& job) {
-        return !std::ranges::all_of(conditions, [&job](const Condition& holds) { return holds(job); });
+    const auto isWanted = [conditions](const JobHeading& job) {
+        return std::ranges::all_of(conditions, [&job](const Condition& holds) { return holds(job); });
+    };
+    findHeadings(call, {call.scope}, isWanted, [=](QList<JobHeading> found) {
+        if (oldestFirst)
+            std::ranges::reverse(found);
+        QJsonArray items;
+        for (const JobHeading& heading : found.mid(page * limit, limit)) {
+            if (const Result<Job> job = call.services.jobs.find(heading.id))
+                items << writeJob(*job, call);
+        }
+        call.exchange.respond(jsonReply({{"total", found.size()},
+                                         {"count", items.size()},
+                                         {"limit", limit},
+                                         {"offset", page},
+                                         {"sort_by", "create_time"},
+                                         {"order", oldestFirst ? "asc" : "desc"},
+                                         {"workspace_id", "0"},
+                                         {"items", items}}));
     });
-    if (oldestFirst)
-        std::ranges::reverse(found);
-    QJsonArray items;
-    for (const JobHeading& heading : found.mid(page * limit, limit)) {
-        if (const Result<Job> job = call.services.jobs.find(heading.id))
-            items << writeJob(*job, call);
-    }
-    call.exchange.respond(jsonReply({{"total", found.size()},
-                                     {"count", items.size()},
-                                     {"limit", limit},
-                                     {"offset", page},
-                                     {"sort_by", "create_time"},
-                                     {"order", oldestFirst ? "asc" : "desc"},
-                                     {"workspace_id", "0"},
-                                     {"items", items}}));
     return {};
 }
 

@@ -47,16 +47,19 @@ Result<> listTrainings(RouteCall& call)
     const Result<QString> project = call.project();
     if (!checkQuery(call) || !project)
         return project ? checkQuery(call) : project.error();
-    QList<JobHeading> found =
-        call.services.store.headings(call.text("project").isEmpty() ? call.member.roles.keys() : QStringList(*project));
-    found.removeIf([&status](const JobHeading& job) { return !status.isEmpty() && statusOf(job.status) != status; });
-    QJsonArray jobs;
-    for (const JobHeading& heading : found.mid(offset, limit)) {
-        if (const Result<Job> job = call.services.jobs.find(heading.id))
-            jobs << writeBrief(*job, call);
-    }
-    call.exchange.respond(
-        jsonReply({{"jobs", jobs}, {"totalCount", found.size()}, {"limit", limit}, {"offset", offset}}));
+    const QStringList among = call.text("project").isEmpty() ? call.member.roles.keys() : QStringList(*project);
+    const auto isWanted = [status](const JobHeading& job) {
+        return status.isEmpty() || statusOf(job.status) == status;
+    };
+    findHeadings(call, among, isWanted, [=](const QList<JobHeading>& found) {
+        QJsonArray jobs;
+        for (const JobHeading& heading : found.mid(offset, limit)) {
+            if (const Result<Job> job = call.services.jobs.find(heading.id))
+                jobs << writeBrief(*job, call);
+        }
+        call.exchange.respond(
+            jsonReply({{"jobs", jobs}, {"totalCount", found.size()}, {"limit", limit}, {"offset", offset}}));
+    });
     return {};
 }
 

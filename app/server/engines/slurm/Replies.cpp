@@ -37,9 +37,20 @@ QList<Row> rowsOf(const QString& listing, const QStringList& columns)
     return rows;
 }
 
+/// 0 for what is no count. With this bound, no sum or product of two overflows.
+int countIn(const QString& text)
+{
+    return static_cast<int>(std::clamp<qint64>(text.toLongLong(), 0, std::numeric_limits<int>::max()));
+}
+
+int gpuCountOf(qint64 count)
+{
+    return static_cast<int>(std::min<qint64>(count, 1 << 20));
+}
+
 std::optional<Time> timeFrom(const QString& seconds)
 {
-    return seconds.toLongLong() > 0 ? std::optional(fromEpochMs(seconds.toLongLong() * 1000)) : std::nullopt;
+    return seconds.toUInt() > 0 ? std::optional(fromEpochMs(qint64{seconds.toUInt()} * 1000)) : std::nullopt;
 }
 
 /// `[days-][hours:]minutes:seconds`
@@ -49,7 +60,7 @@ std::optional<Duration> spanFrom(const QString& text)
     const QRegularExpressionMatch match = form.match(text);
     if (!match.hasMatch())
         return std::nullopt;
-    const auto part = [&match](int index) { return match.captured(index).toLongLong(); };
+    const auto part = [&match](int index) { return qint64{countIn(match.captured(index))}; };
     return std::chrono::seconds(((part(1) * 24 + part(2)) * 60 + part(3)) * 60 + part(4));
 }
 
@@ -66,8 +77,8 @@ QList<GpuGroup> gpuGroupsIn(const QString& text)
         R"((?:^|,)(?:gres[:/])?gpu(?::(?!\d+(?:$|[,(]))(\(null\)|[^:=,(]+))?(?:[:=](\d+))?(?:\(([^)]*)\))?(?=$|,))");
     QList<GpuGroup> groups;
     for (const QRegularExpressionMatch& match : form.globalMatch(text))
-        groups << GpuGroup{match.captured(1).remove("(null)"), match.hasCaptured(2) ? match.captured(2).toInt() : 1,
-                           match.captured(3)};
+        groups << GpuGroup{match.captured(1).remove("(null)"),
+                           match.hasCaptured(2) ? gpuCountOf(countIn(match.captured(2))) : 1, match.captured(3)};
     return groups;
 }
 
@@ -76,10 +87,12 @@ void readResources(Record& job, const Row& row)
     static const QRegularExpression memory(R"((?:^|,)mem=([\d.]+)([KMGT]?))");
     const QRegularExpressionMatch size = memory.match(row["tres-alloc"]);
     const qsizetype unit = size.captured(2).isEmpty() ? 1 : QString("KMGT").indexOf(size.captured(2));
-    job.resources = {row["NumCPUs"].section('-', 0, 0).toLongLong() * 1000,
-                     static_cast<qint64>(size.captured(1).toDouble() * static_cast<double>(KiB << (10 * unit)))};
+    const double bytes = size.captured(1).toDouble() * static_cast<double>(KiB << (10 * unit));
+    job.resources = {countIn(row["NumCPUs"].section('-', 0, 0)) * qint64{1000},
+                     static_cast<qint64>(std::min(bytes, 0x1p52))};
     for (const GpuGroup& group : gpuGroupsIn(row["tres-per-node"])) {
-        job.resources.gpus += group.count * std::max(row["NumNodes"].section('-', 0, 0).toInt(), 1);
+        const qint64 nodes = std::max(countIn(row["NumNodes"].section('-', 0, 0)), 1);
+        job.resources.gpus = gpuCountOf(job.resources.gpus + group.count * nodes);
         job.gpuType = group.type;
     }
     if (const QList<GpuGroup> counted = gpuGroupsIn(row["tres-alloc"]); job.resources.gpus == 0 && !counted.isEmpty()) {
@@ -104,7 +117,7 @@ QString fileFrom(const QString& pattern, const Row& row)
                                          {"a", row["ArrayTaskID"].isEmpty() ? "4294967294" : row["ArrayTaskID"]},
                                          {"j", row["JobID"]},
                                          {"J", row["JobID"]},
-                                         {"N", expandHosts(row["NodeList"]).value(0)},
+                                         {"N", expandHosts(row["NodeList"], 1).value(0)},
                                          {"n", "0"},
                                          {"s", "batch"},
                                          {"t", "0"},
@@ -131,9 +144,9 @@ QString outputFrom(const QString& column, const Row& row)
 }
 
 /// `0-2,5`, with the zeros that the first of a range has in front.
-QStringList numbersIn(const QString& ranges)
+QStringList numbersIn(const QString& ranges, qsizetype most)
 {
-    constexpr qsizetype most = 100'000;
+
     QStringList numbers;
     for (const QString& range : ranges.split(',', Qt::SkipEmptyParts)) {
         const QString first = range.section('-', 0, 0);
@@ -145,18 +158,18 @@ QStringList numbersIn(const QString& ranges)
 
 Machine machineFrom(const Row& row)
 {
-    Machine machine{row["NodeList"],
-                    {row["CPUsState"].section('/', 3).toLongLong() * 1000, row["Memory"].toLongLong() * MiB},
-                    {row["CPUsState"].section('/', 0, 0).toLongLong() * 1000, row["AllocMem"].toLongLong() * MiB}};
+    const auto cpus = [&row](int place) { return countIn(row["CPUsState"].section('/', place, place)) * qint64{1000}; };
+    Machine machine{
+        row["NodeList"], {cpus(3), countIn(row["Memory"]) * MiB}, {cpus(0), countIn(row["AllocMem"]) * MiB}};
     for (const GpuGroup& group : gpuGroupsIn(row["Gres"])) {
         for (int i = 0; i < std::min(group.count, 1024); ++i)
             machine.gpus << Gpu{machine.total.gpus++, group.type.isEmpty() ? "GPU" : group.type};
     }
     for (const GpuGroup& group : gpuGroupsIn(row["GresUsed"])) {
-        machine.reserved.gpus += group.count;
+        machine.reserved.gpus = gpuCountOf(machine.reserved.gpus + group.count);
         const QString used =
             group.detail.startsWith("IDX:") ? group.detail.mid(4) : QString("0-%1").arg(group.count - 1);
-        for (const QString& index : group.count > 0 ? numbersIn(used) : QStringList()) {
+        for (const QString& index : group.count > 0 ? numbersIn(used, machine.gpus.size()) : QStringList()) {
             if (index.toInt() < machine.gpus.size())
                 machine.gpus[index.toInt()].inUse = true;
         }
@@ -214,8 +227,8 @@ QList<Record> parseJobs(const QString& listing)
                    .submittedAt = timeFrom(row["SubmitTime"]).value_or(Time()),
                    .startAt = timeFrom(row["StartTime"]),
                    .endAt = timeFrom(row["EndTime"]),
-                   .priority = row["PriorityLong"].toLongLong(),
-                   .nice = row["Nice"].toLongLong(),
+                   .priority = row["PriorityLong"].toUInt(),
+                   .nice = row["Nice"].toInt(),
                    .timeLimit = spanFrom(row["TimeLimit"]),
                    .isBatch = row["BatchFlag"].toInt() > 0};
         readResources(job, row);
@@ -275,17 +288,23 @@ Inventory parseNodes(const QString& listing)
     return found;
 }
 
-QStringList expandHosts(const QString& list)
+QStringList expandHosts(const QString& list, qsizetype most)
 {
     static const QRegularExpression entry(R"((?:[^,\[]|\[[^\]]*\])+)");
     static const QRegularExpression ranged(R"(^([^\[]*)\[([^\]]*)\](.*)$)");
     QStringList names;
     for (const QRegularExpressionMatch& one : entry.globalMatch(list)) {
-        const QRegularExpressionMatch parts = ranged.match(one.captured());
-        if (!parts.hasMatch())
-            names << one.captured();
-        for (const QString& number : numbersIn(parts.captured(2)))
-            names << expandHosts(parts.captured(1) + number + parts.captured(3));
+        QStringList stems{QString()};
+        QString rest = one.captured();
+        for (QRegularExpressionMatch parts; (parts = ranged.match(rest)).hasMatch(); rest = parts.captured(3)) {
+            const QStringList numbers = numbersIn(parts.captured(2), most - names.size());
+            QStringList longer;
+            for (qsizetype i = 0; i < std::min(stems.size() * numbers.size(), most - names.size()); ++i)
+                longer << stems[i / numbers.size()] + parts.captured(1) + numbers[i % numbers.size()];
+            stems = longer;
+        }
+        for (const QString& stem : stems.mid(0, most - names.size()))
+            names << stem + rest;
     }
     return names;
 }

@@ -62,7 +62,7 @@ QStringList nodesCommand();
 Inventory parseNodes(const QString& listing);
 
 /// `n[01-03,7],gpu1` as five names.
-QStringList expandHosts(const QString& list);
+QStringList expandHosts(const QString& list, qsizetype most = 100'000);
 
 /// What became of a call of sbatch.
 struct Receipt {

@@ -1,0 +1,195 @@
+#include "tests/bench/Verbs.h"
+#include "tests/support/Testing.h"
+#include "ui/details/DetailsPane.h"
+#include "ui/details/MetricsTab.h"
+#include "ui/jobs/JobTable.h"
+#include "ui/shell/Workspace.h"
+
+#include <QApplication>
+#include <QElapsedTimer>
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QScrollBar>
+#include <QSettings>
+
+namespace ty::bench {
+namespace {
+
+using namespace std::chrono_literals;
+
+double millisecondsOf(const QElapsedTimer& clock)
+{
+    return static_cast<double>(clock.nsecsElapsed()) / 1e6;
+}
+
+void print(const QJsonObject& figures)
+{
+    QTextStream(stdout) << QJsonDocument(figures).toJson(QJsonDocument::Compact) << Qt::endl;
+}
+
+/// Unlike QTest's waits, these sleep only while nothing happens.
+void runFor(std::chrono::milliseconds time)
+{
+    QEventLoop loop;
+    QTimer::singleShot(time, Qt::PreciseTimer, &loop, &QEventLoop::quit);
+    loop.exec();
+}
+
+void runUntil(const std::function<bool()>& holds)
+{
+    while (!holds())
+        QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+}
+
+struct Desk {
+    QSettings settings{"trainyard", "bench"};
+    ui::Workspace workspace{settings, ServerBook()};
+
+    Desk() { workspace.open(); }
+    LiveServer& server() { return workspace.window()->server(); }
+
+    template <class Widget>
+    Widget& find()
+    {
+        return *workspace.window()->findChild<Widget*>();
+    }
+
+    void show(const QString& job, ui::DetailsPane::Tab tab)
+    {
+        runUntil([this] { return server().isLive(); });
+        workspace.showJob(job);
+        runFor(1s);
+        find<ui::DetailsPane>().showTab(tab);
+        runFor(1s);
+    }
+};
+
+/// The longest gap between the turns of a timer that is due every millisecond.
+class StallWatch {
+public:
+    StallWatch()
+    {
+        m_timer.setTimerType(Qt::PreciseTimer);
+        m_timer.callOnTimeout([this] {
+            m_longest = std::max(m_longest, millisecondsOf(m_clock));
+            m_clock.start();
+        });
+        m_timer.start(1ms);
+        m_clock.start();
+    }
+    double take() { return std::exchange(m_longest, 0); }
+
+private:
+    QTimer m_timer;
+    QElapsedTimer m_clock;
+    double m_longest = 0;
+};
+
+/// In a list by status, where the changing jobs pass it all the time.
+bool holdsItsPlace(ui::JobTable& table, const JobListModel& jobs)
+{
+    table.sortByColumn(JobColumns::Status, Qt::AscendingOrder);
+    runFor(1s);
+    table.selectRow(jobs.rowCount() * 3 / 5);
+    const QString id = jobs.jobAt(table.currentIndex()).id;
+    runFor(100ms);
+    const QRect place = table.visualRect(jobs.indexOf(id));
+    QSet<int> rows;
+    bool holds = true;
+    for (int look = 0; look < 100; ++look) {
+        runFor(20ms);
+        rows << jobs.indexOf(id).row();
+        holds &= table.selectedJobs().value(0).id == id && table.visualRect(jobs.indexOf(id)) == place;
+    }
+    return holds && rows.size() > 1;
+}
+
+} // namespace
+
+void measureList()
+{
+    Desk desk;
+    auto& table = desk.find<ui::JobTable>();
+    auto& jobs = desk.find<JobListModel>();
+    runUntil([&] { return jobs.rowCount() > 0; });
+    QCoreApplication::processEvents();
+    StallWatch stalls;
+    runUntil([&] { return desk.server().isLive(); });
+    QJsonObject figures{{"loading", stalls.take()}};
+
+    int changes = 0;
+    QObject::connect(&desk.server(), &LiveServer::jobChanged, &table, [&changes] { ++changes; });
+    QElapsedTimer whole;
+    whole.start();
+    for (int step = 0; step < 200; ++step) {
+        table.verticalScrollBar()->setValue(step < 100 ? 3 * step : step * 7919 % jobs.rowCount());
+        runFor(16ms);
+    }
+    figures["scrolling"] = stalls.take();
+
+    const auto arranged = [&](const QString& name, const std::function<void()>& ask) {
+        QElapsedTimer clock;
+        clock.start();
+        ask();
+        bool isDone = false;
+        jobs.whenArranged(&table, [&isDone] { isDone = true; });
+        runUntil([&isDone] { return isDone; });
+        figures[name] = std::max(figures[name].toDouble(), millisecondsOf(clock));
+        runFor(300ms);
+    };
+    for (int column = 0; column < JobColumns::ColumnCount; ++column)
+        arranged("sorted",
+                 [&] { table.sortByColumn(column, column % 2 == 0 ? Qt::DescendingOrder : Qt::AscendingOrder); });
+    figures["holds"] = holdsItsPlace(table, jobs);
+    arranged("sorted", [&] { table.sortByColumn(JobColumns::Created, Qt::DescendingOrder); });
+    figures["sorting"] = stalls.take();
+
+    for (const char* query : {"r", "res", "resnet", "resnet 7", "resnet 77", "nothing", "stopped", ""})
+        arranged("filtered", [&] { jobs.setQuery(query); });
+    for (const QList<JobStatus>& statuses : {QList{JobStatus::Queued}, {JobStatus::Stopped}, QList<JobStatus>()})
+        arranged("filtered", [&] { jobs.setStatuses(statuses); });
+    figures["filtering"] = stalls.take();
+    figures["changes"] = 1000 * changes / millisecondsOf(whole);
+    print(figures);
+    runUntil([] { return false; }); // Its memory is read from outside.
+}
+
+void measureMetrics(const QString& job)
+{
+    Desk desk;
+    desk.show(job, ui::DetailsPane::Tab::Metrics);
+    const QList<ui::TimeChart*> charts = desk.workspace.window()->findChildren<ui::TimeChart*>();
+    const TimeRange run = charts.first()->range();
+    MetricsFeed& feed = desk.find<ui::MetricsTab>().feed();
+    QJsonObject figures;
+    for (const Duration length : {run.length(), run.length() / 7, Duration(1h), Duration(5min)}) {
+        QList<double> times;
+        for (int round = 0; round < 11; ++round) {
+            const Time from = run.from + (run.length() - length) * round / 10;
+            QElapsedTimer clock;
+            clock.start();
+            feed.setSlice(TimeRange{from, from + length});
+            QEventLoop loop;
+            QObject::connect(&feed, &MetricsFeed::changed, &loop, &QEventLoop::quit);
+            loop.exec();
+            QCoreApplication::sendPostedEvents(nullptr, QEvent::UpdateRequest);
+            times << millisecondsOf(clock);
+            if (feed.series(Metric::GpuUtilization).value(7).points.isEmpty())
+                qFatal("The eighth GPU has no points.");
+            runFor(150ms);
+        }
+        std::ranges::sort(times);
+        figures[formatDuration(length)] = times[times.size() / 2];
+    }
+    print(figures);
+}
+
+void showLog(const QString& job)
+{
+    Desk desk;
+    desk.show(job, ui::DetailsPane::Tab::Logs);
+    print({});
+    QApplication::exec();
+}
+
+} // namespace ty::bench

@@ -1,0 +1,1 @@
+trainyard_target(bench-bare PROGRAM LINKS Qt6::Widgets)

@@ -1,0 +1,90 @@
+"""Sets the server's clock a day ahead and a day back, with libfaketime. Argument: the programs' folder."""
+
+import calendar
+import json
+import sys
+import time
+from pathlib import Path
+
+from server import Server, wait_until
+
+DAY = 86_400
+
+
+class Run:
+    def __init__(self, server):
+        self.server = server
+        self.client = server.client()
+
+    def submit(self, name, command, **more):
+        return self.client.must("POST", "/jobs", {"name": name, "command": command, "workdir": str(self.server.home),
+                                                  "compute": {"cpus": 0.01, "pricePerHour": 1}} | more)["id"]
+
+    def job(self, id):
+        return self.client.must("GET", f"/jobs/{id}")
+
+    def wait(self, id, status, attempt=1):
+        wait_until(lambda: [self.job(id)[key] for key in ("status", "attempt")] == [status, attempt],
+                   f"attempt {attempt} is {status}")
+
+
+def jump(server, seconds):
+    (server.home / "offset.new").write_text(f"{seconds:+}\n")
+    (server.home / "offset.new").rename(server.home / "offset")
+
+
+def verify_order(server):
+    run = Run(server)
+    run.client.must("POST", "/queue/pause")
+    cpus = run.client.must("GET", "/server")["machine"]["total"]["cpus"]
+    names = []
+    for offset in [0, DAY, -DAY, 0, -2 * DAY, DAY]:
+        jump(server, offset)
+        names.append(f"job-{len(names)}")
+        id = run.submit(names[-1], f"echo {names[-1]} >> order", compute={"cpus": cpus})
+        created = calendar.timegm(time.strptime(run.job(id)["createdAt"][:19], "%Y-%m-%dT%H:%M:%S"))
+        assert abs(created - offset - time.time()) < DAY / 2, "the server's clock has not jumped"
+    server.kill()
+    client = server.start()
+    client.must("POST", "/queue/resume")
+    client.await_idle()
+    assert (server.home / "order").read_text().split() == names
+    assert [job["name"] for job in client.jobs()] == names[::-1]
+
+
+def verify_limits(server):
+    """The pause is an event of the first attempt that lies a day after its start."""
+    jump(server, 0)
+    run = Run(server)
+    id = run.submit("limited", 'until [ -e "end-$TRAINYARD_ATTEMPT" ]; do sleep 0.05; done; [ "$TRAINYARD_ATTEMPT" = 2 ]',
+                    timeLimit="1h", costLimit=2, backoffLimit=1)
+    run.wait(id, "running")
+    jump(server, DAY)
+    run.client.must("POST", f"/jobs/{id}/pause")
+    run.client.must("POST", f"/jobs/{id}/activate")
+    run.client.must("POST", "/queue/pause")
+    (server.home / "end-1").touch()
+    run.wait(id, "queued", 2)
+
+    # Its retry is due a few seconds after a time that is now two days away.
+    jump(server, -DAY)
+    run.client.must("POST", "/queue/resume")
+    run.wait(id, "running", 2)
+    launch = json.loads(Path(server.data, "jobs", id, "attempts/2/worker-0/launch.json").read_text())
+    assert 3_000_000 < launch["timeLimitMs"] < 3_600_000 and 6_600_000 < launch["costLimitMs"] < 7_200_000, launch
+    (server.home / "end-2").touch()
+    run.wait(id, "completed", 2)
+
+
+def main(programs):
+    server = Server(programs)
+    jump(server, 0)
+    server.environment |= {"LD_PRELOAD": str(next(Path("/usr/lib").glob("*/faketime/libfaketimeMT.so.1"))),
+                           "FAKETIME_TIMESTAMP_FILE": f"{server.home}/offset", "FAKETIME_NO_CACHE": "1",
+                           "FAKETIME_DONT_FAKE_MONOTONIC": "1", "NO_FAKE_STAT": "1"}
+    with server:
+        verify_order(server)
+        verify_limits(server)
+
+
+main(*sys.argv[1:])

@@ -1,0 +1,59 @@
+#include "app/runner/system/File.h"
+#include "models/curves/EventFile.h"
+#include "models/curves/EventWriter.h"
+#include "models/curves/LogCurves.h"
+#include "tests/fuzz/Targets.h"
+
+namespace ty::fuzz {
+namespace {
+
+void requireRisingSteps(const Segment& segment)
+{
+    require(std::ranges::adjacent_find(segment.points, std::greater_equal(), &CurvePoint::step)
+            == segment.points.end());
+}
+
+} // namespace
+
+void logPatterns(const QByteArray& bytes)
+{
+    const qsizetype split = bytes.indexOf('\n') + 1;
+    QList<CurvePattern> patterns;
+    if (const Result<CurvePattern> pattern = CurvePattern::parse(QString::fromUtf8(bytes.left(split).trimmed())))
+        patterns << *pattern;
+
+    const std::string log = bytes.mid(split).toStdString();
+    const auto pointsInPiecesOf = [&](size_t length) {
+        LogCurves curves(patterns, log.size() % 2 == 0 ? std::optional<qint64>(10) : std::nullopt);
+        for (size_t at = 0; at < log.size(); at += length)
+            curves.take(std::string_view(log).substr(at, length), 1);
+        curves.finish();
+        std::ignore = curves.progress();
+        QByteArray points;
+        for (const Segment* segment : curves.segments(false)) {
+            requireRisingSteps(*segment);
+            for (const CurvePoint& point : segment->points)
+                points += segment->tag.toUtf8() + QByteArray::number(point.step) + QByteArray::number(point.value);
+        }
+        return points;
+    };
+    require(pointsInPiecesOf(log.size()) == pointsInPiecesOf(7));
+}
+
+void eventFile(const QByteArray& bytes)
+{
+    QByteArray records = versionRecord();
+    for (qsizetype at = 0, end = 0; at < bytes.size(); at = end + 2) {
+        end = (bytes + "\n\n").indexOf("\n\n", at);
+        records += recordOf(bytes.mid(at, end - at));
+    }
+    for (const QByteArray& contents : {bytes, records}) {
+        EventFile file("events",
+                       [&](const QString&, int) { return sys::File::inMemory(contents.toStdString()).release(); });
+        file.update(false);
+        for (const Segment& segment : file.segments())
+            requireRisingSteps(segment);
+    }
+}
+
+} // namespace ty::fuzz
