@@ -1,4 +1,4 @@
 trainyard_target(ty_domain
     LINKS Qt6::Core
-    PRIVATE_LINKS nlohmann_json::nlohmann_json yaml-cpp
+    PRIVATE_LINKS nlohmann_json::nlohmann_json simdjson::simdjson yaml-cpp
     PRECOMPILE <QtCore>)

@@ -8,9 +8,21 @@
 
 namespace ty {
 
+/// Random ids, drawn ahead and given out in rising order. Then a burst of jobs changes a few pages of each of the
+/// store's indexes, and not one for each job. Neighbours still lie some 2³⁶ apart, so one id does not give the next
+/// away.
 QString newJobId()
 {
-    return "j-" + QString::number(QRandomGenerator::system()->generate64() >> 16, 16).rightJustified(12, '0');
+    thread_local std::vector<quint64> drawn;
+    if (drawn.empty()) {
+        drawn.resize(4096);
+        QRandomGenerator::system()->fillRange(drawn.data(), std::ssize(drawn));
+        std::ranges::sort(drawn, std::greater());
+        std::ranges::rotate(drawn, drawn.begin() + QRandomGenerator::system()->bounded(4096));
+    }
+    const quint64 id = drawn.back() >> 16;
+    drawn.pop_back();
+    return "j-" + QString::number(id, 16).rightJustified(12, '0');
 }
 
 bool isJobId(const QString& text)

@@ -7,113 +7,96 @@
 #include "models/domain/WireCluster.h"
 #include "models/domain/WireQueue.h"
 
-#include <rapidjson/error/en.h>
-#include <rapidjson/prettywriter.h>
-
-#include <charconv>
+#include <nlohmann/json.hpp>
 
 namespace ty {
 namespace wire {
 
-void encodeText(Writer& out, const QString& text)
-{
-    const QByteArray bytes = text.toUtf8();
-    out.String(bytes.constData(), static_cast<rapidjson::SizeType>(bytes.size()));
-}
-
-template <class Number>
-void encodeReal(Writer& out, Number number)
-{
-    std::array<char, 32> digits{};
-    if (!std::isfinite(number))
-        out.Null();
-    else if constexpr (std::is_same_v<Number, double>)
-        out.Double(number);
-    else
-        out.RawValue(digits.data(), std::to_chars(digits.begin(), digits.end(), number).ptr - digits.data(),
-                     rapidjson::kNumberType);
-}
-
-void encodeNode(Writer& out, const Node& node)
+void encodeNode(JsonWriter& out, const Node& node)
 {
     if (node.isNull()) {
-        out.Null();
+        out.raw("null");
     } else if (node.kind == Node::Kind::Text) {
-        encodeText(out, node.text);
+        out.text(node.text);
     } else if (node.isScalar()) {
-        out.RawValue(node.text.toLatin1().constData(), node.text.size(), rapidjson::kNumberType);
+        out.raw(node.text.toStdString());
     } else {
         const bool isMap = node.kind == Node::Kind::Map;
-        isMap ? out.StartObject() : out.StartArray();
+        out.open(isMap ? '{' : '[');
         for (const Node& child : node.children) {
             if (isMap)
-                encodeText(out, child.key);
+                out.key(child.key);
             encodeNode(out, child);
         }
-        isMap ? out.EndObject() : out.EndArray();
+        out.close(isMap ? '}' : ']');
     }
 }
 
-void expect(bool isRight, const char* what)
+/// Throws if the value has another type.
+template <class T>
+T as(const Json& json)
 {
-    if (!isRight)
-        throw std::invalid_argument(what + std::string(" was expected"));
+    return json.get<T>().value();
+}
+
+QString textOf(std::string_view utf8)
+{
+    return utf8.empty() ? QString() : QString::fromUtf8(utf8.data(), std::ssize(utf8));
 }
 
 QString textOf(const Json& json)
 {
-    expect(json.IsString(), "a string");
-    return json.GetStringLength() == 0 ? QString() : QString::fromUtf8(json.GetString(), json.GetStringLength());
-}
-
-template <class Output>
-QByteArray written(const Json& json)
-{
-    rapidjson::StringBuffer buffer;
-    Output out(buffer);
-    if constexpr (!std::is_same_v<Output, Writer>)
-        out.SetIndent(' ', 2);
-    json.Accept(out);
-    return {buffer.GetString(), static_cast<qsizetype>(buffer.GetSize())};
-}
-
-rapidjson::Document parsed(const QByteArray& text)
-{
-    rapidjson::Document document;
-    document.Parse<rapidjson::kParseIterativeFlag | rapidjson::kParseFullPrecisionFlag>(text.constData());
-    if (document.HasParseError())
-        throw std::invalid_argument(rapidjson::GetParseError_En(document.GetParseError()));
-    return document;
-}
-
-Node toNode(const Json& json)
-{
-    if (json.IsNull())
-        return {};
-    if (!json.IsArray() && !json.IsObject())
-        return Node::of(json.IsString() ? textOf(json) : QString::fromLatin1(written<Writer>(json)));
-    Node node = json.IsArray() ? Node::list() : Node::map();
-    if (json.IsArray()) {
-        for (const Json& item : json.GetArray())
-            node.add({}, toNode(item));
-    } else {
-        for (const auto& member : json.GetObject())
-            node.add(textOf(member.name), toNode(member.value));
-    }
-    return node;
+    return textOf(as<std::string_view>(json));
 }
 
 template <class T>
 T numberOf(const Json& json)
 {
-    if (std::is_same_v<T, float> && json.IsNull())
+    if (std::is_same_v<T, float> && json.is_null())
         return std::numeric_limits<T>::infinity();
-    expect(json.IsNumber(), "a number");
-    if (std::is_integral_v<T> && json.IsInt64())
-        return static_cast<T>(json.GetInt64());
-    expect(std::abs(json.GetDouble()) < static_cast<double>(std::numeric_limits<T>::max()) || std::is_same_v<T, double>,
-           "a smaller number");
-    return static_cast<T>(json.GetDouble());
+    if (std::is_integral_v<T> && json.is_int64())
+        return static_cast<T>(as<std::int64_t>(json));
+    if (std::abs(as<double>(json)) < static_cast<double>(std::numeric_limits<T>::max()) || std::is_same_v<T, double>)
+        return static_cast<T>(as<double>(json));
+    if (std::is_integral_v<T>)
+        throw std::out_of_range("a number is too large");
+    return std::numeric_limits<T>::infinity();
+}
+
+Node toNode(const Json& json)
+{
+    if (json.is_null())
+        return {};
+    if (json.is_string())
+        return Node::of(textOf(json));
+    if (!json.is_array() && !json.is_object()) {
+        JsonWriter out;
+        json.is_bool()    ? encode(out, as<bool>(json))
+        : json.is_int64() ? out.number(numberOf<qint64>(json))
+                          : out.number(as<double>(json));
+        return Node::of(QString::fromLatin1(out.bytes()));
+    }
+    Node node = json.is_array() ? Node::list() : Node::map();
+    if (json.is_array()) {
+        for (const Json item : as<simdjson::dom::array>(json))
+            node.add({}, toNode(item));
+    } else {
+        for (const auto [key, item] : as<simdjson::dom::object>(json))
+            node.add(textOf(key), toNode(item));
+    }
+    return node;
+}
+
+QByteArray indented(const QByteArray& json)
+{
+    return QByteArray::fromStdString(nlohmann::ordered_json::parse(json.begin(), json.end()).dump(2));
+}
+
+template <class T>
+void decodeText(const QByteArray& text, T& value)
+{
+    simdjson::dom::parser parser;
+    decode(parser.parse(text.constData(), text.size()).value(), value);
 }
 
 template <class T>
@@ -139,22 +122,22 @@ template <class T>
 constexpr bool isMap<QMap<QString, T>> = true;
 
 template <class T>
-void encode(Writer& out, const T& value)
+void encode(JsonWriter& out, const T& value)
 {
     if constexpr (std::is_same_v<T, bool>) {
-        out.Bool(value);
+        out.raw(value ? "true" : "false");
     } else if constexpr (std::is_integral_v<T>) {
-        out.Int64(static_cast<std::int64_t>(value));
+        out.number(static_cast<qint64>(value));
     } else if constexpr (std::is_floating_point_v<T>) {
-        encodeReal(out, value);
+        out.number(value);
     } else if constexpr (std::is_same_v<T, QString>) {
-        encodeText(out, value);
+        out.text(value);
     } else if constexpr (KeyedEnum<T>) {
-        out.String(enumKeys(value).at(static_cast<size_t>(value)));
+        out.text(keyOf(value));
     } else if constexpr (std::is_same_v<T, Time>) {
-        encodeText(out, toIso(value));
+        out.text(toIso(value));
     } else if constexpr (std::is_same_v<T, Duration>) {
-        encodeText(out, exactDuration(value));
+        out.text(exactDuration(value));
     } else if constexpr (std::is_same_v<T, JobSpec>) {
         encodeNode(out, writeJobSpec(value));
     } else if constexpr (std::is_same_v<T, Webhook>) {
@@ -162,29 +145,29 @@ void encode(Writer& out, const T& value)
     } else if constexpr (std::is_same_v<T, LibraryItem>) {
         encodeNode(out, writeLibraryItem(value));
     } else if constexpr (std::is_same_v<T, MetricPoint>) {
-        out.StartArray();
+        out.open('[');
         encode(out, toEpochMs(value.time));
         encode(out, value.value);
-        out.EndArray();
+        out.close(']');
     } else if constexpr (isOptional<T>) {
-        value ? encode(out, *value) : void(out.Null());
+        value ? encode(out, *value) : out.raw("null");
     } else if constexpr (isList<T>) {
-        out.StartArray();
+        out.open('[');
         for (const auto& item : value)
             encode(out, item);
-        out.EndArray();
+        out.close(']');
     } else if constexpr (isMap<T>) {
-        out.StartObject();
+        out.open('{');
         for (const auto& [key, item] : value.asKeyValueRange()) {
-            encodeText(out, key);
+            out.key(key);
             encode(out, item);
         }
-        out.EndObject();
+        out.close('}');
     } else {
-        out.StartObject();
+        out.open('{');
         Members writer(out);
         members(writer, const_cast<T&>(value)); // A writer changes nothing.
-        out.EndObject();
+        out.close('}');
     }
 }
 
@@ -192,8 +175,7 @@ template <class T>
 void decode(const Json& json, T& value)
 {
     if constexpr (std::is_same_v<T, bool>) {
-        expect(json.IsBool(), "true or false");
-        value = json.GetBool();
+        value = as<bool>(json);
     } else if constexpr (std::is_arithmetic_v<T>) {
         value = numberOf<T>(json);
     } else if constexpr (std::is_same_v<T, QString>) {
@@ -209,27 +191,23 @@ void decode(const Json& json, T& value)
     } else if constexpr (std::is_same_v<T, LibraryItem>) {
         value = valueOf(readLibraryItem(toNode(json)));
     } else if constexpr (std::is_same_v<T, MetricPoint>) {
-        expect(json.IsArray() && json.Size() >= 2, "a time and a value");
-        value.time = fromEpochMs(numberOf<qint64>(json[0]));
-        decode(json[1], value.value);
+        value.time = fromEpochMs(numberOf<qint64>(json.at(0).value()));
+        decode(json.at(1).value(), value.value);
     } else if constexpr (isOptional<T>) {
         value.reset();
-        if (!json.IsNull())
+        if (!json.is_null())
             decode(json, value.emplace());
     } else if constexpr (isList<T>) {
-        expect(json.IsArray(), "an array");
         value.clear();
-        value.reserve(json.Size());
-        for (const Json& item : json.GetArray())
+        value.reserve(static_cast<qsizetype>(as<simdjson::dom::array>(json).size()));
+        for (const Json item : as<simdjson::dom::array>(json))
             decode(item, value.emplace_back());
     } else if constexpr (isMap<T>) {
-        expect(json.IsObject(), "an object");
         value.clear();
-        for (const auto& member : json.GetObject())
-            decode(member.value, value[textOf(member.name)]);
+        for (const auto [key, item] : as<simdjson::dom::object>(json))
+            decode(item, value[textOf(key)]);
     } else {
-        expect(json.IsObject(), "an object");
-        Members reader(json);
+        Members reader(as<simdjson::dom::object>(json));
         members(reader, value);
     }
 }
@@ -239,13 +217,9 @@ void decode(const Json& json, T& value)
 template <class T>
 QByteArray toJson(const T& value, JsonLayout layout)
 {
-    rapidjson::StringBuffer buffer(nullptr, 2048);
-    wire::Writer out(buffer);
+    JsonWriter out;
     wire::encode(out, value);
-    const QByteArray compact(buffer.GetString(), static_cast<qsizetype>(buffer.GetSize()));
-    return layout == JsonLayout::Compact
-               ? compact
-               : wire::written<rapidjson::PrettyWriter<rapidjson::StringBuffer>>(wire::parsed(compact));
+    return layout == JsonLayout::Compact ? out.bytes() : wire::indented(out.bytes());
 }
 
 template <class T>
@@ -253,7 +227,7 @@ Result<T> fromJson(const QByteArray& text)
 {
     try {
         T value;
-        wire::decode(wire::parsed(text), value);
+        wire::decodeText(text, value);
         return Result<T>(std::move(value));
     } catch (const std::exception& exception) {
         return Error{ErrorCode::Malformed, Tr::tr("The JSON could not be read: %1").arg(fromUtf8(exception.what()))};
@@ -357,7 +331,7 @@ std::optional<Error> problemFromJson(const QByteArray& text)
 {
     try {
         Error error;
-        wire::decode(wire::parsed(text), error);
+        wire::decodeText(text, error);
         return error.message.isEmpty() ? std::nullopt : std::optional(error);
     } catch (const std::exception&) {
         return std::nullopt;

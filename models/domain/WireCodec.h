@@ -1,20 +1,16 @@
 #pragma once
 
-#include <QString>
+#include "models/domain/JsonWriter.h"
 
-#include <rapidjson/document.h>
-#include <rapidjson/writer.h>
-
-#include <cstring>
+#include <simdjson.h>
 
 // What the Wire headers describe their structs with. Only they and Wire.cpp include this.
 namespace ty::wire {
 
-using Json = rapidjson::Value;
-using Writer = rapidjson::Writer<rapidjson::StringBuffer>;
+using Json = simdjson::dom::element;
 
 template <class T>
-void encode(Writer& out, const T& value);
+void encode(JsonWriter& out, const T& value);
 template <class T>
 void decode(const Json& json, T& value);
 
@@ -22,42 +18,44 @@ void decode(const Json& json, T& value);
 /// only once.
 class Members {
 public:
-    explicit Members(Writer& out) : m_out(&out) {}
-    explicit Members(const Json& in) : m_in(&in), m_next(in.MemberBegin()) {}
+    explicit Members(JsonWriter& out) : m_out(&out) {}
+    explicit Members(simdjson::dom::object in) : m_in(in), m_next(in.begin()) {}
 
     bool isWriting() const { return m_out != nullptr; }
 
     template <class T>
-    void operator()(const char* key, T& member)
+    void operator()(std::string_view key, T& member)
     {
         if (m_out)
             derived(key, member);
-        else if (const Json* found = find(key))
+        else if (const std::optional<Json> found = find(key))
             decode(*found, member);
     }
 
     /// A member that follows from the others, for the reader's convenience.
     template <class T>
-    void derived(const char* key, const T& value)
+    void derived(std::string_view key, const T& value)
     {
         if (!m_out)
             return;
-        m_out->Key(key);
+        m_out->key(key);
         encode(*m_out, value);
     }
 
 private:
     /// Members mostly come in the order in which they are asked for.
-    const Json* find(const char* key)
+    std::optional<Json> find(std::string_view key)
     {
-        if (m_next == m_in->MemberEnd() || std::strcmp(m_next->name.GetString(), key) != 0)
-            m_next = m_in->FindMember(key);
-        return m_next == m_in->MemberEnd() ? nullptr : &m_next++->value;
+        if (m_next == m_in.end() || !m_next.key_equals(key)) {
+            for (m_next = m_in.begin(); m_next != m_in.end() && !m_next.key_equals(key);)
+                ++m_next;
+        }
+        return m_next == m_in.end() ? std::nullopt : std::optional(m_next++.value());
     }
 
-    Writer* m_out = nullptr;
-    const Json* m_in = nullptr;
-    Json::ConstMemberIterator m_next{};
+    JsonWriter* m_out = nullptr;
+    simdjson::dom::object m_in;
+    simdjson::dom::object::iterator m_next;
 };
 
 #define TY_MEMBER(name) m(#name, v.name)

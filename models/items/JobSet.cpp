@@ -91,6 +91,7 @@ void JobSet::store(JobSummary job)
     for (QString* text : {&job.project, &job.owner, &job.cluster, &job.environment, &job.gpuType, &job.group,
                           &job.groupName, &job.progress.lossTag})
         *text = *m_texts.insert(*text);
+    job.description = *m_texts.insert(job.description);
     if (hasEnded(job.status) && !job.isSweep())
         job.reason.text = *m_texts.insert(job.reason.text);
 

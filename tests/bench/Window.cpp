@@ -85,12 +85,15 @@ private:
     double m_longest = 0;
 };
 
-/// In a list by status, where the changing jobs pass it all the time.
-bool holdsItsPlace(ui::JobTable& table, const JobListModel& jobs)
+/// In a list that the changing jobs leave and enter all the time.
+bool holdsItsPlace(ui::JobTable& table, JobListModel& jobs)
 {
-    table.sortByColumn(JobColumns::Status, Qt::AscendingOrder);
+    jobs.setStatuses({JobStatus::Stopped, JobStatus::Completed});
     runFor(1s);
-    table.selectRow(jobs.rowCount() * 3 / 5);
+    int row = jobs.rowCount() * 3 / 5;
+    while (jobs.jobAt(jobs.index(row, 0)).status != JobStatus::Completed)
+        ++row;
+    table.selectRow(row);
     const QString id = jobs.jobAt(table.currentIndex()).id;
     runFor(100ms);
     const QRect place = table.visualRect(jobs.indexOf(id));

@@ -169,14 +169,19 @@ def measure_metrics(seconds):
                 show(f"Charting {length} of {seconds / 3600:.0f} hours of 8 GPUs", f"{took:.0f} ms")
 
 
+def main():
+    for jobs in (10_000, 100_000):
+        with Server(PROGRAMS) as server, Screen(server) as screen:
+            changed = store_jobs(server, jobs)
+            measure_start(server, screen, jobs)
+            measure_list(server, screen, changed)
+            measure_latency(server, screen)
+    for jobs in (500, 5000):
+        measure_idling(jobs)
+    for seconds in (60_480, 604_800):
+        measure_metrics(seconds)
+
+
 PROGRAMS = sys.argv[1]
-for jobs in (10_000, 100_000):
-    with Server(PROGRAMS) as server, Screen(server) as screen:
-        changed = store_jobs(server, jobs)
-        measure_start(server, screen, jobs)
-        measure_list(server, screen, changed)
-        measure_latency(server, screen)
-for jobs in (500, 5000):
-    measure_idling(jobs)
-for seconds in (60_480, 604_800):
-    measure_metrics(seconds)
+if __name__ == "__main__":
+    main()

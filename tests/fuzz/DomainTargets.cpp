@@ -5,6 +5,7 @@
 #include "models/domain/LogText.h"
 #include "models/domain/SpecCheck.h"
 #include "models/domain/Sweep.h"
+#include "models/domain/Wire.h"
 #include "tests/fuzz/Targets.h"
 
 namespace ty::fuzz {
@@ -23,6 +24,9 @@ void jobFile(const QByteArray& bytes)
     require(!spec->tasks().isEmpty());
     if (!spec->sweep.isEmpty() && sweepSize(spec->sweep) < 20)
         require(expandSweep(*spec, spec->name, spec->sweep).size() == sweepSize(spec->sweep));
+
+    const Result<JobSpec> stored = fromJson<JobSpec>(toJson(*spec));
+    require(stored && toJson(*stored) == toJson(*spec));
 
     // A job that is accepted can be saved, and says the same when it is opened.
     for (const bool asJson : {false, true}) {

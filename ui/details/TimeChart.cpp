@@ -212,17 +212,28 @@ void TimeChart::paintSeries(QPainter& painter, const MetricSeries& series, const
             painter.setRenderHint(QPainter::Antialiasing, false);
             painter.setPen(Qt::NoPen);
             painter.setBrush(wash);
-            painter.drawPolygon(QPolygonF(line)
-                                << QPointF(line.last().x(), yOf(0)) << QPointF(line.first().x(), yOf(0)));
+            // In strips, since the time to fill a polygon grows with the square of the edges in a row of pixels.
+            for (qsizetype first = 0; first + 1 < line.size(); first += 16) {
+                const QPolygonF strip = line.mid(first, 17);
+                painter.drawPolygon(QPolygonF(strip)
+                                    << QPointF(strip.last().x(), yOf(0)) << QPointF(strip.first().x(), yOf(0)));
+            }
         }
-        // A wide pen is slow on a dense line, and a lone sample needs a dot to be seen at all.
+        // Qt strokes a long, wide polyline many times slower than its segments. A lone sample needs a dot to be seen.
         const double width = static_cast<double>(line.size()) > times.area.width() / 2 ? 1 : 1.6;
+        QList<QLineF> segments;
+        for (qsizetype i = 1; i < line.size(); ++i)
+            segments << QLineF(line[i - 1], line[i]);
         painter.setRenderHint(QPainter::Antialiasing);
-        painter.setPen(QPen(color, line.size() == 1 ? 4 : width, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
-        line.size() == 1 ? painter.drawPoint(line.first()) : painter.drawPolyline(line);
+        painter.setPen(line.size() == 1 ? QPen(color, 4, Qt::SolidLine, Qt::RoundCap) : QPen(color, width));
+        line.size() == 1 ? painter.drawPoint(line.first()) : painter.drawLines(segments);
         line.clear();
     };
-    for (const MetricPoint& point : series.points) {
+    // With one point beyond each edge, so that the line reaches it.
+    const auto first = std::ranges::lower_bound(series.points, m_range.from, {}, &MetricPoint::time);
+    const auto end = std::ranges::upper_bound(first, series.points.end(), m_range.to, {}, &MetricPoint::time);
+    for (const MetricPoint& point :
+         std::span(first - (first != series.points.begin() ? 1 : 0), end + (end != series.points.end() ? 1 : 0))) {
         if (point.value)
             line << QPointF(times.xOf(point.time), yOf(*point.value));
         else

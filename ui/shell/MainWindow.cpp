@@ -12,6 +12,7 @@
 #include "ui/library/LibraryPage.h"
 #include "ui/queue/ClusterNodesPage.h"
 #include "ui/queue/QueuePage.h"
+#include "ui/shell/PageStack.h"
 #include "ui/shell/Sidebar.h"
 #include "ui/theme/Icons.h"
 #include "ui/usage/UsagePage.h"
@@ -29,17 +30,13 @@ namespace ty::ui {
 
 MainWindow::MainWindow(LiveServer& server, QSettings& settings, bool systemIsDark)
     : m_server(server), m_settings(settings), m_systemIsDark(systemIsDark), m_jobs(new JobSet(this)),
-      m_showJobs(new QAction(icon("list", Ink::Muted), tr("Trainings"), this)),
-      m_showWizard(new QAction(icon("plus", Ink::Muted), tr("New training"), this)),
       m_newTraining(new QAction(icon("plus", Ink::OnAccent), tr("New training"), this))
 {
-    applyAppearance();
+    theme::prepare(wantsDark());
     setWindowTitle(server.isRemote() ? tr("%1 – Trainyard").arg(server.placeName()) : "Trainyard");
     setWindowIcon(QIcon(":/icons/trainyard.svg"));
     m_newTraining->setShortcut(QKeySequence::New);
-    m_showJobs->setShortcut(Qt::CTRL | Qt::Key_L);
-    m_showJobs->setToolTip(m_showJobs->shortcut().toString(QKeySequence::NativeText));
-    addActions({m_newTraining, m_showJobs});
+    addAction(m_newTraining);
     setAcceptDrops(true);
 
     m_connection = new Banner(tr("Connect now"));
@@ -54,119 +51,116 @@ MainWindow::MainWindow(LiveServer& server, QSettings& settings, bool systemIsDar
                            {space::xl, space::l, space::xl, space::l}),
                     1}},
                   0)));
-    connectPages();
-    followServer();
+    connect(m_switcher, &ItemPicker::picked, this, [this] { setProject(m_switcher->name()); });
+    connect(m_newTraining, &QAction::triggered, m_showWizard, &QAction::trigger);
     setProject(settings.value("window/project").toString());
-    showPage(m_jobsPage);
-
+    m_jobsPage = m_pages->open<JobsPage>(m_showJobs);
+    followServer();
+    m_jobsPage->restoreLayout(settings);
+    applyAppearance();
     if (!restoreGeometry(settings.value("window/geometry").toByteArray()))
         resize(QSize(1360, 860).boundedTo(screen()->availableSize() - QSize(8, 48))); // Room for the frame.
-    m_jobsPage->restoreLayout(settings);
+}
+
+template <class Page>
+Page* MainWindow::inProject(Page* page)
+{
+    page->setProject(m_project);
+    connect(this, &MainWindow::projectChanged, page, &Page::setProject);
+    return page;
+}
+
+template <class Page>
+Page* MainWindow::withJobLinks(Page* page)
+{
+    connect(page, &Page::jobRequested, this, &MainWindow::showJob);
+    return page;
 }
 
 QList<QAction*> MainWindow::addPages()
 {
-    m_jobsPage = new JobsPage(m_server, *m_jobs, m_newTraining);
-    m_wizard = new WizardPage(m_server);
-    m_pages = new QStackedWidget;
-    m_pages->addWidget(m_jobsPage);
-    m_pages->addWidget(m_wizard);
-    m_pageActions = {{m_jobsPage, m_showJobs}, {m_wizard, m_showWizard}};
-
-    m_compare = new ComparePage(m_server);
-    m_queue = new QueuePage(m_server);
-    m_usage = new UsagePage(m_server);
-    QWidget* nodes = makeNodesPages(m_server, this, [this](const QString& id) { showJob(id); });
-    QAction* showQueue = addPage(m_queue, "queue", tr("Queue"));
+    m_pages = new PageStack;
+    m_showJobs = m_pages->add("list", tr("Trainings"), [this] { return makeJobsPage(); });
+    m_showJobs->setShortcut(Qt::CTRL | Qt::Key_L);
+    m_showJobs->setToolTip(m_showJobs->shortcut().toString(QKeySequence::NativeText));
+    addAction(m_showJobs);
+    m_showWizard = m_pages->add("plus", tr("New training"), [this] { return makeWizard(); });
+    connect(m_showWizard, &QAction::triggered, this, [this] { showWizard()->startNew(); });
+    QAction* showQueue =
+        m_pages->add("queue", tr("Queue"), [this] { return withJobLinks(inProject(new QueuePage(m_server))); });
     connect(&m_server, &LiveServer::machineChanged, showQueue,
             [this, showQueue] { showQueue->setData(m_server.info().machine.waitingJobs); });
-    QList<QAction*> links{m_showJobs,
-                          m_showWizard,
-                          showQueue,
-                          addPage(m_compare, "compare", tr("Compare")),
-                          addPage(new ViewersPage(m_server), "external", tr("Viewers")),
-                          addPage(nodes, "server", tr("Nodes"))};
+    m_showComparison =
+        m_pages->add("compare", tr("Compare"), [this] { return withJobLinks(new ComparePage(m_server)); });
+
+    QList<QAction*> links{m_showJobs, m_showWizard, showQueue, m_showComparison};
+    links << m_pages->add("external", tr("Viewers"), [this] { return new ViewersPage(m_server); });
+    links << m_pages->add("server", tr("Nodes"), [this] {
+        return makeNodesPages(m_server, this, [this](const QString& id) { showJob(id); });
+    });
     const auto addSection = [&](const QString& title, const QList<LibraryKind>& kinds) {
         links.emplace_back(new QAction(title, this))->setSeparator(true);
-        for (const LibraryKind kind : kinds)
-            links << addLibraryPage(kind);
+        for (const LibraryKind kind : kinds) {
+            m_showLibrary[kind] =
+                m_pages->add(iconNameOf(kind), kind == LibraryKind::Compute ? tr("Compute") : label(kind),
+                             [this, kind] { return makeLibraryPage(kind); });
+            links << m_showLibrary[kind];
+        }
     };
     using enum LibraryKind;
     addSection(tr("Library"), {Template, Environment, Compute, Data, Credential});
     addSection(tr("Admin"), {Project, Cluster});
-    links << addPage(m_usage, "gauge", tr("Usage")) << addPage(makeAccessPage(m_server), "shield", tr("Access"));
-    auto* group = new QActionGroup(this);
-    for (QAction* action : std::as_const(m_pageActions))
-        group->addAction(action)->setCheckable(true);
+    links << m_pages->add("gauge", tr("Usage"), [this] { return withJobLinks(inProject(new UsagePage(m_server))); });
+    links << m_pages->add("shield", tr("Access"), [this] { return makeAccessPage(m_server); });
     return links;
 }
 
-QAction* MainWindow::addPage(QWidget* page, const QString& iconName, const QString& title)
+QWidget* MainWindow::makeJobsPage()
 {
-    auto* action = new QAction(icon(iconName, Ink::Muted), title, this);
-    m_pages->addWidget(page);
-    m_pageActions.insert(page, action);
-    connect(action, &QAction::triggered, this, [this, page] { showPage(page); });
-    return action;
-}
-
-QAction* MainWindow::addLibraryPage(LibraryKind kind)
-{
-    auto* page = new LibraryPage(m_server, kind);
-    m_libraryPages.insert(kind, page);
-    connect(page, &LibraryPage::itemRequested, this, &MainWindow::showItem);
-    connect(page, &LibraryPage::jobRequested, this, &MainWindow::showJob);
-    connect(page, &LibraryPage::trainingRequested, this, [this](const LibraryItem& item) {
-        showPage(m_wizard);
-        m_wizard->startWith(item);
-    });
-    return addPage(page, iconNameOf(kind), kind == LibraryKind::Compute ? tr("Compute") : label(kind));
-}
-
-void MainWindow::connectPages()
-{
-    connect(m_switcher, &ItemPicker::picked, this, [this] { setProject(m_switcher->name()); });
-    connect(m_showJobs, &QAction::triggered, this, [this] { showPage(m_jobsPage); });
-    connect(m_showWizard, &QAction::triggered, m_newTraining, &QAction::trigger);
-    connect(m_newTraining, &QAction::triggered, this, [this] {
-        showPage(m_wizard);
-        m_wizard->startNew();
-    });
-    connect(m_jobsPage, &JobsPage::compareRequested, this, [this](QList<JobSummary> jobs) {
+    auto* page = inProject(new JobsPage(m_server, *m_jobs, m_newTraining));
+    connect(page, &JobsPage::compareRequested, this, [this](QList<JobSummary> jobs) {
         std::ranges::sort(jobs, {}, &JobSummary::createdAt);
-        showPage(m_compare);
-        m_compare->compare(jobs);
+        m_pages->open<ComparePage>(m_showComparison)->compare(jobs);
     });
-    connect(m_compare, &ComparePage::jobRequested, this, &MainWindow::showJob);
-    connect(m_queue, &LivePage::jobRequested, this, &MainWindow::showJob);
-    connect(m_usage, &UsagePage::jobRequested, this, &MainWindow::showJob);
-    connect(m_jobsPage, &JobsPage::projectRequested, this, &MainWindow::setProject);
-    connect(m_jobsPage, &JobsPage::copyRequested, this, [this](const JobSpec& spec) {
-        showPage(m_wizard);
-        m_wizard->startFrom(spec);
-    });
-    connect(m_wizard, &WizardPage::cancelled, m_showJobs, &QAction::trigger);
-    connect(m_wizard, &WizardPage::created, this, [this](const Job& job) {
-        showPage(m_jobsPage);
-        m_jobsPage->showNewJob(job);
-    });
+    connect(page, &JobsPage::projectRequested, this, &MainWindow::setProject);
+    connect(page, &JobsPage::copyRequested, this, [this](const JobSpec& spec) { showWizard()->startFrom(spec); });
+    return page;
+}
+
+QWidget* MainWindow::makeWizard()
+{
+    auto* page = inProject(new WizardPage(m_server));
+    connect(page, &WizardPage::cancelled, m_showJobs, &QAction::trigger);
+    connect(page, &WizardPage::created, this,
+            [this](const Job& job) { m_pages->open<JobsPage>(m_showJobs)->showNewJob(job); });
+    return page;
+}
+
+QWidget* MainWindow::makeLibraryPage(LibraryKind kind)
+{
+    auto* page = withJobLinks(inProject(new LibraryPage(m_server, kind)));
+    connect(page, &LibraryPage::itemRequested, this, &MainWindow::showItem);
+    connect(page, &LibraryPage::trainingRequested, this,
+            [this](const LibraryItem& item) { showWizard()->startWith(item); });
+    return page;
+}
+
+WizardPage* MainWindow::showWizard()
+{
+    return m_pages->open<WizardPage>(m_showWizard);
 }
 
 void MainWindow::setProject(const QString& project)
 {
+    m_project = project;
     m_settings.setValue("window/project", project);
-    m_jobsPage->setProject(project);
-    m_wizard->setProject(project);
-    m_queue->setProject(project);
-    m_usage->setProject(project);
-    for (LibraryPage* page : std::as_const(m_libraryPages))
-        page->setProject(project);
-    m_switcher->setName(project);
+    emit projectChanged(m_project);
+    m_switcher->setName(m_project);
 }
 
 void MainWindow::showJob(const QString& id)
 {
-    showPage(m_jobsPage);
+    m_showJobs->trigger();
     if (!id.isEmpty())
         m_jobsPage->showJob(id);
 }
@@ -175,8 +169,7 @@ void MainWindow::showItem(const ItemKey& key)
 {
     if (!key.project.isEmpty() && !m_switcher->name().isEmpty())
         setProject(key.project);
-    showPage(m_libraryPages[key.kind]);
-    m_libraryPages[key.kind]->select(key);
+    m_pages->open<LibraryPage>(m_showLibrary[key.kind])->select(key);
 }
 
 void MainWindow::followServer()
@@ -257,10 +250,15 @@ void MainWindow::setSystemDark(bool dark)
     applyAppearance();
 }
 
-void MainWindow::applyAppearance()
+bool MainWindow::wantsDark() const
 {
     const QString appearance = m_settings.value("window/appearance").toString();
-    theme::apply(appearance == "dark" || (appearance != "light" && m_systemIsDark));
+    return appearance == "dark" || (appearance != "light" && m_systemIsDark);
+}
+
+void MainWindow::applyAppearance()
+{
+    theme::apply(wantsDark());
 }
 
 void MainWindow::showConnection()
@@ -284,13 +282,6 @@ void MainWindow::showConnection()
         m_connection->hide();
 }
 
-void MainWindow::showPage(QWidget* page)
-{
-    m_pages->setCurrentWidget(page);
-    m_pageActions[page]->setChecked(true);
-    page->setFocus();
-}
-
 void MainWindow::dragEnterEvent(QDragEnterEvent* event)
 {
     const QList<QUrl> urls = event->mimeData()->urls();
@@ -305,7 +296,7 @@ void MainWindow::dropEvent(QDropEvent* event)
     event->setDropAction(Qt::CopyAction);
     event->accept();
     m_newTraining->trigger();
-    m_wizard->openJobFile(event->mimeData()->urls().value(0).toLocalFile());
+    showWizard()->openJobFile(event->mimeData()->urls().value(0).toLocalFile());
 }
 
 void MainWindow::hideEvent(QHideEvent* event)

@@ -6,17 +6,15 @@
 #include <QMainWindow>
 
 class QSettings;
-class QStackedWidget;
 
 namespace ty::ui {
 
 class Banner;
-class ComparePage;
+
 class ItemPicker;
 class JobsPage;
-class LibraryPage;
-class QueuePage;
-class UsagePage;
+
+class PageStack;
 class WizardPage;
 
 class MainWindow : public QMainWindow {
@@ -37,6 +35,7 @@ signals:
     void menuOpening(QMenu* menu);
     void signInRequested();
     void hidden();
+    void projectChanged(const QString& project);
 
 protected:
     void closeEvent(QCloseEvent* event) override;
@@ -46,35 +45,39 @@ protected:
 
 private:
     QList<QAction*> addPages();
-    QAction* addPage(QWidget* page, const QString& iconName, const QString& title);
-    QAction* addLibraryPage(LibraryKind kind);
-    void connectPages();
+    QWidget* makeJobsPage();
+    QWidget* makeWizard();
+    QWidget* makeLibraryPage(LibraryKind kind);
+    /// Gives the page the chosen project, now and whenever that changes.
+    template <class Page>
+    Page* inProject(Page* page);
+    /// Its links to jobs lead to the list.
+    template <class Page>
+    Page* withJobLinks(Page* page);
+    WizardPage* showWizard();
     void setProject(const QString& project);
     void showItem(const ItemKey& key);
     void followServer();
     QMenu* makeMenu();
     void fillMenu(QMenu* menu);
+    bool wantsDark() const;
     void applyAppearance();
     void showConnection();
-    void showPage(QWidget* page);
 
     LiveServer& m_server;
     QSettings& m_settings;
     bool m_systemIsDark;
     JobSet* m_jobs;
-    QAction* m_showJobs;
-    QAction* m_showWizard;
+    QString m_project;
+    PageStack* m_pages = nullptr;
+    QAction* m_showJobs = nullptr;
+    QAction* m_showWizard = nullptr;
+    QAction* m_showComparison = nullptr;
+    QMap<LibraryKind, QAction*> m_showLibrary;
     QAction* m_newTraining;
     Banner* m_connection = nullptr;
     Banner* m_signIn = nullptr;
-    QStackedWidget* m_pages = nullptr;
     JobsPage* m_jobsPage = nullptr;
-    WizardPage* m_wizard = nullptr;
-    ComparePage* m_compare = nullptr;
-    QueuePage* m_queue = nullptr;
-    UsagePage* m_usage = nullptr;
-    QMap<LibraryKind, LibraryPage*> m_libraryPages;
-    QHash<QWidget*, QAction*> m_pageActions;
     ItemPicker* m_switcher = nullptr;
 };
 

@@ -59,6 +59,7 @@ constexpr std::array<Shades, 16> terminalShades{{
 // clang-format on
 
 bool darkInUse = false;
+bool hasStyle = false;
 
 QColor pick(Shades shades)
 {
@@ -105,15 +106,21 @@ QString makeStyleSheet()
 
 } // namespace
 
-void apply(bool dark)
+void prepare(bool dark)
 {
     darkInUse = dark;
-    if (qApp->styleSheet().isEmpty()) {
+    if (!std::exchange(hasStyle, true)) {
         QApplication::setStyle(new ConsoleStyle);
         QApplication::setFont(font(Type::Body));
     }
     QApplication::setPalette(makePalette());
-    qApp->setStyleSheet(makeStyleSheet());
+}
+
+void apply(bool dark)
+{
+    prepare(dark);
+    if (const QString sheet = makeStyleSheet(); sheet != qApp->styleSheet())
+        qApp->setStyleSheet(sheet);
 }
 
 bool isDark()

@@ -64,6 +64,9 @@ namespace theme {
 
 /// Styles the whole application. It may be called again at any time.
 void apply(bool dark);
+/// All of that but the style sheet. Under a sheet, each step of nesting widgets styles all of them again, so the first
+/// window is put together between the two.
+void prepare(bool dark);
 bool isDark();
 
 QColor color(Ink ink);

@@ -11,8 +11,9 @@ UsagePage::UsagePage(LiveServer& server)
                                {tr("Quotas"), new QuotasTab(server)},
                                {tr("Disk"), new DiskTab(server)}})
 {
-    connect(&server, &LiveServer::rightsChanged, this,
-            [this, &server] { setOffered(findChild<DiskTab*>(), server.member().isAdmin()); });
+    const auto offerDisk = [this, &server] { setOffered(findChild<DiskTab*>(), server.member().isAdmin()); };
+    connect(&server, &LiveServer::rightsChanged, this, offerDisk);
+    offerDisk();
     connect(findChild<DiskTab*>(), &LivePage::jobRequested, this, &UsagePage::jobRequested);
 }
 

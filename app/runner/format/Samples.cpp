@@ -62,8 +62,7 @@ void SampleLayout::decode(std::string_view record, Sample& sample) const
     take(record, sample.cores);
     take(record, sample.memoryBytes);
     sample.gpus.resize(gpuCount);
-    for (GpuSample& gpu : sample.gpus)
-        take(record, gpu);
+    record.copy(reinterpret_cast<char*>(sample.gpus.data()), gpuCount * sizeof(GpuSample));
 }
 
 } // namespace ty::run

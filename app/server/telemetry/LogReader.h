@@ -18,6 +18,8 @@ public:
     std::string read(qint64 offset, qint64 length) const;
     /// An unfinished last line counts.
     qint64 lineCount() const;
+    /// The size of the log, if there is no such line.
+    qint64 offsetOfLine(qint64 number) const;
     /// `first` counts from 1, or back from the end if it is negative.
     LogPage page(qint64 first, qint64 count) const;
     /// The last lines as plain text.
@@ -25,8 +27,7 @@ public:
 
 private:
     qint64 feedsThrough(qint64 block) const;
-    /// The size of the log, if there is no such line.
-    qint64 offsetOfLine(qint64 number) const;
+
     LogLine longLine(qint64 number, qint64 begin, qint64 end) const;
 
     sys::File m_log;

@@ -42,9 +42,9 @@ std::string shownBytes(std::string_view bytes)
 }
 
 /// Whole lines, but one that fills a chunk is matched piece by piece.
-std::string chunkAt(const LogReader& log, qint64 offset, LogPattern::LastLine lastLine)
+std::string chunkAt(const LogReader& log, qint64 offset, qint64 end, LogPattern::LastLine lastLine)
 {
-    std::string chunk = log.read(offset, searchChunkBytes);
+    std::string chunk = log.read(offset, std::min(searchChunkBytes, end - offset));
     const size_t lastFeed = chunk.rfind('\n');
     if (std::ssize(chunk) == searchChunkBytes ? lastFeed != npos : lastLine == LogPattern::LastLine::Wait)
         chunk.resize(lastFeed + 1);
@@ -96,7 +96,7 @@ const LogPattern& LogPattern::errors()
 bool LogPattern::advance(const LogReader& log, LogCursor& cursor, LastLine lastLine,
                          const std::function<void(const LogHit&)>& found) const
 {
-    const std::string chunk = chunkAt(log, cursor.offset, lastLine);
+    const std::string chunk = chunkAt(log, cursor.offset, log.size(), lastLine);
     scan(chunk, cursor, found);
     return !chunk.empty();
 }
@@ -132,6 +132,27 @@ void LogPattern::scan(std::string_view bytes, LogCursor& cursor, const std::func
 
 LogMatches LogPattern::search(const LogReader& log, qint64 around, const Cancelled& cancelled) const
 {
+    if (log.size() <= 2 * searchChunkBytes)
+        return searchPart(log, {}, log.size(), around, cancelled);
+
+    // Copying the bytes out of the system's cache is half of the work, so each half of the log has a thread.
+    const qint64 line = log.lineCount() / 2 + 1;
+    const LogCursor middle{std::min(log.offsetOfLine(line), log.size()), line};
+    std::future<LogMatches> later =
+        std::async(std::launch::async, [&] { return searchPart(log, middle, log.size(), around, cancelled); });
+    const LogMatches first = searchPart(log, {}, middle.offset, around, cancelled);
+    const LogMatches second = later.get();
+
+    const QList<qint64> lines = first.lines + second.lines;
+    const qsizetype split = std::ranges::lower_bound(lines, around) - lines.begin();
+    const qsizetype dropped = std::max<qsizetype>(split - listedEachSide, 0);
+    return {first.total + second.total, first.before + second.before + dropped,
+            lines.mid(dropped, split - dropped + listedEachSide)};
+}
+
+LogMatches LogPattern::searchPart(const LogReader& log, LogCursor cursor, qint64 end, qint64 around,
+                                  const Cancelled& cancelled) const
+{
     LogMatches matches;
     qint64 lastHit = 0;
     qsizetype after = 0;
@@ -146,14 +167,8 @@ LogMatches LogPattern::search(const LogReader& log, qint64 around, const Cancell
         if (hit.line < around || ++after <= listedEachSide)
             matches.lines << hit.line;
     };
-    // Reading takes as long as scanning, so the next chunk is read meanwhile.
-    LogCursor cursor;
-    for (std::string chunk = chunkAt(log, 0, LastLine::Include); !cancelled && !chunk.empty();) {
-        std::future<std::string> next =
-            std::async(chunkAt, std::cref(log), cursor.offset + std::ssize(chunk), LastLine::Include);
+    for (std::string chunk; !cancelled && !(chunk = chunkAt(log, cursor.offset, end, LastLine::Include)).empty();)
         scan(chunk, cursor, note);
-        chunk = next.get();
-    }
     return matches;
 }
 

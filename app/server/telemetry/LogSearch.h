@@ -43,6 +43,8 @@ public:
 private:
     explicit LogPattern(std::shared_ptr<const re2::RE2> expression) : m_expression(std::move(expression)) {}
     static Result<LogPattern> compile(const std::string& pattern);
+    LogMatches searchPart(const LogReader& log, LogCursor cursor, qint64 end, qint64 around,
+                          const Cancelled& cancelled) const;
     void scan(std::string_view bytes, LogCursor& cursor, const std::function<void(const LogHit&)>& found) const;
 
     std::shared_ptr<const re2::RE2> m_expression;

@@ -63,7 +63,7 @@ public:
     explicit SeriesBuilder(MetricSeries series) : m_series(std::move(series)) {}
 
     /// Of the values of one bucket, the lowest and the highest are kept. A week has millions of them.
-    void add(Time time, qint64 bucket, float value)
+    [[gnu::always_inline]] void add(Time time, qint64 bucket, float value)
     {
         if (!std::isfinite(value)) {
             m_gapAt = m_gapAt.value_or(time);
@@ -161,7 +161,7 @@ Metrics readMetrics(const QList<SampledTask>& tasks, const MetricQuery& query)
         std::optional<Time> previous;
         file.forEach(file.countBefore(query.from), file.countBefore(end), [&](const run::Sample& sample) {
             const Time time = fromEpochMs(sample.timeMs);
-            if (time < query.from || time >= end) // The clock had jumped.
+            if (time < previous.value_or(query.from) || time >= end) // The clock had jumped.
                 return;
             const qint64 place = time.time_since_epoch() / bucket;
             if (previous && time - *previous > file.longestStep())
