@@ -162,6 +162,7 @@ void LiveServer::handle(const ServerEvent& event)
     } else if (event.type == "jobs") {
         if (const auto jobs = fromJson<QList<JobSummary>>(event.data))
             emit snapshotGrew(*jobs);
+        setState(State::Live); // The older jobs may take seconds more.
     } else if (event.type == "ready" || event.type == "resumed") {
         if (event.type == "ready")
             emit snapshotEnded();

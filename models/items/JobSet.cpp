@@ -6,6 +6,7 @@ namespace ty {
 namespace {
 
 constexpr std::chrono::milliseconds restBetweenUpdates(25);
+constexpr qsizetype mostInOneUpdate = 1500;
 
 } // namespace
 
@@ -43,12 +44,16 @@ void JobSet::beginSnapshot()
 void JobSet::addPage(const QList<JobSummary>& jobs)
 {
     for (const JobSummary& job : jobs)
-        store(job);
-    announce();
+        m_waiting << job;
+    if (m_rest.isActive() && m_waiting.size() < mostInOneUpdate)
+        return;
+    settle();
+    m_rest.start(restBetweenUpdates);
 }
 
 void JobSet::endSnapshot()
 {
+    settle();
     for (int slot = 0; slot < std::ssize(m_unconfirmed); ++slot) {
         if (m_unconfirmed[slot] && !isGone(slot) && !m_shelf.at(slot).isSweep())
             drop(m_shelf.at(slot).id);

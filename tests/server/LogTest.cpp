@@ -68,6 +68,12 @@ private slots:
         QCOMPARE(matches.total, 30'000);
         QCOMPARE(matches.lines.first(), (matches.before + 1) * 100);
         QVERIFY(matches.lines.contains(1'500'000));
+        for (const qint64 around : {1'400'001, 1'600'001}) { // On each side of the middle, where the search is split.
+            const LogMatches near = must(yard.api().searchLog({id}, "00$", true, around).wait());
+            QCOMPARE(near.before, around / 100 - 2000);
+            QCOMPARE((QList<qint64>{near.lines.size(), near.lines.first(), near.lines.last()}),
+                     (QList<qint64>{4000, around + 99 - 200'000, around - 1 + 200'000}));
+        }
         QCOMPARE(yard.log(id, {.grep = "^2999.99$"}).count('\n'), 10);
     }
 

@@ -33,6 +33,7 @@ MainWindow::MainWindow(LiveServer& server, QSettings& settings, bool systemIsDar
       m_newTraining(new QAction(icon("plus", Ink::OnAccent), tr("New training"), this))
 {
     theme::prepare(wantsDark());
+    setFont(QFont()); // The application's, which may have changed since this window was made.
     setWindowTitle(server.isRemote() ? tr("%1 – Trainyard").arg(server.placeName()) : "Trainyard");
     setWindowIcon(QIcon(":/icons/trainyard.svg"));
     m_newTraining->setShortcut(QKeySequence::New);
