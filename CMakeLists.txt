@@ -36,6 +36,7 @@ include(cmake/Targets.cmake)
 add_subdirectory(models)
 add_subdirectory(app)
 add_subdirectory(ui)
+add_subdirectory(packaging)
 
 if(BUILD_TESTING)
     enable_testing()

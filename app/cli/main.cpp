@@ -1,8 +1,12 @@
 #include "app/cli/Command.h"
 #include "app/cli/Output.h"
+#include "app/cli/SelfDescription.h"
 
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+
+#include <QEventLoop>
+#include <QTimer>
 
 namespace ty::cli {
 namespace {
@@ -59,6 +63,28 @@ void declareCommands(CLI::App& app, Action& chosen)
     declareServer({app, "server", "Look after the server", chosen});
 }
 
+/// For the shells' completion scripts. It starts no server, and waits for none for long.
+int complete(const CLI::App& app, const QStringList& words)
+{
+    Completion completion = completionOf(app, words);
+    Session session({});
+    if (completion.takesJob && session.api().locator().find()) {
+        QEventLoop loop;
+        QTimer::singleShot(std::chrono::seconds(1), &loop, &QEventLoop::quit);
+        session.api().jobs({.limit = 200}).then(&loop, [&](const Result<Page<Job>>& page) {
+            for (const Job& job : page ? page->items : QList<Job>()) {
+                if (job.spec.name.startsWith(words.last()))
+                    completion.words << job.spec.name;
+            }
+            loop.quit();
+        });
+        loop.exec();
+    }
+    for (const QString& word : std::as_const(completion.words))
+        printLine(word);
+    return 0;
+}
+
 Result<int> execute(int argc, char** argv)
 {
     CLI::App app("Runs and manages Trainyard's training jobs.", "trainctl");
@@ -67,6 +93,12 @@ Result<int> execute(int argc, char** argv)
     app.footer("Add --help to a command for its options. TRAINYARD_URL and TRAINYARD_TOKEN choose another server.");
     Action chosen;
     declareCommands(app, chosen);
+    if (argc > 2 && argv[1] == std::string_view("--complete"))
+        return complete(app, QStringList(argv + 2, argv + argc));
+    if (argc == 2 && argv[1] == std::string_view("--manual-page")) {
+        printLine(manualPageOf(app).trimmed());
+        return 0;
+    }
 
     // What follows `--` never reaches CLI11, which would take a second `--` in it for its own.
     QStringList trailing;

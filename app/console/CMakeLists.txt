@@ -1,2 +1,1 @@
 trainyard_target(trainyard PROGRAM MOC LINKS ty_ui Qt6::DBus)
-install(TARGETS trainyard)

@@ -2,4 +2,3 @@
 trainyard_target(trainyard-helper PROGRAM)
 target_compile_options(trainyard-helper PRIVATE -fstack-protector-strong)
 target_link_options(trainyard-helper PRIVATE -Wl,-z,relro,-z,now)
-install(TARGETS trainyard-helper)

@@ -12,4 +12,3 @@ target_link_libraries(trainyard-runner PRIVATE ty_transfer ty_archive archive ac
 if(NOT TRAINYARD_SANITIZE)
     target_link_options(trainyard-runner PRIVATE -static -Wl,--gc-sections $<$<CONFIG:Release>:-s>)
 endif()
-install(TARGETS trainyard-runner)

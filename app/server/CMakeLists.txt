@@ -7,4 +7,3 @@ qt_add_resources(trainyard-server api
     BASE ${PROJECT_SOURCE_DIR}/resources
     PREFIX /
     FILES ${PROJECT_SOURCE_DIR}/resources/openapi.yaml)
-install(TARGETS trainyard-server)
