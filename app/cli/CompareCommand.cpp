@@ -2,6 +2,7 @@
 #include "app/cli/Output.h"
 #include "models/curves/Comparison.h"
 #include "models/curves/CurveFormats.h"
+#include "models/domain/Csv.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>

@@ -1,5 +1,8 @@
 #include "app/cli/Command.h"
 #include "app/cli/Output.h"
+#include "models/domain/Csv.h"
+
+#include <deque>
 
 namespace ty::cli {
 namespace {
@@ -18,6 +21,15 @@ Result<QList<Job>> allJobs(Session& session, JobQuery query, qsizetype limit)
         query.cursor = page->next.value_or(QString());
     } while (!query.cursor.isEmpty() && jobs.size() < limit);
     return jobs;
+}
+
+void printCsv(const QList<Job>& jobs)
+{
+    std::deque<JobSummary> summaries;
+    QList<const JobSummary*> rows;
+    for (const Job& job : jobs)
+        rows << &summaries.emplace_back(job.summary());
+    std::ignore = printBytes(jobsCsv(rows, now()));
 }
 
 void printJobs(const QList<Job>& jobs)
@@ -56,13 +68,14 @@ void declareList(Command command)
     const QString& status = command.text("--status", "Only these statuses, such as running,queued");
     const QString& limit = command.text("--limit", "Only this many of the newest");
     const bool& json = command.json();
+    const bool& csv = command.flag("--csv", "Print CSV, for a spreadsheet");
     command.runs([&](Session& session) -> Result<int> {
         const Result<int> most = optionValue("--limit", limit, parseCount, std::numeric_limits<int>::max());
         const Result<QList<Job>> jobs =
             most ? allJobs(session, {.project = project, .status = status}, *most) : most.error();
         if (!jobs)
             return jobs.error();
-        json ? printJson(*jobs) : printJobs(*jobs);
+        csv ? printCsv(*jobs) : json ? printJson(*jobs) : printJobs(*jobs);
         return 0;
     });
 }

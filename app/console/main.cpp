@@ -1,6 +1,8 @@
 #include "app/console/DesktopNotifier.h"
 #include "app/console/SystemAppearance.h"
+#include "models/client/JobLink.h"
 #include "models/domain/Text.h"
+#include "ui/shell/SoleConsole.h"
 #include "ui/shell/Workspace.h"
 
 #include <QApplication>
@@ -16,6 +18,7 @@ void handleOptions(int argc, char** argv)
         ty::Tr::tr("The console for training jobs. TRAINYARD_URL and TRAINYARD_TOKEN choose another server."));
     parser.addHelpOption();
     parser.addVersionOption();
+    parser.addPositionalArgument("LINK", ty::Tr::tr("Shows a job: trainyard://job/ID"), "[LINK]");
     // Qt's own options, such as -platform, are not known here and are left for QApplication.
     const QCoreApplication application(argc, argv);
     QCoreApplication::setApplicationVersion(TRAINYARD_VERSION);
@@ -33,13 +36,24 @@ int main(int argc, char** argv)
     if (argc > 1)
         handleOptions(argc, argv);
     if (!qEnvironmentVariableIsSet("DISPLAY") && !qEnvironmentVariableIsSet("WAYLAND_DISPLAY")
-        && !qEnvironmentVariableIsSet("QT_QPA_PLATFORM") && argc == 1) {
+        && !qEnvironmentVariableIsSet("QT_QPA_PLATFORM") && (argc == 1 || argv[1][0] != '-')) {
         qCritical("%s", qUtf8Printable(ty::Tr::tr(
                             "The console needs a desktop, and DISPLAY is not set. Without one, use trainctl.")));
         return 1;
     }
     const QApplication application(argc, argv);
     QApplication::setApplicationName("trainyard");
+    QApplication::setDesktopFileName("trainyard");
+    const QString link = QApplication::arguments().value(1);
+    if (!link.isEmpty() && !ty::JobLink::parse(link)) {
+        qCritical("%s",
+                  qUtf8Printable(ty::Tr::tr("%1 is not a link like trainyard://job/ID.").arg(ty::inQuotes(link))));
+        return 2;
+    }
+    ty::ui::SoleConsole sole;
+    if (sole.handOver(link))
+        return 0;
+
     QSettings settings("trainyard", "console");
     const ty::SystemAppearance appearance;
     using ty::ui::Workspace;
@@ -48,6 +62,8 @@ int main(int argc, char** argv)
     ty::DesktopNotifier notifier;
     QObject::connect(&workspace, &Workspace::jobEnded, &notifier, &ty::DesktopNotifier::notify);
     QObject::connect(&notifier, &ty::DesktopNotifier::clicked, &workspace, &Workspace::showJob);
+    QObject::connect(&sole, &ty::ui::SoleConsole::called, &workspace, &Workspace::openLink);
     workspace.open();
+    workspace.openLink(link);
     return QApplication::exec();
 }

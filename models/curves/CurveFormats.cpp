@@ -1,5 +1,6 @@
 #include "models/curves/CurveFormats.h"
 
+#include "models/domain/Csv.h"
 #include "models/domain/Text.h"
 #include "models/domain/Units.h"
 
@@ -136,16 +137,6 @@ Result<CurveSet> unpackCurves(const QByteArray& bytes)
     if (head.isEmpty() || at != bytes.size())
         return damaged;
     return set;
-}
-
-QByteArray csvText(const QString& text)
-{
-    static const QRegularExpression formula(R"(^[\t\r]|^\s*[=+\-@＝＋－＠])");
-    static const QRegularExpression special(R"([",;\t\r\n])");
-    // Also after a semicolon or a tab, where a spreadsheet of another country would begin a cell.
-    static const QRegularExpression innerFormula(R"(([;\t\r\n])(?=[\s"]*[=+\-@]))");
-    QString safe = (text.contains(formula) ? "'" : "") + QString(text).replace(innerFormula, "\\1'");
-    return (safe.contains(special) ? '"' + safe.replace('"', "\"\"") + '"' : safe).toUtf8();
 }
 
 } // namespace ty

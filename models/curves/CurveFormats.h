@@ -41,7 +41,4 @@ private:
 
 Result<CurveSet> unpackCurves(const QByteArray& bytes);
 
-/// Quoted where needed. A text that a spreadsheet would take for a formula gets an apostrophe in front.
-QByteArray csvText(const QString& text);
-
 } // namespace ty

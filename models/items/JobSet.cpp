@@ -59,6 +59,7 @@ void JobSet::endSnapshot()
             drop(m_shelf.at(slot).id);
     }
     m_unconfirmed.clear();
+    m_haveCountsChanged |= !std::exchange(m_isWhole, true);
     announce();
 }
 

@@ -55,6 +55,8 @@ public:
     /// An empty project is all of them, and no statuses are all of them.
     int count(const QList<JobStatus>& statuses, const QString& project = {}) const;
     QList<const JobSummary*> staleJobs() const;
+    /// Whether a snapshot has come to its end.
+    bool isWhole() const { return m_isWhole; }
     Time clock() const { return m_clock; }
 
 signals:
@@ -87,6 +89,7 @@ private:
     QSet<int> m_leaving;
     QSet<QString> m_changedSweeps;
     bool m_haveCountsChanged = false;
+    bool m_isWhole = false;
 };
 
 } // namespace ty

@@ -19,6 +19,7 @@ public:
     explicit Console(Yard& yard, const QString& profile = "console");
 
     ui::MainWindow& window() { return *m_workspace.window(); }
+    ui::Workspace& workspace() { return m_workspace; }
     LiveServer& server() { return window().server(); }
 
     template <class Widget>

@@ -200,3 +200,4 @@ TY_TEST(EventFileTest);
 } // namespace ty::test
 
 #include "EventFileTest.moc"
+#include "models/domain/Csv.h"

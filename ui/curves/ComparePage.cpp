@@ -6,7 +6,6 @@
 
 #include <QHeaderView>
 #include <QScrollBar>
-#include <QShortcut>
 
 namespace ty::ui {
 
@@ -47,7 +46,7 @@ ComparePage::ComparePage(LiveServer& server)
             jobs << (entry.job ? entry.job->summary() : JobSummary{entry.id});
         ViewerDialog::open(this, server, jobs, ViewerDialog::Purpose::Visualize);
     });
-    new QShortcut(QKeySequence::Find, this, m_board, &CurveBoard::focusFilter);
+    addAction(tr("Search"), QKeySequence::Find, m_board, &CurveBoard::focusFilter);
     refresh();
 }
 

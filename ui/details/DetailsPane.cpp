@@ -38,10 +38,11 @@ DetailsPane::DetailsPane(LiveServer& server)
         const int index = m_tabs->addTab(title);
         const QKeySequence keys(Qt::CTRL | static_cast<Qt::Key>(Qt::Key_1 + index));
         m_tabs->setTabToolTip(index, keys.toString(QKeySequence::NativeText));
-        new QShortcut(keys, this, this, [this, index] {
+        auto* shortcut = new QShortcut(keys, this, this, [this, index] {
             if (m_tabs->isTabVisible(index))
                 m_tabs->setCurrentIndex(index);
         });
+        shortcut->setWhatsThis(title);
         pages->addWidget(page);
     }
     m_tabs->setAccessibleName(tr("Details"));

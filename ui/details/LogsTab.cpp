@@ -69,8 +69,8 @@ void LogsTab::connectSearch(QPushButton* previous, QPushButton* next)
     connect(previous, &QPushButton::clicked, this, [this] { step(-1); });
     connect(next, &QPushButton::clicked, this, [this] { step(1); });
     new QShortcut(Qt::SHIFT | Qt::Key_Return, m_search, this, [this] { step(-1); }, Qt::WidgetShortcut);
-    new QShortcut(Qt::Key_F3, this, this, [this] { step(1); });
-    new QShortcut(Qt::SHIFT | Qt::Key_F3, this, this, [this] { step(-1); });
+    addAction(tr("Next match in the log"), Qt::Key_F3, this, [this] { step(1); });
+    addAction(tr("Previous match in the log"), Qt::SHIFT | Qt::Key_F3, this, [this] { step(-1); });
     connect(&m_finder, &LogFinder::moved, m_view, &LogView::reveal);
     connect(&m_finder, &LogFinder::changed, this, [this] {
         m_matches->setText(m_finder.summary());

@@ -1,5 +1,6 @@
 #include "ui/jobs/JobActions.h"
 
+#include "models/client/JobLink.h"
 #include "models/domain/Sweep.h"
 #include "models/domain/Text.h"
 #include "ui/jobs/DeletionDetails.h"
@@ -11,6 +12,8 @@
 #include "ui/widgets/Layout.h"
 
 #include <QCheckBox>
+#include <QClipboard>
+#include <QGuiApplication>
 
 namespace ty::ui {
 namespace {
@@ -46,7 +49,8 @@ JobActions::JobActions(LiveServer& server, QWidget* page)
       m_delete(add(tr("Delete"), "trash", Qt::Key_Delete, &JobActions::remove)),
       m_export(add(tr("Export job file…"), "download", QKeySequence::Save, &JobActions::exportFile)),
       m_asTemplate(
-          add(tr("Save as template…"), "template", Qt::CTRL | Qt::SHIFT | Qt::Key_S, &JobActions::keepAsTemplate))
+          add(tr("Save as template…"), "template", Qt::CTRL | Qt::SHIFT | Qt::Key_S, &JobActions::keepAsTemplate)),
+      m_copyLink(add(tr("Copy link"), "external", Qt::CTRL | Qt::SHIFT | Qt::Key_L, &JobActions::copyLink))
 {
     setSelection({});
     connect(&server, &LiveServer::rightsChanged, this, [this] { setSelection(m_selection, m_sweeps); });
@@ -82,6 +86,7 @@ void JobActions::setSelection(const QList<JobSummary>& jobs, const QStringList& 
           jobs.size() < 2 ? std::optional(tr("Select several trainings, or a sweep.")) : std::nullopt);
     offer(m_copy, tr("Start a new training from this one"),
           isOneSweep() || !unlessOne ? m_server.member().whyNotWork() : unlessOne);
+    offer(m_copyLink, tr("A link that opens it in the console"), isOneSweep() ? std::nullopt : unlessOne);
     offer(m_export, tr("Write it as YAML or JSON, without its secrets"), unlessOne);
     offer(m_asTemplate, tr("Put it in the library, to start others from"),
           unlessOne ? unlessOne : m_server.member().whyNotWork());
@@ -238,6 +243,14 @@ void JobActions::copy()
         else if (!page->items.isEmpty())
             open(sweepOf(page->items));
     });
+}
+
+void JobActions::copyLink()
+{
+    const JobLink link{isOneSweep() ? m_sweeps.first() : m_selection.first().id,
+                       m_server.api().locator().remote.value_or(ServerAddress{}).url};
+    QGuiApplication::clipboard()->setText(link.toString());
+    emit reported(tr("The link is copied."));
 }
 
 void JobActions::exportFile()

@@ -20,7 +20,7 @@ public:
     /// Those that give way first in a narrow window.
     QList<QAction*> extras() const { return {m_visualize, m_compare, m_copy}; }
     /// The rarer ones, for a menu.
-    QList<QAction*> reuses() const { return {m_export, m_asTemplate}; }
+    QList<QAction*> reuses() const { return {m_copyLink, m_export, m_asTemplate}; }
     /// `sweeps` are those whose own rows are selected.
     void setSelection(const QList<JobSummary>& jobs, const QStringList& sweeps = {});
 
@@ -50,6 +50,7 @@ private:
     void copy();
     bool isOneSweep() const;
     void remove();
+    void copyLink();
     void exportFile();
     void keepAsTemplate();
     void withSpec(const std::function<void(const JobSpec&)>& use);
@@ -69,6 +70,7 @@ private:
     QAction* m_delete;
     QAction* m_export;
     QAction* m_asTemplate;
+    QAction* m_copyLink;
 };
 
 } // namespace ty::ui

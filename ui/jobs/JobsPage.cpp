@@ -1,11 +1,14 @@
 #include "ui/jobs/JobsPage.h"
 
 #include "models/client/Submit.h"
+#include "models/domain/Csv.h"
 #include "ui/theme/Icons.h"
+#include "ui/widgets/Dialogs.h"
 #include "ui/widgets/Layout.h"
+#include "ui/widgets/Saving.h"
 
+#include <QDir>
 #include <QHeaderView>
-#include <QShortcut>
 
 namespace ty::ui {
 namespace {
@@ -44,7 +47,8 @@ JobsPage::JobsPage(LiveServer& server, JobSet& jobs, QAction* newTraining)
 
     m_toggleDetails->setIcon(icon("details", Ink::Muted));
     m_toggleDetails->setShortcut(Qt::CTRL | Qt::Key_I);
-    addAction(m_toggleDetails);
+    addActions({m_exportList, m_toggleDetails});
+    m_exportList->setIcon(icon("download", Ink::Muted));
     attachMenu(m_columns, m_table->columnMenu());
     m_toolBar = makeToolBar();
     m_search->setToolTip(tr("By name, description, project, owner, status or cause of failure (Ctrl+F)"));
@@ -84,7 +88,7 @@ QWidget* JobsPage::makeToolBar()
         if (m_actions->extras().contains(action))
             m_extras << button;
     }
-    QPushButton* more = menuButton(tr("More"), "dots", m_actions->extras() + m_actions->reuses());
+    QPushButton* more = menuButton(tr("More"), "dots", m_actions->extras() + m_actions->reuses() + QList{m_exportList});
     return panel(row({{tools, 0}, more, stretch, m_columns, makeButton(m_toggleDetails, ButtonKind::Icon)}, 6));
 }
 
@@ -101,6 +105,10 @@ void JobsPage::connectControls()
     connect(m_search, &QLineEdit::textChanged, m_rows, &JobListModel::setQuery);
     connect(m_statuses, &ChoiceRow::chosen, this, [this](int index) { m_rows->setStatuses(statusFilters()[index]); });
 
+    connect(m_exportList, &QAction::triggered, this, [this] {
+        choosePath(this, tr("Export the list"), PathKind::NewFile, QDir::home().filePath("trainings.csv"),
+                   [this](const QString& path) { exportCsv(path); });
+    });
     connect(m_clearFilters, &QPushButton::clicked, this, &JobsPage::clearFilters);
     connect(m_example, &QPushButton::clicked, this, &JobsPage::trainExample);
     connect(m_toggleDetails, &QAction::triggered, this, [this] { setDetailsShown(!m_wantsDetails); });
@@ -119,7 +127,7 @@ void JobsPage::connectControls()
         setDetailsShown(true);
         m_details->openTerminal();
     });
-    new QShortcut(QKeySequence::Find, this, this, [this] {
+    addAction(tr("Search"), QKeySequence::Find, this, [this] {
         if (m_details->takeSearchKey())
             return;
         m_search->setFocus();
@@ -233,6 +241,23 @@ void JobsPage::clearFilters()
     m_rows->setStatuses({});
 }
 
+/// The jobs that the filter lets through, in the list's order, and also those of a sweep that is closed.
+void JobsPage::exportCsv(const QString& path)
+{
+    const auto write = [path, shelf = m_jobs.shelf(), arrangement = m_rows->arrangement(),
+                        at = m_jobs.clock()](const Cancelled& cancelled) {
+        JobArrangement whole = arrangement;
+        whole.openSweeps = {shelf.sweeps.keyBegin(), shelf.sweeps.keyEnd()};
+        QList<const JobSummary*> jobs;
+        for (const int slot : whole.arrange(shelf, at, cancelled)) {
+            if (!shelf.at(slot).isSweep())
+                jobs << &shelf.at(slot);
+        }
+        return cancelled ? Error{ErrorCode::Cancelled} : saveAs(path, jobsCsv(jobs, at), tr("The list"));
+    };
+    inBackground(this, write, [this](const Result<QString>& outcome) { m_notice->report(outcome); });
+}
+
 void JobsPage::showNewJob(const Job& job)
 {
     m_jobs.settle();
@@ -249,7 +274,17 @@ void JobsPage::showNewJob(const Job& job)
 void JobsPage::showJob(const QString& id)
 {
     m_jobs.settle();
-    const JobSummary job = m_jobs.find(id) ? *m_jobs.find(id) : JobSummary{.project = m_project};
+    QObject* wait = m_awaitedJob.next();
+    if (!m_jobs.find(id) && !m_jobs.isWhole()) {
+        connect(&m_jobs, &JobSet::countsChanged, wait, [this, id] { showJob(id); }, Qt::QueuedConnection);
+        return;
+    }
+    if (!m_jobs.find(id)) {
+        announce(
+            tr("There is no training with the id %1. It has been deleted, or is not in a project of yours.").arg(id));
+        return;
+    }
+    const JobSummary job = *m_jobs.find(id);
     if (!m_project.isEmpty() && job.project != m_project)
         emit projectRequested(job.project);
     clearFilters();

@@ -22,6 +22,7 @@ public:
     /// Empty shows all.
     void setProject(const QString& project);
     void showClusterColumn();
+    void announce(const QString& fault) { m_notice->announce(fault); }
     void saveLayout(QSettings& settings) const;
     void restoreLayout(const QSettings& settings);
 
@@ -44,6 +45,7 @@ private:
     void showSelection();
     void setDetailsShown(bool shown);
     void clearFilters();
+    void exportCsv(const QString& path);
     void trainExample();
 
     LiveServer& m_server;
@@ -54,6 +56,7 @@ private:
     DetailsPane* m_details;
     ChoiceRow* m_statuses;
     QAction* m_toggleDetails = new QAction(this);
+    QAction* m_exportList = new QAction(tr("Export the list as CSV…"), this);
     QLineEdit* m_search = makeSearchBox(tr("Search trainings"));
     QPushButton* m_example = makeButton(tr("Train Fashion-MNIST"), ButtonKind::Primary, "play");
     QPushButton* m_ownCode = makeButton(tr("Use my own code"));
@@ -67,6 +70,7 @@ private:
     QStackedWidget* m_list = new QStackedWidget;
     QSplitter* m_splitter = new QSplitter(Qt::Vertical);
     QString m_project;
+    LatestCall m_awaitedJob; ///< One that is to be shown once the list has it.
     bool m_wantsDetails = false;
     bool m_hasLoaded = false;
 };

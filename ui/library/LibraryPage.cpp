@@ -10,8 +10,6 @@
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Layout.h"
 
-#include <QShortcut>
-
 namespace ty::ui {
 namespace {
 
@@ -93,7 +91,7 @@ LibraryPage::LibraryPage(LiveServer& server, LibraryKind kind)
     connect(&server, &LiveServer::stateChanged, this, &LibraryPage::refresh);
     connect(&server, &LiveServer::rightsChanged, this, &LibraryPage::refresh);
     connect(m_search, &QLineEdit::textChanged, this, &LibraryPage::refresh);
-    new QShortcut(QKeySequence::Find, this, m_gallery, &CardGallery::focusSearch);
+    addAction(tr("Search"), QKeySequence::Find, m_gallery, &CardGallery::focusSearch);
 }
 
 QAction* LibraryPage::addVerb(const QString& text, const QString& iconName, const QKeySequence& keys,

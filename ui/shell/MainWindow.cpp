@@ -12,16 +12,21 @@
 #include "ui/library/LibraryPage.h"
 #include "ui/queue/ClusterNodesPage.h"
 #include "ui/queue/QueuePage.h"
+#include "ui/shell/Commands.h"
+#include "ui/shell/MenuBar.h"
 #include "ui/shell/PageStack.h"
+#include "ui/shell/Preferences.h"
 #include "ui/shell/Sidebar.h"
 #include "ui/theme/Icons.h"
 #include "ui/usage/UsagePage.h"
 #include "ui/viewers/ViewersPage.h"
+#include "ui/widgets/Dialogs.h"
 #include "ui/widgets/Layout.h"
 #include "ui/wizard/WizardPage.h"
 
 #include <QActionGroup>
 #include <QDesktopServices>
+#include <QDir>
 #include <QDropEvent>
 #include <QMimeData>
 #include <QScreen>
@@ -32,7 +37,8 @@ MainWindow::MainWindow(LiveServer& server, QSettings& settings, bool systemIsDar
     : m_server(server), m_settings(settings), m_systemIsDark(systemIsDark), m_jobs(new JobSet(this)),
       m_newTraining(new QAction(icon("plus", Ink::OnAccent), tr("New training"), this))
 {
-    theme::prepare(wantsDark());
+    m_newTraining->setIconVisibleInMenu(false); // It is drawn for a filled button.
+    theme::prepare(Preferences{m_settings}.wantsDark(m_systemIsDark));
     setFont(QFont()); // The application's, which may have changed since this window was made.
     setWindowTitle(server.isRemote() ? tr("%1 – Trainyard").arg(server.placeName()) : "Trainyard");
     setWindowIcon(QIcon(":/icons/trainyard.svg"));
@@ -45,7 +51,10 @@ MainWindow::MainWindow(LiveServer& server, QSettings& settings, bool systemIsDar
     m_switcher =
         new ItemPicker({.label = tr("Project to show"), .hint = tr("All projects"), .items = LibraryKind::Project},
                        ItemDialog::contextFor(server, [] { return QString(); }));
-    auto* sidebar = new Sidebar(server, m_switcher, addPages(), makeMenu());
+    const QList<QAction*> pages = addPages();
+    QMenu* servers = makeMenu();
+    makeMenuBar(pages, servers);
+    auto* sidebar = new Sidebar(server, m_switcher, pages, servers);
     setCentralWidget(
         panel(row({sidebar,
                    {padded(column({m_connection, m_signIn, makeClusterBanner(server, *m_jobs), {m_pages, 1}}, space::m),
@@ -196,7 +205,7 @@ void MainWindow::followServer()
     connect(m_connection, &Banner::actionClicked, &m_server, &LiveServer::connectNow);
     connect(new EndNotices(m_server, this), &EndNotices::ended, this,
             [this](const QString& id, const QString& title, const QString& detail) {
-                if (m_settings.value("window/notifies", true).toBool())
+                if (Preferences{m_settings}.notifies())
                     emit jobEnded(id, title, detail);
             });
     auto* clock = new QTimer(this);
@@ -215,34 +224,47 @@ QMenu* MainWindow::makeMenu()
         qDeleteAll(menu->findChildren<QActionGroup*>());
         menu->clear();
         emit menuOpening(menu);
-        fillMenu(menu);
+        if (const ServerLocator& locator = m_server.api().locator(); locator.isPersonal()) {
+            menu->addSeparator();
+            menu->addAction(tr("Open the data folder"), this,
+                            [folder = locator.data.path] { QDesktopServices::openUrl(QUrl::fromLocalFile(folder)); });
+        }
     });
-    addAction(tr("Quit (trainings go on)"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close)->setObjectName("quit");
     return menu;
 }
 
-void MainWindow::fillMenu(QMenu* menu)
+void MainWindow::makeMenuBar(const QList<QAction*>& pages, QMenu* servers)
 {
-    menu->addSeparator();
-    auto* appearances = new QActionGroup(menu);
-    for (const auto& [key, text] :
-         {std::pair("system", tr("Follow the system")), {"light", tr("Light")}, {"dark", tr("Dark")}}) {
-        QAction* action = menu->addAction(text, this, [this, value = QString(key)] {
-            m_settings.setValue("window/appearance", value);
-            applyAppearance();
-        });
-        appearances->addAction(action)->setCheckable(true);
-        action->setChecked(m_settings.value("window/appearance", "system") == key);
-    }
-    menu->addSeparator();
-    QAction* notifies = menu->addAction(tr("Notify me when a training ends"), this,
-                                        [this](bool on) { m_settings.setValue("window/notifies", on); });
-    notifies->setCheckable(true);
-    notifies->setChecked(m_settings.value("window/notifies", true).toBool());
-    if (const ServerLocator& locator = m_server.api().locator(); locator.isPersonal())
-        menu->addAction(tr("Open the data folder"), this,
-                        [folder = locator.data.path] { QDesktopServices::openUrl(QUrl::fromLocalFile(folder)); });
-    menu->addAction(findChild<QAction*>("quit", Qt::FindDirectChildrenOnly));
+    QAction* open = addAction(tr("Open job file…"), this, [this] {
+        choosePath(this, tr("Open a job file"), PathKind::File, QDir::homePath(),
+                   [this](const QString& path) { openJobFile(path); });
+    });
+    connect(m_newTraining, &QAction::enabledChanged, open, &QAction::setEnabled);
+    QAction* preferences = addAction(tr("Preferences…"), Qt::CTRL | Qt::Key_Comma, this,
+                                     [this] { Preferences{m_settings}.edit(this, [this] { applyAppearance(); }); });
+    QAction* quit = addAction(tr("Quit (trainings go on)"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
+    QAction* palette = addAction(tr("Go to anything…"), Qt::CTRL | Qt::Key_K);
+    connect(palette, &QAction::triggered, this, [this, pages, palette] {
+        QList<QAction*> offered = actionsIn(*m_pages->currentWidget()) + actions() + pages;
+        offered.removeIf([palette](const QAction* action) { return action->isSeparator() || action == palette; });
+        openPalette(this, offered, *m_jobs, [this](const QString& id) { showJob(id); });
+    });
+    fillMenuBar(*menuBar(), {.file = {m_newTraining, open, nullptr, preferences, nullptr, quit},
+                             .go = QList<QAction*>{palette, nullptr} + pages,
+                             .server = servers,
+                             .page = [this] { return m_pages->currentWidget(); }});
+}
+
+void MainWindow::openJobFile(const QString& path)
+{
+    m_newTraining->trigger();
+    showWizard()->openJobFile(path);
+}
+
+void MainWindow::announce(const QString& fault)
+{
+    m_showJobs->trigger();
+    m_jobsPage->announce(fault);
 }
 
 void MainWindow::setSystemDark(bool dark)
@@ -251,15 +273,9 @@ void MainWindow::setSystemDark(bool dark)
     applyAppearance();
 }
 
-bool MainWindow::wantsDark() const
-{
-    const QString appearance = m_settings.value("window/appearance").toString();
-    return appearance == "dark" || (appearance != "light" && m_systemIsDark);
-}
-
 void MainWindow::applyAppearance()
 {
-    theme::apply(wantsDark());
+    theme::apply(Preferences{m_settings}.wantsDark(m_systemIsDark));
 }
 
 void MainWindow::showConnection()
@@ -296,8 +312,7 @@ void MainWindow::dropEvent(QDropEvent* event)
 {
     event->setDropAction(Qt::CopyAction);
     event->accept();
-    m_newTraining->trigger();
-    showWizard()->openJobFile(event->mimeData()->urls().value(0).toLocalFile());
+    openJobFile(event->mimeData()->urls().value(0).toLocalFile());
 }
 
 void MainWindow::hideEvent(QHideEvent* event)

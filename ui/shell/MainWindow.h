@@ -27,6 +27,8 @@ public:
     void setSystemDark(bool dark);
     /// A job's or a sweep's.
     void showJob(const QString& id);
+    /// Above the list of trainings.
+    void announce(const QString& fault);
 
 signals:
     /// For the desktop to show, unless the user has switched that off.
@@ -57,10 +59,11 @@ private:
     WizardPage* showWizard();
     void setProject(const QString& project);
     void showItem(const ItemKey& key);
+    void openJobFile(const QString& path);
     void followServer();
     QMenu* makeMenu();
-    void fillMenu(QMenu* menu);
-    bool wantsDark() const;
+    void makeMenuBar(const QList<QAction*>& pages, QMenu* servers);
+
     void applyAppearance();
     void showConnection();
 

@@ -1,5 +1,6 @@
 #include "ui/shell/Workspace.h"
 
+#include "models/client/JobLink.h"
 #include "ui/access/SignInDialog.h"
 
 #include <QActionGroup>
@@ -35,17 +36,43 @@ void Workspace::showJob(const QString& id)
     if (const auto desk = m_desks.find(m_serverOfJob.value(id)); desk != m_desks.end())
         show(desk->second.server->api().locator());
     m_shown->showJob(id);
+    comeToFront();
+}
+
+void Workspace::openLink(const QString& text)
+{
+    const std::optional<JobLink> link = JobLink::parse(text);
+    if (!link) {
+        if (m_shown)
+            comeToFront();
+    } else if (link->server.isEmpty() || m_desks.contains(link->server)
+               || !m_book.find(link->server).member.isEmpty()) {
+        switchTo(link->server, [this, id = link->id] { showJob(id); });
+    } else {
+        switchTo(m_settings.value("window/server").toString(), [this, server = link->server] {
+            m_shown->announce(tr("The link leads to the server %1, and you have not signed in to it.").arg(server));
+            comeToFront();
+        });
+    }
+}
+
+void Workspace::comeToFront()
+{
     m_shown->setWindowState(m_shown->windowState() & ~Qt::WindowMinimized);
     m_shown->raise();
     m_shown->activateWindow();
 }
 
-void Workspace::switchTo(const QString& url)
+void Workspace::switchTo(const QString& url, const std::function<void()>& done)
 {
+    const auto arrive = [this, done](const Result<ServerLocator>& locator) {
+        show(*locator);
+        done();
+    };
     if (m_desks.contains(url))
-        show(m_desks[url].server->api().locator());
+        arrive(m_desks[url].server->api().locator());
     else
-        m_book.locate(url).then(m_switching.next(), [this](const Result<ServerLocator>& locator) { show(*locator); });
+        m_book.locate(url).then(m_switching.next(), arrive);
 }
 
 void Workspace::show(const ServerLocator& locator)

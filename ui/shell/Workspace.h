@@ -21,6 +21,8 @@ public:
     void setSystemDark(bool dark);
     /// In the window of the server that has it.
     void showJob(const QString& id);
+    /// Comes to the front, with the job of a JobLink if that is one. A link never leads to a server that is not known.
+    void openLink(const QString& text);
 
 signals:
     void jobEnded(const QString& id, const QString& title, const QString& detail);
@@ -32,7 +34,8 @@ private:
     };
 
     /// Empty is the personal server.
-    void switchTo(const QString& url);
+    void switchTo(const QString& url, const std::function<void()>& done = [] {});
+    void comeToFront();
     void show(const ServerLocator& locator);
     void makeDesk(const QString& url, const ServerLocator& locator);
     void fillMenu(QMenu* menu, const QString& url);

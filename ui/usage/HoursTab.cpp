@@ -4,10 +4,10 @@
 #include "ui/theme/Icons.h"
 #include "ui/widgets/Dialogs.h"
 #include "ui/widgets/Layout.h"
+#include "ui/widgets/Saving.h"
 
 #include <QAction>
 #include <QHeaderView>
-#include <QSaveFile>
 
 namespace ty::ui {
 
@@ -97,12 +97,7 @@ void HoursTab::exportCsv(const QString& path)
 {
     server().api().usageCsv(query()).then(this, [this, path](const Result<QByteArray>& csv) {
         const auto write = [path, csv](const Cancelled&) -> Result<QString> {
-            if (!csv)
-                return csv.error();
-            QSaveFile file(path);
-            if (file.open(QIODevice::WriteOnly) && file.write(*csv) == csv->size() && file.commit())
-                return tr("The usage is saved as %1.").arg(path);
-            return Error{ErrorCode::Storage, tr("%1 could not be written: %2.").arg(path, file.errorString())};
+            return csv ? saveAs(path, *csv, tr("The usage")) : csv.error();
         };
         inBackground(this, write, [this](const Result<QString>& outcome) { notice()->report(outcome); });
     });

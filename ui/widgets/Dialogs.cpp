@@ -37,7 +37,7 @@ QDialog* openDialog(QWidget* parent, const QString& title, QLayout* content, con
     auto* dialog = new FittedDialog(parent, width);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setWindowTitle(title);
-    QPushButton* cancel = makeButton(QDialog::tr("Cancel"));
+    QPushButton* cancel = makeButton(buttons.isEmpty() ? QDialog::tr("Close") : QDialog::tr("Cancel"));
     cancel->setObjectName("cancel");
     QBoxLayout* answers = row({stretch, cancel});
     for (QPushButton* button : buttons)
@@ -45,7 +45,7 @@ QDialog* openDialog(QWidget* parent, const QString& title, QLayout* content, con
     dialog->setLayout(padded(
         column({new TextBlock(title, Type::Heading), content, stretch, gap(space::xs), answers}, space::m), space::xl));
     dialog->fit();
-    buttons.last()->setDefault(true);
+    buttons.value(buttons.size() - 1, cancel)->setDefault(true);
     QObject::connect(cancel, &QPushButton::clicked, dialog, &QDialog::reject);
     dialog->open();
     return dialog;

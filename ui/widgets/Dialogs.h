@@ -8,7 +8,7 @@
 // None of these blocks: each opens over its window, and calls back if the user goes on.
 namespace ty::ui {
 
-/// With Cancel before `buttons`, of which the last takes Enter. They leave it open.
+/// With Cancel before `buttons`, of which the last takes Enter. They leave it open. With none, it has Close.
 QDialog* openDialog(QWidget* parent, const QString& title, QLayout* content, const QList<QPushButton*>& buttons,
                     int width = 480);
 

@@ -16,7 +16,6 @@
 
 #include <QKeyEvent>
 #include <QMenu>
-#include <QShortcut>
 
 namespace ty::ui {
 namespace {
@@ -95,7 +94,7 @@ void WizardPage::connectButtons(QPushButton* openFile)
     openFile->setShortcut(QKeySequence::Open);
     for (QPushButton* button : {m_back, m_continue, openFile})
         button->setToolTip(button->shortcut().toString(QKeySequence::NativeText));
-    new QShortcut(QKeySequence::Find, this, this, [this] {
+    addAction(tr("Search"), QKeySequence::Find, this, [this] {
         if (gallery())
             gallery()->focusSearch();
     });

@@ -1,6 +1,7 @@
 #include "app/server/usage/UsageLog.h"
 
 #include "models/curves/CurveFormats.h"
+#include "models/domain/Csv.h"
 #include "models/domain/Estimate.h"
 
 namespace ty::server {

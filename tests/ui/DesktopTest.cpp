@@ -1,0 +1,128 @@
+#include "tests/console/Console.h"
+#include "ui/shell/SoleConsole.h"
+#include "ui/theme/Theme.h"
+
+#include <QClipboard>
+#include <QMenuBar>
+#include <QProcess>
+
+namespace ty::test {
+
+class DesktopTest : public QObject {
+    Q_OBJECT
+
+    static void chooseFromBar(Console& console, const QString& menu, const QString& entry)
+    {
+        const QList<QAction*> menus = console.window().menuBar()->actions();
+        (*std::ranges::find(menus, menu, &QAction::text))->menu()->popup({});
+        console.chooseFromMenu(entry);
+    }
+
+    static QString selected(Console& console) { return console.table().selectedJobs().value(0).name; }
+
+private slots:
+    void theMenuBarHasThePagesOwnActionsAndLeavesTheirKeysAlone()
+    {
+        Yard yard;
+        const Job job = yard.run("true", "name: a");
+        Console console(yard);
+        console.clickCell("a");
+        chooseFromBar(console, "&Actions", "Activate");
+        WAIT_UNTIL(yard.job(job.id).attempts.size() == 2);
+
+        chooseFromBar(console, "&Go", "Compute");
+        console.press(Qt::Key_R, Qt::ControlModifier);
+        console.press(Qt::Key_Slash, Qt::ControlModifier);
+        const QAbstractItemModel* keys = console.find<ui::RowTable>("Keys").model();
+        const auto titleOf = [keys](const QString& key) {
+            return keys->match(keys->index(0, 1), Qt::DisplayRole, key, 1, Qt::MatchExactly)
+                .value(0)
+                .siblingAtColumn(0)
+                .data()
+                .toString();
+        };
+        QCOMPARE(titleOf("Ctrl+N") + ", " + titleOf("Ctrl+D") + ", " + titleOf("Ctrl+R"), "New training, Duplicate, ");
+        console.finishDialog("Close");
+        QCOMPARE(yard.job(job.id).attempts.size(), 2);
+    }
+
+    void thePaletteFindsCommandsPagesAndJobs()
+    {
+        Yard yard;
+        yard.run("true", "name: resnet baseline");
+        yard.run("true", "name: other");
+        Console console(yard);
+        const auto ask = [&console](const QString& words) {
+            WAIT_UNTIL(console.window().isActiveWindow());
+            console.press(Qt::Key_K, Qt::ControlModifier);
+            console.type("A command, a page or a training", words);
+            QTest::keyClick(&console.find<QLineEdit>("A command, a page or a training"), Qt::Key_Return);
+        };
+        ask("nodes");
+        WAIT_UNTIL(!console.table().isVisible());
+        ask("base RES");
+        WAIT_UNTIL(console.table().isVisible() && selected(console) == "resnet baseline");
+        ask("copy link");
+        QCOMPARE(QApplication::clipboard()->text(), "trainyard://job/" + console.table().selectedJobs().first().id);
+    }
+
+    void preferencesHoldAtOnceAndAreRemembered()
+    {
+        Yard yard;
+        {
+            Console console(yard);
+            chooseFromBar(console, "&File", "Preferences…");
+            console.click("Dark");
+            QVERIFY(ui::theme::isDark());
+        }
+        ui::theme::apply(false);
+        const Console console(yard);
+        QVERIFY(ui::theme::isDark());
+    }
+
+    void theListIsExportedAsItIsFilteredAndAsTrainctlDoesIt()
+    {
+        Yard yard;
+        yard.run("exit 3", "name: =1+1\ndescription: 'a, \"b\"'");
+        yard.run("true");
+        Console console(yard);
+        console.click("Failed");
+        console.chooseFromMenu("More", "Export the list as CSV…");
+        console.choosePath(yard.path("jobs.csv"));
+        console.waitForText("is saved as");
+        const QByteArray csv = readFile(yard.path("jobs.csv"));
+        QCOMPARE(csv.count('\n'), 2);
+        VERIFY_CONTAINS(csv, ",'=1+1,,default,");
+        VERIFY_CONTAINS(csv, ",\"a, \"\"b\"\"\"\r\n");
+        QCOMPARE(yard.trainctl({"list", "--status", "failed", "--csv"}).output, csv);
+    }
+
+    void aSecondStartHandsItsLinkToTheFirst()
+    {
+        Yard yard;
+        const Job job = yard.run("true", "name: linked");
+        Console console(yard);
+        ui::SoleConsole sole;
+        QVERIFY(!sole.handOver({}));
+        connect(&sole, &ui::SoleConsole::called, &console.workspace(), &ui::Workspace::openLink);
+        const auto start = [](const QString& link) {
+            QProcess second;
+            second.start(QCoreApplication::applicationDirPath() + "/trainyard", {link});
+            WAIT_UNTIL(second.state() == QProcess::NotRunning);
+            return second.exitCode();
+        };
+        QCOMPARE(start("trainyard://job/" + job.id), 0);
+        WAIT_UNTIL(selected(console) == "linked");
+        QCOMPARE(start("trainyard://job/j-000000000000"), 0);
+        console.waitForText("There is no training with the id j-000000000000");
+        QCOMPARE(start("trainyard://job/" + job.id + "?server=https://127.0.0.1:1"), 0);
+        console.waitForText("you have not signed in to it");
+        QCOMPARE(start("trainyard://other"), 2);
+    }
+};
+
+TY_TEST(DesktopTest);
+
+} // namespace ty::test
+
+#include "DesktopTest.moc"
