@@ -1,5 +1,6 @@
 #include "models/curves/CurveFormats.h"
 #include "models/curves/EventFiles.h"
+#include "models/domain/Csv.h"
 #include "tests/support/EventRecords.h"
 #include "tests/support/Testing.h"
 
