@@ -32,7 +32,13 @@ endif()
 # Tests wait on other processes, so optimising them would only slow the build.
 add_compile_options(-O0)
 
+if(TRAINYARD_SANITIZE)
+    set(python ${CMAKE_COMMAND} -E env SANITIZED=1 /usr/bin/python3)
+else()
+    set(python /usr/bin/python3)
+endif()
+
 add_dependencies(tests trainyard trainctl trainyard-server trainyard-runner trainyard-helper)
-foreach(folder support console kit unit server faults ui frameworks team clusters kubernetes)
+foreach(folder support console kit unit server faults project ui frameworks team clusters kubernetes)
     add_subdirectory(${folder})
 endforeach()

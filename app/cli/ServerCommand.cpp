@@ -68,9 +68,7 @@ Result<int> backUp(Session& session, const QString& folder)
         return connected.error();
     const ServerLocator& locator = session.api().locator();
     const QString path = locator.remote ? folder : absolutePath(folder, QDir::currentPath());
-    const ApiRequest request{
-        .method = "POST", .path = "/server/backup", .query = {{"path", path}}, .patience = Duration(0)};
-    if (const Result<QByteArray> made = Transport(locator).fetch(request).wait(); !made)
+    if (const Result<> made = session.api().backUp(path).wait(); !made)
         return made.error();
     printLine(Tr::tr("The backup is in %1. To restore it, stop the server and put it in the place of the data folder.")
                   .arg(path));

@@ -70,6 +70,11 @@ Call<> Api::stopServer()
 {
     return ignoringAnswer({"POST", "/server/stop"});
 }
+Call<> Api::backUp(const QString& folder)
+{
+    return ignoringAnswer(
+        {.method = "POST", .path = "/server/backup", .query = {{"path", folder}}, .patience = endless});
+}
 Call<Page<LibraryItem>> Api::wholeLibrary()
 {
     return json<Page<LibraryItem>>({"GET", "/library"});

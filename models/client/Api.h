@@ -62,6 +62,8 @@ public:
 
     Call<ServerInfo> serverInfo();
     Call<> stopServer();
+    /// Into a new folder on the server's computer.
+    Call<> backUp(const QString& folder);
 
     Call<Page<LibraryItem>> wholeLibrary();
     /// With a project, only what that can use.

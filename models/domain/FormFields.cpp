@@ -275,8 +275,8 @@ QList<FormEntry> outputEntries()
     FormEntry to = picked("to", Tr::tr("Export to"), LibraryKind::Data, Tr::tr("Not exported"), 3);
     to.accepts = [](const LibraryItem& item) { return item.spec.dataSources().value(0).isWritable(); };
     return {typed("name", Tr::tr("Output name"), Tr::tr("Such as model"), 3, {}, Editor::Code),
-            typed("from", Tr::tr("What to copy"), Tr::tr("output, checkpoints, logs or a path"), 3, {}, Editor::Code),
-            to, typed("at", Tr::tr("Folder there"), Tr::tr("One for the job"), 2, {}, Editor::Code),
+            typed("from", Tr::tr("What to copy"), Tr::tr("output, logs or a path"), 3, {}, Editor::Code), to,
+            typed("at", Tr::tr("Folder there"), Tr::tr("One for the job"), 2, {}, Editor::Code),
             typed("every", Tr::tr("Every"), exactDuration(defaultExportPeriod), 1)};
 }
 

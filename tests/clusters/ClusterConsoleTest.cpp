@@ -1,5 +1,6 @@
 #include "tests/clusters/Hpc.h"
 #include "tests/console/Console.h"
+#include "tests/console/Pictures.h"
 #include "ui/queue/QueueTable.h"
 
 #include <QPlainTextEdit>
@@ -39,6 +40,7 @@ private slots:
         console.waitForText("Slurm would take a job.");
         console.finishDialog("Done");
         console.waitForText("3 nodes · 8 × a100, 2 × v100");
+        takePicture(console.window(), "slurm");
 
         console.click("Nodes");
         console.choose("Cluster", "hpc");

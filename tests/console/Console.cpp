@@ -1,5 +1,6 @@
 #include "tests/console/Console.h"
 
+#include "tests/console/Pictures.h"
 #include "ui/widgets/Labels.h"
 #include "ui/wizard/StepButton.h"
 
@@ -18,6 +19,8 @@ Console::Console(Yard& yard, const QString& profile)
     : m_settings(yard.home() + '/' + profile + ".ini", QSettings::IniFormat),
       m_workspace(m_settings, ServerBook(yard.home() + '/' + profile + ".json"))
 {
+    if (qEnvironmentVariableIsSet("TRAINYARD_PICTURES_DARK"))
+        m_settings.setValue("window/appearance", "dark");
     m_workspace.open();
     window().resize(1280, 720);
     WAIT_UNTIL(server().isLive() && window().isActiveWindow());
@@ -75,6 +78,7 @@ void Console::finishDialog(const QString& button)
 {
     WAIT_UNTIL(front() != &window());
     const QWidget* dialog = front();
+    takeStepPicture(window());
     click(button);
     WAIT_UNTIL(front() != dialog);
 }
@@ -165,6 +169,7 @@ QString Console::text()
 void Console::waitForText(const QString& part)
 {
     waitUntil([&] { return text().contains(part); }, qUtf8Printable("the window shows “" + part + "”"));
+    takeStepPicture(window());
 }
 
 QStringList Console::listed()

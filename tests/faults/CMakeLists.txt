@@ -1,9 +1,6 @@
 # Short runs with a fixed seed. docs/reliability.md has the long ones.
 set(scripts kill_storm backup_under_load crowd limits full_disk)
-if(TRAINYARD_SANITIZE)
-    set(python ${CMAKE_COMMAND} -E env SANITIZED=1 /usr/bin/python3)
-else()
-    set(python /usr/bin/python3)
+if(NOT TRAINYARD_SANITIZE)
     list(APPEND scripts clock_jump) # libfaketime and the sanitizers each want to be first.
 endif()
 set(full_disk_launcher sh -c [[unshare -rm true && exec unshare -rm "$@" || exit 77]] sh)

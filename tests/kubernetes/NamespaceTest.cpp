@@ -1,4 +1,5 @@
 #include "tests/console/Console.h"
+#include "tests/console/Pictures.h"
 #include "tests/kubernetes/Lab.h"
 #include "ui/queue/QueueTable.h"
 
@@ -131,6 +132,7 @@ private slots:
         console.type("Tolerations", "team=vision:NoSchedule");
         console.type("Kueue queue", "vision");
         console.waitForText("the checkpoints go with the pod");
+        takePicture(console.window(), "kubernetes");
         WAIT_UNTIL(console.isEnabled("Show manifests"));
         console.click("Show manifests");
         const QString manifests = console.find<QPlainTextEdit>("Manifests").toPlainText();

@@ -1,4 +1,5 @@
 #include "tests/console/Console.h"
+#include "tests/console/Pictures.h"
 #include "tests/support/Team.h"
 #include "ui/queue/QueueTable.h"
 #include "ui/widgets/Labels.h"
@@ -81,6 +82,7 @@ private slots:
         WAIT_UNTIL(members.model()->rowCount() == 3);
         members.selectRow(0);
         admin.click("Allow urgent jobs");
+        takePicture(admin.window(), "members");
 
         for (const QString name : {"a", "b", "c"}) {
             if (name != "a")
@@ -134,6 +136,7 @@ private slots:
         console.chooseFromMenu("Upload here", "A folder…");
         console.choosePath(laptop.yard.path("images"));
         WAIT_UNTIL(console.find<QAbstractButton>("Choose").toolTip().contains("/images"));
+        takePicture(console.window(), "disk-browser");
         console.finishDialog("Choose");
         console.click("Create training");
         console.waitForStatus("train", "Completed");

@@ -53,7 +53,7 @@ private slots:
         yard.run("true", "name: other");
         Console console(yard);
         const auto ask = [&console](const QString& words) {
-            WAIT_UNTIL(console.window().isActiveWindow());
+            WAIT_UNTIL(!QApplication::activeModalWidget());
             console.press(Qt::Key_K, Qt::ControlModifier);
             console.type("A command, a page or a training", words);
             QTest::keyClick(&console.find<QLineEdit>("A command, a page or a training"), Qt::Key_Return);
@@ -95,6 +95,17 @@ private slots:
         VERIFY_CONTAINS(csv, ",'=1+1,,default,");
         VERIFY_CONTAINS(csv, ",\"a, \"\"b\"\"\"\r\n");
         QCOMPARE(yard.trainctl({"list", "--status", "failed", "--csv"}).output, csv);
+    }
+
+    void aBackupIsMadeFromTheMenu()
+    {
+        Yard yard;
+        const Job job = yard.run("echo kept");
+        Console console(yard);
+        chooseFromBar(console, "&Server", "Back up…");
+        console.choosePath(yard.path("backup"));
+        console.waitForText("The backup is in");
+        QCOMPARE(readFile(yard.path("backup/jobs/" + job.id + "/attempts/1/worker-0/log")), "kept\n");
     }
 
     void aSecondStartHandsItsLinkToTheFirst()

@@ -5,7 +5,6 @@
 #include "ui/theme/Icons.h"
 #include "ui/widgets/Dialogs.h"
 #include "ui/widgets/Layout.h"
-#include "ui/widgets/Saving.h"
 
 #include <QDir>
 #include <QHeaderView>
@@ -253,7 +252,8 @@ void JobsPage::exportCsv(const QString& path)
             if (!shelf.at(slot).isSweep())
                 jobs << &shelf.at(slot);
         }
-        return cancelled ? Error{ErrorCode::Cancelled} : saveAs(path, jobsCsv(jobs, at), tr("The list"));
+        const Result<> saved = cancelled ? Error{ErrorCode::Cancelled} : saveFile(path, jobsCsv(jobs, at));
+        return saved ? Result(tr("The list is saved as %1.").arg(path)) : saved.error();
     };
     inBackground(this, write, [this](const Result<QString>& outcome) { m_notice->report(outcome); });
 }

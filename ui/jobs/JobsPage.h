@@ -22,7 +22,7 @@ public:
     /// Empty shows all.
     void setProject(const QString& project);
     void showClusterColumn();
-    void announce(const QString& fault) { m_notice->announce(fault); }
+    void announce(const QString& text, Ink ink = Ink::Danger) { m_notice->announce(text, ink); }
     void saveLayout(QSettings& settings) const;
     void restoreLayout(const QSettings& settings);
 

@@ -25,6 +25,7 @@
 #include "ui/wizard/WizardPage.h"
 
 #include <QActionGroup>
+#include <QDate>
 #include <QDesktopServices>
 #include <QDir>
 #include <QDropEvent>
@@ -228,6 +229,14 @@ QMenu* MainWindow::makeMenu()
             menu->addSeparator();
             menu->addAction(tr("Open the data folder"), this,
                             [folder = locator.data.path] { QDesktopServices::openUrl(QUrl::fromLocalFile(folder)); });
+            menu->addAction(tr("Back up…"), this,
+                            [this] {
+                                choosePath(
+                                    this, tr("A new folder for the backup"), PathKind::NewFile,
+                                    QDir::home().filePath("trainyard-" + QDate::currentDate().toString(Qt::ISODate)),
+                                    [this](const QString& path) { backUp(path); });
+                            })
+                ->setEnabled(m_server.isLive());
         }
     });
     return menu;
@@ -261,10 +270,18 @@ void MainWindow::openJobFile(const QString& path)
     showWizard()->openJobFile(path);
 }
 
-void MainWindow::announce(const QString& fault)
+void MainWindow::backUp(const QString& folder)
+{
+    announce(tr("Making the backup. Trainings go on meanwhile."), Ink::Muted);
+    m_server.api().backUp(folder).then(this, [this, folder](const Result<>& made) {
+        made ? announce(tr("The backup is in %1.").arg(folder), Ink::Muted) : announce(made.error().message);
+    });
+}
+
+void MainWindow::announce(const QString& text, Ink ink)
 {
     m_showJobs->trigger();
-    m_jobsPage->announce(fault);
+    m_jobsPage->announce(text, ink);
 }
 
 void MainWindow::setSystemDark(bool dark)

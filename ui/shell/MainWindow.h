@@ -2,6 +2,7 @@
 
 #include "models/client/LiveServer.h"
 #include "models/items/JobSet.h"
+#include "ui/theme/Theme.h"
 
 #include <QMainWindow>
 
@@ -28,7 +29,7 @@ public:
     /// A job's or a sweep's.
     void showJob(const QString& id);
     /// Above the list of trainings.
-    void announce(const QString& fault);
+    void announce(const QString& text, Ink ink = Ink::Danger);
 
 signals:
     /// For the desktop to show, unless the user has switched that off.
@@ -60,6 +61,7 @@ private:
     void setProject(const QString& project);
     void showItem(const ItemKey& key);
     void openJobFile(const QString& path);
+    void backUp(const QString& folder);
     void followServer();
     QMenu* makeMenu();
     void makeMenuBar(const QList<QAction*>& pages, QMenu* servers);

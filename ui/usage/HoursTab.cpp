@@ -1,10 +1,10 @@
 #include "ui/usage/HoursTab.h"
 
+#include "models/client/Submit.h"
 #include "models/domain/Background.h"
 #include "ui/theme/Icons.h"
 #include "ui/widgets/Dialogs.h"
 #include "ui/widgets/Layout.h"
-#include "ui/widgets/Saving.h"
 
 #include <QAction>
 #include <QHeaderView>
@@ -97,7 +97,8 @@ void HoursTab::exportCsv(const QString& path)
 {
     server().api().usageCsv(query()).then(this, [this, path](const Result<QByteArray>& csv) {
         const auto write = [path, csv](const Cancelled&) -> Result<QString> {
-            return csv ? saveAs(path, *csv, tr("The usage")) : csv.error();
+            const Result<> saved = csv ? saveFile(path, *csv) : csv.error();
+            return saved ? Result(tr("The usage is saved as %1.").arg(path)) : saved.error();
         };
         inBackground(this, write, [this](const Result<QString>& outcome) { notice()->report(outcome); });
     });

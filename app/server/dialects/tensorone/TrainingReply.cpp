@@ -87,9 +87,8 @@ QString statusOf(JobStatus status)
         static_cast<size_t>(status));
 }
 
-QJsonObject writeBrief(const Job& job, const RouteCall& call)
+QJsonObject writeBrief(const Job& job, const Estimate& estimate)
 {
-    const Estimate estimate = call.services.estimator.estimate(job);
     const std::optional<qint64> seconds = estimate.durationSeconds;
     return {{"jobId", job.id},
             {"name", job.spec.name},
@@ -120,7 +119,7 @@ QJsonObject writeDetails(const Job& job, std::optional<qint64> lastStep, const R
     const Estimate estimate = call.services.estimator.estimate(job);
     const Attempt& attempt = job.current();
     const bool isLive = holdsResources(job.status()) && !job.stale;
-    QJsonObject details = writeBrief(job, call);
+    QJsonObject details = writeBrief(job, estimate);
     details["description"] = job.spec.description;
     const QJsonObject configuration = configurationOf(job, call);
     details["progress"] = progressOf(job, lastStep, configuration["hyperparameters"]["epochs"]);

@@ -13,7 +13,7 @@ namespace ty::server::tensorone {
 QString statusOf(JobStatus status);
 
 /// What the answer to a submission and an entry of the list have.
-QJsonObject writeBrief(const Job& job, const RouteCall& call);
+QJsonObject writeBrief(const Job& job, const Estimate& estimate);
 /// All of the details that need no disk.
 QJsonObject writeDetails(const Job& job, std::optional<qint64> lastStep, const RouteCall& call);
 /// Of its event files. The steps of a log's curves may be epochs.

@@ -31,7 +31,7 @@ Result<> createTraining(RouteCall& call)
         for (const QString& notice : request.notices)
             call.services.ledger.addEvent(job->id,
                                           {.time = job->createdAt, .kind = EventKind::Notice, .message = notice});
-        call.respondWhenStored(jsonReply(writeBrief(*job, call), 201));
+        call.respondWhenStored(jsonReply(writeBrief(*job, call.services.estimator.estimate(*job)), 201));
     };
     return submitJob(call, {.spec = request->spec, .takesFreeName = true, .done = done});
 }
@@ -55,7 +55,7 @@ Result<> listTrainings(RouteCall& call)
         QJsonArray jobs;
         for (const JobHeading& heading : found.mid(offset, limit)) {
             if (const Result<Job> job = call.services.jobs.find(heading.id))
-                jobs << writeBrief(*job, call);
+                jobs << writeBrief(*job, call.services.estimator.estimate(*job));
         }
         call.exchange.respond(
             jsonReply({{"jobs", jobs}, {"totalCount", found.size()}, {"limit", limit}, {"offset", offset}}));

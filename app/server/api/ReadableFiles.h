@@ -1,0 +1,28 @@
+#pragma once
+
+#include "app/server/api/TarStream.h"
+#include "app/server/clusters/ClusterTree.h"
+
+namespace ty::server {
+
+struct OpenFile {
+    qint64 size = 0;
+    PieceReader read;
+};
+
+/// A job's files as one member may read them, on this computer or on a cluster. It blocks.
+struct ReadableFiles {
+    Job job;
+    JobFiles files;
+    const Account& reader;
+    std::shared_ptr<const Account> account; ///< The one that has the job's files.
+
+    Result<QList<FileEntry>> list(const QString& path, bool recursive, const Cancelled& cancelled) const;
+    /// A regular file.
+    Result<OpenFile> open(const QString& path) const;
+
+private:
+    ClusterTree onCluster() const { return {job, *account, &reader == &files.accountOf(job)}; }
+};
+
+} // namespace ty::server

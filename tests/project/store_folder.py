@@ -1,0 +1,86 @@
+"""Fills a data folder through a release's own programs, and saves it with that release's answers in stored/.
+
+Argument: the folder of that release's programs.
+"""
+
+import contextlib
+import io
+import json
+import sqlite3
+import sys
+import tarfile
+
+from checkout import ROOT, Server, await_status, say, wait_until
+
+TRAINING = """for i in 1 2 3; do echo "epoch $i step $i loss=0.$((9 - i)) é"; done
+cat "$TRAINYARD_CHECKPOINT_DIR/last.pt" || echo "resumed weights" >"$TRAINYARD_CHECKPOINT_DIR/last.pt"
+echo model >"$TRAINYARD_OUTPUT_DIR/model.txt"
+[ "$KEY" = stored-secret-1234 ] && echo "the key is right: $KEY"
+"""
+
+
+def fill(server, version):
+    client = server.client()
+    (server.home / "code").mkdir()
+    (server.home / "code/train.sh").write_text(TRAINING)
+    (server.home / "secret").write_text("stored-secret-1234")
+    say(server, "project", "create", "vision")
+    say(server, "credential", "create", "key", "--secret-file", "secret")
+    say(server, "compute", "create", "tenth", "--cpus", "0.1")
+
+    def submit(**keys):
+        (server.home / "job.json").write_text(json.dumps({"project": "vision", "compute": "tenth"} | keys))
+        return say(server, "submit", "job.json").split()[0]
+
+    training = {"code": "code", "command": "sh train.sh", "env": {"KEY": {"credential": "key"}}}
+    await_status(client, submit(name="träining “one”", description="A baseline", **training), "completed")
+    await_status(client, submit(name="failed", command="echo 'ValueError: bad shape' >&2; exit 3"), "failed")
+    stopped = submit(name="stopped", command="sleep 600")
+    await_status(client, stopped, "running")
+    wait_until(lambda: "cpu" in say(server, "metrics", stopped, "--csv").lower(), "it has samples")
+    say(server, "stop", stopped, "--wait")
+    say(server, "template", "create", "baseline", "--from-job", "failed")
+    if version >= 7:
+        submit(name="sweep", command="echo", sweep={"lr": [0.1, 0.01]})
+        submit(name="pair", command="echo $RANK", deployment={"type": "master-worker", "workers": 1})
+        client.await_idle()
+        say(server, "quota", "set", "--project", "vision", "--gpus", "2")
+        token = client.must("POST", "/tokens", {"name": "script"})
+        say(server, "queue", "pause")
+        submit(name="waiting", **training)
+        return token
+    return None
+
+
+def answers_of(client, version):
+    paths = ["/projects", "/credentials", "/compute/tenth", "/templates/baseline?project=vision"]
+    paths += ["/tokens", "/audit", "/quotas"] if version >= 7 else []
+    for job in client.jobs():
+        parts = ["", "/events"] if job["status"] == "queued" else ["", "/events", "/logs", "/metrics"]
+        parts += ["/curves"] if version >= 7 else []
+        paths += [f"/jobs/{job['id']}{part}" for part in parts]
+    answers = {path: client.must("GET", path) for path in paths}
+    return {path: answer.decode() if isinstance(answer, bytes) else answer for path, answer in answers.items()}
+
+
+def anonymous(entry):
+    entry.uid, entry.gid, entry.uname, entry.gname = 0, 0, "", ""
+    is_transient = entry.name in ("data/server.json", "data/server.lock", "data/server.log") or "reserve" in entry.name
+    return None if is_transient or not (entry.isfile() or entry.isdir()) else entry
+
+
+def main():
+    with Server(sys.argv[1]) as server:
+        with contextlib.closing(sqlite3.connect(server.data / "trainyard.db")) as database:
+            version = database.execute("PRAGMA user_version").fetchone()[0]
+        token = fill(server, version)
+        record = json.dumps({"home": str(server.home), "token": token, "answers": answers_of(server.client(), version)})
+        server.kill()
+        with tarfile.open(ROOT / f"tests/project/stored/version-{version}.tar.xz", "w:xz") as archive:
+            archive.add(server.data, "data", filter=anonymous)
+            entry = tarfile.TarInfo("record.json")
+            entry.size = len(record)
+            archive.addfile(entry, io.BytesIO(record.encode()))
+
+
+main()

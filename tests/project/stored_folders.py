@@ -1,0 +1,72 @@
+"""Each data folder in stored/ opens whole: it gives the answers that its own release gave, and its jobs run again.
+
+Argument: the programs' folder.
+"""
+
+import contextlib
+import json
+import shutil
+import sqlite3
+import sys
+import tarfile
+
+from checkout import ROOT, Server, await_status, format_version, say
+
+
+def losses(then, now, path):
+    """What an answer had and has no more. It may have gained members."""
+    if isinstance(then, dict) and isinstance(now, dict):
+        for key, value in then.items():
+            if key != "cursor":  # It holds for one run of a server.
+                yield from losses(value, now.get(key), f"{path}.{key}")
+    elif isinstance(then, list) and isinstance(now, list) and len(then) == len(now):
+        for index, pair in enumerate(zip(then, now)):
+            yield from losses(*pair, f"{path}[{index}]")
+    elif then != now:
+        yield f"{path} was {then!r}, and is {now!r}"
+
+
+def unpack(archive, server):
+    """A data folder names its own path, so that is replaced by the new one."""
+    server.kill()
+    shutil.rmtree(server.data)
+    with tarfile.open(archive) as stored:
+        stored.extractall(server.home)
+    record = (server.home / "record.json").read_text()
+    move = json.loads(record)["home"], str(server.home)
+    for file in server.data.rglob("launch.json"):
+        file.write_text(file.read_text().replace(*move))
+    with contextlib.closing(sqlite3.connect(server.data / "trainyard.db")) as database, database:
+        for table, column in [("jobs", "summary"), ("jobs", "document"), ("events", "document"), ("library", "document")]:
+            database.execute(f"UPDATE {table} SET {column} = replace({column}, ?, ?)", move)
+    return json.loads(record.replace(*move))
+
+
+def check(archive):
+    with Server(sys.argv[1]) as server:
+        record = unpack(archive, server)
+        client = server.start()
+        for path, then in record["answers"].items():
+            now = client.must("GET", path)
+            lost = list(losses(then, now.decode() if isinstance(now, bytes) else now, path))
+            assert not lost, f"{archive.name}:\n" + "\n".join(lost)
+
+        ids = {job["name"]: job["id"] for job in client.jobs()}
+        if record["token"]:
+            client.token = record["token"]["secret"]
+            say(server, "queue", "resume")
+            await_status(client, ids["waiting"], "completed")
+        training = ids["träining “one”"]
+        assert say(server, "files", training, "output/model.txt", "--cat") == "model"
+        say(server, "activate", training)
+        await_status(client, training, "completed")
+        log = say(server, "logs", training)
+        assert "resumed weights" in log and "the key is right" in log and "stored-secret" not in log, log
+        server.kill()
+        server.verify_database()
+
+
+STORED = ROOT / "tests/project/stored"
+assert (STORED / f"version-{format_version()}.tar.xz").exists(), "The format is new. Run store_folder.py."
+for file in sorted(STORED.glob("*.tar.xz")):
+    check(file)

@@ -1,0 +1,119 @@
+#include "tests/console/Console.h"
+#include "tests/console/Pictures.h"
+#include "ui/theme/Theme.h"
+
+#include <QAbstractItemView>
+#include <QComboBox>
+#include <QLineEdit>
+#include <QPushButton>
+
+namespace ty::test {
+
+/// Visits every page, tab and step in both themes. The manual's pictures are taken on the way.
+class TourTest : public QObject {
+    Q_OBJECT
+
+    static void look(Console& console, const QString& name)
+    {
+        for (const bool dark : {true, false}) {
+            ui::theme::apply(dark);
+            QCoreApplication::processEvents();
+            takePicture(console.window(), name.toLower().replace(' ', '-') + (dark ? "-dark" : ""));
+        }
+        // The side bar and the pages would push the window beyond this, if they needed more.
+        QCOMPARE(console.window().size(), QSize(1280, 720));
+        for (const QWidget* widget : console.window().findChildren<QWidget*>()) {
+            const auto* button = qobject_cast<const QPushButton*>(widget);
+            const bool isControl = button || qobject_cast<const QComboBox*>(widget) || widget->inherits("QTableView");
+            if (!isControl || !widget->isVisible())
+                continue;
+            QVERIFY2(!widget->accessibleName().isEmpty(),
+                     qUtf8Printable(name + ": " + widget->metaObject()->className()));
+            QVERIFY2(!button || button->width() >= std::min(button->sizeHint().width(), button->maximumWidth()),
+                     qUtf8Printable(name + " clips " + widget->accessibleName()));
+        }
+    }
+
+    static void visitPages(Console& console, const QString& prefix)
+    {
+        for (const char* page : {"Queue", "Viewers", "Nodes", "Templates", "Environments", "Compute", "Data sources",
+                                 "Credentials", "Projects", "Clusters", "Usage", "Access"}) {
+            console.click(page);
+            look(console, prefix + page);
+            QTabBar* tabs = console.visible<QTabBar>();
+            for (int i = 1; tabs && i < tabs->count(); ++i) {
+                tabs->setCurrentIndex(i);
+                look(console, prefix + page + ' ' + tabs->tabText(i));
+            }
+        }
+        console.click("Trainings");
+    }
+
+    static void visitDetails(Console& console, const QString& job)
+    {
+        console.clickCell(job);
+        auto& tabs = console.find<QTabBar>("Details");
+        for (int i = 0; i < tabs.count(); ++i) {
+            if (tabs.isTabVisible(i)) {
+                console.openTab(tabs.tabText(i));
+                look(console, job + ' ' + tabs.tabText(i));
+            }
+        }
+    }
+
+    static Job train(Yard& yard, const QString& name, const QString& more)
+    {
+        return yard.submit("template: fashion-mnist\nname: " + name + '\n' + more);
+    }
+
+private slots:
+    void theEmptyPagesAndTheWizardFit()
+    {
+        Yard yard;
+        Console console(yard);
+        console.waitForText("Train your first model");
+        look(console, "first start");
+        visitPages(console, "empty ");
+        console.click("New training");
+        console.goToStep("Template");
+        console.click("Fashion-MNIST");
+        console.waitForText("python3 train.py");
+        for (const QString step :
+             {"Project", "Template", "Name", "Environment", "Compute", "Data sources", "Life cycle"}) {
+            console.goToStep(step);
+            look(console, "wizard " + step);
+        }
+    }
+
+    void thePagesOfRealTrainingsFit()
+    {
+        Yard yard;
+        const int epochs = takesPictures() ? 6 : 1;
+        const QString half =
+            QString("compute: {cpus: %1}\n").arg(must(yard.api().serverInfo().wait()).machine.total.cpus() / 2);
+        train(yard, "rates",
+              QString("parameters: {epochs: %1}\nsweep: {lr: [0.0005, 0.002, 0.008]}\n").arg(epochs) + half);
+        yard.waitForEnd(train(yard, "too-wide", "parameters: {hidden: 90000000000}\n" + half).id);
+        WAIT_UNTIL(must(yard.api().jobs({.status = "completed"}).wait()).items.size() == 3);
+        const Job running = train(yard, "wide", "parameters: {epochs: 300, hidden: 512}\nstopGrace: 1s\n" + half);
+        for (const char* name : {"name: baseline", "name: evaluation\nurgent: true"})
+            yard.submit(
+                "template: fashion-mnist\n" + QString(name)
+                + QString("\ncompute: {cpus: %1}").arg(must(yard.api().serverInfo().wait()).machine.total.cpus()));
+        yard.waitForLog(running.id, "epoch " + QByteArray::number(epochs + 1) + '/');
+
+        Console console(yard);
+        visitDetails(console, "wide");
+        visitDetails(console, "too-wide");
+        console.clickCell("rates");
+        console.waitForText("3 trainings");
+        look(console, "compare");
+        visitPages(console, {});
+    }
+};
+
+TY_TEST(TourTest);
+
+} // namespace ty::test
+
+#include "TourTest.moc"
