@@ -51,4 +51,11 @@ QStringList LibraryItem::lacks(const QStringList& packages) const
     return missing;
 }
 
+bool ItemKey::isDefault() const
+{
+    return *this == ItemKey{LibraryKind::Cluster, localCluster}
+           || (kind == LibraryKind::Project && name == defaultProject)
+           || *this == ItemKey{LibraryKind::Environment, "host"};
+}
+
 } // namespace ty

@@ -47,6 +47,8 @@ struct ItemKey {
     QString name;
     QString project; ///< Empty for an item that belongs to all.
 
+    /// Whether a job that names no other of its kind gets this one.
+    bool isDefault() const;
     bool operator==(const ItemKey&) const = default;
 };
 

@@ -30,7 +30,7 @@
 
 - name: image-classification
   title: Image classification
-  description: Fine-tunes a PyTorch vision model on your images
+  description: Fine-tunes a vision model on your images
   packages: [torch, torchvision]
   models:
     - {name: resnet50, title: ResNet-50}
@@ -76,7 +76,7 @@
 
 - name: llm-finetuning
   title: LLM fine-tuning
-  description: Fine-tunes a Hugging Face model on Alpaca-format data
+  description: Fine-tunes a model on Alpaca-format data
   packages: [torch, transformers]
   models:
     - {name: HuggingFaceTB/SmolLM2-135M, title: SmolLM2 135M}
@@ -113,7 +113,7 @@
 
 - name: custom-pytorch
   title: Custom PyTorch
-  description: Your image and your entry point, with an example to start from
+  description: Your image and script, with an example
   starter: true
   framework: pytorch
   environment: {kind: container, image: "pytorch/pytorch:latest"}

@@ -154,7 +154,10 @@ void measureList()
     figures["filtering"] = stalls.take();
     figures["changes"] = 1000 * changes / millisecondsOf(whole);
     print(figures);
-    runUntil([] { return false; }); // Its memory is read from outside.
+    runFor(1s); // Its memory is read from outside meanwhile.
+    table.selectAll();
+    runFor(5s);
+    print({{"selecting", stalls.take()}});
 }
 
 void measureMetrics(const QString& job)

@@ -103,7 +103,8 @@ def measure_list(server, screen, ids):
     with changing(server, ids), screen.showing("bench-qt", "list") as console:
         got = json.loads(console.stdout.readline())
         memory = megabytes(console.pid)
-    for part in ["loading", "scrolling", "sorting", "filtering"]:
+        got |= json.loads(console.stdout.readline())
+    for part in ["loading", "scrolling", "sorting", "filtering", "selecting"]:
         show(f"  The longest stall while {part}, with {got['changes']:.0f} changes a second", f"{got[part]:.0f} ms")
     show("  The longest wait for a new order; for a new filter", f"{got['sorted']:.0f} ms; {got['filtered']:.0f} ms")
     show("  Selection and scroll position hold", "yes" if got["holds"] else "NO")

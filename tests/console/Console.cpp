@@ -104,6 +104,7 @@ void Console::press(Qt::Key key, Qt::KeyboardModifiers modifiers)
 
 void Console::goToStep(const QString& title)
 {
+    find<ui::StepButton>();
     for (const ui::StepButton* step : window().findChildren<ui::StepButton*>()) {
         if (step->text() == title) {
             click(step->accessibleName());

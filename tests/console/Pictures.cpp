@@ -44,8 +44,10 @@ void takePicture(QWidget& window, const QString& name)
 void takeStepPicture(QWidget& window)
 {
     static int count = 0;
-    if (takesPictures())
-        savePicture(window, QString("steps/%1-%2").arg(QTest::currentTestFunction()).arg(++count, 3, 10, QChar('0')));
+    if (!takesPictures())
+        return;
+    QTest::qWait(60);
+    savePicture(window, QString("steps/%1-%2").arg(QTest::currentTestFunction()).arg(++count, 3, 10, QChar('0')));
 }
 
 } // namespace ty::test

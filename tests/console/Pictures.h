@@ -7,7 +7,7 @@ namespace ty::test {
 
 /// Saves the window as NAME.png, with its dialog or menu over it, once it has had time to draw what it fetches.
 void takePicture(QWidget& window, const QString& name);
-/// The same at once, into steps/ and named after the test.
+/// The same with hardly a wait, into steps/ and named after the test.
 void takeStepPicture(QWidget& window);
 
 bool takesPictures();

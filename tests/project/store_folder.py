@@ -13,7 +13,7 @@ import tarfile
 from checkout import ROOT, Server, await_status, say, wait_until
 
 TRAINING = """for i in 1 2 3; do echo "epoch $i step $i loss=0.$((9 - i)) é"; done
-cat "$TRAINYARD_CHECKPOINT_DIR/last.pt" || echo "resumed weights" >"$TRAINYARD_CHECKPOINT_DIR/last.pt"
+cat "$TRAINYARD_CHECKPOINT_DIR/last.pt" 2>/dev/null || echo "resumed weights" >"$TRAINYARD_CHECKPOINT_DIR/last.pt"
 echo model >"$TRAINYARD_OUTPUT_DIR/model.txt"
 [ "$KEY" = stored-secret-1234 ] && echo "the key is right: $KEY"
 """

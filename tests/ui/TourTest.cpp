@@ -40,11 +40,11 @@ class TourTest : public QObject {
                                  "Credentials", "Projects", "Clusters", "Usage", "Access"}) {
             console.click(page);
             look(console, prefix + page);
-            QTabBar* tabs = console.visible<QTabBar>();
-            for (int i = 1; tabs && i < tabs->count(); ++i) {
-                tabs->setCurrentIndex(i);
-                look(console, prefix + page + ' ' + tabs->tabText(i));
-            }
+        }
+        for (const auto& [page, tab] : {std::pair("Usage", "Quotas"), {"Usage", "Disk"}, {"Access", "Audit log"}}) {
+            console.click(page);
+            console.click(tab);
+            look(console, prefix + tab);
         }
         console.click("Trainings");
     }
@@ -104,10 +104,23 @@ private slots:
 
         Console console(yard);
         visitDetails(console, "wide");
+        if (takesPictures()) {
+            console.window().resize(1440, 900);
+            console.openTab("Curves");
+            takePicture(console.window(), "trainings");
+            console.window().resize(1280, 720);
+        }
         visitDetails(console, "too-wide");
         console.clickCell("rates");
         console.waitForText("3 trainings");
         look(console, "compare");
+        console.press(Qt::Key_K, Qt::ControlModifier);
+        console.type("A command, a page or a training", "wi");
+        look(console, "palette");
+        console.press(Qt::Key_Escape);
+        console.press(Qt::Key_Comma, Qt::ControlModifier);
+        look(console, "preferences");
+        console.finishDialog("Close");
         visitPages(console, {});
     }
 };

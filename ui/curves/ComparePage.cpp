@@ -33,8 +33,7 @@ ComparePage::ComparePage(LiveServer& server)
     m_body->addWidget(empty);
     m_body->addWidget(m_splitter);
     setLayout(
-        column({row({makeLabel(tr("Compare"), Type::Title), gap(space::s), {m_brief, 1}, m_visualize}), {m_body, 1}},
-               space::m));
+        column({row({makePageTitle(tr("Compare")), gap(space::s), {m_brief, 1}, m_visualize}), {m_body, 1}}, space::m));
     setMinimumWidth(720);
 
     connect(choose, &QPushButton::clicked, this, [this] { emit jobRequested({}); });

@@ -41,11 +41,13 @@ void CheckpointsTab::fetch(QObject* owner)
     }
     m_watch.server().api().checkpoints(m_watch.id()).then(owner, [this](const Result<Page<Checkpoint>>& page) {
         m_refresher.finished();
-        m_placeholder->setMessage(page ? "box" : "alert",
-                                  page ? tr("No checkpoints") : tr("The checkpoints could not be listed"),
-                                  page ? tr("What the script saves in the folder TRAINYARD_CHECKPOINT_DIR shows here, "
-                                            "and every attempt finds it, unless it ran in a pod with no volume.")
-                                       : page.error().message);
+        const bool isInPod = m_watch.job() && m_watch.job()->engine == EngineKind::Kubernetes;
+        m_placeholder->setMessage(
+            page ? "box" : "alert", page ? tr("No checkpoints") : tr("The checkpoints could not be listed"),
+            page
+                ? tr("What the script saves in the folder TRAINYARD_CHECKPOINT_DIR shows here. %1")
+                      .arg(isInPod ? tr("They outlive the pod only on a volume.") : tr("Every attempt finds it there."))
+                : page.error().message);
         if (page)
             showCheckpoints(page->items);
     });

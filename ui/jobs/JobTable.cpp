@@ -6,6 +6,20 @@
 #include <QScrollBar>
 
 namespace ty::ui {
+namespace {
+
+/// What selectedRows() gives. That tests every column of every row, which takes seconds when a long list is selected.
+QModelIndexList selectedNames(const QItemSelectionModel& selection)
+{
+    QModelIndexList names;
+    for (const QItemSelectionRange& range : selection.selection()) {
+        for (int row = range.top(); range.left() == JobListModel::Name && row <= range.bottom(); ++row)
+            names << selection.model()->index(row, JobListModel::Name);
+    }
+    return names;
+}
+
+} // namespace
 
 JobTable::JobTable(JobListModel& jobs, bool showsOwners)
     : RowTable(&jobs, tr("Trainings"), [this](const QModelIndex& index) { return jobLook(index); }), m_jobs(jobs),
@@ -30,7 +44,7 @@ JobTable::JobTable(JobListModel& jobs, bool showsOwners)
 QList<JobSummary> JobTable::selectedJobs() const
 {
     QList<JobSummary> jobs;
-    for (const QModelIndex& index : selectionModel()->selectedRows()) {
+    for (const QModelIndex& index : selectedNames(*selectionModel())) {
         const JobSummary& job = m_jobs.jobAt(index);
         if (job.group.isEmpty() || job.isSweep() || !selectionModel()->isSelected(m_jobs.indexOf(job.group)))
             jobs << m_jobs.jobsAt(index);
@@ -41,7 +55,7 @@ QList<JobSummary> JobTable::selectedJobs() const
 QStringList JobTable::selectedSweeps() const
 {
     QStringList sweeps;
-    for (const QModelIndex& index : selectionModel()->selectedRows()) {
+    for (const QModelIndex& index : selectedNames(*selectionModel())) {
         if (const JobSummary& job = m_jobs.jobAt(index); job.isSweep())
             sweeps << job.id;
     }

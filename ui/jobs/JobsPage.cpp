@@ -51,12 +51,11 @@ JobsPage::JobsPage(LiveServer& server, JobSet& jobs, QAction* newTraining)
     attachMenu(m_columns, m_table->columnMenu());
     m_toolBar = makeToolBar();
     m_search->setToolTip(tr("By name, description, project, owner, status or cause of failure (Ctrl+F)"));
-    setLayout(column(
-        {row({makeLabel(tr("Trainings"), Type::Title), gap(space::s), m_statuses, stretch, {m_search, 20}, m_new}),
-         m_toolBar,
-         m_notice,
-         {m_splitter, 1}},
-        space::m));
+    setLayout(column({row({makePageTitle(tr("Trainings")), gap(space::s), m_statuses, stretch, {m_search, 20}, m_new}),
+                      m_toolBar,
+                      m_notice,
+                      {m_splitter, 1}},
+                     space::m));
 
     setMinimumWidth(720);
 
@@ -149,12 +148,14 @@ void JobsPage::connectControls()
 void JobsPage::connectModels()
 {
     connect(&m_jobs, &JobSet::countsChanged, this, &JobsPage::showCounts);
-    connect(&m_jobs, &JobSet::countsChanged, this, &JobsPage::showSelection);
+    connect(&m_jobs, &JobSet::countsChanged, this, &JobsPage::followSelection);
     connect(m_rows, &QAbstractItemModel::rowsInserted, this, &JobsPage::showListOrPlaceholder);
     connect(m_rows, &QAbstractItemModel::rowsRemoved, this, &JobsPage::showListOrPlaceholder);
     connect(m_table->selectionModel(), &QItemSelectionModel::selectionChanged, this, &JobsPage::showSelection);
 
-    connect(m_rows, &QAbstractItemModel::rowsRemoved, this, &JobsPage::showSelection);
+    connect(m_rows, &QAbstractItemModel::rowsRemoved, this, &JobsPage::followSelection);
+    m_selectionRest.setSingleShot(true);
+    m_selectionRest.callOnTimeout(this, &JobsPage::showSelection);
     connect(&m_server, &LiveServer::rightsChanged, this, &JobsPage::showListOrPlaceholder);
     connect(&m_server, &LiveServer::stateChanged, this, [this] {
         m_hasLoaded |= m_server.isLive();
@@ -214,9 +215,19 @@ void JobsPage::showListOrPlaceholder()
     setFocusProxy(m_rows->rowCount() > 0 ? m_table : nullptr);
 }
 
+/// Thousands of selected jobs take too long to read at every change.
+void JobsPage::followSelection()
+{
+    if (!m_isSelectionLarge)
+        showSelection();
+    else if (!m_selectionRest.isActive())
+        m_selectionRest.start(std::chrono::seconds(2));
+}
+
 void JobsPage::showSelection()
 {
     const QList<JobSummary> selected = m_table->selectedJobs();
+    m_isSelectionLarge = selected.size() > 2000;
     m_rows->keep(selected);
     m_actions->setSelection(selected, m_table->selectedSweeps());
     m_details->showSelection(m_wantsDetails ? selected : QList<JobSummary>());

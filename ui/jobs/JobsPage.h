@@ -42,6 +42,7 @@ private:
     void connectModels();
     void showCounts();
     void showListOrPlaceholder();
+    void followSelection();
     void showSelection();
     void setDetailsShown(bool shown);
     void clearFilters();
@@ -71,6 +72,8 @@ private:
     QSplitter* m_splitter = new QSplitter(Qt::Vertical);
     QString m_project;
     LatestCall m_awaitedJob; ///< One that is to be shown once the list has it.
+    QTimer m_selectionRest;
+    bool m_isSelectionLarge = false;
     bool m_wantsDetails = false;
     bool m_hasLoaded = false;
 };

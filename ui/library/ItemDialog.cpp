@@ -88,7 +88,7 @@ ItemDialog::ItemDialog(QWidget* parent, LiveServer& server, LibraryKind kind, st
     m_save = makeButton(m_old ? tr("Save") : tr("Create"), ButtonKind::Primary);
     QPushButton* cancel = makeButton(tr("Cancel"));
     setLayout(
-        column({padded(column({makeLabel(windowTitle(), Type::Title)}), {space::xl, space::l, space::xl, space::s}),
+        column({padded(column({makeLabel(windowTitle(), Type::Heading)}), {space::xl, space::l, space::xl, space::s}),
                 {m_scroller, 1},
                 rule(),
                 padded(column({m_notice, m_tester->outcome(), row({m_tester->button(), stretch, cancel, m_save})}),

@@ -68,8 +68,8 @@ LibraryPage::LibraryPage(LiveServer& server, LibraryKind kind)
         column({tools, {row({{scrolling(column({m_gallery, stretch})), 1}, makeDetails()}, space::m), 1}}, space::m)));
     m_tester->button()->setVisible(kind == LibraryKind::Data);
     QPushButton* add = makeButton(m_new, ButtonKind::Primary);
-    setLayout(column({row({makeLabel(label(kind), Type::Title), stretch, {m_search, 20}, add}), m_notice, {m_body, 1}},
-                     space::m));
+    setLayout(
+        column({row({makePageTitle(label(kind)), stretch, {m_search, 20}, add}), m_notice, {m_body, 1}}, space::m));
     setMinimumWidth(720);
 
     const auto showHeader = [this, add] {
@@ -224,7 +224,9 @@ void LibraryPage::offerVerbs()
     offer(m_duplicate, !ifNoNew.isEmpty() ? ifNoNew : ifNone.isEmpty() ? ifCluster : ifNone);
     const bool isNeeded = m_kind != LibraryKind::Cluster && !m_selected.isPrivate()
                           && !m_server.library().dependentsOf(m_selected).isEmpty();
-    offer(m_delete, isNeeded && ifCluster.isEmpty() ? tr("The items under “Used by” need it.") : ifCluster + ifFixed);
+    offer(m_delete, m_selected.key().isDefault() ? tr("A training that names no other needs this one.")
+                    : isNeeded                   ? tr("The items under “Used by” need it.")
+                                                 : ifFixed);
     if (m_special)
         offer(m_special, member.whyNotWork().value_or(m_kind == LibraryKind::Environment ? QString()
                                                       : ifNone.isEmpty()                 ? ifCluster

@@ -52,7 +52,7 @@ ClusterNodesPage::ClusterNodesPage(LiveServer& server, ItemPicker* cluster)
                                         {Partitions, 110},
                                         {Features, 110}})
         m_table->setColumnWidth(column, width);
-    setLayout(column({row({makeLabel(tr("Nodes"), Type::Title), stretch, cluster}),
+    setLayout(column({row({makePageTitle(tr("Nodes")), stretch, cluster}),
                       row({{m_nodes, 1}, {m_gpus, 1}, {m_cpus, 1}, {m_memory, 1}}, space::m),
                       notice(),
                       {makeTableCard(m_table), 1}},

@@ -43,12 +43,11 @@ NodesPage::NodesPage(LiveServer& server, QWidget* cluster)
     for (const auto& [column, width] :
          {std::pair(Place, 90), {Model, 210}, {State, 140}, {Project, 110}, {Member, 100}, {Since, 110}})
         m_table->setColumnWidth(column, width);
-    setLayout(column(
-        {row({makeLabel(tr("Nodes"), Type::Title), stretch, makeButton(m_share), makeButton(m_withdraw), cluster}),
-         row({{m_node, 1}, {m_gpus, 1}, {m_cpus, 1}, {m_memory, 1}}, space::m),
-         notice(),
-         {makeTableCard(m_table), 1}},
-        space::m));
+    setLayout(column({row({makePageTitle(tr("Nodes")), stretch, makeButton(m_share), makeButton(m_withdraw), cluster}),
+                      row({{m_node, 1}, {m_gpus, 1}, {m_cpus, 1}, {m_memory, 1}}, space::m),
+                      notice(),
+                      {makeTableCard(m_table), 1}},
+                     space::m));
 
     connect(m_withdraw, &QAction::triggered, this, [this] { toggle(GpuMode::Withdrawn); });
     connect(m_share, &QAction::triggered, this, [this] { toggle(GpuMode::Shared); });

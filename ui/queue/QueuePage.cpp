@@ -22,15 +22,14 @@ QueuePage::QueuePage(LiveServer& server)
     m_cluster->setName(localCluster);
     m_cluster->setFixedWidth(170);
     m_ownControls = {makeButton(m_policy), makeButton(m_pause), makeTimelineCard()};
-    setLayout(
-        column({row({makeLabel(tr("Queue"), Type::Title), stretch, m_ownControls[0], m_ownControls[1], m_cluster}),
-                row({{m_gpus, 1}, {m_cpus, 1}, {m_waiting, 1}, {m_longest, 1}}, space::m),
-                m_paused,
-                notice(),
-                makeTools(),
-                {makeTableCard(m_table), 1},
-                m_ownControls[2]},
-               space::m));
+    setLayout(column({row({makePageTitle(tr("Queue")), stretch, m_ownControls[0], m_ownControls[1], m_cluster}),
+                      row({{m_gpus, 1}, {m_cpus, 1}, {m_waiting, 1}, {m_longest, 1}}, space::m),
+                      m_paused,
+                      notice(),
+                      makeTools(),
+                      {makeTableCard(m_table), 1},
+                      m_ownControls[2]},
+                     space::m));
 
     connect(m_cluster, &ItemPicker::picked, this, &QueuePage::switchCluster);
     connect(&server, &LiveServer::libraryChanged, this, [this, &server] {

@@ -27,7 +27,7 @@ ViewersPage::ViewersPage(LiveServer& server)
     m_body->addWidget(empty);
     m_body->addWidget(panel(padded(column({m_table}), {0, 0, 0, space::xs})));
     m_tools = panel(row({m_open, m_copy, m_stop, stretch}));
-    setLayout(column({makeLabel(tr("Viewers"), Type::Title), m_tools, m_notice, {m_body, 1}}, space::m));
+    setLayout(column({makePageTitle(tr("Viewers")), m_tools, m_notice, {m_body, 1}}, space::m));
     offerButtons();
 
     connect(&server, &LiveServer::viewersChanged, this, &ViewersPage::load);

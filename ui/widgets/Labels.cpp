@@ -34,6 +34,13 @@ QLabel* makeLabel(const QString& text, Type type, Ink ink)
     return label;
 }
 
+QLabel* makePageTitle(const QString& text)
+{
+    QLabel* label = makeLabel(text, Type::Title);
+    label->setMinimumHeight(30);
+    return label;
+}
+
 QLabel* makeParagraph(const QString& text, Type type, Ink ink)
 {
     QLabel* label = makeLabel(text, type, ink);

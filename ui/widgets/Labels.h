@@ -9,6 +9,8 @@
 namespace ty::ui {
 
 QLabel* makeLabel(const QString& text = {}, Type type = Type::Body, Ink ink = Ink::Text);
+/// As high as a button, so that it stands in the same place on pages that have none.
+QLabel* makePageTitle(const QString& text);
 QLabel* makeParagraph(const QString& text = {}, Type type = Type::Body, Ink ink = Ink::Muted);
 void setInk(QLabel* label, Ink ink);
 QString plainTip(const QString& text);

@@ -17,7 +17,7 @@ TabbedPage::TabbedPage(const QString& title, const QList<std::pair<QString, QWid
         m_stack->addWidget(tab);
     }
     m_choice = new ChoiceRow(names, ButtonKind::Filter);
-    setLayout(column({row({makeLabel(title, Type::Title), gap(space::s), m_choice, stretch}), {m_stack, 1}}, space::m));
+    setLayout(column({row({makePageTitle(title), gap(space::s), m_choice, stretch}), {m_stack, 1}}, space::m));
     connect(m_choice, &ChoiceRow::chosen, this, [this](int index) {
         m_hasChosen = true;
         m_stack->setCurrentIndex(index);

@@ -59,16 +59,16 @@ LifeCycleStep::LifeCycleStep(JobDraft& draft)
               {valueField("costLimit", &JobSpec::costLimit, tr("None")), 1},
               {valueField("stopGrace", &JobSpec::stopGrace, exactDuration(defaultStopGrace)), 1}},
              space::m),
-         gap(space::xs),
+
          column({heading(jobField("checkpoints").label), makeParagraph(jobField("checkpoints").help, Type::Caption)},
                 2),
-         placeErrors("checkpoints", new FormField({}, m_checkpoints)), gap(space::xs),
+         placeErrors("checkpoints", new FormField({}, m_checkpoints)),
          row({{column({heading(jobField("webhooks").label), makeParagraph(jobField("webhooks").help, Type::Caption)},
                       2),
                1},
               makeSigningKeyButton(draft.server())}),
          placeErrors("webhooks", new FormField({}, m_webhooks)), stretch},
-        10));
+        space::l));
     connect(&draft.server(), &LiveServer::rightsChanged, this, &LifeCycleStep::offerUrgent);
 
     connect(m_checkpoints, &CompoundEditor::edited, this, [this, &draft] {

@@ -33,7 +33,7 @@ WizardPage::WizardPage(LiveServer& server) : m_draft(new JobDraft(server, this))
     m_status->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     m_status->setAccessibleName(tr("State of the draft"));
     QPushButton* openFile = makeButton(tr("Open job file…"), ButtonKind::Plain, "folder");
-    setLayout(column({row({makeLabel(tr("New training"), Type::Title), stretch, openFile, makeSaveButton()}),
+    setLayout(column({row({makePageTitle(tr("New training")), stretch, openFile, makeSaveButton()}),
                       m_notice,
                       {row({rail, {m_panes, 1}, m_summary}, space::m), 1},
                       row({m_cancel, {m_status, 1}, m_back, m_continue, m_create})},

@@ -148,9 +148,7 @@ Result<Credential> LibraryService::reveal(const QString& name, const QString& pr
 
 std::optional<QString> LibraryService::whyPinned(const LibraryItem& item) const
 {
-    if (item.key() == ItemKey{LibraryKind::Cluster, localCluster}
-        || (item.kind == LibraryKind::Project && item.name == defaultProject)
-        || item.key() == ItemKey{LibraryKind::Environment, "host"})
+    if (item.key().isDefault())
         return tr("A job that names no other %1 needs this one.").arg(noun(item.kind));
     QStringList users;
     Library common = m_library;
