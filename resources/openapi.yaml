@@ -712,6 +712,7 @@ paths:
         It has only the jobs of your projects, and begins anew with a snapshot when those change.
         A client that sends Last-Event-ID gets `resumed`
         and the changes since, or a new snapshot if they are no longer kept. A comment is sent every five seconds.
+        With 500 clients on it, the next gets 429.
       parameters: [{name: Last-Event-ID, in: header, schema: {type: string}}]
       responses:
         "200": {description: Server-sent events, content: {text/event-stream: {}}}

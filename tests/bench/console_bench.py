@@ -44,7 +44,8 @@ def store_jobs(server, count):
             status = "stopped" if number % 10 == 5 else "completed"
             own = {"id": f"j-{chance.getrandbits(48):012x}", "status": status, "createdAt": created,
                    "name": f"{chance.choice(['resnet', 'bert', 'unet', 'gpt'])}-run-{number}",
-                   "startedAt": created, "endedAt": ended, "lastOutput": f"epoch 10 step 100 loss={chance.random():.6f}",
+                   "startedAt": created, "endedAt": ended,
+                   "lastOutput": f"epoch 10 step 100 loss={chance.random():.6f}",
                    "progress": summary["progress"] | {"loss": chance.random()}}
             whole = document | own | {"spec": document["spec"] | {"name": own["name"]},
                                       "attempts": [document["attempts"][0] | {"status": status}]}
@@ -163,7 +164,8 @@ def measure_metrics(seconds):
             samples.write(b"TYSAMP01" + struct.pack("<II", 8, 2000))
             for second in range(0, seconds, 2):
                 gpus = [figure for gpu in range(8) for figure in (
-                    60 + 30 * math.sin(second / 9000 + gpu) + chance.randrange(10), 4e10 + chance.randrange(10**9), 8e10)]
+                    60 + 30 * math.sin(second / 9000 + gpu) + chance.randrange(10),
+                    4e10 + chance.randrange(10**9), 8e10)]
                 samples.write(struct.pack("<q26f", 1000 * (first + second), 8 * chance.random(), 2e10, *gpus))
         with screen.showing("bench-qt", "metrics", job) as console:
             for length, took in json.loads(console.stdout.readline()).items():

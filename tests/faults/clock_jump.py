@@ -56,8 +56,8 @@ def verify_limits(server):
     """The pause is an event of the first attempt that lies a day after its start."""
     jump(server, 0)
     run = Run(server)
-    id = run.submit("limited", 'until [ -e "end-$TRAINYARD_ATTEMPT" ]; do sleep 0.05; done; [ "$TRAINYARD_ATTEMPT" = 2 ]',
-                    timeLimit="1h", costLimit=2, backoffLimit=1)
+    script = 'until [ -e "end-$TRAINYARD_ATTEMPT" ]; do sleep 0.05; done; [ "$TRAINYARD_ATTEMPT" = 2 ]'
+    id = run.submit("limited", script, timeLimit="1h", costLimit=2, backoffLimit=1)
     run.wait(id, "running")
     jump(server, DAY)
     run.client.must("POST", f"/jobs/{id}/pause")

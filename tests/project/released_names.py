@@ -28,8 +28,10 @@ def api_names():
         for name, inner in schema.get("properties", {}).items():
             yield f"key {path}.{name}"
             yield from members(inner, f"{path}.{name}")
-        for inner in [*schema.get("oneOf", []), *schema.get("anyOf", []), *schema.get("allOf", []), schema.get("items")]:
-            yield from members(inner, path) if inner else []
+        for inner in [inner for key in ("oneOf", "anyOf", "allOf") for inner in schema.get(key, [])]:
+            yield from members(inner, path)
+        if "items" in schema:
+            yield from members(schema["items"], path)
 
     for path, operations in api["paths"].items():
         for method, operation in operations.items():

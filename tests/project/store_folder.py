@@ -10,7 +10,7 @@ import sqlite3
 import sys
 import tarfile
 
-from checkout import ROOT, Server, await_status, say, wait_until
+from checkout import STORED, Server, await_status, say, wait_until
 
 TRAINING = """for i in 1 2 3; do echo "epoch $i step $i loss=0.$((9 - i)) é"; done
 cat "$TRAINYARD_CHECKPOINT_DIR/last.pt" 2>/dev/null || echo "resumed weights" >"$TRAINYARD_CHECKPOINT_DIR/last.pt"
@@ -76,7 +76,7 @@ def main():
         token = fill(server, version)
         record = json.dumps({"home": str(server.home), "token": token, "answers": answers_of(server.client(), version)})
         server.kill()
-        with tarfile.open(ROOT / f"tests/project/stored/version-{version}.tar.xz", "w:xz") as archive:
+        with tarfile.open(STORED / f"version-{version}.tar.xz", "w:xz") as archive:
             archive.add(server.data, "data", filter=anonymous)
             entry = tarfile.TarInfo("record.json")
             entry.size = len(record)

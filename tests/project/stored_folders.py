@@ -3,14 +3,9 @@
 Argument: the programs' folder.
 """
 
-import contextlib
-import json
-import shutil
-import sqlite3
 import sys
-import tarfile
 
-from checkout import ROOT, Server, await_status, format_version, say
+from checkout import STORED, Server, await_status, format_version, say, unpack
 
 
 def losses(then, now, path):
@@ -24,22 +19,6 @@ def losses(then, now, path):
             yield from losses(*pair, f"{path}[{index}]")
     elif then != now:
         yield f"{path} was {then!r}, and is {now!r}"
-
-
-def unpack(archive, server):
-    """A data folder names its own path, so that is replaced by the new one."""
-    server.kill()
-    shutil.rmtree(server.data)
-    with tarfile.open(archive) as stored:
-        stored.extractall(server.home)
-    record = (server.home / "record.json").read_text()
-    move = json.loads(record)["home"], str(server.home)
-    for file in server.data.rglob("launch.json"):
-        file.write_text(file.read_text().replace(*move))
-    with contextlib.closing(sqlite3.connect(server.data / "trainyard.db")) as database, database:
-        for table, column in [("jobs", "summary"), ("jobs", "document"), ("events", "document"), ("library", "document")]:
-            database.execute(f"UPDATE {table} SET {column} = replace({column}, ?, ?)", move)
-    return json.loads(record.replace(*move))
 
 
 def check(archive):
@@ -66,7 +45,6 @@ def check(archive):
         server.verify_database()
 
 
-STORED = ROOT / "tests/project/stored"
 assert (STORED / f"version-{format_version()}.tar.xz").exists(), "The format is new. Run store_folder.py."
 for file in sorted(STORED.glob("*.tar.xz")):
     check(file)

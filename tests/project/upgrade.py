@@ -21,10 +21,10 @@ def main():
         programs = Path(folder)
         install(sys.argv[-1], programs)
         with Server(programs) as server:
-            def start(name, **keys):
+            def start(name):
                 script = f"echo $$ >>{name}.pids; echo before; until [ -e go ]; do sleep 0.02; done; echo after"
-                job = server.client().must("POST", "/jobs", {"name": name, "workdir": str(server.home), "command": script,
-                                                             "compute": {"cpus": 0.01}} | keys)["id"]
+                keys = {"name": name, "workdir": str(server.home), "command": script, "compute": {"cpus": 0.01}}
+                job = server.client().must("POST", "/jobs", keys)["id"]
                 wait_until(lambda: server.trainctl("logs", job).stdout == "before\n", f"{name} has begun")
                 return job
 
