@@ -28,8 +28,12 @@ install(FILES man/trainyard-server.1 ${CMAKE_CURRENT_BINARY_DIR}/trainctl.1 DEST
 install(FILES completion/trainctl.bash DESTINATION ${data}/bash-completion/completions RENAME trainctl)
 install(FILES completion/_trainctl DESTINATION ${data}/zsh/vendor-completions)
 install(FILES completion/trainctl.fish DESTINATION ${data}/fish/vendor_completions.d)
-install(FILES team/server.yaml kubernetes/role.yaml DESTINATION ${data}/trainyard)
+install(FILES team/server.yaml DESTINATION ${data}/trainyard)
 install(DIRECTORY ../docs/ DESTINATION ${data}/doc/trainyard-server/manual)
+# What the manual links to.
+install(DIRECTORY ../resources/templates DESTINATION ${data}/doc/trainyard-server/resources PATTERN __pycache__ EXCLUDE)
+install(FILES ../resources/openapi.yaml ../resources/viewers.yaml DESTINATION ${data}/doc/trainyard-server/resources)
+install(FILES kubernetes/role.yaml DESTINATION ${data}/doc/trainyard-server/packaging/kubernetes)
 install_filled(personal/trainyard.service.in lib/systemd/user trainyard.service FILES)
 install_filled(team/trainyard.service.in lib/systemd/system trainyard.service FILES)
 install_filled(team/setup.sh.in ${CMAKE_INSTALL_SBINDIR} trainyard-team-setup PROGRAMS)

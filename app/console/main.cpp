@@ -7,6 +7,7 @@
 
 #include <QApplication>
 #include <QCommandLineParser>
+#include <QRegularExpression>
 #include <QSettings>
 
 namespace {
@@ -22,7 +23,8 @@ void handleOptions(int argc, char** argv)
     // Qt's own options, such as -platform, are not known here and are left for QApplication.
     const QCoreApplication application(argc, argv);
     QCoreApplication::setApplicationVersion(TRAINYARD_VERSION);
-    parser.parse(QCoreApplication::arguments().filter("--"));
+    parser.parse(QStringList("trainyard")
+                 + QCoreApplication::arguments().sliced(1).filter(QRegularExpression("^(--|-[hv]$)")));
     if (parser.isSet("version"))
         parser.showVersion();
     if (parser.isSet("help"))

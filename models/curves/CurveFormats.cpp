@@ -68,7 +68,8 @@ void CurveWriter::append(QByteArray& piece, const Curve& curve, qsizetype count)
     const std::span points(curve.points.constData() + m_point, count);
     if (m_format == CurveFormat::Packed) {
         piece.resize(piece.size() + count * packedPoint);
-        qToLittleEndian<quint64>(points.data(), count * 3, piece.end() - count * packedPoint);
+        if (count > 0)
+            qToLittleEndian<quint64>(points.data(), count * 3, piece.end() - count * packedPoint);
     } else if (m_format == CurveFormat::Csv) {
         const QByteArray lead = csvText(curve.run) + ',' + csvText(curve.tag) + ',';
         for (const CurvePoint& point : points) {
@@ -131,7 +132,8 @@ Result<CurveSet> unpackCurves(const QByteArray& bytes)
             return damaged;
         Curve& curve = set.curves.emplace_back(Curve{entry["run"].toString(), entry["tag"].toString(),
                                                      QList<CurvePoint>(count), entry["from"].toInteger()});
-        qFromLittleEndian<quint64>(bytes.constData() + at, count * 3, curve.points.data());
+        if (count > 0)
+            qFromLittleEndian<quint64>(bytes.constData() + at, count * 3, curve.points.data());
         at += count * packedPoint;
     }
     if (head.isEmpty() || at != bytes.size())

@@ -18,18 +18,26 @@ public:
     explicit HandedOver(Work work) : m_work(std::move(work)) {}
     void operator()() const
     {
-        std::ignore = Release::count.load(std::memory_order_acquire);
+        m_fence.acquire();
         m_work();
+        m_fence.release(); // Either thread may be the one that destroys it.
     }
 
 private:
-    struct Release {
-        Release() { count.fetch_add(1, std::memory_order_release); }
-        Release(const Release&) : Release() {}
-        static inline std::atomic_uint count;
+    class Fence {
+    public:
+        Fence() { release(); }
+        Fence(const Fence&) : Fence() {}
+        ~Fence() { acquire(); }
+        void release() const { m_flag.store(true, std::memory_order_release); }
+        void acquire() const { std::ignore = m_flag.load(std::memory_order_acquire); }
+
+    private:
+        mutable std::atomic_bool m_flag;
     };
+
     Work m_work;
-    Release m_release; ///< Last, so that it follows each copy of the work.
+    Fence m_fence; ///< Last, so that it is made after each copy of the work, and destroyed before it.
 };
 
 template <class Work>

@@ -29,8 +29,9 @@ QByteArray jobsCsv(const QList<const JobSummary*>& jobs, Time at)
             cells << csvText(text);
         const std::optional<Duration> ran = job->runTime(at);
         cells << QByteArray::number(job->attempt) << figure(job->exitCode) << QByteArray::number(job->resources.cpus())
-              << QByteArray::number(job->resources.memory) << QByteArray::number(job->resources.gpus)
-              << csvText(job->environment) << moment(job->createdAt) << moment(job->startedAt) << moment(job->endedAt)
+              << (job->resources.memory > 0 ? QByteArray::number(job->resources.memory) : QByteArray())
+              << QByteArray::number(job->resources.gpus) << csvText(job->environment) << moment(job->createdAt)
+              << moment(job->startedAt) << moment(job->endedAt)
               << (ran ? QByteArray::number(std::chrono::duration<double>(*ran).count(), 'f', 3) : QByteArray())
               << figure(job->progress.loss) << csvText(job->description);
         csv += cells.join(',') + "\r\n";

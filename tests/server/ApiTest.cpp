@@ -118,6 +118,10 @@ private slots:
             "sh", {"-c", "for i in 1 2 3 4 5 6; do \"$0\" server start --json | grep pid & done; wait", trainctl});
         const QByteArrayList lines = outcome.output.trimmed().replace(" ", "").split('\n');
         QCOMPARE(lines, QByteArrayList(6, lines.first()));
+
+        const Outcome second = yard.execute(QCoreApplication::applicationDirPath() + "/trainyard-server", {});
+        QCOMPARE(second.exitCode, 1);
+        VERIFY_CONTAINS(second.errors, "A server is already running");
     }
 
     void badRequestsGetProblemsThatNameTheFault()

@@ -62,6 +62,11 @@ private slots:
         WAIT_UNTIL(!console.table().isVisible());
         ask("base RES");
         WAIT_UNTIL(console.table().isVisible() && selected(console) == "resnet baseline");
+        ask("dark");
+        console.finishDialog("Close");
+        ask("back up");
+        console.choosePath(yard.path("backup"));
+        console.waitForText("The backup is in");
         ask("copy link");
         QCOMPARE(QApplication::clipboard()->text(), "trainyard://job/" + console.table().selectedJobs().first().id);
     }
@@ -106,6 +111,29 @@ private slots:
         console.choosePath(yard.path("backup"));
         console.waitForText("The backup is in");
         QCOMPARE(readFile(yard.path("backup/jobs/" + job.id + "/attempts/1/worker-0/log")), "kept\n");
+    }
+
+    void itSaysItsVersionWithoutADesktop()
+    {
+        const Outcome outcome = Yard().execute(QCoreApplication::applicationDirPath() + "/trainyard", {"--version"});
+        QCOMPARE(outcome.errors + outcome.output, "trainyard " TRAINYARD_VERSION "\n");
+    }
+
+    void theListSaysWhatIsSelectedAndThatTheQueueIsPaused()
+    {
+        Yard yard;
+        const Job job = yard.run("true", "name: a");
+        yard.run("true");
+        Console console(yard);
+        console.clickCell("a", JobListModel::Status);
+        console.press(Qt::Key_A, Qt::ControlModifier);
+        console.waitForText("2 selected");
+        console.type("Search trainings", "trainyard://job/" + job.id);
+        QCOMPARE(console.listed(), QStringList{"a"});
+        yard.trainctl({"queue", "pause"});
+        console.waitForText("The queue of this computer is paused");
+        yard.trainctl({"queue", "resume"});
+        WAIT_UNTIL(!console.text().contains("is paused"));
     }
 
     void aSecondStartHandsItsLinkToTheFirst()

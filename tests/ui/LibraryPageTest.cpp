@@ -128,6 +128,10 @@ private slots:
         console.click("first");
         WAIT_UNTIL(console.table().isVisible() && console.table().selectedJobs().value(0).name == "first");
         console.click("Projects");
+        QVERIFY(!console.isEnabled("Delete"));
+        yard.add("projects", "{name: busy}");
+        yard.run("true", "project: busy");
+        console.click("busy");
         console.click("Delete");
         console.finishDialog("Delete");
         console.waitForText("cannot be deleted");

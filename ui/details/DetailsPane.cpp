@@ -81,10 +81,8 @@ void DetailsPane::showSelection(const QList<JobSummary>& jobs)
     m_watch->follow(jobs.size() == 1 ? jobs.first().id : QString());
     m_compare->setVisible(jobs.size() > 1);
     if (jobs.size() != 1) {
-        m_placeholder->setMessage(
-            "list", jobs.isEmpty() ? tr("No training selected") : tr("%L1 trainings selected").arg(jobs.size()),
-            jobs.isEmpty() ? tr("Choose one above to see its events, metrics, curves, log and files.")
-                           : tr("Activate, Stop and Delete apply to all of them that they can."));
+        m_placeholder->setMessage("list", tr("%L1 trainings selected").arg(jobs.size()),
+                                  tr("Activate, Stop and Delete apply to all of them that they can."));
         setCurrentIndex(0);
         return;
     }

@@ -92,8 +92,10 @@ void FilesTab::setUpTree()
     connect(
         &m_files, &QAbstractItemModel::rowsInserted, this,
         [this](const QModelIndex& parent, int first, int last) {
-            for (int row = first; !parent.isValid() && row <= last; ++row)
-                m_tree->setExpanded(m_files.index(row, 0), m_files.entryAt(m_files.index(row, 0)).path == "output");
+            for (int row = first; !parent.isValid() && row <= last; ++row) {
+                if (m_files.entryAt(m_files.index(row, 0)).path == "output")
+                    m_tree->expand(m_files.index(row, 0));
+            }
         },
         Qt::QueuedConnection);
 }

@@ -1,7 +1,9 @@
 #include "ui/jobs/JobsPage.h"
 
+#include "models/client/JobLink.h"
 #include "models/client/Submit.h"
 #include "models/domain/Csv.h"
+#include "ui/queue/PausedBanner.h"
 #include "ui/theme/Icons.h"
 #include "ui/widgets/Dialogs.h"
 #include "ui/widgets/Layout.h"
@@ -53,6 +55,7 @@ JobsPage::JobsPage(LiveServer& server, JobSet& jobs, QAction* newTraining)
     m_search->setToolTip(tr("By name, description, project, owner, status or cause of failure (Ctrl+F)"));
     setLayout(column({row({makePageTitle(tr("Trainings")), gap(space::s), m_statuses, stretch, {m_search, 20}, m_new}),
                       m_toolBar,
+                      new PausedBanner(server),
                       m_notice,
                       {m_splitter, 1}},
                      space::m));
@@ -87,7 +90,7 @@ QWidget* JobsPage::makeToolBar()
             m_extras << button;
     }
     QPushButton* more = menuButton(tr("More"), "dots", m_actions->extras() + m_actions->reuses() + QList{m_exportList});
-    return panel(row({{tools, 0}, more, stretch, m_columns, makeButton(m_toggleDetails, ButtonKind::Icon)}, 6));
+    return panel(row({{tools, 0}, more, {m_selected, 1}, m_columns, makeButton(m_toggleDetails, ButtonKind::Icon)}, 6));
 }
 
 void JobsPage::openRow(const QModelIndex& index)
@@ -100,7 +103,9 @@ void JobsPage::openRow(const QModelIndex& index)
 
 void JobsPage::connectControls()
 {
-    connect(m_search, &QLineEdit::textChanged, m_rows, &JobListModel::setQuery);
+    connect(m_search, &QLineEdit::textChanged, this, [this](const QString& text) {
+        m_rows->setQuery(JobLink::parse(text.trimmed()).value_or(JobLink{text}).id);
+    });
     connect(m_statuses, &ChoiceRow::chosen, this, [this](int index) { m_rows->setStatuses(statusFilters()[index]); });
 
     connect(m_exportList, &QAction::triggered, this, [this] {
@@ -109,7 +114,12 @@ void JobsPage::connectControls()
     });
     connect(m_clearFilters, &QPushButton::clicked, this, &JobsPage::clearFilters);
     connect(m_example, &QPushButton::clicked, this, &JobsPage::trainExample);
-    connect(m_toggleDetails, &QAction::triggered, this, [this] { setDetailsShown(!m_wantsDetails); });
+    connect(m_toggleDetails, &QAction::triggered, this, [this] {
+        const bool shown = m_details->isHidden();
+        if (shown && !m_table->selectionModel()->hasSelection())
+            m_table->selectRow(0);
+        setDetailsShown(shown);
+    });
     connect(m_table, &RowTable::linkClicked, this, &JobsPage::openRow);
     connect(m_table, &RowTable::opened, this, &JobsPage::openRow);
     const auto compare = [this] { emit compareRequested(m_table->selectedJobs()); };
@@ -210,7 +220,7 @@ void JobsPage::showListOrPlaceholder()
         widget->setVisible(hasJobs && width() >= 860);
     for (QWidget* widget : std::as_const(m_extras))
         widget->setVisible(width() >= 1000); // They are under More too.
-    m_details->setVisible(hasJobs && m_wantsDetails);
+
     m_list->setCurrentIndex(m_rows->rowCount() > 0 ? 1 : 0);
     setFocusProxy(m_rows->rowCount() > 0 ? m_table : nullptr);
 }
@@ -228,17 +238,20 @@ void JobsPage::showSelection()
 {
     const QList<JobSummary> selected = m_table->selectedJobs();
     m_isSelectionLarge = selected.size() > 2000;
+    m_selected->setText(selected.size() > 1 ? tr("%L1 selected").arg(selected.size()) : QString());
+    m_details->setVisible(m_wantsDetails && !selected.isEmpty());
     m_rows->keep(selected);
     m_actions->setSelection(selected, m_table->selectedSweeps());
     m_details->showSelection(m_wantsDetails ? selected : QList<JobSummary>());
+    m_toggleDetails->setText(m_details->isHidden() ? tr("Show details") : tr("Hide details"));
+    m_toggleDetails->setToolTip(QString("%1 (%2)").arg(m_toggleDetails->text(),
+                                                       m_toggleDetails->shortcut().toString(QKeySequence::NativeText)));
 }
 
 void JobsPage::setDetailsShown(bool shown)
 {
     m_wantsDetails = shown;
-    m_toggleDetails->setText(shown ? tr("Hide details") : tr("Show details"));
-    m_toggleDetails->setToolTip(QString("%1 (%2)").arg(m_toggleDetails->text(),
-                                                       m_toggleDetails->shortcut().toString(QKeySequence::NativeText)));
+
     showListOrPlaceholder();
     showSelection();
     QTimer::singleShot(0, m_table, &JobTable::showSelectionOrTop);

@@ -4,6 +4,7 @@
 #include "ui/jobs/JobActions.h"
 #include "ui/jobs/JobTable.h"
 #include "ui/widgets/Controls.h"
+#include "ui/widgets/Labels.h"
 
 #include <QSettings>
 #include <QSplitter>
@@ -67,6 +68,7 @@ private:
     QList<QWidget*> m_extras;
     Placeholder* m_placeholder = new Placeholder({m_example, m_ownCode, m_clearFilters});
     Banner* m_notice = new Banner;
+    QLabel* m_selected = new ElidedLabel(Type::Body, Ink::Muted);
     QWidget* m_toolBar = nullptr;
     QStackedWidget* m_list = new QStackedWidget;
     QSplitter* m_splitter = new QSplitter(Qt::Vertical);

@@ -86,7 +86,7 @@ private:
         m_choices.clear();
         for (const QPointer<QAction>& action : std::as_const(m_actions)) {
             if (!action || !action->isEnabled() || keys.contains(action->text())
-                || !matchesWords(titleOf(action->text()), query))
+                || !matchesWords(titleOf(action->text()) + '\n' + action->whatsThis(), query))
                 continue;
             keys << action->text();
             rows << QStringList{titleOf(action->text()), action->shortcut().toString(QKeySequence::NativeText)};

@@ -53,7 +53,8 @@ MainWindow::MainWindow(LiveServer& server, QSettings& settings, bool systemIsDar
         new ItemPicker({.label = tr("Project to show"), .hint = tr("All projects"), .items = LibraryKind::Project},
                        ItemDialog::contextFor(server, [] { return QString(); }));
     const QList<QAction*> pages = addPages();
-    QMenu* servers = makeMenu();
+    auto* servers = new QMenu(this);
+    connect(servers, &QMenu::aboutToShow, this, [this, servers] { fillServerMenu(servers); });
     makeMenuBar(pages, servers);
     auto* sidebar = new Sidebar(server, m_switcher, pages, servers);
     setCentralWidget(
@@ -218,28 +219,23 @@ void MainWindow::followServer()
     showConnection();
 }
 
-QMenu* MainWindow::makeMenu()
+void MainWindow::fillServerMenu(QMenu* menu)
 {
-    auto* menu = new QMenu(this);
-    connect(menu, &QMenu::aboutToShow, this, [this, menu] {
-        qDeleteAll(menu->findChildren<QActionGroup*>());
-        menu->clear();
-        emit menuOpening(menu);
-        if (const ServerLocator& locator = m_server.api().locator(); locator.isPersonal()) {
-            menu->addSeparator();
-            menu->addAction(tr("Open the data folder"), this,
-                            [folder = locator.data.path] { QDesktopServices::openUrl(QUrl::fromLocalFile(folder)); });
-            menu->addAction(tr("Back up…"), this,
-                            [this] {
-                                choosePath(
-                                    this, tr("A new folder for the backup"), PathKind::NewFile,
-                                    QDir::home().filePath("trainyard-" + QDate::currentDate().toString(Qt::ISODate)),
-                                    [this](const QString& path) { backUp(path); });
-                            })
-                ->setEnabled(m_server.isLive());
-        }
-    });
-    return menu;
+    qDeleteAll(menu->findChildren<QActionGroup*>());
+    menu->clear();
+    emit menuOpening(menu);
+    if (const ServerLocator& locator = m_server.api().locator(); locator.isPersonal()) {
+        menu->addSeparator();
+        menu->addAction(tr("Open the data folder"), this,
+                        [folder = locator.data.path] { QDesktopServices::openUrl(QUrl::fromLocalFile(folder)); });
+        menu->addAction(tr("Back up…"), this,
+                        [this] {
+                            choosePath(this, tr("A new folder for the backup"), PathKind::NewFile,
+                                       QDir::home().filePath("trainyard-" + QDate::currentDate().toString(Qt::ISODate)),
+                                       [this](const QString& path) { backUp(path); });
+                        })
+            ->setEnabled(m_server.isLive());
+    }
 }
 
 void MainWindow::makeMenuBar(const QList<QAction*>& pages, QMenu* servers)
@@ -251,10 +247,12 @@ void MainWindow::makeMenuBar(const QList<QAction*>& pages, QMenu* servers)
     connect(m_newTraining, &QAction::enabledChanged, open, &QAction::setEnabled);
     QAction* preferences = addAction(tr("Preferences…"), Qt::CTRL | Qt::Key_Comma, this,
                                      [this] { Preferences{m_settings}.edit(this, [this] { applyAppearance(); }); });
+    preferences->setWhatsThis(tr("Settings: the light or dark theme, and notifications"));
     QAction* quit = addAction(tr("Quit (trainings go on)"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
     QAction* palette = addAction(tr("Go to anything…"), Qt::CTRL | Qt::Key_K);
-    connect(palette, &QAction::triggered, this, [this, pages, palette] {
-        QList<QAction*> offered = actionsIn(*m_pages->currentWidget()) + actions() + pages;
+    connect(palette, &QAction::triggered, this, [this, pages, servers, palette] {
+        fillServerMenu(servers);
+        QList<QAction*> offered = actionsIn(*m_pages->currentWidget()) + actions() + pages + servers->actions();
         offered.removeIf([palette](const QAction* action) { return action->isSeparator() || action == palette; });
         openPalette(this, offered, *m_jobs, [this](const QString& id) { showJob(id); });
     });

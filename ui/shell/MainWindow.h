@@ -63,7 +63,7 @@ private:
     void openJobFile(const QString& path);
     void backUp(const QString& folder);
     void followServer();
-    QMenu* makeMenu();
+    void fillServerMenu(QMenu* menu);
     void makeMenuBar(const QList<QAction*>& pages, QMenu* servers);
 
     void applyAppearance();

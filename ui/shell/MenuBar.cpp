@@ -27,7 +27,11 @@ void followPage(QMenu* menu, const std::function<QWidget*()>& page)
     menu->setToolTipsVisible(true);
     QObject::connect(menu, &QMenu::aboutToShow, menu, [menu, page] {
         menu->clear();
-        menu->addActions(actionsIn(*page()));
+        for (const QObject* owner = nullptr; QAction * action : actionsIn(*page())) {
+            if (std::exchange(owner, action->parent()) != action->parent() && !menu->isEmpty())
+                menu->addSeparator();
+            menu->addAction(action);
+        }
         if (menu->isEmpty())
             menu->addAction(Tr::tr("This page has none"))->setEnabled(false);
     });

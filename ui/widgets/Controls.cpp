@@ -6,6 +6,7 @@
 
 #include <QAbstractItemView>
 #include <QAction>
+#include <QApplication>
 #include <QMenu>
 #include <QShortcut>
 #include <QStylePainter>
@@ -148,6 +149,11 @@ ChoiceRow::ChoiceRow(const QStringList& texts, ButtonKind kind)
     }
     setCurrent(0);
     connect(&m_group, &QButtonGroup::idClicked, this, &ChoiceRow::chosen);
+    // A click takes no focus, and the ring around another button would make both look chosen.
+    connect(&m_group, &QButtonGroup::buttonClicked, this, [this](QAbstractButton* button) {
+        if (isAncestorOf(QApplication::focusWidget()))
+            button->setFocus();
+    });
 }
 
 void ChoiceRow::wrap()

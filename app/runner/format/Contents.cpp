@@ -36,7 +36,7 @@ void addFacts(Reply& reply, const std::string& name, const struct stat& status)
 std::string draftFor(const std::filesystem::path& path)
 {
     std::uint64_t hash = 0xcbf29ce484222325;
-    for (const unsigned char byte : path.filename().native())
+    for (const std::string name = path.filename(); const unsigned char byte : name)
         hash = (hash ^ byte) * 0x100000001b3;
     return path.parent_path() / (".trainyard-" + std::to_string(hash) + ".part");
 }
