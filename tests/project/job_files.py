@@ -1,6 +1,6 @@
 """Runs the manual's job files, in a home that has what they name. Argument: the programs' folder.
 
-One for a cluster, and a few keys alone, are only planned, since the hosts that they name are examples.
+A few keys alone are only planned. A file for a cluster is only read, since the hosts that it names are examples.
 """
 
 import os
@@ -14,8 +14,9 @@ import yaml
 from checkout import ROOT, Server, await_status, say
 
 TORCH = Path(os.environ["TRAINYARD_TEST_CONDA"], "torch")
-TRAINING = """import os, sys, torch
+TRAINING = """import os, sys
 if "RANK" in os.environ:
+    import torch
     torch.distributed.init_process_group("gloo")
     torch.distributed.barrier()
 print("trained with", sys.argv[1:])
@@ -41,7 +42,7 @@ def furnish(server):
     (home / "bin/nvidia-smi.rows").write_text("".join(f"{index}, 0, 0, 40960, NVIDIA A100\n" for index in range(3)))
     (home / "bin/podman").symlink_to("/bin/false")
     server.kill()
-    server.environment["PATH"] = f"{home}/bin:{TORCH}/bin:/usr/bin:/bin"
+    server.environment["PATH"] = f"{home}/bin:/usr/bin:/bin"
     client = server.start()
     for collection, item in [
             ("environments", {"name": "torch", "kind": "conda", "path": str(TORCH)}),
@@ -50,7 +51,7 @@ def furnish(server):
             ("credentials", {"name": "lab", "type": "accessKey", "username": "key", "secret": "a secret key"}),
             ("credentials", {"name": "registry", "type": "password", "username": "key", "secret": "a secret word"}),
             ("clusters", {"name": "hpc", "engine": "slurm", "ssh": "127.0.0.1"}),
-            ("clusters", {"name": "lab", "engine": "kubernetes"})]:
+            ("clusters", {"name": "lab", "engine": "kubernetes", "context": "lab", "namespace": "vision"})]:
         client.must("POST", f"/{collection}", item)
     return client
 
@@ -69,7 +70,10 @@ def main():
                 continue
             if text.startswith("# trainctl template create"):
                 say(server, "template", "create", "--file", file)
-            elif "name" not in keys or "cluster" in keys:
+            elif "cluster" in keys:
+                refusal = server.trainctl("submit", "--dry-run", file).stderr
+                assert f"cluster: {keys['cluster']} is not connected" in refusal, refusal
+            elif "name" not in keys:
                 say(server, "submit", "--dry-run", file)
             else:
                 say(server, "submit", file)

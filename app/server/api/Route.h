@@ -124,6 +124,8 @@ QList<Route> viewerRoutes();
 QList<Route> terminalRoutes();
 QList<Route> libraryRoutes();
 QList<Route> queueRoutes();
+QList<Route> quotaRoutes();
+QList<Route> nodeRoutes();
 QList<Route> clusterRoutes();
 QList<Route> usageRoutes();
 QList<Route> accessRoutes();

@@ -195,11 +195,11 @@ Result<Caller> identifyBearer(const http::Request& request, const Tokens& tokens
 
 const QList<Route>& apiRoutes()
 {
-    static const QList<Route> routes = jobRoutes() + lifeCycleRoutes() + logRoutes() + telemetryRoutes() + curveRoutes()
-                                       + fileRoutes() + viewerRoutes() + terminalRoutes() + libraryRoutes()
-                                       + queueRoutes() + clusterRoutes() + usageRoutes() + accessRoutes()
-                                       + memberRoutes() + signInRoutes() + pathRoutes() + serverRoutes()
-                                       + QList<Route>{{"GET", "/links/{key}", Needs::Nothing, {}, followLink}};
+    static const QList<Route> routes =
+        jobRoutes() + lifeCycleRoutes() + logRoutes() + telemetryRoutes() + curveRoutes() + fileRoutes()
+        + viewerRoutes() + terminalRoutes() + libraryRoutes() + queueRoutes() + quotaRoutes() + nodeRoutes()
+        + clusterRoutes() + usageRoutes() + accessRoutes() + memberRoutes() + signInRoutes() + pathRoutes()
+        + serverRoutes() + QList<Route>{{"GET", "/links/{key}", Needs::Nothing, {}, followLink}};
     return routes;
 }
 
