@@ -96,7 +96,7 @@ QString describe(const Partition& partition)
 {
     const QString traits =
         joined({partition.isDefault ? Tr::tr("default") : QString(),
-                partition.maxTime ? Tr::tr("up to %1").arg(formatDuration(*partition.maxTime)) : QString(),
+                partition.maxTime ? Tr::tr("up to %1").arg(exactDuration(*partition.maxTime)) : QString(),
                 partition.isUp ? QString() : Tr::tr("down")},
                ", ");
     return traits.isEmpty() ? partition.name : partition.name + " (" + traits + ')';

@@ -41,7 +41,7 @@ T as(const Json& json)
 
 QString textOf(std::string_view utf8)
 {
-    return utf8.empty() ? QString() : QString::fromUtf8(utf8.data(), std::ssize(utf8));
+    return utf8.empty() ? QString() : QString::fromUtf8(QByteArrayView(utf8));
 }
 
 QString textOf(const Json& json)

@@ -201,4 +201,3 @@ TY_TEST(EventFileTest);
 } // namespace ty::test
 
 #include "EventFileTest.moc"
-#include "models/domain/Csv.h"

@@ -21,7 +21,7 @@ QueueTable::QueueTable(QueueRows& rows)
                                         {Partition, 88},
                                         {Project, 96},
                                         {Member, 96},
-                                        {Needs, 160},
+                                        {Needs, 190},
                                         {Limit, 96},
                                         {Waited, 96},
                                         {Start, 120}})

@@ -34,7 +34,8 @@ std::optional<Destination> matchPath(const Dialect& dialect, const Route& route,
     qsizetype i = 0;
     for (const QStringView text : {QStringView(dialect.root), QStringView(route.path)}) {
         for (const QStringView wanted : text.tokenize(u'/', Qt::SkipEmptyParts)) {
-            if (++i == given.size() || (!wanted.startsWith('{') && wanted != given[i]))
+            ++i;
+            if (i == given.size() || (!wanted.startsWith('{') && wanted != given[i]))
                 return std::nullopt;
             if (wanted == u"{project}")
                 found.project = given[i];

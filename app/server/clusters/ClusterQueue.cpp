@@ -134,8 +134,7 @@ Queue ClusterQueue::queue(const Member& reader, qsizetype limit) const
                 .machine = {m_site.status().cluster},
                 .engine = EngineKind::Slurm,
                 .note = rights.isOperator ? tr("As one of Slurm's operators, you can move any job.")
-                                          : tr("You can order your own jobs among themselves. Only Slurm's operators "
-                                               "can move one past other users' jobs.")};
+                                          : tr("You can order your own jobs, but not past those of other users.")};
     for (const ClusterNode& node : m_site.status().nodes) {
         queue.machine.total += node.machine.total;
         queue.machine.reserved += node.machine.reserved;

@@ -102,7 +102,8 @@ std::optional<QByteArray> JobStore::summaries(qint64& before, const QStringList&
                          {before, among.contains(allProjects), toJson(among), limit})) {
         items << row[0].toByteArray();
         before = row[1].toLongLong();
-        if ((bytes += items.last().size()) >= enoughBytes)
+        bytes += items.last().size();
+        if (bytes >= enoughBytes)
             break;
     }
     return items.isEmpty() ? std::nullopt : std::optional('[' + items.join(',') + ']');
