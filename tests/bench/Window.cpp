@@ -116,8 +116,9 @@ void measureList()
     auto& jobs = desk.find<JobListModel>();
     runUntil([&] { return jobs.rowCount() > 0; });
     QCoreApplication::processEvents();
+    const auto& all = desk.find<JobSet>();
     StallWatch stalls;
-    runUntil([&] { return desk.server().isLive(); });
+    runUntil([&all] { return all.isWhole(); });
     QJsonObject figures{{"loading", stalls.take()}};
 
     int changes = 0;
