@@ -16,8 +16,8 @@ NAMES = {"clusters": "local", "compute": "tenth", "credentials": "key", "data": 
          "projects": "vision", "templates": "fashion-mnist"}
 QUERIES = {"/free-name": "?name=failed", "/jobs/{id}/logs/search": "?q=e", "/paths": "?path=/usr",
            "/jobs/{id}/export": "?format=json"}
-# A personal server without clusters and open viewers has only an error for these.
-REFUSED = {"/clusters/{name}/status", "/members/{name}", "/viewers/{id}"}
+# A personal server without clusters, kubectl and open viewers has only an error for these.
+REFUSED = {"/clusters/{name}/status", "/kube-contexts", "/members/{name}", "/viewers/{id}"}
 
 
 def main():
