@@ -1,6 +1,6 @@
 """Every GET route that answers in JSON is held against the OpenAPI file, on a server with all kinds of jobs.
 
-Argument: the programs' folder. ApiTest does the same for the routes that change something.
+Argument: the programs' folder. ApiTest does the same for some routes that change something.
 """
 
 import json

@@ -89,17 +89,16 @@ private slots:
     {
         Yard yard;
         const int epochs = takesPictures() ? 6 : 1;
-        const QString half =
-            QString("compute: {cpus: %1}\n").arg(must(yard.api().serverInfo().wait()).machine.total.cpus() / 2);
+        const double cpus = must(yard.api().serverInfo().wait()).machine.total.cpus();
+        const QString half = QString("compute: {cpus: %1}\n").arg(cpus / 2);
+        const QString all = QString("compute: {cpus: %1}\n").arg(cpus);
         train(yard, "rates",
               QString("parameters: {epochs: %1}\nsweep: {lr: [0.0005, 0.002, 0.008]}\n").arg(epochs) + half);
         yard.waitForEnd(train(yard, "too-wide", "parameters: {hidden: 90000000000}\n" + half).id);
         WAIT_UNTIL(must(yard.api().jobs({.status = "completed"}).wait()).items.size() == 3);
         const Job running = train(yard, "wide", "parameters: {epochs: 300, hidden: 512}\nstopGrace: 1s\n" + half);
-        for (const char* name : {"name: baseline", "name: evaluation\nurgent: true"})
-            yard.submit(
-                "template: fashion-mnist\n" + QString(name)
-                + QString("\ncompute: {cpus: %1}").arg(must(yard.api().serverInfo().wait()).machine.total.cpus()));
+        train(yard, "baseline", all);
+        train(yard, "evaluation", "urgent: true\n" + all);
         yard.waitForLog(running.id, "epoch " + QByteArray::number(epochs + 1) + '/');
 
         Console console(yard);

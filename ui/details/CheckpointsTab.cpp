@@ -41,15 +41,16 @@ void CheckpointsTab::fetch(QObject* owner)
     }
     m_watch.server().api().checkpoints(m_watch.id()).then(owner, [this](const Result<Page<Checkpoint>>& page) {
         m_refresher.finished();
+        if (!page) {
+            m_placeholder->setMessage("alert", tr("The checkpoints could not be listed"), page.error().message);
+            return;
+        }
         const bool isInPod = m_watch.job() && m_watch.job()->engine == EngineKind::Kubernetes;
         m_placeholder->setMessage(
-            page ? "box" : "alert", page ? tr("No checkpoints") : tr("The checkpoints could not be listed"),
-            page
-                ? tr("What the script saves in the folder TRAINYARD_CHECKPOINT_DIR shows here. %1")
-                      .arg(isInPod ? tr("They outlive the pod only on a volume.") : tr("Every attempt finds it there."))
-                : page.error().message);
-        if (page)
-            showCheckpoints(page->items);
+            "box", tr("No checkpoints"),
+            tr("What the script saves in the folder TRAINYARD_CHECKPOINT_DIR shows here. %1")
+                .arg(isInPod ? tr("They outlive the pod only on a volume.") : tr("Every attempt finds it there.")));
+        showCheckpoints(page->items);
     });
 }
 

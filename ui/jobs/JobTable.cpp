@@ -8,7 +8,7 @@
 namespace ty::ui {
 namespace {
 
-/// What selectedRows() gives. That tests every column of every row, which takes seconds when a long list is selected.
+/// What selectedRows() gives, without its test of every column of every row.
 QModelIndexList selectedNames(const QItemSelectionModel& selection)
 {
     QModelIndexList names;

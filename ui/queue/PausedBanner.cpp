@@ -13,7 +13,7 @@ PausedBanner::PausedBanner(LiveServer& server) : m_server(server)
 
 void PausedBanner::fetch(QObject* owner)
 {
-    m_server.api().queue(localCluster).then(owner, [this](const Result<Queue>& queue) {
+    m_server.api().queue(localCluster, 0).then(owner, [this](const Result<Queue>& queue) {
         m_refresher.finished();
         if (queue && queue->paused)
             announce(tr("The queue of %1 is paused, so nothing that waits there starts.")

@@ -59,7 +59,6 @@ LifeCycleStep::LifeCycleStep(JobDraft& draft)
               {valueField("costLimit", &JobSpec::costLimit, tr("None")), 1},
               {valueField("stopGrace", &JobSpec::stopGrace, exactDuration(defaultStopGrace)), 1}},
              space::m),
-
          column({heading(jobField("checkpoints").label), makeParagraph(jobField("checkpoints").help, Type::Caption)},
                 2),
          placeErrors("checkpoints", new FormField({}, m_checkpoints)),
