@@ -11,6 +11,9 @@
 #include <QJsonObject>
 #include <QScrollBar>
 #include <QSettings>
+#include <QSocketNotifier>
+
+#include <unistd.h>
 
 namespace ty::bench {
 namespace {
@@ -102,7 +105,7 @@ bool holdsItsPlace(ui::JobTable& table, JobListModel& jobs)
     for (int look = 0; look < 100; ++look) {
         runFor(20ms);
         rows << jobs.indexOf(id).row();
-        holds &= table.selectedJobs().value(0).id == id && table.visualRect(jobs.indexOf(id)) == place;
+        holds &= table.selection().first().id == id && table.visualRect(jobs.indexOf(id)) == place;
     }
     return holds && rows.size() > 1;
 }
@@ -196,6 +199,10 @@ void showLog(const QString& job)
     Desk desk;
     desk.show(job, ui::DetailsPane::Tab::Logs);
     print({});
+    // Each line names the job to show next.
+    QTextStream input(stdin);
+    const QSocketNotifier lines(STDIN_FILENO, QSocketNotifier::Read);
+    QObject::connect(&lines, &QSocketNotifier::activated, &lines, [&] { desk.workspace.showJob(input.readLine()); });
     QApplication::exec();
 }
 

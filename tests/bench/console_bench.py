@@ -6,6 +6,7 @@ import math
 import os
 import random
 import sqlite3
+import statistics
 import struct
 import sys
 import threading
@@ -42,7 +43,8 @@ def store_jobs(server, count):
             begun = time.time() - 60 * (count - number)
             created, ended = (time.strftime("%FT%T.000Z", time.gmtime(begun + s)) for s in (0, chance.randrange(9999)))
             status = "stopped" if number % 10 == 5 else "completed"
-            own = {"id": f"j-{chance.getrandbits(48):012x}", "status": status, "createdAt": created,
+            own = {"id": f"j-{chance.getrandbits(48):012x}", "status": status,
+                   "createdAt": created, "listedAt": created,
                    "name": f"{chance.choice(['resnet', 'bert', 'unet', 'gpt'])}-run-{number}",
                    "startedAt": created, "endedAt": ended,
                    "lastOutput": f"epoch 10 step 100 loss={chance.random():.6f}",
@@ -89,6 +91,7 @@ def changing(server, ids):
                 client.must("POST", f"/jobs/{ids[-1]}/stop")
         for job in waiting:
             client.must("POST", f"/jobs/{job}/stop")
+        ids.extend(waiting)
 
     ends = threading.Event()
     thread = threading.Thread(target=change)
@@ -101,14 +104,17 @@ def changing(server, ids):
 
 
 def measure_list(server, screen, ids):
-    with changing(server, ids), screen.showing("bench-qt", "list") as console:
-        got = json.loads(console.stdout.readline())
-        memory = megabytes(console.pid)
-        got |= json.loads(console.stdout.readline())
+    runs = []
+    for _ in range(3):
+        with changing(server, ids), screen.showing("bench-qt", "list") as console:
+            runs.append(json.loads(console.stdout.readline()) | {"memory": megabytes(console.pid)})
+            runs[-1] |= json.loads(console.stdout.readline())
+    got = {figure: statistics.median(run[figure] for run in runs) for figure in runs[0]}
+    memory = got["memory"]
     for part in ["loading", "scrolling", "sorting", "filtering", "selecting"]:
         show(f"  The longest stall while {part}, with {got['changes']:.0f} changes a second", f"{got[part]:.0f} ms")
     show("  The longest wait for a new order; for a new filter", f"{got['sorted']:.0f} ms; {got['filtered']:.0f} ms")
-    show("  Selection and scroll position hold", "yes" if got["holds"] else "NO")
+    show("  Selection and scroll position hold", "yes" if all(run["holds"] for run in runs) else "NO")
     show("  Peak memory of the console; of the server", f"{memory:.0f} MB; {megabytes(server.address['pid']):.0f} MB")
 
 

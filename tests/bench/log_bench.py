@@ -3,18 +3,34 @@
 import os
 import subprocess
 import sys
+import time
 
-from measuring import Server, megabytes, milliseconds, show, timed
+from measuring import Screen, Server, megabytes, milliseconds, show, timed
 
 LINE = "step 123456 loss=0.123456 accuracy=0.987654 lr=0.000100 grad_norm=1.234567 tokens_per_second=123456"
+LAST_LINE, ITS_COLOR = f"\n\x1b[48;2;1;2;9m{' ' * 40}\x1b[0m.\n", 0x010209
+
+
+def measure_tail(server, job):
+    """From choosing the job in the console, while another's log is shown, until the screen has its last line."""
+    other = server.client().must("POST", "/jobs", {"name": "other", "command": "echo"})["id"]
+    times = []
+    with Screen(server) as screen, screen.showing("bench-qt", "log", other) as console:
+        console.stdout.readline()
+        for _ in range(11):
+            times.append(timed(lambda: (print(job, file=console.stdin, flush=True), screen.await_color(ITS_COLOR))))
+            print(other, file=console.stdin, flush=True)
+            screen.await_color(ITS_COLOR, present=False)
+            time.sleep(0.3)
+    show("  Its tail on the console's screen", milliseconds(times))
 
 
 def measure_log(size):
     with Server(sys.argv[1]) as server:
         client = server.client()
-        printing = f"yes '{LINE}' | head -c {size}"
+        printing = f"yes '{LINE}' | head -c {size}; printf %s '{LAST_LINE}'"
         plain = server.home / "plain"
-        redirected = timed(lambda: subprocess.run(["sh", "-c", f"{printing} >{plain}; sync {plain}"]))
+        redirected = timed(lambda: subprocess.run(["sh", "-c", f"({printing}) >{plain}; sync {plain}"]))
         os.remove(plain)
         job = {}
         captured = timed(lambda: (job.update(client.must("POST", "/jobs", {"name": "flood", "command": printing})),
@@ -26,6 +42,7 @@ def measure_log(size):
         for what, first in [("Its last 200 lines", -200), ("200 lines from its middle", size // 200)]:
             show(f"  {what}", milliseconds(
                 [timed(lambda: client.must("GET", f"{logs}/lines?from={first}&count=200")) for _ in range(21)]))
+        measure_tail(server, job["id"])
         log = server.data / "jobs" / job["id"] / "attempts/1/worker-0/log"
         for what, query, options in [("a word", "q=nan", ["-iF", "nan"]),
                                      ("an expression", "regex=true&q=loss=[1-9]", ["loss=[1-9]"])]:

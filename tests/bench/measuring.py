@@ -95,7 +95,7 @@ class Screen:
     @contextlib.contextmanager
     def showing(self, program, *arguments):
         with subprocess.Popen([self.server.programs / program, *arguments], env=self.environment, text=True,
-                              stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+                              stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
             try:
                 yield process
             finally:

@@ -56,6 +56,14 @@ def measure_starts():
             show(f"Submit to process started, through {name}", milliseconds(seconds))
 
 
+def rate_of_pueue():
+    with Server(PROGRAMS) as server, peers(server) as run, concurrent.futures.ThreadPoolExecutor(CLIENTS) as pool:
+        run("pueue", "pause")
+        started = time.perf_counter()
+        assert all(pool.map(lambda _: run("pueue", "add", "true"), range(1000)))
+        return 1000 / (time.perf_counter() - started)
+
+
 def measure_rates():
     rounds = []
     for _ in range(5):
@@ -67,12 +75,8 @@ def measure_rates():
     for part, rates in zip(["10,000 jobs", "the first 1,000 of them", "the last 1,000"], zip(*rounds)):
         show(f"Submitting {part} from {CLIENTS} clients", f"{statistics.median(rates):,.0f} a second")
 
-    with Server(PROGRAMS) as server, peers(server) as run, concurrent.futures.ThreadPoolExecutor(CLIENTS) as pool:
-        run("pueue", "pause")
-        started = time.perf_counter()
-        assert all(pool.map(lambda _: run("pueue", "add", "true"), range(1000)))
-        show(f"Submitting 1,000 jobs to pueue from {CLIENTS} clients",
-             f"{1000 / (time.perf_counter() - started):,.0f} a second")
+    show(f"Submitting 1,000 jobs to pueue from {CLIENTS} clients",
+         f"{statistics.median(rate_of_pueue() for _ in range(5)):,.0f} a second")
 
 
 def measure_runner():
