@@ -1216,6 +1216,7 @@ components:
         resources: {$ref: "#/components/schemas/Resources", description: Of all tasks.}
         gpuType: {type: string}
         createdAt: {$ref: "#/components/schemas/Time"}
+        listedAt: {$ref: "#/components/schemas/Time", description: "Sort by this for the order of submission, which holds when the clock is set back."}
         startedAt: {$ref: "#/components/schemas/OptionalTime"}
         endedAt: {$ref: "#/components/schemas/OptionalTime"}
         lastOutput: {type: string}
@@ -1559,6 +1560,7 @@ components:
         reserved: {$ref: "#/components/schemas/Resources"}
         gpuProblem: {type: string, description: Why nvidia-smi gave no GPUs.}
         waitingJobs: {type: integer}
+        queuePaused: {type: boolean, description: "Of the server's own queue."}
         storageBytes: {type: integer}
         gpus:
           type: array
@@ -1670,6 +1672,7 @@ components:
         gpus: {$ref: "#/components/schemas/Machine/properties/gpus"}
         gpuProblem: {type: string}
         waitingJobs: {type: integer}
+        queuePaused: {type: boolean, description: "Of the server's own queue."}
         storageBytes: {type: integer}
         tasks: {type: array, items: {$ref: "#/components/schemas/NodeTask"}}
         state: {type: string, description: "Slurm's word, such as idle or drained."}

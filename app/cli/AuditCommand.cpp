@@ -1,5 +1,6 @@
 #include "app/cli/Command.h"
 #include "app/cli/Output.h"
+#include "models/client/Pages.h"
 
 namespace ty::cli {
 
@@ -8,21 +9,15 @@ void declareAudit(Command command)
     command.runs([&limit = command.text("--limit", "How many to list (default 100)"),
                   &json = command.json()](Session& session) -> Result<int> {
         const Result<int> most = optionValue("--limit", limit, parseCount, 100);
-        if (const Result<> connected = most ? session.connect() : most.error(); !connected)
-            return connected.error();
-        QList<AuditEntry> entries;
-        for (std::optional<QString> cursor = ""; cursor && entries.size() < *most;) {
-            const Result<Page<AuditEntry>> page = session.api().audit(*cursor).wait();
-            if (!page)
-                return page.error();
-            entries << page->items.mid(0, *most - entries.size());
-            cursor = page->next;
-        }
+        const auto page = [&session](const QString& cursor) { return session.api().audit(cursor); };
+        const Result<QList<AuditEntry>> entries = most ? session.ask(allPages<AuditEntry>(page, *most)) : most.error();
+        if (!entries)
+            return entries.error();
         QList<QStringList> rows{{"TIME", "MEMBER", "TOKEN", "ACTION", "WHAT"}};
-        for (const AuditEntry& entry : std::as_const(entries))
+        for (const AuditEntry& entry : *entries)
             rows << QStringList{timeText(entry.time), entry.member, entry.token.isEmpty() ? "-" : entry.token,
                                 entry.action, entry.message};
-        json ? printJson(entries) : printTable(rows);
+        json ? printJson(*entries) : printTable(rows);
         return 0;
     });
 }

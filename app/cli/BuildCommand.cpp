@@ -1,7 +1,8 @@
+#include "app/cli/Command.h"
+#include "app/cli/Following.h"
 #include "app/cli/ItemArgument.h"
 #include "app/cli/Output.h"
-#include "app/cli/Submitting.h"
-#include "models/client/Submit.h"
+#include "models/client/LocalFiles.h"
 
 namespace ty::cli {
 

@@ -1,7 +1,7 @@
 #include "app/cli/Command.h"
 #include "app/cli/Output.h"
 #include "app/cli/Prompt.h"
-#include "models/domain/ItemFacts.h"
+#include "models/domain/ClusterFacts.h"
 #include "models/domain/LogText.h"
 
 namespace ty::cli {
@@ -24,8 +24,7 @@ std::optional<QString> askFor(const ClusterPrompt& prompt)
 
 Result<int> testCluster(Session& session, const QString& name, bool json)
 {
-    const Result<> connected = session.connect();
-    Result<ClusterStatus> status = connected ? session.api().testCluster(name).wait() : connected.error();
+    Result<ClusterStatus> status = session.ask(session.api().testCluster(name));
     while (status && status->prompt)
         status = session.api().answerPrompt(name, {status->prompt->id, askFor(*status->prompt)}).wait();
     if (!status)
@@ -92,9 +91,7 @@ Result<int> showClusterStatuses(Session& session, const QStringList& names, bool
 
 Result<int> listKubeContexts(Session& session, const QString& kubeconfig, bool json)
 {
-    const Result<> connected = session.connect();
-    const Result<Page<KubeContext>> page =
-        connected ? session.api().kubeContexts(kubeconfig).wait() : connected.error();
+    const Result<Page<KubeContext>> page = session.ask(session.api().kubeContexts(kubeconfig));
     if (!page)
         return page.error();
     QList<QStringList> rows{{"CONTEXT", "NAMESPACE", ""}};
@@ -146,8 +143,7 @@ void declareClusterChecks(Command& command)
 
     Command hosts = command.subcommand("hosts", "List the hosts of your ssh configuration on the server");
     hosts.runs([&json = hosts.json()](Session& session) -> Result<int> {
-        const Result<> connected = session.connect();
-        const Result<Page<QString>> page = connected ? session.api().sshHosts().wait() : connected.error();
+        const Result<Page<QString>> page = session.ask(session.api().sshHosts());
         if (!page)
             return page.error();
         if (json)

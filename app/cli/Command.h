@@ -90,7 +90,5 @@ void declarePassword(Command command);
 void declareUpload(Command command);
 void declareBrowse(Command command);
 void declareServer(Command command);
-/// The subcommands of `server` that choose among several.
-void declareServerChoice(Command& command);
 
 } // namespace ty::cli

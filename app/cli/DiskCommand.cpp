@@ -17,12 +17,6 @@ void printDisk(const DiskUse& disk)
         printTable(rows, true);
 }
 
-Result<DiskUse> fetchDisk(Session& session)
-{
-    const Result<> connected = session.connect();
-    return connected ? session.api().disk().wait() : connected.error();
-}
-
 Result<QList<JobStatus>> parseEndedStatuses(const QString& text)
 {
     QList<JobStatus> statuses;
@@ -49,7 +43,7 @@ void declareDiskClean(Command command)
         const Result<QList<JobStatus>> statuses = optionValue("--status", status, parseEndedStatuses);
         const Result<Duration> olderThan =
             statuses ? optionValue("--older-than", age, parseDuration) : statuses.error();
-        const Result<DiskUse> disk = olderThan ? fetchDisk(session) : olderThan.error();
+        const Result<DiskUse> disk = olderThan ? session.ask(session.api().disk()) : olderThan.error();
         if (!disk)
             return disk.error();
         const DiskUse chosen = CleanUpRule{*olderThan, *statuses, cache, project}.select(*disk, now());
@@ -72,7 +66,7 @@ void declareDisk(Command command)
 {
     declareDiskClean(command.subcommand("clean", "Preview a clean-up, or with --yes carry it out"));
     command.runsAlone([&json = command.json()](Session& session) -> Result<int> {
-        const Result<DiskUse> disk = fetchDisk(session);
+        const Result<DiskUse> disk = session.ask(session.api().disk());
         if (!disk)
             return disk.error();
         json ? printJson(*disk) : printDisk(*disk);

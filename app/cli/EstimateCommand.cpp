@@ -14,8 +14,7 @@ void declareEstimate(Command command)
         if (hasEnded(job->status()))
             rows << QStringList{Tr::tr("Duration"),
                                 formatDuration(std::chrono::seconds(estimate->durationSeconds.value_or(0)))};
-        for (const Fact& fact : estimateFacts(*estimate, job->status()))
-            rows << QStringList{fact.label, fact.value};
+        rows << rowsOf(estimateFacts(*estimate, job->status()));
         json ? printJson(*estimate) : printTable(rows);
         return 0;
     });

@@ -1,6 +1,6 @@
 #include "app/cli/Command.h"
 #include "app/cli/Output.h"
-#include "models/client/Submit.h"
+#include "models/client/LocalFiles.h"
 
 namespace ty::cli {
 

@@ -1,32 +1,28 @@
 #include "app/cli/Command.h"
 #include "app/cli/Output.h"
+#include "app/cli/Prompt.h"
 #include "models/client/Download.h"
 
 #include <QDir>
 #include <QElapsedTimer>
-
-#include <unistd.h>
 
 namespace ty::cli {
 namespace {
 
 Result<int> downloadTo(Api& api, const Job& job, const QString& path, const QString& destination)
 {
-    const bool showsProgress = ::isatty(STDERR_FILENO) == 1;
+    StatusLine line;
     QElapsedTimer clock;
     clock.start();
     const auto progress = [&](const DownloadState& state) {
-        if (showsProgress && clock.elapsed() > 200 && clock.restart() > 0)
-            std::ignore = printBytes(
-                "\r\x1b[K" + Tr::tr("%1 of %2").arg(formatSize(state.bytes), formatSize(state.totalBytes)).toUtf8(),
-                stderr);
+        if (clock.elapsed() > 200 && clock.restart() > 0)
+            line.show(Tr::tr("%1 of %2").arg(formatSize(state.bytes), formatSize(state.totalBytes)));
     };
     // As cp does: into a folder that exists, and otherwise under that name.
     const QString target =
         QFileInfo(destination).isDir() ? destination + '/' + QDir::cleanPath(path).section('/', -1) : destination;
     const Result<DownloadState> state = downloadJobFiles(api, job.id, path, target, progress).wait();
-    if (showsProgress)
-        std::ignore = printBytes("\r\x1b[K", stderr);
+    line.show({});
     if (!state)
         return state.error();
     for (const QString& left : state->passedOver)

@@ -12,8 +12,7 @@ ItemArgument::ItemArgument(Command& command, LibraryKind kind)
 
 Result<LibraryItem> ItemArgument::find(Session& session) const
 {
-    const Result<> connected = session.connect();
-    const Result<Page<LibraryItem>> all = connected ? session.api().library(kind, project).wait() : connected.error();
+    const Result<Page<LibraryItem>> all = session.ask(session.api().library(kind, project));
     if (!all)
         return all.error();
     const Library library{all->items};
@@ -32,7 +31,7 @@ Result<LibraryItem> ItemArgument::find(Session& session) const
 Result<LibraryItem> ItemArgument::findToChange(Session& session) const
 {
     const Result<LibraryItem> item = find(session);
-    const Result<> meant = item ? item->checkOwner(project) : Result<>();
+    const Result<> meant = item ? item->checkProject(project) : Result<>();
     return meant ? item : meant.error();
 }
 

@@ -2,9 +2,10 @@
 
 #include "app/cli/Output.h"
 #include "app/cli/Prompt.h"
-#include "models/client/Submit.h"
+#include "models/client/LocalFiles.h"
 #include "models/domain/FormFields.h"
 #include "models/domain/ItemDocument.h"
+#include "models/domain/Paths.h"
 
 #include <QDir>
 #include <QRegularExpression>

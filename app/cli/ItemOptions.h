@@ -11,7 +11,6 @@ class ItemOptions {
 public:
     ItemOptions(Command& command, LibraryKind kind, bool isNew);
 
-    const QString& file() const { return m_file; }
     /// `base` with the file's keys and then the options over it. Its paths are absolute.
     Result<LibraryItem> applyTo(Node base, const QString& serversHome) const;
     /// Gives the errors the lines of the file.

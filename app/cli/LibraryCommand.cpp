@@ -3,6 +3,7 @@
 #include "app/cli/Output.h"
 #include "models/domain/CommandLine.h"
 #include "models/domain/DocumentText.h"
+#include "models/domain/Fit.h"
 #include "models/domain/ItemDocument.h"
 #include "models/domain/ItemFacts.h"
 
@@ -73,8 +74,7 @@ void declareReading(Command& parent, LibraryKind kind)
     Command list = parent.subcommand("list", "List them");
     list.runs([kind, &project = list.text("--project", "Only what this project can use"),
                &json = list.json()](Session& session) {
-        const Result<> connected = session.connect();
-        return printItems(session, connected ? session.api().library(kind, project).wait() : connected.error(), json);
+        return printItems(session, session.ask(session.api().library(kind, project)), json);
     });
 
     Command show = parent.subcommand("show", "Show one");
@@ -85,8 +85,7 @@ void declareReading(Command& parent, LibraryKind kind)
             if (!item)
                 return item.error();
             QList<QStringList> rows;
-            for (const Fact& fact : itemFacts(*item))
-                rows << QStringList{fact.label, fact.value};
+            rows << rowsOf(itemFacts(*item));
             if (const auto server = item->kind == LibraryKind::Compute ? session.api().serverInfo().wait() : Error{})
                 rows << QStringList{Tr::tr("Right now"), fitFinder(session, server->machine, {*item})(*item).text()};
             if (yaml)
@@ -210,9 +209,7 @@ void declareLibrary(Command command, LibraryKind kind)
         Command discover =
             command.subcommand("discover", "Add the venvs and conda environments that are new on the server");
         discover.runs([&json = discover.json()](Session& session) {
-            const Result<> connected = session.connect();
-            return printItems(session, connected ? session.api().discoverEnvironments().wait() : connected.error(),
-                              json);
+            return printItems(session, session.ask(session.api().discoverEnvironments()), json);
         });
     }
 }

@@ -7,22 +7,6 @@
 namespace ty::cli {
 namespace {
 
-Result<QList<Job>> allJobs(Session& session, JobQuery query, qsizetype limit)
-{
-    if (const Result<> connected = session.connect(); !connected)
-        return connected.error();
-    QList<Job> jobs;
-    do {
-        query.limit = static_cast<int>(std::min<qsizetype>(1000, limit - jobs.size()));
-        const Result<Page<Job>> page = session.api().jobs(query).wait();
-        if (!page)
-            return page.error();
-        jobs << page->items;
-        query.cursor = page->next.value_or(QString());
-    } while (!query.cursor.isEmpty() && jobs.size() < limit);
-    return jobs;
-}
-
 void printCsv(const QList<Job>& jobs)
 {
     std::deque<JobSummary> summaries;
@@ -60,6 +44,15 @@ void printJobs(const QList<Job>& jobs)
     printTable(rows, true);
 }
 
+/// Only the jobs at the queue's front give it as their reason.
+void notePause(Session& session, const QList<Job>& jobs)
+{
+    const auto waitsHere = [](const Job& job) { return job.status() == JobStatus::Queued && !job.spec.isOnCluster(); };
+    if (const auto server = std::ranges::any_of(jobs, waitsHere) ? session.api().serverInfo().wait() : Error{};
+        server && server->machine.queuePaused)
+        printLine(Tr::tr("note: The queue is paused, so nothing that waits in it starts."), stderr);
+}
+
 } // namespace
 
 void declareList(Command command)
@@ -72,10 +65,12 @@ void declareList(Command command)
     command.runs([&](Session& session) -> Result<int> {
         const Result<int> most = optionValue("--limit", limit, parseCount, std::numeric_limits<int>::max());
         const Result<QList<Job>> jobs =
-            most ? allJobs(session, {.project = project, .status = status}, *most) : most.error();
+            most ? session.ask(session.api().allJobs({.project = project, .status = status}, *most)) : most.error();
         if (!jobs)
             return jobs.error();
         csv ? printCsv(*jobs) : json ? printJson(*jobs) : printJobs(*jobs);
+        if (!csv && !json)
+            notePause(session, *jobs);
         return 0;
     });
 }

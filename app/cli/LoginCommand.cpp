@@ -88,33 +88,10 @@ void declarePassword(Command command)
         const PasswordChange change{askSecret(Tr::tr("Current password:")), askSecret(Tr::tr("New password:"))};
         if (isInteractive() && askSecret(Tr::tr("New password again:")) != change.password)
             return Error{ErrorCode::Invalid, Tr::tr("The two differ, so nothing was changed.")};
-        const Result<> connected = session.connect();
-        if (const Result<> changed = connected ? session.api().changePassword(change).wait() : connected; !changed)
+        if (const Result<> changed = session.ask(session.api().changePassword(change)); !changed)
             return changed.error();
         printLine(Tr::tr("The password is changed, and your other sign-ins have ended."));
         return 0;
-    });
-}
-
-void declareServerChoice(Command& command)
-{
-    command.subcommand("list", "List the servers that you have signed in to").runs([](Session&) {
-        const ServerBook book;
-        QList<QStringList> rows{{"", "SERVER", "MEMBER"}, {book.current().isEmpty() ? "*" : "", "personal", ""}};
-        for (const KnownServer& server : book.list())
-            rows << QStringList{book.current() == server.url ? "*" : "", server.url,
-                                server.isSignedIn() ? server.member : Tr::tr("%1, signed out").arg(server.member)};
-        printTable(rows);
-        return 0;
-    });
-    Command use = command.subcommand("use", "Choose the server that trainctl uses");
-    use.runs([&address = use.text("SERVER", "An address, or the word personal")](Session&) -> Result<int> {
-        const ServerBook book;
-        const Result<QString> url = address == "personal" ? QString() : ServerBook::urlFrom(address);
-        if (url && !url->isEmpty() && !book.find(*url).isSignedIn())
-            return Error{ErrorCode::NotFound, Tr::tr("You are not signed in to %1. Use trainctl login.").arg(*url)};
-        const Result<> chosen = url ? book.setCurrent(*url) : url.error();
-        return chosen ? Result(0) : chosen.error();
     });
 }
 

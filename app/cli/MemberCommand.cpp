@@ -55,7 +55,7 @@ private:
 
 void printMembers(const QList<Member>& members)
 {
-    QList<QStringList> rows{memberTitles().join('\n').toUpper().split('\n')};
+    QList<QStringList> rows{headings(memberTitles())};
     for (const Member& member : members)
         rows << member.cells();
     printTable(rows);
@@ -76,8 +76,7 @@ Result<int> printMember(const Result<Member>& member, bool json)
 
 Result<Member> changeMember(Session& session, const QString& name, const std::function<Result<Member>(Member)>& change)
 {
-    const Result<> connected = session.connect();
-    const Result<Member> old = connected ? session.api().member(name).wait() : connected.error();
+    const Result<Member> old = session.ask(session.api().member(name));
     const Result<Member> wanted = old ? change(*old) : old;
     return wanted ? session.api().changeMember(*old, *wanted).wait() : wanted;
 }
@@ -88,8 +87,7 @@ void declareMember(Command command)
 {
     Command list = command.subcommand("list", "List the members and their roles");
     list.runs([&json = list.json()](Session& session) -> Result<int> {
-        const Result<> connected = session.connect();
-        const Result<Page<Member>> members = connected ? session.api().members().wait() : connected.error();
+        const Result<Page<Member>> members = session.ask(session.api().members());
         if (!members)
             return members.error();
         json ? printJson(members->items) : printMembers(members->items);
@@ -125,8 +123,7 @@ void declareMember(Command command)
 
     Command reset = command.subcommand("reset-password", "Print a new password, and revoke the member's tokens");
     reset.runs([&name = reset.text("NAME", "The member's"), &json = reset.json()](Session& session) {
-        const Result<> connected = session.connect();
-        return printMember(connected ? session.api().resetPassword(name).wait() : connected.error(), json);
+        return printMember(session.ask(session.api().resetPassword(name)), json);
     });
 }
 

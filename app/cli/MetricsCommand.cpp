@@ -4,7 +4,6 @@
 namespace ty::cli {
 namespace {
 
-/// A time, or how long ago.
 void printSummary(const Metrics& metrics)
 {
     QList<QStringList> rows{{"METRIC", "TASK", "LAST", "MEAN", "PEAK", "SAMPLES"}};

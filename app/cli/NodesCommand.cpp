@@ -1,6 +1,6 @@
 #include "app/cli/Command.h"
 #include "app/cli/Output.h"
-#include "models/domain/ItemFacts.h"
+#include "models/domain/ClusterFacts.h"
 
 namespace ty::cli {
 namespace {
@@ -24,19 +24,13 @@ void printNode(const NodeReport& node)
         printTable(rows);
 }
 
-Result<Page<NodeReport>> fetchNodes(Session& session, const QString& cluster)
-{
-    const Result<> connected = session.connect();
-    return connected ? session.api().nodes(cluster).wait() : connected.error();
-}
-
 void declareGpuMode(Command command, GpuMode mode)
 {
     const QString& index = command.text("GPU", "Its number, as nvidia-smi has it");
     const QString& name = command.text("--node", "By default the cluster's first");
     command.runs([&, mode, &cluster = command.cluster(), &json = command.json()](Session& session) -> Result<int> {
         const Result<int> gpu = optionValue("GPU", index, parseCount, -1);
-        const Result<Page<NodeReport>> nodes = gpu ? fetchNodes(session, cluster) : gpu.error();
+        const Result<Page<NodeReport>> nodes = gpu ? session.ask(session.api().nodes(cluster)) : gpu.error();
         const Result<NodeReport> node =
             nodes ? session.api()
                         .setGpuMode(cluster, name.isEmpty() ? nodes->items.value(0).machine.name : name, *gpu, mode)
@@ -78,7 +72,7 @@ void declareNodes(Command command)
                    GpuMode::Shared);
     declareGpuMode(command.subcommand("restore", "Undo either of those"), GpuMode::Normal);
     command.runsAlone([&cluster = command.cluster(), &json = command.json()](Session& session) -> Result<int> {
-        const Result<Page<NodeReport>> nodes = fetchNodes(session, cluster);
+        const Result<Page<NodeReport>> nodes = session.ask(session.api().nodes(cluster));
         if (!nodes)
             return nodes.error();
         if (json)

@@ -70,4 +70,17 @@ Result<std::optional<Time>> parseMoment(const QString& text)
                  Tr::tr("%1 is neither a time such as 2026-01-31T14:00 nor an age such as 10m.").arg(inQuotes(text))};
 }
 
+QList<QStringList> rowsOf(const QList<Fact>& facts)
+{
+    QList<QStringList> rows;
+    for (const Fact& fact : facts)
+        rows << QStringList{fact.label, fact.value};
+    return rows;
+}
+
+QStringList headings(const QStringList& titles)
+{
+    return titles.join('\n').toUpper().split('\n');
+}
+
 } // namespace ty::cli

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/domain/JobFacts.h"
 #include "models/domain/Units.h"
 #include "models/domain/Wire.h"
 
@@ -9,8 +10,11 @@ Result<> printBytes(const QByteArray& bytes, FILE* stream = stdout);
 /// Control characters are dropped, so that a job's text cannot drive the terminal.
 void printLine(const QString& text, FILE* stream = stdout);
 void printError(const Error& error, const QString& subject = {});
-/// Aligned columns. On a terminal, the last is cut to its width.
+/// Aligned columns. With `cutToWidth`, the last is cut to a terminal's width.
 void printTable(const QList<QStringList>& rows, bool cutToWidth = false);
+QList<QStringList> rowsOf(const QList<Fact>& facts);
+/// In capitals.
+QStringList headings(const QStringList& titles);
 
 template <class T>
 void printJson(const T& value)

@@ -1,6 +1,8 @@
 #include "app/cli/Command.h"
 #include "app/cli/KeyOptions.h"
 #include "app/cli/Output.h"
+#include "app/cli/Prompt.h"
+
 #include <QRegularExpression>
 
 namespace ty::cli {
@@ -122,9 +124,7 @@ void declareUrgency(Command command, bool isUrgent)
 void declareQueuePause(Command command, bool isPaused)
 {
     command.runs([isPaused, &cluster = command.cluster(), &json = command.json()](Session& session) -> Result<int> {
-        const Result<> connected = session.connect();
-        const Result<Queue> queue =
-            connected ? session.api().setQueuePaused(cluster, isPaused).wait() : connected.error();
+        const Result<Queue> queue = session.ask(session.api().setQueuePaused(cluster, isPaused));
         if (!queue || json)
             return printQueue(queue, true);
         printLine(isPaused ? Tr::tr("The queue is paused. Running jobs go on, and none starts.")
@@ -140,8 +140,7 @@ void declareQueuePolicy(Command command)
     keys.add(command, "--default-time-limit", "defaultTimeLimit", "For a new job that gives none; none removes it");
     keys.add(command, "--max-time-limit", "maxTimeLimit", "A job that asks for more is refused; none removes it");
     command.runs([keys, &cluster = command.cluster(), &json = command.json()](Session& session) -> Result<int> {
-        const Result<> connected = session.connect();
-        Result<Queue> queue = connected ? session.api().queue(cluster, 0).wait() : connected.error();
+        Result<Queue> queue = session.ask(session.api().queue(cluster, 0));
         const Result<QueuePolicy> policy =
             queue ? readQueuePolicy(keys.changed(writeQueuePolicy(queue->policy))) : queue.error();
         if (policy && *policy != queue->policy)

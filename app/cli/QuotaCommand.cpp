@@ -21,8 +21,7 @@ public:
         if (m_project.isEmpty() == m_member.isEmpty())
             return Error{ErrorCode::Invalid, Tr::tr("Give either --project or --member.")};
         const Quota named{m_member.isEmpty() ? QuotaScope::Project : QuotaScope::Member, m_project + m_member};
-        const Result<> connected = session.connect();
-        const Result<Page<Quota>> all = connected ? session.api().quotas(cluster).wait() : connected.error();
+        const Result<Page<Quota>> all = session.ask(session.api().quotas(cluster));
         if (!all)
             return all.error();
         const auto found = std::ranges::find(all->items, named.subject(), &Quota::subject);
@@ -38,7 +37,7 @@ private:
 
 void printQuotas(const QList<Quota>& quotas)
 {
-    QList<QStringList> rows{quotaTitles().join('\n').toUpper().split('\n')};
+    QList<QStringList> rows{headings(quotaTitles())};
     for (const Quota& quota : quotas)
         rows << quotaCells(quota);
     printTable(rows);
@@ -73,8 +72,7 @@ void declareQuota(Command command)
 {
     Command list = command.subcommand("list", "List the quotas, with what is used of them");
     list.runs([&cluster = list.cluster(), &json = list.json()](Session& session) -> Result<int> {
-        const Result<> connected = session.connect();
-        const Result<Page<Quota>> all = connected ? session.api().quotas(cluster).wait() : connected.error();
+        const Result<Page<Quota>> all = session.ask(session.api().quotas(cluster));
         if (!all)
             return all.error();
         json ? printJson(all->items) : printQuotas(all->items);

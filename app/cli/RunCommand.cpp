@@ -3,6 +3,7 @@
 #include "models/client/Placement.h"
 #include "models/domain/JobFields.h"
 #include "models/domain/JobName.h"
+#include "models/domain/Paths.h"
 
 #include <QDir>
 

@@ -1,5 +1,6 @@
 #include "app/cli/SelfDescription.h"
 
+#include "models/domain/JobStatus.h"
 #include "models/domain/Text.h"
 
 #include <CLI/CLI.hpp>
@@ -34,6 +35,23 @@ QString manualSectionOf(const CLI::App& command, const std::string& path)
     for (const CLI::App* below : command.get_subcommands({}))
         section += manualSectionOf(*below, path + ' ' + below->get_name());
     return section;
+}
+
+Completion valuesOf(const QString& option, const QString& typed)
+{
+    static const QHash<QString, LibraryKind> kinds{
+        {"project", LibraryKind::Project},   {"cluster", LibraryKind::Cluster},
+        {"template", LibraryKind::Template}, {"environment", LibraryKind::Environment},
+        {"compute", LibraryKind::Compute},   {"credential", LibraryKind::Credential}};
+    Completion completion;
+    if (kinds.contains(option))
+        completion.takesItem = kinds[option];
+    // The last of a list.
+    for (const QString& status : option == "status" ? allKeys<JobStatus>() : QStringList()) {
+        if (const QString word = typed.left(typed.lastIndexOf(',') + 1) + status; word.startsWith(typed))
+            completion.words << word;
+    }
+    return completion;
 }
 
 } // namespace
@@ -82,8 +100,10 @@ Completion completionOf(const CLI::App& app, const QStringList& words)
     const CLI::Option* last = before.value(before.size() - 1).startsWith('-')
                                   ? command->get_option_no_throw(before.last().toStdString())
                                   : nullptr;
-    if (before.contains("--") || (last && last->get_type_name() == "VALUE"))
+    if (before.contains("--"))
         return {};
+    if (last && last->get_type_name() == "VALUE")
+        return valuesOf(before.last().mid(2), typed);
 
     Completion completion;
     for (const CLI::App* below : command->get_subcommands({}))

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "models/domain/LibraryItem.h"
+
 #include <QStringList>
 
 namespace CLI {
@@ -14,7 +16,8 @@ QString manualPageOf(const CLI::App& app);
 
 struct Completion {
     QStringList words;
-    bool takesJob = false; ///< The names of jobs fit too.
+    bool takesJob = false;                ///< The names of jobs fit too.
+    std::optional<LibraryKind> takesItem; ///< So do the names of these.
 };
 /// What can stand for the last of these words, which may be empty.
 Completion completionOf(const CLI::App& app, const QStringList& words);

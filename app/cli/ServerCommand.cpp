@@ -1,5 +1,7 @@
 #include "app/cli/Command.h"
 #include "app/cli/Output.h"
+#include "models/client/ServerBook.h"
+#include "models/domain/Paths.h"
 
 #include <QDeadlineTimer>
 #include <QDir>
@@ -73,6 +75,28 @@ Result<int> backUp(Session& session, const QString& folder)
     printLine(Tr::tr("The backup is in %1. To restore it, stop the server and put it in the place of the data folder.")
                   .arg(path));
     return 0;
+}
+
+void declareServerChoice(Command& command)
+{
+    command.subcommand("list", "List the servers that you have signed in to").runs([](Session&) {
+        const ServerBook book;
+        QList<QStringList> rows{{"", "SERVER", "MEMBER"}, {book.current().isEmpty() ? "*" : "", "personal", ""}};
+        for (const KnownServer& server : book.list())
+            rows << QStringList{book.current() == server.url ? "*" : "", server.url,
+                                server.isSignedIn() ? server.member : Tr::tr("%1, signed out").arg(server.member)};
+        printTable(rows);
+        return 0;
+    });
+    Command use = command.subcommand("use", "Choose the server that trainctl uses");
+    use.runs([&address = use.text("SERVER", "An address, or the word personal")](Session&) -> Result<int> {
+        const ServerBook book;
+        const Result<QString> url = address == "personal" ? QString() : ServerBook::urlFrom(address);
+        if (url && !url->isEmpty() && !book.find(*url).isSignedIn())
+            return Error{ErrorCode::NotFound, Tr::tr("You are not signed in to %1. Use trainctl login.").arg(*url)};
+        const Result<> chosen = url ? book.setCurrent(*url) : url.error();
+        return chosen ? Result(0) : chosen.error();
+    });
 }
 
 } // namespace

@@ -62,15 +62,12 @@ Result<QList<Job>> Session::findJobs(const QStringList& words, const QString& pr
     QList<Job> jobs;
     for (const QString& word : words) {
         const Result<Job> one = findJob(word, project);
-        QList<Job> members;
-        for (std::optional<QString> cursor = "";
-             !one && !word.isEmpty() && one.error().code == ErrorCode::NotFound && cursor;) {
-            const Result<Page<Job>> page = api().jobs({.project = project, .cursor = *cursor, .group = word}).wait();
-            if (!page)
-                return page.error();
-            members << page->items;
-            cursor = page->next;
-        }
+        const bool maybeSweep = !one && !word.isEmpty() && one.error().code == ErrorCode::NotFound;
+        const Result<QList<Job>> sweep =
+            maybeSweep ? api().allJobs({.project = project, .group = word}).wait() : QList<Job>();
+        if (!sweep)
+            return sweep.error();
+        QList<Job> members = *sweep;
         if (!one && members.isEmpty())
             return one.error();
         if (!one && std::ranges::count(members, members.first().group, &Job::group) != members.size())
@@ -152,9 +149,10 @@ Result<> Session::followLog(LogSource log, const QString& grep)
             return job.error();
         if (job->attempts.value(log.attempt).origin == AttemptOrigin::User)
             return {};
-        printLine(Tr::tr("Attempt %1 failed. %2 Attempt %3 follows.")
-                      .arg(QString::number(log.attempt), job->attempts[log.attempt - 1].reason.text,
-                           QString::number(log.attempt + 1)),
+        const Attempt ended = job->attempts[log.attempt - 1];
+        printLine((ended.status == JobStatus::Failed ? Tr::tr("Attempt %1 failed. %2 Attempt %3 follows.")
+                                                     : Tr::tr("Attempt %1 was stopped. %2 Attempt %3 follows."))
+                      .arg(QString::number(log.attempt), ended.reason.text, QString::number(log.attempt + 1)),
                   stderr);
     }
 }

@@ -18,6 +18,13 @@ public:
 
     /// Starts the personal server if it is not running.
     Result<> connect();
+    /// Connects, and waits for the answer.
+    template <class T>
+    Result<T> ask(const Call<T>& call)
+    {
+        const Result<> connected = connect();
+        return connected ? call.wait() : connected.error();
+    }
     /// Connects, and finds a job by its id or its name.
     Result<Job> findJob(const QString& job, const QString& project);
     /// The same for several words, each of which may also name a sweep. A sweep's jobs come in their order.

@@ -23,8 +23,7 @@ void printJob(Session& session, const Job& job)
                                 : Error{})
         rows << QStringList{viewer->title, viewer->url};
     const Result<Estimate> estimate = session.api().estimate(job.id).wait();
-    for (const Fact& fact : (estimate ? estimateFacts(*estimate, job.status()) : QList<Fact>()) + jobFacts(job))
-        rows << QStringList{fact.label, fact.value};
+    rows << rowsOf((estimate ? estimateFacts(*estimate, job.status()) : QList<Fact>()) + jobFacts(job));
     printTable(rows);
 
     QList<QStringList> tasks{{"TASK", "STATUS", "NODE", "GPUS", "PID", "EXIT"}};

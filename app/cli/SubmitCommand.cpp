@@ -1,6 +1,6 @@
 #include "app/cli/Submitting.h"
+#include "models/client/LocalFiles.h"
 #include "models/client/Placement.h"
-#include "models/client/Submit.h"
 
 namespace ty::cli {
 

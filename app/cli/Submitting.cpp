@@ -1,5 +1,6 @@
 #include "app/cli/Submitting.h"
 
+#include "app/cli/Following.h"
 #include "app/cli/Output.h"
 #include "app/cli/Prompt.h"
 #include "models/client/Submit.h"
@@ -11,6 +12,7 @@
 
 #include <QDir>
 #include <QRegularExpression>
+
 #include <unistd.h>
 
 namespace ty::cli {
@@ -35,10 +37,8 @@ Result<int> printPlan(const Result<JobPlan>& plan, bool json)
     QList<QStringList> rows{{Tr::tr("Name"), names.join('\n')},
                             {Tr::tr("Would run"), commands.join('\n')},
                             {Tr::tr("In"), spec.code.isEmpty() ? spec.workdir : Tr::tr("a copy of %1").arg(spec.code)}};
-    for (const Fact& fact : setUpFacts({.id = "ID", .spec = spec}))
-        rows << QStringList{fact.label, fact.value};
-    for (const Fact& fact : estimateFacts(plan->estimate, plan->wait ? JobStatus::Queued : JobStatus::Running))
-        rows << QStringList{fact.label, fact.value};
+    rows << rowsOf(setUpFacts({.id = "ID", .spec = spec}));
+    rows << rowsOf(estimateFacts(plan->estimate, plan->wait ? JobStatus::Queued : JobStatus::Running));
     printTable(rows << QStringList{Tr::tr("Start"),
                                    plan->wait.value_or(spec.isOnCluster() ? Tr::tr("When the cluster has room.")
                                                                           : Tr::tr("At once."))});
@@ -202,24 +202,6 @@ Library libraryFor(Session& session, const JobSpec& spec)
     const Result<Page<LibraryItem>> page =
         mayLeave && session.connect() ? session.api().wholeLibrary().wait() : Error{};
     return {page ? page->items : QList<LibraryItem>()};
-}
-
-Error followWithJson()
-{
-    return {ErrorCode::Invalid, Tr::tr("--follow and --json would both print to standard output. Use one.")};
-}
-
-Result<int> followToEnd(Session& session, const Job& job)
-{
-    const Result<> printed = session.followLog({job.id, 1});
-    const Result<Job> ended = printed ? session.waitForEnd(job.id) : printed.error();
-    return ended ? Result(reportEnd(*ended, stderr)) : ended.error();
-}
-
-int reportEnd(const Job& job, FILE* stream)
-{
-    printLine(QString("%1: %2. %3").arg(job.spec.name, keyOf(job.status()), job.current().reason.text), stream);
-    return job.status() == JobStatus::Completed ? 0 : 1;
 }
 
 } // namespace ty::cli

@@ -22,10 +22,5 @@ struct Submitting {
 
 /// As much of the library as it takes to tell where this job would run. Empty if the server does not answer.
 Library libraryFor(Session& session, const JobSpec& spec);
-Error followWithJson();
-/// Prints the log, and then does as reportEnd().
-Result<int> followToEnd(Session& session, const Job& job);
-/// Prints how a job ended. Gives 0 only if it completed.
-int reportEnd(const Job& job, FILE* stream);
 
 } // namespace ty::cli

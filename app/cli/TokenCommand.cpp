@@ -16,8 +16,7 @@ void declareTokenCreate(Command command)
         document.addText("expiresIn", expiresIn);
         document.add("accessKey", Node::boolean(accessKey));
         const Result<TokenRequest> request = readTokenRequest(document);
-        const Result<> connected = request ? session.connect() : request.error();
-        const Result<ApiToken> token = connected ? session.api().createToken(*request).wait() : connected.error();
+        const Result<ApiToken> token = request ? session.ask(session.api().createToken(*request)) : request.error();
         if (!token)
             return token.error();
         json ? printJson(*token) : printLine(token->secretText());
@@ -28,11 +27,10 @@ void declareTokenCreate(Command command)
 
 Result<int> printTokens(Session& session, bool json)
 {
-    const Result<> connected = session.connect();
-    const Result<Page<ApiToken>> tokens = connected ? session.api().tokens().wait() : connected.error();
+    const Result<Page<ApiToken>> tokens = session.ask(session.api().tokens());
     if (!tokens)
         return tokens.error();
-    QList<QStringList> rows{tokenTitles().join('\n').toUpper().split('\n')};
+    QList<QStringList> rows{headings(tokenTitles())};
     for (const ApiToken& token : tokens->items)
         rows << token.cells();
     json ? printJson(tokens->items) : printTable(rows);
@@ -49,8 +47,7 @@ void declareToken(Command command)
     Command revoke = command.subcommand("revoke", "End a token, and close its open streams");
     revoke.runs([&name = revoke.text("NAME", "The token's"),
                  &member = revoke.text("--member", "Whose it is, if not yours")](Session& session) -> Result<int> {
-        const Result<> connected = session.connect();
-        if (const Result<> revoked = connected ? session.api().revokeToken(name, member).wait() : connected; !revoked)
+        if (const Result<> revoked = session.ask(session.api().revokeToken(name, member)); !revoked)
             return revoked.error();
         printLine(Tr::tr("%1: revoked").arg(name));
         return 0;

@@ -3,6 +3,7 @@
 #include "app/cli/Prompt.h"
 #include "models/client/Placement.h"
 #include "models/client/Upload.h"
+#include "models/domain/Paths.h"
 
 #include <QFileInfo>
 
@@ -18,9 +19,7 @@ Result<> uploadAndReport(Session& session, const QString& source, const QString&
             .wait();
     line.show({});
     if (!done)
-        return isClusterAway(done.error())
-                   ? done.error()
-                   : Error{done.error().code, done.error().fields.value(0, {{}, done.error().message}).message};
+        return isClusterAway(done.error()) ? done.error() : Error{done.error().code, done.error().firstMessage()};
     printLine(Tr::tr("%1, %2, of which %3 had to be sent.")
                   .arg(counted(static_cast<double>(done->files), Tr::tr("file"), Tr::tr("files")),
                        formatSize(done->totalBytes), formatSize(std::min(done->sentBytes, done->totalBytes))),
@@ -36,8 +35,7 @@ void declareUpload(Command command)
     const QString& target =
         command.text("TARGET", "Its path on the server or the cluster. A relative one starts at your home there");
     command.runs([&, &cluster = command.cluster()](Session& session) -> Result<int> {
-        const Result<> connected = session.connect();
-        const Result<ServerInfo> server = connected ? session.api().serverInfo().wait() : connected.error();
+        const Result<ServerInfo> server = session.ask(session.api().serverInfo());
         if (!server)
             return server.error();
         const bool goesInto = QFileInfo(source).isFile() && (target.endsWith('/') || target == "." || target == "~");
@@ -81,26 +79,6 @@ void declareDataUpload(Command command)
         if (!saved)
             return saved.error();
         json ? printJson(*saved) : printLine(path);
-        return 0;
-    });
-}
-
-void declareBrowse(Command command)
-{
-    const QStringList& folders =
-        command.texts("FOLDER", "On the server's disk or the cluster's. By default your home there", false);
-    command.runs([&folders, &cluster = command.cluster(), &json = command.json()](Session& session) -> Result<int> {
-        const QString folder = absolutePath(folders.value(0), "~", "~");
-        const Result<> connected = session.connect();
-        const Result<Page<FileEntry>> page =
-            connected ? session.api().paths(folder, cluster).wait() : connected.error();
-        if (!page)
-            return page.error();
-        QList<QStringList> rows{{"SIZE", "MODIFIED", "NAME"}};
-        for (const FileEntry& entry : page->items)
-            rows << QStringList{entry.kind == FileKind::File ? formatSize(entry.size) : "", timeText(entry.modifiedAt),
-                                entry.name() + (entry.kind == FileKind::Folder ? "/" : "")};
-        json ? printJson(page->items) : printTable(rows);
         return 0;
     });
 }

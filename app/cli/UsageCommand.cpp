@@ -30,8 +30,7 @@ void declareUsage(Command command)
         if (!usage)
             return usage.error();
         QList<QStringList> rows = usage->table(query.by);
-        for (QString& title : rows.first())
-            title = title.toUpper();
+        rows.first() = headings(rows.first());
         json ? printJson(*usage) : printTable(rows);
         return 0;
     });

@@ -47,8 +47,7 @@ void declareViewer(Command command)
 {
     Command list = command.subcommand("list", "List the viewers, with their links");
     list.runs([&json = list.json()](Session& session) -> Result<int> {
-        const Result<> connected = session.connect();
-        const Result<Page<Viewer>> viewers = connected ? session.api().viewers().wait() : connected.error();
+        const Result<Page<Viewer>> viewers = session.ask(session.api().viewers());
         if (!viewers)
             return viewers.error();
         QList<QStringList> rows{{"ID", "TOOL", "JOBS", "STATE", "EXPIRES", "LINK"}};
@@ -64,8 +63,7 @@ void declareViewer(Command command)
     });
     Command stop = command.subcommand("stop", "Stop a viewer, and void its link");
     stop.runs([&id = stop.text("ID", "From the list")](Session& session) {
-        const Result<> connected = session.connect();
-        const Result<> stopped = connected ? session.api().stopViewer(id).wait() : connected;
+        const Result<> stopped = session.ask(session.api().stopViewer(id));
         return stopped ? Result(0) : stopped.error();
     });
 }

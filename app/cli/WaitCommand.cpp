@@ -1,5 +1,6 @@
+#include "app/cli/Command.h"
+#include "app/cli/Following.h"
 #include "app/cli/Output.h"
-#include "app/cli/Submitting.h"
 
 namespace ty::cli {
 

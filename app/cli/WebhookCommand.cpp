@@ -1,5 +1,6 @@
 #include "app/cli/Command.h"
 #include "app/cli/Output.h"
+#include "models/client/Pages.h"
 
 namespace ty::cli {
 namespace {
@@ -10,16 +11,12 @@ void declareDeliveries(Command command)
         const Result<Job> job = session.findJob(which.job, which.project);
         if (!job)
             return job.error();
-        QList<Delivery> deliveries;
-        for (std::optional<QString> cursor = ""; cursor;) {
-            const Result<Page<Delivery>> page = session.api().deliveries(job->id, *cursor).wait();
-            if (!page)
-                return page.error();
-            deliveries << page->items;
-            cursor = page->next;
-        }
+        const Result<QList<Delivery>> deliveries =
+            allPages<Delivery>([&](const QString& cursor) { return session.api().deliveries(job->id, cursor); }).wait();
+        if (!deliveries)
+            return deliveries.error();
         QList<QStringList> rows{{"TIME", "EVENT", "STATE", "TRIES", "NEXT TRY", "RECEIVER", "RESULT"}};
-        for (const Delivery& delivery : std::as_const(deliveries))
+        for (const Delivery& delivery : *deliveries)
             rows << QStringList{timeText(delivery.createdAt),
                                 delivery.subject(),
                                 keyOf(delivery.state),
@@ -27,7 +24,7 @@ void declareDeliveries(Command command)
                                 timeText(delivery.nextTryAt),
                                 delivery.url,
                                 delivery.message};
-        json ? printJson(deliveries) : printTable(rows);
+        json ? printJson(*deliveries) : printTable(rows);
         return 0;
     });
 }
@@ -39,10 +36,8 @@ void declareWebhookTest(Command command)
     const QString& project = command.text("--project", "The credential's project");
     const bool& json = command.json();
     command.runs([&](Session& session) -> Result<int> {
-        const Result<> connected = session.connect();
         const Result<Delivery> tried =
-            connected ? session.api().testWebhook({.url = url, .credential = credential}, project).wait()
-                      : connected.error();
+            session.ask(session.api().testWebhook({.url = url, .credential = credential}, project));
         if (!tried)
             return tried.error();
         json ? printJson(*tried) : printLine(tried->message);
@@ -58,8 +53,7 @@ void declareWebhook(Command command)
     declareWebhookTest(command.subcommand("test", "Send a test message; exits 0 only if the receiver takes it"));
     Command key = command.subcommand("key", "Print the key with which a receiver checks the signatures");
     key.runs([&json = key.json()](Session& session) -> Result<int> {
-        const Result<> connected = session.connect();
-        const Result<WebhookKey> own = connected ? session.api().webhookKey().wait() : connected.error();
+        const Result<WebhookKey> own = session.ask(session.api().webhookKey());
         if (!own)
             return own.error();
         json ? printJson(*own) : printLine(own->key);

@@ -2,11 +2,11 @@
 #include "app/cli/Output.h"
 #include "app/cli/SelfDescription.h"
 
-#include <CLI/Config.hpp>
-#include <CLI/Formatter.hpp>
-
 #include <QEventLoop>
 #include <QTimer>
+
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
 
 namespace ty::cli {
 namespace {
@@ -68,18 +68,22 @@ int complete(const CLI::App& app, const QStringList& words)
 {
     Completion completion = completionOf(app, words);
     Session session({});
-    if (completion.takesJob && session.api().locator().find()) {
+    const auto addNames = [&]<class T>(const Call<Page<T>>& call, auto nameOf) {
         QEventLoop loop;
         QTimer::singleShot(std::chrono::seconds(1), &loop, &QEventLoop::quit);
-        session.api().jobs({.limit = 200}).then(&loop, [&](const Result<Page<Job>>& page) {
-            for (const Job& job : page ? page->items : QList<Job>()) {
-                if (job.spec.name.startsWith(words.last()))
-                    completion.words << job.spec.name;
+        call.then(&loop, [&](const Result<Page<T>>& page) {
+            for (const T& one : page ? page->items : QList<T>()) {
+                if (const QString name = nameOf(one); name.startsWith(words.last()))
+                    completion.words << name;
             }
             loop.quit();
         });
         loop.exec();
-    }
+    };
+    if (completion.takesJob && session.api().locator().find())
+        addNames(session.api().jobs({.limit = 200}), [](const Job& job) { return job.spec.name; });
+    if (completion.takesItem && session.api().locator().find())
+        addNames(session.api().library(*completion.takesItem, {}), [](const LibraryItem& item) { return item.name; });
     for (const QString& word : std::as_const(completion.words))
         printLine(word);
     return 0;

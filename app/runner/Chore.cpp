@@ -1,17 +1,19 @@
 #include "app/runner/Chore.h"
 
+#include "app/runner/Clock.h"
 #include "app/runner/format/Masker.h"
 #include "app/runner/system/File.h"
-
-#include <fcntl.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
-#include <unistd.h>
+#include "app/runner/system/Text.h"
 
 #include <chrono>
 #include <csignal>
 #include <filesystem>
 #include <thread>
+
+#include <fcntl.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 namespace ty::runner {
 namespace {
@@ -42,7 +44,7 @@ Errand errandFor(const Entry& entry)
 Chore::Chore(const Entry& entry, const std::function<bool(const Errand&)>& work) : m_pid(::fork())
 {
     if (m_pid < 0)
-        throw std::system_error(errno, std::generic_category(), "No process could be started");
+        sys::throwLastError("No process could be started");
     ::setpgid(m_pid, m_pid); // On both sides, so that it holds whichever runs first.
     if (m_pid > 0)
         return;
@@ -59,11 +61,11 @@ Chore::Chore(const Entry& entry, const std::function<bool(const Errand&)>& work)
 Chore::~Chore()
 {
     using namespace std::chrono_literals;
-    const auto killAt = std::chrono::steady_clock::now() + 2s;
+    const auto killAt = Clock::now() + 2s;
     ::kill(-m_pid, SIGTERM);
     // The runner is a subreaper, so the tools become its children when the chore's own process ends.
     for (pid_t ended = 0; (ended = ::waitpid(-m_pid, nullptr, WNOHANG)) >= 0;) {
-        if (std::chrono::steady_clock::now() >= killAt)
+        if (Clock::now() >= killAt)
             ::kill(-m_pid, SIGKILL);
         if (ended == 0)
             std::this_thread::sleep_for(5ms);
@@ -81,7 +83,7 @@ std::string causeOf(const std::exception& error)
     const auto* fault = dynamic_cast<const std::filesystem::filesystem_error*>(&error);
     if (!fault)
         return error.what();
-    return fault->code().message() + (fault->path1().empty() ? "" : " at " + inQuotes(fault->path1()));
+    return fault->code().message() + (fault->path1().empty() ? "" : " at " + sys::inQuotes(fault->path1()));
 }
 
 } // namespace ty::runner

@@ -4,13 +4,12 @@
 #include "app/runner/Termination.h"
 #include "app/runner/container/Lifeline.h"
 
-#include <poll.h>
-#include <sys/signalfd.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include <csignal>
 #include <thread>
+
+#include <poll.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 namespace ty::runner {
 
@@ -22,8 +21,10 @@ int serveContainer(const run::RunFolder& folder)
             "init must be a container's first process, so podman or docker must not add their own.");
     Lifeline::Descriptors descriptors;
     Lifeline line = Lifeline::connect(folder, descriptors);
-    const Entry entry{
-        .folder = folder, .launch = readLaunch(folder), .isTask = true, .secrets = readSecrets(descriptors[1].fd())};
+    const Entry entry{.folder = folder,
+                      .launch = readLaunch(folder),
+                      .isTask = true,
+                      .secrets = run::readSecrets(descriptors[1].fd())};
     sys::setOwnMarker(entry.launch.marker);
 
     // An event file is named after its writer's number, which would be the same in every container.
@@ -45,10 +46,8 @@ int serveContainer(const run::RunFolder& folder)
             std::erase(others, 1);
             message->value == SIGTERM ? termination.begin(others) : void(::kill(-1, message->value));
         }
-        for (signalfd_siginfo info = {}; ::read(signals.fd(), &info, sizeof info) == sizeof info;) {
-            if (info.ssi_signo != SIGCHLD)
-                line.send({Lifeline::Message::ToldToEnd});
-        }
+        if (sys::isToldToEnd(signals))
+            line.send({Lifeline::Message::ToldToEnd});
         int status = 0;
         pid_t ended = 0;
         while ((ended = ::waitpid(-1, &status, WNOHANG)) > 0) {

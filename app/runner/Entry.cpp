@@ -3,6 +3,7 @@
 #include "app/runner/Activation.h"
 #include "app/runner/container/Apptainer.h"
 #include "app/runner/system/File.h"
+#include "app/runner/transfer/Tool.h"
 
 #include <algorithm>
 #include <filesystem>
@@ -108,39 +109,11 @@ void addWayBack(std::vector<std::string>& command, const char* verb, const Entry
 
 } // namespace
 
-run::Launch readLaunch(const run::RunFolder& folder)
-{
-    const std::optional<run::Launch> launch = run::parse<run::Launch>(sys::readSmallFile(folder.launch()).value_or(""));
-    if (!launch)
-        throw std::runtime_error("There is no readable launch in “" + folder.path + "”.");
-    if (launch->version > run::formatVersion)
-        throw std::runtime_error("The launch is from a newer Trainyard than this runner.");
-    return *launch;
-}
-
-run::Secrets readSecrets(int fd)
-{
-    std::string line;
-    for (char byte = 0; ::read(fd, &byte, 1) == 1 && byte != '\n';)
-        line += byte;
-    const std::optional<run::Secrets> secrets = run::parse<run::Secrets>(line);
-    if (!secrets)
-        throw std::runtime_error("The job's secrets did not arrive.");
-    return *secrets;
-}
-
-void appendEvent(const run::RunFolder& folder, run::Event event)
-{
-    event.timeMs = run::wallClockMs();
-    const sys::File file = sys::File::open(folder.events(), O_WRONLY | O_CREAT | O_APPEND);
-    sys::writeAll(file.fd(), run::serialize(event));
-}
-
 pid_t startTask(const Entry& entry, const sys::File& output, const std::optional<sys::Enclosure>& enclosure)
 {
     const pid_t pid = ::fork();
     if (pid < 0)
-        throw std::system_error(errno, std::generic_category(), "The task could not be started");
+        sys::throwLastError("The task could not be started");
     if (pid > 0)
         return pid;
     ::setsid();
@@ -205,7 +178,7 @@ void startProgram(const Entry& entry)
     const std::string& program = command.front();
     if (error != ENOENT)
         giveUp(entry, "“" + program + "” could not be started: " + cause + '.', error);
-    if (program.find('/') != std::string::npos && ::access(program.c_str(), F_OK) == 0)
+    if (program.find('/') != std::string::npos && sys::exists(program))
         giveUp(entry, "The interpreter that “" + program + "” names in its first line was not found.", error);
     giveUp(entry, "The command “" + program + "” was not found.", error);
 }

@@ -16,12 +16,6 @@ struct Entry {
     bool isInsideImage = false; ///< Apptainer has been passed through.
 };
 
-/// Throws if the folder has no launch that this runner understands.
-run::Launch readLaunch(const run::RunFolder& folder);
-/// Reads one line, and not a byte more. Throws if that is not the secrets.
-run::Secrets readSecrets(int fd);
-void appendEvent(const run::RunFolder& folder, run::Event event);
-
 /// Forks the task's first process, which writes to `output`.
 pid_t startTask(const Entry& entry, const sys::File& output, const std::optional<sys::Enclosure>& enclosure = {});
 

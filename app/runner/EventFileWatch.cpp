@@ -1,17 +1,17 @@
 #include "app/runner/EventFileWatch.h"
 
 #include "app/runner/system/Enclosure.h"
-#include "app/runner/transfer/Tool.h"
-
-#include <fcntl.h>
-#include <sys/inotify.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#include "app/runner/system/Text.h"
 
 #include <algorithm>
 #include <cstring>
 #include <deque>
 #include <sstream>
+
+#include <fcntl.h>
+#include <sys/inotify.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 namespace ty::runner {
 namespace {
@@ -28,7 +28,7 @@ bool looksLikeLogs(const std::string& name)
 {
     return std::ranges::any_of(
         std::array{"log", "run", "tensorboard", "tb", "out", "exp", "result", "summar", "work_dir"},
-        [lower = lowerCase(name)](const char* part) { return lower.find(part) != std::string::npos; });
+        [lower = sys::lowerCase(name)](const char* part) { return lower.find(part) != std::string::npos; });
 }
 
 /// What `events.out.tfevents.TIME.HOST.PID.N` says. Some writers end it at the host.

@@ -1,5 +1,6 @@
 #include "app/runner/Exports.h"
 
+#include "app/runner/system/Text.h"
 #include "app/runner/transfer/Exporting.h"
 
 #include <algorithm>
@@ -14,7 +15,8 @@ Clock::duration periodOf(const run::Export& what)
 
 std::string exportFault(const run::Export& what, const std::exception& error)
 {
-    return inQuotes(what.name) + " could not be exported to " + inQuotes(what.to.name) + ": " + causeOf(error) + '.';
+    return sys::inQuotes(what.name) + " could not be exported to " + sys::inQuotes(what.to.name) + ": " + causeOf(error)
+           + '.';
 }
 
 } // namespace
@@ -70,10 +72,10 @@ bool Exports::copyAll(const Entry& entry, const Errand& errand)
         try {
             if (exportOutput(errand, what))
                 errand.note(run::EventType::Notice,
-                            "Exported " + inQuotes(what.name) + " to " + what.to.location + '.');
+                            "Exported " + sys::inQuotes(what.name) + " to " + what.to.location + '.');
             else
-                errand.note(run::EventType::Warning,
-                            inQuotes(what.name) + " was not exported: there is no " + inQuotes(what.from) + '.');
+                errand.note(run::EventType::Warning, sys::inQuotes(what.name) + " was not exported: there is no "
+                                                         + sys::inQuotes(what.from) + '.');
         } catch (const std::exception& error) {
             errand.note(run::EventType::ExportFailed, exportFault(what, error));
         }

@@ -14,7 +14,7 @@ LogCapture::LogCapture(const run::RunFolder& folder, sys::File pipe, std::vector
       m_times(sys::File::open(folder.logTimes(), O_WRONLY | O_CREAT | O_APPEND)), m_masker(std::move(secrets))
 {
     if (!m_log)
-        throw std::system_error(errno, std::generic_category(), folder.log());
+        sys::throwLastError(folder.log());
     sys::setNonBlocking(m_pipe.fd());
     ::fcntl(m_pipe.fd(), F_SETPIPE_SZ, 256 << 10);
 }

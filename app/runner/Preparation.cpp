@@ -1,18 +1,15 @@
 #include "app/runner/Preparation.h"
 
-#include "app/runner/pod/Cargo.h"
-
 #include "app/runner/container/Apptainer.h"
 #include "app/runner/container/Image.h"
 #include "app/runner/format/Checkpoints.h"
 #include "app/runner/format/Masker.h"
+#include "app/runner/system/Text.h"
 #include "app/runner/system/Tree.h"
 #include "app/runner/transfer/Provision.h"
 #include "app/runner/transfer/Remote.h"
 
 #include <unistd.h>
-
-#include <iostream>
 
 namespace ty::runner {
 namespace {
@@ -24,8 +21,8 @@ void prepareFolders(const run::Launch& launch)
     for (const std::string& folder : launch.foldersToMake) {
         fs::create_directories(folder);
         if (const auto room = static_cast<std::int64_t>(fs::space(folder).available); room < launch.storageBytes)
-            throw std::runtime_error("it needs " + sizeText(launch.storageBytes) + " of storage, and " + sizeText(room)
-                                     + " is free");
+            throw std::runtime_error("it needs " + sys::sizeText(launch.storageBytes) + " of storage, and "
+                                     + sys::sizeText(room) + " is free");
     }
     if (launch.codeSource.empty() || fs::exists(launch.workdir))
         return;
@@ -48,12 +45,12 @@ void copyFirstCheckpoint(const Errand& errand)
     if (!fs::is_empty(checkpoints.folder))
         return;
     const fs::path name = fs::path(checkpoints.from).filename();
-    errand.progress("Copying the checkpoint " + inQuotes(name) + '.', -1);
+    errand.progress("Copying the checkpoint " + sys::inQuotes(name) + '.', -1);
     fs::copy(fs::canonical(checkpoints.from), draft, fs::copy_options::recursive | fs::copy_options::copy_symlinks);
     fs::rename(draft, checkpoints.folder / name);
     std::error_code wasNotHeld;
     fs::remove(fs::path(checkpoints.from).replace_filename(run::holdOf(errand.launch.job)), wasNotHeld);
-    errand.note(run::EventType::Notice, "Starts from a copy of the checkpoint " + inQuotes(name) + '.');
+    errand.note(run::EventType::Notice, "Starts from a copy of the checkpoint " + sys::inQuotes(name) + '.');
 }
 
 /// In a pod without a volume, the checkpoints of the last attempt are only where they were exported to.
@@ -63,28 +60,14 @@ void restoreCheckpoints(const Errand& errand)
     const std::string& folder = errand.launch.checkpoints.folder;
     if (source.location.empty())
         return;
-    errand.progress("Fetching the checkpoints from " + inQuotes(source.name) + '.', -1);
+    errand.progress("Fetching the checkpoints from " + sys::inQuotes(source.name) + '.', -1);
     if (source.kind != "path")
         downloadFromBucket(errand, source, folder);
     else if (fs::exists(source.location))
         fs::copy(source.location, folder, fs::copy_options::recursive | fs::copy_options::skip_existing);
     if (!fs::is_empty(folder) && errand.launch.leads)
-        errand.note(run::EventType::Notice, "Took the last attempt's checkpoints from " + inQuotes(source.name) + '.');
-}
-
-/// For a pod whose image has no tool to fetch it.
-int sendSource(const Errand& errand, const run::Source& source)
-{
-    try {
-        std::optional<CacheEntry> entry;
-        if (source.kind != "path")
-            Remote::of(errand, source)->update(entry.emplace(errand, source));
-        sendCargo(entry ? entry->folder() : fs::path(source.location));
-        return 0;
-    } catch (const std::exception& error) {
-        std::cerr << run::Masker::apply(errand.secrets.masks, causeOf(error));
-        return 1;
-    }
+        errand.note(run::EventType::Notice,
+                    "Took the last attempt's checkpoints from " + sys::inQuotes(source.name) + '.');
 }
 
 } // namespace
@@ -97,18 +80,18 @@ bool prepareTask(const Entry& entry, const Errand& errand)
         if (launch.leads || launch.isApart) {
             prepareFolders(launch);
             for (const run::Source& source : launch.sources) {
-                step = {"data", inQuotes(source.name)
+                step = {"data", sys::inQuotes(source.name)
                                     + (source.kind == "path" ? " could not be put in place" : " could not be fetched")};
                 provide(errand, source, entry.folder);
             }
             step = {"data", "The checkpoint to start from could not be copied"};
             restoreCheckpoints(errand);
             copyFirstCheckpoint(errand);
-            step = {"image", "The image " + inQuotes(launch.apptainer.image) + " could not be pulled"};
+            step = {"image", "The image " + sys::inQuotes(launch.apptainer.image) + " could not be pulled"};
             if (!launch.apptainer.image.empty())
                 obtainImageFile(errand);
         }
-        step = {"image", "The image " + inQuotes(launch.container.image) + " could not be pulled"};
+        step = {"image", "The image " + sys::inQuotes(launch.container.image) + " could not be pulled"};
         if (!launch.container.image.empty())
             obtainImage(errand);
         errand.progress({}, -1);
@@ -126,7 +109,7 @@ void writeTaskFiles(const Entry& entry)
 {
     for (const auto& [name, text] : entry.launch.files) {
         if (!sys::writeAtomically(entry.folder.path + '/' + name, text))
-            throw std::system_error(errno, std::generic_category(), name);
+            sys::throwLastError(name);
     }
 }
 
@@ -138,30 +121,6 @@ void tidyUp(const run::Launch& launch)
         withdrawLinks(launch);
     } catch (const fs::filesystem_error&) {
         return; // What is left is harmless, and the next task takes it over.
-    }
-}
-
-int serveSource(const std::string& action)
-{
-    const run::Secrets secrets = readSecrets(STDIN_FILENO);
-    std::string line;
-    std::getline(std::cin, line);
-    const run::Launch launch = run::parse<run::Launch>(line).value();
-    const Errand errand{launch, secrets};
-    const run::Source& source = launch.sources.at(0);
-    if (action == "send")
-        return sendSource(errand, source);
-    try {
-        if (action != "checkout")
-            std::cout << Remote::of(errand, source)->test();
-        else if (source.kind == "git")
-            std::cout << checkOut(errand, source, launch.workdir);
-        else
-            downloadFromBucket(errand, source, launch.workdir);
-        return 0;
-    } catch (const std::exception& error) {
-        std::cout << run::Masker::apply(secrets.masks, causeOf(error));
-        return 1;
     }
 }
 

@@ -1,11 +1,12 @@
 #include "app/runner/Pruning.h"
 
 #include "app/runner/format/Checkpoints.h"
+#include "app/runner/system/Text.h"
 #include "app/runner/system/Tree.h"
 
-#include <fcntl.h>
-
 #include <filesystem>
+
+#include <fcntl.h>
 
 namespace ty::runner {
 namespace {
@@ -15,7 +16,7 @@ void tellOfPruning(const Entry& entry, const Errand& errand, const std::string& 
 {
     const std::string lead = "Older checkpoints are being removed, beginning with ";
     if (sys::readSmallFile(entry.folder.events()).value_or("").find(lead) == std::string::npos)
-        errand.note(run::EventType::Notice, lead + inQuotes(name) + '.');
+        errand.note(run::EventType::Notice, lead + sys::inQuotes(name) + '.');
 }
 
 void removeSurplus(const Entry& entry, const Errand& errand, std::vector<run::CheckpointEntry> entries,

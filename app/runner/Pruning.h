@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/runner/Chore.h"
-#include "app/runner/Sampler.h"
+#include "app/runner/Clock.h"
 
 namespace ty::runner {
 

@@ -4,19 +4,19 @@
 #include "app/runner/Exports.h"
 #include "app/runner/LogCapture.h"
 #include "app/runner/Pruning.h"
+#include "app/runner/Sampler.h"
 #include "app/runner/Termination.h"
 #include "app/runner/container/RunningContainer.h"
 
-#include <poll.h>
-#include <sys/resource.h>
-#include <sys/signalfd.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <csignal>
-#include <fcntl.h>
 #include <thread>
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 namespace ty::runner {
 
@@ -38,7 +38,7 @@ std::int64_t outOfMemoryKills()
 
 bool isStopRequested(const run::RunFolder& folder)
 {
-    return ::access(folder.stop().c_str(), F_OK) == 0;
+    return sys::exists(folder.stop());
 }
 
 class RunningTask {
@@ -270,7 +270,7 @@ private:
 
     void followPause()
     {
-        const bool isWanted = !m_killAt && ::access(m_entry.folder.pause().c_str(), F_OK) == 0;
+        const bool isWanted = !m_killAt && sys::exists(m_entry.folder.pause());
         if (isWanted == m_isPaused || (m_container && !m_container->hasStarted()))
             return;
         m_isPaused = isWanted;
@@ -345,21 +345,12 @@ run::TaskResult runTask(const TaskContext& context)
     return RunningTask(context, sys::Pipe::make()).run();
 }
 
-Clock::time_point deadlineIn(std::int64_t limitMs)
-{
-    // Capped, so that the clock's nanoseconds cannot overflow.
-    return limitMs > 0 ? Clock::now() + std::min<std::chrono::milliseconds>(limitMs * 1ms, std::chrono::years(100))
-                       : Clock::time_point::max();
-}
-
 std::optional<run::EndCause> requestedEnd(const run::RunFolder& folder, const sys::File& signals)
 {
-    std::optional<run::EndCause> cause;
-    for (signalfd_siginfo info = {}; ::read(signals.fd(), &info, sizeof info) == sizeof info;) {
-        if (info.ssi_signo == SIGTERM || info.ssi_signo == SIGINT)
-            cause = run::EndCause::RunnerSignalled;
-    }
-    return isStopRequested(folder) ? run::EndCause::StopRequest : cause;
+    const bool isSignalled = sys::isToldToEnd(signals);
+    if (isStopRequested(folder))
+        return run::EndCause::StopRequest;
+    return isSignalled ? std::optional(run::EndCause::RunnerSignalled) : std::nullopt;
 }
 
 } // namespace ty::runner

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "app/runner/Clock.h"
 #include "app/runner/Entry.h"
-#include "app/runner/Sampler.h"
 #include "app/runner/Team.h"
 #include "app/runner/system/Enclosure.h"
 #include "app/runner/system/File.h"
@@ -18,9 +18,6 @@ struct TaskContext {
 
 /// Runs a prepared task, on the host or in its container, until no process of it is left and its log is on disk.
 run::TaskResult runTask(const TaskContext& context);
-
-/// Never, for a limit of 0.
-Clock::time_point deadlineIn(std::int64_t limitMs);
 
 /// Takes the signals that have arrived. Says why the task must end, if one of them or the run folder asks for that.
 std::optional<run::EndCause> requestedEnd(const run::RunFolder& folder, const sys::File& signals);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/runner/Clock.h"
 #include "app/runner/format/RunFolder.h"
 #include "app/runner/format/Samples.h"
 #include "app/runner/system/File.h"
@@ -7,8 +8,6 @@
 #include <chrono>
 
 namespace ty::runner {
-
-using Clock = std::chrono::steady_clock;
 
 /// Measures a task's processes and its GPUs, and appends to the samples file. It never blocks:
 /// nvidia-smi runs as a child, and a sample that it does not answer in time has a gap for the GPUs.

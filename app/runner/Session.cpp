@@ -6,6 +6,7 @@
 #include "app/runner/format/Masker.h"
 #include "app/runner/system/Enclosure.h"
 #include "app/runner/system/File.h"
+#include "app/runner/transfer/Tool.h"
 
 #include <array>
 #include <csignal>
@@ -15,7 +16,6 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <pty.h>
-#include <sys/signalfd.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -49,11 +49,10 @@ public:
             std::signal(SIGTERM, SIG_IGN);
 
         const std::array<sys::File, 3> childEnds = m_isTerminal ? openTerminal(terminalSize) : openPipes();
-        const run::Claim claim =
-            run::parse<run::Claim>(sys::readSmallFile(entry.folder.claim()).value_or("")).value_or(run::Claim{});
+        const run::Claim claim = run::read<run::Claim>(entry.folder.claim()).value_or(run::Claim{});
         m_pid = ::fork();
         if (m_pid < 0)
-            throw std::system_error(errno, std::generic_category(), "The session could not be started");
+            sys::throwLastError("The session could not be started");
         if (m_pid == 0) {
             if (m_isTerminal) {
                 ::login_tty(childEnds[0].fd());
@@ -111,7 +110,7 @@ public:
         }
         sendFrame(run::Channel::Output, m_maskers[0].flush());
         sendFrame(run::Channel::ErrorOutput, m_maskers[1].flush());
-        sendFrame(run::Channel::Exit, std::to_string(WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status)));
+        sendFrame(run::Channel::Exit, std::to_string(sys::exitCodeOf(status)));
     }
 
 private:
@@ -121,7 +120,7 @@ private:
         int master = -1;
         int slave = -1;
         if (::openpty(&master, &slave, nullptr, nullptr, &size) != 0)
-            throw std::system_error(errno, std::generic_category(), "No terminal could be opened");
+            sys::throwLastError("No terminal could be opened");
         if (termios modes = {}; ::tcgetattr(slave, &modes) == 0) {
             modes.c_iflag |= IUTF8;
             ::tcsetattr(slave, TCSANOW, &modes);
@@ -204,7 +203,7 @@ int serveSession(const run::RunFolder& folder, const std::string& terminalSize, 
             throw std::runtime_error(container.runtime + " could not be started.");
         }
         if (entry.launch.hasSecrets)
-            entry.secrets = readSecrets(STDIN_FILENO);
+            entry.secrets = run::readSecrets(STDIN_FILENO);
         Session(entry, terminalSize).relay();
         return 0;
     } catch (const std::exception& error) {

@@ -1,17 +1,18 @@
 #include "app/runner/Supervisor.h"
 
 #include "app/runner/AttemptRun.h"
+#include "app/runner/Clock.h"
 #include "app/runner/Preparation.h"
 #include "app/runner/format/Restart.h"
+
+#include <csignal>
+#include <filesystem>
+#include <thread>
 
 #include <fcntl.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-#include <csignal>
-#include <filesystem>
-#include <thread>
 
 namespace ty::runner {
 
@@ -37,7 +38,7 @@ bool claim(const Entry& entry)
 /// Before the result of the last attempt is written, so that the server never starts a second runner for this one.
 std::optional<Entry> claimNext(Entry entry, const run::TaskResult& last)
 {
-    const run::RunFolder folder = run::nextFolder(entry.folder, entry.launch);
+    const run::RunFolder folder = entry.folder.inAttempt(entry.launch.attempt + 1);
     entry.launch = run::nextLaunch(entry.folder, entry.launch, last.ranMs, last.heldMs);
     entry.folder = folder;
     std::error_code showsBelow;
@@ -49,14 +50,14 @@ std::optional<Entry> claimNext(Entry entry, const run::TaskResult& last)
 /// Gives the next attempt, if the task restarts. `first` is the launch that was prepared.
 std::optional<Entry> superviseAttempt(const Entry& entry, const run::Launch& first, const sys::File& signals)
 {
-    const auto startedAt = std::chrono::steady_clock::now();
+    const auto startedAt = Clock::now();
     const sys::Enclosure enclosure = enclosureOf(entry.launch);
     enclosure.create();
     // Room for the result, should the task fill the disk.
     ::posix_fallocate(sys::File::open(entry.folder.reserve(), O_WRONLY | O_CREAT).fd(), 0, 64 << 10);
 
     run::TaskResult result = carryOut(entry, enclosure, signals, entry.launch.id != first.id);
-    result.heldMs = std::chrono::ceil<std::chrono::milliseconds>(std::chrono::steady_clock::now() - startedAt).count();
+    result.heldMs = std::chrono::ceil<std::chrono::milliseconds>(Clock::now() - startedAt).count();
     enclosure.remove();
     ::unlink(entry.folder.reserve().c_str());
     std::optional<Entry> next = result.restarts ? claimNext(entry, result) : std::nullopt;
@@ -75,7 +76,7 @@ int supervise(const run::RunFolder& folder)
 {
     Entry entry{.folder = folder, .launch = readLaunch(folder), .isTask = true};
     if (entry.launch.hasSecrets)
-        entry.secrets = readSecrets(STDIN_FILENO);
+        entry.secrets = run::readSecrets(STDIN_FILENO);
     const sys::File nowhere = sys::File::open("/dev/null", O_RDWR);
     for (const int stream : {STDIN_FILENO, STDOUT_FILENO})
         ::dup2(nowhere.fd(), stream);
@@ -88,7 +89,7 @@ int supervise(const run::RunFolder& folder)
     if (!claim(entry)) {
         if (errno == EEXIST)
             return 0;
-        throw std::system_error(errno, std::generic_category(), folder.claim());
+        sys::throwLastError(folder.claim());
     }
     ::dup2(nowhere.fd(), STDERR_FILENO);
     ::prctl(PR_SET_CHILD_SUBREAPER, 1);

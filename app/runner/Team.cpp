@@ -1,19 +1,11 @@
 #include "app/runner/Team.h"
 
+#include <algorithm>
+
 #include <fcntl.h>
 #include <unistd.h>
 
-#include <algorithm>
-
 namespace ty::runner {
-namespace {
-
-bool isThere(const std::string& path)
-{
-    return ::access(path.c_str(), F_OK) == 0;
-}
-
-} // namespace
 
 Team::Team(const Entry& entry)
     : m_entry(entry), m_members(entry.launch.team),
@@ -32,20 +24,20 @@ bool Team::isLost(size_t member) const
 {
     const run::RunFolder folder = folderOf(member);
     if (!m_entry.launch.node.empty())
-        return isThere(folder.lost());
-    const auto claim = run::parse<run::Claim>(sys::readSmallFile(folder.claim()).value_or(""));
+        return sys::exists(folder.lost());
+    const auto claim = run::read<run::Claim>(folder.claim());
     return claim && claim->runner.isFromThisBoot() && !claim->runner.isAlive();
 }
 
 void Team::reportReady() const
 {
     if (!isAlone() && !sys::File::open(m_entry.folder.ready(), O_WRONLY | O_CREAT))
-        throw std::system_error(errno, std::generic_category(), m_entry.folder.ready());
+        sys::throwLastError(m_entry.folder.ready());
 }
 
 bool Team::areAllReady()
 {
-    while (!isAlone() && m_ready < m_members.size() && isThere(folderOf(m_ready).ready()))
+    while (!isAlone() && m_ready < m_members.size() && sys::exists(folderOf(m_ready).ready()))
         ++m_ready;
     return isAlone() || m_ready == m_members.size();
 }
@@ -67,11 +59,11 @@ std::optional<run::Verdict> Team::verdict()
         m_wanted = {run::EndCause::PeerFailed,
                     m_entry.launch.restartsLeft > 0 && m_entry.launch.node.empty() && areAllReady()};
     if (const std::string place = m_entry.launch.isApart ? m_entry.folder.wish() : m_entry.folder.verdict();
-        m_wanted && !isThere(place))
+        m_wanted && !sys::exists(place))
         sys::writeAtomically(place, run::serialize(*m_wanted), sys::IfExists::Fail);
     if (const std::optional<std::string> text = sys::readSmallFile(m_entry.folder.verdict()))
         m_verdict = run::parse<run::Verdict>(*text).value_or(run::Verdict{run::EndCause::PeerFailed});
-    else if (!isThere(m_entry.folder.path))
+    else if (!sys::exists(m_entry.folder.path))
         m_verdict = {run::EndCause::PeerFailed};
     return m_verdict;
 }
@@ -88,7 +80,7 @@ void Team::reportExit(const run::TaskResult& result)
 void Team::checkWork()
 {
     const auto hasFinished = [this](size_t member) {
-        const auto exit = run::parse<run::TaskResult>(sys::readSmallFile(folderOf(member).exit()).value_or(""));
+        const auto exit = run::read<run::TaskResult>(folderOf(member).exit());
         return exit && exit->isSuccess();
     };
     while (!isAlone() && m_done < m_members.size()
@@ -102,8 +94,8 @@ bool Team::haveAllExited()
 {
     const auto isGone = [this](size_t member) {
         const run::RunFolder folder = folderOf(member);
-        return member == m_own || isThere(folder.exit()) || isThere(folder.result()) || !isThere(folder.claim())
-               || isLost(member);
+        return member == m_own || sys::exists(folder.exit()) || sys::exists(folder.result())
+               || !sys::exists(folder.claim()) || isLost(member);
     };
     while (m_exited < m_members.size() && isGone(m_exited))
         ++m_exited;
@@ -112,7 +104,7 @@ bool Team::haveAllExited()
 
 bool Team::hasOutlivedChief() const
 {
-    return !isAlone() && m_members.at(m_own).duty == run::Duty::WorksOrIdles && isThere(folderOf(0).exit());
+    return !isAlone() && m_members.at(m_own).duty == run::Duty::WorksOrIdles && sys::exists(folderOf(0).exit());
 }
 
 } // namespace ty::runner

@@ -4,12 +4,6 @@
 #include "app/runner/system/File.h"
 #include "app/runner/system/Process.h"
 
-#include <fcntl.h>
-#include <netinet/in.h>
-#include <netinet/tcp.h>
-#include <sched.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <array>
 #include <csignal>
@@ -19,6 +13,12 @@
 #include <iterator>
 #include <sstream>
 #include <thread>
+
+#include <fcntl.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+#include <sched.h>
+#include <unistd.h>
 
 namespace ty::runner {
 namespace {
@@ -50,7 +50,7 @@ void joinNetworkOf(pid_t pid)
     for (const std::string kind : {"user", "net"}) {
         if (!std::filesystem::equivalent(theirs + kind, "/proc/self/ns/" + kind)
             && ::setns(sys::File::open(theirs + kind, O_RDONLY).fd(), 0) != 0)
-            throw std::system_error(errno, std::generic_category(), "Its network could not be joined");
+            sys::throwLastError("Its network could not be joined");
     }
 }
 
@@ -69,7 +69,7 @@ sys::File connectTo(const std::string& address, int port)
                   isShort ? reinterpret_cast<const sockaddr*>(&four) : reinterpret_cast<const sockaddr*>(&six),
                   isShort ? sizeof four : sizeof six)
         != 0)
-        throw std::system_error(errno, std::generic_category(), "The port could not be reached");
+        sys::throwLastError("The port could not be reached");
     const int on = 1;
     ::setsockopt(socket.fd(), IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
     return socket;

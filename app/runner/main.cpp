@@ -1,11 +1,10 @@
 #include "app/runner/ContainerInit.h"
-#include "app/runner/Preparation.h"
 #include "app/runner/Session.h"
+#include "app/runner/SourceVerb.h"
 #include "app/runner/Supervisor.h"
 #include "app/runner/Tunnel.h"
 #include "app/runner/ViewerHost.h"
 #include "app/runner/cluster/Agent.h"
-#include "app/runner/cluster/Child.h"
 #include "app/runner/cluster/Foreman.h"
 #include "app/runner/cluster/MpiMailbox.h"
 #include "app/runner/cluster/RemoteCommand.h"
@@ -15,10 +14,12 @@
 #include "app/runner/pod/Cargo.h"
 #include "app/runner/pod/Keeper.h"
 #include "app/runner/pod/PodForeman.h"
+#include "app/runner/system/Child.h"
 
 #include <clocale>
 #include <cstdio>
 #include <filesystem>
+
 #include <unistd.h>
 
 namespace {
@@ -85,9 +86,9 @@ std::optional<int> dispatchForPod(const std::string& verb, const std::vector<std
         return 0;
     }
     if (verb == "with" && arguments.size() >= 3) {
-        runner::replaceVariables(run::parse<run::Gateway>(arguments[1]).value().variables);
+        sys::replaceVariables(run::parse<run::Gateway>(arguments[1]).value().variables);
         sys::execute({arguments.begin() + 2, arguments.end()});
-        throw std::system_error(errno, std::generic_category(), arguments[2]);
+        sys::throwLastError(arguments[2]);
     }
     return std::nullopt;
 }
@@ -114,13 +115,10 @@ int dispatch(const std::vector<std::string>& arguments)
         const std::vector<std::string> command(arguments.begin() + std::min<std::ptrdiff_t>(3, std::ssize(arguments)),
                                                arguments.end());
         if (comesBack) {
-            const run::Secrets secrets = runner::readSecrets(sys::File(std::stoi(command.front())).fd());
-            const runner::Entry entry{folder,
-                                      runner::readLaunch(folder),
-                                      arguments[2] == "task",
-                                      {command.begin() + 1, command.end()},
-                                      secrets,
-                                      true};
+            const run::Secrets secrets = run::readSecrets(sys::File(std::stoi(command.front())).fd());
+            const runner::Entry entry{
+                folder, run::readLaunch(folder), arguments[2] == "task", {command.begin() + 1, command.end()}, secrets,
+                true};
             verb == "inside" ? runner::enter(entry) : runner::startProgram(entry);
         }
         if (verb == "run" && arguments.size() == 2)
@@ -150,7 +148,7 @@ int main(int argc, char** argv)
             return ty::runner::postMpiCommand({argv + 1, argv + argc});
         if (std::string_view(argv[0]) == ty::run::pod::lentTool)
             ty::runner::becomeLentTool(std::filesystem::path(argv[0]).parent_path(), {argv + 1, argv + argc});
-        if (argc == 2 && !ty::runner::variable(ty::runner::askpassVariable).empty())
+        if (argc == 2 && !ty::sys::variable(ty::runner::askpassVariable).empty())
             return ty::runner::passQuestion(argv[1]);
         return dispatch({argv + 1, argv + argc});
     } catch (const std::exception& error) {

@@ -4,7 +4,7 @@
 #include "app/server/dialects/modelarts/ModelArts.h"
 #include "app/server/dialects/tensorone/TensorOne.h"
 #include "app/server/engines/local/LocalEngine.h"
-#include "app/server/host/Settings.h"
+#include "app/server/host/Secret.h"
 #include "models/domain/Background.h"
 #include "models/domain/Text.h"
 
@@ -54,6 +54,7 @@ Result<> serve(const Accounts& accounts, const DataFolder& data, const Reach& re
     Sites sites(library, accounts, QCoreApplication::applicationDirPath() + "/trainyard-runner");
     ClusterService clusters({database, store, ledger, dispatcher, library, members, rules, sites, snapshots, files});
     JobService jobs(store, ledger, dispatcher, estimator, {library, store, snapshots, accounts, rules, sites}, files);
+    JobSweeper sweeper(store, ledger, sites, snapshots, files);
     const DiskService disk{store, ledger, jobs, files};
     ChangeFeed feed(store, ledger, dispatcher, library, members);
     const QByteArray token = newSecret();
@@ -63,7 +64,7 @@ Result<> serve(const Accounts& accounts, const DataFolder& data, const Reach& re
     AuditLog audit(database);
     QObject::connect(&audit, &AuditLog::grew, &feed, &ChangeFeed::announceAudit);
     CurveService curves(ledger, store, files);
-    ViewerService viewers({engine, jobs, ledger, dispatcher, library, curves, sites, files, token, reach.links});
+    ViewerService viewers({jobs, ledger, dispatcher, library, curves, sites, files, token, reach.links});
     QObject::connect(&viewers, &ViewerService::changed, &feed, &ChangeFeed::announceViewers);
     QObject::connect(&queue, &QueueService::changed, &feed, &ChangeFeed::announceQueue);
     QObject::connect(&clusters, &ClusterService::queueChanged, &feed, &ChangeFeed::announceQueue);
@@ -72,9 +73,9 @@ Result<> serve(const Accounts& accounts, const DataFolder& data, const Reach& re
     std::ignore = database.commit();
 
     ServerInfo info{TRAINYARD_VERSION, QCoreApplication::applicationPid(), {}, data.path};
-    const Services services{database, store,    ledger,    dispatcher, jobs,      engine, feed,  library, curves,
-                            viewers,  webhooks, estimator, rules,      queue,     usage,  disk,  tokens,  audit,
-                            members,  signIns,  sites,     clusters,   snapshots, files,  notes, info};
+    const Services services{database, store,    ledger,    dispatcher, jobs,      sweeper, feed,  library, curves,
+                            viewers,  webhooks, estimator, rules,      queue,     usage,   disk,  tokens,  audit,
+                            members,  signIns,  sites,     clusters,   snapshots, files,   notes, info};
     http::HttpServer http(apiHandlers(services, {&tensorone::dialect(), &modelarts::dialect()}));
     const Result<quint16> bound = http.listen(reach.endpoint);
     if (!bound)

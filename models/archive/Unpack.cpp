@@ -46,7 +46,45 @@ void moveInside(archive_entry* entry, const fs::path& root)
     archive_entry_set_perm(entry, (archive_entry_perm(entry) & 0777) | (type == AE_IFDIR ? 0700 : 0600));
 }
 
+Handle opened(const fs::path& file)
+{
+    Handle in(archive_read_new(), archive_free);
+    for (const auto support :
+         {archive_read_support_format_tar, archive_read_support_format_zip, archive_read_support_filter_gzip,
+          archive_read_support_filter_bzip2, archive_read_support_filter_xz, archive_read_support_filter_zstd})
+        support(in.get());
+    require(archive_read_open_filename(in.get(), file.c_str(), 256 << 10) == ARCHIVE_OK, in);
+    return in;
+}
+
+/// Null after the last.
+archive_entry* nextEntry(const Handle& in)
+{
+    archive_entry* entry = nullptr;
+    const int status = archive_read_next_header(in.get(), &entry);
+    require(status == ARCHIVE_OK || status == ARCHIVE_WARN || status == ARCHIVE_EOF, in);
+    return status == ARCHIVE_EOF ? nullptr : entry;
+}
+
+/// Counts an entry that began at `before` bytes as having this size.
+void charge(Amount& done, Amount limit, std::int64_t before, std::int64_t size)
+{
+    done.bytes = std::max(done.bytes, before + std::clamp<std::int64_t>(size, 0, limit.bytes + 1));
+    if (done.files > limit.files || done.bytes > limit.bytes)
+        throw Failure(Failure::Kind::TooLarge, "too large");
+}
+
 } // namespace
+
+void checkSize(const fs::path& file, Amount limit)
+{
+    const Handle in = opened(file);
+    Amount done;
+    while (archive_entry* entry = nextEntry(in)) {
+        ++done.files;
+        charge(done, limit, done.bytes, archive_entry_size(entry));
+    }
+}
 
 Amount unpack(const fs::path& file, const fs::path& target, Amount limit,
               const std::function<void(std::int64_t)>& progress)
@@ -55,39 +93,31 @@ Amount unpack(const fs::path& file, const fs::path& target, Amount limit,
     // libarchive refuses to write through any link, so links above the target are resolved first.
     const fs::path root = fs::canonical(target);
 
-    const Handle in(archive_read_new(), archive_free);
+    const Handle in = opened(file);
     const Handle out(archive_write_disk_new(), archive_free);
-    for (const auto support :
-         {archive_read_support_format_tar, archive_read_support_format_zip, archive_read_support_filter_gzip,
-          archive_read_support_filter_bzip2, archive_read_support_filter_xz, archive_read_support_filter_zstd})
-        support(in.get());
     archive_write_disk_set_options(out.get(), ARCHIVE_EXTRACT_SECURE_SYMLINKS | ARCHIVE_EXTRACT_SECURE_NODOTDOT);
-    require(archive_read_open_filename(in.get(), file.c_str(), 256 << 10) == ARCHIVE_OK, in);
 
     Amount done;
     // By what an entry declares, and again by what it really holds.
-    const auto charge = [&](std::int64_t before, std::int64_t size) {
-        done.bytes = std::max(done.bytes, before + std::clamp<std::int64_t>(size, 0, limit.bytes + 1));
-        if (done.files > limit.files || done.bytes > limit.bytes)
-            throw Failure(Failure::Kind::TooLarge, "too large");
+    const auto count = [&](std::int64_t before, std::int64_t size) {
+        charge(done, limit, before, size);
         if (progress)
             progress(archive_filter_bytes(in.get(), -1));
     };
-    archive_entry* entry = nullptr;
-    for (int status = 0; (status = archive_read_next_header(in.get(), &entry)) != ARCHIVE_EOF;) {
-        require(status == ARCHIVE_OK || status == ARCHIVE_WARN, in);
+    while (archive_entry* entry = nextEntry(in)) {
         ++done.files;
         const std::int64_t before = done.bytes;
-        charge(before, archive_entry_size(entry));
+        count(before, archive_entry_size(entry));
         moveInside(entry, root);
         require(archive_write_header(out.get(), entry) == ARCHIVE_OK, out);
 
         const void* block = nullptr;
         size_t size = 0;
+        int status = ARCHIVE_OK;
         for (la_int64_t offset = 0;
              (status = archive_read_data_block(in.get(), &block, &size, &offset)) != ARCHIVE_EOF;) {
             require(status == ARCHIVE_OK, in);
-            charge(before, std::min<std::int64_t>(offset, limit.bytes + 1) + static_cast<std::int64_t>(size));
+            count(before, std::min<std::int64_t>(offset, limit.bytes + 1) + static_cast<std::int64_t>(size));
             require(size == 0 || archive_write_data_block(out.get(), block, size, offset) == ARCHIVE_OK, out);
         }
         require(archive_write_finish_entry(out.get()) == ARCHIVE_OK, out);

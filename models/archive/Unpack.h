@@ -23,6 +23,9 @@ struct Failure : std::runtime_error {
     Kind kind;
 };
 
+/// Throws Failure if the entries declare more than `limit`. That is far quicker than finding it out by unpacking them.
+void checkSize(const std::filesystem::path& file, Amount limit);
+
 /// Unpacks a zip file or a tar file (plain, gzip, bzip2, xz or zstd) into `target`, and writes nothing outside it.
 /// `progress` hears how many bytes of the archive have been read. Throws Failure, or a filesystem_error.
 Amount unpack(const std::filesystem::path& file, const std::filesystem::path& target, Amount limit,

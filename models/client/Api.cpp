@@ -1,5 +1,5 @@
 #include "models/client/ApiParts.h"
-
+#include "models/client/Pages.h"
 #include "models/curves/CurveFormats.h"
 #include "models/domain/Background.h"
 #include "models/domain/Text.h"
@@ -154,6 +154,18 @@ Call<Page<Job>> Api::jobs(const JobQuery& query)
                                    {"group", query.group},
                                    {"cursor", query.cursor},
                                    {"limit", QString::number(query.limit)}})});
+}
+
+Call<QList<Job>> Api::allJobs(const JobQuery& query, qsizetype most)
+{
+    return allPages<Job>(
+        [=, this](const QString& cursor) {
+            JobQuery page = query;
+            page.cursor = cursor;
+            page.limit = static_cast<int>(std::min<qsizetype>(page.limit, most));
+            return jobs(page);
+        },
+        most);
 }
 
 Call<Job> Api::job(const QString& id)

@@ -84,6 +84,8 @@ public:
     Call<FreeName> freeName(const QString& project, const QString& wanted);
 
     Call<Page<Job>> jobs(const JobQuery& query);
+    /// Of all pages.
+    Call<QList<Job>> allJobs(const JobQuery& query, qsizetype most = std::numeric_limits<qsizetype>::max());
     Call<Job> job(const QString& id);
     Call<Job> stop(const QString& id, const StopOptions& options = {});
     Call<Page<Job>> stopGroup(const QString& id);

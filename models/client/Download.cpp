@@ -1,5 +1,6 @@
 #include "models/client/Download.h"
 
+#include "models/client/LocalFiles.h"
 #include "models/domain/Text.h"
 
 #include <QDir>
@@ -59,19 +60,16 @@ private:
     void fetch(const FileEntry& entry, const QString& place)
     {
         auto* file = new QSaveFile(place, this);
-        const auto fault = [file] {
-            return Error{ErrorCode::Storage,
-                         Tr::tr("%1 could not be written: %2.").arg(inQuotes(file->fileName()), file->errorString())};
-        };
+
         if (!file->open(QIODevice::WriteOnly)) {
-            finish(fault());
+            finish(writeFault(*file));
             return;
         }
-        const auto take = [this, file, fault](const QByteArray& bytes) {
+        const auto take = [this, file](const QByteArray& bytes) {
             m_state.bytes += bytes.size();
             if (m_progress)
                 m_progress(m_state);
-            return file->write(bytes) == bytes.size() ? Result<>() : fault();
+            return file->write(bytes) == bytes.size() ? Result<>() : writeFault(*file);
         };
         m_api.fileBytes(m_job, entry.path, entry.size, take).then(this, [=, this](const Result<>& sent) {
             if (!sent || file->pos() != entry.size) {
@@ -83,7 +81,7 @@ private:
             if (entry.isExecutable)
                 file->setPermissions(file->permissions() | QFile::ExeOwner);
             if (!file->commit()) {
-                finish(fault());
+                finish(writeFault(*file));
                 return;
             }
             file->deleteLater();

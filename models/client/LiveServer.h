@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/client/Api.h"
+#include "models/domain/Fit.h"
 #include "models/domain/ItemFacts.h"
 
 #include <QTimer>

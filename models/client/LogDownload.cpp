@@ -1,5 +1,6 @@
 #include "models/client/LogDownload.h"
 
+#include "models/client/LocalFiles.h"
 #include "models/domain/Background.h"
 #include "models/domain/Text.h"
 
@@ -11,11 +12,7 @@ Call<> downloadLog(Api& api, const LogSource& log, const QString& path, const st
 {
     return Call<>([=, &api](QObject* owner, const Call<>::Done& done) {
         const auto file = std::make_shared<QSaveFile>(path);
-        const auto unless = [file, path](bool worked) -> Result<> {
-            return worked ? Result<>()
-                          : Error{ErrorCode::Storage,
-                                  Tr::tr("%1 could not be written: %2.").arg(inQuotes(path), file->errorString())};
-        };
+        const auto unless = [file](bool worked) { return worked ? Result<>() : writeFault(*file); };
         if (const Result<> opened = unless(file->open(QIODevice::WriteOnly)); !opened) {
             done(opened);
             return;

@@ -18,12 +18,6 @@ bool hasOwnDisk(const Library& library, const QString& cluster)
     return item && (item->access.isKubernetes() || !item->access.ssh.isEmpty());
 }
 
-EngineKind engineOf(const Library& library, const QString& cluster)
-{
-    const LibraryItem* item = library.find(LibraryKind::Cluster, cluster);
-    return item ? item->access.engine.value_or(EngineKind::Local) : EngineKind::Local;
-}
-
 QStringList clusterNames(const Library& library, std::optional<EngineKind> engine)
 {
     QStringList names;

@@ -13,8 +13,6 @@ JobSpec withClusterNamed(JobSpec spec, const Library& library);
 bool hasOwnDisk(const Library& library, const QString& cluster);
 /// All but the server's computer, or those of one engine.
 QStringList clusterNames(const Library& library, std::optional<EngineKind> engine = {});
-/// Local for a name that is no cluster's.
-EngineKind engineOf(const Library& library, const QString& cluster);
 
 /// `item` is an environment or a data source. An empty path removes the location.
 LibraryItem withLocation(LibraryItem item, const QString& cluster, const QString& path);

@@ -2,10 +2,10 @@
 
 #include "models/client/Api.h"
 #include "models/client/KeyChain.h"
+#include "models/client/LocalFiles.h"
 #include "models/domain/Text.h"
 
 #include <QDir>
-#include <QHostAddress>
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
@@ -41,7 +41,7 @@ Result<QString> ServerBook::urlFrom(const QString& typed)
     QUrl url((hasScheme ? "" : "https://") + typed.trimmed(), QUrl::StrictMode);
     if (!url.isValid() || url.host().isEmpty() || (url.scheme() != "https" && url.scheme() != "http"))
         return Error::at({{"address", Tr::tr("Give the server's address, such as gpu1.example.org:8443.")}});
-    if (url.scheme() == "http" && url.host() != "localhost" && !QHostAddress(url.host()).isLoopback())
+    if (url.scheme() == "http" && !isLoopbackHost(url.host()))
         return Error::at(
             {{"address", Tr::tr("Over http:// your password would cross the network in the clear. Use https://.")}});
     if (!hasScheme)
@@ -84,7 +84,7 @@ Result<> ServerBook::change(const std::function<void(Contents&)>& edit) const
     if (file.open(QIODevice::WriteOnly) && file.setPermissions(QFile::ReadOwner | QFile::WriteOwner)
         && file.write(bytes) == bytes.size() && file.commit())
         return {};
-    return Error{ErrorCode::Storage, Tr::tr("%1 could not be written: %2.").arg(m_file, file.errorString())};
+    return writeFault(file);
 }
 
 Result<> ServerBook::put(const KnownServer& server) const

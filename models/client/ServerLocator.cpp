@@ -5,6 +5,7 @@
 
 #include <QDeadlineTimer>
 #include <QFile>
+#include <QHostAddress>
 #include <QProcess>
 #include <QTimer>
 
@@ -106,6 +107,11 @@ Call<> ServerLocator::ensureRunning() const
     return Call<>([locator = *this](QObject* owner, const Call<>::Done& done) {
         bringUp(locator, QDeadlineTimer(std::chrono::seconds(30)), owner, done);
     });
+}
+
+bool isLoopbackHost(const QString& host)
+{
+    return host == "localhost" || QHostAddress(host).isLoopback();
 }
 
 } // namespace ty

@@ -6,6 +6,8 @@
 
 namespace ty {
 
+bool isLoopbackHost(const QString& host);
+
 /// Knows where the server is, and how to start a personal one.
 struct ServerLocator {
     DataFolder data;

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "models/client/Api.h"
-#include "models/domain/Document.h"
 
 namespace ty {
 
@@ -14,28 +13,5 @@ Call<Job> submitJob(Api& api, const JobSpec& spec, const QString& folder = {}, c
 /// The same, under the first free name from the spec's own on, also when others submit at the same moment.
 Call<Job> submitUnderFreeName(Api& api, const JobSpec& spec, const QString& folder = {},
                               const SubmitProgress& progress = {});
-
-struct JobFile {
-    JobSpec spec; ///< With absolute paths.
-    QString folder;
-    Node document; ///< For the lines of errors.
-};
-
-struct DocumentFile {
-    Node document;
-    QString folder; ///< What its paths are relative to.
-};
-
-/// For these, `-` is standard input, with the current folder. They stop reading just past the limit of a document.
-Result<QByteArray> readSmallFile(const QString& path);
-Result<DocumentFile> readDocumentFile(const QString& path);
-/// `direct` may send the job to a cluster, which changes what its paths mean.
-Result<JobFile> readJobFile(const QString& path, const QString& serversHome = {},
-                            const std::function<JobSpec(const JobSpec&)>& direct = {});
-
-/// "venv", "conda" or nothing. It looks at the disk.
-QString kindOfEnvironmentAt(const QString& folder);
-bool isJsonFile(const QString& path);
-Result<> saveFile(const QString& path, const QByteArray& bytes);
 
 } // namespace ty

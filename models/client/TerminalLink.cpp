@@ -58,7 +58,7 @@ TerminalLink::TerminalLink(const Api& api, const QString& job, const QString& ta
     QUrl url = addressed->url();
     url.setScheme(url.scheme() == "https" ? "wss" : "ws");
     addressed->setUrl(url);
-    if (QHostAddress(url.host()).isLoopback() || url.host() == "localhost")
+    if (isLoopbackHost(url.host()))
         m_socket->setProxy(QNetworkProxy::NoProxy);
     m_socket->open(*addressed);
 }

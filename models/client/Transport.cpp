@@ -5,7 +5,6 @@
 #include "models/domain/Wire.h"
 
 #include <QFile>
-#include <QHostAddress>
 #include <QNetworkProxy>
 #include <QNetworkReply>
 #include <QPointer>
@@ -52,7 +51,7 @@ Result<> outcomeOf(QNetworkReply& reply)
 Transport::Transport(ServerLocator locator) : m_locator(std::move(locator))
 {
     const QString host = m_locator.remote ? QUrl(m_locator.remote->url).host() : "localhost";
-    if (host == "localhost" || QHostAddress(host).isLoopback())
+    if (isLoopbackHost(host))
         m_network.setProxy(QNetworkProxy::NoProxy);
     m_network.setRedirectPolicy(QNetworkRequest::ManualRedirectPolicy);
     QObject::connect(&m_network, &QNetworkAccessManager::sslErrors, &m_network,

@@ -1,11 +1,13 @@
 #include "models/client/Upload.h"
 
 #include "models/domain/Background.h"
+#include "models/domain/Limits.h"
 #include "models/domain/Text.h"
 
 #include <QDir>
 #include <QFileInfo>
 #include <QLocale>
+#include <QPointer>
 #include <QTimer>
 
 #include <filesystem>
@@ -76,7 +78,7 @@ Result<QList<Outgoing>> filesToUpload(const QString& source, const QString& targ
 
 Result<QByteArray> pieceOf(const Outgoing& file)
 {
-    const qint64 length = file.onlyAsks ? 0 : std::min(file.entry.size - file.stored, 4 * MiB);
+    const qint64 length = file.onlyAsks ? 0 : std::min(file.entry.size - file.stored, limits::uploadPiece / 2);
     QFile source(file.source);
     const QByteArray bytes =
         source.open(QIODevice::ReadOnly) && source.seek(file.stored) ? source.read(length) : QByteArray();

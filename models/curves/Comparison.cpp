@@ -47,7 +47,6 @@ Settings settingsOf(const JobSpec& spec)
                       {Tr::tr("Environment"), spec.environment.value_or(Environment{}).label()},
                       {Tr::tr("Compute"), describeResources(spec.resources(), spec.gpuType())},
                       {Tr::tr("Tasks"), describeTasks(spec.deployment.value_or(Deployment{}))},
-                      {Tr::tr("Tasks"), describeTasks(spec.deployment.value_or(Deployment{}))},
                       {Tr::tr("Commit"), spec.commit.left(10)}};
 }
 

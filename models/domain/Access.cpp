@@ -1,6 +1,5 @@
 #include "models/domain/Access.h"
 
-#include "models/domain/Estimate.h"
 #include "models/domain/JobName.h"
 #include "models/domain/KeyTable.h"
 
@@ -14,7 +13,7 @@ QStringList ApiToken::cells(Time at) const
         if (!time)
             return Tr::tr("Never");
         return toLocal(*time).date().year() == toLocal(at).date().year()
-                   ? formatStart(*time, at)
+                   ? formatMoment(*time, at)
                    : QLocale().toString(toLocal(*time), "d MMM yyyy");
     };
     return {name,
@@ -45,7 +44,9 @@ Result<TokenRequest> readTokenRequest(const Node& document)
     QList<FieldError> faults;
     if (const FieldReader in(document, faults); in.expectMap("name: ci, expiresIn: 90d"))
         readKeys(in, keys, request);
-    if (const std::optional<QString> fault = nameFault(request.name))
+    if (request.name.trimmed().isEmpty())
+        faults << FieldError{"name", Tr::tr("Give the token a name.")};
+    else if (const std::optional<QString> fault = nameFault(request.name))
         faults << FieldError{"name", *fault};
     else if (request.name.contains('/') || request.name.startsWith('.'))
         faults << FieldError{"name", Tr::tr("It may have no “/”, and may not begin with a dot.")};

@@ -1,5 +1,7 @@
 #include "models/domain/CaffeNet.h"
 
+#include "models/domain/Text.h"
+
 #include <QHash>
 #include <QRegularExpression>
 
@@ -54,11 +56,8 @@ QString detailOf(const Block& block)
         return QString();
     };
     const QString kernel = valueOf("kernel_size");
-    QStringList parts{valueOf("num_output"), valueOf("pool").toLower(),
-                      kernel.isEmpty() ? kernel : kernel + "×" + kernel,
-                      block.value("include.phase").value(0).toLower()};
-    parts.removeAll(QString());
-    return parts.join(" · ");
+    return joined({valueOf("num_output"), valueOf("pool").toLower(), kernel.isEmpty() ? kernel : kernel + "×" + kernel,
+                   block.value("include.phase").value(0).toLower()});
 }
 
 } // namespace

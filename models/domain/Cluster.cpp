@@ -199,4 +199,22 @@ QString ClusterStatus::inventory() const
     return nodes.isEmpty() ? QString() : counts.isEmpty() ? size : size + " · " + counts.join(", ");
 }
 
+const ClusterStatus* findStatus(const QList<ClusterStatus>& statuses, const QString& cluster)
+{
+    const auto found = std::ranges::find_if(statuses, [&cluster](const ClusterStatus& status) {
+        return status.cluster.compare(cluster, Qt::CaseInsensitive) == 0;
+    });
+    return found == statuses.end() ? nullptr : &*found;
+}
+
+Machine ClusterStatus::whole() const
+{
+    Machine all{cluster};
+    for (const ClusterNode& node : nodes) {
+        all.total += node.machine.total;
+        all.reserved += node.machine.reserved;
+    }
+    return all;
+}
+
 } // namespace ty

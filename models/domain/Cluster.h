@@ -136,6 +136,8 @@ struct ClusterStatus {
     QString kubernetesVersion;
     bool autoscales = false; ///< Then its nodes do not show what can run.
 
+    /// Its nodes as one.
+    Machine whole() const;
     bool hasFiles() const { return state == ClusterState::Ready || state == ClusterState::Degraded; }
     /// The default one for an empty name, and the first of several.
     const Partition* partition(const QString& name) const;
@@ -148,5 +150,14 @@ struct ClusterStatus {
 
     bool operator==(const ClusterStatus&) const = default;
 };
+
+/// Null for a cluster that is not among them.
+const ClusterStatus* findStatus(const QList<ClusterStatus>& statuses, const QString& cluster);
+
+/// Whether the cluster keeps a job's place in line and its limits. Otherwise Trainyard's queue does.
+constexpr bool hasOwnQueue(EngineKind engine)
+{
+    return engine == EngineKind::Slurm;
+}
 
 } // namespace ty

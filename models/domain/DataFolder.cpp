@@ -1,9 +1,10 @@
 #include "models/domain/DataFolder.h"
 
-#include "models/domain/JobSpec.h"
+#include "models/domain/Paths.h"
 
 #include <QDir>
 #include <QStandardPaths>
+#include <QUuid>
 
 namespace ty {
 
@@ -13,6 +14,11 @@ DataFolder DataFolder::standard()
     if (!chosen.isEmpty())
         return {absolutePath(chosen, QDir::currentPath())};
     return {QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/trainyard"};
+}
+
+QString DataFolder::newScratchPath() const
+{
+    return scratch() + '/' + QUuid::createUuid().toString(QUuid::Id128);
 }
 
 } // namespace ty

@@ -26,6 +26,7 @@ struct DataFolder {
     QString keyFile() const { return path + "/secret.key"; }
     /// Uploads in progress and folders being deleted. Emptied when the server starts.
     QString scratch() const { return path + "/scratch"; }
+    QString newScratchPath() const;
 };
 
 } // namespace ty

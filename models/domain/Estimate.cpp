@@ -37,7 +37,7 @@ QString startText(std::optional<Time> start, Time at)
         return Tr::tr("unknown");
     if (*start - at < 1s)
         return Tr::tr("at once");
-    return Tr::tr("%1, in %2").arg(formatStart(*start, at), formatDuration(*start - at));
+    return Tr::tr("%1, in %2").arg(formatMoment(*start, at), formatDuration(*start - at));
 }
 
 QString costText(const Cost& cost)
@@ -165,16 +165,6 @@ Estimate estimateOf(const Job& job, std::optional<Duration> usual, Time at)
             estimate.cost = limitedCost(job, *hourly, held - heldBy(job.current(), at) + *duration);
     }
     return estimate;
-}
-
-QString formatStart(Time start, Time at)
-{
-    return QLocale().toString(toLocal(start), toLocal(start).date() == toLocal(at).date() ? "HH:mm" : "d MMM HH:mm");
-}
-
-QString formatMoney(double amount)
-{
-    return QLocale().toString(amount, 'f', amount > 0 && amount < 0.1 ? 4 : 2);
 }
 
 QList<Fact> estimateFacts(const Estimate& estimate, std::optional<JobStatus> status, Time at)

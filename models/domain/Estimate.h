@@ -54,9 +54,6 @@ std::pair<std::optional<Duration>, DurationBasis> expectedDuration(const Job& jo
 /// All but the place in the queue and the start.
 Estimate estimateOf(const Job& job, std::optional<Duration> usual, Time at);
 
-QString formatMoney(double amount);
-/// "14:05", with the date if that is not today.
-QString formatStart(Time start, Time at = now());
 /// For a person to read. `status` is unset for a job that has not been created.
 QList<Fact> estimateFacts(const Estimate& estimate, std::optional<JobStatus> status, Time at = now());
 

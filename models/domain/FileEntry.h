@@ -12,7 +12,7 @@ constexpr auto enumKeys(FileKind)
 }
 
 struct FileEntry {
-    QString path; ///< Starts with `code`, `output` or `checkpoints`.
+    QString path; ///< A job's starts with `code`, `output` or `checkpoints`. Any other is a path on a disk.
     FileKind kind = FileKind::File;
     qint64 size = 0;
     Time modifiedAt;

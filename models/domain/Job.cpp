@@ -1,5 +1,7 @@
 #include "models/domain/Job.h"
 
+#include "models/domain/Text.h"
+
 #include <QDir>
 #include <QRegularExpression>
 
@@ -52,9 +54,7 @@ QString exportPlaceOf(const Job& job, const Output& output)
 
 QString JobSummary::progressText(Time at) const
 {
-    QStringList parts{progress.positionText(), status == JobStatus::Running ? progress.timeLeftText(at) : QString()};
-    parts.removeAll(QString());
-    return parts.join(" · ");
+    return joined({progress.positionText(), status == JobStatus::Running ? progress.timeLeftText(at) : QString()});
 }
 
 std::optional<int> Attempt::exitCode() const
@@ -100,6 +100,7 @@ JobSummary Job::summary() const
             .exitCode = attempt.exitCode(),
             .attempt = attempt.number,
             .createdAt = createdAt,
+            .listedAt = listedAt,
             .startedAt = attempt.startedAt,
             .endedAt = attempt.endedAt,
             .lastOutput = lastOutput,

@@ -86,6 +86,7 @@ struct JobSummary {
     std::optional<int> exitCode;
     int attempt = 1;
     Time createdAt;
+    Time listedAt;
     std::optional<Time> startedAt;
     std::optional<Time> endedAt;
     QString lastOutput; ///< The last line that the job printed, as plain text.
@@ -118,6 +119,7 @@ struct Job {
     QString id;
     QString owner;
     Time createdAt;
+    Time listedAt; ///< What lists go by: `createdAt`, or later if that would put it before an earlier submission.
     JobSpec spec;
     QList<Attempt> attempts; ///< Never empty. The last one gives the job its status.
     QString lastOutput;
@@ -143,6 +145,8 @@ struct Job {
     QList<Attempt> sinceActivation() const;
     /// Since it last left the queue.
     int restartsUsed() const;
+    /// The number of the attempt with which it did so. Restarts keep the resources that it got then.
+    int firstOfRestarts() const { return current().number - restartsUsed(); }
     int retriesUsed() const;
     JobSummary summary() const;
     bool operator==(const Job&) const = default;

@@ -67,8 +67,7 @@ QList<Fact> jobFacts(const Job& job)
           << Fact{Tr::tr("Created"),
                   Tr::tr("%1 by %2").arg(toLocal(job.createdAt).toString("yyyy-MM-dd HH:mm:ss"), job.owner)}
           << Fact{Tr::tr("Id"), job.id, true};
-    facts.removeIf([](const Fact& fact) { return fact.value.isEmpty(); });
-    return facts;
+    return withValues(facts);
 }
 
 QList<Fact> setUpFacts(const Job& job)
@@ -129,8 +128,7 @@ QList<Fact> setUpFacts(const Job& job)
         {named("project"), spec.project},
         {named("template"), spec.templateName},
     };
-    facts.removeIf([](const Fact& fact) { return fact.value.isEmpty(); });
-    return facts;
+    return withValues(facts);
 }
 
 QList<Fact> footprintFacts(const Footprint& footprint)
@@ -143,6 +141,12 @@ QList<Fact> footprintFacts(const Footprint& footprint)
         if (bytes > 0)
             facts << Fact{what, formatSize(bytes)};
     }
+    return facts;
+}
+
+QList<Fact> withValues(QList<Fact> facts)
+{
+    facts.removeIf([](const Fact& fact) { return fact.value.isEmpty(); });
     return facts;
 }
 

@@ -25,11 +25,6 @@ Key<JobSpec> partKey(const QString& key, std::optional<Part> JobSpec::* member, 
     return memberKey(key, member, read, [write](const std::optional<Part>& part) { return write(*part); });
 }
 
-Key<JobSpec> flagKey(const QString& key, std::optional<bool> JobSpec::* member)
-{
-    return partKey(key, member, [](const FieldReader& in) { return in.parsed(parseBoolean); }, Node::boolean);
-}
-
 void readCommand(const FieldReader& in, JobSpec& spec)
 {
     if (in.node().kind == Node::Kind::List)
@@ -204,7 +199,7 @@ QList<JobField> workFields()
                   Tr::tr("What the job reads. A folder is used where it is, and the rest is downloaded once.")),
         described(listKey("outputs", &JobSpec::outputs, readOutput, writeOutput), Tr::tr("Exports"),
                   Tr::tr("Copied to a data source while the job runs, and at its end.")),
-        described(flagKey("tensorboard", &JobSpec::tensorboard), Tr::tr("Enable TensorBoard"),
+        described(switchKey("tensorboard", &JobSpec::tensorboard), Tr::tr("Enable TensorBoard"),
                   Tr::tr("Puts a link on the job. TensorBoard starts when that is followed.")),
         textField("logdir", &JobSpec::logdir, Tr::tr("Folder of event files"),
                   Tr::tr("Only for a place outside the job's folders that its command does not name.")),
@@ -221,8 +216,8 @@ QList<JobField> workFields()
 QList<JobField> lifeFields()
 {
     return {
-        described(flagKey("urgent", &JobSpec::urgent), Tr::tr("Urgent"), Tr::tr("Waits ahead of all normal jobs.")),
-        described(flagKey("preemptible", &JobSpec::preemptible), Tr::tr("Preemptible"),
+        described(switchKey("urgent", &JobSpec::urgent), Tr::tr("Urgent"), Tr::tr("Waits ahead of all normal jobs.")),
+        described(switchKey("preemptible", &JobSpec::preemptible), Tr::tr("Preemptible"),
                   Tr::tr("May be stopped and queued again for an urgent job.")),
         described(countKey("maxRestarts", &JobSpec::maxRestarts), Tr::tr("Restarts"),
                   Tr::tr("After a failure, all tasks start again at once, on what they hold.")),

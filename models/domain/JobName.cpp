@@ -73,4 +73,10 @@ QString freeName(const QString& wanted, const std::function<bool(const QString&)
     }
 }
 
+QString fileNameOf(const QString& name)
+{
+    static const QRegularExpression awkward(R"([^\p{L}\p{N}_.=-]+|^\.)");
+    return QString(name).replace(awkward, "_").left(60);
+}
+
 } // namespace ty

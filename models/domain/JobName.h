@@ -21,4 +21,7 @@ std::optional<QString> nameFault(const QString& name);
 /// `wanted` if it is free, else the first free one of `wanted-2`, `wanted-3` and so on. A copy of `run-2` is `run-3`.
 QString freeName(const QString& wanted, const std::function<bool(const QString&)>& isTaken);
 
+/// A job's name as that of a file.
+QString fileNameOf(const QString& name);
+
 } // namespace ty

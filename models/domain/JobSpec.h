@@ -178,18 +178,8 @@ QString sensitiveWarning();
 /// `spec` over `base`: a key of `spec` replaces the same key, but parameters, variables and outputs merge by name.
 JobSpec overlay(JobSpec base, const JobSpec& spec);
 
-/// Expands `~` to `home`, by default this user's, and makes a relative path absolute against `folder`, if one is given.
-QString absolutePath(const QString& path, const QString& folder, const QString& home = {});
-/// Does so for every path in the spec. Clients call this, since only they know what the paths are relative to.
-/// `home` is the one on the server, where all but the code is. A client that does not know it gives `~`. For a job on a
-/// cluster, `~` stays.
-JobSpec withAbsolutePaths(JobSpec spec, const QString& folder, const QString& home = {});
-
 /// What `check` says of the compute of the first role that it has something against, at that role's fields.
 QList<FieldError> neverFitsAnyTask(const JobSpec& spec, const std::function<QList<FieldError>(const Compute&)>& check);
-
-/// Expands `~` in a job for a cluster.
-JobSpec withClusterHome(JobSpec spec, const QString& home);
 
 QString label(Framework framework);
 

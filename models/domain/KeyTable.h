@@ -65,6 +65,14 @@ Key<T> switchKey(const QString& key, bool T::* member)
 }
 
 template <class T>
+Key<T> switchKey(const QString& key, std::optional<bool> T::* member)
+{
+    return memberKey(
+        key, member, [](const FieldReader& in) { return in.parsed(parseBoolean); },
+        [](const std::optional<bool>& value) { return Node::boolean(*value); });
+}
+
+template <class T>
 Key<T> sizeKey(const QString& key, qint64 T::* member)
 {
     return memberKey(

@@ -1,5 +1,6 @@
 #include "models/domain/Library.h"
 
+#include "models/domain/JobName.h"
 #include "models/domain/Locations.h"
 #include "models/domain/Text.h"
 
@@ -355,6 +356,17 @@ LibraryItem Library::templateFrom(const JobSpec& spec) const
     }
     part.sensitive.clear();
     return item;
+}
+
+EngineKind Library::engineOf(const QString& cluster) const
+{
+    const LibraryItem* item = find(LibraryKind::Cluster, cluster);
+    return item ? item->access.engine.value_or(EngineKind::Local) : EngineKind::Local;
+}
+
+QString Library::freeNameFor(LibraryKind kind, const QString& wanted, const QString& project) const
+{
+    return freeName(wanted, [&](const QString& name) { return find(kind, name, project) != nullptr; });
 }
 
 } // namespace ty

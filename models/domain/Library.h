@@ -30,6 +30,9 @@ struct Library {
     /// The project's own, or else the shared one. Letter case, and blank space around the name, are ignored.
     const LibraryItem* find(LibraryKind kind, const QString& name, const QString& project = {}) const;
     const LibraryItem* at(const ItemKey& key) const;
+    /// Local for a name that is no cluster's.
+    EngineKind engineOf(const QString& cluster) const;
+    QString freeNameFor(LibraryKind kind, const QString& wanted, const QString& project = {}) const;
     /// The first environment that has the packages, for a job that names none.
     std::optional<Environment> environmentWith(const QString& project, const QStringList& packages) const;
     /// By its id, or else by its name.

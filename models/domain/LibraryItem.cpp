@@ -19,7 +19,7 @@ QString label(LibraryKind kind)
         .at(static_cast<size_t>(kind));
 }
 
-Result<> LibraryItem::checkOwner(const QString& meant) const
+Result<> LibraryItem::checkProject(const QString& meant) const
 {
     if (meant.isEmpty() || !project.isEmpty() || !isScoped(kind))
         return {};

@@ -82,7 +82,7 @@ struct LibraryItem {
     void rename(const QString& newName);
     const QString& heading() const { return title.isEmpty() ? name : title; }
     /// Refuses a change that was meant for one project's item, if this is the shared one.
-    Result<> checkOwner(const QString& meant) const;
+    Result<> checkProject(const QString& meant) const;
     /// Those of `packages` that were not found in this environment. None for an image, whose contents are unknown.
     QStringList lacks(const QStringList& packages) const;
 

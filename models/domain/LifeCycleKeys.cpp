@@ -51,11 +51,8 @@ const QList<Key<Deployment>>& deploymentKeys()
 const QList<Key<CheckpointPolicy>>& checkpointKeys()
 {
     static const QList<Key<CheckpointPolicy>> keys{
-        memberKey(
-            "enabled", &CheckpointPolicy::enabled, [](const FieldReader& in) { return in.parsed(parseBoolean); },
-            [](const std::optional<bool>& value) { return Node::boolean(*value); }),
-        choiceKey("frequency", &CheckpointPolicy::frequency), countKey("keep", &CheckpointPolicy::keep),
-        textKey("from", &CheckpointPolicy::from)};
+        switchKey("enabled", &CheckpointPolicy::enabled), choiceKey("frequency", &CheckpointPolicy::frequency),
+        countKey("keep", &CheckpointPolicy::keep), textKey("from", &CheckpointPolicy::from)};
     return keys;
 }
 

@@ -18,7 +18,7 @@ constexpr int watchers = 500; ///< Clients of the change stream.
 /// Linux refuses to start a program with a longer argument or variable (MAX_ARG_STRLEN).
 constexpr qint64 argumentBytes = 128 * KiB - 1;
 
-/// What one request of an upload carries.
+/// The most that one request of an upload may carry.
 inline constexpr qint64 uploadPiece = 8 * MiB;
 
 } // namespace ty::limits

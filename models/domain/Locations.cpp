@@ -5,6 +5,16 @@
 namespace ty {
 namespace {
 
+/// Without a location for the cluster, it is the same path as on the server.
+QString pathOn(const QString& cluster, const QString& path, const Locations& locations)
+{
+    for (const auto& [name, place] : locations.asKeyValueRange()) {
+        if (name.compare(cluster, Qt::CaseInsensitive) == 0)
+            return place;
+    }
+    return locations.value(localCluster, path);
+}
+
 void placePath(const QString& cluster, QString& path, Locations& locations)
 {
     const QString own = locations.value(localCluster, path);
@@ -15,15 +25,6 @@ void placePath(const QString& cluster, QString& path, Locations& locations)
 }
 
 } // namespace
-
-QString pathOn(const QString& cluster, const QString& path, const Locations& locations)
-{
-    for (const auto& [name, place] : locations.asKeyValueRange()) {
-        if (name.compare(cluster, Qt::CaseInsensitive) == 0)
-            return place;
-    }
-    return locations.value(localCluster, path);
-}
 
 JobSpec placed(JobSpec spec)
 {

@@ -6,9 +6,6 @@
 // cluster, and the server's own stands under `local` if that differs.
 namespace ty {
 
-/// Without a location for the cluster, it is the same path as on the server.
-QString pathOn(const QString& cluster, const QString& path, const Locations& locations);
-
 /// Gives the environment and the data the paths that they have on the spec's cluster. Changing the cluster and doing
 /// this again loses nothing.
 JobSpec placed(JobSpec spec);

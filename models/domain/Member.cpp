@@ -1,6 +1,5 @@
 #include "models/domain/Member.h"
 
-#include "models/domain/Estimate.h"
 #include "models/domain/KeyTable.h"
 
 #include <QRegularExpression>
@@ -150,7 +149,7 @@ QStringList Member::cells(Time at) const
 {
     return {name, rolesText(), account.isEmpty() ? "–" : account, whyNotUrgent() ? "–" : Tr::tr("Allowed"),
             disabled     ? Tr::tr("Disabled")
-            : signedInAt ? formatStart(*signedInAt, at)
+            : signedInAt ? formatMoment(*signedInAt, at)
                          : Tr::tr("Never")};
 }
 

@@ -1,6 +1,5 @@
 #include "models/domain/Queue.h"
 
-#include "models/domain/Estimate.h"
 #include "models/domain/Text.h"
 
 namespace ty {
@@ -9,7 +8,7 @@ QString QueueEntry::startText(Time at) const
 {
     if (!startsAt)
         return Tr::tr("Unknown");
-    return *startsAt <= at ? Tr::tr("Now") : formatStart(*startsAt, at);
+    return *startsAt <= at ? Tr::tr("Now") : formatMoment(*startsAt, at);
 }
 
 namespace {
@@ -78,6 +77,23 @@ QString NodeReport::userOf(const Gpu& gpu) const
     const QString job =
         std::ranges::count(tasks, holder->id, &NodeTask::id) > 1 ? holder->name + " · " + holder->task : holder->name;
     return gpu.outsiders.isEmpty() ? job : Tr::tr("%1, and from outside %2").arg(job, gpu.outsidersText());
+}
+
+QList<NodeTask> NodeTask::of(const Job& job)
+{
+    const QList<PlannedTask> planned = job.spec.tasks();
+    QList<NodeTask> tasks;
+    for (const Task& task : job.current().tasks)
+        tasks << NodeTask{.id = job.id,
+                          .name = job.spec.name,
+                          .project = job.spec.project,
+                          .owner = job.owner,
+                          .task = task.name,
+                          .status = job.status(),
+                          .resources = planned.value(tasks.size()).resources(),
+                          .gpus = task.gpus,
+                          .since = job.current().startedAt.value_or(job.createdAt)};
+    return tasks;
 }
 
 } // namespace ty

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/domain/Cluster.h"
+#include "models/domain/Job.h"
 #include "models/domain/JobStatus.h"
 #include "models/domain/Member.h"
 #include "models/domain/QueueRules.h"
@@ -83,6 +84,9 @@ struct NodeTask {
     Resources resources;
     QList<int> gpus;
     Time since;
+
+    /// The tasks of its present attempt, in their order.
+    static QList<NodeTask> of(const Job& job);
 };
 
 struct NodeReport {

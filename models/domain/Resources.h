@@ -76,6 +76,7 @@ struct Machine {
     QList<Gpu> gpus;
     QString gpuProblem; ///< Why nvidia-smi gave no GPUs, if it is installed.
     int waitingJobs = 0;
+    bool queuePaused = false;
     qint64 storage = 0; ///< The size of the disk that holds the jobs' folders.
 
     /// Why a request can never run here, at the fields of `compute`. Empty if it can.

@@ -47,6 +47,8 @@ struct Error {
     QString message; ///< A sentence for the user.
     QList<FieldError> fields;
 
+    /// Without the name of its field.
+    QString firstMessage() const { return fields.isEmpty() ? message : fields.first().message; }
     /// This error, at `field` unless it already names one.
     Error orAt(const QString& field) const { return fields.isEmpty() ? at({{field, message}}, code) : *this; }
     static Error at(const QList<FieldError>& fields, ErrorCode code = ErrorCode::Invalid);

@@ -103,8 +103,7 @@ QString SlurmOptions::brief() const
                       named(Tr::tr("QOS %1"), qos), named(Tr::tr("nodes with %1"), constraint),
                       nodes ? counted(*nodes, Tr::tr("node"), Tr::tr("nodes")) : QString()};
     parts << options;
-    parts.removeAll(QString());
-    return parts.join(" · ");
+    return joined(parts);
 }
 
 const QList<Key<SlurmOptions>>& slurmKeys()

@@ -162,9 +162,7 @@ const QList<Key<DataSource>>& dataSourceKeys()
         memberKey(
             "checksum", &DataSource::checksum,
             [](const FieldReader& in) { return in.parsed(parseChecksum).value_or(QString()); }, Node::of),
-        memberKey(
-            "unpack", &DataSource::unpack, [](const FieldReader& in) { return in.parsed(parseBoolean); },
-            [](const std::optional<bool>& value) { return Node::boolean(*value); }),
+        switchKey("unpack", &DataSource::unpack),
         sizeKey("unpackLimit", &DataSource::unpackLimit),
         wordKey("ref", &DataSource::ref),
         wordKey("endpoint", &DataSource::endpoint),

@@ -37,10 +37,20 @@ JobSpec sweepOf(const QList<Job>& jobs)
 {
     JobSpec spec = jobs.last().spec;
     spec.name = jobs.last().groupName;
-    for (qsizetype i = 0; i < spec.parameters.size(); ++i) {
-        Parameter swept{spec.parameters[i].name, {}, true};
-        for (auto job = jobs.rbegin(); job != jobs.rend(); ++job)
-            swept.values << job->spec.parameters.value(i).values.value(0);
+    QStringList names;
+    for (auto job = jobs.rbegin(); job != jobs.rend(); ++job)
+        std::ranges::transform(job->spec.parameters, std::back_inserter(names), &Parameter::name);
+    names.removeDuplicates();
+    for (const QString& name : std::as_const(names)) {
+        // A template's flag has no value where it is on, and is left out where it is off.
+        Parameter swept{name, {}, true};
+        for (auto job = jobs.rbegin(); job != jobs.rend(); ++job) {
+            const QList<Parameter>& given = job->spec.parameters;
+            const auto found = std::ranges::find(given, name, &Parameter::name);
+            swept.values << (found == given.end() ? QString() : found->values.value(0, "true"));
+        }
+        if (swept.values.contains("true"))
+            std::ranges::replace(swept.values, QString(), "false");
         swept.values.removeDuplicates();
         if (swept.values.size() > 1)
             spec.sweep << swept;

@@ -23,18 +23,6 @@ qsizetype editDistance(const QString& a, const QString& b)
     return row.back();
 }
 
-// Qt 6.4 has no Windows-1252 decoder. It is Latin-1 but for these 32 places.
-QString fromWindows1252(const QByteArray& bytes)
-{
-    static const QString high = QStringLiteral("€\uFFFD‚ƒ„…†‡ˆ‰Š‹Œ\uFFFDŽ\uFFFD\uFFFD‘’“”•–—˜™š›œ\uFFFDžŸ");
-    QString text = QString::fromLatin1(bytes);
-    for (QChar& c : text) {
-        if (c.unicode() >= 0x80 && c.unicode() < 0xA0)
-            c = high[c.unicode() - 0x80];
-    }
-    return text;
-}
-
 } // namespace
 
 QString fromUtf8(std::string_view bytes)
@@ -57,8 +45,10 @@ Result<QString> decodeTextFile(const QByteArray& bytes)
 
     QStringDecoder decoder(encoding.value_or(QStringDecoder::Utf8), QStringDecoder::Flag::Stateless);
     QString text = decoder(bytes);
-    if (decoder.hasError() && !encoding)
-        text = fromWindows1252(bytes);
+    if (decoder.hasError() && !encoding) {
+        QStringDecoder windows("windows-1252"); // A Qt that is built without ICU lacks it.
+        text = windows.isValid() ? QString(windows(bytes)) : QString::fromLatin1(bytes);
+    }
     if ((decoder.hasError() && encoding) || text.contains(QChar(0)))
         return Error{ErrorCode::Malformed, Tr::tr("This is not a text file. Save it as UTF-8.")};
     return text;
@@ -104,6 +94,12 @@ bool matchesWords(const QString& text, const QString& query)
             return false;
     }
     return true;
+}
+
+QString joined(QStringList parts, const QString& separator)
+{
+    parts.removeAll(QString());
+    return parts.join(separator);
 }
 
 } // namespace ty

@@ -27,7 +27,19 @@ QString inQuotes(const QString& text);
 QString counted(double count, const QString& one, const QString& many);
 /// " Did you mean “x”?" for the closest candidate, else a list of the first few. Starts with a space.
 QString suggestion(const QString& typed, const QStringList& candidates);
+/// Leaves out the empty parts.
+QString joined(QStringList parts, const QString& separator = " · ");
 /// Whether every word of `query` is somewhere in `text`, whatever the letter case.
 bool matchesWords(const QString& text, const QString& query);
+
+/// One for each item.
+template <class Items, class Describe>
+QString linesOf(const Items& items, Describe describe)
+{
+    QStringList texts;
+    for (const auto& item : items)
+        texts << describe(item);
+    return texts.join('\n');
+}
 
 } // namespace ty

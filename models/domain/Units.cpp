@@ -2,6 +2,7 @@
 
 #include "models/domain/Text.h"
 
+#include <QLocale>
 #include <QRegularExpression>
 
 #include <cmath>
@@ -258,6 +259,21 @@ QString exactDuration(Duration duration)
         left %= unit.milliseconds;
     }
     return text.isEmpty() ? "0s" : text;
+}
+
+QString formatMoney(double amount)
+{
+    return QLocale().toString(amount, 'f', amount > 0 && amount < 0.1 ? 4 : 2);
+}
+
+QString formatMoment(Time moment, Time at)
+{
+    return QLocale().toString(toLocal(moment), toLocal(moment).date() == toLocal(at).date() ? "HH:mm" : "d MMM HH:mm");
+}
+
+int percentOf(qint64 part, qint64 whole)
+{
+    return static_cast<int>(part * 100 / std::max<qint64>(whole, 1));
 }
 
 } // namespace ty

@@ -43,6 +43,7 @@ Result<qint64> parseSize(const QString& text);
 /// `90s`, `1h30m`, `2 days` or `01:30:00`.
 Result<Duration> parseDuration(const QString& text);
 
+int percentOf(qint64 part, qint64 whole);
 /// Rounded for reading: "15.6 GiB".
 QString formatSize(qint64 bytes);
 /// Rounded for reading: "1 h 02 min".
@@ -52,5 +53,10 @@ QString formatMinutes(Duration duration);
 /// Text that parses back to exactly this value.
 QString exactSize(qint64 bytes);
 QString exactDuration(Duration duration);
+
+QString formatMoney(double amount);
+
+/// "14:05", with the date if that is not today.
+QString formatMoment(Time moment, Time at = now());
 
 } // namespace ty

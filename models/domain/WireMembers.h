@@ -75,6 +75,7 @@ inline void members(Members& m, Machine& v)
     TY_MEMBER(gpus);
     TY_MEMBER(gpuProblem);
     TY_MEMBER(waitingJobs);
+    TY_MEMBER(queuePaused);
     m("storageBytes", v.storage);
 }
 
@@ -131,6 +132,15 @@ inline void members(Members& m, TrainingProgress& v)
     TY_MEMBER(epochsDone);
 }
 
+/// Of a job or its summary. One that was stored without `listedAt` is listed by its creation.
+inline void firstTimes(Members& m, auto& v)
+{
+    TY_MEMBER(createdAt);
+    if (!m.isWriting())
+        v.listedAt = v.createdAt;
+    TY_MEMBER(listedAt);
+}
+
 inline void members(Members& m, JobSummary& v)
 {
     TY_MEMBER(id);
@@ -147,7 +157,7 @@ inline void members(Members& m, JobSummary& v)
     TY_MEMBER(environment);
     TY_MEMBER(resources);
     TY_MEMBER(gpuType);
-    TY_MEMBER(createdAt);
+    firstTimes(m, v);
     TY_MEMBER(startedAt);
     TY_MEMBER(endedAt);
     TY_MEMBER(lastOutput);
@@ -170,7 +180,7 @@ inline void members(Members& m, Job& v)
     } else {
         TY_MEMBER(id);
         TY_MEMBER(owner);
-        TY_MEMBER(createdAt);
+        firstTimes(m, v);
         TY_MEMBER(lastOutput);
         TY_MEMBER(progress);
         TY_MEMBER(group);

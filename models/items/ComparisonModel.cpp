@@ -35,20 +35,42 @@ void ComparisonModel::rebuild()
         rows[i].cells << comparison.rows[i];
     const QStringList headings = QStringList{tr("Training"), tr("Status")} + comparison.headings;
     const bool keepsShape = headings == m_headings && rows.size() == m_rows.size() && !rows.isEmpty();
-    if (!keepsShape)
-        beginResetModel();
+    if (keepsShape) {
+        rearrange(rows);
+        emit dataChanged(index(0, 0), index(rowCount() - 1, columnCount() - 1));
+        return;
+    }
+    beginResetModel();
     m_headings = headings;
-    m_rows = rows;
-    if (!keepsShape)
-        endResetModel();
-    sort(static_cast<int>(m_headings.indexOf(m_sortedBy)), m_order);
+    m_rows = sorted(rows);
+    endResetModel();
 }
 
 void ComparisonModel::sort(int column, Qt::SortOrder order)
 {
     m_sortedBy = column < 0 ? m_sortedBy : m_headings.value(column);
     m_order = order;
-    std::ranges::stable_sort(m_rows, [=](const Row& left, const Row& right) {
+    rearrange(m_rows);
+}
+
+void ComparisonModel::rearrange(const QList<Row>& rows)
+{
+    emit layoutAboutToBeChanged({}, VerticalSortHint);
+    const QList<Row> before = std::exchange(m_rows, sorted(rows));
+    const QModelIndexList from = persistentIndexList();
+    QModelIndexList to;
+    for (const QModelIndex& old : from) {
+        const auto now = std::ranges::find(std::as_const(m_rows), before[old.row()].entry, &Row::entry);
+        to << index(static_cast<int>(now - m_rows.cbegin()), old.column());
+    }
+    changePersistentIndexList(from, to);
+    emit layoutChanged({}, VerticalSortHint);
+}
+
+QList<ComparisonModel::Row> ComparisonModel::sorted(QList<Row> rows) const
+{
+    const qsizetype column = m_headings.indexOf(m_sortedBy);
+    std::ranges::stable_sort(rows, [column, order = m_order](const Row& left, const Row& right) {
         const Comparison::Cell a = left.cells.value(column);
         const Comparison::Cell b = right.cells.value(column);
         const auto rank = [](const Comparison::Cell& cell) { return cell.number ? 0 : cell.text.isEmpty() ? 2 : 1; };
@@ -57,8 +79,7 @@ void ComparisonModel::sort(int column, Qt::SortOrder order)
         return order == Qt::AscendingOrder ? std::tie(a.number, a.text) < std::tie(b.number, b.text)
                                            : std::tie(b.number, b.text) < std::tie(a.number, a.text);
     });
-    if (!m_rows.isEmpty())
-        emit dataChanged(index(0, 0), index(rowCount() - 1, columnCount() - 1));
+    return rows;
 }
 
 QVariant ComparisonModel::data(const QModelIndex& index, int role) const

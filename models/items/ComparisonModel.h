@@ -11,7 +11,7 @@ namespace ty {
 class ComparisonModel : public QAbstractTableModel {
     Q_OBJECT
 public:
-    enum Column { Name, Status, FirstCompared };
+    enum Column { Name, Status };
 
     explicit ComparisonModel(const CurveFeed& feed, QObject* parent = nullptr);
 
@@ -44,6 +44,9 @@ private:
     };
 
     void rebuild();
+    /// Takes the same number of rows, and keeps a selection on its job.
+    void rearrange(const QList<Row>& rows);
+    QList<Row> sorted(QList<Row> rows) const;
 
     const CurveFeed& m_feed;
     QHash<QString, QMap<QString, CurveFigures>> m_figures;

@@ -13,7 +13,7 @@ CurveFeed::CurveFeed(LiveServer& server, QObject* parent)
     connect(&server, &LiveServer::jobChanged, this, [this](const JobSummary& job) {
         const std::optional<Job> known = m_entries.value(indexOf(job.id)).job;
         if (!known || known->progress != job.progress || known->status() != job.status)
-            markStale(job.id);
+            reload(job.id);
     });
     connect(&server, &LiveServer::jobDeleted, this, [this](const QString& id) {
         if (m_entries.removeIf([&id](const Entry& entry) { return entry.id == id; }) > 0)
@@ -21,7 +21,7 @@ CurveFeed::CurveFeed(LiveServer& server, QObject* parent)
     });
     connect(&server, &LiveServer::stateChanged, this, [this] {
         for (const Entry& entry : m_server.isLive() ? m_entries : QList<Entry>())
-            markStale(entry.id);
+            reload(entry.id);
     });
 }
 
@@ -45,11 +45,6 @@ QString CurveFeed::nameOf(const Entry& entry) const
 }
 
 void CurveFeed::reload(const QString& id)
-{
-    markStale(id);
-}
-
-void CurveFeed::markStale(const QString& id)
 {
     if (indexOf(id) == m_entries.size() || m_stale.contains(id))
         return;
@@ -78,7 +73,7 @@ void CurveFeed::fetchCurves(QObject* owner, const QString& id, const Result<Job>
             if (update)
                 entry.job = *job;
             if (update && !entry.curves.apply(*update))
-                markStale(id);
+                reload(id);
             emit changed(index);
         }
         fetchNext(owner);

@@ -31,7 +31,6 @@ signals:
     void changed(qsizetype index);
 
 private:
-    void markStale(const QString& id);
     void fetchNext(QObject* owner);
     void fetchCurves(QObject* owner, const QString& id, const Result<Job>& job);
     qsizetype indexOf(const QString& id) const

@@ -16,10 +16,12 @@ signals:
 
 private:
     void take(const JobSummary& job);
+    /// An empty sweep stands for a job on its own.
+    void announceIfOver(const QString& sweep);
 
     LiveServer& m_server;
-    QHash<QString, QString> m_unfinished; ///< Each job's sweep, by its id.
-    QHash<QString, QHash<QString, JobSummary>> m_endedOfSweep;
+    QHash<QString, QString> m_unfinished;               ///< Each job's sweep, by its id.
+    QHash<QString, QHash<QString, JobSummary>> m_ended; ///< By sweep, until its last job has ended.
 };
 
 } // namespace ty

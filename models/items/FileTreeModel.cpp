@@ -22,7 +22,7 @@ void FileTreeModel::load(Node& folder)
     m_api.files(m_job, folder.entry.path)
         .then(folder.call.next(), [this, &folder](const Result<Page<FileEntry>>& page) {
             if (!page) {
-                emit failed(page.error().fields.isEmpty() ? page.error().message : page.error().fields.first().message);
+                emit failed(page.error().firstMessage());
                 return;
             }
             merge(folder, page->items);

@@ -41,8 +41,8 @@ public:
             return precedes(a.key, *a.head, b.key, *b.head);
         // Whichever way the list is sorted, the sweep's row is first, and by time its jobs come as they were made.
         if (a.job == a.head || b.job == b.head || m_column == JobColumns::Created)
-            return std::tuple(a.job != a.head, a.job->createdAt, a.slot)
-                   < std::tuple(b.job != b.head, b.job->createdAt, b.slot);
+            return std::tuple(a.job != a.head, a.job->listedAt, a.slot)
+                   < std::tuple(b.job != b.head, b.job->listedAt, b.slot);
         return precedes(keyOf(*a.job), *a.job, keyOf(*b.job), *b.job);
     }
 
@@ -66,7 +66,7 @@ private:
         const int byText = aKey.text == bKey.text ? 0 : m_collator.compare(aKey.text, bKey.text);
         const bool isLess = byText != 0
                                 ? byText < 0
-                                : std::tie(aKey.figures, a.createdAt, a.id) < std::tie(bKey.figures, b.createdAt, b.id);
+                                : std::tie(aKey.figures, a.listedAt, a.id) < std::tie(bKey.figures, b.listedAt, b.id);
         return &a != &b && isLess == m_isAscending;
     }
 
@@ -79,10 +79,11 @@ private:
 
 } // namespace
 
-bool JobArrangement::matches(const JobSummary& job) const
+bool JobArrangement::matches(const JobShelf& shelf, int slot) const
 {
-    if (kept.contains(job.id))
+    if (slot < kept.size() && kept.testBit(slot))
         return true;
+    const JobSummary& job = shelf.at(slot);
     if ((!project.isEmpty() && job.project != project) || (!statuses.isEmpty() && !statuses.contains(job.status)))
         return false;
     if (query.isEmpty() || (query.startsWith(u"j-") && job.id.startsWith(query)))
@@ -94,19 +95,20 @@ bool JobArrangement::matches(const JobSummary& job) const
                         query);
 }
 
-bool JobArrangement::shows(const JobShelf& shelf, const JobSummary& job) const
+bool JobArrangement::shows(const JobShelf& shelf, int slot) const
 {
+    const JobSummary& job = shelf.at(slot);
     if (job.isSweep())
         return std::ranges::any_of(shelf.sweeps.value(job.id).members,
-                                   [&](int member) { return matches(shelf.at(member)); });
-    return (job.group.isEmpty() || openSweeps.contains(job.group)) && matches(job);
+                                   [&](int member) { return matches(shelf, member); });
+    return (job.group.isEmpty() || openSweeps.contains(job.group)) && matches(shelf, slot);
 }
 
 JobArrangement::Slots JobArrangement::arrange(const JobShelf& shelf, Time clock, const Cancelled& cancelled) const
 {
     Slots rows;
     for (int slot = 0; slot < shelf.jobs.size() && !cancelled; ++slot) {
-        if (shelf.jobs.at(slot) && shows(shelf, shelf.at(slot)))
+        if (shelf.jobs.at(slot) && shows(shelf, slot))
             rows.push_back(slot);
     }
     return cancelled ? Slots() : merge(shelf, clock, {}, rows);

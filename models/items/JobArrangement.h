@@ -4,6 +4,8 @@
 #include "models/items/JobColumns.h"
 #include "models/items/JobSet.h"
 
+#include <QBitArray>
+
 namespace ty {
 
 /// Which jobs a list shows, and in what order. A sweep's jobs follow its row, while that is open.
@@ -13,13 +15,13 @@ struct JobArrangement {
     QString query;
     QString project;           ///< Empty lets all through.
     QList<JobStatus> statuses; ///< So does this.
-    QSet<QString> kept;        ///< These are shown whether they match or not.
+    QBitArray kept;            ///< By slot. These are shown whether they match or not.
     QSet<QString> openSweeps;
     int column = JobColumns::Created;
     Qt::SortOrder order = Qt::DescendingOrder;
 
-    bool matches(const JobSummary& job) const;
-    bool shows(const JobShelf& shelf, const JobSummary& job) const;
+    bool matches(const JobShelf& shelf, int slot) const;
+    bool shows(const JobShelf& shelf, int slot) const;
 
     /// Any thread may call this.
     Slots arrange(const JobShelf& shelf, Time clock, const Cancelled& cancelled) const;

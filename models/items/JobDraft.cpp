@@ -1,9 +1,11 @@
 #include "models/items/JobDraft.h"
 
 #include "models/client/Placement.h"
+#include "models/domain/Fit.h"
 #include "models/domain/JobFields.h"
 #include "models/domain/KeyTable.h"
 #include "models/domain/Locations.h"
+#include "models/domain/Paths.h"
 #include "models/domain/SpecCheck.h"
 #include "models/domain/Sweep.h"
 
@@ -30,6 +32,16 @@ JobSpec inOrder(JobSpec spec)
     return spec;
 }
 
+/// The settings that a template brings along whole, and that go with it again.
+constexpr std::tuple wholeSettings{
+    &JobSpec::description, &JobSpec::environment, &JobSpec::framework,   &JobSpec::baseModel,
+    &JobSpec::code,        &JobSpec::link,        &JobSpec::workdir,     &JobSpec::parameterStyle,
+    &JobSpec::compute,     &JobSpec::data,        &JobSpec::timeLimit,   &JobSpec::stopGrace,
+    &JobSpec::urgent,      &JobSpec::preemptible, &JobSpec::tensorboard, &JobSpec::logdir,
+    &JobSpec::firstCurves, &JobSpec::deployment,  &JobSpec::maxRestarts, &JobSpec::backoffLimit,
+    &JobSpec::costLimit,   &JobSpec::checkpoints, &JobSpec::webhooks,    &JobSpec::cluster,
+    &JobSpec::slurm,       &JobSpec::kubernetes};
+
 /// The part of `own` that a template pushes aside. Parameters belong to their code, and go with it.
 JobSpec displacedBy(const JobSpec& next, const JobSpec& own)
 {
@@ -38,11 +50,8 @@ JobSpec displacedBy(const JobSpec& next, const JobSpec& own)
     const auto keepIfLost = [&](auto... members) {
         ((own.*members != merged.*members ? void(displaced.*members = own.*members) : void()), ...);
     };
-    keepIfLost(&JobSpec::description, &JobSpec::environment, &JobSpec::framework, &JobSpec::baseModel, &JobSpec::code,
-               &JobSpec::snapshot, &JobSpec::link, &JobSpec::workdir, &JobSpec::parameters, &JobSpec::parameterStyle,
-               &JobSpec::env, &JobSpec::compute, &JobSpec::data, &JobSpec::timeLimit, &JobSpec::deployment,
-               &JobSpec::maxRestarts, &JobSpec::backoffLimit, &JobSpec::costLimit, &JobSpec::checkpoints,
-               &JobSpec::webhooks, &JobSpec::cluster, &JobSpec::slurm, &JobSpec::kubernetes);
+    std::apply(keepIfLost, wholeSettings);
+    keepIfLost(&JobSpec::snapshot, &JobSpec::parameters, &JobSpec::env);
     if (next.hasEntryPoint())
         std::tie(displaced.command, displaced.startupFile, displaced.parameters, displaced.sweep, displaced.sensitive) =
             std::tie(own.command, own.startupFile, own.parameters, own.sweep, own.sensitive);
@@ -235,12 +244,8 @@ JobSpec JobDraft::withoutTemplate() const
     const auto dropIfFilled = [&](auto... members) {
         ((own.*members == filled.*members ? void(own.*members = {}) : void()), ...);
     };
-    dropIfFilled(&JobSpec::description, &JobSpec::environment, &JobSpec::framework, &JobSpec::baseModel, &JobSpec::code,
-                 &JobSpec::link, &JobSpec::workdir, &JobSpec::command, &JobSpec::startupFile, &JobSpec::parameterStyle,
-                 &JobSpec::compute, &JobSpec::data, &JobSpec::timeLimit, &JobSpec::tensorboard, &JobSpec::logdir,
-                 &JobSpec::curvePatterns, &JobSpec::firstCurves, &JobSpec::deployment, &JobSpec::maxRestarts,
-                 &JobSpec::backoffLimit, &JobSpec::costLimit, &JobSpec::checkpoints, &JobSpec::webhooks,
-                 &JobSpec::cluster, &JobSpec::slurm, &JobSpec::kubernetes);
+    std::apply(dropIfFilled, wholeSettings);
+    dropIfFilled(&JobSpec::command, &JobSpec::startupFile, &JobSpec::curvePatterns);
     if (own.checkpoints && own.checkpoints->keep == filled.checkpointPolicy().keep)
         own.checkpoints->keep.reset();
     if (own.code.isEmpty())

@@ -34,13 +34,6 @@ void JobListModel::sort(int column, Qt::SortOrder order)
     rearrange();
 }
 
-void JobListModel::keep(const QList<JobSummary>& jobs)
-{
-    m_shown.kept.clear();
-    for (const JobSummary& job : jobs)
-        m_shown.kept << job.id;
-}
-
 void JobListModel::setOpen(const QString& group, bool open)
 {
     for (QSet<QString>* sweeps : {&m_wanted.openSweeps, &m_shown.openSweeps})
@@ -56,20 +49,17 @@ void JobListModel::whenArranged(QObject* owner, const std::function<void()>& don
         done();
 }
 
-/// What is kept passes the new filter only if it matches now.
+/// What is kept has to pass the new filter too.
 void JobListModel::refilter()
 {
-    m_wanted.kept.clear();
-    QSet<QString> kept = m_shown.kept;
-    kept.removeIf([this](const QString& id) { return !m_jobs.find(id) || !m_wanted.matches(*m_jobs.find(id)); });
-    m_shown.kept = kept;
+    m_hasNewFilter = true;
     rearrange();
 }
 
 void JobListModel::rearrange()
 {
     m_changedMeanwhile.emplace();
-    m_wanted.kept = m_shown.kept;
+    m_wanted.kept = m_hasNewFilter ? QBitArray() : m_shown.kept;
     const auto arrange = [wanted = m_wanted, shelf = m_jobs.shelf(), clock = m_jobs.clock()](
                              const Cancelled& cancelled) { return wanted.arrange(shelf, clock, cancelled); };
     if (m_jobs.shelf().jobs.size() <= shortList)
@@ -80,7 +70,8 @@ void JobListModel::rearrange()
 
 void JobListModel::adopt(const JobArrangement::Slots& arrangedRows)
 {
-    m_wanted.kept = m_shown.kept;
+    if (!std::exchange(m_hasNewFilter, false))
+        m_wanted.kept = m_shown.kept;
     m_shown = m_wanted;
     setRows(withChanges(arrangedRows, std::exchange(m_changedMeanwhile, {}).value_or(QSet<int>()).values()));
     emit arranged();
@@ -116,7 +107,7 @@ JobArrangement::Slots JobListModel::withChanges(JobArrangement::Slots order, QLi
     m_isMoving.assign(shelf.jobs.size(), false);
     JobArrangement::Slots shown;
     for (const int slot : std::as_const(changed)) {
-        if (!m_isMoving[slot] && !m_jobs.isGone(slot) && m_shown.shows(shelf, shelf.at(slot)))
+        if (!m_isMoving[slot] && !m_jobs.isGone(slot) && m_shown.shows(shelf, slot))
             shown.push_back(slot);
         m_isMoving[slot] = true;
     }
@@ -131,17 +122,25 @@ void JobListModel::announceContents()
         emit dataChanged(index(0, 0), index(rowCount() - 1, ColumnCount - 1));
 }
 
-QList<JobSummary> JobListModel::jobsAt(const QModelIndex& index) const
+JobSelection JobListModel::selectionOf(const QItemSelection& ranges) const
 {
-    const JobSummary& job = jobAt(index);
-    if (!job.isSweep())
-        return {job};
-    QList<JobSummary> jobs;
-    for (const JobSummary* member : m_jobs.shelf().membersOf(job.id)) {
-        if (m_shown.matches(*member))
-            jobs << *member;
+    const JobShelf& shelf = m_jobs.shelf();
+    JobSelection selection;
+    for (const QItemSelectionRange& range : ranges) {
+        for (int row = range.top(); range.left() == Name && row <= range.bottom(); ++row) {
+            const int slot = rows().at(row);
+            if (!shelf.at(slot).isSweep()) {
+                selection.add(shelf, slot);
+                continue;
+            }
+            selection.addSweep(shelf.at(slot).id);
+            for (const int member : shelf.sweeps.value(shelf.at(slot).id).members) {
+                if (m_shown.matches(shelf, member))
+                    selection.add(shelf, member);
+            }
+        }
     }
-    return jobs;
+    return selection;
 }
 
 QVariant JobListModel::data(const QModelIndex& index, int role) const

@@ -2,7 +2,10 @@
 
 #include "models/client/Call.h"
 #include "models/items/JobArrangement.h"
+#include "models/items/JobSelection.h"
 #include "models/items/SlotTable.h"
+
+#include <QItemSelection>
 
 namespace ty {
 
@@ -24,15 +27,15 @@ public:
     void sort(int column, Qt::SortOrder order = Qt::AscendingOrder) override;
     /// These stay when they stop matching, such as a job that fails while it is watched under Running. A new filter
     /// applies to them too.
-    void keep(const QList<JobSummary>& jobs);
+    void keep(const JobSelection& selection) { m_shown.kept = selection.marks(); }
     void setOpen(const QString& group, bool open);
     bool isOpen(const QString& group) const { return m_shown.openSweeps.contains(group); }
     /// Calls back once the rows are as they have been asked for, which may be at once.
     void whenArranged(QObject* owner, const std::function<void()>& done) const;
 
     const JobSummary& jobAt(const QModelIndex& index) const { return m_jobs.shelf().at(rows().at(index.row())); }
-    /// The row's job, or those of its sweep that the filter lets through.
-    QList<JobSummary> jobsAt(const QModelIndex& index) const;
+    /// A sweep's row stands for those of its jobs that the filter lets through.
+    JobSelection selectionOf(const QItemSelection& ranges) const;
     QModelIndex indexOf(const QString& id) const { return index(rowOf(m_jobs.slotOf(id)), 0); }
     /// Between aboutToShift and shifted: whether this row is one of those that have changed.
     bool mayMove(int row) const { return m_isMoving.at(rows().at(row)); }
@@ -61,6 +64,7 @@ private:
     JobArrangement m_wanted;
     JobArrangement m_shown;
     LatestCall m_arranging;
+    bool m_hasNewFilter = false;
     std::optional<QSet<int>> m_changedMeanwhile; ///< Set while a worker arranges.
     std::vector<bool> m_isMoving;                ///< By slot.
 };

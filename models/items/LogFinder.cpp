@@ -35,7 +35,7 @@ void LogFinder::search(qint64 around, int direction, bool wraps)
             const QList<qint64>& lines = m_matches.lines;
             const qsizetype index = std::ranges::lower_bound(lines, around) - lines.begin() - (direction < 0 ? 1 : 0);
             if (!matches)
-                report(matches.error().fields.value(0, {{}, matches.error().message}).message, true);
+                report(matches.error().firstMessage(), true);
             else if (lines.isEmpty())
                 report(tr("No matches"));
             else if ((index >= 0 && index < lines.size()) || !wraps)

@@ -20,6 +20,7 @@ JobSummary sweepSummary(const QList<const JobSummary*>& members)
                      .resources = first.resources,
                      .gpuType = first.gpuType,
                      .createdAt = first.createdAt,
+                     .listedAt = first.listedAt,
                      .group = first.group,
                      .groupName = first.groupName};
     QMap<JobStatus, int> counts;

@@ -6,29 +6,30 @@ namespace ty {
 
 void TextTable::setRows(const QStringList& keys, const QList<QStringList>& rows)
 {
-    const auto removeAt = [this](int row) {
+    const QSet<QString> wanted(keys.begin(), keys.end());
+    for (int row = rowCount() - 1; row >= 0; --row) {
+        if (wanted.contains(m_keys[row]))
+            continue;
         beginRemoveRows({}, row, row);
         m_keys.removeAt(row);
         m_rows.removeAt(row);
         endRemoveRows();
-    };
-    const QSet<QString> wanted(keys.begin(), keys.end());
-    for (int row = rowCount() - 1; row >= 0; --row) {
-        if (!wanted.contains(m_keys[row]))
-            removeAt(row);
     }
     for (int row = 0; row < keys.size(); ++row) {
-        if (row < m_keys.size() && m_keys[row] == keys[row]) {
-            if (std::exchange(m_rows[row], rows[row]) != rows[row])
-                emit dataChanged(index(row, 0), index(row, columnCount() - 1));
-            continue;
+        const int from = static_cast<int>(m_keys.indexOf(keys[row], row));
+        if (from < 0) {
+            beginInsertRows({}, row, row);
+            m_keys.insert(row, keys[row]);
+            m_rows.insert(row, rows[row]);
+            endInsertRows();
+        } else if (from > row) {
+            beginMoveRows({}, from, from, {}, row);
+            m_keys.move(from, row);
+            m_rows.move(from, row);
+            endMoveRows();
         }
-        if (const qsizetype later = m_keys.indexOf(keys[row], row); later >= 0)
-            removeAt(static_cast<int>(later));
-        beginInsertRows({}, row, row);
-        m_keys.insert(row, keys[row]);
-        m_rows.insert(row, rows[row]);
-        endInsertRows();
+        if (std::exchange(m_rows[row], rows[row]) != rows[row])
+            emit dataChanged(index(row, 0), index(row, columnCount() - 1));
     }
 }
 

@@ -92,8 +92,9 @@ Result<> packCode(const CodeFolder& code, const QString& archiveFile, const Pack
 Result<SnapshotInfo> unpackCode(const QString& archiveFile, const QString& target)
 {
     try {
-        const unpacking::Amount amount = unpacking::unpack(archiveFile.toStdString(), target.toStdString(),
-                                                           {limits::snapshotFiles, limits::snapshotBytes});
+        constexpr unpacking::Amount limit{limits::snapshotFiles, limits::snapshotBytes};
+        unpacking::checkSize(archiveFile.toStdString(), limit);
+        const unpacking::Amount amount = unpacking::unpack(archiveFile.toStdString(), target.toStdString(), limit);
         return SnapshotInfo{.files = amount.files, .bytes = amount.bytes};
     } catch (const unpacking::Failure& failure) {
         if (failure.kind == unpacking::Failure::Kind::TooLarge)

@@ -118,6 +118,12 @@ private slots:
         must(team["ada"].stop(adas.id).wait());
         team.yard().waitFor(adas.id, JobStatus::Stopped);
 
+        const Job held = team.submit("bob", "true", "cluster: hpc\nslurm: {options: [--begin=now+1hour]}");
+        WAIT_UNTIL(!team.yard().job(held.id).current().schedulerId.isEmpty());
+        team.change("bob", "roles: {vision: viewer}");
+        QVERIFY(!team.yard().waitFor(held.id, JobStatus::Stopped).current().startedAt);
+        team.change("bob", "roles: {vision: researcher}");
+
         const QString id = team.runAs("ada", "ssh hpc sbatch --job-name=own --wrap=\\'echo private\\' 2>/dev/null")
                                .output.trimmed()
                                .split(' ')

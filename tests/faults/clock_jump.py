@@ -6,7 +6,7 @@ import sys
 import time
 from pathlib import Path
 
-from server import Server, wait_until
+from server import Server
 
 DAY = 86_400
 
@@ -22,10 +22,6 @@ class Run:
 
     def job(self, id):
         return self.client.must("GET", f"/jobs/{id}")
-
-    def wait(self, id, status, attempt=1):
-        wait_until(lambda: [self.job(id)[key] for key in ("status", "attempt")] == [status, attempt],
-                   f"attempt {attempt} is {status}")
 
 
 def jump(server, seconds):
@@ -49,7 +45,10 @@ def verify_order(server):
     client.must("POST", "/queue/resume")
     client.await_idle()
     assert (server.home / "order").read_text().split() == names
+    jump(server, -DAY)
+    names.append(Run(server).job(Run(server).submit("after a restart", "true"))["name"])
     assert [job["name"] for job in client.jobs()] == names[::-1]
+    assert [job["name"] for job in sorted(client.jobs(), key=lambda job: job["listedAt"])] == names
 
 
 def verify_limits(server):
@@ -58,22 +57,24 @@ def verify_limits(server):
     run = Run(server)
     script = 'until [ -e "end-$TRAINYARD_ATTEMPT" ]; do sleep 0.05; done; [ "$TRAINYARD_ATTEMPT" = 2 ]'
     id = run.submit("limited", script, timeLimit="1h", costLimit=2, backoffLimit=1)
-    run.wait(id, "running")
+    run.client.await_status(id, "running")
     jump(server, DAY)
     run.client.must("POST", f"/jobs/{id}/pause")
     run.client.must("POST", f"/jobs/{id}/activate")
     run.client.must("POST", "/queue/pause")
     (server.home / "end-1").touch()
-    run.wait(id, "queued", 2)
+    run.client.await_status(id, "queued", 2)
 
     # Its retry is due a few seconds after a time that is now two days away.
     jump(server, -DAY)
     run.client.must("POST", "/queue/resume")
-    run.wait(id, "running", 2)
+    run.client.await_status(id, "running", 2)
     launch = json.loads(Path(server.data, "jobs", id, "attempts/2/worker-0/launch.json").read_text())
     assert 3_000_000 < launch["timeLimitMs"] < 3_600_000 and 6_600_000 < launch["costLimitMs"] < 7_200_000, launch
     (server.home / "end-2").touch()
-    run.wait(id, "completed", 2)
+    run.client.await_status(id, "completed", 2)
+    history = [event["status"] for event in run.client.must("GET", f"/jobs/{id}/events")["items"] if event["status"]]
+    assert history[0] == "queued" and history[-3:] == ["preparing", "running", "completed"], history
 
 
 def main(programs):

@@ -64,6 +64,14 @@ class Client:
             cursor = page["next"]
         return found
 
+    def await_status(self, job, status, attempt=None):
+        def reached():
+            now = self.must("GET", f"/jobs/{job}")
+            assert now["status"] == status or not now.get("endedAt"), (now["name"], now["status"], now["reason"])
+            return now["status"] == status and attempt in (None, now["attempt"])
+
+        wait_until(reached, f"{job} is {status}")
+
     def await_idle(self):
         wait_until(lambda: not self.must("GET", f"/jobs?limit=1&status={UNFINISHED}")["items"], "all jobs have ended")
 

@@ -16,15 +16,6 @@ sys.path.append(str(ROOT / "tests/faults"))
 from server import Server, is_alive, wait_until  # noqa: E402, F401
 
 
-def await_status(client, job, status):
-    def reached():
-        now = client.must("GET", f"/jobs/{job}")
-        assert now["status"] == status or not now.get("endedAt"), (now["name"], now["status"], now["reason"])
-        return now["status"] == status
-
-    wait_until(reached, f"{job} is {status}")
-
-
 def say(server, *arguments):
     done = server.trainctl(*arguments)
     assert done.returncode == 0, (arguments, done.stderr)

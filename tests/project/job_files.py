@@ -11,7 +11,7 @@ from pathlib import Path
 
 import yaml
 
-from checkout import ROOT, Server, await_status, say
+from checkout import ROOT, Server, say
 
 TORCH = Path(os.environ["TRAINYARD_TEST_CONDA"], "torch")
 TRAINING = """import os, sys
@@ -81,7 +81,7 @@ def main():
             client.await_idle()
             (server.home / "code/train.py").write_text(TRAINING)
         for job in client.jobs():
-            await_status(client, job["id"], "completed")
+            client.await_status(job["id"], "completed")
         assert ran == ["curves", "distributed", "first-training", "job-file"], ran
 
 

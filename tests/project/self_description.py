@@ -24,6 +24,8 @@ with Server(sys.argv[1]) as server:
     assert completions(server, "trainctl", "logs", "--fo") == ["--follow"]
     assert [shlex.split(word) for word in completions(server, "trainctl", "logs", "res")] == [["resnet $(touch ran) 1"]]
     assert not (server.home / "ran").exists()
+    assert completions(server, "trainctl", "list", "--status", "failed,qu") == ["failed\\,queued"]
+    assert completions(server, "trainctl", "list", "--project", "de") == ["default"]
     say(server, "server", "stop")
     server.address = None
     assert completions(server, "trainctl", "logs", "res") == [""]

@@ -10,7 +10,7 @@ import sqlite3
 import sys
 import tarfile
 
-from checkout import STORED, Server, await_status, say, wait_until
+from checkout import STORED, Server, say, wait_until
 
 TRAINING = """for i in 1 2 3; do echo "epoch $i step $i loss=0.$((9 - i)) é"; done
 cat "$TRAINYARD_CHECKPOINT_DIR/last.pt" 2>/dev/null || echo "resumed weights" >"$TRAINYARD_CHECKPOINT_DIR/last.pt"
@@ -33,10 +33,10 @@ def fill(server, version):
         return say(server, "submit", "job.json").split()[0]
 
     training = {"code": "code", "command": "sh train.sh", "env": {"KEY": {"credential": "key"}}}
-    await_status(client, submit(name="träining “one”", description="A baseline", **training), "completed")
-    await_status(client, submit(name="failed", command="echo 'ValueError: bad shape' >&2; exit 3"), "failed")
+    client.await_status(submit(name="träining “one”", description="A baseline", **training), "completed")
+    client.await_status(submit(name="failed", command="echo 'ValueError: bad shape' >&2; exit 3"), "failed")
     stopped = submit(name="stopped", command="sleep 600")
-    await_status(client, stopped, "running")
+    client.await_status(stopped, "running")
     wait_until(lambda: "cpu" in say(server, "metrics", stopped, "--csv").lower(), "it has samples")
     say(server, "stop", stopped, "--wait")
     say(server, "template", "create", "baseline", "--from-job", "failed")

@@ -5,7 +5,7 @@ Argument: the programs' folder.
 
 import sys
 
-from checkout import STORED, Server, await_status, format_version, say, unpack
+from checkout import STORED, Server, format_version, say, unpack
 
 
 def losses(then, now, path):
@@ -34,11 +34,11 @@ def check(archive):
         if record["token"]:
             client.token = record["token"]["secret"]
             say(server, "queue", "resume")
-            await_status(client, ids["waiting"], "completed")
+            client.await_status(ids["waiting"], "completed")
         training = ids["träining “one”"]
         assert say(server, "files", training, "output/model.txt", "--cat") == "model"
         say(server, "activate", training)
-        await_status(client, training, "completed")
+        client.await_status(training, "completed")
         log = say(server, "logs", training)
         assert "resumed weights" in log and "the key is right" in log and "stored-secret" not in log, log
         server.kill()

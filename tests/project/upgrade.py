@@ -8,7 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from checkout import Server, await_status, is_alive, say, wait_until
+from checkout import Server, is_alive, say, wait_until
 
 
 def install(source, target):
@@ -43,10 +43,10 @@ def main():
             assert not is_alive(int((server.home / "stopped.pids").read_text()))
             (server.home / "go").touch()
             for name, job in [("kept", kept), ("between", between)]:
-                await_status(client, job, "completed")
+                client.await_status(job, "completed")
                 assert say(server, "logs", job) == "before\nafter"
                 assert len((server.home / f"{name}.pids").read_text().split()) == 1
-            await_status(client, waiting, "completed")
+            client.await_status(waiting, "completed")
 
 
 main()

@@ -45,9 +45,9 @@ private slots:
     void theMergedLogKeepsOrderAndWholeLines()
     {
         Yard yard;
-        const Job job = yard.start("if [ $RANK = 0 ]; then printf 'a 1%%\\ra 100%%\\n'; touch one; " + Yard::gate("two")
-                                       + "; sleep 0.1; seq 100000; printf end; else " + Yard::gate("one")
-                                       + "; sleep 0.1; echo b; " + Yard::gate() + "; touch two; fi",
+        const Job job = yard.start("if [ $RANK = 0 ]; then printf 'a 1%%\\ra 100%%\\r\\033[0m\\n'; touch one; "
+                                       + Yard::gate("two") + "; sleep 0.1; seq 100000; printf end; else "
+                                       + Yard::gate("one") + "; sleep 0.1; echo b; " + Yard::gate() + "; touch two; fi",
                                    "deployment: master-worker");
         yard.waitForLog(job.id, "[worker-0] b\n");
         yard.killServer();
@@ -157,6 +157,22 @@ private slots:
         QCOMPARE(yard.waitFor(job.id, JobStatus::Stopped).attempts.size(), 1);
         QCOMPARE(yard.log(job.id).count("saved"), 3);
         QCOMPARE(countAlive(processes), 0);
+    }
+
+    void tasksThatExportAtOnceKeepTheirOwnLogs()
+    {
+        Yard yard;
+        QDir().mkpath(yard.path("results"));
+        yard.add("data", "{name: results, path: " + yard.path("results") + '}');
+        const Job job =
+            yard.run("yes $PADDLE_TRAINER_ID | head -c 8000000",
+                     "name: a\ndeployment: {type: collective, workers: 6}\noutputs: [{name: logs, to: results}]");
+        QCOMPARE(job.status(), JobStatus::Completed);
+        for (int rank = 0; rank < 6; ++rank) {
+            const QByteArray log =
+                readFile(yard.path(QString("results/a_%1/logs/attempt-1-worker-%2.log").arg(job.id).arg(rank)));
+            QVERIFY(log == (QByteArray::number(rank) + '\n').repeated(4'000'000));
+        }
     }
 };
 

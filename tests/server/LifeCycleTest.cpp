@@ -208,6 +208,18 @@ private slots:
             yard.trainctl({"run", "--dry-run", "--gpus=1", "--cost-limit=1", "--", "x"}).output.simplified();
         VERIFY_CONTAINS(before, "Place in queue 3 Expected start unknown");
     }
+
+    void discardingCheckpointsFollowsNoLink()
+    {
+        Yard yard;
+        const QString precious = yard.write("all-runs/best.pt");
+        const Job job = yard.start(
+            "rmdir $TRAINYARD_CHECKPOINT_DIR; ln -s $PWD/all-runs $TRAINYARD_CHECKPOINT_DIR; echo up; sleep 600");
+        yard.waitForLog(job.id, "up");
+        must(yard.api().stop(job.id, {.discardCheckpoints = true}).wait());
+        WAIT_UNTIL(yard.trainctl({"events", job.id}).output.contains("Removed the checkpoints"));
+        QVERIFY(QFile::exists(precious));
+    }
 };
 
 TY_TEST(LifeCycleTest);

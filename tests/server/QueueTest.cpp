@@ -242,6 +242,29 @@ private slots:
         say(yard, "nodes restore 0");
         yard.waitFor(large.id, JobStatus::Completed);
     }
+
+    void aQuotaFollowsItsProject()
+    {
+        Yard yard;
+        const LibraryItem before = yard.add("projects", "name: vision");
+        say(yard, "quota set --project vision --jobs 1");
+        LibraryItem after = before;
+        after.rename("sight");
+        must(yard.api().saveItem(after, before.key()).wait());
+        QCOMPARE(must(yard.api().quotas().wait()).items.value(0).name, "sight");
+        say(yard, "project delete sight");
+        QCOMPARE(must(yard.api().quotas().wait()).items.size(), 0);
+    }
+
+    void aListSaysThatTheQueueIsPausedAndARefusalCountsEveryJob()
+    {
+        Yard yard;
+        yard.add("projects", "name: vision");
+        say(yard, "queue pause");
+        yard.start("true", "project: vision\nsweep: {a: [1, 2, 3, 4, 5], b: [1, 2, 3, 4, 5]}");
+        VERIFY_CONTAINS(yard.trainctl({"list"}).errors, "The queue is paused");
+        VERIFY_CONTAINS(yard.trainctl({"project", "delete", "vision"}).errors, "and 22 more");
+    }
 };
 
 TY_TEST(QueueTest);

@@ -1,3 +1,4 @@
+#include "models/domain/Sweep.h"
 #include "tests/support/Yard.h"
 
 namespace ty::test {
@@ -53,6 +54,26 @@ private slots:
         for (const auto& [keys, message] : cases)
             VERIFY_CONTAINS(refusalOf(yard.trySubmit("name: s\n" + keys)), message);
         QCOMPARE(must(yard.api().jobs({}).wait()).items.size(), 0);
+    }
+
+    void aSweepOfAFlagIsCopiedAsItWas()
+    {
+        Yard yard;
+        yard.add("templates", "{name: t, command: echo, parameters: [{name: amp, type: boolean, flag: true, default: "
+                              "false}, {name: lr, default: a}]}");
+        const Job first = yard.submit("name: s\ntemplate: t\nsweep: {amp: [false, true], lr: [a, b]}");
+        QMap<QString, QStringList> swept;
+        for (const Parameter& one : sweepOf(must(yard.api().allJobs({.limit = 3, .group = first.group}).wait())).sweep)
+            swept[one.name] = one.values;
+        QCOMPARE(swept, (QMap<QString, QStringList>{{"amp", {"false", "true"}}, {"lr", {"a", "b"}}}));
+    }
+
+    void aComparisonNamesEachJobsTasksOnce()
+    {
+        Yard yard;
+        yard.run("true", "name: a\ndeployment: {type: collective, workers: 2}");
+        yard.run("true", "name: b\ndeployment: {type: collective, workers: 3}");
+        QCOMPARE(yard.trainctl({"compare", "a", "b"}).output.count("3 workers"), 1);
     }
 };
 

@@ -15,15 +15,16 @@ private slots:
         yard.add("projects", "name: =cmd");
         const Job job = yard.run(
             "sleep 0.2; false",
-            "project: =cmd\nmaxRestarts: 1\ndeployment: collective\ncompute: {cpus: 0.25, gpus: 1, pricePerHour: 3}");
+            "project: =cmd\nmaxRestarts: 1\ndeployment: collective\ncompute: {cpus: 0.25, gpus: 1, pricePerHour: 0.3}");
         must(yard.api().remove(job.id).wait());
         const Time begin = job.attempts.first().startedAt.value();
         const double hours = static_cast<double>((job.current().endedAt.value() - begin).count()) / 3'600'000;
         const Usage usage = must(yard.api().usage({}).wait());
         QCOMPARE(usage.total.jobs, 1);
+        QCOMPARE(must(yard.api().usage({.project = "=CMD"}).wait()).total.jobs, 1);
         QCOMPARE(usage.total.gpuHours, 2 * hours);
         QCOMPARE(usage.total.cpuHours, hours / 2);
-        QCOMPARE(usage.total.cost, 0.1);
+        QCOMPARE(usage.total.cost, 0.01);
         QCOMPARE(
             must(yard.api().usage({.from = begin + Duration(10), .to = begin + Duration(46)}).wait()).total.gpuHours,
             2e-5);

@@ -1,5 +1,4 @@
 #include "tests/console/Console.h"
-
 #include "ui/curves/CurveChart.h"
 
 #include <QAbstractItemModelTester>
@@ -151,7 +150,7 @@ private slots:
         console.waitForText("listed twice");
         console.type("Values, such as 0.1, 0.01", "0.5, 0.25, 2");
         console.click("Enable TensorBoard");
-        console.click("Create training");
+        console.click("Create 3 trainings");
         QCOMPARE(newestJob(yard, 3).spec.tensorboard, true);
         WAIT_UNTIL(console.listed() == (QStringList{"grid", "lr=0.5", "lr=0.25", "lr=2"}));
         console.press(Qt::Key_Left);
@@ -163,7 +162,9 @@ private slots:
         const QAbstractItemModelTester tester(table.model());
         WAIT_UNTIL(console.find<ui::CurveChart>("loss").accessibleDescription() == "lr=0.5 0.5, lr=0.25 0.25, lr=2 2");
         WAIT_UNTIL(table.model()->index(2, 4).data() == "2");
+        table.selectRow(0);
         table.sortByColumn(3, Qt::AscendingOrder);
+        QCOMPARE(table.currentIndex().siblingAtColumn(2).data(), "0.5");
         QCOMPARE(table.model()->headerData(3, Qt::Horizontal), "loss (min)");
         QCOMPARE(table.model()->index(0, 2).data(), "0.25");
         QVERIFY(table.lookOf(table.model()->index(0, 3)).isStrong);

@@ -18,7 +18,7 @@ class DesktopTest : public QObject {
         console.chooseFromMenu(entry);
     }
 
-    static QString selected(Console& console) { return console.table().selectedJobs().value(0).name; }
+    static QString selected(Console& console) { return console.table().selection().first().name; }
 
 private slots:
     void theMenuBarHasThePagesOwnActionsAndLeavesTheirKeysAlone()
@@ -68,7 +68,7 @@ private slots:
         console.choosePath(yard.path("backup"));
         console.waitForText("The backup is in");
         ask("copy link");
-        QCOMPARE(QApplication::clipboard()->text(), "trainyard://job/" + console.table().selectedJobs().first().id);
+        QCOMPARE(QApplication::clipboard()->text(), "trainyard://job/" + console.table().selection().first().id);
     }
 
     void preferencesHoldAtOnceAndAreRemembered()

@@ -1,4 +1,5 @@
 #include "tests/console/Console.h"
+#include "tests/console/Inspection.h"
 #include "ui/details/LogView.h"
 #include "ui/widgets/Notices.h"
 
@@ -114,7 +115,7 @@ private slots:
         Console console(yard);
         console.waitForStatus("a", "Running");
         console.waitForStatus("b", "Running");
-        QCOMPARE(console.find<QAbstractButton>("Stop").toolTip(), "Select a training first.");
+        VERIFY_CONTAINS(console.find<QAbstractButton>("Stop").toolTip(), "Select a training first.");
         console.clickCell("a", JobListModel::Compute);
         console.clickCell("done", JobListModel::Compute, Qt::ShiftModifier);
         QVERIFY(!console.isEnabled("Connect") && !console.isEnabled("Copy & edit"));
@@ -199,33 +200,20 @@ private slots:
         Console console(yard);
         console.clickCell(markup);
         console.waitForText("ValueError: " + markup);
-        const auto inspect = [&console] {
-            QCoreApplication::processEvents();
-            QCOMPARE(console.window().size(), QSize(1280, 720));
-            for (const QWidget* widget : console.window().findChildren<QWidget*>()) {
-                if (const auto* label = qobject_cast<const QLabel*>(widget); label && label->text().contains('<'))
-                    QCOMPARE(label->textFormat(), Qt::PlainText);
-                QVERIFY(!widget->toolTip().contains("<h1>"));
-                if (const auto* area = qobject_cast<const QScrollArea*>(widget); area && area->isVisible())
-                    QCOMPARE_LE(area->widget()->width(), area->viewport()->width());
-                const bool takesTabs =
-                    widget->isVisible() && (widget->focusPolicy() & Qt::TabFocus) != 0 && !widget->focusProxy();
-                QVERIFY2(!takesTabs || !widget->accessibleName().isEmpty(), widget->metaObject()->className());
-            }
-        };
+
         for (const char* tab : {"Overview", "Event history", "Metrics", "Logs", "Terminal", "Checkpoints"}) {
             console.openTab(tab);
-            inspect();
+            inspectWindow(console.window());
         }
         console.click("Copy & edit");
         for (const char* step :
              {"Project", "Template", "Name", "Environment", "Compute", "Data sources", "Life cycle"}) {
             console.goToStep(step);
-            inspect();
+            inspectWindow(console.window());
         }
         for (const char* page : {"Queue", "Nodes", "Usage", "Quotas", "Disk", "Access", "Audit log"}) {
             console.click(page);
-            inspect();
+            inspectWindow(console.window());
         }
         console.click("New training");
     }

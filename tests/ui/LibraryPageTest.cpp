@@ -126,7 +126,7 @@ private slots:
         console.click("gated");
         console.waitForText("Templates\n");
         console.click("first");
-        WAIT_UNTIL(console.table().isVisible() && console.table().selectedJobs().value(0).name == "first");
+        WAIT_UNTIL(console.table().isVisible() && console.table().selection().first().name == "first");
         console.click("Projects");
         QVERIFY(!console.isEnabled("Delete"));
         yard.add("projects", "{name: busy}");

@@ -1,11 +1,10 @@
 #include "tests/console/Console.h"
+#include "tests/console/Inspection.h"
 #include "tests/console/Pictures.h"
 #include "ui/theme/Theme.h"
 
 #include <QAbstractItemView>
-#include <QComboBox>
 #include <QLineEdit>
-#include <QPushButton>
 
 namespace ty::test {
 
@@ -20,18 +19,7 @@ class TourTest : public QObject {
             QCoreApplication::processEvents();
             takePicture(console.window(), name.toLower().replace(' ', '-') + (dark ? "-dark" : ""));
         }
-        // The side bar and the pages would push the window beyond this, if they needed more.
-        QCOMPARE(console.window().size(), QSize(1280, 720));
-        for (const QWidget* widget : console.window().findChildren<QWidget*>()) {
-            const auto* button = qobject_cast<const QPushButton*>(widget);
-            const bool isControl = button || qobject_cast<const QComboBox*>(widget) || widget->inherits("QTableView");
-            if (!isControl || !widget->isVisible())
-                continue;
-            QVERIFY2(!widget->accessibleName().isEmpty(),
-                     qUtf8Printable(name + ": " + widget->metaObject()->className()));
-            QVERIFY2(!button || button->width() >= std::min(button->sizeHint().width(), button->maximumWidth()),
-                     qUtf8Printable(name + " clips " + widget->accessibleName()));
-        }
+        inspectWindow(console.window());
     }
 
     static void visitPages(Console& console, const QString& prefix)

@@ -224,6 +224,23 @@ private slots:
         QVERIFY(focused && focused->accessibleDescription().contains("given twice"));
         QCOMPARE(console.noteAt("Parameter name"), "");
     }
+
+    void aTemplatesSwitchesGoWithIt()
+    {
+        Yard yard;
+        yard.add("templates", "{name: meek, command: echo, spec: {name: job, preemptible: true, stopGrace: 7s}}");
+        yard.add("templates", "{name: plain, command: echo, spec: {name: job}}");
+        Console console(yard);
+        console.click("New training");
+        console.goToStep("Template");
+        console.click("meek");
+        console.click("plain");
+        console.goToStep("Name");
+        WAIT_UNTIL(console.find<QLineEdit>("Name").text() == "job");
+        console.click("Create training");
+        const JobSpec spec = newestJob(yard).spec;
+        QVERIFY(spec.preemptible != true && spec.stopGrace != Duration(7000));
+    }
 };
 
 TY_TEST(WizardTest);

@@ -38,6 +38,7 @@ private slots:
                                    toJson(expected, JsonLayout::Indented)};
         for (const QByteArray& bytes : saved)
             QCOMPARE(toJson(must(read(bytes))), toJson(expected));
+        QCOMPARE(must(read("name: \x93x \x80\x94")).name, "“x €”"); // Windows-1252
     }
 
     void parametersKeepTheirOrderAndTheirText()

@@ -1,4 +1,5 @@
 #include "models/items/JobListModel.h"
+#include "models/items/TextTable.h"
 #include "tests/support/Testing.h"
 
 #include <QAbstractItemModelTester>
@@ -15,7 +16,8 @@ class JobListTest : public QObject {
         return {.id = name,
                 .name = name,
                 .status = status,
-                .createdAt = fromEpochMs(seconds),
+                .createdAt = fromEpochMs(-seconds), // The clock has been set back between any two.
+                .listedAt = fromEpochMs(seconds),
                 .startedAt = Time(),
                 .endedAt = fromEpochMs(seconds * 1000)};
     }
@@ -122,7 +124,7 @@ private slots:
         QCOMPARE(names(shown), (QStringList{"old", "new", "grid", "a", "b"}));
         shown.setStatuses({JobStatus::Completed});
         QCOMPARE(names(shown), (QStringList{"new", "grid", "a"}));
-        QCOMPARE(shown.jobsAt(shown.indexOf("grid")).size(), 1);
+        QCOMPARE(shown.selectionOf({shown.indexOf("grid"), shown.indexOf("grid")}).size(), 1);
 
         jobs.remove("a");
         jobs.settle();
@@ -182,6 +184,17 @@ private slots:
             for (const QModelIndex& index : selection.selectedRows())
                 QVERIFY(selected.contains(shown.jobAt(index).id));
         }
+    }
+
+    void aTextTablesSelectionStaysOnItsRow()
+    {
+        TextTable table({"Name"}, nullptr);
+        const QAbstractItemModelTester tester(&table);
+        table.setRows({"a", "b", "c"}, {{"a"}, {"b"}, {"c"}});
+        const QPersistentModelIndex chosen = table.index(2, 0);
+        table.setRows({"d", "c", "a"}, {{"d"}, {"c2"}, {"a"}});
+        QCOMPARE(chosen.row(), 1);
+        QCOMPARE(chosen.data(), "c2");
     }
 };
 

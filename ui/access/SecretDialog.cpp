@@ -6,9 +6,6 @@
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"
 
-#include <QApplication>
-#include <QClipboard>
-
 namespace ty::ui {
 
 void revealSecret(QWidget* parent, const QString& title, const QString& secret, const QString& advice)
@@ -16,16 +13,10 @@ void revealSecret(QWidget* parent, const QString& title, const QString& secret, 
     auto* block = new TextBlock(secret, Type::Code);
     block->setAccessibleName(Tr::tr("Secret"));
     QPushButton* copy = makeButton(Tr::tr("Copy and close"), ButtonKind::Primary, "copy");
-    QDialog* dialog = openDialog(parent, title,
-                                 column({panel(padded(column({block}), space::s), "well"),
-                                         makeParagraph(Tr::tr("It is shown only this once.") + ' ' + advice)}),
-                                 {copy});
-    setLabel(dialog->findChild<QPushButton*>("cancel"), Tr::tr("Close"));
-    copy->setFocus();
-    QObject::connect(copy, &QPushButton::clicked, dialog, [dialog, secret] {
-        QApplication::clipboard()->setText(secret);
-        dialog->accept();
-    });
+    openCopyDialog(parent, title,
+                   column({panel(padded(column({block}), space::s), "well"),
+                           makeParagraph(Tr::tr("It is shown only this once.") + ' ' + advice)}),
+                   copy, secret);
 }
 
 } // namespace ty::ui

@@ -3,6 +3,7 @@
 #include "models/domain/Text.h"
 #include "ui/forms/FormDialog.h"
 #include "ui/widgets/Controls.h"
+#include "ui/widgets/Dialogs.h"
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"
 
@@ -28,12 +29,12 @@ void askAboutCertificate(QWidget* parent, const KnownServer& server, const QStri
                         : Tr::tr("No authority that this computer knows has signed it. Its SHA-256 fingerprint is:")),
          panel(padded(column({shown}), space::s), "well"),
          makeParagraph(Tr::tr("Trust it only if your admin gave you the same. Your password has not been sent."))});
-    QDialog* dialog = confirm(
+    Dialog* dialog = confirm(
         parent,
         (hasChanged ? Tr::tr("The certificate of %1 has changed") : Tr::tr("Trust the certificate of %1?")).arg(host),
         details, Tr::tr("Trust and sign in"), trusted);
     if (!hasChanged)
-        restyle(dialog->findChild<QPushButton*>("proceed"), "kind", keyOf(ButtonKind::Primary));
+        restyle(dialog->lastButton(), "kind", keyOf(ButtonKind::Primary));
 }
 
 struct SigningIn {

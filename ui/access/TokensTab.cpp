@@ -5,6 +5,7 @@
 #include "ui/forms/FormDialog.h"
 #include "ui/theme/Icons.h"
 #include "ui/widgets/Controls.h"
+#include "ui/widgets/Dialogs.h"
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"
 

@@ -111,7 +111,7 @@ private:
                        : isBusy        ? Tr::tr("Connecting…")
                                        : Tr::tr("Test again"));
         m_go->setEnabled(!isBusy);
-        auto* cancel = m_dialog->findChild<QPushButton*>("cancel");
+        auto* cancel = m_dialog->cancelButton();
         setLabel(cancel, status.prompt ? Tr::tr("Cancel") : Tr::tr("Close"));
         cancel->setVisible(!hasPassed());
         // A stray Enter must not trust a host.
@@ -126,7 +126,7 @@ private:
     QString m_answered; ///< ssh says nothing of a wrong answer, and only asks again.
     ClusterStatus m_status;
     LatestCall m_call;
-    QDialog* m_dialog = nullptr;
+    Dialog* m_dialog = nullptr;
     QProgressBar* m_busy = new QProgressBar;
     QBoxLayout* m_steps = column({});
     QWidget* m_asking = nullptr;
@@ -142,12 +142,6 @@ private:
 void openClusterTest(QWidget* parent, LiveServer& server, const QString& cluster)
 {
     new ClusterTester(parent, server, cluster);
-}
-
-Ink inkOf(ClusterState state)
-{
-    return std::array{Ink::Muted, Ink::Muted, Ink::Warning, Ink::Success, Ink::Warning, Ink::Danger}.at(
-        static_cast<size_t>(state));
 }
 
 } // namespace ty::ui

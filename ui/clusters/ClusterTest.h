@@ -10,6 +10,4 @@ namespace ty::ui {
 /// Connects to a cluster and checks each step, in a dialog that also asks what ssh asks.
 void openClusterTest(QWidget* parent, LiveServer& server, const QString& cluster);
 
-Ink inkOf(ClusterState state);
-
 } // namespace ty::ui

@@ -1,17 +1,19 @@
 #include "ui/clusters/LocationList.h"
 
+#include "models/client/LocalFiles.h"
 #include "models/client/Placement.h"
-#include "models/client/Submit.h"
 #include "models/client/Upload.h"
 #include "models/domain/Background.h"
+#include "models/domain/FieldErrors.h"
 #include "models/domain/Text.h"
-#include "ui/widgets/CompoundEditor.h"
 #include "ui/widgets/Controls.h"
+#include "ui/widgets/Dialogs.h"
 #include "ui/widgets/DiskBrowser.h"
 #include "ui/widgets/FormField.h"
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"
 #include "ui/widgets/Notices.h"
+#include "ui/widgets/PathChoice.h"
 
 #include <QLineEdit>
 #include <QProgressBar>
@@ -71,7 +73,7 @@ QWidget* LocationList::makeRow(const Entry& entry)
     auto* place = new TextBlock(!location.isEmpty() ? location
                                 : isImage ? tr("Pulled from its registry, unless you choose an Apptainer image file")
                                 : own.isEmpty() ? tr("Not there yet")
-                                : engineOf(m_server.library(), entry.cluster) == EngineKind::Kubernetes
+                                : m_server.library().engineOf(entry.cluster) == EngineKind::Kubernetes
                                     ? tr("Copied into each job from %1, unless you upload it once").arg(own)
                                     : tr("Looked for at the same path, %1").arg(own),
                                 location.isEmpty() ? Type::Caption : Type::Code);
@@ -148,7 +150,7 @@ void LocationList::upload(const Entry& entry)
     };
     const auto report = [=](const UploadProgress& state) {
         activity->setText(state.text());
-        progress->setValue(static_cast<int>(state.bytes * 100 / std::max<qint64>(state.totalBytes, 1)));
+        progress->setValue(percentOf(state.bytes, state.totalBytes));
     };
     connect(start, &QPushButton::clicked, dialog, [=, this] {
         const QString path = target->text().trimmed();

@@ -24,9 +24,9 @@ public:
 
     explicit LocationList(LiveServer& server);
 
-    /// Those that have no path, such as a download, are left out. With none left, this is hidden.
     /// Whether there is anything to choose for it.
     bool offers(const Entry& entry) const;
+    /// Those that have no path, such as a download, are left out. With none left, this is hidden.
     void setEntries(QList<Entry> entries);
 
 signals:

@@ -3,6 +3,7 @@
 #include "models/domain/Text.h"
 #include "ui/viewers/ViewerDialog.h"
 #include "ui/widgets/Layout.h"
+#include "ui/widgets/Verbs.h"
 
 #include <QHeaderView>
 #include <QScrollBar>
@@ -32,6 +33,8 @@ ComparePage::ComparePage(LiveServer& server)
     m_splitter->setHandleWidth(space::m);
     m_body->addWidget(empty);
     m_body->addWidget(m_splitter);
+    QAction* visualize = addVerb(this, tr("Visualize"), "chart");
+    m_visualize = makeButton(visualize);
     setLayout(
         column({row({makePageTitle(tr("Compare")), gap(space::s), {m_brief, 1}, m_visualize}), {m_body, 1}}, space::m));
     setMinimumWidth(720);
@@ -39,7 +42,13 @@ ComparePage::ComparePage(LiveServer& server)
     connect(choose, &QPushButton::clicked, this, [this] { emit jobRequested({}); });
     connect(&m_feed, &CurveFeed::changed, this, &ComparePage::refresh);
     connect(&m_model, &QAbstractItemModel::modelReset, this, &ComparePage::fitTable);
-    connect(m_visualize, &QPushButton::clicked, this, [this, &server] {
+    const auto offer = [visualize, &server] {
+        offerVerb(visualize, server, tr("Open TensorBoard or another viewer"), server.member().whyNotWork());
+    };
+    for (const auto signal : {&LiveServer::stateChanged, &LiveServer::rightsChanged})
+        connect(&server, signal, this, offer);
+    offer();
+    connect(visualize, &QAction::triggered, this, [this, &server] {
         QList<JobSummary> jobs;
         for (const CurveFeed::Entry& entry : m_feed.entries())
             jobs << (entry.job ? entry.job->summary() : JobSummary{entry.id});

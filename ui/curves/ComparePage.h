@@ -36,7 +36,7 @@ private:
     RowTable* m_names; ///< The first column, which stays in view.
     CurveBoard* m_board;
     ElidedLabel* m_brief = new ElidedLabel(Type::Body, Ink::Muted);
-    QPushButton* m_visualize = makeButton(tr("Visualize"), ButtonKind::Plain, "chart");
+    QPushButton* m_visualize = nullptr;
     Placeholder* m_noCurves = new Placeholder;
     QStackedWidget* m_charts = new QStackedWidget;
     QStackedWidget* m_body = new QStackedWidget;

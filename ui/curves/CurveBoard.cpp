@@ -1,11 +1,13 @@
 #include "ui/curves/CurveBoard.h"
 
-#include "models/client/Submit.h"
+#include "models/client/LocalFiles.h"
 #include "models/curves/Comparison.h"
 #include "models/curves/CurveFormats.h"
 #include "models/domain/Background.h"
+#include "models/domain/JobName.h"
 #include "ui/widgets/Dialogs.h"
 #include "ui/widgets/Layout.h"
+#include "ui/widgets/Saving.h"
 
 #include <QBuffer>
 #include <QCollator>
@@ -74,7 +76,7 @@ QWidget* CurveBoard::makeExportButton()
     const auto offer = [&](const QString& text, const QString& ending, void (CurveBoard::*save)(const QString&)) {
         menu->addAction(text, this, [=, this] {
             const std::optional<Job> only = m_feed.entries().size() == 1 ? m_feed.entries().first().job : std::nullopt;
-            const QString name = only ? QString(only->spec.name).replace('/', '-') : tr("comparison");
+            const QString name = only ? fileNameOf(only->spec.name) : tr("comparison");
             choosePath(this, tr("Export the curves"), PathKind::NewFile, QDir::home().filePath(name + ending),
                        [=, this](const QString& path) { (this->*save)(path); });
         });
@@ -95,6 +97,7 @@ void CurveBoard::takeChange(qsizetype index)
         qDeleteAll(std::exchange(m_charts, {}));
         m_arranged.clear();
         m_notice->hide();
+        m_warnings.clear();
     } else {
         const CurveFeed::Entry& entry = m_feed.entries()[index];
         const auto before = m_lines.take(entry.id);
@@ -104,9 +107,11 @@ void CurveBoard::takeChange(qsizetype index)
                 before.contains(key) ? before[key] : std::make_shared<PlotLine>();
             line->setPoints(curve.points, curve.from);
         }
-        if (const QStringList& warnings = entry.curves.warnings;
-            !warnings.isEmpty() && m_notice->text() != warnings.mid(0, 2).join('\n'))
-            m_notice->announce(warnings.mid(0, 2).join('\n'), Ink::Warning);
+        if (const QString warnings = entry.curves.warnings.mid(0, 2).join('\n');
+            !warnings.isEmpty() && !m_warnings.contains(warnings)) {
+            m_warnings << warnings;
+            m_notice->announce(warnings, Ink::Warning);
+        }
     }
     regroup();
 }
@@ -267,7 +272,7 @@ void CurveBoard::exportCsv(const QString& path)
         if (file.open(QIODevice::WriteOnly) && CurveWriter({curves}, CurveFormat::Csv).writeAll(append)
             && file.commit())
             return tr("The curves are saved as %1.").arg(path);
-        return Error{ErrorCode::Storage, tr("%1 could not be written: %2.").arg(path, file.errorString())};
+        return writeFault(file);
     };
     inBackground(this, write, [this](const Result<QString>& outcome) { m_notice->report(outcome); });
 }
@@ -286,13 +291,12 @@ void CurveBoard::exportPicture(const QString& path)
     if (top > 0)
         legend.render(&image, {space::l, space::m}, {}, DrawChildren);
     m_sheet->render(&image, {0, top}, charts, DrawChildren);
-    const auto write = [path, image](const Cancelled&) -> Result<QString> {
+    const auto encode = [image] {
         QBuffer bytes;
         image.save(&bytes, "PNG");
-        const Result<> saved = saveFile(path, bytes.data());
-        return saved ? Result(tr("The charts are saved as %1.").arg(path)) : saved.error();
+        return QByteArray(bytes.data());
     };
-    inBackground(this, write, [this](const Result<QString>& outcome) { m_notice->report(outcome); });
+    saveInBackground(this, path, encode, tr("The charts are saved as %1."), std::bind_front(&Banner::report, m_notice));
 }
 
 } // namespace ty::ui

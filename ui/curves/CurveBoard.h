@@ -54,6 +54,7 @@ private:
     ChoiceRow* m_axis = new ChoiceRow({tr("Step"), tr("Time")}, ButtonKind::Filter);
     QPushButton* m_log = makeButton(tr("Log scale"), ButtonKind::Filter);
     QPushButton* m_resetZoom = makeButton(tr("Reset zoom"), ButtonKind::Quiet);
+    QSet<QString> m_warnings; ///< Those that have been shown for these jobs.
     Banner* m_notice = new Banner;
     Legend* m_legend = new Legend(2);
     QGridLayout* m_grid = new QGridLayout;

@@ -1,7 +1,8 @@
 #include "ui/curves/CurvesTab.h"
 
+#include "models/domain/FieldErrors.h"
 #include "ui/curves/PatternEditor.h"
-#include "ui/widgets/CompoundEditor.h"
+#include "ui/widgets/Dialogs.h"
 #include "ui/widgets/Layout.h"
 
 namespace ty::ui {

@@ -2,18 +2,16 @@
 
 #include "models/domain/JobFields.h"
 #include "ui/theme/Theme.h"
+#include "ui/widgets/Controls.h"
 
 namespace ty::ui {
 
 PatternEditor::PatternEditor()
-    : FormField(jobField("curvePatterns").label, new QPlainTextEdit,
+    : FormField(jobField("curvePatterns").label, makeCodeEdit(R"(round (?P<step>\d+): E = (?P<energy>\S+))", 80),
                 tr("A regular expression on each line. Each named group becomes a curve, and one named step or epoch "
                    "gives its place."))
 {
-    text()->setFont(theme::font(Type::Code));
-    text()->setPlaceholderText(R"(round (?P<step>\d+): E = (?P<energy>\S+))");
-    text()->setTabChangesFocus(true);
-    text()->setFixedHeight(80);
+
     connect(text(), &QPlainTextEdit::textChanged, this, &PatternEditor::edited);
 }
 

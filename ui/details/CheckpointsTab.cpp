@@ -1,6 +1,7 @@
 #include "ui/details/CheckpointsTab.h"
 
 #include "ui/widgets/Layout.h"
+#include "ui/widgets/Verbs.h"
 
 #include <QHeaderView>
 
@@ -17,13 +18,15 @@ CheckpointsTab::CheckpointsTab(JobWatch& watch)
     m_table->horizontalHeader()->setSectionResizeMode(0, QHeaderView::Stretch);
     for (const auto& [column, width] : {std::pair(1, 150), {2, 100}, {3, 190}})
         m_table->setColumnWidth(column, width);
-    m_copy->setToolTip(tr("Start a new training from a copy of the selected checkpoint"));
-    addWidget(m_placeholder);
-    addWidget(panel(column({padded(row({{m_brief, 1}, m_copy}), {space::l, space::m, space::l, 0}), {m_table, 1}}, 0)));
 
-    connect(m_copy, &QPushButton::clicked, this, &CheckpointsTab::copyFromChosen);
-    connect(m_table->selectionModel(), &QItemSelectionModel::selectionChanged, this,
-            [this] { m_copy->setEnabled(m_table->selectionModel()->hasSelection()); });
+    addWidget(m_placeholder);
+    addWidget(panel(
+        column({padded(row({{m_brief, 1}, makeButton(m_copy)}), {space::l, space::m, space::l, 0}), {m_table, 1}}, 0)));
+
+    connect(m_copy, &QAction::triggered, this, &CheckpointsTab::copyFromChosen);
+    connect(m_table->selectionModel(), &QItemSelectionModel::selectionChanged, this, &CheckpointsTab::offerCopy);
+    for (const auto signal : {&LiveServer::stateChanged, &LiveServer::rightsChanged})
+        connect(&watch.server(), signal, this, &CheckpointsTab::offerCopy);
     // Samples come steadily while a job runs, so they serve as the clock.
     connect(&watch, &JobWatch::metricsChanged, &m_refresher, &Refresher::request);
     connect(&watch, &JobWatch::switched, this, [this] {
@@ -71,7 +74,7 @@ void CheckpointsTab::showCheckpoints(const QList<Checkpoint>& checkpoints)
     if (!m_table->selectionModel()->hasSelection())
         m_table->selectRow(
             static_cast<int>(std::ranges::find(checkpoints, true, &Checkpoint::settled) - checkpoints.begin()));
-    m_copy->setEnabled(m_table->selectionModel()->hasSelection());
+    offerCopy();
 
     const std::optional<int> keep = m_watch.job() ? m_watch.job()->spec.checkpointPolicy().keep : std::nullopt;
     m_brief->setText(QStringList{counted(static_cast<double>(rows.size()), tr("checkpoint"), tr("checkpoints")),
@@ -89,6 +92,13 @@ void CheckpointsTab::copyFromChosen()
                            {.checkpoints = CheckpointPolicy{.from = m_checkpoints[chosen.first().row()].path}});
     spec.templateName = m_watch.server().library().exported(spec).templateName;
     emit copyRequested(spec);
+}
+
+void CheckpointsTab::offerCopy()
+{
+    offerVerb(m_copy, m_watch.server(), tr("Start a new training from a copy of the selected checkpoint"),
+              m_table->selectionModel()->hasSelection() ? m_watch.server().member().whyNotWork()
+                                                        : tr("Select a checkpoint first."));
 }
 
 } // namespace ty::ui

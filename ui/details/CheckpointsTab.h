@@ -3,11 +3,13 @@
 #include "models/client/JobWatch.h"
 #include "models/items/Refresher.h"
 #include "models/items/TextTable.h"
+#include "ui/theme/Icons.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Notices.h"
 #include "ui/widgets/RowTable.h"
 
+#include <QAction>
 #include <QStackedWidget>
 
 namespace ty::ui {
@@ -29,6 +31,7 @@ private:
     void fetch(QObject* owner);
     void showCheckpoints(const QList<Checkpoint>& checkpoints);
     void copyFromChosen();
+    void offerCopy();
 
     JobWatch& m_watch;
     Refresher m_refresher;
@@ -36,7 +39,7 @@ private:
     TextTable* m_rows = new TextTable({tr("Checkpoint"), tr("Saved"), tr("Size"), tr("State")}, this);
     RowTable* m_table;
     ElidedLabel* m_brief = new ElidedLabel(Type::Body, Ink::Muted);
-    QPushButton* m_copy = makeButton(tr("Copy && edit from here"), ButtonKind::Plain, "copy");
+    QAction* m_copy = new QAction(icon("copy", Ink::Muted), tr("Copy && edit from here"), this);
     Placeholder* m_placeholder = new Placeholder;
 };
 

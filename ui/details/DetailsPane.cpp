@@ -75,7 +75,7 @@ DetailsPane::DetailsPane(LiveServer& server)
     showSelection({});
 }
 
-void DetailsPane::showSelection(const QList<JobSummary>& jobs)
+void DetailsPane::showSelection(const JobSelection& jobs)
 {
     const bool isLive = m_watch->server().isLive();
     m_watch->follow(jobs.size() == 1 ? jobs.first().id : QString());
@@ -86,7 +86,7 @@ void DetailsPane::showSelection(const QList<JobSummary>& jobs)
         setCurrentIndex(0);
         return;
     }
-    const JobSummary& job = jobs.first();
+    const JobSummary job = jobs.first();
     QStringList brief{job.project, job.environment, describeResources(job.resources, job.gpuType)};
     if (job.taskCount > 1)
         brief.insert(2, tr("%L1 tasks").arg(job.taskCount));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/client/JobWatch.h"
+#include "models/items/JobSelection.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Notices.h"
@@ -23,7 +24,7 @@ public:
     explicit DetailsPane(LiveServer& server);
 
     /// Shows the job, if there is exactly one.
-    void showSelection(const QList<JobSummary>& jobs);
+    void showSelection(const JobSelection& jobs);
     void showTab(Tab tab) { m_tabs->setCurrentIndex(static_cast<int>(tab)); }
     void openTerminal();
     /// Returns false if the log is not what the user is working in.

@@ -1,6 +1,7 @@
 #include "ui/details/LogsTab.h"
 
 #include "models/client/LogDownload.h"
+#include "models/domain/JobName.h"
 #include "ui/widgets/Dialogs.h"
 #include "ui/widgets/Layout.h"
 
@@ -146,9 +147,8 @@ void LogsTab::askToDownload()
 {
     if (!m_watch.job())
         return;
-    static const QRegularExpression unsafe(R"([^\p{L}\p{N}_.-]+|^\.)");
     const LogSource log = m_buffer.source();
-    const QString name = QString(m_watch.job()->spec.name).replace(unsafe, "_").left(60)
+    const QString name = fileNameOf(m_watch.job()->spec.name)
                          + (m_attempts->count() > 1 ? QString("-attempt-%1").arg(log.attempt) : QString())
                          + (log.task.isEmpty() ? QString() : '-' + log.task);
     const QString downloads = QStandardPaths::writableLocation(QStandardPaths::DownloadLocation);

@@ -1,8 +1,8 @@
 #include "ui/files/FilePreview.h"
 
 #include "models/domain/Background.h"
+#include "models/domain/FieldErrors.h"
 #include "models/domain/Text.h"
-#include "ui/widgets/CompoundEditor.h"
 #include "ui/widgets/Layout.h"
 
 #include <QBuffer>
@@ -82,7 +82,7 @@ void FilePreview::explain(const QString& title, const QString& detail)
 void FilePreview::showEntry(const QString& job, const FileEntry& entry)
 {
     QObject* owner = m_call.next();
-    const bool isSame = std::exchange(m_path, job + entry.path) == job + entry.path;
+    const bool isSame = std::exchange(m_shownKey, job + entry.path) == job + entry.path;
     if (!isSame)
         m_note->setText(entry.path);
     if (entry.path.isEmpty() || entry.kind == FileKind::Folder) {

@@ -33,7 +33,7 @@ private:
     void explain(const QString& title, const QString& detail = {});
 
     Api& m_api;
-    QString m_path;
+    QString m_shownKey;
     ElidedLabel* m_note = new ElidedLabel(Type::Caption, Ink::Muted);
     ChoiceRow* m_form = new ChoiceRow({tr("Diagram"), tr("Text")}, ButtonKind::Filter);
     QStackedWidget* m_views = new QStackedWidget;

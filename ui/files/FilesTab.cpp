@@ -1,10 +1,10 @@
 #include "ui/files/FilesTab.h"
 
 #include "models/client/Download.h"
+#include "models/domain/FieldErrors.h"
 #include "models/domain/JobName.h"
 #include "models/domain/Text.h"
 #include "ui/theme/Icons.h"
-#include "ui/widgets/CompoundEditor.h"
 #include "ui/widgets/Dialogs.h"
 #include "ui/widgets/Layout.h"
 
@@ -121,7 +121,7 @@ void FilesTab::askWhere()
 {
     const FileEntry entry = current();
     const QString job = m_watch.id();
-    const QString jobName = m_watch.job() ? QString(m_watch.job()->spec.name).replace('/', '-') : job;
+    const QString jobName = m_watch.job() ? fileNameOf(m_watch.job()->spec.name) : job;
     if (entry.kind == FileKind::File) {
         choosePath(this, tr("Save the file"), PathKind::NewFile, QDir::home().filePath(entry.name()),
                    [=, this](const QString& target) { download(job, entry.path, target); });
@@ -137,7 +137,7 @@ void FilesTab::askWhere()
 void FilesTab::download(const QString& job, const QString& path, const QString& target)
 {
     const auto progress = [this](const DownloadState& state) {
-        m_progress->setValue(static_cast<int>(state.bytes * 100 / std::max<qint64>(state.totalBytes, 1)));
+        m_progress->setValue(percentOf(state.bytes, state.totalBytes));
         m_amount->setText(tr("%1 of %2").arg(formatSize(state.bytes), formatSize(state.totalBytes)));
     };
     m_notice->hide();

@@ -1,10 +1,12 @@
 #include "ui/forms/EntryEditor.h"
 
-#include "models/client/Submit.h"
+#include "models/client/LocalFiles.h"
 #include "models/domain/Background.h"
 #include "models/domain/Text.h"
 #include "ui/forms/FieldSet.h"
 #include "ui/forms/ItemPicker.h"
+#include "ui/widgets/Dialogs.h"
+#include "ui/widgets/PathChoice.h"
 
 #include <QCheckBox>
 #include <QMenu>
@@ -82,11 +84,7 @@ QWidget* kubeContextButton(QLineEdit* edit, LiveServer& server)
 
 EntryEditor linesEditor(const FormEntry& entry, const Edited& edited)
 {
-    auto* edit = new QPlainTextEdit;
-    edit->setFont(theme::font(Type::Code));
-    edit->setPlaceholderText(entry.hint);
-    edit->setTabChangesFocus(true);
-    edit->setFixedHeight(62);
+    QPlainTextEdit* edit = makeCodeEdit(entry.hint);
     QObject::connect(edit, &QPlainTextEdit::textChanged, edit, edited);
     return {new FormField(entry.label, edit, entry.help), [edit] { return edit->toPlainText(); },
             [edit](const QString& text) {

@@ -1,16 +1,19 @@
 #include "ui/forms/EnvironmentKind.h"
 
-#include "models/client/Submit.h"
+#include "models/client/LocalFiles.h"
 #include "models/domain/Background.h"
+#include "ui/widgets/PathChoice.h"
 
 namespace ty::ui {
 
-void recognizeEnvironmentKind(FieldSet* form)
+void recognizeEnvironmentKind(FieldSet* form, const FormContext& context)
 {
     QObject::connect(form, &CompoundEditor::edited, form,
-                     [form, latest = std::make_shared<LatestCall>()](const QString& key) {
+                     [form, context, latest = std::make_shared<LatestCall>()](const QString& key) {
                          latest->abandon();
-                         if (key != "path" || form->values().value("kind").text == "host")
+                         const bool isElsewhere =
+                             context.server->isRemote() || (context.cluster && !context.cluster().isEmpty());
+                         if (isElsewhere || key != "path" || form->values().value("kind").text == "host")
                              return;
                          const auto look = [folder = typedPath(form->values().value("path").text)](
                                                const Cancelled&) -> QString { return kindOfEnvironmentAt(folder); };

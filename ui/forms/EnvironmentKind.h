@@ -4,7 +4,7 @@
 
 namespace ty::ui {
 
-/// Sets a form's `kind` to venv or conda when its `path` turns out to be one.
-void recognizeEnvironmentKind(FieldSet* form);
+/// Sets a form's `kind` to venv or conda when its `path` turns out to be one. Only this computer's disk is looked at.
+void recognizeEnvironmentKind(FieldSet* form, const FormContext& context);
 
 } // namespace ty::ui

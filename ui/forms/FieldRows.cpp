@@ -1,5 +1,6 @@
 #include "ui/forms/FieldRows.h"
 
+#include "models/domain/FieldErrors.h"
 #include "ui/forms/ItemPicker.h"
 #include "ui/widgets/Layout.h"
 

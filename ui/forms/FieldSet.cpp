@@ -1,6 +1,7 @@
 #include "ui/forms/FieldSet.h"
 
 #include "models/domain/CommandLine.h"
+#include "models/domain/FieldErrors.h"
 #include "models/domain/SpecParts.h"
 #include "ui/widgets/Layout.h"
 

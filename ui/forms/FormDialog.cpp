@@ -1,7 +1,9 @@
 #include "ui/forms/FormDialog.h"
 
+#include "models/domain/FieldErrors.h"
 #include "models/domain/Text.h"
 #include "ui/widgets/Controls.h"
+#include "ui/widgets/Dialogs.h"
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"
 

@@ -1,7 +1,7 @@
 #include "ui/forms/WebhookTools.h"
 
+#include "models/domain/FieldErrors.h"
 #include "models/domain/Text.h"
-#include "ui/widgets/CompoundEditor.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"
@@ -39,8 +39,8 @@ QWidget* makeSigningKeyButton(LiveServer& server)
         server.api().webhookKey().then(button, [=](const Result<WebhookKey>& own) {
             if (own)
                 QGuiApplication::clipboard()->setText(own->key);
-            button->setText(own ? Tr::tr("Copied") : Tr::tr("The server did not answer"));
-            QTimer::singleShot(std::chrono::seconds(2), button, [=] { button->setText(text); });
+            setLabel(button, own ? Tr::tr("Copied") : Tr::tr("The server did not answer"));
+            QTimer::singleShot(std::chrono::seconds(2), button, [=] { setLabel(button, text); });
         });
     });
     return button;

@@ -16,7 +16,7 @@ DeletionDetails::DeletionDetails(Api& api, QList<JobSummary> jobs, qsizetype ski
     if (skipped > 0) {
         content->addSpacing(space::s);
         content->addWidget(
-            makeParagraph(tr("Selected trainings that are still running are not deleted (%L1).").arg(skipped),
+            makeParagraph(tr("Selected trainings that still run, or that you may not delete, stay (%L1).").arg(skipped),
                           Type::Body, Ink::Warning));
     }
     setLayout(content);

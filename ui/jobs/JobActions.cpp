@@ -5,11 +5,11 @@
 #include "models/domain/Text.h"
 #include "ui/jobs/DeletionDetails.h"
 #include "ui/library/JobReuse.h"
-#include "ui/theme/Icons.h"
 #include "ui/viewers/ViewerDialog.h"
 #include "ui/widgets/Dialogs.h"
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"
+#include "ui/widgets/Verbs.h"
 
 #include <QCheckBox>
 #include <QClipboard>
@@ -53,28 +53,24 @@ JobActions::JobActions(LiveServer& server, QWidget* page)
       m_copyLink(add(tr("Copy link"), "external", Qt::CTRL | Qt::SHIFT | Qt::Key_L, &JobActions::copyLink))
 {
     setSelection({});
-    connect(&server, &LiveServer::rightsChanged, this, [this] { setSelection(m_selection, m_sweeps); });
+    connect(&server, &LiveServer::rightsChanged, this, [this] { setSelection(m_selection); });
 }
 
 QAction* JobActions::add(const QString& text, const QString& iconName, const QKeySequence& keys,
                          void (JobActions::*handler)())
 {
-    auto* action = new QAction(icon(iconName, Ink::Muted), text, this);
-    action->setShortcut(keys);
-    action->setAutoRepeat(false);
-    m_page->addAction(action);
+    QAction* action = addVerb(m_page, text, iconName, keys);
     connect(action, &QAction::triggered, this, handler);
     return action;
 }
 
-void JobActions::setSelection(const QList<JobSummary>& jobs, const QStringList& sweeps)
+void JobActions::setSelection(const JobSelection& jobs)
 {
     m_selection = jobs;
-    m_sweeps = sweeps;
     const std::optional<QString> unlessOne =
         jobs.size() > 1 ? std::optional(tr("Select just one training.")) : std::nullopt;
     offer(m_activate,
-          jobs.value(0).status == JobStatus::Paused ? tr("Resume it") : tr("Queue it again, as a new attempt"),
+          jobs.first().status == JobStatus::Paused ? tr("Resume it") : tr("Queue it again, as a new attempt"),
           whyNotAny(JobAction::Activate));
     offer(m_pause, tr("Freeze it. It still holds its GPUs and memory"), whyNotAny(JobAction::Pause));
     offer(m_stop, tr("End it, with all of its processes"), whyNotAny(JobAction::Stop));
@@ -85,8 +81,8 @@ void JobActions::setSelection(const QList<JobSummary>& jobs, const QStringList& 
     offer(m_compare, tr("Lay their curves over each other, beside what differs"),
           jobs.size() < 2 ? std::optional(tr("Select several trainings, or a sweep.")) : std::nullopt);
     offer(m_copy, tr("Start a new training from this one"),
-          isOneSweep() || !unlessOne ? m_server.member().whyNotWork() : unlessOne);
-    offer(m_copyLink, tr("A link that opens it in the console"), isOneSweep() ? std::nullopt : unlessOne);
+          m_selection.isOneSweep() || !unlessOne ? m_server.member().whyNotWork() : unlessOne);
+    offer(m_copyLink, tr("A link that opens it in the console"), m_selection.isOneSweep() ? std::nullopt : unlessOne);
     offer(m_export, tr("Write it as YAML or JSON, without its secrets"), unlessOne);
     offer(m_asTemplate, tr("Put it in the library, to start others from"),
           unlessOne ? unlessOne : m_server.member().whyNotWork());
@@ -97,26 +93,22 @@ void JobActions::offer(QAction* action, const QString& purpose, std::optional<QS
 {
     if (m_selection.isEmpty())
         why = tr("Select a training first.");
-    if (!m_server.isLive())
-        why = tr("The server is not connected.");
-    action->setEnabled(!why);
-    action->setToolTip(
-        why.value_or(QString("%1 (%2)").arg(purpose, action->shortcut().toString(QKeySequence::NativeText))));
+    offerVerb(action, m_server, purpose, why);
 }
 
 QList<JobSummary> JobActions::targets(JobAction action) const
 {
-    QList<JobSummary> jobs = m_selection;
+    QList<JobSummary> jobs = m_selection.jobs();
     jobs.removeIf([this, action](const JobSummary& job) { return m_server.member().whyNot(action, job).has_value(); });
-    std::ranges::sort(jobs, {}, &JobSummary::createdAt);
+    std::ranges::sort(jobs, {}, &JobSummary::listedAt);
     return jobs;
 }
 
 std::optional<QString> JobActions::whyNotAny(JobAction action) const
 {
     const bool applies = std::ranges::any_of(
-        m_selection, [this, action](const JobSummary& job) { return !m_server.member().whyNot(action, job); });
-    return applies ? std::nullopt : m_server.member().whyNot(action, m_selection.value(0));
+        m_selection.kinds(), [this, action](const JobSummary* job) { return !m_server.member().whyNot(action, *job); });
+    return applies ? std::nullopt : m_server.member().whyNot(action, m_selection.first());
 }
 
 template <class Verb>
@@ -159,19 +151,19 @@ void JobActions::stop()
     const auto started =
         std::ranges::stable_partition(jobs, [](const JobSummary& job) { return job.status == JobStatus::Queued; });
     const auto options = std::make_shared<StopOptions>();
-    const auto proceed = [this, jobs, options, sweeps = m_sweeps] {
+    const auto proceed = [this, jobs, options, sweeps = m_selection.sweeps()] {
         QList<JobSummary> others = jobs;
         others.removeIf([&sweeps](const JobSummary& job) { return sweeps.contains(job.group); });
         stopInTurn(sweeps, others, *options);
     };
-    if (started.empty() && m_sweeps.isEmpty()) {
+    if (started.empty() && m_selection.sweeps().isEmpty()) {
         proceed();
         return;
     }
     QLayout* details = withNames(
         jobs, makeParagraph(tr("Progress that the code has not saved is lost. Logs and outputs stay, and Activate "
                                "starts a new attempt.")
-                            + (m_sweeps.isEmpty()
+                            + (m_selection.sweeps().isEmpty()
                                    ? QString()
                                    : ' ' + tr("A sweep stops as one, also the trainings that a filter hides."))));
     const auto offer = [&](const QString& text, bool StopOptions::* option) {
@@ -180,7 +172,7 @@ void JobActions::stop()
         connect(box, &QCheckBox::toggled, this, [options, option](bool isOn) { (*options).*option = isOn; });
         details->addWidget(box);
     };
-    if (m_sweeps.isEmpty()) {
+    if (m_selection.sweeps().isEmpty()) {
         offer(tr("Kill at once, with no time to save"), &StopOptions::now);
         offer(tr("Remove the checkpoints"), &StopOptions::discardCheckpoints);
     }
@@ -203,12 +195,12 @@ void JobActions::stopInTurn(QStringList sweeps, const QList<JobSummary>& jobs, c
 
 void JobActions::visualize()
 {
-    ViewerDialog::open(m_page, m_server, m_selection, ViewerDialog::Purpose::Visualize);
+    ViewerDialog::open(m_page, m_server, m_selection.jobs(), ViewerDialog::Purpose::Visualize);
 }
 
 void JobActions::browse()
 {
-    ViewerDialog::open(m_page, m_server, m_selection, ViewerDialog::Purpose::Connect);
+    ViewerDialog::open(m_page, m_server, m_selection.jobs(), ViewerDialog::Purpose::Connect);
 }
 
 void JobActions::withSpec(const std::function<void(const JobSpec&)>& use)
@@ -221,33 +213,29 @@ void JobActions::withSpec(const std::function<void(const JobSpec&)>& use)
     });
 }
 
-bool JobActions::isOneSweep() const
-{
-    return m_sweeps.size() == 1
-           && std::ranges::count(m_selection, m_sweeps.first(), &JobSummary::group) == m_selection.size();
-}
-
 void JobActions::copy()
 {
     const auto open = [this](JobSpec spec) {
         spec.templateName = m_server.library().exported(spec).templateName; // Unless that has changed under the job.
         emit copyRequested(spec);
     };
-    if (!isOneSweep()) {
+    if (!m_selection.isOneSweep()) {
         withSpec(open);
         return;
     }
-    m_server.api().jobs({.group = m_sweeps.first()}).then(this, [this, open](const Result<Page<Job>>& page) {
-        if (!page)
-            emit failed(page.error().message);
-        else if (!page->items.isEmpty())
-            open(sweepOf(page->items));
-    });
+    m_server.api()
+        .allJobs({.group = m_selection.sweeps().first()})
+        .then(this, [this, open](const Result<QList<Job>>& jobs) {
+            if (!jobs)
+                emit failed(jobs.error().message);
+            else if (!jobs->isEmpty())
+                open(sweepOf(*jobs));
+        });
 }
 
 void JobActions::copyLink()
 {
-    const JobLink link{isOneSweep() ? m_sweeps.first() : m_selection.first().id,
+    const JobLink link{m_selection.isOneSweep() ? m_selection.sweeps().first() : m_selection.first().id,
                        m_server.api().locator().remote.value_or(ServerAddress{}).url};
     QGuiApplication::clipboard()->setText(link.toString());
     emit reported(tr("The link is copied."));

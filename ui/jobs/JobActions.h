@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/client/LiveServer.h"
+#include "models/items/JobSelection.h"
 
 #include <QAction>
 
@@ -21,8 +22,7 @@ public:
     QList<QAction*> extras() const { return {m_visualize, m_compare, m_copy}; }
     /// The rarer ones, for a menu.
     QList<QAction*> reuses() const { return {m_copyLink, m_export, m_asTemplate}; }
-    /// `sweeps` are those whose own rows are selected.
-    void setSelection(const QList<JobSummary>& jobs, const QStringList& sweeps = {});
+    void setSelection(const JobSelection& jobs);
 
 signals:
     void connectRequested();
@@ -48,7 +48,6 @@ private:
     void visualize();
     void browse();
     void copy();
-    bool isOneSweep() const;
     void remove();
     void copyLink();
     void exportFile();
@@ -57,8 +56,7 @@ private:
 
     LiveServer& m_server;
     QWidget* m_page;
-    QList<JobSummary> m_selection;
-    QStringList m_sweeps;
+    JobSelection m_selection;
     QAction* m_activate;
     QAction* m_pause;
     QAction* m_stop;

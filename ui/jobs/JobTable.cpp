@@ -6,20 +6,6 @@
 #include <QScrollBar>
 
 namespace ty::ui {
-namespace {
-
-/// What selectedRows() gives, without its test of every column of every row.
-QModelIndexList selectedNames(const QItemSelectionModel& selection)
-{
-    QModelIndexList names;
-    for (const QItemSelectionRange& range : selection.selection()) {
-        for (int row = range.top(); range.left() == JobListModel::Name && row <= range.bottom(); ++row)
-            names << selection.model()->index(row, JobListModel::Name);
-    }
-    return names;
-}
-
-} // namespace
 
 JobTable::JobTable(JobListModel& jobs, bool showsOwners)
     : RowTable(&jobs, tr("Trainings"), [this](const QModelIndex& index) { return jobLook(index); }), m_jobs(jobs),
@@ -39,27 +25,6 @@ JobTable::JobTable(JobListModel& jobs, bool showsOwners)
     connect(m_columnMenu, &QMenu::aboutToShow, this, &JobTable::fillColumnMenu);
     connect(horizontalHeader(), &QWidget::customContextMenuRequested, this,
             [this](QPoint at) { m_columnMenu->popup(horizontalHeader()->mapToGlobal(at)); });
-}
-
-QList<JobSummary> JobTable::selectedJobs() const
-{
-    QList<JobSummary> jobs;
-    for (const QModelIndex& index : selectedNames(*selectionModel())) {
-        const JobSummary& job = m_jobs.jobAt(index);
-        if (job.group.isEmpty() || job.isSweep() || !selectionModel()->isSelected(m_jobs.indexOf(job.group)))
-            jobs << m_jobs.jobsAt(index);
-    }
-    return jobs;
-}
-
-QStringList JobTable::selectedSweeps() const
-{
-    QStringList sweeps;
-    for (const QModelIndex& index : selectedNames(*selectionModel())) {
-        if (const JobSummary& job = m_jobs.jobAt(index); job.isSweep())
-            sweeps << job.id;
-    }
-    return sweeps;
 }
 
 void JobTable::fold(const QModelIndex& index, bool open)

@@ -13,9 +13,7 @@ public:
     /// With `showsOwners`, the owner has the place of the compute, so that the columns still fit a small window.
     JobTable(JobListModel& jobs, bool showsOwners);
 
-    /// A sweep's row stands for its jobs.
-    QList<JobSummary> selectedJobs() const;
-    QStringList selectedSweeps() const;
+    JobSelection selection() const { return m_jobs.selectionOf(selectionModel()->selection()); }
     void setStale(bool stale);
     QMenu* columnMenu() const { return m_columnMenu; }
 

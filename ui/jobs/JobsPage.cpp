@@ -7,6 +7,7 @@
 #include "ui/theme/Icons.h"
 #include "ui/widgets/Dialogs.h"
 #include "ui/widgets/Layout.h"
+#include "ui/widgets/Saving.h"
 
 #include <QDir>
 #include <QHeaderView>
@@ -35,9 +36,7 @@ JobsPage::JobsPage(LiveServer& server, JobSet& jobs, QAction* newTraining)
       m_statuses(new ChoiceRow(QStringList(statusFilters().size(), QString()), ButtonKind::Filter)),
       m_new(makeButton(newTraining, ButtonKind::Primary))
 {
-    m_list->setProperty("look", "card");
-    m_list->addWidget(m_placeholder);
-    m_list->addWidget(panel(padded(column({m_table}), {0, 0, 0, space::xs})));
+
     m_list->setMinimumHeight(110);
     m_details->setMinimumHeight(250);
     m_splitter->addWidget(m_list);
@@ -55,7 +54,7 @@ JobsPage::JobsPage(LiveServer& server, JobSet& jobs, QAction* newTraining)
     m_search->setToolTip(tr("By name, description, project, owner, status or cause of failure (Ctrl+F)"));
     setLayout(column({row({makePageTitle(tr("Trainings")), gap(space::s), m_statuses, stretch, {m_search, 20}, m_new}),
                       m_toolBar,
-                      new PausedBanner(server),
+                      makePausedBanner(server),
                       m_notice,
                       {m_splitter, 1}},
                      space::m));
@@ -96,7 +95,7 @@ QWidget* JobsPage::makeToolBar()
 void JobsPage::openRow(const QModelIndex& index)
 {
     if (m_rows->jobAt(index).isSweep())
-        emit compareRequested(m_rows->jobsAt(index));
+        emit compareRequested(m_rows->selectionOf({index.siblingAtColumn(0), index.siblingAtColumn(0)}).jobs());
     else
         setDetailsShown(true);
 }
@@ -122,7 +121,7 @@ void JobsPage::connectControls()
     });
     connect(m_table, &RowTable::linkClicked, this, &JobsPage::openRow);
     connect(m_table, &RowTable::opened, this, &JobsPage::openRow);
-    const auto compare = [this] { emit compareRequested(m_table->selectedJobs()); };
+    const auto compare = [this] { emit compareRequested(m_table->selection().jobs()); };
     connect(m_actions, &JobActions::compareRequested, this, compare);
     connect(m_details, &DetailsPane::compareRequested, this, compare);
     connect(m_actions, &JobActions::copyRequested, this, &JobsPage::copyRequested);
@@ -164,6 +163,7 @@ void JobsPage::connectModels()
     connect(m_table->selectionModel(), &QItemSelectionModel::selectionChanged, this, &JobsPage::showSelection);
 
     connect(m_rows, &QAbstractItemModel::rowsRemoved, this, &JobsPage::followSelection);
+    connect(m_rows, &JobListModel::arranged, this, &JobsPage::followSelection);
     m_selectionRest.setSingleShot(true);
     m_selectionRest.callOnTimeout(this, &JobsPage::showSelection);
     connect(&m_server, &LiveServer::rightsChanged, this, &JobsPage::showListOrPlaceholder);
@@ -225,24 +225,24 @@ void JobsPage::showListOrPlaceholder()
     setFocusProxy(m_rows->rowCount() > 0 ? m_table : nullptr);
 }
 
-/// Thousands of selected jobs take too long to read at every change.
+/// Jobs change up to forty times a second, and thousands of selected ones are not read that often.
 void JobsPage::followSelection()
 {
     if (!m_isSelectionLarge)
         showSelection();
     else if (!m_selectionRest.isActive())
-        m_selectionRest.start(std::chrono::seconds(2));
+        m_selectionRest.start(std::chrono::milliseconds(250));
 }
 
 void JobsPage::showSelection()
 {
-    const QList<JobSummary> selected = m_table->selectedJobs();
+    const JobSelection selected = m_table->selection();
     m_isSelectionLarge = selected.size() > 2000;
     m_selected->setText(selected.size() > 1 ? tr("%L1 selected").arg(selected.size()) : QString());
     m_details->setVisible(m_wantsDetails && !selected.isEmpty());
     m_rows->keep(selected);
-    m_actions->setSelection(selected, m_table->selectedSweeps());
-    m_details->showSelection(m_wantsDetails ? selected : QList<JobSummary>());
+    m_actions->setSelection(selected);
+    m_details->showSelection(m_wantsDetails ? selected : JobSelection());
     m_toggleDetails->setText(m_details->isHidden() ? tr("Show details") : tr("Hide details"));
     m_toggleDetails->setToolTip(QString("%1 (%2)").arg(m_toggleDetails->text(),
                                                        m_toggleDetails->shortcut().toString(QKeySequence::NativeText)));
@@ -267,19 +267,17 @@ void JobsPage::clearFilters()
 /// The jobs that the filter lets through, in the list's order, and also those of a sweep that is closed.
 void JobsPage::exportCsv(const QString& path)
 {
-    const auto write = [path, shelf = m_jobs.shelf(), arrangement = m_rows->arrangement(),
-                        at = m_jobs.clock()](const Cancelled& cancelled) {
+    const auto list = [shelf = m_jobs.shelf(), arrangement = m_rows->arrangement(), at = m_jobs.clock()] {
         JobArrangement whole = arrangement;
         whole.openSweeps = {shelf.sweeps.keyBegin(), shelf.sweeps.keyEnd()};
         QList<const JobSummary*> jobs;
-        for (const int slot : whole.arrange(shelf, at, cancelled)) {
+        for (const int slot : whole.arrange(shelf, at, false)) {
             if (!shelf.at(slot).isSweep())
                 jobs << &shelf.at(slot);
         }
-        const Result<> saved = cancelled ? Error{ErrorCode::Cancelled} : saveFile(path, jobsCsv(jobs, at));
-        return saved ? Result(tr("The list is saved as %1.").arg(path)) : saved.error();
+        return jobsCsv(jobs, at);
     };
-    inBackground(this, write, [this](const Result<QString>& outcome) { m_notice->report(outcome); });
+    saveInBackground(this, path, list, tr("The list is saved as %1."), std::bind_front(&Banner::report, m_notice));
 }
 
 void JobsPage::showNewJob(const Job& job)
@@ -318,7 +316,7 @@ void JobsPage::showJob(const QString& id)
     m_rows->whenArranged(this, [this, id] {
         m_table->selectionModel()->setCurrentIndex(m_rows->indexOf(id),
                                                    QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
-        setDetailsShown(m_table->selectedSweeps().isEmpty());
+        setDetailsShown(m_table->selection().sweeps().isEmpty());
         m_table->setFocus();
     });
 }

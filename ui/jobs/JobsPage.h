@@ -70,7 +70,7 @@ private:
     Banner* m_notice = new Banner;
     QLabel* m_selected = new ElidedLabel(Type::Body, Ink::Muted);
     QWidget* m_toolBar = nullptr;
-    QStackedWidget* m_list = new QStackedWidget;
+    QStackedWidget* m_list = makeCardOf(m_placeholder, m_table);
     QSplitter* m_splitter = new QSplitter(Qt::Vertical);
     QString m_project;
     LatestCall m_awaitedJob; ///< One that is to be shown once the list has it.

@@ -1,6 +1,6 @@
 #include "ui/library/ConnectionTester.h"
 
-#include "ui/widgets/CompoundEditor.h"
+#include "models/domain/FieldErrors.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Labels.h"
 

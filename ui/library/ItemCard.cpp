@@ -1,13 +1,19 @@
 #include "ui/library/ItemCard.h"
 
 #include "models/domain/CommandLine.h"
+#include "models/domain/Fit.h"
 #include "models/domain/ItemDocument.h"
 #include "models/domain/ItemFacts.h"
 #include "models/domain/Text.h"
-#include "ui/clusters/ClusterTest.h"
 
 namespace ty::ui {
 namespace {
+
+Ink inkOf(ClusterState state)
+{
+    return std::array{Ink::Muted, Ink::Muted, Ink::Warning, Ink::Success, Ink::Warning, Ink::Danger}.at(
+        static_cast<size_t>(state));
+}
 
 QStringList valuesIn(const Node& node)
 {

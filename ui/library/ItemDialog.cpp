@@ -1,9 +1,11 @@
 #include "ui/library/ItemDialog.h"
 
 #include "models/client/Placement.h"
+#include "models/domain/FieldErrors.h"
 #include "models/domain/ItemDocument.h"
 #include "models/domain/Text.h"
 #include "ui/widgets/Controls.h"
+#include "ui/widgets/Dialogs.h"
 #include "ui/widgets/Layout.h"
 
 namespace ty::ui {

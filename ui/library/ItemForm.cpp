@@ -1,9 +1,11 @@
 #include "ui/library/ItemForm.h"
 
 #include "models/domain/DocumentText.h"
+#include "models/domain/FieldErrors.h"
 #include "models/domain/ItemDocument.h"
 #include "models/domain/JobFields.h"
 #include "models/domain/KeyTable.h"
+#include "models/domain/Paths.h"
 #include "ui/forms/EnvironmentKind.h"
 #include "ui/widgets/Layout.h"
 
@@ -19,7 +21,7 @@ ItemForm::ItemForm(LibraryKind kind, const QList<FormEntry>& entries, const Form
     setFocusProxy(m_fields->editorOf("name"));
     connect(m_fields, &CompoundEditor::edited, this, &CompoundEditor::edited);
     if (kind == LibraryKind::Environment)
-        recognizeEnvironmentKind(m_fields);
+        recognizeEnvironmentKind(m_fields, context);
     if (kind == LibraryKind::Template)
         addTemplateParts(layout, context);
     if (kind == LibraryKind::Data)
@@ -66,11 +68,7 @@ void ItemForm::addTemplateParts(QBoxLayout* layout, const FormContext& context)
     addList("outputs", tr("Outputs"), {tr("Add output"), tr("New output"), {"from", "to"}}, outputEntries());
     addList("models", tr("Base models on offer"), {tr("Add model"), tr("New model"), {"title"}}, modelOfferEntries());
 
-    m_yaml = new QPlainTextEdit;
-    m_yaml->setFont(theme::font(Type::Code));
-    m_yaml->setPlaceholderText("env: {NCCL_DEBUG: INFO}\ndata: [imagenet]");
-    m_yaml->setTabChangesFocus(true);
-    m_yaml->setFixedHeight(150);
+    m_yaml = makeCodeEdit("env: {NCCL_DEBUG: INFO}\ndata: [imagenet]", 150);
     m_yaml->setAccessibleName(tr("Other keys"));
     m_yamlField = new FormField({}, m_yaml, tr("Any other part of a job, as in a job file."));
     m_more = new Disclosure(tr("Other keys"), column({m_yamlField}));

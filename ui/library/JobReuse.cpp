@@ -1,12 +1,14 @@
 #include "ui/library/JobReuse.h"
 
-#include "models/client/Submit.h"
+#include "models/client/LocalFiles.h"
 #include "models/domain/Background.h"
 #include "models/domain/DocumentText.h"
 #include "models/domain/ItemDocument.h"
 #include "models/domain/JobName.h"
 #include "models/domain/Text.h"
 #include "ui/library/ItemDialog.h"
+#include "ui/widgets/Dialogs.h"
+#include "ui/widgets/Saving.h"
 
 #include <QDir>
 
@@ -14,14 +16,12 @@ namespace ty::ui {
 
 void exportJobFile(QWidget* parent, const JobSpec& exported, const Reporter& report)
 {
-    const QString name = exported.name.isEmpty() ? "job" : QString(exported.name).replace('/', '-');
+    const QString name = exported.name.isEmpty() ? "job" : fileNameOf(exported.name);
     choosePath(parent, Tr::tr("Export as YAML, or as JSON if the name ends in .json"), PathKind::NewFile,
                QDir::home().filePath(name + ".yaml"), [=](const QString& path) {
-                   const auto write = [=](const Cancelled&) -> Result<QString> {
-                       const Result<> saved = saveFile(path, jobFileText(exported, isJsonFile(path)));
-                       return saved ? Result(Tr::tr("The job file is saved as %1.").arg(path)) : saved.error();
-                   };
-                   inBackground(parent, write, report);
+                   saveInBackground(
+                       parent, path, [=] { return jobFileText(exported, isJsonFile(path)); },
+                       Tr::tr("The job file is saved as %1."), report);
                });
 }
 

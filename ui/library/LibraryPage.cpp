@@ -1,6 +1,9 @@
 #include "ui/library/LibraryPage.h"
 
 #include "models/client/Placement.h"
+#include "models/domain/ClusterFacts.h"
+#include "models/domain/FieldErrors.h"
+#include "models/domain/Fit.h"
 #include "models/domain/ItemFacts.h"
 #include "models/domain/Text.h"
 #include "ui/clusters/ClusterTest.h"
@@ -8,7 +11,9 @@
 #include "ui/library/ItemDialog.h"
 #include "ui/theme/Icons.h"
 #include "ui/widgets/Controls.h"
+#include "ui/widgets/Dialogs.h"
 #include "ui/widgets/Layout.h"
+#include "ui/widgets/Verbs.h"
 
 namespace ty::ui {
 namespace {
@@ -97,10 +102,7 @@ LibraryPage::LibraryPage(LiveServer& server, LibraryKind kind)
 QAction* LibraryPage::addVerb(const QString& text, const QString& iconName, const QKeySequence& keys,
                               void (LibraryPage::*handler)())
 {
-    auto* action = new QAction(icon(iconName, Ink::Muted), text, this);
-    action->setShortcut(keys);
-    action->setAutoRepeat(false);
-    addAction(action);
+    QAction* action = ui::addVerb(this, text, iconName, keys);
     connect(action, &QAction::triggered, m_notice, &QWidget::hide);
     connect(action, &QAction::triggered, this, handler);
     return action;
@@ -204,10 +206,8 @@ void LibraryPage::showDetails()
 
 void LibraryPage::offerVerbs()
 {
-    const auto offer = [this](QAction* action, QString why) {
-        why = m_server.isLive() ? why : tr("The server is not connected.");
-        action->setEnabled(why.isEmpty());
-        action->setToolTip(why.isEmpty() ? action->shortcut().toString(QKeySequence::NativeText) : why);
+    const auto offer = [this](QAction* action, const QString& why) {
+        offerVerb(action, m_server, {}, why.isEmpty() ? std::nullopt : std::optional(why));
     };
     const QString ifCluster = m_kind == LibraryKind::Cluster && !m_selected.access.isCluster()
                                   ? tr("This is the server's own computer.")

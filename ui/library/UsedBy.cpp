@@ -10,17 +10,10 @@ namespace ty::ui {
 UsedBy::UsedBy(LiveServer& server) : m_server(server), m_list(column({}, 2))
 {
     setLayout(column({makeLabel(tr("Used by"), Type::Strong), m_list}, 6));
-    m_soon.setSingleShot(true);
-    m_soon.setInterval(std::chrono::milliseconds(500));
-    const auto loadSoon = [this] {
-        if (isVisible() && !m_soon.isActive())
-            m_soon.start();
-    };
-    connect(&m_soon, &QTimer::timeout, this, &UsedBy::load);
-    connect(&server, &LiveServer::jobChanged, this, loadSoon);
-    connect(&server, &LiveServer::jobDeleted, this, loadSoon);
-    connect(&server, &LiveServer::libraryChanged, this, loadSoon);
-    connect(&server, &LiveServer::stateChanged, this, loadSoon);
+    connect(&server, &LiveServer::jobChanged, &m_refresher, &Refresher::request);
+    connect(&server, &LiveServer::jobDeleted, &m_refresher, &Refresher::request);
+    connect(&server, &LiveServer::libraryChanged, &m_refresher, &Refresher::request);
+    connect(&server, &LiveServer::stateChanged, &m_refresher, &Refresher::request);
 }
 
 void UsedBy::setItem(const ItemKey& key)
@@ -29,14 +22,17 @@ void UsedBy::setItem(const ItemKey& key)
         return;
     m_shown.reset();
     clearLayout(m_list);
-    load();
+    m_refresher.restart();
 }
 
-void UsedBy::load()
+void UsedBy::load(QObject* owner)
 {
-    if (!isVisible() || m_key.name.isEmpty())
+    if (m_key.name.isEmpty()) {
+        m_refresher.finished();
         return;
-    m_server.api().usesOf(m_key).then(m_call.next(), [this](const Result<ItemUses>& uses) {
+    }
+    m_server.api().usesOf(m_key).then(owner, [this](const Result<ItemUses>& uses) {
+        m_refresher.finished();
         if (uses && m_shown != *uses) {
             showUses(*uses);
         } else if (!uses && !m_shown) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/client/LiveServer.h"
+#include "models/items/Refresher.h"
 
 #include <QBoxLayout>
 #include <QWidget>
@@ -19,10 +20,11 @@ signals:
     void jobRequested(const QString& id);
 
 protected:
-    void showEvent(QShowEvent*) override { load(); }
+    void showEvent(QShowEvent*) override { m_refresher.setActive(true); }
+    void hideEvent(QHideEvent*) override { m_refresher.setActive(false); }
 
 private:
-    void load();
+    void load(QObject* owner);
     void showUses(const ItemUses& uses);
     void addLink(const QString& text, QWidget* beside, const std::function<void()>& follow);
 
@@ -30,8 +32,7 @@ private:
     ItemKey m_key;
     std::optional<ItemUses> m_shown;
     QBoxLayout* m_list;
-    QTimer m_soon;
-    LatestCall m_call;
+    Refresher m_refresher{std::chrono::milliseconds(500), [this](QObject* owner) { load(owner); }};
 };
 
 } // namespace ty::ui

@@ -1,12 +1,10 @@
 #include "ui/queue/ClusterNodesPage.h"
 
-#include "models/client/Placement.h"
-#include "ui/queue/NodesPage.h"
+#include "models/domain/ClusterFacts.h"
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"
 
 #include <QHeaderView>
-#include <QStackedWidget>
 
 namespace ty::ui {
 namespace {
@@ -23,15 +21,6 @@ Pill pillOfNode(const NodeReport& node)
         return {"alert", word, theme::toneOf(JobStatus::Failed)};
     const bool isIdle = node.machine.reserved.milliCpus == 0;
     return {isIdle ? "check" : "play", word, theme::toneOf(isIdle ? JobStatus::Completed : JobStatus::Running)};
-}
-
-ItemPicker* makeClusterPicker(LiveServer& server)
-{
-    auto* picker = new ItemPicker({.label = Tr::tr("Cluster"), .items = LibraryKind::Cluster},
-                                  {&server, [] { return QString(); }});
-    picker->setName(localCluster);
-    picker->setFixedWidth(170);
-    return picker;
 }
 
 } // namespace
@@ -63,20 +52,23 @@ ClusterNodesPage::ClusterNodesPage(LiveServer& server, ItemPicker* cluster)
     };
     connect(m_table, &RowTable::opened, this, open);
     connect(m_table, &RowTable::linkClicked, this, open);
-    connect(cluster, &ItemPicker::picked, this, [this] {
-        showNodes({});
-        setEmptyText("clock", tr("Loading…"), {});
-        reload();
-    });
+
     // No change tells of other users' jobs.
-    auto* clock = new QTimer(this);
-    connect(clock, &QTimer::timeout, this, &ClusterNodesPage::reload);
-    clock->start(std::chrono::seconds(10));
+    reloadEvery(std::chrono::seconds(10));
+}
+
+void ClusterNodesPage::followPicker()
+{
+    if (std::exchange(m_shownCluster, m_cluster->name()) == m_cluster->name())
+        return;
+    showNodes({});
+    setEmptyText("clock", tr("Loading…"), {});
+    reload();
 }
 
 void ClusterNodesPage::resizeEvent(QResizeEvent*)
 {
-    const bool isSlurm = engineOf(server().library(), m_cluster->name()) == EngineKind::Slurm;
+    const bool isSlurm = server().library().engineOf(m_cluster->name()) == EngineKind::Slurm;
     for (const auto& [column, least] : {std::pair(Partitions, 880), {Features, 990}})
         m_table->setColumnHidden(column, !isSlurm || width() < least);
 }
@@ -129,31 +121,6 @@ CellLook ClusterNodesPage::nodeLook(const QModelIndex& index) const
     if (index.column() == Users && !jobOn(index.row()).isEmpty())
         return {.isLink = true};
     return {.ink = index.column() >= Partitions ? Ink::Muted : Ink::Text, .isStrong = index.column() == Name};
-}
-
-QWidget* makeNodesPages(LiveServer& server, QObject* owner, const std::function<void(const QString&)>& showJob)
-{
-    const std::array pickers{makeClusterPicker(server), makeClusterPicker(server)};
-    auto* pages = new QStackedWidget;
-    for (LivePage* page : std::initializer_list<LivePage*>{new NodesPage(server, pickers[0]),
-                                                           new ClusterNodesPage(server, pickers[1])}) {
-        pages->addWidget(page);
-        QObject::connect(page, &LivePage::jobRequested, owner, showJob);
-    }
-    const auto show = [=, &server](const QString& cluster) {
-        const QStringList clusters = clusterNames(server.library());
-        for (ItemPicker* picker : pickers)
-            picker->setName(clusters.contains(cluster) ? cluster : localCluster);
-        pickers[0]->setVisible(!clusters.isEmpty());
-        pages->setCurrentIndex(clusters.contains(cluster) ? 1 : 0);
-        pages->setFocusProxy(pages->currentWidget());
-    };
-    for (ItemPicker* picker : pickers)
-        QObject::connect(picker, &ItemPicker::picked, pages, [show, picker] { show(QString(picker->name())); });
-    QObject::connect(&server, &LiveServer::libraryChanged, pages,
-                     [show, pickers] { show(QString(pickers[0]->name())); });
-    show(localCluster);
-    return pages;
 }
 
 } // namespace ty::ui

@@ -7,13 +7,15 @@
 
 namespace ty::ui {
 
-/// The nodes of a Slurm cluster, with what is in use of each and which trainings run there.
+/// The nodes of a cluster, with what is in use of each and which trainings run there.
 class ClusterNodesPage : public LivePage {
     Q_OBJECT
 
 public:
     /// `cluster` goes into its heading, and says which cluster to show.
     ClusterNodesPage(LiveServer& server, ItemPicker* cluster);
+
+    void followPicker();
 
 protected:
     void fetch(QObject* owner) override;
@@ -27,6 +29,7 @@ private:
     QString jobOn(int row) const;
 
     ItemPicker* m_cluster;
+    QString m_shownCluster;
     QList<NodeReport> m_shown;
     TextTable* m_rows;
     RowTable* m_table;
@@ -35,8 +38,5 @@ private:
     Tile* m_cpus = new Tile(tr("CPUs in use"));
     Tile* m_memory = new Tile(tr("Memory in use"));
 };
-
-/// The Nodes page: this computer's GPUs or a cluster's nodes, whichever the user picks.
-QWidget* makeNodesPages(LiveServer& server, QObject* owner, const std::function<void(const QString&)>& showJob);
 
 } // namespace ty::ui

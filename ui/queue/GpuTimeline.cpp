@@ -44,11 +44,11 @@ QString tipOfBooking(const Booking& booking)
     if (booking.id.isEmpty())
         return booking.name;
     const QString from = booking.status != JobStatus::Queued
-                             ? GpuTimeline::tr("%1 since %2").arg(label(booking.status), formatStart(booking.from))
-                         : booking.urgent ? GpuTimeline::tr("Urgent, expected at %1").arg(formatStart(booking.from))
-                                          : GpuTimeline::tr("Expected at %1").arg(formatStart(booking.from));
+                             ? GpuTimeline::tr("%1 since %2").arg(label(booking.status), formatMoment(booking.from))
+                         : booking.urgent ? GpuTimeline::tr("Urgent, expected at %1").arg(formatMoment(booking.from))
+                                          : GpuTimeline::tr("Expected at %1").arg(formatMoment(booking.from));
     return booking.name + '\n' + from + '\n'
-           + (booking.to ? GpuTimeline::tr("Until about %1").arg(formatStart(*booking.to))
+           + (booking.to ? GpuTimeline::tr("Until about %1").arg(formatMoment(*booking.to))
                          : GpuTimeline::tr("Its end is unknown. A time limit would tell."));
 }
 
@@ -210,7 +210,7 @@ void GpuTimeline::paintAxis(QPainter& painter) const
     painter.setPen(theme::color(Ink::Muted));
     mark(m_at, tr("Now"));
     for (Time time = m_at - (m_at.time_since_epoch() + offset) % step + step; time < m_at + m_span; time += step) {
-        if (const QString text = formatStart(time, m_at);
+        if (const QString text = formatMoment(time, m_at);
             xOf(time) > xOf(m_at) + 40 && xOf(time) + 5 + fontMetrics().horizontalAdvance(text) < width())
             mark(time, text);
     }

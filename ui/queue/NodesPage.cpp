@@ -1,6 +1,5 @@
 #include "ui/queue/NodesPage.h"
 
-#include "models/domain/Estimate.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"
@@ -26,7 +25,7 @@ QStringList holderCells(const NodeTask* task)
 {
     if (!task)
         return {};
-    return {task->project, task->owner, formatStart(task->since)};
+    return {task->project, task->owner, formatMoment(task->since)};
 }
 
 } // namespace
@@ -58,9 +57,7 @@ NodesPage::NodesPage(LiveServer& server, QWidget* cluster)
     connect(m_table, &RowTable::opened, this, open);
     connect(m_table, &RowTable::linkClicked, this, open);
     // No change tells of an outside process that has begun.
-    auto* clock = new QTimer(this);
-    connect(clock, &QTimer::timeout, this, &NodesPage::reload);
-    clock->start(std::chrono::seconds(10));
+    reloadEvery(std::chrono::seconds(10));
 }
 
 void NodesPage::resizeEvent(QResizeEvent*)

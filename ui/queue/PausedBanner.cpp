@@ -1,27 +1,26 @@
 #include "ui/queue/PausedBanner.h"
 
+#include "models/domain/Text.h"
+#include "ui/widgets/Notices.h"
+
 namespace ty::ui {
 
-PausedBanner::PausedBanner(LiveServer& server) : m_server(server)
+QWidget* makePausedBanner(LiveServer& server)
 {
-    connect(&server, &LiveServer::queueChanged, &m_refresher, &Refresher::request);
-    connect(&server, &LiveServer::stateChanged, this, [this] {
-        m_refresher.setActive(m_server.isLive());
-        m_refresher.request();
-    });
-}
-
-void PausedBanner::fetch(QObject* owner)
-{
-    m_server.api().queue(localCluster, 0).then(owner, [this](const Result<Queue>& queue) {
-        m_refresher.finished();
-        if (queue && queue->paused)
-            announce(tr("The queue of %1 is paused, so nothing that waits there starts.")
-                         .arg(m_server.isRemote() ? m_server.placeName() : tr("this computer")),
-                     Ink::Warning);
+    auto* banner = new Banner;
+    const auto follow = [banner, &server, wasPaused = std::make_shared<bool>()] {
+        const bool isPaused = server.info().machine.queuePaused;
+        if (std::exchange(*wasPaused, isPaused) == isPaused)
+            return;
+        if (isPaused)
+            banner->announce(Tr::tr("The queue of %1 is paused, so nothing that waits there starts.")
+                                 .arg(server.isRemote() ? server.placeName() : Tr::tr("this computer")),
+                             Ink::Warning);
         else
-            hide();
-    });
+            banner->hide();
+    };
+    QObject::connect(&server, &LiveServer::machineChanged, banner, follow);
+    return banner;
 }
 
 } // namespace ty::ui

@@ -1,7 +1,6 @@
 #include "ui/queue/QueuePage.h"
 
 #include "models/client/Placement.h"
-
 #include "models/domain/Text.h"
 #include "ui/forms/FormDialog.h"
 #include "ui/forms/ItemPicker.h"
@@ -14,13 +13,10 @@
 namespace ty::ui {
 
 QueuePage::QueuePage(LiveServer& server)
-    : LivePage(server, std::chrono::milliseconds(500)),
-      m_cluster(
-          new ItemPicker({.label = tr("Cluster"), .items = LibraryKind::Cluster}, {&server, [] { return QString(); }})),
+    : LivePage(server, std::chrono::milliseconds(500)), m_cluster(makeClusterPicker(server)),
       m_pause(new QAction(this)), m_policy(new QAction(tr("Rules…"), this)), m_urgency(new QAction(this))
 {
-    m_cluster->setName(localCluster);
-    m_cluster->setFixedWidth(170);
+
     m_ownControls = {makeButton(m_policy), makeButton(m_pause), makeTimelineCard()};
     setLayout(column({row({makePageTitle(tr("Queue")), stretch, m_ownControls[0], m_ownControls[1], m_cluster}),
                       row({{m_gpus, 1}, {m_cpus, 1}, {m_waiting, 1}, {m_longest, 1}}, space::m),
@@ -41,7 +37,7 @@ QueuePage::QueuePage(LiveServer& server)
     connect(m_policy, &QAction::triggered, this, &QueuePage::editPolicy);
     connect(m_pause, &QAction::triggered, this,
             [this, &server] { perform(server.api().setQueuePaused(m_cluster->name(), !m_queue.paused)); });
-    connect(m_paused, &Banner::actionClicked, m_pause, &QAction::trigger);
+    connect(m_resume, &QAction::triggered, m_pause, &QAction::trigger);
     connect(m_table, &QueueTable::dropped, this, &QueuePage::drop);
     connect(m_table, &RowTable::opened, this, [this](const QModelIndex& index) {
         if (const QueueEntry* entry = m_rows->entryAt(index.row()); entry && !entry->isForeign())
@@ -51,19 +47,19 @@ QueuePage::QueuePage(LiveServer& server)
         m_rows->rowOf(id) < 0 ? emit jobRequested(id) : m_table->selectRow(m_rows->rowOf(id));
     });
     // Waits grow, and expected starts pass, while nothing changes.
-    connect(&m_clock, &QTimer::timeout, this, &QueuePage::reload);
-    m_clock.start(std::chrono::seconds(30));
+
+    reloadEvery(std::chrono::seconds(30));
 }
 
 void QueuePage::switchCluster()
 {
-    showQueue({.engine = engineOf(server().library(), m_cluster->name())});
+    showQueue({.engine = server().library().engineOf(m_cluster->name())});
     setEmptyText("clock", tr("Loading…"), {});
     notice()->hide();
     for (QWidget* control : std::as_const(m_ownControls))
         control->setVisible(!isSlurm());
     m_ownControls[2]->setVisible(m_queue.engine == EngineKind::Local); // Only there can starts be foreseen.
-    m_clock.start(
+    reloadEvery(
         std::chrono::seconds(m_queue.engine == EngineKind::Local ? 30 : 5)); // No change tells of other users' jobs.
     reload();
 }
@@ -207,6 +203,7 @@ void QueuePage::offerActions()
     m_pause->setIcon(icon(m_queue.paused ? "play" : "pause", Ink::Muted));
     offerToAdmins(m_pause, m_queue.paused ? tr("Start trainings again") : tr("Start no training. Running ones go on"),
                   std::nullopt);
+    offerToAdmins(m_resume, tr("Start trainings again"), std::nullopt);
     offerToAdmins(m_policy, tr("Preemption and time limits"), std::nullopt);
     m_timeline->setHighlighted(entry ? entry->id : QString());
 }

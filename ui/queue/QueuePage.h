@@ -39,7 +39,8 @@ private:
     QLabel* m_timelineTitle = nullptr;
     QWidget* m_timelineArea = nullptr;
     ItemPicker* m_cluster;
-    Banner* m_paused = new Banner(tr("Resume"));
+    QAction* m_resume = new QAction(tr("Resume"), this);
+    Banner* m_paused = new Banner(m_resume);
     Tile* m_gpus = new Tile(tr("GPUs in use"));
     Tile* m_cpus = new Tile(tr("CPUs in use"));
     Tile* m_waiting = new Tile(tr("Waiting"));
@@ -50,7 +51,6 @@ private:
     QLabel* m_hint = nullptr;
     QMap<QueueStep, QAction*> m_moves;
     QList<QWidget*> m_ownControls; ///< For what only Trainyard's own queue has.
-    QTimer m_clock;
 };
 
 } // namespace ty::ui

@@ -42,8 +42,13 @@ void QueueTable::fitColumns()
     using enum QueueRows::Column;
     constexpr int never = std::numeric_limits<int>::max();
     using Widths = QList<std::pair<QueueRows::Column, int>>;
-    const Widths own{{Project, 900}, {Limit, 1040},    {Member, 1130},
-                     {Waited, 1220}, {SlurmId, never}, {Partition, never}};
+    // With one member, their name says nothing.
+    const Widths own{{Project, 900},
+                     {m_showsMembers ? Member : Limit, 1020},
+                     {m_showsMembers ? Limit : Member, 1130},
+                     {Waited, 1220},
+                     {SlurmId, never},
+                     {Partition, never}};
     const Widths slurms{{Member, 860}, {SlurmId, 960}, {Partition, 1100},
                         {Limit, 1200}, {Waited, 1300}, {Project, 1400}};
     for (const auto& [column, least] : m_isSlurm ? slurms : own)
@@ -59,6 +64,8 @@ void QueueTable::resizeEvent(QResizeEvent* event)
 void QueueTable::showQueue(const Queue& queue)
 {
     m_isSlurm = queue.engine == EngineKind::Slurm;
+    m_showsMembers = std::ranges::any_of(
+        queue.items, [&queue](const QueueEntry& entry) { return entry.owner != queue.items.first().owner; });
     setColumnHidden(QueueRows::Start, queue.engine == EngineKind::Kubernetes);
     fitColumns();
     const QString chosen = selected() ? QueueRows::handleOf(*selected()) : QString();

@@ -1,8 +1,8 @@
 #pragma once
-#include <QTimer>
-
 #include "models/items/QueueRows.h"
 #include "ui/widgets/RowTable.h"
+
+#include <QTimer>
 
 namespace ty::ui {
 
@@ -45,6 +45,7 @@ private:
     QString m_project;
     bool m_isMovable = true;
     bool m_isSlurm = false;
+    bool m_showsMembers = false;
     QString m_dragged;
     QPoint m_pressedAt;
     std::optional<int> m_gap;

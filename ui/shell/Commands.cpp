@@ -110,7 +110,7 @@ private:
                 found << job.get();
         }
         std::ranges::partial_sort(found, found.begin() + std::min(most, found.size()), std::greater(),
-                                  &JobSummary::createdAt);
+                                  &JobSummary::listedAt);
         return found.mid(0, most);
     }
 

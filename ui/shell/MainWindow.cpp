@@ -10,7 +10,7 @@
 #include "ui/library/ItemCard.h"
 #include "ui/library/ItemDialog.h"
 #include "ui/library/LibraryPage.h"
-#include "ui/queue/ClusterNodesPage.h"
+#include "ui/queue/NodesPages.h"
 #include "ui/queue/QueuePage.h"
 #include "ui/shell/Commands.h"
 #include "ui/shell/MenuBar.h"
@@ -131,7 +131,7 @@ QWidget* MainWindow::makeJobsPage()
 {
     auto* page = inProject(new JobsPage(m_server, *m_jobs, m_newTraining));
     connect(page, &JobsPage::compareRequested, this, [this](QList<JobSummary> jobs) {
-        std::ranges::sort(jobs, {}, &JobSummary::createdAt);
+        std::ranges::sort(jobs, {}, &JobSummary::listedAt);
         m_pages->open<ComparePage>(m_showComparison)->compare(jobs);
     });
     connect(page, &JobsPage::projectRequested, this, &MainWindow::setProject);

@@ -61,11 +61,11 @@ void askForCleanUp(QWidget* parent, const DiskUse& disk, const QString& project,
     QLabel* summary = makeParagraph({}, Type::Body, Ink::Text);
 
     const auto chosen = std::make_shared<DiskUse>();
-    QDialog* dialog = confirm(parent, Tr::tr("Clean up the disk"),
-                              column({kinds, row({age, stretch}), panel(padded(column({table}), 1), "well"), summary}),
-                              Tr::tr("Remove"), [chosen, confirmed] { confirmed(CleanUp::of(*chosen)); });
+    Dialog* dialog = confirm(parent, Tr::tr("Clean up the disk"),
+                             column({kinds, row({age, stretch}), panel(padded(column({table}), 1), "well"), summary}),
+                             Tr::tr("Remove"), [chosen, confirmed] { confirmed(CleanUp::of(*chosen)); });
     dialog->setWindowTitle(Tr::tr("Clean up"));
-    auto* remove = dialog->findChild<QPushButton*>("proceed");
+    auto* remove = dialog->lastButton();
     const auto preview = [=] {
         CleanUpRule rule{std::chrono::days(age->currentData().toInt()), {}, boxes.last()->isChecked(), project};
         for (qsizetype i = 0; const JobStatus status : statuses) {

@@ -74,13 +74,13 @@ void DiskTab::showDisk()
                        job.bytes,
                        job.status,
                        {job.name, tr("Training"), job.project, job.owner, label(job.status),
-                        job.endedAt ? formatStart(*job.endedAt) : "–", formatSize(job.bytes)}};
+                        job.endedAt ? formatMoment(*job.endedAt) : "–", formatSize(job.bytes)}};
     for (const CachedSource& source : std::as_const(disk.cache))
         m_shown << Row{source.id,
                        source.bytes,
                        {},
                        {source.name, tr("Download"), "–", "–", source.inUse ? tr("In use") : tr("Not in use"),
-                        formatStart(source.fetchedAt), formatSize(source.bytes)}};
+                        formatMoment(source.fetchedAt), formatSize(source.bytes)}};
     std::ranges::stable_sort(m_shown, std::greater(), &Row::bytes);
     QStringList keys;
     QList<QStringList> rows;

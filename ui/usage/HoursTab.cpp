@@ -1,10 +1,9 @@
 #include "ui/usage/HoursTab.h"
 
-#include "models/client/Submit.h"
-#include "models/domain/Background.h"
 #include "ui/theme/Icons.h"
 #include "ui/widgets/Dialogs.h"
 #include "ui/widgets/Layout.h"
+#include "ui/widgets/Saving.h"
 
 #include <QAction>
 #include <QHeaderView>
@@ -96,11 +95,9 @@ void HoursTab::offerActions()
 void HoursTab::exportCsv(const QString& path)
 {
     server().api().usageCsv(query()).then(this, [this, path](const Result<QByteArray>& csv) {
-        const auto write = [path, csv](const Cancelled&) -> Result<QString> {
-            const Result<> saved = csv ? saveFile(path, *csv) : csv.error();
-            return saved ? Result(tr("The usage is saved as %1.").arg(path)) : saved.error();
-        };
-        inBackground(this, write, [this](const Result<QString>& outcome) { notice()->report(outcome); });
+        saveInBackground(
+            this, path, [csv] { return csv; }, tr("The usage is saved as %1."),
+            std::bind_front(&Banner::report, notice()));
     });
 }
 

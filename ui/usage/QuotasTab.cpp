@@ -3,6 +3,7 @@
 #include "ui/forms/FormDialog.h"
 #include "ui/theme/Icons.h"
 #include "ui/widgets/Controls.h"
+#include "ui/widgets/Dialogs.h"
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"
 
@@ -19,14 +20,14 @@ QuotasTab::QuotasTab(LiveServer& server)
       m_new(new QAction(icon("plus", Ink::OnAccent), tr("New quota"), this)),
       m_edit(new QAction(icon("pencil", Ink::Muted), tr("Edit"), this)),
       m_remove(new QAction(icon("trash", Ink::Muted), tr("Remove"), this)),
-      m_cluster(new ItemPicker({.label = tr("Cluster"),
-                                .items = LibraryKind::Cluster,
-                                .accepts = [](const LibraryItem& item) { return !item.access.isSlurm(); }},
-                               {&server, [] { return QString(); }}))
+      m_cluster(makeClusterPicker(server, [](const LibraryItem& item) { return !item.access.isSlurm(); }))
 {
-    m_cluster->setName(localCluster);
-    m_cluster->setFixedWidth(170);
-    connect(m_cluster, &ItemPicker::picked, this, &QuotasTab::reload);
+    connect(m_cluster, &ItemPicker::picked, this, [this] {
+        m_rows->setRows({}, {});
+        m_quotas.clear();
+        setEmptyText("clock", tr("Loading…"), {});
+        reload();
+    });
     m_table->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
     setLayout(column(
         {row({makeButton(m_edit), makeButton(m_remove), stretch, m_cluster, makeButton(m_new, ButtonKind::Primary)}),

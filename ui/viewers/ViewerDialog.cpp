@@ -1,7 +1,8 @@
 #include "ui/viewers/ViewerDialog.h"
 
+#include "models/domain/FieldErrors.h"
 #include "models/domain/Text.h"
-#include "ui/widgets/CompoundEditor.h"
+#include "ui/widgets/Dialogs.h"
 #include "ui/widgets/Layout.h"
 
 #include <QApplication>
@@ -139,8 +140,7 @@ void ViewerDialog::say(const QString& text, Ink ink, bool isBusy)
     m_status->setVisible(!text.isEmpty());
     setInk(m_status, ink);
     m_busy->setVisible(isBusy);
-    m_open->setText(m_request.allowShared ? tr("Start all the same") : tr("Open"));
-    m_open->setAccessibleName(m_open->text());
+    setLabel(m_open, m_request.allowShared ? tr("Start all the same") : tr("Open"));
     for (QWidget* widget : std::initializer_list<QWidget*>{m_choices, m_copy, m_open})
         widget->setEnabled(!isBusy);
 }

@@ -1,6 +1,8 @@
 #include "ui/viewers/ViewersPage.h"
 
 #include "ui/viewers/ViewerDialog.h"
+#include "ui/widgets/Controls.h"
+#include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"
 
 #include <QApplication>
@@ -10,75 +12,66 @@
 namespace ty::ui {
 
 ViewersPage::ViewersPage(LiveServer& server)
-    : m_server(server),
-      m_table(new RowTable(&m_model, tr("Viewers"), [this](const QModelIndex& index) { return lookOf(index); }))
+    : LivePage(server, std::chrono::milliseconds(500)),
+      m_rows(new TextTable({tr("Tool"), tr("Trainings"), tr("State"), tr("Link expires"), tr("Note")}, this)),
+      m_table(new RowTable(m_rows, tr("Viewers"), [this](const QModelIndex& index) { return lookOf(index); }))
 {
-    m_model.setHorizontalHeaderLabels({tr("Tool"), tr("Trainings"), tr("State"), tr("Link expires"), tr("Note")});
     for (int column = 0; const int width : {130, 280, 120, 120})
         m_table->setColumnWidth(column++, width);
     m_table->horizontalHeader()->setStretchLastSection(true);
-    m_table->setSelectionMode(QAbstractItemView::SingleSelection);
-    m_table->setEditTriggers(QAbstractItemView::NoEditTriggers);
-    auto* empty = new Placeholder;
-    empty->setMessage("external", tr("No viewers"),
-                      tr("Select trainings and press Visualize to open TensorBoard. It is listed here, and stops when "
-                         "nobody uses it."));
-    m_body->setProperty("look", "card");
-    m_body->addWidget(empty);
-    m_body->addWidget(panel(padded(column({m_table}), {0, 0, 0, space::xs})));
-    m_tools = panel(row({m_open, m_copy, m_stop, stretch}));
-    setLayout(column({makePageTitle(tr("Viewers")), m_tools, m_notice, {m_body, 1}}, space::m));
-    offerButtons();
+    m_tools = panel(row({makeButton(m_open), makeButton(m_copy), makeButton(m_stop), stretch}));
+    setLayout(column({makePageTitle(tr("Viewers")), m_tools, notice(), {makeTableCard(m_table), 1}}, space::m));
 
-    connect(&server, &LiveServer::viewersChanged, this, &ViewersPage::load);
-    connect(&server, &LiveServer::stateChanged, this, &ViewersPage::load);
-    connect(m_table, &RowTable::opened, this, &ViewersPage::browse);
-    connect(m_open, &QPushButton::clicked, this, &ViewersPage::browse);
-    connect(m_copy, &QPushButton::clicked, this, [this] {
+    connect(&server, &LiveServer::viewersChanged, this, &ViewersPage::reload);
+    connect(&server, &LiveServer::stateChanged, this, [this, &server] {
+        if (!server.isLive()) // Viewers end with the server.
+            showViewers({});
+    });
+    connect(m_table, &RowTable::opened, m_open, &QAction::trigger);
+    connect(m_open, &QAction::triggered, this, &ViewersPage::browse);
+    connect(m_copy, &QAction::triggered, this, [this] {
         QApplication::clipboard()->setText(selected().url);
-        m_notice->announce(tr("The link is copied. Whoever has it can use it until it expires."), Ink::Muted);
+        notice()->announce(tr("The link is copied. Whoever has it can use it until it expires."), Ink::Muted);
     });
-    connect(m_stop, &QPushButton::clicked, this, [this] {
-        m_server.api().stopViewer(selected().id).then(this, [this](const Result<>& stopped) {
-            stopped ? m_notice->hide() : m_notice->announce(stopped.error().message);
-        });
-    });
+    connect(m_stop, &QAction::triggered, this, [this, &server] { perform(server.api().stopViewer(selected().id)); });
 }
 
-/// Viewers end with the server, so there are none while it is away.
-void ViewersPage::load()
+void ViewersPage::fetch(QObject* owner)
 {
-    if (isVisible())
-        m_server.api().viewers().then(m_call.next(), [this](const Result<Page<Viewer>>& page) {
-            showViewers(page ? page->items : QList<Viewer>());
-        });
+    load(server().api().viewers(), owner, [this](const Page<Viewer>& page) { showViewers(page.items); });
 }
 
 void ViewersPage::showViewers(const QList<Viewer>& viewers)
 {
-    const QString chosen = selected().id;
     m_viewers = viewers;
-    m_model.setRowCount(static_cast<int>(viewers.size()));
-    for (int row = 0; const Viewer& viewer : viewers) {
+    QStringList ids;
+    QList<QStringList> rows;
+    for (const Viewer& viewer : viewers) {
         const QString jobs = (viewer.jobs.size() > 2 ? tr("%L1: ").arg(viewer.jobs.size()) : QString())
                              + viewer.jobNames.join(", ") + (viewer.folder.isEmpty() ? "" : " · " + viewer.folder);
         const QString state =
             QStringList{tr("Idle"), tr("Starting"), tr("Running"), tr("Failed")}[static_cast<int>(viewer.state)];
-        for (int column = 0; const QString& text :
-                             {viewer.title, jobs, state, QLocale().toString(toLocal(viewer.expiresAt), "ddd HH:mm"),
-                              viewer.state == ViewerState::Ready ? QString() : viewer.message})
-            m_model.setData(m_model.index(row, column++), text);
-        ++row;
+        ids << viewer.id;
+        rows << QStringList{viewer.title, jobs, state, QLocale().toString(toLocal(viewer.expiresAt), "ddd HH:mm"),
+                            viewer.state == ViewerState::Ready ? QString() : viewer.message};
     }
-    const auto kept = std::ranges::find(viewers, chosen, &Viewer::id);
-    m_table->selectRow(kept == viewers.end() ? 0 : static_cast<int>(kept - viewers.begin()));
-    offerButtons();
+    m_rows->setRows(ids, rows);
+    if (!m_table->selectionModel()->hasSelection())
+        m_table->selectRow(0);
+    setEmptyText("external", tr("No viewers"),
+                 tr("Select trainings and press Visualize to open TensorBoard. It is listed here, and stops when "
+                    "nobody uses it."));
+    offerActions();
 }
 
-void ViewersPage::offerButtons()
+void ViewersPage::offerActions()
 {
     m_tools->setVisible(!m_viewers.isEmpty());
-    m_body->setCurrentIndex(m_viewers.isEmpty() ? 0 : 1);
+    const std::optional<QString> why =
+        selected().id.isEmpty() ? std::optional(tr("Select a viewer first.")) : std::nullopt;
+    offer(m_open, tr("Show it in the browser"), why);
+    offer(m_copy, tr("Whoever has it can use it until it expires"), why);
+    offer(m_stop, tr("End the tool, and its link"), why);
 }
 
 CellLook ViewersPage::lookOf(const QModelIndex& index) const
@@ -95,7 +88,7 @@ CellLook ViewersPage::lookOf(const QModelIndex& index) const
 void ViewersPage::browse()
 {
     const Viewer viewer = selected();
-    ViewerDialog::follow(this, m_server, viewer.title, {viewer.tool, viewer.jobs, viewer.folder, viewer.port});
+    ViewerDialog::follow(this, server(), viewer.title, {viewer.tool, viewer.jobs, viewer.folder, viewer.port});
 }
 
 } // namespace ty::ui

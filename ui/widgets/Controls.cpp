@@ -71,6 +71,16 @@ QLineEdit* makeLineEdit(const QString& placeholder, Type type)
     return edit;
 }
 
+QPlainTextEdit* makeCodeEdit(const QString& placeholder, int height)
+{
+    auto* edit = new QPlainTextEdit;
+    edit->setFont(theme::font(Type::Code));
+    edit->setPlaceholderText(placeholder);
+    edit->setTabChangesFocus(true);
+    edit->setFixedHeight(height);
+    return edit;
+}
+
 QLineEdit* makeSearchBox(const QString& name)
 {
     QLineEdit* edit = makeLineEdit(name);

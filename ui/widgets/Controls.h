@@ -5,6 +5,7 @@
 #include <QButtonGroup>
 #include <QComboBox>
 #include <QLineEdit>
+#include <QPlainTextEdit>
 #include <QPushButton>
 
 namespace ty::ui {
@@ -24,6 +25,8 @@ QPushButton* makeButton(const QString& text, ButtonKind kind = ButtonKind::Plain
 QPushButton* makeButton(QAction* action, ButtonKind kind = ButtonKind::Plain);
 void attachMenu(QPushButton* button, QMenu* menu);
 QLineEdit* makeLineEdit(const QString& placeholder = {}, Type type = Type::Body);
+/// For a few lines of code. Tab leaves it.
+QPlainTextEdit* makeCodeEdit(const QString& placeholder, int height = 62);
 /// Escape clears it.
 QLineEdit* makeSearchBox(const QString& name);
 /// As wide as its longest choice.

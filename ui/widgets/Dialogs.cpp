@@ -4,61 +4,67 @@
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"
 
+#include <QClipboard>
 #include <QEvent>
+#include <QGuiApplication>
 
 namespace ty::ui {
 
-namespace {
-
-/// As high as its wrapped text needs, also when that text arrives later.
-class FittedDialog : public QDialog {
-public:
-    FittedDialog(QWidget* parent, int width) : QDialog(parent), m_width(width) {}
-
-    void fit() { setFixedSize(m_width, layout()->totalHeightForWidth(m_width)); }
-
-protected:
-    bool event(QEvent* event) override
-    {
-        if (event->type() == QEvent::LayoutRequest)
-            fit();
-        return QDialog::event(event);
-    }
-
-private:
-    int m_width;
-};
-
-} // namespace
-
-QDialog* openDialog(QWidget* parent, const QString& title, QLayout* content, const QList<QPushButton*>& buttons,
-                    int width)
+Dialog::Dialog(QWidget* parent, const QString& title, QLayout* content, const QList<QPushButton*>& buttons, int width)
+    : QDialog(parent), m_width(width), m_cancel(makeButton(buttons.isEmpty() ? tr("Close") : tr("Cancel"))),
+      m_last(buttons.value(buttons.size() - 1, m_cancel))
 {
-    auto* dialog = new FittedDialog(parent, width);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setWindowTitle(title);
-    QPushButton* cancel = makeButton(buttons.isEmpty() ? QDialog::tr("Close") : QDialog::tr("Cancel"));
-    cancel->setObjectName("cancel");
-    QBoxLayout* answers = row({stretch, cancel});
+    setAttribute(Qt::WA_DeleteOnClose);
+    setWindowTitle(title);
+    QBoxLayout* answers = row({stretch, m_cancel});
     for (QPushButton* button : buttons)
         answers->addWidget(button);
-    dialog->setLayout(padded(
-        column({new TextBlock(title, Type::Heading), content, stretch, gap(space::xs), answers}, space::m), space::xl));
-    dialog->fit();
-    buttons.value(buttons.size() - 1, cancel)->setDefault(true);
-    QObject::connect(cancel, &QPushButton::clicked, dialog, &QDialog::reject);
+    setLayout(padded(column({new TextBlock(title, Type::Heading), content, stretch, gap(space::xs), answers}, space::m),
+                     space::xl));
+    fit();
+    m_last->setDefault(true);
+    connect(m_cancel, &QPushButton::clicked, this, &QDialog::reject);
+}
+
+void Dialog::fit()
+{
+    setFixedSize(m_width, layout()->totalHeightForWidth(m_width));
+}
+
+bool Dialog::event(QEvent* event)
+{
+    if (event->type() == QEvent::LayoutRequest)
+        fit();
+    return QDialog::event(event);
+}
+
+Dialog* openDialog(QWidget* parent, const QString& title, QLayout* content, const QList<QPushButton*>& buttons,
+                   int width)
+{
+    auto* dialog = new Dialog(parent, title, content, buttons, width);
     dialog->open();
     return dialog;
 }
 
-QDialog* confirm(QWidget* parent, const QString& question, QLayout* details, const QString& verb,
-                 const std::function<void()>& confirmed)
+void openCopyDialog(QWidget* parent, const QString& title, QLayout* content, QPushButton* copy, const QString& text,
+                    int width)
+{
+    Dialog* dialog = openDialog(parent, title, content, {copy}, width);
+    setLabel(dialog->cancelButton(), QDialog::tr("Close"));
+    copy->setFocus();
+    QObject::connect(copy, &QPushButton::clicked, dialog, [dialog, text] {
+        QGuiApplication::clipboard()->setText(text);
+        dialog->accept();
+    });
+}
+
+Dialog* confirm(QWidget* parent, const QString& question, QLayout* details, const QString& verb,
+                const std::function<void()>& confirmed)
 {
     QPushButton* proceed = makeButton(verb, ButtonKind::Destructive);
-    proceed->setObjectName("proceed");
-    QDialog* dialog = openDialog(parent, question, details, {proceed});
+    Dialog* dialog = openDialog(parent, question, details, {proceed});
     dialog->setWindowTitle(verb);
-    auto* cancel = dialog->findChild<QPushButton*>("cancel");
+    auto* cancel = dialog->cancelButton();
     cancel->setDefault(true);
     cancel->setFocus();
     QObject::connect(proceed, &QPushButton::clicked, dialog, &QDialog::accept);

@@ -1,13 +1,14 @@
 #include "ui/widgets/DiskBrowser.h"
 
 #include "models/client/Upload.h"
-#include "models/domain/Estimate.h"
+#include "models/domain/FieldErrors.h"
+#include "models/domain/Paths.h"
 #include "models/domain/Text.h"
-#include "ui/widgets/CompoundEditor.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"
 #include "ui/widgets/Notices.h"
+#include "ui/widgets/PathChoice.h"
 #include "ui/widgets/RowTable.h"
 
 #include <QHeaderView>
@@ -29,8 +30,8 @@ DiskBrowser::DiskBrowser(QWidget* parent, LiveServer& server, const QString& tit
                                                           : Ink::Muted,
                                                .isStrong = isFolder && index.column() == 0};
                            })),
-      m_place(makeLineEdit({}, Type::Code)), m_notice(new Banner), m_empty(new Placeholder), m_card(new QStackedWidget),
-      m_choose(makeButton(tr("Choose"), ButtonKind::Primary))
+      m_place(makeLineEdit({}, Type::Code)), m_notice(new Banner), m_empty(new Placeholder),
+      m_card(makeCardOf(m_empty, m_table)), m_choose(makeButton(tr("Choose"), ButtonKind::Primary))
 {
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle(title);
@@ -39,9 +40,6 @@ DiskBrowser::DiskBrowser(QWidget* parent, LiveServer& server, const QString& tit
     m_table->horizontalHeader()->setSectionResizeMode(0, QHeaderView::Stretch);
     m_table->setColumnWidth(2, 150);
     m_empty->setMessage("clock", tr("Loading…"));
-    m_card->setProperty("look", "card");
-    m_card->addWidget(m_empty);
-    m_card->addWidget(panel(padded(column({m_table}), {0, 0, 0, space::xs})));
 
     QPushButton* up = makeButton(tr("The folder above"), ButtonKind::Icon, "up");
     QPushButton* cancel = makeButton(tr("Cancel"));
@@ -176,7 +174,7 @@ void DiskBrowser::upload(const QString& source)
     const QString target = QDir::cleanPath(folder + '/' + name);
     const auto report = [this, name](const UploadProgress& state) {
         m_activity->setText(name + " · " + state.text());
-        m_progress->setValue(static_cast<int>(state.bytes * 100 / std::max<qint64>(state.totalBytes, 1)));
+        m_progress->setValue(percentOf(state.bytes, state.totalBytes));
     };
     const auto begin = [=, this] {
         report({});
@@ -196,21 +194,6 @@ void DiskBrowser::upload(const QString& source)
         confirm(this, tr("%1 is there already. Upload into it?").arg(inQuotes(name)),
                 column({makeParagraph(tr("What is missing is added, and a file that differs is replaced by yours."))}),
                 tr("Upload"), begin);
-}
-
-void choosePathOn(const Disk& disk, QWidget* parent, const QString& title, PathKind kind, const QString& start,
-                  const std::function<void(const QString&)>& chosen)
-{
-    const bool isOnCluster = disk.isServers && !disk.cluster.isEmpty();
-    if (!disk.server || (disk.server->api().locator().isPersonal() && !isOnCluster)) {
-        choosePath(parent, title, kind, start, chosen);
-    } else if (!disk.isServers) {
-        choosePath(parent, Tr::tr("%1, on this computer").arg(title), kind, start, chosen);
-    } else {
-        auto* browser = new DiskBrowser(parent, *disk.server, title, kind, start, disk.cluster);
-        QObject::connect(browser, &DiskBrowser::chosen, parent, chosen);
-        browser->open();
-    }
 }
 
 } // namespace ty::ui

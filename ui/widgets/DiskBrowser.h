@@ -59,15 +59,4 @@ private:
     QProgressBar* m_progress = nullptr;
 };
 
-/// Whose disk a path is on.
-struct Disk {
-    LiveServer* server = nullptr;
-    bool isServers = true;
-    QString cluster; ///< In place of the server's.
-};
-
-/// Like choosePath(). With a team server, it says whose disk it shows.
-void choosePathOn(const Disk& disk, QWidget* parent, const QString& title, PathKind kind, const QString& start,
-                  const std::function<void(const QString&)>& chosen);
-
 } // namespace ty::ui

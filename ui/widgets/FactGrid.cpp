@@ -12,8 +12,13 @@ FactGrid::FactGrid()
 
 void FactGrid::setFacts(const QList<Fact>& facts)
 {
-    if (std::exchange(m_facts, facts) == facts)
+    const auto isAlike = [](const Fact& a, const Fact& b) { return a.label == b.label && a.isCode == b.isCode; };
+    if (std::ranges::equal(std::exchange(m_facts, facts), facts, isAlike)) { // So that a selection stays.
+        for (qsizetype i = 0; i < facts.size(); ++i)
+            m_values[i]->setContent(facts[i].value);
         return;
+    }
+    m_values.clear();
     clearLayout(layout());
     constexpr int widestLabel = 160;
     int labelWidth = 0;
@@ -26,6 +31,7 @@ void FactGrid::setFacts(const QList<Fact>& facts)
         label->setFixedWidth(labelWidth);
         auto* value = new TextBlock(fact.value, fact.isCode ? Type::Code : Type::Body);
         value->setAccessibleName(fact.label);
+        m_values << value;
         static_cast<QBoxLayout*>(layout())->addLayout(row({{label, 0, Qt::AlignTop}, {value, 1}}, space::m));
     }
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/domain/JobFacts.h"
+#include "ui/widgets/Labels.h"
 
 #include <QWidget>
 
@@ -15,6 +16,7 @@ public:
 
 private:
     QList<Fact> m_facts;
+    QList<TextBlock*> m_values;
 };
 
 } // namespace ty::ui

@@ -5,8 +5,6 @@
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"
 
-#include <QMenu>
-
 namespace ty::ui {
 
 FormField::FormField(const QString& label, QWidget* editor, const QString& hint, QWidget* beside)
@@ -47,36 +45,6 @@ void FormField::showNote()
     setInk(m_note, m_error.isEmpty() ? Ink::Muted : Ink::Danger);
     m_editor->setAccessibleDescription(note);
     restyle(m_editor, "invalid", !m_error.isEmpty());
-}
-
-QString typedPath(const QString& text, const Disk& disk)
-{
-    const QString home = !disk.server || !disk.isServers ? QDir::homePath()
-                         : disk.cluster.isEmpty()        ? disk.server->home()
-                                                         : "~";
-    return absolutePath(text.trimmed(), home, home);
-}
-
-QWidget* browseButton(QLineEdit* edit, const std::function<Disk()>& disk, PathKind kind, const QString& title,
-                      const std::function<QString()>& start)
-{
-    QPushButton* button = makeButton(FormField::tr("Browse…"));
-    button->setAccessibleName(title);
-    const auto browse = [=](PathKind wanted) {
-        return [=] {
-            choosePathOn(disk(), edit, title, wanted, start ? start() : typedPath(edit->text(), disk()),
-                         [edit](const QString& path) { typeInto(edit, path); });
-        };
-    };
-    if (kind != PathKind::FolderOrFile || (disk().server && disk().server->isRemote()) || !disk().cluster.isEmpty()) {
-        QObject::connect(button, &QPushButton::clicked, edit, browse(kind));
-        return button;
-    }
-    auto* menu = new QMenu(button); // No file dialog takes either.
-    menu->addAction(FormField::tr("Folder…"), edit, browse(PathKind::Folder));
-    menu->addAction(FormField::tr("File…"), edit, browse(PathKind::File));
-    attachMenu(button, menu);
-    return button;
 }
 
 } // namespace ty::ui

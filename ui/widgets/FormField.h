@@ -1,9 +1,8 @@
 #pragma once
 
-#include "ui/widgets/DiskBrowser.h"
-
 #include <QLabel>
 #include <QLineEdit>
+#include <QWidget>
 
 namespace ty::ui {
 
@@ -28,11 +27,5 @@ private:
     QString m_hint;
     QString m_error;
 };
-
-/// A path as typed, with `~` expanded. A relative one starts at the home folder.
-QString typedPath(const QString& text, const Disk& disk = {});
-/// A button that fills `edit` as if the path had been typed.
-QWidget* browseButton(QLineEdit* edit, const std::function<Disk()>& disk, PathKind kind, const QString& title,
-                      const std::function<QString()>& start = {});
 
 } // namespace ty::ui

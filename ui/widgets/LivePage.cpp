@@ -1,6 +1,6 @@
 #include "ui/widgets/LivePage.h"
 
-#include "ui/widgets/CompoundEditor.h"
+#include "models/domain/FieldErrors.h"
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"
 
@@ -17,6 +17,7 @@ LivePage::LivePage(LiveServer& server, std::chrono::milliseconds rest)
     connect(&server, &LiveServer::machineChanged, &m_refresher, &Refresher::request);
     connect(&server, &LiveServer::clustersChanged, &m_refresher, &Refresher::request);
     connect(&server, &LiveServer::queueChanged, this, &LivePage::reload);
+    m_clock.callOnTimeout(this, &LivePage::reload);
     for (const auto signal : {&LiveServer::stateChanged, &LiveServer::rightsChanged})
         connect(&server, signal, this, [this] {
             reload();
@@ -45,23 +46,11 @@ void LivePage::noteLoadFault(const Error& error)
         m_notice->announce(messagesOrText(error));
 }
 
-void LivePage::offer(QAction* action, const QString& purpose, std::optional<QString> why) const
-{
-    if (!m_server.isLive())
-        why = tr("The server is not connected.");
-    const QString keys = action->shortcut().toString(QKeySequence::NativeText);
-    action->setEnabled(!why);
-    action->setToolTip(plainTip(why.value_or(keys.isEmpty() ? purpose : QString("%1 (%2)").arg(purpose, keys))));
-}
-
 QWidget* LivePage::makeTableCard(RowTable* table)
 {
     table->setSelectionMode(QAbstractItemView::SingleSelection);
-    auto* card = new QStackedWidget;
-    card->setProperty("look", "card");
+    QStackedWidget* card = makeCardOf(m_placeholder, table);
     card->setMinimumHeight(140);
-    card->addWidget(m_placeholder);
-    card->addWidget(panel(padded(column({table}), {0, 0, 0, space::xs})));
     const auto follow = [card, table] { card->setCurrentIndex(table->model()->rowCount() > 0 ? 1 : 0); };
     connect(table->model(), &QAbstractItemModel::rowsInserted, card, follow);
     connect(table->model(), &QAbstractItemModel::rowsRemoved, card, follow);

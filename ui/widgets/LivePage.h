@@ -4,6 +4,7 @@
 #include "models/items/Refresher.h"
 #include "ui/widgets/Notices.h"
 #include "ui/widgets/RowTable.h"
+#include "ui/widgets/Verbs.h"
 
 #include <QStackedWidget>
 
@@ -46,8 +47,12 @@ protected:
         });
     }
     void reload() { m_refresher.restart(); }
-    /// Enables the action, or says in its tool tip why not.
-    void offer(QAction* action, const QString& purpose, std::optional<QString> why) const;
+    /// For what changes without a word from the server.
+    void reloadEvery(std::chrono::seconds interval) { m_clock.start(interval); }
+    void offer(QAction* action, const QString& purpose, const std::optional<QString>& why) const
+    {
+        offerVerb(action, m_server, purpose, why);
+    }
     void offerToAdmins(QAction* action, const QString& purpose, const std::optional<QString>& why) const
     {
         offer(action, purpose, m_server.member().isAdmin() ? why : m_server.member().whyNotAdmin());
@@ -68,6 +73,7 @@ private:
 
     LiveServer& m_server;
     Refresher m_refresher;
+    QTimer m_clock;
     bool m_tellsOfLoadFault = false;
     Banner* m_notice = new Banner;
     Placeholder* m_placeholder = new Placeholder;

@@ -9,14 +9,20 @@
 
 namespace ty::ui {
 
-Banner::Banner(const QString& actionText) : m_text(makeParagraph())
+Banner::Banner(const QString& actionText)
+    : Banner(actionText.isEmpty() ? makeButton(tr("Dismiss"), ButtonKind::Icon, "close") : makeButton(actionText))
+{
+    if (actionText.isEmpty())
+        connect(this, &Banner::actionClicked, this, &QWidget::hide);
+}
+
+Banner::Banner(QAction* action) : Banner(makeButton(action)) {}
+
+Banner::Banner(QPushButton* button) : m_text(makeParagraph())
 {
     setAttribute(Qt::WA_StyledBackground);
     m_text->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    QPushButton* button =
-        actionText.isEmpty() ? makeButton(tr("Dismiss"), ButtonKind::Icon, "close") : makeButton(actionText);
-    if (actionText.isEmpty())
-        connect(button, &QPushButton::clicked, this, &QWidget::hide);
+
     connect(button, &QPushButton::clicked, this, &Banner::actionClicked);
     setLayout(padded(row({{m_text, 1}, button}), {space::m, 6, 6, 6}));
     hide();

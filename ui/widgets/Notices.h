@@ -14,6 +14,8 @@ class Banner : public QWidget {
 public:
     /// Without `actionText`, the button dismisses it.
     explicit Banner(const QString& actionText = {});
+    /// Its button is the action's.
+    explicit Banner(QAction* action);
 
     /// `ink` is Danger, Warning or Muted.
     void announce(const QString& text, Ink ink = Ink::Danger);
@@ -25,6 +27,8 @@ signals:
     void actionClicked();
 
 private:
+    explicit Banner(QPushButton* button);
+
     QLabel* m_text;
 };
 

@@ -1,5 +1,6 @@
 #include "ui/widgets/PairEditor.h"
 
+#include "models/domain/FieldErrors.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"

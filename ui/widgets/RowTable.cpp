@@ -1,6 +1,7 @@
 #include "ui/widgets/RowTable.h"
 
 #include "ui/widgets/Labels.h"
+#include "ui/widgets/Layout.h"
 
 #include <QApplication>
 #include <QHeaderView>
@@ -85,6 +86,8 @@ RowTable::RowTable(QAbstractItemModel* model, const QString& name, Looks looks) 
     horizontalHeader()->setHighlightSections(false);
     horizontalHeader()->setMinimumSectionSize(76);
 
+    // The bar of the current row is in its first cell, which need not be the current one.
+    connect(selectionModel(), &QItemSelectionModel::currentRowChanged, viewport(), qOverload<>(&QWidget::update));
     connect(this, &QTableView::doubleClicked, this, &RowTable::opened);
     connect(this, &QTableView::clicked, this, [this](const QModelIndex& index) {
         if (lookOf(index).isLink && QApplication::keyboardModifiers() == Qt::NoModifier)
@@ -139,6 +142,15 @@ void RowTable::keyPressEvent(QKeyEvent* event)
         emit foldRequested(currentIndex(), event->key() == Qt::Key_Right);
     else
         QTableView::keyPressEvent(event);
+}
+
+QStackedWidget* makeCardOf(QWidget* placeholder, RowTable* table)
+{
+    auto* card = new QStackedWidget;
+    card->setProperty("look", "card");
+    card->addWidget(placeholder);
+    card->addWidget(panel(padded(column({table}), {0, 0, 0, space::xs})));
+    return card;
 }
 
 } // namespace ty::ui

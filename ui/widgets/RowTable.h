@@ -2,6 +2,7 @@
 
 #include "ui/widgets/CellLook.h"
 
+#include <QStackedWidget>
 #include <QTableView>
 
 namespace ty::ui {
@@ -36,5 +37,8 @@ private:
     Looks m_looks;
     QPersistentModelIndex m_hovered;
 };
+
+/// A card whose first page is the placeholder, and whose second is the table.
+QStackedWidget* makeCardOf(QWidget* placeholder, RowTable* table);
 
 } // namespace ty::ui

@@ -1,6 +1,5 @@
 #include "ui/wizard/ComputeStep.h"
 
-#include "models/domain/ItemFacts.h"
 #include "models/domain/JobFields.h"
 #include "models/domain/SpecParts.h"
 #include "ui/clusters/ClusterTest.h"

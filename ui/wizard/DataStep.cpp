@@ -5,6 +5,7 @@
 #include "models/domain/JobName.h"
 #include "models/domain/SpecParts.h"
 #include "ui/widgets/Layout.h"
+#include "ui/widgets/PathChoice.h"
 
 namespace ty::ui {
 namespace {
@@ -133,7 +134,7 @@ void DataStep::refresh()
                         + QList<Card>{{.key = addFolderKey, .title = tr("A folder, just this once"), .addsOne = true}});
     m_field->setHint(
         m_shown.isEmpty()
-            ? (engineOf(library(), spec().cluster) == EngineKind::Kubernetes
+            ? (library().engineOf(spec().cluster) == EngineKind::Kubernetes
                    ? tr("A volume is mounted. A folder of the server's is copied into the job, and the rest is "
                         "downloaded for it.")
                    : tr("A folder is read where it is, and never copied or deleted. The rest is downloaded once."))

@@ -34,7 +34,7 @@ QList<std::pair<QString, QString>> summaryRows(const JobSpec& spec, const std::o
              when(estimate.queuePosition.has_value(), QString::number(estimate.queuePosition.value_or(0)))},
             {Tr::tr("Expected start"), spec.isOnCluster()       ? QString()
                                        : !estimate.startsAt     ? unknown
-                                       : estimate.queuePosition ? formatStart(*estimate.startsAt)
+                                       : estimate.queuePosition ? formatMoment(*estimate.startsAt)
                                                                 : Tr::tr("at once")},
             {Tr::tr("Duration"), estimate.durationSeconds
                                      ? bound + formatDuration(std::chrono::seconds(*estimate.durationSeconds))

@@ -32,7 +32,7 @@ EnvironmentStep::EnvironmentStep(JobDraft& draft)
          stretch},
         space::m));
 
-    recognizeEnvironmentKind(m_own);
+    recognizeEnvironmentKind(m_own, formContext());
     onPick(m_gallery, LibraryKind::Environment, [this](const LibraryItem& item) { pick(item); });
     connect(m_gallery, &CardGallery::picked, this, [this, &draft](const QString& key) {
         if (key != ownEnvironmentKey)

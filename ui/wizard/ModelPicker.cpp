@@ -1,18 +1,18 @@
 #include "ui/wizard/ModelPicker.h"
 
+#include "models/domain/Paths.h"
 #include "ui/widgets/FormField.h"
 #include "ui/widgets/Layout.h"
+#include "ui/widgets/PathChoice.h"
 
 #include <QDir>
 
 namespace ty::ui {
 
-ModelPicker::ModelPicker(LiveServer& server)
-    : m_server(server),
-      m_otherRow(panel(
-          row({{m_other, 1},
-               browseButton(
-                   m_other, [&server] { return Disk{&server}; }, PathKind::FolderOrFile, tr("Choose the model"))})))
+ModelPicker::ModelPicker(std::function<Disk()> disk)
+    : m_disk(std::move(disk)),
+      m_otherRow(
+          panel(row({{m_other, 1}, browseButton(m_other, m_disk, PathKind::FolderOrFile, tr("Choose the model"))})))
 {
     m_other->setAccessibleName(tr("Model name or path"));
     setLayout(row({{m_offers, 1}, {m_otherRow, 2}}, space::m));
@@ -40,9 +40,13 @@ void ModelPicker::load(const QList<ModelOffer>& offers, const QString& model)
 
 QString ModelPicker::model() const
 {
-    return isOther()
-               ? withAbsolutePaths({.baseModel = m_other->text().trimmed()}, m_server.home(), m_server.home()).baseModel
-               : m_offers->currentData().toString();
+    if (!isOther())
+        return m_offers->currentData().toString();
+    const Disk disk = m_disk();
+    const QString home = disk.server->home();
+    JobSpec spec{.baseModel = m_other->text().trimmed()};
+    spec.cluster = disk.cluster;
+    return withAbsolutePaths(spec, home, home).baseModel;
 }
 
 } // namespace ty::ui

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "models/client/LiveServer.h"
 #include "models/domain/TemplateForm.h"
 #include "ui/widgets/Controls.h"
+#include "ui/widgets/PathChoice.h"
 
 namespace ty::ui {
 
@@ -10,7 +10,7 @@ namespace ty::ui {
 class ModelPicker : public QWidget {
     Q_OBJECT
 public:
-    explicit ModelPicker(LiveServer& server);
+    explicit ModelPicker(std::function<Disk()> disk);
 
     void load(const QList<ModelOffer>& offers, const QString& model);
     QString model() const;
@@ -21,7 +21,7 @@ signals:
 private:
     bool isOther() const { return !m_offers->currentData().isValid(); }
 
-    LiveServer& m_server;
+    std::function<Disk()> m_disk;
     ComboBox* m_offers = new ComboBox(tr("Model"));
     QLineEdit* m_other = makeLineEdit(tr("A model's name, or a path"), Type::Code);
     QWidget* m_otherRow;

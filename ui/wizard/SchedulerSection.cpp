@@ -7,8 +7,6 @@
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"
 
-#include <QClipboard>
-#include <QGuiApplication>
 #include <QPlainTextEdit>
 
 namespace ty::ui {
@@ -72,7 +70,7 @@ void SchedulerSection::load()
 
 void SchedulerSection::refresh()
 {
-    setVisible(engineOf(m_draft.server().library(), m_draft.cluster()) == m_engine);
+    setVisible(m_draft.server().library().engineOf(m_draft.cluster()) == m_engine);
     if (m_partitions != m_draft.server().statusOf(m_draft.cluster()).partitions)
         load();
     m_fold->setBrief(isSlurm() ? m_draft.spec().slurmOptions().brief() : m_draft.spec().kubernetesOptions().brief());
@@ -97,7 +95,7 @@ void SchedulerSection::showScript()
     text->setAccessibleName(title);
     text->setFixedHeight(std::min(440, window()->height() - 240));
     QPushButton* copy = makeButton(tr("Copy"), ButtonKind::Primary);
-    QDialog* dialog = openDialog(
+    openCopyDialog(
         this, title,
         column({text,
                 makeParagraph(
@@ -105,12 +103,7 @@ void SchedulerSection::showScript()
                         ? tr("Slurm starts Trainyard's runner on each node, and that runs your command.")
                         : tr("Trainyard copies its runner, your code and your command into each pod as that starts."),
                     Type::Caption)}),
-        {copy}, 780);
-    setLabel(dialog->findChild<QPushButton*>("cancel"), tr("Close"));
-    connect(copy, &QPushButton::clicked, dialog, [dialog, script] {
-        QGuiApplication::clipboard()->setText(script);
-        dialog->accept();
-    });
+        copy, script, 780);
 }
 
 } // namespace ty::ui

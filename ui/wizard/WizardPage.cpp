@@ -1,10 +1,12 @@
 #include "ui/wizard/WizardPage.h"
 
+#include "models/client/LocalFiles.h"
 #include "models/client/Placement.h"
 #include "models/client/Submit.h"
 #include "models/domain/Background.h"
 #include "models/domain/Sweep.h"
 #include "ui/library/JobReuse.h"
+#include "ui/widgets/Dialogs.h"
 #include "ui/widgets/Layout.h"
 #include "ui/wizard/ComputeStep.h"
 #include "ui/wizard/DataStep.h"
@@ -221,7 +223,7 @@ void WizardPage::showState()
     m_back->setEnabled(m_panes->currentIndex() > 0);
     m_continue->setVisible(!isLast);
     const qint64 count = sweepSize(m_draft->spec().sweep);
-    m_create->setText(count > 1 ? tr("Create %L1 trainings").arg(count) : tr("Create training"));
+    setLabel(m_create, count > 1 ? tr("Create %L1 trainings").arg(count) : tr("Create training"));
     m_create->setShortcut(Qt::CTRL | Qt::Key_Return); // Another text drops it.
     m_create->setEnabled(isLive && m_activity.isEmpty());
     m_create->setToolTip(isLive ? m_create->shortcut().toString(QKeySequence::NativeText)
@@ -232,8 +234,10 @@ void WizardPage::showState()
 
 void WizardPage::openJobFile(const QString& path)
 {
+    if (!m_activity.isEmpty())
+        return;
     inBackground(
-        m_work.next(),
+        m_reading.next(),
         [path, home = m_draft->server().home(), library = m_draft->server().library()](const Cancelled&) {
             return readJobFile(path, home, [&library](const JobSpec& spec) { return withClusterNamed(spec, library); });
         },

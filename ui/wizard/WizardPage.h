@@ -67,6 +67,7 @@ private:
     QString m_activity;
     bool m_isOpen = false;
     LatestCall m_work;
+    LatestCall m_reading;
 };
 
 } // namespace ty::ui

@@ -1,6 +1,7 @@
 #include "ui/wizard/WizardStep.h"
 
 #include "models/client/Placement.h"
+#include "models/domain/FieldErrors.h"
 #include "models/domain/JobFields.h"
 #include "ui/library/ItemCard.h"
 #include "ui/library/ItemDialog.h"

@@ -26,7 +26,7 @@ public:
     int showErrors(const QList<FieldError>& errors, bool all);
     void focusFirstError();
 
-protected:
+    // For the step itself, and for its sections.
     JobDraft& draft() const { return m_draft; }
     const JobSpec& spec() const { return m_draft.spec(); }
     const Library& library() const { return m_draft.server().library(); }

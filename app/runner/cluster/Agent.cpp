@@ -1,12 +1,12 @@
 #include "app/runner/cluster/Agent.h"
 
-#include "app/runner/cluster/Child.h"
 #include "app/runner/format/Deputy.h"
+#include "app/runner/system/Child.h"
+
+#include <set>
 
 #include <sys/prctl.h>
 #include <unistd.h>
-
-#include <set>
 
 namespace ty::runner {
 namespace {
@@ -27,7 +27,7 @@ run::Reply runProgram(const run::Request& request)
     constexpr size_t mostOutput = 24 << 20;
     const sys::File input = sys::File::inMemory(request.text);
     std::array pipes{sys::Pipe::make(), sys::Pipe::make()};
-    const pid_t pid = spawn(request.words, {input.fd(), pipes[0].writeEnd.fd(), pipes[1].writeEnd.fd()}, [] {
+    const pid_t pid = sys::spawn(request.words, {input.fd(), pipes[0].writeEnd.fd(), pipes[1].writeEnd.fd()}, [] {
         // A submission that is under way goes on when the connection breaks, and leaves its reply in a file.
         ::prctl(PR_SET_PDEATHSIG, 0);
         ::setsid();
@@ -39,7 +39,7 @@ run::Reply runProgram(const run::Request& request)
         if (said.at(stream).size() < mostOutput)
             said.at(stream) += bytes;
     };
-    const int code = listenTo(pid, {pipes[0].readEnd.fd(), pipes[1].readEnd.fd()}, hear, request.number);
+    const int code = sys::listenTo(pid, {pipes[0].readEnd.fd(), pipes[1].readEnd.fd()}, hear, request.number);
     return {0, {std::to_string(code), said[0], said[1]}};
 }
 
@@ -47,7 +47,7 @@ run::Reply runProgram(const run::Request& request)
 
 int serveAsAgent()
 {
-    for (const auto& [name, value] : ownVariables()) {
+    for (const auto& [name, value] : sys::ownVariables()) {
         if (wouldInterfere(name))
             ::unsetenv(name.c_str());
     }

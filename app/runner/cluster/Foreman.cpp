@@ -1,21 +1,20 @@
 #include "app/runner/cluster/Foreman.h"
 
-#include "app/runner/cluster/Child.h"
 #include "app/runner/cluster/Hand.h"
 #include "app/runner/cluster/NodeLaunch.h"
+#include "app/runner/system/Child.h"
 #include "app/runner/system/Enclosure.h"
 #include "app/runner/system/File.h"
-
-#include <fcntl.h>
-#include <poll.h>
-#include <sys/signalfd.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <csignal>
 #include <filesystem>
 #include <iostream>
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 namespace ty::runner {
 namespace {
@@ -42,11 +41,11 @@ void seeOff(const Hand& hand, const run::BatchFolder& batch)
 
 std::map<pid_t, Hand> startRunners(const run::BatchFolder& batch, const std::vector<std::string>& hosts)
 {
-    const std::optional<run::Plan> plan = run::parse<run::Plan>(sys::readSmallFile(batch.plan()).value_or(""));
+    const std::optional<run::Plan> plan = run::read<run::Plan>(batch.plan());
     if (!plan)
         throw std::runtime_error("The job's plan cannot be read on this node. The work folder must be on a file system "
                                  "that all nodes share.");
-    const auto own = std::ranges::find(hosts, variable("SLURMD_NODENAME"));
+    const auto own = std::ranges::find(hosts, sys::variable("SLURMD_NODENAME"));
     if (own == hosts.end())
         throw std::runtime_error("This node is not one of the job's.");
 
@@ -71,9 +70,7 @@ int superviseNode(const run::BatchFolder& folder, const std::vector<std::string>
     for (std::map<pid_t, Hand> hands = startRunners(folder, hosts); !hands.empty();) {
         pollfd wait = {signals.fd(), POLLIN, 0};
         ::poll(&wait, 1, 500);
-        bool isToldToEnd = false;
-        for (signalfd_siginfo info = {}; ::read(signals.fd(), &info, sizeof info) == sizeof info;)
-            isToldToEnd |= info.ssi_signo == SIGTERM || info.ssi_signo == SIGINT;
+        const bool isToldToEnd = sys::isToldToEnd(signals);
 
         for (auto next = hands.begin(); next != hands.end();) {
             auto& [pid, hand] = *next;

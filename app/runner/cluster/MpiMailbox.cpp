@@ -1,18 +1,18 @@
 #include "app/runner/cluster/MpiMailbox.h"
 
-#include "app/runner/cluster/Child.h"
 #include "app/runner/format/Cluster.h"
 #include "app/runner/format/RunFolder.h"
+#include "app/runner/system/Child.h"
 #include "app/runner/system/File.h"
-
-#include <fcntl.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <filesystem>
 #include <map>
 #include <thread>
+
+#include <fcntl.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 namespace ty::runner {
 namespace {
@@ -22,7 +22,7 @@ constexpr std::chrono::milliseconds mailInterval{100};
 /// What the names of the letters to a host start with. Those of an earlier attempt are dead.
 std::string addressOf(const std::string& host)
 {
-    return variable("TRAINYARD_ATTEMPT") + '@' + host.substr(0, host.find('.')) + '@';
+    return sys::variable("TRAINYARD_ATTEMPT") + '@' + host.substr(0, host.find('.')) + '@';
 }
 
 } // namespace
@@ -36,11 +36,11 @@ int postMpiCommand(const std::vector<std::string>& arguments)
     for (auto word = host + 1; word != arguments.end(); ++word)
         command += *word + ' ';
 
-    const std::string mailbox = variable(run::mpiMailboxVariable);
+    const std::string mailbox = sys::variable(run::mpiMailboxVariable);
     const std::string letter =
         mailbox + '/' + addressOf(*host) + std::to_string(run::wallClockMs()) + '-' + std::to_string(::getpid());
     if (!sys::writeAtomically(letter + ".command", command))
-        throw std::system_error(errno, std::generic_category(), letter);
+        sys::throwLastError(letter);
     for (const auto giveUpAt = std::chrono::steady_clock::now() + std::chrono::minutes(2);;) {
         std::this_thread::sleep_for(mailInterval);
         sys::File::open(mailbox, O_RDONLY); // Makes NFS look again.
@@ -56,19 +56,20 @@ int postMpiCommand(const std::vector<std::string>& arguments)
 void serveMpiCommands()
 {
     namespace fs = std::filesystem;
-    const std::string address = addressOf(variable("TRAINYARD_NODE"));
+    const std::string address = addressOf(sys::variable("TRAINYARD_NODE"));
     for (std::map<pid_t, fs::path> running;; std::this_thread::sleep_for(mailInterval)) {
-        for (const fs::directory_entry& entry : fs::directory_iterator(variable(run::mpiMailboxVariable))) {
+        for (const fs::directory_entry& entry : fs::directory_iterator(sys::variable(run::mpiMailboxVariable))) {
             const fs::path& letter = entry.path();
             if (letter.extension() != ".command" || !letter.filename().native().starts_with(address))
                 continue;
             if (const std::optional<std::string> command = sys::readSmallFile(letter); command && fs::remove(letter))
-                running[spawn({"/bin/sh", "-c", *command}, {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})] = letter;
+                running[sys::spawn({"/bin/sh", "-c", *command}, {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})] = letter;
         }
         int status = 0;
         for (pid_t pid = ::waitpid(-1, &status, WNOHANG); pid > 0; pid = ::waitpid(-1, &status, WNOHANG)) {
             if (auto ended = running.extract(pid))
-                sys::writeAtomically(ended.mapped().replace_extension(".exit"), std::to_string(exitCodeOf(status)));
+                sys::writeAtomically(ended.mapped().replace_extension(".exit"),
+                                     std::to_string(sys::exitCodeOf(status)));
         }
     }
 }

@@ -1,6 +1,6 @@
 #include "app/runner/cluster/NodeLaunch.h"
 
-#include "app/runner/cluster/Child.h"
+#include "app/runner/system/Child.h"
 #include "app/runner/system/Process.h"
 
 #include <algorithm>
@@ -33,9 +33,9 @@ bool isAboutTheForeman(const std::string& name)
 
 run::Variables inheritedVariables()
 {
-    run::Variables variables = ownVariables();
+    run::Variables variables = sys::ownVariables();
     // It names the login host's folder, which a node does not have.
-    const bool lacksRuntimeFolder = !std::filesystem::exists(variable("XDG_RUNTIME_DIR"));
+    const bool lacksRuntimeFolder = !std::filesystem::exists(sys::variable("XDG_RUNTIME_DIR"));
     std::erase_if(variables, [&](const auto& entry) {
         return isAboutTheForeman(entry.first) || (entry.first == "XDG_RUNTIME_DIR" && lacksRuntimeFolder);
     });
@@ -46,7 +46,7 @@ run::Variables inheritedVariables()
 void takeGpus(run::Launch& launch)
 {
     std::vector<std::string> granted;
-    std::istringstream list(variable("CUDA_VISIBLE_DEVICES"));
+    std::istringstream list(sys::variable("CUDA_VISIBLE_DEVICES"));
     for (std::string device; std::getline(list, device, ',');)
         granted.push_back(device);
 

@@ -1,14 +1,14 @@
 #include "app/runner/cluster/RemoteCommand.h"
 
-#include "app/runner/cluster/Child.h"
 #include "app/runner/format/Frames.h"
+#include "app/runner/system/Child.h"
 #include "app/runner/system/File.h"
 #include "app/runner/system/Process.h"
 
-#include <unistd.h>
-
 #include <csignal>
 #include <thread>
+
+#include <unistd.h>
 
 namespace ty::runner {
 namespace {
@@ -69,8 +69,8 @@ int runRemotely(const run::Gateway& gateway, const std::vector<std::string>& wor
 {
     std::array pipes{sys::Pipe::make(), sys::Pipe::make(), sys::Pipe::make()};
     const pid_t pid =
-        spawn(commandThrough(gateway), {pipes[0].readEnd.fd(), pipes[1].writeEnd.fd(), pipes[2].writeEnd.fd()},
-              [&gateway] { replaceVariables(gateway.variables); });
+        sys::spawn(commandThrough(gateway), {pipes[0].readEnd.fd(), pipes[1].writeEnd.fd(), pipes[2].writeEnd.fd()},
+                   [&gateway] { sys::replaceVariables(gateway.variables); });
     pipes[0].readEnd = {};
     pipes[1].writeEnd = {};
     pipes[2].writeEnd = {};
@@ -79,7 +79,7 @@ int runRemotely(const run::Gateway& gateway, const std::vector<std::string>& wor
 
     std::array<std::optional<std::string>, 2> noise{"", ""};
     const int code =
-        listenTo(pid, {pipes[1].readEnd.fd(), pipes[2].readEnd.fd()}, [&](size_t stream, std::string bytes) {
+        sys::listenTo(pid, {pipes[1].readEnd.fd(), pipes[2].readEnd.fd()}, [&](size_t stream, std::string bytes) {
             if (std::optional<std::string>& held = noise.at(stream)) {
                 const size_t mark = held->append(bytes).find(startMark);
                 if (mark == std::string::npos)
@@ -103,11 +103,11 @@ int runWithin(const std::string& job, const std::string& node, const std::vector
                                      "--export=ALL", "--mpi=none",     "--cpu-bind=none",    sys::ownProgram()};
     command.insert(command.end(), arguments.begin(), arguments.end());
     sys::Pipe errors = sys::Pipe::make();
-    const pid_t pid = spawn(command, {STDIN_FILENO, STDOUT_FILENO, errors.writeEnd.fd()});
+    const pid_t pid = sys::spawn(command, {STDIN_FILENO, STDOUT_FILENO, errors.writeEnd.fd()});
     errors.writeEnd = {};
     std::string said;
     const int code =
-        listenTo(pid, {-1, errors.readEnd.fd()}, [&said](size_t, const std::string& bytes) { said += bytes; });
+        sys::listenTo(pid, {-1, errors.readEnd.fd()}, [&said](size_t, const std::string& bytes) { said += bytes; });
     said = said.substr(0, said.find('\n'));
     if (code != 0 && arguments.front() == "exec")
         sys::writeAll(STDOUT_FILENO,

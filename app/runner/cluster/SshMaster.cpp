@@ -1,35 +1,21 @@
 #include "app/runner/cluster/SshMaster.h"
 
-#include "app/runner/cluster/Child.h"
 #include "app/runner/format/Frames.h"
+#include "app/runner/system/Child.h"
 #include "app/runner/system/File.h"
 #include "app/runner/system/Tree.h"
-
-#include <fcntl.h>
-#include <poll.h>
-#include <sys/signalfd.h>
-#include <sys/socket.h>
-#include <sys/un.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include <csignal>
 #include <system_error>
 
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
 namespace ty::runner {
 namespace {
-
-using SocketCall = int (*)(int, const sockaddr*, socklen_t);
-
-sys::File socketAt(const std::string& path, SocketCall bindOrConnect)
-{
-    sockaddr_un address = {.sun_family = AF_UNIX};
-    path.copy(address.sun_path, sizeof address.sun_path - 1);
-    sys::File socket(::socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0));
-    if (bindOrConnect(socket.fd(), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0)
-        throw std::system_error(errno, std::generic_category(), path);
-    return socket;
-}
 
 void tell(run::Channel channel, std::string_view bytes)
 {
@@ -42,8 +28,8 @@ public:
     {
         // Not in the data folder: a socket's path has only about a hundred bytes.
         if (!::mkdtemp(m_folder.data()))
-            throw std::system_error(errno, std::generic_category(), m_folder);
-        m_questions = socketAt(m_folder + "/ask", ::bind);
+            sys::throwLastError(m_folder);
+        m_questions = sys::localSocket(m_folder + "/ask", ::bind, m_folder + "/ask");
         ::listen(m_questions.fd(), 4);
 
         std::vector<std::string> command{gateway.ssh, "-M", "-N", "-T", "-S", socket()};
@@ -55,9 +41,9 @@ public:
         sys::Pipe errors = sys::Pipe::make();
         const sys::File nowhere = sys::File::open("/dev/null", O_RDWR);
         const std::string self = "/proc/" + std::to_string(::getpid()) + "/exe";
-        m_pid = spawn(command, {nowhere.fd(), nowhere.fd(), errors.writeEnd.fd()}, [&] {
+        m_pid = sys::spawn(command, {nowhere.fd(), nowhere.fd(), errors.writeEnd.fd()}, [&] {
             ::setsid();
-            replaceVariables(gateway.variables);
+            sys::replaceVariables(gateway.variables);
             ::setenv("SSH_ASKPASS", self.c_str(), 1);
             ::setenv("SSH_ASKPASS_REQUIRE", "force", 1);
             ::setenv("DISPLAY", "none", 0); // Before 8.4, ssh asks only if there is one.
@@ -83,12 +69,12 @@ public:
                                          {m_errors.fd(), POLLIN, 0},
                                          {m_questions.fd(), POLLIN, 0}}};
             ::poll(waits.data(), waits.size(), isUp ? -1 : 20);
-            if ((waits[0].revents != 0 && !readAnswers()) || isToldToEnd())
+            if ((waits[0].revents != 0 && !readAnswers()) || sys::isToldToEnd(m_signals, {SIGHUP, SIGPIPE}))
                 return;
             readErrors();
             if (waits[3].revents != 0)
                 takeQuestion();
-            if (!isUp && ::access(socket().c_str(), F_OK) == 0) {
+            if (!isUp && sys::exists(socket())) {
                 isUp = true;
                 readErrors();
                 m_said.clear(); // The banner.
@@ -101,14 +87,6 @@ public:
 
 private:
     std::string socket() const { return m_folder + "/ssh"; }
-
-    bool isToldToEnd() const
-    {
-        bool isTold = false;
-        for (signalfd_siginfo info = {}; ::read(m_signals.fd(), &info, sizeof info) == sizeof info;)
-            isTold |= info.ssi_signo != SIGCHLD;
-        return isTold;
-    }
 
     void readErrors()
     {
@@ -156,11 +134,12 @@ int holdConnection(const run::Gateway& gateway)
 
 int passQuestion(const std::string& question)
 {
-    const std::string kind = variable("SSH_ASKPASS_PROMPT");
+    const std::string kind = sys::variable("SSH_ASKPASS_PROMPT");
     if (kind == "none") // Only a notice, such as to touch a security key.
         return 0;
     const bool confirms = kind == "confirm" || question.find("(yes/no") != std::string::npos;
-    const sys::File master = socketAt(variable(askpassVariable), ::connect);
+    const sys::File master =
+        sys::localSocket(sys::variable(askpassVariable), ::connect, sys::variable(askpassVariable));
     sys::writeAll(master.fd(), (confirms ? run::asksForConsent : run::asksForSecret) + question);
     std::string answer;
     if (sys::readSome(master.fd(), answer) <= 0)

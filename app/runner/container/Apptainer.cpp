@@ -2,7 +2,9 @@
 
 #include "app/runner/container/Image.h"
 #include "app/runner/container/RunCommand.h"
+#include "app/runner/system/Text.h"
 #include "app/runner/transfer/Digest.h"
+#include "app/runner/transfer/Tool.h"
 
 #include <filesystem>
 
@@ -28,7 +30,7 @@ void obtainImageFile(const Errand& errand)
     if (wanted.pullPolicy == "Never")
         throw std::runtime_error("it has not been pulled before, and its pull policy is Never");
 
-    errand.progress("Pulling " + inQuotes(wanted.image) + '.', -1);
+    errand.progress("Pulling " + sys::inQuotes(wanted.image) + '.', -1);
     std::filesystem::create_directories(file.parent_path());
     const std::string draft = file.string() + '.' + errand.launch.job + ".partial";
     ToolCall call{{"apptainer", "pull", "--force"}};
@@ -46,7 +48,7 @@ void obtainImageFile(const Errand& errand)
         throw std::runtime_error(pullFault(result.complaint(), wanted.credential));
     }
     std::filesystem::rename(draft, file);
-    errand.note(run::EventType::Notice, "Pulled " + inQuotes(wanted.image) + '.');
+    errand.note(run::EventType::Notice, "Pulled " + sys::inQuotes(wanted.image) + '.');
 }
 
 std::vector<std::string> apptainerCommand(const run::Launch& launch, const run::RunFolder& folder)

@@ -1,5 +1,8 @@
 #include "app/runner/container/Image.h"
 
+#include "app/runner/system/Text.h"
+#include "app/runner/transfer/Tool.h"
+
 #include <nlohmann/json.hpp>
 
 #include <cmath>
@@ -18,7 +21,7 @@ std::int64_t bytesIn(const std::string& word)
 {
     char* end = nullptr;
     const double number = std::strtod(word.c_str(), &end);
-    const std::string unit = lowerCase(end);
+    const std::string unit = sys::lowerCase(end);
     const size_t power = unit.empty() ? std::string::npos : std::string_view("bkmgt").find(unit.front());
     if (end == word.c_str() || power == std::string::npos || !unit.ends_with('b'))
         return -1;
@@ -68,7 +71,7 @@ void pull(const Errand& errand)
     PullProgress layers;
     call.listen = [&](std::string_view line) {
         layers.read(line);
-        errand.reportBytes("Pulling " + inQuotes(container.image), layers.done(), layers.total());
+        errand.reportBytes("Pulling " + sys::inQuotes(container.image), layers.done(), layers.total());
     };
     if (const ToolResult result = runTool(errand.launch, call); !result)
         throw std::runtime_error(pullFault(result.complaint(), container.credential));
@@ -92,13 +95,15 @@ bool isLoopbackRegistry(const std::string& image)
 
 std::string pullFault(const std::string& complaint, const std::string& credential)
 {
-    const auto has = [text = lowerCase(complaint)](const char* part) { return text.find(part) != std::string::npos; };
+    const auto has = [text = sys::lowerCase(complaint)](const char* part) {
+        return text.find(part) != std::string::npos;
+    };
     if (has("manifest unknown"))
         return "the registry has no such image or tag";
     if (has("unauthorized") || has("authentication required") || has("no basic auth") || has("access denied")
         || has("is denied"))
         return credential.empty() ? "the registry has no such image, or wants a credential for it"
-                                  : "the registry refused the credential " + inQuotes(credential);
+                                  : "the registry refused the credential " + sys::inQuotes(credential);
     return complaint;
 }
 
@@ -115,7 +120,7 @@ std::vector<std::string> withImageCommand(const run::Launch& launch, std::vector
             command.push_back(word.get<std::string>());
     }
     if (command.empty())
-        throw std::runtime_error("The image " + inQuotes(launch.container.image) + " has no command of its own");
+        throw std::runtime_error("The image " + sys::inQuotes(launch.container.image) + " has no command of its own");
     command.insert(command.end(), arguments.begin() + 1, arguments.end());
     return command;
 }
@@ -128,7 +133,7 @@ void obtainImage(const Errand& errand)
     if (container.pullPolicy == "Never")
         throw std::runtime_error("it has not been pulled before, and its pull policy is Never");
     pull(errand);
-    errand.note(run::EventType::Notice, "Pulled " + inQuotes(container.image) + '.');
+    errand.note(run::EventType::Notice, "Pulled " + sys::inQuotes(container.image) + '.');
 }
 
 // podman: "Copying blob 5b0f5a3c2e1d [===>------] 12.0MiB / 100.0MiB", and then "… done".

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/runner/transfer/Tool.h"
+#include "app/runner/transfer/Errand.h"
 
 namespace ty::runner {
 

@@ -1,25 +1,20 @@
 #include "app/runner/container/Lifeline.h"
 
-#include <fcntl.h>
-#include <sys/socket.h>
-#include <sys/un.h>
-
 #include <cstring>
 #include <system_error>
+
+#include <fcntl.h>
+#include <sys/socket.h>
 
 namespace ty::runner {
 namespace {
 
 /// `join` is bind or connect. The folder is named by a descriptor, since an address holds only 107 bytes.
-sys::File socketIn(const run::RunFolder& folder, int (*join)(int, const sockaddr*, socklen_t))
+sys::File socketIn(const run::RunFolder& folder, sys::SocketCall join)
 {
     const sys::File place = sys::File::open(folder.path, O_PATH);
-    sockaddr_un address = {.sun_family = AF_UNIX};
-    ("/proc/self/fd/" + std::to_string(place.fd()) + "/lifeline").copy(address.sun_path, sizeof address.sun_path - 1);
-    sys::File socket(::socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0));
-    if (join(socket.fd(), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0)
-        throw std::system_error(errno, std::generic_category(), "The runner and its container could not be connected");
-    return socket;
+    return sys::localSocket("/proc/self/fd/" + std::to_string(place.fd()) + "/lifeline", join,
+                            "The runner and its container could not be connected");
 }
 
 /// One byte with two descriptors attached.

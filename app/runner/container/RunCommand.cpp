@@ -1,11 +1,14 @@
 #include "app/runner/container/RunCommand.h"
 
 #include "app/runner/transfer/Provision.h"
+#include "app/runner/transfer/Tool.h"
+
+#include <filesystem>
+#include <iomanip>
+#include <sstream>
 
 #include <sys/resource.h>
 #include <unistd.h>
-
-#include <filesystem>
 
 namespace ty::runner {
 namespace {
@@ -13,10 +16,7 @@ namespace {
 /// Both runtimes read the fields of `--mount` and `--gpus` as CSV.
 std::string csvField(const std::string& text)
 {
-    std::string field = "\"";
-    for (const char c : text)
-        field.append(c == '"' ? 2 : 1, c);
-    return field + '"';
+    return (std::ostringstream() << std::quoted(text, '"', '"')).str();
 }
 
 std::vector<std::string> resourceOptions(const run::Launch& launch, const RuntimeFacts& facts)

@@ -2,12 +2,14 @@
 
 #include "app/runner/container/Image.h"
 #include "app/runner/container/RunCommand.h"
-
-#include <fcntl.h>
-#include <unistd.h>
+#include "app/runner/system/Text.h"
+#include "app/runner/transfer/Tool.h"
 
 #include <csignal>
 #include <filesystem>
+
+#include <fcntl.h>
+#include <unistd.h>
 
 namespace ty::runner {
 
@@ -29,7 +31,7 @@ RunningContainer::RunningContainer(const run::Launch& launch, const run::Secrets
 
     m_clientPid = ::fork();
     if (m_clientPid < 0)
-        throw std::system_error(errno, std::generic_category(), "The container could not be started");
+        sys::throwLastError("The container could not be started");
     if (m_clientPid > 0)
         return;
     ::setsid();
@@ -43,7 +45,7 @@ RunningContainer::RunningContainer(const run::Launch& launch, const run::Secrets
 
 std::string RunningContainer::complaint() const
 {
-    return ToolResult{.exitCode = 125, .lastErrors = plainLines(sys::readSmallFile(m_errorFile).value_or(""))}
+    return ToolResult{.exitCode = 125, .lastErrors = sys::plainLines(sys::readSmallFile(m_errorFile).value_or(""))}
         .complaint();
 }
 

@@ -1,20 +1,22 @@
-#include "app/runner/format/Contents.h"
+#include "app/runner/format/Checkpoints.h"
+#include "app/runner/format/Deputy.h"
+#include "app/runner/system/Enclosure.h"
+#include "app/runner/system/Tree.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <csignal>
+#include <filesystem>
+#include <functional>
 
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <algorithm>
-#include <filesystem>
-
 namespace ty::run {
 namespace {
-
-std::int64_t modifiedMsOf(const struct stat& status)
-{
-    return status.st_mtim.tv_sec * 1000 + status.st_mtim.tv_nsec / 1'000'000;
-}
 
 bool liesWithin(const std::filesystem::path& path, const std::vector<std::string>& roots)
 {
@@ -29,7 +31,7 @@ bool liesWithin(const std::filesystem::path& path, const std::vector<std::string
 void addFacts(Reply& reply, const std::string& name, const struct stat& status)
 {
     reply.words.insert(reply.words.end(), {name, std::to_string(status.st_mode), std::to_string(status.st_size),
-                                           std::to_string(modifiedMsOf(status))});
+                                           std::to_string(sys::modifiedMsOf(status))});
 }
 
 /// The same in every version, so that an upload can go on after an upgrade.
@@ -41,8 +43,7 @@ std::string draftFor(const std::filesystem::path& path)
     return path.parent_path() / (".trainyard-" + std::to_string(hash) + ".part");
 }
 
-} // namespace
-
+// These three verbs carry a file's facts and bytes in the message, so that they also work on another computer.
 Reply describePath(const Request& request)
 {
     namespace fs = std::filesystem;
@@ -89,8 +90,9 @@ Reply readParts(const Request& request)
         const std::int64_t asked = std::stoll(request.words[at + 1]);
         const std::int64_t offset = asked < 0 ? std::max<std::int64_t>(status.st_size + asked, 0) : asked;
         const std::int64_t wanted = std::min<std::int64_t>(std::stoll(request.words[at + 2]), status.st_size - offset);
-        reply.words.insert(reply.words.end(), {std::to_string(status.st_size), std::to_string(modifiedMsOf(status)),
-                                               file.readAt(offset, std::min(wanted, room))});
+        reply.words.insert(reply.words.end(),
+                           {std::to_string(status.st_size), std::to_string(sys::modifiedMsOf(status)),
+                            file.readAt(offset, std::min(wanted, room))});
         room -= std::ssize(reply.words.back());
     }
     return reply;
@@ -109,7 +111,7 @@ Reply storePiece(const Request& request)
     ::stat(request.path.c_str(), &present);
     if (S_ISDIR(present.st_mode))
         return {EISDIR};
-    if (S_ISREG(present.st_mode) && present.st_size == size && modifiedMsOf(present) == modifiedMs)
+    if (S_ISREG(present.st_mode) && present.st_size == size && sys::modifiedMsOf(present) == modifiedMs)
         return held(size, true);
 
     std::error_code fault;
@@ -137,6 +139,118 @@ Reply storePiece(const Request& request)
         return {errno};
     ::unlink(originFile.c_str());
     return held(size, true);
+}
+
+Reply replyOf(bool worked)
+{
+    return {worked ? 0 : errno};
+}
+
+Reply inspectPath(const std::string& path)
+{
+    struct stat status = {};
+    if (::stat(path.c_str(), &status) != 0)
+        return {errno};
+    int rights = 0;
+    for (const int right : {R_OK, W_OK, X_OK})
+        rights |= ::access(path.c_str(), right) == 0 ? right : 0;
+    return {0, {std::to_string(status.st_mode), std::to_string(rights)}};
+}
+
+Reply listFolder(const std::string& path, size_t most)
+{
+    Reply reply;
+    std::error_code fault;
+    for (std::filesystem::directory_iterator entry(path, fault), end;
+         !fault && entry != end && reply.words.size() < most; entry.increment(fault))
+        reply.words.push_back(entry->path().filename());
+    reply.error = fault.value();
+    return reply;
+}
+
+Reply makeFolders(const std::string& path, mode_t mode)
+{
+    std::error_code showsBelow;
+    std::filesystem::create_directories(std::filesystem::path(path).parent_path(), showsBelow);
+    return replyOf(::mkdir(path.c_str(), mode) == 0 || errno == EEXIST);
+}
+
+/// Visits the regular files, and follows no link.
+void walkTree(const std::string& path, const std::function<void(const std::filesystem::path&, std::int64_t)>& visit)
+{
+    namespace fs = std::filesystem;
+    std::error_code fault;
+    if (fs::is_symlink(path, fault))
+        return;
+    for (fs::recursive_directory_iterator entry(path, fs::directory_options::skip_permission_denied, fault), end;
+         !fault && entry != end; entry.increment(fault)) {
+        if (struct stat status = {}; ::lstat(entry->path().c_str(), &status) == 0 && S_ISREG(status.st_mode))
+            visit(entry->path(), status.st_size);
+    }
+}
+
+} // namespace
+
+Reply perform(const Request& request)
+{
+    const char* path = request.path.c_str();
+    Reply reply;
+    switch (request.verb) {
+    case Verb::Open: // Without O_NONBLOCK, opening a FIFO would wait for its other end.
+        reply.file = sys::File::open(request.path, static_cast<int>(request.number) | O_NONBLOCK | O_NOCTTY);
+        reply.error = reply.file ? 0 : errno;
+        return reply;
+    case Verb::Inspect:
+        return inspectPath(request.path);
+    case Verb::List:
+        return listFolder(request.path, request.number);
+    case Verb::MakeFolders:
+        return makeFolders(request.path, request.number);
+    case Verb::Write:
+        return replyOf(sys::writeAtomically(request.path, request.text));
+    case Verb::Rename:
+        return replyOf(::rename(path, request.text.c_str()) == 0);
+    case Verb::Link:
+        return replyOf(::symlink(request.text.c_str(), path) == 0);
+    case Verb::Stamp: {
+        const timespec time = {request.number / 1000, request.number % 1000 * 1'000'000};
+        const bool hasMode = ::chmod(path, std::stoi(request.text)) == 0;
+        return replyOf(::utimensat(AT_FDCWD, path, std::array{time, time}.data(), 0) == 0 && hasMode);
+    }
+    case Verb::Remove:
+        return replyOf(sys::removeTree(request.path));
+    case Verb::Measure: {
+        std::int64_t bytes = 0;
+        walkTree(request.path, [&bytes](const std::filesystem::path&, std::int64_t size) { bytes += size; });
+        return {0, {std::to_string(bytes)}};
+    }
+    case Verb::Find:
+        walkTree(request.path, [&](const std::filesystem::path& file, std::int64_t) {
+            if (file.filename().native().find(request.text) != std::string::npos)
+                reply.words.push_back(file);
+        });
+        return reply;
+    case Verb::Checkpoints:
+        for (const CheckpointEntry& entry : listCheckpoints(request.path))
+            reply.words.insert(reply.words.end(), {entry.name, std::to_string(entry.bytes),
+                                                   std::to_string(entry.modifiedNs), std::to_string(entry.changedMs)});
+        return reply;
+    case Verb::Signal: // To kill(), 0 and below mean whole groups.
+        return replyOf(request.number > 1 && ::kill(static_cast<pid_t>(request.number), std::stoi(request.text)) == 0);
+    case Verb::Survivors:
+        for (const pid_t pid : sys::Enclosure{static_cast<std::uint64_t>(request.number), request.path}.livingMembers())
+            reply.words.push_back(std::to_string(pid));
+        return reply;
+    case Verb::Describe:
+        return describePath(request);
+    case Verb::Read:
+        return readParts(request);
+    case Verb::Piece:
+        return storePiece(request);
+    case Verb::Run:
+        break;
+    }
+    return {ENOSYS};
 }
 
 } // namespace ty::run

@@ -31,19 +31,27 @@ inline std::string encodeFrame(Channel channel, std::string_view bytes)
     return frame.append(bytes);
 }
 
-/// Takes the first frame off `buffer`, if all of it has arrived.
-inline std::optional<Frame> takeFrame(std::string& buffer)
+/// Takes the first frame off `rest`, if all of it is there.
+inline std::optional<Frame> takeFrame(std::string_view& rest)
 {
     constexpr size_t headerBytes = 5;
-    if (buffer.size() < headerBytes)
+    if (rest.size() < headerBytes)
         return std::nullopt;
     size_t length = 0;
     for (size_t i = headerBytes - 1; i > 0; --i)
-        length = length << 8 | static_cast<unsigned char>(buffer[i]);
-    if (buffer.size() < headerBytes + length)
+        length = length << 8 | static_cast<unsigned char>(rest[i]);
+    if (rest.size() < headerBytes + length)
         return std::nullopt;
-    Frame frame{static_cast<Channel>(buffer[0]), buffer.substr(headerBytes, length)};
-    buffer.erase(0, headerBytes + length);
+    Frame frame{static_cast<Channel>(rest[0]), std::string(rest.substr(headerBytes, length))};
+    rest.remove_prefix(headerBytes + length);
+    return frame;
+}
+
+inline std::optional<Frame> takeFrame(std::string& buffer)
+{
+    std::string_view rest = buffer;
+    std::optional<Frame> frame = takeFrame(rest);
+    buffer.erase(0, buffer.size() - rest.size());
     return frame;
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "app/runner/system/Child.h"
+
 #include <cstdint>
 #include <map>
 #include <string>
@@ -10,7 +12,7 @@ namespace ty::run {
 
 constexpr int formatVersion = 1;
 
-using Variables = std::vector<std::pair<std::string, std::string>>;
+using sys::Variables;
 
 struct Source {
     std::string name;

@@ -4,15 +4,9 @@
 
 namespace ty::run {
 
-RunFolder nextFolder(const RunFolder& folder, const Launch& launch)
-{
-    return {std::filesystem::path(folder.path).parent_path().parent_path() / std::to_string(launch.attempt + 1)
-            / launch.task};
-}
-
 Launch nextLaunch(const RunFolder& folder, Launch launch, std::int64_t ranMs, std::int64_t heldMs)
 {
-    const RunFolder next = nextFolder(folder, launch);
+    const RunFolder next = folder.inAttempt(launch.attempt + 1);
     const std::string attempt = std::to_string(++launch.attempt);
     launch.id = launch.job + '-' + attempt + '-' + launch.task;
     ++launch.marker;

@@ -5,8 +5,6 @@
 // A restart in place is the next attempt. Runners go on to it by themselves, and the server follows them there.
 namespace ty::run {
 
-RunFolder nextFolder(const RunFolder& folder, const Launch& launch);
-
 /// `ranMs` counts against the time limit, and `heldMs` against the cost limit.
 Launch nextLaunch(const RunFolder& folder, Launch launch, std::int64_t ranMs, std::int64_t heldMs);
 

@@ -1,10 +1,15 @@
 #include "app/runner/format/RunFolder.h"
+
 #include "app/runner/format/Cluster.h"
 #include "app/runner/format/Pod.h"
+#include "app/runner/system/Text.h"
 
 #include <nlohmann/json.hpp>
 
 #include <chrono>
+
+#include <fcntl.h>
+#include <unistd.h>
 
 namespace ty::sys {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(ProcessId, pid, startTime, bootId)
@@ -77,8 +82,7 @@ std::string LineCount::take(std::string_view written)
 
 bool isArchiveName(const std::string& name)
 {
-    std::string lower = name;
-    std::ranges::transform(lower, lower.begin(), [](unsigned char c) { return std::tolower(c); });
+    const std::string lower = sys::lowerCase(name);
     return std::ranges::any_of(
         std::array{".zip", ".tar", ".tgz", ".tbz", ".tbz2", ".txz", ".tar.gz", ".tar.bz2", ".tar.xz", ".tar.zst"},
         [&lower](const char* ending) { return lower.ends_with(ending); });
@@ -127,6 +131,34 @@ std::int64_t wallClockMs()
 {
     using namespace std::chrono;
     return duration_cast<milliseconds>(system_clock::now().time_since_epoch()).count();
+}
+
+Launch readLaunch(const RunFolder& folder)
+{
+    const std::optional<Launch> launch = read<Launch>(folder.launch());
+    if (!launch)
+        throw std::runtime_error("There is no readable launch in “" + folder.path + "”.");
+    if (launch->version > formatVersion)
+        throw std::runtime_error("The launch is from a newer Trainyard than this runner.");
+    return *launch;
+}
+
+Secrets readSecrets(int fd)
+{
+    std::string line;
+    for (char byte = 0; ::read(fd, &byte, 1) == 1 && byte != '\n';)
+        line += byte;
+    const std::optional<Secrets> secrets = parse<Secrets>(line);
+    if (!secrets)
+        throw std::runtime_error("The job's secrets did not arrive.");
+    return *secrets;
+}
+
+void appendEvent(const RunFolder& folder, Event event)
+{
+    event.timeMs = wallClockMs();
+    const sys::File file = sys::File::open(folder.events(), O_WRONLY | O_CREAT | O_APPEND);
+    sys::writeAll(file.fd(), serialize(event));
 }
 
 } // namespace ty::run

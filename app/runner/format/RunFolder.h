@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/runner/format/Launch.h"
+#include "app/runner/system/File.h"
 #include "app/runner/system/Process.h"
 
 #include <cstdint>
@@ -46,6 +47,14 @@ struct RunFolder {
     std::string wish() const { return path + "/wish.json"; }
     /// On a cluster: the runner has ended without a result.
     std::string lost() const { return path + "/lost"; }
+
+    /// The folder that holds all of the job's attempts.
+    std::string attempts() const { return attempt().substr(0, attempt().rfind('/')); }
+    /// The same task's.
+    RunFolder inAttempt(int number) const
+    {
+        return {attempts() + '/' + std::to_string(number) + path.substr(path.rfind('/'))};
+    }
 };
 
 /// `log.index` holds one 64-bit number for each full block of the log: the line feeds up to the end of that block.
@@ -142,6 +151,20 @@ template <class T>
 std::string serialize(const T& value);
 template <class T>
 std::optional<T> parse(std::string_view text);
+
+template <class T>
+std::optional<T> read(const std::string& path)
+{
+    return parse<T>(sys::readSmallFile(path).value_or(""));
+}
+
+/// Throws if the folder has no launch that this runner understands.
+Launch readLaunch(const RunFolder& folder);
+
+/// Reads one line, and not a byte more. Throws if that is not the secrets.
+Secrets readSecrets(int fd);
+
+void appendEvent(const RunFolder& folder, Event event);
 
 std::int64_t wallClockMs();
 

@@ -1,17 +1,17 @@
 #include "app/runner/pod/Cargo.h"
 
-#include "app/runner/cluster/Child.h"
 #include "app/runner/format/Frames.h"
 #include "app/runner/format/Pod.h"
+#include "app/runner/system/Child.h"
 #include "app/runner/system/File.h"
 #include "app/runner/system/Process.h"
 #include "app/runner/system/Tree.h"
 
+#include <sstream>
+
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-#include <sstream>
 
 namespace ty::runner {
 namespace {
@@ -26,16 +26,11 @@ constexpr char fileKind = 'f';
 constexpr char programKind = 'x';
 constexpr char linkKind = 'l';
 
-[[noreturn]] void failAt(const std::string& path)
-{
-    throw std::system_error(errno, std::generic_category(), path);
-}
-
 void put(run::Channel channel, std::string_view bytes)
 {
     const std::string frame = run::encodeFrame(channel, bytes);
     if (sys::writeAll(STDOUT_FILENO, frame) != frame.size())
-        failAt("the connection");
+        sys::throwLastError("the connection");
 }
 
 void putLink(const std::string& name, const std::string& target)
@@ -48,7 +43,7 @@ void putFile(const std::string& name, const fs::path& path)
 {
     const sys::File file = sys::File::open(path, O_RDONLY);
     if (!file)
-        failAt(path);
+        sys::throwLastError(path);
     put(entryChannel, (::access(path.c_str(), X_OK) == 0 ? programKind : fileKind) + name);
     for (std::string bytes; sys::readSome(file.fd(), bytes) > 0; bytes.clear())
         put(bytesChannel, bytes);
@@ -59,11 +54,11 @@ std::string librariesOf(const std::string& program)
 {
     const sys::File nowhere = sys::File::open("/dev/null", O_RDWR);
     sys::Pipe output = sys::Pipe::make();
-    const pid_t pid = spawn({program}, {nowhere.fd(), output.writeEnd.fd(), nowhere.fd()},
-                            [] { ::setenv("LD_TRACE_LOADED_OBJECTS", "1", 1); });
+    const pid_t pid = sys::spawn({program}, {nowhere.fd(), output.writeEnd.fd(), nowhere.fd()},
+                                 [] { ::setenv("LD_TRACE_LOADED_OBJECTS", "1", 1); });
     output.writeEnd = {};
     std::string listing;
-    listenTo(pid, {output.readEnd.fd(), -1}, [&listing](size_t, const std::string& bytes) { listing += bytes; });
+    sys::listenTo(pid, {output.readEnd.fd(), -1}, [&listing](size_t, const std::string& bytes) { listing += bytes; });
     return listing;
 }
 
@@ -127,7 +122,7 @@ int receiveCargo(const fs::path& target)
                 fs::create_symlink(frame->bytes, path);
             } else if (frame->channel == bytesChannel) {
                 if (sys::writeAll(file.fd(), frame->bytes) != frame->bytes.size())
-                    failAt(path);
+                    sys::throwLastError(path);
             } else {
                 const char kind = frame->bytes.at(0);
                 path = draft + frame->bytes.substr(1);
@@ -138,7 +133,7 @@ int receiveCargo(const fs::path& target)
                     continue;
                 file = sys::File::open(path, O_WRONLY | O_CREAT | O_EXCL);
                 if (!file || ::fchmod(file.fd(), kind == programKind ? 0755 : 0644) != 0)
-                    failAt(path);
+                    sys::throwLastError(path);
             }
         }
     }
@@ -155,7 +150,7 @@ void becomeLentTool(const fs::path& folder, const std::vector<std::string>& argu
     ::setenv("SSL_CERT_FILE", (folder / "certificates").c_str(), 0);
     ::setenv("GODEBUG", "netdns=go", 0); // The C library's own look-up would load modules of the image's.
     sys::execute(command);
-    failAt(command.front());
+    sys::throwLastError(command.front());
 }
 
 } // namespace ty::runner

@@ -4,14 +4,15 @@
 #include "app/runner/format/RunFolder.h"
 #include "app/runner/system/File.h"
 
-#include <netinet/in.h>
 #include <nettle/base64.h>
-#include <sys/stat.h>
 #include <zlib.h>
 
 #include <filesystem>
 #include <set>
 #include <sstream>
+
+#include <netinet/in.h>
+#include <sys/stat.h>
 
 namespace ty::runner {
 namespace {
@@ -29,18 +30,17 @@ struct Unfetched {
 
 std::vector<Unfetched> unfetchedOf(const run::PodPlan& plan)
 {
-    run::Fetched fetched =
-        run::parse<run::Fetched>(sys::readSmallFile(run::pod::fetched).value_or("")).value_or(run::Fetched{});
+    run::Fetched fetched = run::read<run::Fetched>(run::pod::fetched).value_or(run::Fetched{});
     std::vector<Unfetched> files;
     std::set<std::string> seen;
     const auto add = [&](const std::string& path, bool isLog = false) {
         if (struct stat status = {}; seen.insert(path).second && ::stat(path.c_str(), &status) == 0)
             files.push_back({path, isLog, std::min<std::int64_t>(fetched[path], status.st_size), status.st_size,
-                             status.st_mtim.tv_sec * 1000 + status.st_mtim.tv_nsec / 1'000'000});
+                             sys::modifiedMsOf(status)});
     };
-    const std::filesystem::path attempts = std::filesystem::path(plan.folder).parent_path().parent_path();
+
     for (int attempt = plan.launch.attempt; attempt <= plan.launch.attempt + plan.launch.restartsLeft; ++attempt) {
-        const run::RunFolder folder{attempts / std::to_string(attempt) / plan.launch.task};
+        const run::RunFolder folder = run::RunFolder{plan.folder}.inAttempt(attempt);
         for (const std::string& path : {folder.result(), folder.claim(), folder.events(), folder.exit(),
                                         folder.logTimes(), folder.samples(), folder.eventFiles()})
             add(path);

@@ -3,14 +3,14 @@
 #include "app/runner/pod/Farewell.h"
 #include "app/runner/pod/TeamLink.h"
 
+#include <chrono>
+#include <csignal>
+
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-#include <chrono>
-#include <csignal>
 
 namespace ty::runner {
 namespace {
@@ -32,7 +32,7 @@ public:
                 return m_isToldToEnd ? 0 : run::pod::gaveUp;
             }
             if (!m_plan)
-                m_plan = run::parse<run::PodPlan>(sys::readSmallFile(run::pod::plan).value_or(""));
+                m_plan = run::read<run::PodPlan>(run::pod::plan);
             if (m_plan && !m_link)
                 m_link.emplace(*m_plan);
             rest();
@@ -41,8 +41,7 @@ public:
         while (!hasTaskEnded() && (!m_isToldToEnd || ::access(run::pod::life, F_OK) == 0))
             rest();
 
-        if (const run::RunFolder own = presentFolderOf(*m_plan, m_plan->launch.task);
-            ::access(own.result().c_str(), F_OK) != 0)
+        if (const run::RunFolder own = presentFolderOf(*m_plan, m_plan->launch.task); !sys::exists(own.result()))
             sys::File::open(own.lost(), O_WRONLY | O_CREAT);
         awaitCollection(patienceAtTheEnd);
         std::optional<std::string> farewell = farewellOf(*m_plan, false);

@@ -1,13 +1,14 @@
 #include "app/runner/pod/Network.h"
 
-#include <netinet/in.h>
-#include <netinet/tcp.h>
 #include <resolv.h>
-#include <sys/socket.h>
 
 #include <array>
 #include <cstring>
 #include <system_error>
+
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+#include <sys/socket.h>
 
 namespace ty::runner {
 namespace {
@@ -69,7 +70,7 @@ sys::File listenOn(int port)
         if (sys::File socket = socketAt(std::string(size, '\0'), port, ::bind); ::listen(socket.fd(), SOMAXCONN) == 0)
             return socket;
     }
-    throw std::system_error(errno, std::generic_category(), "The other pods cannot be listened for");
+    sys::throwLastError("The other pods cannot be listened for");
 }
 
 sys::File acceptFrom(const sys::File& listener)

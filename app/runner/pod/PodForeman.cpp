@@ -1,17 +1,17 @@
 #include "app/runner/pod/PodForeman.h"
 
-#include "app/runner/cluster/Child.h"
 #include "app/runner/cluster/Hand.h"
 #include "app/runner/format/Pod.h"
+#include "app/runner/system/Child.h"
 #include "app/runner/system/Process.h"
+
+#include <csignal>
+#include <filesystem>
 
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/file.h>
-#include <sys/signalfd.h>
 #include <sys/wait.h>
-
-#include <filesystem>
 
 namespace ty::runner {
 namespace {
@@ -22,7 +22,7 @@ sys::File holdLife()
     const std::string draft = std::string(run::pod::life) + ".new";
     sys::File life = sys::File::open(draft, O_WRONLY | O_CREAT);
     if (::flock(life.fd(), LOCK_EX) != 0 || ::rename(draft.c_str(), run::pod::life) != 0)
-        throw std::system_error(errno, std::generic_category(), draft);
+        sys::throwLastError(draft);
     return life;
 }
 
@@ -31,17 +31,14 @@ bool hearsOfTheEnd(const sys::File& signals, int patienceMs)
 {
     pollfd wait = {signals.fd(), POLLIN, 0};
     ::poll(&wait, 1, patienceMs);
-    bool isToldToEnd = false;
-    for (signalfd_siginfo info = {}; ::read(signals.fd(), &info, sizeof info) == sizeof info;)
-        isToldToEnd |= info.ssi_signo != SIGCHLD;
-    return isToldToEnd;
+    return sys::isToldToEnd(signals);
 }
 
 /// The task and its tools get the image's variables.
 Hand handFor(const run::PodPlan& plan)
 {
     Hand hand{{plan.folder}, plan.launch};
-    const run::Variables own = ownVariables();
+    const run::Variables own = sys::ownVariables();
     hand.launch.toolVariables.insert(hand.launch.toolVariables.begin(), own.begin(), own.end());
     hand.launch.nvidiaSmi = sys::findProgram("nvidia-smi").value_or("nvidia-smi");
     std::filesystem::create_directories(run::pod::mailbox);
@@ -80,7 +77,7 @@ int supervisePod()
             return run::pod::gaveUp;
     }
 
-    Hand hand = handFor(run::parse<run::PodPlan>(sys::readSmallFile(run::pod::plan).value_or("")).value());
+    Hand hand = handFor(run::read<run::PodPlan>(run::pod::plan).value());
     const pid_t runner = hand.start(sys::readSmallFile(run::pod::secrets).value_or(""));
     LogEcho echo;
     bool mustEnd = false;

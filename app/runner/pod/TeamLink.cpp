@@ -3,10 +3,10 @@
 #include "app/runner/format/Frames.h"
 #include "app/runner/pod/Network.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <filesystem>
+
+#include <unistd.h>
 
 namespace ty::runner {
 namespace {
@@ -16,22 +16,12 @@ constexpr const char* greeting = "hello";
 constexpr const char* allThere = "go";
 constexpr std::string_view mailPrefix = "mail/";
 
-bool isPresent(const std::string& path)
-{
-    return ::access(path.c_str(), F_OK) == 0;
-}
-
 void writeOnce(const std::filesystem::path& path, const std::string& bytes)
 {
     std::error_code showsBelow;
     std::filesystem::create_directories(path.parent_path(), showsBelow);
-    if (!isPresent(path))
+    if (!sys::exists(path))
         sys::writeAtomically(path, bytes, sys::IfExists::Fail);
-}
-
-std::string attemptsFolderOf(const run::PodPlan& plan)
-{
-    return std::filesystem::path(plan.folder).parent_path().parent_path();
 }
 
 } // namespace
@@ -39,16 +29,18 @@ std::string attemptsFolderOf(const run::PodPlan& plan)
 run::RunFolder presentFolderOf(const run::PodPlan& plan, const std::string& task)
 {
     for (int attempt = plan.launch.attempt;; ++attempt) {
-        const run::RunFolder folder{attemptsFolderOf(plan) + '/' + std::to_string(attempt) + '/' + task};
-        const auto result = run::parse<run::TaskResult>(sys::readSmallFile(folder.result()).value_or(""));
+        const run::RunFolder folder{run::RunFolder{plan.folder}.attempts() + '/' + std::to_string(attempt) + '/'
+                                    + task};
+        const auto result = run::read<run::TaskResult>(folder.result());
         if (!result || !result->restarts)
             return folder;
     }
 }
 
 TeamLink::TeamLink(const run::PodPlan& plan)
-    : m_plan(plan), m_attempts(attemptsFolderOf(plan)), m_key(sys::readSmallFile(run::pod::teamKey).value_or("")),
-      m_oldestOpenAttempt(plan.launch.attempt), m_isComplete(plan.hosts.empty())
+    : m_plan(plan), m_attempts(run::RunFolder{plan.folder}.attempts()),
+      m_key(sys::readSmallFile(run::pod::teamKey).value_or("")), m_oldestOpenAttempt(plan.launch.attempt),
+      m_isComplete(plan.hosts.empty())
 {
     if (leads() && !m_isComplete)
         m_listener = listenOn(run::pod::teamPort);
@@ -143,7 +135,7 @@ void TeamLink::noteLoss(const Peer& peer)
 {
     for (const run::Member& member : m_plan.launch.team) {
         const run::RunFolder folder = presentFolderOf(m_plan, member.name);
-        if (member.name == m_plan.launch.task || (leads() && member.name != peer.task) || isPresent(folder.result()))
+        if (member.name == m_plan.launch.task || (leads() && member.name != peer.task) || sys::exists(folder.result()))
             continue;
         writeOnce(folder.lost(), {});
         if (leads())
@@ -157,9 +149,9 @@ void TeamLink::publishFiles()
 {
     for (int attempt = m_oldestOpenAttempt;; ++attempt) {
         const run::RunFolder own{m_attempts + '/' + std::to_string(attempt) + '/' + m_plan.launch.task};
-        if (!isPresent(own.path))
+        if (!sys::exists(own.path))
             return;
-        const bool isOver = isPresent(own.result());
+        const bool isOver = sys::exists(own.result());
         for (const std::string& path :
              {own.claim(), own.ready(), leads() ? own.verdict() : own.wish(), own.exit(), own.lost(), own.result()}) {
             const std::string name = path.substr(m_attempts.size() + 1);

@@ -1,47 +1,47 @@
-#include "app/runner/cluster/Child.h"
+#include "app/runner/system/Child.h"
 
 #include "app/runner/system/File.h"
 #include "app/runner/system/Process.h"
+
+#include <chrono>
+#include <csignal>
+#include <system_error>
 
 #include <poll.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <chrono>
-#include <csignal>
-#include <system_error>
-
-namespace ty::runner {
+namespace ty::sys {
 
 pid_t spawn(const std::vector<std::string>& command, std::array<int, 3> streams, const std::function<void()>& prepare)
 {
     const pid_t pid = ::fork();
     if (pid < 0)
-        throw std::system_error(errno, std::generic_category(), command.front());
+        throwLastError(command.front());
     if (pid > 0)
         return pid;
     ::prctl(PR_SET_PDEATHSIG, SIGTERM);
-    sys::restoreDefaultSignals();
+    restoreDefaultSignals();
     for (int stream = 0; stream < 3; ++stream)
         ::dup2(streams.at(stream), stream);
     if (prepare)
         prepare();
-    sys::execute(command);
-    sys::writeAll(STDERR_FILENO, command.front() + " could not be started: " + sys::lastErrorText() + '\n');
+    execute(command);
+    writeAll(STDERR_FILENO, command.front() + " could not be started: " + lastErrorText() + '\n');
     ::_exit(127);
 }
 
-void replaceVariables(const run::Variables& variables)
+void replaceVariables(const Variables& variables)
 {
     ::clearenv();
     for (const auto& [name, value] : variables)
         ::setenv(name.c_str(), value.c_str(), 1);
 }
 
-run::Variables ownVariables()
+Variables ownVariables()
 {
-    run::Variables variables;
+    Variables variables;
     for (char** entry = environ; entry && *entry; ++entry) {
         const std::string_view text = *entry;
         if (const size_t sign = text.find('='); sign != std::string_view::npos)
@@ -61,7 +61,8 @@ int exitCodeOf(int waitStatus)
     return WIFEXITED(waitStatus) ? WEXITSTATUS(waitStatus) : 128 + WTERMSIG(waitStatus);
 }
 
-int listenTo(pid_t child, std::array<int, 2> pipes, const Listener& hear, std::int64_t limitMs)
+int listenTo(pid_t child, std::array<int, 2> pipes, const Listener& hear, std::int64_t limitMs,
+             const std::function<void()>& tick)
 {
     using Steady = std::chrono::steady_clock;
     const Steady::time_point deadline = Steady::now() + std::chrono::milliseconds(limitMs);
@@ -79,12 +80,14 @@ int listenTo(pid_t child, std::array<int, 2> pipes, const Listener& hear, std::i
             return exitCodeOf(status);
         for (size_t stream = 0; stream < waits.size(); ++stream) {
             std::string bytes;
-            if (waits.at(stream).revents != 0 && sys::readSome(waits.at(stream).fd, bytes) == 0)
+            if (waits.at(stream).revents != 0 && readSome(waits.at(stream).fd, bytes) == 0)
                 waits.at(stream).fd = -1;
             if (!bytes.empty())
                 hear(stream, bytes);
         }
+        if (tick)
+            tick();
     }
 }
 
-} // namespace ty::runner
+} // namespace ty::sys

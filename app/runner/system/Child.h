@@ -1,13 +1,16 @@
 #pragma once
 
-#include "app/runner/format/Launch.h"
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
 
 #include <sys/types.h>
 
-#include <array>
-#include <functional>
+namespace ty::sys {
 
-namespace ty::runner {
+using Variables = std::vector<std::pair<std::string, std::string>>;
 
 /// Starts a program with these descriptors as its standard streams. It gets SIGTERM when this process ends.
 /// `prepare` runs in the child.
@@ -15,8 +18,8 @@ pid_t spawn(const std::vector<std::string>& command, std::array<int, 3> streams,
             const std::function<void()>& prepare = {});
 
 /// Gives this process these variables and no others.
-void replaceVariables(const run::Variables& variables);
-run::Variables ownVariables();
+void replaceVariables(const Variables& variables);
+Variables ownVariables();
 /// Empty if it is not set.
 std::string variable(const char* name);
 
@@ -27,7 +30,8 @@ using Listener = std::function<void(size_t stream, const std::string& bytes)>;
 
 /// Hands what arrives on the two descriptors to `hear` until the child has ended, and gives its exit code. That does
 /// not wait for the pipes to close, since something that the child has started may keep them. After `limitMs`, if that
-/// is not 0, the child is killed and the code is -1.
-int listenTo(pid_t child, std::array<int, 2> pipes, const Listener& hear, std::int64_t limitMs = 0);
+/// is not 0, the child is killed and the code is -1. `tick` is called at least five times a second.
+int listenTo(pid_t child, std::array<int, 2> pipes, const Listener& hear, std::int64_t limitMs = 0,
+             const std::function<void()>& tick = {});
 
-} // namespace ty::runner
+} // namespace ty::sys

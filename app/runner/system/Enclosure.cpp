@@ -8,7 +8,6 @@
 #include <thread>
 
 #include <fcntl.h>
-
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -64,7 +63,7 @@ void Enclosure::enter() const
 std::vector<pid_t> Enclosure::livingMembers() const
 {
     std::vector<pid_t> members = hasOwnCgroup(*this) ? readPids(cgroup + "/cgroup.procs") : std::vector<pid_t>();
-    if (marker >> 52 == 1) {
+    if (isMarker(marker)) {
         for (const pid_t pid : allProcesses()) {
             if (markerOf(pid) == marker && std::ranges::count(members, pid) == 0)
                 members.push_back(pid);
@@ -95,7 +94,7 @@ void Enclosure::remove() const
 
 void leaveSystemdUnit(const std::string& scopeName, const std::string& runtimeFolder)
 {
-    if (runtimeFolder.empty() || ::access((runtimeFolder + "/systemd/private").c_str(), F_OK) != 0)
+    if (runtimeFolder.empty() || !sys::exists((runtimeFolder + "/systemd/private")))
         return;
     const std::string unit = scopeName + ".scope";
     const std::string self = std::to_string(::getpid());

@@ -5,11 +5,13 @@
 #include <cerrno>
 #include <csignal>
 #include <system_error>
+#include <tuple>
 
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/signalfd.h>
 #include <sys/stat.h>
+#include <sys/un.h>
 #include <unistd.h>
 
 namespace ty::sys {
@@ -70,8 +72,18 @@ Pipe Pipe::make()
 {
     std::array ends{-1, -1};
     if (::pipe2(ends.data(), O_CLOEXEC) != 0)
-        throw std::system_error(errno, std::generic_category(), "pipe");
+        throwLastError("pipe");
     return {File(ends[0]), File(ends[1])};
+}
+
+File localSocket(const std::string& path, SocketCall bindOrConnect, const std::string& what)
+{
+    sockaddr_un address = {.sun_family = AF_UNIX};
+    path.copy(address.sun_path, sizeof address.sun_path - 1);
+    File socket(::socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0));
+    if (bindOrConnect(socket.fd(), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0)
+        throwLastError(what);
+    return socket;
 }
 
 File catchSignals(std::initializer_list<int> numbers)
@@ -82,6 +94,15 @@ File catchSignals(std::initializer_list<int> numbers)
         ::sigaddset(&caught, number);
     ::sigprocmask(SIG_BLOCK, &caught, nullptr);
     return File(::signalfd(-1, &caught, SFD_CLOEXEC | SFD_NONBLOCK));
+}
+
+bool isToldToEnd(const File& signalFile, std::initializer_list<int> also)
+{
+    bool isTold = false;
+    for (signalfd_siginfo info = {}; ::read(signalFile.fd(), &info, sizeof info) == sizeof info;)
+        isTold |= info.ssi_signo == SIGTERM || info.ssi_signo == SIGINT
+                  || std::ranges::count(also, static_cast<int>(info.ssi_signo)) > 0;
+    return isTold;
 }
 
 void setNonBlocking(int fd)
@@ -132,8 +153,9 @@ bool writeControlFile(const std::string& path, std::string_view text)
 
 bool writeAtomically(const std::string& path, std::string_view bytes, IfExists ifExists)
 {
-    const std::string draft = path + ".new" + std::to_string(::getpid());
-    ::unlink(draft.c_str());
+    std::uint32_t suffix = 0; // Not the pid, which repeats among nodes that share a folder.
+    std::ignore = ::getentropy(&suffix, sizeof suffix);
+    const std::string draft = path + ".new" + std::to_string(suffix);
     const File file = File::open(draft, O_WRONLY | O_CREAT | O_EXCL);
     const bool written = file && writeAll(file.fd(), bytes) == bytes.size() && ::fdatasync(file.fd()) == 0;
     // link() is the one way to create a whole file exclusively that also works over NFS.
@@ -146,9 +168,24 @@ bool writeAtomically(const std::string& path, std::string_view bytes, IfExists i
     return placed;
 }
 
+bool exists(const std::string& path)
+{
+    return ::access(path.c_str(), F_OK) == 0;
+}
+
+std::int64_t modifiedMsOf(const struct stat& status)
+{
+    return status.st_mtim.tv_sec * 1000 + status.st_mtim.tv_nsec / 1'000'000;
+}
+
 std::string lastErrorText()
 {
     return std::generic_category().message(errno);
+}
+
+void throwLastError(const std::string& what)
+{
+    throw std::system_error(errno, std::generic_category(), what);
 }
 
 } // namespace ty::sys

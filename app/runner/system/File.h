@@ -6,6 +6,9 @@
 #include <string_view>
 #include <utility>
 
+#include <sys/socket.h>
+#include <sys/stat.h>
+
 namespace ty::sys {
 
 /// Owns a file descriptor. Functions that fail leave the cause in errno.
@@ -48,8 +51,15 @@ struct Pipe {
     static Pipe make();
 };
 
+using SocketCall = int (*)(int, const sockaddr*, socklen_t);
+/// A socket for whole messages. Throws with `what` if `bindOrConnect` fails.
+File localSocket(const std::string& path, SocketCall bindOrConnect, const std::string& what);
+
 /// Blocks the signals, and gives the signalfd that they arrive on instead.
 File catchSignals(std::initializer_list<int> numbers);
+
+/// Takes those that have arrived on it, and says whether SIGTERM, SIGINT or one of `also` is among them.
+bool isToldToEnd(const File& signalFile, std::initializer_list<int> also = {});
 
 void setNonBlocking(int fd);
 /// Returns how many bytes were written: all, unless there was an error.
@@ -65,6 +75,10 @@ enum class IfExists { Replace, Fail };
 /// A reader sees the whole file or none of it, also after a power cut.
 bool writeAtomically(const std::string& path, std::string_view bytes, IfExists ifExists = IfExists::Replace);
 
+bool exists(const std::string& path);
+std::int64_t modifiedMsOf(const struct stat& status);
+
 std::string lastErrorText();
+[[noreturn]] void throwLastError(const std::string& what);
 
 } // namespace ty::sys

@@ -1,5 +1,7 @@
+#include "app/runner/system/Text.h"
 #include "app/runner/transfer/Digest.h"
 #include "app/runner/transfer/Remote.h"
+#include "app/runner/transfer/Tool.h"
 
 #include <nlohmann/json.hpp>
 
@@ -53,7 +55,8 @@ std::string bucketCause(const std::string& message)
         return "the endpoint does not speak HTTPS, so start it with http://";
     if (has("directory not found") || has("NoSuchBucket"))
         return "there is no such bucket or folder";
-    const std::vector<std::string> lines = plainLines(message.substr(has("dial tcp") ? message.find("dial tcp") : 0));
+    const std::vector<std::string> lines =
+        sys::plainLines(message.substr(has("dial tcp") ? message.find("dial tcp") : 0));
     return lines.empty() ? "rclone failed without a word" : lines.front().substr(0, 400);
 }
 
@@ -92,7 +95,7 @@ public:
 
     std::string test() const override
     {
-        const size_t count = plainLines(rclone(errand(), source(), {"lsf", "--", remotePath(source())})).size();
+        const size_t count = sys::plainLines(rclone(errand(), source(), {"lsf", "--", remotePath(source())})).size();
         if (count == 0)
             return "The storage answers. Nothing is at this place yet.";
         return "The storage answers, with " + std::to_string(count) + (count == 1 ? " entry here." : " entries here.");
@@ -100,10 +103,10 @@ public:
 
     bool update(CacheEntry& entry) const override
     {
-        errand().progress("Listing " + inQuotes(source().name) + '.', -1);
-        std::vector<std::string> files = plainLines(rclone(errand(), source(),
-                                                           {"lsf", "--recursive", "--files-only", "--format=sthp",
-                                                            "--use-server-modtime", "--", remotePath(source())}));
+        errand().progress("Listing " + sys::inQuotes(source().name) + '.', -1);
+        std::vector<std::string> files = sys::plainLines(rclone(errand(), source(),
+                                                                {"lsf", "--recursive", "--files-only", "--format=sthp",
+                                                                 "--use-server-modtime", "--", remotePath(source())}));
         if (files.empty())
             throw std::runtime_error("there is nothing at " + source().location);
         std::ranges::sort(files);
@@ -118,7 +121,7 @@ public:
 
         const fs::path draft = entry.beginDraft();
         if (const auto room = static_cast<std::int64_t>(fs::space(draft).available); total > room)
-            throw std::runtime_error("it has " + sizeText(total) + ", and only " + sizeText(room)
+            throw std::runtime_error("it has " + sys::sizeText(total) + ", and only " + sys::sizeText(room)
                                      + " of the disk is free");
         errand().reportBytes(downloading(), 0, total);
         rclone(errand(), source(),

@@ -1,5 +1,6 @@
 #include "app/runner/transfer/Cache.h"
 
+#include "app/runner/system/Text.h"
 #include "app/runner/transfer/Digest.h"
 #include "app/runner/transfer/Leases.h"
 
@@ -54,9 +55,9 @@ CacheEntry::CacheEntry(const Errand& errand, const run::Source& source) : m_laun
         fs::create_directories(m_root);
         m_lock = sys::File::open(m_root, O_RDONLY);
         if (!m_lock && errno != ENOENT)
-            throw std::system_error(errno, std::generic_category(), m_root);
+            sys::throwLastError(m_root);
         if (m_lock && ::flock(m_lock.fd(), LOCK_EX | LOCK_NB) != 0) {
-            errand.progress("Waiting for another job's download of " + inQuotes(source.name) + '.', -1);
+            errand.progress("Waiting for another job's download of " + sys::inQuotes(source.name) + '.', -1);
             ::flock(m_lock.fd(), LOCK_EX);
         }
     }
@@ -87,7 +88,7 @@ void CacheEntry::publish(const std::string& version)
     ::syncfs(m_lock.fd()); // Or a power cut could leave empty files under a name that says they are whole.
     fs::rename(m_root / "partial/data", m_root / name);
     if (!sys::writeAtomically(m_root / "latest", name + '\n' + version))
-        throw std::system_error(errno, std::generic_category(), m_root);
+        sys::throwLastError(m_root);
     sys::writeAtomically(m_root / "name", m_name); // For the list of what takes the disk.
     m_folder = m_root / name;
     m_version = version;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/runner/system/File.h"
-#include "app/runner/transfer/Tool.h"
+#include "app/runner/transfer/Errand.h"
 
 #include <filesystem>
 

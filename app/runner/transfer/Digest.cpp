@@ -2,6 +2,7 @@
 
 #include "app/runner/system/File.h"
 
+#include <nettle/base16.h>
 #include <nettle/nettle-meta.h>
 
 #include <stdexcept>
@@ -24,12 +25,11 @@ public:
 
     std::string hexadecimal()
     {
-        constexpr std::string_view digits = "0123456789abcdef";
+
         std::vector<std::uint8_t> bytes(m_kind.digest_size);
         m_kind.digest(m_state.data(), bytes.size(), bytes.data());
-        std::string text;
-        for (const std::uint8_t byte : bytes)
-            text += {digits[byte >> 4], digits[byte & 15]};
+        std::string text(BASE16_ENCODE_LENGTH(bytes.size()), '\0');
+        base16_encode_update(text.data(), bytes.size(), bytes.data());
         return text;
     }
 

@@ -1,4 +1,6 @@
+#include "app/runner/system/Text.h"
 #include "app/runner/transfer/Remote.h"
+#include "app/runner/transfer/Tool.h"
 
 namespace ty::runner {
 namespace {
@@ -20,7 +22,7 @@ ToolResult tryGit(const Errand& errand, const run::Source& source, const std::ve
     call.listen = [&](std::string_view line) {
         if (constexpr std::string_view lead = "Receiving objects:"; line.starts_with(lead)) {
             const long percent = std::strtol(std::string(line.substr(lead.size())).c_str(), nullptr, 10);
-            errand.progress("Cloning " + inQuotes(source.name) + ": " + std::to_string(percent) + " %.",
+            errand.progress("Cloning " + sys::inQuotes(source.name) + ": " + std::to_string(percent) + " %.",
                             static_cast<double>(percent) / 100);
         }
     };
@@ -61,7 +63,7 @@ public:
         if (version == entry.version())
             return false;
         const std::string commit = checkOut(errand(), source(), entry.beginDraft());
-        errand().note(run::EventType::Notice, inQuotes(source().name) + " is at the commit " + commit + '.');
+        errand().note(run::EventType::Notice, sys::inQuotes(source().name) + " is at the commit " + commit + '.');
         entry.publish(version);
         return true;
     }
@@ -72,13 +74,13 @@ private:
     {
         const std::string ref = source().ref.empty() ? "HEAD" : source().ref;
         for (const std::string& line :
-             plainLines(git(errand(), source(), {"ls-remote", "--", source().location, ref}))) {
+             sys::plainLines(git(errand(), source(), {"ls-remote", "--", source().location, ref}))) {
             const std::string name = line.substr(line.find('\t') + 1);
             if (name == ref || name == "refs/heads/" + ref || name == "refs/tags/" + ref)
                 return line.substr(0, line.find('\t'));
         }
         if (!mayBeCommit(ref))
-            throw std::runtime_error("the repository has no branch or tag " + inQuotes(ref));
+            throw std::runtime_error("the repository has no branch or tag " + sys::inQuotes(ref));
         return ref;
     }
 };
@@ -87,7 +89,7 @@ private:
 
 std::string checkOut(const Errand& errand, const run::Source& source, const fs::path& folder)
 {
-    errand.progress("Cloning " + inQuotes(source.name) + '.', -1);
+    errand.progress("Cloning " + sys::inQuotes(source.name) + '.', -1);
     const std::string ref = source.ref.empty() ? "HEAD" : source.ref;
     git(errand, source, {"init", "--quiet", "--template=", folder});
     git(errand, source, {"-C", folder, "remote", "add", "--", "origin", source.location});
@@ -100,12 +102,12 @@ std::string checkOut(const Errand& errand, const run::Source& source, const fs::
     }
     const ToolResult commit = tryGit(errand, source, {"-C", folder, "rev-parse", "--verify", wanted + "^{commit}"});
     if (!commit)
-        throw std::runtime_error("the repository has no commit " + inQuotes(ref));
-    git(errand, source, {"-C", folder, "checkout", "--quiet", "--detach", plainLines(commit.output).at(0)});
+        throw std::runtime_error("the repository has no commit " + sys::inQuotes(ref));
+    git(errand, source, {"-C", folder, "checkout", "--quiet", "--detach", sys::plainLines(commit.output).at(0)});
     if (fs::exists(folder / ".gitmodules"))
         git(errand, source, {"-C", folder, "submodule", "update", "--init", "--recursive", "--progress"});
     fs::remove_all(folder / ".git");
-    return plainLines(commit.output).at(0);
+    return sys::plainLines(commit.output).at(0);
 }
 
 std::unique_ptr<Remote> gitRemote(const Errand& errand, const run::Source& source)

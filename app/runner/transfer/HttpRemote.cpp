@@ -1,5 +1,7 @@
+#include "app/runner/system/Text.h"
 #include "app/runner/transfer/Digest.h"
 #include "app/runner/transfer/Remote.h"
+#include "app/runner/transfer/Tool.h"
 #include "models/archive/Unpack.h"
 
 #include <algorithm>
@@ -14,12 +16,12 @@ class Answer {
 public:
     explicit Answer(std::string_view dump)
     {
-        for (const std::string& line : plainLines(dump)) {
+        for (const std::string& line : sys::plainLines(dump)) {
             if (line.starts_with("HTTP/")) {
                 m_status = line.substr(line.find(' ') + 1);
                 m_headers.clear();
             } else if (const size_t colon = line.find(": "); colon != std::string::npos) {
-                m_headers[lowerCase(line.substr(0, colon))] = line.substr(colon + 2);
+                m_headers[sys::lowerCase(line.substr(0, colon))] = line.substr(colon + 2);
             }
         }
     }
@@ -88,7 +90,7 @@ public:
             answer.fail(result);
         if (source().unpacks && answer.header("content-type").starts_with("text/html"))
             throw std::runtime_error("the server sends a web page, and not an archive");
-        return answer.length() > 0 ? "The file has " + sizeText(answer.length()) + '.' : "The file is there.";
+        return answer.length() > 0 ? "The file has " + sys::sizeText(answer.length()) + '.' : "The file is there.";
     }
 
     bool update(CacheEntry& entry) const override
@@ -146,7 +148,7 @@ private:
         const auto size = static_cast<std::int64_t>(fs::file_size(file));
         const std::string algorithm = wanted.substr(0, wanted.find(':'));
         const std::string found = algorithm + ':' + digestOfFile(algorithm, file, [&](std::int64_t done) {
-                                      errand().reportBytes("Checking " + inQuotes(source().name), done, size);
+                                      errand().reportBytes("Checking " + sys::inQuotes(source().name), done, size);
                                   });
         if (found != wanted)
             throw std::runtime_error("its checksum is " + found + ", and " + wanted + " was expected");
@@ -161,17 +163,18 @@ private:
         const auto room = static_cast<std::int64_t>(fs::space(draft).available / 20 * 19);
         const std::int64_t bytes = std::min(allowed, room);
         try {
-            unpacking::unpack(
-                file, draft, {std::max<std::int64_t>(100'000, bytes / 4096), bytes},
-                [&](std::int64_t done) { errand().reportBytes("Unpacking " + inQuotes(source().name), done, size); });
+            unpacking::unpack(file, draft, {std::max<std::int64_t>(100'000, bytes / 4096), bytes},
+                              [&](std::int64_t done) {
+                                  errand().reportBytes("Unpacking " + sys::inQuotes(source().name), done, size);
+                              });
         } catch (const unpacking::Failure& failure) {
             using enum unpacking::Failure::Kind;
             if (failure.kind == Outside)
-                throw std::runtime_error("its entry " + inQuotes(failure.what())
+                throw std::runtime_error("its entry " + sys::inQuotes(failure.what())
                                          + " leads outside its folder, or is not a file, folder or link");
             if (failure.kind == Unreadable)
                 throw std::runtime_error(std::string("the archive could not be unpacked: ") + failure.what());
-            throw std::runtime_error("the archive unpacks to more than " + sizeText(bytes)
+            throw std::runtime_error("the archive unpacks to more than " + sys::sizeText(bytes)
                                      + (room < allowed
                                             ? ", which is all the room on the disk"
                                             : " or to too many files. If that is right, raise its unpackLimit"));

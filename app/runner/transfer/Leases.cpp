@@ -8,8 +8,26 @@
 namespace ty::runner {
 
 namespace fs = std::filesystem;
+namespace {
 
-Leases::Leases(const run::Launch& launch) : m_root(launch.cacheFolder + ".leases"), m_own(launch.id)
+/// The processes of another node cannot be seen, so there the task's files must tell.
+bool isRunning(run::RunFolder folder, const std::string& ownNode)
+{
+    while (const auto claim = run::read<run::Claim>(folder.claim())) {
+        if (claim->node == ownNode)
+            return claim->runner.isAlive();
+        const auto result = run::read<run::TaskResult>(folder.result());
+        if (!result || !result->restarts)
+            return !result && !sys::exists(folder.lost());
+        folder = folder.inAttempt(std::stoi(fs::path(folder.attempt()).filename()) + 1);
+    }
+    return false;
+}
+
+} // namespace
+
+Leases::Leases(const run::Launch& launch)
+    : m_root(launch.cacheFolder + ".leases"), m_own(launch.id), m_node(launch.node)
 {
     fs::create_directories(m_root);
     m_lock = sys::File::open(m_root, O_RDONLY);
@@ -39,8 +57,7 @@ bool Leases::isHeldByOthers(const std::string& path) const
 {
     std::error_code absent;
     for (const fs::directory_entry& lease : fs::directory_iterator(folderFor(path), absent)) {
-        const auto claim = run::parse<run::Claim>(sys::readSmallFile(lease.path()).value_or(""));
-        if (lease.path().filename() != m_own && claim && claim->runner.isAlive())
+        if (lease.path().filename() != m_own && isRunning({fs::read_symlink(lease, absent).parent_path()}, m_node))
             return true;
     }
     return false;

@@ -25,6 +25,7 @@ private:
 
     std::string m_root;
     std::string m_own;
+    std::string m_node;
     sys::File m_lock;
 };
 

@@ -1,7 +1,9 @@
 #include "app/runner/transfer/Provision.h"
 
+#include "app/runner/system/Text.h"
 #include "app/runner/transfer/Leases.h"
 #include "app/runner/transfer/Remote.h"
+#include "app/runner/transfer/Tool.h"
 
 namespace ty::runner {
 namespace {
@@ -21,7 +23,7 @@ fs::path placeOf(const run::Launch& launch, const run::Source& source)
 void download(const Errand& errand, const run::Source& source, const run::RunFolder& folder)
 {
     CacheEntry entry(errand, source);
-    const std::string name = inQuotes(source.name);
+    const std::string name = sys::inQuotes(source.name);
     try {
         const bool isNew = Remote::of(errand, source)->update(entry);
         errand.note(run::EventType::Notice, isNew ? "Downloaded " + name + '.' : "Took " + name + " from the cache.");
@@ -42,7 +44,7 @@ void linkInCopy(const run::Launch& launch, const fs::path& place, const fs::path
     // The code may itself hold a link to a folder of the user's, in which nothing may be touched.
     const std::string parent = fs::weakly_canonical(place.parent_path()).string() + '/';
     if (!parent.starts_with(fs::canonical(launch.workdir).string() + '/'))
-        throw std::runtime_error(inQuotes(place.parent_path()) + " leads outside the job's folder");
+        throw std::runtime_error(sys::inQuotes(place.parent_path()) + " leads outside the job's folder");
     fs::create_directories(place.parent_path());
     if (fs::is_symlink(place))
         fs::remove(place);
@@ -58,10 +60,10 @@ void linkInPlace(const run::Launch& launch, const fs::path& place, const fs::pat
     const bool isOurs = fs::is_symlink(place) && leases.isKnown(place);
     if (std::error_code absent; !fs::equivalent(place, target, absent)) {
         if (isOurs && leases.isHeldByOthers(place))
-            throw std::runtime_error("another job has other data at " + inQuotes(place)
+            throw std::runtime_error("another job has other data at " + sys::inQuotes(place)
                                      + ". Run a snapshot of the code");
         if (!isOurs && fs::exists(fs::symlink_status(place)))
-            throw std::runtime_error(inQuotes(place) + " already exists. Move it, or run a snapshot of the code");
+            throw std::runtime_error(sys::inQuotes(place) + " already exists. Move it, or run a snapshot of the code");
         fs::create_directories(place.parent_path());
         fs::remove(place);
         fs::create_symlink(target, place);
@@ -81,7 +83,7 @@ void linkInPod(const fs::path& place, const fs::path& target)
     if (!fault)
         fs::create_symlink(target, place, fault);
     if (fault)
-        throw std::runtime_error(inQuotes(place) + " could not be made: " + fault.message()
+        throw std::runtime_error(sys::inQuotes(place) + " could not be made: " + fault.message()
                                  + ". Give a place in the job's folder");
 }
 
@@ -92,7 +94,7 @@ void provide(const Errand& errand, const run::Source& source, const run::RunFold
     if (source.kind != "path")
         download(errand, source, folder);
     else if (!fs::exists(source.location))
-        throw std::runtime_error(inQuotes(source.location) + " does not exist");
+        throw std::runtime_error(sys::inQuotes(source.location) + " does not exist");
     if (isLinkedIn(source) && errand.launch.isInPlace)
         linkInPlace(errand.launch, placeOf(errand.launch, source), realPlaceOf(source), folder);
     else if (isLinkedIn(source))

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/runner/system/Text.h"
 #include "app/runner/transfer/Cache.h"
 
 #include <memory>
@@ -22,7 +23,7 @@ public:
 protected:
     const Errand& errand() const { return m_errand; }
     const run::Source& source() const { return m_source; }
-    std::string downloading() const { return "Downloading " + inQuotes(m_source.name); }
+    std::string downloading() const { return "Downloading " + sys::inQuotes(m_source.name); }
 
 private:
     const Errand& m_errand;

@@ -19,14 +19,9 @@ void AuditLog::add(const Caller& caller, const QString& action, const QString& s
 
 Page<AuditEntry> AuditLog::list(qint64 before, int limit) const
 {
-    QList<Database::Row> rows = m_database.read(
+    const QList<Database::Row> rows = m_database.read(
         "SELECT document, number FROM audit WHERE number < ? ORDER BY number DESC LIMIT ?", {before, limit + 1});
-    std::optional<QString> next;
-    if (rows.size() > limit) {
-        rows.removeLast();
-        next = rows.last()[1].toString();
-    }
-    return {storedDocuments<AuditEntry>(rows), next};
+    return storedPage<AuditEntry>(rows, limit);
 }
 
 } // namespace ty::server

@@ -1,6 +1,6 @@
 #include "app/server/access/Tokens.h"
 
-#include "app/server/host/Settings.h"
+#include "app/server/host/Secret.h"
 #include "app/server/store/StoredDocument.h"
 #include "models/domain/Text.h"
 
@@ -64,10 +64,14 @@ void Tokens::endExpired()
         m_expiry.start(std::min<Duration>(next - at, std::chrono::minutes(1)));
 }
 
-Result<Caller> Tokens::identify(const QByteArray& header) const
+Result<Caller> Tokens::identifyBearer(const QByteArray& header) const
 {
-    const QByteArray digest =
-        header.toLower().startsWith("bearer ") ? digestOf(header.sliced(7).trimmed()) : QByteArray();
+    return identify(header.toLower().startsWith("bearer ") ? header.sliced(7) : QByteArray());
+}
+
+Result<Caller> Tokens::identify(const QByteArray& secret) const
+{
+    const QByteArray digest = secret.isEmpty() ? QByteArray() : digestOf(secret.trimmed());
     if (digest == m_ownersDigest)
         return Caller{m_owner};
     const std::scoped_lock lock(m_mutex);
@@ -164,6 +168,15 @@ Result<> Tokens::revoke(const QString& member, const QString& name)
         return {};
     }
     return Error{ErrorCode::NotFound, tr("There is no token named %1.").arg(inQuotes(name))};
+}
+
+void Tokens::revokeAll(const QString& member, bool onlySignIns, const Caller& caller)
+{
+    for (const ApiToken& token : list()) {
+        if (token.member == member && (token.isSignIn || !onlySignIns)
+            && (member != caller.member || token.name != caller.token))
+            std::ignore = revoke(member, token.name);
+    }
 }
 
 } // namespace ty::server

@@ -20,8 +20,10 @@ public:
     /// `ownersSecret` is the one in server.json, which is never stored.
     Tokens(Database& database, Vault vault, QString owner, const QByteArray& ownersSecret);
 
-    /// From an Authorization header. This and secretOf() may be called from any thread.
-    Result<Caller> identify(const QByteArray& header) const;
+    /// These three may be called from any thread.
+    Result<Caller> identify(const QByteArray& secret) const;
+    /// From an Authorization header.
+    Result<Caller> identifyBearer(const QByteArray& header) const;
     /// What an access key signs with, which is also its token.
     std::optional<QByteArray> secretOf(const QString& accessKeyId) const;
     /// Notes the use, and deletes `work` once the caller's token is revoked or has expired.
@@ -32,6 +34,8 @@ public:
     /// Also forgets the member's sign-ins that have expired.
     ApiToken signIn(const QString& member, const QString& device, Duration lifetime);
     Result<> revoke(const QString& member, const QString& name);
+    /// The member's tokens, or only their sign-ins. The one that the caller uses stays.
+    void revokeAll(const QString& member, bool onlySignIns, const Caller& caller);
 
 signals:
     void ended(const ty::server::Caller& holder);

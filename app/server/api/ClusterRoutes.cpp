@@ -14,7 +14,7 @@ std::function<Result<>(RouteCall&)> atSite(SiteHandler handle)
 {
     return [handle](RouteCall& call) -> Result<> {
         const Result<Site*> site = call.site(call.id);
-        return site ? handle(call, **site) : Error{ErrorCode::NotFound, site.error().fields.first().message};
+        return site ? handle(call, **site) : Error{ErrorCode::NotFound, site.error().firstMessage()};
     };
 }
 

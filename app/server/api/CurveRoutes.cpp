@@ -16,11 +16,9 @@ CurveSet selected(CurveSet set, const QString& tag, qint64 points)
 
 Result<> showCurves(RouteCall& call, const Job& job)
 {
-    const QString word = call.exchange.request().query.value("format", "json");
-    const std::optional<CurveFormat> format = fromKey<CurveFormat>(word.toLower());
+    const std::optional<CurveFormat> format = fromKey<CurveFormat>(call.word("format", {"json", "csv", "packed"}));
     const qint64 points = call.number("points", 0, 0);
-    if (!format)
-        call.refuse("format", Tr::tr("Give json, csv or packed, not %1.").arg(inQuotes(word)));
+
     if (!call.text("since").isEmpty() && (points > 0 || format == CurveFormat::Csv))
         call.refuse("since", Tr::tr("An update has every point, and says where they go, which CSV cannot."));
     if (call.check())

@@ -42,9 +42,7 @@ Result<> listFiles(RouteCall& call, const Job& job)
             call.settle(entries.error());
             return;
         }
-        inBackground(
-            &call.exchange, [entries](const Cancelled&) { return http::Response::json(Page<FileEntry>{*entries}); },
-            [call](const http::Response& response) { call.exchange.respond(response); });
+        call.respondFromPool([entries](const Cancelled&) { return http::Response::json(Page<FileEntry>{*entries}); });
     });
 }
 

@@ -1,7 +1,9 @@
 #include "app/server/api/JobActions.h"
 
 #include "app/runner/format/Checkpoints.h"
+#include "app/server/jobs/ClusterKind.h"
 #include "app/server/jobs/Provisioning.h"
+#include "models/domain/Paths.h"
 
 #include <QUuid>
 
@@ -55,7 +57,7 @@ void planAndSubmit(const RouteCall& call, const NewJob& job, const Site* site)
 {
     const Result<JobPlan> plan =
         call.services.jobs.plan(call.member, namedSpec(call, job), job.folder, bool{job.onlyPlanned});
-    if (!plan || !site || site->status().engine == EngineKind::Kubernetes) { // Its paths show only in a pod.
+    if (!plan || !site || !ClusterKind::of(*site)->showsPaths()) {
         submitPlanned(call, job, plan);
         return;
     }
@@ -126,7 +128,7 @@ void copyCode(const RouteCall& call, const JobSpec& spec, const std::function<vo
         inBackground(&call.exchange, [=](const Cancelled&) { return snapshots.addAs(*account, source->path); }, done);
         return;
     }
-    const QString clone = account->storage().scratch() + '/' + QUuid::createUuid().toString(QUuid::Id128);
+    const QString clone = account->storage().newScratchPath();
     account->makeFolders(account->storage().scratch());
     call.probe().checkOut(*source, spec.project, clone, &call.exchange, [=](const Result<QString>& commit) {
         inBackground(
@@ -201,7 +203,7 @@ void findHeadings(const RouteCall& call, const QStringList& projects,
         return found;
     };
     inBackground(&call.exchange, find, [call, done](const Result<QList<JobHeading>>& found) {
-        found ? done(*found) : call.exchange.respond(http::Response::problem(found.error()));
+        found ? done(*found) : call.settle(found.error());
     });
 }
 

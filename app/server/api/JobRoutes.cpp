@@ -1,5 +1,5 @@
 #include "app/server/api/JobActions.h"
-
+#include "app/server/jobs/ClusterJobs.h"
 #include "models/domain/DocumentText.h"
 #include "models/domain/JobFields.h"
 #include "models/domain/JobName.h"
@@ -63,9 +63,9 @@ Result<> activateJob(RouteCall& call)
 
 Result<> exportJob(RouteCall& call, const Job& job)
 {
-    const QString format = call.exchange.request().query.value("format", "yaml").toLower();
-    if (format != "yaml" && format != "json")
-        return Error::at({{"format", Tr::tr("Give yaml or json, not %1.").arg(inQuotes(format))}});
+    const QString format = call.word("format", {"yaml", "json"});
+    if (!call.check())
+        return call.check();
     call.exchange.respond(
         http::Response{200, "application/" + format.toUtf8(),
                        jobFileText(call.services.library.seenBy(call.member).exported(job.spec), format == "json")});
@@ -121,16 +121,13 @@ Result<> showJob(RouteCall& call, const Job& job)
 
 Result<> showFootprint(RouteCall& call, const Job& job)
 {
-    const auto measure = [call, job](const std::shared_ptr<const Account>& account) {
-        inBackground(
-            &call.exchange,
-            [files = call.services.files, job, account](const Cancelled&) { return files.footprint(job, *account); },
-            [call](const Footprint& footprint) { call.exchange.respond(http::Response::json(footprint)); });
-    };
     // A job can be deleted while its cluster is away, and of a plain sbatch job only the copy of its log goes.
-    const Site* site = call.services.sites.of(job);
-    return call.withFilesOf(site && site->status().hasFiles() && !job.external ? job : Job{.account = job.account},
-                            measure);
+    const JobFiles& files = call.services.files;
+    const auto there = job.external ? nullptr : filesOf(job, files, call.services.sites);
+    call.respondFromPool([files, job, account = there ? there : files.accountOf(job).borrowed()](const Cancelled&) {
+        return http::Response::json(files.footprint(job, *account));
+    });
+    return {};
 }
 
 Result<> suggestName(RouteCall& call)

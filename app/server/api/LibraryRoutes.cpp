@@ -1,9 +1,19 @@
+#include "app/server/api/LibraryRoutes.h"
+
 #include "app/server/api/Route.h"
 #include "models/domain/ItemCheck.h"
 #include "models/domain/ItemDocument.h"
+#include "models/domain/Paths.h"
 
 namespace ty::server {
 namespace {
+
+/// An empty `after` is for a project that has been deleted.
+void followProject(const Services& services, const QString& before, const QString& after)
+{
+    services.members.renameProject(before, after);
+    services.rules.renameProject(before, after);
+}
 
 using ItemHandler = Result<> (*)(RouteCall&, const LibraryItem&);
 
@@ -13,7 +23,7 @@ std::function<Result<>(RouteCall&)> withItem(LibraryKind kind, ItemHandler handl
     return [kind, handle](RouteCall& call) -> Result<> {
         const Result<LibraryItem> item = call.services.library.find(call.member, {kind, call.id, call.text("project")});
         const bool changesIt = call.exchange.request().method == "PUT" || call.exchange.request().method == "DELETE";
-        const Result<> meant = item && changesIt ? item->checkOwner(call.text("project")) : Result<>();
+        const Result<> meant = item && changesIt ? item->checkProject(call.text("project")) : Result<>();
         return !item ? item.error() : meant ? handle(call, *item) : meant;
     };
 }
@@ -43,7 +53,7 @@ Result<> saveItem(RouteCall& call, LibraryKind kind, const std::optional<Library
         return item.error();
     item->credential.secret.clear();
     if (old && !dryRun && kind == LibraryKind::Project)
-        call.services.members.renameProject(old->name, item->name);
+        followProject(call.services, old->name, item->name);
     call.respondWhenStored(http::Response::json(*item, old || dryRun ? 200 : 201));
     return {};
 }
@@ -134,7 +144,7 @@ Result<> deleteItem(const RouteCall& call, const LibraryItem& item)
     if (Result<> removed = call.services.library.remove(call.member, item); !removed)
         return removed;
     if (key.kind == LibraryKind::Project)
-        call.services.members.renameProject(key.name, {});
+        followProject(call.services, key.name, {});
     call.audit("item.delete", keyOf(key.kind) + '/' + key.name,
                Tr::tr("Deleted the %1 %2.").arg(noun(key.kind), inQuotes(key.name)));
     return {};

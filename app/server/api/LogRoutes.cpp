@@ -124,16 +124,13 @@ Result<> showLines(RouteCall& call, const Job& job)
     if (first == 0)
         call.refuse("from", Tr::tr("Lines count from 1, or back from -1."));
     if (call.check()) {
-        inBackground(
-            &call.exchange,
-            [=](const Cancelled&) {
-                const LogReader log = source.open();
-                return log.isOutOfReach()
-                           ? http::Response::problem({ErrorCode::Storage, source.folder.owner->fault().value_or(
-                                                                              Tr::tr("The log could not be read."))})
-                           : http::Response::json(log.page(first, count));
-            },
-            [&exchange = call.exchange](const http::Response& response) { exchange.respond(response); });
+        call.respondFromPool([=](const Cancelled&) {
+            const LogReader log = source.open();
+            return log.isOutOfReach()
+                       ? http::Response::problem({ErrorCode::Storage, source.folder.owner->fault().value_or(
+                                                                          Tr::tr("The log could not be read."))})
+                       : http::Response::json(log.page(first, count));
+        });
     }
     return call.check();
 }
@@ -163,11 +160,11 @@ Result<> searchLog(RouteCall& call, const Job& job)
 QList<Route> logRoutes()
 {
     return {
-        {"GET", "/jobs/{id}/logs", Needs::SeeJob, {"attempt", "task", "follow", "offset", "grep"}, withJob(streamLog)},
-        {"GET", "/jobs/{id}/logs/lines", Needs::SeeJob, {"attempt", "task", "from", "count"}, withJob(showLines)},
+        {"GET", "/jobs/{id}/logs", Needs::ReadLog, {"attempt", "task", "follow", "offset", "grep"}, withJob(streamLog)},
+        {"GET", "/jobs/{id}/logs/lines", Needs::ReadLog, {"attempt", "task", "from", "count"}, withJob(showLines)},
         {"GET",
          "/jobs/{id}/logs/search",
-         Needs::SeeJob,
+         Needs::ReadLog,
          {"attempt", "task", "q", "regex", "around"},
          withJob(searchLog)},
     };

@@ -1,4 +1,5 @@
 #include "app/server/access/Passwords.h"
+#include "app/server/api/PasswordHashing.h"
 #include "app/server/api/Route.h"
 
 namespace ty::server {
@@ -109,10 +110,7 @@ Result<> resetPassword(RouteCall& call)
         if (!member)
             return member.error();
         call.services.members.setPasswordHash(member->name, hash);
-        for (const ApiToken& token : call.services.tokens.list()) {
-            if (token.member == member->name && (token.member != call.caller.member || token.name != call.caller.token))
-                std::ignore = call.services.tokens.revoke(token.member, token.name);
-        }
+        call.services.tokens.revokeAll(member->name, false, call.caller);
         call.services.viewers.stopAllOf(member->name);
         call.audit("member.reset", member->name, Tr::tr("Reset the password of %1.").arg(member->name));
         member->password = password;

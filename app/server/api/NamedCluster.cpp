@@ -38,11 +38,11 @@ QString settingsText(const Node& settings)
     return parts.isEmpty() ? Tr::tr("none") : parts.join(", ");
 }
 
-Result<> respondFromSlurm(const RouteCall& call, const std::function<http::Response(const ClusterQueue&)>& shape)
+Result<> respondFromSlurm(const RouteCall& call, const std::function<http::Response(const SlurmQueue&)>& shape)
 {
     return call.whenConnected(call.check() ? call.site(call.text("cluster")) : call.check().error(),
                               [call, shape](const Site& site) {
-                                  ClusterQueue& queue = call.services.clusters.queueAt(site);
+                                  SlurmQueue& queue = call.services.clusters.queueAt(site);
                                   queue.refresh(&call.exchange, [call, shape, &queue](const Result<>& fresh) {
                                       fresh ? call.exchange.respond(shape(queue)) : call.settle(fresh);
                                   });

@@ -14,6 +14,6 @@ Result<> checkCluster(RouteCall& call);
 /// A cluster's rules or a quota, for the audit log.
 QString settingsText(const Node& settings);
 /// Answers with what `shape` makes of the queue of the cluster that the call names.
-Result<> respondFromSlurm(const RouteCall& call, const std::function<http::Response(const ClusterQueue&)>& shape);
+Result<> respondFromSlurm(const RouteCall& call, const std::function<http::Response(const SlurmQueue&)>& shape);
 
 } // namespace ty::server

@@ -8,17 +8,17 @@ namespace {
 Result<> listNodes(RouteCall& call)
 {
     const auto reports = [call] {
-        const Site* site = *call.site(call.text("cluster"));
-        return http::Response::json(
-            Page<NodeReport>{nodeReportsOf(site->status(), call.services.ledger.onClusters(), call.member)});
+        const Result<Site*> site = call.site(call.text("cluster")); // It may have been deleted meanwhile.
+        return site ? http::Response::json(Page<NodeReport>{
+                          nodeReportsOf((*site)->status(), call.services.ledger.onClusters(), call.member)})
+                    : http::Response::problem(site.error());
     };
     if (namesSlurm(call))
-        return respondFromSlurm(call, [reports](const ClusterQueue&) { return reports(); });
+        return respondFromSlurm(call, [reports](const SlurmQueue&) { return reports(); });
     if (namesKubernetes(call))
         return call.whenConnected(call.site(call.text("cluster")), [call, reports](Site& site) {
             qobject_cast<KubeSite*>(&site)->refreshNodes(&call.exchange, [call, reports](const Result<>& fresh) {
-                fresh&& namesKubernetes(call) ? call.exchange.respond(reports())
-                                              : call.settle(fresh ? Error{ErrorCode::NotFound} : fresh);
+                fresh ? call.exchange.respond(reports()) : call.settle(fresh);
             });
             return Result<>();
         });

@@ -1,6 +1,7 @@
 #include "app/server/api/Route.h"
 #include "app/server/host/PathChecks.h"
 #include "models/domain/FileEntry.h"
+#include "models/domain/Paths.h"
 
 #include <QDir>
 
@@ -79,7 +80,7 @@ Result<> workOnDisk(const RouteCall& call, const QString& path, Work work)
     if (!call.check())
         return call.check();
     if (!JobSpec{.cluster = call.text("cluster")}.isOnCluster())
-        return start({std::shared_ptr<void>(), &call.account()});
+        return start(call.account().borrowed());
     return call.whenConnected(call.site(call.text("cluster")), [start](const Site& site) -> Result<> {
         if (!site.account())
             return Error::at(

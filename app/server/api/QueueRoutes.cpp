@@ -25,26 +25,23 @@ void respondWithQueue(const RouteCall& call, qsizetype limit = 1000)
     }
     call.services.database.afterCommit(&call.exchange, [call, limit](const Result<>& saved) {
         if (!saved) {
-            call.exchange.respond(http::Response::problem(saved.error()));
+            call.settle(saved);
             return;
         }
-        inBackground(
-            &call.exchange,
-            [view = call.services.queue.view(limit), reader = call.member](const Cancelled&) {
-                Queue queue = view();
-                queue.hideFrom(reader);
-                return http::Response::json(queue);
-            },
-            [call](const http::Response& response) { call.exchange.respond(response); });
+        call.respondFromPool([view = call.services.queue.view(limit), reader = call.member](const Cancelled&) {
+            Queue queue = view();
+            queue.hideFrom(reader);
+            return http::Response::json(queue);
+        });
     });
 }
 
 /// As the caller's own account, so Slurm decides what is allowed.
 Result<> moveOnSlurm(const RouteCall& call, const QString& cluster, const QString& job, const QueueMove& move,
-                     bool followsUrgent, const std::function<http::Response(const ClusterQueue&)>& shape)
+                     bool followsUrgent, const std::function<http::Response(const SlurmQueue&)>& shape)
 {
     return call.whenConnected(call.site(cluster), [=](const Site& site) {
-        ClusterQueue& queue = call.services.clusters.queueAt(site);
+        SlurmQueue& queue = call.services.clusters.queueAt(site);
         return queue.move(call.member, job, move, followsUrgent, &call.exchange,
                           [call, cluster, job, shape, &queue](const Result<>& moved) {
                               if (moved) {
@@ -61,7 +58,7 @@ Result<> showQueue(RouteCall& call)
 {
     const qint64 limit = call.number("limit", 1000, 0, 100'000);
     if (namesSlurm(call))
-        return respondFromSlurm(call, [call, limit](const ClusterQueue& queue) {
+        return respondFromSlurm(call, [call, limit](const SlurmQueue& queue) {
             return http::Response::json(queue.queue(call.member, limit));
         });
     if (checkCluster(call))
@@ -124,7 +121,7 @@ QueueMove moveIn(RouteCall& call)
     return move;
 }
 
-Result<> moveInSlurmQueue(RouteCall& call)
+Result<> moveInClusterQueue(RouteCall& call)
 {
     const QueueMove move = moveIn(call);
     if (call.text("job").isEmpty())
@@ -141,7 +138,7 @@ Result<> moveInSlurmQueue(RouteCall& call)
         respondWithQueue(call);
         return {};
     }
-    return moveOnSlurm(call, call.text("cluster"), call.text("job"), move, false, [call](const ClusterQueue& queue) {
+    return moveOnSlurm(call, call.text("cluster"), call.text("job"), move, false, [call](const SlurmQueue& queue) {
         return http::Response::json(queue.queue(call.member, 1000));
     });
 }
@@ -150,7 +147,7 @@ Result<> moveInSlurmQueue(RouteCall& call)
 Result<> moveJobOnSlurm(const RouteCall& call, const Job& job, const QueueMove& move, std::optional<bool> isUrgent = {})
 {
     return moveOnSlurm(call, job.spec.cluster, job.id, move, isUrgent.has_value(),
-                       [call, job, isUrgent](const ClusterQueue&) {
+                       [call, job, isUrgent](const SlurmQueue&) {
                            std::optional<Job> latest = call.services.ledger.find(job.id);
                            if (latest && isUrgent && std::exchange(latest->spec.urgent, isUrgent) != isUrgent)
                                call.services.ledger.save(*latest);
@@ -192,7 +189,7 @@ QList<Route> queueRoutes()
          {"cluster"},
          [](RouteCall& call) { return setQueuePaused(call, false); }},
         {"PUT", "/queue/policy", Needs::Admin, {"cluster"}, setQueuePolicy},
-        {"POST", "/queue/move", Needs::Work, {"cluster", "job", "to", "before", "after"}, moveInSlurmQueue},
+        {"POST", "/queue/move", Needs::Work, {"cluster", "job", "to", "before", "after"}, moveInClusterQueue},
         {"POST", "/jobs/{id}/move", Needs::Admin, {"to", "before", "after"}, moveJob},
         {"PUT", "/jobs/{id}/urgent", Needs::Admin, {}, [](RouteCall& call) { return setJobUrgent(call, true); }},
         {"DELETE", "/jobs/{id}/urgent", Needs::Admin, {}, [](RouteCall& call) { return setJobUrgent(call, false); }},

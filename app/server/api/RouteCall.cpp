@@ -1,9 +1,7 @@
-#include "app/server/api/Route.h"
+#include "app/server/api/RouteCall.h"
 
-#include "app/server/jobs/ClusterFit.h"
-
-#include "app/server/access/Passwords.h"
-#include "models/domain/Background.h"
+#include "app/server/jobs/ClusterJobs.h"
+#include "app/server/jobs/ClusterKind.h"
 #include "models/domain/Document.h"
 #include "models/domain/Text.h"
 
@@ -131,8 +129,8 @@ Result<> RouteCall::whenConnected(const Result<Site*>& site, const std::function
 Result<> RouteCall::withFilesOf(const Job& job,
                                 const std::function<void(std::shared_ptr<const Account>)>& proceed) const
 {
-    if (!job.spec.isOnCluster()) {
-        proceed({std::shared_ptr<void>(), &services.files.accountOf(job)}); // It lasts as long as the server.
+    if (const std::shared_ptr<const Account> account = filesOf(job, services.files, services.sites)) {
+        proceed(account);
         return {};
     }
     Site* site = services.sites.of(job);
@@ -141,7 +139,7 @@ Result<> RouteCall::withFilesOf(const Job& job,
             ErrorCode::Conflict,
             Tr::tr("Its files are on the cluster %1, which has been deleted.").arg(inQuotes(job.spec.cluster))};
     return whenConnected(site, [proceed, job, files = services.files](Site& connected) {
-        proceed(filesAt(connected, job, files));
+        proceed(ClusterKind::of(connected)->filesOf(job, files));
         return Result<>();
     });
 }
@@ -164,23 +162,10 @@ void RouteCall::respondWhenStored(const http::Response& response) const
     });
 }
 
-void withHashOf(const RouteCall& call, const QString& password,
-                const std::function<Result<>(const QByteArray&)>& proceed)
+void RouteCall::respondFromPool(const std::function<http::Response(const Cancelled&)>& work) const
 {
-    inBackground(
-        &call.exchange, [password](const Cancelled&) { return hashPassword(password); },
-        [&exchange = call.exchange, proceed](const QByteArray& hash) {
-            const Result<> done =
-                hash.isEmpty() ? Error{ErrorCode::Internal, Tr::tr("There is too little memory to hash a password.")}
-                               : proceed(hash);
-            if (!done)
-                exchange.respond(http::Response::problem(done.error()));
-        });
-}
-
-std::function<Result<>(RouteCall&)> withJob(Result<> (*handle)(RouteCall&, const Job&))
-{
-    return [handle](RouteCall& call) { return handle(call, call.job); };
+    inBackground(&exchange, work,
+                 [&exchange = exchange](const http::Response& response) { exchange.respond(response); });
 }
 
 } // namespace ty::server

@@ -110,8 +110,8 @@ Result<> authorize(const Destination& to, RouteCall& call)
         return Error{ErrorCode::NotFound,
                      Tr::tr("The job %1 belongs to the project %2.").arg(job->id, inQuotes(job->spec.project))};
     call.job = *job;
-    if (needs == Needs::SeeJob)
-        return to.route->path.contains("/log") ? call.checkLogRight() : Result<>();
+    if (needs == Needs::SeeJob || needs == Needs::ReadLog)
+        return needs == Needs::ReadLog ? call.checkLogRight() : Result<>();
     return forbid(needs == Needs::ControlJob ? member.whyNotControl(job->owner, job->spec.project)
                                              : member.whyNotEnter(job->owner, job->spec.project));
 }
@@ -191,16 +191,16 @@ Result<> handleRequest(const Services& services, http::Exchange& exchange, const
 
 Result<Caller> identifyBearer(const http::Request& request, const Tokens& tokens, bool)
 {
-    return tokens.identify(request.headers.value("authorization"));
+    return tokens.identifyBearer(request.headers.value("authorization"));
 }
 
 const QList<Route>& apiRoutes()
 {
     static const QList<Route> routes =
-        jobRoutes() + lifeCycleRoutes() + logRoutes() + telemetryRoutes() + curveRoutes() + fileRoutes()
-        + viewerRoutes() + terminalRoutes() + libraryRoutes() + queueRoutes() + quotaRoutes() + nodeRoutes()
-        + clusterRoutes() + usageRoutes() + accessRoutes() + memberRoutes() + signInRoutes() + pathRoutes()
-        + serverRoutes() + QList<Route>{{"GET", "/links/{key}", Needs::Nothing, {}, followLink}};
+        jobRoutes() + webhookRoutes() + logRoutes() + telemetryRoutes() + curveRoutes() + fileRoutes() + viewerRoutes()
+        + terminalRoutes() + libraryRoutes() + queueRoutes() + quotaRoutes() + nodeRoutes() + clusterRoutes()
+        + usageRoutes() + accessRoutes() + memberRoutes() + signInRoutes() + pathRoutes() + serverRoutes()
+        + QList<Route>{{"GET", "/links/{key}", Needs::Nothing, {}, followLink}};
     return routes;
 }
 

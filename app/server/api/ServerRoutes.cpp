@@ -1,5 +1,4 @@
 #include "app/server/api/Route.h"
-
 #include "app/server/backup/Backup.h"
 
 #include <QDir>
@@ -41,7 +40,7 @@ Result<> backUp(RouteCall& call)
     const QString target = QDir::cleanPath(call.text("path"));
     if (const std::optional<QString> fault = backupFault(call.services.files, target))
         return Error::at({{"path", *fault}});
-    call.services.jobs.keepFilesFor(&call.exchange);
+    call.services.sweeper.keepFilesFor(&call.exchange);
     inBackground(
         &call.exchange,
         [files = call.services.files, target](const Cancelled& cancelled) {

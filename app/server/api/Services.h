@@ -7,6 +7,7 @@
 #include "app/server/api/ChangeFeed.h"
 #include "app/server/clusters/ClusterService.h"
 #include "app/server/jobs/JobService.h"
+#include "app/server/jobs/JobSweeper.h"
 #include "app/server/jobs/QueueService.h"
 #include "app/server/jobs/SourceProbe.h"
 #include "app/server/store/NoteStore.h"
@@ -25,7 +26,7 @@ struct Services {
     JobLedger& ledger;
     Dispatcher& dispatcher;
     JobService& jobs;
-    Engine& engine;
+    JobSweeper& sweeper;
     ChangeFeed& feed;
     LibraryService& library;
     CurveService& curves;

@@ -1,6 +1,8 @@
 #include "app/server/api/SignInRoutes.h"
 
 #include "app/server/access/Passwords.h"
+#include "app/server/api/PasswordHashing.h"
+#include "app/server/api/RequestBody.h"
 #include "models/domain/KeyTable.h"
 
 namespace ty::server {
@@ -12,14 +14,7 @@ Result<T> bodyWithKeys(const RouteCall& call, const QList<Key<T>>& keys)
     if (!call.services.files.accounts->isTeam())
         return Error{ErrorCode::Conflict,
                      Tr::tr("This is a personal server, which has no passwords. Use an API token.")};
-    const Result<Node> document = parseDocument(call.exchange.request().body);
-    if (!document)
-        return document.error();
-    T value;
-    QList<FieldError> faults;
-    if (const FieldReader in(*document, faults); in.expectMap("password: …"))
-        readKeys(in, keys, value);
-    return faults.isEmpty() ? Result(value) : Error::at(faults);
+    return readBody(call, keys, "password: …");
 }
 
 /// Gives the member, if the password is theirs both before and after the time that checking it takes.
@@ -74,10 +69,7 @@ Result<> signOut(RouteCall& call)
 Result<> storePassword(const RouteCall& call, const QByteArray& hash)
 {
     call.services.members.setPasswordHash(call.member.name, hash);
-    for (const ApiToken& token : call.services.tokens.list()) {
-        if (token.member == call.member.name && token.isSignIn && token.name != call.caller.token)
-            std::ignore = call.services.tokens.revoke(token.member, token.name);
-    }
+    call.services.tokens.revokeAll(call.member.name, true, call.caller);
     call.audit("member.password", call.member.name, Tr::tr("Changed their password."));
     call.respondWhenStored({204});
     return {};

@@ -1,5 +1,5 @@
+#include "app/server/api/JobActions.h"
 #include "app/server/api/Route.h"
-
 #include "app/server/jobs/TaskOrders.h"
 #include "app/server/telemetry/MetricReader.h"
 
@@ -25,10 +25,8 @@ Result<> showMetrics(RouteCall& call, const Job& job)
     if (!call.text("task").isEmpty())
         tasks.removeIf([name = call.task(job).task](const SampledTask& task) { return task.name != name; });
     if (call.check()) {
-        inBackground(
-            &call.exchange,
-            [tasks, query](const Cancelled&) { return http::Response::json(readMetrics(tasks, query)); },
-            [&exchange = call.exchange](const http::Response& response) { exchange.respond(response); });
+        call.respondFromPool(
+            [tasks, query](const Cancelled&) { return http::Response::json(readMetrics(tasks, query)); });
     }
     return call.check();
 }
@@ -66,6 +64,22 @@ Result<> watchJob(RouteCall& call, const Job& job)
     return {};
 }
 
+Result<> showEstimate(RouteCall& call, const Job& job)
+{
+    call.exchange.respond(http::Response::json(call.services.estimator.estimate(job)));
+    return {};
+}
+
+Result<> listCheckpoints(RouteCall& call, const Job& job)
+{
+    const auto list = [job](const Account& account) {
+        return http::Response::json(Page<Checkpoint>{checkpointsOf(job, account)});
+    };
+    return call.withFilesOf(job, [call, list](const std::shared_ptr<const Account>& account) {
+        call.respondFromPool([list, account](const Cancelled&) { return list(*account); });
+    });
+}
+
 } // namespace
 
 QList<Route> telemetryRoutes()
@@ -73,6 +87,8 @@ QList<Route> telemetryRoutes()
     return {
         {"GET", "/jobs/{id}/events", Needs::SeeJob, {}, withJob(listEvents)},
         {"GET", "/jobs/{id}/metrics", Needs::SeeJob, {"from", "to", "points", "task"}, withJob(showMetrics)},
+        {"GET", "/jobs/{id}/estimate", Needs::SeeJob, {}, withJob(showEstimate)},
+        {"GET", "/jobs/{id}/checkpoints", Needs::SeeJob, {}, withJob(listCheckpoints)},
         {"GET", "/jobs/{id}/watch", Needs::SeeJob, {}, withJob(watchJob)},
     };
 }

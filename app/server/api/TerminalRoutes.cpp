@@ -1,8 +1,8 @@
-#include "app/server/api/Route.h"
-
 #include "app/runner/format/Frames.h"
 #include "app/runner/system/File.h"
-#include "app/server/jobs/ClusterFit.h"
+#include "app/server/api/Route.h"
+#include "app/server/host/RunnerVerbs.h"
+#include "app/server/jobs/ClusterJobs.h"
 #include "app/server/jobs/TaskSecrets.h"
 
 #include <QSocketNotifier>
@@ -16,8 +16,8 @@ namespace {
 /// Carries a session between a WebSocket and the runner. Each direction waits for a slow reader.
 class TerminalBridge : public QObject {
 public:
-    TerminalBridge(http::Exchange& exchange, const Engine& engine, const TaskFolder& folder, const QString& size,
-                   const QStringList& command, qint64 window)
+    TerminalBridge(http::Exchange& exchange, const TaskFolder& folder, const QString& size, const QStringList& command,
+                   qint64 window)
         : QObject(&exchange), m_exchange(exchange), m_account(*folder.owner), m_process(new QProcess), m_credit(window)
     {
         // Our own pipe, since QProcess reads all there is and cannot be held back.
@@ -26,7 +26,7 @@ public:
         sys::setNonBlocking(m_output.fd());
         m_readable.setSocket(m_output.fd());
         m_readable.setEnabled(true);
-        engine.configureSession(*m_process, folder, size, command);
+        configureSession(*m_process, folder, size, command);
         m_process->setProcessChannelMode(QProcess::ForwardedChannels);
         m_process->setChildProcessModifier([fd = output.writeEnd.fd()] { ::dup2(fd, STDOUT_FILENO); });
 
@@ -114,9 +114,8 @@ Result<> openTerminal(RouteCall& call)
     const Result<run::Secrets> secrets = folder ? call.services.dispatcher.secretsOf(*job) : folder.error();
     if (!call.check() || !secrets)
         return secrets ? call.check() : secrets.error();
-    auto* bridge =
-        new TerminalBridge(call.exchange, call.services.engine, *folder,
-                           columns > 0 ? QString("%1 %2").arg(columns).arg(rows) : QString(), command, window);
+    auto* bridge = new TerminalBridge(
+        call.exchange, *folder, columns > 0 ? QString("%1 %2").arg(columns).arg(rows) : QString(), command, window);
     if (hasSecrets(job->spec))
         bridge->sendSecrets(*secrets);
     return {};

@@ -1,3 +1,4 @@
+#include "app/server/api/RequestBody.h"
 #include "app/server/api/Route.h"
 #include "models/domain/KeyTable.h"
 
@@ -6,7 +7,7 @@
 namespace ty::server {
 namespace {
 
-Result<ViewerRequest> viewerRequestIn(const QByteArray& body)
+Result<ViewerRequest> viewerRequestIn(const RouteCall& call)
 {
     using R = ViewerRequest;
     static const QList<Key<R>> keys{
@@ -17,14 +18,7 @@ Result<ViewerRequest> viewerRequestIn(const QByteArray& body)
             "port", &R::port, [](const FieldReader& in) { return in.parsed(parseCount).value_or(0); }, Node::number),
         switchKey("start", &R::start),
         switchKey("allowShared", &R::allowShared)};
-    const Result<Node> document = parseDocument(body);
-    if (!document)
-        return document.error();
-    R request;
-    QList<FieldError> faults;
-    if (const FieldReader in(*document, faults); in.expectMap("jobs: [ID]"))
-        readKeys(in, keys, request);
-    return faults.isEmpty() ? Result(request) : Error::at(faults);
+    return readBody(call, keys, "jobs: [ID]");
 }
 
 /// With `waits`, only once it has answered or failed.
@@ -45,8 +39,7 @@ void respondWithViewer(const RouteCall& call, const QString& id, bool waits, int
 Result<> openViewer(RouteCall& call)
 {
     const bool waits = call.flag("wait");
-    const Result<ViewerRequest> request =
-        call.check() ? viewerRequestIn(call.exchange.request().body) : call.check().error();
+    const Result<ViewerRequest> request = call.check() ? viewerRequestIn(call) : call.check().error();
     const QString host = QUrl("https://" + call.exchange.request().headers.value("host"))
                              .adjusted(QUrl::RemovePort | QUrl::RemoveUserInfo)
                              .authority();

@@ -1,27 +1,8 @@
-#include "app/server/api/JobActions.h"
-#include "models/domain/Background.h"
+#include "app/server/api/Route.h"
 #include "models/domain/LifeCycleKeys.h"
 
 namespace ty::server {
 namespace {
-
-Result<> showEstimate(RouteCall& call, const Job& job)
-{
-    call.exchange.respond(http::Response::json(call.services.estimator.estimate(job)));
-    return {};
-}
-
-Result<> listCheckpoints(RouteCall& call, const Job& job)
-{
-    const auto list = [job](const Account& account) {
-        return http::Response::json(Page<Checkpoint>{checkpointsOf(job, account)});
-    };
-    return call.withFilesOf(job, [&exchange = call.exchange, list](const std::shared_ptr<const Account>& account) {
-        inBackground(
-            &exchange, [list, account](const Cancelled&) { return list(*account); },
-            [&exchange](const http::Response& response) { exchange.respond(response); });
-    });
-}
 
 Result<> listDeliveries(RouteCall& call, const Job& job)
 {
@@ -59,11 +40,9 @@ Result<> showWebhookKey(RouteCall& call)
 
 } // namespace
 
-QList<Route> lifeCycleRoutes()
+QList<Route> webhookRoutes()
 {
     return {
-        {"GET", "/jobs/{id}/estimate", Needs::SeeJob, {}, withJob(showEstimate)},
-        {"GET", "/jobs/{id}/checkpoints", Needs::SeeJob, {}, withJob(listCheckpoints)},
         {"GET", "/jobs/{id}/deliveries", Needs::SeeJob, {"limit", "cursor"}, withJob(listDeliveries)},
         {"POST", "/webhooks/test", Needs::Work, {"project"}, testWebhook},
         {"GET", "/webhooks/key", Needs::Member, {}, showWebhookKey},

@@ -39,21 +39,25 @@ ClusterService::ClusterService(ClusterParts parts) : m_parts(std::move(parts))
 
 void ClusterService::attend(Site* site)
 {
-    if (auto* pods = qobject_cast<KubeSite*>(site)) {
-        new PodWatch(m_parts, *pods, this);
-        return;
+    switch (site->status().engine) {
+    case EngineKind::Kubernetes:
+        new PodWatch(m_parts, *qobject_cast<KubeSite*>(site), this);
+        break;
+    case EngineKind::Slurm:
+        m_watches[site] = new SlurmWatch(m_parts, *qobject_cast<SlurmSite*>(site), this);
+        m_queues[site] = new SlurmQueue(m_parts, *qobject_cast<SlurmSite*>(site), this);
+        connect(m_queues[site], &SlurmQueue::moved, this, &ClusterService::queueChanged);
+        break;
+    case EngineKind::Local:
+        break;
     }
-    auto& slurm = *qobject_cast<SlurmSite*>(site);
-    m_watches[site] = new SiteWatch(m_parts, slurm, this);
-    m_queues[site] = new ClusterQueue(m_parts, slurm, this);
-    connect(m_queues[site], &ClusterQueue::moved, this, &ClusterService::queueChanged);
 }
 
 void ClusterService::noteChange(const Job& job)
 {
     if (Site* site = job.spec.isOnCluster() && !hasEnded(job.status()) ? m_parts.sites.of(job) : nullptr) {
         site->wake();
-        if (SiteWatch* watch = m_watches.value(site))
+        if (SlurmWatch* watch = m_watches.value(site))
             watch->noteChange(job);
     }
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/server/clusters/ClusterQueue.h"
-#include "app/server/clusters/SiteWatch.h"
+#include "app/server/clusters/slurm/SlurmQueue.h"
+#include "app/server/clusters/slurm/SlurmWatch.h"
 
 namespace ty::server {
 
@@ -13,7 +13,7 @@ public:
     explicit ClusterService(ClusterParts parts);
 
     /// Only for a site of Slurm's.
-    ClusterQueue& queueAt(const Site& site) const { return *m_queues[&site]; }
+    SlurmQueue& queueAt(const Site& site) const { return *m_queues[&site]; }
 
 signals:
     void queueChanged();
@@ -25,8 +25,8 @@ private:
     void forgetRemovedClusters();
 
     ClusterParts m_parts;
-    QHash<const Site*, SiteWatch*> m_watches;
-    QHash<const Site*, ClusterQueue*> m_queues;
+    QHash<const Site*, SlurmWatch*> m_watches;
+    QHash<const Site*, SlurmQueue*> m_queues;
     QSet<QString> m_offered; ///< The clusters whose cards have been seen to.
 };
 

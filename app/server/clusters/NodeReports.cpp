@@ -8,21 +8,11 @@ QList<NodeReport> nodeReportsOf(const ClusterStatus& cluster, const QList<Job>& 
 {
     QHash<QString, QList<NodeTask>> tasks;
     for (const Job& job : jobs) {
-        const QList<PlannedTask> planned = job.spec.tasks();
-        for (qsizetype i = 0;
-             job.spec.cluster == cluster.cluster && holdsResources(job.status()) && i < job.current().tasks.size();
-             ++i) {
-            const Task& task = job.current().tasks[i];
-            for (const QString& node : slurm::expandHosts(task.node))
-                tasks[node] << NodeTask{job.id,
-                                        job.spec.name,
-                                        job.spec.project,
-                                        job.owner,
-                                        task.name,
-                                        job.status(),
-                                        planned.value(i).resources(),
-                                        task.gpus,
-                                        job.current().startedAt.value_or(job.createdAt)};
+        if (job.spec.cluster != cluster.cluster || !holdsResources(job.status()))
+            continue;
+        for (qsizetype i = 0; const NodeTask& task : NodeTask::of(job)) {
+            for (const QString& node : slurm::expandHosts(job.current().tasks[i++].node))
+                tasks[node] << task;
         }
     }
     QList<NodeReport> reports;

@@ -29,12 +29,13 @@ struct ClusterParts {
                && &files.accounts->named(account) == &site.local();
     }
 
-    /// The unfinished ones, oldest first.
+    /// The unfinished ones: those that have started, oldest first, and then the queue.
     QList<Job> jobsAt(const Site& site) const
     {
         QList<Job> jobs = ledger.onClusters();
         jobs.removeIf([&](const Job& job) { return !belongsTo(site, job.spec.cluster, job.account); });
-        std::ranges::sort(jobs, {}, [](const Job& job) { return std::pair(job.current().queuedAt, job.createdAt); });
+        const auto waiting = std::ranges::stable_partition(jobs, holdsResources, &Job::status);
+        std::ranges::sort(jobs.begin(), waiting.begin(), {}, &Job::listedAt);
         return jobs;
     }
 };

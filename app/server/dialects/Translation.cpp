@@ -41,8 +41,7 @@ Command takingParametersAtItsEnd(const QString& script)
 
 QString freeItemName(const Library& library, LibraryKind kind, const QString& wanted, const QString& project)
 {
-    return freeName(wanted.trimmed().replace('/', '-'),
-                    [&](const QString& name) { return library.find(kind, name, project) != nullptr; });
+    return library.freeNameFor(kind, wanted.trimmed().replace('/', '-'), project);
 }
 
 } // namespace ty::server

@@ -25,11 +25,6 @@ std::chrono::seconds patienceAcrossNetwork(const run::Request& request)
 
 } // namespace
 
-QStringList approachThrough(const run::Gateway& gateway, const QString& program)
-{
-    return {"remote", fromUtf8(run::serialize(gateway)), program};
-}
-
 ClusterAccount::ClusterAccount(const Account& local, const QStringList& approach, const ClusterStatus& cluster,
                                const QString& runner)
     : Account({.name = cluster.account, .home = cluster.home, .storage = {cluster.workFolder}},
@@ -77,24 +72,24 @@ run::Reply ClusterAccount::ask(const run::Request& request) const
     return {unreachable};
 }
 
-CommandResult runThrough(const Account& local, const run::Gateway& gateway, const QString& script,
-                         const QStringList& arguments, const QByteArray& input)
+CommandResult runToEnd(const Account& local, const QStringList& arguments, const QByteArray& input, Duration limit,
+                       const QString& silence)
 {
-    constexpr int notReached = 255;
     QProcess process;
-    local.configureRunner(process, approachThrough(gateway, "sh") + QStringList{"-c", script, "sh"} + arguments);
+    local.configureRunner(process, arguments);
     process.start();
     process.write(input);
     process.closeWriteChannel();
-    if (!process.waitForFinished(input.isEmpty() ? 90'000 : 600'000)) {
+    if (!process.waitForFinished(static_cast<int>(limit.count()))) {
         if (process.state() == QProcess::NotRunning)
             return {.errors = process.errorString()};
         local.sendSignal(process.processId(), SIGKILL);
         process.waitForFinished();
-        return {.errors = Tr::tr("The login shell gives no answer.")};
+        return {.errors = silence};
     }
-    return {process.exitCode(), QString::fromUtf8(process.readAllStandardOutput()),
-            QString::fromUtf8(process.readAllStandardError()), process.exitCode() != notReached};
+    return {process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1,
+            QString::fromUtf8(process.readAllStandardOutput()), QString::fromUtf8(process.readAllStandardError()),
+            true};
 }
 
 } // namespace ty::server

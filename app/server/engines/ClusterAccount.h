@@ -54,11 +54,8 @@ private:
     mutable QSemaphore m_sessions{4}; ///< sshd allows 10 on a connection, and terminals and viewers need some.
 };
 
-/// The arguments with which the local account's runner becomes `program` on a login host.
-QStringList approachThrough(const run::Gateway& gateway, const QString& program);
-
-/// Runs a shell script on a login host that may have no runner yet, and waits for it.
-CommandResult runThrough(const Account& local, const run::Gateway& gateway, const QString& script,
-                         const QStringList& arguments = {}, const QByteArray& input = {});
+/// Starts the local account's runner, and waits for it. After `limit` it is killed, and `silence` is the error.
+CommandResult runToEnd(const Account& local, const QStringList& arguments, const QByteArray& input, Duration limit,
+                       const QString& silence);
 
 } // namespace ty::server

@@ -8,8 +8,6 @@
 #include <QObject>
 #include <QSet>
 
-class QProcess;
-
 namespace ty::server {
 
 /// What the server wants of one task.
@@ -46,7 +44,7 @@ struct TaskReport {
     run::TaskResult result;
     QString problem;
 
-    // From a cluster, where only Slurm knows these.
+    // From a cluster.
     QString node;
     QList<int> gpus;
     bool isSuspended = false;
@@ -88,19 +86,6 @@ public:
     /// Makes the order true, and reports on the task until it has ended. It may be repeated, also by a later server:
     /// a task that was already launched is found, and never launched twice.
     virtual void ensure(const TaskOrder& order) = 0;
-
-    /// Sets `process` up as a session in a running task, which speaks the frames of app/runner/format/Frames.h.
-    /// `terminalSize` is "COLUMNS ROWS", or empty for pipes.
-    virtual void configureSession(QProcess& process, const TaskFolder& folder, const QString& terminalSize,
-                                  const QStringList& command) const = 0;
-
-    /// The same for a viewer, which the folder's launch describes and which is no part of a task.
-    virtual void configureViewer(QProcess& process, const TaskFolder& folder, bool isPrivate) const = 0;
-    /// Sets `process` up to join its standard streams to a port of the processes that have this marker.
-    virtual void configureTunnel(QProcess& process, const TaskFolder& folder, quint64 marker, int port) const = 0;
-
-    /// Sets `process` up as the runner's `source` verb.
-    virtual void configureProbe(QProcess& process, const Account& account, const QString& action) const = 0;
 
 signals:
     void machineChanged();

@@ -252,7 +252,7 @@ Time TaskFolder::modifiedAt(const std::string& file) const
 
 Time modifiedAt(const struct stat& status)
 {
-    return fromEpochMs(status.st_mtim.tv_sec * 1000 + status.st_mtim.tv_nsec / 1'000'000);
+    return fromEpochMs(sys::modifiedMsOf(status));
 }
 
 FileEntry fileEntryOf(const QString& path, const struct stat& status)
@@ -268,6 +268,16 @@ QString placeOf(const sys::File& file)
 {
     std::error_code isClosed;
     return fromUtf8(std::filesystem::read_symlink("/proc/self/fd/" + std::to_string(file.fd()), isClosed).native());
+}
+
+run::Variables asBytes(const QList<Variable>& variables)
+{
+    run::Variables bytes;
+    for (const Variable& variable : variables) {
+        if (variable.credential.isEmpty())
+            bytes.emplace_back(variable.name.toStdString(), variable.value.toStdString());
+    }
+    return bytes;
 }
 
 } // namespace ty::server

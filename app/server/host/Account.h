@@ -97,6 +97,8 @@ public:
     std::optional<std::vector<pid_t>> survivorsIn(const sys::Enclosure& enclosure) const;
 
     /// What all of the above is made of.
+    /// For an account that lasts as long as the server.
+    std::shared_ptr<const Account> borrowed() const { return {std::shared_ptr<void>(), this}; }
     virtual run::Reply ask(const run::Request& request) const = 0;
     const QStringList& runnerCommand() const { return m_runner; }
 
@@ -134,5 +136,8 @@ Time modifiedAt(const struct stat& status);
 FileEntry fileEntryOf(const QString& path, const struct stat& status);
 /// Where an open file is now.
 QString placeOf(const sys::File& file);
+
+/// Without those that come from a credential, which are secrets.
+run::Variables asBytes(const QList<Variable>& variables);
 
 } // namespace ty::server

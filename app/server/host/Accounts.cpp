@@ -1,7 +1,7 @@
 #include "app/server/host/Accounts.h"
 
 #include "app/server/host/MemberAccount.h"
-#include "app/server/host/Settings.h"
+#include "app/server/host/Secret.h"
 #include "models/domain/Text.h"
 
 #include <QDir>

@@ -6,7 +6,5 @@ namespace ty::server {
 
 /// A time from the server's environment, of up to 20 days.
 Duration durationSetting(const char* variable, Duration fallback);
-/// 256 random bits, as hexadecimal digits.
-QByteArray newSecret();
 
 } // namespace ty::server

@@ -1,8 +1,7 @@
 #include "app/server/jobs/Admission.h"
 
 #include "app/server/host/PathChecks.h"
-#include "app/server/jobs/ClusterFit.h"
-#include "app/server/jobs/PodFit.h"
+#include "app/server/jobs/KubernetesKind.h"
 #include "app/server/jobs/Provisioning.h"
 #include "app/server/jobs/TaskSecrets.h"
 #include "app/server/queue/Scheduler.h"
@@ -11,6 +10,7 @@
 #include "models/domain/ItemCheck.h"
 #include "models/domain/JobName.h"
 #include "models/domain/Limits.h"
+#include "models/domain/Paths.h"
 #include "models/domain/SourceCheck.h"
 #include "models/domain/SpecCheck.h"
 #include "models/domain/Sweep.h"
@@ -173,10 +173,7 @@ QList<FieldError> Admission::checkNeeds(const JobSpec& spec, const Machine& mach
         return checkCode(spec) + inputFaults(account, spec) + credentials + missingTools(spec, account)
                + neverFits(machine, spec) + refuseVolumes(spec);
     const Site* site = sites.find(spec.cluster, member.account);
-    if (const auto* pods = qobject_cast<const KubeSite*>(site))
-        return checkCode(spec) + credentials + checkPodFit(spec, *pods, member);
-    const auto* slurm = qobject_cast<const SlurmSite*>(site);
-    return checkCode(spec) + credentials + (slurm ? checkFit(spec, *slurm) + refuseVolumes(spec) : QList<FieldError>());
+    return checkCode(spec) + credentials + (site ? ClusterKind::of(*site)->faults(spec, member) : QList<FieldError>());
 }
 
 QList<FieldError> pathFaults(const ClusterAccount& account, JobSpec spec)
@@ -205,18 +202,15 @@ Result<JobSpec> Admission::admit(const JobSpec& submitted, const QString& folder
     const Site* site = sites.find(spec.cluster, member.account);
     if (site && !site->status().hasFiles())
         return site->whyAway();
-    const bool isOnSlurm = sites.engineOf(spec.cluster) == EngineKind::Slurm;
-    if (site) // A pod has no home, and gets copies of what is in the server's.
-        spec = withClusterHome(spec, isOnSlurm ? site->status().home : account.home());
-    if (const auto* pods = qobject_cast<const KubeSite*>(site))
-        spec = placedOnVolume(spec, *pods);
+    if (site)
+        spec = ClusterKind::of(*site)->settled(spec, account);
     settleFolder(spec, folder, site);
     spec.sweep.clear();
     faults << checkSpec(spec) << checkNeeds(spec, machine) << checkCurvePatterns(spec.curvePatterns);
-    // Slurm has its own limits, and its own say on who may go first.
-    if (!isOnSlurm)
+    const bool isOursToQueue = !hasOwnQueue(sites.engineOf(spec.cluster));
+    if (isOursToQueue)
         faults << rules.rules(site ? spec.cluster : localCluster).admit(spec, member.name);
-    if (const std::optional<QString> why = spec.isUrgent() && !isOnSlurm ? member.whyNotUrgent() : std::nullopt)
+    if (const std::optional<QString> why = spec.isUrgent() && isOursToQueue ? member.whyNotUrgent() : std::nullopt)
         return Error::at(QList<FieldError>{{"urgent", *why}} + faults, ErrorCode::Forbidden);
     if (const QString from = spec.checkpointPolicy().from; !from.isEmpty() && !spec.isOnCluster())
         noteInto(faults)("checkpoints.from", pathFault(account, from, true));

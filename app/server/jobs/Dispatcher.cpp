@@ -55,6 +55,7 @@ Machine Dispatcher::machine() const
 {
     Machine machine = scene().busy();
     machine.waitingJobs = static_cast<int>(m_ledger.waiting().size());
+    machine.queuePaused = m_rules.rules().paused;
     return machine;
 }
 
@@ -148,7 +149,7 @@ bool Dispatcher::runPass()
             !decision.gpus.isEmpty() || (!decision.victims.isEmpty() && !present.machine.gpus.isEmpty());
         awaitsLook |= takesGpus && !m_gpus.isFresh(decision.gpus);
         if (decision.kind == Decision::Kind::Start && !awaitsLook) {
-            if (holdBack(job))
+            if (prepareOrDrop(job))
                 return true; // What it would have had is free for those behind it.
             start(job, decision.gpus);
             continue;
@@ -180,7 +181,7 @@ bool Dispatcher::runPass()
     return false;
 }
 
-bool Dispatcher::holdBack(Job job)
+bool Dispatcher::prepareOrDrop(Job job)
 {
     if (const std::optional<QString> why = m_members.whyNotStart(job)) {
         m_ledger.move(job, JobStatus::Stopped, {ReasonCode::Stopped, *why});
@@ -202,9 +203,11 @@ bool Dispatcher::holdBack(Job job)
 QList<Job> Dispatcher::withdrawForbidden()
 {
     QList<Job> stopped;
-    for (const Job& job : QList(m_ledger.waiting())) { // A copy, since the queue changes meanwhile.
-        if (const std::optional<QString> why = m_members.whyNotStart(job))
-            m_ledger.move(stopped.emplace_back(job), JobStatus::Stopped, {ReasonCode::Stopped, *why});
+    for (const Job& job : m_ledger.waiting() + m_ledger.onClusters()) {
+        const bool waits = job.status() == JobStatus::Queued && !job.external;
+        if (const std::optional<QString> why = waits ? m_members.whyNotStart(job) : std::nullopt)
+            m_ledger.move(stopped.emplace_back(job), job.current().handedAt ? JobStatus::Stopping : JobStatus::Stopped,
+                          {job.current().handedAt ? ReasonCode::StopRequested : ReasonCode::Stopped, *why});
     }
     runQueue();
     return stopped;

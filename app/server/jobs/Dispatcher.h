@@ -58,7 +58,7 @@ private:
     void preempt(const QString& id);
     QSet<int> heldPorts() const;
     /// Gives whether the job cannot start after all, and then has stopped, failed or put it off.
-    bool holdBack(Job job);
+    bool prepareOrDrop(Job job);
     void start(Job job, QList<int> gpus);
     void keepWaiting(Job job, const Reason& reason);
 

@@ -16,6 +16,7 @@ void JobLedger::load()
 {
     m_started.clear();
     m_lines.clear();
+    m_lastListed = m_store.lastListed();
     for (const Job& job : m_store.unfinished()) {
         if (job.status() == JobStatus::Queued)
             lineOf(job) << m_files.located(job);
@@ -105,6 +106,9 @@ Page<Job> JobLedger::list(const JobFilter& filter) const
 Job JobLedger::add(const Job& job, const std::optional<Reason>& wait)
 {
     Job located = m_files.located(job);
+    if (!job.external)
+        m_lastListed = std::max(job.createdAt, m_lastListed + Duration(1));
+    located.listedAt = job.external ? job.createdAt : m_lastListed;
     located.current().reason = wait.value_or(job.current().reason);
     m_store.insert(located);
     enqueue(located);
@@ -196,6 +200,15 @@ void JobLedger::addEvent(const QString& id, const JobEvent& event)
         if (saved)
             emit eventAdded(id);
     });
+}
+
+void JobLedger::addNotice(const Job& job, const QString& message, EventLevel level)
+{
+    addEvent(job.id, {.time = now(),
+                      .attempt = job.current().number,
+                      .kind = EventKind::Notice,
+                      .level = level,
+                      .message = message});
 }
 
 void JobLedger::remove(const Job& job)

@@ -33,6 +33,8 @@ public:
     /// Stores a waiting job, and gives it this place, which must lie in its own part of the queue.
     void reorder(const Job& job, qsizetype place);
     void addEvent(const QString& id, const JobEvent& event);
+    /// For its present attempt.
+    void addNotice(const Job& job, const QString& message, EventLevel level = EventLevel::Info);
     void remove(const Job& job);
 
 signals:
@@ -62,6 +64,7 @@ private:
     JobFiles m_files;
     QHash<QString, Job> m_started;
     std::map<QString, QList<Job>> m_lines; ///< By cluster.
+    Time m_lastListed;
 };
 
 } // namespace ty::server

@@ -1,16 +1,13 @@
 #include "app/server/jobs/JobService.h"
 
-#include "app/server/jobs/ClusterFit.h"
-#include "app/server/jobs/PodFit.h"
+#include "app/server/jobs/ClusterJobs.h"
+#include "app/server/jobs/ClusterKind.h"
 #include "app/server/jobs/TaskSecrets.h"
 #include "app/server/store/StoredDocument.h"
-#include "models/domain/Background.h"
 #include "models/domain/JobName.h"
 #include "models/domain/Limits.h"
 #include "models/domain/Rendezvous.h"
 #include "models/domain/Text.h"
-
-#include <QFileInfo>
 
 namespace ty::server {
 
@@ -39,11 +36,6 @@ JobService::JobService(JobStore& store, JobLedger& ledger, Dispatcher& dispatche
     : m_store(store), m_ledger(ledger), m_dispatcher(dispatcher), m_estimator(estimator), m_admission(admission),
       m_files(std::move(files))
 {
-    connect(&ledger, &JobLedger::removed, this, &JobService::removeFiles);
-    connect(&ledger, &JobLedger::changed, this, &JobService::discardCheckpoints);
-    for (const QString& id : store.foldersToRemove())
-        removeFiles(id);
-    m_admission.snapshots.discardUnclaimed(store);
 }
 
 Result<Job> JobService::find(const QString& id) const
@@ -90,27 +82,17 @@ Result<JobPlan> JobService::plan(const Member& member, const JobSpec& spec, cons
     const TemplateForm* form = library.formFor(first);
     const LibraryItem* environment = library.find(LibraryKind::Environment, first.environment->name, first.project);
     const Site* site = m_admission.sites.find(first.cluster, member.account);
-    const auto* slurm = qobject_cast<const SlurmSite*>(site);
-    const auto* pods = qobject_cast<const KubeSite*>(site);
     if (site)
-        warnings << (slurm ? partitionWarning(first, *slurm) : podWarning(first, *pods));
+        warnings << ClusterKind::of(*site)->warning(first);
     if (const QStringList missing = form && environment && !site ? environment->lacks(form->packages) : QStringList();
         !missing.isEmpty())
         warnings << tr("%1 was not found in the environment %2.").arg(missing.join(", "), inQuotes(environment->name));
     plan.warning = warnings.join(' ').simplified();
     const Job draft{.owner = member.name, .spec = first, .attempts = {Attempt{}}};
-    if (pods) {
-        const QString name = kube::newLaunchName(first.name).section('-', 0, -2) + "-xxxxxxxx";
-        plan.script =
-            kube::manifestsOf(pods->launchOf({.id = "JOB-ID", .spec = first, .attempts = {{.schedulerId = name}}}));
-    } else if (slurm) {
-        const Job example{
-            .id = "JOB-ID", .spec = first, .attempts = {Attempt{}}, .clusterFolder = clusterFolderFor(*site, "JOB-ID")};
-        if (const Result<slurm::Batch> batch = batchFor(example, *slurm))
-            plan.script = slurm::scriptOf(*batch);
-    } else {
+    if (site)
+        plan.script = ClusterKind::of(*site)->preview(first);
+    else
         plan.wait = m_dispatcher.expectedWait(draft);
-    }
     plan.estimate = m_estimator.estimate(draft);
     return plan;
 }
@@ -146,7 +128,7 @@ Result<Job> JobService::submit(const Member& member, const JobSpec& spec, const 
         const Job& job =
             jobs.emplace_back(m_ledger.add({.id = id,
                                             .owner = member.name,
-                                            .createdAt = time + Duration(jobs.size()), // Lists go by this.
+                                            .createdAt = time + Duration(jobs.size()), // A script may sort by this.
                                             .spec = masked(resolved),
                                             .attempts = {first},
                                             .group = group,
@@ -201,8 +183,7 @@ Result<Job> JobService::stop(const QString& id, const StopOptions& options)
     job->current().skipsGrace |= options.now;
     job->current().discardsCheckpoints |= options.discardCheckpoints;
     if (!options.note.isEmpty())
-        m_ledger.addEvent(
-            id, {.time = now(), .attempt = job->current().number, .kind = EventKind::Notice, .message = options.note});
+        m_ledger.addNotice(*job, options.note);
     if (why && !options.now && !options.discardCheckpoints)
         return job;
     end(*job);
@@ -255,34 +236,6 @@ void JobService::end(Job& job)
     m_dispatcher.pursue(job.id);
 }
 
-void JobService::discardCheckpoints(const Job& changed)
-{
-    if (!changed.current().discardsCheckpoints || !hasEnded(changed.status()))
-        return;
-    Result<Job> job = find(changed.id);
-    if (!job || !std::exchange(job->current().discardsCheckpoints, false))
-        return;
-    m_ledger.save(*job);
-    const Site* site = m_admission.sites.of(*job);
-    std::shared_ptr<const Account> account(std::shared_ptr<void>(), &m_files.accountOf(*job));
-    if (job->spec.isOnCluster())
-        account = site && site->status().hasFiles() ? filesAt(*site, *job, m_files) : nullptr;
-    const auto remove = [account, folder = job->checkpointFolder](const Cancelled&) {
-        return account
-               && std::ranges::all_of(account->list(folder),
-                                      [&](const QString& name) { return account->remove(folder + '/' + name); })
-               && !account->fault();
-    };
-    inBackground(this, remove, [this, id = job->id, attempt = job->current().number](bool isGone) {
-        m_ledger.addEvent(id, {.time = now(),
-                               .attempt = attempt,
-                               .kind = EventKind::Notice,
-                               .level = isGone ? EventLevel::Info : EventLevel::Warning,
-                               .message = isGone ? tr("Removed the checkpoints, as the Stop asked.")
-                                                 : tr("The checkpoints could not be removed.")});
-    });
-}
-
 Result<Job> JobService::activate(const Member& member, const QString& id, const QString& warning)
 {
     Result<Job> job = findFor(JobAction::Activate, id);
@@ -295,18 +248,17 @@ Result<Job> JobService::activate(const Member& member, const QString& id, const 
     if (member.whyNotActAs(job->account))
         return Error{ErrorCode::Conflict,
                      tr("It ran as the Unix account %1, which is no longer yours. Use Copy & edit.").arg(job->account)};
-    const bool isSameEngine = m_admission.sites.engineOf(job->spec.cluster) == job->engine;
-    const Site* site = isSameEngine ? m_admission.sites.of(*job) : nullptr;
-    const bool isOnSlurm = job->engine == EngineKind::Slurm;
+    const Site* site = m_admission.sites.of(*job);
     if (job->spec.isOnCluster() && (!site || !site->status().hasFiles()))
         return site ? site->whyAway()
                     : Error{ErrorCode::Conflict,
                             tr("Its cluster %1 has been deleted. Use Copy & edit.").arg(inQuotes(job->spec.cluster))};
-    if (member.whyNotUrgent() && !isOnSlurm) // An admin had made it so, or has taken the permission back.
+    if (member.whyNotUrgent()
+        && !hasOwnQueue(job->engine)) // An admin had made it so, or has taken the permission back.
         job->spec.urgent.reset();
     const Admission admission(m_admission, member);
     QList<FieldError> faults = admission.checkNeeds(job->spec, m_dispatcher.machine());
-    if (!isOnSlurm)
+    if (!hasOwnQueue(job->engine))
         faults << m_admission.rules.rules(site ? job->spec.cluster : localCluster).admit(job->spec, job->owner);
     if (!faults.isEmpty())
         return Error::at(faults);
@@ -315,11 +267,7 @@ Result<Job> JobService::activate(const Member& member, const QString& id, const 
     if (!warning.isEmpty()) {
         job->current().warning = warning;
         m_ledger.save(*job);
-        m_ledger.addEvent(id, {.time = now(),
-                               .attempt = job->current().number,
-                               .kind = EventKind::Notice,
-                               .level = EventLevel::Warning,
-                               .message = warning});
+        m_ledger.addNotice(*job, warning, EventLevel::Warning);
     }
     m_dispatcher.runQueue();
     return find(id);
@@ -366,41 +314,9 @@ Result<Job> JobService::remove(const QString& id)
                              : tr("The %1 %2 uses files of this job. Delete or change that first.")
                                    .arg(noun(item.kind), inQuotes(item.name))};
     }
-    m_snapshotsOfRemoved.insert(id, job->spec.snapshot);
     m_ledger.remove(*job);
     m_dispatcher.runQueue();
     return job;
-}
-
-void JobService::keepFilesFor(QObject* holder)
-{
-    ++m_keepers;
-    connect(holder, &QObject::destroyed, this, [this] {
-        --m_keepers;
-        for (const QString& id : m_store.foldersToRemove())
-            removeFiles(id);
-    });
-}
-
-void JobService::removeFiles(const QString& id)
-{
-    if (m_keepers > 0)
-        return;
-    if (const QString snapshot = m_snapshotsOfRemoved.take(id); !snapshot.isEmpty() && !m_store.usesSnapshot(snapshot))
-        m_admission.snapshots.discard(snapshot);
-    if (!isJobId(id))
-        return;
-    inBackground(
-        this,
-        [folder = m_files.folder(id), &owner = m_files.ownerOf(id)](const Cancelled&) {
-            return owner.remove(folder) || !QFileInfo::exists(folder);
-        },
-        [this, id](bool removed) {
-            if (removed)
-                m_store.markFolderRemoved(id);
-            else
-                qWarning("%s could not be removed; the next start tries again", qUtf8Printable(m_files.folder(id)));
-        });
 }
 
 } // namespace ty::server

@@ -37,16 +37,13 @@ public:
     /// Asks the tasks of a job to freeze, or to go on. Its status follows once they have.
     Result<Job> setPaused(const QString& id, bool isPaused);
     Result<Job> remove(const QString& id);
-    /// The files of jobs that are deleted from now on stay until `holder` is destroyed.
-    void keepFilesFor(QObject* holder);
+
     /// The job, if the action applies to it now.
     Result<Job> findFor(JobAction action, const QString& id) const;
 
 private:
     void end(Job& job);
     void recordUses(const Job& job, const Library& library);
-    void removeFiles(const QString& id);
-    void discardCheckpoints(const Job& changed);
 
     JobStore& m_store;
     JobLedger& m_ledger;
@@ -54,8 +51,6 @@ private:
     const Estimator& m_estimator;
     AdmissionParts m_admission;
     JobFiles m_files;
-    QHash<QString, QString> m_snapshotsOfRemoved;
-    int m_keepers = 0;
 };
 
 } // namespace ty::server

@@ -1,7 +1,10 @@
-#include "app/server/jobs/PodFit.h"
+#include "app/server/jobs/KubernetesKind.h"
 
+#include "app/runner/format/Pod.h"
+#include "app/server/engines/kubernetes/PodAccounts.h"
 #include "app/server/host/PathChecks.h"
 #include "models/domain/Limits.h"
+#include "models/domain/Paths.h"
 #include "models/domain/Text.h"
 
 #include <QDir>
@@ -17,17 +20,20 @@ bool liesOnVolume(const QString& path, const ClusterAccess& access)
 
 } // namespace
 
-JobSpec placedOnVolume(JobSpec spec, const KubeSite& site)
+// A pod has no home, and gets copies of what is in the server's. Paths on the cluster's volume get their location, so
+// that they are not looked for on the server.
+JobSpec KubernetesKind::settled(const JobSpec& given, const Account& account) const
 {
+    JobSpec spec = withClusterHome(given, account.home());
     for (qsizetype i = 0; spec.data && i < spec.data->size(); ++i) {
         if (DataSource& source = (*spec.data)[i];
-            source.isCarriedTo(spec.cluster) && liesOnVolume(source.path, site.access()))
+            source.isCarriedTo(spec.cluster) && liesOnVolume(source.path, m_site.access()))
             source.locations.insert(spec.cluster, source.path);
     }
     return spec;
 }
 
-QList<FieldError> checkPodFit(const JobSpec& spec, const KubeSite& site, const Member& member)
+QList<FieldError> KubernetesKind::faults(const JobSpec& spec, const Member& member) const
 {
     QList<FieldError> faults;
     if (!spec.isInContainer())
@@ -43,21 +49,21 @@ QList<FieldError> checkPodFit(const JobSpec& spec, const KubeSite& site, const M
     for (int i = 0; const DataSource& source : spec.dataSources()) {
         const QString field = QString("data[%1].path").arg(i++);
         if (const auto fault =
-                source.isCarriedTo(spec.cluster) ? sourcePathFault(site.local(), source.path) : std::nullopt)
+                source.isCarriedTo(spec.cluster) ? sourcePathFault(m_site.local(), source.path) : std::nullopt)
             faults << FieldError{
                 field, *fault + ' ' + Tr::tr("If it is in the image, give it a location on %1.").arg(spec.cluster)};
     }
     for (int i = 0; const Output& output : spec.outputs) {
         const QString field = QString("outputs[%1].to").arg(i++);
-        if (output.to && !output.to->isRemote() && !liesOnVolume(output.to->path, site.access()))
+        if (output.to && !output.to->isRemote() && !liesOnVolume(output.to->path, m_site.access()))
             faults << FieldError{
                 field, Tr::tr("%1 would be a folder of the pod, and go with it. Export to a volume or a bucket.")
                            .arg(inQuotes(output.to->path))};
     }
-    if (const QString from = spec.checkpointPolicy().from; !from.isEmpty() && !liesOnVolume(from, site.access()))
+    if (const QString from = spec.checkpointPolicy().from; !from.isEmpty() && !liesOnVolume(from, m_site.access()))
         faults << FieldError{
             "checkpoints.from",
-            (site.access().volume.isEmpty()
+            (m_site.access().volume.isEmpty()
                  ? Tr::tr("%1 has no volume, so a job there starts from a checkpoint only as a data source.")
                  : Tr::tr("It must lie on the volume of %1. Give any other as a data source."))
                 .arg(spec.cluster)};
@@ -67,12 +73,10 @@ QList<FieldError> checkPodFit(const JobSpec& spec, const KubeSite& site, const M
 
     if (spec.deployment.value_or(Deployment{}).taskCount() > limits::tasks) // That is refused with its own reason.
         return faults;
-    const ClusterStatus& cluster = site.status();
+    const ClusterStatus& cluster = m_site.status();
     const QList<FieldError> misfits =
         neverFitsAnyTask(spec, [&cluster](const Compute& compute) { return cluster.neverFits(compute, {}); });
-    Resources all{0};
-    for (const ClusterNode& node : cluster.nodes)
-        all += node.machine.total;
+    const Resources all = cluster.whole().total;
     const Resources needed = totalOf(spec.tasks());
     const bool isTooLarge = needed.gpus > all.gpus || needed.milliCpus > all.milliCpus || needed.memory > all.memory;
     if (misfits.isEmpty() && isTooLarge && !cluster.nodes.isEmpty() && !cluster.autoscales)
@@ -96,16 +100,40 @@ QList<FieldError> refuseVolumes(const JobSpec& spec)
     return faults;
 }
 
-QString podWarning(const JobSpec& spec, const KubeSite& site)
+QString KubernetesKind::warning(const JobSpec& spec) const
 {
     QStringList warnings;
     if (spec.slurm)
         warnings << Tr::tr("Its options for Slurm do not count on Kubernetes.");
-    if (site.access().volume.isEmpty() && !checkpointExportOf(spec) && spec.checkpointPolicy().enabled != false)
+    if (m_site.access().volume.isEmpty() && !checkpointExportOf(spec) && spec.checkpointPolicy().enabled != false)
         warnings << Tr::tr("%1 has no volume, so the checkpoints go with the pod. To keep them, export an output named "
                            "“checkpoints”.")
                         .arg(spec.cluster);
     return warnings.join(' ');
+}
+
+QString KubernetesKind::preview(const JobSpec& spec) const
+{
+    const QString name = kube::newLaunchName(spec.name).section('-', 0, -2) + "-xxxxxxxx";
+    return kube::manifestsOf(m_site.launchOf({.id = "JOB-ID", .spec = spec, .attempts = {{.schedulerId = name}}}));
+}
+
+QStringList KubernetesKind::approachTo(const Job& job, const QString& task) const
+{
+    return m_site.kubectl().approachInside(m_site.podOf(job.current().schedulerId, task).name(), kube::taskContainer,
+                                           {run::pod::runner});
+}
+
+std::shared_ptr<const Account> KubernetesKind::filesOf(const Job& job, const JobFiles& files) const
+{
+    std::shared_ptr<const Account> account;
+    if (holdsResources(job.status()))
+        account = m_site.accountIn(m_site.podOf(job.current().schedulerId, job.current().tasks.first().name));
+    if (!account)
+        account = m_site.account();
+    return account
+               ? account
+               : kube::accountOfCopies(files.ownerOf(job.id), job.clusterFolder, files.copyOf(job, job.clusterFolder));
 }
 
 const Output* checkpointExportOf(const JobSpec& spec)

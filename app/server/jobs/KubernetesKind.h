@@ -1,21 +1,29 @@
 #pragma once
 
 #include "app/server/engines/kubernetes/KubeSite.h"
-#include "models/domain/Member.h"
+#include "app/server/jobs/ClusterKind.h"
 
-// What a job needs on Kubernetes, as far as that is known without asking the cluster.
 namespace ty::server {
 
-/// Gives the paths that lie on the cluster's volume their location, so that they are not looked for on the server.
-JobSpec placedOnVolume(JobSpec spec, const KubeSite& site);
+class KubernetesKind : public ClusterKind {
+public:
+    explicit KubernetesKind(const KubeSite& site) : m_site(site) {}
 
-/// Why the cluster can never run this resolved spec for this member.
-QList<FieldError> checkPodFit(const JobSpec& spec, const KubeSite& site, const Member& member);
+    JobSpec settled(const JobSpec& spec, const Account& account) const override;
+    QList<FieldError> faults(const JobSpec& spec, const Member& member) const override;
+    QString warning(const JobSpec& spec) const override;
+    QString preview(const JobSpec& spec) const override;
+    bool showsPaths() const override { return false; }
+    QStringList approachTo(const Job& job, const QString& task) const override;
+    std::shared_ptr<const Account> filesOf(const Job& job, const JobFiles& files) const override;
+
+private:
+    const KubeSite& m_site;
+};
+
 /// For any other cluster.
 QList<FieldError> refuseVolumes(const JobSpec& spec);
 
-/// What of the job's would go with its pods.
-QString podWarning(const JobSpec& spec, const KubeSite& site);
 /// The output from which a later attempt can take the checkpoints. Null if there is none.
 const Output* checkpointExportOf(const JobSpec& spec);
 

@@ -1,5 +1,7 @@
 #include "app/server/jobs/LogFolders.h"
 
+#include "models/domain/Paths.h"
+
 #include <QRegularExpression>
 
 namespace ty::server {

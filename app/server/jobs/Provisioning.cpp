@@ -47,8 +47,7 @@ void addTools(run::Launch& launch, const JobSpec& spec, const Account& account)
     QList<Variable> variables = account.loginVariables();
     std::ranges::copy_if(spec.env, std::back_inserter(variables),
                          [](const Variable& v) { return v.name.contains(forTools); });
-    for (const Variable& variable : std::as_const(variables))
-        launch.toolVariables.emplace_back(variable.name.toStdString(), variable.value.toStdString());
+    launch.toolVariables = asBytes(variables);
 }
 
 run::Source runnerSource(const DataSource& source)

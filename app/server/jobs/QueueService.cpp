@@ -95,13 +95,10 @@ Queue QueueService::viewOf(const ClusterStatus& cluster, qsizetype limit) const
                 .at = now(),
                 .paused = rules.paused,
                 .policy = rules.policy,
-                .machine = {.name = cluster.cluster, .waitingJobs = static_cast<int>(line.size())},
+                .machine = cluster.whole(),
                 .urgentJobs = static_cast<int>(m_ledger.urgentCount(cluster.cluster)),
                 .engine = cluster.engine};
-    for (const ClusterNode& node : cluster.nodes) {
-        queue.machine.total += node.machine.total;
-        queue.machine.reserved += node.machine.reserved;
-    }
+    queue.machine.waitingJobs = static_cast<int>(line.size());
     addEntries(queue, line, limit);
     return queue;
 }
@@ -110,20 +107,9 @@ NodeReport QueueService::node() const
 {
     NodeReport report{localCluster, m_dispatcher.machine()};
     QList<Job> jobs = m_ledger.startedHere();
-    std::ranges::sort(jobs, {}, &Job::createdAt);
-    for (const Job& job : std::as_const(jobs)) {
-        const QList<PlannedTask> planned = job.spec.tasks();
-        for (qsizetype i = 0; const Task& task : job.current().tasks)
-            report.tasks << NodeTask{job.id,
-                                     job.spec.name,
-                                     job.spec.project,
-                                     job.owner,
-                                     task.name,
-                                     job.status(),
-                                     planned.value(i++).resources(),
-                                     task.gpus,
-                                     job.current().startedAt.value_or(job.createdAt)};
-    }
+    std::ranges::sort(jobs, {}, &Job::listedAt);
+    for (const Job& job : std::as_const(jobs))
+        report.tasks << NodeTask::of(job);
     return report;
 }
 
@@ -203,10 +189,7 @@ Result<Job> QueueService::put(const QString& cluster, qsizetype from, qsizetype 
     const QString what = !changesPart ? tr("Moved to place %1 in the queue by %2.")
                          : isUrgent   ? tr("Made urgent, at place %1 in the queue, by %2.")
                                       : tr("Made normal, at place %1 in the queue, by %2.");
-    m_ledger.addEvent(job.id, {.time = now(),
-                               .attempt = job.current().number,
-                               .kind = EventKind::Notice,
-                               .message = what.arg(QString::number(to + 1), admin)});
+    m_ledger.addNotice(job, what.arg(QString::number(to + 1), admin));
     announce();
     return m_ledger.find(job.id).value_or(job);
 }

@@ -25,4 +25,21 @@ void RuleBook::change(const QString& cluster, const std::function<void(QueueRule
     emit changed();
 }
 
+void RuleBook::renameProject(const QString& before, const QString& after)
+{
+    const auto isIts = [&before](const Quota& quota) {
+        return quota.scope == QuotaScope::Project && quota.name == before;
+    };
+    for (const QString& cluster : m_rules.keys()) {
+        if (before == after || std::ranges::none_of(m_rules[cluster].quotas, isIts))
+            continue;
+        change(cluster, [&](QueueRules& rules) {
+            if (after.isEmpty())
+                rules.quotas.removeIf(isIts);
+            else
+                std::ranges::find_if(rules.quotas, isIts)->name = after;
+        });
+    }
+}
+
 } // namespace ty::server

@@ -1,6 +1,6 @@
 #include "app/server/jobs/Sites.h"
 
-#include "app/server/engines/kubernetes/KubeSite.h"
+#include "app/server/jobs/ClusterKind.h"
 
 namespace ty::server {
 
@@ -20,8 +20,7 @@ Site* Sites::find(const QString& cluster, const QString& account)
     Site*& site = m_sites[{item->name, &local, *item->access.engine}];
     const bool isNew = !site;
     if (isNew) {
-        site = item->access.isSlurm() ? static_cast<Site*>(new SlurmSite(item->name, local, m_runnerProgram, this))
-                                      : new KubeSite(item->name, local, m_runnerProgram, this);
+        site = makeSite(*item, local, m_runnerProgram, this);
         connect(site, &Site::changed, this, [this, site = site] { emit changed(site); });
     }
     site->configure(*item);
@@ -40,12 +39,6 @@ QStringList Sites::clusters() const
     return names;
 }
 
-EngineKind Sites::engineOf(const QString& cluster) const
-{
-    const LibraryItem* item = m_library.library().find(LibraryKind::Cluster, cluster);
-    return item ? item->access.engine.value_or(EngineKind::Local) : EngineKind::Local;
-}
-
 void Sites::followLibrary()
 {
     const QStringList names = clusters();
@@ -58,12 +51,6 @@ void Sites::followLibrary()
     // A member may have no account on a cluster, so theirs is only tried once they use it.
     for (const QString& name : m_accounts.isTeam() ? QStringList() : names)
         find(name, {})->wake();
-}
-
-JobSpec withDefaultsOf(const SlurmSite& site, JobSpec spec)
-{
-    spec.slurm = site.defaults().overlaidWith(spec.slurmOptions());
-    return spec;
 }
 
 } // namespace ty::server

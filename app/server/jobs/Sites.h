@@ -1,8 +1,9 @@
 #pragma once
 
-#include "app/server/engines/slurm/SlurmSite.h"
+#include "app/server/engines/Site.h"
 #include "app/server/host/Accounts.h"
 #include "app/server/library/LibraryService.h"
+#include "models/domain/Job.h"
 
 namespace ty::server {
 
@@ -15,10 +16,14 @@ public:
 
     /// Null if the library has no Slurm or Kubernetes cluster of this name. It need not be connected.
     Site* find(const QString& cluster, const QString& account);
-    Site* of(const Job& job) { return find(job.spec.cluster, job.account); }
+    /// Null too if a cluster of another kind has taken the name of the job's.
+    Site* of(const Job& job)
+    {
+        return engineOf(job.spec.cluster) == job.engine ? find(job.spec.cluster, job.account) : nullptr;
+    }
     QStringList clusters() const;
     /// Local for a name that is no cluster's.
-    EngineKind engineOf(const QString& cluster) const;
+    EngineKind engineOf(const QString& cluster) const { return m_library.library().engineOf(cluster); }
 
 signals:
     void added(ty::server::Site* site);
@@ -32,9 +37,5 @@ private:
     QString m_runnerProgram;
     std::map<std::tuple<QString, const Account*, EngineKind>, Site*> m_sites;
 };
-
-/// With the cluster's defaults under its own Slurm options. They are not stored with a job, or a copy would get them
-/// twice.
-JobSpec withDefaultsOf(const SlurmSite& site, JobSpec spec);
 
 } // namespace ty::server

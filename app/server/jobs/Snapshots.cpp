@@ -34,14 +34,9 @@ void makeReadable(const QString& folder)
 
 } // namespace
 
-QString Snapshots::scratchPath() const
-{
-    return m_files.data.scratch() + '/' + QUuid::createUuid().toString(QUuid::Id128);
-}
-
 Result<SnapshotInfo> Snapshots::addArchive(const QString& archiveFile) const
 {
-    const QString draft = scratchPath();
+    const QString draft = m_files.data.newScratchPath();
     const auto cleanUp = qScopeGuard([&draft] { removeTree(draft); });
     Result<SnapshotInfo> info = unpackCode(archiveFile, draft);
     if (!info)
@@ -74,7 +69,7 @@ Result<SnapshotInfo> Snapshots::addUpload(const Account& account, const QString&
 
 Result<SnapshotInfo> Snapshots::addFolder(const CodeFolder& code) const
 {
-    const QString archive = scratchPath();
+    const QString archive = m_files.data.newScratchPath();
     const auto cleanUp = qScopeGuard([&archive] { QFile::remove(archive); });
     const Result<> packed = packCode(code, archive);
     return packed ? addArchive(archive) : packed.error();
@@ -94,7 +89,7 @@ Result<SnapshotInfo> Snapshots::addCode(const CodeFolder& code) const
         return info;
     }
 
-    const QString extracted = scratchPath();
+    const QString extracted = m_files.data.newScratchPath();
     const auto cleanUp = qScopeGuard([&extracted] { removeTree(extracted); });
     QDir().mkpath(extracted);
     // A script gets the shared modules that it imports.
@@ -119,7 +114,7 @@ Result<SnapshotInfo> Snapshots::addCode(const CodeFolder& code) const
 
 Result<SnapshotInfo> Snapshots::addAs(const Account& account, const QString& folder) const
 {
-    const QString copy = scratchPath();
+    const QString copy = m_files.data.newScratchPath();
     const auto cleanUp = qScopeGuard([&copy] { removeTree(copy); });
     const Result<> copied = copyOut(account, folder + "/.", copy); // The folder itself may be a link.
     return copied ? addFolder({copy, {}, false}) : copied.error();
@@ -167,7 +162,8 @@ QString Snapshots::builtInFolder(const QString& code)
 
 void Snapshots::discard(const QString& id) const
 {
-    if (const QString folder = folderOf(id), doomed = scratchPath(); !folder.isEmpty() && QDir().rename(folder, doomed))
+    if (const QString folder = folderOf(id), doomed = m_files.data.newScratchPath();
+        !folder.isEmpty() && QDir().rename(folder, doomed))
         onWorkerThread([doomed] { removeTree(doomed); });
 }
 

@@ -24,7 +24,6 @@ public:
     Result<SnapshotInfo> addClone(const Account& account, const QString& folder, const Result<QString>& commit) const;
     /// A warning, if the spec's code folder is no longer what its snapshot holds.
     QString driftOf(const JobSpec& spec) const;
-    QString scratchPath() const;
 
     /// Empty if there is no such snapshot.
     QString folderOf(const QString& id) const;

@@ -34,7 +34,7 @@ void askRunner(const SourceProbe& probe, const ProbeRequest& request, QObject* o
     launch.workdir = request.folder.toStdString();
 
     auto* process = new QProcess;
-    probe.engine.configureProbe(*process, probe.actor.account, request.action);
+    configureProbe(*process, probe.actor.account, request.action);
     const auto finish = [process, owner, done](const Result<QString>& result) {
         process->disconnect(owner);
         done(result);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/server/engines/Engine.h"
+#include "app/server/host/RunnerVerbs.h"
 #include "app/server/library/LibraryService.h"
 
 namespace ty::server {
@@ -8,7 +8,6 @@ namespace ty::server {
 /// Reaches a data source outside any job, with the same code and as the same user as a job would. Work ends with
 /// its `owner`.
 struct SourceProbe {
-    const Engine& engine;
     Actor actor;
     const LibraryService& library;
 

@@ -1,7 +1,6 @@
 #include "app/server/jobs/TaskOrders.h"
 
 #include "app/runner/format/Cluster.h"
-
 #include "app/runner/system/Enclosure.h"
 #include "app/server/jobs/LogFolders.h"
 #include "app/server/jobs/Provisioning.h"
@@ -29,16 +28,6 @@ Invocation abortingOnError(Invocation invocation, const JobSpec& spec)
         invocation.script = R"(python3 -c 'import mpi4py' 2>/dev/null || exec "$@"
 ranks=$3; shift 4; exec mpirun -np "$ranks" python3 -m mpi4py "$@")";
     return invocation;
-}
-
-run::Variables asBytes(const QList<Variable>& variables)
-{
-    run::Variables bytes;
-    for (const Variable& variable : variables) {
-        if (variable.credential.isEmpty())
-            bytes.emplace_back(variable.name.toStdString(), variable.value.toStdString());
-    }
-    return bytes;
 }
 
 /// A container starts with its image's variables.
@@ -95,7 +84,7 @@ run::Duty runnerDuty(Duty duty)
 
 quint64 markerOf(const Job& job, const QString& task)
 {
-    const TaskKey first{job.id, job.current().number - job.restartsUsed(), task};
+    const TaskKey first{job.id, job.firstOfRestarts(), task};
     const QByteArray digest = QCryptographicHash::hash(first.toString().toUtf8(), QCryptographicHash::Sha256);
     return sys::Enclosure::markerFrom(qFromLittleEndian<quint64>(digest.constData())) + job.restartsUsed();
 }

@@ -102,8 +102,7 @@ QList<LibraryItem> newEnvironments(const Account& account, Library library)
             found = {"pyenv-" + found.name, EnvironmentKind::Host, folder + "/bin"};
         if (!found.kind || known.contains(found.path))
             continue;
-        found.name = freeName(
-            found.name, [&](const QString& name) { return library.find(LibraryKind::Environment, name) != nullptr; });
+        found.name = library.freeNameFor(LibraryKind::Environment, found.name);
         library.items << LibraryItem{
             .kind = LibraryKind::Environment, .name = found.name, .spec = {.environment = found}};
     }

@@ -10,11 +10,6 @@ namespace {
 constexpr QLatin1String fashionMnist("fashion-mnist");
 constexpr QLatin1String fashionMnistFolder("/usr/share/datasets/fashion-mnist");
 
-QString unusedName(const Library& library, LibraryKind kind, const QString& wanted)
-{
-    return freeName(wanted, [&](const QString& name) { return library.find(kind, name) != nullptr; });
-}
-
 void addEnvironments(Library& library, const Account& account)
 {
     const auto add = [&library](const Environment& environment, const QString& title, const QString& description) {
@@ -36,7 +31,7 @@ void addComputeSizes(Library& library, const Machine& machine)
 {
     const auto add = [&library](const QString& wanted, const QString& title, const Resources& resources,
                                 const QString& gpuType = {}) {
-        const QString name = unusedName(library, LibraryKind::Compute, wanted);
+        const QString name = library.freeNameFor(LibraryKind::Compute, wanted);
         library.items << LibraryItem{
             LibraryKind::Compute, name, title, {}, {.compute = Compute{name, resources, gpuType}}};
     };

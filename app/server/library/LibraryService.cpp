@@ -46,11 +46,13 @@ bool isOnlyOnClusters(const QString& path, const Locations& locations)
     return !locations.isEmpty() && (path.isEmpty() || locations.values().contains(path));
 }
 
-QString listed(QStringList names)
+/// `unnamed` more belong to the list.
+QString listed(const QStringList& names, qint64 unnamed = 0)
 {
     constexpr qsizetype shown = 3;
     if (names.size() > shown)
-        return Tr::tr("%1 and %2 more").arg(names.first(shown).join(", "), QString::number(names.size() - shown));
+        return Tr::tr("%1 and %2 more")
+            .arg(names.first(shown).join(", "), QString::number(names.size() - shown + unnamed));
     return names.join(", ");
 }
 
@@ -151,6 +153,7 @@ std::optional<QString> LibraryService::whyPinned(const LibraryItem& item) const
     if (item.key().isDefault())
         return tr("A job that names no other %1 needs this one.").arg(noun(item.kind));
     QStringList users;
+    qint64 unnamed = 0;
     Library common = m_library;
     common.items.removeIf([&item](const LibraryItem& other) { return other.isPrivate() || isSizeOf(item, other); });
     for (const ItemKey& key : item.isPrivate() ? QList<ItemKey>() : common.dependentsOf(item))
@@ -158,14 +161,17 @@ std::optional<QString> LibraryService::whyPinned(const LibraryItem& item) const
     // Other items were copied into their jobs. A credential is looked up whenever an attempt starts.
     if (item.kind == LibraryKind::Project || item.kind == LibraryKind::Credential
         || item.kind == LibraryKind::Cluster) {
-        for (const ItemUses::Use& job : m_jobs.jobsUsing(storedKey(item)).jobs) {
+        const ItemUses uses = m_jobs.jobsUsing(storedKey(item));
+        unnamed = item.kind == LibraryKind::Project ? uses.jobCount - uses.jobs.size() : 0;
+        for (const ItemUses::Use& job : uses.jobs) {
             if (item.kind == LibraryKind::Project || !hasEnded(job.status))
                 users << tr("the job %1").arg(inQuotes(job.name));
         }
     }
     if (users.isEmpty())
         return std::nullopt;
-    return (item.kind == LibraryKind::Project ? tr("It holds %1.") : tr("It is used by %1.")).arg(listed(users));
+    return (item.kind == LibraryKind::Project ? tr("It holds %1.") : tr("It is used by %1."))
+        .arg(listed(users, unnamed));
 }
 
 QList<FieldError> LibraryService::checkPlace(const Library& seen, const LibraryItem& item,
@@ -297,9 +303,7 @@ Result<LibraryItem> LibraryService::duplicate(const Member& member, const Librar
     LibraryItem copy = original;
     copy.project = project;
     copy.title.clear();
-    copy.rename(!name.isEmpty() ? name : freeName(original.name + "-copy", [&](const QString& taken) {
-        return seenBy(member).find(copy.kind, taken, project) != nullptr;
-    }));
+    copy.rename(!name.isEmpty() ? name : seenBy(member).freeNameFor(copy.kind, original.name + "-copy", project));
     if (copy.kind == LibraryKind::Credential) {
         const Result<Credential> credential = reveal(original.name, original.project, member.name);
         if (!credential)

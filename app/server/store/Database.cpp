@@ -27,6 +27,8 @@ void bindValues(SQLite::Statement& statement, const QVariantList& values)
             statement.bind(index++);
         else if (value.typeId() == QMetaType::QString || value.typeId() == QMetaType::QByteArray)
             statement.bind(index++, value.toByteArray().toStdString());
+        else if (value.typeId() == QMetaType::Double)
+            statement.bind(index++, value.toDouble());
         else
             statement.bind(index++, static_cast<std::int64_t>(value.toLongLong()));
     }

@@ -68,26 +68,18 @@ Page<Job> JobStore::list(const JobFilter& filter) const
     for (const JobStatus status : filter.statuses)
         statuses << keyOf(status);
     // Several statements, so that a look-up by name or by group uses its index.
-    const char* sql = !filter.group.isEmpty() ? "SELECT document, number FROM jobs WHERE (group_id = ?1 OR group_name "
-                                                "= ?1) AND ?2 IN ('', project) AND (?3 = '' OR "
-                                                "instr(?3, status)) AND number < ?4 AND (?6 OR project IN (SELECT "
-                                                "value FROM json_each(?7))) ORDER BY number DESC LIMIT ?5"
-                      : filter.name.isEmpty()
-                          ? "SELECT document, number FROM jobs WHERE ?1 = '' AND ?2 IN ('', project) AND (?3 = '' OR "
-                            "instr(?3, status)) AND number < ?4 AND (?6 OR project IN (SELECT value FROM "
-                            "json_each(?7))) ORDER BY number DESC LIMIT ?5"
-                          : "SELECT document, number FROM jobs WHERE name = ?1 AND ?2 IN ('', project) AND (?3 = '' OR "
-                            "instr(?3, status)) AND number < ?4 AND (?6 OR project IN (SELECT value FROM "
-                            "json_each(?7))) ORDER BY number DESC LIMIT ?5";
-    QList<Database::Row> rows = m_database.read(
+    static const auto where = [](const std::string& condition) {
+        return "SELECT document, number FROM jobs WHERE " + condition
+               + " AND ?2 IN ('', project) AND (?3 = '' OR instr(?3, status)) AND number < ?4 AND (?6 OR project IN "
+                 "(SELECT value FROM json_each(?7))) ORDER BY number DESC LIMIT ?5";
+    };
+    static const std::array statements{where("?1 = ''"), where("name = ?1"),
+                                       where("(group_id = ?1 OR group_name = ?1)")};
+    const char* sql = statements.at(!filter.group.isEmpty() ? 2 : filter.name.isEmpty() ? 0 : 1).c_str();
+    const QList<Database::Row> rows = m_database.read(
         sql, {filter.group.isEmpty() ? filter.name : filter.group, filter.project, statuses.join(' '), filter.before,
               filter.limit + 1, filter.among.contains(allProjects), toJson(filter.among)});
-    std::optional<QString> next;
-    if (rows.size() > filter.limit) {
-        rows.removeLast();
-        next = rows.last()[1].toString();
-    }
-    return {storedDocuments<Job>(rows), next};
+    return storedPage<Job>(rows, filter.limit);
 }
 
 std::optional<QByteArray> JobStore::summaries(qint64& before, const QStringList& among) const
@@ -138,6 +130,14 @@ QList<Job> JobStore::unfinished() const
 {
     return storedDocuments<Job>(m_database.read("SELECT document FROM jobs WHERE status IN ('queued', 'preparing', "
                                                 "'running', 'paused', 'stopping') ORDER BY queue_order"));
+}
+
+Time JobStore::lastListed() const
+{
+    return storedDocuments<JobSummary>(m_database.read("SELECT summary FROM jobs WHERE json_extract(summary, "
+                                                       "'$.external') IS NOT 1 ORDER BY number DESC LIMIT 1"))
+        .value(0)
+        .listedAt;
 }
 
 bool JobStore::hasName(const QString& project, const QString& name) const
@@ -200,10 +200,13 @@ std::optional<Submission> JobStore::findSubmission(const QString& key) const
                           : std::optional(Submission{key, rows[0][0].toByteArray(), rows[0][1].toString()});
 }
 
+/// The column `time` gives the order. A status never comes before the one that it follows, whatever the clock has done.
 void JobStore::addEvent(const QString& id, const JobEvent& event)
 {
-    m_database.write("INSERT INTO events (job, time, document) SELECT id, ?, ? FROM jobs WHERE id = ?",
-                     {toEpochMs(event.time), toJson(event), id});
+    m_database.write("INSERT INTO events (job, time, document) SELECT id, max(?1, ifnull((SELECT time FROM events "
+                     "WHERE ?4 AND job = ?3 AND json_extract(document, '$.kind') = 'status' ORDER BY time DESC LIMIT "
+                     "1), 0)), ?2 FROM jobs WHERE id = ?3",
+                     {toEpochMs(event.time), toJson(event), id, event.kind == EventKind::Status});
 }
 
 QList<JobEvent> JobStore::events(const QString& id) const

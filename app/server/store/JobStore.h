@@ -75,6 +75,8 @@ public:
     std::function<Result<QList<JobHeading>>()> headings(const QStringList& among) const;
     /// In the order of the queue, once the urgent ones are put first.
     QList<Job> unfinished() const;
+    /// The `listedAt` of the newest submission.
+    Time lastListed() const;
     /// Whether a job or a sweep has it.
     bool hasName(const QString& project, const QString& name) const;
     bool usesSnapshot(const QString& snapshot) const;

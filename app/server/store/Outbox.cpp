@@ -60,12 +60,10 @@ std::optional<Time> Outbox::nextDueAfter(Time at) const
 
 Page<Delivery> Outbox::list(const QString& job, qint64 before, int limit) const
 {
-    QList<Database::Row> rows = m_database.read(
+    const QList<Database::Row> rows = m_database.read(
         "SELECT document, number FROM deliveries WHERE job = ? AND number < ? ORDER BY number DESC LIMIT ?",
         {job, before, limit + 1});
-    const bool hasMore = rows.size() > limit;
-    rows = rows.mid(0, limit);
-    return {storedDocuments<Delivery>(rows), hasMore ? std::optional(rows.last()[1].toString()) : std::nullopt};
+    return storedPage<Delivery>(rows, limit);
 }
 
 qint64 Outbox::lastEpoch(const QString& job, int sinceAttempt) const

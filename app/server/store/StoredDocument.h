@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/server/store/Database.h"
+#include "models/domain/Job.h"
 #include "models/domain/LibraryItem.h"
 #include "models/domain/Wire.h"
 
@@ -32,6 +33,14 @@ QList<T> storedDocuments(const QList<Database::Row>& rows)
         values << std::move(*value);
     }
     return values;
+}
+
+/// The rows are one more than `limit` if a page follows, and have the cursor in their second column.
+template <class T>
+Page<T> storedPage(const QList<Database::Row>& rows, qsizetype limit)
+{
+    return {storedDocuments<T>(rows.mid(0, limit)),
+            rows.size() > limit ? std::optional(rows[limit - 1][1].toString()) : std::nullopt};
 }
 
 } // namespace ty::server

@@ -1,12 +1,16 @@
 #include "app/server/telemetry/MergedLog.h"
 
+#include "models/domain/LogText.h"
+#include "models/domain/Text.h"
+
 #include <QHash>
 
 #include <array>
 #include <cstring>
-#include <fcntl.h>
 #include <mutex>
 #include <set>
+
+#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -18,9 +22,12 @@ constexpr qint64 mergePiece = MiB;
 /// Of a line that carriage returns redraw, as a progress bar does, only the last drawing has a place among others.
 std::string_view drawnLast(std::string_view line)
 {
-    while (line.ends_with('\r'))
-        line.remove_suffix(1);
-    return line.substr(line.rfind('\r') + 1);
+    for (size_t at = line.rfind('\r'); at != std::string_view::npos; at = line.rfind('\r')) {
+        if (const std::string_view drawing = line.substr(at + 1); !plainLogLine(fromUtf8(drawing)).isEmpty())
+            return drawing;
+        line = line.substr(0, at);
+    }
+    return line;
 }
 
 /// Its state is a file of 64-bit numbers: the merged bytes and lines, then each part's offset and time record. It is

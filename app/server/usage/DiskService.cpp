@@ -119,7 +119,7 @@ Result<> DiskService::removeSource(const QString& id) const
     if (::flock(lock.fd(), LOCK_EX | LOCK_NB) != 0 || sourcesInUse().contains(id))
         return Error{ErrorCode::Conflict, Tr::tr("%1: A job uses it.").arg(name)};
 
-    const QString bin = account.storage().scratch() + '/' + QUuid::createUuid().toString(QUuid::Id128);
+    const QString bin = account.storage().newScratchPath();
     account.makeFolders(bin);
     account.remove(folder + "/latest");
     for (const QString& entry : account.list(folder))

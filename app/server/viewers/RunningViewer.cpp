@@ -1,5 +1,6 @@
 #include "app/server/viewers/RunningViewer.h"
 
+#include "app/server/host/Secret.h"
 #include "app/server/host/Settings.h"
 
 #include <QSslServer>
@@ -21,9 +22,8 @@ void answerAndClose(QTcpSocket* client, const QByteArray& answer)
 
 } // namespace
 
-RunningViewer::RunningViewer(const Engine& engine, Viewer facts, ToolProcess::Order order, const QByteArray& apiToken,
-                             QObject* parent)
-    : QObject(parent), m_engine(engine), m_facts(std::move(facts)), m_order(std::move(order)),
+RunningViewer::RunningViewer(Viewer facts, ToolProcess::Order order, const QByteArray& apiToken, QObject* parent)
+    : QObject(parent), m_facts(std::move(facts)), m_order(std::move(order)),
       m_gate{newSecret().left(32), "trainyard-" + m_facts.id.toUtf8(),
              m_order.recipe.paths.value_or(ToolPaths::Relative),
              m_order.recipe.authorization.isEmpty() ? QByteArray()
@@ -58,10 +58,12 @@ Result<> RunningViewer::listen(const LinkPorts& ports, const QString& host)
     if (!m_listener->isListening())
         return Error{ErrorCode::Internal,
                      tr("No port could be opened for the link: %1.").arg(m_listener->errorString())};
-    m_facts.url = QString("%1://%2:%3")
-                      .arg(ports.tls ? "https" : "http", ports.tls ? host : "127.0.0.1",
-                           QString::number(m_listener->serverPort()))
-                  + m_gate.base() + (m_order.recipe.page.isEmpty() ? "/" : m_order.recipe.page);
+    const bool isVersion6 = ports.address.protocol() == QAbstractSocket::IPv6Protocol;
+    const QString loopback = QString(isVersion6 ? "[%1]" : "%1").arg(ports.address.toString());
+    m_facts.url =
+        QString("%1://%2:%3")
+            .arg(ports.tls ? "https" : "http", ports.tls ? host : loopback, QString::number(m_listener->serverPort()))
+        + m_gate.base() + (m_order.recipe.page.isEmpty() ? "/" : m_order.recipe.page);
     return {};
 }
 
@@ -76,7 +78,7 @@ void RunningViewer::start()
 {
     if (m_tool)
         return;
-    m_tool = new ToolProcess(m_engine, m_order, m_gate, this);
+    m_tool = new ToolProcess(m_order, m_gate, this);
     connect(m_tool, &ToolProcess::answered, this, [this] { setState(ViewerState::Ready, tr("Running.")); });
     connect(m_tool, &ToolProcess::failed, this, [this](const QString& message, bool needsConsent) {
         setState(ViewerState::Failed, message, needsConsent);

@@ -18,8 +18,7 @@ struct LinkPorts {
 class RunningViewer : public QObject {
     Q_OBJECT
 public:
-    RunningViewer(const Engine& engine, Viewer facts, ToolProcess::Order order, const QByteArray& apiToken,
-                  QObject* parent);
+    RunningViewer(Viewer facts, ToolProcess::Order order, const QByteArray& apiToken, QObject* parent);
 
     /// `host` is the name by which the link's user knows this computer.
     Result<> listen(const LinkPorts& ports, const QString& host);
@@ -41,7 +40,6 @@ private:
     void splice(QTcpSocket* client, const QByteArray& head);
     void setState(ViewerState state, const QString& message, bool needsConsent = false);
 
-    const Engine& m_engine;
     Viewer m_facts;
     ToolProcess::Order m_order;
     GateRules m_gate;

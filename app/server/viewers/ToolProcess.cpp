@@ -22,8 +22,8 @@ int freePort()
 
 } // namespace
 
-ToolProcess::ToolProcess(const Engine& engine, Order order, const GateRules& gate, QObject* parent)
-    : QObject(parent), m_engine(engine), m_order(std::move(order))
+ToolProcess::ToolProcess(Order order, const GateRules& gate, QObject* parent)
+    : QObject(parent), m_order(std::move(order))
 {
     m_order.port = m_order.port > 0 ? m_order.port : freePort();
     const QByteArray path = m_order.recipe.readyAt.isEmpty() ? "/" : m_order.recipe.readyAt.toUtf8();
@@ -58,12 +58,12 @@ void ToolProcess::launch(const GateRules& gate)
                               m_order.logdir};
     m_process = new QProcess;
     if (m_order.recipe.runsInJob) {
-        m_engine.configureSession(*m_process, m_order.folder, {}, command);
+        configureSession(*m_process, m_order.folder, {}, command);
     } else {
         for (const QString& word : command)
             m_order.launch.arguments.push_back(word.toStdString());
         m_order.folder.owner->writeAtomically(m_order.folder.launch(), run::serialize(m_order.launch));
-        m_engine.configureViewer(*m_process, m_order.folder, m_order.isPrivate);
+        configureViewer(*m_process, m_order.folder, m_order.isPrivate);
     }
     connect(m_process, &QProcess::readyReadStandardOutput, this, &ToolProcess::readFrames);
     connect(m_process, &QProcess::finished, this, &ToolProcess::explainEnd);

@@ -24,12 +24,12 @@ public:
     };
 
     /// `gate` gives the base and the token that the tool is told.
-    ToolProcess(const Engine& engine, Order order, const GateRules& gate, QObject* parent);
+    ToolProcess(Order order, const GateRules& gate, QObject* parent);
     ~ToolProcess() override;
 
     TunnelSocket* connectTo(QObject* parent) const
     {
-        return new TunnelSocket(m_engine, m_order.folder, m_order.launch.marker, m_order.port, parent);
+        return new TunnelSocket(m_order.folder, m_order.launch.marker, m_order.port, parent);
     }
 
 signals:
@@ -42,7 +42,6 @@ private:
     void readFrames();
     void explainEnd();
 
-    const Engine& m_engine;
     Order m_order;
     QByteArray m_probeRequest;
     QProcess* m_process = nullptr; ///< Outlives this, and deletes itself.

@@ -10,8 +10,7 @@
 
 namespace ty::server {
 
-TunnelSocket::TunnelSocket(const Engine& engine, const TaskFolder& folder, quint64 marker, int port, QObject* parent)
-    : QLocalSocket(parent)
+TunnelSocket::TunnelSocket(const TaskFolder& folder, quint64 marker, int port, QObject* parent) : QLocalSocket(parent)
 {
     // A socket, since QProcess reads all there is and cannot be held back. The process ends when that closes.
     std::array<int, 2> ends{-1, -1};
@@ -22,7 +21,7 @@ TunnelSocket::TunnelSocket(const Engine& engine, const TaskFolder& folder, quint
     setReadBufferSize(256 * KiB);
 
     auto* process = new QProcess;
-    engine.configureTunnel(*process, folder, marker, port);
+    configureTunnel(*process, folder, marker, port);
     process->setStandardErrorFile(QProcess::nullDevice());
     process->setChildProcessModifier([fd = far.fd()] {
         ::dup2(fd, STDIN_FILENO);

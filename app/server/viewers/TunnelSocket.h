@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/server/engines/Engine.h"
+#include "app/server/host/RunnerVerbs.h"
 
 #include <QLocalSocket>
 
@@ -9,7 +9,7 @@ namespace ty::server {
 /// A connection to a port of the processes that have this marker. It ends without a byte if none of them listens there.
 class TunnelSocket : public QLocalSocket {
 public:
-    TunnelSocket(const Engine& engine, const TaskFolder& folder, quint64 marker, int port, QObject* parent);
+    TunnelSocket(const TaskFolder& folder, quint64 marker, int port, QObject* parent);
     ~TunnelSocket() override { disconnect(); }
 };
 

@@ -1,17 +1,11 @@
 #include "app/server/viewers/ViewerService.h"
 
-#include "app/runner/system/Enclosure.h"
-#include "app/server/host/Settings.h"
-#include "app/server/jobs/ClusterFit.h"
-#include "app/server/jobs/JobTree.h"
-#include "app/server/jobs/TaskOrders.h"
-#include "app/server/jobs/TaskSecrets.h"
+#include "app/server/host/Secret.h"
 #include "app/server/viewers/EventFolder.h"
 #include "models/domain/Background.h"
 #include "models/domain/Text.h"
 
 #include <QDir>
-#include <QRandomGenerator>
 
 namespace ty::server {
 namespace {
@@ -30,15 +24,6 @@ Result<ToolRecipe> recipeNamed(const QString& tool, const DataFolder& data)
     if (recipe.name.isEmpty())
         return Error::at({{"tool", Tr::tr("There is no tool %1.").arg(inQuotes(tool)) + suggestion(tool, names)}});
     return recipe;
-}
-
-/// With several jobs, each has a folder in what the tool reads.
-QString placeOf(const Viewer& viewer, const QString& logdir, qsizetype index)
-{
-    const QString name = QString(viewer.jobNames[index]).replace('/', '-').left(60);
-    const auto isTwin = [&name](const QString& other) { return QString(other).replace('/', '-').left(60) == name; };
-    const bool isPlain = std::ranges::count_if(viewer.jobNames, isTwin) == 1 && !name.startsWith('.');
-    return viewer.jobs.size() == 1 ? logdir : logdir + '/' + (isPlain ? name : viewer.jobs[index] + ' ' + name);
 }
 
 } // namespace
@@ -123,11 +108,11 @@ Result<Viewer> ViewerService::open(const Member& member, ViewerRequest request, 
     if (!viewer) {
         for (const Job& job : *jobs)
             wanted.jobNames << job.spec.name;
-        const Result<ToolProcess::Order> order = recipe.runsInJob ? orderInJob(recipe, jobs->first(), request.port)
-                                                                  : orderForFiles(member, recipe, wanted, *jobs);
+        const Result<ToolProcess::Order> order = recipe.runsInJob ? m_orders.inJob(recipe, jobs->first(), request.port)
+                                                                  : m_orders.forFiles(member, recipe, wanted, *jobs);
         if (!order)
             return order.error();
-        auto made = std::make_unique<RunningViewer>(m_parts.engine, wanted, *order, m_parts.apiToken, this);
+        auto made = std::make_unique<RunningViewer>(wanted, *order, m_parts.apiToken, this);
         if (const Result<> listens = made->listen(m_parts.ports, host); !listens)
             return listens.error();
         viewer = m_viewers.emplace_back(made.release());
@@ -135,7 +120,7 @@ Result<Viewer> ViewerService::open(const Member& member, ViewerRequest request, 
         connect(viewer, &RunningViewer::expired, this, [this, wanted] { std::ignore = stop(wanted.owner, wanted.id); });
         for (qsizetype i = 0; !recipe.runsInJob && wanted.folder.isEmpty() && i < jobs->size(); ++i)
             new EventFolder(m_parts.curves, m_parts.ledger, jobs->at(i),
-                            {fromUtf8(order->folder.path), placeOf(wanted, order->logdir, i), *order->folder.owner,
+                            {fromUtf8(order->folder.path), logdirOf(wanted, order->logdir, i), *order->folder.owner,
                              m_parts.files.accountOf(jobs->at(i))},
                             viewer);
     }
@@ -146,87 +131,6 @@ Result<Viewer> ViewerService::open(const Member& member, ViewerRequest request, 
         viewer->start();
     emit changed();
     return viewer->facts();
-}
-
-Result<ToolProcess::Order> ViewerService::orderInJob(const ToolRecipe& recipe, const Job& job, int port) const
-{
-    if (!recipe.command.isEmpty() && recipe.authorization.isEmpty())
-        return Error::at({{"tool", tr("A tool that runs in a job shares its network, so it needs a token of its own. "
-                                      "Give it an “authorization”.")}});
-    const QString task = job.spec.taskNames().first();
-    const Result<TaskFolder> folder =
-        entranceTo(job, {job.id, job.current().number, task}, m_parts.files, m_parts.sites);
-    const Result<run::Secrets> secrets = folder ? m_parts.dispatcher.secretsOf(job) : folder.error();
-    if (!secrets)
-        return secrets.error();
-    return ToolProcess::Order{
-        recipe, *folder, {.marker = markerOf(job, task)}, hasSecrets(job.spec) ? std::optional(*secrets) : std::nullopt,
-        {},     port};
-}
-
-/// The job's own if that has the program, or the folder of its interpreter, or else any of the library's.
-Environment ViewerService::environmentWith(const Member& member, const QString& program, const Job& job) const
-{
-    const Account& account = m_parts.files.accounts->named(member.account);
-    // Another member's job must not choose the program that runs as this one.
-    const bool isOwn = !member.whyNotEnter(job.owner, job.spec.project);
-    QList<Environment> candidates{isOwn ? job.spec.environment.value_or(Environment{}) : Environment{}};
-    if (const QString first = job.spec.command.arguments.value(0, job.spec.command.script.section(' ', 0, 0));
-        isOwn && first.startsWith('/'))
-        candidates << Environment{.kind = EnvironmentKind::Host, .path = first.section('/', 0, -2)};
-    const Library library = m_parts.library.seenBy(member);
-    for (const LibraryItem& item : library.usableIn(LibraryKind::Environment, job.spec.project)) {
-        if (library.isTrusted(item))
-            candidates << *item.spec.environment;
-    }
-    for (const Environment& environment : std::as_const(candidates)) {
-        const QString folder = environment.path + (environment.kind == EnvironmentKind::Host ? "/" : "/bin/");
-        if (environment.kind != EnvironmentKind::Container && !environment.path.isEmpty()
-            && account.inspect(folder + program).isExecutable)
-            return environment;
-    }
-    return {.kind = EnvironmentKind::Host, .path = account.findProgram(program).section('/', 0, -2)};
-}
-
-Result<ToolProcess::Order> ViewerService::orderForFiles(const Member& member, const ToolRecipe& recipe,
-                                                        const Viewer& viewer, const QList<Job>& jobs) const
-{
-    const Account& account = m_parts.files.accounts->named(member.account);
-    if (const Result<> works = m_parts.files.accounts->prepare(account); !works)
-        return works.error();
-    const QString folder = account.storage().scratch() + '/' + viewer.id;
-    const QString logdir = folder + "/logs";
-    QStringList targets;
-    for (const Job& job : viewer.folder.isEmpty() ? QList<Job>() : jobs) {
-        if (job.spec.isOnCluster())
-            return Error::at({{"folder", tr("The files of %1 are on %2, and only its event files are copied here. "
-                                            "Download the folder, or use a tool that runs in the job.")
-                                             .arg(inQuotes(job.spec.name), job.spec.cluster)}});
-        const Result<QString> real = JobTree(job, m_parts.files, account).resolve(viewer.folder);
-        if (!real || account.inspect(*real).kind != PathInfo::Kind::Folder)
-            return Error::at({{"folder", inQuotes(job.spec.name) + ": "
-                                             + (real ? tr("%1 is not a folder.").arg(inQuotes(viewer.folder))
-                                                     : real.error().fields.first().message)}});
-        targets << *real;
-    }
-    account.makeFolders(targets.size() == 1 ? folder : logdir);
-    for (qsizetype i = 0; i < targets.size(); ++i)
-        account.link(placeOf(viewer, logdir, i), targets[i]);
-
-    const Environment environment = environmentWith(member, recipe.program, jobs.first());
-    run::Launch launch{.id = viewer.id.toStdString(),
-                       .workdir = folder.toStdString(),
-                       .environmentKind = keyOf(*environment.kind).toStdString(),
-                       .environmentPath = environment.path.toStdString(),
-                       .variables = {{"CUDA_VISIBLE_DEVICES", ""}},
-                       .marker = sys::Enclosure::markerFrom(QRandomGenerator::system()->generate64())};
-    for (const Variable& variable : account.loginVariables())
-        launch.baseVariables.emplace_back(variable.name.toStdString(), variable.value.toStdString());
-    return ToolProcess::Order{.recipe = recipe,
-                              .folder = {{folder.toStdString()}, &account},
-                              .launch = launch,
-                              .logdir = logdir,
-                              .isPrivate = recipe.authorization.isEmpty()};
 }
 
 QList<Viewer> ViewerService::list(const QString& owner) const

@@ -4,6 +4,7 @@
 #include "app/server/jobs/JobService.h"
 #include "app/server/jobs/Sites.h"
 #include "app/server/viewers/RunningViewer.h"
+#include "app/server/viewers/ToolOrders.h"
 
 namespace ty::server {
 
@@ -12,7 +13,6 @@ class ViewerService : public QObject {
     Q_OBJECT
 public:
     struct Parts {
-        const Engine& engine;
 
         const JobService& jobs;
         const JobLedger& ledger;
@@ -39,14 +39,11 @@ signals:
 
 private:
     Result<QList<Job>> jobsFor(const Member& member, const ViewerRequest& request, const ToolRecipe& recipe) const;
-    Result<ToolProcess::Order> orderInJob(const ToolRecipe& recipe, const Job& job, int port) const;
-    Result<ToolProcess::Order> orderForFiles(const Member& member, const ToolRecipe& recipe, const Viewer& viewer,
-                                             const QList<Job>& jobs) const;
-    Environment environmentWith(const Member& member, const QString& program, const Job& job) const;
     void stopOneUnused();
     void stopWhere(const std::function<bool(const RunningViewer&)>& matches);
 
     Parts m_parts;
+    ToolOrders m_orders{m_parts.dispatcher, m_parts.library, m_parts.sites, m_parts.files};
     QList<RunningViewer*> m_viewers;
 };
 

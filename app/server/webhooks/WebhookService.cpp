@@ -1,6 +1,6 @@
 #include "app/server/webhooks/WebhookService.h"
 
-#include "app/server/host/Settings.h"
+#include "app/server/host/Secret.h"
 #include "models/domain/Text.h"
 #include "models/domain/Wire.h"
 

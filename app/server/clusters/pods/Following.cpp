@@ -203,7 +203,11 @@ void Following::startDelivery(const Job& job)
     if (m_isDelivering || delivery.targets.isEmpty())
         return;
     const Result<run::Secrets> secrets = m_parts.dispatcher.secretsOf(job);
-    delivery.secrets = secrets ? *secrets : run::Secrets{};
+    if (!secrets) {
+        m_deliveryFailure = {ReasonCode::StartFailed, secrets.error().firstMessage()};
+        return;
+    }
+    delivery.secrets = *secrets;
     m_isDelivering = true;
     inBackground(
         this, [delivery](const Cancelled& cancelled) { return deliver(delivery, cancelled); },
@@ -253,10 +257,7 @@ void Following::endAll(const std::optional<Reason>& imposed)
 
 QList<kube::PodEvent> Following::eventsOf(const Job& job, qsizetype task) const
 {
-    QList<kube::PodEvent> events;
-    std::ranges::transform(m_site.eventsOf(job.current().schedulerId, job.current().tasks[task].name),
-                           std::back_inserter(events), kube::eventFrom);
-    return events;
+    return m_site.podEventsOf(job.current().schedulerId, job.current().tasks[task].name);
 }
 
 } // namespace ty::server

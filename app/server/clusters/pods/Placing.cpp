@@ -1,5 +1,6 @@
 #include "app/server/clusters/pods/Placing.h"
 
+#include "app/server/host/Secret.h"
 #include "app/server/host/Settings.h"
 #include "models/domain/Background.h"
 #include "models/domain/Text.h"
@@ -55,7 +56,7 @@ void tellOnce(const ClusterParts& parts, const Job& job, const QString& message,
 {
     const int attempt = job.current().number;
     const auto isSame = [&](const JobEvent& event) {
-        return event.attempt >= attempt - job.restartsUsed() && event.message == message;
+        return event.attempt >= job.firstOfRestarts() && event.message == message;
     };
     if (std::ranges::none_of(parts.store.events(job.id), isSame))
         parts.ledger.addEvent(
@@ -109,8 +110,7 @@ void Placing::create(Job job)
     const Result<> folder = m_parts.files.prepare(job);
     const Result<run::Secrets> secrets = folder ? m_parts.dispatcher.secretsOf(job) : folder.error();
     if (!secrets) {
-        noteRefusal(job,
-                    {ReasonCode::StartFailed, secrets.error().fields.value(0, {{}, secrets.error().message}).message});
+        noteRefusal(job, {ReasonCode::StartFailed, secrets.error().firstMessage()});
         return;
     }
     kube::Launch launch = m_site.launchOf(job);
@@ -156,8 +156,7 @@ std::optional<Reason> Placing::whyUnplaced(const QString& launch, const QString&
 {
     const kube::Pod pod = m_site.podOf(launch, task);
     const QJsonObject job = m_site.jobOf(launch, task);
-    QList<kube::PodEvent> events;
-    std::ranges::transform(m_site.eventsOf(launch, task), std::back_inserter(events), kube::eventFrom);
+    QList<kube::PodEvent> events = m_site.podEventsOf(launch, task);
     if (pod.hasGivenUp())
         return Reason{ReasonCode::Unknown, tr("Its pods gave their nodes back while Trainyard was away.")};
     if (pod.isOver() || pod.isLeaving())

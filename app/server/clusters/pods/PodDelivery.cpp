@@ -2,7 +2,7 @@
 
 #include "app/runner/format/Pod.h"
 #include "app/server/engines/kubernetes/Manifests.h"
-#include "app/server/jobs/PodFit.h"
+#include "app/server/jobs/KubernetesKind.h"
 #include "app/server/jobs/Provisioning.h"
 #include "app/server/jobs/TaskOrders.h"
 #include "models/domain/Text.h"

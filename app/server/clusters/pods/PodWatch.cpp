@@ -1,6 +1,6 @@
 #include "app/server/clusters/pods/PodWatch.h"
 
-#include "app/server/jobs/ClusterFit.h"
+#include "app/server/jobs/ClusterJobs.h"
 #include "app/server/queue/Gate.h"
 #include "models/domain/Background.h"
 #include "models/domain/Text.h"

@@ -1,6 +1,6 @@
-#include "app/server/clusters/ExternalJobs.h"
+#include "app/server/clusters/slurm/ExternalJobs.h"
 
-#include "app/server/clusters/Findings.h"
+#include "app/server/clusters/slurm/Findings.h"
 #include "app/server/engines/slurm/BatchScript.h"
 #include "app/server/engines/slurm/PlainWords.h"
 #include "app/server/jobs/LogMonitor.h"

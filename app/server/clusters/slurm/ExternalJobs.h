@@ -1,7 +1,8 @@
 #pragma once
 
 #include "app/server/clusters/Parts.h"
-#include "app/server/clusters/Round.h"
+#include "app/server/clusters/slurm/Round.h"
+#include "app/server/engines/slurm/SlurmSite.h"
 
 // The jobs that the account has started with plain sbatch.
 

@@ -1,4 +1,4 @@
-#include "app/server/clusters/Findings.h"
+#include "app/server/clusters/slurm/Findings.h"
 
 #include "app/server/engines/slurm/BatchScript.h"
 #include "app/server/engines/slurm/PlainWords.h"

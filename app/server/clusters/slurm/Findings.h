@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/server/clusters/Parts.h"
-#include "app/server/clusters/Round.h"
+#include "app/server/clusters/slurm/Round.h"
 
 // What a sighting means for one of Trainyard's own jobs.
 

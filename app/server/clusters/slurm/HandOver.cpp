@@ -1,6 +1,7 @@
-#include "app/server/clusters/HandOver.h"
+#include "app/server/clusters/slurm/HandOver.h"
 
-#include "app/server/clusters/ClusterQueue.h"
+#include "app/server/clusters/slurm/SlurmQueue.h"
+#include "app/server/jobs/SlurmKind.h"
 #include "models/domain/Background.h"
 
 namespace ty::server {
@@ -8,7 +9,7 @@ namespace {
 
 QString tagOfBatch(const Job& job)
 {
-    return slurm::tagOf(job.id, firstAttemptOfBatch(job));
+    return slurm::tagOf(job.id, job.firstOfRestarts());
 }
 
 } // namespace
@@ -51,9 +52,7 @@ void HandOver::proceed()
         }
         const Result<Shipment> shipment = prepare(job);
         if (!shipment) {
-            m_parts.ledger.move(
-                job, JobStatus::Failed,
-                {ReasonCode::StartFailed, shipment.error().fields.value(0, {{}, shipment.error().message}).message});
+            m_parts.ledger.move(job, JobStatus::Failed, {ReasonCode::StartFailed, shipment.error().firstMessage()});
             continue;
         }
         // From here on Slurm may have the job, and a server that starts after a crash must know that.
@@ -120,11 +119,7 @@ void HandOver::take(const Job& sent, const Result<slurm::Receipt>& receipt)
     } else if (receipt->kind == Kind::Accepted) {
         job->current().schedulerId = receipt->id;
         m_parts.ledger.save(*job);
-        m_parts.ledger.addEvent(
-            job->id, {.time = now(),
-                      .attempt = job->current().number,
-                      .kind = EventKind::Notice,
-                      .message = tr("Handed to Slurm on %1, as its job %2.").arg(job->spec.cluster, receipt->id)});
+        m_parts.ledger.addNotice(*job, tr("Handed to Slurm on %1, as its job %2.").arg(job->spec.cluster, receipt->id));
     } else if (receipt->kind == Kind::Refused) {
         end(tr("Slurm refused it: %1").arg(receipt->message));
     } else if (receipt->kind == Kind::Full) {

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "app/server/clusters/Parts.h"
-#include "app/server/clusters/Shipment.h"
+#include "app/server/clusters/slurm/Shipment.h"
+#include "app/server/engines/slurm/SlurmSite.h"
 
 #include <QDeadlineTimer>
 

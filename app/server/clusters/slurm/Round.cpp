@@ -1,7 +1,8 @@
-#include "app/server/clusters/Round.h"
+#include "app/server/clusters/slurm/Round.h"
 
 #include "app/server/clusters/TaskMirror.h"
-#include "app/server/jobs/ClusterFit.h"
+#include "app/server/jobs/ClusterJobs.h"
+#include "app/server/jobs/SlurmKind.h"
 #include "models/domain/Text.h"
 
 namespace ty::server {
@@ -45,9 +46,9 @@ private:
         for (const slurm::Record& record : std::as_const(m_round.records))
             known.insert(slurm::isTag(record.comment) ? record.comment : identityOf(record), &record);
         for (Sighting& sighting : m_round.sightings)
-            match(sighting, known.values(sighting.job.external
-                                             ? sighting.external.key.section(' ', -1)
-                                             : slurm::tagOf(sighting.job.id, firstAttemptOfBatch(sighting.job))));
+            match(sighting,
+                  known.values(sighting.job.external ? sighting.external.key.section(' ', -1)
+                                                     : slurm::tagOf(sighting.job.id, sighting.job.firstOfRestarts())));
         for (const ClusterRemoval& removal : std::as_const(m_round.removals)) {
             const qsizetype before = m_unwanted.size();
             for (const slurm::Record& record : std::as_const(m_round.records)) {

@@ -1,4 +1,4 @@
-#include "app/server/clusters/Shipment.h"
+#include "app/server/clusters/slurm/Shipment.h"
 
 #include "app/server/engines/Mirror.h"
 #include "app/server/jobs/TaskOrders.h"
@@ -67,7 +67,8 @@ Result<> sendArchive(const ClusterAccount& account, const QString& file, const Q
 }
 
 /// Gives its folder on the cluster.
-Result<QString> sendSnapshot(const ClusterAccount& account, const Snapshots& snapshots, const QString& id)
+Result<QString> sendSnapshot(const ClusterAccount& account, const JobFiles& files, const Snapshots& snapshots,
+                             const QString& id)
 {
     const CodeFolder code{snapshots.folderOf(id), {}, false};
     const Result<std::vector<CodeEntry>> entries =
@@ -80,7 +81,7 @@ Result<QString> sendSnapshot(const ClusterAccount& account, const Snapshots& sna
         return folder;
     }
 
-    const QString archive = snapshots.scratchPath();
+    const QString archive = files.data.newScratchPath();
     const auto cleanUp = qScopeGuard([&archive] { QFile::remove(archive); });
     const Result<> packed = packCode(code, archive);
     if (const Result<> sent = packed ? sendArchive(account, archive, folder + ".tar") : packed; !sent)
@@ -150,8 +151,7 @@ Result<> writeBatch(const Shipment& shipment, const run::Plan& plan, const Clust
     return isWritten ? Result<>() : failureAt(account, shipment.batch.folder, errno);
 }
 
-} // namespace
-
+/// The launches of its tasks, with placeholders for the nodes.
 run::Plan planOf(const Shipment& shipment, const JobFiles& files, const ClusterAccount& account, const QString& code)
 {
     Job job = shipment.job;
@@ -176,6 +176,8 @@ run::Plan planOf(const Shipment& shipment, const JobFiles& files, const ClusterA
     return plan;
 }
 
+} // namespace
+
 Result<slurm::Receipt> ship(const Shipment& shipment, const JobFiles& files, const Snapshots& snapshots,
                             const ClusterAccount& account)
 {
@@ -190,7 +192,7 @@ Result<slurm::Receipt> ship(const Shipment& shipment, const JobFiles& files, con
 
     const Result<QString> code = shipment.job.spec.snapshot.isEmpty()
                                      ? Result(QString())
-                                     : sendSnapshot(account, snapshots, shipment.job.spec.snapshot);
+                                     : sendSnapshot(account, files, snapshots, shipment.job.spec.snapshot);
     if (const Result<> written =
             code ? writeBatch(shipment, planOf(shipment, files, account, *code), account) : code.error();
         !written)

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "app/server/jobs/ClusterFit.h"
+#include "app/server/engines/slurm/BatchScript.h"
+#include "app/server/jobs/ClusterJobs.h"
 #include "app/server/jobs/Snapshots.h"
 
 namespace ty::server {
@@ -13,9 +14,6 @@ struct Shipment {
     QString containerRuntime;
     bool startsOver = false; ///< An earlier call of sbatch is known to have come to nothing.
 };
-
-/// The launches of its tasks, with placeholders for the nodes.
-run::Plan planOf(const Shipment& shipment, const JobFiles& files, const ClusterAccount& account, const QString& code);
 
 /// Copies what the job needs, and calls sbatch unless that has been done. It blocks. An error with the code Unreachable
 /// leaves open what has happened, and a repeat finds out.

@@ -1,4 +1,4 @@
-#include "app/server/clusters/ClusterQueue.h"
+#include "app/server/clusters/slurm/SlurmQueue.h"
 
 #include "app/server/engines/slurm/PlainWords.h"
 #include "models/domain/Background.h"
@@ -12,9 +12,7 @@ Error queryFailure(const ClusterAccount& account, const CommandResult& result)
 {
     if (!result.wasReached)
         return account.unreachableError();
-    return Error::at(
-        {{"cluster", Tr::tr("Slurm's controller does not answer. %1").arg(slurm::complaintIn(result.errors))}},
-        ErrorCode::Unreachable);
+    return Error::at({{"cluster", slurm::controllerSilence(result.errors)}}, ErrorCode::Unreachable);
 }
 
 Result<QList<slurm::Record>> everybodysJobs(const ClusterAccount& account)
@@ -85,14 +83,9 @@ Result<QList<slurm::Record>> moveInLine(const ClusterAccount& account, const slu
     return after;
 }
 
-void ClusterQueue::refresh(QObject* owner, const Done& done)
+void SlurmQueue::refresh(QObject* owner, const Done& done)
 {
-    if (!m_freshness.hasExpired()) {
-        done(m_result);
-        return;
-    }
-    connect(this, &ClusterQueue::refreshed, owner, done, Qt::SingleShotConnection);
-    if (std::exchange(m_isAsking, true))
+    if (!m_refresh.mustAskFor(owner, done))
         return;
     using Found = std::pair<Result<QList<slurm::Record>>, CommandResult>;
     inBackground(
@@ -102,21 +95,18 @@ void ClusterQueue::refresh(QObject* owner, const Done& done)
             return Found(jobs, jobs ? account->execute(slurm::nodesCommand()) : CommandResult{});
         },
         [this](const Found& found) {
-            m_isAsking = false;
-            m_freshness.setRemainingTime(m_site.pollInterval());
-            m_result = found.first ? Result<>() : found.first.error();
             if (found.first) {
                 m_records = *found.first;
                 m_at = now();
             }
             if (found.second.isSuccess())
                 m_site.noteInventory(slurm::parseNodes(found.second.output));
-            emit refreshed(m_result);
+            m_refresh.finish(found.first ? Result<>() : found.first.error(), m_site.pollInterval());
         });
 }
 
 /// By Slurm's id. Other members' jobs on the cluster are among them.
-QHash<QString, Job> ClusterQueue::knownJobs() const
+QHash<QString, Job> SlurmQueue::knownJobs() const
 {
     QHash<QString, Job> known;
     for (const Job& job : m_parts.ledger.onClusters()) {
@@ -126,19 +116,16 @@ QHash<QString, Job> ClusterQueue::knownJobs() const
     return known;
 }
 
-Queue ClusterQueue::queue(const Member& reader, qsizetype limit) const
+Queue SlurmQueue::queue(const Member& reader, qsizetype limit) const
 {
     const slurm::Rights rights = rightsAt(m_site);
     Queue queue{.cluster = m_site.status().cluster,
                 .at = m_at,
-                .machine = {m_site.status().cluster},
+                .machine = m_site.status().whole(),
                 .engine = EngineKind::Slurm,
                 .note = rights.isOperator ? tr("As one of Slurm's operators, you can move any job.")
                                           : tr("You can order your own jobs, but not past those of other users.")};
-    for (const ClusterNode& node : m_site.status().nodes) {
-        queue.machine.total += node.machine.total;
-        queue.machine.reserved += node.machine.reserved;
-    }
+
     const QHash<QString, Job> known = knownJobs();
     const QList<slurm::Record> line = slurm::lineOf(m_records);
     queue.machine.waitingJobs = static_cast<int>(line.size());
@@ -170,7 +157,7 @@ Queue ClusterQueue::queue(const Member& reader, qsizetype limit) const
     return queue;
 }
 
-Result<QString> ClusterQueue::slurmIdOf(const Member& member, const QString& job) const
+Result<QString> SlurmQueue::slurmIdOf(const Member& member, const QString& job) const
 {
     if (!isJobId(job))
         return job;
@@ -186,8 +173,8 @@ Result<QString> ClusterQueue::slurmIdOf(const Member& member, const QString& job
     return found->current().schedulerId;
 }
 
-Result<> ClusterQueue::move(const Member& member, const QString& job, QueueMove move, bool followsUrgent,
-                            QObject* owner, const Done& done)
+Result<> SlurmQueue::move(const Member& member, const QString& job, QueueMove move, bool followsUrgent, QObject* owner,
+                          const Done& done)
 {
     QString id = job;
     for (QString* named : {&id, &move.before, &move.after}) {
@@ -209,12 +196,8 @@ Result<> ClusterQueue::move(const Member& member, const QString& job, QueueMove 
                 const QList<slurm::Record> line = slurm::lineOf(m_records);
                 const auto place = std::ranges::find(line, id, &slurm::Record::id);
                 if (const Job job = knownJobs().value(id); !job.id.isEmpty() && place != line.end())
-                    m_parts.ledger.addEvent(job.id,
-                                            {.time = now(),
-                                             .attempt = job.current().number,
-                                             .kind = EventKind::Notice,
-                                             .message = tr("Moved to place %1 in Slurm's queue by %2.")
-                                                            .arg(QString::number(place - line.begin() + 1), name)});
+                    m_parts.ledger.addNotice(job, tr("Moved to place %1 in Slurm's queue by %2.")
+                                                      .arg(QString::number(place - line.begin() + 1), name));
                 emit moved();
             }
             if (owner)

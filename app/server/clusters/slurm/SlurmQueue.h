@@ -1,7 +1,9 @@
 #pragma once
 
 #include "app/server/clusters/Parts.h"
+#include "app/server/engines/SharedRefresh.h"
 #include "app/server/engines/slurm/Reorder.h"
+#include "app/server/engines/slurm/SlurmSite.h"
 
 #include <QDeadlineTimer>
 
@@ -18,13 +20,13 @@ Result<QList<slurm::Record>> moveInLine(const ClusterAccount& account, const slu
 QStringList urgentJobsAt(const ClusterParts& parts, const SlurmSite& site);
 
 /// Slurm's own queue and nodes, as one site sees them. However many ask, Slurm is asked once in a poll interval.
-class ClusterQueue : public QObject {
+class SlurmQueue : public QObject {
     Q_OBJECT
 
 public:
     using Done = std::function<void(const Result<>&)>;
 
-    ClusterQueue(const ClusterParts& parts, SlurmSite& site, QObject* parent)
+    SlurmQueue(const ClusterParts& parts, SlurmSite& site, QObject* parent)
         : QObject(parent), m_parts(parts), m_site(site)
     {
     }
@@ -39,7 +41,6 @@ public:
                   const Done& done);
 
 signals:
-    void refreshed(const ty::Result<>& result);
     void moved();
 
 private:
@@ -50,9 +51,7 @@ private:
     SlurmSite& m_site;
     QList<slurm::Record> m_records;
     Time m_at;
-    Result<> m_result;
-    QDeadlineTimer m_freshness{0};
-    bool m_isAsking = false;
+    SharedRefresh m_refresh;
 };
 
 } // namespace ty::server

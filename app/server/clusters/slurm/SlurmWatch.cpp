@@ -1,8 +1,9 @@
-#include "app/server/clusters/SiteWatch.h"
+#include "app/server/clusters/slurm/SlurmWatch.h"
 
-#include "app/server/clusters/ExternalJobs.h"
-#include "app/server/clusters/Findings.h"
-#include "app/server/jobs/ClusterFit.h"
+#include "app/server/clusters/slurm/ExternalJobs.h"
+#include "app/server/clusters/slurm/Findings.h"
+#include "app/server/jobs/ClusterJobs.h"
+#include "app/server/jobs/SlurmKind.h"
 #include "models/domain/Background.h"
 
 namespace ty::server {
@@ -22,17 +23,17 @@ auto ordersIn(const Job& job)
 
 } // namespace
 
-SiteWatch::SiteWatch(const ClusterParts& parts, SlurmSite& site, QObject* parent)
+SlurmWatch::SlurmWatch(const ClusterParts& parts, SlurmSite& site, QObject* parent)
     : m_parts(parts), m_site(site), m_handOver(parts, site)
 {
     setParent(parent);
     parts.dispatcher.tracker().listenTo(*this);
     m_timer.setSingleShot(true);
-    connect(&m_timer, &QTimer::timeout, this, &SiteWatch::tick);
-    connect(&site, &SlurmSite::changed, this, &SiteWatch::noteState);
+    connect(&m_timer, &QTimer::timeout, this, &SlurmWatch::tick);
+    connect(&site, &SlurmSite::changed, this, &SlurmWatch::noteState);
 }
 
-void SiteWatch::noteChange(const Job& job)
+void SlurmWatch::noteChange(const Job& job)
 {
     const auto last = m_last.constFind(job.id);
     const bool isNew = job.status() == JobStatus::Queued && !job.current().handedAt;
@@ -44,7 +45,7 @@ void SiteWatch::noteChange(const Job& job)
     }
 }
 
-void SiteWatch::noteState()
+void SlurmWatch::noteState()
 {
     const ClusterState state = m_site.status().state;
     if (state != ClusterState::Ready && state != ClusterState::Connecting)
@@ -58,7 +59,7 @@ void SiteWatch::noteState()
         m_timer.start(0);
 }
 
-void SiteWatch::markStale(bool isStale)
+void SlurmWatch::markStale(bool isStale)
 {
     for (Job job : m_parts.jobsAt(m_site)) {
         if (std::exchange(job.stale, isStale) != isStale)
@@ -66,13 +67,13 @@ void SiteWatch::markStale(bool isStale)
     }
 }
 
-bool SiteWatch::isQueryDue(bool hasWork) const
+bool SlurmWatch::isQueryDue(bool hasWork) const
 {
     const int intervals = hasWork ? std::min(1 << std::min(m_failedQueries, 4), longestWait) : longestWait;
     return !m_sinceQuery.isValid() || Duration(m_sinceQuery.elapsed()) >= intervals * m_site.pollInterval();
 }
 
-void SiteWatch::tick()
+void SlurmWatch::tick()
 {
     if (!m_site.status().hasFiles()) {
         noteState();
@@ -110,7 +111,7 @@ void SiteWatch::tick()
         startRound(round);
 }
 
-void SiteWatch::startRound(Round round)
+void SlurmWatch::startRound(Round round)
 {
     m_isLooking = true;
     inBackground(
@@ -126,15 +127,14 @@ void SiteWatch::startRound(Round round)
             }
             // A failure on a connection that has been replaced since is no news.
             if (account == m_site.account() && (made.wasCutOff || made.queries))
-                m_site.noteQuery(made.wasCutOff
-                                     ? CommandResult{.errors = account->unreachableError().fields.first().message}
-                                     : made.query);
+                m_site.noteQuery(made.wasCutOff ? CommandResult{.errors = account->unreachableError().firstMessage()}
+                                                : made.query);
             if (!made.wasCutOff)
                 take(made);
         });
 }
 
-void SiteWatch::take(const Round& round)
+void SlurmWatch::take(const Round& round)
 {
     const bool wasQueried = round.query.isSuccess();
     if (wasQueried)
@@ -157,7 +157,7 @@ void SiteWatch::take(const Round& round)
         m_timer.start(0);
 }
 
-void SiteWatch::follow(const Sighting& sighting, bool wasQueried)
+void SlurmWatch::follow(const Sighting& sighting, bool wasQueried)
 {
     Job job = m_parts.ledger.find(sighting.job.id).value_or(Job{});
     if (job.id.isEmpty() || job.current().number != sighting.job.current().number || hasEnded(job.status())
@@ -185,7 +185,7 @@ void SiteWatch::follow(const Sighting& sighting, bool wasQueried)
     }
 }
 
-void SiteWatch::removeFolders(const QList<ClusterRemoval>& removals)
+void SlurmWatch::removeFolders(const QList<ClusterRemoval>& removals)
 {
     if (removals.isEmpty() || !m_site.account())
         return;

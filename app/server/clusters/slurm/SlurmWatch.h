@@ -1,18 +1,19 @@
 #pragma once
 
-#include "app/server/clusters/HandOver.h"
-#include "app/server/clusters/Round.h"
+#include "app/server/clusters/slurm/HandOver.h"
+#include "app/server/clusters/slurm/Round.h"
+#include "app/server/engines/slurm/SlurmSite.h"
 
 #include <QElapsedTimer>
 
 namespace ty::server {
 
 /// Looks after the jobs of one site: has them handed over, makes the rounds, and tells the ledger and the tracker.
-class SiteWatch : public TaskReporter {
+class SlurmWatch : public TaskReporter {
     Q_OBJECT
 
 public:
-    SiteWatch(const ClusterParts& parts, SlurmSite& site, QObject* parent);
+    SlurmWatch(const ClusterParts& parts, SlurmSite& site, QObject* parent);
 
     /// A job of this site has changed, and may have new orders.
     void noteChange(const Job& job);

@@ -1,4 +1,5 @@
 #include "app/server/api/JobActions.h"
+#include "app/server/api/LibraryRoutes.h"
 #include "app/server/dialects/Translation.h"
 #include "app/server/dialects/modelarts/Algorithm.h"
 #include "app/server/dialects/modelarts/ModelArts.h"

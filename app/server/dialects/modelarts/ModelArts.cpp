@@ -10,12 +10,12 @@ Result<Caller> identify(const http::Request& request, const Tokens& tokens, bool
 {
     const QByteArray authorization = request.headers.value("authorization");
     if (const QByteArray token = request.headers.value("x-auth-token"); !token.isEmpty())
-        return tokens.identify("Bearer " + token);
+        return tokens.identify(token);
     if (authorization.isEmpty())
         return Error{ErrorCode::Unauthorized,
                      Tr::tr("Send a token as X-Auth-Token, or sign the request with an access key.")};
     if (authorization.toLower().startsWith("bearer "))
-        return tokens.identify(authorization);
+        return tokens.identifyBearer(authorization);
 
     const Result<Signature> signature = Signature::of(request, now());
     if (!signature)
@@ -30,7 +30,7 @@ Result<Caller> identify(const http::Request& request, const Tokens& tokens, bool
         return Error{
             ErrorCode::Unauthorized,
             Tr::tr("The signature is wrong. Check the secret key, and that nothing changes the request on its way.")};
-    return tokens.identify("Bearer " + *secret);
+    return tokens.identify(*secret);
 }
 
 http::Response refusal(const Error& error)

@@ -50,7 +50,7 @@ Result<> createToken(RouteCall& call)
         return body.check();
 
     const Services& services = call.services;
-    const Result<Caller> caller = services.tokens.identify("Bearer " + given.password.toUtf8());
+    const Result<Caller> caller = services.tokens.identify(given.password.toUtf8());
     if (const std::optional<Member> member = caller ? services.members.find(caller->member) : std::nullopt;
         member && !member->disabled)
         return answerWithToken(call, *member, scope, [&] { return tokenOf(services.tokens, *caller, given.password); });

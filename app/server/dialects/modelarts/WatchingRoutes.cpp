@@ -129,8 +129,8 @@ QList<Route> watchingRoutes()
 {
     const QString job = "/v2/{project}/training-jobs/{id}";
     return {{"GET", job + "/events", Needs::SeeJob, {}, listEvents},
-            {"GET", job + "/tasks/{task}/logs/preview", Needs::SeeJob, {}, withTask(previewLog)},
-            {"GET", job + "/tasks/{task}/logs/url", Needs::SeeJob, {}, withTask(linkToLog)},
+            {"GET", job + "/tasks/{task}/logs/preview", Needs::ReadLog, {}, withTask(previewLog)},
+            {"GET", job + "/tasks/{task}/logs/url", Needs::ReadLog, {}, withTask(linkToLog)},
             {"GET", job + "/metrics/{task}", Needs::SeeJob, {}, withTask(showMetrics)}};
 }
 

@@ -4,6 +4,7 @@
 #include "app/server/dialects/tensorone/TensorOne.h"
 #include "app/server/dialects/tensorone/TrainingReply.h"
 #include "app/server/dialects/tensorone/TrainingRequest.h"
+#include "app/server/jobs/ClusterJobs.h"
 
 namespace ty::server::tensorone {
 namespace {
@@ -100,8 +101,9 @@ Result<> showTraining(RouteCall& call)
         });
     };
     // The rest is known while its cluster is away, so then only the checkpoints are missing.
-    const Site* site = call.services.sites.of(job);
-    return call.withFilesOf(site && site->status().hasFiles() ? job : Job{.account = job.account}, find);
+    const auto there = filesOf(job, call.services.files, call.services.sites);
+    find(there ? there : call.services.files.accountOf(job).borrowed());
+    return {};
 }
 
 Result<> listCheckpoints(RouteCall& call)

@@ -24,7 +24,7 @@ ClusterStep volumeStep(const ClusterAccount* volume, const ClusterAccess& access
     return stepNamed(
         "volume", false,
         error == Account::unreachable
-            ? volume->unreachableError().fields.first().message
+            ? volume->unreachableError().firstMessage()
             : Tr::tr("%1 cannot be written: %2.").arg(access.volume, fromUtf8(std::generic_category().message(error))));
 }
 
@@ -244,21 +244,14 @@ kube::Launch KubeSite::launchOf(const Job& job) const
 
 void KubeSite::refreshNodes(QObject* owner, const std::function<void(const Result<>&)>& done)
 {
-    if (!m_nodesFreshness.hasExpired()) {
-        done(m_nodesResult);
-        return;
-    }
-    connect(this, &KubeSite::nodesRefreshed, owner, done, Qt::SingleShotConnection);
-    if (std::exchange(m_isAskingForNodes, true))
+    if (!m_nodesRefresh.mustAskFor(owner, done))
         return;
     inBackground(
         this, [kubectl = m_kubectl, access = m_access](const Cancelled&) { return kube::findNodes(kubectl, access); },
         [this](const Result<QList<ClusterNode>>& nodes) {
-            m_isAskingForNodes = false;
-            m_nodesFreshness.setRemainingTime(m_access.pollInterval.value_or(defaultPollInterval));
-            m_nodesResult = {};
+            Result<> result;
             if (!nodes)
-                m_nodesResult = Error::at(
+                result = Error::at(
                     {{"cluster", nodes.error().code == ErrorCode::Forbidden
                                      ? Tr::tr("Your account may not list the nodes of %1. Jobs need no such right.")
                                            .arg(m_status.cluster)
@@ -266,8 +259,15 @@ void KubeSite::refreshNodes(QObject* owner, const std::function<void(const Resul
                     nodes.error().code);
             else if (std::exchange(m_status.nodes, *nodes) != *nodes)
                 emit changed();
-            emit nodesRefreshed(m_nodesResult);
+            m_nodesRefresh.finish(result, m_access.pollInterval.value_or(defaultPollInterval));
         });
+}
+
+QList<kube::PodEvent> KubeSite::podEventsOf(const QString& launch, const QString& task) const
+{
+    QList<kube::PodEvent> events;
+    std::ranges::transform(eventsOf(launch, task), std::back_inserter(events), kube::eventFrom);
+    return events;
 }
 
 } // namespace ty::server

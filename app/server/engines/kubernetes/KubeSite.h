@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/server/engines/SharedRefresh.h"
 #include "app/server/engines/Site.h"
 #include "app/server/engines/kubernetes/Manifests.h"
 #include "app/server/engines/kubernetes/ObjectWatch.h"
@@ -38,6 +39,7 @@ public:
     QJsonObject jobOf(const QString& launch, const QString& task) const;
     /// Of its Job and its pod, oldest first.
     QList<QJsonObject> eventsOf(const QString& launch, const QString& task) const;
+    QList<kube::PodEvent> podEventsOf(const QString& launch, const QString& task) const;
     /// Null unless the pod's keeper runs.
     std::shared_ptr<const ClusterAccount> accountIn(const kube::Pod& pod) const;
     void forget(const QString& launch);
@@ -48,7 +50,6 @@ public:
 
 signals:
     void objectsChanged();
-    void nodesRefreshed(const ty::Result<>& result);
 
 private:
     void startSurvey(bool triesVolume);
@@ -74,9 +75,7 @@ private:
     QHash<QString, kube::Pod> m_pods;                                         ///< By the name of their Job.
     mutable QHash<QString, std::shared_ptr<const ClusterAccount>> m_accounts; ///< By pod.
 
-    Result<> m_nodesResult;
-    QDeadlineTimer m_nodesFreshness{0};
-    bool m_isAskingForNodes = false;
+    SharedRefresh m_nodesRefresh;
 };
 
 } // namespace ty::server

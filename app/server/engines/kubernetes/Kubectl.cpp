@@ -1,6 +1,7 @@
 #include "app/server/engines/kubernetes/Kubectl.h"
 
 #include "app/runner/format/RunFolder.h"
+#include "models/domain/Paths.h"
 #include "models/domain/Text.h"
 
 #include <QJsonArray>
@@ -19,9 +20,7 @@ run::Variables variablesFor(const Account& local)
     static const QRegularExpression wanted("^(KUBECONFIG|KUBECACHEDIR|(?i:https?|no)_(?i:proxy)|(AWS|AZURE|CLOUDSDK|"
                                            "GOOGLE)_\\w+|DISPLAY|WAYLAND_DISPLAY)$");
     static const QRegularExpression secret("(SECRET|TOKEN|PASSWORD|KEY)(?!_FILE)");
-    run::Variables variables;
-    for (const Variable& variable : local.loginVariables())
-        variables.emplace_back(variable.name.toStdString(), variable.value.toStdString());
+    run::Variables variables = asBytes(local.loginVariables());
     // Arguments can be read by every user, so nothing that is itself a secret goes along.
     const QProcessEnvironment own = QProcessEnvironment::systemEnvironment();
     for (const QString& name : local.isMembers() ? QStringList() : own.keys().filter(wanted)) {
@@ -53,21 +52,8 @@ QStringList Kubectl::approachInside(const QString& pod, const QString& container
 
 CommandResult Kubectl::finish(const QStringList& approach, const QByteArray& input) const
 {
-    QProcess process;
-    m_local->configureRunner(process, approach);
-    process.start();
-    process.write(input);
-    process.closeWriteChannel();
-    if (!process.waitForFinished(120'000)) {
-        if (process.state() == QProcess::NotRunning)
-            return {.errors = process.errorString()};
-        m_local->sendSignal(process.processId(), SIGKILL);
-        process.waitForFinished();
-        return {.errors = Tr::tr("kubectl gave no answer within two minutes.")};
-    }
-    return {process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1,
-            QString::fromUtf8(process.readAllStandardOutput()), QString::fromUtf8(process.readAllStandardError()),
-            true};
+    return runToEnd(*m_local, approach, input, std::chrono::minutes(2),
+                    Tr::tr("kubectl gave no answer within two minutes."));
 }
 
 CommandResult Kubectl::run(const QStringList& arguments, const QByteArray& input) const

@@ -2,7 +2,7 @@
 
 #include "app/runner/format/Pod.h"
 #include "app/runner/format/RunFolder.h"
-#include "app/server/host/Settings.h"
+#include "app/server/host/Secret.h"
 #include "models/domain/DocumentText.h"
 #include "models/domain/Text.h"
 

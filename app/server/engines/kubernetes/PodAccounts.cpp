@@ -31,10 +31,12 @@ class Farewell : public Account {
 public:
     explicit Farewell(const QByteArray& plain) : Account({}, {})
     {
-        for (qsizetype at = 0; at < plain.size();) {
-            const QString head = QString::fromUtf8(frameAt(plain, at));
-            m_files[head.section(' ', 2).toStdString()] = {head.section(' ', 0, 0).toLongLong(),
-                                                           head.section(' ', 1, 1).toStdString(), frameAt(plain, at)};
+        std::string_view rest(plain.constData(), plain.size());
+        while (const std::optional<run::Frame> first = run::takeFrame(rest)) {
+            const QString head = fromUtf8(first->bytes);
+            m_files[head.section(' ', 2).toStdString()] = {
+                head.section(' ', 0, 0).toLongLong(), head.section(' ', 1, 1).toStdString(),
+                QByteArray::fromStdString(run::takeFrame(rest).value_or(run::Frame{}).bytes)};
         }
     }
 
@@ -62,14 +64,6 @@ private:
         std::string modified;
         QByteArray bytes;
     };
-
-    static QByteArray frameAt(const QByteArray& plain, qsizetype& at)
-    {
-        constexpr qsizetype headerBytes = 5;
-        const qsizetype length =
-            at + headerBytes <= plain.size() ? qFromLittleEndian<quint32>(plain.constData() + at + 1) : 0;
-        return plain.mid(std::exchange(at, at + headerBytes + length) + headerBytes, length);
-    }
 
     std::map<std::string, Rest> m_files;
 };

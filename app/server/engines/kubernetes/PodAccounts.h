@@ -12,7 +12,7 @@ namespace ty::server::kube {
 std::shared_ptr<const ClusterAccount> accountInPod(const Kubectl& kubectl, const ClusterStatus& cluster,
                                                    const QString& pod);
 
-/// Copies the runner into a container that has a shell, unless it is there. It blocks.
+/// Copies the runner into a container that has a shell. It blocks.
 CommandResult placeRunner(const Kubectl& kubectl, const QString& pod, const QString& container, const QString& program);
 
 /// The cluster's volume, through a helper pod that is started when it is needed.

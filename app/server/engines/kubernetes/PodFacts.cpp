@@ -87,7 +87,7 @@ PodEvent eventFrom(const QJsonObject& event)
 {
     const QString time = event["firstTimestamp"].toString(event["eventTime"].toString());
     return {event["reason"].toString(), sentenceOf(event["message"].toString()), event["type"] == "Warning",
-            parseTime(time).value_or(now()), event["involvedObject"]["name"].toString()};
+            parseTime(time).value_or(now())};
 }
 
 QString historyLineOf(const QJsonObject& event)

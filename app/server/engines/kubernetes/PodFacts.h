@@ -14,7 +14,6 @@ struct PodEvent {
     QString message;
     bool isWarning = false;
     Time time;
-    QString object; ///< The name of the pod or the Job.
 };
 
 PodEvent eventFrom(const QJsonObject& event);

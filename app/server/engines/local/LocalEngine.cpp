@@ -4,7 +4,9 @@
 #include "app/server/host/Hardware.h"
 #include "models/domain/Background.h"
 #include "models/domain/Text.h"
+
 #include <QRandomGenerator>
+
 #include <netinet/in.h>
 
 namespace ty::server {
@@ -74,29 +76,6 @@ void LocalEngine::ensure(const TaskOrder& order)
     }
     task->request(order);
     task->refresh();
-}
-
-void LocalEngine::configureSession(QProcess& process, const TaskFolder& folder, const QString& terminalSize,
-                                   const QStringList& command) const
-{
-    folder.owner->configureRunner(process,
-                                  folder.approach + QStringList{"exec", fromUtf8(folder.path), terminalSize} + command);
-}
-
-void LocalEngine::configureViewer(QProcess& process, const TaskFolder& folder, bool isPrivate) const
-{
-    folder.owner->configureRunner(process, {"view", fromUtf8(folder.path), isPrivate ? "private" : "shared"});
-}
-
-void LocalEngine::configureTunnel(QProcess& process, const TaskFolder& folder, quint64 marker, int port) const
-{
-    folder.owner->configureRunner(process, folder.approach
-                                               + QStringList{"tunnel", QString::number(marker), QString::number(port)});
-}
-
-void LocalEngine::configureProbe(QProcess& process, const Account& account, const QString& action) const
-{
-    account.configureRunner(process, {"source", action});
 }
 
 } // namespace ty::server

@@ -16,12 +16,6 @@ public:
     void findGpuProcesses(QObject* owner,
                           const std::function<void(const QMap<int, QList<GpuProcess>>&)>& done) const override;
     void ensure(const TaskOrder& order) override;
-    void configureSession(QProcess& process, const TaskFolder& folder, const QString& terminalSize,
-                          const QStringList& command) const override;
-
-    void configureViewer(QProcess& process, const TaskFolder& folder, bool isPrivate) const override;
-    void configureTunnel(QProcess& process, const TaskFolder& folder, quint64 marker, int port) const override;
-    void configureProbe(QProcess& process, const Account& account, const QString& action) const override;
 
 private:
     void probeAgainIfNeeded();

@@ -114,4 +114,9 @@ std::optional<Reason> whyEnded(const QString& state, const QString& output)
     return found == known.cend() ? std::nullopt : std::optional(*found);
 }
 
+QString controllerSilence(const QString& errors)
+{
+    return Tr::tr("Slurm's controller does not answer. %1").arg(complaintIn(errors));
+}
+
 } // namespace ty::server::slurm

@@ -14,4 +14,7 @@ QString stateInOutput(const QString& output);
 /// Why Slurm itself has ended a job that is in this state. Nothing if the job ended by its own doing.
 std::optional<Reason> whyEnded(const QString& state, const QString& output);
 
+/// For a command that has failed with these errors.
+QString controllerSilence(const QString& errors);
+
 } // namespace ty::server::slurm

@@ -1,6 +1,6 @@
 #include "app/server/engines/slurm/Replies.h"
 
-#include "app/server/host/Settings.h"
+#include "app/server/host/Secret.h"
 
 #include <QRegularExpression>
 

@@ -1,5 +1,6 @@
 #include "app/server/engines/slurm/SlurmSite.h"
 
+#include "app/server/engines/slurm/PlainWords.h"
 #include "models/domain/Background.h"
 #include "models/domain/Text.h"
 
@@ -87,8 +88,7 @@ void SlurmSite::noteQuery(const CommandResult& result)
         enter(ClusterState::Unreachable, result.errors);
         retryLater();
     } else if (!result.isSuccess()) {
-        enter(ClusterState::Degraded,
-              Tr::tr("Slurm's controller does not answer. %1").arg(slurm::complaintIn(result.errors)));
+        enter(ClusterState::Degraded, slurm::controllerSilence(result.errors));
     } else if (m_status.steps.last().name == "nodes" && !m_status.steps.last().ok
                && m_status.state == ClusterState::Degraded) {
         startSurvey(); // The last one ended at the controller.

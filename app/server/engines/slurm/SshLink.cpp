@@ -2,8 +2,9 @@
 
 #include "app/runner/format/Frames.h"
 #include "app/runner/format/RunFolder.h"
-#include "app/server/host/Settings.h"
+#include "app/server/host/Secret.h"
 #include "models/domain/JobSpec.h"
+#include "models/domain/Paths.h"
 #include "models/domain/Text.h"
 
 #include <QCoreApplication>
@@ -41,8 +42,7 @@ void gatherHosts(const Account& local, const QString& file, int depth, QStringLi
 run::Gateway gatewayOf(const Account& local, const QString& host)
 {
     run::Gateway gateway{local.findProgram("ssh").toStdString(), host.toStdString()};
-    for (const Variable& variable : local.loginVariables())
-        gateway.variables.emplace_back(variable.name.toStdString(), variable.value.toStdString());
+    gateway.variables = asBytes(local.loginVariables());
     const auto pass = [&gateway](const char* name) {
         if (qEnvironmentVariableIsSet(name))
             gateway.variables.emplace_back(name, qgetenv(name).toStdString());
@@ -134,6 +134,22 @@ void SshLink::read()
         else
             m_errors = text;
     }
+}
+
+QStringList approachThrough(const run::Gateway& gateway, const QString& program)
+{
+    return {"remote", fromUtf8(run::serialize(gateway)), program};
+}
+
+CommandResult runThrough(const Account& local, const run::Gateway& gateway, const QString& script,
+                         const QStringList& arguments, const QByteArray& input)
+{
+    constexpr int notReached = 255;
+    CommandResult result =
+        runToEnd(local, approachThrough(gateway, "sh") + QStringList{"-c", script, "sh"} + arguments, input,
+                 std::chrono::seconds(input.isEmpty() ? 90 : 600), Tr::tr("The login shell gives no answer."));
+    result.wasReached &= result.code >= 0 && result.code != notReached;
+    return result;
 }
 
 } // namespace ty::server

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/runner/format/Cluster.h"
+#include "app/server/engines/ClusterAccount.h"
 #include "app/server/host/Account.h"
 #include "models/domain/Cluster.h"
 
@@ -44,5 +45,12 @@ private:
     std::string m_received;
     QString m_errors;
 };
+
+/// The arguments with which the local account's runner becomes `program` on a login host.
+QStringList approachThrough(const run::Gateway& gateway, const QString& program);
+
+/// Runs a shell script on a login host that may have no runner yet, and waits for it.
+CommandResult runThrough(const Account& local, const run::Gateway& gateway, const QString& script,
+                         const QStringList& arguments = {}, const QByteArray& input = {});
 
 } // namespace ty::server

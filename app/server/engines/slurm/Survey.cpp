@@ -1,15 +1,18 @@
 #include "app/server/engines/slurm/Survey.h"
 
 #include "app/server/engines/slurm/BatchScript.h"
+#include "app/server/engines/slurm/PlainWords.h"
 #include "app/server/engines/slurm/Replies.h"
+#include "app/server/engines/slurm/SshLink.h"
 #include "models/domain/JobSpec.h"
+#include "models/domain/Paths.h"
 #include "models/domain/Text.h"
-
-#include <sys/utsname.h>
 
 #include <QCryptographicHash>
 #include <QFile>
 #include <QRegularExpression>
+
+#include <sys/utsname.h>
 
 namespace ty::server {
 namespace {
@@ -149,8 +152,7 @@ command -v $c >/dev/null || { echo "$c is not on the PATH of a login shell." >&2
     {
         const CommandResult result = m_found.account->execute(slurm::nodesCommand());
         if (!result.isSuccess())
-            return note("nodes", false,
-                        Tr::tr("Slurm's controller does not answer. %1").arg(slurm::complaintIn(result.errors)));
+            return note("nodes", false, slurm::controllerSilence(result.errors));
         const slurm::Inventory inventory = slurm::parseNodes(result.output);
         m_status.partitions = inventory.partitions;
         m_status.nodes = inventory.nodes;

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ty::sys {
+
+std::string inQuotes(const std::string& text);
+
+std::string sizeText(std::int64_t bytes);
+
+std::string lowerCase(std::string text);
+
+/// The lines that are not blank, trimmed and without a terminal's escape sequences.
+std::vector<std::string> plainLines(std::string_view text);
+
+} // namespace ty::sys

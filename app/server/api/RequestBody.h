@@ -1,0 +1,22 @@
+#pragma once
+
+#include "app/server/api/RouteCall.h"
+#include "models/domain/KeyTable.h"
+
+namespace ty::server {
+
+/// `example` shows what is wanted, if the body is no map.
+template <class T>
+Result<T> readBody(const RouteCall& call, const QList<Key<T>>& keys, const QString& example)
+{
+    const Result<Node> document = parseDocument(call.exchange.request().body);
+    if (!document)
+        return document.error();
+    T value;
+    QList<FieldError> faults;
+    if (const FieldReader in(*document, faults); in.expectMap(example))
+        readKeys(in, keys, value);
+    return faults.isEmpty() ? Result(value) : Error::at(faults);
+}
+
+} // namespace ty::server

@@ -1,0 +1,91 @@
+#pragma once
+
+#include "app/server/api/Services.h"
+#include "app/server/telemetry/MergedLog.h"
+#include "models/domain/Background.h"
+
+namespace ty::server {
+
+/// A request on its way through a route. The readers of query parameters note what is wrong, and check() tells.
+class RouteCall {
+public:
+    RouteCall(const Services& services, http::Exchange& exchange, Caller caller, Member member, const QStringList& ids)
+        : services(services), exchange(exchange), caller(std::move(caller)), member(std::move(member)),
+          id(ids.value(0)), innerId(ids.value(1))
+    {
+    }
+
+    QString text(const QString& name) const { return exchange.request().query.value(name); }
+    bool flag(const QString& name);
+    qint64 number(const QString& name, qint64 fallback, qint64 lowest,
+                  qint64 highest = std::numeric_limits<qint64>::max() / 2);
+    std::optional<Time> time(const QString& name);
+    /// One of `words`, in any letter case. By default, the first.
+    QString word(const QString& name, const QStringList& words);
+    template <KeyedEnum E>
+    std::optional<E> choice(const QString& name)
+    {
+        const std::optional<E> value = fromKey<E>(text(name));
+        if (!value && !text(name).isEmpty())
+            refuse(name,
+                   Tr::tr("%1 is not a choice here.").arg(inQuotes(text(name))) + suggestion(text(name), allKeys<E>()));
+        return value;
+    }
+    void refuse(const QString& name, const QString& message)
+    {
+        if (std::ranges::count(m_faults, name, &FieldError::field) == 0)
+            m_faults << FieldError{name, message};
+    }
+    Result<> check() const { return m_faults.isEmpty() ? Result<>() : Error::at(m_faults); }
+
+    /// The task that `attempt` and `task` name. By default, the first of the latest attempt.
+    TaskKey task(const Job& job);
+    /// The same for a log, where `all`, and the default, is the logs of all tasks as one.
+    TaskLogs log(const Job& job);
+    int attempt(const Job& job);
+
+    void audit(const QString& action, const QString& subject, const QString& message) const
+    {
+        services.audit.add(caller, action, subject, message);
+    }
+    /// %1 in the message stands for the job and its project.
+    void audit(const QString& action, const Job& job, const QString& message) const;
+    const Account& account() const { return services.files.accounts->named(member.account); }
+    SourceProbe probe() const { return {{member, account()}, services.library}; }
+    Library library() const { return services.library.seenBy(member); }
+    /// The refusal, unless the member may read the log of a job that they see.
+    Result<> checkLogRight() const;
+    /// The project that `project` names, or else the member's usual one.
+    Result<QString> project() const;
+
+    /// The cluster of this name, as the member's account reaches it. An error is at the field `cluster`.
+    Result<Site*> site(const QString& cluster) const;
+    /// Goes on once the site has its files, after connecting if need be. An error of either step is the answer.
+    Result<> whenConnected(const Result<Site*>& site, const std::function<Result<>(Site&)>& proceed) const;
+    /// The same for the account that has the job's files, which for a job on this computer is at hand.
+    Result<> withFilesOf(const Job& job, const std::function<void(std::shared_ptr<const Account>)>& proceed) const;
+
+    /// Answers with the error, if it is one.
+    void settle(const Result<>& outcome) const;
+    /// Answers with what `work` gives on a worker thread.
+    void respondFromPool(const std::function<http::Response(const Cancelled&)>& work) const;
+    /// Nobody hears of a change before it is on disk.
+    void respondWhenStored(const http::Response& response) const;
+
+    const Services& services;
+    http::Exchange& exchange;
+    Caller caller;
+    Member member;
+    QString id; ///< What stood for the first `{…}` of the path.
+    QString innerId;
+    QString scope; ///< The name of the project that stood for `{project}`, which counts as no id.
+    Job job;       ///< Of a route that needs a right to one.
+
+private:
+    QList<FieldError> m_faults;
+};
+
+/// The refusal, if there is a reason for one.
+Result<> forbid(const std::optional<QString>& why);
+
+} // namespace ty::server

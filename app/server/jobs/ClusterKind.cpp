@@ -1,0 +1,34 @@
+#include "app/server/jobs/ClusterKind.h"
+
+#include "app/server/jobs/KubernetesKind.h"
+#include "app/server/jobs/SlurmKind.h"
+
+namespace ty::server {
+
+std::unique_ptr<const ClusterKind> ClusterKind::of(const Site& site)
+{
+    switch (site.status().engine) {
+    case EngineKind::Slurm:
+        return std::make_unique<SlurmKind>(*qobject_cast<const SlurmSite*>(&site));
+    case EngineKind::Kubernetes:
+        return std::make_unique<KubernetesKind>(*qobject_cast<const KubeSite*>(&site));
+    case EngineKind::Local:
+        break;
+    }
+    return nullptr;
+}
+
+Site* makeSite(const LibraryItem& cluster, const Account& local, const QString& runnerProgram, QObject* parent)
+{
+    switch (cluster.access.engine.value_or(EngineKind::Local)) {
+    case EngineKind::Slurm:
+        return new SlurmSite(cluster.name, local, runnerProgram, parent);
+    case EngineKind::Kubernetes:
+        return new KubeSite(cluster.name, local, runnerProgram, parent);
+    case EngineKind::Local:
+        break;
+    }
+    return nullptr;
+}
+
+} // namespace ty::server

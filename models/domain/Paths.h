@@ -1,0 +1,18 @@
+#pragma once
+
+#include "models/domain/JobSpec.h"
+
+namespace ty {
+
+/// Expands `~` to `home`, by default this user's, and makes a relative path absolute against `folder`, if one is given.
+QString absolutePath(const QString& path, const QString& folder, const QString& home = {});
+
+/// Does so for every path in the spec. Clients call this, since only they know what the paths are relative to.
+/// `home` is the one on the server, where all but the code is. A client that does not know it gives `~`. For a job on a
+/// cluster, `~` stays.
+JobSpec withAbsolutePaths(JobSpec spec, const QString& folder, const QString& home = {});
+
+/// Expands `~` in a job for a cluster.
+JobSpec withClusterHome(JobSpec spec, const QString& home);
+
+} // namespace ty

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "models/client/LiveServer.h"
+
+#include <QAction>
+
+namespace ty::ui {
+
+/// An action of a page, whose keys work wherever that has the focus.
+QAction* addVerb(QWidget* page, const QString& text, const QString& iconName, const QKeySequence& keys = {});
+
+/// Enables the action, or says in its tool tip why not. Nothing is offered while the server is away.
+void offerVerb(QAction* action, const LiveServer& server, const QString& purpose, std::optional<QString> why);
+
+} // namespace ty::ui
