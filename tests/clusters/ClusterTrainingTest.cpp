@@ -170,6 +170,16 @@ private slots:
         must(hpc.api().stop(job.id).wait());
         hpc.waitFor(job.id, JobStatus::Stopped);
     }
+
+    void theManualsJobFileRuns()
+    {
+        Hpc hpc;
+        Hpc::wrap("module", "true");
+        hpc.write("train.py", "import os; print('rank {RANK} of {WORLD_SIZE}'.format(**os.environ))");
+        const Job job = hpc.waitForEnd(hpc.submit(jobFileInManual("clusters") + inConda()).id);
+        QVERIFY2(job.status() == JobStatus::Completed, job.current().reason.text.toUtf8() + hpc.log(job.id));
+        VERIFY_CONTAINS(hpc.log(job.id), "rank 7 of 8");
+    }
 };
 
 TY_TEST(ClusterTrainingTest);

@@ -37,6 +37,7 @@ def unpack(archive, server):
     for file in server.data.rglob("launch.json"):
         file.write_text(file.read_text().replace(*move))
     with contextlib.closing(sqlite3.connect(server.data / "trainyard.db")) as database, database:
-        for table, column in [("jobs", "summary")] + [(name, "document") for name in ("jobs", "events", "library")]:
+        tables = database.execute("SELECT name FROM sqlite_master WHERE name IN ('jobs', 'events', 'library')")
+        for table, column in [("jobs", "summary")] + [(name, "document") for name, in tables.fetchall()]:
             database.execute(f"UPDATE {table} SET {column} = replace({column}, ?, ?)", move)
     return json.loads(record.replace(*move))

@@ -1,6 +1,6 @@
 """Runs the manual's job files, in a home that has what they name. Argument: the programs' folder.
 
-A few keys alone are only planned. A file for a cluster is only read, since the hosts that it names are examples.
+A few keys alone are only planned. A file for a cluster is only read here, and the clusters' own tests run it.
 """
 
 import os

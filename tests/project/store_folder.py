@@ -20,44 +20,50 @@ echo model >"$TRAINYARD_OUTPUT_DIR/model.txt"
 
 
 def fill(server, version):
+    """With all that this version has. Gives a token, if it has those."""
     client = server.client()
     (server.home / "code").mkdir()
     (server.home / "code/train.sh").write_text(TRAINING)
     (server.home / "secret").write_text("stored-secret-1234")
-    say(server, "project", "create", "vision")
-    say(server, "credential", "create", "key", "--secret-file", "secret")
-    say(server, "compute", "create", "tenth", "--cpus", "0.1")
+    common, key = {"compute": {"cpus": 0.1}}, "stored-secret-1234"
+    if version >= 2:
+        say(server, "project", "create", "vision")
+        say(server, "credential", "create", "key", "--secret-file", "secret")
+        say(server, "compute", "create", "tenth", "--cpus", "0.1")
+        common, key = {"project": "vision", "compute": "tenth"}, {"credential": "key"}
 
     def submit(**keys):
-        (server.home / "job.json").write_text(json.dumps({"project": "vision", "compute": "tenth"} | keys))
+        (server.home / "job.json").write_text(json.dumps(common | keys))
         return say(server, "submit", "job.json").split()[0]
 
-    training = {"code": "code", "command": "sh train.sh", "env": {"KEY": {"credential": "key"}}}
+    training = {"code": "code", "command": "sh train.sh", "env": {"KEY": key}}
     client.await_status(submit(name="träining “one”", description="A baseline", **training), "completed")
     client.await_status(submit(name="failed", command="echo 'ValueError: bad shape' >&2; exit 3"), "failed")
     stopped = submit(name="stopped", command="sleep 600")
     client.await_status(stopped, "running")
     wait_until(lambda: "cpu" in say(server, "metrics", stopped, "--csv").lower(), "it has samples")
     say(server, "stop", stopped, "--wait")
-    say(server, "template", "create", "baseline", "--from-job", "failed")
-    if version >= 7:
+    if version >= 2:
+        say(server, "template", "create", "baseline", "--from-job", "failed")
+    if version >= 3:
         submit(name="sweep", command="echo", sweep={"lr": [0.1, 0.01]})
+    if version >= 4:
         submit(name="pair", command="echo $RANK", deployment={"type": "master-worker", "workers": 1})
-        client.await_idle()
+    wait_until(lambda: all(job["endedAt"] for job in client.jobs()), "all have ended")  # Statuses differ by version.
+    if version >= 5:
         say(server, "quota", "set", "--project", "vision", "--gpus", "2")
-        token = client.must("POST", "/tokens", {"name": "script"})
         say(server, "queue", "pause")
         submit(name="waiting", **training)
-        return token
-    return None
+    return client.must("POST", "/tokens", {"name": "script"}) if version >= 6 else None
 
 
 def answers_of(client, version):
-    paths = ["/projects", "/credentials", "/compute/tenth", "/templates/baseline?project=vision"]
-    paths += ["/tokens", "/audit", "/quotas"] if version >= 7 else []
+    since = {2: ["/projects", "/credentials", "/compute/tenth", "/templates/baseline?project=vision"],
+             5: ["/quotas"], 6: ["/tokens", "/audit"]}
+    paths = [path for first, some in since.items() if version >= first for path in some]
     for job in client.jobs():
         parts = ["", "/events"] if job["status"] == "queued" else ["", "/events", "/logs", "/metrics"]
-        parts += ["/curves"] if version >= 7 else []
+        parts += ["/curves"] if version >= 3 else []
         paths += [f"/jobs/{job['id']}{part}" for part in parts]
     answers = {path: client.must("GET", path) for path in paths}
     return {path: answer.decode() if isinstance(answer, bytes) else answer for path, answer in answers.items()}

@@ -33,6 +33,7 @@ def check(archive):
         ids = {job["name"]: job["id"] for job in client.jobs()}
         if record["token"]:
             client.token = record["token"]["secret"]
+        if "waiting" in ids:
             say(server, "queue", "resume")
             client.await_status(ids["waiting"], "completed")
         training = ids["träining “one”"]
@@ -40,11 +41,13 @@ def check(archive):
         say(server, "activate", training)
         client.await_status(training, "completed")
         log = say(server, "logs", training)
-        assert "resumed weights" in log and "the key is right" in log and "stored-secret" not in log, log
+        assert "resumed weights" in log and "the key is right" in log, log
+        assert "stored-secret" not in log or "/credentials" not in record["answers"]
         server.kill()
         server.verify_database()
 
 
-assert (STORED / f"version-{format_version()}.tar.xz").exists(), "The format is new. Run store_folder.py."
-for file in sorted(STORED.glob("*.tar.xz")):
+for version in range(1, format_version() + 1):
+    file = STORED / f"version-{version}.tar.xz"
+    assert file.exists(), "The format is new. Run store_folder.py."
     check(file)

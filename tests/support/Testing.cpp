@@ -69,4 +69,9 @@ QString writeFile(const QString& path, const QByteArray& bytes)
     return path;
 }
 
+QString jobFileInManual(const QString& page)
+{
+    return QString::fromUtf8(readFile(sourcePath("docs/" + page + ".md"))).section("```yaml\n", 1).section("```", 0, 0);
+}
+
 } // namespace ty::test

@@ -34,6 +34,8 @@ QString refusalOf(const Result<T>& result)
 void waitUntil(const std::function<bool()>& condition, const char* what);
 
 QString sourcePath(const QString& relative);
+/// The first YAML block of a page of the manual.
+QString jobFileInManual(const QString& page);
 QByteArray readFile(const QString& path);
 /// Makes the folders too. A file that starts with `#!` is executable.
 QString writeFile(const QString& path, const QByteArray& bytes);
