@@ -36,14 +36,17 @@ Settings settingsOf(const JobSpec& spec)
                    ? QStringList(spec.startupFile)
                    : spec.command.arguments + spec.command.script.simplified().split(' ', Qt::SkipEmptyParts),
                settings);
-    for (const Variable& variable : spec.env)
-        settings.emplace_back('$' + variable.name, variable.credential.isEmpty() ? variable.value : secretMask);
+    for (const Variable& variable : spec.env) {
+        if (variable.name != "PATH") // trainctl passes it on unasked, and it would take the table's whole width.
+            settings.emplace_back('$' + variable.name, variable.credential.isEmpty() ? variable.value : secretMask);
+    }
     QStringList sources;
     for (const DataSource& source : spec.dataSources())
         sources << source.name;
     return settings
            + Settings{{Tr::tr("Base model"), spec.baseModel},
                       {Tr::tr("Data"), sources.join(", ")},
+                      {Tr::tr("Cluster"), spec.cluster},
                       {Tr::tr("Environment"), spec.environment.value_or(Environment{}).label()},
                       {Tr::tr("Compute"), describeResources(spec.resources(), spec.gpuType())},
                       {Tr::tr("Tasks"), describeTasks(spec.deployment.value_or(Deployment{}))},
@@ -143,7 +146,12 @@ QStringList runLabelsOf(const CurveSet& set, const QList<Attempt>& attempts)
                && std::ranges::all_of(
                    others, [&](const QString& run) { return run.startsWith(curve.run.section('/', 0, shared) + '/'); }))
             ++shared;
-        labels << (others.size() == 1 ? QString() : curve.run.section('/', shared));
+        // Of the tasks that report a tag, the first speaks for the job.
+        const QList<Task> tasks = attempts.isEmpty() ? QList<Task>() : attempts.last().tasks;
+        const auto first =
+            std::ranges::find_if(tasks, [&others](const Task& task) { return others.contains(task.name); });
+        const bool speaksForJob = first != tasks.end() && first->name == curve.run;
+        labels << (others.size() == 1 || speaksForJob ? QString() : curve.run.section('/', shared));
     }
     return labels;
 }

@@ -56,7 +56,7 @@ QList<FormEntry> environmentEntries()
                {{"venv", "venv"},
                 {"conda", "conda"},
                 {"container", Tr::tr("Container image")},
-                {"host", Tr::tr("The computer's own programs")}},
+                {"host", Tr::tr("As installed")}},
                2),
         frameworkEntry(2),
         typed("version", Tr::tr("Framework version"), Tr::tr("Optional"), 2),

@@ -89,8 +89,8 @@ bool JobArrangement::matches(const JobShelf& shelf, int slot) const
     if (query.isEmpty() || (query.startsWith(u"j-") && job.id.startsWith(query)))
         return true;
     const QString cause = job.status == JobStatus::Failed ? job.reason.text : QString();
-    return matchesWords(QStringList{job.name, job.description, job.project, job.owner, job.environment, job.gpuType,
-                                    label(job.status), cause}
+    return matchesWords(QStringList{job.name, job.description, job.project, job.owner, job.cluster, job.environment,
+                                    job.gpuType, label(job.status), cause}
                             .join('\n'),
                         query);
 }

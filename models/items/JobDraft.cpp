@@ -162,6 +162,10 @@ void JobDraft::moveToCluster(const QString& cluster)
     if (m_spec.compute)
         m_spec.compute->nodeNames.clear();
     const std::optional<LibraryItem> usual = usualSize();
+    if (card && !card->spec.cluster.isEmpty() && m_spec.resources().gpus == 0) { // It must not gain a GPU unasked.
+        m_spec.compute = Compute{.resources = m_spec.resources()};
+        card = nullptr;
+    }
     replace(usual && card && (!card->spec.cluster.isEmpty() || !wasEdited("compute")) ? sized(*usual) : m_spec);
 }
 

@@ -144,6 +144,13 @@ private slots:
         console.waitForStatus("far", "Completed");
         QVERIFY(lab.log(newestJob(lab).id).simplified().split(' ').value(8).toLongLong() > 256 * 1024);
 
+        must(lab.api().setQueuePaused("k8s", true).wait());
+        console.waitForText("The queue of k8s is paused");
+        VERIFY_CONTAINS(lab.trainctl({"audit"}).output, "Paused the queue on k8s.");
+        lab.Yard::run("true");
+        console.type("Search trainings", "k8s");
+        WAIT_UNTIL(console.listed() == QStringList("far"));
+
         console.click("Nodes");
         console.choose("Cluster", "k8s");
         const QAbstractItemModel* nodes = console.find<ui::RowTable>("Nodes").model();

@@ -163,10 +163,11 @@ private slots:
         lab.add("credentials", "{name: registry, type: password, username: robot, secret: registry-password}");
         writeFile(Lab::path("data/imagenet/labels"), "cat");
         lab.write("torchrun", "#!/bin/sh\necho rank $RANK of $WORLD_SIZE has $(cat $TRAINYARD_DATA_IMAGENET/labels)");
-        const QString file = jobFileInManual("kubernetes")
-                                 .replace("registry.example.org/vision/train:3", "'127.0.0.1:5000/private:1'")
-                                 .replace("cpus: 16, memory: 64GB, gpus: 4, gpuType: a100", "cpus: 0.1, gpus: 1, gpuType: v100")
-                                 .replace("pvc://datasets/", "pvc://data/");
+        const QString file =
+            jobFileInManual("kubernetes")
+                .replace("registry.example.org/vision/train:3", "'127.0.0.1:5000/private:1'")
+                .replace("cpus: 16, memory: 64GB, gpus: 4, gpuType: a100", "cpus: 0.1, gpus: 1, gpuType: v100")
+                .replace("pvc://datasets/", "pvc://data/");
         const Job job = lab.waitForEnd(lab.submit(file + "env: {PATH: '.:/bin'}").id);
         QVERIFY2(job.status() == JobStatus::Completed, job.current().reason.text.toUtf8() + lab.log(job.id));
         VERIFY_CONTAINS(lab.log(job.id), "rank 1 of 2 has cat");

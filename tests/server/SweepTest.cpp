@@ -75,6 +75,16 @@ private slots:
         yard.run("true", "name: b\ndeployment: {type: collective, workers: 3}");
         QCOMPARE(yard.trainctl({"compare", "a", "b"}).output.count("3 workers"), 1);
     }
+
+    void aDistributedJobsFirstTaskIsComparedWithOtherJobs()
+    {
+        Yard yard;
+        yard.run("echo step 1 loss=5", "name: a");
+        yard.run("echo step 1 loss=$((RANK + 1))", "name: b\ndeployment: master-worker");
+        const QByteArray table = yard.trainctl({"compare", "a", "b", "--csv"}).output;
+        VERIFY_CONTAINS(table, ",loss (min),loss (last),worker-0/loss (min),");
+        VERIFY_CONTAINS(table, ",1,1,2,2\n");
+    }
 };
 
 TY_TEST(SweepTest);

@@ -4,6 +4,7 @@
 #include <QClipboard>
 #include <QComboBox>
 #include <QLineEdit>
+#include <QPlainTextEdit>
 #include <QTextEdit>
 
 namespace ty::test {
@@ -240,6 +241,27 @@ private slots:
         console.click("Create training");
         const JobSpec spec = newestJob(yard).spec;
         QVERIFY(spec.preemptible != true && spec.stopGrace != Duration(7000));
+    }
+
+    void theNameAndTheCommandFollowTheStartupFile()
+    {
+        Yard yard;
+        Console console(yard);
+        console.click("New training");
+        console.goToStep("Name");
+        for (const QString name : {"trian", "train"}) {
+            console.type("Startup file", name + ".py");
+            console.press(Qt::Key_Tab);
+            WAIT_UNTIL(console.find<QLineEdit>("Name").text() == name);
+        }
+        console.click("Command");
+        QCOMPARE(console.find<QPlainTextEdit>("Command").toPlainText(), "python3 train.py");
+
+        console.click("Where curves come from");
+        WAIT_UNTIL(!console.find<QLineEdit>("Curves shown first").visibleRegion().isEmpty());
+        console.goToStep("Compute");
+        console.goToStep("Name");
+        WAIT_UNTIL(!console.find<QLineEdit>("Name").visibleRegion().isEmpty());
     }
 };
 

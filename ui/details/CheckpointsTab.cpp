@@ -48,11 +48,13 @@ void CheckpointsTab::fetch(QObject* owner)
             m_placeholder->setMessage("alert", tr("The checkpoints could not be listed"), page.error().message);
             return;
         }
-        const bool isInPod = m_watch.job() && m_watch.job()->engine == EngineKind::Kubernetes;
+        const Job job = m_watch.job() ? *m_watch.job() : Job{};
+        const LibraryItem* cluster = m_watch.server().library().find(LibraryKind::Cluster, job.spec.cluster);
+        const bool goWithPod = job.isInPods() && (!cluster || cluster->access.volume.isEmpty());
         m_placeholder->setMessage(
             "box", tr("No checkpoints"),
             tr("What the script saves in the folder TRAINYARD_CHECKPOINT_DIR shows here. %1")
-                .arg(isInPod ? tr("They outlive the pod only on a volume.") : tr("Every attempt finds it there.")));
+                .arg(goWithPod ? tr("They outlive the pod only on a volume.") : tr("Every attempt finds it there.")));
         showCheckpoints(page->items);
     });
 }

@@ -11,7 +11,7 @@ namespace {
 QLayout* historyEntry(const QString& title, JobStatus status, const QStringList& brief, const QString& more = {})
 {
     QBoxLayout* entry = column({row({makeLabel(title), stretch, new StatusPill(Pill::of(status))}),
-                                makeParagraph(brief.join(" · "), Type::Caption)},
+                                makeParagraph(joined(brief), Type::Caption)},
                                2);
     if (!more.isEmpty())
         entry->addWidget(new TextBlock(more, Type::Caption));
@@ -21,7 +21,7 @@ QLayout* historyEntry(const QString& title, JobStatus status, const QStringList&
 QLayout* taskEntry(const Task& task)
 {
     QStringList brief{task.node};
-    if (!task.gpus.isEmpty())
+    if (!task.gpus.isEmpty() && task.status != JobStatus::Queued)
         brief << OverviewTab::tr("GPU %1").arg(task.gpuText());
     if (task.pid && !hasEnded(task.status))
         brief << OverviewTab::tr("pid %1").arg(*task.pid);

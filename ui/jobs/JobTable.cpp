@@ -132,7 +132,7 @@ CellLook JobTable::jobLook(const QModelIndex& index) const
 void JobTable::resetColumns()
 {
     using Jobs = JobListModel;
-    const QHash<int, int> widths{{Jobs::Name, 200},        {Jobs::Status, 124},      {Jobs::Compute, 124},
+    const QHash<int, int> widths{{Jobs::Name, 184},        {Jobs::Status, 124},      {Jobs::Compute, 140},
                                  {Jobs::Loss, 146},        {Jobs::RunTime, 92},      {Jobs::Created, 108},
                                  {Jobs::Environment, 130}, {Jobs::Description, 200}, {Jobs::Id, 130}};
     const QList<int> shown{

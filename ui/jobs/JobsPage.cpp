@@ -51,10 +51,10 @@ JobsPage::JobsPage(LiveServer& server, JobSet& jobs, QAction* newTraining)
     m_exportList->setIcon(icon("download", Ink::Muted));
     attachMenu(m_columns, m_table->columnMenu());
     m_toolBar = makeToolBar();
-    m_search->setToolTip(tr("By name, description, project, owner, status or cause of failure (Ctrl+F)"));
+    m_search->setToolTip(tr("By name, description, project, owner, cluster, status or cause of failure (Ctrl+F)"));
     setLayout(column({row({makePageTitle(tr("Trainings")), gap(space::s), m_statuses, stretch, {m_search, 20}, m_new}),
                       m_toolBar,
-                      makePausedBanner(server),
+                      new PausedBanner(server),
                       m_notice,
                       {m_splitter, 1}},
                      space::m));

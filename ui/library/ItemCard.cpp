@@ -6,6 +6,8 @@
 #include "models/domain/ItemFacts.h"
 #include "models/domain/Text.h"
 
+#include <QRegularExpression>
+
 namespace ty::ui {
 namespace {
 
@@ -28,7 +30,10 @@ void describeSize(Card& card, const LibraryItem& item, const LiveServer& server)
 
     const LibraryItem* cluster =
         server.library().find(LibraryKind::Cluster, item.spec.cluster.isEmpty() ? localCluster : item.spec.cluster);
-    card.detail = briefOf(item);
+    // A line breaks between two figures, and never before a unit.
+    static const QRegularExpression beforeUnit(R"((?<=\d) (?=\p{L}))");
+    card.detail = briefOf(item).replace(beforeUnit, QChar(QChar::Nbsp));
+    card.keywords += '\n' + briefOf(item);
     card.aside = cluster ? cluster->location : QString();
     if (item.spec.isOnCluster()) {
         card.tag = item.project.isEmpty() ? item.spec.cluster : item.project;

@@ -104,6 +104,8 @@ void ClusterNodesPage::showNodes(const QList<NodeReport>& nodes)
     m_cpus->setShare(all.reserved.cpus(), all.total.cpus());
     m_memory->setShare(static_cast<double>(all.reserved.memory) / GiB, static_cast<double>(all.total.memory) / GiB,
                        " GiB");
+    for (Tile* tile : nodes.isEmpty() ? QList{m_nodes, m_gpus, m_cpus, m_memory} : QList<Tile*>())
+        tile->setFigure("–");
     setEmptyText("server", tr("No nodes"), tr("The cluster shows your account none."));
     m_rows->setRows(keys, rows);
 }

@@ -100,8 +100,8 @@ QList<QAction*> MainWindow::addPages()
     connect(m_showWizard, &QAction::triggered, this, [this] { showWizard()->startNew(); });
     QAction* showQueue =
         m_pages->add("queue", tr("Queue"), [this] { return withJobLinks(inProject(new QueuePage(m_server))); });
-    connect(&m_server, &LiveServer::machineChanged, showQueue,
-            [this, showQueue] { showQueue->setData(m_server.info().machine.waitingJobs); });
+    connect(m_jobs, &JobSet::countsChanged, showQueue,
+            [this, showQueue] { showQueue->setData(m_jobs->count({JobStatus::Queued})); });
     m_showComparison =
         m_pages->add("compare", tr("Compare"), [this] { return withJobLinks(new ComparePage(m_server)); });
 

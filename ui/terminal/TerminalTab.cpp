@@ -31,7 +31,8 @@ public:
             m_isOpen = false;
             link->deleteLater();
             m_ending->announce(outcome ? TerminalTab::tr("The shell has ended.")
-                                       : TerminalTab::tr("%1 Connect opens a new shell.").arg(outcome.error().message),
+                                       : TerminalTab::tr("%1 If the job still runs, Connect opens a new shell.")
+                                             .arg(outcome.error().message),
                                outcome ? Ink::Muted : Ink::Warning);
         });
     }

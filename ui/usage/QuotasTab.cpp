@@ -22,6 +22,7 @@ QuotasTab::QuotasTab(LiveServer& server)
       m_remove(new QAction(icon("trash", Ink::Muted), tr("Remove"), this)),
       m_cluster(makeClusterPicker(server, [](const LibraryItem& item) { return !item.access.isSlurm(); }))
 {
+    m_cluster->setToolTip(tr("A Slurm cluster is not among these, since its own admins set its limits."));
     connect(m_cluster, &ItemPicker::picked, this, [this] {
         m_rows->setRows({}, {});
         m_quotas.clear();

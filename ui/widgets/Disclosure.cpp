@@ -43,6 +43,19 @@ protected:
     }
 };
 
+void scrollSoonTo(QWidget* widget)
+{
+    // Later, when what has just been unfolded has its place.
+    QTimer::singleShot(0, widget, [widget] {
+        QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
+        for (QWidget* parent = widget; parent; parent = parent->parentWidget()) {
+            if (auto* area = qobject_cast<QScrollArea*>(parent))
+                area->ensureWidgetVisible(
+                    widget->parentWidget()->height() < area->height() ? widget->parentWidget() : widget, 0, 70);
+        }
+    });
+}
+
 } // namespace
 
 Disclosure::Disclosure(const QString& title, QLayout* content, QWidget* beside)
@@ -55,6 +68,10 @@ Disclosure::Disclosure(const QString& title, QLayout* content, QWidget* beside)
     m_content->hide();
     setTitle(title);
     connect(m_heading, &QAbstractButton::toggled, m_content, &QWidget::setVisible);
+    connect(m_heading, &QAbstractButton::clicked, this, [this](bool isOpen) {
+        if (isOpen && m_content->sizeHint().height() < window()->height() / 2)
+            scrollSoonTo(m_content);
+    });
 }
 
 void Disclosure::setTitle(const QString& title)
@@ -86,15 +103,7 @@ void bringIntoView(QWidget* widget)
 {
     Disclosure::reveal(widget);
     widget->setFocus();
-    // Later, when what has just been unfolded has its place.
-    QTimer::singleShot(0, widget, [widget] {
-        QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
-        for (QWidget* parent = widget; parent; parent = parent->parentWidget()) {
-            if (auto* area = qobject_cast<QScrollArea*>(parent))
-                area->ensureWidgetVisible(
-                    widget->parentWidget()->height() < area->height() ? widget->parentWidget() : widget, 0, 70);
-        }
-    });
+    scrollSoonTo(widget);
 }
 
 } // namespace ty::ui

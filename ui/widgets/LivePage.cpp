@@ -40,7 +40,10 @@ void LivePage::hideEvent(QHideEvent*)
 /// The window's own banner tells of a lost connection.
 void LivePage::noteLoadFault(const Error& error)
 {
-    m_placeholder->setMessage("alert", tr("This could not be loaded"), messagesOrText(error));
+    const bool isClosed = error.code == ErrorCode::Forbidden;
+    m_placeholder->setMessage(isClosed ? "shield" : "alert",
+                              isClosed ? tr("This is not open to you") : tr("This could not be loaded"),
+                              messagesOrText(error));
     m_tellsOfLoadFault = m_server.isLive() && !m_placeholder->isVisible();
     if (m_tellsOfLoadFault)
         m_notice->announce(messagesOrText(error));

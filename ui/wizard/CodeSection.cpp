@@ -41,7 +41,11 @@ CodeSection::CodeSection(WizardStep& step) : m_step(step)
 
 void CodeSection::connectEditors()
 {
-    connect(m_runs, &ChoiceRow::chosen, this, &CodeSection::storeWhatRuns);
+    connect(m_runs, &ChoiceRow::chosen, this, [this](int runs) {
+        if (runs == ShellCommand && m_command->document()->isEmpty() && !spec().startupFile.isEmpty())
+            m_command->setPlainText(commandLineOf({.startupFile = spec().startupFile}));
+        storeWhatRuns();
+    });
     connect(m_startupFile, &QLineEdit::textEdited, this, &CodeSection::storeWhatRuns);
     connect(m_startupFile, &QLineEdit::editingFinished, this, &CodeSection::adoptStartupFolder);
     connect(m_command, &QPlainTextEdit::textChanged, this, &CodeSection::storeWhatRuns);
@@ -63,6 +67,7 @@ void CodeSection::connectEditors()
 void CodeSection::load()
 {
     m_loaded = spec();
+    m_namesJob = false;
     m_runs->setCurrent(m_loaded.command.isEmpty() ? StartupFile : ShellCommand);
     m_startupFile->setText(m_loaded.startupFile);
     const QSignalBlocker quiet(m_command);
@@ -140,7 +145,8 @@ void CodeSection::adoptStartupFolder()
         storeFolder();
         storeWhatRuns();
     }
-    if (spec().name.isEmpty())
+    m_namesJob |= spec().name.isEmpty();
+    if (m_namesJob)
         m_step.draft().suggestName(QFileInfo(file).completeBaseName());
 }
 

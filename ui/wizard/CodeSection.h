@@ -45,6 +45,7 @@ private:
     Disclosure* m_code = nullptr;
     FormField* m_startupField = nullptr;
     FormField* m_commandField = nullptr;
+    bool m_namesJob = false; ///< The name follows the startup file, until the user gives one.
     /// What the editors cannot spell, such as a command that is a list, is kept from here until edited.
     JobSpec m_loaded;
 };

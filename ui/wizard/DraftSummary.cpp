@@ -57,6 +57,24 @@ QString whereItRuns(const JobSpec& spec)
                                                               : Tr::tr("In %1").arg(spec.workdir);
 }
 
+std::pair<QString, Ink> startOf(const JobSpec& spec, const std::optional<JobPlan>& plan, const LiveServer& server,
+                                bool isSweep)
+{
+    if (!plan)
+        return {spec.hasEntryPoint() ? QString()
+                                     : Tr::tr("Nothing to run yet. Pick a template, or your code under Name."),
+                Ink::Muted};
+    QString text = plan->wait.value_or(isSweep ? Tr::tr("The first starts at once.") : Tr::tr("Starts at once."));
+    Ink ink = plan->wait ? Ink::Warning : Ink::Success;
+    if (spec.isOnCluster()) { // Nothing is promised there.
+        const Fit fit = server.fitOf(spec);
+        text = joined(
+            {fit.kind == Fit::Waits ? fit.reason : QString(), Tr::tr("Starts when the cluster has room for it.")}, " ");
+        ink = fit.kind == Fit::Waits ? Ink::Warning : Ink::Muted;
+    }
+    return {joined({text, plan->warning}, " "), plan->warning.isEmpty() ? ink : Ink::Warning};
+}
+
 } // namespace
 
 QWidget* makeDraftSummary(JobDraft& draft)
@@ -98,15 +116,9 @@ QWidget* makeDraftSummary(JobDraft& draft)
         command->setContent(commandLineOf(isSweep ? expandSweep(spec, spec.name, spec.sweep).first() : spec));
         place->setContent(whereItRuns(spec) + (isSweep ? Tr::tr(". This is the first of the sweep.") : QString()));
 
-        start->setText(
-            plan ? (plan->wait.value_or(spec.isOnCluster() ? Tr::tr("Starts when the cluster has room for it.")
-                                        : isSweep          ? Tr::tr("The first starts at once.")
-                                                           : Tr::tr("Starts at once."))
-                    + ' ' + plan->warning)
-                       .trimmed()
-            : willRun->isHidden() ? Tr::tr("Nothing to run yet. Pick a template, or your code under Name.")
-                                  : QString());
-        setInk(start, !plan ? Ink::Muted : plan->wait || !plan->warning.isEmpty() ? Ink::Warning : Ink::Success);
+        const auto [forecast, ink] = startOf(spec, plan, draft.server(), isSweep);
+        start->setText(forecast);
+        setInk(start, ink);
     };
     QObject::connect(&draft, &JobDraft::changed, card, show);
     QObject::connect(&draft, &JobDraft::checked, card, show);

@@ -38,6 +38,8 @@ EnvironmentStep::EnvironmentStep(JobDraft& draft)
         if (key != ownEnvironmentKey)
             return;
         draft.forgetEdit("environment");
+        if (library().engineOf(draft.cluster()) == EngineKind::Kubernetes)
+            m_own->enter("kind", keyOf(EnvironmentKind::Container));
         storeOwn("kind");
         bringIntoView(m_own->editorOf(spec().isInContainer() ? "image" : "path"));
     });
@@ -96,6 +98,12 @@ void EnvironmentStep::refresh()
     const TemplateForm* form = library().formFor(spec());
     const QList<Card> cards = cardsOf(LibraryKind::Environment, [&](Card& card, const LibraryItem& item) {
         card.isChosen = item.spec.environment == spec().environment;
+        if (const Environment& one = *item.spec.environment;
+            spec().isOnCluster() && one.kind == EnvironmentKind::Host && one.path.isEmpty())
+            std::tie(card.title, card.detail) =
+                std::pair(tr("The cluster's own"), tr("The programs installed on %1").arg(spec().cluster));
+        if (!item.spec.isInContainer() && library().engineOf(spec().cluster) == EngineKind::Kubernetes)
+            std::tie(card.note, card.noteInk) = std::pair(tr("Has no image"), Ink::Warning);
         if (const QStringList missing = form ? item.lacks(form->packages) : QStringList(); !missing.isEmpty())
             std::tie(card.note, card.noteInk) = std::pair(tr("Lacks %1").arg(missing.join(", ")), Ink::Warning);
     });

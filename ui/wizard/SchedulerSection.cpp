@@ -91,10 +91,11 @@ void SchedulerSection::showScript()
     const QString title = isSlurm() ? tr("Batch script") : tr("Manifests");
     auto* text = new QPlainTextEdit(script);
     text->setReadOnly(true);
+    text->setLineWrapMode(QPlainTextEdit::NoWrap);
     text->setFont(theme::font(Type::Code));
     text->setAccessibleName(title);
     text->setFixedHeight(std::min(440, window()->height() - 240));
-    QPushButton* copy = makeButton(tr("Copy"), ButtonKind::Primary);
+    QPushButton* copy = makeButton(tr("Copy and close"), ButtonKind::Primary);
     openCopyDialog(
         this, title,
         column({text,

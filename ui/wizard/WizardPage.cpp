@@ -7,6 +7,7 @@
 #include "models/domain/Sweep.h"
 #include "ui/library/JobReuse.h"
 #include "ui/widgets/Dialogs.h"
+#include "ui/widgets/Disclosure.h"
 #include "ui/widgets/Layout.h"
 #include "ui/wizard/ComputeStep.h"
 #include "ui/wizard/DataStep.h"
@@ -189,8 +190,18 @@ void WizardPage::goTo(int step)
     m_panes->setCurrentIndex(step);
     m_rail[step]->setChecked(true);
     if (!m_rail[step]->hasFocus())
-        gallery() ? gallery()->focusChosen() : m_steps[step]->setFocus();
+        focusStep(step);
     showState();
+}
+
+void WizardPage::focusStep(int step)
+{
+    if (gallery())
+        gallery()->focusChosen();
+    else if (QWidget* first = m_steps[step]->focusProxy())
+        bringIntoView(first);
+    else
+        m_steps[step]->setFocus();
 }
 
 void WizardPage::refresh()

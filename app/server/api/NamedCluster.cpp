@@ -50,4 +50,9 @@ Result<> respondFromSlurm(const RouteCall& call, const std::function<http::Respo
                               });
 }
 
+QString onCluster(const RouteCall& call)
+{
+    return clusterIn(call) == localCluster ? QString() : Tr::tr(" on %1").arg(clusterIn(call));
+}
+
 } // namespace ty::server

@@ -16,4 +16,7 @@ QString settingsText(const Node& settings);
 /// Answers with what `shape` makes of the queue of the cluster that the call names.
 Result<> respondFromSlurm(const RouteCall& call, const std::function<http::Response(const SlurmQueue&)>& shape);
 
+/// For the audit log: " on CLUSTER", or nothing for the server's own.
+QString onCluster(const RouteCall& call);
+
 } // namespace ty::server

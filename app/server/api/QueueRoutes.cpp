@@ -36,21 +36,29 @@ void respondWithQueue(const RouteCall& call, qsizetype limit = 1000)
     });
 }
 
+void auditSlurmMove(const RouteCall& call, const QString& cluster, const QString& id, const QueueMove& move,
+                    bool setsUrgency)
+{
+    const std::optional<Job> job = call.services.ledger.find(id);
+    const QString deed = !setsUrgency ? Tr::tr("Moved the job %1 in the queue of %2.")
+                         : move.to    ? Tr::tr("Made the job %1 urgent on %2.")
+                                      : Tr::tr("Made the job %1 normal on %2.");
+    call.audit("job.move", id, deed.arg(job ? inQuotes(job->spec.name) : id, cluster));
+}
+
 /// As the caller's own account, so Slurm decides what is allowed.
 Result<> moveOnSlurm(const RouteCall& call, const QString& cluster, const QString& job, const QueueMove& move,
                      bool followsUrgent, const std::function<http::Response(const SlurmQueue&)>& shape)
 {
     return call.whenConnected(call.site(cluster), [=](const Site& site) {
         SlurmQueue& queue = call.services.clusters.queueAt(site);
-        return queue.move(call.member, job, move, followsUrgent, &call.exchange,
-                          [call, cluster, job, shape, &queue](const Result<>& moved) {
-                              if (moved) {
-                                  call.audit("job.move", job,
-                                             Tr::tr("Moved the job %1 in the queue of %2.").arg(job, cluster));
-                                  call.respondWhenStored(shape(queue));
-                              }
-                              call.settle(moved);
-                          });
+        return queue.move(call.member, job, move, followsUrgent, &call.exchange, [=, &queue](const Result<>& moved) {
+            if (moved) {
+                auditSlurmMove(call, cluster, job, move, followsUrgent);
+                call.respondWhenStored(shape(queue));
+            }
+            call.settle(moved);
+        });
     });
 }
 
@@ -80,7 +88,7 @@ Result<> changeQueue(RouteCall& call, const QString& action, const QString& mess
 Result<> setQueuePaused(RouteCall& call, bool isPaused)
 {
     return changeQueue(call, isPaused ? "queue.pause" : "queue.resume",
-                       isPaused ? Tr::tr("Paused the queue.") : Tr::tr("Resumed the queue."),
+                       (isPaused ? Tr::tr("Paused the queue%1.") : Tr::tr("Resumed the queue%1.")).arg(onCluster(call)),
                        [isPaused](QueueRules& rules) { rules.paused = isPaused; });
 }
 
@@ -93,9 +101,10 @@ Result<> setQueuePolicy(RouteCall& call)
     if (policy->preemption && namesKubernetes(call))
         return Error::at(
             {{"preemption", Tr::tr("Kubernetes preempts by itself. Give the urgent job a priority class.")}});
-    return changeQueue(call, "queue.policy",
-                       Tr::tr("Set the queue's rules: %1.").arg(settingsText(writeQueuePolicy(*policy))),
-                       [&policy](QueueRules& rules) { rules.policy = *policy; });
+    return changeQueue(
+        call, "queue.policy",
+        Tr::tr("Set the queue's rules%1: %2.").arg(onCluster(call), settingsText(writeQueuePolicy(*policy))),
+        [&policy](QueueRules& rules) { rules.policy = *policy; });
 }
 
 Result<> respondWhenMoved(const RouteCall& call, const QString& action, const Result<Job>& job)

@@ -49,8 +49,9 @@ Result<> setQuota(RouteCall& call, QuotaScope scope)
         rules.quotas.removeIf(isQuotaOf(scope, call.id));
         rules.quotas << *quota;
     });
-    call.audit("quota.set", keyOf(scope) + '/' + call.id,
-               Tr::tr("%1 has the quota %2.").arg(quota->subject(), settingsText(writeQuota(*quota))));
+    call.audit(
+        "quota.set", keyOf(scope) + '/' + call.id,
+        Tr::tr("%1 has a new quota%2: %3.").arg(quota->subject(), onCluster(call), settingsText(writeQuota(*quota))));
     call.respondWhenStored(http::Response::json(*quota));
     return {};
 }
@@ -64,7 +65,7 @@ Result<> removeQuota(RouteCall& call, QuotaScope scope)
     call.services.rules.change(clusterIn(call),
                                [&](QueueRules& rules) { rules.quotas.removeIf(isQuotaOf(scope, call.id)); });
     call.audit("quota.delete", keyOf(scope) + '/' + call.id,
-               Tr::tr("%1 has no quota now.").arg(Quota{scope, call.id}.subject()));
+               Tr::tr("%1 has no quota%2 now.").arg(Quota{scope, call.id}.subject(), onCluster(call)));
     call.respondWhenStored(http::Response{204});
     return {};
 }
