@@ -38,7 +38,7 @@ void PausedBanner::note(const QString& place, bool isPaused)
     else
         announce((m_paused.size() == 1 ? tr("The queue of %1 is paused, so nothing that waits there starts.")
                                        : tr("The queues of %1 are paused, so nothing that waits there starts."))
-                     .arg(QLocale().createSeparatedList(m_paused)),
+                     .arg(QLocale(QLocale::English).createSeparatedList(m_paused)),
                  Ink::Warning);
 }
 
