@@ -22,15 +22,15 @@ bool liesOnVolume(const QString& path, const ClusterAccess& access)
 
 // A pod has no home, and gets copies of what is in the server's. Paths on the cluster's volume get their location, so
 // that they are not looked for on the server.
-JobSpec KubernetesKind::settled(const JobSpec& given, const Account& account) const
+JobSpec KubernetesKind::settled(const JobSpec& spec, const Account& account) const
 {
-    JobSpec spec = withClusterHome(given, account.home());
-    for (qsizetype i = 0; spec.data && i < spec.data->size(); ++i) {
-        if (DataSource& source = (*spec.data)[i];
-            source.isCarriedTo(spec.cluster) && liesOnVolume(source.path, m_site.access()))
-            source.locations.insert(spec.cluster, source.path);
+    JobSpec placed = withClusterHome(spec, account.home());
+    for (qsizetype i = 0; placed.data && i < placed.data->size(); ++i) {
+        if (DataSource& source = (*placed.data)[i];
+            source.isCarriedTo(placed.cluster) && liesOnVolume(source.path, m_site.access()))
+            source.locations.insert(placed.cluster, source.path);
     }
-    return spec;
+    return placed;
 }
 
 QList<FieldError> KubernetesKind::faults(const JobSpec& spec, const Member& member) const
