@@ -158,6 +158,21 @@ private slots:
         console.waitForText("you have not signed in to it");
         QCOMPARE(start("trainyard://other"), 2);
     }
+
+    void aBannerLeavesTheSelectedRowInView()
+    {
+        Yard yard;
+        for (int i = 0; i < 20; ++i)
+            yard.run("true");
+        Console console(yard);
+        WAIT_UNTIL(console.listed().size() == 20);
+        ui::JobTable& table = console.table();
+        table.selectRow(table.rowAt(table.viewport()->height() - 1) - 1);
+        const int height = table.height();
+        yard.trainctl({"queue", "pause"});
+        WAIT_UNTIL(table.height() < height);
+        QVERIFY(table.viewport()->rect().contains(table.visualRect(table.currentIndex())));
+    }
 };
 
 TY_TEST(DesktopTest);

@@ -3,6 +3,7 @@
 #include "models/domain/Text.h"
 
 #include <QHeaderView>
+#include <QResizeEvent>
 #include <QScrollBar>
 
 namespace ty::ui {
@@ -91,6 +92,15 @@ void JobTable::updateGeometries()
     if (!isColumnHidden(column))
         setColumnWidth(column, std::max(220, viewport()->width() - horizontalHeader()->length() + columnWidth(column)));
     RowTable::updateGeometries();
+}
+
+/// A banner that takes some of the height must not push the selected row out of view.
+void JobTable::resizeEvent(QResizeEvent* event)
+{
+    const int place = selectionModel()->hasSelection() ? rowViewportPosition(currentIndex().row()) : -1;
+    RowTable::resizeEvent(event);
+    if (place >= 0 && place < event->oldSize().height() && event->size().height() < event->oldSize().height())
+        showSelectionOrTop();
 }
 
 void JobTable::setStale(bool stale)

@@ -21,6 +21,7 @@ public:
 
 protected:
     void updateGeometries() override;
+    void resizeEvent(QResizeEvent* event) override;
 
 private:
     CellLook jobLook(const QModelIndex& index) const;
