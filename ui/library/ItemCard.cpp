@@ -32,7 +32,10 @@ void describeSize(Card& card, const LibraryItem& item, const LiveServer& server)
         server.library().find(LibraryKind::Cluster, item.spec.cluster.isEmpty() ? localCluster : item.spec.cluster);
     // A line breaks between two figures, and never before a unit.
     static const QRegularExpression beforeUnit(R"((?<=\d) (?=\p{L}))");
-    card.detail = briefOf(item).replace(beforeUnit, QChar(QChar::Nbsp));
+    QStringList parts = briefOf(item).split(" · ");
+    if (parts.size() > 1)
+        parts.removeOne(card.title);
+    card.detail = joined(parts).replace(beforeUnit, QChar(QChar::Nbsp));
     card.keywords += '\n' + briefOf(item);
     card.aside = cluster ? cluster->location : QString();
     if (item.spec.isOnCluster()) {

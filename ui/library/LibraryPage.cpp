@@ -274,7 +274,8 @@ void LibraryPage::remove()
     const QString effect =
         m_kind == LibraryKind::Credential
             ? tr("Its secret is lost, and a training that needs it can no longer be activated.")
-        : m_kind == LibraryKind::Cluster ? tr("Its compute resources go with it. Trainings keep their logs here, and "
+        : m_kind == LibraryKind::Cluster ? tr("Only a cluster whose trainings have ended can be deleted. Its compute "
+                                              "resources go with it. Trainings keep their logs here, and "
                                               "nothing on the cluster is deleted.")
         : m_kind == LibraryKind::Project ? tr("Only an empty project can be deleted.")
                                          : tr("Trainings keep their own copy of it. No files are deleted.");

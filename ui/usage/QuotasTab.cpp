@@ -14,9 +14,7 @@ namespace ty::ui {
 
 QuotasTab::QuotasTab(LiveServer& server)
     : LivePage(server, std::chrono::seconds(1)), m_rows(new TextTable(quotaTitles(), this)),
-      m_table(new RowTable(
-          m_rows, tr("Quotas"),
-          [](const QModelIndex& index) { return CellLook{index.data() == "–" ? Ink::Muted : Ink::Text}; })),
+      m_table(new RowTable(m_rows, tr("Quotas"), [this](const QModelIndex& index) { return quotaLook(index); })),
       m_new(new QAction(icon("plus", Ink::OnAccent), tr("New quota"), this)),
       m_edit(new QAction(icon("pencil", Ink::Muted), tr("Edit"), this)),
       m_remove(new QAction(icon("trash", Ink::Muted), tr("Remove"), this)),
@@ -124,6 +122,18 @@ void QuotasTab::edit(const QList<Quota>& subjects)
             done(saved ? Result<>() : saved.error());
         });
     });
+}
+
+CellLook QuotasTab::quotaLook(const QModelIndex& index) const
+{
+    const Quota quota = m_quotas.value(index.row());
+    const Share used = quota.used.value_or(Share{});
+    const QList<bool> isExceeded{false, used.resources.gpus > quota.gpus.value_or(INT_MAX),
+                                 used.resources.cpus() > quota.cpus.value_or(INT_MAX),
+                                 used.jobs > quota.jobs.value_or(INT_MAX)};
+    if (isExceeded.value(index.column()))
+        return {.ink = Ink::Warning, .toolTip = tr("Trainings that were running when it was set go on.")};
+    return {index.data() == "–" ? Ink::Muted : Ink::Text};
 }
 
 } // namespace ty::ui

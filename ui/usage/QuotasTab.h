@@ -17,6 +17,7 @@ protected:
     void offerActions() override;
 
 private:
+    CellLook quotaLook(const QModelIndex& index) const;
     std::optional<Quota> selected() const;
     /// The projects and members that have no quota yet.
     QList<Quota> candidates(const QList<Member>& members) const;
