@@ -5,7 +5,7 @@ import subprocess
 import sys
 import time
 
-from measuring import Screen, Server, megabytes, milliseconds, show, timed
+from measuring import Screen, Server, megabytes, milliseconds, show, timed, wait_until
 
 LINE = "step 123456 loss=0.123456 accuracy=0.987654 lr=0.000100 grad_norm=1.234567 tokens_per_second=123456"
 LAST_LINE, ITS_COLOR = f"\n\x1b[48;2;1;2;9m{' ' * 40}\x1b[0m.\n", 0x010209
@@ -30,13 +30,17 @@ def measure_log(size):
         client = server.client()
         printing = f"yes '{LINE}' | head -c {size}; printf %s '{LAST_LINE}'"
         plain = server.home / "plain"
-        redirected = timed(lambda: subprocess.run(["sh", "-c", f"({printing}) >{plain}; sync {plain}"]))
-        os.remove(plain)
-        job = {}
-        captured = timed(lambda: (job.update(client.must("POST", "/jobs", {"name": "flood", "command": printing})),
-                                  client.await_idle()))
+        job, captured, redirected = {}, [], []
+        for _ in range(3):
+            if job:
+                client.must("DELETE", f"/jobs/{job['id']}")
+                wait_until(lambda: not (server.data / "jobs" / job["id"]).exists(), "the last log is gone")
+            redirected.append(timed(lambda: subprocess.run(["sh", "-c", f"({printing}) >{plain}; sync {plain}"])))
+            os.remove(plain)
+            captured.append(timed(lambda: (
+                job.update(client.must("POST", "/jobs", {"name": "flood", "command": printing})), client.await_idle())))
         show(f"A job that prints {size / 1e6:,.0f} MB; the same redirected and synced",
-             f"{milliseconds([captured])}; {milliseconds([redirected])}")
+             f"{milliseconds(captured)}; {milliseconds(redirected)}")
 
         logs = f"/jobs/{job['id']}/logs"
         for what, first in [("Its last 200 lines", -200), ("200 lines from its middle", size // 200)]:
