@@ -11,6 +11,12 @@
 namespace ty {
 namespace {
 
+/// Git matches bytes, so `?` is not a whole “é”.
+QString bytesOf(const QString& text)
+{
+    return QString::fromLatin1(text.toUtf8());
+}
+
 QString globAsExpression(const QString& glob)
 {
     static const QRegularExpression token(R"((?<![^/])\*\*+(/|$)|\*+|\?|\[[!^]?+\]?+(?:\[:\w+:\]|\\.|[^]])*\]|\\?.)");
@@ -45,10 +51,11 @@ void IgnoreRules::add(const QString& file, const QString& folder)
         Rule rule{.isException = line.startsWith('!'), .onlyFolders = line.endsWith('/')};
         line = line.sliced(rule.isException ? 1 : 0).chopped(rule.onlyFolders ? 1 : 0);
         const QString depth = line.contains('/') ? "" : "(?:.*/)?";
-        rule.pattern = QRegularExpression(
-            QRegularExpression::anchoredPattern(QRegularExpression::escape(folder) + depth
-                                                + globAsExpression(line.startsWith('/') ? line.sliced(1) : line)),
-            QRegularExpression::DotMatchesEverythingOption);
+        rule.pattern =
+            QRegularExpression(QRegularExpression::anchoredPattern(
+                                   QRegularExpression::escape(bytesOf(folder)) + depth
+                                   + globAsExpression(bytesOf(line.startsWith('/') ? line.sliced(1) : line))),
+                               QRegularExpression::DotMatchesEverythingOption);
         if (rule.pattern.isValid())
             m_rules << rule;
     }
@@ -56,8 +63,9 @@ void IgnoreRules::add(const QString& file, const QString& folder)
 
 bool IgnoreRules::ignores(const QString& path, bool isFolder) const
 {
+    const QString bytes = bytesOf(path);
     for (const Rule& rule : m_rules | std::views::reverse) {
-        if ((isFolder || !rule.onlyFolders) && rule.pattern.match(path).hasMatch())
+        if ((isFolder || !rule.onlyFolders) && rule.pattern.match(bytes).hasMatch())
             return !rule.isException;
     }
     return false;
