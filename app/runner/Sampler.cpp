@@ -1,9 +1,11 @@
 #include "app/runner/Sampler.h"
 
 #include "app/runner/format/NvidiaSmi.h"
+#include "app/runner/system/Child.h"
 
 #include <algorithm>
 #include <csignal>
+#include <system_error>
 
 #include <fcntl.h>
 #include <sys/prctl.h>
@@ -86,20 +88,16 @@ double Sampler::memoryOf(const std::vector<pid_t>& tree, double residentBytes)
 void Sampler::startQuery()
 {
     sys::Pipe pipe = sys::Pipe::make();
-    const pid_t pid = ::fork();
-    if (pid == 0) {
-        ::setpgid(0, 0);
-        ::prctl(PR_SET_PDEATHSIG, SIGKILL);
-        sys::restoreDefaultSignals();
-        ::dup2(pipe.writeEnd.fd(), STDOUT_FILENO);
-        std::vector<std::string> arguments = run::nvidiaSmiArguments();
-        arguments.insert(arguments.begin(), m_launch.nvidiaSmi);
-        sys::execute(arguments);
-        ::_exit(127);
-    }
-    if (pid < 0)
+    std::vector<std::string> command = run::nvidiaSmiArguments();
+    command.insert(command.begin(), m_launch.nvidiaSmi);
+    try {
+        m_queryPid = sys::spawn(command, {STDIN_FILENO, pipe.writeEnd.fd(), STDERR_FILENO}, [] {
+            ::setpgid(0, 0);
+            ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+        });
+    } catch (const std::system_error&) { // Out of processes, which must not end the task.
         return;
-    m_queryPid = pid;
+    }
     m_queryStartedAt = Clock::now();
     m_queryOutput = std::move(pipe.readEnd);
     m_queryText.clear();

@@ -48,12 +48,8 @@ Result<Page<FileEntry>> entriesOnDisk(const Account& account, const QString& fol
 
 Result<UploadState> storePiece(const Account& account, const QString& path, const Piece& piece)
 {
-    const run::Reply reply = account.ask(
-        {run::Verb::Piece,
-         path.toStdString(),
-         piece.offset,
-         piece.bytes.toStdString(),
-         {std::to_string(piece.size), std::to_string(toEpochMs(piece.modified)), std::to_string(piece.mode)}});
+    const run::Reply reply = account.storePiece(path, piece.offset, piece.bytes.toStdString(), piece.size,
+                                                toEpochMs(piece.modified), piece.mode);
     if (reply.error == 0)
         return UploadState{reply.number(0), reply.number(1) == 1};
     if (reply.error == EISDIR)

@@ -4,8 +4,6 @@
 #include "models/domain/Limits.h"
 #include "models/domain/Text.h"
 
-#include <QUuid>
-
 namespace ty::server {
 namespace {
 
@@ -70,7 +68,7 @@ Destination destinationOf(const http::Request& request, const QList<const Dialec
 }
 
 Result<http::BodyRule> admitRequest(const http::Request& request, const Destination& to, const Tokens& tokens,
-                                    const QString& scratch)
+                                    const DataFolder& data)
 {
     if (to.isPublic())
         return http::BodyRule{16 * KiB, Tr::tr("A sign-in may be 16 KiB at most.")};
@@ -80,7 +78,7 @@ Result<http::BodyRule> admitRequest(const http::Request& request, const Destinat
         constexpr qint64 tarOverhead = 2 * KiB * limits::snapshotFiles;
         return http::BodyRule{limits::snapshotBytes + tarOverhead,
                               Tr::tr("A snapshot may be %1 at most.").arg(formatSize(limits::snapshotBytes)),
-                              scratch + '/' + QUuid::createUuid().toString(QUuid::Id128)};
+                              data.newScratchPath()};
     }
     if (request.method == "PUT" && request.path == apiRoot + "/paths/content")
         return http::BodyRule{limits::uploadPiece,
@@ -206,8 +204,8 @@ const QList<Route>& apiRoutes()
 
 http::Handlers apiHandlers(const Services& services, const QList<const Dialect*>& others)
 {
-    return {[&tokens = services.tokens, scratch = services.files.data.scratch(), others](const http::Request& request) {
-                return admitRequest(request, destinationOf(request, others), tokens, scratch);
+    return {[&tokens = services.tokens, data = services.files.data, others](const http::Request& request) {
+                return admitRequest(request, destinationOf(request, others), tokens, data);
             },
             [&services, others](http::Exchange& exchange) {
                 if (const Result<> result =

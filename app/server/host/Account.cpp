@@ -205,6 +205,16 @@ bool Account::stamp(const QString& path, Time modified, int mode) const
     return does({run::Verb::Stamp, path.toStdString(), toEpochMs(modified), std::to_string(mode)});
 }
 
+run::Reply Account::storePiece(const QString& path, qint64 offset, std::string bytes, qint64 size, qint64 identity,
+                               int mode) const
+{
+    return ask({run::Verb::Piece,
+                path.toStdString(),
+                offset,
+                std::move(bytes),
+                {std::to_string(size), std::to_string(identity), std::to_string(mode)}});
+}
+
 bool Account::remove(const QString& path) const
 {
     return does({run::Verb::Remove, path.toStdString()});

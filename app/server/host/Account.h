@@ -86,6 +86,10 @@ public:
     bool rename(const QString& path, const QString& to) const;
     bool link(const QString& path, const QString& target) const;
     bool stamp(const QString& path, Time modified, int mode) const;
+    /// Adds to an upload, which the same `size` and `identity` go on with. The identity becomes the file's time, in
+    /// milliseconds. The reply's numbers are how much is there, and whether that is all.
+    run::Reply storePiece(const QString& path, qint64 offset, std::string bytes, qint64 size, qint64 identity,
+                          int mode) const;
     /// Never follows a link, and is not put off by read-only folders. Returns whether the path is gone.
     bool remove(const QString& path) const;
 
@@ -96,9 +100,10 @@ public:
     void retire(QProcess* process, Duration patience) const;
     std::optional<std::vector<pid_t>> survivorsIn(const sys::Enclosure& enclosure) const;
 
-    /// What all of the above is made of.
     /// For an account that lasts as long as the server.
     std::shared_ptr<const Account> borrowed() const { return {std::shared_ptr<void>(), this}; }
+
+    /// What all of the above is made of.
     virtual run::Reply ask(const run::Request& request) const = 0;
     const QStringList& runnerCommand() const { return m_runner; }
 

@@ -1,11 +1,12 @@
 #include "app/server/telemetry/LogReader.h"
 
 #include "app/server/telemetry/TextScan.h"
-
 #include "models/domain/LogText.h"
 #include "models/domain/Text.h"
 
+#include <algorithm>
 #include <cstring>
+#include <ranges>
 
 namespace ty::server {
 namespace {
@@ -53,13 +54,8 @@ qint64 LogReader::offsetOfLine(qint64 number) const
 {
     if (number <= 1)
         return 0;
-    qint64 block = 0;
-    for (qint64 end = m_blocks; block < end;) {
-        if (const qint64 middle = (block + end) / 2; feedsThrough(middle) < number - 1)
-            block = middle + 1;
-        else
-            end = middle;
-    }
+    const qint64 block = *std::ranges::partition_point(std::views::iota(qint64(0), m_blocks),
+                                                       [&](qint64 each) { return feedsThrough(each) < number - 1; });
     qint64 feeds = feedsThrough(block - 1);
     for (qint64 offset = block * blockBytes; offset < m_size; offset += blockBytes) {
         const std::string bytes = read(offset, blockBytes);

@@ -3,8 +3,10 @@
 #include "app/runner/format/Samples.h"
 #include "app/runner/system/File.h"
 
+#include <algorithm>
 #include <cmath>
 #include <map>
+#include <ranges>
 
 namespace ty::server {
 namespace {
@@ -26,14 +28,11 @@ public:
     /// The number of samples before `time`.
     qint64 countBefore(Time time) const
     {
-        qint64 first = 0;
-        for (qint64 end = m_count; first < end;) {
-            const qint64 middle = (first + end) / 2;
+        return *std::ranges::partition_point(std::views::iota(qint64(0), m_count), [&](qint64 index) {
             bool earlier = false;
-            forEach(middle, middle + 1, [&](const run::Sample& sample) { earlier = sample.timeMs < toEpochMs(time); });
-            std::tie(first, end) = earlier ? std::pair(middle + 1, end) : std::pair(first, middle);
-        }
-        return first;
+            forEach(index, index + 1, [&](const run::Sample& sample) { earlier = sample.timeMs < toEpochMs(time); });
+            return earlier;
+        });
     }
 
     template <class Visit>

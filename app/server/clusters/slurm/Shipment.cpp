@@ -50,14 +50,10 @@ Result<> sendArchive(const ClusterAccount& account, const QString& file, const Q
     QCryptographicHash hash(QCryptographicHash::Sha256);
     for (qint64 at = 0; at < source.size(); at += MiB)
         hash.addData(source.readAt(at, MiB));
-    const std::string identity =
-        std::to_string(hash.result().toHex().left(8).toLongLong(nullptr, 16) * 100); // As its time.
+    const qint64 identity = hash.result().toHex().left(8).toLongLong(nullptr, 16) * 100;
     for (qint64 offset = 0;;) {
-        const run::Reply reply = account.ask({run::Verb::Piece,
-                                              to.toStdString(),
-                                              offset,
-                                              source.readAt(offset, 2 * MiB),
-                                              {std::to_string(source.size()), identity, std::to_string(0600)}});
+        const run::Reply reply =
+            account.storePiece(to, offset, source.readAt(offset, 2 * MiB), source.size(), identity, 0600);
         if (reply.error != 0) // A sender that was cut off may still hold the file.
             return failureAt(account, to, reply.error == EWOULDBLOCK ? Account::unreachable : reply.error);
         if (reply.number(1) == 1)
