@@ -1,34 +1,12 @@
+#include "app/server/api/ClusterDesk.h"
 #include "app/server/api/NamedCluster.h"
-#include "app/server/clusters/NodeReports.h"
-#include "app/server/engines/kubernetes/KubeSite.h"
 
 namespace ty::server {
 namespace {
 
 Result<> listNodes(RouteCall& call)
 {
-    const auto reports = [call] {
-        const Result<Site*> site = call.site(call.text("cluster")); // It may have been deleted meanwhile.
-        return site ? http::Response::json(Page<NodeReport>{
-                          nodeReportsOf((*site)->status(), call.services.ledger.onClusters(), call.member)})
-                    : http::Response::problem(site.error());
-    };
-    if (namesSlurm(call))
-        return respondFromSlurm(call, [reports](const SlurmQueue&) { return reports(); });
-    if (namesKubernetes(call))
-        return call.whenConnected(call.site(call.text("cluster")), [call, reports](Site& site) {
-            qobject_cast<KubeSite*>(&site)->refreshNodes(&call.exchange, [call, reports](const Result<>& fresh) {
-                fresh ? call.exchange.respond(reports()) : call.settle(fresh);
-            });
-            return Result<>();
-        });
-    if (checkCluster(call))
-        call.services.dispatcher.afterLookingAtGpus(&call.exchange, [call] {
-            NodeReport node = call.services.queue.node();
-            node.hideFrom(call.member);
-            call.exchange.respond(http::Response::json(Page<NodeReport>{{node}}));
-        });
-    return call.check();
+    return call.check() ? deskFor(call).showNodes(call) : call.check();
 }
 
 Result<> setGpuMode(RouteCall& call)
@@ -36,7 +14,7 @@ Result<> setGpuMode(RouteCall& call)
     const Machine machine = call.services.dispatcher.machine();
     const auto gpu =
         std::ranges::find(machine.gpus, call.innerId, [](const Gpu& g) { return QString::number(g.index); });
-    if (call.id != machine.name || namesKubernetes(call))
+    if (call.id != machine.name || clusterIn(call) != localCluster)
         return Error{ErrorCode::NotFound,
                      Tr::tr("There is no node named %1.").arg(inQuotes(call.id)) + suggestion(call.id, {machine.name})};
     if (gpu == machine.gpus.end())
