@@ -399,8 +399,8 @@ paths:
   /queue/move:
     post:
       operationId: moveOnCluster
-      summary: Move any waiting job of a Slurm cluster, as far as your account's rights there go
-      description: A job is named by its id here or in Slurm. 403 if the rights do not reach.
+      summary: Move a waiting job of a cluster
+      description: On Slurm that is any job, named by its id here or there, as far as your account's rights go. On Kubernetes it is for admins. 403 if the rights do not reach.
       parameters:
         - {$ref: "#/components/parameters/cluster"}
         - {name: job, in: query, required: true, schema: {type: string}}
@@ -489,6 +489,7 @@ paths:
         - {name: from, in: query, schema: {$ref: "#/components/schemas/Time"}}
         - {name: to, in: query, schema: {$ref: "#/components/schemas/Time"}}
         - {name: project, in: query, schema: {type: string}}
+        - {name: cluster, in: query, schema: {type: string}, description: All of them by default.}
         - {name: format, in: query, schema: {enum: [json, csv], default: json}}
       responses:
         "200": {description: The answer, content: {application/json: {schema: {$ref: "#/components/schemas/Usage"}}, text/csv: {}}}
@@ -1247,7 +1248,7 @@ components:
       properties:
         spec: {$ref: "#/components/schemas/JobSpec"}
         commandLine: {type: string}
-        wait: {type: [string, "null"], description: Why it would not start at once.}
+        wait: {type: [string, "null"], description: "Why it would not start at once. On a cluster, only what Trainyard itself would hold it back for."}
         sweep:
           description: Each job of a sweep. The spec is that of the first.
           type: array
@@ -1703,6 +1704,7 @@ components:
               title: {type: string}
               ok: {type: boolean}
               message: {type: string}
+              limited: {type: boolean, description: "Jobs can run, but something else does not work."}
         seenAt: {$ref: "#/components/schemas/OptionalTime"}
         account: {type: string}
         home: {type: string}

@@ -9,6 +9,7 @@ void declareUsage(Command command)
     const QString& from = command.text("--from", "A time, or an age such as 30d");
     const QString& to = command.text("--to", "A time, or an age");
     const QString& project = command.text("--project", "Only this one");
+    const QString& cluster = command.text("--cluster", "Only this one");
     const bool& csv = command.flag("--csv", "Print CSV");
     const bool& json = command.json();
     command.runs([&](Session& session) -> Result<int> {
@@ -20,7 +21,7 @@ void declareUsage(Command command)
         if (const Result<> connected = end ? session.connect() : end.error(); !connected)
             return connected.error();
 
-        const UsageQuery query{*grouping, *begin, *end, project};
+        const UsageQuery query{*grouping, *begin, *end, project, cluster};
         if (csv) {
             const Result<QByteArray> text = session.api().usageCsv(query).wait();
             const Result<> printed = text ? printBytes(*text) : text.error();

@@ -21,6 +21,7 @@ ApiRequest usageRequest(const UsageQuery& query, const QString& format)
                    {"from", text(query.from)},
                    {"to", text(query.to)},
                    {"project", query.project},
+                   {"cluster", query.cluster},
                    {"format", format}})};
 }
 

@@ -40,6 +40,8 @@ public:
     bool isRemote() const { return !m_api.locator().isPersonal(); }
     /// "gpu1.example.org", or "This computer".
     QString placeName() const;
+    /// How often in a row connecting has failed.
+    int failedTries() const { return m_failures; }
     /// What `~` stands for in a path on the server.
     QString home() const;
     /// After a new sign-in.

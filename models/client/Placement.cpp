@@ -1,6 +1,7 @@
 #include "models/client/Placement.h"
 
 #include <QDir>
+#include <QRegularExpression>
 
 namespace ty {
 
@@ -45,6 +46,13 @@ QString usualUploadPath(const DataSource& source, const ClusterStatus& cluster)
     const QString last = QDir::cleanPath(source.path).section('/', -1);
     const QString folder = (cluster.workFolder.isEmpty() ? QString(defaultWorkFolder) : cluster.workFolder) + "/data/";
     return folder + (last == source.name ? last : source.name + '/' + last);
+}
+
+bool isShareOfServer(const LibraryItem& size)
+{
+    static const QRegularExpression names(R"(^(half|all-cpus|gpu-\d+(-\d+)?)$)");
+    return size.project.isEmpty() && size.spec.cluster.isEmpty() && size.revision == 1
+           && names.match(size.name).hasMatch();
 }
 
 } // namespace ty

@@ -19,4 +19,8 @@ LibraryItem withLocation(LibraryItem item, const QString& cluster, const QString
 /// Where an upload of this data goes unless the user says otherwise.
 QString usualUploadPath(const DataSource& source, const ClusterStatus& cluster);
 
+/// Whether it is one of a new library's sizes that are measured on the server's computer, such as "All CPUs". They name
+/// no cluster, but on another their titles are not true.
+bool isShareOfServer(const LibraryItem& size);
+
 } // namespace ty

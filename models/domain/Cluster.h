@@ -112,6 +112,7 @@ struct ClusterStep {
     QString title;
     bool ok = false;
     QString message;
+    bool limited = false; ///< Jobs can run, but something else does not work.
 
     bool operator==(const ClusterStep&) const = default;
 };

@@ -66,6 +66,11 @@ bool JobSpec::isOnCluster() const
     return !cluster.isEmpty() && cluster.trimmed().compare(localCluster, Qt::CaseInsensitive) != 0;
 }
 
+bool JobSpec::runsOn(const QString& name) const
+{
+    return name.compare(isOnCluster() ? cluster : localCluster, Qt::CaseInsensitive) == 0;
+}
+
 bool JobSpec::hasBuiltInCode() const
 {
     return code.startsWith(builtInCodePrefix);

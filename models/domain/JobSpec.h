@@ -128,6 +128,8 @@ struct JobSpec {
     QStringList taskNames() const;
     /// Whether it runs anywhere but on the server's own computer.
     bool isOnCluster() const;
+    /// `name` is a cluster's, or that of the server's own computer, in any case.
+    bool runsOn(const QString& name) const;
     SlurmOptions slurmOptions() const { return slurm.value_or(SlurmOptions{}); }
     KubernetesOptions kubernetesOptions() const { return kubernetes.value_or(KubernetesOptions{}); }
     bool isUrgent() const { return urgent == true; }

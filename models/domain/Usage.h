@@ -16,6 +16,7 @@ struct UsageQuery {
     std::optional<Time> from;
     std::optional<Time> to;
     QString project;
+    QString cluster;
 };
 
 /// What jobs have held, whether or not they used it. What the rows are not grouped by is empty.

@@ -42,6 +42,7 @@ inline void members(Members& m, ClusterStep& v)
     TY_MEMBER(title);
     TY_MEMBER(ok);
     TY_MEMBER(message);
+    TY_MEMBER(limited);
 }
 
 inline void members(Members& m, ClusterStatus& v)

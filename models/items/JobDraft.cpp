@@ -88,14 +88,15 @@ void JobDraft::checkAgain()
 
 QList<LibraryItem> JobDraft::sizes() const
 {
-    const auto isOwn = [this](const LibraryItem& item) {
-        return item.spec.cluster.compare(m_spec.isOnCluster() ? m_spec.cluster : localCluster, Qt::CaseInsensitive)
-               == 0;
-    };
+    const auto isOwn = [this](const LibraryItem& item) { return m_spec.runsOn(item.spec.cluster); };
     QList<LibraryItem> sizes = m_server.library().usableIn(LibraryKind::Compute, m_spec.project);
     sizes.removeIf([&](const LibraryItem& item) { return !item.spec.cluster.isEmpty() && !isOwn(item); });
-    if (m_spec.isOnCluster())
+    if (m_spec.isOnCluster() && std::ranges::any_of(sizes, isOwn)) {
+        sizes.removeIf([this](const LibraryItem& item) {
+            return isShareOfServer(item) && item.name != m_spec.compute.value_or(Compute{}).name;
+        });
         std::ranges::stable_partition(sizes, isOwn);
+    }
     return sizes;
 }
 

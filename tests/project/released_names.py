@@ -44,9 +44,10 @@ def api_names():
 
 def dialect_names():
     for dialect in ("modelarts", "tensorone"):
-        for source in (ROOT / "app/server/dialects" / dialect).glob("*.cpp"):
-            for method, path in re.findall(r'\{"(GET|POST|PUT|PATCH|DELETE)",\s*([^,]+),', source.read_text()):
-                yield f"{dialect} {method} {''.join(path.split())}".replace('"', "")
+        source = "".join(file.read_text() for file in (ROOT / "app/server/dialects" / dialect).glob("*.cpp"))
+        root = re.search(r'Dialect dialect\{\s*(?:\{\}|"([^"]*)")', source)[1] or ""
+        for method, path in re.findall(r'\{"(GET|POST|PUT|PATCH|DELETE)",\s*"([^"]+)",', source):
+            yield f"{dialect} {method} {root}{path}"
 
 
 def command_names(programs):

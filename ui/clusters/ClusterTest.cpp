@@ -18,8 +18,11 @@ namespace {
 QWidget* makeStepRow(const ClusterStep& step)
 {
     auto* mark = new QLabel;
-    mark->setPixmap(icon(step.ok ? "check" : "alert", step.ok ? Ink::Success : Ink::Danger).pixmap(16, 16));
-    mark->setAccessibleName(step.ok ? Tr::tr("Passed") : Tr::tr("Failed"));
+    const auto [name, ink, word] = !step.ok       ? std::tuple("alert", Ink::Danger, Tr::tr("Failed"))
+                                   : step.limited ? std::tuple("alert", Ink::Warning, Tr::tr("Limited"))
+                                                  : std::tuple("check", Ink::Success, Tr::tr("Passed"));
+    mark->setPixmap(icon(name, ink).pixmap(16, 16));
+    mark->setAccessibleName(word);
     QLabel* title = makeLabel(step.title, step.ok ? Type::Body : Type::Strong, step.ok ? Ink::Muted : Ink::Danger);
     title->setFixedWidth(140);
     auto* message = new TextBlock(step.message);

@@ -9,13 +9,13 @@ MetricsTab::MetricsTab(JobWatch& watch) : m_watch(watch), m_feed(watch)
 {
     auto* hint = new ElidedLabel(Type::Caption, Ink::Muted);
     hint->setText(tr("Drag across a chart to zoom"));
-    m_grid->setHorizontalSpacing(space::xl);
     m_grid->setVerticalSpacing(space::s);
     for (const Metric metric : {Metric::GpuUtilization, Metric::GpuMemory, Metric::CpuUsage, Metric::CpuMemory})
         addChart(metric);
     setLayout(column(
         {scrolling(padded(column({row({m_tasks->box(), m_date, m_slice, m_resetZoom, stretch, hint}), {m_grid, 1}}),
                           {space::l, space::m, space::l, space::s}))}));
+    arrangeCharts();
     m_resetZoom->hide();
 
     connect(m_date, &QComboBox::activated, this, [this] {
@@ -38,8 +38,7 @@ MetricsTab::MetricsTab(JobWatch& watch) : m_watch(watch), m_feed(watch)
 void MetricsTab::addChart(Metric metric)
 {
     auto* chart = new TimeChart(metric);
-    const auto place = static_cast<int>(m_charts.size());
-    m_grid->addWidget(chart, place / 2, place % 2);
+
     m_charts << chart;
     connect(chart, &TimeChart::zoomed, this, &MetricsTab::zoom);
     connect(chart, &TimeChart::zoomReset, this, &MetricsTab::applyChoice);
@@ -82,8 +81,23 @@ void MetricsTab::refresh()
         chart->setEmptyText(isGpu && hasCpuSamples ? tr("nvidia-smi gives no such figure for this GPU.") : empty);
         chart->setData(m_feed.series(chart->metric()), m_feed.range());
     }
-    m_grid->setRowStretch(0, m_charts.first()->absence().isEmpty() ? 1 : 0);
-    m_grid->setRowStretch(1, 1);
+    arrangeCharts();
+}
+
+/// Two by two, but side by side where four plots would be too flat to read.
+void MetricsTab::arrangeCharts()
+{
+    const bool hasGpu = m_charts.first()->absence().isEmpty();
+    const int columns = hasGpu && height() < 360 && width() > 960 ? 4 : 2;
+    if (std::exchange(m_columns, columns) != columns) {
+        for (int place = 0; place < m_charts.size(); ++place) {
+            m_grid->removeWidget(m_charts[place]);
+            m_grid->addWidget(m_charts[place], place / columns, place % columns);
+        }
+    }
+    m_grid->setHorizontalSpacing(columns == 4 ? space::s : space::xl);
+    m_grid->setRowStretch(0, hasGpu ? 1 : 0);
+    m_grid->setRowStretch(1, columns == 4 ? 0 : 1);
 }
 
 void MetricsTab::offerDates()

@@ -18,9 +18,11 @@ public:
 protected:
     void showEvent(QShowEvent*) override { m_feed.setActive(true); }
     void hideEvent(QHideEvent*) override { m_feed.setActive(false); }
+    void resizeEvent(QResizeEvent*) override { arrangeCharts(); }
 
 private:
     void addChart(Metric metric);
+    void arrangeCharts();
     void refresh();
     void offerDates();
     void offerSlices(bool afresh);
@@ -36,6 +38,7 @@ private:
     QPushButton* m_resetZoom = makeButton(tr("Reset zoom"), ButtonKind::Quiet);
     QGridLayout* m_grid = new QGridLayout;
     QList<TimeChart*> m_charts;
+    int m_columns = 0;
     QList<MetricsFeed::Slice> m_slices; ///< One for each entry of m_slice.
 };
 

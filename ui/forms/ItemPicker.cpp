@@ -54,13 +54,4 @@ void ItemPicker::take(int index)
     m_context.create(this, m_entry.items, m_entry.seed, [choose](const LibraryItem& item) { choose(item.name); });
 }
 
-ItemPicker* makeClusterPicker(LiveServer& server, const std::function<bool(const LibraryItem&)>& accepts)
-{
-    auto* picker = new ItemPicker({.label = Tr::tr("Cluster"), .items = LibraryKind::Cluster, .accepts = accepts},
-                                  {&server, [] { return QString(); }});
-    picker->setName(localCluster);
-    picker->setFixedWidth(170);
-    return picker;
-}
-
 } // namespace ty::ui

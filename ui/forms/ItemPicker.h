@@ -30,7 +30,4 @@ private:
     QString m_name;
 };
 
-/// For a page's heading. It starts at the server's own computer.
-ItemPicker* makeClusterPicker(LiveServer& server, const std::function<bool(const LibraryItem&)>& accepts = {});
-
 } // namespace ty::ui

@@ -132,6 +132,8 @@ CellLook JobTable::jobLook(const QModelIndex& index) const
                                ? tr("The lowest %1 of its jobs").arg(job.progress.lossTag)
                                : job.progress.lossTag,
                 .sparkline = job.progress.losses};
+    case JobListModel::Compute:
+        return {.dropsFigures = true};
     case JobListModel::Created:
         return {.ink = Ink::Muted, .toolTip = QLocale().toString(toLocal(job.createdAt), "dddd d MMMM yyyy HH:mm:ss")};
     default:

@@ -7,6 +7,7 @@
 #include "models/domain/KeyTable.h"
 #include "models/domain/Paths.h"
 #include "ui/forms/EnvironmentKind.h"
+#include "ui/widgets/Controls.h"
 #include "ui/widgets/Layout.h"
 
 #include <QDir>

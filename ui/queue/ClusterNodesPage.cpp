@@ -25,7 +25,7 @@ Pill pillOfNode(const NodeReport& node)
 
 } // namespace
 
-ClusterNodesPage::ClusterNodesPage(LiveServer& server, ItemPicker* cluster)
+ClusterNodesPage::ClusterNodesPage(LiveServer& server, ShownCluster& cluster)
     : LivePage(server, std::chrono::seconds(3)), m_cluster(cluster),
       m_rows(new TextTable({tr("Node"), tr("State"), tr("GPUs"), tr("CPUs"), tr("Memory"), tr("Partitions"),
                             tr("Features"), tr("Trainings")},
@@ -41,7 +41,7 @@ ClusterNodesPage::ClusterNodesPage(LiveServer& server, ItemPicker* cluster)
                                         {Partitions, 110},
                                         {Features, 110}})
         m_table->setColumnWidth(column, width);
-    setLayout(column({row({makePageTitle(tr("Nodes")), stretch, cluster}),
+    setLayout(column({row({makePageTitle(tr("Nodes")), stretch, cluster.makePicker()}),
                       row({{m_nodes, 1}, {m_gpus, 1}, {m_cpus, 1}, {m_memory, 1}}, space::m),
                       notice(),
                       {makeTableCard(m_table), 1}},
@@ -53,29 +53,25 @@ ClusterNodesPage::ClusterNodesPage(LiveServer& server, ItemPicker* cluster)
     connect(m_table, &RowTable::opened, this, open);
     connect(m_table, &RowTable::linkClicked, this, open);
 
+    connect(&cluster, &ShownCluster::changed, this, [this] {
+        showNodes({});
+        setEmptyText("clock", tr("Loading…"), {});
+        reload();
+    });
     // No change tells of other users' jobs.
     reloadEvery(std::chrono::seconds(10));
 }
 
-void ClusterNodesPage::followPicker()
-{
-    if (std::exchange(m_shownCluster, m_cluster->name()) == m_cluster->name())
-        return;
-    showNodes({});
-    setEmptyText("clock", tr("Loading…"), {});
-    reload();
-}
-
 void ClusterNodesPage::resizeEvent(QResizeEvent*)
 {
-    const bool isSlurm = server().library().engineOf(m_cluster->name()) == EngineKind::Slurm;
+    const bool isSlurm = m_cluster.engine() == EngineKind::Slurm;
     for (const auto& [column, least] : {std::pair(Partitions, 880), {Features, 990}})
         m_table->setColumnHidden(column, !isSlurm || width() < least);
 }
 
 void ClusterNodesPage::fetch(QObject* owner)
 {
-    load(server().api().nodes(m_cluster->name()), owner,
+    load(server().api().nodes(m_cluster.name()), owner,
          [this](const Page<NodeReport>& nodes) { showNodes(nodes.items); });
 }
 

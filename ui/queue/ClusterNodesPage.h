@@ -1,7 +1,7 @@
 #pragma once
 
 #include "models/items/TextTable.h"
-#include "ui/forms/ItemPicker.h"
+#include "ui/clusters/ShownCluster.h"
 #include "ui/widgets/LivePage.h"
 #include "ui/widgets/Tile.h"
 
@@ -12,10 +12,7 @@ class ClusterNodesPage : public LivePage {
     Q_OBJECT
 
 public:
-    /// `cluster` goes into its heading, and says which cluster to show.
-    ClusterNodesPage(LiveServer& server, ItemPicker* cluster);
-
-    void followPicker();
+    ClusterNodesPage(LiveServer& server, ShownCluster& cluster);
 
 protected:
     void fetch(QObject* owner) override;
@@ -28,8 +25,7 @@ private:
     CellLook nodeLook(const QModelIndex& index) const;
     QString jobOn(int row) const;
 
-    ItemPicker* m_cluster;
-    QString m_shownCluster;
+    const ShownCluster& m_cluster;
     QList<NodeReport> m_shown;
     TextTable* m_rows;
     RowTable* m_table;

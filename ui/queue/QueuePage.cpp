@@ -1,9 +1,7 @@
 #include "ui/queue/QueuePage.h"
 
-#include "models/client/Placement.h"
 #include "models/domain/Text.h"
 #include "ui/forms/FormDialog.h"
-#include "ui/forms/ItemPicker.h"
 #include "ui/theme/Icons.h"
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"
@@ -12,31 +10,26 @@
 
 namespace ty::ui {
 
-QueuePage::QueuePage(LiveServer& server)
-    : LivePage(server, std::chrono::milliseconds(500)), m_cluster(makeClusterPicker(server)),
-      m_pause(new QAction(this)), m_policy(new QAction(tr("Rules…"), this)), m_urgency(new QAction(this))
+QueuePage::QueuePage(LiveServer& server, ShownCluster& cluster)
+    : LivePage(server, std::chrono::milliseconds(500)), m_cluster(cluster), m_pause(new QAction(this)),
+      m_policy(new QAction(tr("Rules…"), this)), m_urgency(new QAction(this))
 {
 
     m_ownControls = {makeButton(m_policy), makeButton(m_pause), makeTimelineCard()};
-    setLayout(column({row({makePageTitle(tr("Queue")), stretch, m_ownControls[0], m_ownControls[1], m_cluster}),
-                      row({{m_gpus, 1}, {m_cpus, 1}, {m_waiting, 1}, {m_longest, 1}}, space::m),
-                      m_paused,
-                      notice(),
-                      makeTools(),
-                      {makeTableCard(m_table), 1},
-                      m_ownControls[2]},
-                     space::m));
+    setLayout(
+        column({row({makePageTitle(tr("Queue")), stretch, m_ownControls[0], m_ownControls[1], cluster.makePicker()}),
+                row({{m_gpus, 1}, {m_cpus, 1}, {m_waiting, 1}, {m_longest, 1}}, space::m),
+                m_paused,
+                notice(),
+                makeTools(),
+                {makeTableCard(m_table), 1},
+                m_ownControls[2]},
+               space::m));
 
-    connect(m_cluster, &ItemPicker::picked, this, &QueuePage::switchCluster);
-    connect(&server, &LiveServer::libraryChanged, this, [this, &server] {
-        if (m_queue.engine != EngineKind::Local && !server.library().find(LibraryKind::Cluster, m_cluster->name())) {
-            m_cluster->setName(localCluster);
-            switchCluster();
-        }
-    });
+    connect(&cluster, &ShownCluster::changed, this, &QueuePage::switchCluster);
     connect(m_policy, &QAction::triggered, this, &QueuePage::editPolicy);
     connect(m_pause, &QAction::triggered, this,
-            [this, &server] { perform(server.api().setQueuePaused(m_cluster->name(), !m_queue.paused)); });
+            [this, &server] { perform(server.api().setQueuePaused(m_cluster.name(), !m_queue.paused)); });
     connect(m_resume, &QAction::triggered, m_pause, &QAction::trigger);
     connect(m_table, &QueueTable::dropped, this, &QueuePage::drop);
     connect(m_table, &RowTable::opened, this, [this](const QModelIndex& index) {
@@ -46,21 +39,19 @@ QueuePage::QueuePage(LiveServer& server)
     connect(m_timeline, &GpuTimeline::jobClicked, this, [this](const QString& id) {
         m_rows->rowOf(id) < 0 ? emit jobRequested(id) : m_table->selectRow(m_rows->rowOf(id));
     });
-    // Waits grow, and expected starts pass, while nothing changes.
-
-    reloadEvery(std::chrono::seconds(30));
+    switchCluster();
 }
 
 void QueuePage::switchCluster()
 {
-    showQueue({.engine = server().library().engineOf(m_cluster->name())});
+    showQueue({.engine = m_cluster.engine()});
     setEmptyText("clock", tr("Loading…"), {});
     notice()->hide();
     for (QWidget* control : std::as_const(m_ownControls))
         control->setVisible(!isSlurm());
     m_ownControls[2]->setVisible(m_queue.engine == EngineKind::Local); // Only there can starts be foreseen.
-    reloadEvery(
-        std::chrono::seconds(m_queue.engine == EngineKind::Local ? 30 : 5)); // No change tells of other users' jobs.
+    // Waits grow while nothing changes, and no change tells of a cluster's other users.
+    reloadEvery(std::chrono::seconds(m_queue.engine == EngineKind::Local ? 30 : 5));
     reload();
 }
 
@@ -114,7 +105,7 @@ QWidget* QueuePage::makeTimelineCard()
 
 void QueuePage::fetch(QObject* owner)
 {
-    load(server().api().queue(m_cluster->name()), owner, [this](const Queue& queue) { showQueue(queue); });
+    load(server().api().queue(m_cluster.name()), owner, [this](const Queue& queue) { showQueue(queue); });
 }
 
 void QueuePage::showQueue(const Queue& queue)
@@ -166,7 +157,7 @@ void QueuePage::offerSlurmsMoves()
 
 void QueuePage::move(const QString& handle, const QueueMove& where)
 {
-    isSlurm() ? perform(server().api().moveOnCluster(m_cluster->name(), handle, where))
+    isSlurm() ? perform(server().api().moveOnCluster(m_cluster.name(), handle, where))
               : perform(server().api().move(handle, where));
 }
 
@@ -228,7 +219,7 @@ void QueuePage::editPolicy()
             if (const Result<QueuePolicy> policy = readQueuePolicy(values))
                 server()
                     .api()
-                    .setQueuePolicy(m_cluster->name(), *policy)
+                    .setQueuePolicy(m_cluster.name(), *policy)
                     .then(owner, [done](const Result<Queue>& saved) { done(saved ? Result<>() : saved.error()); });
             else
                 done(policy.error());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/clusters/ShownCluster.h"
 #include "ui/queue/GpuTimeline.h"
 #include "ui/queue/QueueTable.h"
 #include "ui/widgets/LivePage.h"
@@ -7,14 +8,12 @@
 
 namespace ty::ui {
 
-class ItemPicker;
-
 /// One cluster's waiting jobs in their order, with why they wait, above the timeline of its GPUs.
 class QueuePage : public LivePage {
     Q_OBJECT
 
 public:
-    explicit QueuePage(LiveServer& server);
+    QueuePage(LiveServer& server, ShownCluster& cluster);
     void setProject(const QString& project) { m_table->setProject(project); }
 
 protected:
@@ -38,7 +37,7 @@ private:
     GpuTimeline* m_timeline = new GpuTimeline;
     QLabel* m_timelineTitle = nullptr;
     QWidget* m_timelineArea = nullptr;
-    ItemPicker* m_cluster;
+    const ShownCluster& m_cluster;
     QAction* m_resume = new QAction(tr("Resume"), this);
     Banner* m_paused = new Banner(m_resume);
     Tile* m_gpus = new Tile(tr("GPUs in use"));

@@ -92,14 +92,15 @@ Page* MainWindow::withJobLinks(Page* page)
 QList<QAction*> MainWindow::addPages()
 {
     m_pages = new PageStack;
+    auto* cluster = new ShownCluster(m_server, this);
     m_showJobs = m_pages->add("list", tr("Trainings"), [this] { return makeJobsPage(); });
     m_showJobs->setShortcut(Qt::CTRL | Qt::Key_L);
     m_showJobs->setToolTip(m_showJobs->shortcut().toString(QKeySequence::NativeText));
     addAction(m_showJobs);
     m_showWizard = m_pages->add("plus", tr("New training"), [this] { return makeWizard(); });
     connect(m_showWizard, &QAction::triggered, this, [this] { showWizard()->startNew(); });
-    QAction* showQueue =
-        m_pages->add("queue", tr("Queue"), [this] { return withJobLinks(inProject(new QueuePage(m_server))); });
+    QAction* showQueue = m_pages->add(
+        "queue", tr("Queue"), [this, cluster] { return withJobLinks(inProject(new QueuePage(m_server, *cluster))); });
     connect(m_jobs, &JobSet::countsChanged, showQueue,
             [this, showQueue] { showQueue->setData(m_jobs->count({JobStatus::Queued})); });
     m_showComparison =
@@ -107,8 +108,8 @@ QList<QAction*> MainWindow::addPages()
 
     QList<QAction*> links{m_showJobs, m_showWizard, showQueue, m_showComparison};
     links << m_pages->add("external", tr("Viewers"), [this] { return new ViewersPage(m_server); });
-    links << m_pages->add("server", tr("Nodes"), [this] {
-        return makeNodesPages(m_server, this, [this](const QString& id) { showJob(id); });
+    links << m_pages->add("server", tr("Nodes"), [this, cluster] {
+        return makeNodesPages(m_server, *cluster, this, [this](const QString& id) { showJob(id); });
     });
     const auto addSection = [&](const QString& title, const QList<LibraryKind>& kinds) {
         links.emplace_back(new QAction(title, this))->setSeparator(true);
@@ -122,7 +123,8 @@ QList<QAction*> MainWindow::addPages()
     using enum LibraryKind;
     addSection(tr("Library"), {Template, Environment, Compute, Data, Credential});
     addSection(tr("Admin"), {Project, Cluster});
-    links << m_pages->add("gauge", tr("Usage"), [this] { return withJobLinks(inProject(new UsagePage(m_server))); });
+    links << m_pages->add("gauge", tr("Usage"),
+                          [this, cluster] { return withJobLinks(inProject(new UsagePage(m_server, *cluster))); });
     links << m_pages->add("shield", tr("Access"), [this] { return makeAccessPage(m_server); });
     return links;
 }

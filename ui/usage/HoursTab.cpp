@@ -14,19 +14,21 @@ HoursTab::HoursTab(LiveServer& server)
     : LivePage(server, std::chrono::seconds(5)),
       m_rows(new TextTable(Usage().table(UsageGrouping::Both).first(), this)),
       m_table(new RowTable(m_rows, tr("Usage"), [this](const QModelIndex& index) { return hoursLook(index); })),
-      m_export(new QAction(icon("download", Ink::Muted), tr("Export CSV…"), this))
+      m_export(new QAction(icon("download", Ink::Muted), tr("Export CSV…"), this)),
+      m_cluster(makeClusterPicker(server, tr("All clusters")))
 {
     m_period->addItems(
         {tr("This month"), tr("Last month"), tr("Last 7 days"), tr("Last 30 days"), tr("This year"), tr("All time")});
     m_grouping->addItems({tr("By project and member"), tr("By project"), tr("By member")});
     m_table->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
-    setLayout(column({row({m_period, m_grouping, stretch, makeButton(m_export)}),
+    setLayout(column({row({m_period, m_grouping, m_cluster, stretch, makeButton(m_export)}),
                       row({{m_gpuHours, 1}, {m_cpuHours, 1}, {m_cost, 1}, {m_jobs, 1}}, space::m),
                       notice(),
                       {makeTableCard(m_table), 1}},
                      space::m));
     for (QComboBox* box : {m_period, m_grouping})
         connect(box, &QComboBox::activated, this, &HoursTab::reload);
+    connect(m_cluster, &ItemPicker::picked, this, &HoursTab::reload);
     connect(m_export, &QAction::triggered, this, [this] {
         choosePath(this, tr("Export the usage"), PathKind::NewFile, QDir::home().filePath("usage.csv"),
                    [this](const QString& path) { exportCsv(path); });
@@ -52,7 +54,7 @@ UsageQuery HoursTab::query() const
         {startOf({today.year(), 1, 1}), {}},
         {}};
     const auto [from, to] = periods.value(m_period->currentIndex());
-    return {static_cast<UsageGrouping>(m_grouping->currentIndex()), from, to, m_project};
+    return {static_cast<UsageGrouping>(m_grouping->currentIndex()), from, to, m_project, m_cluster->name()};
 }
 
 void HoursTab::fetch(QObject* owner)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/items/TextTable.h"
+#include "ui/clusters/ShownCluster.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/LivePage.h"
 #include "ui/widgets/Tile.h"
@@ -38,6 +39,7 @@ private:
     Tile* m_cost = new Tile(tr("Cost"));
     Tile* m_jobs = new Tile(tr("Trainings"));
     QAction* m_export;
+    ItemPicker* m_cluster;
 };
 
 } // namespace ty::ui

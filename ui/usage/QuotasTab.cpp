@@ -12,27 +12,24 @@
 
 namespace ty::ui {
 
-QuotasTab::QuotasTab(LiveServer& server)
+QuotasTab::QuotasTab(LiveServer& server, ShownCluster& cluster)
     : LivePage(server, std::chrono::seconds(1)), m_rows(new TextTable(quotaTitles(), this)),
       m_table(new RowTable(m_rows, tr("Quotas"), [this](const QModelIndex& index) { return quotaLook(index); })),
       m_new(new QAction(icon("plus", Ink::OnAccent), tr("New quota"), this)),
       m_edit(new QAction(icon("pencil", Ink::Muted), tr("Edit"), this)),
-      m_remove(new QAction(icon("trash", Ink::Muted), tr("Remove"), this)),
-      m_cluster(makeClusterPicker(server, [](const LibraryItem& item) { return !item.access.isSlurm(); }))
+      m_remove(new QAction(icon("trash", Ink::Muted), tr("Remove"), this)), m_cluster(cluster)
 {
-    m_cluster->setToolTip(tr("A Slurm cluster is not among these, since its own admins set its limits."));
-    connect(m_cluster, &ItemPicker::picked, this, [this] {
-        m_rows->setRows({}, {});
-        m_quotas.clear();
+    connect(&cluster, &ShownCluster::changed, this, [this] {
+        showQuotas({});
         setEmptyText("clock", tr("Loading…"), {});
         reload();
     });
     m_table->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
-    setLayout(column(
-        {row({makeButton(m_edit), makeButton(m_remove), stretch, m_cluster, makeButton(m_new, ButtonKind::Primary)}),
-         notice(),
-         {makeTableCard(m_table), 1}},
-        space::m));
+    setLayout(column({row({makeButton(m_edit), makeButton(m_remove), stretch, cluster.makePicker(),
+                           makeButton(m_new, ButtonKind::Primary)}),
+                      notice(),
+                      {makeTableCard(m_table), 1}},
+                     space::m));
 
     connect(m_new, &QAction::triggered, this, [this, &server] {
         server.api().members().then(this, [this](const Result<Page<Member>>& members) {
@@ -52,26 +49,36 @@ QuotasTab::QuotasTab(LiveServer& server)
                     column({makeParagraph(
                         tr("%1 is no longer held back by it, so waiting jobs may start.").arg(quota->subject()))}),
                     tr("Remove"),
-                    [this, &server, gone = *quota] { perform(server.api().removeQuota(m_cluster->name(), gone)); });
+                    [this, &server, gone = *quota] { perform(server.api().removeQuota(m_cluster.name(), gone)); });
     });
 }
 
 void QuotasTab::fetch(QObject* owner)
 {
-    m_cluster->setVisible(m_cluster->count() > 1);
-    load(server().api().quotas(m_cluster->name()), owner, [this](const Page<Quota>& page) {
-        m_quotas = page.items;
-        QStringList keys;
-        QList<QStringList> rows;
-        for (const Quota& quota : page.items) {
-            keys << keyOf(quota.scope) + '/' + quota.name;
-            rows << quotaCells(quota);
-        }
-        m_rows->setRows(keys, rows);
+    if (hasOwnQueue(m_cluster.engine())) {
+        setEmptyText("gauge", tr("Slurm has limits of its own"),
+                     tr("The admins of %1 set them there.").arg(m_cluster.name()));
+        offerActions();
+        return;
+    }
+    load(server().api().quotas(m_cluster.name()), owner, [this](const Page<Quota>& page) {
+        showQuotas(page.items);
         setEmptyText("gauge", tr("No quotas"),
                      tr("A quota limits the GPUs, CPUs and running jobs of a project or a member. A job that it holds "
                         "back blocks nobody."));
     });
+}
+
+void QuotasTab::showQuotas(const QList<Quota>& quotas)
+{
+    m_quotas = quotas;
+    QStringList keys;
+    QList<QStringList> rows;
+    for (const Quota& quota : quotas) {
+        keys << keyOf(quota.scope) + '/' + quota.name;
+        rows << quotaCells(quota);
+    }
+    m_rows->setRows(keys, rows);
 }
 
 std::optional<Quota> QuotasTab::selected() const
@@ -97,7 +104,8 @@ QList<Quota> QuotasTab::candidates(const QList<Member>& members) const
 void QuotasTab::offerActions()
 {
     const std::optional<QString> unchosen = selected() ? std::nullopt : std::optional(tr("Select a quota first."));
-    offerToAdmins(m_new, tr("For a project or a member"), std::nullopt);
+    offerToAdmins(m_new, tr("For a project or a member"),
+                  hasOwnQueue(m_cluster.engine()) ? std::optional(tr("Slurm has limits of its own.")) : std::nullopt);
     offerToAdmins(m_edit, tr("Change its limits. Running jobs go on"), unchosen);
     offerToAdmins(m_remove, tr("Lift its limits"), unchosen);
 }
@@ -118,7 +126,7 @@ void QuotasTab::edit(const QList<Quota>& subjects)
             return;
         }
         std::tie(quota->scope, quota->name) = std::tie(subject.scope, subject.name);
-        server().api().setQuota(m_cluster->name(), *quota).then(owner, [done](const Result<Quota>& saved) {
+        server().api().setQuota(m_cluster.name(), *quota).then(owner, [done](const Result<Quota>& saved) {
             done(saved ? Result<>() : saved.error());
         });
     });

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "models/items/TextTable.h"
-#include "ui/forms/ItemPicker.h"
+#include "ui/clusters/ShownCluster.h"
 #include "ui/widgets/LivePage.h"
 
 namespace ty::ui {
@@ -10,13 +10,14 @@ class QuotasTab : public LivePage {
     Q_OBJECT
 
 public:
-    explicit QuotasTab(LiveServer& server);
+    QuotasTab(LiveServer& server, ShownCluster& cluster);
 
 protected:
     void fetch(QObject* owner) override;
     void offerActions() override;
 
 private:
+    void showQuotas(const QList<Quota>& quotas);
     CellLook quotaLook(const QModelIndex& index) const;
     std::optional<Quota> selected() const;
     /// The projects and members that have no quota yet.
@@ -30,7 +31,7 @@ private:
     QAction* m_new;
     QAction* m_edit;
     QAction* m_remove;
-    ItemPicker* m_cluster;
+    const ShownCluster& m_cluster;
 };
 
 } // namespace ty::ui

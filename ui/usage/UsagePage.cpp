@@ -6,9 +6,9 @@
 
 namespace ty::ui {
 
-UsagePage::UsagePage(LiveServer& server)
+UsagePage::UsagePage(LiveServer& server, ShownCluster& cluster)
     : TabbedPage(tr("Usage"), {{tr("Hours and cost"), new HoursTab(server)},
-                               {tr("Quotas"), new QuotasTab(server)},
+                               {tr("Quotas"), new QuotasTab(server, cluster)},
                                {tr("Disk"), new DiskTab(server)}})
 {
     const auto offerDisk = [this, &server] { setOffered(findChild<DiskTab*>(), server.member().isAdmin()); };

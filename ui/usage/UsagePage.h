@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/client/LiveServer.h"
+#include "ui/clusters/ShownCluster.h"
 #include "ui/widgets/TabbedPage.h"
 
 namespace ty::ui {
@@ -10,7 +10,7 @@ class UsagePage : public TabbedPage {
     Q_OBJECT
 
 public:
-    explicit UsagePage(LiveServer& server);
+    UsagePage(LiveServer& server, ShownCluster& cluster);
     void setProject(const QString& project);
 
 signals:

@@ -73,4 +73,11 @@ void CellLook::paintFigure(QPainter& painter, const QRect& inside) const
         paintSparkline(painter, strip(figureWidth, 16), sparkline);
 }
 
+QString CellLook::shortened(QString text, const QFontMetrics& font, int room) const
+{
+    while (dropsFigures && font.horizontalAdvance(text) > room && text.contains(" · "))
+        text.truncate(text.lastIndexOf(" · "));
+    return font.elidedText(text, elision, room);
+}
+
 } // namespace ty::ui

@@ -22,9 +22,11 @@ struct CellLook {
 
     bool hasWarning = false; ///< A mark after the text.
     Qt::TextElideMode elision = Qt::ElideRight;
+    bool dropsFigures = false; ///< Of "2 GPUs · 8 CPUs · 64 GiB", the last ones go whole if they do not fit.
 
     /// What is left of `inside` for the text.
     QRect textArea(const QRect& inside) const;
+    QString shortened(QString text, const QFontMetrics& font, int room) const;
     void paintFigure(QPainter& painter, const QRect& inside) const;
 };
 

@@ -7,6 +7,8 @@
 #include <QClipboard>
 #include <QEvent>
 #include <QGuiApplication>
+#include <QScreen>
+#include <QWindow>
 
 namespace ty::ui {
 
@@ -28,7 +30,18 @@ Dialog::Dialog(QWidget* parent, const QString& title, QLayout* content, const QL
 
 void Dialog::fit()
 {
+    const QSize before = size();
     setFixedSize(m_width, layout()->totalHeightForWidth(m_width));
+    if (!isVisible() || size() == before)
+        return;
+    // A window that is resized before it is on screen may lose its place. One that is there only stays in reach.
+    QRect place = frameGeometry();
+    if (parentWidget() && !windowHandle()->isExposed())
+        place.moveCenter(parentWidget()->window()->geometry().center());
+    const QRect room = screen()->availableGeometry();
+    place.moveTop(std::max(room.top(), std::min(place.top(), room.bottom() + 1 - place.height())));
+    if (place != frameGeometry() || !windowHandle()->isExposed())
+        move(place.topLeft());
 }
 
 bool Dialog::event(QEvent* event)

@@ -45,7 +45,7 @@ public:
             painter->setFont(font);
             painter->setPen(theme::color(isHoveredLink ? Ink::Accent : look.ink));
             painter->drawText(text, Qt::AlignVCenter | Qt::TextSingleLine,
-                              painter->fontMetrics().elidedText(index.data().toString(), look.elision, text.width()));
+                              look.shortened(index.data().toString(), painter->fontMetrics(), text.width()));
         }
         painter->restore();
     }

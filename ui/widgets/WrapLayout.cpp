@@ -1,5 +1,8 @@
 #include "ui/widgets/WrapLayout.h"
 
+#include <algorithm>
+#include <ranges>
+
 namespace ty::ui {
 
 WrapLayout::WrapLayout(int gap)
@@ -44,7 +47,10 @@ QSize WrapLayout::minimumSize() const
 void WrapLayout::setGeometry(const QRect& area)
 {
     QLayout::setGeometry(area);
-    const QList<QRect> places = placesWithin(area.width());
+    // The least width that takes no further line, so that the last line is not left with one item.
+    const int height = heightForWidth(area.width());
+    const QList<QRect> places = placesWithin(*std::ranges::partition_point(
+        std::views::iota(0, std::max(0, area.width())), [&](int width) { return heightForWidth(width) > height; }));
     for (qsizetype i = 0; i < places.size(); ++i)
         m_items[i]->setGeometry(places[i].translated(area.topLeft()));
 }

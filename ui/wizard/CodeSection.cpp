@@ -96,7 +96,7 @@ void CodeSection::refresh()
     const QStringList hints{
         server.isRemote() ? tr("The job runs in this folder on %1, and sees later edits to it.").arg(server.placeName())
                           : tr("The job runs in this folder, and sees later edits to it."),
-        server.isRemote() ? tr("This folder is on this computer, and is uploaded to %1 when you create the training.")
+        server.isRemote() ? tr("The folder is on this computer, and is uploaded to %1 when you create the training.")
                                 .arg(server.placeName())
                           : tr("The folder is copied when you create the training, so you can go on editing."),
         tr("The code exactly as the original job had it, without later edits.")

@@ -66,7 +66,7 @@ std::pair<QString, Ink> startOf(const JobSpec& spec, const std::optional<JobPlan
                 Ink::Muted};
     QString text = plan->wait.value_or(isSweep ? Tr::tr("The first starts at once.") : Tr::tr("Starts at once."));
     Ink ink = plan->wait ? Ink::Warning : Ink::Success;
-    if (spec.isOnCluster()) { // Nothing is promised there.
+    if (spec.isOnCluster() && !plan->wait) { // Nothing is promised there.
         const Fit fit = server.fitOf(spec);
         text = joined(
             {fit.kind == Fit::Waits ? fit.reason : QString(), Tr::tr("Starts when the cluster has room for it.")}, " ");

@@ -7,13 +7,16 @@ namespace {
 Result<> showUsage(RouteCall& call)
 {
     const Result<QString> project = call.project();
-    const UsageQuery query{call.choice<UsageGrouping>("by").value_or(UsageGrouping::Both), call.time("from"),
-                           call.time("to"),
-                           project && !call.text("project").isEmpty() ? *project : call.text("project")};
+    const UsageQuery query{
+        call.choice<UsageGrouping>("by").value_or(UsageGrouping::Both), call.time("from"), call.time("to"),
+        project && !call.text("project").isEmpty() ? *project : call.text("project"), call.text("cluster")};
     const QString format = call.word("format", {"json", "csv"});
     if (query.to && query.from > query.to)
         call.refuse("to", Tr::tr("The end lies before the beginning."));
-    // A project that has been deleted may still have its record.
+    // A project or a cluster that has been deleted may still have its record.
+    if (!query.cluster.isEmpty() && !call.services.library.library().find(LibraryKind::Cluster, query.cluster)
+        && call.services.usage.report({.cluster = query.cluster}, call.member).items.isEmpty())
+        call.refuse("cluster", Tr::tr("There is no cluster named %1.").arg(inQuotes(query.cluster)));
     if (!query.project.isEmpty() && !project
         && call.services.usage.report({.project = query.project}, call.member).items.isEmpty())
         call.refuse("project", Tr::tr("There is no project named %1.").arg(inQuotes(query.project)));
@@ -52,7 +55,7 @@ Result<> cleanUpDisk(RouteCall& call)
 QList<Route> usageRoutes()
 {
     return {
-        {"GET", "/usage", Needs::Member, {"by", "from", "to", "project", "format"}, showUsage},
+        {"GET", "/usage", Needs::Member, {"by", "from", "to", "project", "cluster", "format"}, showUsage},
         {"GET", "/disk", Needs::Admin, {}, showDisk},
         {"POST", "/disk/clean-up", Needs::Admin, {}, cleanUpDisk},
     };

@@ -1,7 +1,7 @@
 #include "app/server/jobs/Admission.h"
 
 #include "app/server/host/PathChecks.h"
-#include "app/server/jobs/KubernetesKind.h"
+#include "app/server/jobs/ClusterKind.h"
 #include "app/server/jobs/Provisioning.h"
 #include "app/server/jobs/TaskSecrets.h"
 #include "app/server/queue/Scheduler.h"

@@ -44,4 +44,14 @@ std::shared_ptr<const Account> filesOf(const Job& job, const JobFiles& files, Si
     return site && site->status().hasFiles() ? ClusterKind::of(*site)->filesOf(job, files) : nullptr;
 }
 
+Scene sceneOn(const QString& cluster, const RuleBook& rules, const JobLedger& ledger)
+{
+    Scene scene{.rules = rules.rules(cluster), .at = now()};
+    for (const Job& job : ledger.started()) {
+        if (job.spec.runsOn(cluster))
+            scene.holdings << Holding::of(job);
+    }
+    return scene;
+}
+
 } // namespace ty::server

@@ -1,7 +1,10 @@
 #pragma once
 
 #include "app/server/jobs/JobFiles.h"
+#include "app/server/jobs/JobLedger.h"
+#include "app/server/jobs/RuleBook.h"
 #include "app/server/jobs/Sites.h"
+#include "app/server/queue/Scene.h"
 
 namespace ty::server {
 
@@ -16,5 +19,8 @@ Result<TaskFolder> entranceTo(const Job& job, const TaskKey& key, const JobFiles
 
 /// Through which the job's files are read, here or on a cluster. Null while that is away.
 std::shared_ptr<const Account> filesOf(const Job& job, const JobFiles& files, Sites& sites);
+
+/// Trainyard's own rules for a cluster, and what its jobs hold there. It has no machine.
+Scene sceneOn(const QString& cluster, const RuleBook& rules, const JobLedger& ledger);
 
 } // namespace ty::server

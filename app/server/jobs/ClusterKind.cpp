@@ -2,6 +2,7 @@
 
 #include "app/server/jobs/KubernetesKind.h"
 #include "app/server/jobs/SlurmKind.h"
+#include "models/domain/Text.h"
 
 namespace ty::server {
 
@@ -29,6 +30,21 @@ Site* makeSite(const LibraryItem& cluster, const Account& local, const QString& 
         break;
     }
     return nullptr;
+}
+
+QList<FieldError> refuseVolumes(const JobSpec& spec)
+{
+    QList<FieldError> faults;
+    const auto check = [&faults](const DataSource& source, const QString& field) {
+        if (source.isVolume())
+            faults << FieldError{
+                field, Tr::tr("Only Kubernetes can mount %1. Give its path here instead.").arg(inQuotes(source.url))};
+    };
+    for (int i = 0; const DataSource& source : spec.dataSources())
+        check(source, QString("data[%1]").arg(i++));
+    for (int i = 0; const Output& output : spec.outputs)
+        check(output.to.value_or(DataSource{}), QString("outputs[%1].to").arg(i++));
+    return faults;
 }
 
 } // namespace ty::server

@@ -31,4 +31,7 @@ public:
 /// For an item whose access is a cluster's.
 Site* makeSite(const LibraryItem& cluster, const Account& local, const QString& runnerProgram, QObject* parent);
 
+/// For where a job runs without Kubernetes.
+QList<FieldError> refuseVolumes(const JobSpec& spec);
+
 } // namespace ty::server

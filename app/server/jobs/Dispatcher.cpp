@@ -1,7 +1,9 @@
 #include "app/server/jobs/Dispatcher.h"
 
+#include "app/server/jobs/ClusterJobs.h"
 #include "app/server/jobs/TaskOrders.h"
 #include "app/server/jobs/TaskSecrets.h"
+#include "app/server/queue/Gate.h"
 #include "models/domain/Rendezvous.h"
 #include "models/domain/Text.h"
 
@@ -90,11 +92,17 @@ QList<Demand> Dispatcher::front(const Scene& scene) const
 
 qsizetype Dispatcher::placeFor(const Job& job) const
 {
-    return job.spec.isUrgent() ? m_ledger.urgentCount() : m_ledger.waiting().size();
+    return job.spec.isUrgent() ? m_ledger.urgentCount(job.spec.cluster) : m_ledger.waiting(job.spec.cluster).size();
 }
 
 std::optional<QString> Dispatcher::expectedWait(const Job& job) const
 {
+    if (job.spec.isOnCluster()) {
+        const QList<Job> ahead = m_ledger.waiting(job.spec.cluster).first(placeFor(job));
+        const std::optional<Reason> reason =
+            holdBack(sceneOn(job.spec.cluster, m_rules, m_ledger), ahead + QList{job}).last();
+        return reason ? std::optional(reason->text) : std::nullopt;
+    }
     const Scene present = scene();
     const QList<Demand> seen = front(present);
     if (placeFor(job) > seen.size())

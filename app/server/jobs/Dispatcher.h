@@ -29,7 +29,7 @@ public:
     QList<Demand> front(const Scene& scene) const;
     /// How many jobs would wait ahead of this one, if it were queued now.
     qsizetype placeFor(const Job& job) const;
-    /// Why it would wait.
+    /// Why it would wait in Trainyard's own line. On a cluster, that says nothing of the room there.
     std::optional<QString> expectedWait(const Job& job) const;
     /// Calls back once machine() has the outside processes as they are now.
     void afterLookingAtGpus(QObject* owner, const std::function<void()>& done);

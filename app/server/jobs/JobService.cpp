@@ -91,7 +91,7 @@ Result<JobPlan> JobService::plan(const Member& member, const JobSpec& spec, cons
     const Job draft{.owner = member.name, .spec = first, .attempts = {Attempt{}}};
     if (site)
         plan.script = ClusterKind::of(*site)->preview(first);
-    else
+    if (!site || !hasOwnQueue(site->status().engine))
         plan.wait = m_dispatcher.expectedWait(draft);
     plan.estimate = m_estimator.estimate(draft);
     return plan;

@@ -21,9 +21,6 @@ private:
     const KubeSite& m_site;
 };
 
-/// For any other cluster.
-QList<FieldError> refuseVolumes(const JobSpec& spec);
-
 /// The output from which a later attempt can take the checkpoints. Null if there is none.
 const Output* checkpointExportOf(const JobSpec& spec);
 

@@ -1,5 +1,6 @@
 #include "app/server/jobs/QueueService.h"
 
+#include "app/server/jobs/ClusterJobs.h"
 #include "models/domain/Text.h"
 
 namespace ty::server {
@@ -115,12 +116,7 @@ NodeReport QueueService::node() const
 
 QList<Quota> QueueService::quotas(const QString& cluster) const
 {
-    Scene scene{.rules = m_rules.rules(cluster)};
-    for (const Job& job : m_ledger.started()) {
-        if (job.spec.isOnCluster() ? job.spec.cluster.compare(cluster, Qt::CaseInsensitive) == 0
-                                   : cluster == localCluster)
-            scene.holdings << Holding::of(job);
-    }
+    const Scene scene = sceneOn(cluster, m_rules, m_ledger);
     QList<Quota> quotas = scene.rules.quotas;
     for (Quota& quota : quotas) {
         if (quota.name != everyone)

@@ -1,7 +1,6 @@
 #include "app/server/jobs/SlurmKind.h"
 
 #include "app/server/jobs/ClusterJobs.h"
-#include "app/server/jobs/KubernetesKind.h"
 #include "models/domain/Estimate.h"
 #include "models/domain/Limits.h"
 #include "models/domain/Paths.h"

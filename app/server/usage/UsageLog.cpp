@@ -52,14 +52,17 @@ Usage UsageLog::report(const UsageQuery& query, const Member& reader) const
     QHash<QString, HeldByJob> jobs;
     for (const Database::Row& row : m_database.read(
              "SELECT job, project, member, milli_cpus, gpus, price, sum(min(ended, ?2) - max(started, ?1)) FROM usage "
-             "WHERE ended > ?1 AND started < ?2 AND ?1 < ?2 GROUP BY job",
-             {toEpochMs(from), toEpochMs(to)}))
+             "WHERE ended > ?1 AND started < ?2 AND ?1 < ?2 "
+             "AND (?3 = '' OR ?3 = coalesce(nullif(cluster, ''), 'local') COLLATE NOCASE) GROUP BY job",
+             {toEpochMs(from), toEpochMs(to), query.cluster.isEmpty() ? QString("") : query.cluster}))
         jobs.insert(row[0].toString(), {row[1].toString(),
                                         row[2].toString(),
                                         {row[3].toLongLong(), 0, row[4].toInt()},
                                         row[5].toDouble(),
                                         Duration(row[6].toLongLong())});
     for (const Job& job : m_ledger.started()) {
+        if (!query.cluster.isEmpty() && !job.spec.runsOn(query.cluster))
+            continue;
         if (const Duration time = to - std::max(from, job.current().startedAt.value_or(to)); time > Duration(0))
             jobs.insert(job.id, jobs.value(job.id, HeldByJob::of(job)))->time += time;
     }

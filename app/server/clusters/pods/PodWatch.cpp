@@ -85,13 +85,9 @@ void PodWatch::pass()
 void PodWatch::letThrough()
 {
     const QString cluster = m_site.status().cluster;
-    Scene scene{.rules = m_parts.rules.rules(cluster), .at = now()};
-    for (const Job& job : m_parts.ledger.started()) {
-        if (job.spec.cluster == cluster)
-            scene.holdings << Holding::of(job);
-    }
+
     const QList<Job> line = m_parts.ledger.waiting(cluster);
-    const QList<std::optional<Reason>> reasons = holdBack(scene, line);
+    const QList<std::optional<Reason>> reasons = holdBack(sceneOn(cluster, m_parts.rules, m_parts.ledger), line);
     for (qsizetype i = 0; i < line.size(); ++i) {
         Job job = line[i];
         const bool isHanded = !job.current().schedulerId.isEmpty();

@@ -127,11 +127,11 @@ void showMetrics(const RouteCall& call, const TaskKey& task)
 
 QList<Route> watchingRoutes()
 {
-    const QString job = "/v2/{project}/training-jobs/{id}";
-    return {{"GET", job + "/events", Needs::SeeJob, {}, listEvents},
-            {"GET", job + "/tasks/{task}/logs/preview", Needs::ReadLog, {}, withTask(previewLog)},
-            {"GET", job + "/tasks/{task}/logs/url", Needs::ReadLog, {}, withTask(linkToLog)},
-            {"GET", job + "/metrics/{task}", Needs::SeeJob, {}, withTask(showMetrics)}};
+    return {
+        {"GET", "/v2/{project}/training-jobs/{id}/events", Needs::SeeJob, {}, listEvents},
+        {"GET", "/v2/{project}/training-jobs/{id}/tasks/{task}/logs/preview", Needs::ReadLog, {}, withTask(previewLog)},
+        {"GET", "/v2/{project}/training-jobs/{id}/tasks/{task}/logs/url", Needs::ReadLog, {}, withTask(linkToLog)},
+        {"GET", "/v2/{project}/training-jobs/{id}/metrics/{task}", Needs::SeeJob, {}, withTask(showMetrics)}};
 }
 
 } // namespace ty::server::modelarts

@@ -117,6 +117,7 @@ ClusterStatus survey(const Kubectl& kubectl, const QString& cluster, const Clust
     status.nodes = nodes ? *nodes : QList<ClusterNode>();
     passes("nodes", nodes ? status.inventory()
                           : Tr::tr("They cannot be listed, so the Nodes page is empty. Jobs need no such right."));
+    status.steps.last().limited = !nodes;
     status.state = ClusterState::Ready;
     status.seenAt = now();
     return status;
