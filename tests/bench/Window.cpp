@@ -40,6 +40,9 @@ void runFor(std::chrono::milliseconds time)
 
 void runUntil(const std::function<bool()>& holds)
 {
+    QTimer deadline;
+    deadline.callOnTimeout([] { qFatal("What was waited for never came true."); });
+    deadline.start(120s);
     while (!holds())
         QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
 }
@@ -179,9 +182,10 @@ void measureMetrics(const QString& job)
             QElapsedTimer clock;
             clock.start();
             feed.setSlice(TimeRange{from, from + length});
-            QEventLoop loop;
-            QObject::connect(&feed, &MetricsFeed::changed, &loop, &QEventLoop::quit);
-            loop.exec();
+            bool hasChanged = false;
+            const QObject owner;
+            QObject::connect(&feed, &MetricsFeed::changed, &owner, [&hasChanged] { hasChanged = true; });
+            runUntil([&hasChanged] { return hasChanged; });
             QCoreApplication::sendPostedEvents(nullptr, QEvent::UpdateRequest);
             times << millisecondsOf(clock);
             if (feed.series(Metric::GpuUtilization).value(7).points.isEmpty())

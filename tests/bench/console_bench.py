@@ -1,11 +1,11 @@
 """Measures the console on an X server. Argument: the programs' folder."""
 
 import contextlib
+import itertools
 import json
 import math
 import os
 import random
-import sqlite3
 import statistics
 import struct
 import sys
@@ -22,7 +22,7 @@ COMPLETED, FAILED, BARE = 0xdff2e5, 0xfce5e6, 0x010203
 @contextlib.contextmanager
 def database_of(server):
     server.kill()
-    with contextlib.closing(sqlite3.connect(server.data / "trainyard.db")) as database, database:
+    with server.database() as database:
         yield database
     server.start()
 
@@ -80,7 +80,7 @@ def changing(server, ids):
     """Activates and stops these in turn, 200 times a second, with about 20 of them waiting at a time."""
     def change():
         client, started, waiting = server.client(), time.monotonic(), []
-        for number in range(10**9):
+        for number in itertools.count():
             if ends.wait(started + number / 200 - time.monotonic()):
                 break
             if number // 20 % 3 == 0 or not waiting:
@@ -192,5 +192,4 @@ def main():
 
 
 PROGRAMS = sys.argv[1]
-if __name__ == "__main__":
-    main()
+main()

@@ -39,12 +39,13 @@ def read_with_tensorboard(folder):
     command = [TENSORBOARD, "--logdir", folder, "--load_fast=true", "--host=127.0.0.1", f"--port={port}"]
     started = time.perf_counter()
     with subprocess.Popen(command, stderr=subprocess.DEVNULL) as tensorboard:
-        while not has_all_series(f"http://127.0.0.1:{port}/data/plugin/scalars"):
-            assert tensorboard.poll() is None, "TensorBoard has ended"
-            time.sleep(0.02)
-        figures = time.perf_counter() - started, peak_megabytes(tensorboard.pid)
-        tensorboard.terminate()
-    return figures
+        try:
+            while not has_all_series(f"http://127.0.0.1:{port}/data/plugin/scalars"):
+                assert tensorboard.poll() is None and time.perf_counter() < started + 600, "TensorBoard gave no curves"
+                time.sleep(0.02)
+            return time.perf_counter() - started, peak_megabytes(tensorboard.pid)
+        finally:
+            tensorboard.terminate()
 
 
 def read_with_trainyard(server, job):
@@ -58,8 +59,8 @@ def read_with_trainyard(server, job):
 
 def measure_example(server):
     client = server.client()
-    took = timed(lambda: (client.must("POST", "/jobs", {"name": "example", "template": "fashion-mnist"}),
-                          client.await_idle()))
+    took = timed(lambda: client.await_status(
+        client.must("POST", "/jobs", {"name": "example", "template": "fashion-mnist"})["id"], "completed"))
     show("The Fashion-MNIST template, start to end", f"{milliseconds([took])}: {client.jobs()[0]['lastOutput']}")
 
 

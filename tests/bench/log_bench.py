@@ -11,6 +11,10 @@ LINE = "step 123456 loss=0.123456 accuracy=0.987654 lr=0.000100 grad_norm=1.2345
 LAST_LINE, ITS_COLOR = f"\n\x1b[48;2;1;2;9m{' ' * 40}\x1b[0m.\n", 0x010209
 
 
+def search_in_vain(options, log):
+    assert subprocess.run(["rg", "-n", *options, log]).returncode == 1
+
+
 def measure_tail(server, job):
     """From choosing the job in the console, while another's log is shown, until the screen has its last line."""
     other = server.client().must("POST", "/jobs", {"name": "other", "command": "echo"})["id"]
@@ -35,10 +39,12 @@ def measure_log(size):
             if job:
                 client.must("DELETE", f"/jobs/{job['id']}")
                 wait_until(lambda: not (server.data / "jobs" / job["id"]).exists(), "the last log is gone")
-            redirected.append(timed(lambda: subprocess.run(["sh", "-c", f"({printing}) >{plain}; sync {plain}"])))
+            redirected.append(timed(
+                lambda: subprocess.check_call(["sh", "-c", f"({printing}) >{plain}; sync {plain}"])))
             os.remove(plain)
             captured.append(timed(lambda: (
-                job.update(client.must("POST", "/jobs", {"name": "flood", "command": printing})), client.await_idle())))
+                job.update(client.must("POST", "/jobs", {"name": "flood", "command": printing})),
+                client.await_status(job["id"], "completed"))))
         show(f"A job that prints {size / 1e6:,.0f} MB; the same redirected and synced",
              f"{milliseconds(captured)}; {milliseconds(redirected)}")
 
@@ -51,7 +57,7 @@ def measure_log(size):
         for what, query, options in [("a word", "q=nan", ["-iF", "nan"]),
                                      ("an expression", "regex=true&q=loss=[1-9]", ["loss=[1-9]"])]:
             rounds = [(timed(lambda: client.must("GET", f"{logs}/search?{query}")),
-                       timed(lambda: subprocess.run(["rg", "-n", *options, log]))) for _ in range(5)]
+                       timed(lambda: search_in_vain(options, log))) for _ in range(5)]
             show(f"  A search for {what} that it lacks; with ripgrep", "; ".join(map(milliseconds, zip(*rounds))))
         show("  The server's peak memory", f"{megabytes(server.address['pid']):.0f} MB")
 

@@ -62,10 +62,14 @@ def submit_many(server, names):
         selector.register(connection, selectors.EVENT_READ)
         send(connection)
     while selector.get_map():
-        for key, _ in selector.select():
-            answer = key.fileobj.recv(1 << 16)
+        ready = selector.select(120)
+        assert ready, "the server does not answer"
+        for key, _ in ready:
+            answer = b""
             while not answer.endswith(b"}\n"):
-                answer += key.fileobj.recv(1 << 16)
+                piece = key.fileobj.recv(1 << 16)
+                assert piece, "the server has closed the connection"
+                answer += piece
             assert answer.startswith(b"HTTP/1.1 201"), answer
             times.append(time.perf_counter())
             send(key.fileobj)
@@ -95,7 +99,7 @@ class Screen:
     @contextlib.contextmanager
     def showing(self, program, *arguments):
         with subprocess.Popen([self.server.programs / program, *arguments], env=self.environment, text=True,
-                              stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+                              stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
             try:
                 yield process
             finally:

@@ -49,7 +49,7 @@ def measure_starts():
             for name, submit in ways.items():
                 time.sleep(0.1 + number % 7 * 0.043)  # pueue looks at its queue at intervals.
                 started = time.perf_counter()
-                submit(number)
+                assert submit(number), name
                 pipe.read_text()
                 times[name].append(time.perf_counter() - started)
         for name, seconds in times.items():
@@ -58,7 +58,7 @@ def measure_starts():
 
 def rate_of_pueue():
     with Server(PROGRAMS) as server, peers(server) as run, concurrent.futures.ThreadPoolExecutor(CLIENTS) as pool:
-        run("pueue", "pause")
+        assert run("pueue", "pause")
         started = time.perf_counter()
         assert all(pool.map(lambda _: run("pueue", "add", "true"), range(1000)))
         return 1000 / (time.perf_counter() - started)

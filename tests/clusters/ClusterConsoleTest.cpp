@@ -3,6 +3,7 @@
 #include "tests/console/Pictures.h"
 #include "ui/queue/QueueTable.h"
 
+#include <QLabel>
 #include <QPlainTextEdit>
 
 #include <csignal>
@@ -11,14 +12,6 @@ namespace ty::test {
 
 class ClusterConsoleTest : public QObject {
     Q_OBJECT
-
-    static QString columnOf(const QTableView& table, int column)
-    {
-        QStringList texts;
-        for (int row = 0; row < table.model()->rowCount(); ++row)
-            texts << table.model()->index(row, column).data().toString();
-        return texts.join(' ');
-    }
 
 private slots:
     void aClusterIsAddedWithItsHostKeyAndPassword()
@@ -44,7 +37,7 @@ private slots:
 
         console.click("Nodes");
         console.choose("Cluster", "hpc");
-        WAIT_UNTIL(columnOf(console.find<ui::RowTable>("Nodes"), 2) == "0 of 4 a100 0 of 4 a100 0 of 2 v100");
+        WAIT_UNTIL(columnOf(console.find<ui::RowTable>("Nodes"), 2).join(' ') == "0 of 4 a100 0 of 4 a100 0 of 2 v100");
     }
 
     void theWizardSendsAJobWithItsDataAndShowsItsScript()
@@ -59,8 +52,10 @@ private slots:
                       "name: far\ncommand: cat $TRAINYARD_DATA_SET/a; echo $SLURM_JOB_PARTITION $LOADED\ndata: [set]"));
         console.waitForText("TRAINYARD_DATA_SET");
         console.goToStep("Compute");
+        console.click("All CPUs");
         console.choose("Cluster", "hpc");
         console.click("2 × v100");
+        WAIT_UNTIL(!console.visible<QAbstractButton>("All CPUs"));
         console.click("Slurm");
         console.choose("Partition", "rush, up to 1h");
         console.type("Set-up lines", "export LOADED=yes");
@@ -95,14 +90,28 @@ private slots:
         console.click("Queue");
         console.choose("Cluster", "hpc");
         auto& table = console.find<ui::QueueTable>();
-        WAIT_UNTIL(columnOf(table, 1) == "<b>theirs a b");
+        WAIT_UNTIL(columnOf(table, 1).join(' ') == "<b>theirs a b");
         table.selectRow(0);
         QVERIFY(!console.isEnabled("Move down"));
         table.selectRow(2);
         console.click("Move up");
-        WAIT_UNTIL(columnOf(table, 1) == "<b>theirs b a");
+        WAIT_UNTIL(columnOf(table, 1).join(' ') == "<b>theirs b a");
         console.click("Move up");
         console.waitForText("The move was not allowed");
+
+        console.click("Nodes");
+        WAIT_UNTIL(briefColumnOf(console.find<ui::RowTable>("Nodes"), 0) == "n1 n2 n3");
+        console.click("Usage");
+        console.choose("Cluster", "hpc");
+        WAIT_UNTIL(console.find<QLabel>("Trainings").text() == "1");
+        console.choose("Cluster", "This computer");
+        console.waitForText("Nothing ran in this period");
+        console.click("Quotas");
+        console.waitForText("The admins of hpc set them there.");
+        QVERIFY(!console.isEnabled("New quota"));
+        console.choose("Cluster", "This computer");
+        console.click("Queue");
+        console.waitForText("Nothing is waiting");
     }
 
     void anOutageIsAnnouncedAndItsJobsShowAsLastKnown()

@@ -11,7 +11,8 @@ class ClusterTrainingTest : public QObject {
     {
         hpc.addScript("ddp_train.py");
         hpc.addScript("mpi_train.py");
-        return hpc.waitForEnd(hpc.submit("name: a\ncluster: hpc\nenv: {OMP_NUM_THREADS: 1}\n" + keys + inConda()).id);
+        return hpc.waitFor(hpc.submit("name: a\ncluster: hpc\nenv: {OMP_NUM_THREADS: 1}\n" + keys + inConda()).id,
+                           JobStatus::Completed);
     }
 
     static QString nodesOf(const Job& job)
@@ -43,7 +44,6 @@ private slots:
         QFETCH(QString, weights);
         Hpc hpc;
         const Job job = train(hpc, keys + "\ndeployment: {type: master-worker, workers: 1}");
-        QVERIFY2(job.status() == JobStatus::Completed, hpc.log(job.id));
         QCOMPARE(nodesOf(job), "n1 n2");
         QCOMPARE(QString(hpc.log(job.id)).count("learned " + weights), weights.count('.'));
     }
@@ -55,7 +55,6 @@ private slots:
             hpc, "command: mpirun sh -c 'echo on $(hostname) with $CUDA_VISIBLE_DEVICES; exec python mpi_train.py'\n"
                  "compute: {gpus: 1, gpuType: a100}\nslurm: {nodes: 2}\ndeployment: {type: mpi, workers: 2}");
         const QByteArray log = hpc.log(job.id);
-        QVERIFY2(job.status() == JobStatus::Completed, log);
         QCOMPARE(log.count("learned [1.0, 2.0]"), 2);
         VERIFY_CONTAINS(log, "on n1 with 0");
         VERIFY_CONTAINS(log, "on n2 with 0");
@@ -100,7 +99,7 @@ private slots:
         QVERIFY2(uploaded.exitCode == 0, qUtf8Printable(uploaded.errors));
         QCOMPARE(must(hpc.api().paths("~/.trainyard/data/set", "hpc").wait()).items.value(0).name(), "part one");
         const QString command = "cat \"$TRAINYARD_DATA_SET\"/*/a.txt; echo $TRAINYARD_DATA_SET";
-        QCOMPARE(hpc.log(hpc.waitFor(hpc.start(command, "data: [set]").id, JobStatus::Completed).id),
+        QCOMPARE(hpc.completedLog(hpc.start(command, "data: [set]").id),
                  "pictures\n/run/cluster/home/member/.trainyard/data/set\n");
         VERIFY_CONTAINS(hpc.log(hpc.run(command, "data: [set]").id), hpc.home() + "/set");
     }
@@ -123,9 +122,8 @@ private slots:
         VERIFY_CONTAINS(refusalFor(hpc, "environment: lab"), "is still being built");
         hpc.as("member", "touch go");
         hpc.waitFor(build.id, JobStatus::Completed);
-        QCOMPARE(
-            hpc.log(hpc.waitFor(hpc.start("cat $CONDA_PREFIX/how", "environment: lab").id, JobStatus::Completed).id),
-            "env create\ndependencies:\n- python\n");
+        QCOMPARE(hpc.completedLog(hpc.start("cat $CONDA_PREFIX/how", "environment: lab").id),
+                 "env create\ndependencies:\n- python\n");
     }
 
     void aBuildAddsAnEnvironmentThatTheLibraryLacks()
@@ -136,9 +134,7 @@ private slots:
             must(hpc.api().buildEnvironment({LibraryKind::Environment, "new"}, "hpc", "dependencies: [python]").wait())
                 .id,
             JobStatus::Completed);
-        VERIFY_CONTAINS(
-            hpc.log(hpc.waitFor(hpc.start("echo $CONDA_PREFIX", "environment: new").id, JobStatus::Completed).id),
-            "/environments/new-");
+        VERIFY_CONTAINS(hpc.completedLog(hpc.start("echo $CONDA_PREFIX", "environment: new").id), "/environments/new-");
     }
 
     /// The image is a folder, since mounting an image file needs /dev/fuse, which not every computer lets users open.
@@ -176,8 +172,7 @@ private slots:
         Hpc hpc;
         Hpc::wrap("module", "true");
         hpc.write("train.py", "import os; print('rank {RANK} of {WORLD_SIZE}'.format(**os.environ))");
-        const Job job = hpc.waitForEnd(hpc.submit(jobFileInManual("clusters") + inConda()).id);
-        QVERIFY2(job.status() == JobStatus::Completed, job.current().reason.text.toUtf8() + hpc.log(job.id));
+        const Job job = hpc.waitFor(hpc.submit(jobFileInManual("clusters") + inConda()).id, JobStatus::Completed);
         VERIFY_CONTAINS(hpc.log(job.id), "rank 7 of 8");
     }
 };

@@ -61,7 +61,7 @@ private slots:
         hpc.as("colleague", "sbatch --partition=rush --cpus-per-task=16 --gres=gpu:2 --wrap=true");
         QCOMPARE(endOf(hpc, fragile), "failed preempted");
         WAIT_UNTIL(hpc.job(returns.id).attempts.size() == 2);
-        Hpc::release(returns);
+        Yard::releaseFar(returns);
         QCOMPARE(keyOf(hpc.waitFor(returns.id, JobStatus::Completed).attempts.first().reason.code), "preempted");
     }
 
@@ -78,7 +78,7 @@ private slots:
         WAIT_UNTIL(hpc.job(retried.id).current().reason.text
                    == "The nodes that it needs are down, drained or reserved.");
 
-        Hpc::release(retried);
+        Yard::releaseFar(retried);
         hpc.restart("node 3");
         hpc.asRoot("scontrol update NodeName=n3 State=RESUME || true"); // It may have come back by itself.
         QCOMPARE(hpc.waitFor(retried.id, JobStatus::Completed).attempts.size(), 2);
@@ -99,9 +99,7 @@ private slots:
     {
         Hpc hpc(Hpc::noCluster);
         hpc.addCluster("hpc", "hpc-member", "setup: export FIRST=cluster");
-        QCOMPARE(hpc.log(hpc.waitFor(hpc.start("echo $SECOND", "slurm: {setup: ['export SECOND=$FIRST-job']}").id,
-                                     JobStatus::Completed)
-                             .id),
+        QCOMPARE(hpc.completedLog(hpc.start("echo $SECOND", "slurm: {setup: ['export SECOND=$FIRST-job']}").id),
                  "cluster-job\n");
 
         const Job failed = hpc.waitFor(hpc.start("true", "slurm: {setup: module load cuda}").id, JobStatus::Failed);
@@ -165,8 +163,8 @@ private slots:
 
         QCOMPARE(jobNamed(hpc, "many-" + array).status(), JobStatus::Queued);
         hpc.as("member", "touch go");
-        QCOMPARE(hpc.log(hpc.waitFor(jobNamed(hpc, "many-" + array + "_3").id, JobStatus::Completed).id), "task 3\n");
-        QCOMPARE(must(hpc.api().jobs({}).wait()).items.size(), 4);
+        QCOMPARE(hpc.completedLog(jobNamed(hpc, "many-" + array + "_3").id), "task 3\n");
+        QCOMPARE(hpc.jobs().size(), 4);
         QVERIFY(QFile::exists(Hpc::path("home/member/slurm-" + failing + ".out")));
     }
 };

@@ -1,4 +1,5 @@
 #include "tests/clusters/Hpc.h"
+
 #include "models/domain/CommandLine.h"
 
 #include <QDir>
@@ -6,20 +7,6 @@
 #include <csignal>
 
 namespace ty::test {
-namespace {
-
-QList<pid_t> familyOf(pid_t pid)
-{
-    QList<pid_t> family{pid};
-    for (const QString& process : QDir("/proc").entryList({"[0-9]*"})) {
-        const QByteArray stat = readFile("/proc/" + process + "/stat");
-        if (stat.mid(stat.lastIndexOf(')') + 2).split(' ').value(1).toInt() == pid)
-            family << familyOf(process.toInt());
-    }
-    return family;
-}
-
-} // namespace
 
 QByteArray Hpc::sshConfig(const QString& key, const QString& knownHosts)
 {
@@ -61,11 +48,7 @@ void Hpc::addCluster(const QString& name, const QString& host, const QString& mo
 
 Job Hpc::startWaiting(const QString& more, const QString& then)
 {
-    const QString id =
-        start(R"(echo waiting; until [ -e "$TRAINYARD_OUTPUT_DIR/go" ]; do sleep 0.05; done; )" + then, more).id;
-    waitFor(id, JobStatus::Running);
-    waitForLog(id, "waiting");
-    return job(id);
+    return waitForOutput(start(farGate() + "; " + then, more), "waiting");
 }
 
 QString Hpc::slurmIdOf(const Job& job)
@@ -94,7 +77,9 @@ void Hpc::signal(const QString& pidFile, int number, bool withChildren)
     const pid_t pid = readFile(path(pidFile)).trimmed().toInt();
     if (pid <= 1)
         throw std::runtime_error("there is no process in " + pidFile.toStdString());
-    for (const pid_t member : withChildren ? familyOf(pid) : QList{pid}) {
+    std::vector<pid_t> family = withChildren ? sys::descendantsOf(pid) : std::vector<pid_t>();
+    family.insert(family.begin(), pid);
+    for (const pid_t member : family) {
         const sys::ProcessId process = sys::ProcessId::of(member).value_or(sys::ProcessId{});
         ::kill(member, number);
         WAIT_UNTIL(number == SIGSTOP || number == SIGCONT || !process.isAlive());

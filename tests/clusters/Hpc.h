@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tests/support/Parts.h"
+#include "tests/support/Conda.h"
 
 namespace ty::test {
 
@@ -26,9 +26,9 @@ public:
     {
         return Yard::start(command, "cluster: hpc\n" + more);
     }
-    /// A job that has begun to wait for release().
+    /// A job that has begun to wait for releaseFar().
     Job startWaiting(const QString& more = {}, const QString& then = "true");
-    static void release(const Job& job) { writeFile(job.outputFolder + "/go", {}); }
+
     QString slurmIdOf(const Job& job);
 
     /// A shell script on the login host, in the account's home. Gives its output, and throws if it fails.

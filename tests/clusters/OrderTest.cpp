@@ -1,8 +1,4 @@
 #include "tests/clusters/Hpc.h"
-#include "tests/support/Team.h"
-
-#include <sched.h>
-#include <sys/mount.h>
 
 namespace ty::test {
 
@@ -91,49 +87,6 @@ private slots:
         QCOMPARE(hpc.trainctl({"queue", "move", y, "top", "--cluster", "hpc"}).exitCode, 0);
         QCOMPARE(slurmsOrder(hpc), "y own x");
         VERIFY_CONTAINS(hpc.trainctl({"queue", "--cluster", "hpc"}).output, "colleague");
-    }
-
-    // Last, since the team's accounts hide the cluster's from this process.
-    void onATeamServerAJobIsItsMembersOwn()
-    {
-        QCOMPARE(::unshare(CLONE_NEWNS) | ::mount(nullptr, "/", nullptr, MS_REC | MS_PRIVATE, nullptr), 0);
-        Team team;
-        team.yard().add("clusters", "{name: hpc, ssh: hpc, pollInterval: 1s}");
-        for (const auto& [name, account] : {std::pair<QString, QByteArray>("ada", "member"), {"bob", "colleague"}}) {
-            const QString ssh = team.homeOf(name) + "/.ssh";
-            writeFile(ssh + "/config", "Host hpc\n  HostName login\n  User " + account + '\n');
-            writeFile(ssh + "/id_ed25519", readFile(Hpc::path("user_key")));
-            writeFile(ssh + "/known_hosts", Hpc::knownHost());
-            shell(team.yard(), QString("chmod -R go= %1; chown -R %2 %1").arg(ssh, name));
-            team.add(name, "vision: researcher");
-            QCOMPARE(team.run(name, "id -un", "cluster: hpc"), account);
-        }
-
-        const Job adas =
-            team.submit("ada", "echo result >$TRAINYARD_OUTPUT_DIR/a; echo waiting; sleep 600", "cluster: hpc");
-        team.yard().waitForLog(adas.id, "waiting");
-        QCOMPARE(must(team["bob"].files(adas.id, "output").wait()).items.size(), 1);
-        QCOMPARE(keyOf(team["bob"].stop(adas.id).wait().error().code), "forbidden");
-        QCOMPARE(must(team["bob"].clusterStatus("hpc").wait()).account, "colleague");
-        must(team["ada"].stop(adas.id).wait());
-        team.yard().waitFor(adas.id, JobStatus::Stopped);
-
-        const Job held = team.submit("bob", "true", "cluster: hpc\nslurm: {options: [--begin=now+1hour]}");
-        WAIT_UNTIL(!team.yard().job(held.id).current().schedulerId.isEmpty());
-        team.change("bob", "roles: {vision: viewer}");
-        QVERIFY(!team.yard().waitFor(held.id, JobStatus::Stopped).current().startedAt);
-        team.change("bob", "roles: {vision: researcher}");
-
-        const QString id = team.runAs("ada", "ssh hpc sbatch --job-name=own --wrap=\\'echo private\\' 2>/dev/null")
-                               .output.trimmed()
-                               .split(' ')
-                               .last();
-        QList<Job> found;
-        WAIT_UNTIL(
-            !(found = must(team["bob"].jobs({.name = "own-" + id, .status = "completed"}).wait()).items).isEmpty());
-        QCOMPARE(must(team["ada"].logLines({found.first().id}, 1, 1).wait()).lines.value(0).text, "private");
-        QCOMPARE(keyOf(team["bob"].logLines({found.first().id}, 1, 1).wait().error().code), "forbidden");
-        QCOMPARE(found.first().lastOutput, "");
     }
 };
 

@@ -30,7 +30,7 @@ private slots:
             "echo 'sbatch: error: Batch job submission failed: Socket timed out on send/recv operation' >&2; exit 1");
         const Job job = hpc.start("echo once", wholeV100Node);
         hpc.slurmIdOf(job);
-        Hpc::release(first);
+        Yard::releaseFar(first);
         expectOneRun(hpc, job);
         QCOMPARE(readFile(Hpc::path("home/member/calls")), "\n");
     }
@@ -95,7 +95,7 @@ private slots:
         VERIFY_CONTAINS(refusalOf(hpc.api().files(ending.id, "output").wait()), "hpc is not connected");
         must(hpc.api().stop(stopped.id).wait());
         must(hpc.api().remove(deleted.id).wait());
-        Hpc::release(ending);
+        Yard::releaseFar(ending);
         WAIT_UNTIL(QFile::exists(ending.outputFolder + "/done"));
 
         hpc.restart("sshd");
@@ -112,7 +112,7 @@ private slots:
         Hpc::signal("state/controller.pid", SIGTERM);
         WAIT_UNTIL(hpc.job(job.id).stale);
         QCOMPARE(keyOf(hpc.status().state), "degraded");
-        Hpc::release(job);
+        Yard::releaseFar(job);
         hpc.waitForLog(job.id, "later");
         const Job next = hpc.start("echo once");
         hpc.restart("controller");
@@ -131,8 +131,8 @@ private slots:
         const QString waiting = hpc.slurmIdOf(neverRan);
         hpc.killServer();
         hpc.as("member", "scancel " + waiting + ' ' + cancelled.current().schedulerId);
-        Hpc::release(completed);
-        Hpc::release(failed);
+        Yard::releaseFar(completed);
+        Yard::releaseFar(failed);
         WAIT_UNTIL(hpc.asRoot("squeue --noheader").isEmpty());
         Hpc::signal("state/controller.pid", SIGTERM);
         hpc.restart("controller -c");

@@ -98,7 +98,7 @@ private slots:
         VERIFY_CONTAINS(refusalOf(hpc.trySubmit("{name: x, cluster: hpc, command: x, compute: {cpus: 1}}")),
                         "trainctl cluster test hpc");
         QCOMPARE(failureIn(answer(hpc, answer(hpc, status, "wrong"), "open sesame")), "none");
-        QCOMPARE(hpc.log(hpc.waitFor(hpc.start("id -un").id, JobStatus::Completed).id), "guest\n");
+        QCOMPARE(hpc.completedLog(hpc.start("id -un").id), "guest\n");
         QVERIFY(!test(hpc).prompt);
         QCOMPARE(hpc.execute("grep", {"-r", "open sesame", hpc.home()}).exitCode, 1);
 
@@ -132,7 +132,7 @@ private slots:
         writeFile(hpc.home() + "/.ssh/config", "Host hpc-member\n  ProxyJump hpc-colleague\n"
                                                    + Hpc::sshConfig("none", hpc.home() + "/.ssh/known_hosts"));
         hpc.addCluster("hpc", "hpc-member");
-        QCOMPARE(hpc.log(hpc.waitFor(hpc.start("id -un").id, JobStatus::Completed).id), "member\n");
+        QCOMPARE(hpc.completedLog(hpc.start("id -un").id), "member\n");
         VERIFY_CONTAINS(readFile(Hpc::path("log/sshd.log")), "Accepted publickey for colleague");
     }
 

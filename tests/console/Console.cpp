@@ -14,16 +14,33 @@
 #include <QTabBar>
 
 namespace ty::test {
+namespace {
+
+template <class Widget>
+Widget* lastNamed(const QWidget& window, const QString& name)
+{
+    Widget* last = nullptr;
+    for (Widget* widget : window.findChildren<Widget*>())
+        last = widget->isVisible() && widget->accessibleName() == name ? widget : last;
+    return last;
+}
+
+} // namespace
 
 Console::Console(Yard& yard, const QString& profile)
     : m_settings(yard.home() + '/' + profile + ".ini", QSettings::IniFormat),
       m_workspace(m_settings, ServerBook(yard.home() + '/' + profile + ".json"))
 {
-    if (qEnvironmentVariableIsSet("TRAINYARD_PICTURES_DARK"))
+    if (!qEnvironmentVariableIsEmpty("TRAINYARD_PICTURES_DARK"))
         m_settings.setValue("window/appearance", "dark");
     m_workspace.open();
     window().resize(1280, 720);
     WAIT_UNTIL(server().isLive() && window().isActiveWindow());
+}
+
+Console::~Console()
+{
+    takeStepPicture(window());
 }
 
 QWidget* Console::front()
@@ -34,6 +51,7 @@ QWidget* Console::front()
 void Console::click(const QString& button)
 {
     WAIT_UNTIL(isEnabled(button));
+    takeStepPicture(window());
     auto& found = find<QAbstractButton>(button);
     // A check box may be wider than its text, and then its middle takes no click.
     QTest::mouseClick(&found, Qt::LeftButton, {},
@@ -45,11 +63,8 @@ void Console::type(const QString& field, const QString& text)
 {
     QWidget* editor = nullptr;
     const auto lookUp = [&] {
-        for (QWidget* widget : front()->findChildren<QWidget*>()) {
-            if (widget->isVisible() && widget->accessibleName() == field
-                && (widget->inherits("QLineEdit") || widget->inherits("QPlainTextEdit")))
-                editor = widget;
-        }
+        editor = lastNamed<QLineEdit>(*front(), field);
+        editor = editor ? editor : lastNamed<QPlainTextEdit>(*front(), field);
         return editor != nullptr;
     };
     waitUntil(lookUp, qUtf8Printable("the field “" + field + "” is shown"));
@@ -63,8 +78,7 @@ void Console::choose(const QString& field, const QString& entry)
 {
     QComboBox* box = nullptr;
     const auto lookUp = [&] {
-        for (QComboBox* other : front()->findChildren<QComboBox*>())
-            box = other->isVisible() && other->accessibleName() == field ? other : box;
+        box = lastNamed<QComboBox>(*front(), field);
         return box && box->findText(entry) >= 0;
     };
     waitUntil(lookUp, qUtf8Printable("“" + field + "” offers “" + entry + "”"));
@@ -78,7 +92,6 @@ void Console::finishDialog(const QString& button)
 {
     WAIT_UNTIL(front() != &window());
     const QWidget* dialog = front();
-    takeStepPicture(window());
     click(button);
     WAIT_UNTIL(front() != dialog);
 }
@@ -117,10 +130,15 @@ void Console::goToStep(const QString& title)
 void Console::openTab(const QString& title)
 {
     auto& tabs = find<QTabBar>("Details");
-    for (int i = 0; i < tabs.count(); ++i) {
-        if (tabs.tabText(i) == title)
-            QTest::mouseClick(&tabs, Qt::LeftButton, {}, tabs.tabRect(i).center());
-    }
+    int place = 0;
+    const auto lookUp = [&] {
+        for (place = 0; place < tabs.count() && tabs.tabText(place) != title;)
+            ++place;
+        return tabs.isTabVisible(place);
+    };
+    waitUntil(lookUp, qUtf8Printable("the tab “" + title + "” is shown"));
+    takeStepPicture(window());
+    QTest::mouseClick(&tabs, Qt::LeftButton, {}, tabs.tabRect(place).center());
     QCoreApplication::processEvents();
 }
 
@@ -129,6 +147,7 @@ void Console::chooseFromMenu(const QString& text)
     QMenu* menu = nullptr;
     WAIT_UNTIL((menu = qobject_cast<QMenu*>(QApplication::activePopupWidget())) != nullptr);
     WAIT_UNTIL(std::ranges::count(menu->actions(), text, &QAction::text) > 0); // Some fill once they are open.
+    takeStepPicture(window());
     for (QAction* action : menu->actions()) {
         if (action->text() == text && action->isEnabled()) {
             QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(action).center());
@@ -173,12 +192,28 @@ void Console::waitForText(const QString& part)
     takeStepPicture(window());
 }
 
+QStringList columnOf(const QTableView& table, int column)
+{
+    QStringList texts;
+    for (int row = 0; row < table.model()->rowCount(); ++row)
+        texts << table.model()->index(row, column).data().toString();
+    return texts;
+}
+
+QString briefColumnOf(const QTableView& table, int column)
+{
+    return columnOf(table, column).replaceInStrings(QRegularExpression(" · .*"), {}).join(' ');
+}
+
+void pickRow(QTableView& table, int row)
+{
+    WAIT_UNTIL(table.model()->rowCount() > row);
+    QTest::mouseClick(table.viewport(), Qt::LeftButton, {}, table.visualRect(table.model()->index(row, 1)).center());
+}
+
 QStringList Console::listed()
 {
-    QStringList names;
-    for (int row = 0; row < table().model()->rowCount(); ++row)
-        names << table().model()->index(row, JobListModel::Name).data().toString();
-    return names;
+    return columnOf(table(), JobListModel::Name);
 }
 
 QModelIndex Console::indexOf(const QString& job, int column)
@@ -207,7 +242,7 @@ void Console::clickCell(const QString& job, int column, Qt::KeyboardModifiers mo
 Job newestJob(Yard& yard, qsizetype count)
 {
     QList<Job> jobs;
-    WAIT_UNTIL((jobs = must(yard.api().jobs({}).wait()).items).size() == count);
+    WAIT_UNTIL((jobs = yard.jobs()).size() == count);
     return jobs.first();
 }
 

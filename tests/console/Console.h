@@ -17,6 +17,7 @@ class Console {
 public:
     /// Consoles with different `profile`s share no settings and no sign-ins.
     explicit Console(Yard& yard, const QString& profile = "console");
+    ~Console();
 
     ui::MainWindow& window() { return *m_workspace.window(); }
     ui::Workspace& workspace() { return m_workspace; }
@@ -76,6 +77,11 @@ private:
     QSettings m_settings;
     ui::Workspace m_workspace;
 };
+
+QStringList columnOf(const QTableView& table, int column);
+/// The cells up to their first " · ", with spaces between them.
+QString briefColumnOf(const QTableView& table, int column);
+void pickRow(QTableView& table, int row);
 
 /// Waits until the yard has this many jobs.
 Job newestJob(Yard& yard, qsizetype count = 1);

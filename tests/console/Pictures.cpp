@@ -8,7 +8,7 @@
 namespace ty::test {
 namespace {
 
-void savePicture(QWidget& window, const QString& name)
+QImage pictureOf(QWidget& window)
 {
     QPixmap picture = window.grab();
     QPainter painter(&picture);
@@ -21,6 +21,11 @@ void savePicture(QWidget& window, const QString& name)
     if (QWidget* menu = QApplication::activePopupWidget())
         painter.drawPixmap(window.mapFromGlobal(menu->pos()), menu->grab());
     painter.end();
+    return picture.toImage();
+}
+
+void savePicture(const QImage& picture, const QString& name)
+{
     const QFileInfo file(qEnvironmentVariable("TRAINYARD_PICTURES") + '/' + name + ".png");
     if (!QDir().mkpath(file.path()) || !picture.save(file.filePath()))
         qFatal("%s could not be written", qUtf8Printable(file.filePath()));
@@ -38,16 +43,18 @@ void takePicture(QWidget& window, const QString& name)
     if (!takesPictures())
         return;
     QTest::qWait(400);
-    savePicture(window, name);
+    savePicture(pictureOf(window), name);
 }
 
 void takeStepPicture(QWidget& window)
 {
     static int count = 0;
+    static QImage last;
     if (!takesPictures())
         return;
     QTest::qWait(60);
-    savePicture(window, QString("steps/%1-%2").arg(QTest::currentTestFunction()).arg(++count, 3, 10, QChar('0')));
+    if (const QImage picture = pictureOf(window); std::exchange(last, picture) != picture)
+        savePicture(picture, QString("steps/%1-%2").arg(QTest::currentTestFunction()).arg(++count, 3, 10, QChar('0')));
 }
 
 } // namespace ty::test

@@ -4,6 +4,7 @@ import itertools
 import shutil
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 from server import Server, wait_until
 
@@ -32,14 +33,14 @@ def main(programs):
         client = server.client()
         client.must("POST", "/credentials", {"name": "hub", "secret": "open-sesame"})
         finished, is_over = [], threading.Event()
-        load = threading.Thread(target=churn, args=(server, finished, is_over))
-        load.start()
-        try:
-            wait_until(lambda: len(finished) > 32, "jobs are being deleted")
-            made = server.trainctl("server", "backup", "copy")
-        finally:
-            is_over.set()
-            load.join()
+        with ThreadPoolExecutor(1) as pool:
+            load = pool.submit(churn, server, finished, is_over)
+            try:
+                wait_until(lambda: len(finished) > 32 or load.done(), "jobs are being deleted")
+                made = server.trainctl("server", "backup", "copy")
+            finally:
+                is_over.set()
+            load.result()
         assert made.returncode == 0, made.stderr
         for path, cause in [("copy", "exists already"), ("data/copy", "data folder itself"), ("a/b", "does not exist")]:
             assert cause in server.trainctl("server", "backup", path).stderr

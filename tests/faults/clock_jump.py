@@ -1,9 +1,9 @@
 """Sets the server's clock a day ahead and a day back, with libfaketime. Argument: the programs' folder."""
 
-import calendar
 import json
 import sys
 import time
+from datetime import datetime
 from pathlib import Path
 
 from server import Server
@@ -11,17 +11,9 @@ from server import Server
 DAY = 86_400
 
 
-class Run:
-    def __init__(self, server):
-        self.server = server
-        self.client = server.client()
-
-    def submit(self, name, command, **more):
-        return self.client.must("POST", "/jobs", {"name": name, "command": command, "workdir": str(self.server.home),
+def submit(server, name, command, **more):
+    return server.client().must("POST", "/jobs", {"name": name, "command": command, "workdir": str(server.home),
                                                   "compute": {"cpus": 0.01, "pricePerHour": 1}} | more)["id"]
-
-    def job(self, id):
-        return self.client.must("GET", f"/jobs/{id}")
 
 
 def jump(server, seconds):
@@ -30,15 +22,15 @@ def jump(server, seconds):
 
 
 def verify_order(server):
-    run = Run(server)
-    run.client.must("POST", "/queue/pause")
-    cpus = run.client.must("GET", "/server")["machine"]["total"]["cpus"]
+    client = server.client()
+    client.must("POST", "/queue/pause")
+    cpus = client.must("GET", "/server")["machine"]["total"]["cpus"]
     names = []
     for offset in [0, DAY, -DAY, 0, -2 * DAY, DAY]:
         jump(server, offset)
         names.append(f"job-{len(names)}")
-        id = run.submit(names[-1], f"echo {names[-1]} >> order", compute={"cpus": cpus})
-        created = calendar.timegm(time.strptime(run.job(id)["createdAt"][:19], "%Y-%m-%dT%H:%M:%S"))
+        id = submit(server, names[-1], f"echo {names[-1]} >> order", compute={"cpus": cpus})
+        created = datetime.fromisoformat(client.job(id)["createdAt"]).timestamp()
         assert abs(created - offset - time.time()) < DAY / 2, "the server's clock has not jumped"
     server.kill()
     client = server.start()
@@ -46,7 +38,8 @@ def verify_order(server):
     client.await_idle()
     assert (server.home / "order").read_text().split() == names
     jump(server, -DAY)
-    names.append(Run(server).job(Run(server).submit("after a restart", "true"))["name"])
+    names.append("after a restart")
+    submit(server, names[-1], "true")
     assert [job["name"] for job in client.jobs()] == names[::-1]
     assert [job["name"] for job in sorted(client.jobs(), key=lambda job: job["listedAt"])] == names
 
@@ -54,26 +47,26 @@ def verify_order(server):
 def verify_limits(server):
     """The pause is an event of the first attempt that lies a day after its start."""
     jump(server, 0)
-    run = Run(server)
+    client = server.client()
     script = 'until [ -e "end-$TRAINYARD_ATTEMPT" ]; do sleep 0.05; done; [ "$TRAINYARD_ATTEMPT" = 2 ]'
-    id = run.submit("limited", script, timeLimit="1h", costLimit=2, backoffLimit=1)
-    run.client.await_status(id, "running")
+    id = submit(server, "limited", script, timeLimit="1h", costLimit=2, backoffLimit=1)
+    client.await_status(id, "running")
     jump(server, DAY)
-    run.client.must("POST", f"/jobs/{id}/pause")
-    run.client.must("POST", f"/jobs/{id}/activate")
-    run.client.must("POST", "/queue/pause")
+    client.must("POST", f"/jobs/{id}/pause")
+    client.must("POST", f"/jobs/{id}/activate")
+    client.must("POST", "/queue/pause")
     (server.home / "end-1").touch()
-    run.client.await_status(id, "queued", 2)
+    client.await_status(id, "queued", 2)
 
     # Its retry is due a few seconds after a time that is now two days away.
     jump(server, -DAY)
-    run.client.must("POST", "/queue/resume")
-    run.client.await_status(id, "running", 2)
+    client.must("POST", "/queue/resume")
+    client.await_status(id, "running", 2)
     launch = json.loads(Path(server.data, "jobs", id, "attempts/2/worker-0/launch.json").read_text())
     assert 3_000_000 < launch["timeLimitMs"] < 3_600_000 and 6_600_000 < launch["costLimitMs"] < 7_200_000, launch
     (server.home / "end-2").touch()
-    run.client.await_status(id, "completed", 2)
-    history = [event["status"] for event in run.client.must("GET", f"/jobs/{id}/events")["items"] if event["status"]]
+    client.await_status(id, "completed", 2)
+    history = [event["status"] for event in client.must("GET", f"/jobs/{id}/events")["items"] if event["status"]]
     assert history[0] == "queued" and history[-3:] == ["preparing", "running", "completed"], history
 
 

@@ -19,13 +19,10 @@ def verify(server):
         return client.send("POST", "/jobs", {"name": name, "command": command, "workdir": str(server.home),
                                              "compute": {"cpus": cpus}, "description": "x" * 20_000})
 
-    def job(id):
-        return client.must("GET", f"/jobs/{id}")
-
     gate = "until [ -e full ]; do sleep 0.05; done; "
     talker, quiet = (submit(name, gate + command)[1]["id"]
                      for name, command in [("talker", f"seq {LINES}"), ("quiet", "touch ended")])
-    wait_until(lambda: [job(id)["status"] for id in (talker, quiet)] == ["running"] * 2, "both run")
+    wait_until(lambda: [client.job(id)["status"] for id in (talker, quiet)] == ["running"] * 2, "both run")
     client.must("POST", "/queue/pause")
 
     ballast = server.data / "ballast"
@@ -41,7 +38,7 @@ def verify(server):
 
     (server.home / "full").touch()
     wait_until((server.home / "ended").exists, "a job that prints nothing goes on")
-    assert job(talker)["status"] == "running" and len(client.jobs()) == len(accepted) + 2
+    assert client.job(talker)["status"] == "running" and len(client.jobs()) == len(accepted) + 2
 
     ballast.unlink()
     client.must("POST", "/queue/resume")

@@ -10,7 +10,7 @@ import random
 import sys
 import threading
 
-from server import ENDED, Server, wait_until
+from server import Server, wait_until
 
 
 class Storm:
@@ -90,7 +90,7 @@ class Storm:
         starts = collections.Counter(order)
         assert set(starts) <= set(self.submitted) and max(starts.values()) == 1, "a job has run twice"
         for name, job in jobs.items():
-            assert job["status"] in (ENDED - {"failed"} if name in self.stopped else {"completed"}), job
+            assert job["status"] in ({"completed", "stopped"} if name in self.stopped else {"completed"}), job
             assert starts[name] == 1 or job["status"] == "stopped", job
         unmoved = [job for job in order if job not in self.moved]
         assert unmoved == [job for job in self.submitted if job in starts and job not in self.moved], "out of order"

@@ -2,7 +2,6 @@
 
 import contextlib
 import gzip
-import io
 import json
 import resource
 import sys
@@ -30,11 +29,9 @@ def archive_of_one(size):
 
 
 def archive_of_many(count):
-    whole = io.BytesIO()
     entry = tarfile.TarInfo("folder")
     entry.type = tarfile.DIRTYPE
-    whole.write(entry.tobuf() * count)
-    return gzip.compress(whole.getvalue() + bytes(1024), 1)
+    return gzip.compress(entry.tobuf() * count + bytes(1024), 1)
 
 
 def cases():

@@ -12,7 +12,6 @@ import tempfile
 import time
 from pathlib import Path
 
-ENDED = {"completed", "failed", "stopped"}
 UNFINISHED = "queued,preparing,running,paused,stopping"
 IS_SANITIZED = "SANITIZED" in os.environ  # Then figures of memory say nothing.
 
@@ -56,6 +55,9 @@ class Client:
         assert status < 300, answer
         return answer
 
+    def job(self, id):
+        return self.must("GET", f"/jobs/{id}")
+
     def jobs(self, query=""):
         found, cursor = [], ""
         while cursor is not None:
@@ -66,7 +68,7 @@ class Client:
 
     def await_status(self, job, status, attempt=None):
         def reached():
-            now = self.must("GET", f"/jobs/{job}")
+            now = self.job(job)
             assert now["status"] == status or not now.get("endedAt"), (now["name"], now["status"], now["reason"])
             return now["status"] == status and attempt in (None, now["attempt"])
 
@@ -111,6 +113,11 @@ class Server:
             os.kill(pid, signal.SIGKILL)
             wait_until(lambda: not is_alive(pid), "the server has ended")
 
+    def stop(self):
+        done = self.trainctl("server", "stop")
+        assert done.returncode == 0, done.stderr
+        self.address = None
+
     def client(self):
         return Client(self.address)
 
@@ -139,7 +146,13 @@ class Server:
                     found.append(int(path.parent.name))
         return found
 
+    @contextlib.contextmanager
+    def database(self):
+        """What is changed in it is committed at the end."""
+        with contextlib.closing(sqlite3.connect(self.data / "trainyard.db")) as database, database:
+            yield database
+
     def verify_database(self):
-        with contextlib.closing(sqlite3.connect(self.data / "trainyard.db")) as database:
+        with self.database() as database:
             assert database.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
             assert not database.execute("PRAGMA foreign_key_check").fetchall()

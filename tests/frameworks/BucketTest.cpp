@@ -1,5 +1,5 @@
 #include "tests/support/Cloud.h"
-#include "tests/support/Parts.h"
+#include "tests/support/Conda.h"
 
 #include <QJsonDocument>
 
@@ -95,6 +95,7 @@ private slots:
         QFETCH(QString, keys);
         QFETCH(QString, cause);
         const LibraryItem item = m_yard->add("data", keys.replace("NAME", QTest::currentDataTag()));
+        const auto unlink = qScopeGuard([this] { QFile::remove(m_yard->home() + "/.local/bin/rclone"); });
         for (const QString& prefix : {QString("/usr"), condaPrefix()}) {
             shell(*m_yard, "mkdir -p ~/.local/bin; ln -sf " + prefix + "/bin/rclone ~/.local/bin/");
             const ConnectionTest test = must(m_yard->api().testSource(item).wait());

@@ -1,6 +1,6 @@
 #include "app/runner/system/Enclosure.h"
+#include "tests/support/Conda.h"
 #include "tests/support/EventRecords.h"
-#include "tests/support/Parts.h"
 #include "tests/support/Web.h"
 
 #include <csignal>
@@ -72,7 +72,7 @@ private slots:
                  qUtf8Printable(reason.text));
         QVERIFY(reason.progress < 0.9);
         m_yard->release("pull");
-        QCOMPARE(m_yard->log(m_yard->waitFor(job.id, JobStatus::Completed).id), "pulled\n");
+        QCOMPARE(m_yard->completedLog(job.id), "pulled\n");
     }
 
     void aPrivateImageNeedsItsCredentialWheneverItIsPulled()
@@ -229,8 +229,7 @@ private slots:
     {
 
         const QString own = "name: own\ncommand: ['{entrypoint}']\nworkdir: none\nparameters: {lr: 1}\n";
-        QCOMPARE(m_yard->log(m_yard->waitFor(m_yard->submit(own + container()).id, JobStatus::Completed).id),
-                 "by default --lr=1\n");
+        QCOMPARE(m_yard->completedLog(m_yard->submit(own + container()).id), "by default --lr=1\n");
         VERIFY_CONTAINS(refusalOf(m_yard->trySubmit(own)), "has no image");
     }
 };

@@ -1,4 +1,4 @@
-#include "tests/support/Parts.h"
+#include "tests/support/Conda.h"
 
 #include <csignal>
 
@@ -29,7 +29,7 @@ private slots:
     {
         QFETCH(QString, keys);
         Yard yard;
-        const QByteArray log = yard.log(yard.waitFor(start(yard, keys).id, JobStatus::Completed).id);
+        const QByteArray log = yard.completedLog(start(yard, keys).id);
         for (const int rank : {0, 1, 2})
             VERIFY_CONTAINS(log, QString("rank %1 learned [1.0, 2.0, 3.0]").arg(rank));
     }
@@ -79,7 +79,7 @@ private slots:
         Yard yard;
         const Job job = start(yard, "template: custom-pytorch\nparameters: {epochs: 1, batch-size: 256}\ncheckpoints: "
                                     "{frequency: step}\ndeployment: master-worker");
-        const QString log = yard.log(yard.waitFor(job.id, JobStatus::Completed).id);
+        const QString log = yard.completedLog(job.id);
         QStringList figures;
         for (const QRegularExpressionMatch& match : QRegularExpression("val_accuracy=(.*)").globalMatch(log))
             figures << match.captured(1);
@@ -110,7 +110,7 @@ private slots:
     {
         QFETCH(QString, keys);
         Yard yard;
-        QCOMPARE(yard.log(yard.waitFor(start(yard, keys).id, JobStatus::Completed).id).count("learned [1.0, 2.0]"), 2);
+        QCOMPARE(yard.completedLog(start(yard, keys).id).count("learned [1.0, 2.0]"), 2);
     }
 
     void aLauncherLeavesItsRanksTheirGraceTime_data()

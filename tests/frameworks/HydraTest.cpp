@@ -1,4 +1,4 @@
-#include "tests/support/Parts.h"
+#include "tests/support/Conda.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>

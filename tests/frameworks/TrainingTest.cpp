@@ -1,5 +1,5 @@
 #include "tests/support/Cloud.h"
-#include "tests/support/Parts.h"
+#include "tests/support/Conda.h"
 
 namespace ty::test {
 
@@ -150,7 +150,7 @@ private slots:
         VERIFY_CONTAINS(m_yard->log(job.id), "val_accuracy: 0.8");
         QVERIFY(!QDir(job.outputFolder + "/tensorboard/train").isEmpty());
         must(m_yard->api().activate(job.id).wait());
-        VERIFY_CONTAINS(m_yard->log(m_yard->waitFor(job.id, JobStatus::Completed).id), "Resuming after epoch 1");
+        VERIFY_CONTAINS(m_yard->completedLog(job.id), "Resuming after epoch 1");
     }
 };
 

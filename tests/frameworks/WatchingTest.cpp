@@ -1,5 +1,5 @@
 #include "models/curves/CurveFormats.h"
-#include "tests/support/Parts.h"
+#include "tests/support/Conda.h"
 #include "tests/support/Web.h"
 
 #include <QJsonArray>

@@ -27,13 +27,6 @@ Job EngineKit::start(const QString& command, const QString& more)
     return m_yard->start(command, venue(more.contains("deployment")) + '\n' + more);
 }
 
-Job EngineKit::waitForOutput(const Job& job, const QByteArray& text)
-{
-    m_yard->waitFor(job.id, JobStatus::Running);
-    m_yard->waitForLog(job.id, text);
-    return m_yard->job(job.id);
-}
-
 void EngineKit::aJobRunsInACopyOfItsCodeAndItsTextsArriveAsTyped()
 {
     const QString odd = "a b'c\"d $(touch made) `touch made` \\ ; é\n#SBATCH --hold";
@@ -83,9 +76,10 @@ void EngineKit::aLongLogArrivesWholeAndCanBePaged()
 
 void EngineKit::stopGivesTimeToSaveAndActivateRunsItAgain()
 {
-    const Job job = waitForOutput(start(R"(saved=$TRAINYARD_CHECKPOINT_DIR/last; [ -e "$saved" ] && exec echo resumed
+    const Job job =
+        m_yard->waitForOutput(start(R"(saved=$TRAINYARD_CHECKPOINT_DIR/last; [ -e "$saved" ] && exec echo resumed
 trap 'sleep 1; touch "$saved"; echo saved; exit 0' TERM; echo waiting; while :; do sleep 0.05; done)"),
-                                  "waiting");
+                              "waiting");
     must(m_yard->api().stop(job.id).wait());
     QCOMPARE(m_yard->waitFor(job.id, JobStatus::Stopped).current().reason.text, "Stopped on request.");
     VERIFY_CONTAINS(m_yard->log(job.id), "saved");
@@ -98,10 +92,11 @@ trap 'sleep 1; touch "$saved"; echo saved; exit 0' TERM; echo waiting; while :; 
 
 void EngineKit::aStopCanBeHurriedAndDiscardTheCheckpoints()
 {
-    const Job job = waitForOutput(start(R"(touch "$TRAINYARD_CHECKPOINT_DIR/last"; trap 'echo asked' TERM; echo waiting
+    const Job job =
+        m_yard->waitForOutput(start(R"(touch "$TRAINYARD_CHECKPOINT_DIR/last"; trap 'echo asked' TERM; echo waiting
 while :; do sleep 0.05; done)",
-                                        "stopGrace: 1h"),
-                                  "waiting");
+                                    "stopGrace: 1h"),
+                              "waiting");
     must(m_yard->api().stop(job.id).wait());
     m_yard->waitForLog(job.id, "asked");
     QVERIFY(QFile::exists(job.checkpointFolder + "/last"));
@@ -112,11 +107,11 @@ while :; do sleep 0.05; done)",
 
 void EngineKit::pauseFreezesItUntilItIsActivated()
 {
-    const Job job = waitForOutput(start(gate()), "waiting");
+    const Job job = m_yard->waitForOutput(start(Yard::farGate()), "waiting");
     must(m_yard->api().pause(job.id).wait());
     m_yard->waitFor(job.id, JobStatus::Paused);
-    release(job);
-    m_yard->waitFor(start("true").id, JobStatus::Completed); // In which time it would have ended.
+    Yard::releaseFar(job);
+    m_yard->waitFor(start("sleep 0.5").id, JobStatus::Completed); // Ten turns of its gate.
     QCOMPARE(m_yard->job(job.id).status(), JobStatus::Paused);
     must(m_yard->api().activate(job.id).wait());
     m_yard->waitFor(job.id, JobStatus::Completed);
@@ -145,11 +140,11 @@ void EngineKit::itsTimeLimitEndsIt()
 void EngineKit::jobsGetGpusOfTheirOwnAndTheirUseIsSampled()
 {
     const QString oneGpu = "compute: {cpus: 0.01, gpus: 1, gpuType: V100}";
-    const std::array jobs{start("echo gpu=$CUDA_VISIBLE_DEVICES.; " + gate(), oneGpu),
-                          start("echo gpu=$CUDA_VISIBLE_DEVICES.; " + gate(), oneGpu)};
+    const std::array jobs{start("echo gpu=$CUDA_VISIBLE_DEVICES.; " + Yard::farGate(), oneGpu),
+                          start("echo gpu=$CUDA_VISIBLE_DEVICES.; " + Yard::farGate(), oneGpu)};
     QSet<int> gpus;
     for (const Job& job : jobs) {
-        const QList<int> own = waitForOutput(job, "waiting").current().tasks.first().gpus;
+        const QList<int> own = m_yard->waitForOutput(job, "waiting").current().tasks.first().gpus;
         QCOMPARE(own.size(), 1);
         VERIFY_CONTAINS(m_yard->log(job.id), QString("gpu=%1.").arg(own.first()));
         gpus << own.first();
@@ -169,7 +164,7 @@ void EngineKit::jobsGetGpusOfTheirOwnAndTheirUseIsSampled()
 
 void EngineKit::aReorderChangesTheStartOrder()
 {
-    const Job first = waitForOutput(start(gate(), bothGpus), "waiting");
+    const Job first = m_yard->waitForOutput(start(Yard::farGate(), bothGpus), "waiting");
     QMap<QString, QString> ids;
     for (const QString name : {"a", "b", "c", "dropped"})
         ids[name] = start("true", bothGpus + ("name: " + name)).id;
@@ -188,7 +183,7 @@ void EngineKit::aReorderChangesTheStartOrder()
     must(m_yard->api().move(ids["c"], {QueueStep::Top}).wait());
     must(m_yard->api().move(ids["a"], {.after = ids["b"]}).wait());
     QCOMPARE(order(), "c b a");
-    release(first);
+    Yard::releaseFar(first);
     QMap<Time, QString> starts;
     for (const QString name : {"a", "b", "c"})
         starts[m_yard->waitFor(ids[name], JobStatus::Completed).current().runningAt.value()] = name;
@@ -202,7 +197,7 @@ void EngineKit::curvesComeFromEventFilesWhileItRuns()
         start(R"(python3 write_events.py "$TRAINYARD_OUTPUT_DIR/run" loss 3 2 "$TRAINYARD_OUTPUT_DIR/go" 1)");
     const auto curve = [&] { return must(m_yard->api().curves(job.id).wait()).curves.value(0); };
     WAIT_UNTIL(curve().points.size() == 2);
-    release(job);
+    Yard::releaseFar(job);
     m_yard->waitFor(job.id, JobStatus::Completed);
     QCOMPARE(curve().points.size(), 3);
     QCOMPARE(curve().run + ' ' + curve().tag, "run loss");
@@ -211,10 +206,10 @@ void EngineKit::curvesComeFromEventFilesWhileItRuns()
 void EngineKit::connectEntersTheJobAndItsPortOpensHere()
 {
     const int port = Service::freePort();
-    const Job job =
-        waitForOutput(start(QString("echo served >page; exec python3 -m http.server --bind 127.0.0.1 %1").arg(port),
-                            "env: {WHO: inside}"),
-                      "Serving");
+    const Job job = m_yard->waitForOutput(
+        start(QString("echo served >page; exec python3 -m http.server --bind 127.0.0.1 %1").arg(port),
+              "env: {WHO: inside}"),
+        "Serving");
     const Outcome said =
         m_yard->trainctl({"connect", job.id, "--", "sh", "-c", "echo $WHO $(hostname) $(cat page -); exit 7"}, "typed");
     QCOMPARE(QString(said.output), "inside " + hostOf(job.current().tasks.first()) + " served typed\n");
@@ -227,10 +222,10 @@ void EngineKit::connectEntersTheJobAndItsPortOpensHere()
 
 void EngineKit::itCarriesOnWithoutTheServer()
 {
-    const Job job =
-        waitForOutput(start(gate() + R"(; echo later; touch "$TRAINYARD_OUTPUT_DIR/done"; exit 5)"), "waiting");
+    const Job job = m_yard->waitForOutput(
+        start(Yard::farGate() + R"(; echo later; touch "$TRAINYARD_OUTPUT_DIR/done"; exit 5)"), "waiting");
     m_yard->killServer();
-    release(job);
+    Yard::releaseFar(job);
     WAIT_UNTIL(QFile::exists(job.outputFolder + "/done"));
     const Job ended = m_yard->waitFor(job.id, JobStatus::Failed);
     QCOMPARE(ended.current().exitCode(), 5);
@@ -241,8 +236,8 @@ void EngineKit::itCarriesOnWithoutTheServer()
 void EngineKit::aSecretIsMaskedAndOnNoDisk()
 {
     m_yard->add("credentials", "{name: hub, secret: open-sesame-42}");
-    const Job job =
-        waitForOutput(start("echo $TOKEN ${#TOKEN}; " + gate(), "env: {TOKEN: {credential: hub}}"), "waiting");
+    const Job job = m_yard->waitForOutput(
+        start("echo $TOKEN ${#TOKEN}; " + Yard::farGate(), "env: {TOKEN: {credential: hub}}"), "waiting");
     QCOMPARE(m_yard->log(job.id), "******** 14\nwaiting\n");
     QCOMPARE(m_yard->execute("grep", {"-rl", "open-sesame-42", m_yard->locator().data.path, job.outputFolder + "/.."})
                  .exitCode,
@@ -282,24 +277,14 @@ seq 1000000 >"$TRAINYARD_CHECKPOINT_DIR/epoch-1.pt")")
     for (const FileEntry& entry : must(m_yard->api().files(job.id, "output", true).wait()).items)
         listed << entry.path + ':' + keyOf(entry.kind);
     QCOMPARE(listed.join(' '), "output/loop:other output/sub:folder output/out:other output/sub/a:file");
-    QByteArray bytes;
-    const auto fetch = [&](const QString& path) {
-        return m_yard->api()
-            .fileBytes(job.id, path, {},
-                       [&bytes](const QByteArray& piece) {
-                           bytes += piece;
-                           return Result<>();
-                       })
-            .wait();
-    };
-    VERIFY_CONTAINS(refusalOf(fetch("output/out")), "leads outside the job's folders");
-    must(fetch("checkpoints/epoch-1.pt"));
+    VERIFY_CONTAINS(refusalOf(m_yard->file(job.id, "output/out")), "leads outside the job's folders");
+    const QByteArray bytes = must(m_yard->file(job.id, "checkpoints/epoch-1.pt"));
     QVERIFY(bytes == m_yard->execute("seq", {"1000000"}).output);
     QCOMPARE(must(m_yard->api().footprint(job.id).wait()).checkpointBytes, bytes.size());
 
     const auto unpacked = [&](const QString& path) {
         const ApiRequest request{"GET", "/jobs/" + job.id + "/files/download", {{"path", path}}};
-        return m_yard->execute("tar", {"-xO"}, must(Transport(m_yard->locator()).fetch(request).wait())).output;
+        return m_yard->execute("tar", {"-xO"}, must(m_yard->call(request))).output;
     };
     QCOMPARE(unpacked("output"), "result\n");
     QVERIFY(unpacked("checkpoints") == bytes);

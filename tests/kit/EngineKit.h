@@ -44,10 +44,6 @@ private slots:
 private:
     Job start(const QString& command, const QString& more = {});
     QString hostOf(const Task& task) const { return runsInPods() ? task.name : task.node; }
-    Job waitForOutput(const Job& job, const QByteArray& text);
-    /// The command of a job that waits until release() is called for it.
-    static QString gate() { return R"(echo waiting; until [ -e "$TRAINYARD_OUTPUT_DIR/go" ]; do sleep 0.05; done)"; }
-    static void release(const Job& job) { writeFile(job.outputFolder + "/go", {}); }
 
     Yard* m_yard = nullptr;
 };

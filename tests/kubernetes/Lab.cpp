@@ -6,7 +6,6 @@ namespace ty::test {
 
 Lab::Lab(const char* keys)
 {
-    qunsetenv("KUBECONFIG");
     writeFile(home() + "/.kube/config", readFile(path("kubeconfig")));
     QDir().mkpath(home() + "/.local/bin");
     for (const char* folder : {"/bin", "/.local/bin"})
@@ -38,10 +37,7 @@ Job Lab::start(const QString& command, const QString& more)
 
 Job Lab::startWaiting(const QString& more, const QString& then)
 {
-    const QString id = start("echo waiting; until [ -e /tmp/go ]; do sleep 0.05; done; " + then, more).id;
-    waitFor(id, JobStatus::Running);
-    waitForLog(id, "waiting");
-    return job(id);
+    return waitForOutput(start("echo waiting; until [ -e /tmp/go ]; do sleep 0.05; done; " + then, more), "waiting");
 }
 
 void Lab::release(const Job& job, const QString& task) const

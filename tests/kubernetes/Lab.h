@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tests/support/Parts.h"
+#include "tests/support/Conda.h"
 
 namespace ty::test {
 

@@ -1,13 +1,8 @@
-#include "tests/console/Console.h"
-#include "tests/console/Pictures.h"
 #include "tests/kubernetes/Lab.h"
-#include "ui/queue/QueueTable.h"
-
-#include <QPlainTextEdit>
 
 namespace ty::test {
 
-/// Adding a namespace, and its rules and pages.
+/// Adding a namespace, and its rules.
 class NamespaceTest : public QObject {
     Q_OBJECT
 
@@ -24,6 +19,8 @@ private slots:
         VERIFY_CONTAINS(complaint, "In the namespace lab, you may not: create secrets.");
         QCOMPARE(lab.trainctl({"cluster", "test", "k8s"}).exitCode, 0);
         VERIFY_CONTAINS(lab.trainctl({"nodes", "--cluster", "k8s"}).errors, "may not list the nodes");
+        const QList<ClusterStep> steps = must(lab.api().clusterStatus("k8s").wait()).steps;
+        QCOMPARE(std::ranges::count(steps, true, &ClusterStep::limited), 1);
         VERIFY_CONTAINS(lab.trainctl({"cluster", "add", "x", "--kubernetes", "--context", "lap"}).errors, "“lab”");
     }
 
@@ -79,6 +76,8 @@ private slots:
         Lab lab;
         QCOMPARE(lab.trainctl({"quota", "set", "--cluster", "k8s", "--project", "default", "--jobs", "1"}).exitCode, 0);
         const Job first = lab.startWaiting();
+        const JobSpec another = overlay(first.spec, {.name = "another"});
+        VERIFY_CONTAINS(must(lab.api().plan(another).wait()).wait.value_or("none"), "would pass its quota of 1");
         const Job second = lab.start("true");
         VERIFY_CONTAINS(lab.waitForReason(second, ReasonCode::Quota).text, "would pass its quota of 1");
         QCOMPARE(lab.objectsOf(second), "");
@@ -92,6 +91,9 @@ private slots:
         QCOMPARE(keyOf(lab.job(second.id).current().reason.code), "queue_paused");
         must(lab.api().setQueuePaused("k8s", false).wait());
         lab.waitFor(second.id, JobStatus::Completed);
+        QCOMPARE(must(lab.api().plan(another).wait()).wait.value_or("none"), "none");
+        QCOMPARE(must(lab.api().usage({.cluster = "K8s"}).wait()).total.jobs, 2);
+        QCOMPARE(must(lab.api().usage({.cluster = "local"}).wait()).total.jobs, 1);
     }
 
     void dataIsUploadedToTheVolumeOnce()
@@ -107,54 +109,6 @@ private slots:
 
         lab.addCluster("lost", "lab", "volume: absent\nhelperImage: 'box:1'");
         VERIFY_CONTAINS(lab.trainctl({"cluster", "test", "lost"}).errors, "\"absent\" not found");
-    }
-
-    void theConsoleAddsItAndSendsAJobWhoseManifestsItShows()
-    {
-        Lab lab(nullptr);
-        Console console(lab);
-        console.click("Clusters");
-        console.click("Add cluster");
-        console.type("Name", "k8s");
-        console.choose("Scheduler", "Kubernetes");
-        console.chooseFromMenu("From kubeconfig", "admin");
-        console.click("Create");
-        console.waitForText("All that jobs need.");
-        console.finishDialog("Done");
-        console.waitForText("1 node · 2 × v100");
-
-        console.drop(lab.write("job.yaml", "name: far\ncommand: df /dev/shm\nenvironment: {image: 'box:1'}"));
-        console.waitForText("df /dev/shm");
-        console.goToStep("Compute");
-        console.choose("Cluster", "k8s");
-        console.click("1 × v100");
-        console.click("Kubernetes");
-        console.type("Tolerations", "team=vision:NoSchedule");
-        console.type("Kueue queue", "vision");
-        console.waitForText("the checkpoints go with the pod");
-        takePicture(console.window(), "kubernetes");
-        WAIT_UNTIL(console.isEnabled("Show manifests"));
-        console.click("Show manifests");
-        const QString manifests = console.find<QPlainTextEdit>("Manifests").toPlainText();
-        for (const char* part : {"kind: Job", "clusterIP: None", "nvidia.com/gpu.product", "value: vision",
-                                 "queue-name: vision", "medium: Memory"})
-            VERIFY_CONTAINS(manifests, part);
-        console.finishDialog("Close");
-        console.click("Create training");
-        console.waitForStatus("far", "Completed");
-        QVERIFY(lab.log(newestJob(lab).id).simplified().split(' ').value(8).toLongLong() > 256 * 1024);
-
-        must(lab.api().setQueuePaused("k8s", true).wait());
-        console.waitForText("The queue of k8s is paused");
-        VERIFY_CONTAINS(lab.trainctl({"audit"}).output, "Paused the queue on k8s.");
-        lab.Yard::run("true");
-        console.type("Search trainings", "k8s");
-        WAIT_UNTIL(console.listed() == QStringList("far"));
-
-        console.click("Nodes");
-        console.choose("Cluster", "k8s");
-        const QAbstractItemModel* nodes = console.find<ui::RowTable>("Nodes").model();
-        WAIT_UNTIL(nodes->index(0, 1).data() == "Ready" && nodes->index(0, 2).data().toString().endsWith("of 2 v100"));
     }
 };
 

@@ -15,24 +15,12 @@ class PodTrainingTest : public QObject {
     {
         lab.addScript("ddp_train.py");
         lab.addScript("mpi_train.py");
-        return lab.waitForEnd(
+        return lab.waitFor(
             lab.start(command, QString("deployment: %1\ndata: [{url: 'pvc://conda/torch', mountAt: '%2'}]\n"
                                        "env: {OMP_NUM_THREADS: 1, PATH: '%2/bin:/bin'}")
                                    .arg(deployment, condaPrefix()))
-                .id);
-    }
-
-    static QByteArray fileOf(Lab& lab, const Job& job, const QString& path)
-    {
-        QByteArray bytes;
-        must(lab.api()
-                 .fileBytes(job.id, path, {},
-                            [&bytes](const QByteArray& piece) {
-                                bytes += piece;
-                                return Result<>();
-                            })
-                 .wait());
-        return bytes;
+                .id,
+            JobStatus::Completed);
     }
 
 private slots:
@@ -40,7 +28,6 @@ private slots:
     {
         Lab lab;
         const Job job = train(lab, "torchrun ddp_train.py", "{type: master-worker, workers: 1}");
-        QVERIFY2(job.status() == JobStatus::Completed, job.current().reason.text.toUtf8() + lab.log(job.id));
         QCOMPARE(lab.log(job.id).count("learned [1.0, 2.0]"), 2);
     }
 
@@ -50,7 +37,6 @@ private slots:
         const Job job =
             train(lab, "mpirun sh -c 'echo on $(hostname); exec python mpi_train.py'", "{type: mpi, workers: 2}");
         const QByteArray log = lab.log(job.id);
-        QVERIFY2(job.status() == JobStatus::Completed, job.current().reason.text.toUtf8() + log);
         QCOMPARE(log.count("learned [1.0, 2.0]"), 2);
         VERIFY_CONTAINS(log, "on worker-0");
         VERIFY_CONTAINS(log, "on worker-1");
@@ -84,16 +70,15 @@ private slots:
         writeFile(web.path("words.txt"), "download\n");
         writeFile(lab.home() + "/set/día 1/a", "folder\n");
         writeFile(Lab::path("data/pets/a"), "claim\n");
-        shell(lab, "git init -q ~/repo; cd ~/repo; echo git >a; git add a; git -c user.name=a -c "
-                   "user.email=a@example.org commit -qm a");
+        withGit(lab, "git init -q ~/repo; cd ~/repo; echo git >a; git add a; git commit -qm a");
         const Job job =
-            lab.waitForEnd(lab.start("cat $TRAINYARD_DATA_WEB/words.txt here/*/a /repo/a $TRAINYARD_DATA_PETS/a; touch "
-                                     "$TRAINYARD_DATA_PETS/b 2>/dev/null || echo read-only",
-                                     QString("data: [{name: web, url: '%1'}, {path: ~/set, mountAt: here}, {kind: git, "
-                                             "url: '%2/repo', mountAt: /repo}, 'pvc://data/pets']")
-                                         .arg(web.url("words.txt"), lab.home()))
-                               .id);
-        QVERIFY2(job.status() == JobStatus::Completed, job.current().reason.text.toUtf8());
+            lab.waitFor(lab.start("cat $TRAINYARD_DATA_WEB/words.txt here/*/a /repo/a $TRAINYARD_DATA_PETS/a; touch "
+                                  "$TRAINYARD_DATA_PETS/b 2>/dev/null || echo read-only",
+                                  QString("data: [{name: web, url: '%1'}, {path: ~/set, mountAt: here}, {kind: git, "
+                                          "url: '%2/repo', mountAt: /repo}, 'pvc://data/pets']")
+                                      .arg(web.url("words.txt"), lab.home()))
+                            .id,
+                        JobStatus::Completed);
         QCOMPARE(lab.log(job.id), "download\nfolder\ngit\nclaim\nread-only\n");
 
         const Job missing = lab.waitFor(lab.start("true", "data: ['" + web.url("absent") + "']").id, JobStatus::Failed);
@@ -120,7 +105,6 @@ private slots:
             lab.waitForEnd(lab.start("cd $TRAINYARD_CHECKPOINT_DIR; cat last || { echo saved >last; exit 1; }",
                                      "backoffLimit: 1\noutputs: [{name: checkpoints, to: " + to + "}]")
                                .id);
-        QVERIFY2(job.status() == JobStatus::Completed, lab.history(job).toUtf8());
         QCOMPARE(lab.log(job.id), "saved\n");
     }
 
@@ -131,11 +115,11 @@ private slots:
         lab.addScript("write_events.py");
         const Job job = lab.startWaiting(
             {}, "python3 write_events.py runs/one loss 3 2 1; seq 1000000 >$TRAINYARD_OUTPUT_DIR/model");
-        VERIFY_CONTAINS(fileOf(lab, job, "code/write_events.py"), "import");
+        VERIFY_CONTAINS(must(lab.file(job.id, "code/write_events.py")), "import");
         lab.release(job);
         lab.waitFor(job.id, JobStatus::Completed);
         WAIT_UNTIL(lab.objectsOf(job).isEmpty());
-        QVERIFY(fileOf(lab, job, "output/model") == lab.execute("seq", {"1000000"}).output);
+        QVERIFY(must(lab.file(job.id, "output/model")) == lab.execute("seq", {"1000000"}).output);
         const Viewer viewer = must(lab.api().openViewer({.jobs = {job.id}}).wait());
         WAIT_UNTIL(bodyOf(fetchRaw(viewer.url + "data/plugin/scalars/tags")).contains("loss"));
         VERIFY_CONTAINS(lab.trainctl({"run", "--dry-run", "--cluster", "k8s", "--image", "box:1", "--", "true"}).errors,
@@ -168,8 +152,7 @@ private slots:
                 .replace("registry.example.org/vision/train:3", "'127.0.0.1:5000/private:1'")
                 .replace("cpus: 16, memory: 64GB, gpus: 4, gpuType: a100", "cpus: 0.1, gpus: 1, gpuType: v100")
                 .replace("pvc://datasets/", "pvc://data/");
-        const Job job = lab.waitForEnd(lab.submit(file + "env: {PATH: '.:/bin'}").id);
-        QVERIFY2(job.status() == JobStatus::Completed, job.current().reason.text.toUtf8() + lab.log(job.id));
+        const Job job = lab.waitFor(lab.submit(file + "env: {PATH: '.:/bin'}").id, JobStatus::Completed);
         VERIFY_CONTAINS(lab.log(job.id), "rank 1 of 2 has cat");
     }
 };

@@ -26,7 +26,6 @@ with Server(sys.argv[1]) as server:
     assert not (server.home / "ran").exists()
     assert completions(server, "trainctl", "list", "--status", "failed,qu") == ["failed\\,queued"]
     assert completions(server, "trainctl", "list", "--project", "de") == ["default"]
-    say(server, "server", "stop")
-    server.address = None
+    server.stop()
     assert completions(server, "trainctl", "logs", "res") == [""]
     assert server.trainctl("server", "status").returncode == 1, "a completion has started the server"

@@ -1,6 +1,6 @@
 """Every GET route that answers in JSON is held against the OpenAPI file, on a server with all kinds of jobs.
 
-Argument: the programs' folder. ApiTest does the same for some routes that change something.
+Argument: the programs' folder. OpenApiTest does the same for some routes that change something.
 """
 
 import json
@@ -9,7 +9,8 @@ import sys
 
 import yaml
 
-from checkout import ROOT, STORED, Server, format_version, unpack
+from checkout import ROOT, Server
+from stored_data import STORED, format_version, unpack
 
 DESCRIPTION = ROOT / "resources/openapi.yaml"
 NAMES = {"clusters": "local", "compute": "tenth", "credentials": "key", "data": "fashion-mnist", "environments": "host",
@@ -28,7 +29,7 @@ def main():
         answers = []
         for path, operations in yaml.safe_load(DESCRIPTION.read_text())["paths"].items():
             success = operations.get("get", {}).get("responses", {}).get("200", {})
-            if "application/json" not in success.get("content", {}):
+            if "$ref" not in success and "application/json" not in success.get("content", {}):
                 continue
             for job in jobs if "{id}" in path else [None]:
                 filled = path.format(id=job, name=NAMES.get(path.split("/")[1], "none")) + QUERIES.get(path, "")

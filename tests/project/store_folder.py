@@ -3,14 +3,13 @@
 Argument: the folder of that release's programs.
 """
 
-import contextlib
 import io
 import json
-import sqlite3
 import sys
 import tarfile
 
-from checkout import STORED, Server, say, wait_until
+from checkout import Server, say, wait_until
+from stored_data import STORED
 
 TRAINING = """for i in 1 2 3; do echo "epoch $i step $i loss=0.$((9 - i)) é"; done
 cat "$TRAINYARD_CHECKPOINT_DIR/last.pt" 2>/dev/null || echo "resumed weights" >"$TRAINYARD_CHECKPOINT_DIR/last.pt"
@@ -77,7 +76,7 @@ def anonymous(entry):
 
 def main():
     with Server(sys.argv[1]) as server:
-        with contextlib.closing(sqlite3.connect(server.data / "trainyard.db")) as database:
+        with server.database() as database:
             version = database.execute("PRAGMA user_version").fetchone()[0]
         token = fill(server, version)
         record = json.dumps({"home": str(server.home), "token": token, "answers": answers_of(server.client(), version)})

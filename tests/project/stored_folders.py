@@ -5,7 +5,8 @@ Argument: the programs' folder.
 
 import sys
 
-from checkout import STORED, Server, format_version, say, unpack
+from checkout import Server, say
+from stored_data import STORED, format_version, unpack
 
 
 def losses(then, now, path):

@@ -33,8 +33,7 @@ def main():
             install(sys.argv[1], programs)
             between = start("between")  # By the old server, with the new runner.
             waiting = say(server, "run", "--name", "waiting", "--cpus", str(cpus), "--", "true")
-            say(server, "server", "stop")
-            server.address = None
+            server.stop()
             client = server.start()
 
             assert [client.must("GET", f"/jobs/{job}")["status"] for job in (kept, waiting)] == ["running", "queued"]

@@ -56,7 +56,7 @@ private slots:
         VERIFY_CONTAINS(refusalOf(job), message);
         QCOMPARE(job.error().fields.size(), 1);
         QCOMPARE(job.error().fields.first().field, field);
-        QCOMPARE(must(yard.api().jobs({}).wait()).items.size(), 1);
+        QCOMPARE(yard.jobs().size(), 1);
         QCOMPARE(QDir(yard.locator().data.jobs()).entryList(QDir::Dirs | QDir::NoDotAndDotDot).size(), 1);
         QVERIFY(QDir(yard.locator().data.snapshots()).isEmpty());
     }

@@ -82,9 +82,7 @@ private slots:
             yard.run("for i in 1 2 3; do echo step $((i + 2 * TRAINYARD_ATTEMPT)) loss=$TRAINYARD_ATTEMPT; done").id;
         must(yard.api().activate(id).wait());
         yard.waitFor(id, JobStatus::Completed);
-        QCOMPARE(
-            curvesOf(yard, id),
-            QStringList("main loss 1 1 2 2 2").replaceInStrings("main", yard.job(id).current().tasks.first().name));
+        QCOMPARE(curvesOf(yard, id), QStringList("worker-0 loss 1 1 2 2 2"));
     }
 
     void aRestartIntoANewFolderStaysOneColumnOfAComparison()
@@ -115,8 +113,11 @@ private slots:
     void eventFilesAndThePlannedStepsGiveTheTimeLeft()
     {
         Yard yard;
-        const QString id =
-            yard.start("(sleep 3; touch later) & " + writer("runs loss 3 2 later 1 go") + " # --max-steps=1000").id;
+        const QString id = yard.start(writer("runs loss 3 2 later 1 go") + " # --max-steps=1000").id;
+        WAIT_UNTIL(yard.job(id).progress.step == 1);
+        const Time seen = now();
+        WAIT_UNTIL(now() > seen + std::chrono::seconds(1)); // A pace needs that much between two points.
+        yard.release("later");
         WAIT_UNTIL(yard.job(id).progress.step == 2);
         VERIFY_CONTAINS(yard.job(id).summary().progressText(now()), " left");
     }
@@ -160,6 +161,24 @@ private slots:
                                        "--tag", "nan_last"})
                             .output,
                         "NaN");
+    }
+
+    void aComparisonNamesEachJobsTasksOnce()
+    {
+        Yard yard;
+        yard.run("true", "name: a\ndeployment: {type: collective, workers: 2}");
+        yard.run("true", "name: b\ndeployment: {type: collective, workers: 3}");
+        QCOMPARE(yard.trainctl({"compare", "a", "b"}).output.count("3 workers"), 1);
+    }
+
+    void aDistributedJobsFirstTaskIsComparedWithOtherJobs()
+    {
+        Yard yard;
+        yard.run("echo step 1 loss=5", "name: a");
+        yard.run("echo step 1 loss=$((RANK + 1))", "name: b\ndeployment: master-worker");
+        const QByteArray table = yard.trainctl({"compare", "a", "b", "--csv"}).output;
+        VERIFY_CONTAINS(table, ",loss (min),loss (last),worker-0/loss (min),");
+        VERIFY_CONTAINS(table, ",1,1,2,2\n");
     }
 };
 

@@ -22,16 +22,6 @@ class DataTest : public QObject {
         return yard.run(command, "data: {name: set, " + keys + '}');
     }
 
-    static QString git(const Yard& yard, const QString& commands)
-    {
-        const Outcome outcome =
-            yard.execute("sh", {"-ec", "git config --global user.name t; git config --global user.email t@example.org; "
-                                           + commands});
-        if (outcome.exitCode != 0)
-            throw std::runtime_error(outcome.errors.toStdString());
-        return outcome.output.trimmed();
-    }
-
 private slots:
     void initTestCase()
     {
@@ -46,7 +36,6 @@ private slots:
         Yard yard;
         const FileServer web(yard);
         yard.write("inside.txt", "unpacked");
-        QDir().mkpath(web.path({}));
         QCOMPARE(yard.execute("/usr/bin/python3", {"-m", "zipfile", "-c", web.path("3.zip"), "inside.txt"}).exitCode,
                  0);
         QCOMPARE(yard.log(read(yard, "url: " + web.url("named/3")).id), "unpacked");
@@ -184,8 +173,8 @@ private slots:
         Yard yard;
         const FileServer web(yard);
         writeFile(web.path("a"), "inside");
-        git(yard, "git init -q r; cd r; echo cloned > f; git add f; git commit -qm a; git clone -q --bare . "
-                      + web.path("r.git") + "; git -C " + web.path("r.git") + " update-server-info");
+        withGit(yard, "git init -q r; cd r; echo cloned > f; git add f; git commit -qm a; git clone -q --bare . "
+                          + web.path("r.git") + "; git -C " + web.path("r.git") + " update-server-info");
         yard.add("credentials", "{name: token, secret: open-sesame}");
         yard.add("credentials", "{name: login, username: me, secret: open-sesame}");
         yard.add("credentials", "{name: wrong, secret: let-me-in}");
@@ -212,11 +201,12 @@ private slots:
     void aRepositoryIsReadAtItsBranchTagOrCommit()
     {
         Yard yard;
-        const QString first = git(yard, "git init -qb main r; cd r; echo 'echo 1' > f.sh; git add .; git commit -qm 1; "
-                                        "git tag -am v v1; git rev-parse HEAD");
+        const QString first =
+            withGit(yard, "git init -qb main r; cd r; echo 'echo 1' > f.sh; git add .; git commit -qm 1; "
+                          "git tag -am v v1; git rev-parse HEAD");
         const QString source = "kind: git, url: " + yard.path("r");
         QCOMPARE(yard.log(read(yard, source).id), "echo 1\n");
-        git(yard, "cd r; echo 'echo 2' > f.sh; git commit -qam 2");
+        withGit(yard, "cd r; echo 'echo 2' > f.sh; git commit -qam 2");
         for (const auto& [ref, content] : {std::pair<QString, QByteArray>("''", "echo 2\n"),
                                            {"main", "echo 2\n"},
                                            {"v1", "echo 1\n"},

@@ -132,74 +132,12 @@ private slots:
         QCOMPARE(printed["argv"].toArray(), QJsonArray{"--lr=1"});
     }
 
-    void aSnapshotKeepsTheCodeAsItWasAndAnAttemptKeepsTheOutputs()
-    {
-        Yard yard;
-        yard.write("run.sh", "echo old $TRAINYARD_ATTEMPT >> $TRAINYARD_OUTPUT_DIR/notes; cat "
-                             "$TRAINYARD_OUTPUT_DIR/notes; touch litter; ls -A");
-        yard.write(".git/HEAD");
-        const QString id =
-            must(submitJob(yard.api(), {.name = "a", .code = yard.path(), .startupFile = yard.path("run.sh")}).wait())
-                .id;
-        yard.write("run.sh", "echo new");
-        yard.waitFor(id, JobStatus::Completed);
-        QCOMPARE(must(yard.api().activate(id).wait()).current().number, 2);
-        yard.waitFor(id, JobStatus::Completed);
-        QCOMPARE(yard.log(id), "old 1\nold 2\nlitter\nrun.sh\n");
-        QCOMPARE(yard.log(id, {}, 1), "old 1\nlitter\nrun.sh\n");
-        QVERIFY(!QFileInfo::exists(yard.path("litter")));
-    }
-
-    void aSnapshotOverTheLimitNamesItsLargestEntries()
-    {
-        Yard yard;
-        QVERIFY(QFile::resize(yard.write("weights/model.bin"), 600 * MiB));
-        const QString refusal =
-            refusalOf(submitJob(yard.api(), {.name = "a", .code = yard.path(), .command = {"true"}}).wait());
-        QVERIFY2(refusal.startsWith("code: A snapshot is limited to 500 MiB"), qUtf8Printable(refusal));
-        VERIFY_CONTAINS(refusal, "weights");
-    }
-
-    void aJobWhoseOutputAnotherIsUsingIsNotDeleted()
-    {
-        Yard yard;
-        const Job producer = yard.run("true");
-        const QString consumer = yard.start(Yard::gate(), "data: [" + producer.outputFolder + ']').id;
-        VERIFY_CONTAINS(refusalOf(yard.api().remove(producer.id).wait()), "“job-2” has not ended");
-        yard.release();
-        yard.waitForEnd(consumer);
-        must(yard.api().remove(producer.id).wait());
-    }
-
     void theLimitsOfTheShellThatStartedTheServerDoNotReachAJob()
     {
         Yard yard;
-        const QString trainctl = QCoreApplication::applicationDirPath() + "/trainctl";
+        const QString trainctl = programPath("trainctl");
         QCOMPARE(yard.execute("bash", {"-c", "ulimit -St 100; \"$0\" server start", trainctl}).exitCode, 0);
         QCOMPARE(yard.log(yard.run("[ $(ulimit -St) = $(ulimit -Ht) ] && echo lifted").id), "lifted\n");
-    }
-
-    void deletingAJobRemovesItsOwnFilesAndNoneOfTheUsers()
-    {
-        Yard yard;
-        const QString precious = yard.write("data/precious", "keep");
-        const QString data = yard.path("data");
-        const QString script = "cd $TRAINYARD_OUTPUT_DIR; ln -s " + data
-                               + " link; mkdir locked; echo 12345 > locked/model; chmod 500 locked; "
-                                 "rmdir $TRAINYARD_CHECKPOINT_DIR; ln -s "
-                               + data + " $TRAINYARD_CHECKPOINT_DIR";
-        for (const char* where : {"workdir: ", "code: "}) {
-            const Job job = yard.waitFor(yard.start(script, where + yard.path() + "\ndata: [{path: " + data + "}]").id,
-                                         JobStatus::Completed);
-            const Footprint footprint = must(yard.api().footprint(job.id).wait());
-            QCOMPARE(footprint.outputBytes + footprint.checkpointBytes, 6);
-            QCOMPARE(footprint.kept, (QStringList{yard.path(), data}));
-            must(yard.api().remove(job.id).wait());
-            WAIT_UNTIL(QDir(yard.locator().data.jobs()).isEmpty() && QDir(yard.locator().data.snapshots()).isEmpty());
-            QCOMPARE(readFile(precious), "keep");
-        }
-        VERIFY_CONTAINS(refusalOf(yard.api().remove(yard.start("sleep 600").id).wait()),
-                        "Stop the job before deleting it");
     }
 };
 

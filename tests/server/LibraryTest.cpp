@@ -7,22 +7,16 @@ namespace ty::test {
 class LibraryTest : public QObject {
     Q_OBJECT
 
-    static QString say(const Yard& yard, const QStringList& arguments, const QByteArray& input = {})
-    {
-        const Outcome outcome = yard.trainctl(arguments, input);
-        return (outcome.output + outcome.errors + (outcome.exitCode == 0 ? "" : "(failed)")).simplified();
-    }
-
 private slots:
     void whatIsSharedOrNeededIsNotLostByAccident()
     {
         Yard yard;
         yard.add("projects", "name: vision");
         yard.add("compute", "name: shared");
-        VERIFY_CONTAINS(say(yard, {"compute", "delete", "shared", "--project", "vision"}), "is shared by all projects");
+        VERIFY_CONTAINS(yard.say({"compute", "delete", "shared", "--project", "vision"}), "is shared by all projects");
         VERIFY_CONTAINS(refusalOf(yard.api().removeItem({LibraryKind::Compute, "shared", "vision"}).wait()),
                         "is shared");
-        VERIFY_CONTAINS(say(yard, {"environment", "delete", "host"}), "needs this one");
+        VERIFY_CONTAINS(yard.say({"environment", "delete", "host"}), "needs this one");
         const Job job = yard.run("true");
         yard.add("data", "{name: trained, path: " + job.outputFolder + '}');
         VERIFY_CONTAINS(refusalOf(yard.api().remove(job.id).wait()),
@@ -67,16 +61,16 @@ private slots:
         const QString kind = QTest::currentDataTag();
         const QString name = "Café 100% a?b#c";
         Yard yard;
-        QCOMPARE(say(yard, QStringList{kind, "create", name} + options, "a-secret\n"), name + ": created");
-        VERIFY_CONTAINS(say(yard, QStringList{kind, "create", name.toUpper()} + options, "a-secret"), "exists already");
-        QCOMPARE(say(yard, {kind, "edit", name, "--name", "renamed", "--title", "Nice"}), "renamed: saved");
-        QCOMPARE(say(yard, {kind, "duplicate", "renamed"}), "renamed-copy: created");
-        QCOMPARE(say(yard, {kind, "delete", "renamed"}), "renamed: deleted");
+        QCOMPARE(yard.say(QStringList{kind, "create", name} + options, "a-secret\n"), name + ": created");
+        VERIFY_CONTAINS(yard.say(QStringList{kind, "create", name.toUpper()} + options, "a-secret"), "exists already");
+        QCOMPARE(yard.say({kind, "edit", name, "--name", "renamed", "--title", "Nice"}), "renamed: saved");
+        QCOMPARE(yard.say({kind, "duplicate", "renamed"}), "renamed-copy: created");
+        QCOMPARE(yard.say({kind, "delete", "renamed"}), "renamed: deleted");
 
         yard.killServer();
-        VERIFY_CONTAINS(say(yard, {kind, "show", "renamed-copy"}), shown);
-        VERIFY_CONTAINS(say(yard, {kind, "list"}), "renamed-copy");
-        VERIFY_CONTAINS(say(yard, {kind, "show", "renamed-cop"}), "Did you mean “renamed-copy”?");
+        VERIFY_CONTAINS(yard.say({kind, "show", "renamed-copy"}), shown);
+        VERIFY_CONTAINS(yard.say({kind, "list"}), "renamed-copy");
+        VERIFY_CONTAINS(yard.say({kind, "show", "renamed-cop"}), "Did you mean “renamed-copy”?");
     }
 
     void anItemBelongsToOneProjectOrToAll()
@@ -94,10 +88,10 @@ private slots:
                  500);
         VERIFY_CONTAINS(refusalOf(yard.trySubmit("{name: b, command: 'true', compute: size, data: own}")),
                         "belongs to the project “vision”");
-        QCOMPARE(say(yard, {"compute", "list", "--project", "vision"}).count("size"), 1);
-        VERIFY_CONTAINS(say(yard, {"project", "delete", "vision"}),
+        QCOMPARE(yard.say({"compute", "list", "--project", "vision"}).count("size"), 1);
+        VERIFY_CONTAINS(yard.say({"project", "delete", "vision"}),
                         "It holds the compute resource “size”, the data source “own”, the job “a”.");
-        VERIFY_CONTAINS(say(yard, {"project", "delete", "default"}), "(failed)");
+        VERIFY_CONTAINS(yard.say({"project", "delete", "default"}), "(failed)");
     }
 
     void aJobKeepsItsCopyAndWhatIsNeededCannotGo()
@@ -109,15 +103,15 @@ private slots:
         yard.add("templates", "{name: reader, command: cat $TRAINYARD_DATA_SET/a, data: [set]}");
         const Job job = yard.waitForEnd(yard.submit("name: a\ntemplate: reader").id);
 
-        QCOMPARE(say(yard, {"data", "used-by", "set"}),
+        QCOMPARE(yard.say({"data", "used-by", "set"}),
                  "KIND NAME PROJECT STATUS template reader all - job a default completed");
-        VERIFY_CONTAINS(say(yard, {"data", "delete", "set"}), "It is used by the template “reader”.");
-        VERIFY_CONTAINS(say(yard, {"data", "edit", "set", "--name", "other"}), "cannot be renamed");
-        QCOMPARE(say(yard, {"data", "edit", "set", "--path", "two"}), "set: saved");
+        VERIFY_CONTAINS(yard.say({"data", "delete", "set"}), "It is used by the template “reader”.");
+        VERIFY_CONTAINS(yard.say({"data", "edit", "set", "--name", "other"}), "cannot be renamed");
+        QCOMPARE(yard.say({"data", "edit", "set", "--path", "two"}), "set: saved");
         QCOMPARE(yard.log(yard.waitForEnd(yard.submit("name: b\ntemplate: reader").id).id), "second");
 
-        QCOMPARE(say(yard, {"template", "delete", "reader"}), "reader: deleted");
-        QCOMPARE(say(yard, {"data", "delete", "set"}), "set: deleted");
+        QCOMPARE(yard.say({"template", "delete", "reader"}), "reader: deleted");
+        QCOMPARE(yard.say({"data", "delete", "set"}), "set: deleted");
         must(yard.api().activate(job.id).wait());
         QCOMPARE(yard.log(yard.waitForEnd(job.id).id), "first");
     }
@@ -125,13 +119,13 @@ private slots:
     void aBuiltInTemplateIsChangedThroughACopy()
     {
         Yard yard;
-        VERIFY_CONTAINS(say(yard, {"template", "edit", "caffe", "--title", "x"}), "Duplicate it");
-        VERIFY_CONTAINS(say(yard, {"template", "delete", "caffe"}), "Duplicate it");
-        say(yard, {"template", "duplicate", "image-classification", "mine"});
+        VERIFY_CONTAINS(yard.say({"template", "edit", "caffe", "--title", "x"}), "Duplicate it");
+        VERIFY_CONTAINS(yard.say({"template", "delete", "caffe"}), "Duplicate it");
+        yard.say({"template", "duplicate", "image-classification", "mine"});
         const QByteArray file =
             yard.trainctl({"template", "show", "mine", "--yaml"}).output.replace("default: 224", "default: 64");
-        QCOMPARE(say(yard, {"template", "edit", "mine", "--file", "-"}, file), "mine: saved");
-        VERIFY_CONTAINS(say(yard, {"submit", "-", "--dry-run"}, "{template: mine, data: .}"), "--image-size=64");
+        QCOMPARE(yard.say({"template", "edit", "mine", "--file", "-"}, file), "mine: saved");
+        VERIFY_CONTAINS(yard.say({"submit", "-", "--dry-run"}, "{template: mine, data: .}"), "--image-size=64");
     }
 
     void anEditOverSomeoneElsesIsRefused()
@@ -169,8 +163,8 @@ private slots:
         QFETCH(QByteArray, keys);
         QFETCH(QString, message);
         const Yard yard;
-        VERIFY_CONTAINS(say(yard, {kind, "create", "--file", yard.write("item.yaml", "name: new\n" + keys)}), message);
-        QVERIFY(!say(yard, {kind, "list"}).contains("new"));
+        VERIFY_CONTAINS(yard.say({kind, "create", "--file", yard.write("item.yaml", "name: new\n" + keys)}), message);
+        QVERIFY(!yard.say({kind, "list"}).contains("new"));
     }
 
     void environmentsAreFoundWithTheirFrameworksAndATemplateTakesOneThatFits()
@@ -182,10 +176,10 @@ private slots:
              {"conda-meta/history", "lib/python3.12/site-packages/torch-2.5.1+cu124.dist-info/METADATA",
               "lib/python3.12/site-packages/torchvision-0.20.1.dist-info/METADATA"})
             writeFile(prefix + '/' + file, {});
-        VERIFY_CONTAINS(say(yard, {"environment", "discover"}),
+        VERIFY_CONTAINS(yard.say({"environment", "discover"}),
                         "vision all torch 2.5.1 · torchvision 0.20.1 · Python 3.12 · conda");
-        QCOMPARE(say(yard, {"environment", "discover", "--json"}), "[]");
-        VERIFY_CONTAINS(say(yard, {"submit", "-", "--dry-run"}, "{template: image-classification, data: .}"),
+        QCOMPARE(yard.say({"environment", "discover", "--json"}), "[]");
+        VERIFY_CONTAINS(yard.say({"submit", "-", "--dry-run"}, "{template: image-classification, data: .}"),
                         "Environment vision");
     }
 
@@ -195,16 +189,16 @@ private slots:
         yard.add("compute", "{name: elsewhere, nodeNames: 'n1, n2'}");
         yard.add("compute", "{name: vast, storage: 900TB}");
         const double cpus = must(yard.api().serverInfo().wait()).machine.total.cpus();
-        VERIFY_CONTAINS(say(yard, {"compute", "list"}),
+        VERIFY_CONTAINS(yard.say({"compute", "list"}),
                         "on n1, n2 · can never fit vast all 1 CPU · 900 TiB disk · can never fit");
         VERIFY_CONTAINS(refusalOf(yard.trySubmit("{name: a, command: x, compute: elsewhere}")),
                         "compute.nodeNames: The job must run on n1, n2");
-        QVERIFY(!say(yard, {"compute", "list"}).contains("waits"));
+        QVERIFY(!yard.say({"compute", "list"}).contains("waits"));
         yard.start(Yard::gate(), QString("compute: {name: elsewhere, cpus: %1, nodeNames: localhost}").arg(cpus));
-        QVERIFY(!say(yard, {"compute", "list"}).contains("starts now"));
+        QVERIFY(!yard.say({"compute", "list"}).contains("starts now"));
 
-        say(yard, {"cluster", "edit", "local", "--location", "Room 12"});
-        VERIFY_CONTAINS(say(yard, {"cluster", "list"}), "Room 12");
+        yard.say({"cluster", "edit", "local", "--location", "Room 12"});
+        VERIFY_CONTAINS(yard.say({"cluster", "list"}), "Room 12");
     }
 
     void anExportedJobIsTheSameJobAndAnyJobCanBeATemplate_data()
@@ -231,9 +225,9 @@ private slots:
         const Job original = yard.waitForEnd(yard.trainctl({"submit", "a.yaml"}).output.trimmed());
         QCOMPARE(yard.log(original.id), "--lr=0.5 --v=3.10 --n=no --f\n");
 
-        say(yard, {"template", "create", "saved", "--from-job", "a"});
-        say(yard, {"template", "edit", "base", "--file", "-"}, "parameters: [{name: new, default: 1}]");
-        QCOMPARE(say(yard, {"export", "a", "-o", file}), "");
+        yard.say({"template", "create", "saved", "--from-job", "a"});
+        must(yard.trainctl({"template", "edit", "base", "--file", "-"}, "parameters: [{name: new, default: 1}]"));
+        QCOMPARE(yard.say({"export", "a", "-o", file}), "");
         const QString imported = yard.trainctl({"submit", file, "--name", "b"}).output.trimmed();
         for (JobSpec copy : {yard.job(imported).spec, yard.submit("{name: c, template: saved, compute: }").spec}) {
             std::tie(copy.name, copy.snapshot, copy.templateName) =
@@ -254,19 +248,19 @@ private slots:
                          server::migrations[0] + rows)
                 .errors,
             "");
-        VERIFY_CONTAINS(say(yard, {"show", "fashion-mnist"}), "--epochs=1 --lr=0.002");
+        VERIFY_CONTAINS(yard.say({"show", "fashion-mnist"}), "--epochs=1 --lr=0.002");
         for (const auto& [kind, name] : {std::pair("template", "fashion-mnist"),
                                          {"environment", "system-python"},
                                          {"compute", "small"},
                                          {"data", "fashion-mnist"},
                                          {"project", "default"}})
-            VERIFY_CONTAINS(say(yard, {kind, "used-by", name}), "job fashion-mnist default completed");
+            VERIFY_CONTAINS(yard.say({kind, "used-by", name}), "job fashion-mnist default completed");
         QSet<QUuid> ids{QUuid()};
         const QList<LibraryItem> items = must(yard.api().wholeLibrary().wait()).items;
         for (const LibraryItem& item : items)
             ids << QUuid::fromString(item.id);
         QCOMPARE(ids.size(), items.size() + 1);
-        const Job old = must(yard.api().jobs({}).wait()).items.first();
+        const Job old = yard.jobs().first();
         QCOMPARE(must(yard.api().usage({}).wait()).total.cpuHours,
                  old.spec.resources().cpus() * static_cast<double>(old.summary().runTime(now()).value().count())
                      / 3'600'000);

@@ -1,8 +1,6 @@
 #include "tests/support/Testing.h"
 #include "tests/support/Yard.h"
 
-#include <QDir>
-
 #include <csignal>
 
 namespace ty::test {
@@ -17,14 +15,6 @@ class LifeCycleTest : public QObject {
                    != std::string::npos;
         });
     }
-    static QString checkpointsOf(Yard& yard, const QString& id)
-    {
-        QStringList names;
-        for (const Checkpoint& checkpoint : must(yard.api().checkpoints(id).wait()).items)
-            names << checkpoint.name;
-        return names.join(' ');
-    }
-
 private slots:
     void restartsComeFirstThenRetriesAndOnlyTheLastShowsFailed()
     {
@@ -35,7 +25,7 @@ private slots:
         QCOMPARE(followed.output, "1\n2\n3\n4\n5\n6\n");
         QCOMPARE(followed.exitCode, 1);
 
-        const Job job = must(yard.api().jobs({}).wait()).items.first();
+        const Job job = yard.jobs().first();
         QStringList origins;
         for (const Attempt& attempt : job.attempts)
             origins << keyOf(attempt.origin);
@@ -51,7 +41,7 @@ private slots:
 
     void aRestartKeepsItsGpuAndARetryGivesItUp()
     {
-        Yard yard("0, 0, 0, 1024, A\n");
+        Yard yard(Yard::oneGpu);
         qputenv("TRAINYARD_RETRY_DELAY", "1h");
         const QString gpu = "compute: {cpus: 0.01, gpus: 1}\n";
         const Job failing =
@@ -122,61 +112,6 @@ private slots:
         QCOMPARE(ended.attempts.size(), 1);
     }
 
-    void pruningKeepsTheNewestAndTouchesNothingElse()
-    {
-        Yard yard;
-        yard.write("outside/precious");
-        const QString save = "cd $TRAINYARD_CHECKPOINT_DIR; ln -s " + yard.path("outside")
-                             + " link; sleep 0.05; mkdir a; ln -s " + yard.path("outside")
-                             + " a/inner; for name in b c d e; do sleep 0.05; echo $TRAINYARD_CHECKPOINT_FREQUENCY > "
-                               "$name; done; ln -s b best; touch .lock; ";
-        const Job kept = yard.run(save + "true");
-        const Job job = yard.start(save + "(while sleep 0.1; do echo more >> draft; done) & "
-                                       + Yard::gate(yard.path("go")) + "; kill $!; false",
-                                   "checkpoints: {keep: 1, frequency: step}");
-        WAIT_UNTIL(checkpointsOf(yard, job.id) == "draft e b");
-        QVERIFY(!must(yard.api().checkpoints(job.id).wait()).items.first().settled);
-        yard.release();
-        yard.waitFor(job.id, JobStatus::Failed);
-        QCOMPARE(checkpointsOf(yard, job.id), "draft e b");
-        QCOMPARE(readFile(job.checkpointFolder + "/e"), "step\n");
-        QVERIFY(QFile::exists(job.checkpointFolder + "/.lock") && QFile::exists(yard.path("outside/precious")));
-        QCOMPARE(checkpointsOf(yard, kept.id), "e d c b a link");
-        VERIFY_CONTAINS(yard.trainctl({"checkpoints", kept.id}).output, kept.checkpointFolder + "/e");
-    }
-
-    void aJobStartsFromACopyOfAnothersCheckpoint()
-    {
-        Yard yard;
-        const Job first = yard.run("mkdir $TRAINYARD_CHECKPOINT_DIR/s1; echo weights > $TRAINYARD_CHECKPOINT_DIR/s1/w");
-        const Job second = yard.run("cat $TRAINYARD_CHECKPOINT_FROM/w; echo changed > $TRAINYARD_CHECKPOINT_DIR/s1/w",
-                                    "checkpoints: {from: " + first.checkpointFolder + "/s1}");
-        QCOMPARE(yard.log(second.id), "weights\n");
-        QCOMPARE(readFile(first.checkpointFolder + "/s1/w"), "weights\n");
-        must(yard.api().remove(first.id).wait());
-        must(yard.api().activate(second.id).wait());
-        QCOMPARE(yard.log(yard.waitForEnd(second.id).id), "changed\n");
-        VERIFY_CONTAINS(refusalOf(yard.trySubmit("name: c\ncommand: x\ncheckpoints: {from: /no/such}")),
-                        "checkpoints.from");
-    }
-
-    void aCheckpointThatAJobStartsFromIsNotPruned()
-    {
-        Yard yard("0, 0, 0, 1024, A\n");
-        const QString gpu = "compute: {cpus: 0.01, gpus: 1}\n";
-        const QString save = "cd $TRAINYARD_CHECKPOINT_DIR; for n in 2 3; do sleep 0.05; touch c$n; done";
-        const Job first = yard.start("echo one > $TRAINYARD_CHECKPOINT_DIR/c1; " + Yard::gate() + "; " + save,
-                                     gpu + "checkpoints: {keep: 1}");
-        WAIT_UNTIL(QFile::exists(first.checkpointFolder + "/c1"));
-        const Job second = yard.start(save, gpu + "checkpoints: {keep: 1, from: " + first.checkpointFolder + "/c1}");
-        yard.release();
-        yard.waitFor(second.id, JobStatus::Completed);
-        QCOMPARE(checkpointsOf(yard, first.id), "c3 c1");
-        QCOMPARE(checkpointsOf(yard, second.id), "c3 c1");
-        QCOMPARE(QDir(first.checkpointFolder).entryList({".trainyard*"}, QDir::Files | QDir::Hidden), QStringList());
-        VERIFY_CONTAINS(yard.trainctl({"events", first.id}).output, "being removed, beginning with “c2”");
-    }
-
     void aStopWhileAFailedAttemptEndsBeginsNoOther()
     {
         Yard yard;
@@ -184,14 +119,14 @@ private slots:
                                    "deployment: master-worker\nmaxRestarts: 1");
         WAIT_UNTIL(QFile::exists(yard.path("told")));
         must(yard.api().stop(job.id).wait());
-        WAIT_UNTIL(QFile::exists(QString::fromStdString(yard.runFolder(job.id).attempt()) + "/worker-0/stop"));
+        WAIT_UNTIL(QFile::exists(QString::fromStdString(yard.runFolder(job.id).stop())));
         yard.release();
         QCOMPARE(yard.waitForEnd(job.id).attempts.size(), 1);
     }
 
     void estimatesComeFromLimitsAndEarlierJobs()
     {
-        Yard yard("0, 0, 0, 1024, A\n");
+        Yard yard(Yard::oneGpu);
         const QString gpu = "compute: {cpus: 0.01, gpus: 1, pricePerHour: 6}\n";
         const Job earlier = yard.run("sleep 1", gpu);
         const Job running = yard.waitFor(yard.start(Yard::gate(), gpu + "timeLimit: 1h").id, JobStatus::Running);
@@ -209,16 +144,38 @@ private slots:
         VERIFY_CONTAINS(before, "Place in queue 3 Expected start unknown");
     }
 
-    void discardingCheckpointsFollowsNoLink()
+    void aJobWhoseOutputAnotherIsUsingIsNotDeleted()
     {
         Yard yard;
-        const QString precious = yard.write("all-runs/best.pt");
-        const Job job = yard.start(
-            "rmdir $TRAINYARD_CHECKPOINT_DIR; ln -s $PWD/all-runs $TRAINYARD_CHECKPOINT_DIR; echo up; sleep 600");
-        yard.waitForLog(job.id, "up");
-        must(yard.api().stop(job.id, {.discardCheckpoints = true}).wait());
-        WAIT_UNTIL(yard.trainctl({"events", job.id}).output.contains("Removed the checkpoints"));
-        QVERIFY(QFile::exists(precious));
+        const Job producer = yard.run("true");
+        const QString consumer = yard.start(Yard::gate(), "data: [" + producer.outputFolder + ']').id;
+        VERIFY_CONTAINS(refusalOf(yard.api().remove(producer.id).wait()), "“job-2” has not ended");
+        yard.release();
+        yard.waitForEnd(consumer);
+        must(yard.api().remove(producer.id).wait());
+    }
+
+    void deletingAJobRemovesItsOwnFilesAndNoneOfTheUsers()
+    {
+        Yard yard;
+        const QString precious = yard.write("data/precious", "keep");
+        const QString data = yard.path("data");
+        const QString script = "cd $TRAINYARD_OUTPUT_DIR; ln -s " + data
+                               + " link; mkdir locked; echo 12345 > locked/model; chmod 500 locked; "
+                                 "rmdir $TRAINYARD_CHECKPOINT_DIR; ln -s "
+                               + data + " $TRAINYARD_CHECKPOINT_DIR";
+        for (const char* where : {"workdir: ", "code: "}) {
+            const Job job = yard.waitFor(yard.start(script, where + yard.path() + "\ndata: [{path: " + data + "}]").id,
+                                         JobStatus::Completed);
+            const Footprint footprint = must(yard.api().footprint(job.id).wait());
+            QCOMPARE(footprint.outputBytes + footprint.checkpointBytes, 6);
+            QCOMPARE(footprint.kept, (QStringList{yard.path(), data}));
+            must(yard.api().remove(job.id).wait());
+            WAIT_UNTIL(QDir(yard.locator().data.jobs()).isEmpty() && QDir(yard.locator().data.snapshots()).isEmpty());
+            QCOMPARE(readFile(precious), "keep");
+        }
+        VERIFY_CONTAINS(refusalOf(yard.api().remove(yard.start("sleep 600").id).wait()),
+                        "Stop the job before deleting it");
     }
 };
 

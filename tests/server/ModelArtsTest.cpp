@@ -32,10 +32,7 @@ class ModelArtsTest : public QObject {
                + config + '}' + more + '}';
     }
 
-    static QString logOf(Yard& yard, const CloudReply& job)
-    {
-        return yard.log(yard.waitFor(job["metadata.id"], JobStatus::Completed).id).trimmed();
-    }
+    static QString logOf(Yard& yard, const CloudReply& job) { return yard.completedLog(job["metadata.id"]).trimmed(); }
 
     static void verifyMetricsAndEvents(Cloud& cloud, const QString& job)
     {
@@ -182,7 +179,7 @@ private slots:
         VERIFY_CONTAINS(cloud.expect(400, "POST /training-jobs", jobWith("'id': '" + id + '\''))["error_msg"],
                         "algorithm.parameters.key");
         VERIFY_CONTAINS(submit({}, ", 'node_count': 2")["error_msg"], "allow only singular");
-        QCOMPARE(must(yard.api().jobs({}).wait()).items.size(), 1);
+        QCOMPARE(yard.jobs().size(), 1);
     }
 
     void algorithmsAreTemplatesThatKeepTheirIds()
@@ -396,7 +393,7 @@ private slots:
             QCOMPARE((QString::number(refusal.status) + ' ' + refusal["error_msg"]).left(expected.size()), expected);
             QVERIFY(refusal["error_code"].startsWith("Trainyard."));
         }
-        QVERIFY(must(yard.api().jobs({}).wait()).items.isEmpty());
+        QVERIFY(yard.jobs().isEmpty());
         QCOMPARE(must(yard.api().wholeLibrary().wait()).items.size(), items);
         QVERIFY(QDir(yard.locator().data.snapshots()).isEmpty());
         cloud.headers.clear();

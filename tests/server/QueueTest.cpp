@@ -5,7 +5,6 @@ namespace ty::test {
 class QueueTest : public QObject {
     Q_OBJECT
 
-    static constexpr const char* oneGpu = "0, 0, 0, 1024, A\n";
     static constexpr const char* withGpu = "compute: {cpus: 0.01, gpus: 1}\n";
 
     static Job logging(Yard& yard, const QString& name, const QString& more = {})
@@ -23,16 +22,12 @@ class QueueTest : public QObject {
             names << entry.name + (entry.urgent ? "!" : "");
         return names.join(' ');
     }
-    static QString say(const Yard& yard, const QString& line)
-    {
-        const Outcome outcome = yard.trainctl(line.split(' '));
-        return (outcome.output + outcome.errors).simplified();
-    }
+    static QString say(const Yard& yard, const QString& line) { return yard.say(line.split(' ')); }
 
 private slots:
     void jobsStartInTheOrderThatAnAdminHasSetAlsoAfterARestart()
     {
-        Yard yard(oneGpu);
+        Yard yard(Yard::oneGpu);
         const Job running = blocking(yard, "name: running");
         for (const char* name : {"a", "b", "c"})
             logging(yard, name);
@@ -66,7 +61,7 @@ private slots:
 
     void movesAtTheSameMomentLeaveOneOrder()
     {
-        Yard yard(oneGpu);
+        Yard yard(Yard::oneGpu);
         must(yard.api().setQueuePaused({}, true).wait());
         QStringList ids;
         for (int i = 0; i < 6; ++i)
@@ -131,7 +126,7 @@ private slots:
 
     void aJobThatIsStoppedWhileItGivesWayDoesNotReturn()
     {
-        Yard yard(oneGpu);
+        Yard yard(Yard::oneGpu);
         must(yard.api().setQueuePolicy({}, {.preemption = true}).wait());
         const Job yielding =
             yard.start("trap '' TERM; touch up; " + Yard::gate(), QString(withGpu) + "preemptible: true");
@@ -146,7 +141,7 @@ private slots:
 
     void nothingIsPreemptedForAGpuThatIsAlsoUsedOutside()
     {
-        Yard yard(oneGpu);
+        Yard yard(Yard::oneGpu);
         must(yard.api().setQueuePolicy({}, {.preemption = true}).wait());
         const Job yielding = blocking(yard, "preemptible: true");
         const QByteArray own = QByteArray::number(yielding.current().tasks.first().pid.value());
@@ -162,7 +157,7 @@ private slots:
 
     void aJobWhoseLimitRunsOutWhileItGivesWayHasFailed()
     {
-        Yard yard(oneGpu);
+        Yard yard(Yard::oneGpu);
         must(yard.api().setQueuePolicy({}, {.preemption = true}).wait());
         const Job yielding = yard.start("trap '' TERM; touch up; sleep 1000",
                                         QString(withGpu) + "preemptible: true\ntimeLimit: 2s\nstopGrace: 2s");

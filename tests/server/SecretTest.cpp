@@ -131,9 +131,9 @@ private slots:
             must(yard.api().activate(job.id).wait());
             return yard.log(yard.waitForEnd(job.id).id);
         };
-        yard.trainctl({"credential", "edit", "hub", "--description", "mine"});
+        must(yard.trainctl({"credential", "edit", "hub", "--description", "mine"}));
         QCOMPARE(again(), "tsrif\n");
-        yard.trainctl({"credential", "edit", "hub", "--secret-stdin"}, "second");
+        must(yard.trainctl({"credential", "edit", "hub", "--secret-stdin"}, "second"));
         QCOMPARE(again(), "dnoces\n");
 
         yard.killServer();

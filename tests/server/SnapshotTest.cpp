@@ -1,3 +1,4 @@
+#include "models/client/Submit.h"
 #include "models/snapshot/CodeFolder.h"
 #include "tests/support/Yard.h"
 
@@ -7,13 +8,6 @@ namespace ty::test {
 
 class SnapshotTest : public QObject {
     Q_OBJECT
-
-    static QString git(const Yard& yard, const QString& arguments)
-    {
-        return yard
-            .execute("sh", {"-c", "git -c user.name=t -c user.email=t@example.org -c core.quotePath=off " + arguments})
-            .output.trimmed();
-    }
 
     static QStringList filesOf(const QString& folder)
     {
@@ -60,21 +54,19 @@ private slots:
                                 "[odd",
                                 "a+b(c)"};
         const QStringList patterns{
-            "*.log",   "!keep.log", "/top",    "build/",  "doc/**/*.md", "data/*",   "!data/.gitkeep", "\\#hash",
-            "\\!bang", "x[0-9]",    "x[!0-9]", "? t.bin", "é*",          "**/cache", "out/",           "!out/keep",
-            "trail  ", "*.py[cod]", "# x1",    "doc/**",  "a+b(c)",      "!sub/",    "sub/*"};
+            "*.log",     "!keep.log", "/top",      "build/",  "doc/**/*.md", "data/*", "!data/.gitkeep", "\\#hash",
+            "\\!bang",   "x[0-9]",    "x[!0-9]",   "? t.bin", "x?",          "é*",     "**/cache",       "out/",
+            "!out/keep", "trail  ",   "*.py[cod]", "# x1",    "doc/**",      "a+b(c)", "!sub/",          "sub/*"};
         for (const QString& file : files)
             yard.write(file);
         yard.write("sub/.gitignore", "!a.log\n*.tmp\n/only");
-        git(yard, "init");
+        withGit(yard, "git init");
         QRandomGenerator random(1);
         for (int round = 0; round < 40; ++round) {
             QStringList chosen = patterns;
-            chosen.removeIf([&](const QString& pattern) {
-                return pattern.startsWith('?') || (round > 0 && random.bounded(2) == 0);
-            });
+            chosen.removeIf([&](const QString&) { return round > 0 && random.bounded(2) == 0; });
             yard.write(".gitignore", chosen.join(round % 2 == 0 ? "\n" : "\r\n").toUtf8());
-            QStringList expected = git(yard, "ls-files --others --exclude-standard").split('\n');
+            QStringList expected = withGit(yard, "git ls-files --others --exclude-standard").split('\n');
             expected.sort();
             QCOMPARE(filesOf(yard.path()), expected);
         }
@@ -86,8 +78,8 @@ private slots:
         for (const char* file : {"app/main.py", "app/a.json", "app/conf/forced.json", "app/conf/b.json"})
             yard.write(file);
         yard.write(".gitignore", "*.json\nconf/");
-        git(yard, "init");
-        git(yard, "add --force app/conf/forced.json");
+        withGit(yard, "git init");
+        withGit(yard, "git add --force app/conf/forced.json");
         QCOMPARE(filesOf(yard.path("app")), (QStringList{"conf/forced.json", "main.py"}));
         yard.write(".gitignore", "*");
         QCOMPARE(filesOf(yard.path("app")).size(), 4);
@@ -135,14 +127,14 @@ private slots:
         Yard yard;
         yard.write("run.sh", "echo old; ls");
         yard.write(".gitignore", "notes");
-        git(yard, "init");
-        git(yard, "add .");
-        git(yard, "commit -m first");
+        withGit(yard, "git init");
+        withGit(yard, "git add .");
+        withGit(yard, "git commit -m first");
         yard.write("notes/a");
         const Outcome submitted = yard.trainctl({"submit", "-"}, "{name: a, code: ., startupFile: run.sh}");
         VERIFY_CONTAINS(submitted.errors, "add “link: [notes]”");
         const Job job = yard.waitForEnd(submitted.output.trimmed());
-        QCOMPARE(job.spec.commit, git(yard, "rev-parse HEAD"));
+        QCOMPARE(job.spec.commit, withGit(yard, "git rev-parse HEAD"));
 
         yard.write("notes/b");
         QCOMPARE(yard.trainctl({"activate", "a"}).errors, "");
@@ -151,6 +143,34 @@ private slots:
         VERIFY_CONTAINS(yard.trainctl({"activate", "a"}).errors, "has changed since the snapshot (run.sh)");
         QCOMPARE(yard.log(yard.waitForEnd(job.id).id), "old\nrun.sh\n");
         QCOMPARE(yard.submit("name: b\ncommand: x\ncode: " + yard.path()).spec.commit, job.spec.commit + "-dirty");
+    }
+
+    void aSnapshotKeepsTheCodeAsItWasAndAnAttemptKeepsTheOutputs()
+    {
+        Yard yard;
+        yard.write("run.sh", "echo old $TRAINYARD_ATTEMPT >> $TRAINYARD_OUTPUT_DIR/notes; cat "
+                             "$TRAINYARD_OUTPUT_DIR/notes; touch litter; ls -A");
+        yard.write(".git/HEAD");
+        const QString id =
+            must(submitJob(yard.api(), {.name = "a", .code = yard.path(), .startupFile = yard.path("run.sh")}).wait())
+                .id;
+        yard.write("run.sh", "echo new");
+        yard.waitFor(id, JobStatus::Completed);
+        QCOMPARE(must(yard.api().activate(id).wait()).current().number, 2);
+        yard.waitFor(id, JobStatus::Completed);
+        QCOMPARE(yard.log(id), "old 1\nold 2\nlitter\nrun.sh\n");
+        QCOMPARE(yard.log(id, {}, 1), "old 1\nlitter\nrun.sh\n");
+        QVERIFY(!QFileInfo::exists(yard.path("litter")));
+    }
+
+    void aSnapshotOverTheLimitNamesItsLargestEntries()
+    {
+        Yard yard;
+        QVERIFY(QFile::resize(yard.write("weights/model.bin"), 600 * MiB));
+        const QString refusal =
+            refusalOf(submitJob(yard.api(), {.name = "a", .code = yard.path(), .command = {"true"}}).wait());
+        QVERIFY2(refusal.startsWith("code: A snapshot is limited to 500 MiB"), qUtf8Printable(refusal));
+        VERIFY_CONTAINS(refusal, "weights");
     }
 };
 

@@ -78,7 +78,7 @@ private slots:
     void aServerThatAJobStartedOutlivesThatJob()
     {
         Yard yard;
-        const QString trainctl = QCoreApplication::applicationDirPath() + "/trainctl";
+        const QString trainctl = programPath("trainctl");
         const QString driver =
             yard.start("echo ready; " + Yard::gate() + "; \"$TRAINCTL\" run --cpus 0.1 -- sleep 600 > child; "
                            + Yard::gate("end"),
@@ -106,8 +106,7 @@ private slots:
         yard.addScript("full_disk.sh");
         if (yard.execute("unshare", {"-rm", "mount", "-t", "tmpfs", "none", data}).exitCode != 0)
             QSKIP("This needs user and mount namespaces.");
-        const Outcome outcome = yard.execute(
-            "unshare", {"-rm", "bash", "full_disk.sh", QCoreApplication::applicationDirPath() + "/trainctl", data});
+        const Outcome outcome = yard.execute("unshare", {"-rm", "bash", "full_disk.sh", programPath("trainctl"), data});
         QCOMPARE(outcome.errors, "");
         QCOMPARE(outcome.output, "flood: stopped\nflood: deleted\nafterwards\n");
     }
@@ -116,10 +115,10 @@ private slots:
     {
         Yard yard;
         const Job job = yard.run("echo once >> starts");
-        QCOMPARE(yard.execute(QCoreApplication::applicationDirPath() + "/trainyard-runner",
-                              {"run", QString::fromStdString(yard.runFolder(job.id).path)})
-                     .exitCode,
-                 0);
+        QCOMPARE(
+            yard.execute(programPath("trainyard-runner"), {"run", QString::fromStdString(yard.runFolder(job.id).path)})
+                .exitCode,
+            0);
         QCOMPARE(readFile(yard.path("starts")), "once\n");
     }
 
@@ -131,7 +130,7 @@ private slots:
         qputenv("TRAINYARD_CGROUPS", cgroups);
         yard.addScript("stubborn.py");
         const QString id = yard.start("python3 stubborn.py").id;
-        const QString bystander = yard.start("sleep 600").id;
+        const QString bystander = yard.waitFor(yard.start("sleep 600").id, JobStatus::Running).id;
         yard.waitForLog(id, "ready");
         const QList<sys::ProcessId> processes = processesIn(yard.path("pids"));
         QCOMPARE(countAlive(processes), 4);
@@ -143,7 +142,7 @@ private slots:
         VERIFY_CONTAINS(reason.text, "runner died");
         QCOMPARE(countAlive(processes), 0);
         QVERIFY(!QFileInfo::exists(QString::fromStdString(claim.cgroup)));
-        QCOMPARE(yard.waitFor(bystander, JobStatus::Running).status(), JobStatus::Running);
+        QCOMPARE(yard.job(bystander).status(), JobStatus::Running);
     }
 
     /// A test cannot reboot, so it leaves what a reboot would: a claim from another boot, whose pid someone else now

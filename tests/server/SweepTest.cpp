@@ -24,7 +24,7 @@ private slots:
                  "grid-lr=1e-3-depth=3,completed,0.001,3,0.001,3\ngrid-lr=0.10-depth=3,completed,0.1,3,0.1,3\n");
         VERIFY_CONTAINS(yard.trainctl({"submit", "job.yaml"}).errors, "already has");
         QCOMPARE(yard.trainctl({"delete", "grid"}).exitCode, 0);
-        QCOMPARE(must(yard.api().jobs({}).wait()).items.size(), 0);
+        QCOMPARE(yard.jobs().size(), 0);
     }
 
     void stoppingASweepStartsNoneOfItsWaitingJobs()
@@ -53,7 +53,7 @@ private slots:
             {"template: fashion-mnist\nsweep: {epochs: [1, many]}", "sweep.epochs"}};
         for (const auto& [keys, message] : cases)
             VERIFY_CONTAINS(refusalOf(yard.trySubmit("name: s\n" + keys)), message);
-        QCOMPARE(must(yard.api().jobs({}).wait()).items.size(), 0);
+        QCOMPARE(yard.jobs().size(), 0);
     }
 
     void aSweepOfAFlagIsCopiedAsItWas()
@@ -66,24 +66,6 @@ private slots:
         for (const Parameter& one : sweepOf(must(yard.api().allJobs({.limit = 3, .group = first.group}).wait())).sweep)
             swept[one.name] = one.values;
         QCOMPARE(swept, (QMap<QString, QStringList>{{"amp", {"false", "true"}}, {"lr", {"a", "b"}}}));
-    }
-
-    void aComparisonNamesEachJobsTasksOnce()
-    {
-        Yard yard;
-        yard.run("true", "name: a\ndeployment: {type: collective, workers: 2}");
-        yard.run("true", "name: b\ndeployment: {type: collective, workers: 3}");
-        QCOMPARE(yard.trainctl({"compare", "a", "b"}).output.count("3 workers"), 1);
-    }
-
-    void aDistributedJobsFirstTaskIsComparedWithOtherJobs()
-    {
-        Yard yard;
-        yard.run("echo step 1 loss=5", "name: a");
-        yard.run("echo step 1 loss=$((RANK + 1))", "name: b\ndeployment: master-worker");
-        const QByteArray table = yard.trainctl({"compare", "a", "b", "--csv"}).output;
-        VERIFY_CONTAINS(table, ",loss (min),loss (last),worker-0/loss (min),");
-        VERIFY_CONTAINS(table, ",1,1,2,2\n");
     }
 };
 

@@ -1,7 +1,7 @@
 #include "tests/support/Cloud.h"
-#include "tests/support/Parts.h"
 #include "tests/support/Receiver.h"
 #include "tests/support/Testing.h"
+#include "tests/support/Yard.h"
 
 namespace ty::test {
 
@@ -13,8 +13,7 @@ class TensorOneTest : public QObject {
     {
         yard.write("points.json", "[[1, 2], [2, 4]]");
         yard.write("repo/train.py", readFile(sourcePath("tests/support/scripts/cloud_train.py")));
-        shell(yard,
-              "cd repo; [ -e .git ] || { git init -q; git add .; git -c user.name=a -c user.email=a@b commit -qm a; }");
+        withGit(yard, "cd repo; [ -e .git ] || { git init -q; git add .; git commit -qm a; }");
         return "{'name': 'line', 'colour': 1, 'framework': 'custom', 'modelConfig': {'modelType': 'custom', "
                "'customCode': 'file://"
                + yard.path("repo") + "'}, 'datasetConfig': {'datasetUrl': '" + yard.path("points.json") + "'}" + more

@@ -90,7 +90,7 @@ private slots:
             yard.run("true", "name: " + quoted(name));
         QCOMPARE(yard.trainctl({"show", "++"}).exitCode, 0);
         QCOMPARE(yard.trainctl({"delete", "[a,b]", "{}", "++"}).output, "[a,b]: deleted\n{}: deleted\n++: deleted\n");
-        QCOMPARE(must(yard.api().jobs({}).wait()).items.size(), 2);
+        QCOMPARE(yard.jobs().size(), 2);
     }
 
     void followingALogRidesOutAKilledServer()
@@ -98,7 +98,7 @@ private slots:
         Yard yard;
         const QString id = yard.start("echo before; " + Yard::gate() + "; echo after").id;
         QProcess follower;
-        follower.start(QCoreApplication::applicationDirPath() + "/trainctl", {"logs", "-f", id});
+        follower.start(programPath("trainctl"), {"logs", "-f", id});
         WAIT_UNTIL(follower.bytesAvailable() > 0);
         yard.killServer();
         yard.release();

@@ -57,9 +57,9 @@ private slots:
 
         yard.execute("ln", {"-s", "gone", "set/link"});
         VERIFY_CONTAINS(yard.trainctl({"upload", "set", "copy"}).errors, "leads nowhere");
+        const auto remove = qScopeGuard([&] { yard.execute("rm", {"-r", "set"}); }); // Qt could not name the file.
         yard.execute("bash", {"-c", "rm set/link; touch set/$'caf\\xe9'"});
         VERIFY_CONTAINS(yard.trainctl({"upload", "set", "copy"}).errors, "not UTF-8");
-        yard.execute("rm", {"-r", "set"}); // Qt could not name it, to remove it.
     }
 
     void itGoesOnWhereItStoppedUnlessTheFileHasChanged()

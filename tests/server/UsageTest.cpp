@@ -34,6 +34,10 @@ private slots:
         QCOMPARE(must(yard.api().usage({}).wait()).items.size(), 2);
         QCOMPARE(must(yard.api().usage({UsageGrouping::Member}).wait()).items.value(0).jobs, 2);
         QCOMPARE(must(yard.api().usage({.project = "default"}).wait()).total.gpuHours, 0);
+        QCOMPARE(must(yard.api().usage({.cluster = "Local"}).wait()).total.jobs, 2);
+        yard.add("clusters", "{name: far, engine: slurm, ssh: 127.0.0.1}");
+        QCOMPARE(must(yard.api().usage({.cluster = "far"}).wait()).total.jobs, 0);
+        VERIFY_CONTAINS(yard.say({"usage", "--cluster", "near"}), "There is no cluster named “near”.");
     }
 
     void aCleanUpRemovesWhatItsPreviewShowedAndNothingInUse()
@@ -56,7 +60,7 @@ private slots:
         VERIFY_CONTAINS(yard.trainctl({"disk", "clean", "--status=failed", "--cache", "--older-than=1d"}).errors,
                         "removes 0 jobs");
         VERIFY_CONTAINS(yard.trainctl({"disk", "clean", "--status=failed", "--cache"}).errors, "1 job and 1 download");
-        QCOMPARE(must(yard.api().jobs({}).wait()).items.size(), 3);
+        QCOMPARE(yard.jobs().size(), 3);
         QCOMPARE(yard.trainctl({"disk", "clean", "--status=failed", "--cache", "--yes"}).output,
                  "Removed 1 job and 1 download.\n");
         WAIT_UNTIL(!QDir(bad.outputFolder).exists());
@@ -66,7 +70,7 @@ private slots:
         const CleanUp refused = must(yard.api().cleanUp({{busy.id}, {left.cache.value(0).id, "../jobs", ".."}}).wait());
         QCOMPARE(refused.refusals.size(), 4);
         must(yard.api().activate(good.id).wait());
-        QCOMPARE(yard.log(yard.waitFor(good.id, JobStatus::Completed).id), "4096\n");
+        QCOMPARE(yard.completedLog(good.id), "4096\n");
     }
 };
 

@@ -63,10 +63,9 @@ private slots:
         if (yard.execute("unshare", {"-rn", "true"}).exitCode != 0)
             QSKIP("This account may not make namespaces.");
         // As an account without privileges, whoever runs the test, and in an environment that needs activating.
-        QCOMPARE(yard.execute("unshare", {"--map-user=65534", "--map-group=65534",
-                                          QCoreApplication::applicationDirPath() + "/trainctl", "list"})
-                     .errors,
-                 "");
+        QCOMPARE(
+            yard.execute("unshare", {"--map-user=65534", "--map-group=65534", programPath("trainctl"), "list"}).errors,
+            "");
         yard.write("env/conda-meta/history");
         yard.write("env/etc/conda/activate.d/a.sh", "true");
         yard.write("env/bin/python3", "#!/bin/sh\nexec /usr/bin/python3 \"$@\"");
@@ -86,7 +85,7 @@ private slots:
             QSKIP("This account may not make namespaces.");
         QCOMPARE(yard.execute("unshare",
                               {"-r", "sh", "-c", "cd /proc/sys/user; echo 0 >max_net_namespaces; exec \"$0\" list",
-                               QCoreApplication::applicationDirPath() + "/trainctl"})
+                               programPath("trainctl")})
                      .exitCode,
                  0);
         const QString id = yard.run("true").id;

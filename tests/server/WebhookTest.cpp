@@ -80,6 +80,7 @@ private slots:
         WAIT_UNTIL(quick.events() == QStringList{"job_completed"});
         QCOMPARE(held.status(), JobStatus::Completed);
         QCOMPARE(latest(yard, held.id).state, DeliveryState::Pending);
+        QCOMPARE(silent.messages.size(), 1); // Its first try has not been given up.
     }
 
     void aRedirectIsNotFollowed()

@@ -19,13 +19,4 @@ inline QString inConda(const QString& name = "torch")
     return "\nenvironment: {kind: conda, path: " + quoted(condaPrefix(name)) + '}';
 }
 
-/// Gives the output, and throws if the script fails.
-inline QString shell(const Yard& yard, const QString& script)
-{
-    const Outcome outcome = yard.execute("bash", {"-ec", script});
-    if (outcome.exitCode != 0)
-        throw std::runtime_error((script + ": " + outcome.errors).toStdString());
-    return outcome.output.trimmed();
-}
-
 } // namespace ty::test

@@ -19,12 +19,6 @@ void require(int status, const QString& what)
         throw std::system_error(errno, std::generic_category(), what.toStdString());
 }
 
-void require(const Outcome& outcome)
-{
-    if (outcome.exitCode != 0)
-        throw std::runtime_error(outcome.errors.toStdString());
-}
-
 } // namespace
 
 Team::Root::Root()
@@ -68,20 +62,18 @@ Team::Team(const QByteArray& gpuRows) : m_yard(gpuRows), m_port(Service::freePor
 {
     QDir().mkpath(data());
     require(::chmod(m_yard.home().toUtf8(), 0755) | ::chown(data().toUtf8(), serverId, serverId), data());
-    require(m_yard.execute("chmod", {"-R", "a+rX", m_yard.home() + "/bin"}));
+    must(m_yard.execute("chmod", {"-R", "a+rX", m_yard.home() + "/bin"}));
     makeCertificate();
     start();
     m_yard.add("projects", "name: vision");
     m_yard.add("projects", "name: speech");
 }
 
-Team::~Team() = default;
-
 void Team::makeCertificate() const
 {
-    require(m_yard.execute("openssl",
-                           {"req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:prime256v1", "-nodes",
-                            "-subj", "/CN=test", "-keyout", root() + "/key.pem", "-out", root() + "/certificate.pem"}));
+    must(m_yard.execute("openssl",
+                        {"req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:prime256v1", "-nodes", "-subj",
+                         "/CN=test", "-keyout", root() + "/key.pem", "-out", root() + "/certificate.pem"}));
     require(::chown((root() + "/key.pem").toUtf8(), serverId, serverId), "key");
 }
 
@@ -107,17 +99,16 @@ Outcome Team::launch(const QByteArray& config) const
 
 void Team::start() const
 {
-    require(launch(QString("dataFolder: %1\nport: %2\ncertificate: certificate.pem\nkey: key.pem")
-                       .arg(data())
-                       .arg(m_port)
-                       .toUtf8()));
+    must(launch(QString("dataFolder: %1\nport: %2\ncertificate: certificate.pem\nkey: key.pem")
+                    .arg(data())
+                    .arg(m_port)
+                    .toUtf8()));
 }
 
 Api& Team::add(const QString& name, const QString& roles, bool hasAccount)
 {
     const QString document = QString("{name: %1, account: '%2', roles: {%3}}").arg(name, hasAccount ? name : "", roles);
-    const QByteArray added =
-        must(Transport(m_yard.locator()).fetch({"POST", "/members", {}, document.toUtf8()}).wait());
+    const QByteArray added = must(m_yard.call({"POST", "/members", {}, document.toUtf8()}));
     m_passwords[name] = must(fromJson<Member>(added)).password;
     const ApiToken token = must(Api(with({})).signIn({name, m_passwords[name]}).wait());
     return *(m_apis[name] = std::make_unique<Api>(with(token.secret)));
@@ -125,7 +116,7 @@ Api& Team::add(const QString& name, const QString& roles, bool hasAccount)
 
 void Team::change(const QString& name, const QString& document)
 {
-    must(Transport(m_yard.locator()).fetch({"PATCH", "/members/" + name, {}, document.toUtf8()}).wait());
+    must(m_yard.call({"PATCH", "/members/" + name, {}, document.toUtf8()}));
 }
 
 Result<QByteArray> Team::call(const QString& name, const ApiRequest& request)
@@ -135,16 +126,14 @@ Result<QByteArray> Team::call(const QString& name, const ApiRequest& request)
 
 Result<Job> Team::trySubmit(const QString& name, const QString& command, const QString& more)
 {
-    QString text = "command: " + quoted(command) + '\n' + more;
-    text += ('\n' + more).contains("\nname:") ? QString() : QString("\nname: job-%1").arg(++m_jobCount);
-    text += more.contains("compute") ? "" : "\ncompute: {cpus: 0.01}";
-    const Result<QByteArray> answer = call(name, {"POST", "/jobs", {}, text.toUtf8()});
+
+    const Result<QByteArray> answer = call(name, {"POST", "/jobs", {}, m_yard.jobFileOf(command, more).toUtf8()});
     return answer ? fromJson<Job>(*answer) : answer.error();
 }
 
 QString Team::run(const QString& name, const QString& command, const QString& more)
 {
-    return m_yard.log(m_yard.waitFor(submit(name, command, more).id, JobStatus::Completed).id).trimmed();
+    return m_yard.completedLog(submit(name, command, more).id).trimmed();
 }
 
 } // namespace ty::test

@@ -12,7 +12,6 @@ namespace ty::test {
 class Team {
 public:
     explicit Team(const QByteArray& gpuRows = {});
-    ~Team();
 
     /// The laptop from which all of this is used. Its api() is that of server.json.
     Yard& yard() { return m_yard; }
@@ -59,7 +58,6 @@ private:
     quint16 m_port;
     std::map<QString, std::unique_ptr<Api>> m_apis;
     QHash<QString, QString> m_passwords;
-    int m_jobCount = 0;
 };
 
 } // namespace ty::test

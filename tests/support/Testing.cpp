@@ -69,6 +69,11 @@ QString writeFile(const QString& path, const QByteArray& bytes)
     return path;
 }
 
+QString programPath(const QString& name)
+{
+    return QCoreApplication::applicationDirPath() + '/' + name;
+}
+
 QString jobFileInManual(const QString& page)
 {
     return QString::fromUtf8(readFile(sourcePath("docs/" + page + ".md"))).section("```yaml\n", 1).section("```", 0, 0);

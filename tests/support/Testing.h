@@ -14,6 +14,12 @@ bool registerTest(const char* name, std::function<QObject*()> make);
 /// Runs the class that the first argument names, or all of them. The other arguments are Qt Test's.
 int runTests();
 
+/// Whether `./run test` has given this program a network of its own.
+inline bool isIsolated()
+{
+    return qEnvironmentVariableIsSet("TRAINYARD_TEST_CONDA");
+}
+
 /// The value, or an exception that fails the test with the error's message.
 template <class T>
 T must(const Result<T>& result)
@@ -34,6 +40,8 @@ QString refusalOf(const Result<T>& result)
 void waitUntil(const std::function<bool()>& condition, const char* what);
 
 QString sourcePath(const QString& relative);
+/// One of the programs under test.
+QString programPath(const QString& name);
 /// The first YAML block of a page of the manual.
 QString jobFileInManual(const QString& page);
 QByteArray readFile(const QString& path);

@@ -7,6 +7,7 @@
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QProcess>
+#include <QSaveFile>
 
 #include <csignal>
 
@@ -15,8 +16,10 @@ namespace {
 
 ServerLocator moveInto(const QString& home)
 {
-    for (const char* name : {"TRAINYARD_URL", "TRAINYARD_TOKEN", "TRAINYARD_FINGERPRINT", "DBUS_SESSION_BUS_ADDRESS",
-                             "XDG_CONFIG_HOME", "XDG_DATA_HOME", "VIRTUAL_ENV", "CONDA_PREFIX"})
+    for (const char* name :
+         {"TRAINYARD_URL", "TRAINYARD_TOKEN", "TRAINYARD_FINGERPRINT", "DBUS_SESSION_BUS_ADDRESS", "XDG_CONFIG_HOME",
+          "XDG_DATA_HOME", "VIRTUAL_ENV", "CONDA_PREFIX", "KUBECONFIG", "KUBECACHEDIR", "SSH_AUTH_SOCK", "GIT_DIR",
+          "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_CONFIG_GLOBAL"})
         qunsetenv(name);
     qputenv("HOME", home.toUtf8());
     qputenv("XDG_RUNTIME_DIR", home.toUtf8()); // Keeps the tests away from the user's systemd.
@@ -30,6 +33,27 @@ void killAndWait(const sys::ProcessId& process)
     if (process.isAlive())
         ::kill(process.pid, SIGKILL);
     WAIT_UNTIL(!process.isAlive());
+}
+
+/// A reader never sees half of it.
+void replaceFile(const QString& path, const QByteArray& bytes)
+{
+    QSaveFile file(path);
+    if (!file.open(QIODevice::WriteOnly) || file.write(bytes) < 0 || !file.commit())
+        throw std::runtime_error(file.errorString().toStdString());
+}
+
+QString withSmallSize(const QString& jobFile)
+{
+    return jobFile.contains("compute") ? jobFile : jobFile + "\ncompute: {cpus: 0.01}";
+}
+
+auto appendTo(QByteArray& bytes)
+{
+    return [&bytes](const QByteArray& piece) {
+        bytes += piece;
+        return Result<>();
+    };
 }
 
 } // namespace
@@ -73,14 +97,12 @@ void Yard::addScript(const QString& name) const
 
 void Yard::setGpuRows(const QByteArray& rows) const
 {
-    const QString file = home() + "/bin/nvidia-smi.rows";
-    std::rename(writeFile(file + ".new", rows).toUtf8(), file.toUtf8());
+    replaceFile(home() + "/bin/nvidia-smi.rows", rows);
 }
 
 void Yard::setGpuProcesses(const QByteArray& lines) const
 {
-    const QString file = home() + "/bin/nvidia-smi.apps";
-    std::rename(writeFile(file + ".new", lines).toUtf8(), file.toUtf8());
+    replaceFile(home() + "/bin/nvidia-smi.apps", lines);
 }
 
 Api& Yard::api()
@@ -102,26 +124,26 @@ void Yard::killServer()
     }
 }
 
+Result<QByteArray> Yard::call(const ApiRequest& request)
+{
+    return Transport(api().locator()).fetch(request).wait();
+}
+
 LibraryItem Yard::add(const QString& collection, const QString& document)
 {
-    api();
-    return must(fromJson<LibraryItem>(
-        must(Transport(locator()).fetch({"POST", '/' + collection, {}, document.toUtf8()}).wait())));
+    return must(fromJson<LibraryItem>(must(call({"POST", '/' + collection, {}, document.toUtf8()}))));
 }
 
 Result<Job> Yard::trySubmit(const QString& jobFile)
 {
-    api();
-    const QString text = jobFile.contains("compute") ? jobFile : jobFile + "\ncompute: {cpus: 0.01}";
-    Transport transport(locator());
-    const Result<QByteArray> answer = transport.fetch({"POST", "/jobs", {{"folder", path()}}, text.toUtf8()}).wait();
+    const Result<QByteArray> answer = call({"POST", "/jobs", {{"folder", path()}}, withSmallSize(jobFile).toUtf8()});
     return answer ? fromJson<Job>(*answer) : answer.error();
 }
 
-Job Yard::start(const QString& command, const QString& more)
+QString Yard::jobFileOf(const QString& command, const QString& more)
 {
     const QString name = ('\n' + more).contains("\nname:") ? QString() : QString("name: job-%1\n").arg(++m_jobCount);
-    return submit(name + "command: " + quoted(command) + '\n' + more);
+    return withSmallSize(name + "command: " + quoted(command) + '\n' + more);
 }
 
 Job Yard::waitFor(const QString& id, JobStatus status)
@@ -144,14 +166,22 @@ Job Yard::waitForEnd(const QString& id)
 QByteArray Yard::log(const QString& id, const LogRange& range, int attempt)
 {
     QByteArray bytes;
-    must(api()
-             .logBytes({id, attempt}, range,
-                       [&bytes](const QByteArray& piece) {
-                           bytes += piece;
-                           return Result<>();
-                       })
-             .wait());
+    must(api().logBytes({id, attempt}, range, appendTo(bytes)).wait());
     return bytes;
+}
+
+Result<QByteArray> Yard::file(const QString& id, const QString& path)
+{
+    QByteArray bytes;
+    const auto fetched = api().fileBytes(id, path, {}, appendTo(bytes)).wait();
+    return fetched ? Result(bytes) : fetched.error();
+}
+
+Job Yard::waitForOutput(const Job& job, const QByteArray& text)
+{
+    waitFor(job.id, JobStatus::Running);
+    waitForLog(job.id, text);
+    return this->job(job.id);
 }
 
 void Yard::waitForLog(const QString& id, const QByteArray& text)
@@ -188,7 +218,32 @@ Outcome Yard::execute(const QString& program, const QStringList& arguments, cons
 
 Outcome Yard::trainctl(const QStringList& arguments, const QByteArray& input) const
 {
-    return execute(QCoreApplication::applicationDirPath() + "/trainctl", arguments, input);
+    return execute(programPath("trainctl"), arguments, input);
+}
+
+QString Yard::say(const QStringList& arguments, const QByteArray& input) const
+{
+    const Outcome outcome = trainctl(arguments, input);
+    return (outcome.output + outcome.errors + (outcome.exitCode == 0 ? "" : "(failed)")).simplified();
+}
+
+Outcome must(const Outcome& outcome)
+{
+    if (outcome.exitCode != 0)
+        throw std::runtime_error(
+            ("exit code " + QString::number(outcome.exitCode) + ": " + outcome.errors).toStdString());
+    return outcome;
+}
+
+QString shell(const Yard& yard, const QString& script)
+{
+    return must(yard.execute("bash", {"-ec", script})).output.trimmed();
+}
+
+QString withGit(const Yard& yard, const QString& script)
+{
+    writeFile(yard.home() + "/.gitconfig", "[user]\nname = t\nemail = t@example.org\n[core]\nquotePath = off\n");
+    return shell(yard, script);
 }
 
 QString quoted(const QString& text)

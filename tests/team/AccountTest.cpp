@@ -246,10 +246,12 @@ private slots:
                 if (readFile(QString("/proc/%1/cmdline").arg(pid)).contains("deputy") && ::kill(pid, signal) == 0)
                     deputies << pid;
             }
+            const auto thaw = qScopeGuard([&] {
+                for (const pid_t pid : signal == SIGSTOP ? deputies : QList<pid_t>())
+                    ::kill(pid, SIGCONT);
+            });
             QVERIFY(!deputies.isEmpty());
             QCOMPARE(team.run("ada", "echo fine"), "fine");
-            for (const pid_t pid : signal == SIGSTOP ? deputies : QList<pid_t>())
-                ::kill(pid, SIGCONT);
         }
         writeFile(team.homeOf("ada") + "/go", {});
         team.yard().waitFor(job.id, JobStatus::Completed);

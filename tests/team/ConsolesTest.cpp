@@ -27,10 +27,7 @@ class ConsolesTest : public QObject {
 
     static QString names(const QTableView& table)
     {
-        QStringList texts;
-        for (int row = 0; row < table.model()->rowCount(); ++row)
-            texts << table.model()->index(row, QueueRows::Name).data().toString().section(" · ", 0, 0);
-        return texts.join(", ");
+        return columnOf(table, QueueRows::Name).replaceInStrings(QRegularExpression(" · .*"), {}).join(", ");
     }
 
     static void draft(Console& console, const QString& name)
@@ -44,7 +41,7 @@ class ConsolesTest : public QObject {
 
     /// The personal server of the consoles' laptop.
     struct Laptop {
-        Team team{"0, 0, 0, 1024, A\n"};
+        Team team{Yard::oneGpu};
         Yard yard;
     };
 

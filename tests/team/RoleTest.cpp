@@ -290,7 +290,7 @@ private slots:
 
     void everyRouteGivesEachCallerTheirDue()
     {
-        Team team("0, 0, 0, 1024, A\n");
+        Team team(Yard::oneGpu);
         m_network.setProxy(QNetworkProxy::NoProxy);
         team.add("dee", "speech: researcher");
         team.add("vic", "vision: viewer", false);

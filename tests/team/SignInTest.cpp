@@ -1,6 +1,5 @@
 #include "models/client/ServerBook.h"
 #include "models/domain/Wire.h"
-#include "tests/support/Service.h"
 #include "tests/support/Team.h"
 
 namespace ty::test {
@@ -11,10 +10,8 @@ class SignInTest : public QObject {
     /// As on a laptop, where no variable names a server.
     static Outcome trainctl(Team& team, const QStringList& arguments, const QByteArray& input = {})
     {
-        return team.yard().execute(
-            "env",
-            QStringList{"-u", "TRAINYARD_HOME", QCoreApplication::applicationDirPath() + "/trainctl"} + arguments,
-            input);
+        return team.yard().execute("env", QStringList{"-u", "TRAINYARD_HOME", programPath("trainctl")} + arguments,
+                                   input);
     }
 
 private slots:
@@ -30,7 +27,7 @@ private slots:
         VERIFY_CONTAINS(team.launch(folder + "viewerPorts: 9-1").errors, "range of ports");
         QFile::copy(team.root() + "/certificate.pem", team.root() + "/old.pem");
         team.makeCertificate();
-        VERIFY_CONTAINS(team.launch(folder + "certificate: old.pem\nkey: key.pem").errors, "key");
+        VERIFY_CONTAINS(team.launch(folder + "certificate: old.pem\nkey: key.pem").errors, "cannot be used");
         QVERIFY(!team.yard().locator().isLocked());
 
         QCOMPARE(team.launch(folder + "listen: 0.0.0.0\nport: 0\ncertificate: certificate.pem\nkey: key.pem").errors,
@@ -101,8 +98,7 @@ private slots:
                                        "string:org.freedesktop.secrets >/dev/null 2>&1; do sleep 0.05; done; "
                                        "echo %1 | \"$0\" login %2 --name ada --fingerprint %3 && \"$0\" server status")
                                    .arg(team.passwordOf("ada"), team.url(), team.fingerprint());
-        const Outcome outcome = team.yard().execute(
-            "dbus-run-session", {"sh", "-c", script, QCoreApplication::applicationDirPath() + "/trainctl"});
+        const Outcome outcome = team.yard().execute("dbus-run-session", {"sh", "-c", script, programPath("trainctl")});
         VERIFY_CONTAINS(outcome.output + outcome.errors, "ada. Viewer in vision");
         const KnownServer known = ServerBook().find(team.url());
         QVERIFY(known.usesKeyChain && known.token.isEmpty());
@@ -119,68 +115,6 @@ private slots:
         QCOMPARE(anyone.signIn({"ada", team.passwordOf("ada")}).wait().error().code, ErrorCode::TooManyTries);
         must(team["ada"].jobs({}).wait());
         QVERIFY(!team.yard().trainctl({"audit"}).output.contains("zed"));
-    }
-
-    void theStreamFollowsTheRolesAndEndsWithThem()
-    {
-        Team team;
-        team.add("ada", "vision: researcher");
-        Api& dee = team.add("dee", "speech: researcher");
-        must(team.yard().api().setQueuePaused({}, true).wait());
-        team.submit("ada", "true", "name: before");
-
-        QObject owner;
-        QByteArray heard;
-        int ends = 0;
-        const auto listen = [&] {
-            heard.clear();
-            dee.watch({}, [&heard](const ServerEvent& event) { heard += event.type + ' ' + event.data + '\n'; })
-                .then(&owner, [&ends](const Result<>&) { ++ends; });
-            WAIT_UNTIL(heard.contains("ready"));
-        };
-        listen();
-        const Job gone = team.submit("ada", "true", "name: meanwhile");
-        must(team["ada"].remove(gone.id).wait());
-        const Job own = team.submit("dee", "true", "name: own");
-        WAIT_UNTIL(heard.contains("own"));
-        QVERIFY(!heard.contains("before") && !heard.contains(gone.id.toUtf8()) && !heard.contains("audit"));
-        const Queue queue = must(dee.queue().wait());
-        QVERIFY(queue.items[0].isForeign() && queue.items[0].resources.milliCpus == 10 && queue.items[1].name == "own");
-
-        team.change("dee", "roles: {speech: researcher, vision: viewer}");
-        WAIT_UNTIL(heard.contains("before"));
-        QCOMPARE(ends, 0);
-        team.change("dee", "roles: {speech: researcher}");
-        WAIT_UNTIL(ends == 1);
-        listen();
-        team.change("dee", "disabled: true");
-        WAIT_UNTIL(ends == 2);
-        VERIFY_CONTAINS(refusalOf(dee.jobs({}).wait()), "disabled");
-        VERIFY_CONTAINS(refusalOf(dee.signIn({"dee", team.passwordOf("dee")}).wait()), "disabled");
-        QCOMPARE(team.yard().job(own.id).status(), JobStatus::Stopped);
-
-        team.change("dee", "disabled: false");
-        listen();
-        const QString password = must(team.yard().api().resetPassword("dee").wait()).password;
-        WAIT_UNTIL(ends == 3);
-        QVERIFY(!dee.signIn({"dee", team.passwordOf("dee")}).wait() && dee.signIn({"dee", password}).wait());
-    }
-
-    void urgentJobsNeedThePermissionByEveryWay()
-    {
-        Team team;
-        Api& ada = team.add("ada", "vision: researcher");
-        must(team.yard().api().setQueuePaused({}, true).wait());
-        team.yard().add("templates", "{name: rush, urgent: true}");
-        for (const char* way : {"urgent: true", "template: rush", "urgent: true\nsweep: {a: [1, 2]}"})
-            QCOMPARE(team.trySubmit("ada", "true", way).error().code, ErrorCode::Forbidden);
-
-        const Job job = team.submit("ada", "true");
-        must(team.yard().api().setUrgent(job.id, true).wait());
-        must(ada.stop(job.id).wait());
-        QVERIFY(!must(ada.activate(job.id).wait()).spec.isUrgent());
-        team.change("ada", "urgent: true");
-        QVERIFY(team.submit("ada", "true", "template: rush").spec.isUrgent());
     }
 };
 

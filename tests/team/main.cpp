@@ -9,7 +9,8 @@
 int main(int argc, char** argv)
 {
     // The tests' accounts are mounted over the system's, for this process and its children alone.
-    if (::unshare(CLONE_NEWNS) != 0 || ::mount(nullptr, "/", nullptr, MS_REC | MS_PRIVATE, nullptr) != 0) {
+    if (!ty::test::isIsolated() || ::unshare(CLONE_NEWNS) != 0
+        || ::mount(nullptr, "/", nullptr, MS_REC | MS_PRIVATE, nullptr) != 0) {
         qCritical("Run this through ./run test team");
         return 1;
     }

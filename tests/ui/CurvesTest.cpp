@@ -109,8 +109,7 @@ private slots:
         console.type("Filter tags", "LOSS");
         QVERIFY(!console.visible<ui::CurveChart>("acc"));
         for (const auto& [entry, name] : {std::pair("Every point as CSV…", "a.csv"), {"The charts as PNG…", "a.png"}}) {
-            console.find<QPushButton>("Export").menu()->popup({});
-            console.chooseFromMenu(entry);
+            console.chooseFromMenu("Export", entry);
             console.choosePath(yard.path(name));
             console.waitForText("saved as " + yard.path(name));
         }

@@ -4,7 +4,6 @@
 
 #include <QClipboard>
 #include <QMenuBar>
-#include <QProcess>
 
 namespace ty::test {
 
@@ -85,23 +84,6 @@ private slots:
         QVERIFY(ui::theme::isDark());
     }
 
-    void theListIsExportedAsItIsFilteredAndAsTrainctlDoesIt()
-    {
-        Yard yard;
-        yard.run("exit 3", "name: =1+1\ndescription: 'a, \"b\"'");
-        yard.run("true");
-        Console console(yard);
-        console.click("Failed");
-        console.chooseFromMenu("More", "Export the list as CSV…");
-        console.choosePath(yard.path("jobs.csv"));
-        console.waitForText("is saved as");
-        const QByteArray csv = readFile(yard.path("jobs.csv"));
-        QCOMPARE(csv.count('\n'), 2);
-        VERIFY_CONTAINS(csv, ",'=1+1,,default,");
-        VERIFY_CONTAINS(csv, ",\"a, \"\"b\"\"\"\r\n");
-        QCOMPARE(yard.trainctl({"list", "--status", "failed", "--csv"}).output, csv);
-    }
-
     void aBackupIsMadeFromTheMenu()
     {
         Yard yard;
@@ -115,25 +97,9 @@ private slots:
 
     void itSaysItsVersionWithoutADesktop()
     {
-        const Outcome outcome = Yard().execute(QCoreApplication::applicationDirPath() + "/trainyard", {"--version"});
+        const Outcome outcome = Yard().execute(
+            "env", {"-uQT_QPA_PLATFORM", "-uDISPLAY", "-uWAYLAND_DISPLAY", programPath("trainyard"), "--version"});
         QCOMPARE(outcome.errors + outcome.output, "trainyard " TRAINYARD_VERSION "\n");
-    }
-
-    void theListSaysWhatIsSelectedAndThatTheQueueIsPaused()
-    {
-        Yard yard;
-        const Job job = yard.run("true", "name: a");
-        yard.run("true");
-        Console console(yard);
-        console.clickCell("a", JobListModel::Status);
-        console.press(Qt::Key_A, Qt::ControlModifier);
-        console.waitForText("2 selected");
-        console.type("Search trainings", "trainyard://job/" + job.id);
-        QCOMPARE(console.listed(), QStringList{"a"});
-        yard.trainctl({"queue", "pause"});
-        console.waitForText("The queue of this computer is paused");
-        yard.trainctl({"queue", "resume"});
-        WAIT_UNTIL(!console.text().contains("is paused"));
     }
 
     void aSecondStartHandsItsLinkToTheFirst()
@@ -144,11 +110,8 @@ private slots:
         ui::SoleConsole sole;
         QVERIFY(!sole.handOver({}));
         connect(&sole, &ui::SoleConsole::called, &console.workspace(), &ui::Workspace::openLink);
-        const auto start = [](const QString& link) {
-            QProcess second;
-            second.start(QCoreApplication::applicationDirPath() + "/trainyard", {link});
-            WAIT_UNTIL(second.state() == QProcess::NotRunning);
-            return second.exitCode();
+        const auto start = [&yard](const QString& link) {
+            return yard.execute(programPath("trainyard"), {link}).exitCode;
         };
         QCOMPARE(start("trainyard://job/" + job.id), 0);
         WAIT_UNTIL(selected(console) == "linked");
@@ -157,21 +120,6 @@ private slots:
         QCOMPARE(start("trainyard://job/" + job.id + "?server=https://127.0.0.1:1"), 0);
         console.waitForText("you have not signed in to it");
         QCOMPARE(start("trainyard://other"), 2);
-    }
-
-    void aBannerLeavesTheSelectedRowInView()
-    {
-        Yard yard;
-        for (int i = 0; i < 20; ++i)
-            yard.run("true");
-        Console console(yard);
-        WAIT_UNTIL(console.listed().size() == 20);
-        ui::JobTable& table = console.table();
-        table.selectRow(table.rowAt(table.viewport()->height() - 1) - 1);
-        const int height = table.height();
-        yard.trainctl({"queue", "pause"});
-        WAIT_UNTIL(table.height() < height);
-        QVERIFY(table.viewport()->rect().contains(table.visualRect(table.currentIndex())));
     }
 };
 

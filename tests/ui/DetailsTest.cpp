@@ -53,7 +53,7 @@ private slots:
         QCOMPARE(log.markedLine(), 5001);
     }
 
-    void theLogFollowsSearchesAndHoldsOnlyWhatIsNear()
+    void theLogFollowsAndSearches()
     {
         Yard yard;
         yard.start("seq 2000000; " + Yard::gate()
@@ -78,10 +78,15 @@ private slots:
         console.click("Follow");
         WAIT_UNTIL(log.visibleText().endsWith("100% \ufffd"));
         QVERIFY(showsColor(log, qRgb(1, 200, 3)));
+    }
 
+    void aBufferLoadsOnlyTheTailAndCopiesFarLines()
+    {
+        Yard yard;
+        const Job job = yard.run("seq 50000");
         LogBuffer buffer(yard.api());
         buffer.setActive(true);
-        buffer.setSource({must(yard.api().jobs({}).wait()).items.first().id});
+        buffer.setSource({job.id});
         WAIT_UNTIL(buffer.isLoaded());
         QVERIFY(buffer.linesHeld() < 500);
         const QStringList far = must(buffer.plainLines(10, 2509).wait());
@@ -92,7 +97,10 @@ private slots:
     void chartsShareTheirHoverAndTheirZoom()
     {
         Yard yard(Yard::twoGpus);
-        yard.run("sleep 4", "name: a\ncompute: {cpus: 0.1, gpus: 2}");
+        const QString id = yard.start(Yard::gate(), "name: a\ncompute: {cpus: 0.1, gpus: 2}").id;
+        WAIT_UNTIL(must(yard.api().metrics(id, {}, {}, 0).wait()).series.value(0).points.size() >= 4);
+        yard.release();
+        yard.waitForEnd(id);
         Console console(yard);
         console.clickCell("a");
         console.openTab("Metrics");
@@ -100,6 +108,9 @@ private slots:
         auto& cpu = console.find<ui::TimeChart>("CPU usage");
         WAIT_UNTIL(gpu.readOut() == "GPU 0: 37 % · GPU 1: no sample");
 
+        QVERIFY2(gpu.y() == cpu.y() && cpu.height() > 160, "In a low pane, the four lie side by side.");
+        console.window().resize(1280, 1000);
+        WAIT_UNTIL(gpu.x() == cpu.x());
         const TimeRange whole = gpu.range();
         const auto at = [&cpu](int percent) {
             return QPoint(60 + (cpu.width() - 72) * percent / 100, cpu.height() / 2);
@@ -145,7 +156,7 @@ private slots:
 
         // While the window does not read, the flood must be held back at its source and not pile up.
         enter("yes | tee flood", "y\ny\n");
-        QThread::sleep(1);
+        QThread::sleep(1); // Only time can show that something does not grow.
         QVERIFY(QFileInfo(yard.path("flood")).size() < 2 * MiB);
         console.press(Qt::Key_C, Qt::ControlModifier);
         WAIT_UNTIL(terminal.text().trimmed().section('\n', -1).contains("worker-0 code"));

@@ -3,17 +3,15 @@
 #include "tests/console/Console.h"
 #include "tests/support/Receiver.h"
 #include "tests/support/Testing.h"
-#include "ui/terminal/TerminalView.h"
 #include "ui/widgets/Disclosure.h"
 
 #include <QComboBox>
 #include <QLineEdit>
-#include <QTabBar>
 
 namespace ty::test {
 
-/// Distributed jobs and their life cycle in the window, and every key of the job file in the wizard.
-class WholeJobTest : public QObject {
+/// Every key of the job file in the wizard.
+class JobKeysTest : public QObject {
     Q_OBJECT
 
     /// How a user gives a key, and what the job file then has under it.
@@ -140,10 +138,7 @@ private slots:
         yard.write("run.sh", "true");
         yard.write(".gitignore", "extra");
         yard.write("extra/a.txt");
-        QCOMPARE(
-            yard.execute("sh", {"-c", "git init -q && git add . && git -c user.name=a -c user.email=a@b commit -qm a"})
-                .exitCode,
-            0);
+        withGit(yard, "git init -q; git add .; git commit -qm a");
         yard.add("projects", "name: vision");
         yard.add("environments", "{name: own, kind: host, path: /usr/bin}");
         yard.add("data", "{name: results, path: " + yard.path("extra") + '}');
@@ -182,70 +177,10 @@ private slots:
             QCOMPARE(field.key + ": " + flat(field.write(copy)), field.key + ": " + value);
         }
     }
-
-    void aDistributedJobIsWatchedTaskByTaskAndPaused()
-    {
-        Yard yard(Yard::twoGpus);
-        Console console(yard);
-        yard.start(
-            "echo I am $TRAINYARD_TASK; " + Yard::gate(),
-            "name: ddp\ndeployment: master-worker\ncompute: {cpus: 0.01, gpus: 1, pricePerHour: 3}\ntimeLimit: 1h");
-        console.waitForStatus("ddp", "Running");
-        console.clickCell("ddp");
-        console.waitForText("1 master, 1 worker");
-        console.waitForText("at most");
-
-        console.openTab("Logs");
-        console.waitForText("2 lines");
-        console.choose("Task", "worker-0");
-        console.waitForText("1 line ");
-        console.openTab("Terminal");
-        console.choose("Task", "worker-0");
-        console.click("Open a shell");
-        QTest::keyClicks(&console.find<ui::TerminalView>(), "echo $RANK > rank");
-        QTest::keyClick(&console.find<ui::TerminalView>(), Qt::Key_Return);
-        WAIT_UNTIL(QFile::exists(yard.path("rank")) && readFile(yard.path("rank")) == "1\n");
-
-        console.openTab("Overview");
-        console.click("Pause");
-        console.waitForStatus("ddp", "Paused");
-        console.waitForText("still holds its 2 GPUs");
-        console.click("Activate");
-        console.waitForStatus("ddp", "Running");
-    }
-
-    void aCopyStartsFromACheckpointAndItsWebhookIsTested()
-    {
-        Yard yard;
-        const Receiver receiver;
-        const Job first = yard.run("cd $TRAINYARD_CHECKPOINT_DIR; cat *; echo weights > epoch-1", "name: a");
-        Console console(yard);
-        console.clickCell("a");
-        console.openTab("Checkpoints");
-        console.click("Copy & edit from here");
-        console.goToStep("Life cycle");
-        QCOMPARE(console.find<QLineEdit>("Start from").text(), first.checkpointFolder + "/epoch-1");
-        console.click("Add webhook");
-        console.type("Receiver", "nowhere");
-        WAIT_UNTIL(console.noteAt("Receiver").contains("such as https"));
-        console.type("Receiver", receiver.url());
-        console.click("The job starts");
-        console.click("Send test");
-        console.waitForText("The receiver answered 200.");
-        console.click("Create training");
-
-        QCOMPARE(yard.log(yard.waitForEnd(newestJob(yard, 2).id).id), "weights\n");
-        console.waitForStatus("a-2", "Completed");
-        WAIT_UNTIL(console.find<QTabBar>("Details").isTabVisible(8));
-        console.openTab("Webhooks");
-        const QAbstractItemModel* deliveries = console.find<ui::RowTable>("Deliveries").model();
-        WAIT_UNTIL(deliveries->index(0, 2).data() == "delivered");
-        QCOMPARE(receiver.events(), (QStringList{"test", "job_completed"}));
-    }
 };
 
-TY_TEST(WholeJobTest);
+TY_TEST(JobKeysTest);
 
 } // namespace ty::test
 
-#include "WholeJobTest.moc"
+#include "JobKeysTest.moc"

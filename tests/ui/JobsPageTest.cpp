@@ -1,10 +1,8 @@
 #include "tests/console/Console.h"
 #include "tests/console/Inspection.h"
 #include "ui/details/LogView.h"
-#include "ui/widgets/Notices.h"
 
 #include <QHeaderView>
-#include <QScrollArea>
 #include <QScrollBar>
 
 namespace ty::test {
@@ -129,7 +127,7 @@ private slots:
         console.press(Qt::Key_Delete);
         console.waitForText("Delete 3 trainings?");
         console.press(Qt::Key_Return);
-        QCOMPARE(must(yard.api().jobs({}).wait()).items.size(), 3);
+        QCOMPARE(yard.jobs().size(), 3);
 
         QContextMenuEvent rightClick(QContextMenuEvent::Mouse, {20, 10}, {20, 10});
         QCoreApplication::sendEvent(console.table().viewport(), &rightClick);
@@ -178,7 +176,7 @@ private slots:
         Console console(yard);
         QCOMPARE(yard.trainctl({"server", "stop"}).exitCode, 0);
         console.waitForText("The server was stopped.");
-        QTest::qWait(1000); // Long enough for two tries to reconnect.
+        WAIT_UNTIL(console.server().failedTries() >= 3 || yard.locator().isLocked());
         QVERIFY(!yard.locator().isLocked());
         console.click("Connect now");
         WAIT_UNTIL(console.server().isLive());
@@ -187,9 +185,10 @@ private slots:
     void closingTheConsoleLeavesJobsRunning()
     {
         Yard yard;
-        const QString id = yard.waitFor(yard.start("sleep 600").id, JobStatus::Running).id;
+        const QString id = yard.waitFor(yard.start(Yard::gate()).id, JobStatus::Running).id;
         QVERIFY(Console(yard).window().close());
-        QCOMPARE(yard.job(id).status(), JobStatus::Running);
+        yard.release();
+        yard.waitFor(id, JobStatus::Completed);
     }
 
     void usersTextIsNeverMarkupAndEverythingFitsAndHasAName()
@@ -201,7 +200,8 @@ private slots:
         console.clickCell(markup);
         console.waitForText("ValueError: " + markup);
 
-        for (const char* tab : {"Overview", "Event history", "Metrics", "Logs", "Terminal", "Checkpoints"}) {
+        for (const char* tab :
+             {"Overview", "Event history", "Metrics", "Curves", "Logs", "Files", "Terminal", "Checkpoints"}) {
             console.openTab(tab);
             inspectWindow(console.window());
         }
@@ -215,7 +215,55 @@ private slots:
             console.click(page);
             inspectWindow(console.window());
         }
-        console.click("New training");
+    }
+
+    void theListIsExportedAsItIsFilteredAndAsTrainctlDoesIt()
+    {
+        Yard yard;
+        yard.run("exit 3", "name: =1+1\ndescription: 'a, \"b\"'");
+        yard.run("true");
+        Console console(yard);
+        console.click("Failed");
+        console.chooseFromMenu("More", "Export the list as CSV…");
+        console.choosePath(yard.path("jobs.csv"));
+        console.waitForText("is saved as");
+        const QByteArray csv = readFile(yard.path("jobs.csv"));
+        QCOMPARE(csv.count('\n'), 2);
+        VERIFY_CONTAINS(csv, ",'=1+1,,default,");
+        VERIFY_CONTAINS(csv, ",\"a, \"\"b\"\"\"\r\n");
+        QCOMPARE(yard.trainctl({"list", "--status", "failed", "--csv"}).output, csv);
+    }
+
+    void theListSaysWhatIsSelectedAndThatTheQueueIsPaused()
+    {
+        Yard yard;
+        const Job job = yard.run("true", "name: a");
+        yard.run("true");
+        Console console(yard);
+        console.clickCell("a", JobListModel::Status);
+        console.press(Qt::Key_A, Qt::ControlModifier);
+        console.waitForText("2 selected");
+        console.type("Search trainings", "trainyard://job/" + job.id);
+        QCOMPARE(console.listed(), QStringList{"a"});
+        yard.trainctl({"queue", "pause"});
+        console.waitForText("The queue of this computer is paused");
+        yard.trainctl({"queue", "resume"});
+        WAIT_UNTIL(!console.text().contains("is paused"));
+    }
+
+    void aBannerLeavesTheSelectedRowInView()
+    {
+        Yard yard;
+        for (int i = 0; i < 20; ++i)
+            yard.run("true");
+        Console console(yard);
+        WAIT_UNTIL(console.listed().size() == 20);
+        ui::JobTable& table = console.table();
+        table.selectRow(table.rowAt(table.viewport()->height() - 1) - 1);
+        const int height = table.height();
+        yard.trainctl({"queue", "pause"});
+        WAIT_UNTIL(table.height() < height);
+        QVERIFY(table.viewport()->rect().contains(table.visualRect(table.currentIndex())));
     }
 };
 

@@ -58,7 +58,7 @@ private slots:
 
         const QString result = console.cell("clothes", JobListModel::Progress);
         QVERIFY2(result.section(' ', 2, 2).toDouble() > 85, qUtf8Printable(result));
-        const Job job = must(yard.api().jobs({}).wait()).items.first();
+        const Job job = yard.jobs().first();
         QVERIFY(QFileInfo::exists(job.outputFolder + "/model.npz"));
         lookAtCharts(console);
         downloadTheLog(console, yard, job);
@@ -71,7 +71,7 @@ private slots:
         console.type("Value, or empty for a flag", "8192");
         console.click("Create training");
         console.waitForStatus("clothes-2", "Running");
-        VERIFY_CONTAINS(must(yard.api().jobs({}).wait()).items.first().commandLine, "/checkpoints --hidden=8192");
+        VERIFY_CONTAINS(yard.jobs().first().commandLine, "/checkpoints --hidden=8192");
 
         QVERIFY(!console.isEnabled("Activate") && !console.isEnabled("Delete"));
         console.click("Connect");

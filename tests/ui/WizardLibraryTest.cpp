@@ -170,12 +170,11 @@ private slots:
         QVERIFY(console.find<QCheckBox>("data").isChecked() && !console.find<QCheckBox>("wandb").isChecked());
         WAIT_UNTIL(console.find<QLineEdit>("Name").text() == "run");
         console.click("Create training");
-        QCOMPARE(yard.log(yard.waitFor(newestJob(yard).id, JobStatus::Completed).id), "data\nrun.sh\nlinked\n");
+        QCOMPARE(yard.completedLog(newestJob(yard).id), "data\nrun.sh\nlinked\n");
 
         yard.write("run.sh", "false");
         console.click("Activate");
-        console.waitForText("run.sh");
-        WAIT_UNTIL(console.text().contains("has changed"));
+        console.waitForText("has changed since the snapshot");
         QCOMPARE(yard.waitForEnd(newestJob(yard).id).status(), JobStatus::Completed);
     }
 

@@ -79,7 +79,7 @@ private slots:
         console.waitForText("2 fields need a fix");
         console.click("Create training");
         QCOMPARE(console.find<QLineEdit>("Name").text(), "taken");
-        QCOMPARE(must(yard.api().jobs({}).wait()).items.size(), 1);
+        QCOMPARE(yard.jobs().size(), 1);
 
         console.type("Name", "free");
         console.click("Command");
@@ -256,7 +256,14 @@ private slots:
         }
         console.click("Command");
         QCOMPARE(console.find<QPlainTextEdit>("Command").toPlainText(), "python3 train.py");
+    }
 
+    void aStepScrollsToWhatOpensAndBeginsAtItsTop()
+    {
+        Yard yard;
+        Console console(yard);
+        console.click("New training");
+        console.goToStep("Name");
         console.click("Where curves come from");
         WAIT_UNTIL(!console.find<QLineEdit>("Curves shown first").visibleRegion().isEmpty());
         console.goToStep("Compute");

@@ -3,6 +3,7 @@
 #include "models/domain/JobFields.h"
 #include "models/domain/Rendezvous.h"
 #include "tests/support/Testing.h"
+#include "tests/unit/Specs.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -13,7 +14,6 @@ namespace ty::test {
 class DeploymentTest : public QObject {
     Q_OBJECT
 
-    static JobSpec specOf(const QByteArray& text) { return must(readJobSpec(must(parseDocument(text)))); }
     /// Each task on a host of its own: h0, h1 and so on.
     static Rendezvous spread(const QByteArray& text)
     {

@@ -2,6 +2,7 @@
 #include "app/server/queue/Forecast.h"
 #include "models/domain/JobFields.h"
 #include "tests/support/Testing.h"
+#include "tests/unit/Specs.h"
 
 namespace ty::test {
 
@@ -10,10 +11,7 @@ using namespace std::chrono_literals;
 class EstimateTest : public QObject {
     Q_OBJECT
 
-    static Job jobOf(const QByteArray& text)
-    {
-        return {.spec = must(readJobSpec(must(parseDocument(text)))), .attempts = {Attempt{}}};
-    }
+    static Job jobOf(const QByteArray& text) { return {.spec = specOf(text), .attempts = {Attempt{}}}; }
     Time m_at = fromEpochMs(1'000'000'000'000);
 
 private slots:

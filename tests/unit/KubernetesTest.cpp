@@ -4,6 +4,7 @@
 #include "app/server/queue/Gate.h"
 #include "models/domain/JobFields.h"
 #include "tests/support/Testing.h"
+#include "tests/unit/Specs.h"
 
 #include <QJsonDocument>
 #include <QRegularExpression>
@@ -18,8 +19,7 @@ class KubernetesTest : public QObject {
 
     static Job jobOf(const QByteArray& text)
     {
-        return {
-            .id = "j-1", .spec = must(readJobSpec(must(parseDocument(text)))), .attempts = {{.schedulerId = "ty-a-1"}}};
+        return {.id = "j-1", .spec = specOf(text), .attempts = {{.schedulerId = "ty-a-1"}}};
     }
     static QJsonObject objectOf(QByteArray text) { return QJsonDocument::fromJson(text.replace('\'', '"')).object(); }
     static QString textOf(const QJsonValue& value)

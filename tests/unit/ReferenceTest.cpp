@@ -10,10 +10,8 @@ class ReferenceTest : public QObject {
 
     static Node at(Node node, const QStringList& keys)
     {
-        for (const QString& key : keys) {
-            const auto child = std::ranges::find(node.children, key, &Node::key);
-            node = child == node.children.end() ? Node() : Node(*child);
-        }
+        for (const QString& key : keys)
+            node = Node(node.value(key));
         return node;
     }
 
@@ -31,14 +29,14 @@ private slots:
     void theOpenApiFileHasEveryRouteAndParameterAndNoOther()
     {
         QStringList described;
-        for (const Node& path : at(m_openApi, {"paths"}).children) {
+        for (const Node& path : m_openApi.value("paths").children) {
             for (const Node& operation : path.children) {
                 QStringList parameters;
-                for (Node parameter : at(operation, {"parameters"}).children) {
-                    if (const QString reference = at(parameter, {"$ref"}).text; !reference.isEmpty())
+                for (Node parameter : operation.value("parameters").children) {
+                    if (const QString reference = parameter.value("$ref").text; !reference.isEmpty())
                         parameter = at(m_openApi, reference.split('/').sliced(1));
-                    if (at(parameter, {"in"}).text == "query")
-                        parameters << at(parameter, {"name"}).text;
+                    if (parameter.value("in").text == "query")
+                        parameters << parameter.value("name").text;
                 }
                 described << operation.key.toUpper() + ' ' + path.key + '?' + parameters.join('&');
             }

@@ -4,6 +4,7 @@
 #include "models/domain/JobFields.h"
 #include "models/domain/Locations.h"
 #include "tests/support/Testing.h"
+#include "tests/unit/Specs.h"
 
 #include <QRandomGenerator>
 
@@ -15,7 +16,6 @@ namespace slurm = server::slurm;
 class SlurmPlanTest : public QObject {
     Q_OBJECT
 
-    static JobSpec specOf(const QByteArray& text) { return must(readJobSpec(must(parseDocument(text)))); }
     /// g1 to g3, with four GPUs each.
     static ClusterStatus cluster()
     {

@@ -6,6 +6,7 @@
 #include "models/domain/ItemDocument.h"
 #include "models/domain/JobFields.h"
 #include "tests/support/Testing.h"
+#include "tests/unit/Specs.h"
 
 namespace ty::test {
 
@@ -156,8 +157,7 @@ private slots:
         }
         spec.parameters << Parameter{"flag"} << Parameter{"none", {}, true};
         for (const bool asJson : {false, true})
-            QCOMPARE(jobFileText(must(readJobSpec(must(parseDocument(jobFileText(spec, asJson))))), true),
-                     jobFileText(spec, true));
+            QCOMPARE(jobFileText(specOf(jobFileText(spec, asJson)), true), jobFileText(spec, true));
     }
 };
 

@@ -4,18 +4,22 @@ set -eu
 trainctl=$1
 mount -t tmpfs -o size=12m none "$2"
 export TRAINYARD_HOME=$2/data
-trap '"$trainctl" server stop >/dev/null' EXIT
+trap '"$trainctl" stop --now flood &>/dev/null || true; "$trainctl" server stop >/dev/null' EXIT
+
+# Gives up before the test does, so that the trap still runs.
+patiently() {
+    until "$@"; do
+        ((SECONDS < 45)) || { echo "This never came true: $*" >&2 && exit 1; }
+        sleep 0.1
+    done
+}
+is_full() { [[ $("$trainctl" show flood --json) == *disk_full* ]]; }
+is_gone() { [[ -z $(ls "$TRAINYARD_HOME/jobs") ]]; }
 
 "$trainctl" run --name flood --time-limit 1m -- seq 100000000 >/dev/null
-for _ in $(seq 600); do
-    [[ $("$trainctl" show flood --json) == *disk_full* ]] && break
-    sleep 0.1
-done
+patiently is_full
 [[ $("$trainctl" list) == *"The disk is full"* ]]
 "$trainctl" stop --wait flood
 "$trainctl" delete flood
-for _ in $(seq 600); do
-    [[ -z $(ls "$TRAINYARD_HOME/jobs") ]] && break
-    sleep 0.1
-done
+patiently is_gone
 "$trainctl" run --follow -- echo afterwards 2>/dev/null

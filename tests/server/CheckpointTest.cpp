@@ -1,0 +1,91 @@
+#include "tests/support/Yard.h"
+
+#include <QDir>
+
+namespace ty::test {
+
+class CheckpointTest : public QObject {
+    Q_OBJECT
+
+    static QString checkpointsOf(Yard& yard, const QString& id)
+    {
+        QStringList names;
+        for (const Checkpoint& checkpoint : must(yard.api().checkpoints(id).wait()).items)
+            names << checkpoint.name;
+        return names.join(' ');
+    }
+
+private slots:
+    void pruningKeepsTheNewestAndTouchesNothingElse()
+    {
+        Yard yard;
+        yard.write("outside/precious");
+        const QString save = "cd $TRAINYARD_CHECKPOINT_DIR; ln -s " + yard.path("outside")
+                             + " link; sleep 0.05; mkdir a; ln -s " + yard.path("outside")
+                             + " a/inner; for name in b c d e; do sleep 0.05; echo $TRAINYARD_CHECKPOINT_FREQUENCY > "
+                               "$name; done; ln -s b best; touch .lock; ";
+        const Job kept = yard.run(save + "true");
+        const Job job = yard.start(save + "(while sleep 0.1; do echo more >> draft; done) & "
+                                       + Yard::gate(yard.path("go")) + "; kill $!; false",
+                                   "checkpoints: {keep: 1, frequency: step}");
+        WAIT_UNTIL(checkpointsOf(yard, job.id) == "draft e b");
+        QVERIFY(!must(yard.api().checkpoints(job.id).wait()).items.first().settled);
+        yard.release();
+        yard.waitFor(job.id, JobStatus::Failed);
+        QCOMPARE(checkpointsOf(yard, job.id), "draft e b");
+        QCOMPARE(readFile(job.checkpointFolder + "/e"), "step\n");
+        QVERIFY(QFile::exists(job.checkpointFolder + "/.lock") && QFile::exists(yard.path("outside/precious")));
+        QCOMPARE(checkpointsOf(yard, kept.id), "e d c b a link");
+        VERIFY_CONTAINS(yard.trainctl({"checkpoints", kept.id}).output, kept.checkpointFolder + "/e");
+    }
+
+    void aJobStartsFromACopyOfAnothersCheckpoint()
+    {
+        Yard yard;
+        const Job first = yard.run("mkdir $TRAINYARD_CHECKPOINT_DIR/s1; echo weights > $TRAINYARD_CHECKPOINT_DIR/s1/w");
+        const Job second = yard.run("cat $TRAINYARD_CHECKPOINT_FROM/w; echo changed > $TRAINYARD_CHECKPOINT_DIR/s1/w",
+                                    "checkpoints: {from: " + first.checkpointFolder + "/s1}");
+        QCOMPARE(yard.log(second.id), "weights\n");
+        QCOMPARE(readFile(first.checkpointFolder + "/s1/w"), "weights\n");
+        must(yard.api().remove(first.id).wait());
+        must(yard.api().activate(second.id).wait());
+        QCOMPARE(yard.log(yard.waitForEnd(second.id).id), "changed\n");
+        VERIFY_CONTAINS(refusalOf(yard.trySubmit("name: c\ncommand: x\ncheckpoints: {from: /no/such}")),
+                        "checkpoints.from");
+    }
+
+    void aCheckpointThatAJobStartsFromIsNotPruned()
+    {
+        Yard yard(Yard::oneGpu);
+        const QString gpu = "compute: {cpus: 0.01, gpus: 1}\n";
+        const QString save = "cd $TRAINYARD_CHECKPOINT_DIR; for n in 2 3; do sleep 0.05; touch c$n; done";
+        const Job first = yard.start("echo one > $TRAINYARD_CHECKPOINT_DIR/c1; " + Yard::gate() + "; " + save,
+                                     gpu + "checkpoints: {keep: 1}");
+        WAIT_UNTIL(QFile::exists(first.checkpointFolder + "/c1"));
+        const Job second = yard.start(save, gpu + "checkpoints: {keep: 1, from: " + first.checkpointFolder + "/c1}");
+        yard.release();
+        yard.waitFor(second.id, JobStatus::Completed);
+        QCOMPARE(checkpointsOf(yard, first.id), "c3 c1");
+        QCOMPARE(checkpointsOf(yard, second.id), "c3 c1");
+        QCOMPARE(QDir(first.checkpointFolder).entryList({".trainyard*"}, QDir::Files | QDir::Hidden), QStringList());
+        VERIFY_CONTAINS(yard.trainctl({"events", first.id}).output, "being removed, beginning with “c2”");
+    }
+
+    void discardingCheckpointsFollowsNoLink()
+    {
+        Yard yard;
+        const QString precious = yard.write("all-runs/best.pt");
+        const Job job = yard.start(
+            "rmdir $TRAINYARD_CHECKPOINT_DIR; ln -s $PWD/all-runs $TRAINYARD_CHECKPOINT_DIR; echo up; sleep 600");
+        yard.waitForLog(job.id, "up");
+        must(yard.api().stop(job.id, {.discardCheckpoints = true}).wait());
+        WAIT_UNTIL(yard.trainctl({"events", job.id}).output.contains("Removed the checkpoints"));
+        QVERIFY(QFile::exists(precious));
+    }
+};
+
+TY_TEST(CheckpointTest);
+
+} // namespace ty::test
+
+#include "CheckpointTest.moc"
