@@ -2,21 +2,19 @@
 
 #include "models/client/LocalFiles.h"
 #include "models/client/Placement.h"
-#include "models/client/Upload.h"
 #include "models/domain/Background.h"
 #include "models/domain/FieldErrors.h"
 #include "models/domain/Text.h"
+#include "ui/clusters/UploadDialog.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Dialogs.h"
 #include "ui/widgets/DiskBrowser.h"
-#include "ui/widgets/FormField.h"
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"
 #include "ui/widgets/Notices.h"
 #include "ui/widgets/PathChoice.h"
 
 #include <QLineEdit>
-#include <QProgressBar>
 
 namespace ty::ui {
 namespace {
@@ -120,64 +118,20 @@ void LocationList::locate(const Entry& entry, const QString& path)
 void LocationList::upload(const Entry& entry)
 {
     const auto [own, location] = pathsOf(entry);
-    QLineEdit* source = makeLineEdit({}, Type::Code);
-    QLineEdit* target = makeLineEdit({}, Type::Code);
-    source->setText(m_server.isRemote() ? QString() : own);
-    target->setText(location.isEmpty()
-                        ? usualUploadPath(entry.item.spec.dataSources().value(0), m_server.statusOf(entry.cluster))
-                        : location);
-    auto* progress = new QProgressBar;
-    progress->setTextVisible(false);
-    progress->setAccessibleName(tr("Upload"));
-    QLabel* activity = makeParagraph(
-        tr("What is there already is not sent again, so an upload that is cut off goes on later."), Type::Caption);
-    auto* notice = new Banner;
-    QPushButton* start = makeButton(tr("Upload"), ButtonKind::Primary);
-    const auto here = [this] { return Disk{&m_server, false}; };
-    QDialog* dialog = openDialog(
-        this, tr("Upload %1").arg(entry.item.name),
-        column({new FormField(tr("From this computer"), source, {},
-                              browseButton(source, here, PathKind::FolderOrFile, tr("Choose what to upload"))),
-                new FormField(tr("To %1").arg(entry.cluster), target), progress, activity, notice},
-               space::m),
-        {start});
-    progress->hide();
-
-    const auto setBusy = [=](bool isBusy) {
-        for (QWidget* widget : std::initializer_list<QWidget*>{source->parentWidget(), target, start})
-            widget->setEnabled(!isBusy);
-        progress->setVisible(isBusy);
-    };
-    const auto report = [=](const UploadProgress& state) {
-        activity->setText(state.text());
-        progress->setValue(percentOf(state.bytes, state.totalBytes));
-    };
-    connect(start, &QPushButton::clicked, dialog, [=, this] {
-        const QString path = target->text().trimmed();
-        if (source->text().trimmed().isEmpty() || path.isEmpty()) {
-            notice->announce(tr("Give both paths."));
-            return;
-        }
-        notice->hide();
-        setBusy(true);
-        uploadPath(m_server.api(), typedPath(source->text()), path, report, entry.cluster)
-            .then(dialog, [=, this](const Result<UploadProgress>& done) {
-                setBusy(false);
-                if (!done) {
-                    notice->announce(messagesOrText(done.error()));
-                    return;
-                }
-                dialog->accept();
-                locate(entry, path);
-                emit supplied();
-            });
-    });
+    const QString target =
+        location.isEmpty() ? usualUploadPath(entry.item.spec.dataSources().value(0), m_server.statusOf(entry.cluster))
+                           : location;
+    openUploadDialog(this, m_server, {entry.item.name, m_server.isRemote() ? QString() : own, entry.cluster, target},
+                     [this, entry](const QString& path) {
+                         locate(entry, path);
+                         emit supplied();
+                     });
 }
 
 void LocationList::build(const Entry& entry, const QString& recipeFile)
 {
     const auto tell = [this](const Result<Job>& job) {
-        m_notice->report(job ? Result(tr("The training %1 builds it. It can be used once that has completed.")
+        m_notice->report(job ? Result(tr("It is built by the training %1, and can be used if that completes.")
                                           .arg(inQuotes(job->spec.name)))
                              : job.error());
     };

@@ -45,7 +45,9 @@ DiskBrowser::DiskBrowser(QWidget* parent, LiveServer& server, const QString& tit
     QPushButton* cancel = makeButton(tr("Cancel"));
     const QString whose =
         cluster.isEmpty() ? tr("On the disk of %1, as %2 sees it").arg(server.placeName(), server.info().member.account)
-                          : tr("On the disk of %1, as your account there sees it").arg(cluster);
+        : server.library().engineOf(cluster) == EngineKind::Kubernetes
+            ? tr("On the volume of %1").arg(cluster)
+            : tr("On the disk of %1, as your account there sees it").arg(cluster);
     setLayout(padded(column({column({makeLabel(title, Type::Heading), makeParagraph(whose)}, 2),
                              row({up, {m_place, 1}}),
                              m_notice,
@@ -59,17 +61,17 @@ DiskBrowser::DiskBrowser(QWidget* parent, LiveServer& server, const QString& tit
     resize(720, 520);
 
     connect(up, &QPushButton::clicked, this, [this] { enter(QDir::cleanPath(m_folder + "/.."), m_folder); });
-    connect(m_place, &QLineEdit::returnPressed, this,
-            [this] { enter(absolutePath(m_place->text().trimmed(), m_folder, home())); });
+    connect(m_place, &QLineEdit::returnPressed, this, [this] { enter(typedFolder()); });
     connect(m_table->selectionModel(), &QItemSelectionModel::selectionChanged, this, &DiskBrowser::offerChoice);
     connect(m_table, &RowTable::opened, this, [this](const QModelIndex& index) {
         const FileEntry entry = m_entries.value(index.row());
         entry.kind == FileKind::Folder ? enter(entry.path) : m_choose->click();
     });
     connect(cancel, &QPushButton::clicked, this, &QDialog::reject);
-    connect(m_choose, &QPushButton::clicked, this, [this] {
-        emit chosen(choice());
-        accept();
+    connect(m_choose, &QPushButton::clicked, this, &DiskBrowser::choose);
+    connect(m_place, &QLineEdit::textEdited, this, [this] {
+        m_table->clearSelection();
+        offerChoice();
     });
     offerChoice();
     enter(start.startsWith('/') || start.startsWith("~/") ? absolutePath(start, {}, home()) : home(), {}, true);
@@ -160,6 +162,29 @@ QString DiskBrowser::choice() const
     return m_kind == (entry.kind == FileKind::Folder ? PathKind::File : PathKind::Folder) ? QString() : entry.path;
 }
 
+QString DiskBrowser::typedFolder() const
+{
+    return absolutePath(m_place->text().trimmed(), m_folder, home());
+}
+
+/// A folder that was typed and not opened is taken if it exists.
+void DiskBrowser::choose()
+{
+    const auto take = [this](const QString& path) {
+        emit chosen(path);
+        accept();
+    };
+    if (m_table->selectionModel()->hasSelection() || typedFolder() == m_folder) {
+        take(choice());
+        return;
+    }
+    m_server.api()
+        .paths(typedFolder(), m_cluster)
+        .then(m_listing.next(), [this, take, folder = typedFolder()](const Result<Page<FileEntry>>& page) {
+            page ? take(folder) : m_notice->announce(messagesOrText(page.error()));
+        });
+}
+
 void DiskBrowser::offerChoice()
 {
     m_choose->setEnabled(!choice().isEmpty() && m_uploadBar->isHidden());
@@ -191,9 +216,14 @@ void DiskBrowser::upload(const QString& source)
     if (std::ranges::count(m_entries, target, &FileEntry::path) == 0)
         begin();
     else
-        confirm(this, tr("%1 is there already. Upload into it?").arg(inQuotes(name)),
-                column({makeParagraph(tr("What is missing is added, and a file that differs is replaced by yours."))}),
-                tr("Upload"), begin);
+        confirmUploadOver(this, name, begin);
+}
+
+void confirmUploadOver(QWidget* parent, const QString& name, const std::function<void()>& confirmed)
+{
+    confirm(parent, Tr::tr("%1 is there already. Upload into it?").arg(inQuotes(name)),
+            column({makeParagraph(Tr::tr("What is missing is added, and a file that differs is replaced by yours."))}),
+            Tr::tr("Upload"), confirmed);
 }
 
 } // namespace ty::ui

@@ -36,6 +36,8 @@ private:
     void showEntries(const QString& entry);
     QString home() const;
     QString choice() const;
+    QString typedFolder() const;
+    void choose();
     void offerChoice();
     void upload(const QString& source);
 
@@ -58,5 +60,8 @@ private:
     QLabel* m_activity = nullptr;
     QProgressBar* m_progress = nullptr;
 };
+
+/// Asks before an upload to a path that exists.
+void confirmUploadOver(QWidget* parent, const QString& name, const std::function<void()>& confirmed);
 
 } // namespace ty::ui
