@@ -1809,6 +1809,7 @@ components:
         usedAt: {$ref: "#/components/schemas/OptionalTime"}
         secret: {type: string}
         isSignIn: {type: boolean}
+        isCurrent: {type: boolean, description: The request for the list came with it.}
         accessKeyId: {type: string, description: Empty unless it is an access key.}
     Tokens:
       type: object

@@ -16,7 +16,7 @@ QStringList ApiToken::cells(Time at) const
                    ? formatMoment(*time, at)
                    : QLocale().toString(toLocal(*time), "d MMM yyyy");
     };
-    return {name,
+    return {isCurrent ? Tr::tr("%1 (in use here)").arg(name) : name,
             member,
             text(createdAt),
             text(usedAt),

@@ -15,7 +15,8 @@ struct ApiToken {
     std::optional<Time> usedAt; ///< To the minute.
     QString secret;             ///< Only in the answer to its creation.
     bool isSignIn = false;
-    QString accessKeyId; ///< If it can also sign requests, with `secret` as the secret key.
+    QString accessKeyId;    ///< If it can also sign requests, with `secret` as the secret key.
+    bool isCurrent = false; ///< The request for the list came with it.
 
     bool hasExpired(Time at) const { return expiresAt && *expiresAt <= at; }
     /// The secret, and of an access key also its id.

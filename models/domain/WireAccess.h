@@ -69,6 +69,7 @@ inline void members(Members& m, ApiToken& v)
     TY_MEMBER(usedAt);
     TY_MEMBER(isSignIn);
     TY_MEMBER(accessKeyId);
+    TY_MEMBER(isCurrent);
     if (!m.isWriting() || !v.secret.isEmpty())
         TY_MEMBER(secret);
 }

@@ -69,6 +69,17 @@ private slots:
         team.change("ada", "urgent: true");
         QVERIFY(team.submit("ada", "true", "template: rush").spec.isUrgent());
     }
+
+    void theListOfTokensMarksTheCallersOwn()
+    {
+        Team team;
+        Api& ada = team.add("ada", "vision: researcher");
+        must(ada.createToken({.name = "script"}).wait());
+        const QList<ApiToken> tokens = must(ada.tokens().wait()).items;
+        QCOMPARE(tokens.size(), 2);
+        for (const ApiToken& token : tokens)
+            QCOMPARE(token.isCurrent, token.isSignIn);
+    }
 };
 
 TY_TEST(RightsTest);

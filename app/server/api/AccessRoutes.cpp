@@ -8,6 +8,8 @@ Result<> listTokens(RouteCall& call)
     Page<ApiToken> page{call.services.tokens.list()};
     page.items.removeIf(
         [&member = call.member](const ApiToken& token) { return token.member != member.name && !member.isAdmin(); });
+    for (ApiToken& token : page.items)
+        token.isCurrent = token.member == call.caller.member && token.name == call.caller.token;
     call.exchange.respond(http::Response::json(page));
     return {};
 }
