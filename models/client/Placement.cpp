@@ -50,7 +50,7 @@ QString usualUploadPath(const DataSource& source, const ClusterStatus& cluster)
 
 bool isShareOfServer(const LibraryItem& size)
 {
-    static const QRegularExpression names(R"(^(half|all-cpus|gpu-\d+(-\d+)?)$)");
+    static const QRegularExpression names(R"(^(small|half|all-cpus|gpu-\d+(-\d+)?)$)");
     return size.project.isEmpty() && size.spec.cluster.isEmpty() && size.revision == 1
            && names.match(size.name).hasMatch();
 }

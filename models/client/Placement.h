@@ -20,7 +20,7 @@ LibraryItem withLocation(LibraryItem item, const QString& cluster, const QString
 QString usualUploadPath(const DataSource& source, const ClusterStatus& cluster);
 
 /// Whether it is one of a new library's sizes that are measured on the server's computer, such as "All CPUs". They name
-/// no cluster, but on another their titles are not true.
+/// no cluster, but they do not suit another.
 bool isShareOfServer(const LibraryItem& size);
 
 } // namespace ty

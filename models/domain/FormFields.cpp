@@ -81,7 +81,7 @@ QList<FormEntry> computeEntries()
             typed("storage", Tr::tr("Storage"), Tr::tr("Free space it needs"), 2),
             typed("sharedMemory", Tr::tr("Shared memory"), Tr::tr("For containers"), 2),
             typed("storagePrice", Tr::tr("Storage price"), Tr::tr("Per GiB and month"), 2),
-            typed("nodeNames", Tr::tr("Node affinity"), Tr::tr("Any, or names with commas"), 2)};
+            typed("nodeNames", Tr::tr("Node affinity"), Tr::tr("Any, or n1, n2"), 2)};
 }
 
 QList<FormEntry> kubernetesAccessEntries()

@@ -74,7 +74,7 @@ std::optional<QString> sbatchOptionFault(const QString& option)
     if (taken == ours.end() || !taken.key().startsWith(name))
         return std::nullopt;
     return taken->isEmpty() ? Tr::tr("Trainyard could not follow a job that has --%1.").arg(taken.key())
-                            : Tr::tr("Trainyard sets --%1 itself. Use the key %2.").arg(taken.key(), *taken);
+                            : Tr::tr("Trainyard sets --%1 itself. Use the job's %2.").arg(taken.key(), *taken);
 }
 
 } // namespace

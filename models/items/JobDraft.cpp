@@ -75,6 +75,10 @@ JobDraft::JobDraft(LiveServer& server, QObject* parent) : QObject(parent), m_ser
             old && old->state != m_server.statusOf(m_spec.cluster).state)
             checkAgain();
     });
+    connect(&server, &LiveServer::queueChanged, this, [this] {
+        if (!hasOwnQueue(m_server.library().engineOf(m_spec.cluster)))
+            checkAgain();
+    });
     connect(&server, &LiveServer::stateChanged, this, &JobDraft::checkAgain);
     connect(&server, &LiveServer::libraryChanged, this, &JobDraft::checkAgain);
     connect(&server, &LiveServer::libraryChanged, this, &JobDraft::followLibrary);
@@ -106,7 +110,7 @@ std::optional<LibraryItem> JobDraft::usualSize() const
     const auto rank = [this](const LibraryItem& item) {
         const Resources resources = item.spec.resources();
         return std::tuple(m_server.fitOf(overlay(item.spec, {.cluster = m_spec.cluster})).kind == Fit::Never,
-                          item.spec.isOnCluster() != m_spec.isOnCluster(), resources.gpus == 0, resources.gpus,
+                          item.spec.isOnCluster() != m_spec.isOnCluster(), resources.gpus != 1, resources.gpus,
                           resources.milliCpus);
     };
     const QList<LibraryItem> all = sizes();

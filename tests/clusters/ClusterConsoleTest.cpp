@@ -79,6 +79,35 @@ private slots:
         QCOMPARE(hpc.log(newestJob(hpc).id), "pictures\nrush yes\n");
     }
 
+    void anUploadAsksBeforeItReplacesAndATypedFolderCounts()
+    {
+        Hpc hpc;
+        hpc.status();
+        hpc.as("member", "mkdir old other; echo precious >old/a");
+        writeFile(hpc.home() + "/set/a", "new\n");
+        hpc.add("data", "{name: a-set, path: ~/set}");
+        Console console(hpc);
+        console.click("Data sources");
+        console.click("a-set");
+        console.click("Upload…");
+        console.type("To hpc", "~/old/");
+        console.click("Upload");
+        console.waitForText("“old” is there already");
+        QCOMPARE(hpc.as("member", "cat old/a"), "precious");
+        console.finishDialog("Upload");
+        console.waitForText("~/old");
+        QCOMPARE(hpc.as("member", "cat old/a"), "new");
+
+        console.click("Choose On hpc");
+        WAIT_UNTIL(console.isEnabled("Choose"));
+        console.type("Folder", "/no/such/place");
+        console.click("Choose");
+        console.waitForText("does not exist on hpc");
+        console.type("Folder", "~/other");
+        console.finishDialog("Choose");
+        console.waitForText("/member/other");
+    }
+
     void theQueuePageShowsSlurmsOrderAndSaysWhatIsNotAllowed()
     {
         Hpc hpc;
@@ -111,7 +140,7 @@ private slots:
         QVERIFY(!console.isEnabled("New quota"));
         console.choose("Cluster", "This computer");
         console.click("Queue");
-        console.waitForText("Nothing is waiting");
+        console.waitForText("In other queues: 2 on hpc.");
     }
 
     void anOutageIsAnnouncedAndItsJobsShowAsLastKnown()

@@ -35,6 +35,10 @@ private slots:
         console.type("Kueue queue", "vision");
         console.waitForText("the checkpoints go with the pod");
         takePicture(console.window(), "kubernetes");
+        must(lab.api().setQueuePaused("k8s", true).wait());
+        console.waitForText("The queue is paused.");
+        must(lab.api().setQueuePaused("k8s", false).wait());
+        console.waitForText("Starts when the cluster has room");
         WAIT_UNTIL(console.isEnabled("Show manifests"));
         console.click("Show manifests");
         const QString manifests = console.find<QPlainTextEdit>("Manifests").toPlainText();

@@ -121,6 +121,16 @@ private slots:
         console.waitForText("you have not signed in to it");
         QCOMPARE(start("trainyard://other"), 2);
     }
+
+    void aPagesButtonsAreInTheMenuBarToo()
+    {
+        Yard yard;
+        Console console(yard);
+        console.click("Queue");
+        console.waitForText("Nothing is waiting");
+        chooseFromBar(console, "&Actions", "Pause queue");
+        WAIT_UNTIL(must(yard.api().queue().wait()).paused);
+    }
 };
 
 TY_TEST(DesktopTest);

@@ -181,6 +181,21 @@ private slots:
         console.waitForText("The shell has ended.");
         QCOMPARE(console.cell("a", JobListModel::Status), "Running");
     }
+
+    void aLegendThatDoesNotFitKeepsItsFirstLinesAndCountsTheRest()
+    {
+        ui::TimeChart chart(Metric::CpuUsage);
+        QList<MetricSeries> series;
+        for (int task = 0; task < 12; ++task)
+            series << MetricSeries{
+                .metric = Metric::CpuUsage, .task = QString("worker-%1").arg(task), .points = {{Time(), 1}}};
+        chart.setData(series, {Time(), Time() + std::chrono::seconds(1)});
+        chart.setLegendLines(2);
+        chart.resize(240, 200);
+        const QStringList legend = chart.legendTexts();
+        QCOMPARE(legend.first(), "worker-0");
+        QCOMPARE(legend.last(), QString("+%1").arg(13 - legend.size()));
+    }
 };
 
 TY_TEST(DetailsTest);

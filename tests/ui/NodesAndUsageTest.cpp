@@ -71,6 +71,23 @@ private slots:
         WAIT_UNTIL(briefColumnOf(console.find<ui::RowTable>("Disk use"), 0) == "good");
         QCOMPARE(briefColumnOf(console.find<ui::RowTable>("Disk use"), 3), good.owner);
     }
+
+    void aPageThatMissedChangesDoesNotShowThemAsLastKnown()
+    {
+        Yard yard;
+        yard.waitFor(yard.start(Yard::gate(), "name: a").id, JobStatus::Running);
+        Console console(yard);
+        console.click("Nodes");
+        console.find<ui::RowTable>("GPUs and tasks");
+        console.click("Trainings");
+        yard.release();
+        console.waitForStatus("a", "Completed");
+        must(yard.trainctl({"server", "stop"}));
+        console.waitForText("The server was stopped.");
+        console.click("Nodes");
+        console.waitForText("This could not be loaded");
+        QVERIFY(!console.visible<ui::RowTable>("GPUs and tasks"));
+    }
 };
 
 TY_TEST(NodesAndUsageTest);

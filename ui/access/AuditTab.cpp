@@ -24,6 +24,7 @@ AuditTab::AuditTab(LiveServer& server)
                      space::m));
     connect(&server, &LiveServer::auditGrew, this, &AuditTab::reload);
     connect(m_search, &QLineEdit::textChanged, this, &AuditTab::showEntries);
+    addAction(tr("Search"), QKeySequence::Find, m_search, qOverload<>(&QWidget::setFocus));
     connect(m_newer, &QAction::triggered, this, [this] { turnTo(m_cursors.mid(0, m_cursors.size() - 1)); });
     connect(m_older, &QAction::triggered, this,
             [this] { turnTo(m_cursors + QStringList(m_page.next.value_or(QString()))); });

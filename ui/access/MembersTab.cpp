@@ -86,6 +86,7 @@ MembersTab::MembersTab(LiveServer& server)
     connect(m_urgent, &QAction::triggered, this, &MembersTab::toggleUrgent);
     connect(m_reset, &QAction::triggered, this, &MembersTab::resetPassword);
     connect(m_disable, &QAction::triggered, this, &MembersTab::toggleDisabled);
+    addAction(tr("Search"), QKeySequence::Find, m_search, qOverload<>(&QWidget::setFocus));
     connect(m_search, &QLineEdit::textChanged, this, &MembersTab::showMembers);
     connect(&server, &LiveServer::membersChanged, this, &MembersTab::reload);
 }

@@ -34,6 +34,7 @@ TokensTab::TokensTab(LiveServer& server)
                       notice(),
                       {makeTableCard(m_table), 1}},
                      space::m));
+    m_revoke->setShortcut(Qt::Key_Delete);
     connect(m_new, &QAction::triggered, this, &TokensTab::create);
     connect(m_revoke, &QAction::triggered, this, &TokensTab::revoke);
     connect(&server, &LiveServer::auditGrew, this, &TokensTab::reload);

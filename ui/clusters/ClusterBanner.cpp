@@ -14,14 +14,30 @@ bool hasStaleJobs(const JobSet& jobs, const Member& member, const QString& clust
     });
 }
 
-std::optional<ClusterStatus> troubledCluster(const LiveServer& server, const JobSet& jobs)
+/// Those that wait for an answer come first.
+QList<ClusterStatus> troubledClusters(const LiveServer& server, const JobSet& jobs)
 {
-    for (const ClusterStatus& status : server.isLive() ? server.clusters() : QList<ClusterStatus>()) {
+    QList<ClusterStatus> clusters = server.isLive() ? server.clusters() : QList<ClusterStatus>();
+    clusters.removeIf([&](const ClusterStatus& status) {
         const bool isAway = status.state != ClusterState::Ready && status.state != ClusterState::Connecting;
-        if (status.prompt || (isAway && hasStaleJobs(jobs, server.member(), status.cluster)))
-            return status;
-    }
-    return std::nullopt;
+        return !status.prompt && !(isAway && hasStaleJobs(jobs, server.member(), status.cluster));
+    });
+    std::ranges::stable_partition(clusters, [](const ClusterStatus& status) { return status.prompt.has_value(); });
+    return clusters;
+}
+
+QString troubleText(const QList<ClusterStatus>& clusters)
+{
+    const ClusterStatus& first = clusters.first();
+    QStringList others;
+    for (const ClusterStatus& status : clusters.sliced(1))
+        others << status.cluster;
+    return joined(
+        {first.prompt
+             ? Tr::tr("%1 waits for you to sign in.").arg(first.cluster)
+             : Tr::tr("Trainings on %1 go on, and show what was last known. %2").arg(first.cluster, first.message),
+         others.isEmpty() ? QString() : Tr::tr("Not connected either: %1.").arg(others.join(", "))},
+        " ");
 }
 
 } // namespace
@@ -30,22 +46,15 @@ QWidget* makeClusterBanner(LiveServer& server, const JobSet& jobs)
 {
     auto* banner = new Banner(Tr::tr("Connect"));
     const auto update = [banner, &server, &jobs] {
-        const std::optional<ClusterStatus> status = troubledCluster(server, jobs);
-        if (!status)
-            banner->hide();
-        else if (status->prompt)
-            banner->announce(Tr::tr("%1 waits for you to sign in.").arg(status->cluster), Ink::Warning);
-        else
-            banner->announce(
-                Tr::tr("Trainings on %1 go on, and show what was last known. %2").arg(status->cluster, status->message),
-                Ink::Warning);
+        const QList<ClusterStatus> clusters = troubledClusters(server, jobs);
+        clusters.isEmpty() ? banner->hide() : banner->announce(troubleText(clusters), Ink::Warning);
     };
     QObject::connect(&server, &LiveServer::clustersChanged, banner, update);
     QObject::connect(&server, &LiveServer::stateChanged, banner, update);
     QObject::connect(&jobs, &JobSet::countsChanged, banner, update);
     QObject::connect(banner, &Banner::actionClicked, banner, [banner, &server, &jobs] {
-        if (const std::optional<ClusterStatus> status = troubledCluster(server, jobs))
-            openClusterTest(banner->window(), server, status->cluster);
+        if (const QList<ClusterStatus> clusters = troubledClusters(server, jobs); !clusters.isEmpty())
+            openClusterTest(banner->window(), server, clusters.first().cluster);
     });
     return banner;
 }

@@ -104,10 +104,13 @@ private:
         m_question->setContent(status.prompt.value_or(ClusterPrompt{}).text);
         m_answer->clear();
         m_answer->setVisible(!confirms);
-        m_advice->setText(
-            confirms ? Tr::tr("Compare the fingerprint with the one that the cluster's admins have published.")
-            : status.prompt && status.prompt->text == m_answered ? Tr::tr("That was not accepted. Try again.")
-                                                                 : Tr::tr("It goes to ssh, and is not stored."));
+        const bool wasRefused = !confirms && status.prompt && status.prompt->text == m_answered;
+        setInk(m_advice, wasRefused ? Ink::Danger : Ink::Muted);
+        restyle(m_answer, "invalid", wasRefused);
+        m_advice->setText(confirms
+                              ? Tr::tr("Compare the fingerprint with the one that the cluster's admins have published.")
+                          : wasRefused ? Tr::tr("That was not accepted. Try again.")
+                                       : Tr::tr("It goes to ssh, and is not stored."));
         setLabel(m_go, confirms        ? Tr::tr("Trust this host")
                        : status.prompt ? Tr::tr("Sign in")
                        : hasPassed()   ? Tr::tr("Done")

@@ -134,7 +134,9 @@ void ComparePage::refresh()
     const auto unread =
         std::ranges::find(entries, false, [](const CurveFeed::Entry& entry) { return entry.job.has_value(); });
     if (unread == entries.end())
-        m_noCurves->setMessage({}, tr("None of these trainings has curves yet"));
+        m_noCurves->setMessage(
+            {}, tr("None of these trainings has curves yet"),
+            tr("They come from TensorBoard event files, or from lines such as “loss=0.31” in a log."));
     else
         m_noCurves->setMessage(
             {}, unread->problem.isEmpty() ? tr("Reading the curves…") : tr("The curves could not be read"),

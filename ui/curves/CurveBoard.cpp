@@ -207,6 +207,7 @@ void CurveBoard::arrange()
         tags.isEmpty()
             ? tr("No tag matches the filter.")
             : tr("%L1 more tags are not shown. Use the filter to reach them.").arg(matching.size() - tags.size()));
+    m_note->setAlignment(tags.isEmpty() ? Qt::AlignCenter : Qt::AlignLeft);
     m_note->setVisible(tags.size() != matching.size() || tags.isEmpty());
     int needed = 330;
     bool hasRuns = false;

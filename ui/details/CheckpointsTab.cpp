@@ -48,15 +48,24 @@ void CheckpointsTab::fetch(QObject* owner)
             m_placeholder->setMessage("alert", tr("The checkpoints could not be listed"), page.error().message);
             return;
         }
-        const Job job = m_watch.job() ? *m_watch.job() : Job{};
-        const LibraryItem* cluster = m_watch.server().library().find(LibraryKind::Cluster, job.spec.cluster);
-        const bool goWithPod = job.isInPods() && (!cluster || cluster->access.volume.isEmpty());
+
         m_placeholder->setMessage(
             "box", tr("No checkpoints"),
-            tr("What the script saves in the folder TRAINYARD_CHECKPOINT_DIR shows here. %1")
-                .arg(goWithPod ? tr("They outlive the pod only on a volume.") : tr("Every attempt finds it there.")));
+            m_watch.job() && m_watch.job()->external
+                ? tr("Trainyard does not know where a job of plain sbatch saves them.")
+                : tr("What the script saves in the folder TRAINYARD_CHECKPOINT_DIR shows here. %1")
+                      .arg(goWithPod() ? tr("They outlive the pod only on a volume.")
+                                       : tr("Every attempt finds it there.")));
         showCheckpoints(page->items);
     });
+}
+
+bool CheckpointsTab::goWithPod() const
+{
+    if (!m_watch.job() || !m_watch.job()->isInPods())
+        return false;
+    const LibraryItem* cluster = m_watch.server().library().find(LibraryKind::Cluster, m_watch.job()->spec.cluster);
+    return !cluster || cluster->access.volume.isEmpty();
 }
 
 void CheckpointsTab::showCheckpoints(const QList<Checkpoint>& checkpoints)
@@ -80,7 +89,10 @@ void CheckpointsTab::showCheckpoints(const QList<Checkpoint>& checkpoints)
 
     const std::optional<int> keep = m_watch.job() ? m_watch.job()->spec.checkpointPolicy().keep : std::nullopt;
     m_brief->setText(QStringList{counted(static_cast<double>(rows.size()), tr("checkpoint"), tr("checkpoints")),
-                                 formatSize(bytes), keep ? tr("the newest %1 are kept").arg(*keep) : tr("all are kept")}
+                                 formatSize(bytes),
+                                 goWithPod() ? tr("they go with the pod")
+                                 : keep      ? tr("the newest %1 are kept").arg(*keep)
+                                             : tr("all are kept")}
                          .join(" · "));
     setCurrentIndex(rows.isEmpty() ? 0 : 1);
 }
@@ -99,8 +111,9 @@ void CheckpointsTab::copyFromChosen()
 void CheckpointsTab::offerCopy()
 {
     offerVerb(m_copy, m_watch.server(), tr("Start a new training from a copy of the selected checkpoint"),
-              m_table->selectionModel()->hasSelection() ? m_watch.server().member().whyNotWork()
-                                                        : tr("Select a checkpoint first."));
+              goWithPod() ? tr("Another job can start only from a checkpoint on a volume.")
+              : m_table->selectionModel()->hasSelection() ? m_watch.server().member().whyNotWork()
+                                                          : tr("Select a checkpoint first."));
 }
 
 } // namespace ty::ui

@@ -32,6 +32,7 @@ private:
     void showCheckpoints(const QList<Checkpoint>& checkpoints);
     void copyFromChosen();
     void offerCopy();
+    bool goWithPod() const;
 
     JobWatch& m_watch;
     Refresher m_refresher;

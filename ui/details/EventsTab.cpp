@@ -2,11 +2,12 @@
 
 #include "ui/details/StatusTimeline.h"
 #include "ui/widgets/Controls.h"
-#include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"
+#include "ui/widgets/Notices.h"
 #include "ui/widgets/RowTable.h"
 
 #include <QHeaderView>
+#include <QStackedWidget>
 
 namespace ty::ui {
 namespace {
@@ -33,12 +34,16 @@ EventsTab::EventsTab(JobWatch& watch) : m_events(new EventListModel(watch, this)
     auto* timeline = new StatusTimeline;
     auto* kinds = new ChoiceRow({tr("All events"), tr("Status changes"), tr("Errors")}, ButtonKind::Filter);
     QLineEdit* search = makeSearchBox(tr("Filter events"));
-    QLabel* none = makeLabel({}, Type::Body, Ink::Muted);
+    auto* none = new Placeholder;
+    none->setMessage({}, tr("No events match"));
+    auto* body = new QStackedWidget;
+    body->addWidget(makeTable());
+    body->addWidget(none);
     search->setMinimumWidth(220);
-    setLayout(column(
-        {padded(column({timeline, row({kinds, none, stretch, search})}, space::xs), {space::l, space::m, space::l, 0}),
-         {makeTable(), 1}},
-        0));
+    setLayout(
+        column({padded(column({timeline, row({kinds, stretch, search})}, space::xs), {space::l, space::m, space::l, 0}),
+                {body, 1}},
+               0));
 
     const auto filter = [this, kinds, search] {
         m_events->setFilter(static_cast<EventListModel::Show>(kinds->current()), search->text());
@@ -47,9 +52,8 @@ EventsTab::EventsTab(JobWatch& watch) : m_events(new EventListModel(watch, this)
     connect(search, &QLineEdit::textChanged, this, filter);
     const auto showSpans = [this, timeline] { timeline->setSpans(m_events->spans(), now()); };
     connect(m_events, &EventListModel::changed, this, showSpans);
-    connect(m_events, &EventListModel::changed, this, [this, none] {
-        none->setText(m_events->isLoaded() && m_events->rowCount() == 0 ? tr("No events match.") : QString());
-    });
+    connect(m_events, &EventListModel::changed, this,
+            [this, body] { body->setCurrentIndex(m_events->isLoaded() && m_events->rowCount() == 0 ? 1 : 0); });
     auto* clock = new QTimer(this);
     connect(clock, &QTimer::timeout, this, [this, &watch, showSpans] {
         if (isVisible() && watch.server().isLive())

@@ -88,6 +88,12 @@ void LogView::setHighlight(const QRegularExpression& pattern)
     viewport()->update();
 }
 
+void LogView::setLoadingText(const QString& text)
+{
+    m_loadingText = text;
+    viewport()->update();
+}
+
 void LogView::setEmptyText(const QString& text)
 {
     m_emptyText = text;
@@ -175,7 +181,7 @@ void LogView::paintEvent(QPaintEvent*)
     if (m_buffer.totalLines() == 0) {
         painter.setFont(theme::font(Type::Body));
         painter.setPen(theme::color(Ink::Muted));
-        painter.drawText(viewport()->rect(), Qt::AlignCenter, m_buffer.isLoaded() ? m_emptyText : tr("Loading…"));
+        painter.drawText(viewport()->rect(), Qt::AlignCenter, m_buffer.isLoaded() ? m_emptyText : m_loadingText);
     }
     for (int row = 0; row <= rows() && firstVisibleLine() + row <= m_buffer.totalLines(); ++row)
         paintLine(painter, firstVisibleLine() + row, space::xs + row * lineHeight());

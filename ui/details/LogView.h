@@ -22,6 +22,8 @@ public:
     void setHighlight(const QRegularExpression& pattern);
     /// Shown while the log has no lines.
     void setEmptyText(const QString& text);
+    /// For as long as the log has not come.
+    void setLoadingText(const QString& text);
 
     qint64 firstVisibleLine() const;
     qint64 markedLine() const { return m_marked; }
@@ -58,6 +60,7 @@ private:
     LogBuffer& m_buffer;
     QRegularExpression m_highlight;
     QString m_emptyText;
+    QString m_loadingText;
     Place m_anchor;
     Place m_head;
     qint64 m_marked = 0;

@@ -49,6 +49,11 @@ LogsTab::LogsTab(JobWatch& watch) : m_watch(watch), m_buffer(watch.server().api(
     connect(m_tasks, &TaskPicker::picked, this, [this] { selectAttempt(m_attempts->currentIndex() + 1); });
     connect(&m_buffer, &LogBuffer::changed, this, &LogsTab::showSize);
     connect(&m_buffer, &LogBuffer::reset, this, &LogsTab::showSize);
+    const auto followServer = [this] {
+        m_view->setLoadingText(m_watch.server().isLive() ? tr("Loading…") : tr("Waiting for the server"));
+    };
+    followServer();
+    connect(&watch.server(), &LiveServer::stateChanged, this, followServer);
     connect(&watch, &JobWatch::logChanged, &m_buffer, &LogBuffer::logGrew);
     connect(&watch, &JobWatch::jobChanged, this, &LogsTab::showJob);
     connect(&watch, &JobWatch::switched, this, [this] {

@@ -27,6 +27,7 @@ MetricsTab::MetricsTab(JobWatch& watch) : m_watch(watch), m_feed(watch)
     connect(m_resetZoom, &QPushButton::clicked, this, &MetricsTab::applyChoice);
     connect(&m_feed, &MetricsFeed::changed, this, &MetricsTab::refresh);
     connect(&watch, &JobWatch::jobChanged, this, &MetricsTab::refresh);
+    connect(&watch.server(), &LiveServer::stateChanged, this, &MetricsTab::refresh);
     connect(&watch, &JobWatch::switched, this, [this] {
         m_date->clear();
         m_resetZoom->hide();
@@ -67,7 +68,7 @@ void MetricsTab::refresh()
     const bool hasCpuSamples = !m_feed.series(Metric::CpuMemory).value(0).points.isEmpty();
     QString empty = tr("No samples in this time.");
     if (!job || !m_feed.isLoaded())
-        empty = tr("Loading…");
+        empty = m_watch.server().isLive() ? tr("Loading…") : tr("Waiting for the server");
     else if (job->external)
         empty = tr("A job of plain sbatch is not sampled.");
     else if (!hasEnded(job->status()) && m_date->currentIndex() == 0 && m_resetZoom->isHidden())
@@ -95,7 +96,10 @@ void MetricsTab::arrangeCharts()
             m_grid->addWidget(m_charts[place], place / columns, place % columns);
         }
     }
-    m_grid->setHorizontalSpacing(columns == 4 ? space::s : space::xl);
+    const qsizetype lines = std::max(m_feed.series(Metric::GpuMemory).size(), m_feed.series(Metric::CpuMemory).size());
+    for (TimeChart* chart : std::as_const(m_charts))
+        chart->setLegendLines(columns == 2 ? 0 : lines > 2 ? 2 : 1);
+    m_grid->setHorizontalSpacing(columns == 4 ? space::m : space::xl);
     m_grid->setRowStretch(0, hasGpu ? 1 : 0);
     m_grid->setRowStretch(1, columns == 4 ? 0 : 1);
 }

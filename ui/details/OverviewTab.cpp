@@ -8,17 +8,16 @@
 namespace ty::ui {
 namespace {
 
-QLayout* historyEntry(const QString& title, JobStatus status, const QStringList& brief, const QString& more = {})
+QLayout* historyEntry(const QString& title, const Pill& status, const QStringList& brief, const QString& more = {})
 {
-    QBoxLayout* entry = column({row({makeLabel(title), stretch, new StatusPill(Pill::of(status))}),
-                                makeParagraph(joined(brief), Type::Caption)},
-                               2);
+    QBoxLayout* entry = column(
+        {row({makeLabel(title), stretch, new StatusPill(status)}), makeParagraph(joined(brief), Type::Caption)}, 2);
     if (!more.isEmpty())
         entry->addWidget(new TextBlock(more, Type::Caption));
     return entry;
 }
 
-QLayout* taskEntry(const Task& task)
+QLayout* taskEntry(const Task& task, bool isStale)
 {
     QStringList brief{task.node};
     if (!task.gpus.isEmpty() && task.status != JobStatus::Queued)
@@ -27,10 +26,10 @@ QLayout* taskEntry(const Task& task)
         brief << OverviewTab::tr("pid %1").arg(*task.pid);
     if (task.exitCode || !task.signal.isEmpty())
         brief << (task.exitCode ? OverviewTab::tr("exit code %1").arg(*task.exitCode) : task.signal);
-    return historyEntry(task.name, task.status, brief);
+    return historyEntry(task.name, Pill::of(task.status, isStale), brief);
 }
 
-QLayout* attemptEntry(const Attempt& attempt, bool isLatest)
+QLayout* attemptEntry(const Attempt& attempt, bool isLatest, bool isStale)
 {
     const QString when = QLocale().toString(toLocal(attempt.startedAt.value_or(attempt.queuedAt)), "d MMM HH:mm:ss");
     QStringList brief{(attempt.startedAt ? OverviewTab::tr("Started %1") : OverviewTab::tr("Queued %1")).arg(when)};
@@ -40,7 +39,7 @@ QLayout* attemptEntry(const Attempt& attempt, bool isLatest)
                 .value(static_cast<qsizetype>(attempt.origin)));
     if (attempt.startedAt && attempt.endedAt)
         brief << OverviewTab::tr("ran %1").arg(formatDuration(*attempt.endedAt - *attempt.startedAt));
-    return historyEntry(OverviewTab::tr("Attempt %1").arg(attempt.number), attempt.status, brief,
+    return historyEntry(OverviewTab::tr("Attempt %1").arg(attempt.number), Pill::of(attempt.status, isStale), brief,
                         isLatest ? QString() : attempt.reason.text);
 }
 
@@ -54,6 +53,7 @@ OverviewTab::OverviewTab(JobWatch& watch)
                  {space::m, space::xs, space::xs, space::xs}))),
       m_history(column({}))
 {
+    m_reasonBox->setMinimumHeight(m_showLog->sizeHint().height() + 2 * space::xs);
     m_reason->setAccessibleName(tr("Reason"));
     m_progress->setAccessibleName(tr("Progress"));
     m_progress->setTextVisible(false);
@@ -79,6 +79,7 @@ OverviewTab::OverviewTab(JobWatch& watch)
     });
     clock->start(std::chrono::seconds(1));
     connect(&watch.server(), &LiveServer::machineChanged, &m_refresher, &Refresher::request);
+    connect(&watch.server(), &LiveServer::stateChanged, &m_refresher, &Refresher::request);
     connect(&watch, &JobWatch::jobChanged, this, [this, content](const Job& job) {
         showJob(job);
         content->show();
@@ -104,6 +105,7 @@ void OverviewTab::showJob(const Job& job)
     m_reason->setContent(job.current().reason.text);
     m_progress->setVisible(job.current().reason.progress.has_value());
     m_progress->setValue(qRound(job.current().reason.progress.value_or(0) * 100));
+    m_showLog->setVisible(status != JobStatus::Queued || job.attempts.size() > 1);
     m_warning->setText((job.current().warning + '\n' + job.current().health).trimmed());
     m_warning->setVisible(!m_warning->text().isEmpty());
     restyle(m_reasonBox, "look",
@@ -111,8 +113,11 @@ void OverviewTab::showJob(const Job& job)
             : theme::toneOf(status).strong == Ink::Warning ? "warning"
                                                            : "well");
     m_facts->setFacts((m_estimate ? estimateFacts(*m_estimate, status) : QList<Fact>()) + jobFacts(job));
-    if (std::exchange(m_shownAttempts, job.attempts) != job.attempts)
+    const bool isStale = job.stale || !m_watch.server().isLive();
+    if (m_shownAttempts != job.attempts || m_isStale != isStale) {
+        std::tie(m_shownAttempts, m_isStale) = std::tie(job.attempts, isStale);
         showAttempts(job);
+    }
 }
 
 void OverviewTab::showAttempts(const Job& job)
@@ -126,13 +131,13 @@ void OverviewTab::showAttempts(const Job& job)
     if (tasks.size() > mostShown)
         std::ranges::stable_partition(tasks, [](const Task& task) { return task.status == JobStatus::Failed; });
     for (const Task& task : tasks.mid(0, mostShown))
-        m_history->addLayout(taskEntry(task));
+        m_history->addLayout(taskEntry(task, m_isStale));
     if (tasks.size() > mostShown)
         m_history->addWidget(makeLabel(tr("And %L1 more.").arg(tasks.size() - mostShown), Type::Caption, Ink::Muted));
     m_history->addSpacing(space::s);
     m_history->addWidget(makeLabel(tr("Attempts"), Type::Strong));
     for (auto attempt = job.attempts.rbegin(); attempt != job.attempts.rend(); ++attempt)
-        m_history->addLayout(attemptEntry(*attempt, attempt == job.attempts.rbegin()));
+        m_history->addLayout(attemptEntry(*attempt, attempt == job.attempts.rbegin(), m_isStale));
 }
 
 } // namespace ty::ui

@@ -39,6 +39,7 @@ private:
     FactGrid* m_facts = new FactGrid;
     QBoxLayout* m_history;
     QList<Attempt> m_shownAttempts;
+    bool m_isStale = false;
 };
 
 } // namespace ty::ui

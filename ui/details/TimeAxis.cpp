@@ -33,15 +33,25 @@ void TimeAxis::paintLabels(QPainter& painter, std::optional<Time> keepClear) con
 
     painter.setFont(theme::font(Type::Caption));
     painter.setPen(theme::color(Ink::Muted));
+    QList<Time> ticks;
     for (Time tick = range.from + (step - (range.from.time_since_epoch() + zone) % step) % step; tick <= range.to;
-         tick += step) {
-        if (keepClear && std::abs(xOf(tick) - xOf(*keepClear)) < 0.8 * labelRoom)
+         tick += step)
+        ticks << tick;
+    // One label would not tell the span.
+    const bool labelsEnds = ticks.size() < 3 && area.width() < 3 * labelRoom;
+    for (const Time tick : labelsEnds ? QList{range.from, range.to} : ticks) {
+        if (keepClear && std::abs(xOf(tick) - xOf(*keepClear)) < (labelsEnds ? 1.1 : 0.8) * labelRoom)
             continue;
         const QDateTime local = toLocal(tick);
         const bool showsDate = step >= 24h || (step >= 1h && local.time() == QTime(0, 0));
-        const QString text = QLocale().toString(local, showsDate ? "d MMM" : step < 1min ? "HH:mm:ss" : "HH:mm");
+        const QString text = QLocale().toString(local, showsDate                           ? "d MMM"
+                                                       : step <= (labelsEnds ? 120s : 30s) ? "HH:mm:ss"
+                                                                                           : "HH:mm");
         const double width = painter.fontMetrics().horizontalAdvance(text) + 2;
-        if (const double left = xOf(tick) - width / 2; left >= 0 && left + width <= area.right() + space::m)
+        const double left =
+            labelsEnds ? std::clamp(xOf(tick) - width / 2, area.left(), std::max(area.left(), area.right() - width))
+                       : xOf(tick) - width / 2;
+        if (left >= 0 && left + width <= area.right() + space::m)
             painter.drawText(QRectF(left, area.bottom() + space::xs, width, space::l), Qt::AlignCenter, text);
     }
 }

@@ -1,6 +1,7 @@
 #include "ui/details/TimeChart.h"
 
 #include "ui/theme/Theme.h"
+#include "ui/widgets/Labels.h"
 
 #include <QMouseEvent>
 #include <QPainter>
@@ -9,6 +10,7 @@ namespace ty::ui {
 namespace {
 
 constexpr int chartHeader = 22;
+constexpr int legendLine = 16;
 
 /// A round top whose half is round too.
 double roundTop(Metric metric, double highest)
@@ -82,12 +84,20 @@ void TimeChart::setEmptyText(const QString& text)
 void TimeChart::setHover(std::optional<Time> time)
 {
     m_hover = time;
+    setToolTip(legendTexts().join("").contains('+') ? plainTip(readOut().replace(" · ", "\n")) : QString());
+    update();
+}
+
+void TimeChart::setLegendLines(int lines)
+{
+    m_legendLines = lines;
     update();
 }
 
 TimeAxis TimeChart::axis() const
 {
-    return {m_range, QRectF(rect()).adjusted(60, chartHeader + space::s, -space::m, -space::xl)};
+    return {m_range,
+            QRectF(rect()).adjusted(60, chartHeader + m_legendLines * legendLine + space::s, -space::m, -space::xl)};
 }
 double TimeChart::yOf(double value) const
 {
@@ -164,27 +174,57 @@ void TimeChart::paintEvent(QPaintEvent*)
     paintPointer(painter);
 }
 
+QList<QRect> TimeChart::legendPlaces(const QStringList& texts) const
+{
+    const QFontMetrics font(theme::font(Type::Caption));
+    const int titleEnd = QFontMetrics(theme::font(Type::Strong)).horizontalAdvance(label(m_metric)) + space::m;
+    QRect room = m_legendLines > 0 ? QRect(0, chartHeader - 2, width(), legendLine)
+                                   : QRect(titleEnd, 0, width() - space::m - titleEnd, chartHeader);
+    QList<QRect> places;
+    for (int linesLeft = m_legendLines - 1; const QString& text : texts) {
+        const int length = font.horizontalAdvance(text) + 1;
+        if (length > room.width() && linesLeft > 0) {
+            --linesLeft;
+            room = {0, room.top() + legendLine, width(), legendLine};
+        }
+        if (length > room.width())
+            break;
+        places << QRect(room.topLeft(), QSize(length, room.height()));
+        room.setLeft(room.left() + length + space::s);
+    }
+    for (QRect& place : places)
+        place.translate(m_legendLines > 0 ? 0 : room.width() + space::s, 0);
+    return places;
+}
+
+QStringList TimeChart::legendTexts() const
+{
+    QStringList whole;
+    QStringList brief;
+    for (const MetricSeries& series : m_hasSamples ? m_series : QList<MetricSeries>()) {
+        const std::optional<double> value = shownPoint(series).value;
+        whole << readOutOf(series);
+        // Where both do not fit, the names make a legend, and the pointer brings the values.
+        brief << (!m_hover && m_series.size() > 1 ? nameOf(series) : value ? formatMetric(m_metric, *value) : "–");
+    }
+    QStringList texts = legendPlaces(whole).size() == whole.size() ? whole : brief;
+    for (qsizetype kept = brief.size() - 1; kept >= 0 && legendPlaces(texts).size() < texts.size(); --kept)
+        texts = brief.first(kept) << QString("+%1").arg(brief.size() - kept);
+    return texts;
+}
+
 void TimeChart::paintHeader(QPainter& painter) const
 {
-    QRect room(0, 0, width() - space::m, chartHeader);
     painter.setFont(theme::font(Type::Strong));
     painter.setPen(theme::color(hasFocus() ? Ink::Accent : Ink::Text));
-    painter.drawText(room, Qt::AlignVCenter, label(m_metric));
-    room.setLeft(painter.fontMetrics().horizontalAdvance(label(m_metric)) + space::m);
+    painter.drawText(QRect(0, 0, width(), chartHeader), Qt::AlignVCenter, label(m_metric));
+
     painter.setFont(theme::font(Type::Caption));
-    const bool namesFit = painter.fontMetrics().horizontalAdvance(readOut()) <= room.width();
-    for (qsizetype i = m_hasSamples ? m_series.size() - 1 : -1; i >= 0; --i) {
-        const std::optional<double> value = shownPoint(m_series[i]).value;
-        const QString brief = value ? formatMetric(m_metric, *value) : "–";
-        // Where both do not fit, the names make a legend, and the pointer brings the values.
-        const QString text = namesFit                          ? readOutOf(m_series[i])
-                             : m_hover || m_series.size() == 1 ? brief
-                                                               : nameOf(m_series[i]);
-        if (painter.fontMetrics().horizontalAdvance(text) > room.width())
-            break;
-        painter.setPen(m_series.size() > 1 ? theme::seriesColor(i) : theme::color(m_hover ? Ink::Text : Ink::Muted));
-        painter.drawText(room, Qt::AlignVCenter | Qt::AlignRight, text);
-        room.setRight(room.right() - painter.fontMetrics().horizontalAdvance(text + " · "));
+    const QStringList texts = legendTexts();
+    for (qsizetype i = 0; const QRect& place : legendPlaces(texts)) {
+        const bool namesOne = m_series.size() > 1 && !texts[i].startsWith('+');
+        painter.setPen(namesOne ? theme::seriesColor(i) : theme::color(m_hover ? Ink::Text : Ink::Muted));
+        painter.drawText(place, Qt::AlignVCenter, texts[i++]);
     }
 }
 

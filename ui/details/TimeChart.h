@@ -19,11 +19,15 @@ public:
     /// Shown in the plot while it has no sample.
     void setEmptyText(const QString& text);
     void setHover(std::optional<Time> time);
+    /// Lines below the title for the legend. With none, it stands beside the title.
+    void setLegendLines(int lines);
 
     const QString& absence() const { return m_absence; }
     const TimeRange& range() const { return m_range; }
     /// The values under the hover line, or else the last ones.
     QString readOut() const;
+    /// As much of that as there is room for.
+    QStringList legendTexts() const;
 
 signals:
     void hovered(std::optional<ty::Time> time);
@@ -51,6 +55,9 @@ private:
     static QString nameOf(const MetricSeries& series);
     QString readOutOf(const MetricSeries& series) const;
     void zoomAround(Time centre, double factor);
+    /// Where these go, for as many as fit.
+    QList<QRect> legendPlaces(const QStringList& texts) const;
+
     void paintHeader(QPainter& painter) const;
     void paintGrid(QPainter& painter) const;
     void paintSeries(QPainter& painter, const MetricSeries& series, const QColor& color) const;
@@ -60,6 +67,7 @@ private:
     QList<MetricSeries> m_series;
     TimeRange m_range;
     double m_top = 1;
+    int m_legendLines = 0;
     bool m_hasSamples = false;
     QString m_absence;
     QString m_emptyText;

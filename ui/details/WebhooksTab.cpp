@@ -25,7 +25,7 @@ QString lastTryText(const Delivery& delivery)
         return delivery.tries > 1
                    ? WebhooksTab::tr("%1 That was try %2.").arg(delivery.message, QString::number(delivery.tries))
                    : delivery.message;
-    return WebhooksTab::tr("%1 Next try at %2.")
+    return WebhooksTab::tr("Next try at %2. %1")
         .arg(delivery.message, QLocale().toString(toLocal(*delivery.nextTryAt), "HH:mm:ss"));
 }
 

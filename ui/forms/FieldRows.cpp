@@ -69,6 +69,7 @@ void FieldRows::describe(const Row& row) const
         const auto* picker = qobject_cast<const ItemPicker*>(row.fields->editorOf(key));
         brief << (picker ? picker->currentText() : FieldSet::textOf(values.value(key)));
     }
+    brief << m_wording.mark;
     brief.removeAll(QString());
     const Node title = values.value(m_wording.titleKey);
     row.fold->setTitle(title.isNull() ? m_wording.unnamed : title.text);

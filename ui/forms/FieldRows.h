@@ -16,6 +16,7 @@ public:
         QString unnamed;
         QStringList briefKeys; ///< Whose values a folded row shows.
         QString titleKey = "name";
+        QString mark; ///< Ends each folded row.
     };
 
     FieldRows(Wording wording, QList<FormEntry> entries, FormContext context);

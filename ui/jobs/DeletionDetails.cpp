@@ -5,7 +5,7 @@
 
 namespace ty::ui {
 
-DeletionDetails::DeletionDetails(Api& api, QList<JobSummary> jobs, qsizetype skipped)
+DeletionDetails::DeletionDetails(Api& api, QList<JobSummary> jobs, const QString& skipped)
     : m_api(api), m_unmeasured(std::move(jobs))
 {
     m_removed->setAccessibleName(tr("Removed"));
@@ -13,11 +13,9 @@ DeletionDetails::DeletionDetails(Api& api, QList<JobSummary> jobs, qsizetype ski
     QBoxLayout* content = column({makeLabel(tr("This removes, for good:"), Type::Body, Ink::Muted), m_removed,
                                   gap(space::s), makeLabel(tr("It leaves alone:"), Type::Body, Ink::Muted), m_kept},
                                  space::xs);
-    if (skipped > 0) {
+    if (!skipped.isEmpty()) {
         content->addSpacing(space::s);
-        content->addWidget(
-            makeParagraph(tr("Selected trainings that still run, or that you may not delete, stay (%L1).").arg(skipped),
-                          Type::Body, Ink::Warning));
+        content->addWidget(makeParagraph(skipped, Type::Body, Ink::Warning));
     }
     setLayout(content);
     measureNext();

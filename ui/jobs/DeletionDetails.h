@@ -9,8 +9,8 @@ namespace ty::ui {
 class DeletionDetails : public QWidget {
     Q_OBJECT
 public:
-    /// `skipped` more were selected, but cannot be deleted.
-    DeletionDetails(Api& api, QList<JobSummary> jobs, qsizetype skipped);
+    /// `skipped` tells of those that were selected too, but cannot be deleted.
+    DeletionDetails(Api& api, QList<JobSummary> jobs, const QString& skipped);
 
 private:
     void measureNext();

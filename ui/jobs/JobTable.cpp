@@ -179,9 +179,11 @@ void JobTable::fillColumnMenu()
         if (!isColumnHidden(column)) {
             const bool isAscending =
                 m_jobs.arrangement().column == column && m_jobs.arrangement().order == Qt::AscendingOrder;
-            sorting->addAction(title, this, [=, this] {
+            QAction* order = sorting->addAction(title, this, [=, this] {
                 sortByColumn(column, isAscending ? Qt::DescendingOrder : Qt::AscendingOrder);
             });
+            order->setCheckable(true);
+            order->setChecked(m_jobs.arrangement().column == column);
         }
     }
     m_columnMenu->addSeparator();

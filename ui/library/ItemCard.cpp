@@ -66,6 +66,9 @@ Card cardOf(const LibraryItem& item, const LiveServer& server)
         card.detail = !card.detail.isEmpty() ? card.detail : status.nodes.isEmpty() ? card.note : status.inventory();
         std::tie(card.note, card.noteInk, card.aside) =
             std::tuple(label(status.state), inkOf(status.state), item.location);
+        if (const auto failed = std::ranges::find(status.steps, false, &ClusterStep::ok);
+            status.state == ClusterState::Ready && failed != status.steps.end())
+            std::tie(card.note, card.noteInk) = std::pair(Tr::tr("Test failed: %1").arg(failed->title), Ink::Warning);
     } else if (item.kind == LibraryKind::Cluster && card.detail.isEmpty()) {
         card.detail = describeResources(server.info().machine.total);
     } else if (item.kind == LibraryKind::Data && card.detail.isEmpty()) {

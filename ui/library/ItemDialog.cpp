@@ -8,6 +8,8 @@
 #include "ui/widgets/Dialogs.h"
 #include "ui/widgets/Layout.h"
 
+#include <QStyle>
+
 namespace ty::ui {
 namespace {
 
@@ -138,9 +140,11 @@ void ItemDialog::fit()
         main = main->parentWidget();
     const QLayout* content = m_form->parentWidget()->layout();
     const int frame = layout()->totalSizeHint().height() - m_scroller->sizeHint().height();
+    // With room for a scroll bar, which once shown would wrap more lines and so stay.
+    const int inside = width() - style()->pixelMetric(QStyle::PM_ScrollBarExtent);
     const int wanted =
         frame
-        + (content->hasHeightForWidth() ? content->totalHeightForWidth(width()) : content->totalSizeHint().height());
+        + (content->hasHeightForWidth() ? content->totalHeightForWidth(inside) : content->totalSizeHint().height());
     if (const int grown = std::min(wanted, main->height() - 2 * space::xl) - height(); grown > 0)
         isVisible() ? setGeometry(geometry().adjusted(0, -grown / 2, 0, grown - grown / 2))
                     : resize(width(), height() + grown);

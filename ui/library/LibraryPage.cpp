@@ -61,8 +61,13 @@ LibraryPage::LibraryPage(LiveServer& server, LibraryKind kind)
 {
     m_new->setIcon(icon("plus", Ink::OnAccent));
     m_placeholder = new Placeholder({makeButton(m_new, ButtonKind::Primary)});
-    m_placeholder->setProperty("look", "card");
-    m_placeholder->setAttribute(Qt::WA_StyledBackground);
+
+    auto* noMatch = new Placeholder;
+    noMatch->setMessage("search", tr("Nothing matches the search"));
+    for (Placeholder* card : {m_placeholder, noMatch}) {
+        card->setProperty("look", "card");
+        card->setAttribute(Qt::WA_StyledBackground);
+    }
     QBoxLayout* tools = row({makeButton(m_edit), makeButton(m_duplicate), makeButton(m_delete)});
     if (m_special)
         tools->addWidget(makeButton(m_special));
@@ -71,6 +76,7 @@ LibraryPage::LibraryPage(LiveServer& server, LibraryKind kind)
     m_body->addWidget(m_placeholder);
     m_body->addWidget(panel(
         column({tools, {row({{scrolling(column({m_gallery, stretch})), 1}, makeDetails()}, space::m), 1}}, space::m)));
+    m_body->addWidget(noMatch);
     m_tester->button()->setVisible(kind == LibraryKind::Data);
     QPushButton* add = makeButton(m_new, ButtonKind::Primary);
     setLayout(
@@ -78,8 +84,8 @@ LibraryPage::LibraryPage(LiveServer& server, LibraryKind kind)
     setMinimumWidth(720);
 
     const auto showHeader = [this, add] {
-        m_search->setVisible(m_body->currentIndex() == 1);
-        add->setVisible(m_body->currentIndex() == 1);
+        m_search->setVisible(m_body->currentIndex() > 0);
+        add->setVisible(m_body->currentIndex() > 0);
     };
     showHeader();
     connect(m_body, &QStackedWidget::currentChanged, this, showHeader);
@@ -169,7 +175,7 @@ void LibraryPage::refresh()
             iconNameOf(m_kind),
             (m_project.isEmpty() ? tr("No %1 yet") : tr("No %1 for this project")).arg(label(m_kind).toLower()),
             purposeOf(m_kind));
-    m_body->setCurrentIndex(items.isEmpty() ? 0 : 1);
+    m_body->setCurrentIndex(items.isEmpty() ? 0 : found.isEmpty() ? 2 : 1);
     offerVerbs();
     m_details->setVisible(!found.isEmpty());
     if (!found.isEmpty())
@@ -297,10 +303,10 @@ void LibraryPage::discover()
         if (!found)
             m_notice->announce(found.error().message);
         else
-            m_notice->announce(names.isEmpty()
-                                   ? tr("No new environment was found. New environment takes one from any folder.")
-                                   : tr("Added %1.").arg(names.join(", ")),
-                               Ink::Muted);
+            m_notice->announce(
+                names.isEmpty() ? tr("No new environment was found. To add one from any folder, use “New environment”.")
+                                : tr("Added %1.").arg(names.join(", ")),
+                Ink::Muted);
     });
 }
 

@@ -13,7 +13,11 @@ UsedBy::UsedBy(LiveServer& server) : m_server(server), m_list(column({}, 2))
     connect(&server, &LiveServer::jobChanged, &m_refresher, &Refresher::request);
     connect(&server, &LiveServer::jobDeleted, &m_refresher, &Refresher::request);
     connect(&server, &LiveServer::libraryChanged, &m_refresher, &Refresher::request);
-    connect(&server, &LiveServer::stateChanged, &m_refresher, &Refresher::request);
+    connect(&server, &LiveServer::stateChanged, this, [this] {
+        if (m_shown)
+            showUses(ItemUses(*m_shown));
+        m_refresher.request();
+    });
 }
 
 void UsedBy::setItem(const ItemKey& key)
@@ -50,7 +54,8 @@ void UsedBy::showUses(const ItemUses& uses)
         addLink(key.name, makeLabel(noun(key.kind), Type::Caption, Ink::Muted),
                 [this, key] { emit itemRequested(key); });
     for (const ItemUses::Use& job : uses.jobs)
-        addLink(job.name, new StatusPill(Pill::of(job.status)), [this, id = job.id] { emit jobRequested(id); });
+        addLink(job.name, new StatusPill(Pill::of(job.status, !m_server.isLive())),
+                [this, id = job.id] { emit jobRequested(id); });
     if (const qint64 more = uses.jobCount - uses.jobs.size(); more > 0)
         m_list->addWidget(makeParagraph(tr("And %L1 more").arg(more)));
     if (m_list->count() == 0)

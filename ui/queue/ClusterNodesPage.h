@@ -16,6 +16,7 @@ public:
 
 protected:
     void fetch(QObject* owner) override;
+    void forget() override { showNodes({}); }
     void resizeEvent(QResizeEvent* event) override;
 
 private:

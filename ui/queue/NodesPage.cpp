@@ -114,6 +114,13 @@ void NodesPage::showNodes(const QList<NodeReport>& nodes)
     m_rows->setRows(keys, rows);
 }
 
+void NodesPage::forget()
+{
+    showNodes({});
+    for (Tile* tile : {m_node, m_gpus, m_cpus, m_memory})
+        tile->setFigure("–");
+}
+
 CellLook NodesPage::nodeLook(const QModelIndex& index) const
 {
     const Row shown = m_shown.value(index.row());

@@ -17,6 +17,7 @@ public:
 protected:
     void fetch(QObject* owner) override;
     void offerActions() override;
+    void forget() override;
     void resizeEvent(QResizeEvent* event) override;
 
 private:

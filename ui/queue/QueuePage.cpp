@@ -1,6 +1,7 @@
 #include "ui/queue/QueuePage.h"
 
 #include "models/domain/Text.h"
+#include "ui/clusters/ClusterTest.h"
 #include "ui/forms/FormDialog.h"
 #include "ui/theme/Icons.h"
 #include "ui/widgets/Labels.h"
@@ -10,8 +11,8 @@
 
 namespace ty::ui {
 
-QueuePage::QueuePage(LiveServer& server, ShownCluster& cluster)
-    : LivePage(server, std::chrono::milliseconds(500)), m_cluster(cluster), m_pause(new QAction(this)),
+QueuePage::QueuePage(LiveServer& server, const JobSet& jobs, ShownCluster& cluster)
+    : LivePage(server, std::chrono::milliseconds(500)), m_jobs(jobs), m_cluster(cluster), m_pause(new QAction(this)),
       m_policy(new QAction(tr("Rules…"), this)), m_urgency(new QAction(this))
 {
 
@@ -20,6 +21,7 @@ QueuePage::QueuePage(LiveServer& server, ShownCluster& cluster)
         column({row({makePageTitle(tr("Queue")), stretch, m_ownControls[0], m_ownControls[1], cluster.makePicker()}),
                 row({{m_gpus, 1}, {m_cpus, 1}, {m_waiting, 1}, {m_longest, 1}}, space::m),
                 m_paused,
+                m_away,
                 notice(),
                 makeTools(),
                 {makeTableCard(m_table), 1},
@@ -30,6 +32,7 @@ QueuePage::QueuePage(LiveServer& server, ShownCluster& cluster)
     connect(m_policy, &QAction::triggered, this, &QueuePage::editPolicy);
     connect(m_pause, &QAction::triggered, this,
             [this, &server] { perform(server.api().setQueuePaused(m_cluster.name(), !m_queue.paused)); });
+    connect(m_away, &Banner::actionClicked, this, [this, &server] { openClusterTest(this, server, m_cluster.name()); });
     connect(m_resume, &QAction::triggered, m_pause, &QAction::trigger);
     connect(m_table, &QueueTable::dropped, this, &QueuePage::drop);
     connect(m_table, &RowTable::opened, this, [this](const QModelIndex& index) {
@@ -42,9 +45,15 @@ QueuePage::QueuePage(LiveServer& server, ShownCluster& cluster)
     switchCluster();
 }
 
-void QueuePage::switchCluster()
+void QueuePage::forget()
 {
     showQueue({.engine = m_cluster.engine()});
+    m_waiting->setFigure("–");
+}
+
+void QueuePage::switchCluster()
+{
+    forget();
     setEmptyText("clock", tr("Loading…"), {});
     notice()->hide();
     for (QWidget* control : std::as_const(m_ownControls))
@@ -120,12 +129,32 @@ void QueuePage::showQueue(const Queue& queue)
     m_longest->setFigure(queue.waitingSince ? formatMinutes(queue.at - *queue.waitingSince) : "–");
     queue.paused ? m_paused->announce(tr("The queue is paused. Running jobs go on, and none starts."), Ink::Warning)
                  : m_paused->hide();
-    setEmptyText("queue", tr("Nothing is waiting"),
-                 tr("A training that cannot start at once waits here, with the reason and its expected start."));
+    // Slurm's queue cannot be loaded while it is away, but this one is Trainyard's own.
+    const ClusterStatus status = server().statusOf(m_cluster.name());
+    queue.engine == EngineKind::Kubernetes && !status.hasFiles() && !status.message.isEmpty()
+        ? m_away->announce(tr("%1 is not connected, so nothing starts there. %2").arg(status.cluster, status.message),
+                           Ink::Warning)
+        : m_away->hide();
+    setEmptyText("queue", tr("Nothing is waiting"), queue.items.isEmpty() ? emptyDetail() : QString());
     m_table->showQueue(queue);
     m_timeline->setQueue(queue);
     m_timelineTitle->setText(m_timeline->title());
     m_timelineArea->setFixedHeight(std::min(m_timeline->height(), std::max(160, height() / 4)));
+}
+
+/// The side bar counts the waiting trainings of all clusters.
+QString QueuePage::emptyDetail() const
+{
+    QMap<QString, int> elsewhere;
+    for (const std::shared_ptr<const JobSummary>& job : m_jobs.shelf().jobs) {
+        if (job && job->status == JobStatus::Queued && job->cluster != m_cluster.name())
+            ++elsewhere[job->cluster];
+    }
+    QStringList counts;
+    for (const auto& [cluster, count] : elsewhere.asKeyValueRange())
+        counts << tr("%L1 on %2").arg(count).arg(cluster);
+    return counts.isEmpty() ? tr("A training that cannot start at once waits here, with the reason.")
+                            : tr("In other queues: %1. Choose the cluster at the top right.").arg(counts.join(", "));
 }
 
 /// A move that the account may not make stays on offer where only Slurm can tell, and the refusal says why.

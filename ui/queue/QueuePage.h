@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/items/JobSet.h"
 #include "ui/clusters/ShownCluster.h"
 #include "ui/queue/GpuTimeline.h"
 #include "ui/queue/QueueTable.h"
@@ -13,12 +14,13 @@ class QueuePage : public LivePage {
     Q_OBJECT
 
 public:
-    QueuePage(LiveServer& server, ShownCluster& cluster);
+    QueuePage(LiveServer& server, const JobSet& jobs, ShownCluster& cluster);
     void setProject(const QString& project) { m_table->setProject(project); }
 
 protected:
     void fetch(QObject* owner) override;
     void offerActions() override;
+    void forget() override;
 
 private:
     QLayout* makeTools();
@@ -30,6 +32,7 @@ private:
     void offerSlurmsMoves();
     void move(const QString& handle, const QueueMove& where);
     void switchCluster();
+    QString emptyDetail() const;
 
     Queue m_queue;
     QueueRows* m_rows = new QueueRows(this);
@@ -37,9 +40,11 @@ private:
     GpuTimeline* m_timeline = new GpuTimeline;
     QLabel* m_timelineTitle = nullptr;
     QWidget* m_timelineArea = nullptr;
+    const JobSet& m_jobs;
     const ShownCluster& m_cluster;
     QAction* m_resume = new QAction(tr("Resume"), this);
     Banner* m_paused = new Banner(m_resume);
+    Banner* m_away = new Banner(tr("Connect"));
     Tile* m_gpus = new Tile(tr("GPUs in use"));
     Tile* m_cpus = new Tile(tr("CPUs in use"));
     Tile* m_waiting = new Tile(tr("Waiting"));

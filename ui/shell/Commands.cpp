@@ -7,6 +7,7 @@
 #include "ui/widgets/Dialogs.h"
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"
+#include "ui/widgets/Notices.h"
 #include "ui/widgets/RowTable.h"
 
 #include <QCoreApplication>
@@ -57,9 +58,11 @@ public:
     {
         setWindowTitle(Tr::tr("Go to anything"));
         setAttribute(Qt::WA_DeleteOnClose);
-        setLayout(padded(column({m_search, {m_table, 1}, m_nothing}), space::m));
+        setLayout(padded(column({m_search, {m_table, 1}, {m_nothing, 1}}), space::m));
         m_search->setAccessibleName(m_search->placeholderText());
         m_search->installEventFilter(this);
+        m_nothing->setMessage("search", Tr::tr("Nothing matches"),
+                              Tr::tr("No command, page or training has these words."));
         m_table->setFocusPolicy(Qt::NoFocus);
         connect(m_search, &QLineEdit::textChanged, this, &Palette::fill);
         connect(m_search, &QLineEdit::returnPressed, this, &Palette::choose);
@@ -100,6 +103,7 @@ private:
         m_rows->setRows(keys, rows);
         m_table->selectRow(0);
         m_nothing->setVisible(rows.isEmpty());
+        m_table->setVisible(!rows.isEmpty());
     }
 
     QList<const JobSummary*> newestMatches(const QString& query, qsizetype most) const
@@ -129,7 +133,7 @@ private:
     QLineEdit* m_search = makeLineEdit(Tr::tr("A command, a page or a training"));
     TextTable* m_rows = new TextTable({{}, {}}, this);
     RowTable* m_table = makeTitleTable(m_rows, Tr::tr("Matches"));
-    QLabel* m_nothing = makeLabel(Tr::tr("No command, page or training has these words."), Type::Body, Ink::Muted);
+    Placeholder* m_nothing = new Placeholder;
 };
 
 } // namespace

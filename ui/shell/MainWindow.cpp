@@ -99,8 +99,9 @@ QList<QAction*> MainWindow::addPages()
     addAction(m_showJobs);
     m_showWizard = m_pages->add("plus", tr("New training"), [this] { return makeWizard(); });
     connect(m_showWizard, &QAction::triggered, this, [this] { showWizard()->startNew(); });
-    QAction* showQueue = m_pages->add(
-        "queue", tr("Queue"), [this, cluster] { return withJobLinks(inProject(new QueuePage(m_server, *cluster))); });
+    QAction* showQueue = m_pages->add("queue", tr("Queue"), [this, cluster] {
+        return withJobLinks(inProject(new QueuePage(m_server, *m_jobs, *cluster)));
+    });
     connect(m_jobs, &JobSet::countsChanged, showQueue,
             [this, showQueue] { showQueue->setData(m_jobs->count({JobStatus::Queued})); });
     m_showComparison =

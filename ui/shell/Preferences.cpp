@@ -48,6 +48,7 @@ void Preferences::edit(QWidget* window, const std::function<void()>& changed) co
                column({makeLabel(Tr::tr("Appearance"), Type::Strong), row({appearance, stretch}), gap(space::s),
                        makeLabel(Tr::tr("Notifications"), Type::Strong), notify}),
                {});
+    appearance->button(appearance->current())->setFocus();
 }
 
 } // namespace ty::ui

@@ -29,6 +29,12 @@ HoursTab::HoursTab(LiveServer& server)
     for (QComboBox* box : {m_period, m_grouping})
         connect(box, &QComboBox::activated, this, &HoursTab::reload);
     connect(m_cluster, &ItemPicker::picked, this, &HoursTab::reload);
+    connect(&server, &LiveServer::libraryChanged, this, [this, &server] {
+        if (!m_cluster->name().isEmpty() && !server.library().find(LibraryKind::Cluster, m_cluster->name())) {
+            m_cluster->setName({});
+            reload();
+        }
+    });
     connect(m_export, &QAction::triggered, this, [this] {
         choosePath(this, tr("Export the usage"), PathKind::NewFile, QDir::home().filePath("usage.csv"),
                    [this](const QString& path) { exportCsv(path); });

@@ -43,6 +43,7 @@ QuotasTab::QuotasTab(LiveServer& server, ShownCluster& cluster)
         if (const std::optional<Quota> quota = selected())
             edit({*quota});
     });
+    m_remove->setShortcut(Qt::Key_Delete);
     connect(m_remove, &QAction::triggered, this, [this, &server] {
         if (const std::optional<Quota> quota = selected())
             confirm(this, tr("Remove this quota?"),

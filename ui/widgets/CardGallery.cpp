@@ -117,7 +117,8 @@ CardGallery::CardGallery(const QString& heading, const QString& searchName) : Ca
 {
     m_mayFold = true;
     m_search->setFixedWidth(220);
-    static_cast<QBoxLayout*>(layout())->insertLayout(0, row({makeLabel(heading, Type::Heading), stretch, m_search}));
+    m_heading = makeLabel(heading, Type::Heading);
+    static_cast<QBoxLayout*>(layout())->insertLayout(0, row({m_heading, stretch, m_search}));
 }
 
 CardGallery::CardGallery(QLineEdit* search)
@@ -146,6 +147,11 @@ void CardGallery::setCards(const QList<Card>& cards)
     for (qsizetype i = 0; i < cards.size(); ++i)
         m_buttons[i]->setCard(cards[i]);
     arrange();
+}
+
+void CardGallery::setHeading(const QString& heading)
+{
+    m_heading->setText(heading);
 }
 
 void CardGallery::focusChosen()

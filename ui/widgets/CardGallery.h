@@ -37,6 +37,7 @@ public:
     CardGallery(const QString& heading, const QString& searchName);
     /// Only the cards, never folded, for a page that has the search box elsewhere.
     explicit CardGallery(QLineEdit* search);
+    void setHeading(const QString& heading);
     void setCards(const QList<Card>& cards);
     /// Or the search box, if no card is chosen.
     void focusChosen();
@@ -59,6 +60,7 @@ private:
     void arrange();
 
     QLineEdit* m_search;
+    QLabel* m_heading = nullptr;
     QLabel* m_noMatch;
     QGridLayout* m_grid;
     QAbstractButton* m_showAll;

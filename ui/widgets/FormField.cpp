@@ -18,6 +18,7 @@ FormField::FormField(const QString& label, QWidget* editor, const QString& hint,
     if (!label.isEmpty()) {
         auto* heading = new ElidedLabel(Type::Body, Ink::Muted);
         heading->setText(label);
+        heading->setFixedHeight(heading->sizeHint().height()); // Or an error in the field beside it would stretch it.
         layout->insertWidget(0, heading);
         editor->setAccessibleName(label);
     }

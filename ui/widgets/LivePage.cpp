@@ -13,6 +13,7 @@ LivePage::LivePage(LiveServer& server, std::chrono::milliseconds rest)
 {
     m_placeholder->setMessage("clock", tr("Loading…"));
     connect(&server, &LiveServer::jobChanged, &m_refresher, &Refresher::request);
+    connect(&server, &LiveServer::jobChanged, this, [this] { m_isBehind |= !isVisible(); });
     connect(&server, &LiveServer::jobDeleted, &m_refresher, &Refresher::request);
     connect(&server, &LiveServer::machineChanged, &m_refresher, &Refresher::request);
     connect(&server, &LiveServer::clustersChanged, &m_refresher, &Refresher::request);
@@ -40,6 +41,8 @@ void LivePage::hideEvent(QHideEvent*)
 /// The window's own banner tells of a lost connection.
 void LivePage::noteLoadFault(const Error& error)
 {
+    if (std::exchange(m_isBehind, false))
+        forget();
     const bool isClosed = error.code == ErrorCode::Forbidden;
     m_placeholder->setMessage(isClosed ? "shield" : "alert",
                               isClosed ? tr("This is not open to you") : tr("This could not be loaded"),

@@ -24,12 +24,15 @@ protected:
     virtual void fetch(QObject* owner) = 0;
     /// Brings the actions up to date, also when the server comes or goes.
     virtual void offerActions() {}
+    /// Takes away what tells of jobs, since they have changed and the server cannot say how.
+    virtual void forget() {}
 
     template <class T, class Show>
     void load(Call<T> call, QObject* owner, Show show)
     {
         call.then(owner, [this, show](const Result<T>& result) {
             m_refresher.finished();
+            m_isBehind &= !result;
             if (result && std::exchange(m_tellsOfLoadFault, false))
                 m_notice->hide();
             result ? show(*result) : noteLoadFault(result.error());
@@ -75,6 +78,7 @@ private:
     Refresher m_refresher;
     QTimer m_clock;
     bool m_tellsOfLoadFault = false;
+    bool m_isBehind = false; ///< Jobs have changed while it was hidden.
     Banner* m_notice = new Banner;
     Placeholder* m_placeholder = new Placeholder;
 };

@@ -95,6 +95,7 @@ void ComputeStep::loadSize()
 void ComputeStep::refresh()
 {
     const Compute chosen = spec().compute.value_or(Compute{});
+    m_gallery->setHeading(spec().isDistributed() ? tr("Compute for each task") : tr("Compute resource"));
     m_gallery->setCards(cardsOf(LibraryKind::Compute, [&](Card& card, const LibraryItem& item) {
         card.isChosen = item.name == chosen.name && item.spec.resources() == chosen.resources;
         card.isEnabled = showFit(card, draft().sized(item), draft().server()) || card.isChosen;

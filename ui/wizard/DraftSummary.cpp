@@ -18,30 +18,30 @@ QList<std::pair<QString, QString>> summaryRows(const JobSpec& spec, const std::o
     const Estimate estimate = plan ? plan->estimate : Estimate{};
     const QString unknown = plan ? Tr::tr("unknown") : "–";
     const QString bound = estimate.basis == DurationBasis::EarlierJobs ? "≈ " : "≤ ";
-    return {{Tr::tr("Name"), spec.name.isEmpty() ? "–" : spec.name},
-            {Tr::tr("Trainings"), when(sweepSize(spec.sweep) > 1, QString::number(sweepSize(spec.sweep)))},
-            {Tr::tr("Project"), spec.project},
-            {Tr::tr("Cluster"), when(spec.isOnCluster(), spec.cluster)},
-            {Tr::tr("Base model"), spec.baseModel.section('/', -1)},
-            {Tr::tr("Environment"), spec.environment.value_or(Environment{}).label()},
-            {Tr::tr("Tasks"), QString::number(spec.tasks().size())},
-            {Tr::tr("GPUs"), resources.gpus > 0 ? QString::number(resources.gpus) : "–"},
-            {Tr::tr("CPUs"), QString::number(resources.cpus())},
-            {Tr::tr("Memory"), when(resources.memory > 0, formatSize(resources.memory))},
-            {Tr::tr("Data sources"), when(!spec.dataSources().isEmpty(), QString::number(spec.dataSources().size()))},
-            {Tr::tr("Price per hour"), when(hourly.has_value(), formatMoney(hourly.value_or(Cost{}).total()))},
-            {Tr::tr("Place in queue"),
-             when(estimate.queuePosition.has_value(), QString::number(estimate.queuePosition.value_or(0)))},
-            {Tr::tr("Expected start"), spec.isOnCluster()       ? QString()
-                                       : !estimate.startsAt     ? unknown
-                                       : estimate.queuePosition ? formatMoment(*estimate.startsAt)
-                                                                : Tr::tr("at once")},
-            {Tr::tr("Duration"), estimate.durationSeconds
-                                     ? bound + formatDuration(std::chrono::seconds(*estimate.durationSeconds))
-                                     : unknown},
-            {Tr::tr("Cost"), estimate.cost ? bound + formatMoney(estimate.cost->total()) : unknown},
-            {Tr::tr("Storage in that"),
-             when(estimate.cost && estimate.cost->storage > 0, formatMoney(estimate.cost.value_or(Cost{}).storage))}};
+    const QString duration = formatDuration(std::chrono::seconds(estimate.durationSeconds.value_or(0)));
+    return {
+        {Tr::tr("Name"), spec.name.isEmpty() ? "–" : spec.name},
+        {Tr::tr("Trainings"), when(sweepSize(spec.sweep) > 1, QString::number(sweepSize(spec.sweep)))},
+        {Tr::tr("Project"), spec.project},
+        {Tr::tr("Cluster"), when(spec.isOnCluster(), spec.cluster)},
+        {Tr::tr("Base model"), spec.baseModel.section('/', -1)},
+        {Tr::tr("Environment"), spec.environment.value_or(Environment{}).label()},
+        {Tr::tr("Tasks"), QString::number(spec.tasks().size())},
+        {Tr::tr("GPUs"), resources.gpus > 0 ? QString::number(resources.gpus) : "–"},
+        {Tr::tr("CPUs"), QString::number(resources.cpus())},
+        {Tr::tr("Memory"), when(resources.memory > 0, formatSize(resources.memory))},
+        {Tr::tr("Data sources"), when(!spec.dataSources().isEmpty(), QString::number(spec.dataSources().size()))},
+        {Tr::tr("Price per hour"), when(hourly.has_value(), formatMoney(hourly.value_or(Cost{}).total()))},
+        {Tr::tr("Place in queue"),
+         when(estimate.queuePosition.has_value(), QString::number(estimate.queuePosition.value_or(0)))},
+        {Tr::tr("Expected start"), spec.isOnCluster()       ? QString()
+                                   : !estimate.startsAt     ? unknown
+                                   : estimate.queuePosition ? formatMoment(*estimate.startsAt)
+                                                            : Tr::tr("at once")},
+        {Tr::tr("Duration"), estimate.durationSeconds ? when(!duration.startsWith('<'), bound) + duration : unknown},
+        {Tr::tr("Cost"), estimate.cost ? bound + formatMoney(estimate.cost->total()) : unknown},
+        {Tr::tr("Storage in that"),
+         when(estimate.cost && estimate.cost->storage > 0, formatMoney(estimate.cost.value_or(Cost{}).storage))}};
 }
 
 QString whereItRuns(const JobSpec& spec)

@@ -98,8 +98,8 @@ void EnvironmentStep::refresh()
     const TemplateForm* form = library().formFor(spec());
     const QList<Card> cards = cardsOf(LibraryKind::Environment, [&](Card& card, const LibraryItem& item) {
         card.isChosen = item.spec.environment == spec().environment;
-        if (const Environment& one = *item.spec.environment;
-            spec().isOnCluster() && one.kind == EnvironmentKind::Host && one.path.isEmpty())
+        if (const Environment& one = *item.spec.environment; library().engineOf(spec().cluster) == EngineKind::Slurm
+                                                             && one.kind == EnvironmentKind::Host && one.path.isEmpty())
             std::tie(card.title, card.detail) =
                 std::pair(tr("The cluster's own"), tr("The programs installed on %1").arg(spec().cluster));
         if (!item.spec.isInContainer() && library().engineOf(spec().cluster) == EngineKind::Kubernetes)

@@ -40,7 +40,8 @@ ParameterEditor::ParameterEditor(const FormContext& context)
     : m_declared(new FieldSet({}, context)),
       m_others(new PairEditor({tr("Add parameter"), tr("Parameter name"), tr("Value, or empty for a flag")})),
       m_hidden(
-          new FieldRows({tr("Add sensitive parameter"), tr("New parameter")}, sensitiveParameterEntries(), context))
+          new FieldRows({.add = tr("Add sensitive parameter"), .unnamed = tr("New parameter"), .mark = tr("Sensitive")},
+                        sensitiveParameterEntries(), context))
 {
     add(m_declared);
     add(m_others);

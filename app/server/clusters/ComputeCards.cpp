@@ -61,7 +61,9 @@ Resources shareOf(const NodeKind& kind, int gpus)
 {
     const qint64 cpus = kind.size.milliCpus / 1000;
     const qint64 taken = std::max<qint64>(gpus > 0 ? cpus * gpus / kind.size.gpus : std::min<qint64>(cpus, 4), 1);
-    return {taken * 1000, kind.size.memory / 10 * 9 * taken / std::max<qint64>(cpus, 1) / GiB * GiB, gpus};
+    const qint64 usable = kind.size.memory / 10 * 9;
+    const qint64 memory = gpus > 0 ? usable * gpus / kind.size.gpus : usable * taken / std::max<qint64>(cpus, 1);
+    return {taken * 1000, memory / GiB * GiB, gpus};
 }
 
 } // namespace

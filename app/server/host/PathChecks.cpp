@@ -3,7 +3,6 @@
 #include "models/domain/Text.h"
 
 #include <QFileInfo>
-
 #include <QRegularExpression>
 
 namespace ty::server {
@@ -18,7 +17,8 @@ std::optional<QString> pathFault(const Account& account, const QString& path, bo
     if (info.isHidden)
         return Tr::tr("You have no permission to open %1.").arg(inQuotes(path));
     if (info.kind == PathInfo::Kind::Missing && account.isMembers())
-        return Tr::tr("%1 does not exist on %2. There, “~” is your home.").arg(inQuotes(path), account.place());
+        return Tr::tr("%1 does not exist on %2. There, “~” is %3.")
+            .arg(inQuotes(path), account.place(), account.home());
     if (info.kind == PathInfo::Kind::Missing)
         return (fileWillDo ? Tr::tr("The file or folder %1 does not exist.") : Tr::tr("The folder %1 does not exist."))
             .arg(inQuotes(path));
