@@ -10,7 +10,7 @@ namespace ty::ui {
 namespace {
 
 constexpr int chartHeader = 22;
-constexpr int legendLine = 16;
+constexpr int legendRowHeight = 16;
 
 /// A round top whose half is round too.
 double roundTop(Metric metric, double highest)
@@ -96,8 +96,8 @@ void TimeChart::setLegendLines(int lines)
 
 TimeAxis TimeChart::axis() const
 {
-    return {m_range,
-            QRectF(rect()).adjusted(60, chartHeader + m_legendLines * legendLine + space::s, -space::m, -space::xl)};
+    return {m_range, QRectF(rect()).adjusted(60, chartHeader + m_legendLines * legendRowHeight + space::s, -space::m,
+                                             -space::xl)};
 }
 double TimeChart::yOf(double value) const
 {
@@ -178,14 +178,14 @@ QList<QRect> TimeChart::legendPlaces(const QStringList& texts) const
 {
     const QFontMetrics font(theme::font(Type::Caption));
     const int titleEnd = QFontMetrics(theme::font(Type::Strong)).horizontalAdvance(label(m_metric)) + space::m;
-    QRect room = m_legendLines > 0 ? QRect(0, chartHeader - 2, width(), legendLine)
+    QRect room = m_legendLines > 0 ? QRect(0, chartHeader - 2, width(), legendRowHeight)
                                    : QRect(titleEnd, 0, width() - space::m - titleEnd, chartHeader);
     QList<QRect> places;
     for (int linesLeft = m_legendLines - 1; const QString& text : texts) {
         const int length = font.horizontalAdvance(text) + 1;
         if (length > room.width() && linesLeft > 0) {
             --linesLeft;
-            room = {0, room.top() + legendLine, width(), legendLine};
+            room = {0, room.top() + legendRowHeight, width(), legendRowHeight};
         }
         if (length > room.width())
             break;
