@@ -55,4 +55,13 @@ bool isShareOfServer(const LibraryItem& size)
            && names.match(size.name).hasMatch();
 }
 
+JobSpec withFolderSent(JobSpec spec)
+{
+    if (spec.workdir.startsWith('/')) {
+        const QString folder = std::exchange(spec.workdir, {});
+        spec.code = QDir(folder) == QDir::home() ? QString() : folder;
+    }
+    return spec;
+}
+
 } // namespace ty

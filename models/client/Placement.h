@@ -23,4 +23,8 @@ QString usualUploadPath(const DataSource& source, const ClusterStatus& cluster);
 /// no cluster, but they do not suit another.
 bool isShareOfServer(const LibraryItem& size);
 
+/// For a job that would have run in a folder of this computer: that goes along as a snapshot. A whole home, with its
+/// keys, is never sent unasked.
+JobSpec withFolderSent(JobSpec spec);
+
 } // namespace ty

@@ -155,10 +155,8 @@ void JobDraft::moveToCluster(const QString& cluster)
     const Library& library = m_server.library();
     const LibraryItem* card =
         library.find(LibraryKind::Compute, m_spec.compute.value_or(Compute{}).name, m_spec.project);
-    // A folder of this computer in which the job would have run goes along as a snapshot.
     if (!m_server.isRemote() && hasOwnDisk(library, cluster) && !hasOwnDisk(library, m_spec.cluster)) {
-        if (m_spec.workdir.startsWith('/'))
-            m_spec.code = std::exchange(m_spec.workdir, {});
+        m_spec = withFolderSent(m_spec);
         m_spec.link.reset();
     }
     m_spec.cluster = cluster;

@@ -79,6 +79,28 @@ private slots:
         QCOMPARE(hpc.log(newestJob(hpc).id), "pictures\nrush yes\n");
     }
 
+    void aJobFileInTheHomeDoesNotSendThatAlong_data()
+    {
+        QTest::addColumn<QByteArray>("keys");
+        QTest::newRow("the file names the cluster") << QByteArray("cluster: hpc");
+        QTest::newRow("it is chosen later") << QByteArray();
+    }
+
+    void aJobFileInTheHomeDoesNotSendThatAlong()
+    {
+        QFETCH(QByteArray, keys);
+        Hpc hpc;
+        hpc.status();
+        Console console(hpc);
+        console.drop(writeFile(hpc.home() + "/job.yaml", "name: far\ncommand: ls -A; echo end\n" + keys));
+        console.waitForText("echo end");
+        console.goToStep("Compute");
+        console.choose("Cluster", "hpc");
+        console.waitForText("In an empty folder");
+        console.click("Create training");
+        QCOMPARE(hpc.completedLog(newestJob(hpc).id), "end\n");
+    }
+
     void anUploadAsksBeforeItReplacesAndATypedFolderCounts()
     {
         Hpc hpc;

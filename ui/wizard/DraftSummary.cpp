@@ -6,6 +6,8 @@
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"
 
+#include <QDir>
+
 namespace ty::ui {
 namespace {
 
@@ -72,7 +74,13 @@ std::pair<QString, Ink> startOf(const JobSpec& spec, const std::optional<JobPlan
             {fit.kind == Fit::Waits ? fit.reason : QString(), Tr::tr("Starts when the cluster has room for it.")}, " ");
         ink = fit.kind == Fit::Waits ? Ink::Warning : Ink::Muted;
     }
-    return {joined({text, plan->warning}, " "), plan->warning.isEmpty() ? ink : Ink::Warning};
+    const bool sendsHome =
+        spec.code == QDir::homePath() && spec.snapshot.isEmpty() && (spec.isOnCluster() || server.isRemote());
+    const QString warning =
+        joined({sendsHome ? Tr::tr("The code folder is your whole home, so your keys are sent too.") : QString(),
+                plan->warning},
+               " ");
+    return {joined({text, warning}, " "), warning.isEmpty() ? ink : Ink::Warning};
 }
 
 } // namespace

@@ -59,9 +59,9 @@ QWidget* WizardPage::makeSaveButton()
 {
     const auto report = [this](const Result<QString>& done) { m_notice->report(done); };
     auto* menu = new QMenu(this);
-    menu->addAction(tr("Save as template…"), this, [this, report] {
+    addAction(menu->addAction(tr("Save as template…"), this, [this, report] {
         saveAsTemplate(this, m_draft->server(), m_draft->server().library().templateFrom(m_draft->asStored()), report);
-    });
+    }));
     addAction(menu->addAction(tr("Export job file…"), QKeySequence::Save, this, [this, report] {
         JobSpec file = m_draft->server().library().exported(m_draft->asStored());
         file.templateName = m_draft->toSubmit().templateName; // Also while the draft does not satisfy it yet.
@@ -101,6 +101,9 @@ void WizardPage::connectButtons(QPushButton* openFile)
         if (gallery())
             gallery()->focusSearch();
     });
+    // For the menu bar and the palette. A disabled button takes no click.
+    for (QPushButton* button : {m_create, m_continue, m_back, m_cancel})
+        button->addAction(button->accessibleName(), button, &QPushButton::click);
     connect(m_back, &QPushButton::clicked, this, [this] { goTo(m_panes->currentIndex() - 1); });
     connect(m_continue, &QPushButton::clicked, this, [this] { goTo(m_panes->currentIndex() + 1); });
     connect(m_create, &QPushButton::clicked, this, &WizardPage::create);
@@ -261,10 +264,11 @@ void WizardPage::openJobFile(const QString& path)
             const LiveServer& server = m_draft->server();
             if (spec.project.isEmpty())
                 spec.project = m_project.isEmpty() ? server.member().usualProject() : m_project;
-            if (QList<FieldError> ignored; !server.isRemote() && !server.library().resolve(spec, ignored).hasFolder())
-                (hasOwnDisk(server.library(), withClusterNamed(spec, server.library()).cluster) ? spec.code
-                                                                                                : spec.workdir) =
-                    file->folder;
+            if (QList<FieldError> ignored; !server.isRemote() && !server.library().resolve(spec, ignored).hasFolder()) {
+                spec.workdir = file->folder;
+                if (hasOwnDisk(server.library(), withClusterNamed(spec, server.library()).cluster))
+                    spec = withFolderSent(spec);
+            }
             startFrom(spec);
         });
 }
