@@ -36,7 +36,9 @@ Result<int> printPlan(const Result<JobPlan>& plan, bool json)
     }
     QList<QStringList> rows{{Tr::tr("Name"), names.join('\n')},
                             {Tr::tr("Would run"), commands.join('\n')},
-                            {Tr::tr("In"), spec.code.isEmpty() ? spec.workdir : Tr::tr("a copy of %1").arg(spec.code)}};
+                            {Tr::tr("In"), !spec.code.isEmpty() ? Tr::tr("a copy of %1").arg(spec.code)
+                                           : spec.hasFolder()   ? spec.workdir
+                                                                : Tr::tr("an empty folder")}};
     rows << rowsOf(setUpFacts({.id = "ID", .spec = spec}));
     rows << rowsOf(estimateFacts(plan->estimate, plan->wait ? JobStatus::Queued : JobStatus::Running));
     printTable(rows << QStringList{Tr::tr("Start"),

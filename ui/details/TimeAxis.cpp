@@ -38,7 +38,7 @@ void TimeAxis::paintLabels(QPainter& painter, std::optional<Time> keepClear) con
          tick += step)
         ticks << tick;
     // One label would not tell the span.
-    const bool labelsEnds = ticks.size() < 3 && area.width() < 3 * labelRoom;
+    const bool labelsEnds = area.width() < 3 * labelRoom;
     for (const Time tick : labelsEnds ? QList{range.from, range.to} : ticks) {
         if (keepClear && std::abs(xOf(tick) - xOf(*keepClear)) < (labelsEnds ? 1.1 : 0.8) * labelRoom)
             continue;

@@ -36,17 +36,21 @@ WebhooksTab::WebhooksTab(JobWatch& watch)
       m_receivers(new ComboBox(tr("Receiver")))
 {
     m_receivers->setFixedWidth(280);
+    m_body->addWidget(m_placeholder);
+    m_body->addWidget(makeTable());
     QBoxLayout* tester = row({});
     setLayout(column({padded(row({m_receivers, {tester, 1}, makeSigningKeyButton(watch.server())}),
                              {space::l, space::m, space::l, 0}),
-                      {makeTable(), 1}},
+                      {m_body, 1}},
                      0));
 
     connect(&watch, &JobWatch::deliveriesChanged, &m_refresher, &Refresher::request);
+    connect(&watch.server(), &LiveServer::stateChanged, &m_refresher, &Refresher::request);
     connect(&watch, &JobWatch::switched, this, [this, tester] {
         m_receivers->clear();
         clearLayout(tester);
         showDeliveries({});
+        m_placeholder->setMessage({}, tr("Loading…"));
         m_refresher.restart();
     });
     connect(&watch, &JobWatch::jobChanged, this, [this, tester](const Job& job) {
@@ -71,7 +75,7 @@ QWidget* WebhooksTab::makeTable()
     table->setSelectionMode(QAbstractItemView::SingleSelection);
     table->verticalHeader()->setDefaultSectionSize(30);
     table->horizontalHeader()->setSectionResizeMode(Outcome, QHeaderView::Stretch);
-    for (const auto& [column, width] : {std::pair(When, 136), {Event, 160}, {State, 120}, {Receiver, 200}})
+    for (const auto& [column, width] : {std::pair(When, 136), {Event, 140}, {State, 110}, {Receiver, 150}})
         table->setColumnWidth(column, width);
     return table;
 }
@@ -84,6 +88,8 @@ void WebhooksTab::fetch(QObject* owner)
     }
     m_watch.server().api().deliveries(m_watch.id()).then(owner, [this](const Result<Page<Delivery>>& page) {
         m_refresher.finished();
+        page ? m_placeholder->setMessage({}, tr("Nothing has been sent yet"))
+             : m_placeholder->setMessage({}, tr("The deliveries could not be listed"), page.error().message);
         if (page)
             showDeliveries(page->items);
     });
@@ -100,6 +106,7 @@ void WebhooksTab::showDeliveries(const QList<Delivery>& deliveries)
                             keyOf(delivery.state), delivery.url, lastTryText(delivery)};
     }
     m_rows->setRows(ids, rows);
+    m_body->setCurrentIndex(rows.isEmpty() ? 0 : 1);
 }
 
 } // namespace ty::ui

@@ -3,7 +3,9 @@
 #include "models/client/JobWatch.h"
 #include "models/items/Refresher.h"
 #include "models/items/TextTable.h"
+#include "ui/widgets/Notices.h"
 
+#include <QStackedWidget>
 #include <QWidget>
 
 class QComboBox;
@@ -33,6 +35,8 @@ private:
     QList<Delivery> m_deliveries;
     TextTable* m_rows = new TextTable({tr("Time"), tr("Event"), tr("State"), tr("Receiver"), tr("Last try")}, this);
     QComboBox* m_receivers;
+    Placeholder* m_placeholder = new Placeholder;
+    QStackedWidget* m_body = new QStackedWidget;
 };
 
 } // namespace ty::ui

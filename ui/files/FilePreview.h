@@ -20,6 +20,8 @@ public:
     explicit FilePreview(Api& api);
     /// An entry without a path shows nothing.
     void showEntry(const QString& job, const FileEntry& entry);
+    /// In place of a file.
+    void explain(const QString& title, const QString& detail = {});
 
 private:
     struct Content {
@@ -30,7 +32,6 @@ private:
 
     static Content interpret(const FileEntry& entry, const QByteArray& bytes);
     void showContent(const FileEntry& entry, const Content& content);
-    void explain(const QString& title, const QString& detail = {});
 
     Api& m_api;
     QString m_shownKey;

@@ -68,6 +68,8 @@ FilesTab::FilesTab(JobWatch& watch)
     connect(&watch, &JobWatch::jobChanged, this, [this](const Job& job) {
         if (std::exchange(m_status, job.status()) != job.status() && isVisible())
             m_files.refresh();
+        if (m_files.rowCount() == 0)
+            showCurrent();
     });
 }
 
@@ -84,6 +86,10 @@ void FilesTab::setUpTree()
     m_tree->header()->setSectionResizeMode(FileTreeModel::Name, QHeaderView::Stretch);
     m_tree->setColumnWidth(FileTreeModel::Size, 76);
     m_tree->setColumnWidth(FileTreeModel::Modified, 100);
+    connect(&m_files, &QAbstractItemModel::rowsInserted, this, [this] {
+        if (!m_tree->currentIndex().isValid())
+            showCurrent();
+    });
     connect(m_tree->selectionModel(), &QItemSelectionModel::currentRowChanged, this, &FilesTab::showCurrent);
     connect(&m_files, &QAbstractItemModel::dataChanged, this, [this](const QModelIndex& index) {
         if (m_files.entryAt(index).path == current().path)
@@ -114,6 +120,8 @@ FileEntry FilesTab::current() const
 void FilesTab::showCurrent()
 {
     m_preview->showEntry(m_watch.id(), current());
+    if (m_files.rowCount() == 0 && m_status == JobStatus::Queued)
+        m_preview->explain({}, tr("Its files appear here once it starts."));
     setDownloading(!m_cancel->isHidden());
 }
 

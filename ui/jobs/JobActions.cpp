@@ -262,12 +262,14 @@ void JobActions::remove()
     const QList<JobSummary> jobs = targets(JobAction::Delete);
     QList<JobSummary> staying = m_selection.jobs();
     staying.removeIf([this](const JobSummary& job) { return !m_server.member().whyNot(JobAction::Delete, job); });
-    const QString why = m_server.member().isSole ? tr("Not deleted, since not ended: %1.")
-                                                 : tr("Not deleted, since not ended or not yours: %1.");
+    const QString why =
+        staying.isEmpty() ? QString()
+                          : tr("Not deleted: %1. %2")
+                                .arg(subjectOf(staying),
+                                     m_server.member().whyNot(JobAction::Delete, staying.first()).value_or(QString()));
     confirm(m_page, tr("Delete %1?").arg(subjectOf(jobs)),
-            withNames(jobs, new DeletionDetails(m_server.api(), jobs,
-                                                staying.isEmpty() ? QString() : why.arg(subjectOf(staying)))),
-            tr("Delete"), [this, jobs] { applyInTurn(jobs, &Api::remove); });
+            withNames(jobs, new DeletionDetails(m_server.api(), jobs, why)), tr("Delete"),
+            [this, jobs] { applyInTurn(jobs, &Api::remove); });
 }
 
 } // namespace ty::ui

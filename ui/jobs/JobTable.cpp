@@ -176,7 +176,7 @@ void JobTable::fillColumnMenu()
         action->setCheckable(true);
         action->setChecked(!isColumnHidden(column));
         action->setEnabled(column != JobListModel::Name);
-        if (!isColumnHidden(column)) {
+        if (!isColumnHidden(column) || column == JobListModel::Created) {
             const bool isAscending =
                 m_jobs.arrangement().column == column && m_jobs.arrangement().order == Qt::AscendingOrder;
             QAction* order = sorting->addAction(title, this, [=, this] {

@@ -69,6 +69,8 @@ Card cardOf(const LibraryItem& item, const LiveServer& server)
         if (const auto failed = std::ranges::find(status.steps, false, &ClusterStep::ok);
             status.state == ClusterState::Ready && failed != status.steps.end())
             std::tie(card.note, card.noteInk) = std::pair(Tr::tr("Test failed: %1").arg(failed->title), Ink::Warning);
+        if (!server.isLive())
+            card.note.clear();
     } else if (item.kind == LibraryKind::Cluster && card.detail.isEmpty()) {
         card.detail = describeResources(server.info().machine.total);
     } else if (item.kind == LibraryKind::Data && card.detail.isEmpty()) {

@@ -151,8 +151,10 @@ QString QueuePage::emptyDetail() const
             ++elsewhere[job->cluster];
     }
     QStringList counts;
-    for (const auto& [cluster, count] : elsewhere.asKeyValueRange())
-        counts << tr("%L1 on %2").arg(count).arg(cluster);
+    for (const auto& [cluster, count] : elsewhere.asKeyValueRange()) {
+        const LibraryItem* item = server().library().find(LibraryKind::Cluster, cluster);
+        counts << tr("%L1 on %2").arg(count).arg(item ? item->heading() : cluster);
+    }
     return counts.isEmpty() ? tr("A training that cannot start at once waits here, with the reason.")
                             : tr("In other queues: %1. Choose the cluster at the top right.").arg(counts.join(", "));
 }

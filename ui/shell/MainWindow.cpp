@@ -38,7 +38,6 @@ MainWindow::MainWindow(LiveServer& server, QSettings& settings, bool systemIsDar
     : m_server(server), m_settings(settings), m_systemIsDark(systemIsDark), m_jobs(new JobSet(this)),
       m_newTraining(new QAction(icon("plus", Ink::OnAccent), tr("New training"), this))
 {
-    m_newTraining->setIconVisibleInMenu(false); // It is drawn for a filled button.
     theme::prepare(Preferences{m_settings}.wantsDark(m_systemIsDark));
     setFont(QFont()); // The application's, which may have changed since this window was made.
     setWindowTitle(server.isRemote() ? tr("%1 – Trainyard").arg(server.placeName()) : "Trainyard");

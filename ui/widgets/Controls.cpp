@@ -49,7 +49,9 @@ QPushButton* makeButton(QAction* action, ButtonKind kind)
         button->setToolTip(action->toolTip());
         setLabel(button, action->text());
     };
-    button->addAction(action); // So that the menu bar and the palette find it.
+    if (kind == ButtonKind::Primary)
+        action->setIconVisibleInMenu(false); // It is drawn for a filled button.
+    button->addAction(action);               // So that the menu bar and the palette find it.
     mirror();
     QObject::connect(action, &QAction::changed, button, mirror);
     QObject::connect(button, &QPushButton::clicked, action, &QAction::trigger);

@@ -56,7 +56,9 @@ Result<UploadState> storePiece(const Account& account, const QString& path, cons
         return Error::at({{"path", Tr::tr("%1 is a folder.").arg(inQuotes(path))}});
     if (reply.error == EWOULDBLOCK)
         return Error{ErrorCode::Conflict, Tr::tr("%1 is being uploaded already.").arg(inQuotes(path))};
-    const QString cause = fromUtf8(std::generic_category().message(reply.error));
+    const QString cause = reply.error == Account::unreachable
+                              ? Tr::tr("the connection broke. Upload it again, and it goes on")
+                              : fromUtf8(std::generic_category().message(reply.error));
     return Error::at(
         {{"path", account.fault().value_or(Tr::tr("%1 could not be written: %2.").arg(inQuotes(path), cause))}},
         reply.error == EACCES || reply.error == EPERM ? ErrorCode::Forbidden : ErrorCode::Storage);
