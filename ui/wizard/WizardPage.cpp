@@ -101,9 +101,11 @@ void WizardPage::connectButtons(QPushButton* openFile)
         if (gallery())
             gallery()->focusSearch();
     });
-    // For the menu bar and the palette. A disabled button takes no click.
-    for (QPushButton* button : {m_create, m_continue, m_back, m_cancel})
-        button->addAction(button->accessibleName(), button, &QPushButton::click);
+    for (QPushButton* button : {m_create, m_continue, m_back, m_cancel}) { // For the menu bar and the palette.
+        auto* action = new QAction(button->accessibleName(), this);
+        connect(action, &QAction::triggered, button, &QPushButton::click);
+        button->addAction(action);
+    }
     connect(m_back, &QPushButton::clicked, this, [this] { goTo(m_panes->currentIndex() - 1); });
     connect(m_continue, &QPushButton::clicked, this, [this] { goTo(m_panes->currentIndex() + 1); });
     connect(m_create, &QPushButton::clicked, this, &WizardPage::create);
@@ -240,6 +242,8 @@ void WizardPage::showState()
     setLabel(m_create, count > 1 ? tr("Create %L1 trainings").arg(count) : tr("Create training"));
     m_create->setShortcut(Qt::CTRL | Qt::Key_Return); // Another text drops it.
     m_create->setEnabled(isLive && m_activity.isEmpty());
+    for (const QPushButton* button : {m_back, m_create})
+        button->actions().first()->setEnabled(button->isEnabled());
     m_create->setToolTip(isLive ? m_create->shortcut().toString(QKeySequence::NativeText)
                                 : tr("The server is not connected."));
     m_create->setFont(theme::font(isLast ? Type::Strong : Type::Body));
