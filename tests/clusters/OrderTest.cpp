@@ -25,6 +25,14 @@ class OrderTest : public QObject {
     }
 
 private slots:
+    void anEndedJobIsNotMovedWhateverHasBecomeOfItsCluster()
+    {
+        Hpc hpc;
+        const Job job = hpc.waitForEnd(hpc.start("true").id);
+        WAIT_UNTIL(hpc.trainctl({"cluster", "delete", "hpc"}).exitCode == 0);
+        VERIFY_CONTAINS(refusalOf(hpc.api().setUrgent(job.id, true).wait()), "has ended");
+    }
+
     void anOrdinaryUserOrdersOnlyTheirOwn()
     {
         Hpc hpc;

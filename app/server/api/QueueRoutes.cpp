@@ -57,9 +57,11 @@ Result<> moveInClusterQueue(RouteCall& call)
     return call.check() ? deskFor(call).moveInQueue(call, call.text("job"), move) : call.check();
 }
 
+/// An ended job is refused by Trainyard itself, since its cluster's name may now be one of another kind.
 const ClusterDesk& deskOfJob(const RouteCall& call)
 {
-    return ClusterDesk::of(call.services.ledger.find(call.id).value_or(Job{}).engine);
+    const std::optional<Job> job = call.services.ledger.find(call.id);
+    return job && !hasEnded(job->status()) ? ClusterDesk::of(job->engine) : localDesk();
 }
 
 Result<> moveJob(RouteCall& call)

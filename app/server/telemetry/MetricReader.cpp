@@ -18,7 +18,7 @@ public:
         if (const auto layout = m_file ? run::SampleLayout::fromHeader(m_file.readAt(0, run::SampleLayout::headerBytes))
                                        : std::nullopt) {
             m_layout = *layout;
-            m_count = (m_file.size() - run::SampleLayout::headerBytes) / m_layout.recordBytes();
+            m_count = std::max<qint64>(m_file.size() - run::SampleLayout::headerBytes, 0) / m_layout.recordBytes();
         }
     }
 
