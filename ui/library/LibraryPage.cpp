@@ -119,8 +119,7 @@ QWidget* LibraryPage::makeDetails()
     m_heading->setAccessibleName(tr("Selected"));
     QLayout* content =
         column({m_heading, m_tester->outcome(), m_facts, m_locations, rule(), m_usedBy, stretch}, space::m);
-    m_details = scrolling(padded(content, space::l));
-    QWidget* details = panel(padded(column({m_details}), 1), "card");
+    QWidget* details = panel(padded(column({scrolling(padded(content, space::l))}), 1), "card");
     details->setFixedWidth(380);
     return details;
 }
@@ -177,7 +176,6 @@ void LibraryPage::refresh()
             purposeOf(m_kind));
     m_body->setCurrentIndex(items.isEmpty() ? 0 : found.isEmpty() ? 2 : 1);
     offerVerbs();
-    m_details->setVisible(!found.isEmpty());
     if (!found.isEmpty())
         showDetails();
 }

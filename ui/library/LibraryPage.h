@@ -63,7 +63,6 @@ private:
     CardGallery* m_gallery;
     Placeholder* m_placeholder = nullptr;
     QStackedWidget* m_body = new QStackedWidget;
-    QWidget* m_details = nullptr;
     TextBlock* m_heading = new TextBlock({}, Type::Heading);
     FactGrid* m_facts = new FactGrid;
     ConnectionTester* m_tester;

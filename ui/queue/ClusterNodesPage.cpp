@@ -54,7 +54,7 @@ ClusterNodesPage::ClusterNodesPage(LiveServer& server, ShownCluster& cluster)
     connect(m_table, &RowTable::linkClicked, this, open);
 
     connect(&cluster, &ShownCluster::changed, this, [this] {
-        showNodes({});
+        forget();
         setEmptyText("clock", tr("Loading…"), {});
         reload();
     });

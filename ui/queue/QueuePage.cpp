@@ -145,6 +145,9 @@ void QueuePage::showQueue(const Queue& queue)
 /// The side bar counts the waiting trainings of all clusters.
 QString QueuePage::emptyDetail() const
 {
+    const QString usual = tr("A training that cannot start at once waits here, with the reason.");
+    if (m_jobs.count({JobStatus::Queued}) == 0) // Spares a pass over all jobs at each refresh.
+        return usual;
     QMap<QString, int> elsewhere;
     for (const std::shared_ptr<const JobSummary>& job : m_jobs.shelf().jobs) {
         if (job && job->status == JobStatus::Queued && job->cluster != m_cluster.name())
@@ -155,7 +158,7 @@ QString QueuePage::emptyDetail() const
         const LibraryItem* item = server().library().find(LibraryKind::Cluster, cluster);
         counts << tr("%L1 on %2").arg(count).arg(item ? item->heading() : cluster);
     }
-    return counts.isEmpty() ? tr("A training that cannot start at once waits here, with the reason.")
+    return counts.isEmpty() ? usual
                             : tr("In other queues: %1. Choose the cluster at the top right.").arg(counts.join(", "));
 }
 
