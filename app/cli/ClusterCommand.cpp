@@ -34,7 +34,7 @@ Result<int> testCluster(Session& session, const QString& name, bool json)
     for (const ClusterStep& step : status->steps)
         rows << QStringList{step.ok ? "ok" : "FAILED", step.title, step.message};
     json ? printJson(*status) : printTable(rows);
-    if (const auto failed = std::ranges::find(status->steps, false, &ClusterStep::ok); failed != status->steps.end())
+    if (const ClusterStep* failed = status->failedStep())
         return Error{ErrorCode::Unreachable,
                      Tr::tr("The step %1 failed. %2").arg(inQuotes(failed->title), failed->message)};
     if (status->state != ClusterState::Ready)

@@ -133,6 +133,12 @@ QString label(ClusterState state)
         .at(static_cast<size_t>(state));
 }
 
+const ClusterStep* ClusterStatus::failedStep() const
+{
+    const auto failed = std::ranges::find(steps, false, &ClusterStep::ok);
+    return failed == steps.end() ? nullptr : &*failed;
+}
+
 const Partition* ClusterStatus::partition(const QString& name) const
 {
     const auto found = std::ranges::find_if(partitions, [first = name.section(',', 0, 0)](const Partition& one) {

@@ -140,6 +140,8 @@ struct ClusterStatus {
     /// Its nodes as one.
     Machine whole() const;
     bool hasFiles() const { return state == ClusterState::Ready || state == ClusterState::Degraded; }
+    /// Null if none has.
+    const ClusterStep* failedStep() const;
     /// The default one for an empty name, and the first of several.
     const Partition* partition(const QString& name) const;
     /// The nodes that the partition, the constraint and the node names allow.

@@ -22,10 +22,10 @@ QList<Fact> clusterFacts(const ClusterStatus& status)
     const bool isReady = status.state == ClusterState::Ready;
     const QString runtime =
         status.containerRuntime.isEmpty() ? Tr::tr("No Apptainer or podman") : status.containerRuntime;
-    const auto failed = std::ranges::find(status.steps, false, &ClusterStep::ok);
+    const ClusterStep* failed = status.failedStep();
     QList<Fact> facts{
         {Tr::tr("State"), joined({label(status.state), isReady ? QString() : status.message}, ". ")},
-        {Tr::tr("Test failed"), isReady && failed != status.steps.end() ? failed->message : QString()},
+        {Tr::tr("Test failed"), isReady && failed ? failed->message : QString()},
         {Tr::tr("Last reached"),
          status.seenAt && !isReady ? toLocal(*status.seenAt).toString("yyyy-MM-dd HH:mm") : QString()},
         {Tr::tr("Account"),

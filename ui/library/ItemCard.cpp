@@ -66,8 +66,7 @@ Card cardOf(const LibraryItem& item, const LiveServer& server)
         card.detail = !card.detail.isEmpty() ? card.detail : status.nodes.isEmpty() ? card.note : status.inventory();
         std::tie(card.note, card.noteInk, card.aside) =
             std::tuple(label(status.state), inkOf(status.state), item.location);
-        if (const auto failed = std::ranges::find(status.steps, false, &ClusterStep::ok);
-            status.state == ClusterState::Ready && failed != status.steps.end())
+        if (const ClusterStep* failed = status.failedStep(); failed && status.state == ClusterState::Ready)
             std::tie(card.note, card.noteInk) = std::pair(Tr::tr("Test failed: %1").arg(failed->title), Ink::Warning);
         if (!server.isLive())
             card.note.clear();
