@@ -214,8 +214,7 @@ QList<Job> Dispatcher::withdrawForbidden()
     for (const Job& job : m_ledger.waiting() + m_ledger.onClusters()) {
         const bool waits = job.status() == JobStatus::Queued && !job.external;
         if (const std::optional<QString> why = waits ? m_members.whyNotStart(job) : std::nullopt)
-            m_ledger.move(stopped.emplace_back(job), job.current().handedAt ? JobStatus::Stopping : JobStatus::Stopped,
-                          {job.current().handedAt ? ReasonCode::StopRequested : ReasonCode::Stopped, *why});
+            m_ledger.withdraw(stopped.emplace_back(job), *why);
     }
     runQueue();
     return stopped;

@@ -166,6 +166,14 @@ void JobLedger::begin(Job& job, const Attempt& attempt)
     m_store.moveToEndOfQueue(job.id);
 }
 
+void JobLedger::withdraw(Job& job, const QString& why)
+{
+    if (job.current().handedAt)
+        move(job, JobStatus::Stopping, {ReasonCode::StopRequested, why});
+    else
+        move(job, JobStatus::Stopped, {ReasonCode::Stopped, why});
+}
+
 void JobLedger::tryAgain(Job& job, const Reason& end, const Attempt& next)
 {
     Attempt& last = job.current();

@@ -28,6 +28,8 @@ public:
     void save(const Job& job);
     /// Moves the job on, with an event. A move to Queued begins a new attempt.
     void move(Job& job, JobStatus status, const Reason& reason, Time time = now());
+    /// Stops a job that has no runner of ours. If Slurm has it, it is stopping until Slurm lets it go.
+    void withdraw(Job& job, const QString& why);
     /// Ends the current attempt and begins `next` in one step, so that the job itself never shows as ended.
     void tryAgain(Job& job, const Reason& end, const Attempt& next);
     /// Stores a waiting job, and gives it this place, which must lie in its own part of the queue.

@@ -211,16 +211,11 @@ Result<Page<Job>> JobService::stopGroup(const Member& member, const QString& id)
 
 void JobService::end(Job& job)
 {
-    if (job.current().handedAt && (job.status() == JobStatus::Queued || job.external)) {
-        m_ledger.move(job, JobStatus::Stopping, {ReasonCode::StopRequested, tr("Slurm is asked to cancel it.")});
-        return;
-    }
-    if (job.status() == JobStatus::Queued) {
-        m_ledger.move(
-            job, JobStatus::Stopped,
-            job.current().origin == AttemptOrigin::User
-                ? stoppedBeforeStart()
-                : Reason{ReasonCode::Stopped, tr("Stopped on request, while it waited for another attempt.")});
+    if (job.status() == JobStatus::Queued || job.external) {
+        m_ledger.withdraw(job, job.current().handedAt ? tr("Slurm is asked to cancel it.")
+                               : job.current().origin == AttemptOrigin::User
+                                   ? stoppedBeforeStart().text
+                                   : tr("Stopped on request, while it waited for another attempt."));
         return;
     }
     const QString grace = formatDuration(job.spec.stopGrace.value_or(defaultStopGrace));
