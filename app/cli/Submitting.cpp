@@ -7,6 +7,7 @@
 #include "models/domain/CommandLine.h"
 #include "models/domain/JobFacts.h"
 #include "models/domain/JobFields.h"
+#include "models/domain/Paths.h"
 #include "models/domain/Rendezvous.h"
 #include "models/snapshot/CodeFolder.h"
 
@@ -115,7 +116,7 @@ void printHints(Session& session, const Job& job)
         printLine(Tr::tr("warning: Its options for %1 do not count on %2.")
                       .arg(job.isInPods() ? "Slurm" : "Kubernetes", job.spec.cluster),
                   stderr);
-    if (job.spec.isOnCluster() && !job.spec.hasFolder() && QDir::currentPath() == QDir::homePath())
+    if (job.spec.isOnCluster() && !job.spec.hasFolder() && holdsOwnHome(QDir::currentPath()))
         printLine(Tr::tr("note: A home folder is not copied, so it starts in an empty one."), stderr);
     if (const Result<ServerInfo> info = session.api().serverInfo().wait();
         info && !job.spec.isOnCluster() && !info->machine.gpus.isEmpty() && totalOf(job.spec.tasks()).gpus == 0)

@@ -1,7 +1,8 @@
 #include "models/client/Placement.h"
 
+#include "models/domain/Paths.h"
+
 #include <QDir>
-#include <QRegularExpression>
 
 namespace ty {
 
@@ -48,18 +49,11 @@ QString usualUploadPath(const DataSource& source, const ClusterStatus& cluster)
     return folder + (last == source.name ? last : source.name + '/' + last);
 }
 
-bool isShareOfServer(const LibraryItem& size)
-{
-    static const QRegularExpression names(R"(^(small|half|all-cpus|gpu-\d+(-\d+)?)$)");
-    return size.project.isEmpty() && size.spec.cluster.isEmpty() && size.revision == 1
-           && names.match(size.name).hasMatch();
-}
-
 JobSpec withFolderSent(JobSpec spec)
 {
     if (spec.workdir.startsWith('/')) {
         const QString folder = std::exchange(spec.workdir, {});
-        spec.code = QDir(folder) == QDir::home() ? QString() : folder;
+        spec.code = holdsOwnHome(folder) ? QString() : folder;
     }
     return spec;
 }

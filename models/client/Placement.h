@@ -19,12 +19,8 @@ LibraryItem withLocation(LibraryItem item, const QString& cluster, const QString
 /// Where an upload of this data goes unless the user says otherwise.
 QString usualUploadPath(const DataSource& source, const ClusterStatus& cluster);
 
-/// Whether it is one of a new library's sizes that are measured on the server's computer, such as "All CPUs". They name
-/// no cluster, but they do not suit another.
-bool isShareOfServer(const LibraryItem& size);
-
-/// For a job that would have run in a folder of this computer: that goes along as a snapshot. A whole home, with its
-/// keys, is never sent unasked.
+/// For a job that would have run in a folder of this computer: that goes along as a snapshot, unless it
+/// holds the home.
 JobSpec withFolderSent(JobSpec spec);
 
 } // namespace ty

@@ -51,6 +51,16 @@ JobSpec withAbsolutePaths(JobSpec spec, const QString& folder, const QString& se
     return spec;
 }
 
+bool holdsHome(const QString& folder, const QString& home)
+{
+    return !folder.isEmpty() && (folder == "/" || (home + '/').startsWith(folder + '/'));
+}
+
+bool holdsOwnHome(const QString& folder)
+{
+    return folder.startsWith('/') && holdsHome(QDir(folder).canonicalPath(), QDir::home().canonicalPath());
+}
+
 JobSpec withClusterHome(JobSpec spec, const QString& home)
 {
     const QString cluster = std::exchange(spec.cluster, {});

@@ -12,6 +12,12 @@ QString absolutePath(const QString& path, const QString& folder, const QString& 
 /// cluster, `~` stays.
 JobSpec withAbsolutePaths(JobSpec spec, const QString& folder, const QString& home = {});
 
+/// Whether a copy of the folder would have the whole home in it, with its keys. Such a one is never sent unasked.
+/// Both are real paths, with no link in them.
+bool holdsHome(const QString& folder, const QString& home);
+/// The same for any path on this computer, and this user's home.
+bool holdsOwnHome(const QString& folder);
+
 /// Expands `~` in a job for a cluster.
 JobSpec withClusterHome(JobSpec spec, const QString& home);
 

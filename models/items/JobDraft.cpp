@@ -1,6 +1,7 @@
 #include "models/items/JobDraft.h"
 
 #include "models/client/Placement.h"
+#include "models/domain/FirstSizes.h"
 #include "models/domain/Fit.h"
 #include "models/domain/JobFields.h"
 #include "models/domain/KeyTable.h"
@@ -97,7 +98,7 @@ QList<LibraryItem> JobDraft::sizes() const
     sizes.removeIf([&](const LibraryItem& item) { return !item.spec.cluster.isEmpty() && !isOwn(item); });
     if (m_spec.isOnCluster() && std::ranges::any_of(sizes, isOwn)) {
         sizes.removeIf([this](const LibraryItem& item) {
-            return isShareOfServer(item) && item.name != m_spec.compute.value_or(Compute{}).name;
+            return isFirstSize(item) && item.name != m_spec.compute.value_or(Compute{}).name;
         });
         std::ranges::stable_partition(sizes, isOwn);
     }

@@ -1,10 +1,12 @@
 #include "models/domain/JobFields.h"
 #include "models/domain/JobName.h"
 #include "models/domain/Limits.h"
+#include "models/domain/Paths.h"
 #include "models/domain/Wire.h"
 #include "tests/support/Testing.h"
 
 #include <QStringEncoder>
+#include <QTemporaryDir>
 
 namespace ty::test {
 
@@ -97,6 +99,18 @@ private slots:
             QCOMPARE(must(parseDuration(length)).count(), 5'400'000);
         QCOMPARE(must(parseSize(exactSize(GiB + 1))), GiB + 1);
         QCOMPARE(must(parseDuration(exactDuration(Duration(61'001)))).count(), 61'001);
+    }
+
+    void aHomeIsKnownFromAboveAndThroughALink()
+    {
+        for (const char* folder : {"/home/ada", "/home", "/"})
+            QVERIFY2(holdsHome(folder, "/home/ada"), folder);
+        for (const char* folder : {"/home/ada/code", "/home/ad", "/home/adam", ""})
+            QVERIFY2(!holdsHome(folder, "/home/ada"), folder);
+        const QTemporaryDir scratch;
+        QVERIFY(QFile::link("/", scratch.filePath("link")));
+        QVERIFY(holdsOwnHome(scratch.filePath("link")));
+        QVERIFY(!holdsOwnHome(scratch.path()));
     }
 
     void aFreeNameCountsUpWithinTheLimit()

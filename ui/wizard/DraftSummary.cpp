@@ -1,12 +1,11 @@
 #include "ui/wizard/DraftSummary.h"
 
 #include "models/domain/CommandLine.h"
+#include "models/domain/Paths.h"
 #include "models/domain/Sweep.h"
 #include "models/domain/Text.h"
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"
-
-#include <QDir>
 
 namespace ty::ui {
 namespace {
@@ -75,12 +74,12 @@ std::pair<QString, Ink> startOf(const JobSpec& spec, const std::optional<JobPlan
         ink = fit.kind == Fit::Waits ? Ink::Warning : Ink::Muted;
     }
     const bool sendsHome =
-        spec.code == QDir::homePath() && spec.snapshot.isEmpty() && (spec.isOnCluster() || server.isRemote());
+        spec.snapshot.isEmpty() && (spec.isOnCluster() || server.isRemote()) && holdsOwnHome(spec.code);
     const QString warning =
-        joined({sendsHome ? Tr::tr("The code folder is your whole home, so your keys are sent too.") : QString(),
+        joined({sendsHome ? Tr::tr("The code folder holds your whole home, so your keys are sent too.") : QString(),
                 plan->warning},
                " ");
-    return {joined({text, warning}, " "), warning.isEmpty() ? ink : Ink::Warning};
+    return {joined({warning, text}, " "), warning.isEmpty() ? ink : Ink::Warning};
 }
 
 } // namespace

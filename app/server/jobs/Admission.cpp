@@ -70,14 +70,14 @@ QList<FieldError> inputFaults(const Account& account, const JobSpec& spec)
     return faults;
 }
 
-/// `folder` is on the client's side, so a cluster with a disk of its own gets a copy of it. A whole home, with its
-/// keys, is never sent unasked.
+/// `folder` is on the client's side, so a cluster with a disk of its own gets a copy of it.
 void settleFolder(JobSpec& spec, const QString& folder, const Site* site)
 {
     if (spec.workdir == noFolder)
         spec.workdir.clear();
     else if (!spec.hasFolder() && site && !site->sharesDisk() && !folder.isEmpty())
-        spec.code = folder == site->local().home() ? QString() : folder;
+        spec.code = holdsHome(site->local().realPath(folder), site->local().realPath(site->local().home())) ? QString()
+                                                                                                            : folder;
     else if (!spec.hasFolder())
         spec.workdir = folder.isEmpty() && spec.startupFile.startsWith('/') && !spec.isInContainer()
                            ? QFileInfo(spec.startupFile).path()
