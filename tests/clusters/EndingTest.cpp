@@ -148,6 +148,7 @@ private slots:
                                      "go ]; do sleep 0.05; done'");
         hpc.as("colleague", "sbatch --job-name=theirs --wrap=true");
         hpc.addCluster("hpc", "hpc-member");
+        hpc.addCluster("twin", "hpc-member");
 
         const Job job = hpc.waitFor(jobNamed(hpc, "odd|name-" + running).id, JobStatus::Running);
         QVERIFY(job.external);
