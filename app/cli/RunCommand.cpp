@@ -68,7 +68,7 @@ KeyOptions jobKeyOptions(Command& command)
 {
     KeyOptions keys;
     keys.add(command, "--code", "code", "A folder here to run a copy of, such as . for a team server");
-    keys.add(command, "--workdir", "workdir", "A folder on the server or the cluster to run in");
+
     keys.add(command, "--deployment", "deployment.type", "master-worker, ps-worker, server-worker, collective or mpi");
     keys.add(command, "--workers", "deployment.workers", "Of a distributed job, without its master");
     keys.add(command, "--servers", "deployment.servers", "Of ps-worker and server-worker");
@@ -97,6 +97,8 @@ void declareRun(Command command)
     const QString& gpuType = command.text("--gpu-type", "Such as a100");
     const bool& urgent = command.flag("--urgent", "Wait ahead of all normal jobs");
     const bool& preemptible = command.flag("--preemptible", "It may be stopped and queued again for an urgent job");
+    const QString& workdir =
+        command.text("--workdir", "A folder on the server or the cluster to run in, or none for an empty one");
     const KeyOptions keys = jobKeyOptions(command);
     const QStringList& variables =
         command.texts("-e,--env", "NAME=VALUE, or NAME to pass yours on; may be repeated", false);
@@ -123,6 +125,7 @@ void declareRun(Command command)
         if (!size.isEmpty() && !compute.children.empty())
             return Error{ErrorCode::Invalid, Tr::tr("Give --compute or your own numbers, not both.")};
         document.add("compute", size.isEmpty() ? compute : Node::of(size));
+        document.addText("workdir", workdir);
         document.set("urgent", urgent ? Node::boolean(true) : Node());
         document.set("preemptible", preemptible ? Node::boolean(true) : Node());
         if (!image.isEmpty() && !environment.isEmpty())

@@ -158,6 +158,14 @@ private slots:
         QVERIFY(!QFileInfo::exists(yard.path("unused")));
     }
 
+    void noneIsAnEmptyFolderAsInAJobFile()
+    {
+        Yard yard;
+        yard.write("a file");
+        const QString id = must(yard.trainctl({"run", "--workdir", "none", "--", "ls", "-A"})).output.trimmed();
+        QCOMPARE(yard.completedLog(id), "");
+    }
+
     void aMistakeOnTheCommandLineIsExplained()
     {
         const Yard yard;
