@@ -9,6 +9,7 @@
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Dialogs.h"
 #include "ui/widgets/DiskBrowser.h"
+#include "ui/widgets/FormField.h"
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"
 #include "ui/widgets/Notices.h"
@@ -46,6 +47,13 @@ bool LocationList::offers(const Entry& entry) const
     return cluster && cluster->access.hasDisk() && !entry.item.spec.dataSources().value(0).isRemote();
 }
 
+bool LocationList::answersFor(const Entry& entry) const
+{
+    const auto [own, location] = pathsOf(entry);
+    const bool isAtSamePath = !own.isEmpty() && m_server.library().engineOf(entry.cluster) == EngineKind::Slurm;
+    return offers(entry) && (isAtSamePath || !location.isEmpty());
+}
+
 void LocationList::setEntries(QList<Entry> entries)
 {
     entries.removeIf([this](const Entry& entry) { return !offers(entry); });
@@ -56,12 +64,26 @@ void LocationList::setEntries(QList<Entry> entries)
         m_notice->hide();
     m_entries = entries;
     clearLayout(m_rows);
+    m_fields.clear();
     for (const Entry& entry : std::as_const(entries))
-        m_rows->addWidget(makeRow(entry));
+        m_rows->addWidget(m_fields.emplace_back(makeRow(entry)));
     renewTabOrder(this);
 }
 
-QWidget* LocationList::makeRow(const Entry& entry)
+QList<FieldError> LocationList::showErrors(QList<FieldError> errors)
+{
+    for (qsizetype i = 0; i < m_fields.size(); ++i)
+        m_fields[i]->setError(messagesOf(takeErrors(errors, m_entries[i].field)));
+    return errors;
+}
+
+QWidget* LocationList::firstFaulty() const
+{
+    const auto faulty = std::ranges::find_if(m_fields, [](const FormField* row) { return !row->error().isEmpty(); });
+    return faulty == m_fields.end() ? nullptr : (*faulty)->editor();
+}
+
+FormField* LocationList::makeRow(const Entry& entry)
 {
     const auto [own, location] = pathsOf(entry);
     const bool isData = entry.item.kind == LibraryKind::Data;
@@ -100,7 +122,10 @@ QWidget* LocationList::makeRow(const Entry& entry)
                            [this, entry](const QString& file) { build(entry, file); });
         });
     }
-    return panel(padded(column({line, place}, space::xs), {space::m, space::s, space::s, space::s}), "well");
+    QWidget* well = panel(padded(column({line, place}, space::xs), {space::m, space::s, space::s, space::s}), "well");
+    well->setAccessibleName(entry.title);
+    well->setFocusProxy(choose);
+    return new FormField({}, well);
 }
 
 void LocationList::locate(const Entry& entry, const QString& path)

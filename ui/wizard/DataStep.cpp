@@ -25,10 +25,11 @@ DataStep::DataStep(JobDraft& draft)
           new FieldRows({tr("Type a path or a URL"), tr("New source"), {"path", "url", "mountAt"}}, {}, formContext())),
       m_exports(
           new FieldRows({tr("Add export"), tr("New export"), {"to", "description"}}, outputEntries(), formContext())),
-      m_field(new FormField({}, m_sources)), m_locations(new LocationList(draft.server()))
+      m_field(new FormField({}, m_sources)), m_locations(new LocationList(draft.server())),
+      m_locationField(new FormField({}, m_locations))
 {
     setLayout(column({m_gallery, gap(space::xs),
-                      column({makeLabel(tr("This training reads"), Type::Strong), m_wanted}, 2), m_locations,
+                      column({makeLabel(tr("This training reads"), Type::Strong), m_wanted}, 2), m_locationField,
                       placeErrors("data", m_field), gap(space::xs), makeLabel(jobField("outputs").label, Type::Strong),
                       placeErrors("outputs", new FormField({}, m_exports, jobField("outputs").help)), stretch},
                      space::m));
@@ -89,15 +90,21 @@ void DataStep::loadSources()
 void DataStep::showLocations()
 {
     QList<LocationList::Entry> entries;
-    for (const DataSource& source : spec().isOnCluster() ? m_shown : QList<DataSource>()) {
+    for (int i = 0; const DataSource& source : std::as_const(m_shown)) {
         const LibraryItem* item = library().find(LibraryKind::Data, source.name, spec().project);
         const bool isItem = item && item->spec.dataSources().value(0) == source;
-        if (!source.name.isEmpty())
-            entries << LocationList::Entry{
-                tr("%1 on %2").arg(source.name, spec().cluster), spec().cluster,
-                isItem ? *item : LibraryItem{LibraryKind::Data, source.name, {}, {}, {.data = QList{source}}}, isItem};
+        const LocationList::Entry entry{
+            tr("%1 on %2").arg(source.name, spec().cluster), spec().cluster,
+            isItem ? *item : LibraryItem{LibraryKind::Data, source.name, {}, {}, {.data = QList{source}}}, isItem,
+            QString("[%1].path").arg(i++)};
+        const bool isListed = spec().isOnCluster() && !source.name.isEmpty();
+        if (isListed)
+            entries << entry;
+        placeErrors("data" + entry.field, isListed && m_locations->answersFor(entry) ? m_locationField : m_field,
+                    "data");
     }
     m_locations->setEntries(entries);
+    m_locationField->setHidden(m_locations->isHidden());
 }
 
 void DataStep::refresh()

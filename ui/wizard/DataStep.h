@@ -28,6 +28,7 @@ private:
     FieldRows* m_exports;
     FormField* m_field;
     LocationList* m_locations;
+    FormField* m_locationField;
     QList<DataSource> m_shown;
 };
 

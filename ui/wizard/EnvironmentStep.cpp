@@ -20,11 +20,12 @@ EnvironmentStep::EnvironmentStep(JobDraft& draft)
       m_galleryField(new FormField({}, m_gallery)), m_ownField(new FormField({}, m_own)),
       m_secrets(new FieldRows({tr("Add variable from a credential"), tr("New variable"), {"credential"}},
                               secretVariableEntries(), formContext())),
-      m_framework(new FieldSet({frameworkEntry(2)}, formContext())), m_location(new LocationList(draft.server()))
+      m_framework(new FieldSet({frameworkEntry(2)}, formContext())), m_location(new LocationList(draft.server())),
+      m_locationField(new FormField({}, m_location))
 {
     auto* variables = new EditorColumn({m_variables, m_secrets});
     setLayout(column(
-        {placeErrors("environment", m_galleryField), m_location, m_ownField, m_framework, gap(space::xs),
+        {placeErrors("environment", m_galleryField), m_locationField, m_ownField, m_framework, gap(space::xs),
          makeLabel(jobField("env").label, Type::Strong),
          placeErrors("env", new FormField(
                                 {}, variables,
@@ -115,10 +116,14 @@ void EnvironmentStep::refresh()
     m_ownField->setVisible(!chosenItem());
     QList<LocationList::Entry> locations;
     if (const LibraryItem* item = spec().isOnCluster() ? chosenItem() : nullptr)
-        locations << LocationList::Entry{tr("%1 on %2").arg(item->name, spec().cluster), spec().cluster, *item, true};
+        locations << LocationList::Entry{tr("%1 on %2").arg(item->name, spec().cluster), spec().cluster, *item, true,
+                                         ".path"};
     m_location->setEntries(locations);
+    m_locationField->setHidden(m_location->isHidden());
     m_framework->setValues(writeJobSpec({.framework = spec().framework}));
-    placeErrors("environment", chosenItem() ? m_galleryField : m_ownField);
+    FormField* chooser = placeErrors("environment", chosenItem() ? m_galleryField : m_ownField);
+    const bool isFar = !locations.isEmpty() && m_location->answersFor(locations.first());
+    placeErrors("environment.path", isFar ? m_locationField : chooser, "environment");
 }
 
 void EnvironmentStep::pick(const LibraryItem& item)

@@ -29,6 +29,7 @@ private:
     FieldRows* m_secrets;
     FieldSet* m_framework;
     LocationList* m_location;
+    FormField* m_locationField;
 };
 
 } // namespace ty::ui
