@@ -107,6 +107,11 @@ private slots:
                                     JobStatus::Completed);
         QCOMPARE(lab.log(job.id), "/run/cluster/work/data/set\npictures\n");
 
+        // More than the memory of the pod that takes it.
+        shell(lab, "truncate --size 300M large; echo end >>large");
+        must(lab.trainctl({"upload", "large", "/run/cluster/work/large", "--cluster", "k8s"}));
+        shell(lab, "cmp large /run/cluster/work/large && rm /run/cluster/work/large");
+
         lab.addCluster("lost", "lab", "volume: absent\nhelperImage: 'box:1'");
         VERIFY_CONTAINS(lab.trainctl({"cluster", "test", "lost"}).errors, "\"absent\" not found");
     }

@@ -58,7 +58,9 @@ isolate() {
         mkdir "/sys/fs/cgroup/$controller"
         mount -t cgroup -o "${controller/systemd/none,name=systemd}" none "/sys/fs/cgroup/$controller"
     done
-    mkdir -p "$root"/{log,cni,work,data,registries/127.0.0.1:5000} "$disk"/{lib,log}
+    mkdir -p "$root"/{log,cni,work,data,registries/127.0.0.1:5000} "$disk"/{lib,log,work}
+    # What a pod writes to a tmpfs counts as its memory.
+    mount --bind "$disk/work" "$root/work"
     mount --bind "$disk/lib" /var/lib
     mount --bind "$disk/log" /var/log
     # The kubelet sets these for the whole computer unless they have these values, so it is shown files that do.
