@@ -54,7 +54,8 @@ bool enterPrivateNetwork()
 int hostViewer(const run::RunFolder& folder, bool isPrivate)
 {
     if (isPrivate && !enterPrivateNetwork()) {
-        sys::writeAll(STDOUT_FILENO, run::encodeFrame(run::Channel::Failure, sys::lastErrorText()));
+        const std::string why = errno == ENOSPC ? "its limit of namespaces is reached" : sys::lastErrorText();
+        sys::writeAll(STDOUT_FILENO, run::encodeFrame(run::Channel::Failure, why));
         return run::noPrivateNetwork;
     }
     const run::Launch launch = readLaunch(folder);

@@ -62,6 +62,7 @@ private slots:
         console.type("sbatch options", "#SBATCH --mail-type END --nice=5");
         console.goToStep("Data sources");
         console.waitForText("does not exist on hpc");
+        VERIFY_CONTAINS(console.find<QWidget>("set on hpc").accessibleDescription(), "does not exist on hpc");
         console.click("Upload…");
         console.finishDialog("Upload");
 
@@ -99,6 +100,33 @@ private slots:
         console.waitForText("In an empty folder");
         console.click("Create training");
         QCOMPARE(hpc.completedLog(newestJob(hpc).id), "end\n");
+    }
+
+    void theWizardWarnsOfAHomeAsCodeAndMarksAMissingEnvironment()
+    {
+        Hpc hpc;
+        hpc.status();
+        writeFile(hpc.home() + "/env/bin/python", "#!/bin/sh");
+        hpc.add("environments", "{name: mine, kind: host, path: ~/env/bin}");
+        Console console(hpc);
+        console.drop(hpc.write("job.yaml", "name: far\ncommand: ls\ncluster: hpc\ncode: '~'"));
+        console.waitForText("The code folder holds your whole home");
+        console.goToStep("Environment");
+        console.click("mine");
+        console.waitForText("does not exist on hpc");
+        VERIFY_CONTAINS(console.find<QWidget>("mine on hpc").accessibleDescription(), "does not exist on hpc");
+    }
+
+    void aClusterThatShowsNoNodesSaysSo()
+    {
+        Hpc hpc;
+        hpc.status();
+        Hpc::wrap("sinfo", "[ \"$1\" != --version ] || /usr/bin/sinfo --version");
+        hpc.trainctl({"cluster", "test", "hpc"});
+        Console console(hpc);
+        console.click("Nodes");
+        console.choose("Cluster", "hpc");
+        console.waitForText("The cluster shows your account none.");
     }
 
     void anUploadAsksBeforeItReplacesAndATypedFolderCounts()
@@ -163,6 +191,10 @@ private slots:
         console.choose("Cluster", "This computer");
         console.click("Queue");
         console.waitForText("In other queues: 2 on hpc.");
+        console.click("Trainings");
+        console.clickCell("a");
+        console.openTab("Files");
+        console.waitForText("Its files appear here once it starts.");
     }
 
     void anOutageIsAnnouncedAndItsJobsShowAsLastKnown()

@@ -12,6 +12,7 @@
 #include <QPlainTextEdit>
 #include <QPushButton>
 #include <QTabBar>
+#include <QTreeView>
 
 namespace ty::test {
 namespace {
@@ -27,7 +28,7 @@ Widget* lastNamed(const QWidget& window, const QString& name)
 
 } // namespace
 
-Console::Console(Yard& yard, const QString& profile)
+Console::Console(Yard& yard, const QString& profile, Until until)
     : m_settings(yard.home() + '/' + profile + ".ini", QSettings::IniFormat),
       m_workspace(m_settings, ServerBook(yard.home() + '/' + profile + ".json"))
 {
@@ -35,7 +36,7 @@ Console::Console(Yard& yard, const QString& profile)
         m_settings.setValue("window/appearance", "dark");
     m_workspace.open();
     window().resize(1280, 720);
-    WAIT_UNTIL(server().isLive() && window().isActiveWindow());
+    WAIT_UNTIL((until == Until::Open || server().isLive()) && window().isActiveWindow());
 }
 
 Console::~Console()
@@ -172,6 +173,23 @@ void Console::choosePath(const QString& path)
     dialog->findChild<QLineEdit*>("fileNameEdit")->setText(path);
     static_cast<QDialog*>(dialog)->accept();
     WAIT_UNTIL(QApplication::activeModalWidget() != dialog);
+}
+
+void Console::pickFile(const QString& path)
+{
+    auto& tree = find<QTreeView>("Files");
+    QModelIndex index;
+    for (const QString& name : path.split('/')) {
+        tree.expand(index);
+        const auto lookUp = [&] {
+            return tree.model()
+                ->match(tree.model()->index(0, 0, index), Qt::DisplayRole, name, 1, Qt::MatchFixedString)
+                .value(0);
+        };
+        WAIT_UNTIL(lookUp().isValid());
+        index = lookUp();
+    }
+    tree.setCurrentIndex(index);
 }
 
 QString Console::text()

@@ -15,8 +15,10 @@ namespace ty::test {
 /// and only while they can be seen. Every verb waits for its widget.
 class Console {
 public:
+    enum class Until { Live, Open };
+
     /// Consoles with different `profile`s share no settings and no sign-ins.
-    explicit Console(Yard& yard, const QString& profile = "console");
+    explicit Console(Yard& yard, const QString& profile = "console", Until until = Until::Live);
     ~Console();
 
     ui::MainWindow& window() { return *m_workspace.window(); }
@@ -60,6 +62,8 @@ public:
     /// From a button's menu. A click would not return while that is open.
     void chooseFromMenu(const QString& button, const QString& text);
     void choosePath(const QString& path);
+    /// In the Files tab.
+    void pickFile(const QString& path);
     /// Every text that the window or its dialog shows in labels and blocks.
     QString text();
     void waitForText(const QString& part);

@@ -140,6 +140,19 @@ private slots:
         QCOMPARE(team.yard().log(must(team["ada"].jobs({}).wait()).items.first().id), "pixels");
     }
 
+    void aViewerIsToldWhyAClustersNodesAreClosed()
+    {
+        Laptop laptop;
+        Team& team = laptop.team;
+        team.add("cyd", "vision: viewer", false);
+        team.yard().add("clusters", "{name: hpc, ssh: 127.0.0.1}");
+        Console console(laptop.yard);
+        signIn(console, team, "cyd", team.passwordOf("cyd"));
+        console.click("Nodes");
+        console.choose("Cluster", "hpc");
+        console.waitForText("This is not open to you");
+    }
+
     void serversAreKeptSwitchedAndSignedInAgain()
     {
         Laptop laptop;

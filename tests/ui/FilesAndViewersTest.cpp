@@ -1,11 +1,11 @@
 #include "tests/console/Console.h"
+#include "tests/console/Pictures.h"
 #include "tests/support/Web.h"
 #include "ui/files/NetDiagram.h"
 
 #include <QClipboard>
 #include <QDesktopServices>
 #include <QPlainTextEdit>
-#include <QTreeView>
 
 namespace ty::test {
 
@@ -13,23 +13,6 @@ class FilesAndViewersTest : public QObject {
     Q_OBJECT
 
     QList<QUrl> m_opened;
-
-    static void pick(Console& console, const QString& path)
-    {
-        auto& tree = console.find<QTreeView>("Files");
-        QModelIndex index;
-        for (const QString& name : path.split('/')) {
-            tree.expand(index);
-            const auto find = [&] {
-                return tree.model()
-                    ->match(tree.model()->index(0, 0, index), Qt::DisplayRole, name, 1, Qt::MatchFixedString)
-                    .value(0);
-            };
-            WAIT_UNTIL(find().isValid());
-            index = find();
-        }
-        tree.setCurrentIndex(index);
-    }
 
 public slots:
     void browse(const QUrl& url) { m_opened << url; }
@@ -45,14 +28,15 @@ private slots:
         Console console(yard);
         console.clickCell("a");
         console.openTab("Files");
-        pick(console, "code/plot.png");
+        console.pickFile("code/plot.png");
         console.waitForText("28 × 14");
-        pick(console, "code/net.prototxt");
+        console.pickFile("code/net.prototxt");
         VERIFY_CONTAINS(console.find<ui::NetDiagram>().accessibleDescription(), "fc");
-        pick(console, "code/out");
+        takeStepPicture(console.window());
+        console.pickFile("code/out");
         console.waitForText("leads outside");
         QVERIFY(!console.isEnabled("Download…"));
-        pick(console, "output/notes.txt");
+        console.pickFile("output/notes.txt");
         QCOMPARE(console.find<QPlainTextEdit>("Preview").toPlainText(), "<b>done</b>\n");
         console.click("Download…");
         console.choosePath(yard.home() + "/saved.txt");

@@ -137,10 +137,10 @@ void ComparePage::refresh()
         m_noCurves->setMessage(
             {}, tr("None of these trainings has curves yet"),
             tr("They come from TensorBoard event files, or from lines such as “loss=0.31” in a log."));
+    else if (unread->problem.isEmpty())
+        m_noCurves->setMessage({}, tr("Reading the curves…"));
     else
-        m_noCurves->setMessage(
-            {}, unread->problem.isEmpty() ? tr("Reading the curves…") : tr("The curves could not be read"),
-            unread->problem);
+        m_noCurves->setMessage("alert", tr("The curves could not be read"), unread->problem);
     m_charts->setCurrentIndex(m_board->hasCurves() ? 1 : 0);
     m_body->setCurrentIndex(entries.isEmpty() ? 0 : 1);
     m_visualize->setVisible(!entries.isEmpty());

@@ -80,6 +80,8 @@ void DetailsPane::showSelection(const JobSelection& jobs)
     const bool isLive = m_watch->server().isLive();
     m_watch->follow(jobs.size() == 1 ? jobs.first().id : QString());
     m_compare->setVisible(jobs.size() > 1);
+    m_compare->setEnabled(isLive);
+    m_compare->setToolTip(isLive ? QString() : tr("The server is not connected."));
     if (jobs.size() != 1) {
         m_placeholder->setMessage("list", tr("%L1 trainings selected").arg(jobs.size()),
                                   tr("Activate, Stop and Delete apply to all of them that they can."));

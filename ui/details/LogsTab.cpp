@@ -32,7 +32,7 @@ LogsTab::LogsTab(JobWatch& watch) : m_watch(watch), m_buffer(watch.server().api(
     m_follow->setCheckable(true);
     m_follow->setChecked(true);
     m_follow->setToolTip(tr("Keep the newest output in view (End)"));
-    m_download->setToolTip(tr("Save the exact bytes that the job wrote"));
+
     m_attempts->hide();
     setDownloading(false);
     connectSearch(previous, next);
@@ -50,7 +50,11 @@ LogsTab::LogsTab(JobWatch& watch) : m_watch(watch), m_buffer(watch.server().api(
     connect(&m_buffer, &LogBuffer::changed, this, &LogsTab::showSize);
     connect(&m_buffer, &LogBuffer::reset, this, &LogsTab::showSize);
     const auto followServer = [this] {
-        m_view->setLoadingText(m_watch.server().isLive() ? tr("Loading…") : tr("Waiting for the server"));
+        const bool isLive = m_watch.server().isLive();
+        m_view->setLoadingText(isLive ? tr("Loading…") : tr("Waiting for the server"));
+        m_download->setEnabled(isLive);
+        m_download->setToolTip(isLive ? tr("Save the exact bytes that the job wrote")
+                                      : tr("The server is not connected."));
     };
     followServer();
     connect(&watch.server(), &LiveServer::stateChanged, this, followServer);

@@ -75,7 +75,7 @@ QWidget* WebhooksTab::makeTable()
     table->setSelectionMode(QAbstractItemView::SingleSelection);
     table->verticalHeader()->setDefaultSectionSize(30);
     table->horizontalHeader()->setSectionResizeMode(Outcome, QHeaderView::Stretch);
-    for (const auto& [column, width] : {std::pair(When, 136), {Event, 140}, {State, 110}, {Receiver, 150}})
+    for (const auto& [column, width] : {std::pair(When, 136), {Event, 140}, {State, 110}, {Receiver, 220}})
         table->setColumnWidth(column, width);
     return table;
 }
@@ -89,7 +89,7 @@ void WebhooksTab::fetch(QObject* owner)
     m_watch.server().api().deliveries(m_watch.id()).then(owner, [this](const Result<Page<Delivery>>& page) {
         m_refresher.finished();
         page ? m_placeholder->setMessage({}, tr("Nothing has been sent yet"))
-             : m_placeholder->setMessage({}, tr("The deliveries could not be listed"), page.error().message);
+             : m_placeholder->setMessage("alert", tr("The deliveries could not be listed"), page.error().message);
         if (page)
             showDeliveries(page->items);
     });

@@ -20,8 +20,6 @@ public:
     explicit FilePreview(Api& api);
     /// An entry without a path shows nothing.
     void showEntry(const QString& job, const FileEntry& entry);
-    /// In place of a file.
-    void explain(const QString& title, const QString& detail = {});
 
 private:
     struct Content {
@@ -32,6 +30,8 @@ private:
 
     static Content interpret(const FileEntry& entry, const QByteArray& bytes);
     void showContent(const FileEntry& entry, const Content& content);
+    /// In place of a file.
+    void explain(const QString& title, const QString& detail = {});
 
     Api& m_api;
     QString m_shownKey;

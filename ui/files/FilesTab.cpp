@@ -45,8 +45,9 @@ FilesTab::FilesTab(JobWatch& watch)
     m_progress->setAccessibleName(tr("Download"));
     QLayout* browser =
         column({row({m_download, refresh, {m_progress, 100}, m_amount, m_cancel, stretch}), {m_tree, 1}}, space::xs);
-    setLayout(padded(column({m_notice, {row({{browser, 4}, {m_preview, 5}}, space::l), 1}}),
-                     {space::l, space::s, space::l, space::m}));
+    m_body->addWidget(panel(row({{browser, 4}, {m_preview, 5}}, space::l)));
+    m_body->addWidget(m_placeholder);
+    setLayout(padded(column({m_notice, {m_body, 1}}), {space::l, space::s, space::l, space::m}));
     setDownloading(false);
 
     connect(refresh, &QPushButton::clicked, &m_files, &FileTreeModel::refresh);
@@ -57,7 +58,18 @@ FilesTab::FilesTab(JobWatch& watch)
         m_tree->setFocus();
         setDownloading(false);
     });
-    connect(&m_files, &FileTreeModel::failed, this, [this](const QString& message) { m_notice->announce(message); });
+    connect(&m_files, &FileTreeModel::failed, this, [this](const QString& message) {
+        if (m_watch.server().isLive()) // Otherwise the window's own banner says it.
+            m_notice->announce(message);
+    });
+    connect(&watch.server(), &LiveServer::stateChanged, this, [this] {
+        const bool isLive = m_watch.server().isLive();
+        if (isLive)
+            m_notice->hide();
+        if (isLive && isVisible())
+            m_files.refresh();
+        isLive || m_files.rowCount() == 0 ? showCurrent() : setDownloading(!m_cancel->isHidden());
+    });
     connect(&watch, &JobWatch::switched, this, [this] {
         m_files.setJob(m_watch.id());
         m_notice->hide();
@@ -120,8 +132,12 @@ FileEntry FilesTab::current() const
 void FilesTab::showCurrent()
 {
     m_preview->showEntry(m_watch.id(), current());
-    if (m_files.rowCount() == 0 && m_status == JobStatus::Queued)
-        m_preview->explain({}, tr("Its files appear here once it starts."));
+    const bool isLive = m_watch.server().isLive();
+    m_placeholder->setMessage("folder", isLive ? tr("No files yet") : tr("Waiting for the server"),
+                              isLive ? tr("Its files appear here once it starts.") : QString());
+    const bool isBare = m_files.rowCount() == 0 && m_cancel->isHidden();
+    const bool waits = m_watch.job() && m_watch.job()->status() == JobStatus::Queued;
+    m_body->setCurrentIndex(isBare && (!isLive || waits) ? 1 : 0);
     setDownloading(!m_cancel->isHidden());
 }
 
@@ -173,6 +189,7 @@ void FilesTab::setDownloading(bool isBusy)
     for (QWidget* widget : std::initializer_list<QWidget*>{m_progress, m_amount, m_cancel})
         widget->setVisible(isBusy);
     const QString why = isBusy                              ? tr("A download is under way.")
+                        : !m_watch.server().isLive()        ? tr("The server is not connected.")
                         : current().kind == FileKind::Other ? tr("This is not a file in the job's folders.")
                                                             : QString();
     m_download->setEnabled(why.isEmpty());

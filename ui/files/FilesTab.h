@@ -5,6 +5,7 @@
 #include "ui/files/FilePreview.h"
 
 #include <QProgressBar>
+#include <QStackedWidget>
 #include <QTreeView>
 
 namespace ty::ui {
@@ -32,6 +33,8 @@ private:
     JobStatus m_status = JobStatus::Queued;
     QTreeView* m_tree = new QTreeView;
     FilePreview* m_preview;
+    Placeholder* m_placeholder = new Placeholder;
+    QStackedWidget* m_body = new QStackedWidget;
     QPushButton* m_download = makeButton(tr("Download…"), ButtonKind::Plain, "download");
     QPushButton* m_cancel = makeButton(tr("Cancel the download"), ButtonKind::Icon, "close");
     QProgressBar* m_progress = new QProgressBar;

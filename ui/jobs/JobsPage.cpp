@@ -3,6 +3,8 @@
 #include "models/client/JobLink.h"
 #include "models/client/Submit.h"
 #include "models/domain/Csv.h"
+#include "models/domain/FieldErrors.h"
+#include "models/domain/Text.h"
 #include "ui/queue/PausedBanner.h"
 #include "ui/theme/Icons.h"
 #include "ui/widgets/Dialogs.h"
@@ -335,12 +337,17 @@ void JobsPage::trainExample()
                         {.name = "fashion-mnist", .project = m_project, .templateName = "fashion-mnist"})
         .then(this, [this](const Result<Job>& job) {
             showListOrPlaceholder();
-            if (job)
+            if (job) {
                 showNewJob(*job);
-            else
-                m_notice->announce(
-                    tr("The example could not start. It needs the packages dataset-fashion-mnist and python3-numpy.")
-                    + '\n' + job.error().message);
+                return;
+            }
+            const bool lacksPackage = std::ranges::any_of(job.error().fields, [](const FieldError& error) {
+                return isAtOrBelow(error.field, "data") || isAtOrBelow(error.field, "environment");
+            });
+            m_notice->announce(joined(
+                {tr("The example could not start."), messagesOrText(job.error()),
+                 lacksPackage ? tr("It needs the packages dataset-fashion-mnist and python3-numpy.") : QString()},
+                " "));
         });
 }
 

@@ -131,6 +131,8 @@ void ViewerDialog::conclude(const Result<Viewer>& viewer, Use use)
                 + tr("The link is copied. Whoever has it can use it until %1.")
                       .arg(QLocale().toString(toLocal(viewer->expiresAt), "ddd HH:mm")),
             Ink::Text);
+        if (viewer->state == ViewerState::Ready) // Nothing is left to agree to.
+            setLabel(m_open, tr("Open"));
     }
 }
 

@@ -122,8 +122,7 @@ void ToolProcess::explainEnd()
     const QString advice = recipe.install.isEmpty() ? QString() : ' ' + tr("Install it with: %1").arg(recipe.install);
     if (!recipe.runsInJob && m_process->exitCode() == run::noPrivateNetwork)
         emit failed(tr("%1 has no sign-in, and the system does not allow it a private network (%2). While it runs, "
-                       "every account "
-                       "here could read these logs.")
+                       "every account here could read these logs.")
                         .arg(title, lastLine),
                     true);
     else if (m_exitCode == commandNotFound)
