@@ -1,6 +1,7 @@
 #include "app/cli/Command.h"
 #include "app/cli/Output.h"
 #include "models/client/TerminalLink.h"
+#include "models/domain/Refusals.h"
 
 #include <QScopeGuard>
 #include <QSocketNotifier>
@@ -98,8 +99,7 @@ void declareConnect(Command command)
             return Error{ErrorCode::Conflict,
                          Tr::tr("%1 is %2. %3").arg(inQuotes(job->spec.name), keyOf(job->status()), *why)};
         if (const QStringList names = job->spec.taskNames(); !task.isEmpty() && !names.contains(task))
-            return Error{ErrorCode::NotFound,
-                         Tr::tr("The job has no task named %1.").arg(inQuotes(task)) + suggestion(task, names)};
+            return Error{ErrorCode::NotFound, noSuchTask(task, names)};
         if (!task.isEmpty() && task != job->spec.taskNames().first() && !(tool + port).isEmpty())
             return Error{ErrorCode::Invalid,
                          Tr::tr("--tool and --port reach only the first task, %1.").arg(job->spec.taskNames().first())};

@@ -68,7 +68,6 @@ KeyOptions jobKeyOptions(Command& command)
 {
     KeyOptions keys;
     keys.add(command, "--code", "code", "A folder here to run a copy of, such as . for a team server");
-
     keys.add(command, "--deployment", "deployment.type", "master-worker, ps-worker, server-worker, collective or mpi");
     keys.add(command, "--workers", "deployment.workers", "Of a distributed job, without its master");
     keys.add(command, "--servers", "deployment.servers", "Of ps-worker and server-worker");

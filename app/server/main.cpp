@@ -6,6 +6,7 @@
 #include "app/server/engines/local/LocalEngine.h"
 #include "app/server/host/Secret.h"
 #include "models/domain/Background.h"
+#include "models/domain/Refusals.h"
 #include "models/domain/Text.h"
 
 #include <QCommandLineParser>
@@ -83,8 +84,7 @@ Result<> serve(const Accounts& accounts, const DataFolder& data, const Reach& re
     info.url = reach.localUrl(*bound);
     if (!sys::writeAtomically(data.addressFile().toStdString(),
                               toJson(ServerAddress{info.url, token, info.pid, reach.fingerprint}).toStdString() + '\n'))
-        return Error{ErrorCode::Storage,
-                     Tr::tr("%1 could not be written: %2.").arg(data.addressFile(), fromUtf8(sys::lastErrorText()))};
+        return Error{ErrorCode::Storage, notWritten(data.addressFile(), fromUtf8(sys::lastErrorText()))};
 
     qInfo("Trainyard %s serves %s at %s", TRAINYARD_VERSION, qUtf8Printable(data.path), qUtf8Printable(info.url));
     if (!reach.fingerprint.isEmpty())

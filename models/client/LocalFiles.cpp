@@ -3,6 +3,7 @@
 #include "models/domain/JobFields.h"
 #include "models/domain/Limits.h"
 #include "models/domain/Paths.h"
+#include "models/domain/Refusals.h"
 #include "models/domain/Text.h"
 
 #include <QDir>
@@ -70,8 +71,7 @@ Result<> saveFile(const QString& path, const QByteArray& bytes)
 
 Error writeFault(const QFileDevice& file)
 {
-    return {ErrorCode::Storage,
-            Tr::tr("%1 could not be written: %2.").arg(inQuotes(file.fileName()), file.errorString())};
+    return {ErrorCode::Storage, notWritten(inQuotes(file.fileName()), file.errorString())};
 }
 
 } // namespace ty

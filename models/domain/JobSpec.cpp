@@ -3,8 +3,6 @@
 #include "models/domain/Document.h"
 #include "models/domain/Text.h"
 
-#include <QRegularExpression>
-
 namespace ty {
 namespace {
 

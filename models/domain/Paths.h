@@ -13,9 +13,10 @@ QString absolutePath(const QString& path, const QString& folder, const QString& 
 JobSpec withAbsolutePaths(JobSpec spec, const QString& folder, const QString& home = {});
 
 /// Whether a copy of the folder would have the whole home in it, with its keys. Such a one is never sent unasked.
-/// Both are real paths, with no link in them.
+/// It goes by the paths alone.
+
 bool holdsHome(const QString& folder, const QString& home);
-/// The same for any path on this computer, and this user's home.
+/// The same for this user's home, through links too. It looks at the disk.
 bool holdsOwnHome(const QString& folder);
 
 /// Expands `~` in a job for a cluster.

@@ -1,7 +1,6 @@
 #include "models/items/FileTreeModel.h"
 
 #include <QLocale>
-#include <QSet>
 
 namespace ty {
 

@@ -12,9 +12,9 @@
 #include <QScopeGuard>
 #include <QScrollArea>
 #include <QScrollBar>
+#include <QSemaphore>
 #include <QThreadPool>
 
-#include <QSemaphore>
 #include <csignal>
 
 namespace ty::test {
@@ -158,6 +158,7 @@ private slots:
         yard.killServer();
         expect(console, "If the job still runs, Connect opens a new shell.");
         VERIFY_CONTAINS(terminal.text(), "worker-0");
+        WAIT_UNTIL(console.server().isLive()); // The yard cannot end a server that is still starting.
     }
 
     void tagsBeyondTheLimitAreReachedByTheFilter()
@@ -193,33 +194,48 @@ private slots:
         QCOMPARE(QApplication::clipboard()->text(), "mine");
     }
 
-    void aCancelledDownloadLeavesNoFile()
+    void aDownloadThatIsCancelledOrCutOffLeavesNoFile()
     {
         Yard yard;
-        yard.run("echo new >$TRAINYARD_OUTPUT_DIR/model", "name: a");
-        const QString target = yard.home() + "/model";
+        yard.run("truncate --size 8G $TRAINYARD_OUTPUT_DIR/model", "name: a");
+        const QString folder = yard.path();
+        // The draft may have no name.
+        const auto isWriting = [&folder] {
+            return std::ranges::any_of(QDir("/proc/self/fd").entryInfoList(QDir::Files | QDir::System),
+                                       [&](const QFileInfo& file) { return file.symLinkTarget().startsWith(folder); });
+        };
         Console console(yard);
         console.clickCell("a");
         console.openTab("Files");
         console.pickFile("output/model");
-        const auto frozen = freezeServer(yard);
-        console.click("Download…");
-        console.choosePath(target);
+        const auto begin = [&] {
+            console.click("Download…");
+            console.choosePath(folder + "/model");
+            WAIT_UNTIL(isWriting());
+            expect(console, " of 8 GiB");
+        };
+        begin();
         QVERIFY(!console.isEnabled("Download…"));
-        inspectWindow(console.window());
         console.click("Cancel the download");
         expect(console, "The download is cancelled.");
-        QVERIFY(console.isEnabled("Download…"));
-        WAIT_UNTIL(QDir(yard.home()).entryList({"*model*"}, QDir::Files | QDir::Hidden).isEmpty());
+        WAIT_UNTIL(!isWriting());
+        QVERIFY(QDir(folder).isEmpty());
+
+        begin();
+        yard.killServer();
+        WAIT_UNTIL(!isWriting() && console.isEnabled("Download…"));
+        WAIT_UNTIL(console.server().isLive());
+        expect(console, "cannot be reached");
+        QVERIFY(QDir(folder).isEmpty());
     }
 
     void aViewerWithoutNamespacesAsksFirstAndWithoutABrowserGivesItsLink()
     {
         Yard yard;
-        if (yard.execute("unshare", {"-rn", "true"}).exitCode != 0)
+        const QString noMore = "echo 0 >/proc/sys/user/max_net_namespaces";
+        if (yard.execute("unshare", {"-r", "sh", "-c", noMore}).exitCode != 0)
             QSKIP("This account may not make namespaces.");
-        must(yard.execute("unshare", {"-r", "sh", "-c", "echo 0 >/proc/sys/user/max_net_namespaces; exec \"$0\" list",
-                                      programPath("trainctl")}));
+        must(yard.execute("unshare", {"-r", "sh", "-c", noMore + " && exec \"$0\" list", programPath("trainctl")}));
         yard.run("true", "name: a\ntensorboard: true");
         writeFile(yard.locator().data.path + "/viewers.yaml",
                   ("- name: tensorboard\n  title: TensorBoard\n  command: exec python3 "

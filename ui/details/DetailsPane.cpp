@@ -1,5 +1,6 @@
 #include "ui/details/DetailsPane.h"
 
+#include "models/domain/Refusals.h"
 #include "ui/curves/CurvesTab.h"
 #include "ui/details/CheckpointsTab.h"
 #include "ui/details/EventsTab.h"
@@ -81,7 +82,7 @@ void DetailsPane::showSelection(const JobSelection& jobs)
     m_watch->follow(jobs.size() == 1 ? jobs.first().id : QString());
     m_compare->setVisible(jobs.size() > 1);
     m_compare->setEnabled(isLive);
-    m_compare->setToolTip(isLive ? QString() : tr("The server is not connected."));
+    m_compare->setToolTip(isLive ? QString() : notConnected());
     if (jobs.size() != 1) {
         m_placeholder->setMessage("list", tr("%L1 trainings selected").arg(jobs.size()),
                                   tr("Activate, Stop and Delete apply to all of them that they can."));

@@ -2,6 +2,7 @@
 
 #include "models/client/LogDownload.h"
 #include "models/domain/JobName.h"
+#include "models/domain/Refusals.h"
 #include "ui/widgets/Dialogs.h"
 #include "ui/widgets/Layout.h"
 
@@ -32,7 +33,6 @@ LogsTab::LogsTab(JobWatch& watch) : m_watch(watch), m_buffer(watch.server().api(
     m_follow->setCheckable(true);
     m_follow->setChecked(true);
     m_follow->setToolTip(tr("Keep the newest output in view (End)"));
-
     m_attempts->hide();
     setDownloading(false);
     connectSearch(previous, next);
@@ -53,8 +53,7 @@ LogsTab::LogsTab(JobWatch& watch) : m_watch(watch), m_buffer(watch.server().api(
         const bool isLive = m_watch.server().isLive();
         m_view->setLoadingText(isLive ? tr("Loading…") : tr("Waiting for the server"));
         m_download->setEnabled(isLive);
-        m_download->setToolTip(isLive ? tr("Save the exact bytes that the job wrote")
-                                      : tr("The server is not connected."));
+        m_download->setToolTip(isLive ? tr("Save the exact bytes that the job wrote") : notConnected());
     };
     followServer();
     connect(&watch.server(), &LiveServer::stateChanged, this, followServer);

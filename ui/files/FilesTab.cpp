@@ -3,6 +3,7 @@
 #include "models/client/Download.h"
 #include "models/domain/FieldErrors.h"
 #include "models/domain/JobName.h"
+#include "models/domain/Refusals.h"
 #include "models/domain/Text.h"
 #include "ui/theme/Icons.h"
 #include "ui/widgets/Dialogs.h"
@@ -47,7 +48,7 @@ FilesTab::FilesTab(JobWatch& watch)
         column({row({m_download, refresh, {m_progress, 100}, m_amount, m_cancel, stretch}), {m_tree, 1}}, space::xs);
     m_body->addWidget(panel(row({{browser, 4}, {m_preview, 5}}, space::l)));
     m_body->addWidget(m_placeholder);
-    setLayout(padded(column({m_notice, {m_body, 1}}), {space::l, space::s, space::l, space::m}));
+    setLayout(padded(column({m_listNotice, m_notice, {m_body, 1}}), {space::l, space::s, space::l, space::m}));
     setDownloading(false);
 
     connect(refresh, &QPushButton::clicked, &m_files, &FileTreeModel::refresh);
@@ -60,18 +61,12 @@ FilesTab::FilesTab(JobWatch& watch)
     });
     connect(&m_files, &FileTreeModel::failed, this, [this](const QString& message) {
         if (m_watch.server().isLive()) // Otherwise the window's own banner says it.
-            m_notice->announce(message);
+            m_listNotice->announce(message);
     });
-    connect(&watch.server(), &LiveServer::stateChanged, this, [this] {
-        const bool isLive = m_watch.server().isLive();
-        if (isLive)
-            m_notice->hide();
-        if (isLive && isVisible())
-            m_files.refresh();
-        isLive || m_files.rowCount() == 0 ? showCurrent() : setDownloading(!m_cancel->isHidden());
-    });
+    connect(&watch.server(), &LiveServer::stateChanged, this, &FilesTab::followServer);
     connect(&watch, &JobWatch::switched, this, [this] {
         m_files.setJob(m_watch.id());
+        m_listNotice->hide();
         m_notice->hide();
         showCurrent();
         if (isVisible())
@@ -116,6 +111,18 @@ void FilesTab::setUpTree()
             }
         },
         Qt::QueuedConnection);
+}
+
+void FilesTab::followServer()
+{
+    const bool isLive = m_watch.server().isLive();
+    m_listNotice->hide();
+    if (isLive && isVisible())
+        m_files.refresh();
+    if (isLive || m_files.rowCount() == 0)
+        showCurrent();
+    else // The preview keeps what it has.
+        setDownloading(!m_cancel->isHidden());
 }
 
 void FilesTab::resizeEvent(QResizeEvent*)
@@ -189,7 +196,7 @@ void FilesTab::setDownloading(bool isBusy)
     for (QWidget* widget : std::initializer_list<QWidget*>{m_progress, m_amount, m_cancel})
         widget->setVisible(isBusy);
     const QString why = isBusy                              ? tr("A download is under way.")
-                        : !m_watch.server().isLive()        ? tr("The server is not connected.")
+                        : !m_watch.server().isLive()        ? notConnected()
                         : current().kind == FileKind::Other ? tr("This is not a file in the job's folders.")
                                                             : QString();
     m_download->setEnabled(why.isEmpty());

@@ -22,6 +22,7 @@ protected:
 
 private:
     void setUpTree();
+    void followServer();
     FileEntry current() const;
     void showCurrent();
     void askWhere();
@@ -39,7 +40,8 @@ private:
     QPushButton* m_cancel = makeButton(tr("Cancel the download"), ButtonKind::Icon, "close");
     QProgressBar* m_progress = new QProgressBar;
     QLabel* m_amount = makeLabel({}, Type::Caption, Ink::Muted);
-    Banner* m_notice = new Banner;
+    Banner* m_listNotice = new Banner;
+    Banner* m_notice = new Banner; ///< Of a download, and so it outlasts a lost connection.
     LatestCall m_transfer;
 };
 

@@ -1,6 +1,7 @@
 #include "ui/shell/MainWindow.h"
 
 #include "models/client/Placement.h"
+#include "models/domain/Refusals.h"
 #include "models/items/EndNotices.h"
 #include "ui/access/AccessPage.h"
 #include "ui/clusters/ClusterBanner.h"
@@ -299,7 +300,7 @@ void MainWindow::showConnection()
 {
     // The wizard needs the library, which stays once it has come.
     const bool hasLibrary = !m_server.library().items.isEmpty();
-    const std::optional<QString> why = hasLibrary ? m_server.member().whyNotWork() : tr("The server is not connected.");
+    const std::optional<QString> why = hasLibrary ? m_server.member().whyNotWork() : notConnected();
     for (QAction* action : {m_newTraining, m_showWizard}) {
         action->setEnabled(!why);
         action->setToolTip(why.value_or(m_newTraining->shortcut().toString(QKeySequence::NativeText)));

@@ -1,5 +1,6 @@
 #include "ui/widgets/Verbs.h"
 
+#include "models/domain/Refusals.h"
 #include "models/domain/Text.h"
 #include "ui/theme/Icons.h"
 #include "ui/widgets/Labels.h"
@@ -18,7 +19,7 @@ QAction* addVerb(QWidget* page, const QString& text, const QString& iconName, co
 void offerVerb(QAction* action, const LiveServer& server, const QString& purpose, std::optional<QString> why)
 {
     if (!server.isLive())
-        why = Tr::tr("The server is not connected.");
+        why = notConnected();
     const QString keys = action->shortcut().toString(QKeySequence::NativeText);
     action->setEnabled(!why);
     action->setToolTip(plainTip(

@@ -7,6 +7,8 @@
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"
 
+#include <QDir>
+
 namespace ty::ui {
 namespace {
 
@@ -74,7 +76,7 @@ std::pair<QString, Ink> startOf(const JobSpec& spec, const std::optional<JobPlan
         ink = fit.kind == Fit::Waits ? Ink::Warning : Ink::Muted;
     }
     const bool sendsHome =
-        spec.snapshot.isEmpty() && (spec.isOnCluster() || server.isRemote()) && holdsOwnHome(spec.code);
+        spec.snapshot.isEmpty() && (spec.isOnCluster() || server.isRemote()) && holdsHome(spec.code, QDir::homePath());
     const QString warning =
         joined({sendsHome ? Tr::tr("The code folder holds your whole home, so your keys are sent too.") : QString(),
                 plan->warning},

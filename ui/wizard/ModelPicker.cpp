@@ -5,8 +5,6 @@
 #include "ui/widgets/Layout.h"
 #include "ui/widgets/PathChoice.h"
 
-#include <QDir>
-
 namespace ty::ui {
 
 ModelPicker::ModelPicker(std::function<Disk()> disk)

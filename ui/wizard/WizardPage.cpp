@@ -4,6 +4,7 @@
 #include "models/client/Placement.h"
 #include "models/client/Submit.h"
 #include "models/domain/Background.h"
+#include "models/domain/Refusals.h"
 #include "models/domain/Sweep.h"
 #include "ui/library/JobReuse.h"
 #include "ui/widgets/Dialogs.h"
@@ -244,8 +245,7 @@ void WizardPage::showState()
     m_create->setEnabled(isLive && m_activity.isEmpty());
     for (const QPushButton* button : {m_back, m_create})
         button->actions().first()->setEnabled(button->isEnabled());
-    m_create->setToolTip(isLive ? m_create->shortcut().toString(QKeySequence::NativeText)
-                                : tr("The server is not connected."));
+    m_create->setToolTip(isLive ? m_create->shortcut().toString(QKeySequence::NativeText) : notConnected());
     m_create->setFont(theme::font(isLast ? Type::Strong : Type::Body));
     restyle(m_create, "kind", keyOf(isLast ? ButtonKind::Primary : ButtonKind::Plain));
 }

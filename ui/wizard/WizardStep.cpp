@@ -61,10 +61,14 @@ FormField* WizardStep::placeErrors(const QString& key, FormField* field, const Q
 {
     m_roots.insert(key, root.isEmpty() ? key : root);
     if (const auto placed = std::ranges::find(m_fields, key, &std::pair<QString, FormField*>::first);
-        placed == m_fields.end())
-        m_fields.emplace_back(key, field);
-    else if (placed->second != field)
+        placed == m_fields.end()) {
+        // Beside the others of its value, since this order is that of the focus.
+        const auto kin = std::ranges::find_if(m_fields.rbegin(), m_fields.rend(),
+                                              [&](const auto& other) { return m_roots.value(other.first) == root; });
+        m_fields.emplace(kin == m_fields.rend() ? m_fields.end() : kin.base(), key, field);
+    } else if (placed->second != field) {
         std::exchange(placed->second, field)->setError({});
+    }
     return field;
 }
 

@@ -3,6 +3,7 @@
 #include "models/domain/DocumentText.h"
 #include "models/domain/JobFields.h"
 #include "models/domain/JobName.h"
+#include "models/domain/Refusals.h"
 
 namespace ty::server {
 namespace {
@@ -97,7 +98,7 @@ Result<> listJobs(RouteCall& call)
             call.services.library.find(call.member, {LibraryKind::Project, filter.project}))
         filter.project = project->name;
     else if (!filter.project.isEmpty())
-        call.refuse("project", Tr::tr("There is no project named %1.").arg(inQuotes(filter.project)));
+        call.refuse("project", noSuchProject(filter.project));
     if (call.check())
         call.exchange.respond(http::Response::json(call.services.ledger.list(filter)));
     return call.check();

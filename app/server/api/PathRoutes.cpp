@@ -2,6 +2,7 @@
 #include "app/server/host/PathChecks.h"
 #include "models/domain/FileEntry.h"
 #include "models/domain/Paths.h"
+#include "models/domain/Refusals.h"
 
 #include <QDir>
 
@@ -59,9 +60,8 @@ Result<UploadState> storePiece(const Account& account, const QString& path, cons
     const QString cause = reply.error == Account::unreachable
                               ? Tr::tr("the connection broke. Upload it again, and it goes on")
                               : fromUtf8(std::generic_category().message(reply.error));
-    return Error::at(
-        {{"path", account.fault().value_or(Tr::tr("%1 could not be written: %2.").arg(inQuotes(path), cause))}},
-        reply.error == EACCES || reply.error == EPERM ? ErrorCode::Forbidden : ErrorCode::Storage);
+    return Error::at({{"path", account.fault().value_or(notWritten(inQuotes(path), cause))}},
+                     reply.error == EACCES || reply.error == EPERM ? ErrorCode::Forbidden : ErrorCode::Storage);
 }
 
 /// Answers with what `work` makes of the path, on the disk that `cluster` names.

@@ -1,4 +1,5 @@
 #include "app/server/api/NamedCluster.h"
+#include "models/domain/Refusals.h"
 
 namespace ty::server {
 namespace {
@@ -28,8 +29,8 @@ Result<> checkQuotaName(const RouteCall& call, QuotaScope scope)
     if (names.contains(call.id))
         return {};
     const QString what =
-        scope == QuotaScope::Project ? Tr::tr("There is no project named %1.") : Tr::tr("There is no member named %1.");
-    return Error{ErrorCode::NotFound, what.arg(inQuotes(call.id)) + suggestion(call.id, names)};
+        scope == QuotaScope::Project ? noSuchProject(call.id) : Tr::tr("There is no member named %1.").arg(inQuotes(call.id));
+    return Error{ErrorCode::NotFound, what + suggestion(call.id, names)};
 }
 
 auto isQuotaOf(QuotaScope scope, const QString& name)

@@ -3,6 +3,7 @@
 #include "app/server/jobs/ClusterJobs.h"
 #include "app/server/jobs/ClusterKind.h"
 #include "models/domain/Document.h"
+#include "models/domain/Refusals.h"
 #include "models/domain/Text.h"
 
 namespace ty::server {
@@ -63,7 +64,7 @@ TaskKey RouteCall::task(const Job& job)
     const QStringList names = job.spec.taskNames();
     const QString name = text("task");
     if (!name.isEmpty() && !names.contains(name))
-        refuse("task", Tr::tr("The job has no task named %1.").arg(inQuotes(name)) + suggestion(name, names));
+        refuse("task", noSuchTask(name, names));
     return {job.id, attempt(job), names.contains(name) ? name : names.first()};
 }
 

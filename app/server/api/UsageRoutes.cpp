@@ -1,5 +1,6 @@
 #include "app/server/api/RequestBody.h"
 #include "app/server/api/Route.h"
+#include "models/domain/Refusals.h"
 
 namespace ty::server {
 namespace {
@@ -19,7 +20,7 @@ Result<> showUsage(RouteCall& call)
         call.refuse("cluster", Tr::tr("There is no cluster named %1.").arg(inQuotes(query.cluster)));
     if (!query.project.isEmpty() && !project
         && call.services.usage.report({.project = query.project}, call.member).items.isEmpty())
-        call.refuse("project", Tr::tr("There is no project named %1.").arg(inQuotes(query.project)));
+        call.refuse("project", noSuchProject(query.project));
     if (!call.check())
         return call.check();
     const Usage usage = call.services.usage.report(query, call.member);

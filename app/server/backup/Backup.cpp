@@ -2,6 +2,7 @@
 
 #include "app/runner/system/File.h"
 #include "app/server/store/Database.h"
+#include "models/domain/Refusals.h"
 #include "models/domain/Text.h"
 
 #include <QDir>
@@ -92,8 +93,7 @@ std::optional<QString> backupFault(const JobFiles& files, const QString& target)
 Result<> makeBackup(const JobFiles& files, const QString& target, const Cancelled& cancelled)
 {
     const auto failure = [&target] {
-        return Error{ErrorCode::Storage,
-                     Tr::tr("%1 could not be written: %2.").arg(target, fromUtf8(sys::lastErrorText()))};
+        return Error{ErrorCode::Storage, notWritten(target, fromUtf8(sys::lastErrorText()))};
     };
     QByteArray draft = (target + ".partial-XXXXXX").toUtf8();
     if (!::mkdtemp(draft.data()))

@@ -2,8 +2,6 @@
 
 #include "models/domain/Text.h"
 
-#include <QSet>
-
 namespace ty::server {
 
 ClusterTree::ClusterTree(const Job& job, const Account& account, bool isOwner) : m_account(account)

@@ -70,14 +70,19 @@ QList<FieldError> inputFaults(const Account& account, const JobSpec& spec)
     return faults;
 }
 
+/// As it is written too, since an account that does not answer gives no real paths.
+bool holdsHomeOf(const Account& account, const QString& folder)
+{
+    return holdsHome(folder, account.home()) || holdsHome(account.realPath(folder), account.realPath(account.home()));
+}
+
 /// `folder` is on the client's side, so a cluster with a disk of its own gets a copy of it.
 void settleFolder(JobSpec& spec, const QString& folder, const Site* site)
 {
     if (spec.workdir == noFolder)
         spec.workdir.clear();
     else if (!spec.hasFolder() && site && !site->sharesDisk() && !folder.isEmpty())
-        spec.code = holdsHome(site->local().realPath(folder), site->local().realPath(site->local().home())) ? QString()
-                                                                                                            : folder;
+        spec.code = holdsHomeOf(site->local(), folder) ? QString() : folder;
     else if (!spec.hasFolder())
         spec.workdir = folder.isEmpty() && spec.startupFile.startsWith('/') && !spec.isInContainer()
                            ? QFileInfo(spec.startupFile).path()

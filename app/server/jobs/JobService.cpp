@@ -6,6 +6,7 @@
 #include "app/server/store/StoredDocument.h"
 #include "models/domain/JobName.h"
 #include "models/domain/Limits.h"
+#include "models/domain/Refusals.h"
 #include "models/domain/Rendezvous.h"
 #include "models/domain/Text.h"
 
@@ -47,7 +48,7 @@ Result<Job> JobService::findSeenBy(const Member& member, const QString& id) cons
 {
     if (std::optional<Job> job = m_ledger.find(id); job && member.sees(job->spec.project))
         return std::move(*job);
-    return Error{ErrorCode::NotFound, tr("There is no job with the id %1.").arg(inQuotes(id))};
+    return noSuchJob(id);
 }
 
 Result<Job> JobService::findFor(JobAction action, const QString& id) const

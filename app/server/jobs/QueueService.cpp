@@ -1,6 +1,7 @@
 #include "app/server/jobs/QueueService.h"
 
 #include "app/server/jobs/ClusterJobs.h"
+#include "models/domain/Refusals.h"
 #include "models/domain/Text.h"
 
 namespace ty::server {
@@ -133,7 +134,7 @@ Result<qsizetype> QueueService::placeOf(const QString& id, const QString& cluste
         return found - waiting.begin();
     const std::optional<Job> job = m_ledger.find(id);
     if (!job)
-        return Error{ErrorCode::NotFound, tr("There is no job with the id %1.").arg(inQuotes(id))};
+        return noSuchJob(id);
     if (job->status() == JobStatus::Queued)
         return Error{ErrorCode::Conflict, tr("The job %1 waits on %2, which has a queue of its own.")
                                               .arg(inQuotes(job->spec.name), job->spec.cluster)};

@@ -6,7 +6,6 @@
 #include "models/domain/Text.h"
 
 #include <QProcess>
-#include <QTimer>
 
 namespace ty::server {
 namespace {

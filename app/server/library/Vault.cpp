@@ -1,6 +1,7 @@
 #include "app/server/library/Vault.h"
 
 #include "app/runner/system/File.h"
+#include "models/domain/Refusals.h"
 #include "models/domain/Text.h"
 
 #include <QMessageAuthenticationCode>
@@ -40,8 +41,7 @@ Result<Vault> Vault::open(const QString& keyFile)
     vault.m_key.resize(crypto_secretbox_KEYBYTES);
     crypto_secretbox_keygen(bytesOf(vault.m_key));
     if (!sys::writeAtomically(keyFile.toStdString(), vault.m_key.toHex().toStdString() + '\n', sys::IfExists::Fail))
-        return Error{ErrorCode::Storage,
-                     Tr::tr("%1 could not be written: %2.").arg(keyFile, fromUtf8(sys::lastErrorText()))};
+        return Error{ErrorCode::Storage, notWritten(keyFile, fromUtf8(sys::lastErrorText()))};
     return vault;
 }
 

@@ -5,7 +5,6 @@
 #include "models/domain/Text.h"
 #include "models/domain/Wire.h"
 
-#include <QDir>
 #include <QStorageInfo>
 #include <QUuid>
 

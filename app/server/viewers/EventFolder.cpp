@@ -3,8 +3,6 @@
 #include "models/curves/EventWriter.h"
 #include "models/domain/Background.h"
 
-#include <QDir>
-
 #include <fcntl.h>
 
 namespace ty::server {

@@ -5,8 +5,6 @@
 #include "models/domain/Background.h"
 #include "models/domain/Text.h"
 
-#include <QDir>
-
 namespace ty::server {
 namespace {
 

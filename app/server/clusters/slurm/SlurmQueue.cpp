@@ -3,6 +3,7 @@
 #include "app/server/engines/slurm/PlainWords.h"
 #include "models/domain/Background.h"
 #include "models/domain/JobName.h"
+#include "models/domain/Refusals.h"
 #include "models/domain/Text.h"
 
 namespace ty::server {
@@ -163,7 +164,7 @@ Result<QString> SlurmQueue::slurmIdOf(const Member& member, const QString& job) 
         return job;
     const std::optional<Job> found = m_parts.ledger.find(job);
     if (!found || !member.sees(found->spec.project))
-        return Error{ErrorCode::NotFound, tr("There is no job with the id %1.").arg(inQuotes(job))};
+        return noSuchJob(job);
     if (found->spec.cluster != m_site.status().cluster || found->status() != JobStatus::Queued)
         return Error{
             ErrorCode::Conflict,

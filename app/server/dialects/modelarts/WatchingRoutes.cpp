@@ -4,6 +4,7 @@
 #include "app/server/dialects/modelarts/ModelArts.h"
 #include "app/server/jobs/TaskOrders.h"
 #include "app/server/telemetry/MetricReader.h"
+#include "models/domain/Refusals.h"
 
 namespace ty::server::modelarts {
 namespace {
@@ -14,9 +15,7 @@ std::function<Result<>(RouteCall&)> withTask(void (*handle)(const RouteCall&, co
     return [handle](RouteCall& call) -> Result<> {
         const QStringList workers = workerNames(call.job);
         if (!workers.contains(call.innerId))
-            return Error::at({{"task", Tr::tr("The job has no task named %1.").arg(inQuotes(call.innerId))
-                                           + suggestion(call.innerId, workers)}},
-                             ErrorCode::NotFound);
+            return Error::at({{"task", noSuchTask(call.innerId, workers)}}, ErrorCode::NotFound);
         handle(call, {call.id, call.job.current().number, call.job.spec.taskNames().at(workers.indexOf(call.innerId))});
         return {};
     };

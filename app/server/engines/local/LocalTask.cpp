@@ -2,8 +2,6 @@
 
 #include "models/domain/Text.h"
 
-#include <QDir>
-
 #include <csignal>
 
 #include <fcntl.h>
