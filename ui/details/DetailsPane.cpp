@@ -1,6 +1,5 @@
 #include "ui/details/DetailsPane.h"
 
-#include "models/domain/Refusals.h"
 #include "ui/curves/CurvesTab.h"
 #include "ui/details/CheckpointsTab.h"
 #include "ui/details/EventsTab.h"
@@ -12,6 +11,7 @@
 #include "ui/files/FilesTab.h"
 #include "ui/terminal/TerminalTab.h"
 #include "ui/widgets/Layout.h"
+#include "ui/widgets/Verbs.h"
 
 #include <QApplication>
 #include <QShortcut>
@@ -72,6 +72,7 @@ DetailsPane::DetailsPane(LiveServer& server)
         if (m_tabs->isTabVisible(webhooks) == job.spec.receivers().isEmpty())
             m_tabs->setTabVisible(webhooks, !job.spec.receivers().isEmpty());
     });
+    offerWhileLive(m_compare, m_watch->server());
     connect(m_compare, &QPushButton::clicked, this, &DetailsPane::compareRequested);
     showSelection({});
 }
@@ -81,8 +82,6 @@ void DetailsPane::showSelection(const JobSelection& jobs)
     const bool isLive = m_watch->server().isLive();
     m_watch->follow(jobs.size() == 1 ? jobs.first().id : QString());
     m_compare->setVisible(jobs.size() > 1);
-    m_compare->setEnabled(isLive);
-    m_compare->setToolTip(isLive ? QString() : notConnected());
     if (jobs.size() != 1) {
         m_placeholder->setMessage("list", tr("%L1 trainings selected").arg(jobs.size()),
                                   tr("Activate, Stop and Delete apply to all of them that they can."));

@@ -2,9 +2,9 @@
 
 #include "models/client/LogDownload.h"
 #include "models/domain/JobName.h"
-#include "models/domain/Refusals.h"
 #include "ui/widgets/Dialogs.h"
 #include "ui/widgets/Layout.h"
+#include "ui/widgets/Verbs.h"
 
 #include <QShortcut>
 #include <QStandardPaths>
@@ -33,6 +33,8 @@ LogsTab::LogsTab(JobWatch& watch) : m_watch(watch), m_buffer(watch.server().api(
     m_follow->setCheckable(true);
     m_follow->setChecked(true);
     m_follow->setToolTip(tr("Keep the newest output in view (End)"));
+    m_download->setToolTip(tr("Save the exact bytes that the job wrote"));
+    offerWhileLive(m_download, watch.server());
     m_attempts->hide();
     setDownloading(false);
     connectSearch(previous, next);
@@ -50,10 +52,7 @@ LogsTab::LogsTab(JobWatch& watch) : m_watch(watch), m_buffer(watch.server().api(
     connect(&m_buffer, &LogBuffer::changed, this, &LogsTab::showSize);
     connect(&m_buffer, &LogBuffer::reset, this, &LogsTab::showSize);
     const auto followServer = [this] {
-        const bool isLive = m_watch.server().isLive();
-        m_view->setLoadingText(isLive ? tr("Loading…") : tr("Waiting for the server"));
-        m_download->setEnabled(isLive);
-        m_download->setToolTip(isLive ? tr("Save the exact bytes that the job wrote") : notConnected());
+        m_view->setLoadingText(m_watch.server().isLive() ? tr("Loading…") : tr("Waiting for the server"));
     };
     followServer();
     connect(&watch.server(), &LiveServer::stateChanged, this, followServer);
@@ -151,6 +150,11 @@ void LogsTab::showSize()
                                          + formatSize(m_buffer.bytes()));
 }
 
+QString LogsTab::lossOnQuit() const
+{
+    return m_cancel->isHidden() ? QString() : tr("The download of a log is cancelled.");
+}
+
 void LogsTab::askToDownload()
 {
     if (!m_watch.job())
@@ -172,7 +176,8 @@ void LogsTab::download(const LogSource& log, const QString& path)
     downloadLog(m_watch.server().api(), log, path, progress)
         .then(m_downloading.next(), [this, path](const Result<>& saved) {
             setDownloading(false);
-            m_notice->announce(saved ? tr("The log is saved as %1").arg(path) : saved.error().message,
+            m_notice->announce(saved ? tr("The log is saved as %1").arg(path)
+                                     : tr("The download failed. %1").arg(saved.error().message),
                                saved ? Ink::Muted : Ink::Danger);
         });
 }

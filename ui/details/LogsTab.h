@@ -7,13 +7,15 @@
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Notices.h"
+#include "ui/widgets/Unfinished.h"
 
 namespace ty::ui {
 
-class LogsTab : public QWidget {
+class LogsTab : public QWidget, public Unfinished {
     Q_OBJECT
 public:
     explicit LogsTab(JobWatch& watch);
+    QString lossOnQuit() const override;
 
     void showLine(int attempt, const QString& task, qint64 line);
     void focusSearch();

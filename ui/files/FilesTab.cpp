@@ -43,6 +43,8 @@ FilesTab::FilesTab(JobWatch& watch)
     QPushButton* refresh = makeButton(tr("Refresh"), ButtonKind::Icon, "refresh");
     refresh->setShortcut(QKeySequence::Refresh);
     m_progress->setTextVisible(false);
+    m_progress->setMinimumWidth(space::xl); // It gives way to the figures.
+    m_amount->setAccessibleName(tr("Downloaded"));
     m_progress->setAccessibleName(tr("Download"));
     QLayout* browser =
         column({row({m_download, refresh, {m_progress, 100}, m_amount, m_cancel, stretch}), {m_tree, 1}}, space::xs);
@@ -125,6 +127,11 @@ void FilesTab::followServer()
         setDownloading(!m_cancel->isHidden());
 }
 
+QString FilesTab::lossOnQuit() const
+{
+    return m_cancel->isHidden() ? QString() : tr("The download of files is cancelled.");
+}
+
 void FilesTab::resizeEvent(QResizeEvent*)
 {
     m_tree->setColumnHidden(FileTreeModel::Modified, width() < 950);
@@ -140,7 +147,7 @@ void FilesTab::showCurrent()
 {
     m_preview->showEntry(m_watch.id(), current());
     const bool isLive = m_watch.server().isLive();
-    m_placeholder->setMessage("folder", isLive ? tr("No files yet") : tr("Waiting for the server"),
+    m_placeholder->setMessage(isLive ? "folder" : "dots", isLive ? tr("No files yet") : tr("Waiting for the server"),
                               isLive ? tr("Its files appear here once it starts.") : QString());
     const bool isBare = m_files.rowCount() == 0 && m_cancel->isHidden();
     const bool waits = m_watch.job() && m_watch.job()->status() == JobStatus::Queued;
@@ -181,7 +188,7 @@ void FilesTab::download(const QString& job, const QString& path, const QString& 
         .then(m_transfer.next(), [this, target](const Result<DownloadState>& state) {
             setDownloading(false);
             if (!state)
-                m_notice->announce(messagesOrText(state.error()));
+                m_notice->announce(tr("The download failed. %1").arg(messagesOrText(state.error())));
             else if (state->passedOver.isEmpty())
                 m_notice->announce(tr("Saved as %1.").arg(target), Ink::Muted);
             else

@@ -3,6 +3,7 @@
 #include "models/client/JobWatch.h"
 #include "models/items/FileTreeModel.h"
 #include "ui/files/FilePreview.h"
+#include "ui/widgets/Unfinished.h"
 
 #include <QProgressBar>
 #include <QStackedWidget>
@@ -11,10 +12,11 @@
 namespace ty::ui {
 
 /// A job's code, outputs and checkpoints, beside a preview.
-class FilesTab : public QWidget {
+class FilesTab : public QWidget, public Unfinished {
     Q_OBJECT
 public:
     explicit FilesTab(JobWatch& watch);
+    QString lossOnQuit() const override;
 
 protected:
     void showEvent(QShowEvent*) override { m_files.refresh(); }

@@ -5,6 +5,7 @@
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"
+#include "ui/widgets/Verbs.h"
 
 #include <QClipboard>
 #include <QGuiApplication>
@@ -15,6 +16,7 @@ namespace ty::ui {
 QWidget* makeWebhookTester(LiveServer& server, const std::function<std::pair<Webhook, QString>()>& target)
 {
     QPushButton* button = makeButton(Tr::tr("Send test"));
+    offerWhileLive(button, server);
     auto* outcome = new ElidedLabel(Type::Caption);
     outcome->setAccessibleName(Tr::tr("Outcome of the test"));
     const auto call = std::make_shared<LatestCall>();
@@ -35,6 +37,7 @@ QWidget* makeSigningKeyButton(LiveServer& server)
     const QString text = Tr::tr("Copy signing key");
     QPushButton* button = makeButton(text, ButtonKind::Quiet, "key");
     button->setToolTip(Tr::tr("A receiver checks the signatures with it, as Standard Webhooks describes"));
+    offerWhileLive(button, server);
     QObject::connect(button, &QPushButton::clicked, button, [=, &server] {
         server.api().webhookKey().then(button, [=](const Result<WebhookKey>& own) {
             if (own)

@@ -2,6 +2,7 @@
 
 #include "models/client/Placement.h"
 #include "models/domain/Refusals.h"
+#include "models/domain/Text.h"
 #include "models/items/EndNotices.h"
 #include "ui/access/AccessPage.h"
 #include "ui/clusters/ClusterBanner.h"
@@ -22,12 +23,14 @@
 #include "ui/usage/UsagePage.h"
 #include "ui/viewers/ViewersPage.h"
 #include "ui/widgets/Dialogs.h"
+#include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"
+#include "ui/widgets/Unfinished.h"
 #include "ui/wizard/WizardPage.h"
 
 #include <QActionGroup>
+#include <QApplication>
 #include <QDate>
-#include <QDesktopServices>
 #include <QDir>
 #include <QDropEvent>
 #include <QMimeData>
@@ -230,7 +233,7 @@ void MainWindow::fillServerMenu(QMenu* menu)
     if (const ServerLocator& locator = m_server.api().locator(); locator.isPersonal()) {
         menu->addSeparator();
         menu->addAction(tr("Open the data folder"), this,
-                        [folder = locator.data.path] { QDesktopServices::openUrl(QUrl::fromLocalFile(folder)); });
+                        [this, folder = locator.data.path] { showFolder(this, folder); });
         menu->addAction(tr("Back up…"), this,
                         [this] {
                             choosePath(this, tr("A new folder for the backup"), PathKind::NewFile,
@@ -341,6 +344,22 @@ void MainWindow::hideEvent(QHideEvent* event)
 
 void MainWindow::closeEvent(QCloseEvent* event)
 {
+    QStringList losses;
+    for (const QWidget* widget : QApplication::allWidgets()) { // The other servers' windows end too.
+        if (const auto* work = dynamic_cast<const Unfinished*>(widget))
+            losses << work->lossOnQuit();
+    }
+    losses.removeDuplicates();
+    losses.sort();
+    if (const QString loss = joined(losses, " "); !loss.isEmpty() && !m_mayQuit) {
+        event->ignore();
+        confirm(this, tr("Quit Trainyard?"), column({makeParagraph(loss + ' ' + tr("Trainings go on."))}), tr("Quit"),
+                [this] {
+                    m_mayQuit = true;
+                    QTimer::singleShot(0, this, &QWidget::close); // Once the dialog has gone.
+                });
+        return;
+    }
     m_settings.setValue("window/geometry", saveGeometry());
     m_jobsPage->saveLayout(m_settings);
     QMainWindow::closeEvent(event);

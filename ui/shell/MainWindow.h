@@ -84,6 +84,7 @@ private:
     Banner* m_signIn = nullptr;
     JobsPage* m_jobsPage = nullptr;
     ItemPicker* m_switcher = nullptr;
+    bool m_mayQuit = false;
 };
 
 } // namespace ty::ui

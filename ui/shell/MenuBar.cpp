@@ -7,7 +7,6 @@
 #include "ui/widgets/Layout.h"
 
 #include <QCoreApplication>
-#include <QDesktopServices>
 #include <QDir>
 #include <QTimer>
 #include <QUrl>
@@ -55,8 +54,8 @@ void addHelp(QMenu* menu, QWidget* window)
                                       [window] { openKeyList(window); });
     menu->addAction(keys);
     if (const QString folder = manualFolder(); !folder.isEmpty())
-        menu->addAction(window->addAction(Tr::tr("Manual"), Qt::Key_F1, window,
-                                          [folder] { QDesktopServices::openUrl(QUrl::fromLocalFile(folder)); }));
+        menu->addAction(
+            window->addAction(Tr::tr("Manual"), Qt::Key_F1, window, [window, folder] { showFolder(window, folder); }));
     menu->addAction(Tr::tr("About Trainyard"), window, [window] {
         const QString text = Tr::tr("Version %1, with Qt %2.").arg(TRAINYARD_VERSION, qVersion());
         openDialog(window, Tr::tr("About Trainyard"),

@@ -5,6 +5,7 @@
 #include "ui/widgets/Layout.h"
 
 #include <QClipboard>
+#include <QDesktopServices>
 #include <QEvent>
 #include <QGuiApplication>
 #include <QScreen>
@@ -69,6 +70,13 @@ void openCopyDialog(QWidget* parent, const QString& title, QLayout* content, QPu
         QGuiApplication::clipboard()->setText(text);
         dialog->accept();
     });
+}
+
+void showFolder(QWidget* parent, const QString& path)
+{
+    if (!QDesktopServices::openUrl(QUrl::fromLocalFile(path)))
+        openCopyDialog(parent, Tr::tr("No file manager could be started"), column({new TextBlock(path, Type::Code)}),
+                       makeButton(Tr::tr("Copy the path"), ButtonKind::Primary), path);
 }
 
 Dialog* confirm(QWidget* parent, const QString& question, QLayout* details, const QString& verb,

@@ -35,6 +35,9 @@ Dialog* openDialog(QWidget* parent, const QString& title, QLayout* content, cons
 void openCopyDialog(QWidget* parent, const QString& title, QLayout* content, QPushButton* copy, const QString& text,
                     int width = 480);
 
+/// In the file manager. If there is none, a dialog gives the path.
+void showFolder(QWidget* parent, const QString& path);
+
 /// Asks before something that cannot be undone. Enter and Escape both keep things as they are.
 Dialog* confirm(QWidget* parent, const QString& question, QLayout* details, const QString& verb,
                 const std::function<void()>& confirmed);

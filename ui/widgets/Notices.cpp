@@ -66,6 +66,14 @@ void Placeholder::setMessage(const QString& iconName, const QString& title, cons
     update();
 }
 
+void Placeholder::setFault(bool serverIsLive, const QString& title, const QString& cause)
+{
+    if (serverIsLive)
+        setMessage("alert", title, cause);
+    else
+        setMessage("dots", tr("Waiting for the server"));
+}
+
 void Placeholder::paintEvent(QPaintEvent*)
 {
     if (m_iconName.isEmpty())

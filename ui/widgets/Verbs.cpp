@@ -26,4 +26,14 @@ void offerVerb(QAction* action, const LiveServer& server, const QString& purpose
         why.value_or(keys.isEmpty() || purpose.isEmpty() ? purpose + keys : QString("%1 (%2)").arg(purpose, keys))));
 }
 
+void offerWhileLive(QAbstractButton* button, const LiveServer& server)
+{
+    const auto follow = [button, &server, purpose = button->toolTip()] {
+        button->setEnabled(server.isLive());
+        button->setToolTip(server.isLive() ? purpose : notConnected());
+    };
+    QObject::connect(&server, &LiveServer::stateChanged, button, follow);
+    follow();
+}
+
 } // namespace ty::ui

@@ -2,6 +2,7 @@
 
 #include "models/client/LiveServer.h"
 
+#include <QAbstractButton>
 #include <QAction>
 
 namespace ty::ui {
@@ -11,5 +12,7 @@ QAction* addVerb(QWidget* page, const QString& text, const QString& iconName, co
 
 /// Enables the action, or says in its tool tip why not. Nothing is offered while the server is away.
 void offerVerb(QAction* action, const LiveServer& server, const QString& purpose, std::optional<QString> why);
+/// The same from now on, for a button that needs nothing but the server. Set its tool tip first.
+void offerWhileLive(QAbstractButton* button, const LiveServer& server);
 
 } // namespace ty::ui

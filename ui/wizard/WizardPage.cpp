@@ -145,11 +145,15 @@ void WizardPage::startWith(const LibraryItem& fromTemplate)
 
 void WizardPage::replaceDraft(const std::function<void()>& start)
 {
-    if (m_isOpen && m_draft->hasEdits())
-        confirm(this, tr("Replace your draft?"),
-                column({makeParagraph(tr("What you have entered in the wizard is lost."))}), tr("Replace"), start);
+    if (const QString loss = lossOnQuit(); !loss.isEmpty())
+        confirm(this, tr("Replace your draft?"), column({makeParagraph(loss)}), tr("Replace"), start);
     else
         start();
+}
+
+QString WizardPage::lossOnQuit() const
+{
+    return m_isOpen && m_draft->hasEdits() ? tr("What you have entered in the wizard is lost.") : QString();
 }
 
 void WizardPage::resizeEvent(QResizeEvent*)

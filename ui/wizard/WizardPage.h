@@ -3,6 +3,7 @@
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Notices.h"
+#include "ui/widgets/Unfinished.h"
 #include "ui/wizard/StepButton.h"
 #include "ui/wizard/WizardStep.h"
 
@@ -13,10 +14,11 @@ namespace ty::ui {
 class LinkList;
 
 /// New training: a rail of steps, the current step, and the summary.
-class WizardPage : public QWidget {
+class WizardPage : public QWidget, public Unfinished {
     Q_OBJECT
 public:
     explicit WizardPage(LiveServer& server);
+    QString lossOnQuit() const override;
 
     /// Goes on with the draft that was left open, if there is one.
     void startNew();
