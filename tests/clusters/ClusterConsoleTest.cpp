@@ -117,6 +117,26 @@ private slots:
         VERIFY_CONTAINS(console.find<QWidget>("mine on hpc").accessibleDescription(), "does not exist on hpc");
     }
 
+    void theLocationOfAJobFilesOwnEnvironmentCanBeMended()
+    {
+        Hpc hpc;
+        hpc.status();
+        hpc.as("member", "mkdir tools");
+        Console console(hpc);
+        console.drop(hpc.write("job.yaml", "name: far\ncommand: echo $PATH\ncluster: hpc\n"
+                                           "environment: {kind: host, path: /usr/bin, locations: {hpc: /absent}}"));
+        console.goToStep("Environment");
+        console.waitForText("does not exist on hpc");
+        VERIFY_CONTAINS(console.find<QWidget>("On hpc").accessibleDescription(), "/absent");
+        console.click("Choose On hpc");
+        WAIT_UNTIL(console.find<QLineEdit>("Folder").text() == "/");
+        console.type("Folder", "~/tools");
+        console.finishDialog("Choose");
+        console.waitForText("Starts when the cluster has room");
+        console.click("Create training");
+        VERIFY_CONTAINS(hpc.completedLog(newestJob(hpc).id), "/member/tools:");
+    }
+
     void aClusterThatShowsNoNodesSaysSo()
     {
         Hpc hpc;

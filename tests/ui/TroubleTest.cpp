@@ -15,6 +15,7 @@
 #include <QSemaphore>
 #include <QThreadPool>
 
+#include <QLabel>
 #include <csignal>
 
 namespace ty::test {
@@ -89,12 +90,11 @@ private slots:
         console.waitForText("echo step 1 loss=1");
         must(yard.trainctl({"server", "stop"}));
         console.waitForText("The server was stopped.");
-        console.openTab("Checkpoints");
-        expect(console, "The checkpoints could not be listed");
-        console.openTab("Webhooks");
-        expect(console, "The deliveries could not be listed");
-        console.openTab("Curves");
-        expect(console, "The curves could not be read");
+        for (const char* tab : {"Checkpoints", "Webhooks", "Curves"}) {
+            console.openTab(tab);
+            expect(console, "Waiting for the server");
+            QVERIFY(!console.visible<QAbstractButton>("Send test") || !console.isEnabled("Send test"));
+        }
         console.clickCell("b", JobListModel::Name, Qt::ControlModifier);
         QVERIFY(!console.isEnabled("Compare them"));
         console.click("Connect now");
@@ -216,6 +216,11 @@ private slots:
         };
         begin();
         QVERIFY(!console.isEnabled("Download…"));
+        const auto& amount = console.find<QLabel>("Downloaded");
+        WAIT_UNTIL(amount.width() >= amount.sizeHint().width());
+        QVERIFY(!console.window().close());
+        console.waitForText("The download of files is cancelled.");
+        console.finishDialog("Cancel");
         console.click("Cancel the download");
         expect(console, "The download is cancelled.");
         WAIT_UNTIL(!isWriting());
@@ -225,7 +230,7 @@ private slots:
         yard.killServer();
         WAIT_UNTIL(!isWriting() && console.isEnabled("Download…"));
         WAIT_UNTIL(console.server().isLive());
-        expect(console, "cannot be reached");
+        expect(console, "The download failed.");
         QVERIFY(QDir(folder).isEmpty());
     }
 
@@ -282,6 +287,46 @@ private slots:
         auto& table = console.find<ui::RowTable>("Deliveries");
         WAIT_UNTIL(briefColumnOf(table, 2) == "failed failed");
         QCOMPARE(columnOf(table, 4).first(), "The receiver answered 410.");
+    }
+
+    void quittingAsksBeforeItLosesADraft()
+    {
+        Yard yard;
+        Console console(yard);
+        console.click("New training");
+        console.goToStep("Name");
+        console.type("Name", "mine");
+        console.click("Trainings");
+        console.press(Qt::Key_Q, Qt::ControlModifier);
+        console.waitForText("What you have entered in the wizard is lost.");
+        console.finishDialog("Cancel");
+        QVERIFY(console.window().isVisible());
+        console.press(Qt::Key_Q, Qt::ControlModifier);
+        console.finishDialog("Quit");
+        WAIT_UNTIL(!console.window().isVisible());
+    }
+
+    void withoutAFileManagerAFoldersPathIsGiven()
+    {
+        Yard yard;
+        Console console(yard);
+        console.chooseFromMenu("This computer", "Open the data folder");
+        console.waitForText("No file manager could be started");
+        console.click("Copy the path");
+        QCOMPARE(QApplication::clipboard()->text(), yard.locator().data.path);
+    }
+
+    void aRemovedSourcesErrorDoesNotPassToTheNext()
+    {
+        Yard yard;
+        yard.write("good/a");
+        Console console(yard);
+        console.drop(yard.write("job.yaml", "name: a\ncommand: ls\ndata: [{path: absent}, {path: good}]"));
+        console.goToStep("Data sources");
+        console.waitForText("does not exist");
+        const auto frozen = freezeServer(yard);
+        console.click("Remove");
+        QVERIFY(!console.text().contains("does not exist"));
     }
 
     void createWaitsUntilTheCodeFolderHasBeenLookedThrough()

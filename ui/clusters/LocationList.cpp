@@ -14,6 +14,7 @@
 #include "ui/widgets/Layout.h"
 #include "ui/widgets/Notices.h"
 #include "ui/widgets/PathChoice.h"
+#include "ui/widgets/Verbs.h"
 
 #include <QLineEdit>
 
@@ -101,6 +102,7 @@ FormField* LocationList::makeRow(const Entry& entry)
 
     QPushButton* choose = makeButton(tr("Choose…"));
     choose->setAccessibleName(tr("Choose %1").arg(entry.title));
+    offerWhileLive(choose, m_server);
     connect(choose, &QPushButton::clicked, this, [=, this, start = location] {
         choosePathOn({&m_server, true, entry.cluster}, this, entry.title,
                      isData    ? PathKind::FolderOrFile
@@ -113,6 +115,7 @@ FormField* LocationList::makeRow(const Entry& entry)
         QPushButton* supply = makeButton(isData ? tr("Upload…") : tr("Build…"));
         supply->setToolTip(isData ? tr("Copy it from this computer")
                                   : tr("From an environment.yml, in a job on the cluster"));
+        offerWhileLive(supply, m_server);
         line->addWidget(supply);
         connect(supply, &QPushButton::clicked, this, [=, this] {
             if (isData)

@@ -63,7 +63,7 @@ GpuTimeline::GpuTimeline()
 
 void GpuTimeline::setQueue(const Queue& queue)
 {
-    m_at = queue.at;
+    m_at = queue.at == Time() ? now() : queue.at; // None has been loaded.
     m_span = spanFor(queue);
     m_hasGpus = !queue.machine.gpus.isEmpty();
     layOutBars(queue);

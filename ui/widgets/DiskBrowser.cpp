@@ -118,8 +118,8 @@ QWidget* DiskBrowser::makeUploadBar()
 void DiskBrowser::enter(const QString& folder, const QString& entry, bool climbs)
 {
     m_server.api().paths(folder, m_cluster).then(m_listing.next(), [=, this](const Result<Page<FileEntry>>& page) {
-        if (!page && climbs && page.error().code == ErrorCode::Invalid && folder.count('/') > 1) {
-            enter(folder.section('/', 0, -2), folder, true);
+        if (!page && climbs && page.error().code == ErrorCode::Invalid && folder.size() > 1) {
+            enter(folder.count('/') > 1 ? folder.section('/', 0, -2) : "/", folder, true);
         } else if (!page) {
             m_notice->announce(messagesOrText(page.error()));
             if (m_folder.isEmpty())

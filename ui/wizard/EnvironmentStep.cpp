@@ -25,7 +25,7 @@ EnvironmentStep::EnvironmentStep(JobDraft& draft)
 {
     auto* variables = new EditorColumn({m_variables, m_secrets});
     setLayout(column(
-        {placeErrors("environment", m_galleryField), m_locationField, m_ownField, m_framework, gap(space::xs),
+        {placeErrors("environment", m_galleryField), m_ownField, m_locationField, m_framework, gap(space::xs),
          makeLabel(jobField("env").label, Type::Strong),
          placeErrors("env", new FormField(
                                 {}, variables,
@@ -118,6 +118,14 @@ void EnvironmentStep::refresh()
     if (const LibraryItem* item = spec().isOnCluster() ? chosenItem() : nullptr)
         locations << LocationList::Entry{tr("%1 on %2").arg(item->name, spec().cluster), spec().cluster, *item, true,
                                          ".path"};
+    else if (spec().environment
+             && spec().environment->locations.contains(draft().cluster())) // Only a file can give one.
+        locations << LocationList::Entry{
+            tr("On %1").arg(spec().cluster),
+            spec().cluster,
+            {.kind = LibraryKind::Environment, .spec = {.environment = spec().environment}},
+            false,
+            ".path"};
     m_location->setEntries(locations);
     m_locationField->setHidden(m_location->isHidden());
     m_framework->setValues(writeJobSpec({.framework = spec().framework}));
