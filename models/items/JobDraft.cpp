@@ -1,6 +1,7 @@
 #include "models/items/JobDraft.h"
 
 #include "models/client/Placement.h"
+#include "models/domain/FieldErrors.h"
 #include "models/domain/FirstSizes.h"
 #include "models/domain/Fit.h"
 #include "models/domain/JobFields.h"
@@ -333,6 +334,7 @@ void JobDraft::replace(const JobSpec& spec)
 void JobDraft::edit(const QString& field, const std::function<void(JobSpec&)>& change)
 {
     m_edited << field;
+    m_unchecked << field;
     const bool ranExample = m_server.library().formFor(m_spec) != nullptr;
     const auto rowCount = [&] { return writeJobSpec(m_spec).value(field).children.size(); };
     const size_t rows = m_serverErrors.isEmpty() ? 0 : rowCount();
@@ -443,6 +445,10 @@ void JobDraft::check()
         m_plan = plan ? std::optional(*plan) : std::nullopt;
         if (plan || plan.error().code != ErrorCode::Unreachable || isClusterAway(plan.error()))
             m_serverErrors = plan ? QList<FieldError>() : plan.error().fields;
+        else // Its last errors stay, but not those that the user may have mended.
+            for (const QString& field : std::as_const(m_unchecked))
+                takeErrors(m_serverErrors, field);
+        m_unchecked.clear();
         emit checked();
     });
 }

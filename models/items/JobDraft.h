@@ -92,6 +92,7 @@ private:
     QList<FieldError> m_serverErrors;
     QMap<QString, QList<FieldError>> m_typingErrors;
     QSet<QString> m_edited;
+    QSet<QString> m_unchecked; ///< Edited since the server last gave its errors.
     QTimer m_checkTimer;
     LatestCall m_check;
     LatestCall m_naming;

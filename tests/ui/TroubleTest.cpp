@@ -316,6 +316,23 @@ private slots:
         QCOMPARE(QApplication::clipboard()->text(), yard.locator().data.path);
     }
 
+    void anErrorThatIsMendedWhileTheServerIsAwayGoes()
+    {
+        Yard yard;
+        Console console(yard);
+        console.click("New training");
+        console.goToStep("Name");
+        console.type("Name", "x");
+        console.type("Name", "");
+        console.waitForText("Give the job a name.");
+        must(yard.trainctl({"server", "stop"}));
+        console.waitForText("The server was stopped.");
+        console.type("Name", "mine");
+        WAIT_UNTIL(!console.text().contains("Give the job a name."));
+        console.click("Queue");
+        expect(console, "This could not be loaded");
+    }
+
     void aRemovedSourcesErrorDoesNotPassToTheNext()
     {
         Yard yard;
