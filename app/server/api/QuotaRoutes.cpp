@@ -28,8 +28,8 @@ Result<> checkQuotaName(const RouteCall& call, QuotaScope scope)
     }
     if (names.contains(call.id))
         return {};
-    const QString what =
-        scope == QuotaScope::Project ? noSuchProject(call.id) : Tr::tr("There is no member named %1.").arg(inQuotes(call.id));
+    const QString what = scope == QuotaScope::Project ? noSuchProject(call.id)
+                                                      : Tr::tr("There is no member named %1.").arg(inQuotes(call.id));
     return Error{ErrorCode::NotFound, what + suggestion(call.id, names)};
 }
 
