@@ -125,6 +125,7 @@ private slots:
         Console console(hpc);
         console.drop(hpc.write("job.yaml", "name: far\ncommand: echo $PATH\ncluster: hpc\n"
                                            "environment: {kind: host, path: /usr/bin, locations: {hpc: /absent}}"));
+        console.waitForText("echo $PATH");
         console.goToStep("Environment");
         console.waitForText("does not exist on hpc");
         VERIFY_CONTAINS(console.find<QWidget>("On hpc").accessibleDescription(), "/absent");

@@ -338,7 +338,8 @@ private slots:
         Yard yard;
         yard.write("good/a");
         Console console(yard);
-        console.drop(yard.write("job.yaml", "name: a\ncommand: ls\ndata: [{path: absent}, {path: good}]"));
+        console.drop(yard.write("job.yaml", "name: a\ncommand: echo read\ndata: [{path: absent}, {path: good}]"));
+        console.waitForText("echo read");
         console.goToStep("Data sources");
         console.waitForText("does not exist");
         const auto frozen = freezeServer(yard);
