@@ -211,10 +211,10 @@ private slots:
         const auto begin = [&] {
             console.click("Download…");
             console.choosePath(folder + "/model");
-            WAIT_UNTIL(isWriting());
-            expect(console, " of 8 GiB");
+            WAIT_UNTIL(isWriting() && console.text().contains("iB of 8 GiB"));
+            return freezeServer(yard); // So that it cannot finish.
         };
-        begin();
+        std::optional frozen(begin());
         QVERIFY(!console.isEnabled("Download…"));
         const auto& amount = console.find<QLabel>("Downloaded");
         WAIT_UNTIL(amount.width() >= amount.sizeHint().width());
@@ -225,8 +225,10 @@ private slots:
         expect(console, "The download is cancelled.");
         WAIT_UNTIL(!isWriting());
         QVERIFY(QDir(folder).isEmpty());
+        frozen.reset();
 
-        begin();
+        begin().dismiss();
+        expect(console, " of 8 GiB");
         yard.killServer();
         WAIT_UNTIL(!isWriting() && console.isEnabled("Download…"));
         WAIT_UNTIL(console.server().isLive());
