@@ -14,7 +14,6 @@ JobSpec withAbsolutePaths(JobSpec spec, const QString& folder, const QString& ho
 
 /// Whether a copy of the folder would have the whole home in it, with its keys. Such a one is never sent unasked.
 /// It goes by the paths alone.
-
 bool holdsHome(const QString& folder, const QString& home);
 /// The same for this user's home, through links too. It looks at the disk.
 bool holdsOwnHome(const QString& folder);

@@ -165,7 +165,7 @@ private slots:
         QCOMPARE(jobNamed(hpc, "many-" + array).status(), JobStatus::Queued);
         hpc.as("member", "touch go");
         QCOMPARE(hpc.completedLog(jobNamed(hpc, "many-" + array + "_3").id), "task 3\n");
-        QCOMPARE(hpc.jobs().size(), 4);
+        WAIT_UNTIL(hpc.jobs().size() == 4); // The row of the waiting tasks goes at its own cluster's next look.
         QVERIFY(QFile::exists(Hpc::path("home/member/slurm-" + failing + ".out")));
     }
 };
