@@ -337,10 +337,11 @@ void JobDraft::edit(const QString& field, const std::function<void(JobSpec&)>& c
     m_unchecked << field;
     const bool ranExample = m_server.library().formFor(m_spec) != nullptr;
     const auto rowCount = [&] { return writeJobSpec(m_spec).value(field).children.size(); };
-    const size_t rows = m_serverErrors.isEmpty() ? 0 : rowCount();
+    const auto isAtRow = [&field](const FieldError& error) { return error.field.startsWith(field + '['); };
+    const size_t rows = std::ranges::any_of(m_serverErrors, isAtRow) ? rowCount() : 0;
     change(m_spec);
     if (rows > 0 && rowCount() < rows) // The errors go by place, and so would pass to other rows.
-        m_serverErrors.removeIf([&field](const FieldError& error) { return error.field.startsWith(field + '['); });
+        m_serverErrors.removeIf(isAtRow);
     if (ranExample && !m_server.library().formFor(m_spec) && m_spec.data) // A starter's data goes with its code.
         dropNamed(*m_spec.data, templateItem(m_spec.templateName).spec.dataSources());
     if (ranExample && !m_server.library().formFor(m_spec)

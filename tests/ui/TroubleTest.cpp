@@ -9,13 +9,13 @@
 
 #include <QClipboard>
 #include <QDir>
+#include <QLabel>
 #include <QScopeGuard>
 #include <QScrollArea>
 #include <QScrollBar>
 #include <QSemaphore>
 #include <QThreadPool>
 
-#include <QLabel>
 #include <csignal>
 
 namespace ty::test {
@@ -30,6 +30,12 @@ class TroubleTest : public QObject {
         const auto pid = static_cast<pid_t>(must(yard.locator().find()).pid);
         ::kill(pid, SIGSTOP);
         return qScopeGuard([pid] { ::kill(pid, SIGCONT); });
+    }
+
+    static void stopServer(const Yard& yard, Console& console)
+    {
+        must(yard.trainctl({"server", "stop"}));
+        console.waitForText("The server was stopped.");
     }
 
     static void expect(Console& console, const QString& text)
@@ -88,8 +94,7 @@ private slots:
         Console console(yard);
         console.clickCell("a");
         console.waitForText("echo step 1 loss=1");
-        must(yard.trainctl({"server", "stop"}));
-        console.waitForText("The server was stopped.");
+        stopServer(yard, console);
         for (const char* tab : {"Checkpoints", "Webhooks", "Curves"}) {
             console.openTab(tab);
             expect(console, "Waiting for the server");
@@ -110,8 +115,7 @@ private slots:
         Console console(yard);
         console.clickCell("a");
         console.waitForText("Finished with exit code 0.");
-        must(yard.trainctl({"server", "stop"}));
-        console.waitForText("The server was stopped.");
+        stopServer(yard, console);
         console.openTab("Logs");
         QVERIFY(!console.isEnabled("Download"));
         console.openTab("Files");
@@ -327,8 +331,7 @@ private slots:
         console.type("Name", "x");
         console.type("Name", "");
         console.waitForText("Give the job a name.");
-        must(yard.trainctl({"server", "stop"}));
-        console.waitForText("The server was stopped.");
+        stopServer(yard, console);
         console.type("Name", "mine");
         WAIT_UNTIL(!console.text().contains("Give the job a name."));
         console.click("Queue");

@@ -147,8 +147,10 @@ void FilesTab::showCurrent()
 {
     m_preview->showEntry(m_watch.id(), current());
     const bool isLive = m_watch.server().isLive();
-    m_placeholder->setMessage(isLive ? "folder" : "dots", isLive ? tr("No files yet") : tr("Waiting for the server"),
-                              isLive ? tr("Its files appear here once it starts.") : QString());
+    if (isLive)
+        m_placeholder->setMessage("folder", tr("No files yet"), tr("Its files appear here once it starts."));
+    else
+        m_placeholder->setWaiting();
     const bool isBare = m_files.rowCount() == 0 && m_cancel->isHidden();
     const bool waits = m_watch.job() && m_watch.job()->status() == JobStatus::Queued;
     m_body->setCurrentIndex(isBare && (!isLive || waits) ? 1 : 0);

@@ -66,12 +66,17 @@ void Placeholder::setMessage(const QString& iconName, const QString& title, cons
     update();
 }
 
+void Placeholder::setWaiting()
+{
+    setMessage("dots", tr("Waiting for the server"));
+}
+
 void Placeholder::setFault(bool serverIsLive, const QString& title, const QString& cause)
 {
     if (serverIsLive)
         setMessage("alert", title, cause);
     else
-        setMessage("dots", tr("Waiting for the server"));
+        setWaiting();
 }
 
 void Placeholder::paintEvent(QPaintEvent*)
