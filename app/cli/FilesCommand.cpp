@@ -9,7 +9,7 @@
 namespace ty::cli {
 namespace {
 
-Result<int> downloadTo(Api& api, const Job& job, const QString& path, const QString& destination)
+Result<int> downloadTo(Api& api, const Job& job, const QString& path, FileScope scope, const QString& destination)
 {
     StatusLine line;
     QElapsedTimer clock;
@@ -21,7 +21,7 @@ Result<int> downloadTo(Api& api, const Job& job, const QString& path, const QStr
     // As cp does: into a folder that exists, and otherwise under that name.
     const QString target =
         QFileInfo(destination).isDir() ? destination + '/' + QDir::cleanPath(path).section('/', -1) : destination;
-    const Result<DownloadState> state = downloadJobFiles(api, job.id, path, target, progress).wait();
+    const Result<DownloadState> state = downloadJobFiles(api, job.id, path, scope, target, progress).wait();
     line.show({});
     if (!state)
         return state.error();
@@ -40,6 +40,7 @@ void declareFiles(Command command)
     const Command::JobArgument which = command.job();
     const QStringList& paths = command.texts("PATH", "Starts with code, output or checkpoints", false);
     const bool& recursive = command.flag("-r,--recursive", "List what is in the folders too");
+    const bool& onlyResults = command.flag("--results", "Only what the job wrote, without the code that it was given");
     const bool& prints = command.flag("--cat", "Print the file");
     const QString& destination = command.text("-o,--download", "Copy the file or the folder to this place");
     const bool& json = command.json();
@@ -48,8 +49,9 @@ void declareFiles(Command command)
                                                  : session.findJob(which.job, which.project);
         if (!job)
             return job.error();
+        const FileScope scope = onlyResults ? FileScope::Results : FileScope::All;
         if (!destination.isEmpty())
-            return downloadTo(session.api(), *job, paths.value(0), destination);
+            return downloadTo(session.api(), *job, paths.value(0), scope, destination);
         if (prints) {
             const Result<> sent =
                 session.api()
@@ -57,7 +59,7 @@ void declareFiles(Command command)
                     .wait();
             return sent ? Result(0) : sent.error();
         }
-        const Result<Page<FileEntry>> listed = session.api().files(job->id, paths.value(0), recursive).wait();
+        const Result<Page<FileEntry>> listed = session.api().files(job->id, paths.value(0), recursive, scope).wait();
         if (!listed)
             return listed.error();
         QList<QStringList> rows{{"SIZE", "MODIFIED", "PATH"}};

@@ -1,4 +1,5 @@
 #include "app/cli/KeyOptions.h"
+#include "app/cli/OwnShell.h"
 #include "app/cli/Submitting.h"
 #include "models/client/Placement.h"
 #include "models/domain/JobFields.h"
@@ -9,24 +10,6 @@
 
 namespace ty::cli {
 namespace {
-
-/// What decides which programs and libraries a command finds. Other variables may be secrets, and a job's are stored.
-constexpr std::array inheritedVariables{"PATH",      "PYTHONPATH", "LD_LIBRARY_PATH", "PYENV_VERSION",
-                                        "CUDA_HOME", "HF_HOME",    "TORCH_HOME",      "OMP_NUM_THREADS"};
-
-/// If both a venv and a conda environment are active, the one that comes first on PATH.
-std::optional<Environment> activeEnvironment()
-{
-    for (const QString& folder : qEnvironmentVariable("PATH").split(':')) {
-        for (const auto& [variable, kind] :
-             {std::pair("VIRTUAL_ENV", EnvironmentKind::Venv), std::pair("CONDA_PREFIX", EnvironmentKind::Conda)}) {
-            const QString prefix = QDir::cleanPath(qEnvironmentVariable(variable));
-            if (!prefix.isEmpty() && QDir::cleanPath(folder) == prefix + "/bin")
-                return Environment{{}, kind, prefix};
-        }
-    }
-    return std::nullopt;
-}
 
 /// `train` for `python -u train.py`, and `app.train` for `python -m app.train`.
 QString nameFor(const QStringList& command)
@@ -42,13 +25,9 @@ QString nameFor(const QStringList& command)
     return nameFault(name) ? "job" : name;
 }
 
-Result<QList<Variable>> variablesFor(const QStringList& options, bool inherits)
+Result<QList<Variable>> variablesFor(const QStringList& options)
 {
     JobSpec spec;
-    for (const char* name : inheritedVariables) {
-        if (inherits && qEnvironmentVariableIsSet(name))
-            spec.env << Variable{name, qEnvironmentVariable(name)};
-    }
     for (const QString& option : options) {
         const QString name = option.section('=', 0, 0);
         if (!option.contains('=') && !qEnvironmentVariableIsSet(name.toUtf8()))
@@ -67,7 +46,9 @@ Result<QList<Variable>> variablesFor(const QStringList& options, bool inherits)
 KeyOptions jobKeyOptions(Command& command)
 {
     KeyOptions keys;
-    keys.add(command, "--code", "code", "A folder here to run a copy of, such as . for a team server");
+    keys.add(command, "--code", "code", "The folder to run a copy of. By default the project that you are in");
+    keys.addList(command, "--link", "link",
+                 "An entry of the code that the job only reads, to link and not copy; may be repeated");
     keys.add(command, "--deployment", "deployment.type", "master-worker, ps-worker, server-worker, collective or mpi");
     keys.add(command, "--workers", "deployment.workers", "Of a distributed job, without its master");
     keys.add(command, "--servers", "deployment.servers", "Of ps-worker and server-worker");
@@ -96,8 +77,8 @@ void declareRun(Command command)
     const QString& gpuType = command.text("--gpu-type", "Such as a100");
     const bool& urgent = command.flag("--urgent", "Wait ahead of all normal jobs");
     const bool& preemptible = command.flag("--preemptible", "It may be stopped and queued again for an urgent job");
-    const QString& workdir =
-        command.text("--workdir", "A folder on the server or the cluster to run in, or none for an empty one");
+    const QString& workdir = command.text(
+        "--workdir", "Run in this folder on the server or the cluster, and not in a copy; none is an empty one");
     const KeyOptions keys = jobKeyOptions(command);
     const QStringList& variables =
         command.texts("-e,--env", "NAME=VALUE, or NAME to pass yours on; may be repeated", false);
@@ -139,10 +120,8 @@ void declareRun(Command command)
         if (!spec)
             return spec.error();
         spec->project = project;
-        const Library library = libraryFor(session, *spec);
-        spec = withClusterNamed(*spec, library);
-        const bool isHere = session.api().locator().isPersonal() && !hasOwnDisk(library, spec->cluster);
-        const Result<QList<Variable>> env = variablesFor(variables, isHere && !spec->environment);
+        spec = withClusterNamed(*spec, libraryFor(session, *spec));
+        const Result<QList<Variable>> env = variablesFor(variables);
         if (!env)
             return env.error();
 
@@ -151,8 +130,8 @@ void declareRun(Command command)
         spec->env = *env;
         for (const QString& option : credentials)
             spec->env << Variable{option.section('=', 0, 0), {}, option.section('=', option.contains('=') ? 1 : 0)};
-        if (isHere && !spec->environment)
-            spec->environment = activeEnvironment();
+        if (size.isEmpty() && gpus.isEmpty())
+            spec = withVisibleGpus(*spec);
         return submitting.submit(session, withAbsolutePaths(*spec, QDir::currentPath(), session.api().locator().home()),
                                  QDir::currentPath(),
                                  name.isEmpty() ? Submitting::Naming::FirstFree : Submitting::Naming::AsGiven);

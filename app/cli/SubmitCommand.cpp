@@ -1,3 +1,4 @@
+#include "app/cli/OwnShell.h"
 #include "app/cli/Submitting.h"
 #include "models/client/LocalFiles.h"
 #include "models/client/Placement.h"
@@ -20,6 +21,8 @@ void declareSubmit(Command command)
             return file.error();
         if (!name.isEmpty())
             file->spec.name = name;
+        if (file->document.value("compute").value("gpus").isNull())
+            file->spec = withVisibleGpus(file->spec);
         const Result<int> result = submitting.submit(session, file->spec, file->folder, Submitting::Naming::AsGiven);
         return result ? result : withLines(result.error(), file->document);
     });

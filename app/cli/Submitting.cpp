@@ -2,22 +2,32 @@
 
 #include "app/cli/Following.h"
 #include "app/cli/Output.h"
+#include "app/cli/OwnShell.h"
 #include "app/cli/Prompt.h"
 #include "models/client/Submit.h"
+#include "models/domain/CallerShell.h"
 #include "models/domain/CommandLine.h"
 #include "models/domain/JobFacts.h"
 #include "models/domain/JobFields.h"
 #include "models/domain/Paths.h"
 #include "models/domain/Rendezvous.h"
 #include "models/snapshot/CodeFolder.h"
+#include "models/snapshot/Project.h"
 
 #include <QDir>
 #include <QRegularExpression>
 
-#include <unistd.h>
-
 namespace ty::cli {
 namespace {
+
+QString placeOf(const JobSpec& spec)
+{
+    if (spec.code.isEmpty())
+        return spec.hasFolder() ? spec.workdir : Tr::tr("an empty folder");
+    if (spec.startIn.isEmpty())
+        return Tr::tr("a copy of %1").arg(spec.code);
+    return Tr::tr("%1, in a copy of %2").arg(spec.startIn, spec.code);
+}
 
 Result<int> printPlan(const Result<JobPlan>& plan, bool json)
 {
@@ -35,11 +45,8 @@ Result<int> printPlan(const Result<JobPlan>& plan, bool json)
         names << job.name;
         commands << job.commandLine;
     }
-    QList<QStringList> rows{{Tr::tr("Name"), names.join('\n')},
-                            {Tr::tr("Would run"), commands.join('\n')},
-                            {Tr::tr("In"), !spec.code.isEmpty() ? Tr::tr("a copy of %1").arg(spec.code)
-                                           : spec.hasFolder()   ? spec.workdir
-                                                                : Tr::tr("an empty folder")}};
+    QList<QStringList> rows{
+        {Tr::tr("Name"), names.join('\n')}, {Tr::tr("Would run"), commands.join('\n')}, {Tr::tr("In"), placeOf(spec)}};
     rows << rowsOf(setUpFacts({.id = "ID", .spec = spec}));
     rows << rowsOf(estimateFacts(plan->estimate, plan->wait ? JobStatus::Queued : JobStatus::Running));
     printTable(rows << QStringList{Tr::tr("Start"),
@@ -86,38 +93,41 @@ Error withRemedies(Session& session, const JobSpec& spec, const Error& error)
 }
 
 /// What a script may miss in its copy of the code, and what other users can see.
-void printWarnings(const JobSpec& spec)
+void printWarnings(Session& session, const JobSpec& spec)
 {
-    QStringList left;
-    for (const LinkCandidate& candidate :
-         spec.code.startsWith('/') && !spec.link ? linkCandidates({spec.code}) : QList<LinkCandidate>()) {
-        if (candidate.isIgnored && candidate.looksLikeData && left.size() < 5)
-            left << candidate.path;
+    const bool hasOwnCode = spec.code.startsWith('/');
+    if (hasOwnCode && isNoProject(spec.code))
+        printLine(
+            Tr::tr("note: %1 is not copied as a whole. The job gets only what its command names, with the scripts "
+                   "beside that.")
+                .arg(spec.code),
+            stderr);
+    if (hasOwnCode && (!session.api().locator().isPersonal() || hasOwnDisk(libraryFor(session, spec), spec.cluster))) {
+        QStringList staying;
+        for (const BulkyEntry& entry : bulkyEntries(CodeFolder::of(spec, CodeFolder::Use::Elsewhere))) {
+            if (entry.kind != BulkyEntry::Kind::Results && staying.size() < 5)
+                staying << inQuotes(entry.path);
+        }
+        if (!staying.isEmpty())
+            printLine(Tr::tr("note: Large data and secrets are not sent: %1. The job finds them only if its computer "
+                             "has the same paths. Otherwise make them a data source or a credential.")
+                          .arg(staying.join(", ")),
+                      stderr);
     }
-    if (!left.isEmpty())
-        printLine(Tr::tr("note: .gitignore keeps data out of the snapshot. To reach it, add “link: [%1]”.")
-                      .arg(left.join(", ")),
-                  stderr);
     if (std::ranges::any_of(spec.parameters, [&](const Parameter& p) { return spec.isSensitive(p.name); }))
         printLine(Tr::tr("note: %1").arg(sensitiveWarning()), stderr);
 }
 
-/// Only for a person: a script that reads the id has no use for it.
 void printHints(Session& session, const Job& job)
 {
-    if (::isatty(STDERR_FILENO) == 0)
-        return;
-    printLine(Tr::tr("Submitted %1.").arg(inQuotes(job.spec.name))
+    printLine(Tr::tr("Submitted %1.").arg(inQuotes(job.group.isEmpty() ? job.spec.name : job.groupName))
                   + (job.status() == JobStatus::Queued ? ' ' + job.current().reason.text : QString()),
               stderr);
-    if (!job.spec.idleOptionsWarning().isEmpty())
-        printLine(Tr::tr("warning: %1").arg(job.spec.idleOptionsWarning()), stderr);
-    if (job.spec.isOnCluster() && (job.isInPods() ? job.spec.slurm.has_value() : job.spec.kubernetes.has_value()))
-        printLine(Tr::tr("warning: Its options for %1 do not count on %2.")
-                      .arg(job.isInPods() ? "Slurm" : "Kubernetes", job.spec.cluster),
-                  stderr);
-    if (job.spec.isOnCluster() && !job.spec.hasFolder() && holdsOwnHome(QDir::currentPath()))
-        printLine(Tr::tr("note: A home folder is not copied, so it starts in an empty one."), stderr);
+    const QString place = job.spec.isOnCluster() ? Tr::tr(" on %1").arg(job.spec.cluster) : QString();
+    if (!job.group.isEmpty() && job.spec.workdir.isEmpty())
+        printLine(Tr::tr("Each job has a folder of its own%1, which “trainctl path JOB” prints.").arg(place), stderr);
+    else if (job.spec.workdir.isEmpty())
+        printLine(Tr::tr("Its folder%1 is %2").arg(place, job.workFolder), stderr);
     if (const Result<ServerInfo> info = session.api().serverInfo().wait();
         info && !job.spec.isOnCluster() && !info->machine.gpus.isEmpty() && totalOf(job.spec.tasks()).gpus == 0)
         printLine(Tr::tr("It asked for no GPU, so it sees none. Ask with --gpus, or compute.gpus in a job file."),
@@ -159,19 +169,26 @@ Result<int> Submitting::submit(Session& session, JobSpec spec, const QString& fo
     if (const Result<> connected = session.connect(); !connected)
         return connected.error();
     Api& api = session.api();
-    const QString place = api.locator().isPersonal() ? folder : QString();
+    const bool isHere = api.locator().isPersonal();
+    spec.shell = isHere ? ownShell() : portablePart(ownShell());
     if (dryRun) {
         if (const auto free = naming == Naming::FirstFree ? api.freeName(spec.project, spec.name).wait() : Error{})
             spec.name = free->name;
-        const Result<JobPlan> plan = api.plan(spec, place).wait();
+        if (!isHere) {
+            const Result<ServerInfo> server = api.serverInfo().wait();
+            const Result<Page<LibraryItem>> library = api.wholeLibrary().wait();
+            if (server && library)
+                spec = withCodeToUpload(spec, {library->items}, server->member, folder);
+        }
+        const Result<JobPlan> plan = api.plan(spec, isHere ? folder : QString()).wait();
         if (plan)
-            printWarnings(plan->spec);
+            printWarnings(session, plan->spec);
         return printPlan(plan ? plan : withRemedies(session, spec, plan.error()), json);
     }
     StatusLine line;
     const SubmitProgress progress = [&line](const QString& activity) { line.show(activity); };
     const Result<Job> job =
-        (naming == Naming::FirstFree ? submitUnderFreeName : submitJob)(api, spec, place, progress).wait();
+        (naming == Naming::FirstFree ? submitUnderFreeName : submitJob)(api, spec, folder, progress).wait();
     line.show({});
     if (!job)
         return withRemedies(session, spec, job.error());
@@ -182,11 +199,9 @@ Result<int> Submitting::submit(Session& session, JobSpec spec, const QString& fo
         job->group.isEmpty() ? printJson(*job) : printJson(*jobs);
     for (const Job& each : json ? QList<Job>() : *jobs)
         printLine(each.id, follow ? stderr : stdout);
-    printWarnings(job->spec);
-    for (const QString& warning : {rendezvousWarning(job->spec), costLimitWarning(job->spec)}) {
-        if (!warning.isEmpty())
-            printLine(Tr::tr("warning: %1").arg(warning), stderr);
-    }
+    printWarnings(session, job->spec);
+    if (const QString warning = rendezvousWarning(job->spec); !warning.isEmpty())
+        printLine(Tr::tr("warning: %1").arg(warning), stderr);
     printHints(session, *job);
     int exitCode = 0;
     for (const Job& each : follow ? *jobs : QList<Job>()) {

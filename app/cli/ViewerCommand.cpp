@@ -1,13 +1,11 @@
 #include "app/cli/Command.h"
 #include "app/cli/Output.h"
 
-#include <unistd.h>
-
 namespace ty::cli {
 
 Result<int> printViewerLink(Session& session, const ViewerRequest& request, bool json)
 {
-    if (request.start && ::isatty(STDERR_FILENO) == 1)
+    if (request.start)
         printLine(Tr::tr("Waiting for it to answer…"), stderr);
     const Result<Viewer> viewer = session.api().openViewer(request).wait();
     if (!viewer)

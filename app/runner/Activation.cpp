@@ -6,6 +6,8 @@
 
 #include <filesystem>
 
+#include <array>
+#include <sys/stat.h>
 #include <unistd.h>
 
 namespace ty::runner {
@@ -64,14 +66,18 @@ void applyCondaVariables(const fs::path& prefix)
 
 } // namespace
 
-std::vector<std::string> activateEnvironment(const run::Launch& launch)
+std::vector<std::string> activateEnvironment(const run::Launch& launch, const run::Variables& shellVariables)
 {
     const bool isInContainer = !launch.container.image.empty() || !launch.apptainer.image.empty() || launch.isInPod;
     if (!isInContainer)
         ::clearenv();
     else if (const char* home = ::getenv("HOME"); !home || home == std::string_view("/") || ::access(home, W_OK) != 0)
         setVariable("HOME", "/tmp"); // The image does not know this user.
-    for (const run::Variables* variables : {&launch.baseVariables, &launch.variables}) {
+    ::umask(launch.umask);
+    std::array laterWins{&launch.baseVariables, &shellVariables, &launch.variables};
+    if (launch.prefersBaseVariables)
+        std::swap(laterWins[0], laterWins[1]);
+    for (const run::Variables* variables : laterWins) {
         for (const auto& [name, value] : *variables)
             setVariable(name, value);
     }

@@ -1,6 +1,7 @@
 #include "app/runner/Entry.h"
 
 #include "app/runner/Activation.h"
+#include "app/runner/Redirection.h"
 #include "app/runner/container/Apptainer.h"
 #include "app/runner/system/File.h"
 #include "app/runner/transfer/Tool.h"
@@ -92,8 +93,10 @@ std::vector<std::string> commandOf(const Entry& entry)
 /// Adds the arguments with which a runner takes the entry up again. The secrets stay in a descriptor.
 void addWayBack(std::vector<std::string>& command, const char* verb, const Entry& entry)
 {
-    const int secrets =
-        ::dup(sys::File::inMemory(run::serialize(run::Secrets{entry.secrets.variables, entry.secrets.arguments})).fd());
+    const run::Secrets needed{.variables = entry.secrets.variables,
+                              .arguments = entry.secrets.arguments,
+                              .shellVariables = entry.secrets.shellVariables};
+    const int secrets = ::dup(sys::File::inMemory(run::serialize(needed)).fd());
     command.insert(command.end(),
                    {verb, entry.folder.path, entry.isTask ? "task" : "session", std::to_string(secrets)});
     command.insert(command.end(), entry.command.begin(), entry.command.end());
@@ -135,7 +138,7 @@ void enter(const Entry& entry)
         if (!stays && ::chdir(entry.launch.workdir.c_str()) != 0)
             giveUp(entry,
                    "The folder “" + entry.launch.workdir + "” could not be entered: " + sys::lastErrorText() + '.');
-        scripts = activateEnvironment(entry.launch);
+        scripts = activateEnvironment(entry.launch, entry.secrets.shellVariables);
         ::setenv("PWD", stays ? fs::current_path().c_str() : entry.launch.workdir.c_str(), 1);
     } catch (const fs::filesystem_error& error) {
         giveUp(entry, "“" + error.path1().string() + "” could not be prepared: " + error.code().message() + '.');
@@ -161,6 +164,7 @@ void startProgram(const Entry& entry)
 {
     applyJobVariables(entry.launch.variables);
     applyJobVariables(entry.secrets.variables);
+    redirectToCopy(entry.launch, entry.folder);
     if (!entry.isTask && ::isatty(STDIN_FILENO) == 1)
         ::setenv("TERM", "xterm-256color", 1);
     const std::vector<std::string> command = commandOf(entry);

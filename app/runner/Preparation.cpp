@@ -1,5 +1,6 @@
 #include "app/runner/Preparation.h"
 
+#include "app/runner/CodeCopy.h"
 #include "app/runner/container/Apptainer.h"
 #include "app/runner/container/Image.h"
 #include "app/runner/format/Checkpoints.h"
@@ -24,14 +25,6 @@ void prepareFolders(const run::Launch& launch)
             throw std::runtime_error("it needs " + sys::sizeText(launch.storageBytes) + " of storage, and "
                                      + sys::sizeText(room) + " is free");
     }
-    if (launch.codeSource.empty() || fs::exists(launch.workdir))
-        return;
-
-    // Under another name first, so that a copy that is cut short is never taken for the code.
-    const fs::path draft = launch.workdir + ".partial";
-    fs::remove_all(draft);
-    fs::copy(launch.codeSource, draft, fs::copy_options::recursive | fs::copy_options::copy_symlinks);
-    fs::rename(draft, launch.workdir);
 }
 
 /// A later attempt has checkpoints of its own.
@@ -79,6 +72,8 @@ bool prepareTask(const Entry& entry, const Errand& errand)
     try {
         if (launch.leads || launch.isApart) {
             prepareFolders(launch);
+            if (!launch.codeSource.empty())
+                makeCopy(errand);
             for (const run::Source& source : launch.sources) {
                 step = {"data", sys::inQuotes(source.name)
                                     + (source.kind == "path" ? " could not be put in place" : " could not be fetched")};
@@ -108,7 +103,9 @@ bool prepareTask(const Entry& entry, const Errand& errand)
 void writeTaskFiles(const Entry& entry)
 {
     for (const auto& [name, text] : entry.launch.files) {
-        if (!sys::writeAtomically(entry.folder.path + '/' + name, text))
+        const fs::path path = entry.folder.path + '/' + name;
+        fs::create_directories(path.parent_path());
+        if (!sys::writeAtomically(path, text))
             sys::throwLastError(name);
     }
 }

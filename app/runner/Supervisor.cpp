@@ -2,6 +2,7 @@
 
 #include "app/runner/AttemptRun.h"
 #include "app/runner/Clock.h"
+#include "app/runner/CodeCopy.h"
 #include "app/runner/Preparation.h"
 #include "app/runner/format/Restart.h"
 
@@ -60,6 +61,8 @@ std::optional<Entry> superviseAttempt(const Entry& entry, const run::Launch& fir
     result.heldMs = std::chrono::ceil<std::chrono::milliseconds>(Clock::now() - startedAt).count();
     enclosure.remove();
     ::unlink(entry.folder.reserve().c_str());
+    if (!result.restarts && first.leads)
+        trimCopy(first);
     std::optional<Entry> next = result.restarts ? claimNext(entry, result) : std::nullopt;
     result.restarts = next.has_value();
     if (!next && first.leads)

@@ -11,6 +11,7 @@
 #include "app/runner/cluster/SshMaster.h"
 #include "app/runner/format/Deputy.h"
 #include "app/runner/format/Pod.h"
+#include "app/runner/format/Snapshot.h"
 #include "app/runner/pod/Cargo.h"
 #include "app/runner/pod/Keeper.h"
 #include "app/runner/pod/PodForeman.h"
@@ -39,6 +40,7 @@ On the way to a Slurm cluster, and on it:
   trainyard-runner ssh-master GATEWAY             hold the connection to a login host
   trainyard-runner remote GATEWAY COMMAND...      run a command there
   trainyard-runner agent                          read files and run Slurm's commands for a server
+  trainyard-runner complete FOLDER                add to a snapshot the files that earlier ones have brought
   trainyard-runner within JOB NODE ARGUMENT...    run this program inside a job's allocation
   trainyard-runner node FOLDER HOST...            run this node's tasks of FOLDER/plan.json
   trainyard-runner mpi-host                       run what mpirun starts on this node
@@ -61,6 +63,10 @@ std::optional<int> dispatchForCluster(const std::string& verb, const std::vector
         runner::serveMpiCommands();
     if (verb == "agent")
         return runner::serveAsAgent();
+    if (verb == "complete" && arguments.size() == 2) {
+        run::completeSnapshot(arguments[1]);
+        return 0;
+    }
     if (verb == "ssh-master" && arguments.size() == 2)
         return runner::holdConnection(gateway());
     if (verb == "remote" && arguments.size() >= 3)

@@ -87,7 +87,7 @@ void checkSize(const fs::path& file, Amount limit)
 }
 
 Amount unpack(const fs::path& file, const fs::path& target, Amount limit,
-              const std::function<void(std::int64_t)>& progress)
+              const std::function<void(std::int64_t)>& progress, Times times)
 {
     fs::create_directories(target);
     // libarchive refuses to write through any link, so links above the target are resolved first.
@@ -95,7 +95,8 @@ Amount unpack(const fs::path& file, const fs::path& target, Amount limit,
 
     const Handle in = opened(file);
     const Handle out(archive_write_disk_new(), archive_free);
-    archive_write_disk_set_options(out.get(), ARCHIVE_EXTRACT_SECURE_SYMLINKS | ARCHIVE_EXTRACT_SECURE_NODOTDOT);
+    archive_write_disk_set_options(out.get(), ARCHIVE_EXTRACT_SECURE_SYMLINKS | ARCHIVE_EXTRACT_SECURE_NODOTDOT
+                                                  | (times == Times::Kept ? ARCHIVE_EXTRACT_TIME : 0));
 
     Amount done;
     // By what an entry declares, and again by what it really holds.

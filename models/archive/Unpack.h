@@ -23,12 +23,15 @@ struct Failure : std::runtime_error {
     Kind kind;
 };
 
+/// Which time the unpacked files get.
+enum class Times { Now, Kept };
+
 /// Throws Failure if the entries declare more than `limit`. That is far quicker than finding it out by unpacking them.
 void checkSize(const std::filesystem::path& file, Amount limit);
 
 /// Unpacks a zip file or a tar file (plain, gzip, bzip2, xz or zstd) into `target`, and writes nothing outside it.
 /// `progress` hears how many bytes of the archive have been read. Throws Failure, or a filesystem_error.
 Amount unpack(const std::filesystem::path& file, const std::filesystem::path& target, Amount limit,
-              const std::function<void(std::int64_t)>& progress = {});
+              const std::function<void(std::int64_t)>& progress = {}, Times times = Times::Now);
 
 } // namespace ty::unpacking

@@ -130,7 +130,7 @@ Call<Job> Api::create(const JobSpec& spec, const QString& folder, const QByteArr
 {
     ApiRequest request{"POST",       "/jobs", given({{"folder", folder}}),
                        toJson(spec), {},      {{"Idempotency-Key", idempotencyKey}}};
-    if (spec.isOnCluster() || (spec.snapshot.isEmpty() && (!spec.code.isEmpty() || !spec.templateName.isEmpty())))
+    if (spec.isOnCluster() || (spec.snapshot.isEmpty() && spec.workdir.isEmpty()))
         request.patience = endless; // The server may have to copy or clone the code.
     return json<Job>(request);
 }
@@ -285,11 +285,13 @@ Call<Job> Api::setCurvePatterns(const QString& id, const QStringList& patterns)
     return json<Job>({"PUT", "/jobs/" + id + "/curves/patterns", {}, toJson(patterns)});
 }
 
-Call<Page<FileEntry>> Api::files(const QString& id, const QString& path, bool recursive)
+Call<Page<FileEntry>> Api::files(const QString& id, const QString& path, bool recursive, FileScope scope)
 {
     return json<Page<FileEntry>>({.method = "GET",
                                   .path = "/jobs/" + id + "/files",
-                                  .query = given({{"path", path}, {"recursive", recursive ? "true" : ""}}),
+                                  .query = given({{"path", path},
+                                                  {"recursive", recursive ? "true" : ""},
+                                                  {"results", scope == FileScope::Results ? "true" : ""}}),
                                   .patience = endless});
 }
 

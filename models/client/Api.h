@@ -77,7 +77,7 @@ public:
     Call<ConnectionTest> testSource(const LibraryItem& item);
     Call<Page<LibraryItem>> discoverEnvironments();
 
-    /// `folder` is where a job with neither code nor workdir runs.
+    /// `folder` is where the job is submitted, whose project is its code unless it has any.
     Call<JobPlan> plan(const JobSpec& spec, const QString& folder = {});
     Call<Job> create(const JobSpec& spec, const QString& folder, const QByteArray& idempotencyKey);
     Call<SnapshotInfo> uploadSnapshot(const QString& archiveFile);
@@ -168,7 +168,8 @@ public:
     /// With the cursor of an earlier answer, only what has changed since.
     Call<CurveSet> curves(const QString& id, const QString& since = {});
     Call<Job> setCurvePatterns(const QString& id, const QStringList& patterns);
-    Call<Page<FileEntry>> files(const QString& id, const QString& path, bool recursive = false);
+    Call<Page<FileEntry>> files(const QString& id, const QString& path, bool recursive = false,
+                                FileScope scope = FileScope::All);
     Call<> fileBytes(const QString& id, const QString& path, std::optional<qint64> length, const Transport::Sink& sink);
 
     Call<Page<ViewerTool>> tools();

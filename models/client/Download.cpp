@@ -21,9 +21,9 @@ public:
     {
     }
 
-    void start()
+    void start(FileScope scope)
     {
-        m_api.files(m_job, m_path, true).then(this, [this](const Result<Page<FileEntry>>& listed) {
+        m_api.files(m_job, m_path, true, scope).then(this, [this](const Result<Page<FileEntry>>& listed) {
             if (!listed) {
                 finish(listed.error());
                 return;
@@ -109,12 +109,12 @@ private:
 
 } // namespace
 
-Call<DownloadState> downloadJobFiles(Api& api, const QString& job, const QString& path, const QString& target,
-                                     const std::function<void(const DownloadState&)>& progress)
+Call<DownloadState> downloadJobFiles(Api& api, const QString& job, const QString& path, FileScope scope,
+                                     const QString& target, const std::function<void(const DownloadState&)>& progress)
 {
     const QString clean = path.contains("..") ? path : path == "." ? QString() : QDir::cleanPath(path);
     return Call<DownloadState>([=, &api](QObject* owner, const Call<DownloadState>::Done& done) {
-        (new Downloader(api, job, clean, target, progress, owner, done))->start();
+        (new Downloader(api, job, clean, target, progress, owner, done))->start(scope);
     });
 }
 

@@ -51,10 +51,8 @@ QString usualUploadPath(const DataSource& source, const ClusterStatus& cluster)
 
 JobSpec withFolderSent(JobSpec spec)
 {
-    if (spec.workdir.startsWith('/')) {
-        const QString folder = std::exchange(spec.workdir, {});
-        spec.code = holdsOwnHome(folder) ? QString() : folder;
-    }
+    if (spec.workdir.startsWith('/'))
+        spec.code = std::exchange(spec.workdir, {});
     return spec;
 }
 

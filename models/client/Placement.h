@@ -19,8 +19,7 @@ LibraryItem withLocation(LibraryItem item, const QString& cluster, const QString
 /// Where an upload of this data goes unless the user says otherwise.
 QString usualUploadPath(const DataSource& source, const ClusterStatus& cluster);
 
-/// For a job that would have run in a folder of this computer: that goes along as a snapshot, unless it
-/// holds the home.
+/// For a job that would have run in a folder of this computer: that goes along as a snapshot.
 JobSpec withFolderSent(JobSpec spec);
 
 } // namespace ty

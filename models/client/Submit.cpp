@@ -5,6 +5,8 @@
 #include "models/domain/JobFields.h"
 #include "models/domain/Limits.h"
 #include "models/snapshot/CodeArchive.h"
+#include "models/snapshot/GitRecord.h"
+#include "models/snapshot/Project.h"
 
 #include <QCryptographicHash>
 #include <QDir>
@@ -26,13 +28,12 @@ public:
 
     void start()
     {
-        if (!m_api.locator().isPersonal() && !m_spec.hasFolder() && !m_spec.templateName.isEmpty()
-            && !std::exchange(m_knowsTemplate, true)) {
-            takeCodeOfOwnTemplate();
+        if (m_api.locator().isPersonal()) { // It reads the folder itself, and only the files that have changed.
+            create();
+        } else if (!m_spec.hasFolder() && !std::exchange(m_hasLookedForCode, true)) {
+            findCode();
         } else if (!m_spec.code.startsWith('/') || !m_spec.snapshot.isEmpty()) {
             create();
-        } else if (m_api.locator().isPersonal()) {
-            check();
         } else {
             m_api.serverInfo().then(this, [this](const Result<ServerInfo>& server) {
                 if (!server) {
@@ -41,23 +42,21 @@ public:
                 }
                 // Someone's personal server would look for the folder on its own disk.
                 m_uploads = server->isTeam() ? server->uploads : QString();
-                server->isTeam() ? check() : pack();
+                server->isTeam() ? check() : pack(m_spec);
             });
         }
     }
 
 private:
-    /// Only one's own: another member's template must not choose what leaves this computer.
-    void takeCodeOfOwnTemplate()
+    void findCode()
     {
         m_api.serverInfo().then(this, [this](const Result<ServerInfo>& server) {
-            m_api.wholeLibrary().then(this, [this, me = server ? server->member
-                                                               : Member{}](const Result<Page<LibraryItem>>& page) {
-                const Library library{page ? page->items : QList<LibraryItem>()};
-                const LibraryItem* item = library.find(LibraryKind::Template, m_spec.templateName,
-                                                       m_spec.project.isEmpty() ? me.usualProject() : m_spec.project);
-                if (item && !item->owner.isEmpty() && item->owner == me.name && item->spec.code.startsWith('/'))
-                    m_spec.code = item->spec.code;
+            m_api.wholeLibrary().then(this, [this, server](const Result<Page<LibraryItem>>& page) {
+                if (!server || !page) {
+                    finish(server ? page.error() : server.error());
+                    return;
+                }
+                m_spec = withCodeToUpload(m_spec, {page->items}, server->member, m_folder);
                 start();
             });
         });
@@ -65,27 +64,35 @@ private:
 
     void check()
     {
-        m_api.plan(m_spec, m_folder).then(this, [this](const Result<JobPlan>& plan) {
-            if (plan) // The template may name links too.
-                m_spec.link = plan->spec.link;
-            plan ? pack() : finish(plan.error());
+        m_api.plan(m_spec).then(this, [this](const Result<JobPlan>& plan) {
+            if (!plan) {
+                finish(plan.error());
+                return;
+            }
+            // The template may name these too.
+            m_spec.link = plan->spec.link;
+            m_spec.startIn = plan->spec.startIn;
+            pack(overlay(plan->spec, {.sweep = m_spec.sweep}));
         });
     }
 
-    void pack()
+    void pack(const JobSpec& resolved)
     {
         const auto packed = std::make_shared<std::atomic<qint64>>(0);
         auto* ticker = new QTimer(this);
         connect(ticker, &QTimer::timeout, this,
                 [this, packed] { report(Tr::tr("Copying the code… %1").arg(formatSize(*packed))); });
         ticker->start(std::chrono::milliseconds(200));
-        const auto work = [code = CodeFolder{m_spec.code, m_spec.links()},
+        const auto work = [code = CodeFolder::of(resolved, CodeFolder::Use::Elsewhere),
                            scratch = m_scratch = std::make_shared<QTemporaryDir>(),
                            packed](const Cancelled& cancelled) -> Result<QString> {
             if (!scratch->isValid())
                 return Error{ErrorCode::Storage,
                              Tr::tr("No temporary folder could be made: %1.").arg(scratch->errorString())};
-            const Result<> result = packCode(code, scratch->filePath("code.tar"), [&](qint64 done, qint64) {
+            const Result<CodeListing> listing = listCode(code, [&cancelled] { return !cancelled; });
+            if (!listing)
+                return listing.error();
+            const Result<> result = packCode(listing->entries, scratch->filePath("code.tar"), [&](qint64 done, qint64) {
                 *packed = done;
                 return !cancelled;
             });
@@ -156,7 +163,8 @@ private:
 
     void create()
     {
-        m_api.create(m_spec, m_folder, m_key).then(this, [this](const Result<Job>& job) {
+        const QString folder = m_api.locator().isPersonal() ? m_folder : QString();
+        m_api.create(m_spec, folder, m_key).then(this, [this](const Result<Job>& job) {
             if (job || job.error().code != ErrorCode::Unreachable || isClusterAway(job.error()) || m_tries == 2) {
                 finish(job);
                 return;
@@ -191,10 +199,25 @@ private:
     std::shared_ptr<QTemporaryDir> m_scratch;
     int m_tries = 0;
     int m_uploadTries = 0;
-    bool m_knowsTemplate = false;
+    bool m_hasLookedForCode = false;
 };
 
 } // namespace
+
+JobSpec withCodeToUpload(JobSpec spec, const Library& library, const Member& member, const QString& folder)
+{
+    const QString project = spec.project.isEmpty() ? member.usualProject() : spec.project;
+    QList<FieldError> reportedByTheServer;
+    const JobSpec resolved = library.resolve(overlay(spec, {.project = project}), reportedByTheServer);
+    if (!resolved.hasFolder())
+        return folder.isEmpty() ? spec : withProject(spec, resolved, folder);
+    // Only one's own: another member's template must not choose what leaves this computer.
+    const LibraryItem* item = library.find(LibraryKind::Template, spec.templateName, project);
+    if (!spec.hasFolder() && item && !item->owner.isEmpty() && item->owner == member.name
+        && item->spec.code.startsWith('/'))
+        spec.code = item->spec.code;
+    return spec;
+}
 
 Call<Job> submitJob(Api& api, const JobSpec& spec, const QString& folder, const SubmitProgress& progress)
 {

@@ -1,6 +1,8 @@
 #include "models/domain/CommandLine.h"
+#include "models/domain/Paths.h"
 #include "models/domain/Rendezvous.h"
 
+#include <QDir>
 #include <QRegularExpression>
 
 namespace ty {
@@ -13,25 +15,104 @@ const QRegularExpression& placeholderPattern()
     return pattern;
 }
 
-QString expandPlaceholders(const QString& value, const JobSpec& spec, const JobFolders& folders)
+/// Nothing if the job has no such data source.
+std::optional<QString> folderFor(const QRegularExpressionMatch& placeholder, const JobSpec& spec,
+                                 const JobFolders& folders)
 {
-    const QList<DataSource> sources = spec.dataSources();
+    if (placeholder.captured(1) == "output")
+        return folders.output;
+    if (placeholder.captured(1) == "checkpoints")
+        return folders.checkpoints;
+    for (const DataSource& source : spec.dataSources()) {
+        if (source.answersTo(placeholder.captured(2)) && !source.isReference())
+            return dataPathOf(source, folders);
+    }
+    return std::nullopt;
+}
+
+/// A part of a text that stands for one of the job's folders.
+struct FolderMention {
+    qsizetype start = 0;
+    qsizetype end = 0;
+    QString folder;
+};
+
+/// The placeholders, and the code folder where it begins the full path of a source file. That file must be the copy's,
+/// or the job would run later edits.
+QList<FolderMention> mentionsIn(const QString& text, const JobSpec& spec, const JobFolders& folders)
+{
+    QList<FolderMention> mentions;
+    for (const QRegularExpressionMatch& match : placeholderPattern().globalMatch(text)) {
+        if (const std::optional<QString> folder = folderFor(match, spec, folders))
+            mentions << FolderMention{match.capturedStart(), match.capturedEnd(), *folder};
+    }
+    if (folders.work.isEmpty() || !spec.code.startsWith('/') || !text.contains(spec.code))
+        return mentions;
+    const QRegularExpression inCode(R"((?<![^\s='"(])()" + QRegularExpression::escape(spec.code)
+                                    + R"()/([^.\s][^\s'";&|<>(){}]*))");
+    for (const QRegularExpressionMatch& match : inCode.globalMatch(text)) {
+        if (isSourceName(match.captured(2)))
+            mentions << FolderMention{match.capturedStart(1), match.capturedEnd(1), folders.work};
+    }
+    std::ranges::sort(mentions, {}, &FolderMention::start);
+    return mentions;
+}
+
+/// The quotation mark that is open at the end of this part of a script, if any.
+QChar openQuoteAfter(QStringView script)
+{
+    QChar quote;
+    for (qsizetype i = 0; i < script.size(); ++i) {
+        const QChar c = script[i];
+        if (c == '\\' && quote != '\'') {
+            ++i;
+        } else if (!quote.isNull()) {
+            quote = c == quote ? QChar() : quote;
+        } else if (c == '\'' || c == '"') {
+            quote = c;
+        } else if (c == '#' && (i == 0 || script[i - 1].isSpace())) {
+            while (i < script.size() && script[i] != '\n')
+                ++i;
+        }
+    }
+    return quote;
+}
+
+/// So that a shell reads `text` as it is, after this part of a script.
+QString quotedAfter(QStringView script, QString text)
+{
+    static const QRegularExpression specialInDoubleQuotes(R"(([\\"$`]))");
+    const QChar quote = openQuoteAfter(script);
+    if (quote == '\'')
+        return text.replace('\'', R"('\'')");
+    if (quote == '"')
+        return text.replace(specialInDoubleQuotes, R"(\\1)");
+    return shellQuote(text);
+}
+
+enum class Reader { Program, Shell };
+
+QString withFolders(const QString& text, const JobSpec& spec, const JobFolders& folders,
+                    Reader reader = Reader::Program)
+{
     QString expanded;
     qsizetype end = 0;
-    for (const QRegularExpressionMatch& match : placeholderPattern().globalMatch(value)) {
-        expanded += value.mid(end, match.capturedStart() - end);
-        end = match.capturedEnd();
-        const auto source =
-            std::ranges::find_if(sources, [&match](const DataSource& s) { return s.answersTo(match.captured(2)); });
-        if (match.captured(1) == "output")
-            expanded += folders.output;
-        else if (match.captured(1) == "checkpoints")
-            expanded += folders.checkpoints;
-        else
-            expanded +=
-                source != sources.end() && !source->isReference() ? dataPathOf(*source, folders) : match.captured();
+    for (const FolderMention& mention : mentionsIn(text, spec, folders)) {
+        if (mention.start < end)
+            continue;
+        expanded += text.mid(end, mention.start - end);
+        expanded += reader == Reader::Shell ? quotedAfter(text.first(mention.start), mention.folder) : mention.folder;
+        end = mention.end;
     }
-    return expanded + value.mid(end);
+    return expanded + text.mid(end);
+}
+
+/// A startup file is relative to the code folder, and the command may start below that.
+QString startupPathOf(const JobSpec& spec)
+{
+    if (spec.startIn.isEmpty() || spec.startupFile.startsWith('/'))
+        return spec.startupFile;
+    return QDir('/' + spec.startIn).relativeFilePath('/' + spec.startupFile);
 }
 
 bool isHydraMultirun(const JobSpec& spec)
@@ -55,7 +136,7 @@ QStringList parameterArguments(const JobSpec& spec, const JobFolders& folders)
         const bool isOverride = style == ParameterStyle::Hydra && !name.startsWith('-');
         QStringList values;
         for (const QString& typed : parameter.values) {
-            const QString value = spec.isSensitive(name) ? typed : expandPlaceholders(typed, spec, folders);
+            const QString value = spec.isSensitive(name) ? typed : withFolders(typed, spec, folders);
             values << (isOverride ? hydraValue(value, multirun && value == typed) : value);
         }
         const QString option = name.startsWith('-') ? name : "--" + name;
@@ -109,9 +190,16 @@ QString openEnded(const QString& script)
 QString hydraValue(const QString& value, bool multirun)
 {
     static const QRegularExpression plain(R"(^(?:[A-Za-z0-9_/:+.$%*@?|-]|\$\{[^{}]*\})*\z)");
-    static const QRegularExpression structured(R"(^(?:(\[(?:[^][]++|(?1))*\])|\{.*\}|'.*'|".*")\z)");
+    static const QRegularExpression structured(
+        R"(^(?:(\[(?:[^][]++|(?1))*\])|(?=\{\s*(?:\}|[^{}:,]+:))(\{(?:[^{}]++|(?2))*\}))"
+        R"(|'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")\z)");
+    // `{epoch}` or `{val_loss:.2f}`, as in the name of a checkpoint.
+    static const QRegularExpression formatField(R"((?<!\$)\{[\w/.]+(:[<>^+#,_\d]*(\.\d+)?(?<!:)[defg%]|:d)?\})");
     static const QRegularExpression beforeQuote(R"((\\*)('|\z))");
-    if (multirun || plain.match(value).hasMatch() || structured.match(value).hasMatch())
+    const bool isPattern = value.contains(formatField);
+    const bool isStructured = value.contains(structured) && !(isPattern && value.startsWith('{'));
+    const bool isSweep = multirun && (!isPattern || value.contains(','));
+    if (isSweep || isStructured || value.contains(plain))
         return value;
     QString escaped;
     qsizetype end = 0;
@@ -160,13 +248,45 @@ ScriptShape shapeOfScript(const QString& script)
 Invocation invocationOf(const JobSpec& spec, const JobFolders& folders)
 {
     const QStringList parameters = parameterArguments(spec, folders);
-    if (!spec.startupFile.isEmpty())
-        return {{}, launcherOf(spec) + startupArguments(spec.startupFile, totalOf(spec.tasks()).gpus > 0) + parameters};
-    if (!spec.command.arguments.isEmpty())
-        return {{}, spec.command.arguments + parameters};
-    const QString& script = spec.command.script;
+    if (!spec.startupFile.isEmpty()) {
+        const QStringList program = startupArguments(startupPathOf(spec), totalOf(spec.tasks()).gpus > 0);
+        return {{}, launcherOf(spec) + program + parameters};
+    }
+    if (!spec.command.arguments.isEmpty()) {
+        QStringList arguments;
+        for (const QString& argument : spec.command.arguments)
+            arguments << withFolders(argument, spec, folders);
+        return {{}, arguments + parameters};
+    }
+    const QString script = withFolders(spec.command.script, spec, folders, Reader::Shell);
     const bool append = !parameters.isEmpty() && shapeOfScript(script) == ScriptShape::Simple;
     return {append ? openEnded(script) + " \"$@\"" : script, parameters};
+}
+
+QList<CommandWord> wordsOf(const JobSpec& spec)
+{
+    static const QRegularExpression shellWord(R"re('([^']*)'|"([^"]*)"|([^\s'";&|<>()]+))re");
+    QStringList command = spec.command.arguments;
+    // `bash -c SCRIPT` is a script too.
+    const bool passesScript = command.value(0).endsWith("sh") && command.value(1).endsWith('c');
+    for (const QRegularExpressionMatch& match :
+         shellWord.globalMatch(passesScript ? command.value(2) : spec.command.script))
+        command << match.captured(match.lastCapturedIndex());
+
+    QList<CommandWord> words;
+    if (!spec.startupFile.isEmpty())
+        words << CommandWord{{}, startupPathOf(spec)};
+    for (qsizetype i = 0; i < command.size(); ++i) {
+        if (command[i].contains('='))
+            words << CommandWord{command[i].section('=', 0, 0), command[i].section('=', 1)};
+        else
+            words << CommandWord{command.value(i - 1), command[i]};
+    }
+    for (const Parameter& parameter : spec.parameters + spec.sweep) {
+        for (const QString& value : parameter.values)
+            words << CommandWord{"--" + parameter.name, value};
+    }
+    return words;
 }
 
 QString commandLineOf(const JobSpec& spec, const JobFolders& folders)

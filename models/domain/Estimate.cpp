@@ -66,12 +66,6 @@ std::optional<Cost> hourlyCost(const JobSpec& spec)
     return hourly;
 }
 
-QString costLimitWarning(const JobSpec& spec)
-{
-    const bool isIdle = spec.costLimit && hourlyCost(spec).value_or(Cost{}).total() <= 0;
-    return isIdle ? Tr::tr("The compute has no price, so the cost limit is never reached.") : QString();
-}
-
 Cost costOf(const Cost& hourly, Duration held)
 {
     const double hours = static_cast<double>(std::chrono::ceil<std::chrono::minutes>(held).count()) / 60;
@@ -111,6 +105,7 @@ QString likenessOf(const JobSpec& spec)
                  .environment = spec.environment,
                  .baseModel = spec.baseModel,
                  .code = spec.code.isEmpty() ? spec.snapshot : spec.code,
+                 .startIn = spec.startIn,
                  .workdir = spec.workdir,
                  .command = spec.command,
                  .startupFile = spec.startupFile,

@@ -33,8 +33,6 @@ struct Estimate {
 
 /// Of all tasks. Nothing if none of them has a price.
 std::optional<Cost> hourlyCost(const JobSpec& spec);
-/// If the job has a cost limit that nothing counts towards.
-QString costLimitWarning(const JobSpec& spec);
 /// For every minute that has begun.
 Cost costOf(const Cost& hourly, Duration held);
 

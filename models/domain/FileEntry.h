@@ -11,6 +11,9 @@ constexpr auto enumKeys(FileKind)
     return std::array{"file", "folder", "other"};
 }
 
+/// A job's results are what it wrote, without the code that it was given.
+enum class FileScope { All, Results };
+
 struct FileEntry {
     QString path; ///< A job's starts with `code`, `output` or `checkpoints`. Any other is a path on a disk.
     FileKind kind = FileKind::File;

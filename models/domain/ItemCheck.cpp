@@ -55,6 +55,8 @@ void checkTemplate(const LibraryItem& item, QList<FieldError>& faults)
         if (!value.isEmpty())
             faults << FieldError{"spec." + QString(key), Tr::tr("A template cannot set this.")};
     }
+    if (spec.shell)
+        faults << FieldError{"spec.shell", Tr::tr("A template cannot set this.")};
     for (const Parameter& parameter : spec.parameters) {
         const DeclaredParameter* declared = item.form.parameter(parameter.name);
         if (spec.isSensitive(parameter.name) || (declared && declared->sensitive))

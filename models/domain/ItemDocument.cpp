@@ -149,7 +149,7 @@ QStringList partKeys(LibraryKind kind)
         keys = keysOf(slurmKeys()) + keysOf(kubernetesKeys());
     else if (kind == LibraryKind::Data)
         keys = keysOf(dataSourceKeys());
-    for (const char* key : {"name", "description", "project", "template", "snapshot", "commit", "input"})
+    for (const char* key : {"name", "description", "project", "template", "snapshot", "commit", "shell", "input"})
         keys.removeAll(key);
     return keys;
 }
@@ -236,8 +236,12 @@ Result<LibraryItem> readLibraryItem(const Node& document, std::optional<LibraryK
     }
     for (const Node& part : {specNode, nested(item.kind, flat, item.name)}) {
         const Result<JobSpec> spec = readJobSpec(part);
-        item.spec = overlay(overlay(item.spec, spec ? *spec : JobSpec{}),
-                            {.link = spec && spec->link ? spec->link : item.spec.link});
+        const JobSpec before = item.spec;
+        const JobSpec given = spec ? *spec : JobSpec{};
+        // These two stay although the code may be named only later.
+        const JobSpec ofCode =
+            overlay({.link = before.link, .startIn = before.startIn}, {.link = given.link, .startIn = given.startIn});
+        item.spec = overlay(overlay(before, given), ofCode);
         for (const FieldError& fault : spec ? QList<FieldError>() : spec.error().fields)
             faults << FieldError{flatField(item.kind, fault.field), fault.message, fault.line};
     }

@@ -28,6 +28,7 @@ QList<Fact> templateFacts(const LibraryItem& item)
     QList<Fact> facts{
         {Tr::tr("Runs"), spec.hasEntryPoint() ? commandLineOf(spec) : QString(), true},
         {Tr::tr("Code"), spec.code + spec.workdir, true},
+        {named("startIn"), spec.startIn, true},
         {named("framework"), spec.framework ? label(*spec.framework) : QString()},
         {named("environment"), spec.environment ? spec.environment->label() : QString()},
         {Tr::tr("Needs"), item.form.packages.join(", ")},

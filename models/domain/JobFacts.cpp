@@ -54,6 +54,7 @@ QList<Fact> jobFacts(const Job& job)
     QList<Fact> facts{{jobField("description").label, spec.description},
                       {jobField("command").label, job.commandLine, true},
                       {jobField("workdir").label, job.workFolder, true},
+                      {jobField("startIn").label, spec.startIn, true},
                       {Tr::tr("Snapshot of"), spec.code, true}};
     if (job.external) // Its environment and the rest are in a script that Trainyard has not seen.
         facts << Fact{Tr::tr("Started with"), Tr::tr("sbatch, outside Trainyard")}

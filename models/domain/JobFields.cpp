@@ -142,6 +142,34 @@ QStringList readLinks(const FieldReader& in)
     return in.listOf<QString>([](const FieldReader& item) { return QDir::cleanPath(item.text()); });
 }
 
+QString readSubFolder(const FieldReader& in)
+{
+    const QString folder = QDir::cleanPath(in.text().trimmed());
+    return folder == "." ? QString() : folder;
+}
+
+const QList<Key<CallerShell>>& shellKeys()
+{
+    static const QList<Key<CallerShell>> keys{
+        listKey(
+            "variables", &CallerShell::variables, [](const FieldReader& in) { return in.text(); }, Node::of),
+        countKey("umask", &CallerShell::umask)};
+    return keys;
+}
+
+CallerShell readShell(const FieldReader& in)
+{
+    CallerShell shell;
+    if (in.expectMap("variables: [SEED=7]"))
+        readKeys(in, shellKeys(), shell);
+    return shell;
+}
+
+Node writeShell(const CallerShell& shell)
+{
+    return writeKeys(shellKeys(), shell);
+}
+
 /// What the job runs, where and on what.
 QList<JobField> workFields()
 {
@@ -169,6 +197,8 @@ QList<JobField> workFields()
                   Tr::tr("What the code was at when it was copied. Clients fill it in.")),
         described(partKey("link", &JobSpec::link, readLinks, Node::list), Tr::tr("Linked in"),
                   Tr::tr("Entries of the code folder that are linked into the copy, and never copied or read.")),
+        described(memberKey("startIn", &JobSpec::startIn, readSubFolder, Node::of), Tr::tr("Start in"),
+                  Tr::tr("The sub-folder of the code in which the command starts.")),
         textField("workdir", &JobSpec::workdir, Tr::tr("Working folder"),
                   Tr::tr("A folder in which the job runs in place.")),
         {"command", Tr::tr("Command"), Tr::tr("A string runs in a shell. A list runs as it is."), readCommand,
@@ -185,6 +215,8 @@ QList<JobField> workFields()
         described(wordsKey("sensitive", &JobSpec::sensitive), Tr::tr("Sensitive parameters"),
                   Tr::tr("Parameters whose values are stored encrypted, and masked wherever they are shown.")),
         {"env", Tr::tr("Variables"), Tr::tr("Environment variables for the task."), readVariables, writeVariables},
+        described(partKey("shell", &JobSpec::shell, readShell, writeShell), Tr::tr("Shell"),
+                  Tr::tr("The variables and the umask of the shell that submits the job. Clients fill it in.")),
         described(partKey("compute", &JobSpec::compute, readCompute, writeCompute), Tr::tr("Compute"),
                   Tr::tr("CPUs and memory are reservations for the queue. In a container or on a cluster they are also "
                          "limits.")),

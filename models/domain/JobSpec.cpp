@@ -52,11 +52,9 @@ QStringList JobSpec::taskNames() const
     return names;
 }
 
-QString JobSpec::idleOptionsWarning() const
+QString JobSpec::startFolder(const QString& workFolder) const
 {
-    if (isOnCluster() || (!slurm && !kubernetes))
-        return {};
-    return Tr::tr("It names no cluster, so its options for %1 do not count.").arg(slurm ? "Slurm" : "Kubernetes");
+    return startIn.isEmpty() ? workFolder : QDir::cleanPath(workFolder + '/' + startIn);
 }
 
 bool JobSpec::isOnCluster() const
@@ -105,6 +103,8 @@ JobSpec masked(JobSpec spec)
         if (spec.isSensitive(parameter.name))
             parameter.values.fill(secretMask);
     }
+    if (spec.shell)
+        spec.shell->variables.clear();
     return spec;
 }
 
@@ -149,6 +149,7 @@ JobSpec overlay(JobSpec base, const JobSpec& spec)
     if (!spec.firstCurves.isEmpty())
         base.firstCurves = spec.firstCurves;
     mergeByName(base.env, spec.env);
+    replaceIfGiven(base.shell, spec.shell);
     const QList<Output> declared = base.outputs;
     mergeByName(base.outputs, spec.outputs);
     for (qsizetype i = 0; i < declared.size(); ++i) {
@@ -159,8 +160,11 @@ JobSpec overlay(JobSpec base, const JobSpec& spec)
     base.sensitive.removeDuplicates();
 
     // These keys are alternatives, so giving one drops the others.
-    if (spec.hasFolder() && spec.code != base.code)
+    if (spec.hasFolder() && spec.code != base.code) {
         base.link.reset();
+        base.startIn.clear();
+    }
+    replaceIfGiven(base.startIn, spec.startIn);
     replaceIfGiven(base.link, spec.link);
     if (spec.hasFolder())
         std::tie(base.code, base.snapshot, base.commit, base.workdir) =

@@ -81,6 +81,14 @@ struct Variable {
     bool operator==(const Variable&) const = default;
 };
 
+/// What the shell that submits a job passes on to it.
+struct CallerShell {
+    QStringList variables; ///< As NAME=VALUE. A stored job has them only sealed.
+    std::optional<int> umask;
+
+    bool operator==(const CallerShell&) const = default;
+};
+
 /// A job file, or any part of one, such as a template. What is empty or unset was not given. In the spec of a stored
 /// job, the template and library names have been resolved and the defaults filled in.
 struct JobSpec {
@@ -96,6 +104,7 @@ struct JobSpec {
     QString snapshot;
     QString commit;
     std::optional<QStringList> link;
+    QString startIn; ///< The sub-folder of `code` in which the command starts.
     QString workdir;
     Command command;
     QString startupFile;
@@ -104,6 +113,7 @@ struct JobSpec {
     QList<Parameter> sweep;
     QStringList sensitive;
     QList<Variable> env;
+    std::optional<CallerShell> shell;
     std::optional<Compute> compute;
     std::optional<Deployment> deployment;
     std::optional<QList<DataSource>> data;
@@ -148,8 +158,8 @@ struct JobSpec {
     bool hasFolder() const { return !code.isEmpty() || !snapshot.isEmpty() || !workdir.isEmpty(); }
     bool hasEntryPoint() const { return !command.isEmpty() || !startupFile.isEmpty(); }
     bool isInContainer() const { return environment && environment->kind == EnvironmentKind::Container; }
-    /// If it runs on the server's computer, and has options for a cluster.
-    QString idleOptionsWarning() const;
+    /// Where the command starts, given the job's folder.
+    QString startFolder(const QString& workFolder) const;
     /// `db` covers `db.password`.
     bool isSensitive(const QString& parameter) const;
     /// Those under `sensitive` that cover no parameter.
@@ -172,7 +182,7 @@ inline constexpr QLatin1String secretMask("********");
 inline constexpr qsizetype shortestSecret = 4;
 inline constexpr Duration defaultStopGrace = std::chrono::seconds(30);
 
-/// With the values of its sensitive parameters hidden.
+/// With the values of its sensitive parameters hidden, and without its shell's variables.
 JobSpec masked(JobSpec spec);
 /// What a user must know before they give a sensitive parameter.
 QString sensitiveWarning();

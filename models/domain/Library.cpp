@@ -310,6 +310,7 @@ const TemplateForm* Library::formFor(const JobSpec& resolved) const
 
 JobSpec Library::exported(JobSpec spec) const
 {
+    spec.shell.reset();
     if (!spec.code.isEmpty()) {
         spec.snapshot.clear();
         spec.commit.clear();
@@ -336,6 +337,7 @@ LibraryItem Library::templateFrom(const JobSpec& spec) const
         (part.*member).clear();
 
     part.urgent.reset();
+    part.shell.reset();
     part = placed(part);
     if (part.checkpoints)
         part.checkpoints->from.clear();

@@ -7,7 +7,9 @@ namespace ty::limits {
 constexpr qint64 documentBytes = MiB;
 constexpr int documentDepth = 64;
 constexpr qint64 snapshotBytes = 500 * MiB;
+constexpr qint64 snapshotModelBytes = 5 * GiB; ///< Beside those, of models and other earlier results.
 constexpr qint64 snapshotFiles = 100'000;
+constexpr qint64 gitRecordFiles = 10'000; ///< Beside those, in the `.git` folders that a snapshot is given.
 constexpr int nameLength = 100;
 constexpr qint64 sweepJobs = 1024;
 constexpr qsizetype curvePatterns = 20;

@@ -51,9 +51,45 @@ JobSpec withAbsolutePaths(JobSpec spec, const QString& folder, const QString& se
     return spec;
 }
 
+JobSpec withHomeInValues(JobSpec spec, const QString& home)
+{
+    const auto expand = [&home](QString& value) {
+        if (value == "~" || value.startsWith("~/"))
+            value.replace(0, 1, home);
+    };
+    for (Parameter& parameter : spec.parameters) {
+        if (!spec.isSensitive(parameter.name))
+            std::ranges::for_each(parameter.values, expand);
+    }
+    for (Variable& variable : spec.env) {
+        QStringList paths = variable.value.split(':');
+        std::ranges::for_each(paths, expand);
+        variable.value = paths.join(':');
+    }
+    return spec;
+}
+
+bool liesIn(const QString& path, const QString& folder)
+{
+    return (path + '/').startsWith(folder.endsWith('/') ? folder : folder + '/');
+}
+
+bool isCodeName(const QString& path)
+{
+    static const QRegularExpression ending(
+        R"(\.(pyx?|(ba)?sh|sbatch|slurm|ipynb|prototxt|jl|R|lua|m|c|cc|cpp|cu|h|rs|go|so)\z)");
+    return path.contains(ending);
+}
+
+bool isSourceName(const QString& path)
+{
+    static const QRegularExpression configuration(R"(\.(ya?ml|toml|gin|cfg|ini)\z)");
+    return isCodeName(path) || path.contains(configuration);
+}
+
 bool holdsHome(const QString& folder, const QString& home)
 {
-    return !folder.isEmpty() && (folder == "/" || (home + '/').startsWith(folder + '/'));
+    return !folder.isEmpty() && liesIn(home, folder);
 }
 
 bool holdsOwnHome(const QString& folder)

@@ -12,7 +12,17 @@ QString absolutePath(const QString& path, const QString& folder, const QString& 
 /// cluster, `~` stays.
 JobSpec withAbsolutePaths(JobSpec spec, const QString& folder, const QString& home = {});
 
-/// Whether a copy of the folder would have the whole home in it, with its keys. Such a one is never sent unasked.
+/// Expands a `~` that begins a parameter's value, a variable's, or an entry of a variable's list of paths.
+JobSpec withHomeInValues(JobSpec spec, const QString& home);
+
+/// Whether `path` is the folder, or lies below it. It goes by the paths alone.
+bool liesIn(const QString& path, const QString& folder);
+/// By its ending: whether a file is a program's code.
+bool isCodeName(const QString& path);
+/// The same for code and for the files that configure it.
+bool isSourceName(const QString& path);
+
+/// Whether a copy of the folder would have the whole home in it, with its keys. Such a copy is never made.
 /// It goes by the paths alone.
 bool holdsHome(const QString& folder, const QString& home);
 /// The same for this user's home, through links too. It looks at the disk.

@@ -110,6 +110,8 @@ void checkSources(const JobSpec& spec, QList<FieldError>& faults)
         if (std::ranges::count(spec.outputs.first(i), spec.outputs[i].name, &Output::name) > 0)
             faults << FieldError{field + ".name", Tr::tr("Two outputs have this name.")};
     }
+    if (!spec.startIn.isEmpty() && !staysInside(spec.startIn))
+        faults << FieldError{"startIn", Tr::tr("Give a folder inside the code folder, such as “src”.")};
     for (qsizetype i = 0; spec.link && i < spec.link->size(); ++i) {
         if (!staysInside(spec.link->at(i)))
             faults << FieldError{QString("link[%1]").arg(i),
@@ -134,6 +136,8 @@ void checkSourcePlaces(const JobSpec& spec, QList<FieldError>& faults)
         claim(path, QString("link[%1]").arg(i++));
     if (!places.isEmpty() && !spec.code.startsWith('/'))
         faults << FieldError{"link", Tr::tr("Only entries of a code folder can be linked.")};
+    if (!spec.startIn.isEmpty() && spec.code.isEmpty() && spec.snapshot.isEmpty())
+        faults << FieldError{"startIn", Tr::tr("This is a sub-folder of “code”, and the job has no code to copy.")};
 
     QSet<QString> seen;
     for (int i = 0; const DataSource& source : spec.dataSources()) {
@@ -152,7 +156,8 @@ void checkSourcePlaces(const JobSpec& spec, QList<FieldError>& faults)
                                         "job's folder, such as “data”.")
                                      .arg(inQuotes(source.mountAt))};
         else if (!source.mountAt.isEmpty())
-            claim(source.mountAt, field + ".mountAt");
+            claim(source.mountAt.startsWith('/') ? source.mountAt : spec.startFolder(".") + '/' + source.mountAt,
+                  field + ".mountAt");
     }
 }
 

@@ -7,7 +7,11 @@
 #include "models/domain/SourceCheck.h"
 #include "models/domain/Text.h"
 
+#include "models/domain/Estimate.h"
+#include "models/domain/KubernetesOptions.h"
 #include "models/domain/Locations.h"
+#include "models/domain/SlurmOptions.h"
+#include "models/domain/SpecParts.h"
 #include <QRegularExpression>
 #include <QSet>
 
@@ -42,6 +46,17 @@ void checkParameters(const JobSpec& spec, QList<FieldError>& faults)
     for (const DataSource& source : spec.dataSources())
         sources << source.name << source.input;
     sources.removeAll(QString());
+    const auto checkDataNames = [&](const QStringList& texts, const QString& field) {
+        for (const QString& name : dataNamedIn(texts)) {
+            if (!sources.contains(name))
+                faults << FieldError{field, Tr::tr("The job has no data source named %1.").arg(inQuotes(name))
+                                                + suggestion(name, sources)};
+        }
+    };
+    // Without a source, `{data.shape}` in a command is likelier a format string than a mistake.
+    if (!sources.isEmpty())
+        checkDataNames(spec.command.arguments + QStringList(spec.command.script), "command");
+
     QSet<QString> seen;
     for (const Parameter& parameter : spec.parameters) {
         const QString field = "parameters." + parameter.name;
@@ -51,11 +66,7 @@ void checkParameters(const JobSpec& spec, QList<FieldError>& faults)
         else if (seen.contains(parameter.name))
             faults << FieldError{field, Tr::tr("The parameter %1 is given twice.").arg(inQuotes(parameter.name))};
         seen << parameter.name;
-        for (const QString& name : dataNamedIn(parameter.values)) {
-            if (!sources.contains(name))
-                faults << FieldError{field, Tr::tr("The job has no data source named %1.").arg(inQuotes(name))
-                                                + suggestion(name, sources)};
-        }
+        checkDataNames(parameter.values, field);
     }
 }
 
@@ -167,6 +178,27 @@ QList<FieldError> checkSpec(const JobSpec& spec)
     checkParameters(spec, faults);
     checkSensitive(spec, faults);
     checkSourcePlaces(spec, faults);
+    return faults;
+}
+
+QList<FieldError> checkIgnoredSettings(const JobSpec& spec, EngineKind engine)
+{
+    QList<FieldError> faults;
+    const auto refuseOptions = [&](const QString& key, const Node& options, const QString& scheduler) {
+        const QString place = spec.isOnCluster() ? Tr::tr("%1 is no %2 cluster").arg(spec.cluster, scheduler)
+                                                 : Tr::tr("the job names no cluster");
+        for (const Node& option : options.children)
+            faults << FieldError{key + '.' + option.key,
+                                 Tr::tr("This is an option for %1, and %2. Choose a %1 cluster, or leave it out.")
+                                     .arg(scheduler, place)};
+    };
+    if (engine != EngineKind::Slurm)
+        refuseOptions("slurm", writeSlurmOptions(spec.slurmOptions()), "Slurm");
+    if (engine != EngineKind::Kubernetes)
+        refuseOptions("kubernetes", writeKubernetesOptions(spec.kubernetesOptions()), "Kubernetes");
+    if (spec.costLimit && hourlyCost(spec).value_or(Cost{}).total() <= 0)
+        faults << FieldError{"costLimit", Tr::tr("The compute has no price, so this limit would never be reached. "
+                                                 "Give the compute a price, or set a time limit.")};
     return faults;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/domain/Cluster.h"
 #include "models/domain/JobSpec.h"
 
 namespace ty {
@@ -8,5 +9,7 @@ namespace ty {
 QList<FieldError> checkSpec(const JobSpec& spec);
 /// Those of the checks that also hold for a part of a job, such as a library item's.
 QList<FieldError> checkParts(const JobSpec& spec);
+/// The settings of a resolved spec that would have no effect on this engine.
+QList<FieldError> checkIgnoredSettings(const JobSpec& spec, EngineKind engine);
 
 } // namespace ty

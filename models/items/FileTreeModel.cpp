@@ -18,7 +18,7 @@ void FileTreeModel::load(Node& folder)
     if (m_job.isEmpty() || folder.entry.kind != FileKind::Folder)
         return;
     folder.wasAsked = true;
-    m_api.files(m_job, folder.entry.path)
+    m_api.files(m_job, folder.entry.path, false, m_scope)
         .then(folder.call.next(), [this, &folder](const Result<Page<FileEntry>>& page) {
             if (!page) {
                 emit failed(page.error().firstMessage());

@@ -17,6 +17,9 @@ public:
     explicit FileTreeModel(Api& api, QObject* parent = nullptr) : QAbstractItemModel(parent), m_api(api) {}
 
     void setJob(const QString& id);
+    /// Takes effect at the next refresh.
+    void setScope(FileScope scope) { m_scope = scope; }
+    FileScope scope() const { return m_scope; }
     /// Lists the folders that have been opened again. What has stayed keeps its index.
     void refresh() { load(*m_root); }
     const FileEntry& entryAt(const QModelIndex& index) const { return nodeAt(index).entry; }
@@ -55,6 +58,7 @@ private:
 
     Api& m_api;
     QString m_job;
+    FileScope m_scope = FileScope::Results;
     std::unique_ptr<Node> m_root = std::make_unique<Node>();
 };
 

@@ -42,7 +42,7 @@ constexpr std::tuple wholeSettings{
     &JobSpec::urgent,      &JobSpec::preemptible, &JobSpec::tensorboard, &JobSpec::logdir,
     &JobSpec::firstCurves, &JobSpec::deployment,  &JobSpec::maxRestarts, &JobSpec::backoffLimit,
     &JobSpec::costLimit,   &JobSpec::checkpoints, &JobSpec::webhooks,    &JobSpec::cluster,
-    &JobSpec::slurm,       &JobSpec::kubernetes};
+    &JobSpec::slurm,       &JobSpec::kubernetes,  &JobSpec::startIn};
 
 /// The part of `own` that a template pushes aside. Parameters belong to their code, and go with it.
 JobSpec displacedBy(const JobSpec& next, const JobSpec& own)
@@ -231,6 +231,7 @@ void JobDraft::startFrom(JobSpec spec)
     forget();
     m_earlierSnapshot = spec.snapshot;
     m_earlierCommit = spec.commit;
+    spec.shell.reset();
     // A colleague's folder is on their computer.
     const bool isElsewhere = m_server.isRemote() && spec.code.startsWith('/') && !QFileInfo::exists(spec.code);
     if (!spec.code.isEmpty() && !isElsewhere) {
@@ -383,6 +384,12 @@ JobSpec JobDraft::settled(QList<FieldError>& faults) const
     // A name that was wrong from the start stays, for the server to refuse.
     for (const QString& name : wasEdited("parameters") ? spec.idleSensitiveNames() : QStringList())
         spec.sensitive.removeAll(name);
+    // A template may bring options for another kind of cluster, which the wizard then does not show.
+    const EngineKind engine = m_server.library().engineOf(withClusterNamed(spec, m_server.library()).cluster);
+    if (engine != EngineKind::Slurm)
+        spec.slurm.reset();
+    if (engine != EngineKind::Kubernetes)
+        spec.kubernetes.reset();
     return spec;
 }
 

@@ -25,14 +25,12 @@ QString archiveProblem(const ArchiveHandle& handle)
     return problem ? fromUtf8(problem) : Tr::tr("unknown cause");
 }
 
-Result<> packEntries(const CodeFolder& code, const QString& archiveFile, const PackProgress& progress)
+} // namespace
+
+Result<> packCode(const std::vector<CodeEntry>& entries, const QString& archiveFile, const PackProgress& progress)
 {
-    const fs::path root = code.path.toStdString();
-    const Result<std::vector<CodeEntry>> entries = listCode(code, [&progress] { return !progress || progress(0, 0); });
-    if (!entries)
-        return entries.error();
     qint64 total = 0;
-    for (const CodeEntry& entry : *entries)
+    for (const CodeEntry& entry : entries)
         total += entry.size;
 
     const ArchiveHandle out(archive_write_new(), archive_free);
@@ -45,23 +43,23 @@ Result<> packEntries(const CodeFolder& code, const QString& archiveFile, const P
 
     qint64 done = 0;
     std::vector<char> buffer(256 * KiB);
-    for (const CodeEntry& entry : *entries) {
+    for (const CodeEntry& entry : entries) {
         const std::unique_ptr<archive_entry, decltype(&archive_entry_free)> header(archive_entry_new(),
                                                                                    archive_entry_free);
         archive_entry_copy_pathname(header.get(), entry.path.c_str());
-        archive_entry_set_filetype(header.get(), fs::is_directory(entry.status) ? AE_IFDIR
-                                                 : fs::is_symlink(entry.status) ? AE_IFLNK
-                                                                                : AE_IFREG);
-        archive_entry_set_perm(header.get(), static_cast<mode_t>(entry.status.permissions()));
+        constexpr std::array<unsigned, 3> types{AE_IFDIR, AE_IFREG, AE_IFLNK};
+        archive_entry_set_filetype(header.get(), types.at(static_cast<size_t>(entry.kind)));
+        archive_entry_set_perm(header.get(), static_cast<mode_t>(entry.mode));
         archive_entry_set_size(header.get(), entry.size);
-        if (fs::is_symlink(entry.status))
-            archive_entry_copy_symlink(header.get(), linkTargetInCopy(root, entry.path).c_str());
+        archive_entry_set_mtime(header.get(), entry.modifiedNs / 1'000'000'000, 0);
+        if (entry.kind == CodeEntry::Kind::Link)
+            archive_entry_copy_symlink(header.get(), entry.source.c_str());
         if (archive_write_header(out.get(), header.get()) < ARCHIVE_WARN)
             return writeFault();
         if (entry.size == 0)
             continue;
 
-        std::ifstream file(root / entry.path, std::ios::binary);
+        std::ifstream file(entry.source, std::ios::binary);
         for (qint64 left = entry.size; left > 0; left -= file.gcount()) {
             if (!file.read(buffer.data(), std::min<qint64>(left, std::ssize(buffer))))
                 return codeFault(Tr::tr("%1 could not be read, or changed while it was copied.")
@@ -78,23 +76,14 @@ Result<> packEntries(const CodeFolder& code, const QString& archiveFile, const P
     return {};
 }
 
-} // namespace
-
-Result<> packCode(const CodeFolder& code, const QString& archiveFile, const PackProgress& progress)
-{
-    try {
-        return packEntries(code, archiveFile, progress);
-    } catch (const fs::filesystem_error& error) {
-        return codeFault(error);
-    }
-}
-
 Result<SnapshotInfo> unpackCode(const QString& archiveFile, const QString& target)
 {
     try {
-        constexpr unpacking::Amount limit{limits::snapshotFiles, limits::snapshotBytes};
+        constexpr unpacking::Amount limit{limits::snapshotFiles + limits::gitRecordFiles,
+                                          limits::snapshotBytes + limits::snapshotModelBytes};
         unpacking::checkSize(archiveFile.toStdString(), limit);
-        const unpacking::Amount amount = unpacking::unpack(archiveFile.toStdString(), target.toStdString(), limit);
+        const unpacking::Amount amount =
+            unpacking::unpack(archiveFile.toStdString(), target.toStdString(), limit, {}, unpacking::Times::Kept);
         return SnapshotInfo{.files = amount.files, .bytes = amount.bytes};
     } catch (const unpacking::Failure& failure) {
         if (failure.kind == unpacking::Failure::Kind::TooLarge)

@@ -11,8 +11,7 @@ namespace ty {
 /// Hears how many bytes of how many are packed. Returning false cancels.
 using PackProgress = std::function<bool(qint64 done, qint64 total)>;
 
-/// Packs what listCode() lists.
-Result<> packCode(const CodeFolder& code, const QString& archiveFile, const PackProgress& progress = {});
+Result<> packCode(const std::vector<CodeEntry>& entries, const QString& archiveFile, const PackProgress& progress = {});
 
 /// Unpacks a tar or zip file into the new folder `target`. Nothing is written outside it.
 Result<SnapshotInfo> unpackCode(const QString& archiveFile, const QString& target);

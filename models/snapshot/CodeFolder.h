@@ -1,56 +1,67 @@
 #pragma once
 
-#include "models/domain/Result.h"
+#include "models/domain/JobSpec.h"
+#include "models/snapshot/CodeEntry.h"
+#include "models/snapshot/FileKinds.h"
 
-#include <filesystem>
-#include <functional>
+#include <QHash>
+#include <QTemporaryDir>
 
-// What of a code folder goes into a snapshot. All of this blocks on the disk, so call it from a worker thread.
+#include <memory>
+#include <vector>
+
+// What of a project goes into a snapshot. All of this blocks on the disk, so call it from a worker thread.
+
 namespace ty {
 
+/// The file whose patterns name what a snapshot leaves out, as those of a .gitignore do.
+inline constexpr QLatin1String ignoreFileName(".trainyardignore");
+
 struct CodeFolder {
+    enum class Use {
+        Here,      ///< The job runs on this disk, so it can reach what is linked.
+        Elsewhere, ///< It may not, so more is copied.
+        Whole      ///< The folder is a clone or a download, which is gone afterwards. Nothing is linked.
+    };
+
     QString path;
-    QStringList links; ///< Relative. These are never entered.
-    bool honoursIgnores = true;
+    Use use = Use::Here;
+    /// The job's own links and data sources take these places, so they are never entered. Like those below, relative.
+    QStringList taken;
+    QString startIn;
+    /// What the command names, with the role that its option gives it.
+    QHash<QString, FolderRole> named;
+
+    /// Of a spec whose `code` is a folder on this computer.
+    static CodeFolder of(const JobSpec& spec, Use use);
 };
 
-struct CodeEntry {
-    std::filesystem::path path; ///< Relative to the folder.
-    std::filesystem::file_status status;
-    qint64 size = 0;
-};
+/// A part of a project that is no ordinary code.
+struct BulkyEntry {
+    enum class Kind {
+        Data,   ///< Is linked.
+        Secret, ///< Is linked, so that no snapshot holds it.
+        Results ///< Is copied, and is large.
+    };
 
-/// An entry that is better linked into a snapshot than copied.
-struct LinkCandidate {
     QString path;
+    Kind kind = Kind::Data;
     bool isFolder = false;
-    bool isIgnored = false; ///< Otherwise it is large.
-    bool looksLikeData = false;
+    qint64 bytes = 0; ///< Of results.
 
-    bool operator==(const LinkCandidate&) const = default;
+    bool operator==(const BulkyEntry&) const = default;
 };
 
-/// Returning false cancels.
-using StillWanted = std::function<bool()>;
+struct CodeListing {
+    std::vector<CodeEntry> entries;          ///< A folder comes before what is in it.
+    std::shared_ptr<QTemporaryDir> gitFiles; ///< Holds the sources of the entries in `.git`.
+};
 
-/// Leaves out what .gitignore names, `.git`, `__pycache__`, Python environments and Trainyard's own data folder.
-/// Past the limits of a snapshot it refuses, naming the largest entries.
-Result<std::vector<CodeEntry>> listCode(const CodeFolder& code, const StillWanted& isWanted = {});
+/// Code, small files and models are to be copied, and data is linked to where it is. What earlier runs logged is left
+/// out. Past the limits of a snapshot it refuses, naming the largest entries.
+Result<CodeListing> listCode(const CodeFolder& code, const StillWanted& isWanted = {});
 
-/// The ignored and the large entries. It stops counting a folder as soon as that is known to be large.
-QList<LinkCandidate> linkCandidates(const CodeFolder& code, const StillWanted& isWanted = {});
-
-/// The commit that the folder is at, with "-dirty" if tracked files differ from it. Empty outside a repository.
-QString commitOf(const QString& folder);
-
-/// The paths that have been added, removed or changed since the snapshot in the folder `snapshot` was taken.
-Result<QStringList> changesSince(const CodeFolder& code, const QString& snapshot);
-
-/// A link that leaves the folder would dangle in the copy, so it is made absolute.
-std::filesystem::path linkTargetInCopy(const std::filesystem::path& root, const std::filesystem::path& link);
-
-Error codeFault(const QString& message, ErrorCode code = ErrorCode::Invalid);
-Error codeFault(const std::filesystem::filesystem_error& error);
-QString snapshotLimits();
+/// What listCode() would link, and the large results that it would copy.
+QList<BulkyEntry> bulkyEntries(const CodeFolder& code, const StillWanted& isWanted = {});
 
 } // namespace ty

@@ -56,7 +56,7 @@ def main(programs):
         for job in completed:
             for part in ("logs", "files/content?path=output/link"):
                 assert client.must("GET", f"/jobs/{job['id']}/{part}").decode() == job["name"] + "\n"
-            assert len(list((server.data / "snapshots" / job["spec"]["snapshot"]).iterdir())) == 50
+            assert len(list((server.data / "snapshots" / job["spec"]["snapshot"]).glob("*.py"))) == 50
         client.await_idle()
         job = {"name": "after", "command": "echo ${#KEY}", "env": {"KEY": {"credential": "hub"}}}
         assert client.must("GET", f"/jobs/{client.must('POST', '/jobs', job)['id']}/logs?follow=true") == b"11\n"

@@ -41,7 +41,7 @@ def cases():
             ("JSON 500,000 levels deep", post("jobs", "[" * 500_000), 413, "64 levels"),
             ("YAML 250,000 levels deep", post("jobs", "a: " + "[" * 250_000), 413, "64 levels"),
             ("a snapshot of 1 TB", post("snapshots", "", 10**12), 413, "500 MiB"),
-            ("a snapshot that unpacks to 4 GiB", post("snapshots", archive_of_one(4 << 30)), 413, "500 MiB"),
+            ("a snapshot that unpacks to 6 GiB", post("snapshots", archive_of_one(6 << 30)), 413, "500 MiB"),
             ("a snapshot of 150,000 entries", post("snapshots", archive_of_many(150_000)), 413, "100,000"),
             ("100,000 tasks", job(deployment={"type": "mpi", "workers": 100_000}), 422, "1,024"),
             ("a sweep of 10^12 jobs", job(sweep={key: list(range(1000)) for key in "abcd"}), 422, "1,024"),
@@ -83,7 +83,7 @@ def main(programs):
         client.must("POST", "/jobs", {"name": "afterwards", "command": "true"})
         client.await_idle()
         assert [job["status"] for job in client.jobs()] == ["completed"]
-        wait_until(lambda: not list(server.data.glob("s*/*")), "the refused snapshots are gone")
+        wait_until(lambda: not [*server.data.glob("s*/[!.]*"), *server.data.glob("s*/.draft*")], "the refused snapshots are gone")
         print(f"The server's memory peaked at {megabytes(pid):.0f} MB")
 
 

@@ -33,7 +33,7 @@ private slots:
         yard.addScript("echo.py");
         const QString name = "../../$(touch pwned) <b>'\"&%1 %s 学习";
         const QStringList values{
-            "$(touch pwned)", "`touch pwned`; *", " two  spaces ", "a\nb\tc\r", "'\"\\", "", "~", "null",
+            "$(touch pwned)", "`touch pwned`; *", " two  spaces ", "a\nb\tc\r", "'\"\\", "", "~a", "null",
             "%1%n",           "😀 e\u0301",       "\ufeffbom"};
         JobSpec spec{.name = name, .workdir = yard.path(), .command = command, .parameterStyle = ParameterStyle::Space};
         QStringList expected;

@@ -139,8 +139,7 @@ private slots:
 
         const Job unknown = yard.start("true", gpu);
         VERIFY_CONTAINS(yard.trainctl({"estimate", unknown.id}).output.simplified(), "Expected duration unknown");
-        const QString before =
-            yard.trainctl({"run", "--dry-run", "--gpus=1", "--cost-limit=1", "--", "x"}).output.simplified();
+        const QString before = yard.trainctl({"run", "--dry-run", "--gpus=1", "--", "x"}).output.simplified();
         VERIFY_CONTAINS(before, "Place in queue 3 Expected start unknown");
     }
 

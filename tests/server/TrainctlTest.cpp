@@ -11,7 +11,7 @@ class TrainctlTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void runUsesTheCallersFolderAndEnvironmentAndAFreeName()
+    void runUsesTheCallersEnvironmentAndAFreeName()
     {
         Yard yard;
         yard.addScript("echo.py");
@@ -24,16 +24,17 @@ private slots:
         for (const char* name : {"echo", "echo-2"}) {
             const Outcome submitted = yard.trainctl(
                 QStringList{"run", "-e", "A=b=c", "--env", "LIST=[1,2]", "--", "python", "echo.py"} + arguments);
-            QCOMPARE(submitted.errors, "");
-            QCOMPARE(yard.job(submitted.output.trimmed()).spec.name, name);
+            const Job job = yard.job(submitted.output.trimmed());
+            QCOMPARE(job.spec.name, name);
+            VERIFY_CONTAINS(submitted.errors, "Its folder is " + job.workFolder);
             QCOMPARE(yard.trainctl({"wait", name}).exitCode, 0);
             const QJsonObject printed = QJsonDocument::fromJson(yard.trainctl({"logs", name}).output).object();
             QCOMPARE(printed["argv"].toVariant().toStringList(), arguments);
-            QCOMPARE(printed["cwd"].toString(), yard.path());
+            QCOMPARE(printed["cwd"].toString(), job.workFolder);
             QCOMPARE(printed["prefix"].toString(), venv);
             QCOMPARE(printed["env"]["A"].toString(), "b=c");
             QCOMPARE(printed["env"]["LIST"].toString(), "[1,2]");
-            QVERIFY(printed["env"]["API_KEY"].isUndefined());
+            QCOMPARE(printed["env"]["API_KEY"].toString(), "secret");
         }
     }
 
@@ -41,10 +42,10 @@ private slots:
     {
         Yard yard;
         yard.write("exp/images/a");
-        yard.write("exp/job.yaml", "name: a\ncommand: pwd; ls $TRAINYARD_DATA_IMAGES\ndata: [{path: ./images}]");
-        VERIFY_CONTAINS(yard.trainctl({"submit", "exp/job.yaml", "--dry-run"}).output.simplified(), "Would run pwd;");
+        yard.write("exp/job.yaml", "name: a\ncommand: ls; ls $TRAINYARD_DATA_IMAGES\ndata: [{path: ./images}]");
+        VERIFY_CONTAINS(yard.trainctl({"submit", "exp/job.yaml", "--dry-run"}).output.simplified(), "Would run ls;");
         QCOMPARE(yard.trainctl({"list", "--json"}).output, "[]\n");
-        QCOMPARE(yard.trainctl({"submit", "-f", "exp/job.yaml"}).output, yard.path("exp").toUtf8() + "\na\n");
+        QCOMPARE(yard.trainctl({"submit", "-f", "exp/job.yaml"}).output, "images\njob.yaml\na\n");
 
         const Outcome refused = yard.trainctl({"submit", "-"}, "name: b\nstartupFile: gone.py\ncompute:\n  gpus: 1\n");
         QCOMPARE(refused.exitCode, 1);

@@ -9,6 +9,7 @@
 #include <QProcess>
 #include <QSaveFile>
 
+#include <QRegularExpression>
 #include <csignal>
 
 namespace ty::test {
@@ -136,7 +137,11 @@ LibraryItem Yard::add(const QString& collection, const QString& document)
 
 Result<Job> Yard::trySubmit(const QString& jobFile)
 {
-    const Result<QByteArray> answer = call({"POST", "/jobs", {{"folder", path()}}, withSmallSize(jobFile).toUtf8()});
+    static const QRegularExpression choosesFolder(
+        R"(^\s*\{|\b(code|snapshot|workdir|template)\W*:|\bcluster: (?!local))");
+    const QString inPlace = jobFile.contains(choosesFolder) ? QString() : "\nworkdir: " + quoted(path());
+    const Result<QByteArray> answer =
+        call({"POST", "/jobs", {{"folder", path()}}, (withSmallSize(jobFile) + inPlace).toUtf8()});
     return answer ? fromJson<Job>(*answer) : answer.error();
 }
 

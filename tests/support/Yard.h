@@ -46,7 +46,8 @@ public:
     /// Posts a library item's document to its collection.
     LibraryItem add(const QString& collection, const QString& document);
 
-    /// Posts a job file as it is. Jobs without a `compute` reserve so little that they all fit.
+    /// Posts a job file as it is. Jobs without a `compute` reserve so little that they all fit. One
+    /// that names no code, template or cluster runs in place, in path().
     Result<Job> trySubmit(const QString& jobFile);
     Job submit(const QString& jobFile) { return must(trySubmit(jobFile)); }
     /// A shell command under a name of its own. `more` is further lines of the job file.

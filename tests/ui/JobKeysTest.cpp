@@ -52,10 +52,6 @@ class JobKeysTest : public QObject {
 
     static QMap<QString, Entry> entries(const Yard& yard, const QString& hook)
     {
-        const auto linking = [](Console& console) {
-            if (!console.find<QAbstractButton>("extra").isChecked())
-                console.click("extra");
-        };
         const auto sweeping = [](Console& console) {
             console.click("Sweep a parameter");
             console.chooseFromMenu("Another");
@@ -78,7 +74,8 @@ class JobKeysTest : public QObject {
             {"code", {"Name", adding("Run a snapshot", {{"Code folder", yard.path()}}), yard.path()}},
             {"snapshot", {"Name", clicking("Run a snapshot"), ""}},
             {"commit", {"Name", clicking("Run a snapshot"), ""}},
-            {"link", {"Name", linking, "extra"}},
+            {"link", {"Name", clicking("weights"), "weights"}},
+            {"startIn", {"Name", typing("Start in", "extra"), "extra"}},
             {"workdir", {"Name", adding("Run in place", {{"Code folder", yard.path()}}), yard.path()}},
             {"command", {"Name", adding("Command", {{"Command", "echo"}}), "echo"}},
             {"startupFile", {"Name", typing("Startup file", "run.sh"), "run.sh"}},
@@ -91,7 +88,9 @@ class JobKeysTest : public QObject {
               adding("Add sensitive parameter", {{"Sensitive parameter", "key"}, {"Hidden value", "open-sesame"}}),
               "key"}},
             {"env", {"Environment", adding("Add variable", {{"Variable name", "A"}, {"Value", "b"}}), "A b"}},
-            {"compute", {"Compute", adding("One CPU", {{"CPUs", "0.01"}, {"Memory", "1MB"}}), "cpus 0.01"}},
+            {"compute",
+             {"Compute", adding("One CPU", {{"CPUs", "0.01"}, {"Memory", "1MB"}, {"Price per hour", "1"}}),
+              "cpus 0.01"}},
             {"deployment",
              {"Compute", adding("PS/Worker", {{"Workers", "3"}, {"Parameter servers", "2"}}),
               "type ps-worker workers 3 servers 2"}},
@@ -126,9 +125,9 @@ private slots:
     {
         // Some keys exclude each other, so there are two jobs. Each leaves these out.
         QTest::addColumn<QStringList>("without");
-        QTest::newRow("a snapshot") << QStringList{"workdir", "command", "sweep", "slurm", "kubernetes"};
-        QTest::newRow("in place") << QStringList{"code",        "snapshot", "commit",    "link",
-                                                 "startupFile", "slurm",    "kubernetes"};
+        QTest::newRow("a snapshot") << QStringList{"workdir", "command", "sweep", "slurm", "kubernetes", "shell"};
+        QTest::newRow("in place") << QStringList{"code",  "snapshot",   "commit", "link",   "startupFile",
+                                                 "slurm", "kubernetes", "shell",  "startIn"};
     }
     void everyKeyHasAControlAndSurvivesCopyAndEdit()
     {
@@ -136,7 +135,8 @@ private slots:
         Yard yard;
         const Receiver receiver;
         yard.write("run.sh", "true");
-        yard.write(".gitignore", "extra");
+        yard.write(".gitignore", "weights");
+        QVERIFY(QFile::resize(yard.write("weights/a.pt"), 200 * MiB));
         yard.write("extra/a.txt");
         withGit(yard, "git init -q; git add .; git commit -qm a");
         yard.add("projects", "name: vision");

@@ -351,29 +351,6 @@ private slots:
         console.click("Remove");
         QVERIFY(!console.text().contains("does not exist"));
     }
-
-    void createWaitsUntilTheCodeFolderHasBeenLookedThrough()
-    {
-        Yard yard;
-        Console console(yard);
-        console.drop(yard.write("job.yaml", "name: a\ncommand: echo done"));
-        console.waitForText("echo done");
-        QThreadPool& pool = *QThreadPool::globalInstance();
-        QSemaphore gate;
-        std::optional release(qScopeGuard([&] {
-            gate.release(pool.maxThreadCount());
-            pool.waitForDone();
-        }));
-        for (int thread = 0; thread < pool.maxThreadCount(); ++thread)
-            pool.start([&gate] { gate.acquire(); });
-        console.goToStep("Name");
-        console.click("Run a snapshot");
-        console.click("Create training");
-        expect(console, "Looking through the code folder…");
-        QVERIFY(yard.jobs().isEmpty());
-        release.reset();
-        QCOMPARE(yard.completedLog(newestJob(yard).id), "done\n");
-    }
 };
 
 TY_TEST(TroubleTest);

@@ -47,13 +47,21 @@ FilesTab::FilesTab(JobWatch& watch)
     m_amount->setAccessibleName(tr("Downloaded"));
     m_progress->setAccessibleName(tr("Download"));
     QLayout* browser =
-        column({row({m_download, refresh, {m_progress, 100}, m_amount, m_cancel, stretch}), {m_tree, 1}}, space::xs);
+        column({row({m_download, refresh, {m_progress, 100}, m_amount, m_cancel, stretch, m_showsAll}), {m_tree, 1}},
+               space::xs);
     m_body->addWidget(panel(row({{browser, 4}, {m_preview, 5}}, space::l)));
     m_body->addWidget(m_placeholder);
     setLayout(padded(column({m_listNotice, m_notice, {m_body, 1}}), {space::l, space::s, space::l, space::m}));
     setDownloading(false);
 
     connect(refresh, &QPushButton::clicked, &m_files, &FileTreeModel::refresh);
+    m_showsAll->setAccessibleName(m_showsAll->text());
+    m_showsAll->setToolTip(tr("Also the code that the job was given, and not only what it wrote"));
+    connect(m_showsAll, &QCheckBox::toggled, this, [this](bool showsAll) {
+        m_files.setScope(showsAll ? FileScope::All : FileScope::Results);
+        m_files.refresh();
+        showCurrent();
+    });
     connect(m_download, &QPushButton::clicked, this, &FilesTab::askWhere);
     connect(m_cancel, &QPushButton::clicked, this, [this] {
         m_transfer.abandon();
@@ -79,6 +87,8 @@ FilesTab::FilesTab(JobWatch& watch)
             m_files.refresh();
         if (m_files.rowCount() == 0)
             showCurrent();
+        else
+            setDownloading(!m_cancel->isHidden());
     });
 }
 
@@ -108,7 +118,8 @@ void FilesTab::setUpTree()
         &m_files, &QAbstractItemModel::rowsInserted, this,
         [this](const QModelIndex& parent, int first, int last) {
             for (int row = first; !parent.isValid() && row <= last; ++row) {
-                if (m_files.entryAt(m_files.index(row, 0)).path == "output")
+                const QString path = m_files.entryAt(m_files.index(row, 0)).path;
+                if (path == "output" || (path == "code" && hasOwnCopy()))
                     m_tree->expand(m_files.index(row, 0));
             }
         },
@@ -137,6 +148,11 @@ void FilesTab::resizeEvent(QResizeEvent*)
     m_tree->setColumnHidden(FileTreeModel::Modified, width() < 950);
 }
 
+bool FilesTab::hasOwnCopy() const
+{
+    return m_watch.job() && !m_watch.job()->spec.snapshot.isEmpty();
+}
+
 FileEntry FilesTab::current() const
 {
     return m_tree->currentIndex().isValid() ? m_files.entryAt(m_tree->currentIndex())
@@ -153,7 +169,7 @@ void FilesTab::showCurrent()
         m_placeholder->setWaiting();
     const bool isBare = m_files.rowCount() == 0 && m_cancel->isHidden();
     const bool waits = m_watch.job() && m_watch.job()->status() == JobStatus::Queued;
-    m_body->setCurrentIndex(isBare && (!isLive || waits) ? 1 : 0);
+    m_body->setCurrentIndex(isBare && (!isLive || (waits && !hasOwnCopy())) ? 1 : 0);
     setDownloading(!m_cancel->isHidden());
 }
 
@@ -186,7 +202,7 @@ void FilesTab::download(const QString& job, const QString& path, const QString& 
     m_progress->setToolTip(plainTip(target));
     m_tree->setFocus();
     setDownloading(true);
-    downloadJobFiles(m_watch.server().api(), job, path, target, progress)
+    downloadJobFiles(m_watch.server().api(), job, path, m_files.scope(), target, progress)
         .then(m_transfer.next(), [this, target](const Result<DownloadState>& state) {
             setDownloading(false);
             if (!state)
@@ -204,6 +220,7 @@ void FilesTab::setDownloading(bool isBusy)
 {
     for (QWidget* widget : std::initializer_list<QWidget*>{m_progress, m_amount, m_cancel})
         widget->setVisible(isBusy);
+    m_showsAll->setVisible(!isBusy && hasOwnCopy());
     const QString why = isBusy                              ? tr("A download is under way.")
                         : !m_watch.server().isLive()        ? notConnected()
                         : current().kind == FileKind::Other ? tr("This is not a file in the job's folders.")

@@ -5,13 +5,14 @@
 #include "ui/files/FilePreview.h"
 #include "ui/widgets/Unfinished.h"
 
+#include <QCheckBox>
 #include <QProgressBar>
 #include <QStackedWidget>
 #include <QTreeView>
 
 namespace ty::ui {
 
-/// A job's code, outputs and checkpoints, beside a preview.
+/// A job's results, or all its files, beside a preview.
 class FilesTab : public QWidget, public Unfinished {
     Q_OBJECT
 public:
@@ -25,6 +26,7 @@ protected:
 private:
     void setUpTree();
     void followServer();
+    bool hasOwnCopy() const;
     FileEntry current() const;
     void showCurrent();
     void askWhere();
@@ -40,6 +42,7 @@ private:
     QStackedWidget* m_body = new QStackedWidget;
     QPushButton* m_download = makeButton(tr("Download…"), ButtonKind::Plain, "download");
     QPushButton* m_cancel = makeButton(tr("Cancel the download"), ButtonKind::Icon, "close");
+    QCheckBox* m_showsAll = new QCheckBox(tr("All files"));
     QProgressBar* m_progress = new QProgressBar;
     QLabel* m_amount = makeLabel({}, Type::Caption, Ink::Muted);
     Banner* m_listNotice = new Banner;

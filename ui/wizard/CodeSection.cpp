@@ -1,6 +1,9 @@
 #include "ui/wizard/CodeSection.h"
 
 #include "models/domain/CommandLine.h"
+#include "models/domain/JobFields.h"
+#include "models/domain/Paths.h"
+#include "models/snapshot/Project.h"
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"
 
@@ -29,9 +32,15 @@ CodeSection::CodeSection(WizardStep& step) : m_step(step)
                                  browseButton(m_folder, disk, PathKind::Folder, tr("Choose the code folder")));
     for (const char* key : {"workdir", "code", "snapshot", "link"})
         m_step.placeErrors(key, folder);
+    m_startInField = new FormField(tr("Start in"), m_startIn);
+    m_startIn->setToolTip(jobField("startIn").help);
+    m_step.placeErrors("startIn", m_startInField);
+    QBoxLayout* folders = row({{folder, 3}, {m_startInField, 1}});
+    folders->setAlignment(folder, Qt::AlignTop);
+    folders->setAlignment(m_startInField, Qt::AlignTop);
     m_codeHint = makeParagraph({}, Type::Caption);
 
-    m_code = new Disclosure(tr("What to run"), column({m_runs, m_startupField, m_commandField, folder,
+    m_code = new Disclosure(tr("What to run"), column({m_runs, m_startupField, m_commandField, folders,
                                                        column({m_codeMode, m_codeHint}, space::xs), m_links},
                                                       10));
 
@@ -54,10 +63,13 @@ void CodeSection::connectEditors()
             m_codeMode->setCurrent(NewSnapshot);
         storeFolder();
     });
+    connect(m_startIn, &QLineEdit::textEdited, this, &CodeSection::storeFolder);
     connect(m_codeMode, &ChoiceRow::chosen, this, [this](int mode) {
         adoptStartupFolder(); // The button takes no focus, so the field has not said that it is finished.
         if (mode == SameSnapshot)
             m_folder->setText(m_loaded.code);
+        if (mode == InPlace)
+            moveIntoStartFolder();
         storeFolder();
     });
     connect(m_links, &LinkList::edited, this,
@@ -73,10 +85,13 @@ void CodeSection::load()
     const QSignalBlocker quiet(m_command);
     m_command->setPlainText(commandText(m_loaded.command));
     m_folder->setText(m_loaded.workdir == noFolder ? QString() : m_loaded.code + m_loaded.workdir);
-    const bool runsInPlace = runsElsewhere() ? !m_loaded.workdir.isEmpty() : m_loaded.code.isEmpty();
-    m_codeMode->setCurrent(!m_loaded.snapshot.isEmpty() ? SameSnapshot : runsInPlace ? InPlace : NewSnapshot);
+    m_startIn->setText(m_loaded.startIn);
+    if (!m_loaded.snapshot.isEmpty())
+        m_codeMode->setCurrent(SameSnapshot);
+    else
+        m_codeMode->setCurrent(m_loaded.workdir.isEmpty() || m_loaded.workdir == noFolder ? NewSnapshot : InPlace);
     m_codeMode->button(SameSnapshot)->setVisible(!m_step.draft().earlierSnapshot().isEmpty());
-    lookForLinks(false);
+    lookForLinks();
     const TemplateForm* form = m_step.library().formFor(m_loaded);
     m_code->setOpen(!form || form->parameters.isEmpty() || !m_loaded.hasEntryPoint() || !m_loaded.hasBuiltInCode());
 }
@@ -87,18 +102,19 @@ void CodeSection::refresh()
     m_startupField->setVisible(runsFile);
     m_commandField->setVisible(!runsFile);
     m_step.placeErrors("command", runsFile ? m_startupField : m_commandField);
-    m_folder->setPlaceholderText(runsFile ? tr("The startup file's folder")
+    m_folder->setPlaceholderText(runsFile ? tr("The startup file's project")
                                           : tr("Leave empty to start in an empty folder"));
     m_codeMode->setVisible(!spec().hasBuiltInCode() && !isUrl(spec().code));
+    m_startInField->setVisible(m_codeMode->current() != InPlace && !spec().hasBuiltInCode());
     m_code->setBrief(spec().startupFile + commandText(spec().command));
 
     const LiveServer& server = m_step.draft().server();
     const QStringList hints{
-        server.isRemote() ? tr("The job runs in this folder on %1, and sees later edits to it.").arg(server.placeName())
-                          : tr("The job runs in this folder, and sees later edits to it."),
         server.isRemote() ? tr("The folder is on this computer, and is uploaded to %1 when you create the training.")
                                 .arg(server.placeName())
-                          : tr("The folder is copied when you create the training, so you can go on editing."),
+                          : tr("The job gets its own copy, so you can go on editing. It writes its results there."),
+        server.isRemote() ? tr("The job runs in this folder on %1, and sees later edits to it.").arg(server.placeName())
+                          : tr("The job runs in this folder, and sees later edits to it."),
         tr("The code exactly as the original job had it, without later edits.")
             + (spec().commit.isEmpty() ? QString() : ' ' + tr("Git commit: %1.").arg(spec().commit))};
     m_codeHint->setText(
@@ -127,7 +143,7 @@ void CodeSection::storeWhatRuns()
         });
 }
 
-/// A full path brings its folder with it, unless it lies in the folder that is already chosen.
+/// A full path brings its project with it, unless it lies in the folder that is already chosen.
 void CodeSection::adoptStartupFolder()
 {
     const QString file = spec().startupFile;
@@ -136,10 +152,12 @@ void CodeSection::adoptStartupFolder()
     if (file.startsWith('/') && file != m_loaded.startupFile) {
         QString folder = typedPath(m_folder->text(), codeDisk());
         if (folder.isEmpty() || !file.startsWith(folder + '/')) {
-            folder = QFileInfo(file).path();
-            m_folder->setText(folder);
             if (m_codeMode->current() == SameSnapshot || spec().hasBuiltInCode())
-                m_codeMode->setCurrent(spec().hasBuiltInCode() && !runsElsewhere() ? InPlace : NewSnapshot);
+                m_codeMode->setCurrent(NewSnapshot);
+            const QString own = QFileInfo(file).path();
+            folder = m_codeMode->current() == InPlace ? own : projectAbove(own);
+            m_folder->setText(folder);
+            m_startIn->setText(folder == own ? QString() : QDir(folder).relativeFilePath(own));
         }
         m_startupFile->setText(QDir(folder).relativeFilePath(file));
         storeFolder();
@@ -148,6 +166,19 @@ void CodeSection::adoptStartupFolder()
     m_namesJob |= spec().name.isEmpty();
     if (m_namesJob)
         m_step.draft().suggestName(QFileInfo(file).completeBaseName());
+}
+
+/// A job that runs in place has only one folder, the one that it starts in.
+void CodeSection::moveIntoStartFolder()
+{
+    if (spec().startIn.isEmpty() || !spec().code.startsWith('/'))
+        return;
+    const QDir start(spec().startFolder(spec().code));
+    if (!spec().startupFile.isEmpty())
+        m_startupFile->setText(start.relativeFilePath(absolutePath(spec().startupFile, spec().code)));
+    m_folder->setText(start.path());
+    m_startIn->clear();
+    storeWhatRuns();
 }
 
 void CodeSection::storeFolder()
@@ -159,19 +190,20 @@ void CodeSection::storeFolder()
     m_step.draft().edit(isInPlace ? "workdir" : "code", [&](JobSpec& spec) {
         spec.workdir = isInPlace ? folder : QString();
         spec.code = isInPlace ? QString() : folder;
+        const QString startIn = QDir::cleanPath(m_startIn->text().trimmed());
+        spec.startIn = isInPlace || startIn == "." ? QString() : startIn;
         spec.snapshot = m_codeMode->current() == SameSnapshot ? m_step.draft().earlierSnapshot() : QString();
         spec.commit = spec.snapshot.isEmpty() ? QString() : m_step.draft().earlierCommit();
         if (spec.code != before)
             spec.link = spec.code == m_loaded.code ? m_loaded.link : std::nullopt;
     });
     if (spec().code != before)
-        lookForLinks(spec().code != m_loaded.code);
+        lookForLinks();
 }
 
-/// Another computer cannot link to a folder of this one.
-void CodeSection::lookForLinks(bool proposes)
+void CodeSection::lookForLinks()
 {
-    m_links->look(runsElsewhere() ? QString() : spec().code, spec().links(), proposes);
+    m_links->look(spec(), runsElsewhere() ? CodeFolder::Use::Elsewhere : CodeFolder::Use::Here);
 }
 
 } // namespace ty::ui

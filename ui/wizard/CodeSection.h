@@ -17,11 +17,10 @@ public:
 
     void load();
     void refresh();
-    const LinkList& links() const { return *m_links; }
 
 private:
     enum Runs { StartupFile, ShellCommand };
-    enum CodeMode { InPlace, NewSnapshot, SameSnapshot };
+    enum CodeMode { NewSnapshot, InPlace, SameSnapshot };
 
     const JobSpec& spec() const { return m_step.spec(); }
     /// Code that is copied is on this computer, and code that runs in place is on the server.
@@ -31,20 +30,23 @@ private:
     void connectEditors();
     void storeWhatRuns();
     void storeFolder();
-    void lookForLinks(bool proposes);
+    void lookForLinks();
     void adoptStartupFolder();
+    void moveIntoStartFolder();
 
     WizardStep& m_step;
     ChoiceRow* m_runs = new ChoiceRow({tr("Startup file"), tr("Command")});
     QLineEdit* m_startupFile = makeLineEdit(tr("Such as train.py"), Type::Code);
     QPlainTextEdit* m_command = makeCodeEdit(tr("Such as python train.py"));
     QLineEdit* m_folder = makeLineEdit({}, Type::Code);
-    ChoiceRow* m_codeMode = new ChoiceRow({tr("Run in place"), tr("Run a snapshot"), tr("Same snapshot")});
+    QLineEdit* m_startIn = makeLineEdit(tr("Its top"), Type::Code);
+    ChoiceRow* m_codeMode = new ChoiceRow({tr("Run a snapshot"), tr("Run in place"), tr("Same snapshot")});
     QLabel* m_codeHint = nullptr;
     LinkList* m_links = new LinkList;
     Disclosure* m_code = nullptr;
     FormField* m_startupField = nullptr;
     FormField* m_commandField = nullptr;
+    FormField* m_startInField = nullptr;
     bool m_namesJob = false; ///< The name follows the startup file, until the user gives one.
     /// What the editors cannot spell, such as a command that is a list, is kept from here until edited.
     JobSpec m_loaded;

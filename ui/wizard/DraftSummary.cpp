@@ -75,12 +75,11 @@ std::pair<QString, Ink> startOf(const JobSpec& spec, const std::optional<JobPlan
             {fit.kind == Fit::Waits ? fit.reason : QString(), Tr::tr("Starts when the cluster has room for it.")}, " ");
         ink = fit.kind == Fit::Waits ? Ink::Warning : Ink::Muted;
     }
-    const bool sendsHome =
-        spec.snapshot.isEmpty() && (spec.isOnCluster() || server.isRemote()) && holdsHome(spec.code, QDir::homePath());
-    const QString warning =
-        joined({sendsHome ? Tr::tr("The code folder holds your whole home, so your keys are sent too.") : QString(),
-                plan->warning},
-               " ");
+    const QString warning = joined({spec.snapshot.isEmpty() && holdsHome(spec.code, QDir::homePath())
+                                        ? Tr::tr("A home is not copied. The job gets only what its command names.")
+                                        : QString(),
+                                    plan->warning},
+                                   " ");
     return {joined({warning, text}, " "), warning.isEmpty() ? ink : Ink::Warning};
 }
 

@@ -1,15 +1,30 @@
 #include "ui/wizard/LinkList.h"
 
 #include "models/domain/Background.h"
+#include "models/domain/Units.h"
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"
 
 namespace ty::ui {
 
+namespace {
+
+QString explanationOf(const BulkyEntry& entry, bool isFar)
+{
+    if (entry.kind == BulkyEntry::Kind::Data)
+        return isFar ? LinkList::tr("Too large to send. Looked for at the same path")
+                     : LinkList::tr("Data is always linked");
+    if (entry.kind == BulkyEntry::Kind::Secret)
+        return isFar ? LinkList::tr("May hold secrets, so it is not sent") : LinkList::tr("May hold secrets");
+    return entry.bytes > 0 ? LinkList::tr("%1 of results, otherwise copied").arg(formatSize(entry.bytes)) : QString();
+}
+
+} // namespace
+
 LinkList::LinkList() : m_boxes(column({}, 0))
 {
     QLabel* help = makeParagraph(
-        tr("A ticked entry appears at its own path in the job's copy, and is never copied, scanned or deleted."),
+        tr("A ticked entry is shared with your folder, so what the job writes there changes the original."),
         Type::Caption);
     setLayout(column({panel(
         padded(column({makeLabel(tr("Link instead of copying"), Type::Strong), help, m_boxes}, space::xs), space::m),
@@ -17,60 +32,48 @@ LinkList::LinkList() : m_boxes(column({}, 0))
     hide();
 }
 
-void LinkList::look(const QString& folder, const QStringList& links, bool proposes)
+void LinkList::look(const JobSpec& spec, CodeFolder::Use use)
 {
-    m_links = links;
+    m_links = spec.links();
     m_looking.abandon();
-    m_isLooking = folder.startsWith('/');
-    showCandidates({});
-    if (!m_isLooking) {
-        emit looked();
+    showEntries({}, use);
+    if (!spec.code.startsWith('/') || !spec.snapshot.isEmpty())
         return;
-    }
-    const auto search = [code = CodeFolder{folder, links}](const Cancelled& cancelled) {
-        return linkCandidates(code, [&cancelled] { return !cancelled; });
+    const auto search = [code = CodeFolder::of(spec, use)](const Cancelled& cancelled) {
+        return bulkyEntries(code, [&cancelled] { return !cancelled; });
     };
-    inBackground(m_looking.next(), search, [this, proposes](const QList<LinkCandidate>& candidates) {
-        const QStringList before = m_links;
-        for (const LinkCandidate& candidate : candidates) {
-            if (proposes && candidate.looksLikeData && !m_links.contains(candidate.path))
-                m_links << candidate.path;
-        }
-        showCandidates(candidates);
-        m_isLooking = false;
-        if (m_links != before)
-            emit edited();
-        emit looked();
-    });
+    inBackground(m_looking.next(), search,
+                 [this, use](const QList<BulkyEntry>& entries) { showEntries(entries, use); });
 }
 
-void LinkList::showCandidates(QList<LinkCandidate> candidates)
+void LinkList::showEntries(QList<BulkyEntry> entries, CodeFolder::Use use)
 {
-    qsizetype earlier = 0; // These were linked already, and so have not been looked at.
-    for (const QString& path : std::as_const(m_links)) {
-        if (std::ranges::count(candidates, path, &LinkCandidate::path) == 0)
-            candidates.insert(earlier++, LinkCandidate{path});
-    }
+    constexpr qsizetype mostShown = 8;
+    const bool isFar = use == CodeFolder::Use::Elsewhere;
+    // The results come last, and only they are a choice.
+    entries = entries.mid(std::max<qsizetype>(entries.size() - mostShown, 0));
+    for (const QString& path : std::as_const(m_links)) // These have not been looked at.
+        entries << BulkyEntry{path, BulkyEntry::Kind::Results};
+
     clearLayout(m_boxes);
-    for (qsizetype i = 0; i < candidates.size(); ++i) {
-        const LinkCandidate& candidate = candidates[i];
-        const QString shown =
-            fontMetrics().elidedText(candidate.path + (candidate.isFolder ? "/" : ""), Qt::ElideMiddle, 240);
+    for (const BulkyEntry& entry : std::as_const(entries)) {
+        const QString shown = fontMetrics().elidedText(entry.path + (entry.isFolder ? "/" : ""), Qt::ElideMiddle, 240);
+        const bool isChoice = entry.kind == BulkyEntry::Kind::Results;
         auto* box = new QCheckBox(QString(shown).replace('&', "&&"));
-        box->setAccessibleName(candidate.path);
-        box->setChecked(m_links.contains(candidate.path));
-        const QString otherwise = i < earlier           ? QString()
-                                  : candidate.isIgnored ? tr("Ignored, so otherwise left out")
-                                                        : tr("Large, and otherwise copied");
-        m_boxes->addWidget(panel(row({box, stretch, makeLabel(otherwise, Type::Caption, Ink::Muted)})));
-        connect(box, &QCheckBox::clicked, this, [this, path = candidate.path](bool isLinked) {
+        box->setAccessibleName(entry.path);
+        box->setChecked(!isChoice || m_links.contains(entry.path));
+        box->setEnabled(!isFar ? isChoice : m_links.contains(entry.path));
+        box->setToolTip(explanationOf(entry, isFar));
+        m_boxes->addWidget(
+            panel(row({box, stretch, makeLabel(explanationOf(entry, isFar), Type::Caption, Ink::Muted)})));
+        connect(box, &QCheckBox::clicked, this, [this, path = entry.path](bool isLinked) {
             m_links.removeAll(path);
             if (isLinked)
                 m_links << path;
             emit edited();
         });
     }
-    setVisible(!candidates.isEmpty());
+    setVisible(!entries.isEmpty());
     renewTabOrder(this);
 }
 

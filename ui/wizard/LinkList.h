@@ -3,33 +3,28 @@
 #include "models/client/Call.h"
 #include "models/snapshot/CodeFolder.h"
 
-#include <QCheckBox>
-#include <QLabel>
+#include <QWidget>
 
 namespace ty::ui {
 
-/// The ignored and the large entries of a code folder, each with a tick for linking it into the snapshot.
+/// What of a code folder is linked into the job's copy, and the large results that are copied unless they are ticked.
 class LinkList : public QWidget {
     Q_OBJECT
 public:
     LinkList();
 
-    /// With `proposes`, ticks what looks like data once the folder has been looked through. An empty folder hides the
-    /// list.
-    void look(const QString& folder, const QStringList& links, bool proposes);
+    /// Looks through the spec's code folder. The list is hidden if that is not on this computer.
+    void look(const JobSpec& spec, CodeFolder::Use use);
     const QStringList& links() const { return m_links; }
-    bool isLooking() const { return m_isLooking; }
 
 signals:
     void edited();
-    void looked();
 
 private:
-    void showCandidates(QList<LinkCandidate> candidates);
+    void showEntries(QList<BulkyEntry> entries, CodeFolder::Use use);
 
     QLayout* m_boxes;
     QStringList m_links;
-    bool m_isLooking = false;
     LatestCall m_looking;
 };
 

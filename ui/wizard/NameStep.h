@@ -19,7 +19,6 @@ public:
     QString choice() const override { return spec().name; }
     void load() override;
     void refresh() override;
-    const LinkList& links() const { return m_code->links(); }
 
 private:
     QLayout* makeForm();

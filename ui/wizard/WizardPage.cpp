@@ -6,6 +6,7 @@
 #include "models/domain/Background.h"
 #include "models/domain/Refusals.h"
 #include "models/domain/Sweep.h"
+#include "models/snapshot/Project.h"
 #include "ui/library/JobReuse.h"
 #include "ui/widgets/Dialogs.h"
 #include "ui/widgets/Disclosure.h"
@@ -77,7 +78,6 @@ void WizardPage::addSteps(QBoxLayout* rail)
 {
     JobDraft& draft = *m_draft;
     auto* name = new NameStep(draft);
-    m_links = &name->links();
     m_steps = {new ProjectStep(draft),     new TemplateStep(draft), name,
                new EnvironmentStep(draft), new ComputeStep(draft),  new DataStep(draft),
                new LifeCycleStep(draft)};
@@ -272,28 +272,15 @@ void WizardPage::openJobFile(const QString& path)
             const LiveServer& server = m_draft->server();
             if (spec.project.isEmpty())
                 spec.project = m_project.isEmpty() ? server.member().usualProject() : m_project;
-            if (QList<FieldError> ignored; !server.isRemote() && !server.library().resolve(spec, ignored).hasFolder()) {
-                spec.workdir = file->folder;
-                if (hasOwnDisk(server.library(), withClusterNamed(spec, server.library()).cluster))
-                    spec = withFolderSent(spec);
-            }
+            QList<FieldError> shownLater;
+            if (const JobSpec resolved = server.library().resolve(spec, shownLater); !resolved.hasFolder())
+                spec = withProject(spec, resolved, file->folder);
             startFrom(spec);
         });
 }
 
 void WizardPage::create()
 {
-    if (m_links->isLooking()) { // Or a large folder that is about to be ticked would be copied.
-        setBusy(tr("Looking through the code folder…"));
-        connect(
-            m_links, &LinkList::looked, m_work.next(),
-            [this] {
-                setBusy({});
-                QTimer::singleShot(0, this, &WizardPage::create);
-            },
-            Qt::SingleShotConnection);
-        return;
-    }
     for (int i = 0; i < m_steps.size(); ++i)
         m_left << i;
     m_notice->hide();

@@ -11,8 +11,6 @@
 
 namespace ty::ui {
 
-class LinkList;
-
 /// New training: a rail of steps, the current step, and the summary.
 class WizardPage : public QWidget, public Unfinished {
     Q_OBJECT
@@ -65,7 +63,6 @@ private:
     QPushButton* m_back = makeButton(tr("Back"));
     QPushButton* m_continue = makeButton(tr("Continue"), ButtonKind::Primary);
     QPushButton* m_create = makeButton(tr("Create training"));
-    const LinkList* m_links = nullptr;
     QString m_project;
     QString m_activity;
     bool m_isOpen = false;

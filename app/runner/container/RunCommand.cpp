@@ -1,5 +1,6 @@
 #include "app/runner/container/RunCommand.h"
 
+#include "app/runner/format/Snapshot.h"
 #include "app/runner/transfer/Provision.h"
 #include "app/runner/transfer/Tool.h"
 
@@ -59,6 +60,20 @@ std::vector<std::string> resourceOptions(const run::Launch& launch, const Runtim
     return options;
 }
 
+/// The data that the job's copy links to. An environment of the host is of no use in a container.
+std::vector<std::string> linkedFromProject(const run::Launch& launch)
+{
+    std::vector<std::string> paths;
+    if (launch.codeOrigin.empty())
+        return paths;
+    for (const run::SnapshotEntry& entry : run::manifestOf(launch.codeSource)) {
+        if (entry.linksToProject(launch.codeOrigin) && ::access(entry.content.c_str(), R_OK) == 0
+            && !sys::exists(entry.content + "/bin/python"))
+            paths.push_back(entry.content);
+    }
+    return paths;
+}
+
 } // namespace
 
 RuntimeFacts RuntimeFacts::of(const run::Launch& launch)
@@ -90,8 +105,11 @@ std::vector<std::string> mountOptions(const run::Launch& launch, const run::RunF
                            + (isReadOnly ? ",readonly" : "");
     };
     mount(runnerProgram, containedRunner, true);
-    for (const std::vector<std::string>& paths :
-         {{folder.path, launch.workdir}, launch.foldersToMake, launch.container.mounts, launch.apptainer.mounts}) {
+    for (const std::vector<std::string>& paths : {{folder.path, launch.ownFolder()},
+                                                  linkedFromProject(launch),
+                                                  launch.foldersToMake,
+                                                  launch.container.mounts,
+                                                  launch.apptainer.mounts}) {
         for (const std::string& path : paths)
             mount(path, path);
     }

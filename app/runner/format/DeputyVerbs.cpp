@@ -11,6 +11,7 @@
 #include <functional>
 
 #include <fcntl.h>
+#include <set>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -176,7 +177,8 @@ Reply makeFolders(const std::string& path, mode_t mode)
 }
 
 /// Visits the regular files, and follows no link.
-void walkTree(const std::string& path, const std::function<void(const std::filesystem::path&, std::int64_t)>& visit)
+void walkTree(const std::string& path,
+              const std::function<void(const std::filesystem::path&, const struct stat&)>& visit)
 {
     namespace fs = std::filesystem;
     std::error_code fault;
@@ -185,8 +187,20 @@ void walkTree(const std::string& path, const std::function<void(const std::files
     for (fs::recursive_directory_iterator entry(path, fs::directory_options::skip_permission_denied, fault), end;
          !fault && entry != end; entry.increment(fault)) {
         if (struct stat status = {}; ::lstat(entry->path().c_str(), &status) == 0 && S_ISREG(status.st_mode))
-            visit(entry->path(), status.st_size);
+            visit(entry->path(), status);
     }
+}
+
+/// A file with several names counts once.
+std::int64_t bytesBelow(const std::string& path)
+{
+    std::int64_t bytes = 0;
+    std::set<std::pair<dev_t, ino_t>> counted;
+    walkTree(path, [&](const std::filesystem::path&, const struct stat& status) {
+        if (status.st_nlink == 1 || counted.emplace(status.st_dev, status.st_ino).second)
+            bytes += status.st_size;
+    });
+    return bytes;
 }
 
 } // namespace
@@ -219,13 +233,10 @@ Reply perform(const Request& request)
     }
     case Verb::Remove:
         return replyOf(sys::removeTree(request.path));
-    case Verb::Measure: {
-        std::int64_t bytes = 0;
-        walkTree(request.path, [&bytes](const std::filesystem::path&, std::int64_t size) { bytes += size; });
-        return {0, {std::to_string(bytes)}};
-    }
+    case Verb::Measure:
+        return {0, {std::to_string(bytesBelow(request.path))}};
     case Verb::Find:
-        walkTree(request.path, [&](const std::filesystem::path& file, std::int64_t) {
+        walkTree(request.path, [&](const std::filesystem::path& file, const struct stat&) {
             if (file.filename().native().find(request.text) != std::string::npos)
                 reply.words.push_back(file);
         });

@@ -70,18 +70,25 @@ struct Checkpoints {
 /// As the first of the arguments: what the image runs by default.
 inline constexpr const char* imageCommand = "{entrypoint}";
 
+/// Among a launch's `files`: makes Python import the job's copy of the project.
+inline constexpr const char* pythonHookFile = "python/sitecustomize.py";
+
 struct Launch {
     int version = formatVersion;
     std::string id;     ///< Of the job, the attempt and the task.
     std::string script; ///< For a shell, whose "$@" the arguments are. If empty, the arguments are the command.
     std::vector<std::string> arguments;
     std::string workdir;
-    std::string codeSource; ///< If set, is copied to `workdir`, unless an earlier attempt has done so.
+    std::string codeSource; ///< A snapshot. It is copied to ownFolder(), unless an earlier attempt has done so.
+    std::string codeTarget; ///< If the command starts in a sub-folder of the copy.
+    std::string codeOrigin; ///< The project that the snapshot was taken of, on whichever computer that is.
     std::vector<std::string> foldersToMake;
     std::string environmentKind;
     std::string environmentPath;
-    Variables baseVariables; ///< Before the environment is activated.
-    Variables variables;     ///< After it, so these win.
+    Variables baseVariables;           ///< Before the environment is activated.
+    Variables variables;               ///< After it, so these win.
+    bool prefersBaseVariables = false; ///< Over those of the submitting shell, since set-up lines have chosen them.
+    int umask = 022;
     std::vector<int> gpus;
     std::string nvidiaSmi;
     std::int64_t stopGraceMs = 0;
@@ -123,6 +130,8 @@ struct Launch {
     bool isInPod = false;
     bool isApart = false; ///< Shares no folder with the first task, and so prepares its own.
     Source restore;       ///< Where an earlier attempt may have exported its checkpoints.
+
+    const std::string& ownFolder() const { return codeTarget.empty() ? workdir : codeTarget; }
 };
 
 struct Login {
@@ -138,6 +147,8 @@ struct Secrets {
     std::vector<std::string> arguments; ///< If any, these replace the launch's, in which values are masked.
     std::map<std::string, Login> logins;
     std::vector<std::string> masks;
+    Variables
+        shellVariables; ///< Of the shell that submitted the job. They are set before the environment is activated.
 };
 
 } // namespace ty::run

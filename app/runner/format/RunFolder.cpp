@@ -47,7 +47,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Export, name, from, as, to, ever
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Container, image, runtime, pullPolicy, credential, milliCpus,
                                                 memoryBytes, sharedMemoryBytes, mounts, keepsImageFolder)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Login, type, username, secret, basic)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Secrets, variables, arguments, logins, masks)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Secrets, variables, arguments, logins, masks, shellVariables)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Progress, message, fraction)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Launch, version, id, script, arguments, workdir, codeSource,
                                                 foldersToMake, environmentKind, environmentPath, baseVariables,
@@ -55,7 +55,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Launch, version, id, script, arg
                                                 runtimeFolder, hasSecrets, isInPlace, storageBytes, sources, exports,
                                                 container, cacheFolder, tools, toolVariables, ownFolders, sharedFolders,
                                                 job, attempt, task, team, leads, restartsLeft, costLimitMs, checkpoints,
-                                                files, node, leadsNode, apptainer, isInPod, isApart, restore)
+                                                files, node, leadsNode, apptainer, isInPod, isApart, restore,
+                                                codeTarget, codeOrigin, prefersBaseVariables, umask)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(PodPlan, version, folder, launch, hosts, isOnVolume)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(PlacedLaunch, node, launch)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Plan, version, tasks)

@@ -39,6 +39,32 @@ std::string git(const Errand& errand, const run::Source& source, const std::vect
     return result.output;
 }
 
+/// The first file that is only what Git LFS leaves in the place of one that it has not fetched.
+std::optional<fs::path> lfsPointerIn(const fs::path& folder)
+{
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
+        if (entry.is_symlink() || !entry.is_regular_file() || entry.file_size() > 400)
+            continue;
+        const std::string text = sys::readSmallFile(entry.path()).value_or("");
+        if (text.starts_with("version https://git-lfs.github.com/spec/v1") && text.find("oid sha256:") != text.npos)
+            return entry.path().lexically_relative(folder);
+    }
+    return std::nullopt;
+}
+
+/// A checkout fetches them only where Git LFS is both installed and set up for the user.
+void fetchLargeFiles(const Errand& errand, const run::Source& source, const fs::path& folder)
+{
+    if (!lfsPointerIn(folder))
+        return;
+    const bool hasLfs = bool(tryGit(errand, source, {"-C", folder, "lfs", "install", "--local"}));
+    if (hasLfs)
+        git(errand, source, {"-C", folder, "lfs", "pull"});
+    if (const std::optional<fs::path> pointer = lfsPointerIn(folder))
+        throw std::runtime_error(sys::inQuotes(*pointer) + " is only a Git LFS pointer, and not the file"
+                                 + (hasLfs ? "" : ". Install git-lfs, which fetches it"));
+}
+
 bool mayBeCommit(const std::string& ref)
 {
     return ref.size() >= 7 && ref.find_first_not_of("0123456789abcdefABCDEF") == std::string::npos;
@@ -106,6 +132,7 @@ std::string checkOut(const Errand& errand, const run::Source& source, const fs::
     git(errand, source, {"-C", folder, "checkout", "--quiet", "--detach", sys::plainLines(commit.output).at(0)});
     if (fs::exists(folder / ".gitmodules"))
         git(errand, source, {"-C", folder, "submodule", "update", "--init", "--recursive", "--progress"});
+    fetchLargeFiles(errand, source, folder);
     fs::remove_all(folder / ".git");
     return sys::plainLines(commit.output).at(0);
 }

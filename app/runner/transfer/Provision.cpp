@@ -43,7 +43,7 @@ void linkInCopy(const run::Launch& launch, const fs::path& place, const fs::path
 {
     // The code may itself hold a link to a folder of the user's, in which nothing may be touched.
     const std::string parent = fs::weakly_canonical(place.parent_path()).string() + '/';
-    if (!parent.starts_with(fs::canonical(launch.workdir).string() + '/'))
+    if (!parent.starts_with(fs::canonical(launch.ownFolder()).string() + '/'))
         throw std::runtime_error(sys::inQuotes(place.parent_path()) + " leads outside the job's folder");
     fs::create_directories(place.parent_path());
     if (fs::is_symlink(place))

@@ -4,6 +4,7 @@
 #include "app/server/jobs/ClusterKind.h"
 #include "app/server/jobs/Provisioning.h"
 #include "models/domain/Paths.h"
+#include "models/snapshot/Project.h"
 
 #include <QUuid>
 
@@ -30,9 +31,11 @@ void submitWithSnapshot(const RouteCall& call, const NewJob& job, const JobSpec&
         job.done(snapshot.error().orAt("code"));
         return;
     }
-    const JobSpec spec =
-        overlay(namedSpec(call, job),
-                {.code = planned.code, .snapshot = snapshot->id, .commit = snapshot->commit, .link = planned.link});
+    const JobSpec spec = overlay(namedSpec(call, job), {.code = planned.code,
+                                                        .snapshot = snapshot->id,
+                                                        .commit = snapshot->commit,
+                                                        .link = planned.link,
+                                                        .startIn = planned.startIn});
     const Result<Job> made = call.services.jobs.submit(call.member, spec, {}, job.submission);
     if (!made || made->spec.snapshot != snapshot->id)
         call.services.snapshots.discard(snapshot->id);
@@ -48,9 +51,10 @@ void submitPlanned(const RouteCall& call, const NewJob& job, const Result<JobPla
     else if (plan->spec.code.isEmpty() || !plan->spec.snapshot.isEmpty())
         submitAsItIs(call, job);
     else
-        copyCode(call, plan->spec, [call, job, planned = plan->spec](const Result<SnapshotInfo>& snapshot) {
-            submitWithSnapshot(call, job, planned, snapshot);
-        });
+        copyCode(call, overlay(plan->spec, {.sweep = job.spec.sweep}),
+                 [call, job, planned = plan->spec](const Result<SnapshotInfo>& snapshot) {
+                     submitWithSnapshot(call, job, planned, snapshot);
+                 });
 }
 
 void planAndSubmit(const RouteCall& call, const NewJob& job, const Site* site)
@@ -94,8 +98,15 @@ Result<> submitJob(const RouteCall& call, NewJob job)
         job.done(*earlier ? call.services.jobs.findSeenBy(call.member, (*earlier)->id) : *earlier);
         return {};
     }
+    if (!resolved.hasFolder() && !job.folder.isEmpty()) {
+        if (call.member.isSole)
+            spec = withProject(spec, resolved, job.folder);
+        else // A team server cannot copy a member's folder.
+            spec.workdir = job.folder;
+    }
     if (!site) {
-        if (resolved.code.isEmpty() && !job.onlyPlanned) // With nothing to copy, submitting is its own check.
+        if (resolved.code.isEmpty() && spec.code.isEmpty()
+            && !job.onlyPlanned) // With nothing to copy, submitting is its own check.
             submitAsItIs(call, job);
         else
             planAndSubmit(call, job, nullptr);
@@ -112,8 +123,12 @@ void copyCode(const RouteCall& call, const JobSpec& spec, const std::function<vo
     const Snapshots& snapshots = call.services.snapshots;
     const Account* account = &call.account();
     if (!isUrl(spec.code)) {
-        inBackground(
-            &call.exchange, [=](const Cancelled&) { return snapshots.addCode({spec.code, spec.links()}); }, done);
+        const CodeFolder code =
+            CodeFolder::of(spec, spec.isOnCluster() ? CodeFolder::Use::Elsewhere : CodeFolder::Use::Here);
+        const auto add = [=](const Cancelled& cancelled) {
+            return snapshots.addCode(code, [&cancelled] { return !cancelled; });
+        };
+        inBackground(&call.exchange, add, done);
         return;
     }
     const Result<DataSource> source =

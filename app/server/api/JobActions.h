@@ -9,7 +9,7 @@ using JobDone = std::function<void(const Result<Job>&)>;
 
 struct NewJob {
     JobSpec spec;
-    QString folder;             ///< Where a job with neither code nor workdir runs.
+    QString folder;             ///< Where the job was submitted, whose project is its code unless it has any.
     Submission submission;      ///< Only its key need be given.
     bool takesFreeName = false; ///< A name that is in use gets a suffix.
     /// What it stores is in the job's own transaction.

@@ -1,19 +1,75 @@
 #include "app/server/api/ReadableFiles.h"
 
 #include "app/server/engines/Mirror.h"
+#include "app/server/jobs/SubmittedFiles.h"
+#include "models/domain/Paths.h"
 #include "models/domain/Text.h"
 
+#include <QSet>
 #include <sys/stat.h>
 
 namespace ty::server {
 
-Result<QList<FileEntry>> ReadableFiles::list(const QString& path, bool recursive, const Cancelled& cancelled) const
+namespace {
+
+/// As the entries of a listing spell it.
+QString plainPath(const QString& path)
 {
-    return job.spec.isOnCluster() ? onCluster().list(path, recursive, cancelled)
-                                  : JobTree(job, files, reader).list(path, recursive, cancelled);
+    QStringList parts = path.split('/', Qt::SkipEmptyParts);
+    parts.removeAll(".");
+    return parts.join('/');
+}
+
+OpenFile openFileOf(const std::shared_ptr<sys::File>& file)
+{
+    return {file->size(), [file](qint64 offset, qint64 length) { return file->readAt(offset, length); }};
+}
+
+} // namespace
+
+Result<QList<FileEntry>> ReadableFiles::list(const QString& path, bool recursive, FileScope scope,
+                                             const Cancelled& cancelled) const
+{
+    const Result<QList<FileEntry>> present = job.spec.isOnCluster()
+                                                 ? onCluster().list(path, recursive, cancelled)
+                                                 : JobTree(job, files, reader).list(path, recursive, cancelled);
+    const QString plain = plainPath(path);
+    if ((!present && present.error().code != ErrorCode::NotFound) || (!plain.isEmpty() && !liesIn(plain, "code")))
+        return present;
+    const SubmittedFiles submitted(job, files);
+    const std::optional<QList<FileEntry>> given = submitted.list(plain, recursive);
+    if (!given && !present)
+        return present;
+    QList<FileEntry> entries = present ? *present : QList<FileEntry>();
+    if (scope == FileScope::Results)
+        return submitted.resultsAmong(entries, plain, *account);
+    // The job may have put a file in the place of a folder.
+    if (!given || (!entries.isEmpty() && entries.first().path == plain))
+        return entries;
+
+    QSet<QString> paths;
+    for (const FileEntry& entry : std::as_const(entries))
+        paths << entry.path;
+    QList<FileEntry> absent = *given;
+    absent.removeIf([&paths](const FileEntry& entry) { return paths.contains(entry.path); });
+    if (plain.isEmpty() && !paths.contains("code"))
+        return absent + entries;
+    entries << absent;
+    if (!recursive && !plain.isEmpty())
+        sortForPeople(entries);
+    return entries;
 }
 
 Result<OpenFile> ReadableFiles::open(const QString& path) const
+{
+    Result<OpenFile> present = openPresent(path);
+    if (present || present.error().code != ErrorCode::NotFound)
+        return present;
+    const auto file = std::make_shared<sys::File>(openSubmitted(job, files, plainPath(path)));
+    return *file ? openFileOf(file) : present;
+}
+
+Result<OpenFile> ReadableFiles::openPresent(const QString& path) const
 {
     if (job.spec.isOnCluster()) {
         const Result<FileEntry> file = onCluster().find(path);
@@ -30,8 +86,7 @@ Result<OpenFile> ReadableFiles::open(const QString& path) const
         return file.error();
     if (struct stat status = {}; ::fstat((*file)->fd(), &status) == 0 && S_ISDIR(status.st_mode))
         return pathRefusal(Tr::tr("%1 is a folder.").arg(inQuotes(path)));
-    return OpenFile{(*file)->size(),
-                    [file = *file](qint64 offset, qint64 length) { return file->readAt(offset, length); }};
+    return openFileOf(*file);
 }
 
 } // namespace ty::server

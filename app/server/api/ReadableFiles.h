@@ -17,11 +17,14 @@ struct ReadableFiles {
     const Account& reader;
     std::shared_ptr<const Account> account; ///< The one that has the job's files.
 
-    Result<QList<FileEntry>> list(const QString& path, bool recursive, const Cancelled& cancelled) const;
+    Result<QList<FileEntry>> list(const QString& path, bool recursive, FileScope scope,
+                                  const Cancelled& cancelled) const;
     /// A regular file.
     Result<OpenFile> open(const QString& path) const;
 
 private:
+    /// One that is in the job's own folders now.
+    Result<OpenFile> openPresent(const QString& path) const;
     ClusterTree onCluster() const { return {job, *account, &reader == &files.accountOf(job)}; }
 };
 

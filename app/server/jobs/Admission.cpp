@@ -3,9 +3,11 @@
 #include "app/server/host/PathChecks.h"
 #include "app/server/jobs/ClusterKind.h"
 #include "app/server/jobs/Provisioning.h"
+#include "app/server/jobs/Switches.h"
 #include "app/server/jobs/TaskSecrets.h"
 #include "app/server/queue/Scheduler.h"
 #include "models/curves/CurvePattern.h"
+#include "models/domain/CallerShell.h"
 #include "models/domain/Document.h"
 #include "models/domain/ItemCheck.h"
 #include "models/domain/JobName.h"
@@ -70,23 +72,11 @@ QList<FieldError> inputFaults(const Account& account, const JobSpec& spec)
     return faults;
 }
 
-/// As it is written too, since an account that does not answer gives no real paths.
-bool holdsHomeOf(const Account& account, const QString& folder)
-{
-    return holdsHome(folder, account.home()) || holdsHome(account.realPath(folder), account.realPath(account.home()));
-}
-
-/// `folder` is on the client's side, so a cluster with a disk of its own gets a copy of it.
-void settleFolder(JobSpec& spec, const QString& folder, const Site* site)
+void settleFolder(JobSpec& spec)
 {
     if (spec.workdir == noFolder)
         spec.workdir.clear();
-    else if (!spec.hasFolder() && site && !site->sharesDisk() && !folder.isEmpty())
-        spec.code = holdsHomeOf(site->local(), folder) ? QString() : folder;
-    else if (!spec.hasFolder())
-        spec.workdir = folder.isEmpty() && spec.startupFile.startsWith('/') && !spec.isInContainer()
-                           ? QFileInfo(spec.startupFile).path()
-                           : folder;
+
     // So that the copy runs, and not the original.
     if (const QString root = (spec.code.isEmpty() ? spec.workdir : spec.code) + '/';
         root.size() > 1 && spec.startupFile.startsWith(root))
@@ -115,6 +105,15 @@ Result<> Admission::checkRight(const QString& project) const
     if (const std::optional<QString> why = member.whyNotSubmit(item->name))
         return Error::at({{"project", *why}}, ErrorCode::Forbidden);
     return accounts.prepare(account);
+}
+
+QString Admission::readableCodeOf(const JobSpec& spec) const
+{
+    if (!spec.snapshot.isEmpty())
+        return snapshots.folderOf(spec.snapshot);
+    if (spec.code.isEmpty())
+        return spec.isOnCluster() ? QString() : spec.workdir;
+    return accounts.isTeam() ? QString() : spec.code;
 }
 
 QList<FieldError> Admission::checkCode(const JobSpec& spec) const
@@ -154,6 +153,9 @@ QList<FieldError> Admission::checkCode(const JobSpec& spec) const
         note(QString("link[%1]").arg(i++), pathFault(account, spec.code + '/' + path, true));
         folder = (spec.startupFile + '/').startsWith(path + '/') ? spec.code : folder;
     }
+    if (faults.isEmpty() && !spec.startIn.isEmpty() && folder.startsWith('/')
+        && account.inspect(spec.startFolder(folder)).kind != PathInfo::Kind::Folder)
+        note("startIn", Tr::tr("The code has no folder %1.").arg(inQuotes(spec.startIn)));
     const bool isElsewhere =
         (spec.isInContainer() || spec.isOnCluster()) && (folder.isEmpty() || spec.startupFile.startsWith('/'));
     if (!faults.isEmpty() || spec.startupFile.isEmpty() || isElsewhere)
@@ -162,7 +164,7 @@ QList<FieldError> Admission::checkCode(const JobSpec& spec) const
     if (fault && !spec.snapshot.isEmpty() && spec.code.startsWith('/')
         && !startupFault(account, spec.startupFile, spec.code))
         note("startupFile",
-             Tr::tr("%1 is not in the snapshot. Does a .gitignore name it?").arg(inQuotes(spec.startupFile)));
+             Tr::tr("%1 is not in the snapshot. Does a %2 name it?").arg(inQuotes(spec.startupFile), ignoreFileName));
     else
         note("startupFile", fault);
     return faults;
@@ -200,7 +202,7 @@ QList<FieldError> pathFaults(const ClusterAccount& account, JobSpec spec)
     return faults + inputFaults(account, spec);
 }
 
-Result<JobSpec> Admission::admit(const JobSpec& submitted, const QString& folder, const Machine& machine) const
+Result<JobSpec> Admission::admit(const JobSpec& submitted, const QString&, const Machine& machine) const
 {
     QList<FieldError> faults;
     JobSpec spec = seen.resolve(submitted, faults);
@@ -209,9 +211,19 @@ Result<JobSpec> Admission::admit(const JobSpec& submitted, const QString& folder
         return site->whyAway();
     if (site)
         spec = ClusterKind::of(*site)->settled(spec, account);
-    settleFolder(spec, folder, site);
+    settleFolder(spec);
+    const bool hasChosenEnvironment =
+        submitted.environment || spec.environment->kind != EnvironmentKind::Host || !spec.environment->path.isEmpty();
+    spec = withShellSettled(spec, hasChosenEnvironment, !site || site->sharesDisk());
+    spec = withHomeInValues(spec,
+                            site && site->status().engine == EngineKind::Slurm ? site->status().home : account.home());
+    spec = withSwitches(spec, switchesOf(spec, account, readableCodeOf(spec)));
     spec.sweep.clear();
     faults << checkSpec(spec) << checkNeeds(spec, machine) << checkCurvePatterns(spec.curvePatterns);
+    // A template may have options for several kinds of cluster.
+    JobSpec own = spec;
+    std::tie(own.slurm, own.kubernetes) = std::tie(submitted.slurm, submitted.kubernetes);
+    faults << checkIgnoredSettings(own, sites.engineOf(spec.cluster));
     const bool isOursToQueue = !hasOwnQueue(sites.engineOf(spec.cluster));
     if (isOursToQueue)
         faults << rules.rules(site ? spec.cluster : localCluster).admit(spec, member.name);
@@ -270,6 +282,11 @@ Result<Admitted> admitAll(const Admission& admission, const JobSpec& submitted, 
     if (!faults.isEmpty())
         return Error::at(faults);
 
+    QStringList bareFlags; // Such a parameter is swept on and off.
+    for (const Parameter& parameter : submitted.parameters) {
+        if (parameter.isFlag() && whole.parameterStyle != ParameterStyle::Hydra)
+            bareFlags << parameter.name;
+    }
     Admitted admitted{.sweepName = whole.name};
     for (const JobSpec& member : expandSweep(submitted, whole.name, whole.sweep)) {
         const Result<JobSpec> job = admission.admit(member, folder, machine);
@@ -281,7 +298,7 @@ Result<Admitted> admitAll(const Admission& admission, const JobSpec& submitted, 
         }
         if (!job)
             return Error::at(faults, job.error().code);
-        admitted.jobs << *job;
+        admitted.jobs << withSwitches(*job, bareFlags);
     }
     return admitted;
 }

@@ -31,13 +31,15 @@ struct Admission : AdmissionParts {
     /// Whether the member may submit to this project at all.
     Result<> checkRight(const QString& project) const;
 
-    /// Resolves the spec, or names every field at fault. `folder` is where a job with neither code nor workdir runs.
+    /// Resolves the spec, or names every field at fault. `folder` is where the job was submitted.
     Result<JobSpec> admit(const JobSpec& submitted, const QString& folder, const Machine& machine) const;
 
     /// What a resolved spec needs of the disk and the machine, and lacks now. A cluster's disk is left to pathFaults().
     QList<FieldError> checkNeeds(const JobSpec& spec, const Machine& machine) const;
     /// The part of that which is about the code and its folder.
     QList<FieldError> checkCode(const JobSpec& spec) const;
+    /// The folder in which the server can read the spec's code, if there is one yet.
+    QString readableCodeOf(const JobSpec& spec) const;
 };
 
 /// The paths of a resolved spec for a cluster that will not do there. It blocks.

@@ -18,7 +18,8 @@ bool copyFileOut(const sys::File& source, const QString& to, const struct stat& 
         if (sys::writeAll(copy.fd(), source.readAt(done, wanted)) != static_cast<size_t>(wanted))
             return false;
     }
-    return source && copy && ::fchmod(copy.fd(), (status.st_mode & 0755) | 0600) == 0;
+    return source && copy && ::fchmod(copy.fd(), (status.st_mode & 0755) | 0600) == 0
+           && ::futimens(copy.fd(), std::array{status.st_mtim, status.st_mtim}.data()) == 0;
 }
 
 } // namespace

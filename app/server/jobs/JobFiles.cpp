@@ -26,6 +26,16 @@ run::RunFolder JobFiles::runFolderAtWork(const Job& job, const TaskKey& key) con
     return {(homeOf(job) + "/attempts/" + QString::number(key.attempt) + '/' + key.task).toStdString()};
 }
 
+JobFolders JobFiles::foldersOf(const Job& job) const
+{
+    const QString home = homeOf(job);
+    return {.output = home + "/output",
+            .checkpoints = home + "/checkpoints",
+            .downloads = home + "/data",
+            .podsOn = job.isInPods() ? job.spec.cluster : QString(),
+            .work = job.spec.workdir.isEmpty() ? home + "/work" : QString()};
+}
+
 Job JobFiles::located(Job job) const
 {
     job.workFolder = job.spec.workdir.isEmpty() ? homeOf(job) + "/work" : job.spec.workdir;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/server/host/Accounts.h"
+#include "app/server/jobs/JobDisks.h"
 #include "app/server/store/JobStore.h"
 #include "models/domain/CommandLine.h"
 #include "models/domain/DataFolder.h"
@@ -12,6 +13,7 @@ namespace ty::server {
 struct JobFiles {
     DataFolder data;
     const Accounts* accounts = nullptr;
+    std::shared_ptr<JobDisks> disks = std::make_shared<JobDisks>(data);
 
     const Account& accountOf(const Job& job) const { return accounts->named(job.account); }
     /// Where only the id is at hand.
@@ -19,15 +21,11 @@ struct JobFiles {
     /// On a team server, makes the job's folder its account's alone, and fails if nothing can run as that.
     Result<> prepare(const Job& job) const;
 
-    QString folder(const QString& id) const { return data.jobs() + '/' + id; }
-    QString snapshot(const QString& snapshotId) const { return data.snapshots() + '/' + snapshotId; }
+    QString folder(const QString& id) const { return disks->jobFolder(id); }
+    QString snapshot(const QString& snapshotId) const { return disks->snapshotFolder(snapshotId); }
     /// The job's folder where it runs.
     QString homeOf(const Job& job) const { return job.clusterFolder.isEmpty() ? folder(job.id) : job.clusterFolder; }
-    JobFolders foldersOf(const Job& job) const
-    {
-        return {homeOf(job) + "/output", homeOf(job) + "/checkpoints", homeOf(job) + "/data",
-                job.isInPods() ? job.spec.cluster : QString()};
-    }
+    JobFolders foldersOf(const Job& job) const;
     /// Where the server reads a file that the job has written.
     QString copyOf(const Job& job, const QString& path) const
     {

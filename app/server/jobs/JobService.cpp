@@ -78,7 +78,7 @@ Result<JobPlan> JobService::plan(const Member& member, const JobSpec& spec, cons
     for (const JobSpec& one : admitted->sweepName.isEmpty() ? QList<JobSpec>() : admitted->jobs)
         plan.sweep << PlannedJob{one.name, commandLineOf(masked(one))};
 
-    QStringList warnings{rendezvousWarning(first), costLimitWarning(first), first.idleOptionsWarning()};
+    QStringList warnings{rendezvousWarning(first)};
     const Library& library = admission.seen;
     const TemplateForm* form = library.formFor(first);
     const LibraryItem* environment = library.find(LibraryKind::Environment, first.environment->name, first.project);

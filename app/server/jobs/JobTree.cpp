@@ -1,5 +1,6 @@
 #include "app/server/jobs/JobTree.h"
 
+#include "models/domain/Paths.h"
 #include "models/domain/Text.h"
 
 #include <QCollator>
@@ -10,11 +11,6 @@
 
 namespace ty::server {
 namespace {
-
-bool liesIn(const QString& path, const QString& folder)
-{
-    return (path + '/').startsWith(folder.endsWith('/') ? folder : folder + '/');
-}
 
 struct stat statusOf(const sys::File& file)
 {
@@ -74,18 +70,21 @@ Result<QList<FileEntry>> walkTree(const QString& path, bool recursive, const Can
 }
 
 JobTree::JobTree(const Job& job, const JobFiles& files, const Account& reader)
-    : m_dataFolder(QFileInfo(files.data.path).canonicalFilePath())
 {
+    for (const DataFolder& disk : files.disks->all()) {
+        for (const QString& folder : {disk.jobs(), disk.snapshots(), files.data.path})
+            m_serverFolders << QFileInfo(folder).canonicalFilePath();
+    }
+    m_serverFolders.removeAll(QString());
     const Account& owner = files.accountOf(job);
-    const bool hasCopy = job.spec.snapshot.isEmpty() || owner.inspect(job.workFolder).kind != PathInfo::Kind::Missing;
-    for (const auto& [name, folder] : {std::pair("code", hasCopy ? job.workFolder : files.snapshot(job.spec.snapshot)),
-                                       {"output", job.outputFolder},
-                                       {"checkpoints", job.checkpointFolder}}) {
+    const QString home = files.folder(job.id);
+    const QString realHome = QFileInfo(QFileInfo(home).path()).canonicalFilePath() + '/' + job.id;
+    for (const auto& [name, folder] :
+         {std::pair("code", job.workFolder), {"output", job.outputFolder}, {"checkpoints", job.checkpointFolder}}) {
         // The job can replace one of its own folders by a link.
         const Account& account = folder == job.spec.workdir ? reader : owner;
         const QString real = account.realPath(folder);
-        if (!real.isEmpty()
-            && (folder == job.spec.workdir || real == m_dataFolder + folder.sliced(files.data.path.size())))
+        if (!real.isEmpty() && (folder == job.spec.workdir || real == realHome + folder.mid(home.size())))
             m_roots.insert(name, {real, &account});
     }
 }
@@ -94,9 +93,11 @@ bool JobTree::holds(const QString& realPath, const Account& account) const
 {
     // A job may run in a folder that holds the data folder, with its token and every other job.
     return std::ranges::any_of(m_roots, [&](const Root& root) {
+        const auto isClosed = [&](const QString& folder) {
+            return liesIn(realPath, folder) && liesIn(folder, root.realPath);
+        };
         return root.account == &account && liesIn(realPath, root.realPath)
-               && (!liesIn(realPath, m_dataFolder)
-                   || (root.realPath != m_dataFolder && liesIn(root.realPath, m_dataFolder)));
+               && std::ranges::none_of(m_serverFolders, isClosed);
     });
 }
 

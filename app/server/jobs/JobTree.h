@@ -47,7 +47,7 @@ private:
     Result<QList<FileEntry>> entriesOf(const QString& path) const;
 
     QMap<QString, Root> m_roots; ///< Those that exist.
-    QString m_dataFolder;
+    QStringList m_serverFolders; ///< The data folder, and wherever jobs and snapshots really lie.
 };
 
 } // namespace ty::server

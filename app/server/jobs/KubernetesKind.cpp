@@ -88,8 +88,6 @@ QList<FieldError> KubernetesKind::faults(const JobSpec& spec, const Member& memb
 QString KubernetesKind::warning(const JobSpec& spec) const
 {
     QStringList warnings;
-    if (spec.slurm)
-        warnings << Tr::tr("Its options for Slurm do not count on Kubernetes.");
     if (m_site.access().volume.isEmpty() && !checkpointExportOf(spec) && spec.checkpointPolicy().enabled != false)
         warnings << Tr::tr("%1 has no volume, so the checkpoints go with the pod. To keep them, export an output named "
                            "“checkpoints”.")

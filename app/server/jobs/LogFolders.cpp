@@ -27,10 +27,11 @@ QStringList namedLogFolders(const Job& job, const QString& home)
     for (const QRegularExpressionMatch& match : option.globalMatch(job.spec.command.script))
         pairs.emplace_back("log", match.captured(match.lastCapturedIndex()));
 
-    QStringList folders{absolutePath(job.spec.logdir, job.workFolder, home)};
+    const QString start = job.spec.startFolder(job.workFolder);
+    QStringList folders{absolutePath(job.spec.logdir, start, home)};
     for (const auto& [key, value] : std::as_const(pairs)) {
         if (key.contains(wholeName) && (value.startsWith('/') || value.startsWith("~/") || value.startsWith("../")))
-            folders << absolutePath(value, job.workFolder, home);
+            folders << absolutePath(value, start, home);
     }
     folders.removeIf([](const QString& folder) { return folder.size() <= 1; });
     folders.removeDuplicates();

@@ -84,7 +84,7 @@ run::Export runnerExport(const Job& job, const Output& output, const TaskKey& ke
     } else if (from == "checkpoints" || from.startsWith("{checkpoints}/")) {
         from = job.checkpointFolder + '/' + from.section('/', 1);
     } else {
-        from = job.workFolder + '/' + from;
+        from = job.spec.startFolder(job.workFolder) + '/' + from;
     }
     from = QDir::cleanPath(from);
     run::Export result{output.name.toStdString(), from.toStdString(),
@@ -120,8 +120,10 @@ void addProvisions(run::Launch& launch, const Job& job, const Compute& compute, 
                    const Account& account)
 {
     const JobSpec& spec = job.spec;
-    for (const QString& path : spec.links())
-        launch.sources.push_back(runnerSource({.name = path, .path = spec.code + '/' + path, .mountAt = path}));
+    for (const QString& path : spec.links()) {
+        const QString fromStart = QDir(spec.startFolder(spec.code)).relativeFilePath(spec.code + '/' + path);
+        launch.sources.push_back(runnerSource({.name = path, .path = spec.code + '/' + path, .mountAt = fromStart}));
+    }
     for (const DataSource& source : spec.dataSources()) {
         launch.sources.push_back(runnerSource(source));
         if (source.isRemote())

@@ -1,9 +1,13 @@
 #include "app/server/jobs/Snapshots.h"
 
+#include "app/runner/system/Copy.h"
 #include "app/server/jobs/CopyOut.h"
+#include "app/server/jobs/SnapshotWriter.h"
 #include "models/domain/Background.h"
+#include "models/domain/Paths.h"
 #include "models/domain/Text.h"
 #include "models/snapshot/CodeArchive.h"
+#include "models/snapshot/GitRecord.h"
 
 #include <QDir>
 #include <QRegularExpression>
@@ -17,37 +21,112 @@ namespace ty::server {
 
 namespace {
 
-/// Each member's runner copies it. The folder above cannot be listed, so only those find it who know its random id.
-void makeReadable(const QString& folder)
+namespace fs = std::filesystem;
+
+/// A snapshot that is being made or removed. It lies beside the others, so that a rename completes it.
+QString newDraftIn(const QString& snapshots)
 {
-    namespace fs = std::filesystem;
-    std::error_code fault;
-    for (fs::recursive_directory_iterator entry(folder.toStdString(), fault), end; !fault && entry != end;
-         entry.increment(fault)) {
-        if (!entry->is_symlink(fault))
-            fs::permissions(*entry,
-                            fs::perms::others_read
-                                | (entry->is_directory(fault) ? fs::perms::others_exec : fs::perms::none),
-                            fs::perm_options::add, fault);
+    return snapshots + "/.draft-" + QUuid::createUuid().toString(QUuid::Id128);
+}
+
+void removeIfUnused(const fs::path& object)
+{
+    if (std::error_code gone; fs::hard_link_count(object, gone) == 1)
+        fs::remove(object, gone);
+}
+
+/// With the objects that no other snapshot has.
+void removeSnapshot(const QString& folder)
+{
+    const fs::path objects = fs::path(folder.toStdString()).parent_path() / run::objectsName;
+    const sys::File file = sys::File::openRegular(folder.toStdString() + '/' + run::manifestName);
+    const std::optional<run::Manifest> manifest = run::parseManifest(file.readAt(0, file.size()));
+    removeTree(folder);
+    if (!manifest) { // It was cut short, and may have any of them.
+        std::error_code fault;
+        for (fs::directory_iterator object(objects, fault), end; !fault && object != end; object.increment(fault))
+            removeIfUnused(object->path());
+        return;
     }
+    for (const run::SnapshotEntry& entry : *manifest) {
+        if (entry.hasObject())
+            removeIfUnused(objects / entry.objectName());
+    }
+}
+
+bool isAsStored(const CodeEntry& now, const run::SnapshotEntry& stored, const fs::path& snapshot)
+{
+    if (now.kind == CodeEntry::Kind::Link)
+        return stored.kind == run::SnapshotEntry::Kind::Link && stored.content == now.source;
+    return stored.matches(now.size, now.modifiedNs)
+           || sys::haveSameBytes(sys::File::openRegular(now.source), sys::File::openRegular(snapshot / stored.path));
+}
+
+/// The files that have been added, removed or changed, apart from results and git's own.
+QStringList changesSince(const std::vector<CodeEntry>& entries, const fs::path& snapshot)
+{
+    std::map<std::string, run::SnapshotEntry> unseen;
+    for (const run::SnapshotEntry& stored : run::manifestOf(snapshot)) {
+        if (stored.kind != run::SnapshotEntry::Kind::Folder)
+            unseen.emplace(stored.path, stored);
+    }
+    QStringList changed;
+    for (const CodeEntry& entry : entries) {
+        const auto stored = unseen.extract(entry.path);
+        if (entry.kind != CodeEntry::Kind::Folder && !entry.isResult
+            && (!stored || !isAsStored(entry, stored.mapped(), snapshot)))
+            changed << fromUtf8(entry.path.native());
+    }
+    for (const auto& [path, stored] : unseen)
+        changed << fromUtf8(path);
+    changed.removeIf([](const QString& path) { return ('/' + path).contains("/.git/"); });
+    changed.sort();
+    return changed;
 }
 
 } // namespace
 
+// On a team server each member's runner copies it. The folder above cannot be listed, so only those find it who know
+// its random id.
+Result<SnapshotInfo> Snapshots::add(const std::function<Result<run::Manifest>(const QString& draft)>& fill) const
+{
+    const QString snapshots = m_files.disks->current().snapshots();
+    const QString draft = newDraftIn(snapshots);
+    auto cleanUp = qScopeGuard([&draft] { removeSnapshot(draft); });
+    try {
+        const fs::path objects = snapshots.toStdString() + '/' + run::objectsName;
+        if (fs::create_directory(objects))
+            fs::permissions(objects, fs::perms::owner_all);
+        const Result<run::Manifest> manifest = fill(draft);
+        if (!manifest)
+            return manifest.error();
+        const std::string manifestFile = draft.toStdString() + '/' + run::manifestName;
+        if (!sys::writeAtomically(manifestFile, run::serializeManifest(*manifest)))
+            throw fs::filesystem_error({}, manifestFile, std::error_code(errno, std::generic_category()));
+        fs::permissions(manifestFile, static_cast<fs::perms>(0444));
+
+        SnapshotInfo info{.id = "s-" + draft.section('-', -1), .files = std::ssize(*manifest)};
+        for (const run::SnapshotEntry& entry : *manifest)
+            info.bytes += entry.size;
+        fs::rename(draft.toStdString(), (snapshots + '/' + info.id).toStdString());
+        cleanUp.dismiss();
+        return info;
+    } catch (const fs::filesystem_error& error) {
+        if (!liesIn(fromUtf8(error.path1().native()), snapshots))
+            return codeFault(error);
+        const bool isFull = error.code() == std::errc::no_space_on_device;
+        const QString cause = isFull ? Tr::tr("the disk is full") : fromUtf8(error.code().message());
+        return Error{ErrorCode::Storage, Tr::tr("The snapshot could not be saved in %1: %2.").arg(snapshots, cause)};
+    }
+}
+
 Result<SnapshotInfo> Snapshots::addArchive(const QString& archiveFile) const
 {
-    const QString draft = m_files.data.newScratchPath();
-    const auto cleanUp = qScopeGuard([&draft] { removeTree(draft); });
-    Result<SnapshotInfo> info = unpackCode(archiveFile, draft);
-    if (!info)
-        return info;
-    if (m_files.accounts->isTeam())
-        makeReadable(draft);
-    info->id = "s-" + draft.section('/', -1);
-    if (!QDir().rename(draft, m_files.snapshot(info->id)))
-        return Error{ErrorCode::Storage,
-                     Tr::tr("The snapshot could not be saved in %1.").arg(m_files.data.snapshots())};
-    return info;
+    return add([&archiveFile](const QString& draft) -> Result<run::Manifest> {
+        if (const Result<SnapshotInfo> unpacked = unpackCode(archiveFile, draft); !unpacked)
+            return unpacked.error();
+        return storeInPlace(draft.toStdString());
+    });
 }
 
 Result<SnapshotInfo> Snapshots::addUpload(const Account& account, const QString& name) const
@@ -67,15 +146,19 @@ Result<SnapshotInfo> Snapshots::addUpload(const Account& account, const QString&
     return info;
 }
 
-Result<SnapshotInfo> Snapshots::addFolder(const CodeFolder& code) const
+Result<SnapshotInfo> Snapshots::addFolder(const CodeFolder& code, const StillWanted& isWanted) const
 {
-    const QString archive = m_files.data.newScratchPath();
-    const auto cleanUp = qScopeGuard([&archive] { QFile::remove(archive); });
-    const Result<> packed = packCode(code, archive);
-    return packed ? addArchive(archive) : packed.error();
+    const Result<CodeListing> listing = listCode(code, isWanted);
+    if (!listing)
+        return listing.error();
+    return add([&](const QString& draft) -> Result<run::Manifest> {
+        if (std::optional<run::Manifest> manifest = storeEntries(listing->entries, draft.toStdString(), isWanted))
+            return std::move(*manifest);
+        return Error{ErrorCode::Cancelled, Tr::tr("Cancelled.")};
+    });
 }
 
-Result<SnapshotInfo> Snapshots::addCode(const CodeFolder& code) const
+Result<SnapshotInfo> Snapshots::addCode(const CodeFolder& code, const StillWanted& isWanted) const
 {
     const QString builtIn = builtInFolder(code.path);
     if (builtIn.isEmpty() && m_files.accounts->isTeam())
@@ -83,7 +166,7 @@ Result<SnapshotInfo> Snapshots::addCode(const CodeFolder& code) const
                                 "else's computer, give “code” yourself. For a folder on the server, give “workdir”.")
                              .arg(inQuotes(code.path)));
     if (builtIn.isEmpty()) {
-        Result<SnapshotInfo> info = addFolder(code);
+        Result<SnapshotInfo> info = addFolder(code, isWanted);
         if (info)
             info->commit = commitOf(code.path);
         return info;
@@ -109,7 +192,7 @@ Result<SnapshotInfo> Snapshots::addCode(const CodeFolder& code) const
             return Error{ErrorCode::Storage,
                          Tr::tr("The built-in code could not be saved in %1.").arg(m_files.data.scratch())};
     }
-    return addFolder({extracted, {}, false});
+    return addFolder({extracted, CodeFolder::Use::Whole});
 }
 
 Result<SnapshotInfo> Snapshots::addAs(const Account& account, const QString& folder) const
@@ -117,7 +200,7 @@ Result<SnapshotInfo> Snapshots::addAs(const Account& account, const QString& fol
     const QString copy = m_files.data.newScratchPath();
     const auto cleanUp = qScopeGuard([&copy] { removeTree(copy); });
     const Result<> copied = copyOut(account, folder + "/.", copy); // The folder itself may be a link.
-    return copied ? addFolder({copy, {}, false}) : copied.error();
+    return copied ? addFolder({copy, CodeFolder::Use::Whole}) : copied.error();
 }
 
 Result<SnapshotInfo> Snapshots::addClone(const Account& account, const QString& folder,
@@ -134,13 +217,23 @@ QString Snapshots::driftOf(const JobSpec& spec) const
 {
     if (m_files.accounts->isTeam() || !spec.code.startsWith('/') || folderOf(spec.snapshot).isEmpty())
         return {};
-    const Result<QStringList> changes = changesSince({spec.code, spec.links()}, folderOf(spec.snapshot));
-    if (changes && changes->isEmpty())
+    const bool isFar = spec.isOnCluster();
+    const Result<CodeListing> now =
+        listCode(CodeFolder::of(spec, isFar ? CodeFolder::Use::Elsewhere : CodeFolder::Use::Here));
+    QStringList changes;
+    try {
+        if (now)
+            changes = changesSince(now->entries, folderOf(spec.snapshot).toStdString());
+    } catch (const fs::filesystem_error&) {
+        return {}; // The attempt says what is wrong with its snapshot.
+    }
+    if (now && changes.isEmpty())
         return {};
+
     constexpr qsizetype named = 3;
-    QStringList paths = changes ? changes->mid(0, named) : QStringList();
-    if (changes && changes->size() > named)
-        paths << Tr::tr("%1 more").arg(changes->size() - named);
+    QStringList paths = changes.mid(0, named);
+    if (changes.size() > named)
+        paths << Tr::tr("%1 more").arg(changes.size() - named);
     return Tr::tr("%1 has changed since the snapshot%2. This attempt runs the code as it was. To run the current code, "
                   "submit it again or use Copy & edit.")
         .arg(inQuotes(spec.code), paths.isEmpty() ? QString() : " (" + paths.join(", ") + ')');
@@ -162,17 +255,22 @@ QString Snapshots::builtInFolder(const QString& code)
 
 void Snapshots::discard(const QString& id) const
 {
-    if (const QString folder = folderOf(id), doomed = m_files.data.newScratchPath();
-        !folder.isEmpty() && QDir().rename(folder, doomed))
-        onWorkerThread([doomed] { removeTree(doomed); });
+    const QString folder = folderOf(id);
+    if (const QString doomed = newDraftIn(QFileInfo(folder).path()); !folder.isEmpty() && QDir().rename(folder, doomed))
+        onWorkerThread([doomed] { removeSnapshot(doomed); });
 }
 
 void Snapshots::discardUnclaimed(const JobStore& store) const
 {
-    for (const QFileInfo& folder : QDir(m_files.data.snapshots()).entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot)) {
-        if (folder.metadataChangeTime().addDays(1) < QDateTime::currentDateTime()
-            && !store.usesSnapshot(folder.fileName()))
-            discard(folder.fileName());
+    for (const DataFolder& disk : m_files.disks->all()) {
+        const QDir snapshots(disk.snapshots());
+        for (const QFileInfo& draft : snapshots.entryInfoList({".draft-*"}, QDir::Dirs | QDir::Hidden))
+            onWorkerThread([path = draft.filePath()] { removeSnapshot(path); });
+        for (const QFileInfo& folder : snapshots.entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot)) {
+            if (folder.metadataChangeTime().addDays(1) < QDateTime::currentDateTime()
+                && !store.usesSnapshot(folder.fileName()))
+                discard(folder.fileName());
+        }
     }
 }
 

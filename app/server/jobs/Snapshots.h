@@ -1,12 +1,13 @@
 #pragma once
 
+#include "app/runner/format/Snapshot.h"
 #include "app/server/jobs/JobFiles.h"
 #include "models/domain/ServerInfo.h"
 #include "models/snapshot/CodeFolder.h"
 
 namespace ty::server {
 
-/// Copies of code, each an unpacked folder that jobs copy from and never write to. The functions that add one block
+/// Copies of code, in the form that run::Manifest describes. The functions that add one block
 /// on the disk, and may run on any thread.
 class Snapshots {
 public:
@@ -17,7 +18,7 @@ public:
     /// week ago.
     Result<SnapshotInfo> addUpload(const Account& account, const QString& name) const;
     /// `code` names a built-in script or, on a personal server, a folder on this computer.
-    Result<SnapshotInfo> addCode(const CodeFolder& code) const;
+    Result<SnapshotInfo> addCode(const CodeFolder& code, const StillWanted& isWanted) const;
     /// A folder on this computer, as the account can read it.
     Result<SnapshotInfo> addAs(const Account& account, const QString& folder) const;
     /// Takes what has been cloned into a scratch folder, if that worked, and removes the folder.
@@ -31,11 +32,13 @@ public:
     static QString builtInFolder(const QString& code);
     /// Takes it out of use at once, and removes its files in the background.
     void discard(const QString& id) const;
-    /// Discards uploads that no job has claimed within a day.
+    /// For the server's start. Discards what was cut short, and uploads that no job has claimed within a day.
     void discardUnclaimed(const JobStore& store) const;
 
 private:
-    Result<SnapshotInfo> addFolder(const CodeFolder& code) const;
+    /// `fill` makes the snapshot in a new folder.
+    Result<SnapshotInfo> add(const std::function<Result<run::Manifest>(const QString& draft)>& fill) const;
+    Result<SnapshotInfo> addFolder(const CodeFolder& code, const StillWanted& isWanted = {}) const;
 
     JobFiles m_files;
 };

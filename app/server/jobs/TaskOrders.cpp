@@ -11,6 +11,7 @@
 
 #include <QCryptographicHash>
 #include <QDir>
+#include <QResource>
 #include <QtEndian>
 
 namespace ty::server {
@@ -130,10 +131,21 @@ QList<Variable> TaskOrders::variablesOf(qsizetype task, const TaskFolder& folder
            + QList<Variable>{{"TRAINYARD_TASK", m_planned[task].name()}, {"CUDA_VISIBLE_DEVICES", gpus.join(',')}};
 }
 
+void TaskOrders::addCode(run::Launch& launch) const
+{
+    const JobSpec& spec = m_job.spec;
+    launch.codeSource = m_files.snapshot(spec.snapshot).toStdString();
+    launch.codeTarget = m_job.workFolder.toStdString();
+    if (spec.code.startsWith('/')) {
+        launch.codeOrigin = spec.code.toStdString();
+        launch.files[run::pythonHookFile] = QResource(":/python/sitecustomize.py").uncompressedData().toStdString();
+    }
+}
+
 void TaskOrders::addFolders(run::Launch& launch) const
 {
     const JobSpec& spec = m_job.spec;
-    launch.workdir = m_job.workFolder.toStdString();
+    launch.workdir = spec.startFolder(m_job.workFolder).toStdString();
     launch.foldersToMake = launch.ownFolders = {m_job.outputFolder.toStdString(), m_job.checkpointFolder.toStdString()};
     for (const Output& output : spec.outputs) {
         if (output.from.startsWith("{output}/") && output.from.endsWith('/'))
@@ -141,10 +153,10 @@ void TaskOrders::addFolders(run::Launch& launch) const
                 QDir::cleanPath(m_job.outputFolder + '/' + output.from.section('/', 1)).toStdString());
     }
     if (!spec.snapshot.isEmpty())
-        launch.codeSource = m_files.snapshot(spec.snapshot).toStdString();
+        addCode(launch);
     else if (spec.workdir.isEmpty())
         launch.foldersToMake.push_back(launch.workdir);
-    (spec.workdir.isEmpty() ? launch.ownFolders : launch.sharedFolders).push_back(launch.workdir);
+    (spec.workdir.isEmpty() ? launch.ownFolders : launch.sharedFolders).push_back(launch.ownFolder());
     for (const QString& folder : namedLogFolders(m_job, m_account.home())) {
         if (!folder.startsWith(m_files.homeOf(m_job)))
             launch.sharedFolders.push_back(folder.toStdString());
@@ -186,6 +198,7 @@ TaskOrder TaskOrders::orderFor(qsizetype task) const
                        .environmentPath = environment.path.toStdString(),
                        .baseVariables = asBytes(baseVariables(spec, m_files, m_account)),
                        .variables = asBytes(variablesOf(task, folder)),
+                       .umask = spec.shell.value_or(CallerShell{}).umask.value_or(022) & 077,
                        .gpus = {gpus.begin(), gpus.end()},
                        .marker = markerOf(m_job, key.task),
                        .hasSecrets = hasSecrets(spec),

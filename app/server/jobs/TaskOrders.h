@@ -20,6 +20,7 @@ public:
 private:
     QList<int> gpusOf(qsizetype task) const;
     QList<Variable> variablesOf(qsizetype task, const TaskFolder& folder) const;
+    void addCode(run::Launch& launch) const;
     void addFolders(run::Launch& launch) const;
     void addLifeCycle(run::Launch& launch) const;
 

@@ -1,5 +1,6 @@
 #include "app/server/jobs/TaskSecrets.h"
 
+#include "models/domain/CallerShell.h"
 #include "models/domain/Text.h"
 #include "models/domain/Wire.h"
 
@@ -45,6 +46,19 @@ void addMasks(const QString& secret, std::vector<std::string>& masks)
     }
 }
 
+void addShell(const CallerShell& shell, run::Secrets& secrets)
+{
+    // A shorter value is rather a switch, and would be masked all over the log.
+    constexpr qsizetype shortestToken = 12;
+    for (const QString& variable : shell.variables) {
+        const QString name = variable.section('=', 0, 0);
+        const QString value = variable.mid(name.size() + 1);
+        secrets.shellVariables.emplace_back(name.toStdString(), value.toStdString());
+        if (namesSecret(name) && value.size() >= shortestToken && !value.startsWith('/'))
+            addMasks(value, secrets.masks);
+    }
+}
+
 /// A webhook's is for the server alone.
 bool isTaskCredential(const Reference& reference)
 {
@@ -63,13 +77,15 @@ run::Login loginOf(const Credential& credential)
 
 bool hasSecrets(const JobSpec& spec)
 {
-    return !hiddenParameters(spec).isEmpty() || std::ranges::any_of(referencesOf(spec), isTaskCredential);
+    return spec.shell || !hiddenParameters(spec).isEmpty() || std::ranges::any_of(referencesOf(spec), isTaskCredential);
 }
 
 QByteArray sealParameters(const JobSpec& spec, const Vault& vault)
 {
     const QList<Parameter> hidden = hiddenParameters(spec);
-    return hidden.isEmpty() ? QByteArray() : vault.seal(toJson(JobSpec{.parameters = hidden}));
+    if (hidden.isEmpty() && !spec.shell)
+        return {};
+    return vault.seal(toJson(JobSpec{.parameters = hidden, .shell = spec.shell}));
 }
 
 Result<run::Secrets> secretsFor(const JobSpec& spec, const QByteArray& sealed, const JobFolders& folders,
@@ -99,6 +115,9 @@ Result<run::Secrets> secretsFor(const JobSpec& spec, const QByteArray& sealed, c
         return Error::at(
             {{"parameters", Tr::tr("The hidden values were encrypted with a key that is gone. Use Copy & edit, "
                                    "and enter them again.")}});
+    addShell(hidden->shell.value_or(CallerShell{}), secrets);
+    if (hidden->parameters.isEmpty())
+        return secrets;
     for (const QString& argument : invocationOf(overlay(spec, *hidden), folders).arguments)
         secrets.arguments.push_back(argument.toStdString());
     for (const Parameter& parameter : hidden->parameters) {

@@ -9,7 +9,7 @@ namespace ty::server {
 /// Whether a task of this spec gets any.
 bool hasSecrets(const JobSpec& spec);
 
-/// The values of the spec's sensitive parameters, encrypted. Empty if it has none.
+/// The values of the spec's sensitive parameters and its shell's variables, encrypted. Empty if it has neither.
 QByteArray sealParameters(const JobSpec& spec, const Vault& vault);
 
 /// What a runner needs and its run folder must not hold. `spec` is masked, and `sealed` is from sealParameters().

@@ -16,7 +16,7 @@ patiently() {
 is_full() { [[ $("$trainctl" show flood --json) == *disk_full* ]]; }
 is_gone() { [[ -z $(ls "$TRAINYARD_HOME/jobs") ]]; }
 
-"$trainctl" run --name flood --time-limit 1m -- seq 100000000 >/dev/null
+"$trainctl" run --name flood --time-limit 1m --workdir none -- seq 100000000 &>/dev/null
 patiently is_full
 [[ $("$trainctl" list) == *"The disk is full"* ]]
 "$trainctl" stop --wait flood

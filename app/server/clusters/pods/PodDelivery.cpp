@@ -26,10 +26,12 @@ public:
     {
         draftPlan();
         const bool prepares = m_launch.leads || m_launch.isApart;
-        const QString code = fromUtf8(std::exchange(m_launch.codeSource, {}));
-        Result<> done = prepares && !code.isEmpty()
-                            ? carry({.name = Tr::tr("the code"), .path = code}, m_job.workFolder)
-                            : Result<>();
+        const QString code = fromUtf8(m_launch.codeSource);
+        const QString codeInPod = m_job.clusterFolder + "/snapshot";
+        if (!code.isEmpty())
+            m_launch.codeSource = codeInPod.toStdString();
+        Result<> done =
+            prepares && !code.isEmpty() ? carry({.name = Tr::tr("the code"), .path = code}, codeInPod) : Result<>();
         for (qsizetype i = 0; done && prepares && i < m_job.spec.dataSources().size(); ++i)
             done = supplySource(m_job.spec.dataSources().at(i), m_launch.sources.at(i));
         if (done)

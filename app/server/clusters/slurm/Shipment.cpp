@@ -1,96 +1,15 @@
 #include "app/server/clusters/slurm/Shipment.h"
 
+#include "app/server/clusters/slurm/SnapshotSending.h"
 #include "app/server/engines/Mirror.h"
 #include "app/server/jobs/TaskOrders.h"
 #include "models/domain/Limits.h"
 #include "models/domain/Text.h"
-#include "models/snapshot/CodeArchive.h"
 
-#include <QCryptographicHash>
 #include <QFile>
-#include <QScopeGuard>
 
 namespace ty::server {
 namespace {
-
-/// A folder that is there is whole, since it gets its name last.
-constexpr const char* unpackSnapshot = R"(if [ ! -d "$1" ]; then
-draft=$(mktemp -d "$1.XXXXXX") && tar -xpf "$2" -C "$draft" --no-same-owner && mv -T "$draft" "$1"; rm -rf "$draft"; fi
-rm -f "$2"; [ -d "$1" ])";
-
-Error failureAt(const ClusterAccount& account, const QString& path, int error)
-{
-    if (error == Account::unreachable)
-        return account.unreachableError();
-    return {ErrorCode::Storage, Tr::tr("%1 could not be written on %2: %3.")
-                                    .arg(path, account.cluster(), fromUtf8(std::generic_category().message(error)))};
-}
-
-/// By what is in it, so that unchanged code is copied once however often it is submitted.
-QString digestOf(const QString& folder, const std::vector<CodeEntry>& entries)
-{
-    QCryptographicHash all(QCryptographicHash::Sha256);
-    for (const CodeEntry& entry : entries) {
-        const std::filesystem::path path = folder.toStdString() / entry.path;
-        std::error_code isNoLink;
-        QCryptographicHash one(QCryptographicHash::Sha256);
-        one.addData(entry.path.native() + '\0' + std::to_string(static_cast<int>(entry.status.permissions())) + '\0'
-                    + std::filesystem::read_symlink(path, isNoLink).native() + '\0');
-        if (QFile file(path); is_regular_file(entry.status) && file.open(QIODevice::ReadOnly))
-            one.addData(&file);
-        all.addData(one.result());
-    }
-    return QString::fromLatin1(all.result().toHex().left(32));
-}
-
-/// Goes on where an earlier try was cut off.
-Result<> sendArchive(const ClusterAccount& account, const QString& file, const QString& to)
-{
-    const sys::File source = sys::File::openRegular(file.toStdString());
-    QCryptographicHash hash(QCryptographicHash::Sha256);
-    for (qint64 at = 0; at < source.size(); at += MiB)
-        hash.addData(source.readAt(at, MiB));
-    const qint64 identity = hash.result().toHex().left(8).toLongLong(nullptr, 16) * 100;
-    for (qint64 offset = 0;;) {
-        const run::Reply reply =
-            account.storePiece(to, offset, source.readAt(offset, 2 * MiB), source.size(), identity, 0600);
-        if (reply.error != 0) // A sender that was cut off may still hold the file.
-            return failureAt(account, to, reply.error == EWOULDBLOCK ? Account::unreachable : reply.error);
-        if (reply.number(1) == 1)
-            return {};
-        offset = reply.number(0);
-    }
-}
-
-/// Gives its folder on the cluster.
-Result<QString> sendSnapshot(const ClusterAccount& account, const JobFiles& files, const Snapshots& snapshots,
-                             const QString& id)
-{
-    const CodeFolder code{snapshots.folderOf(id), {}, false};
-    const Result<std::vector<CodeEntry>> entries =
-        code.path.isEmpty() ? codeFault(Tr::tr("The copy of its code is gone.")) : listCode(code);
-    if (!entries)
-        return entries.error();
-    const QString folder = account.storage().snapshots() + "/code-" + digestOf(code.path, *entries);
-    if (account.inspect(folder).kind == PathInfo::Kind::Folder) {
-        account.stamp(folder, now(), 0700); // Keeps it from being pruned.
-        return folder;
-    }
-
-    const QString archive = files.data.newScratchPath();
-    const auto cleanUp = qScopeGuard([&archive] { QFile::remove(archive); });
-    const Result<> packed = packCode(code, archive);
-    if (const Result<> sent = packed ? sendArchive(account, archive, folder + ".tar") : packed; !sent)
-        return sent.error();
-    const CommandResult result =
-        account.execute({"sh", "-c", unpackSnapshot, "sh", folder, folder + ".tar"}, std::chrono::minutes(30));
-    if (!result.wasReached)
-        return account.unreachableError();
-    if (!result.isSuccess())
-        return Error{ErrorCode::Storage, Tr::tr("The code could not be unpacked on %1: %2")
-                                             .arg(account.cluster(), slurm::complaintIn(result.errors))};
-    return folder;
-}
 
 bool spansNodesWithMpi(const Shipment& shipment)
 {
@@ -164,6 +83,7 @@ run::Plan planOf(const Shipment& shipment, const JobFiles& files, const ClusterA
     for (qsizetype i = 0; i < seats.size(); ++i) {
         run::Launch launch = orders.orderFor(i).launch;
         launch.codeSource = code.toStdString();
+        launch.prefersBaseVariables = !shipment.batch.options.setup.isEmpty();
         launch.leadsNode = std::ranges::count(plan.tasks, seats[i].node, &run::PlacedLaunch::node) == 0;
         plan.tasks.push_back({seats[i].node, launch});
     }

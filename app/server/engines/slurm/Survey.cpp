@@ -23,6 +23,7 @@ probe=$(mktemp "$1/bin/.probe-XXXXXX") && rm "$probe" || exit
 touch -c "$2"
 find "$1/bin" "$1/snapshots" -mindepth 1 -maxdepth 1 \( -name 'trainyard-runner-*' -o -name 'code-*' \) -mtime +90 \
     -exec chmod -R u+w {} + -exec rm -rf {} +
+[ ! -d "$1/snapshots/.objects" ] || find "$1/snapshots/.objects" -type f -links 1 -delete
 if [ -x "$2" ]; then "$2" --version; fi; exit 0)";
 
 constexpr const char* receiveRunner = R"sh(draft=$(mktemp "$1-XXXXXX") || exit

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "app/runner/format/RunFolder.h"
+
+namespace ty::runner {
+
+/// Sets this process's variables so that it finds the project's code in the job's copy, where it would have found the
+/// original: through a search path, or through a package that is installed as editable.
+void redirectToCopy(const run::Launch& launch, const run::RunFolder& folder);
+
+} // namespace ty::runner

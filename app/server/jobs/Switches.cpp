@@ -1,0 +1,105 @@
+#include "app/server/jobs/Switches.h"
+
+#include "models/domain/CommandLine.h"
+#include "models/domain/Paths.h"
+#include "models/domain/Units.h"
+
+#include <QRegularExpression>
+
+namespace ty::server {
+
+namespace {
+
+std::optional<bool> truthOf(const Parameter& parameter)
+{
+    if (parameter.values.size() != 1 || parameter.isList)
+        return std::nullopt;
+    const Result<bool> truth = parseBoolean(parameter.values.first());
+    return truth ? std::optional(*truth) : std::nullopt;
+}
+
+/// The job's script, and then the files near it whose names promise options.
+QStringList filesWithOptions(const JobSpec& spec, const Account& account, const QString& folder)
+{
+    constexpr qsizetype mostFolders = 30;
+    static const QRegularExpression promising(R"((arg|opt|conf|cfg|pars|cli|flag|param|setting).*\.py\z)");
+    const QString start = spec.startFolder(folder);
+    QStringList files;
+    for (const CommandWord& word : wordsOf(spec)) {
+        QString path = word.value;
+        if (word.option == "-m")
+            path = path.replace('.', '/') + ".py";
+        if (spec.code.startsWith('/') && liesIn(path, spec.code))
+            path = folder + path.mid(spec.code.size());
+        if (path.endsWith(".py"))
+            files << absolutePath(path, start);
+    }
+    const QString top = files.value(0, start + "/.").section('/', 0, -2);
+    QStringList folders{top};
+    for (qsizetype i = 0; i < folders.size(); ++i) {
+        for (const QString& name : account.list(folders[i], 1000)) {
+            if (name.contains(promising)
+                || (i > 0 && name.endsWith(".py") && (folders[i].mid(top.size()) + ".py").contains(promising)))
+                files << folders[i] + '/' + name;
+            else if (i == 0 && !name.contains('.') && folders.size() < mostFolders)
+                folders << top + '/' + name;
+        }
+    }
+    return files;
+}
+
+/// Nothing if the script does not declare the option.
+std::optional<bool> declaresSwitch(const QString& script, const QString& name)
+{
+    static const QRegularExpression takesNoValue(
+        R"(["']store_(true|false|const)["']|BooleanOptionalAction|is_flag\s*=\s*True)");
+    const QString option = name.startsWith('-') ? name : "--" + name;
+    // The call's arguments, with what is nested in them.
+    const QRegularExpression declaration(
+        R"(^[^#\n]*\b(?:add_argument|add_option|option)(?=\(\s*(?:["'][\w-]+["']\s*,\s*)*["'])"
+            + QRegularExpression::escape(option) + R"(["'])(\((?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[^()]|(?1))*+\)))",
+        QRegularExpression::MultilineOption);
+    const QRegularExpressionMatch match = declaration.match(script);
+    return match.hasMatch() ? std::optional(match.captured(1).contains(takesNoValue)) : std::nullopt;
+}
+
+} // namespace
+
+QStringList switchesOf(const JobSpec& spec, const Account& account, const QString& folder)
+{
+    QStringList undecided;
+    for (const Parameter& parameter : spec.parameters) {
+        if (truthOf(parameter) && !spec.isSensitive(parameter.name))
+            undecided << parameter.name;
+    }
+    if (undecided.isEmpty() || !folder.startsWith('/') || spec.parameterStyle == ParameterStyle::Hydra)
+        return {};
+    QStringList switches;
+    for (const QString& file : filesWithOptions(spec, account, folder)) {
+        const QString script = QString::fromUtf8(account.readSmallFile(file));
+        for (const QString& name : std::exchange(undecided, {})) {
+            const std::optional<bool> isSwitch = declaresSwitch(script, name);
+            if (!isSwitch)
+                undecided << name;
+            else if (*isSwitch)
+                switches << name;
+        }
+        if (undecided.isEmpty())
+            break;
+    }
+    return switches;
+}
+
+JobSpec withSwitches(JobSpec spec, const QStringList& switches)
+{
+    for (const Parameter& parameter : std::exchange(spec.parameters, {})) {
+        const std::optional<bool> isOn = switches.contains(parameter.name) ? truthOf(parameter) : std::nullopt;
+        if (!isOn)
+            spec.parameters << parameter;
+        else if (*isOn)
+            spec.parameters << Parameter{parameter.name};
+    }
+    return spec;
+}
+
+} // namespace ty::server

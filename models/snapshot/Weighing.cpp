@@ -1,0 +1,57 @@
+#include "models/snapshot/Weighing.h"
+
+#include "models/domain/Paths.h"
+#include "models/domain/Text.h"
+
+#include <deque>
+
+namespace ty {
+
+namespace {
+
+constexpr qint64 crowd = 10'000;
+constexpr qint64 mostLookedAt = 2 * crowd;
+/// More files that are perhaps models are rather a data set of tensors.
+constexpr qint64 mostUnnamedModels = 100;
+
+} // namespace
+
+FolderWeight weighFolder(const std::filesystem::path& folder, FolderRole role, const Weight& limit)
+{
+    namespace fs = std::filesystem;
+    FolderWeight found;
+    qint64 perhapsModels = 0;
+    std::deque<std::pair<fs::path, FolderRole>> due{{folder, role}};
+    for (; !due.empty() && !found.holdsWork && found.weight.files < mostLookedAt; due.pop_front()) {
+        const auto [path, pathRole] = due.front();
+        qint64 count = 0;
+        bool hasCode = false;
+        std::error_code fault;
+        for (fs::directory_iterator entry(path, fault), end; !fault && entry != end && ++count <= crowd;
+             entry.increment(fault)) {
+            const QString name = fromUtf8(entry->path().filename().native());
+            std::error_code gone;
+            ++found.weight.files;
+            if (entry->is_directory(gone)) { // A link that leads in a circle only uses up the count.
+                if (name != ".git")
+                    due.emplace_back(entry->path(), roleOfFolder(name, pathRole));
+                continue;
+            }
+            const Likelihood isModel = isModelFile(name, pathRole);
+            perhapsModels += isModel == Likelihood::Perhaps ? 1 : 0;
+            hasCode |= isCodeName(name);
+            found.holdsWork |= isModel == Likelihood::Surely || isEventFile(name);
+            if (!found.weight.exceeds(limit) && entry->is_regular_file(gone))
+                found.weight.bytes += static_cast<qint64>(entry->file_size(gone));
+        }
+        // A script among a crowd of files only fetched or describes them.
+        const bool isCrowded = count > crowd && !fs::exists(path / "__init__.py", fault);
+        found.weight.files += count > crowd ? 1 : 0;
+        found.holdsWork |= hasCode && !isCrowded;
+        found.isCrowded |= isCrowded && path == folder;
+    }
+    found.holdsWork |= perhapsModels > 0 && perhapsModels <= mostUnnamedModels;
+    return found;
+}
+
+} // namespace ty

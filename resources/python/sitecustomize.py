@@ -1,0 +1,108 @@
+"""Makes Python import a job's copy of its project, wherever it would have imported the original.
+
+The runner puts this folder first on PYTHONPATH. Every Python of the job runs this file at its start, so it imports
+nothing that is slow, and keeps to what Python 3.6 can read.
+"""
+
+import os
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, Iterator
+
+COPY = os.environ.get("TRAINYARD_CODE_DIR", "")
+ORIGIN = os.environ.get("TRAINYARD_CODE_ORIGIN", "")
+
+
+def name_tables() -> "Iterator[dict[str, Any]]":
+    """Where editable installs that do not use sys.path keep the places of their modules."""
+    for name, module in list(sys.modules.items()):
+        if name.startswith("__editable__"):  # setuptools
+            yield getattr(module, "MAPPING", {})
+            yield getattr(module, "NAMESPACES", {})
+    for finder in sys.meta_path:
+        yield getattr(finder, "_redirections", {})  # hatch and pdm
+        yield getattr(finder, "known_source_files", {})  # scikit-build
+
+
+def project_name(folder: str) -> str:
+    for file in ("pyproject.toml", "setup.cfg", "setup.py"):
+        path = os.path.join(folder, file)
+        if not os.path.isfile(path):
+            continue
+        with open(path, errors="replace") as lines:
+            for line in lines:
+                key, _, value = line.replace("setup(", "").partition("=")
+                if key.strip() == "name":
+                    return value.split(",")[0].strip("\"' )\r\n")
+    return ""
+
+
+def origins() -> "set[str]":
+    """The project's folder. On another computer, the clones of the same project that are installed there."""
+    if os.path.isdir(ORIGIN):
+        return {ORIGIN, os.path.realpath(ORIGIN)}
+    name = project_name(COPY)
+    found = set()
+    places = sys.path + [place for table in name_tables() for place in table.values() if isinstance(place, str)]
+    for place in places:
+        parent = os.path.dirname(place)
+        for folder in (place, parent, os.path.dirname(parent)):
+            if name and os.path.isabs(folder) and folder != COPY and project_name(folder) == name:
+                found.add(folder)
+    return found
+
+
+def in_copy(folder: str) -> str:
+    """The same folder in the copy, if that has one of its own. An environment in the project is only linked."""
+    path = os.path.abspath(folder)
+    for origin in ORIGINS:
+        if (path + "/").startswith(origin + "/"):
+            copy = COPY + path[len(origin):]
+            if os.path.isdir(copy) and os.path.realpath(copy) != os.path.realpath(path):
+                return copy
+    return folder
+
+
+def finder_for_copy(entry: str) -> "Any":
+    """A path hook, so that it also serves what the code adds to sys.path later."""
+    copy = in_copy(entry)
+    if copy != entry:
+        for hook in sys.path_hooks:
+            try:
+                return hook(copy)
+            except ImportError:
+                continue
+    raise ImportError(entry)
+
+
+def redirect() -> None:
+    for table in name_tables():
+        for name, place in table.items():
+            if isinstance(place, str):
+                table[name] = os.path.join(in_copy(os.path.dirname(place)), os.path.basename(place))
+            else:
+                table[name] = [in_copy(folder) for folder in place]
+    sys.path[:] = [in_copy(entry) for entry in sys.path]
+    sys.path_hooks.insert(0, finder_for_copy)
+
+
+def run_shadowed_module() -> None:
+    """The environment may have a sitecustomize of its own."""
+    own_folder = os.path.dirname(__file__)
+    sys.path[:] = [entry for entry in sys.path if entry != own_folder]
+    own_module = sys.modules.pop(__name__)
+    try:
+        __import__(__name__)
+    except ImportError as error:
+        if error.name != __name__:
+            raise
+    finally:
+        sys.modules[__name__] = own_module
+
+
+if COPY and ORIGIN:
+    ORIGINS = origins()
+    redirect()
+run_shadowed_module()
