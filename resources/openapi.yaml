@@ -19,6 +19,7 @@ paths:
       parameters:
         - {name: dryRun, in: query, schema: {type: boolean}, description: Only check it. Answers 200 with a plan.}
         - {name: folder, in: query, schema: {type: string}, description: Where a job with neither code nor workdir runs.}
+        - {name: series, in: query, schema: {type: string}, description: "The name that the job's was made from, if its user gave none."}
         - name: Idempotency-Key
           in: header
           schema: {type: string}
@@ -43,6 +44,8 @@ paths:
         - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
         - {name: cursor, in: query, schema: {type: string}, description: The `next` of the page before.}
         - {name: group, in: query, schema: {type: string}, description: A sweep's id or name.}
+        - {name: series, in: query, schema: {type: string}, description: The jobs and sweeps with this name or this `series`.}
+        - {name: deleted, in: query, schema: {type: boolean}, description: List the trash instead.}
       responses:
         "200": {description: A page, content: {application/json: {schema: {$ref: "#/components/schemas/JobPage"}}}}
         default: {$ref: "#/components/responses/Problem"}
@@ -56,10 +59,37 @@ paths:
         default: {$ref: "#/components/responses/Problem"}
     delete:
       operationId: deleteJob
-      summary: Delete a queued or ended job, with its logs, outputs and checkpoints
-      parameters: [{$ref: "#/components/parameters/id"}]
+      summary: Move a queued or ended job to the trash for 7 days, with its logs, outputs and checkpoints
+      parameters:
+        - {$ref: "#/components/parameters/id"}
+        - {name: purge, in: query, schema: {type: boolean}, description: "Remove it for good and at once, also from the trash."}
       responses:
         "204": {description: Deleted}
+        default: {$ref: "#/components/responses/Problem"}
+  /jobs/{id}/restore:
+    post:
+      operationId: restoreJob
+      summary: Take a job out of the trash. It gets another name if its own has been taken.
+      parameters: [{$ref: "#/components/parameters/id"}]
+      responses:
+        "200": {$ref: "#/components/responses/Job"}
+        default: {$ref: "#/components/responses/Problem"}
+  /jobs/{id}/rerun:
+    post:
+      operationId: rerunJob
+      summary: Make a new job with the spec, the snapshot and the hidden values of one that has ended
+      parameters: [{$ref: "#/components/parameters/id"}]
+      responses:
+        "201": {$ref: "#/components/responses/Job"}
+        default: {$ref: "#/components/responses/Problem"}
+  /jobs/batch:
+    post:
+      operationId: applyBatch
+      summary: One action on many jobs, in one transaction. The queue runs once, at the end.
+      description: A job that is refused does not keep the others from being changed.
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Batch"}}}}
+      responses:
+        "200": {description: The answer, content: {application/json: {schema: {$ref: "#/components/schemas/BatchResult"}}}}
         default: {$ref: "#/components/responses/Problem"}
   /jobs/{id}/stop:
     post:
@@ -75,7 +105,7 @@ paths:
   /jobs/{id}/activate:
     post:
       operationId: activateJob
-      summary: Resume a paused job, or queue an ended one as a new attempt
+      summary: Resume a paused job, or queue a stopped or failed one as a new attempt
       description: A new attempt has a `warning` if the code folder has changed since the snapshot.
       parameters: [{$ref: "#/components/parameters/id"}]
       responses:
@@ -188,6 +218,7 @@ paths:
           schema: {type: integer, minimum: 0, default: 0}
           description: About how many points a curve may have. Each stretch keeps its lowest and highest. 0 gives all.
         - {name: since, in: query, schema: {type: string}, description: An earlier `cursor`. Only what has changed is sent.}
+        - {name: attempt, in: query, schema: {type: integer, minimum: 1}, description: The curves as they were at the end of this attempt.}
       responses:
         "200":
           description: The curves
@@ -504,7 +535,7 @@ paths:
   /disk/clean-up:
     post:
       operationId: cleanUp
-      summary: Delete ended jobs and unused downloads
+      summary: Remove ended jobs and unused downloads for good. A job whose export failed stays.
       requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/CleanUp"}}}}
       responses:
         "200": {description: The answer, content: {application/json: {schema: {$ref: "#/components/schemas/CleanUp"}}}}
@@ -1196,6 +1227,9 @@ components:
         discardsCheckpoints: {type: boolean, description: They are still to be removed.}
         ranMs: {type: [integer, "null"], description: "How long it ran, by its runners' steady clocks. Set at its end."}
         heldMs: {type: [integer, "null"], description: "The same, with its preparation and exports."}
+        stoppedWithSweep: {type: boolean, description: It was stopped by a Stop of its whole sweep.}
+        lastOutput: {type: string, description: Set when the next attempt begins. The job has that of the latest.}
+        progress: {anyOf: [{$ref: "#/components/schemas/Progress"}, {type: "null"}], description: The same.}
     Job:
       type: object
       required: [id, name, project, owner, status, reason, reasonCode, stale, exitCode, attempt, tasks, spec]
@@ -1239,6 +1273,35 @@ components:
         schedulerId: {type: string, description: Of the latest attempt.}
         engine: {enum: [local, slurm, kubernetes]}
         clusterFolder: {type: string, description: Its folder on a cluster.}
+        stoppedWithSweep: {type: boolean, description: Of the latest attempt.}
+        series: {type: string, description: "The name that its own was made from, such as `train` for `train-2`, or empty."}
+        rerunOf: {type: string, description: "The id of the job that it runs again, or empty."}
+        deletedAt: {$ref: "#/components/schemas/OptionalTime", description: Set while it is in the trash.}
+        purgeAt: {$ref: "#/components/schemas/OptionalTime", description: When the trash removes it for good.}
+    Batch:
+      type: object
+      required: [action, jobs]
+      properties:
+        action: {enum: [stop, pause, activate, rerun, delete, restore, purge]}
+        jobs: {type: array, maxItems: 50000, items: {type: string}, description: Ids of jobs and of sweeps.}
+        now: {type: boolean, description: "For `stop`, and not for a sweep."}
+        discardCheckpoints: {type: boolean, description: The same.}
+        brief: {type: boolean, description: Leave `items` empty.}
+    BatchMessage:
+      type: object
+      properties:
+        id: {type: string}
+        name: {type: string, description: Empty if the id is unknown.}
+        message: {type: string}
+        code: {type: string, description: "Of a refusal, as in a problem."}
+        errors: {type: array, items: {type: object}, description: "Of a refusal, as in a problem."}
+    BatchResult:
+      type: object
+      properties:
+        ids: {type: array, items: {type: string}, description: "The jobs that were changed or, for `rerun`, made. `stop` and `pause` list all jobs of a sweep."}
+        items: {type: array, items: {$ref: "#/components/schemas/Job"}, description: The same jobs.}
+        refusals: {type: array, items: {$ref: "#/components/schemas/BatchMessage"}}
+        warnings: {type: array, items: {$ref: "#/components/schemas/BatchMessage"}}
     JobPage:
       type: object
       required: [items, next]
@@ -1772,6 +1835,8 @@ components:
         status: {$ref: "#/components/schemas/Status"}
         endedAt: {$ref: "#/components/schemas/OptionalTime"}
         bytes: {type: integer}
+        deletedAt: {$ref: "#/components/schemas/OptionalTime", description: Set while it is in the trash.}
+        exportFailed: {type: boolean, description: "Its folder may hold the only copy of its outputs, so no clean-up takes it."}
     CachedSource:
       type: object
       properties:

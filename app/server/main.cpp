@@ -56,7 +56,8 @@ Result<> serve(const Accounts& accounts, const DataFolder& data, const Reach& re
     ClusterService clusters({database, store, ledger, dispatcher, library, members, rules, sites, snapshots, files});
     JobService jobs(store, ledger, dispatcher, estimator, {library, store, snapshots, accounts, rules, sites}, files);
     JobSweeper sweeper(store, ledger, sites, snapshots, files);
-    const DiskService disk{store, ledger, jobs, files};
+    JobTrash trash(store, ledger, library);
+    const DiskService disk{store, ledger, trash, files};
     ChangeFeed feed(store, ledger, dispatcher, library, members);
     const QByteArray token = newSecret();
     Tokens tokens(database, *vault, members.keeper().name, token);
@@ -64,6 +65,11 @@ Result<> serve(const Accounts& accounts, const DataFolder& data, const Reach& re
     NoteStore notes(database);
     AuditLog audit(database);
     QObject::connect(&audit, &AuditLog::grew, &feed, &ChangeFeed::announceAudit);
+    QObject::connect(&trash, &JobTrash::expiring, &audit, [&audit](const Job& job) {
+        audit.add({"trainyard"}, "job.expire", job.id,
+                  Tr::tr("Removed the job %1 of %2 for good, after its time in the trash.")
+                      .arg(inQuotes(job.spec.name), inQuotes(job.spec.project)));
+    });
     CurveService curves(ledger, store, files);
     ViewerService viewers({jobs, ledger, dispatcher, library, curves, sites, files, token, reach.links});
     QObject::connect(&viewers, &ViewerService::changed, &feed, &ChangeFeed::announceViewers);
@@ -74,9 +80,9 @@ Result<> serve(const Accounts& accounts, const DataFolder& data, const Reach& re
     std::ignore = database.commit();
 
     ServerInfo info{TRAINYARD_VERSION, QCoreApplication::applicationPid(), {}, data.path};
-    const Services services{database, store,    ledger,    dispatcher, jobs,      sweeper, feed,  library, curves,
-                            viewers,  webhooks, estimator, rules,      queue,     usage,   disk,  tokens,  audit,
-                            members,  signIns,  sites,     clusters,   snapshots, files,   notes, info};
+    const Services services{database, store,   ledger,   dispatcher, jobs,     trash,     sweeper, feed,  library,
+                            curves,   viewers, webhooks, estimator,  rules,    queue,     usage,   disk,  tokens,
+                            audit,    members, signIns,  sites,      clusters, snapshots, files,   notes, info};
     http::HttpServer http(apiHandlers(services, {&tensorone::dialect(), &modelarts::dialect()}));
     const Result<quint16> bound = http.listen(reach.endpoint);
     if (!bound)

@@ -126,9 +126,10 @@ Call<JobPlan> Api::plan(const JobSpec& spec, const QString& folder)
         {"POST", "/jobs", given({{"dryRun", "true"}, {"folder", folder}}), toJson(spec), {}, {}, clusterPatience});
 }
 
-Call<Job> Api::create(const JobSpec& spec, const QString& folder, const QByteArray& idempotencyKey)
+Call<Job> Api::create(const JobSpec& spec, const QString& folder, const QByteArray& idempotencyKey,
+                      const QString& series)
 {
-    ApiRequest request{"POST",       "/jobs", given({{"folder", folder}}),
+    ApiRequest request{"POST",       "/jobs", given({{"folder", folder}, {"series", series}}),
                        toJson(spec), {},      {{"Idempotency-Key", idempotencyKey}}};
     if (spec.isOnCluster() || (spec.snapshot.isEmpty() && (!spec.code.isEmpty() || !spec.templateName.isEmpty())))
         request.patience = endless; // The server may have to copy or clone the code.
@@ -152,6 +153,8 @@ Call<Page<Job>> Api::jobs(const JobQuery& query)
                                    {"project", query.project},
                                    {"status", query.status},
                                    {"group", query.group},
+                                   {"series", query.series},
+                                   {"deleted", query.deleted ? "true" : ""},
                                    {"cursor", query.cursor},
                                    {"limit", QString::number(query.limit)}})});
 }
@@ -191,6 +194,32 @@ Call<> Api::remove(const QString& id)
 {
     return ignoringAnswer({"DELETE", "/jobs/" + id});
 }
+
+Call<Job> Api::rerun(const QString& id)
+{
+    return json<Job>({.method = "POST", .path = "/jobs/" + id + "/rerun", .patience = std::chrono::minutes(5)});
+}
+
+Call<Job> Api::restore(const QString& id)
+{
+    return json<Job>({"POST", "/jobs/" + id + "/restore"});
+}
+
+Call<> Api::purge(const QString& id)
+{
+    return ignoringAnswer({"DELETE", "/jobs/" + id, {{"purge", "true"}}});
+}
+
+Call<BatchResult> Api::apply(const JobBatch& batch)
+{
+    if (batch.jobs.size() > JobBatch::mostJobs) {
+        const Error error{ErrorCode::TooLarge, Tr::tr("One action takes %L1 jobs at most.").arg(JobBatch::mostJobs)};
+        return Call<BatchResult>([error](QObject*, const Call<BatchResult>::Done& done) { done(error); });
+    }
+    return json<BatchResult>(
+        {.method = "POST", .path = "/jobs/batch", .body = toJson(batch), .patience = std::chrono::minutes(5)});
+}
+
 Call<Footprint> Api::footprint(const QString& id)
 {
     return json<Footprint>({"GET", "/jobs/" + id + "/footprint"});
@@ -267,12 +296,14 @@ Call<Page<Job>> Api::stopGroup(const QString& id)
     return json<Page<Job>>({"POST", "/groups/" + id + "/stop"});
 }
 
-Call<CurveSet> Api::curves(const QString& id, const QString& since)
+Call<CurveSet> Api::curves(const QString& id, const QString& since, int attempt)
 {
-    const ApiRequest request{.method = "GET",
-                             .path = "/jobs/" + id + "/curves",
-                             .query = given({{"format", "packed"}, {"since", since}}),
-                             .patience = endless};
+    const ApiRequest request{
+        .method = "GET",
+        .path = "/jobs/" + id + "/curves",
+        .query = given(
+            {{"format", "packed"}, {"since", since}, {"attempt", attempt != 0 ? QString::number(attempt) : QString()}}),
+        .patience = endless};
     return Call<CurveSet>([this, request](QObject* owner, const Call<CurveSet>::Done& done) {
         m_transport.fetch(request).then(owner, [owner, done](const Result<QByteArray>& body) {
             inBackground(owner, [body](const Cancelled&) { return body ? unpackCurves(*body) : body.error(); }, done);

@@ -5,7 +5,7 @@
 #include "models/domain/Access.h"
 #include "models/domain/Cluster.h"
 #include "models/domain/FileEntry.h"
-#include "models/domain/Job.h"
+#include "models/domain/JobBatch.h"
 #include "models/domain/JobPlan.h"
 #include "models/domain/Library.h"
 #include "models/domain/Queue.h"
@@ -21,7 +21,9 @@ struct JobQuery {
     QString status; ///< Keys, separated by commas.
     QString cursor;
     int limit = 1000;
-    QString group; ///< A sweep's id or name.
+    QString group;        ///< A sweep's id or name.
+    QString series;       ///< The jobs and sweeps that have this name, or one that was made from it.
+    bool deleted = false; ///< Lists the trash instead.
 };
 
 /// One task's log.
@@ -79,7 +81,9 @@ public:
 
     /// `folder` is where a job with neither code nor workdir runs.
     Call<JobPlan> plan(const JobSpec& spec, const QString& folder = {});
-    Call<Job> create(const JobSpec& spec, const QString& folder, const QByteArray& idempotencyKey);
+    /// `series` is the name that the spec's was made from, if the user gave none.
+    Call<Job> create(const JobSpec& spec, const QString& folder, const QByteArray& idempotencyKey,
+                     const QString& series = {});
     Call<SnapshotInfo> uploadSnapshot(const QString& archiveFile);
     Call<FreeName> freeName(const QString& project, const QString& wanted);
 
@@ -91,7 +95,14 @@ public:
     Call<Page<Job>> stopGroup(const QString& id);
     Call<Job> pause(const QString& id);
     Call<Job> activate(const QString& id);
+    /// Gives the new job.
+    Call<Job> rerun(const QString& id);
+    /// Moves it to the trash.
     Call<> remove(const QString& id);
+    Call<Job> restore(const QString& id);
+    /// Removes it for good, also from the trash.
+    Call<> purge(const QString& id);
+    Call<BatchResult> apply(const JobBatch& batch);
     Call<Footprint> footprint(const QString& id);
     Call<QByteArray> exportJob(const QString& id, bool asJson);
     /// The job as a template, which is not saved.
@@ -165,8 +176,8 @@ public:
     Call<LogMatches> searchLog(const LogSource& log, const QString& text, bool isExpression, qint64 around);
     Call<> logBytes(const LogSource& log, const LogRange& range, const Transport::Sink& sink);
 
-    /// With the cursor of an earlier answer, only what has changed since.
-    Call<CurveSet> curves(const QString& id, const QString& since = {});
+    /// With the cursor of an earlier answer, only what has changed since. With an attempt, as they were at its end.
+    Call<CurveSet> curves(const QString& id, const QString& since = {}, int attempt = 0);
     Call<Job> setCurvePatterns(const QString& id, const QStringList& patterns);
     Call<Page<FileEntry>> files(const QString& id, const QString& path, bool recursive = false);
     Call<> fileBytes(const QString& id, const QString& path, std::optional<qint64> length, const Transport::Sink& sink);

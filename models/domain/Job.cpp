@@ -24,11 +24,16 @@ QString Task::exitText() const
 
 std::optional<QString> JobSummary::whyNot(JobAction action) const
 {
-    if (external && action != JobAction::Stop && action != JobAction::Delete)
+    if (deletedAt.has_value() && action != JobAction::Restore && action != JobAction::Purge)
+        return Tr::tr("The job is in the trash. Restore it first.");
+    if (action == JobAction::Restore)
+        return deletedAt ? std::nullopt : std::optional(Tr::tr("The job is not in the trash."));
+    const bool deletes = action == JobAction::Delete || action == JobAction::Purge;
+    if (external && action != JobAction::Stop && !deletes)
         return Tr::tr("The job was started outside Trainyard, which can only watch and stop it.");
-    if (stale && action == JobAction::Delete) // Its cluster may never come back.
+    if (stale && deletes) // Its cluster may never come back.
         return std::nullopt;
-    if (external && action == JobAction::Delete && !hasEnded(status))
+    if (external && deletes && !hasEnded(status))
         return ty::whyNot(action, JobStatus::Running);
     const bool wouldReturn = status == JobStatus::Stopping && reason.code == ReasonCode::Preempted;
     return action == JobAction::Stop && wouldReturn ? std::nullopt : ty::whyNot(action, status);
@@ -61,6 +66,14 @@ std::optional<int> Attempt::exitCode() const
 {
     const auto task = decidingTask.isEmpty() ? tasks.begin() : std::ranges::find(tasks, decidingTask, &Task::name);
     return task == tasks.end() || !hasEnded(status) ? std::nullopt : task->exitCode;
+}
+
+QString Attempt::figuresText() const
+{
+    if (!progress)
+        return {};
+    const QString loss = progress->lossTag.isEmpty() ? QString() : progress->lossTag + ' ' + progress->lossText();
+    return joined({progress->positionText(), loss});
 }
 
 QList<Attempt> Job::sinceActivation() const
@@ -111,7 +124,9 @@ JobSummary Job::summary() const
             .taskCount = static_cast<int>(spec.deployment.value_or(Deployment{}).taskCount()),
             .urgent = spec.isUrgent(),
             .external = external,
-            .schedulerId = isInPods() ? QString() : attempt.schedulerId};
+            .schedulerId = isInPods() ? QString() : attempt.schedulerId,
+            .stoppedWithSweep = attempt.stoppedWithSweep,
+            .deletedAt = deletedAt};
 }
 
 } // namespace ty

@@ -58,6 +58,10 @@ struct Attempt {
     /// known.
     std::optional<qint64> ranMs;
     std::optional<qint64> heldMs;
+    bool stoppedWithSweep = false; ///< By a Stop of its whole sweep, and not of this job alone.
+    /// What the job showed at the end of this attempt. Set when the next attempt begins; until then the job has both.
+    QString lastOutput;
+    std::optional<TrainingProgress> progress;
 
     /// `notBefore`, unless the clock has been set back since, which would make the wait longer.
     std::optional<Time> restsUntil() const
@@ -66,6 +70,8 @@ struct Attempt {
     }
 
     std::optional<int> exitCode() const;
+    /// "Epoch 3/10 · loss 0.31", or nothing.
+    QString figuresText() const;
     bool operator==(const Attempt&) const = default;
 };
 
@@ -98,6 +104,8 @@ struct JobSummary {
     bool urgent = false;
     bool external = false;
     QString schedulerId;
+    bool stoppedWithSweep = false;
+    std::optional<Time> deletedAt; ///< Set while it is in the trash.
 
     /// Of the latest attempt, up to `at` if it has not ended.
     std::optional<Duration> runTime(Time at) const
@@ -136,6 +144,11 @@ struct Job {
     bool external = false; ///< Was started with plain sbatch. Trainyard only watches it, and can stop it.
 
     EngineKind engine = EngineKind::Local;
+    /// The name that its own was made from, if the user gave none: `train` for `train`, `train-2` and `train-3`.
+    QString series;
+    QString rerunOf;               ///< The id of the job that it repeats.
+    std::optional<Time> deletedAt; ///< Set while it is in the trash.
+    std::optional<Time> purgeAt;   ///< When the trash removes it for good.
 
     bool isInPods() const { return engine == EngineKind::Kubernetes; }
     Attempt& current() { return attempts.last(); }

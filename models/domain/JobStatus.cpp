@@ -18,8 +18,15 @@ std::optional<QString> whyNot(JobAction action, JobStatus status)
     const auto unless = [](bool applies, const QString& why) { return applies ? std::nullopt : std::optional(why); };
     switch (action) {
     case JobAction::Activate:
+        if (status == JobStatus::Completed)
+            return Tr::tr("The job has completed, and another attempt would overwrite its results. Use Run again "
+                          "(trainctl rerun), which makes a new job.");
         return unless(hasEnded(status) || status == JobStatus::Paused,
-                      Tr::tr("Only a job that is paused or has ended can be activated."));
+                      Tr::tr("Only a paused, stopped or failed job can be activated."));
+    case JobAction::Rerun:
+        return unless(hasEnded(status), Tr::tr("Only a job that has ended can be run again."));
+    case JobAction::Restore:
+        return std::nullopt;
     case JobAction::Pause:
         if (status == JobStatus::Paused)
             return Tr::tr("The job is already paused.");
@@ -31,6 +38,7 @@ std::optional<QString> whyNot(JobAction action, JobStatus status)
     case JobAction::Connect:
         return unless(status == JobStatus::Running, Tr::tr("Only a running job can be connected to."));
     case JobAction::Delete:
+    case JobAction::Purge:
         return unless(!holdsResources(status), Tr::tr("Stop the job before deleting it."));
     }
     return std::nullopt;

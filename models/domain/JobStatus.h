@@ -105,7 +105,12 @@ struct Reason {
     bool operator==(const Reason&) const = default;
 };
 
-enum class JobAction { Activate, Pause, Stop, Connect, Delete };
+/// Delete moves a job to the trash, Restore takes it out, and Purge removes it for good from either place.
+enum class JobAction { Activate, Pause, Stop, Connect, Delete, Rerun, Restore, Purge };
+constexpr auto enumKeys(JobAction)
+{
+    return std::array{"activate", "pause", "stop", "connect", "delete", "rerun", "restore", "purge"};
+}
 
 constexpr bool hasEnded(JobStatus status)
 {

@@ -108,12 +108,16 @@ std::optional<QString> Member::whyNotActAs(const QString& jobsAccount) const
                   Tr::tr("It runs as the Unix account %1, which is no longer yours.").arg(jobsAccount));
 }
 
+std::optional<QString> Member::whyNotAllowed(JobAction action, const JobSummary& job) const
+{
+    const bool runsAsOwner = action == JobAction::Connect || action == JobAction::Rerun
+                             || (action == JobAction::Activate && job.status != JobStatus::Paused);
+    return runsAsOwner ? whyNotEnter(job.owner, job.project) : whyNotControl(job.owner, job.project);
+}
+
 std::optional<QString> Member::whyNot(JobAction action, const JobSummary& job) const
 {
-    const bool runsAsOwner =
-        action == JobAction::Connect || (action == JobAction::Activate && job.status != JobStatus::Paused);
-    const std::optional<QString> why =
-        runsAsOwner ? whyNotEnter(job.owner, job.project) : whyNotControl(job.owner, job.project);
+    const std::optional<QString> why = whyNotAllowed(action, job);
     return why ? why : job.whyNot(action);
 }
 

@@ -46,12 +46,14 @@ struct Member {
     /// Run something, in any project.
     std::optional<QString> whyNotWork() const;
     std::optional<QString> whyNotSubmit(const QString& project) const;
-    /// Stop, pause, resume or delete a job.
+    /// Stop, pause, resume, delete or restore a job.
     std::optional<QString> whyNotControl(const QString& owner, const QString& project) const;
-    /// Run something as the job's account: a terminal, or another attempt.
+    /// Run something as the job's account: a terminal, another attempt, or the job again.
     std::optional<QString> whyNotEnter(const QString& owner, const QString& project) const;
     /// Start something inside a job that runs as `jobsAccount`, which an admin may have taken from them since.
     std::optional<QString> whyNotActAs(const QString& jobsAccount) const;
+    /// By the member's rights alone.
+    std::optional<QString> whyNotAllowed(JobAction action, const JobSummary& job) const;
     /// By the member's rights, and then by the job's status.
     std::optional<QString> whyNot(JobAction action, const JobSummary& job) const;
     /// Create, change or delete it. A new item has this member as its owner.

@@ -59,6 +59,13 @@ qint64 DiskUse::jobBytes() const
     return bytesOfAll(jobs);
 }
 
+qint64 DiskUse::trashBytes() const
+{
+    QList<JobOnDisk> deleted = jobs;
+    deleted.removeIf([](const JobOnDisk& job) { return !job.deletedAt; });
+    return bytesOfAll(deleted);
+}
+
 qint64 DiskUse::cacheBytes() const
 {
     return bytesOfAll(cache);
@@ -81,12 +88,33 @@ QString CleanUp::summary() const
     return Tr::tr("Removed %1.").arg(jobsAndDownloads(jobs.size(), cache.size()));
 }
 
+bool CleanUpRule::matches(const JobOnDisk& job, Time at) const
+{
+    if (!project.isEmpty() && job.project != project)
+        return false;
+    if (job.deletedAt)
+        return takesTrash && *job.deletedAt <= at - olderThan;
+    return hasEnded(job.status) && statuses.contains(job.status) && job.endedAt.value_or(at) <= at - olderThan;
+}
+
+QString CleanUpRule::sparedText(const DiskUse& all, Time at) const
+{
+    QStringList names;
+    for (const JobOnDisk& job : all.jobs) {
+        if (job.exportFailed && matches(job, at))
+            names << inQuotes(job.name);
+    }
+    if (names.isEmpty())
+        return {};
+    constexpr qsizetype named = 3;
+    if (names.size() > named)
+        names = names.first(named) << Tr::tr("%L1 more").arg(names.size() - named);
+    return Tr::tr("Kept, because the export failed and there may be no other copy: %1.").arg(names.join(", "));
+}
+
 DiskUse CleanUpRule::select(DiskUse all, Time at) const
 {
-    all.jobs.removeIf([&](const JobOnDisk& job) {
-        return !hasEnded(job.status) || !statuses.contains(job.status) || job.endedAt.value_or(at) > at - olderThan
-               || (!project.isEmpty() && job.project != project);
-    });
+    all.jobs.removeIf([&](const JobOnDisk& job) { return job.exportFailed || !matches(job, at); });
     all.cache.removeIf(
         [&](const CachedSource& source) { return !takesCache || source.inUse || source.fetchedAt > at - olderThan; });
     return all;

@@ -47,6 +47,8 @@ struct JobOnDisk {
     JobStatus status = JobStatus::Queued;
     std::optional<Time> endedAt;
     qint64 bytes = 0;
+    std::optional<Time> deletedAt; ///< Set while it is in the trash.
+    bool exportFailed = false;     ///< Its folder may hold the only copy of its outputs.
 };
 
 /// One source's place in the download cache.
@@ -65,7 +67,9 @@ struct DiskUse {
     qint64 snapshotBytes = 0;
     qint64 freeBytes = 0;
 
+    /// With the trash.
     qint64 jobBytes() const;
+    qint64 trashBytes() const;
     qint64 cacheBytes() const;
 };
 
@@ -84,9 +88,15 @@ struct CleanUpRule {
     QList<JobStatus> statuses;
     bool takesCache = false;
     QString project;
+    bool takesTrash = false; ///< The jobs there go by when they were deleted, whatever their status.
 
-    /// The preview: never an unfinished job, or a download that one uses.
+    /// The preview: never an unfinished job, a download that one uses, or a job whose export failed.
     DiskUse select(DiskUse all, Time at) const;
+    /// Tells of the jobs that match, but stay because their export failed. Empty if there is none.
+    QString sparedText(const DiskUse& all, Time at) const;
+
+private:
+    bool matches(const JobOnDisk& job, Time at) const;
 };
 
 /// "3 jobs and 1 download, 4.2 GiB"

@@ -295,6 +295,8 @@ TY_WIRE_TYPE(ItemUses);
 TY_WIRE_TYPE(QList<LibraryItem>);
 TY_WIRE_TYPE(FreeName);
 TY_WIRE_TYPE(Job);
+TY_WIRE_TYPE(JobBatch);
+TY_WIRE_TYPE(BatchResult);
 TY_WIRE_TYPE(JobEvent);
 TY_WIRE_TYPE(JobPlan);
 TY_WIRE_TYPE(JobReference);

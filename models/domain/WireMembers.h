@@ -1,7 +1,7 @@
 #pragma once
 
 #include "models/domain/FileEntry.h"
-#include "models/domain/Job.h"
+#include "models/domain/JobBatch.h"
 #include "models/domain/JobPlan.h"
 #include "models/domain/Library.h"
 #include "models/domain/ServerInfo.h"
@@ -115,6 +115,9 @@ inline void members(Members& m, Attempt& v)
     TY_MEMBER(discardsCheckpoints);
     TY_MEMBER(ranMs);
     TY_MEMBER(heldMs);
+    TY_MEMBER(stoppedWithSweep);
+    TY_MEMBER(lastOutput);
+    TY_MEMBER(progress);
 }
 
 inline void members(Members& m, TrainingProgress& v)
@@ -169,6 +172,8 @@ inline void members(Members& m, JobSummary& v)
     TY_MEMBER(urgent);
     TY_MEMBER(external);
     TY_MEMBER(schedulerId);
+    TY_MEMBER(stoppedWithSweep);
+    TY_MEMBER(deletedAt);
 }
 
 inline void members(Members& m, Job& v)
@@ -187,7 +192,11 @@ inline void members(Members& m, Job& v)
         TY_MEMBER(groupName);
         TY_MEMBER(stale);
         TY_MEMBER(external);
+        TY_MEMBER(deletedAt);
     }
+    TY_MEMBER(purgeAt);
+    TY_MEMBER(series);
+    TY_MEMBER(rerunOf);
     TY_MEMBER(commandLine);
     TY_MEMBER(workFolder);
     TY_MEMBER(outputFolder);
@@ -201,6 +210,32 @@ inline void members(Members& m, Job& v)
         v.engine = EngineKind::Slurm;
     if (v.attempts.isEmpty())
         throw std::invalid_argument("a job has no attempts");
+}
+
+inline void members(Members& m, JobBatch& v)
+{
+    TY_MEMBER(action);
+    TY_MEMBER(jobs);
+    TY_MEMBER(now);
+    TY_MEMBER(discardCheckpoints);
+    TY_MEMBER(brief);
+}
+
+inline void members(Members& m, BatchMessage& v)
+{
+    TY_MEMBER(id);
+    TY_MEMBER(name);
+    TY_MEMBER(message);
+    TY_MEMBER(code);
+    m("errors", v.fields);
+}
+
+inline void members(Members& m, BatchResult& v)
+{
+    TY_MEMBER(ids);
+    TY_MEMBER(items);
+    TY_MEMBER(refusals);
+    TY_MEMBER(warnings);
 }
 
 inline void members(Members& m, JobEvent& v)

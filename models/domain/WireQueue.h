@@ -146,6 +146,8 @@ inline void members(Members& m, JobOnDisk& v)
     TY_MEMBER(status);
     TY_MEMBER(endedAt);
     TY_MEMBER(bytes);
+    TY_MEMBER(deletedAt);
+    TY_MEMBER(exportFailed);
 }
 
 inline void members(Members& m, CachedSource& v)

@@ -18,12 +18,14 @@ Result<> showCurves(RouteCall& call, const Job& job)
 {
     const std::optional<CurveFormat> format = fromKey<CurveFormat>(call.word("format", {"json", "csv", "packed"}));
     const qint64 points = call.number("points", 0, 0);
+    const int attempt = call.attempt(job);
 
     if (!call.text("since").isEmpty() && (points > 0 || format == CurveFormat::Csv))
         call.refuse("since", Tr::tr("An update has every point, and says where they go, which CSV cannot."));
     if (call.check())
         call.services.curves.read(
-            job, {.curvesSince = call.text("since")}, &call.exchange,
+            job, {.curvesSince = call.text("since"), .attempt = attempt < job.current().number ? attempt : 0},
+            &call.exchange,
             [points, tag = call.text("tag")](const JobCurves::Reading& reading) {
                 return selected(reading.curves, tag, points);
             },
@@ -53,7 +55,11 @@ Result<> replacePatterns(RouteCall& call, const Job& job)
 
 QList<Route> curveRoutes()
 {
-    return {{"GET", "/jobs/{id}/curves", Needs::SeeJob, {"format", "tag", "points", "since"}, withJob(showCurves)},
+    return {{"GET",
+             "/jobs/{id}/curves",
+             Needs::SeeJob,
+             {"format", "tag", "points", "since", "attempt"},
+             withJob(showCurves)},
             {"PUT", "/jobs/{id}/curves/patterns", Needs::ControlJob, {}, withJob(replacePatterns)}};
 }
 

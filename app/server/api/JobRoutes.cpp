@@ -8,18 +8,6 @@
 namespace ty::server {
 namespace {
 
-void respondWithJob(const RouteCall& call, const Result<Job>& job, int status = 200)
-{
-    if (!job) {
-        call.exchange.respond(job);
-        return;
-    }
-    http::Response response = status == 204 ? http::Response{204} : http::Response::json(*job, status);
-    if (status == 201)
-        response.headers.emplace_back("Location", "/api/v1/jobs/" + job->id.toUtf8());
-    call.respondWhenStored(response);
-}
-
 Result<> createJob(RouteCall& call)
 {
     const http::Request& request = call.exchange.request();
@@ -30,36 +18,21 @@ Result<> createJob(RouteCall& call)
     const Result<JobSpec> spec = readJobSpec(*document);
     if (!spec)
         return spec.error();
+    const QString series = call.text("series");
+    if (const std::optional<QString> fault = series.isEmpty() ? std::nullopt : nameFault(series))
+        return Error::at({{"series", *fault}});
     NewJob job{.spec = *spec,
                .folder = call.text("folder"),
-               .submission = {QString::fromLatin1(request.headers.value("idempotency-key"))},
-               .done = [call](const Result<Job>& made) { respondWithJob(call, made, 201); }};
+               .submission = {.key = QString::fromLatin1(request.headers.value("idempotency-key")), .series = series},
+               .done = [call](const Result<Job>& made) {
+                   if (made)
+                       call.respondCreated(*made);
+                   else
+                       call.settle(made.error());
+               }};
     if (dryRun)
         job.onlyPlanned = [call](const JobPlan& plan) { call.exchange.respond(http::Response::json(plan)); };
     return submitJob(call, job);
-}
-
-Result<> answerWhenPaused(const RouteCall& call, bool isPaused)
-{
-    return setPaused(call, isPaused, [call](const Result<Job>& job) { respondWithJob(call, job); });
-}
-
-Result<> activateJob(RouteCall& call)
-{
-    const Result<Job> job = call.services.jobs.findFor(JobAction::Activate, call.id);
-    if (!job)
-        return job.error();
-    if (job->status() == JobStatus::Paused)
-        return answerWhenPaused(call, false);
-    const auto activate = [call, spec = job->spec](const std::shared_ptr<const Account>&) {
-        inBackground(
-            &call.exchange,
-            [snapshots = call.services.snapshots, spec](const Cancelled&) { return snapshots.driftOf(spec); },
-            [call](const QString& warning) {
-                respondWithJob(call, call.services.jobs.activate(call.member, call.id, warning));
-            });
-    };
-    return call.withFilesOf(*job, activate);
 }
 
 Result<> exportJob(RouteCall& call, const Job& job)
@@ -84,6 +57,10 @@ Result<> listJobs(RouteCall& call)
     JobFilter filter{.name = call.text("name"), .project = call.text("project"), .group = call.text("group")};
     if (!filter.group.isEmpty() && !filter.name.isEmpty())
         call.refuse("group", Tr::tr("Give a name or a group, not both."));
+    filter.series = call.text("series");
+    if (!filter.series.isEmpty() && !(filter.group.isEmpty() && filter.name.isEmpty()))
+        call.refuse("series", Tr::tr("Give a series, a name or a group, and not several."));
+    filter.deleted = call.flag("deleted");
     filter.before = call.number("cursor", filter.before, 0);
     filter.limit = static_cast<int>(call.number("limit", filter.limit, 1, 1000));
     for (const QString& key : call.text("status").split(',', Qt::SkipEmptyParts)) {
@@ -104,24 +81,18 @@ Result<> listJobs(RouteCall& call)
     return call.check();
 }
 
-Result<> stopGroup(RouteCall& call)
-{
-    const Result<Page<Job>> jobs = call.services.jobs.stopGroup(call.member, call.id);
-    if (!jobs)
-        return jobs.error();
-    call.audit("sweep.stop", call.id, Tr::tr("Stopped the sweep %1.").arg(inQuotes(jobs->items.first().groupName)));
-    call.respondWhenStored(http::Response::json(*jobs));
-    return {};
-}
-
 Result<> showJob(RouteCall& call, const Job& job)
 {
     call.exchange.respond(http::Response::json(job));
     return {};
 }
 
-Result<> showFootprint(RouteCall& call, const Job& job)
+Result<> showFootprint(RouteCall& call)
 {
+    const std::optional<Job> found = call.services.ledger.findAnywhere(call.id);
+    if (!found || !call.member.sees(found->spec.project))
+        return noSuchJob(call.id);
+    const Job& job = *found;
     // A job can be deleted while its cluster is away, and of a plain sbatch job only the copy of its log goes.
     const JobFiles& files = call.services.files;
     const auto there = job.external ? nullptr : filesOf(job, files, call.services.sites);
@@ -154,39 +125,21 @@ Result<> uploadSnapshot(RouteCall& call)
     return {};
 }
 
-Result<> answerStop(RouteCall& call)
-{
-    const StopOptions options{call.flag("now"), call.flag("discardCheckpoints")};
-    respondWithJob(call, call.check() ? stopJob(call, options) : call.check().error());
-    return {};
-}
-
-Result<> answerDelete(RouteCall& call)
-{
-    respondWithJob(call, deleteJob(call), 204);
-    return {};
-}
-
 } // namespace
 
 QList<Route> jobRoutes()
 {
     return {
-        {"POST", "/jobs", Needs::Member, {"dryRun", "folder"}, createJob},
-        {"GET", "/jobs", Needs::Member, {"name", "project", "status", "limit", "cursor", "group"}, listJobs},
-        {"POST", "/groups/{id}/stop", Needs::Member, {}, stopGroup},
+        {"POST", "/jobs", Needs::Member, {"dryRun", "folder", "series"}, createJob},
+        {"GET",
+         "/jobs",
+         Needs::Member,
+         {"name", "project", "status", "limit", "cursor", "group", "series", "deleted"},
+         listJobs},
         {"GET", "/jobs/{id}", Needs::SeeJob, {}, withJob(showJob)},
-        {"DELETE", "/jobs/{id}", Needs::ControlJob, {}, answerDelete},
-        {"POST", "/jobs/{id}/stop", Needs::ControlJob, {"now", "discardCheckpoints"}, answerStop},
-        {"POST", "/jobs/{id}/activate", Needs::ControlJob, {}, activateJob},
-        {"POST",
-         "/jobs/{id}/pause",
-         Needs::ControlJob,
-         {},
-         [](RouteCall& call) { return answerWhenPaused(call, true); }},
         {"GET", "/jobs/{id}/export", Needs::SeeJob, {"format"}, withJob(exportJob)},
         {"GET", "/jobs/{id}/template", Needs::SeeJob, {}, withJob(showAsTemplate)},
-        {"GET", "/jobs/{id}/footprint", Needs::SeeJob, {}, withJob(showFootprint)},
+        {"GET", "/jobs/{id}/footprint", Needs::Member, {}, showFootprint},
         {"GET", "/free-name", Needs::Member, {"name", "project"}, suggestName},
         {"POST", "/snapshots", Needs::Work, {"upload"}, uploadSnapshot},
     };

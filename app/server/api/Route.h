@@ -32,6 +32,7 @@ inline std::function<Result<>(RouteCall&)> withJob(Result<> (*handle)(RouteCall&
 }
 
 QList<Route> jobRoutes();
+QList<Route> jobActionRoutes();
 QList<Route> webhookRoutes();
 QList<Route> logRoutes();
 QList<Route> telemetryRoutes();

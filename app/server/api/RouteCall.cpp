@@ -163,6 +163,13 @@ void RouteCall::respondWhenStored(const http::Response& response) const
     });
 }
 
+void RouteCall::respondCreated(const Job& made) const
+{
+    http::Response response = http::Response::json(made, 201);
+    response.headers.emplace_back("Location", "/api/v1/jobs/" + made.id.toUtf8());
+    respondWhenStored(response);
+}
+
 void RouteCall::respondFromPool(const std::function<http::Response(const Cancelled&)>& work) const
 {
     inBackground(&exchange, work,

@@ -71,6 +71,8 @@ public:
     void respondFromPool(const std::function<http::Response(const Cancelled&)>& work) const;
     /// Nobody hears of a change before it is on disk.
     void respondWhenStored(const http::Response& response) const;
+    /// The same with 201 and the new job's address.
+    void respondCreated(const Job& made) const;
 
     const Services& services;
     http::Exchange& exchange;

@@ -195,10 +195,10 @@ Result<Caller> identifyBearer(const http::Request& request, const Tokens& tokens
 const QList<Route>& apiRoutes()
 {
     static const QList<Route> routes =
-        jobRoutes() + webhookRoutes() + logRoutes() + telemetryRoutes() + curveRoutes() + fileRoutes() + viewerRoutes()
-        + terminalRoutes() + libraryRoutes() + queueRoutes() + quotaRoutes() + nodeRoutes() + clusterRoutes()
-        + usageRoutes() + accessRoutes() + memberRoutes() + signInRoutes() + pathRoutes() + serverRoutes()
-        + QList<Route>{{"GET", "/links/{key}", Needs::Nothing, {}, followLink}};
+        jobRoutes() + jobActionRoutes() + webhookRoutes() + logRoutes() + telemetryRoutes() + curveRoutes()
+        + fileRoutes() + viewerRoutes() + terminalRoutes() + libraryRoutes() + queueRoutes() + quotaRoutes()
+        + nodeRoutes() + clusterRoutes() + usageRoutes() + accessRoutes() + memberRoutes() + signInRoutes()
+        + pathRoutes() + serverRoutes() + QList<Route>{{"GET", "/links/{key}", Needs::Nothing, {}, followLink}};
     return routes;
 }
 

@@ -8,6 +8,7 @@
 #include "app/server/clusters/ClusterService.h"
 #include "app/server/jobs/JobService.h"
 #include "app/server/jobs/JobSweeper.h"
+#include "app/server/jobs/JobTrash.h"
 #include "app/server/jobs/QueueService.h"
 #include "app/server/jobs/SourceProbe.h"
 #include "app/server/store/NoteStore.h"
@@ -26,6 +27,7 @@ struct Services {
     JobLedger& ledger;
     Dispatcher& dispatcher;
     JobService& jobs;
+    JobTrash& trash;
     JobSweeper& sweeper;
     ChangeFeed& feed;
     LibraryService& library;

@@ -32,7 +32,8 @@ Result<> showUsage(RouteCall& call)
 Result<> showDisk(RouteCall& call)
 {
     call.respondFromPool([survey = call.services.disk.survey()](const Cancelled& cancelled) {
-        return http::Response::json(survey(cancelled));
+        const Result<DiskUse> disk = survey(cancelled);
+        return disk ? http::Response::json(*disk) : http::Response::problem(disk.error());
     });
     return {};
 }
@@ -43,8 +44,9 @@ Result<> cleanUpDisk(RouteCall& call)
     const Result<CleanUp> wanted = readBody(call, keys, "jobs: [ID], cache: [ID]");
     if (!wanted)
         return wanted.error();
-    const CleanUp done = call.services.disk.cleanUp(
-        *wanted, [&call](const Job& job) { call.audit("job.delete", job, Tr::tr("Deleted %1, in a clean-up.")); });
+    const CleanUp done = call.services.disk.cleanUp(*wanted, [&call](const Job& job) {
+        call.audit("job.delete", job, Tr::tr("Deleted %1 for good, in a clean-up."));
+    });
     for (const QString& id : done.cache)
         call.audit("download.delete", id, Tr::tr("Removed the download %1, in a clean-up.").arg(id));
     call.respondWhenStored(http::Response::json(done));

@@ -16,10 +16,18 @@ ClusterService::ClusterService(ClusterParts parts) : m_parts(std::move(parts))
             m_parts.clusterStore().addRemoval({job.current().schedulerId, job.spec.cluster, job.account, ""});
     };
     connect(&m_parts.ledger, &JobLedger::removing, this, [this, removeObjectsOf](const Job& job) {
-        if (!hasEnded(job.status()))
-            removeObjectsOf(job);
-        if (!job.clusterFolder.isEmpty())
-            m_parts.clusterStore().addRemoval({job.id, job.spec.cluster, job.account, job.clusterFolder});
+        if (hasEnded(job.status()))
+            return;
+        removeObjectsOf(job);
+        if (job.engine == EngineKind::Slurm && job.current().handedAt && !job.external)
+            m_parts.clusterStore().addRemoval({job.id, job.spec.cluster, job.account, ""});
+    });
+    connect(&m_parts.ledger, &JobLedger::purging, this, [this](const Job& job) {
+        if (job.clusterFolder.isEmpty())
+            return;
+        m_parts.clusterStore().addRemoval({job.id, job.spec.cluster, job.account, job.clusterFolder});
+        if (Site* site = m_parts.sites.of(job))
+            site->wake();
     });
 
     connect(&m_parts.ledger, &JobLedger::attemptEnded, this, removeObjectsOf);
@@ -83,7 +91,7 @@ void ClusterService::forgetRemovedClusters()
     m_offered.removeIf([&clusters](const QString& name) { return !clusters.contains(name); });
     for (const Job& job : m_parts.ledger.onClusters()) {
         if (job.external && !clusters.contains(job.spec.cluster))
-            m_parts.ledger.remove(job);
+            m_parts.ledger.purge(job);
     }
 }
 

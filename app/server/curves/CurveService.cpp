@@ -57,19 +57,45 @@ CurveService::CurveService(JobLedger& ledger, const JobStore& store, JobFiles fi
         follow(job);
 }
 
-std::shared_ptr<JobCurves> CurveService::curvesOf(const QString& id)
+std::shared_ptr<JobCurves> CurveService::curvesOf(const QString& id, int attempt)
 {
-    Held& held = m_held[id];
+    Held& held = m_held[attempt == 0 ? id : id + '/' + QString::number(attempt)];
     held = {held.curves ? held.curves : std::make_shared<JobCurves>(m_files), now()};
     if (!m_timer.isActive())
         m_timer.start();
     return held.curves;
 }
 
+/// When the next attempt follows at once, the last lines of this one have not been read yet.
+void CurveService::keepFigures(const Job& job, int attempt)
+{
+    const auto readOnce = [files = m_files, job, attempt](const Cancelled& cancelled) {
+        return JobCurves(files).read(job, {.progress = true, .attempt = attempt}, cancelled).progress;
+    };
+    inBackground(this, readOnce, [this, id = job.id, attempt](std::optional<TrainingProgress> progress) {
+        std::optional<Job> latest = m_ledger.find(id);
+        if (!latest || attempt >= latest->attempts.size() || !progress)
+            return;
+        progress->endsAt.reset();
+        progress->pace = {};
+        std::optional<TrainingProgress>& kept = latest->attempts[attempt - 1].progress;
+        // Fewer points mean that the next attempt has removed event files.
+        if (kept == progress || progress->points < kept.value_or(TrainingProgress{}).points)
+            return;
+        kept = progress;
+        m_ledger.save(*latest);
+    });
+}
+
 void CurveService::follow(const Job& job)
 {
+    if (const auto followed = m_followed.find(job.id); followed != m_followed.end()) {
+        const int before = std::exchange(followed->attempt, job.current().number);
+        if (before != 0 && before < job.current().number)
+            keepFigures(job, before);
+    }
     if (holdsResources(job.status()) && !m_followed.contains(job.id)) {
-        m_followed.insert(job.id, {});
+        m_followed.insert(job.id, {.attempt = job.current().number});
         curvesOf(job.id);
     } else if (hasEnded(job.status()) && m_followed.contains(job.id)) {
         refresh(job);

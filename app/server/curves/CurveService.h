@@ -20,7 +20,7 @@ public:
     {
         inBackground(
             owner,
-            [=, curves = curvesOf(job.id)](const Cancelled& cancelled) {
+            [=, curves = curvesOf(job.id, wanted.attempt)](const Cancelled& cancelled) {
                 return shape(curves->read(job, wanted, cancelled));
             },
             done);
@@ -37,6 +37,7 @@ private:
         Time usedAt;
     };
     struct Followed {
+        int attempt = 0;
         bool isReading = false;
         JobStatus status = JobStatus::Queued; ///< When the pauses were read.
         Pace::Pauses pauses;
@@ -45,7 +46,8 @@ private:
         qsizetype eventFiles = 0;
     };
 
-    std::shared_ptr<JobCurves> curvesOf(const QString& id);
+    std::shared_ptr<JobCurves> curvesOf(const QString& id, int attempt = 0);
+    void keepFigures(const Job& job, int attempt);
     void follow(const Job& job);
     void tick();
     void refresh(const Job& job);

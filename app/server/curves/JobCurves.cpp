@@ -22,6 +22,20 @@ double secondsOf(Time time)
 JobCurves::Reading JobCurves::read(const Job& job, const Wanted& wanted, const std::atomic_bool& cancelled)
 {
     const std::scoped_lock lock(m_mutex);
+    if (wanted.attempt == 0 || wanted.attempt >= job.attempts.size())
+        return readUpTo(job, wanted, cancelled);
+    m_until = job.attempts[wanted.attempt].queuedAt;
+    for (const Attempt& later : job.attempts.sliced(wanted.attempt)) {
+        for (const QString& path : newlyListedFiles(job, later))
+            m_laterFiles << path;
+    }
+    Job earlier = job;
+    earlier.attempts.resize(wanted.attempt);
+    return readUpTo(earlier, wanted, cancelled);
+}
+
+JobCurves::Reading JobCurves::readUpTo(const Job& job, const Wanted& wanted, const std::atomic_bool& cancelled)
+{
     const bool canRead = !m_files.accountOf(job).fault(); // Or what is missing would be taken for absent.
     if (canRead) {
         findEventFiles(job);
@@ -61,26 +75,45 @@ JobCurves::Reading JobCurves::read(const Job& job, const Wanted& wanted, const s
     return reading;
 }
 
+QStringList JobCurves::newlyListedFiles(const Job& job, const Attempt& attempt)
+{
+    QStringList files;
+    for (const Task& task : attempt.tasks) {
+        const TaskFolder folder = m_files.runFolder({job.id, attempt.number, task.name});
+        const std::string list = folder.eventFiles();
+        qint64& taken = m_listedBytes[fromUtf8(list)];
+        const QByteArray paths = QByteArray::fromStdString(folder.read(list).readAt(taken, 4 * MiB));
+        taken += paths.lastIndexOf('\0') + 1;
+        for (const QByteArray& path : paths.first(paths.lastIndexOf('\0') + 1).split('\0'))
+            files << QString::fromUtf8(path);
+    }
+    return files;
+}
+
+/// An event file's name has the second at which it was created.
+bool JobCurves::isFromLaterAttempt(const QString& path) const
+{
+    if (!m_until)
+        return false;
+    const double createdAt = path.section("tfevents.", -1).section('.', 0, 0).toDouble();
+    return m_laterFiles.contains(path) || createdAt > secondsOf(*m_until);
+}
+
 void JobCurves::findEventFiles(const Job& job)
 {
     for (const Attempt& attempt : job.attempts) {
-        for (const Task& task : attempt.tasks) {
-            const TaskFolder folder = m_files.runFolder({job.id, attempt.number, task.name});
-            const std::string list = folder.eventFiles();
-            qint64& taken = m_listedBytes[fromUtf8(list)];
-            const QByteArray paths = QByteArray::fromStdString(folder.read(list).readAt(taken, 4 * MiB));
-            taken += paths.lastIndexOf('\0') + 1;
-            for (const QByteArray& path : paths.first(paths.lastIndexOf('\0') + 1).split('\0'))
-                addEventFile(job, QString::fromUtf8(path));
-        }
+        for (const QString& path : newlyListedFiles(job, attempt))
+            addEventFile(job, path);
     }
     // A runner looks only so far, and an older one not at all.
     const int ended = job.current().number - (hasEnded(job.status()) ? 0 : 1);
     if (std::exchange(m_walkedAfter, ended) == ended || job.spec.isOnCluster())
         return;
     for (const QString& folder : {job.outputFolder, job.checkpointFolder}) {
-        for (const QString& path : m_files.accountOf(job).filesBelow(folder, "tfevents"))
-            addEventFile(job, path);
+        for (const QString& path : m_files.accountOf(job).filesBelow(folder, "tfevents")) {
+            if (!isFromLaterAttempt(path))
+                addEventFile(job, path);
+        }
     }
 }
 

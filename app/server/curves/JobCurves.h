@@ -5,6 +5,8 @@
 #include "models/curves/LogCurves.h"
 #include "models/curves/LossCurve.h"
 
+#include <QSet>
+
 #include <mutex>
 
 namespace ty::server {
@@ -23,6 +25,7 @@ public:
     struct Wanted {
         bool progress = false;
         std::optional<QString> curvesSince;
+        int attempt = 0; ///< An earlier one, to read the curves as they were at its end. One object serves one value.
     };
 
     explicit JobCurves(JobFiles files) : m_files(std::move(files)) {}
@@ -38,6 +41,9 @@ private:
         bool isFinished = false;
     };
 
+    Reading readUpTo(const Job& job, const Wanted& wanted, const std::atomic_bool& cancelled);
+    QStringList newlyListedFiles(const Job& job, const Attempt& attempt);
+    bool isFromLaterAttempt(const QString& path) const;
     void findEventFiles(const Job& job);
     void addEventFile(const Job& job, const QString& path);
     void readLogs(const Job& job, bool onlyLatest, const std::atomic_bool& cancelled);
@@ -48,6 +54,9 @@ private:
     EventFiles m_eventFiles;
     QHash<QString, qint64> m_listedBytes; ///< Of each runner's list.
     QHash<QString, QString> m_runOfFolder;
+    /// Only for an earlier attempt: when the next one was queued, and the event files that later ones have listed.
+    std::optional<Time> m_until;
+    QSet<QString> m_laterFiles;
     int m_walkedAfter = -1; ///< How many attempts had ended when the outputs were last walked.
     QStringList m_patterns;
     std::map<std::pair<int, QString>, Log> m_logs; ///< By attempt and task.

@@ -7,6 +7,8 @@
 #include "models/domain/Rendezvous.h"
 #include "models/domain/Text.h"
 
+#include <QScopedValueRollback>
+
 namespace ty::server {
 
 Dispatcher::Dispatcher(Database& database, JobStore& store, JobLedger& ledger, Engine& engine,
@@ -119,8 +121,19 @@ Result<run::Secrets> Dispatcher::secretsOf(const Job& job) const
     return secretsFor(job.spec, m_store.sealedParameters(job.id), m_files.foldersOf(job), m_library, job.owner);
 }
 
+void Dispatcher::changeTogether(const std::function<void()>& change)
+{
+    {
+        const QScopedValueRollback hold(m_isHeld, true);
+        m_ledger.changeTogether(change);
+    }
+    runQueue();
+}
+
 void Dispatcher::runQueue()
 {
+    if (m_isHeld)
+        return;
     while (runPass()) {
     }
     m_gpus.setEager(!m_ledger.waiting().isEmpty());

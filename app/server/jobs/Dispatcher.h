@@ -39,6 +39,8 @@ public:
 
     /// Starts what fits, and tells the others why they wait.
     void runQueue();
+    /// Runs the queue once, after `change`, so that no job starts on what the change frees halfway.
+    void changeTogether(const std::function<void()>& change);
     /// Why a new job would wait, if it would be so far back that it changes nothing and no pass is needed.
     std::optional<Reason> waitBehindAll(const JobSpec& spec) const;
     /// After a change that needs no pass.
@@ -75,6 +77,7 @@ private:
     GpuWatch m_gpus;
     Machine m_announced;
     bool m_isBacklogged = false; ///< The last pass did not reach the end of the queue.
+    bool m_isHeld = false;       ///< Within changeTogether().
     QTimer m_recovery;
     QTimer m_backoff;
 };

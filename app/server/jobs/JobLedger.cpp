@@ -1,5 +1,7 @@
 #include "app/server/jobs/JobLedger.h"
 
+#include <QScopeGuard>
+
 namespace ty::server {
 
 JobLedger::JobLedger(Database& database, JobStore& store, JobFiles files)
@@ -16,12 +18,15 @@ void JobLedger::load()
 {
     m_started.clear();
     m_lines.clear();
+    m_waiting.clear();
     m_lastListed = m_store.lastListed();
     for (const Job& job : m_store.unfinished()) {
-        if (job.status() == JobStatus::Queued)
+        if (job.status() == JobStatus::Queued) {
             lineOf(job) << m_files.located(job);
-        else
+            m_waiting << job.id;
+        } else {
             m_started.insert(job.id, m_files.located(job));
+        }
     }
     for (auto& [cluster, line] : m_lines)
         std::ranges::stable_partition(line, [](const Job& job) { return job.spec.isUrgent(); });
@@ -72,6 +77,35 @@ void JobLedger::enqueue(const Job& job)
     if (returns && place < line.size())
         m_store.moveBefore(job.id, line[place].id);
     line.insert(place, job);
+    m_waiting << job.id;
+}
+
+void JobLedger::dequeue(const Job& job)
+{
+    if (m_waiting.remove(job.id) && !m_defersDequeuing)
+        lineOf(job).removeAt(placeIn(lineOf(job), job.id));
+}
+
+/// The search begins where the last one ended, since a pass over the queue changes its jobs in their order.
+qsizetype JobLedger::placeIn(const QList<Job>& line, const QString& id)
+{
+    const auto start = line.begin() + std::min(m_lastPlace, line.size());
+    auto found = std::ranges::find(start, line.end(), id, &Job::id);
+    if (found == line.end())
+        found = std::ranges::find(line.begin(), start, id, &Job::id);
+    m_lastPlace = found - line.begin();
+    return m_lastPlace;
+}
+
+void JobLedger::changeTogether(const std::function<void()>& change)
+{
+    m_defersDequeuing = true;
+    const auto closeGaps = qScopeGuard([this] {
+        m_defersDequeuing = false;
+        for (auto& [cluster, line] : m_lines)
+            line.removeIf([this](const Job& job) { return !m_waiting.contains(job.id); });
+    });
+    change();
 }
 
 void JobLedger::reorder(const Job& job, qsizetype place)
@@ -93,6 +127,14 @@ std::optional<Job> JobLedger::find(const QString& id) const
 
     const std::optional<Job> stored = m_store.find(id);
     return stored ? std::optional(m_files.located(*stored)) : std::nullopt;
+}
+
+std::optional<Job> JobLedger::findAnywhere(const QString& id) const
+{
+    if (std::optional<Job> job = find(id))
+        return job;
+    const std::optional<Job> deleted = m_store.findDeleted(id);
+    return deleted ? std::optional(m_files.located(*deleted)) : std::nullopt;
 }
 
 Page<Job> JobLedger::list(const JobFilter& filter) const
@@ -160,9 +202,12 @@ void JobLedger::move(Job& job, JobStatus status, const Reason& reason, Time time
 
 void JobLedger::begin(Job& job, const Attempt& attempt)
 {
+    const TrainingProgress last = job.progress;
+    job.current().progress = last;
+    job.current().lastOutput = std::exchange(job.lastOutput, {});
     job.attempts << attempt;
-    job.lastOutput.clear();
-    job.progress = {};
+    // The loss is that of the job's curves, which go on through its attempts.
+    job.progress = {.lossTag = last.lossTag, .loss = last.loss, .losses = last.losses, .points = last.points};
     m_store.moveToEndOfQueue(job.id);
 }
 
@@ -219,12 +264,38 @@ void JobLedger::addNotice(const Job& job, const QString& message, EventLevel lev
                       .message = message});
 }
 
-void JobLedger::remove(const Job& job)
+void JobLedger::moveToTrash(Job& job, Duration keptFor, const QString& why)
+{
+    emit removing(job);
+    if (!hasEnded(job.status()))
+        move(job, JobStatus::Stopped, {ReasonCode::Stopped, why});
+    const Time time = now();
+    job.deletedAt = time;
+    job.purgeAt = time + keptFor;
+    m_store.updatePlace(job);
+    announceRemoval(job);
+}
+
+void JobLedger::restore(Job& job)
+{
+    job.deletedAt.reset();
+    job.purgeAt.reset();
+    m_store.updatePlace(job);
+    announce(job);
+}
+
+void JobLedger::purge(const Job& job)
 {
     m_store.remove(job.id);
     emit removing(job);
+    emit purging(job);
     m_started.remove(job.id);
-    lineOf(job).removeIf([&job](const Job& other) { return other.id == job.id; });
+    dequeue(job);
+    announceRemoval(job);
+}
+
+void JobLedger::announceRemoval(const Job& job)
+{
     m_database.afterCommit(this, [this, id = job.id, project = job.spec.project](const Result<>& saved) {
         if (saved)
             emit removed(id, project);
@@ -233,15 +304,13 @@ void JobLedger::remove(const Job& job)
 
 void JobLedger::remember(const Job& job)
 {
-    const bool wasStarted = m_started.remove(job.id);
-    QList<Job>& line = lineOf(job);
-    const auto waiting = wasStarted ? line.end() : std::ranges::find(line, job.id, &Job::id);
-    if (job.status() == JobStatus::Queued && waiting != line.end())
-        *waiting = job;
-    else if (job.status() == JobStatus::Queued)
+    m_started.remove(job.id);
+    if (job.status() != JobStatus::Queued)
+        dequeue(job);
+    else if (m_waiting.contains(job.id))
+        lineOf(job)[placeIn(lineOf(job), job.id)] = job;
+    else
         enqueue(job);
-    else if (waiting != line.end())
-        line.erase(waiting);
     if (holdsResources(job.status()))
         m_started.insert(job.id, job);
 }

@@ -2,6 +2,8 @@
 
 #include "app/server/jobs/JobFiles.h"
 
+#include <QSet>
+
 namespace ty::server {
 
 /// The record of all jobs: the store, with the unfinished ones also in memory. Every change goes through here, and is
@@ -12,6 +14,8 @@ public:
     JobLedger(Database& database, JobStore& store, JobFiles files);
 
     std::optional<Job> find(const QString& id) const;
+    /// Also looks in the trash.
+    std::optional<Job> findAnywhere(const QString& id) const;
     Page<Job> list(const JobFilter& filter) const;
     /// The jobs that hold resources.
     const QHash<QString, Job>& started() const { return m_started; }
@@ -37,14 +41,22 @@ public:
     void addEvent(const QString& id, const JobEvent& event);
     /// For its present attempt.
     void addNotice(const Job& job, const QString& message, EventLevel level = EventLevel::Info);
-    void remove(const Job& job);
+    /// A job that has not ended is recorded as stopped, with `why`.
+    void moveToTrash(Job& job, Duration keptFor, const QString& why);
+    void restore(Job& job);
+    /// Removes the job for good, from the list or from the trash.
+    void purge(const Job& job);
+    /// Makes many changes in linear time. Until `change` returns, waiting() still has the jobs that left the queue.
+    void changeTogether(const std::function<void()>& change);
 
 signals:
-    /// These four come before the commit, for what must be stored in the same transaction.
+    /// These five come before the commit, for what must be stored in the same transaction.
     void saving(const ty::Job& job);
     void moving(const ty::Job& job, ty::JobStatus from);
     void attemptEnded(const ty::Job& job);
+    /// The job leaves the list, for the trash or for good.
     void removing(const ty::Job& job);
+    void purging(const ty::Job& job);
 
     void changed(const ty::Job& job);
     void eventAdded(const QString& id);
@@ -58,6 +70,9 @@ private:
     void remember(const Job& job);
     QList<Job>& lineOf(const Job& job);
     void enqueue(const Job& job);
+    void dequeue(const Job& job);
+    qsizetype placeIn(const QList<Job>& line, const QString& id);
+    void announceRemoval(const Job& job);
     void announce(const Job& job);
     void addStatusEvent(const Job& job, Time time);
 
@@ -66,6 +81,9 @@ private:
     JobFiles m_files;
     QHash<QString, Job> m_started;
     std::map<QString, QList<Job>> m_lines; ///< By cluster.
+    QSet<QString> m_waiting;               ///< The ids in all lines.
+    qsizetype m_lastPlace = 0;             ///< Where placeIn() last found a job.
+    bool m_defersDequeuing = false;
     Time m_lastListed;
 };
 

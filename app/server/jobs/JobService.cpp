@@ -1,36 +1,16 @@
 #include "app/server/jobs/JobService.h"
 
+#include "app/server/host/PathChecks.h"
 #include "app/server/jobs/ClusterJobs.h"
 #include "app/server/jobs/ClusterKind.h"
 #include "app/server/jobs/TaskSecrets.h"
 #include "app/server/store/StoredDocument.h"
 #include "models/domain/JobName.h"
-#include "models/domain/Limits.h"
 #include "models/domain/Refusals.h"
 #include "models/domain/Rendezvous.h"
 #include "models/domain/Text.h"
 
 namespace ty::server {
-
-namespace {
-
-bool readsFrom(const JobSpec& spec, const QString& folder)
-{
-    QStringList texts{spec.workdir,
-                      spec.snapshot.isEmpty() ? spec.code : QString(),
-                      spec.startupFile,
-                      spec.baseModel,
-                      spec.checkpointPolicy().from,
-                      commandLineOf(spec),
-                      spec.environment.value_or(Environment{}).path};
-    for (const DataSource& source : spec.dataSources())
-        texts << source.path;
-    for (const Variable& variable : spec.env)
-        texts << variable.value;
-    return !texts.filter(folder).isEmpty();
-}
-
-} // namespace
 
 JobService::JobService(JobStore& store, JobLedger& ledger, Dispatcher& dispatcher, const Estimator& estimator,
                        const AdmissionParts& admission, JobFiles files)
@@ -48,6 +28,10 @@ Result<Job> JobService::findSeenBy(const Member& member, const QString& id) cons
 {
     if (std::optional<Job> job = m_ledger.find(id); job && member.sees(job->spec.project))
         return std::move(*job);
+    if (const std::optional<Job> job = m_store.findDeleted(id); job && member.sees(job->spec.project))
+        return Error{
+            ErrorCode::NotFound,
+            tr("The job %1 is in the trash. To get it back: trainctl restore %2").arg(inQuotes(job->spec.name), id)};
     return noSuchJob(id);
 }
 
@@ -136,7 +120,8 @@ Result<Job> JobService::submit(const Member& member, const JobSpec& spec, const 
                                             .groupName = admitted->sweepName,
                                             .account = member.isSole ? QString() : member.account,
                                             .clusterFolder = site ? clusterFolderFor(*site, id) : QString(),
-                                            .engine = m_admission.sites.engineOf(resolved.cluster)},
+                                            .engine = m_admission.sites.engineOf(resolved.cluster),
+                                            .series = submission.series},
                                            wait));
         if (const QByteArray sealed = sealParameters(resolved, m_admission.library.vault()); !sealed.isEmpty())
             m_store.setSealedParameters(job.id, sealed);
@@ -192,22 +177,15 @@ Result<Job> JobService::stop(const QString& id, const StopOptions& options)
     return job;
 }
 
-Result<Page<Job>> JobService::stopGroup(const Member& member, const QString& id)
+void JobService::stopSweep(QList<Job> members)
 {
-    Page<Job> members = isGroupId(id)
-                            ? m_ledger.list({.limit = limits::sweepJobs, .group = id, .among = member.roles.keys()})
-                            : Page<Job>{};
-    if (members.items.isEmpty())
-        return Error{ErrorCode::NotFound, tr("There is no sweep with the id %1.").arg(inQuotes(id))};
-    const Job first = members.items.first();
-    if (const std::optional<QString> why = member.whyNotControl(first.owner, first.spec.project))
-        return Error{ErrorCode::Forbidden, *why};
-    for (Job& job : members.items) {
-        if (!job.summary().whyNot(JobAction::Stop))
-            end(job);
+    for (Job& job : members) {
+        if (job.summary().whyNot(JobAction::Stop))
+            continue;
+        job.current().stoppedWithSweep = true;
+        end(job);
     }
     m_dispatcher.runQueue();
-    return members;
 }
 
 void JobService::end(Job& job)
@@ -232,6 +210,37 @@ void JobService::end(Job& job)
     m_dispatcher.pursue(job.id);
 }
 
+Result<> JobService::admitAgain(const Admission& admission, Job& job) const
+{
+    const Member& member = admission.member;
+    if (const std::optional<QString> why = member.whyNotEnter(job.owner, job.spec.project))
+        return Error{ErrorCode::Forbidden, *why};
+    if (member.whyNotActAs(job.account))
+        return Error{ErrorCode::Conflict,
+                     tr("It ran as the Unix account %1, which is no longer yours. Use Copy & edit.").arg(job.account)};
+    const Site* site = m_admission.sites.of(job);
+    if (job.spec.isOnCluster() && !site)
+        return Error{ErrorCode::Conflict,
+                     tr("Its cluster %1 has been deleted. Use Copy & edit.").arg(inQuotes(job.spec.cluster))};
+    if (site && !site->status().hasFiles())
+        return site->whyAway();
+    if (member.whyNotUrgent() && !hasOwnQueue(job.engine)) // An admin had made it so, or has taken the permission back.
+        job.spec.urgent.reset();
+    QList<FieldError> faults = admission.checkNeeds(job.spec, m_dispatcher.machine());
+    if (!hasOwnQueue(job.engine))
+        faults << m_admission.rules.rules(site ? job.spec.cluster : localCluster).admit(job.spec, job.owner);
+    return faults.isEmpty() ? Result<>() : Error::at(faults);
+}
+
+void JobService::warn(Job& job, const QString& warning)
+{
+    if (warning.isEmpty())
+        return;
+    job.current().warning = warning;
+    m_ledger.save(job);
+    m_ledger.addNotice(job, warning, EventLevel::Warning);
+}
+
 Result<Job> JobService::activate(const Member& member, const QString& id, const QString& warning)
 {
     Result<Job> job = findFor(JobAction::Activate, id);
@@ -239,34 +248,65 @@ Result<Job> JobService::activate(const Member& member, const QString& id, const 
         return job;
     if (job->status() == JobStatus::Paused)
         return setPaused(id, false);
-    if (const std::optional<QString> why = member.whyNotEnter(job->owner, job->spec.project))
-        return Error{ErrorCode::Forbidden, *why};
-    if (member.whyNotActAs(job->account))
-        return Error{ErrorCode::Conflict,
-                     tr("It ran as the Unix account %1, which is no longer yours. Use Copy & edit.").arg(job->account)};
-    const Site* site = m_admission.sites.of(*job);
-    if (job->spec.isOnCluster() && (!site || !site->status().hasFiles()))
-        return site ? site->whyAway()
-                    : Error{ErrorCode::Conflict,
-                            tr("Its cluster %1 has been deleted. Use Copy & edit.").arg(inQuotes(job->spec.cluster))};
-    if (member.whyNotUrgent()
-        && !hasOwnQueue(job->engine)) // An admin had made it so, or has taken the permission back.
-        job->spec.urgent.reset();
     const Admission admission(m_admission, member);
-    QList<FieldError> faults = admission.checkNeeds(job->spec, m_dispatcher.machine());
-    if (!hasOwnQueue(job->engine))
-        faults << m_admission.rules.rules(site ? job->spec.cluster : localCluster).admit(job->spec, job->owner);
-    if (!faults.isEmpty())
-        return Error::at(faults);
+    if (const Result<> admitted = admitAgain(admission, *job); !admitted)
+        return admitted.error();
+    if (m_store.awaitsCancel(id))
+        return Error{ErrorCode::Conflict,
+                     tr("Slurm has not yet cancelled the attempt that was deleted. Try again in a moment.")};
     m_ledger.move(*job, JobStatus::Queued, {ReasonCode::Submitted, tr("Activated by %1.").arg(member.name)});
     recordUses(*job, admission.seen);
-    if (!warning.isEmpty()) {
-        job->current().warning = warning;
-        m_ledger.save(*job);
-        m_ledger.addNotice(*job, warning, EventLevel::Warning);
-    }
+    warn(*job, warning);
     m_dispatcher.runQueue();
     return find(id);
+}
+
+Result<Job> JobService::rerun(const Member& member, const QString& id, const RerunOptions& options)
+{
+    Result<Job> original = findFor(JobAction::Rerun, id);
+    if (!original)
+        return original;
+    const Admission admission(m_admission, member);
+    if (const Result<> admitted = admitAgain(admission, *original); !admitted)
+        return admitted.error();
+    const Site* site = m_admission.sites.of(*original);
+    if (const QString from = original->spec.checkpointPolicy().from; !from.isEmpty() && !site) {
+        if (const std::optional<QString> fault = pathFault(admission.account, from, true))
+            return Error::at({{"checkpoints.from", *fault}});
+    }
+
+    const Time time = now();
+    const Reason reason{ReasonCode::Submitted,
+                        tr("Submitted by %1, to run %2 again.").arg(member.name, inQuotes(original->spec.name))};
+    Job job{.id = newJobId(),
+            .owner = member.name,
+            .createdAt = time,
+            .spec = original->spec,
+            .attempts = {Attempt{.reason = reason, .queuedAt = time}},
+            .group = options.group,
+            .groupName = options.groupName,
+            .account = original->account,
+            .engine = m_admission.sites.engineOf(original->spec.cluster),
+            .rerunOf = id};
+    job.spec.name = freeNameFor(job.spec.project, options.name);
+    if (site)
+        job.clusterFolder = clusterFolderFor(*site, job.id);
+    if (job.group.isEmpty() == original->group.isEmpty()) // One job out of a sweep does not take over the sweep's name.
+        job.series = original->series;
+    job = m_ledger.add(job);
+    if (const QByteArray sealed = m_store.sealedParameters(id); !sealed.isEmpty())
+        m_store.setSealedParameters(job.id, sealed);
+    recordUses(job, admission.seen);
+    if (!site)
+        m_files.holdFirstCheckpoint(job, admission.account);
+    if (job.spec.workdir.isEmpty())
+        warn(job, options.warning);
+    else
+        warn(job,
+             tr("The job runs in place in %1, with the code that is there now, and can overwrite what %2 wrote there.")
+                 .arg(inQuotes(job.spec.workdir), inQuotes(original->spec.name)));
+    m_dispatcher.runQueue();
+    return find(job.id);
 }
 
 Result<Job> JobService::setPaused(const QString& id, bool isPaused)
@@ -286,32 +326,6 @@ Result<Job> JobService::setPaused(const QString& id, bool isPaused)
     job->current().pauseRequested = isPaused;
     m_ledger.save(*job);
     m_dispatcher.pursue(id);
-    return job;
-}
-
-Result<Job> JobService::remove(const QString& id)
-{
-    Result<Job> job = findFor(JobAction::Delete, id);
-    if (!job)
-        return job;
-    for (const Job& other : m_ledger.startedHere() + m_ledger.waiting() + m_ledger.onClusters()) {
-        if (other.id != id && other.account == job->account && readsFrom(other.spec, m_files.homeOf(*job)))
-            return Error{
-                ErrorCode::Conflict,
-                !job->account.isEmpty() && other.spec.project != job->spec.project
-                    ? tr("A job of %1 in another project has not ended, and uses files of this one.").arg(other.owner)
-                    : tr("The job %1 has not ended, and uses files of this one.").arg(inQuotes(other.spec.name))};
-    }
-    for (const LibraryItem& item : m_admission.library.library().items) {
-        if ((item.owner.isEmpty() || item.owner == job->owner) && readsFrom(item.spec, m_files.homeOf(*job)))
-            return Error{ErrorCode::Conflict,
-                         !job->account.isEmpty() && !item.project.isEmpty() && item.project != job->spec.project
-                             ? tr("An item of %1 in another project uses files of this job.").arg(job->owner)
-                             : tr("The %1 %2 uses files of this job. Delete or change that first.")
-                                   .arg(noun(item.kind), inQuotes(item.name))};
-    }
-    m_ledger.remove(*job);
-    m_dispatcher.runQueue();
     return job;
 }
 

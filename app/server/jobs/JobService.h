@@ -7,6 +7,13 @@
 
 namespace ty::server {
 
+struct RerunOptions {
+    QString name;  ///< The new job gets the first free name from this one on.
+    QString group; ///< The new sweep that it is part of.
+    QString groupName;
+    QString warning; ///< Goes into its first attempt, and into the events.
+};
+
 /// What users can do to jobs. A change that these functions return is durable only after the database's next commit.
 class JobService : public QObject {
     Q_OBJECT
@@ -30,19 +37,23 @@ public:
     Result<Job> describe(const QString& id, const QString& description);
     Result<Job> stop(const QString& id, const StopOptions& options = {});
 
-    /// Stops the unfinished jobs of a sweep, and lets none of them start on what another frees. Gives all its jobs.
-    Result<Page<Job>> stopGroup(const Member& member, const QString& id);
+    /// Stops the unfinished jobs of a sweep, and lets none of them start on what another frees.
+    void stopSweep(QList<Job> members);
     /// `warning` goes into the new attempt, and into the events.
     Result<Job> activate(const Member& member, const QString& id, const QString& warning);
     /// Asks the tasks of a job to freeze, or to go on. Its status follows once they have.
     Result<Job> setPaused(const QString& id, bool isPaused);
-    Result<Job> remove(const QString& id);
+    /// Makes a new job with the spec, the snapshot and the sealed values of one that has ended.
+    Result<Job> rerun(const Member& member, const QString& id, const RerunOptions& options);
 
     /// The job, if the action applies to it now.
     Result<Job> findFor(JobAction action, const QString& id) const;
 
 private:
     void end(Job& job);
+    /// Checks a job that has ended before it runs once more, and brings its spec in line with today's rules.
+    Result<> admitAgain(const Admission& admission, Job& job) const;
+    void warn(Job& job, const QString& warning);
     void recordUses(const Job& job, const Library& library);
 
     JobStore& m_store;

@@ -11,9 +11,17 @@ namespace ty::server {
 JobSweeper::JobSweeper(JobStore& store, JobLedger& ledger, Sites& sites, Snapshots snapshots, JobFiles files)
     : m_store(store), m_ledger(ledger), m_sites(sites), m_snapshots(std::move(snapshots)), m_files(std::move(files))
 {
-    connect(&ledger, &JobLedger::removing, this,
+    connect(&ledger, &JobLedger::purging, this,
             [this](const Job& job) { m_snapshotsOfRemoved.insert(job.id, job.spec.snapshot); });
-    connect(&ledger, &JobLedger::removed, this, &JobSweeper::removeFiles);
+    connect(&ledger, &JobLedger::reverted, this, [this] {
+        m_snapshotsOfRemoved.removeIf([this](const QHash<QString, QString>::iterator& entry) {
+            return m_ledger.findAnywhere(entry.key()).has_value();
+        });
+    });
+    connect(&ledger, &JobLedger::removed, this, [this](const QString& id) {
+        if (m_snapshotsOfRemoved.contains(id)) // Otherwise the job has only gone into the trash.
+            removeFiles(id);
+    });
     connect(&ledger, &JobLedger::changed, this, &JobSweeper::discardCheckpoints);
     for (const QString& id : store.foldersToRemove())
         removeFiles(id);

@@ -6,14 +6,14 @@
 
 namespace ty::server {
 
-/// Removes the files of deleted jobs, and the checkpoints that a Stop has discarded.
+/// Removes the files of purged jobs, and the checkpoints that a Stop has discarded.
 class JobSweeper : public QObject {
     Q_OBJECT
 
 public:
     JobSweeper(JobStore& store, JobLedger& ledger, Sites& sites, Snapshots snapshots, JobFiles files);
 
-    /// The files of jobs that are deleted from now on stay until `holder` is destroyed.
+    /// The files of jobs that are purged from now on stay until `holder` is destroyed.
     void keepFilesFor(QObject* holder);
 
 private:

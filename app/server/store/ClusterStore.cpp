@@ -23,6 +23,11 @@ void ClusterStore::markRemoved(const QString& job)
     m_database.write("DELETE FROM cluster_removals WHERE job = ?", {job});
 }
 
+void ClusterStore::markCancelled(const QString& job)
+{
+    m_database.write("DELETE FROM cluster_removals WHERE job = ? AND folder = ''", {job});
+}
+
 void ClusterStore::saveExternal(const ExternalJob& external)
 {
     m_database.write("INSERT OR REPLACE INTO external_jobs VALUES (?, ?, ?, ?, ?)",

@@ -5,7 +5,7 @@
 namespace ty::server {
 
 /// A deleted job's folder on a cluster, which may be out of reach for a long time. Without a folder, `job` is the name
-/// of a launch on Kubernetes, whose objects are to go.
+/// of a launch on Kubernetes, whose objects are to go, or a job that Slurm is only to cancel.
 struct ClusterRemoval {
     QString job;
     QString cluster;
@@ -28,6 +28,8 @@ public:
     void addRemoval(const ClusterRemoval& removal);
     QList<ClusterRemoval> removals() const;
     void markRemoved(const QString& job);
+    /// Ends a removal without a folder, unless one with a folder has replaced it meanwhile.
+    void markCancelled(const QString& job);
 
     void saveExternal(const ExternalJob& external);
     /// By its key, or by the id of its job.

@@ -3,15 +3,38 @@
 #include "app/server/store/StoredDocument.h"
 
 namespace ty::server {
+namespace {
+
+/// A runner reports a failed export as a notice with the level `error`. This gives the last attempt that has one.
+constexpr std::string_view lastExportErrorSql =
+    "SELECT max(json_extract(events.document, '$.attempt')) FROM events WHERE json_extract(events.document, '$.kind') "
+    "= 'notice' AND json_extract(events.document, '$.level') = 'error' AND job = ";
+
+/// The last attempt that ran decides. An attempt that was ended from outside may have had no time to export.
+bool lacksExport(const Job& job, int attemptWithExportError)
+{
+    if (std::ranges::none_of(job.spec.outputs, [](const Output& output) { return output.to.has_value(); }))
+        return false;
+    const auto last = std::find_if(job.attempts.rbegin(), job.attempts.rend(),
+                                   [](const Attempt& attempt) { return attempt.runningAt.has_value(); });
+    if (last == job.attempts.rend())
+        return false;
+    using enum ReasonCode;
+    const QList<ReasonCode> withoutExport{ExportFailed, RunnerLost, Rebooted, NodeFailed, Evicted, Cancelled};
+    return last->number == attemptWithExportError || withoutExport.contains(last->reason.code);
+}
+
+} // namespace
 
 void JobStore::insert(const Job& job)
 {
     m_database.write(
-        "INSERT INTO jobs (id, project, name, status, snapshot, summary, document, group_id, group_name, queue_order) "
-        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, (SELECT ifnull(max(queue_order), 0) + 1 FROM jobs WHERE status = "
+        "INSERT INTO jobs (id, project, name, status, snapshot, summary, document, group_id, group_name, series, "
+        "queue_order) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, (SELECT ifnull(max(queue_order), 0) + 1 FROM jobs WHERE status = "
         "'queued'))",
         {job.id, job.spec.project, job.spec.name, keyOf(job.status()), job.spec.snapshot, toJson(job.summary()),
-         toJson(job), job.group, job.groupName});
+         toJson(job), job.group, job.groupName, job.series});
 }
 
 void JobStore::update(const Job& job)
@@ -37,6 +60,16 @@ void JobStore::moveBefore(const QString& id, const QString& other)
                      {other, id});
 }
 
+void JobStore::updatePlace(const Job& job)
+{
+    update(job);
+    const QString name = job.purgeAt ? job.spec.name + '\n' + job.id : job.spec.name;
+    const QVariant purgeAt = job.purgeAt ? QVariant(toEpochMs(*job.purgeAt)) : QVariant();
+    m_database.write("UPDATE jobs SET name = ?, group_name = ?, purge_at = ? WHERE id = ?",
+                     {name, job.groupName, purgeAt, job.id});
+    m_database.write("DELETE FROM submissions WHERE job = ?", {job.id}); // The same key now makes a new job.
+}
+
 void JobStore::remove(const QString& id)
 {
     m_database.write("DELETE FROM jobs WHERE id = ?", {id});
@@ -58,8 +91,42 @@ void JobStore::markFolderRemoved(const QString& id)
 
 std::optional<Job> JobStore::find(const QString& id) const
 {
-    const QList<Job> jobs = storedDocuments<Job>(m_database.read("SELECT document FROM jobs WHERE id = ?", {id}));
+    const QList<Job> jobs =
+        storedDocuments<Job>(m_database.read("SELECT document FROM jobs WHERE id = ? AND purge_at IS NULL", {id}));
     return jobs.isEmpty() ? std::nullopt : std::optional(jobs.first());
+}
+
+std::optional<Job> JobStore::findDeleted(const QString& id) const
+{
+    const QList<Job> jobs =
+        storedDocuments<Job>(m_database.read("SELECT document FROM jobs WHERE id = ? AND purge_at IS NOT NULL", {id}));
+    return jobs.isEmpty() ? std::nullopt : std::optional(jobs.first());
+}
+
+QStringList JobStore::dueForPurge(Time at) const
+{
+    QStringList ids;
+    for (const Database::Row& row : m_database.read("SELECT id FROM jobs WHERE purge_at <= ?", {toEpochMs(at)}))
+        ids << row[0].toString();
+    return ids;
+}
+
+std::optional<Time> JobStore::nextPurgeAfter(Time at) const
+{
+    const QList<Database::Row> rows =
+        m_database.read("SELECT purge_at FROM jobs WHERE purge_at > ? ORDER BY purge_at LIMIT 1", {toEpochMs(at)});
+    return rows.isEmpty() ? std::nullopt : std::optional(fromEpochMs(rows[0][0].toLongLong()));
+}
+
+qint64 JobStore::countDeleted(const QString& project) const
+{
+    return m_database.read("SELECT count(*) FROM jobs WHERE purge_at IS NOT NULL AND project = ?", {project})[0][0]
+        .toLongLong();
+}
+
+bool JobStore::awaitsCancel(const QString& id) const
+{
+    return !m_database.read("SELECT 1 FROM cluster_removals WHERE job = ?", {id}).isEmpty();
 }
 
 Page<Job> JobStore::list(const JobFilter& filter) const
@@ -67,19 +134,28 @@ Page<Job> JobStore::list(const JobFilter& filter) const
     QStringList statuses;
     for (const JobStatus status : filter.statuses)
         statuses << keyOf(status);
-    // Several statements, so that a look-up by name or by group uses its index.
+    // Several statements, so that each kind of look-up uses its index.
     static const auto where = [](const std::string& condition) {
         return "SELECT document, number FROM jobs WHERE " + condition
                + " AND ?2 IN ('', project) AND (?3 = '' OR instr(?3, status)) AND number < ?4 AND (?6 OR project IN "
-                 "(SELECT value FROM json_each(?7))) ORDER BY number DESC LIMIT ?5";
+                 "(SELECT value FROM json_each(?7))) AND (purge_at IS NOT NULL) = ?8 ORDER BY number DESC LIMIT ?5";
     };
-    static const std::array statements{where("?1 = ''"), where("name = ?1"),
-                                       where("(group_id = ?1 OR group_name = ?1)")};
-    const char* sql = statements.at(!filter.group.isEmpty() ? 2 : filter.name.isEmpty() ? 0 : 1).c_str();
-    const QList<Database::Row> rows = m_database.read(
-        sql, {filter.group.isEmpty() ? filter.name : filter.group, filter.project, statuses.join(' '), filter.before,
-              filter.limit + 1, filter.among.contains(allProjects), toJson(filter.among)});
-    return storedPage<Job>(rows, filter.limit);
+    static const std::string hasName = "name >= ?1 AND name < ?1 || char(11)"; // In the trash, char(10) follows it.
+    static const std::string all = where("?1 = ''");
+    static const std::string byName = where(hasName);
+    static const std::string byGroup = where("(group_id = ?1 OR group_name = ?1)");
+    static const std::string bySeries = where("((" + hasName + ") OR group_name = ?1 OR series = ?1)");
+    const auto read = [&](const std::string& sql, const QString& key) {
+        return storedPage<Job>(
+            m_database.read(sql.c_str(), {key, filter.project, statuses.join(' '), filter.before, filter.limit + 1,
+                                          filter.among.contains(allProjects), toJson(filter.among), filter.deleted}),
+            filter.limit);
+    };
+    if (!filter.group.isEmpty())
+        return read(byGroup, filter.group);
+    if (!filter.series.isEmpty())
+        return read(bySeries, filter.series);
+    return read(filter.name.isEmpty() ? all : byName, filter.name);
 }
 
 std::optional<QByteArray> JobStore::summaries(qint64& before, const QStringList& among) const
@@ -88,10 +164,10 @@ std::optional<QByteArray> JobStore::summaries(qint64& before, const QStringList&
     constexpr qsizetype enoughBytes = 128 * KiB;
     qsizetype bytes = 0;
     QByteArrayList items;
-    for (const Database::Row& row :
-         m_database.read("SELECT summary, number FROM jobs WHERE number < ? AND (? OR project IN (SELECT value FROM "
-                         "json_each(?))) ORDER BY number DESC LIMIT ?",
-                         {before, among.contains(allProjects), toJson(among), limit})) {
+    for (const Database::Row& row : m_database.read("SELECT summary, number FROM jobs WHERE purge_at IS NULL AND "
+                                                    "number < ? AND (? OR project IN (SELECT value FROM "
+                                                    "json_each(?))) ORDER BY number DESC LIMIT ?",
+                                                    {before, among.contains(allProjects), toJson(among), limit})) {
         items << row[0].toByteArray();
         before = row[1].toLongLong();
         bytes += items.last().size();
@@ -109,7 +185,7 @@ std::function<Result<QList<JobHeading>>()> JobStore::headings(const QStringList&
             "SELECT id, name, json_extract(summary, '$.owner'), (SELECT name FROM job_uses WHERE job = id AND kind = "
             "'templates'), "
             "status, json_extract(summary, '$.reasonCode'), json_extract(summary, '$.createdAt') FROM jobs "
-            "WHERE ? OR project IN (SELECT value FROM json_each(?)) ORDER BY number DESC",
+            "WHERE purge_at IS NULL AND (? OR project IN (SELECT value FROM json_each(?))) ORDER BY number DESC",
             {among.contains(allProjects), toJson(among)});
         if (!rows)
             return rows.error();
@@ -124,6 +200,38 @@ std::function<Result<QList<JobHeading>>()> JobStore::headings(const QStringList&
                                    parseTime(row[6].toString()).value_or(Time())};
         return headings;
     };
+}
+
+std::function<Result<QList<JobOnDisk>>()> JobStore::jobsOnDisk() const
+{
+    static const std::string sql = "SELECT summary, iif(has_outputs, document, ''), iif(has_outputs, ("
+                                   + std::string(lastExportErrorSql)
+                                   + "listed.id), 0) FROM (SELECT *, instr(document, '\"outputs\":') AS has_outputs "
+                                     "FROM jobs) AS listed ORDER BY number DESC";
+    return [file = m_database.file()]() -> Result<QList<JobOnDisk>> {
+        const Result<QList<Database::Row>> rows = Database::readApart(file, sql.c_str(), {});
+        if (!rows)
+            return rows.error();
+        QList<JobOnDisk> jobs;
+        for (const Database::Row& row : *rows) {
+            const Result<JobSummary> job = fromJson<JobSummary>(row[0].toByteArray());
+            if (!job)
+                return job.error();
+            jobs << JobOnDisk{job->id, job->name, job->project, job->owner, job->status, job->endedAt};
+            jobs.last().deletedAt = job->deletedAt;
+            if (const QByteArray document = row[1].toByteArray(); !document.isEmpty()) {
+                const Result<Job> whole = fromJson<Job>(document);
+                jobs.last().exportFailed = !whole || lacksExport(*whole, row[2].toInt());
+            }
+        }
+        return jobs;
+    };
+}
+
+bool JobStore::exportFailed(const Job& job) const
+{
+    static const std::string sql = std::string(lastExportErrorSql) + '?';
+    return lacksExport(job, m_database.read(sql.c_str(), {job.id}).value(0).value(0).toInt());
 }
 
 QList<Job> JobStore::unfinished() const
@@ -144,7 +252,8 @@ bool JobStore::hasName(const QString& project, const QString& name) const
 {
     return !name.isEmpty()
            && !m_database
-                   .read("SELECT 1 FROM jobs WHERE (name = ?1 OR group_name = ?1) AND project = ?2 LIMIT 1",
+                   .read("SELECT 1 FROM jobs WHERE (name = ?1 OR group_name = ?1) AND project = ?2 AND purge_at IS "
+                         "NULL LIMIT 1",
                          {name, project})
                    .isEmpty();
 }
@@ -164,7 +273,7 @@ ItemUses JobStore::jobsUsing(const ItemKey& item, const QStringList& among) cons
     ItemUses uses;
     for (const Database::Row& row :
          m_database.read("SELECT id, jobs.name, jobs.project, status, count(*) OVER () FROM "
-                         "job_uses JOIN jobs ON id = job WHERE kind = ? "
+                         "job_uses JOIN jobs ON id = job WHERE purge_at IS NULL AND kind = ? "
                          "AND job_uses.name = ? AND job_uses.project = ? AND (? OR jobs.project IN (SELECT value FROM "
                          "json_each(?))) ORDER BY status IN "
                          "('stopped', 'completed', 'failed'), number DESC "

@@ -4,6 +4,7 @@
 #include "models/domain/Job.h"
 #include "models/domain/LibraryItem.h"
 #include "models/domain/Member.h"
+#include "models/domain/Usage.h"
 
 namespace ty::server {
 
@@ -15,6 +16,8 @@ struct JobFilter {
     int limit = 100;
     QString group;                  ///< Its id or its name.
     QStringList among{allProjects}; ///< The projects that the reader sees.
+    QString series;                 ///< The jobs and sweeps that have this name, or one that was made from it.
+    bool deleted = false;           ///< Lists the trash instead.
 };
 
 /// Enough of a job to choose among all of them.
@@ -33,6 +36,7 @@ struct Submission {
     QString key;
     QByteArray fingerprint;
     QString jobId;
+    QString series; ///< For Job::series.
 };
 
 /// One task of one attempt of one job.
@@ -51,7 +55,7 @@ struct ScanProgress {
     int found = 0;
 };
 
-/// The tables of jobs. Reads throw if the database is damaged.
+/// The tables of jobs. Reads throw if the database is damaged, and leave out the trash unless they say otherwise.
 class JobStore {
 public:
     explicit JobStore(Database& database) : m_database(database) {}
@@ -60,12 +64,21 @@ public:
     void update(const Job& job);
     void moveToEndOfQueue(const QString& id);
     void moveBefore(const QString& id, const QString& other);
+    /// Stores a job that has gone into the trash, or has come out of it.
+    void updatePlace(const Job& job);
     /// Also notes that the job's folder is still to be removed.
     void remove(const QString& id);
     QStringList foldersToRemove() const;
     void markFolderRemoved(const QString& id);
 
     std::optional<Job> find(const QString& id) const;
+    std::optional<Job> findDeleted(const QString& id) const;
+    /// The jobs whose time in the trash is over.
+    QStringList dueForPurge(Time at) const;
+    std::optional<Time> nextPurgeAfter(Time at) const;
+    qint64 countDeleted(const QString& project) const;
+    /// Whether a cluster has yet to confirm that it has cancelled the job, which was deleted before it had ended.
+    bool awaitsCancel(const QString& id) const;
     /// Newest first.
     Page<Job> list(const JobFilter& filter) const;
     /// A JSON array of summaries, newest first. Moves `before` on, and gives nothing past the last.
@@ -73,12 +86,17 @@ public:
     /// Of these projects, newest first.
     /// It reads every job, so this gives the work for another thread.
     std::function<Result<QList<JobHeading>>()> headings(const QStringList& among) const;
+    /// Of every job, also in the trash, without `bytes`. This gives the work for another thread too.
+    std::function<Result<QList<JobOnDisk>>()> jobsOnDisk() const;
+    /// Whether the job's folder may hold the only copy of outputs that were to be exported.
+    bool exportFailed(const Job& job) const;
     /// In the order of the queue, once the urgent ones are put first.
     QList<Job> unfinished() const;
     /// The `listedAt` of the newest submission.
     Time lastListed() const;
     /// Whether a job or a sweep has it.
     bool hasName(const QString& project, const QString& name) const;
+    /// The jobs in the trash count too.
     bool usesSnapshot(const QString& snapshot) const;
 
     void addUse(const QString& id, const ItemKey& item);

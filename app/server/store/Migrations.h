@@ -182,6 +182,14 @@ CREATE INDEX jobs_by_group_name ON jobs (group_name, project);
     CREATE TRIGGER notes_of_items AFTER DELETE ON library
         BEGIN DELETE FROM notes WHERE subject = json_extract(old.document, '$.id'); END;
     )",
+    // The trash, and the series of jobs whose names were made from one name. A job in the trash has `purge_at`, and a
+    // line feed and its id after its `name`, which frees the name.
+    R"(
+    ALTER TABLE jobs ADD COLUMN series TEXT NOT NULL DEFAULT '';
+    ALTER TABLE jobs ADD COLUMN purge_at INTEGER;
+    CREATE INDEX jobs_by_series ON jobs (series);
+    CREATE INDEX jobs_in_trash ON jobs (purge_at) WHERE purge_at IS NOT NULL;
+    )",
 };
 
 } // namespace ty::server

@@ -2,8 +2,8 @@
 
 #include "app/runner/system/File.h"
 #include "models/domain/Background.h"
+#include "models/domain/Refusals.h"
 #include "models/domain/Text.h"
-#include "models/domain/Wire.h"
 
 #include <QStorageInfo>
 #include <QUuid>
@@ -57,26 +57,20 @@ QSet<QString> DiskService::sourcesInUse() const
     return used;
 }
 
-std::function<DiskUse(const Cancelled&)> DiskService::survey() const
+std::function<Result<DiskUse>(const Cancelled&)> DiskService::survey() const
 {
-    QByteArrayList pages;
-    qint64 before = std::numeric_limits<qint64>::max();
-    while (const std::optional<QByteArray> page = store.summaries(before))
-        pages << *page;
-
-    return [pages, used = sourcesInUse(), files = files](const Cancelled& cancelled) {
-        DiskUse disk{.snapshotBytes = files.accounts->own().bytesBelow(files.data.snapshots()),
+    return [listJobs = store.jobsOnDisk(), used = sourcesInUse(),
+            files = files](const Cancelled& cancelled) -> Result<DiskUse> {
+        const Result<QList<JobOnDisk>> jobs = listJobs();
+        if (!jobs)
+            return jobs.error();
+        DiskUse disk{.jobs = *jobs,
+                     .snapshotBytes = files.accounts->own().bytesBelow(files.data.snapshots()),
                      .freeBytes = QStorageInfo(files.data.path).bytesAvailable()};
-        for (const QByteArray& page : pages) {
-            const Result<QList<JobSummary>> summaries = fromJson<QList<JobSummary>>(page);
-            for (const JobSummary& job : summaries && !cancelled ? *summaries : QList<JobSummary>())
-                disk.jobs << JobOnDisk{job.id,
-                                       job.name,
-                                       job.project,
-                                       job.owner,
-                                       job.status,
-                                       job.endedAt,
-                                       files.ownerOf(job.id).bytesBelow(files.folder(job.id))};
+        for (JobOnDisk& job : disk.jobs) {
+            if (cancelled)
+                break;
+            job.bytes = files.ownerOf(job.id).bytesBelow(files.folder(job.id));
         }
         for (const Download& download : downloadsOf(*files.accounts)) {
             const struct stat latest = download.account->statusOf(download.folder.toStdString() + "/latest");
@@ -91,16 +85,21 @@ std::function<DiskUse(const Cancelled&)> DiskService::survey() const
     };
 }
 
-Result<Job> DiskService::removeJob(const QString& id) const
+Result<Job> DiskService::removeJob(const QString& id, const FileUsers& users) const
 {
-    const Result<Job> job = jobs.find(id);
+    const std::optional<Job> job = ledger.findAnywhere(id);
     if (!job)
-        return job.error();
-    const Result<Job> removed =
-        hasEnded(job->status()) ? jobs.remove(id) : Error{ErrorCode::Conflict, Tr::tr("It has not ended.")};
-    if (!removed)
-        return Error{removed.error().code, inQuotes(job->spec.name) + ": " + removed.error().message};
-    return *removed;
+        return noSuchJob(id);
+    const auto refusal = [&job](const QString& why) {
+        return Error{ErrorCode::Conflict, inQuotes(job->spec.name) + ": " + why};
+    };
+    if (!hasEnded(job->status()))
+        return refusal(Tr::tr("It has not ended."));
+    if (store.exportFailed(*job))
+        return refusal(Tr::tr("Its export failed, so its folder may hold the only copy of its outputs."));
+    if (const Result<Job> removed = trash.purge(*job, users); !removed)
+        return refusal(removed.error().message);
+    return *job;
 }
 
 /// Under the lock that a runner holds from before a download until its link is made. The folder itself is removed, and
@@ -135,8 +134,9 @@ CleanUp DiskService::cleanUp(const CleanUp& wanted, const std::function<void(con
     const auto note = [&done](QStringList& removed, const QString& id, const auto& result) {
         result ? removed.append(id) : done.refusals.append(result.error().message);
     };
+    const FileUsers users = trash.fileUsers();
     for (const QString& id : wanted.jobs) {
-        const Result<Job> job = removeJob(id);
+        const Result<Job> job = removeJob(id, users);
         note(done.jobs, id, job);
         if (job)
             deleted(*job);

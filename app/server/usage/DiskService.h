@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/server/jobs/JobService.h"
+#include "app/server/jobs/JobTrash.h"
 #include "models/domain/Background.h"
 #include "models/domain/Usage.h"
 
@@ -10,17 +10,18 @@ namespace ty::server {
 struct DiskService {
     const JobStore& store;
     const JobLedger& ledger;
-    JobService& jobs;
+    JobTrash& trash;
     JobFiles files;
 
-    /// Takes the list of jobs now. The function that it gives walks their folders, and belongs on a worker thread.
-    std::function<DiskUse(const Cancelled&)> survey() const;
-    /// What has been started or used again since the preview stays.
+    /// The function that it gives walks the jobs' folders, and belongs on a worker thread.
+    std::function<Result<DiskUse>(const Cancelled&)> survey() const;
+    /// What has been started or used again since the preview stays, and so does a job whose export failed.
+    /// The other jobs are purged, since the trash would free no space.
     CleanUp cleanUp(const CleanUp& wanted, const std::function<void(const Job&)>& deleted) const;
 
 private:
     QSet<QString> sourcesInUse() const;
-    Result<Job> removeJob(const QString& id) const;
+    Result<Job> removeJob(const QString& id, const FileUsers& users) const;
     Result<> removeSource(const QString& id) const;
 };
 

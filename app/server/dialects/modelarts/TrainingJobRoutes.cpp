@@ -1,3 +1,4 @@
+#include "app/server/api/Batches.h"
 #include "app/server/api/JobActions.h"
 #include "app/server/dialects/Field.h"
 #include "app/server/dialects/Translation.h"
@@ -44,24 +45,23 @@ Result<> describeJob(RouteCall& call)
     return {};
 }
 
-Result<> deleteEnded(const RouteCall& call)
+void deleteEnded(const RouteCall& call)
 {
-    if (const Result<Job> job = deleteJob(call); !job)
-        return job.error();
-    call.respondWhenStored({202});
-    return {};
+    applyToJob(call, {JobAction::Delete}, [call](const Job&) { call.respondWhenStored({202}); });
 }
 
 /// A job can be deleted in any phase there, and here only once its processes have gone.
 Result<> stopAndDelete(RouteCall& call)
 {
-    if (!holdsResources(call.job.status()))
-        return deleteEnded(call);
+    if (!holdsResources(call.job.status())) {
+        deleteEnded(call);
+        return {};
+    }
     if (const Result<Job> stopping = stopJob(call, {.now = !call.job.external}); !stopping)
         return stopping.error();
     awaitJob(
         call, [](const Job& job) { return !holdsResources(job.status()); }, std::chrono::seconds(50),
-        [call](const Result<Job>&) { call.settle(deleteEnded(call)); });
+        [call](const Result<Job>&) { deleteEnded(call); });
     return {};
 }
 

@@ -1,0 +1,323 @@
+#include "app/server/api/Batches.h"
+
+#include "app/server/api/JobActions.h"
+#include "app/server/jobs/Reruns.h"
+#include "models/domain/JobName.h"
+#include "models/domain/Limits.h"
+#include "models/domain/Refusals.h"
+
+namespace ty::server {
+namespace {
+
+/// The steps of one batch. It goes with its exchange.
+class BatchRun : public QObject {
+public:
+    BatchRun(const RouteCall& call, JobBatch batch, std::function<void(const BatchResult&)> done)
+        : QObject(&call.exchange), m_call(call), m_services(call.services), m_batch(std::move(batch)),
+          m_action(m_batch.action.value_or(JobAction::Stop)), m_done(std::move(done))
+    {
+    }
+
+    void start()
+    {
+        for (const QString& id : std::as_const(m_batch.jobs)) {
+            if (const Result<> added = isGroupId(id) ? addSweep(id) : addJob(id); !added)
+                refuse(id, {}, added.error());
+        }
+        if (m_action == JobAction::Activate || m_action == JobAction::Rerun)
+            prepareToQueue();
+        else
+            apply();
+    }
+
+private:
+    Result<> addJob(const QString& id)
+    {
+        const std::optional<Job> job = m_services.ledger.findAnywhere(id);
+        if (!job || !m_call.member.sees(job->spec.project))
+            return noSuchJob(id);
+        if (job->deletedAt && m_action != JobAction::Restore && m_action != JobAction::Purge)
+            return m_services.jobs.findSeenBy(m_call.member, id).error();
+        add(*job);
+        return {};
+    }
+
+    void add(const Job& job, bool isOnlyListed = false)
+    {
+        if (m_jobs.contains(job.id)) {
+            if (!isOnlyListed) // It is named beside its sweep.
+                m_onlyListed.remove(job.id);
+            return;
+        }
+        if (const std::optional<QString> why = m_call.member.whyNotAllowed(m_action, job.summary())) {
+            refuse(job.id, job.spec.name, {ErrorCode::Forbidden, *why});
+            return;
+        }
+        m_order << job.id;
+        m_jobs.insert(job.id, job);
+        if (isOnlyListed)
+            m_onlyListed << job.id;
+    }
+
+    /// Oldest first.
+    QList<Job> membersOf(const QString& sweep) const
+    {
+        JobFilter filter{.limit = limits::sweepJobs, .group = sweep, .among = m_call.member.roles.keys()};
+        QList<Job> members = m_services.ledger.list(filter).items;
+        filter.deleted = true;
+        if (m_action == JobAction::Restore || m_action == JobAction::Purge)
+            members << m_services.ledger.list(filter).items;
+        std::ranges::sort(members, {}, &Job::listedAt);
+        return members;
+    }
+
+    Result<> addSweep(const QString& id)
+    {
+        const QList<Job> members = membersOf(id);
+        if (members.isEmpty())
+            return noSuchSweep(id);
+        const Job& first = members.first();
+        if (const std::optional<QString> why = m_call.member.whyNotControl(first.owner, first.spec.project)) {
+            refuse(id, first.groupName, {ErrorCode::Forbidden, *why});
+            return {};
+        }
+        if (m_action == JobAction::Stop && m_sweepsToStop.contains(id))
+            return {};
+        if (m_batch.now || m_batch.discardCheckpoints)
+            return Error{
+                ErrorCode::Invalid,
+                Tr::tr("Stopping at once and discarding checkpoints are for single jobs, and not for a sweep.")};
+        if (m_action == JobAction::Stop)
+            m_sweepsToStop << id;
+
+        QList<JobSummary> summaries;
+        for (const Job& job : members)
+            summaries << job.summary();
+        QSet<QString> chosen;
+        for (const JobSummary& job : targetsInSweep(m_action, summaries))
+            chosen << job.id;
+        const bool deletes = m_action == JobAction::Delete || m_action == JobAction::Purge;
+        const bool listsAll = m_action == JobAction::Stop || m_action == JobAction::Pause;
+        if (chosen.isEmpty() && !deletes && !listsAll)
+            refuse(id, first.groupName, {ErrorCode::Conflict, whyNotInSweep(m_action)});
+        for (const Job& job : members) {
+            if (deletes || (chosen.contains(job.id) && m_action != JobAction::Stop))
+                add(job);
+            else if (listsAll)
+                add(job, true);
+        }
+        return {};
+    }
+
+    /// Connects to the jobs' clusters, and compares each snapshot with its folder.
+    void prepareToQueue()
+    {
+        QSet<Site*> sites;
+        QHash<QString, JobSpec> snapshots;
+        for (const Job& job : std::as_const(m_jobs)) {
+            if (!hasEnded(job.status()))
+                continue;
+            snapshots.insert(job.spec.snapshot, job.spec);
+            if (Site* site = m_services.sites.of(job))
+                sites << site;
+        }
+        for (Site* site : std::as_const(sites))
+            site->wake();
+        const auto compare = [store = m_services.snapshots, snapshots](const Cancelled&) {
+            QHash<QString, QString> drifts;
+            for (const JobSpec& spec : snapshots)
+                drifts.insert(spec.snapshot, store.driftOf(spec));
+            return drifts;
+        };
+        inBackground(this, compare, [this, sites](const QHash<QString, QString>& drifts) {
+            m_drifts = drifts;
+            applyOnceConnected(sites.values());
+        });
+    }
+
+    /// The jobs of a cluster that stays away are refused one by one.
+    void applyOnceConnected(QList<Site*> sites)
+    {
+        sites.removeIf([](const Site* site) { return site->status().hasFiles(); });
+        if (sites.isEmpty()) {
+            apply();
+            return;
+        }
+        Site* site = sites.takeFirst();
+        site->whenSettled(this, [this, sites] { applyOnceConnected(sites); });
+    }
+
+    void apply()
+    {
+        if (m_action == JobAction::Rerun)
+            m_reruns.emplace(m_services.jobs, m_jobs.values());
+        if (m_action == JobAction::Delete || m_action == JobAction::Purge) {
+            m_fileUsers.emplace(m_services.trash.fileUsers());
+            // A waiting job may use the files of one that goes with it.
+            std::ranges::stable_partition(m_order,
+                                          [this](const QString& id) { return !hasEnded(m_jobs[id].status()); });
+        }
+        m_services.dispatcher.changeTogether([this] {
+            for (const QString& id : std::as_const(m_order)) {
+                const Job& job = m_jobs[id];
+                if (const Result<Job> changed = m_onlyListed.contains(id) ? job : applyTo(job))
+                    note(job, *changed);
+                else
+                    refuse(id, job.spec.name, changed.error());
+            }
+            for (const QString& id : std::as_const(m_sweepsToStop)) {
+                const QList<Job> members = membersOf(id);
+                m_services.jobs.stopSweep(members);
+                m_call.audit("sweep.stop", id,
+                             Tr::tr("Stopped the sweep %1.").arg(inQuotes(members.first().groupName)));
+            }
+        });
+        if (m_awaited.isEmpty())
+            finish();
+        else
+            finishOnceObeyed();
+    }
+
+    Result<Job> applyTo(const Job& job)
+    {
+        const Member& member = m_call.member;
+        switch (m_action) {
+        case JobAction::Stop:
+            m_call.id = job.id;
+            return stopJob(m_call, {m_batch.now, m_batch.discardCheckpoints});
+        case JobAction::Pause:
+            return m_services.jobs.setPaused(job.id, true);
+        case JobAction::Activate:
+            return m_services.jobs.activate(member, job.id, m_drifts.value(job.spec.snapshot));
+        case JobAction::Rerun:
+            return m_reruns.value().submit(member, job, m_drifts.value(job.spec.snapshot));
+        case JobAction::Delete:
+            return audited(m_services.trash.put(job, member.name, m_fileUsers.value()), "job.delete",
+                           Tr::tr("Deleted %1."));
+        case JobAction::Purge:
+            return audited(m_services.trash.purge(job, m_fileUsers.value()), "job.delete",
+                           Tr::tr("Deleted %1 for good."));
+        case JobAction::Restore:
+            return audited(m_services.trash.restore(job, member.name, m_sweepNames), "job.restore",
+                           Tr::tr("Restored %1 from the trash."));
+        case JobAction::Connect:
+            break;
+        }
+        return Error{ErrorCode::Invalid, Tr::tr("This action is for one job at a time.")};
+    }
+
+    Result<Job> audited(Result<Job> job, const QString& action, const QString& message) const
+    {
+        if (job)
+            m_call.audit(action, *job, message);
+        return job;
+    }
+
+    void note(const Job& before, const Job& after)
+    {
+        m_result.ids << after.id;
+        if (!m_batch.brief)
+            m_result.items << after;
+        if (m_onlyListed.contains(before.id))
+            return;
+        const bool isQueued = m_action == JobAction::Rerun || after.attempts.size() > before.attempts.size();
+        if (isQueued && !after.current().warning.isEmpty())
+            warn(after, after.current().warning);
+        else if (m_action == JobAction::Restore && after.spec.name != before.spec.name)
+            warn(after, Tr::tr("Another job has taken the name %1, so this one is now %2.")
+                            .arg(inQuotes(before.spec.name), inQuotes(after.spec.name)));
+        if (m_action == JobAction::Pause || (m_action == JobAction::Activate && after.status() == JobStatus::Paused))
+            m_awaited.insert(after.id, after.status());
+    }
+
+    /// The jobs of a sweep would all give the same warning.
+    void warn(const Job& job, const QString& message)
+    {
+        if (m_warned.contains(message))
+            return;
+        m_warned << message;
+        m_result.warnings << BatchMessage{job.id, job.spec.name, message};
+    }
+
+    void refuse(const QString& id, const QString& name, const Error& error)
+    {
+        m_result.refusals << BatchMessage{id, name, error.message, error.code, error.fields};
+    }
+
+    /// Waits until the tasks have frozen or gone on, so that each status is true, but only for a few seconds.
+    void finishOnceObeyed()
+    {
+        m_patience.setSingleShot(true);
+        m_patience.callOnTimeout(this, &BatchRun::finish);
+        m_patience.start(std::chrono::seconds(5));
+        m_services.database.afterCommit(this, [this](const Result<>& saved) {
+            if (saved)
+                return;
+            m_patience.stop();
+            m_call.settle(saved);
+        });
+        connect(&m_services.ledger, &JobLedger::changed, this, [this](const Job& job) {
+            if (m_awaited.value(job.id, job.status()) == job.status())
+                return;
+            m_awaited.remove(job.id);
+            if (m_awaited.isEmpty() && m_patience.isActive())
+                finish();
+        });
+    }
+
+    void finish()
+    {
+        m_patience.stop();
+        for (Job& job : m_result.items) // The queue has run since.
+            job = m_services.ledger.find(job.id).value_or(job);
+        m_done(m_result);
+    }
+
+    RouteCall m_call;
+    const Services& m_services;
+    JobBatch m_batch;
+    JobAction m_action;
+    std::function<void(const BatchResult&)> m_done;
+    BatchResult m_result;
+
+    QStringList m_order;
+    QHash<QString, Job> m_jobs;
+    QSet<QString> m_onlyListed; ///< Jobs of a sweep that the result has, and that are not changed one by one.
+    QStringList m_sweepsToStop;
+    QHash<QString, QString> m_drifts; ///< Warnings, by snapshot.
+    QSet<QString> m_warned;
+    std::optional<Reruns> m_reruns;
+    std::optional<FileUsers> m_fileUsers;
+    JobTrash::SweepNames m_sweepNames;
+    QHash<QString, JobStatus> m_awaited; ///< The status that each is to leave.
+    QTimer m_patience;
+};
+
+} // namespace
+
+void applyBatch(const RouteCall& call, const JobBatch& batch, const std::function<void(const BatchResult&)>& done)
+{
+    (new BatchRun(call, batch, done))->start();
+}
+
+void applyToJob(const RouteCall& call, JobBatch batch, const std::function<void(const Job&)>& done)
+{
+    if (!isJobId(call.id)) {
+        call.settle(noSuchJob(call.id));
+        return;
+    }
+    batch.jobs = {call.id};
+    applyBatch(call, batch, [call, done](const BatchResult& result) {
+        if (result.refusals.isEmpty())
+            done(result.items.first());
+        else
+            call.settle(result.refusals.first().error());
+    });
+}
+
+Error noSuchSweep(const QString& id)
+{
+    return {ErrorCode::NotFound, Tr::tr("There is no sweep with the id %1.").arg(inQuotes(id))};
+}
+
+} // namespace ty::server

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "app/server/jobs/JobLedger.h"
+#include "models/domain/Library.h"
+
+namespace ty::server {
+
+/// The unfinished jobs and the library items that name a path in a job's folder. They are read once, so that deleting
+/// many jobs takes linear time.
+class FileUsers {
+public:
+    FileUsers(const JobLedger& ledger, const Library& library);
+
+    /// Why the job's files must stay.
+    std::optional<QString> whyNeeded(const Job& job) const;
+
+private:
+    const JobLedger& m_ledger;
+    QMultiHash<QString, QString> m_jobs; ///< By the id of the job whose files they use.
+    QMultiHash<QString, LibraryItem> m_items;
+};
+
+} // namespace ty::server
