@@ -173,14 +173,6 @@ Result<Job> stopJob(const RouteCall& call, const StopOptions& options)
     return job;
 }
 
-Result<Job> deleteJob(const RouteCall& call)
-{
-    Result<Job> job = call.services.jobs.remove(call.id);
-    if (job)
-        call.audit("job.delete", *job, Tr::tr("Deleted %1."));
-    return job;
-}
-
 QList<Checkpoint> checkpointsOf(const Job& job, const Account& account)
 {
     QList<Checkpoint> checkpoints;

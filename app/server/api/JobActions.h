@@ -31,7 +31,6 @@ void awaitJob(const RouteCall& call, const std::function<bool(const Job&)>& cond
 /// Calls back once the tasks have obeyed, so that the job's status is true, or after a few seconds.
 Result<> setPaused(const RouteCall& call, bool isPaused, const JobDone& done);
 Result<Job> stopJob(const RouteCall& call, const StopOptions& options = {});
-Result<Job> deleteJob(const RouteCall& call);
 
 /// Blocks on the disk.
 QList<Checkpoint> checkpointsOf(const Job& job, const Account& account);
