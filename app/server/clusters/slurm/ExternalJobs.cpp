@@ -147,7 +147,7 @@ void followExternalJob(const ClusterParts& parts, Job job, const Sighting& sight
 {
     const slurm::Record record = sighting.record.value_or(slurm::Record{});
     if (sighting.isForgotten && job.current().schedulerId.contains('[') && job.status() == JobStatus::Queued) {
-        parts.ledger.remove(job); // It stood for the waiting tasks of an array, and each has its own row by now.
+        parts.ledger.purge(job); // It stood for the waiting tasks of an array, and each has its own row by now.
         return;
     }
     if (record.isPending() && job.current().startedAt && job.status() != JobStatus::Stopping) {

@@ -24,6 +24,7 @@ public:
             if (!waits || sighting.job.status() != JobStatus::Queued)
                 m_active << &sighting;
         }
+        cancelWaitingFirst();
         m_round.wasCutOff = (m_round.queries && !m_round.query.wasReached) || !readRecords()
                             || !mirror(&RoundMaker::logsOf) || !mirror(&RoundMaker::allEventFilesOf);
         if (!m_round.wasCutOff)
@@ -180,6 +181,23 @@ private:
             owners[i]->lastSignOfLife = std::max(owners[i]->lastSignOfLife, progress->at(i).modified);
         }
         return progress.has_value();
+    }
+
+    /// When many jobs are stopped together, Slurm must not start the waiting ones on the nodes that the others free.
+    void cancelWaitingFirst()
+    {
+        QStringList waiting;
+        bool freesNodes = false;
+        for (const Sighting* sighting : std::as_const(m_active)) {
+            const Attempt& attempt = sighting->job.current();
+            if (attempt.status != JobStatus::Stopping || sighting->isOver())
+                continue;
+            freesNodes |= attempt.startedAt.has_value();
+            if (!attempt.startedAt && !sighting->cancelledAt && !attempt.schedulerId.isEmpty())
+                waiting << attempt.schedulerId.section("_[", 0, 0);
+        }
+        if (freesNodes && !waiting.isEmpty())
+            m_account.execute(QStringList{"scancel", "--quiet", "--state=PENDING"} + waiting);
     }
 
     /// A job whose runners listen is stopped through them, which gives it its own grace and its exports.

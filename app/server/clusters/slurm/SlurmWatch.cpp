@@ -152,7 +152,14 @@ void SlurmWatch::take(const Round& round)
             m_isWanted = true;
         }
     }
-    removeFolders(round.removable);
+    QList<ClusterRemoval> folders;
+    for (const ClusterRemoval& removal : round.removable) {
+        if (removal.folder.isEmpty())
+            m_parts.clusterStore().markCancelled(removal.job);
+        else
+            folders << removal;
+    }
+    removeFolders(folders);
     if (m_isWanted)
         m_timer.start(0);
 }
