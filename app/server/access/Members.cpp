@@ -71,9 +71,10 @@ Result<Member> Members::prepare(Member member, const std::optional<Member>& old,
         if (other != m_members.end())
             faults << FieldError{"account", tr("It is the account of %1 already.").arg(other->name)};
         else if (!earlier.isEmpty())
-            faults << FieldError{"account",
-                                 tr("It holds jobs of %1, which its new member could read. Delete those first.")
-                                     .arg(earlier[0][0].toString())};
+            faults << FieldError{
+                "account",
+                tr("It holds jobs of %1, which its new member could read. Delete those first, also from the trash.")
+                    .arg(earlier[0][0].toString())};
         else if (const Result<> works = m_accounts.prepare(account); !works)
             faults << FieldError{"account", works.error().message};
         else if (!account.inspect(account.home()).isWritable)

@@ -168,6 +168,8 @@ std::optional<QString> LibraryService::whyPinned(const LibraryItem& item) const
                 users << tr("the job %1").arg(inQuotes(job.name));
         }
     }
+    if (users.isEmpty() && item.kind == LibraryKind::Project && m_jobs.countDeleted(item.name) > 0)
+        return tr("It has jobs in the trash. Delete those for good first (trainctl delete --purge).");
     if (users.isEmpty())
         return std::nullopt;
     return (item.kind == LibraryKind::Project ? tr("It holds %1.") : tr("It is used by %1."))
