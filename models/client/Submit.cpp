@@ -18,9 +18,10 @@ namespace {
 /// The steps of one submission. It goes with its owner.
 class Submitter : public QObject {
 public:
-    Submitter(Api& api, JobSpec spec, QString folder, SubmitProgress progress, QObject* owner, Call<Job>::Done done)
+    Submitter(Api& api, JobSpec spec, QString folder, SubmitProgress progress, QObject* owner, Call<Job>::Done done,
+              QString series = {})
         : QObject(owner), m_api(api), m_spec(std::move(spec)), m_folder(std::move(folder)),
-          m_progress(std::move(progress)), m_done(std::move(done))
+          m_progress(std::move(progress)), m_done(std::move(done)), m_series(std::move(series))
     {
     }
 
@@ -156,7 +157,7 @@ private:
 
     void create()
     {
-        m_api.create(m_spec, m_folder, m_key).then(this, [this](const Result<Job>& job) {
+        m_api.create(m_spec, m_folder, m_key, m_series).then(this, [this](const Result<Job>& job) {
             if (job || job.error().code != ErrorCode::Unreachable || isClusterAway(job.error()) || m_tries == 2) {
                 finish(job);
                 return;
@@ -187,6 +188,7 @@ private:
     QString m_uploads; ///< On a team server.
     SubmitProgress m_progress;
     Call<Job>::Done m_done;
+    QString m_series;
     QByteArray m_key = QUuid::createUuid().toByteArray(QUuid::WithoutBraces);
     std::shared_ptr<QTemporaryDir> m_scratch;
     int m_tries = 0;
@@ -213,12 +215,13 @@ Call<Job> submitUnderFreeName(Api& api, const JobSpec& spec, const QString& fold
             }
             JobSpec named = spec;
             named.name = free->name;
-            submitJob(api, named, folder, progress).then(owner, [=, &api](const Result<Job>& job) {
+            const auto take = [=, &api](const Result<Job>& job) {
                 if (!job && job.error().code == ErrorCode::Conflict)
                     submitUnderFreeName(api, spec, folder, progress).then(owner, done);
                 else
                     done(job);
-            });
+            };
+            (new Submitter(api, named, folder, progress, owner, take, spec.name))->start();
         });
     });
 }
