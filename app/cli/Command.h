@@ -62,6 +62,9 @@ Result<int> printViewerLink(Session& session, const ViewerRequest& request, bool
 void declareStop(Command command);
 void declarePause(Command command);
 void declareActivate(Command command);
+void declareRerun(Command command);
+void declareRestore(Command command);
+void declarePath(Command command);
 void declareEstimate(Command command);
 void declareCheckpoints(Command command);
 void declareWebhook(Command command);

@@ -26,17 +26,21 @@ void printCurveSummary(const CurveSet& set)
     set.curves.isEmpty() ? printLine(Tr::tr("No curves were found."), stderr) : printTable(rows);
 }
 
-Result<CurveSet> curvesOfJob(Session& session, const Result<Job>& job, const QStringList& added, bool clears)
+Result<CurveSet> curvesOfJob(Session& session, const Result<Job>& job, const QStringList& added, bool clears,
+                             const QString& attempt)
 {
     if (!job)
         return job.error();
+    const Result<int> number = optionValue("--attempt", attempt, parseCount, job->current().number);
+    if (!number)
+        return number.error();
     if (clears || !added.isEmpty()) {
         QStringList patterns = (clears ? QStringList() : job->spec.curvePatterns) + added;
         patterns.removeDuplicates();
         if (const Result<Job> saved = session.api().setCurvePatterns(job->id, patterns).wait(); !saved)
             return saved.error();
     }
-    return session.api().curves(job->id).wait();
+    return session.api().curves(job->id, {}, attempt.isEmpty() ? 0 : *number).wait();
 }
 
 } // namespace
@@ -47,20 +51,22 @@ void declareCurves(Command command)
     const QString& project = command.project();
     const QString& logdir = command.text("--logdir", "Read the event files in this folder, instead of a job's");
     const QString& tag = command.text("--tag", "Only the tags that contain this");
+    const QString& attempt = command.text("--attempt", "The curves as they were at the end of this attempt");
     const QStringList& added = command.texts(
         "--add-pattern", "Keep a regular expression with the job, whose named groups become curves", false);
     const bool& clears = command.flag("--clear-patterns", "Remove the job's patterns");
     const bool& csv = command.flag("--csv", "Print every point as run,tag,step,wall_time,value");
     const bool& json = command.json();
     command.runs([&](Session& session) -> Result<int> {
-        if (jobs.size() + (logdir.isEmpty() ? 0 : 1) != 1 || (jobs.isEmpty() && (clears || !added.isEmpty())))
+        if (jobs.size() + (logdir.isEmpty() ? 0 : 1) != 1
+            || (jobs.isEmpty() && (clears || !added.isEmpty() || !attempt.isEmpty())))
             return Error{ErrorCode::Invalid,
-                         Tr::tr("Name one job, or a folder with --logdir. Patterns belong to a job.")};
+                         Tr::tr("Name one job, or a folder with --logdir. Patterns and attempts belong to a job.")};
         if (jobs.isEmpty() && !QFileInfo(logdir).isDir())
             return Error::at({{"--logdir", Tr::tr("%1 is not a folder.").arg(inQuotes(logdir))}});
-        Result<CurveSet> set = jobs.isEmpty()
-                                   ? EventFiles::read(logdir)
-                                   : curvesOfJob(session, session.findJob(jobs.first(), project), added, clears);
+        Result<CurveSet> set =
+            jobs.isEmpty() ? EventFiles::read(logdir)
+                           : curvesOfJob(session, session.findJob(jobs.first(), project), added, clears, attempt);
         if (!set)
             return set.error();
         QStringList tags;

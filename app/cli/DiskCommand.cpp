@@ -8,8 +8,14 @@ void printDisk(const DiskUse& disk)
 {
     QList<QStringList> rows{{"SIZE", "KIND", "ID", "STATE", "SINCE", "PROJECT", "OWNER", "NAME"}};
     for (const JobOnDisk& job : disk.jobs)
-        rows << QStringList{formatSize(job.bytes), "job",       job.id,    keyOf(job.status),
-                            timeText(job.endedAt), job.project, job.owner, job.name};
+        rows << QStringList{formatSize(job.bytes),
+                            "job",
+                            job.id,
+                            job.deletedAt ? "deleted" : keyOf(job.status),
+                            timeText(job.deletedAt ? job.deletedAt : job.endedAt),
+                            job.project,
+                            job.owner,
+                            job.name};
     for (const CachedSource& source : disk.cache)
         rows << QStringList{formatSize(source.bytes),   "download", source.id, source.inUse ? "in use" : "unused",
                             timeText(source.fetchedAt), "-",        "-",       source.name};
@@ -31,22 +37,28 @@ Result<QList<JobStatus>> parseEndedStatuses(const QString& text)
 
 void declareDiskClean(Command command)
 {
-    const QString& status = command.text("--status", "The jobs to delete: failed, stopped and completed, with commas");
+    const QString& status =
+        command.text("--status", "The jobs to remove for good: failed, stopped and completed, with commas");
+    const bool& trash = command.flag("--trash", "Remove the jobs in the trash");
     const bool& cache = command.flag("--cache", "Remove downloads that no running job uses");
-    const QString& age = command.text("--older-than", "Only what ended or was downloaded this long ago, such as 30d");
+    const QString& age =
+        command.text("--older-than", "Only what ended, was deleted or was downloaded this long ago, such as 30d");
     const QString& project = command.text("--project", "Only this one's jobs");
     const bool& yes = command.flag("--yes", "Remove them. Without this there is only the preview");
     const bool& json = command.json();
     command.runs([&](Session& session) -> Result<int> {
-        if (status.isEmpty() && !cache)
-            return Error{ErrorCode::Invalid, Tr::tr("Say what to remove, with --status or --cache.")};
+        if (status.isEmpty() && !trash && !cache)
+            return Error{ErrorCode::Invalid, Tr::tr("Say what to remove, with --status, --trash or --cache.")};
         const Result<QList<JobStatus>> statuses = optionValue("--status", status, parseEndedStatuses);
         const Result<Duration> olderThan =
             statuses ? optionValue("--older-than", age, parseDuration) : statuses.error();
         const Result<DiskUse> disk = olderThan ? session.ask(session.api().disk()) : olderThan.error();
         if (!disk)
             return disk.error();
-        const DiskUse chosen = CleanUpRule{*olderThan, *statuses, cache, project}.select(*disk, now());
+        const CleanUpRule rule{*olderThan, *statuses, cache, project, trash};
+        const DiskUse chosen = rule.select(*disk, now());
+        if (const QString spared = rule.sparedText(*disk, now()); !spared.isEmpty())
+            printLine(Tr::tr("note: %1").arg(spared), stderr);
         if (!yes) {
             json ? printJson(chosen) : printDisk(chosen);
             printLine(Tr::tr("note: With --yes this removes %1.").arg(describeChoice(chosen)), stderr);
@@ -71,9 +83,10 @@ void declareDisk(Command command)
             return disk.error();
         json ? printJson(*disk) : printDisk(*disk);
         if (!json)
-            printLine(Tr::tr("Jobs %1, downloads %2, code snapshots %3. %4 is free.")
-                          .arg(formatSize(disk->jobBytes()), formatSize(disk->cacheBytes()),
-                               formatSize(disk->snapshotBytes), formatSize(disk->freeBytes)));
+            printLine(Tr::tr("Jobs %1 (%2 in the trash), downloads %3, code snapshots %4. %5 is free.")
+                          .arg(formatSize(disk->jobBytes()), formatSize(disk->trashBytes()),
+                               formatSize(disk->cacheBytes()), formatSize(disk->snapshotBytes),
+                               formatSize(disk->freeBytes)));
         return 0;
     });
 }

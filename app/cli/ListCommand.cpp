@@ -44,6 +44,20 @@ void printJobs(const QList<Job>& jobs)
     printTable(rows, true);
 }
 
+void printDeletedJobs(const QList<Job>& jobs)
+{
+    QList<QStringList> rows{{"ID", "NAME", "PROJECT", "OWNER", "STATUS", "DELETED", "KEPT UNTIL"}};
+    for (const Job& job : jobs)
+        rows << QStringList{job.id,
+                            job.spec.name,
+                            job.spec.project,
+                            job.owner,
+                            keyOf(job.status()),
+                            timeText(job.deletedAt),
+                            timeText(job.purgeAt)};
+    printTable(rows);
+}
+
 /// Only the jobs at the queue's front give it as their reason.
 void notePause(Session& session, const QList<Job>& jobs)
 {
@@ -60,17 +74,26 @@ void declareList(Command command)
     const QString& project = command.text("--project", "Only this project");
     const QString& status = command.text("--status", "Only these statuses, such as running,queued");
     const QString& limit = command.text("--limit", "Only this many of the newest");
+    const bool& deleted = command.flag("--deleted", "List the jobs in the trash instead");
     const bool& json = command.json();
     const bool& csv = command.flag("--csv", "Print CSV, for a spreadsheet");
     command.runs([&](Session& session) -> Result<int> {
         const Result<int> most = optionValue("--limit", limit, parseCount, std::numeric_limits<int>::max());
         const Result<QList<Job>> jobs =
-            most ? session.ask(session.api().allJobs({.project = project, .status = status}, *most)) : most.error();
+            most ? session.ask(session.api().allJobs({.project = project, .status = status, .deleted = deleted}, *most))
+                 : most.error();
         if (!jobs)
             return jobs.error();
-        csv ? printCsv(*jobs) : json ? printJson(*jobs) : printJobs(*jobs);
-        if (!csv && !json)
+        if (csv) {
+            printCsv(*jobs);
+        } else if (json) {
+            printJson(*jobs);
+        } else if (deleted) {
+            printDeletedJobs(*jobs);
+        } else {
+            printJobs(*jobs);
             notePause(session, *jobs);
+        }
         return 0;
     });
 }

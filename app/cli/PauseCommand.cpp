@@ -1,21 +1,18 @@
-#include "app/cli/Command.h"
+#include "app/cli/BatchCommand.h"
 #include "app/cli/Output.h"
 
 namespace ty::cli {
 
 void declarePause(Command command)
 {
-    const QStringList& jobs = command.texts("JOB", "Ids or names", false);
-    const QString& project = command.project();
-    const bool& json = command.json();
-    command.runs([&](Session& session) {
-        return session.forEachJob(jobs + session.trailing(), project, json, [&](const Job& job, bool bySweep) {
-            Result<Job> paused =
-                bySweep && job.status() != JobStatus::Running ? job : session.api().pause(job.id).wait();
-            if (paused && paused->status() == JobStatus::Paused && !json)
+    command.runs([batch = BatchCommand(command)](Session& session) {
+        const Result<BatchCommand::Outcome> outcome = batch.apply(session, {JobAction::Pause});
+        if (outcome && !batch.json) {
+            const auto paused = std::ranges::find(outcome->jobs, JobStatus::Paused, &Job::status);
+            if (paused != outcome->jobs.end())
                 printLine(Tr::tr("note: %1").arg(paused->current().reason.text), stderr);
-            return paused;
-        });
+        }
+        return batch.report(outcome);
     });
 }
 

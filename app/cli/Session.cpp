@@ -33,49 +33,37 @@ Result<> Session::connect()
     return api().locator().ensureRunning().wait();
 }
 
-Result<Job> Session::findJob(const QString& job, const QString& project)
+Result<Named> Session::find(const QString& word, const QString& project)
 {
     if (const Result<> connected = connect(); !connected)
         return connected.error();
-    if (isJobId(job))
-        return api().job(job).wait();
-    const Result<Page<Job>> named = job.isEmpty() ? Page<Job>{} : api().jobs({.name = job, .project = project}).wait();
+    if (!isJobId(word))
+        return findNamed(api(), word, project);
+    const Result<Job> job = api().job(word).wait();
+    if (!job)
+        return job.error();
+    return Named{{*job}};
+}
+
+Result<Job> Session::findJob(const QString& job, const QString& project)
+{
+    const Result<Named> named = find(job, project);
     if (!named)
         return named.error();
-    if (named->items.size() == 1)
-        return named->items.first();
-    if (named->items.size() > 1)
-        return Error{ErrorCode::Conflict,
-                     Tr::tr("Several projects have a job named %1. Say which with --project.").arg(inQuotes(job))};
-
-    QStringList names;
-    if (const Result<Page<Job>> recent = api().jobs({.project = project, .limit = 200}).wait()) {
-        for (const Job& other : recent->items)
-            names << other.spec.name;
-    }
-    return Error{ErrorCode::NotFound, Tr::tr("There is no job named %1.").arg(inQuotes(job))
-                                          + (names.isEmpty() ? QString() : suggestion(job, names))};
+    if (named->isSweep)
+        return Error{ErrorCode::NotFound, Tr::tr("%1 is a sweep. Name one of its jobs, such as %2.")
+                                              .arg(inQuotes(job), inQuotes(named->jobs.first().spec.name))};
+    return named->jobs.first();
 }
 
 Result<QList<Job>> Session::findJobs(const QStringList& words, const QString& project)
 {
     QList<Job> jobs;
     for (const QString& word : words) {
-        const Result<Job> one = findJob(word, project);
-        const bool maybeSweep = !one && !word.isEmpty() && one.error().code == ErrorCode::NotFound;
-        const Result<QList<Job>> sweep =
-            maybeSweep ? api().allJobs({.project = project, .group = word}).wait() : QList<Job>();
-        if (!sweep)
-            return sweep.error();
-        QList<Job> members = *sweep;
-        if (!one && members.isEmpty())
-            return one.error();
-        if (!one && std::ranges::count(members, members.first().group, &Job::group) != members.size())
-            return Error{
-                ErrorCode::Conflict,
-                Tr::tr("Several projects have a sweep named %1. Say which with --project.").arg(inQuotes(word))};
-        std::ranges::reverse(members);
-        jobs << (one ? QList{*one} : members);
+        const Result<Named> named = find(word, project);
+        if (!named)
+            return named.error();
+        jobs << named->jobs;
     }
     return jobs;
 }
@@ -155,35 +143,6 @@ Result<> Session::followLog(LogSource log, const QString& grep)
                       .arg(QString::number(log.attempt), ended.reason.text, QString::number(log.attempt + 1)),
                   stderr);
     }
-}
-
-Result<int> Session::forEachJob(const QStringList& jobs, const QString& project, bool json,
-                                const std::function<Result<Job>(const Job&, bool)>& act, const QString& doneWord)
-{
-    if (jobs.isEmpty())
-        return Error{ErrorCode::Invalid, Tr::tr("Say which job.")};
-    QList<Job> done;
-    bool hasFailed = false;
-    for (const QString& name : jobs) {
-        const Result<QList<Job>> found = findJobs({name}, project);
-        if (!found)
-            printError(found.error());
-        hasFailed |= !found;
-        for (const Job& each : found ? *found : QList<Job>()) {
-            const bool isSweep = each.id != name && each.spec.name != name && !each.group.isEmpty();
-            const Result<Job> job = act(each, isSweep);
-            if (!job)
-                printError(job.error(), isSweep ? each.spec.name : name);
-            else if (!json)
-                printLine(job->spec.name + ": " + (doneWord.isEmpty() ? keyOf(job->status()) : doneWord));
-            if (job)
-                done << *job;
-            hasFailed |= !job;
-        }
-    }
-    if (json)
-        printJson(done);
-    return hasFailed ? 1 : 0;
 }
 
 } // namespace ty::cli

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/client/Api.h"
+#include "app/cli/JobNames.h"
 #include "models/domain/Text.h"
 
 namespace ty::cli {
@@ -25,7 +25,9 @@ public:
         const Result<> connected = connect();
         return connected ? call.wait() : connected.error();
     }
-    /// Connects, and finds a job by its id or its name.
+    /// Connects, and finds a job or a sweep by its id or its name.
+    Result<Named> find(const QString& word, const QString& project);
+    /// The same for one job.
     Result<Job> findJob(const QString& job, const QString& project);
     /// The same for several words, each of which may also name a sweep. A sweep's jobs come in their order.
     Result<QList<Job>> findJobs(const QStringList& words, const QString& project);
@@ -35,11 +37,6 @@ public:
     Result<> printLog(const LogSource& log, LogRange range);
     /// The same until the job ends, through its restarts and retries.
     Result<> followLog(LogSource log, const QString& grep = {});
-
-    /// Does `act` to every job, also after one has failed. Prints each job's new state, or `--json`, and the errors.
-    Result<int> forEachJob(const QStringList& jobs, const QString& project, bool json,
-                           const std::function<Result<Job>(const Job&, bool bySweep)>& act,
-                           const QString& doneWord = {});
 
 private:
     bool recovers(const Error& error, int& failures);

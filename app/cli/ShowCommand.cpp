@@ -34,7 +34,7 @@ void printJob(Session& session, const Job& job)
     QList<QStringList> attempts{{"ATTEMPT", "STATUS", "STARTED", "ENDED", "REASON"}};
     for (const Attempt& attempt : job.attempts)
         attempts << QStringList{QString::number(attempt.number), keyOf(attempt.status), timeText(attempt.startedAt),
-                                timeText(attempt.endedAt), attempt.reason.text};
+                                timeText(attempt.endedAt), joined({attempt.reason.text, attempt.figuresText()})};
     for (const QList<QStringList>& table : {tasks, attempts}) {
         if (table.size() > 1) {
             printLine({});

@@ -11,13 +11,13 @@ void declareWait(Command command)
     const bool& json = command.json();
     command.runs([&, which](Session& session) -> Result<int> {
         const Result<Duration> patience = optionValue("--timeout", timeout, parseDuration);
-        Result<QList<Job>> jobs = patience ? session.findJobs({which.job}, which.project) : patience.error();
-        if (!jobs)
-            return jobs.error();
-        const bool isSweep = jobs->first().group == which.job || jobs->first().groupName == which.job;
+        Result<Named> named = patience ? session.find(which.job, which.project) : patience.error();
+        if (!named)
+            return named.error();
+        auto& [jobs, isSweep] = *named;
         const Time deadline = now() + *patience;
         int exitCode = 0;
-        for (Job& job : *jobs) {
+        for (Job& job : jobs) {
             const Duration left =
                 !isSweep || *patience == Duration(0) ? *patience : std::max(deadline - now(), Duration(1));
             const Result<Job> ended = session.waitForEnd(job.id, left);
@@ -32,7 +32,7 @@ void declareWait(Command command)
                 reportEnd(job, completed ? stdout : stderr);
         }
         if (json)
-            isSweep ? printJson(*jobs) : printJson(jobs->first());
+            isSweep ? printJson(jobs) : printJson(jobs.first());
         return exitCode;
     });
 }

@@ -25,6 +25,7 @@ void declareCommands(CLI::App& app, Action& chosen)
     declareCompare({app, "compare", "Set jobs side by side: what differs, and their best and last figures", chosen});
     declareTensorBoard({app, "tensorboard", "Start TensorBoard for jobs, and print its link", chosen});
     declareViewer({app, "viewer", "The running viewers, such as TensorBoard", chosen});
+    declarePath({app, "path", "Print a job's folder, where its results are", chosen});
     declareFiles({app, "files", "List, print or download a job's code, outputs and checkpoints", chosen});
     declareCheckpoints({app, "checkpoints", "List a job's checkpoints, newest first", chosen});
     declareEstimate(
@@ -32,8 +33,10 @@ void declareCommands(CLI::App& app, Action& chosen)
     declareWebhook({app, "webhook", "Deliveries, a test message, and the signing key", chosen});
     declareStop({app, "stop", "Stop jobs", chosen});
     declarePause({app, "pause", "Freeze running jobs, which keep their GPUs", chosen});
-    declareActivate({app, "activate", "Resume paused jobs, or queue ended ones as a new attempt", chosen});
-    declareDelete({app, "delete", "Delete jobs with their logs and outputs, but never your code or data", chosen});
+    declareActivate({app, "activate", "Resume paused jobs, or queue stopped and failed ones as a new attempt", chosen});
+    declareRerun({app, "rerun", "Run jobs that have ended again, as new jobs with the same code", chosen});
+    declareDelete({app, "delete", "Move jobs with their logs and outputs to the trash, for 7 days", chosen});
+    declareRestore({app, "restore", "Take deleted jobs out of the trash", chosen});
     declareConnect({app, "connect", "Open a shell, or run a command, in a running job", chosen});
     declareExport({app, "export", "Print a job as a job file, without its secrets", chosen});
     declareQueue({app, "queue", "Show the waiting jobs in their order, or reorder and pause them", chosen});
@@ -81,7 +84,8 @@ int complete(const CLI::App& app, const QStringList& words)
         loop.exec();
     };
     if (completion.takesJob && session.api().locator().find())
-        addNames(session.api().jobs({.limit = 200}), [](const Job& job) { return job.spec.name; });
+        addNames(session.api().jobs({.limit = 200, .deleted = words.first() == "restore"}),
+                 [](const Job& job) { return job.spec.name; });
     if (completion.takesItem && session.api().locator().find())
         addNames(session.api().library(*completion.takesItem, {}), [](const LibraryItem& item) { return item.name; });
     for (const QString& word : std::as_const(completion.words))
@@ -106,7 +110,8 @@ Result<int> execute(int argc, char** argv)
 
     // What follows `--` never reaches CLI11, which would take a second `--` in it for its own.
     QStringList trailing;
-    if (argc > 1 && QStringList{"run", "connect", "stop", "pause", "activate", "delete"}.contains(argv[1])) {
+    if (argc > 1
+        && QStringList{"run", "connect", "stop", "pause", "activate", "rerun", "delete", "restore"}.contains(argv[1])) {
         char** const dashes = std::find(argv, argv + argc, std::string_view("--"));
         for (char** word = dashes + 1; word < argv + argc; ++word) {
             if (!isUtf8(*word))
