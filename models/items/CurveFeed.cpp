@@ -25,8 +25,9 @@ CurveFeed::CurveFeed(LiveServer& server, QObject* parent)
     });
 }
 
-void CurveFeed::follow(const QStringList& ids)
+void CurveFeed::follow(const QStringList& ids, int attempt)
 {
+    m_attempt = attempt;
     m_entries.clear();
     for (const QString& id : ids)
         m_entries << Entry{id};
@@ -78,7 +79,8 @@ void CurveFeed::fetchCurves(QObject* owner, const QString& id, const Result<Job>
         }
         fetchNext(owner);
     };
-    job ? m_server.api().curves(id, m_entries.value(indexOf(id)).curves.cursor).then(owner, take) : take(job.error());
+    job ? m_server.api().curves(id, m_entries.value(indexOf(id)).curves.cursor, m_attempt).then(owner, take)
+        : take(job.error());
 }
 
 } // namespace ty

@@ -18,7 +18,8 @@ public:
 
     explicit CurveFeed(LiveServer& server, QObject* parent = nullptr);
 
-    void follow(const QStringList& ids);
+    /// With an attempt, the curves are as they were at its end.
+    void follow(const QStringList& ids, int attempt = 0);
     /// Fetches a job again, with its spec.
     void reload(const QString& id);
     void setActive(bool active) { m_refresher.setActive(active); }
@@ -40,6 +41,7 @@ private:
 
     LiveServer& m_server;
     QList<Entry> m_entries;
+    int m_attempt = 0;
     QStringList m_stale;
     QStringList m_round; ///< Those that are being fetched, one after the other.
     Refresher m_refresher;

@@ -11,14 +11,31 @@ CurvesTab::CurvesTab(JobWatch& watch) : m_watch(watch), m_feed(watch.server())
 {
     QPushButton* patterns = makeButton(tr("Patterns…"), ButtonKind::Filter);
     patterns->setToolTip(tr("Draw other numbers from the log"));
-    m_board = new CurveBoard(m_feed, patterns);
+    m_board = new CurveBoard(m_feed, panel(row({m_attempts, patterns})));
+    m_attempts->setToolTip(tr("An attempt replaces the steps that it repeats. Choose an earlier one to see them."));
+    m_attempts->hide();
     addWidget(m_placeholder);
     addWidget(m_board);
     for (QPushButton* button : {patterns, m_addPattern})
         connect(button, &QPushButton::clicked, this, &CurvesTab::editPatterns);
     connect(&m_feed, &CurveFeed::changed, this, &CurvesTab::refresh);
-    connect(&watch, &JobWatch::switched, this,
-            [this] { m_feed.follow(m_watch.id().isEmpty() ? QStringList() : QStringList(m_watch.id())); });
+    connect(&watch, &JobWatch::switched, this, [this] {
+        m_attempts->clear();
+        m_attempts->hide();
+        m_feed.follow(m_watch.id().isEmpty() ? QStringList() : QStringList(m_watch.id()));
+    });
+    connect(&watch, &JobWatch::jobChanged, this, &CurvesTab::offerAttempts);
+    connect(m_attempts, &QComboBox::activated, this, [this](int attempt) { m_feed.follow({m_watch.id()}, attempt); });
+}
+
+/// An entry's index is the number of its attempt, and the first entry is the whole job.
+void CurvesTab::offerAttempts(const Job& job)
+{
+    if (m_attempts->count() == 0)
+        m_attempts->addItem(tr("Latest"));
+    while (m_attempts->count() < job.attempts.size())
+        m_attempts->addItem(tr("Attempt %1").arg(m_attempts->count()));
+    m_attempts->setVisible(job.attempts.size() > 1);
 }
 
 void CurvesTab::refresh()
@@ -35,7 +52,8 @@ void CurvesTab::refresh()
                                   hasEnded(entry.job->status()) ? tr("This job has no curves") : tr("No curves yet"),
                                   entry.curves.warnings.value(0, sources));
     m_addPattern->setVisible(entry.job.has_value());
-    setCurrentWidget(m_board->hasCurves() ? static_cast<QWidget*>(m_board) : m_placeholder);
+    const bool showsBoard = m_board->hasCurves() || m_attempts->currentIndex() > 0; // The board has the way back.
+    setCurrentWidget(showsBoard ? static_cast<QWidget*>(m_board) : m_placeholder);
 }
 
 void CurvesTab::editPatterns()

@@ -84,7 +84,7 @@ void DetailsPane::showSelection(const JobSelection& jobs)
     m_compare->setVisible(jobs.size() > 1);
     if (jobs.size() != 1) {
         m_placeholder->setMessage("list", tr("%L1 trainings selected").arg(jobs.size()),
-                                  tr("Activate, Stop and Delete apply to all of them that they can."));
+                                  tr("Activate, Run again, Stop and Delete apply to all of them that they can."));
         setCurrentIndex(0);
         return;
     }

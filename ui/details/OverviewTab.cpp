@@ -40,7 +40,7 @@ QLayout* attemptEntry(const Attempt& attempt, bool isLatest, bool isStale)
     if (attempt.startedAt && attempt.endedAt)
         brief << OverviewTab::tr("ran %1").arg(formatDuration(*attempt.endedAt - *attempt.startedAt));
     return historyEntry(OverviewTab::tr("Attempt %1").arg(attempt.number), Pill::of(attempt.status, isStale), brief,
-                        isLatest ? QString() : attempt.reason.text);
+                        isLatest ? QString() : joined({attempt.figuresText(), attempt.reason.text}, "\n"));
 }
 
 } // namespace

@@ -5,18 +5,13 @@
 
 namespace ty::ui {
 
-DeletionDetails::DeletionDetails(Api& api, QList<JobSummary> jobs, const QString& skipped)
-    : m_api(api), m_unmeasured(std::move(jobs))
+DeletionDetails::DeletionDetails(Api& api, QList<JobSummary> jobs) : m_api(api), m_unmeasured(std::move(jobs))
 {
     m_removed->setAccessibleName(tr("Removed"));
     m_kept->setAccessibleName(tr("Kept"));
     QBoxLayout* content = column({makeLabel(tr("This removes, for good:"), Type::Body, Ink::Muted), m_removed,
                                   gap(space::s), makeLabel(tr("It leaves alone:"), Type::Body, Ink::Muted), m_kept},
                                  space::xs);
-    if (!skipped.isEmpty()) {
-        content->addSpacing(space::s);
-        content->addWidget(makeParagraph(skipped, Type::Body, Ink::Warning));
-    }
     setLayout(content);
     measureNext();
 }

@@ -5,12 +5,11 @@
 
 namespace ty::ui {
 
-/// Says what deleting these jobs removes and what it leaves, adding up the sizes as they come in.
+/// Says what deleting these jobs for good removes and what it leaves, adding up the sizes as they come in.
 class DeletionDetails : public QWidget {
     Q_OBJECT
 public:
-    /// `skipped` tells of those that were selected too, but cannot be deleted.
-    DeletionDetails(Api& api, QList<JobSummary> jobs, const QString& skipped);
+    DeletionDetails(Api& api, QList<JobSummary> jobs);
 
 private:
     void measureNext();

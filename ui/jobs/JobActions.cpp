@@ -3,7 +3,7 @@
 #include "models/client/JobLink.h"
 #include "models/domain/Sweep.h"
 #include "models/domain/Text.h"
-#include "ui/jobs/DeletionDetails.h"
+#include "ui/jobs/BatchTexts.h"
 #include "ui/library/JobReuse.h"
 #include "ui/viewers/ViewerDialog.h"
 #include "ui/widgets/Dialogs.h"
@@ -13,32 +13,15 @@
 
 #include <QCheckBox>
 #include <QClipboard>
+#include <QFileInfo>
 #include <QGuiApplication>
 
 namespace ty::ui {
-namespace {
-
-QString subjectOf(const QList<JobSummary>& jobs)
-{
-    return jobs.size() == 1 ? inQuotes(jobs.first().name) : JobActions::tr("%L1 trainings").arg(jobs.size());
-}
-
-/// Names the jobs first, if the question could only count them.
-QLayout* withNames(const QList<JobSummary>& jobs, QWidget* details)
-{
-    constexpr qsizetype named = 8;
-    QStringList names;
-    for (const JobSummary& job : jobs.mid(0, named))
-        names << inQuotes(job.name);
-    const QString more = jobs.size() > named ? JobActions::tr(" and %L1 more").arg(jobs.size() - named) : QString();
-    return jobs.size() == 1 ? column({details}) : column({new TextBlock(names.join(", ") + more), details}, space::m);
-}
-
-} // namespace
 
 JobActions::JobActions(LiveServer& server, QWidget* page)
     : QObject(page), m_server(server), m_page(page),
       m_activate(add(tr("Activate"), "play", Qt::CTRL | Qt::Key_R, &JobActions::activate)),
+      m_rerun(add(tr("Run again"), "refresh", Qt::CTRL | Qt::SHIFT | Qt::Key_R, &JobActions::rerun)),
       m_pause(add(tr("Pause"), "pause", Qt::CTRL | Qt::Key_P, &JobActions::pause)),
       m_stop(add(tr("Stop"), "stop", Qt::CTRL | Qt::Key_Period, &JobActions::stop)),
       m_connect(add(tr("Connect"), "terminal", Qt::CTRL | Qt::Key_T, &JobActions::connectRequested)),
@@ -50,6 +33,8 @@ JobActions::JobActions(LiveServer& server, QWidget* page)
       m_export(add(tr("Export job file…"), "download", QKeySequence::Save, &JobActions::exportFile)),
       m_asTemplate(
           add(tr("Save as template…"), "template", Qt::CTRL | Qt::SHIFT | Qt::Key_S, &JobActions::keepAsTemplate)),
+      m_openFolder(add(tr("Open folder"), "folder", Qt::CTRL | Qt::SHIFT | Qt::Key_O, &JobActions::openFolder)),
+      m_copyPath(add(tr("Copy path"), "copy", Qt::CTRL | Qt::SHIFT | Qt::Key_P, &JobActions::copyPath)),
       m_copyLink(add(tr("Copy link"), "external", Qt::CTRL | Qt::SHIFT | Qt::Key_L, &JobActions::copyLink))
 {
     setSelection({});
@@ -71,7 +56,11 @@ void JobActions::setSelection(const JobSelection& jobs)
         jobs.size() > 1 ? std::optional(tr("Select just one training.")) : std::nullopt;
     offer(m_activate,
           jobs.first().status == JobStatus::Paused ? tr("Resume it") : tr("Queue it again, as a new attempt"),
-          whyNotAny(JobAction::Activate));
+          whyNotQueue(JobAction::Activate));
+    offer(m_rerun, tr("Start a new training from the same code and settings"), whyNotQueue(JobAction::Rerun));
+    offer(m_openFolder, tr("Show its folder, with its results, in the file manager"),
+          unlessOne ? unlessOne : whyNotOpenFolder());
+    offer(m_copyPath, tr("The path of its folder"), unlessOne);
     offer(m_pause, tr("Freeze it. It still holds its GPUs and memory"), whyNotAny(JobAction::Pause));
     offer(m_stop, tr("End it, with all of its processes"), whyNotAny(JobAction::Stop));
     offer(m_connect, tr("Open a shell in its folder and environment"),
@@ -86,7 +75,7 @@ void JobActions::setSelection(const JobSelection& jobs)
     offer(m_export, tr("Write it as YAML or JSON, without its secrets"), unlessOne);
     offer(m_asTemplate, tr("Put it in the library, to start others from"),
           unlessOne ? unlessOne : m_server.member().whyNotWork());
-    offer(m_delete, tr("Remove it with its logs and outputs"), whyNotAny(JobAction::Delete));
+    offer(m_delete, tr("Move it to the trash, with its logs and outputs"), whyNotAny(JobAction::Delete));
 }
 
 void JobActions::offer(QAction* action, const QString& purpose, std::optional<QString> why)
@@ -100,6 +89,18 @@ QList<JobSummary> JobActions::targets(JobAction action) const
 {
     QList<JobSummary> jobs = m_selection.jobs();
     jobs.removeIf([this, action](const JobSummary& job) { return m_server.member().whyNot(action, job).has_value(); });
+    if (action == JobAction::Activate || action == JobAction::Rerun) {
+        const QSet<QString> sweeps(m_selection.sweeps().begin(), m_selection.sweeps().end());
+        QHash<QString, QList<JobSummary>> members;
+        for (const JobSummary& job : std::exchange(jobs, {})) {
+            if (sweeps.contains(job.group))
+                members[job.group] << job;
+            else
+                jobs << job;
+        }
+        for (const QList<JobSummary>& sweep : std::as_const(members))
+            jobs << targetsInSweep(action, sweep);
+    }
     std::ranges::sort(jobs, {}, &JobSummary::listedAt);
     return jobs;
 }
@@ -111,52 +112,87 @@ std::optional<QString> JobActions::whyNotAny(JobAction action) const
     return applies ? std::nullopt : m_server.member().whyNot(action, m_selection.first());
 }
 
-template <class Verb>
-void JobActions::applyInTurn(QList<JobSummary> jobs, Verb verb, QStringList faults)
+std::optional<QString> JobActions::whyNotQueue(JobAction action) const
 {
-    if (jobs.isEmpty()) {
-        constexpr qsizetype shown = 3;
-        if (faults.size() > shown)
-            faults = faults.first(shown) << tr("And %L1 more.").arg(faults.size() - shown);
-        if (!faults.isEmpty())
-            emit failed(faults.join('\n'));
+    if (std::optional<QString> why = whyNotAny(action))
+        return why;
+    if (m_selection.isOneSweep() && targets(action).isEmpty())
+        return whyNotInSweep(action);
+    return std::nullopt;
+}
+
+std::optional<QString> JobActions::whyNotOpenFolder() const
+{
+    const JobSummary job = m_selection.first();
+    if (job.cluster != localCluster)
+        return tr("Its folder is on the cluster %1. The Files tab shows it.").arg(job.cluster);
+    if (m_server.isRemote())
+        return tr("Its folder is on %1. The Files tab shows it.").arg(m_server.placeName());
+    if (job.attempt == 1 && !job.startedAt)
+        return tr("Its folder is made when it starts.");
+    return std::nullopt;
+}
+
+void JobActions::apply(JobBatch batch, const std::function<void(const BatchResult&)>& done)
+{
+    if (batch.jobs.isEmpty()) { // Only sweeps are selected, and the action is for none of their jobs.
+        emit failed(whyNotInSweep(batch.action.value()));
         return;
     }
-    const JobSummary job = jobs.takeFirst();
-    std::invoke(verb, m_server.api(), job.id).then(this, [=, this](const auto& result) {
-        if constexpr (std::is_same_v<Verb, decltype(&Api::activate)>) {
-            if (verb == &Api::activate && result && job.status != JobStatus::Paused
-                && !result->current().warning.isEmpty())
-                emit warned(inQuotes(job.name) + ": " + result->current().warning);
+    batch.brief = true;
+    m_server.api().apply(batch).then(this, [this, done](const Result<BatchResult>& result) {
+        if (!result) {
+            emit failed(result.error().message);
+            return;
         }
-        applyInTurn(jobs, verb,
-                    result ? faults : faults + QStringList(inQuotes(job.name) + ": " + result.error().message));
+        if (done)
+            done(*result);
+        if (!result->refusals.isEmpty())
+            emit failed(linesAbout(result->refusals));
+        else if (!result->warnings.isEmpty())
+            emit warned(linesAbout(result->warnings));
     });
 }
 
 void JobActions::activate()
 {
-    applyInTurn(targets(JobAction::Activate), &Api::activate);
+    apply({JobAction::Activate, idsOf(targets(JobAction::Activate))});
+}
+
+void JobActions::rerun()
+{
+    apply({JobAction::Rerun, idsOf(targets(JobAction::Rerun))}, [this](const BatchResult& result) {
+        if (result.ids.isEmpty())
+            return;
+        if (result.ids.size() > 1) {
+            emit reported(tr("Submitted %L1 new trainings.").arg(result.ids.size()));
+            return;
+        }
+        m_server.api().job(result.ids.first()).then(this, [this, result](const Result<Job>& job) {
+            if (job && result.refusals.isEmpty())
+                emit created(*job);
+            if (result.refusals.isEmpty() && !result.warnings.isEmpty()) // Showing a job clears the news.
+                emit warned(linesAbout(result.warnings));
+        });
+    });
 }
 
 void JobActions::pause()
 {
-    applyInTurn(targets(JobAction::Pause), &Api::pause);
+    apply({JobAction::Pause, idsOf(targets(JobAction::Pause))});
 }
 
 void JobActions::stop()
 {
-    QList<JobSummary> jobs = targets(JobAction::Stop);
-    // Waiting jobs first, or they would start on what the others free.
-    const auto started =
-        std::ranges::stable_partition(jobs, [](const JobSummary& job) { return job.status == JobStatus::Queued; });
+    const QList<JobSummary> jobs = targets(JobAction::Stop);
     const auto options = std::make_shared<StopOptions>();
     const auto proceed = [this, jobs, options, sweeps = m_selection.sweeps()] {
         QList<JobSummary> others = jobs;
         others.removeIf([&sweeps](const JobSummary& job) { return sweeps.contains(job.group); });
-        stopInTurn(sweeps, others, *options);
+        apply({JobAction::Stop, sweeps + idsOf(others), options->now, options->discardCheckpoints});
     };
-    if (started.empty() && m_selection.sweeps().isEmpty()) {
+    if (std::ranges::count(jobs, JobStatus::Queued, &JobSummary::status) == jobs.size()
+        && m_selection.sweeps().isEmpty()) {
         proceed();
         return;
     }
@@ -179,20 +215,6 @@ void JobActions::stop()
     confirm(m_page, tr("Stop %1?").arg(subjectOf(jobs)), details, tr("Stop"), proceed);
 }
 
-void JobActions::stopInTurn(QStringList sweeps, const QList<JobSummary>& jobs, const StopOptions& options)
-{
-    if (sweeps.isEmpty()) {
-        applyInTurn(jobs, [options](Api& api, const QString& id) { return api.stop(id, options); });
-        return;
-    }
-    const QString sweep = sweeps.takeFirst();
-    m_server.api().stopGroup(sweep).then(this, [=, this](const Result<Page<Job>>& stopped) {
-        if (!stopped && stopped.error().code != ErrorCode::Conflict)
-            emit failed(stopped.error().message);
-        stopInTurn(sweeps, jobs, options);
-    });
-}
-
 void JobActions::visualize()
 {
     ViewerDialog::open(m_page, m_server, m_selection.jobs(), ViewerDialog::Purpose::Visualize);
@@ -203,13 +225,31 @@ void JobActions::browse()
     ViewerDialog::open(m_page, m_server, m_selection.jobs(), ViewerDialog::Purpose::Connect);
 }
 
-void JobActions::withSpec(const std::function<void(const JobSpec&)>& use)
+void JobActions::withJob(const std::function<void(const Job&)>& use)
 {
     m_server.api().job(m_selection.first().id).then(this, [this, use](const Result<Job>& job) {
         if (job)
-            use(job->spec);
+            use(*job);
         else
             emit failed(job.error().message);
+    });
+}
+
+void JobActions::openFolder()
+{
+    withJob([this](const Job& job) {
+        if (QFileInfo::exists(job.workFolder))
+            showFolder(m_page, job.workFolder);
+        else
+            emit failed(tr("The folder %1 does not exist.").arg(job.workFolder));
+    });
+}
+
+void JobActions::copyPath()
+{
+    withJob([this](const Job& job) {
+        QGuiApplication::clipboard()->setText(job.workFolder);
+        emit reported(tr("Copied: %1").arg(job.workFolder));
     });
 }
 
@@ -220,7 +260,7 @@ void JobActions::copy()
         emit copyRequested(spec);
     };
     if (!m_selection.isOneSweep()) {
-        withSpec(open);
+        withJob([open](const Job& job) { open(job.spec); });
         return;
     }
     m_server.api()
@@ -243,33 +283,60 @@ void JobActions::copyLink()
 
 void JobActions::exportFile()
 {
-    withSpec([this](const JobSpec& spec) {
-        exportJobFile(m_page, m_server.library().exported(spec),
+    withJob([this](const Job& job) {
+        exportJobFile(m_page, m_server.library().exported(job.spec),
                       [this](const Result<QString>& done) { emit reported(done); });
     });
 }
 
 void JobActions::keepAsTemplate()
 {
-    withSpec([this](const JobSpec& spec) {
-        saveAsTemplate(m_page, m_server, m_server.library().templateFrom(spec),
+    withJob([this](const Job& job) {
+        saveAsTemplate(m_page, m_server, m_server.library().templateFrom(job.spec),
                        [this](const Result<QString>& done) { emit reported(done); });
     });
 }
 
+/// Undo brings everything back but a job's place in the queue, so only that is worth a question.
 void JobActions::remove()
 {
     const QList<JobSummary> jobs = targets(JobAction::Delete);
-    QList<JobSummary> staying = m_selection.jobs();
-    staying.removeIf([this](const JobSummary& job) { return !m_server.member().whyNot(JobAction::Delete, job); });
-    const QString why =
-        staying.isEmpty() ? QString()
-                          : tr("Not deleted: %1. %2")
-                                .arg(subjectOf(staying),
-                                     m_server.member().whyNot(JobAction::Delete, staying.first()).value_or(QString()));
-    confirm(m_page, tr("Delete %1?").arg(subjectOf(jobs)),
-            withNames(jobs, new DeletionDetails(m_server.api(), jobs, why)), tr("Delete"),
-            [this, jobs] { applyInTurn(jobs, &Api::remove); });
+    QList<BatchMessage> skipped;
+    for (const JobSummary& job : m_selection.jobs()) {
+        if (const std::optional<QString> why = m_server.member().whyNot(JobAction::Delete, job))
+            skipped << BatchMessage{job.id, job.name, *why};
+    }
+    if (std::ranges::all_of(jobs, hasEnded, &JobSummary::status)) {
+        moveToTrash(jobs, skipped);
+        return;
+    }
+    QWidget* details = makeParagraph(tr("A training that has not ended loses its place in the queue. You can restore "
+                                        "it from the trash, as a stopped one."));
+    confirm(m_page, tr("Delete %1?").arg(subjectOf(jobs)), withNames(jobs, details), tr("Delete"),
+            [this, jobs, skipped] { moveToTrash(jobs, skipped); });
+}
+
+void JobActions::moveToTrash(const QList<JobSummary>& jobs, const QList<BatchMessage>& skipped)
+{
+    const JobBatch batch{.action = JobAction::Delete, .jobs = idsOf(jobs), .brief = true};
+    m_server.api().apply(batch).then(this, [this, jobs, skipped](const Result<BatchResult>& result) {
+        if (!result || result->ids.isEmpty()) {
+            emit failed(result ? linesAbout(result->refusals) : result.error().message);
+            return;
+        }
+        QList<JobSummary> gone = jobs;
+        const QSet<QString> ids(result->ids.begin(), result->ids.end());
+        gone.removeIf([&ids](const JobSummary& job) { return !ids.contains(job.id); });
+        QString news = tr("Moved %1 to the trash.").arg(subjectOf(gone));
+        if (const QList<BatchMessage> staying = result->refusals + skipped; !staying.isEmpty())
+            news += ' ' + tr("Not deleted:") + '\n' + linesAbout(staying);
+        emit deleted(news, result->ids);
+    });
+}
+
+void JobActions::restore(const QStringList& ids)
+{
+    apply({JobAction::Restore, ids});
 }
 
 } // namespace ty::ui

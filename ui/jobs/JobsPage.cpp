@@ -5,6 +5,7 @@
 #include "models/domain/Csv.h"
 #include "models/domain/FieldErrors.h"
 #include "models/domain/Text.h"
+#include "ui/jobs/TrashList.h"
 #include "ui/queue/PausedBanner.h"
 #include "ui/theme/Icons.h"
 #include "ui/widgets/Dialogs.h"
@@ -79,8 +80,10 @@ QWidget* JobsPage::makeToolBar()
         button->menu()->addActions(actions);
         return button;
     };
-    QBoxLayout* tools = row({}, 6);
+    QBoxLayout* tools = row({makeStartButtons()}, 6);
     for (QAction* action : m_actions->all()) {
+        if (action == m_actions->activation() || action == m_actions->repetition())
+            continue;
         QPushButton* button = makeButton(action);
         if (action == m_actions->connections().first())
             tools->addLayout(
@@ -90,8 +93,28 @@ QWidget* JobsPage::makeToolBar()
         if (m_actions->extras().contains(action))
             m_extras << button;
     }
-    QPushButton* more = menuButton(tr("More"), "dots", m_actions->extras() + m_actions->reuses() + QList{m_exportList});
+    QPushButton* more = menuButton(tr("More"), "dots",
+                                   QList{m_actions->repetition()} + m_actions->extras() + m_actions->folders()
+                                       + m_actions->reuses() + QList{m_exportList, m_showTrash});
     return panel(row({{tools, 0}, more, {m_selected, 1}, m_columns, makeButton(m_toggleDetails, ButtonKind::Icon)}, 6));
+}
+
+/// Run again takes the place of Activate where only it applies, as for a completed job.
+QWidget* JobsPage::makeStartButtons()
+{
+    QPushButton* activate = makeButton(m_actions->activation());
+    QPushButton* rerun = makeButton(m_actions->repetition());
+    auto* place = new QStackedWidget; // As wide as the wider button, so that the other buttons never move.
+    place->addWidget(activate);
+    place->addWidget(rerun);
+    place->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
+    const auto choose = [=, this] {
+        const bool onlyRepeats = m_actions->repetition()->isEnabled() && !m_actions->activation()->isEnabled();
+        place->setCurrentWidget(onlyRepeats ? rerun : activate);
+    };
+    for (const QAction* action : {m_actions->activation(), m_actions->repetition()})
+        connect(action, &QAction::enabledChanged, place, choose);
+    return place;
 }
 
 void JobsPage::openRow(const QModelIndex& index)
@@ -123,6 +146,17 @@ void JobsPage::connectControls()
     });
     connect(m_table, &RowTable::linkClicked, this, &JobsPage::openRow);
     connect(m_table, &RowTable::opened, this, &JobsPage::openRow);
+    connectActions();
+    addAction(tr("Search"), QKeySequence::Find, this, [this] {
+        if (m_details->takeSearchKey())
+            return;
+        m_search->setFocus();
+        m_search->selectAll();
+    });
+}
+
+void JobsPage::connectActions()
+{
     const auto compare = [this] { emit compareRequested(m_table->selection().jobs()); };
     connect(m_actions, &JobActions::compareRequested, this, compare);
     connect(m_details, &DetailsPane::compareRequested, this, compare);
@@ -136,18 +170,19 @@ void JobsPage::connectControls()
         setDetailsShown(true);
         m_details->openTerminal();
     });
-    addAction(tr("Search"), QKeySequence::Find, this, [this] {
-        if (m_details->takeSearchKey())
-            return;
-        m_search->setFocus();
-        m_search->selectAll();
+    connect(m_actions, &JobActions::created, this, &JobsPage::showNewJob);
+    connect(m_actions, &JobActions::deleted, this, [this](const QString& news, const QStringList& ids) {
+        m_notice->offerUndo(news, [this, ids] { m_actions->restore(ids); });
     });
+    m_showTrash->setWhatsThis(tr("Restore deleted trainings"));
+    connect(m_showTrash, &QAction::triggered, this, [this] { TrashList::open(this, m_server, m_project); });
 
     auto* menu = new QMenu(this);
     menu->setToolTipsVisible(true);
     menu->addActions(m_actions->all());
     menu->addSeparator();
     menu->addAction(m_actions->connections().last());
+    menu->addActions(m_actions->folders());
     menu->addActions(m_actions->reuses());
     menu->addSeparator();
     menu->addAction(m_toggleDetails);
@@ -244,6 +279,7 @@ void JobsPage::showSelection()
     m_details->setVisible(m_wantsDetails && !selected.isEmpty());
     m_rows->keep(selected);
     m_actions->setSelection(selected);
+    offerVerb(m_showTrash, m_server, tr("See and restore deleted trainings"), std::nullopt);
     m_details->showSelection(m_wantsDetails ? selected : JobSelection());
     m_toggleDetails->setText(m_details->isHidden() ? tr("Show details") : tr("Hide details"));
     m_toggleDetails->setToolTip(QString("%1 (%2)").arg(m_toggleDetails->text(),

@@ -5,6 +5,7 @@
 #include "ui/jobs/JobTable.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Labels.h"
+#include "ui/widgets/Verbs.h"
 
 #include <QSettings>
 #include <QSplitter>
@@ -38,6 +39,8 @@ protected:
 
 private:
     QWidget* makeToolBar();
+    QWidget* makeStartButtons();
+    void connectActions();
     void openRow(const QModelIndex& index);
     void connectControls();
     void connectModels();
@@ -59,6 +62,7 @@ private:
     ChoiceRow* m_statuses;
     QAction* m_toggleDetails = new QAction(this);
     QAction* m_exportList = new QAction(tr("Export the list as CSV…"), this);
+    QAction* m_showTrash = addVerb(this, tr("Trash…"), "trash");
     QLineEdit* m_search = makeSearchBox(tr("Search trainings"));
     QPushButton* m_example = makeButton(tr("Train Fashion-MNIST"), ButtonKind::Primary, "play");
     QPushButton* m_ownCode = makeButton(tr("Use my own code"));

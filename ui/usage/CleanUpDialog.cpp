@@ -24,7 +24,8 @@ void showPreview(TextTable& table, const DiskUse& chosen)
     }
     for (const JobOnDisk& job : chosen.jobs) {
         keys << job.id;
-        rows << QStringList{job.name, job.project, label(job.status), formatSize(job.bytes)};
+        rows << QStringList{job.name, job.project, job.deletedAt ? Tr::tr("Deleted") : label(job.status),
+                            formatSize(job.bytes)};
     }
     table.setRows(keys, rows);
 }
@@ -38,10 +39,11 @@ void askForCleanUp(QWidget* parent, const DiskUse& disk, const QString& project,
     QList<QCheckBox*> boxes;
     QBoxLayout* kinds = row({}, space::m);
     for (const QString& text :
-         {label(statuses[0]), label(statuses[1]), label(statuses[2]), Tr::tr("Unused downloads")}) {
+         {label(statuses[0]), label(statuses[1]), label(statuses[2]), Tr::tr("Trash"), Tr::tr("Unused downloads")}) {
         kinds->addWidget(boxes.emplace_back(new QCheckBox(text)));
         boxes.last()->setAccessibleName(text);
     }
+    const QCheckBox* trash = boxes[std::ssize(statuses)];
     boxes.first()->setChecked(true);
     kinds->addStretch();
     QComboBox* age = makeComboBox(Tr::tr("Age"));
@@ -67,7 +69,8 @@ void askForCleanUp(QWidget* parent, const DiskUse& disk, const QString& project,
     dialog->setWindowTitle(Tr::tr("Clean up"));
     auto* remove = dialog->lastButton();
     const auto preview = [=] {
-        CleanUpRule rule{std::chrono::days(age->currentData().toInt()), {}, boxes.last()->isChecked(), project};
+        CleanUpRule rule{
+            std::chrono::days(age->currentData().toInt()), {}, boxes.last()->isChecked(), project, trash->isChecked()};
         for (qsizetype i = 0; const JobStatus status : statuses) {
             if (boxes[i++]->isChecked())
                 rule.statuses << status;
@@ -75,10 +78,12 @@ void askForCleanUp(QWidget* parent, const DiskUse& disk, const QString& project,
         *chosen = rule.select(disk, now());
         showPreview(*rows, *chosen);
         remove->setEnabled(rows->rowCount() > 0);
-        summary->setText(rows->rowCount() == 0 ? Tr::tr("Nothing matches.")
-                                               : Tr::tr("This removes %1, for good. A job goes with its logs, outputs "
-                                                        "and checkpoints. Your own code and data stay.")
-                                                     .arg(describeChoice(*chosen)));
+        const QString effect = rows->rowCount() == 0
+                                   ? Tr::tr("Nothing matches.")
+                                   : Tr::tr("This removes %1, for good. A job goes with its logs, outputs "
+                                            "and checkpoints. Your own code and data stay.")
+                                         .arg(describeChoice(*chosen));
+        summary->setText(joined({effect, rule.sparedText(disk, now())}, " "));
     };
     for (QCheckBox* box : std::as_const(boxes))
         QObject::connect(box, &QCheckBox::clicked, dialog, preview);

@@ -34,7 +34,7 @@ DiskTab::DiskTab(LiveServer& server)
         askForCleanUp(this, m_disk.value_or(DiskUse{}), m_project, [this](const CleanUp& wanted) { cleanUp(wanted); });
     });
     const auto open = [this](const QModelIndex& index) {
-        if (const Row shown = m_shown.value(index.row()); shown.status)
+        if (const Row shown = m_shown.value(index.row()); shown.status && !shown.isDeleted)
             emit jobRequested(shown.id);
     };
     connect(m_table, &RowTable::opened, this, open);
@@ -69,12 +69,16 @@ void DiskTab::showDisk()
 
     m_shown.clear();
     disk.jobs.removeIf([](const JobOnDisk& job) { return job.bytes == 0 && !hasEnded(job.status); });
-    for (const JobOnDisk& job : disk.jobs.mid(0, mostShown))
+    for (const JobOnDisk& job : disk.jobs.mid(0, mostShown)) {
+        const std::optional<Time> since = job.deletedAt ? job.deletedAt : job.endedAt;
+        const QString kind = job.deletedAt ? tr("In the trash") : tr("Training");
         m_shown << Row{job.id,
                        job.bytes,
                        job.status,
-                       {job.name, tr("Training"), job.project, job.owner, label(job.status),
-                        job.endedAt ? formatMoment(*job.endedAt) : "–", formatSize(job.bytes)}};
+                       {job.name, kind, job.project, job.owner, label(job.status), since ? formatMoment(*since) : "–",
+                        formatSize(job.bytes)},
+                       job.deletedAt.has_value()};
+    }
     for (const CachedSource& source : std::as_const(disk.cache))
         m_shown << Row{source.id,
                        source.bytes,
@@ -103,7 +107,7 @@ CellLook DiskTab::diskLook(const QModelIndex& index) const
                        / static_cast<double>(std::max<qint64>(1, m_shown.value(0).bytes))};
     return {.ink = index.column() == Name || index.column() == Project || index.column() == Member ? Ink::Text
                                                                                                    : Ink::Muted,
-            .isLink = index.column() == Name && shown.status};
+            .isLink = index.column() == Name && shown.status && !shown.isDeleted};
 }
 
 void DiskTab::offerActions()

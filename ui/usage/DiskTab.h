@@ -25,6 +25,7 @@ private:
         qint64 bytes = 0;
         std::optional<JobStatus> status; ///< Unset for a download.
         QStringList cells;
+        bool isDeleted = false;
     };
 
     void showDisk();

@@ -18,13 +18,20 @@ Banner::Banner(const QString& actionText)
 
 Banner::Banner(QAction* action) : Banner(makeButton(action)) {}
 
-Banner::Banner(QPushButton* button) : m_text(makeParagraph())
+Banner::Banner(QPushButton* button) : m_text(makeParagraph()), m_undoButton(makeButton(tr("Undo")))
 {
     setAttribute(Qt::WA_StyledBackground);
     m_text->setTextInteractionFlags(Qt::TextSelectableByMouse);
 
     connect(button, &QPushButton::clicked, this, &Banner::actionClicked);
-    setLayout(padded(row({{m_text, 1}, button}), {space::m, 6, 6, 6}));
+    connect(m_undoButton, &QPushButton::clicked, this, [this] {
+        hide();
+        m_undo();
+    });
+    m_undoButton->setShortcut(QKeySequence::Undo);
+    m_undoButton->setToolTip(m_undoButton->shortcut().toString(QKeySequence::NativeText));
+    setLayout(padded(row({{m_text, 1}, m_undoButton, button}), {space::m, 6, 6, 6}));
+    m_undoButton->hide();
     hide();
 }
 
@@ -34,7 +41,15 @@ void Banner::announce(const QString& text, Ink ink)
     setInk(m_text, ink == Ink::Muted ? Ink::Text : ink);
     m_text->setText(text);
     setAccessibleName(text);
+    m_undoButton->hide();
     show();
+}
+
+void Banner::offerUndo(const QString& text, const std::function<void()>& undo)
+{
+    announce(text, Ink::Muted);
+    m_undo = undo;
+    m_undoButton->show();
 }
 
 void Banner::report(const Result<QString>& outcome)

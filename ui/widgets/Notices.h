@@ -19,6 +19,8 @@ public:
 
     /// `ink` is Danger, Warning or Muted.
     void announce(const QString& text, Ink ink = Ink::Danger);
+    /// Quiet news with an Undo button, which goes with the next news.
+    void offerUndo(const QString& text, const std::function<void()>& undo);
     /// Good news quietly, and an error as one.
     void report(const Result<QString>& outcome);
     QString text() const { return m_text->text(); }
@@ -30,6 +32,8 @@ private:
     explicit Banner(QPushButton* button);
 
     QLabel* m_text;
+    QPushButton* m_undoButton;
+    std::function<void()> m_undo;
 };
 
 /// What a page shows in place of its content while it is empty, loading or out of reach.
