@@ -37,7 +37,7 @@ def measure_log(size):
         job, captured, redirected = {}, [], []
         for _ in range(3):
             if job:
-                client.must("DELETE", f"/jobs/{job['id']}")
+                client.must("DELETE", f"/jobs/{job['id']}?purge=true")
                 wait_until(lambda: not (server.data / "jobs" / job["id"]).exists(), "the last log is gone")
             redirected.append(timed(
                 lambda: subprocess.check_call(["sh", "-c", f"({printing}) >{plain}; sync {plain}"])))

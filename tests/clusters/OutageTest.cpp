@@ -94,7 +94,7 @@ private slots:
                         "hpc is not connected");
         VERIFY_CONTAINS(refusalOf(hpc.api().files(ending.id, "output").wait()), "hpc is not connected");
         must(hpc.api().stop(stopped.id).wait());
-        must(hpc.api().remove(deleted.id).wait());
+        must(hpc.api().purge(deleted.id).wait());
         Yard::releaseFar(ending);
         WAIT_UNTIL(QFile::exists(ending.outputFolder + "/done"));
 

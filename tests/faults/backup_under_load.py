@@ -20,7 +20,7 @@ def churn(server, finished, is_over):
         wait_until(lambda: client.must("GET", path)["status"] == "completed", "the job has completed")
         finished.append(path)
         if number >= 30:
-            client.must("DELETE", finished[number - 30])
+            client.must("DELETE", finished[number - 30] + "?purge=true")
         if is_over.is_set():
             return
 

@@ -51,7 +51,7 @@ class Storm:
         self.line.remove(job)
 
     def delete(self, job):
-        status, answer = self.client.send("DELETE", f"/jobs/{job}")
+        status, answer = self.client.send("DELETE", f"/jobs/{job}?purge=true")
         assert status in (204, 404, 409), answer
         if status != 409:
             self.deleted.add(job)

@@ -149,8 +149,11 @@ private slots:
                                         JobStatus::Completed);
         VERIFY_CONTAINS(m_yard->log(job.id), "val_accuracy: 0.8");
         QVERIFY(!QDir(job.outputFolder + "/tensorboard/train").isEmpty());
-        must(m_yard->api().activate(job.id).wait());
-        VERIFY_CONTAINS(m_yard->completedLog(job.id), "Resuming after epoch 1");
+        const Checkpoint last = must(m_yard->api().checkpoints(job.id).wait()).items.value(0);
+        const Job next =
+            start("template: tensorflow\nparameters: {epochs: 1}\ncheckpoints: {from: " + quoted(last.path) + '}',
+                  "tensorflow");
+        VERIFY_CONTAINS(m_yard->completedLog(next.id), "Resuming after epoch 1");
     }
 };
 

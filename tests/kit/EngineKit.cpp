@@ -190,6 +190,46 @@ void EngineKit::aReorderChangesTheStartOrder()
     QCOMPARE(starts.values().join(' '), "c b a");
 }
 
+void EngineKit::stoppingManyStartsNoneOfTheWaitingOnes()
+{
+    QStringList ids{m_yard->waitForOutput(start(Yard::farGate(), bothGpus), "waiting").id};
+    for (int i = 0; i < 3; ++i)
+        ids << start("sleep 600", bothGpus).id;
+    const Job deleted = start("sleep 600", bothGpus);
+    const auto isWaiting = [this](const QString& id) {
+        const ReasonCode code = m_yard->job(id).current().reason.code;
+        return code == ReasonCode::WaitingForResources || code == ReasonCode::WaitingInLine;
+    };
+    WAIT_UNTIL(isWaiting(ids.last()) && isWaiting(deleted.id));
+    must(m_yard->api().remove(deleted.id).wait());
+    QCOMPARE(must(m_yard->api().apply({JobAction::Stop, ids}).wait()).ids, ids);
+    for (const QString& id : std::as_const(ids))
+        QCOMPARE(m_yard->waitFor(id, JobStatus::Stopped).current().startedAt.has_value(), id == ids.first());
+
+    m_yard->waitFor(start("true", bothGpus).id, JobStatus::Completed); // So the deleted job holds no GPU.
+    QCOMPARE(must(m_yard->api().restore(deleted.id).wait()).status(), JobStatus::Stopped);
+    WAIT_UNTIL(m_yard->api().activate(deleted.id).wait());
+    m_yard->waitFor(deleted.id, JobStatus::Running);
+    must(m_yard->api().stop(deleted.id).wait());
+    m_yard->waitFor(deleted.id, JobStatus::Stopped);
+}
+
+void EngineKit::aDeletedJobIsRestoredAndRunsAgainAsANewJob()
+{
+    m_yard->write("save.sh", R"(printf $TRAINYARD_JOB_ID >"$TRAINYARD_OUTPUT_DIR/model")");
+    const Job first = m_yard->waitFor(start("sh save.sh", "code: " + quoted(m_yard->path())).id, JobStatus::Completed);
+    m_yard->write("save.sh", "exit 1");
+    must(m_yard->api().remove(first.id).wait());
+    const Job other = m_yard->waitFor(start("true").id, JobStatus::Completed);
+    must(m_yard->api().purge(other.id).wait());
+    WAIT_UNTIL(!QFile::exists(other.outputFolder)); // So removals have been worked off.
+
+    must(m_yard->api().restore(first.id).wait());
+    const Job second = m_yard->waitFor(must(m_yard->api().rerun(first.id).wait()).id, JobStatus::Completed);
+    for (const Job& job : {first, second})
+        QCOMPARE(must(m_yard->file(job.id, "output/model")), job.id);
+}
+
 void EngineKit::curvesComeFromEventFilesWhileItRuns()
 {
     m_yard->addScript("write_events.py");
@@ -294,7 +334,7 @@ seq 1000000 >"$TRAINYARD_CHECKPOINT_DIR/epoch-1.pt")")
         start(R"(wc -l <"$TRAINYARD_CHECKPOINT_FROM")", "checkpoints: {from: " + quoted(checkpoint.path) + '}').id,
         JobStatus::Completed);
     QCOMPARE(m_yard->log(next.id), "1000000\n");
-    must(m_yard->api().remove(job.id).wait());
+    must(m_yard->api().purge(job.id).wait());
     WAIT_UNTIL(!QFile::exists(job.outputFolder) && !QFile::exists(m_yard->locator().data.jobs() + '/' + job.id));
 }
 

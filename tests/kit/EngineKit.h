@@ -28,6 +28,8 @@ private slots:
     void aLongLogArrivesWholeAndCanBePaged();
     void stopGivesTimeToSaveAndActivateRunsItAgain();
     void aStopCanBeHurriedAndDiscardTheCheckpoints();
+    void stoppingManyStartsNoneOfTheWaitingOnes();
+    void aDeletedJobIsRestoredAndRunsAgainAsANewJob();
     void pauseFreezesItUntilItIsActivated();
     void restartsComeBeforeRetries();
     void itsTimeLimitEndsIt();

@@ -49,6 +49,9 @@ def fill(server, version):
     if version >= 4:
         submit(name="pair", command="echo $RANK", deployment={"type": "master-worker", "workers": 1})
     wait_until(lambda: all(job["endedAt"] for job in client.jobs()), "all have ended")  # Statuses differ by version.
+    if version >= 10:
+        client.await_status(submit(name="deleted", command="echo kept"), "completed")
+        say(server, "delete", "deleted")
     if version >= 5:
         say(server, "quota", "set", "--project", "vision", "--gpus", "2")
         say(server, "queue", "pause")
@@ -81,6 +84,9 @@ def main():
         token = fill(server, version)
         record = json.dumps({"home": str(server.home), "token": token, "answers": answers_of(server.client(), version)})
         server.kill()
+        if version >= 10:
+            with server.database() as database:  # The trash must still hold its job whenever the folder is opened.
+                database.execute("UPDATE jobs SET purge_at = 1 << 45 WHERE purge_at")
         with tarfile.open(STORED / f"version-{version}.tar.xz", "w:xz") as archive:
             archive.add(server.data, "data", filter=anonymous)
             entry = tarfile.TarInfo("record.json")

@@ -39,10 +39,16 @@ def check(archive):
             client.await_status(ids["waiting"], "completed")
         training = ids["träining “one”"]
         assert say(server, "files", training, "output/model.txt", "--cat") == "model"
-        say(server, "activate", training)
-        client.await_status(training, "completed")
-        log = say(server, "logs", training)
-        assert "resumed weights" in log and "the key is right" in log, log
+        again = say(server, "rerun", training).split()[0]
+        client.await_status(again, "completed")
+        log = say(server, "logs", again)
+        assert "the key is right" in log, log
+        assert say(server, "files", training, "checkpoints/last.pt", "--cat") == "resumed weights"
+        say(server, "activate", "failed")
+        client.await_status(ids["failed"], "failed", 2)
+        for job in client.must("GET", "/jobs?deleted=true")["items"]:
+            say(server, "restore", job["name"])
+            assert say(server, "logs", job["id"]) == "kept"
         assert "stored-secret" not in log or "/credentials" not in record["answers"]
         server.kill()
         server.verify_database()

@@ -43,11 +43,12 @@ private slots:
     {
         Yard yard;
         const Job first = yard.run("mkdir $TRAINYARD_CHECKPOINT_DIR/s1; echo weights > $TRAINYARD_CHECKPOINT_DIR/s1/w");
-        const Job second = yard.run("cat $TRAINYARD_CHECKPOINT_FROM/w; echo changed > $TRAINYARD_CHECKPOINT_DIR/s1/w",
-                                    "checkpoints: {from: " + first.checkpointFolder + "/s1}");
+        const Job second =
+            yard.run("cat $TRAINYARD_CHECKPOINT_FROM/w; echo changed > $TRAINYARD_CHECKPOINT_DIR/s1/w; false",
+                     "checkpoints: {from: " + first.checkpointFolder + "/s1}");
         QCOMPARE(yard.log(second.id), "weights\n");
         QCOMPARE(readFile(first.checkpointFolder + "/s1/w"), "weights\n");
-        must(yard.api().remove(first.id).wait());
+        must(yard.api().purge(first.id).wait());
         must(yard.api().activate(second.id).wait());
         QCOMPARE(yard.log(yard.waitForEnd(second.id).id), "changed\n");
         VERIFY_CONTAINS(refusalOf(yard.trySubmit("name: c\ncommand: x\ncheckpoints: {from: /no/such}")),

@@ -78,8 +78,9 @@ private slots:
     void aSecondAttemptTakesOverFromItsFirstStep()
     {
         Yard yard;
-        const QString id =
-            yard.run("for i in 1 2 3; do echo step $((i + 2 * TRAINYARD_ATTEMPT)) loss=$TRAINYARD_ATTEMPT; done").id;
+        const QString id = yard.run("for i in 1 2 3; do echo step $((i + 2 * TRAINYARD_ATTEMPT)) "
+                                    "loss=$TRAINYARD_ATTEMPT; done; [ $TRAINYARD_ATTEMPT = 2 ]")
+                               .id;
         must(yard.api().activate(id).wait());
         yard.waitFor(id, JobStatus::Completed);
         QCOMPARE(curvesOf(yard, id), QStringList("worker-0 loss 1 1 2 2 2"));
@@ -88,7 +89,10 @@ private slots:
     void aRestartIntoANewFolderStaysOneColumnOfAComparison()
     {
         Yard yard;
-        const QString id = yard.run(writer("runs/$$ loss $TRAINYARD_ATTEMPT 1$TRAINYARD_ATTEMPT"), "name: a").id;
+        const QString id =
+            yard.run(writer("runs/$$ loss $TRAINYARD_ATTEMPT 1$TRAINYARD_ATTEMPT; [ $TRAINYARD_ATTEMPT = 2 ]"),
+                     "name: a")
+                .id;
         must(yard.api().activate(id).wait());
         yard.waitFor(id, JobStatus::Completed);
         yard.run(writer("runs/Dec25_11-00-00_host loss 5"), "name: b");

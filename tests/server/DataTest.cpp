@@ -232,7 +232,7 @@ private slots:
         VERIFY_CONTAINS(yard.run("true", source).current().reason.text, "/code/data” already exists");
         const Job copy = yard.run("cat data/*", source + "\ncode: " + yard.path());
         QCOMPARE(yard.log(copy.id), "theirs");
-        must(yard.api().remove(copy.id).wait());
+        must(yard.api().purge(copy.id).wait());
         WAIT_UNTIL(!QFileInfo::exists(copy.workFolder));
         QCOMPARE(readFile(yard.path("data/mine")) + readFile(yard.home() + "/set/theirs"), "minetheirs");
         VERIFY_CONTAINS(refusalOf(yard.trySubmit("name: a\ncommand: x\ndata: {path: /usr, mountAt: /data}")),

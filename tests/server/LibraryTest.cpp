@@ -112,8 +112,7 @@ private slots:
 
         QCOMPARE(yard.say({"template", "delete", "reader"}), "reader: deleted");
         QCOMPARE(yard.say({"data", "delete", "set"}), "set: deleted");
-        must(yard.api().activate(job.id).wait());
-        QCOMPARE(yard.log(yard.waitForEnd(job.id).id), "first");
+        QCOMPARE(yard.completedLog(must(yard.api().rerun(job.id).wait()).id), "first");
     }
 
     void aBuiltInTemplateIsChangedThroughACopy()

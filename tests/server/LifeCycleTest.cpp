@@ -170,7 +170,7 @@ private slots:
             const Footprint footprint = must(yard.api().footprint(job.id).wait());
             QCOMPARE(footprint.outputBytes + footprint.checkpointBytes, 6);
             QCOMPARE(footprint.kept, (QStringList{yard.path(), data}));
-            must(yard.api().remove(job.id).wait());
+            must(yard.api().purge(job.id).wait());
             WAIT_UNTIL(QDir(yard.locator().data.jobs()).isEmpty() && QDir(yard.locator().data.snapshots()).isEmpty());
             QCOMPARE(readFile(precious), "keep");
         }

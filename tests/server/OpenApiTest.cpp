@@ -84,7 +84,7 @@ private slots:
     void theQueuesAnswersMatchTheOpenApiFile()
     {
         Yard yard(Yard::twoGpus);
-        Recorder record{yard, yard.run("true").id};
+        Recorder record{yard, yard.run("false").id};
         record("POST /queue/pause");
         record("POST /jobs/{id}/activate");
         record("PUT /jobs/{id}/urgent");

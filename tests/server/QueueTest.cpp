@@ -192,7 +192,7 @@ private slots:
     void timeLimitsHaveADefaultAndAMaximum()
     {
         Yard yard;
-        const Job early = yard.run("true", "timeLimit: 9h");
+        const Job early = yard.run("false", "timeLimit: 9h");
         say(yard, "queue policy --max-time-limit 8h");
         QCOMPARE(yard.run("true").spec.timeLimit, Duration(std::chrono::hours(8)));
         VERIFY_CONTAINS(say(yard, "queue policy --default-time-limit 9h"), "longer than the maximum");

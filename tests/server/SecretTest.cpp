@@ -86,8 +86,7 @@ private slots:
 
         const Job job = yard.waitForEnd(yard.submit("name: a\ntemplate: t\nparameters: {key: opensesame}").id);
         yard.killServer();
-        must(yard.api().activate(job.id).wait());
-        QCOMPARE(yard.log(yard.waitForEnd(job.id).id), "--key=********\nemasesnepo=yek--\n");
+        QCOMPARE(yard.completedLog(must(yard.api().rerun(job.id).wait()).id), "--key=********\nemasesnepo=yek--\n");
         QCOMPARE(filesWith(yard.home(), "opensesame"), QStringList());
 
         const QByteArray exported = yard.trainctl({"export", "a"}).output;
@@ -126,7 +125,7 @@ private slots:
     {
         Yard yard;
         yard.add("credentials", "{name: hub, secret: first}");
-        const Job job = yard.run("echo $T | rev", "env: {T: {credential: hub}}");
+        const Job job = yard.run("echo $T | rev; false", "env: {T: {credential: hub}}");
         const auto again = [&] {
             must(yard.api().activate(job.id).wait());
             return yard.log(yard.waitForEnd(job.id).id);

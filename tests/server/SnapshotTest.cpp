@@ -113,7 +113,7 @@ private slots:
                                 .output.trimmed());
         QCOMPARE(yard.log(job.id), "214748364800\n");
         QVERIFY(must(yard.api().footprint(job.id).wait()).codeBytes < KiB);
-        must(yard.api().remove(job.id).wait());
+        must(yard.api().purge(job.id).wait());
         WAIT_UNTIL(!QFileInfo::exists(job.workFolder));
         QCOMPARE(QFileInfo(yard.path("sets/data/huge")).size(), 200 * GiB);
 
@@ -125,7 +125,7 @@ private slots:
     void theCommitIsRecordedAndActivateWarnsOfLaterEdits()
     {
         Yard yard;
-        yard.write("run.sh", "echo old; ls");
+        yard.write("run.sh", "echo old; ls; false");
         yard.write(".gitignore", "notes");
         withGit(yard, "git init");
         withGit(yard, "git add .");
@@ -149,13 +149,13 @@ private slots:
     {
         Yard yard;
         yard.write("run.sh", "echo old $TRAINYARD_ATTEMPT >> $TRAINYARD_OUTPUT_DIR/notes; cat "
-                             "$TRAINYARD_OUTPUT_DIR/notes; touch litter; ls -A");
+                             "$TRAINYARD_OUTPUT_DIR/notes; touch litter; ls -A; [ $TRAINYARD_ATTEMPT = 2 ]");
         yard.write(".git/HEAD");
         const QString id =
             must(submitJob(yard.api(), {.name = "a", .code = yard.path(), .startupFile = yard.path("run.sh")}).wait())
                 .id;
         yard.write("run.sh", "echo new");
-        yard.waitFor(id, JobStatus::Completed);
+        yard.waitFor(id, JobStatus::Failed);
         QCOMPARE(must(yard.api().activate(id).wait()).current().number, 2);
         yard.waitFor(id, JobStatus::Completed);
         QCOMPARE(yard.log(id), "old 1\nold 2\nlitter\nrun.sh\n");

@@ -74,7 +74,8 @@ private slots:
         Team team;
         team.add("ada", "vision: researcher");
         must(team.call("ada", {"POST", "/credentials", {}, "{name: hub, project: vision, secret: adas-own-secret}"}));
-        const Job job = team.yard().waitForEnd(team.submit("ada", "echo ${#KEY}", "env: {KEY: {credential: hub}}").id);
+        const Job job =
+            team.yard().waitForEnd(team.submit("ada", "echo ${#KEY}; false", "env: {KEY: {credential: hub}}").id);
         const QString copy = team.root() + "/open/copy";
         QCOMPARE(team.yard().execute("mkdir", {"-m", "777", QFileInfo(copy).path()}).errors, "");
         QCOMPARE(team.yard().trainctl({"server", "backup", copy}).errors, "");
@@ -218,7 +219,7 @@ private slots:
         yard.waitFor(job.id, JobStatus::Failed);
         QCOMPARE(countAlive(children), 0);
         QVERIFY(must(ada.footprint(job.id).wait()).checkpointBytes > 0);
-        must(ada.remove(job.id).wait());
+        must(ada.purge(job.id).wait());
         WAIT_UNTIL(!QFileInfo::exists(team.data() + "/jobs/" + job.id));
     }
 

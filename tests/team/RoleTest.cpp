@@ -35,6 +35,10 @@ class RoleTest : public QObject {
                         {"POST /jobs/{id}/stop", "u?--yyy"},
                         {"POST /jobs/{id}/pause", "u?--==="}, // It has not started.
                         {"POST /jobs/{id}/activate", "u?--y--"},
+                        {"POST /jobs/{id}/rerun", "u?--y--"},
+                        {"POST /jobs/{id}/restore", "u?--yyy"},
+                        // It answers with a refusal for each job. TeamTrashTest reads those.
+                        {"POST /jobs/batch", "uyyyyyy", {}, "{action: stop, jobs: [{id}]}"},
                         {"PUT /jobs/{id}/curves/patterns", "u?--yyy", {}, "[]"},
                         {"GET /jobs/{id}/terminal", "u?--=--"}, // It has ended.
                         {"GET /jobs/{id}/files/content", "u?yyyyy", "path=output/model"},
@@ -204,8 +208,10 @@ class RoleTest : public QObject {
             return Cloud(team.url(), {{"X-Auth-Token", team["ada"].locator().remote->token.toUtf8()}})
                 .expect(200, "GET /v2/vision/training-jobs/" + m_ended + "/tasks/worker-0/logs/url")["obs_url"]
                 .section('/', -1);
-        if (collection == "jobs" && route.endsWith("/activate"))
+        if (collection == "jobs" && (route.endsWith("/activate") || route.endsWith("/rerun")))
             return must(team["ada"].stop(team.submit("ada", "true").id).wait()).id;
+        if (route.endsWith("/restore"))
+            return must(team["ada"].apply({JobAction::Delete, {team.submit("ada", "true").id}}).wait()).ids.value(0);
         if (collection == "jobs")
             return route.startsWith("GET") ? m_ended : team.submit("ada", "true", "name: " + fresh()).id;
         if (collection == "groups")

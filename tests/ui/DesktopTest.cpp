@@ -23,7 +23,7 @@ private slots:
     void theMenuBarHasThePagesOwnActionsAndLeavesTheirKeysAlone()
     {
         Yard yard;
-        const Job job = yard.run("true", "name: a");
+        const Job job = yard.run("false", "name: a");
         Console console(yard);
         console.clickCell("a");
         chooseFromBar(console, "&Actions", "Activate");

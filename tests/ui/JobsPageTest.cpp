@@ -125,15 +125,14 @@ private slots:
         console.waitForStatus("b", "Stopped");
 
         console.press(Qt::Key_Delete);
-        console.waitForText("Delete 3 trainings?");
-        console.press(Qt::Key_Return);
-        QCOMPARE(yard.jobs().size(), 3);
+        console.waitForText("Moved 3 trainings to the trash.");
+        console.press(Qt::Key_Z, Qt::ControlModifier);
+        WAIT_UNTIL(console.listed().size() == 3);
+        console.table().selectAll();
 
         QContextMenuEvent rightClick(QContextMenuEvent::Mouse, {20, 10}, {20, 10});
         QCoreApplication::sendEvent(console.table().viewport(), &rightClick);
         console.chooseFromMenu("Delete");
-        console.waitForText("Delete 3 trainings?");
-        console.click("Delete");
         console.waitForText("Train your first model");
     }
 

@@ -97,9 +97,13 @@ private slots:
         console.clickCell("clothes");
         QVERIFY(console.visible<QTabBar>());
         console.click("Delete");
+        console.waitForText("Moved “clothes” to the trash.");
+        console.chooseFromMenu("More", "Trash…");
+        console.find<ui::RowTable>("Deleted trainings");
+        console.click("Delete for good…");
         console.waitForText("Outputs (");
         VERIFY_CONTAINS(console.text(), "/usr/share/datasets/fashion-mnist");
-        console.click("Delete");
+        console.click("Delete for good");
         WAIT_UNTIL(console.listed() == QStringList{"clothes-2"} && !QFileInfo::exists(job.outputFolder));
     }
 

@@ -154,7 +154,7 @@ private slots:
         QVERIFY(job.spec.framework == Framework::MxNet && job.spec.dataSources().isEmpty());
     }
 
-    void ignoredDataIsOfferedAsALinkAndActivateWarnsOfEdits()
+    void ignoredDataIsOfferedAsALinkAndRunAgainWarnsOfEdits()
     {
         Yard yard;
         yard.write(".gitignore", "data/\nwandb/\n");
@@ -173,9 +173,9 @@ private slots:
         QCOMPARE(yard.completedLog(newestJob(yard).id), "data\nrun.sh\nlinked\n");
 
         yard.write("run.sh", "false");
-        console.click("Activate");
+        console.click("Run again");
         console.waitForText("has changed since the snapshot");
-        QCOMPARE(yard.waitForEnd(newestJob(yard).id).status(), JobStatus::Completed);
+        QCOMPARE(yard.waitForEnd(newestJob(yard, 2).id).status(), JobStatus::Completed);
     }
 
     void aJobIsExportedDroppedAndSavedAsATemplate()

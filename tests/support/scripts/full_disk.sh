@@ -20,6 +20,6 @@ is_gone() { [[ -z $(ls "$TRAINYARD_HOME/jobs") ]]; }
 patiently is_full
 [[ $("$trainctl" list) == *"The disk is full"* ]]
 "$trainctl" stop --wait flood
-"$trainctl" delete flood
+"$trainctl" delete --purge flood
 patiently is_gone
 "$trainctl" run --follow -- echo afterwards 2>/dev/null
