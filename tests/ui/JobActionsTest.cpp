@@ -113,6 +113,8 @@ private slots:
         console.clickCell("a");
         console.waitForText("Epoch 3/4 · loss 0.3");
         console.openTab("Curves");
+        console.window().resize(console.window().minimumSizeHint().width(), 720);
+        console.waitForText("attempt 2");
         console.choose("Curves of attempts", "Attempt 1");
         const CurveFeed& feed = console.find<ui::CurvesTab>().feed();
         WAIT_UNTIL(feed.entries().value(0).curves.curves.value(0).points.size() == 3);

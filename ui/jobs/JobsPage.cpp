@@ -175,7 +175,10 @@ void JobsPage::connectActions()
         m_notice->offerUndo(news, [this, ids] { m_actions->restore(ids); });
     });
     m_showTrash->setWhatsThis(tr("Restore deleted trainings"));
-    connect(m_showTrash, &QAction::triggered, this, [this] { TrashList::open(this, m_server, m_project); });
+    connect(m_showTrash, &QAction::triggered, this, [this] {
+        m_notice->hide(); // Its Undo would be out of date after a change in the trash.
+        TrashList::open(this, m_server, m_project);
+    });
 
     auto* menu = new QMenu(this);
     menu->setToolTipsVisible(true);

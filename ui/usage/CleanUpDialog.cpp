@@ -40,9 +40,10 @@ void askForCleanUp(QWidget* parent, const DiskUse& disk, const QString& project,
     QBoxLayout* kinds = row({}, space::m);
     for (const QString& text :
          {label(statuses[0]), label(statuses[1]), label(statuses[2]), Tr::tr("Trash"), Tr::tr("Unused downloads")}) {
-        kinds->addWidget(boxes.emplace_back(new QCheckBox(text)));
-        boxes.last()->setAccessibleName(text);
+        boxes.emplace_back(new QCheckBox(text))->setAccessibleName(text);
     }
+    for (QCheckBox* box : boxes.first(boxes.size() - 1))
+        kinds->addWidget(box);
     const QCheckBox* trash = boxes[std::ssize(statuses)];
     boxes.first()->setChecked(true);
     kinds->addStretch();
@@ -63,9 +64,10 @@ void askForCleanUp(QWidget* parent, const DiskUse& disk, const QString& project,
     QLabel* summary = makeParagraph({}, Type::Body, Ink::Text);
 
     const auto chosen = std::make_shared<DiskUse>();
-    Dialog* dialog = confirm(parent, Tr::tr("Clean up the disk"),
-                             column({kinds, row({age, stretch}), panel(padded(column({table}), 1), "well"), summary}),
-                             Tr::tr("Remove"), [chosen, confirmed] { confirmed(CleanUp::of(*chosen)); });
+    Dialog* dialog =
+        confirm(parent, Tr::tr("Clean up the disk"),
+                column({kinds, row({boxes.last(), stretch, age}), panel(padded(column({table}), 1), "well"), summary}),
+                Tr::tr("Remove"), [chosen, confirmed] { confirmed(CleanUp::of(*chosen)); });
     dialog->setWindowTitle(Tr::tr("Clean up"));
     auto* remove = dialog->lastButton();
     const auto preview = [=] {
