@@ -24,7 +24,8 @@ void showPreview(TextTable& table, const DiskUse& chosen)
     }
     for (const JobOnDisk& job : chosen.jobs) {
         keys << job.id;
-        rows << QStringList{job.name, job.project, label(job.status), formatSize(job.bytes)};
+        rows << QStringList{job.name, job.project, job.deletedAt ? Tr::tr("Deleted") : label(job.status),
+                            formatSize(job.bytes)};
     }
     table.setRows(keys, rows);
 }
@@ -38,10 +39,12 @@ void askForCleanUp(QWidget* parent, const DiskUse& disk, const QString& project,
     QList<QCheckBox*> boxes;
     QBoxLayout* kinds = row({}, space::m);
     for (const QString& text :
-         {label(statuses[0]), label(statuses[1]), label(statuses[2]), Tr::tr("Unused downloads")}) {
-        kinds->addWidget(boxes.emplace_back(new QCheckBox(text)));
-        boxes.last()->setAccessibleName(text);
+         {label(statuses[0]), label(statuses[1]), label(statuses[2]), Tr::tr("Trash"), Tr::tr("Unused downloads")}) {
+        boxes.emplace_back(new QCheckBox(text))->setAccessibleName(text);
     }
+    for (QCheckBox* box : boxes.first(boxes.size() - 1))
+        kinds->addWidget(box);
+    const QCheckBox* trash = boxes[std::ssize(statuses)];
     boxes.first()->setChecked(true);
     kinds->addStretch();
     QComboBox* age = makeComboBox(Tr::tr("Age"));
@@ -61,13 +64,15 @@ void askForCleanUp(QWidget* parent, const DiskUse& disk, const QString& project,
     QLabel* summary = makeParagraph({}, Type::Body, Ink::Text);
 
     const auto chosen = std::make_shared<DiskUse>();
-    Dialog* dialog = confirm(parent, Tr::tr("Clean up the disk"),
-                             column({kinds, row({age, stretch}), panel(padded(column({table}), 1), "well"), summary}),
-                             Tr::tr("Remove"), [chosen, confirmed] { confirmed(CleanUp::of(*chosen)); });
+    Dialog* dialog =
+        confirm(parent, Tr::tr("Clean up the disk"),
+                column({kinds, row({boxes.last(), stretch, age}), panel(padded(column({table}), 1), "well"), summary}),
+                Tr::tr("Remove"), [chosen, confirmed] { confirmed(CleanUp::of(*chosen)); });
     dialog->setWindowTitle(Tr::tr("Clean up"));
     auto* remove = dialog->lastButton();
     const auto preview = [=] {
-        CleanUpRule rule{std::chrono::days(age->currentData().toInt()), {}, boxes.last()->isChecked(), project};
+        CleanUpRule rule{
+            std::chrono::days(age->currentData().toInt()), {}, boxes.last()->isChecked(), project, trash->isChecked()};
         for (qsizetype i = 0; const JobStatus status : statuses) {
             if (boxes[i++]->isChecked())
                 rule.statuses << status;
@@ -75,10 +80,12 @@ void askForCleanUp(QWidget* parent, const DiskUse& disk, const QString& project,
         *chosen = rule.select(disk, now());
         showPreview(*rows, *chosen);
         remove->setEnabled(rows->rowCount() > 0);
-        summary->setText(rows->rowCount() == 0 ? Tr::tr("Nothing matches.")
-                                               : Tr::tr("This removes %1, for good. A job goes with its logs, outputs "
-                                                        "and checkpoints. Your own code and data stay.")
-                                                     .arg(describeChoice(*chosen)));
+        const QString effect = rows->rowCount() == 0
+                                   ? Tr::tr("Nothing matches.")
+                                   : Tr::tr("This removes %1, for good. A job goes with its logs, outputs "
+                                            "and checkpoints. Your own code and data stay.")
+                                         .arg(describeChoice(*chosen));
+        summary->setText(joined({effect, rule.sparedText(disk, now())}, " "));
     };
     for (QCheckBox* box : std::as_const(boxes))
         QObject::connect(box, &QCheckBox::clicked, dialog, preview);
