@@ -18,7 +18,7 @@ paths:
       summary: Check a job and queue it. Of a sweep, all jobs are queued or none, and the answer is the first.
       parameters:
         - {name: dryRun, in: query, schema: {type: boolean}, description: Only check it. Answers 200 with a plan.}
-        - {name: folder, in: query, schema: {type: string}, description: Where a job with neither code nor workdir runs.}
+        - {name: folder, in: query, schema: {type: string}, description: "A job with neither code nor workdir gets a copy of the project that this folder is in. On a team server it runs in the folder."}
         - {name: series, in: query, schema: {type: string}, description: "The name that the job's was made from, if its user gave none."}
         - name: Idempotency-Key
           in: header
@@ -244,6 +244,7 @@ paths:
         - {$ref: "#/components/parameters/id"}
         - {name: path, in: query, schema: {type: string}, description: "Starts with code, output or checkpoints."}
         - {name: recursive, in: query, schema: {type: boolean}}
+        - {name: results, in: query, schema: {type: boolean}, description: "Only what the job wrote, without the code that it was given."}
       responses:
         "200": {description: Entries, content: {application/json: {schema: {$ref: "#/components/schemas/FilePage"}}}}
         default: {$ref: "#/components/responses/Problem"}
@@ -266,6 +267,7 @@ paths:
       parameters:
         - {$ref: "#/components/parameters/id"}
         - {name: path, in: query, schema: {type: string}}
+        - {name: results, in: query, schema: {type: boolean}, description: "Only what the job wrote, without the code that it was given."}
       responses:
         "200": {description: The bytes, content: {application/octet-stream: {}, application/x-tar: {}}}
         default: {$ref: "#/components/responses/Problem"}
@@ -531,6 +533,14 @@ paths:
       summary: What each job and download takes of the disk
       responses:
         "200": {description: The answer, content: {application/json: {schema: {$ref: "#/components/schemas/Disk"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /disk/folder:
+    put:
+      operationId: chooseJobsFolder
+      summary: Choose where new jobs and snapshots lie. The others stay where they are.
+      parameters: [{name: path, in: query, required: true, schema: {type: string}}]
+      responses:
+        "204": {description: Done}
         default: {$ref: "#/components/responses/Problem"}
   /disk/clean-up:
     post:
@@ -1115,6 +1125,7 @@ components:
         snapshot: {type: string}
         commit: {type: string}
         link: {$ref: "#/components/schemas/Words"}
+        startIn: {type: string, description: The sub-folder of the code in which the command starts.}
         workdir: {type: string}
         command: {type: [string, array], items: {$ref: "#/components/schemas/Scalar"}}
         startupFile: {type: string}
@@ -1126,6 +1137,13 @@ components:
           type: object
           additionalProperties:
             anyOf: [{$ref: "#/components/schemas/Scalar"}, {type: object, properties: {credential: {type: string}}}]
+        shell:
+          type: object
+          description: Of the shell that submits the job. The variables are stored encrypted, and no answer has them.
+          properties:
+            variables: {type: array, items: {type: string}, description: As NAME=VALUE.}
+            umask: {type: integer, minimum: 0}
+            job: {type: string, description: "In place of the other two: one of your own jobs, whose shell this one gets."}
         compute: {$ref: "#/components/schemas/Compute"}
         slurm:
           type: object
@@ -1852,6 +1870,7 @@ components:
         cache: {type: array, items: {$ref: "#/components/schemas/CachedSource"}}
         snapshotBytes: {type: integer}
         freeBytes: {type: integer}
+        jobsFolder: {type: string, description: Has the jobs and snapshots folders that new jobs go to.}
     CleanUp:
       type: object
       properties:

@@ -1,5 +1,7 @@
 #include "app/cli/Command.h"
 #include "app/cli/Output.h"
+#include "models/domain/Paths.h"
+#include <QDir>
 
 namespace ty::cli {
 namespace {
@@ -33,6 +35,28 @@ Result<QList<JobStatus>> parseEndedStatuses(const QString& text)
         statuses << *status;
     }
     return statuses;
+}
+
+void declareDiskFolder(Command command)
+{
+    const QStringList& folders =
+        command.texts("FOLDER", "On the server's computer. Earlier jobs stay where they are", false);
+    command.runs([&](Session& session) -> Result<int> {
+        if (folders.size() > 1)
+            return Error{ErrorCode::Invalid, Tr::tr("Give one folder.")};
+        if (folders.isEmpty()) {
+            const Result<DiskUse> disk = session.ask(session.api().disk());
+            if (!disk)
+                return disk.error();
+            printLine(disk->jobsFolder);
+            return 0;
+        }
+        const QString folder = absolutePath(folders.first(), QDir::currentPath(), session.api().locator().home());
+        if (const Result<> chosen = session.ask(session.api().chooseJobsFolder(folder)); !chosen)
+            return chosen.error();
+        printLine(folder);
+        return 0;
+    });
 }
 
 void declareDiskClean(Command command)
@@ -77,6 +101,7 @@ void declareDiskClean(Command command)
 void declareDisk(Command command)
 {
     declareDiskClean(command.subcommand("clean", "Preview a clean-up, or with --yes carry it out"));
+    declareDiskFolder(command.subcommand("folder", "Show or choose where the folders of new jobs lie"));
     command.runsAlone([&json = command.json()](Session& session) -> Result<int> {
         const Result<DiskUse> disk = session.ask(session.api().disk());
         if (!disk)

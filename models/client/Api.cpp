@@ -75,6 +75,11 @@ Call<> Api::backUp(const QString& folder)
     return ignoringAnswer(
         {.method = "POST", .path = "/server/backup", .query = {{"path", folder}}, .patience = endless});
 }
+Call<> Api::chooseJobsFolder(const QString& folder)
+{
+    return ignoringAnswer({.method = "PUT", .path = "/disk/folder", .query = {{"path", folder}}});
+}
+
 Call<Page<LibraryItem>> Api::wholeLibrary()
 {
     return json<Page<LibraryItem>>({"GET", "/library"});

@@ -142,6 +142,7 @@ public:
     Call<Usage> usage(const UsageQuery& query);
     Call<QByteArray> usageCsv(const UsageQuery& query);
     Call<DiskUse> disk();
+    Call<> chooseJobsFolder(const QString& folder);
     Call<CleanUp> cleanUp(const CleanUp& wanted);
 
     Call<Page<ApiToken>> tokens();

@@ -153,7 +153,7 @@ const QList<Key<CallerShell>>& shellKeys()
     static const QList<Key<CallerShell>> keys{
         listKey(
             "variables", &CallerShell::variables, [](const FieldReader& in) { return in.text(); }, Node::of),
-        countKey("umask", &CallerShell::umask)};
+        countKey("umask", &CallerShell::umask), wordKey("job", &CallerShell::job)};
     return keys;
 }
 

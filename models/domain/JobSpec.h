@@ -85,6 +85,7 @@ struct Variable {
 struct CallerShell {
     QStringList variables; ///< As NAME=VALUE. A stored job has them only sealed.
     std::optional<int> umask;
+    QString job; ///< The id of the job that has them sealed. A copy of its spec gets them, if its owner submits that.
 
     bool operator==(const CallerShell&) const = default;
 };

@@ -65,7 +65,8 @@ struct DiskUse {
     QList<JobOnDisk> jobs;
     QList<CachedSource> cache;
     qint64 snapshotBytes = 0;
-    qint64 freeBytes = 0;
+    qint64 freeBytes = 0; ///< In `jobsFolder`.
+    QString jobsFolder;   ///< Has the `jobs` and the `snapshots` that new jobs go to.
 
     /// With the trash.
     qint64 jobBytes() const;

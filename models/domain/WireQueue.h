@@ -165,6 +165,7 @@ inline void members(Members& m, DiskUse& v)
     TY_MEMBER(cache);
     TY_MEMBER(snapshotBytes);
     TY_MEMBER(freeBytes);
+    TY_MEMBER(jobsFolder);
 }
 
 inline void members(Members& m, CleanUp& v)

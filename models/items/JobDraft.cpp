@@ -10,6 +10,7 @@
 #include "models/domain/Paths.h"
 #include "models/domain/SpecCheck.h"
 #include "models/domain/Sweep.h"
+#include "models/snapshot/Project.h"
 
 #include <QDir>
 #include <QFileInfo>
@@ -231,7 +232,6 @@ void JobDraft::startFrom(JobSpec spec)
     forget();
     m_earlierSnapshot = spec.snapshot;
     m_earlierCommit = spec.commit;
-    spec.shell.reset();
     // A colleague's folder is on their computer.
     const bool isElsewhere = m_server.isRemote() && spec.code.startsWith('/') && !QFileInfo::exists(spec.code);
     if (!spec.code.isEmpty() && !isElsewhere) {
@@ -384,6 +384,10 @@ JobSpec JobDraft::settled(QList<FieldError>& faults) const
     // A name that was wrong from the start stays, for the server to refuse.
     for (const QString& name : wasEdited("parameters") ? spec.idleSensitiveNames() : QStringList())
         spec.sensitive.removeAll(name);
+    // A template may name a script by its full path, and no folder.
+    if (!spec.hasFolder() && spec.startupFile.startsWith('/') && !spec.isInContainer() && !m_server.isRemote()
+        && QFileInfo::exists(spec.startupFile))
+        spec = withProject(spec, spec, QFileInfo(spec.startupFile).path());
     // A template may bring options for another kind of cluster, which the wizard then does not show.
     const EngineKind engine = m_server.library().engineOf(withClusterNamed(spec, m_server.library()).cluster);
     if (engine != EngineKind::Slurm)

@@ -97,7 +97,7 @@ private slots:
         console.waitForText("echo end");
         console.goToStep("Compute");
         console.choose("Cluster", "hpc");
-        console.waitForText("In an empty folder");
+        console.waitForText("A home is not copied");
         console.click("Create training");
         QCOMPARE(hpc.completedLog(newestJob(hpc).id), "end\n");
     }
@@ -110,7 +110,7 @@ private slots:
         hpc.add("environments", "{name: mine, kind: host, path: ~/env/bin}");
         Console console(hpc);
         console.drop(hpc.write("job.yaml", "name: far\ncommand: ls\ncluster: hpc\ncode: '~'"));
-        console.waitForText("The code folder holds your whole home");
+        console.waitForText("A home is not copied");
         console.goToStep("Environment");
         console.click("mine");
         console.waitForText("does not exist on hpc");

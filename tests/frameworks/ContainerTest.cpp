@@ -75,6 +75,16 @@ private slots:
         QCOMPARE(m_yard->completedLog(job.id), "pulled\n");
     }
 
+    void theWholeCopyAndItsLinkedDataAreThere()
+    {
+        const QString project = m_yard->home() + "/project";
+        writeFile(project + "/src/train.sh", "stat -c %s ../data/huge; echo model > ../ckpt.pt");
+        QVERIFY(QFile::resize(writeFile(project + "/data/huge", {}), 50 * GiB));
+        const Job job = m_yard->run("sh train.sh", container() + "startIn: src\ncode: " + project);
+        QCOMPARE(m_yard->log(job.id), "53687091200\n");
+        QCOMPARE(readFile(job.workFolder + "/ckpt.pt"), "model\n");
+    }
+
     void aPrivateImageNeedsItsCredentialWheneverItIsPulled()
     {
         Yard& yard = *m_yard;

@@ -16,13 +16,14 @@ private slots:
         Yard yard;
         yard.addScript("hydra_train.py");
         yard.write("config.yaml", "defaults: [{model: small}, _self_]\noptim: {lr: 1}\nlayers: []\nnote: x\npath: "
-                                  "x\nquote: x\nsame: x\ndrop: 1");
+                                  "x\nquote: x\nsame: x\ndrop: 1\nfile: x");
         yard.write("model/small.yaml", "width: 1");
         yard.write("model/large.yaml", "width: 9");
         const Job job = yard.submit(
             "name: a\ntemplate: hydra\nstartupFile: hydra_train.py\nparameters:\n  model: large\n  optim: {lr: 1e-3}\n "
             " layers: [8, 4]\n"
-            "  note: a, b=c (é)\n  path: '{output}'\n  quote: it's\\\n  same: ${model.width}\n  +extra: true\n  ~drop:"
+            "  note: a, b=c (é)\n  path: '{output}'\n  quote: it's\\\n  same: ${model.width}\n  +extra: true\n  "
+            "~drop:\n  file: '{epoch}-{val_loss:.2f}'"
             + inConda());
         yard.waitFor(job.id, JobStatus::Completed);
         const QJsonObject expected{{"model", QJsonObject{{"width", 9}}},
@@ -32,6 +33,7 @@ private slots:
                                    {"path", job.outputFolder},
                                    {"quote", "it's\\"},
                                    {"same", 9},
+                                   {"file", "{epoch}-{val_loss:.2f}"},
                                    {"extra", true}};
         QCOMPARE(QJsonDocument::fromJson(yard.log(job.id)).object(), expected);
     }

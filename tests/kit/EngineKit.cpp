@@ -45,6 +45,35 @@ void EngineKit::aJobRunsInACopyOfItsCodeAndItsTextsArriveAsTyped()
     QCOMPARE(statusesOf(*m_yard, job.id), "queued preparing running completed");
 }
 
+void EngineKit::jobsOfOneProjectKeepTheirOwnResultsAndNothingElse()
+{
+    m_yard->write("out/ckpt.pt", "by hand\n");
+    m_yard->write("twin.pt", "by hand\n");
+    m_yard->write("src/train.sh", "cat ../twin.pt ../out/ckpt.pt; stat -c %Y ../twin.pt; echo $SEED > ../out/ckpt.pt\n"
+                                  "[ $TRAINYARD_ATTEMPT$SEED != 12 ]");
+    shell(*m_yard, "git init -q; touch -d @1600000000 twin.pt");
+    QList<Job> jobs;
+    for (const char* seed : {"1", "2"}) {
+        m_yard->write("src/job.yaml",
+                      venue(false).toUtf8() + "\nstartupFile: train.sh\ncompute: {cpus: 0.01}\nname: " + seed);
+        qputenv("SEED", seed);
+        jobs << m_yard->job(must(m_yard->trainctl({"submit", "src/job.yaml"})).output.trimmed());
+    }
+    m_yard->write("src/train.sh", "echo edited");
+    QCOMPARE(m_yard->completedLog(jobs[0].id), "by hand\nby hand\n1600000000\n");
+    m_yard->waitFor(jobs[1].id, JobStatus::Failed);
+    must(m_yard->api().activate(jobs[1].id).wait());
+    QCOMPARE(m_yard->completedLog(jobs[1].id), "by hand\n2\n1600000000\n");
+
+    for (const Job& job : std::as_const(jobs)) {
+        QCOMPARE(shell(*m_yard, "cd '" + job.workFolder + "'; find . -type f"), "./out/ckpt.pt");
+        QCOMPARE(must(m_yard->file(job.id, "code/out/ckpt.pt")), job.spec.name.toUtf8() + '\n');
+        QCOMPARE(must(m_yard->file(job.id, "code/twin.pt")), "by hand\n");
+        QCOMPARE(must(m_yard->api().files(job.id, "code", true, FileScope::Results).wait()).items.size(), 2);
+    }
+    QCOMPARE(readFile(m_yard->path("out/ckpt.pt")), "by hand\n");
+}
+
 void EngineKit::aFailureIsExplained_data()
 {
     QTest::addColumn<QString>("command");

@@ -23,6 +23,7 @@ private slots:
     void cleanup() { closeYard(); }
 
     void aJobRunsInACopyOfItsCodeAndItsTextsArriveAsTyped();
+    void jobsOfOneProjectKeepTheirOwnResultsAndNothingElse();
     void aFailureIsExplained_data();
     void aFailureIsExplained();
     void aLongLogArrivesWholeAndCanBePaged();

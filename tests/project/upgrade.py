@@ -33,6 +33,14 @@ def main():
             install(sys.argv[1], programs)
             between = start("between")  # By the old server, with the new runner.
             waiting = say(server, "run", "--name", "waiting", "--cpus", str(cpus), "--", "true")
+            project = server.home / "project"
+            project.mkdir()
+            (project / "train.sh").write_text("echo submitted; touch model")
+            whole = {"command": "sh train.sh", "compute": {"cpus": cpus}}
+            copied, in_place = (server.client().must("POST", "/jobs", whole | {"name": key, key: str(project)})
+                                for key in ("code", "workdir"))
+            (project / "train.sh").write_text("echo edited; touch model")
+
             server.stop()
             client = server.start()
 
@@ -46,6 +54,9 @@ def main():
                 assert say(server, "logs", job) == "before\nafter"
                 assert len((server.home / f"{name}.pids").read_text().split()) == 1
             client.await_status(waiting, "completed")
+            for job, output in [(copied, "submitted"), (in_place, "edited")]:
+                client.await_status(job["id"], "completed")
+                assert say(server, "logs", job["id"]) == output and Path(job["workFolder"], "model").exists()
 
 
 main()

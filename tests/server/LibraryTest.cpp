@@ -229,8 +229,8 @@ private slots:
         QCOMPARE(yard.say({"export", "a", "-o", file}), "");
         const QString imported = yard.trainctl({"submit", file, "--name", "b"}).output.trimmed();
         for (JobSpec copy : {yard.job(imported).spec, yard.submit("{name: c, template: saved, compute: }").spec}) {
-            std::tie(copy.name, copy.snapshot, copy.templateName) =
-                std::tie(original.spec.name, original.spec.snapshot, original.spec.templateName);
+            std::tie(copy.name, copy.snapshot, copy.templateName, copy.shell) =
+                std::tie(original.spec.name, original.spec.snapshot, original.spec.templateName, original.spec.shell);
             QCOMPARE(toJson(copy), toJson(original.spec));
         }
     }

@@ -200,7 +200,7 @@ private slots:
         must(yard.api().backUp(yard.home() + "/backup").wait());
         QVERIFY(megabytesIn(yard, yard.home() + "/backup/snapshots") < 40);
 
-        inShell(yard, "trainctl delete --purge test test-2 s");
+        inShell(yard, "trainctl delete --purge test-1 test-2 s");
         WAIT_UNTIL(shell(yard, "find '" + data.snapshots() + "' -type f 2>&1 || true").isEmpty());
     }
 

@@ -59,6 +59,9 @@ private slots:
         const QString again = must(yard.trainctl({"rerun", "a"})).output.trimmed();
         QCOMPARE(yard.log(yard.waitFor(again, JobStatus::Failed).id), "********\n");
 
+        const Job copy = must(yard.api().create(overlay(yard.job(id).spec, {.name = "copy"}), {}, "key").wait());
+        QCOMPARE(yard.log(yard.waitFor(copy.id, JobStatus::Failed).id), "********\n");
+
         const Outcome shown = must(typed(yard, inShell + "trainctl show " + id + " --json; trainctl export " + id
                                                    + "; trainctl run --dry-run --json -- true; trainctl audit"));
         VERIFY_CONTAINS(shown.output, "check.sh");

@@ -193,22 +193,23 @@ private slots:
     {
         Yard yard;
         yard.write("run.sh", "echo old; ls; false");
-        yard.write(".gitignore", "notes");
+        yard.write(".trainyardignore", "notes");
         withGit(yard, "git init");
         withGit(yard, "git add .");
         withGit(yard, "git commit -m first");
         yard.write("notes/a");
+        yard.write("out/earlier.pt");
         const Outcome submitted = yard.trainctl({"submit", "-"}, "{name: a, code: ., startupFile: run.sh}");
-        VERIFY_CONTAINS(submitted.errors, "add “link: [notes]”");
         const Job job = yard.waitForEnd(submitted.output.trimmed());
         QCOMPARE(job.spec.commit, withGit(yard, "git rev-parse HEAD"));
 
         yard.write("notes/b");
+        yard.write("out/later.pt");
         QCOMPARE(yard.trainctl({"activate", "a"}).errors, "");
         yard.waitForEnd(job.id);
         yard.write("run.sh", "echo new; ls");
         VERIFY_CONTAINS(yard.trainctl({"activate", "a"}).errors, "has changed since the snapshot (run.sh)");
-        QCOMPARE(yard.log(yard.waitForEnd(job.id).id), "old\nrun.sh\n");
+        QCOMPARE(yard.log(yard.waitForEnd(job.id).id), "old\nout\nrun.sh\n");
         QCOMPARE(yard.submit("name: b\ncommand: x\ncode: " + yard.path()).spec.commit, job.spec.commit + "-dirty");
     }
 
@@ -228,6 +229,18 @@ private slots:
         QCOMPARE(yard.log(id), "old 1\nold 2\nlitter\nrun.sh\n");
         QCOMPARE(yard.log(id, {}, 1), "old 1\nlitter\nrun.sh\n");
         QVERIFY(!QFileInfo::exists(yard.path("litter")));
+    }
+
+    void aWaitingJobWhoseSnapshotHasNoManifestStillRuns()
+    {
+        Yard yard;
+        yard.write("lib/run.sh", "#!/bin/sh\necho old");
+        must(yard.trainctl({"queue", "pause"}));
+        const Job job = yard.start("lib/run.sh", "code: " + yard.path());
+        shell(yard, "rm ~/data/snapshots/*/.trainyard-manifest");
+        must(yard.trainctl({"queue", "resume"}));
+        QCOMPARE(yard.completedLog(job.id), "old\n");
+        QCOMPARE(must(yard.file(job.id, "code/lib/run.sh")), "#!/bin/sh\necho old");
     }
 
     void aSnapshotOverTheLimitNamesItsLargestEntries()

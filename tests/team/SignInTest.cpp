@@ -60,7 +60,7 @@ private slots:
         VERIFY_CONTAINS(trainctl(team, {"member", "disable", "cyd"}).errors, "cannot disable yourself");
         VERIFY_CONTAINS(trainctl(team, {"project", "create", "*"}).errors, "stands for all projects");
         team.yard().write("train.sh", "id -un");
-        QCOMPARE(trainctl(team, {"run", "-f", "--code", ".", "--", "sh", "train.sh"}).output, "cyd\n");
+        QCOMPARE(trainctl(team, {"run", "-f", "--", "sh", "train.sh"}).output, "cyd\n");
         QCOMPARE(trainctl(team, {"template", "create", "mine", "--from-job", "train"}).errors, "");
         QCOMPARE(trainctl(team, {"submit", "-f", "-"}, "{name: again, template: mine}").output, "cyd\n");
         QVERIFY(QDir(team.data() + "/members/cyd/uploads").isEmpty(QDir::Files | QDir::Hidden));

@@ -147,8 +147,10 @@ private slots:
         Console console(yard);
         console.click("New training");
         for (const JobField& field : jobFields()) {
-            // Those of a cluster show only where there is one, so the clusters' own tests have them.
-            QVERIFY2(all.contains(field.key) || field.key == "slurm" || field.key == "kubernetes",
+            // Those of a cluster show only where there is one, so the clusters' own tests have them. The console has no
+            // shell.
+            QVERIFY2(all.contains(field.key) || field.key == "slurm" || field.key == "kubernetes"
+                         || field.key == "shell",
                      qUtf8Printable(field.key + " has no control"));
             if (without.contains(field.key))
                 continue;

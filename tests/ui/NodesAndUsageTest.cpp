@@ -70,6 +70,12 @@ private slots:
         console.waitForText("Removed 1 job.");
         WAIT_UNTIL(briefColumnOf(console.find<ui::RowTable>("Disk use"), 0) == "good");
         QCOMPARE(briefColumnOf(console.find<ui::RowTable>("Disk use"), 3), good.owner);
+
+        QDir().mkpath(yard.path("big"));
+        console.click("Change…");
+        console.choosePath(yard.path("big"));
+        console.waitForText("Earlier ones stay where they are");
+        QVERIFY(yard.run("true").outputFolder.startsWith(yard.path("big/jobs/")));
     }
 
     void aPageThatMissedChangesDoesNotShowThemAsLastKnown()

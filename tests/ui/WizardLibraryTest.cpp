@@ -4,7 +4,9 @@
 
 #include <QCheckBox>
 #include <QComboBox>
+#include <QPlainTextEdit>
 #include <QProgressBar>
+#include <QTreeView>
 
 namespace ty::test {
 
@@ -154,25 +156,39 @@ private slots:
         QVERIFY(job.spec.framework == Framework::MxNet && job.spec.dataSources().isEmpty());
     }
 
-    void ignoredDataIsOfferedAsALinkAndRunAgainWarnsOfEdits()
+    void aScriptRunsInACopyOfItsProjectAndRunAgainWarnsOfEdits()
     {
         Yard yard;
-        yard.write(".gitignore", "data/\nwandb/\n");
-        yard.write("data/a", "linked\n");
+        QVERIFY(QFile::resize(yard.write("data/a"), GiB));
+        QVERIFY(QFile::resize(yard.write("weights/base.pt"), 200 * MiB));
         yard.write("wandb/b");
-        yard.write("run.sh", "ls; cat data/a; test -L data");
+        yard.write("src/run.sh", "ls ..; test -L ../data -a -L ../weights && echo trained > model.txt");
+        withGit(yard, "git init -q");
         Console console(yard);
         console.click("Use my own code");
         console.goToStep("Name");
         console.click("Choose the startup file");
-        console.choosePath(yard.path("run.sh"));
-        console.click("Run a snapshot");
-        QVERIFY(console.find<QCheckBox>("data").isChecked() && !console.find<QCheckBox>("wandb").isChecked());
+        console.choosePath(yard.path("src/run.sh"));
+        QVERIFY(console.find<QCheckBox>("data").isChecked() && !console.isEnabled("data"));
+        QCOMPARE(console.find<QLineEdit>("Code folder").text(), yard.path());
+        QCOMPARE(console.find<QLineEdit>("Start in").text(), "src");
+        console.click("weights");
         WAIT_UNTIL(console.find<QLineEdit>("Name").text() == "run");
         console.click("Create training");
-        QCOMPARE(yard.completedLog(newestJob(yard).id), "data\nrun.sh\nlinked\n");
+        QCOMPARE(yard.completedLog(newestJob(yard).id), "data\nsrc\nweights\n");
+        QVERIFY(!QFile::exists(yard.path("src/model.txt")));
 
-        yard.write("run.sh", "false");
+        console.openTab("Files");
+        console.pickFile("code/src/model.txt");
+        WAIT_UNTIL(console.find<QPlainTextEdit>("Preview").toPlainText() == "trained\n");
+        const QTreeView& tree = console.find<QTreeView>("Files");
+        QCOMPARE(tree.model()->rowCount(tree.currentIndex().parent()), 1);
+        QCOMPARE(tree.model()->rowCount(tree.currentIndex().parent().parent()), 1);
+        console.click("All files");
+        console.pickFile("code/src/run.sh");
+        WAIT_UNTIL(console.find<QPlainTextEdit>("Preview").toPlainText().contains("test -L"));
+
+        yard.write("src/run.sh", "false");
         console.click("Run again");
         console.waitForText("has changed since the snapshot");
         QCOMPARE(yard.waitForEnd(newestJob(yard, 2).id).status(), JobStatus::Completed);

@@ -5,6 +5,7 @@
 #include "ui/usage/CleanUpDialog.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Layout.h"
+#include "ui/widgets/PathChoice.h"
 
 #include <QAction>
 #include <QHeaderView>
@@ -17,19 +18,22 @@ DiskTab::DiskTab(LiveServer& server)
                            this)),
       m_table(new RowTable(m_rows, tr("Disk use"), [this](const QModelIndex& index) { return diskLook(index); })),
       m_measure(new QAction(icon("refresh", Ink::Muted), tr("Measure again"), this)),
-      m_clean(new QAction(icon("trash", Ink::Muted), tr("Clean up…"), this))
+      m_clean(new QAction(icon("trash", Ink::Muted), tr("Clean up…"), this)),
+      m_move(new QAction(icon("folder", Ink::Muted), tr("Change…"), this))
 {
     m_table->horizontalHeader()->setSectionResizeMode(Name, QHeaderView::Stretch);
     for (const auto& [column, width] :
          {std::pair(Kind, 100), {Project, 120}, {Member, 110}, {State, 130}, {Since, 120}, {Size, 170}})
         m_table->setColumnWidth(column, width);
-    setLayout(column({row({makeButton(m_measure), stretch, makeButton(m_clean)}),
+    m_folder->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    setLayout(column({row({makeButton(m_measure), {m_folder, 1}, makeButton(m_move), makeButton(m_clean)}),
                       row({{m_jobs, 1}, {m_cache, 1}, {m_snapshots, 1}, {m_free, 1}}, space::m),
                       notice(),
                       {makeTableCard(m_table), 1}},
                      space::m));
 
     connect(m_measure, &QAction::triggered, this, &DiskTab::reload);
+    connect(m_move, &QAction::triggered, this, &DiskTab::chooseFolder);
     connect(m_clean, &QAction::triggered, this, [this] {
         askForCleanUp(this, m_disk.value_or(DiskUse{}), m_project, [this](const CleanUp& wanted) { cleanUp(wanted); });
     });
@@ -66,6 +70,8 @@ void DiskTab::showDisk()
                                       {m_snapshots, disk.snapshotBytes},
                                       {m_free, disk.freeBytes}})
         tile->setFigure(formatSize(bytes));
+
+    m_folder->setText(tr("New trainings go to %1").arg(disk.jobsFolder));
 
     m_shown.clear();
     disk.jobs.removeIf([](const JobOnDisk& job) { return job.bytes == 0 && !hasEnded(job.status); });
@@ -113,8 +119,24 @@ CellLook DiskTab::diskLook(const QModelIndex& index) const
 void DiskTab::offerActions()
 {
     offer(m_measure, tr("Look at the disk anew"), std::nullopt);
+    offer(m_move, tr("Choose where the folders of new trainings lie. Earlier ones stay where they are"), std::nullopt);
     offer(m_clean, tr("Choose what to remove, and see it first"),
           m_shown.isEmpty() ? std::optional(tr("Nothing is stored yet.")) : std::nullopt);
+}
+
+void DiskTab::chooseFolder()
+{
+    const auto choose = [this](const QString& folder) {
+        server().api().chooseJobsFolder(folder).then(this, [this, folder](const Result<>& chosen) {
+            if (chosen)
+                notice()->report(tr("New trainings go to %1. Earlier ones stay where they are.").arg(folder));
+            else
+                notice()->announce(chosen.error().firstMessage());
+            reload();
+        });
+    };
+    choosePathOn({&server()}, this, tr("Choose where new trainings go"), PathKind::Folder,
+                 m_disk.value_or(DiskUse{}).jobsFolder, choose);
 }
 
 void DiskTab::cleanUp(const CleanUp& wanted)

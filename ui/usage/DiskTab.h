@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/items/TextTable.h"
+#include "ui/widgets/Labels.h"
 #include "ui/widgets/LivePage.h"
 #include "ui/widgets/Tile.h"
 
@@ -30,6 +31,7 @@ private:
 
     void showDisk();
     CellLook diskLook(const QModelIndex& index) const;
+    void chooseFolder();
     void cleanUp(const CleanUp& wanted);
 
     QString m_project;
@@ -43,6 +45,8 @@ private:
     Tile* m_free = new Tile(tr("Free"));
     QAction* m_measure;
     QAction* m_clean;
+    QAction* m_move;
+    ElidedLabel* m_folder = new ElidedLabel(Type::Body, Ink::Muted);
 };
 
 } // namespace ty::ui

@@ -58,11 +58,11 @@ void fetchLargeFiles(const Errand& errand, const run::Source& source, const fs::
     if (!lfsPointerIn(folder))
         return;
     const bool hasLfs = bool(tryGit(errand, source, {"-C", folder, "lfs", "install", "--local"}));
+    std::string cause = "Install git-lfs, which fetches it";
     if (hasLfs)
-        git(errand, source, {"-C", folder, "lfs", "pull"});
+        cause = tryGit(errand, source, {"-C", folder, "lfs", "pull"}).complaint();
     if (const std::optional<fs::path> pointer = lfsPointerIn(folder))
-        throw std::runtime_error(sys::inQuotes(*pointer) + " is only a Git LFS pointer, and not the file"
-                                 + (hasLfs ? "" : ". Install git-lfs, which fetches it"));
+        throw std::runtime_error(sys::inQuotes(*pointer) + " is only a Git LFS pointer, and not the file. " + cause);
 }
 
 bool mayBeCommit(const std::string& ref)

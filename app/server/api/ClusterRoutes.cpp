@@ -92,7 +92,7 @@ Result<> submitBuild(const RouteCall& call, const ItemKey& key, const QString& p
         return allowed.error();
     build.spec.project = project;
     build.spec.name = call.services.jobs.freeNameFor(project, "build-" + placed.name.left(80));
-    const Result<Job> job = call.services.jobs.submit(call.member, build.spec, {}, {});
+    const Result<Job> job = call.services.jobs.submit(call.member, build.spec, {});
     if (!job)
         return job.error();
     std::ignore = call.services.library.save(call.member, placed, item);

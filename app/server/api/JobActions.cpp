@@ -21,7 +21,7 @@ JobSpec namedSpec(const RouteCall& call, const NewJob& job)
 
 void submitAsItIs(const RouteCall& call, const NewJob& job)
 {
-    job.done(call.services.jobs.submit(call.member, namedSpec(call, job), job.folder, job.submission));
+    job.done(call.services.jobs.submit(call.member, namedSpec(call, job), job.submission));
 }
 
 void submitWithSnapshot(const RouteCall& call, const NewJob& job, const JobSpec& planned,
@@ -36,7 +36,7 @@ void submitWithSnapshot(const RouteCall& call, const NewJob& job, const JobSpec&
                                                         .commit = snapshot->commit,
                                                         .link = planned.link,
                                                         .startIn = planned.startIn});
-    const Result<Job> made = call.services.jobs.submit(call.member, spec, {}, job.submission);
+    const Result<Job> made = call.services.jobs.submit(call.member, spec, job.submission);
     if (!made || made->spec.snapshot != snapshot->id)
         call.services.snapshots.discard(snapshot->id);
     job.done(made);
@@ -59,8 +59,7 @@ void submitPlanned(const RouteCall& call, const NewJob& job, const Result<JobPla
 
 void planAndSubmit(const RouteCall& call, const NewJob& job, const Site* site)
 {
-    const Result<JobPlan> plan =
-        call.services.jobs.plan(call.member, namedSpec(call, job), job.folder, bool{job.onlyPlanned});
+    const Result<JobPlan> plan = call.services.jobs.plan(call.member, namedSpec(call, job), bool{job.onlyPlanned});
     if (!plan || !site || !ClusterKind::of(*site)->showsPaths()) {
         submitPlanned(call, job, plan);
         return;

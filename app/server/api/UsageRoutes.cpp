@@ -1,5 +1,6 @@
 #include "app/server/api/RequestBody.h"
 #include "app/server/api/Route.h"
+#include "models/domain/Paths.h"
 #include "models/domain/Refusals.h"
 
 namespace ty::server {
@@ -38,6 +39,16 @@ Result<> showDisk(RouteCall& call)
     return {};
 }
 
+Result<> chooseJobsFolder(RouteCall& call)
+{
+    const QString folder = absolutePath(call.text("path"), {}, call.account().home());
+    if (Result<> chosen = call.services.disk.chooseJobsFolder(folder); !chosen)
+        return chosen;
+    call.audit("disk.folder", folder, Tr::tr("Chose %1 for the folders of new jobs.").arg(inQuotes(folder)));
+    call.respondWhenStored(http::Response{204});
+    return {};
+}
+
 Result<> cleanUpDisk(RouteCall& call)
 {
     static const QList<Key<CleanUp>> keys{wordsKey("jobs", &CleanUp::jobs), wordsKey("cache", &CleanUp::cache)};
@@ -60,6 +71,7 @@ QList<Route> usageRoutes()
     return {
         {"GET", "/usage", Needs::Member, {"by", "from", "to", "project", "cluster", "format"}, showUsage},
         {"GET", "/disk", Needs::Admin, {}, showDisk},
+        {"PUT", "/disk/folder", Needs::Admin, {"path"}, chooseJobsFolder},
         {"POST", "/disk/clean-up", Needs::Admin, {}, cleanUpDisk},
     };
 }

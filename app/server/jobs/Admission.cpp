@@ -107,6 +107,14 @@ Result<> Admission::checkRight(const QString& project) const
     return accounts.prepare(account);
 }
 
+std::optional<CallerShell> Admission::shellOfOwnJob(const QString& id) const
+{
+    const std::optional<Job> job = store.find(id);
+    if (!job || (!member.isSole && job->owner != member.name))
+        return std::nullopt;
+    return unsealShell(store.sealedParameters(id), library.vault());
+}
+
 QString Admission::readableCodeOf(const JobSpec& spec) const
 {
     if (!spec.snapshot.isEmpty())
@@ -202,7 +210,7 @@ QList<FieldError> pathFaults(const ClusterAccount& account, JobSpec spec)
     return faults + inputFaults(account, spec);
 }
 
-Result<JobSpec> Admission::admit(const JobSpec& submitted, const QString&, const Machine& machine) const
+Result<JobSpec> Admission::admit(const JobSpec& submitted, const Machine& machine) const
 {
     QList<FieldError> faults;
     JobSpec spec = seen.resolve(submitted, faults);
@@ -212,6 +220,8 @@ Result<JobSpec> Admission::admit(const JobSpec& submitted, const QString&, const
     if (site)
         spec = ClusterKind::of(*site)->settled(spec, account);
     settleFolder(spec);
+    if (spec.shell && !spec.shell->job.isEmpty())
+        spec.shell = shellOfOwnJob(spec.shell->job);
     const bool hasChosenEnvironment =
         submitted.environment || spec.environment->kind != EnvironmentKind::Host || !spec.environment->path.isEmpty();
     spec = withShellSettled(spec, hasChosenEnvironment, !site || site->sharesDisk());
@@ -255,15 +265,14 @@ QList<FieldError> checkCurvePatterns(const QStringList& patterns)
     return faults;
 }
 
-Result<Admitted> admitAll(const Admission& admission, const JobSpec& submitted, const QString& folder,
-                          const Machine& machine)
+Result<Admitted> admitAll(const Admission& admission, const JobSpec& submitted, const Machine& machine)
 {
     if (const Result<> allowed = admission.checkRight(submitted.project); !allowed)
         return allowed.error();
     QList<FieldError> foundAgainLater;
     JobSpec whole = admission.seen.resolve(submitted, foundAgainLater);
     if (whole.sweep.isEmpty()) {
-        const Result<JobSpec> job = admission.admit(submitted, folder, machine);
+        const Result<JobSpec> job = admission.admit(submitted, machine);
         return job ? Result(Admitted{{*job}}) : job.error();
     }
     const TemplateForm* form = admission.seen.formFor(whole);
@@ -289,7 +298,7 @@ Result<Admitted> admitAll(const Admission& admission, const JobSpec& submitted, 
     }
     Admitted admitted{.sweepName = whole.name};
     for (const JobSpec& member : expandSweep(submitted, whole.name, whole.sweep)) {
-        const Result<JobSpec> job = admission.admit(member, folder, machine);
+        const Result<JobSpec> job = admission.admit(member, machine);
         for (FieldError fault : job ? QList<FieldError>() : job.error().fields) {
             const auto swept = std::ranges::find_if(
                 whole.sweep, [&fault](const Parameter& p) { return sameKey("parameters." + p.name, fault.field); });

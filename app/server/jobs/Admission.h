@@ -31,8 +31,8 @@ struct Admission : AdmissionParts {
     /// Whether the member may submit to this project at all.
     Result<> checkRight(const QString& project) const;
 
-    /// Resolves the spec, or names every field at fault. `folder` is where the job was submitted.
-    Result<JobSpec> admit(const JobSpec& submitted, const QString& folder, const Machine& machine) const;
+    /// Resolves the spec, or names every field at fault.
+    Result<JobSpec> admit(const JobSpec& submitted, const Machine& machine) const;
 
     /// What a resolved spec needs of the disk and the machine, and lacks now. A cluster's disk is left to pathFaults().
     QList<FieldError> checkNeeds(const JobSpec& spec, const Machine& machine) const;
@@ -40,6 +40,8 @@ struct Admission : AdmissionParts {
     QList<FieldError> checkCode(const JobSpec& spec) const;
     /// The folder in which the server can read the spec's code, if there is one yet.
     QString readableCodeOf(const JobSpec& spec) const;
+    /// Nothing for a job that is gone, or is another member's.
+    std::optional<CallerShell> shellOfOwnJob(const QString& id) const;
 };
 
 /// The paths of a resolved spec for a cluster that will not do there. It blocks.
@@ -56,7 +58,6 @@ struct Admitted {
     QString sweepName; ///< Empty for a single job.
 };
 
-Result<Admitted> admitAll(const Admission& admission, const JobSpec& submitted, const QString& folder,
-                          const Machine& machine);
+Result<Admitted> admitAll(const Admission& admission, const JobSpec& submitted, const Machine& machine);
 
 } // namespace ty::server

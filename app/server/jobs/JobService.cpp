@@ -49,10 +49,10 @@ QString JobService::freeNameFor(const QString& project, const QString& wanted) c
     return freeName(wanted, [&](const QString& name) { return m_store.hasName(item ? item->name : project, name); });
 }
 
-Result<JobPlan> JobService::plan(const Member& member, const JobSpec& spec, const QString& folder, bool foresees) const
+Result<JobPlan> JobService::plan(const Member& member, const JobSpec& spec, bool foresees) const
 {
     const Admission admission(m_admission, member);
-    const Result<Admitted> admitted = admitAll(admission, spec, folder, m_dispatcher.machine());
+    const Result<Admitted> admitted = admitAll(admission, spec, m_dispatcher.machine());
     if (!admitted)
         return admitted.error();
     const JobSpec first = masked(admitted->jobs.first());
@@ -93,12 +93,12 @@ std::optional<Result<Job>> JobService::repeated(const Submission& submission) co
     return find(earlier->jobId);
 }
 
-Result<Job> JobService::submit(const Member& member, const JobSpec& spec, const QString& folder, Submission submission)
+Result<Job> JobService::submit(const Member& member, const JobSpec& spec, Submission submission)
 {
     if (std::optional<Result<Job>> earlier = repeated(submission))
         return std::move(*earlier);
     const Admission admission(m_admission, member);
-    const Result<Admitted> admitted = admitAll(admission, spec, folder, m_dispatcher.machine());
+    const Result<Admitted> admitted = admitAll(admission, spec, m_dispatcher.machine());
     if (!admitted)
         return admitted.error();
 
@@ -114,7 +114,7 @@ Result<Job> JobService::submit(const Member& member, const JobSpec& spec, const 
             jobs.emplace_back(m_ledger.add({.id = id,
                                             .owner = member.name,
                                             .createdAt = time + Duration(jobs.size()), // A script may sort by this.
-                                            .spec = masked(resolved),
+                                            .spec = withShellOf(id, masked(resolved)),
                                             .attempts = {first},
                                             .group = group,
                                             .groupName = admitted->sweepName,
@@ -288,6 +288,7 @@ Result<Job> JobService::rerun(const Member& member, const QString& id, const Rer
             .account = original->account,
             .engine = m_admission.sites.engineOf(original->spec.cluster),
             .rerunOf = id};
+    job.spec = withShellOf(job.id, job.spec);
     job.spec.name = freeNameFor(job.spec.project, options.name);
     if (site)
         job.clusterFolder = clusterFolderFor(*site, job.id);

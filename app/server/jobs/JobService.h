@@ -26,11 +26,11 @@ public:
     Result<Job> findSeenBy(const Member& member, const QString& id) const;
     QString freeNameFor(const QString& project, const QString& wanted) const;
 
-    /// `folder` is where a job with neither code nor workdir runs. Sensitive values come back masked.
+    /// Sensitive values come back masked.
     /// Without `foresees` there is only the spec and its command line.
-    Result<JobPlan> plan(const Member& member, const JobSpec& spec, const QString& folder, bool foresees) const;
+    Result<JobPlan> plan(const Member& member, const JobSpec& spec, bool foresees) const;
     /// If the spec has code, it must have its snapshot by now. Of a sweep, gives the first job.
-    Result<Job> submit(const Member& member, const JobSpec& spec, const QString& folder, Submission submission);
+    Result<Job> submit(const Member& member, const JobSpec& spec, Submission submission);
     /// The job that an earlier submission with this key made, if any.
     std::optional<Result<Job>> repeated(const Submission& submission) const;
 

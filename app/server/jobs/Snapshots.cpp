@@ -234,7 +234,7 @@ QString Snapshots::driftOf(const JobSpec& spec) const
     QStringList paths = changes.mid(0, named);
     if (changes.size() > named)
         paths << Tr::tr("%1 more").arg(changes.size() - named);
-    return Tr::tr("%1 has changed since the snapshot%2. This attempt runs the code as it was. To run the current code, "
+    return Tr::tr("%1 has changed since the snapshot%2. The job runs the code as it was. To run the current code, "
                   "submit it again or use Copy & edit.")
         .arg(inQuotes(spec.code), paths.isEmpty() ? QString() : " (" + paths.join(", ") + ')');
 }

@@ -32,6 +32,12 @@ SubmittedFiles::SubmittedFiles(const Job& job, const JobFiles& files) : m_workFo
 {
     if (job.spec.snapshot.isEmpty())
         return;
+    for (const QString& path : job.spec.links())
+        m_linked << codeRoot + '/' + path;
+    for (const DataSource& source : job.spec.dataSources()) {
+        if (!source.mountAt.isEmpty())
+            m_linked << absolutePath(source.mountAt, job.spec.startFolder(codeRoot));
+    }
     try {
         const std::filesystem::path snapshot =
             std::filesystem::canonical(files.snapshot(job.spec.snapshot).toStdString());
@@ -114,7 +120,8 @@ QList<FileEntry> SubmittedFiles::resultsAmong(QList<FileEntry> entries, const QS
             addResult(submittedPaths[i]);
     }
     entries.removeIf([&](const FileEntry& entry) {
-        return (m_entries.contains(entry.path) && !withResults.contains(entry.path))
+        const bool wasGiven = m_entries.contains(entry.path) || m_linked.contains(entry.path);
+        return (wasGiven && !withResults.contains(entry.path))
                || (liesIn(entry.path, codeRoot) && isByProduct(entry.path));
     });
     return entries;

@@ -22,7 +22,8 @@ private:
     FileEntry entryOf(const QString& path, const run::SnapshotEntry& entry) const;
 
     QString m_workFolder;
-    QString m_snapshot; ///< Its real path. Empty if the job has none.
+    QStringList m_linked; ///< Where the job's links and data sources are put.
+    QString m_snapshot;   ///< Its real path. Empty if the job has none.
     QMap<QString, run::SnapshotEntry> m_entries;
 };
 

@@ -88,6 +88,19 @@ QByteArray sealParameters(const JobSpec& spec, const Vault& vault)
     return vault.seal(toJson(JobSpec{.parameters = hidden, .shell = spec.shell}));
 }
 
+JobSpec withShellOf(const QString& id, JobSpec spec)
+{
+    if (spec.shell)
+        spec.shell->job = id;
+    return spec;
+}
+
+std::optional<CallerShell> unsealShell(const QByteArray& sealed, const Vault& vault)
+{
+    const Result<JobSpec> hidden = fromJson<JobSpec>(vault.unseal(sealed).value_or(QByteArray()));
+    return hidden ? hidden->shell : std::nullopt;
+}
+
 Result<run::Secrets> secretsFor(const JobSpec& spec, const QByteArray& sealed, const JobFolders& folders,
                                 const LibraryService& library, const QString& member)
 {

@@ -65,8 +65,10 @@ std::function<Result<DiskUse>(const Cancelled&)> DiskService::survey() const
         if (!jobs)
             return jobs.error();
         DiskUse disk{.jobs = *jobs,
-                     .snapshotBytes = files.accounts->own().bytesBelow(files.data.snapshots()),
-                     .freeBytes = QStorageInfo(files.data.path).bytesAvailable()};
+                     .freeBytes = QStorageInfo(files.disks->current().jobs()).bytesAvailable(),
+                     .jobsFolder = files.disks->current().path};
+        for (const DataFolder& place : files.disks->all())
+            disk.snapshotBytes += files.accounts->own().bytesBelow(place.snapshots() + '/');
         for (JobOnDisk& job : disk.jobs) {
             if (cancelled)
                 break;
@@ -83,6 +85,20 @@ std::function<Result<DiskUse>(const Cancelled&)> DiskService::survey() const
         std::ranges::stable_sort(disk.cache, std::greater(), &CachedSource::bytes);
         return disk;
     };
+}
+
+Result<> DiskService::chooseJobsFolder(const QString& folder) const
+{
+    if (Result<> prepared = files.disks->prepare(folder, files.accounts->isTeam()); !prepared)
+        return prepared;
+    // Those that have no folder yet get it now, since their paths are known already.
+    for (const Job& job : ledger.startedHere() + ledger.waiting() + ledger.onClusters()) {
+        if (!files.prepare(job) || !files.accountOf(job).makeFolders(files.folder(job.id), 0700))
+            return Error{ErrorCode::Storage, Tr::tr("The folder of the waiting job %1 could not be made. Stop that "
+                                                    "job, and try again.")
+                                                 .arg(inQuotes(job.spec.name))};
+    }
+    return files.disks->choose(folder);
 }
 
 Result<Job> DiskService::removeJob(const QString& id, const FileUsers& users) const

@@ -18,6 +18,8 @@ struct DiskService {
     /// What has been started or used again since the preview stays, and so does a job whose export failed.
     /// The other jobs are purged, since the trash would free no space.
     CleanUp cleanUp(const CleanUp& wanted, const std::function<void(const Job&)>& deleted) const;
+    /// New jobs and snapshots go there. The others stay where they are.
+    Result<> chooseJobsFolder(const QString& folder) const;
 
 private:
     QSet<QString> sourcesInUse() const;
