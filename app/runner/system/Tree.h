@@ -2,7 +2,7 @@
 
 #include "app/runner/system/File.h"
 
-// Neither follows a link, leaves the file system, or is put off by read-only folders. Each says whether it is gone.
+// Neither follows a link, enters a mount, or is put off by read-only folders. Each says whether it is gone.
 namespace ty::sys {
 
 bool removeEntry(const File& folder, const std::string& name);

@@ -1,6 +1,7 @@
 #include "app/runner/transfer/Cache.h"
 
 #include "app/runner/system/Text.h"
+#include "app/runner/system/Tree.h"
 #include "app/runner/transfer/Digest.h"
 #include "app/runner/transfer/Leases.h"
 
@@ -17,8 +18,7 @@ namespace {
 
 void clearDraft(const fs::path& root)
 {
-    std::error_code ignored;
-    fs::remove_all(root / "partial", ignored);
+    sys::removeTree(root / "partial");
     ::rmdir(root.c_str());
 }
 
@@ -76,7 +76,8 @@ CacheEntry::~CacheEntry()
 
 fs::path CacheEntry::beginDraft() const
 {
-    fs::remove_all(m_root / "partial");
+    if (!sys::removeTree(m_root / "partial"))
+        sys::throwLastError(m_root / "partial");
     fs::create_directories(m_root / "partial/data");
     return m_root / "partial/data";
 }
