@@ -1,10 +1,12 @@
 #include "app/runner/Pruning.h"
 
+#include "app/runner/format/CheckpointName.h"
 #include "app/runner/format/Checkpoints.h"
 #include "app/runner/system/Text.h"
 #include "app/runner/system/Tree.h"
 
 #include <filesystem>
+#include <set>
 
 #include <fcntl.h>
 
@@ -19,6 +21,32 @@ void tellOfPruning(const Entry& entry, const Errand& errand, const std::string& 
         errand.note(run::EventType::Notice, lead + sys::inQuotes(name) + '.');
 }
 
+/// The checkpoints that a link such as `{output}/best.pt` leads to or into. It looks only so far, and follows no link.
+std::set<std::string> linkedFromElsewhere(const run::Launch& launch)
+{
+    namespace fs = std::filesystem;
+    constexpr int deepest = 2;
+    constexpr int mostEntries = 50'000;
+    std::error_code ignored;
+    const fs::path checkpoints = fs::canonical(launch.checkpoints.folder, ignored);
+    std::set<std::string> folders(launch.ownFolders.begin(), launch.ownFolders.end());
+    folders.insert(launch.workdir);
+    std::set<std::string> names;
+    for (const std::string& folder : folders) {
+        std::error_code fault;
+        fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied, fault);
+        for (int seen = 0; !fault && entry != fs::end(entry) && seen < mostEntries; entry.increment(fault), ++seen) {
+            if (entry.depth() >= deepest)
+                entry.disable_recursion_pending();
+            if (!entry->is_symlink(ignored))
+                continue;
+            if (const fs::path inside = fs::canonical(*entry, ignored).lexically_relative(checkpoints); !inside.empty())
+                names.insert(*inside.begin());
+        }
+    }
+    return names;
+}
+
 void removeSurplus(const Entry& entry, const Errand& errand, std::vector<run::CheckpointEntry> entries,
                    std::int64_t settledBy)
 {
@@ -26,11 +54,15 @@ void removeSurplus(const Entry& entry, const Errand& errand, std::vector<run::Ch
     // Every attempt is told of this one, in TRAINYARD_CHECKPOINT_FROM.
     std::erase_if(entries, [first = std::filesystem::path(launch.checkpoints.from).filename()](
                                const run::CheckpointEntry& e) { return e.name == first; });
+    const std::vector<std::string> surplus = run::surplusOf(entries, launch.checkpoints.keep, settledBy);
+    if (surplus.empty())
+        return;
+    const std::set<std::string> linked = linkedFromElsewhere(launch);
     const sys::File folder = sys::File::open(launch.checkpoints.folder, O_RDONLY | O_DIRECTORY | O_NOFOLLOW);
     // Under a hidden name first, so that what is left of one is never taken for a checkpoint.
     const char* leaving = ".trainyard-pruned";
-    for (const std::string& name : run::surplusOf(entries, launch.checkpoints.keep, settledBy)) {
-        if (folder && sys::removeEntry(folder, leaving)
+    for (const std::string& name : surplus) {
+        if (folder && !linked.contains(name) && sys::removeEntry(folder, leaving)
             && ::renameat(folder.fd(), name.c_str(), folder.fd(), leaving) == 0) {
             sys::removeEntry(folder, leaving);
             tellOfPruning(entry, errand, name);
@@ -78,11 +110,16 @@ bool Pruning::pruneAtTheEnd(const Entry& entry, const Errand& errand, bool hasFi
 {
     const run::Launch& launch = entry.launch;
     std::vector<run::CheckpointEntry> entries = run::listCheckpoints(launch.checkpoints.folder);
-    if (!hasFinished)
-        std::erase_if(entries, [settledBy = run::wallClockMs() - run::settleMs - launch.stopGraceMs,
-                                newest = entries.empty() ? "" : entries.front().name](const run::CheckpointEntry& e) {
-            return e.name == newest && e.changedMs > settledBy;
-        });
+    if (!hasFinished) {
+        const std::int64_t settledBy = run::wallClockMs() - run::settleMs - launch.stopGraceMs;
+        std::set<std::string> families;
+        for (run::CheckpointEntry& checkpoint : std::exchange(entries, {})) {
+            const std::optional<run::CheckpointName> name = run::CheckpointName::parse(checkpoint.name);
+            const bool isNewest = name && families.insert(name->family).second;
+            if (!isNewest || checkpoint.changedMs <= settledBy)
+                entries.push_back(std::move(checkpoint));
+        }
+    }
     removeSurplus(entry, errand, entries, std::numeric_limits<std::int64_t>::max());
     return true;
 }

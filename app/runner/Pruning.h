@@ -16,7 +16,7 @@ public:
     /// Gives up a round that is under way. The next one waits until a writer has had time to show itself.
     void rest();
 
-    /// After a task that did not finish, the newest entry may be half written, and does not count.
+    /// After a task that did not finish, the newest entry of each family may be half written, and does not count.
     static bool pruneAtTheEnd(const Entry& entry, const Errand& errand, bool hasFinished);
 
 private:

@@ -20,23 +20,24 @@ private slots:
     {
         Yard yard;
         yard.write("outside/precious");
-        const QString save = "cd $TRAINYARD_CHECKPOINT_DIR; ln -s " + yard.path("outside")
-                             + " link; sleep 0.05; mkdir a; ln -s " + yard.path("outside")
-                             + " a/inner; for name in b c d e; do sleep 0.05; echo $TRAINYARD_CHECKPOINT_FREQUENCY > "
-                               "$name; done; ln -s b best; touch .lock; ";
+        const QString save =
+            "cd $TRAINYARD_CHECKPOINT_DIR; ln -s " + yard.path("outside") + " c0; sleep 0.05; mkdir c1; ln -s "
+            + yard.path("outside")
+            + " c1/inner; for name in c2 c3 c4 c5; do sleep 0.05; echo $TRAINYARD_CHECKPOINT_FREQUENCY > "
+              "$name; done; ln -s c2 best; ln -s $PWD/c3 $TRAINYARD_OUTPUT_DIR/best; touch .lock; ";
         const Job kept = yard.run(save + "true");
-        const Job job = yard.start(save + "(while sleep 0.1; do echo more >> draft; done) & "
-                                       + Yard::gate(yard.path("go")) + "; kill $!; false",
+        const Job job = yard.start(save + "(while sleep 0.1; do echo more >> c6; done) & " + Yard::gate(yard.path("go"))
+                                       + "; kill $!; false",
                                    "checkpoints: {keep: 1, frequency: step}");
-        WAIT_UNTIL(checkpointsOf(yard, job.id) == "draft e b");
+        WAIT_UNTIL(checkpointsOf(yard, job.id) == "c6 c5 c3 c2");
         QVERIFY(!must(yard.api().checkpoints(job.id).wait()).items.first().settled);
         yard.release();
         yard.waitFor(job.id, JobStatus::Failed);
-        QCOMPARE(checkpointsOf(yard, job.id), "draft e b");
-        QCOMPARE(readFile(job.checkpointFolder + "/e"), "step\n");
+        QCOMPARE(checkpointsOf(yard, job.id), "c6 c5 c3 c2");
+        QCOMPARE(readFile(job.checkpointFolder + "/c5"), "step\n");
         QVERIFY(QFile::exists(job.checkpointFolder + "/.lock") && QFile::exists(yard.path("outside/precious")));
-        QCOMPARE(checkpointsOf(yard, kept.id), "e d c b a link");
-        VERIFY_CONTAINS(yard.trainctl({"checkpoints", kept.id}).output, kept.checkpointFolder + "/e");
+        QCOMPARE(checkpointsOf(yard, kept.id), "c5 c4 c3 c2 c1 c0");
+        VERIFY_CONTAINS(yard.trainctl({"checkpoints", kept.id}).output, kept.checkpointFolder + "/c5");
     }
 
     void aJobStartsFromACopyOfAnothersCheckpoint()

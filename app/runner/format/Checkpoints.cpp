@@ -1,9 +1,12 @@
 #include "app/runner/format/Checkpoints.h"
 
+#include "app/runner/format/CheckpointName.h"
+
 #include <sys/stat.h>
 
 #include <algorithm>
 #include <filesystem>
+#include <map>
 #include <set>
 
 namespace ty::run {
@@ -34,26 +37,42 @@ std::string targetOf(const fs::path& link)
     return inside.empty() || *inside.begin() == ".." ? std::string() : inside.begin()->string();
 }
 
-bool isDraftOrLog(const std::string& name)
+struct FamilyMember {
+    const CheckpointEntry* entry = nullptr;
+    std::vector<std::uint64_t> progress;
+};
+using Families = std::map<std::string, std::vector<FamilyMember>>;
+
+/// Counts up to `most`. Number and time must agree, which they do not after a script has started counting again.
+size_t countNewer(const FamilyMember& member, const std::vector<FamilyMember>& family, size_t most)
 {
-    const std::set<fs::path> endings{".tmp", ".temp", ".part", ".partial", ".log"};
-    return endings.contains(fs::path(name).extension()) || name.starts_with("tmp-")
-           || name.find("-checkpoint-tmp") != std::string::npos;
+    std::set<std::vector<std::uint64_t>> newer;
+    for (const FamilyMember& other : family) {
+        if (other.progress > member.progress && other.entry->modifiedNs >= member.entry->modifiedNs)
+            newer.insert(other.progress);
+        if (newer.size() == most)
+            break;
+    }
+    return newer.size();
 }
 
-bool isNumbered(const std::string& name)
+/// `model_2.pt` is still needed while `optimizer_2.pt` is the newest of its own family.
+bool completesLastSet(const FamilyMember& member, const Families& families)
 {
-    const std::set<fs::path> endings{".h5", ".hdf5", ".t7", ".bz2"};
-    const std::string stem = endings.contains(fs::path(name).extension()) ? fs::path(name).stem().string() : name;
-    return stem.find_first_of("0123456789") != std::string::npos;
+    return std::ranges::any_of(families, [&member](const auto& family) {
+        return family.first.find("best") == std::string::npos
+               && std::ranges::max(family.second, {}, &FamilyMember::progress).progress == member.progress;
+    });
 }
 
-/// TensorFlow, Caffe and PaddlePaddle save one checkpoint as several files, which have this in common.
-std::string setOf(const std::string& name)
+/// Hugging Face lists the shards of `model-1.bin`, `model-2.bin` in `model.bin.index.json`.
+bool areIndexedShards(const std::string& family, const std::vector<CheckpointEntry>& entries)
 {
-    const std::set<std::string> endings{".index", ".meta", ".caffemodel", ".solverstate", ".pdparams", ".pdopt"};
-    const std::string ending = fs::path(name).extension();
-    return endings.contains(ending) || ending.starts_with(".data-") ? fs::path(name).stem().string() : name;
+    const size_t counter = family.find('#');
+    if (counter == 0)
+        return false;
+    const std::string index = family.substr(0, counter - 1) + family.substr(counter + 1) + ".index.json";
+    return std::ranges::count(entries, index, &CheckpointEntry::name) > 0;
 }
 
 } // namespace
@@ -84,23 +103,24 @@ std::vector<CheckpointEntry> listCheckpoints(const std::string& folder)
 
 std::vector<std::string> surplusOf(const std::vector<CheckpointEntry>& entries, int keep, std::int64_t settledByMs)
 {
-    const bool areNumbered = std::ranges::any_of(
-        entries, [](const CheckpointEntry& entry) { return isNumbered(entry.name) && !isDraftOrLog(entry.name); });
-    std::set<std::string> unsettled;
+    Families families;
     for (const CheckpointEntry& entry : entries) {
-        if (entry.changedMs > settledByMs)
-            unsettled.insert(setOf(entry.name));
+        if (const std::optional<CheckpointName> name = CheckpointName::parse(entry.name);
+            name && entry.changedMs <= settledByMs)
+            families[name->family].push_back({&entry, name->progress});
     }
+    const auto wanted = static_cast<size_t>(std::max(keep, 1));
     std::vector<std::string> names;
-    std::set<std::string> kept;
-    for (const CheckpointEntry& entry : entries) {
-        const std::string set = setOf(entry.name);
-        if (unsettled.contains(set) || isDraftOrLog(entry.name) || areNumbered != isNumbered(entry.name))
+    for (const auto& [family, members] : families) {
+        if (areIndexedShards(family, entries))
             continue;
-        if (std::ssize(kept) < std::max(keep, 1))
-            kept.insert(set);
-        if (!kept.contains(set) && !entry.isNamedByLink)
-            names.push_back(entry.name);
+        for (const FamilyMember& member : members) {
+            const size_t newer = countNewer(member, members, wanted + 1);
+            if (newer < wanted || member.entry->isNamedByLink)
+                continue;
+            if (newer > wanted || !completesLastSet(member, families))
+                names.push_back(member.entry->name);
+        }
     }
     return names;
 }

@@ -27,8 +27,8 @@ inline std::string holdOf(const std::string& job)
     return ".trainyard-wanted-by-" + job;
 }
 
-/// The entries that are older than the `keep` newest of those which have not changed since `settledByMs`.
-/// What is plainly no checkpoint is neither counted nor given: drafts, logs, and `best.pt` among numbered ones.
+/// The entries that have `keep` newer ones in their own family, as CheckpointName defines it. Only those count that
+/// have not changed since `settledByMs`.
 std::vector<std::string> surplusOf(const std::vector<CheckpointEntry>& entries, int keep, std::int64_t settledByMs);
 
 } // namespace ty::run
