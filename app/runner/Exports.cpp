@@ -19,6 +19,22 @@ std::string exportFault(const run::Export& what, const std::exception& error)
            + '.';
 }
 
+/// When the first attempt was launched, by the clock of the file system.
+std::int64_t jobStartMsOf(const Entry& entry)
+{
+    for (const run::RunFolder& folder : {entry.folder.inAttempt(1), entry.folder}) {
+        if (struct stat status = {}; ::stat(folder.launch().c_str(), &status) == 0)
+            return sys::modifiedMsOf(status);
+    }
+    return run::wallClockMs();
+}
+
+std::string omissionWarning(const run::Export& what, const std::vector<std::filesystem::path>& links)
+{
+    return sys::inQuotes(what.name) + " was exported without the links that lead to nothing the job has made: "
+           + sys::listInQuotes({links.begin(), links.end()}) + '.';
+}
+
 } // namespace
 
 Exports::Exports(const Entry& entry) : m_entry(entry)
@@ -41,9 +57,9 @@ void Exports::startIfDue()
     const run::Export& what = m_entry.launch.exports[m_current];
     const bool warns = !m_plans[m_current].isFailing && m_warningsLeft > 0;
     try {
-        m_chore.emplace(m_entry, [&what, warns](const Errand& errand) {
+        m_chore.emplace(m_entry, [this, &what, warns](const Errand& errand) {
             try {
-                exportOutput(errand, what);
+                exportOutput(errand, what, jobStartMsOf(m_entry));
                 return true;
             } catch (const std::exception& error) {
                 if (warns)
@@ -70,12 +86,16 @@ bool Exports::copyAll(const Entry& entry, const Errand& errand)
 {
     for (const run::Export& what : entry.launch.exports) {
         try {
-            if (exportOutput(errand, what))
-                errand.note(run::EventType::Notice,
-                            "Exported " + sys::inQuotes(what.name) + " to " + what.to.location + '.');
-            else
+            const auto omittedLinks = exportOutput(errand, what, jobStartMsOf(entry));
+            if (!omittedLinks) {
                 errand.note(run::EventType::Warning, sys::inQuotes(what.name) + " was not exported: there is no "
                                                          + sys::inQuotes(what.from) + '.');
+                continue;
+            }
+            errand.note(run::EventType::Notice,
+                        "Exported " + sys::inQuotes(what.name) + " to " + what.to.location + '.');
+            if (!omittedLinks->empty())
+                errand.note(run::EventType::Warning, omissionWarning(what, *omittedLinks));
         } catch (const std::exception& error) {
             errand.note(run::EventType::ExportFailed, exportFault(what, error));
         }

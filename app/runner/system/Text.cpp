@@ -11,6 +11,17 @@ std::string inQuotes(const std::string& text)
     return "“" + text + "”";
 }
 
+std::string listInQuotes(const std::vector<std::string>& names)
+{
+    constexpr size_t most = 5;
+    std::string text;
+    for (size_t i = 0; i < names.size() && i < most; ++i)
+        text += (i == 0 ? "" : ", ") + inQuotes(names[i]);
+    if (names.size() > most)
+        text += " and " + std::to_string(names.size() - most) + " more";
+    return text;
+}
+
 std::string sizeText(std::int64_t bytes)
 {
     constexpr std::array units{" B", " KiB", " MiB", " GiB", " TiB"};

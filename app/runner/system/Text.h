@@ -9,6 +9,9 @@ namespace ty::sys {
 
 std::string inQuotes(const std::string& text);
 
+/// The first five in quotes, and how many more there are.
+std::string listInQuotes(const std::vector<std::string>& names);
+
 std::string sizeText(std::int64_t bytes);
 
 std::string lowerCase(std::string text);

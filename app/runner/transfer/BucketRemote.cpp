@@ -66,12 +66,13 @@ bool continues(std::string_view line)
 }
 
 std::string rclone(const Errand& errand, const run::Source& source, const std::vector<std::string>& arguments,
-                   const std::function<void(std::int64_t)>& copied = {})
+                   const std::function<void(std::int64_t)>& copied = {}, const std::string& input = {})
 {
     ToolCall call{.arguments = {"rclone", "--use-json-log", "--stats=500ms", "--stats-log-level=NOTICE",
                                 "--contimeout=20s", "--timeout=2m", copied ? "--retries=3" : "--retries=1",
                                 copied ? "--low-level-retries=5" : "--low-level-retries=2"},
-                  .variables = remoteVariables(errand, source)};
+                  .variables = remoteVariables(errand, source),
+                  .input = input};
     call.arguments.insert(call.arguments.end(), arguments.begin(), arguments.end());
     std::string lastMessage;
     call.listen = [&](std::string_view line) {
@@ -139,14 +140,28 @@ void downloadFromBucket(const Errand& errand, const run::Source& source, const s
     rclone(errand, source, {"copy", "--", remotePath(source), folder}, [](std::int64_t) {});
 }
 
-void uploadToBucket(const Errand& errand, const run::Export& what)
+void uploadToBucket(const Errand& errand, const run::Export& what, const std::vector<fs::path>& linkedFiles)
 {
+    const std::string from = fs::canonical(what.from);
     const bool isFolder = fs::is_directory(what.from);
     // A file that is still growing is sent as it was when rclone first saw it.
     rclone(errand, what.to,
-           {isFolder ? "copy" : "copyto", "--skip-links", "--local-no-check-updated", "--", what.from,
+           {isFolder ? "copy" : "copyto", "--skip-links", "--local-no-check-updated", "--", from,
             remotePath(what.to) + (isFolder ? "" : '/' + what.as)},
            [](std::int64_t) {});
+    if (linkedFiles.empty())
+        return;
+    std::string list;
+    for (const fs::path& file : linkedFiles) {
+        if (file.native().find('\n') != std::string::npos)
+            throw std::runtime_error("the name of the link " + sys::inQuotes(file) + " has a line break");
+        list += file.native() + '\n';
+    }
+    rclone(
+        errand, what.to,
+        {"copy", "--copy-links", "--files-from-raw=-", "--no-traverse", "--local-no-check-updated", "--", from,
+         remotePath(what.to)},
+        [](std::int64_t) {}, list);
 }
 
 std::unique_ptr<Remote> bucketRemote(const Errand& errand, const run::Source& source)

@@ -1,6 +1,9 @@
 #include "app/runner/transfer/Exporting.h"
 
+#include "app/runner/transfer/ExportListing.h"
 #include "app/runner/transfer/Remote.h"
+
+#include <fcntl.h>
 
 namespace ty::runner {
 namespace {
@@ -30,33 +33,36 @@ void copyIfChanged(const run::Launch& launch, const fs::path& from, const fs::pa
     fs::rename(draft, to);
 }
 
-void copyFolder(const run::Launch& launch, const fs::path& from, const fs::path& to, const fs::path& destination)
+void copyFolder(const run::Launch& launch, const run::Export& what, const ExportListing& listing)
 {
-    std::error_code fault;
-    for (const fs::directory_entry& entry : fs::directory_iterator(from, fault)) {
-        const fs::file_status status = entry.symlink_status(fault);
-        if (fs::is_regular_file(status))
-            copyIfChanged(launch, entry, to / entry.path().filename());
-        else if (fs::is_directory(status) && entry.path() != destination)
-            copyFolder(launch, entry, to / entry.path().filename(), destination);
+    const fs::path from = what.from;
+    const fs::path to = what.to.location;
+    if (std::error_code absent; listing.holdsDestination && !fs::equivalent(from, to, absent)) {
+        fs::create_directories(to);
+        sys::File::open(to / exportMark, O_WRONLY | O_CREAT);
     }
-    if (fault && fault != std::errc::no_such_file_or_directory)
-        throw fs::filesystem_error("list", from, fault);
+    for (const std::vector<fs::path>* files : {&listing.files, &listing.linkedFiles}) {
+        for (const fs::path& file : *files)
+            copyIfChanged(launch, from / file, to / file);
+    }
 }
 
 } // namespace
 
-bool exportOutput(const Errand& errand, const run::Export& what)
+std::optional<std::vector<fs::path>> exportOutput(const Errand& errand, const run::Export& what,
+                                                  std::int64_t jobStartMs)
 {
     if (!fs::exists(what.from))
-        return false;
+        return std::nullopt;
+    const bool isFolder = fs::is_directory(what.from);
+    const ExportListing listing = isFolder ? ExportListing::of(errand.launch, what, jobStartMs) : ExportListing();
     if (what.to.kind != "path")
-        uploadToBucket(errand, what);
-    else if (fs::is_directory(what.from))
-        copyFolder(errand.launch, what.from, what.to.location, fs::path(what.to.location).parent_path());
+        uploadToBucket(errand, what, listing.linkedFiles);
+    else if (isFolder)
+        copyFolder(errand.launch, what, listing);
     else
         copyIfChanged(errand.launch, what.from, fs::path(what.to.location) / what.as);
-    return true;
+    return listing.omittedLinks;
 }
 
 } // namespace ty::runner

@@ -38,8 +38,9 @@ std::unique_ptr<Remote> bucketRemote(const Errand& errand, const run::Source& so
 std::string checkOut(const Errand& errand, const run::Source& source, const std::filesystem::path& folder);
 /// Nothing there is no failure.
 void downloadFromBucket(const Errand& errand, const run::Source& source, const std::string& folder);
-/// Copies what is new or changed, and deletes nothing.
-void uploadToBucket(const Errand& errand, const run::Export& what);
+/// Copies what is new or changed, and deletes nothing. It follows only the links on the way to `linkedFiles`.
+void uploadToBucket(const Errand& errand, const run::Export& what,
+                    const std::vector<std::filesystem::path>& linkedFiles);
 
 inline std::unique_ptr<Remote> Remote::of(const Errand& errand, const run::Source& source)
 {
