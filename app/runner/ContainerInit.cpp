@@ -1,8 +1,9 @@
 #include "app/runner/ContainerInit.h"
 
 #include "app/runner/Entry.h"
-#include "app/runner/Termination.h"
+#include "app/runner/Workload.h"
 #include "app/runner/container/Lifeline.h"
+#include "app/runner/system/Termination.h"
 
 #include <csignal>
 #include <thread>
@@ -12,6 +13,29 @@
 #include <unistd.h>
 
 namespace ty::runner {
+namespace {
+
+void obey(const Lifeline::Message& message, Workload& workload, sys::Termination& termination)
+{
+    if (message.kind == Lifeline::Message::Signal) {
+        ::kill(-1, message.value);
+        return;
+    }
+    workload.giveUp();
+    if (message.kind == Lifeline::Message::Terminate) {
+        std::vector<pid_t> others = sys::allProcesses();
+        std::erase(others, 1);
+        termination.begin(others);
+    }
+}
+
+bool hasChildren()
+{
+    siginfo_t info = {};
+    return ::waitid(P_ALL, 0, &info, WEXITED | WNOHANG | WNOWAIT) == 0;
+}
+
+} // namespace
 
 int serveContainer(const run::RunFolder& folder)
 {
@@ -35,27 +59,24 @@ int serveContainer(const run::RunFolder& folder)
     const pid_t task = startTask(entry, descriptors[0]);
     descriptors = {};
 
-    Termination termination;
-    while (line.fd() >= 0) {
+    Workload workload(entry, task, [] { return sys::descendantsOf(1); });
+    sys::Termination termination;
+    bool hasReported = false;
+    while (line.fd() >= 0 && (!hasReported || hasChildren())) {
+        auto timeout = std::chrono::ceil<std::chrono::milliseconds>(workload.nextAt() - Clock::now());
+        timeout = std::min(timeout, termination.isPending() ? sys::Termination::checkInterval : std::chrono::hours(1));
         std::array<pollfd, 2> waits{{{line.fd(), POLLIN, 0}, {signals.fd(), POLLIN, 0}}};
-        ::poll(waits.data(), waits.size(),
-               termination.isPending() ? static_cast<int>(Termination::checkInterval.count()) : -1);
+        ::poll(waits.data(), waits.size(), std::max(static_cast<int>(timeout.count()), 0));
         termination.proceed();
-        while (const std::optional<Lifeline::Message> message = line.receive()) {
-            std::vector<pid_t> others = sys::allProcesses();
-            std::erase(others, 1);
-            message->value == SIGTERM ? termination.begin(others) : void(::kill(-1, message->value));
-        }
+        while (const std::optional<Lifeline::Message> message = line.receive())
+            obey(*message, workload, termination);
         if (sys::isToldToEnd(signals))
             line.send({Lifeline::Message::ToldToEnd});
-        int status = 0;
-        pid_t ended = 0;
-        while ((ended = ::waitpid(-1, &status, WNOHANG)) > 0) {
-            if (ended == task)
-                line.send({Lifeline::Message::Exited, status});
-        }
-        if (ended < 0)
-            break;
+        while (const std::optional<sys::EndedChild> child = sys::reapChild())
+            workload.reaped(*child);
+        workload.lookIfDue();
+        if (workload.status() && !std::exchange(hasReported, true))
+            line.send({Lifeline::Message::Exited, *workload.status()});
     }
     return 0;
 }

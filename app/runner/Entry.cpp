@@ -1,6 +1,7 @@
 #include "app/runner/Entry.h"
 
 #include "app/runner/Activation.h"
+#include "app/runner/ShellHooks.h"
 #include "app/runner/container/Apptainer.h"
 #include "app/runner/system/File.h"
 #include "app/runner/transfer/Tool.h"
@@ -28,16 +29,6 @@ constexpr int notFound = 127;
     ::_exit(error == ENOENT ? notFound : cannotRun);
 }
 
-/// Found by its usual places and not by PATH, which the job may have replaced.
-std::string shellProgram()
-{
-    for (const char* shell : {"/bin/bash", "/usr/bin/bash"}) {
-        if (::access(shell, X_OK) == 0)
-            return shell;
-    }
-    return "/bin/sh";
-}
-
 /// Debian has `python3` but no `python`, which is what nearly every training command says.
 void supplyPython(const Entry& entry, const std::vector<std::string>& command)
 {
@@ -55,29 +46,24 @@ void supplyPython(const Entry& entry, const std::vector<std::string>& command)
     ::setenv("PATH", (std::string(::getenv("PATH")) + ':' + folder).c_str(), 1);
 }
 
-/// `python train.py | tee log` must fail when the training does. `pipefail` would also fail `yes | head`, whose first
-/// part ends by SIGPIPE, so the last pipeline's codes are looked at instead. A script with `||` handles its own.
-std::string withPipeCheck(const std::string& script)
+std::vector<std::string> taskCommandOf(const Entry& entry)
 {
-    if (script.find('|') == std::string::npos || script.find("||") != std::string::npos || shellProgram() == "/bin/sh")
-        return script;
-    return script + "\n\n" + R"(set -- $? "${PIPESTATUS[@]}"; [ "$1" = 0 ] && [ "${!#}" = 0 ] || exit "$1"
-for code; do [ "$code" = 0 ] || [ "$code" = 141 ] || exit "$code"; done)";
+    std::vector<std::string> arguments =
+        entry.secrets.arguments.empty() ? entry.launch.arguments : entry.secrets.arguments;
+    if (entry.launch.script.empty() && !arguments.empty() && arguments.front() == run::imageCommand
+        && !entry.launch.apptainer.image.empty())
+        arguments.front() = "/.singularity.d/runscript";
+    try {
+        return withShellHooks(entry.folder, entry.launch.script, arguments);
+    } catch (const std::system_error& error) {
+        giveUp(entry, "The run folder could not be written to: " + error.code().message() + '.');
+    }
 }
 
 std::vector<std::string> commandOf(const Entry& entry)
 {
-    if (entry.isTask) {
-        std::vector<std::string> command =
-            entry.secrets.arguments.empty() ? entry.launch.arguments : entry.secrets.arguments;
-        if (!entry.launch.script.empty())
-            command.insert(command.begin(), {shellProgram(), "-c", withPipeCheck(entry.launch.script), "bash"});
-        if (!command.empty() && command.front() == "bash" && !sys::findProgram("bash")) // Small images have only sh.
-            command.front() = shellProgram();
-        if (!command.empty() && command.front() == run::imageCommand && !entry.launch.apptainer.image.empty())
-            command.front() = "/.singularity.d/runscript";
-        return command;
-    }
+    if (entry.isTask)
+        return taskCommandOf(entry);
     if (!entry.command.empty())
         return entry.command;
     if (shellProgram() == "/bin/sh")

@@ -5,8 +5,9 @@
 #include "app/runner/LogCapture.h"
 #include "app/runner/Pruning.h"
 #include "app/runner/Sampler.h"
-#include "app/runner/Termination.h"
+#include "app/runner/Workload.h"
 #include "app/runner/container/RunningContainer.h"
+#include "app/runner/system/Termination.h"
 
 #include <algorithm>
 #include <csignal>
@@ -24,8 +25,10 @@ using namespace std::chrono_literals;
 
 namespace {
 
-/// For what a task leaves running when it ends by itself.
+/// For the helpers that are left when a task's work is over.
 constexpr auto leftoverGrace = 3s;
+/// Slurm signals a step's processes one by one, so its signal to the runner can follow the foreman's.
+constexpr auto slurmSignalPatience = 200ms;
 constexpr auto killInterval = 50ms;
 /// A task that loses its peer can exit before the one that failed. That one gets this long to end by itself.
 constexpr auto peerPatience = 1s;
@@ -41,6 +44,30 @@ bool isStopRequested(const run::RunFolder& folder)
     return sys::exists(folder.stop());
 }
 
+/// Depending on its settings, Slurm signals only the foreman or every process of the step. systemd signals every
+/// process of a unit, which a container's are not part of.
+bool hasReachedTheTask(const sys::Signal& signal, const run::Launch& launch)
+{
+    if (signal.number != SIGTERM || launch.isInPod)
+        return false;
+    const std::optional<sys::ProcessStat> sender = sys::statOf(signal.sender);
+    if (launch.node.empty())
+        return sender && sender->name == "systemd" && launch.container.image.empty();
+    return sender ? sender->name == "slurmstepd" : signal.user == 0; // Some clusters hide root's processes.
+}
+
+/// Slurm's clock includes the preparation, and at its limit Slurm gives the script no fair chance to save. So the
+/// runner comes first, by the grace time or a tenth of the limit.
+Clock::time_point timeLimitOf(const run::Launch& launch)
+{
+    const Clock::time_point own = deadlineIn(launch.timeLimitMs);
+    const std::int64_t slurmEndMs = std::atoll(sys::variable("SLURM_JOB_END_TIME").c_str()) * 1000;
+    if (launch.timeLimitMs <= 0 || launch.node.empty() || launch.isInPod || slurmEndMs <= 0)
+        return own;
+    const std::int64_t leftMs = slurmEndMs - run::wallClockMs() - std::min(launch.stopGraceMs, launch.timeLimitMs / 10);
+    return std::min(own, deadlineIn(std::max<std::int64_t>(leftMs, 1)));
+}
+
 class RunningTask {
 public:
     RunningTask(const TaskContext& context, sys::Pipe output)
@@ -52,6 +79,7 @@ public:
         const Entry& entry = m_entry;
         if (entry.launch.container.image.empty()) {
             m_mainPid = startTask(entry, output.writeEnd, context.enclosure);
+            m_workload.emplace(entry, m_mainPid, [this] { return processes(); });
             m_eventFiles.tick();
             return;
         }
@@ -65,7 +93,7 @@ public:
 
     run::TaskResult run()
     {
-        while (m_mainPid != 0 || (!m_container && !processes().empty())) {
+        while (m_mainPid != 0 || (m_workload && (!m_hasExited || !processes().empty()))) {
             waitForWork();
             handleSignals();
             handleTimers();
@@ -109,9 +137,11 @@ private:
             m_sampler.nextAt(),
             m_killAt.value_or(std::min({m_limitAt, m_costLimitAt, m_teamAt,
                                         m_pruning.pid() != 0 ? Clock::time_point::max() : m_exports.nextAt()})));
-        auto timeout = std::chrono::ceil<std::chrono::milliseconds>(wakeAt - Clock::now());
+        const Clock::time_point lookAt = m_workload ? m_workload->nextAt() : Clock::time_point::max();
+        auto timeout =
+            std::chrono::ceil<std::chrono::milliseconds>(std::min({wakeAt, lookAt, m_terminateAt}) - Clock::now());
         if (m_termination.isPending())
-            timeout = std::min(timeout, Termination::checkInterval);
+            timeout = std::min(timeout, sys::Termination::checkInterval);
         std::array<pollfd, 5> waits{{{m_signals.fd(), POLLIN, 0},
                                      {m_log.fd(), POLLIN, 0},
                                      {m_sampler.queryFd(), POLLIN, 0},
@@ -143,12 +173,23 @@ private:
     {
         if (!m_signalled)
             return;
-        const std::optional<run::EndCause> cause = requestedEnd(m_entry.folder, m_signals);
+        std::optional<run::EndCause> cause;
+        for (const sys::Signal& signal : sys::takeSignals(m_signals)) {
+            m_hasHadSigterm |= hasReachedTheTask(signal, m_entry.launch);
+            if (signal.asksForEnd())
+                cause = run::EndCause::RunnerSignalled;
+        }
+        if (isStopRequested(m_entry.folder))
+            cause = run::EndCause::StopRequest;
         // Slurm signals the task too, whose end is then no failure to restart from.
         if (cause == run::EndCause::RunnerSignalled && !m_entry.launch.node.empty())
             m_team.declare(*cause);
         // First, so that a task that has already ended by itself is not taken for stopped.
+        if (m_hasHadSigterm && m_workload)
+            m_workload->giveUp();
         reapChildren();
+        if (!m_hasHadSigterm)
+            followWorkload();
         if (cause)
             endTask(*cause);
         followPause();
@@ -156,25 +197,35 @@ private:
 
     void reapChildren()
     {
-        int status = 0;
-        rusage usage = {};
-        for (pid_t pid = 0; (pid = ::wait4(-1, &status, WNOHANG, &usage)) > 0;) {
+        while (const std::optional<sys::EndedChild> child = sys::reapChild()) {
+            const pid_t pid = child->program.pid;
             if (pid == m_sampler.queryPid()) {
                 m_sampler.queryReaped();
             } else if (pid == m_exports.pid()) {
-                m_exports.reaped(status);
+                m_exports.reaped(child->status);
             } else if (pid == m_pruning.pid()) {
                 m_pruning.rest();
-            } else if (!m_container) {
-                for (const timeval& time : {usage.ru_utime, usage.ru_stime})
+            } else if (m_workload) {
+                for (const timeval& time : {child->usage.ru_utime, child->usage.ru_stime})
                     m_sampler.addEndedCpuTime(static_cast<double>(time.tv_sec)
                                               + static_cast<double>(time.tv_usec) / 1e6);
+                m_workload->reaped(*child);
             }
             if (pid != m_mainPid)
                 continue;
             m_mainPid = 0;
-            m_container ? noteContainerGone() : noteExit(status);
+            if (m_container)
+                noteContainerGone();
         }
+    }
+
+    void followWorkload()
+    {
+        if (!m_workload)
+            return;
+        m_workload->lookIfDue();
+        if (const std::optional<int> status = m_workload->status())
+            noteExit(*status);
     }
 
     void noteExit(int status)
@@ -223,6 +274,9 @@ private:
             if (!m_killAt && !m_isPaused && m_exports.pid() == 0) // An export may be copying the checkpoints.
                 m_pruning.startIfDue();
         }
+        followWorkload();
+        if (at >= m_terminateAt)
+            terminate();
         m_termination.proceed();
         if (m_killAt && at < *m_killAt && !m_skipsGrace
             && sys::readSmallFile(m_entry.folder.stop()) == run::stopAtOnce) {
@@ -242,6 +296,7 @@ private:
         if (!m_killAt && m_pruning.pid() == 0) {
             m_exports.startIfDue();
         } else if (m_killAt && at >= *m_killAt) {
+            m_result.wasKilled |= processes().size() > (m_container ? 1U : 0U);
             signalAll(SIGKILL);
             m_killAt = at + killInterval; // Again and again, for processes that were being forked.
         }
@@ -296,8 +351,22 @@ private:
         const std::chrono::milliseconds longest =
             cause == run::EndCause::Itself ? leftoverGrace : std::chrono::years(100);
         m_killAt = Clock::now() + std::min(m_entry.launch.stopGraceMs * 1ms, longest);
-        m_container ? signalAll(SIGTERM) : m_termination.begin(processes());
-        signalAll(SIGCONT);
+        if (m_workload)
+            m_workload->giveUp();
+        followPause();
+        if (cause == run::EndCause::RunnerSignalled && !m_entry.launch.node.empty())
+            m_terminateAt = Clock::now() + slurmSignalPatience;
+        else
+            terminate();
+    }
+
+    void terminate()
+    {
+        m_terminateAt = Clock::time_point::max();
+        if (m_container && m_mainPid != 0)
+            m_container->end(m_hasHadSigterm ? Lifeline::Message::Ending : Lifeline::Message::Terminate);
+        else if (!m_container && !m_hasHadSigterm)
+            m_termination.begin(processes());
     }
 
     void signalAll(int signal)
@@ -316,13 +385,15 @@ private:
     Exports m_exports;
     Pruning m_pruning;
     EventFileWatch m_eventFiles;
-    Termination m_termination;
+    sys::Termination m_termination;
+    std::optional<Workload> m_workload; ///< On the host. A container's first process has its own.
     std::optional<RunningContainer> m_container;
 
     pid_t m_mainPid = 0; ///< The command, or the client that runs its container.
     bool m_hasExited = false;
     bool m_skipsGrace = false;
     bool m_signalled = false;
+    bool m_hasHadSigterm = false; ///< From outside, so the runner sends no second one.
     int m_diskEvents = 0;
     bool m_isPaused = false;
     bool m_hasWaitedForPeer = false;
@@ -330,7 +401,8 @@ private:
     Clock::time_point m_startedAt = Clock::now();
     Clock::time_point m_busyAt = m_startedAt;
     Clock::time_point m_teamAt = m_team.isAlone() ? Clock::time_point::max() : m_startedAt;
-    Clock::time_point m_limitAt = deadlineIn(m_entry.launch.timeLimitMs);
+    Clock::time_point m_limitAt = timeLimitOf(m_entry.launch);
+    Clock::time_point m_terminateAt = Clock::time_point::max();
     Clock::time_point m_costLimitAt;
     std::optional<Clock::time_point> m_killAt;
     /// The kernel's count at the last two samples.

@@ -52,6 +52,61 @@ private slots:
         QVERIFY(!hpc.job(waiting.id).current().startedAt);
     }
 
+    void anOutsideScancelIsTheOnlySigterm_data()
+    {
+        QTest::addColumn<QString>("command");
+        QTest::newRow("alone") << "python3 counting_saver.py";
+        QTest::newRow("behind a shell") << "python3 counting_saver.py; echo next";
+    }
+    void anOutsideScancelIsTheOnlySigterm()
+    {
+        QFETCH(QString, command);
+        Hpc hpc;
+        hpc.addScript("counting_saver.py");
+        const std::array jobs{hpc.start(command), hpc.start(command), hpc.start(command), hpc.start(command)};
+        for (const Job& job : jobs)
+            hpc.as("member", "scancel " + hpc.slurmIdOf(hpc.waitForOutput(job, "waiting")));
+        for (const Job& job : jobs) {
+            QCOMPARE(endOf(hpc, job), "stopped cancelled");
+            VERIFY_CONTAINS(hpc.log(job.id), "saved after 1 SIGTERM");
+        }
+    }
+
+    /// As Slurm does it with proctrack/cgroup.
+    void aSigtermToTheStepsTaskAloneIsPassedOn()
+    {
+        Hpc hpc;
+        hpc.addScript("counting_saver.py");
+        const Job job = hpc.start("python3 counting_saver.py & " + Yard::farGate()
+                                  + "; kill $(cut -d ' ' -f 4 /proc/$PPID/stat); wait");
+        WAIT_UNTIL(hpc.log(job.id).count("waiting") == 2);
+        Yard::releaseFar(job);
+        hpc.waitForEnd(job.id);
+        VERIFY_CONTAINS(hpc.log(job.id), "saved after 1 SIGTERM, worker alive");
+    }
+
+    void theTimeLimitComesBeforeSlurmsOwn()
+    {
+        Hpc hpc;
+        hpc.addScript("counting_saver.py");
+        const QString asIfLate = "slurm: {setup: 'SLURM_JOB_END_TIME=$((SLURM_JOB_END_TIME - 3560))'}";
+        const Job job = hpc.start("python3 counting_saver.py", "timeLimit: 1h\n" + asIfLate);
+        QCOMPARE(endOf(hpc, job), "failed time_limit");
+        VERIFY_CONTAINS(hpc.log(job.id), "saved after 1 SIGTERM, worker alive");
+    }
+
+    void mpiRanksOnEveryNodeSave()
+    {
+        Hpc hpc;
+        hpc.addScript("loader_saver.py");
+        const Job job = hpc.start("mpirun python loader_saver.py fork",
+                                  "slurm: {nodes: 2}\ndeployment: {type: mpi, workers: 2}" + inConda());
+        WAIT_UNTIL(hpc.log(job.id).count("training\n") == 2);
+        must(hpc.api().stop(job.id).wait());
+        QCOMPARE(hpc.waitFor(job.id, JobStatus::Stopped).current().reason.text, "Stopped on request.");
+        QVERIFY2(hpc.log(job.id).count("saved after 1 SIGTERM") == 2, hpc.log(job.id));
+    }
+
     void aPreemptedJobReturnsUnlessItCannotResume()
     {
         Hpc hpc;

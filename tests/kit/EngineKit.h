@@ -28,6 +28,11 @@ private slots:
     void aLongLogArrivesWholeAndCanBePaged();
     void stopGivesTimeToSaveAndActivateRunsItAgain();
     void aStopCanBeHurriedAndDiscardTheCheckpoints();
+    void aHiddenFailureFailsTheJob_data();
+    void aHiddenFailureFailsTheJob();
+    void backgroundTrainingsFinishAndHelpersAreEnded();
+    void aScriptSavesWithItsWorkersAfterOneSigterm();
+    void stopWakesAFrozenRunner();
     void pauseFreezesItUntilItIsActivated();
     void restartsComeBeforeRetries();
     void itsTimeLimitEndsIt();

@@ -39,6 +39,15 @@ void seeOff(const Hand& hand, const run::BatchFolder& batch)
         sys::File::open(batch.failed(), O_WRONLY | O_CREAT);
 }
 
+void passOrders(Hand& hand, pid_t runner, bool isToldToEnd)
+{
+    if (isToldToEnd) // Not SIGTERM, by which the runner knows that Slurm has signalled every process.
+        ::kill(runner, SIGINT);
+    else if (hand.hasClaimed() && hand.hasNewOrders()) // Before its claim a runner does not catch signals yet.
+        ::kill(runner, SIGUSR1);
+    hand.wakeForStop(runner);
+}
+
 std::map<pid_t, Hand> startRunners(const run::BatchFolder& batch, const std::vector<std::string>& hosts)
 {
     const std::optional<run::Plan> plan = run::read<run::Plan>(batch.plan());
@@ -79,9 +88,8 @@ int superviseNode(const run::BatchFolder& folder, const std::vector<std::string>
             hand.followRestarts();
             if (hasEnded)
                 seeOff(hand, folder);
-            // Before its claim a runner does not catch signals yet.
-            else if (isToldToEnd || (hand.hasClaimed() && hand.hasNewOrders()))
-                ::kill(pid, isToldToEnd ? SIGTERM : SIGUSR1);
+            else
+                passOrders(hand, pid, isToldToEnd);
             next = hasEnded ? hands.erase(next) : std::next(next);
         }
     }

@@ -4,6 +4,7 @@
 #include "app/runner/system/Child.h"
 #include "app/runner/system/File.h"
 
+#include <csignal>
 #include <filesystem>
 
 #include <unistd.h>
@@ -38,6 +39,12 @@ bool Hand::hasNewOrders()
     };
     const bool stops = changes(isAskedToStop, folder.stop());
     return changes(isAskedToPause, folder.pause()) || stops;
+}
+
+void Hand::wakeForStop(pid_t runner) const
+{
+    if (isAskedToStop)
+        ::kill(runner, SIGCONT);
 }
 
 bool Hand::hasClaimed() const

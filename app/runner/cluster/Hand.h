@@ -17,6 +17,8 @@ struct Hand {
     std::optional<run::TaskResult> result() const;
     void followRestarts();
     bool hasNewOrders();
+    /// A runner that has been frozen from outside could not carry out a Stop.
+    void wakeForStop(pid_t runner) const;
     bool hasClaimed() const;
 };
 

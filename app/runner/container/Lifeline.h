@@ -14,8 +14,10 @@ public:
     struct Message {
         enum Kind : int {
             Signal,    ///< Down: send `value` to every process.
-            Exited,    ///< Up: the command has ended with the wait status `value`.
+            Exited,    ///< Up: the task's work has ended with the wait status `value`.
             ToldToEnd, ///< Up: someone has stopped the container from outside.
+            Terminate, ///< Down: give each process its SIGTERM.
+            Ending,    ///< Down: the task is to end, and its processes have had their SIGTERM from elsewhere.
         };
         Kind kind = Signal;
         int value = 0;

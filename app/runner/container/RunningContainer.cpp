@@ -59,12 +59,24 @@ std::optional<Lifeline::Message> RunningContainer::receive()
     return m_line.receive();
 }
 
-void RunningContainer::signalAll(int signal)
+void RunningContainer::send(Lifeline::Message message)
 {
     // A container that is only now starting finds nobody to connect to, and ends.
     m_listener = {};
     m_descriptors = {};
-    m_line.send({Lifeline::Message::Signal, signal});
+    m_line.send(message);
+}
+
+void RunningContainer::end(Lifeline::Message::Kind how)
+{
+    if (firstPid() > 0) // It may have been frozen from outside.
+        ::kill(firstPid(), SIGCONT);
+    send({how});
+}
+
+void RunningContainer::signalAll(int signal)
+{
+    send({Lifeline::Message::Signal, signal});
     if (signal != SIGKILL)
         return;
     // The client gets time to remove the container.

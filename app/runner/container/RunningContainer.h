@@ -27,8 +27,12 @@ public:
     int fd() const { return m_listener ? m_listener.fd() : m_line.fd(); }
     std::optional<Lifeline::Message> receive();
     void signalAll(int signal);
+    /// Says that the task is to end, with Terminate or Ending.
+    void end(Lifeline::Message::Kind how);
 
 private:
+    void send(Lifeline::Message message);
+
     std::string m_errorFile;
     std::string m_missingLimits;
     Lifeline::Descriptors m_descriptors;

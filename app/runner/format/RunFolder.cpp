@@ -27,7 +27,8 @@ NLOHMANN_JSON_SERIALIZE_ENUM(EventType, {{EventType::Unknown, "unknown"},
                                          {EventType::Warning, "warning"},
                                          {EventType::Exporting, "exporting"},
                                          {EventType::ExportFailed, "exportFailed"},
-                                         {EventType::CostLimit, "costLimit"}})
+                                         {EventType::CostLimit, "costLimit"},
+                                         {EventType::BackgroundFailed, "backgroundFailed"}})
 NLOHMANN_JSON_SERIALIZE_ENUM(EndCause, {{EndCause::Itself, "itself"},
                                         {EndCause::StopRequest, "stopRequest"},
                                         {EndCause::TimeLimit, "timeLimit"},
@@ -63,7 +64,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Gateway, ssh, host, socket, vari
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Claim, version, runner, cgroup, canPause, node, gpus)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Event, timeMs, type, pid, error, message, stage)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(TaskResult, timeMs, cause, exitCode, signal, outOfMemory, exitedAtMs,
-                                                ranMs, heldMs, teamCause, restarts)
+                                                ranMs, heldMs, teamCause, restarts, wasKilled)
 
 std::string LineCount::take(std::string_view written)
 {

@@ -99,7 +99,8 @@ enum class EventType {
     Warning,
     Exporting,
     ExportFailed,
-    CostLimit
+    CostLimit,
+    BackgroundFailed
 };
 
 struct Event {
@@ -141,6 +142,7 @@ struct TaskResult {
     std::int64_t heldMs = 0;               ///< With the preparation and the exports. 0 from an older runner.
     EndCause teamCause = EndCause::Itself; ///< The verdict's.
     bool restarts = false;                 ///< The runner has claimed the next attempt.
+    bool wasKilled = false;                ///< A process outlasted the grace time.
 
     bool isSuccess() const { return cause == EndCause::WorkDone || (cause == EndCause::Itself && exitCode == 0); }
 };

@@ -90,6 +90,8 @@ int supervisePod()
         // Before its claim a runner does not catch signals yet.
         if (!hasEnded && hand.hasClaimed() && (mustEnd || hand.hasNewOrders()))
             ::kill(runner, std::exchange(mustEnd, false) ? SIGTERM : SIGUSR1);
+        if (!hasEnded)
+            hand.wakeForStop(runner);
     }
     echo.follow(hand.folder.log());
     const run::TaskResult result = hand.result().value_or(run::TaskResult{});

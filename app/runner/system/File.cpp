@@ -96,13 +96,24 @@ File catchSignals(std::initializer_list<int> numbers)
     return File(::signalfd(-1, &caught, SFD_CLOEXEC | SFD_NONBLOCK));
 }
 
+bool Signal::asksForEnd() const
+{
+    return number == SIGTERM || number == SIGINT;
+}
+
+std::vector<Signal> takeSignals(const File& signalFile)
+{
+    std::vector<Signal> taken;
+    for (signalfd_siginfo info = {}; ::read(signalFile.fd(), &info, sizeof info) == sizeof info;)
+        taken.push_back({static_cast<int>(info.ssi_signo), static_cast<pid_t>(info.ssi_pid), info.ssi_uid});
+    return taken;
+}
+
 bool isToldToEnd(const File& signalFile, std::initializer_list<int> also)
 {
-    bool isTold = false;
-    for (signalfd_siginfo info = {}; ::read(signalFile.fd(), &info, sizeof info) == sizeof info;)
-        isTold |= info.ssi_signo == SIGTERM || info.ssi_signo == SIGINT
-                  || std::ranges::count(also, static_cast<int>(info.ssi_signo)) > 0;
-    return isTold;
+    return std::ranges::any_of(takeSignals(signalFile), [&also](const Signal& signal) {
+        return signal.asksForEnd() || std::ranges::count(also, signal.number) > 0;
+    });
 }
 
 void setNonBlocking(int fd)

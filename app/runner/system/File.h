@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include <sys/socket.h>
 #include <sys/stat.h>
@@ -58,7 +59,17 @@ File localSocket(const std::string& path, SocketCall bindOrConnect, const std::s
 /// Blocks the signals, and gives the signalfd that they arrive on instead.
 File catchSignals(std::initializer_list<int> numbers);
 
-/// Takes those that have arrived on it, and says whether SIGTERM, SIGINT or one of `also` is among them.
+struct Signal {
+    int number = 0;
+    pid_t sender = 0;
+    uid_t user = 0;
+
+    bool asksForEnd() const;
+};
+
+/// Takes those that have arrived on it.
+std::vector<Signal> takeSignals(const File& signalFile);
+/// Takes them, and says whether SIGTERM, SIGINT or one of `also` is among them.
 bool isToldToEnd(const File& signalFile, std::initializer_list<int> also = {});
 
 void setNonBlocking(int fd);

@@ -83,6 +83,8 @@ std::optional<ProcessStat> statOf(pid_t pid)
     if (numbers.size() < 22)
         return std::nullopt;
     const auto field = [&numbers](size_t number) { return numbers[number - 3]; }; // As proc(5) numbers them.
+    constexpr std::int64_t forkedWithoutExec = 0x40;                              // The kernel's PF_FORKNOEXEC.
+    const size_t nameStart = text.find('(') + 1;
     const char state = text[nameEnd + 2];
     const auto ticks = static_cast<double>(field(14) + field(15) + field(16) + field(17));
     return ProcessStat{.parent = static_cast<pid_t>(field(4)),
@@ -90,7 +92,11 @@ std::optional<ProcessStat> statOf(pid_t pid)
                        .isDead = (state == 'Z' || state == 'X') && field(20) <= 1,
                        .startTime = static_cast<std::uint64_t>(field(22)),
                        .cpuSeconds = ticks / static_cast<double>(::sysconf(_SC_CLK_TCK)),
-                       .residentBytes = field(24) * ::sysconf(_SC_PAGESIZE)};
+                       .residentBytes = field(24) * ::sysconf(_SC_PAGESIZE),
+                       .name = text.substr(nameStart, nameEnd - nameStart),
+                       .state = state,
+                       .isFork = (field(9) & forkedWithoutExec) != 0,
+                       .isInSessionsGroup = field(5) == field(6)};
 }
 
 std::vector<pid_t> allProcesses()

@@ -26,6 +26,10 @@ struct ProcessStat {
     std::uint64_t startTime = 0;
     double cpuSeconds = 0; ///< Its own, and that of the children it has waited for.
     std::int64_t residentBytes = 0;
+    std::string name; ///< At most 15 bytes.
+    char state = 'S';
+    bool isFork = false; ///< It has not called exec.
+    bool isInSessionsGroup = false;
 };
 
 std::optional<ProcessStat> statOf(pid_t pid);

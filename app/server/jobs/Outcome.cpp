@@ -87,8 +87,12 @@ std::optional<Reason> ownFailure(const EndedTask& task)
             text.insert(text.size() - 1, Tr::tr(" (exit code %1)").arg(*exitCode));
         return Reason{startFailure(*failed), text};
     }
-    if (exitCode != 0)
-        return diagnose(failureIn(task));
+    if (exitCode != 0) {
+        Reason reason = diagnose(failureIn(task));
+        if (const run::Event* failed = report.find(run::EventType::BackgroundFailed))
+            reason.text += ' ' + fromUtf8(failed->message);
+        return reason;
+    }
     if (!report.find(run::EventType::Started))
         return Reason{ReasonCode::StartFailed,
                       Tr::tr("An activation script of the environment exited before the command started.")};
@@ -142,7 +146,7 @@ Outcome endOfAttempt(const QList<EndedTask>& tasks, const Job& job)
     for (const EndedTask& task : tasks) {
         if (tasks.size() > 1 && task.report.end == TaskReport::End::Recorded)
             cause = task.report.result.teamCause;
-        wasKilled |= task.report.result.signal == SIGKILL;
+        wasKilled |= task.report.result.signal == SIGKILL || task.report.result.wasKilled;
     }
     if (cause == run::EndCause::StopRequest && job.current().reason.code == ReasonCode::Preempted)
         cause = limitReached(job, fromEpochMs(tasks.first().report.result.timeMs)).value_or(cause);

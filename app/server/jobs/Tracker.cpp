@@ -173,8 +173,10 @@ void Tracker::addNotices(const TaskKey& key, const TaskReport& report)
 {
     using enum run::EventType;
     std::vector<run::Event> notices = report.events;
-    std::erase_if(notices,
-                  [](const run::Event& e) { return e.type != Notice && e.type != Warning && e.type != ExportFailed; });
+    std::erase_if(notices, [](const run::Event& event) {
+        return event.type != Notice && event.type != Warning && event.type != ExportFailed
+               && event.type != BackgroundFailed;
+    });
     if (notices.empty())
         return;
     const auto stored = std::ranges::count_if(m_store.events(key.job), [&key](const JobEvent& event) {

@@ -106,18 +106,38 @@ void LocalTask::check()
     if (result) {
         m_report.result = *result;
         end(TaskReport::End::Recorded, fromEpochMs(result->timeMs));
+    } else if (!isAlive && m_watchdog && m_watchdog->hasTakenOver()) {
+        m_report.result = {.cause = run::EndCause::StopRequest,
+                           .teamCause = run::EndCause::StopRequest,
+                           .wasKilled = m_watchdog->hasKilledTask()};
+        m_report.events.push_back({toEpochMs(now()), run::EventType::Warning, 0, 0,
+                                   tr("The job's runner did not respond, so the server has ended the job. Its last "
+                                      "output may be missing, and nothing more was exported.")
+                                       .toStdString()});
+        end(TaskReport::End::Recorded, now());
     } else if (!isAlive) {
         end(claim->runner.isFromThisBoot() ? TaskReport::End::RunnerLost : TaskReport::End::Rebooted,
             m_watchedPid != 0 ? now() : lastSignOfLife());
     } else {
         watchRunner(claim->runner);
-        if (mustDeliverStop) // On a full disk the request cannot be written, and SIGTERM ends the task all the same.
-            m_account.sendSignal(claim->runner.pid, m_stopDelivered ? SIGUSR1 : SIGTERM);
+        if (mustDeliverStop)
+            nudgeToStop(claim->runner);
         if (deliverPause() && claim->canPause)
             m_account.sendSignal(claim->runner.pid, SIGUSR1);
         if (std::exchange(m_mustReport, false))
             emit reported(m_report);
     }
+}
+
+void LocalTask::nudgeToStop(const sys::ProcessId& runner)
+{
+    // On a full disk the request cannot be written, and SIGTERM ends the task all the same.
+    const int nudge = m_stopDelivered ? SIGUSR1 : SIGTERM;
+    m_account.sendSignal(runner.pid, nudge);
+    if (!m_watchdog)
+        m_watchdog.emplace(m_account, runner, m_enclosure, nudge, Duration(m_order.launch.stopGraceMs));
+    if (m_order.skipsGrace)
+        m_watchdog->skipGrace();
 }
 
 void LocalTask::launch()
@@ -207,6 +227,7 @@ Time LocalTask::lastSignOfLife() const
 
 void LocalTask::end(TaskReport::End how, Time time, const QString& problem)
 {
+    m_watchdog.reset();
     m_report.end = how;
     m_report.result.timeMs = toEpochMs(time);
     m_report.problem = problem;

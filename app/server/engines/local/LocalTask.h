@@ -3,6 +3,7 @@
 #include "app/runner/system/Enclosure.h"
 #include "app/server/engines/Engine.h"
 #include "app/server/engines/local/FolderWatcher.h"
+#include "app/server/engines/local/StopWatchdog.h"
 #include "app/server/host/Account.h"
 
 #include <QDeadlineTimer>
@@ -35,6 +36,7 @@ private:
     bool readEvents();
     bool readState(const run::Claim& claim);
     bool deliverPause();
+    void nudgeToStop(const sys::ProcessId& runner);
     Time lastSignOfLife() const;
     void end(TaskReport::End how, Time time, const QString& problem = {});
     void sweep();
@@ -49,6 +51,7 @@ private:
     sys::File m_runnerHandle;
     std::unique_ptr<QSocketNotifier> m_runnerExit;
     QTimer m_timer;
+    std::optional<StopWatchdog> m_watchdog;
     std::optional<QDeadlineTimer> m_killAt;
     bool m_mustReport = false;
     bool m_isBlind = false; ///< A read of this check could not reach the account, so what is missing proves nothing.

@@ -22,6 +22,11 @@ QString directive(const QString& argument)
            + (argument.contains('=') ? '=' + value : QString());
 }
 
+qint64 minutesOf(Duration limit)
+{
+    return std::chrono::ceil<std::chrono::minutes>(limit).count();
+}
+
 QStringList resourceArguments(const Batch& batch)
 {
     const Spread& spread = batch.spread;
@@ -37,7 +42,7 @@ QStringList resourceArguments(const Batch& batch)
     if (!spread.excluded.isEmpty())
         arguments << "--exclude=" + spread.excluded.join(',');
     if (batch.timeLimit)
-        arguments << QString("--time=%1").arg(std::chrono::ceil<std::chrono::minutes>(*batch.timeLimit).count());
+        arguments << QString("--time=%1").arg(minutesOf(*batch.timeLimit));
     if (batch.delay > Duration::zero())
         arguments << QString("--begin=now+%1").arg(std::chrono::ceil<std::chrono::seconds>(batch.delay).count());
     return arguments;
@@ -86,6 +91,9 @@ QString scriptOf(const Batch& batch)
           << "echo; echo \"" + scriptStartMark + '"' << "# Only one of Slurm's jobs may ever run this."
           << R"((set -C; echo "$SLURM_JOB_ID" >"$batch/slurm-id") || exit 1)"
           << R"(exec 9<"$batch/secrets" && rm "$batch/secrets" || exit 1)";
+    if (batch.timeLimit) // Slurm sets this itself from 23.02 on.
+        lines << QString("export SLURM_JOB_END_TIME=${SLURM_JOB_END_TIME:-$(($(date +%s) - SECONDS + %1 * 60))}")
+                     .arg(minutesOf(*batch.timeLimit));
     if (!batch.options.setup.isEmpty())
         lines << "" << "cd" << R"(trap 'echo "The set-up line “$BASH_COMMAND” gave exit code $?."' ERR)" << "set -e"
               << batch.options.setup << "" << "set +e; trap - ERR";

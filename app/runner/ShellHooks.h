@@ -1,0 +1,25 @@
+#pragma once
+
+#include "app/runner/format/RunFolder.h"
+
+// A shell exits with the code of its last command, whatever failed before. The files in `shell/` correct that.
+namespace ty::runner {
+
+/// The texts of those files.
+extern const char* const bashHooks;
+extern const char* const posixHooks;
+
+/// Found by its usual places and not by PATH, which the job may have replaced.
+std::string shellProgram();
+
+/// The command that runs `script`, or without one `arguments`, under the hooks. Sets the variables that those need.
+std::vector<std::string> withShellHooks(const run::RunFolder& folder, const std::string& script,
+                                        std::vector<std::string> arguments);
+
+/// Whether a script of the task has used `kill`, so that a background process may have been ended on purpose.
+bool hasScriptKilled(const run::RunFolder& folder);
+
+/// The exit code of a failure after which a script has replaced its shell with `exec`, or 0.
+int failureBeforeExec(const run::RunFolder& folder);
+
+} // namespace ty::runner

@@ -1,0 +1,61 @@
+#include "app/server/engines/local/StopWatchdog.h"
+
+#include <csignal>
+
+namespace ty::server {
+namespace {
+
+constexpr Duration answerInterval = std::chrono::milliseconds(500);
+constexpr Duration answerPatience = std::chrono::seconds(5);
+
+} // namespace
+
+StopWatchdog::StopWatchdog(const Account& account, sys::ProcessId runner, sys::Enclosure enclosure, int nudge,
+                           Duration grace)
+    : m_account(account), m_runner(std::move(runner)), m_enclosure(std::move(enclosure)), m_nudge(nudge),
+      m_grace(grace), m_termination([&account](pid_t pid, int signal) { account.sendSignal(pid, signal); })
+{
+    m_account.sendSignal(m_runner.pid, SIGCONT);
+    m_sinceAnswer.start();
+    m_timer.callOnTimeout(&m_timer, [this] { check(); });
+    m_timer.start(answerInterval);
+}
+
+void StopWatchdog::check()
+{
+    const std::optional<sys::ProcessStat> stat = sys::statOf(m_runner.pid);
+    if (!stat || !m_runner.isAlive())
+        return;
+    if (stat->state == 'T')
+        m_account.sendSignal(m_runner.pid, SIGCONT);
+    // A runner of any version takes its signals whenever it can act. One that waits for a slow disk will act later.
+    const bool isDeaf = sys::hasPendingSignal(m_runner.pid, m_nudge) && stat->state != 'D';
+    if (!isDeaf && stat->state != 't') {
+        m_sinceAnswer.start();
+        m_sinceTakeOver.invalidate();
+        return;
+    }
+    if (hasTakenOver()) {
+        endTask();
+        return;
+    }
+    if (Duration(m_sinceAnswer.elapsed()) < answerPatience)
+        return;
+    m_sinceTakeOver.start();
+    m_timer.start(2 * sys::Termination::checkInterval);
+    m_termination.begin(m_account.survivorsIn(m_enclosure).value_or(std::vector<pid_t>()));
+}
+
+void StopWatchdog::endTask()
+{
+    m_termination.proceed();
+    const std::optional<std::vector<pid_t>> survivors = m_account.survivorsIn(m_enclosure);
+    if (!survivors || (!survivors->empty() && Duration(m_sinceTakeOver.elapsed()) < m_grace))
+        return;
+    m_hasKilledTask |= !survivors->empty();
+    for (const pid_t pid : *survivors)
+        m_account.sendSignal(pid, SIGKILL);
+    m_account.sendSignal(m_runner.pid, SIGKILL);
+}
+
+} // namespace ty::server

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "app/runner/system/Termination.h"
+#include "app/server/host/Account.h"
+
+#include <QElapsedTimer>
+#include <QTimer>
+
+namespace ty::server {
+
+/// Sees a Stop through when the runner is frozen. It wakes the runner, and if that does not help, as under a debugger,
+/// it ends the task in the runner's place and then kills the runner.
+class StopWatchdog {
+public:
+    /// `nudge` is the signal that the runner has been sent.
+    StopWatchdog(const Account& account, sys::ProcessId runner, sys::Enclosure enclosure, int nudge, Duration grace);
+
+    void skipGrace() { m_grace = Duration::zero(); }
+    bool hasTakenOver() const { return m_sinceTakeOver.isValid(); }
+    bool hasKilledTask() const { return m_hasKilledTask; }
+
+private:
+    void check();
+    void endTask();
+
+    const Account& m_account;
+    sys::ProcessId m_runner;
+    sys::Enclosure m_enclosure;
+    int m_nudge = 0;
+    Duration m_grace;
+    sys::Termination m_termination;
+    QTimer m_timer;
+    QElapsedTimer m_sinceAnswer;
+    QElapsedTimer m_sinceTakeOver;
+    bool m_hasKilledTask = false;
+};
+
+} // namespace ty::server

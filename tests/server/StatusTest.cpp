@@ -1,0 +1,169 @@
+#include "tests/support/Yard.h"
+
+namespace ty::test {
+
+/// What a shell would pass over: failed lines, pipelines and background processes.
+class StatusTest : public QObject {
+    Q_OBJECT
+
+    std::optional<Yard> m_yard;
+    int m_named = 0;
+
+    QString newName() { return QString("name: file-%1\n").arg(++m_named); }
+    QString history(const Job& job) const { return m_yard->trainctl({"events", job.id}).output; }
+
+    /// Each script with its exit code as the job's command, and as a script file.
+    static void addScripts()
+    {
+        QTest::addColumn<int>("asCommand");
+        QTest::addColumn<int>("asFile");
+        const auto failing = [](const char* script) { QTest::newRow(script) << 3 << 3; };
+        const auto passing = [](const char* script) { QTest::newRow(script) << 0 << 0; };
+        failing("python crash.py\necho done");
+        failing("python crash.py; exit 0");
+        failing("python crash.py && echo tested\necho done");
+        failing("test -d logs || mkdir logs\npython crash.py | tee log");
+        failing("python crash.py 2>&1 | grep -v x | tee log; echo done");
+        failing("train() { python crash.py | tee log; }\ntrain\necho done");
+        failing("(cd .; python crash.py | tee log)\necho done");
+        failing("trap 'echo tidy' EXIT\npython crash.py | tee log");
+        failing("python crash.py & python fine.py & wait");
+        failing("for n in 1 2; do python crash.py | tee log$n & done; wait");
+        failing("nohup python crash.py >log 2>&1 &");
+        failing("setsid python crash.py &\npython slow.py");
+        passing("yes | head -n 1\nyes | head -n 1");
+        passing("python crash.py || echo handled");
+        passing("python crash.py | tee log || true\necho done");
+        passing("if python crash.py | tee log; then echo a; fi\nif ! python crash.py; then echo b; fi");
+        passing("test -e absent && echo there\necho $(grep absent crash.py | wc -l)");
+        passing("python crash.py\ncode=$?\necho $code");
+        passing("set +e\npython crash.py\necho done");
+        passing("python crash.py & wait $! || echo handled");
+        passing("python slow.py & kill $!");
+        passing("tensorboard --logdir . &\npython slow.py");
+        QTest::newRow("mkdir .\npython fine.py") << 1 << 0;
+        QTest::newRow("absent-trainer & python slow.py") << 127 << 127;
+        QTest::newRow("false\npython fine.py") << 1 << 0;
+    }
+
+private slots:
+    void initTestCase()
+    {
+        Yard& yard = m_yard.emplace();
+        yard.write("crash.py", "raise SystemExit(3)\n");
+        yard.write("fine.py", "print('trained')\n");
+        yard.write("slow.py", "import time\ntime.sleep(1)\nprint('trained')\n");
+    }
+    void cleanupTestCase() { m_yard.reset(); }
+
+    void anUnhandledFailureIsTheExitCode_data()
+    {
+        addScripts();
+        QTest::newRow("python crash.py | tee log &\npython slow.py") << 3 << 3;
+        QTest::newRow("python crash.py\nexec python fine.py") << 3 << 3;
+        QTest::newRow("test $(false; echo a) = a\necho done") << 0 << 0;
+        QTest::newRow("eval 'python crash.py | tee log'\necho done") << 3 << 3;
+        QTest::newRow("python crash.py & first=$!; wait $first; echo done") << 3 << 3;
+        QTest::newRow("try() { python crash.py | tee log; }\ntry || echo handled") << 0 << 0;
+        QTest::newRow("trap 'echo oh' ERR\npython crash.py\necho done") << 3 << 0;
+    }
+    void anUnhandledFailureIsTheExitCode()
+    {
+        const QString script = QTest::currentDataTag();
+        m_yard->write("launch.sh", script.toUtf8());
+        const std::array jobs{m_yard->start(script), m_yard->start("cd . && bash launch.sh"),
+                              m_yard->submit(newName() + "startupFile: launch.sh")};
+        QTEST(m_yard->waitForEnd(jobs[0].id).current().exitCode().value_or(-1), "asCommand");
+        QTEST(m_yard->waitForEnd(jobs[1].id).current().exitCode().value_or(-1), "asFile");
+        QTEST(m_yard->waitForEnd(jobs[2].id).current().exitCode().value_or(-1), "asFile");
+    }
+
+    void theSameHoldsInAPosixShell_data() { addScripts(); }
+    void theSameHoldsInAPosixShell()
+    {
+        m_yard->write("launch.sh", QByteArray("#!/bin/sh\n") + QTest::currentDataTag());
+        const Job job = m_yard->submit(newName() + "command: [./launch.sh]");
+        QTEST(m_yard->waitForEnd(job.id).current().exitCode().value_or(-1), "asFile");
+    }
+
+    void aCommandStopsAtItsFailureAndAScriptFileRunsOn()
+    {
+        const QString script = "python crash.py | cat\necho next";
+        const Job command = m_yard->run(script);
+        QVERIFY(!m_yard->log(command.id).contains("next"));
+        QCOMPARE(command.current().reason.text, "Ended with exit code 3. “python crash.py” failed.");
+        m_yard->write("launch.sh", script.toUtf8());
+        VERIFY_CONTAINS(m_yard->log(m_yard->run("bash launch.sh").id), "next");
+    }
+
+    void aScriptThatEndsItsOwnHelpersCompletes()
+    {
+        QCOMPARE(m_yard->run("trap 'kill 0' EXIT; python slow.py & python fine.py").status(), JobStatus::Completed);
+    }
+
+    void aSourcedFileMayHaveFailingLines()
+    {
+        m_yard->write("setup.sh", "false\nREADY=yes\n");
+        QCOMPARE(m_yard->completedLog(m_yard->start("source setup.sh\necho $READY").id), "yes\n");
+    }
+
+    void aScriptSeesNoDifference()
+    {
+        const QString own = m_yard->write("own-env.sh", "FROM_ENV=yes\n");
+        m_yard->write("launch.sh", "yes | head -n 1 && echo $0 $1 $FROM_ENV\ntrue last; echo $_\n"
+                                   "[[ ab =~ (b) ]]; false | true; echo ${PIPESTATUS[*]} ${BASH_REMATCH[1]}\n"
+                                   "trap 'echo left with $?' EXIT; set -ux; exit 0");
+        QCOMPARE(m_yard->completedLog(m_yard->start("bash launch.sh a 2>/dev/null", "env: {BASH_ENV: " + own + '}').id),
+                 "y\nlaunch.sh a yes\nlast\n1 0 b\nleft with 0\n");
+    }
+
+    void everyTrainingOfALauncherRunsToItsEnd_data()
+    {
+        QTest::addColumn<QString>("command");
+        QTest::newRow("shell") << "python crash.py & for n in 1 2 3; do python slow.py & done";
+        QTest::newRow("failed foreground") << "for n in 1 2 3; do python slow.py & done; python crash.py";
+        QTest::newRow("delayed") << "for n in 1 2 3; do (sleep 1; python fine.py) & done; python crash.py &";
+        QTest::newRow("Python") << "python -c \"import subprocess\nkept = [subprocess.Popen(['python', name + '.py']) "
+                                   "for name in 'slow slow slow crash'.split()]\"";
+    }
+    void everyTrainingOfALauncherRunsToItsEnd()
+    {
+        QFETCH(QString, command);
+        const Job job = m_yard->waitFor(m_yard->start(command).id, JobStatus::Failed);
+        QCOMPARE(job.current().exitCode(), 3);
+        QCOMPARE(m_yard->log(job.id).count("trained"), 3);
+    }
+
+    void aBackgroundFailureIsNamed()
+    {
+        m_yard->write("late.py", "import os, time\ntime.sleep(1)\nos.kill(os.getpid(), 9)\n");
+        const Job job = m_yard->run("nohup python late.py >log 2>&1 &");
+        QCOMPARE(job.status(), JobStatus::Failed);
+        VERIFY_CONTAINS(job.current().reason.text, "“python late.py” failed in the background with exit code 137.");
+    }
+
+    void helpersAreEndedAndNamed()
+    {
+        m_yard->write("gauge.py", "import time\nwhile True:\n    time.sleep(1)\n");
+        const Job known = m_yard->start("python -m http.server --bind 127.0.0.1 0 | tee log & python slow.py");
+        const Job unknown = m_yard->start("python gauge.py & while sleep 1; do date; done & python slow.py");
+        VERIFY_CONTAINS(history(m_yard->waitFor(known.id, JobStatus::Completed)), "“python http.server”");
+        VERIFY_CONTAINS(history(m_yard->waitFor(unknown.id, JobStatus::Completed)).section("helpers were ended", 1),
+                        "“python gauge.py”");
+    }
+
+    void aStopReachesWhatRunsInTheBackground()
+    {
+        m_yard->addScript("counting_saver.py");
+        const Job job = m_yard->waitForOutput(m_yard->start("nohup python counting_saver.py &"), "waiting");
+        WAIT_UNTIL(history(job).contains("The job waits for what it left running"));
+        must(m_yard->api().stop(job.id).wait());
+        VERIFY_CONTAINS(m_yard->log(m_yard->waitFor(job.id, JobStatus::Stopped).id), "after 1 SIGTERM, worker alive");
+    }
+};
+
+TY_TEST(StatusTest);
+
+} // namespace ty::test
+
+#include "StatusTest.moc"
