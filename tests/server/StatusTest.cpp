@@ -37,6 +37,8 @@ class StatusTest : public QObject {
         passing("if python crash.py | tee log; then echo a; fi\nif ! python crash.py; then echo b; fi");
         passing("test -e absent && echo there\necho $(grep absent crash.py | wc -l)");
         passing("python crash.py\ncode=$?\necho $code");
+        passing("mkdir . 2>/dev/null; python fine.py");
+        failing("python crash.py 2>/dev/null; echo done");
         passing("set +e\npython crash.py\necho done");
         passing("python crash.py & wait $! || echo handled");
         passing("python slow.py & kill $!");

@@ -128,8 +128,9 @@ _ty_on_error() {
     if [[ $_ty_last == wait* && ($1 == 138 || $1 == 140) ]]; then # SIGUSR1 or SIGUSR2 has run a trap.
         return 0
     fi
-    # Neither `$(...)` nor a file that the command sources, such as conda's, is strict.
+    # Only a training counts in a line that hides its errors, in `$(...)`, and in a sourced file such as conda's.
     local strict=$_ty_strict
+    [[ $_ty_last != *'2> /dev/null'* && $_ty_last != *'&> /dev/null'* && $_ty_last != *'/dev/null 2>&1'* ]] || strict=''
     [[ $lead != *'$('* && $lead != *'`'* ]] || strict=''
     [[ ! -f ${BASH_SOURCE[1]-} || ${BASH_SOURCE[1]} == "$_ty_file" ]] || strict=''
     if [[ -n $strict && -z $_ty_off ]] || _ty_strict='' _ty_counts "$1" "$_ty_last"; then
@@ -212,6 +213,7 @@ _ty_on_exit() {
 }
 
 _ty_leave() {
+    _ty_collect ended # Once more, since the runner never hears of a job that this shell reaps.
     [[ -n $_ty_code && ($_ty_exit_code == 0 || -n $_ty_is_cut_short) ]] || return 0
     echo "Trainyard: “${_ty_failed% &}” failed with exit code $_ty_code." >&9
     exit "$_ty_code"

@@ -83,6 +83,6 @@ fi
 trap '_ty_leave "$?"' EXIT
 if [ -n "${TRAINYARD_STRICT-}" ]; then
     unset TRAINYARD_STRICT
-    # It would also end a script that keeps `$?` for later, or that goes on to save after SIGTERM.
-    _ty_mentions '(=|\[ +)"?[$][?]|trap .*(TERM|15)' 2>/dev/null || set -e
+    # It would also end a script that keeps `$?` for later, expects a line to fail, or saves after SIGTERM.
+    _ty_mentions '(=|\[ +)"?[$][?]|trap .*(TERM|15)|2> */dev/null' 2>/dev/null || set -e
 fi
