@@ -264,9 +264,12 @@ _ty_needs_pipefail() {
 _ty_step() {
     [[ ${FUNCNAME[1]-} != _ty_* && ${FUNCNAME[1]-} != wait ]] || return 0
     local IFS=' '
-    local codes="${*:2:$#-2}"
+    local codes="${*:2:$#-2}" options=$-
+    set +u # Bash 4 allows no default for `$!`.
+    local newest=$!
+    [[ $options != *u* ]] || set -u
     if ((BASH_SUBSHELL != _ty_depth)); then
-        _ty_depth=$BASH_SUBSHELL _ty_code='' _ty_pending='' _ty_jobs=() _ty_newest=${!-}
+        _ty_depth=$BASH_SUBSHELL _ty_code='' _ty_pending='' _ty_jobs=() _ty_newest=$newest
         _ty_trap_exit ''
     elif [[ $codes == *[1-9]*' '* ]]; then
         # shellcheck disable=SC2086
@@ -274,8 +277,8 @@ _ty_step() {
     elif [[ $1 != 0 ]] && ! _ty_is_question "$_ty_last"; then
         _ty_check_list "$1"
     fi
-    if [[ ${!-} != "$_ty_newest" ]]; then
-        _ty_newest=$!
+    if [[ $newest != "$_ty_newest" ]]; then
+        _ty_newest=$newest
         _ty_note_jobs
     fi
     [[ $_ty_last != trap\ * ]] || _ty_follow_trap
@@ -306,17 +309,28 @@ _ty_step() {
     return 1
 }
 
-# Leaves alone what a Python program starts, whose result is that program's business, and a command that bash can
-# replace itself with.
+# Leaves alone what Python or a build tool starts, whose result is that program's business, and a command that bash
+# can replace itself with.
 _ty_is_wanted() {
-    local parent=''
+    local parent='' word
     read -r parent <"/proc/$PPID/comm"
-    [[ $parent != python* && $parent != pt_main* ]] || return 1
+    case $parent in python* | pt_main* | make | gmake | cmake | ninja)
+        BASH_ENV=${TRAINYARD_BASH_ENV-}
+        return 1
+        ;;
+    esac
+    _ty_file=$0
     if [[ -n ${BASH_EXECUTION_STRING+set} ]]; then
         [[ -n $_ty_strict || $BASH_EXECUTION_STRING == *[\;\&\|\($'\n']* ]]
-    else
-        [[ -f $0 && ($0 != /* || $0 == *.sh || $0 == "$PWD"/*) ]]
+        return
     fi
+    # An old bash sets $0 only after it has read this file.
+    if [[ ${0##*/} == bash ]]; then
+        while IFS= read -r -d '' word && [[ ${_ty_file##*/} == bash ]]; do
+            [[ $word == -* ]] || _ty_file=$word
+        done <"/proc/$$/cmdline"
+    fi
+    [[ -f $_ty_file && ($_ty_file != /* || $_ty_file == *.sh || $_ty_file == "$PWD"/*) ]]
 }
 
 if [[ -n ${TRAINYARD_BASH_ENV-} && -r $TRAINYARD_BASH_ENV ]]; then
@@ -328,13 +342,13 @@ if [[ -n ${TRAINYARD_STRICT-} ]]; then
     _ty_strict=yes
 fi
 if { _ty_is_wanted; } 2>/dev/null; then
-    _ty_file=$0 _ty_text=${BASH_EXECUTION_STRING-$(<"$0")} _ty_has_pipes=''
+    _ty_text=${BASH_EXECUTION_STRING-$(<"$_ty_file")} _ty_has_pipes=''
     [[ $_ty_text != *\|* ]] || _ty_has_pipes=yes
     set -ET
     _ty_trap_exit ''
     trap '{ _ty_on_error "$?" "$_"; } 2>/dev/null' ERR
     # A rank that dies of SIGTERM makes mpirun kill the others, which may be saving.
-    [[ -z ${OMPI_COMM_WORLD_RANK-} ]] || trap '{ _ty_collect all; } 2>/dev/null; exit 0' TERM
+    [[ -z ${OMPI_COMM_WORLD_RANK-}${MPI_LOCALRANKID-} ]] || trap '{ _ty_collect all; } 2>/dev/null; exit 0' TERM
     # This one only makes the DEBUG trap run while a function's last PIPESTATUS stands.
     trap '{ : _ty_return "$_"; } 2>/dev/null' RETURN
     trap '{ _ty_step "$?" "${PIPESTATUS[@]-}" "$_"; } 2>/dev/null || exit "$_ty_code"' DEBUG

@@ -129,8 +129,9 @@ std::optional<Program> Program::of(pid_t pid)
 
     const std::string variables = readProcFile(pid, "environ");
     const auto hasVariable = [&variables](const char* name) { return variables.find(name) != std::string::npos; };
-    program.isRank = hasVariable("TORCHELASTIC_RUN_ID=") || hasVariable("OMPI_COMM_WORLD_RANK=");
-    program.reachesOtherNodes = hasVariable("HYDRA_LAUNCHER_EXEC=");
+    program.isRank =
+        hasVariable("TORCHELASTIC_RUN_ID=") || hasVariable("OMPI_COMM_WORLD_RANK=") || hasVariable("MPI_LOCALRANKID=");
+    program.reachesOtherNodes = hasVariable("TRAINYARD_MPI_MAILBOX=");
     program.writtenBytes = readLabelledNumber("/proc/" + std::to_string(pid) + "/io", "wchar:").value_or(0);
     return program;
 }

@@ -14,7 +14,8 @@ constexpr std::chrono::milliseconds forwardingTime{250};
 
 bool isMpiDaemon(const Program& program)
 {
-    static const std::set<std::string> names{"mpirun", "mpiexec", "orterun", "prterun", "prte", "orted", "prted"};
+    static const std::set<std::string> names{"mpirun", "mpiexec", "orterun",       "prterun",        "prte",
+                                             "orted",  "prted",   "mpiexec.hydra", "hydra_pmi_proxy"};
     return names.contains(program.name());
 }
 
@@ -49,16 +50,16 @@ public:
         const auto isShell = [](const Program* other) { return other->kind() == Program::Kind::Shell; };
         const bool isUnderMpi =
             std::ranges::any_of(ancestors, [this](const Program* other) { return endsByItself(*other); });
+        // The shell hooks make it wait for its programs, and then exit in a way that mpirun accepts.
+        const bool isHookedRank = isUnderMpi && program.handlesTerm && !hasFirstAbove(program);
         if (endsByItself(program)) {
             turn.endsByItself = true;
         } else if (isFirst(program)) {
             turn.isFrozen = program.handlesTerm && std::ranges::any_of(ancestors, [&](const Program* other) {
                                 return isShell(other) || isFirst(*other);
                             });
-        } else if (turn.isShell && std::ranges::all_of(ancestors, isShell)) {
+        } else if (turn.isShell && (std::ranges::all_of(ancestors, isShell) || isHookedRank)) {
             // At once, so that it runs its trap, and not its next line.
-        } else if (turn.isShell && isUnderMpi && program.handlesTerm && !hasFirstAbove(program)) {
-            // At once too. The shell hooks make it wait for its programs, and then exit in a way that mpirun accepts.
         } else if (program.name() == "tee") {
             turn.after = select([](const Program& other) { return other.name() != "tee"; });
         } else if (turn.isShell && !hasFirstAbove(program) && hasFirstBelow(program)) {
