@@ -11,14 +11,14 @@ void EngineKit::aHiddenFailureFailsTheJob_data()
     QTest::newRow("pipeline") << "test -d logs || mkdir logs\n" + crash + " | tee log";
     QTest::newRow("script") << "sh launch.sh";
     QTest::newRow("reaped by the shell") << crash + " & python3 -c pass & wait";
-    QTest::newRow("left running") << "nohup python3 -c 'import time; time.sleep(1); raise SystemExit(3)' >log 2>&1 &";
+    QTest::newRow("left running") << "setsid python3 -c 'import time; time.sleep(1); raise SystemExit(3)' >log 2>&1 &";
 }
 
 void EngineKit::aHiddenFailureFailsTheJob()
 {
     QFETCH(QString, command);
     m_yard->write("launch.sh", "python3 -c 'raise SystemExit(3)'\necho done\n");
-    QCOMPARE(m_yard->waitFor(start(command).id, JobStatus::Failed).current().exitCode(), 3);
+    VERIFY_CONTAINS(m_yard->waitFor(start(command).id, JobStatus::Failed).current().reason.text, "exit code 3");
 }
 
 void EngineKit::backgroundTrainingsFinishAndHelpersAreEnded()
