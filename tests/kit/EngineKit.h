@@ -31,6 +31,11 @@ private slots:
     void aStopCanBeHurriedAndDiscardTheCheckpoints();
     void stoppingManyStartsNoneOfTheWaitingOnes();
     void aDeletedJobIsRestoredAndRunsAgainAsANewJob();
+    void aHiddenFailureFailsTheJob_data();
+    void aHiddenFailureFailsTheJob();
+    void backgroundTrainingsFinishAndHelpersAreEnded();
+    void aScriptSavesWithItsWorkersAfterOneSigterm();
+    void stopWakesAFrozenRunner();
     void pauseFreezesItUntilItIsActivated();
     void restartsComeBeforeRetries();
     void itsTimeLimitEndsIt();
