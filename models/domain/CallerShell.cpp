@@ -57,7 +57,9 @@ QStringList withoutSession(const QStringList& variables)
     const bool isInJob = !valueIn(variables, "TRAINYARD_JOB_ID").isEmpty();
     QStringList kept = variables;
     kept.removeIf([isInJob](const QString& variable) {
-        return variable.indexOf('=') < 1 || variable.contains(ofSession) || (isInJob && variable.contains(ofTask));
+        const bool isRunners = variable.startsWith("BASH_ENV=") && variable.endsWith("/shell/hooks.bash");
+        return variable.indexOf('=') < 1 || isRunners || variable.contains(ofSession)
+               || (isInJob && variable.contains(ofTask));
     });
     return kept;
 }

@@ -152,6 +152,17 @@ private slots:
             yard.run("echo x", "outputs: {name: logs, to: " + source("shut", "s3://lab/results", "wrong") + '}');
         QCOMPARE(keyOf(refused.current().reason.code), "export_failed");
     }
+
+    void aLinkToTheJobsOwnFileArrivesInABucket()
+    {
+        const Job job = m_yard->run(R"(cd "$TRAINYARD_OUTPUT_DIR"; mkdir "$TRAINYARD_CHECKPOINT_DIR/s1"
+echo weights >"$TRAINYARD_CHECKPOINT_DIR/s1/w"; ln -s "$TRAINYARD_CHECKPOINT_DIR/s1/w" best.pt
+ln -s "$TRAINYARD_CHECKPOINT_DIR/s1" latest; ln -s /etc/hostname other; touch plain)",
+                                    "outputs: {name: model, at: ., to: " + source("links", "s3://lab/links") + '}');
+        QCOMPARE(job.status(), JobStatus::Completed);
+        QCOMPARE(shell(*m_yard, rclone() + "lsf -R --files-only :s3:lab/links | sort").simplified(),
+                 "best.pt latest/w plain");
+    }
 };
 
 TY_TEST(BucketTest);

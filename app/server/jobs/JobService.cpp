@@ -198,9 +198,9 @@ void JobService::end(Job& job)
         return;
     }
     const QString grace = formatDuration(job.spec.stopGrace.value_or(defaultStopGrace));
-    const Reason reason{ReasonCode::StopRequested,
-                        job.current().skipsGrace ? tr("Is killed, with no time to save.")
-                                                 : tr("Has been asked to end, and is killed after %1.").arg(grace)};
+    const Reason reason{ReasonCode::StopRequested, job.current().skipsGrace
+                                                       ? tr("Is being ended, with no time to save.")
+                                                       : tr("Has been asked to end, and has %1 to save.").arg(grace)};
     if (job.status() == JobStatus::Stopping) { // If it was giving way, it now does not return.
         job.current().reason = reason;
         m_ledger.save(job);
