@@ -74,16 +74,6 @@ void placeEntries(const Errand& errand, const run::Manifest& entries, const fs::
     }
 }
 
-bool isMountPoint(const fs::path& folder)
-{
-    struct statx status = {};
-    struct statx above = {};
-    return ::statx(AT_FDCWD, folder.c_str(), 0, 0, &status) != 0
-           || ::statx(AT_FDCWD, folder.parent_path().c_str(), 0, 0, &above) != 0
-           || (status.stx_attributes & STATX_ATTR_MOUNT_ROOT) != 0 || status.stx_dev_major != above.stx_dev_major
-           || status.stx_dev_minor != above.stx_dev_minor;
-}
-
 /// Enters no link and no mount, since what lies there is not the job's.
 std::vector<fs::path> pathsBelow(const fs::path& folder)
 {
@@ -91,7 +81,7 @@ std::vector<fs::path> pathsBelow(const fs::path& folder)
     std::error_code fault;
     for (fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied, fault), end;
          !fault && entry != end; entry.increment(fault)) {
-        if (fs::is_directory(entry->symlink_status()) && isMountPoint(entry->path()))
+        if (fs::is_directory(entry->symlink_status()) && sys::isMountPoint(entry->path()))
             entry.disable_recursion_pending();
         else
             paths.push_back(entry->path());

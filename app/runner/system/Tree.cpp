@@ -41,6 +41,11 @@ bool removeEntry(const File& folder, const std::string& name)
     return ::unlinkat(folder.fd(), name.c_str(), AT_REMOVEDIR) == 0;
 }
 
+bool isMountPoint(const std::string& folder)
+{
+    return mountOf(File::open(folder, O_PATH).fd()) != mountOf(File::open(folder + "/..", O_PATH).fd());
+}
+
 bool removeTree(const std::string& path)
 {
     std::filesystem::path whole = path;

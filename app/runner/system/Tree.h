@@ -8,4 +8,7 @@ namespace ty::sys {
 bool removeEntry(const File& folder, const std::string& name);
 bool removeTree(const std::string& path);
 
+/// Also of a bind mount.
+bool isMountPoint(const std::string& folder);
+
 } // namespace ty::sys
