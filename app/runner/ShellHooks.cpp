@@ -12,8 +12,8 @@ namespace {
 
 // For a POSIX shell's `-c`. The first takes the script as an argument, and the second has its file in $0.
 constexpr const char* runText =
-    R"(_ty_text=$1; shift; . "$TRAINYARD_SHELL/hooks.sh"; eval "$_ty_text"; _ty_leave "$?")";
-constexpr const char* runFile = R"(_ty_text=$(cat "$0"); . "$TRAINYARD_SHELL/hooks.sh"
+    R"(_ty_text=$1; shift; . "$_TRAINYARD_SHELL/hooks.sh"; eval "$_ty_text"; _ty_leave "$?")";
+constexpr const char* runFile = R"(_ty_text=$(cat "$0"); . "$_TRAINYARD_SHELL/hooks.sh"
 case $0 in */*) . "$0" ;; *) . "./$0" ;; esac; _ty_leave "$?")";
 
 std::string hooksFolderOf(const run::RunFolder& folder)
@@ -33,7 +33,7 @@ std::string writeShellFile(const run::RunFolder& folder, const std::string& name
 void installHooks(const run::RunFolder& folder)
 {
     std::filesystem::create_directories(hooksFolderOf(folder));
-    ::setenv("TRAINYARD_SHELL", hooksFolderOf(folder).c_str(), 1);
+    ::setenv("_TRAINYARD_SHELL", hooksFolderOf(folder).c_str(), 1);
     const std::string helpers = "_ty_helpers='" + sys::helperPattern() + "'\n";
     writeShellFile(folder, "hooks.sh", helpers + posixHooks);
 
@@ -45,7 +45,7 @@ void installHooks(const run::RunFolder& folder)
         escaped += letter;
     }
     if (const std::string own = sys::variable("BASH_ENV"); !own.empty() && !own.ends_with("/shell/hooks.bash"))
-        ::setenv("TRAINYARD_BASH_ENV", own.c_str(), 1);
+        ::setenv("_TRAINYARD_BASH_ENV", own.c_str(), 1);
     ::setenv("BASH_ENV", escaped.c_str(), 1);
 }
 
@@ -72,7 +72,7 @@ std::vector<std::string> commandForScript(const run::RunFolder& folder, const st
             return {shell, "-c", "exec sh -c '" + std::string(runFile) + '\'' + script.substr(2), "bash"};
         return {shell, "-c", script, "bash"};
     }
-    ::setenv("TRAINYARD_STRICT", "yes", 1);
+    ::setenv("_TRAINYARD_STRICT", "yes", 1);
     if (shell == "/bin/sh")
         return {shell, "-c", runText, "sh", script};
     // Under `-c`, bash forgets a background job as soon as that has ended. It does not when it reads a file.

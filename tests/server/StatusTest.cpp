@@ -64,6 +64,8 @@ private slots:
         QTest::newRow("python crash.py | tee log &\npython slow.py") << 3 << 3;
         QTest::newRow("python crash.py\nexec python fine.py") << 3 << 3;
         QTest::newRow("test $(false; echo a) = a\necho done") << 0 << 0;
+        QTest::newRow("cd absent && python fine.py\necho done") << 1 << 0;
+        QTest::newRow("cat absent && echo read\necho done") << 0 << 0;
         QTest::newRow("eval 'python crash.py | tee log'\necho done") << 3 << 3;
         QTest::newRow("python crash.py & first=$!; wait $first; echo done") << 3 << 3;
         QTest::newRow("try() { python crash.py | tee log; }\ntry || echo handled") << 0 << 0;

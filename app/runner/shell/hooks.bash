@@ -16,7 +16,7 @@ _ty_code='' _ty_failed='' _ty_pending_code='' _ty_pending='' _ty_lent_pipefail='
 # What may stand before a command's program, and the programs that may be a training.
 _ty_prefix='([A-Za-z_0-9]+=[^ ]* +|(nohup|setsid|env|time|nice|stdbuf|timeout|taskset|numactl)( +[-0-9][^ ]*)* +)*'
 _ty_helper="^$_ty_prefix([^ ]*/|[^ ]*python[^ ]* +-m +)?($_ty_helpers)( |$)"
-_ty_trainer='[^ =]*(python|train|torchrun|deepspeed|accelerate|mpirun|mpiexec|horovodrun|[.]py|[.]sh)[^ =]*|[.]/[^ ]*'
+_ty_trainer='[^ =]*(python|train|torchrun|deepspeed|accelerate|mpirun|mpiexec|horovodrun|[.]py|[.]sh)[^ =/]*|[.]/[^ ]*'
 _ty_trainer+='|"?[$][^ (][^ ]*|bash|sh|eval|srun|caffe|julia|Rscript|java|(uv|poetry|pixi|conda|docker|podman) run'
 _ty_trainer="(^|[;&(|] *)$_ty_prefix($_ty_trainer)( |$)"
 
@@ -104,12 +104,14 @@ _ty_check_pipeline() {
     done
 }
 
-# `python train.py && python test.py`, for which bash runs no ERR trap. An assignment after `&&` keeps an answer.
+# `python train.py && python test.py`, for which bash runs no ERR trap. Without a training on either side, or with an
+# assignment after it, `&&` is only a condition.
 _ty_check_list() {
     local lead='' rest='' next
     _ty_list
     _ty_find " $_ty_last" && [[ $rest == ' && '* ]] || return 0
     next=${rest# && }
+    ([[ $_ty_last$rest =~ $_ty_trainer ]]) || return 0
     if [[ $next != *=* || $next == *' '* ]] && ! _ty_is_handled && _ty_counts "$1" "$_ty_last"; then
         _ty_pending_code=$1 _ty_pending=$_ty_last
     fi
@@ -198,7 +200,7 @@ wait() {
 # From now on, a background job that a signal ends is no failure. The file tells the runner the same.
 _ty_note_kill() {
     _ty_kills=yes
-    : >>"$TRAINYARD_SHELL/killed" || :
+    : >>"$_TRAINYARD_SHELL/killed" || :
 }
 
 # The EXIT trap. The script's own follows it, and the exit code changes only after that.
@@ -223,7 +225,7 @@ _ty_leave() {
 _ty_before_exec() {
     [[ -z $_ty_pending ]] || _ty_fail "$_ty_pending_code" "$_ty_pending"
     _ty_collect ended
-    [[ -z $_ty_code ]] || echo "$_ty_code" >"$TRAINYARD_SHELL/failed-before-exec" || :
+    [[ -z $_ty_code ]] || echo "$_ty_code" >"$_TRAINYARD_SHELL/failed-before-exec" || :
 }
 
 # The argument is the script's own EXIT trap.
@@ -315,7 +317,7 @@ _ty_is_wanted() {
     local parent='' word
     read -r parent <"/proc/$PPID/comm"
     case $parent in python* | pt_main* | make | gmake | cmake | ninja)
-        BASH_ENV=${TRAINYARD_BASH_ENV-}
+        BASH_ENV=${_TRAINYARD_BASH_ENV-}
         return 1
         ;;
     esac
@@ -333,12 +335,12 @@ _ty_is_wanted() {
     [[ -f $_ty_file && ($_ty_file != /* || $_ty_file == *.sh || $_ty_file == "$PWD"/*) ]]
 }
 
-if [[ -n ${TRAINYARD_BASH_ENV-} && -r $TRAINYARD_BASH_ENV ]]; then
+if [[ -n ${_TRAINYARD_BASH_ENV-} && -r $_TRAINYARD_BASH_ENV ]]; then
     # shellcheck disable=SC1090
-    . "$TRAINYARD_BASH_ENV"
+    . "$_TRAINYARD_BASH_ENV"
 fi
-if [[ -n ${TRAINYARD_STRICT-} ]]; then
-    unset TRAINYARD_STRICT
+if [[ -n ${_TRAINYARD_STRICT-} ]]; then
+    unset _TRAINYARD_STRICT
     _ty_strict=yes
 fi
 if { _ty_is_wanted; } 2>/dev/null; then

@@ -5,7 +5,7 @@
 # sets _ty_text to the script, and calls _ty_leave after it.
 # shellcheck shell=sh disable=SC1111,SC2154
 
-_ty_notes=$TRAINYARD_SHELL/failure-$$
+_ty_notes=$_TRAINYARD_SHELL/failure-$$
 [ ! -e "$_ty_notes" ] || : >"$_ty_notes" # An earlier shell had this id.
 
 _ty_mentions() {
@@ -61,7 +61,7 @@ _ty_leave() {
 }
 
 # The runner then takes no background process that a signal ends for a failure.
-case $_ty_text in *'kill '*) : >>"$TRAINYARD_SHELL/killed" ;; esac
+case $_ty_text in *'kill '*) : >>"$_TRAINYARD_SHELL/killed" ;; esac
 
 _ty_watches_jobs=
 if command -v sed >/dev/null && command -v grep >/dev/null && ! _ty_mentions '(=|\[ +)"?[$][?]|set [+]e'; then
@@ -76,13 +76,13 @@ if command -v sed >/dev/null && command -v grep >/dev/null && ! _ty_mentions '(=
 fi
 # tee reads to the end, so no part before it dies of SIGPIPE.
 # shellcheck disable=SC3040
-if [ -n "${TRAINYARD_STRICT-}" ] && _ty_mentions '[|] *tee ' 2>/dev/null && (set -o pipefail) 2>/dev/null \
+if [ -n "${_TRAINYARD_STRICT-}" ] && _ty_mentions '[|] *tee ' 2>/dev/null && (set -o pipefail) 2>/dev/null \
     && ! printf '%s\n' "$_ty_text" | sed 's/||//g; s/| *tee //g' | grep -q '|'; then
     set -o pipefail
 fi
 trap '_ty_leave "$?"' EXIT
-if [ -n "${TRAINYARD_STRICT-}" ]; then
-    unset TRAINYARD_STRICT
+if [ -n "${_TRAINYARD_STRICT-}" ]; then
+    unset _TRAINYARD_STRICT
     # It would also end a script that keeps `$?` for later, expects a line to fail, or saves after SIGTERM.
     _ty_mentions '(=|\[ +)"?[$][?]|trap .*(TERM|15)|2> */dev/null' 2>/dev/null || set -e
 fi

@@ -131,7 +131,7 @@ std::optional<Program> Program::of(pid_t pid)
     const auto hasVariable = [&variables](const char* name) { return variables.find(name) != std::string::npos; };
     program.isRank =
         hasVariable("TORCHELASTIC_RUN_ID=") || hasVariable("OMPI_COMM_WORLD_RANK=") || hasVariable("MPI_LOCALRANKID=");
-    program.reachesOtherNodes = hasVariable("TRAINYARD_MPI_MAILBOX=");
+    program.reachesOtherNodes = hasVariable("HYDRA_LAUNCHER_EXEC="); // One of those that route MPI on a cluster.
     program.writtenBytes = readLabelledNumber("/proc/" + std::to_string(pid) + "/io", "wchar:").value_or(0);
     return program;
 }
