@@ -78,7 +78,9 @@ paths:
     post:
       operationId: rerunJob
       summary: Make a new job with the spec, the snapshot and the hidden values of one that has ended
-      parameters: [{$ref: "#/components/parameters/id"}]
+      parameters:
+        - {$ref: "#/components/parameters/id"}
+        - {name: overwrite, in: query, schema: {type: boolean}, description: "Needed for a job that runs in place, or exports to a fixed path."}
       responses:
         "201": {$ref: "#/components/responses/Job"}
         default: {$ref: "#/components/responses/Problem"}
@@ -1305,6 +1307,7 @@ components:
         now: {type: boolean, description: "For `stop`, and not for a sweep."}
         discardCheckpoints: {type: boolean, description: The same.}
         brief: {type: boolean, description: Leave `items` empty.}
+        overwrite: {type: boolean, description: "For `rerun`, as in its own route."}
     BatchMessage:
       type: object
       properties:

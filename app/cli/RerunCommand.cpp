@@ -9,10 +9,12 @@ void declareRerun(Command command)
     const BatchCommand batch(command);
     const bool& follow =
         command.flag("-f,--follow", "Print the log until the job ends, and exit 0 only if it completed");
-    command.runs([batch, &follow](Session& session) -> Result<int> {
+    const bool& overwrite = command.flag("--overwrite", "Also a job that runs in place, or exports to a fixed path");
+    command.runs([batch, &follow, &overwrite](Session& session) -> Result<int> {
         if (follow && batch.json)
             return followWithJson();
-        const Result<BatchCommand::Outcome> outcome = batch.apply(session, {JobAction::Rerun});
+        const Result<BatchCommand::Outcome> outcome =
+            batch.apply(session, {.action = JobAction::Rerun, .overwrite = overwrite});
         if (!outcome || batch.json)
             return batch.report(outcome);
         for (const Job& job : outcome->jobs) {

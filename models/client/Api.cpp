@@ -200,9 +200,12 @@ Call<> Api::remove(const QString& id)
     return ignoringAnswer({"DELETE", "/jobs/" + id});
 }
 
-Call<Job> Api::rerun(const QString& id)
+Call<Job> Api::rerun(const QString& id, bool overwrite)
 {
-    return json<Job>({.method = "POST", .path = "/jobs/" + id + "/rerun", .patience = std::chrono::minutes(5)});
+    return json<Job>({.method = "POST",
+                      .path = "/jobs/" + id + "/rerun",
+                      .query = given({{"overwrite", overwrite ? "true" : ""}}),
+                      .patience = std::chrono::minutes(5)});
 }
 
 Call<Job> Api::restore(const QString& id)

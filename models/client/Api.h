@@ -96,7 +96,7 @@ public:
     Call<Job> pause(const QString& id);
     Call<Job> activate(const QString& id);
     /// Gives the new job.
-    Call<Job> rerun(const QString& id);
+    Call<Job> rerun(const QString& id, bool overwrite = false);
     /// Moves it to the trash.
     Call<> remove(const QString& id);
     Call<Job> restore(const QString& id);

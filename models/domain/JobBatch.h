@@ -12,7 +12,8 @@ struct JobBatch {
     QStringList jobs; ///< Ids of jobs and of sweeps.
     bool now = false;
     bool discardCheckpoints = false;
-    bool brief = false; ///< Leaves `items` out of the result.
+    bool brief = false;     ///< Leaves `items` out of the result.
+    bool overwrite = false; ///< Run again may write where the first job wrote.
 };
 
 /// A sentence about one job or sweep of a batch.

@@ -219,6 +219,7 @@ inline void members(Members& m, JobBatch& v)
     TY_MEMBER(now);
     TY_MEMBER(discardCheckpoints);
     TY_MEMBER(brief);
+    TY_MEMBER(overwrite);
 }
 
 inline void members(Members& m, BatchMessage& v)

@@ -39,7 +39,7 @@ def check(archive):
             client.await_status(ids["waiting"], "completed")
         training = ids["träining “one”"]
         assert say(server, "files", training, "output/model.txt", "--cat") == "model"
-        again = say(server, "rerun", training).split()[0]
+        again = say(server, "rerun", "--overwrite", training).split()[0]
         client.await_status(again, "completed")
         log = say(server, "logs", again)
         assert "the key is right" in log, log

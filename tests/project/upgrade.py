@@ -32,7 +32,8 @@ def main():
             cpus = server.client().must("GET", "/server")["machine"]["total"]["cpus"]
             install(sys.argv[1], programs)
             between = start("between")  # By the old server, with the new runner.
-            waiting = say(server, "run", "--name", "waiting", "--cpus", str(cpus), "--", "true")
+            keys = {"name": "waiting", "command": "true", "compute": {"cpus": cpus}}
+            waiting = server.client().must("POST", "/jobs", keys)["id"]
             project = server.home / "project"
             project.mkdir()
             (project / "train.sh").write_text("echo submitted; touch model")

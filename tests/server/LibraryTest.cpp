@@ -112,7 +112,7 @@ private slots:
 
         QCOMPARE(yard.say({"template", "delete", "reader"}), "reader: deleted");
         QCOMPARE(yard.say({"data", "delete", "set"}), "set: deleted");
-        QCOMPARE(yard.completedLog(must(yard.api().rerun(job.id).wait()).id), "first");
+        QCOMPARE(yard.completedLog(must(yard.api().rerun(job.id, true).wait()).id), "first");
     }
 
     void aBuiltInTemplateIsChangedThroughACopy()

@@ -34,6 +34,20 @@ private slots:
         VERIFY_CONTAINS(refusalOf(yard.api().rerun(yard.start("sleep 600").id).wait()), "Only a job that has ended");
     }
 
+    void aJobWhoseResultsAreOutsideItsFolderRunsAgainOnlyWithConsent()
+    {
+        Yard yard;
+        yard.run("echo $TRAINYARD_JOB_NAME > model", "name: a");
+        VERIFY_CONTAINS(yard.say({"rerun", "a"}), "could overwrite what this one has left there");
+        QCOMPARE(yard.jobs().size(), 1);
+        must(yard.trainctl({"rerun", "--overwrite", "-f", "a"}));
+        QCOMPARE(readFile(yard.path("model")), "a-2\n");
+
+        const QString exporting = "workdir: none\noutputs: {name: logs, to: " + yard.path() + ", at: '%1'}";
+        QVERIFY(!yard.api().rerun(yard.run("true", exporting.arg("fixed")).id).wait());
+        must(yard.api().rerun(yard.run("true", exporting.arg("{id}")).id).wait());
+    }
+
     void aSweepRunsAgainAsANewSweepWithoutItsPrunedJobs()
     {
         Yard yard;

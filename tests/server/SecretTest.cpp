@@ -86,7 +86,8 @@ private slots:
 
         const Job job = yard.waitForEnd(yard.submit("name: a\ntemplate: t\nparameters: {key: opensesame}").id);
         yard.killServer();
-        QCOMPARE(yard.completedLog(must(yard.api().rerun(job.id).wait()).id), "--key=********\nemasesnepo=yek--\n");
+        QCOMPARE(yard.completedLog(must(yard.api().rerun(job.id, true).wait()).id),
+                 "--key=********\nemasesnepo=yek--\n");
         QCOMPARE(filesWith(yard.home(), "opensesame"), QStringList());
 
         const QByteArray exported = yard.trainctl({"export", "a"}).output;

@@ -15,7 +15,7 @@ private slots:
         Yard yard;
         yard.write("run.sh", "echo weights | tee $TRAINYARD_OUTPUT_DIR/model");
         const Job job = yard.run("sh run.sh", "name: a\ncode: " + yard.path());
-        const Job twin = yard.waitForEnd(must(yard.api().rerun(job.id).wait()).id);
+        const Job twin = yard.waitForEnd(must(yard.api().rerun(job.id, true).wait()).id);
         VERIFY_CONTAINS(yard.say({"delete", "a"}), "trainctl restore");
         must(yard.api().purge(twin.id).wait()); // The snapshot now belongs to the trash alone.
         WAIT_UNTIL(!QFileInfo::exists(twin.outputFolder));
@@ -31,7 +31,7 @@ private slots:
         QCOMPARE(yard.job(job.id).status(), JobStatus::Completed);
         QCOMPARE(must(yard.file(job.id, "output/model")), "weights\n");
         VERIFY_CONTAINS(yard.say({"events", "a"}), "Restored from the trash by");
-        QCOMPARE(yard.completedLog(must(yard.api().rerun(job.id).wait()).id), "weights\n");
+        QCOMPARE(yard.completedLog(must(yard.api().rerun(job.id, true).wait()).id), "weights\n");
         VERIFY_CONTAINS(refusalOf(yard.api().restore(job.id).wait()), "not in the trash");
         VERIFY_CONTAINS(yard.say({"audit"}), "job.restore");
     }

@@ -69,7 +69,7 @@ private slots:
         QCOMPARE(left.cache.value(0).name, "busy");
         const CleanUp refused = must(yard.api().cleanUp({{busy.id}, {left.cache.value(0).id, "../jobs", ".."}}).wait());
         QCOMPARE(refused.refusals.size(), 4);
-        QCOMPARE(yard.completedLog(must(yard.api().rerun(good.id).wait()).id), "4096\n");
+        QCOMPARE(yard.completedLog(must(yard.api().rerun(good.id, true).wait()).id), "4096\n");
     }
 };
 

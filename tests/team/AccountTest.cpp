@@ -113,7 +113,7 @@ private slots:
             QString("cd %1; for f in trainyard.db* secret.key server.json server.log %2/model /proc/%3/environ; do "
                     "cat $f >/dev/null 2>&1 && echo read $f; done; for d in . jobs jobs/%4 members snapshots scratch; "
                     "do ls $d >/dev/null 2>&1 && echo listed $d; done; %5/bin/trainyard-helper ada --version "
-                    "2>/dev/null; id -un")
+                    "2>/dev/null || true; id -un")
                 .arg(team.data(), job.outputFolder, QString::number(*team.yard().job(job.id).current().tasks[0].pid),
                      job.id, team.root());
         QCOMPARE(team.run("bob", tries), "bob");

@@ -27,6 +27,9 @@ private slots:
         QVERIFY(console.isEnabled("Run again") && !console.visible<QAbstractButton>("Activate"));
         console.press(Qt::Key_R, Qt::ControlModifier);
         console.press(Qt::Key_R, Qt::ControlModifier | Qt::ShiftModifier);
+        console.waitForText("The new job would write to " + yard.path()); // It ran in place.
+        QCOMPARE(yard.jobs().size(), 1);
+        console.finishDialog("Run again");
         console.waitForStatus("a-2", "Completed");
         WAIT_UNTIL(console.table().selection().first().name == "a-2");
         QCOMPARE(yard.job(job.id).attempts.size(), 1);

@@ -52,6 +52,12 @@ class JobKeysTest : public QObject {
 
     static QMap<QString, Entry> entries(const Yard& yard, const QString& hook)
     {
+        const auto sizing = [](Console& console) {
+            adding("One CPU", {{"CPUs", "0.01"}, {"Memory", "1MB"}})(console);
+            for (ui::Disclosure* fold : console.window().findChildren<ui::Disclosure*>())
+                fold->setOpen(true);
+            console.type("Price per hour", "1"); // Or the cost limit would be refused.
+        };
         const auto sweeping = [](Console& console) {
             console.click("Sweep a parameter");
             console.chooseFromMenu("Another");
@@ -88,9 +94,7 @@ class JobKeysTest : public QObject {
               adding("Add sensitive parameter", {{"Sensitive parameter", "key"}, {"Hidden value", "open-sesame"}}),
               "key"}},
             {"env", {"Environment", adding("Add variable", {{"Variable name", "A"}, {"Value", "b"}}), "A b"}},
-            {"compute",
-             {"Compute", adding("One CPU", {{"CPUs", "0.01"}, {"Memory", "1MB"}, {"Price per hour", "1"}}),
-              "cpus 0.01"}},
+            {"compute", {"Compute", sizing, "cpus 0.01"}},
             {"deployment",
              {"Compute", adding("PS/Worker", {{"Workers", "3"}, {"Parameter servers", "2"}}),
               "type ps-worker workers 3 servers 2"}},

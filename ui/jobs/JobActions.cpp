@@ -140,11 +140,12 @@ void JobActions::apply(JobBatch batch, const std::function<void(const BatchResul
         return;
     }
     batch.brief = true;
-    m_server.api().apply(batch).then(this, [this, done](const Result<BatchResult>& result) {
+    m_server.api().apply(batch).then(this, [this, done](Result<BatchResult> result) {
         if (!result) {
             emit failed(result.error().message);
             return;
         }
+        askBeforeOverwriting(*result);
         if (done)
             done(*result);
         if (!result->refusals.isEmpty())
@@ -159,9 +160,33 @@ void JobActions::activate()
     apply({JobAction::Activate, idsOf(targets(JobAction::Activate))});
 }
 
+void JobActions::askBeforeOverwriting(BatchResult& result)
+{
+    QStringList ids;
+    QString why;
+    for (const BatchMessage& refusal : std::exchange(result.refusals, {})) {
+        if (refusal.fields.value(0).field == "overwrite") {
+            ids << refusal.id;
+            why = refusal.fields.first().message;
+        } else {
+            result.refusals << refusal;
+        }
+    }
+    if (ids.isEmpty())
+        return;
+    const QString question = ids.size() == 1 ? tr("Run it again over its results?")
+                                             : tr("Run %L1 trainings again over their results?").arg(ids.size());
+    confirm(m_page, question, column({makeParagraph(why)}), tr("Run again"), [this, ids] { rerunJobs(ids, true); });
+}
+
 void JobActions::rerun()
 {
-    apply({JobAction::Rerun, idsOf(targets(JobAction::Rerun))}, [this](const BatchResult& result) {
+    rerunJobs(idsOf(targets(JobAction::Rerun)), false);
+}
+
+void JobActions::rerunJobs(const QStringList& ids, bool overwrite)
+{
+    apply({.action = JobAction::Rerun, .jobs = ids, .overwrite = overwrite}, [this](const BatchResult& result) {
         if (result.ids.isEmpty())
             return;
         if (result.ids.size() > 1) {

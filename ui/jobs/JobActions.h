@@ -54,6 +54,9 @@ private:
 
     void activate();
     void rerun();
+    void rerunJobs(const QStringList& ids, bool overwrite);
+    /// Takes the refusals that only need the user's consent out of the result, and asks for that.
+    void askBeforeOverwriting(BatchResult& result);
     void pause();
     void stop();
     void visualize();

@@ -190,6 +190,8 @@ private:
         case JobAction::Activate:
             return m_services.jobs.activate(member, job.id, m_drifts.value(job.spec.snapshot));
         case JobAction::Rerun:
+            if (const Result<> isSafe = checkNothingIsOverwritten(job); !isSafe && !m_batch.overwrite)
+                return isSafe.error();
             return m_reruns.value().submit(member, job, m_drifts.value(job.spec.snapshot));
         case JobAction::Delete:
             return audited(m_services.trash.put(job, member.name, m_fileUsers.value()), "job.delete",

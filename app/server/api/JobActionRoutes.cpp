@@ -9,8 +9,9 @@ namespace {
 Result<> answerBatch(RouteCall& call)
 {
     static const QList<Key<JobBatch>> keys{
-        choiceKey("action", &JobBatch::action), wordsKey("jobs", &JobBatch::jobs), switchKey("now", &JobBatch::now),
-        switchKey("discardCheckpoints", &JobBatch::discardCheckpoints), switchKey("brief", &JobBatch::brief)};
+        choiceKey("action", &JobBatch::action), wordsKey("jobs", &JobBatch::jobs),
+        switchKey("now", &JobBatch::now),       switchKey("discardCheckpoints", &JobBatch::discardCheckpoints),
+        switchKey("brief", &JobBatch::brief),   switchKey("overwrite", &JobBatch::overwrite)};
     const Result<JobBatch> batch = readBody(call, keys, "action: stop, jobs: [ID]");
     if (!batch)
         return batch.error();
@@ -20,6 +21,8 @@ Result<> answerBatch(RouteCall& call)
         call.refuse("jobs", Tr::tr("Give the id of at least one job or sweep."));
     if (batch->action != JobAction::Stop && (batch->now || batch->discardCheckpoints))
         call.refuse(batch->now ? "now" : "discardCheckpoints", Tr::tr("This is only for the action stop."));
+    if (batch->action != JobAction::Rerun && batch->overwrite)
+        call.refuse("overwrite", Tr::tr("This is only for the action rerun."));
     if (call.check())
         applyBatch(call, *batch,
                    [call](const BatchResult& result) { call.respondWhenStored(http::Response::json(result)); });
@@ -45,8 +48,10 @@ Result<> answerStop(RouteCall& call)
 
 Result<> answerRerun(RouteCall& call)
 {
-    applyToJob(call, {JobAction::Rerun}, [call](const Job& made) { call.respondCreated(made); });
-    return {};
+    const JobBatch batch{.action = JobAction::Rerun, .overwrite = call.flag("overwrite")};
+    if (call.check())
+        applyToJob(call, batch, [call](const Job& made) { call.respondCreated(made); });
+    return call.check();
 }
 
 Result<> answerDelete(RouteCall& call)
@@ -82,7 +87,7 @@ QList<Route> jobActionRoutes()
         {"POST", "/jobs/{id}/stop", Needs::ControlJob, {"now", "discardCheckpoints"}, answerStop},
         {"POST", "/jobs/{id}/pause", Needs::ControlJob, {}, answering(JobAction::Pause)},
         {"POST", "/jobs/{id}/activate", Needs::ControlJob, {}, answering(JobAction::Activate)},
-        {"POST", "/jobs/{id}/rerun", Needs::EnterJob, {}, answerRerun},
+        {"POST", "/jobs/{id}/rerun", Needs::EnterJob, {"overwrite"}, answerRerun},
         {"DELETE", "/jobs/{id}", Needs::Member, {"purge"}, answerDelete},
         {"POST", "/jobs/{id}/restore", Needs::Member, {}, answering(JobAction::Restore)},
     };

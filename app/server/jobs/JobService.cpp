@@ -300,12 +300,7 @@ Result<Job> JobService::rerun(const Member& member, const QString& id, const Rer
     recordUses(job, admission.seen);
     if (!site)
         m_files.holdFirstCheckpoint(job, admission.account);
-    if (job.spec.workdir.isEmpty())
-        warn(job, options.warning);
-    else
-        warn(job,
-             tr("The job runs in place in %1, with the code that is there now, and can overwrite what %2 wrote there.")
-                 .arg(inQuotes(job.spec.workdir), inQuotes(original->spec.name)));
+    warn(job, options.warning);
     m_dispatcher.runQueue();
     return find(job.id);
 }

@@ -5,6 +5,25 @@
 
 namespace ty::server {
 
+Result<> checkNothingIsOverwritten(const Job& original)
+{
+    const bool hasRun =
+        std::ranges::any_of(original.attempts, [](const Attempt& attempt) { return attempt.startedAt.has_value(); });
+    if (!hasRun || !hasEnded(original.status()))
+        return {};
+    QString place = original.spec.workdir;
+    for (const Output& output : original.spec.outputs) {
+        if (place.isEmpty() && output.to && !output.at.isEmpty() && !output.at.contains("{id}"))
+            place = exportPlaceOf(original, output);
+    }
+    if (place.isEmpty())
+        return {};
+    const QString message =
+        Tr::tr("The new job would write to %1, and could overwrite what this one has left there.").arg(place);
+    return Error{
+        ErrorCode::Conflict, message + ' ' + Tr::tr("To allow that, give --overwrite."), {{"overwrite", message}}};
+}
+
 Reruns::Reruns(JobService& jobs, const QList<Job>& originals) : m_jobs(jobs)
 {
     for (const Job& job : originals) {

@@ -4,6 +4,9 @@
 
 namespace ty::server {
 
+/// Refuses, at the field `overwrite`, if a new job with this one's spec would write where this one has written.
+Result<> checkNothingIsOverwritten(const Job& original);
+
 /// Names the new jobs of one Run again. Several jobs of one sweep become a new sweep.
 class Reruns {
 public:
