@@ -2,6 +2,7 @@
 #include "app/cli/OwnShell.h"
 #include "app/cli/Submitting.h"
 #include "models/client/Placement.h"
+#include "models/domain/CommandLine.h"
 #include "models/domain/JobFields.h"
 #include "models/domain/JobName.h"
 #include "models/domain/Paths.h"
@@ -17,11 +18,13 @@ QString nameFor(const QStringList& command)
     const qsizetype module = command.indexOf("-m");
     QString name =
         module > 0 && module + 1 < command.size() ? command[module + 1] : QFileInfo(command.first()).fileName();
-    if (const auto script = std::ranges::find_if(
-            command,
-            [](const QString& word) { return !word.contains('=') && (word.endsWith(".py") || word.endsWith(".sh")); });
-        script != command.end())
-        name = QFileInfo(*script).completeBaseName();
+    const QList<CommandWord> words = wordsOf({.command = {.arguments = command}});
+    const auto isScript = [](const CommandWord& word) {
+        const bool isShellLine = word.option == "-c";
+        return !isShellLine && (word.value.endsWith(".py") || word.value.endsWith(".sh"));
+    };
+    if (const auto script = std::ranges::find_if(words, isScript); script != words.end())
+        name = QFileInfo(script->value).completeBaseName();
     return nameFault(name) ? "job" : name;
 }
 

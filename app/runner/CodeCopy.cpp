@@ -1,5 +1,6 @@
 #include "app/runner/CodeCopy.h"
 
+#include "app/runner/EditableInstalls.h"
 #include "app/runner/format/Snapshot.h"
 #include "app/runner/system/Copy.h"
 #include "app/runner/system/Text.h"
@@ -87,6 +88,41 @@ std::vector<fs::path> pathsBelow(const fs::path& folder)
             paths.push_back(entry->path());
     }
     return paths;
+}
+
+void noteLinks(const Errand& errand, const run::Manifest& manifest)
+{
+    constexpr int mostNamed = 10;
+    std::string names;
+    int count = 0;
+    for (const run::SnapshotEntry& entry : manifest) {
+        if (entry.linksToProject(errand.launch.codeOrigin) && sys::exists(entry.content) && ++count <= mostNamed)
+            names += (names.empty() ? "" : ", ") + sys::inQuotes(entry.path);
+    }
+    if (count > mostNamed)
+        names += " and " + std::to_string(count - mostNamed) + " more";
+    if (count > 0)
+        errand.note(run::EventType::Notice, "Linked and not copied, so shared with the project: " + names + '.');
+}
+
+/// What a job writes to `../results` from the top of its copy lands beside that. It is moved in among the results, and
+/// a link keeps its place for later attempts.
+void gatherStrays(const run::Launch& launch)
+{
+    const fs::path copy = launch.ownFolder();
+    std::set<fs::path> ours{"attempts", "output", "checkpoints", "mpi", "mirror", "snapshot"};
+    if (launch.isInPod || !launch.sources.empty())
+        ours.insert("data");
+    const std::vector<fs::path> entries(fs::directory_iterator(copy.parent_path()), {});
+    for (const fs::path& entry : entries) {
+        const fs::path target = copy / "_above" / entry.filename();
+        if (ours.contains(entry.filename()) || entry.stem() == copy.filename() || fs::is_symlink(entry)
+            || fs::exists(target))
+            continue;
+        fs::create_directories(target.parent_path());
+        fs::rename(entry, target);
+        fs::create_symlink(target.lexically_relative(copy.parent_path()), entry);
+    }
 }
 
 class Trimming {
@@ -187,8 +223,14 @@ void makeCopy(const Errand& errand)
         const fs::path draft = launch.ownFolder() + ".partial";
         sys::removeTree(draft);
         fs::create_directories(draft);
-        placeEntries(errand, run::manifestOf(launch.codeSource), draft);
+        const run::Manifest manifest = run::manifestOf(launch.codeSource);
+        placeEntries(errand, manifest, draft);
+        for (const fs::path data : run::dataBesideProject(launch)) {
+            std::error_code isTaken;
+            fs::create_symlink(data, draft.parent_path() / data.filename(), isTaken);
+        }
         fs::rename(draft, launch.ownFolder());
+        noteLinks(errand, manifest);
     } else if (const sys::File file = sys::File::openRegular(list)) {
         const std::optional<run::Manifest> trimmed = run::parseManifest(file.readAt(0, file.size()));
         placeEntries(errand, trimmed ? *trimmed : run::manifestOf(launch.codeSource), launch.ownFolder());
@@ -202,8 +244,11 @@ void trimCopy(const run::Launch& launch)
         return;
     try {
         // With a list, this attempt has ended before it had its copy back.
-        if (!fs::exists(trimmedListOf(launch)) && !fs::is_symlink(launch.ownFolder()))
+        if (!fs::exists(trimmedListOf(launch)) && !fs::is_symlink(launch.ownFolder())) {
+            pointInstallsAtProject(launch);
+            gatherStrays(launch);
             Trimming(launch).run();
+        }
     } catch (const fs::filesystem_error&) {
         return; // The copy only takes more room.
     }

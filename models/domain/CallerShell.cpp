@@ -49,7 +49,7 @@ QStringList withoutSession(const QStringList& variables)
         R"(|(WAYLAND_)?DISPLAY|XAUTHORITY|SESSION_MANAGER|DESKTOP_\w+|DBUS_\w+|GDMSESSION|(GNOME|KDE|KONSOLE|VTE)_\w+)"
         R"(|XDG_(SESSION_\w+|SEAT\w*|VTNR|CURRENT_DESKTOP|RUNTIME_DIR|ACTIVATION_TOKEN)|VSCODE_\w+|SUDO_\w+)"
         R"(|INVOCATION_ID|JOURNAL_STREAM|SYSTEMD_EXEC_PID|NOTIFY_SOCKET|(SLURMD?|SRUN|PMIX?)_\w+)"
-        R"(|TRAINYARD_\w+|CUDA_(VISIBLE_DEVICES|DEVICE_ORDER))=)");
+        R"(|_?TRAINYARD_\w+|CUDA_(VISIBLE_DEVICES|DEVICE_ORDER))=)");
     // A job that submits another must not pass its own place among its tasks on.
     static const QRegularExpression ofTask(
         R"(^((LOCAL_|NODE_|GROUP_)?(RANK|WORLD_SIZE)|MASTER_(ADDR|PORT)|TF_CONFIG|(GLOO|NCCL)_SOCKET_IFNAME)"
@@ -109,19 +109,28 @@ JobSpec withShellSettled(JobSpec spec, bool hasChosenEnvironment, bool sharesDis
     else if (active && active->path != spec.environment.value_or(Environment{}).path)
         spec.shell->variables = deactivated(spec.shell->variables);
 
-    // The job's own variables win.
-    spec.shell->variables.removeIf([&spec](const QString& variable) {
-        return std::ranges::count(spec.env, variableName(variable), &Variable::name) > 0;
-    });
     if (spec.shell == CallerShell{})
         spec.shell.reset();
     return spec;
 }
 
+QString secretIn(const QString& name, const QString& value)
+{
+    // A shorter one is rather a switch or a number, and would be masked all over the log.
+    constexpr qsizetype shortest = 8;
+    static const QRegularExpression token(
+        R"(^(hf_|gh[pousr]_|github_pat_|glpat-|sk-|xox[abp]-|AKIA|ASIA|AIza|pypi-|wandb_v\d_)[\w-]{16,}\z|PRIVATE KEY-----)");
+    static const QRegularExpression password(R"(://[^/:@\s]*:([^/@\s]{4,})@)");
+    const bool isPath = value.startsWith('/') || value.startsWith("~/") || value.startsWith("./");
+    if (value.contains(token) || (namesSecret(name) && value.size() >= shortest && !isPath))
+        return value;
+    return password.match(value).captured(1);
+}
+
 bool namesSecret(const QString& name)
 {
     static const QRegularExpression word(
-        R"((^|_)(TOKEN|SECRET|PASS(WORD|WD|PHRASE)?|(API|ACCESS|PRIVATE)?KEY|CREDENTIALS?|AUTH)(_|\z))",
+        R"((^|_)(TOKEN|SECRET|PASS(WORD|WD|PHRASE)?|PWD|PAT|(API|ACCESS|PRIVATE)?KEY|CREDENTIALS?|AUTH|WEBHOOK|DSN)(_|\z))",
         QRegularExpression::CaseInsensitiveOption);
     return name.contains(word);
 }

@@ -41,6 +41,11 @@ JobSpec sweepOf(const QList<Job>& jobs)
     for (auto job = jobs.rbegin(); job != jobs.rend(); ++job)
         std::ranges::transform(job->spec.parameters, std::back_inserter(names), &Parameter::name);
     names.removeDuplicates();
+    // `--no-ema` is how a swept `ema` is turned off.
+    for (const QString& name : QStringList(names)) {
+        if (names.removeOne("no-" + name))
+            spec.parameters.removeIf([&name](const Parameter& parameter) { return parameter.name == "no-" + name; });
+    }
     for (const QString& name : std::as_const(names)) {
         // A template's flag has no value where it is on, and is left out where it is off.
         Parameter swept{name, {}, true};

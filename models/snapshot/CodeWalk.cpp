@@ -68,7 +68,7 @@ CodeWalk::CodeWalk(const CodeFolder& code, StillWanted isWanted)
         addWithFoldersAbove(m_entered, fs::path(path.toStdString()).parent_path());
     for (const QString& path : code.named.keys()) {
         // Not the log that the job will write anew.
-        if (code.named[path] != FolderRole::Results || isModelFile(path, FolderRole::Results) != Likelihood::No)
+        if (code.named[path] != FolderRole::Results || !isLeftover(path.section('/', -1), false, FolderRole::Code))
             addWithFoldersAbove(m_askedFor, path.toStdString());
         if (isCodeName(path) || code.named[path] == FolderRole::Results)
             addWithFoldersAbove(m_entered, fs::path(path.toStdString()).parent_path());
@@ -94,7 +94,10 @@ void CodeWalk::takeNamed(const Place& top)
             paths << QDir(m_code.path).relativeFilePath(project);
         } else {
             for (const QFileInfo& entry : QDir(project).entryInfoList(QDir::AllEntries | QDir::NoDotAndDotDot)) {
-                if (entry.isFile() ? isCodeName(entry.fileName()) : QDir(entry.filePath()).exists("__init__.py"))
+                // A settings file in the home may be anything, so it is not sent to another computer unasked.
+                const bool isHere = m_code.use == CodeFolder::Use::Here;
+                if (isCodeName(entry.fileName()) || (isHere && isSourceName(entry.fileName()))
+                    || QDir(entry.filePath()).exists("__init__.py"))
                     paths << QDir(m_code.path).relativeFilePath(entry.filePath());
             }
         }
@@ -244,7 +247,7 @@ void CodeWalk::sortOutFile(const Place& place, CodeEntry file, std::vector<Candi
     const QString name = textOf(file.path.filename());
     if (isLeftover(name, false, place.role) && !isAskedFor(file.path))
         return;
-    file.isResult = place.role == FolderRole::Results || isModelFile(name, place.role) != Likelihood::No
+    file.isResult = place.role == FolderRole::Results || isModelFile(name, place.role, file.size) != Likelihood::No
                     || m_code.named.value(textOf(file.path)) == FolderRole::Results;
     if (file.isResult || place.isSmall || isSourceName(name))
         copy(place, file, true);
@@ -280,7 +283,7 @@ void CodeWalk::copy(const Place& place, const CodeEntry& entry, bool isSmall)
     entries.push_back(entry);
     if (entry.kind != CodeEntry::Kind::Folder) {
         if (m_code.use == CodeFolder::Use::Whole)
-            entries[at].isResult = isModelFile(textOf(entry.path.filename()), place.role) != Likelihood::No;
+            entries[at].isResult = isModelFile(textOf(entry.path.filename()), place.role, entry.size) != Likelihood::No;
         return;
     }
     const FolderRole role = roleOf(place, entry);

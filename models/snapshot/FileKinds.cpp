@@ -1,6 +1,7 @@
 #include "models/snapshot/FileKinds.h"
 
 #include "models/domain/Paths.h"
+#include "models/domain/Units.h"
 
 #include <QRegularExpression>
 
@@ -21,15 +22,18 @@ FolderRole roleOfFolder(const QString& name, FolderRole above)
     static const QRegularExpression results =
         inAnyCase(R"(^((out|outputs?|results?|checkpoints?|ckpts?|saved)([-_.].*|\d+)?)"
                   R"(|.*[-_](out|outputs?|results|checkpoints|ckpts)|runs|multirun|saves?|weights|work_dirs?)\z)");
+    static const QRegularExpression products = inAnyCase(R"(^(samples|generated|predictions|preds|renders|plots)\z)");
     static const QRegularExpression data = inAnyCase(R"((^|[-_.])(data(sets?)?|corpus|corpora)([-_.]|\z))");
     if (name.contains(data))
         return FolderRole::Data;
     if (name.contains(results))
         return FolderRole::Results;
-    // Logs among data are what the job learns from.
-    if (name.contains(logs) && above != FolderRole::Data)
-        return FolderRole::Logs;
-    return above;
+    // Among data, these two are what the job learns from.
+    if (above == FolderRole::Data)
+        return above;
+    if (name.contains(products))
+        return FolderRole::Results;
+    return name.contains(logs) ? FolderRole::Logs : above;
 }
 
 FolderRole roleOfOption(const QString& option)
@@ -49,15 +53,29 @@ Likelihood isModelFile(const QString& name, FolderRole role)
     static const QRegularExpression mostlyModels = inAnyCase(R"(\.(pth?|pth\.tar|safetensors)\z)");
     static const QRegularExpression alsoModels =
         inAnyCase(R"(\.(bin|h5|hdf5|pkl|pickle|joblib|npz|msgpack|pb|zip|tar)\z)");
-    static const QRegularExpression modelWord =
-        inAnyCase(R"(model|ckpt|checkpoint|weight|optimi[sz]er|(^|[^a-z])(best|last|latest|final|epoch)([^a-z]|\z))");
+    static const QRegularExpression modelWord = inAnyCase(
+        R"(model|ckpt|checkpoint|snapshot|weight|optimi[sz]er|(^|[^a-z])(best|last|latest|final|epoch)([^a-z]|\z))");
     static const QRegularExpression dataWord = inAnyCase(
         R"((^|[^a-z])(train(ing)?|val(id)?|test|data(set)?|feat(ure)?s?|embeddings?|cache|tokens)([^a-z]|\z))");
+
+    static const QRegularExpression dataEnding = inAnyCase(
+        R"(\.([ct]sv|jsonl?|txt|xml|parquet|arrow|feather|tfrecords?|rec|idx|l?mdb|db|sqlite3?|tar|t?gz|bz2|xz|zst|7z)"
+        R"(|jpe?g|png|webp|tiff?|bmp|dcm|nii|wav|flac|mp[34]|ogg|avi|mkv|webm|pdf|nc|grib2?|fits|fast[aq]|ply)\z)");
 
     const bool isUsual = name.contains(mostlyModels);
     if (name.contains(onlyModels) || ((isUsual || name.contains(alsoModels)) && name.contains(modelWord)))
         return Likelihood::Surely;
-    return isUsual && role != FolderRole::Data && !name.contains(dataWord) ? Likelihood::Perhaps : Likelihood::No;
+    if (role == FolderRole::Data || name.contains(dataWord))
+        return Likelihood::No;
+    if (isUsual)
+        return Likelihood::Probably;
+    return name.contains(dataEnding) ? Likelihood::No : Likelihood::Possibly;
+}
+
+Likelihood isModelFile(const QString& name, FolderRole role, qint64 size)
+{
+    const Likelihood byName = isModelFile(name, role);
+    return byName == Likelihood::Possibly && (size < MiB || size > GiB) ? Likelihood::No : byName;
 }
 
 bool isEventFile(const QString& name)
@@ -70,6 +88,7 @@ bool isLeftover(const QString& name, bool isFolder, FolderRole role)
     static const QRegularExpression folders(
         R"(^(wandb|mlruns|mlartifacts|\.(aim|neptune|ipynb_checkpoints|tox|nox|(mypy|pytest|ruff)_cache))\z)");
     static const QRegularExpression logs(R"(\.log(\.\d+)?\z|^(nohup\.out|slurm-[\d_]+\.(out|err)|mlflow\.db)\z)");
+    static const QRegularExpression savedObject(R"(\.(zip|pkl|h5|npz|joblib|msgpack)\z)");
     if (isFolder)
         return name.contains(folders);
     if (role == FolderRole::Data)
@@ -77,7 +96,7 @@ bool isLeftover(const QString& name, bool isFolder, FolderRole role)
     // Lightning keeps its checkpoints, and the settings that load them, among its logs.
     if (role == FolderRole::Logs)
         return !isSourceName(name) && !name.startsWith('.') && !name.contains("config")
-               && isModelFile(name, role) == Likelihood::No;
+               && isModelFile(name, role) < Likelihood::Probably && !name.contains(savedObject);
     return isEventFile(name) || name.contains(logs);
 }
 
@@ -91,7 +110,7 @@ bool mayHoldSecrets(const QString& name)
 {
     static const QRegularExpression secret =
         inAnyCase(R"(^\.(env(rc|\..+)?|netrc|pypirc|aws|kube|kaggle)\z|\.(env|pem|key|p12)\z|^kaggle\.json\z)"
-                  R"(|(^|[-_.])(secrets?|credentials?|token|api[-_]?keys?|service[-_]account)(\.[\w.]+)?\z)");
+                  R"(|(^|[-_.])(secrets?|credentials?|token|(api[-_]?)?keys?|service[-_]account)(\.[\w.]+)?\z)");
     return name.contains(secret) && !isCodeName(name);
 }
 

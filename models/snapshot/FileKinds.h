@@ -13,10 +13,12 @@ FolderRole roleOfFolder(const QString& name, FolderRole above);
 /// For the folder that an option such as `--out_dir` names. Code if the option says nothing.
 FolderRole roleOfOption(const QString& option);
 
-enum class Likelihood { No, Perhaps, Surely };
+enum class Likelihood { No, Possibly, Probably, Surely };
 
-/// Whether a file in such a folder holds a model's weights.
+/// Whether a file in such a folder holds a model's weights. Any name that does not say data is possibly a model's.
 Likelihood isModelFile(const QString& name, FolderRole role);
+/// The same with the file's size, which must be a model's where the name leaves it open.
+Likelihood isModelFile(const QString& name, FolderRole role, qint64 size);
 
 bool isEventFile(const QString& name);
 /// A log, a tracker's store or a tool's cache, which an earlier run has left.

@@ -2,6 +2,7 @@
 
 #include "models/domain/Paths.h"
 #include "models/domain/Text.h"
+#include "models/domain/Units.h"
 
 #include <deque>
 
@@ -11,8 +12,9 @@ namespace {
 
 constexpr qint64 crowd = 10'000;
 constexpr qint64 mostLookedAt = 2 * crowd;
-/// More files that are perhaps models are rather a data set of tensors.
+/// Beyond these, files whose names leave it open are rather a data set of tensors than models.
 constexpr qint64 mostUnnamedModels = 100;
+constexpr qint64 mostDoubtfulBytes = 2 * GiB;
 
 } // namespace
 
@@ -20,7 +22,8 @@ FolderWeight weighFolder(const std::filesystem::path& folder, FolderRole role, c
 {
     namespace fs = std::filesystem;
     FolderWeight found;
-    qint64 perhapsModels = 0;
+    qint64 unnamedModels = 0;
+    qint64 doubtfulBytes = 0;
     std::deque<std::pair<fs::path, FolderRole>> due{{folder, role}};
     for (; !due.empty() && !found.holdsWork && found.weight.files < mostLookedAt; due.pop_front()) {
         const auto [path, pathRole] = due.front();
@@ -37,12 +40,17 @@ FolderWeight weighFolder(const std::filesystem::path& folder, FolderRole role, c
                     due.emplace_back(entry->path(), roleOfFolder(name, pathRole));
                 continue;
             }
-            const Likelihood isModel = isModelFile(name, pathRole);
-            perhapsModels += isModel == Likelihood::Perhaps ? 1 : 0;
+            Likelihood isModel = isModelFile(name, pathRole);
+            const bool needsSize = isModel == Likelihood::Possibly || !found.weight.exceeds(limit);
+            const qint64 size =
+                needsSize && entry->is_regular_file(gone) ? static_cast<qint64>(entry->file_size(gone)) : 0;
+            if (isModel == Likelihood::Possibly)
+                isModel = isModelFile(name, pathRole, size);
+            found.weight.bytes += size;
+            unnamedModels += isModel == Likelihood::Possibly || isModel == Likelihood::Probably ? 1 : 0;
+            doubtfulBytes += isModel == Likelihood::Possibly ? size : 0;
             hasCode |= isCodeName(name);
             found.holdsWork |= isModel == Likelihood::Surely || isEventFile(name);
-            if (!found.weight.exceeds(limit) && entry->is_regular_file(gone))
-                found.weight.bytes += static_cast<qint64>(entry->file_size(gone));
         }
         // A script among a crowd of files only fetched or describes them.
         const bool isCrowded = count > crowd && !fs::exists(path / "__init__.py", fault);
@@ -50,7 +58,7 @@ FolderWeight weighFolder(const std::filesystem::path& folder, FolderRole role, c
         found.holdsWork |= hasCode && !isCrowded;
         found.isCrowded |= isCrowded && path == folder;
     }
-    found.holdsWork |= perhapsModels > 0 && perhapsModels <= mostUnnamedModels;
+    found.holdsWork |= unnamedModels > 0 && unnamedModels <= mostUnnamedModels && doubtfulBytes <= mostDoubtfulBytes;
     return found;
 }
 

@@ -40,16 +40,19 @@ def project_name(folder: str) -> str:
 
 
 def origins() -> "set[str]":
-    """The project's folder. On another computer, the clones of the same project that are installed there."""
-    if os.path.isdir(ORIGIN):
-        return {ORIGIN, os.path.realpath(ORIGIN)}
+    """The project's folder, and what is installed in its place.
+
+    That is a clone of the same project on another computer, or the copy of another job that has run `pip install -e .`.
+    """
+    is_here = os.path.isdir(ORIGIN)
+    found = {ORIGIN, os.path.realpath(ORIGIN)} if is_here else set()
     name = project_name(COPY)
-    found = set()
     places = sys.path + [place for table in name_tables() for place in table.values() if isinstance(place, str)]
     for place in places:
         parent = os.path.dirname(place)
         for folder in (place, parent, os.path.dirname(parent)):
-            if name and os.path.isabs(folder) and folder != COPY and project_name(folder) == name:
+            is_a_copy = "/j-" in folder and folder.endswith("/work")
+            if name and os.path.isabs(folder) and (is_a_copy or not is_here) and project_name(folder) == name:
                 found.add(folder)
     return found
 

@@ -40,9 +40,10 @@ private slots:
         QVERIFY(!status.isOperator);
         QVERIFY(must(hpc.api().sshHosts().wait()).items.contains("hpc-member"));
 
-        const Job job = hpc.waitFor(
-            hpc.Yard::start("echo $SLURM_JOB_PARTITION $CUDA_VISIBLE_DEVICES", "compute: hpc-rush-v100-2").id,
-            JobStatus::Completed);
+        const Job job = hpc.waitFor(hpc.Yard::start("echo $SLURM_JOB_PARTITION $CUDA_VISIBLE_DEVICES",
+                                                    "compute: hpc-rush-v100-2\nworkdir: none")
+                                        .id,
+                                    JobStatus::Completed);
         QCOMPARE(hpc.log(job.id), "rush 0,1\n");
         must(hpc.api().removeItem({LibraryKind::Cluster, "hpc"}).wait());
         for (const LibraryItem& size : must(hpc.api().library(LibraryKind::Compute).wait()).items)

@@ -75,16 +75,6 @@ private slots:
         QCOMPARE(m_yard->completedLog(job.id), "pulled\n");
     }
 
-    void theWholeCopyAndItsLinkedDataAreThere()
-    {
-        const QString project = m_yard->home() + "/project";
-        writeFile(project + "/src/train.sh", "stat -c %s ../data/huge; echo model > ../ckpt.pt");
-        QVERIFY(QFile::resize(writeFile(project + "/data/huge", {}), 50 * GiB));
-        const Job job = m_yard->run("sh train.sh", container() + "startIn: src\ncode: " + project);
-        QCOMPARE(m_yard->log(job.id), "53687091200\n");
-        QCOMPARE(readFile(job.workFolder + "/ckpt.pt"), "model\n");
-    }
-
     void aPrivateImageNeedsItsCredentialWheneverItIsPulled()
     {
         Yard& yard = *m_yard;
@@ -219,6 +209,16 @@ private slots:
         QCOMPARE(bodyOf(fetchRaw(yard.trainctl({"connect", id, "--port", port}).output.trimmed())), "hello\n");
         must(yard.api().stop(id).wait());
         yard.waitForEnd(id);
+    }
+
+    void theWholeCopyAndItsLinkedDataAreThere()
+    {
+        const QString project = m_yard->home() + "/project";
+        writeFile(project + "/src/train.sh", "stat -c %s ../data/huge; echo model > ../ckpt.pt");
+        QVERIFY(QFile::resize(writeFile(project + "/data/huge", {}), 50 * GiB));
+        const Job job = m_yard->run("sh train.sh", container() + "startIn: src\ncode: " + project);
+        QCOMPARE(m_yard->log(job.id), "53687091200\n");
+        QCOMPARE(readFile(job.workFolder + "/ckpt.pt"), "model\n");
     }
 
     void tasksInContainersPauseAndRestart()

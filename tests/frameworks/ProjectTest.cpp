@@ -37,6 +37,24 @@ private slots:
         QCOMPARE(yard.completedLog(id), "submitted\n");
     }
 
+    void aJobThatInstallsItsProjectLeavesTheEnvironmentPointingAtTheOriginal()
+    {
+        Yard yard;
+        yard.write("pyproject.toml", "[project]\nname = \"pkg\"\nversion = \"1\"\n");
+        yard.write("src/pkg/__init__.py", "print(__file__)\n");
+        shell(yard, condaPrefix() + "/bin/python -m venv --system-site-packages --without-pip .venv");
+        const QString import = ".venv/bin/python -c 'import pkg'";
+        const QString code = "code: " + yard.path();
+        const Job installing = yard.start(
+            ".venv/bin/python -m pip install -q --no-index --no-build-isolation -e .; " + Yard::farGate(), code);
+        yard.waitForOutput(installing, "waiting");
+        const Job meanwhile = yard.run(import, code);
+        QCOMPARE(QString(yard.log(meanwhile.id)), meanwhile.workFolder + "/src/pkg/__init__.py\n");
+        Yard::releaseFar(installing);
+        yard.waitFor(installing.id, JobStatus::Completed);
+        QCOMPARE(shell(yard, import), yard.path("src/pkg/__init__.py"));
+    }
+
     void aClonedRepositoryHasItsLargeFiles()
     {
         Yard yard;

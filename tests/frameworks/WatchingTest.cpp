@@ -63,7 +63,7 @@ private slots:
             condaPrefix() + "/bin/tensorboard",
             {"--logdir", yard.path(), "--load_fast=true", "--host=127.0.0.1", "--port", QString::number(port)}, port);
         const Outcome link = yard.trainctl({"tensorboard", job.id});
-        QCOMPARE(link.errors, "");
+        QCOMPARE(link.errors, "Waiting for it to answer…\n");
         VERIFY_CONTAINS(fetchRaw(link.output.trimmed()), "<title>TensorBoard</title>");
         for (const QString& url : {"http://" + own.address() + '/', QString(link.output.trimmed())}) {
             QJsonObject theirs;
@@ -124,7 +124,7 @@ private slots:
         const QString id =
             yard.waitFor(yard.start("sleep 600", "env: {GREETING: hello}" + inConda()).id, JobStatus::Running).id;
         const Outcome link = yard.trainctl({"connect", id, "--tool", "jupyterlab"});
-        QCOMPARE(link.errors, "");
+        QCOMPARE(link.errors, "Waiting for it to answer…\n");
         // This still connects to loopback, and names the host as a member's browser names a team server.
         VERIFY_CONTAINS(fetchRaw(link.output.trimmed().replace("127.0.0.1", "gpu1.example")),
                         "<title>JupyterLab</title>");

@@ -119,9 +119,26 @@ private slots:
         const Job job = yard.waitFor(submitted.output.trimmed(), JobStatus::Completed);
         VERIFY_CONTAINS(submitted.errors, "Its folder is " + job.workFolder);
         QCOMPARE(yard.log(job.id), "local\nsmall\n53687091200\n");
+        VERIFY_CONTAINS(yard.say({"events", job.id}), "shared with the project: “imagenet”.");
         QCOMPARE(shell(yard, "cd " + job.workFolder + "; find . ! -type d; ls " + yard.path("logs")),
                  "./logs/new.txt\nold.txt");
         QVERIFY(megabytesIn(yard, yard.locator().data.path) < 20);
+    }
+
+    void dataBesideTheProjectIsFoundAndWhatIsWrittenThereIsAResult()
+    {
+        Yard yard;
+        yard.write("data/x.csv", "rows\n");
+        yard.write("results/earlier", "by hand");
+        yard.write("repo/train.sh", "cat ../data/x.csv; mkdir -p ../results; echo 1 >> ../results/model; "
+                                    "[ $TRAINYARD_ATTEMPT = 2 ]");
+        const Job job = ended(yard, "cd repo; git init -q; run --max-restarts 1 -- sh train.sh");
+        QCOMPARE(yard.log(job.id), "rows\n");
+        QCOMPARE(listed(yard, job, FileScope::Results), QStringList("code/_above/results/model"));
+        QCOMPARE(must(yard.file(job.id, "code/_above/results/model")), "1\n1\n");
+        inShell(yard, "trainctl delete --purge " + job.id);
+        WAIT_UNTIL(!QFile::exists(job.outputFolder));
+        QCOMPARE(shell(yard, "ls data results | xargs"), "data: x.csv results: earlier");
     }
 
     void filesKeepTheirModesAndTimes()
@@ -136,11 +153,12 @@ private slots:
     void aHomeIsNotCopiedButItsScriptRuns()
     {
         Yard yard;
-        for (const char* file : {"helper.py", "conf.yaml", "thesis.txt", "other/a.py", ".ssh/id_rsa", ".bashrc"})
+        for (const char* file :
+             {"helper.py", "list.txt", "conf.yaml", "thesis.txt", "other/a.py", ".ssh/id_rsa", ".bashrc"})
             writeFile(yard.home() + '/' + file, {});
         writeFile(yard.home() + "/train.py", "import helper, os; print(*sorted(os.listdir()))");
-        QCOMPARE(yard.log(ended(yard, "cd; git init -q; run -- python -B train.py conf.yaml .bashrc").id),
-                 "conf.yaml helper.py train.py\n");
+        QCOMPARE(yard.log(ended(yard, "cd; git init -q; run -- python -B train.py list.txt .bashrc").id),
+                 "conf.yaml helper.py list.txt train.py\n");
         QCOMPARE(yard.log(ended(yard, "cd; run -- ls -A").id), "");
     }
 

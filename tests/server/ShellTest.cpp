@@ -1,5 +1,6 @@
 #include "models/domain/CallerShell.h"
 #include "models/domain/CommandLine.h"
+#include "models/domain/Sweep.h"
 #include "tests/support/Yard.h"
 
 #include <QRandomGenerator>
@@ -159,6 +160,27 @@ private slots:
                  (QStringList{"False false False", "True false False"}));
         QCOMPARE(logsOfSweep(yard, job + "name: b\nsweep: {made: [on, off]}\nparameters: {made: }"),
                  (QStringList{"False None False", "False None True"}));
+    }
+
+    void anOptionThatIsOnByDefaultIsSweptOffByItsOpposite()
+    {
+        Yard yard;
+        yard.write("train.py", "import argparse\nparser = argparse.ArgumentParser()\n"
+                               "parser.add_argument('--ema', action=argparse.BooleanOptionalAction, default=True)\n"
+                               "print(parser.parse_args().ema)\n");
+        QCOMPARE(logsOfSweep(yard, "{name: a, startupFile: train.py, sweep: {ema: [true, false]}}"),
+                 (QStringList{"False", "True"}));
+        QCOMPARE(sweepOf(yard.jobs()).sweep, (QList<Parameter>{{"ema", {"true", "false"}, true}}));
+    }
+
+    void secretsAreMaskedByNameAndByShape()
+    {
+        Yard yard;
+        QCOMPARE(logOf(yard,
+                       "export GH_PAT=abcdefghijklmnop DB=postgres://ada:open-sesame@db/x MODE=a-long-plain-value; "
+                       "WANDB_API_KEY=0123456789abcdef trainctl run -e WANDB_API_KEY -- "
+                       "sh -c 'echo $WANDB_API_KEY $GH_PAT $DB $MODE'"),
+                 "******** ******** postgres://ada:********@db/x a-long-plain-value");
     }
 
     void hydraGetsAFormatAsText()

@@ -84,16 +84,18 @@ private slots:
             QTest::newRow(name) << files << command << expected;
         };
         row("small", "a.py local.yaml data/x/train.bin", "a.py data/x/train.bin local.yaml");
-        row("large folder", "a.py imagenet/train/a* imagenet/val/b", "a.py imagenet@");
+        row("large folder", "a.py imagenet/train/a.jpg* imagenet/val/b", "a.py imagenet@");
         row("large file", "a.py corpus.txt* notes.txt", "a.py corpus.txt@ notes.txt");
         row("code among data", "data/x/prepare.py data/x/train.bin* data/x/meta.pkl",
             "data/x/meta.pkl data/x/prepare.py data/x/train.bin@");
-        row("code beside assets", "src/assets/a* src/pkg/m.py", "src/assets@ src/pkg/m.py");
+        row("code beside assets", "src/assets/a.wav* src/pkg/m.py", "src/assets@ src/pkg/m.py");
         row("models", "out/ckpt.pt* zoo/resnet.pth* model.h5* samples_out/a.npy*",
             "model.h5 out/ckpt.pt samples_out/a.npy zoo/resnet.pth");
+        row("unnamed models", "ppo_cartpole.zip* rf.joblib* exp1/state.msgpack* agent* samples/a.png* logs/ppo.zip",
+            "agent exp1/state.msgpack logs/ppo.zip ppo_cartpole.zip rf.joblib samples/a.png");
         row("tensors", "data/x.pt* train.h5* train_feats.pt*", "data@ train.h5@ train_feats.pt@");
         row("model among data", "data/images/a* data/checkpoints/1.pt", "data/checkpoints/1.pt data/images@");
-        row("named output", "exp7/a.npy* exp8/a.npy*", "exp7/a.npy exp8@", "x --out-dir exp7");
+        row("named output", "exp7/a.csv* exp8/a.csv*", "exp7/a.csv exp8@", "x --out-dir exp7");
         row("earlier runs", "wandb/run-1/a mlruns/0/a logs/a.txt tb2/events.out.tfevents.1* train.log nohup.out a.py",
             "a.py");
         row("what they need",
@@ -133,8 +135,8 @@ private slots:
     {
         Yard yard;
         shell(yard, "mkdir images tensors; cd images; seq 10100 | xargs touch get.sh; cd ../tensors; "
-                    "seq -f %g.pt 150 | xargs truncate -s 1M");
-        QCOMPARE(filesOf({.code = yard.path()}).join(' '), "images@ tensors@");
+                    "seq -f %g.pt 150 | xargs truncate -s 1M; mkdir ../coco; truncate -s 50G ../coco/all.zip");
+        QCOMPARE(filesOf({.code = yard.path()}).join(' '), "coco@ images@ tensors@");
     }
 
     void whatALinkLeadsToOutsideCountsAsIfItLayThere()

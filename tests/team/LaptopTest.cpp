@@ -11,7 +11,7 @@ class LaptopTest : public QObject {
         const QString login = QString("echo '%1' | trainctl login %2 --name bob --fingerprint %3 >&2; ")
                                   .arg(team.passwordOf("bob"), team.url(), team.fingerprint());
         return must(team.yard().execute(
-            "bash", {"-c", "PATH=" + programPath({}) + ":$PATH; export TRAINYARD_HOME=~/none; " + login + line}));
+            "bash", {"-c", "PATH=" + programPath({}) + ":$PATH; unset TRAINYARD_HOME; " + login + line}));
     }
 
 private slots:

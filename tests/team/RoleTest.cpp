@@ -118,7 +118,7 @@ class RoleTest : public QObject {
                         {"PUT /queue/policy", "u-----y", {}, "preemption: false"},
                         {"PUT /nodes/{name}/gpus/{index}", "u-----y", {}, "mode: normal"},
                         {"GET /disk", "u-----y"},
-                        {"PUT /disk/folder", "u-----y", "path=relative"},
+                        {"PUT /disk/folder", "u-----!", "path=relative"},
                         {"POST /disk/clean-up", "u-----y", {}, "jobs: []"},
                         {"POST /tokens", "uyyyyyy", {}, "name: {fresh}"},
                         {"DELETE /tokens/{name}", "u---y-y", "member=ada"},

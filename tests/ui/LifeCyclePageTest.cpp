@@ -46,7 +46,7 @@ private slots:
     {
         Yard yard;
         const Receiver receiver;
-        const Job first = yard.run("cd $TRAINYARD_CHECKPOINT_DIR; cat *; echo weights > epoch-1", "name: a");
+        const Job first = yard.run("cd $TRAINYARD_CHECKPOINT_DIR; cat * || true; echo weights > epoch-1", "name: a");
         Console console(yard);
         console.clickCell("a");
         console.openTab("Checkpoints");

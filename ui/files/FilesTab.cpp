@@ -11,6 +11,7 @@
 
 #include <QHeaderView>
 #include <QStyledItemDelegate>
+#include <QTimer>
 
 namespace ty::ui {
 namespace {
@@ -114,16 +115,17 @@ void FilesTab::setUpTree()
         if (m_files.entryAt(index).path == current().path)
             showCurrent();
     });
-    connect(
-        &m_files, &QAbstractItemModel::rowsInserted, this,
-        [this](const QModelIndex& parent, int first, int last) {
-            for (int row = first; !parent.isValid() && row <= last; ++row) {
-                const QString path = m_files.entryAt(m_files.index(row, 0)).path;
-                if (path == "output" || (path == "code" && hasOwnCopy()))
-                    m_tree->expand(m_files.index(row, 0));
-            }
-        },
-        Qt::QueuedConnection);
+    connect(&m_files, &QAbstractItemModel::rowsInserted, this, [this](const QModelIndex& parent, int first, int last) {
+        // A model lies a few folders down, and there is usually little else.
+        constexpr int mostOpened = 3;
+        const bool isFewResults = hasOwnCopy() && m_files.scope() == FileScope::Results && last < mostOpened;
+        for (int row = first; row <= last && row < m_files.rowCount(parent); ++row) {
+            const QModelIndex index = m_files.index(row, 0, parent);
+            const QString path = m_files.entryAt(index).path;
+            if (path == "output" || (isFewResults && path.startsWith("code") && path.count('/') <= mostOpened))
+                QTimer::singleShot(0, m_tree, [this, place = QPersistentModelIndex(index)] { m_tree->expand(place); });
+        }
+    });
 }
 
 void FilesTab::followServer()
@@ -169,7 +171,7 @@ void FilesTab::showCurrent()
         m_placeholder->setWaiting();
     const bool isBare = m_files.rowCount() == 0 && m_cancel->isHidden();
     const bool waits = m_watch.job() && m_watch.job()->status() == JobStatus::Queued;
-    m_body->setCurrentIndex(isBare && (!isLive || (waits && !hasOwnCopy())) ? 1 : 0);
+    m_body->setCurrentIndex(isBare && (!isLive || waits) ? 1 : 0);
     setDownloading(!m_cancel->isHidden());
 }
 

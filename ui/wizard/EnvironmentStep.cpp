@@ -29,7 +29,7 @@ EnvironmentStep::EnvironmentStep(JobDraft& draft)
          makeLabel(jobField("env").label, Type::Strong),
          placeErrors("env", new FormField(
                                 {}, variables,
-                                tr("Values are passed exactly as typed. One from a credential is masked in the log."))),
+                                tr("No shell reads the values, but ~/ is the home. One from a credential is masked in the log."))),
          stretch},
         space::m));
 

@@ -134,6 +134,9 @@ struct Launch {
     const std::string& ownFolder() const { return codeTarget.empty() ? workdir : codeTarget; }
 };
 
+/// The data folders that a script reaches as `../data` from the top of its project.
+std::vector<std::string> dataBesideProject(const Launch& launch);
+
 struct Login {
     std::string type; ///< As in the library.
     std::string username;

@@ -82,6 +82,22 @@ std::string LineCount::take(std::string_view written)
     return entries;
 }
 
+std::vector<std::string> dataBesideProject(const Launch& launch)
+{
+    std::vector<std::string> folders;
+    // The job's own `data` has the links to its downloads.
+    const bool downloads =
+        std::ranges::any_of(launch.sources, [](const Source& source) { return !source.link.empty(); });
+    if (launch.codeOrigin.empty() || launch.isInPod)
+        return folders;
+    for (const std::string name : {"data", "dataset", "datasets"}) {
+        const std::string folder = launch.codeOrigin.substr(0, launch.codeOrigin.rfind('/') + 1) + name;
+        if (sys::exists(folder) && !sys::exists(folder + "/trainyard.db") && !(downloads && name == "data"))
+            folders.push_back(folder);
+    }
+    return folders;
+}
+
 bool isArchiveName(const std::string& name)
 {
     const std::string lower = sys::lowerCase(name);

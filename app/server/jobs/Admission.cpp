@@ -291,10 +291,10 @@ Result<Admitted> admitAll(const Admission& admission, const JobSpec& submitted, 
     if (!faults.isEmpty())
         return Error::at(faults);
 
-    QStringList bareFlags; // Such a parameter is swept on and off.
+    Switches bareFlags; // Such a parameter is swept on and off.
     for (const Parameter& parameter : submitted.parameters) {
         if (parameter.isFlag() && whole.parameterStyle != ParameterStyle::Hydra)
-            bareFlags << parameter.name;
+            bareFlags.insert(parameter.name, {});
     }
     Admitted admitted{.sweepName = whole.name};
     for (const JobSpec& member : expandSweep(submitted, whole.name, whole.sweep)) {

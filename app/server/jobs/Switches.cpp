@@ -48,24 +48,34 @@ QStringList filesWithOptions(const JobSpec& spec, const Account& account, const 
     return files;
 }
 
-/// Nothing if the script does not declare the option.
-std::optional<bool> declaresSwitch(const QString& script, const QString& name)
+/// The arguments of the call that declares the option. Empty if the script has none.
+QString declarationOf(const QString& script, const QString& name)
 {
-    static const QRegularExpression takesNoValue(
-        R"(["']store_(true|false|const)["']|BooleanOptionalAction|is_flag\s*=\s*True)");
     const QString option = name.startsWith('-') ? name : "--" + name;
     // The call's arguments, with what is nested in them.
     const QRegularExpression declaration(
         R"(^[^#\n]*\b(?:add_argument|add_option|option)(?=\(\s*(?:["'][\w-]+["']\s*,\s*)*["'])"
-            + QRegularExpression::escape(option) + R"(["'])(\((?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[^()]|(?1))*+\)))",
+            + QRegularExpression::escape(option)
+            + R"(["'/])(\((?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[^()]|(?1))*+\)))",
         QRegularExpression::MultilineOption);
-    const QRegularExpressionMatch match = declaration.match(script);
-    return match.hasMatch() ? std::optional(match.captured(1).contains(takesNoValue)) : std::nullopt;
+    return declaration.match(script).captured(1);
+}
+
+/// Nothing for an option that takes a value.
+std::optional<QString> offSwitchOf(const QString& declaration, const QString& name)
+{
+    static const QRegularExpression takesNoValue(R"(["']store_(true|false|const)["']|is_flag\s*=\s*True)");
+    static const QRegularExpression pair(R"(["']--[\w-]+/--([\w-]+)["'])"); // As click writes it.
+    if (declaration.contains("BooleanOptionalAction"))
+        return "no-" + (name.startsWith("--") ? name.sliced(2) : name);
+    if (const QRegularExpressionMatch match = pair.match(declaration); match.hasMatch())
+        return match.captured(1);
+    return declaration.contains(takesNoValue) ? std::optional(QString()) : std::nullopt;
 }
 
 } // namespace
 
-QStringList switchesOf(const JobSpec& spec, const Account& account, const QString& folder)
+Switches switchesOf(const JobSpec& spec, const Account& account, const QString& folder)
 {
     QStringList undecided;
     for (const Parameter& parameter : spec.parameters) {
@@ -74,15 +84,15 @@ QStringList switchesOf(const JobSpec& spec, const Account& account, const QStrin
     }
     if (undecided.isEmpty() || !folder.startsWith('/') || spec.parameterStyle == ParameterStyle::Hydra)
         return {};
-    QStringList switches;
+    Switches switches;
     for (const QString& file : filesWithOptions(spec, account, folder)) {
         const QString script = QString::fromUtf8(account.readSmallFile(file));
         for (const QString& name : std::exchange(undecided, {})) {
-            const std::optional<bool> isSwitch = declaresSwitch(script, name);
-            if (!isSwitch)
+            const QString declaration = declarationOf(script, name);
+            if (declaration.isEmpty())
                 undecided << name;
-            else if (*isSwitch)
-                switches << name;
+            else if (const std::optional<QString> off = offSwitchOf(declaration, name))
+                switches.insert(name, *off);
         }
         if (undecided.isEmpty())
             break;
@@ -90,7 +100,7 @@ QStringList switchesOf(const JobSpec& spec, const Account& account, const QStrin
     return switches;
 }
 
-JobSpec withSwitches(JobSpec spec, const QStringList& switches)
+JobSpec withSwitches(JobSpec spec, const Switches& switches)
 {
     for (const Parameter& parameter : std::exchange(spec.parameters, {})) {
         const std::optional<bool> isOn = switches.contains(parameter.name) ? truthOf(parameter) : std::nullopt;
@@ -98,6 +108,8 @@ JobSpec withSwitches(JobSpec spec, const QStringList& switches)
             spec.parameters << parameter;
         else if (*isOn)
             spec.parameters << Parameter{parameter.name};
+        else if (!switches[parameter.name].isEmpty())
+            spec.parameters << Parameter{switches[parameter.name]};
     }
     return spec;
 }

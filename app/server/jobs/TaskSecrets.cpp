@@ -48,14 +48,12 @@ void addMasks(const QString& secret, std::vector<std::string>& masks)
 
 void addShell(const CallerShell& shell, run::Secrets& secrets)
 {
-    // A shorter value is rather a switch, and would be masked all over the log.
-    constexpr qsizetype shortestToken = 12;
     for (const QString& variable : shell.variables) {
         const QString name = variable.section('=', 0, 0);
         const QString value = variable.mid(name.size() + 1);
         secrets.shellVariables.emplace_back(name.toStdString(), value.toStdString());
-        if (namesSecret(name) && value.size() >= shortestToken && !value.startsWith('/'))
-            addMasks(value, secrets.masks);
+        if (const QString secret = secretIn(name, value); !secret.isEmpty())
+            addMasks(secret, secrets.masks);
     }
 }
 

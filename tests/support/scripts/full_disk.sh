@@ -14,7 +14,7 @@ patiently() {
     done
 }
 is_full() { [[ $("$trainctl" show flood --json) == *disk_full* ]]; }
-is_gone() { [[ -z $(ls "$TRAINYARD_HOME/jobs") ]]; }
+is_gone() { [[ -z $(ls "$TRAINYARD_HOME/jobs") ]] && (($(df --output=avail "$TRAINYARD_HOME" | tail -1) > 1000)); }
 
 "$trainctl" run --name flood --time-limit 1m --workdir none -- seq 100000000 &>/dev/null
 patiently is_full
