@@ -168,7 +168,7 @@ void CodeWalk::sortOut(const Place& place, const fs::path& name, std::vector<Can
 
     const bool isFolder = entry->kind == CodeEntry::Kind::Folder;
     if (m_code.use == CodeFolder::Use::Whole) {
-        if (!isFolder || !isInstalled(entry->source))
+        if (!isFolder || (!isInstalled(entry->source) && !isTrainyards(entry->source)))
             copy(place, *entry, false);
     } else if (::access(entry->source.c_str(), isFolder ? R_OK | X_OK : R_OK) != 0) {
         link(*entry, std::nullopt); // The job then fails as it would have in place, and only if it needs this.

@@ -30,6 +30,21 @@ class ReachTest : public QObject {
     static qsizetype signIns() { return readFile(Hpc::path("log/sshd.log")).count("Accepted "); }
 
 private slots:
+    void anEditSendsOnlyTheFilesThatTheClusterLacks()
+    {
+        Hpc hpc;
+        shell(hpc, "head -c 3M /dev/urandom > model.pt");
+        Hpc::wrap("tar", "stat -c %s \"$2\" >> ~/received; exec /usr/bin/tar \"$@\"");
+        for (const char* edit : {"first", "second"}) {
+            hpc.write("train.sh", "wc -c < model.pt; echo " + QByteArray(edit));
+            QCOMPARE(hpc.completedLog(hpc.start("sh train.sh").id), "3145728\n" + QByteArray(edit) + '\n');
+        }
+        const QStringList received = hpc.as("member", "cat received").split('\n');
+        QCOMPARE(received.size(), 2);
+        QVERIFY(received[0].toLongLong() > 3 * MiB && received[1].toLongLong() < 100 * KiB);
+        QCOMPARE(hpc.as("member", "du -smc .trainyard/snapshots .trainyard/jobs | tail -1 | cut -f1"), "4");
+    }
+
     void whatTheClusterHasBecomesComputeCards()
     {
         Hpc hpc;

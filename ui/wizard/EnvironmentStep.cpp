@@ -27,9 +27,11 @@ EnvironmentStep::EnvironmentStep(JobDraft& draft)
     setLayout(column(
         {placeErrors("environment", m_galleryField), m_ownField, m_locationField, m_framework, gap(space::xs),
          makeLabel(jobField("env").label, Type::Strong),
-         placeErrors("env", new FormField(
-                                {}, variables,
-                                tr("No shell reads the values, but ~/ is the home. One from a credential is masked in the log."))),
+         placeErrors(
+             "env",
+             new FormField(
+                 {}, variables,
+                 tr("No shell reads the values, but ~/ is the home. One from a credential is masked in the log."))),
          stretch},
         space::m));
 

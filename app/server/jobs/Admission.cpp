@@ -3,7 +3,6 @@
 #include "app/server/host/PathChecks.h"
 #include "app/server/jobs/ClusterKind.h"
 #include "app/server/jobs/Provisioning.h"
-#include "app/server/jobs/Switches.h"
 #include "app/server/jobs/TaskSecrets.h"
 #include "app/server/queue/Scheduler.h"
 #include "models/curves/CurvePattern.h"
@@ -227,7 +226,10 @@ Result<JobSpec> Admission::admit(const JobSpec& submitted, const Machine& machin
     spec = withShellSettled(spec, hasChosenEnvironment, !site || site->sharesDisk());
     spec = withHomeInValues(spec,
                             site && site->status().engine == EngineKind::Slurm ? site->status().home : account.home());
-    spec = withSwitches(spec, switchesOf(spec, account, readableCodeOf(spec)));
+    const QStringList yesOrNo = yesOrNoParameters(spec);
+    if (!knownSwitches.contains(yesOrNo))
+        knownSwitches.insert(yesOrNo, switchesOf(spec, account, readableCodeOf(spec)));
+    spec = withSwitches(spec, knownSwitches[yesOrNo]);
     spec.sweep.clear();
     faults << checkSpec(spec) << checkNeeds(spec, machine) << checkCurvePatterns(spec.curvePatterns);
     // A template may have options for several kinds of cluster.

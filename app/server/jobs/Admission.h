@@ -4,6 +4,7 @@
 #include "app/server/jobs/RuleBook.h"
 #include "app/server/jobs/Sites.h"
 #include "app/server/jobs/Snapshots.h"
+#include "app/server/jobs/Switches.h"
 #include "app/server/library/LibraryService.h"
 
 namespace ty::server {
@@ -27,6 +28,8 @@ struct Admission : AdmissionParts {
     Member member;
     const Account& account;
     Library seen;
+    /// By the parameters that were looked for, since all jobs of a sweep have the same scripts.
+    mutable QHash<QStringList, Switches> knownSwitches;
 
     /// Whether the member may submit to this project at all.
     Result<> checkRight(const QString& project) const;

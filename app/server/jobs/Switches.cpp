@@ -75,13 +75,19 @@ std::optional<QString> offSwitchOf(const QString& declaration, const QString& na
 
 } // namespace
 
-Switches switchesOf(const JobSpec& spec, const Account& account, const QString& folder)
+QStringList yesOrNoParameters(const JobSpec& spec)
 {
-    QStringList undecided;
+    QStringList names;
     for (const Parameter& parameter : spec.parameters) {
         if (truthOf(parameter) && !spec.isSensitive(parameter.name))
-            undecided << parameter.name;
+            names << parameter.name;
     }
+    return names;
+}
+
+Switches switchesOf(const JobSpec& spec, const Account& account, const QString& folder)
+{
+    QStringList undecided = yesOrNoParameters(spec);
     if (undecided.isEmpty() || !folder.startsWith('/') || spec.parameterStyle == ParameterStyle::Hydra)
         return {};
     Switches switches;
