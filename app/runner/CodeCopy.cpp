@@ -26,23 +26,20 @@ std::string trimmedListOf(const run::Launch& launch)
     return launch.ownFolder() + ".trimmed";
 }
 
-/// Under another name first, so that a file which is cut short is never taken for the job's own.
 void copySnapshotFile(const fs::path& from, const run::SnapshotEntry& entry, const fs::path& to)
 {
     constexpr std::int64_t second = 1'000'000'000;
     const std::int64_t modifiedNs = std::max<std::int64_t>(entry.modifiedNs, 0);
     const timespec time{modifiedNs / second, modifiedNs % second};
-    const fs::path draft = to.parent_path() / ".trainyard-partial";
     const sys::File source = sys::File::openRegular(from);
     if (!source)
         sys::throwLastError(from);
     if (source.size() != entry.size)
         throw std::runtime_error("the snapshot's " + sys::inQuotes(entry.path) + " is damaged. Submit the job again");
-    const sys::File copy = sys::File::open(draft, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW);
+    const sys::File copy = sys::File::open(to, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW);
     if (!copy || !sys::copyBytes(source, copy) || ::fchmod(copy.fd(), entry.mode | S_IRUSR) != 0
         || ::futimens(copy.fd(), std::array{time, time}.data()) != 0)
         sys::throwLastError(to);
-    fs::rename(draft, to);
 }
 
 /// What is in the way is the job's own, and stays.
@@ -63,7 +60,12 @@ void placeEntries(const Errand& errand, const run::Manifest& entries, const fs::
         } else if (entry.kind == EntryKind::File) {
             if (entry.size > 16 << 20)
                 errand.reportBytes("Copying the code", done, total);
-            copySnapshotFile(errand.launch.codeSource / fs::path(entry.path), entry, path);
+            // Among the job's own files it gets another name first, so that half of it is never taken for one.
+            const bool isDraft = folder != errand.launch.ownFolder();
+            const fs::path first = isDraft ? path : path.parent_path() / ".trainyard-partial";
+            copySnapshotFile(errand.launch.codeSource / fs::path(entry.path), entry, first);
+            if (!isDraft)
+                fs::rename(first, path);
             done += entry.size;
         } else if (entry.linksToProject(errand.launch.codeOrigin) && !fs::exists(entry.content, absent)) {
             errand.note(run::EventType::Warning,

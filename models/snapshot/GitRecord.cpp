@@ -9,6 +9,7 @@
 #include <QRegularExpression>
 
 #include <fstream>
+#include <future>
 
 namespace ty {
 
@@ -102,7 +103,7 @@ std::optional<GitRecord> GitRecord::of(const fs::path& folder)
 {
     // Before the first commit this fails, and is asked again without HEAD.
     const QStringList whereItIs{"rev-parse", "--absolute-git-dir", "--show-prefix"};
-    Result<QByteArray> reply = askGit(folder, {whereItIs + QStringList{"--verify", "HEAD"}});
+    Result<QByteArray> reply = askGit(folder, {whereItIs + QStringList{"HEAD", "HEAD^{tree}", "--"}});
     if (!reply)
         reply = askGit(folder, {whereItIs});
     const QByteArrayList facts = reply ? reply->split('\n') : QByteArrayList();
@@ -113,6 +114,7 @@ std::optional<GitRecord> GitRecord::of(const fs::path& folder)
     record.m_folder = folder;
     record.m_gitFolder = facts[0].toStdString();
     record.m_commit = facts.value(2);
+    record.m_tree = facts.value(3);
     for (const QByteArray& line : recordsFrom(folder, {{"ls-files", "-z", "--stage"}}, '\0')) {
         const qsizetype tab = line.indexOf('\t');
         const QByteArrayList fields = line.first(tab).split(' ');
@@ -133,7 +135,12 @@ Result<> GitRecord::write(const fs::path& target, const std::map<std::string, co
     static const QRegularExpression wildcard(R"(([][*?\\ ]))");
     for (const char* folder : {"objects/pack", "refs/heads"})
         fs::create_directories(target / folder);
-    writeGitFile(target / "config", configFor(m_folder, m_commit.size() == 64));
+    // Most of the time goes to starting git, so what does not depend on the index is asked meanwhile.
+    QSet<QByteArray> commits;
+    std::future<Result<>> history = std::async(std::launch::async, [&] {
+        writeGitFile(target / "config", configFor(m_folder, m_commit.size() == 64));
+        return writeHistory(target, commits);
+    });
 
     // A pattern such as `data/` does not match the link that stands for the folder.
     QByteArray excluded = readGitFile(m_gitFolder / "info/exclude") + '\n';
@@ -146,9 +153,10 @@ Result<> GitRecord::write(const fs::path& target, const std::map<std::string, co
     QSet<QByteArray> objects;
     if (Result<> written = writeIndex(target, copied); !written)
         return written;
-    if (Result<> written = writeHistory(target, objects); !written)
-        return written;
     addContents(target, copied, objects);
+    if (Result<> written = history.get(); !written)
+        return written;
+    objects += commits;
     if (objects.isEmpty())
         return {};
 
@@ -251,7 +259,7 @@ void GitRecord::addContents(const fs::path& target, const std::map<std::string, 
     }
     QSet<QByteArray> committed;
     if (!m_commit.isEmpty()) {
-        objects << recordsFrom(m_folder, {{"rev-parse", m_commit + "^{tree}"}}, '\n').value(0);
+        objects << m_tree;
         for (const QByteArray& line : recordsFrom(m_folder, {{"ls-tree", "-r", "-t", "-z", m_commit}}, '\0')) {
             const QByteArrayList fields = line.first(line.indexOf('\t')).split(' ');
             if (fields.value(1) == "tree")

@@ -42,6 +42,7 @@ private:
     std::filesystem::path m_folder;
     std::filesystem::path m_gitFolder;
     QByteArray m_commit; ///< Empty before the first.
+    QByteArray m_tree;
     std::vector<Tracked> m_tracked;
 };
 

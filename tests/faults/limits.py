@@ -83,7 +83,8 @@ def main(programs):
         client.must("POST", "/jobs", {"name": "afterwards", "command": "true"})
         client.await_idle()
         assert [job["status"] for job in client.jobs()] == ["completed"]
-        wait_until(lambda: not [*server.data.glob("s*/[!.]*"), *server.data.glob("s*/.draft*")], "the refused snapshots are gone")
+        wait_until(lambda: all(path.name == ".objects" for path in server.data.glob("s*/*")),
+                   "the refused snapshots are gone")
         print(f"The server's memory peaked at {megabytes(pid):.0f} MB")
 
 

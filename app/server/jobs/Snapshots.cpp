@@ -16,6 +16,7 @@
 #include <QUuid>
 
 #include <filesystem>
+#include <future>
 
 namespace ty::server {
 
@@ -166,9 +167,10 @@ Result<SnapshotInfo> Snapshots::addCode(const CodeFolder& code, const StillWante
                                 "else's computer, give “code” yourself. For a folder on the server, give “workdir”.")
                              .arg(inQuotes(code.path)));
     if (builtIn.isEmpty()) {
+        std::future<QString> commit = std::async(std::launch::async, commitOf, code.path);
         Result<SnapshotInfo> info = addFolder(code, isWanted);
         if (info)
-            info->commit = commitOf(code.path);
+            info->commit = commit.get();
         return info;
     }
 
