@@ -3,6 +3,7 @@
 #include "app/runner/system/Program.h"
 
 #include <filesystem>
+#include <sstream>
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -34,12 +35,12 @@ void installHooks(const run::RunFolder& folder)
 {
     std::filesystem::create_directories(hooksFolderOf(folder));
     ::setenv("_TRAINYARD_SHELL", hooksFolderOf(folder).c_str(), 1);
-    const std::string helpers = "_ty_helpers='" + sys::helperPattern() + "'\n";
-    writeShellFile(folder, "hooks.sh", helpers + posixHooks);
+    const std::string lead = "_ty_helpers='" + sys::helperPattern() + "'\n_ty_run_file='" + runFile + "'\n";
+    writeShellFile(folder, "hooks.sh", lead + posixHooks);
 
     // Bash expands the variable's value. The one that is there may be Lmod's or an image's, and is read first.
     std::string escaped;
-    for (const char letter : writeShellFile(folder, "hooks.bash", helpers + bashHooks)) {
+    for (const char letter : writeShellFile(folder, "hooks.bash", lead + bashHooks)) {
         if (std::string_view("$`\\").find(letter) != std::string_view::npos)
             escaped += '\\';
         escaped += letter;
@@ -64,12 +65,22 @@ bool mayStartBackgroundJob(const std::string& script)
     return false;
 }
 
+bool isPosixScript(const std::string& path)
+{
+    if (path.find('/') == std::string::npos || ::access(path.c_str(), X_OK) != 0)
+        return false;
+    const std::string start = sys::File::open(path, O_RDONLY | O_NONBLOCK).readAt(0, 32);
+    return start.starts_with("#!/bin/sh\n") || start.starts_with("#!/usr/bin/env sh\n");
+}
+
 std::vector<std::string> commandForScript(const run::RunFolder& folder, const std::string& script)
 {
     const std::string shell = shellProgram();
     if (!hasSeveralCommands(script) && !script.starts_with("source ") && !script.starts_with(". ")) {
         if (script.starts_with("sh ") && script.find_first_not_of(' ', 3) != script.find('-'))
             return {shell, "-c", "exec sh -c '" + std::string(runFile) + '\'' + script.substr(2), "bash"};
+        if (isPosixScript(script.substr(0, script.find_first_of(" \t"))))
+            return {shell, "-c", "exec sh -c '" + std::string(runFile) + "' " + script, "bash"};
         return {shell, "-c", script, "bash"};
     }
     ::setenv("_TRAINYARD_STRICT", "yes", 1);
@@ -79,14 +90,6 @@ std::vector<std::string> commandForScript(const run::RunFolder& folder, const st
     if (mayStartBackgroundJob(script))
         return {shell, writeShellFile(folder, "command.sh", "BASH_ARGV0=bash; " + script + '\n')};
     return {shell, "-c", script, "bash"};
-}
-
-bool isPosixScript(const std::string& path)
-{
-    if (path.find('/') == std::string::npos || ::access(path.c_str(), X_OK) != 0)
-        return false;
-    const std::string start = sys::File::open(path, O_RDONLY | O_NONBLOCK).readAt(0, 32);
-    return start.starts_with("#!/bin/sh\n") || start.starts_with("#!/usr/bin/env sh\n");
 }
 
 /// Bash reads its hooks by itself. A POSIX shell has to be told.
@@ -135,10 +138,19 @@ std::vector<std::string> withShellHooks(const run::RunFolder& folder, const std:
     return command;
 }
 
-int failureBeforeExec(const run::RunFolder& folder)
+std::optional<ShellFailure> reportedFailure(const run::RunFolder& folder)
 {
-    const std::string text = sys::readSmallFile(hooksFolderOf(folder) + "/failed-before-exec").value_or("");
-    return std::atoi(text.c_str()) & 0xFF;
+    std::istringstream notes(sys::readSmallFile(hooksFolderOf(folder) + "/failed").value_or(""));
+    ShellFailure failure;
+    if (!(notes >> failure.exitCode) || failure.exitCode <= 0 || failure.exitCode > 0xFF)
+        return std::nullopt;
+    std::getline(notes >> std::ws, failure.command);
+    return failure;
+}
+
+bool hasFinishedBeforeKill(const run::RunFolder& folder, pid_t shell)
+{
+    return sys::exists(hooksFolderOf(folder) + "/finished-" + std::to_string(shell));
 }
 
 bool hasScriptKilled(const run::RunFolder& folder)

@@ -2,7 +2,7 @@
 
 #include "app/runner/format/RunFolder.h"
 
-// A shell exits with the code of its last command, whatever failed before. The files in `shell/` correct that.
+// A shell exits with the code of its last command, whatever failed before. The files in `shell/` report that.
 namespace ty::runner {
 
 /// The texts of those files.
@@ -19,7 +19,15 @@ std::vector<std::string> withShellHooks(const run::RunFolder& folder, const std:
 /// Whether a script of the task has used `kill`, so that a background process may have been ended on purpose.
 bool hasScriptKilled(const run::RunFolder& folder);
 
-/// The exit code of a failure after which a script has replaced its shell with `exec`, or 0.
-int failureBeforeExec(const run::RunFolder& folder);
+struct ShellFailure {
+    int exitCode = 0;
+    std::string command;
+};
+
+/// The first failure that a shell of the task has passed over, or that has ended the job's command.
+std::optional<ShellFailure> reportedFailure(const run::RunFolder& folder);
+
+/// Whether this shell had run its script to a good end before its EXIT trap used `kill`, which may hit the shell too.
+bool hasFinishedBeforeKill(const run::RunFolder& folder, pid_t shell);
 
 } // namespace ty::runner

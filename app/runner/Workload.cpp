@@ -40,7 +40,8 @@ void Workload::reaped(const sys::EndedChild& child)
     if (child.program.pid == m_command && !m_commandStatus) {
         m_commandStatus = child.status;
         m_commandEndedAt = m_workSeenAt = Clock::now();
-        if (child.status != 0) {
+        const bool hasEndedItself = WIFSIGNALED(child.status) && hasFinishedBeforeKill(m_entry.folder, m_command);
+        if (child.status != 0 && !hasEndedItself) {
             m_failure = child.status;
             m_leftovers.noteFailedCommand();
         }
@@ -120,7 +121,10 @@ void Workload::judge(Clock::time_point now)
 
 void Workload::finish()
 {
-    m_status = m_failure.value_or(W_EXITCODE(failureBeforeExec(m_entry.folder), 0));
+    const std::optional<ShellFailure> reported = reportedFailure(m_entry.folder);
+    m_status = m_failure.value_or(W_EXITCODE(reported ? reported->exitCode : 0, 0));
+    if (reported && reported->exitCode == sys::exitCodeOf(*m_status))
+        note(run::EventType::BackgroundFailed, sys::inQuotes(reported->command) + " failed.");
     const std::vector<sys::Program> rest = m_leftovers.roots();
     if (rest.empty())
         return;

@@ -18,6 +18,12 @@ private slots:
         QTest::newRow("forwarding trap") << "python counting_saver.py & trap \"kill $!; wait\" TERM; wait";
         QTest::newRow("timeout") << "timeout 600 python counting_saver.py";
         QTest::newRow("tee for all") << "exec > >(tee log); python counting_saver.py";
+        QTest::newRow("piped loop") << "python counting_saver.py | while read -r l; do echo $l; done";
+        QTest::newRow("loop for all") << "exec > >(while read -r l; do echo $l; done); python counting_saver.py";
+        QTest::newRow("EXIT trap") << "trap 'grep -q saved log || echo next' EXIT; python counting_saver.py | tee log";
+        QTest::newRow("SIGUSR1") << "sed 's/SIGTERM, lambda/SIGUSR1, lambda/' counting_saver.py >other.py\n"
+                                    "trap 'kill -USR1 $!; wait' TERM; python other.py & wait";
+        QTest::newRow("xargs") << "echo 1 2 | xargs -n 1 python counting_saver.py";
         QTest::newRow("Python launcher") << "python -c 'import os; os.system(\"python counting_saver.py; echo next\")'";
     }
     void itGetsOneSigtermAndKeepsItsWorker()
@@ -31,6 +37,7 @@ private slots:
         QCOMPARE(yard.waitFor(job.id, JobStatus::Stopped).current().reason.text, "Stopped on request.");
         VERIFY_CONTAINS(yard.log(job.id), "saved after 1 SIGTERM, worker alive");
         QVERIFY(!yard.log(job.id).contains("next"));
+        QCOMPARE(yard.log(job.id).count("waiting"), 1);
     }
 
     void aCommandGoesOnAfterItsTrap()

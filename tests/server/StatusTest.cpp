@@ -36,7 +36,7 @@ class StatusTest : public QObject {
         passing("python crash.py | tee log || true\necho done");
         passing("if python crash.py | tee log; then echo a; fi\nif ! python crash.py; then echo b; fi");
         passing("test -e absent && echo there\necho $(grep absent crash.py | wc -l)");
-        passing("python crash.py\ncode=$?\necho $code");
+        passing("python crash.py\ncode=$?\n[ $code = 0 ] || echo handled");
         passing("mkdir . 2>/dev/null; python fine.py");
         failing("python crash.py 2>/dev/null; echo done");
         passing("set +e\npython crash.py\necho done");
@@ -69,7 +69,20 @@ private slots:
         QTest::newRow("eval 'python crash.py | tee log'\necho done") << 3 << 3;
         QTest::newRow("python crash.py & first=$!; wait $first; echo done") << 3 << 3;
         QTest::newRow("try() { python crash.py | tee log; }\ntry || echo handled") << 0 << 0;
-        QTest::newRow("trap 'echo oh' ERR\npython crash.py\necho done") << 3 << 0;
+        QTest::newRow("trap 'echo oh' ERR\npython crash.py\necho done") << 3 << 3;
+        QTest::newRow("main() { python crash.py; echo b; }; main | tee log") << 3 << 3;
+        QTest::newRow("for n in 1 2; do python crash.py; echo $n; done | tee log") << 3 << 3;
+        QTest::newRow("{ python crash.py; echo b; } 2>&1 | tee log") << 3 << 3;
+        QTest::newRow("trap 'echo bye; exit' EXIT; python crash.py; echo done") << 3 << 3;
+        QTest::newRow("echo 1 | xargs python crash.py; echo done") << 123 << 123;
+        QTest::newRow("run() { python crash.py; echo b; }; run || exit 1") << 3 << 3;
+        QTest::newRow("for n in 1 2; do python crash.py && break; echo again; done") << 3 << 3;
+        QTest::newRow("python crash.py; code=$?; echo $code") << 3 << 3;
+        QTest::newRow("python -c 'import absent' 2>/dev/null; python fine.py") << 0 << 0;
+        QTest::newRow("python crash.py & wait -n || python fine.py") << 0 << 0;
+        QTest::newRow("((i++)); let n++; read -r -d '' A <fine.py; python fine.py") << 0 << 0;
+        QTest::newRow("set -e; trap 'exit 1' ERR; A=$(ls absent; echo none); python fine.py") << 0 << 0;
+        QTest::newRow("f() { trap 'A=gone' RETURN; g; [ -z $A ]; }; g() { :; }; f") << 0 << 0;
     }
     void anUnhandledFailureIsTheExitCode()
     {
@@ -103,6 +116,17 @@ private slots:
     void aScriptThatEndsItsOwnHelpersCompletes()
     {
         QCOMPARE(m_yard->run("trap 'kill 0' EXIT; python slow.py & python fine.py").status(), JobStatus::Completed);
+        QCOMPARE(m_yard->run("trap 'trap - TERM; kill $$' EXIT; python fine.py").status(), JobStatus::Completed);
+    }
+
+    void aChildScriptKeepsItsExitCodeAndFailsTheJob()
+    {
+        m_yard->write("inner.sh", "python crash.py\necho on\n");
+        for (const QString shell : {"bash", "sh"}) {
+            const Job job = m_yard->run(shell + " inner.sh && echo evaluated");
+            QCOMPARE(job.current().exitCode(), 3);
+            VERIFY_CONTAINS(m_yard->log(job.id), "evaluated");
+        }
     }
 
     void aSourcedFileMayHaveFailingLines()

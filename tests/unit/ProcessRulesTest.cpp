@@ -88,6 +88,8 @@ private slots:
         QCOMPARE(secondsWaited(with([](sys::Program& p, int) { p.cpuSeconds = 100; })), -1);
         QCOMPARE(secondsWaited(with([](sys::Program& p, int) { p.state = 'T'; })), -1);
         QCOMPARE(secondsWaited(with([](sys::Program& p, int second) { p.cpuSeconds = 0.01 * second; })), 30);
+        QCOMPARE(secondsWaited(with([](sys::Program& p, int second) { p.writtenBytes = second; })), -1);
+        QCOMPARE(secondsWaited(with([](sys::Program& p, int) { p.startTime = 1; })), -1);
     }
 
     void aDelayedStartIsNoMonitorLoop()

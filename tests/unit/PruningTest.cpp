@@ -49,6 +49,8 @@ private slots:
         QTest::newRow("epoch9_lr0.1.pt epoch5_lr0.01.pt") << "";
         QTest::newRow("fold_2.pt fold_1.pt seed_2 seed_1 rank_1.pt rank_0.pt llama_13b llama_7b") << "";
         QTest::newRow("consolidated.01.pth consolidated.00.pth __1_0.distcp __0_0.distcp") << "";
+        QTest::newRow("agent_1.pt agent_0.pt lora_16.pt lora_8.pt sae_8192.pt sae_4096.pt") << "";
+        QTest::newRow("model_128.pt model_64.pt") << "";
         QTest::newRow("2025-01-02 2025-01-01") << "";
         QTest::newRow("epoch1.pt epoch9.pt epoch8.pt") << "epoch8.pt";
     }
@@ -85,6 +87,18 @@ private slots:
             for (const QString& name : stale)
                 QVERIFY2(removed.contains(name), qPrintable(name));
         }
+    }
+
+    void aStalledSaveReplacesNothing()
+    {
+        const auto surplusBeside = [](std::int64_t bytes, std::int64_t files) {
+            return std::ssize(run::surplusOf(
+                {{.name = "c2", .bytes = bytes, .files = files}, {.name = "c1", .bytes = 1000, .files = 2}}, 1, 0));
+        };
+        QCOMPARE(surplusBeside(0, 0), 0);
+        QCOMPARE(surplusBeside(500, 2), 0);
+        QCOMPARE(surplusBeside(1000, 1), 0);
+        QCOMPARE(surplusBeside(990, 2), 1);
     }
 
     void anyNameCanBeRead()

@@ -31,6 +31,14 @@ struct NamedNumber {
         return isWhole && !isShard && words.contains(word);
     }
 
+    /// After any other word, as in `agent_1` or `lora_16`, a number may as well tell two models apart.
+    bool mayCountProgress() const
+    {
+        static const Words words{"",          "model", "weights", "params",    "snapshot", "save", "checkpoints",
+                                 "optimizer", "optim", "opt",     "scheduler", "ema"};
+        return words.contains(word);
+    }
+
     bool tellsRunsOrPartsApart() const
     {
         static const Words words{
@@ -113,7 +121,7 @@ std::optional<size_t> counterAmong(const std::vector<NamedNumber>& numbers)
         if (number.isWhole && number.standsAlone && !number.tellsRunsOrPartsApart() && !number.isMetric())
             candidates.push_back(i);
     }
-    if (candidates.size() != 1)
+    if (candidates.size() != 1 || !numbers[candidates.front()].mayCountProgress())
         return std::nullopt;
     return candidates.front();
 }

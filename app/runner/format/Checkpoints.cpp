@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include <algorithm>
+#include <bit>
 #include <filesystem>
 #include <map>
 #include <set>
@@ -20,6 +21,7 @@ void addUp(const fs::path& path, CheckpointEntry& entry)
     if (::lstat(path.c_str(), &status) != 0)
         return;
     entry.bytes += S_ISREG(status.st_mode) ? status.st_size : 0;
+    entry.files += S_ISREG(status.st_mode) ? 1 : 0;
     entry.modifiedNs = std::max(entry.modifiedNs, status.st_mtim.tv_sec * 1'000'000'000 + status.st_mtim.tv_nsec);
     entry.changedMs = std::max(entry.changedMs, status.st_ctim.tv_sec * 1000 + status.st_ctim.tv_nsec / 1'000'000);
     std::error_code fault;
@@ -43,12 +45,27 @@ struct FamilyMember {
 };
 using Families = std::map<std::string, std::vector<FamilyMember>>;
 
+/// A save that has stalled or failed is settled too, but it is smaller or lacks files.
+bool canReplace(const CheckpointEntry& newer, const CheckpointEntry& older)
+{
+    return newer.files >= older.files && newer.bytes >= older.bytes - older.bytes / 20;
+}
+
+/// `model_64.pt` and `model_128.pt` may be two widths.
+bool mayBeSizes(const std::vector<FamilyMember>& family)
+{
+    return std::ranges::all_of(family, [](const FamilyMember& member) {
+        return member.progress.size() == 1 && member.progress[0] >= 4 && std::has_single_bit(member.progress[0]);
+    });
+}
+
 /// Counts up to `most`. Number and time must agree, which they do not after a script has started counting again.
 size_t countNewer(const FamilyMember& member, const std::vector<FamilyMember>& family, size_t most)
 {
     std::set<std::vector<std::uint64_t>> newer;
     for (const FamilyMember& other : family) {
-        if (other.progress > member.progress && other.entry->modifiedNs >= member.entry->modifiedNs)
+        if (other.progress > member.progress && other.entry->modifiedNs >= member.entry->modifiedNs
+            && canReplace(*other.entry, *member.entry))
             newer.insert(other.progress);
         if (newer.size() == most)
             break;
@@ -112,7 +129,7 @@ std::vector<std::string> surplusOf(const std::vector<CheckpointEntry>& entries, 
     const auto wanted = static_cast<size_t>(std::max(keep, 1));
     std::vector<std::string> names;
     for (const auto& [family, members] : families) {
-        if (areIndexedShards(family, entries))
+        if (areIndexedShards(family, entries) || mayBeSizes(members))
             continue;
         for (const FamilyMember& member : members) {
             const size_t newer = countNewer(member, members, wanted + 1);

@@ -12,6 +12,7 @@ constexpr std::int64_t settleMs = 5000;
 struct CheckpointEntry {
     std::string name;
     std::int64_t bytes = 0;
+    std::int64_t files = 0;
     std::int64_t modifiedNs = 0;
     std::int64_t changedMs = 0; ///< Unlike the time above, a copy cannot bring this along.
     bool isNamedByLink = false; ///< A link beside it, such as `best`, leads to it.
@@ -28,7 +29,7 @@ inline std::string holdOf(const std::string& job)
 }
 
 /// The entries that have `keep` newer ones in their own family, as CheckpointName defines it. Only those count that
-/// have not changed since `settledByMs`.
+/// have not changed since `settledByMs`, and that are about as large.
 std::vector<std::string> surplusOf(const std::vector<CheckpointEntry>& entries, int keep, std::int64_t settledByMs);
 
 } // namespace ty::run

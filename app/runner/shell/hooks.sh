@@ -3,7 +3,7 @@
 #
 # The runner puts _ty_helpers, the names of helper programs as a regular expression, before this text. The caller
 # sets _ty_text to the script, and calls _ty_leave after it.
-# shellcheck shell=sh disable=SC1111,SC2154
+# shellcheck shell=sh disable=SC2154
 
 _ty_notes=$_TRAINYARD_SHELL/failure-$$
 [ ! -e "$_ty_notes" ] || : >"$_ty_notes" # An earlier shell had this id.
@@ -20,7 +20,7 @@ _ty_fail() {
 _ty_run() {
     command "$@" && return
     set -- "$?" "$1"
-    _ty_fail "$1" "“$2”"
+    _ty_fail "$1" "$2"
     return "$1"
 }
 
@@ -40,7 +40,7 @@ _ty_collect() {
         if [ "$_ty_code" = 127 ] && _ty_mentions '[^|][|][^|].*&'; then # dash does not know a pipeline by this id.
             continue
         fi
-        _ty_fail "$_ty_code" "A command in the background"
+        _ty_fail "$_ty_code" "... &"
     done <"$_ty_notes.jobs"
 }
 
@@ -49,15 +49,14 @@ wait() {
     command wait "$@"
 }
 
-# The argument is the script's exit code.
+# The argument is the script's exit code. Any other than 0 is for the script's caller to judge.
 _ty_leave() {
     _ty_collect ended
-    _ty_code=$1
     if [ "$1" = 0 ] && [ -s "$_ty_notes" ]; then
-        read -r _ty_code _ty_failed <"$_ty_notes"
-        echo "Trainyard: $_ty_failed failed with exit code $_ty_code." >&2
+        read -r _ty_failed <"$_ty_notes"
+        printf '%s\n' "$_ty_failed" >>"$_TRAINYARD_SHELL/failed"
     fi
-    exit "$_ty_code"
+    exit "$1"
 }
 
 # The runner then takes no background process that a signal ends for a failure.

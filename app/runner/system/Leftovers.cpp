@@ -25,6 +25,30 @@ bool isNamedLike(const Program& program, std::initializer_list<const char*> word
     return std::ranges::any_of(words, [&script](const char* word) { return script.find(word) != std::string::npos; });
 }
 
+bool isNamedLikeHelper(const Program& program)
+{
+    return isNamedLike(program, {"serve", "monitor", "watch"});
+}
+
+/// A script or program of the project, as opposed to an installed tool.
+bool isOwnScript(const Program& program)
+{
+    if (program.kind() != Program::Kind::Work || program.isWorker() || program.script().empty()
+        || isNamedLikeHelper(program))
+        return false;
+    if (!program.isPython())
+        return program.arguments.front().starts_with("./");
+    return std::ranges::none_of(program.arguments.begin() + 1, program.arguments.end(), [&](const std::string& word) {
+        return word.ends_with("/bin/" + program.script()) || word.find("-packages/") != std::string::npos;
+    });
+}
+
+/// Start times are coarse.
+std::pair<std::uint64_t, pid_t> startOf(const Program& program)
+{
+    return {program.startTime, program.pid};
+}
+
 } // namespace
 
 void Leftovers::observe(std::vector<Program> programs, Time now)
@@ -56,6 +80,9 @@ void Leftovers::noteEnded(const std::vector<Program>& present)
         if (!program.isPython() && !looksLikeTraining(program) && program.cpuSeconds < 1)
             continue; // mkdir and the like.
         m_hasOtherWorkEnded = true;
+        const auto parent = std::ranges::find(m_programs, program.parent, &Program::pid);
+        if (parent == m_programs.end() || parent->kind() == Program::Kind::Shell)
+            m_lastStart = std::max(m_lastStart.value_or(startOf(program)), startOf(program));
         if (!program.script().empty() && m_endedScripts.size() < 1000)
             m_endedScripts.insert(program.script());
     }
@@ -68,6 +95,7 @@ void Leftovers::noteActivity(const Program& root)
     for (const Program& program : treeOf(root)) {
         present.cpuSeconds += program.cpuSeconds;
         present.writtenBytes += program.writtenBytes;
+        present.ownScriptsBytes += isOwnScript(program) ? program.writtenBytes : 0;
         isHeldUp |= program.state == 'T' || program.state == 'D'; // Paused, or waiting for a disk.
         if (program.name() == "sleep")
             present.sleeps.insert(program.pid);
@@ -75,7 +103,8 @@ void Leftovers::noteActivity(const Program& root)
     Activity& activity = m_activity.try_emplace(root.pid, present).first->second;
     const double periods = std::max(1.0, std::chrono::duration<double>(m_now - activity.idleSince) / idlePatience);
     const double allowedCpu = root.kind() == Program::Kind::Shell ? idleShellCpuSeconds : idleCpuSeconds;
-    if (isHeldUp || present.cpuSeconds - activity.cpuSeconds > allowedCpu * periods
+    if (isHeldUp || present.ownScriptsBytes > activity.ownScriptsBytes
+        || present.cpuSeconds - activity.cpuSeconds > allowedCpu * periods
         || static_cast<double>(present.writtenBytes - activity.writtenBytes) > idleBytes * periods)
         activity = present;
     else if (activity.sleeps.size() < 2)
@@ -137,6 +166,15 @@ bool Leftovers::isWork(const Program& root) const
         && std::ranges::all_of(children, servesHelper))
         return false;
 
+    // The shell of `exec > >(tee log)`.
+    const auto takesItsInput = [&root](const Program& child) {
+        return child.name() == "tee" && !root.inputPipe.empty() && child.inputPipe == root.inputPipe;
+    };
+    if (root.kind() == Shell && !children.empty() && std::ranges::all_of(children, takesItsInput))
+        return false;
+    if (isOwnScript(root) && root.isInBackground && m_lastStart && startOf(root) > *m_lastStart)
+        return true;
+
     const std::vector<Program> tree = treeOf(root);
     if (!m_hasOtherWorkEnded || std::ranges::any_of(tree, [this](const Program& p) { return looksLikeTraining(p); }))
         return true;
@@ -149,7 +187,7 @@ bool Leftovers::isWork(const Program& root) const
 bool Leftovers::looksLikeTraining(const Program& program) const
 {
     const bool isProgram = program.kind() == Program::Kind::Work || program.kind() == Program::Kind::Shell;
-    if (!isProgram || program.isWorker() || isNamedLike(program, {"serve", "monitor", "watch"}))
+    if (!isProgram || program.isWorker() || isNamedLikeHelper(program))
         return false;
     return program.isRank || m_endedScripts.contains(program.script())
            || isNamedLike(program, {"train", "tune", "sweep"})

@@ -33,6 +33,7 @@ private:
         Time idleSince;
         double cpuSeconds = 0;
         std::int64_t writtenBytes = 0;
+        std::int64_t ownScriptsBytes = 0;
         std::set<pid_t> sleeps;
     };
 
@@ -45,6 +46,8 @@ private:
     std::vector<Program> m_programs;
     std::map<pid_t, Activity> m_activity;
     std::set<std::string> m_endedScripts;
+    /// Of the work that a shell has started and that has ended, when the last began.
+    std::optional<std::pair<std::uint64_t, pid_t>> m_lastStart;
     Time m_now;
     bool m_hasOtherWorkEnded = false;
     bool m_hasCommandFailed = false;

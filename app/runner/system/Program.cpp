@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <csignal>
+#include <filesystem>
 #include <set>
 #include <sstream>
 
@@ -96,6 +97,39 @@ std::string readProcFile(pid_t pid, const char* name)
     return readSmallFile("/proc/" + std::to_string(pid) + '/' + name).value_or("");
 }
 
+void readDescriptors(Program& program)
+{
+    namespace fs = std::filesystem;
+    std::error_code fault;
+    std::error_code closed;
+    for (fs::directory_iterator entry("/proc/" + std::to_string(program.pid) + "/fd", fault), end;
+         !fault && entry != end; entry.increment(fault)) {
+        const std::string number = entry->path().filename();
+        const std::string target = fs::read_symlink(entry->path(), closed);
+        const bool isPipe = target.starts_with("pipe:");
+        if (number != "0" && number != "1" && number != "2")
+            program.hasChannels |= isPipe || target.starts_with("socket:");
+        else if (isPipe && number == "0")
+            program.inputPipe = target;
+        else if (isPipe)
+            program.outputPipes.push_back(target);
+    }
+}
+
+/// With any EXIT trap, and so under the shell hooks, bash catches every deadly signal. The hooks note the script's own.
+void readTraps(Program& shell, const SignalSet& caught, const std::string& variables)
+{
+    const std::string name = "_TRAINYARD_SHELL=";
+    std::string traps;
+    if (const size_t at = variables.find(name); at != std::string::npos) {
+        const size_t start = at + name.size();
+        const std::string folder = variables.substr(start, variables.find('\0', start) - start);
+        traps = readSmallFile(folder + "/traps-" + std::to_string(shell.pid)).value_or("");
+    }
+    shell.hasExitTrap = traps.find("EXIT") != std::string::npos;
+    shell.hasTermTrap = caught.has(SIGTERM) && (!caught.has(SIGILL) || traps.find("TERM") != std::string::npos);
+}
+
 } // namespace
 
 std::optional<Program> Program::of(pid_t pid)
@@ -133,6 +167,9 @@ std::optional<Program> Program::of(pid_t pid)
         hasVariable("TORCHELASTIC_RUN_ID=") || hasVariable("OMPI_COMM_WORLD_RANK=") || hasVariable("MPI_LOCALRANKID=");
     program.reachesOtherNodes = hasVariable("HYDRA_LAUNCHER_EXEC="); // One of those that route MPI on a cluster.
     program.writtenBytes = readLabelledNumber("/proc/" + std::to_string(pid) + "/io", "wchar:").value_or(0);
+    readDescriptors(program);
+    if (isShellName(program.name()))
+        readTraps(program, caught, variables);
     return program;
 }
 

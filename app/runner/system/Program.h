@@ -22,15 +22,20 @@ struct Program {
     pid_t pid = 0;
     pid_t parent = 0;
     std::uint64_t startTime = 0;
-    std::vector<std::string> arguments; ///< Of a zombie, only the program's name.
-    char state = 'S';                   ///< As in ps.
-    bool isFork = false;                ///< A copy of its parent, which has started no program of its own.
-    bool isInBackground = false;        ///< A shell has started it or an ancestor with `&`.
-    bool isInSessionsGroup = false;     ///< Its process group is that of its session's leader.
-    bool handlesTerm = false;           ///< It catches, blocks or waits for SIGTERM.
-    bool isLoaderWorker = false;        ///< A worker of PyTorch's DataLoader.
-    bool isRank = false;                ///< It runs under torchrun or mpirun.
-    bool reachesOtherNodes = false;     ///< An mpirun with its variables would start ranks in other tasks.
+    std::vector<std::string> arguments;   ///< Of a zombie, only the program's name.
+    char state = 'S';                     ///< As in ps.
+    bool isFork = false;                  ///< A copy of its parent, which has started no program of its own.
+    bool isInBackground = false;          ///< A shell has started it or an ancestor with `&`.
+    bool isInSessionsGroup = false;       ///< Its process group is that of its session's leader.
+    bool handlesTerm = false;             ///< It catches, blocks or waits for SIGTERM.
+    bool isLoaderWorker = false;          ///< A worker of PyTorch's DataLoader.
+    bool isRank = false;                  ///< It runs under torchrun or mpirun.
+    bool reachesOtherNodes = false;       ///< An mpirun with its variables would start ranks in other tasks.
+    bool hasTermTrap = false;             ///< A shell whose script has set a trap for SIGTERM.
+    bool hasExitTrap = false;             ///< A shell whose script has set one for its exit.
+    bool hasChannels = false;             ///< It holds a pipe or a socket besides its standard streams.
+    std::string inputPipe;                ///< The pipe that is its standard input, if any: "pipe:[123]".
+    std::vector<std::string> outputPipes; ///< Those that are its standard output and error.
     double cpuSeconds = 0;
     std::int64_t writtenBytes = 0;
 

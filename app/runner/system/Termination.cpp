@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <csignal>
 #include <map>
+#include <utility>
 
 namespace ty::sys {
 namespace {
@@ -27,6 +28,11 @@ bool isWrapper(const Program& program)
            || program.name().starts_with("Singularity runtime") || isMpiDaemon(program);
 }
 
+bool isShell(const Program* program)
+{
+    return program->kind() == Program::Kind::Shell;
+}
+
 class TerminationOrder {
 public:
     explicit TerminationOrder(const std::vector<Program>& programs) : m_programs(programs)
@@ -41,13 +47,13 @@ public:
         m_first = select([this](const Program& program) { return maySave(program); });
         if (m_first.empty())
             m_first = select([](const Program& program) { return program.isRank; });
+        findReaders();
     }
 
     Turn turnOf(const Program& program) const
     {
         Turn turn{.pid = program.pid, .isShell = program.kind() == Program::Kind::Shell};
         const std::vector<const Program*>& ancestors = m_ancestors.at(program.pid);
-        const auto isShell = [](const Program* other) { return other->kind() == Program::Kind::Shell; };
         const bool isUnderMpi =
             std::ranges::any_of(ancestors, [this](const Program* other) { return endsByItself(*other); });
         // The shell hooks make it wait for its programs, and then exit in a way that mpirun accepts.
@@ -58,16 +64,25 @@ public:
             turn.isFrozen = program.handlesTerm && std::ranges::any_of(ancestors, [&](const Program* other) {
                                 return isShell(other) || isFirst(*other);
                             });
+        } else if (m_readers.contains(program.pid)) {
+            turn.after = select([this](const Program& other) { return !m_readers.contains(other.pid); });
+        } else if (program.hasExitTrap && !program.hasTermTrap && !isUnderMpi && !hasFirstAbove(program)
+                   && hasFirstBelow(program)) {
+            // SIGTERM would run that trap at once, which may copy or remove what is still being saved.
+            turn.after = m_first;
+            turn.isFrozen = true;
+        } else if (const Program* shell = shellInChargeOf(program)) {
+            turn.after = m_first;
+            turn.after.push_back(shell->pid);
         } else if (turn.isShell && (std::ranges::all_of(ancestors, isShell) || isHookedRank)) {
             // At once, so that it runs its trap, and not its next line.
-        } else if (program.name() == "tee") {
-            turn.after = select([](const Program& other) { return other.name() != "tee"; });
         } else if (turn.isShell && !hasFirstAbove(program) && hasFirstBelow(program)) {
             // Its end would be a failure to its launcher, which would then kill what is saving.
             turn.after = m_first;
             turn.isFrozen = true;
         } else {
             turn.after = select([this](const Program& other) { return isFirst(other) || endsByItself(other); });
+            turn.isFrozen = onlyStartsPrograms(program);
         }
         // The kernel hangs up on a process group with a stopped member when that group loses its parent.
         turn.isFrozen &= program.isInSessionsGroup || (isUnderMpi && !turn.isShell);
@@ -83,6 +98,51 @@ private:
                 pids.push_back(program.pid);
         }
         return pids;
+    }
+
+    /// Follows the pipes from whatever may save. A program that writes to a pipe dies once its reader has gone.
+    void findReaders()
+    {
+        std::set<std::string> pipes;
+        for (const Program& program : m_programs) {
+            if (isFirst(program) || program.hasTermTrap || shellInChargeOf(program))
+                pipes.insert(program.outputPipes.begin(), program.outputPipes.end());
+        }
+        for (bool hasGrown = true; std::exchange(hasGrown, false);) {
+            for (const Program& program : m_programs) {
+                const bool reads = program.name() == "tee" || pipes.contains(program.inputPipe);
+                if (reads && !isFirst(program) && !endsByItself(program) && !program.hasTermTrap
+                    && m_readers.insert(program.pid).second) {
+                    pipes.insert(program.outputPipes.begin(), program.outputPipes.end());
+                    hasGrown = true;
+                }
+            }
+        }
+    }
+
+    /// The shell whose trap may tell a background program to save in another way, such as SIGUSR1 or a file.
+    const Program* shellInChargeOf(const Program& program) const
+    {
+        const auto isWork = [](const Program& other) { return other.kind() == Program::Kind::Work; };
+        const bool runsWork =
+            isWork(program) || (isShell(&program) && !program.hasTermTrap && hasBelow(program, isWork));
+        if (!program.isInBackground || !runsWork || hasFirstAbove(program) || hasFirstBelow(program))
+            return nullptr;
+        const std::vector<const Program*>& ancestors = m_ancestors.at(program.pid);
+        const auto found = std::ranges::find_if(ancestors, [this](const Program* other) {
+            return other->hasTermTrap && !other->isInBackground
+                   && std::ranges::all_of(m_ancestors.at(other->pid), isShell);
+        });
+        return found == ancestors.end() ? nullptr : *found;
+    }
+
+    /// As xargs does. It would start the next training, and the one that saves needs nothing of it.
+    bool onlyStartsPrograms(const Program& program) const
+    {
+        return !program.handlesTerm && !program.hasChannels && hasFirstBelow(program) && !hasFirstAbove(program)
+               && !hasBelow(program, [this](const Program& other) {
+                      return isFirst(other) && (other.isWorker() || other.isRank);
+                  });
     }
 
     bool handlesTermItself(const Program& program) const
@@ -120,13 +180,20 @@ private:
 
     bool hasFirstBelow(const Program& program) const
     {
-        return std::ranges::any_of(m_first,
-                                   [&](pid_t pid) { return std::ranges::count(m_ancestors.at(pid), &program) > 0; });
+        return hasBelow(program, [this](const Program& other) { return isFirst(other); });
+    }
+
+    bool hasBelow(const Program& program, const std::function<bool(const Program&)>& holds) const
+    {
+        return std::ranges::any_of(m_programs, [&](const Program& other) {
+            return std::ranges::count(m_ancestors.at(other.pid), &program) > 0 && holds(other);
+        });
     }
 
     const std::vector<Program>& m_programs;
     std::map<pid_t, std::vector<const Program*>> m_ancestors;
     std::set<pid_t> m_launchers;
+    std::set<pid_t> m_readers;
     std::vector<pid_t> m_first;
 };
 

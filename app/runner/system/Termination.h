@@ -18,7 +18,8 @@ struct Turn {
 };
 
 /// The programs that handle SIGTERM get it first, since they may save. What they need for that gets it once they have
-/// ended: their data loaders' workers, their launcher, and the tee that takes their output.
+/// ended: their data loaders' workers, their launcher, and whatever reads their output. A shell's own trap
+/// for SIGTERM decides what becomes of the programs in its background.
 std::vector<Turn> orderOfTermination(const std::vector<Program>& programs);
 
 /// Gives each of a task's processes one SIGTERM, in that order.
