@@ -397,7 +397,8 @@ _ty_follow_trap() {
     echo "$own ${3:+TERM}" >|"$_TRAINYARD_SHELL/traps-$BASHPID" || :
 }
 
-# A POSIX shell reads no hooks by itself, so a function stands in for `sh` or the script. That would change `$!`.
+# A POSIX shell reads no hooks by itself, so a function stands in for `sh` or the script. That would change `$!`,
+# and the name by which the runner knows a helper in the background.
 _ty_follow_sh() {
     local word=${BASH_COMMAND%% *} file=${BASH_COMMAND#sh } first=''
     file=${file%% *}
@@ -406,6 +407,8 @@ _ty_follow_sh() {
         IFS= read -r -n 32 first <"$file" || :
         [[ -x $file && ($first == '#!/bin/sh' || $first == '#!/usr/bin/env sh') ]] || return 0
     fi
+    _ty_list
+    [[ $_ty_listing != *"$BASH_COMMAND &"[!\&]* ]] && ! ([[ $file =~ $_ty_helper ]]) || return 0
     declare -F "$word" >/dev/null && return
     _ty_stand_in=$word
     eval "function $word { { _ty_sh ${first:+$word} \"\$@\" 2>&9 9>&-; } 9>&2 2>/dev/null; }"
