@@ -64,6 +64,7 @@ void redirectToCopy(const run::Launch& launch, const run::RunFolder& folder)
     const std::string hook = asSearchEntry((fs::path(folder.path) / run::pythonHookFile).parent_path());
     const std::string others = sys::variable("PYTHONPATH");
     ::setenv("PYTHONPATH", (others.empty() ? hook : hook + ':' + others).c_str(), 1);
+    ::setenv("_TRAINYARD_PYTHON_HOOK", hook.c_str(), 1); // For shell/hooks.bash.
     ::setenv("TRAINYARD_CODE_DIR", launch.ownFolder().c_str(), 1);
     ::setenv("TRAINYARD_CODE_ORIGIN", launch.codeOrigin.c_str(), 1);
 

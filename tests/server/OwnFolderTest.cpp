@@ -61,6 +61,8 @@ private slots:
         QTest::newRow("PYTHONPATH") << "" << "PYTHONPATH=/none:$PWD/src run -- python train.py";
         QTest::newRow("PYTHONPATH through a link")
             << "ln -s code ../alias" << "run -e PYTHONPATH=$HOME/alias/src -- python train.py";
+        QTest::newRow("PYTHONPATH of a script") << "echo \"export PYTHONPATH=$PWD/src; python train.py\" > launch.sh"
+                                                << "run -- bash launch.sh";
         QTest::newRow("sys.path") << "sed -i \"1i import sys; sys.path.append('$PWD/src')\" train.py"
                                   << "run -- python train.py";
         QTest::newRow("editable") << venv + "echo $PWD/src > $site/pkg.pth"

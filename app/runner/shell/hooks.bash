@@ -449,6 +449,12 @@ _ty_prepare() {
     esac
 }
 
+# The script has set PYTHONPATH anew, and Python must still find the module that leads it to the job's copy.
+_ty_keep_python_hook() {
+    [[ -n ${_TRAINYARD_PYTHON_HOOK-} && :${PYTHONPATH-}: != *":$_TRAINYARD_PYTHON_HOOK:"* ]] || return 0
+    export PYTHONPATH=$_TRAINYARD_PYTHON_HOOK${PYTHONPATH:+:$PYTHONPATH}
+}
+
 # The DEBUG trap, which runs before each command. Fails if the shell must exit. The arguments are $?, PIPESTATUS, and
 # $_, which keeps its value by coming last.
 _ty_step() {
@@ -469,6 +475,7 @@ _ty_step() {
         _ty_note_jobs
     fi
     [[ $_ty_last != trap\ * ]] || _ty_follow_trap
+    [[ $_ty_last != *PYTHONPATH* ]] || _ty_keep_python_hook
     if [[ -n $_ty_lent_pipefail ]]; then
         _ty_lent_pipefail=''
         set +o pipefail
