@@ -12,10 +12,10 @@ constexpr std::int64_t settleMs = 5000;
 struct CheckpointEntry {
     std::string name;
     std::int64_t bytes = 0;
-    std::int64_t files = 0;
     std::int64_t modifiedNs = 0;
     std::int64_t changedMs = 0; ///< Unlike the time above, a copy cannot bring this along.
     bool isNamedByLink = false; ///< A link beside it, such as `best`, leads to it.
+    std::int64_t files = 0;
 };
 
 /// The top-level entries, newest first, without following any link. Hidden ones are drafts and locks, and a link to

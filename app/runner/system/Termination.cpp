@@ -125,13 +125,14 @@ private:
     {
         const auto isWork = [](const Program& other) { return other.kind() == Program::Kind::Work; };
         const bool runsWork =
-            isWork(program) || (isShell(&program) && !program.hasTermTrap && hasBelow(program, isWork));
+            isWork(program)
+            || (isShell(&program) && program.isFork && !program.hasTermTrap && hasBelow(program, isWork));
         if (!program.isInBackground || !runsWork || hasFirstAbove(program) || hasFirstBelow(program))
             return nullptr;
         const std::vector<const Program*>& ancestors = m_ancestors.at(program.pid);
         const auto found = std::ranges::find_if(ancestors, [this](const Program* other) {
-            return other->hasTermTrap && !other->isInBackground
-                   && std::ranges::all_of(m_ancestors.at(other->pid), isShell);
+            // Bash always looks as if it were in the background, so only the outermost shell can be judged.
+            return other->hasTermTrap && m_ancestors.at(other->pid).empty();
         });
         return found == ancestors.end() ? nullptr : *found;
     }
