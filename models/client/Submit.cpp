@@ -29,11 +29,10 @@ public:
 
     void start()
     {
-        if (m_api.locator().isPersonal()) { // It reads the folder itself, and only the files that have changed.
-            create();
-        } else if (!m_spec.hasFolder() && !std::exchange(m_hasLookedForCode, true)) {
+        const bool isHere = m_api.locator().isPersonal(); // Then the server reads the folder itself.
+        if (!isHere && !m_spec.hasFolder() && !std::exchange(m_hasLookedForCode, true)) {
             findCode();
-        } else if (!m_spec.code.startsWith('/') || !m_spec.snapshot.isEmpty()) {
+        } else if (isHere || !m_spec.code.startsWith('/') || !m_spec.snapshot.isEmpty()) {
             create();
         } else {
             m_api.serverInfo().then(this, [this](const Result<ServerInfo>& server) {

@@ -58,6 +58,12 @@ public:
             std::ranges::any_of(ancestors, [this](const Program* other) { return endsByItself(*other); });
         // The shell hooks make it wait for its programs, and then exit in a way that mpirun accepts.
         const bool isHookedRank = isUnderMpi && program.handlesTerm && !hasFirstAbove(program);
+        const bool isOutermostShell = turn.isShell && (std::ranges::all_of(ancestors, isShell) || isHookedRank);
+        const Program* shell = shellInChargeOf(program);
+        // SIGTERM would run its trap at once, which may copy or remove what is still being saved.
+        const bool cleansUp = program.hasExitTrap && !program.hasTermTrap && !isUnderMpi;
+        // Its end would be a failure to its launcher, which would then kill what is saving.
+        const bool isLaunched = turn.isShell && !isOutermostShell && !shell;
         if (endsByItself(program)) {
             turn.endsByItself = true;
         } else if (isFirst(program)) {
@@ -66,20 +72,14 @@ public:
                             });
         } else if (m_readers.contains(program.pid)) {
             turn.after = select([this](const Program& other) { return !m_readers.contains(other.pid); });
-        } else if (program.hasExitTrap && !program.hasTermTrap && !isUnderMpi && !hasFirstAbove(program)
-                   && hasFirstBelow(program)) {
-            // SIGTERM would run that trap at once, which may copy or remove what is still being saved.
+        } else if ((cleansUp || isLaunched) && !hasFirstAbove(program) && hasFirstBelow(program)) {
             turn.after = m_first;
             turn.isFrozen = true;
-        } else if (const Program* shell = shellInChargeOf(program)) {
+        } else if (shell) {
             turn.after = m_first;
             turn.after.push_back(shell->pid);
-        } else if (turn.isShell && (std::ranges::all_of(ancestors, isShell) || isHookedRank)) {
+        } else if (isOutermostShell) {
             // At once, so that it runs its trap, and not its next line.
-        } else if (turn.isShell && !hasFirstAbove(program) && hasFirstBelow(program)) {
-            // Its end would be a failure to its launcher, which would then kill what is saving.
-            turn.after = m_first;
-            turn.isFrozen = true;
         } else {
             turn.after = select([this](const Program& other) { return isFirst(other) || endsByItself(other); });
             turn.isFrozen = onlyStartsPrograms(program);

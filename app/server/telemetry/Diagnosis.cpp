@@ -71,7 +71,7 @@ QString shortened(QString line)
 QStringList tellingLines(QStringList lines)
 {
     static const QRegularExpression noise(
-        R"(^\s|^$|^-{10}|^wandb:|^Trainyard: |^\[?[WI] ?\d|: [WI] tensorflow/|(?i:\bwarn(ing)?\b)|\wWarning:|HYDRA_FULL_ERROR|^See https://hydra)");
+        R"(^\s|^$|^-{10}|^wandb:|^\[?[WI] ?\d|: [WI] tensorflow/|(?i:\bwarn(ing)?\b)|\wWarning:|HYDRA_FULL_ERROR|^See https://hydra)");
     lines.removeIf([](const QString& line) { return line.contains(noise); });
     return lines;
 }
@@ -144,7 +144,15 @@ QString signalCause(int signal, bool wasItself, const QString& rank)
     return Tr::tr("Ended by a signal");
 }
 
-Reason diagnoseEnd(const Failure& failure)
+} // namespace
+
+QString signalName(int signal)
+{
+    const char* name = ::sigabbrev_np(signal);
+    return name ? "SIG" + QString(name) : Tr::tr("signal %1").arg(signal);
+}
+
+Reason diagnose(const Failure& failure)
 {
     // A shell reports a child that a signal ended as 128 plus the signal.
     const int code = failure.exitCode.value_or(0);
@@ -174,25 +182,6 @@ Reason diagnoseEnd(const Failure& failure)
     return {ReasonCode::ExitCode, told.isEmpty() ? Tr::tr("Ended with exit code %1.").arg(code)
                                                  : Tr::tr("Ended with exit code %1 after printing “%2”.")
                                                        .arg(QString::number(code), shortened(told.last()))};
-}
-
-} // namespace
-
-QString signalName(int signal)
-{
-    const char* name = ::sigabbrev_np(signal);
-    return name ? "SIG" + QString(name) : Tr::tr("signal %1").arg(signal);
-}
-
-Reason diagnose(const Failure& failure)
-{
-    static const QRegularExpression report(R"(^Trainyard: (.+ failed) with exit code \d+\.$)");
-    Reason reason = diagnoseEnd(failure);
-    // The shell hooks name the command whose failure the shell itself would have passed over.
-    const QStringList reports = failure.lastLines.mid(failure.lastLines.size() - linesAfterException).filter(report);
-    if (!reports.isEmpty())
-        reason.text += ' ' + shortened(report.match(reports.first()).captured(1)) + '.';
-    return reason;
 }
 
 bool hasLostPeer(const Failure& failure)
