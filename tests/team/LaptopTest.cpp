@@ -29,6 +29,7 @@ private slots:
                                      "echo $SEED-$HF_TOKEN-$EDITOR-$OWN; echo new > ../out/ckpt.pt\n");
         const QString commit = withGit(laptop, "git init -q; git add .; git commit -qm a; echo >> src/train.sh; "
                                                "git rev-parse HEAD");
+        shell(laptop, "chmod 700 ."); // As on another computer, the job cannot reach the project.
         const Outcome run =
             typed(team, "cd src; SEED=7 HF_TOKEN=hf_mine EDITOR=vi OWN=1 trainctl run -f -e OWN -- sh train.sh");
         QCOMPARE(QString(run.output), commit + "\nsrc/train.sh\nby hand\n.git\n.gitignore\nout\nsrc\n7---1\n");
