@@ -227,6 +227,8 @@ private slots:
                                           + "; [ $TRAINYARD_ATTEMPT = 2 ]",
                                       container() + "deployment: master-worker\nmaxRestarts: 1");
         m_yard->waitFor(job.id, JobStatus::Running);
+        // With a hundredth of a core, a task may not have reached its first line when the other fails.
+        WAIT_UNTIL(QFileInfo(job.outputFolder + "/met").size() == QByteArray("master-0\nworker-0\n").size());
         must(m_yard->api().pause(job.id).wait());
         m_yard->waitFor(job.id, JobStatus::Paused);
         must(m_yard->api().activate(job.id).wait());
