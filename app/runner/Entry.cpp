@@ -38,13 +38,11 @@ void supplyPython(const Entry& entry, const std::vector<std::string>& command)
     const std::optional<std::string> python3 = sys::findProgram("python3");
     if (sys::findProgram("python") || !python3 || (ownPath && command.front() != "python"))
         return;
-    std::string folder = entry.folder.path + "/bin";
+    const std::string folder = entry.folder.path + "/bin";
     std::error_code alreadyThere;
     fs::create_directory(folder, alreadyThere);
     fs::create_symlink(*python3, folder + "/python", alreadyThere);
-    if (folder.find(':') != std::string::npos) // PATH cannot hold that, so name the folder by a descriptor.
-        folder = "/proc/" + std::to_string(::getpid()) + "/fd/" + std::to_string(::open(folder.c_str(), O_PATH));
-    ::setenv("PATH", (std::string(::getenv("PATH")) + ':' + folder).c_str(), 1);
+    ::setenv("PATH", (std::string(::getenv("PATH")) + ':' + asSearchEntry(folder)).c_str(), 1);
 }
 
 std::vector<std::string> taskCommandOf(const Entry& entry)

@@ -31,14 +31,6 @@ std::string placeInCopy(const run::Launch& launch, const std::string& folder)
     return folder;
 }
 
-/// A search path cannot hold a colon, so such a folder is named by a descriptor.
-std::string asSearchEntry(const std::string& folder)
-{
-    if (folder.find(':') == std::string::npos)
-        return folder;
-    return "/proc/" + std::to_string(::getpid()) + "/fd/" + std::to_string(::open(folder.c_str(), O_PATH));
-}
-
 void redirectSearchPath(const run::Launch& launch, const char* name)
 {
     const std::string before = sys::variable(name);
@@ -53,6 +45,13 @@ void redirectSearchPath(const run::Launch& launch, const char* name)
 }
 
 } // namespace
+
+std::string asSearchEntry(const std::string& folder)
+{
+    if (folder.find(':') == std::string::npos)
+        return folder;
+    return "/proc/" + std::to_string(::getpid()) + "/fd/" + std::to_string(::open(folder.c_str(), O_PATH));
+}
 
 void redirectToCopy(const run::Launch& launch, const run::RunFolder& folder)
 {

@@ -8,4 +8,7 @@ namespace ty::runner {
 /// original: through a search path, or through a package that is installed as editable.
 void redirectToCopy(const run::Launch& launch, const run::RunFolder& folder);
 
+/// The folder as an entry of PATH or the like. Those cannot hold a colon, so such a folder is named by a descriptor.
+std::string asSearchEntry(const std::string& folder);
+
 } // namespace ty::runner

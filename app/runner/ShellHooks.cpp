@@ -2,6 +2,7 @@
 
 #include "app/runner/system/Program.h"
 
+#include <algorithm>
 #include <filesystem>
 #include <sstream>
 
@@ -92,11 +93,22 @@ std::vector<std::string> commandForScript(const run::RunFolder& folder, const st
     return {shell, "-c", script, "bash"};
 }
 
+/// `find -exec` hides a failure, and `env PYTHONPATH=...` hides the job's copy from Python.
+bool needsStandIn(const std::vector<std::string>& command)
+{
+    const auto replacesPythonPath = [](const std::string& word) { return word.starts_with("PYTHONPATH="); };
+    return command.front() == "find" || (command.front() == "env" && std::ranges::any_of(command, replacesPythonPath));
+}
+
 /// Bash reads its hooks by itself. A POSIX shell has to be told.
 std::vector<std::string> commandForArguments(std::vector<std::string> command)
 {
     if (command.front() == "bash" && !sys::findProgram("bash")) // Small images have only sh.
         command.front() = shellProgram();
+    if (needsStandIn(command) && shellProgram() != "/bin/sh") {
+        command.insert(command.begin(), {shellProgram(), "-c", R"sh(eval "$(printf '%q ' "$@")")sh", "bash"});
+        return command;
+    }
     if (isPosixScript(command.front()))
         command.insert(command.begin(), "/bin/sh");
     const std::string name = std::filesystem::path(command.front()).filename();

@@ -63,6 +63,14 @@ private slots:
             << "ln -s code ../alias" << "run -e PYTHONPATH=$HOME/alias/src -- python train.py";
         QTest::newRow("PYTHONPATH of a script") << "echo \"export PYTHONPATH=$PWD/src; python train.py\" > launch.sh"
                                                 << "run -- bash launch.sh";
+        QTest::newRow("PYTHONPATH of one line")
+            << "echo \"A='b c' PYTHONPATH=$PWD/src nohup python train.py & wait \\$!\" > launch.sh"
+            << "run -- bash launch.sh";
+        QTest::newRow("PYTHONPATH of one line of sh")
+            << "echo \"PYTHONPATH=$PWD/src python train.py\" > launch.sh" << "run -- sh launch.sh";
+        QTest::newRow("PYTHONPATH of env") << "" << "run -- env PYTHONPATH=$PWD/src python train.py";
+        QTest::newRow("editable, with another PYTHONPATH")
+            << venv + "echo $PWD/src > $site/pkg.pth" << "run -- bash -c 'PYTHONPATH=. .venv/bin/python train.py'";
         QTest::newRow("sys.path") << "sed -i \"1i import sys; sys.path.append('$PWD/src')\" train.py"
                                   << "run -- python train.py";
         QTest::newRow("editable") << venv + "echo $PWD/src > $site/pkg.pth"

@@ -82,7 +82,36 @@ private slots:
         QTest::newRow("python crash.py & wait -n || python fine.py") << 0 << 0;
         QTest::newRow("((i++)); let n++; read -r -d '' A <fine.py; python fine.py") << 0 << 0;
         QTest::newRow("set -e; trap 'exit 1' ERR; A=$(ls absent; echo none); python fine.py") << 0 << 0;
-        QTest::newRow("f() { trap 'A=gone' RETURN; g; [ -z $A ]; }; g() { :; }; f") << 0 << 0;
+        QTest::newRow("find . -name fine.py -exec python crash.py {} \\; ; echo done") << 3 << 3;
+        QTest::newRow("find . -name fine.py -exec grep -q absent {} \\; ; echo done") << 0 << 0;
+        QTest::newRow("find . -name fine.py -exec python crash.py {} \\; -print; echo done") << 0 << 0;
+        QTest::newRow("trap 'last=$BASH_COMMAND' DEBUG\npython crash.py | tee log\necho done") << 3 << 3;
+        QTest::newRow("trap 'last=$BASH_COMMAND' DEBUG\nf() { python crash.py; echo b; }; f\necho done") << 3 << 3;
+        QTest::newRow("n=0; f() { :; :; :; }; trap 'n=$((n+1))' DEBUG; f; trap - DEBUG; [ $n = 2 ]") << 0 << 0;
+        QTest::newRow("trap : DEBUG; trap - DEBUG; python crash.py | tee log; echo done") << 3 << 3;
+        QTest::newRow("f() { trap 'A=gone' RETURN; }; g() { python crash.py | tee log; echo b; }; f; g") << 3 << 3;
+        QTest::newRow("f() { trap 'A=gone' RETURN; g; [ -z $A ]; }; g() { :; }; f; [ $A = gone ]") << 0 << 0;
+        QTest::newRow("f() { trap 'A=x$A; trap - RETURN' RETURN; g; }; g() { :; }; f; g; [ $A = x ]") << 0 << 0;
+        QTest::newRow("f() { trap 'trap - RETURN' RETURN; }; g() { python crash.py | tee log; }; f; g; echo done")
+            << 3 << 3;
+        QTest::newRow("for n in fine crash; do python $n.py; done | tee log") << 3 << 3;
+        QTest::newRow("for n in fine crash; do python $n.py | tee log$n; done | tee log") << 3 << 3;
+        QTest::newRow("for n in fine crash; do python $n.py; done 2>&1 | tee log; echo done") << 3 << 3;
+        QTest::newRow("echo crash | while read n; do python $n.py; done; echo done") << 3 << 3;
+        QTest::newRow("if true; then python crash.py; fi | tee log; echo done") << 3 << 3;
+        QTest::newRow("for n in fine crash; do python $n.py || true; done | tee log") << 0 << 0;
+        QTest::newRow("for n in crash; do python $n.py; done | tee log || true") << 0 << 0;
+        QTest::newRow("(python crash.py; code=$?; [ $code = 3 ]); echo done") << 0 << 0;
+        QTest::newRow("f() { local x=$(python crash.py); echo b; }; f") << 3 << 3;
+        QTest::newRow("export x=$(python crash.py); echo b") << 3 << 3;
+        QTest::newRow("PYTHONPATH=/a python -c 'import os; print(os.getpid())' >log & wait; [ $! = $(cat log) ]")
+            << 0 << 0;
+        QTest::newRow("PYTHONPATH=/a python crash.py; echo done") << 3 << 3;
+        QTest::newRow("PYTHONPATH=/a python crash.py | tee log; echo done") << 3 << 3;
+        QTest::newRow("PYTHONPATH=/a python crash.py & wait") << 3 << 3;
+        QTest::newRow("PYTHONPATH=/a python crash.py && python fine.py; echo done") << 3 << 3;
+        QTest::newRow("PYTHONPATH=/a python crash.py || true; echo done") << 0 << 0;
+        QTest::newRow("PYTHONPATH=/a python crash.py; c=$?; [ $c = 3 ]") << 0 << 0;
     }
     void anUnhandledFailureIsTheExitCode()
     {
@@ -126,7 +155,16 @@ private slots:
             const Job job = m_yard->run(shell + " inner.sh && echo evaluated");
             QCOMPARE(job.current().exitCode(), 3);
             VERIFY_CONTAINS(m_yard->log(job.id), "evaluated");
+            QCOMPARE(m_yard->run(shell + " inner.sh & wait $!").current().exitCode(), 3);
+            QCOMPARE(m_yard->run(shell + " inner.sh || exit 1").current().exitCode(), 3);
+            QCOMPARE(m_yard->run(shell + " inner.sh || true").status(), JobStatus::Completed);
         }
+    }
+
+    void findHidesNoFailureWithoutAShellEither()
+    {
+        const Job job = m_yard->submit(newName() + "command: [find, fine.py, -exec, python, crash.py, '{}', ;]");
+        QCOMPARE(m_yard->waitForEnd(job.id).current().exitCode(), 3);
     }
 
     void aSourcedFileMayHaveFailingLines()

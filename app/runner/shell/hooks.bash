@@ -12,14 +12,17 @@
 # SIGTERM has ended its `sleep`.
 # `pipefail` is not simply set, since it changes what runs: `yes | ./setup && python train.py` would not train.
 # The runner puts two variables before this text: _ty_helpers, the names of helper programs as a regular expression,
-# and _ty_run_file, with which `sh -c` runs a script under hooks.sh.
+# and _ty_run_file, with which `sh -c` runs a script under hooks.sh. It also puts stand-ins.bash there.
 # shellcheck shell=bash disable=SC2016,SC2119,SC2120,SC2154,SC2234
 
 _ty_strict='' _ty_off='' _ty_depth=0 _ty_listing='' _ty_kills=''
 _ty_last='' _ty_before='' _ty_newest='' _ty_jobs=()
 _ty_code='' _ty_failed='' _ty_pending_code='' _ty_pending='' _ty_lent_pipefail=''
 _ty_is_fatal='' _ty_is_judged='' _ty_retried_code='' _ty_retried='' _ty_claimed='' _ty_passed=() _ty_subshell=''
-_ty_pid=$$ _ty_parent='' _ty_own_options=$- _ty_has_err_trap='' _ty_stand_in=''
+_ty_pid=$$ _ty_parent='' _ty_own_options=$- _ty_has_err_trap='' _ty_excuses=''
+_ty_debug_hook='{ _ty_step "$?" "${PIPESTATUS[@]-}" "$_"; } 2>/dev/null || exit "$_ty_code"'
+# This one only makes the DEBUG trap run while a function's last PIPESTATUS stands.
+_ty_return_hook='{ : _ty_return "$_"; } 2>/dev/null'
 
 # What may stand before a command's program, and the programs that may be a training.
 _ty_prefix='([A-Za-z_0-9]+=[^ ]* +|(nohup|setsid|env|time|nice|stdbuf|timeout|taskset|numactl)( +[-0-9][^ ]*)* +)*'
@@ -69,7 +72,12 @@ _ty_settle() {
 }
 
 _ty_report() {
-    [[ -z $_ty_code ]] || printf '%s\n' "$_ty_code ${_ty_failed//$'\n'/ }" >>"$_TRAINYARD_SHELL/failed" || :
+    [[ -z $_ty_code || (-n ${_TRAINYARD_EXCUSED-} && -z $_ty_excuses) ]] || printf '%s\n' "$_ty_code ${_ty_failed//$'\n'/ }" >>"$_TRAINYARD_SHELL/failed" || :
+}
+
+# The arguments are the exit code of this subshell, and the command that has failed.
+_ty_tell_parent() {
+    printf '%s\n' "$BASHPID $1 ${2//$'\n'/ }" >>"$_TRAINYARD_SHELL/passed-$_ty_parent" || :
 }
 
 # Sets _ty_subshell to "code command" if a subshell has just failed. The command is empty unless it counts.
@@ -235,7 +243,11 @@ _ty_on_error() {
     [[ $_ty_subshell != "$1 " || $_ty_last == *'$('* || -n $_ty_strict ]] || return 0
     if _ty_is_strict_about_last || _ty_strict='' _ty_counts "$1" "$_ty_last"; then
         _ty_pending_code=$1 _ty_pending=$_ty_last
+    elif [[ -n $_ty_lent_pipefail ]] && _ty_counts "$1" "$_ty_before"; then
+        _ty_pending_code=$1 _ty_pending=$_ty_before
     fi
+    # A loop in a pipeline runs no trap after its last command.
+    [[ -z $_ty_parent || -z $_ty_pending ]] || _ty_tell_parent "$1" "$_ty_pending"
 }
 
 # Whether the script does more with this variable than to print it.
@@ -342,7 +354,7 @@ _ty_on_exit() {
     _ty_conclude
     [[ $(trap -p DEBUG) != *_ty_step* ]] || trap - DEBUG
     if [[ $1 != 0 && -n $_ty_parent ]]; then
-        printf '%s\n' "$BASHPID $1 ${_ty_failed//$'\n'/ }" >>"$_TRAINYARD_SHELL/passed-$_ty_parent" || :
+        _ty_tell_parent "$1" "$_ty_failed"
     elif [[ $1 == 0 ]]; then
         _ty_report
     fi
@@ -372,16 +384,16 @@ _ty_on_term() {
     return "$1"
 }
 
-# The script is about to set a trap. The options that take our traps into functions and subshells would take that one
-# there too, so they go unless the script has asked for them.
+# The script is about to set a trap. The option that takes our ERR trap into functions and subshells would take the
+# script's there too, so it goes unless the script has asked for it.
 _ty_make_way() {
     local signals=" ${BASH_COMMAND##*[\'\"]} "
     if [[ $signals == *' '[Ee][Rr][Rr]' '* ]]; then
         _ty_has_err_trap=yes
         [[ $_ty_own_options == *E* ]] || set +E
     fi
-    if [[ $signals == *' RETURN '* || $signals == *' DEBUG '* ]]; then
-        [[ $_ty_own_options == *T* ]] || set +T
+    if [[ ($signals == *' RETURN '* || $signals == *' DEBUG '*) && $BASH_COMMAND == 'trap '*' '* ]]; then
+        [[ $BASH_COMMAND == 'trap -p'* ]] || _ty_stand_in_for trap '_ty_chain_trap "$@"'
     fi
 }
 
@@ -397,39 +409,30 @@ _ty_follow_trap() {
     echo "$own ${3:+TERM}" >|"$_TRAINYARD_SHELL/traps-$BASHPID" || :
 }
 
-# A POSIX shell reads no hooks by itself, so a function stands in for `sh` or the script. That would change `$!`,
-# and the name by which the runner knows a helper in the background.
-_ty_follow_sh() {
-    local word=${BASH_COMMAND%% *} file=${BASH_COMMAND#sh } first=''
-    file=${file%% *}
-    [[ $file != *[!A-Za-z_0-9./-]* && -f $file && $_ty_text != *'$!'* && $SHELLOPTS != *posix* ]] || return 0
-    if [[ $word != sh ]]; then
-        IFS= read -r -n 32 first <"$file" || :
-        [[ -x $file && ($first == '#!/bin/sh' || $first == '#!/usr/bin/env sh') ]] || return 0
-    fi
+# `bash inner.sh || true` also excuses the trainings that inner.sh passes over.
+_ty_excuse_script() {
+    local lead='' rest='' following=''
+    [[ $_ty_text == *'||'* && -z ${_TRAINYARD_EXCUSED-} ]] || return 0
     _ty_list
-    [[ $_ty_listing != *"$BASH_COMMAND &"[!\&]* ]] && ! ([[ $file =~ $_ty_helper ]]) || return 0
-    declare -F "$word" >/dev/null && return
-    _ty_stand_in=$word
-    eval "function $word { { _ty_sh ${first:+$word} \"\$@\" 2>&9 9>&-; } 9>&2 2>/dev/null; }"
+    _ty_find " $1" && [[ $rest == ' || '* && $rest != *exit* && $rest != *return* && $rest != ' || {'* ]] || return 0
+    _ty_excuses=yes
+    export _TRAINYARD_EXCUSED=yes
 }
 
-_ty_sh() {
-    { local - && set +x; } 2>/dev/null
-    command sh -c "$_ty_run_file" "$@"
-}
-
-# Whether the next command ends a pipeline whose PIPESTATUS no trap will see: one in the background, or in `eval`.
+# Whether the next command ends a pipeline whose PIPESTATUS no trap will see: one in the background, in `eval`, or
+# at the end of a loop that is itself in a pipeline.
 _ty_needs_pipefail() {
     [[ -n $_ty_has_pipes ]] || return 1
     _ty_list
     [[ $_ty_listing != *" | $_ty_last &"[!\&]* ]] || return 0
+    [[ -z $_ty_parent ]] || ! ([[ $_ty_listing =~ " | $_ty_last;"$'\n'\ *(done|fi)[^$'\n']*\ \|\  ]]) || return 0
     [[ $_ty_last == tee\ * && $_ty_listing != *" | $_ty_last"[\;\)$'\n']* ]] \
         && [[ $_ty_listing != *" | $_ty_last "[\|\&\)]* ]] && _ty_counts 1 "$_ty_before"
 }
 
 # What the next command means for the hooks.
 _ty_prepare() {
+    [[ $BASH_COMMAND != *PYTHONPATH=*\ * ]] || _ty_follow_python_path "$BASH_COMMAND"
     case $BASH_COMMAND in
     trap\ *kill*EXIT*) _ty_note_kill && _ty_make_way ;;
     trap\ *) _ty_make_way ;;
@@ -438,7 +441,9 @@ _ty_prepare() {
     kill\ * | pkill\ * | killall\ *) _ty_note_kill ;;
     disown*) _ty_jobs=() ;;
     exec\ [!0-9\<\>\&]*) _ty_conclude && _ty_report ;; # It runs no EXIT trap.
-    sh\ [!-]* | ./* | /* | [a-z]*/*.sh*) _ty_follow_sh ;;
+    find\ *-exec*) _ty_stand_in_for find '_ty_find_and_note "$@"' ;;
+    bash\ *) _ty_excuse_script "$BASH_COMMAND" ;;
+    sh\ [!-]* | ./* | /* | [a-z]*/*.sh*) _ty_excuse_script "$BASH_COMMAND" && _ty_follow_sh ;;
     set\ +*e*) [[ $BASH_COMMAND == *pipefail ]] || _ty_off=yes ;;
     set\ -*)
         [[ $BASH_COMMAND != *e* ]] || _ty_off=''
@@ -447,12 +452,6 @@ _ty_prepare() {
         _ty_own_options=${_ty_own_options//functrace/T}
         ;;
     esac
-}
-
-# The script has set PYTHONPATH anew, and Python must still find the module that leads it to the job's copy.
-_ty_keep_python_hook() {
-    [[ -n ${_TRAINYARD_PYTHON_HOOK-} && :${PYTHONPATH-}: != *":$_TRAINYARD_PYTHON_HOOK:"* ]] || return 0
-    export PYTHONPATH=$_TRAINYARD_PYTHON_HOOK${PYTHONPATH:+:$PYTHONPATH}
 }
 
 # The DEBUG trap, which runs before each command. Fails if the shell must exit. The arguments are $?, PIPESTATUS, and
@@ -480,10 +479,11 @@ _ty_step() {
         _ty_lent_pipefail=''
         set +o pipefail
     fi
-    case $BASH_COMMAND in "$_ty_last" | *_ty_* | 'builtin wait "$@"') return 0 ;; esac # Another trap is about to run.
+    case $BASH_COMMAND in "$_ty_last" | *_ty_* | 'builtin wait "$@"' | 'command "$@"') return 0 ;; esac # Another trap is about to run.
 
     [[ -z $_ty_stand_in ]] || unset -f "$_ty_stand_in"
-    _ty_stand_in=''
+    [[ -z $_ty_excuses ]] || unset _TRAINYARD_EXCUSED
+    _ty_stand_in='' _ty_excuses=''
     _ty_prepare
     if [[ -n $_ty_pending ]]; then
         _ty_settle yes
@@ -512,7 +512,7 @@ _ty_is_wanted() {
     esac
     _ty_file=$0
     if [[ -n ${BASH_EXECUTION_STRING+set} ]]; then
-        [[ -n $_ty_strict || $BASH_EXECUTION_STRING == *[\;\&\|\($'\n']* ]]
+        [[ -n $_ty_strict || $BASH_EXECUTION_STRING == *[\;\&\|\($'\n']* || $BASH_EXECUTION_STRING == *PYTHONPATH=* ]]
         return
     fi
     # An old bash sets $0 only after it has read this file.
@@ -540,9 +540,8 @@ if { _ty_is_wanted; } 2>/dev/null; then
     trap '{ _ty_on_error "$?" "$_"; } 2>/dev/null' ERR
     # A rank that dies of SIGTERM makes mpirun kill the others, which may be saving.
     [[ -z ${OMPI_COMM_WORLD_RANK-}${MPI_LOCALRANKID-} ]] || trap '{ _ty_collect all; } 2>/dev/null; exit 0' TERM
-    # This one only makes the DEBUG trap run while a function's last PIPESTATUS stands.
-    trap '{ : _ty_return "$_"; } 2>/dev/null' RETURN
-    trap '{ _ty_step "$?" "${PIPESTATUS[@]-}" "$_"; } 2>/dev/null || exit "$_ty_code"' DEBUG
+    # shellcheck disable=SC2064
+    trap "$_ty_return_hook" RETURN && trap "$_ty_debug_hook" DEBUG
 else
     unset -f wait
 fi

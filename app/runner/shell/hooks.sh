@@ -17,8 +17,16 @@ _ty_fail() {
     [ "$1" = 141 ] || [ -s "$_ty_notes" ] || echo "$1 $2" >"$_ty_notes"
 }
 
+# Python must still find the module that leads it to the job's copy when the script has set PYTHONPATH anew.
+_ty_start() {
+    case :${PYTHONPATH-}: in
+    *"${_TRAINYARD_PYTHON_HOOK-}:"*) command "$@" ;;
+    *) PYTHONPATH=$_TRAINYARD_PYTHON_HOOK${PYTHONPATH:+:$PYTHONPATH} command "$@" ;;
+    esac
+}
+
 _ty_run() {
-    command "$@" && return
+    _ty_start "$@" && return
     set -- "$?" "$1"
     _ty_fail "$1" "$2"
     return "$1"
@@ -52,7 +60,7 @@ wait() {
 # The argument is the script's exit code. Any other than 0 is for the script's caller to judge.
 _ty_leave() {
     _ty_collect ended
-    if [ "$1" = 0 ] && [ -s "$_ty_notes" ]; then
+    if [ "$1" = 0 ] && [ -s "$_ty_notes" ] && [ -z "${_TRAINYARD_EXCUSED-}" ]; then
         read -r _ty_failed <"$_ty_notes"
         printf '%s\n' "$_ty_failed" >>"$_TRAINYARD_SHELL/failed"
     fi
@@ -62,10 +70,17 @@ _ty_leave() {
 # The runner then takes no background process that a signal ends for a failure.
 case $_ty_text in *'kill '*) : >>"$_TRAINYARD_SHELL/killed" ;; esac
 
+_ty_programs='python python3 torchrun accelerate deepspeed mpirun'
+if _ty_mentions PYTHONPATH= 2>/dev/null && ! _ty_mentions '[$]!|command -v'; then
+    for _ty_program in $_ty_programs; do
+        eval "$_ty_program() { _ty_start $_ty_program \"\$@\"; }"
+    done
+fi
+
 _ty_watches_jobs=
 if command -v sed >/dev/null && command -v grep >/dev/null && ! _ty_mentions '(=|\[ +)"?[$][?]|set [+]e'; then
     _ty_mentions "kill |wait +[\"\$%]|(^|[ /])($_ty_helpers) " || _ty_watches_jobs=yes
-    for _ty_program in python python3 torchrun accelerate deepspeed mpirun; do
+    for _ty_program in $_ty_programs; do
         # `$!` must stay the program's own id, and `command -v` its path.
         _ty_handled="(if|while|until|!|-v) [^;]*$_ty_program|$_ty_program [^;]*([|][|]|&& *break|-m ($_ty_helpers))"
         if _ty_mentions "$_ty_program " && ! _ty_mentions "[\$]!|$_ty_handled"; then
