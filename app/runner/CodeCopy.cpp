@@ -94,17 +94,14 @@ std::vector<fs::path> pathsBelow(const fs::path& folder)
 
 void noteLinks(const Errand& errand, const run::Manifest& manifest)
 {
-    constexpr int mostNamed = 10;
-    std::string names;
-    int count = 0;
+    std::vector<std::string> links;
     for (const run::SnapshotEntry& entry : manifest) {
-        if (entry.linksToProject(errand.launch.codeOrigin) && sys::exists(entry.content) && ++count <= mostNamed)
-            names += (names.empty() ? "" : ", ") + sys::inQuotes(entry.path);
+        if (entry.linksToProject(errand.launch.codeOrigin) && sys::exists(entry.content))
+            links.push_back(entry.path);
     }
-    if (count > mostNamed)
-        names += " and " + std::to_string(count - mostNamed) + " more";
-    if (count > 0)
-        errand.note(run::EventType::Notice, "Linked and not copied, so shared with the project: " + names + '.');
+    if (!links.empty())
+        errand.note(run::EventType::Notice,
+                    "Linked and not copied, so shared with the project: " + sys::listInQuotes(links) + '.');
 }
 
 /// What a job writes to `../results` from the top of its copy lands beside that. It is moved in among the results, and

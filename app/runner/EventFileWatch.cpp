@@ -172,6 +172,20 @@ void EventFileWatch::finish()
 {
     readNotices();
     scanRoots(true);
+    if (m_entry.launch.node.empty()) // Of a job on a cluster, the server has its own copies.
+        keepListedFiles();
+}
+
+void EventFileWatch::keepListedFiles() const
+{
+    for (const fs::path& file : m_listed) {
+        const fs::path kept = m_entry.folder.keptEventFile(file);
+        std::error_code fault;
+        fs::create_directories(kept.parent_path(), fault);
+        fs::create_hard_link(file, kept, fault);
+        if (fault == std::errc::cross_device_link)
+            fs::copy_file(file, kept, fault);
+    }
 }
 
 std::vector<pid_t> EventFileWatch::noteProcesses()
@@ -199,6 +213,7 @@ void EventFileWatch::consider(const fs::path& file, bool isShared)
         return;
     const sys::File list = sys::File::open(m_entry.folder.eventFiles(), O_WRONLY | O_CREAT | O_APPEND);
     sys::writeAll(list.fd(), file.string() + '\0');
+    m_listed.insert(file);
 }
 
 bool EventFileWatch::isWrittenByTask(const fs::path& file)

@@ -37,6 +37,7 @@ private:
     void consider(const std::filesystem::path& file, bool isShared);
     bool isWrittenByTask(const std::filesystem::path& file);
     std::vector<pid_t> noteProcesses();
+    void keepListedFiles() const;
 
     const Entry& m_entry;
     Processes m_processes;
@@ -44,6 +45,7 @@ private:
     std::map<int, Place> m_watched;
     std::vector<Place> m_roots;
     std::set<std::filesystem::path> m_foundRoots;
+    std::set<std::filesystem::path> m_listed;
     std::map<std::filesystem::path, std::int64_t> m_seen; ///< With the time of each file's birth.
     std::array<std::set<pid_t>, 2> m_pids;                ///< As the task sees them, since the last two ticks.
     std::int64_t m_startedAt = run::wallClockMs() / 1000;

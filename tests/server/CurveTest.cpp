@@ -86,6 +86,16 @@ private slots:
         QCOMPARE(curvesOf(yard, id), QStringList("worker-0 loss 1 1 2 2 2"));
     }
 
+    void anAttemptThatClearsItsLogFolderLeavesTheEarlierCurves()
+    {
+        Yard yard;
+        const QString clearAndWrite = "rm -rf runs; " + writer("runs/$TRAINYARD_ATTEMPT loss $TRAINYARD_ATTEMPT");
+        const QString id = yard.run(clearAndWrite + "; [ $TRAINYARD_ATTEMPT = 2 ]").id;
+        must(yard.api().activate(id).wait());
+        yard.waitFor(id, JobStatus::Completed);
+        QCOMPARE(curvesOf(yard, id), (QStringList{"runs/1 loss 1", "runs/2 loss 2"}));
+    }
+
     void aRestartIntoANewFolderStaysOneColumnOfAComparison()
     {
         Yard yard;

@@ -33,6 +33,8 @@ struct RunFolder {
     std::string logTimes() const { return path + "/log.times"; }
     /// Paths, each ended by a zero byte.
     std::string eventFiles() const { return path + "/event-files"; }
+    /// The event file at the full path `original` as the attempt left it, since a later attempt may clear its folder.
+    std::string keptEventFile(const std::string& original) const { return path + "/kept" + original; }
     std::string samples() const { return path + "/samples"; }
     std::string result() const { return path + "/result.json"; }
     std::string paused() const { return path + "/paused"; }

@@ -84,8 +84,10 @@ QStringList JobCurves::newlyListedFiles(const Job& job, const Attempt& attempt)
         qint64& taken = m_listedBytes[fromUtf8(list)];
         const QByteArray paths = QByteArray::fromStdString(folder.read(list).readAt(taken, 4 * MiB));
         taken += paths.lastIndexOf('\0') + 1;
-        for (const QByteArray& path : paths.first(paths.lastIndexOf('\0') + 1).split('\0'))
+        for (const QByteArray& path : paths.first(paths.lastIndexOf('\0') + 1).split('\0')) {
             files << QString::fromUtf8(path);
+            m_keptFiles.insert(files.last(), folder.keptEventFile(path.toStdString()));
+        }
     }
     return files;
 }
@@ -136,10 +138,13 @@ void JobCurves::addEventFile(const Job& job, const QString& path)
         m_runOfFolder.insert(
             folder, m_runOfFolder.key(run).isEmpty() ? run : QDir::cleanPath(root->section('/', -1) + '/' + run));
     }
-    m_eventFiles.add(m_files.copyOf(job, path), m_runOfFolder[folder],
-                     [&account = m_files.accountOf(job)](const QString& file, int flags) {
-                         return account.open(file.toStdString(), flags).release();
-                     });
+    m_eventFiles.add(
+        m_files.copyOf(job, path), m_runOfFolder[folder],
+        [&account = m_files.accountOf(job), kept = m_keptFiles.value(path)](const QString& file, int flags) {
+            if (sys::File original = account.open(file.toStdString(), flags); original || kept.empty())
+                return original.release();
+            return account.open(kept, flags).release();
+        });
 }
 
 void JobCurves::readLogs(const Job& job, bool onlyLatest, const std::atomic_bool& cancelled)

@@ -52,7 +52,8 @@ private:
     std::mutex m_mutex;
     JobFiles m_files;
     EventFiles m_eventFiles;
-    QHash<QString, qint64> m_listedBytes; ///< Of each runner's list.
+    QHash<QString, qint64> m_listedBytes;    ///< Of each runner's list.
+    QHash<QString, std::string> m_keptFiles; ///< By the path of each listed event file.
     QHash<QString, QString> m_runOfFolder;
     /// Only for an earlier attempt: when the next one was queued, and the event files that later ones have listed.
     std::optional<Time> m_until;
