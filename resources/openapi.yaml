@@ -683,7 +683,9 @@ paths:
     post:
       operationId: testWebhook
       summary: Send one signed test message, and say how that went
-      parameters: [{$ref: "#/components/parameters/project"}]
+      parameters:
+        - {$ref: "#/components/parameters/project"}
+        - {name: job, in: query, description: One of your own jobs. A masked address is looked up there., schema: {type: string}}
       requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Webhook"}}}}
       responses:
         "200": {description: The answer, content: {application/json: {schema: {$ref: "#/components/schemas/Delivery"}}}}
@@ -1145,7 +1147,7 @@ components:
           properties:
             variables: {type: array, items: {type: string}, description: As NAME=VALUE.}
             umask: {type: integer, minimum: 0}
-            job: {type: string, description: "In place of the other two: one of your own jobs, whose shell this one gets."}
+            job: {type: string, description: "In place of the other two: one of your own jobs, whose shell and masked secrets this one gets."}
         compute: {$ref: "#/components/schemas/Compute"}
         slurm:
           type: object

@@ -109,7 +109,7 @@ void printWarnings(Session& session, const JobSpec& spec)
                 staying << inQuotes(entry.path);
         }
         if (!staying.isEmpty())
-            printLine(Tr::tr("note: Large data and secrets are not sent: %1. The job finds them only if its computer "
+            printLine(Tr::tr("note: Large data and keys are not sent: %1. The job finds them only if its computer "
                              "has the same paths. Otherwise make them a data source or a credential.")
                           .arg(staying.join(", ")),
                       stderr);

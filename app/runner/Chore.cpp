@@ -10,6 +10,7 @@
 #include <filesystem>
 #include <thread>
 
+#include <algorithm>
 #include <fcntl.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -17,6 +18,17 @@
 
 namespace ty::runner {
 namespace {
+
+/// The launch has a proxy's address only masked, if that has a password.
+Entry withToolSecrets(Entry entry)
+{
+    for (auto& [name, value] : entry.launch.toolVariables) {
+        const auto secret = std::ranges::find(entry.secrets.variables, name, &run::Variables::value_type::first);
+        if (secret != entry.secrets.variables.end())
+            value = secret->second;
+    }
+    return entry;
+}
 
 Errand errandFor(const Entry& entry)
 {
@@ -52,7 +64,7 @@ Chore::Chore(const Entry& entry, const std::function<bool(const Errand&)>& work)
     sys::setOwnMarker(entry.launch.marker);
     sys::restoreDefaultSignals();
     try {
-        ::_exit(work(errandFor(entry)) ? 0 : 1);
+        ::_exit(work(errandFor(withToolSecrets(entry))) ? 0 : 1);
     } catch (...) { // Nothing may unwind into the runner's own frames.
         ::_exit(2);
     }

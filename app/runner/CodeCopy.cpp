@@ -71,9 +71,25 @@ void placeEntries(const Errand& errand, const run::Manifest& entries, const fs::
             errand.note(run::EventType::Warning,
                         sys::inQuotes(entry.path) + " is not in the job's folder. It was not copied, and there is no "
                             + sys::inQuotes(entry.content) + " here to link.");
+        } else if (entry.standsForSecretFile() && !errand.secrets.files.contains(entry.path)) {
+            errand.note(
+                run::EventType::Warning,
+                sys::inQuotes(entry.path)
+                    + " is not in the job's folder. It may hold secrets, so only the jobs of whoever sent it get it.");
         } else {
             fs::create_symlink(entry.content, path);
         }
+    }
+}
+
+void placeSecretFiles(const Errand& errand)
+{
+    const fs::path folder = errand.launch.secretFolder();
+    for (const auto& [path, bytes] : errand.secrets.files) {
+        fs::create_directories((folder / path).parent_path());
+        fs::permissions(folder, fs::perms::owner_all);
+        if (!sys::writeAtomically(folder / path, {bytes.data(), bytes.size()}))
+            sys::throwLastError(folder / path);
     }
 }
 
@@ -109,7 +125,7 @@ void noteLinks(const Errand& errand, const run::Manifest& manifest)
 void gatherStrays(const run::Launch& launch)
 {
     const fs::path copy = launch.ownFolder();
-    std::set<fs::path> ours{"attempts", "output", "checkpoints", "mpi", "mirror", "snapshot"};
+    std::set<fs::path> ours{"attempts", "output", "checkpoints", "mpi", "mirror", "snapshot", run::secretFilesName};
     if (launch.isInPod || !launch.sources.empty())
         ours.insert("data");
     const std::vector<fs::path> entries(fs::directory_iterator(copy.parent_path()), {});
@@ -217,6 +233,7 @@ void makeCopy(const Errand& errand)
 {
     const run::Launch& launch = errand.launch;
     const std::string list = trimmedListOf(launch);
+    placeSecretFiles(errand);
     if (!fs::exists(launch.ownFolder())) {
         // Under another name first, so that a copy that is cut short is never taken for the code.
         const fs::path draft = launch.ownFolder() + ".partial";
@@ -241,6 +258,7 @@ void trimCopy(const run::Launch& launch)
 {
     if (launch.codeSource.empty())
         return;
+    sys::removeTree(launch.secretFolder());
     try {
         // With a list, this attempt has ended before it had its copy back.
         if (!fs::exists(trimmedListOf(launch)) && !fs::is_symlink(launch.ownFolder())) {

@@ -52,8 +52,10 @@ std::vector<std::string> taskCommandOf(const Entry& entry)
     if (entry.launch.script.empty() && !arguments.empty() && arguments.front() == run::imageCommand
         && !entry.launch.apptainer.image.empty())
         arguments.front() = "/.singularity.d/runscript";
+    const auto unmasked = entry.secrets.scripts.find(entry.launch.script);
+    const std::string& script = unmasked == entry.secrets.scripts.end() ? entry.launch.script : unmasked->second;
     try {
-        return withShellHooks(entry.folder, entry.launch.script, arguments);
+        return withShellHooks(entry.folder, script, arguments);
     } catch (const std::system_error& error) {
         giveUp(entry, "The run folder could not be written to: " + error.code().message() + '.');
     }
@@ -79,7 +81,8 @@ void addWayBack(std::vector<std::string>& command, const char* verb, const Entry
 {
     const run::Secrets needed{.variables = entry.secrets.variables,
                               .arguments = entry.secrets.arguments,
-                              .shellVariables = entry.secrets.shellVariables};
+                              .shellVariables = entry.secrets.shellVariables,
+                              .scripts = entry.secrets.scripts};
     const int secrets = ::dup(sys::File::inMemory(run::serialize(needed)).fd());
     command.insert(command.end(),
                    {verb, entry.folder.path, entry.isTask ? "task" : "session", std::to_string(secrets)});

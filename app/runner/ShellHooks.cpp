@@ -88,8 +88,10 @@ std::vector<std::string> commandForScript(const run::RunFolder& folder, const st
     if (shell == "/bin/sh")
         return {shell, "-c", runText, "sh", script};
     // Under `-c`, bash forgets a background job as soon as that has ended. It does not when it reads a file.
+    // The file goes once it is open, since the script may hold a secret.
     if (mayStartBackgroundJob(script))
-        return {shell, writeShellFile(folder, "command.sh", "BASH_ARGV0=bash; " + script + '\n')};
+        return {shell, writeShellFile(folder, "command.sh",
+                                      "command -p rm -f \"$0\" 2>/dev/null; BASH_ARGV0=bash; " + script + '\n')};
     return {shell, "-c", script, "bash"};
 }
 

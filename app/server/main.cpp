@@ -5,6 +5,7 @@
 #include "app/server/dialects/tensorone/TensorOne.h"
 #include "app/server/engines/local/LocalEngine.h"
 #include "app/server/host/Secret.h"
+#include "app/server/jobs/SecretUpgrade.h"
 #include "models/domain/Background.h"
 #include "models/domain/Refusals.h"
 #include "models/domain/Text.h"
@@ -40,13 +41,14 @@ Result<> serve(const Accounts& accounts, const DataFolder& data, const Reach& re
 
     Database& database = **opened;
     const JobFiles files{data, &accounts};
-    const Snapshots snapshots(files);
+    const Snapshots snapshots(files, *vault);
     LocalEngine engine;
     JobStore store(database);
     LibraryService library(database, store, accounts, *vault, engine.machine());
     Members members(database, accounts);
     JobLedger ledger(database, store, files);
-    WebhookService webhooks(database, ledger, library, reach.webhooks);
+    WebhookService webhooks(database, store, ledger, library, reach.webhooks);
+    const SecretUpgrade secretUpgrade(database, store, ledger, library, snapshots, files);
     UsageLog usage(database, ledger);
     RuleBook rules(database);
     Dispatcher dispatcher(database, store, ledger, engine, library, rules, members, files);
@@ -72,6 +74,7 @@ Result<> serve(const Accounts& accounts, const DataFolder& data, const Reach& re
     });
     CurveService curves(ledger, store, files);
     ViewerService viewers({jobs, ledger, dispatcher, library, curves, sites, files, token, reach.links});
+    QObject::connect(&tokens, &Tokens::ended, &viewers, &ViewerService::stopMadeBy);
     QObject::connect(&viewers, &ViewerService::changed, &feed, &ChangeFeed::announceViewers);
     QObject::connect(&queue, &QueueService::changed, &feed, &ChangeFeed::announceQueue);
     QObject::connect(&clusters, &ClusterService::queueChanged, &feed, &ChangeFeed::announceQueue);

@@ -257,11 +257,11 @@ Call<Page<Delivery>> Api::deliveries(const QString& id, const QString& cursor)
     return json<Page<Delivery>>({"GET", "/jobs/" + id + "/deliveries", given({{"cursor", cursor}})});
 }
 
-Call<Delivery> Api::testWebhook(const Webhook& webhook, const QString& project)
+Call<Delivery> Api::testWebhook(const Webhook& webhook, const QString& project, const QString& job)
 {
     return json<Delivery>({.method = "POST",
                            .path = "/webhooks/test",
-                           .query = given({{"project", project}}),
+                           .query = given({{"project", project}, {"job", job}}),
                            .body = toJson(webhook),
                            .patience = endless});
 }

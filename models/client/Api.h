@@ -111,7 +111,8 @@ public:
     Call<Estimate> estimate(const QString& id);
     Call<Page<Checkpoint>> checkpoints(const QString& id);
     Call<Page<Delivery>> deliveries(const QString& id, const QString& cursor = {});
-    Call<Delivery> testWebhook(const Webhook& webhook, const QString& project);
+    /// A masked address is looked up in `job`.
+    Call<Delivery> testWebhook(const Webhook& webhook, const QString& project, const QString& job = {});
     Call<WebhookKey> webhookKey();
 
     /// Of the clusters, as last seen. The second connects to one that has never been tried.

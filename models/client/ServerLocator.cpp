@@ -9,6 +9,7 @@
 #include <QProcess>
 #include <QTimer>
 
+#include <QUrl>
 #include <fcntl.h>
 
 namespace ty {
@@ -78,10 +79,14 @@ ServerLocator ServerLocator::standard()
         url.chop(1);
     if (url.endsWith("/api/v1"))
         url.chop(7);
-    if (!url.isEmpty())
-        locator.remote = ServerAddress{url.contains("://") ? url : "http://" + url,
-                                       qEnvironmentVariable("TRAINYARD_TOKEN").trimmed(), 0,
-                                       qEnvironmentVariable("TRAINYARD_FINGERPRINT").trimmed()};
+    if (url.isEmpty())
+        return locator;
+    const QString fingerprint = qEnvironmentVariable("TRAINYARD_FINGERPRINT").trimmed();
+    if (!url.contains("://")) {
+        const bool isPersonalServer = fingerprint.isEmpty() && isLoopbackHost(QUrl("//" + url).host());
+        url.prepend(isPersonalServer ? "http://" : "https://");
+    }
+    locator.remote = ServerAddress{url, qEnvironmentVariable("TRAINYARD_TOKEN").trimmed(), 0, fingerprint};
     return locator;
 }
 
@@ -92,6 +97,9 @@ bool ServerLocator::isLocked() const
 
 Result<ServerAddress> ServerLocator::find() const
 {
+    if (remote && QUrl(remote->url).scheme() == "http" && !isLoopbackHost(QUrl(remote->url).host()))
+        return Error{ErrorCode::Invalid, Tr::tr("Over http:// your token would cross the network in the clear. Use "
+                                                "https://, or an ssh tunnel to a port on this computer.")};
     if (remote)
         return *remote;
     QFile file(data.addressFile());

@@ -1,5 +1,7 @@
 #include "models/domain/CallerShell.h"
 
+#include "models/domain/Secrets.h"
+
 #include <QDir>
 #include <QRegularExpression>
 
@@ -78,7 +80,7 @@ CallerShell portablePart(const CallerShell& shell)
     for (const QString& variable : shell.variables) {
         const QString name = variableName(variable);
         if (name.contains(setting) && !name.contains(ofMachine) && !namesSecret(name)
-            && !variable.section('=', 1).contains(pathOrAddress))
+            && secretsIn(name, variable.section('=', 1)).isEmpty() && !variable.section('=', 1).contains(pathOrAddress))
             portable.variables << variable;
     }
     return portable;
@@ -112,27 +114,6 @@ JobSpec withShellSettled(JobSpec spec, bool hasChosenEnvironment, bool sharesDis
     if (spec.shell == CallerShell{})
         spec.shell.reset();
     return spec;
-}
-
-QString secretIn(const QString& name, const QString& value)
-{
-    // A shorter one is rather a switch or a number, and would be masked all over the log.
-    constexpr qsizetype shortest = 8;
-    static const QRegularExpression token(
-        R"(^(hf_|gh[pousr]_|github_pat_|glpat-|sk-|xox[abp]-|AKIA|ASIA|AIza|pypi-|wandb_v\d_)[\w-]{16,}\z|PRIVATE KEY-----)");
-    static const QRegularExpression password(R"(://[^/:@\s]*:([^/@\s]{4,})@)");
-    const bool isPath = value.startsWith('/') || value.startsWith("~/") || value.startsWith("./");
-    if (value.contains(token) || (namesSecret(name) && value.size() >= shortest && !isPath))
-        return value;
-    return password.match(value).captured(1);
-}
-
-bool namesSecret(const QString& name)
-{
-    static const QRegularExpression word(
-        R"((^|_)(TOKEN|SECRET|PASS(WORD|WD|PHRASE)?|PWD|PAT|(API|ACCESS|PRIVATE)?KEY|CREDENTIALS?|AUTH|WEBHOOK|DSN)(_|\z))",
-        QRegularExpression::CaseInsensitiveOption);
-    return name.contains(word);
 }
 
 } // namespace ty

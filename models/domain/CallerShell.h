@@ -19,9 +19,4 @@ std::optional<Environment> activeEnvironment(const CallerShell& shell);
 /// A job that has chosen no environment gets the active one, and any other gets none of that.
 JobSpec withShellSettled(JobSpec spec, bool hasChosenEnvironment, bool sharesDisk);
 
-/// The part of a variable's value that its name or its shape marks as a secret. Empty if there is none.
-QString secretIn(const QString& name, const QString& value);
-/// Whether a variable's name says that its value is a secret.
-bool namesSecret(const QString& name);
-
 } // namespace ty

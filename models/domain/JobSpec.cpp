@@ -97,17 +97,6 @@ QString sensitiveWarning()
         "computer can see it. A credential in a variable is not.");
 }
 
-JobSpec masked(JobSpec spec)
-{
-    for (Parameter& parameter : spec.parameters) {
-        if (spec.isSensitive(parameter.name))
-            parameter.values.fill(secretMask);
-    }
-    if (spec.shell)
-        spec.shell->variables.clear();
-    return spec;
-}
-
 JobSpec overlay(JobSpec base, const JobSpec& spec)
 {
     for (const auto text : {&JobSpec::name, &JobSpec::description, &JobSpec::project, &JobSpec::templateName,

@@ -85,7 +85,8 @@ struct Variable {
 struct CallerShell {
     QStringList variables; ///< As NAME=VALUE. A stored job has them only sealed.
     std::optional<int> umask;
-    QString job; ///< The id of the job that has them sealed. A copy of its spec gets them, if its owner submits that.
+    QString
+        job; ///< The job that has them and the spec's other secrets sealed. Its owner's copy of the spec gets those.
 
     bool operator==(const CallerShell&) const = default;
 };
@@ -183,8 +184,6 @@ inline constexpr QLatin1String secretMask("********");
 inline constexpr qsizetype shortestSecret = 4;
 inline constexpr Duration defaultStopGrace = std::chrono::seconds(30);
 
-/// With the values of its sensitive parameters hidden, and without its shell's variables.
-JobSpec masked(JobSpec spec);
 /// What a user must know before they give a sensitive parameter.
 QString sensitiveWarning();
 

@@ -2,6 +2,7 @@
 
 #include "models/domain/JobName.h"
 #include "models/domain/Locations.h"
+#include "models/domain/Secrets.h"
 #include "models/domain/Text.h"
 
 namespace ty {
@@ -345,13 +346,15 @@ LibraryItem Library::templateFrom(const JobSpec& spec) const
 
     for (const Parameter& parameter : std::exchange(part.parameters, {})) {
         const DeclaredParameter* declared = item.form.parameter(parameter.name);
-        if (!declared && spec.isSensitive(parameter.name))
+        const bool isHidden = spec.isSensitive(parameter.name)
+                              || secretsIn(parameter.name, parameter.values.value(0)).contains(secretMask);
+        if (!declared && isHidden)
             item.form.parameters << DeclaredParameter{.name = parameter.name, .required = true, .sensitive = true};
         else if (!declared && !parameter.isList && !parameter.values.value(0).isEmpty())
             item.form.parameters << DeclaredParameter{.name = parameter.name, .defaultValue = parameter.values.first()};
         else if (!declared || declared->flag)
             part.parameters << parameter;
-        else if (spec.isSensitive(parameter.name))
+        else if (isHidden)
             item.form.parameters[declared - item.form.parameters.constData()].hide();
         else
             item.form.parameters[declared - item.form.parameters.constData()].defaultValue = parameter.values.value(0);

@@ -3,6 +3,7 @@
 #include "models/domain/Document.h"
 #include "models/domain/JobName.h"
 #include "models/domain/Limits.h"
+#include "models/domain/Secrets.h"
 #include "models/domain/Text.h"
 
 namespace ty {
@@ -17,7 +18,7 @@ QList<FieldError> checkSweep(const JobSpec& spec)
         else if (std::ranges::any_of(spec.sweep.first(i),
                                      [&swept](const Parameter& other) { return sameKey(other.name, swept.name); }))
             note(Tr::tr("%1 is swept twice.").arg(inQuotes(swept.name)));
-        else if (spec.isSensitive(swept.name))
+        else if (spec.isSensitive(swept.name) || !secretsIn(swept.name, swept.values.value(0)).isEmpty())
             note(Tr::tr("A sensitive parameter cannot be swept, since the values name the jobs."));
         else if (swept.values.isEmpty())
             note(Tr::tr("List the values to try, such as [0.1, 0.01]."));

@@ -5,6 +5,7 @@
 #include "models/domain/Paths.h"
 #include "models/domain/Text.h"
 #include "models/snapshot/CodeWalk.h"
+#include "models/snapshot/SecretFiles.h"
 
 #include <QDir>
 
@@ -86,17 +87,22 @@ Result<std::vector<CodeEntry>> gitEntries(const GitRecord& record, const fs::pat
 {
     const std::string prefix = place / "";
     std::map<std::string, const CodeEntry*> copied;
+    QList<ProjectFile> files;
     for (const CodeEntry& entry : entries) {
         if (entry.path.native().starts_with(prefix))
             copied.emplace(entry.path.native().substr(prefix.size()), &entry);
+        if (entry.kind == CodeEntry::Kind::File)
+            files << ProjectFile{fromUtf8(entry.path.native()), entry.mode, entry.size};
     }
-    if (const Result<> written = record.write(scratch, copied); !written)
-        return written.error();
+    for (const QString& secret : secretFilesAmong(files)) // No version of these gets into the record.
+        copied.erase(fs::path(secret.toStdString()).lexically_relative(place.empty() ? "." : place));
+    if (const Result<> recorded = record.write(scratch, copied); !recorded)
+        return recorded.error();
 
-    std::vector<fs::path> files(fs::recursive_directory_iterator(scratch), {});
-    std::ranges::sort(files);
+    std::vector<fs::path> written(fs::recursive_directory_iterator(scratch), {});
+    std::ranges::sort(written);
     std::vector<CodeEntry> added{{CodeEntry::Kind::Folder, place / ".git"}};
-    for (const fs::path& file : files) {
+    for (const fs::path& file : written) {
         CodeEntry& entry =
             added.emplace_back(CodeEntry::of(place / ".git" / file.lexically_relative(scratch), file).value());
         // So that the same project gives the same snapshot.

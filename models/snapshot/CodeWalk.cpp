@@ -4,6 +4,7 @@
 #include "models/domain/Paths.h"
 #include "models/domain/Text.h"
 #include "models/snapshot/Project.h"
+#include "models/snapshot/SecretFiles.h"
 
 #include <QDir>
 
@@ -172,7 +173,7 @@ void CodeWalk::sortOut(const Place& place, const fs::path& name, std::vector<Can
             copy(place, *entry, false);
     } else if (::access(entry->source.c_str(), isFolder ? R_OK | X_OK : R_OK) != 0) {
         link(*entry, std::nullopt); // The job then fails as it would have in place, and only if it needs this.
-    } else if (isPrivateKey(textOf(name)) || (mayHoldSecrets(textOf(name)) && isIgnoredByGit(*entry))) {
+    } else if (mustStayAtHome(*entry)) {
         link(*entry, BulkyEntry::Kind::Secret);
     } else if (isFolder) {
         sortOutFolder(place, *entry, candidates);
@@ -315,6 +316,15 @@ FolderRole CodeWalk::roleOf(const Place& place, const CodeEntry& folder) const
 Weight CodeWalk::largestCopied(FolderRole role) const
 {
     return role == FolderRole::Data && m_code.use == CodeFolder::Use::Here ? largestUnlinkedData : largestUnlinked;
+}
+
+/// A small secret file goes along, and the server seals it.
+bool CodeWalk::mustStayAtHome(const CodeEntry& entry) const
+{
+    const QString name = textOf(entry.path.filename());
+    const bool isSealable = entry.kind == CodeEntry::Kind::File && entry.size <= largestSecretFile;
+    return isPrivateKey(name)
+           || (!isSealable && mayHoldSecrets(name) && (name.startsWith('.') || isIgnoredByGit(entry)));
 }
 
 bool CodeWalk::isIgnoredByGit(const CodeEntry& entry) const

@@ -51,6 +51,7 @@ private:
 
     FolderRole roleOf(const Place& place, const CodeEntry& folder) const;
     Weight largestCopied(FolderRole role) const;
+    bool mustStayAtHome(const CodeEntry& entry) const;
     bool isIgnoredByGit(const CodeEntry& entry) const;
     /// Whether git tracks it or the command names it, or something in it.
     bool isAskedFor(const std::filesystem::path& path) const;

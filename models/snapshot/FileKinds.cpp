@@ -111,7 +111,18 @@ bool mayHoldSecrets(const QString& name)
     static const QRegularExpression secret =
         inAnyCase(R"(^\.(env(rc|\..+)?|netrc|pypirc|aws|kube|kaggle)\z|\.(env|pem|key|p12)\z|^kaggle\.json\z)"
                   R"(|(^|[-_.])(secrets?|credentials?|token|(api[-_]?)?keys?|service[-_]account)(\.[\w.]+)?\z)");
-    return name.contains(secret) && !isCodeName(name);
+    static const QRegularExpression example = inAnyCase(R"([-_.](example|sample|template|dist|pub)(\.|\z))");
+    return name.contains(secret) && !isCodeName(name) && !name.contains(example);
+}
+
+bool isSecretFile(const QString& path)
+{
+    const QStringList names = path.split('/');
+    const auto isHiddenSecret = [](const QString& name) {
+        return name.startsWith('.') && name != ".env" && mayHoldSecrets(name);
+    };
+    return mayHoldSecrets(names.last()) || std::ranges::any_of(names, isPrivateKey)
+           || std::ranges::any_of(names, isHiddenSecret);
 }
 
 } // namespace ty

@@ -27,5 +27,7 @@ bool isLeftover(const QString& name, bool isFolder, FolderRole role);
 bool isPrivateKey(const QString& name);
 /// Such as `.env`.
 bool mayHoldSecrets(const QString& name);
+/// Either of the two, by its own name or that of a folder such as `.aws`.
+bool isSecretFile(const QString& path);
 
 } // namespace ty

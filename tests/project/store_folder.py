@@ -74,7 +74,7 @@ def answers_of(client, version):
 def anonymous(entry):
     entry.uid, entry.gid, entry.uname, entry.gname = 0, 0, "", ""
     is_transient = entry.name in ("data/server.json", "data/server.lock", "data/server.log") or "reserve" in entry.name
-    return None if is_transient or not (entry.isfile() or entry.isdir()) else entry
+    return None if is_transient or not (entry.isfile() or entry.islnk() or entry.isdir()) else entry
 
 
 def main():

@@ -156,7 +156,7 @@ private slots:
         Yard yard;
         const QString show = "stat -c '%n %a %y' a b c";
         const QString before =
-            shell(yard, "echo x | tee a b > c; chmod 600 a; chmod 775 b; touch -d 2020-02-02 c; " + show);
+            shell(yard, "echo x | tee a b > c; chmod 640 a; chmod 775 b; touch -d 2020-02-02 c; " + show);
         QCOMPARE(QString(yard.log(yard.run(show, "code: " + yard.path()).id)).trimmed(), before);
     }
 

@@ -13,7 +13,8 @@ class SecretTest : public QObject {
     static QStringList filesWith(const QString& folder, const QByteArray& text)
     {
         QStringList found;
-        for (QDirIterator files(folder, QDir::Files | QDir::Hidden, QDirIterator::Subdirectories); files.hasNext();) {
+        for (QDirIterator files(folder, QDir::Files | QDir::Hidden | QDir::NoSymLinks, QDirIterator::Subdirectories);
+             files.hasNext();) {
             if (readFile(files.next()).contains(text))
                 found << files.filePath();
         }
@@ -27,7 +28,106 @@ class SecretTest : public QObject {
         });
     }
 
+    static QString allThatIsShown(Yard& yard, const QString& id)
+    {
+        return yard.say({"show", id, "--json"}) + yard.say({"export", id}) + yard.say({"events", id}) + yard.log(id)
+               + yard.say({"webhook", "deliveries", id}) + toJson(must(yard.api().asTemplate(id).wait()));
+    }
+
 private slots:
+    void aSecretThatIsJustTypedIsSealedAndMasked()
+    {
+        Yard yard;
+        Receiver receiver;
+        yard.write("show.sh", "echo $HF_TOKEN $DB \"$@\" | tee >(rev >seen); sleep 0.2; exit 1");
+        const Job job = yard.run("true & DB=pg://me:typed-one@db bash show.sh --api-key typed-two \"$@\"",
+                                 "env: {HF_TOKEN: typed-three}\nparameters: {password: typed-four}\nwebhooks: [{url: "
+                                     + receiver.url("/typed-five") + "}]");
+        const QByteArray seen = "typed-three pg://me:typed-one@db --api-key typed-two --password=typed-four";
+        VERIFY_CONTAINS(shell(yard, "rev seen"), seen);
+        WAIT_UNTIL(receiver.events().contains("job_failed"));
+        QCOMPARE(receiver.messages.last().path, "/typed-five");
+        QVERIFY(!receiver.messages.last().body.contains("typed-"));
+        QVERIFY(!allThatIsShown(yard, job.id).contains("typed-"));
+        QCOMPARE(filesWith(yard.locator().data.path, "typed-"), QStringList());
+        const Webhook shown = job.spec.receivers().first();
+        QCOMPARE(must(yard.api().testWebhook(shown, {}, job.id).wait()).state, DeliveryState::Delivered);
+
+        JobSpec copy = job.spec;
+        copy.name = "copy";
+        copy.command.script += " --lr 2";
+        yard.waitForEnd(must(yard.api().create(copy, {}, {}).wait()).id);
+        VERIFY_CONTAINS(shell(yard, "rev seen"), seen + " --lr 2");
+
+        yard.write("job.yaml", yard.trainctl({"export", job.id}).output);
+        const QString refusal = yard.say({"submit", "job.yaml", "--name", "again"});
+        for (const char* field : {"env.HF_TOKEN", "command", "parameters.password", "webhooks[0].url"})
+            VERIFY_CONTAINS(refusal, field);
+    }
+
+    void aTemplateKeepsItsSecretsSealedThroughAnEdit()
+    {
+        Yard yard;
+        LibraryItem item = yard.add(
+            "templates", "{name: t, command: 'echo $HF_TOKEN | rev', workdir: none, env: {HF_TOKEN: typed-one}}");
+        QCOMPARE(item.spec.env.first().value, secretMask);
+        must(yard.call({.method = "PUT", .path = "/templates/t", .body = toJson(item)}));
+        QCOMPARE(yard.completedLog(yard.submit("name: a\ntemplate: t").id), "eno-depyt\n");
+        QCOMPARE(filesWith(yard.locator().data.path, "typed-"), QStringList());
+    }
+
+    void aDotEnvReachesTheJobAsSubmittedAndIsKeptNowhere()
+    {
+        Yard yard;
+        yard.write("src/.env", "WANDB_API_KEY=typed-one\n");
+        yard.write("id_rsa", "typed-key");
+        yard.write("src/run.sh", "cat .env; rev .env; git status --short");
+        withGit(yard, "git init -q; git add src; git commit -qm a; echo SEED=1 >>src/.env");
+        yard.trainctl({"queue", "pause"});
+        const QString id = shell(yard, "cd src; " + programPath("trainctl") + " run -- bash run.sh");
+        yard.write("src/.env", "edited");
+        yard.trainctl({"queue", "resume"});
+        const QByteArray log = "WANDB_API_KEY=********\nSEED=1\neno-depyt=YEK_IPA_BDNAW\n1=DEES\n";
+        QCOMPARE(yard.completedLog(id), log);
+        QVERIFY(!yard.file(id, "code/src/.env"));
+        QCOMPARE(filesWith(yard.locator().data.path, "typed-"), QStringList());
+        QCOMPARE(yard.completedLog(yard.trainctl({"rerun", id}).output.trimmed()), log);
+    }
+
+    void secretsThatAnEarlierFormatStoredAreSealed()
+    {
+        Yard yard;
+        const Job job = yard.run("echo $HF_TOKEN | rev; [ $TRAINYARD_ATTEMPT = 2 ]", "env: {HF_OTHER: typed-one}");
+        yard.add("templates", "{name: t, command: x, env: {HF_OTHER: typed-two}}");
+        yard.killServer();
+        yard.write("back.py", R"py(import sqlite3, sys
+with sqlite3.connect(sys.argv[1]) as database:
+    for table in "jobs", "library":
+        database.execute(f"UPDATE {table} SET document = replace(document, 'HF_OTHER', 'HF_TOKEN')")
+    database.execute("INSERT INTO unsealed_jobs SELECT id FROM jobs")
+)py");
+        must(yard.execute("python3", {"back.py", yard.locator().data.database()}));
+        QVERIFY(filesWith(yard.locator().data.path, "typed-").size() >= 2);
+        QVERIFY(!allThatIsShown(yard, job.id).contains("typed-"));
+        QCOMPARE(filesWith(yard.locator().data.path, "typed-"), QStringList());
+        must(yard.api().activate(job.id).wait());
+        QCOMPARE(yard.completedLog(job.id), "eno-depyt\n");
+    }
+
+    void aTokenNeverLeavesThisComputerInTheClear()
+    {
+        const Yard yard;
+        const auto locatorFor = [](const char* url, const char* fingerprint = "") {
+            qputenv("TRAINYARD_URL", url);
+            qputenv("TRAINYARD_FINGERPRINT", fingerprint);
+            return ServerLocator::standard();
+        };
+        QCOMPARE(must(locatorFor("gpu1.example:8443").find()).url, "https://gpu1.example:8443");
+        QCOMPARE(must(locatorFor("localhost:8443", "ab").find()).url, "https://localhost:8443");
+        QCOMPARE(must(locatorFor("[::1]:8443").find()).url, "http://[::1]:8443");
+        QVERIFY(!locatorFor("HTTP://gpu1.example:8443").find());
+    }
+
     void aCredentialReachesTheJobAndIsSeenNowhere_data()
     {
         QTest::addColumn<bool>("inConda");
@@ -150,3 +250,4 @@ TY_TEST(SecretTest);
 } // namespace ty::test
 
 #include "SecretTest.moc"
+#include "tests/support/Receiver.h"

@@ -123,7 +123,7 @@ private slots:
     {
         Yard yard;
         yard.write(".gitignore", ".env\ndata/");
-        yard.write(".env");
+        QVERIFY(QFile::resize(yard.write(".env"), MiB)); // Too large to be sealed.
         yard.write(".env.example");
         QVERIFY(QFile::resize(yard.write("data/a"), 60 * MiB));
         QCOMPARE(filesOf({.code = yard.path()}).join(' '), ".env.example .env@ .gitignore data@");

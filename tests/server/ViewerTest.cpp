@@ -131,6 +131,20 @@ private slots:
         QCOMPARE(fetchRaw(brief), "");
     }
 
+    void aLinkEndsWithTheTokenThatMadeIt()
+    {
+        Yard yard;
+        const ViewerRequest request{.tool = "page", .jobs = {yard.run("true").id}, .allowShared = true};
+        const Viewer own = open(yard, request);
+        ServerAddress address = must(yard.locator().find());
+        address.token = yard.trainctl({"token", "create", "ci"}).output.trimmed();
+        const Viewer scripts = must(Api({.remote = address}).openViewer(request).wait());
+        VERIFY_CONTAINS(fetchRaw(scripts.url), "200 OK");
+        must(yard.trainctl({"token", "revoke", "ci"}));
+        WAIT_UNTIL(fetchRaw(scripts.url).isEmpty());
+        VERIFY_CONTAINS(fetchRaw(own.url), "200 OK");
+    }
+
     void aToolThatCannotStartSaysWhy()
     {
         Yard yard;

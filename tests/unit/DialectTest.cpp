@@ -69,7 +69,7 @@ private slots:
     {
         const QTemporaryDir folder;
         const server::Vault vault = must(server::Vault::open(folder.filePath("key")));
-        const QString key = server::Link{"ada", "/jobs/j-1/logs", m_signedAt}.key(vault);
+        const QString key = server::Link{{"ada"}, "/jobs/j-1/logs", m_signedAt}.key(vault);
         QCOMPARE(must(server::Link::open(key, vault, m_signedAt - Duration(1))).target, "/jobs/j-1/logs");
         VERIFY_CONTAINS(refusalOf(server::Link::open(key, vault, m_signedAt)), "expired");
         VERIFY_CONTAINS(refusalOf(server::Link::open(key.chopped(2), vault, Time())), "not one of this server's");

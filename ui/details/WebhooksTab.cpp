@@ -59,7 +59,7 @@ WebhooksTab::WebhooksTab(JobWatch& watch)
         for (const Webhook& webhook : job.spec.receivers())
             m_receivers->addItem(webhook.url);
         tester->addWidget(makeWebhookTester(m_watch.server(), [this, spec = job.spec] {
-            return std::pair(spec.receivers().value(m_receivers->currentIndex()), spec.project);
+            return std::pair(spec.receivers().value(m_receivers->currentIndex()), spec);
         }));
         renewTabOrder(this);
     });

@@ -13,7 +13,7 @@
 
 namespace ty::ui {
 
-QWidget* makeWebhookTester(LiveServer& server, const std::function<std::pair<Webhook, QString>()>& target)
+QWidget* makeWebhookTester(LiveServer& server, const std::function<std::pair<Webhook, JobSpec>()>& target)
 {
     QPushButton* button = makeButton(Tr::tr("Send test"));
     offerWhileLive(button, server);
@@ -23,11 +23,14 @@ QWidget* makeWebhookTester(LiveServer& server, const std::function<std::pair<Web
     QObject::connect(button, &QPushButton::clicked, outcome, [=, &server] {
         outcome->setText(Tr::tr("Sending…"));
         setInk(outcome, Ink::Muted);
-        const auto [webhook, project] = target();
-        server.api().testWebhook(webhook, project).then(call->next(), [outcome](const Result<Delivery>& tried) {
-            outcome->setText(tried ? tried->message : messagesOrText(tried.error()));
-            setInk(outcome, tried && tried->state == DeliveryState::Delivered ? Ink::Success : Ink::Danger);
-        });
+        const auto [webhook, spec] = target();
+        const QString sealedIn = spec.shell.value_or(CallerShell{}).job;
+        server.api()
+            .testWebhook(webhook, spec.project, sealedIn)
+            .then(call->next(), [outcome](const Result<Delivery>& tried) {
+                outcome->setText(tried ? tried->message : messagesOrText(tried.error()));
+                setInk(outcome, tried && tried->state == DeliveryState::Delivered ? Ink::Success : Ink::Danger);
+            });
     });
     return panel(row({button, {outcome, 1}}));
 }

@@ -6,8 +6,8 @@ class QWidget;
 
 namespace ty::ui {
 
-/// "Send test", with the outcome beside it. `target` gives the webhook and its project.
-QWidget* makeWebhookTester(LiveServer& server, const std::function<std::pair<Webhook, QString>()>& target);
+/// "Send test", with the outcome beside it. `target` gives the webhook and the job that has it.
+QWidget* makeWebhookTester(LiveServer& server, const std::function<std::pair<Webhook, JobSpec>()>& target);
 
 /// Copies the key with which a receiver checks the signatures.
 QWidget* makeSigningKeyButton(LiveServer& server);

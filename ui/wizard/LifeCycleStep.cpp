@@ -44,7 +44,7 @@ LifeCycleStep::LifeCycleStep(JobDraft& draft)
             const Node row = fields->values();
             return std::pair(
                 Webhook{.url = row.value("url").text.trimmed(), .credential = row.value("credential").text},
-                draft.spec().project);
+                draft.spec());
         });
     });
     const auto heading = [](const QString& text) { return makeLabel(text, Type::Strong); };

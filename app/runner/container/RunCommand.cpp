@@ -113,6 +113,8 @@ std::vector<std::string> mountOptions(const run::Launch& launch, const run::RunF
         for (const std::string& path : paths)
             mount(path, path);
     }
+    if (!launch.codeSource.empty() && sys::exists(launch.secretFolder()))
+        mount(launch.secretFolder(), launch.secretFolder());
     for (const std::filesystem::path data : run::dataBesideProject(launch))
         mount(data, std::filesystem::path(launch.ownFolder()).replace_filename(data.filename()), true);
     for (const run::Source& source : launch.sources) {

@@ -132,6 +132,8 @@ struct Launch {
     Source restore;       ///< Where an earlier attempt may have exported its checkpoints.
 
     const std::string& ownFolder() const { return codeTarget.empty() ? workdir : codeTarget; }
+    /// Has Secrets::files while the job runs. The copy has links to them.
+    std::string secretFolder() const;
 };
 
 /// The data folders that a script reaches as `../data` from the top of its project.
@@ -144,7 +146,7 @@ struct Login {
     std::string basic; ///< "username:secret" in Base64.
 };
 
-/// Never written to a disk, and never put on a command line except for `arguments`.
+/// Never written to a disk except for `files`, and never put on a command line except for `arguments` and `scripts`.
 struct Secrets {
     Variables variables;
     std::vector<std::string> arguments; ///< If any, these replace the launch's, in which values are masked.
@@ -152,6 +154,8 @@ struct Secrets {
     std::vector<std::string> masks;
     Variables
         shellVariables; ///< Of the shell that submitted the job. They are set before the environment is activated.
+    std::map<std::string, std::string> scripts;     ///< What a launch's script stands for, if values in it are masked.
+    std::map<std::string, std::vector<char>> files; ///< Such as `.env`, by their paths in the job's copy.
 };
 
 } // namespace ty::run

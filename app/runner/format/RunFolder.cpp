@@ -2,6 +2,7 @@
 
 #include "app/runner/format/Cluster.h"
 #include "app/runner/format/Pod.h"
+#include "app/runner/format/Snapshot.h"
 #include "app/runner/system/Text.h"
 
 #include <nlohmann/json.hpp>
@@ -48,7 +49,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Export, name, from, as, to, ever
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Container, image, runtime, pullPolicy, credential, milliCpus,
                                                 memoryBytes, sharedMemoryBytes, mounts, keepsImageFolder)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Login, type, username, secret, basic)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Secrets, variables, arguments, logins, masks, shellVariables)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Secrets, variables, arguments, logins, masks, shellVariables, scripts,
+                                                files)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Progress, message, fraction)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Launch, version, id, script, arguments, workdir, codeSource,
                                                 foldersToMake, environmentKind, environmentPath, baseVariables,
@@ -80,6 +82,11 @@ std::string LineCount::take(std::string_view written)
             entries.append(reinterpret_cast<const char*>(&lines), sizeof lines);
     }
     return entries;
+}
+
+std::string Launch::secretFolder() const
+{
+    return std::filesystem::path(ownFolder()).replace_filename(secretFilesName);
 }
 
 std::vector<std::string> dataBesideProject(const Launch& launch)

@@ -41,6 +41,13 @@ bool SnapshotEntry::linksToProject(const std::string& origin) const
     return kind == Kind::Link && !origin.empty() && content == fs::path(origin) / path;
 }
 
+SnapshotEntry SnapshotEntry::forSecretFile(const std::string& path)
+{
+    const fs::path inCopy = fs::path("work") / path;
+    const fs::path target = (fs::path(secretFilesName) / path).lexically_relative(inCopy.parent_path());
+    return {.kind = Kind::Link, .path = path, .content = target};
+}
+
 bool SnapshotEntry::matches(std::int64_t sizeNow, std::int64_t modifiedNowNs, std::int64_t precisionNs) const
 {
     // Lustre and others keep only seconds.
@@ -135,6 +142,12 @@ void shareObject(const fs::path& objects, const SnapshotEntry& entry, const fs::
     // The object is damaged or has as many links as it may. On a file system without hard links, the file stays alone.
     ::unlink(object.c_str());
     std::ignore = ::link(file.c_str(), object.c_str());
+}
+
+void removeIfUnused(const fs::path& object)
+{
+    if (std::error_code gone; fs::hard_link_count(object, gone) == 1)
+        fs::remove(object, gone);
 }
 
 void completeSnapshot(const fs::path& snapshot)

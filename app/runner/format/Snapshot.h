@@ -16,6 +16,9 @@ inline constexpr const char* manifestName = ".trainyard-manifest";
 /// Beside the snapshots. An object with no other link is no longer needed.
 inline constexpr const char* objectsName = ".objects";
 
+/// Beside a job's copy. In the place of a secret file, a snapshot has a link that leads there.
+inline constexpr const char* secretFilesName = "secret-files";
+
 struct SnapshotEntry {
     enum class Kind : char { Folder = 'd', File = 'f', Link = 'l' };
 
@@ -35,6 +38,9 @@ struct SnapshotEntry {
     int storedMode() const;
     /// Whether this stands for data that stayed in the project, whose folder is `origin`.
     bool linksToProject(const std::string& origin) const;
+    /// The link that stands for the secret file at `path`.
+    static SnapshotEntry forSecretFile(const std::string& path);
+    bool standsForSecretFile() const { return kind == Kind::Link && content == forSecretFile(path).content; }
     /// Whether a copy that now has this size and time may be unchanged. `precisionNs` is that of the time.
     bool matches(std::int64_t sizeNow, std::int64_t modifiedNowNs, std::int64_t precisionNs = 1) const;
 
@@ -59,6 +65,9 @@ Manifest manifestOf(const std::filesystem::path& snapshot);
 bool linkObject(const std::filesystem::path& objects, const SnapshotEntry& entry, const std::filesystem::path& file);
 /// Makes a file of a new snapshot the entry's object, or replaces it by the object if there is one already.
 void shareObject(const std::filesystem::path& objects, const SnapshotEntry& entry, const std::filesystem::path& file);
+
+/// Does not throw.
+void removeIfUnused(const std::filesystem::path& object);
 
 /// Completes a snapshot of which only the manifest and the files without an object have been sent.
 void completeSnapshot(const std::filesystem::path& snapshot);

@@ -109,6 +109,13 @@ void Tokens::bind(const Caller& caller, QObject* work)
     }
 }
 
+bool Tokens::hasLastedSince(const Caller& caller, Time time) const
+{
+    return caller.token.isEmpty() || std::ranges::any_of(m_tokens, [&](const ApiToken& token) {
+               return holderOf(token) == caller && token.createdAt <= time && !token.hasExpired(now());
+           });
+}
+
 QList<ApiToken> Tokens::list() const
 {
     QList<ApiToken> tokens = m_tokens.values();

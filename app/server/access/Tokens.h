@@ -29,6 +29,9 @@ public:
     /// Notes the use, and deletes `work` once the caller's token is revoked or has expired.
     void bind(const Caller& caller, QObject* work);
 
+    /// Whether the token that the caller had at that time is still good. A later one may have its name.
+    bool hasLastedSince(const Caller& caller, Time time) const;
+
     QList<ApiToken> list() const;
     Result<ApiToken> create(const QString& member, const TokenRequest& request);
     /// Also forgets the member's sign-ins that have expired.

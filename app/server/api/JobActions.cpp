@@ -119,7 +119,7 @@ Result<> submitJob(const RouteCall& call, NewJob job)
 
 void copyCode(const RouteCall& call, const JobSpec& spec, const std::function<void(const Result<SnapshotInfo>&)>& done)
 {
-    const Snapshots& snapshots = call.services.snapshots;
+    const Snapshots snapshots = call.services.snapshots.sentBy(call.member.name);
     const Account* account = &call.account();
     if (!isUrl(spec.code)) {
         const CodeFolder code =

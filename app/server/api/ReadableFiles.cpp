@@ -4,6 +4,7 @@
 #include "app/server/jobs/SubmittedFiles.h"
 #include "models/domain/Paths.h"
 #include "models/domain/Text.h"
+#include "models/snapshot/FileKinds.h"
 
 #include <QSet>
 #include <sys/stat.h>
@@ -27,8 +28,23 @@ OpenFile openFileOf(const std::shared_ptr<sys::File>& file)
 
 } // namespace
 
+bool ReadableFiles::isClosed(const QString& path) const
+{
+    return &reader != &files.accountOf(job) && isSecretFile(plainPath(path));
+}
+
 Result<QList<FileEntry>> ReadableFiles::list(const QString& path, bool recursive, FileScope scope,
                                              const Cancelled& cancelled) const
+{
+    Result<QList<FileEntry>> entries = listAll(path, recursive, scope, cancelled);
+    if (entries)
+        entries->removeIf(
+            [this](const FileEntry& entry) { return entry.kind == FileKind::File && isClosed(entry.path); });
+    return entries;
+}
+
+Result<QList<FileEntry>> ReadableFiles::listAll(const QString& path, bool recursive, FileScope scope,
+                                                const Cancelled& cancelled) const
 {
     const Result<QList<FileEntry>> present = job.spec.isOnCluster()
                                                  ? onCluster().list(path, recursive, cancelled)
@@ -62,6 +78,9 @@ Result<QList<FileEntry>> ReadableFiles::list(const QString& path, bool recursive
 
 Result<OpenFile> ReadableFiles::open(const QString& path) const
 {
+    if (isClosed(path))
+        return pathRefusal(Tr::tr("%1 may hold secrets, so only the job's owner can read it.").arg(inQuotes(path)),
+                           ErrorCode::Forbidden);
     Result<OpenFile> present = openPresent(path);
     if (present || present.error().code != ErrorCode::NotFound)
         return present;

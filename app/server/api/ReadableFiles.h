@@ -23,6 +23,10 @@ struct ReadableFiles {
     Result<OpenFile> open(const QString& path) const;
 
 private:
+    /// Whether it is a file such as `.env` that the job has written, and the reader is not the job's owner.
+    bool isClosed(const QString& path) const;
+    Result<QList<FileEntry>> listAll(const QString& path, bool recursive, FileScope scope,
+                                     const Cancelled& cancelled) const;
     /// One that is in the job's own folders now.
     Result<OpenFile> openPresent(const QString& path) const;
     ClusterTree onCluster() const { return {job, *account, &reader == &files.accountOf(job)}; }

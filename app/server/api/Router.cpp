@@ -151,7 +151,9 @@ Result<> callRoute(const Destination& to, RouteCall call)
 Result<> followLink(RouteCall& call)
 {
     const Result<Link> link = Link::open(call.id, call.services.library.vault(), now());
-    const Result<Member> member = link ? recognize(call.services, call.exchange, {link->member}) : link.error();
+    if (link && !call.services.tokens.hasLastedSince(link->maker, link->madeAt))
+        return Error{ErrorCode::Forbidden, Tr::tr("The token that made this link has ended. Ask for a new link.")};
+    const Result<Member> member = link ? recognize(call.services, call.exchange, link->maker) : link.error();
     if (!member)
         return member.error();
     call.exchange.retarget((apiRoot + link->target).toUtf8());
@@ -159,7 +161,7 @@ Result<> followLink(RouteCall& call)
     const Destination to = destinationOf(call.exchange.request(), {});
     if (!to.route)
         return Error{ErrorCode::NotFound, Tr::tr("This link leads nowhere any more.")};
-    return callRoute(to, {call.services, call.exchange, {link->member}, *member, to.ids});
+    return callRoute(to, {call.services, call.exchange, link->maker, *member, to.ids});
 }
 
 Result<> handleRequest(const Services& services, http::Exchange& exchange, const Destination& to)

@@ -43,7 +43,8 @@ Result<> openViewer(RouteCall& call)
     const QString host = QUrl("https://" + call.exchange.request().headers.value("host"))
                              .adjusted(QUrl::RemovePort | QUrl::RemoveUserInfo)
                              .authority();
-    const Result<Viewer> viewer = request ? call.services.viewers.open(call.member, *request, host) : request.error();
+    const Result<Viewer> viewer =
+        request ? call.services.viewers.open(call.member, call.caller, *request, host) : request.error();
     if (!viewer)
         return viewer.error();
     respondWithViewer(call, viewer->id, waits, 201);

@@ -1,5 +1,7 @@
 #include "app/server/api/Route.h"
+#include "app/server/jobs/TaskSecrets.h"
 #include "models/domain/LifeCycleKeys.h"
+#include "models/domain/Secrets.h"
 
 namespace ty::server {
 namespace {
@@ -27,8 +29,11 @@ Result<> testWebhook(RouteCall& call)
         return project.error();
     if (Result<> allowed = forbid(call.member.whyNotSubmit(*project)); !allowed)
         return allowed;
+    const JobSpec original =
+        sealedSpecOf(call.text("job"), call.member, call.services.store, call.services.library.vault());
     return call.services.webhooks.sendTest(
-        webhook, call.member.name, *project, &call.exchange,
+        unmasked({.webhooks = QList{webhook}}, original).receivers().first(), call.member.name, *project,
+        &call.exchange,
         [&exchange = call.exchange](const Delivery& delivery) { exchange.respond(http::Response::json(delivery)); });
 }
 
@@ -44,7 +49,7 @@ QList<Route> webhookRoutes()
 {
     return {
         {"GET", "/jobs/{id}/deliveries", Needs::SeeJob, {"limit", "cursor"}, withJob(listDeliveries)},
-        {"POST", "/webhooks/test", Needs::Work, {"project"}, testWebhook},
+        {"POST", "/webhooks/test", Needs::Work, {"project", "job"}, testWebhook},
         {"GET", "/webhooks/key", Needs::Member, {}, showWebhookKey},
     };
 }

@@ -12,6 +12,7 @@
 #include "models/domain/JobName.h"
 #include "models/domain/Limits.h"
 #include "models/domain/Paths.h"
+#include "models/domain/Secrets.h"
 #include "models/domain/SourceCheck.h"
 #include "models/domain/SpecCheck.h"
 #include "models/domain/Sweep.h"
@@ -106,12 +107,23 @@ Result<> Admission::checkRight(const QString& project) const
     return accounts.prepare(account);
 }
 
-std::optional<CallerShell> Admission::shellOfOwnJob(const QString& id) const
+JobSpec Admission::withSecretsFilledIn(JobSpec spec) const
 {
-    const std::optional<Job> job = store.find(id);
-    if (!job || (!member.isSole && job->owner != member.name))
-        return std::nullopt;
-    return unsealShell(store.sealedParameters(id), library.vault());
+    if (spec.shell && !spec.shell->job.isEmpty()) {
+        const JobSpec original = sealedSpecOf(spec.shell->job, member, store, library.vault());
+        spec = unmasked(spec, original);
+        spec.shell = original.shell;
+    }
+    if (checkUnmasked(spec).isEmpty())
+        return spec;
+    for (const Reference& reference : referencesOf(spec)) {
+        if (const LibraryItem* item = seen.find(reference.kind, reference.name, spec.project))
+            spec = unmasked(spec, library.sealedPartOf(*item));
+    }
+    JobSpec ofShell;
+    for (const QString& variable : spec.shell.value_or(CallerShell{}).variables)
+        ofShell.env << Variable{variable.section('=', 0, 0), variable.section('=', 1)};
+    return unmasked(spec, ofShell);
 }
 
 QString Admission::readableCodeOf(const JobSpec& spec) const
@@ -219,8 +231,7 @@ Result<JobSpec> Admission::admit(const JobSpec& submitted, const Machine& machin
     if (site)
         spec = ClusterKind::of(*site)->settled(spec, account);
     settleFolder(spec);
-    if (spec.shell && !spec.shell->job.isEmpty())
-        spec.shell = shellOfOwnJob(spec.shell->job);
+    spec = withSecretsFilledIn(spec);
     const bool hasChosenEnvironment =
         submitted.environment || spec.environment->kind != EnvironmentKind::Host || !spec.environment->path.isEmpty();
     spec = withShellSettled(spec, hasChosenEnvironment, !site || site->sharesDisk());
@@ -231,7 +242,8 @@ Result<JobSpec> Admission::admit(const JobSpec& submitted, const Machine& machin
         knownSwitches.insert(yesOrNo, switchesOf(spec, account, readableCodeOf(spec)));
     spec = withSwitches(spec, knownSwitches[yesOrNo]);
     spec.sweep.clear();
-    faults << checkSpec(spec) << checkNeeds(spec, machine) << checkCurvePatterns(spec.curvePatterns);
+    faults << checkSpec(spec) << checkUnmasked(spec) << checkNeeds(spec, machine)
+           << checkCurvePatterns(spec.curvePatterns);
     // A template may have options for several kinds of cluster.
     JobSpec own = spec;
     std::tie(own.slurm, own.kubernetes) = std::tie(submitted.slurm, submitted.kubernetes);

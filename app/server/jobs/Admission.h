@@ -43,8 +43,8 @@ struct Admission : AdmissionParts {
     QList<FieldError> checkCode(const JobSpec& spec) const;
     /// The folder in which the server can read the spec's code, if there is one yet.
     QString readableCodeOf(const JobSpec& spec) const;
-    /// Nothing for a job that is gone, or is another member's.
-    std::optional<CallerShell> shellOfOwnJob(const QString& id) const;
+    /// Fills the masks of a copy in from the member's own job, the library's items and the submitting shell.
+    JobSpec withSecretsFilledIn(JobSpec spec) const;
 };
 
 /// The paths of a resolved spec for a cluster that will not do there. It blocks.

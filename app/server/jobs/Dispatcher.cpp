@@ -1,10 +1,12 @@
 #include "app/server/jobs/Dispatcher.h"
 
 #include "app/server/jobs/ClusterJobs.h"
+#include "app/server/jobs/SealedFiles.h"
 #include "app/server/jobs/TaskOrders.h"
 #include "app/server/jobs/TaskSecrets.h"
 #include "app/server/queue/Gate.h"
 #include "models/domain/Rendezvous.h"
+#include "models/domain/Secrets.h"
 #include "models/domain/Text.h"
 
 #include <QScopedValueRollback>
@@ -118,7 +120,19 @@ std::optional<QString> Dispatcher::expectedWait(const Job& job) const
 
 Result<run::Secrets> Dispatcher::secretsOf(const Job& job) const
 {
-    return secretsFor(job.spec, m_store.sealedParameters(job.id), m_files.foldersOf(job), m_library, job.owner);
+    Result<run::Secrets> secrets =
+        secretsFor(job.spec, m_store.sealedSpec(job.id), m_files.foldersOf(job), m_library, job.owner);
+    if (secrets && !job.spec.snapshot.isEmpty()) {
+        const SealedFiles sealed = SealedFiles::of(m_files.snapshot(job.spec.snapshot), m_library.vault());
+        if (!m_files.accounts->isTeam() || sealed.owner == job.owner)
+            addSecretFiles(sealed.contents, *secrets);
+    }
+    return secrets;
+}
+
+JobSpec Dispatcher::unmaskedSpecOf(const Job& job) const
+{
+    return unmasked(job.spec, unsealSpec(m_store.sealedSpec(job.id), m_library.vault()).value_or(JobSpec{}));
 }
 
 void Dispatcher::changeTogether(const std::function<void()>& change)

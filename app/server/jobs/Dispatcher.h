@@ -35,6 +35,7 @@ public:
     void afterLookingAtGpus(QObject* owner, const std::function<void()>& done);
     /// What its runners, and sessions in them, read first.
     Result<run::Secrets> secretsOf(const Job& job) const;
+    JobSpec unmaskedSpecOf(const Job& job) const;
     bool canPause(const Job& job) const { return m_tracker.canPause(job); }
 
     /// Starts what fits, and tells the others why they wait.

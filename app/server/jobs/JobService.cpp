@@ -8,6 +8,7 @@
 #include "models/domain/JobName.h"
 #include "models/domain/Refusals.h"
 #include "models/domain/Rendezvous.h"
+#include "models/domain/Secrets.h"
 #include "models/domain/Text.h"
 
 namespace ty::server {
@@ -106,15 +107,20 @@ Result<Job> JobService::submit(const Member& member, const JobSpec& spec, Submis
     const Attempt first{.reason = {ReasonCode::Submitted, tr("Submitted by %1.").arg(member.name)}, .queuedAt = time};
     const QString group = admitted->sweepName.isEmpty() ? QString() : newGroupId();
     const std::optional<Reason> wait = m_dispatcher.waitBehindAll(admitted->jobs.first());
+    const bool hasSealedFiles = m_admission.snapshots.hasSealedFiles(admitted->jobs.first().snapshot);
     QList<Job> jobs;
     for (const JobSpec& resolved : admitted->jobs) {
         const QString id = newJobId();
         const Site* site = m_admission.sites.find(resolved.cluster, member.account);
+        const QByteArray sealed = sealSpec(resolved, m_admission.library.vault());
+        JobSpec shown = masked(resolved);
+        if (!sealed.isEmpty() || hasSealedFiles)
+            shown = withSealedIn(id, shown);
         const Job& job =
             jobs.emplace_back(m_ledger.add({.id = id,
                                             .owner = member.name,
                                             .createdAt = time + Duration(jobs.size()), // A script may sort by this.
-                                            .spec = withShellOf(id, masked(resolved)),
+                                            .spec = shown,
                                             .attempts = {first},
                                             .group = group,
                                             .groupName = admitted->sweepName,
@@ -123,8 +129,8 @@ Result<Job> JobService::submit(const Member& member, const JobSpec& spec, Submis
                                             .engine = m_admission.sites.engineOf(resolved.cluster),
                                             .series = submission.series},
                                            wait));
-        if (const QByteArray sealed = sealParameters(resolved, m_admission.library.vault()); !sealed.isEmpty())
-            m_store.setSealedParameters(job.id, sealed);
+        if (!sealed.isEmpty())
+            m_store.setSealedSpec(job.id, sealed);
         recordUses(job, admission.seen);
         if (!site)
             m_files.holdFirstCheckpoint(job, admission.account);
@@ -288,15 +294,16 @@ Result<Job> JobService::rerun(const Member& member, const QString& id, const Rer
             .account = original->account,
             .engine = m_admission.sites.engineOf(original->spec.cluster),
             .rerunOf = id};
-    job.spec = withShellOf(job.id, job.spec);
+    if (job.spec.shell)
+        job.spec = withSealedIn(job.id, job.spec);
     job.spec.name = freeNameFor(job.spec.project, options.name);
     if (site)
         job.clusterFolder = clusterFolderFor(*site, job.id);
     if (job.group.isEmpty() == original->group.isEmpty()) // One job out of a sweep does not take over the sweep's name.
         job.series = original->series;
     job = m_ledger.add(job);
-    if (const QByteArray sealed = m_store.sealedParameters(id); !sealed.isEmpty())
-        m_store.setSealedParameters(job.id, sealed);
+    if (const QByteArray sealed = m_store.sealedSpec(id); !sealed.isEmpty())
+        m_store.setSealedSpec(job.id, sealed);
     recordUses(job, admission.seen);
     if (!site)
         m_files.holdFirstCheckpoint(job, admission.account);

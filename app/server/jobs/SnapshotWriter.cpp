@@ -1,6 +1,7 @@
 #include "app/server/jobs/SnapshotWriter.h"
 
 #include "app/runner/system/Copy.h"
+#include "app/server/jobs/SealedFiles.h"
 #include "models/domain/Units.h"
 
 #include <QCache>
@@ -143,7 +144,7 @@ std::optional<run::Manifest> storeEntries(const std::vector<CodeEntry>& entries,
     for (const CodeEntry& entry : entries) {
         if (isWanted && !isWanted())
             return std::nullopt;
-        if (entry.path == run::manifestName)
+        if (entry.path == run::manifestName || entry.path == sealedFilesName)
             continue;
         if (entry.kind == CodeEntry::Kind::Folder) {
             makeStoredFolder(snapshot / entry.path);
@@ -161,6 +162,7 @@ std::optional<run::Manifest> storeEntries(const std::vector<CodeEntry>& entries,
 run::Manifest storeInPlace(const fs::path& snapshot)
 {
     fs::remove_all(snapshot / run::manifestName);
+    fs::remove_all(snapshot / sealedFilesName);
     run::Manifest manifest = run::listTree(snapshot);
     makeStoredFolder(snapshot);
     for (run::SnapshotEntry& entry : manifest) {

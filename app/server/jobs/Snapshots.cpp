@@ -2,6 +2,7 @@
 
 #include "app/runner/system/Copy.h"
 #include "app/server/jobs/CopyOut.h"
+#include "app/server/jobs/SealedFiles.h"
 #include "app/server/jobs/SnapshotWriter.h"
 #include "models/domain/Background.h"
 #include "models/domain/Paths.h"
@@ -30,12 +31,6 @@ QString newDraftIn(const QString& snapshots)
     return snapshots + "/.draft-" + QUuid::createUuid().toString(QUuid::Id128);
 }
 
-void removeIfUnused(const fs::path& object)
-{
-    if (std::error_code gone; fs::hard_link_count(object, gone) == 1)
-        fs::remove(object, gone);
-}
-
 /// With the objects that no other snapshot has.
 void removeSnapshot(const QString& folder)
 {
@@ -46,17 +41,27 @@ void removeSnapshot(const QString& folder)
     if (!manifest) { // It was cut short, and may have any of them.
         std::error_code fault;
         for (fs::directory_iterator object(objects, fault), end; !fault && object != end; object.increment(fault))
-            removeIfUnused(object->path());
+            run::removeIfUnused(object->path());
         return;
     }
     for (const run::SnapshotEntry& entry : *manifest) {
         if (entry.hasObject())
-            removeIfUnused(objects / entry.objectName());
+            run::removeIfUnused(objects / entry.objectName());
     }
+}
+
+void writeManifest(const QString& snapshot, const run::Manifest& manifest)
+{
+    const std::string file = snapshot.toStdString() + '/' + run::manifestName;
+    if (!sys::writeAtomically(file, run::serializeManifest(manifest)))
+        throw fs::filesystem_error({}, file, std::error_code(errno, std::generic_category()));
+    fs::permissions(file, static_cast<fs::perms>(0444));
 }
 
 bool isAsStored(const CodeEntry& now, const run::SnapshotEntry& stored, const fs::path& snapshot)
 {
+    if (stored.standsForSecretFile())
+        return true;
     if (now.kind == CodeEntry::Kind::Link)
         return stored.kind == run::SnapshotEntry::Kind::Link && stored.content == now.source;
     return stored.matches(now.size, now.modifiedNs)
@@ -98,13 +103,11 @@ Result<SnapshotInfo> Snapshots::add(const std::function<Result<run::Manifest>(co
         const fs::path objects = snapshots.toStdString() + '/' + run::objectsName;
         if (fs::create_directory(objects))
             fs::permissions(objects, fs::perms::owner_all);
-        const Result<run::Manifest> manifest = fill(draft);
+        Result<run::Manifest> manifest = fill(draft);
         if (!manifest)
             return manifest.error();
-        const std::string manifestFile = draft.toStdString() + '/' + run::manifestName;
-        if (!sys::writeAtomically(manifestFile, run::serializeManifest(*manifest)))
-            throw fs::filesystem_error({}, manifestFile, std::error_code(errno, std::generic_category()));
-        fs::permissions(manifestFile, static_cast<fs::perms>(0444));
+        sealSecretFiles(draft, *manifest, m_owner, m_vault);
+        writeManifest(draft, *manifest);
 
         SnapshotInfo info{.id = "s-" + draft.section('-', -1), .files = std::ssize(*manifest)};
         for (const run::SnapshotEntry& entry : *manifest)
@@ -245,6 +248,30 @@ QString Snapshots::folderOf(const QString& id) const
 {
     static const QRegularExpression shape(R"(^s-[0-9a-f]{32}\z)");
     return shape.match(id).hasMatch() && QFileInfo::exists(m_files.snapshot(id)) ? m_files.snapshot(id) : QString();
+}
+
+Snapshots Snapshots::sentBy(const QString& member) const
+{
+    Snapshots own = *this;
+    own.m_owner = member;
+    return own;
+}
+
+bool Snapshots::hasSealedFiles(const QString& id) const
+{
+    return !id.isEmpty() && QFileInfo::exists(m_files.snapshot(id) + '/' + sealedFilesName);
+}
+
+QStringList Snapshots::sealPlainSecrets(const QString& id) const
+{
+    const QString folder = folderOf(id);
+    if (folder.isEmpty() || hasSealedFiles(id))
+        return SealedFiles::of(folder, m_vault).contents.keys();
+    run::Manifest manifest = run::manifestOf(folder.toStdString());
+    const SealedFiles sealed = sealSecretFiles(folder, manifest, m_owner, m_vault);
+    if (!sealed.contents.isEmpty())
+        writeManifest(folder, manifest);
+    return sealed.contents.keys();
 }
 
 QString Snapshots::builtInFolder(const QString& code)

@@ -2,6 +2,7 @@
 
 #include "app/runner/format/Snapshot.h"
 #include "app/server/jobs/JobFiles.h"
+#include "app/server/library/Vault.h"
 #include "models/domain/ServerInfo.h"
 #include "models/snapshot/CodeFolder.h"
 
@@ -11,7 +12,10 @@ namespace ty::server {
 /// on the disk, and may run on any thread.
 class Snapshots {
 public:
-    explicit Snapshots(JobFiles files) : m_files(std::move(files)) {}
+    Snapshots(JobFiles files, Vault vault) : m_files(std::move(files)), m_vault(std::move(vault)) {}
+
+    /// The secret files of what is added through the result go only to this member's jobs.
+    Snapshots sentBy(const QString& member) const;
 
     Result<SnapshotInfo> addArchive(const QString& archiveFile) const;
     /// The same for an archive that the account has uploaded. That is removed, and so are uploads that were given up a
@@ -28,6 +32,9 @@ public:
 
     /// Empty if there is no such snapshot.
     QString folderOf(const QString& id) const;
+    bool hasSealedFiles(const QString& id) const;
+    /// For a snapshot of store format 9. Gives the paths of its secret files. Throws a filesystem_error.
+    QStringList sealPlainSecrets(const QString& id) const;
     /// The resource folder of `builtin:NAME`. Empty if there is none.
     static QString builtInFolder(const QString& code);
     /// Takes it out of use at once, and removes its files in the background.
@@ -41,6 +48,8 @@ private:
     Result<SnapshotInfo> addFolder(const CodeFolder& code, const StillWanted& isWanted = {}) const;
 
     JobFiles m_files;
+    Vault m_vault;
+    QString m_owner;
 };
 
 } // namespace ty::server

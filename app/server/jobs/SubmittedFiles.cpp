@@ -1,6 +1,7 @@
 #include "app/server/jobs/SubmittedFiles.h"
 
 #include "app/server/engines/Mirror.h"
+#include "app/server/jobs/SealedFiles.h"
 #include "models/domain/Paths.h"
 
 #include <QFileInfo>
@@ -21,7 +22,8 @@ bool isByProduct(const QString& path)
 sys::File openInSnapshot(const QString& realSnapshot, const QString& path)
 {
     const QString real = QFileInfo(realSnapshot + path.sliced(codeRoot.size())).canonicalFilePath();
-    if (realSnapshot.isEmpty() || !liesIn(real, realSnapshot) || real == realSnapshot + '/' + run::manifestName)
+    if (realSnapshot.isEmpty() || !liesIn(real, realSnapshot) || real == realSnapshot + '/' + run::manifestName
+        || real == realSnapshot + '/' + sealedFilesName)
         return {};
     return sys::File::openRegular(real.toStdString());
 }

@@ -1,16 +1,20 @@
 #include "app/server/jobs/TaskSecrets.h"
 
 #include "models/domain/CallerShell.h"
+#include "models/domain/Secrets.h"
 #include "models/domain/Text.h"
 #include "models/domain/Wire.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
+#include <QRegularExpression>
 #include <QUrl>
 
 namespace ty::server {
 namespace {
+
+constexpr qsizetype distinctive = 8;
 
 QList<Parameter> hiddenParameters(const JobSpec& spec)
 {
@@ -23,7 +27,6 @@ QList<Parameter> hiddenParameters(const JobSpec& spec)
 /// A secret, and the forms in which programs commonly print one: in a URL, in JSON, in Base64, and line by line.
 void addMasks(const QString& secret, std::vector<std::string>& masks)
 {
-    constexpr qsizetype distinctive = 8;
     const QByteArray bytes = secret.toUtf8();
     QByteArrayList forms{bytes, QUrl::toPercentEncoding(secret),
                          QJsonDocument(QJsonArray{secret}).toJson(QJsonDocument::Compact).sliced(2).chopped(2)};
@@ -46,14 +49,48 @@ void addMasks(const QString& secret, std::vector<std::string>& masks)
     }
 }
 
+/// A short one that the user has not called a secret may well be a word that the log needs, such as `test`.
+void addLikelySecrets(const QStringList& likely, run::Secrets& secrets)
+{
+    for (const QString& secret : likely) {
+        if (secret.size() >= distinctive)
+            addMasks(secret, secrets.masks);
+    }
+}
+
 void addShell(const CallerShell& shell, run::Secrets& secrets)
 {
     for (const QString& variable : shell.variables) {
         const QString name = variable.section('=', 0, 0);
         const QString value = variable.mid(name.size() + 1);
         secrets.shellVariables.emplace_back(name.toStdString(), value.toStdString());
-        if (const QString secret = secretIn(name, value); !secret.isEmpty())
-            addMasks(secret, secrets.masks);
+        addLikelySecrets(secretsIn(name, value), secrets);
+    }
+}
+
+/// What `shown` masks, and `real` has.
+void addHiddenValues(const JobSpec& shown, const JobSpec& real, const JobFolders& folders, run::Secrets& secrets)
+{
+    for (const Variable& variable : real.env) {
+        if (!shown.env.contains(variable))
+            secrets.variables.emplace_back(variable.name.toStdString(), variable.value.toStdString());
+    }
+    const Invocation shownCall = invocationOf(shown, folders);
+    const Invocation realCall = invocationOf(real, folders);
+    if (realCall.script != shownCall.script)
+        secrets.scripts[shownCall.script.toStdString()] = realCall.script.toStdString();
+    if (realCall.arguments != shownCall.arguments) {
+        for (const QString& argument : realCall.arguments)
+            secrets.arguments.push_back(argument.toStdString());
+    }
+
+    addLikelySecrets(secretsIn(real), secrets);
+    for (const Parameter& parameter : hiddenParameters(real)) {
+        for (const QString& value : parameter.values) {
+            addMasks(value, secrets.masks);
+            if (real.parameterStyle == ParameterStyle::Hydra)
+                secrets.masks.push_back(hydraValue(value, false).toStdString());
+        }
     }
 }
 
@@ -78,25 +115,19 @@ bool hasSecrets(const JobSpec& spec)
     return spec.shell || !hiddenParameters(spec).isEmpty() || std::ranges::any_of(referencesOf(spec), isTaskCredential);
 }
 
-QByteArray sealParameters(const JobSpec& spec, const Vault& vault)
+JobSpec sealedSpecOf(const QString& id, const Member& member, const JobStore& store, const Vault& vault)
 {
-    const QList<Parameter> hidden = hiddenParameters(spec);
-    if (hidden.isEmpty() && !spec.shell)
+    const std::optional<Job> job = store.find(id);
+    if (!job || (!member.isSole && job->owner != member.name))
         return {};
-    return vault.seal(toJson(JobSpec{.parameters = hidden, .shell = spec.shell}));
+    return unsealSpec(store.sealedSpec(id), vault).value_or(JobSpec{});
 }
 
-JobSpec withShellOf(const QString& id, JobSpec spec)
+JobSpec withSealedIn(const QString& id, JobSpec spec)
 {
-    if (spec.shell)
-        spec.shell->job = id;
+    spec.shell = spec.shell.value_or(CallerShell{});
+    spec.shell->job = id;
     return spec;
-}
-
-std::optional<CallerShell> unsealShell(const QByteArray& sealed, const Vault& vault)
-{
-    const Result<JobSpec> hidden = fromJson<JobSpec>(vault.unseal(sealed).value_or(QByteArray()));
-    return hidden ? hidden->shell : std::nullopt;
 }
 
 Result<run::Secrets> secretsFor(const JobSpec& spec, const QByteArray& sealed, const JobFolders& folders,
@@ -121,24 +152,26 @@ Result<run::Secrets> secretsFor(const JobSpec& spec, const QByteArray& sealed, c
     if (sealed.isEmpty())
         return secrets;
 
-    const Result<JobSpec> hidden = fromJson<JobSpec>(library.vault().unseal(sealed).value_or(QByteArray()));
+    const std::optional<JobSpec> hidden = unsealSpec(sealed, library.vault());
     if (!hidden)
         return Error::at(
             {{"parameters", Tr::tr("The hidden values were encrypted with a key that is gone. Use Copy & edit, "
                                    "and enter them again.")}});
     addShell(hidden->shell.value_or(CallerShell{}), secrets);
-    if (hidden->parameters.isEmpty())
-        return secrets;
-    for (const QString& argument : invocationOf(overlay(spec, *hidden), folders).arguments)
-        secrets.arguments.push_back(argument.toStdString());
-    for (const Parameter& parameter : hidden->parameters) {
-        for (const QString& value : parameter.values) {
-            addMasks(value, secrets.masks);
-            if (spec.parameterStyle == ParameterStyle::Hydra)
-                secrets.masks.push_back(hydraValue(value, false).toStdString());
-        }
-    }
+    const JobSpec real = overlay(unmasked(spec, *hidden),
+                                 {.parameters = hiddenParameters(overlay(*hidden, {.sensitive = spec.sensitive}))});
+    addHiddenValues(spec, real, folders, secrets);
     return secrets;
+}
+
+void addSecretFiles(const QMap<QString, QByteArray>& files, run::Secrets& secrets)
+{
+    static const QRegularExpression entry(R"(([\w.-]+)["']?[ \t]*[=:][ \t]*["']?([^\s"']+))");
+    for (const auto& [path, bytes] : files.asKeyValueRange()) {
+        secrets.files[path.toStdString()].assign(bytes.begin(), bytes.end());
+        for (const QRegularExpressionMatch& match : entry.globalMatch(QString::fromUtf8(bytes)))
+            addLikelySecrets(secretsIn(match.captured(1), match.captured(2)), secrets);
+    }
 }
 
 } // namespace ty::server

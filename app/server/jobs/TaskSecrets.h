@@ -2,6 +2,7 @@
 
 #include "app/runner/format/Launch.h"
 #include "app/server/library/LibraryService.h"
+#include "app/server/library/SealedSpec.h"
 #include "models/domain/CommandLine.h"
 
 namespace ty::server {
@@ -9,17 +10,17 @@ namespace ty::server {
 /// Whether a task of this spec gets any.
 bool hasSecrets(const JobSpec& spec);
 
-/// The values of the spec's sensitive parameters and its shell's variables, encrypted. Empty if it has neither.
-QByteArray sealParameters(const JobSpec& spec, const Vault& vault);
+/// Empty for a job that is gone, or is another member's.
+JobSpec sealedSpecOf(const QString& id, const Member& member, const JobStore& store, const Vault& vault);
 
-/// For the stored spec of the job `id`, which has the shell's variables sealed.
-JobSpec withShellOf(const QString& id, JobSpec spec);
-/// Nothing if `sealed` has none, or its key is gone.
-std::optional<CallerShell> unsealShell(const QByteArray& sealed, const Vault& vault);
+/// A masked spec as the job `id` stores it, which has sealed values or files.
+JobSpec withSealedIn(const QString& id, JobSpec spec);
 
-/// What a runner needs and its run folder must not hold. `spec` is masked, and `sealed` is from sealParameters().
+/// What a runner needs and its run folder must not hold. `spec` is masked, and `sealed` is from sealSpec().
 /// An error names the field that cannot be filled.
 Result<run::Secrets> secretsFor(const JobSpec& spec, const QByteArray& sealed, const JobFolders& folders,
                                 const LibraryService& library, const QString& member);
+/// By their paths in the job's copy. The secrets in them are masked in the log too.
+void addSecretFiles(const QMap<QString, QByteArray>& files, run::Secrets& secrets);
 
 } // namespace ty::server

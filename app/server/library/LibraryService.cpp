@@ -4,9 +4,11 @@
 #include "app/server/library/BuiltInTemplates.h"
 #include "app/server/library/EnvironmentSearch.h"
 #include "app/server/library/FirstLibrary.h"
+#include "app/server/library/SealedSpec.h"
 #include "app/server/store/StoredDocument.h"
 #include "models/domain/ItemCheck.h"
 #include "models/domain/JobName.h"
+#include "models/domain/Secrets.h"
 #include "models/domain/Text.h"
 
 #include <QUuid>
@@ -44,6 +46,23 @@ bool isSizeOf(const LibraryItem& cluster, const LibraryItem& item)
 bool isOnlyOnClusters(const QString& path, const Locations& locations)
 {
     return !locations.isEmpty() && (path.isEmpty() || locations.values().contains(path));
+}
+
+/// With its parameters' defaults as their values.
+JobSpec partOfJob(const LibraryItem& item)
+{
+    JobSpec part = item.spec;
+    for (const DeclaredParameter& declared : item.form.parameters)
+        part.parameters << Parameter{declared.name, {declared.defaultValue}};
+    return part;
+}
+
+LibraryItem withPartOfJob(LibraryItem item, JobSpec part)
+{
+    for (auto declared = item.form.parameters.rbegin(); declared != item.form.parameters.rend(); ++declared)
+        declared->defaultValue = part.parameters.takeLast().values.first();
+    item.spec = part;
+    return item;
 }
 
 /// `unnamed` more belong to the list.
@@ -146,6 +165,28 @@ Result<Credential> LibraryService::reveal(const QString& name, const QString& pr
             tr("The credential %1 was encrypted with a key that is gone. Enter its secret again.").arg(inQuotes(name))};
     item->credential.secret = QString::fromUtf8(*secret);
     return item->credential;
+}
+
+JobSpec LibraryService::sealedPartOf(const LibraryItem& item) const
+{
+    if (item.kind == LibraryKind::Credential)
+        return {};
+    return unsealSpec(m_store.sealedSecret(storedKey(item)), m_vault).value_or(JobSpec{});
+}
+
+bool LibraryService::sealPlainSecrets()
+{
+    bool hasSealed = false;
+    for (LibraryItem& item : m_library.items) {
+        const JobSpec part = partOfJob(item);
+        if (item.builtIn || masked(part) == part)
+            continue;
+        item = withPartOfJob(item, masked(part));
+        m_store.replace(storedKey(item), item);
+        m_store.setSealedSecret(storedKey(item), sealSpec(part, m_vault));
+        hasSealed = true;
+    }
+    return hasSealed;
 }
 
 std::optional<QString> LibraryService::whyPinned(const LibraryItem& item) const
@@ -284,6 +325,8 @@ Result<LibraryItem> LibraryService::save(const Member& member, const LibraryItem
     if (!item)
         return item;
     const QString secret = std::exchange(item->credential.secret, {});
+    const JobSpec part = unmasked(partOfJob(*item), old ? sealedPartOf(*old) : JobSpec{});
+    *item = withPartOfJob(*item, masked(part));
     if (old) {
         m_store.replace(storedKey(*old), *item);
         *std::ranges::find(m_library.items, storedKey(*old), storedKey) = *item;
@@ -293,7 +336,9 @@ Result<LibraryItem> LibraryService::save(const Member& member, const LibraryItem
         m_store.add(*item);
         m_library.items << *item;
     }
-    if (!secret.isEmpty())
+    if (item->kind != LibraryKind::Credential)
+        m_store.setSealedSecret(storedKey(*item), sealSpec(part, m_vault));
+    else if (!secret.isEmpty())
         m_store.setSealedSecret(storedKey(*item), m_vault.seal(secret.toUtf8()));
     announce();
     return item;
@@ -302,7 +347,7 @@ Result<LibraryItem> LibraryService::save(const Member& member, const LibraryItem
 Result<LibraryItem> LibraryService::duplicate(const Member& member, const LibraryItem& original, const QString& name,
                                               const QString& project)
 {
-    LibraryItem copy = original;
+    LibraryItem copy = withPartOfJob(original, unmasked(partOfJob(original), sealedPartOf(original)));
     copy.project = project;
     copy.title.clear();
     copy.rename(!name.isEmpty() ? name : seenBy(member).freeNameFor(copy.kind, original.name + "-copy", project));

@@ -18,6 +18,10 @@ public:
 
     const Library& library() const { return m_library; }
     const Vault& vault() const { return m_vault; }
+    /// The item's part of a job with the values that it shows masked. Empty if it has none.
+    JobSpec sealedPartOf(const LibraryItem& item) const;
+    /// For the items that store format 9 kept. Gives whether any had a secret.
+    bool sealPlainSecrets();
     /// Without other projects' items, and other members' credentials.
     Library seenBy(const Member& member) const;
     /// The project's own item, or else the shared one.

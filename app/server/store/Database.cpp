@@ -158,6 +158,13 @@ void Database::commitSoon()
         QMetaObject::invokeMethod(this, [this] { std::ignore = commit(); }, Qt::QueuedConnection);
 }
 
+void Database::compact()
+{
+    if (commit() && !m_inTransaction)
+        m_connection->tryExec("VACUUM; PRAGMA wal_checkpoint(TRUNCATE)");
+    reserveRoom();
+}
+
 Result<> Database::commit()
 {
     m_commitPosted = false;

@@ -42,6 +42,8 @@ public:
     /// Whatever acts on a write, or tells anyone of it, belongs here.
     void afterCommit(QObject* owner, std::function<void(const Result<>&)> done);
     Result<> commit();
+    /// Commits, and rewrites the file, so that nothing which has been overwritten or deleted is left in it.
+    void compact();
 
 signals:
     /// What is in memory may now be ahead of the store.

@@ -286,12 +286,12 @@ ItemUses JobStore::jobsUsing(const ItemKey& item, const QStringList& among) cons
     return uses;
 }
 
-void JobStore::setSealedParameters(const QString& id, const QByteArray& sealed)
+void JobStore::setSealedSpec(const QString& id, const QByteArray& sealed)
 {
-    m_database.write("INSERT INTO job_secrets VALUES (?, ?)", {id, sealed});
+    m_database.write("INSERT OR REPLACE INTO job_secrets VALUES (?, ?)", {id, sealed});
 }
 
-QByteArray JobStore::sealedParameters(const QString& id) const
+QByteArray JobStore::sealedSpec(const QString& id) const
 {
     return m_database.read("SELECT sealed FROM job_secrets WHERE job = ?", {id}).value(0).value(0).toByteArray();
 }

@@ -104,8 +104,8 @@ public:
     ItemUses jobsUsing(const ItemKey& item, const QStringList& among = {allProjects}) const;
 
     /// The encrypted values of the job's sensitive parameters.
-    void setSealedParameters(const QString& id, const QByteArray& sealed);
-    QByteArray sealedParameters(const QString& id) const;
+    void setSealedSpec(const QString& id, const QByteArray& sealed);
+    QByteArray sealedSpec(const QString& id) const;
 
     void addSubmission(const Submission& submission);
     std::optional<Submission> findSubmission(const QString& key) const;

@@ -42,8 +42,8 @@ QByteArray LibraryStore::sealedSecret(const ItemKey& key) const
 
 void LibraryStore::setSealedSecret(const ItemKey& key, const QByteArray& sealed)
 {
-    m_database.write("UPDATE library SET secret = ?4 WHERE kind = ?1 AND name = ?2 AND project = ?3", columnsOf(key)
-                                                                                                          << sealed);
+    m_database.write("UPDATE library SET secret = ?4 WHERE kind = ?1 AND name = ?2 AND project = ?3",
+                     columnsOf(key) << QString::fromLatin1(sealed));
 }
 
 } // namespace ty::server

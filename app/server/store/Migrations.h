@@ -190,6 +190,12 @@ CREATE INDEX jobs_by_group_name ON jobs (group_name, project);
     CREATE INDEX jobs_by_series ON jobs (series);
     CREATE INDEX jobs_in_trash ON jobs (purge_at) WHERE purge_at IS NOT NULL;
     )",
+    // Secrets are sealed. That needs the key, so the server works the list of earlier jobs off.
+    R"(
+    ALTER TABLE deliveries ADD COLUMN sealed_url TEXT NOT NULL DEFAULT '';
+    CREATE TABLE unsealed_jobs (job TEXT PRIMARY KEY REFERENCES jobs (id) ON DELETE CASCADE);
+    INSERT INTO unsealed_jobs SELECT id FROM jobs;
+    )",
 };
 
 } // namespace ty::server

@@ -1,4 +1,5 @@
 #include "app/server/store/NoteStore.h"
+#include "models/domain/Secrets.h"
 
 #include <QJsonDocument>
 
@@ -7,7 +8,7 @@ namespace ty::server {
 void NoteStore::set(const QString& subject, const QString& topic, const QJsonObject& note)
 {
     m_database.write("INSERT OR REPLACE INTO notes VALUES (?, ?, ?)",
-                     {subject, topic, QJsonDocument(note).toJson(QJsonDocument::Compact)});
+                     {subject, topic, QJsonDocument(maskedJson({}, note).toObject()).toJson(QJsonDocument::Compact)});
 }
 
 QJsonObject NoteStore::find(const QString& subject, const QString& topic) const

@@ -1,6 +1,7 @@
 #include "app/server/store/Outbox.h"
 
 #include "app/server/store/StoredDocument.h"
+#include "models/domain/Secrets.h"
 
 namespace ty::server {
 namespace {
@@ -15,11 +16,12 @@ QVariant nextTryOf(const Delivery& delivery)
 void Outbox::add(const Parcel& parcel)
 {
     const Delivery& delivery = parcel.delivery;
-    m_database.write(
-        "INSERT INTO deliveries (id, job, attempt, epoch, url, next_try, owner, project, credential, body, document) "
-        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        {delivery.id, parcel.job, delivery.attempt, delivery.epoch.value_or(0), delivery.url, nextTryOf(delivery),
-         parcel.owner, parcel.project, parcel.credential, parcel.body, toJson(delivery)});
+    m_database.write("INSERT INTO deliveries (id, job, attempt, epoch, url, next_try, owner, project, credential, "
+                     "body, document, sealed_url) "
+                     "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                     {delivery.id, parcel.job, delivery.attempt, delivery.epoch.value_or(0), delivery.url,
+                      nextTryOf(delivery), parcel.owner, parcel.project, parcel.credential, parcel.body,
+                      toJson(delivery), parcel.sealedAddress});
 }
 
 void Outbox::update(const Parcel& parcel)
@@ -37,16 +39,31 @@ void Outbox::forget(const QString& job)
         {job});
 }
 
+void Outbox::maskAddress(const QString& job, const QString& url, const QByteArray& sealed)
+{
+    m_database.write("UPDATE deliveries SET url = ?3, sealed_url = ?4, document = json_set(document, '$.url', ?3) "
+                     "WHERE job = ?1 AND url = ?2",
+                     {job, url, maskedAddress(url), sealed});
+}
+
+QList<std::pair<QString, QString>> Outbox::plainAddresses() const
+{
+    QList<std::pair<QString, QString>> addresses;
+    for (const Database::Row& row : m_database.read("SELECT DISTINCT job, url FROM deliveries WHERE sealed_url = ''"))
+        addresses.emplace_back(row[0].toString(), row[1].toString());
+    return addresses;
+}
+
 QList<Parcel> Outbox::due(Time at) const
 {
     QList<Parcel> parcels;
-    for (const Database::Row& row :
-         m_database.read("SELECT document, job, owner, project, credential, body, min(number) FROM deliveries "
-                         "WHERE next_try <= ? GROUP BY url ORDER BY 7",
-                         {toEpochMs(at)})) {
+    for (const Database::Row& row : m_database.read(
+             "SELECT document, job, owner, project, credential, body, min(number), sealed_url FROM deliveries "
+             "WHERE next_try <= ? GROUP BY url ORDER BY 7",
+             {toEpochMs(at)})) {
         for (const Delivery& delivery : storedDocuments<Delivery>({row}))
-            parcels << Parcel{delivery,          row[1].toString(), row[2].toString(),
-                              row[3].toString(), row[4].toString(), row[5].toByteArray()};
+            parcels << Parcel{delivery,          row[1].toString(),    row[2].toString(),   row[3].toString(),
+                              row[4].toString(), row[5].toByteArray(), row[7].toByteArray()};
     }
     return parcels;
 }

@@ -14,6 +14,7 @@ struct Parcel {
     QString project;
     QString credential;
     QByteArray body;
+    QByteArray sealedAddress; ///< The delivery's is masked.
 };
 
 /// The table of webhook deliveries.
@@ -25,6 +26,11 @@ public:
     void update(const Parcel& parcel);
     /// Those of a job that is gone, once they have been dealt with.
     void forget(const QString& job);
+
+    /// Masks an address in the job's deliveries that store format 9 kept.
+    void maskAddress(const QString& job, const QString& url, const QByteArray& sealed);
+    /// The job and the address of each such delivery.
+    QList<std::pair<QString, QString>> plainAddresses() const;
 
     /// For each receiver, the oldest that is due.
     QList<Parcel> due(Time at) const;

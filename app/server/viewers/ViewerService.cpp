@@ -71,7 +71,8 @@ Result<QList<Job>> ViewerService::jobsFor(const Member& member, const ViewerRequ
     return jobs;
 }
 
-Result<Viewer> ViewerService::open(const Member& member, ViewerRequest request, const QString& host)
+Result<Viewer> ViewerService::open(const Member& member, const Caller& caller, ViewerRequest request,
+                                   const QString& host)
 {
     const Result<ToolRecipe> named = recipeNamed(request.tool, m_parts.files.data);
     if (!named)
@@ -90,10 +91,11 @@ Result<Viewer> ViewerService::open(const Member& member, ViewerRequest request, 
                   .folder = request.folder.isEmpty() ? recipe.folder : request.folder,
                   .port = request.port,
                   .owner = member.name};
-    const auto same = std::ranges::find_if(m_viewers, [&wanted](const RunningViewer* other) {
+    const auto same = std::ranges::find_if(m_viewers, [&](const RunningViewer* other) {
         const Viewer& facts = other->facts();
-        return std::tie(facts.tool, facts.jobs, facts.folder, facts.port, facts.owner)
-               == std::tie(wanted.tool, wanted.jobs, wanted.folder, wanted.port, wanted.owner);
+        return m_makers.value(facts.id) == caller
+               && std::tie(facts.tool, facts.jobs, facts.folder, facts.port, facts.owner)
+                      == std::tie(wanted.tool, wanted.jobs, wanted.folder, wanted.port, wanted.owner);
     });
     RunningViewer* viewer = same == m_viewers.end() ? nullptr : *same;
     if (viewer && viewer->facts().state == ViewerState::Failed) // What it lacked may be there by now.
@@ -114,6 +116,7 @@ Result<Viewer> ViewerService::open(const Member& member, ViewerRequest request, 
         if (const Result<> listens = made->listen(m_parts.ports, host); !listens)
             return listens.error();
         viewer = m_viewers.emplace_back(made.release());
+        m_makers.insert(wanted.id, caller);
         connect(viewer, &RunningViewer::changed, this, &ViewerService::changed);
         connect(viewer, &RunningViewer::expired, this, [this, wanted] { std::ignore = stop(wanted.owner, wanted.id); });
         for (qsizetype i = 0; !recipe.runsInJob && wanted.folder.isEmpty() && i < jobs->size(); ++i)
@@ -172,11 +175,17 @@ void ViewerService::stopAllOf(const QString& owner)
     stopWhere([&owner](const RunningViewer& viewer) { return viewer.facts().owner == owner; });
 }
 
+void ViewerService::stopMadeBy(const Caller& caller)
+{
+    stopWhere([&](const RunningViewer& viewer) { return m_makers.value(viewer.facts().id) == caller; });
+}
+
 void ViewerService::stopWhere(const std::function<bool(const RunningViewer&)>& matches)
 {
     const qsizetype removed = m_viewers.removeIf([&](RunningViewer* viewer) {
         if (!matches(*viewer))
             return false;
+        m_makers.remove(viewer->facts().id);
         viewer->disconnect(this);
         qDeleteAll(viewer->findChildren<EventFolder*>());
         viewer->deleteLater();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/server/access/Caller.h"
 #include "app/server/curves/CurveService.h"
 #include "app/server/jobs/JobService.h"
 #include "app/server/jobs/Sites.h"
@@ -27,12 +28,14 @@ public:
 
     explicit ViewerService(Parts parts);
 
-    /// The same request gives the same viewer.
-    Result<Viewer> open(const Member& member, ViewerRequest request, const QString& host);
+    /// The same request with the same token gives the same viewer.
+    Result<Viewer> open(const Member& member, const Caller& caller, ViewerRequest request, const QString& host);
     QList<Viewer> list(const QString& owner) const;
     Result<Viewer> find(const QString& owner, const QString& id) const;
     Result<> stop(const QString& owner, const QString& id);
     void stopAllOf(const QString& owner);
+    /// For a token that has been revoked or has expired.
+    void stopMadeBy(const Caller& caller);
 
 signals:
     void changed();
@@ -45,6 +48,7 @@ private:
     Parts m_parts;
     ToolOrders m_orders{m_parts.dispatcher, m_parts.library, m_parts.sites, m_parts.files};
     QList<RunningViewer*> m_viewers;
+    QHash<QString, Caller> m_makers; ///< By the viewer's id.
 };
 
 } // namespace ty::server

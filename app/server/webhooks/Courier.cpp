@@ -21,7 +21,8 @@ Courier::Receipt receiptFor(const QNetworkReply& reply)
     if (code == 0 && reply.error() == QNetworkReply::OperationCanceledError)
         return {Courier::tr("The receiver did not answer within %1.").arg(formatDuration(receiverPatience))};
     if (code == 0)
-        return {Courier::tr("The receiver could not be reached: %1.").arg(reply.errorString())};
+        return {Courier::tr("The receiver could not be reached: %1.")
+                    .arg(reply.errorString().replace(reply.url().toString(), reply.url().host()))};
     if (code >= 300 && code < 400)
         return {Courier::tr("The receiver answered %1, and redirects are not followed.").arg(code), code, true};
     return {Courier::tr("The receiver answered %1.").arg(code), code, code == 410};

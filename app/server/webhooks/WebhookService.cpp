@@ -1,6 +1,8 @@
 #include "app/server/webhooks/WebhookService.h"
 
 #include "app/server/host/Secret.h"
+#include "app/server/library/SealedSpec.h"
+#include "models/domain/Secrets.h"
 #include "models/domain/Text.h"
 #include "models/domain/Wire.h"
 
@@ -19,7 +21,7 @@ constexpr qint64 mostEpochsAtOnce = 100;
 
 Delivery newDelivery(const QString& url, const QString& event)
 {
-    return {.id = "msg_" + newSecret().left(24), .url = url, .event = event, .createdAt = now()};
+    return {.id = "msg_" + newSecret().left(24), .url = maskedAddress(url), .event = event, .createdAt = now()};
 }
 
 /// Chat services show `text`, and read angle brackets in it as mentions and links.
@@ -47,6 +49,17 @@ QString sentenceFor(const Job& job, WebhookEvent event, std::optional<qint64> ep
         .arg(name);
 }
 
+/// The runner masks the secrets that it knows of. One of store format 9 knew few, and a script may print others.
+Job withoutSecretsInQuotes(Job job, const JobSpec& unmaskedSpec)
+{
+    for (QString* text : {&job.lastOutput, &job.current().reason.text}) {
+        for (const QString& secret : secretsIn(unmaskedSpec))
+            text->replace(secret, secretMask);
+        *text = maskedValue({}, *text);
+    }
+    return job;
+}
+
 void recordTry(Delivery& delivery, const Courier::Receipt& receipt, bool mayRepeat)
 {
     const bool repeats =
@@ -62,13 +75,15 @@ void recordTry(Delivery& delivery, const Courier::Receipt& receipt, bool mayRepe
 
 } // namespace
 
-WebhookService::WebhookService(Database& database, const JobLedger& ledger, const LibraryService& library,
-                               const TargetRule& rule)
-    : m_database(database), m_library(library), m_outbox(database), m_courier(rule)
+WebhookService::WebhookService(Database& database, const JobStore& jobs, const JobLedger& ledger,
+                               const LibraryService& library, const TargetRule& rule)
+    : m_database(database), m_jobs(jobs), m_library(library), m_outbox(database), m_courier(rule)
 {
     connect(&ledger, &JobLedger::moving, this, &WebhookService::noteStatus);
     connect(&ledger, &JobLedger::saving, this, &WebhookService::noteEpochs);
     connect(&ledger, &JobLedger::removed, this, [this](const QString& id) { m_outbox.forget(id); });
+    for (const auto& [job, url] : m_outbox.plainAddresses())
+        m_outbox.maskAddress(job, url, library.vault().seal(url.toUtf8()));
     m_timer.setSingleShot(true);
     m_timer.setTimerType(Qt::PreciseTimer);
     // Nothing is sent that could still be rolled back.
@@ -109,9 +124,14 @@ void WebhookService::noteEpochs(const Job& job)
         announce(job, WebhookEvent::EpochCompleted, epoch);
 }
 
-void WebhookService::announce(const Job& job, WebhookEvent event, std::optional<qint64> epoch)
+void WebhookService::announce(const Job& stored, WebhookEvent event, std::optional<qint64> epoch)
 {
-    for (const Webhook& webhook : job.spec.receivers()) {
+    if (stored.spec.receivers().isEmpty())
+        return;
+    const JobSpec spec =
+        unmasked(stored.spec, unsealSpec(m_jobs.sealedSpec(stored.id), m_library.vault()).value_or(JobSpec{}));
+    const Job job = withoutSecretsInQuotes(stored, spec);
+    for (const Webhook& webhook : spec.receivers()) {
         if (!webhook.wants(event))
             continue;
         Delivery delivery = newDelivery(webhook.url, ty::keyOf(event));
@@ -125,7 +145,8 @@ void WebhookService::announce(const Job& job, WebhookEvent event, std::optional<
         const QJsonObject data{{"job", QJsonDocument::fromJson(toJson(job.summary())).object()},
                                {"timestamp", toIso(happened.value_or(delivery.createdAt))}};
         m_outbox.add({delivery, job.id, job.owner, job.spec.project, webhook.credential,
-                      bodyOf(delivery, sentenceFor(job, event, epoch), data)});
+                      bodyOf(delivery, sentenceFor(job, event, epoch), data),
+                      m_library.vault().seal(webhook.url.toUtf8())});
         afterStoring(job.id);
     }
 }
@@ -150,7 +171,10 @@ Result<Courier::Letter> WebhookService::letterFor(const Parcel& parcel) const
                                               : m_library.reveal(parcel.credential, parcel.project, parcel.owner);
     if (!credential)
         return credential.error();
-    return Courier::Letter{parcel.delivery.id, QUrl(parcel.delivery.url), parcel.body, credential->secret};
+    const QString address = QString::fromUtf8(m_library.vault().unseal(parcel.sealedAddress).value_or(QByteArray()));
+    if (address.isEmpty() || address.contains(secretMask))
+        return Error{ErrorCode::Storage, tr("The address was encrypted with a key that is gone.")};
+    return Courier::Letter{parcel.delivery.id, QUrl(address), parcel.body, credential->secret};
 }
 
 /// One at a time for each receiver, so that a slow one holds up only its own.
@@ -184,9 +208,16 @@ Result<> WebhookService::sendTest(const Webhook& webhook, const QString& owner, 
 {
     if (const std::optional<QString> fault = webhookUrlFault(webhook.url))
         return Error::at({{"url", *fault}});
+    if (const QList<FieldError> faults = checkUnmasked({.webhooks = QList{webhook}}); !faults.isEmpty())
+        return Error::at({{"url", faults.first().message}});
     const Delivery delivery = newDelivery(webhook.url, "test");
-    const Result<Courier::Letter> letter = letterFor(
-        {delivery, {}, owner, project, webhook.credential, bodyOf(delivery, tr("This is a test from Trainyard."), {})});
+    const Result<Courier::Letter> letter = letterFor({delivery,
+                                                      {},
+                                                      owner,
+                                                      project,
+                                                      webhook.credential,
+                                                      bodyOf(delivery, tr("This is a test from Trainyard."), {}),
+                                                      m_library.vault().seal(webhook.url.toUtf8())});
     if (!letter)
         return Error::at({{"credential", letter.error().message}});
     m_courier.send(*letter, receiver, [delivery, done](const Courier::Receipt& receipt) {

@@ -71,7 +71,9 @@ void HandOver::proceed()
 Result<Shipment> HandOver::prepare(Job& job)
 {
     const Result<> folder = m_parts.files.prepare(job);
-    const Result<slurm::Batch> batch = folder ? batchFor(job, m_site) : folder.error();
+    Job withSetup = job;
+    withSetup.spec.slurm = m_parts.dispatcher.unmaskedSpecOf(job).slurm;
+    const Result<slurm::Batch> batch = folder ? batchFor(withSetup, m_site) : folder.error();
     const Result<run::Secrets> secrets = batch ? m_parts.dispatcher.secretsOf(job) : batch.error();
     if (!secrets)
         return secrets.error();

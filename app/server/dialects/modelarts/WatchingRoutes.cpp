@@ -73,7 +73,7 @@ void previewLog(const RouteCall& call, const TaskKey& task)
 void linkToLog(const RouteCall& call, const TaskKey& task)
 {
     const bool downloads = call.exchange.request().headers.value("content-type").startsWith("application/octet-stream");
-    const Link link{call.member.name,
+    const Link link{call.caller,
                     QString("/jobs/%1/logs?attempt=%2&task=%3").arg(task.job, QString::number(task.attempt), task.task),
                     now() + std::chrono::minutes(5),
                     downloads ? "application/octet-stream" : "text/plain; charset=utf-8",

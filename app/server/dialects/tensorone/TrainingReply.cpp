@@ -179,7 +179,7 @@ QJsonArray writeCheckpoints(const QList<Checkpoint>& checkpoints, const RouteCal
     for (const Checkpoint& checkpoint : checkpoints) {
         if (!checkpoint.settled)
             continue;
-        const Link link{call.member.name,
+        const Link link{call.caller,
                         "/jobs/" + call.id + "/files/download?path=checkpoints/"
                             + checkpoint.name.toUtf8().toPercentEncoding(),
                         now() + std::chrono::hours(1)};
