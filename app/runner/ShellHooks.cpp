@@ -32,16 +32,41 @@ std::string writeShellFile(const run::RunFolder& folder, const std::string& name
     return path;
 }
 
+/// Bash has the traps that the hooks need, so it also runs what is meant for `sh`. Then `echo` must do as in that.
+std::vector<std::string> bashAsSh()
+{
+    if (std::error_code absent; std::filesystem::equivalent("/bin/sh", shellProgram(), absent))
+        return {shellProgram()};
+    return {shellProgram(), "-O", "xpg_echo"};
+}
+
+std::string joined(const std::vector<std::string>& words)
+{
+    std::string text;
+    for (const std::string& word : words)
+        text += word + ' ';
+    return text;
+}
+
+/// What runs the `sh` script that follows it under the hooks.
+std::string scriptRunner()
+{
+    if (shellProgram() == "/bin/sh")
+        return "sh -c '" + std::string(runFile) + "' ";
+    return joined(bashAsSh());
+}
+
 void installHooks(const run::RunFolder& folder)
 {
     std::filesystem::create_directories(hooksFolderOf(folder));
     ::setenv("_TRAINYARD_SHELL", hooksFolderOf(folder).c_str(), 1);
-    const std::string lead = "_ty_helpers='" + sys::helperPattern() + "'\n_ty_run_file='" + runFile + "'\n";
+    const std::string lead = "_ty_helpers='" + sys::helperPattern() + "'\n";
     writeShellFile(folder, "hooks.sh", lead + posixHooks);
 
     // Bash expands the variable's value. The one that is there may be Lmod's or an image's, and is read first.
     std::string escaped;
-    for (const char letter : writeShellFile(folder, "hooks.bash", lead + bashHooks)) {
+    for (const char letter :
+         writeShellFile(folder, "hooks.bash", lead + "_ty_as_sh=(" + joined(bashAsSh()) + ")\n" + bashHooks)) {
         if (std::string_view("$`\\").find(letter) != std::string_view::npos)
             escaped += '\\';
         escaped += letter;
@@ -71,7 +96,8 @@ bool isPosixScript(const std::string& path)
     if (path.find('/') == std::string::npos || ::access(path.c_str(), X_OK) != 0)
         return false;
     const std::string start = sys::File::open(path, O_RDONLY | O_NONBLOCK).readAt(0, 32);
-    return start.starts_with("#!/bin/sh\n") || start.starts_with("#!/usr/bin/env sh\n");
+    return start.starts_with("#!/bin/sh\n") || start.starts_with("#!/usr/bin/env sh\n")
+           || (path.ends_with(".sh") && !start.starts_with("#!"));
 }
 
 std::vector<std::string> commandForScript(const run::RunFolder& folder, const std::string& script)
@@ -79,9 +105,9 @@ std::vector<std::string> commandForScript(const run::RunFolder& folder, const st
     const std::string shell = shellProgram();
     if (!hasSeveralCommands(script) && !script.starts_with("source ") && !script.starts_with(". ")) {
         if (script.starts_with("sh ") && script.find_first_not_of(' ', 3) != script.find('-'))
-            return {shell, "-c", "exec sh -c '" + std::string(runFile) + '\'' + script.substr(2), "bash"};
+            return {shell, "-c", "exec " + scriptRunner() + script.substr(3), "bash"};
         if (isPosixScript(script.substr(0, script.find_first_of(" \t"))))
-            return {shell, "-c", "exec sh -c '" + std::string(runFile) + "' " + script, "bash"};
+            return {shell, "-c", "exec " + scriptRunner() + script, "bash"};
         return {shell, "-c", script, "bash"};
     }
     ::setenv("_TRAINYARD_STRICT", "yes", 1);
@@ -95,11 +121,12 @@ std::vector<std::string> commandForScript(const run::RunFolder& folder, const st
     return {shell, "-c", script, "bash"};
 }
 
-/// `find -exec` hides a failure, and `env PYTHONPATH=...` hides the job's copy from Python.
+/// `find -exec` and a Makefile's recipe may hide a failure, and `env PYTHONPATH=...` hides the job's copy from Python.
 bool needsStandIn(const std::vector<std::string>& command)
 {
     const auto replacesPythonPath = [](const std::string& word) { return word.starts_with("PYTHONPATH="); };
-    return command.front() == "find" || (command.front() == "env" && std::ranges::any_of(command, replacesPythonPath));
+    return command.front() == "find" || command.front() == "make"
+           || (command.front() == "env" && std::ranges::any_of(command, replacesPythonPath));
 }
 
 /// Bash reads its hooks by itself. A POSIX shell has to be told.
@@ -114,6 +141,11 @@ std::vector<std::string> commandForArguments(std::vector<std::string> command)
     if (isPosixScript(command.front()))
         command.insert(command.begin(), "/bin/sh");
     const std::string name = std::filesystem::path(command.front()).filename();
+    if (name == "sh" && shellProgram() != "/bin/sh") {
+        std::vector<std::string> inBash = bashAsSh();
+        inBash.insert(inBash.end(), command.begin() + 1, command.end());
+        return inBash;
+    }
     if ((name != "sh" && name != "dash" && name != "ash") || command.size() < 2)
         return command;
 

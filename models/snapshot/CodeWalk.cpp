@@ -131,6 +131,13 @@ void CodeWalk::visit(Place place)
         && !place.leftOut.ignores(textOf(place.path / ".git"), true))
         noteRepository(place);
 
+    // What lies beside a model, such as its vocabulary, is needed to load it.
+    const auto isModel = [](const fs::path& name) {
+        return isModelFile(textOf(name), FolderRole::Logs) >= Likelihood::Probably;
+    };
+    if (place.role == FolderRole::Logs && std::ranges::any_of(names, isModel))
+        place.role = FolderRole::Results;
+
     m_openFolders.push_back(place.source);
     std::vector<Candidate> candidates;
     for (const fs::path& name : names) {
@@ -148,7 +155,7 @@ void CodeWalk::noteRepository(const Place& place)
         return;
     for (const std::string& file : record->trackedFiles()) {
         addWithFoldersAbove(m_askedFor, place.path / file);
-        if (isCodeName(fromUtf8(file)))
+        if (isSourceName(fromUtf8(file)))
             addWithFoldersAbove(m_withTrackedCode, place.path / file);
     }
     repositories.emplace_back(place.path, *record);

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 COPY = os.environ.get("TRAINYARD_CODE_DIR", "")
 ORIGIN = os.environ.get("TRAINYARD_CODE_ORIGIN", "")
+SOURCE_ENDINGS = (".py", ".yaml", ".yml", ".json", ".toml", ".gin", ".cfg", ".ini")
 
 
 def name_tables() -> "Iterator[dict[str, Any]]":
@@ -91,6 +92,52 @@ def redirect() -> None:
     sys.path_hooks.insert(0, finder_for_copy)
 
 
+def file_in_copy(word: str) -> str:
+    """For a script or a settings file that an argument or a variable names by its full path."""
+    option, equals, path = word.rpartition("=")
+    if not path.startswith("/") or not path.endswith(SOURCE_ENDINGS):
+        return word
+    copy = os.path.join(in_copy(os.path.dirname(path)), os.path.basename(path))
+    return option + equals + copy if os.path.isfile(copy) else word
+
+
+def redirect_arguments() -> None:
+    for name, value in list(os.environ.items()):
+        if file_in_copy(value) != value:
+            os.environ[name] = file_in_copy(value)
+    arguments = getattr(sys, "argv", [""])
+    arguments[1:] = [file_in_copy(word) for word in arguments[1:]]
+    script = arguments[0]
+    if file_in_copy(script) != script:  # Python has chosen the file to run by now.
+        with open("/proc/self/cmdline", "rb") as file:
+            words = [os.fsdecode(word) for word in file.read().split(b"\0")[:-1]]
+        words[words.index(script, 1)] = file_in_copy(script)
+        os.execv(sys.executable, [sys.executable] + words[1:])
+
+
+def stay_on_path_of_children() -> None:
+    """For a launcher that gives its children a PYTHONPATH of its own."""
+    import _posixsubprocess
+
+    own_folder = os.fsencode(os.path.dirname(__file__))
+    fork_exec: "Any" = _posixsubprocess.fork_exec
+
+    def with_hook(variable: bytes) -> bytes:
+        if variable.startswith(b"PYTHONPATH=") and own_folder not in variable:
+            return variable.replace(b"=", b"=" + own_folder + b":", 1)
+        return variable
+
+    def start(*arguments: "Any") -> "Any":
+        variables = arguments[5]
+        if variables is None and own_folder not in os.environb.get(b"PYTHONPATH", own_folder):
+            variables = [name + b"=" + value for name, value in os.environb.items()]
+        if variables is not None:
+            variables = [with_hook(variable) for variable in variables]
+        return fork_exec(*arguments[:5], variables, *arguments[6:])
+
+    setattr(_posixsubprocess, "fork_exec", start)
+
+
 def run_shadowed_module() -> None:
     """The environment may have a sitecustomize of its own."""
     own_folder = os.path.dirname(__file__)
@@ -107,5 +154,7 @@ def run_shadowed_module() -> None:
 
 if COPY and ORIGIN:
     ORIGINS = origins()
+    redirect_arguments()
     redirect()
+    stay_on_path_of_children()
 run_shadowed_module()

@@ -71,6 +71,23 @@ private slots:
         QTest::newRow("PYTHONPATH of env") << "" << "run -- env PYTHONPATH=$PWD/src python train.py";
         QTest::newRow("editable, with another PYTHONPATH")
             << venv + "echo $PWD/src > $site/pkg.pth" << "run -- bash -c 'PYTHONPATH=. .venv/bin/python train.py'";
+        const auto inScript = [](const char* name, const QString& line) {
+            QTest::newRow(name) << "echo \"" + line + "\" > launch.sh" << "run -- bash launch.sh";
+        };
+        inScript("cd in a script", "cd $PWD/src; cat pkg/model.py | python");
+        inScript("full path in a script file", "ROOT=$PWD; python -u \\$ROOT/src/pkg/model.py");
+        QTest::newRow("full path of a second script")
+            << "echo 'echo $1' > src/b.sh; echo \"bash $PWD/src/b.sh submitted\" > a.sh"
+            << "run -- bash a.sh; echo 'echo edited' > src/b.sh";
+        QTest::newRow("full path of settings")
+            << "echo -n submitted > c.json"
+            << "C=$PWD/c.json run -- python -c 'import os; print(open(os.environ[\"C\"]).read())'; echo > c.json";
+        QTest::newRow("PYTHONPATH of a launcher")
+            << "echo \"import os, subprocess; subprocess.run(['python', 'train.py'], env=os.environ | {'PYTHONPATH': "
+               "'$PWD/src'})\" > go.py"
+            << "run -- python go.py";
+        QTest::newRow("PYTHONPATH of a Makefile")
+            << "printf \"all:\\n\\t@PYTHONPATH=$PWD/src python train.py\" > Makefile" << "run -- make";
         QTest::newRow("sys.path") << "sed -i \"1i import sys; sys.path.append('$PWD/src')\" train.py"
                                   << "run -- python train.py";
         QTest::newRow("editable") << venv + "echo $PWD/src > $site/pkg.pth"
@@ -89,6 +106,14 @@ private slots:
         yard.write("src/pkg/model.py", "print('submitted')\n");
         inShell(yard, "git init -q; " + setUp);
         QCOMPARE(logAfterEdit(yard, submit, "echo 'print(\"edited\")' | tee train.py > src/pkg/model.py"), "submitted");
+    }
+
+    void whatLiesBesideAnEarlierModelIsFoundAndItsLogsAreNot()
+    {
+        Yard yard;
+        for (const char* name : {"m.pt", "args.json", "train.log"})
+            yard.write(QString("logs/a/") + name);
+        QCOMPARE(yard.log(yard.run("ls logs/*", "code: " + yard.path()).id), "args.json\nm.pt\n");
     }
 
     void theEnvironmentsOwnSitecustomizeStillRuns()

@@ -34,7 +34,7 @@ class StatusTest : public QObject {
         passing("yes | head -n 1\nyes | head -n 1");
         passing("python crash.py || echo handled");
         passing("python crash.py | tee log || true\necho done");
-        passing("if python crash.py | tee log; then echo a; fi\nif ! python crash.py; then echo b; fi");
+        passing("if python crash.py; then echo a; fi\nif ! python crash.py; then echo b; fi");
         passing("test -e absent && echo there\necho $(grep absent crash.py | wc -l)");
         passing("python crash.py\ncode=$?\n[ $code = 0 ] || echo handled");
         passing("mkdir . 2>/dev/null; python fine.py");
@@ -54,6 +54,9 @@ private slots:
         Yard& yard = m_yard.emplace();
         yard.write("crash.py", "raise SystemExit(3)\n");
         yard.write("fine.py", "print('trained')\n");
+        yard.write("variable.sh", "python fine.py || exit 1\n$PY crash.py\necho on\n");
+        yard.write("Makefile", "piped:\n\tpython crash.py | tee log\nexcused:\n\t-python crash.py\n");
+        QFile::setPermissions(yard.write("bare.sh", "python crash.py\necho on\n"), QFile::ReadOwner | QFile::ExeOwner);
         yard.write("slow.py", "import time\ntime.sleep(1)\nprint('trained')\n");
     }
     void cleanupTestCase() { m_yard.reset(); }
@@ -68,7 +71,7 @@ private slots:
         QTest::newRow("cat absent && echo read\necho done") << 0 << 0;
         QTest::newRow("eval 'python crash.py | tee log'\necho done") << 3 << 3;
         QTest::newRow("python crash.py & first=$!; wait $first; echo done") << 3 << 3;
-        QTest::newRow("try() { python crash.py | tee log; }\ntry || echo handled") << 0 << 0;
+        QTest::newRow("try() { python crash.py | tee log; }\ntry || echo handled") << 3 << 3;
         QTest::newRow("trap 'echo oh' ERR\npython crash.py\necho done") << 3 << 3;
         QTest::newRow("main() { python crash.py; echo b; }; main | tee log") << 3 << 3;
         QTest::newRow("for n in 1 2; do python crash.py; echo $n; done | tee log") << 3 << 3;
@@ -104,7 +107,7 @@ private slots:
         QTest::newRow("(python crash.py; code=$?; [ $code = 3 ]); echo done") << 0 << 0;
         QTest::newRow("f() { local x=$(python crash.py); echo b; }; f") << 3 << 3;
         QTest::newRow("export x=$(python crash.py); echo b") << 3 << 3;
-        QTest::newRow("PYTHONPATH=/a python -c 'import os; print(os.getpid())' >log & wait; [ $! = $(cat log) ]")
+        QTest::newRow("PYTHONPATH=/a python -c 'import os; print(os.getpid())' >id$$ & wait; [ $! = $(cat id$$) ]")
             << 0 << 0;
         QTest::newRow("PYTHONPATH=/a python crash.py; echo done") << 3 << 3;
         QTest::newRow("PYTHONPATH=/a python crash.py | tee log; echo done") << 3 << 3;
@@ -112,6 +115,27 @@ private slots:
         QTest::newRow("PYTHONPATH=/a python crash.py && python fine.py; echo done") << 3 << 3;
         QTest::newRow("PYTHONPATH=/a python crash.py || true; echo done") << 0 << 0;
         QTest::newRow("PYTHONPATH=/a python crash.py; c=$?; [ $c = 3 ]") << 0 << 0;
+        QTest::newRow("set -e; trap 'rm -f x; exit' INT TERM EXIT; python crash.py") << 3 << 3;
+        QTest::newRow("tidy() { :; exit; }; trap tidy EXIT; exit 4") << 4 << 4;
+        QTest::newRow("trap 'echo oh; exit' ERR; (exit 4); echo done") << 4 << 4;
+        QTest::newRow("tidy() { exit 0; }; trap tidy EXIT; python crash.py") << 3 << 3;
+        QTest::newRow("python crash.py 2>&1 | tee log || exit 1") << 3 << 3;
+        QTest::newRow("python crash.py | tee log; exit $?") << 3 << 3;
+        QTest::newRow("python crash.py | tee log; if [ $? -ne 0 ]; then exit 1; fi") << 3 << 3;
+        QTest::newRow("if python crash.py | tee log; then echo fine; else exit 1; fi") << 3 << 3;
+        QTest::newRow("set -o pipefail; if python crash.py | tee log; then exit 1; fi") << 0 << 0;
+        QTest::newRow("python crash.py | tee log; [ ${PIPESTATUS[0]} = 3 ]") << 0 << 0;
+        QTest::newRow("if python crash.py | grep -q x; then exit 1; fi; python fine.py") << 0 << 0;
+        QTest::newRow("(cd . && python crash.py; python fine.py) && echo fine") << 3 << 3;
+        QTest::newRow("(python crash.py; python fine.py) || true") << 0 << 0;
+        QTest::newRow("nohup sh -c 'python crash.py; python fine.py' >log 2>&1 & wait") << 3 << 3;
+        QTest::newRow("./bare.sh; echo done") << 3 << 3;
+        QTest::newRow("export PY=$(which python); sh variable.sh") << 3 << 3;
+        QTest::newRow("sh -c 'echo \"a\\tb\"' >got$$; dash -c 'echo \"a\\tb\"' | cmp got$$") << 0 << 0;
+        QTest::newRow("make piped; echo done") << 3 << 3;
+        QTest::newRow("make excused; echo done") << 0 << 0;
+        QTest::newRow("V=$(python -c 'import absent; print(1)'); python fine.py") << 1 << 0;
+        QTest::newRow("$UNSET_PROGRAM info; python fine.py") << 127 << 0;
     }
     void anUnhandledFailureIsTheExitCode()
     {
@@ -128,8 +152,9 @@ private slots:
     void theSameHoldsInAPosixShell()
     {
         m_yard->write("launch.sh", QByteArray("#!/bin/sh\n") + QTest::currentDataTag());
-        const Job job = m_yard->submit(newName() + "command: [./launch.sh]");
-        QTEST(m_yard->waitForEnd(job.id).current().exitCode().value_or(-1), "asFile");
+        for (const char* command : {"command: [./launch.sh]", "command: [dash, launch.sh]"})
+            QTEST(m_yard->waitForEnd(m_yard->submit(newName() + command).id).current().exitCode().value_or(-1),
+                  "asFile");
     }
 
     void aCommandStopsAtItsFailureAndAScriptFileRunsOn()

@@ -51,6 +51,10 @@ private slots:
         QTest::newRow("consolidated.01.pth consolidated.00.pth __1_0.distcp __0_0.distcp") << "";
         QTest::newRow("agent_1.pt agent_0.pt lora_16.pt lora_8.pt sae_8192.pt sae_4096.pt") << "";
         QTest::newRow("model_128.pt model_64.pt") << "";
+        QTest::newRow("model_2024.pt model_123.pt model_42.pt") << "";
+        QTest::newRow("model_3407.pt model_1337.pt") << "";
+        QTest::newRow("best_model_2.pt best_model_1.pt best_model_0.pt") << "";
+        QTest::newRow("model_999.pt model_499.pt") << "model_499.pt";
         QTest::newRow("2025-01-02 2025-01-01") << "";
         QTest::newRow("epoch1.pt epoch9.pt epoch8.pt") << "epoch8.pt";
     }

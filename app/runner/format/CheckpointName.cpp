@@ -136,7 +136,7 @@ std::optional<CheckpointName> CheckpointName::parse(const std::string& name)
     if (!counter || isPlainlyNoCheckpoint(lower))
         return std::nullopt;
 
-    CheckpointName parsed;
+    CheckpointName parsed{.namesProgress = numbers[*counter].countsProgress()};
     size_t copied = 0;
     for (size_t i = *counter; i < numbers.size(); ++i) {
         const NamedNumber& number = numbers[i];

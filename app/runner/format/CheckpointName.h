@@ -11,6 +11,7 @@ namespace ty::run {
 struct CheckpointName {
     std::string family;                  ///< What all of the series share: `resnet50_epoch#_loss#.pt`.
     std::vector<std::uint64_t> progress; ///< The numbers that count epochs or steps.
+    bool namesProgress = false;          ///< A word such as `epoch` says that they do.
 
     /// Nothing for a draft, a log or a picture, and unless a number plainly counts progress. That of a shard, a rank,
     /// a seed or an architecture does not.

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <bit>
 #include <filesystem>
+#include <limits>
 #include <map>
 #include <set>
 
@@ -42,6 +43,7 @@ std::string targetOf(const fs::path& link)
 struct FamilyMember {
     const CheckpointEntry* entry = nullptr;
     std::vector<std::uint64_t> progress;
+    bool namesProgress = false;
 };
 using Families = std::map<std::string, std::vector<FamilyMember>>;
 
@@ -49,6 +51,25 @@ using Families = std::map<std::string, std::vector<FamilyMember>>;
 bool canReplace(const CheckpointEntry& newer, const CheckpointEntry& older)
 {
     return newer.files >= older.files && newer.bytes >= older.bytes - older.bytes / 20;
+}
+
+/// Without a word such as `epoch`, `model_42.pt` and `model_123.pt` may be two seeds, and `best_0.pt` and `best_1.pt`
+/// two folds. Steps follow each other at one distance, counted from 0 or from 1.
+bool mayBeRuns(const std::string& name, const std::vector<FamilyMember>& family)
+{
+    if (family.front().namesProgress)
+        return false;
+    std::set<std::uint64_t> numbers;
+    for (const FamilyMember& member : family)
+        numbers.insert(member.progress.front());
+    std::uint64_t distance = std::numeric_limits<std::uint64_t>::max();
+    for (auto number = numbers.begin(); std::next(number) != numbers.end(); ++number)
+        distance = std::min(distance, *std::next(number) - *number);
+    const auto isInStep = [distance](std::uint64_t number) {
+        return number % distance == 0 || (number + 1) % distance == 0;
+    };
+    return name.find("best") != std::string::npos || (numbers.contains(42) && distance > 7)
+           || !std::ranges::all_of(numbers, isInStep);
 }
 
 /// `model_64.pt` and `model_128.pt` may be two widths.
@@ -124,12 +145,12 @@ std::vector<std::string> surplusOf(const std::vector<CheckpointEntry>& entries, 
     for (const CheckpointEntry& entry : entries) {
         if (const std::optional<CheckpointName> name = CheckpointName::parse(entry.name);
             name && entry.changedMs <= settledByMs)
-            families[name->family].push_back({&entry, name->progress});
+            families[name->family].push_back({&entry, name->progress, name->namesProgress});
     }
     const auto wanted = static_cast<size_t>(std::max(keep, 1));
     std::vector<std::string> names;
     for (const auto& [family, members] : families) {
-        if (areIndexedShards(family, entries) || mayBeSizes(members))
+        if (areIndexedShards(family, entries) || mayBeSizes(members) || mayBeRuns(family, members))
             continue;
         for (const FamilyMember& member : members) {
             const size_t newer = countNewer(member, members, wanted + 1);

@@ -12,14 +12,14 @@
 # SIGTERM has ended its `sleep`.
 # `pipefail` is not simply set, since it changes what runs: `yes | ./setup && python train.py` would not train.
 # The runner puts two variables before this text: _ty_helpers, the names of helper programs as a regular expression,
-# and _ty_run_file, with which `sh -c` runs a script under hooks.sh. It also puts stand-ins.bash there.
+# and _ty_as_sh, the words with which bash takes the place of `sh`. It also puts the other .bash files there.
 # shellcheck shell=bash disable=SC2016,SC2119,SC2120,SC2154,SC2234
 
 _ty_strict='' _ty_off='' _ty_depth=0 _ty_listing='' _ty_kills=''
 _ty_last='' _ty_before='' _ty_newest='' _ty_jobs=()
 _ty_code='' _ty_failed='' _ty_pending_code='' _ty_pending='' _ty_lent_pipefail=''
 _ty_is_fatal='' _ty_is_judged='' _ty_retried_code='' _ty_retried='' _ty_claimed='' _ty_passed=() _ty_subshell=''
-_ty_pid=$$ _ty_parent='' _ty_own_options=$- _ty_has_err_trap='' _ty_excuses=''
+_ty_pid=$$ _ty_parent='' _ty_own_options=$- _ty_has_err_trap='' _ty_excuses='' _ty_is_unseen=''
 _ty_debug_hook='{ _ty_step "$?" "${PIPESTATUS[@]-}" "$_"; } 2>/dev/null || exit "$_ty_code"'
 # This one only makes the DEBUG trap run while a function's last PIPESTATUS stands.
 _ty_return_hook='{ : _ty_return "$_"; } 2>/dev/null'
@@ -33,6 +33,8 @@ _ty_trainer="(^|[;&(|] *)$_ty_prefix((xargs|parallel|find) ([^;&|]* )?)?($_ty_tr
 _ty_variable='^"?[$][{]?([A-Za-z_][A-Za-z_0-9]*)[}]?"?( .*|$)'
 # Python that only looks at what is installed.
 _ty_probe='(pip[0-9.]* (list|show|freeze|check)| --version)( |[)]|$)|python[^ ]* -c .*(2> |&> )/dev/null|python[^ ]* -c .*/dev/null 2>&1'
+# In a script file, so is a line of Python that imports something and prints or asserts, unless it has one of these words.
+_ty_check='python[^ ]* -c .import [^;]*(.[)"]*$|; *(print|assert))' _ty_work='train|main|fit|run'
 
 # These commands answer a question with their exit code.
 _ty_is_question() {
@@ -51,10 +53,11 @@ _ty_counts() (
         _ty_name=${BASH_REMATCH[1]}
         _ty_name=${!_ty_name-}
         _ty_name=${_ty_name#/usr/bin/}
-        [[ -z $_ty_name || ${_ty_name%% *} == */* ]] || set -- "$1" "$_ty_name${BASH_REMATCH[2]}"
+        [[ ${_ty_name%% *} == */* || -z $_ty_name${BASH_REMATCH[2]} ]] || set -- "$1" "$_ty_name${BASH_REMATCH[2]}"
     fi
     [[ ! $2 =~ $_ty_helper && ($1 == 13[479] || ! $2 =~ $_ty_probe) ]] || exit 1
     ! _ty_is_question "$2" || exit 1
+    [[ -n $_ty_strict || $1 == 13[479] || ! $2 =~ $_ty_check || $2 =~ $_ty_work ]] || exit 1
     [[ -n $_ty_strict || $2 =~ $_ty_trainer || $2 == wait\ * || $1 == 13[479] ]]
 )
 
@@ -132,7 +135,7 @@ _ty_is_handled() {
     case " $lead" in *' if '* | *' elif '* | *' while '* | *' until '* | *' ! '*) return 0 ;; esac
     case $rest in *' || '* | *' && break'* | *' && continue'* | *' && exit'* | *' && return'*) return 0 ;; esac
     case $following in
-    '}'*' || '* | 'done'*' || '* | 'fi'*' || '*) return 0 ;;
+    '}'*' || '* | 'done'*' || '* | 'fi'*' || '* | *' ) || '*) return 0 ;;
     '}'* | 'done'* | 'fi' | 'fi;' | 'else' | ';;' | return* | exit*) ;;
     *) goes_on=yes ;;
     esac
@@ -160,11 +163,17 @@ _ty_check_pipeline() {
     else
         return 0
     fi
-    ! _ty_is_handled || return 0
+    # Without pipefail a check sees only the last part's code, so it has handled nothing.
+    if [[ ${!#} == 0 && $SHELLOPTS != *pipefail* && $rest != ' || true'* && $rest != ' || :'* && $lead != *'! '* ]]; then
+        _ty_is_unseen=yes
+    elif _ty_is_handled; then
+        return 0
+    fi
     for ((index = $# - 1; index > 0; index--)); do
         lead=${parts##* | }
         [[ $lead == *\) ]] || lead=${lead##*'$('}
         lead=${lead#"${lead%%[! ]*}"}
+        case $lead in if\ * | elif\ * | while\ * | until\ *) lead=${lead#* } ;; esac
         # Python ends with 120 when the reader of its output has gone.
         if [[ ${!index} != 120 ]] && ! _ty_blame_subshell "${!index}" && _ty_counts "${!index}" "$lead"; then
             _ty_pending_code=${!index} _ty_pending=$lead
@@ -186,7 +195,7 @@ _ty_check_command() {
     elif [[ $rest == ' && '* ]]; then
         next=${rest# && } strict=$_ty_strict
         [[ $next != *=* || $next == *' '* ]] && ([[ $_ty_last$rest =~ $_ty_trainer ]]) || return 0
-    elif [[ -z $_ty_has_err_trap && $_ty_listing != *" ${FUNCNAME[3]-} () "* ]]; then
+    elif [[ -z $_ty_has_err_trap && -z $_ty_parent && $_ty_listing != *" ${FUNCNAME[3]-} () "* ]]; then
         return 0
     fi
     if ! _ty_is_handled && _ty_strict=$strict _ty_counts "$1" "$_ty_last"; then
@@ -199,6 +208,7 @@ _ty_judge() {
     local code=$1
     shift
     [[ -z $_ty_is_judged ]] || return 0
+    _ty_is_unseen=''
     _ty_hear_subshells
     [[ $code != 0 || $_ty_last != "$_ty_retried" ]] || _ty_retried=''
     if [[ $* == *[1-9]*' '* ]]; then
@@ -264,6 +274,7 @@ _ty_acts_on() (
 # The next command reads the exit code. That handles a failure, unless it is a training's and only gets printed.
 _ty_note_reading() {
     local name=${BASH_COMMAND%%=*}
+    [[ -z $_ty_is_unseen || $BASH_COMMAND == *PIPESTATUS* ]] || return 0
     if [[ -n $_ty_pending && $BASH_COMMAND == *=* && $BASH_COMMAND != *' '*' '* ]] \
         && _ty_strict='' _ty_counts "$_ty_pending_code" "$_ty_pending" && ! _ty_acts_on "${name##* }"; then
         _ty_settle ''
@@ -350,7 +361,7 @@ _ty_conclude() {
 # The EXIT trap, which the script's own follows. An exit code other than 0 is for the shell's caller to judge.
 _ty_on_exit() {
     local IFS=' '
-    _ty_exit_code=$1
+    _ty_stand_in_for_exit "$1" || :
     _ty_conclude
     [[ $(trap -p DEBUG) != *_ty_step* ]] || trap - DEBUG
     if [[ $1 != 0 && -n $_ty_parent ]]; then
@@ -392,7 +403,7 @@ _ty_make_way() {
         _ty_has_err_trap=yes
         [[ $_ty_own_options == *E* ]] || set +E
     fi
-    if [[ ($signals == *' RETURN '* || $signals == *' DEBUG '*) && $BASH_COMMAND == 'trap '*' '* ]]; then
+    if [[ ($signals == *' RETURN '* || $signals == *' DEBUG '* || $signals == *' ERR '*) && $BASH_COMMAND == 'trap '*' '* ]]; then
         [[ $BASH_COMMAND == 'trap -p'* ]] || _ty_stand_in_for trap '_ty_chain_trap "$@"'
     fi
 }
@@ -406,7 +417,13 @@ _ty_follow_trap() {
     eval "set -- $(trap -p TERM)"
     # shellcheck disable=SC2064
     [[ -z ${3-} || $3 == *_ty_on_term* ]] || trap '{ _ty_on_term "$?" && :; } 2>/dev/null'$'\n'"$3" TERM
-    echo "$own ${3:+TERM}" >|"$_TRAINYARD_SHELL/traps-$BASHPID" || :
+    # A trap that signals the whole group would end the workers of a training that is saving, so it comes last too.
+    if [[ ${3-} == *'kill 0'* || ${3-} == *' -$$'* ]]; then
+        own=EXIT
+    elif [[ -n ${3-} ]]; then
+        own+=' TERM'
+    fi
+    echo "$own" >|"$_TRAINYARD_SHELL/traps-$BASHPID" || :
 }
 
 # `bash inner.sh || true` also excuses the trainings that inner.sh passes over.
@@ -442,8 +459,13 @@ _ty_prepare() {
     disown*) _ty_jobs=() ;;
     exec\ [!0-9\<\>\&]*) _ty_conclude && _ty_report ;; # It runs no EXIT trap.
     find\ *-exec*) _ty_stand_in_for find '_ty_find_and_note "$@"' ;;
+    make | make\ *) _ty_stand_in_for make '_ty_make "$@"' ;;
     bash\ *) _ty_excuse_script "$BASH_COMMAND" ;;
-    sh\ [!-]* | ./* | /* | [a-z]*/*.sh*) _ty_excuse_script "$BASH_COMMAND" && _ty_follow_sh ;;
+    sh\ * | /bin/sh\ * | nohup\ sh\ * | setsid\ sh\ * | setsid\ nohup\ sh\ *)
+        _ty_excuse_script "$BASH_COMMAND"
+        _ty_stand_in_for "${BASH_COMMAND%% *}" "_ty_run_without_sh ${BASH_COMMAND%% *} \"\$@\""
+        ;;
+    ./* | /* | [a-z]*/*.sh*) _ty_excuse_script "$BASH_COMMAND" && _ty_follow_script "$BASH_COMMAND" ;;
     set\ +*e*) [[ $BASH_COMMAND == *pipefail ]] || _ty_off=yes ;;
     set\ -*)
         [[ $BASH_COMMAND != *e* ]] || _ty_off=''
@@ -474,6 +496,7 @@ _ty_step() {
         _ty_note_jobs
     fi
     [[ $_ty_last != trap\ * ]] || _ty_follow_trap
+    [[ $_ty_last != cd\ * && $_ty_last != pushd\ * ]] || _ty_return_to_copy
     [[ $_ty_last != *PYTHONPATH* ]] || _ty_keep_python_hook
     if [[ -n $_ty_lent_pipefail ]]; then
         _ty_lent_pipefail=''
@@ -505,6 +528,7 @@ _ty_step() {
 _ty_is_wanted() {
     local parent='' word
     read -r parent <"/proc/$PPID/comm"
+    [[ $parent != make || -z ${_TRAINYARD_MAKE-} ]] || parent=''
     case $parent in python* | pt_main* | make | gmake | cmake | ninja)
         BASH_ENV=${_TRAINYARD_BASH_ENV-}
         return 1
@@ -512,18 +536,20 @@ _ty_is_wanted() {
     esac
     _ty_file=$0
     if [[ -n ${BASH_EXECUTION_STRING+set} ]]; then
-        [[ -n $_ty_strict || $BASH_EXECUTION_STRING == *[\;\&\|\($'\n']* || $BASH_EXECUTION_STRING == *PYTHONPATH=* ]]
+        case $BASH_EXECUTION_STRING in *[\;\&\|\($'\n']* | *PYTHONPATH=* | make | make\ *) return 0 ;; esac
+        [[ -n $_ty_strict ]]
         return
     fi
     # An old bash sets $0 only after it has read this file.
     if [[ ${0##*/} == bash ]]; then
         while IFS= read -r -d '' word && [[ ${_ty_file##*/} == bash ]]; do
-            [[ $word == -* ]] || _ty_file=$word
+            [[ $word == -* || $word == xpg_echo ]] || _ty_file=$word
         done <"/proc/$$/cmdline"
     fi
     [[ -f $_ty_file && ($_ty_file != /* || $_ty_file == *.sh || $_ty_file == "$PWD"/*) ]]
 }
 
+_ty_run_copy_of_script "$@"
 if [[ -n ${_TRAINYARD_BASH_ENV-} && -r $_TRAINYARD_BASH_ENV ]]; then
     # shellcheck disable=SC1090
     . "$_TRAINYARD_BASH_ENV"

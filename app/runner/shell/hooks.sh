@@ -1,4 +1,4 @@
-# What hooks.bash does, for a POSIX shell. That has no ERR or DEBUG trap, so the script's text decides what is safe
+# What hooks.bash does, for a POSIX shell where there is no bash. That has no ERR or DEBUG trap, so the script's text decides what is safe
 # to watch, and the usual training programs get a function that notes their failure.
 #
 # The runner puts _ty_helpers, the names of helper programs as a regular expression, before this text. The caller

@@ -2,7 +2,6 @@
 # shellcheck shell=bash disable=SC2016,SC2154,SC2234
 
 _ty_stand_in='' _ty_debug_depth=0 _ty_debug_pid='' _ty_return_depth=0 _ty_return_pid=''
-_ty_assignment='^[A-Za-z_][A-Za-z_0-9]*=("[^"]*"|'"'[^']*'"'|[$][(][^)]*[)]|\\.|[^ "'"'"'])* +'
 
 # Defines a function for the next command alone. The arguments are the command's first word and the function's body.
 _ty_stand_in_for() {
@@ -18,16 +17,49 @@ _ty_run() {
     command "$@"
 }
 
-# A POSIX shell reads no hooks by itself. A helper keeps the name by which the runner knows it.
-_ty_follow_sh() {
-    local word=${BASH_COMMAND%% *} file=${BASH_COMMAND#sh } first=''
-    file=${file%% *}
-    [[ $file != *[!A-Za-z_0-9./-]* && -f $file ]] || return 0
-    if [[ $word != sh ]]; then
-        IFS= read -r -n 32 first <"$file" || :
-        [[ -x $file && ($first == '#!/bin/sh' || $first == '#!/usr/bin/env sh') ]] || return 0
+# `sh` reads no hooks, so bash takes its place.
+_ty_run_without_sh() {
+    { local - && set +x; } 2>/dev/null
+    local at=1
+    while ((at <= $#)) && [[ ${!at} != sh && ${!at} != /bin/sh ]]; do
+        at=$((at + 1))
+    done
+    _ty_run "${@:1:at-1}" "${_ty_as_sh[@]}" "${@:at+1}"
+}
+
+# The same for a script that would be run by `sh`.
+_ty_follow_script() {
+    local file=${1%% *} first=''
+    [[ -f $file && -x $file ]] || return 0
+    IFS= read -r -n 32 first <"$file" || :
+    if [[ $first == '#!/bin/sh' || $first == '#!/usr/bin/env sh' || ($first != '#!'* && $file == *.sh) ]]; then
+        _ty_stand_in_for "$file" "_ty_run_without_sh sh $file \"\$@\""
     fi
-    ([[ $file =~ $_ty_helper ]]) || _ty_stand_in_for "$word" '_ty_run sh -c "$_ty_run_file" '"${first:+$word}"' "$@"'
+}
+
+# Has bash run the recipes with these hooks, unless the Makefile has chosen another shell.
+_ty_make() {
+    { local - && set +x; } 2>/dev/null
+    local text=''
+    [[ ! -f Makefile ]] || text=$'\n'$(<Makefile)
+    if [[ $text == *python* && " $* " != *' -'[Cf]* && ($text != *$'\nSHELL'* || $text == *$'\nSHELL'*bash*) ]]; then
+        [[ $text == *$'\nSHELL'* ]] || set -- "SHELL=${_ty_as_sh[*]}" "$@"
+        local -x _TRAINYARD_MAKE=yes
+    fi
+    _ty_run make "$@"
+}
+
+# A bare `exit` in a script's trap means the exit code before the trap, which bash forgets once our traps have run
+# there. The argument is that code, and is returned.
+_ty_stand_in_for_exit() {
+    _ty_exit_code=$1
+    # shellcheck disable=SC2317
+    exit() {
+        { local - && set +x; } 2>/dev/null
+        [[ ${1-$_ty_exit_code} != 0 || $_ty_exit_code == 0 ]] || _ty_report
+        builtin exit "${1-$_ty_exit_code}"
+    }
+    return "$1"
 }
 
 # Stands in for `find`, which hides the exit code of a command that `-exec` runs and `;` ends.
@@ -45,52 +77,13 @@ _ty_find_and_note() {
     _ty_run find "${words[@]}"
 }
 
-# Python must still find the module that leads it to the job's copy when the script has set PYTHONPATH anew.
-_ty_keep_python_hook() {
-    [[ -n ${_TRAINYARD_PYTHON_HOOK-} && :${PYTHONPATH-}: != *":$_TRAINYARD_PYTHON_HOOK:"* ]] || return 0
-    export PYTHONPATH=$_TRAINYARD_PYTHON_HOOK${PYTHONPATH:+:$PYTHONPATH}
-}
-
-_ty_run_with_python_hook() {
-    { local - && set +x; } 2>/dev/null
-    local -x PYTHONPATH=${PYTHONPATH-}
-    _ty_keep_python_hook
-    if [[ " $* " == *[\ /]env\ * ]]; then
-        set -- "${@/#PYTHONPATH=/"PYTHONPATH=$_TRAINYARD_PYTHON_HOOK:"}"
-    fi
-    _ty_run "$@"
-}
-
-# `PYTHONPATH=src python train.py` sets the variable for one program, where no trap can mend it.
-_ty_follow_python_path() {
-    local program
-    [[ -n ${_TRAINYARD_PYTHON_HOOK-} ]] || return 0
-    program=$(_ty_program_of "$1")
-    if [[ $program == exec || $(type -t -- "$program") == file ]]; then
-        _ty_stand_in_for "$program" "_ty_run_with_python_hook $program \"\$@\""
-    fi
-}
-
-# Prints the first word after a command's assignments, or that of the variable which stands there.
-_ty_program_of() {
-    local rest=$1 name
-    while [[ $rest =~ $_ty_assignment ]]; do
-        rest=${rest:${#BASH_REMATCH[0]}}
-    done
-    if [[ $rest =~ $_ty_variable ]]; then
-        name=${BASH_REMATCH[1]}
-        rest=${!name-}
-    fi
-    printf '%s' "${rest%% *}"
-}
-
 # Whether the script's own DEBUG or RETURN trap would run here without our `set -T`. The arguments are the depth of
 # calls and the process at which it was set.
 _ty_reaches() {
     [[ $_ty_own_options == *T* ]] || ((${#BASH_SOURCE[@]} - 1 <= $1 && BASHPID == $2))
 }
 
-# Stands in for `trap`, and puts the script's DEBUG or RETURN trap behind ours.
+# Stands in for `trap`, and puts the script's DEBUG, RETURN or ERR trap behind ours.
 _ty_chain_trap() {
     [[ $1 != -- ]] || shift
     local own=$1 signal depth=$((${#BASH_SOURCE[@]} - 2))
@@ -107,6 +100,7 @@ _ty_chain_trap() {
             builtin trap 'if { _ty_reaches "$_ty_return_depth" "$_ty_return_pid"; } 2>/dev/null; then
                 _ty_return_depth=$((${#BASH_SOURCE[@]} - 1)); '"$own"$'\nfi\n'"$_ty_return_hook" RETURN
             ;;
+        ERR) builtin trap '{ _ty_stand_in_for_exit "$?" && :; } 2>/dev/null'$'\n'"$own"$'\n''unset -f exit' ERR ;;
         *) builtin trap -- "$own" "$signal" ;;
         esac
     done

@@ -27,7 +27,9 @@ bool isNamedLike(const Program& program, std::initializer_list<const char*> word
 
 bool isNamedLikeHelper(const Program& program)
 {
-    return isNamedLike(program, {"serve", "monitor", "watch"});
+    const bool logsGpus = isNamedLike(program, {"gpu", "smi"}) && isNamedLike(program, {"log", "stat", "usage"});
+    const bool serves = isNamedLike(program, {"serve"}) && !isNamedLike(program, {"fed", "fl_", "param", "ps_"});
+    return logsGpus || serves || isNamedLike(program, {"monitor", "watch"});
 }
 
 /// A script or program of the project, as opposed to an installed tool.

@@ -72,6 +72,7 @@ public:
                             });
         } else if (m_readers.contains(program.pid)) {
             turn.after = select([this](const Program& other) { return !m_readers.contains(other.pid); });
+            turn.spareChecks = 10;
         } else if ((cleansUp || isLaunched) && !hasFirstAbove(program) && hasFirstBelow(program)) {
             turn.after = m_first;
             turn.isFrozen = true;
@@ -240,15 +241,20 @@ void Termination::proceed()
         if (isAlive(program.pid))
             living.insert(program.pid);
     }
-    for (const Turn& turn : std::exchange(m_turns, {})) {
+    for (Turn& turn : std::exchange(m_turns, {})) {
         if (!living.contains(turn.pid))
             continue;
         if (turn.endsByItself)
             signalLateRanks(turn.pid);
-        if (turn.endsByItself || std::ranges::any_of(turn.after, [&living](pid_t pid) { return living.contains(pid); }))
+        if (turn.endsByItself
+            || std::ranges::any_of(turn.after, [&living](pid_t pid) { return living.contains(pid); })) {
             m_turns.push_back(turn);
-        else
+        } else if (turn.spareChecks > 0) {
+            --turn.spareChecks;
+            m_turns.push_back(turn);
+        } else {
             take(turn);
+        }
     }
 }
 

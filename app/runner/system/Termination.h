@@ -15,6 +15,7 @@ struct Turn {
     bool isFrozen = false;     ///< It is kept stopped until it has had its signal.
     bool endsByItself = false; ///< An MPI daemon, which gets no signal: it would kill the ranks on other nodes.
     bool isShell = false;
+    int spareChecks = 0; ///< For how many more checks it is spared after those, to pass on what is left in its pipe.
 };
 
 /// The programs that handle SIGTERM get it first, since they may save. What they need for that gets it once they have
