@@ -87,7 +87,7 @@ paths:
   /jobs/batch:
     post:
       operationId: applyBatch
-      summary: One action on many jobs, in one transaction. The queue runs once, at the end.
+      summary: One action on many jobs. The queue runs once, at the end.
       description: A job that is refused does not keep the others from being changed.
       requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Batch"}}}}
       responses:
@@ -1011,6 +1011,13 @@ paths:
         "204": {description: Stopping}
         default: {$ref: "#/components/responses/Problem"}
   /server/backup:
+    get:
+      operationId: getBackupProgress
+      summary: How far the backup to this path is. 404 unless it is being made.
+      parameters: [{name: path, in: query, required: true, schema: {type: string}}]
+      responses:
+        "200": {description: The progress, content: {application/json: {schema: {$ref: "#/components/schemas/BackupProgress"}}}}
+        default: {$ref: "#/components/responses/Problem"}
     post:
       operationId: backUpServer
       summary: Copy the server's data to a new folder on its computer. The answer comes once all is on disk.
@@ -1056,7 +1063,7 @@ components:
         completed, exit_code, signal, out_of_memory, cuda_out_of_memory, missing_module, missing_file, missing_command,
         python_exception, time_limit, start_failed, runner_lost, rebooted, never_fits, disk_full, data_failed, pull_failed,
         exporting, export_failed, paused, ending, restarting, backoff, cost_limit, queue_paused, quota, gpu_withdrawn,
-        preempted, node_failed, cancelled, held, evicted]
+        preempted, node_failed, cancelled, held, evicted, damaged]
     Time: {type: string, format: date-time}
     OptionalTime: {type: [string, "null"], format: date-time}
     Scalar: {type: [string, number, boolean], description: Passed on as it was typed.}
@@ -1076,6 +1083,7 @@ components:
         checksum: {type: string}
         unpack: {type: boolean}
         unpackLimit: {type: string}
+        copy: {type: boolean, description: "Of a path: the job gets a copy of its own."}
         ref: {type: string}
         endpoint: {type: string}
         region: {type: string}
@@ -1166,6 +1174,7 @@ components:
             priorityClass: {type: string}
             queue: {type: string, description: Of Kueue.}
             pullSecret: {type: string}
+            runtimeClass: {type: string}
             nodeSelector: {type: array, items: {type: string}, description: Each as label=value.}
             tolerations: {type: array, items: {type: string}, description: "Each as key, key=value, or either with :Effect."}
         deployment:
@@ -1250,6 +1259,7 @@ components:
         ranMs: {type: [integer, "null"], description: "How long it ran, by its runners' steady clocks. Set at its end."}
         heldMs: {type: [integer, "null"], description: "The same, with its preparation and exports."}
         stoppedWithSweep: {type: boolean, description: It was stopped by a Stop of its whole sweep.}
+        wasRestored: {type: boolean, description: A cluster had it at a backup that was restored since. No retry follows it.}
         lastOutput: {type: string, description: Set when the next attempt begins. The job has that of the latest.}
         progress: {anyOf: [{$ref: "#/components/schemas/Progress"}, {type: "null"}], description: The same.}
     Job:
@@ -1297,6 +1307,7 @@ components:
         clusterFolder: {type: string, description: Its folder on a cluster.}
         stoppedWithSweep: {type: boolean, description: Of the latest attempt.}
         series: {type: string, description: "The name that its own was made from, such as `train` for `train-2`, or empty."}
+        volume: {type: string, description: "On Kubernetes, the claim that has its folder, or empty."}
         rerunOf: {type: string, description: "The id of the job that it runs again, or empty."}
         deletedAt: {$ref: "#/components/schemas/OptionalTime", description: Set while it is in the trash.}
         purgeAt: {$ref: "#/components/schemas/OptionalTime", description: When the trash removes it for good.}
@@ -1582,7 +1593,9 @@ components:
         context: {type: string, description: Of the kubeconfig. A Kubernetes cluster needs it.}
         namespace: {type: string, description: A Kubernetes cluster needs it.}
         kubeconfig: {type: string}
-        volume: {type: string, description: The claim that keeps jobs' files.}
+        volume: {type: string, description: "The claim that keeps jobs' files, or none. By default Trainyard makes one."}
+        storageClass: {type: string, description: Of the claim that Trainyard makes.}
+        volumeSize: {type: [string, integer], default: 100GiB}
         helperImage: {type: string}
         gpuLabel: {type: string, default: nvidia.com/gpu.product}
         runAsUser: {type: integer}
@@ -1860,6 +1873,11 @@ components:
         bytes: {type: integer}
         deletedAt: {$ref: "#/components/schemas/OptionalTime", description: Set while it is in the trash.}
         exportFailed: {type: boolean, description: "Its folder may hold the only copy of its outputs, so no clean-up takes it."}
+    BackupProgress:
+      type: object
+      properties:
+        copiedBytes: {type: integer}
+        totalBytes: {type: integer, description: 0 until the files have been measured.}
     CachedSource:
       type: object
       properties:

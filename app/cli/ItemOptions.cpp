@@ -18,6 +18,7 @@ QString helpFor(const FormEntry& entry)
     const QHash<QString, QString> defaults{{"pullPolicy", "IfNotPresent"}, {"parameterStyle", "equals"}};
     const QHash<QString, QString> clearer{
         {"autoscales", Tr::tr("true, if the nodes of a Kubernetes cluster come on demand")},
+        {"volume", Tr::tr("The Kubernetes claim that keeps jobs' files, or none. By default Trainyard makes one")},
         {"workFolder",
          Tr::tr("Where jobs' files are (%1 on Slurm, %2 in a pod)").arg(defaultWorkFolder, defaultPodWorkFolder)}};
     if (clearer.contains(entry.key))

@@ -1,10 +1,12 @@
 #include "app/cli/Command.h"
 #include "app/cli/Output.h"
+#include "app/cli/Prompt.h"
 #include "models/client/ServerBook.h"
 #include "models/domain/Paths.h"
 
 #include <QDeadlineTimer>
 #include <QDir>
+#include <QProcess>
 #include <QThread>
 
 namespace ty::cli {
@@ -42,14 +44,10 @@ Result<int> printStatus(Session& session, bool json)
     return 0;
 }
 
-Result<int> stopServer(Session& session)
+Result<> endServer(Session& session)
 {
     const ServerLocator& locator = session.api().locator();
     const Result<ServerAddress> running = locator.find();
-    if (!running && !locator.isLocked()) {
-        printLine(running.error().message);
-        return 0;
-    }
     if (const Result<> stopped = session.api().stopServer().wait(); !stopped)
         return stopped.error();
     // Until the lock is free, or a waiting client has already started the next server.
@@ -60,6 +58,18 @@ Result<int> stopServer(Session& session)
         if (deadline.hasExpired())
             return Error{ErrorCode::Internal, Tr::tr("The server was told to stop, but is still running.")};
     }
+    return {};
+}
+
+Result<int> stopServer(Session& session)
+{
+    const ServerLocator& locator = session.api().locator();
+    if (const Result<ServerAddress> running = locator.find(); !running && !locator.isLocked()) {
+        printLine(running.error().message);
+        return 0;
+    }
+    if (const Result<> stopped = endServer(session); !stopped)
+        return stopped.error();
     printLine(Tr::tr("The server has stopped. Running jobs go on, and queued ones wait for its next start."));
     return 0;
 }
@@ -70,11 +80,54 @@ Result<int> backUp(Session& session, const QString& folder)
         return connected.error();
     const ServerLocator& locator = session.api().locator();
     const QString path = locator.remote ? folder : absolutePath(folder, QDir::currentPath());
-    if (const Result<> made = session.api().backUp(path).wait(); !made)
+    const Result<ServerInfo> info = session.api().serverInfo().wait();
+    if (!info)
+        return info.error();
+    const Result<> made = [&] {
+        StatusLine line;
+        return session.api().backUp(path, [&line](const BackupProgress& state) { line.show(state.text()); }).wait();
+    }();
+    if (!made)
         return made.error();
-    printLine(Tr::tr("The backup is in %1. To restore it, stop the server and put it in the place of the data folder.")
-                  .arg(path));
+    printLine(Tr::tr("The backup is in %1. Results that lie on a cluster are not in it.").arg(path));
+    printLine(Tr::tr("Its secrets open only with %1. Keep a copy of that file in another place.")
+                  .arg(DataFolder{info->dataFolder}.keyFile()));
     return 0;
+}
+
+/// The server's program does it, since the database and the members' accounts are its business.
+Result<int> restore(Session& session, const QStringList& arguments)
+{
+    const ServerLocator& locator = session.api().locator();
+    if (!arguments.contains("--config")) {
+        if (locator.remote)
+            return Error{ErrorCode::Invalid, Tr::tr("A team server is restored on its own computer, with --config. For "
+                                                    "your personal one, first run: trainctl server use personal")};
+        if (const Result<> stopped = locator.isLocked() ? endServer(session) : Result<>(); !stopped)
+            return stopped.error();
+    }
+    const int exitCode = QProcess::execute(locator.serverProgram, arguments);
+    if (exitCode < 0)
+        return Error{ErrorCode::Internal, Tr::tr("%1 could not be run to its end.").arg(locator.serverProgram)};
+    return exitCode;
+}
+
+void declareRestoreOfBackup(Command command)
+{
+    command.runs(
+        [&folder = command.text("FOLDER", "The backup"),
+         &key = command.text("--key", "A copy of secret.key, if the data folder no longer has it"),
+         &withoutSecrets = command.flag("--without-secrets", "Go on although that key is lost"),
+         &config = command.text("--config", "A team server's config file; stop its service first")](Session& session) {
+            QStringList arguments{"--restore", folder};
+            if (!key.isEmpty())
+                arguments << "--key" << key;
+            if (withoutSecrets)
+                arguments << "--without-secrets";
+            if (!config.isEmpty())
+                arguments << "--config" << config;
+            return restore(session, arguments);
+        });
 }
 
 void declareServerChoice(Command& command)
@@ -116,6 +169,7 @@ void declareServer(Command command)
     backup.runs([&folder = backup.text("FOLDER", "A new one, on the server's computer")](Session& session) {
         return backUp(session, folder);
     });
+    declareRestoreOfBackup(command.subcommand("restore", "Bring a backup back; it starts no job"));
     declareServerChoice(command);
     command.subcommand("stop", "Stop the server; running jobs go on").runs(stopServer);
 }

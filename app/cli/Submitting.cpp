@@ -149,6 +149,7 @@ Submitting Submitting::declare(Command& command)
     keys.add(command, "--priority-class", "kubernetes.priorityClass", "On Kubernetes");
     keys.add(command, "--queue", "kubernetes.queue", "Of Kueue, on Kubernetes");
     keys.add(command, "--pull-secret", "kubernetes.pullSecret", "One that the Kubernetes namespace has");
+    keys.add(command, "--runtime-class", "kubernetes.runtimeClass", "Kubernetes runtime class, such as nvidia");
     keys.add(command, "--node-selector", "kubernetes.nodeSelector",
              "Labels that Kubernetes' nodes must have, as a=1,b=2");
     keys.add(command, "--tolerations", "kubernetes.tolerations", "Taints that do not keep it off a node, with commas");

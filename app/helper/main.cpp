@@ -33,6 +33,41 @@ std::vector<gid_t> groupsOf(const passwd& account)
     return groups;
 }
 
+/// `arguments` begin with the runner and end with a null. It returns only on a failure.
+int runAs(uid_t user, gid_t primary, const std::vector<gid_t>& groups, char** arguments)
+{
+    const std::string who = "The account " + std::to_string(user);
+    if (::setgroups(groups.size(), groups.data()) != 0 || ::setresgid(primary, primary, primary) != 0
+        || ::setresuid(user, user, user) != 0 || ::setuid(0) == 0)
+        return refuse(who + " could not be taken on.");
+    ::closefrom(STDERR_FILENO + 1);
+    ::setsid(); // Away from any terminal that the server has.
+    ::umask(022);
+    std::string path = "PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
+    ::execve(arguments[0], arguments, std::array<char*, 2>{path.data(), nullptr}.data());
+    return refuse(who + " cannot run " + arguments[0] + '.');
+}
+
+bool isOrdinary(uid_t user)
+{
+    return user >= firstUser && user != nobody && user != ::getuid();
+}
+
+/// Needs no account, and no consent beyond this: the folder's owner has made it among the caller's jobs. All that it
+/// can do is end the processes that the folder names.
+int endJob(std::string runner, const char* folder, char* how)
+{
+    struct stat job = {};
+    struct stat jobs = {};
+    if (::chdir(folder) != 0 || ::stat(".", &job) != 0 || ::stat("..", &jobs) != 0 || jobs.st_uid != ::getuid()
+        || (jobs.st_mode & 07777) != 01733 || (job.st_mode & 077) != 0 || !isOrdinary(job.st_uid) || job.st_gid == 0)
+        return refuse("That is not the folder of one of this server's jobs.");
+    std::string verb = "end";
+    std::string here = ".";
+    return runAs(job.st_uid, job.st_gid, {},
+                 std::array<char*, 5>{runner.data(), verb.data(), here.data(), how, nullptr}.data());
+}
+
 } // namespace
 
 int main(int argc, char** argv)
@@ -47,6 +82,9 @@ int main(int argc, char** argv)
     if (fault || ::stat("/proc/self/exe", &own) != 0 || ::geteuid() != 0 || (own.st_mode & 07027) != S_ISUID)
         return refuse("trainyard-helper must belong to root and the server's group, with the mode 4750.");
 
+    if (argc == 4 && std::string_view(argv[1]) == "--end")
+        return endJob(runner, argv[2], argv[3]);
+
     const group* members = ::getgrnam(memberGroup);
     if (!members)
         return refuse(std::string("There is no Unix group ") + memberGroup + '.');
@@ -59,7 +97,7 @@ int main(int argc, char** argv)
     const gid_t primary = account->pw_gid;
     const std::vector<gid_t> groups = groupsOf(*account);
     const auto isIn = [&groups](gid_t group) { return std::ranges::count(groups, group) > 0; };
-    if (user < firstUser || user == nobody || user == ::getuid() || isIn(0))
+    if (!isOrdinary(user) || isIn(0))
         return refuse(name + " is a system account, or the server's own.");
     if (isIn(own.st_gid))
         return refuse(name + " is in the server's group, and could use that to become any member.");
@@ -67,14 +105,6 @@ int main(int argc, char** argv)
         return refuse(name + " is not in the group " + memberGroup + ". As root, run: usermod -aG " + memberGroup + ' '
                       + name);
 
-    if (::setgroups(groups.size(), groups.data()) != 0 || ::setresgid(primary, primary, primary) != 0
-        || ::setresuid(user, user, user) != 0 || ::setuid(0) == 0)
-        return refuse("The account " + name + " could not be taken on.");
-    ::closefrom(STDERR_FILENO + 1);
-    ::setsid(); // Away from any terminal that the server has.
-    ::umask(022);
-    std::string path = "PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
     argv[1] = const_cast<char*>(runner.c_str());
-    ::execve(runner.c_str(), argv + 1, std::array<char*, 2>{path.data(), nullptr}.data());
-    return refuse(name + " cannot run " + runner + '.');
+    return runAs(user, primary, groups, argv + 1);
 }

@@ -240,7 +240,12 @@ void makeCopy(const Errand& errand)
         sys::removeTree(draft);
         fs::create_directories(draft);
         const run::Manifest manifest = run::manifestOf(launch.codeSource);
-        placeEntries(errand, manifest, draft);
+        try {
+            placeEntries(errand, manifest, draft);
+        } catch (const std::exception&) { // It may be what has filled the disk.
+            sys::removeTree(draft);
+            throw;
+        }
         for (const fs::path data : run::dataBesideProject(launch)) {
             std::error_code isTaken;
             fs::create_symlink(data, draft.parent_path() / data.filename(), isTaken);

@@ -151,7 +151,8 @@ void startProgram(const Entry& entry)
 {
     applyJobVariables(entry.launch.variables);
     applyJobVariables(entry.secrets.variables);
-    redirectToCopy(entry.launch, entry.folder);
+    redirectToCopy(entry.launch);
+    installPythonHook(entry.launch, entry.folder);
     if (!entry.isTask && ::isatty(STDIN_FILENO) == 1)
         ::setenv("TERM", "xterm-256color", 1);
     const std::vector<std::string> command = commandOf(entry);

@@ -53,23 +53,28 @@ std::string asSearchEntry(const std::string& folder)
     return "/proc/" + std::to_string(::getpid()) + "/fd/" + std::to_string(::open(folder.c_str(), O_PATH));
 }
 
-void redirectToCopy(const run::Launch& launch, const run::RunFolder& folder)
+void redirectToCopy(const run::Launch& launch)
 {
     if (launch.codeOrigin.empty())
         return;
     for (const char* name : {"PATH", "PYTHONPATH", "LD_LIBRARY_PATH"})
         redirectSearchPath(launch, name);
-
-    const std::string hook = asSearchEntry((fs::path(folder.path) / run::pythonHookFile).parent_path());
-    const std::string others = sys::variable("PYTHONPATH");
-    ::setenv("PYTHONPATH", (others.empty() ? hook : hook + ':' + others).c_str(), 1);
-    ::setenv("_TRAINYARD_PYTHON_HOOK", hook.c_str(), 1); // For shell/hooks.bash.
     ::setenv("TRAINYARD_CODE_DIR", launch.ownFolder().c_str(), 1);
     ::setenv("TRAINYARD_CODE_ORIGIN", launch.codeOrigin.c_str(), 1);
 
     // `uv run` would install the copy into the project's own environment, which is only linked.
     if (std::error_code absent; fs::is_symlink(launch.ownFolder() + "/.venv", absent))
         ::setenv("UV_NO_SYNC", "1", 0);
+}
+
+void installPythonHook(const run::Launch& launch, const run::RunFolder& folder)
+{
+    if (!launch.files.contains(run::pythonHookFile))
+        return;
+    const std::string hook = asSearchEntry((fs::path(folder.path) / run::pythonHookFile).parent_path());
+    const std::string others = sys::variable("PYTHONPATH");
+    ::setenv("PYTHONPATH", (others.empty() ? hook : hook + ':' + others).c_str(), 1);
+    ::setenv("_TRAINYARD_PYTHON_HOOK", hook.c_str(), 1); // For the shell's hooks.
 }
 
 } // namespace ty::runner

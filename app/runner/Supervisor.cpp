@@ -54,8 +54,9 @@ std::optional<Entry> superviseAttempt(const Entry& entry, const run::Launch& fir
     const auto startedAt = Clock::now();
     const sys::Enclosure enclosure = enclosureOf(entry.launch);
     enclosure.create();
-    // Room for the result, should the task fill the disk.
+    // Room for the result and its cause, should the task fill the disk.
     ::posix_fallocate(sys::File::open(entry.folder.reserve(), O_WRONLY | O_CREAT).fd(), 0, 64 << 10);
+    ::fallocate(sys::File::open(entry.folder.events(), O_WRONLY | O_CREAT).fd(), FALLOC_FL_KEEP_SIZE, 0, 4 << 10);
 
     run::TaskResult result = carryOut(entry, enclosure, signals, entry.launch.id != first.id);
     result.heldMs = std::chrono::ceil<std::chrono::milliseconds>(Clock::now() - startedAt).count();
@@ -63,13 +64,19 @@ std::optional<Entry> superviseAttempt(const Entry& entry, const run::Launch& fir
     ::unlink(entry.folder.reserve().c_str());
     if (!result.restarts && first.leads)
         trimCopy(first);
+    if (first.isInPod) // The node may be removed as soon as the pod has ended.
+        ::syncfs(sys::File::open(entry.folder.path, O_RDONLY | O_DIRECTORY).fd());
     std::optional<Entry> next = result.restarts ? claimNext(entry, result) : std::nullopt;
     result.restarts = next.has_value();
     if (!next && first.leads)
         tidyUp(first);
-    // On a full disk the result is worth waiting for, as long as anyone could still read it.
-    while (!sys::writeAtomically(entry.folder.result(), run::serialize(result)) && (errno == ENOSPC || errno == EDQUOT))
+    // On a full disk the result is worth waiting for, unless the job is to stop.
+    while (!sys::writeAtomically(entry.folder.result(), run::serialize(result))
+           && (errno == ENOSPC || errno == EDQUOT)) {
+        if (sys::isToldToEnd(signals) || sys::exists(entry.folder.stop()))
+            break;
         std::this_thread::sleep_for(1s);
+    }
     return next;
 }
 
@@ -85,8 +92,9 @@ int supervise(const run::RunFolder& folder)
         ::dup2(nowhere.fd(), stream);
     ::umask(022);
 
+    const auto user = std::ranges::find(entry.launch.baseVariables, "USER", &run::Variables::value_type::first);
     sys::leaveSystemdUnit("trainyard-" + entry.launch.id + '-' + std::to_string(::getpid()),
-                          entry.launch.runtimeFolder);
+                          user == entry.launch.baseVariables.end() ? "" : user->second, entry.launch.runtimeFolder);
     const sys::File signals = sys::catchSignals({SIGCHLD, SIGUSR1, SIGTERM, SIGINT, SIGHUP, SIGPIPE, SIGXFSZ});
 
     if (!claim(entry)) {

@@ -1,4 +1,5 @@
 #include "app/runner/ContainerInit.h"
+#include "app/runner/ForcedEnd.h"
 #include "app/runner/Session.h"
 #include "app/runner/SourceVerb.h"
 #include "app/runner/Supervisor.h"
@@ -33,6 +34,7 @@ constexpr const char* usage = R"(trainyard-runner supervises one task of a Train
   trainyard-runner view FOLDER private|shared     run the viewer that FOLDER/launch.json describes
   trainyard-runner tunnel MARKER PORT             join standard input and output to a task's port
   trainyard-runner deputy                         open files for a team server, whose socket is standard input
+  trainyard-runner end JOB-FOLDER term|kill       end a job whose Unix account has been removed
   trainyard-runner --version
 
 On the way to a Slurm cluster, and on it:
@@ -112,6 +114,8 @@ int dispatch(const std::vector<std::string>& arguments)
         sys::dropInheritedState();
     if (verb == "deputy")
         return run::serveAsDeputy(STDIN_FILENO, run::perform);
+    if (verb == "end" && arguments.size() == 3)
+        return runner::endJob(arguments[1], arguments[2] == "kill");
     if (const std::optional<int> code = dispatchForCluster(verb, arguments))
         return *code;
     if (const std::optional<int> code = dispatchForPod(verb, arguments))

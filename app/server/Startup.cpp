@@ -83,7 +83,8 @@ Starter Starter::detach()
     if (const QString job = qEnvironmentVariable("TRAINYARD_JOB_ID");
         !job.isEmpty() && QFileInfo::exists(DataFolder::standard().jobs() + '/' + job))
         sys::Enclosure::leave();
-    sys::leaveSystemdUnit("trainyard-server-" + std::to_string(::getpid()), qgetenv("XDG_RUNTIME_DIR").toStdString());
+    sys::leaveSystemdUnit("trainyard-server-" + std::to_string(::getpid()), qgetenv("USER").toStdString(),
+                          qgetenv("XDG_RUNTIME_DIR").toStdString());
     Starter starter;
     starter.m_pipe = std::move(pipe.writeEnd);
     starter.m_detached = true;
@@ -105,45 +106,6 @@ void Starter::reportFailure(const QString& message)
     if (m_pipe)
         sys::writeAll(m_pipe.fd(), message.toStdString());
     m_pipe = {};
-}
-
-Result<sys::File> claimDataFolder(const DataFolder& data, bool isTeam)
-{
-    const bool isTeams = QFileInfo::exists(data.members());
-    if (isTeams && !isTeam)
-        return Error{ErrorCode::Invalid,
-                     Tr::tr("%1 belongs to a team server, which is not running. Start its service.").arg(data.path)};
-    if (isTeam && !isTeams && QFileInfo::exists(data.database()))
-        return Error{
-            ErrorCode::Invalid,
-            Tr::tr("%1 belongs to a personal server. A team server needs a folder of its own.").arg(data.path)};
-    const auto failure = [&data] {
-        return Error{ErrorCode::Storage,
-                     Tr::tr("The data folder %1 cannot be used: %2.").arg(data.path, fromUtf8(sys::lastErrorText()))};
-    };
-    QDir().mkpath(QFileInfo(data.path).path());
-    for (const QString& folder : {data.path, data.jobs(), data.snapshots(), data.scratch()}) {
-        if (::mkdir(folder.toStdString().c_str(), 0700) != 0 && errno != EEXIST)
-            return failure();
-    }
-    // Members pass through these without listing them. In the last two they make folders that only they can enter.
-    const std::array<std::pair<QString, mode_t>, 4> modes{
-        {{data.path, 0711}, {data.snapshots(), 0711}, {data.jobs(), 01733}, {data.members(), 01733}}};
-    for (const auto& [folder, mode] : modes) {
-        if (isTeam && ((::mkdir(folder.toUtf8(), 0700) != 0 && errno != EEXIST) || ::chmod(folder.toUtf8(), mode) != 0))
-            return failure();
-    }
-    sys::File file = sys::File::open(data.lockFile().toStdString(), O_RDWR | O_CREAT);
-    if (!file)
-        return failure();
-    const struct flock whole = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
-    if (::fcntl(file.fd(), F_SETLK, &whole) != 0)
-        return errno == EAGAIN || errno == EACCES
-                   ? Error{ErrorCode::Conflict, Tr::tr("A server is already running for %1.").arg(data.path)}
-                   : failure();
-    // A folder that the user made may be open to others, and the database holds the jobs' variables.
-    sys::File::open(data.database().toStdString(), O_RDWR | O_CREAT);
-    return file;
 }
 
 void redirectOutputToLog(const DataFolder& data)

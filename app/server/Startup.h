@@ -23,10 +23,6 @@ private:
     bool m_detached = false;
 };
 
-/// Makes the data folder and takes its lock, for as long as the returned file is open. Conflict means that another
-/// server has it. A team's folder is never taken for a personal one, or its jobs would run as the server's account.
-Result<sys::File> claimDataFolder(const DataFolder& data, bool isTeam);
-
 void redirectOutputToLog(const DataFolder& data);
 
 /// Makes SIGTERM and SIGINT quit the event loop. Call before any thread exists.

@@ -1,6 +1,9 @@
+#include "app/server/DiskReserve.h"
+#include "app/server/FolderClaim.h"
 #include "app/server/Reach.h"
 #include "app/server/Startup.h"
 #include "app/server/api/Router.h"
+#include "app/server/backup/Restore.h"
 #include "app/server/dialects/modelarts/ModelArts.h"
 #include "app/server/dialects/tensorone/TensorOne.h"
 #include "app/server/engines/local/LocalEngine.h"
@@ -13,6 +16,7 @@
 #include <QCommandLineParser>
 #include <QDir>
 
+#include <fcntl.h>
 #include <unistd.h>
 
 namespace ty::server {
@@ -29,9 +33,30 @@ void emptyScratch(const Accounts& accounts)
     }
 }
 
-Result<> serve(const Accounts& accounts, const DataFolder& data, const Reach& reach, Starter& starter)
+/// A database that is missing or empty would be taken for a new one, and the files of all jobs for rubbish.
+Result<std::unique_ptr<Database>> openDatabase(const JobFiles& files)
 {
-    const Result<std::unique_ptr<Database>> opened = Database::open(data.database());
+    const QString file = files.data.database();
+    for (const DataFolder& disk : QFileInfo(file).size() == 0 ? files.disks->all() : QList<DataFolder>()) {
+        for (const QString& folder : {disk.jobs(), disk.snapshots()}) {
+            if (!QDir(folder).isEmpty())
+                return Error{ErrorCode::Storage,
+                             Tr::tr("%1 is missing or empty, but %2 is not. Bring a backup back with trainctl server "
+                                    "restore. To start anew instead, move that folder elsewhere.")
+                                 .arg(file, folder)};
+        }
+    }
+    // A folder that the user made may be open to others, and the database holds the jobs' variables.
+    sys::File::open(file.toStdString(), O_RDWR | O_CREAT);
+    return Database::open(file);
+}
+
+Result<> serve(const JobFiles& files, FolderClaim& claim, const Reach& reach, Starter& starter)
+{
+    const DataFolder& data = files.data;
+    const Accounts& accounts = *files.accounts;
+    DiskReserve reserve(data);
+    const Result<std::unique_ptr<Database>> opened = reserve.lendTo([&files] { return openDatabase(files); });
     if (!opened)
         return opened.error();
     const Result<Vault> vault = Vault::open(data.keyFile());
@@ -40,7 +65,6 @@ Result<> serve(const Accounts& accounts, const DataFolder& data, const Reach& re
     emptyScratch(accounts);
 
     Database& database = **opened;
-    const JobFiles files{data, &accounts};
     const Snapshots snapshots(files, *vault);
     LocalEngine engine;
     JobStore store(database);
@@ -60,6 +84,7 @@ Result<> serve(const Accounts& accounts, const DataFolder& data, const Reach& re
     JobSweeper sweeper(store, ledger, sites, snapshots, files);
     JobTrash trash(store, ledger, library);
     const DiskService disk{store, ledger, trash, files};
+    BackupService backups(files, *vault);
     ChangeFeed feed(store, ledger, dispatcher, library, members);
     const QByteArray token = newSecret();
     Tokens tokens(database, *vault, members.keeper().name, token);
@@ -83,24 +108,24 @@ Result<> serve(const Accounts& accounts, const DataFolder& data, const Reach& re
     std::ignore = database.commit();
 
     ServerInfo info{TRAINYARD_VERSION, QCoreApplication::applicationPid(), {}, data.path};
-    const Services services{database, store,   ledger,   dispatcher, jobs,     trash,     sweeper, feed,  library,
-                            curves,   viewers, webhooks, estimator,  rules,    queue,     usage,   disk,  tokens,
-                            audit,    members, signIns,  sites,      clusters, snapshots, files,   notes, info};
+    const Services services{database, store,    ledger,    dispatcher, jobs,  trash, sweeper, feed,   library, curves,
+                            viewers,  webhooks, estimator, rules,      queue, usage, disk,    tokens, audit,   members,
+                            signIns,  sites,    clusters,  snapshots,  files, notes, backups, info};
     http::HttpServer http(apiHandlers(services, {&tensorone::dialect(), &modelarts::dialect()}));
     const Result<quint16> bound = http.listen(reach.endpoint);
     if (!bound)
         return bound.error();
     info.url = reach.localUrl(*bound);
-    if (!sys::writeAtomically(data.addressFile().toStdString(),
-                              toJson(ServerAddress{info.url, token, info.pid, reach.fingerprint}).toStdString() + '\n'))
-        return Error{ErrorCode::Storage, notWritten(data.addressFile(), fromUtf8(sys::lastErrorText()))};
+    const QByteArray address = toJson(ServerAddress{info.url, token, info.pid, reach.fingerprint});
+    if (Result<> published = reserve.lendTo([&] { return claim.publish(address); }); !published)
+        return published;
 
     qInfo("Trainyard %s serves %s at %s", TRAINYARD_VERSION, qUtf8Printable(data.path), qUtf8Printable(info.url));
     if (!reach.fingerprint.isEmpty())
         qInfo("The fingerprint of its certificate is %s", qUtf8Printable(reach.fingerprint));
     starter.reportReady();
     QCoreApplication::exec();
-    QFile::remove(data.addressFile());
+    claim.withdraw(!ledger.startedHere().isEmpty());
     return database.commit();
 }
 
@@ -114,6 +139,9 @@ Result<> runServer(Starter& starter)
     parser.addOption({"detach", Tr::tr("Go into the background once ready, and log to server.log.")});
     parser.addOption({"port", Tr::tr("The loopback port. By default, a free one."), "number", "0"});
     parser.addOption({"config", Tr::tr("Serve a team, as this file says."), "file"});
+    parser.addOption({"restore", Tr::tr("Bring this backup back, and exit."), "folder"});
+    parser.addOption({"key", Tr::tr("With --restore: the key to the backup's secrets."), "file"});
+    parser.addOption({"without-secrets", Tr::tr("With --restore: go on although that key is lost.")});
     parser.process(*qApp);
     bool isPort = false;
     const quint16 port = parser.value("port").toUShort(&isPort);
@@ -133,7 +161,16 @@ Result<> runServer(Starter& starter)
         ::umask(022);
 
     const DataFolder data = isTeam ? DataFolder{config->dataFolder} : DataFolder::standard();
-    const Result<sys::File> lock = claimDataFolder(data, isTeam);
+    const bool restores = parser.isSet("restore");
+    if (restores)
+        qSetMessagePattern("%{message}");
+    const RestoreRequest request{{QFileInfo(parser.value("restore")).absoluteFilePath()},
+                                 parser.isSet("key") ? QFileInfo(parser.value("key")).absoluteFilePath() : QString(),
+                                 parser.isSet("without-secrets")};
+    if (Result<> checked = restores ? checkRestore(request, data, isTeam) : checkIsNoBackup(data); !checked)
+        return checked;
+    FolderClaim claim(data);
+    const Result<> lock = claim.take(isTeam);
     if (!lock && lock.error().code == ErrorCode::Conflict && starter.isDetached()) { // Two clients started one at once.
         starter.reportReady();
         return {};
@@ -144,13 +181,15 @@ Result<> runServer(Starter& starter)
         redirectOutputToLog(data);
     qputenv("TRAINYARD_HOME", data.path.toUtf8());
     QDir::setCurrent("/");
-    quitOnSignals(qApp);
+    if (!restores)
+        quitOnSignals(qApp);
     // The pool's work waits on disks and on clusters, and neither must hold up a page of the log.
     QThreadPool::globalInstance()->setMaxThreadCount(64);
     // Never destroyed, since work on the pool may outlast everything else.
     static const Accounts& accounts = *new Accounts(data, QCoreApplication::applicationDirPath(), isTeam);
     try {
-        return serve(accounts, data, *reach, starter);
+        const JobFiles files{data, &accounts};
+        return restores ? restoreBackup(request, files) : serve(files, claim, *reach, starter);
     } catch (const std::exception& exception) {
         return Error{ErrorCode::Storage,
                      Tr::tr("The data in %1 could not be read: %2").arg(data.path, fromUtf8(exception.what()))};

@@ -6,6 +6,7 @@
 #include "models/domain/Wire.h"
 
 #include <QPointer>
+#include <QTimer>
 
 namespace ty {
 namespace {
@@ -70,10 +71,26 @@ Call<> Api::stopServer()
 {
     return ignoringAnswer({"POST", "/server/stop"});
 }
-Call<> Api::backUp(const QString& folder)
+Call<> Api::backUp(const QString& folder, const std::function<void(const BackupProgress&)>& progress)
 {
-    return ignoringAnswer(
-        {.method = "POST", .path = "/server/backup", .query = {{"path", folder}}, .patience = endless});
+    return Call<>([this, folder, progress](QObject* owner, const Call<>::Done& done) {
+        auto* poll = new QTimer(owner);
+        poll->callOnTimeout(poll, [this, poll, folder, progress] {
+            json<BackupProgress>({"GET", "/server/backup", {{"path", folder}}})
+                .then(poll, [poll, progress](const Result<BackupProgress>& latest) {
+                    if (latest && poll->isActive())
+                        progress(*latest);
+                });
+        });
+        if (progress)
+            poll->start(std::chrono::milliseconds(300));
+        ignoringAnswer({.method = "POST", .path = "/server/backup", .query = {{"path", folder}}, .patience = endless})
+            .then(owner, [poll, done](const Result<>& made) {
+                poll->stop();
+                poll->deleteLater();
+                done(made);
+            });
+    });
 }
 Call<> Api::chooseJobsFolder(const QString& folder)
 {

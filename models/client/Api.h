@@ -65,7 +65,7 @@ public:
     Call<ServerInfo> serverInfo();
     Call<> stopServer();
     /// Into a new folder on the server's computer.
-    Call<> backUp(const QString& folder);
+    Call<> backUp(const QString& folder, const std::function<void(const BackupProgress&)>& progress = {});
 
     Call<Page<LibraryItem>> wholeLibrary();
     /// With a project, only what that can use.

@@ -31,6 +31,8 @@ void bringUp(const ServerLocator& locator, QDeadlineTimer deadline, QObject* own
     const auto tryAgain = [=] { bringUp(locator, deadline, owner, done); };
     if (locator.remote || locator.find()) {
         done({});
+    } else if (const std::optional<QString> why = locator.data.whyUsedElsewhere()) {
+        done(Error{ErrorCode::Conflict, *why});
     } else if (deadline.hasExpired()) {
         done(Error{ErrorCode::Unreachable,
                    Tr::tr("The server did not become ready. See %1.").arg(locator.data.logFile())});
@@ -102,6 +104,9 @@ Result<ServerAddress> ServerLocator::find() const
                                                 "https://, or an ssh tunnel to a port on this computer.")};
     if (remote)
         return *remote;
+    // The address would be one of this computer, where anyone may listen for the token.
+    if (const std::optional<QString> why = data.whyUsedElsewhere())
+        return Error{ErrorCode::Conflict, *why};
     QFile file(data.addressFile());
     Result<ServerAddress> address =
         fromJson<ServerAddress>(file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray());

@@ -80,10 +80,14 @@ QList<FieldError> checkKubernetesAccess(const ClusterAccess& access)
         faults << FieldError{"context", Tr::tr("Give a context of your kubeconfig.")};
     if (access.space.isEmpty())
         faults << FieldError{"namespace", Tr::tr("Give the namespace in which you may create jobs.")};
-    for (const auto& [key, name] : {std::pair("namespace", access.space), {"volume", access.volume}}) {
+    for (const auto& [key, name] :
+         {std::pair("namespace", access.space), {"volume", access.volume}, {"storageClass", access.storageClass}}) {
         if (const std::optional<QString> fault = objectNameFault(name))
             faults << FieldError{key, *fault};
     }
+    if (!access.volume.isEmpty() && (!access.storageClass.isEmpty() || access.volumeSize > 0))
+        faults << FieldError{
+            "volume", Tr::tr("A storage class and a size are for the claim that Trainyard makes if you name none.")};
     if (!access.kubeconfig.isEmpty() && !access.kubeconfig.startsWith('/') && !access.kubeconfig.startsWith("~/"))
         faults << FieldError{"kubeconfig", Tr::tr("Give a path that starts with “/” or “~/”.")};
     if (access.workFolder.startsWith('~') || access.workFolder.contains('{') || access.workFolder.contains(ownFolders))
@@ -105,7 +109,7 @@ QList<FieldError> ClusterAccess::check() const
     static const QRegularExpression host(R"(^(ssh://)?([\w.@\\][\w.@\\-]*@)?[\w\[][\w.:\[\]-]*\z)");
     static const QRegularExpression folder(R"(^(~|/[\w.+@-]|~/)([\w./+@-]|\{user\})*\z)");
     QList<FieldError> faults = isKubernetes() ? checkKubernetesAccess(*this) : QList<FieldError>();
-    if (isSlurm() && !(context + space + kubeconfig + volume).isEmpty())
+    if (isSlurm() && !(context + space + kubeconfig + volume + storageClass).isEmpty())
         faults << FieldError{"engine", Tr::tr("A context, a namespace and a volume are for Kubernetes.")};
     if (!ssh.isEmpty() && !ssh.contains(host))
         faults << FieldError{"ssh", Tr::tr("Give only the host, such as login.example.org or me@hpc. A port, a key or "

@@ -14,6 +14,11 @@ constexpr auto enumKeys(EngineKind)
     return std::array{"local", "slurm", "kubernetes"};
 }
 
+/// As a cluster's `volume`: its jobs must export all that they write.
+inline constexpr QLatin1String noVolume("none");
+inline constexpr QLatin1String ownClaimName("trainyard");
+inline constexpr qint64 defaultVolumeSize = 100 * GiB;
+
 /// How the server reaches a cluster.
 struct ClusterAccess {
     std::optional<EngineKind> engine;
@@ -25,7 +30,9 @@ struct ClusterAccess {
     QString context;
     QString space; ///< The namespace.
     QString kubeconfig;
-    QString volume; ///< The claim that is mounted at the work folder.
+    QString volume; ///< The claim that is mounted at the work folder. If empty, Trainyard makes one. See `noVolume`.
+    QString storageClass;  ///< Of the claim that Trainyard makes.
+    qint64 volumeSize = 0; ///< The same.
     QString helperImage;
     QString gpuLabel;
     std::optional<int> runAsUser;
@@ -35,7 +42,7 @@ struct ClusterAccess {
     bool isKubernetes() const { return engine == EngineKind::Kubernetes; }
     bool isCluster() const { return isSlurm() || isKubernetes(); }
     /// Whether it has a disk that can be browsed and uploaded to.
-    bool hasDisk() const { return isSlurm() || !volume.isEmpty(); }
+    bool hasDisk() const { return isCluster() && volume != noVolume; }
     QString workFolderOrDefault() const;
     QList<FieldError> check() const;
 

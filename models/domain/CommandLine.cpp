@@ -309,7 +309,9 @@ QString dataPathOf(const DataSource& source, const JobFolders& folders)
         return source.mountAt;
     if (source.isVolume())
         return source.volumePath();
-    if (source.isCarriedTo(folders.podsOn)) // The last part stays, since a script may go by a file's ending.
+    const bool isCopied = source.copy == true && !source.isRemote() && !folders.downloads.isEmpty();
+    if (isCopied
+        || source.isCarriedTo(folders.podsOn)) // The last part stays, since a script may go by a file's ending.
         return downloadLinkOf(source, folders) + '/' + source.path.section('/', -1, -1, QString::SectionSkipEmpty);
     if (!source.isRemote())
         return source.path;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QString>
+#include <optional>
 
 namespace ty {
 
@@ -13,6 +14,10 @@ struct DataFolder {
 
     QString addressFile() const { return path + "/server.json"; }
     QString lockFile() const { return path + "/server.lock"; }
+    /// Names the computer whose server or jobs use the folder.
+    QString hostFile() const { return path + "/server.host"; }
+    /// Only a backup has this, and a data folder while one is being restored into it.
+    QString backupManifest() const { return path + "/backup.json"; }
     QString logFile() const { return path + "/server.log"; }
     QString database() const { return path + "/trainyard.db"; }
     QString jobs() const { return path + "/jobs"; }
@@ -27,6 +32,11 @@ struct DataFolder {
     /// Uploads in progress and folders being deleted. Emptied when the server starts.
     QString scratch() const { return path + "/scratch"; }
     QString newScratchPath() const;
+
+    /// What hostFile() says for this computer.
+    static QByteArray thisHost();
+    /// A home folder on NFS is seen from many computers, and only one of them can run its server.
+    std::optional<QString> whyUsedElsewhere() const;
 };
 
 } // namespace ty

@@ -32,6 +32,7 @@ struct DataSource {
     QString mountAt;
     QString input; ///< Which of a template's inputs it is.
     Locations locations;
+    std::optional<bool> copy; ///< Of a path: the job gets a copy of its own, which it may change.
 
     /// Whether this is only the name of a library item.
     bool isReference() const { return location().isEmpty(); }

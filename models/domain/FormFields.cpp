@@ -89,8 +89,11 @@ QList<FormEntry> kubernetesAccessEntries()
     QList<FormEntry> entries{
         typed("context", Tr::tr("Context"), Tr::tr("Of your kubeconfig"), 4, {}, Editor::Context),
         typed("namespace", Tr::tr("Namespace"), {}, 2, {}, Editor::Code),
-        typed("volume", Tr::tr("Volume claim"), Tr::tr("Optional"), 4, {}, Editor::Code),
+        typed("volume", Tr::tr("Volume claim"), Tr::tr("Trainyard makes one"), 4, {}, Editor::Code),
         typed("workFolder", Tr::tr("Mounted at"), defaultPodWorkFolder, 2, {}, Editor::Code),
+        typed("storageClass", Tr::tr("Storage class of a new claim"), Tr::tr("One that nodes can share"), 4, {},
+              Editor::Code),
+        typed("volumeSize", Tr::tr("Its size"), formatSize(defaultVolumeSize), 2),
         typed("kubeconfig", Tr::tr("kubeconfig"), "~/.kube/config", 2, {}, Editor::Code),
         typed("helperImage", Tr::tr("Helper image"), defaultHelperImage, 2, {}, Editor::Code),
         typed("runAsUser", Tr::tr("Run as user id"), Tr::tr("The image's"), 2),
@@ -149,6 +152,8 @@ QList<FormEntry> dataEntries()
         typed("url", Tr::tr("URL"), "nfs://server/export", 6, of({"nfs"}), Editor::Code),
         typed("checksum", Tr::tr("Checksum"), Tr::tr("Optional, such as sha256:9f86d0…"), 6, of({"http"}),
               Editor::Code),
+        chosen("copy", Tr::tr("A job gets"),
+               {{{}, Tr::tr("The folder itself")}, {"true", Tr::tr("A copy, which it may change")}}, 6, of({"path"})),
         chosen("unpack", Tr::tr("Unpack"),
                {{{}, Tr::tr("If it is named like an archive")}, {"true", Tr::tr("Always")}, {"false", Tr::tr("Never")}},
                3, of({"http"})),
@@ -373,8 +378,9 @@ QList<FormEntry> kubernetesEntries()
     return {typed("priorityClass", Tr::tr("Priority class"), Tr::tr("None"), 2, {}, Editor::Code),
             typed("queue", Tr::tr("Kueue queue"), Tr::tr("None"), 2, {}, Editor::Code),
             typed("pullSecret", Tr::tr("Pull secret"), Tr::tr("None"), 2, {}, Editor::Code),
-            typed("nodeSelector", Tr::tr("Node labels"), Tr::tr("Such as zone=west"), 3, {}, Editor::Code),
-            typed("tolerations", Tr::tr("Tolerations"), Tr::tr("Such as team=vision:NoSchedule"), 3, {}, Editor::Code)};
+            typed("nodeSelector", Tr::tr("Node labels"), Tr::tr("Such as zone=west"), 2, {}, Editor::Code),
+            typed("tolerations", Tr::tr("Tolerations"), Tr::tr("Such as team=vision"), 2, {}, Editor::Code),
+            typed("runtimeClass", Tr::tr("Runtime class"), Tr::tr("Automatic"), 2, {}, Editor::Code)};
 }
 
 QList<FormEntry> deploymentEntries()

@@ -100,6 +100,8 @@ ItemKeys makeItemKeys(LibraryKind kind)
                      durationKey("pollInterval", &ClusterAccess::pollInterval),
                      wordKey("context", &ClusterAccess::context), wordKey("namespace", &ClusterAccess::space),
                      wordKey("kubeconfig", &ClusterAccess::kubeconfig), wordKey("volume", &ClusterAccess::volume),
+                     wordKey("storageClass", &ClusterAccess::storageClass),
+                     sizeKey("volumeSize", &ClusterAccess::volumeSize),
                      wordKey("helperImage", &ClusterAccess::helperImage), wordKey("gpuLabel", &ClusterAccess::gpuLabel),
                      countKey("runAsUser", &ClusterAccess::runAsUser),
                      switchKey("autoscales", &ClusterAccess::autoscales)});

@@ -68,12 +68,12 @@ QList<Fact> slurmFacts(const LibraryItem& item)
 QList<Fact> kubernetesFacts(const LibraryItem& item)
 {
     const ClusterAccess& access = item.access;
+    const QString claim = access.volume.isEmpty() ? ownClaimName : access.volume;
     return {{Tr::tr("Context"), access.context, true},
             {Tr::tr("Namespace"), access.space, true},
             {Tr::tr("kubeconfig"), access.kubeconfig, true},
-            {Tr::tr("Volume"), access.volume.isEmpty()
-                                   ? Tr::tr("None, so a job's files go with its pod")
-                                   : Tr::tr("%1, at %2").arg(access.volume, access.workFolderOrDefault())},
+            {Tr::tr("Volume"), access.hasDisk() ? Tr::tr("%1, at %2").arg(claim, access.workFolderOrDefault())
+                                                : Tr::tr("None, so jobs must export their results")},
             {Tr::tr("Helper image"), access.helperImage, true},
             {Tr::tr("Runs as"), access.runAsUser ? Tr::tr("User %1").arg(*access.runAsUser) : QString()},
             {Tr::tr("Defaults"), item.spec.kubernetesOptions().brief()}};

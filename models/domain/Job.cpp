@@ -31,6 +31,8 @@ std::optional<QString> JobSummary::whyNot(JobAction action) const
     const bool deletes = action == JobAction::Delete || action == JobAction::Purge;
     if (external && action != JobAction::Stop && !deletes)
         return Tr::tr("The job was started outside Trainyard, which can only watch and stop it.");
+    if (reason.code == ReasonCode::Damaged && !deletes)
+        return reason.text;
     if (stale && deletes) // Its cluster may never come back.
         return std::nullopt;
     if (external && deletes && !hasEnded(status))

@@ -59,6 +59,7 @@ struct Attempt {
     std::optional<qint64> ranMs;
     std::optional<qint64> heldMs;
     bool stoppedWithSweep = false; ///< By a Stop of its whole sweep, and not of this job alone.
+    bool wasRestored = false;      ///< A cluster had it at a backup that was restored since. No retry follows it.
     /// What the job showed at the end of this attempt. Set when the next attempt begins; until then the job has both.
     QString lastOutput;
     std::optional<TrainingProgress> progress;
@@ -149,6 +150,7 @@ struct Job {
     QString rerunOf;               ///< The id of the job that it repeats.
     std::optional<Time> deletedAt; ///< Set while it is in the trash.
     std::optional<Time> purgeAt;   ///< When the trash removes it for good.
+    QString volume;                ///< On Kubernetes, the claim that has its folder. Empty without one.
 
     bool isInPods() const { return engine == EngineKind::Kubernetes; }
     Attempt& current() { return attempts.last(); }

@@ -263,8 +263,7 @@ QList<JobField> lifeFields()
                   Tr::tr("The same once it has cost this much, at its compute's prices.")),
         described(partKey("checkpoints", &JobSpec::checkpoints, readCheckpoints, writeCheckpoints),
                   Tr::tr("Checkpoints"),
-                  Tr::tr("The script saves them in TRAINYARD_CHECKPOINT_DIR, which every attempt shares, unless it is "
-                         "in a pod with no volume.")),
+                  Tr::tr("The script saves them in TRAINYARD_CHECKPOINT_DIR, which every attempt shares.")),
         described(partKey("webhooks", &JobSpec::webhooks, readWebhooks, writeWebhooks), Tr::tr("Webhooks"),
                   Tr::tr("Addresses that get a signed message when something happens to the job.")),
     };

@@ -52,6 +52,7 @@ enum class ReasonCode {
     Cancelled,
     Held,
     Evicted,
+    Damaged,
 };
 constexpr auto enumKeys(ReasonCode)
 {
@@ -94,7 +95,8 @@ constexpr auto enumKeys(ReasonCode)
                       "node_failed",
                       "cancelled",
                       "held",
-                      "evicted"};
+                      "evicted",
+                      "damaged"};
 }
 
 struct Reason {

@@ -39,8 +39,8 @@ QStringList readTolerations(const FieldReader& in)
 KubernetesOptions KubernetesOptions::overlaidWith(const KubernetesOptions& other) const
 {
     KubernetesOptions both = *this;
-    for (const auto text :
-         {&KubernetesOptions::priorityClass, &KubernetesOptions::queue, &KubernetesOptions::pullSecret})
+    for (const auto text : {&KubernetesOptions::priorityClass, &KubernetesOptions::queue,
+                            &KubernetesOptions::pullSecret, &KubernetesOptions::runtimeClass})
         both.*text = (other.*text).isEmpty() ? both.*text : other.*text;
     for (const QString& pair : other.nodeSelector)
         both.nodeSelector.removeIf(
@@ -57,6 +57,7 @@ QString KubernetesOptions::brief() const
     for (const auto& [wording, value] : {std::pair(Tr::tr("priority class %1"), priorityClass),
                                          {Tr::tr("queue %1"), queue},
                                          {Tr::tr("pull secret %1"), pullSecret},
+                                         {Tr::tr("runtime class %1"), runtimeClass},
                                          {Tr::tr("nodes with %1"), nodeSelector.join(", ")},
                                          {Tr::tr("tolerates %1"), tolerations.join(", ")}}) {
         if (!value.isEmpty())
@@ -68,10 +69,12 @@ QString KubernetesOptions::brief() const
 const QList<Key<KubernetesOptions>>& kubernetesKeys()
 {
     static const QList<Key<KubernetesOptions>> keys{
-        wordKey("priorityClass", &KubernetesOptions::priorityClass), wordKey("queue", &KubernetesOptions::queue),
+        wordKey("priorityClass", &KubernetesOptions::priorityClass),
+        wordKey("queue", &KubernetesOptions::queue),
         wordKey("pullSecret", &KubernetesOptions::pullSecret),
         memberKey("nodeSelector", &KubernetesOptions::nodeSelector, readNodeSelector, Node::list),
-        memberKey("tolerations", &KubernetesOptions::tolerations, readTolerations, Node::list)};
+        memberKey("tolerations", &KubernetesOptions::tolerations, readTolerations, Node::list),
+        wordKey("runtimeClass", &KubernetesOptions::runtimeClass)};
     return keys;
 }
 
@@ -105,7 +108,8 @@ QList<FieldError> checkKubernetesOptions(const KubernetesOptions& options)
     QList<FieldError> faults;
     for (const auto& [key, value] : {std::pair("kubernetes.priorityClass", options.priorityClass),
                                      {"kubernetes.queue", options.queue},
-                                     {"kubernetes.pullSecret", options.pullSecret}}) {
+                                     {"kubernetes.pullSecret", options.pullSecret},
+                                     {"kubernetes.runtimeClass", options.runtimeClass}}) {
         if (const std::optional<QString> fault = objectNameFault(value))
             faults << FieldError{key, *fault};
     }

@@ -13,6 +13,7 @@ struct KubernetesOptions {
     QString pullSecret;       ///< One that is in the namespace already.
     QStringList nodeSelector; ///< Each as `label=value`.
     QStringList tolerations;  ///< Each as `key`, `key=value`, or either with `:Effect`.
+    QString runtimeClass;     ///< If empty, a task with GPUs gets `nvidia` where the cluster has that.
 
     /// `other` wins, but the tolerations of both count.
     KubernetesOptions overlaidWith(const KubernetesOptions& other) const;

@@ -42,7 +42,10 @@ QList<Variable> torchVariables(const Rendezvous& job, qsizetype rank)
                              numbered("RANK", rank),
                              numbered("NODE_RANK", rank),
                              numbered("LOCAL_RANK", 0),
-                             numbered("LOCAL_WORLD_SIZE", 1)};
+                             numbered("LOCAL_WORLD_SIZE", 1),
+                             // The defaults of `num_nodes` in Lightning's Trainer and in Fabric.
+                             numbered("PL_TRAINER_NUM_NODES", job.tasks.size()),
+                             numbered("LT_NUM_NODES", job.tasks.size())};
 }
 
 QList<Variable> tensorFlowVariables(const Rendezvous& job, qsizetype own)
@@ -108,6 +111,26 @@ QList<Variable> mpiVariables(const Rendezvous& job)
             // In most containers the user is root.
             {"OMPI_ALLOW_RUN_AS_ROOT", "1"},
             {"OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1"}};
+}
+
+/// What a script does out of sight, resources/python/trainyard_ranks.py finds when it runs.
+std::optional<QString> whyTasksStayApart(const JobSpec& spec)
+{
+    static const QRegularExpression alone(
+        R"((torchrun|torch\.distributed\.\w+)( -\S+( \d\S*)?)* \K(--standalone\b|--nnodes[= ]1(?![\d:])|--node[-_]rank[= ]\d+))");
+    static const QRegularExpression deepSpeed(
+        R"((^|[;&|\n] *)(\w+=\S* +)*(\S*/)?deepspeed (?!.*(--hostfile|-H |--no_ssh)))");
+    const Deployment deployment = spec.deployment.value_or(Deployment{});
+    const QString command = spec.command.script + spec.command.arguments.join(' ');
+    const bool hasRanks = deployment.type == DeploymentType::MasterWorker && deployment.taskCount() > 1;
+    if (const QRegularExpressionMatch flag = alone.match(command); hasRanks && flag.hasMatch())
+        return Tr::tr("With %1, the tasks would not train one model together. Leave it out.")
+            .arg(inQuotes(flag.captured()));
+    const bool spansNodes = deployment.type == DeploymentType::Mpi && spec.isOnCluster() && deployment.taskCount() > 2;
+    if ((hasRanks || spansNodes) && command.contains(deepSpeed))
+        return Tr::tr("DeepSpeed's launcher knows nothing of the other tasks, so they would not train one model "
+                      "together. Start the same script with torchrun, as master-worker.");
+    return std::nullopt;
 }
 
 } // namespace
@@ -185,6 +208,8 @@ QList<FieldError> checkRendezvous(const JobSpec& spec)
             && fixedMasterPort(spec) != variable.value.toInt())
             faults << FieldError{"env.MASTER_PORT", Tr::tr("Give one port number, as the deployment's master port.")};
     }
+    if (const std::optional<QString> fault = whyTasksStayApart(spec))
+        faults << FieldError{"command", *fault};
     const bool isTorch = spec.framework == Framework::PyTorch || spec.framework == Framework::HuggingFace;
     if (spec.hasBuiltInCode() && deployment.isDistributed()
         && (!isTorch || deployment.type != DeploymentType::MasterWorker))
@@ -197,20 +222,15 @@ QList<FieldError> checkRendezvous(const JobSpec& spec)
 QString rendezvousWarning(const JobSpec& spec)
 {
     static const QRegularExpression launcher(R"(\b(mpirun|mpiexec|horovodrun|prterun|deepspeed)\b|\.sh\b)");
-    static const QRegularExpression alone(R"(--standalone\b|--nnodes[= ]1(?![\d:])|--node[-_]rank[= ]\d)");
     const DeploymentType type = spec.deployment.value_or(Deployment{}).type;
     const QString command = spec.command.script + spec.command.arguments.join(' ');
     if (type == DeploymentType::Mpi && !command.isEmpty() && !command.contains(launcher))
         return Tr::tr("The command runs once, as typed. Put mpirun before it, or give a startup file.");
-    if (const QRegularExpressionMatch flag = alone.match(command);
-        type == DeploymentType::MasterWorker && flag.hasMatch() && spec.deployment->taskCount() > 1)
-        return Tr::tr("With %1 in the command, the tasks cannot find each other. Leave it out.")
-            .arg(inQuotes(flag.captured()));
-    static const QRegularExpression spreads(R"(torchrun|torch\.distributed|accelerate|deepspeed|\.sh\b)");
+    static const QRegularExpression spreads(R"(torchrun|torch\.distributed|accelerate|\.sh\b)");
     if (const int gpus = spec.resources().gpus;
         type == DeploymentType::MasterWorker && gpus > 1 && !(command + spec.startupFile).contains(spreads))
-        return Tr::tr(
-                   "Each task runs the script once, with %1 GPUs. For a process on each GPU, start it with torchrun.")
+        return Tr::tr("Each task runs the script once, with %1 GPUs. Unless it starts a process for each itself, as "
+                      "Lightning does, use torchrun.")
             .arg(gpus);
     return {};
 }

@@ -73,7 +73,7 @@ void checkOutput(const Output& output, const QString& field, QList<FieldError>& 
     if (!staysInside(output.name) || output.name.contains('/'))
         faults << FieldError{field + ".name",
                              Tr::tr("An output needs a name without “/”. It names the copy's folder.")};
-    if (!staysInside(output.source().remove(placeholder)))
+    if (QDir::cleanPath(output.source()) != "." && !staysInside(output.source().remove(placeholder)))
         faults << FieldError{field + ".from",
                              Tr::tr("Give output, checkpoints, logs, or a path inside the job's folder.")};
     if (!output.at.isEmpty() && QDir::cleanPath(output.at) != "." && !staysInside(output.at))

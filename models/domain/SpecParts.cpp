@@ -171,6 +171,7 @@ const QList<Key<DataSource>>& dataSourceKeys()
         memberKey(
             "format", &DataSource::format, [](const FieldReader& in) { return normalFormat(in.text()); }, Node::of),
         textKey("mountAt", &DataSource::mountAt),
+        switchKey("copy", &DataSource::copy),
         wordKey("input", &DataSource::input),
         locationsKey(&DataSource::locations)};
     return keys;

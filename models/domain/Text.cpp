@@ -7,24 +7,6 @@
 #include <vector>
 
 namespace ty {
-namespace {
-
-qsizetype editDistance(const QString& a, const QString& b)
-{
-    std::vector<qsizetype> row(b.size() + 1);
-    std::iota(row.begin(), row.end(), 0);
-    for (qsizetype i = 1; i <= a.size(); ++i) {
-        qsizetype diagonal = std::exchange(row[0], i);
-        for (qsizetype j = 1; j <= b.size(); ++j) {
-            const qsizetype best = std::min({row[j] + 1, row[j - 1] + 1, diagonal + (a[i - 1] == b[j - 1] ? 0 : 1)});
-            diagonal = std::exchange(row[j], best);
-        }
-    }
-    return row.back();
-}
-
-} // namespace
-
 QString fromUtf8(std::string_view bytes)
 {
     QStringDecoder decoder(QStringDecoder::Utf8,
@@ -68,6 +50,20 @@ QString inQuotes(const QString& text)
 QString counted(double count, const QString& one, const QString& many)
 {
     return QString::number(count, 'g', 15) + ' ' + (count == 1 ? one : many);
+}
+
+qsizetype editDistance(const QString& a, const QString& b)
+{
+    std::vector<qsizetype> row(b.size() + 1);
+    std::iota(row.begin(), row.end(), 0);
+    for (qsizetype i = 1; i <= a.size(); ++i) {
+        qsizetype diagonal = std::exchange(row[0], i);
+        for (qsizetype j = 1; j <= b.size(); ++j) {
+            const qsizetype best = std::min({row[j] + 1, row[j - 1] + 1, diagonal + (a[i - 1] == b[j - 1] ? 0 : 1)});
+            diagonal = std::exchange(row[j], best);
+        }
+    }
+    return row.back();
 }
 
 QString suggestion(const QString& typed, const QStringList& candidates)

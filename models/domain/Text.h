@@ -42,4 +42,7 @@ QString linesOf(const Items& items, Describe describe)
     return texts.join('\n');
 }
 
+/// How many characters must be added, removed or replaced to make one text the other.
+qsizetype editDistance(const QString& a, const QString& b);
+
 } // namespace ty

@@ -54,6 +54,13 @@ QList<QStringList> Usage::table(UsageGrouping by) const
     return rows;
 }
 
+QString BackupProgress::text() const
+{
+    if (totalBytes == 0)
+        return Tr::tr("Copying the database, and measuring the files");
+    return Tr::tr("Copied %1 of %2").arg(formatSize(copiedBytes), formatSize(std::max(copiedBytes, totalBytes)));
+}
+
 qint64 DiskUse::jobBytes() const
 {
     return bytesOfAll(jobs);

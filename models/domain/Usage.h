@@ -51,6 +51,14 @@ struct JobOnDisk {
     bool exportFailed = false;     ///< Its folder may hold the only copy of its outputs.
 };
 
+struct BackupProgress {
+    qint64 copiedBytes = 0;
+    qint64 totalBytes = 0; ///< 0 until the files have been measured.
+
+    /// "Copied 1.2 GiB of 4 GiB"
+    QString text() const;
+};
+
 /// One source's place in the download cache.
 struct CachedSource {
     QString id;

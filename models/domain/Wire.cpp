@@ -277,6 +277,7 @@ TY_WIRE_TYPE(QList<Member>);
 TY_WIRE_TYPE(SignIn);
 TY_WIRE_TYPE(UploadState);
 
+TY_WIRE_TYPE(BackupProgress);
 TY_WIRE_TYPE(CleanUp);
 TY_WIRE_TYPE(DiskUse);
 TY_WIRE_TYPE(GpuChange);

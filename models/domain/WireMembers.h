@@ -116,6 +116,7 @@ inline void members(Members& m, Attempt& v)
     TY_MEMBER(ranMs);
     TY_MEMBER(heldMs);
     TY_MEMBER(stoppedWithSweep);
+    TY_MEMBER(wasRestored);
     TY_MEMBER(lastOutput);
     TY_MEMBER(progress);
 }
@@ -197,6 +198,7 @@ inline void members(Members& m, Job& v)
     TY_MEMBER(purgeAt);
     TY_MEMBER(series);
     TY_MEMBER(rerunOf);
+    TY_MEMBER(volume);
     TY_MEMBER(commandLine);
     TY_MEMBER(workFolder);
     TY_MEMBER(outputFolder);

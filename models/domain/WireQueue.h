@@ -150,6 +150,12 @@ inline void members(Members& m, JobOnDisk& v)
     TY_MEMBER(exportFailed);
 }
 
+inline void members(Members& m, BackupProgress& v)
+{
+    TY_MEMBER(copiedBytes);
+    TY_MEMBER(totalBytes);
+}
+
 inline void members(Members& m, CachedSource& v)
 {
     TY_MEMBER(id);

@@ -16,3 +16,5 @@ rules:
   - {apiGroups: [""], resources: [pods/log], verbs: [get]}
   - {apiGroups: [""], resources: [pods/exec], verbs: [create, get]}
   - {apiGroups: [""], resources: [events], verbs: [list, watch]}
+  # Not needed if the cluster names its `volume`. Only a claim that could not be bound is ever deleted.
+  - {apiGroups: [""], resources: [persistentvolumeclaims], verbs: [create, get, delete]}

@@ -126,6 +126,26 @@ private slots:
                  "env create\ndependencies:\n- python\n");
     }
 
+    void aRebuildIsForGpusAndReplacesTheEnvironmentOnlyOnceItHasSucceeded()
+    {
+        Hpc hpc;
+        Hpc::wrap("nvidia-smi", "exit 9");
+        Hpc::wrap(
+            "micromamba",
+            R"(! grep -q broken "$6" || exit 1; mkdir -p "$4/conda-meta"; echo $(cat "$6") $CONDA_OVERRIDE_CUDA >"$4/how")");
+        const auto usedAfterBuilding = [&hpc](const QByteArray& package) {
+            hpc.waitForEnd(
+                must(hpc.api()
+                         .buildEnvironment({LibraryKind::Environment, "own"}, "hpc", "dependencies: [" + package + ']')
+                         .wait())
+                    .id);
+            return hpc.completedLog(hpc.start("cat $CONDA_PREFIX/how", "environment: own").id);
+        };
+        QCOMPARE(usedAfterBuilding("first"), "dependencies: [first] 12.0\n");
+        QCOMPARE(usedAfterBuilding("broken"), "dependencies: [first] 12.0\n");
+        QCOMPARE(usedAfterBuilding("second"), "dependencies: [second] 12.0\n");
+    }
+
     void aBuildAddsAnEnvironmentThatTheLibraryLacks()
     {
         Hpc hpc;

@@ -16,7 +16,8 @@ private slots:
         QCOMPARE(::unshare(CLONE_NEWNS) | ::mount(nullptr, "/", nullptr, MS_REC | MS_PRIVATE, nullptr), 0);
         Team team;
         team.yard().add("clusters", "{name: hpc, ssh: hpc, pollInterval: 1s}");
-        for (const auto& [name, account] : {std::pair<QString, QByteArray>("ada", "member"), {"bob", "colleague"}}) {
+        for (const auto& [name, account] :
+             {std::pair<QString, QByteArray>("ada", "member"), {"bob", "colleague"}, {"cyd", "member"}}) {
             const QString ssh = team.homeOf(name) + "/.ssh";
             writeFile(ssh + "/config", "Host hpc\n  HostName login\n  User " + account + '\n');
             writeFile(ssh + "/id_ed25519", readFile(Hpc::path("user_key")));
@@ -41,6 +42,21 @@ private slots:
         QVERIFY(!team.yard().waitFor(held.id, JobStatus::Stopped).current().startedAt);
         team.change("bob", "roles: {vision: researcher}");
 
+        // cyd shares ada's account on the cluster.
+        const QString later = "cluster: hpc\nslurm: {options: [--begin=now+1hour]}";
+        const Job first = team.submit("ada", "true", later);
+        WAIT_UNTIL(!team.yard().job(first.id).current().schedulerId.isEmpty());
+        const Job second = team.submit("cyd", "true", later);
+        WAIT_UNTIL(!team.yard().job(second.id).current().schedulerId.isEmpty());
+        const QString firstId = team.yard().job(first.id).current().schedulerId;
+        for (const auto& [job, step] : {std::pair(firstId, "bottom"), {second.id, "top"}}) {
+            const Result<QByteArray> moved =
+                team.call("cyd", {"POST", "/queue/move", {{"cluster", "hpc"}, {"job", job}, {"to", step}}});
+            QVERIFY(!moved);
+            VERIFY_CONTAINS(moved.error().message, "only an admin can move or pass");
+        }
+        must(team["ada"].stop(first.id).wait());
+
         const QString id = team.runAs("ada", "ssh hpc sbatch --job-name=own --wrap=\\'echo private\\' 2>/dev/null")
                                .output.trimmed()
                                .split(' ')
@@ -48,9 +64,13 @@ private slots:
         QList<Job> found;
         WAIT_UNTIL(
             !(found = must(team["bob"].jobs({.name = "own-" + id, .status = "completed"}).wait()).items).isEmpty());
-        QCOMPARE(must(team["ada"].logLines({found.first().id}, 1, 1).wait()).lines.value(0).text, "private");
+        QCOMPARE(must(team[found.first().owner].logLines({found.first().id}, 1, 1).wait()).lines.value(0).text,
+                 "private");
         QCOMPARE(keyOf(team["bob"].logLines({found.first().id}, 1, 1).wait().error().code), "forbidden");
         QCOMPARE(found.first().lastOutput, "");
+        must(team["cyd"].stop(second.id).wait());
+        team.yard().waitFor(second.id, JobStatus::Stopped);
+        QCOMPARE(must(team["bob"].jobs({.name = "own-" + id + "-2"}).wait()).items.size(), 0);
     }
 };
 

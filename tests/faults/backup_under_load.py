@@ -47,8 +47,10 @@ def main(programs):
         wait_until(lambda: len(list((server.data / "jobs").iterdir())) == 30, "removals go on after the backup")
 
         server.kill()
+        (server.data / "secret.key").rename(server.home / "key")
         shutil.rmtree(server.data)
-        (server.home / "copy").rename(server.data)
+        restored = server.trainctl("server", "restore", "copy", "--key", "key")
+        assert restored.returncode == 0, restored.stderr
         server.verify_database()
         client = server.start()
         completed = client.jobs("status=completed")

@@ -6,7 +6,7 @@ import time
 from datetime import datetime
 from pathlib import Path
 
-from server import Server
+from server import Server, wait_until
 
 DAY = 86_400
 
@@ -70,6 +70,19 @@ def verify_limits(server):
     assert history[0] == "queued" and history[-3:] == ["preparing", "running", "completed"], history
 
 
+def verify_progress(server):
+    jump(server, DAY)
+    client = server.client()
+    script = ("echo 'epoch 1/3 loss=0.9'; until [ -e set-back ]; do sleep 0.05; done; "
+              "for step in 2 3 4 5 6 7; do echo 'epoch 2/3 loss=nan'; done; sleep 600")
+    id = submit(server, "progressing", script)
+    wait_until(lambda: client.job(id)["progress"]["epoch"] == 1, "the first epoch shows")
+    jump(server, 0)
+    (server.home / "set-back").touch()
+    wait_until(lambda: client.job(id)["progress"]["epoch"] == 2, "the second epoch shows")
+    wait_until(lambda: client.job(id)["attempts"][0]["health"], "the warning comes")
+
+
 def main(programs):
     server = Server(programs)
     jump(server, 0)
@@ -79,6 +92,7 @@ def main(programs):
     with server:
         verify_order(server)
         verify_limits(server)
+        verify_progress(server)
 
 
 main(*sys.argv[1:])

@@ -4,12 +4,48 @@ Argument: the programs' folder. It runs in a mount namespace of its own, as unde
 """
 
 import contextlib
+import shutil
 import subprocess
 import sys
 
 from server import Server, wait_until
 
 LINES = 200_000
+
+
+def fill(ballast):
+    with open(ballast, "ab", buffering=0) as file, contextlib.suppress(OSError):
+        while file.write(bytes(4096)):
+            pass
+
+
+def verify_restarts(server):
+    """Each time something else takes the room that the server has left."""
+    client = server.start()
+    client.must("POST", "/queue/pause")
+    job = client.must("POST", "/jobs", {"name": "patient", "command": "true"})["id"]
+    ballast = server.data / "ballast"
+    fill(ballast)
+    client.must("POST", "/queue/resume")
+    assert client.job(job)["reasonCode"] == "disk_full"
+    for end in (server.stop, server.kill, server.stop, server.stop):
+        end()
+        fill(ballast)
+        client = server.start()
+    client.must("DELETE", "/jobs/" + client.jobs("name=talker")[0]["id"] + "?purge=true")
+    ballast.unlink()
+    client.await_status(job, "completed")
+
+
+def verify_copy(server):
+    """The code fits once, as a snapshot, and not a second time."""
+    client = server.client()
+    (server.home / "code").mkdir()
+    (server.home / "code/model.pt").write_bytes(b"x" * (shutil.disk_usage(server.data).free * 2 // 3))
+    job = client.must("POST", "/jobs", {"name": "large", "command": "true", "code": str(server.home / "code")})["id"]
+    client.await_status(job, "failed")
+    assert "No space left" in client.job(job)["reason"], client.job(job)["reason"]
+    client.await_status(client.must("POST", "/jobs", {"name": "next", "command": "true"})["id"], "completed")
 
 
 def verify(server):
@@ -26,9 +62,7 @@ def verify(server):
     client.must("POST", "/queue/pause")
 
     ballast = server.data / "ballast"
-    with open(ballast, "wb", buffering=0) as file, contextlib.suppress(OSError):
-        while file.write(bytes(4096)):
-            pass
+    fill(ballast)
     accepted = []
     while (answer := submit(f"job-{len(accepted)}", f"echo {len(accepted)} >> ran"))[0] == 201:
         accepted.append(answer[1]["id"])
@@ -59,6 +93,8 @@ def main(programs):
     server.before_cleanup = lambda: subprocess.run(["umount", "--lazy", server.data], check=True)
     with server:
         verify(server)
+        verify_restarts(server)
+        verify_copy(server)
 
 
 main(*sys.argv[1:])

@@ -12,7 +12,8 @@ class DistributedTrainingTest : public QObject {
 
     static Job start(Yard& yard, const QString& keys, const QString& environment = "torch")
     {
-        for (const char* script : {"ddp_train.py", "ps_train.py", "mpi_train.py", "slow_saver.py"})
+        for (const char* script :
+             {"ddp_train.py", "lightning_train.py", "ps_train.py", "mpi_train.py", "slow_saver.py"})
             yard.addScript(script);
         return yard.submit("name: a\nenv: {OMP_NUM_THREADS: 1}\n" + keys + inConda(environment));
     }
@@ -32,6 +33,37 @@ private slots:
         const QByteArray log = yard.completedLog(start(yard, keys).id);
         for (const int rank : {0, 1, 2})
             VERIFY_CONTAINS(log, QString("rank %1 learned [1.0, 2.0, 3.0]").arg(rank));
+    }
+
+    void lightningTrainsOneModelWithoutBeingToldOfTheTasks_data()
+    {
+        QTest::addColumn<int>("ranks");
+        QTest::newRow("devices=1") << 2;
+        QTest::newRow("devices=2") << 4;
+    }
+    void lightningTrainsOneModelWithoutBeingToldOfTheTasks()
+    {
+        QFETCH(int, ranks);
+        Yard yard;
+        const QString command = QString("command: python lightning_train.py ") + QTest::currentDataTag();
+        const QString log = yard.completedLog(start(yard, command + "\ndeployment: master-worker").id);
+        const QString result = QString("one of %1 has ").arg(ranks);
+        QCOMPARE(log.count(result + log.section(result, 1).left(7)), ranks);
+    }
+
+    void tasksThatWouldTrainAloneFail_data()
+    {
+        QTest::addColumn<QString>("remedy");
+        QTest::newRow("python lightning_train.py num_nodes=1") << "Give it num_nodes=2, or leave that out";
+        QTest::newRow("torchrun --standalone ddp_train.py") << "Use torchrun, without --standalone";
+    }
+    void tasksThatWouldTrainAloneFail()
+    {
+        QFETCH(QString, remedy);
+        Yard yard;
+        yard.write("launch.sh", QTest::currentDataTag());
+        const Job job = start(yard, "command: bash launch.sh\ndeployment: master-worker");
+        VERIFY_CONTAINS(yard.waitFor(job.id, JobStatus::Failed).current().reason.text, remedy);
     }
 
     void torchrunStartsARankForEachGpuAndItsWrapperIsNotTheReason()

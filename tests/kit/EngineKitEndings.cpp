@@ -27,7 +27,7 @@ void EngineKit::backgroundTrainingsFinishAndHelpersAreEnded()
     const Job job = start("./tensorboard --logdir . &\n"
                           "for n in 1 2; do setsid python3 -c \"import time; time.sleep($n); print($n)\" & done");
     QCOMPARE(m_yard->completedLog(job.id), "1\n2\n");
-    VERIFY_CONTAINS(m_yard->trainctl({"events", job.id}).output, "its helpers were ended: “sh tensorboard”");
+    VERIFY_CONTAINS(m_yard->trainctl({"events", job.id}).output, "sh tensorboard”.");
 }
 
 void EngineKit::aScriptSavesWithItsWorkersAfterOneSigterm()

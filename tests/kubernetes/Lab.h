@@ -9,6 +9,14 @@ namespace ty::test {
 class Lab : public Yard {
 public:
     static constexpr const char* withVolume = "volume: work\nworkFolder: /run/cluster/work\nhelperImage: 'box:1'";
+    static constexpr const char* withoutVolume = "volume: none";
+    /// What a job needs on such a cluster.
+    static QString exportsTo(const QString& to)
+    {
+        return QString(
+                   "outputs: [{name: checkpoints, to: %1}, {name: output, to: %1}, {name: work, from: ., to: %1}]\n")
+            .arg(to);
+    }
     static constexpr const char* venue = "cluster: k8s\nenvironment: {image: 'box:1'}\n";
 
     /// The library has the cluster `k8s`, with these further keys, unless they are null.

@@ -33,7 +33,6 @@ private slots:
         console.click("Kubernetes");
         console.type("Tolerations", "team=vision:NoSchedule");
         console.type("Kueue queue", "vision");
-        console.waitForText("the checkpoints go with the pod");
         takePicture(console.window(), "kubernetes");
         must(lab.api().setQueuePaused("k8s", true).wait());
         console.waitForText("The queue is paused.");

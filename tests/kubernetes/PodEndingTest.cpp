@@ -2,7 +2,7 @@
 
 namespace ty::test {
 
-/// What Kubernetes can do to a job, on a cluster without a volume.
+/// What Kubernetes can do to a job.
 class PodEndingTest : public QObject {
     Q_OBJECT
 

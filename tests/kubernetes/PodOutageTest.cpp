@@ -67,7 +67,7 @@ private slots:
         QTest::addColumn<QByteArray>("keys");
         QTest::addColumn<QByteArray>("log");
         QTest::newRow("none")
-            << QByteArray("")
+            << QByteArray(Lab::withoutVolume)
             << QByteArray(
                    "waiting\n[Trainyard: a gap. The pod was removed before the rest of its log could be fetched.]\n");
         QTest::newRow("volume") << QByteArray(Lab::withVolume) << QByteArray("waiting\nlater\n");
@@ -76,7 +76,7 @@ private slots:
     {
         QFETCH(QByteArray, keys);
         Lab lab(keys);
-        const Job job = lab.startWaiting({}, "echo later; sleep 600");
+        const Job job = lab.startWaiting(Lab::exportsTo("'pvc://data/gap'"), "echo later; sleep 600");
         lab.killServer();
         lab.release(job);
         WAIT_UNTIL(lab.kubectl("logs " + lab.podOf(job)).contains("later"));

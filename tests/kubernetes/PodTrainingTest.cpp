@@ -95,7 +95,7 @@ private slots:
     void checkpointsSurviveAnAttemptThroughAnOutput()
     {
         QFETCH(QString, to);
-        Lab lab;
+        Lab lab(Lab::withoutVolume);
         QDir().mkpath(lab.home() + "/s3/lab");
         const Service storage(condaPrefix() + "/bin/rclone",
                               {"serve", "s3", "--addr=:8333", "--auth-key=lab,bucket-secret", lab.home() + "/s3"},
@@ -103,12 +103,12 @@ private slots:
         lab.add("credentials", "{name: keys, type: accessKey, username: lab, secret: bucket-secret}");
         const Job job =
             lab.waitForEnd(lab.start("cd $TRAINYARD_CHECKPOINT_DIR; cat last || { echo saved >last; exit 1; }",
-                                     "backoffLimit: 1\noutputs: [{name: checkpoints, to: " + to + "}]")
+                                     "backoffLimit: 1\n" + Lab::exportsTo(to))
                                .id);
         QCOMPARE(lab.log(job.id), "saved\n");
     }
 
-    void withoutAVolumeOutputsAndCurvesOutliveThePodAndTheWarningSaysWhatDoesNot()
+    void outputsAndCurvesOutliveThePod()
     {
         Lab lab;
         lab.add("environments", "{name: torch, kind: conda, path: " + quoted(condaPrefix()) + '}');
@@ -122,8 +122,6 @@ private slots:
         QVERIFY(must(lab.file(job.id, "output/model")) == lab.execute("seq", {"1000000"}).output);
         const Viewer viewer = must(lab.api().openViewer({.jobs = {job.id}}).wait());
         WAIT_UNTIL(bodyOf(fetchRaw(viewer.url + "data/plugin/scalars/tags")).contains("loss"));
-        VERIFY_CONTAINS(lab.trainctl({"run", "--dry-run", "--cluster", "k8s", "--image", "box:1", "--", "true"}).errors,
-                        "the checkpoints go with the pod");
     }
 
     void anImageWithoutAShellRunsAsAnyUserInARestrictedNamespace()

@@ -18,7 +18,7 @@ NAMES = {"clusters": "local", "compute": "tenth", "credentials": "key", "data": 
 QUERIES = {"/free-name": "?name=failed", "/jobs/{id}/logs/search": "?q=e", "/paths": "?path=/usr",
            "/jobs/{id}/export": "?format=json"}
 # A personal server without clusters, kubectl and open viewers has only an error for these.
-REFUSED = {"/clusters/{name}/status", "/kube-contexts", "/members/{name}", "/viewers/{id}"}
+REFUSED = {"/clusters/{name}/status", "/kube-contexts", "/members/{name}", "/server/backup", "/viewers/{id}"}
 
 
 def main():

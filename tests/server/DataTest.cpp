@@ -61,8 +61,8 @@ private slots:
 
         web.stop();
         const Job offline = read(yard, source);
-        QCOMPARE(yard.log(offline.id), "two");
-        VERIFY_CONTAINS(yard.trainctl({"events", offline.id}).output, "Took “set” from the cache, unchecked");
+        QCOMPARE(offline.status(), JobStatus::Failed);
+        VERIFY_CONTAINS(offline.current().reason.text, "The cached copy may be outdated");
     }
 
     void aRunningJobKeepsTheVersionThatItStartedWith()

@@ -104,7 +104,7 @@ private slots:
         QCOMPARE(done["algorithm.outputs.0.remote.obs.obs_url"] + done["algorithm.outputs.0.period"],
                  "obs://lab/runs/one/30");
         QCOMPARE(done["algorithm.parameters.0.constraint.type"] + done["algorithm.parameters.1"], "Integerabsent");
-        QCOMPARE(done["algorithm.inputs.0.local_dir"], "/usr/share/datasets/fashion-mnist");
+        VERIFY_CONTAINS(done["algorithm.inputs.0.local_dir"], "/jobs/" + id + "/data/data/fashion-mnist");
         QVERIFY(QFileInfo(yard.path("lab/runs/one/model.npz")).size() > 100'000);
 
         const QByteArray log = yard.log(id);
@@ -224,7 +224,7 @@ private slots:
                  "['worker-0','worker-1']2");
         VERIFY_CONTAINS(done["algorithm.command"], "${MA_JOB_DIR}");
         QCOMPARE(cloud.expect(200, "GET " + job + "/tasks/worker-1/logs/preview")["content"],
-                 "1/2 --in=" + yard.path("lab/in") + '\n');
+                 "1/2 --in=" + done["algorithm.inputs.0.local_dir"] + '\n');
         cloud.expect(404, "GET " + job + "/metrics/worker-2");
         QCOMPARE(cloud.expect(400, "POST /training-jobs", QString(two).replace("': 2", "': 3"))["error_msg"],
                  "spec.resource.node_count: The max_num of the flavor “card” is 2.");
@@ -332,6 +332,21 @@ private slots:
         VERIFY_CONTAINS(search(secret, 0), "unknown or revoked");
     }
 
+    void aScriptThatChangesItsInputLeavesTheOriginal()
+    {
+        Yard yard;
+        writeFile(yard.home() + "/sets/pets/labels", "cat\n");
+        furnish(yard);
+        yard.add("data", "{name: sets, path: ~/sets}");
+        yard.write("edit.sh", "cd ${1#*=}; echo dog >>labels; cat labels");
+        Cloud cloud = Cloud::modelArts(yard);
+        cloud.expect(201, "POST /training-jobs",
+                     jobWith("'command': 'bash " + yard.path("edit.sh")
+                             + "', 'inputs': [{'name': 'in', 'remote': {'obs': {'obs_url': '/sets/pets/'}}}]"));
+        QCOMPARE(yard.completedLog(yard.jobs().first().id), "cat\ndog\n");
+        QCOMPARE(shell(yard, "find ~ -name labels | xargs cat"), "cat");
+    }
+
     void badInputIsRefusedAtItsFieldAndLeavesNothing()
     {
         Yard yard;
@@ -352,6 +367,7 @@ private slots:
             {submit, jobWith(run).replace("'job'", "'hetero_job'"), "400 kind: "},
             {submit, jobWith(run).replace("tiny", "huge"), "400 spec.resource.flavor_id: "},
             {submit, jobWith(run, ", 'node_count': '2'"), "400 spec.resource.node_count: This must be a number"},
+            {submit, jobWith(run, ", 'node_cuont': 2"), "400 spec.resource.node_cuont: This field is not known here"},
             {submit, jobWith(run, ", 'pool_id': 'pool'"), "400 spec.resource.pool_id: "},
             {submit, jobWith(run, {}, ", 'volumes': [{'nfs': {'local_path': '/a'}}]"),
              "400 spec.volumes: Trainyard does not support"},

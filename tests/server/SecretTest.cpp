@@ -1,4 +1,5 @@
 #include "models/domain/Wire.h"
+#include "tests/support/Receiver.h"
 #include "tests/support/Yard.h"
 
 #include <QDirIterator>
@@ -81,15 +82,20 @@ private slots:
         Yard yard;
         yard.write("src/.env", "WANDB_API_KEY=typed-one\n");
         yard.write("id_rsa", "typed-key");
-        yard.write("src/run.sh", "cat .env; rev .env; git status --short");
-        withGit(yard, "git init -q; git add src; git commit -qm a; echo SEED=1 >>src/.env");
+        yard.write("src/run.sh", "cat .env; rev .env; git status --short .");
+        yard.write("job.yaml",
+                   ("{name: a, code: ., startIn: src, command: bash run.sh, outputs: [{name: all, from: ., to: {path: "
+                    + yard.home() + "/far}}]}")
+                       .toUtf8());
+        withGit(yard, "mkdir ~/far; git init -q; git add src job.yaml; git commit -qm a; echo SEED=1 >>src/.env");
         yard.trainctl({"queue", "pause"});
-        const QString id = shell(yard, "cd src; " + programPath("trainctl") + " run -- bash run.sh");
+        const QString id = shell(yard, "cd src; " + programPath("trainctl") + " submit ../job.yaml");
         yard.write("src/.env", "edited");
         yard.trainctl({"queue", "resume"});
         const QByteArray log = "WANDB_API_KEY=********\nSEED=1\neno-depyt=YEK_IPA_BDNAW\n1=DEES\n";
         QCOMPARE(yard.completedLog(id), log);
         QVERIFY(!yard.file(id, "code/src/.env"));
+        QCOMPARE(shell(yard, "find ~/far -type f -printf %f"), "run.sh");
         QCOMPARE(filesWith(yard.locator().data.path, "typed-"), QStringList());
         QCOMPARE(yard.completedLog(yard.trainctl({"rerun", id}).output.trimmed()), log);
     }
@@ -250,4 +256,3 @@ TY_TEST(SecretTest);
 } // namespace ty::test
 
 #include "SecretTest.moc"
-#include "tests/support/Receiver.h"

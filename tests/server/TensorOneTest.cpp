@@ -14,7 +14,7 @@ class TensorOneTest : public QObject {
         yard.write("points.json", "[[1, 2], [2, 4]]");
         yard.write("repo/train.py", readFile(sourcePath("tests/support/scripts/cloud_train.py")));
         withGit(yard, "cd repo; [ -e .git ] || { git init -q; git add .; git commit -qm a; }");
-        return "{'name': 'line', 'colour': 1, 'framework': 'custom', 'modelConfig': {'modelType': 'custom', "
+        return "{'name': 'line', 'framework': 'custom', 'modelConfig': {'modelType': 'custom', "
                "'customCode': 'file://"
                + yard.path("repo") + "'}, 'datasetConfig': {'datasetUrl': '" + yard.path("points.json") + "'}" + more
                + '}';

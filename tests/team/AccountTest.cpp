@@ -69,31 +69,6 @@ private slots:
         Cloud({}, {}).expect(404, "GET " + link);
     }
 
-    void aBackupIsClosedToMembersAndRestoresWithTheJobsFolders()
-    {
-        Team team;
-        team.add("ada", "vision: researcher");
-        must(team.call("ada", {"POST", "/credentials", {}, "{name: hub, project: vision, secret: adas-own-secret}"}));
-        const Job job =
-            team.yard().waitForEnd(team.submit("ada", "echo ${#KEY}; false", "env: {KEY: {credential: hub}}").id);
-        const QString copy = team.root() + "/open/copy";
-        QCOMPARE(team.yard().execute("mkdir", {"-m", "777", QFileInfo(copy).path()}).errors, "");
-        QCOMPARE(team.yard().trainctl({"server", "backup", copy}).errors, "");
-        QCOMPARE(QDir(copy).entryList(QDir::AllEntries | QDir::NoDotAndDotDot).join(' '),
-                 "members secret.key snapshots trainyard.db");
-        VERIFY_CONTAINS(team.runAs("ada", "cat " + copy + "/secret.key").errors, "Permission denied");
-
-        team.yard().killServer();
-        const Outcome restored =
-            team.yard().execute("sh", {"-ec", "cp -a $0/jobs $1; rm -r $0; cp -a $1 $0", team.data(), copy});
-        QCOMPARE(restored.errors, "");
-        team.start();
-        QCOMPARE(team.yard().log(job.id), "15\n");
-        must(team["ada"].activate(job.id).wait());
-        QCOMPARE(team.yard().waitForEnd(job.id).current().number, 2);
-        QCOMPARE(team.yard().log(job.id), "15\n");
-    }
-
     void aJobAndItsTerminalAreTheMembersAndReadNothingOfOthers()
     {
         Team team;

@@ -124,6 +124,7 @@ class RoleTest : public QObject {
                         {"DELETE /tokens/{name}", "u---y-y", "member=ada"},
                         {"GET /audit", "u-----y"},
                         {"POST /server/backup", "u-----=", "path=/absent/copy"},
+                        {"GET /server/backup", "u-----?", "path=/absent/copy"},
                         {"POST /sign-in", "yyyyyyy", {}, "{name: vic, password: {vic}}"},
                         {"POST /sign-out", "uyyyyyy"},
                         {"PUT /password", "uyyyyyy", {}, "{current: {password}, password: {password}}"},

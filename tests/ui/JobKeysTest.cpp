@@ -112,7 +112,9 @@ class JobKeysTest : public QObject {
             {"timeLimit", {"Life cycle", typing("Time limit", "2 h"), "2h"}},
             {"costLimit", {"Life cycle", typing("Cost limit", "12,5"), "12.5"}},
             {"checkpoints", {"Life cycle", typing("Keep the newest", "4"), "keep 4"}},
-            {"webhooks", {"Life cycle", adding("Add webhook", {{"Receiver", hook}}), "url " + hook}}};
+            {"webhooks",
+             {"Life cycle", adding("Add webhook", {{"Receiver", hook}}),
+              "url " + hook.section('/', 0, 2) + "/********"}}};
     }
 
     static JobSpec newestSpec(Yard& yard, qsizetype count)
@@ -177,6 +179,8 @@ private slots:
         const JobSpec copy = overlay(newestSpec(yard, 2 * jobs), {.name = "whole"});
 
         for (const JobField& field : jobFields()) {
+            if (field.key == "shell") // It names the job itself, with which the secrets are sealed.
+                continue;
             const QString value = flat(field.write(original));
             QVERIFY2(value.isEmpty() == without.contains(field.key), qUtf8Printable(field.key));
             VERIFY_CONTAINS(value, without.contains(field.key) ? QString() : all[field.key].value);

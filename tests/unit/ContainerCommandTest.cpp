@@ -1,6 +1,8 @@
+#include "app/runner/cluster/NodeLaunch.h"
 #include "app/runner/container/Image.h"
 #include "app/runner/container/RunCommand.h"
 #include "tests/support/Testing.h"
+#include <QScopeGuard>
 
 namespace ty::test {
 
@@ -26,6 +28,20 @@ private slots:
                  (QStringList{"--device=nvidia.com/gpu=1", "--device=nvidia.com/gpu=3"}));
         QCOMPARE(commandFor("docker", {1, 3}).filter("--gpus"), QStringList("--gpus=\"device=1,3\""));
         QVERIFY(commandFor("docker", {}).contains("--env=NVIDIA_VISIBLE_DEVICES=void"));
+    }
+
+    void onSlurmItGetsThemByTheNodesOwnNumbers()
+    {
+        qputenv("CUDA_VISIBLE_DEVICES", "0,1");
+        qputenv("SLURM_STEP_GPUS", "2,5");
+        const auto unset = qScopeGuard([] {
+            qunsetenv("CUDA_VISIBLE_DEVICES");
+            qunsetenv("SLURM_STEP_GPUS");
+        });
+        const run::Launch launch{.workdir = "/work", .gpus = {1}, .container = {.image = "image", .runtime = "podman"}};
+        const std::vector<std::string> command =
+            runner::runCommand(runner::launchOnNode({0, launch}, {"n1"}), {"/run"}, {}, "/runner");
+        QCOMPARE(std::ranges::count(command, "--device=nvidia.com/gpu=5"), 1);
     }
 
     void aRootlessRuntimeIsNotAskedForLimitsThatItCannotSet()

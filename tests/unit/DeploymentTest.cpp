@@ -120,6 +120,17 @@ private slots:
         VERIFY_CONTAINS(rendezvousWarning(specOf(keys + "command: python a.py")), "runs once");
     }
 
+    void aLauncherThatWouldKeepTheTasksApartIsRefused()
+    {
+        const auto refusalFor = [](const QByteArray& command) {
+            return checkRendezvous(specOf("deployment: master-worker\ncommand: " + command)).value(0).message;
+        };
+        VERIFY_CONTAINS(refusalFor("torchrun --nproc_per_node 2 --standalone a.py"), "With “--standalone”");
+        VERIFY_CONTAINS(refusalFor("python -m torch.distributed.run --nnodes=1 a.py"), "With “--nnodes=1”");
+        VERIFY_CONTAINS(refusalFor("cd a && deepspeed a.py"), "with torchrun");
+        QCOMPARE(refusalFor("torchrun --nnodes=1:2 a.py --standalone --deepspeed ds.json"), "");
+    }
+
     void allTasksStartOrNone()
     {
         Machine machine{.total = {8000, 32 * GiB, 3},

@@ -1,5 +1,6 @@
 #include "app/server/engines/kubernetes/KubeSurvey.h"
 #include "app/server/engines/kubernetes/Manifests.h"
+#include "app/server/engines/kubernetes/OwnClaim.h"
 #include "app/server/engines/kubernetes/PodFacts.h"
 #include "app/server/queue/Gate.h"
 #include "models/domain/JobFields.h"
@@ -60,13 +61,36 @@ private slots:
         const QString text = textOf(job);
         for (const char* part :
              {"'values':['NVIDIA-A100-SXM4-40GB']", "'key':'metadata.name','operator':'In','values':['n1']",
-              "'nfs':{'path':'/export/a','server':'files'}", "'medium':'Memory','sizeLimit':'1Gi'",
+              "'nfs':{'path':'/export/a','readOnly':true,'server':'files'}", "'medium':'Memory','sizeLimit':'1Gi'",
               "'effect':'NoSchedule','key':'team','operator':'Equal','value':'a'", "'priorityClassName':'high'",
               "'imagePullSecrets':[{'name':'own'}]", "'automountServiceAccountToken':false", "'uid':'uid'"})
             VERIFY_CONTAINS(text, part);
         QCOMPARE(text.count("'claimName':'work'"), 1);
         QCOMPARE(text.count("'allowPrivilegeEscalation':false"), 3);
         QVERIFY(!text.contains("hostPath") && !pod["hostPID"].toBool());
+    }
+
+    void onlyAClaimThatNothingWritesToIsReadOnly()
+    {
+        const kube::Launch launch{jobOf("{name: a, environment: {image: x}, data: ['pvc://sets/a', 'pvc://out/a'], "
+                                        "outputs: [{name: b, to: 'pvc://out/b'}]}")};
+        const QString text = textOf(kube::ownedObjectsOf(launch, "uid").last());
+        VERIFY_CONTAINS(text, "{'claimName':'sets','readOnly':true}");
+        VERIFY_CONTAINS(text, "{'claimName':'out'}");
+    }
+
+    void aTaskWithGpusGetsNvidiasRuntimeUnlessAnotherIsChosen()
+    {
+        const auto runtimeOf = [](const QByteArray& keys) {
+            const kube::Launch launch{.job = jobOf("{name: a, environment: {image: x}, " + keys + '}'),
+                                      .gpuRuntimeClass = "nvidia"};
+            return QJsonValue(
+                       kube::ownedObjectsOf(launch, "uid").last())["spec"]["template"]["spec"]["runtimeClassName"]
+                .toString();
+        };
+        QCOMPARE(runtimeOf("compute: {gpus: 1}"), "nvidia");
+        QCOMPARE(runtimeOf("compute: {cpus: 1}"), "");
+        QCOMPARE(runtimeOf("compute: {gpus: 1}, kubernetes: {runtimeClass: kata}"), "kata");
     }
 
     void theShownManifestsHaveNoSecret()
@@ -88,7 +112,7 @@ private slots:
             for (const Node& verb : rule.value("verbs").children)
                 rights << verb.text + ' ' + rule.value("resources").children.at(0).text;
         }
-        QStringList needed = kube::neededRights();
+        QStringList needed = kube::neededRights() + kube::rightsToClaim();
         rights.sort();
         needed.sort();
         QCOMPARE(rights, needed);

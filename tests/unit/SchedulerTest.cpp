@@ -34,6 +34,15 @@ private slots:
         QCOMPARE(decisions[3].kind, Kind::Wait);
     }
 
+    void nothingIsHeldForAJobThatWaitsForAnOutsideProcess()
+    {
+        server::Scene busy = machine();
+        busy.machine.gpus[0].outsiders << GpuProcess{};
+        const auto decisions = server::schedule(busy, {{{1000, 0, 3}}, {{1000, 0, 2}}});
+        QCOMPARE(decisions[0].reason.code, ReasonCode::WaitingForResources);
+        QCOMPARE(decisions[1].gpus, (QList<int>{1, 2}));
+    }
+
     void aJobWithoutALimitLeavesNoGapToFill()
     {
         using namespace std::chrono_literals;

@@ -142,6 +142,33 @@ private slots:
             }
         }
     }
+
+    void withASharedAccountNoMoveChangesOrPassesAnotherMembersJob()
+    {
+        QRandomGenerator random(11);
+        for (int round = 0; round < 200; ++round) {
+            const slurm::Rights rights{"lab", round % 2 == 0, {"0", "3", "6"}};
+            QList<slurm::Record> jobs;
+            for (int i = 0; i < 9; ++i)
+                jobs << slurm::Record{.id = QString::number(i),
+                                      .state = "PENDING",
+                                      .user = "lab",
+                                      .priority = 10'000 + random.bounded(20),
+                                      .nice = random.bounded(30)};
+            const QString id = QString::number(random.bounded(9));
+            const QStringList before = idsOf(jobs, "lab");
+            const auto changes = slurm::planMove(slurm::lineOf(jobs), id, {QueueStep::Top}, rights);
+            QVERIFY(!changes || !rights.othersJobs.contains(id));
+            for (const slurm::NiceChange& change : changes ? *changes : QList<slurm::NiceChange>()) {
+                QVERIFY(!rights.othersJobs.contains(change.id));
+                slurm::Record& job = jobs[change.id.toInt()];
+                job.priority += job.nice - change.nice;
+            }
+            const QStringList after = idsOf(jobs, "lab");
+            for (const QString& other : rights.othersJobs)
+                QVERIFY(after.indexOf(other) <= before.indexOf(other));
+        }
+    }
 };
 
 TY_TEST(SlurmPlanTest);

@@ -55,7 +55,7 @@ void CheckpointsTab::fetch(QObject* owner)
             m_watch.job() && m_watch.job()->external
                 ? tr("Trainyard does not know where a job of plain sbatch saves them.")
                 : tr("What the script saves in the folder TRAINYARD_CHECKPOINT_DIR shows here. %1")
-                      .arg(goWithPod() ? tr("They outlive the pod only on a volume.")
+                      .arg(goWithPod() ? tr("Without a volume, only their export outlives the pod.")
                                        : tr("Every attempt finds it there.")));
         showCheckpoints(page->items);
     });
@@ -66,7 +66,9 @@ bool CheckpointsTab::goWithPod() const
     if (!m_watch.job() || !m_watch.job()->isInPods())
         return false;
     const LibraryItem* cluster = m_watch.server().library().find(LibraryKind::Cluster, m_watch.job()->spec.cluster);
-    return !cluster || cluster->access.volume.isEmpty();
+    if (!cluster || !cluster->access.hasDisk())
+        return true;
+    return cluster->access.volume.isEmpty() && m_watch.job()->current().startedAt && m_watch.job()->volume.isEmpty();
 }
 
 void CheckpointsTab::showCheckpoints(const QList<Checkpoint>& checkpoints)

@@ -277,8 +277,16 @@ void MainWindow::openJobFile(const QString& path)
 void MainWindow::backUp(const QString& folder)
 {
     announce(tr("Making the backup. Trainings go on meanwhile."), Ink::Muted);
-    m_server.api().backUp(folder).then(this, [this, folder](const Result<>& made) {
-        made ? announce(tr("The backup is in %1.").arg(folder), Ink::Muted) : announce(made.error().message);
+    const auto showProgress = [this](const BackupProgress& progress) {
+        m_jobsPage->announce(tr("Making the backup. %1.").arg(progress.text()), Ink::Muted);
+    };
+    m_server.api().backUp(folder, showProgress).then(this, [this, folder](const Result<>& made) {
+        if (made)
+            announce(
+                tr("The backup is in %1. Keep a copy of secret.key from the data folder in another place.").arg(folder),
+                Ink::Muted);
+        else
+            announce(made.error().message);
     });
 }
 

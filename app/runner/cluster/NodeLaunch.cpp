@@ -43,12 +43,26 @@ run::Variables inheritedVariables()
     return variables;
 }
 
+std::vector<std::string> devicesIn(const char* variable)
+{
+    std::vector<std::string> devices;
+    std::istringstream list(sys::variable(variable));
+    for (std::string device; std::getline(list, device, ',');)
+        devices.push_back(device);
+    return devices;
+}
+
 void takeGpus(run::Launch& launch)
 {
-    std::vector<std::string> granted;
-    std::istringstream list(sys::variable("CUDA_VISIBLE_DEVICES"));
-    for (std::string device; std::getline(list, device, ',');)
-        granted.push_back(device);
+    const std::vector<std::string> granted = devicesIn("CUDA_VISIBLE_DEVICES");
+    // Where Slurm confines a job to its devices, that list counts from 0. podman goes by the node's own numbers.
+    const std::vector<std::string> ofNode = devicesIn("SLURM_STEP_GPUS");
+    for (const int gpu : launch.gpus) {
+        if (gpu < std::ssize(granted) && granted[gpu].find('-') != std::string::npos) // A UUID
+            launch.container.devices.push_back(granted[gpu]);
+        else if (gpu < std::ssize(ofNode))
+            launch.container.devices.push_back(ofNode[gpu]);
+    }
 
     std::string visible;
     for (int& gpu : launch.gpus) {

@@ -48,10 +48,11 @@ std::vector<std::string> resourceOptions(const run::Launch& launch, const Runtim
     }
 
     std::string devices;
-    for (const int index : launch.gpus) {
-        devices += (devices.empty() ? "" : ",") + std::to_string(index);
+    for (size_t i = 0; i < launch.gpus.size(); ++i) {
+        const std::string device = i < container.devices.size() ? container.devices[i] : std::to_string(launch.gpus[i]);
+        devices += (devices.empty() ? "" : ",") + device;
         if (container.runtime == "podman")
-            options.push_back("--device=nvidia.com/gpu=" + std::to_string(index));
+            options.push_back("--device=nvidia.com/gpu=" + device);
     }
     if (devices.empty()) // CUDA images ask for every GPU through this variable.
         options.emplace_back("--env=NVIDIA_VISIBLE_DEVICES=void");

@@ -19,7 +19,7 @@ enum class Verb {
     Write,       ///< `text`, atomically.
     Rename,      ///< To `text`.
     Link,        ///< To `text`.
-    Stamp,       ///< `number` is the time in milliseconds, and `text` the mode.
+    Stamp,       ///< `number` is the time in milliseconds, and `text` the mode. A word adds nanoseconds.
     Remove,      ///< With all below it.
     Measure,     ///< Gives the bytes of the regular files below it.
     Find,        ///< Gives the regular files below it that have `text` in their names.
@@ -38,6 +38,7 @@ enum class Verb {
     /// Only on a login host. `words` is the command, `text` its input and `number` its limit in milliseconds. Gives the
     /// exit code, or -1, and both outputs.
     Run,
+    HardLink, ///< To `text`.
 };
 
 struct Request {

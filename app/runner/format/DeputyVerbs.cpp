@@ -226,8 +226,11 @@ Reply perform(const Request& request)
         return replyOf(::rename(path, request.text.c_str()) == 0);
     case Verb::Link:
         return replyOf(::symlink(request.text.c_str(), path) == 0);
+    case Verb::HardLink:
+        return replyOf(::link(request.text.c_str(), path) == 0);
     case Verb::Stamp: {
-        const timespec time = {request.number / 1000, request.number % 1000 * 1'000'000};
+        const long finer = request.words.empty() ? 0 : std::stol(request.words.front());
+        const timespec time = {request.number / 1000, request.number % 1000 * 1'000'000 + finer};
         const bool hasMode = ::chmod(path, std::stoi(request.text)) == 0;
         return replyOf(::utimensat(AT_FDCWD, path, std::array{time, time}.data(), 0) == 0 && hasMode);
     }

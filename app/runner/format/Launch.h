@@ -27,8 +27,10 @@ struct Source {
     std::string endpoint;
     std::string region;
     std::string credential; ///< A key of Secrets::logins.
-    std::string link;       ///< Is made to lead to the download.
+    std::string link;       ///< Is made to lead to the download. Of a path, the place of the job's own copy.
     std::string mountAt;    ///< Relative to the working folder, or absolute in a container.
+
+    bool isCopied() const { return kind == "path" && !link.empty(); }
 };
 
 bool isArchiveName(const std::string& name);
@@ -49,8 +51,9 @@ struct Container {
     std::int64_t milliCpus = 0;
     std::int64_t memoryBytes = 0;
     std::int64_t sharedMemoryBytes = 0;
-    std::vector<std::string> mounts; ///< Beside the job's own folders and its sources.
-    bool keepsImageFolder = false;   ///< Start in the image's WORKDIR, if it has one.
+    std::vector<std::string> mounts;  ///< Beside the job's own folders and its sources.
+    bool keepsImageFolder = false;    ///< Start in the image's WORKDIR, if it has one.
+    std::vector<std::string> devices; ///< The GPUs as the whole node knows them, if the task's numbers are others.
 };
 
 /// As ty::Duty describes it.
@@ -70,7 +73,7 @@ struct Checkpoints {
 /// As the first of the arguments: what the image runs by default.
 inline constexpr const char* imageCommand = "{entrypoint}";
 
-/// Among a launch's `files`: makes Python import the job's copy of the project.
+/// Among a launch's `files`: what every Python of the job runs first.
 inline constexpr const char* pythonHookFile = "python/sitecustomize.py";
 
 struct Launch {

@@ -47,7 +47,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Source, name, kind, location, fi
                                                 unpackLimit, ref, endpoint, region, credential, link, mountAt)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Export, name, from, as, to, everyMs)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Container, image, runtime, pullPolicy, credential, milliCpus,
-                                                memoryBytes, sharedMemoryBytes, mounts, keepsImageFolder)
+                                                memoryBytes, sharedMemoryBytes, mounts, keepsImageFolder, devices)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Login, type, username, secret, basic)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Secrets, variables, arguments, logins, masks, shellVariables, scripts,
                                                 files)

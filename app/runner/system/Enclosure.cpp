@@ -92,9 +92,14 @@ void Enclosure::remove() const
         ::rmdir(cgroup.c_str());
 }
 
-void leaveSystemdUnit(const std::string& scopeName, const std::string& runtimeFolder)
+void leaveSystemdUnit(const std::string& scopeName, const std::string& user, const std::string& runtimeFolder)
 {
     if (runtimeFolder.empty() || !sys::exists((runtimeFolder + "/systemd/private")))
+        return;
+    // The user's systemd ends ten seconds after their last session, with all of its scopes. What stays in the scope of
+    // a login, as under nohup, goes on.
+    const bool lingers = !user.empty() && sys::exists("/var/lib/systemd/linger/" + user);
+    if (!lingers && ownCgroup().find("/user@") == std::string::npos)
         return;
     const std::string unit = scopeName + ".scope";
     const std::string self = std::to_string(::getpid());

@@ -33,6 +33,6 @@ struct Enclosure {
 
 /// Moves this process into a systemd scope of its own, so that it outlives the unit that started it. Does nothing
 /// where the user has no systemd instance. `runtimeFolder` is the user's XDG_RUNTIME_DIR.
-void leaveSystemdUnit(const std::string& scopeName, const std::string& runtimeFolder);
+void leaveSystemdUnit(const std::string& scopeName, const std::string& user, const std::string& runtimeFolder);
 
 } // namespace ty::sys

@@ -53,7 +53,7 @@ size_t scriptIndexOf(const Program& program)
             return i;
         if (!argument.starts_with("--") && argument.ends_with('c'))
             break;
-        if (argument == "-W" || argument == "-X" || argument == "-o")
+        if (argument == "-W" || argument == "-X" || argument == "-o" || (argument == "-O" && !program.isPython()))
             ++i;
     }
     return arguments.size();

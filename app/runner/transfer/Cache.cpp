@@ -7,7 +7,6 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 namespace ty::runner {
@@ -16,10 +15,24 @@ namespace fs = std::filesystem;
 
 namespace {
 
-void clearDraft(const fs::path& root)
+/// Each node has a draft of its own, since some network file systems lock only within a node.
+fs::path draftIn(const fs::path& root, const run::Launch& launch)
 {
-    sys::removeTree(root / "partial");
+    return root / (launch.node.empty() ? "partial" : "partial-" + shortDigest(launch.node));
+}
+
+void clearDraft(const fs::path& root, const run::Launch& launch)
+{
+    sys::removeTree(draftIn(root, launch));
     ::rmdir(root.c_str());
+}
+
+/// A regular file that is open for writing, since only the lock of one reaches other nodes over NFS or Lustre.
+sys::File openLockOf(const fs::path& root, const run::Launch& launch)
+{
+    const fs::path locks = launch.cacheFolder + ".locks";
+    fs::create_directories(locks);
+    return sys::File::open(locks / root.filename(), O_RDWR | O_CREAT);
 }
 
 /// The files only: many scripts write an index beside their data.
@@ -50,16 +63,13 @@ CacheEntry::CacheEntry(const Errand& errand, const run::Source& source) : m_laun
         key += part + '\n';
     m_root = m_launch.cacheFolder + '/' + shortDigest(key);
 
-    // Again if the task that had the lock has failed, and removed the entry.
-    for (struct stat status = {}; status.st_nlink == 0; ::fstat(m_lock.fd(), &status)) {
-        fs::create_directories(m_root);
-        m_lock = sys::File::open(m_root, O_RDONLY);
-        if (!m_lock && errno != ENOENT)
-            sys::throwLastError(m_root);
-        if (m_lock && ::flock(m_lock.fd(), LOCK_EX | LOCK_NB) != 0) {
-            errand.progress("Waiting for another job's download of " + sys::inQuotes(source.name) + '.', -1);
-            ::flock(m_lock.fd(), LOCK_EX);
-        }
+    m_draft = draftIn(m_root, m_launch);
+    m_lock = openLockOf(m_root, m_launch);
+    if (!m_lock)
+        sys::throwLastError(m_root);
+    if (::flock(m_lock.fd(), LOCK_EX | LOCK_NB) != 0) {
+        errand.progress("Waiting for another job's download of " + sys::inQuotes(source.name) + '.', -1);
+        ::flock(m_lock.fd(), LOCK_EX);
     }
     const std::string latest = sys::readSmallFile(m_root / "latest").value_or("");
     if (const size_t end = latest.find('\n');
@@ -71,23 +81,23 @@ CacheEntry::CacheEntry(const Errand& errand, const run::Source& source) : m_laun
 
 CacheEntry::~CacheEntry()
 {
-    clearDraft(m_root);
+    clearDraft(m_root, m_launch);
 }
 
 fs::path CacheEntry::beginDraft() const
 {
-    if (!sys::removeTree(m_root / "partial"))
-        sys::throwLastError(m_root / "partial");
-    fs::create_directories(m_root / "partial/data");
-    return m_root / "partial/data";
+    if (!sys::removeTree(m_draft))
+        sys::throwLastError(m_draft);
+    fs::create_directories(m_draft / "data");
+    return m_draft / "data";
 }
 
 void CacheEntry::publish(const std::string& version)
 {
     const std::string name = std::to_string(run::wallClockMs());
-    makeReadOnly(m_root / "partial/data");
+    makeReadOnly(m_draft / "data");
     ::syncfs(m_lock.fd()); // Or a power cut could leave empty files under a name that says they are whole.
-    fs::rename(m_root / "partial/data", m_root / name);
+    fs::rename(m_draft / "data", m_root / name);
     if (!sys::writeAtomically(m_root / "latest", name + '\n' + version))
         sys::throwLastError(m_root);
     sys::writeAtomically(m_root / "name", m_name); // For the list of what takes the disk.
@@ -96,9 +106,9 @@ void CacheEntry::publish(const std::string& version)
 
     const Leases leases(m_launch);
     for (const fs::path& older : std::vector<fs::path>(fs::directory_iterator(m_root), {})) {
-        if (fs::is_directory(older) && older != m_folder && older.filename() != "partial"
+        if (fs::is_directory(older) && older != m_folder && !older.filename().native().starts_with("partial")
             && !leases.isHeldByOthers(older)) {
-            fs::rename(older, m_root / "partial" / ("old-" + older.filename().string()));
+            fs::rename(older, m_draft / ("old-" + older.filename().string()));
             leases.forget(older);
         }
     }
@@ -108,8 +118,8 @@ void CacheEntry::discardDrafts(const run::Launch& launch)
 {
     std::error_code absent;
     for (const fs::directory_entry& root : fs::directory_iterator(launch.cacheFolder, absent)) {
-        if (const sys::File lock = sys::File::open(root.path(), O_RDONLY); ::flock(lock.fd(), LOCK_EX | LOCK_NB) == 0)
-            clearDraft(root);
+        if (const sys::File lock = openLockOf(root, launch); ::flock(lock.fd(), LOCK_EX | LOCK_NB) == 0)
+            clearDraft(root, launch);
     }
 }
 

@@ -26,13 +26,14 @@ public:
     /// Makes the draft the newest download, and removes older ones that no running task uses.
     void publish(const std::string& version);
 
-    /// Removes what killed and stopped tasks left unfinished.
+    /// Removes what killed and stopped tasks of this node left unfinished.
     static void discardDrafts(const run::Launch& launch);
 
 private:
     const run::Launch& m_launch;
     std::string m_name;
     std::filesystem::path m_root;
+    std::filesystem::path m_draft;
     sys::File m_lock;
     std::filesystem::path m_folder;
     std::string m_version;

@@ -42,6 +42,7 @@ public:
             m_ownFolders.push_back(resolved(folder));
         if (!launch.cacheFolder.empty())
             m_cache = resolved(launch.cacheFolder);
+        m_secretFolder = resolved(launch.secretFolder());
         for (const run::Export& other : launch.exports) {
             if (other.to.kind == "path")
                 m_destinations.emplace_back(other.to.location);
@@ -98,7 +99,7 @@ private:
         if (liesInAny(target, m_ownFolders))
             return true;
         struct statx status = {};
-        if (liesIn(target, m_cache)
+        if (liesIn(target, m_cache) || liesIn(target, m_secretFolder)
             || ::statx(AT_FDCWD, target.c_str(), 0, STATX_BASIC_STATS | STATX_BTIME, &status) != 0)
             return false;
         const auto isNew = [this](const statx_timestamp& time) {
@@ -115,6 +116,7 @@ private:
     std::vector<fs::path> m_ownFolders;
     fs::path m_cache; ///< Downloads are new too.
     std::vector<fs::path> m_destinations;
+    fs::path m_secretFolder;
     std::vector<fs::path> m_openFolders; ///< A link to one of these is a loop.
     ExportListing m_listing;
 };

@@ -95,7 +95,7 @@ public:
 
     bool update(CacheEntry& entry) const override
     {
-        if (!entry.folder().empty() && (!source().checksum.empty() || entry.version().empty()))
+        if (!entry.folder().empty() && !source().checksum.empty())
             return false;
         const fs::path draft = entry.beginDraft();
         const fs::path headers = draft.parent_path() / "headers";

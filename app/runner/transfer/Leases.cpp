@@ -30,7 +30,7 @@ Leases::Leases(const run::Launch& launch)
     : m_root(launch.cacheFolder + ".leases"), m_own(launch.id), m_node(launch.node)
 {
     fs::create_directories(m_root);
-    m_lock = sys::File::open(m_root, O_RDONLY);
+    m_lock = sys::File::open(m_root + "/lock", O_RDWR | O_CREAT); // That of a folder would not reach other nodes.
     ::flock(m_lock.fd(), LOCK_EX);
 }
 

@@ -1,6 +1,8 @@
 #include "app/runner/transfer/Provision.h"
 
+#include "app/runner/system/Copy.h"
 #include "app/runner/system/Text.h"
+#include "app/runner/system/Tree.h"
 #include "app/runner/transfer/Leases.h"
 #include "app/runner/transfer/Remote.h"
 #include "app/runner/transfer/Tool.h"
@@ -30,12 +32,40 @@ void download(const Errand& errand, const run::Source& source, const run::RunFol
     } catch (const std::runtime_error& error) {
         if (entry.folder().empty() || !isOffline(error.what()))
             throw;
-        errand.note(run::EventType::Warning, "Took " + name + " from the cache, unchecked: " + error.what() + '.');
+        const std::string pin = source.kind == "git" ? "a commit as its “ref”" : "its “checksum”";
+        const bool canBePinned = source.kind == "git" || source.kind == "http";
+        throw std::runtime_error(error.what() + std::string(". The cached copy may be outdated")
+                                 + (canBePinned ? ". To use it without a connection, give " + pin : ""));
     }
     Leases(errand.launch).take(entry.folder(), folder);
     fs::create_directories(fs::path(source.link).parent_path());
     fs::remove(source.link);
     fs::create_directory_symlink(entry.folder(), source.link);
+}
+
+/// Takes no room where the file system has reflinks.
+void copyData(const fs::path& from, const fs::path& to)
+{
+    if (fs::is_directory(from)) {
+        fs::create_directory(to);
+        for (const fs::directory_entry& entry : fs::directory_iterator(from))
+            copyData(entry, to / entry.path().filename());
+    } else if (fs::is_regular_file(from)) {
+        const sys::File source = sys::File::open(from, O_RDONLY);
+        const sys::File copy = source ? sys::File::open(to, O_WRONLY | O_CREAT | O_EXCL) : sys::File();
+        if (!copy || !sys::copyBytes(source, copy))
+            sys::throwLastError(from);
+        fs::permissions(to, fs::status(from).permissions() | fs::perms::owner_write);
+        fs::last_write_time(to, fs::last_write_time(from));
+    }
+}
+
+void makeOwnCopy(const Errand& errand, const run::Source& source)
+{
+    errand.progress("Copying " + sys::inQuotes(source.name) + '.', -1);
+    sys::removeTree(source.link);
+    fs::create_directories(fs::path(source.link).parent_path());
+    copyData(source.location, source.link);
 }
 
 /// In the job's own copy of the code, whatever is in the way is moved aside.
@@ -95,6 +125,8 @@ void provide(const Errand& errand, const run::Source& source, const run::RunFold
         download(errand, source, folder);
     else if (!fs::exists(source.location))
         throw std::runtime_error(sys::inQuotes(source.location) + " does not exist");
+    else if (source.isCopied())
+        makeOwnCopy(errand, source);
     if (isLinkedIn(source) && errand.launch.isInPlace)
         linkInPlace(errand.launch, placeOf(errand.launch, source), realPlaceOf(source), folder);
     else if (isLinkedIn(source))
@@ -106,6 +138,8 @@ void provide(const Errand& errand, const run::Source& source, const run::RunFold
 void withdrawLinks(const run::Launch& launch)
 {
     for (const run::Source& source : launch.sources) {
+        if (source.isCopied())
+            sys::removeTree(source.link);
         if (!launch.isInPlace || !isLinkedIn(source))
             continue;
         const Leases leases(launch);
@@ -119,6 +153,8 @@ void withdrawLinks(const run::Launch& launch)
 
 std::string realPlaceOf(const run::Source& source)
 {
+    if (source.isCopied())
+        return source.link;
     return source.kind == "path" ? source.location : fs::read_symlink(source.link).string();
 }
 

@@ -65,8 +65,9 @@ Result<Member> Members::prepare(Member member, const std::optional<Member>& old,
         const auto other = std::ranges::find(m_members, member.account, &Member::account);
         const Account& account = m_accounts.named(member.account);
         const QList<Database::Row> earlier =
-            m_database.read("SELECT json_extract(summary, '$.owner') AS owner FROM jobs WHERE json_extract(document, "
-                            "'$.account') = ? AND owner != ? LIMIT 1",
+            m_database.read("SELECT json_extract(summary, '$.owner') AS owner FROM jobs WHERE iif(json_valid(document) "
+                            "AND json_valid(summary), json_extract(document, "
+                            "'$.account') = ? AND owner != ?, 0) LIMIT 1",
                             {member.account, member.name});
         if (other != m_members.end())
             faults << FieldError{"account", tr("It is the account of %1 already.").arg(other->name)};

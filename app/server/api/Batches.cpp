@@ -18,19 +18,60 @@ public:
     {
     }
 
+    ~BatchRun() override
+    {
+        if (!m_holdsQueue)
+            return;
+        m_services.dispatcher.stopRemaining(m_leaving); // The client has gone halfway.
+        releaseQueue();
+    }
+
     void start()
     {
-        for (const QString& id : std::as_const(m_batch.jobs)) {
+        const auto addNamed = [this](qsizetype i) {
+            const QString id = m_batch.jobs[i];
             if (const Result<> added = isGroupId(id) ? addSweep(id) : addJob(id); !added)
                 refuse(id, {}, added.error());
-        }
-        if (m_action == JobAction::Activate || m_action == JobAction::Rerun)
-            prepareToQueue();
-        else
-            apply();
+        };
+        if (m_action == JobAction::Stop || deletes())
+            holdQueue();
+        inSlices(m_batch.jobs.size(), addNamed, [this] {
+            if (m_action == JobAction::Activate || m_action == JobAction::Rerun)
+                prepareToQueue();
+            else
+                apply();
+        });
     }
 
 private:
+    void inSlices(qsizetype count, const std::function<void(qsizetype)>& step, const std::function<void()>& next)
+    {
+        m_services.ledger.changeInSlices(this, count, step, [this, next](const Result<>& saved) {
+            if (saved) {
+                next();
+                return;
+            }
+            releaseQueue();
+            m_call.settle(saved);
+        });
+    }
+
+    bool deletes() const { return m_action == JobAction::Delete || m_action == JobAction::Purge; }
+
+    void holdQueue()
+    {
+        if (!std::exchange(m_holdsQueue, true))
+            m_services.dispatcher.holdQueue();
+    }
+
+    void releaseQueue()
+    {
+        if (!std::exchange(m_holdsQueue, false))
+            return;
+        m_services.store.removePendingStops(m_leaving);
+        m_services.dispatcher.releaseQueue();
+    }
+
     Result<> addJob(const QString& id)
     {
         const std::optional<Job> job = m_services.ledger.findAnywhere(id);
@@ -88,7 +129,7 @@ private:
                 ErrorCode::Invalid,
                 Tr::tr("Stopping at once and discarding checkpoints are for single jobs, and not for a sweep.")};
         if (m_action == JobAction::Stop)
-            m_sweepsToStop << id;
+            m_sweepsToStop.insert(id, first.groupName);
 
         QList<JobSummary> summaries;
         for (const Job& job : members)
@@ -96,12 +137,11 @@ private:
         QSet<QString> chosen;
         for (const JobSummary& job : targetsInSweep(m_action, summaries))
             chosen << job.id;
-        const bool deletes = m_action == JobAction::Delete || m_action == JobAction::Purge;
         const bool listsAll = m_action == JobAction::Stop || m_action == JobAction::Pause;
-        if (chosen.isEmpty() && !deletes && !listsAll)
+        if (chosen.isEmpty() && !deletes() && !listsAll)
             refuse(id, first.groupName, {ErrorCode::Conflict, whyNotInSweep(m_action)});
         for (const Job& job : members) {
-            if (deletes || (chosen.contains(job.id) && m_action != JobAction::Stop))
+            if (deletes() || (chosen.contains(job.id) && m_action != JobAction::Stop))
                 add(job);
             else if (listsAll)
                 add(job, true);
@@ -151,31 +191,39 @@ private:
     {
         if (m_action == JobAction::Rerun)
             m_reruns.emplace(m_services.jobs, m_jobs.values());
-        if (m_action == JobAction::Delete || m_action == JobAction::Purge) {
-            m_fileUsers.emplace(m_services.trash.fileUsers());
+        if (deletes()) {
+            m_fileUsers = m_services.trash.fileUsers();
             // A waiting job may use the files of one that goes with it.
             std::ranges::stable_partition(m_order,
                                           [this](const QString& id) { return !hasEnded(m_jobs[id].status()); });
         }
-        m_services.dispatcher.changeTogether([this] {
-            for (const QString& id : std::as_const(m_order)) {
-                const Job& job = m_jobs[id];
-                if (const Result<Job> changed = m_onlyListed.contains(id) ? job : applyTo(job))
-                    note(job, *changed);
-                else
-                    refuse(id, job.spec.name, changed.error());
-            }
-            for (const QString& id : std::as_const(m_sweepsToStop)) {
-                const QList<Job> members = membersOf(id);
-                m_services.jobs.stopSweep(members);
-                m_call.audit("sweep.stop", id,
-                             Tr::tr("Stopped the sweep %1.").arg(inQuotes(members.first().groupName)));
-            }
-        });
-        if (m_awaited.isEmpty())
-            finish();
-        else
+        for (const Job& job : std::as_const(m_jobs)) {
+            if (m_action == JobAction::Stop || (deletes() && job.status() == JobStatus::Queued))
+                m_leaving << job.id;
+        }
+        m_services.store.addPendingStops(m_leaving);
+        holdQueue();
+        const auto changeOne = [this](qsizetype i) { change(m_jobs[m_order[i]]); };
+        inSlices(m_order.size(), changeOne, [this] {
+            for (const auto& [id, name] : m_sweepsToStop.asKeyValueRange())
+                m_call.audit("sweep.stop", id, Tr::tr("Stopped the sweep %1.").arg(inQuotes(name)));
+            releaseQueue();
             finishOnceObeyed();
+        });
+    }
+
+    void change(const Job& seen)
+    {
+        // Other requests may have had their turn since.
+        const std::optional<Job> job = m_services.ledger.findAnywhere(seen.id);
+        if (!job)
+            refuse(seen.id, seen.spec.name, noSuchJob(seen.id));
+        else if (m_onlyListed.contains(job->id))
+            note(*job, m_sweepsToStop.contains(job->group) ? m_services.jobs.stopWithSweep(*job) : *job);
+        else if (const Result<Job> changed = applyTo(*job))
+            note(*job, *changed);
+        else
+            refuse(job->id, job->spec.name, changed.error());
     }
 
     Result<Job> applyTo(const Job& job)
@@ -194,11 +242,9 @@ private:
                 return isSafe.error();
             return m_reruns.value().submit(member, job, m_drifts.value(job.spec.snapshot));
         case JobAction::Delete:
-            return audited(m_services.trash.put(job, member.name, m_fileUsers.value()), "job.delete",
-                           Tr::tr("Deleted %1."));
+            return audited(m_services.trash.put(job, member.name, *m_fileUsers), "job.delete", Tr::tr("Deleted %1."));
         case JobAction::Purge:
-            return audited(m_services.trash.purge(job, m_fileUsers.value()), "job.delete",
-                           Tr::tr("Deleted %1 for good."));
+            return audited(m_services.trash.purge(job, *m_fileUsers), "job.delete", Tr::tr("Deleted %1 for good."));
         case JobAction::Restore:
             return audited(m_services.trash.restore(job, member.name, m_sweepNames), "job.restore",
                            Tr::tr("Restored %1 from the trash."));
@@ -249,6 +295,14 @@ private:
     /// Waits until the tasks have frozen or gone on, so that each status is true, but only for a few seconds.
     void finishOnceObeyed()
     {
+        m_awaited.removeIf([this](const QHash<QString, JobStatus>::iterator& awaited) {
+            return m_services.ledger.started().value(awaited.key(), {.attempts = {Attempt{}}}).status()
+                   != awaited.value();
+        });
+        if (m_awaited.isEmpty()) {
+            finish();
+            return;
+        }
         m_patience.setSingleShot(true);
         m_patience.callOnTimeout(this, &BatchRun::finish);
         m_patience.start(std::chrono::seconds(5));
@@ -270,9 +324,11 @@ private:
     void finish()
     {
         m_patience.stop();
-        for (Job& job : m_result.items) // The queue has run since.
+        const auto refresh = [this](qsizetype i) { // The queue has run since.
+            Job& job = m_result.items[i];
             job = m_services.ledger.find(job.id).value_or(job);
-        m_done(m_result);
+        };
+        inSlices(m_result.items.size(), refresh, [this] { m_done(m_result); });
     }
 
     RouteCall m_call;
@@ -285,11 +341,13 @@ private:
     QStringList m_order;
     QHash<QString, Job> m_jobs;
     QSet<QString> m_onlyListed; ///< Jobs of a sweep that the result has, and that are not changed one by one.
-    QStringList m_sweepsToStop;
+    QMap<QString, QString> m_sweepsToStop; ///< Their names, by their ids.
+    QStringList m_leaving;                 ///< Must not start or run on, even if the batch is interrupted.
+    bool m_holdsQueue = false;
     QHash<QString, QString> m_drifts; ///< Warnings, by snapshot.
     QSet<QString> m_warned;
     std::optional<Reruns> m_reruns;
-    std::optional<FileUsers> m_fileUsers;
+    std::shared_ptr<FileUsers> m_fileUsers;
     JobTrash::SweepNames m_sweepNames;
     QHash<QString, JobStatus> m_awaited; ///< The status that each is to leave.
     QTimer m_patience;

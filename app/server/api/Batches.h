@@ -3,11 +3,11 @@
 #include "app/server/api/RouteCall.h"
 #include "models/domain/JobBatch.h"
 
-// A callback is dropped with the call's exchange. What it stores is in the batch's own transaction, unless the batch
+// A callback is dropped with the call's exchange. What it stores is in the batch's last transaction, unless the batch
 // has waited for jobs to pause or resume.
 namespace ty::server {
 
-/// Checks the member's right to each job, and changes all that it can in one transaction.
+/// Checks the member's right to each job, and changes all that it can. No job starts meanwhile.
 void applyBatch(const RouteCall& call, const JobBatch& batch, const std::function<void(const BatchResult&)>& done);
 /// The same for the call's job alone. A refusal is answered here.
 void applyToJob(const RouteCall& call, JobBatch batch, const std::function<void(const Job&)>& done);

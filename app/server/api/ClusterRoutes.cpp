@@ -77,7 +77,8 @@ Result<> listKubeContexts(RouteCall& call)
     return {};
 }
 
-/// The location is set at once. Until the job has succeeded, a mark beside the folder keeps other jobs from using it.
+/// An environment keeps the location that it has until the job has succeeded. Its first one is set at once, and a mark
+/// beside the folder keeps other jobs from using it too early.
 Result<> submitBuild(const RouteCall& call, const ItemKey& key, const QString& project, EnvironmentBuild build)
 {
     const Result<LibraryItem> found = call.services.library.find(call.member, key);
@@ -95,7 +96,10 @@ Result<> submitBuild(const RouteCall& call, const ItemKey& key, const QString& p
     const Result<Job> job = call.services.jobs.submit(call.member, build.spec, {});
     if (!job)
         return job.error();
-    std::ignore = call.services.library.save(call.member, placed, item);
+    if (item && item->spec.environment->locations.contains(build.spec.cluster))
+        awaitBuild(*item, *job, build.folder, call.services.notes);
+    else
+        std::ignore = call.services.library.save(call.member, placed, item);
     call.respondWhenStored(http::Response::json(*job, 201));
     return {};
 }

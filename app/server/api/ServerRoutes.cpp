@@ -1,5 +1,4 @@
 #include "app/server/api/Route.h"
-#include "app/server/backup/Backup.h"
 
 #include <QDir>
 #include <QResource>
@@ -34,23 +33,28 @@ Result<> stopServer(RouteCall& call)
 
 Result<> backUp(RouteCall& call)
 {
-    if (!call.caller.token.isEmpty() && !call.member.isSole) // It has the key to every member's secrets.
+    if (!call.caller.token.isEmpty() && !call.member.isSole) // It has every member's files.
         return Error{ErrorCode::Conflict,
                      Tr::tr("A team server is backed up on its own computer, by whoever can read server.json.")};
     const QString target = QDir::cleanPath(call.text("path"));
-    if (const std::optional<QString> fault = backupFault(call.services.files, target))
+    if (const std::optional<QString> fault = call.services.backups.fault(target))
         return Error::at({{"path", *fault}});
     call.services.sweeper.keepFilesFor(&call.exchange);
-    inBackground(
-        &call.exchange,
-        [files = call.services.files, target](const Cancelled& cancelled) {
-            return makeBackup(files, target, cancelled);
-        },
-        [call, target](const Result<>& made) {
-            if (made)
-                call.audit("server.backup", target, Tr::tr("Made a backup in %1.").arg(inQuotes(target)));
-            made ? call.exchange.respond(http::Response{204}) : call.settle(made);
-        });
+    call.services.backups.start(target, &call.exchange, [call, target](const Result<>& made) {
+        if (QFileInfo::exists(target))
+            call.audit("server.backup", target, Tr::tr("Made a backup in %1.").arg(inQuotes(target)));
+        made ? call.exchange.respond(http::Response{204}) : call.settle(made);
+    });
+    return {};
+}
+
+Result<> showBackupProgress(RouteCall& call)
+{
+    const QString target = QDir::cleanPath(call.text("path"));
+    const std::optional<BackupProgress> progress = call.services.backups.progress(target);
+    if (!progress)
+        return Error{ErrorCode::NotFound, Tr::tr("No backup is being made in %1.").arg(inQuotes(target))};
+    call.exchange.respond(http::Response::json(*progress));
     return {};
 }
 
@@ -74,6 +78,7 @@ QList<Route> serverRoutes()
         {"GET", "/server", Needs::Member, {}, showServer},
         {"POST", "/server/stop", Needs::Admin, {}, stopServer},
         {"POST", "/server/backup", Needs::Admin, {"path"}, backUp},
+        {"GET", "/server/backup", Needs::Admin, {"path"}, showBackupProgress},
         {"GET", "/watch", Needs::Member, {}, watchChanges},
         {"GET", "/openapi.yaml", Needs::Member, {}, showOpenApi},
     };

@@ -5,6 +5,7 @@
 #include "app/server/access/SignInLimit.h"
 #include "app/server/access/Tokens.h"
 #include "app/server/api/ChangeFeed.h"
+#include "app/server/backup/Backup.h"
 #include "app/server/clusters/ClusterService.h"
 #include "app/server/jobs/JobService.h"
 #include "app/server/jobs/JobSweeper.h"
@@ -48,6 +49,7 @@ struct Services {
     const Snapshots& snapshots;
     const JobFiles& files;
     NoteStore& notes;
+    BackupService& backups;
     const ServerInfo& info; ///< Without the machine, which changes.
 };
 

@@ -55,12 +55,18 @@ Result<> cleanUpDisk(RouteCall& call)
     const Result<CleanUp> wanted = readBody(call, keys, "jobs: [ID], cache: [ID]");
     if (!wanted)
         return wanted.error();
-    const CleanUp done = call.services.disk.cleanUp(*wanted, [&call](const Job& job) {
+    const auto auditJob = [call](const Job& job) {
         call.audit("job.delete", job, Tr::tr("Deleted %1 for good, in a clean-up."));
+    };
+    call.services.disk.cleanUp(&call.exchange, *wanted, auditJob, [call](const Result<CleanUp>& done) {
+        if (!done) {
+            call.settle(done.error());
+            return;
+        }
+        for (const QString& id : done->cache)
+            call.audit("download.delete", id, Tr::tr("Removed the download %1, in a clean-up.").arg(id));
+        call.respondWhenStored(http::Response::json(*done));
     });
-    for (const QString& id : done.cache)
-        call.audit("download.delete", id, Tr::tr("Removed the download %1, in a clean-up.").arg(id));
-    call.respondWhenStored(http::Response::json(done));
     return {};
 }
 

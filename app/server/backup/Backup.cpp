@@ -1,117 +1,140 @@
 #include "app/server/backup/Backup.h"
 
-#include "app/runner/system/File.h"
-#include "app/server/store/Database.h"
+#include "app/runner/format/Snapshot.h"
+#include "app/server/backup/TreeCopy.h"
+#include "models/domain/JobName.h"
 #include "models/domain/Paths.h"
 #include "models/domain/Refusals.h"
 #include "models/domain/Text.h"
 
 #include <QDir>
+#include <QJsonDocument>
+#include <QJsonObject>
 
 #include <fcntl.h>
-#include <sys/stat.h>
 #include <unistd.h>
-
-#include <filesystem>
-#include <map>
 
 namespace ty::server {
 namespace {
 
-namespace fs = std::filesystem;
-
-/// Copies trees, in which the names of one file stay so, as those of the snapshots' objects must.
-class TreeCopier {
-public:
-    explicit TreeCopier(const Cancelled& cancelled) : m_cancelled(cancelled) {}
-
-    /// A running job may remove a file at any moment.
-    void copy(const fs::path& from, const fs::path& to)
-    {
-        try {
-            if (!m_cancelled)
-                copyExisting(from, to);
-        } catch (const fs::filesystem_error& error) {
-            if (error.code() != std::errc::no_such_file_or_directory || !fs::exists(to.parent_path()))
-                throw;
-        }
-    }
-
-private:
-    void copyExisting(const fs::path& from, const fs::path& to)
-    {
-        const fs::file_status status = fs::symlink_status(from);
-        if (fs::is_symlink(status))
-            fs::copy_symlink(from, to);
-        if (!fs::is_directory(status) && !fs::is_regular_file(status))
-            return;
-
-        const fs::file_time_type written = fs::last_write_time(from);
-        if (fs::is_regular_file(status)) {
-            copyFile(from, to);
-        } else {
-            fs::create_directory(to);
-            // Backwards by name, so that a log's index is copied before the log, and never runs ahead of it.
-            std::vector<fs::path> entries(fs::directory_iterator(from), {});
-            std::ranges::sort(entries, std::greater());
-            for (const fs::path& entry : entries)
-                copy(entry, to / entry.filename());
-            fs::permissions(to, status.permissions());
-        }
-        fs::last_write_time(to, written);
-    }
-
-    void copyFile(const fs::path& from, const fs::path& to)
-    {
-        if (struct stat status = {}; ::lstat(from.c_str(), &status) == 0 && status.st_nlink > 1) {
-            const auto [first, isFirst] = m_copies.try_emplace({status.st_dev, status.st_ino, status.st_mtime}, to);
-            if (!isFirst && ::link(first->second.c_str(), to.c_str()) == 0)
-                return;
-        }
-        // Two disks may each have the same object.
-        fs::copy_file(from, to, fs::copy_options::skip_existing);
-    }
-
-    const Cancelled& m_cancelled;
-    std::map<std::tuple<dev_t, ino_t, std::time_t>, fs::path> m_copies;
+struct Part {
+    const Account* account = nullptr;
+    QString from;
+    QString to;
 };
 
-Result<> fill(const JobFiles& files, const DataFolder& copy, const Cancelled& cancelled)
+/// The backup has those of all disks in one place. `jobs` and `snapshots` may be links to another disk.
+QList<Part> partsOf(const JobFiles& files, const DataFolder& copy)
 {
-    const DataFolder& data = files.data;
-    if (Result<> copied = Database::copy(data.database(), copy.database()); !copied)
-        return copied;
-    const bool isTeam = files.accounts->isTeam();
-    if (isTeam) // The jobs' folders are their owners', and this marks the folder as a team's.
-        QDir().mkpath(copy.members());
-    try {
-        TreeCopier copier(cancelled);
-        copier.copy(data.keyFile().toStdString(), copy.keyFile().toStdString());
-        copier.copy(data.path.toStdString() + "/viewers.yaml", copy.path.toStdString() + "/viewers.yaml");
-        // The backup has all of them in one place. Either folder may be a link to another disk.
-        for (const DataFolder& disk : files.disks->all()) {
-            copier.copy(fs::canonical(disk.snapshots().toStdString()), copy.snapshots().toStdString());
-            if (!isTeam)
-                copier.copy(fs::canonical(disk.jobs().toStdString()), copy.jobs().toStdString());
+    const Account* own = &files.accounts->own();
+    QList<Part> parts{{own, files.data.path + "/viewers.yaml", copy.path + "/viewers.yaml"}};
+    for (const DataFolder& disk : files.disks->all()) {
+        parts << Part{own, disk.snapshots() + '/', copy.snapshots()};
+        for (const QString& id : QDir(disk.jobs()).entryList(QDir::Dirs | QDir::NoDotAndDotDot)) {
+            if (const QString folder = disk.jobs() + '/' + id; isJobId(id))
+                parts << Part{&files.accounts->ownerOf(folder), folder, copy.jobs() + '/' + id};
         }
-    } catch (const fs::filesystem_error& error) {
-        return Error{ErrorCode::Storage, Tr::tr("%1 could not be copied: %2.")
-                                             .arg(fromUtf8(error.path1().string()), fromUtf8(error.code().message()))};
     }
-    return cancelled ? Error{ErrorCode::Cancelled, Tr::tr("The backup was cancelled.")} : Result<>();
+    return parts;
+}
+
+/// Gives what could not be read.
+Result<QStringList> fill(const JobFiles& files, const DataFolder& copy, BackupService::Counts& counts,
+                         const Cancelled& cancelled)
+{
+    for (const DataFolder& disk : files.disks->all()) {
+        if (!QFileInfo::exists(disk.jobs()))
+            return Error{ErrorCode::Storage, Tr::tr("%1 is missing. Is its disk mounted?").arg(disk.jobs())};
+    }
+    if (const Result<> copied = Database::copy(files.data.database(), copy.database()); !copied)
+        return copied.error();
+    QDir().mkpath(copy.jobs());
+    if (files.accounts->isTeam()) // This marks the backup as a team's.
+        QDir().mkpath(copy.members());
+    const QList<Part> parts = partsOf(files, copy);
+    qint64 total = 0;
+    for (const Part& part : parts)
+        total += cancelled ? 0 : part.account->bytesBelow(part.from);
+    counts.totalBytes = total;
+
+    TreeCopy trees([&counts](qint64 bytes) { counts.copiedBytes += bytes; }, cancelled);
+    try {
+        for (const Part& part : parts)
+            trees.copy({*part.account, part.from.toStdString()}, {files.accounts->own(), part.to.toStdString()},
+                       run::secretFilesName);
+    } catch (const std::system_error& error) {
+        return Error{ErrorCode::Storage, Tr::tr("The backup could not be written: %1.").arg(fromUtf8(error.what()))};
+    }
+    if (cancelled)
+        return Error{ErrorCode::Cancelled, Tr::tr("The backup was cancelled.")};
+    return trees.unread();
+}
+
+Result<> makeBackup(const JobFiles& files, const QString& target, const BackupManifest& manifest,
+                    BackupService::Counts& counts, const Cancelled& cancelled)
+{
+    const auto failure = [&target] {
+        return Error{ErrorCode::Storage, notWritten(target, fromUtf8(sys::lastErrorText()))};
+    };
+    QByteArray draft = (target + ".partial-XXXXXX").toUtf8();
+    if (!::mkdtemp(draft.data()))
+        return failure();
+    Result<QStringList> unread = fill(files, {draft}, counts, cancelled);
+    const sys::File folder = sys::File::open(draft.toStdString(), O_RDONLY | O_DIRECTORY);
+    if (unread
+        && (!manifest.write({draft}) || ::syncfs(folder.fd()) != 0 || ::rename(draft, target.toUtf8()) != 0
+            || ::syncfs(folder.fd()) != 0))
+        unread = failure();
+    if (!unread) {
+        removeTree(draft);
+        return unread.error();
+    }
+    if (!unread->isEmpty())
+        return Error{
+            ErrorCode::Storage,
+            Tr::tr("The backup is in %1, but it lacks what could not be read: %2.").arg(target, someOf(*unread))};
+    return {};
 }
 
 } // namespace
 
-std::optional<QString> backupFault(const JobFiles& files, const QString& target)
+std::optional<BackupManifest> BackupManifest::read(const DataFolder& backup)
+{
+    const std::optional<std::string> text = sys::readSmallFile(backup.backupManifest().toStdString());
+    if (!text)
+        return std::nullopt;
+    const QJsonDocument document = QJsonDocument::fromJson(QByteArray::fromStdString(*text));
+    return BackupManifest{fromEpochMs(document["madeAtMs"].toInteger()),
+                          document["keyFingerprint"].toString().toUtf8()};
+}
+
+bool BackupManifest::write(const DataFolder& backup) const
+{
+    const QJsonObject object{{"madeAtMs", qint64{toEpochMs(madeAt)}}, {"keyFingerprint", QString(keyFingerprint)}};
+    return sys::writeAtomically(backup.backupManifest().toStdString(), QJsonDocument(object).toJson().toStdString());
+}
+
+QString someOf(const QStringList& paths)
+{
+    constexpr qsizetype named = 5;
+    const QString first = paths.mid(0, named).join(", ");
+    return paths.size() > named ? Tr::tr("%1 and %2 more").arg(first, QString::number(paths.size() - named)) : first;
+}
+
+BackupService::BackupService(JobFiles files, const Vault& vault)
+    : m_files(std::move(files)), m_keyFingerprint(BackupManifest::fingerprintOf(vault))
+{
+}
+
+std::optional<QString> BackupService::fault(const QString& target) const
 {
     const QString parent = QFileInfo(QFileInfo(target).path()).canonicalFilePath();
     if (!target.startsWith('/'))
         return Tr::tr("Give the full path of a new folder on the server.");
     if (parent.isEmpty())
         return Tr::tr("The folder %1 does not exist.").arg(inQuotes(QFileInfo(target).path()));
-    for (const DataFolder& disk : files.disks->all()) {
-        for (const QString& copied : {files.data.path, disk.jobs(), disk.snapshots()}) {
+    for (const DataFolder& disk : m_files.disks->all()) {
+        for (const QString& copied : {m_files.data.path, disk.jobs(), disk.snapshots()}) {
             if (const QString real = QFileInfo(copied).canonicalFilePath(); !real.isEmpty() && liesIn(parent, real))
                 return Tr::tr("A backup cannot lie in the data folder itself.");
         }
@@ -121,21 +144,26 @@ std::optional<QString> backupFault(const JobFiles& files, const QString& target)
     return std::nullopt;
 }
 
-Result<> makeBackup(const JobFiles& files, const QString& target, const Cancelled& cancelled)
+void BackupService::start(const QString& target, QObject* owner, const std::function<void(const Result<>&)>& done)
 {
-    const auto failure = [&target] {
-        return Error{ErrorCode::Storage, notWritten(target, fromUtf8(sys::lastErrorText()))};
-    };
-    QByteArray draft = (target + ".partial-XXXXXX").toUtf8();
-    if (!::mkdtemp(draft.data()))
-        return failure();
-    Result<> made = fill(files, {draft}, cancelled);
-    const sys::File folder = sys::File::open(draft.toStdString(), O_RDONLY | O_DIRECTORY);
-    if (made && (::syncfs(folder.fd()) != 0 || ::rename(draft, target.toUtf8()) != 0 || ::syncfs(folder.fd()) != 0))
-        made = failure();
-    if (!made)
-        removeTree(draft);
-    return made;
+    const auto counts = std::make_shared<Counts>();
+    m_running.insert(target, counts);
+    inBackground(
+        owner,
+        [files = m_files, target, manifest = BackupManifest{now(), m_keyFingerprint},
+         counts](const Cancelled& cancelled) { return makeBackup(files, target, manifest, *counts, cancelled); },
+        [this, target, done](const Result<>& made) {
+            m_running.remove(target);
+            done(made);
+        });
+}
+
+std::optional<BackupProgress> BackupService::progress(const QString& target) const
+{
+    const std::shared_ptr<Counts> counts = m_running.value(target).lock();
+    if (!counts)
+        return std::nullopt;
+    return BackupProgress{counts->copiedBytes, counts->totalBytes};
 }
 
 } // namespace ty::server

@@ -1,15 +1,47 @@
 #pragma once
 
 #include "app/server/jobs/JobFiles.h"
+#include "app/server/library/Vault.h"
 #include "models/domain/Background.h"
 
 namespace ty::server {
 
-/// Why no backup can be made at this path.
-std::optional<QString> backupFault(const JobFiles& files, const QString& target);
+/// What a backup says of itself.
+struct BackupManifest {
+    Time madeAt;
+    QByteArray keyFingerprint;
 
-/// Makes `target` a data folder: the database as it is at one moment, and then the files that go with it. Until all is
-/// on disk it has another name. The caller keeps deleted jobs' files from being removed meanwhile. It blocks.
-Result<> makeBackup(const JobFiles& files, const QString& target, const Cancelled& cancelled);
+    static QByteArray fingerprintOf(const Vault& vault) { return vault.fingerprint("backup"); }
+    /// Nothing for a backup that has its key inside, as those of the first release do.
+    static std::optional<BackupManifest> read(const DataFolder& backup);
+    bool write(const DataFolder& backup) const;
+};
+
+/// "a, b and 12 more"
+QString someOf(const QStringList& paths);
+
+/// Copies the database as it is at one moment, and then the files that go with it. The key stays behind.
+class BackupService {
+public:
+    BackupService(JobFiles files, const Vault& vault);
+
+    /// Why no backup can be made at this path.
+    std::optional<QString> fault(const QString& target) const;
+    /// Until all is on disk the folder has another name. The caller keeps deleted jobs' files from being removed
+    /// meanwhile. It is cancelled if `owner` is destroyed.
+    void start(const QString& target, QObject* owner, const std::function<void(const Result<>&)>& done);
+    /// Of a backup that is being made.
+    std::optional<BackupProgress> progress(const QString& target) const;
+
+    struct Counts {
+        std::atomic<qint64> copiedBytes = 0;
+        std::atomic<qint64> totalBytes = 0;
+    };
+
+private:
+    JobFiles m_files;
+    QByteArray m_keyFingerprint;
+    QHash<QString, std::weak_ptr<Counts>> m_running;
+};
 
 } // namespace ty::server

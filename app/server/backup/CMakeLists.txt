@@ -1,1 +1,1 @@
-trainyard_target(ty_backup LINKS ty_jobs)
+trainyard_target(ty_backup LINKS ty_usage)

@@ -1,6 +1,7 @@
 #include "app/server/clusters/ClusterService.h"
 
 #include "app/server/clusters/ComputeCards.h"
+#include "app/server/clusters/EnvironmentBuild.h"
 #include "app/server/clusters/pods/PodWatch.h"
 
 namespace ty::server {
@@ -10,6 +11,7 @@ ClusterService::ClusterService(ClusterParts parts) : m_parts(std::move(parts))
     connect(&m_parts.sites, &Sites::added, this, &ClusterService::attend);
     connect(&m_parts.sites, &Sites::changed, this, &ClusterService::offerCards);
     connect(&m_parts.ledger, &JobLedger::changed, this, &ClusterService::noteChange);
+    connect(&m_parts.ledger, &JobLedger::moving, this, [this](const Job& job) { adoptBuild(job, m_parts); });
     connect(&m_parts.library, &LibraryService::changed, this, &ClusterService::forgetRemovedClusters);
     const auto removeObjectsOf = [this](const Job& job) {
         if (job.isInPods() && !job.current().schedulerId.isEmpty())

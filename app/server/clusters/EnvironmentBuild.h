@@ -1,5 +1,7 @@
 #pragma once
 
+#include "app/server/clusters/Parts.h"
+#include "app/server/store/NoteStore.h"
 #include "models/domain/Cluster.h"
 #include "models/domain/JobSpec.h"
 
@@ -13,5 +15,10 @@ struct EnvironmentBuild {
     static Result<EnvironmentBuild> of(const QString& environment, const QByteArray& recipe,
                                        const ClusterStatus& cluster);
 };
+
+/// Notes the folder that the environment is to get, once this job has built it.
+void awaitBuild(const LibraryItem& environment, const Job& build, const QString& folder, NoteStore& notes);
+/// Gives an environment that folder, if this is its latest build and has completed.
+void adoptBuild(const Job& job, const ClusterParts& parts);
 
 } // namespace ty::server

@@ -60,7 +60,7 @@ CurveService::CurveService(JobLedger& ledger, const JobStore& store, JobFiles fi
 std::shared_ptr<JobCurves> CurveService::curvesOf(const QString& id, int attempt)
 {
     Held& held = m_held[attempt == 0 ? id : id + '/' + QString::number(attempt)];
-    held = {held.curves ? held.curves : std::make_shared<JobCurves>(m_files), now()};
+    held = {held.curves ? held.curves : std::make_shared<JobCurves>(m_files), Steady::now()};
     if (!m_timer.isActive())
         m_timer.start();
     return held.curves;
@@ -105,14 +105,14 @@ void CurveService::follow(const Job& job)
 void CurveService::tick()
 {
     for (const QString& id : m_followed.keys()) {
-        if (const std::optional<Job> job = m_followed[id].nextAt <= now() ? m_ledger.find(id) : std::nullopt) {
+        if (const std::optional<Job> job = m_followed[id].nextAt <= Steady::now() ? m_ledger.find(id) : std::nullopt) {
             refresh(*job);
             checkGpus(*job);
         }
     }
     const Duration kept = m_held.size() - m_followed.size() > mostHeld ? 5s : keptUnused;
     m_held.removeIf([&](const QHash<QString, Held>::iterator& held) {
-        return !m_followed.contains(held.key()) && now() - held->usedAt > kept;
+        return !m_followed.contains(held.key()) && Steady::now() - held->usedAt > kept;
     });
     if (m_held.isEmpty())
         m_timer.stop();
@@ -123,12 +123,12 @@ void CurveService::refresh(const Job& job)
     if (std::exchange(m_followed[job.id].isReading, true))
         return;
     read(job, {.progress = true}, this, std::identity(),
-         [this, job, startedAt = now()](const JobCurves::Reading& reading) {
+         [this, job, startedAt = Steady::now()](const JobCurves::Reading& reading) {
              if (!m_followed.contains(job.id))
                  return;
              m_followed[job.id].isReading = false;
              // However much a job prints, reading it takes a fifth of a core at most.
-             m_followed[job.id].nextAt = now() + 4 * (now() - startedAt);
+             m_followed[job.id].nextAt = Steady::now() + 4 * (Steady::now() - startedAt);
              take(job, reading);
          });
 }
@@ -162,11 +162,11 @@ void CurveService::take(const Job& read, const JobCurves::Reading& reading)
 void CurveService::checkGpus(const Job& job)
 {
     if (job.status() == JobStatus::Paused) // Its GPUs are idle on purpose.
-        m_followed[job.id].gpusCheckedAt = now() + m_idleAfter;
+        m_followed[job.id].gpusCheckedAt = Steady::now() + m_idleAfter;
     if (totalOf(job.spec.tasks()).gpus == 0 || job.status() != JobStatus::Running
-        || now() - m_followed[job.id].gpusCheckedAt < m_idleAfter / 20)
+        || Steady::now() - m_followed[job.id].gpusCheckedAt < m_idleAfter / 20)
         return;
-    m_followed[job.id].gpusCheckedAt = now();
+    m_followed[job.id].gpusCheckedAt = Steady::now();
     const QList<SampledTask> tasks = sampledTasks(job, job.current(), m_files);
     const auto look = [tasks, from = now() - m_idleAfter](const Cancelled&) {
         // The time that it took to prepare does not count.

@@ -32,17 +32,20 @@ signals:
     void eventFilesChanged(const QString& id);
 
 private:
+    using Steady = std::chrono::steady_clock; ///< The clock on the wall may be set back.
+    using SteadyTime = Steady::time_point;
+
     struct Held {
         std::shared_ptr<JobCurves> curves;
-        Time usedAt;
+        SteadyTime usedAt;
     };
     struct Followed {
         int attempt = 0;
         bool isReading = false;
         JobStatus status = JobStatus::Queued; ///< When the pauses were read.
         Pace::Pauses pauses;
-        Time nextAt;
-        Time gpusCheckedAt = now();
+        SteadyTime nextAt;
+        SteadyTime gpusCheckedAt = Steady::now();
         qsizetype eventFiles = 0;
     };
 

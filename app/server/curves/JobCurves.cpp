@@ -34,6 +34,17 @@ JobCurves::Reading JobCurves::read(const Job& job, const Wanted& wanted, const s
     return readUpTo(earlier, wanted, cancelled);
 }
 
+/// The points of a running attempt bear the time of a clock that may have been set back since its start.
+Time JobCurves::startOf(const Attempt& attempt)
+{
+    if (!attempt.startedAt)
+        return now();
+    Time& start = m_starts.try_emplace(attempt.number, *attempt.startedAt).first->second;
+    if (holdsResources(attempt.status) && now() < start - std::chrono::seconds(10))
+        start = now() - std::chrono::minutes(1);
+    return start;
+}
+
 JobCurves::Reading JobCurves::readUpTo(const Job& job, const Wanted& wanted, const std::atomic_bool& cancelled)
 {
     const bool canRead = !m_files.accountOf(job).fault(); // Or what is missing would be taken for absent.
@@ -61,7 +72,7 @@ JobCurves::Reading JobCurves::readUpTo(const Job& job, const Wanted& wanted, con
 
     Reading reading{.warnings = m_eventFiles.warnings(), .runs = m_eventFiles.runs()};
     if (wanted.progress) {
-        const double since = secondsOf(job.current().startedAt.value_or(now()));
+        const double since = secondsOf(startOf(job.current()));
         reading.progress = withCurves(logged, m_merger, TrainingPlan::of(job.commandLine), since);
         reading.divergence = divergenceOf(m_merger, since, m_checkedLosses);
     }

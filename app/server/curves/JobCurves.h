@@ -42,6 +42,7 @@ private:
     };
 
     Reading readUpTo(const Job& job, const Wanted& wanted, const std::atomic_bool& cancelled);
+    Time startOf(const Attempt& attempt);
     QStringList newlyListedFiles(const Job& job, const Attempt& attempt);
     bool isFromLaterAttempt(const QString& path) const;
     void findEventFiles(const Job& job);
@@ -61,6 +62,7 @@ private:
     int m_walkedAfter = -1; ///< How many attempts had ended when the outputs were last walked.
     QStringList m_patterns;
     std::map<std::pair<int, QString>, Log> m_logs; ///< By attempt and task.
+    std::map<int, Time> m_starts;                  ///< By attempt.
     CurveMerger m_merger;
     qsizetype m_checkedLosses = 0;
 };

@@ -52,8 +52,8 @@ bool Field::isGiven() const
 void Field::refuse(const QString& message) const
 {
     const auto coversThis = [this](const FieldError& fault) { return (m_path + '.').startsWith(fault.field + '.'); };
-    if (m_faults->size() < mostFaults && std::ranges::none_of(*m_faults, coversThis))
-        *m_faults << FieldError{m_path, message};
+    if (m_reading->faults.size() < mostFaults && std::ranges::none_of(m_reading->faults, coversThis))
+        m_reading->faults << FieldError{m_path, message};
 }
 
 Field Field::required() const
@@ -79,9 +79,12 @@ bool Field::holds(Node::Kind kind) const
 
 Field Field::operator[](const QString& key) const
 {
-    Field child(nullptr, m_path.isEmpty() ? key : m_path + '.' + key, *m_faults);
+    Field child(nullptr, m_path.isEmpty() ? key : m_path + '.' + key, *m_reading);
     if (!holds(Node::Kind::Map))
         return child;
+    Reading::Object& object = m_reading->objects[m_node];
+    object.path = m_path;
+    object.asked << key;
     const auto found =
         std::ranges::find_if(m_node->children, [&key](const Node& node) { return sameKey(node.key, key); });
     child.m_node = found == m_node->children.end() ? nullptr : &*found;
@@ -92,15 +95,17 @@ QList<Field> Field::items() const
 {
     QList<Field> fields;
     for (size_t i = 0; holds(Node::Kind::List) && i < m_node->children.size(); ++i)
-        fields.emplace_back(&m_node->children[i], m_path + QString("[%1]").arg(i), *m_faults);
+        fields.emplace_back(&m_node->children[i], m_path + QString("[%1]").arg(i), *m_reading);
     return fields;
 }
 
 QList<Field> Field::entries() const
 {
     QList<Field> fields;
+    if (holds(Node::Kind::Map))
+        m_reading->objects[m_node].takesAnyKey = true;
     for (size_t i = 0; holds(Node::Kind::Map) && i < m_node->children.size(); ++i)
-        fields.emplace_back(&m_node->children[i], m_path + '.' + m_node->children[i].key, *m_faults);
+        fields.emplace_back(&m_node->children[i], m_path + '.' + m_node->children[i].key, *m_reading);
     return fields;
 }
 
@@ -181,7 +186,41 @@ Result<> Body::check() const
 {
     if (m_unreadable)
         return *m_unreadable;
-    return m_faults.isEmpty() ? Result<>() : Error::at(m_faults, ErrorCode::Malformed);
+    const QList<FieldError> faults = m_reading.faults.isEmpty() ? unreadKeys(true) : m_reading.faults;
+    return faults.isEmpty() ? Result<>() : Error::at(faults, ErrorCode::Malformed);
+}
+
+Result<> Body::checkAllWasRead() const
+{
+    const QList<FieldError> faults = unreadKeys(false);
+    return faults.isEmpty() ? Result<>() : Error::at(faults, ErrorCode::Malformed);
+}
+
+QList<FieldError> Body::unreadKeys(bool onlyMistyped) const
+{
+    QList<FieldError> faults;
+    for (const auto& [node, object] : m_reading.objects) {
+        QStringList missing = object.asked;
+        missing.removeDuplicates();
+        missing.removeIf([node](const QString& key) {
+            return std::ranges::any_of(node->children, [&key](const Node& child) { return sameKey(child.key, key); });
+        });
+        for (const Node& child : node->children) {
+            const auto isThis = [&child](const QString& key) { return sameKey(key, child.key); };
+            const auto isMistyped = [typed = child.key.left(100).toLower()](const QString& key) {
+                return editDistance(typed, key.toLower()) <= (key.size() > 5 ? 2 : 1);
+            };
+            if (object.takesAnyKey || child.isNull() || std::ranges::any_of(object.asked, isThis)
+                || faults.size() == mostFaults)
+                continue;
+            if (!onlyMistyped || std::ranges::any_of(missing, isMistyped))
+                faults << FieldError{object.path.isEmpty() ? child.key : object.path + '.' + child.key,
+                                     Tr::tr("This field is not known here, and would have no effect.")
+                                         + suggestion(child.key, missing)};
+        }
+    }
+    std::ranges::sort(faults, {}, &FieldError::field);
+    return faults;
 }
 
 } // namespace ty::server

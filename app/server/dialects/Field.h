@@ -3,15 +3,27 @@
 #include "models/domain/Document.h"
 
 #include <QJsonValue>
+#include <map>
 
 namespace ty::server {
 
-/// A place in the JSON that a cloud's client has sent. Unlike in a job file, a value must have its type, and keys that
-/// nobody asks for are ignored. Null and the empty text mean that it was not given.
+/// What the fields of one request have found.
+struct Reading {
+    struct Object {
+        QString path;
+        QStringList asked;
+        bool takesAnyKey = false;
+    };
+
+    QList<FieldError> faults;
+    std::map<const Node*, Object> objects;
+};
+
+/// A place in the JSON that a cloud's client has sent. Unlike in a job file, a value must have its type. Null and the
+/// empty text mean that it was not given.
 class Field {
 public:
-    Field(const Node* node, QString path, QList<FieldError>& faults)
-        : m_node(node), m_path(std::move(path)), m_faults(&faults)
+    Field(const Node* node, QString path, Reading& reading) : m_node(node), m_path(std::move(path)), m_reading(&reading)
     {
     }
 
@@ -46,7 +58,7 @@ private:
 
     const Node* m_node;
     QString m_path;
-    QList<FieldError>* m_faults;
+    Reading* m_reading;
 };
 
 /// A request's JSON object, and what its fields have found wrong. No body at all is an empty object.
@@ -56,13 +68,18 @@ public:
     Q_DISABLE_COPY_MOVE(Body)
     ~Body() = default;
 
-    Field operator[](const QString& key) { return Field(&m_document, {}, m_faults)[key]; }
+    Field operator[](const QString& key) { return Field(&m_document, {}, m_reading)[key]; }
+    /// Also refuses a key that nobody has asked for, if it is a typing error away from one that is missing.
     Result<> check() const;
+    /// Refuses every key that nobody has asked for.
+    Result<> checkAllWasRead() const;
 
 private:
+    QList<FieldError> unreadKeys(bool onlyMistyped) const;
+
     Node m_document = Node::map();
     std::optional<Error> m_unreadable;
-    QList<FieldError> m_faults;
+    Reading m_reading;
 };
 
 } // namespace ty::server

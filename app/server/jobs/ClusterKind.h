@@ -16,7 +16,7 @@ public:
     virtual JobSpec settled(const JobSpec& spec, const Account& account) const = 0;
     /// Why the cluster can never run this spec for this member, as far as that is known without asking it.
     virtual QList<FieldError> faults(const JobSpec& spec, const Member& member) const = 0;
-    virtual QString warning(const JobSpec& spec) const = 0;
+    virtual QString warning(const JobSpec&) const { return {}; }
     /// What the cluster would be sent, for a person to read.
     virtual QString preview(const JobSpec& spec) const = 0;
     /// Whether a job's paths can be looked at before it runs.

@@ -9,9 +9,15 @@
 #include "models/domain/Secrets.h"
 #include "models/domain/Text.h"
 
-#include <QScopedValueRollback>
+#include <sys/statvfs.h>
 
 namespace ty::server {
+namespace {
+
+/// Each is a write. The jobs behind these are told a moment later, so that other requests get their turn.
+constexpr int reasonsPerRun = 2 * schedulingDepth;
+
+} // namespace
 
 Dispatcher::Dispatcher(Database& database, JobStore& store, JobLedger& ledger, Engine& engine,
                        const LibraryService& library, const RuleBook& rules, const Members& members, JobFiles files)
@@ -33,6 +39,9 @@ Dispatcher::Dispatcher(Database& database, JobStore& store, JobLedger& ledger, E
         if (!m_recovery.isActive())
             m_recovery.start(std::chrono::seconds(2));
     });
+    const QStringList interrupted = store.pendingStops();
+    stopRemaining(interrupted);
+    store.removePendingStops(interrupted);
     resume();
 }
 
@@ -135,28 +144,48 @@ JobSpec Dispatcher::unmaskedSpecOf(const Job& job) const
     return unmasked(job.spec, unsealSpec(m_store.sealedSpec(job.id), m_library.vault()).value_or(JobSpec{}));
 }
 
-void Dispatcher::changeTogether(const std::function<void()>& change)
+void Dispatcher::releaseQueue()
 {
-    {
-        const QScopedValueRollback hold(m_isHeld, true);
-        m_ledger.changeTogether(change);
-    }
+    --m_holds;
     runQueue();
+}
+
+void Dispatcher::stopRemaining(const QStringList& leaving)
+{
+    for (const QString& id : leaving) {
+        std::optional<Job> job = m_ledger.find(id);
+        if (!job || hasEnded(job->status()) || job->status() == JobStatus::Stopping)
+            continue;
+        if (job->status() == JobStatus::Queued)
+            m_ledger.withdraw(*job, stoppedBeforeStart().text);
+        else
+            m_ledger.move(*job, JobStatus::Stopping, {ReasonCode::StopRequested, tr("Has been asked to end.")});
+        pursue(id);
+    }
 }
 
 void Dispatcher::runQueue()
 {
-    if (m_isHeld)
+    if (isHeld())
         return;
+    m_reasonsLeft = reasonsPerRun;
     while (runPass()) {
     }
+    if (m_reasonsLeft == 0)
+        m_backoff.start(0);
     m_gpus.setEager(!m_ledger.waiting().isEmpty());
     announceMachine();
 }
 
-std::optional<Reason> Dispatcher::waitBehindAll(const JobSpec& spec) const
+std::optional<Reason> Dispatcher::waitBehindAll(const JobSpec& spec, const QString& owner) const
 {
-    return m_isBacklogged && !spec.isUrgent() && !spec.isOnCluster() ? std::optional(farBackReason()) : std::nullopt;
+    if (spec.isUrgent() || spec.isOnCluster())
+        return std::nullopt;
+    if (m_isBacklogged)
+        return farBackReason();
+    if (const QueueRules rules = m_rules.rules(); rules.paused || rules.quotas.isEmpty())
+        return std::nullopt;
+    return heldByQuota(scene(), Demand::of(Job{.owner = owner, .spec = spec, .attempts = {Attempt{}}}));
 }
 
 void Dispatcher::announceMachine()
@@ -183,6 +212,12 @@ bool Dispatcher::runPass()
         const bool takesGpus =
             !decision.gpus.isEmpty() || (!decision.victims.isEmpty() && !present.machine.gpus.isEmpty());
         awaitsLook |= takesGpus && !m_gpus.isFresh(decision.gpus);
+        if (decision.kind == Decision::Kind::Start && isDiskFull()) {
+            ++staying;
+            nextRetry = now() + std::chrono::seconds(2);
+            keepWaiting(job, {ReasonCode::DiskFull, tr("The disk is full, so the job waits until there is room.")});
+            continue;
+        }
         if (decision.kind == Decision::Kind::Start && !awaitsLook) {
             if (prepareOrDrop(job))
                 return true; // What it would have had is free for those behind it.
@@ -209,11 +244,17 @@ bool Dispatcher::runPass()
         return true;
 
     const Reason farBack = farBackReason();
-    for (qsizetype i = staying; i < m_ledger.waiting().size(); ++i) {
-        if (m_ledger.waiting()[i].current().reason != farBack)
-            keepWaiting(m_ledger.waiting()[i], farBack);
-    }
+    for (qsizetype i = staying; i < m_ledger.waiting().size(); ++i)
+        keepWaiting(m_ledger.waiting()[i], farBack);
     return false;
+}
+
+/// A job that started now would fail, and so would each one behind it.
+bool Dispatcher::isDiskFull() const
+{
+    struct statvfs disk = {};
+    return ::statvfs(m_files.disks->current().jobs().toUtf8(), &disk) == 0 && disk.f_blocks > 0
+           && disk.f_bavail * disk.f_frsize < 4 * MiB;
 }
 
 bool Dispatcher::prepareOrDrop(Job job)
@@ -259,11 +300,13 @@ void Dispatcher::preempt(const QString& id)
     pursue(id);
 }
 
-void Dispatcher::keepWaiting(Job job, const Reason& reason)
+void Dispatcher::keepWaiting(const Job& waiting, const Reason& reason)
 {
-    const Reason before = std::exchange(job.current().reason, reason);
-    if (before == reason)
+    if (waiting.current().reason == reason || m_reasonsLeft == 0)
         return;
+    --m_reasonsLeft;
+    Job job = waiting;
+    const Reason before = std::exchange(job.current().reason, reason);
     m_ledger.save(job);
     if (before.code == ReasonCode::Submitted || before.code == ReasonCode::Backoff)
         m_ledger.addEvent(

@@ -40,10 +40,14 @@ public:
 
     /// Starts what fits, and tells the others why they wait.
     void runQueue();
-    /// Runs the queue once, after `change`, so that no job starts on what the change frees halfway.
-    void changeTogether(const std::function<void()>& change);
-    /// Why a new job would wait, if it would be so far back that it changes nothing and no pass is needed.
-    std::optional<Reason> waitBehindAll(const JobSpec& spec) const;
+    /// No job starts until releaseQueue(), so none does on what a batch frees halfway.
+    void holdQueue() { ++m_holds; }
+    void releaseQueue();
+    bool isHeld() const { return m_holds > 0; }
+    /// For the jobs that an interrupted batch has not reached.
+    void stopRemaining(const QStringList& leaving);
+    /// Why a new job would wait, if it is so far back, or so held by a quota, that no pass is needed.
+    std::optional<Reason> waitBehindAll(const JobSpec& spec, const QString& owner) const;
     /// After a change that needs no pass.
     void announceMachine();
     /// Stops the waiting jobs whose owners may no longer start them, and gives those.
@@ -63,7 +67,8 @@ private:
     /// Gives whether the job cannot start after all, and then has stopped, failed or put it off.
     bool prepareOrDrop(Job job);
     void start(Job job, QList<int> gpus);
-    void keepWaiting(Job job, const Reason& reason);
+    void keepWaiting(const Job& waiting, const Reason& reason);
+    bool isDiskFull() const;
 
     Database& m_database;
     JobStore& m_store;
@@ -78,7 +83,8 @@ private:
     GpuWatch m_gpus;
     Machine m_announced;
     bool m_isBacklogged = false; ///< The last pass did not reach the end of the queue.
-    bool m_isHeld = false;       ///< Within changeTogether().
+    int m_holds = 0;
+    int m_reasonsLeft = 0; ///< How many more waiting jobs this run of the queue tells why they wait.
     QTimer m_recovery;
     QTimer m_backoff;
 };

@@ -8,14 +8,14 @@ namespace ty::server {
 namespace {
 
 /// A job's folder is named by its id, so this finds it under any spelling of the folders above it, such as `~`.
-QSet<QString> jobFoldersIn(const JobSpec& spec)
+QSet<QString> jobFoldersIn(const JobSpec& spec, const QString& commandLine)
 {
     QStringList texts{spec.workdir,
                       spec.snapshot.isEmpty() ? spec.code : QString(),
                       spec.startupFile,
                       spec.baseModel,
                       spec.checkpointPolicy().from,
-                      commandLineOf(spec),
+                      commandLine,
                       spec.environment.value_or(Environment{}).path};
     for (const DataSource& source : spec.dataSources())
         texts << source.path;
@@ -33,15 +33,23 @@ QSet<QString> jobFoldersIn(const JobSpec& spec)
 FileUsers::FileUsers(const JobLedger& ledger, const Library& library) : m_ledger(ledger)
 {
     for (const QList<Job>& jobs : {ledger.startedHere(), ledger.waiting(), ledger.onClusters()}) {
-        for (const Job& job : jobs) {
-            for (const QString& used : jobFoldersIn(job.spec))
-                m_jobs.insert(used, job.id);
-        }
+        for (const Job& job : jobs)
+            note(job);
     }
+    connect(&ledger, &JobLedger::adding, this, &FileUsers::note);
+    connect(&ledger, &JobLedger::moving, this, &FileUsers::note);
     for (const LibraryItem& item : library.items) {
-        for (const QString& used : jobFoldersIn(item.spec))
+        for (const QString& used : jobFoldersIn(item.spec, commandLineOf(item.spec)))
             m_items.insert(used, item);
     }
+}
+
+void FileUsers::note(const Job& job)
+{
+    if (hasEnded(job.status()))
+        return;
+    for (const QString& used : jobFoldersIn(job.spec, job.commandLine))
+        m_jobs.insert(used, job.id);
 }
 
 std::optional<QString> FileUsers::whyNeeded(const Job& job) const
@@ -49,7 +57,7 @@ std::optional<QString> FileUsers::whyNeeded(const Job& job) const
     const bool hasTeam = !job.account.isEmpty();
     for (const QString& id : m_jobs.values(job.id)) {
         const std::optional<Job> other = m_ledger.find(id); // It may have been deleted along with this job.
-        if (!other || other->id == job.id || other->account != job.account)
+        if (!other || hasEnded(other->status()) || other->id == job.id || other->account != job.account)
             continue;
         if (hasTeam && other->spec.project != job.spec.project)
             return Tr::tr("A job of %1 in another project has not ended, and uses files of this one.")

@@ -1,6 +1,8 @@
 #include "app/server/jobs/JobLedger.h"
 
+#include <QDeadlineTimer>
 #include <QScopeGuard>
+#include <QTimer>
 
 namespace ty::server {
 
@@ -108,6 +110,27 @@ void JobLedger::changeTogether(const std::function<void()>& change)
     change();
 }
 
+void JobLedger::changeInSlices(QObject* owner, qsizetype count, const std::function<void(qsizetype)>& step,
+                               const std::function<void(const Result<>&)>& done, qsizetype first)
+{
+    qsizetype next = first;
+    changeTogether([&] {
+        const QDeadlineTimer sliceEnd(std::chrono::milliseconds(8), Qt::PreciseTimer);
+        for (; next < count && (next == first || !sliceEnd.hasExpired()); ++next)
+            step(next);
+    });
+    if (next == count) {
+        done({});
+        return;
+    }
+    m_database.afterCommit(owner, [=, this](const Result<>& saved) {
+        if (saved)
+            QTimer::singleShot(0, owner, [=, this] { changeInSlices(owner, count, step, done, next); });
+        else
+            done(saved);
+    });
+}
+
 void JobLedger::reorder(const Job& job, qsizetype place)
 {
     QList<Job>& line = lineOf(job);
@@ -154,6 +177,7 @@ Job JobLedger::add(const Job& job, const std::optional<Reason>& wait)
     located.current().reason = wait.value_or(job.current().reason);
     m_store.insert(located);
     enqueue(located);
+    emit adding(located);
     announce(located);
     addStatusEvent(job, job.createdAt);
     if (wait)

@@ -46,11 +46,16 @@ public:
     void restore(Job& job);
     /// Removes the job for good, from the list or from the trash.
     void purge(const Job& job);
-    /// Makes many changes in linear time. Until `change` returns, waiting() still has the jobs that left the queue.
-    void changeTogether(const std::function<void()>& change);
+    /// Calls `step` with each number from `first` up to `count`, in linear time. After every few milliseconds the
+    /// changes are stored and other requests get their turn. `done` comes before the last commit, or after one that has
+    /// failed. All stops if `owner` is destroyed. During a step, waiting() may still have jobs that have left the
+    /// queue.
+    void changeInSlices(QObject* owner, qsizetype count, const std::function<void(qsizetype)>& step,
+                        const std::function<void(const Result<>&)>& done, qsizetype first = 0);
 
 signals:
-    /// These five come before the commit, for what must be stored in the same transaction.
+    /// These six come before the commit, for what must be stored in the same transaction.
+    void adding(const ty::Job& job);
     void saving(const ty::Job& job);
     void moving(const ty::Job& job, ty::JobStatus from);
     void attemptEnded(const ty::Job& job);
@@ -66,6 +71,7 @@ signals:
 
 private:
     void load();
+    void changeTogether(const std::function<void()>& change);
     void begin(Job& job, const Attempt& attempt);
     void remember(const Job& job);
     QList<Job>& lineOf(const Job& job);

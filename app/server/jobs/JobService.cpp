@@ -106,7 +106,7 @@ Result<Job> JobService::submit(const Member& member, const JobSpec& spec, Submis
     const Time time = now();
     const Attempt first{.reason = {ReasonCode::Submitted, tr("Submitted by %1.").arg(member.name)}, .queuedAt = time};
     const QString group = admitted->sweepName.isEmpty() ? QString() : newGroupId();
-    const std::optional<Reason> wait = m_dispatcher.waitBehindAll(admitted->jobs.first());
+    const std::optional<Reason> wait = m_dispatcher.waitBehindAll(admitted->jobs.first(), member.name);
     const bool hasSealedFiles = m_admission.snapshots.hasSealedFiles(admitted->jobs.first().snapshot);
     QList<Job> jobs;
     for (const JobSpec& resolved : admitted->jobs) {
@@ -183,15 +183,13 @@ Result<Job> JobService::stop(const QString& id, const StopOptions& options)
     return job;
 }
 
-void JobService::stopSweep(QList<Job> members)
+Job JobService::stopWithSweep(Job job)
 {
-    for (Job& job : members) {
-        if (job.summary().whyNot(JobAction::Stop))
-            continue;
-        job.current().stoppedWithSweep = true;
-        end(job);
-    }
-    m_dispatcher.runQueue();
+    if (job.summary().whyNot(JobAction::Stop))
+        return job;
+    job.current().stoppedWithSweep = true;
+    end(job);
+    return job;
 }
 
 void JobService::end(Job& job)

@@ -37,8 +37,8 @@ public:
     Result<Job> describe(const QString& id, const QString& description);
     Result<Job> stop(const QString& id, const StopOptions& options = {});
 
-    /// Stops the unfinished jobs of a sweep, and lets none of them start on what another frees.
-    void stopSweep(QList<Job> members);
+    /// As part of a Stop of its whole sweep. The caller holds the queue.
+    Job stopWithSweep(Job job);
     /// `warning` goes into the new attempt, and into the events.
     Result<Job> activate(const Member& member, const QString& id, const QString& warning);
     /// Asks the tasks of a job to freeze, or to go on. Its status follows once they have.

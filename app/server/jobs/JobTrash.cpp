@@ -18,9 +18,13 @@ Result<> checkRemoval(JobAction action, const Job& job, const FileUsers& users)
 
 } // namespace
 
+Duration JobTrash::keptFor()
+{
+    return durationSetting("TRAINYARD_TRASH_TIME", std::chrono::days(7));
+}
+
 JobTrash::JobTrash(const JobStore& store, JobLedger& ledger, const LibraryService& library)
-    : m_store(store), m_ledger(ledger), m_library(library),
-      m_keptFor(durationSetting("TRAINYARD_TRASH_TIME", std::chrono::days(7)))
+    : m_store(store), m_ledger(ledger), m_library(library)
 {
     m_timer.setSingleShot(true);
     m_timer.callOnTimeout(this, &JobTrash::purgeExpired);
@@ -33,7 +37,7 @@ Result<Job> JobTrash::put(Job job, const QString& member, const FileUsers& users
         return allowed.error();
     const QString why =
         job.stale ? tr("Deleted while %1 could not be reached.").arg(job.spec.cluster) : tr("Deleted while it waited.");
-    m_ledger.moveToTrash(job, m_keptFor, why);
+    m_ledger.moveToTrash(job, keptFor(), why);
     m_ledger.addNotice(job, tr("Moved to the trash by %1.").arg(member));
     return job;
 }
@@ -76,16 +80,17 @@ Result<Job> JobTrash::purge(const Job& job, const FileUsers& users)
 void JobTrash::purgeExpired()
 {
     const Time time = now();
-    if (const QStringList due = m_store.dueForPurge(time); !due.isEmpty()) {
-        const FileUsers users = fileUsers();
-        for (const QString& id : due) {
-            const std::optional<Job> job = m_ledger.findAnywhere(id);
-            if (job && purge(*job, users))
-                emit expiring(*job);
-        }
-    }
-    const Duration longest = std::min<Duration>(m_keptFor, std::chrono::hours(1));
-    m_timer.start(std::min(longest, m_store.nextPurgeAfter(time).value_or(time + longest) - time));
+    const QStringList due = m_store.dueForPurge(time);
+    const auto expire = [this, due, users = due.isEmpty() ? nullptr : fileUsers()](qsizetype i) {
+        const std::optional<Job> job = m_ledger.findAnywhere(due[i]);
+        const bool isStillInTrash = job && job->deletedAt;
+        if (isStillInTrash && purge(*job, *users))
+            emit expiring(*job);
+    };
+    m_ledger.changeInSlices(this, due.size(), expire, [this, time](const Result<>&) {
+        const Duration longest = std::min<Duration>(keptFor(), std::chrono::hours(1));
+        m_timer.start(std::min(longest, m_store.nextPurgeAfter(time).value_or(time + longest) - time));
+    });
 }
 
 } // namespace ty::server

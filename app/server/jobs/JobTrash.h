@@ -14,9 +14,11 @@ public:
     /// The names under which sweeps have come back, by their ids. One restore of many jobs shares it.
     using SweepNames = QHash<QString, QString>;
 
+    static Duration keptFor();
+
     JobTrash(const JobStore& store, JobLedger& ledger, const LibraryService& library);
 
-    FileUsers fileUsers() const { return {m_ledger, m_library.library()}; }
+    std::shared_ptr<FileUsers> fileUsers() const { return std::make_shared<FileUsers>(m_ledger, m_library.library()); }
 
     Result<Job> put(Job job, const QString& member, const FileUsers& users);
     /// The job gets another name if its own has been taken since.
@@ -35,7 +37,6 @@ private:
     const JobStore& m_store;
     JobLedger& m_ledger;
     const LibraryService& m_library;
-    Duration m_keptFor;
     QTimer m_timer;
 };
 

@@ -35,7 +35,7 @@ JobSpec KubernetesKind::settled(const JobSpec& spec, const Account& account) con
 
 QList<FieldError> KubernetesKind::faults(const JobSpec& spec, const Member& member) const
 {
-    QList<FieldError> faults;
+    QList<FieldError> faults = whyResultsWouldBeLost(spec);
     if (!spec.isInContainer())
         faults << FieldError{
             "environment",
@@ -85,14 +85,22 @@ QList<FieldError> KubernetesKind::faults(const JobSpec& spec, const Member& memb
     return faults + misfits;
 }
 
-QString KubernetesKind::warning(const JobSpec& spec) const
+QList<FieldError> KubernetesKind::whyResultsWouldBeLost(const JobSpec& spec) const
 {
-    QStringList warnings;
-    if (m_site.access().volume.isEmpty() && !checkpointExportOf(spec) && spec.checkpointPolicy().enabled != false)
-        warnings << Tr::tr("%1 has no volume, so the checkpoints go with the pod. To keep them, export an output named "
-                           "“checkpoints”.")
-                        .arg(spec.cluster);
-    return warnings.join(' ');
+    if (!m_site.access().volume.isEmpty())
+        return {};
+    QStringList unexported{"output", "checkpoints", "."};
+    for (const Output& output : spec.outputs) {
+        if (output.to)
+            unexported.removeAll(QDir::cleanPath(output.source()));
+    }
+    if (unexported.isEmpty())
+        return {};
+    for (QString& source : unexported)
+        source = inQuotes("from: " + source);
+    return {{"outputs", Tr::tr("%1 has no volume, so the job's results would go with its pod. %2 Without one, a job "
+                               "needs an export for each of %3.")
+                            .arg(spec.cluster, m_site.whyNoVolume(), unexported.join(", "))}};
 }
 
 QString KubernetesKind::preview(const JobSpec& spec) const
@@ -113,7 +121,7 @@ std::shared_ptr<const Account> KubernetesKind::filesOf(const Job& job, const Job
     if (holdsResources(job.status()))
         account = m_site.accountIn(m_site.podOf(job.current().schedulerId, job.current().tasks.first().name));
     if (!account)
-        account = m_site.account();
+        account = m_site.volumeOf(job);
     return account
                ? account
                : kube::accountOfCopies(files.ownerOf(job.id), job.clusterFolder, files.copyOf(job, job.clusterFolder));

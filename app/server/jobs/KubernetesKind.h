@@ -11,7 +11,8 @@ public:
 
     JobSpec settled(const JobSpec& spec, const Account& account) const override;
     QList<FieldError> faults(const JobSpec& spec, const Member& member) const override;
-    QString warning(const JobSpec& spec) const override;
+    /// Without a volume, what a job does not export goes with its pod.
+    QList<FieldError> whyResultsWouldBeLost(const JobSpec& spec) const;
     QString preview(const JobSpec& spec) const override;
     bool showsPaths() const override { return false; }
     QStringList approachTo(const Job& job, const QString& task) const override;

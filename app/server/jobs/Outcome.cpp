@@ -87,6 +87,9 @@ std::optional<Reason> ownFailure(const EndedTask& task)
             text.insert(text.size() - 1, Tr::tr(" (exit code %1)").arg(*exitCode));
         return Reason{startFailure(*failed), text};
     }
+    if (!exitCode && report.result.signal == 0 && !report.find(run::EventType::Started))
+        return Reason{ReasonCode::StartFailed,
+                      Tr::tr("It could not be started, and the cause could not be saved. The disk may be full.")};
     if (exitCode != 0) {
         Reason reason = diagnose(failureIn(task));
         if (const run::Event* failed = report.find(run::EventType::BackgroundFailed))
@@ -140,6 +143,11 @@ Outcome endOfAttempt(const QList<EndedTask>& tasks, const Job& job)
         return endByCluster(*imposed, job);
     if (job.status() == JobStatus::Stopping && job.current().reason.code == ReasonCode::StartFailed)
         return {JobStatus::Failed, job.current().reason};
+
+    // On a full disk a runner that is told to stop does not wait until it can write its result.
+    if (job.current().reason.code == ReasonCode::StopRequested
+        && tasks.first().report.end == TaskReport::End::RunnerLost)
+        return {JobStatus::Stopped, {ReasonCode::Stopped, Tr::tr("Stopped on request. Its runner left no result.")}};
 
     run::EndCause cause = tasks.size() == 1 ? tasks.first().report.result.cause : run::EndCause::PeerFailed;
     bool wasKilled = false;
@@ -217,8 +225,7 @@ Reason lossReason(const TaskReport& report)
     if (report.end == TaskReport::End::Rebooted)
         return {ReasonCode::Rebooted, Tr::tr("The computer was rebooted while the job ran.")};
     if (report.end == TaskReport::End::RunnerLost)
-        return {ReasonCode::RunnerLost, Tr::tr("The job's runner died, or did not come back with a restored backup. "
-                                               "Whatever was left of the job was ended.")};
+        return {ReasonCode::RunnerLost, Tr::tr("The job's runner died. Whatever was left of the job was ended.")};
     return {ReasonCode::StartFailed, report.problem.isEmpty()
                                          ? Tr::tr("The job's runner ended before it started the job.")
                                          : Tr::tr("The job's runner could not be started: %1").arg(report.problem)};

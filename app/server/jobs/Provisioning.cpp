@@ -128,6 +128,10 @@ void addProvisions(run::Launch& launch, const Job& job, const Compute& compute, 
         launch.sources.push_back(runnerSource(source));
         if (source.isRemote())
             launch.sources.back().link = downloadLinkOf(source, files.foldersOf(job)).toStdString();
+        else if (source.copy == true && !source.isCarriedTo(files.foldersOf(job).podsOn))
+            launch.sources.back().link =
+                dataPathOf({.name = source.name, .path = source.path, .copy = true}, files.foldersOf(job))
+                    .toStdString();
     }
     for (const Output& output : spec.outputs) {
         if (output.to && (launch.leads || output.source() == "logs"))

@@ -76,6 +76,25 @@ Compute usableBy(const QList<PlannedTask>& tasks, qsizetype task)
     return all;
 }
 
+std::string pythonFile(const QString& name)
+{
+    return QResource(":/python/" + name).uncompressedData().toStdString();
+}
+
+void addRankChecks(run::Launch& launch, qsizetype tasks)
+{
+    launch.variables.emplace_back("_TRAINYARD_TASKS", std::to_string(tasks));
+    launch.files[run::pythonHookFile] = pythonFile("sitecustomize.py");
+    launch.files["python/ranks/trainyard_ranks.py"] = pythonFile("trainyard_ranks.py");
+    const std::string package = "python/ranks/trainyard_ranks-1.dist-info/";
+    launch.files[package + "METADATA"] = "Metadata-Version: 2.1\nName: trainyard-ranks\nVersion: 1\n";
+    launch.files[package + "entry_points.txt"] = R"([lightning.pytorch.callbacks_factory]
+trainyard = trainyard_ranks:lightning_callbacks
+[pytorch_lightning.callbacks_factory]
+trainyard = trainyard_ranks:pytorch_lightning_callbacks
+)";
+}
+
 run::Duty runnerDuty(Duty duty)
 {
     return duty == Duty::Works ? run::Duty::Works : duty == Duty::Serves ? run::Duty::Serves : run::Duty::WorksOrIdles;
@@ -138,7 +157,7 @@ void TaskOrders::addCode(run::Launch& launch) const
     launch.codeTarget = m_job.workFolder.toStdString();
     if (spec.code.startsWith('/')) {
         launch.codeOrigin = spec.code.toStdString();
-        launch.files[run::pythonHookFile] = QResource(":/python/sitecustomize.py").uncompressedData().toStdString();
+        launch.files[run::pythonHookFile] = pythonFile("sitecustomize.py");
     }
 }
 
@@ -211,6 +230,9 @@ TaskOrder TaskOrders::orderFor(qsizetype task) const
     const QMap<QString, QString> hostFiles = m_rendezvous.hostFiles();
     for (const auto& [name, text] : hostFiles.asKeyValueRange())
         launch.files[name.toStdString()] = text.toStdString();
+    if (m_planned.size() > 1
+        && (m_rendezvous.type == DeploymentType::MasterWorker || m_rendezvous.type == DeploymentType::Collective))
+        addRankChecks(launch, m_planned.size());
     addFolders(launch);
     addLifeCycle(launch);
     addProvisions(launch, m_job, usableBy(m_planned, task), m_files, m_account);

@@ -346,10 +346,13 @@ std::optional<Attempt> Tracker::sequelOf(const Job& job, const Outcome& outcome,
         next.masterPort = last.masterPort;
         next.handedAt = last.handedAt;
         next.schedulerId = last.schedulerId;
+        next.wasRestored = last.wasRestored;
         for (const Task& task : last.tasks)
             next.tasks << Task{.name = task.name, .node = task.node, .gpus = task.gpus, .port = task.port};
         return next;
     }
+    if (last.wasRestored)
+        return std::nullopt;
     if (outcome.reason.code == ReasonCode::Preempted && outcome.status == JobStatus::Stopped) {
         next.reason = {ReasonCode::Submitted, job.spec.isOnCluster()
                                                   ? tr("Back in the queue. %1").arg(outcome.reason.text)

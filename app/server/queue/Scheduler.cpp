@@ -20,17 +20,20 @@ QList<FieldError> neverFitsAtOnce(Machine machine, const Demand& demand)
     return faults;
 }
 
-/// What an admin has decided keeps the job waiting, however much is free.
+/// What keeps the job waiting however many jobs end, so that nothing is held for it: an admin's decision, or a process
+/// outside Trainyard.
 std::optional<Reason> heldByRule(const Scene& scene, const Demand& demand)
 {
     if (std::optional<Reason> reason = heldByQuota(scene, demand))
         return reason;
-    if (demand.resources.gpus == 0 || std::ranges::count(scene.machine.gpus, GpuMode::Withdrawn, &Gpu::mode) == 0)
+    if (demand.resources.gpus == 0 || freeGpus(scene.machine, demand).size() == demand.resources.gpus)
         return std::nullopt;
     Machine idle = scene.machine;
     for (Gpu& gpu : idle.gpus)
         gpu.outsiders.clear();
     if (freeGpus(idle, demand).size() == demand.resources.gpus)
+        return Reason{ReasonCode::WaitingForResources, scene.shortfall(demand).value_or(QString())};
+    if (std::ranges::count(idle.gpus, GpuMode::Withdrawn, &Gpu::mode) == 0)
         return std::nullopt;
     const auto wanted = std::ranges::find_if(
         idle.gpus, [&demand](const Gpu& gpu) { return gpu.mode == GpuMode::Withdrawn && demand.canUse(gpu); });

@@ -1,14 +1,16 @@
 #include "app/server/store/JobStore.h"
 
 #include "app/server/store/StoredDocument.h"
+#include "models/domain/Text.h"
 
 namespace ty::server {
 namespace {
 
 /// A runner reports a failed export as a notice with the level `error`. This gives the last attempt that has one.
 constexpr std::string_view lastExportErrorSql =
-    "SELECT max(json_extract(events.document, '$.attempt')) FROM events WHERE json_extract(events.document, '$.kind') "
-    "= 'notice' AND json_extract(events.document, '$.level') = 'error' AND job = ";
+    "SELECT max(json_extract(event, '$.attempt')) FROM (SELECT job, iif(json_valid(document), document, '{}') AS event "
+    "FROM events) WHERE json_extract(event, '$.kind') = 'notice' AND json_extract(event, '$.level') = 'error' AND job "
+    "= ";
 
 /// The last attempt that ran decides. An attempt that was ended from outside may have had no time to export.
 bool lacksExport(const Job& job, int attemptWithExportError)
@@ -22,6 +24,21 @@ bool lacksExport(const Job& job, int attemptWithExportError)
     using enum ReasonCode;
     const QList<ReasonCode> withoutExport{ExportFailed, RunnerLost, Rebooted, NodeFailed, Evicted, Cancelled};
     return last->number == attemptWithExportError || withoutExport.contains(last->reason.code);
+}
+
+/// An empty one if it is damaged.
+JobSummary summaryIn(const QVariant& column)
+{
+    const Result<JobSummary> summary = fromJson<JobSummary>(column.toByteArray());
+    return summary ? *summary : JobSummary{};
+}
+
+QStringList idsIn(const QList<Database::Row>& rows)
+{
+    QStringList ids;
+    for (const Database::Row& row : rows)
+        ids << row[0].toString();
+    return ids;
 }
 
 } // namespace
@@ -78,10 +95,7 @@ void JobStore::remove(const QString& id)
 
 QStringList JobStore::foldersToRemove() const
 {
-    QStringList ids;
-    for (const Database::Row& row : m_database.read("SELECT id FROM deleted_jobs"))
-        ids << row[0].toString();
-    return ids;
+    return idsIn(m_database.read("SELECT id FROM deleted_jobs"));
 }
 
 void JobStore::markFolderRemoved(const QString& id)
@@ -89,26 +103,80 @@ void JobStore::markFolderRemoved(const QString& id)
     m_database.write("DELETE FROM deleted_jobs WHERE id = ?", {id});
 }
 
+void JobStore::addPendingStops(const QStringList& ids)
+{
+    if (!ids.isEmpty())
+        m_database.write("INSERT OR IGNORE INTO pending_stops SELECT value FROM json_each(?)", {toJson(ids)});
+}
+
+void JobStore::removePendingStops(const QStringList& ids)
+{
+    if (!ids.isEmpty())
+        m_database.write("DELETE FROM pending_stops WHERE job IN (SELECT value FROM json_each(?))", {toJson(ids)});
+}
+
+QStringList JobStore::pendingStops() const
+{
+    return idsIn(m_database.read("SELECT job FROM pending_stops"));
+}
+
+QList<Job> JobStore::jobsIn(const QList<Database::Row>& rows) const
+{
+    QList<Job> jobs;
+    for (const Database::Row& row : rows) {
+        if (Result<Job> job = fromJson<Job>(row[0].toByteArray()); job && !job->attempts.isEmpty())
+            jobs << std::move(*job);
+        else
+            jobs << remainsOf(row[1]);
+    }
+    return jobs;
+}
+
+Job JobStore::remainsOf(const QVariant& number) const
+{
+    const Database::Row row =
+        m_database.read("SELECT id, name, project, snapshot, summary, purge_at FROM jobs WHERE number = ?", {number})
+            .first();
+    const JobSummary summary = summaryIn(row[4]);
+    const Attempt last{
+        .number = summary.attempt,
+        .status = JobStatus::Failed,
+        .reason = {ReasonCode::Damaged, Tr::tr("Its record in the database is damaged. Its folder is as it was.")},
+        .queuedAt = summary.createdAt,
+        .endedAt = summary.endedAt.value_or(summary.createdAt),
+        .tasks = {Task{.name = PlannedTask{}.name(), .status = JobStatus::Failed}}};
+    Job job{.id = row[0].toString(),
+            .owner = summary.owner,
+            .createdAt = summary.createdAt,
+            .listedAt = summary.listedAt,
+            .attempts = {last}};
+    job.spec.name = row[1].toString().section('\n', 0, 0);
+    job.spec.project = row[2].toString();
+    job.spec.snapshot = row[3].toString();
+    if (const qint64 purgeAt = row[5].toLongLong(); purgeAt != 0) {
+        job.purgeAt = fromEpochMs(purgeAt);
+        job.deletedAt = summary.deletedAt.value_or(summary.createdAt);
+    }
+    return job;
+}
+
 std::optional<Job> JobStore::find(const QString& id) const
 {
     const QList<Job> jobs =
-        storedDocuments<Job>(m_database.read("SELECT document FROM jobs WHERE id = ? AND purge_at IS NULL", {id}));
+        jobsIn(m_database.read("SELECT document, number FROM jobs WHERE id = ? AND purge_at IS NULL", {id}));
     return jobs.isEmpty() ? std::nullopt : std::optional(jobs.first());
 }
 
 std::optional<Job> JobStore::findDeleted(const QString& id) const
 {
     const QList<Job> jobs =
-        storedDocuments<Job>(m_database.read("SELECT document FROM jobs WHERE id = ? AND purge_at IS NOT NULL", {id}));
+        jobsIn(m_database.read("SELECT document, number FROM jobs WHERE id = ? AND purge_at IS NOT NULL", {id}));
     return jobs.isEmpty() ? std::nullopt : std::optional(jobs.first());
 }
 
 QStringList JobStore::dueForPurge(Time at) const
 {
-    QStringList ids;
-    for (const Database::Row& row : m_database.read("SELECT id FROM jobs WHERE purge_at <= ?", {toEpochMs(at)}))
-        ids << row[0].toString();
-    return ids;
+    return idsIn(m_database.read("SELECT id FROM jobs WHERE purge_at <= ?", {toEpochMs(at)}));
 }
 
 std::optional<Time> JobStore::nextPurgeAfter(Time at) const
@@ -146,10 +214,10 @@ Page<Job> JobStore::list(const JobFilter& filter) const
     static const std::string byGroup = where("(group_id = ?1 OR group_name = ?1)");
     static const std::string bySeries = where("((" + hasName + ") OR group_name = ?1 OR series = ?1)");
     const auto read = [&](const std::string& sql, const QString& key) {
-        return storedPage<Job>(
+        const QList<Database::Row> rows =
             m_database.read(sql.c_str(), {key, filter.project, statuses.join(' '), filter.before, filter.limit + 1,
-                                          filter.among.contains(allProjects), toJson(filter.among), filter.deleted}),
-            filter.limit);
+                                          filter.among.contains(allProjects), toJson(filter.among), filter.deleted});
+        return Page<Job>{jobsIn(rows.mid(0, filter.limit)), nextCursorOf(rows, filter.limit)};
     };
     if (!filter.group.isEmpty())
         return read(byGroup, filter.group);
@@ -164,11 +232,12 @@ std::optional<QByteArray> JobStore::summaries(qint64& before, const QStringList&
     constexpr qsizetype enoughBytes = 128 * KiB;
     qsizetype bytes = 0;
     QByteArrayList items;
-    for (const Database::Row& row : m_database.read("SELECT summary, number FROM jobs WHERE purge_at IS NULL AND "
-                                                    "number < ? AND (? OR project IN (SELECT value FROM "
-                                                    "json_each(?))) ORDER BY number DESC LIMIT ?",
-                                                    {before, among.contains(allProjects), toJson(among), limit})) {
-        items << row[0].toByteArray();
+    for (const Database::Row& row :
+         m_database.read("SELECT summary, number, json_valid(summary) FROM jobs WHERE purge_at IS NULL AND "
+                         "number < ? AND (? OR project IN (SELECT value FROM "
+                         "json_each(?))) ORDER BY number DESC LIMIT ?",
+                         {before, among.contains(allProjects), toJson(among), limit})) {
+        items << (row[2].toBool() ? row[0].toByteArray() : toJson(find(remainsOf(row[1]).id).value().summary()));
         before = row[1].toLongLong();
         bytes += items.last().size();
         if (bytes >= enoughBytes)
@@ -184,7 +253,9 @@ std::function<Result<QList<JobHeading>>()> JobStore::headings(const QStringList&
             file,
             "SELECT id, name, json_extract(summary, '$.owner'), (SELECT name FROM job_uses WHERE job = id AND kind = "
             "'templates'), "
-            "status, json_extract(summary, '$.reasonCode'), json_extract(summary, '$.createdAt') FROM jobs "
+            "status, json_extract(summary, '$.reasonCode'), json_extract(summary, '$.createdAt') "
+            "FROM (SELECT number, id, name, project, status, purge_at, iif(json_valid(summary), summary, '{}') AS "
+            "summary FROM jobs) "
             "WHERE purge_at IS NULL AND (? OR project IN (SELECT value FROM json_each(?))) ORDER BY number DESC",
             {among.contains(allProjects), toJson(among)});
         if (!rows)
@@ -204,10 +275,10 @@ std::function<Result<QList<JobHeading>>()> JobStore::headings(const QStringList&
 
 std::function<Result<QList<JobOnDisk>>()> JobStore::jobsOnDisk() const
 {
-    static const std::string sql = "SELECT summary, iif(has_outputs, document, ''), iif(has_outputs, ("
-                                   + std::string(lastExportErrorSql)
-                                   + "listed.id), 0) FROM (SELECT *, instr(document, '\"outputs\":') AS has_outputs "
-                                     "FROM jobs) AS listed ORDER BY number DESC";
+    static const std::string sql =
+        "SELECT summary, iif(has_outputs, document, ''), iif(has_outputs, (" + std::string(lastExportErrorSql)
+        + "listed.id), 0), id, name, project FROM (SELECT *, instr(document, '\"outputs\":') AS has_outputs "
+          "FROM jobs) AS listed ORDER BY number DESC";
     return [file = m_database.file()]() -> Result<QList<JobOnDisk>> {
         const Result<QList<Database::Row>> rows = Database::readApart(file, sql.c_str(), {});
         if (!rows)
@@ -215,8 +286,12 @@ std::function<Result<QList<JobOnDisk>>()> JobStore::jobsOnDisk() const
         QList<JobOnDisk> jobs;
         for (const Database::Row& row : *rows) {
             const Result<JobSummary> job = fromJson<JobSummary>(row[0].toByteArray());
-            if (!job)
-                return job.error();
+            if (!job) { // Nothing says that its outputs are anywhere else.
+                jobs << JobOnDisk{
+                    row[3].toString(), row[4].toString().section('\n', 0, 0), row[5].toString(), {}, JobStatus::Failed};
+                jobs.last().exportFailed = true;
+                continue;
+            }
             jobs << JobOnDisk{job->id, job->name, job->project, job->owner, job->status, job->endedAt};
             jobs.last().deletedAt = job->deletedAt;
             if (const QByteArray document = row[1].toByteArray(); !document.isEmpty()) {
@@ -236,16 +311,19 @@ bool JobStore::exportFailed(const Job& job) const
 
 QList<Job> JobStore::unfinished() const
 {
-    return storedDocuments<Job>(m_database.read("SELECT document FROM jobs WHERE status IN ('queued', 'preparing', "
-                                                "'running', 'paused', 'stopping') ORDER BY queue_order"));
+    QList<Job> jobs =
+        jobsIn(m_database.read("SELECT document, number FROM jobs WHERE status IN ('queued', 'preparing', "
+                               "'running', 'paused', 'stopping') ORDER BY queue_order"));
+    jobs.removeIf([](const Job& job) { return job.current().reason.code == ReasonCode::Damaged; });
+    return jobs;
 }
 
 Time JobStore::lastListed() const
 {
-    return storedDocuments<JobSummary>(m_database.read("SELECT summary FROM jobs WHERE json_extract(summary, "
-                                                       "'$.external') IS NOT 1 ORDER BY number DESC LIMIT 1"))
-        .value(0)
-        .listedAt;
+    const QList<Database::Row> rows =
+        m_database.read("SELECT summary FROM jobs WHERE iif(json_valid(summary), json_extract(summary, '$.external') "
+                        "IS NOT 1, 0) ORDER BY number DESC LIMIT 1");
+    return summaryIn(rows.value(0).value(0)).listedAt;
 }
 
 bool JobStore::hasName(const QString& project, const QString& name) const
@@ -313,15 +391,26 @@ std::optional<Submission> JobStore::findSubmission(const QString& key) const
 void JobStore::addEvent(const QString& id, const JobEvent& event)
 {
     m_database.write("INSERT INTO events (job, time, document) SELECT id, max(?1, ifnull((SELECT time FROM events "
-                     "WHERE ?4 AND job = ?3 AND json_extract(document, '$.kind') = 'status' ORDER BY time DESC LIMIT "
+                     "WHERE ?4 AND job = ?3 AND iif(json_valid(document), json_extract(document, '$.kind'), '') = "
+                     "'status' ORDER BY time DESC LIMIT "
                      "1), 0)), ?2 FROM jobs WHERE id = ?3",
                      {toEpochMs(event.time), toJson(event), id, event.kind == EventKind::Status});
 }
 
 QList<JobEvent> JobStore::events(const QString& id) const
 {
-    return storedDocuments<JobEvent>(
-        m_database.read("SELECT document FROM events WHERE job = ? ORDER BY time, number", {id}));
+    QList<JobEvent> events;
+    for (const Database::Row& row :
+         m_database.read("SELECT document, time FROM events WHERE job = ? ORDER BY time, number", {id})) {
+        if (Result<JobEvent> event = fromJson<JobEvent>(row[0].toByteArray()))
+            events << std::move(*event);
+        else
+            events << JobEvent{.time = fromEpochMs(row[1].toLongLong()),
+                               .kind = EventKind::Notice,
+                               .level = EventLevel::Warning,
+                               .message = Tr::tr("The record of this event is damaged.")};
+    }
+    return events;
 }
 
 void JobStore::saveScan(const TaskKey& key, const ScanProgress& progress)

@@ -55,7 +55,8 @@ struct ScanProgress {
     int found = 0;
 };
 
-/// The tables of jobs. Reads throw if the database is damaged, and leave out the trash unless they say otherwise.
+/// The tables of jobs. A damaged record harms no other. Reads throw if the file is damaged, and leave out the trash
+/// unless they say otherwise.
 class JobStore {
 public:
     explicit JobStore(Database& database) : m_database(database) {}
@@ -70,6 +71,11 @@ public:
     void remove(const QString& id);
     QStringList foldersToRemove() const;
     void markFolderRemoved(const QString& id);
+
+    /// The jobs that a batch is about to stop or delete.
+    void addPendingStops(const QStringList& ids);
+    void removePendingStops(const QStringList& ids);
+    QStringList pendingStops() const;
 
     std::optional<Job> find(const QString& id) const;
     std::optional<Job> findDeleted(const QString& id) const;
@@ -121,6 +127,11 @@ public:
     ScanProgress scan(const TaskKey& key) const;
 
 private:
+    /// The rows have a document and its number.
+    QList<Job> jobsIn(const QList<Database::Row>& rows) const;
+    /// What the other columns say of a job whose document is damaged.
+    Job remainsOf(const QVariant& number) const;
+
     Database& m_database;
 };
 

@@ -190,11 +190,15 @@ CREATE INDEX jobs_by_group_name ON jobs (group_name, project);
     CREATE INDEX jobs_by_series ON jobs (series);
     CREATE INDEX jobs_in_trash ON jobs (purge_at) WHERE purge_at IS NOT NULL;
     )",
-    // Secrets are sealed. That needs the key, so the server works the list of earlier jobs off.
+    // Secrets are sealed. That needs the key, so the server works the list of earlier jobs off. A batch notes the
+    // jobs that it has yet to stop. The key of a plain sbatch job loses all but its last word, the cluster and the
+    // account.
     R"(
     ALTER TABLE deliveries ADD COLUMN sealed_url TEXT NOT NULL DEFAULT '';
     CREATE TABLE unsealed_jobs (job TEXT PRIMARY KEY REFERENCES jobs (id) ON DELETE CASCADE);
     INSERT INTO unsealed_jobs SELECT id FROM jobs;
+    CREATE TABLE pending_stops (job TEXT PRIMARY KEY) WITHOUT ROWID;
+    UPDATE OR IGNORE external_jobs SET key = substr(key, length(rtrim(key, replace(key, ' ', ''))) + 1);
     )",
 };
 

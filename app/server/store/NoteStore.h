@@ -6,7 +6,7 @@
 
 namespace ty::server {
 
-/// What a dialect of the API remembers of a job or a library item, so that it can repeat it as it was sent. A note is
+/// What a part of the server remembers of a job or a library item, such as how a cloud's client sent it. A note is
 /// deleted with its subject, which is given by its id.
 class NoteStore {
 public:

@@ -36,11 +36,15 @@ QList<T> storedDocuments(const QList<Database::Row>& rows)
 }
 
 /// The rows are one more than `limit` if a page follows, and have the cursor in their second column.
+inline std::optional<QString> nextCursorOf(const QList<Database::Row>& rows, qsizetype limit)
+{
+    return rows.size() > limit ? std::optional(rows[limit - 1][1].toString()) : std::nullopt;
+}
+
 template <class T>
 Page<T> storedPage(const QList<Database::Row>& rows, qsizetype limit)
 {
-    return {storedDocuments<T>(rows.mid(0, limit)),
-            rows.size() > limit ? std::optional(rows[limit - 1][1].toString()) : std::nullopt};
+    return {storedDocuments<T>(rows.mid(0, limit)), nextCursorOf(rows, limit)};
 }
 
 } // namespace ty::server

@@ -118,8 +118,7 @@ Result<Job> DiskService::removeJob(const QString& id, const FileUsers& users) co
     return *job;
 }
 
-/// Under the lock that a runner holds from before a download until its link is made. The folder itself is removed, and
-/// not moved, since that is how a runner that waits for the lock learns to begin anew.
+/// Under the lock that a runner holds from before a download until its link is made.
 Result<> DiskService::removeSource(const QString& id) const
 {
     const QList<Download> downloads = downloadsOf(*files.accounts);
@@ -129,7 +128,9 @@ Result<> DiskService::removeSource(const QString& id) const
     const Account& account = *download->account;
     const QString& folder = download->folder;
     const QString name = inQuotes(download->name());
-    const sys::File lock = account.open(folder.toStdString(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW);
+    const QString locks = account.storage().cache() + ".locks";
+    account.makeFolders(locks);
+    const sys::File lock = account.openRegular((locks + '/' + folder.section('/', -1)).toStdString(), O_RDWR | O_CREAT);
     if (::flock(lock.fd(), LOCK_EX | LOCK_NB) != 0 || sourcesInUse().contains(id))
         return Error{ErrorCode::Conflict, Tr::tr("%1: A job uses it.").arg(name)};
 
@@ -144,22 +145,26 @@ Result<> DiskService::removeSource(const QString& id) const
     return {};
 }
 
-CleanUp DiskService::cleanUp(const CleanUp& wanted, const std::function<void(const Job&)>& deleted) const
+void DiskService::cleanUp(QObject* owner, const CleanUp& wanted, const std::function<void(const Job&)>& deleted,
+                          const std::function<void(const Result<CleanUp>&)>& done) const
 {
-    CleanUp done;
-    const auto note = [&done](QStringList& removed, const QString& id, const auto& result) {
-        result ? removed.append(id) : done.refusals.append(result.error().message);
-    };
-    const FileUsers users = trash.fileUsers();
-    for (const QString& id : wanted.jobs) {
-        const Result<Job> job = removeJob(id, users);
-        note(done.jobs, id, job);
-        if (job)
+    const auto result = std::make_shared<CleanUp>();
+    const auto step = [this, wanted, deleted, result, users = trash.fileUsers()](qsizetype i) {
+        if (i >= wanted.jobs.size()) {
+            const QString& id = wanted.cache[i - wanted.jobs.size()];
+            if (const Result<> removed = removeSource(id))
+                result->cache << id;
+            else
+                result->refusals << removed.error().message;
+        } else if (const Result<Job> job = removeJob(wanted.jobs[i], *users)) {
+            result->jobs << job->id;
             deleted(*job);
-    }
-    for (const QString& id : wanted.cache)
-        note(done.cache, id, removeSource(id));
-    return done;
+        } else {
+            result->refusals << job.error().message;
+        }
+    };
+    ledger.changeInSlices(owner, wanted.jobs.size() + wanted.cache.size(), step,
+                          [result, done](const Result<>& saved) { done(saved ? Result(*result) : saved.error()); });
 }
 
 } // namespace ty::server

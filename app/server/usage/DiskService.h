@@ -9,7 +9,7 @@ namespace ty::server {
 /// Measures what the jobs and the download cache take of the disk, and removes what an admin has chosen.
 struct DiskService {
     const JobStore& store;
-    const JobLedger& ledger;
+    JobLedger& ledger;
     JobTrash& trash;
     JobFiles files;
 
@@ -17,7 +17,9 @@ struct DiskService {
     std::function<Result<DiskUse>(const Cancelled&)> survey() const;
     /// What has been started or used again since the preview stays, and so does a job whose export failed.
     /// The other jobs are purged, since the trash would free no space.
-    CleanUp cleanUp(const CleanUp& wanted, const std::function<void(const Job&)>& deleted) const;
+    /// It stops if `owner` is destroyed.
+    void cleanUp(QObject* owner, const CleanUp& wanted, const std::function<void(const Job&)>& deleted,
+                 const std::function<void(const Result<CleanUp>&)>& done) const;
     /// New jobs and snapshots go there. The others stay where they are.
     Result<> chooseJobsFolder(const QString& folder) const;
 

@@ -2,7 +2,7 @@
 # Fills a small disk with a job's log, and gets out of that again. Arguments: trainctl, and a folder to mount on.
 set -eu
 trainctl=$1
-mount -t tmpfs -o size=12m none "$2"
+mount -t tmpfs -o size=24m none "$2"
 export TRAINYARD_HOME=$2/data
 trap '"$trainctl" stop --now flood &>/dev/null || true; "$trainctl" server stop >/dev/null' EXIT
 
@@ -14,7 +14,7 @@ patiently() {
     done
 }
 is_full() { [[ $("$trainctl" show flood --json) == *disk_full* ]]; }
-is_gone() { [[ -z $(ls "$TRAINYARD_HOME/jobs") ]] && (($(df --output=avail "$TRAINYARD_HOME" | tail -1) > 1000)); }
+is_gone() { [[ -z $(ls "$TRAINYARD_HOME/jobs") ]] && (($(df --output=avail "$TRAINYARD_HOME" | tail -1) > 5000)); }
 
 "$trainctl" run --name flood --time-limit 1m --workdir none -- seq 100000000 &>/dev/null
 patiently is_full

@@ -58,7 +58,8 @@ isolate() {
         mkdir "/sys/fs/cgroup/$controller"
         mount -t cgroup -o "${controller/systemd/none,name=systemd}" none "/sys/fs/cgroup/$controller"
     done
-    mkdir -p "$root"/{log,cni,work,data,registries/127.0.0.1:5000} "$disk"/{lib,log,work}
+    mkdir -p "$root"/{log,cni,work,data,claimed,registries/127.0.0.1:5000} "$disk"/{lib,log,work}
+    chmod 777 "$root/claimed" # As the provisioners for NFS make it.
     # What a pod writes to a tmpfs counts as its memory.
     mount --bind "$disk/work" "$root/work"
     mount --bind "$disk/lib" /var/lib
@@ -159,6 +160,7 @@ make_images() {
         echo "$python" /usr/bin/python3 "$library" /lib/*/lib{dl.so.2,pthread.so.0,resolv.so.2,rt.so.1,util.so.1}
         ldd "$python" "$library"/lib-dynload/*.so | grep -o '[[:space:]]/[^ ]*'
     } | xargs -n 1 | sort -u | tar -ch --exclude 'config-3*' --exclude test --absolute-names -T - | tar -x -C box 2>/dev/null
+    import_image box docker.io/library/busybox:1.37 '{"Env": ["PATH=/bin"]}'
     import_image box docker.io/library/box:1 '{"Env": ["PATH=/bin:/usr/bin", "FROM_IMAGE=box"]}'
 }
 
@@ -176,6 +178,11 @@ furnish() {
  spec: {accessModes: [ReadWriteMany], resources: {requests: {storage: 1Gi}}, volumeName: ${claim%%:*}}}
 EOF
     done | kubectl create --filename -
+    # There is no provisioner, so this waits for the claim that Trainyard makes.
+    kubectl create --filename - <<EOF
+{apiVersion: v1, kind: PersistentVolume, metadata: {name: unclaimed},
+ spec: {accessModes: [ReadWriteMany], capacity: {storage: 1Ti}, hostPath: {path: '$root/claimed'}}}
+EOF
     for account in lab guest; do
         kubectl create serviceaccount "$account"
         KUBECONFIG=$root/kubeconfig kubectl config set-credentials "$account" --token "$(kubectl create token "$account" --duration 24h)"

@@ -74,7 +74,7 @@ void Following::startRound(const Job& job)
 {
     const QList<Task>& tasks = job.current().tasks;
     const bool isSameAttempt = std::exchange(m_attempt, job.current().number) == job.current().number;
-    PodRound round{job, m_site.kubectl(), m_site.account()};
+    PodRound round{job, m_site.kubectl(), m_site.volumeOf(job)};
     for (qsizetype i = 0; i < tasks.size(); ++i) {
         const PodSighting last = m_sightings.value(i);
         PodSighting& next =
@@ -195,7 +195,7 @@ QString Following::activityOf(const Job& job) const
 
 void Following::startDelivery(const Job& job)
 {
-    PodDelivery delivery{job, m_site.kubectl(), m_parts.files, !m_site.access().volume.isEmpty()};
+    PodDelivery delivery{job, m_site.kubectl(), m_parts.files, m_site.volumeOf(job) != nullptr};
     for (qsizetype i = 0; i < m_sightings.size(); ++i) {
         if (const PodSighting& one = m_sightings[i]; one.lacksPlan)
             delivery.targets << PodDelivery::Target{i, one.pod.name(), one.pod.node(), one.keeper};

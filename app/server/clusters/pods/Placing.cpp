@@ -2,8 +2,11 @@
 
 #include "app/server/host/Secret.h"
 #include "app/server/host/Settings.h"
+#include "app/server/jobs/KubernetesKind.h"
 #include "models/domain/Background.h"
 #include "models/domain/Text.h"
+#include "models/domain/Wire.h"
+#include <QRegularExpression>
 
 namespace ty::server {
 namespace {
@@ -18,6 +21,20 @@ Result<> createObjects(const kube::Kubectl& kubectl, const kube::Launch& launch)
         anchored ? kubectl.get(kubectl.pathOf("services") + '/' + launch.job.current().schedulerId) : anchored.error();
     return service ? kubectl.create(kube::ownedObjectsOf(launch, (*service)["metadata"]["uid"].toString()))
                    : service.error();
+}
+
+/// As in `checkpoints.from`, or a path in a parameter.
+QStringList ownJobsNamedBy(const Job& job, const JobLedger& ledger)
+{
+    static const QRegularExpression folder(R"(/jobs/(j-[0-9a-f]+))");
+    QStringList ids;
+    for (const QRegularExpressionMatch& match : folder.globalMatch(QString::fromUtf8(toJson(job.spec)))) {
+        const std::optional<Job> other = ledger.find(match.captured(1));
+        if (other && other->owner == job.owner && other->id != job.id)
+            ids << other->id;
+    }
+    ids.removeDuplicates();
+    return ids;
 }
 
 bool isWait(ReasonCode code)
@@ -113,7 +130,14 @@ void Placing::create(Job job)
         noteRefusal(job, {ReasonCode::StartFailed, secrets.error().firstMessage()});
         return;
     }
+    if (const QList<FieldError> faults = KubernetesKind(m_site).whyResultsWouldBeLost(job.spec); !faults.isEmpty()) {
+        noteRefusal(job, {ReasonCode::StartFailed, faults.first().message});
+        return;
+    }
+    if (const QString claim = m_site.access().volume; std::exchange(job.volume, claim) != claim)
+        m_parts.ledger.save(job);
     kube::Launch launch = m_site.launchOf(job);
+    launch.readJobs = ownJobsNamedBy(job, m_parts.ledger);
     launch.secrets = *secrets;
     launch.teamKey = QString::fromLatin1(newSecret());
     m_isCreating = true;

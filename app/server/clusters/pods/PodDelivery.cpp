@@ -60,6 +60,13 @@ private:
         m_launch.node = m_target.node.toStdString();
         m_launch.isInPod = true;
         m_launch.isApart = !m_launch.leads && !m_delivery.isOnVolume;
+        if (m_launch.isApart) { // A rank's shard of a checkpoint is only in its own pod.
+            const std::vector<run::Export> shared = TaskOrders(job, m_delivery.files, m_pod).orderFor(0).launch.exports;
+            for (const run::Export& what : shared) {
+                if (std::ranges::count(m_launch.exports, what.name, &run::Export::name) == 0)
+                    m_launch.exports.push_back(what);
+            }
+        }
         m_launch.checkpoints.folder = m_job.checkpointFolder.toStdString();
         const QList<int> gpus = job.current().tasks[m_target.task].gpus;
         m_launch.gpus = {gpus.begin(), gpus.end()};
@@ -84,11 +91,12 @@ private:
         unmounted.mountAt.clear();
         const bool isFetchedHere =
             source.isRemote() && !source.isVolume() && !hasTool(source.kind == DataKind::Git ? "git" : "curl");
-        if (source.isRemote() && !source.isVolume() && !isFetchedHere)
+        if ((source.isRemote() && !source.isVolume() && !isFetchedHere) || provided.isCopied())
             return {};
 
         const QString place = dataPathOf(unmounted, m_delivery.files.foldersOf(m_job));
         provided.kind = "path";
+        provided.link.clear();
         provided.location = place.toStdString();
         if (source.isVolume() && source.mountAt.startsWith('/'))
             provided.mountAt.clear();

@@ -84,8 +84,9 @@ void PodWatch::pass()
 
 void PodWatch::letThrough()
 {
+    if (m_parts.dispatcher.isHeld())
+        return;
     const QString cluster = m_site.status().cluster;
-
     const QList<Job> line = m_parts.ledger.waiting(cluster);
     const QList<std::optional<Reason>> reasons = holdBack(sceneOn(cluster, m_parts.rules, m_parts.ledger), line);
     for (qsizetype i = 0; i < line.size(); ++i) {

@@ -116,21 +116,15 @@ QHash<QString, slurm::Record> adoptExternalJobs(const ClusterParts& parts, const
         if (!record.isBatch || slurm::isTag(record.comment)
             || record.workFolder.startsWith(site.status().workFolder + "/jobs/"))
             continue;
-        const auto keyAt = [&](const QString& cluster) {
-            return QStringList{cluster, site.local().name(), identityOf(record)}.join(' ');
-        };
-        const QString key = keyAt(site.status().cluster);
+        // Members may share an account, and two of the library's clusters may be one Slurm. Two Slurms hardly give out
+        // one id in the same second.
+        const QString key = identityOf(record);
         if (const std::optional<ExternalJob> known = parts.clusterStore().findExternal(key)) {
             // The node's name and an array task's own id get into the names only as it starts.
             if (known->output != record.output || known->errors != record.errors)
                 parts.clusterStore().saveExternal({key, known->job, record.output, record.errors});
             continue;
         }
-        // Two of the library's clusters may be one Slurm. Two Slurms hardly give out one id in the same second.
-        if (std::ranges::any_of(parts.sites.clusters(), [&](const QString& other) {
-                return parts.clusterStore().findExternal(keyAt(other)).has_value();
-            }))
-            continue;
         const Job job = jobFrom(parts, site, *member, record);
         if (listed >= mostExternalJobs || !parts.files.prepare(job))
             break;

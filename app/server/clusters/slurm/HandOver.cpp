@@ -40,7 +40,7 @@ bool HandOver::noteAbsence(const Job& job)
 
 void HandOver::proceed()
 {
-    if (!m_current.isEmpty() || m_site.status().state != ClusterState::Ready)
+    if (!m_current.isEmpty() || m_site.status().state != ClusterState::Ready || m_parts.dispatcher.isHeld())
         return;
     for (Job job : m_parts.jobsAt(m_site)) {
         if (!isDue(job))

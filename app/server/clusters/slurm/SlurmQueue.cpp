@@ -117,9 +117,19 @@ QHash<QString, Job> SlurmQueue::knownJobs() const
     return known;
 }
 
+slurm::Rights SlurmQueue::rightsOf(const Member& member) const
+{
+    slurm::Rights rights = rightsAt(m_site);
+    for (const Job& job : m_parts.ledger.waiting(m_site.status().cluster)) {
+        if (job.owner != member.name && !member.isAdmin())
+            rights.othersJobs << job.current().schedulerId;
+    }
+    return rights;
+}
+
 Queue SlurmQueue::queue(const Member& reader, qsizetype limit) const
 {
-    const slurm::Rights rights = rightsAt(m_site);
+    const slurm::Rights rights = rightsOf(reader);
     Queue queue{.cluster = m_site.status().cluster,
                 .at = m_at,
                 .machine = m_site.status().whole(),
@@ -184,12 +194,12 @@ Result<> SlurmQueue::move(const Member& member, const QString& job, QueueMove mo
             return slurmId.error();
         *named = *slurmId;
     }
+    // Who may make a job urgent may put it before all that are not, as on Trainyard's own queue.
+    const slurm::Rights rights = followsUrgent && move.to ? rightsAt(m_site) : rightsOf(member);
     inBackground(
         this,
-        [=, account = m_site.account(), rights = rightsAt(m_site),
-         behind = followsUrgent ? urgentJobsAt(m_parts, m_site) : QStringList()](const Cancelled&) {
-            return moveInLine(*account, rights, id, move, behind);
-        },
+        [=, account = m_site.account(), behind = followsUrgent ? urgentJobsAt(m_parts, m_site) : QStringList()](
+            const Cancelled&) { return moveInLine(*account, rights, id, move, behind); },
         [this, id, name = member.name, owner = QPointer(owner), done](const Result<QList<slurm::Record>>& records) {
             if (records) {
                 m_records = *records;

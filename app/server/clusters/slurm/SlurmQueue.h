@@ -45,6 +45,7 @@ signals:
 
 private:
     QHash<QString, Job> knownJobs() const;
+    slurm::Rights rightsOf(const Member& member) const;
     Result<QString> slurmIdOf(const Member& member, const QString& job) const;
 
     const ClusterParts& m_parts;

@@ -130,6 +130,9 @@ private:
             const Result<DataSource> source = m_call.library().folderAt(readChannel(input), m_call.scope);
             sources.emplace_back(source ? *source : DataSource{}).name = name;
             sources.last().mountAt.clear();
+            if (!sources.last()
+                     .isRemote()) // In the cloud an input is a download, so scripts unpack or edit it in place.
+                sources.last().copy = true;
             if (std::ranges::count(declared, name, &DeclaredInput::name) == 0)
                 passUndeclared(input, inputParameter(name));
         }

@@ -58,6 +58,8 @@ public:
         const Infrastructure infrastructure = Infrastructure::read(m_body["infrastructure"]);
         if (!m_body.check() || m_refusal)
             return m_body.check() ? *m_refusal : m_body.check().error();
+        if (const Result<> whole = m_body.checkAllWasRead(); !whole)
+            return whole.error();
 
         const Result<Infrastructure::Placed> placed = infrastructure.place(m_call, m_spec.project, isBuiltIn());
         if (!placed)

@@ -1,6 +1,7 @@
 #include "app/server/engines/kubernetes/KubeSite.h"
 
 #include "app/server/engines/kubernetes/KubeSurvey.h"
+#include "app/server/engines/kubernetes/OwnClaim.h"
 #include "app/server/engines/kubernetes/PodAccounts.h"
 #include "models/domain/Background.h"
 #include "models/domain/Text.h"
@@ -12,10 +13,27 @@ namespace {
 
 using namespace std::chrono_literals;
 
+/// The name of the claim that pods get. An error has the code Unreachable if a later try may work.
+Result<QString> claimFor(const kube::Kubectl& kubectl, const ClusterStatus& cluster, const ClusterAccess& access,
+                         const KubernetesOptions& defaults)
+{
+    if (access.volume == noVolume)
+        return Error{ErrorCode::NotFound, Tr::tr("Its “volume” is “none”.")};
+    if (!access.volume.isEmpty())
+        return access.volume;
+    const Result<> claimed = kube::claimVolume(kubectl, cluster, access, defaults);
+    if (claimed)
+        return QString(ownClaimName);
+    if (claimed.error().code == ErrorCode::Unreachable)
+        return claimed.error();
+    return Error{
+        ErrorCode::NotFound,
+        Tr::tr("None could be claimed. %1 Give the cluster a “volume” or a “storageClass” that all nodes can write to.")
+            .arg(claimed.error().message)};
+}
+
 ClusterStep volumeStep(const ClusterAccount* volume, const ClusterAccess& access)
 {
-    if (!volume)
-        return stepNamed("volume", true, Tr::tr("None. A job's checkpoints go with its pod, unless it exports them."));
     const QString probe = access.workFolderOrDefault() + "/jobs/.probe";
     if (volume->makeFolders(access.workFolderOrDefault() + "/jobs", 0777)
         && volume->writeAtomically(probe.toStdString(), "") && volume->remove(probe))
@@ -51,7 +69,7 @@ void KubeSite::configure(const LibraryItem& cluster)
     if ((std::exchange(m_access, cluster.access) == cluster.access && !hasNewDefaults) || !m_isAwake)
         return;
     m_status.state = ClusterState::Connecting;
-    m_volume.reset();
+    m_found = {};
     arrangeWatches();
     startSurvey(false);
 }
@@ -64,7 +82,7 @@ void KubeSite::close()
     take({.cluster = m_status.cluster,
           .message = Tr::tr("The cluster has been deleted."),
           .engine = EngineKind::Kubernetes},
-         nullptr);
+         {});
 }
 
 void KubeSite::wake()
@@ -91,22 +109,49 @@ void KubeSite::startSurvey(bool triesVolume)
     const auto look = [=, kubectl = m_kubectl, name = m_status.cluster, access = m_access, defaults = m_defaults,
                        runner = m_runnerProgram](const Cancelled&) {
         ClusterStatus status = kube::survey(kubectl, name, access);
-        std::shared_ptr<const ClusterAccount> volume;
-        if (!access.volume.isEmpty())
-            volume = std::make_shared<kube::VolumeAccount>(kubectl, status, access, defaults, runner);
-        if (triesVolume && status.state == ClusterState::Ready)
-            status.steps << volumeStep(volume.get(), access);
-        return std::pair(status, volume);
+        Findings found;
+        if (status.state != ClusterState::Ready)
+            return std::pair(status, found);
+        const Result<QString> claim = claimFor(kubectl, status, access, defaults);
+        found.gpuRuntimeClass = kube::findGpuRuntimeClass(kubectl, status);
+        if (claim) {
+            ClusterAccess withClaim = access;
+            withClaim.volume = found.claim = *claim;
+            found.volume = std::make_shared<kube::VolumeAccount>(kubectl, status, withClaim, defaults, runner);
+            if (triesVolume)
+                status.steps << volumeStep(found.volume.get(), withClaim);
+        } else if (claim.error().code == ErrorCode::Unreachable) {
+            status.state = ClusterState::Unreachable;
+            status.message = claim.error().message;
+        } else {
+            found.whyNoVolume = claim.error().message;
+            status.steps << stepNamed("volume", true,
+                                      found.whyNoVolume + ' ' + Tr::tr("Jobs must export all that they write."));
+            status.steps.last().limited = true;
+        }
+        return std::pair(status, found);
     };
     inBackground(m_try.get(), look, [this](const auto& found) { take(found.first, found.second); });
 }
 
-void KubeSite::take(const ClusterStatus& found, const std::shared_ptr<const ClusterAccount>& volume)
+ClusterAccess KubeSite::access() const
+{
+    ClusterAccess access = m_access;
+    access.volume = m_found.claim;
+    return access;
+}
+
+std::shared_ptr<const ClusterAccount> KubeSite::volumeOf(const Job& job) const
+{
+    return m_access.volume.isEmpty() && job.volume.isEmpty() ? nullptr : account();
+}
+
+void KubeSite::take(const ClusterStatus& status, const Findings& found)
 {
     m_isSurveying = false;
     m_retry.stop();
-    m_volume = volume;
-    const ClusterStatus before = std::exchange(m_status, found);
+    m_found = found;
+    const ClusterStatus before = std::exchange(m_status, status);
     m_failures = m_status.state == ClusterState::Ready ? 0 : m_failures + 1;
     if (m_failures > 0) {
         m_status.seenAt = before.seenAt;
@@ -233,7 +278,7 @@ void KubeSite::forget(const QString& launch)
 
 kube::Launch KubeSite::launchOf(const Job& job) const
 {
-    kube::Launch launch{job, m_access};
+    kube::Launch launch{.job = job, .access = access(), .gpuRuntimeClass = m_found.gpuRuntimeClass};
     launch.job.spec.kubernetes = m_defaults.overlaidWith(job.spec.kubernetesOptions());
     for (const ClusterNode& node : m_status.nodes) {
         if (const QString name = node.machine.gpus.value(0).name; !name.isEmpty() && !launch.gpuNames.contains(name))

@@ -19,11 +19,19 @@ public:
 
     void configure(const LibraryItem& cluster) override;
     void close() override;
-    std::shared_ptr<const ClusterAccount> account() const override { return m_status.hasFiles() ? m_volume : nullptr; }
+    std::shared_ptr<const ClusterAccount> account() const override
+    {
+        return m_status.hasFiles() ? m_found.volume : nullptr;
+    }
     void wake() override;
     void test() override;
 
-    const ClusterAccess& access() const { return m_access; }
+    /// Its `volume` is the claim that pods get, and is empty without one.
+    ClusterAccess access() const;
+    /// If there is no volume: why, and what to do about it.
+    const QString& whyNoVolume() const { return m_found.whyNoVolume; }
+    /// Null for a job that has run without a volume, also if there is one now.
+    std::shared_ptr<const ClusterAccount> volumeOf(const Job& job) const;
     const kube::Kubectl& kubectl() const { return m_kubectl; }
     const QString& runnerProgram() const { return m_runnerProgram; }
     /// Without its secrets.
@@ -52,8 +60,16 @@ signals:
     void objectsChanged();
 
 private:
+    /// What a survey finds beside the status.
+    struct Findings {
+        QString claim;
+        std::shared_ptr<const ClusterAccount> volume;
+        QString whyNoVolume;
+        QString gpuRuntimeClass;
+    };
+
     void startSurvey(bool triesVolume);
-    void take(const ClusterStatus& found, const std::shared_ptr<const ClusterAccount>& volume);
+    void take(const ClusterStatus& status, const Findings& found);
     void loseTouch(const QString& message);
     void arrangeWatches();
     void indexPods();
@@ -62,7 +78,7 @@ private:
     ClusterAccess m_access;
     KubernetesOptions m_defaults;
     kube::Kubectl m_kubectl;
-    std::shared_ptr<const ClusterAccount> m_volume;
+    Findings m_found;
     std::unique_ptr<QObject> m_try; ///< Owns the survey under way, which is forgotten with it.
     QTimer m_retry;
     int m_failures = 0;

@@ -123,6 +123,14 @@ ClusterStatus survey(const Kubectl& kubectl, const QString& cluster, const Clust
     return status;
 }
 
+QString findGpuRuntimeClass(const Kubectl& kubectl, const ClusterStatus& cluster)
+{
+    const Result<QJsonObject> found = kubectl.get("/apis/node.k8s.io/v1/runtimeclasses/nvidia");
+    const bool isOfK3s =
+        !found && found.error().code == ErrorCode::Forbidden && cluster.kubernetesVersion.contains("+k3s");
+    return found || isOfK3s ? "nvidia" : QString();
+}
+
 Result<QList<ClusterNode>> findNodes(const Kubectl& kubectl, const ClusterAccess& access)
 {
     const QString unfinished = "?fieldSelector=status.phase!%3DSucceeded,status.phase!%3DFailed&resourceVersion=0";

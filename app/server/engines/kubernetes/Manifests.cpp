@@ -6,6 +6,7 @@
 #include "models/domain/DocumentText.h"
 #include "models/domain/Text.h"
 
+#include <QCryptographicHash>
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QRegularExpression>
@@ -113,6 +114,22 @@ public:
             add(volume, source.mountAt, true, isClaim ? part : QString());
     }
 
+    /// Wherever the claim is mounted, covers its `jobs`, and puts only the given ones of those folders there.
+    void showOnlyJobs(const QString& claimName, const QStringList& ids)
+    {
+        const QString volume = QString("volume-%1").arg(m_sources.indexOf(claim(claimName)));
+        const QMap<QString, QJsonObject> present = m_mounts;
+        for (const auto& [path, mount] : present.asKeyValueRange()) {
+            const QStringList part = mount["subPath"].toString().split('/', Qt::SkipEmptyParts);
+            if (mount["name"] != volume || (!part.isEmpty() && (part[0] != "jobs" || ids.contains(part.value(1)))))
+                continue;
+            const QString jobs = part.isEmpty() ? path + "/jobs" : path;
+            add(scratch(), jobs);
+            for (const QString& id : part.size() <= 1 ? ids : QStringList())
+                add(claim(claimName), jobs + '/' + id, mount["readOnly"].toBool(), "jobs/" + id);
+        }
+    }
+
     static QJsonObject claim(const QString& name)
     {
         return wrapped("persistentVolumeClaim", wrapped("claimName", name));
@@ -123,7 +140,19 @@ public:
     {
         QJsonArray volumes;
         for (QJsonObject volume : m_sources) {
-            volume["name"] = QString("volume-%1").arg(volumes.size());
+            const QString name = QString("volume-%1").arg(volumes.size());
+            // For `fsGroup` the kubelet changes the group and the modes of a whole claim, unless that itself is
+            // read-only.
+            const auto isWritten = [&name](const QJsonObject& mount) {
+                return mount["name"] == name && !mount["readOnly"].toBool();
+            };
+            if (const QString kind = volume.keys().first();
+                (kind == "persistentVolumeClaim" || kind == "nfs") && std::ranges::none_of(m_mounts, isWritten)) {
+                QJsonObject settings = volume[kind].toObject();
+                settings["readOnly"] = true;
+                volume[kind] = settings;
+            }
+            volume["name"] = name;
             volumes << volume;
         }
         return volumes;
@@ -266,6 +295,14 @@ QJsonObject taskPodOf(const Launch& launch, const PlannedTask& task)
         if (output.to && output.to->isVolume())
             mounts.add(*output.to, false);
     }
+    if (const QString claim = launch.access.volume; !claim.isEmpty()) {
+        mounts.showOnlyJobs(claim, QStringList(launch.job.id) + launch.readJobs);
+        // What a job downloads may have needed its owner's credentials.
+        const QByteArray owner =
+            QCryptographicHash::hash(launch.job.owner.toUtf8(), QCryptographicHash::Sha256).toHex();
+        mounts.add(Mounts::claim(claim), launch.access.workFolderOrDefault() + "/cache", false,
+                   "jobs/.cache-" + owner.left(16));
+    }
 
     const QString awaitRunner =
         QString("n=0; until [ -e %1 ]; do n=$((n + 1)); [ $n -le 6000 ] || exit %2; sleep 0.1 || sleep 1; done")
@@ -288,6 +325,8 @@ QJsonObject taskPodOf(const Launch& launch, const PlannedTask& task)
     KubernetesOptions options = spec.kubernetesOptions();
     if (task.resources().gpus > 0) {
         work.remove("env");
+        if (options.runtimeClass.isEmpty())
+            options.runtimeClass = launch.gpuRuntimeClass;
         options.tolerations << gpuResource + QString(":NoSchedule");
     }
     QJsonObject pod = podOf(launch.access, options, {environment.credential.isEmpty() ? QString() : name + "-pull"});
@@ -298,6 +337,7 @@ QJsonObject taskPodOf(const Launch& launch, const PlannedTask& task)
     pod["volumes"] = mounts.volumes();
     pod["affinity"] = affinityOf(launch, task.compute);
     pod["priorityClassName"] = options.priorityClass;
+    pod["runtimeClassName"] = options.runtimeClass;
     // The task has its grace, and the keeper some more for the log.
     pod["terminationGracePeriodSeconds"] = static_cast<qint64>((spec.stopGrace.value_or(defaultStopGrace) + 30s) / 1s);
     return given(pod);
@@ -312,6 +352,7 @@ QJsonObject taskJobOf(const Launch& launch, const PlannedTask& task, const QStri
     labels["kueue.x-k8s.io/queue-name"] = queue;
     const QJsonObject annotations{{"kubectl.kubernetes.io/default-container", taskContainer},
                                   {"cluster-autoscaler.kubernetes.io/safe-to-evict", "false"},
+                                  {"karpenter.sh/do-not-disrupt", "true"},
                                   {"sidecar.istio.io/inject", "false"}};
     QJsonObject job = objectOf(launch.job, "Job", task.name(), serviceUid, given(labels));
     job["spec"] = QJsonObject{
@@ -387,6 +428,18 @@ QString manifestsOf(const Launch& launch)
     if (objects.size() > mostShown)
         documents << Tr::tr("# And %1 more Jobs like these.").arg(objects.size() - mostShown);
     return documents.join("\n---\n") + '\n';
+}
+
+QJsonObject claimOf(const ClusterAccess& access, const QString& accessMode)
+{
+    const QString size = quantityOf(access.volumeSize > 0 ? access.volumeSize : defaultVolumeSize);
+    const QJsonObject labels = wrapped(QString(ownSelector).section('=', 0, 0), "trainyard");
+    return {{"apiVersion", "v1"},
+            {"kind", "PersistentVolumeClaim"},
+            {"metadata", QJsonObject{{"name", ownClaimName}, {"labels", labels}}},
+            {"spec", given({{"accessModes", listOf(accessMode)},
+                            {"storageClassName", access.storageClass},
+                            {"resources", wrapped("requests", wrapped("storage", size))}})}};
 }
 
 QJsonObject helperOf(const QString& name, const ClusterAccess& access, const KubernetesOptions& options)

@@ -26,6 +26,8 @@ struct Launch {
     QStringList gpuNames; ///< The values of the nodes' GPU label, if they are known.
     run::Secrets secrets;
     QString teamKey;
+    QStringList readJobs;    ///< Its owner's other jobs whose folders it names.
+    QString gpuRuntimeClass; ///< For a task with GPUs, if the job has chosen none.
 };
 
 /// The runner's, as Kubernetes calls it.
@@ -42,6 +44,9 @@ QJsonObject serviceOf(const Launch& launch);
 QList<QJsonObject> ownedObjectsOf(const Launch& launch, const QString& serviceUid);
 /// All of them as YAML, with the Secrets' values masked.
 QString manifestsOf(const Launch& launch);
+
+/// The claim that Trainyard makes.
+QJsonObject claimOf(const ClusterAccess& access, const QString& accessMode);
 
 /// The Job of a small pod through which the cluster's volume is reached. It ends once it has not been used for a while.
 QJsonObject helperOf(const QString& name, const ClusterAccess& access, const KubernetesOptions& options);

@@ -72,6 +72,10 @@ std::string LocalTask::readRecord(const std::string& path)
 
 void LocalTask::check()
 {
+    if (m_forcedEnd) {
+        endByForce();
+        return;
+    }
     if (m_killAt) {
         sweep();
         return;
@@ -85,8 +89,10 @@ void LocalTask::check()
     // Always liveness first and the file second: a runner writes its file and then exits.
     const bool launchedIsAlive = m_launched && m_launched->isAlive();
     const std::optional<run::Claim> claim = run::parse<run::Claim>(readRecord(folder.claim()));
-    if (m_isBlind)
+    if (m_isBlind) {
+        endByForce();
         return;
+    }
     if (!claim) {
         if (!m_launched)
             launch();
@@ -239,11 +245,35 @@ void LocalTask::end(TaskReport::End how, Time time, const QString& problem)
     sweep();
 }
 
+/// Only after a Stop. An account that is merely slow gets its time, unless the Stop is at once.
+void LocalTask::endByForce()
+{
+    if (!m_order.stop || (m_account.isResting() && !m_order.skipsGrace))
+        return;
+    if (!m_forcedEnd) {
+        m_watchdog.reset();
+        m_forcedEnd.emplace(m_order.folder, Duration(m_order.launch.stopGraceMs));
+        connect(&*m_forcedEnd, &ForcedEnd::done, this, [this] {
+            m_timer.stop();
+            m_report.end = TaskReport::End::Recorded;
+            m_report.result = {toEpochMs(now()), run::EndCause::StopRequest};
+            m_report.result.teamCause = run::EndCause::StopRequest;
+            m_report.events.push_back(
+                {toEpochMs(now()), run::EventType::Warning, 0, 0,
+                 tr("The job's Unix account could not be used, so the server has ended the job.").toStdString()});
+            emit reported(m_report);
+        });
+    }
+    if (m_order.skipsGrace)
+        m_forcedEnd->skipGrace();
+}
+
 void LocalTask::sweep()
 {
     const std::optional<std::vector<pid_t>> found = m_account.survivorsIn(m_enclosure);
     if (!found) {
         m_timer.start(watchedCheckInterval);
+        endByForce();
         return;
     }
     const std::vector<pid_t>& survivors = *found;

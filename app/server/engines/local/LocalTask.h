@@ -3,6 +3,7 @@
 #include "app/runner/system/Enclosure.h"
 #include "app/server/engines/Engine.h"
 #include "app/server/engines/local/FolderWatcher.h"
+#include "app/server/engines/local/ForcedEnd.h"
 #include "app/server/engines/local/StopWatchdog.h"
 #include "app/server/host/Account.h"
 
@@ -40,6 +41,7 @@ private:
     Time lastSignOfLife() const;
     void end(TaskReport::End how, Time time, const QString& problem = {});
     void sweep();
+    void endByForce();
 
     TaskOrder m_order;
 
@@ -52,6 +54,7 @@ private:
     std::unique_ptr<QSocketNotifier> m_runnerExit;
     QTimer m_timer;
     std::optional<StopWatchdog> m_watchdog;
+    std::optional<ForcedEnd> m_forcedEnd;
     std::optional<QDeadlineTimer> m_killAt;
     bool m_mustReport = false;
     bool m_isBlind = false; ///< A read of this check could not reach the account, so what is missing proves nothing.

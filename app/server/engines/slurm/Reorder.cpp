@@ -33,11 +33,11 @@ QList<NiceChange> liftInto(const QList<Record>& line, qsizetype moved)
     return changes;
 }
 
-/// Gives the job all the priority that it is entitled to, and lowers whichever is then out of its place.
-QList<NiceChange> lowerInto(const QList<Record>& line, qsizetype moved)
+/// Gives the job all the priority that it is entitled to, below `limit`, and lowers whichever is then out of its place.
+QList<NiceChange> lowerInto(const QList<Record>& line, qsizetype moved, qint64 limit)
 {
     QList<NiceChange> changes;
-    qint64 ceiling = moved == 0 ? std::numeric_limits<qint64>::max() : line[moved - 1].priority;
+    qint64 ceiling = moved == 0 ? limit : std::min(limit, line[moved - 1].priority);
     for (qsizetype i = moved; i < line.size() && (i == moved || line[i].priority >= ceiling); ++i) {
         const qint64 own = line[i].priority + (i == moved ? std::max<qint64>(line[i].nice, 0) : 0);
         ceiling = own < ceiling ? own : ceiling - priorityGap;
@@ -47,16 +47,29 @@ QList<NiceChange> lowerInto(const QList<Record>& line, qsizetype moved)
     return changes;
 }
 
+/// The priority of the last job ahead that this one may not pass.
+qint64 limitFor(const QList<Record>& line, const QString& id, const Rights& rights)
+{
+    qint64 limit = std::numeric_limits<qint64>::max();
+    for (const Record& ahead : line.first(placeIn(line, id))) {
+        if (rights.mustYieldTo(ahead))
+            limit = ahead.priority;
+    }
+    return limit;
+}
+
 } // namespace
 
 Result<QList<NiceChange>> planMove(const QList<Record>& line, const QString& id, const QueueMove& move,
                                    const Rights& rights)
 {
+    const bool isShared = std::ranges::any_of(line, [&rights](const Record& job) { return rights.mustYieldTo(job); });
     const Error notAllowed{
         ErrorCode::Forbidden,
-        Tr::tr("The move was not allowed: %1 is not one of Slurm's operators, and can only order its "
-               "own jobs among themselves.")
-            .arg(rights.user)};
+        isShared ? Tr::tr("The move was not allowed: only an admin can move or pass the jobs of other members.")
+                 : Tr::tr("The move was not allowed: %1 is not one of Slurm's operators, and can only order its "
+                          "own jobs among themselves.")
+                       .arg(rights.user)};
     const QString anchor = move.before + move.after;
     for (const QString& named : anchor.isEmpty() ? QStringList{id} : QStringList{id, anchor}) {
         const qsizetype place = placeIn(line, named);
@@ -85,7 +98,8 @@ Result<QList<NiceChange>> planMove(const QList<Record>& line, const QString& id,
         return notAllowed;
     if (to == from && (!wantsUp || placeIn(line, id) <= 0))
         return QList<NiceChange>();
-    const QList<NiceChange> changes = rights.isOperator ? liftInto(order, to) : lowerInto(order, to);
+    const QList<NiceChange> changes =
+        rights.isOperator && !isShared ? liftInto(order, to) : lowerInto(order, to, limitFor(line, id, rights));
     // Slurm gives no job that is not held less than 1, so two jobs down there cannot be told apart.
     for (const NiceChange& change : changes) {
         const Record& changed = line[placeIn(line, change.id)];

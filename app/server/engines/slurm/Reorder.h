@@ -2,6 +2,7 @@
 
 #include "app/server/engines/slurm/Replies.h"
 #include "models/domain/Queue.h"
+#include <QSet>
 
 // A job's priority is what Slurm works out for it, less its nice value. Any user may give their own jobs a nice value
 // from 0 up, and an operator may give any job any.
@@ -12,8 +13,15 @@ struct Rights {
     QString user;
     bool isOperator = false;
 
+    QSet<QString> othersJobs; ///< Slurm's ids of the jobs that the member has no say over in Trainyard.
+
+    /// Slurm would let the member move or pass it, only because its owner shares their account.
+    bool mustYieldTo(const Record& job) const { return job.user == user && othersJobs.contains(job.id); }
     /// A held job has no priority to change.
-    bool mayMove(const Record& job) const { return (isOperator || job.user == user) && job.priority > 0; }
+    bool mayMove(const Record& job) const
+    {
+        return (isOperator || job.user == user) && job.priority > 0 && !mustYieldTo(job);
+    }
 };
 
 struct NiceChange {

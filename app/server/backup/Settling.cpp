@@ -1,0 +1,91 @@
+#include "app/server/backup/Settling.h"
+
+#include "app/server/jobs/JobTrash.h"
+#include "app/server/store/StoredDocument.h"
+#include "app/server/usage/UsageLog.h"
+#include "models/domain/Text.h"
+
+namespace ty::server {
+namespace {
+
+/// Gives how many it has stopped. What a cluster has goes on there, and is followed to its end.
+int stopUnfinished(JobLedger& ledger, Time madeAt)
+{
+    int stopped = 0;
+    for (Job job : ledger.startedHere() + ledger.waiting() + ledger.onClusters()) {
+        Attempt& attempt = job.current();
+        if (attempt.handedAt && !attempt.schedulerId.isEmpty()) {
+            attempt.wasRestored = true;
+            ledger.save(job);
+            continue;
+        }
+        const QString why = attempt.status == JobStatus::Queued
+                                ? Tr::tr("It was waiting when the restored backup was made. Activate queues it again.")
+                                : Tr::tr("It was running when the restored backup was made. Activate goes on from its "
+                                         "checkpoints.");
+        attempt.pauseRequested = false;
+        attempt.stoppedWithSweep = !job.group.isEmpty();
+        ledger.move(job, JobStatus::Stopped, {ReasonCode::Stopped, why}, madeAt);
+        ++stopped;
+    }
+    return stopped;
+}
+
+/// The job that a restore is for may well be in there, and past its time.
+void renewTrash(JobStore& store)
+{
+    for (Job job : store.list({.limit = std::numeric_limits<int>::max() - 1, .deleted = true}).items) {
+        job.purgeAt = now() + JobTrash::keptFor();
+        store.updatePlace(job);
+    }
+}
+
+/// Gives the members whom it has disabled, since only the backup knows them.
+QStringList keepPresentAccess(Database& restored, const QString& present)
+{
+    const auto presentRows = [&present](const char* sql) {
+        const Result<QList<Database::Row>> rows = Database::readApart(present, sql, {});
+        return rows ? *rows : QList<Database::Row>();
+    };
+    restored.write("DELETE FROM tokens");
+    for (const Database::Row& row :
+         presentRows("SELECT digest, document, sealed FROM tokens WHERE json_valid(document)"))
+        restored.write("INSERT INTO tokens (digest, document, sealed) VALUES (?, ?, ?)", row);
+
+    QStringList disabled;
+    for (Member member : storedDocuments<Member>(restored.read("SELECT document FROM members"))) {
+        if (!std::exchange(member.disabled, true))
+            disabled << member.name;
+        restored.write("UPDATE members SET document = ? WHERE name = ?", {toJson(member), member.name});
+    }
+    for (const Database::Row& row :
+         presentRows("SELECT name, document, password FROM members WHERE json_valid(document)")) {
+        restored.write("INSERT OR REPLACE INTO members (name, document, password) VALUES (?, ?, ?)", row);
+        disabled.removeAll(row[0].toString());
+    }
+    return disabled;
+}
+
+} // namespace
+
+Result<QStringList> settleRestored(Database& restored, const QString& present, const JobFiles& files, Time madeAt)
+{
+    JobStore store(restored);
+    JobLedger ledger(restored, store, files);
+    const UsageLog usage(restored, ledger);
+    QStringList notes;
+    if (const int stopped = stopUnfinished(ledger, madeAt); stopped > 0)
+        notes << Tr::tr("%1 had not ended at the backup, and now read Stopped. Activate starts one again.")
+                     .arg(counted(stopped, Tr::tr("job"), Tr::tr("jobs")));
+    renewTrash(store);
+    store.removePendingStops(store.pendingStops());
+    restored.write("DELETE FROM deliveries WHERE next_try IS NOT NULL");
+    if (const QStringList disabled = keepPresentAccess(restored, present); !disabled.isEmpty())
+        notes << Tr::tr("Nothing says who has been shut out since the backup, so these members are disabled until an "
+                        "admin enables them: %1.")
+                     .arg(disabled.join(", "));
+    const Result<> saved = restored.commit();
+    return saved ? Result(notes) : saved.error();
+}
+
+} // namespace ty::server

@@ -1,0 +1,62 @@
+"""Keeps the tasks of a distributed job from each training a model of its own.
+
+sitecustomize calls start() in every Python of such a job, and Lightning finds the rest through its entry points.
+"""
+
+import os
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+TASKS = int(os.environ.get("_TRAINYARD_TASKS", "1"))
+
+
+def has_lone_launcher(words: "list[bytes]") -> bool:
+    """Whether this is a launcher in a worker that knows of no other task, or a rank that such a one has started."""
+    if os.environ.get("TRAINYARD_TASK", "").startswith("master"):
+        return False
+    is_torchrun = b"torch.distributed.run" in words or any(word.endswith(b"/torchrun") for word in words)
+    if is_torchrun and b"--standalone" in words:
+        return True
+    return os.environ.get("GROUP_WORLD_SIZE") == "1" or os.environ.get("CROSS_SIZE") == "1"
+
+
+def start() -> None:
+    with open("/proc/self/cmdline", "rb") as file:
+        words = file.read().split(b"\0")
+    if has_lone_launcher(words):
+        sys.stderr.write(
+            f"RuntimeError: This task's launcher knows nothing of the other {TASKS - 1}, so each would train alone. "
+            "Use torchrun, without --standalone or --nnodes=1.\n"
+        )
+        sys.stderr.flush()
+        os._exit(1)
+    if b"paddle.distributed.launch" in words or any(word.endswith(b"/fleetrun") for word in words):
+        # Given these, Paddle's launcher counts the hosts in them in place of the tasks.
+        for name in ("TRAINER_ID", "TRAINERS_NUM", "TRAINER_ENDPOINTS", "CURRENT_ENDPOINT"):
+            os.environ.pop("PADDLE_" + name, None)
+
+
+def callbacks_for(lightning: "Any") -> "list[Any]":
+    # With LOCAL_RANK, Lightning takes it that a launcher has started a process for each device.
+    if "TORCHELASTIC_RUN_ID" not in os.environ and os.environ.get("LOCAL_RANK") == "0":
+        del os.environ["LOCAL_RANK"]
+
+    def setup(_callback: "Any", trainer: "Any", _module: "Any", stage: str = "") -> None:
+        if stage == "fit" and trainer.num_nodes != TASKS:
+            raise RuntimeError(
+                f"The job has {TASKS} tasks and the Trainer has num_nodes={trainer.num_nodes}, so they would not "
+                f"train one model together. Give it num_nodes={TASKS}, or leave that out."
+            )
+
+    return [type("TaskCountCheck", (lightning.Callback,), {"setup": setup})()]
+
+
+def lightning_callbacks() -> "list[Any]":
+    return callbacks_for(sys.modules["lightning.pytorch"])
+
+
+def pytorch_lightning_callbacks() -> "list[Any]":
+    return callbacks_for(sys.modules["pytorch_lightning"])
