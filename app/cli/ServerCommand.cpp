@@ -118,12 +118,15 @@ void declareRestoreOfBackup(Command command)
         [&folder = command.text("FOLDER", "The backup"),
          &key = command.text("--key", "A copy of secret.key, if the data folder no longer has it"),
          &withoutSecrets = command.flag("--without-secrets", "Go on although that key is lost"),
+         &incomplete = command.flag("--incomplete", "Go on although the backup has lost files"),
          &config = command.text("--config", "A team server's config file; stop its service first")](Session& session) {
             QStringList arguments{"--restore", folder};
             if (!key.isEmpty())
                 arguments << "--key" << key;
             if (withoutSecrets)
                 arguments << "--without-secrets";
+            if (incomplete)
+                arguments << "--incomplete";
             if (!config.isEmpty())
                 arguments << "--config" << config;
             return restore(session, arguments);

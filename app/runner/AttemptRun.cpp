@@ -4,6 +4,7 @@
 #include "app/runner/Preparation.h"
 #include "app/runner/Pruning.h"
 #include "app/runner/RunningTask.h"
+#include "app/runner/SecretFolder.h"
 
 #include <poll.h>
 #include <sys/wait.h>
@@ -142,6 +143,12 @@ private:
         const bool hasFinished = result.teamCause == run::EndCause::WorkDone;
         bool isWhole = m_entry.launch.exports.empty();
         try {
+            const auto keepFiles = [](const Errand& errand) {
+                keepWrittenSecretFiles(errand);
+                return true;
+            };
+            if (!m_entry.secrets.files.empty() && (m_entry.launch.leads || m_entry.launch.isApart))
+                await(keepFiles, [] { return false; });
             if (m_entry.launch.checkpoints.keep > 0)
                 await([&](const Errand& errand) { return Pruning::pruneAtTheEnd(m_entry, errand, hasFinished); },
                       givesUp);

@@ -1,6 +1,7 @@
 #include "app/runner/CodeCopy.h"
 
 #include "app/runner/EditableInstalls.h"
+#include "app/runner/SecretFolder.h"
 #include "app/runner/format/Snapshot.h"
 #include "app/runner/system/Copy.h"
 #include "app/runner/system/Text.h"
@@ -79,17 +80,6 @@ void placeEntries(const Errand& errand, const run::Manifest& entries, const fs::
         } else {
             fs::create_symlink(entry.content, path);
         }
-    }
-}
-
-void placeSecretFiles(const Errand& errand)
-{
-    const fs::path folder = errand.launch.secretFolder();
-    for (const auto& [path, bytes] : errand.secrets.files) {
-        fs::create_directories((folder / path).parent_path());
-        fs::permissions(folder, fs::perms::owner_all);
-        if (!sys::writeAtomically(folder / path, {bytes.data(), bytes.size()}))
-            sys::throwLastError(folder / path);
     }
 }
 

@@ -142,6 +142,7 @@ Result<> runServer(Starter& starter)
     parser.addOption({"restore", Tr::tr("Bring this backup back, and exit."), "folder"});
     parser.addOption({"key", Tr::tr("With --restore: the key to the backup's secrets."), "file"});
     parser.addOption({"without-secrets", Tr::tr("With --restore: go on although that key is lost.")});
+    parser.addOption({"incomplete", Tr::tr("With --restore: go on although the backup has lost files.")});
     parser.process(*qApp);
     bool isPort = false;
     const quint16 port = parser.value("port").toUShort(&isPort);
@@ -166,7 +167,8 @@ Result<> runServer(Starter& starter)
         qSetMessagePattern("%{message}");
     const RestoreRequest request{{QFileInfo(parser.value("restore")).absoluteFilePath()},
                                  parser.isSet("key") ? QFileInfo(parser.value("key")).absoluteFilePath() : QString(),
-                                 parser.isSet("without-secrets")};
+                                 parser.isSet("without-secrets"),
+                                 parser.isSet("incomplete")};
     if (Result<> checked = restores ? checkRestore(request, data, isTeam) : checkIsNoBackup(data); !checked)
         return checked;
     FolderClaim claim(data);

@@ -32,13 +32,14 @@ bool isSecretByName(const QString& name, const QString& value)
     static const QRegularExpression harmless(R"(^((~|\.\.?)?/|[<[{$]|(true|false|yes|no|off|none|null|auto)\z))",
                                              QRegularExpression::CaseInsensitiveOption);
     // Far more often a column or an entry of a dictionary, as `label_key` is.
-    static const QRegularExpression anyKey(R"((?<!API|ACCESS|PRIVATE|SECRET|WANDB)(^|_)KEY\z)");
+    static const QRegularExpression anyKey(R"((?<!API|ACCESS|PRIVATE|SECRET|WANDB|OPENAI)(^|_)(KEY|SIG|SIGNATURE)\z)");
+    static const QRegularExpression base64(R"(^/(?=.*\+|(.*[A-Z]){4})[A-Za-z\d+/=]{12,}\z)");
     static const QRegularExpression random(R"(^(?=.*\d.*\d.*\d)(?=.*[A-Za-z])[\w+/=.-]{16,}\z)");
     if (value.size() < shortestSecret || !namesSecret(name))
         return false;
     if (value == secretMask)
         return true;
-    if (value.contains(harmless))
+    if (value.contains(harmless) && !value.contains(base64))
         return false;
     return !asVariableName(name).contains(anyKey) || value.contains(random);
 }
@@ -55,7 +56,8 @@ const QList<QRegularExpression>& secretShapes()
                  {R"(\bsk-)", R"((?=[\w-]*[A-Z])(?=[\w-]*\d)[\w-]{32,})"},
                  {R"(\bA[KS]IA)", R"([A-Z0-9]{16}\b)"},
                  {R"(\bwandb[ \x1f]login[ \x1f])", "[0-9a-f]{40}"},
-                 {R"(\bBearer )", R"([\w.~+/=-]{16,})"},
+                 {R"(\bcurl\b[^\n;|]*?[ \x1f](?:-u|--user)[ \x1f]+["']?[^\s\x1f:"']+:)", R"([^\s\x1f"'$]{4,})"},
+                 {R"(\bBearer )", R"((?=\S*[\d_])[\w.~+/=-]{8,}|[\w.~+/=-]{16,})"},
                  {R"(hooks\.slack\.com/services/|discord\.com/api/webhooks/)", R"([\w/-]{16,})"},
                  {R"(://[^/:@\s]*:)", R"([^/@\s$]{4,}(?=@))"},
                  {"PRIVATE KEY-----", R"([\s\S]+?(?=-----END))"}})
@@ -67,8 +69,9 @@ const QList<QRegularExpression>& secretShapes()
 
 QList<SecretSpan> spansIn(const QString& name, const QString& value)
 {
-    static const QRegularExpression named(R"((?<![\w.-])(?|--([\w.-]+)[ \x1f]+(?!-)|-{0,2}([A-Za-z][\w.-]*)=))"
-                                          R"re((?=(?|"([^"$`]*)"|'([^']*)'|([^\s\x1f"'$`;&|<>()]+))))re");
+    static const QRegularExpression named(
+        R"((?<![\w.-])(?|--([\w.-]+)[ \x1f]+(?!-)|-{0,2}([A-Za-z][\w.-]*)(?:=|": ?(?="))))"
+        R"re((?=(?|"([^"$`]*)"|'([^']*)'|([^\s\x1f"'$`;&|<>()]+))))re");
     if (isSecretByName(name, value))
         return {{name, 0, value.size()}};
     QList<SecretSpan> spans;
@@ -140,7 +143,7 @@ bool namesSecret(const QString& name)
 {
     static const QRegularExpression lastWord(
         R"((^|_)((API|ACCESS|AUTH)?TOKEN|SECRET|(PG)?PASS(WORD|WD|PHRASE)|(DB|SMTP)_PASS|\w+_PWD|PAT|(API|ACCESS|PRIVATE)?KEY)"
-        R"(|ACCESS_KEY_ID|CREDENTIALS?|AUTH|WEBHOOK(_URL)?|DSN|CONNECTION_STRING)(_\d+)?\z)");
+        R"(|ACCESS_KEY_ID|SECRET_KEY_BASE|SIG(NATURE)?|CREDENTIALS?|AUTH(ORIZATION)?|WEBHOOK(_URL)?|DSN|CONNECTION_STRING)(_\d+)?\z)");
     static const QRegularExpression ofVocabulary(
         R"((^|_)(PAD|[BES]OS|EO[DT]|UNK|SEP|CLS|MASK|START|END|STOP|SPECIAL|PLACEHOLDER|INITIALIZER|CLASS|INSTANCE)"
         R"(|MODIFIER|TRIGGER|IMAGE|BLANK|DELIMITER|MAX|MIN|NUM|NEXT|PER)_TOKEN\z)");

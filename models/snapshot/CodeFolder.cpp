@@ -8,6 +8,7 @@
 #include "models/snapshot/SecretFiles.h"
 
 #include <QDir>
+#include <sys/stat.h>
 
 namespace ty {
 
@@ -93,6 +94,8 @@ Result<std::vector<CodeEntry>> gitEntries(const GitRecord& record, const fs::pat
             copied.emplace(entry.path.native().substr(prefix.size()), &entry);
         if (entry.kind == CodeEntry::Kind::File)
             files << ProjectFile{fromUtf8(entry.path.native()), entry.mode, entry.size};
+        else if (entry.kind == CodeEntry::Kind::Folder)
+            files << ProjectFile{fromUtf8(entry.path.native()), S_IFDIR | entry.mode};
     }
     for (const QString& secret : secretFilesAmong(files)) // No version of these gets into the record.
         copied.erase(fs::path(secret.toStdString()).lexically_relative(place.empty() ? "." : place));

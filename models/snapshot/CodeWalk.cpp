@@ -330,6 +330,8 @@ bool CodeWalk::mustStayAtHome(const CodeEntry& entry) const
 {
     const QString name = textOf(entry.path.filename());
     const bool isSealable = entry.kind == CodeEntry::Kind::File && entry.size <= largestSecretFile;
+    if (isSealable && !mayHoldSecrets(name) && holdsPrivateKey(textOf(entry.source), entry.size))
+        return true;
     return isPrivateKey(name)
            || (!isSealable && mayHoldSecrets(name) && (name.startsWith('.') || isIgnoredByGit(entry)));
 }

@@ -7,11 +7,14 @@ namespace ty {
 
 struct ProjectFile {
     QString path;
-    int mode = 0644;
+    int mode = 0644; ///< With S_IFDIR for a folder, which comes before what is in it.
     qint64 size = 0;
 };
 
 inline constexpr qint64 largestSecretFile = 64 << 10;
+
+/// For a key whose name does not say so, such as a deploy key or the file of a cloud's service account.
+bool holdsPrivateKey(const QString& file, qint64 size);
 
 /// The files of a project that only its own jobs may read: small ones whose names suggest secrets, such as `.env`,
 /// and those that their owner has closed to others while the rest is open.

@@ -18,7 +18,8 @@ def has_lone_launcher(words: "list[bytes]") -> bool:
     if os.environ.get("TRAINYARD_TASK", "").startswith("master"):
         return False
     is_torchrun = b"torch.distributed.run" in words or any(word.endswith(b"/torchrun") for word in words)
-    if is_torchrun and b"--standalone" in words:
+    line = b" ".join(words).replace(b"=", b" ") + b" "
+    if is_torchrun and any(option in line for option in (b" --standalone ", b" --nnodes 1 ", b" --nnodes 1:1 ")):
         return True
     return os.environ.get("GROUP_WORLD_SIZE") == "1" or os.environ.get("CROSS_SIZE") == "1"
 

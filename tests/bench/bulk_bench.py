@@ -40,7 +40,7 @@ def measure_batches(count):
         submit_many(server, range(count))
         ids = [job["id"] for job in server.client().jobs()]
         for action in ("stop", "activate", "delete"):
-            beside_a_client(server, f"trainctl {action}, {count:,} waiting jobs", lambda: trainctl(server, action, *ids))
+            beside_a_client(server, f"trainctl {action}, {count:,} jobs", lambda: trainctl(server, action, *ids))
 
 
 def measure_quota(count):

@@ -36,10 +36,11 @@ def verify_damaged_records(server):
     client = server.start()
     assert [(job["name"], job["reasonCode"]) for job in client.jobs()] == [
         ("waiting", "damaged"), ("both", "damaged"), ("document", "damaged"), ("first", "completed")]
-    assert b'"name":"both"' in read_until(server.connect(b"GET /api/v1/watch HTTP/1.1\r\nTOKEN\r\n\r\n"), b'"name":"first"')
-    for arguments in (["list"], ["list", "--status", "failed"], ["disk"], ["usage"], ["show", "both"], ["events", "first"]):
-        done = server.trainctl(*arguments)
-        assert done.returncode == 0, (arguments, done.stderr)
+    changes = server.connect(b"GET /api/v1/watch HTTP/1.1\r\nTOKEN\r\n\r\n")
+    assert b'"name":"both"' in read_until(changes, b'"name":"first"')
+    for command in ("list", "list --status failed", "disk", "usage", "show both", "events first"):
+        done = server.trainctl(*command.split())
+        assert done.returncode == 0, (command, done.stderr)
     assert server.trainctl("logs", "both").stdout == "kept\n"
     assert "is damaged" in server.trainctl("activate", waiting).stderr
     assert server.trainctl("delete", waiting, *ended[:2]).returncode == 0

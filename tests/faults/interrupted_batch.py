@@ -23,7 +23,8 @@ def begin_stop(server, name):
                                           "command": ["sh", "-c", f"touch {server.home}/started"]})["group"]
     stopped = count(server, "stopped")
     body = json.dumps({"action": "stop", "jobs": [holder, sweep]}).encode()
-    connection = server.connect(b"POST /api/v1/jobs/batch HTTP/1.1\r\nTOKEN\r\nContent-Length: %d\r\n\r\n%s" % (len(body), body))
+    head = b"POST /api/v1/jobs/batch HTTP/1.1\r\nTOKEN\r\nContent-Length: %d\r\n\r\n" % len(body)
+    connection = server.connect(head + body)
     wait_until(lambda: count(server, "stopped") > stopped, "the batch has begun")
     return connection
 

@@ -8,8 +8,10 @@ import sys
 
 from server import Server, wait_until
 
-ODD_FILES = r"""cd $TRAINYARD_OUTPUT_DIR; echo made; head -c 100000 /dev/urandom >model; ln model twin; ln -s absent link
-echo latin >$(printf 'caf\351'); truncate -s 1G sparse; echo end >>sparse; mkdir empty; mkdir -m 750 fixed; echo a >fixed/a
+ODD_FILES = r"""cd $TRAINYARD_OUTPUT_DIR; echo made; head -c 100000 /dev/urandom >model
+ln model twin; ln -s absent link; ln -s $PWD/model last
+echo latin >$(printf 'caf\351'); truncate -s 1G sparse; echo end >>sparse
+mkdir empty; mkdir -m 750 fixed; echo a >fixed/a
 chmod 550 fixed; touch -d '2020-02-02 02:02:02.123456789' model"""
 
 
@@ -61,7 +63,8 @@ def verify_round_trip(server):
     files = [path for path in backup.rglob("*") if path.is_file()]
     assert sum(path.stat().st_blocks * 512 for path in files) < 20 << 20
     for path in files:
-        assert path.name == "sparse" or not any(s in path.read_bytes() for s in (key, b"in-a-file", b"typed-secret")), path
+        content = b"" if path.name == "sparse" else path.read_bytes()
+        assert not any(secret in content for secret in (key, b"in-a-file", b"typed-secret")), path
     refused = server.trainctl("server", "restore", "copy")
     assert f"{running} is still running" in refused.stderr, refused
     server.address = None
@@ -95,8 +98,8 @@ def verify_lost_data_folder(server):
     server.stop()
     shutil.copy(server.data / "secret.key", server.home / "kept.key")
     server.data.rename(server.home / "lost")
-    for arguments, cause in [(["copy"], "--key"), (["copy", "--key", "waiting"], "is not the key"), (["code"], "is no backup")]:
-        assert cause in server.trainctl("server", "restore", *arguments).stderr
+    for arguments, cause in [("copy", "--key"), ("copy --key waiting", "is not the key"), ("code", "is no backup")]:
+        assert cause in server.trainctl("server", "restore", *arguments.split()).stderr
 
     (server.home / "copy").rename(server.data)
     assert "trainctl server restore" in server.trainctl("list").stderr
@@ -108,6 +111,22 @@ def verify_lost_data_folder(server):
     restore(server, "copy", "--key", "kept.key")
     assert (server.data / "secret.key").read_text() == (server.home / "kept.key").read_text()
     server.verify_database()
+
+
+def verify_other_place(server):
+    """On another computer, whose `jobs` is a link to a folder with other things in it."""
+    with Server(server.programs) as other:
+        other.stop()
+        (other.home / "disk/data-sets").mkdir(parents=True)
+        (other.data / "jobs").rmdir()
+        (other.data / "jobs").symlink_to(other.home / "disk")
+        shutil.copytree(server.home / "copy", other.home / "copy", symlinks=True,
+                        ignore=shutil.ignore_patterns("sparse"))
+        arguments = ["copy", "--key", server.home / "kept.key"]
+        assert "has lost" in other.trainctl("server", "restore", *arguments).stderr
+        restore(other, *arguments, "--incomplete")
+        assert next(other.data.glob("jobs/*/output/last")).resolve().is_relative_to(other.home / "disk")
+        assert (other.home / "disk/data-sets").is_dir()
 
 
 def verify_backup_with_its_key_inside(server):
@@ -124,6 +143,7 @@ def main(programs):
     with Server(programs) as server:
         verify_round_trip(server)
         verify_lost_data_folder(server)
+        verify_other_place(server)
         verify_backup_with_its_key_inside(server)
 
 

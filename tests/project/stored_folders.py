@@ -8,6 +8,8 @@ import sys
 from checkout import Server, say
 from stored_data import STORED, format_version, unpack
 
+SECRET = "stored-secret-1234"  # Version 1 had no credentials, so it is masked afterwards.
+
 
 def losses(then, now, path):
     """What an answer had and has no more. It may have gained members."""
@@ -18,7 +20,7 @@ def losses(then, now, path):
     elif isinstance(then, list) and isinstance(now, list) and len(then) == len(now):
         for index, pair in enumerate(zip(then, now)):
             yield from losses(*pair, f"{path}[{index}]")
-    elif then != now and str(then).replace("stored-secret-1234", "********") != now:  # Version 1 had no credentials.
+    elif then != now and now not in (str(then).replace(SECRET, "*" * count) for count in (8, len(SECRET))):
         yield f"{path} was {then!r}, and is {now!r}"
 
 

@@ -65,6 +65,20 @@ private slots:
         VERIFY_CONTAINS(offline.current().reason.text, "The cached copy may be outdated");
     }
 
+    void aDownloadFollowsAFileThatIsRolledBackToAnOlderDate()
+    {
+        Yard yard;
+        const quint16 port = Service::freePort();
+        const Service web(
+            "python3",
+            {"-m", "http.server", "--bind", "127.0.0.1", "--directory", yard.path("."), QString::number(port)}, port);
+        const QString source = "url: 'http://" + web.address() + "/a.txt'";
+        for (const auto& [content, year] : {std::pair("new", "2021"), {"old", "2020"}}) {
+            shell(yard, QString("printf %1 >a.txt; touch -d %2-01-01 a.txt").arg(content, year));
+            QCOMPARE(yard.log(read(yard, source, "cat $TRAINYARD_DATA_SET/a.txt").id), content);
+        }
+    }
+
     void aRunningJobKeepsTheVersionThatItStartedWith()
     {
         Yard yard;

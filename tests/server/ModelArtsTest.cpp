@@ -21,7 +21,7 @@ class ModelArtsTest : public QObject {
 
     static QString jobWith(const QString& algorithm, const QString& resource = {}, const QString& spec = {})
     {
-        return "{'kind': 'job', 'metadata': {'name': 'run', 'colour': 1}, 'algorithm': {" + algorithm
+        return "{'kind': 'job', 'metadata': {'name': 'run', 'user_name': 'a'}, 'algorithm': {" + algorithm
                + "}, 'spec': {'resource': {'flavor_id': 'tiny'" + resource + '}' + spec + "}}";
     }
 
@@ -225,6 +225,9 @@ private slots:
         VERIFY_CONTAINS(done["algorithm.command"], "${MA_JOB_DIR}");
         QCOMPARE(cloud.expect(200, "GET " + job + "/tasks/worker-1/logs/preview")["content"],
                  "1/2 --in=" + done["algorithm.inputs.0.local_dir"] + '\n');
+        VERIFY_CONTAINS(
+            cloud.expect(400, "POST /training-jobs", QString(two).replace("'node_count'", "'nodes'"))["error_msg"],
+            "spec.resource.nodes: This field is not known");
         cloud.expect(404, "GET " + job + "/metrics/worker-2");
         QCOMPARE(cloud.expect(400, "POST /training-jobs", QString(two).replace("': 2", "': 3"))["error_msg"],
                  "spec.resource.node_count: The max_num of the flavor “card” is 2.");
@@ -379,7 +382,7 @@ private slots:
              "400 algorithm.command: This command has several parts"},
             {submit, jobWith(run + ", 'environments': {'A': '/home/ma-user/modelarts/inputs/a'}"),
              "400 algorithm.environments.A: "},
-            {submit, jobWith(run).replace("'colour': 1", "'training_experiment_reference': {'id': 'a'}"),
+            {submit, jobWith(run).replace("'user_name': 'a'", "'training_experiment_reference': {'id': 'a'}"),
              "400 metadata.training_experiment_reference: "},
             {submit, jobWith("'id': 'absent'"), "400 algorithm.id: There is no algorithm"},
             {submit, jobWith("'code_dir': '/lab/code/', 'boot_file': '/lab/code/b.py'"),

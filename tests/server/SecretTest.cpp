@@ -100,10 +100,29 @@ private slots:
         QCOMPARE(yard.completedLog(yard.trainctl({"rerun", id}).output.trimmed()), log);
     }
 
+    void whatAJobWritesToAClosedFileIsAResultUnlessItHoldsASecret()
+    {
+        Yard yard;
+        yard.write(".env", "X=typed0123456\n");
+        yard.write("deploy", "-----BEGIN OPENSSH PRIVATE KEY-----\n" + QByteArray("typed").repeated(50));
+        shell(yard, "mkdir out ~/far; echo old >out/metrics.json; chmod 600 out/metrics.json");
+        const Job job = yard.submit("name: a\ncode: " + yard.path(".")
+                                    + "\ncommand: echo new >>out/metrics.json; sed -i s/X/Y/ .env; cat .env\n"
+                                      "outputs: [{name: o, from: out, to: {path: "
+                                    + yard.home() + "/far}}]");
+        QCOMPARE(yard.completedLog(job.id), "Y=********\n");
+        QCOMPARE(must(yard.file(job.id, "code/out/metrics.json")), "old\nnew\n");
+        QCOMPARE(shell(yard, "find ~/far -type f -exec cat {} +"), "old\nnew");
+        VERIFY_CONTAINS(yard.say({"events", job.id}), "changes to “.env” are not kept");
+        QCOMPARE(filesWith(yard.locator().data.path, "typed0"), QStringList());
+        QCOMPARE(filesWith(yard.locator().data.path, "typedtyped"), QStringList());
+    }
+
     void secretsThatAnEarlierFormatStoredAreSealed()
     {
         Yard yard;
-        const Job job = yard.run("echo $HF_TOKEN | rev; [ $TRAINYARD_ATTEMPT = 2 ]", "env: {HF_OTHER: typed-one}");
+        const Job job = yard.run("echo $HF_TOKEN | rev; [ $TRAINYARD_ATTEMPT = 2 ] || { echo $HF_OTHER; false; }",
+                                 "env: {HF_OTHER: typed-one}");
         yard.add("templates", "{name: t, command: x, env: {HF_OTHER: typed-two}}");
         yard.killServer();
         yard.write("back.py", R"py(import sqlite3, sys
@@ -114,6 +133,7 @@ with sqlite3.connect(sys.argv[1]) as database:
 )py");
         must(yard.execute("python3", {"back.py", yard.locator().data.database()}));
         QVERIFY(filesWith(yard.locator().data.path, "typed-").size() >= 2);
+        WAIT_UNTIL(yard.log(job.id) == "\n*********\n");
         QVERIFY(!allThatIsShown(yard, job.id).contains("typed-"));
         QCOMPARE(filesWith(yard.locator().data.path, "typed-"), QStringList());
         must(yard.api().activate(job.id).wait());

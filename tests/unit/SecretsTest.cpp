@@ -3,6 +3,7 @@
 #include "tests/support/Testing.h"
 
 #include <QRandomGenerator>
+#include <sys/stat.h>
 
 namespace ty::test {
 
@@ -23,6 +24,11 @@ private slots:
         for (const char* name :
              {"HF_TOKEN", "AWS_SECRET_ACCESS_KEY", "WANDB_API_KEY", "db.password", "hubToken", "api-key"})
             row(name, "abc/def+ghi", "********");
+        row("AWS_SECRET_ACCESS_KEY", "/K7MDENG/bPxRfiCY", "********");
+        row("OPTIONS", R"({"api_key": "abcdef", "lr": "0.1"})", R"({"api_key": "********", "lr": "0.1"})");
+        row("URL", "https://h/a?X-Amz-Signature=4f9a1c77e2b04d13&b=1", "https://h/a?X-Amz-Signature=********&b=1");
+        row("", "curl -s -u me:hunter22 -H 'Authorization: Bearer abc_12345' h",
+            "curl -s -u me:******** -H 'Authorization: Bearer ********' h");
         row("ANY", m_hubToken, "hf_********");
         row("LICENSE_KEY", "4f9a1c77e2b04d13", "********");
         row("DATABASE_URL", "postgres://me:hunter22@db/x", "postgres://me:********@db/x");
@@ -36,6 +42,8 @@ private slots:
                  {"max_tokens", "4096"},
                  {"TOKENIZERS_PARALLELISM", "false"},
                  {"use_auth_token", "True"},
+                 {"HF_TOKEN", "/run/secrets/token"},
+                 {"signature", "serving_default"},
                  {"HF_TOKEN_PATH", "token.txt"},
                  {"GOOGLE_APPLICATION_CREDENTIALS", "~/key.json"},
                  {"run", "sk-learn-baseline-with-a-long-name-of-words"},
@@ -99,6 +107,8 @@ private slots:
                                        {"model.safetensors", 0600},
                                        {"keys.json", 0644, MiB}};
         QCOMPARE(secretFilesAmong(files), (QStringList{"src/.env", "conf/local.yaml"}));
+        QCOMPARE(secretFilesAmong({{"a.py"}, {"keys.sh", 0600}, {"own", S_IFDIR | 0700}, {"own/a.yaml"}, {"own/a.py"}}),
+                 (QStringList{"keys.sh", "own/a.yaml"}));
         QCOMPARE(secretFilesAmong({{"train.py", 0600}, {"local.yaml", 0600}}), QStringList());
     }
 };

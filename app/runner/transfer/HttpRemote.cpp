@@ -11,6 +11,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr const char* etagQuestion = "If-None-Match: ";
+
 /// The last answer among the headers that curl has dumped, which include those of redirects.
 class Answer {
 public:
@@ -45,12 +47,13 @@ public:
                    : name;
     }
 
-    /// The header that asks whether the file is still this one. Empty if the server gives no way to ask.
-    std::string condition() const
+    /// What tells this file from another at its address. For an ETag it is the header that asks about it. Empty if the
+    /// server gives no way to tell.
+    std::string version() const
     {
         if (!header("etag").empty())
-            return "If-None-Match: " + header("etag");
-        return header("last-modified").empty() ? "" : "If-Modified-Since: " + header("last-modified");
+            return etagQuestion + header("etag");
+        return header("last-modified").empty() ? "" : header("last-modified") + ", " + header("content-length");
     }
 
     [[noreturn]] void fail(const ToolResult& result) const
@@ -97,12 +100,19 @@ public:
     {
         if (!entry.folder().empty() && !source().checksum.empty())
             return false;
+        // Not If-Modified-Since, to which a file that was rolled back to an older date has not changed.
+        const bool hasEtag = entry.version().starts_with(etagQuestion);
+        if (!entry.folder().empty() && !entry.version().empty() && !hasEtag) {
+            const Answer present(runTool(errand().launch, curl("-", "/dev/full", {})).output);
+            if (present.code() == 200 && present.version() == entry.version())
+                return false;
+        }
         const fs::path draft = entry.beginDraft();
         const fs::path headers = draft.parent_path() / "headers";
         const fs::path file = draft.parent_path() / "download";
         const auto answer = [&headers] { return Answer(sys::readSmallFile(headers).value_or("")); };
 
-        ToolCall call = curl(headers, file, entry.version());
+        ToolCall call = curl(headers, file, hasEtag ? entry.version() : "");
         call.listen = [&](std::string_view) {
             errand().reportBytes(downloading(), sys::File::openRegular(file).size(), answer().length());
         };
@@ -119,7 +129,7 @@ public:
             unpack(file, draft);
         else
             fs::rename(file, draft / name);
-        entry.publish(answer().condition());
+        entry.publish(answer().version());
         return true;
     }
 

@@ -11,6 +11,7 @@
 #include <QJsonDocument>
 #include <QJsonObject>
 
+#include <QJsonArray>
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -70,7 +71,7 @@ Result<QStringList> fill(const JobFiles& files, const DataFolder& copy, BackupSe
     return trees.unread();
 }
 
-Result<> makeBackup(const JobFiles& files, const QString& target, const BackupManifest& manifest,
+Result<> makeBackup(const JobFiles& files, const QString& target, BackupManifest manifest,
                     BackupService::Counts& counts, const Cancelled& cancelled)
 {
     const auto failure = [&target] {
@@ -80,6 +81,12 @@ Result<> makeBackup(const JobFiles& files, const QString& target, const BackupMa
     if (!::mkdtemp(draft.data()))
         return failure();
     Result<QStringList> unread = fill(files, {draft}, counts, cancelled);
+    if (unread) {
+        manifest.unread = *unread;
+        manifest.bytes = BackupManifest::bytesIn({draft}, files.accounts->own());
+        for (const DataFolder& disk : files.disks->all())
+            manifest.jobFolders << disk.jobs();
+    }
     const sys::File folder = sys::File::open(draft.toStdString(), O_RDONLY | O_DIRECTORY);
     if (unread
         && (!manifest.write({draft}) || ::syncfs(folder.fd()) != 0 || ::rename(draft, target.toUtf8()) != 0
@@ -98,19 +105,29 @@ Result<> makeBackup(const JobFiles& files, const QString& target, const BackupMa
 
 } // namespace
 
+qint64 BackupManifest::bytesIn(const DataFolder& backup, const Account& own)
+{
+    return own.bytesBelow(backup.jobs()) + own.bytesBelow(backup.snapshots());
+}
+
 std::optional<BackupManifest> BackupManifest::read(const DataFolder& backup)
 {
     const std::optional<std::string> text = sys::readSmallFile(backup.backupManifest().toStdString());
     if (!text)
         return std::nullopt;
     const QJsonDocument document = QJsonDocument::fromJson(QByteArray::fromStdString(*text));
-    return BackupManifest{fromEpochMs(document["madeAtMs"].toInteger()),
-                          document["keyFingerprint"].toString().toUtf8()};
+    return BackupManifest{fromEpochMs(document["madeAtMs"].toInteger()), document["keyFingerprint"].toString().toUtf8(),
+                          document["jobFolders"].toVariant().toStringList(), document["bytes"].toInteger(),
+                          document["unread"].toVariant().toStringList()};
 }
 
 bool BackupManifest::write(const DataFolder& backup) const
 {
-    const QJsonObject object{{"madeAtMs", qint64{toEpochMs(madeAt)}}, {"keyFingerprint", QString(keyFingerprint)}};
+    const QJsonObject object{{"madeAtMs", qint64{toEpochMs(madeAt)}},
+                             {"keyFingerprint", QString(keyFingerprint)},
+                             {"jobFolders", QJsonArray::fromStringList(jobFolders)},
+                             {"bytes", bytes},
+                             {"unread", QJsonArray::fromStringList(unread)}};
     return sys::writeAtomically(backup.backupManifest().toStdString(), QJsonDocument(object).toJson().toStdString());
 }
 

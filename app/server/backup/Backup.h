@@ -10,7 +10,11 @@ namespace ty::server {
 struct BackupManifest {
     Time madeAt;
     QByteArray keyFingerprint;
+    QStringList jobFolders; ///< Where the jobs lay. The one for new jobs is last.
+    qint64 bytes = 0;       ///< As bytesIn() gave when it was made.
+    QStringList unread;
 
+    static qint64 bytesIn(const DataFolder& backup, const Account& own);
     static QByteArray fingerprintOf(const Vault& vault) { return vault.fingerprint("backup"); }
     /// Nothing for a backup that has its key inside, as those of the first release do.
     static std::optional<BackupManifest> read(const DataFolder& backup);

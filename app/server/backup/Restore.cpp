@@ -4,6 +4,7 @@
 #include "app/server/backup/Backup.h"
 #include "app/server/backup/Settling.h"
 #include "app/server/backup/TreeCopy.h"
+#include "models/domain/JobName.h"
 #include "models/domain/Paths.h"
 #include "models/domain/Refusals.h"
 #include "models/domain/Text.h"
@@ -142,17 +143,23 @@ private:
         const Result<QString> key = keyFor(m_request, m_data);
         if (!key)
             return key.error();
+        const BackupManifest manifest = BackupManifest::read(m_backup).value_or(
+            BackupManifest{modifiedAt(m_own.statusOf(m_backup.database().toStdString()))});
+        m_progress.totalBytes = BackupManifest::bytesIn(m_backup, m_own);
+        if (m_progress.totalBytes < manifest.bytes && !m_request.takesIncomplete)
+            return refusal(Tr::tr("The backup has lost %1 of its files since it was made. To restore the rest, give "
+                                  "--incomplete.")
+                               .arg(formatSize(manifest.bytes - m_progress.totalBytes)));
         for (const char* suffix : {"-shm", "-wal", ""})
             replace(m_data.database() + suffix);
         const QString file = draftOf(m_data.database());
         removeTree(file + "-wal");
-        const Result<> copied = Database::copy(m_backup.database(), file);
-        const Result<std::unique_ptr<Database>> database = copied ? Database::open(file) : copied.error();
+        if (const Result<> copied = Database::copy(m_backup.database(), file); !copied)
+            return refusal(Tr::tr("%1 is damaged, or the disk is full.").arg(m_backup.database()));
+        const Result<std::unique_ptr<Database>> database = Database::open(file);
         if (!database)
             return database.error();
-        const std::optional<BackupManifest> manifest = BackupManifest::read(m_backup);
-        const Time madeAt = manifest ? manifest->madeAt : modifiedAt(m_own.statusOf(m_backup.database().toStdString()));
-        const Result<QStringList> notes = settleRestored(**database, m_data.database(), m_files, madeAt);
+        const Result<QStringList> notes = settleRestored(**database, m_data.database(), m_files, manifest.madeAt);
         if (!notes)
             return notes.error();
         m_notes = *notes;
@@ -162,8 +169,16 @@ private:
         else if (*key != m_data.keyFile())
             copySetting(*key, m_data.keyFile());
         copySetting(m_backup.path + "/viewers.yaml", m_data.path + "/viewers.yaml");
-        m_progress.totalBytes = m_own.bytesBelow(m_backup.snapshots()) + m_own.bytesBelow(m_backup.jobs());
         const DataFolder disk = m_files.disks->current();
+        m_trees.redirectLinks(manifest.jobFolders, disk.jobs());
+        if (!manifest.jobFolders.isEmpty() && manifest.jobFolders != QStringList{disk.jobs()})
+            m_notes << Tr::tr(
+                           "All jobs' folders are now in %1. To choose another place for new ones, use trainctl disk "
+                           "folder.")
+                           .arg(disk.jobs());
+        if (!manifest.unread.isEmpty())
+            m_notes
+                << Tr::tr("The backup lacks what could not be read when it was made: %1.").arg(someOf(manifest.unread));
         for (const QString& name : m_own.list(m_backup.snapshots(), std::numeric_limits<int>::max()))
             copy(m_backup.snapshots() + '/' + name, m_own, draftOf(realPathOf(disk.snapshots())) + '/' + name);
         copyJobs(JobStore(**database), draftOf(realPathOf(disk.jobs())));
@@ -227,6 +242,8 @@ private:
             if (::rename(draftOf(path).toUtf8(), path.toUtf8()) != 0 && errno != ENOENT)
                 return failureAt(path);
         }
+        for (const DataFolder& disk : m_files.disks->all())
+            moveOtherFilesBack(realPathOf(disk.jobs()) + suffix, disk.jobs());
         QFile::remove(m_data.backupManifest());
         ::sync();
         m_notes.prepend(Tr::tr("The backup is restored into %1.").arg(m_data.path));
@@ -234,6 +251,15 @@ private:
             m_notes << Tr::tr("What was there before is kept until you remove it:") + "\n  " + keptAside.join("\n  ");
         std::puts(m_notes.join('\n').toUtf8());
         return {};
+    }
+
+    /// `jobs` may be a link to a folder in which the user keeps other things too.
+    void moveOtherFilesBack(const QString& aside, const QString& jobs) const
+    {
+        for (const QString& name : m_own.list(aside, std::numeric_limits<int>::max())) {
+            if (!isJobId(name))
+                m_own.rename(aside + '/' + name, jobs + '/' + name);
+        }
     }
 
     void showProgress(qint64 bytes)

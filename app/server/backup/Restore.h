@@ -8,6 +8,7 @@ struct RestoreRequest {
     DataFolder backup;
     QString keyFile; ///< Empty for the one that is at hand.
     bool withoutSecrets = false;
+    bool takesIncomplete = false;
 };
 
 /// A server on a backup would run its jobs a second time.

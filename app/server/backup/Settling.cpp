@@ -75,7 +75,7 @@ Result<QStringList> settleRestored(Database& restored, const QString& present, c
     const UsageLog usage(restored, ledger);
     QStringList notes;
     if (const int stopped = stopUnfinished(ledger, madeAt); stopped > 0)
-        notes << Tr::tr("%1 had not ended at the backup, and now read Stopped. Activate starts one again.")
+        notes << Tr::tr("%1 had not ended at the backup. Such jobs now read Stopped, and Activate starts them again.")
                      .arg(counted(stopped, Tr::tr("job"), Tr::tr("jobs")));
     renewTrash(store);
     store.removePendingStops(store.pendingStops());

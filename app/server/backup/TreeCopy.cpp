@@ -48,6 +48,12 @@ void TreeCopy::copy(const Place& from, const Place& to, const std::string& excep
     } else if (S_ISLNK(status.st_mode)) {
         std::string target(PATH_MAX, '\0');
         target.resize(std::max<ssize_t>(::readlinkat(source.fd(), "", target.data(), target.size()), 0));
+        for (const auto& [before, after] : m_movedFolders) {
+            if (target.starts_with(before)) {
+                target.replace(0, before.size(), after);
+                break;
+            }
+        }
         make(to, {Verb::Link, to.path, 0, target});
     } else if (S_ISDIR(status.st_mode)) {
         copyFolder(from, to, except);
@@ -57,6 +63,12 @@ void TreeCopy::copy(const Place& from, const Place& to, const std::string& excep
             stamp(to, status);
         m_copied(status.st_size);
     }
+}
+
+void TreeCopy::redirectLinks(const QStringList& before, const QString& after)
+{
+    for (const QString& folder : before)
+        m_movedFolders[folder.toStdString() + '/'] = after.toStdString() + '/';
 }
 
 void TreeCopy::copyFolder(const Place& from, const Place& to, const std::string& except)

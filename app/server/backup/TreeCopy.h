@@ -25,6 +25,8 @@ public:
 
     /// Leaves out the entry `except` of the folder itself. Throws std::system_error if the copy cannot be written.
     void copy(const Place& from, const Place& to, const std::string& except = {});
+    /// Links to a full path in one of the folders `before` will lead to the same place in `after`.
+    void redirectLinks(const QStringList& before, const QString& after);
     /// What could not be read, each with its cause.
     const QStringList& unread() const { return m_unread; }
 
@@ -36,6 +38,7 @@ private:
     std::function<void(qint64)> m_copied;
     const Cancelled& m_cancelled;
     std::map<std::tuple<dev_t, ino_t, std::time_t>, std::string> m_copies; ///< Of the files that have several names.
+    std::map<std::string, std::string> m_movedFolders;
     QStringList m_unread;
 };
 

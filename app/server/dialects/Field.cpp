@@ -190,13 +190,13 @@ Result<> Body::check() const
     return faults.isEmpty() ? Result<>() : Error::at(faults, ErrorCode::Malformed);
 }
 
-Result<> Body::checkAllWasRead() const
+Result<> Body::checkAllWasRead(const QStringList& describing) const
 {
-    const QList<FieldError> faults = unreadKeys(false);
+    const QList<FieldError> faults = unreadKeys(false, describing);
     return faults.isEmpty() ? Result<>() : Error::at(faults, ErrorCode::Malformed);
 }
 
-QList<FieldError> Body::unreadKeys(bool onlyMistyped) const
+QList<FieldError> Body::unreadKeys(bool onlyMistyped, const QStringList& describing) const
 {
     QList<FieldError> faults;
     for (const auto& [node, object] : m_reading.objects) {
@@ -211,7 +211,7 @@ QList<FieldError> Body::unreadKeys(bool onlyMistyped) const
                 return editDistance(typed, key.toLower()) <= (key.size() > 5 ? 2 : 1);
             };
             if (object.takesAnyKey || child.isNull() || std::ranges::any_of(object.asked, isThis)
-                || faults.size() == mostFaults)
+                || std::ranges::any_of(describing, isThis) || faults.size() == mostFaults)
                 continue;
             if (!onlyMistyped || std::ranges::any_of(missing, isMistyped))
                 faults << FieldError{object.path.isEmpty() ? child.key : object.path + '.' + child.key,

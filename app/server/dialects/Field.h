@@ -71,11 +71,11 @@ public:
     Field operator[](const QString& key) { return Field(&m_document, {}, m_reading)[key]; }
     /// Also refuses a key that nobody has asked for, if it is a typing error away from one that is missing.
     Result<> check() const;
-    /// Refuses every key that nobody has asked for.
-    Result<> checkAllWasRead() const;
+    /// Refuses every key that nobody has asked for, but those that only describe.
+    Result<> checkAllWasRead(const QStringList& describing = {}) const;
 
 private:
-    QList<FieldError> unreadKeys(bool onlyMistyped) const;
+    QList<FieldError> unreadKeys(bool onlyMistyped, const QStringList& describing = {}) const;
 
     Node m_document = Node::map();
     std::optional<Error> m_unreadable;

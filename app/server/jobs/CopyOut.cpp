@@ -1,5 +1,6 @@
 #include "app/server/jobs/CopyOut.h"
 
+#include "app/runner/system/Copy.h"
 #include "models/domain/Limits.h"
 #include "models/domain/Text.h"
 #include "models/snapshot/CodeFolder.h"
@@ -13,12 +14,8 @@ namespace {
 bool copyFileOut(const sys::File& source, const QString& to, const struct stat& status)
 {
     const sys::File copy = sys::File::open(to.toStdString(), O_WRONLY | O_CREAT | O_EXCL);
-    for (qint64 done = 0; copy && done < status.st_size; done += MiB) {
-        const qint64 wanted = std::min(MiB, status.st_size - done);
-        if (sys::writeAll(copy.fd(), source.readAt(done, wanted)) != static_cast<size_t>(wanted))
-            return false;
-    }
-    return source && copy && ::fchmod(copy.fd(), (status.st_mode & 0755) | 0600) == 0
+    return source && copy && source.size() == status.st_size && sys::copyBytes(source, copy)
+           && ::fchmod(copy.fd(), (status.st_mode & 0755) | 0600) == 0
            && ::futimens(copy.fd(), std::array{status.st_mtim, status.st_mtim}.data()) == 0;
 }
 

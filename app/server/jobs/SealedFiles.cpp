@@ -28,6 +28,8 @@ SealedFiles sealSecretFiles(const QString& snapshot, run::Manifest& manifest, co
     for (const run::SnapshotEntry& entry : manifest) {
         if (entry.kind == run::SnapshotEntry::Kind::File)
             all << ProjectFile{fromUtf8(entry.path), entry.mode, entry.size};
+        else if (entry.kind == run::SnapshotEntry::Kind::Folder)
+            all << ProjectFile{fromUtf8(entry.path), S_IFDIR | entry.mode};
     }
     SealedFiles files{owner};
     QCborMap contents;

@@ -1,12 +1,15 @@
 #include "app/server/jobs/SecretUpgrade.h"
 
 #include "app/server/jobs/TaskSecrets.h"
+#include "models/domain/Background.h"
 #include "models/domain/Secrets.h"
 #include "models/domain/Wire.h"
 
 #include <QDeadlineTimer>
 #include <QJsonArray>
 #include <QJsonDocument>
+#include <fcntl.h>
+#include <unistd.h>
 
 namespace ty::server {
 namespace {
@@ -19,6 +22,21 @@ bool hasRunner(const Job& job)
 QByteArray asInJson(const QString& text)
 {
     return QJsonDocument(QJsonArray{text}).toJson(QJsonDocument::Compact).sliced(2).chopped(2);
+}
+
+/// In place and with as many stars, since the log's index and times go by offsets.
+void maskLog(const TaskFolder& folder, const QStringList& secrets)
+{
+    const sys::File log = folder.owner->openRegular(folder.log(), O_RDWR);
+    for (const QString& secret : secrets) {
+        const std::string bytes = secret.toStdString();
+        const std::string stars(bytes.size(), '*');
+        for (qint64 offset = 0; secret.size() >= secretMask.size() && offset < log.size(); offset += MiB) {
+            const std::string piece = log.readAt(offset, MiB + std::ssize(bytes));
+            for (size_t at = piece.find(bytes); at != std::string::npos; at = piece.find(bytes, at + bytes.size()))
+                std::ignore = ::pwrite(log.fd(), stars.data(), stars.size(), offset + static_cast<qint64>(at));
+        }
+    }
 }
 
 } // namespace
@@ -114,6 +132,7 @@ void SecretUpgrade::maskLaunches(const Job& job, const QStringList& secrets) con
     for (const Attempt& attempt : job.attempts) {
         for (const Task& task : attempt.tasks) {
             const TaskFolder folder = m_files.runFolder({job.id, attempt.number, task.name});
+            onWorkerThread([folder, secrets] { maskLog(folder, secrets); });
             const sys::File file = folder.read(folder.launch());
             std::optional<run::Launch> launch = run::parse<run::Launch>(file.readAt(0, file.size()));
             if (!launch)

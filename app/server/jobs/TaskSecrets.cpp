@@ -4,6 +4,7 @@
 #include "models/domain/Secrets.h"
 #include "models/domain/Text.h"
 #include "models/domain/Wire.h"
+#include "models/snapshot/FileKinds.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -167,10 +168,16 @@ Result<run::Secrets> secretsFor(const JobSpec& spec, const QByteArray& sealed, c
 void addSecretFiles(const QMap<QString, QByteArray>& files, run::Secrets& secrets)
 {
     static const QRegularExpression entry(R"(([\w.-]+)["']?[ \t]*[=:][ \t]*["']?([^\s"']+))");
+    static const QRegularExpression random(
+        R"(^(?=(.*\d){3})(?=(.*[A-Za-z]){3})([A-Za-z\d+=]{10,}|[\w+=-][\w+/=-]{31,})\z)");
     for (const auto& [path, bytes] : files.asKeyValueRange()) {
         secrets.files[path.toStdString()].assign(bytes.begin(), bytes.end());
-        for (const QRegularExpressionMatch& match : entry.globalMatch(QString::fromUtf8(bytes)))
-            addLikelySecrets(secretsIn(match.captured(1), match.captured(2)), secrets);
+        for (const QRegularExpressionMatch& match : entry.globalMatch(QString::fromUtf8(bytes))) {
+            // In a file that is named for secrets, a value that looks random is one under any name.
+            const QString value = match.captured(2);
+            const bool isSecret = isSecretFile(path) && value.contains(random);
+            addLikelySecrets(isSecret ? QStringList{value} : secretsIn(match.captured(1), value), secrets);
+        }
     }
 }
 

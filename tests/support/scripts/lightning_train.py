@@ -19,7 +19,8 @@ class Line(lightning.LightningModule):
 
 
 options = {name: int(value) for name, value in (word.split("=") for word in sys.argv[1:])}
-trainer = lightning.Trainer(max_epochs=1, logger=False, enable_checkpointing=False, enable_progress_bar=False, **options)
+trainer = lightning.Trainer(max_epochs=1, logger=False, enable_checkpointing=False, enable_progress_bar=False,
+                            **options)
 model = Line()
 trainer.fit(model, torch.utils.data.DataLoader(torch.rand(16, 1)))
 print(f"one of {trainer.world_size} has {model.layer.weight.item():.5f}\n", end="")

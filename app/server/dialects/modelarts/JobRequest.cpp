@@ -5,9 +5,26 @@
 #include "app/server/dialects/modelarts/Catalog.h"
 #include "app/server/dialects/modelarts/Program.h"
 #include "models/domain/Limits.h"
+#include "models/domain/Text.h"
 
 namespace ty::server::modelarts {
 namespace {
+
+/// What the vendor's SDK can send to no effect here, and what a request has that repeats a reply.
+QStringList describingKeys()
+{
+    return QString(
+               "name description i18n_description remote_constraint valid_type valid_range engine_name engine_version "
+               "engine_id install_sys_packages image_repo_id retention log_export_config asset_id "
+               "id create_time user_name status flavor_name flavor_detail policy mode period v1_compatible")
+        .split(' ');
+}
+
+bool isMistypedAnnotation(const QString& key)
+{
+    return std::ranges::any_of(QStringList{"fault-tolerance/job-retry-num", "tensorboard/enable"},
+                               [&key](const QString& known) { return editDistance(key.left(100), known) <= 2; });
+}
 
 class RequestReader {
 public:
@@ -21,7 +38,11 @@ public:
         readAlgorithm(m_body["algorithm"].required());
         readMetadata(m_body["metadata"].required());
         readSpec(m_body["spec"].required());
-        return m_body.check() ? Result(JobRequest{m_spec, m_note}) : m_body.check().error();
+        if (const Result<> valid = m_body.check(); !valid)
+            return valid.error();
+        if (const Result<> whole = m_body.checkAllWasRead(describingKeys()); !whole)
+            return whole.error();
+        return JobRequest{m_spec, m_note};
     }
 
 private:
@@ -45,6 +66,8 @@ private:
                      || (QStringList{"jupyter-lab/enable", "fault-tolerance/hang-retry"}.contains(annotation.key())
                          && value.toLower() == "true"))
                 annotation.unsupported();
+            else if (isMistypedAnnotation(annotation.key()))
+                annotation.refuse(Tr::tr("This annotation is not known here, and would have no effect."));
         }
         m_note["annotations"] = in["annotations"].json();
     }

@@ -31,9 +31,11 @@ QString sharedStorageClass(const Kubectl& kubectl)
     static const QRegularExpression shared(
         R"(nfs|cephfs|\befs\.|filestore|file\.csi\.azure|azure-file|lustre|weka|juicefs)");
     const Result<QJsonObject> classes = kubectl.get("/apis/storage.k8s.io/v1/storageclasses");
-    for (const QJsonValue& item : classes ? classes->value("items").toArray() : QJsonArray()) {
-        if (item["provisioner"].toString().contains(shared))
-            return item["metadata"]["name"].toString();
+    const QJsonArray items = classes ? classes->value("items").toArray() : QJsonArray();
+    for (const auto& item : items) {
+        const QJsonValue storageClass = item;
+        if (storageClass["provisioner"].toString().contains(shared))
+            return storageClass["metadata"]["name"].toString();
     }
     return {};
 }
@@ -44,7 +46,9 @@ QString whyUnbound(const Kubectl& kubectl, const QString& uid)
     static const QRegularExpression passing("DeadlineExceeded|Aborted|Unavailable|timed out");
     const Result<QJsonObject> events =
         kubectl.get(kubectl.pathOf("events") + "?fieldSelector=involvedObject.uid%3D" + uid);
-    for (const QJsonValue& event : events ? events->value("items").toArray() : QJsonArray()) {
+    const QJsonArray items = events ? events->value("items").toArray() : QJsonArray();
+    for (const auto& item : items) {
+        const QJsonValue event = item;
         const QString message = event["message"].toString();
         if ((event["reason"] == "FailedBinding" || event["reason"] == "ProvisioningFailed")
             && !message.contains(passing))
