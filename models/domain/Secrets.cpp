@@ -132,6 +132,11 @@ JobSpec withTextsChanged(JobSpec spec, const TextChange& change)
         spec.command.script = change("command", {}, spec.command.script);
     else
         changeWords("command", {}, spec.command.arguments);
+    // By its address, so that a signature is never put into a URL that leads elsewhere.
+    for (qsizetype i = 0; i < spec.dataSources().size(); ++i) {
+        if (DataSource& source = (*spec.data)[i]; source.kind == DataKind::Http)
+            source.url = change("data." + source.url.section('?', 0, 0), {}, source.url);
+    }
     if (spec.slurm)
         spec.slurm->setup = change("slurm.setup", {}, spec.slurm->setup);
     return spec;

@@ -1,5 +1,6 @@
 #include "models/domain/Wire.h"
 #include "tests/support/Receiver.h"
+#include "tests/support/Service.h"
 #include "tests/support/Yard.h"
 
 #include <QDirIterator>
@@ -74,6 +75,20 @@ private slots:
         QCOMPARE(item.spec.env.first().value, secretMask);
         must(yard.call({.method = "PUT", .path = "/templates/t", .body = toJson(item)}));
         QCOMPARE(yard.completedLog(yard.submit("name: a\ntemplate: t").id), "eno-depyt\n");
+        QCOMPARE(filesWith(yard.locator().data.path, "typed-"), QStringList());
+    }
+
+    void aSignedUrlIsSealedInAJobAndInTheLibrary()
+    {
+        Yard yard;
+        const FileServer web(yard);
+        writeFile(web.path("a.txt"), "data\n");
+        const QString url = web.url("a.txt") + "?token=typed-one";
+        yard.add("data", "{name: kept, url: '" + url + "'}");
+        QCOMPARE(yard.trainctl({"data", "test", "kept"}).exitCode, 0);
+        for (const QString& source : {QString("kept"), "{name: kept, url: '" + url + "'}"})
+            QCOMPARE(yard.log(yard.run("cat $TRAINYARD_DATA_KEPT/a.txt", "data: [" + source + ']').id), "data\n");
+        QCOMPARE(web.answers().filter("?token=typed-one").size(), 3);
         QCOMPARE(filesWith(yard.locator().data.path, "typed-"), QStringList());
     }
 

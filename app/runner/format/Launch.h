@@ -159,6 +159,7 @@ struct Secrets {
         shellVariables; ///< Of the shell that submitted the job. They are set before the environment is activated.
     std::map<std::string, std::string> scripts;     ///< What a launch's script stands for, if values in it are masked.
     std::map<std::string, std::vector<char>> files; ///< Such as `.env`, by their paths in the job's copy.
+    std::map<std::string, std::string> urls;        ///< The signed ones of data sources, by the sources' names.
 };
 
 } // namespace ty::run

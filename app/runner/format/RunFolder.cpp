@@ -50,7 +50,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Container, image, runtime, pullP
                                                 memoryBytes, sharedMemoryBytes, mounts, keepsImageFolder, devices)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Login, type, username, secret, basic)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Secrets, variables, arguments, logins, masks, shellVariables, scripts,
-                                                files)
+                                                files, urls)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Progress, message, fraction)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Launch, version, id, script, arguments, workdir, codeSource,
                                                 foldersToMake, environmentKind, environmentPath, baseVariables,

@@ -54,7 +54,8 @@ CacheEntry::CacheEntry(const Errand& errand, const run::Source& source) : m_laun
     const run::Login* login = errand.login(source.credential);
     std::string key;
     for (const std::string& part :
-         {source.kind, source.checksum.empty() ? source.location : source.location.substr(0, source.location.find('?')),
+         {source.kind,
+          source.checksum.empty() ? errand.locationOf(source) : source.location.substr(0, source.location.find('?')),
           source.checksum, source.ref, source.endpoint,
           std::string(source.unpacks      ? "unpacked"
                       : source.goesByName ? ""

@@ -9,6 +9,11 @@ const run::Login* Errand::login(const std::string& credential) const
     return credential.empty() ? nullptr : &secrets.logins.at(credential);
 }
 
+std::string Errand::locationOf(const run::Source& source) const
+{
+    return secrets.urls.contains(source.name) ? secrets.urls.at(source.name) : source.location;
+}
+
 void Errand::reportBytes(const std::string& activity, std::int64_t done, std::int64_t total) const
 {
     if (total <= 0)

@@ -17,6 +17,8 @@ struct Errand {
 
     /// Null for an empty name.
     const run::Login* login(const std::string& credential) const;
+    /// With the signature that is masked in the launch.
+    std::string locationOf(const run::Source& source) const;
     /// "Downloading “x”: 1.2 GiB of 3 GiB."
     void reportBytes(const std::string& activity, std::int64_t done, std::int64_t total) const;
 };

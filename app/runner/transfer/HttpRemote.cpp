@@ -137,8 +137,8 @@ private:
     /// The URL and the login go through standard input, where no other user can see them.
     ToolCall curl(const std::string& headers, const std::string& output, const std::string& condition) const
     {
-        std::string options =
-            curlOption("url", source().location) + curlOption("dump-header", headers) + curlOption("output", output);
+        std::string options = curlOption("url", errand().locationOf(source())) + curlOption("dump-header", headers)
+                              + curlOption("output", output);
         if (const run::Login* login = errand().login(source().credential))
             options += curlOption("header", login->type == "token" ? "Authorization: Bearer " + login->secret
                                                                    : "Authorization: Basic " + login->basic);

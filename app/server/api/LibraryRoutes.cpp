@@ -4,6 +4,7 @@
 #include "models/domain/ItemCheck.h"
 #include "models/domain/ItemDocument.h"
 #include "models/domain/Paths.h"
+#include "models/domain/Secrets.h"
 
 namespace ty::server {
 namespace {
@@ -124,8 +125,11 @@ Result<> testSource(RouteCall& call)
     Result<LibraryItem> item = itemInBody(call, LibraryKind::Data);
     if (!item)
         return item.error();
+    const Library seen = call.services.library.seenBy(call.member);
+    if (const LibraryItem* stored = seen.find(LibraryKind::Data, item->name, item->project))
+        item->spec = unmasked(item->spec, call.services.library.sealedPartOf(*stored));
     item->rename("source"); // It can be tried before it has a name.
-    if (const QList<FieldError> faults = checkItem(*item, call.services.library.seenBy(call.member)); !faults.isEmpty())
+    if (const QList<FieldError> faults = checkItem(*item, seen); !faults.isEmpty())
         return Error::at(faults);
     if (const LibraryItem* project = call.services.library.library().find(LibraryKind::Project, item->project);
         project && call.member.whyNotSubmit(project->name))

@@ -76,6 +76,10 @@ void addHiddenValues(const JobSpec& shown, const JobSpec& real, const JobFolders
         if (!shown.env.contains(variable))
             secrets.variables.emplace_back(variable.name.toStdString(), variable.value.toStdString());
     }
+    for (const DataSource& source : real.dataSources()) {
+        if (!shown.dataSources().contains(source))
+            secrets.urls[source.name.toStdString()] = QUrl(source.url).toEncoded().toStdString();
+    }
     const Invocation shownCall = invocationOf(shown, folders);
     const Invocation realCall = invocationOf(real, folders);
     if (realCall.script != shownCall.script)
