@@ -92,6 +92,20 @@ def verify_other_computer(server):
     assert not (server.data / "server.host").exists()
 
 
+def verify_removed_claim(server):
+    client = server.start()
+    script = "echo ran >>runs; until [ -e go ]; do sleep 0.05; done"
+    job = client.must("POST", "/jobs", {"name": "once", "command": script, "workdir": str(server.home)})["id"]
+    client.await_status(job, "running")
+    server.stop()
+    (server.data / "jobs" / job / "attempts/1/worker-0/claim.json").unlink()
+    client = server.start()
+    (server.home / "go").touch()
+    client.await_status(job, "completed")
+    assert (server.home / "runs").read_text() == "ran\n"
+    server.stop()
+
+
 def verify_removed_folder(server):
     server.start()
     old = server.address["pid"]
@@ -107,6 +121,7 @@ def main(programs):
         verify_damaged_records(server)
         verify_lost_database(server)
         verify_other_computer(server)
+        verify_removed_claim(server)
         verify_removed_folder(server)
 
 

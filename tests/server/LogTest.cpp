@@ -16,6 +16,13 @@ class LogTest : public QObject {
     }
 
 private slots:
+    void aMatchIsFoundAnywhereInAVeryLongLine()
+    {
+        Yard yard;
+        yard.write("line", QByteArray(MiB - 3, 'x') + "across\n");
+        VERIFY_CONTAINS(yard.trainctl({"logs", yard.run("cat line").id, "--grep", "across"}).output, "xacross\n");
+    }
+
     void theDownloadIsTheExactBytes()
     {
         Yard yard;

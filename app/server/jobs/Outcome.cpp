@@ -225,7 +225,9 @@ Reason lossReason(const TaskReport& report)
     if (report.end == TaskReport::End::Rebooted)
         return {ReasonCode::Rebooted, Tr::tr("The computer was rebooted while the job ran.")};
     if (report.end == TaskReport::End::RunnerLost)
-        return {ReasonCode::RunnerLost, Tr::tr("The job's runner died. Whatever was left of the job was ended.")};
+        return {
+            ReasonCode::RunnerLost,
+            Tr::tr("The job's runner died, or its run folder was removed. Whatever was left of the job was ended.")};
     return {ReasonCode::StartFailed, report.problem.isEmpty()
                                          ? Tr::tr("The job's runner ended before it started the job.")
                                          : Tr::tr("The job's runner could not be started: %1").arg(report.problem)};

@@ -12,6 +12,7 @@ namespace ty::server {
 namespace {
 
 constexpr qint64 searchChunkBytes = MiB;
+constexpr qint64 overlapBytes = KiB; ///< Of the pieces of one line, so that a match across their border is found.
 constexpr qsizetype listedEachSide = 2000;
 constexpr size_t npos = std::string_view::npos;
 
@@ -127,7 +128,8 @@ void LogPattern::scan(std::string_view bytes, LogCursor& cursor, const std::func
         skipLine();
     }
     cursor.line += countLineFeeds(bytes.substr(bytesAt));
-    cursor.offset += std::ssize(bytes);
+    const bool endsWithinLine = std::ssize(bytes) == searchChunkBytes && bytes.find('\n') == npos;
+    cursor.offset += std::ssize(bytes) - (endsWithinLine ? overlapBytes : 0);
 }
 
 LogMatches LogPattern::search(const LogReader& log, qint64 around, const Cancelled& cancelled) const

@@ -88,15 +88,17 @@ void LocalTask::check()
 
     // Always liveness first and the file second: a runner writes its file and then exits.
     const bool launchedIsAlive = m_launched && m_launched->isAlive();
-    const std::optional<run::Claim> claim = run::parse<run::Claim>(readRecord(folder.claim()));
+    if (const std::optional<run::Claim> written = run::parse<run::Claim>(readRecord(folder.claim())))
+        m_claim = written;
+    const std::optional<run::Claim> claim = m_claim;
     if (m_isBlind) {
         endByForce();
         return;
     }
     if (!claim) {
-        if (!m_launched)
+        if (!m_launched && !followWithoutClaim())
             launch();
-        else if (!launchedIsAlive)
+        else if (m_launched && !launchedIsAlive)
             end(TaskReport::End::NoRunner, now(), fromUtf8(readRecord(runnerLog(folder))).simplified());
         return;
     }
@@ -133,6 +135,26 @@ void LocalTask::check()
         if (std::exchange(m_mustReport, false))
             emit reported(m_report);
     }
+}
+
+/// The claim may have been removed while no server ran. Gives whether the task has started, and so must not again.
+bool LocalTask::followWithoutClaim()
+{
+    readEvents();
+    if (!m_report.find(run::EventType::Started))
+        return false;
+    if (const auto result = run::parse<run::TaskResult>(readRecord(m_order.folder.result()))) {
+        m_report.result = *result;
+        end(TaskReport::End::Recorded, fromEpochMs(result->timeMs));
+        return true;
+    }
+    const bool isAlive = !m_account.survivorsIn(m_enclosure).value_or(std::vector<pid_t>()).empty();
+    // The runner writes the result a moment after the last process has gone.
+    if (isAlive || !m_resultDue)
+        m_resultDue = QDeadlineTimer(2 * watchedCheckInterval);
+    else if (m_resultDue->hasExpired())
+        end(TaskReport::End::RunnerLost, lastSignOfLife());
+    return true;
 }
 
 void LocalTask::nudgeToStop(const sys::ProcessId& runner)

@@ -32,6 +32,7 @@ private:
     void noticeFile(const QString& name);
     void check();
     void launch();
+    bool followWithoutClaim();
     void watchRunner(const sys::ProcessId& runner);
     std::string readRecord(const std::string& path);
     bool readEvents();
@@ -48,6 +49,7 @@ private:
     const Account& m_account;
     TaskReport m_report;
     sys::Enclosure m_enclosure;
+    std::optional<run::Claim> m_claim;        ///< Kept, since a job can remove its file.
     std::optional<sys::ProcessId> m_launched; ///< Set once this server has started a runner.
     pid_t m_watchedPid = 0;
     sys::File m_runnerHandle;
@@ -55,6 +57,7 @@ private:
     QTimer m_timer;
     std::optional<StopWatchdog> m_watchdog;
     std::optional<ForcedEnd> m_forcedEnd;
+    std::optional<QDeadlineTimer> m_resultDue;
     std::optional<QDeadlineTimer> m_killAt;
     bool m_mustReport = false;
     bool m_isBlind = false; ///< A read of this check could not reach the account, so what is missing proves nothing.
