@@ -1021,7 +1021,9 @@ paths:
     post:
       operationId: backUpServer
       summary: Copy the server's data to a new folder on its computer. The answer comes once all is on disk.
-      parameters: [{name: path, in: query, required: true, schema: {type: string}}]
+      parameters:
+        - {name: path, in: query, required: true, schema: {type: string}}
+        - {name: withoutClusters, in: query, description: Leave out the results that lie on clusters, schema: {type: boolean}}
       responses:
         "204": {description: Done}
         default: {$ref: "#/components/responses/Problem"}

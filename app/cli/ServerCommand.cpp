@@ -74,7 +74,7 @@ Result<int> stopServer(Session& session)
     return 0;
 }
 
-Result<int> backUp(Session& session, const QString& folder)
+Result<int> backUp(Session& session, const QString& folder, bool withClusters)
 {
     if (const Result<> connected = session.connect(); !connected)
         return connected.error();
@@ -85,11 +85,13 @@ Result<int> backUp(Session& session, const QString& folder)
         return info.error();
     const Result<> made = [&] {
         StatusLine line;
-        return session.api().backUp(path, [&line](const BackupProgress& state) { line.show(state.text()); }).wait();
+        return session.api()
+            .backUp(path, withClusters, [&line](const BackupProgress& state) { line.show(state.text()); })
+            .wait();
     }();
     if (!made)
         return made.error();
-    printLine(Tr::tr("The backup is in %1. Results that lie on a cluster are not in it.").arg(path));
+    printLine(Tr::tr("The backup is in %1.").arg(path));
     printLine(Tr::tr("Its secrets open only with %1. Keep a copy of that file in another place.")
                   .arg(DataFolder{info->dataFolder}.keyFile()));
     return 0;
@@ -169,9 +171,9 @@ void declareServer(Command command)
     });
 
     Command backup = command.subcommand("backup", "Copy all of the server's data, while it goes on working");
-    backup.runs([&folder = backup.text("FOLDER", "A new one, on the server's computer")](Session& session) {
-        return backUp(session, folder);
-    });
+    backup.runs([&folder = backup.text("FOLDER", "A new one, on the server's computer"),
+                 &withoutClusters = backup.flag("--without-clusters", "Leave out the results that lie on clusters")](
+                    Session& session) { return backUp(session, folder, !withoutClusters); });
     declareRestoreOfBackup(command.subcommand("restore", "Bring a backup back; it starts no job"));
     declareServerChoice(command);
     command.subcommand("stop", "Stop the server; running jobs go on").runs(stopServer);

@@ -144,7 +144,7 @@ private:
         bool isWhole = m_entry.launch.exports.empty();
         try {
             const auto keepFiles = [](const Errand& errand) {
-                keepWrittenSecretFiles(errand);
+                gatherChangedSecretFiles(errand);
                 return true;
             };
             if (!m_entry.secrets.files.empty() && (m_entry.launch.leads || m_entry.launch.isApart))

@@ -253,7 +253,7 @@ void trimCopy(const run::Launch& launch)
 {
     if (launch.codeSource.empty())
         return;
-    sys::removeTree(launch.secretFolder());
+    removeUnchangedSecretFiles(launch);
     try {
         // With a list, this attempt has ended before it had its copy back.
         if (!fs::exists(trimmedListOf(launch)) && !fs::is_symlink(launch.ownFolder())) {

@@ -1,6 +1,5 @@
 #include "app/runner/SecretFolder.h"
 
-#include "app/runner/format/Masker.h"
 #include "app/runner/format/Snapshot.h"
 #include "app/runner/system/Text.h"
 
@@ -11,54 +10,82 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// A larger file is a result, whatever it started as.
-constexpr std::int64_t largestSecret = 1 << 20;
-
-void settle(const Errand& errand, const std::string& path, std::string_view given)
+/// The time of a file that the job has not written. A runner tells such a file by it without knowing the secrets.
+fs::file_time_type timeOfUnchanged()
 {
-    const fs::path hidden = fs::path(errand.launch.secretFolder()) / path;
-    const fs::path inCopy = fs::path(errand.launch.ownFolder()) / path;
-    const std::string link = run::SnapshotEntry::forSecretFile(path).content;
+    using namespace std::chrono;
+    return file_clock::from_sys(sys_seconds(sys_days(January / 1 / 2000)));
+}
+
+bool isChanged(const fs::path& file)
+{
+    std::error_code absent;
+    return fs::last_write_time(file, absent) != timeOfUnchanged() && !absent;
+}
+
+/// An editor such as `sed -i` puts a new file in the link's place.
+void relink(const run::Launch& launch, const std::string& path)
+{
+    const fs::path inCopy = fs::path(launch.ownFolder()) / path;
     std::error_code fault;
-    const bool isLinked = fs::read_symlink(inCopy, fault) == link;
-    // An editor such as `sed -i` puts a new file in the link's place.
-    const sys::File file = sys::File::openRegular(isLinked ? hidden : inCopy);
-    if (!file)
+    if (!fs::is_regular_file(fs::symlink_status(inCopy, fault)))
         return;
-    const std::string content = file.readAt(0, largestSecret);
-    const bool isUnchanged = content == given;
-    const bool holdsSecret =
-        file.size() < largestSecret && run::Masker::apply(errand.secrets.masks, content) != content;
-    if (!isUnchanged && !holdsSecret) {
-        if (isLinked)
-            fs::rename(hidden, inCopy, fault);
+    // A link to a folder of the user's may have taken the place of the file's folder.
+    if (fs::canonical(inCopy, fault) != fs::canonical(launch.ownFolder(), fault) / path)
         return;
+    fs::rename(inCopy, fs::path(launch.secretFolder()) / path, fault);
+    if (!fault)
+        fs::create_symlink(run::SnapshotEntry::forSecretFile(path).content, inCopy, fault);
+}
+
+/// Also removes the folders that are then empty.
+void removeUnchanged(const fs::path& path)
+{
+    std::error_code fault;
+    const bool isFolder = fs::is_directory(fs::symlink_status(path, fault));
+    if (isFolder) {
+        for (const fs::path& entry : std::vector<fs::path>(fs::directory_iterator(path, fault), {}))
+            removeUnchanged(entry);
     }
-    if (!isUnchanged)
-        errand.note(run::EventType::Warning,
-                    "The job's changes to " + sys::inQuotes(path) + " are not kept, since the file holds a secret.");
-    if (!isLinked && fs::remove(inCopy, fault))
-        fs::create_symlink(link, inCopy, fault);
+    if (isFolder || !isChanged(path))
+        fs::remove(path, fault);
 }
 
 } // namespace
 
 void placeSecretFiles(const Errand& errand)
 {
-    keepWrittenSecretFiles(errand); // The last attempt's runner may have been killed.
     const fs::path folder = errand.launch.secretFolder();
     for (const auto& [path, bytes] : errand.secrets.files) {
-        fs::create_directories((folder / path).parent_path());
+        const fs::path file = folder / path;
+        fs::create_directories(file.parent_path());
         fs::permissions(folder, fs::perms::owner_all);
-        if (!sys::writeAtomically(folder / path, {bytes.data(), bytes.size()}))
-            sys::throwLastError(folder / path);
+        relink(errand.launch, path); // The last attempt's runner may have been killed.
+        if (isChanged(file))
+            continue;
+        if (!sys::writeAtomically(file, {bytes.data(), bytes.size()}))
+            sys::throwLastError(file);
+        fs::last_write_time(file, timeOfUnchanged());
     }
 }
 
-void keepWrittenSecretFiles(const Errand& errand)
+void gatherChangedSecretFiles(const Errand& errand)
 {
-    for (const auto& [path, bytes] : errand.secrets.files)
-        settle(errand, path, {bytes.data(), bytes.size()});
+    std::vector<std::string> changed;
+    for (const auto& [path, bytes] : errand.secrets.files) {
+        relink(errand.launch, path);
+        if (isChanged(fs::path(errand.launch.secretFolder()) / path))
+            changed.push_back(path);
+    }
+    if (!changed.empty())
+        errand.note(run::EventType::Notice, "The job has changed " + sys::listInQuotes(changed)
+                                                + ". Secret files are no results, so its version stays in "
+                                                + errand.launch.secretFolder() + ", which only its owner can read.");
+}
+
+void removeUnchangedSecretFiles(const run::Launch& launch)
+{
+    removeUnchanged(launch.secretFolder());
 }
 
 } // namespace ty::runner

@@ -2,6 +2,7 @@
 #include "app/server/FolderClaim.h"
 #include "app/server/Reach.h"
 #include "app/server/Startup.h"
+#include "app/server/api/Batches.h"
 #include "app/server/api/Router.h"
 #include "app/server/backup/Restore.h"
 #include "app/server/dialects/modelarts/ModelArts.h"
@@ -84,7 +85,7 @@ Result<> serve(const JobFiles& files, FolderClaim& claim, const Reach& reach, St
     JobSweeper sweeper(store, ledger, sites, snapshots, files);
     JobTrash trash(store, ledger, library);
     const DiskService disk{store, ledger, trash, files};
-    BackupService backups(files, *vault);
+    BackupService backups(store, sites, files, *vault);
     ChangeFeed feed(store, ledger, dispatcher, library, members);
     const QByteArray token = newSecret();
     Tokens tokens(database, *vault, members.keeper().name, token);
@@ -104,13 +105,16 @@ Result<> serve(const JobFiles& files, FolderClaim& claim, const Reach& reach, St
     QObject::connect(&queue, &QueueService::changed, &feed, &ChangeFeed::announceQueue);
     QObject::connect(&clusters, &ClusterService::queueChanged, &feed, &ChangeFeed::announceQueue);
     QObject::connect(&sites, &Sites::changed, &feed, &ChangeFeed::announceClusters);
-    // This asks the engine about every started job, so the first client already hears how they ended.
-    std::ignore = database.commit();
 
     ServerInfo info{TRAINYARD_VERSION, QCoreApplication::applicationPid(), {}, data.path};
     const Services services{database, store,    ledger,    dispatcher, jobs,  trash, sweeper, feed,   library, curves,
                             viewers,  webhooks, estimator, rules,      queue, usage, disk,    tokens, audit,   members,
                             signIns,  sites,    clusters,  snapshots,  files, notes, backups, info};
+    resumeBatches(services);
+    dispatcher.releaseQueue();
+    // This asks the engine about every started job, so the first client already hears how they ended.
+    std::ignore = database.commit();
+
     http::HttpServer http(apiHandlers(services, {&tensorone::dialect(), &modelarts::dialect()}));
     const Result<quint16> bound = http.listen(reach.endpoint);
     if (!bound)

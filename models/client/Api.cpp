@@ -71,9 +71,9 @@ Call<> Api::stopServer()
 {
     return ignoringAnswer({"POST", "/server/stop"});
 }
-Call<> Api::backUp(const QString& folder, const std::function<void(const BackupProgress&)>& progress)
+Call<> Api::backUp(const QString& folder, bool withClusters, const std::function<void(const BackupProgress&)>& progress)
 {
-    return Call<>([this, folder, progress](QObject* owner, const Call<>::Done& done) {
+    return Call<>([=, this](QObject* owner, const Call<>::Done& done) {
         auto* poll = new QTimer(owner);
         poll->callOnTimeout(poll, [this, poll, folder, progress] {
             json<BackupProgress>({"GET", "/server/backup", {{"path", folder}}})
@@ -84,12 +84,15 @@ Call<> Api::backUp(const QString& folder, const std::function<void(const BackupP
         });
         if (progress)
             poll->start(std::chrono::milliseconds(300));
-        ignoringAnswer({.method = "POST", .path = "/server/backup", .query = {{"path", folder}}, .patience = endless})
-            .then(owner, [poll, done](const Result<>& made) {
-                poll->stop();
-                poll->deleteLater();
-                done(made);
-            });
+        ApiRequest request{
+            .method = "POST", .path = "/server/backup", .query = {{"path", folder}}, .patience = endless};
+        if (!withClusters)
+            request.query.emplace_back("withoutClusters", "true");
+        ignoringAnswer(request).then(owner, [poll, done](const Result<>& made) {
+            poll->stop();
+            poll->deleteLater();
+            done(made);
+        });
     });
 }
 Call<> Api::chooseJobsFolder(const QString& folder)

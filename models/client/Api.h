@@ -65,7 +65,8 @@ public:
     Call<ServerInfo> serverInfo();
     Call<> stopServer();
     /// Into a new folder on the server's computer.
-    Call<> backUp(const QString& folder, const std::function<void(const BackupProgress&)>& progress = {});
+    Call<> backUp(const QString& folder, bool withClusters,
+                  const std::function<void(const BackupProgress&)>& progress = {});
 
     Call<Page<LibraryItem>> wholeLibrary();
     /// With a project, only what that can use.

@@ -4,7 +4,7 @@
 
 namespace ty {
 
-/// One action on many jobs. The server carries it out in one transaction, and runs the queue once at the end.
+/// One action on many jobs. The server carries out all of it or none, and runs the queue once at the end.
 struct JobBatch {
     static constexpr qsizetype mostJobs = 50'000; ///< Their ids fit into one request.
 

@@ -36,6 +36,13 @@ Result<QString> decodeTextFile(const QByteArray& bytes)
     return text;
 }
 
+QString someOf(const QStringList& names)
+{
+    constexpr qsizetype named = 5;
+    const QString first = names.mid(0, named).join(", ");
+    return names.size() > named ? Tr::tr("%1 and %2 more").arg(first, QString::number(names.size() - named)) : first;
+}
+
 QString inQuotes(const QString& text)
 {
     constexpr qsizetype longest = 200;

@@ -23,6 +23,8 @@ Result<QString> decodeTextFile(const QByteArray& bytes);
 
 /// A user's text inside one of our sentences: in quotation marks, on one line, and shortened if it is long.
 QString inQuotes(const QString& text);
+/// The first five, as in "a, b, c, d, e and 12 more".
+QString someOf(const QStringList& names);
 /// "1 GPU", "2 GPUs"
 QString counted(double count, const QString& one, const QString& many);
 /// " Did you mean “x”?" for the closest candidate, else a list of the first few. Starts with a space.

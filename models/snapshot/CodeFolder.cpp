@@ -8,7 +8,6 @@
 #include "models/snapshot/SecretFiles.h"
 
 #include <QDir>
-#include <sys/stat.h>
 
 namespace ty {
 
@@ -79,7 +78,7 @@ Result<> checkEntries(const std::vector<CodeEntry>& entries)
         return codeFault(Tr::tr("%1 is only a Git LFS pointer, and not the file. Fetch it with “git lfs pull”, or name "
                                 "it in a file %2 if the job does not need it.")
                              .arg(inQuotes(fromUtf8(pointer->path.native())), ignoreFileName));
-    return {};
+    return SecretFiles::among(projectFilesOf(entries)).checkFit();
 }
 
 /// The entries of the `.git` of the repository at `place` in the project, whose files are written into `scratch`.
@@ -88,16 +87,12 @@ Result<std::vector<CodeEntry>> gitEntries(const GitRecord& record, const fs::pat
 {
     const std::string prefix = place / "";
     std::map<std::string, const CodeEntry*> copied;
-    QList<ProjectFile> files;
     for (const CodeEntry& entry : entries) {
         if (entry.path.native().starts_with(prefix))
             copied.emplace(entry.path.native().substr(prefix.size()), &entry);
-        if (entry.kind == CodeEntry::Kind::File)
-            files << ProjectFile{fromUtf8(entry.path.native()), entry.mode, entry.size};
-        else if (entry.kind == CodeEntry::Kind::Folder)
-            files << ProjectFile{fromUtf8(entry.path.native()), S_IFDIR | entry.mode};
     }
-    for (const QString& secret : secretFilesAmong(files)) // No version of these gets into the record.
+    // No version of these gets into the record.
+    for (const QString& secret : SecretFiles::among(projectFilesOf(entries)).sealed)
         copied.erase(fs::path(secret.toStdString()).lexically_relative(place.empty() ? "." : place));
     if (const Result<> recorded = record.write(scratch, copied); !recorded)
         return recorded.error();

@@ -4,10 +4,10 @@
 #include "models/domain/Paths.h"
 #include "models/domain/Text.h"
 #include "models/snapshot/Project.h"
-#include "models/snapshot/SecretFiles.h"
 
 #include <QDir>
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 namespace ty {
@@ -79,6 +79,38 @@ CodeWalk::CodeWalk(const CodeFolder& code, StillWanted isWanted)
         takeNamed(top);
     else
         visit(top);
+    if (code.use != CodeFolder::Use::Whole)
+        linkExcessSecrets();
+}
+
+/// On another computer a missing file could pass unnoticed, and through a link a job would overwrite an earlier result.
+/// Those stay among the entries, so that the snapshot is refused.
+void CodeWalk::linkExcessSecrets()
+{
+    const QStringList paths = SecretFiles::among(projectFilesOf(entries)).excess;
+    const QSet<QString> excess(paths.begin(), paths.end());
+    if (excess.isEmpty())
+        return;
+    for (const CodeEntry& entry : std::exchange(entries, {})) {
+        const bool isHidden = entry.path.filename().native().starts_with('.');
+        const bool isReachable = m_code.use == CodeFolder::Use::Here && !entry.isResult;
+        if (excess.contains(textOf(entry.path)) && (isHidden || isReachable))
+            link(entry, BulkyEntry::Kind::Secret);
+        else
+            entries.push_back(entry);
+    }
+}
+
+QList<ProjectFile> projectFilesOf(const std::vector<CodeEntry>& entries)
+{
+    QList<ProjectFile> files;
+    for (const CodeEntry& entry : entries) {
+        if (entry.kind == CodeEntry::Kind::File)
+            files << ProjectFile{textOf(entry.path), entry.mode, entry.size};
+        else if (entry.kind == CodeEntry::Kind::Folder)
+            files << ProjectFile{textOf(entry.path), S_IFDIR | entry.mode};
+    }
+    return files;
 }
 
 /// Of a home, only what the command names is taken: a script with its project, or with the scripts beside it.
@@ -325,12 +357,12 @@ Weight CodeWalk::largestCopied(FolderRole role) const
     return role == FolderRole::Data && m_code.use == CodeFolder::Use::Here ? largestUnlinkedData : largestUnlinked;
 }
 
-/// A small secret file goes along, and the server seals it.
+/// A small secret file that is no private key goes along, and the server seals it.
 bool CodeWalk::mustStayAtHome(const CodeEntry& entry) const
 {
     const QString name = textOf(entry.path.filename());
     const bool isSealable = entry.kind == CodeEntry::Kind::File && entry.size <= largestSecretFile;
-    if (isSealable && !mayHoldSecrets(name) && holdsPrivateKey(textOf(entry.source), entry.size))
+    if (isSealable && holdsPrivateKey(textOf(entry.source), entry.size))
         return true;
     return isPrivateKey(name)
            || (!isSealable && mayHoldSecrets(name) && (name.startsWith('.') || isIgnoredByGit(entry)));

@@ -3,6 +3,7 @@
 #include "models/snapshot/CodeFolder.h"
 #include "models/snapshot/GitRecord.h"
 #include "models/snapshot/IgnoreRules.h"
+#include "models/snapshot/SecretFiles.h"
 #include "models/snapshot/Weighing.h"
 
 #include <unordered_set>
@@ -48,6 +49,7 @@ private:
     void settle(const Place& place, std::vector<Candidate> candidates);
     void copy(const Place& place, const CodeEntry& entry, bool isSmall);
     void link(const CodeEntry& entry, std::optional<BulkyEntry::Kind> kind);
+    void linkExcessSecrets();
 
     FolderRole roleOf(const Place& place, const CodeEntry& folder) const;
     Weight largestCopied(FolderRole role) const;
@@ -65,5 +67,7 @@ private:
     std::unordered_set<std::string> m_entered; ///< Folders that must be the job's own.
     std::vector<std::filesystem::path> m_openFolders;
 };
+
+QList<ProjectFile> projectFilesOf(const std::vector<CodeEntry>& entries);
 
 } // namespace ty

@@ -102,14 +102,14 @@ bool isLeftover(const QString& name, bool isFolder, FolderRole role)
 
 bool isPrivateKey(const QString& name)
 {
-    static const QRegularExpression key(R"(^(id_(rsa|dsa|ecdsa|ed25519)(_\w+)?|\.ssh|\.gnupg)\z)");
+    static const QRegularExpression key(R"(^(id_(rsa|dsa|ecdsa|ed25519)(_\w+)?|\.ssh|\.gnupg|.+\.(p12|pfx|jks))\z)");
     return name.contains(key);
 }
 
 bool mayHoldSecrets(const QString& name)
 {
     static const QRegularExpression secret =
-        inAnyCase(R"(^\.(env(rc|\..+)?|netrc|pypirc|aws|kube|kaggle)\z|\.(env|pem|key|p12)\z|^kaggle\.json\z)"
+        inAnyCase(R"(^\.(env(rc|\..+)?|netrc|pypirc|aws|kube|kaggle)\z|\.(env|pem|key)\z|^kaggle\.json\z)"
                   R"(|(^|[-_.])(secrets?|credentials?|token|(api[-_]?)?keys?|service[-_]account)(\.[\w.]+)?\z)");
     static const QRegularExpression example = inAnyCase(R"([-_.](example|sample|template|dist|pub)(\.|\z))");
     return name.contains(secret) && !isCodeName(name) && !name.contains(example);

@@ -1,85 +1,121 @@
 #include "models/snapshot/SecretFiles.h"
 
-#include "models/domain/Paths.h"
+#include "models/domain/Text.h"
 #include "models/domain/Units.h"
+#include "models/snapshot/CodeFolder.h"
 #include "models/snapshot/FileKinds.h"
 
 #include <QFile>
 #include <QRegularExpression>
+#include <QSet>
 #include <sys/stat.h>
 
 namespace ty {
 namespace {
 
-/// A script that runs through a link looks for its modules in the wrong folder.
-bool mayBeSealed(const QString& name)
+/// Kubernetes takes 1 MiB for all of a job's secrets.
+constexpr qint64 mostSealedBytes = 192 * KiB;
+
+bool isOpen(const ProjectFile& file)
 {
-    static const QRegularExpression hint("key|secret|token|cred|passw|auth|env",
+    return (file.mode & (S_IRGRP | S_IROTH)) != 0;
+}
+
+QString nameOf(const ProjectFile& file)
+{
+    return file.path.section('/', -1);
+}
+
+/// In a project that was made under `umask 077`, the mode of a file says nothing about it.
+bool isMostlyOpen(const QList<ProjectFile>& files)
+{
+    qsizetype openCode = 0;
+    qsizetype closedCode = 0;
+    for (const ProjectFile& file : files) {
+        if (isCodeName(nameOf(file)))
+            ++(isOpen(file) ? openCode : closedCode);
+    }
+    return openCode >= closedCode && std::ranges::any_of(files, isOpen);
+}
+
+/// Programs write results and models with a strict mode too, and a script that runs through a link looks for its
+/// modules in the wrong folder. So for these the name has to agree.
+bool isClosedOnPurpose(const ProjectFile& file)
+{
+    static const QRegularExpression hint("key|secret|token(?!i)|cred|passw|auth|env",
                                          QRegularExpression::CaseInsensitiveOption);
-    return isCodeName(name) ? name.contains(hint) : isModelFile(name, FolderRole::Code) < Likelihood::Probably;
+    FolderRole role = FolderRole::Code;
+    for (const QString& folder : file.path.section('/', 0, -2).split('/'))
+        role = roleOfFolder(folder, role);
+    const QString name = nameOf(file);
+    if (isModelFile(name, FolderRole::Code) >= Likelihood::Probably)
+        return false;
+    if (isCodeName(name) || role == FolderRole::Results || role == FolderRole::Logs)
+        return name.contains(hint);
+    return true;
 }
 
 } // namespace
 
 bool holdsPrivateKey(const QString& file, qint64 size)
 {
-    const QString name = file.section('/', -1);
-    const bool isCandidate = size > 100 && size < 8 * KiB && (!name.contains('.') || name.endsWith(".json"));
+    static const QRegularExpression keyName(R"(^[^.]+\z|\.(json|pem|key|ppk|p8|asc|priv)\z)");
+    static const QRegularExpression key(R"((^|"private_key": ?")-----BEGIN [A-Z ]*PRIVATE KEY|\APuTTY-User-Key-File)",
+                                        QRegularExpression::MultilineOption);
+    const bool isCandidate = size > 100 && size < 16 * KiB && file.section('/', -1).contains(keyName);
     QFile content(file);
-    if (!isCandidate || !content.open(QIODevice::ReadOnly))
-        return false;
-    static const QRegularExpression key(R"((^|"private_key": ?")-----BEGIN [A-Z ]*PRIVATE KEY-----)");
-    return QString::fromUtf8(content.readAll()).contains(key);
+    return isCandidate && content.open(QIODevice::ReadOnly) && QString::fromUtf8(content.readAll()).contains(key);
 }
 
-QStringList secretFilesAmong(const QList<ProjectFile>& files)
+SecretFiles SecretFiles::among(const QList<ProjectFile>& entries)
 {
-    // They travel with a job's other secrets, of which Kubernetes takes 1 MiB.
-    constexpr qint64 mostBytes = 192 * KiB;
-    // More than these are a data set that some program has written with a strict umask.
-    constexpr qsizetype mostClosed = 20;
-    QList<ProjectFile> named;
-    QList<ProjectFile> closed;
-    QList<ProjectFile> inClosedFolders;
-    QStringList closedFolders;
-    bool hasOpenFiles = false;
-    for (const ProjectFile& file : files) {
-        if (('/' + file.path).contains("/.git/"))
+    QList<ProjectFile> files;
+    QSet<QString> closedFolders;
+    for (const ProjectFile& entry : entries) {
+        if (('/' + entry.path).contains("/.git/"))
             continue;
-        const QString name = file.path.section('/', -1);
-        const bool isOpen = (file.mode & (S_IRGRP | S_IROTH)) != 0;
-        if (S_ISDIR(file.mode)) {
-            if (!isOpen && closedFolders.size() < mostClosed)
-                closedFolders << file.path;
+        if (!S_ISDIR(entry.mode))
+            files << entry;
+        else if (!isOpen(entry) || closedFolders.contains(entry.path.section('/', 0, -2)))
+            closedFolders << entry.path;
+    }
+    const bool modesCount = isMostlyOpen(files);
+    QList<ProjectFile> secret;
+    for (const ProjectFile& file : std::as_const(files)) {
+        const bool isClosed = !isOpen(file) || closedFolders.contains(file.path.section('/', 0, -2));
+        if ((file.size <= largestSecretFile && isSecretFile(file.path))
+            || (modesCount && isClosed && isClosedOnPurpose(file)))
+            secret << file;
+    }
+    // What a job is most likely to need comes first.
+    std::ranges::stable_sort(secret, {}, [](const ProjectFile& file) {
+        return std::tuple(!file.path.contains(".env"), !isSecretFile(file.path), !isSourceName(file.path), file.size);
+    });
+
+    SecretFiles result;
+    qint64 room = mostSealedBytes;
+    for (const ProjectFile& file : std::as_const(secret)) {
+        const qint64 bytes = file.size + file.path.size();
+        if (file.size > largestSecretFile || bytes > room) {
+            result.excess << file.path;
             continue;
         }
-        hasOpenFiles |= isOpen;
-        if (file.size > largestSecretFile)
-            continue;
-        const auto holdsFile = [&file](const QString& folder) { return liesIn(file.path, folder); };
-        if (isSecretFile(file.path))
-            named << file;
-        else if (!isOpen && mayBeSealed(name))
-            closed << file;
-        else if (std::ranges::any_of(closedFolders, holdsFile) && mayBeSealed(name))
-            inClosedFolders << file;
+        room -= bytes;
+        result.sealed << file.path;
     }
-    std::ranges::stable_sort(named, {},
-                             [](const ProjectFile& file) { return std::pair(!file.path.contains(".env"), file.size); });
-    if (hasOpenFiles && closed.size() <= mostClosed)
-        named << closed;
-    if (inClosedFolders.size() <= mostClosed)
-        named << inClosedFolders;
+    return result;
+}
 
-    QStringList paths;
-    qint64 bytes = 0;
-    for (const ProjectFile& file : std::as_const(named)) {
-        bytes += file.size + file.path.size();
-        if (bytes > mostBytes)
-            break;
-        paths << file.path;
-    }
-    return paths;
+Result<> SecretFiles::checkFit() const
+{
+    if (excess.isEmpty())
+        return {};
+    return codeFault(
+        Tr::tr("These files are closed to others or named like secrets, and are too large to be sent "
+               "encrypted: %1. Such a file may have %2, and all together %3. Open what is no secret with "
+               "“chmod -R g+rX”, link it (“link” or --link), or name it in a file %4.")
+            .arg(someOf(excess), formatSize(largestSecretFile), formatSize(mostSealedBytes), ignoreFileName),
+        ErrorCode::TooLarge);
 }
 
 } // namespace ty

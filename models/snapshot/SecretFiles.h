@@ -1,5 +1,7 @@
 #pragma once
 
+#include "models/domain/Result.h"
+
 #include <QList>
 #include <QString>
 
@@ -13,11 +15,18 @@ struct ProjectFile {
 
 inline constexpr qint64 largestSecretFile = 64 << 10;
 
-/// For a key whose name does not say so, such as a deploy key or the file of a cloud's service account.
+/// For a key whose name does not settle it, such as `key.pem`, a deploy key or the file of a cloud's service account.
 bool holdsPrivateKey(const QString& file, qint64 size);
 
 /// The files of a project that only its own jobs may read: small ones whose names suggest secrets, such as `.env`,
-/// and those that their owner has closed to others while the rest is open.
-QStringList secretFilesAmong(const QList<ProjectFile>& files);
+/// and those that their owner has closed to others while the code is open.
+struct SecretFiles {
+    QStringList sealed; ///< These are encrypted, and travel with the job's other secrets.
+    QStringList excess; ///< These are too large or too many for that, so no snapshot may have them.
+
+    static SecretFiles among(const QList<ProjectFile>& files);
+    /// Refuses a snapshot that has any excess.
+    Result<> checkFit() const;
+};
 
 } // namespace ty

@@ -20,6 +20,44 @@ class OutageTest : public QObject {
     }
 
 private slots:
+    void aBackupHasTheResultsThatTheClusterLoses()
+    {
+        Hpc hpc;
+        const Job job = hpc.waitFor(
+            hpc.start("mkdir -p a/b; echo one >a/b/c; cd $TRAINYARD_CHECKPOINT_DIR; seq 3000000 >7.pt; chmod 750 7.pt; "
+                      "ln -s $PWD/7.pt ../output/best.pt; for i in $(seq 1200); do echo $i >../output/$i; done")
+                .id,
+            JobStatus::Completed);
+        const auto digest = [&hpc](const QString& folder) {
+            return hpc.asRoot("cd " + folder
+                              + "; find -L work output checkpoints -type f -printf '%p %m %Ts ' "
+                                "-exec md5sum {} + | tr ' ' '\\n' | sort | md5sum");
+        };
+        const QString before = digest(job.clusterFolder);
+        must(hpc.trainctl({"server", "backup", "whole"}));
+        must(hpc.trainctl({"server", "backup", "light", "--without-clusters"}));
+        QCOMPARE(hpc.asRoot("find light -name 7.pt"), "");
+        hpc.asRoot("rm -r " + job.clusterFolder);
+        QCOMPARE(digest("whole/jobs/" + job.id + "/cluster-1/" + job.id), before);
+
+        must(hpc.trainctl({"server", "restore", "whole"}));
+        QCOMPARE(must(hpc.file(job.id, "code/a/b/c")), "one\n");
+        QVERIFY(must(hpc.file(job.id, "output/best.pt")).endsWith("\n3000000\n"));
+        must(hpc.trainctl({"server", "backup", "again"}));
+        QCOMPARE(digest("again/jobs/" + job.id + "/cluster-1/" + job.id), before);
+    }
+
+    void aBackupSaysWhichClusterWasAway()
+    {
+        Hpc hpc;
+        hpc.waitFor(hpc.start("echo one >model").id, JobStatus::Completed);
+        const Job local = hpc.waitFor(hpc.Yard::start("echo here").id, JobStatus::Completed);
+        hpc.killServer();
+        writeFile(hpc.home() + "/.ssh/config", "Host *\nHostName 127.0.0.1\nPort 1\n");
+        VERIFY_CONTAINS(hpc.say({"server", "backup", "copy"}), "the results on hpc (it does not answer). (failed)");
+        QVERIFY(QFileInfo::exists(hpc.Yard::path("copy/jobs/" + local.id)));
+    }
+
     void aJobWhoseReplyIsLostIsFoundByItsTag()
     {
         Hpc hpc;

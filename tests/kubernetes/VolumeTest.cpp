@@ -29,6 +29,21 @@ private slots:
         QCOMPARE(lab.completedLog(job.id), "waiting\n7\n");
     }
 
+    void aBackupHasTheVolumesResultsAndARunningJobGoesOnAfterTheRestore()
+    {
+        Lab lab;
+        const Job ended = lab.waitFor(lab.start("echo weights >model").id, JobStatus::Completed);
+        const Job running = lab.waitForOutput(
+            lab.start("echo 7 >$TRAINYARD_CHECKPOINT_DIR/step; echo waiting; " + Yard::gate("/tmp/go")), "waiting");
+        must(lab.trainctl({"server", "backup", "copy"}));
+        QCOMPARE(shell(lab, "cat copy/jobs/*/cluster-1-unfinished/*/checkpoints/step"), "7");
+        shell(lab, "rm -r " + Lab::path("claimed/jobs/" + ended.id));
+        must(lab.trainctl({"server", "restore", "copy"}));
+        QCOMPARE(must(lab.file(ended.id, "code/model")), "weights\n");
+        lab.release(running);
+        QCOMPARE(lab.waitFor(running.id, JobStatus::Completed).attempts.size(), 1);
+    }
+
     void aJobSeesOnlyItsOwnFolderAndThoseOfItsOwnerThatItNames()
     {
         Lab lab;

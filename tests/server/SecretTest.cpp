@@ -1,4 +1,5 @@
 #include "models/domain/Wire.h"
+#include "models/snapshot/CodeFolder.h"
 #include "tests/support/Receiver.h"
 #include "tests/support/Service.h"
 #include "tests/support/Yard.h"
@@ -115,22 +116,47 @@ private slots:
         QCOMPARE(yard.completedLog(yard.trainctl({"rerun", id}).output.trimmed()), log);
     }
 
-    void whatAJobWritesToAClosedFileIsAResultUnlessItHoldsASecret()
+    void aSecretFileThatTheJobChangesIsKeptAndStaysSecret()
     {
         Yard yard;
         yard.write(".env", "X=typed0123456\n");
-        yard.write("deploy", "-----BEGIN OPENSSH PRIVATE KEY-----\n" + QByteArray("typed").repeated(50));
-        shell(yard, "mkdir out ~/far; echo old >out/metrics.json; chmod 600 out/metrics.json");
+        yard.write("local.yaml", "pin: typed\n");
+        shell(yard, "mkdir out ~/far; echo old >out/metrics.json; chmod 600 out/metrics.json local.yaml");
         const Job job = yard.submit("name: a\ncode: " + yard.path(".")
-                                    + "\ncommand: echo new >>out/metrics.json; sed -i s/X/Y/ .env; cat .env\n"
-                                      "outputs: [{name: o, from: out, to: {path: "
+                                    + "\ncommand: echo new | tee -a out/metrics.json local.yaml; sed -i s/^X/XY/ .env; "
+                                      "cat .env; test $TRAINYARD_ATTEMPT = 2\n"
+                                      "outputs: [{name: o, from: ., to: {path: "
                                     + yard.home() + "/far}}]");
-        QCOMPARE(yard.completedLog(job.id), "Y=********\n");
-        QCOMPARE(must(yard.file(job.id, "code/out/metrics.json")), "old\nnew\n");
-        QCOMPARE(shell(yard, "find ~/far -type f -exec cat {} +"), "old\nnew");
-        VERIFY_CONTAINS(yard.say({"events", job.id}), "changes to “.env” are not kept");
-        QCOMPARE(filesWith(yard.locator().data.path, "typed0"), QStringList());
-        QCOMPARE(filesWith(yard.locator().data.path, "typedtyped"), QStringList());
+        yard.waitFor(job.id, JobStatus::Failed);
+        must(yard.api().activate(job.id).wait());
+        QCOMPARE(yard.completedLog(job.id), "new\nXYY=********\n");
+        QCOMPARE(must(yard.file(job.id, "code/out/metrics.json")), "old\nnew\nnew\n");
+        QVERIFY(!yard.file(job.id, "code/local.yaml"));
+        VERIFY_CONTAINS(yard.say({"events", job.id}), "The job has changed “.env”, “local.yaml”.");
+        const QString folder = QFileInfo(job.workFolder).path() + "/secret-files";
+        QCOMPARE(readFile(folder + "/local.yaml"), "pin: typed\nnew\nnew\n");
+        QCOMPARE(filesWith(yard.locator().data.path, "typed").size(), 2);
+        must(yard.trainctl({"server", "backup", yard.home() + "/far/backup"}));
+        QCOMPARE(filesWith(yard.home() + "/far", "typed"), QStringList());
+    }
+
+    void privateKeysAndLargeClosedFilesStayAtHome()
+    {
+        Yard yard;
+        const QByteArray key = "-----BEGIN PRIVATE KEY-----\n" + QByteArray("typed").repeated(50);
+        yard.write("train.py");
+        yard.write("deploy", key);
+        yard.write("key.pem", "-----BEGIN CERTIFICATE-----\n" + key);
+        yard.write("people.csv", QByteArray("typed\n").repeated(20'000));
+        shell(yard, "mkdir more; for i in $(seq 30); do echo typed >more/$i.txt; done; chmod 600 people.csv more/*");
+        const Job job = yard.submit("name: a\ncode: " + yard.path(".")
+                                    + "\ncommand: readlink deploy key.pem people.csv; cat more/* people.csv | wc -l");
+        QCOMPARE(
+            yard.completedLog(job.id),
+            QStringList({yard.path("deploy"), yard.path("key.pem"), yard.path("people.csv"), "20030\n"}).join('\n'));
+        QCOMPARE(filesWith(yard.locator().data.path, "typed"), QStringList());
+        VERIFY_CONTAINS(refusalOf(listCode({yard.path("."), CodeFolder::Use::Elsewhere})),
+                        "too large to be sent encrypted: people.csv.");
     }
 
     void secretsThatAnEarlierFormatStoredAreSealed()

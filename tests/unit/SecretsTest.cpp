@@ -106,10 +106,29 @@ private slots:
                                        {"run.sh", 0700},
                                        {"model.safetensors", 0600},
                                        {"keys.json", 0644, MiB}};
-        QCOMPARE(secretFilesAmong(files), (QStringList{"src/.env", "conf/local.yaml"}));
-        QCOMPARE(secretFilesAmong({{"a.py"}, {"keys.sh", 0600}, {"own", S_IFDIR | 0700}, {"own/a.yaml"}, {"own/a.py"}}),
-                 (QStringList{"keys.sh", "own/a.yaml"}));
-        QCOMPARE(secretFilesAmong({{"train.py", 0600}, {"local.yaml", 0600}}), QStringList());
+        QCOMPARE(SecretFiles::among(files).sealed, (QStringList{"src/.env", "conf/local.yaml"}));
+        QVERIFY(SecretFiles::among(files).checkFit());
+        const QList<ProjectFile> inFolders{
+            {"a.py"},         {"keys.sh", 0600}, {"own", S_IFDIR | 0700}, {"own/b", S_IFDIR | 0755},
+            {"own/b/a.yaml"}, {"own/a.py"},      {"out/a.json", 0600},    {"out/auth.json", 0600}};
+        QCOMPARE(SecretFiles::among(inFolders).sealed, (QStringList{"keys.sh", "own/b/a.yaml", "out/auth.json"}));
+        QCOMPARE(SecretFiles::among({{"train.py", 0600}, {"local.yaml", 0600}, {"README"}}).sealed, QStringList());
+    }
+
+    void everyClosedFileIsSealedOrRefused()
+    {
+        QRandomGenerator random(1);
+        for (int round = 0; round < 50; ++round) {
+            QList<ProjectFile> files{{"train.py"}, {"z/.env", 0644, 60 * KiB}};
+            for (int i = random.bounded(60); i > 0; --i)
+                files << ProjectFile{QString::number(i) + ".csv", 0600, random.bounded(1 << random.bounded(18))};
+            const SecretFiles secret = SecretFiles::among(files);
+            QCOMPARE(secret.sealed.first(), "z/.env");
+            QCOMPARE(secret.sealed.size() + secret.excess.size(), files.size() - 1);
+            QCOMPARE(static_cast<bool>(secret.checkFit()), secret.excess.isEmpty());
+            files.removeIf([&secret](const ProjectFile& file) { return secret.excess.contains(file.path); });
+            QCOMPARE(SecretFiles::among(files).sealed, secret.sealed);
+        }
     }
 };
 

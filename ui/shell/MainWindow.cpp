@@ -234,13 +234,11 @@ void MainWindow::fillServerMenu(QMenu* menu)
         menu->addSeparator();
         menu->addAction(tr("Open the data folder"), this,
                         [this, folder = locator.data.path] { showFolder(this, folder); });
-        menu->addAction(tr("Back up…"), this,
-                        [this] {
-                            choosePath(this, tr("A new folder for the backup"), PathKind::NewFile,
-                                       QDir::home().filePath("trainyard-" + QDate::currentDate().toString(Qt::ISODate)),
-                                       [this](const QString& path) { backUp(path); });
-                        })
-            ->setEnabled(m_server.isLive());
+        menu->addAction(tr("Back up…"), this, [this] { chooseBackupFolder(true); })->setEnabled(m_server.isLive());
+        const auto isCluster = [](const LibraryItem& item) { return item.access.isCluster(); };
+        if (std::ranges::any_of(m_server.library().ofKind(LibraryKind::Cluster), isCluster))
+            menu->addAction(tr("Back up without the results on clusters…"), this, [this] { chooseBackupFolder(false); })
+                ->setEnabled(m_server.isLive());
     }
 }
 
@@ -274,13 +272,20 @@ void MainWindow::openJobFile(const QString& path)
     showWizard()->openJobFile(path);
 }
 
-void MainWindow::backUp(const QString& folder)
+void MainWindow::chooseBackupFolder(bool withClusters)
+{
+    choosePath(this, tr("A new folder for the backup"), PathKind::NewFile,
+               QDir::home().filePath("trainyard-" + QDate::currentDate().toString(Qt::ISODate)),
+               [this, withClusters](const QString& path) { backUp(path, withClusters); });
+}
+
+void MainWindow::backUp(const QString& folder, bool withClusters)
 {
     announce(tr("Making the backup. Trainings go on meanwhile."), Ink::Muted);
     const auto showProgress = [this](const BackupProgress& progress) {
         m_jobsPage->announce(tr("Making the backup. %1.").arg(progress.text()), Ink::Muted);
     };
-    m_server.api().backUp(folder, showProgress).then(this, [this, folder](const Result<>& made) {
+    m_server.api().backUp(folder, withClusters, showProgress).then(this, [this, folder](const Result<>& made) {
         if (made)
             announce(
                 tr("The backup is in %1. Keep a copy of secret.key from the data folder in another place.").arg(folder),

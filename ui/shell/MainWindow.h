@@ -61,7 +61,8 @@ private:
     void setProject(const QString& project);
     void showItem(const ItemKey& key);
     void openJobFile(const QString& path);
-    void backUp(const QString& folder);
+    void chooseBackupFolder(bool withClusters);
+    void backUp(const QString& folder, bool withClusters);
     void followServer();
     void fillServerMenu(QMenu* menu);
     void makeMenuBar(const QList<QAction*>& pages, QMenu* servers);

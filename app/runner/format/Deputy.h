@@ -39,6 +39,7 @@ enum class Verb {
     /// exit code, or -1, and both outputs.
     Run,
     HardLink, ///< To `text`.
+    Entries,  ///< Of a folder, and through no link. Gives the name, mode, size, time and link target of each.
 };
 
 struct Request {

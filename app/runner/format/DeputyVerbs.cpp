@@ -169,6 +169,23 @@ Reply listFolder(const std::string& path, size_t most)
     return reply;
 }
 
+Reply listEntries(const std::filesystem::path& folder)
+{
+    if (!sys::File::open(folder, O_PATH | O_DIRECTORY | O_NOFOLLOW))
+        return {errno};
+    const Reply names = listFolder(folder, std::numeric_limits<size_t>::max());
+    Reply reply{names.error};
+    for (const std::string& name : names.words) {
+        struct stat status = {};
+        if (::lstat((folder / name).c_str(), &status) != 0)
+            continue;
+        addFacts(reply, name, status);
+        std::error_code gone;
+        reply.words.push_back(S_ISLNK(status.st_mode) ? std::filesystem::read_symlink(folder / name, gone) : "");
+    }
+    return reply;
+}
+
 Reply makeFolders(const std::string& path, mode_t mode)
 {
     std::error_code showsBelow;
@@ -257,6 +274,8 @@ Reply perform(const Request& request)
         return reply;
     case Verb::Describe:
         return describePath(request);
+    case Verb::Entries:
+        return listEntries(request.path);
     case Verb::Read:
         return readParts(request);
     case Verb::Piece:

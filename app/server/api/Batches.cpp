@@ -1,41 +1,61 @@
 #include "app/server/api/Batches.h"
 
+#include "app/server/api/BatchJournal.h"
 #include "app/server/api/JobActions.h"
 #include "app/server/jobs/Reruns.h"
 #include "models/domain/JobName.h"
 #include "models/domain/Limits.h"
 #include "models/domain/Refusals.h"
 
+#include <QUuid>
+
 namespace ty::server {
 namespace {
 
-/// The steps of one batch. It goes with its exchange.
+/// The steps of one batch. It deletes itself.
 class BatchRun : public QObject {
 public:
-    BatchRun(const RouteCall& call, JobBatch batch, std::function<void(const BatchResult&)> done)
-        : QObject(&call.exchange), m_call(call), m_services(call.services), m_batch(std::move(batch)),
-          m_action(m_batch.action.value_or(JobAction::Stop)), m_done(std::move(done))
+    using Done = std::function<void(const Result<BatchResult>&)>;
+
+    BatchRun(const Services& services, Member member, BatchPlan plan)
+        : QObject(&services.jobs), m_services(services), m_journal(services.database), m_member(std::move(member)),
+          m_plan(std::move(plan)), m_action(m_plan.batch.action.value_or(JobAction::Stop))
     {
     }
 
-    ~BatchRun() override
+    /// If `client` goes before any job has been changed, none is.
+    void start(QObject* client, const Done& done)
     {
-        if (!m_holdsQueue)
-            return;
-        m_services.dispatcher.stopRemaining(m_leaving); // The client has gone halfway.
-        releaseQueue();
-    }
-
-    void start()
-    {
-        const auto addNamed = [this](qsizetype i) {
-            const QString id = m_batch.jobs[i];
+        m_done = done;
+        connect(client, &QObject::destroyed, this, [this] {
+            m_done = nullptr;
+            m_isAbandoned = true;
+        });
+        collect([this](const QString& id) {
             if (const Result<> added = isGroupId(id) ? addSweep(id) : addJob(id); !added)
                 refuse(id, {}, added.error());
-        };
+        });
+    }
+
+    static void resume(const Services& services, BatchPlan plan)
+    {
+        const std::optional<Member> member = services.members.find(plan.caller.member);
+        plan.batch.brief = true;
+        auto* run = new BatchRun(services, member.value_or(Member{}), plan);
+        run->m_isJournaled = true;
+        run->collect([run](const QString& id) {
+            if (const std::optional<Job> job = run->m_services.ledger.findAnywhere(id))
+                run->add(*job, run->m_plan.onlyListed.contains(id));
+        });
+    }
+
+private:
+    void collect(const std::function<void(const QString&)>& addNamed)
+    {
         if (m_action == JobAction::Stop || deletes())
             holdQueue();
-        inSlices(m_batch.jobs.size(), addNamed, [this] {
+        const auto step = [this, addNamed](qsizetype i) { addNamed(m_plan.batch.jobs[i]); };
+        inSlices(m_plan.batch.jobs.size(), step, [this] {
             if (m_action == JobAction::Activate || m_action == JobAction::Rerun)
                 prepareToQueue();
             else
@@ -43,17 +63,46 @@ public:
         });
     }
 
-private:
     void inSlices(qsizetype count, const std::function<void(qsizetype)>& step, const std::function<void()>& next)
     {
         m_services.ledger.changeInSlices(this, count, step, [this, next](const Result<>& saved) {
-            if (saved) {
+            if (saved)
                 next();
-                return;
-            }
-            releaseQueue();
-            m_call.settle(saved);
+            else
+                fail(saved.error());
         });
+    }
+
+    void answer(const Result<BatchResult>& result)
+    {
+        if (const Done done = std::exchange(m_done, nullptr))
+            done(result);
+    }
+
+    /// A commit has failed, as on a full disk. If an earlier slice was stored, the rest is tried again.
+    void fail(const Error& error)
+    {
+        if (std::exchange(m_hasFailed, true))
+            return;
+        m_patience.stop();
+        answer(error);
+        QList<BatchPlan> rest = m_journal.unfinished();
+        rest.removeIf([this](const BatchPlan& plan) { return plan.id != m_plan.id; });
+        if (rest.isEmpty()) {
+            end();
+            return;
+        }
+        holdQueue();
+        QTimer::singleShot(std::chrono::seconds(2), this, [this, plan = rest.first()] {
+            resume(m_services, plan);
+            end();
+        });
+    }
+
+    void end()
+    {
+        releaseQueue();
+        deleteLater();
     }
 
     bool deletes() const { return m_action == JobAction::Delete || m_action == JobAction::Purge; }
@@ -66,19 +115,17 @@ private:
 
     void releaseQueue()
     {
-        if (!std::exchange(m_holdsQueue, false))
-            return;
-        m_services.store.removePendingStops(m_leaving);
-        m_services.dispatcher.releaseQueue();
+        if (std::exchange(m_holdsQueue, false))
+            m_services.dispatcher.releaseQueue();
     }
 
     Result<> addJob(const QString& id)
     {
         const std::optional<Job> job = m_services.ledger.findAnywhere(id);
-        if (!job || !m_call.member.sees(job->spec.project))
+        if (!job || !m_member.sees(job->spec.project))
             return noSuchJob(id);
         if (job->deletedAt && m_action != JobAction::Restore && m_action != JobAction::Purge)
-            return m_services.jobs.findSeenBy(m_call.member, id).error();
+            return m_services.jobs.findSeenBy(m_member, id).error();
         add(*job);
         return {};
     }
@@ -87,23 +134,23 @@ private:
     {
         if (m_jobs.contains(job.id)) {
             if (!isOnlyListed) // It is named beside its sweep.
-                m_onlyListed.remove(job.id);
+                m_plan.onlyListed.remove(job.id);
             return;
         }
-        if (const std::optional<QString> why = m_call.member.whyNotAllowed(m_action, job.summary())) {
+        if (const std::optional<QString> why = m_member.whyNotAllowed(m_action, job.summary())) {
             refuse(job.id, job.spec.name, {ErrorCode::Forbidden, *why});
             return;
         }
         m_order << job.id;
         m_jobs.insert(job.id, job);
         if (isOnlyListed)
-            m_onlyListed << job.id;
+            m_plan.onlyListed << job.id;
     }
 
     /// Oldest first.
     QList<Job> membersOf(const QString& sweep) const
     {
-        JobFilter filter{.limit = limits::sweepJobs, .group = sweep, .among = m_call.member.roles.keys()};
+        JobFilter filter{.limit = limits::sweepJobs, .group = sweep, .among = m_member.roles.keys()};
         QList<Job> members = m_services.ledger.list(filter).items;
         filter.deleted = true;
         if (m_action == JobAction::Restore || m_action == JobAction::Purge)
@@ -118,18 +165,18 @@ private:
         if (members.isEmpty())
             return noSuchSweep(id);
         const Job& first = members.first();
-        if (const std::optional<QString> why = m_call.member.whyNotControl(first.owner, first.spec.project)) {
+        if (const std::optional<QString> why = m_member.whyNotControl(first.owner, first.spec.project)) {
             refuse(id, first.groupName, {ErrorCode::Forbidden, *why});
             return {};
         }
-        if (m_action == JobAction::Stop && m_sweepsToStop.contains(id))
+        if (m_action == JobAction::Stop && m_plan.sweepsToStop.contains(id))
             return {};
-        if (m_batch.now || m_batch.discardCheckpoints)
+        if (m_plan.batch.now || m_plan.batch.discardCheckpoints)
             return Error{
                 ErrorCode::Invalid,
                 Tr::tr("Stopping at once and discarding checkpoints are for single jobs, and not for a sweep.")};
         if (m_action == JobAction::Stop)
-            m_sweepsToStop.insert(id, first.groupName);
+            m_plan.sweepsToStop.insert(id, first.groupName);
 
         QList<JobSummary> summaries;
         for (const Job& job : members)
@@ -161,8 +208,6 @@ private:
             if (Site* site = m_services.sites.of(job))
                 sites << site;
         }
-        for (Site* site : std::as_const(sites))
-            site->wake();
         const auto compare = [store = m_services.snapshots, snapshots](const Cancelled&) {
             QHash<QString, QString> drifts;
             for (const JobSpec& spec : snapshots)
@@ -171,45 +216,53 @@ private:
         };
         inBackground(this, compare, [this, sites](const QHash<QString, QString>& drifts) {
             m_drifts = drifts;
-            applyOnceConnected(sites.values());
+            // The jobs of a cluster that stays away are refused one by one.
+            afterConnecting(sites.values(), this, [this] { apply(); });
         });
-    }
-
-    /// The jobs of a cluster that stays away are refused one by one.
-    void applyOnceConnected(QList<Site*> sites)
-    {
-        sites.removeIf([](const Site* site) { return site->status().hasFiles(); });
-        if (sites.isEmpty()) {
-            apply();
-            return;
-        }
-        Site* site = sites.takeFirst();
-        site->whenSettled(this, [this, sites] { applyOnceConnected(sites); });
     }
 
     void apply()
     {
-        if (m_action == JobAction::Rerun)
-            m_reruns.emplace(m_services.jobs, m_jobs.values());
+        if (m_isAbandoned) {
+            end();
+            return;
+        }
+        if (m_action == JobAction::Rerun) {
+            if (!m_isJournaled)
+                m_plan.newSweeps = Reruns::newSweepsFor(m_jobs.values());
+            m_reruns.emplace(m_services.jobs, m_services.store, m_plan.newSweeps);
+        }
         if (deletes()) {
             m_fileUsers = m_services.trash.fileUsers();
             // A waiting job may use the files of one that goes with it.
             std::ranges::stable_partition(m_order,
                                           [this](const QString& id) { return !hasEnded(m_jobs[id].status()); });
         }
-        for (const Job& job : std::as_const(m_jobs)) {
-            if (m_action == JobAction::Stop || (deletes() && job.status() == JobStatus::Queued))
-                m_leaving << job.id;
-        }
-        m_services.store.addPendingStops(m_leaving);
+        m_plan.batch.jobs = m_order;
+        m_isJournaled |= m_order.size() > 1;
+        if (m_isJournaled)
+            m_journal.begin(m_plan);
         holdQueue();
-        const auto changeOne = [this](qsizetype i) { change(m_jobs[m_order[i]]); };
-        inSlices(m_order.size(), changeOne, [this] {
-            for (const auto& [id, name] : m_sweepsToStop.asKeyValueRange())
-                m_call.audit("sweep.stop", id, Tr::tr("Stopped the sweep %1.").arg(inQuotes(name)));
-            releaseQueue();
-            finishOnceObeyed();
+        const auto changeOne = [this](qsizetype i) {
+            change(m_jobs[m_order[i]]);
+            if (m_isJournaled)
+                m_journal.advance(m_plan.id, i + 1);
+        };
+        inSlices(m_order.size(), changeOne, [this] { finishChanges(); });
+    }
+
+    void finishChanges()
+    {
+        for (const auto& [id, name] : m_plan.sweepsToStop.asKeyValueRange())
+            m_services.audit.add(m_plan.caller, "sweep.stop", id, Tr::tr("Stopped the sweep %1.").arg(inQuotes(name)));
+        if (m_isJournaled)
+            m_journal.end(m_plan.id);
+        m_services.database.afterCommit(this, [this](const Result<>& saved) {
+            if (!saved)
+                fail(saved.error());
         });
+        releaseQueue();
+        finishOnceObeyed();
     }
 
     void change(const Job& seen)
@@ -218,8 +271,8 @@ private:
         const std::optional<Job> job = m_services.ledger.findAnywhere(seen.id);
         if (!job)
             refuse(seen.id, seen.spec.name, noSuchJob(seen.id));
-        else if (m_onlyListed.contains(job->id))
-            note(*job, m_sweepsToStop.contains(job->group) ? m_services.jobs.stopWithSweep(*job) : *job);
+        else if (m_plan.onlyListed.contains(job->id))
+            note(*job, m_plan.sweepsToStop.contains(job->group) ? m_services.jobs.stopWithSweep(*job) : *job);
         else if (const Result<Job> changed = applyTo(*job))
             note(*job, *changed);
         else
@@ -228,25 +281,23 @@ private:
 
     Result<Job> applyTo(const Job& job)
     {
-        const Member& member = m_call.member;
         switch (m_action) {
         case JobAction::Stop:
-            m_call.id = job.id;
-            return stopJob(m_call, {m_batch.now, m_batch.discardCheckpoints});
+            return stopJob(m_services, m_plan.caller, job.id, {m_plan.batch.now, m_plan.batch.discardCheckpoints});
         case JobAction::Pause:
             return m_services.jobs.setPaused(job.id, true);
         case JobAction::Activate:
-            return m_services.jobs.activate(member, job.id, m_drifts.value(job.spec.snapshot));
+            return m_services.jobs.activate(m_member, job.id, m_drifts.value(job.spec.snapshot));
         case JobAction::Rerun:
-            if (const Result<> isSafe = checkNothingIsOverwritten(job); !isSafe && !m_batch.overwrite)
+            if (const Result<> isSafe = checkNothingIsOverwritten(job); !isSafe && !m_plan.batch.overwrite)
                 return isSafe.error();
-            return m_reruns.value().submit(member, job, m_drifts.value(job.spec.snapshot));
+            return m_reruns.value().submit(m_member, job, m_drifts.value(job.spec.snapshot));
         case JobAction::Delete:
-            return audited(m_services.trash.put(job, member.name, *m_fileUsers), "job.delete", Tr::tr("Deleted %1."));
+            return audited(m_services.trash.put(job, m_member.name, *m_fileUsers), "job.delete", Tr::tr("Deleted %1."));
         case JobAction::Purge:
             return audited(m_services.trash.purge(job, *m_fileUsers), "job.delete", Tr::tr("Deleted %1 for good."));
         case JobAction::Restore:
-            return audited(m_services.trash.restore(job, member.name, m_sweepNames), "job.restore",
+            return audited(m_services.trash.restore(job, m_member.name, m_sweepNames), "job.restore",
                            Tr::tr("Restored %1 from the trash."));
         case JobAction::Connect:
             break;
@@ -257,16 +308,16 @@ private:
     Result<Job> audited(Result<Job> job, const QString& action, const QString& message) const
     {
         if (job)
-            m_call.audit(action, *job, message);
+            auditJob(m_services.audit, m_plan.caller, action, *job, message);
         return job;
     }
 
     void note(const Job& before, const Job& after)
     {
         m_result.ids << after.id;
-        if (!m_batch.brief)
+        if (!m_plan.batch.brief)
             m_result.items << after;
-        if (m_onlyListed.contains(before.id))
+        if (m_plan.onlyListed.contains(before.id))
             return;
         const bool isQueued = m_action == JobAction::Rerun || after.attempts.size() > before.attempts.size();
         if (isQueued && !after.current().warning.isEmpty())
@@ -306,12 +357,6 @@ private:
         m_patience.setSingleShot(true);
         m_patience.callOnTimeout(this, &BatchRun::finish);
         m_patience.start(std::chrono::seconds(5));
-        m_services.database.afterCommit(this, [this](const Result<>& saved) {
-            if (saved)
-                return;
-            m_patience.stop();
-            m_call.settle(saved);
-        });
         connect(&m_services.ledger, &JobLedger::changed, this, [this](const Job& job) {
             if (m_awaited.value(job.id, job.status()) == job.status())
                 return;
@@ -328,21 +373,28 @@ private:
             Job& job = m_result.items[i];
             job = m_services.ledger.find(job.id).value_or(job);
         };
-        inSlices(m_result.items.size(), refresh, [this] { m_done(m_result); });
+        inSlices(m_result.items.size(), refresh, [this] {
+            answer(m_result);
+            m_services.database.afterCommit(this, [this](const Result<>&) {
+                if (!m_hasFailed)
+                    end();
+            });
+        });
     }
 
-    RouteCall m_call;
     const Services& m_services;
-    JobBatch m_batch;
+    BatchJournal m_journal;
+    Member m_member;
+    BatchPlan m_plan;
     JobAction m_action;
-    std::function<void(const BatchResult&)> m_done;
+    Done m_done; ///< Empty if nobody waits for an answer.
     BatchResult m_result;
 
     QStringList m_order;
     QHash<QString, Job> m_jobs;
-    QSet<QString> m_onlyListed; ///< Jobs of a sweep that the result has, and that are not changed one by one.
-    QMap<QString, QString> m_sweepsToStop; ///< Their names, by their ids.
-    QStringList m_leaving;                 ///< Must not start or run on, even if the batch is interrupted.
+    bool m_isAbandoned = false;
+    bool m_isJournaled = false;
+    bool m_hasFailed = false;
     bool m_holdsQueue = false;
     QHash<QString, QString> m_drifts; ///< Warnings, by snapshot.
     QSet<QString> m_warned;
@@ -357,7 +409,19 @@ private:
 
 void applyBatch(const RouteCall& call, const JobBatch& batch, const std::function<void(const BatchResult&)>& done)
 {
-    (new BatchRun(call, batch, done))->start();
+    auto* run = new BatchRun(call.services, call.member, {QUuid::createUuid().toString(), batch, call.caller});
+    run->start(&call.exchange, [call, done](const Result<BatchResult>& result) {
+        if (result)
+            done(*result);
+        else
+            call.settle(result.error());
+    });
+}
+
+void resumeBatches(const Services& services)
+{
+    for (const BatchPlan& plan : BatchJournal(services.database).unfinished())
+        BatchRun::resume(services, plan);
 }
 
 void applyToJob(const RouteCall& call, JobBatch batch, const std::function<void(const Job&)>& done)

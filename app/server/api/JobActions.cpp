@@ -177,14 +177,19 @@ Result<> setPaused(const RouteCall& call, bool isPaused, const JobDone& done)
     return {};
 }
 
+Result<Job> stopJob(const Services& services, const Caller& caller, const QString& id, const StopOptions& options)
+{
+    Result<Job> job = services.jobs.stop(id, options);
+    if (job)
+        auditJob(services.audit, caller, "job.stop", *job,
+                 options.discardCheckpoints ? Tr::tr("Stopped %1, and discarded its checkpoints.")
+                                            : Tr::tr("Stopped %1."));
+    return job;
+}
+
 Result<Job> stopJob(const RouteCall& call, const StopOptions& options)
 {
-    Result<Job> job = call.services.jobs.stop(call.id, options);
-    if (job)
-        call.audit("job.stop", *job,
-                   options.discardCheckpoints ? Tr::tr("Stopped %1, and discarded its checkpoints.")
-                                              : Tr::tr("Stopped %1."));
-    return job;
+    return stopJob(call.services, call.caller, call.id, options);
 }
 
 QList<Checkpoint> checkpointsOf(const Job& job, const Account& account)

@@ -23,6 +23,8 @@ Result<> submitJob(const RouteCall& call, NewJob job);
 /// Makes a snapshot of built-in code, of a git URL, of a folder in a data source, or of one on this computer.
 void copyCode(const RouteCall& call, const JobSpec& spec, const std::function<void(const Result<SnapshotInfo>&)>& done);
 
+Result<Job> stopJob(const Services& services, const Caller& caller, const QString& id, const StopOptions& options);
+
 // These are about the call's job.
 
 /// Calls back once a change has made the condition true, or after a while with the job as it is.

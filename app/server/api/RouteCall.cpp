@@ -83,10 +83,15 @@ TaskLogs RouteCall::log(const Job& job)
     return merged;
 }
 
+void auditJob(AuditLog& log, const Caller& caller, const QString& action, const Job& job, const QString& message)
+{
+    log.add(caller, action, job.id,
+            message.arg(Tr::tr("the job %1 of %2").arg(inQuotes(job.spec.name), inQuotes(job.spec.project))));
+}
+
 void RouteCall::audit(const QString& action, const Job& job, const QString& message) const
 {
-    audit(action, job.id,
-          message.arg(Tr::tr("the job %1 of %2").arg(inQuotes(job.spec.name), inQuotes(job.spec.project))));
+    auditJob(services.audit, caller, action, job, message);
 }
 
 Result<> RouteCall::checkLogRight() const

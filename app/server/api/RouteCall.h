@@ -48,7 +48,6 @@ public:
     {
         services.audit.add(caller, action, subject, message);
     }
-    /// %1 in the message stands for the job and its project.
     void audit(const QString& action, const Job& job, const QString& message) const;
     const Account& account() const { return services.files.accounts->named(member.account); }
     SourceProbe probe() const { return {{member, account()}, services.library}; }
@@ -86,6 +85,9 @@ public:
 private:
     QList<FieldError> m_faults;
 };
+
+/// %1 in the message stands for the job and its project.
+void auditJob(AuditLog& log, const Caller& caller, const QString& action, const Job& job, const QString& message);
 
 /// The refusal, if there is a reason for one.
 Result<> forbid(const std::optional<QString>& why);

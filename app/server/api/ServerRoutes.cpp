@@ -39,8 +39,11 @@ Result<> backUp(RouteCall& call)
     const QString target = QDir::cleanPath(call.text("path"));
     if (const std::optional<QString> fault = call.services.backups.fault(target))
         return Error::at({{"path", *fault}});
+    const bool withClusters = !call.flag("withoutClusters");
+    if (Result<> checked = call.check(); !checked)
+        return checked;
     call.services.sweeper.keepFilesFor(&call.exchange);
-    call.services.backups.start(target, &call.exchange, [call, target](const Result<>& made) {
+    call.services.backups.start(target, withClusters, &call.exchange, [call, target](const Result<>& made) {
         if (QFileInfo::exists(target))
             call.audit("server.backup", target, Tr::tr("Made a backup in %1.").arg(inQuotes(target)));
         made ? call.exchange.respond(http::Response{204}) : call.settle(made);
@@ -77,7 +80,7 @@ QList<Route> serverRoutes()
     return {
         {"GET", "/server", Needs::Member, {}, showServer},
         {"POST", "/server/stop", Needs::Admin, {}, stopServer},
-        {"POST", "/server/backup", Needs::Admin, {"path"}, backUp},
+        {"POST", "/server/backup", Needs::Admin, {"path", "withoutClusters"}, backUp},
         {"GET", "/server/backup", Needs::Admin, {"path"}, showBackupProgress},
         {"GET", "/watch", Needs::Member, {}, watchChanges},
         {"GET", "/openapi.yaml", Needs::Member, {}, showOpenApi},

@@ -1,7 +1,9 @@
 #include "app/server/backup/Backup.h"
 
 #include "app/runner/format/Snapshot.h"
+#include "app/server/backup/ClusterResults.h"
 #include "app/server/backup/TreeCopy.h"
+#include "app/server/jobs/ClusterKind.h"
 #include "models/domain/JobName.h"
 #include "models/domain/Paths.h"
 #include "models/domain/Refusals.h"
@@ -39,9 +41,42 @@ QList<Part> partsOf(const JobFiles& files, const DataFolder& copy)
     return parts;
 }
 
+struct ClusterParts {
+    QList<ClusterResults> jobs;
+    QStringList away; ///< The clusters that do not answer.
+};
+
 /// Gives what could not be read.
-Result<QStringList> fill(const JobFiles& files, const DataFolder& copy, BackupService::Counts& counts,
-                         const Cancelled& cancelled)
+QStringList copyFromClusters(ClusterParts clusters, const JobFiles& files, const DataFolder& copy,
+                             BackupService::Counts& counts, const Cancelled& cancelled)
+{
+    const Account& own = files.accounts->own();
+    QStringList unread;
+    for (const ClusterResults& results : std::as_const(clusters.jobs)) {
+        const Job& job = results.job();
+        const QString folder = copy.jobs() + '/' + job.id;
+        own.makeFolders(folder, 0700);
+        if (clusters.away.contains(job.spec.cluster) || !S_ISDIR(own.statusOf(folder.toStdString()).st_mode))
+            continue;
+        const QString place = folder + '/' + JobFiles::clusterCopyName(job);
+        removeTree(place);
+        const std::optional<QStringList> missed =
+            results.copyTo(place + '/' + job.id, [&counts](qint64 bytes) { counts.copiedBytes += bytes; }, cancelled);
+        if (missed)
+            unread << *missed;
+        else
+            clusters.away << job.spec.cluster;
+        if (!missed || !missed->isEmpty()) // A restored job would show it in the place of the whole.
+            own.rename(place, place + "-incomplete");
+    }
+    for (const QString& cluster : std::as_const(clusters.away))
+        unread.prepend(Tr::tr("the results on %1 (it does not answer)").arg(cluster));
+    return unread;
+}
+
+/// Gives what could not be read.
+Result<QStringList> fill(const JobFiles& files, ClusterParts clusters, const DataFolder& copy,
+                         BackupService::Counts& counts, const Cancelled& cancelled)
 {
     for (const DataFolder& disk : files.disks->all()) {
         if (!QFileInfo::exists(disk.jobs()))
@@ -56,22 +91,28 @@ Result<QStringList> fill(const JobFiles& files, const DataFolder& copy, BackupSe
     qint64 total = 0;
     for (const Part& part : parts)
         total += cancelled ? 0 : part.account->bytesBelow(part.from);
+    clusters.jobs.removeIf(
+        [&files](const ClusterResults& results) { return !files.restoredCopy(results.job()).isEmpty(); });
+    for (const ClusterResults& results : std::as_const(clusters.jobs))
+        total += cancelled ? 0 : results.bytes();
     counts.totalBytes = total;
 
     TreeCopy trees([&counts](qint64 bytes) { counts.copiedBytes += bytes; }, cancelled);
+    QStringList unread;
     try {
         for (const Part& part : parts)
             trees.copy({*part.account, part.from.toStdString()}, {files.accounts->own(), part.to.toStdString()},
                        run::secretFilesName);
+        unread = copyFromClusters(clusters, files, copy, counts, cancelled) + trees.unread();
     } catch (const std::system_error& error) {
         return Error{ErrorCode::Storage, Tr::tr("The backup could not be written: %1.").arg(fromUtf8(error.what()))};
     }
     if (cancelled)
         return Error{ErrorCode::Cancelled, Tr::tr("The backup was cancelled.")};
-    return trees.unread();
+    return unread;
 }
 
-Result<> makeBackup(const JobFiles& files, const QString& target, BackupManifest manifest,
+Result<> makeBackup(const JobFiles& files, const ClusterParts& clusters, const QString& target, BackupManifest manifest,
                     BackupService::Counts& counts, const Cancelled& cancelled)
 {
     const auto failure = [&target] {
@@ -80,7 +121,7 @@ Result<> makeBackup(const JobFiles& files, const QString& target, BackupManifest
     QByteArray draft = (target + ".partial-XXXXXX").toUtf8();
     if (!::mkdtemp(draft.data()))
         return failure();
-    Result<QStringList> unread = fill(files, {draft}, counts, cancelled);
+    Result<QStringList> unread = fill(files, clusters, {draft}, counts, cancelled);
     if (unread) {
         manifest.unread = *unread;
         manifest.bytes = BackupManifest::bytesIn({draft}, files.accounts->own());
@@ -131,15 +172,8 @@ bool BackupManifest::write(const DataFolder& backup) const
     return sys::writeAtomically(backup.backupManifest().toStdString(), QJsonDocument(object).toJson().toStdString());
 }
 
-QString someOf(const QStringList& paths)
-{
-    constexpr qsizetype named = 5;
-    const QString first = paths.mid(0, named).join(", ");
-    return paths.size() > named ? Tr::tr("%1 and %2 more").arg(first, QString::number(paths.size() - named)) : first;
-}
-
-BackupService::BackupService(JobFiles files, const Vault& vault)
-    : m_files(std::move(files)), m_keyFingerprint(BackupManifest::fingerprintOf(vault))
+BackupService::BackupService(const JobStore& store, Sites& sites, JobFiles files, const Vault& vault)
+    : m_store(store), m_sites(sites), m_files(std::move(files)), m_keyFingerprint(BackupManifest::fingerprintOf(vault))
 {
 }
 
@@ -161,14 +195,52 @@ std::optional<QString> BackupService::fault(const QString& target) const
     return std::nullopt;
 }
 
-void BackupService::start(const QString& target, QObject* owner, const std::function<void(const Result<>&)>& done)
+void BackupService::start(const QString& target, bool withClusters, QObject* owner, const Done& done)
 {
+    if (!withClusters) {
+        copy(target, {}, owner, done);
+        return;
+    }
+    const auto findJobs = [read = m_store.everOnClusters()](const Cancelled&) { return read(); };
+    inBackground(owner, findJobs, [=, this](const Result<QList<Job>>& found) {
+        if (!found) {
+            done(found.error());
+            return;
+        }
+        QList<Job> jobs;
+        QSet<Site*> sites;
+        for (const Job& job : *found) {
+            const bool hasRun = job.attempts.size() > 1 || job.current().startedAt;
+            if (Site* site = m_sites.of(job); site && hasRun && !job.external) {
+                jobs << job;
+                sites << site;
+            }
+        }
+        afterConnecting(sites.values(), owner, [=, this] { copy(target, jobs, owner, done); });
+    });
+}
+
+void BackupService::copy(const QString& target, const QList<Job>& onClusters, QObject* owner, const Done& done)
+{
+    ClusterParts clusters;
+    for (const Job& job : onClusters) {
+        const Site* site = m_sites.of(job);
+        if (!site || !site->status().hasFiles()) {
+            clusters.away << job.spec.cluster;
+            continue;
+        }
+        // What a job without a volume has left is on this computer already.
+        const std::shared_ptr<const Account> account = ClusterKind::of(*site)->filesOf(job, m_files);
+        if (dynamic_cast<const ClusterAccount*>(account.get()))
+            clusters.jobs << ClusterResults(job, account);
+    }
+    clusters.away.removeDuplicates();
     const auto counts = std::make_shared<Counts>();
     m_running.insert(target, counts);
     inBackground(
         owner,
-        [files = m_files, target, manifest = BackupManifest{now(), m_keyFingerprint},
-         counts](const Cancelled& cancelled) { return makeBackup(files, target, manifest, *counts, cancelled); },
+        [files = m_files, clusters, target, manifest = BackupManifest{now(), m_keyFingerprint}, counts](
+            const Cancelled& cancelled) { return makeBackup(files, clusters, target, manifest, *counts, cancelled); },
         [this, target, done](const Result<>& made) {
             m_running.remove(target);
             done(made);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/server/jobs/JobFiles.h"
+#include "app/server/jobs/Sites.h"
 #include "app/server/library/Vault.h"
 #include "models/domain/Background.h"
 
@@ -21,19 +22,18 @@ struct BackupManifest {
     bool write(const DataFolder& backup) const;
 };
 
-/// "a, b and 12 more"
-QString someOf(const QStringList& paths);
-
 /// Copies the database as it is at one moment, and then the files that go with it. The key stays behind.
 class BackupService {
 public:
-    BackupService(JobFiles files, const Vault& vault);
+    using Done = std::function<void(const Result<>&)>;
+
+    BackupService(const JobStore& store, Sites& sites, JobFiles files, const Vault& vault);
 
     /// Why no backup can be made at this path.
     std::optional<QString> fault(const QString& target) const;
     /// Until all is on disk the folder has another name. The caller keeps deleted jobs' files from being removed
     /// meanwhile. It is cancelled if `owner` is destroyed.
-    void start(const QString& target, QObject* owner, const std::function<void(const Result<>&)>& done);
+    void start(const QString& target, bool withClusters, QObject* owner, const Done& done);
     /// Of a backup that is being made.
     std::optional<BackupProgress> progress(const QString& target) const;
 
@@ -43,6 +43,11 @@ public:
     };
 
 private:
+    /// The sites of the jobs have had their chance to connect.
+    void copy(const QString& target, const QList<Job>& onClusters, QObject* owner, const Done& done);
+
+    const JobStore& m_store;
+    Sites& m_sites;
     JobFiles m_files;
     QByteArray m_keyFingerprint;
     QHash<QString, std::weak_ptr<Counts>> m_running;

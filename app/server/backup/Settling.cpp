@@ -14,7 +14,8 @@ int stopUnfinished(JobLedger& ledger, Time madeAt)
     int stopped = 0;
     for (Job job : ledger.startedHere() + ledger.waiting() + ledger.onClusters()) {
         Attempt& attempt = job.current();
-        if (attempt.handedAt && !attempt.schedulerId.isEmpty()) {
+        // Slurm keeps a waiting job by itself, but the pods of one would be made anew.
+        if (!attempt.schedulerId.isEmpty() && (attempt.handedAt || attempt.status != JobStatus::Queued)) {
             attempt.wasRestored = true;
             ledger.save(job);
             continue;
@@ -78,7 +79,7 @@ Result<QStringList> settleRestored(Database& restored, const QString& present, c
         notes << Tr::tr("%1 had not ended at the backup. Such jobs now read Stopped, and Activate starts them again.")
                      .arg(counted(stopped, Tr::tr("job"), Tr::tr("jobs")));
     renewTrash(store);
-    store.removePendingStops(store.pendingStops());
+    restored.write("DELETE FROM batches");
     restored.write("DELETE FROM deliveries WHERE next_try IS NOT NULL");
     if (const QStringList disabled = keepPresentAccess(restored, present); !disabled.isEmpty())
         notes << Tr::tr("Nothing says who has been shut out since the backup, so these members are disabled until an "

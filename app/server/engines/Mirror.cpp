@@ -49,7 +49,38 @@ qint64 append(const MirroredFile& file, const FileContent& content)
     return static_cast<qint64>(saved);
 }
 
+class Copies : public Account {
+public:
+    Copies(const Account& owner, const QString& home, const QString& copy)
+        : Account({}, {}), m_owner(owner), m_home(home.toStdString()), m_copy(copy.toStdString())
+    {
+    }
+
+    run::Reply ask(const run::Request& request) const override
+    {
+        run::Request moved{request.verb, copyOf(request.path), request.number, request.text};
+        for (const std::string& word : request.words)
+            moved.words.push_back(copyOf(word));
+        return m_owner.ask(moved);
+    }
+
+private:
+    std::string copyOf(const std::string& path) const
+    {
+        return path.starts_with(m_home) ? m_copy + path.substr(m_home.size()) : path;
+    }
+
+    const Account& m_owner;
+    std::string m_home;
+    std::string m_copy;
+};
+
 } // namespace
+
+std::shared_ptr<const Account> accountOfCopies(const Account& owner, const QString& home, const QString& copy)
+{
+    return std::make_shared<Copies>(owner, home, copy);
+}
 
 std::optional<QList<FileContent>> readParts(const Account& cluster, const QList<FilePart>& parts, qint64 budget)
 {

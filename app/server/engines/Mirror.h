@@ -2,7 +2,8 @@
 
 #include "app/server/engines/ClusterAccount.h"
 
-// Reading a cluster's files, many in one round trip. Both functions give nothing if the cluster does not answer.
+// Reading a cluster's files, many in one round trip. readParts() and catchUp() give nothing if the cluster does not
+// answer.
 
 namespace ty::server {
 
@@ -42,5 +43,8 @@ struct MirrorProgress {
 
 /// Appends what is new, as far as one round trip carries.
 std::optional<QList<MirrorProgress>> catchUp(const Account& cluster, const QList<MirroredFile>& files);
+
+/// The server's copies of what a job had in the folder `home` on its cluster.
+std::shared_ptr<const Account> accountOfCopies(const Account& owner, const QString& home, const QString& copy);
 
 } // namespace ty::server

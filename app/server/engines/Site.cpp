@@ -32,6 +32,19 @@ void Site::whenSettled(QObject* owner, const std::function<void()>& settled)
         this, &Site::changed, owner, [this, owner, settled] { whenSettled(owner, settled); }, Qt::SingleShotConnection);
 }
 
+void afterConnecting(const QList<Site*>& sites, QObject* owner, const std::function<void()>& done)
+{
+    for (Site* site : sites)
+        site->wake();
+    const auto away = std::ranges::find_if(sites, [](const Site* site) { return !site->status().hasFiles(); });
+    if (away == sites.end()) {
+        done();
+        return;
+    }
+    const QList<Site*> rest(away + 1, sites.end());
+    (*away)->whenSettled(owner, [=] { afterConnecting(rest, owner, done); });
+}
+
 ClusterStep stepNamed(const QString& name, bool ok, const QString& message)
 {
     const QHash<QString, QString> titles{{"connection", Tr::tr("Connection")},

@@ -50,6 +50,9 @@ private:
     const Account& m_local;
 };
 
+/// Connects to the sites, and calls back once each has its files or has failed, unless `owner` is gone by then.
+void afterConnecting(const QList<Site*>& sites, QObject* owner, const std::function<void()>& done);
+
 /// A step of Test, with its title.
 ClusterStep stepNamed(const QString& name, bool ok, const QString& message);
 

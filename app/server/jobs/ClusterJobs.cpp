@@ -1,5 +1,6 @@
 #include "app/server/jobs/ClusterJobs.h"
 
+#include "app/server/engines/Mirror.h"
 #include "app/server/jobs/ClusterKind.h"
 #include "models/domain/Rendezvous.h"
 
@@ -40,6 +41,8 @@ std::shared_ptr<const Account> filesOf(const Job& job, const JobFiles& files, Si
 {
     if (!job.spec.isOnCluster())
         return files.accountOf(job).borrowed();
+    if (const QString copy = files.restoredCopy(job); !copy.isEmpty())
+        return accountOfCopies(files.ownerOf(job.id), job.clusterFolder, copy);
     const Site* site = sites.of(job);
     return site && site->status().hasFiles() ? ClusterKind::of(*site)->filesOf(job, files) : nullptr;
 }

@@ -39,9 +39,6 @@ Dispatcher::Dispatcher(Database& database, JobStore& store, JobLedger& ledger, E
         if (!m_recovery.isActive())
             m_recovery.start(std::chrono::seconds(2));
     });
-    const QStringList interrupted = store.pendingStops();
-    stopRemaining(interrupted);
-    store.removePendingStops(interrupted);
     resume();
 }
 
@@ -148,20 +145,6 @@ void Dispatcher::releaseQueue()
 {
     --m_holds;
     runQueue();
-}
-
-void Dispatcher::stopRemaining(const QStringList& leaving)
-{
-    for (const QString& id : leaving) {
-        std::optional<Job> job = m_ledger.find(id);
-        if (!job || hasEnded(job->status()) || job->status() == JobStatus::Stopping)
-            continue;
-        if (job->status() == JobStatus::Queued)
-            m_ledger.withdraw(*job, stoppedBeforeStart().text);
-        else
-            m_ledger.move(*job, JobStatus::Stopping, {ReasonCode::StopRequested, tr("Has been asked to end.")});
-        pursue(id);
-    }
 }
 
 void Dispatcher::runQueue()

@@ -17,6 +17,7 @@ class Dispatcher : public QObject {
     Q_OBJECT
 
 public:
+    /// The queue starts out held, since a batch that was interrupted may have yet to stop its jobs.
     Dispatcher(Database& database, JobStore& store, JobLedger& ledger, Engine& engine, const LibraryService& library,
                const RuleBook& rules, const Members& members, JobFiles files);
 
@@ -44,8 +45,6 @@ public:
     void holdQueue() { ++m_holds; }
     void releaseQueue();
     bool isHeld() const { return m_holds > 0; }
-    /// For the jobs that an interrupted batch has not reached.
-    void stopRemaining(const QStringList& leaving);
     /// Why a new job would wait, if it is so far back, or so held by a quota, that no pass is needed.
     std::optional<Reason> waitBehindAll(const JobSpec& spec, const QString& owner) const;
     /// After a change that needs no pass.
@@ -83,7 +82,7 @@ private:
     GpuWatch m_gpus;
     Machine m_announced;
     bool m_isBacklogged = false; ///< The last pass did not reach the end of the queue.
-    int m_holds = 0;
+    int m_holds = 1;
     int m_reasonsLeft = 0; ///< How many more waiting jobs this run of the queue tells why they wait.
     QTimer m_recovery;
     QTimer m_backoff;

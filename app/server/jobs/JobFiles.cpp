@@ -16,6 +16,19 @@ Result<> JobFiles::prepare(const Job& job) const
     return works ? accounts->claimFolder(accountOf(job), folder(job.id)) : works;
 }
 
+QString JobFiles::clusterCopyName(const Job& job)
+{
+    return "cluster-" + QString::number(job.current().number) + (hasEnded(job.status()) ? "" : "-unfinished");
+}
+
+QString JobFiles::restoredCopy(const Job& job) const
+{
+    const QString copy = folder(job.id) + '/' + clusterCopyName(job) + '/' + job.id;
+    if (!hasEnded(job.status()) || ownerOf(job.id).inspect(copy).kind != PathInfo::Kind::Folder)
+        return {};
+    return copy;
+}
+
 TaskFolder JobFiles::runFolder(const TaskKey& key) const
 {
     return {runFolderAtWork({.id = key.job}, key), &ownerOf(key.job)};

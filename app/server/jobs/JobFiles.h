@@ -31,6 +31,10 @@ struct JobFiles {
     {
         return job.spec.isOnCluster() ? folder(job.id) + "/mirror" + path : path;
     }
+    /// The folder in a job's own in which a backup keeps what the job has on its cluster.
+    static QString clusterCopyName(const Job& job);
+    /// That copy of the job's folder, if a restore has brought it and the job has not run since. Otherwise empty.
+    QString restoredCopy(const Job& job) const;
     TaskFolder runFolder(const TaskKey& key) const;
     run::RunFolder runFolderAtWork(const Job& job, const TaskKey& key) const;
 

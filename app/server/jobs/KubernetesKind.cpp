@@ -1,6 +1,7 @@
 #include "app/server/jobs/KubernetesKind.h"
 
 #include "app/runner/format/Pod.h"
+#include "app/server/engines/Mirror.h"
 #include "app/server/engines/kubernetes/PodAccounts.h"
 #include "app/server/host/PathChecks.h"
 #include "models/domain/Limits.h"
@@ -122,9 +123,8 @@ std::shared_ptr<const Account> KubernetesKind::filesOf(const Job& job, const Job
         account = m_site.accountIn(m_site.podOf(job.current().schedulerId, job.current().tasks.first().name));
     if (!account)
         account = m_site.volumeOf(job);
-    return account
-               ? account
-               : kube::accountOfCopies(files.ownerOf(job.id), job.clusterFolder, files.copyOf(job, job.clusterFolder));
+    return account ? account
+                   : accountOfCopies(files.ownerOf(job.id), job.clusterFolder, files.copyOf(job, job.clusterFolder));
 }
 
 const Output* checkpointExportOf(const JobSpec& spec)

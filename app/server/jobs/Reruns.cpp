@@ -24,12 +24,31 @@ Result<> checkNothingIsOverwritten(const Job& original)
         ErrorCode::Conflict, message + ' ' + Tr::tr("To allow that, give --overwrite."), {{"overwrite", message}}};
 }
 
-Reruns::Reruns(JobService& jobs, const QList<Job>& originals) : m_jobs(jobs)
+QMap<QString, QString> Reruns::newSweepsFor(const QList<Job>& originals)
 {
+    QHash<QString, int> sizes;
+    QMap<QString, QString> ids;
     for (const Job& job : originals) {
-        if (!job.group.isEmpty() && hasEnded(job.status()))
-            ++m_sweeps[job.group].size;
+        if (!job.group.isEmpty() && hasEnded(job.status()) && ++sizes[job.group] == 2)
+            ids.insert(job.group, newGroupId());
     }
+    return ids;
+}
+
+Reruns::Reruns(JobService& jobs, const JobStore& store, QMap<QString, QString> newSweeps)
+    : m_jobs(jobs), m_store(store), m_newSweeps(std::move(newSweeps))
+{
+}
+
+QString Reruns::nameOfNewSweep(const QString& id, const Job& original)
+{
+    QString& name = m_sweepNames[id];
+    if (name.isEmpty()) {
+        const QList<Job> begun = m_store.list({.limit = 1, .group = id}).items; // By a batch that was interrupted.
+        name =
+            begun.isEmpty() ? m_jobs.freeNameFor(original.spec.project, original.groupName) : begun.first().groupName;
+    }
+    return name;
 }
 
 Result<Job> Reruns::submit(const Member& member, const Job& original, const QString& warning)
@@ -39,15 +58,10 @@ Result<Job> Reruns::submit(const Member& member, const Job& original, const QStr
     const bool isInSeries = original.group.isEmpty() && !original.series.isEmpty();
     if (isInSeries)
         options.name = m_lastNames.value(series, options.name);
-    if (m_sweeps.value(original.group).size > 1) {
-        Sweep& sweep = m_sweeps[original.group];
-        if (sweep.id.isEmpty()) {
-            sweep.id = newGroupId();
-            sweep.name = m_jobs.freeNameFor(original.spec.project, original.groupName);
-        }
-        options.group = sweep.id;
-        options.groupName = sweep.name;
-        if (const QString name = sweep.name + '-' + nameInSweep(original.spec.name, original.groupName);
+    if (m_newSweeps.contains(original.group)) {
+        options.group = m_newSweeps[original.group];
+        options.groupName = nameOfNewSweep(options.group, original);
+        if (const QString name = options.groupName + '-' + nameInSweep(original.spec.name, original.groupName);
             !nameFault(name))
             options.name = name;
     }

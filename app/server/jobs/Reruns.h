@@ -10,19 +10,20 @@ Result<> checkNothingIsOverwritten(const Job& original);
 /// Names the new jobs of one Run again. Several jobs of one sweep become a new sweep.
 class Reruns {
 public:
-    Reruns(JobService& jobs, const QList<Job>& originals);
+    /// The ids of the new sweeps, by those of the originals' sweeps.
+    static QMap<QString, QString> newSweepsFor(const QList<Job>& originals);
+
+    Reruns(JobService& jobs, const JobStore& store, QMap<QString, QString> newSweeps);
 
     Result<Job> submit(const Member& member, const Job& original, const QString& warning);
 
 private:
-    struct Sweep {
-        int size = 0;
-        QString id; ///< Empty until its first job is submitted.
-        QString name;
-    };
+    QString nameOfNewSweep(const QString& id, const Job& original);
 
     JobService& m_jobs;
-    QHash<QString, Sweep> m_sweeps; ///< By the id of the original sweep.
+    const JobStore& m_store;
+    QMap<QString, QString> m_newSweeps;
+    QHash<QString, QString> m_sweepNames; ///< Of the new sweeps, by their ids.
     /// By project and series, so that the search for a free name does not start from 2 for every job.
     QHash<std::pair<QString, QString>, QString> m_lastNames;
 };

@@ -2,7 +2,6 @@
 
 #include "app/runner/system/File.h"
 #include "models/domain/Text.h"
-#include "models/snapshot/SecretFiles.h"
 
 #include <QCborArray>
 #include <QCborMap>
@@ -20,10 +19,8 @@ SealedFiles SealedFiles::of(const QString& snapshot, const Vault& vault)
     return files;
 }
 
-SealedFiles sealSecretFiles(const QString& snapshot, run::Manifest& manifest, const QString& owner, const Vault& vault)
+SecretFiles secretFilesIn(const run::Manifest& manifest)
 {
-    namespace fs = std::filesystem;
-    const fs::path folder = snapshot.toStdString();
     QList<ProjectFile> all;
     for (const run::SnapshotEntry& entry : manifest) {
         if (entry.kind == run::SnapshotEntry::Kind::File)
@@ -31,9 +28,16 @@ SealedFiles sealSecretFiles(const QString& snapshot, run::Manifest& manifest, co
         else if (entry.kind == run::SnapshotEntry::Kind::Folder)
             all << ProjectFile{fromUtf8(entry.path), S_IFDIR | entry.mode};
     }
+    return SecretFiles::among(all);
+}
+
+SealedFiles sealSecretFiles(const QString& snapshot, run::Manifest& manifest, const QString& owner, const Vault& vault)
+{
+    namespace fs = std::filesystem;
+    const fs::path folder = snapshot.toStdString();
     SealedFiles files{owner};
     QCborMap contents;
-    for (const QString& path : secretFilesAmong(all)) {
+    for (const QString& path : secretFilesIn(manifest).sealed) {
         if (const std::optional<std::string> bytes = sys::readSmallFile(folder / path.toStdString())) {
             files.contents.insert(path, QByteArray::fromStdString(*bytes));
             contents.insert(path, files.contents[path]);

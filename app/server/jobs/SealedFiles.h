@@ -2,6 +2,7 @@
 
 #include "app/runner/format/Snapshot.h"
 #include "app/server/library/Vault.h"
+#include "models/snapshot/SecretFiles.h"
 
 #include <QMap>
 
@@ -17,6 +18,8 @@ struct SealedFiles {
     /// Empty if the snapshot has none, or their key is gone.
     static SealedFiles of(const QString& snapshot, const Vault& vault);
 };
+
+SecretFiles secretFilesIn(const run::Manifest& manifest);
 
 /// Replaces the snapshot's secret files by links, on the disk and in `manifest`, and gives them. Throws a
 /// filesystem_error.

@@ -106,6 +106,8 @@ Result<SnapshotInfo> Snapshots::add(const std::function<Result<run::Manifest>(co
         Result<run::Manifest> manifest = fill(draft);
         if (!manifest)
             return manifest.error();
+        if (const Result<> fits = secretFilesIn(*manifest).checkFit(); !fits)
+            return fits.error();
         sealSecretFiles(draft, *manifest, m_owner, m_vault);
         writeManifest(draft, *manifest);
 

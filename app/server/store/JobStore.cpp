@@ -103,21 +103,20 @@ void JobStore::markFolderRemoved(const QString& id)
     m_database.write("DELETE FROM deleted_jobs WHERE id = ?", {id});
 }
 
-void JobStore::addPendingStops(const QStringList& ids)
+std::function<Result<QList<Job>>()> JobStore::everOnClusters() const
 {
-    if (!ids.isEmpty())
-        m_database.write("INSERT OR IGNORE INTO pending_stops SELECT value FROM json_each(?)", {toJson(ids)});
-}
-
-void JobStore::removePendingStops(const QStringList& ids)
-{
-    if (!ids.isEmpty())
-        m_database.write("DELETE FROM pending_stops WHERE job IN (SELECT value FROM json_each(?))", {toJson(ids)});
-}
-
-QStringList JobStore::pendingStops() const
-{
-    return idsIn(m_database.read("SELECT job FROM pending_stops"));
+    return [file = m_database.file()]() -> Result<QList<Job>> {
+        const Result<QList<Database::Row>> rows = Database::readApart(
+            file, "SELECT document FROM jobs WHERE json_valid(document) AND document ->> 'clusterFolder' != ''", {});
+        if (!rows)
+            return rows.error();
+        QList<Job> jobs;
+        for (const Database::Row& row : *rows) {
+            if (const Result<Job> job = fromJson<Job>(row[0].toByteArray()))
+                jobs << *job;
+        }
+        return jobs;
+    };
 }
 
 QList<Job> JobStore::jobsIn(const QList<Database::Row>& rows) const

@@ -72,11 +72,6 @@ public:
     QStringList foldersToRemove() const;
     void markFolderRemoved(const QString& id);
 
-    /// The jobs that a batch is about to stop or delete.
-    void addPendingStops(const QStringList& ids);
-    void removePendingStops(const QStringList& ids);
-    QStringList pendingStops() const;
-
     std::optional<Job> find(const QString& id) const;
     std::optional<Job> findDeleted(const QString& id) const;
     /// The jobs whose time in the trash is over.
@@ -94,6 +89,8 @@ public:
     std::function<Result<QList<JobHeading>>()> headings(const QStringList& among) const;
     /// Of every job, also in the trash, without `bytes`. This gives the work for another thread too.
     std::function<Result<QList<JobOnDisk>>()> jobsOnDisk() const;
+    /// The jobs that have a folder on a cluster, also in the trash. This too is work for another thread.
+    std::function<Result<QList<Job>>()> everOnClusters() const;
     /// Whether the job's folder may hold the only copy of outputs that were to be exported.
     bool exportFailed(const Job& job) const;
     /// In the order of the queue, once the urgent ones are put first.

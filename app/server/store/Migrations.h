@@ -200,6 +200,12 @@ CREATE INDEX jobs_by_group_name ON jobs (group_name, project);
     CREATE TABLE pending_stops (job TEXT PRIMARY KEY) WITHOUT ROWID;
     UPDATE OR IGNORE external_jobs SET key = substr(key, length(rtrim(key, replace(key, ' ', ''))) + 1);
     )",
+    // The journal of batches. The progress has a table of its own, so that a step does not rewrite the long plan.
+    R"(
+    DROP TABLE pending_stops;
+    CREATE TABLE batches (id TEXT PRIMARY KEY, batch TEXT NOT NULL, details TEXT NOT NULL);
+    CREATE TABLE batch_progress (batch TEXT PRIMARY KEY REFERENCES batches (id) ON DELETE CASCADE, done INTEGER NOT NULL);
+    )",
 };
 
 } // namespace ty::server

@@ -42,7 +42,4 @@ private:
 /// What a pod's keeper has left in its output. Null if there is nothing. It can only be read, by offset.
 std::shared_ptr<const Account> farewellIn(const QString& output);
 
-/// The server's copies of what a job had in the folder `home` of its pods.
-std::shared_ptr<const Account> accountOfCopies(const Account& owner, const QString& home, const QString& copy);
-
 } // namespace ty::server::kube
