@@ -30,7 +30,6 @@ bool claim(const Entry& entry)
 {
     const run::Claim own{.runner = sys::ProcessId::of(::getpid()).value_or(sys::ProcessId{}),
                          .cgroup = enclosureOf(entry.launch).cgroup,
-                         .canPause = true,
                          .node = entry.launch.node,
                          .gpus = entry.launch.gpus};
     return sys::writeAtomically(entry.folder.claim(), run::serialize(own), sys::IfExists::Fail);

@@ -208,8 +208,6 @@ inline void members(Members& m, Job& v)
     TY_MEMBER(clusterFolder);
     TY_MEMBER(attempts);
     TY_MEMBER(spec);
-    if (!m.isWriting() && v.spec.isOnCluster() && v.engine == EngineKind::Local) // Format 8 had only Slurm.
-        v.engine = EngineKind::Slurm;
     if (v.attempts.isEmpty())
         throw std::invalid_argument("a job has no attempts");
 }

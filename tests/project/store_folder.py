@@ -18,54 +18,46 @@ echo model >"$TRAINYARD_OUTPUT_DIR/model.txt"
 """
 
 
-def fill(server, version):
-    """With all that this version has. Gives a token, if it has those."""
+def fill(server):
+    """Gives a token."""
     client = server.client()
     (server.home / "code").mkdir()
     (server.home / "code/train.sh").write_text(TRAINING)
     (server.home / "secret").write_text("stored-secret-1234")
-    common, key = {"compute": {"cpus": 0.1}}, "stored-secret-1234"
-    if version >= 2:
-        say(server, "project", "create", "vision")
-        say(server, "credential", "create", "key", "--secret-file", "secret")
-        say(server, "compute", "create", "tenth", "--cpus", "0.1")
-        common, key = {"project": "vision", "compute": "tenth"}, {"credential": "key"}
+    say(server, "project", "create", "vision")
+    say(server, "credential", "create", "key", "--secret-file", "secret")
+    say(server, "compute", "create", "tenth", "--cpus", "0.1")
 
     def submit(**keys):
-        (server.home / "job.json").write_text(json.dumps(common | keys))
+        (server.home / "job.json").write_text(json.dumps({"project": "vision", "compute": "tenth"} | keys))
         return say(server, "submit", "job.json").split()[0]
 
-    training = {"code": "code", "command": "sh train.sh", "env": {"KEY": key}}
+    training = {"code": "code", "command": "sh train.sh", "env": {"KEY": {"credential": "key"}}}
     client.await_status(submit(name="träining “one”", description="A baseline", **training), "completed")
     client.await_status(submit(name="failed", command="echo 'ValueError: bad shape' >&2; exit 3"), "failed")
     stopped = submit(name="stopped", command="sleep 600")
     client.await_status(stopped, "running")
     wait_until(lambda: "cpu" in say(server, "metrics", stopped, "--csv").lower(), "it has samples")
     say(server, "stop", stopped, "--wait")
-    if version >= 2:
-        say(server, "template", "create", "baseline", "--from-job", "failed")
-    if version >= 3:
-        submit(name="sweep", command="echo", sweep={"lr": [0.1, 0.01]})
-    if version >= 4:
-        submit(name="pair", command="echo $RANK", deployment={"type": "master-worker", "workers": 1})
-    wait_until(lambda: all(job["endedAt"] for job in client.jobs()), "all have ended")  # Statuses differ by version.
-    if version >= 10:
-        client.await_status(submit(name="deleted", command="echo kept"), "completed")
-        say(server, "delete", "deleted")
-    if version >= 5:
-        say(server, "quota", "set", "--project", "vision", "--gpus", "2")
-        say(server, "queue", "pause")
-        submit(name="waiting", **training)
-    return client.must("POST", "/tokens", {"name": "script"}) if version >= 6 else None
+    say(server, "template", "create", "baseline", "--from-job", "failed")
+    submit(name="sweep", command="echo", sweep={"lr": [0.1, 0.01]})
+    submit(name="pair", command="echo $RANK", deployment={"type": "master-worker", "workers": 1})
+    client.await_status(submit(name="deleted", command="echo kept"), "completed")
+    say(server, "delete", "deleted")
+    client.await_idle()
+    say(server, "quota", "set", "--project", "vision", "--gpus", "2")
+    say(server, "queue", "pause")
+    submit(name="waiting", **training)
+    return client.must("POST", "/tokens", {"name": "script"})
 
 
-def answers_of(client, version):
-    since = {2: ["/projects", "/credentials", "/compute/tenth", "/templates/baseline?project=vision"],
-             5: ["/quotas"], 6: ["/tokens", "/audit"]}
-    paths = [path for first, some in since.items() if version >= first for path in some]
+def answers_of(client):
+    paths = ["/projects", "/credentials", "/compute/tenth", "/templates/baseline?project=vision", "/quotas", "/tokens",
+             "/audit"]
     for job in client.jobs():
-        parts = ["", "/events"] if job["status"] == "queued" else ["", "/events", "/logs", "/metrics"]
-        parts += ["/curves"] if version >= 3 else []
+        parts = ["", "/events", "/curves"]
+        if job["status"] != "queued":
+            parts += ["/logs", "/metrics"]
         paths += [f"/jobs/{job['id']}{part}" for part in parts]
     answers = {path: client.must("GET", path) for path in paths}
     return {path: answer.decode() if isinstance(answer, bytes) else answer for path, answer in answers.items()}
@@ -81,12 +73,11 @@ def main():
     with Server(sys.argv[1]) as server:
         with server.database() as database:
             version = database.execute("PRAGMA user_version").fetchone()[0]
-        token = fill(server, version)
-        record = json.dumps({"home": str(server.home), "token": token, "answers": answers_of(server.client(), version)})
+        token = fill(server)
+        record = json.dumps({"home": str(server.home), "token": token, "answers": answers_of(server.client())})
         server.kill()
-        if version >= 10:
-            with server.database() as database:  # The trash must still hold its job whenever the folder is opened.
-                database.execute("UPDATE jobs SET purge_at = 1 << 45 WHERE purge_at")
+        with server.database() as database:  # The trash must still hold its job whenever the folder is opened.
+            database.execute("UPDATE jobs SET purge_at = 1 << 45 WHERE purge_at")
         with tarfile.open(STORED / f"version-{version}.tar.xz", "w:xz") as archive:
             archive.add(server.data, "data", filter=anonymous)
             entry = tarfile.TarInfo("record.json")

@@ -8,10 +8,11 @@ import tarfile
 from checkout import ROOT
 
 STORED = ROOT / "tests/project/stored"
+BASELINE = 9
 
 
 def format_version():
-    return len(re.findall(r'R"\(', (ROOT / "app/server/store/Migrations.h").read_text()))
+    return BASELINE - 1 + len(re.findall(r'R"\(', (ROOT / "app/server/store/Migrations.h").read_text()))
 
 
 def unpack(archive, server):
@@ -25,7 +26,6 @@ def unpack(archive, server):
     for file in server.data.rglob("launch.json"):
         file.write_text(file.read_text().replace(*move))
     with server.database() as database:
-        tables = database.execute("SELECT name FROM sqlite_master WHERE name IN ('jobs', 'events', 'library')")
-        for table, column in [("jobs", "summary")] + [(name, "document") for name, in tables.fetchall()]:
+        for table, column in ("jobs", "summary"), ("jobs", "document"), ("events", "document"), ("library", "document"):
             database.execute(f"UPDATE {table} SET {column} = replace({column}, ?, ?)", move)
     return json.loads(record.replace(*move))

@@ -6,9 +6,7 @@ Argument: the programs' folder.
 import sys
 
 from checkout import Server, say
-from stored_data import STORED, format_version, unpack
-
-SECRET = "stored-secret-1234"  # Version 1 had no credentials, so it is masked afterwards.
+from stored_data import BASELINE, STORED, format_version, unpack
 
 
 def losses(then, now, path):
@@ -20,12 +18,20 @@ def losses(then, now, path):
     elif isinstance(then, list) and isinstance(now, list) and len(then) == len(now):
         for index, pair in enumerate(zip(then, now)):
             yield from losses(*pair, f"{path}[{index}]")
-    elif then != now and now not in (str(then).replace(SECRET, "*" * count) for count in (8, len(SECRET))):
+    elif then != now:
         yield f"{path} was {then!r}, and is {now!r}"
+
+
+def schema_of(server):
+    with server.database() as database:
+        names = sorted(database.execute("SELECT type, name FROM sqlite_master"))
+        return names, [database.execute(f"PRAGMA {kind}_info({name})").fetchall() for kind, name in names
+                       if kind != "trigger"]
 
 
 def check(archive):
     with Server(sys.argv[1]) as server:
+        new_schema = schema_of(server)
         record = unpack(archive, server)
         client = server.start()
         for path, then in record["answers"].items():
@@ -34,11 +40,9 @@ def check(archive):
             assert not lost, f"{archive.name}:\n" + "\n".join(lost)
 
         ids = {job["name"]: job["id"] for job in client.jobs()}
-        if record["token"]:
-            client.token = record["token"]["secret"]
-        if "waiting" in ids:
-            say(server, "queue", "resume")
-            client.await_status(ids["waiting"], "completed")
+        client.token = record["token"]["secret"]
+        say(server, "queue", "resume")
+        client.await_status(ids["waiting"], "completed")
         training = ids["träining “one”"]
         assert say(server, "files", training, "output/model.txt", "--cat") == "model"
         again = say(server, "rerun", "--overwrite", training).split()[0]
@@ -51,12 +55,13 @@ def check(archive):
         for job in client.must("GET", "/jobs?deleted=true")["items"]:
             say(server, "restore", job["name"])
             assert say(server, "logs", job["id"]) == "kept"
-        assert "stored-secret" not in log or "/credentials" not in record["answers"]
+        assert "stored-secret" not in log
         server.kill()
         server.verify_database()
+        assert schema_of(server) == new_schema, f"{archive.name} has other tables than a new database"
 
 
-for version in range(1, format_version() + 1):
+for version in range(BASELINE, format_version() + 1):
     file = STORED / f"version-{version}.tar.xz"
     assert file.exists(), "The format is new. Run store_folder.py."
     check(file)

@@ -40,6 +40,9 @@ private slots:
         VERIFY_CONTAINS(refusalOf(server::Database::open(folder.filePath("newer"))), "newer Trainyard");
         QCOMPARE(readFile(folder.filePath("newer")), before);
 
+        (*server::Database::open(folder.filePath("older")))->read("PRAGMA user_version = 8");
+        VERIFY_CONTAINS(refusalOf(server::Database::open(folder.filePath("older"))), "the store format 8");
+
         const QByteArray rubbish(8192, 'x');
         VERIFY_CONTAINS(refusalOf(server::Database::open(writeFile(folder.filePath("damaged"), rubbish))),
                         "not a database");

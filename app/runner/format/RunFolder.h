@@ -85,8 +85,8 @@ struct Claim {
     int version = formatVersion;
     sys::ProcessId runner;
     std::string cgroup;
-    bool canPause = false;
-    std::string node; ///< On a cluster, as are the GPUs.
+    bool canPause = true; ///< The released server pauses no runner without this.
+    std::string node;     ///< On a cluster, as are the GPUs.
     std::vector<int> gpus;
 };
 
@@ -141,7 +141,7 @@ struct TaskResult {
     bool outOfMemory = false;              ///< The kernel killed a process for want of memory as the task ended.
     std::int64_t exitedAtMs = 0;           ///< Of the command.
     std::int64_t ranMs = 0;                ///< 0 if the task was not started.
-    std::int64_t heldMs = 0;               ///< With the preparation and the exports. 0 from an older runner.
+    std::int64_t heldMs = 0;               ///< With the preparation and the exports.
     EndCause teamCause = EndCause::Itself; ///< The verdict's.
     bool restarts = false;                 ///< The runner has claimed the next attempt.
     bool wasKilled = false;                ///< A process outlasted the grace time.

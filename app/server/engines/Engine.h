@@ -35,7 +35,6 @@ struct TaskReport {
     std::string launchId;
     std::vector<run::Event> events;
     run::Progress progress;
-    bool canPause = true;
     bool isPaused = false;
     /// How the task ended, while its runner still waits for the other tasks.
     std::optional<run::TaskResult> exit;

@@ -37,7 +37,6 @@ public:
     /// What its runners, and sessions in them, read first.
     Result<run::Secrets> secretsOf(const Job& job) const;
     JobSpec unmaskedSpecOf(const Job& job) const;
-    bool canPause(const Job& job) const { return m_tracker.canPause(job); }
 
     /// Starts what fits, and tells the others why they wait.
     void runQueue();

@@ -321,9 +321,6 @@ Result<Job> JobService::setPaused(const QString& id, bool isPaused)
         return Error{ErrorCode::Conflict, tr("%1 cannot be reached at the moment.").arg(job->spec.cluster)};
     if (!isPaused && job->current().reason == suspendedReason() && !job->current().pauseRequested)
         return Error{ErrorCode::Conflict, job->current().reason.text};
-    if (!m_dispatcher.canPause(*job))
-        return Error{ErrorCode::Conflict,
-                     tr("The job was started by an older Trainyard, whose runner cannot pause it.")};
     job->current().pauseRequested = isPaused;
     m_ledger.save(*job);
     m_dispatcher.pursue(id);

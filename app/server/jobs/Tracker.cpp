@@ -124,11 +124,6 @@ bool Tracker::hasEnded(const TaskOrder& order) const
     return followed.reports.value(followed.indexOfLaunch.value(fromUtf8(order.launch.id), -1)).end.has_value();
 }
 
-bool Tracker::canPause(const Job& job) const
-{
-    return std::ranges::all_of(m_followed.value(job.id).reports, &TaskReport::canPause);
-}
-
 LogMonitor* Tracker::monitor(const TaskKey& key, bool leads)
 {
     auto* monitor = new LogMonitor(key, m_files.runFolder(key), m_store, this);

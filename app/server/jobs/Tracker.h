@@ -19,8 +19,6 @@ public:
     /// Expects reports on the job's current attempt from now on.
     void follow(const Job& job);
     bool hasEnded(const TaskOrder& order) const;
-    /// False if a runner is from a version that knows no pause.
-    bool canPause(const Job& job) const;
 
     static Reason preparingReason();
 

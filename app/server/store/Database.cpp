@@ -77,15 +77,19 @@ Result<std::unique_ptr<Database>> Database::open(const QString& file)
         auto connection =
             std::make_unique<SQLite::Database>(file.toStdString(), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE, 5000);
         const size_t version = connection->execAndGet("PRAGMA user_version").getUInt();
-        if (version > migrations.size())
+        if (version >= baselineFormat + migrations.size())
             return Error{ErrorCode::Storage,
                          Tr::tr("%1 was written by a newer Trainyard. Upgrade to open it.").arg(file)};
+        if (version != 0 && version < baselineFormat)
+            return Error{ErrorCode::Storage, Tr::tr("%1 has the store format %2, which no release of Trainyard wrote.")
+                                                 .arg(file, QString::number(version))};
         connection->exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON");
         connection->exec("PRAGMA wal_autocheckpoint = 250"); // So that the WAL stays within its reserved room.
-        for (size_t step = version; step < migrations.size(); ++step) {
+        const size_t stepsDone = version == 0 ? 0 : version - baselineFormat + 1;
+        for (size_t step = stepsDone; step < migrations.size(); ++step) {
             SQLite::Transaction transaction(*connection);
             connection->exec(migrations.at(step));
-            connection->exec("PRAGMA user_version = " + std::to_string(step + 1));
+            connection->exec("PRAGMA user_version = " + std::to_string(baselineFormat + step));
             transaction.commit();
         }
         return std::unique_ptr<Database>(new Database(std::move(connection)));

@@ -130,7 +130,7 @@ void LocalTask::check()
         watchRunner(claim->runner);
         if (mustDeliverStop)
             nudgeToStop(claim->runner);
-        if (deliverPause() && claim->canPause)
+        if (deliverPause())
             m_account.sendSignal(claim->runner.pid, SIGUSR1);
         if (std::exchange(m_mustReport, false))
             emit reported(m_report);
@@ -232,7 +232,6 @@ bool LocalTask::readState(const run::Claim& claim)
     const TaskFolder& folder = m_order.folder;
     const TaskReport before = m_report;
     m_report.progress = run::parse<run::Progress>(readRecord(folder.progress())).value_or(run::Progress{});
-    m_report.canPause = claim.canPause;
     m_report.isPaused = m_account.statusOf(folder.paused()).st_mode != 0;
     m_report.exit = run::parse<run::TaskResult>(readRecord(folder.exit()));
     return m_report.progress != before.progress || m_report.isPaused != before.isPaused
