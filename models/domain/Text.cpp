@@ -21,18 +21,13 @@ bool isUtf8(std::string_view bytes)
 
 Result<QString> decodeTextFile(const QByteArray& bytes)
 {
-    std::optional<QStringDecoder::Encoding> encoding = QStringDecoder::encodingForData(bytes);
-    if (!encoding && bytes.size() >= 2 && (bytes[0] == 0) != (bytes[1] == 0))
-        encoding = bytes[0] == 0 ? QStringDecoder::Utf16BE : QStringDecoder::Utf16LE;
-
-    QStringDecoder decoder(encoding.value_or(QStringDecoder::Utf8), QStringDecoder::Flag::Stateless);
-    QString text = decoder(bytes);
-    if (decoder.hasError() && !encoding) {
-        QStringDecoder windows("windows-1252"); // A Qt that is built without ICU lacks it.
-        text = windows.isValid() ? QString(windows(bytes)) : QString::fromLatin1(bytes);
-    }
-    if ((decoder.hasError() && encoding) || text.contains(QChar(0)))
-        return Error{ErrorCode::Malformed, Tr::tr("This is not a text file. Save it as UTF-8.")};
+    QStringDecoder decoder(QStringDecoder::encodingForData(bytes).value_or(QStringDecoder::Utf8),
+                           QStringDecoder::Flag::Stateless);
+    const QString text = decoder(bytes);
+    if (decoder.hasError() || text.contains(QChar(0)))
+        return Error{
+            ErrorCode::Malformed,
+            Tr::tr("This is not a text file in UTF-8, or in UTF-16 with a byte order mark. Save it as UTF-8.")};
     return text;
 }
 

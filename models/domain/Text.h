@@ -18,7 +18,7 @@ struct Tr {
 QString fromUtf8(std::string_view bytes);
 bool isUtf8(std::string_view bytes);
 
-/// Reads a file as editors save it: UTF-8 or UTF-16, with or without a byte order mark, or Windows-1252.
+/// Takes UTF-8, or the encoding that a byte order mark names, and refuses any other bytes.
 Result<QString> decodeTextFile(const QByteArray& bytes);
 
 /// A user's text inside one of our sentences: in quotation marks, on one line, and shortened if it is long.

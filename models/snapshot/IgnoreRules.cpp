@@ -6,6 +6,7 @@
 #include <QFile>
 #include <QFileInfo>
 
+#include <QTextStream>
 #include <ranges>
 
 namespace ty {
@@ -44,8 +45,8 @@ void IgnoreRules::add(const QString& file, const QString& folder)
     QFile source(file);
     if (!QFileInfo(file).isFile() || !source.open(QIODevice::ReadOnly))
         return;
-    const Result<QString> text = decodeTextFile(source.read(MiB));
-    for (QString line : text ? text->split(lineEnd) : QStringList()) {
+    // As in git, a comment in another encoding does not spoil the patterns.
+    for (QString line : QTextStream(&source).read(MiB).split(lineEnd)) {
         if (line.remove(trailingSpaces).isEmpty() || line.startsWith('#'))
             continue;
         Rule rule{.isException = line.startsWith('!'), .onlyFolders = line.endsWith('/')};

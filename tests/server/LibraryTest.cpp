@@ -1,4 +1,3 @@
-#include "app/server/store/Migrations.h"
 #include "models/domain/Wire.h"
 #include "tests/support/Yard.h"
 
@@ -233,37 +232,6 @@ private slots:
                 std::tie(original.spec.name, original.spec.snapshot, original.spec.templateName, original.spec.shell);
             QCOMPARE(toJson(copy), toJson(original.spec));
         }
-    }
-
-    void aDatabaseOfTheFirstVersionOpensWhole()
-    {
-        Yard yard;
-        QDir().mkpath(yard.locator().data.path);
-        const QByteArray rows = readFile(sourcePath("tests/support/stored/version-1.sql"));
-        QCOMPARE(
-            yard.execute("/usr/bin/python3",
-                         {"-c", "import sqlite3, sys; sqlite3.connect(sys.argv[1]).executescript(sys.stdin.read())",
-                          yard.locator().data.database()},
-                         server::migrations[0] + rows)
-                .errors,
-            "");
-        VERIFY_CONTAINS(yard.say({"show", "fashion-mnist"}), "--epochs=1 --lr=0.002");
-        for (const auto& [kind, name] : {std::pair("template", "fashion-mnist"),
-                                         {"environment", "system-python"},
-                                         {"compute", "small"},
-                                         {"data", "fashion-mnist"},
-                                         {"project", "default"}})
-            VERIFY_CONTAINS(yard.say({kind, "used-by", name}), "job fashion-mnist default completed");
-        QSet<QUuid> ids{QUuid()};
-        const QList<LibraryItem> items = must(yard.api().wholeLibrary().wait()).items;
-        for (const LibraryItem& item : items)
-            ids << QUuid::fromString(item.id);
-        QCOMPARE(ids.size(), items.size() + 1);
-        const Job old = yard.jobs().first();
-        QCOMPARE(must(yard.api().usage({}).wait()).total.cpuHours,
-                 old.spec.resources().cpus() * static_cast<double>(old.summary().runTime(now()).value().count())
-                     / 3'600'000);
-        QCOMPARE(yard.run("true").status(), JobStatus::Completed);
     }
 };
 

@@ -32,7 +32,6 @@ private slots:
         const QString windows = QString(clean).replace("\n", "\r\n");
         const QByteArrayList saved{windows.toUtf8(),
                                    "\xef\xbb\xbf" + windows.toUtf8(),
-                                   clean.toLatin1(),
                                    QStringEncoder(QStringEncoder::Utf16LE, QStringEncoder::Flag::WriteBom)(windows),
                                    "# A comment\n---\n" + clean.toUtf8() + "\n\n",
                                    QString(clean).replace("memory: 4GiB", "Memory: 4 gb  ").toUtf8(),
@@ -40,7 +39,8 @@ private slots:
                                    toJson(expected, JsonLayout::Indented)};
         for (const QByteArray& bytes : saved)
             QCOMPARE(toJson(must(read(bytes))), toJson(expected));
-        QCOMPARE(must(read("name: \x93x \x80\x94")).name, "“x €”"); // Windows-1252
+        for (const QByteArray& bytes : {clean.toLatin1(), QByteArray(QStringEncoder(QStringEncoder::Utf16LE)(clean))})
+            VERIFY_CONTAINS(refusalOf(read(bytes)), "Save it as UTF-8.");
     }
 
     void parametersKeepTheirOrderAndTheirText()

@@ -11,6 +11,7 @@
 #include <QPainter>
 #include <QScrollArea>
 #include <QScrollBar>
+#include <QTextStream>
 
 namespace ty::ui {
 
@@ -124,19 +125,15 @@ FilePreview::Content FilePreview::interpret(const FileEntry& entry, const QByteA
             content.image = reader.read();
         return content;
     }
-    // Whole lines, so that no character is cut in half.
-    const bool isWide = bytes.startsWith("\xFF\xFE") || bytes.startsWith("\xFE\xFF");
-    const qsizetype end = bytes.size() == previewedText && !isWide ? bytes.lastIndexOf('\n') : -1;
-    const Result<QString> text =
-        bytes.contains('\0') && !isWide ? Error{} : decodeTextFile(end > 0 ? bytes.first(end) : bytes);
-    if (!text)
+    const QString text = QTextStream(bytes).readAll();
+    if (text.contains(QChar(0)))
         return content;
-    QStringList lines = text->split('\n');
+    QStringList lines = text.split('\n');
     for (QString& line : lines)
         line = line.size() > longestLine ? line.left(longestLine) + "…" : line;
     content.text = lines.join('\n');
     if (entry.path.endsWith(".prototxt", Qt::CaseInsensitive))
-        content.net = CaffeNet::read(*text);
+        content.net = CaffeNet::read(text);
     return content;
 }
 

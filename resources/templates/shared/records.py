@@ -1,5 +1,6 @@
 """Reads a table from JSON, JSON Lines, CSV, Parquet or HDF5: one file, or all such files in a folder."""
 
+import codecs
 import csv
 import io
 import json
@@ -11,14 +12,11 @@ Record = dict[str, Any]
 
 
 def read_text(path: Path) -> str:
-    """As editors and spreadsheets save it."""
     raw = path.read_bytes()
-    if raw[:2] in (b"\xff\xfe", b"\xfe\xff"):
-        return raw.decode("utf-16")
     try:
-        return raw.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return raw.decode("cp1252", errors="replace")
+        return raw.decode("utf-16" if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise SystemExit(f"{path} is not in UTF-8: see its byte {error.start}. Save it as UTF-8.") from error
 
 
 def read_json(path: Path) -> list[Record]:
