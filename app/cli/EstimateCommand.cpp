@@ -1,5 +1,6 @@
 #include "app/cli/Command.h"
 #include "app/cli/Output.h"
+#include "models/domain/EstimateFacts.h"
 
 namespace ty::cli {
 

@@ -6,6 +6,7 @@
 #include "models/domain/FormFields.h"
 #include "models/domain/ItemDocument.h"
 #include "models/domain/Paths.h"
+#include "models/domain/SpecPaths.h"
 
 #include <QDir>
 #include <QRegularExpression>

@@ -111,7 +111,7 @@ void declareCreate(Command command, LibraryKind kind)
     command.alias("add");
     const QStringList& names = command.texts("NAME", "Its name, unless the file gives one", false);
     const QString* job = kind == LibraryKind::Template ? &command.text("--from-job", "Start from this job") : nullptr;
-    command.runs([&names, job, kind, options = ItemOptions(command, kind, true),
+    command.runs([&names, job, options = ItemOptions(command, kind, true),
                   &json = command.json()](Session& session) -> Result<int> {
         if (names.size() > 1)
             return Error{ErrorCode::Invalid, Tr::tr("Give one name. Put it in quotation marks if it has spaces.")};

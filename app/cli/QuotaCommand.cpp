@@ -1,6 +1,7 @@
 #include "app/cli/Command.h"
 #include "app/cli/KeyOptions.h"
 #include "app/cli/Output.h"
+#include "models/domain/QueueForms.h"
 
 namespace ty::cli {
 namespace {

@@ -5,7 +5,7 @@
 #include "models/domain/CommandLine.h"
 #include "models/domain/JobFields.h"
 #include "models/domain/JobName.h"
-#include "models/domain/Paths.h"
+#include "models/domain/SpecPaths.h"
 
 #include <QDir>
 

@@ -1,6 +1,7 @@
 #include "app/cli/Command.h"
 #include "app/cli/Output.h"
 #include "models/domain/JobFacts.h"
+#include "models/domain/EstimateFacts.h"
 
 namespace ty::cli {
 namespace {

@@ -13,6 +13,7 @@
 #include "models/domain/Rendezvous.h"
 #include "models/snapshot/CodeFolder.h"
 #include "models/snapshot/Project.h"
+#include "models/domain/EstimateFacts.h"
 
 #include <QDir>
 #include <QRegularExpression>

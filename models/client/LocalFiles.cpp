@@ -5,6 +5,7 @@
 #include "models/domain/Paths.h"
 #include "models/domain/Refusals.h"
 #include "models/domain/Text.h"
+#include "models/domain/SpecPaths.h"
 
 #include <QDir>
 #include <QSaveFile>

@@ -56,16 +56,6 @@ Result<TokenRequest> readTokenRequest(const Node& document)
     return faults.isEmpty() ? Result(request) : Error::at(faults);
 }
 
-QList<FormEntry> tokenEntries()
-{
-    return {{.key = "name", .label = Tr::tr("Name"), .hint = Tr::tr("What it is for")},
-            {.key = "expiresIn", .label = Tr::tr("Expires in"), .hint = Tr::tr("Never, or such as 90d")},
-            {.key = "accessKey",
-             .label = Tr::tr("Make it an access key too, for a cloud's SDK to sign with"),
-             .editor = FormEntry::Editor::Switch,
-             .width = 6}};
-}
-
 QString fingerprintOf(const QByteArray& certificateInDer)
 {
     return QCryptographicHash::hash(certificateInDer, QCryptographicHash::Sha256).toHex(':').toUpper();

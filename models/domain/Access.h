@@ -1,6 +1,5 @@
 #pragma once
 
-#include "models/domain/FormFields.h"
 
 namespace ty {
 
@@ -34,7 +33,6 @@ struct TokenRequest {
 };
 
 Result<TokenRequest> readTokenRequest(const Node& document);
-QList<FormEntry> tokenEntries();
 
 /// A certificate's SHA-256 digest, as openssl and browsers show it.
 QString fingerprintOf(const QByteArray& certificateInDer);

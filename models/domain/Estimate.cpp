@@ -1,10 +1,7 @@
 #include "models/domain/Estimate.h"
 
 #include "models/domain/Text.h"
-#include "models/domain/Wire.h"
 
-#include <QCryptographicHash>
-#include <QRegularExpression>
 
 #include <cmath>
 
@@ -29,23 +26,6 @@ Cost limitedCost(const Job& job, const Cost& hourly, Duration held)
     if (!job.spec.costLimit || rounded.total() <= most)
         return rounded;
     return {most * hourly.gpu / hourly.total(), most * hourly.storage / hourly.total()};
-}
-
-QString startText(std::optional<Time> start, Time at)
-{
-    if (!start)
-        return Tr::tr("unknown");
-    if (*start - at < 1s)
-        return Tr::tr("at once");
-    return Tr::tr("%1, in %2").arg(formatMoment(*start, at), formatDuration(*start - at));
-}
-
-QString costText(const Cost& cost)
-{
-    return cost.storage < 0.0001
-               ? formatMoney(cost.total())
-               : Tr::tr("%1 (compute %2, storage %3)")
-                     .arg(formatMoney(cost.total()), formatMoney(cost.gpu), formatMoney(cost.storage));
 }
 
 } // namespace
@@ -95,31 +75,6 @@ Allowance Allowance::of(const Job& job)
     return allowance;
 }
 
-QString likenessOf(const JobSpec& spec)
-{
-    static const QRegularExpression harmless(
-        R"((^|[-_.])(lr|learning.?rate|seed|weight.?decay|wd|momentum|dropout|betas?\d?|eps(ilon)?|warmup.*|scheduler)"
-        R"(|gamma|label.?smoothing|run.?name|out(put)?(.?dir)?|log.?dir)$)",
-        QRegularExpression::CaseInsensitiveOption);
-    JobSpec core{.cluster = spec.cluster,
-                 .environment = spec.environment,
-                 .baseModel = spec.baseModel,
-                 .code = spec.code.isEmpty() ? spec.snapshot : spec.code,
-                 .startIn = spec.startIn,
-                 .workdir = spec.workdir,
-                 .command = spec.command,
-                 .startupFile = spec.startupFile,
-                 .parameters = spec.parameters,
-                 .env = spec.env,
-                 .compute = Compute{.resources = spec.resources(), .gpuType = spec.gpuType()},
-                 .deployment = spec.isDistributed() ? spec.deployment : std::nullopt,
-                 .data = spec.dataSources(),
-                 .checkpoints = CheckpointPolicy{.from = spec.checkpointPolicy().from}};
-    core.parameters.removeIf([](const Parameter& parameter) { return parameter.name.contains(harmless); });
-    std::ranges::stable_sort(core.parameters, {}, &Parameter::name);
-    return QString::fromLatin1(QCryptographicHash::hash(toJson(core), QCryptographicHash::Sha256).left(16).toHex());
-}
-
 std::pair<std::optional<Duration>, DurationBasis> expectedDuration(const Job& job, std::optional<Duration> usual,
                                                                    Time at)
 {
@@ -160,29 +115,6 @@ Estimate estimateOf(const Job& job, std::optional<Duration> usual, Time at)
             estimate.cost = limitedCost(job, *hourly, held - heldBy(job.current(), at) + *duration);
     }
     return estimate;
-}
-
-QList<Fact> estimateFacts(const Estimate& estimate, std::optional<JobStatus> status, Time at)
-{
-    if (status && hasEnded(*status))
-        return estimate.spent ? QList<Fact>{{Tr::tr("Cost"), costText(*estimate.spent)}} : QList<Fact>();
-    const QStringList bases{Tr::tr("unknown"),          Tr::tr("%1, like earlier jobs"),
-                            Tr::tr("%1, at this pace"), Tr::tr("%1 at most"),
-                            Tr::tr("%1 at most"),       "%1"};
-    QList<Fact> facts;
-    if (estimate.queuePosition)
-        facts << Fact{Tr::tr("Place in queue"), QString::number(*estimate.queuePosition)};
-    if (!status || status == JobStatus::Queued)
-        facts << Fact{Tr::tr("Expected start"), startText(estimate.startsAt, at)};
-    const QString basis = bases.value(static_cast<qsizetype>(estimate.basis));
-    facts << Fact{Tr::tr("Expected duration"),
-                  estimate.durationSeconds ? basis.arg(formatDuration(*estimate.durationSeconds * 1s)) : bases.first()};
-    const bool isBound = estimate.basis == DurationBasis::TimeLimit || estimate.basis == DurationBasis::CostLimit;
-    facts << Fact{Tr::tr("Expected cost"),
-                  estimate.cost ? (isBound ? basis : "%1").arg(costText(*estimate.cost)) : bases.first()};
-    if (estimate.spent && estimate.spent->total() > 0)
-        facts << Fact{Tr::tr("Cost so far"), costText(*estimate.spent)};
-    return facts;
 }
 
 } // namespace ty

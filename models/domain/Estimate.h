@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/domain/JobFacts.h"
+#include "models/domain/Job.h"
 
 namespace ty {
 
@@ -44,15 +44,11 @@ struct Allowance {
     static Allowance of(const Job& job);
 };
 
-/// The same for jobs that should take equally long: they differ in nothing but such as the learning rate or the seed.
-QString likenessOf(const JobSpec& spec);
 /// Of the latest attempt, with its basis. `usual` is what like jobs have taken.
 std::pair<std::optional<Duration>, DurationBasis> expectedDuration(const Job& job, std::optional<Duration> usual,
                                                                    Time at);
 /// All but the place in the queue and the start.
 Estimate estimateOf(const Job& job, std::optional<Duration> usual, Time at);
 
-/// For a person to read. `status` is unset for a job that has not been created.
-QList<Fact> estimateFacts(const Estimate& estimate, std::optional<JobStatus> status, Time at = now());
 
 } // namespace ty

@@ -425,4 +425,14 @@ QList<FormEntry> webhookEntries()
             switched("job_failed", Tr::tr("The job fails"), true, 3)};
 }
 
+QList<FormEntry> tokenEntries()
+{
+    return {{.key = "name", .label = Tr::tr("Name"), .hint = Tr::tr("What it is for")},
+            {.key = "expiresIn", .label = Tr::tr("Expires in"), .hint = Tr::tr("Never, or such as 90d")},
+            {.key = "accessKey",
+             .label = Tr::tr("Make it an access key too, for a cloud's SDK to sign with"),
+             .editor = FormEntry::Editor::Switch,
+             .width = 6}};
+}
+
 } // namespace ty

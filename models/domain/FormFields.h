@@ -59,4 +59,6 @@ QList<FormEntry> kubernetesEntries();
 /// One of a job's data sources.
 QList<FormEntry> jobSourceEntries(const QList<DeclaredInput>& inputs);
 
+QList<FormEntry> tokenEntries();
+
 } // namespace ty

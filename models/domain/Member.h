@@ -1,6 +1,5 @@
 #pragma once
 
-#include "models/domain/FormFields.h"
 #include "models/domain/Job.h"
 
 #include <QMap>

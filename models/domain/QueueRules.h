@@ -1,6 +1,5 @@
 #pragma once
 
-#include "models/domain/FormFields.h"
 #include "models/domain/JobSpec.h"
 
 namespace ty {
@@ -81,10 +80,5 @@ Node writeQueuePolicy(const QueuePolicy& policy);
 Result<Quota> readQuota(Node document);
 Node writeQuota(const Quota& quota);
 
-QList<FormEntry> queuePolicyEntries();
-QList<FormEntry> quotaEntries();
-QStringList quotaTitles();
-/// With "2 of 4" where the use is known.
-QStringList quotaCells(const Quota& quota);
 
 } // namespace ty

@@ -7,11 +7,11 @@
 #include "models/domain/JobFields.h"
 #include "models/domain/KeyTable.h"
 #include "models/domain/Locations.h"
-#include "models/domain/Paths.h"
 #include "models/domain/Secrets.h"
 #include "models/domain/SpecCheck.h"
 #include "models/domain/Sweep.h"
 #include "models/snapshot/Project.h"
+#include "models/domain/SpecPaths.h"
 
 #include <QDir>
 #include <QFileInfo>

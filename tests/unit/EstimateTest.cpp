@@ -104,3 +104,5 @@ TY_TEST(EstimateTest);
 } // namespace ty::test
 
 #include "EstimateTest.moc"
+#include "app/server/jobs/Estimator.h"
+#include "models/domain/EstimateFacts.h"

@@ -8,6 +8,7 @@
 #include "ui/widgets/Dialogs.h"
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"
+#include "models/domain/FormFields.h"
 
 #include <QAction>
 #include <QApplication>

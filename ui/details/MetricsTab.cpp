@@ -76,11 +76,11 @@ void MetricsTab::refresh()
                                                    : tr("Waiting for the first sample…");
 
     for (TimeChart* chart : std::as_const(m_charts)) {
-        const bool isGpu = chart->metric() == Metric::GpuUtilization || chart->metric() == Metric::GpuMemory;
+        const bool isGpu = chart->shownMetric() == Metric::GpuUtilization || chart->shownMetric() == Metric::GpuMemory;
         if (job)
             chart->setAbsence(isGpu ? gpuAbsence() : QString());
         chart->setEmptyText(isGpu && hasCpuSamples ? tr("nvidia-smi gives no such figure for this GPU.") : empty);
-        chart->setData(m_feed.series(chart->metric()), m_feed.range());
+        chart->setData(m_feed.series(chart->shownMetric()), m_feed.range());
     }
     arrangeCharts();
 }

@@ -4,6 +4,7 @@
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Layout.h"
 #include "ui/widgets/StatusPill.h"
+#include "models/domain/EstimateFacts.h"
 
 namespace ty::ui {
 namespace {

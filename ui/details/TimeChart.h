@@ -12,7 +12,7 @@ class TimeChart : public QWidget {
 public:
     explicit TimeChart(Metric metric);
 
-    Metric metric() const { return m_metric; }
+    Metric shownMetric() const { return m_metric; }
     void setData(const QList<MetricSeries>& series, const TimeRange& range);
     /// A reason why there can be no line. The chart shrinks to show only that. Empty if there can be.
     void setAbsence(const QString& reason);

@@ -5,10 +5,10 @@
 #include "models/domain/ItemDocument.h"
 #include "models/domain/JobFields.h"
 #include "models/domain/KeyTable.h"
-#include "models/domain/Paths.h"
 #include "ui/forms/EnvironmentKind.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Layout.h"
+#include "models/domain/SpecPaths.h"
 
 #include <QDir>
 

@@ -6,6 +6,7 @@
 #include "ui/widgets/Dialogs.h"
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"
+#include "models/domain/QueueForms.h"
 
 #include <QAction>
 #include <QHeaderView>

@@ -52,7 +52,7 @@ EnvironmentStep::EnvironmentStep(JobDraft& draft)
         load();
     });
     // Such as the job that builds it.
-    connect(&draft.server(), &LiveServer::jobChanged, this, [this, &draft](const JobSummary& job) {
+    connect(&draft.server(), &LiveServer::jobChanged, this, [&draft](const JobSummary& job) {
         if (job.cluster == draft.cluster() && job.status == JobStatus::Completed && !draft.plan())
             draft.checkAgain();
     });

@@ -1,9 +1,9 @@
 #include "ui/wizard/ModelPicker.h"
 
-#include "models/domain/Paths.h"
 #include "ui/widgets/FormField.h"
 #include "ui/widgets/Layout.h"
 #include "ui/widgets/PathChoice.h"
+#include "models/domain/SpecPaths.h"
 
 namespace ty::ui {
 

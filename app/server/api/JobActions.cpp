@@ -3,8 +3,8 @@
 #include "app/runner/format/Checkpoints.h"
 #include "app/server/jobs/ClusterKind.h"
 #include "app/server/jobs/Provisioning.h"
-#include "models/domain/Paths.h"
 #include "models/snapshot/Project.h"
+#include "models/domain/SpecPaths.h"
 
 #include <QUuid>
 

@@ -3,8 +3,8 @@
 #include "app/server/api/Route.h"
 #include "models/domain/ItemCheck.h"
 #include "models/domain/ItemDocument.h"
-#include "models/domain/Paths.h"
 #include "models/domain/Secrets.h"
+#include "models/domain/SpecPaths.h"
 
 namespace ty::server {
 namespace {

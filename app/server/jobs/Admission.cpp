@@ -11,12 +11,12 @@
 #include "models/domain/ItemCheck.h"
 #include "models/domain/JobName.h"
 #include "models/domain/Limits.h"
-#include "models/domain/Paths.h"
 #include "models/domain/Secrets.h"
 #include "models/domain/SourceCheck.h"
 #include "models/domain/SpecCheck.h"
 #include "models/domain/Sweep.h"
 #include "models/domain/Text.h"
+#include "models/domain/SpecPaths.h"
 
 #include <QDir>
 

@@ -1,4 +1,8 @@
 #include "app/server/jobs/Estimator.h"
+#include "models/domain/Wire.h"
+
+#include <QCryptographicHash>
+#include <QRegularExpression>
 
 namespace ty::server {
 
@@ -76,6 +80,31 @@ Estimate Estimator::estimate(const Job& job) const
     if (!job.id.isEmpty() || estimate.startsAt != present.at)
         estimate.queuePosition = static_cast<int>(ahead) + 1;
     return estimate;
+}
+
+QString likenessOf(const JobSpec& spec)
+{
+    static const QRegularExpression harmless(
+        R"((^|[-_.])(lr|learning.?rate|seed|weight.?decay|wd|momentum|dropout|betas?\d?|eps(ilon)?|warmup.*|scheduler)"
+        R"(|gamma|label.?smoothing|run.?name|out(put)?(.?dir)?|log.?dir)$)",
+        QRegularExpression::CaseInsensitiveOption);
+    JobSpec core{.cluster = spec.cluster,
+                 .environment = spec.environment,
+                 .baseModel = spec.baseModel,
+                 .code = spec.code.isEmpty() ? spec.snapshot : spec.code,
+                 .startIn = spec.startIn,
+                 .workdir = spec.workdir,
+                 .command = spec.command,
+                 .startupFile = spec.startupFile,
+                 .parameters = spec.parameters,
+                 .env = spec.env,
+                 .compute = Compute{.resources = spec.resources(), .gpuType = spec.gpuType()},
+                 .deployment = spec.isDistributed() ? spec.deployment : std::nullopt,
+                 .data = spec.dataSources(),
+                 .checkpoints = CheckpointPolicy{.from = spec.checkpointPolicy().from}};
+    core.parameters.removeIf([](const Parameter& parameter) { return parameter.name.contains(harmless); });
+    std::ranges::stable_sort(core.parameters, {}, &Parameter::name);
+    return QString::fromLatin1(QCryptographicHash::hash(toJson(core), QCryptographicHash::Sha256).left(16).toHex());
 }
 
 } // namespace ty::server

@@ -27,4 +27,7 @@ private:
     const Dispatcher& m_dispatcher;
 };
 
+/// The same for jobs that should take equally long: they differ in nothing but such as the learning rate or the seed.
+QString likenessOf(const JobSpec& spec);
+
 } // namespace ty::server

@@ -5,8 +5,8 @@
 #include "app/server/engines/kubernetes/PodAccounts.h"
 #include "app/server/host/PathChecks.h"
 #include "models/domain/Limits.h"
-#include "models/domain/Paths.h"
 #include "models/domain/Text.h"
+#include "models/domain/SpecPaths.h"
 
 #include <QDir>
 

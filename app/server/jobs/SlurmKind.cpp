@@ -3,8 +3,8 @@
 #include "app/server/jobs/ClusterJobs.h"
 #include "models/domain/Estimate.h"
 #include "models/domain/Limits.h"
-#include "models/domain/Paths.h"
 #include "models/domain/Text.h"
+#include "models/domain/SpecPaths.h"
 
 namespace ty::server {
 namespace {

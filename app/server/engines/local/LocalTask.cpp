@@ -107,7 +107,7 @@ void LocalTask::check()
     const bool isAlive = claim->runner.isAlive();
     const std::optional<run::TaskResult> result = run::parse<run::TaskResult>(readRecord(folder.result()));
     m_mustReport |= readEvents();
-    m_mustReport |= readState(*claim);
+    m_mustReport |= readState();
     if (m_isBlind)
         return;
 
@@ -227,7 +227,7 @@ bool LocalTask::deliverPause()
     return isChanged;
 }
 
-bool LocalTask::readState(const run::Claim& claim)
+bool LocalTask::readState()
 {
     const TaskFolder& folder = m_order.folder;
     const TaskReport before = m_report;

@@ -36,7 +36,7 @@ private:
     void watchRunner(const sys::ProcessId& runner);
     std::string readRecord(const std::string& path);
     bool readEvents();
-    bool readState(const run::Claim& claim);
+    bool readState();
     bool deliverPause();
     void nudgeToStop(const sys::ProcessId& runner);
     Time lastSignOfLife() const;
