@@ -1,3 +1,4 @@
+add_subdirectory(common)
 add_subdirectory(runner)
 add_subdirectory(helper)
 add_subdirectory(server)

@@ -5,14 +5,18 @@ if(MOLD_PROGRAM)
     add_link_options(-fuse-ld=mold)
 endif()
 
-# trainyard_target(<name> [PROGRAM] [MOC] [RECURSE] [LINKS ...] [PRIVATE_LINKS ...] [PRECOMPILE ...])
+# trainyard_target(<name> [PROGRAM] [MOC] [FILES ...] [FOLDERS ...] [LINKS ...] [PRIVATE_LINKS ...] [PRECOMPILE ...])
 #
-# Makes a static library, or a program, from the sources in the current folder (and below it, with RECURSE).
+# Makes a static library, or a program, from FILES and from all sources below FOLDERS. Without either, it takes the
+# sources in the current folder.
 function(trainyard_target name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "PROGRAM;MOC;RECURSE" "" "LINKS;PRIVATE_LINKS;PRECOMPILE")
-    if(arg_RECURSE)
-        file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
-    else()
+    cmake_parse_arguments(PARSE_ARGV 1 arg "PROGRAM;MOC" "" "FILES;FOLDERS;LINKS;PRIVATE_LINKS;PRECOMPILE")
+    set(sources ${arg_FILES})
+    foreach(folder IN LISTS arg_FOLDERS)
+        file(GLOB_RECURSE below CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.h)
+        list(APPEND sources ${below})
+    endforeach()
+    if(NOT sources)
         file(GLOB sources CONFIGURE_DEPENDS *.cpp *.h)
     endif()
     if(arg_PROGRAM)
@@ -29,11 +33,14 @@ function(trainyard_target name)
         -Wall -Wextra -Wpedantic -Wnon-virtual-dtor -Woverloaded-virtual
         # Designated initialisers leave the other members at their defaults on purpose.
         -Wno-missing-field-initializers
-        # At -O2 g++ 12 reports these falsely inside std::optional and std::string (GCC bugs 80635 and 105329).
-        $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized -Wno-restrict>)
-    set_target_properties(${name} PROPERTIES AUTOMOC ${arg_MOC} COMPILE_WARNING_AS_ERROR ${TRAINYARD_WERROR})
-    # A unity build already reads the headers only once per batch.
-    if(arg_PRECOMPILE AND NOT CMAKE_UNITY_BUILD)
+        # libstdc++ 12's stable_sort calls a function that it has deprecated itself (GCC bug 105957).
+        -Wno-deprecated-declarations)
+    set_target_properties(${name} PROPERTIES AUTOMOC ${arg_MOC} COMPILE_WARNING_AS_ERROR "${TRAINYARD_WERROR}")
+    if(arg_PRECOMPILE)
         target_precompile_headers(${name} PRIVATE ${arg_PRECOMPILE})
     endif()
 endfunction()
+
+# What is precompiled. Nearly every file reads these anyway, so they hide no missing include from the debug preset.
+set(standard_headers <algorithm> <chrono> <filesystem> <functional> <map> <memory> <optional> <string> <vector>)
+set(core_headers ${standard_headers} <variant> <QCoreApplication> <QDateTime> <QHash> <QMap> <QStringList>)

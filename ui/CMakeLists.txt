@@ -1,4 +1,8 @@
-trainyard_target(ty_ui MOC RECURSE LINKS ty_items Qt6::Widgets PRIVATE_LINKS Qt6::Svg PkgConfig::VTERM PRECOMPILE <QtWidgets>)
+trainyard_target(ty_ui MOC
+    FOLDERS .
+    LINKS ty_client Qt6::Widgets
+    PRIVATE_LINKS Qt6::Svg PkgConfig::VTERM
+    PRECOMPILE ${core_headers} <QNetworkAccessManager> <QWidget>)
 
 file(GLOB icons CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons/*.svg)
 qt_add_resources(ty_ui look BASE ${PROJECT_SOURCE_DIR}/resources PREFIX / FILES ${icons} ${PROJECT_SOURCE_DIR}/resources/style.qss)

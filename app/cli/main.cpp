@@ -1,6 +1,6 @@
-#include "app/cli/Command.h"
-#include "app/cli/Output.h"
-#include "app/cli/SelfDescription.h"
+#include "app/cli/support/Command.h"
+#include "app/cli/support/Output.h"
+#include "app/cli/support/SelfDescription.h"
 
 #include <QEventLoop>
 #include <QTimer>

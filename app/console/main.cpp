@@ -1,8 +1,8 @@
 #include "app/console/DesktopNotifier.h"
 #include "app/console/SystemAppearance.h"
-#include "models/client/JobLink.h"
-#include "models/domain/Text.h"
-#include "ui/shell/SoleConsole.h"
+#include "models/client/session/JobLink.h"
+#include "models/core/Text.h"
+#include "ui/shell/SingleInstance.h"
 #include "ui/shell/Workspace.h"
 
 #include <QApplication>

@@ -1,6 +1,6 @@
 #include "app/server/DiskReserve.h"
 
-#include "models/domain/Units.h"
+#include "models/core/Units.h"
 
 #include <fcntl.h>
 #include <unistd.h>

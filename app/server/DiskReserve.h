@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/runner/system/File.h"
-#include "models/domain/DataFolder.h"
+#include "app/common/system/File.h"
+#include "models/core/DataFolder.h"
 
 #include <QTimer>
 

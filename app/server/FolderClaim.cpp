@@ -1,7 +1,7 @@
 #include "app/server/FolderClaim.h"
 
-#include "models/domain/Refusals.h"
-#include "models/domain/Text.h"
+#include "models/core/Refusals.h"
+#include "models/core/Text.h"
 
 #include <QCoreApplication>
 #include <QDir>

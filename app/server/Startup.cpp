@@ -1,9 +1,9 @@
 #include "app/server/Startup.h"
 
-#include "app/runner/system/Enclosure.h"
-#include "app/runner/system/Process.h"
-#include "models/domain/Text.h"
-#include "models/domain/Units.h"
+#include "app/common/system/ProcessScope.h"
+#include "app/common/system/Process.h"
+#include "models/core/Text.h"
+#include "models/core/Units.h"
 
 #include <QDir>
 #include <QSocketNotifier>

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "app/runner/system/File.h"
-#include "models/domain/DataFolder.h"
-#include "models/domain/Result.h"
+#include "app/common/system/File.h"
+#include "models/core/DataFolder.h"
+#include "models/core/Result.h"
 
 #include <QObject>
 

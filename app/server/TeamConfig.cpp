@@ -1,7 +1,7 @@
 #include "app/server/TeamConfig.h"
 
-#include "models/domain/KeyTable.h"
-#include "models/domain/Limits.h"
+#include "models/document/KeyTable.h"
+#include "models/core/Limits.h"
 
 #include <QDir>
 #include <QHostAddress>

@@ -1,8 +1,8 @@
 #include "models/snapshot/CodeArchive.h"
 
 #include "models/archive/Unpack.h"
-#include "models/domain/Limits.h"
-#include "models/domain/Text.h"
+#include "models/core/Limits.h"
+#include "models/core/Text.h"
 
 #include <QFile>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/domain/ServerInfo.h"
+#include "models/domain/access/ServerInfo.h"
 #include "models/snapshot/CodeFolder.h"
 
 #include <functional>

@@ -1,8 +1,8 @@
 #include "models/snapshot/CodeEntry.h"
 
-#include "models/domain/Limits.h"
-#include "models/domain/Text.h"
-#include "models/domain/Units.h"
+#include "models/core/Limits.h"
+#include "models/core/Text.h"
+#include "models/core/Units.h"
 
 #include <QLocale>
 

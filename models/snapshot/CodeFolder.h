@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/domain/JobSpec.h"
+#include "models/domain/spec/JobSpec.h"
 #include "models/snapshot/CodeEntry.h"
 #include "models/snapshot/FileKinds.h"
 

@@ -1,8 +1,8 @@
 #include "models/snapshot/CodeWalk.h"
 
-#include "models/domain/Limits.h"
-#include "models/domain/Paths.h"
-#include "models/domain/Text.h"
+#include "models/core/Limits.h"
+#include "models/core/Paths.h"
+#include "models/core/Text.h"
 #include "models/snapshot/Project.h"
 
 #include <QDir>

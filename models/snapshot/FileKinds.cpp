@@ -1,7 +1,7 @@
 #include "models/snapshot/FileKinds.h"
 
-#include "models/domain/Paths.h"
-#include "models/domain/Units.h"
+#include "models/core/Paths.h"
+#include "models/core/Units.h"
 
 #include <QRegularExpression>
 

@@ -1,7 +1,7 @@
 #include "models/snapshot/IgnoreRules.h"
 
-#include "models/domain/Text.h"
-#include "models/domain/Units.h"
+#include "models/core/Text.h"
+#include "models/core/Units.h"
 
 #include <QFile>
 #include <QFileInfo>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/domain/JobSpec.h"
+#include "models/domain/spec/JobSpec.h"
 
 // Which folder a job gets a copy of. This looks at the disk, but only at a few paths.
 

@@ -1,7 +1,7 @@
 #include "models/snapshot/SecretFiles.h"
 
-#include "models/domain/Text.h"
-#include "models/domain/Units.h"
+#include "models/core/Text.h"
+#include "models/core/Units.h"
 #include "models/snapshot/CodeFolder.h"
 #include "models/snapshot/FileKinds.h"
 

@@ -1,8 +1,8 @@
 #include "models/snapshot/Weighing.h"
 
-#include "models/domain/Paths.h"
-#include "models/domain/Text.h"
-#include "models/domain/Units.h"
+#include "models/core/Paths.h"
+#include "models/core/Text.h"
+#include "models/core/Units.h"
 
 #include <deque>
 

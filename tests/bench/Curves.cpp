@@ -1,7 +1,7 @@
 #include "tests/bench/Verbs.h"
 #include "tests/support/EventRecords.h"
 #include "tests/support/Testing.h"
-#include "ui/curves/CurveChart.h"
+#include "ui/charts/CurveChart.h"
 #include "ui/theme/Theme.h"
 
 #include <QApplication>

@@ -1,8 +1,8 @@
 #include "tests/bench/Verbs.h"
 #include "tests/support/Testing.h"
-#include "ui/details/DetailsPane.h"
-#include "ui/details/MetricsTab.h"
-#include "ui/jobs/JobTable.h"
+#include "ui/pages/details/DetailsPane.h"
+#include "ui/pages/details/MetricsTab.h"
+#include "ui/pages/jobs/JobTable.h"
 #include "ui/shell/Workspace.h"
 
 #include <QApplication>

@@ -1,7 +1,7 @@
 #include "tests/clusters/Hpc.h"
 #include "tests/console/Console.h"
 #include "tests/console/Pictures.h"
-#include "ui/queue/QueueTable.h"
+#include "ui/pages/queue/QueueTable.h"
 
 #include <QLabel>
 #include <QPlainTextEdit>

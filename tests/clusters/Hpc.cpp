@@ -1,6 +1,6 @@
 #include "tests/clusters/Hpc.h"
 
-#include "models/domain/CommandLine.h"
+#include "models/domain/launch/CommandLine.h"
 
 #include <QDir>
 

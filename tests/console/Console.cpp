@@ -2,7 +2,7 @@
 
 #include "tests/console/Pictures.h"
 #include "ui/widgets/Labels.h"
-#include "ui/wizard/StepButton.h"
+#include "ui/pages/wizard/StepButton.h"
 
 #include <QComboBox>
 #include <QFileDialog>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "tests/support/Yard.h"
-#include "ui/jobs/JobTable.h"
+#include "ui/pages/jobs/JobTable.h"
 #include "ui/shell/Workspace.h"
 
 #include <QAbstractButton>

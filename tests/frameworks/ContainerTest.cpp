@@ -1,4 +1,4 @@
-#include "app/runner/system/Enclosure.h"
+#include "app/common/system/ProcessScope.h"
 #include "tests/support/Conda.h"
 #include "tests/support/EventRecords.h"
 #include "tests/support/Web.h"

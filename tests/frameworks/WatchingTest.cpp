@@ -1,4 +1,4 @@
-#include "models/curves/CurveFormats.h"
+#include "models/results/CurveFormats.h"
 #include "tests/support/Conda.h"
 #include "tests/support/Web.h"
 

@@ -1,4 +1,4 @@
-trainyard_target(fuzz-parsers PROGRAM LINKS ty_curves ty_engines ty_telemetry)
+trainyard_target(fuzz-parsers PROGRAM LINKS ty_server)
 add_dependencies(tests fuzz-parsers)
 if(TRAINYARD_SANITIZE MATCHES fuzzer)
     target_compile_definitions(fuzz-parsers PRIVATE TRAINYARD_LIBFUZZER)

@@ -1,7 +1,7 @@
-#include "app/runner/system/File.h"
-#include "models/curves/EventFile.h"
-#include "models/curves/EventWriter.h"
-#include "models/curves/LogCurves.h"
+#include "app/common/system/File.h"
+#include "models/results/events/EventFile.h"
+#include "models/results/events/EventWriter.h"
+#include "models/results/LogCurves.h"
 #include "tests/fuzz/Targets.h"
 
 namespace ty::fuzz {

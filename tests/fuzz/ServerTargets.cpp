@@ -1,6 +1,6 @@
-#include "app/runner/format/NvidiaSmi.h"
+#include "app/common/protocol/NvidiaSmi.h"
 #include "app/server/engines/Engine.h"
-#include "app/server/engines/slurm/PlainWords.h"
+#include "app/server/engines/slurm/SlurmReasons.h"
 #include "app/server/telemetry/Diagnosis.h"
 #include "app/server/telemetry/LogSearch.h"
 #include "app/server/telemetry/MergedLog.h"

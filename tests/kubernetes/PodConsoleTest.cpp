@@ -1,7 +1,7 @@
 #include "tests/console/Console.h"
 #include "tests/console/Pictures.h"
 #include "tests/kubernetes/Lab.h"
-#include "ui/queue/QueueTable.h"
+#include "ui/pages/queue/QueueTable.h"
 
 #include <QPlainTextEdit>
 

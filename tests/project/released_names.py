@@ -44,7 +44,7 @@ def api_names():
 
 def dialect_names():
     for dialect in ("modelarts", "tensorone"):
-        source = "".join(file.read_text() for file in (ROOT / "app/server/dialects" / dialect).glob("*.cpp"))
+        source = "".join(file.read_text() for file in (ROOT / "app/server/api" / dialect).glob("*.cpp"))
         root = re.search(r'Dialect dialect\{\s*(?:\{\}|"([^"]*)")', source)[1] or ""
         for method, path in re.findall(r'\{"(GET|POST|PUT|PATCH|DELETE)",\s*"([^"]+)",', source):
             yield f"{dialect} {method} {root}{path}"

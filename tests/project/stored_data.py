@@ -12,7 +12,7 @@ BASELINE = 9
 
 
 def format_version():
-    return BASELINE - 1 + len(re.findall(r'R"\(', (ROOT / "app/server/store/Migrations.h").read_text()))
+    return BASELINE - 1 + len(re.findall(r'R"\(', (ROOT / "app/server/storage/Migrations.h").read_text()))
 
 
 def unpack(archive, server):

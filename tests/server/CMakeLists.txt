@@ -1,1 +1,1 @@
-trainyard_tests(server ty_snapshot ty_testkit)
+trainyard_tests(server ty_testkit)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/curves/EventWriter.h"
+#include "models/results/events/EventWriter.h"
 
 // The records of an event file, for tests and benchmarks that need many or odd ones.
 namespace ty::test {

@@ -1,6 +1,6 @@
 #include "tests/support/Team.h"
 
-#include "models/domain/Wire.h"
+#include "models/wire/Wire.h"
 #include "tests/support/Service.h"
 
 #include <sys/mount.h>

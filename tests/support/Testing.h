@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/domain/JobStatus.h"
-#include "models/domain/Result.h"
+#include "models/domain/job/JobStatus.h"
+#include "models/core/Result.h"
 
 #include <QTest>
 

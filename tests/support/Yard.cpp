@@ -1,7 +1,7 @@
 #include "tests/support/Yard.h"
 
-#include "app/runner/system/Enclosure.h"
-#include "models/domain/Wire.h"
+#include "app/common/system/ProcessScope.h"
+#include "models/wire/Wire.h"
 
 #include <QDirIterator>
 #include <QJsonArray>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/runner/format/RunFolder.h"
-#include "models/client/Api.h"
+#include "app/common/protocol/RunFolder.h"
+#include "models/client/api/Api.h"
 #include "tests/support/Testing.h"
 
 #include <QProcessEnvironment>

@@ -1,5 +1,5 @@
-#include "models/client/TerminalLink.h"
-#include "models/domain/Wire.h"
+#include "models/client/session/TerminalLink.h"
+#include "models/wire/Wire.h"
 #include "tests/support/Cloud.h"
 #include "tests/support/EventRecords.h"
 #include "tests/support/Service.h"

@@ -1,1 +1,1 @@
-trainyard_tests(team ty_dialects ty_testconsole)
+trainyard_tests(team ty_server ty_testconsole)

@@ -1,7 +1,7 @@
 #include "tests/console/Console.h"
 #include "tests/console/Pictures.h"
 #include "tests/support/Team.h"
-#include "ui/queue/QueueTable.h"
+#include "ui/pages/queue/QueueTable.h"
 #include "ui/widgets/Labels.h"
 
 #include <QClipboard>

@@ -1,4 +1,4 @@
-#include "app/runner/system/Process.h"
+#include "app/common/system/Process.h"
 #include "tests/support/Team.h"
 
 namespace ty::test {

@@ -1,6 +1,6 @@
-#include "app/server/dialects/modelarts/ModelArts.h"
-#include "app/server/dialects/tensorone/TensorOne.h"
-#include "models/domain/Wire.h"
+#include "app/server/api/modelarts/ModelArts.h"
+#include "app/server/api/tensorone/TensorOne.h"
+#include "models/wire/Wire.h"
 #include "tests/support/Cloud.h"
 #include "tests/support/Team.h"
 

@@ -1,5 +1,5 @@
-#include "models/client/ServerBook.h"
-#include "models/domain/Wire.h"
+#include "models/client/session/ServerProfiles.h"
+#include "models/wire/Wire.h"
 #include "tests/support/Team.h"
 
 namespace ty::test {

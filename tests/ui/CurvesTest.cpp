@@ -1,5 +1,5 @@
 #include "tests/console/Console.h"
-#include "ui/curves/CurveChart.h"
+#include "ui/charts/CurveChart.h"
 
 #include <QAbstractItemModelTester>
 #include <QPlainTextEdit>

@@ -1,5 +1,5 @@
 #include "tests/console/Console.h"
-#include "ui/shell/SoleConsole.h"
+#include "ui/shell/SingleInstance.h"
 #include "ui/theme/Theme.h"
 
 #include <QClipboard>

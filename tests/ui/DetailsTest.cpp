@@ -1,8 +1,8 @@
 #include "tests/console/Console.h"
-#include "ui/details/LogView.h"
-#include "ui/details/StatusTimeline.h"
-#include "ui/details/TimeChart.h"
-#include "ui/terminal/TerminalView.h"
+#include "ui/pages/details/LogView.h"
+#include "ui/pages/details/StatusTimeline.h"
+#include "ui/charts/TimeChart.h"
+#include "ui/pages/terminal/TerminalView.h"
 
 #include <QAbstractItemModelTester>
 #include <QClipboard>

@@ -1,7 +1,7 @@
 #include "tests/console/Console.h"
 #include "tests/console/Pictures.h"
 #include "tests/support/Web.h"
-#include "ui/files/NetDiagram.h"
+#include "ui/pages/files/NetDiagram.h"
 
 #include <QClipboard>
 #include <QDesktopServices>

@@ -1,5 +1,5 @@
 #include "tests/console/Console.h"
-#include "ui/curves/CurvesTab.h"
+#include "ui/pages/curves/CurvesTab.h"
 
 #include <QAction>
 #include <QClipboard>

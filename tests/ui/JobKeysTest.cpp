@@ -1,5 +1,5 @@
-#include "models/domain/JobFields.h"
-#include "models/domain/Sweep.h"
+#include "models/domain/spec/JobFields.h"
+#include "models/domain/job/Sweep.h"
 #include "tests/console/Console.h"
 #include "tests/support/Receiver.h"
 #include "tests/support/Testing.h"

@@ -1,6 +1,6 @@
 #include "tests/console/Console.h"
 #include "tests/console/Inspection.h"
-#include "ui/details/LogView.h"
+#include "ui/pages/details/LogView.h"
 
 #include <QHeaderView>
 #include <QScrollBar>

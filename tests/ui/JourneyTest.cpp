@@ -1,7 +1,7 @@
 #include "tests/console/Console.h"
-#include "ui/details/LogView.h"
-#include "ui/details/TimeChart.h"
-#include "ui/terminal/TerminalView.h"
+#include "ui/pages/details/LogView.h"
+#include "ui/charts/TimeChart.h"
+#include "ui/pages/terminal/TerminalView.h"
 
 #include <QLineEdit>
 

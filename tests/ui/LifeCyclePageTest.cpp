@@ -1,6 +1,6 @@
 #include "tests/console/Console.h"
 #include "tests/support/Receiver.h"
-#include "ui/terminal/TerminalView.h"
+#include "ui/pages/terminal/TerminalView.h"
 
 #include <QComboBox>
 

@@ -1,6 +1,6 @@
 #include "tests/console/Console.h"
-#include "ui/queue/GpuTimeline.h"
-#include "ui/queue/QueueTable.h"
+#include "ui/pages/queue/GpuTimeline.h"
+#include "ui/pages/queue/QueueTable.h"
 
 #include <QAbstractItemModelTester>
 #include <QLabel>

@@ -3,9 +3,9 @@
 #include "tests/console/Pictures.h"
 #include "tests/support/Receiver.h"
 #include "tests/support/Web.h"
-#include "ui/curves/CurveChart.h"
-#include "ui/details/LogView.h"
-#include "ui/terminal/TerminalView.h"
+#include "ui/charts/CurveChart.h"
+#include "ui/pages/details/LogView.h"
+#include "ui/pages/terminal/TerminalView.h"
 
 #include <QClipboard>
 #include <QDir>

@@ -1,4 +1,4 @@
-#include "models/domain/Wire.h"
+#include "models/wire/Wire.h"
 #include "tests/console/Console.h"
 #include "tests/support/Service.h"
 

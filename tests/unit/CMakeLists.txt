@@ -1,1 +1,1 @@
-trainyard_tests(unit ty_container ty_dialects ty_items ty_runcluster)
+trainyard_tests(unit ty_runner ty_server)

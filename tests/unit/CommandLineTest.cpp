@@ -1,5 +1,5 @@
-#include "models/domain/CommandLine.h"
-#include "models/domain/SpecCheck.h"
+#include "models/domain/launch/CommandLine.h"
+#include "models/domain/spec/SpecCheck.h"
 #include "tests/support/Testing.h"
 
 namespace ty::test {

@@ -1,4 +1,4 @@
-#include "app/runner/cluster/NodeLaunch.h"
+#include "app/runner/slurm/NodeLaunch.h"
 #include "app/runner/container/Image.h"
 #include "app/runner/container/RunCommand.h"
 #include "tests/support/Testing.h"

@@ -1,7 +1,7 @@
-#include "app/server/queue/Scheduler.h"
-#include "models/domain/CommandLine.h"
-#include "models/domain/JobFields.h"
-#include "models/domain/Rendezvous.h"
+#include "app/server/scheduler/Scheduler.h"
+#include "models/domain/launch/CommandLine.h"
+#include "models/domain/spec/JobFields.h"
+#include "models/domain/launch/Rendezvous.h"
 #include "tests/support/Testing.h"
 #include "tests/unit/Specs.h"
 

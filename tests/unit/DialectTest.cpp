@@ -1,10 +1,10 @@
 #include "app/server/api/Link.h"
-#include "app/server/dialects/Translation.h"
-#include "app/server/dialects/modelarts/ModelArts.h"
-#include "app/server/dialects/modelarts/Signature.h"
-#include "app/server/dialects/tensorone/Infrastructure.h"
-#include "app/server/dialects/tensorone/TensorOne.h"
-#include "models/curves/MetricNames.h"
+#include "app/server/api/translation/Translation.h"
+#include "app/server/api/modelarts/ModelArts.h"
+#include "app/server/api/modelarts/Signature.h"
+#include "app/server/api/tensorone/Infrastructure.h"
+#include "app/server/api/tensorone/TensorOne.h"
+#include "models/results/MetricNames.h"
 #include "tests/support/Testing.h"
 
 #include <QTemporaryDir>

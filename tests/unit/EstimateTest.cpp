@@ -1,6 +1,6 @@
-#include "models/domain/Estimate.h"
-#include "app/server/queue/Forecast.h"
-#include "models/domain/JobFields.h"
+#include "models/domain/job/Estimate.h"
+#include "app/server/scheduler/Forecast.h"
+#include "models/domain/spec/JobFields.h"
 #include "tests/support/Testing.h"
 #include "tests/unit/Specs.h"
 
@@ -104,5 +104,5 @@ TY_TEST(EstimateTest);
 } // namespace ty::test
 
 #include "EstimateTest.moc"
-#include "app/server/jobs/Estimator.h"
-#include "models/domain/EstimateFacts.h"
+#include "app/server/jobs/queue/Estimator.h"
+#include "models/presentation/EstimateDetails.h"

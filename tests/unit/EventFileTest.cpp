@@ -1,6 +1,6 @@
-#include "models/curves/CurveFormats.h"
-#include "models/curves/EventFiles.h"
-#include "models/domain/Csv.h"
+#include "models/results/CurveFormats.h"
+#include "models/results/events/EventFiles.h"
+#include "models/presentation/Csv.h"
 #include "tests/support/EventRecords.h"
 #include "tests/support/Testing.h"
 

@@ -1,8 +1,8 @@
-#include "models/domain/JobFields.h"
-#include "models/domain/JobName.h"
-#include "models/domain/Limits.h"
-#include "models/domain/Paths.h"
-#include "models/domain/Wire.h"
+#include "models/domain/spec/JobFields.h"
+#include "models/domain/job/JobName.h"
+#include "models/core/Limits.h"
+#include "models/core/Paths.h"
+#include "models/wire/Wire.h"
 #include "tests/support/Testing.h"
 
 #include <QStringEncoder>

@@ -1,5 +1,5 @@
-#include "models/items/JobListModel.h"
-#include "models/items/TextTable.h"
+#include "models/viewmodels/jobs/JobListModel.h"
+#include "models/viewmodels/TextTable.h"
 #include "tests/support/Testing.h"
 
 #include <QAbstractItemModelTester>

@@ -1,9 +1,9 @@
-#include "app/server/engines/kubernetes/KubeSurvey.h"
+#include "app/server/engines/kubernetes/KubeHealthCheck.h"
 #include "app/server/engines/kubernetes/Manifests.h"
 #include "app/server/engines/kubernetes/OwnClaim.h"
-#include "app/server/engines/kubernetes/PodFacts.h"
-#include "app/server/queue/Gate.h"
-#include "models/domain/JobFields.h"
+#include "app/server/engines/kubernetes/PodStatus.h"
+#include "app/server/scheduler/QueueAdmission.h"
+#include "models/domain/spec/JobFields.h"
 #include "tests/support/Testing.h"
 #include "tests/unit/Specs.h"
 

@@ -1,4 +1,4 @@
-#include "models/curves/LogCurves.h"
+#include "models/results/LogCurves.h"
 #include "tests/support/Testing.h"
 
 #include <QRandomGenerator>

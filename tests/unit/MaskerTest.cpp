@@ -1,4 +1,4 @@
-#include "app/runner/format/Masker.h"
+#include "app/common/protocol/Masker.h"
 #include "tests/support/Testing.h"
 
 #include <random>

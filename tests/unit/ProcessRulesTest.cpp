@@ -1,5 +1,5 @@
-#include "app/runner/system/Leftovers.h"
-#include "app/runner/system/Termination.h"
+#include "app/common/system/Leftovers.h"
+#include "app/common/system/Termination.h"
 #include "tests/support/Testing.h"
 
 #include <QRandomGenerator>

@@ -1,4 +1,4 @@
-#include "app/runner/format/Checkpoints.h"
+#include "app/common/protocol/Checkpoints.h"
 #include "tests/support/Testing.h"
 
 #include <QRandomGenerator>

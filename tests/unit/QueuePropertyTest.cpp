@@ -1,4 +1,4 @@
-#include "app/server/queue/Scheduler.h"
+#include "app/server/scheduler/Scheduler.h"
 #include "tests/support/Testing.h"
 
 #include <QRandomGenerator>

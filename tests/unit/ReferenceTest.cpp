@@ -1,5 +1,5 @@
 #include "app/server/api/Router.h"
-#include "models/domain/JobFields.h"
+#include "models/domain/spec/JobFields.h"
 #include "tests/support/Testing.h"
 
 namespace ty::test {

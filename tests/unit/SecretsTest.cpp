@@ -1,4 +1,4 @@
-#include "models/domain/Secrets.h"
+#include "models/domain/spec/Secrets.h"
 #include "models/snapshot/SecretFiles.h"
 #include "tests/support/Testing.h"
 

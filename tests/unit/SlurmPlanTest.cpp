@@ -1,8 +1,8 @@
-#include "app/server/clusters/ComputeCards.h"
+#include "app/server/library/ComputeCards.h"
 #include "app/server/engines/slurm/BatchScript.h"
 #include "app/server/engines/slurm/Reorder.h"
-#include "models/domain/JobFields.h"
-#include "models/domain/Locations.h"
+#include "models/domain/spec/JobFields.h"
+#include "models/domain/spec/Locations.h"
 #include "tests/support/Testing.h"
 #include "tests/unit/Specs.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/domain/JobFields.h"
+#include "models/domain/spec/JobFields.h"
 #include "tests/support/Testing.h"
 
 namespace ty::test {

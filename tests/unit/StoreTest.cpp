@@ -1,5 +1,5 @@
-#include "app/server/jobs/JobLedger.h"
-#include "app/server/store/LibraryStore.h"
+#include "app/server/jobs/lifecycle/JobRepository.h"
+#include "app/server/storage/LibraryStore.h"
 #include "tests/support/Testing.h"
 
 #include <QSignalSpy>

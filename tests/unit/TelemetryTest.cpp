@@ -1,8 +1,8 @@
-#include "app/runner/format/NvidiaSmi.h"
-#include "app/runner/format/Samples.h"
+#include "app/common/protocol/NvidiaSmi.h"
+#include "app/common/protocol/Samples.h"
 #include "app/server/telemetry/MetricReader.h"
 #include "app/server/telemetry/TextScan.h"
-#include "models/domain/LogText.h"
+#include "models/domain/telemetry/LogText.h"
 #include "tests/support/Testing.h"
 
 #include <QTemporaryDir>

@@ -1,4 +1,4 @@
-#include "app/runner/system/Tree.h"
+#include "app/common/system/Tree.h"
 #include "tests/support/Testing.h"
 
 #include <QTemporaryDir>

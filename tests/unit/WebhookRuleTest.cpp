@@ -1,4 +1,4 @@
-#include "app/server/webhooks/Courier.h"
+#include "app/server/webhooks/WebhookSender.h"
 #include "tests/support/Testing.h"
 
 namespace ty::test {

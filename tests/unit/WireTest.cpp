@@ -1,6 +1,6 @@
-#include "models/domain/Wire.h"
-#include "models/domain/Job.h"
-#include "models/domain/JsonWriter.h"
+#include "models/wire/Wire.h"
+#include "models/domain/job/Job.h"
+#include "models/document/JsonWriter.h"
 #include "tests/support/Testing.h"
 
 #include <QJsonArray>

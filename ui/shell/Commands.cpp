@@ -1,8 +1,8 @@
 #include "ui/shell/Commands.h"
 
-#include "models/domain/Text.h"
-#include "models/items/JobSet.h"
-#include "models/items/TextTable.h"
+#include "models/core/Text.h"
+#include "models/viewmodels/jobs/JobSet.h"
+#include "models/viewmodels/TextTable.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Dialogs.h"
 #include "ui/widgets/Labels.h"

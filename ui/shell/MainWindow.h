@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/client/LiveServer.h"
-#include "models/items/JobSet.h"
+#include "models/client/session/ServerSession.h"
+#include "models/viewmodels/jobs/JobSet.h"
 #include "ui/theme/Theme.h"
 
 #include <QMainWindow>

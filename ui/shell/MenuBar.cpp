@@ -1,6 +1,6 @@
 #include "ui/shell/MenuBar.h"
 
-#include "models/domain/Text.h"
+#include "models/core/Text.h"
 #include "ui/shell/Commands.h"
 #include "ui/widgets/Dialogs.h"
 #include "ui/widgets/Labels.h"

@@ -1,6 +1,6 @@
 #include "ui/shell/Preferences.h"
 
-#include "models/domain/Text.h"
+#include "models/core/Text.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Dialogs.h"
 #include "ui/widgets/Labels.h"

@@ -1,6 +1,6 @@
 #include "ui/shell/Sidebar.h"
 
-#include "models/domain/Text.h"
+#include "models/core/Text.h"
 #include "ui/theme/Icons.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Labels.h"

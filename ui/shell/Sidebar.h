@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/client/LiveServer.h"
+#include "models/client/session/ServerSession.h"
 
 #include <QWidget>
 

@@ -1,7 +1,7 @@
 #include "ui/shell/Workspace.h"
 
-#include "models/client/JobLink.h"
-#include "ui/access/SignInDialog.h"
+#include "models/client/session/JobLink.h"
+#include "ui/pages/access/SignInDialog.h"
 
 #include <QActionGroup>
 #include <QMenu>

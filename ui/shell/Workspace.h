@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/client/ServerBook.h"
+#include "models/client/session/ServerProfiles.h"
 #include "ui/shell/MainWindow.h"
 
 #include <map>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/domain/JobStatus.h"
-#include "models/domain/LogText.h"
+#include "models/domain/job/JobStatus.h"
+#include "models/domain/telemetry/LogText.h"
 
 #include <QColor>
 #include <QFont>

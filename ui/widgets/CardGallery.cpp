@@ -1,6 +1,6 @@
 #include "ui/widgets/CardGallery.h"
 
-#include "models/domain/Text.h"
+#include "models/core/Text.h"
 #include "ui/theme/Icons.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Disclosure.h"

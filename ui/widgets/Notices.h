@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/domain/Result.h"
+#include "models/core/Result.h"
 #include "ui/theme/Theme.h"
 
 #include <QLabel>

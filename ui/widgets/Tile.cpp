@@ -1,6 +1,6 @@
 #include "ui/widgets/Tile.h"
 
-#include "models/domain/Text.h"
+#include "models/core/Text.h"
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/runner/format/RunFolder.h"
-#include "app/runner/transfer/Errand.h"
+#include "app/common/protocol/RunFolder.h"
+#include "app/runner/transfer/TransferContext.h"
 
 // Apptainer has no daemon and hides no process, so a task under it is supervised like one on the host.
 namespace ty::runner {

@@ -1,6 +1,6 @@
 #include "app/runner/container/Image.h"
 
-#include "app/runner/system/Text.h"
+#include "app/common/system/Text.h"
 #include "app/runner/transfer/Tool.h"
 
 #include <nlohmann/json.hpp>

@@ -1,6 +1,6 @@
 #include "app/runner/container/RunCommand.h"
 
-#include "app/runner/format/Snapshot.h"
+#include "app/common/protocol/Snapshot.h"
 #include "app/runner/transfer/Provision.h"
 #include "app/runner/transfer/Tool.h"
 

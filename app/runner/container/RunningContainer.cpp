@@ -2,7 +2,7 @@
 
 #include "app/runner/container/Image.h"
 #include "app/runner/container/RunCommand.h"
-#include "app/runner/system/Text.h"
+#include "app/common/system/Text.h"
 #include "app/runner/transfer/Tool.h"
 
 #include <csignal>

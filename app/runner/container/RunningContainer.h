@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/runner/container/Lifeline.h"
+#include "app/runner/container/ControlSocket.h"
 
 #include <chrono>
 

@@ -1,7 +1,7 @@
 #include "app/runner/transfer/Cache.h"
 
-#include "app/runner/system/Text.h"
-#include "app/runner/system/Tree.h"
+#include "app/common/system/Text.h"
+#include "app/common/system/Tree.h"
 #include "app/runner/transfer/Digest.h"
 #include "app/runner/transfer/Leases.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/runner/system/File.h"
-#include "app/runner/transfer/Errand.h"
+#include "app/common/system/File.h"
+#include "app/runner/transfer/TransferContext.h"
 
 #include <filesystem>
 

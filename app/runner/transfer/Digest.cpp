@@ -1,6 +1,6 @@
 #include "app/runner/transfer/Digest.h"
 
-#include "app/runner/system/File.h"
+#include "app/common/system/File.h"
 
 #include <nettle/base16.h>
 #include <nettle/nettle-meta.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/runner/format/Launch.h"
+#include "app/common/protocol/Launch.h"
 
 #include <filesystem>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/runner/transfer/Errand.h"
+#include "app/runner/transfer/TransferContext.h"
 
 #include <filesystem>
 

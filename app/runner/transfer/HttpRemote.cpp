@@ -1,4 +1,4 @@
-#include "app/runner/system/Text.h"
+#include "app/common/system/Text.h"
 #include "app/runner/transfer/Digest.h"
 #include "app/runner/transfer/Remote.h"
 #include "app/runner/transfer/Tool.h"

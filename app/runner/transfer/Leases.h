@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/runner/format/RunFolder.h"
-#include "app/runner/system/File.h"
+#include "app/common/protocol/RunFolder.h"
+#include "app/common/system/File.h"
 
 #include <filesystem>
 

@@ -1,8 +1,8 @@
 #include "app/runner/transfer/Provision.h"
 
-#include "app/runner/system/Copy.h"
-#include "app/runner/system/Text.h"
-#include "app/runner/system/Tree.h"
+#include "app/common/system/Copy.h"
+#include "app/common/system/Text.h"
+#include "app/common/system/Tree.h"
 #include "app/runner/transfer/Leases.h"
 #include "app/runner/transfer/Remote.h"
 #include "app/runner/transfer/Tool.h"

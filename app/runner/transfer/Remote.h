@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/runner/system/Text.h"
+#include "app/common/system/Text.h"
 #include "app/runner/transfer/Cache.h"
 
 #include <memory>

@@ -1,7 +1,7 @@
 #include "app/runner/transfer/Tool.h"
 
-#include "app/runner/system/File.h"
-#include "app/runner/system/Text.h"
+#include "app/common/system/File.h"
+#include "app/common/system/Text.h"
 
 #include <algorithm>
 #include <array>

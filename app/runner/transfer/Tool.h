@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/runner/format/RunFolder.h"
+#include "app/common/protocol/RunFolder.h"
 
 #include <functional>
 #include <optional>

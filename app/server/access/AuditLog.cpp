@@ -1,6 +1,6 @@
 #include "app/server/access/AuditLog.h"
 
-#include "app/server/store/StoredDocument.h"
+#include "app/server/storage/StoredDocument.h"
 
 namespace ty::server {
 

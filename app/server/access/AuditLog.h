@@ -1,9 +1,9 @@
 #pragma once
 
 #include "app/server/access/Caller.h"
-#include "app/server/store/Database.h"
-#include "models/domain/Access.h"
-#include "models/domain/Job.h"
+#include "app/server/storage/Database.h"
+#include "models/domain/access/Access.h"
+#include "models/domain/job/Job.h"
 
 namespace ty::server {
 

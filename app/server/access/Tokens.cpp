@@ -1,8 +1,8 @@
 #include "app/server/access/Tokens.h"
 
 #include "app/server/host/Secret.h"
-#include "app/server/store/StoredDocument.h"
-#include "models/domain/Text.h"
+#include "app/server/storage/StoredDocument.h"
+#include "models/core/Text.h"
 
 #include <QCryptographicHash>
 #include <QRegularExpression>

@@ -2,8 +2,8 @@
 
 #include "app/server/access/Caller.h"
 #include "app/server/library/Vault.h"
-#include "app/server/store/Database.h"
-#include "models/domain/Access.h"
+#include "app/server/storage/Database.h"
+#include "models/domain/access/Access.h"
 
 #include <QTimer>
 

@@ -1,7 +1,7 @@
 #include "app/server/api/ChangeFeed.h"
 
-#include "models/domain/Limits.h"
-#include "models/domain/ServerInfo.h"
+#include "models/core/Limits.h"
+#include "models/domain/access/ServerInfo.h"
 
 #include <QRandomGenerator>
 

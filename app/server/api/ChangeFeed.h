@@ -1,8 +1,8 @@
 #pragma once
 
-#include "app/server/access/Members.h"
+#include "app/server/access/MemberStore.h"
 #include "app/server/http/Exchange.h"
-#include "app/server/jobs/Dispatcher.h"
+#include "app/server/jobs/lifecycle/Dispatcher.h"
 
 #include <deque>
 

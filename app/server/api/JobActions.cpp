@@ -1,10 +1,10 @@
 #include "app/server/api/JobActions.h"
 
-#include "app/runner/format/Checkpoints.h"
-#include "app/server/jobs/ClusterKind.h"
-#include "app/server/jobs/Provisioning.h"
+#include "app/common/protocol/Checkpoints.h"
+#include "app/server/engines/ClusterKind.h"
+#include "app/server/engines/launch/Provisioning.h"
 #include "models/snapshot/Project.h"
-#include "models/domain/SpecPaths.h"
+#include "models/domain/spec/SpecPaths.h"
 
 #include <QUuid>
 

@@ -1,6 +1,6 @@
 #include "app/server/api/PieceStream.h"
 
-#include "models/domain/Background.h"
+#include "models/core/Background.h"
 
 namespace ty::server {
 namespace {

@@ -1,9 +1,9 @@
 #include "app/server/api/ReadableFiles.h"
 
-#include "app/server/engines/Mirror.h"
-#include "app/server/jobs/SubmittedFiles.h"
-#include "models/domain/Paths.h"
-#include "models/domain/Text.h"
+#include "app/server/engines/remote/Mirror.h"
+#include "app/server/jobs/files/SubmittedFiles.h"
+#include "models/core/Paths.h"
+#include "models/core/Text.h"
 #include "models/snapshot/FileKinds.h"
 
 #include <QSet>

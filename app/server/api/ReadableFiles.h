@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/server/api/TarStream.h"
-#include "app/server/clusters/ClusterTree.h"
+#include "app/server/jobs/files/ClusterTree.h"
 
 namespace ty::server {
 

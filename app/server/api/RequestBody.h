@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/server/api/RouteCall.h"
-#include "models/domain/KeyTable.h"
+#include "models/document/KeyTable.h"
 
 namespace ty::server {
 

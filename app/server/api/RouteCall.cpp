@@ -1,10 +1,10 @@
 #include "app/server/api/RouteCall.h"
 
-#include "app/server/jobs/ClusterJobs.h"
-#include "app/server/jobs/ClusterKind.h"
-#include "models/domain/Document.h"
-#include "models/domain/Refusals.h"
-#include "models/domain/Text.h"
+#include "app/server/jobs/lifecycle/ClusterJobs.h"
+#include "app/server/engines/ClusterKind.h"
+#include "models/document/Document.h"
+#include "models/core/Refusals.h"
+#include "models/core/Text.h"
 
 namespace ty::server {
 

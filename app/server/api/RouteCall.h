@@ -2,7 +2,7 @@
 
 #include "app/server/api/Services.h"
 #include "app/server/telemetry/MergedLog.h"
-#include "models/domain/Background.h"
+#include "models/core/Background.h"
 
 namespace ty::server {
 

@@ -1,8 +1,8 @@
 #include "app/server/api/Router.h"
 
 #include "app/server/api/Link.h"
-#include "models/domain/Limits.h"
-#include "models/domain/Text.h"
+#include "models/core/Limits.h"
+#include "models/core/Text.h"
 
 namespace ty::server {
 namespace {

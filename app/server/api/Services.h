@@ -1,23 +1,23 @@
 #pragma once
 
 #include "app/server/access/AuditLog.h"
-#include "app/server/access/Members.h"
+#include "app/server/access/MemberStore.h"
 #include "app/server/access/SignInLimit.h"
 #include "app/server/access/Tokens.h"
 #include "app/server/api/ChangeFeed.h"
 #include "app/server/backup/Backup.h"
-#include "app/server/clusters/ClusterService.h"
-#include "app/server/jobs/JobService.h"
-#include "app/server/jobs/JobSweeper.h"
-#include "app/server/jobs/JobTrash.h"
-#include "app/server/jobs/QueueService.h"
-#include "app/server/jobs/SourceProbe.h"
-#include "app/server/store/NoteStore.h"
+#include "app/server/jobs/lifecycle/ClusterService.h"
+#include "app/server/jobs/actions/JobService.h"
+#include "app/server/jobs/files/JobSweeper.h"
+#include "app/server/jobs/actions/JobTrash.h"
+#include "app/server/jobs/queue/QueueService.h"
+#include "app/server/jobs/submit/SourceProbe.h"
+#include "app/server/storage/NoteStore.h"
 #include "app/server/usage/DiskService.h"
 #include "app/server/usage/UsageLog.h"
 #include "app/server/viewers/ViewerService.h"
 #include "app/server/webhooks/WebhookService.h"
-#include "models/domain/Text.h"
+#include "models/core/Text.h"
 
 namespace ty::server {
 

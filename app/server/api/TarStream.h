@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/domain/FileEntry.h"
+#include "models/domain/job/FileEntry.h"
 
 #include <QByteArray>
 #include <QList>

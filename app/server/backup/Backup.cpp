@@ -1,13 +1,13 @@
 #include "app/server/backup/Backup.h"
 
-#include "app/runner/format/Snapshot.h"
+#include "app/common/protocol/Snapshot.h"
 #include "app/server/backup/ClusterResults.h"
 #include "app/server/backup/TreeCopy.h"
-#include "app/server/jobs/ClusterKind.h"
-#include "models/domain/JobName.h"
-#include "models/domain/Paths.h"
-#include "models/domain/Refusals.h"
-#include "models/domain/Text.h"
+#include "app/server/engines/ClusterKind.h"
+#include "models/domain/job/JobName.h"
+#include "models/core/Paths.h"
+#include "models/core/Refusals.h"
+#include "models/core/Text.h"
 
 #include <QDir>
 #include <QJsonDocument>

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "app/server/jobs/JobFiles.h"
-#include "app/server/jobs/Sites.h"
+#include "app/server/host/JobFiles.h"
+#include "app/server/engines/EngineRegistry.h"
 #include "app/server/library/Vault.h"
-#include "models/domain/Background.h"
+#include "models/core/Background.h"
 
 namespace ty::server {
 

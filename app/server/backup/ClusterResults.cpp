@@ -1,8 +1,8 @@
 #include "app/server/backup/ClusterResults.h"
 
-#include "app/server/engines/Mirror.h"
-#include "models/domain/Paths.h"
-#include "models/domain/Text.h"
+#include "app/server/engines/remote/Mirror.h"
+#include "models/core/Paths.h"
+#include "models/core/Text.h"
 
 #include <filesystem>
 

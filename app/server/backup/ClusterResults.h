@@ -1,8 +1,8 @@
 #pragma once
 
-#include "app/server/engines/ClusterAccount.h"
-#include "models/domain/Background.h"
-#include "models/domain/Job.h"
+#include "app/server/engines/remote/ClusterAccount.h"
+#include "models/core/Background.h"
+#include "models/domain/job/Job.h"
 
 namespace ty::server {
 

@@ -1,13 +1,13 @@
 #include "app/server/backup/Restore.h"
 
-#include "app/runner/system/Tree.h"
+#include "app/common/system/Tree.h"
 #include "app/server/backup/Backup.h"
 #include "app/server/backup/Settling.h"
 #include "app/server/backup/TreeCopy.h"
-#include "models/domain/JobName.h"
-#include "models/domain/Paths.h"
-#include "models/domain/Refusals.h"
-#include "models/domain/Text.h"
+#include "models/domain/job/JobName.h"
+#include "models/core/Paths.h"
+#include "models/core/Refusals.h"
+#include "models/core/Text.h"
 
 #include <QDeadlineTimer>
 #include <QDir>

@@ -1,9 +1,9 @@
 #include "app/server/backup/Settling.h"
 
-#include "app/server/jobs/JobTrash.h"
-#include "app/server/store/StoredDocument.h"
+#include "app/server/jobs/actions/JobTrash.h"
+#include "app/server/storage/StoredDocument.h"
 #include "app/server/usage/UsageLog.h"
-#include "models/domain/Text.h"
+#include "models/core/Text.h"
 
 namespace ty::server {
 namespace {

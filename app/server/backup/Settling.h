@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/server/jobs/JobFiles.h"
+#include "app/server/host/JobFiles.h"
 
 namespace ty::server {
 

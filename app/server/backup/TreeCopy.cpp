@@ -1,7 +1,7 @@
 #include "app/server/backup/TreeCopy.h"
 
-#include "app/runner/system/Copy.h"
-#include "models/domain/Text.h"
+#include "app/common/system/Copy.h"
+#include "models/core/Text.h"
 
 #include <set>
 

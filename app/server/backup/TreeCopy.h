@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/server/host/Account.h"
-#include "models/domain/Background.h"
+#include "models/core/Background.h"
 
 #include <map>
 

@@ -1,10 +1,10 @@
 #include "app/server/curves/CurveService.h"
 
 #include "app/server/host/Settings.h"
-#include "app/server/jobs/Admission.h"
-#include "app/server/jobs/TaskOrders.h"
+#include "app/server/jobs/submit/Admission.h"
+#include "app/server/engines/launch/TaskOrders.h"
 #include "app/server/telemetry/MetricReader.h"
-#include "models/domain/Text.h"
+#include "models/core/Text.h"
 
 namespace ty::server {
 

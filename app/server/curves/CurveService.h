@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/server/curves/JobCurves.h"
-#include "app/server/jobs/JobLedger.h"
-#include "models/domain/Background.h"
+#include "app/server/jobs/lifecycle/JobRepository.h"
+#include "models/core/Background.h"
 
 #include <QTimer>
 

@@ -1,9 +1,9 @@
 #include "app/server/curves/JobCurves.h"
 
-#include "app/runner/system/File.h"
-#include "app/server/jobs/LogFolders.h"
+#include "app/common/system/File.h"
+#include "app/server/host/LogFolders.h"
 #include "app/server/telemetry/MergedLog.h"
-#include "models/domain/Text.h"
+#include "models/core/Text.h"
 
 #include <QDir>
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "app/server/jobs/JobFiles.h"
-#include "models/curves/EventFiles.h"
-#include "models/curves/LogCurves.h"
-#include "models/curves/LossCurve.h"
+#include "app/server/host/JobFiles.h"
+#include "models/results/events/EventFiles.h"
+#include "models/results/LogCurves.h"
+#include "models/results/LossCurve.h"
 
 #include <QSet>
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/server/host/Account.h"
-#include "models/domain/JobStatus.h"
-#include "models/domain/Resources.h"
+#include "models/domain/job/JobStatus.h"
+#include "models/domain/spec/Resources.h"
 
 #include <QMap>
 #include <QObject>

@@ -1,6 +1,6 @@
 #include "app/server/host/Account.h"
 
-#include "models/domain/Text.h"
+#include "models/core/Text.h"
 
 #include <QDir>
 #include <QTimer>

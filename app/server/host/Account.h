@@ -1,12 +1,12 @@
 #pragma once
 
-#include "app/runner/format/Checkpoints.h"
-#include "app/runner/format/Deputy.h"
-#include "app/runner/format/RunFolder.h"
-#include "app/runner/system/Enclosure.h"
-#include "models/domain/DataFolder.h"
-#include "models/domain/FileEntry.h"
-#include "models/domain/JobSpec.h"
+#include "app/common/protocol/Checkpoints.h"
+#include "app/common/protocol/AccountAgent.h"
+#include "app/common/protocol/RunFolder.h"
+#include "app/common/system/ProcessScope.h"
+#include "models/core/DataFolder.h"
+#include "models/domain/job/FileEntry.h"
+#include "models/domain/spec/JobSpec.h"
 
 #include <QProcess>
 

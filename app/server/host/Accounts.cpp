@@ -2,7 +2,7 @@
 
 #include "app/server/host/MemberAccount.h"
 #include "app/server/host/Secret.h"
-#include "models/domain/Text.h"
+#include "models/core/Text.h"
 
 #include <QDir>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/server/host/Account.h"
-#include "models/domain/Member.h"
+#include "models/domain/access/Member.h"
 
 #include <map>
 #include <mutex>

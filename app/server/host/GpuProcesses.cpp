@@ -1,7 +1,7 @@
 #include "app/server/host/GpuProcesses.h"
-#include "app/runner/system/Enclosure.h"
-#include "app/runner/system/File.h"
-#include "app/runner/system/Process.h"
+#include "app/common/system/ProcessScope.h"
+#include "app/common/system/File.h"
+#include "app/common/system/Process.h"
 
 #include <QProcess>
 #include <QRegularExpression>

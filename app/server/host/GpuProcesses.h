@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/domain/Resources.h"
+#include "models/domain/spec/Resources.h"
 
 #include <QMap>
 

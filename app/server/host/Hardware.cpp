@@ -1,10 +1,10 @@
 #include "app/server/host/Hardware.h"
 
-#include "app/runner/format/NvidiaSmi.h"
-#include "app/runner/system/File.h"
-#include "app/runner/system/Process.h"
-#include "models/domain/DataFolder.h"
-#include "models/domain/Text.h"
+#include "app/common/protocol/NvidiaSmi.h"
+#include "app/common/system/File.h"
+#include "app/common/system/Process.h"
+#include "models/core/DataFolder.h"
+#include "models/core/Text.h"
 
 #include <QProcess>
 #include <QStandardPaths>

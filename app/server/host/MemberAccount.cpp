@@ -1,6 +1,6 @@
 #include "app/server/host/MemberAccount.h"
 
-#include "models/domain/Text.h"
+#include "models/core/Text.h"
 
 #include <pwd.h>
 #include <unistd.h>

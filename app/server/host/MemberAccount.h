@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/server/host/Account.h"
-#include "app/server/host/DeputyPool.h"
+#include "app/server/host/AccountAgentPool.h"
 
 #include <QDeadlineTimer>
 

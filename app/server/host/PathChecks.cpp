@@ -1,6 +1,6 @@
 #include "app/server/host/PathChecks.h"
 
-#include "models/domain/Text.h"
+#include "models/core/Text.h"
 
 #include <QFileInfo>
 #include <QRegularExpression>

@@ -1,6 +1,6 @@
 #include "app/server/host/RunnerVerbs.h"
 
-#include "models/domain/Text.h"
+#include "models/core/Text.h"
 
 namespace ty::server {
 

@@ -6,7 +6,7 @@
 
 namespace ty::server {
 
-/// Sets `process` up as a session in a running task, which speaks the frames of app/runner/format/Frames.h.
+/// Sets `process` up as a session in a running task, which speaks the frames of app/common/protocol/Frames.h.
 /// `terminalSize` is "COLUMNS ROWS", or empty for pipes.
 void configureSession(QProcess& process, const TaskFolder& folder, const QString& terminalSize,
                       const QStringList& command);

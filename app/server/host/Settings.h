@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/domain/Units.h"
+#include "models/core/Units.h"
 
 namespace ty::server {
 

@@ -1,6 +1,6 @@
 #include "app/server/http/BodySink.h"
 
-#include "models/domain/Text.h"
+#include "models/core/Text.h"
 
 namespace ty::http {
 

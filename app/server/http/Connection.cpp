@@ -1,8 +1,8 @@
 #include "app/server/http/Connection.h"
 
 #include "app/server/http/BodySink.h"
-#include "models/domain/Background.h"
-#include "models/domain/Text.h"
+#include "models/core/Background.h"
+#include "models/core/Text.h"
 
 #include <QPointer>
 

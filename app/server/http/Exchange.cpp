@@ -1,6 +1,6 @@
 #include "app/server/http/Exchange.h"
 
-#include "models/domain/Text.h"
+#include "models/core/Text.h"
 
 #include <QFile>
 

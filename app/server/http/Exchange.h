@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/domain/Wire.h"
+#include "models/wire/Wire.h"
 
 #include <QHash>
 #include <QObject>

@@ -1,7 +1,7 @@
 #include "app/server/http/HttpServer.h"
 
 #include "app/server/http/Connection.h"
-#include "models/domain/Text.h"
+#include "models/core/Text.h"
 
 #include <boost/asio/steady_timer.hpp>
 

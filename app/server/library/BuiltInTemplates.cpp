@@ -1,6 +1,6 @@
 #include "app/server/library/BuiltInTemplates.h"
 
-#include "models/domain/ItemDocument.h"
+#include "models/domain/library/ItemDocument.h"
 
 #include <QResource>
 #include <QUuid>

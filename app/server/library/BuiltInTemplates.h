@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/domain/LibraryItem.h"
+#include "models/domain/library/LibraryItem.h"
 
 namespace ty::server {
 

@@ -1,6 +1,6 @@
 #include "app/server/library/EnvironmentSearch.h"
 
-#include "models/domain/JobName.h"
+#include "models/domain/job/JobName.h"
 
 #include <QDir>
 #include <QRegularExpression>

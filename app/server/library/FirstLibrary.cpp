@@ -1,9 +1,9 @@
 #include "app/server/library/FirstLibrary.h"
 
 #include "app/server/library/EnvironmentSearch.h"
-#include "models/domain/FirstSizes.h"
-#include "models/domain/JobName.h"
-#include "models/domain/Text.h"
+#include "models/domain/library/FirstSizes.h"
+#include "models/domain/job/JobName.h"
+#include "models/core/Text.h"
 
 namespace ty::server {
 namespace {

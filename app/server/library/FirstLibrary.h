@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/server/host/Account.h"
-#include "models/domain/Library.h"
+#include "models/domain/library/Library.h"
 
 namespace ty::server {
 

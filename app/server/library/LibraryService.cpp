@@ -5,11 +5,11 @@
 #include "app/server/library/EnvironmentSearch.h"
 #include "app/server/library/FirstLibrary.h"
 #include "app/server/library/SealedSpec.h"
-#include "app/server/store/StoredDocument.h"
-#include "models/domain/ItemCheck.h"
-#include "models/domain/JobName.h"
-#include "models/domain/Secrets.h"
-#include "models/domain/Text.h"
+#include "app/server/storage/StoredDocument.h"
+#include "models/domain/library/ItemCheck.h"
+#include "models/domain/job/JobName.h"
+#include "models/domain/spec/Secrets.h"
+#include "models/core/Text.h"
 
 #include <QUuid>
 

@@ -2,8 +2,8 @@
 
 #include "app/server/host/Accounts.h"
 #include "app/server/library/Vault.h"
-#include "app/server/store/JobStore.h"
-#include "app/server/store/LibraryStore.h"
+#include "app/server/storage/JobStore.h"
+#include "app/server/storage/LibraryStore.h"
 
 namespace ty::server {
 

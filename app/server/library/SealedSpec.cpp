@@ -1,7 +1,7 @@
 #include "app/server/library/SealedSpec.h"
 
-#include "models/domain/Secrets.h"
-#include "models/domain/Wire.h"
+#include "models/domain/spec/Secrets.h"
+#include "models/wire/Wire.h"
 
 namespace ty::server {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/server/library/Vault.h"
-#include "models/domain/JobSpec.h"
+#include "models/domain/spec/JobSpec.h"
 
 namespace ty::server {
 

@@ -1,8 +1,8 @@
 #include "app/server/library/Vault.h"
 
-#include "app/runner/system/File.h"
-#include "models/domain/Refusals.h"
-#include "models/domain/Text.h"
+#include "app/common/system/File.h"
+#include "models/core/Refusals.h"
+#include "models/core/Text.h"
 
 #include <QMessageAuthenticationCode>
 

@@ -1,7 +1,7 @@
 #include "app/server/telemetry/Diagnosis.h"
 
 #include "app/server/telemetry/Tracebacks.h"
-#include "models/domain/Text.h"
+#include "models/core/Text.h"
 
 #include <QRegularExpression>
 

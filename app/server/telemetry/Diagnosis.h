@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/domain/JobStatus.h"
+#include "models/domain/job/JobStatus.h"
 
 namespace ty::server {
 

@@ -1,8 +1,8 @@
 #include "app/server/telemetry/LogReader.h"
 
 #include "app/server/telemetry/TextScan.h"
-#include "models/domain/LogText.h"
-#include "models/domain/Text.h"
+#include "models/domain/telemetry/LogText.h"
+#include "models/core/Text.h"
 
 #include <algorithm>
 #include <cstring>

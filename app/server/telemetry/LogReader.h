@@ -1,8 +1,8 @@
 #pragma once
 
-#include "app/runner/system/File.h"
+#include "app/common/system/File.h"
 #include "app/server/host/Account.h"
-#include "models/domain/Telemetry.h"
+#include "models/domain/telemetry/Telemetry.h"
 
 namespace ty::server {
 

@@ -2,7 +2,7 @@
 
 #include "app/server/telemetry/TextScan.h"
 
-#include "models/domain/Text.h"
+#include "models/core/Text.h"
 
 #include <re2/re2.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/server/telemetry/LogReader.h"
-#include "models/domain/Background.h"
+#include "models/core/Background.h"
 
 #include <functional>
 

@@ -1,7 +1,7 @@
 #include "app/server/telemetry/MetricReader.h"
 
-#include "app/runner/format/Samples.h"
-#include "app/runner/system/File.h"
+#include "app/common/protocol/Samples.h"
+#include "app/common/system/File.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/server/host/Account.h"
-#include "models/domain/Job.h"
-#include "models/domain/Telemetry.h"
+#include "models/domain/job/Job.h"
+#include "models/domain/telemetry/Telemetry.h"
 
 namespace ty::server {
 

@@ -1,9 +1,9 @@
 #include "app/server/usage/DiskService.h"
 
-#include "app/runner/system/File.h"
-#include "models/domain/Background.h"
-#include "models/domain/Refusals.h"
-#include "models/domain/Text.h"
+#include "app/common/system/File.h"
+#include "models/core/Background.h"
+#include "models/core/Refusals.h"
+#include "models/core/Text.h"
 
 #include <QStorageInfo>
 #include <QUuid>

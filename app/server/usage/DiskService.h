@@ -1,8 +1,8 @@
 #pragma once
 
-#include "app/server/jobs/JobTrash.h"
-#include "models/domain/Background.h"
-#include "models/domain/Usage.h"
+#include "app/server/jobs/actions/JobTrash.h"
+#include "models/core/Background.h"
+#include "models/domain/queue/Usage.h"
 
 namespace ty::server {
 

@@ -1,8 +1,8 @@
 #include "app/server/usage/UsageLog.h"
 
-#include "models/curves/CurveFormats.h"
-#include "models/domain/Csv.h"
-#include "models/domain/Estimate.h"
+#include "models/results/CurveFormats.h"
+#include "models/presentation/Csv.h"
+#include "models/domain/job/Estimate.h"
 
 namespace ty::server {
 namespace {

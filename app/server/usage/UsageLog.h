@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/server/jobs/JobLedger.h"
-#include "models/domain/Usage.h"
+#include "app/server/jobs/lifecycle/JobRepository.h"
+#include "models/domain/queue/Usage.h"
 
 namespace ty::server {
 

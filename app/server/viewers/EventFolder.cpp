@@ -1,7 +1,7 @@
 #include "app/server/viewers/EventFolder.h"
 
-#include "models/curves/EventWriter.h"
-#include "models/domain/Background.h"
+#include "models/results/events/EventWriter.h"
+#include "models/core/Background.h"
 
 #include <fcntl.h>
 

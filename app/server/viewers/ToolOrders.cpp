@@ -1,11 +1,11 @@
 #include "app/server/viewers/ToolOrders.h"
 
-#include "app/runner/system/Enclosure.h"
-#include "app/server/jobs/ClusterJobs.h"
-#include "app/server/jobs/JobTree.h"
-#include "app/server/jobs/TaskOrders.h"
-#include "app/server/jobs/TaskSecrets.h"
-#include "models/domain/Text.h"
+#include "app/common/system/ProcessScope.h"
+#include "app/server/jobs/lifecycle/ClusterJobs.h"
+#include "app/server/jobs/files/JobTree.h"
+#include "app/server/engines/launch/TaskOrders.h"
+#include "app/server/jobs/submit/TaskSecrets.h"
+#include "models/core/Text.h"
 
 #include <QRandomGenerator>
 

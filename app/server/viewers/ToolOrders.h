@@ -1,9 +1,9 @@
 #pragma once
 
-#include "app/server/jobs/Dispatcher.h"
-#include "app/server/jobs/Sites.h"
+#include "app/server/jobs/lifecycle/Dispatcher.h"
+#include "app/server/engines/EngineRegistry.h"
 #include "app/server/viewers/ToolProcess.h"
-#include "models/domain/Viewer.h"
+#include "models/domain/job/Viewer.h"
 
 namespace ty::server {
 

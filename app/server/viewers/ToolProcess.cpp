@@ -1,10 +1,10 @@
 #include "app/server/viewers/ToolProcess.h"
 
-#include "app/runner/format/Frames.h"
-#include "app/runner/system/File.h"
-#include "models/domain/CommandLine.h"
-#include "models/domain/LogText.h"
-#include "models/domain/Text.h"
+#include "app/common/protocol/Frames.h"
+#include "app/common/system/File.h"
+#include "models/domain/launch/CommandLine.h"
+#include "models/domain/telemetry/LogText.h"
+#include "models/core/Text.h"
 
 #include <QTcpServer>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/server/viewers/GateRules.h"
+#include "app/server/viewers/ViewerAccess.h"
 #include "app/server/viewers/TunnelSocket.h"
 
 #include <QDeadlineTimer>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/domain/DataFolder.h"
-#include "models/domain/Viewer.h"
+#include "models/core/DataFolder.h"
+#include "models/domain/job/Viewer.h"
 
 namespace ty::server {
 

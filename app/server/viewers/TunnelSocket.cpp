@@ -1,6 +1,6 @@
 #include "app/server/viewers/TunnelSocket.h"
 
-#include "app/runner/system/File.h"
+#include "app/common/system/File.h"
 
 #include <QCoreApplication>
 #include <QProcess>

@@ -2,8 +2,8 @@
 
 #include "app/server/host/Secret.h"
 #include "app/server/viewers/EventFolder.h"
-#include "models/domain/Background.h"
-#include "models/domain/Text.h"
+#include "models/core/Background.h"
+#include "models/core/Text.h"
 
 namespace ty::server {
 namespace {

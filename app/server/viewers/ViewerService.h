@@ -2,8 +2,8 @@
 
 #include "app/server/access/Caller.h"
 #include "app/server/curves/CurveService.h"
-#include "app/server/jobs/JobService.h"
-#include "app/server/jobs/Sites.h"
+#include "app/server/jobs/actions/JobService.h"
+#include "app/server/engines/EngineRegistry.h"
 #include "app/server/viewers/RunningViewer.h"
 #include "app/server/viewers/ToolOrders.h"
 

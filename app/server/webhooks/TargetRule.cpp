@@ -1,6 +1,6 @@
 #include "app/server/webhooks/TargetRule.h"
 
-#include "models/domain/Text.h"
+#include "models/core/Text.h"
 
 #include <QRegularExpression>
 #include <QtEndian>

@@ -2,9 +2,9 @@
 
 #include "app/server/host/Secret.h"
 #include "app/server/library/SealedSpec.h"
-#include "models/domain/Secrets.h"
-#include "models/domain/Text.h"
-#include "models/domain/Wire.h"
+#include "models/domain/spec/Secrets.h"
+#include "models/core/Text.h"
+#include "models/wire/Wire.h"
 
 #include <QJsonDocument>
 #include <QJsonObject>

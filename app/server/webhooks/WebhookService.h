@@ -1,9 +1,9 @@
 #pragma once
 
-#include "app/server/jobs/JobLedger.h"
+#include "app/server/jobs/lifecycle/JobRepository.h"
 #include "app/server/library/LibraryService.h"
-#include "app/server/store/Outbox.h"
-#include "app/server/webhooks/Courier.h"
+#include "app/server/storage/Outbox.h"
+#include "app/server/webhooks/WebhookSender.h"
 
 #include <QSet>
 #include <QTimer>

@@ -1,8 +1,8 @@
 #include "app/server/engines/kubernetes/Kubectl.h"
 
-#include "app/runner/format/RunFolder.h"
-#include "models/domain/Paths.h"
-#include "models/domain/Text.h"
+#include "app/common/protocol/RunFolder.h"
+#include "models/core/Paths.h"
+#include "models/core/Text.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>

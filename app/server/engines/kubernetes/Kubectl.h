@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/server/engines/ClusterAccount.h"
+#include "app/server/engines/remote/ClusterAccount.h"
 
 #include <QJsonObject>
 

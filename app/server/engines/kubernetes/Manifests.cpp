@@ -1,10 +1,10 @@
 #include "app/server/engines/kubernetes/Manifests.h"
 
-#include "app/runner/format/Pod.h"
-#include "app/runner/format/RunFolder.h"
+#include "app/common/protocol/Pod.h"
+#include "app/common/protocol/RunFolder.h"
 #include "app/server/host/Secret.h"
-#include "models/domain/DocumentText.h"
-#include "models/domain/Text.h"
+#include "models/wire/DocumentText.h"
+#include "models/core/Text.h"
 
 #include <QCryptographicHash>
 #include <QJsonArray>

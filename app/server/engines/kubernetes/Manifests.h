@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/runner/format/Launch.h"
-#include "models/domain/Job.h"
+#include "app/common/protocol/Launch.h"
+#include "models/domain/job/Job.h"
 
 #include <QJsonObject>
 

@@ -1,7 +1,7 @@
 #include "app/server/engines/kubernetes/ObjectWatch.h"
 
 #include "app/server/host/Settings.h"
-#include "models/domain/Background.h"
+#include "models/core/Background.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>

@@ -1,7 +1,7 @@
 #include "app/server/engines/kubernetes/OwnClaim.h"
 
 #include "app/server/engines/kubernetes/Manifests.h"
-#include "models/domain/Text.h"
+#include "models/core/Text.h"
 
 #include <QDeadlineTimer>
 #include <QJsonArray>

@@ -1,10 +1,10 @@
 #include "app/server/engines/kubernetes/PodAccounts.h"
 
-#include "app/runner/format/Frames.h"
-#include "app/runner/format/Pod.h"
+#include "app/common/protocol/Frames.h"
+#include "app/common/protocol/Pod.h"
 #include "app/server/engines/kubernetes/Manifests.h"
-#include "app/server/engines/kubernetes/PodFacts.h"
-#include "models/domain/Text.h"
+#include "app/server/engines/kubernetes/PodStatus.h"
+#include "models/core/Text.h"
 
 #include <QCryptographicHash>
 #include <QFile>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/server/engines/kubernetes/Kubectl.h"
-#include "models/domain/KubernetesOptions.h"
+#include "models/domain/cluster/KubernetesOptions.h"
 
 #include <QDeadlineTimer>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/runner/system/File.h"
+#include "app/common/system/File.h"
 
 #include <QHash>
 #include <QSocketNotifier>

@@ -1,6 +1,6 @@
 #include "app/server/engines/local/ForcedEnd.h"
 
-#include "models/domain/Text.h"
+#include "models/core/Text.h"
 #include <QFileInfo>
 
 namespace ty::server {

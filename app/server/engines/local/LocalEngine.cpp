@@ -2,8 +2,8 @@
 
 #include "app/server/host/GpuProcesses.h"
 #include "app/server/host/Hardware.h"
-#include "models/domain/Background.h"
-#include "models/domain/Text.h"
+#include "models/core/Background.h"
+#include "models/core/Text.h"
 
 #include <QRandomGenerator>
 

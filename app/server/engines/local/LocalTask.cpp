@@ -1,6 +1,6 @@
 #include "app/server/engines/local/LocalTask.h"
 
-#include "models/domain/Text.h"
+#include "models/core/Text.h"
 
 #include <csignal>
 

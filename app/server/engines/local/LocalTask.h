@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/runner/system/Enclosure.h"
+#include "app/common/system/ProcessScope.h"
 #include "app/server/engines/Engine.h"
 #include "app/server/engines/local/FolderWatcher.h"
 #include "app/server/engines/local/ForcedEnd.h"

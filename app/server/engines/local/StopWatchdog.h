@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/runner/system/Termination.h"
+#include "app/common/system/Termination.h"
 #include "app/server/host/Account.h"
 
 #include <QElapsedTimer>

@@ -1,6 +1,6 @@
 #include "app/server/engines/slurm/BatchScript.h"
 
-#include "models/domain/CommandLine.h"
+#include "models/domain/launch/CommandLine.h"
 
 #include <QRegularExpression>
 

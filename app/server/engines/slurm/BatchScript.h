@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/server/engines/slurm/Spread.h"
+#include "app/server/engines/slurm/NodeLayout.h"
 
 namespace ty::server::slurm {
 

@@ -1,6 +1,6 @@
 #include "app/server/engines/slurm/Reorder.h"
 
-#include "models/domain/Text.h"
+#include "models/core/Text.h"
 
 namespace ty::server::slurm {
 namespace {

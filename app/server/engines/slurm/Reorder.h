@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/server/engines/slurm/Replies.h"
-#include "models/domain/Queue.h"
+#include "models/domain/queue/Queue.h"
 #include <QSet>
 
 // A job's priority is what Slurm works out for it, less its nice value. Any user may give their own jobs a nice value

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/domain/Cluster.h"
+#include "models/domain/cluster/Cluster.h"
 
 // The questions that are put to Slurm, and the reading of its answers. Only what every release since 22.05 has is used,
 // and nothing that needs the accounting database unless its name says so.

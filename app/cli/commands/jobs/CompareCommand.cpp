@@ -1,0 +1,83 @@
+#include "app/cli/support/Command.h"
+#include "app/cli/support/Output.h"
+#include "models/results/Comparison.h"
+#include "models/results/CurveFormats.h"
+#include "models/presentation/Csv.h"
+
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+
+namespace ty::cli {
+namespace {
+
+void printComparison(const Comparison& comparison, const QList<Job>& jobs, const QList<qsizetype>& order, bool csv,
+                     bool json)
+{
+    QList<QStringList> rows{QStringList{"JOB", "STATUS"} + comparison.headings};
+    QByteArray lines;
+    QJsonArray objects;
+    for (const qsizetype i : order) {
+        QStringList& row = rows.emplace_back(QStringList{jobs[i].spec.name, keyOf(jobs[i].status())});
+        lines += csvText(row[0]) + ',' + csvText(row[1]);
+        std::array<QJsonObject, 2> parts;
+        for (qsizetype column = 0; const Comparison::Cell& cell : comparison.rows[i]) {
+            const bool isFigure = column >= comparison.settings;
+            row << (cell.text.isEmpty() ? "-" : cell.text);
+            lines += ',' + (cell.number ? exactNumber(*cell.number) : csvText(cell.text));
+            parts.at(isFigure ? 1 : 0)
+                .insert(comparison.headings[column++], isFigure && cell.number ? QJsonValue(*cell.number)
+                                                       : cell.text.isEmpty()   ? QJsonValue()
+                                                                               : cell.text);
+        }
+        lines += '\n';
+        objects << QJsonObject{
+            {"id", jobs[i].id}, {"name", row[0]}, {"status", row[1]}, {"settings", parts[0]}, {"metrics", parts[1]}};
+    }
+    QByteArrayList head{"job", "status"};
+    for (const QString& heading : comparison.headings)
+        head << csvText(heading);
+    if (csv || json)
+        std::ignore = printBytes(csv ? head.join(',') + '\n' + lines : QJsonDocument(objects).toJson());
+    else
+        printTable(rows);
+}
+
+} // namespace
+
+void declareCompare(Command command)
+{
+    const QStringList& words = command.texts("JOB", "Jobs or sweeps");
+    const QString& project = command.project();
+    const QString& sort = command.text("--sort", "A column, such as \"loss (min)\"");
+    const bool& csv = command.flag("--csv", "Print the table as CSV");
+    const bool& json = command.json();
+    command.runs([&](Session& session) -> Result<int> {
+        const Result<QList<Job>> jobs = session.findJobs(words, project);
+        if (!jobs)
+            return jobs.error();
+        QList<Comparison::Entry> entries;
+        QList<qsizetype> order;
+        for (const Job& job : *jobs) {
+            const Result<CurveSet> curves = session.api().curves(job.id).wait();
+            if (!curves)
+                return curves.error();
+            order << entries.size();
+            entries << Comparison::Entry{job.spec, CurveFigures::of(*curves, job.attempts)};
+        }
+        const Comparison comparison = Comparison::of(entries);
+        const qsizetype column = comparison.headings.indexOf(sort);
+        if (!sort.isEmpty() && column < 0)
+            return Error::at({{"--sort", Tr::tr("There is no column %1.").arg(inQuotes(sort))
+                                             + suggestion(sort, comparison.headings)}});
+        if (column >= 0)
+            std::ranges::stable_sort(order, {}, [&](qsizetype row) {
+                const Comparison::Cell& cell = comparison.rows[row][column];
+                return std::tuple(!cell.number, cell.number, cell.text);
+            });
+        printComparison(comparison, *jobs, order, csv, json);
+        return 0;
+    });
+}
+
+} // namespace ty::cli

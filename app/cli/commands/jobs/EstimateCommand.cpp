@@ -1,0 +1,24 @@
+#include "app/cli/support/Command.h"
+#include "app/cli/support/Output.h"
+#include "models/presentation/EstimateDetails.h"
+
+namespace ty::cli {
+
+void declareEstimate(Command command)
+{
+    command.runs([which = command.job(), &json = command.json()](Session& session) -> Result<int> {
+        const Result<Job> job = session.findJob(which.job, which.project);
+        const Result<Estimate> estimate = job ? session.api().estimate(job->id).wait() : job.error();
+        if (!estimate)
+            return estimate.error();
+        QList<QStringList> rows{{Tr::tr("Status"), keyOf(job->status())}};
+        if (hasEnded(job->status()))
+            rows << QStringList{Tr::tr("Duration"),
+                                formatDuration(std::chrono::seconds(estimate->durationSeconds.value_or(0)))};
+        rows << rowsOf(estimateFacts(*estimate, job->status()));
+        json ? printJson(*estimate) : printTable(rows);
+        return 0;
+    });
+}
+
+} // namespace ty::cli

@@ -1,0 +1,23 @@
+#include "app/cli/support/Command.h"
+#include "app/cli/support/Output.h"
+#include "models/client/transfer/LocalFiles.h"
+
+namespace ty::cli {
+
+void declareExport(Command command)
+{
+    const Command::JobArgument which = command.job();
+    const QString& path = command.text("-o,--output", "A file to write. By default, standard output");
+    const bool& json = command.flag("--json", "JSON instead of YAML, as for a file that ends in .json");
+    command.runs([&, which](Session& session) -> Result<int> {
+        const Result<Job> job = session.findJob(which.job, which.project);
+        const Result<QByteArray> text =
+            job ? session.api().exportJob(job->id, json || isJsonFile(path)).wait() : job.error();
+        const Result<> written = !text ? text.error() : path.isEmpty() ? printBytes(*text) : saveFile(path, *text);
+        if (!written)
+            return written.error();
+        return 0;
+    });
+}
+
+} // namespace ty::cli

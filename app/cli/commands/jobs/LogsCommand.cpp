@@ -1,0 +1,28 @@
+#include "app/cli/support/Command.h"
+#include "app/cli/support/Output.h"
+
+namespace ty::cli {
+
+void declareLogs(Command command)
+{
+    const Command::JobArgument which = command.job();
+    const bool& follow = command.flag("-f,--follow", "Go on until the job ends, or the attempt that is given");
+    const QString& task = command.text("--task", "By default all, with its task before each line");
+    const QString& attempt = command.text("--attempt", "By default the latest");
+    const QString& grep = command.text("--grep", "Only lines that match this regular expression");
+    command.runs([&, which](Session& session) -> Result<int> {
+        const Result<Job> job = session.findJob(which.job, which.project);
+        const Result<int> number =
+            job ? optionValue("--attempt", attempt, parseCount, job->current().number) : job.error();
+        if (!number)
+            return number.error();
+        const LogSource log{job->id, *number, task};
+        const Result<> printed =
+            follow && attempt.isEmpty() ? session.followLog(log, grep) : session.printLog(log, {follow, grep});
+        if (!printed)
+            return printed.error();
+        return 0;
+    });
+}
+
+} // namespace ty::cli

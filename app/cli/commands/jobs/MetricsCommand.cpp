@@ -1,0 +1,72 @@
+#include "app/cli/support/Command.h"
+#include "app/cli/support/Output.h"
+
+namespace ty::cli {
+namespace {
+
+void printSummary(const Metrics& metrics)
+{
+    QList<QStringList> rows{{"METRIC", "TASK", "LAST", "MEAN", "PEAK", "SAMPLES"}};
+    for (const MetricSeries& series : metrics.series) {
+        QList<double> values;
+        for (const MetricPoint& point : series.points) {
+            if (point.value)
+                values << *point.value;
+        }
+        const auto text = [&](auto figure) { return values.isEmpty() ? "-" : formatMetric(series.metric, figure()); };
+        rows << QStringList{label(series.metric),
+                            series.gpu ? QString("%1, GPU %2").arg(series.task).arg(*series.gpu) : series.task,
+                            text([&] { return values.last(); }),
+                            text([&] {
+                                return std::accumulate(values.begin(), values.end(), 0.0)
+                                       / static_cast<double>(values.size());
+                            }),
+                            text([&] { return std::ranges::max(values); }),
+                            QString::number(values.size())};
+    }
+    printTable(rows);
+}
+
+void printCsv(const Metrics& metrics)
+{
+    QByteArray csv = "time,metric,task,gpu,value\n";
+    for (const MetricSeries& series : metrics.series) {
+        for (const MetricPoint& point : series.points) {
+            csv += QStringList{toIso(point.time), keyOf(series.metric), series.task,
+                               series.gpu ? QString::number(*series.gpu) : QString(),
+                               point.value ? QString::number(*point.value, 'g', 15) : QString()}
+                       .join(',')
+                       .toUtf8()
+                   + '\n';
+        }
+    }
+    std::ignore = printBytes(csv);
+}
+
+} // namespace
+
+void declareMetrics(Command command)
+{
+    const Command::JobArgument which = command.job();
+    const QString& from = command.text("--from", "A time, or an age such as 10m");
+    const QString& to = command.text("--to", "A time, or an age");
+    const QString& task = command.text("--task", "By default all");
+    const bool& csv = command.flag("--csv", "Print every sample as CSV");
+    const bool& json = command.json();
+    command.runs([&, which](Session& session) -> Result<int> {
+        const auto begin = optionValue("--from", from, parseMoment);
+        const auto end = begin ? optionValue("--to", to, parseMoment) : begin;
+        const Result<Job> job = end ? session.findJob(which.job, which.project) : end.error();
+        const Result<Metrics> metrics =
+            job ? session.api().metrics(job->id, *begin, *end, 0, task).wait() : job.error();
+        if (!metrics)
+            return metrics.error();
+        if (json)
+            printJson(*metrics);
+        else
+            csv ? printCsv(*metrics) : printSummary(*metrics);
+        return 0;
+    });
+}
+
+} // namespace ty::cli

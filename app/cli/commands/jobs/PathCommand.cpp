@@ -1,0 +1,45 @@
+#include "app/cli/support/Command.h"
+#include "app/cli/support/Output.h"
+
+#include <QFileInfo>
+
+namespace ty::cli {
+
+void declarePath(Command command)
+{
+    const Command::JobArgument which = command.job();
+    const bool& output = command.flag("--output", "Print its output folder instead");
+    const bool& checkpoints = command.flag("--checkpoints", "Print its checkpoint folder instead");
+    command.runs([&, which](Session& session) -> Result<int> {
+        if (output && checkpoints)
+            return Error{ErrorCode::Invalid, Tr::tr("Give --output or --checkpoints, not both.")};
+        const Result<Named> named = session.find(which.job, which.project);
+        if (!named)
+            return named.error();
+        QString Job::* folder = &Job::workFolder;
+        if (output)
+            folder = &Job::outputFolder;
+        if (checkpoints)
+            folder = &Job::checkpointFolder;
+        for (const Job& job : named->jobs) {
+            if ((job.*folder).isEmpty())
+                return Error{ErrorCode::Conflict,
+                             Tr::tr("The job was started with plain sbatch, and has no such folder.")};
+            if (const Result<> printed = printBytes((job.*folder).toUtf8() + '\n'); !printed)
+                return printed.error();
+        }
+
+        const Job& job = named->jobs.first();
+        if (job.spec.isOnCluster())
+            printLine(Tr::tr("note: The folder is on the cluster %1. trainctl files downloads from it.")
+                          .arg(job.spec.cluster),
+                      stderr);
+        else if (!session.api().locator().isPersonal())
+            printLine(Tr::tr("note: The folder is on the server. trainctl files downloads from it."), stderr);
+        else if (!job.attempts.first().startedAt && !QFileInfo::exists(job.*folder))
+            printLine(Tr::tr("note: The folder is made when the job starts."), stderr);
+        return 0;
+    });
+}
+
+} // namespace ty::cli

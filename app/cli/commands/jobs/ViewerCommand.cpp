@@ -1,0 +1,69 @@
+#include "app/cli/support/Command.h"
+#include "app/cli/support/Output.h"
+
+namespace ty::cli {
+
+Result<int> printViewerLink(Session& session, const ViewerRequest& request, bool json)
+{
+    if (request.start)
+        printLine(Tr::tr("Waiting for it to answer…"), stderr);
+    const Result<Viewer> viewer = session.api().openViewer(request).wait();
+    if (!viewer)
+        return viewer.error();
+    if (viewer->state == ViewerState::Failed)
+        return Error{
+            ErrorCode::Conflict,
+            viewer->message
+                + (viewer->needsConsent ? Tr::tr(" To start it all the same, add --allow-shared.") : QString())};
+    json ? printJson(*viewer) : printLine(viewer->url);
+    return 0;
+}
+
+void declareTensorBoard(Command command)
+{
+    command.alias("visualize");
+    const QStringList& words = command.texts("JOB", "Jobs or sweeps");
+    const QString& project = command.project();
+    const QString& tool = command.text("--tool", "Another viewer, such as visualdl");
+    const QString& folder = command.text("--folder", "Start in this folder of each job, such as output or code/runs");
+    const bool& isLazy = command.flag("--no-start", "Only make the link. The viewer starts when that is followed");
+    const bool& allowsShared =
+        command.flag("--allow-shared", "Start it even if other accounts on the computer could reach it");
+    const bool& json = command.json();
+    command.runs([&](Session& session) -> Result<int> {
+        const Result<QList<Job>> jobs = session.findJobs(words, project);
+        if (!jobs)
+            return jobs.error();
+        ViewerRequest request{.tool = tool, .folder = folder, .start = !isLazy, .allowShared = allowsShared};
+        for (const Job& job : *jobs)
+            request.jobs << job.id;
+        return printViewerLink(session, request, json);
+    });
+}
+
+void declareViewer(Command command)
+{
+    Command list = command.subcommand("list", "List the viewers, with their links");
+    list.runs([&json = list.json()](Session& session) -> Result<int> {
+        const Result<Page<Viewer>> viewers = session.ask(session.api().viewers());
+        if (!viewers)
+            return viewers.error();
+        QList<QStringList> rows{{"ID", "TOOL", "JOBS", "STATE", "EXPIRES", "LINK"}};
+        for (const Viewer& viewer : viewers->items)
+            rows << QStringList{viewer.id,
+                                viewer.title,
+                                viewer.jobNames.join(", ").left(40),
+                                keyOf(viewer.state),
+                                timeText(viewer.expiresAt),
+                                viewer.url};
+        json ? printJson(viewers->items) : printTable(rows);
+        return 0;
+    });
+    Command stop = command.subcommand("stop", "Stop a viewer, and void its link");
+    stop.runs([&id = stop.text("ID", "From the list")](Session& session) {
+        const Result<> stopped = session.ask(session.api().stopViewer(id));
+        return stopped ? Result(0) : stopped.error();
+    });
+}
+
+} // namespace ty::cli

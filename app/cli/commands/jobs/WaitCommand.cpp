@@ -1,0 +1,40 @@
+#include "app/cli/support/Command.h"
+#include "app/cli/support/Following.h"
+#include "app/cli/support/Output.h"
+
+namespace ty::cli {
+
+void declareWait(Command command)
+{
+    const Command::JobArgument which = command.job();
+    const QString& timeout = command.text("--timeout", "Give up after this long, such as 30s, and exit 124");
+    const bool& json = command.json();
+    command.runs([&, which](Session& session) -> Result<int> {
+        const Result<Duration> patience = optionValue("--timeout", timeout, parseDuration);
+        Result<Named> named = patience ? session.find(which.job, which.project) : patience.error();
+        if (!named)
+            return named.error();
+        auto& [jobs, isSweep] = *named;
+        const Time deadline = now() + *patience;
+        int exitCode = 0;
+        for (Job& job : jobs) {
+            const Duration left =
+                !isSweep || *patience == Duration(0) ? *patience : std::max(deadline - now(), Duration(1));
+            const Result<Job> ended = session.waitForEnd(job.id, left);
+            if (!ended) {
+                printError(ended.error());
+                return ended.error().code == ErrorCode::Cancelled ? 124 : 1;
+            }
+            job = *ended;
+            const bool completed = job.status() == JobStatus::Completed;
+            exitCode = completed ? exitCode : 1;
+            if (!json)
+                reportEnd(job, completed ? stdout : stderr);
+        }
+        if (json)
+            isSweep ? printJson(jobs) : printJson(jobs.first());
+        return exitCode;
+    });
+}
+
+} // namespace ty::cli

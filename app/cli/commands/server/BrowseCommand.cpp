@@ -1,0 +1,25 @@
+#include "app/cli/support/Command.h"
+#include "app/cli/support/Output.h"
+#include "models/core/Paths.h"
+
+namespace ty::cli {
+
+void declareBrowse(Command command)
+{
+    const QStringList& folders =
+        command.texts("FOLDER", "On the server's disk or the cluster's. By default your home there", false);
+    command.runs([&folders, &cluster = command.cluster(), &json = command.json()](Session& session) -> Result<int> {
+        const QString folder = absolutePath(folders.value(0), "~", "~");
+        const Result<Page<FileEntry>> page = session.ask(session.api().paths(folder, cluster));
+        if (!page)
+            return page.error();
+        QList<QStringList> rows{{"SIZE", "MODIFIED", "NAME"}};
+        for (const FileEntry& entry : page->items)
+            rows << QStringList{entry.kind == FileKind::File ? formatSize(entry.size) : "", timeText(entry.modifiedAt),
+                                entry.name() + (entry.kind == FileKind::Folder ? "/" : "")};
+        json ? printJson(page->items) : printTable(rows);
+        return 0;
+    });
+}
+
+} // namespace ty::cli

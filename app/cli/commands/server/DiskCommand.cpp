@@ -1,0 +1,119 @@
+#include "app/cli/support/Command.h"
+#include "app/cli/support/Output.h"
+#include "models/core/Paths.h"
+#include <QDir>
+
+namespace ty::cli {
+namespace {
+
+void printDisk(const DiskUse& disk)
+{
+    QList<QStringList> rows{{"SIZE", "KIND", "ID", "STATE", "SINCE", "PROJECT", "OWNER", "NAME"}};
+    for (const JobOnDisk& job : disk.jobs)
+        rows << QStringList{formatSize(job.bytes),
+                            "job",
+                            job.id,
+                            job.deletedAt ? "deleted" : keyOf(job.status),
+                            timeText(job.deletedAt ? job.deletedAt : job.endedAt),
+                            job.project,
+                            job.owner,
+                            job.name};
+    for (const CachedSource& source : disk.cache)
+        rows << QStringList{formatSize(source.bytes),   "download", source.id, source.inUse ? "in use" : "unused",
+                            timeText(source.fetchedAt), "-",        "-",       source.name};
+    if (rows.size() > 1)
+        printTable(rows, true);
+}
+
+Result<QList<JobStatus>> parseEndedStatuses(const QString& text)
+{
+    QList<JobStatus> statuses;
+    for (const QString& word : text.split(',', Qt::SkipEmptyParts)) {
+        const std::optional<JobStatus> status = fromKey<JobStatus>(word.trimmed());
+        if (!status || !hasEnded(*status))
+            return Error{ErrorCode::Invalid, Tr::tr("Give failed, stopped or completed, not %1.").arg(inQuotes(word))};
+        statuses << *status;
+    }
+    return statuses;
+}
+
+void declareDiskFolder(Command command)
+{
+    const QStringList& folders =
+        command.texts("FOLDER", "On the server's computer. Earlier jobs stay where they are", false);
+    command.runs([&](Session& session) -> Result<int> {
+        if (folders.size() > 1)
+            return Error{ErrorCode::Invalid, Tr::tr("Give one folder.")};
+        if (folders.isEmpty()) {
+            const Result<DiskUse> disk = session.ask(session.api().disk());
+            if (!disk)
+                return disk.error();
+            printLine(disk->jobsFolder);
+            return 0;
+        }
+        const QString folder = absolutePath(folders.first(), QDir::currentPath(), session.api().locator().home());
+        if (const Result<> chosen = session.ask(session.api().chooseJobsFolder(folder)); !chosen)
+            return chosen.error();
+        printLine(folder);
+        return 0;
+    });
+}
+
+void declareDiskClean(Command command)
+{
+    const QString& status =
+        command.text("--status", "The jobs to remove for good: failed, stopped and completed, with commas");
+    const bool& trash = command.flag("--trash", "Remove the jobs in the trash");
+    const bool& cache = command.flag("--cache", "Remove downloads that no running job uses");
+    const QString& age =
+        command.text("--older-than", "Only what ended, was deleted or was downloaded this long ago, such as 30d");
+    const QString& project = command.text("--project", "Only this one's jobs");
+    const bool& yes = command.flag("--yes", "Remove them. Without this there is only the preview");
+    const bool& json = command.json();
+    command.runs([&](Session& session) -> Result<int> {
+        if (status.isEmpty() && !trash && !cache)
+            return Error{ErrorCode::Invalid, Tr::tr("Say what to remove, with --status, --trash or --cache.")};
+        const Result<QList<JobStatus>> statuses = optionValue("--status", status, parseEndedStatuses);
+        const Result<Duration> olderThan =
+            statuses ? optionValue("--older-than", age, parseDuration) : statuses.error();
+        const Result<DiskUse> disk = olderThan ? session.ask(session.api().disk()) : olderThan.error();
+        if (!disk)
+            return disk.error();
+        const CleanUpRule rule{*olderThan, *statuses, cache, project, trash};
+        const DiskUse chosen = rule.select(*disk, now());
+        if (const QString spared = rule.sparedText(*disk, now()); !spared.isEmpty())
+            printLine(Tr::tr("note: %1").arg(spared), stderr);
+        if (!yes) {
+            json ? printJson(chosen) : printDisk(chosen);
+            printLine(Tr::tr("note: With --yes this removes %1.").arg(describeChoice(chosen)), stderr);
+            return 0;
+        }
+        const Result<CleanUp> done = session.api().cleanUp(CleanUp::of(chosen)).wait();
+        if (!done)
+            return done.error();
+        json ? printJson(*done) : printLine(done->summary());
+        return done->refusals.isEmpty() ? Result(0) : Error{ErrorCode::Conflict, done->refusals.join('\n')};
+    });
+}
+
+} // namespace
+
+void declareDisk(Command command)
+{
+    declareDiskClean(command.subcommand("clean", "Preview a clean-up, or with --yes carry it out"));
+    declareDiskFolder(command.subcommand("folder", "Show or choose where the folders of new jobs lie"));
+    command.runsAlone([&json = command.json()](Session& session) -> Result<int> {
+        const Result<DiskUse> disk = session.ask(session.api().disk());
+        if (!disk)
+            return disk.error();
+        json ? printJson(*disk) : printDisk(*disk);
+        if (!json)
+            printLine(Tr::tr("Jobs %1 (%2 in the trash), downloads %3, code snapshots %4. %5 is free.")
+                          .arg(formatSize(disk->jobBytes()), formatSize(disk->trashBytes()),
+                               formatSize(disk->cacheBytes()), formatSize(disk->snapshotBytes),
+                               formatSize(disk->freeBytes)));
+        return 0;
+    });
+}
+
+} // namespace ty::cli

@@ -1,0 +1,217 @@
+#include "app/cli/support/ItemArgument.h"
+#include "app/cli/support/ItemOptions.h"
+#include "app/cli/support/Output.h"
+#include "models/domain/launch/CommandLine.h"
+#include "models/wire/DocumentText.h"
+#include "models/presentation/Fit.h"
+#include "models/domain/library/ItemDocument.h"
+#include "models/presentation/ItemDetails.h"
+
+namespace ty::cli {
+namespace {
+
+/// Only a size that belongs to a cluster needs more than the server's own figures.
+std::function<Fit(const LibraryItem&)> fitFinder(Session& session, const Machine& machine,
+                                                 const QList<LibraryItem>& items)
+{
+    const bool asks = std::ranges::any_of(
+        items, [](const LibraryItem& item) { return item.kind == LibraryKind::Compute && item.spec.isOnCluster(); });
+    const auto clusters = asks ? session.api().library(LibraryKind::Cluster).wait() : Page<LibraryItem>{};
+    const auto statuses = asks ? session.api().clusterStatuses().wait() : Page<ClusterStatus>{};
+    return [machine, library = Library{clusters ? clusters->items : QList<LibraryItem>()},
+            known = statuses ? statuses->items : QList<ClusterStatus>()](const LibraryItem& item) {
+        return Fit::of(item.spec, library, machine, known);
+    };
+}
+
+Result<int> reportItem(const Result<LibraryItem>& item, const QString& verb, bool json)
+{
+    if (!item)
+        return item.error();
+    json ? printJson(*item) : printLine(item->name + ": " + verb);
+    return 0;
+}
+
+Result<int> printItems(Session& session, const Result<Page<LibraryItem>>& page, bool json)
+{
+    const Result<ServerInfo> server = page ? session.api().serverInfo().wait() : page.error();
+    if (!server)
+        return server.error();
+    const auto fitOf = fitFinder(session, server->machine, page->items);
+    QList<QStringList> rows{{"NAME", "PROJECT", "DETAILS"}};
+    for (const LibraryItem& item : page->items) {
+        QStringList details{item.kind == LibraryKind::Environment ? softwareOf(item) : item.description.simplified(),
+                            briefOf(item)};
+        if (item.kind == LibraryKind::Compute)
+            details << (item.spec.isOnCluster() ? Tr::tr("on %1").arg(item.spec.cluster) : QString())
+                    << fitOf(item).verdict.toLower();
+        details.removeAll(QString());
+        rows << QStringList{item.name,
+                            !isScoped(item.kind)     ? "-"
+                            : item.builtIn           ? "built in"
+                            : item.project.isEmpty() ? "all"
+                                                     : item.project,
+                            details.join(" · ")};
+    }
+    json ? printJson(page->items) : printTable(rows, true);
+    return 0;
+}
+
+void printUses(const ItemUses& uses)
+{
+    QList<QStringList> rows{{"KIND", "NAME", "PROJECT", "STATUS"}};
+    for (const ItemKey& key : uses.items)
+        rows << QStringList{noun(key.kind), key.name, key.project.isEmpty() ? "all" : key.project, "-"};
+    for (const ItemUses::Use& job : uses.jobs)
+        rows << QStringList{Tr::tr("job"), job.name, job.project, keyOf(job.status)};
+    rows.size() > 1 ? printTable(rows) : printLine(Tr::tr("Nothing uses it."));
+    if (uses.jobCount > uses.jobs.size())
+        printLine(Tr::tr("And %1 older jobs.").arg(uses.jobCount - uses.jobs.size()));
+}
+
+void declareReading(Command& parent, LibraryKind kind)
+{
+    Command list = parent.subcommand("list", "List them");
+    list.runs([kind, &project = list.text("--project", "Only what this project can use"),
+               &json = list.json()](Session& session) {
+        return printItems(session, session.ask(session.api().library(kind, project)), json);
+    });
+
+    Command show = parent.subcommand("show", "Show one");
+    show.runs(
+        [which = ItemArgument(show, kind), &json = show.json(),
+         &yaml = show.flag("--yaml", "Print it as a file that create and edit take")](Session& session) -> Result<int> {
+            const Result<LibraryItem> item = which.find(session);
+            if (!item)
+                return item.error();
+            QList<QStringList> rows;
+            rows << rowsOf(itemFacts(*item));
+            if (const auto server = item->kind == LibraryKind::Compute ? session.api().serverInfo().wait() : Error{})
+                rows << QStringList{Tr::tr("Right now"), fitFinder(session, server->machine, {*item})(*item).text()};
+            if (yaml)
+                std::ignore = printBytes(toYaml(writeFlatItem(*item)));
+            else
+                json ? printJson(*item) : printTable(rows);
+            return 0;
+        });
+
+    Command usedBy = parent.subcommand("used-by", "List the jobs and items that use one");
+    usedBy.runs([which = ItemArgument(usedBy, kind), &json = usedBy.json()](Session& session) -> Result<int> {
+        const Result<LibraryItem> item = which.find(session);
+        const Result<ItemUses> uses = item ? session.api().usesOf(item->key()).wait() : item.error();
+        if (!uses)
+            return uses.error();
+        json ? printJson(*uses) : printUses(*uses);
+        return 0;
+    });
+}
+
+void declareCreate(Command command, LibraryKind kind)
+{
+    command.alias("add");
+    const QStringList& names = command.texts("NAME", "Its name, unless the file gives one", false);
+    const QString* job = kind == LibraryKind::Template ? &command.text("--from-job", "Start from this job") : nullptr;
+    command.runs([&names, job, options = ItemOptions(command, kind, true),
+                  &json = command.json()](Session& session) -> Result<int> {
+        if (names.size() > 1)
+            return Error{ErrorCode::Invalid, Tr::tr("Give one name. Put it in quotation marks if it has spaces.")};
+        Node base = Node::map();
+        if (job && !job->isEmpty()) {
+            const Result<Job> found = session.findJob(*job, {});
+            const Result<LibraryItem> draft = found ? session.api().asTemplate(found->id).wait() : found.error();
+            if (!draft)
+                return draft.error();
+            base = writeFlatItem(*draft);
+        }
+        if (!names.isEmpty())
+            base.set("name", Node::of(names.first()));
+        const Result<LibraryItem> wanted = options.applyTo(base, session.api().locator().home());
+        const Result<> connected = wanted ? session.connect() : wanted.error();
+        const Result<LibraryItem> whole = connected ? withKubeContext(session, *wanted) : connected.error();
+        const Result<LibraryItem> item = whole ? session.api().saveItem(*whole).wait() : whole;
+        const Result<int> exitCode = reportItem(item ? item : options.located(item.error()), Tr::tr("created"), json);
+        if (item && item->access.isCluster() && !json)
+            printLine(Tr::tr("Connect to it with: trainctl cluster test %1").arg(shellQuote(item->name)), stderr);
+        return exitCode;
+    });
+}
+
+void declareEdit(Command command, LibraryKind kind)
+{
+    const ItemArgument which(command, kind);
+    command.runs([which, options = ItemOptions(command, kind, false),
+                  &json = command.json()](Session& session) -> Result<int> {
+        const Result<LibraryItem> old = which.findToChange(session);
+        Result<LibraryItem> wanted = old ? options.applyTo(writeFlatItem(*old), session.api().locator().home()) : old;
+        if (!wanted)
+            return wanted.error();
+        wanted->revision = old->revision;
+        const Result<LibraryItem> item = session.api().saveItem(*wanted, old->key()).wait();
+        return reportItem(item ? item : options.located(item.error()), Tr::tr("saved"), json);
+    });
+}
+
+void declareCopyAndDelete(Command& parent, LibraryKind kind)
+{
+    Command copy = parent.subcommand("duplicate", "Make a copy of one");
+    const ItemArgument original(copy, kind);
+    const QStringList& newName = copy.texts("NEW_NAME", "By default NAME-copy", false);
+    copy.runs([original, &newName, &target = copy.text("--to-project", "The copy's project, or all"),
+               &json = copy.json()](Session& session) {
+        const Result<LibraryItem> item = original.find(session);
+        return reportItem(item ? session.api()
+                                     .duplicateItem(item->key(), newName.join(' '),
+                                                    target.isNull()   ? item->project
+                                                    : target == "all" ? QString()
+                                                                      : target)
+                                     .wait()
+                               : item,
+                          Tr::tr("created"), json);
+    });
+
+    Command remove = parent.subcommand("delete", "Delete one. Jobs keep their copies, and no data is touched");
+    remove.runs([which = ItemArgument(remove, kind), &json = remove.json()](Session& session) {
+        const Result<LibraryItem> item = which.findToChange(session);
+        const Result<> removed = item ? session.api().removeItem(item->key()).wait() : item.error();
+        return reportItem(removed ? item : removed.error(), Tr::tr("deleted"), json);
+    });
+}
+
+void declareTest(Command command)
+{
+    command.runs(
+        [which = ItemArgument(command, LibraryKind::Data), &json = command.json()](Session& session) -> Result<int> {
+            const Result<LibraryItem> item = which.find(session);
+            const Result<ConnectionTest> test = item ? session.api().testSource(*item).wait() : item.error();
+            if (!test)
+                return test.error();
+            json ? printJson(*test) : printLine(test->message, test->ok ? stdout : stderr);
+            return test->ok ? 0 : 1;
+        });
+}
+
+} // namespace
+
+void declareLibrary(Command command, LibraryKind kind)
+{
+    declareReading(command, kind);
+    declareCreate(command.subcommand("create", "Create one, from options or a file"), kind);
+    declareEdit(command.subcommand("edit", "Change some of its keys, or replace it by a file"), kind);
+    declareCopyAndDelete(command, kind);
+    if (kind == LibraryKind::Cluster)
+        declareClusterChecks(command);
+    if (kind == LibraryKind::Data) {
+        declareTest(command.subcommand("test", "Try the connection; exits 1 if it fails"));
+        declareDataUpload(command.subcommand("upload", "Copy it to a cluster, and note its location there"));
+    }
+    if (kind == LibraryKind::Environment) {
+        declareEnvironmentBuild(command.subcommand("build", "Build it on a cluster from an environment.yml, as a job"));
+        Command discover =
+            command.subcommand("discover", "Add the venvs and conda environments that are new on the server");
+        discover.runs([&json = discover.json()](Session& session) {
+            return printItems(session, session.ask(session.api().discoverEnvironments()), json);
+        });
+    }
+}
+
+} // namespace ty::cli

@@ -1,0 +1,130 @@
+#include "app/cli/support/Command.h"
+#include "app/cli/support/Output.h"
+
+namespace ty::cli {
+namespace {
+
+/// The options of `add` and `set`.
+class MemberOptions {
+public:
+    explicit MemberOptions(Command& command)
+        : name(command.text("NAME", "The member's")), json(command.json()),
+          m_account(command.text("--account", "The Unix account that their jobs run as, or none")),
+          m_roles(command.texts(
+              "--role", "PROJECT=admin, researcher, viewer or none; * is all projects; may be repeated", false)),
+          m_admin(command.flag("--admin", "An admin of the server, as --role '*=admin'")),
+          m_urgent(command.text("--urgent", "yes or no: whether they may submit urgent jobs"))
+    {
+    }
+
+    Result<Member> applyTo(Member member) const
+    {
+        for (const QString& option : m_roles) {
+            const QString project = option.section('=', 0, -2).trimmed();
+            const QString word = option.section('=', -1).trimmed();
+            const std::optional<MemberRole> role = fromKey<MemberRole>(word);
+            if (project.isEmpty() || (!role && word != "none"))
+                return Error::at(
+                    {{"--role",
+                      Tr::tr("Give a project and admin, researcher, viewer or none, as in vision=researcher.")}});
+            member.roles.removeIf(
+                [&project](const auto& held) { return held.key().compare(project, Qt::CaseInsensitive) == 0; });
+            if (role)
+                member.roles.insert(project, *role);
+        }
+        if (m_admin)
+            member.roles.insert(allProjects, MemberRole::Admin);
+        if (!m_account.isNull())
+            member.account = m_account == "none" ? QString() : m_account;
+        const Result<bool> urgent = optionValue("--urgent", m_urgent, parseBoolean, member.urgent);
+        if (!urgent)
+            return urgent.error();
+        member.urgent = *urgent;
+        return member;
+    }
+
+    const QString& name;
+    const bool& json;
+
+private:
+    const QString& m_account;
+    const QStringList& m_roles;
+    const bool& m_admin;
+    const QString& m_urgent;
+};
+
+void printMembers(const QList<Member>& members)
+{
+    QList<QStringList> rows{headings(memberTitles())};
+    for (const Member& member : members)
+        rows << member.cells();
+    printTable(rows);
+}
+
+Result<int> printMember(const Result<Member>& member, bool json)
+{
+    if (!member)
+        return member.error();
+    if (json)
+        printJson(*member);
+    else
+        member->password.isEmpty() ? printMembers({*member}) : printLine(member->password);
+    if (!member->password.isEmpty())
+        printLine(Tr::tr("note: This is the password of %1. It is shown only this once.").arg(member->name), stderr);
+    return 0;
+}
+
+Result<Member> changeMember(Session& session, const QString& name, const std::function<Result<Member>(Member)>& change)
+{
+    const Result<Member> old = session.ask(session.api().member(name));
+    const Result<Member> wanted = old ? change(*old) : old;
+    return wanted ? session.api().changeMember(*old, *wanted).wait() : wanted;
+}
+
+} // namespace
+
+void declareMember(Command command)
+{
+    Command list = command.subcommand("list", "List the members and their roles");
+    list.runs([&json = list.json()](Session& session) -> Result<int> {
+        const Result<Page<Member>> members = session.ask(session.api().members());
+        if (!members)
+            return members.error();
+        json ? printJson(members->items) : printMembers(members->items);
+        return 0;
+    });
+
+    Command add = command.subcommand("add", "Add a member, and print their first password");
+    add.alias("create");
+    add.runs([options = MemberOptions(add)](Session& session) {
+        const Result<> connected = session.connect();
+        const Result<Member> wanted = connected ? options.applyTo({options.name}) : connected.error();
+        return printMember(wanted ? session.api().addMember(*wanted).wait() : wanted, options.json);
+    });
+
+    Command set = command.subcommand("set", "Change a member's roles, account or permission");
+    set.runs([options = MemberOptions(set)](Session& session) {
+        return printMember(
+            changeMember(session, options.name, [&options](const Member& old) { return options.applyTo(old); }),
+            options.json);
+    });
+
+    for (const bool disables : {true, false}) {
+        Command verb = disables ? command.subcommand("disable", "Shut a member out, and stop their waiting jobs")
+                                : command.subcommand("enable", "Let a disabled member in again");
+        verb.runs([disables, &name = verb.text("NAME", "The member's"), &json = verb.json()](Session& session) {
+            const auto change = [disables](Member member) {
+                member.disabled = disables;
+                return member;
+            };
+            return printMember(changeMember(session, name, change), json);
+        });
+    }
+
+    Command reset = command.subcommand("reset-password", "Print a new password, and revoke the member's tokens");
+    reset.runs([&name = reset.text("NAME", "The member's"), &json = reset.json()](Session& session) {
+        return printMember(session.ask(session.api().resetPassword(name)), json);
+    });
+}
+
+} // namespace ty::cli

@@ -1,0 +1,177 @@
+#include "app/cli/support/Command.h"
+#include "app/cli/support/KeyOptions.h"
+#include "app/cli/support/Output.h"
+#include "app/cli/support/Prompt.h"
+
+#include <QRegularExpression>
+
+namespace ty::cli {
+namespace {
+
+Result<int> printQueue(const Result<Queue>& queue, bool json)
+{
+    if (!queue)
+        return queue.error();
+    if (json) {
+        printJson(*queue);
+        return 0;
+    }
+    QList<QStringList> rows{{"#", "ID", "NAME", "PROJECT", "URGENT", "NEEDS", "START", "WHY IT WAITS"}};
+    for (const QueueEntry& entry : queue->items)
+        rows << QStringList{QString::number(entry.place),
+                            entry.id,
+                            entry.name,
+                            entry.project,
+                            entry.urgent ? "yes" : "-",
+                            describeResources(entry.resources, entry.gpuType),
+                            entry.startText(queue->at),
+                            entry.reason.text};
+    if (queue->engine == EngineKind::Slurm) {
+        const auto orDash = [](const QString& text) { return text.isEmpty() ? "-" : text; };
+        rows = {{"#", "SLURM", "ID", "NAME", "USER", "PARTITION", "NEEDS", "START", "WHY IT WAITS"}};
+        for (const QueueEntry& entry : queue->items)
+            rows << QStringList{QString::number(entry.place),
+                                orDash(entry.schedulerId),
+                                orDash(entry.id),
+                                entry.urgent ? Tr::tr("%1 (urgent)").arg(entry.name) : entry.name,
+                                orDash(entry.owner),
+                                orDash(entry.partition),
+                                describeResources(entry.resources, entry.gpuType),
+                                entry.startText(queue->at),
+                                entry.reason.text};
+    }
+    queue->machine.waitingJobs == 0 ? printLine(Tr::tr("No job is waiting.")) : printTable(rows, true);
+    if (const qsizetype more = queue->machine.waitingJobs - queue->items.size(); more > 0)
+        printLine(Tr::tr("note: %1 more are waiting. --limit shows them.").arg(more), stderr);
+    if (!queue->note.isEmpty() && !queue->items.isEmpty())
+        printLine(Tr::tr("note: %1").arg(queue->note), stderr);
+    if (queue->machine.waitingJobs == 0 && queue->engine == EngineKind::Local && isInteractive())
+        printLine(Tr::tr("note: A cluster has a queue of its own, which --cluster shows."), stderr);
+    if (queue->paused)
+        printLine(Tr::tr("note: The queue is paused. Running jobs go on, and none starts."), stderr);
+    return 0;
+}
+
+Result<int> printPlace(Session& session, const Result<Job>& job, bool json)
+{
+    const Result<Estimate> estimate = job ? session.api().estimate(job->id).wait() : job.error();
+    if (!estimate)
+        return estimate.error();
+    const QString place = estimate->queuePosition              ? Tr::tr("place %1").arg(*estimate->queuePosition)
+                          : job->status() == JobStatus::Queued ? Tr::tr("moved")
+                                                               : Tr::tr("started");
+    json ? printJson(*job)
+         : printLine(job->spec.name + ": " + place + (job->spec.isUrgent() ? Tr::tr(", urgent") : QString()));
+    return 0;
+}
+
+/// A number that names no job of Trainyard's is Slurm's id.
+Result<QString> slurmHandle(Session& session, const QString& word, const QString& project)
+{
+    static const QRegularExpression number(R"(^\d[\d_+]*\z)");
+    const Result<Job> job = session.findJob(word, project);
+    if (!job && job.error().code == ErrorCode::NotFound && word.contains(number))
+        return word;
+    return job ? Result(job->id) : job.error();
+}
+
+Result<int> moveOnSlurm(Session& session, const QString& cluster, const Command::JobArgument& which,
+                        const QStringList& where, bool json)
+{
+    QueueMove move{fromKey<QueueStep>(where.first())};
+    const Result<QString> job = slurmHandle(session, which.job, which.project);
+    const Result<QString> other = job && !move.to ? slurmHandle(session, where.last(), {}) : job;
+    if (!other)
+        return other.error();
+    if (!move.to)
+        (where.first() == "before" ? move.before : move.after) = *other;
+    return printQueue(session.api().moveOnCluster(cluster, *job, move).wait(), json);
+}
+
+void declareQueueMove(Command command)
+{
+    const Command::JobArgument which = command.job();
+    const QStringList& words = command.texts("WHERE", "top, up, down or bottom; or before JOB, or after JOB");
+    const QString& cluster = command.text("--cluster", "Its cluster. On Slurm, Slurm's ids then name jobs too");
+    const bool& json = command.json();
+    command.runs([&, which](Session& session) -> Result<int> {
+        QueueMove move{fromKey<QueueStep>(words.first())};
+        const bool isBeside = words.first() == "before" || words.first() == "after";
+        if (words.size() != (isBeside ? 2 : 1) || (!isBeside && !move.to))
+            return Error{
+                ErrorCode::Invalid,
+                Tr::tr("Say top, up, down, bottom, before JOB or after JOB, not %1.").arg(inQuotes(words.join(' ')))};
+        if (JobSpec{.cluster = cluster}.isOnCluster())
+            return moveOnSlurm(session, cluster, which, words, json);
+        const Result<Job> job = session.findJob(which.job, which.project);
+        const Result<Job> other = job && isBeside ? session.findJob(words.last(), {}) : job;
+        if (!other)
+            return other.error();
+        if (isBeside)
+            (words.first() == "before" ? move.before : move.after) = other->id;
+        return printPlace(session, session.api().move(job->id, move).wait(), json);
+    });
+}
+
+void declareUrgency(Command command, bool isUrgent)
+{
+    command.runs([isUrgent, which = command.job(), &json = command.json()](Session& session) {
+        const Result<Job> job = session.findJob(which.job, which.project);
+        return printPlace(session, job ? session.api().setUrgent(job->id, isUrgent).wait() : job, json);
+    });
+}
+
+void declareQueuePause(Command command, bool isPaused)
+{
+    command.runs([isPaused, &cluster = command.cluster(), &json = command.json()](Session& session) -> Result<int> {
+        const Result<Queue> queue = session.ask(session.api().setQueuePaused(cluster, isPaused));
+        if (!queue || json)
+            return printQueue(queue, true);
+        printLine(isPaused ? Tr::tr("The queue is paused. Running jobs go on, and none starts.")
+                           : Tr::tr("The queue is running."));
+        return 0;
+    });
+}
+
+void declareQueuePolicy(Command command)
+{
+    KeyOptions keys;
+    keys.add(command, "--preemption", "preemption", "on or off: whether urgent jobs may stop preemptible ones");
+    keys.add(command, "--default-time-limit", "defaultTimeLimit", "For a new job that gives none; none removes it");
+    keys.add(command, "--max-time-limit", "maxTimeLimit", "A job that asks for more is refused; none removes it");
+    command.runs([keys, &cluster = command.cluster(), &json = command.json()](Session& session) -> Result<int> {
+        Result<Queue> queue = session.ask(session.api().queue(cluster, 0));
+        const Result<QueuePolicy> policy =
+            queue ? readQueuePolicy(keys.changed(writeQueuePolicy(queue->policy))) : queue.error();
+        if (policy && *policy != queue->policy)
+            queue = session.api().setQueuePolicy(cluster, *policy).wait();
+        if (!policy || !queue)
+            return policy ? queue.error() : policy.error();
+        const auto text = [](std::optional<Duration> limit) { return limit ? formatDuration(*limit) : Tr::tr("none"); };
+        json ? printJson(*policy)
+             : printTable({{Tr::tr("Preemption"), policy->preemption ? "on" : "off"},
+                           {Tr::tr("Default time limit"), text(policy->defaultTimeLimit)},
+                           {Tr::tr("Maximum time limit"), text(policy->maxTimeLimit)}});
+        return 0;
+    });
+}
+
+} // namespace
+
+void declareQueue(Command command)
+{
+    declareQueueMove(command.subcommand("move", "Move a waiting job among the urgent ones, or among the rest"));
+    declareUrgency(command.subcommand("urgent", "Make a waiting job the last of the urgent ones"), true);
+    declareUrgency(command.subcommand("normal", "Make an urgent job the first of the rest"), false);
+    declareQueuePause(command.subcommand("pause", "Start no job until the queue is resumed"), true);
+    declareQueuePause(command.subcommand("resume", "Start jobs again"), false);
+    declareQueuePolicy(command.subcommand("policy", "Show or change preemption and the time limits"));
+    const QString& limit = command.text("--limit", "How many to list (default 1000)");
+    command.runsAlone([&limit, &cluster = command.cluster(), &json = command.json()](Session& session) -> Result<int> {
+        const Result<int> most = optionValue("--limit", limit, parseCount, 1000);
+        const Result<> connected = most ? session.connect() : most.error();
+        return connected ? printQueue(session.api().queue(cluster, *most).wait(), json) : connected.error();
+    });
+}
+
+} // namespace ty::cli

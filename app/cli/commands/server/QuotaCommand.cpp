@@ -1,0 +1,94 @@
+#include "app/cli/support/Command.h"
+#include "app/cli/support/KeyOptions.h"
+#include "app/cli/support/Output.h"
+#include "models/presentation/QueueForms.h"
+
+namespace ty::cli {
+namespace {
+
+/// The quota that `--project` or `--member` names.
+class QuotaArgument {
+public:
+    explicit QuotaArgument(Command& command)
+        : cluster(command.cluster()),
+          m_project(command.text("--project", "Its name, or '*' for each that has no quota of its own")),
+          m_member(command.text("--member", "The same for a member"))
+    {
+    }
+
+    /// Without limits, if there is none yet.
+    Result<Quota> find(Session& session) const
+    {
+        if (m_project.isEmpty() == m_member.isEmpty())
+            return Error{ErrorCode::Invalid, Tr::tr("Give either --project or --member.")};
+        const Quota named{m_member.isEmpty() ? QuotaScope::Project : QuotaScope::Member, m_project + m_member};
+        const Result<Page<Quota>> all = session.ask(session.api().quotas(cluster));
+        if (!all)
+            return all.error();
+        const auto found = std::ranges::find(all->items, named.subject(), &Quota::subject);
+        return found == all->items.end() ? named : *found;
+    }
+
+    const QString& cluster;
+
+private:
+    const QString& m_project;
+    const QString& m_member;
+};
+
+void printQuotas(const QList<Quota>& quotas)
+{
+    QList<QStringList> rows{headings(quotaTitles())};
+    for (const Quota& quota : quotas)
+        rows << quotaCells(quota);
+    printTable(rows);
+}
+
+void declareQuotaSet(Command command)
+{
+    const QuotaArgument which(command);
+    KeyOptions keys;
+    keys.add(command, "--gpus", "gpus", "At one time");
+    keys.add(command, "--cpus", "cpus", "At one time");
+    keys.add(command, "--jobs", "jobs", "Running at one time");
+    keys.add(command, "--default-time-limit", "defaultTimeLimit", "For a new job that gives none");
+    keys.add(command, "--max-time-limit", "maxTimeLimit", "A job that asks for more is refused");
+    command.runs([which, keys, &json = command.json()](Session& session) -> Result<int> {
+        const Result<Quota> before = which.find(session);
+        Result<Quota> quota = before ? readQuota(keys.changed(writeQuota(*before))) : before;
+        if (quota) {
+            std::tie(quota->scope, quota->name) = std::tie(before->scope, before->name);
+            quota = session.api().setQuota(which.cluster, *quota).wait();
+        }
+        if (!quota)
+            return quota.error();
+        json ? printJson(*quota) : printQuotas({*quota});
+        return 0;
+    });
+}
+
+} // namespace
+
+void declareQuota(Command command)
+{
+    Command list = command.subcommand("list", "List the quotas, with what is used of them");
+    list.runs([&cluster = list.cluster(), &json = list.json()](Session& session) -> Result<int> {
+        const Result<Page<Quota>> all = session.ask(session.api().quotas(cluster));
+        if (!all)
+            return all.error();
+        json ? printJson(all->items) : printQuotas(all->items);
+        return 0;
+    });
+    declareQuotaSet(command.subcommand("set", "Set some limits of a quota; the value none removes one"));
+    Command remove = command.subcommand("delete", "Remove a quota");
+    remove.runs([which = QuotaArgument(remove)](Session& session) -> Result<int> {
+        const Result<Quota> quota = which.find(session);
+        const Result<> removed = quota ? session.api().removeQuota(which.cluster, *quota).wait() : quota.error();
+        if (!removed)
+            return removed.error();
+        printLine(Tr::tr("%1 has no quota now.").arg(quota->subject()));
+        return 0;
+    });
+}
+
+} // namespace ty::cli

@@ -1,0 +1,57 @@
+#include "app/cli/support/Command.h"
+#include "app/cli/support/Output.h"
+
+namespace ty::cli {
+namespace {
+
+void declareTokenCreate(Command command)
+{
+    const QString& name = command.text("NAME", "What it is for");
+    const QString& expiresIn = command.text("--expires-in", "Such as 90d (default never)");
+    const bool& accessKey = command.flag("--access-key", "Make it an access key too, for a cloud's SDK to sign with");
+    const bool& json = command.json();
+    command.runs([&](Session& session) -> Result<int> {
+        Node document = Node::map();
+        document.addText("name", name);
+        document.addText("expiresIn", expiresIn);
+        document.add("accessKey", Node::boolean(accessKey));
+        const Result<TokenRequest> request = readTokenRequest(document);
+        const Result<ApiToken> token = request ? session.ask(session.api().createToken(*request)) : request.error();
+        if (!token)
+            return token.error();
+        json ? printJson(*token) : printLine(token->secretText());
+        printLine(Tr::tr("note: It is shown only this once."), stderr);
+        return 0;
+    });
+}
+
+Result<int> printTokens(Session& session, bool json)
+{
+    const Result<Page<ApiToken>> tokens = session.ask(session.api().tokens());
+    if (!tokens)
+        return tokens.error();
+    QList<QStringList> rows{headings(tokenTitles())};
+    for (const ApiToken& token : tokens->items)
+        rows << token.cells();
+    json ? printJson(tokens->items) : printTable(rows);
+    return 0;
+}
+
+} // namespace
+
+void declareToken(Command command)
+{
+    declareTokenCreate(command.subcommand("create", "Make a token, and print its secret"));
+    Command list = command.subcommand("list", "List the tokens, without their secrets");
+    list.runs([&json = list.json()](Session& session) { return printTokens(session, json); });
+    Command revoke = command.subcommand("revoke", "End a token, and close its open streams");
+    revoke.runs([&name = revoke.text("NAME", "The token's"),
+                 &member = revoke.text("--member", "Whose it is, if not yours")](Session& session) -> Result<int> {
+        if (const Result<> revoked = session.ask(session.api().revokeToken(name, member)); !revoked)
+            return revoked.error();
+        printLine(Tr::tr("%1: revoked").arg(name));
+        return 0;
+    });
+}
+
+} // namespace ty::cli

@@ -1,0 +1,86 @@
+#include "app/cli/support/ItemArgument.h"
+#include "app/cli/support/Output.h"
+#include "app/cli/support/Prompt.h"
+#include "models/client/transfer/Placement.h"
+#include "models/client/transfer/Upload.h"
+#include "models/core/Paths.h"
+
+#include <QFileInfo>
+
+namespace ty::cli {
+namespace {
+
+Result<> uploadAndReport(Session& session, const QString& source, const QString& path, const QString& cluster)
+{
+    StatusLine line;
+    const Result<UploadProgress> done =
+        uploadPath(
+            session.api(), source, path, [&line](const UploadProgress& state) { line.show(state.text()); }, cluster)
+            .wait();
+    line.show({});
+    if (!done)
+        return isClusterAway(done.error()) ? done.error() : Error{done.error().code, done.error().firstMessage()};
+    printLine(Tr::tr("%1, %2, of which %3 had to be sent.")
+                  .arg(counted(static_cast<double>(done->files), Tr::tr("file"), Tr::tr("files")),
+                       formatSize(done->totalBytes), formatSize(std::min(done->sentBytes, done->totalBytes))),
+              stderr);
+    return {};
+}
+
+} // namespace
+
+void declareUpload(Command command)
+{
+    const QString& source = command.text("SOURCE", "A file or a folder on this computer");
+    const QString& target =
+        command.text("TARGET", "Its path on the server or the cluster. A relative one starts at your home there");
+    command.runs([&, &cluster = command.cluster()](Session& session) -> Result<int> {
+        const Result<ServerInfo> server = session.ask(session.api().serverInfo());
+        if (!server)
+            return server.error();
+        const bool goesInto = QFileInfo(source).isFile() && (target.endsWith('/') || target == "." || target == "~");
+        const QString home = JobSpec{.cluster = cluster}.isOnCluster() ? "~" : server->home;
+        const QString path = absolutePath(goesInto ? target + '/' + QFileInfo(source).fileName() : target, home, home);
+        if (const Result<> sent = uploadAndReport(session, source, path, cluster); !sent)
+            return sent.error();
+        printLine(path);
+        return 0;
+    });
+}
+
+void declareDataUpload(Command command)
+{
+    const ItemArgument which(command, LibraryKind::Data);
+    const QString& cluster = command.text("--cluster", "The cluster to copy it to");
+    const QString& from = command.text("--from", "A file or a folder on this computer. By default the source's path");
+    const QString& to = command.text("--to", "By default its location there, or else a place in the work folder");
+    command.runs([&, which, &json = command.json()](Session& session) -> Result<int> {
+        if (!JobSpec{.cluster = cluster}.isOnCluster())
+            return Error{ErrorCode::Invalid, Tr::tr("Say where to copy it, with --cluster.")};
+        const Result<LibraryItem> item = which.findToChange(session);
+        const Result<ClusterStatus> status = item ? session.api().clusterStatus(cluster).wait() : item.error();
+        if (!status)
+            return status.error();
+        const DataSource source = item->spec.dataSources().value(0);
+        if (source.isRemote() || item->builtIn)
+            return Error{ErrorCode::Invalid,
+                         source.isRemote() ? Tr::tr("A cluster fetches a URL by itself, so there is nothing to upload.")
+                                           : Tr::tr("It comes with Trainyard. Duplicate it, and upload the copy.")};
+        // Another member's item must not choose what leaves this computer.
+        if (from.isEmpty() && !session.api().locator().isPersonal())
+            return Error{ErrorCode::Invalid,
+                         Tr::tr("Its path is on the server. Say with --from where this computer has it.")};
+        const QString path = to.isEmpty() ? source.locations.value(status->cluster, usualUploadPath(source, *status))
+                                          : absolutePath(to, "~", "~");
+        const Result<> sent = uploadAndReport(session, from.isEmpty() ? source.path : from, path, status->cluster);
+        const Result<LibraryItem> saved =
+            sent ? session.api().saveItem(withLocation(*item, status->cluster, path), item->key()).wait()
+                 : sent.error();
+        if (!saved)
+            return saved.error();
+        json ? printJson(*saved) : printLine(path);
+        return 0;
+    });
+}
+
+} // namespace ty::cli

@@ -1,0 +1,40 @@
+#include "app/cli/support/Command.h"
+#include "app/cli/support/Output.h"
+
+namespace ty::cli {
+
+void declareUsage(Command command)
+{
+    const QString& by = command.text("--by", "project, member or both (the default)");
+    const QString& from = command.text("--from", "A time, or an age such as 30d");
+    const QString& to = command.text("--to", "A time, or an age");
+    const QString& project = command.text("--project", "Only this one");
+    const QString& cluster = command.text("--cluster", "Only this one");
+    const bool& csv = command.flag("--csv", "Print CSV");
+    const bool& json = command.json();
+    command.runs([&](Session& session) -> Result<int> {
+        const std::optional<UsageGrouping> grouping = by.isEmpty() ? UsageGrouping::Both : fromKey<UsageGrouping>(by);
+        if (!grouping)
+            return Error::at({{"--by", Tr::tr("Give project, member or both, not %1.").arg(inQuotes(by))}});
+        const auto begin = optionValue("--from", from, parseMoment);
+        const auto end = begin ? optionValue("--to", to, parseMoment) : begin;
+        if (const Result<> connected = end ? session.connect() : end.error(); !connected)
+            return connected.error();
+
+        const UsageQuery query{*grouping, *begin, *end, project, cluster};
+        if (csv) {
+            const Result<QByteArray> text = session.api().usageCsv(query).wait();
+            const Result<> printed = text ? printBytes(*text) : text.error();
+            return printed ? Result(0) : printed.error();
+        }
+        const Result<Usage> usage = session.api().usage(query).wait();
+        if (!usage)
+            return usage.error();
+        QList<QStringList> rows = usage->table(query.by);
+        rows.first() = headings(rows.first());
+        json ? printJson(*usage) : printTable(rows);
+        return 0;
+    });
+}
+
+} // namespace ty::cli

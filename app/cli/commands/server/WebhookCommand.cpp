@@ -1,0 +1,64 @@
+#include "app/cli/support/Command.h"
+#include "app/cli/support/Output.h"
+#include "models/client/api/Pages.h"
+
+namespace ty::cli {
+namespace {
+
+void declareDeliveries(Command command)
+{
+    command.runs([which = command.job(), &json = command.json()](Session& session) -> Result<int> {
+        const Result<Job> job = session.findJob(which.job, which.project);
+        if (!job)
+            return job.error();
+        const Result<QList<Delivery>> deliveries =
+            allPages<Delivery>([&](const QString& cursor) { return session.api().deliveries(job->id, cursor); }).wait();
+        if (!deliveries)
+            return deliveries.error();
+        QList<QStringList> rows{{"TIME", "EVENT", "STATE", "TRIES", "NEXT TRY", "RECEIVER", "RESULT"}};
+        for (const Delivery& delivery : *deliveries)
+            rows << QStringList{timeText(delivery.createdAt),
+                                delivery.subject(),
+                                keyOf(delivery.state),
+                                QString::number(delivery.tries),
+                                timeText(delivery.nextTryAt),
+                                delivery.url,
+                                delivery.message};
+        json ? printJson(*deliveries) : printTable(rows);
+        return 0;
+    });
+}
+
+void declareWebhookTest(Command command)
+{
+    const QString& url = command.text("URL", "The receiver");
+    const QString& credential = command.text("--credential", "Sign with this one's secret, instead of your key");
+    const QString& project = command.text("--project", "The credential's project");
+    const bool& json = command.json();
+    command.runs([&](Session& session) -> Result<int> {
+        const Result<Delivery> tried =
+            session.ask(session.api().testWebhook({.url = url, .credential = credential}, project));
+        if (!tried)
+            return tried.error();
+        json ? printJson(*tried) : printLine(tried->message);
+        return tried->state == DeliveryState::Delivered ? 0 : 1;
+    });
+}
+
+} // namespace
+
+void declareWebhook(Command command)
+{
+    declareDeliveries(command.subcommand("deliveries", "List what a job's webhooks have sent, and what still waits"));
+    declareWebhookTest(command.subcommand("test", "Send a test message; exits 0 only if the receiver takes it"));
+    Command key = command.subcommand("key", "Print the key with which a receiver checks the signatures");
+    key.runs([&json = key.json()](Session& session) -> Result<int> {
+        const Result<WebhookKey> own = session.ask(session.api().webhookKey());
+        if (!own)
+            return own.error();
+        json ? printJson(*own) : printLine(own->key);
+        return 0;
+    });
+}
+
+} // namespace ty::cli

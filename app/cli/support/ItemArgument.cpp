@@ -1,0 +1,38 @@
+#include "app/cli/support/ItemArgument.h"
+
+#include "models/domain/library/Library.h"
+#include "models/core/Text.h"
+
+namespace ty::cli {
+
+ItemArgument::ItemArgument(Command& command, LibraryKind kind)
+    : kind(kind), name(command.text("NAME", "Its name")), project(command.project())
+{
+}
+
+Result<LibraryItem> ItemArgument::find(Session& session) const
+{
+    const Result<Page<LibraryItem>> all = session.ask(session.api().library(kind, project));
+    if (!all)
+        return all.error();
+    const Library library{all->items};
+    if (const LibraryItem* item = library.find(kind, name, project))
+        return *item;
+    QList<LibraryItem> named = all->items;
+    named.removeIf([&](const LibraryItem& item) { return !Library{{item}}.find(kind, name, item.project); });
+    if (named.size() == 1)
+        return named.first();
+    if (named.isEmpty())
+        return Error{ErrorCode::NotFound, library.whyNotFound(kind, name, project)};
+    return Error{ErrorCode::Conflict, Tr::tr("Several projects have their own %1 named %2. Say which with --project.")
+                                          .arg(noun(kind), inQuotes(name))};
+}
+
+Result<LibraryItem> ItemArgument::findToChange(Session& session) const
+{
+    const Result<LibraryItem> item = find(session);
+    const Result<> meant = item ? item->checkProject(project) : Result<>();
+    return meant ? item : meant.error();
+}
+
+} // namespace ty::cli

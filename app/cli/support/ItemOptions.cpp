@@ -1,0 +1,147 @@
+#include "app/cli/support/ItemOptions.h"
+
+#include "app/cli/support/Output.h"
+#include "app/cli/support/Prompt.h"
+#include "models/client/transfer/LocalFiles.h"
+#include "models/presentation/FormFields.h"
+#include "models/domain/library/ItemDocument.h"
+#include "models/core/Paths.h"
+#include "models/domain/spec/SpecPaths.h"
+
+#include <QDir>
+#include <QRegularExpression>
+
+namespace ty::cli {
+namespace {
+
+QString helpFor(const FormEntry& entry)
+{
+    const QHash<QString, QString> defaults{{"pullPolicy", "IfNotPresent"}, {"parameterStyle", "equals"}};
+    const QHash<QString, QString> clearer{
+        {"autoscales", Tr::tr("true, if the nodes of a Kubernetes cluster come on demand")},
+        {"volume", Tr::tr("The Kubernetes claim that keeps jobs' files, or none. By default Trainyard makes one")},
+        {"workFolder",
+         Tr::tr("Where jobs' files are (%1 on Slurm, %2 in a pod)").arg(defaultWorkFolder, defaultPodWorkFolder)}};
+    if (clearer.contains(entry.key))
+        return clearer[entry.key];
+    QStringList choices;
+    for (const FormEntry::Option& option : entry.options)
+        choices << (option.value.isEmpty() ? defaults.value(entry.key) : option.value);
+    choices.removeAll(QString());
+    if (!choices.isEmpty())
+        return entry.label + ": " + choices.join(", ");
+    return entry.hint.isEmpty() ? entry.label : entry.label + " (" + entry.hint + ')';
+}
+
+} // namespace
+
+ItemOptions::ItemOptions(Command& command, LibraryKind kind, bool isNew)
+    : m_kind(kind), m_isNew(isNew),
+      m_file(command.text("-f,--file", "YAML or JSON with the item's keys, or - for standard input")),
+      m_unset(command.texts("--unset", "A key to remove; may be repeated", false))
+{
+    static const QRegularExpression capital("([A-Z])");
+    QStringList declared{"secret"}; // A secret on a command line could be seen by every user.
+    if (isNew)
+        declared << "name";
+    for (const FormEntry& entry : formEntries(kind)) {
+        if (declared.contains(entry.key) || entry.editor == FormEntry::Editor::Lines)
+            continue;
+        declared << entry.key;
+        const QString option =
+            entry.key == "project" && !isNew ? "move-to" : QString(entry.key).replace(capital, "-\\1").toLower();
+        m_values.emplace_back(entry.key, &command.text("--" + option.toStdString(), helpFor(entry).toStdString()));
+    }
+    if (kind == LibraryKind::Cluster) {
+        m_isSlurm = &command.flag("--slurm", "It has Slurm. Without --ssh, its commands are on the server's computer");
+        m_isKubernetes =
+            &command.flag("--kubernetes", "It has Kubernetes. Without --context, kubectl's current one is taken");
+    }
+    if (kind == LibraryKind::Cluster || kind == LibraryKind::Compute)
+        m_lists.addSlurmLists(command);
+    if (kind == LibraryKind::Environment || kind == LibraryKind::Data)
+        m_locations = &command.texts(
+            "--at", "CLUSTER=PATH: where a cluster has it. CLUSTER= removes that; may be repeated", false);
+    if (kind == LibraryKind::Credential) {
+        m_readsSecret =
+            &command.flag("--secret-stdin", "Read the secret from standard input, as create does by default");
+        m_secretFile = &command.text("--secret-file", "Read the secret from this file");
+    }
+}
+
+Result<QString> ItemOptions::askForSecret() const
+{
+    if (!m_secretFile->isEmpty() || !isInteractive()) {
+        const Result<QByteArray> bytes = readSmallFile(m_secretFile->isEmpty() ? "-" : *m_secretFile);
+        return bytes ? decodeTextFile(*bytes) : bytes.error();
+    }
+    return askSecret(Tr::tr("Secret (not shown):"));
+}
+
+Result<> ItemOptions::applyLocations(Node& flat) const
+{
+    for (const QString& option : m_locations ? *m_locations : QStringList()) {
+        if (option.indexOf('=') < 1)
+            return Error::at({{"--at", Tr::tr("Give it as CLUSTER=PATH, such as hpc=/scratch/me/data.")}});
+        Node locations = flat.value("locations").isNull() ? Node::map() : flat.value("locations");
+        const QString path = absolutePath(option.section('=', 1), "~", "~");
+        locations.set(option.section('=', 0, 0), path.isEmpty() ? Node() : Node::of(path));
+        flat.set("locations", locations);
+    }
+    return {};
+}
+
+Result<LibraryItem> ItemOptions::applyTo(Node base, const QString& serversHome) const
+{
+    if (!m_file.isEmpty()) {
+        const Result<DocumentFile> file = readDocumentFile(m_file);
+        if (!file)
+            return file.error();
+        *m_document = file->document;
+        Node whole = file->document;
+        for (const char* key : {"name", "project"}) {
+            if (whole.kind == Node::Kind::Map && !base.value(key).isNull() && (m_isNew || whole.value(key).isNull()))
+                whole.set(key, base.value(key));
+        }
+        Result<LibraryItem> item = readLibraryItem(whole, m_kind);
+        if (!item)
+            return located(item.error());
+        item->spec = withAbsolutePaths(item->spec, file->folder, serversHome);
+        base = writeFlatItem(*item);
+    }
+    for (const QString& key : m_unset) {
+        if (base.take(key).isNull())
+            return Error::at({{"--unset", Tr::tr("It has no key %1 to remove.").arg(inQuotes(key))}});
+    }
+    for (const auto& [key, value] : m_values) {
+        if (!value->isNull())
+            base.set(key, value->isEmpty() || (key == "project" && *value == "all") ? Node() : Node::of(*value));
+    }
+    base = m_lists.changed(base);
+    if (m_isSlurm && *m_isSlurm)
+        base.set("engine", Node::of(keyOf(EngineKind::Slurm)));
+    if (m_isKubernetes && *m_isKubernetes)
+        base.set("engine", Node::of(keyOf(EngineKind::Kubernetes)));
+    if (const Result<> located = applyLocations(base); !located)
+        return located.error();
+    if (m_kind == LibraryKind::Environment && base.value("kind").isNull() && base.value("image").isNull())
+        base.addText("kind", kindOfEnvironmentAt(absolutePath(base.value("path").text, QDir::currentPath())));
+    if (m_readsSecret && (*m_readsSecret || !m_secretFile->isEmpty() || (m_isNew && base.value("secret").isNull()))) {
+        const Result<QString> secret = askForSecret();
+        if (!secret || secret->trimmed().isEmpty())
+            return secret ? Error::at({{"secret", Tr::tr("Give the secret on standard input, or with --secret-file.")}})
+                          : secret.error();
+        base.set("secret", Node::of(*secret));
+    }
+    Result<LibraryItem> item = readLibraryItem(base, m_kind);
+    if (item)
+        item->spec = withAbsolutePaths(item->spec, QDir::currentPath(), serversHome);
+    return item;
+}
+
+Error ItemOptions::located(const Error& error) const
+{
+    return withLines(error, *m_document);
+}
+
+} // namespace ty::cli

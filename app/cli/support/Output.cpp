@@ -1,0 +1,86 @@
+#include "app/cli/support/Output.h"
+
+#include "models/domain/telemetry/LogText.h"
+#include "models/core/Text.h"
+
+#include <csignal>
+
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+namespace ty::cli {
+
+Result<> printBytes(const QByteArray& bytes, FILE* stream)
+{
+    if (std::fwrite(bytes.constData(), 1, bytes.size(), stream) == static_cast<size_t>(bytes.size())
+        && std::fflush(stream) == 0)
+        return {};
+    if (errno == EPIPE) { // As after `| head`. Qt ignores the signal that ends other programs quietly.
+        std::signal(SIGPIPE, SIG_DFL);
+        std::raise(SIGPIPE);
+    }
+    return Error{ErrorCode::Storage, Tr::tr("The output could not be written: %1.").arg(qt_error_string())};
+}
+
+void printLine(const QString& text, FILE* stream)
+{
+    for (const QString& line : text.split('\n'))
+        std::ignore = printBytes(plainLogLine(line).toUtf8() + '\n', stream);
+}
+
+void printError(const Error& error, const QString& subject)
+{
+    for (const QString& line : error.message.split('\n'))
+        printLine("trainctl: " + (subject.isEmpty() ? line : subject + ": " + line), stderr);
+}
+
+void printTable(const QList<QStringList>& rows, bool cutToWidth)
+{
+    winsize terminal = {};
+    cutToWidth &= ::ioctl(STDOUT_FILENO, TIOCGWINSZ, &terminal) == 0 && terminal.ws_col > 0;
+    QList<qsizetype> widths;
+    for (const QStringList& row : rows) {
+        widths.resize(std::max(widths.size(), row.size()));
+        for (qsizetype i = 0; i < row.size(); ++i)
+            widths[i] = std::max(widths[i], row[i].size());
+    }
+    for (const QStringList& row : rows) {
+        QString line;
+        for (qsizetype i = 0; i + 1 < row.size(); ++i)
+            line += row[i].leftJustified(widths[i] + 2);
+        const qsizetype room = std::max<qsizetype>(20, terminal.ws_col - line.size());
+        QString last = row.last();
+        last.replace('\n', '\n' + QString(line.size(), ' '));
+        printLine(line + (cutToWidth && last.size() > room ? last.left(room - 1) + "…" : last));
+    }
+}
+
+QString timeText(std::optional<Time> time)
+{
+    return time ? toLocal(*time).toString("yyyy-MM-dd HH:mm:ss") : "-";
+}
+
+Result<std::optional<Time>> parseMoment(const QString& text)
+{
+    if (const Result<Duration> ago = parseDuration(text); ago && !text.back().isDigit())
+        return std::optional(now() - *ago);
+    if (const std::optional<Time> time = parseTime(text))
+        return time;
+    return Error{ErrorCode::Invalid,
+                 Tr::tr("%1 is neither a time such as 2026-01-31T14:00 nor an age such as 10m.").arg(inQuotes(text))};
+}
+
+QList<QStringList> rowsOf(const QList<Fact>& facts)
+{
+    QList<QStringList> rows;
+    for (const Fact& fact : facts)
+        rows << QStringList{fact.label, fact.value};
+    return rows;
+}
+
+QStringList headings(const QStringList& titles)
+{
+    return titles.join('\n').toUpper().split('\n');
+}
+
+} // namespace ty::cli

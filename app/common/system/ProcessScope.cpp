@@ -1,0 +1,145 @@
+#include "app/common/system/ProcessScope.h"
+
+#include "app/common/system/File.h"
+#include "app/common/system/Process.h"
+
+#include <algorithm>
+#include <chrono>
+#include <thread>
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+namespace ty::sys {
+namespace {
+
+std::string cgroupName(std::uint64_t marker)
+{
+    return "/trainyard-task-" + std::to_string(marker);
+}
+
+/// In the version 2 hierarchy, from its root.
+std::string ownCgroup()
+{
+    const std::string text = '\n' + readSmallFile("/proc/self/cgroup").value_or("");
+    const size_t at = text.find("\n0::");
+    return at == std::string::npos ? "" : text.substr(at + 4, text.find('\n', at + 1) - at - 4);
+}
+
+/// The path is read back from a run folder, which a job can write to, so it counts only if it bears our marker.
+bool hasOwnCgroup(const Enclosure& enclosure)
+{
+    return enclosure.cgroup.starts_with("/sys/fs/cgroup/") && enclosure.cgroup.ends_with(cgroupName(enclosure.marker));
+}
+
+} // namespace
+
+std::string Enclosure::cgroupFor(std::uint64_t marker)
+{
+    const std::string own = ownCgroup();
+    for (const char* mount : {"/sys/fs/cgroup", "/sys/fs/cgroup/unified"}) {
+        const std::string folder = mount + (own == "/" ? "" : own);
+        if (!own.empty() && ::access((folder + "/cgroup.subtree_control").c_str(), W_OK) == 0)
+            return folder + cgroupName(marker);
+    }
+    return {};
+}
+
+void Enclosure::create() const
+{
+    if (hasOwnCgroup(*this))
+        ::mkdir(cgroup.c_str(), 0755);
+}
+
+void Enclosure::enter() const
+{
+    setOwnMarker(marker);
+    if (hasOwnCgroup(*this))
+        writeControlFile(cgroup + "/cgroup.procs", "0");
+}
+
+std::vector<pid_t> Enclosure::livingMembers() const
+{
+    std::vector<pid_t> members = hasOwnCgroup(*this) ? readPids(cgroup + "/cgroup.procs") : std::vector<pid_t>();
+    if (isMarker(marker)) {
+        for (const pid_t pid : allProcesses()) {
+            if (markerOf(pid) == marker && std::ranges::count(members, pid) == 0)
+                members.push_back(pid);
+        }
+    }
+    std::erase_if(members, [](pid_t pid) {
+        const std::optional<ProcessStat> stat = statOf(pid);
+        return !stat || stat->isDead || pid == ::getpid();
+    });
+    return members;
+}
+
+void Enclosure::leave()
+{
+    const std::uint64_t marker = markerOf(::getpid());
+    // The cgroup that we could make lies in our own, which is the task's if it bears the marker.
+    const std::string own = cgroupFor(marker).substr(0, cgroupFor(marker).rfind('/'));
+    if (own.ends_with(cgroupName(marker)))
+        writeControlFile(own + "/../cgroup.procs", "0");
+    setOwnMarker(outsiderMarker);
+}
+
+void Enclosure::remove() const
+{
+    if (hasOwnCgroup(*this))
+        ::rmdir(cgroup.c_str());
+}
+
+void leaveSystemdUnit(const std::string& scopeName, const std::string& user, const std::string& runtimeFolder)
+{
+    if (runtimeFolder.empty() || !sys::exists((runtimeFolder + "/systemd/private")))
+        return;
+    // The user's systemd ends ten seconds after their last session, with all of its scopes. What stays in the scope of
+    // a login, as under nohup, goes on.
+    const bool lingers = !user.empty() && sys::exists("/var/lib/systemd/linger/" + user);
+    if (!lingers && ownCgroup().find("/user@") == std::string::npos)
+        return;
+    const std::string unit = scopeName + ".scope";
+    const std::string self = std::to_string(::getpid());
+    const pid_t child = ::fork();
+    if (child == 0) {
+        const File nowhere = File::open("/dev/null", O_WRONLY);
+        ::dup2(nowhere.fd(), STDOUT_FILENO);
+        ::dup2(nowhere.fd(), STDERR_FILENO);
+        ::setenv("XDG_RUNTIME_DIR", runtimeFolder.c_str(), 1);
+        execute({"busctl",
+                 "--user",
+                 "--timeout=2",
+                 "call",
+                 "org.freedesktop.systemd1",
+                 "/org/freedesktop/systemd1",
+                 "org.freedesktop.systemd1.Manager",
+                 "StartTransientUnit",
+                 "ssa(sv)a(sa(sv))",
+                 unit,
+                 "fail",
+                 "3",
+                 "PIDs",
+                 "au",
+                 "1",
+                 self,
+                 "Delegate",
+                 "b",
+                 "true",
+                 "CollectMode",
+                 "s",
+                 "inactive-or-failed",
+                 "0"});
+        ::_exit(127);
+    }
+    int status = -1;
+    if (child < 0 || ::waitpid(child, &status, 0) < 0 || status != 0)
+        return;
+    // The call only queues the move.
+    for (int tries = 0; tries < 500 && !ownCgroup().ends_with(unit); ++tries)
+        std::this_thread::sleep_for(std::chrono::milliseconds(2));
+}
+
+} // namespace ty::sys

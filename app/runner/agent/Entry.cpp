@@ -1,0 +1,178 @@
+#include "app/runner/agent/Entry.h"
+
+#include "app/runner/setup/Activation.h"
+#include "app/runner/setup/Redirection.h"
+#include "app/runner/setup/ShellHooks.h"
+#include "app/runner/container/Apptainer.h"
+#include "app/common/system/File.h"
+#include "app/runner/transfer/Tool.h"
+
+#include <algorithm>
+#include <filesystem>
+
+#include <fcntl.h>
+#include <unistd.h>
+
+namespace ty::runner {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int cannotRun = 126;
+constexpr int notFound = 127;
+
+[[noreturn]] void giveUp(const Entry& entry, const std::string& message, int error = 0)
+{
+    if (entry.isTask)
+        appendEvent(entry.folder, {.type = run::EventType::StartFailed, .error = error, .message = message});
+    else
+        sys::writeAll(STDERR_FILENO, message + '\n');
+    ::_exit(error == ENOENT ? notFound : cannotRun);
+}
+
+/// Debian has `python3` but no `python`, which is what nearly every training command says.
+void supplyPython(const Entry& entry, const std::vector<std::string>& command)
+{
+    const bool ownPath =
+        std::ranges::any_of(entry.launch.variables, [](const auto& variable) { return variable.first == "PATH"; });
+    const std::optional<std::string> python3 = sys::findProgram("python3");
+    if (sys::findProgram("python") || !python3 || (ownPath && command.front() != "python"))
+        return;
+    const std::string folder = entry.folder.path + "/bin";
+    std::error_code alreadyThere;
+    fs::create_directory(folder, alreadyThere);
+    fs::create_symlink(*python3, folder + "/python", alreadyThere);
+    ::setenv("PATH", (std::string(::getenv("PATH")) + ':' + asSearchEntry(folder)).c_str(), 1);
+}
+
+std::vector<std::string> taskCommandOf(const Entry& entry)
+{
+    std::vector<std::string> arguments =
+        entry.secrets.arguments.empty() ? entry.launch.arguments : entry.secrets.arguments;
+    if (entry.launch.script.empty() && !arguments.empty() && arguments.front() == run::imageCommand
+        && !entry.launch.apptainer.image.empty())
+        arguments.front() = "/.singularity.d/runscript";
+    const auto unmasked = entry.secrets.scripts.find(entry.launch.script);
+    const std::string& script = unmasked == entry.secrets.scripts.end() ? entry.launch.script : unmasked->second;
+    try {
+        return withShellHooks(entry.folder, script, arguments);
+    } catch (const std::system_error& error) {
+        giveUp(entry, "The run folder could not be written to: " + error.code().message() + '.');
+    }
+}
+
+std::vector<std::string> commandOf(const Entry& entry)
+{
+    if (entry.isTask)
+        return taskCommandOf(entry);
+    if (!entry.command.empty())
+        return entry.command;
+    if (shellProgram() == "/bin/sh")
+        return {"/bin/sh", "-i"};
+    // Without the user's start-up files, which commonly activate another environment.
+    ::setenv("PS1", R"(\[\e[1;34m\]$TRAINYARD_TASK\[\e[0m\] \[\e[36m\]\W\[\e[0m\] \$ )", 1);
+    ::setenv("PROMPT_COMMAND", "alias ls='ls --color=auto' grep='grep --color=auto'; unset PROMPT_COMMAND", 1);
+    ::setenv("HISTFILE", (entry.folder.path + "/shell-history").c_str(), 1);
+    return {shellProgram(), "--noprofile", "--norc"};
+}
+
+/// Adds the arguments with which a runner takes the entry up again. The secrets stay in a descriptor.
+void addWayBack(std::vector<std::string>& command, const char* verb, const Entry& entry)
+{
+    const run::Secrets needed{.variables = entry.secrets.variables,
+                              .arguments = entry.secrets.arguments,
+                              .shellVariables = entry.secrets.shellVariables,
+                              .scripts = entry.secrets.scripts};
+    const int secrets = ::dup(sys::File::inMemory(run::serialize(needed)).fd());
+    command.insert(command.end(),
+                   {verb, entry.folder.path, entry.isTask ? "task" : "session", std::to_string(secrets)});
+    command.insert(command.end(), entry.command.begin(), entry.command.end());
+}
+
+[[noreturn]] void enterImage(const Entry& entry)
+{
+    ToolCall call{apptainerCommand(entry.launch, entry.folder)};
+    addWayBack(call.arguments, "inside", entry);
+    becomeTool(entry.launch, call);
+    giveUp(entry, "Apptainer could not be started on " + entry.launch.node + '.');
+}
+
+} // namespace
+
+pid_t startTask(const Entry& entry, const sys::File& output, const std::optional<sys::Enclosure>& enclosure)
+{
+    const pid_t pid = ::fork();
+    if (pid < 0)
+        sys::throwLastError("The task could not be started");
+    if (pid > 0)
+        return pid;
+    ::setsid();
+    if (enclosure)
+        enclosure->enter();
+    ::dup2(output.fd(), STDOUT_FILENO);
+    ::dup2(output.fd(), STDERR_FILENO);
+    sys::restoreDefaultSignals();
+    enter(entry);
+}
+
+void enter(const Entry& entry)
+{
+    if (!entry.launch.apptainer.image.empty() && !entry.isInsideImage)
+        enterImage(entry);
+    std::vector<std::string> scripts;
+    try {
+        const bool stays = entry.launch.container.keepsImageFolder && fs::current_path() != "/";
+        if (!stays && ::chdir(entry.launch.workdir.c_str()) != 0)
+            giveUp(entry,
+                   "The folder “" + entry.launch.workdir + "” could not be entered: " + sys::lastErrorText() + '.');
+        scripts = activateEnvironment(entry.launch, entry.secrets.shellVariables);
+        ::setenv("PWD", stays ? fs::current_path().c_str() : entry.launch.workdir.c_str(), 1);
+    } catch (const fs::filesystem_error& error) {
+        giveUp(entry, "“" + error.path1().string() + "” could not be prepared: " + error.code().message() + '.');
+    } catch (const std::exception& error) {
+        giveUp(entry, error.what());
+    }
+    if (scripts.empty())
+        startProgram(entry);
+
+    // The scripts run in a function, so that they cannot disturb the arguments. The way back is through /proc, since
+    // an upgrade may have replaced the runner's file.
+    std::vector<std::string> command{shellProgram(), "-c", R"(load() { set --; . "$script"; }
+while [ "$1" != -- ]; do script=$1; load; shift; done; shift; exec "$@")",
+                                     "activate"};
+    command.insert(command.end(), scripts.begin(), scripts.end());
+    command.insert(command.end(), {"--", "/proc/" + std::to_string(::getppid()) + "/exe"});
+    addWayBack(command, "enter", entry);
+    sys::execute(command);
+    giveUp(entry, "The environment could not be activated: " + sys::lastErrorText() + '.');
+}
+
+void startProgram(const Entry& entry)
+{
+    applyJobVariables(entry.launch.variables);
+    applyJobVariables(entry.secrets.variables);
+    redirectToCopy(entry.launch);
+    installPythonHook(entry.launch, entry.folder);
+    if (!entry.isTask && ::isatty(STDIN_FILENO) == 1)
+        ::setenv("TERM", "xterm-256color", 1);
+    const std::vector<std::string> command = commandOf(entry);
+    if (command.empty())
+        giveUp(entry, "There is nothing to run.");
+    supplyPython(entry, command);
+    if (entry.isTask) // A container's numbers mean nothing outside it.
+        appendEvent(entry.folder,
+                    {.type = run::EventType::Started,
+                     .pid = entry.launch.container.image.empty() && !entry.launch.isInPod ? ::getpid() : 0});
+
+    sys::execute(command);
+    const int error = errno;
+    const std::string cause = sys::lastErrorText();
+    const std::string& program = command.front();
+    if (error != ENOENT)
+        giveUp(entry, "“" + program + "” could not be started: " + cause + '.', error);
+    if (program.find('/') != std::string::npos && sys::exists(program))
+        giveUp(entry, "The interpreter that “" + program + "” names in its first line was not found.", error);
+    giveUp(entry, "The command “" + program + "” was not found.", error);
+}
+
+} // namespace ty::runner

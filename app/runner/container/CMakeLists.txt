@@ -1,1 +1,0 @@
-trainyard_target(ty_container LINKS ty_transfer PRIVATE_LINKS nlohmann_json::nlohmann_json)

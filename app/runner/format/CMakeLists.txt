@@ -1,1 +1,0 @@
-trainyard_target(ty_runformat LINKS ty_system PRIVATE_LINKS nlohmann_json::nlohmann_json)

@@ -1,0 +1,103 @@
+#include "app/runner/kubernetes/PodSupervisor.h"
+
+#include "app/runner/supervisor/ChildRunner.h"
+#include "app/common/protocol/Pod.h"
+#include "app/common/system/Child.h"
+#include "app/common/system/Process.h"
+
+#include <csignal>
+#include <filesystem>
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/file.h>
+#include <sys/wait.h>
+
+namespace ty::runner {
+namespace {
+
+/// Locked before it has its name, so that the keeper never takes it for a dead one's.
+sys::File holdLife()
+{
+    const std::string draft = std::string(run::pod::life) + ".new";
+    sys::File life = sys::File::open(draft, O_WRONLY | O_CREAT);
+    if (::flock(life.fd(), LOCK_EX) != 0 || ::rename(draft.c_str(), run::pod::life) != 0)
+        sys::throwLastError(draft);
+    return life;
+}
+
+/// Waits a little. Gives whether the pod is told to end.
+bool hearsOfTheEnd(const sys::File& signals, int patienceMs)
+{
+    pollfd wait = {signals.fd(), POLLIN, 0};
+    ::poll(&wait, 1, patienceMs);
+    return sys::isToldToEnd(signals);
+}
+
+/// The task and its tools get the image's variables.
+Hand handFor(const run::PodPlan& plan)
+{
+    Hand hand{{plan.folder}, plan.launch};
+    const run::Variables own = sys::ownVariables();
+    hand.launch.toolVariables.insert(hand.launch.toolVariables.begin(), own.begin(), own.end());
+    hand.launch.nvidiaSmi = sys::findProgram("nvidia-smi").value_or("nvidia-smi");
+    std::filesystem::create_directories(run::pod::mailbox);
+    std::filesystem::create_symlink(run::pod::runner, std::filesystem::path(run::pod::mailbox) / run::mpiAgentName);
+    return hand;
+}
+
+class LogEcho {
+public:
+    void follow(const std::string& log)
+    {
+        if (std::exchange(m_log, log) != log)
+            m_offset = 0;
+        // Kubernetes keeps only the end anyway, so a flood is not worth repeating.
+        constexpr std::int64_t most = 1 << 20;
+        const sys::File file = sys::File::openRegular(log);
+        m_offset = std::max(m_offset, file.size() - most);
+        m_offset += static_cast<std::int64_t>(sys::writeAll(STDOUT_FILENO, file.readAt(m_offset, most)));
+    }
+
+private:
+    std::string m_log;
+    std::int64_t m_offset = 0;
+};
+
+} // namespace
+
+int supervisePod()
+{
+    const sys::File signals = sys::catchSignals({SIGCHLD, SIGTERM, SIGINT});
+    const sys::File life = holdLife();
+    while (::access(run::pod::go, F_OK) != 0) {
+        if (hearsOfTheEnd(signals, 50))
+            return 128 + SIGTERM;
+        if (::access(run::pod::abandoned, F_OK) == 0)
+            return run::pod::gaveUp;
+    }
+
+    Hand hand = handFor(run::read<run::PodPlan>(run::pod::plan).value());
+    const pid_t runner = hand.start(sys::readSmallFile(run::pod::secrets).value_or(""));
+    LogEcho echo;
+    bool mustEnd = false;
+    for (bool hasEnded = false; !hasEnded;) {
+        mustEnd |= hearsOfTheEnd(signals, 200);
+        for (pid_t pid = ::waitpid(-1, nullptr, WNOHANG); pid > 0; pid = ::waitpid(-1, nullptr, WNOHANG))
+            hasEnded |= pid == runner;
+        echo.follow(hand.folder.log());
+        hand.followRestarts();
+        // Before its claim a runner does not catch signals yet.
+        if (!hasEnded && hand.hasClaimed() && (mustEnd || hand.hasNewOrders()))
+            ::kill(runner, std::exchange(mustEnd, false) ? SIGTERM : SIGUSR1);
+        if (!hasEnded)
+            hand.wakeForStop(runner);
+    }
+    echo.follow(hand.folder.log());
+    const run::TaskResult result = hand.result().value_or(run::TaskResult{});
+    if (result.isSuccess())
+        return 0;
+    return result.signal != 0 ? 128 + result.signal : std::max(result.exitCode, 1);
+}
+
+} // namespace ty::runner

@@ -1,0 +1,103 @@
+#include "app/runner/kubernetes/Sidecar.h"
+
+#include "app/runner/kubernetes/FinalDump.h"
+#include "app/runner/kubernetes/PeerLink.h"
+
+#include <chrono>
+#include <csignal>
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+namespace ty::runner {
+namespace {
+
+using namespace std::chrono_literals;
+
+// A pod holds its GPUs for as long as the keeper waits for the server.
+constexpr auto patienceAtTheStart = 10min;
+constexpr auto patienceAtTheEnd = 20s;
+constexpr auto patienceBeforeAGap = 1h;
+
+class Keeper {
+public:
+    int run()
+    {
+        while (!m_link || !m_link->isComplete()) {
+            if (m_isToldToEnd || hasTaskEnded() || silence() > patienceAtTheStart) {
+                sys::File::open(run::pod::abandoned, O_WRONLY | O_CREAT);
+                return m_isToldToEnd ? 0 : run::pod::gaveUp;
+            }
+            if (!m_plan)
+                m_plan = run::read<run::PodPlan>(run::pod::plan);
+            if (m_plan && !m_link)
+                m_link.emplace(*m_plan);
+            rest();
+        }
+        sys::File::open(run::pod::go, O_WRONLY | O_CREAT);
+        while (!hasTaskEnded() && (!m_isToldToEnd || ::access(run::pod::life, F_OK) == 0))
+            rest();
+
+        if (const run::RunFolder own = presentFolderOf(*m_plan, m_plan->launch.task); !sys::exists(own.result()))
+            sys::File::open(own.lost(), O_WRONLY | O_CREAT);
+        awaitCollection(patienceAtTheEnd);
+        std::optional<std::string> farewell = farewellOf(*m_plan, false);
+        if (!farewell && !m_plan->isOnVolume) {
+            awaitCollection(m_isToldToEnd ? 0s : patienceBeforeAGap);
+            farewell = farewellOf(*m_plan, true);
+        }
+        sys::writeAll(STDOUT_FILENO, farewell.value_or(""));
+        return 0;
+    }
+
+private:
+    static bool hasTaskEnded()
+    {
+        const sys::File life = sys::File::open(run::pod::life, O_RDONLY);
+        return life && ::flock(life.fd(), LOCK_SH | LOCK_NB) == 0;
+    }
+
+    /// The time since the server's last sign of life.
+    std::chrono::seconds silence() const
+    {
+        struct stat status = {};
+        ::stat(run::pod::fetched, &status);
+        return std::chrono::seconds(std::time(nullptr) - std::max(status.st_mtime, m_startedAt));
+    }
+
+    void rest()
+    {
+        pollfd wait = {m_signals.fd(), POLLIN, 0};
+        std::string ignored;
+        if (::poll(&wait, 1, m_plan && m_plan->hosts.empty() ? 200 : 50) > 0)
+            m_isToldToEnd = sys::readSome(m_signals.fd(), ignored) > 0;
+        if (m_link)
+            m_link->proceed();
+    }
+
+    void awaitCollection(std::chrono::seconds patience)
+    {
+        do {
+            rest();
+        } while (!m_link->isSettled() || (::access(run::pod::collected, F_OK) != 0 && silence() < patience));
+    }
+
+    sys::File m_signals = sys::catchSignals({SIGTERM, SIGINT});
+    std::time_t m_startedAt = std::time(nullptr);
+    std::optional<run::PodPlan> m_plan;
+    std::optional<TeamLink> m_link;
+    bool m_isToldToEnd = false;
+};
+
+} // namespace
+
+int keepPod()
+{
+    std::signal(SIGPIPE, SIG_IGN);
+    return Keeper().run();
+}
+
+} // namespace ty::runner

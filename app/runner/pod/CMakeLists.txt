@@ -1,1 +1,0 @@
-trainyard_target(ty_runpod LINKS ty_runcluster PRIVATE_LINKS nettle z)

@@ -1,0 +1,82 @@
+#include "app/runner/setup/EditableInstalls.h"
+
+#include "app/common/protocol/Snapshot.h"
+
+#include <set>
+
+namespace ty::runner {
+
+namespace {
+
+namespace fs = std::filesystem;
+
+std::vector<fs::path> entriesIn(const fs::path& folder)
+{
+    std::error_code absent;
+    return {fs::directory_iterator(folder, absent), {}};
+}
+
+/// The job's own, those in the project, and the user's.
+std::set<fs::path> environmentsOf(const run::Launch& launch)
+{
+    std::set<fs::path> prefixes{launch.environmentPath};
+    for (const run::SnapshotEntry& entry : run::manifestOf(launch.codeSource)) {
+        if (entry.linksToProject(launch.codeOrigin))
+            prefixes.insert(entry.content);
+    }
+    for (const auto& [name, value] : launch.baseVariables) {
+        if (name == "HOME")
+            prefixes.insert(value + "/.local");
+    }
+    prefixes.erase("");
+    return prefixes;
+}
+
+/// The files in which an installer notes where an editable package is.
+std::vector<fs::path> pointersIn(const fs::path& prefix)
+{
+    std::vector<fs::path> files;
+    for (const fs::path& python : entriesIn(prefix / "lib")) {
+        if (!python.filename().native().starts_with("python"))
+            continue;
+        for (const fs::path& entry : entriesIn(python / "site-packages")) {
+            const fs::path ending = entry.extension();
+            if (ending == ".dist-info")
+                files.push_back(entry / "direct_url.json");
+            else if (ending == ".pth" || ending == ".egg-link"
+                     || entry.filename().native().find("editable") != std::string::npos)
+                files.push_back(entry);
+        }
+    }
+    return files;
+}
+
+void replaceInFile(const fs::path& file, const std::string& from, const std::string& to)
+{
+    std::string text = sys::readSmallFile(file).value_or("");
+    size_t at = text.find(from);
+    if (at == std::string::npos)
+        return;
+    for (; at != std::string::npos; at = text.find(from, at + to.size()))
+        text.replace(at, from.size(), to);
+    const fs::perms mode = fs::status(file).permissions();
+    if (sys::writeAtomically(file, text))
+        fs::permissions(file, mode);
+}
+
+} // namespace
+
+void pointInstallsAtProject(const run::Launch& launch)
+{
+    if (std::error_code absent; !fs::is_directory(launch.codeOrigin, absent))
+        return;
+    const std::set<std::string> spellings{launch.ownFolder(), fs::canonical(launch.ownFolder())};
+    for (const fs::path& prefix : environmentsOf(launch)) {
+        for (const fs::path& file : pointersIn(prefix)) {
+            for (const std::string& copy : spellings)
+                replaceInFile(file, copy, launch.codeOrigin);
+        }
+    }
+}
+
+} // namespace ty::runner

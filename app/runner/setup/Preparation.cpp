@@ -1,0 +1,124 @@
+#include "app/runner/setup/Preparation.h"
+
+#include "app/runner/setup/CodeCopy.h"
+#include "app/runner/container/Apptainer.h"
+#include "app/runner/container/Image.h"
+#include "app/common/protocol/Checkpoints.h"
+#include "app/common/protocol/Masker.h"
+#include "app/common/system/Text.h"
+#include "app/common/system/Tree.h"
+#include "app/runner/transfer/Provision.h"
+#include "app/runner/transfer/Remote.h"
+
+#include <unistd.h>
+
+namespace ty::runner {
+namespace {
+
+namespace fs = std::filesystem;
+
+void prepareFolders(const run::Launch& launch)
+{
+    for (const std::string& folder : launch.foldersToMake) {
+        fs::create_directories(folder);
+        if (const auto room = static_cast<std::int64_t>(fs::space(folder).available); room < launch.storageBytes)
+            throw std::runtime_error("it needs " + sys::sizeText(launch.storageBytes) + " of storage, and "
+                                     + sys::sizeText(room) + " is free");
+    }
+}
+
+/// A later attempt has checkpoints of its own.
+void copyFirstCheckpoint(const Errand& errand)
+{
+    const run::Checkpoints& checkpoints = errand.launch.checkpoints;
+    if (checkpoints.from.empty())
+        return;
+    const fs::path draft = checkpoints.folder + "/.trainyard-partial";
+    sys::removeTree(draft);
+    if (!fs::is_empty(checkpoints.folder))
+        return;
+    const fs::path name = fs::path(checkpoints.from).filename();
+    errand.progress("Copying the checkpoint " + sys::inQuotes(name) + '.', -1);
+    fs::copy(fs::canonical(checkpoints.from), draft, fs::copy_options::recursive | fs::copy_options::copy_symlinks);
+    fs::rename(draft, checkpoints.folder / name);
+    std::error_code wasNotHeld;
+    fs::remove(fs::path(checkpoints.from).replace_filename(run::holdOf(errand.launch.job)), wasNotHeld);
+    errand.note(run::EventType::Notice, "Starts from a copy of the checkpoint " + sys::inQuotes(name) + '.');
+}
+
+/// In a pod without a volume, the checkpoints of the last attempt are only where they were exported to.
+void restoreCheckpoints(const Errand& errand)
+{
+    const run::Source& source = errand.launch.restore;
+    const std::string& folder = errand.launch.checkpoints.folder;
+    if (source.location.empty())
+        return;
+    errand.progress("Fetching the checkpoints from " + sys::inQuotes(source.name) + '.', -1);
+    if (source.kind != "path")
+        downloadFromBucket(errand, source, folder);
+    else if (fs::exists(source.location))
+        fs::copy(source.location, folder, fs::copy_options::recursive | fs::copy_options::skip_existing);
+    if (!fs::is_empty(folder) && errand.launch.leads)
+        errand.note(run::EventType::Notice,
+                    "Took the last attempt's checkpoints from " + sys::inQuotes(source.name) + '.');
+}
+
+} // namespace
+
+bool prepareTask(const Entry& entry, const Errand& errand)
+{
+    const run::Launch& launch = entry.launch;
+    std::pair<const char*, std::string> step{"", "The job's folder could not be prepared"};
+    try {
+        if (launch.leads || launch.isApart) {
+            prepareFolders(launch);
+            if (!launch.codeSource.empty())
+                makeCopy(errand);
+            for (const run::Source& source : launch.sources) {
+                step = {"data", sys::inQuotes(source.name)
+                                    + (source.kind == "path" ? " could not be put in place" : " could not be fetched")};
+                provide(errand, source, entry.folder);
+            }
+            step = {"data", "The checkpoint to start from could not be copied"};
+            restoreCheckpoints(errand);
+            copyFirstCheckpoint(errand);
+            step = {"image", "The image " + sys::inQuotes(launch.apptainer.image) + " could not be pulled"};
+            if (!launch.apptainer.image.empty())
+                obtainImageFile(errand);
+        }
+        step = {"image", "The image " + sys::inQuotes(launch.container.image) + " could not be pulled"};
+        if (!launch.container.image.empty())
+            obtainImage(errand);
+        errand.progress({}, -1);
+        return true;
+    } catch (const std::exception& error) {
+        appendEvent(entry.folder,
+                    {.type = run::EventType::StartFailed,
+                     .message = run::Masker::apply(entry.secrets.masks, step.second + ": " + causeOf(error) + '.'),
+                     .stage = step.first});
+        return false;
+    }
+}
+
+void writeTaskFiles(const Entry& entry)
+{
+    for (const auto& [name, text] : entry.launch.files) {
+        const fs::path path = entry.folder.path + '/' + name;
+        fs::create_directories(path.parent_path());
+        if (!sys::writeAtomically(path, text))
+            sys::throwLastError(name);
+    }
+}
+
+void tidyUp(const run::Launch& launch)
+{
+    try {
+        if (!launch.sources.empty())
+            CacheEntry::discardDrafts(launch);
+        withdrawLinks(launch);
+    } catch (const fs::filesystem_error&) {
+        return; // What is left is harmless, and the next task takes it over.
+    }
+}
+
+} // namespace ty::runner

@@ -1,0 +1,91 @@
+#include "app/runner/setup/SecretFolder.h"
+
+#include "app/common/protocol/Snapshot.h"
+#include "app/common/system/Text.h"
+
+#include <filesystem>
+
+namespace ty::runner {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The time of a file that the job has not written. A runner tells such a file by it without knowing the secrets.
+fs::file_time_type timeOfUnchanged()
+{
+    using namespace std::chrono;
+    return file_clock::from_sys(sys_seconds(sys_days(January / 1 / 2000)));
+}
+
+bool isChanged(const fs::path& file)
+{
+    std::error_code absent;
+    return fs::last_write_time(file, absent) != timeOfUnchanged() && !absent;
+}
+
+/// An editor such as `sed -i` puts a new file in the link's place.
+void relink(const run::Launch& launch, const std::string& path)
+{
+    const fs::path inCopy = fs::path(launch.ownFolder()) / path;
+    std::error_code fault;
+    if (!fs::is_regular_file(fs::symlink_status(inCopy, fault)))
+        return;
+    // A link to a folder of the user's may have taken the place of the file's folder.
+    if (fs::canonical(inCopy, fault) != fs::canonical(launch.ownFolder(), fault) / path)
+        return;
+    fs::rename(inCopy, fs::path(launch.secretFolder()) / path, fault);
+    if (!fault)
+        fs::create_symlink(run::SnapshotEntry::forSecretFile(path).content, inCopy, fault);
+}
+
+/// Also removes the folders that are then empty.
+void removeUnchanged(const fs::path& path)
+{
+    std::error_code fault;
+    const bool isFolder = fs::is_directory(fs::symlink_status(path, fault));
+    if (isFolder) {
+        for (const fs::path& entry : std::vector<fs::path>(fs::directory_iterator(path, fault), {}))
+            removeUnchanged(entry);
+    }
+    if (isFolder || !isChanged(path))
+        fs::remove(path, fault);
+}
+
+} // namespace
+
+void placeSecretFiles(const Errand& errand)
+{
+    const fs::path folder = errand.launch.secretFolder();
+    for (const auto& [path, bytes] : errand.secrets.files) {
+        const fs::path file = folder / path;
+        fs::create_directories(file.parent_path());
+        fs::permissions(folder, fs::perms::owner_all);
+        relink(errand.launch, path); // The last attempt's runner may have been killed.
+        if (isChanged(file))
+            continue;
+        if (!sys::writeAtomically(file, {bytes.data(), bytes.size()}))
+            sys::throwLastError(file);
+        fs::last_write_time(file, timeOfUnchanged());
+    }
+}
+
+void gatherChangedSecretFiles(const Errand& errand)
+{
+    std::vector<std::string> changed;
+    for (const auto& [path, bytes] : errand.secrets.files) {
+        relink(errand.launch, path);
+        if (isChanged(fs::path(errand.launch.secretFolder()) / path))
+            changed.push_back(path);
+    }
+    if (!changed.empty())
+        errand.note(run::EventType::Notice, "The job has changed " + sys::listInQuotes(changed)
+                                                + ". Secret files are no results, so its version stays in "
+                                                + errand.launch.secretFolder() + ", which only its owner can read.");
+}
+
+void removeUnchangedSecretFiles(const run::Launch& launch)
+{
+    removeUnchanged(launch.secretFolder());
+}
+
+} // namespace ty::runner

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "app/runner/transfer/TransferContext.h"
+
+// The job's secret files lie beside its copy while it runs, and the copy has links to them. One that the job changes
+// stays there, so that it is neither lost nor taken for a result, and the next attempt goes on with it.
+
+namespace ty::runner {
+
+void placeSecretFiles(const Errand& errand);
+/// Takes the secret files that the job has replaced out of its copy, and names the changed ones in an event. Call it
+/// when no task runs.
+void gatherChangedSecretFiles(const Errand& errand);
+void removeUnchangedSecretFiles(const run::Launch& launch);
+
+} // namespace ty::runner

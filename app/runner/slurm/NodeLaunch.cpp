@@ -1,0 +1,119 @@
+#include "app/runner/slurm/NodeLaunch.h"
+
+#include "app/common/system/Child.h"
+#include "app/common/system/Process.h"
+
+#include <algorithm>
+#include <charconv>
+#include <filesystem>
+#include <set>
+#include <sstream>
+
+namespace ty::runner {
+namespace {
+
+void nameHosts(std::string& text, const std::vector<std::string>& hosts)
+{
+    for (int node = 0; const std::string& host : hosts) {
+        const std::string placeholder = run::hostPlaceholder(node++);
+        for (size_t at = text.find(placeholder); at != std::string::npos; at = text.find(placeholder, at + host.size()))
+            text.replace(at, placeholder.size(), host);
+    }
+}
+
+/// Slurm's task is the foreman. Lightning, Open MPI and others would take its rank and its count for the job's own.
+bool isAboutTheForeman(const std::string& name)
+{
+    const std::set<std::string> aboutTheJob{
+        "SLURM_JOB_ID",  "SLURM_JOB_NAME",     "SLURM_JOB_PARTITION", "SLURM_CONF",         "SLURM_JOB_ACCOUNT",
+        "SLURM_JOB_QOS", "SLURM_JOB_NODELIST", "SLURM_TMPDIR",        "SLURM_CLUSTER_NAME", "SLURM_JOB_END_TIME"};
+    return (name.starts_with("SLURM_") && !aboutTheJob.contains(name)) || name.starts_with("PMI")
+           || name.starts_with("SRUN_") || name == "CUDA_VISIBLE_DEVICES";
+}
+
+run::Variables inheritedVariables()
+{
+    run::Variables variables = sys::ownVariables();
+    // It names the login host's folder, which a node does not have.
+    const bool lacksRuntimeFolder = !std::filesystem::exists(sys::variable("XDG_RUNTIME_DIR"));
+    std::erase_if(variables, [&](const auto& entry) {
+        return isAboutTheForeman(entry.first) || (entry.first == "XDG_RUNTIME_DIR" && lacksRuntimeFolder);
+    });
+    variables.emplace_back("SLURM_OVERLAP", "1"); // So that an srun in the command finds room.
+    return variables;
+}
+
+std::vector<std::string> devicesIn(const char* variable)
+{
+    std::vector<std::string> devices;
+    std::istringstream list(sys::variable(variable));
+    for (std::string device; std::getline(list, device, ',');)
+        devices.push_back(device);
+    return devices;
+}
+
+void takeGpus(run::Launch& launch)
+{
+    const std::vector<std::string> granted = devicesIn("CUDA_VISIBLE_DEVICES");
+    // Where Slurm confines a job to its devices, that list counts from 0. podman goes by the node's own numbers.
+    const std::vector<std::string> ofNode = devicesIn("SLURM_STEP_GPUS");
+    for (const int gpu : launch.gpus) {
+        if (gpu < std::ssize(granted) && granted[gpu].find('-') != std::string::npos) // A UUID
+            launch.container.devices.push_back(granted[gpu]);
+        else if (gpu < std::ssize(ofNode))
+            launch.container.devices.push_back(ofNode[gpu]);
+    }
+
+    std::string visible;
+    for (int& gpu : launch.gpus) {
+        // With MIG, Slurm names a device by its UUID, and the place stays for want of a number.
+        const std::string device = gpu < std::ssize(granted) ? granted[gpu] : std::to_string(gpu);
+        std::from_chars(device.data(), device.data() + device.size(), gpu);
+        visible += (visible.empty() ? "" : ",") + device;
+    }
+    // podman's container has only its own devices, which the server has numbered from 0.
+    if (launch.container.image.empty())
+        launch.variables.emplace_back("CUDA_VISIBLE_DEVICES", visible);
+}
+
+/// An environment that is a venv on the desktop may be conda's here, and the other way round.
+void recogniseEnvironment(run::Launch& launch)
+{
+    const std::filesystem::path prefix = launch.environmentPath;
+    std::error_code absent;
+    if (prefix.empty())
+        return;
+    if (std::filesystem::exists(prefix / "conda-meta", absent))
+        launch.environmentKind = "conda";
+    else if (std::filesystem::exists(prefix / "pyvenv.cfg", absent))
+        launch.environmentKind = "venv";
+}
+
+} // namespace
+
+run::Launch launchOnNode(const run::PlacedLaunch& placed, const std::vector<std::string>& hosts)
+{
+    run::Launch launch = placed.launch;
+    launch.node = hosts.at(placed.node);
+    launch.useCgroup = false;
+    for (auto& [name, value] : launch.variables)
+        nameHosts(value, hosts);
+    for (auto& [name, text] : launch.files)
+        nameHosts(text, hosts);
+    launch.variables.emplace_back("TRAINYARD_NODE", launch.node);
+    takeGpus(launch);
+
+    launch.toolVariables = inheritedVariables();
+    if (launch.container.image.empty() && launch.apptainer.image.empty()) {
+        recogniseEnvironment(launch);
+        launch.baseVariables.insert(launch.baseVariables.begin(), launch.toolVariables.begin(),
+                                    launch.toolVariables.end());
+    }
+    launch.nvidiaSmi = sys::findProgram("nvidia-smi").value_or("nvidia-smi");
+    if (const std::optional<std::string> older = sys::findProgram("singularity");
+        older && !sys::findProgram("apptainer"))
+        launch.tools["apptainer"] = *older;
+    return launch;
+}
+
+} // namespace ty::runner

@@ -1,0 +1,181 @@
+#include "app/runner/supervisor/AttemptRun.h"
+
+#include "app/runner/supervisor/Exports.h"
+#include "app/runner/setup/Preparation.h"
+#include "app/runner/supervisor/Pruning.h"
+#include "app/runner/supervisor/RunningTask.h"
+#include "app/runner/setup/SecretFolder.h"
+
+#include <poll.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+namespace ty::runner {
+
+using namespace std::chrono_literals;
+
+namespace {
+
+/// After a Stop or a limit, the last export gets this long.
+constexpr auto lastExportPatience = 10min;
+/// So that a command which fails at once does not spin.
+constexpr auto restartDelay = 500ms;
+
+class AttemptRun {
+public:
+    AttemptRun(const Entry& entry, const sys::File& signals) : m_entry(entry), m_signals(signals), m_team(entry) {}
+
+    run::TaskResult run(const sys::Enclosure& enclosure, bool isRestart)
+    {
+        run::TaskResult result = start(enclosure, isRestart);
+        if (!m_team.isAlone())
+            ::unlink(m_entry.folder.reserve().c_str());
+        m_team.reportExit(result);
+        std::optional<run::Verdict> verdict;
+        waitUntil(Team::checkInterval, [&] {
+            if (result.isSuccess())
+                m_team.checkWork();
+            reasonToEnd();
+            verdict = m_team.verdict();
+            // No restart begins while a task of this attempt lives, since a Stop may yet come.
+            return verdict && (m_team.haveAllExited() || (!m_entry.launch.leads && !verdict->restarts));
+        });
+        result.teamCause = verdict.value().cause;
+        if (result.ranMs > 0)
+            wrapUp(result);
+        result.restarts = verdict->restarts && !m_isSignalled && !requestedEnd(m_entry.folder, m_signals);
+        result.timeMs = m_team.isAlone() && m_entry.launch.exports.empty() ? result.timeMs : run::wallClockMs();
+        return result;
+    }
+
+private:
+    void waitUntil(std::chrono::milliseconds interval, const std::function<bool()>& holds) const
+    {
+        for (pollfd wait = {m_signals.fd(), POLLIN, 0}; !holds();)
+            ::poll(&wait, 1, static_cast<int>(interval.count()));
+    }
+
+    /// Gives the chore's wait status, or nothing if `givesUp` says so first.
+    std::optional<int> await(const std::function<bool(const Errand&)>& work, const std::function<bool()>& givesUp) const
+    {
+        const Chore chore(m_entry, work);
+        std::optional<int> status;
+        waitUntil(Team::checkInterval, [&] {
+            const bool isUnwanted = givesUp();
+            status = chore.poll();
+            return status || isUnwanted;
+        });
+        return status;
+    }
+
+    /// For while the task has no process.
+    std::optional<run::EndCause> reasonToEnd()
+    {
+        std::optional<run::EndCause> own = requestedEnd(m_entry.folder, m_signals);
+        m_isSignalled |= own == run::EndCause::RunnerSignalled;
+        if (!own && Clock::now() >= m_costLimitAt)
+            own = run::EndCause::CostLimit;
+        if (own)
+            m_team.declare(*own);
+        const std::optional<run::Verdict> verdict = m_team.verdict();
+        return own || !verdict ? own : verdict->causeForOthers();
+    }
+
+    run::TaskResult start(const sys::Enclosure& enclosure, bool isRestart)
+    {
+        try {
+            std::optional<run::EndCause> cause = reasonToEnd();
+            if (!cause && !isRestart && (m_entry.launch.leads || m_entry.launch.leadsNode || m_entry.launch.isApart))
+                cause = prepare();
+            if (!cause)
+                cause = awaitOthers(isRestart ? restartDelay : 0ms);
+            if (!cause)
+                return runTask({m_entry, enclosure, m_signals, m_team, m_costLimitAt});
+            return {.timeMs = run::wallClockMs(), .cause = *cause};
+        } catch (const std::exception& error) {
+            appendEvent(m_entry.folder, {.type = run::EventType::StartFailed, .message = causeOf(error) + '.'});
+            return {.timeMs = run::wallClockMs()};
+        }
+    }
+
+    /// Once all are ready this task starts, even if a quicker one has failed by now: all start or none does.
+    std::optional<run::EndCause> awaitOthers(std::chrono::milliseconds delay)
+    {
+        std::optional<run::EndCause> cause;
+        waitUntil(25ms, [&, notBefore = Clock::now() + delay] {
+            cause = reasonToEnd();
+            return cause || Clock::now() >= notBefore;
+        });
+        if (cause)
+            return cause;
+        writeTaskFiles(m_entry);
+        m_team.reportReady();
+        waitUntil(25ms, [&] {
+            cause = reasonToEnd();
+            return cause || m_team.areAllReady();
+        });
+        return cause == run::EndCause::PeerFailed && m_team.areAllReady() ? std::nullopt : cause;
+    }
+
+    /// Gives the cause, if the task ends here.
+    std::optional<run::EndCause> prepare()
+    {
+        std::optional<run::EndCause> cause;
+        const std::optional<int> status = await([this](const Errand& errand) { return prepareTask(m_entry, errand); },
+                                                [&] {
+                                                    cause = reasonToEnd();
+                                                    return cause.has_value();
+                                                });
+        if (!cause && status && WIFSIGNALED(*status))
+            throw std::runtime_error("The job's preparation was ended by signal " + std::to_string(WTERMSIG(*status)));
+        return cause || status == 0 ? cause : run::EndCause::Itself;
+    }
+
+    void wrapUp(const run::TaskResult& result)
+    {
+        const bool wasAsked =
+            result.teamCause != run::EndCause::WorkDone && result.teamCause != run::EndCause::PeerFailed;
+        const auto givesUp = [&, deadline = Clock::now() + lastExportPatience] {
+            const std::optional<run::EndCause> cause = requestedEnd(m_entry.folder, m_signals);
+            m_isSignalled |= cause == run::EndCause::RunnerSignalled;
+            return wasAsked ? Clock::now() > deadline : cause.has_value();
+        };
+        const bool hasFinished = result.teamCause == run::EndCause::WorkDone;
+        bool isWhole = m_entry.launch.exports.empty();
+        try {
+            const auto keepFiles = [](const Errand& errand) {
+                gatherChangedSecretFiles(errand);
+                return true;
+            };
+            if (!m_entry.secrets.files.empty() && (m_entry.launch.leads || m_entry.launch.isApart))
+                await(keepFiles, [] { return false; });
+            if (m_entry.launch.checkpoints.keep > 0)
+                await([&](const Errand& errand) { return Pruning::pruneAtTheEnd(m_entry, errand, hasFinished); },
+                      givesUp);
+            if (isWhole)
+                return;
+            appendEvent(m_entry.folder, {.type = run::EventType::Exporting});
+            isWhole = await([this](const Errand& errand) { return Exports::copyAll(m_entry, errand); }, givesUp) == 0;
+        } catch (const std::system_error& error) {
+            appendEvent(m_entry.folder, {.type = run::EventType::Warning, .message = causeOf(error) + '.'});
+        }
+        if (!isWhole)
+            appendEvent(m_entry.folder,
+                        {.type = run::EventType::ExportFailed, .message = "The last export was cut short."});
+    }
+
+    const Entry& m_entry;
+    const sys::File& m_signals;
+    Team m_team;
+    Clock::time_point m_costLimitAt = deadlineIn(m_entry.launch.costLimitMs);
+    bool m_isSignalled = false;
+};
+
+} // namespace
+
+run::TaskResult carryOut(const Entry& entry, const sys::Enclosure& enclosure, const sys::File& signals, bool isRestart)
+{
+    return AttemptRun(entry, signals).run(enclosure, isRestart);
+}
+
+} // namespace ty::runner

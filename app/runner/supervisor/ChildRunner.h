@@ -1,0 +1,25 @@
+#pragma once
+
+#include "app/common/protocol/Cluster.h"
+#include "app/common/protocol/RunFolder.h"
+
+namespace ty::runner {
+
+/// A runner that a foreman has started, and the attempt that it is at.
+struct Hand {
+    run::RunFolder folder;
+    run::Launch launch;
+    bool isAskedToStop = false;
+    bool isAskedToPause = false;
+
+    /// `secrets` is their line, if the launch has any.
+    pid_t start(const std::string& secrets) const;
+    std::optional<run::TaskResult> result() const;
+    void followRestarts();
+    bool hasNewOrders();
+    /// A runner that has been frozen from outside could not carry out a Stop.
+    void wakeForStop(pid_t runner) const;
+    bool hasClaimed() const;
+};
+
+} // namespace ty::runner

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "app/runner/supervisor/HelperProcess.h"
+#include "app/runner/supervisor/Clock.h"
+
+namespace ty::runner {
+
+/// Copies a task's outputs to their destinations: each at its own pace while the task runs, and all at its end.
+class Exports {
+public:
+    explicit Exports(const Entry& entry);
+
+    /// The process that is copying, or 0. It is a child of the runner, but no part of the task.
+    pid_t pid() const { return m_chore ? m_chore->pid() : 0; }
+    void reaped(int status);
+    Clock::time_point nextAt() const;
+    void startIfDue();
+
+    /// Gives up a copy that is under way.
+    void cancel() { m_chore.reset(); }
+    /// The last copy of everything. Each failure is recorded as an event.
+    static bool copyAll(const Entry& entry, const Errand& errand);
+
+private:
+    struct Plan {
+        Clock::time_point dueAt;
+        bool isFailing = false;
+    };
+
+    const Entry& m_entry;
+    std::vector<Plan> m_plans; ///< In the order of the launch's exports.
+    std::optional<Chore> m_chore;
+    size_t m_current = 0;
+    Clock::time_point m_startedAt;
+    int m_warningsLeft = 10; ///< The server reads only so many events.
+};
+
+} // namespace ty::runner

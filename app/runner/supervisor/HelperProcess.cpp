@@ -1,0 +1,101 @@
+#include "app/runner/supervisor/HelperProcess.h"
+
+#include "app/runner/supervisor/Clock.h"
+#include "app/common/protocol/Masker.h"
+#include "app/common/system/File.h"
+#include "app/common/system/Text.h"
+
+#include <chrono>
+#include <csignal>
+#include <filesystem>
+#include <thread>
+
+#include <algorithm>
+#include <fcntl.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+namespace ty::runner {
+namespace {
+
+/// The launch has a proxy's address only masked, if that has a password.
+Entry withToolSecrets(Entry entry)
+{
+    for (auto& [name, value] : entry.launch.toolVariables) {
+        const auto secret = std::ranges::find(entry.secrets.variables, name, &run::Variables::value_type::first);
+        if (secret != entry.secrets.variables.end())
+            value = secret->second;
+    }
+    return entry;
+}
+
+Errand errandFor(const Entry& entry)
+{
+    Errand errand{entry.launch, entry.secrets};
+    errand.note = [&entry](run::EventType type, const std::string& message) {
+        appendEvent(entry.folder, {.type = type, .message = run::Masker::apply(entry.secrets.masks, message)});
+    };
+    errand.progress = [&entry, last = run::Progress{}, lastMs = std::int64_t{0}](const std::string& message,
+                                                                                 double fraction) mutable {
+        const auto activity = [](const std::string& text) { return text.substr(0, text.rfind("”")); };
+        if (message == last.message
+            || (activity(message) == activity(last.message) && run::wallClockMs() - lastMs < 400))
+            return;
+        last = {message, fraction};
+        lastMs = run::wallClockMs();
+        const std::string draft = entry.folder.progress() + ".new";
+        sys::writeAll(sys::File::open(draft, O_WRONLY | O_CREAT | O_TRUNC).fd(), run::serialize(last));
+        ::rename(draft.c_str(), entry.folder.progress().c_str());
+    };
+    return errand;
+}
+
+} // namespace
+
+Chore::Chore(const Entry& entry, const std::function<bool(const Errand&)>& work) : m_pid(::fork())
+{
+    if (m_pid < 0)
+        sys::throwLastError("No process could be started");
+    ::setpgid(m_pid, m_pid); // On both sides, so that it holds whichever runs first.
+    if (m_pid > 0)
+        return;
+    ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+    sys::setOwnMarker(entry.launch.marker);
+    sys::restoreDefaultSignals();
+    try {
+        ::_exit(work(errandFor(withToolSecrets(entry))) ? 0 : 1);
+    } catch (...) { // Nothing may unwind into the runner's own frames.
+        ::_exit(2);
+    }
+}
+
+Chore::~Chore()
+{
+    using namespace std::chrono_literals;
+    const auto killAt = Clock::now() + 2s;
+    ::kill(-m_pid, SIGTERM);
+    // The runner is a subreaper, so the tools become its children when the chore's own process ends.
+    for (pid_t ended = 0; (ended = ::waitpid(-m_pid, nullptr, WNOHANG)) >= 0;) {
+        if (Clock::now() >= killAt)
+            ::kill(-m_pid, SIGKILL);
+        if (ended == 0)
+            std::this_thread::sleep_for(5ms);
+    }
+}
+
+std::optional<int> Chore::poll() const
+{
+    int status = 0;
+    return ::waitpid(m_pid, &status, WNOHANG) != 0 ? std::optional(status) : std::nullopt;
+}
+
+std::string causeOf(const std::exception& error)
+{
+    const auto* fault = dynamic_cast<const std::filesystem::filesystem_error*>(&error);
+    if (!fault)
+        return error.what();
+    return fault->code().message() + (fault->path1().empty() ? "" : " at " + sys::inQuotes(fault->path1()));
+}
+
+} // namespace ty::runner

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "app/runner/agent/Entry.h"
+#include "app/runner/transfer/TransferContext.h"
+
+namespace ty::runner {
+
+/// Blocking work for a task, such as a download, in a process group of its own. The runner stays free to answer a
+/// Stop, and a crash on a damaged archive does not take it down.
+class Chore {
+public:
+    /// `work` returns whether it succeeded.
+    Chore(const Entry& entry, const std::function<bool(const Errand&)>& work);
+    Chore(const Chore&) = delete;
+    /// Ends the work, if it is not done, and waits until all of its processes have gone.
+    ~Chore();
+
+    pid_t pid() const { return m_pid; }
+    /// The wait status, once it has ended. Does not wait.
+    std::optional<int> poll() const;
+
+private:
+    pid_t m_pid = 0;
+};
+
+/// An exception's cause as part of a sentence, without a full stop.
+std::string causeOf(const std::exception& error);
+
+} // namespace ty::runner

@@ -1,1 +1,0 @@
-trainyard_target(ty_transfer LINKS ty_runformat PRIVATE_LINKS ty_archive nettle nlohmann_json::nlohmann_json)

@@ -1,0 +1,120 @@
+#include "app/server/access/MemberStore.h"
+
+#include "app/server/storage/StoredDocument.h"
+#include "models/core/Text.h"
+
+namespace ty::server {
+
+Members::Members(Database& database, const Accounts& accounts)
+    : m_database(database), m_accounts(accounts), m_keeper(Member::sole(accounts.own().name()))
+{
+    if (accounts.isTeam())
+        m_keeper = {.name = m_keeper.name, .roles = m_keeper.roles};
+    connect(&database, &Database::rolledBack, this, &Members::load);
+    load();
+}
+
+void Members::load()
+{
+    m_members.clear();
+    for (const Member& member : storedDocuments<Member>(m_database.read("SELECT document FROM members")))
+        m_members.insert(member.name.toCaseFolded(), member);
+}
+
+QList<Member> Members::list() const
+{
+    return m_accounts.isTeam() ? m_members.values() : QList{m_keeper};
+}
+
+std::optional<Member> Members::find(const QString& name) const
+{
+    if (!m_accounts.isTeam()) // Its tokens stay good if the user's account is renamed.
+        return m_keeper;
+    const QString key = name.trimmed().normalized(QString::NormalizationForm_C).toCaseFolded();
+    if (m_members.contains(key))
+        return m_members[key];
+    return key == m_keeper.name.toCaseFolded() ? std::optional(m_keeper) : std::nullopt;
+}
+
+std::optional<QString> Members::whyNotStart(const Job& job) const
+{
+    const Member owner = find(job.owner).value_or(Member{});
+    if (owner.isSole || (owner.account == job.account && owner.roleIn(job.spec.project) >= MemberRole::Researcher))
+        return std::nullopt;
+    return tr("Stopped while it waited, since an admin has changed what %1 may do.").arg(job.owner);
+}
+
+Result<Member> Members::prepare(Member member, const std::optional<Member>& old, const Library& library) const
+{
+    if (!old && find(member.name))
+        return Error::at({{"name", tr("There is already a member named %1.").arg(inQuotes(member.name))}},
+                         ErrorCode::Conflict);
+    QList<FieldError> faults;
+    if (old && member.name != old->name)
+        faults << FieldError{"name", tr("A member cannot be renamed, since jobs and the audit log bear the name.")};
+
+    const QMap<QString, MemberRole> wanted = std::exchange(member.roles, {});
+    for (const auto& [name, role] : wanted.asKeyValueRange()) {
+        if (const LibraryItem* project = library.find(LibraryKind::Project, name); project || name == allProjects)
+            member.roles.insert(project ? project->name : name, role);
+        else
+            faults << FieldError{"roles." + name, library.whyNotFound(LibraryKind::Project, name)};
+    }
+
+    if (!member.account.isEmpty() && member.account != old.value_or(Member{}).account) {
+        const auto other = std::ranges::find(m_members, member.account, &Member::account);
+        const Account& account = m_accounts.named(member.account);
+        const QList<Database::Row> earlier =
+            m_database.read("SELECT json_extract(summary, '$.owner') AS owner FROM jobs WHERE iif(json_valid(document) "
+                            "AND json_valid(summary), json_extract(document, "
+                            "'$.account') = ? AND owner != ?, 0) LIMIT 1",
+                            {member.account, member.name});
+        if (other != m_members.end())
+            faults << FieldError{"account", tr("It is the account of %1 already.").arg(other->name)};
+        else if (!earlier.isEmpty())
+            faults << FieldError{
+                "account",
+                tr("It holds jobs of %1, which its new member could read. Delete those first, also from the trash.")
+                    .arg(earlier[0][0].toString())};
+        else if (const Result<> works = m_accounts.prepare(account); !works)
+            faults << FieldError{"account", works.error().message};
+        else if (!account.inspect(account.home()).isWritable)
+            faults << FieldError{"account",
+                                 tr("It has no home folder that it can write to, at %1.").arg(account.home())};
+    }
+    return faults.isEmpty() ? Result(member) : Error::at(faults);
+}
+
+void Members::save(const Member& member)
+{
+    m_database.write("INSERT INTO members (name, document) VALUES (?1, ?2) ON CONFLICT DO UPDATE SET document = ?2",
+                     {member.name, toJson(member)});
+    const Member before = std::exchange(m_members[member.name.toCaseFolded()], member);
+    m_database.afterCommit(this, [this, before, member](const Result<>& saved) {
+        if (saved)
+            emit changed(before, member);
+    });
+}
+
+void Members::renameProject(const QString& before, const QString& after)
+{
+    for (Member member : m_members.values()) {
+        if (before == after || !member.roles.contains(before))
+            continue;
+        if (const MemberRole role = member.roles.take(before); !after.isEmpty())
+            member.roles.insert(after, role);
+        save(member);
+    }
+}
+
+QByteArray Members::passwordHash(const QString& name) const
+{
+    return m_database.read("SELECT password FROM members WHERE name = ?", {name}).value(0).value(0).toByteArray();
+}
+
+void Members::setPasswordHash(const QString& name, const QByteArray& hash)
+{
+    m_database.write("UPDATE members SET password = ? WHERE name = ?", {hash, name});
+}
+
+} // namespace ty::server

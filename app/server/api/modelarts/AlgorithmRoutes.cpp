@@ -1,0 +1,160 @@
+#include "app/server/api/JobActions.h"
+#include "app/server/api/v1/LibraryRoutes.h"
+#include "app/server/api/translation/Translation.h"
+#include "app/server/api/modelarts/Algorithm.h"
+#include "app/server/api/modelarts/ModelArts.h"
+
+#include <QDir>
+
+namespace ty::server::modelarts {
+namespace {
+
+Error inAlgorithmsWords(const Error& error)
+{
+    return renamed(error, {{"(name|description)$", "metadata.\\1"},
+                           {"code", "job_config.code_dir"},
+                           {"startupFile", "job_config.boot_file"},
+                           {"environment.*", "job_config.engine"},
+                           {R"((parameters\[\d+\])\.default)", "job_config.\\1.value"},
+                           {R"((parameters\[\d+\])\.(min|max|choices))", "job_config.\\1.constraint.valid_range"},
+                           {"(command|parameters|inputs|outputs)", "job_config.\\1"}});
+}
+
+QJsonObject treeOf(const QString& folder, const QString& name, int& room)
+{
+    QJsonArray children;
+    for (const QFileInfo& entry : QDir(folder).entryInfoList(QDir::AllEntries | QDir::NoDotAndDotDot, QDir::Name)) {
+        if (--room < 0)
+            break;
+        children << (entry.isDir() && !entry.isSymLink() ? treeOf(entry.filePath(), entry.fileName(), room)
+                                                         : QJsonObject{{"name", entry.fileName()}});
+    }
+    return {{"name", name}, {"children", children}};
+}
+
+Result<> store(const RouteCall& call, Algorithm algorithm, const std::optional<LibraryItem>& old)
+{
+    if (!old) // Again, since it may have been taken while the code was read.
+        algorithm.item.rename(freeItemName(call.library(), LibraryKind::Template, algorithm.item.name, call.scope));
+    const Result<LibraryItem> current = old ? call.services.library.find(call.member, old->key()) : Error{};
+    if (old && !current)
+        return current.error();
+    const Result<LibraryItem> item =
+        call.services.library.save(call.member, algorithm.item, old ? std::optional(*current) : std::nullopt);
+    if (!item)
+        return inAlgorithmsWords(item.error());
+    algorithm.item = *item;
+    call.services.notes.set(item->id, topic, algorithm.note);
+    call.respondWhenStored(jsonReply(algorithm.write(call), 201));
+    return {};
+}
+
+/// A trial copy of the code shows whether the boot file is there, and gives `code_tree`.
+Result<> storeWithTree(const RouteCall& call, Algorithm algorithm, const std::optional<LibraryItem>& old,
+                       const Result<SnapshotInfo>& snapshot)
+{
+    if (!snapshot)
+        return inAlgorithmsWords(snapshot.error().orAt("code"));
+    const JobSpec& spec = algorithm.item.spec;
+    const QString folder = call.services.snapshots.folderOf(snapshot->id);
+    const bool hasBootFile = spec.startupFile.isEmpty() || QFileInfo(folder + '/' + spec.startupFile).isFile();
+    int room = 1000;
+    algorithm.note["code_tree"] = treeOf(folder, spec.code.section('/', -1), room);
+    call.services.snapshots.discard(snapshot->id);
+    if (!hasBootFile)
+        return Error::at(
+            {{"job_config.boot_file", Tr::tr("code_dir has no file %1.").arg(inQuotes(spec.startupFile))}});
+    return store(call, algorithm, old);
+}
+
+Result<> save(const RouteCall& call, Algorithm algorithm, const std::optional<LibraryItem>& old)
+{
+    Body body(call.exchange.request().body);
+    algorithm.read(body, call);
+    if (!body.check())
+        return body.check();
+    if (const Result<LibraryItem> tried = call.services.library.prepare(call.member, algorithm.item, old); !tried)
+        return inAlgorithmsWords(tried.error());
+    if (!body["job_config"].isGiven() || !algorithm.item.spec.hasCodeInData())
+        return store(call, algorithm, old);
+    if (Result<> allowed = forbid(call.member.whyNotSubmit(call.scope)); !allowed) // The code is read as their account.
+        return allowed;
+    copyCode(call, {.project = call.scope, .code = algorithm.item.spec.code},
+             [call, algorithm, old](const Result<SnapshotInfo>& snapshot) {
+                 call.settle(storeWithTree(call, algorithm, old, snapshot));
+             });
+    return {};
+}
+
+Result<> createAlgorithm(RouteCall& call)
+{
+    return save(call, {{.kind = LibraryKind::Template, .project = call.scope}}, std::nullopt);
+}
+
+Result<> changeAlgorithm(RouteCall& call)
+{
+    const Result<Algorithm> old = Algorithm::find(call, call.id);
+    return old ? save(call, *old, old->item) : old.error();
+}
+
+Result<> showAlgorithm(RouteCall& call)
+{
+    const Result<Algorithm> algorithm = Algorithm::find(call, call.id);
+    if (!algorithm)
+        return algorithm.error();
+    call.exchange.respond(jsonReply(algorithm->write(call)));
+    return {};
+}
+
+Result<> deleteAlgorithm(RouteCall& call)
+{
+    const Result<Algorithm> algorithm = Algorithm::find(call, call.id);
+    if (Result<> removed = algorithm ? deleteItem(call, algorithm->item) : algorithm.error(); !removed)
+        return removed;
+    call.respondWhenStored({202});
+    return {};
+}
+
+Result<> listAlgorithms(RouteCall& call)
+{
+    const qint64 offset = call.number("offset", 0, 0);
+    const qint64 limit = call.number("limit", 10, 1, 50);
+    const QString order = call.word("order", {"desc", "asc"});
+    const QString sortBy = call.word("sort_by", {"create_time", "name"});
+    const QString search = call.text("searches").remove(QRegularExpression("^name:"));
+    if (!call.text("group_by").isEmpty())
+        call.refuse("group_by", Tr::tr("Trainyard does not group algorithms."));
+    if (!call.check())
+        return call.check();
+
+    QList<LibraryItem> items = call.library().usableIn(LibraryKind::Template, call.scope); // Oldest first.
+    items.removeIf([&search](const LibraryItem& item) { return !item.name.contains(search, Qt::CaseInsensitive); });
+    if (sortBy == "name")
+        std::ranges::sort(items, {}, &LibraryItem::name);
+    if (order == "desc")
+        std::ranges::reverse(items);
+    QJsonArray page;
+    for (const LibraryItem& item : items.mid(offset, limit))
+        page << Algorithm{item, call.services.notes.find(item.id, topic)}.write(call);
+    call.exchange.respond(jsonReply({{"total", items.size()},
+                                     {"count", page.size()},
+                                     {"limit", limit},
+                                     {"offset", offset},
+                                     {"sort_by", sortBy},
+                                     {"order", order},
+                                     {"items", page}}));
+    return {};
+}
+
+} // namespace
+
+QList<Route> algorithmRoutes()
+{
+    return {{"POST", "/v2/{project}/algorithms", Needs::Member, {}, createAlgorithm},
+            {"GET", "/v2/{project}/algorithms", Needs::Member, {}, listAlgorithms},
+            {"GET", "/v2/{project}/algorithms/{id}", Needs::Member, {}, showAlgorithm},
+            {"PUT", "/v2/{project}/algorithms/{id}", Needs::Member, {}, changeAlgorithm},
+            {"DELETE", "/v2/{project}/algorithms/{id}", Needs::Member, {}, deleteAlgorithm}};
+}
+
+} // namespace ty::server::modelarts

@@ -1,0 +1,75 @@
+#include "app/server/api/v1/SignInRoutes.h"
+#include "app/server/api/translation/Field.h"
+#include "app/server/api/translation/Translation.h"
+#include "app/server/api/modelarts/ModelArts.h"
+
+namespace ty::server::modelarts {
+namespace {
+
+/// The token is made only once the rest is known to be right.
+Result<> answerWithToken(const RouteCall& call, const Member& member, const QString& scope,
+                         const std::function<ApiToken()>& issue)
+{
+    const Result<LibraryItem> project = call.services.library.seenBy(member).identified(
+        LibraryKind::Project, scope.isEmpty() ? member.usualProject() : scope);
+    if (!project && !scope.isEmpty())
+        return Error::at({{"auth.scope.project", project.error().message}}, ErrorCode::Unauthorized);
+    const ApiToken token = issue();
+    QJsonObject about{{"methods", QJsonArray{"password"}},
+                      {"issued_at", toIso(now())},
+                      {"expires_at", orNull(token.expiresAt)},
+                      {"user", QJsonObject{{"id", member.name}, {"name", member.name}}}};
+    if (project)
+        about["project"] = QJsonObject{{"id", project->id}, {"name", project->name}};
+    http::Response reply = jsonReply({{"token", about}}, 201);
+    reply.headers.emplace_back("X-Subject-Token", token.secret.toUtf8());
+    call.respondWhenStored(reply);
+    return {};
+}
+
+/// It is handed back as it is, since a new one could outlive its expiry and its revocation.
+ApiToken tokenOf(const Tokens& tokens, const Caller& caller, const QString& secret)
+{
+    ApiToken same;
+    for (const ApiToken& token : tokens.list()) {
+        if (token.member == caller.member && token.name == caller.token)
+            same = token;
+    }
+    same.secret = secret.trimmed();
+    return same;
+}
+
+Result<> createToken(RouteCall& call)
+{
+    Body body(call.exchange.request().body);
+    const Field user = body["auth"].required()["identity"].required()["password"].required()["user"].required();
+    const SignIn given{user["name"].required().text().trimmed(), user["password"].required().text().trimmed()};
+    const Field project = body["auth"]["scope"]["project"];
+    const QString scope = project[project["id"].isGiven() ? "id" : "name"].text();
+    if (!body.check())
+        return body.check();
+
+    const Services& services = call.services;
+    const Result<Caller> caller = services.tokens.identify(given.password.toUtf8());
+    if (const std::optional<Member> member = caller ? services.members.find(caller->member) : std::nullopt;
+        member && !member->disabled)
+        return answerWithToken(call, *member, scope, [&] { return tokenOf(services.tokens, *caller, given.password); });
+    if (!services.files.accounts->isTeam())
+        return Error{
+            ErrorCode::Unauthorized,
+            Tr::tr("This is a personal server, which has no passwords. Give a valid API token as the password.")};
+    authenticate(call, given, [call, scope](const Member& member) {
+        call.settle(answerWithToken(call, member, scope,
+                                    [&] { return signInAs(call, member, "ModelArts", std::chrono::hours(24)); }));
+    });
+    return {};
+}
+
+} // namespace
+
+Route tokenRoute()
+{
+    return {"POST", "/v3/auth/tokens", Needs::Nothing, {}, createToken};
+}
+
+} // namespace ty::server::modelarts

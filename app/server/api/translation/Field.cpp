@@ -1,0 +1,226 @@
+#include "app/server/api/translation/Field.h"
+
+#include "models/document/FieldReader.h"
+#include "models/core/Text.h"
+
+#include <QJsonArray>
+#include <QJsonObject>
+
+#include <cmath>
+
+namespace ty::server {
+namespace {
+
+constexpr qsizetype mostFaults = 20;
+
+QString nounFor(Node::Kind kind)
+{
+    return std::array{QString("null"),         Tr::tr("a string"), Tr::tr("a number"),
+                      Tr::tr("true or false"), Tr::tr("an array"), Tr::tr("an object")}
+        .at(static_cast<size_t>(kind));
+}
+
+bool saysNothing(const Node& node)
+{
+    if (node.kind == Node::Kind::Boolean)
+        return node.text == "false";
+    return node.text.isEmpty() && std::ranges::all_of(node.children, saysNothing);
+}
+
+QJsonValue jsonOf(const Node& node)
+{
+    if (node.kind == Node::Kind::Number)
+        return node.text.toDouble();
+    if (node.isScalar())
+        return node.kind == Node::Kind::Text ? QJsonValue(node.text) : QJsonValue(node.text == "true");
+    QJsonArray array;
+    QVariantMap object; // Since a QJsonObject takes quadratic time to fill.
+    for (const Node& child : node.children)
+        node.kind == Node::Kind::List ? array.append(jsonOf(child)) : void(object.insert(child.key, jsonOf(child)));
+    return node.isNull()                   ? QJsonValue()
+           : node.kind == Node::Kind::List ? QJsonValue(array)
+                                           : QJsonObject::fromVariantMap(object);
+}
+
+} // namespace
+
+bool Field::isGiven() const
+{
+    return m_node && !m_node->isNull() && (m_node->kind != Node::Kind::Text || !m_node->text.isEmpty());
+}
+
+void Field::refuse(const QString& message) const
+{
+    const auto coversThis = [this](const FieldError& fault) { return (m_path + '.').startsWith(fault.field + '.'); };
+    if (m_reading->faults.size() < mostFaults && std::ranges::none_of(m_reading->faults, coversThis))
+        m_reading->faults << FieldError{m_path, message};
+}
+
+Field Field::required() const
+{
+    if (!isGiven())
+        refuse(Tr::tr("This field is required."));
+    return *this;
+}
+
+void Field::unsupported(const QString& advice) const
+{
+    if (m_node && !saysNothing(*m_node))
+        refuse((Tr::tr("Trainyard does not support this, and the result would differ without it.") + ' ' + advice)
+                   .trimmed());
+}
+
+bool Field::holds(Node::Kind kind) const
+{
+    if (isGiven() && m_node->kind != kind)
+        refuse(Tr::tr("This must be %1, and not %2.").arg(nounFor(kind), nounFor(m_node->kind)));
+    return isGiven() && m_node->kind == kind;
+}
+
+Field Field::operator[](const QString& key) const
+{
+    Field child(nullptr, m_path.isEmpty() ? key : m_path + '.' + key, *m_reading);
+    if (!holds(Node::Kind::Map))
+        return child;
+    Reading::Object& object = m_reading->objects[m_node];
+    object.path = m_path;
+    object.asked << key;
+    const auto found =
+        std::ranges::find_if(m_node->children, [&key](const Node& node) { return sameKey(node.key, key); });
+    child.m_node = found == m_node->children.end() ? nullptr : &*found;
+    return child;
+}
+
+QList<Field> Field::items() const
+{
+    QList<Field> fields;
+    for (size_t i = 0; holds(Node::Kind::List) && i < m_node->children.size(); ++i)
+        fields.emplace_back(&m_node->children[i], m_path + QString("[%1]").arg(i), *m_reading);
+    return fields;
+}
+
+QList<Field> Field::entries() const
+{
+    QList<Field> fields;
+    if (holds(Node::Kind::Map))
+        m_reading->objects[m_node].takesAnyKey = true;
+    for (size_t i = 0; holds(Node::Kind::Map) && i < m_node->children.size(); ++i)
+        fields.emplace_back(&m_node->children[i], m_path + '.' + m_node->children[i].key, *m_reading);
+    return fields;
+}
+
+QString Field::text() const
+{
+    return holds(Node::Kind::Text) ? scalar() : QString();
+}
+
+QString Field::scalar() const
+{
+    if (!isGiven())
+        return {};
+    if (!m_node->isScalar())
+        refuse(Tr::tr("This must be a single value, and not %1.").arg(nounFor(m_node->kind)));
+    QList<FieldError> faults;
+    QString value = FieldReader(*m_node, faults).text();
+    if (!faults.isEmpty())
+        refuse(faults.first().message);
+    return value;
+}
+
+QString Field::choice(const QStringList& choices) const
+{
+    const QString typed = text();
+    for (const QString& choice : choices) {
+        if (sameKey(choice, typed))
+            return choice;
+    }
+    if (!typed.isEmpty())
+        refuse(Tr::tr("%1 is not supported. The choices are %2.").arg(inQuotes(typed), choices.join(", ")));
+    return {};
+}
+
+std::optional<double> Field::number(double lowest, double highest) const
+{
+    if (!holds(Node::Kind::Number))
+        return std::nullopt;
+    const double value = m_node->text.toDouble();
+    if (value >= lowest && value <= highest)
+        return value;
+    refuse(value < lowest ? Tr::tr("It must be %1 or more.").arg(lowest)
+                          : Tr::tr("It must be %1 or less.").arg(highest, 0, 'g', 12));
+    return std::nullopt;
+}
+
+std::optional<int> Field::whole(int lowest, int highest) const
+{
+    const std::optional<double> value = number(lowest, highest);
+    if (value && *value != std::floor(*value))
+        refuse(Tr::tr("%1 is not a whole number.").arg(m_node->text));
+    return value ? std::optional(static_cast<int>(*value)) : std::nullopt;
+}
+
+std::optional<bool> Field::flag() const
+{
+    return holds(Node::Kind::Boolean) ? std::optional(m_node->text == "true") : std::nullopt;
+}
+
+QJsonValue Field::json() const
+{
+    return isGiven() ? jsonOf(*m_node) : QJsonValue(QJsonValue::Undefined);
+}
+
+Body::Body(const QByteArray& bytes)
+{
+    if (bytes.trimmed().isEmpty())
+        return;
+    const Result<Node> document = parseJson(bytes);
+    if (!document)
+        m_unreadable = document.error();
+    else if (document->kind == Node::Kind::Map)
+        m_document = *document;
+    else if (!document->isNull())
+        m_unreadable = Error{ErrorCode::Malformed, Tr::tr("The body must be a JSON object.")};
+}
+
+Result<> Body::check() const
+{
+    if (m_unreadable)
+        return *m_unreadable;
+    const QList<FieldError> faults = m_reading.faults.isEmpty() ? unreadKeys(true) : m_reading.faults;
+    return faults.isEmpty() ? Result<>() : Error::at(faults, ErrorCode::Malformed);
+}
+
+Result<> Body::checkAllWasRead(const QStringList& describing) const
+{
+    const QList<FieldError> faults = unreadKeys(false, describing);
+    return faults.isEmpty() ? Result<>() : Error::at(faults, ErrorCode::Malformed);
+}
+
+QList<FieldError> Body::unreadKeys(bool onlyMistyped, const QStringList& describing) const
+{
+    QList<FieldError> faults;
+    for (const auto& [node, object] : m_reading.objects) {
+        QStringList missing = object.asked;
+        missing.removeDuplicates();
+        missing.removeIf([node](const QString& key) {
+            return std::ranges::any_of(node->children, [&key](const Node& child) { return sameKey(child.key, key); });
+        });
+        for (const Node& child : node->children) {
+            const auto isThis = [&child](const QString& key) { return sameKey(key, child.key); };
+            const auto isMistyped = [typed = child.key.left(100).toLower()](const QString& key) {
+                return editDistance(typed, key.toLower()) <= (key.size() > 5 ? 2 : 1);
+            };
+            if (object.takesAnyKey || child.isNull() || std::ranges::any_of(object.asked, isThis)
+                || std::ranges::any_of(describing, isThis) || faults.size() == mostFaults)
+                continue;
+            if (!onlyMistyped || std::ranges::any_of(missing, isMistyped))
+                faults << FieldError{object.path.isEmpty() ? child.key : object.path + '.' + child.key,
+                                     Tr::tr("This field is not known here, and would have no effect.")
+                                         + suggestion(child.key, missing)};
+        }
+    }
+    std::ranges::sort(faults, {}, &FieldError::field);
+    return faults;
+}
+
+} // namespace ty::server

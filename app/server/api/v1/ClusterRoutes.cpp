@@ -1,0 +1,156 @@
+#include "app/server/api/Route.h"
+#include "app/server/jobs/submit/EnvironmentBuild.h"
+#include "app/server/engines/kubernetes/Kubectl.h"
+#include "app/server/host/PathChecks.h"
+#include "models/core/Background.h"
+#include "models/wire/WireCluster.h"
+
+namespace ty::server {
+namespace {
+
+using SiteHandler = Result<> (*)(RouteCall&, Site&);
+
+std::function<Result<>(RouteCall&)> atSite(SiteHandler handle)
+{
+    return [handle](RouteCall& call) -> Result<> {
+        const Result<Site*> site = call.site(call.id);
+        return site ? handle(call, **site) : Error{ErrorCode::NotFound, site.error().firstMessage()};
+    };
+}
+
+/// Answers when the steps are over, or ssh has a question.
+Result<> respondWhenSettled(RouteCall& call, Site& site)
+{
+    site.whenSettled(&call.exchange, [call, &site] { call.respondWhenStored(http::Response::json(site.status())); });
+    return {};
+}
+
+Result<> listStatuses(RouteCall& call)
+{
+    Page<ClusterStatus> page;
+    for (const QString& name : call.services.sites.clusters())
+        page.items << (call.member.whyNotWork()
+                           ? ClusterStatus{.cluster = name, .engine = call.services.sites.engineOf(name)}
+                           : call.services.sites.find(name, call.member.account)->status());
+    call.exchange.respond(http::Response::json(page));
+    return {};
+}
+
+Result<> showStatus(RouteCall& call, Site& site)
+{
+    site.wake();
+    return respondWhenSettled(call, site);
+}
+
+Result<> testCluster(RouteCall& call, Site& site)
+{
+    site.test();
+    return respondWhenSettled(call, site);
+}
+
+Result<> answerPrompt(RouteCall& call, Site& site)
+{
+    const Result<PromptAnswer> answer = fromJson<PromptAnswer>(call.exchange.request().body);
+    const Result<> taken = answer ? site.answer(*answer) : answer.error();
+    return taken ? respondWhenSettled(call, site) : taken;
+}
+
+Result<> listSshHosts(RouteCall& call)
+{
+    inBackground(
+        &call.exchange, [&account = call.account()](const Cancelled&) { return Page<QString>{sshHostsOf(account)}; },
+        [&exchange = call.exchange](const Page<QString>& hosts) { exchange.respond(http::Response::json(hosts)); });
+    return {};
+}
+
+Result<> listKubeContexts(RouteCall& call)
+{
+    inBackground(
+        &call.exchange,
+        [&account = call.account(), file = call.text("kubeconfig")](const Cancelled&) {
+            return kube::contextsOf(account, file);
+        },
+        [call](const Result<QList<KubeContext>>& contexts) {
+            contexts ? call.exchange.respond(http::Response::json(Page<KubeContext>{*contexts}))
+                     : call.settle(contexts.error());
+        });
+    return {};
+}
+
+/// An environment keeps the location that it has until the job has succeeded. Its first one is set at once, and a mark
+/// beside the folder keeps other jobs from using it too early.
+Result<> submitBuild(const RouteCall& call, const ItemKey& key, const QString& project, EnvironmentBuild build)
+{
+    const Result<LibraryItem> found = call.services.library.find(call.member, key);
+    const std::optional<LibraryItem> item = found ? std::optional(*found) : std::nullopt;
+    LibraryItem placed = item.value_or(
+        LibraryItem{.kind = LibraryKind::Environment,
+                    .name = key.name,
+                    .spec = {.environment = Environment{key.name, EnvironmentKind::Conda, build.folder}}});
+    placed.project = item ? item->project : key.project;
+    placed.spec.environment->locations[build.spec.cluster] = build.folder;
+    if (const Result<LibraryItem> allowed = call.services.library.prepare(call.member, placed, item); !allowed)
+        return allowed.error();
+    build.spec.project = project;
+    build.spec.name = call.services.jobs.freeNameFor(project, "build-" + placed.name.left(80));
+    const Result<Job> job = call.services.jobs.submit(call.member, build.spec, {});
+    if (!job)
+        return job.error();
+    if (item && item->spec.environment->locations.contains(build.spec.cluster))
+        awaitBuild(*item, *job, build.folder, call.services.notes);
+    else
+        std::ignore = call.services.library.save(call.member, placed, item);
+    call.respondWhenStored(http::Response::json(*job, 201));
+    return {};
+}
+
+Result<> buildEnvironment(RouteCall& call)
+{
+    const ItemKey key{LibraryKind::Environment, call.id, call.text("project")};
+    const Result<LibraryItem> item = call.services.library.find(call.member, key);
+    const Result<QString> project = call.project();
+    if (!project)
+        return project.error();
+    if (item && (item->spec.isInContainer() || item->key() == ItemKey{LibraryKind::Environment, "host"}))
+        return Error{
+            ErrorCode::Conflict,
+            Tr::tr("%1 has no folder of its own. Add a conda environment, and build that.").arg(inQuotes(item->name))};
+
+    if (call.services.sites.engineOf(call.text("cluster")) == EngineKind::Kubernetes)
+        return Error::at(
+            {{"cluster", Tr::tr("On Kubernetes a job runs in an image, so there is no environment to build.")}});
+    return call.whenConnected(call.site(call.text("cluster")), [call, key, project = *project](Site& site) -> Result<> {
+        const Result<EnvironmentBuild> build =
+            EnvironmentBuild::of(key.name, call.exchange.request().body, site.status());
+        if (!build)
+            return build.error();
+        const auto mark = [account = site.account(), folder = build->folder](const Cancelled&) {
+            return account->inspect(folder).kind == PathInfo::Kind::Folder
+                   || (account->makeFolders(folder.section('/', 0, -2))
+                       && account->writeAtomically(unfinishedMarkOf(folder).toStdString(), ""));
+        };
+        inBackground(&call.exchange, mark, [=](bool isMarked) {
+            call.settle(!isMarked ? Error{ErrorCode::Storage,
+                                          Tr::tr("%1 could not be made on %2.").arg(build->folder, build->spec.cluster)}
+                                  : submitBuild(call, key, project, *build));
+        });
+        return {};
+    });
+}
+
+} // namespace
+
+QList<Route> clusterRoutes()
+{
+    return {
+        {"GET", "/cluster-status", Needs::Member, {}, listStatuses},
+        {"GET", "/clusters/{name}/status", Needs::Work, {}, atSite(showStatus)},
+        {"POST", "/clusters/{name}/test", Needs::Work, {}, atSite(testCluster)},
+        {"POST", "/clusters/{name}/answer", Needs::Work, {}, atSite(answerPrompt)},
+        {"GET", "/ssh-hosts", Needs::Work, {}, listSshHosts},
+        {"GET", "/kube-contexts", Needs::Work, {"kubeconfig"}, listKubeContexts},
+        {"POST", "/environments/{name}/build", Needs::Work, {"cluster", "project"}, buildEnvironment},
+    };
+}
+
+} // namespace ty::server

@@ -1,0 +1,126 @@
+#include "app/server/api/Route.h"
+#include "app/server/host/PathChecks.h"
+#include "models/domain/job/FileEntry.h"
+#include "models/core/Paths.h"
+#include "models/core/Refusals.h"
+
+#include <QDir>
+
+// The server's disk or a cluster's, as the caller's own account sees it.
+namespace ty::server {
+namespace {
+
+struct Piece {
+    qint64 offset = 0;
+    qint64 size = 0;
+    Time modified;
+    int mode = 0;
+    QByteArray bytes;
+};
+
+/// With its `~`, since a cluster's home is known only once it is connected.
+QString pathIn(RouteCall& call)
+{
+    const QString typed = call.text("path").isEmpty() ? "~" : call.text("path");
+    if ((!typed.startsWith('/') && typed != "~" && !typed.startsWith("~/")) || typed.contains(QChar(0)))
+        call.refuse("path", Tr::tr("%1 is not a full path. It must start with “/” or “~/”.").arg(inQuotes(typed)));
+    return typed;
+}
+
+Result<Page<FileEntry>> entriesOnDisk(const Account& account, const QString& folder)
+{
+    constexpr qsizetype most = 10'000;
+    std::optional<QString> fault = pathFault(account, folder);
+    if (!fault && !account.inspect(folder).isReadable)
+        fault = Tr::tr("You have no permission to list %1.").arg(inQuotes(folder));
+    if (fault)
+        return Error::at({{"path", *fault}});
+
+    Page<FileEntry> page{account.describe(folder, most).mid(1)};
+    page.items.removeIf([](const FileEntry& entry) {
+        return entry.kind == FileKind::Other && entry.modifiedAt == Time();
+    }); // A dead link.
+    for (FileEntry& entry : page.items)
+        entry.path = QDir::cleanPath(folder + '/' + entry.path);
+    std::ranges::sort(page.items, {},
+                      [](const FileEntry& entry) { return std::pair(entry.kind != FileKind::Folder, entry.path); });
+    return page;
+}
+
+Result<UploadState> storePiece(const Account& account, const QString& path, const Piece& piece)
+{
+    const run::Reply reply = account.storePiece(path, piece.offset, piece.bytes.toStdString(), piece.size,
+                                                toEpochMs(piece.modified), piece.mode);
+    if (reply.error == 0)
+        return UploadState{reply.number(0), reply.number(1) == 1};
+    if (reply.error == EISDIR)
+        return Error::at({{"path", Tr::tr("%1 is a folder.").arg(inQuotes(path))}});
+    if (reply.error == EWOULDBLOCK)
+        return Error{ErrorCode::Conflict, Tr::tr("%1 is being uploaded already.").arg(inQuotes(path))};
+    const QString cause = reply.error == Account::unreachable
+                              ? Tr::tr("the connection broke. Upload it again, and it goes on")
+                              : fromUtf8(std::generic_category().message(reply.error));
+    return Error::at({{"path", account.fault().value_or(notWritten(inQuotes(path), cause))}},
+                     reply.error == EACCES || reply.error == EPERM ? ErrorCode::Forbidden : ErrorCode::Storage);
+}
+
+/// Answers with what `work` makes of the path, on the disk that `cluster` names.
+template <class Work>
+Result<> workOnDisk(const RouteCall& call, const QString& path, Work work)
+{
+    const auto start = [call, path, work](const std::shared_ptr<const Account>& account) {
+        inBackground(
+            &call.exchange,
+            [=](const Cancelled&) { return work(*account, QDir::cleanPath(absolutePath(path, {}, account->home()))); },
+            [call](const auto& result) { call.exchange.respond(result); });
+        return Result<>();
+    };
+    if (!call.check())
+        return call.check();
+    if (!JobSpec{.cluster = call.text("cluster")}.isOnCluster())
+        return start(call.account().borrowed());
+    return call.whenConnected(call.site(call.text("cluster")), [start](const Site& site) -> Result<> {
+        if (!site.account())
+            return Error::at(
+                {{"cluster",
+                  Tr::tr("%1 has no volume, so it has no disk to browse or upload to.").arg(site.status().cluster)}},
+                ErrorCode::Conflict);
+        return start(site.account());
+    });
+}
+
+Result<> listPath(RouteCall& call)
+{
+    return workOnDisk(call, pathIn(call), entriesOnDisk);
+}
+
+Result<> uploadPiece(RouteCall& call)
+{
+    const QByteArray& body = call.exchange.request().body;
+    const QString path = pathIn(call);
+    const Piece piece{call.number("offset", 0, 0), call.number("size", body.size(), 0),
+                      call.time("modifiedAt").value_or(now()),
+                      (call.flag("executable") ? 0755 : 0644) & (call.flag("private") ? 0700 : 0777), body};
+    if (piece.offset + body.size() > piece.size)
+        call.refuse("size", Tr::tr("The piece ends beyond the file's size."));
+    if (body.size() != piece.size && call.text("modifiedAt").isEmpty())
+        call.refuse("modifiedAt", Tr::tr("A file that comes in pieces is known by its time, so give that."));
+    if (Result<> works = call.check() ? call.services.files.accounts->prepare(call.account()) : call.check(); !works)
+        return works;
+    return workOnDisk(
+        call, path, [piece](const Account& account, const QString& file) { return storePiece(account, file, piece); });
+}
+
+} // namespace
+
+QList<Route> pathRoutes()
+{
+    return {{"GET", "/paths", Needs::Work, {"path", "cluster"}, listPath},
+            {"PUT",
+             "/paths/content",
+             Needs::Work,
+             {"path", "offset", "size", "modifiedAt", "executable", "private", "cluster"},
+             uploadPiece}};
+}
+
+} // namespace ty::server

@@ -1,0 +1,89 @@
+#include "app/server/api/v1/NamedCluster.h"
+#include "models/core/Refusals.h"
+
+namespace ty::server {
+namespace {
+
+Result<> listQuotas(RouteCall& call)
+{
+    Page<Quota> page{call.services.queue.quotas(clusterIn(call))};
+    page.items.removeIf([&member = call.member](const Quota& quota) {
+        const bool concerns = quota.scope == QuotaScope::Project ? member.sees(quota.name) : quota.name == member.name;
+        return !concerns && quota.name != everyone && !member.isAdmin();
+    });
+    if (checkCluster(call))
+        call.exchange.respond(http::Response::json(page));
+    return call.check();
+}
+
+/// A quota for a name that is mistyped would bind nobody, and nobody would notice.
+Result<> checkQuotaName(const RouteCall& call, QuotaScope scope)
+{
+    QStringList names{everyone};
+    for (const Member& member : scope == QuotaScope::Member ? call.services.members.list() : QList<Member>())
+        names << member.name;
+    for (const LibraryItem& item : call.services.library.library().items) {
+        if (scope == QuotaScope::Project && item.kind == LibraryKind::Project)
+            names << item.name;
+    }
+    if (names.contains(call.id))
+        return {};
+    const QString what = scope == QuotaScope::Project ? noSuchProject(call.id)
+                                                      : Tr::tr("There is no member named %1.").arg(inQuotes(call.id));
+    return Error{ErrorCode::NotFound, what + suggestion(call.id, names)};
+}
+
+auto isQuotaOf(QuotaScope scope, const QString& name)
+{
+    return [=](const Quota& quota) { return quota.scope == scope && quota.name == name; };
+}
+
+Result<> setQuota(RouteCall& call, QuotaScope scope)
+{
+    const Result<> named = checkCluster(call) ? checkQuotaName(call, scope) : call.check();
+    const Result<Node> document = named ? parseDocument(call.exchange.request().body) : named.error();
+    Result<Quota> quota = document ? readQuota(*document) : document.error();
+    if (!quota)
+        return quota.error();
+    std::tie(quota->scope, quota->name) = std::pair(scope, call.id);
+    call.services.rules.change(clusterIn(call), [&](QueueRules& rules) {
+        rules.quotas.removeIf(isQuotaOf(scope, call.id));
+        rules.quotas << *quota;
+    });
+    call.audit(
+        "quota.set", keyOf(scope) + '/' + call.id,
+        Tr::tr("%1 has a new quota%2: %3.").arg(quota->subject(), onCluster(call), settingsText(writeQuota(*quota))));
+    call.respondWhenStored(http::Response::json(*quota));
+    return {};
+}
+
+Result<> removeQuota(RouteCall& call, QuotaScope scope)
+{
+    if (!checkCluster(call))
+        return call.check();
+    if (std::ranges::none_of(call.services.rules.rules(clusterIn(call)).quotas, isQuotaOf(scope, call.id)))
+        return Error{ErrorCode::NotFound, Tr::tr("%1 has no quota.").arg(Quota{scope, call.id}.subject())};
+    call.services.rules.change(clusterIn(call),
+                               [&](QueueRules& rules) { rules.quotas.removeIf(isQuotaOf(scope, call.id)); });
+    call.audit("quota.delete", keyOf(scope) + '/' + call.id,
+               Tr::tr("%1 has no quota%2 now.").arg(Quota{scope, call.id}.subject(), onCluster(call)));
+    call.respondWhenStored(http::Response{204});
+    return {};
+}
+
+} // namespace
+
+QList<Route> quotaRoutes()
+{
+    QList<Route> routes{{"GET", "/quotas", Needs::Member, {"cluster"}, listQuotas}};
+    for (const QuotaScope scope : {QuotaScope::Project, QuotaScope::Member}) {
+        const QString path = "/quotas/" + keyOf(scope) + "/{name}";
+        const auto set = [scope](RouteCall& call) { return setQuota(call, scope); };
+        const auto remove = [scope](RouteCall& call) { return removeQuota(call, scope); };
+        routes << Route{"PUT", path, Needs::Admin, {"cluster"}, set}
+               << Route{"DELETE", path, Needs::Admin, {"cluster"}, remove};
+    }
+    return routes;
+}
+
+} // namespace ty::server

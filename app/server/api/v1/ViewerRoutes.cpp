@@ -1,0 +1,98 @@
+#include "app/server/api/RequestBody.h"
+#include "app/server/api/Route.h"
+#include "models/document/KeyTable.h"
+
+#include <QUrl>
+
+namespace ty::server {
+namespace {
+
+Result<ViewerRequest> viewerRequestIn(const RouteCall& call)
+{
+    using R = ViewerRequest;
+    static const QList<Key<R>> keys{
+        wordKey("tool", &R::tool),
+        wordsKey("jobs", &R::jobs),
+        textKey("folder", &R::folder),
+        memberKey(
+            "port", &R::port, [](const FieldReader& in) { return in.parsed(parseCount).value_or(0); }, Node::number),
+        switchKey("start", &R::start),
+        switchKey("allowShared", &R::allowShared)};
+    return readBody(call, keys, "jobs: [ID]");
+}
+
+/// With `waits`, only once it has answered or failed.
+void respondWithViewer(const RouteCall& call, const QString& id, bool waits, int status)
+{
+    const auto answer = [&exchange = call.exchange, &viewers = call.services.viewers, owner = call.member.name, id,
+                         waits, status] {
+        const Result<Viewer> viewer = viewers.find(owner, id);
+        if (viewer && waits && viewer->state == ViewerState::Starting)
+            return;
+        viewers.disconnect(&exchange);
+        exchange.respond(viewer, status);
+    };
+    QObject::connect(&call.services.viewers, &ViewerService::changed, &call.exchange, answer);
+    answer();
+}
+
+Result<> openViewer(RouteCall& call)
+{
+    const bool waits = call.flag("wait");
+    const Result<ViewerRequest> request = call.check() ? viewerRequestIn(call) : call.check().error();
+    const QString host = QUrl("https://" + call.exchange.request().headers.value("host"))
+                             .adjusted(QUrl::RemovePort | QUrl::RemoveUserInfo)
+                             .authority();
+    const Result<Viewer> viewer =
+        request ? call.services.viewers.open(call.member, call.caller, *request, host) : request.error();
+    if (!viewer)
+        return viewer.error();
+    respondWithViewer(call, viewer->id, waits, 201);
+    return {};
+}
+
+Result<> showViewer(RouteCall& call)
+{
+    if (const bool waits = call.flag("wait"); call.check())
+        respondWithViewer(call, call.id, waits, 200);
+    return call.check();
+}
+
+Result<> listViewers(RouteCall& call)
+{
+    call.exchange.respond(http::Response::json(Page<Viewer>{call.services.viewers.list(call.member.name)}));
+    return {};
+}
+
+Result<> stopViewer(RouteCall& call)
+{
+    Result<> stopped = call.services.viewers.stop(call.member.name, call.id);
+    if (stopped)
+        call.exchange.respond(http::Response{204});
+    return stopped;
+}
+
+Result<> listTools(RouteCall& call)
+{
+    const Result<QList<ToolRecipe>> recipes = toolRecipes(call.services.files.data);
+    if (!recipes)
+        return recipes.error();
+    Page<ViewerTool> tools;
+    for (const ToolRecipe& recipe : *recipes)
+        tools.items << recipe.brief();
+    call.exchange.respond(http::Response::json(tools));
+    return {};
+}
+
+} // namespace
+
+QList<Route> viewerRoutes()
+{
+    return {{"GET", "/tools", Needs::Member, {}, listTools},
+            {"GET", "/viewers", Needs::Member, {}, listViewers},
+            {"POST", "/viewers", Needs::Member, {"wait"}, openViewer},
+            {"GET", "/viewers/{id}", Needs::Member, {"wait"}, showViewer},
+            {"DELETE", "/viewers/{id}", Needs::Member, {}, stopViewer}};
+}
+
+} // namespace ty::server

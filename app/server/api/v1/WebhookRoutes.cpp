@@ -1,0 +1,57 @@
+#include "app/server/api/Route.h"
+#include "app/server/jobs/submit/TaskSecrets.h"
+#include "models/domain/spec/LifeCycleKeys.h"
+#include "models/domain/spec/Secrets.h"
+
+namespace ty::server {
+namespace {
+
+Result<> listDeliveries(RouteCall& call, const Job& job)
+{
+    const qint64 before = call.number("cursor", std::numeric_limits<qint64>::max(), 0);
+    const auto limit = static_cast<int>(call.number("limit", 1000, 1, 1000));
+    if (call.check())
+        call.exchange.respond(http::Response::json(call.services.webhooks.outbox().list(job.id, before, limit)));
+    return call.check();
+}
+
+Result<> testWebhook(RouteCall& call)
+{
+    const Result<Node> document = parseDocument(call.exchange.request().body);
+    if (!document)
+        return document.error();
+    QList<FieldError> faults;
+    const Webhook webhook = readWebhook(FieldReader(*document, faults));
+    if (!faults.isEmpty())
+        return Error::at(faults);
+    const Result<QString> project = call.project();
+    if (!project)
+        return project.error();
+    if (Result<> allowed = forbid(call.member.whyNotSubmit(*project)); !allowed)
+        return allowed;
+    const JobSpec original =
+        sealedSpecOf(call.text("job"), call.member, call.services.store, call.services.library.vault());
+    return call.services.webhooks.sendTest(
+        unmasked({.webhooks = QList{webhook}}, original).receivers().first(), call.member.name, *project,
+        &call.exchange,
+        [&exchange = call.exchange](const Delivery& delivery) { exchange.respond(http::Response::json(delivery)); });
+}
+
+Result<> showWebhookKey(RouteCall& call)
+{
+    call.exchange.respond(http::Response::json(WebhookKey{call.services.webhooks.keyOf(call.member.name)}));
+    return {};
+}
+
+} // namespace
+
+QList<Route> webhookRoutes()
+{
+    return {
+        {"GET", "/jobs/{id}/deliveries", Needs::SeeJob, {"limit", "cursor"}, withJob(listDeliveries)},
+        {"POST", "/webhooks/test", Needs::Work, {"project", "job"}, testWebhook},
+        {"GET", "/webhooks/key", Needs::Member, {}, showWebhookKey},
+    };
+}
+
+} // namespace ty::server

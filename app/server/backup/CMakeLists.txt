@@ -1,1 +1,0 @@
-trainyard_target(ty_backup LINKS ty_usage)

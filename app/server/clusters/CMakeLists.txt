@@ -1,1 +1,0 @@
-trainyard_target(ty_clusters MOC RECURSE LINKS ty_jobs)

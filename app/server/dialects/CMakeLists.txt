@@ -1,1 +1,0 @@
-trainyard_target(ty_dialects RECURSE LINKS ty_api)

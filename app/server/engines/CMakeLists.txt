@@ -1,1 +1,0 @@
-trainyard_target(ty_engines MOC RECURSE LINKS ty_host)

@@ -1,0 +1,64 @@
+#include "app/server/engines/ClusterConnection.h"
+
+#include "models/core/Text.h"
+
+namespace ty::server {
+
+Error Site::whyAway() const
+{
+    const QString cause =
+        m_status.state == ClusterState::Asking ? Tr::tr("ssh waits for an answer.") : m_status.message;
+    const bool needsPerson = m_status.state == ClusterState::Asking || m_status.state == ClusterState::Disconnected;
+    QStringList sentences{
+        m_status.state == ClusterState::Degraded ? QString() : Tr::tr("%1 is not connected.").arg(m_status.cluster),
+        cause};
+    if (needsPerson)
+        sentences << Tr::tr("Test it on the Clusters page, or run: trainctl cluster test %1").arg(m_status.cluster);
+    return Error::at({{"cluster", sentences.join(' ').simplified()}}, ErrorCode::Unreachable);
+}
+
+Result<> Site::answer(const PromptAnswer&)
+{
+    return Error{ErrorCode::Conflict, Tr::tr("Nothing waits for an answer.")};
+}
+
+void Site::whenSettled(QObject* owner, const std::function<void()>& settled)
+{
+    if (m_status.state != ClusterState::Connecting && !m_isSurveying) {
+        settled();
+        return;
+    }
+    connect(
+        this, &Site::changed, owner, [this, owner, settled] { whenSettled(owner, settled); }, Qt::SingleShotConnection);
+}
+
+void afterConnecting(const QList<Site*>& sites, QObject* owner, const std::function<void()>& done)
+{
+    for (Site* site : sites)
+        site->wake();
+    const auto away = std::ranges::find_if(sites, [](const Site* site) { return !site->status().hasFiles(); });
+    if (away == sites.end()) {
+        done();
+        return;
+    }
+    const QList<Site*> rest(away + 1, sites.end());
+    (*away)->whenSettled(owner, [=] { afterConnecting(rest, owner, done); });
+}
+
+ClusterStep stepNamed(const QString& name, bool ok, const QString& message)
+{
+    const QHash<QString, QString> titles{{"connection", Tr::tr("Connection")},
+                                         {"architecture", Tr::tr("Processor")},
+                                         {"workFolder", Tr::tr("Work folder")},
+                                         {"runner", Tr::tr("Runner")},
+                                         {"slurm", Tr::tr("Slurm's commands")},
+                                         {"nodes", Tr::tr("Nodes")},
+                                         {"submission", Tr::tr("Submission")},
+                                         {"kubeconfig", Tr::tr("kubeconfig")},
+                                         {"permissions", Tr::tr("Permissions")},
+                                         {"setup", Tr::tr("Set-up lines")},
+                                         {"volume", Tr::tr("Volume")}};
+    return {name, titles[name], ok, message};
+}
+
+} // namespace ty::server

@@ -1,0 +1,97 @@
+#pragma once
+
+#include "app/server/engines/remote/SharedRefresh.h"
+#include "app/server/engines/ClusterConnection.h"
+#include "app/server/engines/kubernetes/Manifests.h"
+#include "app/server/engines/kubernetes/ObjectWatch.h"
+#include "app/server/engines/kubernetes/PodStatus.h"
+
+#include <QDeadlineTimer>
+
+namespace ty::server {
+
+/// A namespace as one local account's kubectl reaches it, and Trainyard's objects there.
+class KubeSite : public Site {
+    Q_OBJECT
+
+public:
+    KubeSite(const QString& cluster, const Account& local, QString runnerProgram, QObject* parent);
+
+    void configure(const LibraryItem& cluster) override;
+    void close() override;
+    std::shared_ptr<const ClusterAccount> account() const override
+    {
+        return m_status.hasFiles() ? m_found.volume : nullptr;
+    }
+    void wake() override;
+    void test() override;
+
+    /// Its `volume` is the claim that pods get, and is empty without one.
+    ClusterAccess access() const;
+    /// If there is no volume: why, and what to do about it.
+    const QString& whyNoVolume() const { return m_found.whyNoVolume; }
+    /// Null for a job that has run without a volume, also if there is one now.
+    std::shared_ptr<const ClusterAccount> volumeOf(const Job& job) const;
+    const kube::Kubectl& kubectl() const { return m_kubectl; }
+    const QString& runnerProgram() const { return m_runnerProgram; }
+    /// Without its secrets.
+    kube::Launch launchOf(const Job& job) const;
+
+    /// Nothing is watched while there are no jobs.
+    void setWatching(bool isWatching);
+    /// Whether what follows is how things are now.
+    bool isCurrent() const;
+    /// One that has gone is remembered until its launch is forgotten.
+    kube::Pod podOf(const QString& launch, const QString& task) const;
+    /// Empty if there is none.
+    QJsonObject jobOf(const QString& launch, const QString& task) const;
+    /// Of its Job and its pod, oldest first.
+    QList<QJsonObject> eventsOf(const QString& launch, const QString& task) const;
+    QList<kube::PodEvent> podEventsOf(const QString& launch, const QString& task) const;
+    /// Null unless the pod's keeper runs.
+    std::shared_ptr<const ClusterAccount> accountIn(const kube::Pod& pod) const;
+    void forget(const QString& launch);
+
+    /// Calls back once the status has the nodes as they are now. However many ask, the cluster is asked every few
+    /// seconds.
+    void refreshNodes(QObject* owner, const std::function<void(const Result<>&)>& done);
+
+signals:
+    void objectsChanged();
+
+private:
+    /// What a survey finds beside the status.
+    struct Findings {
+        QString claim;
+        std::shared_ptr<const ClusterAccount> volume;
+        QString whyNoVolume;
+        QString gpuRuntimeClass;
+    };
+
+    void startSurvey(bool triesVolume);
+    void take(const ClusterStatus& status, const Findings& found);
+    void loseTouch(const QString& message);
+    void arrangeWatches();
+    void indexPods();
+
+    QString m_runnerProgram;
+    ClusterAccess m_access;
+    KubernetesOptions m_defaults;
+    kube::Kubectl m_kubectl;
+    Findings m_found;
+    std::unique_ptr<QObject> m_try; ///< Owns the survey under way, which is forgotten with it.
+    QTimer m_retry;
+    int m_failures = 0;
+    bool m_isAwake = false;
+    bool m_isWatching = false;
+
+    kube::ObjectWatch* m_podWatch = nullptr;
+    kube::ObjectWatch* m_jobWatch = nullptr;
+    kube::ObjectWatch* m_eventWatch = nullptr;
+    QHash<QString, kube::Pod> m_pods;                                         ///< By the name of their Job.
+    mutable QHash<QString, std::shared_ptr<const ClusterAccount>> m_accounts; ///< By pod.
+
+    SharedRefresh m_nodesRefresh;
+};
+
+} // namespace ty::server

@@ -1,0 +1,137 @@
+#include "app/server/engines/kubernetes/KubernetesEngine.h"
+
+#include "app/common/protocol/Pod.h"
+#include "app/server/engines/remote/Mirror.h"
+#include "app/server/engines/kubernetes/PodAccounts.h"
+#include "app/server/host/PathChecks.h"
+#include "models/core/Limits.h"
+#include "models/core/Text.h"
+#include "models/domain/spec/SpecPaths.h"
+
+#include <QDir>
+
+namespace ty::server {
+namespace {
+
+bool liesOnVolume(const QString& path, const ClusterAccess& access)
+{
+    return !access.volume.isEmpty()
+           && (QDir::cleanPath(path) + '/').startsWith(QDir::cleanPath(access.workFolderOrDefault()) + '/');
+}
+
+} // namespace
+
+// A pod has no home, and gets copies of what is in the server's. Paths on the cluster's volume get their location, so
+// that they are not looked for on the server.
+JobSpec KubernetesKind::settled(const JobSpec& spec, const Account& account) const
+{
+    JobSpec placed = withClusterHome(spec, account.home());
+    for (qsizetype i = 0; placed.data && i < placed.data->size(); ++i) {
+        if (DataSource& source = (*placed.data)[i];
+            source.isCarriedTo(placed.cluster) && liesOnVolume(source.path, m_site.access()))
+            source.locations.insert(placed.cluster, source.path);
+    }
+    return placed;
+}
+
+QList<FieldError> KubernetesKind::faults(const JobSpec& spec, const Member& member) const
+{
+    QList<FieldError> faults = whyResultsWouldBeLost(spec);
+    if (!spec.isInContainer())
+        faults << FieldError{
+            "environment",
+            Tr::tr("On %1 a job runs in a container. Choose an environment that has an image.").arg(spec.cluster)};
+    if (spec.command.arguments.value(0) == imageCommand)
+        faults << FieldError{"command", Tr::tr("Kubernetes does not tell an image's own command. Say what to run.")};
+    if (!spec.links().isEmpty())
+        faults << FieldError{
+            "link",
+            Tr::tr("A link would lead to a folder that a pod does not have. Make it a data source with a “mountAt”.")};
+    for (int i = 0; const DataSource& source : spec.dataSources()) {
+        const QString field = QString("data[%1].path").arg(i++);
+        if (const auto fault =
+                source.isCarriedTo(spec.cluster) ? sourcePathFault(m_site.local(), source.path) : std::nullopt)
+            faults << FieldError{
+                field, *fault + ' ' + Tr::tr("If it is in the image, give it a location on %1.").arg(spec.cluster)};
+    }
+    for (int i = 0; const Output& output : spec.outputs) {
+        const QString field = QString("outputs[%1].to").arg(i++);
+        if (output.to && !output.to->isRemote() && !liesOnVolume(output.to->path, m_site.access()))
+            faults << FieldError{
+                field, Tr::tr("%1 would be a folder of the pod, and go with it. Export to a volume or a bucket.")
+                           .arg(inQuotes(output.to->path))};
+    }
+    if (const QString from = spec.checkpointPolicy().from; !from.isEmpty() && !liesOnVolume(from, m_site.access()))
+        faults << FieldError{
+            "checkpoints.from",
+            (m_site.access().volume.isEmpty()
+                 ? Tr::tr("%1 has no volume, so a job there starts from a checkpoint only as a data source.")
+                 : Tr::tr("It must lie on the volume of %1. Give any other as a data source."))
+                .arg(spec.cluster)};
+    if (!spec.kubernetesOptions().priorityClass.isEmpty() && member.whyNotUrgent())
+        faults << FieldError{"kubernetes.priorityClass",
+                             Tr::tr("Only a member who may submit urgent jobs may choose a priority class.")};
+
+    if (spec.deployment.value_or(Deployment{}).taskCount() > limits::tasks) // That is refused with its own reason.
+        return faults;
+    const ClusterStatus& cluster = m_site.status();
+    const QList<FieldError> misfits =
+        neverFitsAnyTask(spec, [&cluster](const Compute& compute) { return cluster.neverFits(compute, {}); });
+    const Resources all = cluster.whole().total;
+    const Resources needed = totalOf(spec.tasks());
+    const bool isTooLarge = needed.gpus > all.gpus || needed.milliCpus > all.milliCpus || needed.memory > all.memory;
+    if (misfits.isEmpty() && isTooLarge && !cluster.nodes.isEmpty() && !cluster.autoscales)
+        faults << FieldError{"deployment", Tr::tr("Together the tasks need %1, and all of %2 has %3.")
+                                               .arg(describeResources(needed), spec.cluster, describeResources(all))};
+    return faults + misfits;
+}
+
+QList<FieldError> KubernetesKind::whyResultsWouldBeLost(const JobSpec& spec) const
+{
+    if (!m_site.access().volume.isEmpty())
+        return {};
+    QStringList unexported{"output", "checkpoints", "."};
+    for (const Output& output : spec.outputs) {
+        if (output.to)
+            unexported.removeAll(QDir::cleanPath(output.source()));
+    }
+    if (unexported.isEmpty())
+        return {};
+    for (QString& source : unexported)
+        source = inQuotes("from: " + source);
+    return {{"outputs", Tr::tr("%1 has no volume, so the job's results would go with its pod. %2 Without one, a job "
+                               "needs an export for each of %3.")
+                            .arg(spec.cluster, m_site.whyNoVolume(), unexported.join(", "))}};
+}
+
+QString KubernetesKind::preview(const JobSpec& spec) const
+{
+    const QString name = kube::newLaunchName(spec.name).section('-', 0, -2) + "-xxxxxxxx";
+    return kube::manifestsOf(m_site.launchOf({.id = "JOB-ID", .spec = spec, .attempts = {{.schedulerId = name}}}));
+}
+
+QStringList KubernetesKind::approachTo(const Job& job, const QString& task) const
+{
+    return m_site.kubectl().approachInside(m_site.podOf(job.current().schedulerId, task).name(), kube::taskContainer,
+                                           {run::pod::runner});
+}
+
+std::shared_ptr<const Account> KubernetesKind::filesOf(const Job& job, const JobFiles& files) const
+{
+    std::shared_ptr<const Account> account;
+    if (holdsResources(job.status()))
+        account = m_site.accountIn(m_site.podOf(job.current().schedulerId, job.current().tasks.first().name));
+    if (!account)
+        account = m_site.volumeOf(job);
+    return account ? account
+                   : accountOfCopies(files.ownerOf(job.id), job.clusterFolder, files.copyOf(job, job.clusterFolder));
+}
+
+const Output* checkpointExportOf(const JobSpec& spec)
+{
+    const auto found = std::ranges::find_if(
+        spec.outputs, [](const Output& output) { return output.to && output.source() == "checkpoints"; });
+    return found == spec.outputs.end() ? nullptr : &*found;
+}
+
+} // namespace ty::server

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "app/common/protocol/Launch.h"
+#include "app/server/host/Account.h"
+#include "app/server/host/JobFiles.h"
+
+// The part of a launch that the runner does not leave to the task: data, exports, the container, and their tools.
+namespace ty::server {
+
+/// `compute` is what a container may use.
+void addProvisions(run::Launch& launch, const Job& job, const Compute& compute, const JobFiles& files,
+                   const Account& account);
+
+/// A launch that only describes one source, for the runner's `source` verb.
+run::Launch launchForSource(const DataSource& source, const Account& account);
+
+/// `code` as a source, if it is a git URL. A `#` at its end gives the branch, tag or commit.
+DataSource codeAsSource(const QString& code);
+
+/// The outside programs that the spec needs and this computer lacks.
+QList<FieldError> missingTools(const JobSpec& spec, const Account& account);
+
+} // namespace ty::server

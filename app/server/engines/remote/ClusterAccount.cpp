@@ -1,0 +1,95 @@
+#include "app/server/engines/remote/ClusterAccount.h"
+
+#include "app/common/protocol/RunFolder.h"
+#include "models/core/Text.h"
+
+#include <QProcess>
+
+#include <csignal>
+
+namespace ty::server {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// A dead connection is noticed sooner than this, by ssh.
+std::chrono::seconds patienceAcrossNetwork(const run::Request& request)
+{
+    using enum run::Verb;
+    if (request.verb == Run)
+        return std::chrono::ceil<std::chrono::seconds>(Duration(request.number)) + 60s;
+    return request.verb == Remove || request.verb == Measure || request.verb == Find || request.verb == Checkpoints
+               ? 30min
+               : 5min;
+}
+
+} // namespace
+
+ClusterAccount::ClusterAccount(const Account& local, const QStringList& approach, const ClusterStatus& cluster,
+                               const QString& runner)
+    : Account({.name = cluster.account, .home = cluster.home, .storage = {cluster.workFolder}},
+              local.runnerCommand() + approach),
+      m_cluster(cluster.cluster), m_runner(runner), m_approach(approach),
+      m_agents(runnerCommand() + QStringList("agent"), DeputyPool::Answers::OnOutput)
+{
+}
+
+std::optional<QString> ClusterAccount::fault() const
+{
+    return ask({run::Verb::Inspect, "/"}).error == 0 ? std::nullopt : std::optional(unreachableError().message);
+}
+
+Error ClusterAccount::unreachableError() const
+{
+    return Error::at(
+        {{"cluster", (Tr::tr("%1 does not answer.").arg(m_cluster) + ' ' + m_agents.complaint()).trimmed()}},
+        ErrorCode::Unreachable);
+}
+
+CommandResult ClusterAccount::execute(const QStringList& command, Duration limit) const
+{
+    run::Request request{run::Verb::Run, {}, limit.count(), {}, {"env", "SLURM_TIME_FORMAT=%s", "SLURM_BITSTR_LEN=0"}};
+    for (const QString& word : command)
+        request.words.push_back(word.toStdString());
+    const run::Reply reply = ask(request);
+    if (reply.error != 0 || reply.words.size() != 3)
+        return {.errors = unreachableError().message};
+    const int code = static_cast<int>(reply.number(0));
+    const QString errors = code < 0 ? Tr::tr("%1 gave no answer within %2.").arg(command.first(), formatDuration(limit))
+                                    : fromUtf8(reply.words[2]);
+    return {code, fromUtf8(reply.words[1]), errors, true};
+}
+
+// Every request is one that may be repeated.
+run::Reply ClusterAccount::ask(const run::Request& request) const
+{
+    m_sessions.acquire();
+    const QSemaphoreReleaser releaser(m_sessions);
+    for (const bool isSecondTry : {false, true}) {
+        if (std::optional<run::Reply> reply = m_agents.ask(request, patienceAcrossNetwork(request), isSecondTry))
+            return std::move(*reply);
+    }
+    return {unreachable};
+}
+
+CommandResult runToEnd(const Account& local, const QStringList& arguments, const QByteArray& input, Duration limit,
+                       const QString& silence)
+{
+    QProcess process;
+    local.configureRunner(process, arguments);
+    process.start();
+    process.write(input);
+    process.closeWriteChannel();
+    if (!process.waitForFinished(static_cast<int>(limit.count()))) {
+        if (process.state() == QProcess::NotRunning)
+            return {.errors = process.errorString()};
+        local.sendSignal(process.processId(), SIGKILL);
+        process.waitForFinished();
+        return {.errors = silence};
+    }
+    return {process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1,
+            QString::fromUtf8(process.readAllStandardOutput()), QString::fromUtf8(process.readAllStandardError()),
+            true};
+}
+
+} // namespace ty::server

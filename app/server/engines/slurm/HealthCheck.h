@@ -1,0 +1,29 @@
+#pragma once
+
+#include "app/server/engines/ClusterConnection.h"
+#include "models/domain/cluster/SlurmOptions.h"
+
+namespace ty::server {
+
+struct SurveyOrder {
+    QString cluster;
+    ClusterAccess access;
+    SlurmOptions defaults;
+    const Account* local = nullptr;
+    run::Gateway gateway;
+    QString runnerProgram; ///< On this computer.
+    bool triesSubmission = false;
+};
+
+struct Survey {
+    ClusterStatus status;
+    std::shared_ptr<const ClusterAccount> account; ///< Set if the cluster's files can be reached.
+};
+
+/// Goes through the steps on a login host that has just been reached: puts the runner there, and finds what Slurm has.
+Survey survey(const SurveyOrder& order);
+
+/// Why a runner for `own` cannot run on `theirs`. Both are what `uname -sm` prints.
+std::optional<QString> architectureFault(const QString& own, const QString& theirs);
+
+} // namespace ty::server

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "app/server/engines/slurm/Replies.h"
+#include "app/server/engines/remote/SshLink.h"
+#include "app/server/engines/slurm/HealthCheck.h"
+
+#include <QPointer>
+#include <QTimer>
+
+namespace ty::server {
+
+/// One account on a Slurm cluster, with one multiplexed ssh connection.
+class SlurmSite : public Site {
+    Q_OBJECT
+
+public:
+    SlurmSite(const QString& cluster, const Account& local, const QString& runnerProgram, QObject* parent);
+
+    void configure(const LibraryItem& cluster) override;
+    void close() override;
+
+    bool sharesDisk() const override { return m_order.access.ssh.isEmpty(); }
+    std::shared_ptr<const ClusterAccount> account() const override { return m_status.hasFiles() ? m_account : nullptr; }
+    const SlurmOptions& defaults() const { return m_order.defaults; }
+    Duration pollInterval() const { return m_order.access.pollInterval.value_or(defaultPollInterval); }
+
+    void wake() override;
+    /// A connection that works is kept, so that nobody is asked for a code again.
+    void test() override;
+    Result<> answer(const PromptAnswer& answer) override;
+
+    /// Takes the outcome of a query to Slurm's controller as news about the cluster.
+    void noteQuery(const CommandResult& result);
+    void noteInventory(const slurm::Inventory& inventory);
+
+private:
+    void dial();
+    void startSurvey();
+    void take(const Survey& found);
+    void drop(const QString& message, bool needsPerson);
+    void retryLater();
+    void enter(ClusterState state, const QString& message = {});
+
+    SurveyOrder m_order;
+    std::shared_ptr<const ClusterAccount> m_account;
+    QPointer<SshLink> m_link;
+    std::unique_ptr<QObject> m_try; ///< Owns what is under way, which is forgotten with it.
+    QTimer m_retry;
+    QTimer m_promptLimit;
+    int m_failures = 0;
+    bool m_isAwake = false;
+    bool m_wasAsked = false; ///< For a secret, on this connection.
+};
+
+} // namespace ty::server

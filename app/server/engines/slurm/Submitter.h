@@ -1,0 +1,47 @@
+#pragma once
+
+#include "app/server/jobs/lifecycle/Parts.h"
+#include "app/server/engines/slurm/SlurmSubmission.h"
+#include "app/server/engines/slurm/SlurmConnection.h"
+
+#include <QDeadlineTimer>
+
+namespace ty::server {
+
+/// Gives a site's queued jobs to Slurm, one after the other, and never one twice.
+class HandOver : public QObject {
+    Q_OBJECT
+
+public:
+    HandOver(const ClusterParts& parts, SlurmSite& site) : m_parts(parts), m_site(site) {}
+
+    /// Starts on the next job, unless one is under way.
+    void proceed();
+    /// While it is, a query that does not show the job says nothing about it.
+    bool isUnderWay(const QString& id) const { return m_current == id; }
+    /// A query has not shown a job that has no id yet. Gives whether Slurm is now known not to have it.
+    bool noteAbsence(const Job& job);
+
+private:
+    /// What is left open by a call of sbatch that gave no id.
+    struct Doubt {
+        int absences = 0;
+        bool needsProof = true; ///< Slurm may have the job, and only its listing can tell.
+        QDeadlineTimer rest{0};
+        QDeadlineTimer mayStillRun{0}; ///< sbatch
+        bool startsOver = false;
+    };
+
+    bool isDue(const Job& job) const;
+    Result<Shipment> prepare(Job& job);
+    void send(const Shipment& shipment);
+    void take(const Job& sent, const Result<slurm::Receipt>& receipt);
+    void explain(Job& job, const Reason& reason);
+
+    const ClusterParts& m_parts;
+    SlurmSite& m_site;
+    QString m_current;
+    QHash<QString, Doubt> m_doubts; ///< By tag.
+};
+
+} // namespace ty::server

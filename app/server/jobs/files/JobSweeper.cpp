@@ -1,0 +1,82 @@
+#include "app/server/jobs/files/JobSweeper.h"
+
+#include "app/server/jobs/lifecycle/ClusterJobs.h"
+#include "models/core/Background.h"
+#include "models/domain/job/JobName.h"
+
+#include <QFileInfo>
+
+namespace ty::server {
+
+JobSweeper::JobSweeper(JobStore& store, JobLedger& ledger, Sites& sites, Snapshots snapshots, JobFiles files)
+    : m_store(store), m_ledger(ledger), m_sites(sites), m_snapshots(std::move(snapshots)), m_files(std::move(files))
+{
+    connect(&ledger, &JobLedger::purging, this,
+            [this](const Job& job) { m_snapshotsOfRemoved.insert(job.id, job.spec.snapshot); });
+    connect(&ledger, &JobLedger::reverted, this, [this] {
+        m_snapshotsOfRemoved.removeIf([this](const QHash<QString, QString>::iterator& entry) {
+            return m_ledger.findAnywhere(entry.key()).has_value();
+        });
+    });
+    connect(&ledger, &JobLedger::removed, this, [this](const QString& id) {
+        if (m_snapshotsOfRemoved.contains(id)) // Otherwise the job has only gone into the trash.
+            removeFiles(id);
+    });
+    connect(&ledger, &JobLedger::changed, this, &JobSweeper::discardCheckpoints);
+    for (const QString& id : store.foldersToRemove())
+        removeFiles(id);
+    m_snapshots.discardUnclaimed(store);
+}
+
+void JobSweeper::discardCheckpoints(const Job& changed)
+{
+    if (!changed.current().discardsCheckpoints || !hasEnded(changed.status()))
+        return;
+    std::optional<Job> job = m_ledger.find(changed.id);
+    if (!job || !std::exchange(job->current().discardsCheckpoints, false))
+        return;
+    m_ledger.save(*job);
+    // As a whole, since the job may have put a link in its place, which must not be followed.
+    const auto remove = [account = filesOf(*job, m_files, m_sites), folder = job->checkpointFolder](const Cancelled&) {
+        return account && account->remove(folder) && account->makeFolders(folder);
+    };
+    inBackground(this, remove, [this, job = *job](bool isGone) {
+        if (isGone)
+            m_ledger.addNotice(job, tr("Removed the checkpoints, as the Stop asked."));
+        else
+            m_ledger.addNotice(job, tr("The checkpoints could not be removed."), EventLevel::Warning);
+    });
+}
+
+void JobSweeper::keepFilesFor(QObject* holder)
+{
+    ++m_keepers;
+    connect(holder, &QObject::destroyed, this, [this] {
+        --m_keepers;
+        for (const QString& id : m_store.foldersToRemove())
+            removeFiles(id);
+    });
+}
+
+void JobSweeper::removeFiles(const QString& id)
+{
+    if (m_keepers > 0)
+        return;
+    if (const QString snapshot = m_snapshotsOfRemoved.take(id); !snapshot.isEmpty() && !m_store.usesSnapshot(snapshot))
+        m_snapshots.discard(snapshot);
+    if (!isJobId(id))
+        return;
+    inBackground(
+        this,
+        [folder = m_files.folder(id), &owner = m_files.ownerOf(id)](const Cancelled&) {
+            return owner.remove(folder) || !QFileInfo::exists(folder);
+        },
+        [this, id](bool removed) {
+            if (removed)
+                m_store.markFolderRemoved(id);
+            else
+                qWarning("%s could not be removed; the next start tries again", qUtf8Printable(m_files.folder(id)));
+        });
+}
+
+} // namespace ty::server

@@ -1,0 +1,329 @@
+#include "app/server/jobs/submit/Admission.h"
+
+#include "app/server/host/PathChecks.h"
+#include "app/server/engines/ClusterKind.h"
+#include "app/server/engines/launch/Provisioning.h"
+#include "app/server/jobs/submit/TaskSecrets.h"
+#include "app/server/scheduler/Scheduler.h"
+#include "models/results/CurvePattern.h"
+#include "models/domain/launch/CallerShell.h"
+#include "models/document/Document.h"
+#include "models/domain/library/ItemCheck.h"
+#include "models/domain/job/JobName.h"
+#include "models/core/Limits.h"
+#include "models/domain/spec/Secrets.h"
+#include "models/domain/spec/SourceCheck.h"
+#include "models/domain/spec/SpecCheck.h"
+#include "models/domain/job/Sweep.h"
+#include "models/core/Text.h"
+#include "models/domain/spec/SpecPaths.h"
+
+#include <QDir>
+
+namespace ty::server {
+namespace {
+
+std::optional<QString> startupFault(const Account& account, const QString& file, const QString& folder)
+{
+    if (folder.startsWith(':'))
+        return QDir(folder).exists(file)
+                   ? std::nullopt
+                   : std::optional(Tr::tr("The built-in code has no file %1.").arg(inQuotes(file)));
+    if (folder.isEmpty() && !file.startsWith('/'))
+        return Tr::tr("Say which folder %1 is in, or give its full path.").arg(inQuotes(file));
+    const QString path = file.startsWith('/') ? file : folder + '/' + file;
+    const PathInfo info = account.inspect(path);
+    if (info.kind == PathInfo::Kind::Missing) {
+        const QStringList similar = account.list(path.section('/', 0, -2)).filter('.' + QFileInfo(file).suffix());
+        return Tr::tr("The startup file %1 does not exist.").arg(inQuotes(file))
+               + (similar.isEmpty() ? QString() : suggestion(file.section('/', -1), similar));
+    }
+    if (info.kind == PathInfo::Kind::Folder)
+        return Tr::tr("%1 is a folder. Choose the file to run.").arg(inQuotes(file));
+    if (!info.isReadable)
+        return Tr::tr("You have no permission to read %1.").arg(inQuotes(file));
+    if (!info.isExecutable && invocationOf({.startupFile = file}).arguments.size() == 1)
+        return Tr::tr("%1 is not a .py or .sh file, and is not executable.").arg(inQuotes(file));
+    return std::nullopt;
+}
+
+auto noteInto(QList<FieldError>& faults)
+{
+    return [&faults](const QString& field, const std::optional<QString>& fault) {
+        if (fault)
+            faults << FieldError{field, *fault};
+    };
+}
+
+QList<FieldError> inputFaults(const Account& account, const JobSpec& spec)
+{
+    QList<FieldError> faults;
+    const auto note = noteInto(faults);
+    if (spec.environment)
+        note("environment.path", environmentFault(account, *spec.environment));
+    if (spec.baseModel.startsWith('/') && !spec.isInContainer())
+        note("baseModel", pathFault(account, spec.baseModel, true));
+    for (int i = 0; const DataSource& source : spec.dataSources())
+        note(QString("data[%1].path").arg(i++),
+             source.path.isEmpty() ? std::nullopt : sourcePathFault(account, source.path));
+    for (int i = 0; const Output& output : spec.outputs)
+        note(QString("outputs[%1].to").arg(i++),
+             output.to && !output.to->path.isEmpty() ? destinationFault(account, output.to->path) : std::nullopt);
+    return faults;
+}
+
+void settleFolder(JobSpec& spec)
+{
+    if (spec.workdir == noFolder)
+        spec.workdir.clear();
+
+    // So that the copy runs, and not the original.
+    if (const QString root = (spec.code.isEmpty() ? spec.workdir : spec.code) + '/';
+        root.size() > 1 && spec.startupFile.startsWith(root))
+        spec.startupFile.remove(0, root.size());
+}
+
+} // namespace
+
+std::optional<QString> dataCodeFault(const Account& account, const DataSource& source)
+{
+    if (!source.isWritable() || source.isVolume())
+        return Tr::tr("%1 is neither a folder nor a bucket, so code cannot be taken from it.")
+            .arg(inQuotes(source.name));
+    return source.isRemote() ? std::nullopt : pathFault(account, source.path);
+}
+
+Result<> Admission::checkRight(const QString& project) const
+{
+    if (!accounts.isTeam())
+        return {};
+    const LibraryItem* item = seen.find(LibraryKind::Project, project);
+    if (const std::optional<QString> why = item ? std::nullopt : member.whyNotWork())
+        return Error{ErrorCode::Forbidden, *why};
+    if (!item)
+        return Error::at({{"project", seen.whyNotFound(LibraryKind::Project, project)}});
+    if (const std::optional<QString> why = member.whyNotSubmit(item->name))
+        return Error::at({{"project", *why}}, ErrorCode::Forbidden);
+    return accounts.prepare(account);
+}
+
+JobSpec Admission::withSecretsFilledIn(JobSpec spec) const
+{
+    if (spec.shell && !spec.shell->job.isEmpty()) {
+        const JobSpec original = sealedSpecOf(spec.shell->job, member, store, library.vault());
+        spec = unmasked(spec, original);
+        spec.shell = original.shell;
+    }
+    if (checkUnmasked(spec).isEmpty())
+        return spec;
+    for (const Reference& reference : referencesOf(spec)) {
+        if (const LibraryItem* item = seen.find(reference.kind, reference.name, spec.project))
+            spec = unmasked(spec, library.sealedPartOf(*item));
+    }
+    JobSpec ofShell;
+    for (const QString& variable : spec.shell.value_or(CallerShell{}).variables)
+        ofShell.env << Variable{variable.section('=', 0, 0), variable.section('=', 1)};
+    return unmasked(spec, ofShell);
+}
+
+QString Admission::readableCodeOf(const JobSpec& spec) const
+{
+    if (!spec.snapshot.isEmpty())
+        return snapshots.folderOf(spec.snapshot);
+    if (spec.code.isEmpty())
+        return spec.isOnCluster() ? QString() : spec.workdir;
+    return accounts.isTeam() ? QString() : spec.code;
+}
+
+QList<FieldError> Admission::checkCode(const JobSpec& spec) const
+{
+    QList<FieldError> faults;
+    const auto note = noteInto(faults);
+    QString folder = spec.workdir;
+    if (!spec.snapshot.isEmpty()) {
+        folder = snapshots.folderOf(spec.snapshot);
+        if (folder.isEmpty())
+            note("snapshot", Tr::tr("There is no snapshot %1.").arg(inQuotes(spec.snapshot)));
+    } else if (spec.hasBuiltInCode()) {
+        folder = Snapshots::builtInFolder(spec.code);
+        if (folder.isEmpty())
+            note("code", Tr::tr("There is no built-in code named %1.").arg(inQuotes(spec.code)));
+    } else if (spec.hasCodeInData()) { // Its files are checked once they have been copied.
+        const Result<DataSource> source = seen.folderAt(spec.code, spec.project);
+        note("code", source ? dataCodeFault(account, *source) : source.error().message);
+        return faults;
+    } else if (isUrl(spec.code)) { // Its files are checked once it has been cloned.
+        checkSources({.data = QList{codeAsSource(spec.code)}}, faults);
+        return faults.isEmpty() ? faults : QList<FieldError>{{"code", faults.first().message}};
+    } else if (spec.code.isEmpty() ? spec.isOnCluster() : accounts.isTeam()) {
+        return faults; // It is on the cluster or on the client, and is checked there or once it has come.
+    } else if (!spec.code.isEmpty()) {
+        folder = spec.code;
+        note("code", pathFault(account, folder));
+    } else if (!folder.isEmpty()) {
+        const QString hint =
+            spec.isInContainer() ? Tr::tr(" For the image's own folder, give “workdir: none”.") : QString();
+        if (const std::optional<QString> fault = pathFault(account, folder))
+            note("workdir", *fault + hint);
+    }
+
+    for (int i = 0;
+         const QString& path : faults.isEmpty() && spec.code.startsWith('/') ? spec.links() : QStringList()) {
+        note(QString("link[%1]").arg(i++), pathFault(account, spec.code + '/' + path, true));
+        folder = (spec.startupFile + '/').startsWith(path + '/') ? spec.code : folder;
+    }
+    if (faults.isEmpty() && !spec.startIn.isEmpty() && folder.startsWith('/')
+        && account.inspect(spec.startFolder(folder)).kind != PathInfo::Kind::Folder)
+        note("startIn", Tr::tr("The code has no folder %1.").arg(inQuotes(spec.startIn)));
+    const bool isElsewhere =
+        (spec.isInContainer() || spec.isOnCluster()) && (folder.isEmpty() || spec.startupFile.startsWith('/'));
+    if (!faults.isEmpty() || spec.startupFile.isEmpty() || isElsewhere)
+        return faults;
+    const std::optional<QString> fault = startupFault(account, spec.startupFile, folder);
+    if (fault && !spec.snapshot.isEmpty() && spec.code.startsWith('/')
+        && !startupFault(account, spec.startupFile, spec.code))
+        note("startupFile",
+             Tr::tr("%1 is not in the snapshot. Does a %2 name it?").arg(inQuotes(spec.startupFile), ignoreFileName));
+    else
+        note("startupFile", fault);
+    return faults;
+}
+
+QList<FieldError> Admission::checkNeeds(const JobSpec& spec, const Machine& machine) const
+{
+    QList<FieldError> credentials = checkCredentials(spec, seen, spec.project);
+    if (const Result<run::Secrets> secrets = secretsFor(spec, {}, {}, library, member.name);
+        !secrets && credentials.isEmpty())
+        credentials = secrets.error().fields;
+    if (!spec.isOnCluster())
+        return checkCode(spec) + inputFaults(account, spec) + credentials + missingTools(spec, account)
+               + neverFits(machine, spec) + refuseVolumes(spec);
+    const Site* site = sites.find(spec.cluster, member.account);
+    return checkCode(spec) + credentials + (site ? ClusterKind::of(*site)->faults(spec, member) : QList<FieldError>());
+}
+
+QList<FieldError> pathFaults(const ClusterAccount& account, JobSpec spec)
+{
+    QList<FieldError> faults;
+    const auto note = noteInto(faults);
+    if (!spec.workdir.isEmpty())
+        note("workdir", pathFault(account, spec.workdir));
+    const bool isInCopy = !spec.startupFile.startsWith('/') && (!spec.code.isEmpty() || !spec.snapshot.isEmpty());
+    if (faults.isEmpty() && !spec.startupFile.isEmpty() && !isInCopy && !spec.isInContainer())
+        note("startupFile", startupFault(account, spec.startupFile, spec.workdir));
+    if (const QString from = spec.checkpointPolicy().from; !from.isEmpty())
+        note("checkpoints.from", pathFault(account, from, true));
+    if (const QString image = spec.isInContainer() ? spec.environment->locations.value(spec.cluster) : QString();
+        !image.isEmpty())
+        note("environment.path", pathFault(account, image, true));
+    if (spec.environment && !spec.isInContainer()) // What is a venv on the desktop may be conda's there.
+        spec.environment->kind = EnvironmentKind::Host;
+    return faults + inputFaults(account, spec);
+}
+
+Result<JobSpec> Admission::admit(const JobSpec& submitted, const Machine& machine) const
+{
+    QList<FieldError> faults;
+    JobSpec spec = seen.resolve(submitted, faults);
+    const Site* site = sites.find(spec.cluster, member.account);
+    if (site && !site->status().hasFiles())
+        return site->whyAway();
+    if (site)
+        spec = ClusterKind::of(*site)->settled(spec, account);
+    settleFolder(spec);
+    spec = withSecretsFilledIn(spec);
+    const bool hasChosenEnvironment =
+        submitted.environment || spec.environment->kind != EnvironmentKind::Host || !spec.environment->path.isEmpty();
+    spec = withShellSettled(spec, hasChosenEnvironment, !site || site->sharesDisk());
+    spec = withHomeInValues(spec,
+                            site && site->status().engine == EngineKind::Slurm ? site->status().home : account.home());
+    const QStringList yesOrNo = yesOrNoParameters(spec);
+    if (!knownSwitches.contains(yesOrNo))
+        knownSwitches.insert(yesOrNo, switchesOf(spec, account, readableCodeOf(spec)));
+    spec = withSwitches(spec, knownSwitches[yesOrNo]);
+    spec.sweep.clear();
+    faults << checkSpec(spec) << checkUnmasked(spec) << checkNeeds(spec, machine)
+           << checkCurvePatterns(spec.curvePatterns);
+    // A template may have options for several kinds of cluster.
+    JobSpec own = spec;
+    std::tie(own.slurm, own.kubernetes) = std::tie(submitted.slurm, submitted.kubernetes);
+    faults << checkIgnoredSettings(own, sites.engineOf(spec.cluster));
+    const bool isOursToQueue = !hasOwnQueue(sites.engineOf(spec.cluster));
+    if (isOursToQueue)
+        faults << rules.rules(site ? spec.cluster : localCluster).admit(spec, member.name);
+    if (const std::optional<QString> why = spec.isUrgent() && isOursToQueue ? member.whyNotUrgent() : std::nullopt)
+        return Error::at(QList<FieldError>{{"urgent", *why}} + faults, ErrorCode::Forbidden);
+    if (const QString from = spec.checkpointPolicy().from; !from.isEmpty() && !spec.isOnCluster())
+        noteInto(faults)("checkpoints.from", pathFault(account, from, true));
+    if (store.hasName(spec.project, spec.name)) {
+        const ErrorCode code = faults.isEmpty() ? ErrorCode::Conflict : ErrorCode::Invalid;
+        faults.prepend(
+            {"name",
+             Tr::tr("The project %1 already has a job named %2.").arg(inQuotes(spec.project), inQuotes(spec.name))});
+        return Error::at(faults, code);
+    }
+    if (!faults.isEmpty())
+        return Error::at(faults);
+    return spec;
+}
+
+QList<FieldError> checkCurvePatterns(const QStringList& patterns)
+{
+    if (patterns.size() > limits::curvePatterns)
+        return {{"curvePatterns", Tr::tr("A job may have %1 patterns at most.").arg(limits::curvePatterns)}};
+    QList<FieldError> faults;
+    for (qsizetype i = 0; i < patterns.size(); ++i) {
+        if (const Result<CurvePattern> pattern = CurvePattern::parse(patterns[i]); !pattern)
+            faults << FieldError{QString("curvePatterns[%1]").arg(i), pattern.error().message};
+    }
+    return faults;
+}
+
+Result<Admitted> admitAll(const Admission& admission, const JobSpec& submitted, const Machine& machine)
+{
+    if (const Result<> allowed = admission.checkRight(submitted.project); !allowed)
+        return allowed.error();
+    QList<FieldError> foundAgainLater;
+    JobSpec whole = admission.seen.resolve(submitted, foundAgainLater);
+    if (whole.sweep.isEmpty()) {
+        const Result<JobSpec> job = admission.admit(submitted, machine);
+        return job ? Result(Admitted{{*job}}) : job.error();
+    }
+    const TemplateForm* form = admission.seen.formFor(whole);
+    for (const DeclaredParameter& declared : form ? form->parameters : QList<DeclaredParameter>()) {
+        if (declared.sensitive)
+            whole.sensitive << declared.name;
+    }
+    QList<FieldError> faults = checkSweep(whole);
+    if (const std::optional<QString> fault = nameFault(whole.name))
+        faults << FieldError{"name", *fault};
+    if (admission.store.hasName(whole.project, whole.name))
+        return Error::at(
+            {{"name",
+              Tr::tr("The project %1 already has a job named %2.").arg(inQuotes(whole.project), inQuotes(whole.name))}},
+            ErrorCode::Conflict);
+    if (!faults.isEmpty())
+        return Error::at(faults);
+
+    Switches bareFlags; // Such a parameter is swept on and off.
+    for (const Parameter& parameter : submitted.parameters) {
+        if (parameter.isFlag() && whole.parameterStyle != ParameterStyle::Hydra)
+            bareFlags.insert(parameter.name, {});
+    }
+    Admitted admitted{.sweepName = whole.name};
+    for (const JobSpec& member : expandSweep(submitted, whole.name, whole.sweep)) {
+        const Result<JobSpec> job = admission.admit(member, machine);
+        for (FieldError fault : job ? QList<FieldError>() : job.error().fields) {
+            const auto swept = std::ranges::find_if(
+                whole.sweep, [&fault](const Parameter& p) { return sameKey("parameters." + p.name, fault.field); });
+            fault.field = swept == whole.sweep.end() ? fault.field : "sweep." + swept->name;
+            faults << fault;
+        }
+        if (!job)
+            return Error::at(faults, job.error().code);
+        admitted.jobs << withSwitches(*job, bareFlags);
+    }
+    return admitted;
+}
+
+} // namespace ty::server

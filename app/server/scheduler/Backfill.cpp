@@ -1,0 +1,123 @@
+#include "app/server/scheduler/Backfill.h"
+
+#include <set>
+
+namespace ty::server {
+namespace {
+
+/// With more different sums than this, the search gives up, and the job waits its turn.
+constexpr size_t mostSums = 2000;
+
+/// What a set of jobs needs together.
+struct Sum {
+    qint64 milliCpus = 0;
+    qint64 memory = 0;
+    qint64 gpus = 0;
+
+    static Sum of(const Resources& resources) { return {resources.milliCpus, resources.memory, resources.gpus}; }
+    Sum operator+(const Sum& other) const
+    {
+        return {milliCpus + other.milliCpus, memory + other.memory, gpus + other.gpus};
+    }
+    bool fits(const Sum& room) const
+    {
+        return milliCpus <= room.milliCpus && memory <= room.memory && gpus <= room.gpus;
+    }
+    auto operator<=>(const Sum&) const = default;
+};
+
+/// `waiting` comes first, so that each sum has a waiting job in it.
+bool allSumsLeaveRoom(const QList<Sum>& waiting, const QList<Sum>& running, const Sum& own, const Sum& room)
+{
+    std::set<Sum> sums;
+    for (qsizetype i = 0; const Sum& job : waiting + running) {
+        std::vector<Sum> earlier(sums.begin(), sums.end());
+        if (i++ < waiting.size())
+            earlier.emplace_back();
+        for (const Sum& before : earlier) {
+            const Sum sum = before + job;
+            if (sum.fits(room) && sums.insert(sum).second && (!(sum + own).fits(room) || sums.size() > mostSums))
+                return false;
+        }
+    }
+    return true;
+}
+
+bool leavesQuotas(const Scene& scene, const QList<Demand>& ahead, const Demand& demand)
+{
+    return std::ranges::none_of(scene.rules.quotasOf(demand.project, demand.member), [&](const Quota& quota) {
+        Share share = scene.shareOf(quota);
+        const int running = share.jobs;
+        for (const Demand& other : ahead) {
+            if (quota.covers(other.project, other.member))
+                share.add(other.resources);
+        }
+        const bool isShared = share.jobs > running;
+        share.add(demand.resources);
+        return isShared && quota.passedBy(share);
+    });
+}
+
+} // namespace
+
+Time dueTime(Scene scene, const Demand& first)
+{
+    for (Gpu& gpu : scene.machine.gpus)
+        gpu.outsiders.clear();
+    const bool preempts = first.urgent && scene.rules.policy.preemption;
+    const auto endOf = [&scene, preempts](const Holding& holding) {
+        return holding.isLeaving || (preempts && holding.yields) ? scene.at
+                                                                 : std::max(scene.at, holding.limit.value_or(scene.at));
+    };
+    std::ranges::sort(scene.holdings, std::greater(), endOf);
+    Time due = scene.at;
+    while (!scene.holdings.isEmpty() && scene.shortfall(first))
+        due = endOf(scene.holdings.takeLast());
+    return due;
+}
+
+bool leavesRoom(const Scene& scene, const QList<Demand>& ahead, const Demand& demand, const QList<int>& gpus)
+{
+    if ((demand.port != 0 && std::ranges::count(ahead, demand.port, &Demand::port) > 0)
+        || !leavesQuotas(scene, ahead, demand))
+        return false;
+
+    Sum room{scene.machine.total.milliCpus, scene.machine.total.memory, 0};
+    QList<Sum> running;
+    QList<int> withdrawn;
+    bool takesWanted = false;
+    bool areChoosy = false;
+    for (const Gpu& gpu : scene.machine.gpus) {
+        if (gpu.mode == GpuMode::Withdrawn) {
+            withdrawn << gpu.index;
+            continue;
+        }
+        ++room.gpus;
+        if (!gpu.isOffered())
+            running << Sum{.gpus = 1};
+        for (const Demand& other : gpus.isEmpty() ? QList<Demand>() : ahead) {
+            takesWanted |= gpus.contains(gpu.index) && other.canUse(gpu);
+            areChoosy |= !other.byTask.isEmpty() || (other.resources.gpus > 0 && !other.canUse(gpu));
+        }
+    }
+    if (takesWanted && areChoosy) // Counting GPUs proves nothing where they are not alike.
+        return false;
+
+    for (const Holding& holding : scene.holdings)
+        running << Sum{holding.resources.milliCpus, holding.resources.memory,
+                       std::ranges::count_if(holding.gpus, [&withdrawn](int gpu) { return !withdrawn.contains(gpu); })};
+    QList<Sum> waiting;
+    for (const Demand& other : ahead)
+        waiting << Sum::of(other.resources);
+    Sum own = Sum::of(demand.resources);
+    own.gpus = takesWanted ? own.gpus : 0;
+
+    Sum all = own;
+    for (const Sum& job : waiting + running)
+        all = all + job;
+    const bool isPlenty = (own.milliCpus == 0 || all.milliCpus <= room.milliCpus)
+                          && (own.memory == 0 || all.memory <= room.memory) && (own.gpus == 0 || all.gpus <= room.gpus);
+    return isPlenty || allSumsLeaveRoom(waiting, running, own, room);
+}
+
+} // namespace ty::server

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "app/server/scheduler/SchedulerState.h"
+
+// The two proofs that a job which fits now cannot delay those that wait ahead of it.
+namespace ty::server {
+
+/// When the first waiting job is due: jobs that have a limit are taken to reach it, and all others to end at once. So
+/// this never moves back, however many jobs pass.
+Time dueTime(Scene scene, const Demand& first);
+
+/// Whether every set of running and waiting jobs that fits the machine also fits beside this one on `gpus`, so that
+/// the order in which they end does not matter.
+bool leavesRoom(const Scene& scene, const QList<Demand>& ahead, const Demand& demand, const QList<int>& gpus);
+
+} // namespace ty::server

@@ -1,0 +1,69 @@
+#pragma once
+
+#include "models/domain/job/Job.h"
+#include "models/domain/queue/QueueRules.h"
+
+namespace ty::server {
+
+struct GpuNeed {
+    int count = 0;
+    QString type;
+};
+
+/// What all tasks of a waiting job need at once.
+struct Demand {
+    Resources resources;
+    QString gpuType;
+    QList<GpuNeed> byTask; ///< Only if the tasks ask for different types.
+    int port = 0;          ///< If the job fixes its master port.
+    QString project;
+    QString member;
+    bool urgent = false;
+    bool preemptible = false;
+    std::optional<Duration> limit; ///< After this it is told to end.
+    Duration grace{0};
+    std::optional<Time> notBefore;
+
+    /// Only the size.
+    static Demand of(const JobSpec& spec);
+    static Demand of(const Job& job);
+    bool canUse(const Gpu& gpu) const;
+};
+
+/// What a started job holds.
+struct Holding {
+    Resources resources;
+    QList<int> gpus;
+    int port = 0;
+    std::optional<Time> until; ///< A guess, which only the forecast takes.
+    std::optional<Time> limit;
+    Duration grace{0};
+    Time since;
+    QString job;
+    QString project;
+    QString member;
+    bool yields = false; ///< To an urgent job.
+    bool isLeaving = false;
+
+    static Holding of(const Job& job);
+    static Holding of(const Demand& demand, const QList<int>& gpus, Time at);
+};
+
+/// All that the scheduler knows, apart from the queue itself.
+struct Scene {
+    Machine machine; ///< With nothing reserved.
+    QList<Holding> holdings;
+    QueueRules rules;
+    Time at;
+
+    /// With what the jobs hold.
+    Machine busy() const;
+    Share shareOf(const Quota& quota) const;
+    /// What a job lacks to start now.
+    std::optional<QString> shortfall(const Demand& demand) const;
+};
+
+/// As many of those that it needs as are free, in the order of its tasks.
+QList<int> freeGpus(Machine machine, const Demand& demand);
+
+} // namespace ty::server

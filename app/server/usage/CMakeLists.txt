@@ -1,1 +1,0 @@
-trainyard_target(ty_usage LINKS ty_jobs)

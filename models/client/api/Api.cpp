@@ -1,0 +1,421 @@
+#include "models/client/api/ApiParts.h"
+#include "models/client/api/Pages.h"
+#include "models/results/CurveFormats.h"
+#include "models/core/Background.h"
+#include "models/core/Text.h"
+#include "models/wire/Wire.h"
+
+#include <QPointer>
+#include <QTimer>
+
+namespace ty {
+namespace {
+
+ApiRequest logRequest(const LogSource& log, const QString& route, const ApiRequest::Query& query)
+{
+    const ApiRequest::Query source{{"attempt", log.attempt != 0 ? QString::number(log.attempt) : QString()},
+                                   {"task", log.task}};
+    return {.method = "GET", .path = "/jobs/" + log.job + route, .query = given(source + query), .patience = endless};
+}
+
+ApiRequest itemRequest(const QByteArray& method, const ItemKey& key, const QString& route = {})
+{
+    return {method, '/' + keyOf(key.kind) + '/' + key.name + route, given({{"project", key.project}})};
+}
+
+ServerEvent parseEvent(const QByteArray& block)
+{
+    ServerEvent event;
+    for (const QByteArray& line : block.split('\n')) {
+        if (line.startsWith("event: "))
+            event.type = line.sliced(7);
+        else if (line.startsWith("data: "))
+            event.data = line.sliced(6);
+        else if (line.startsWith("id: "))
+            event.id = line.sliced(4);
+    }
+    return event;
+}
+
+} // namespace
+
+Call<> Api::ignoringAnswer(const ApiRequest& request)
+{
+    return m_transport.stream(request, [](const QByteArray&) { return Result<>(); });
+}
+
+Call<> Api::eventStream(ApiRequest request, const EventSink& sink)
+{
+    request.patience = std::chrono::seconds(12); // The server says something every five.
+    return Call<>([this, request, sink](QObject* owner, const Call<>::Done& done) {
+        const auto split = [sink, alive = QPointer(owner),
+                            buffer = std::make_shared<QByteArray>()](const QByteArray& piece) {
+            buffer->append(piece);
+            for (qsizetype end = 0; alive && (end = buffer->indexOf("\n\n")) >= 0;) {
+                const ServerEvent event = parseEvent(buffer->first(end));
+                buffer->remove(0, end + 2);
+                if (!event.type.isEmpty())
+                    sink(event);
+            }
+            return Result<>();
+        };
+        m_transport.stream(request, split).then(owner, done);
+    });
+}
+
+Call<ServerInfo> Api::serverInfo()
+{
+    return json<ServerInfo>({"GET", "/server"});
+}
+Call<> Api::stopServer()
+{
+    return ignoringAnswer({"POST", "/server/stop"});
+}
+Call<> Api::backUp(const QString& folder, bool withClusters, const std::function<void(const BackupProgress&)>& progress)
+{
+    return Call<>([=, this](QObject* owner, const Call<>::Done& done) {
+        auto* poll = new QTimer(owner);
+        poll->callOnTimeout(poll, [this, poll, folder, progress] {
+            json<BackupProgress>({"GET", "/server/backup", {{"path", folder}}})
+                .then(poll, [poll, progress](const Result<BackupProgress>& latest) {
+                    if (latest && poll->isActive())
+                        progress(*latest);
+                });
+        });
+        if (progress)
+            poll->start(std::chrono::milliseconds(300));
+        ApiRequest request{
+            .method = "POST", .path = "/server/backup", .query = {{"path", folder}}, .patience = endless};
+        if (!withClusters)
+            request.query.emplace_back("withoutClusters", "true");
+        ignoringAnswer(request).then(owner, [poll, done](const Result<>& made) {
+            poll->stop();
+            poll->deleteLater();
+            done(made);
+        });
+    });
+}
+Call<> Api::chooseJobsFolder(const QString& folder)
+{
+    return ignoringAnswer({.method = "PUT", .path = "/disk/folder", .query = {{"path", folder}}});
+}
+
+Call<Page<LibraryItem>> Api::wholeLibrary()
+{
+    return json<Page<LibraryItem>>({"GET", "/library"});
+}
+
+Call<Page<LibraryItem>> Api::library(LibraryKind kind, const QString& project)
+{
+    return json<Page<LibraryItem>>({"GET", '/' + keyOf(kind), given({{"project", project}})});
+}
+
+Call<LibraryItem> Api::saveItem(const LibraryItem& item, const std::optional<ItemKey>& old, bool onlyChecks)
+{
+    ApiRequest request = old ? itemRequest("PUT", *old) : ApiRequest{"POST", '/' + keyOf(item.kind)};
+    request.query << given({{"dryRun", onlyChecks ? "true" : ""}});
+    request.body = toJson(item);
+    return json<LibraryItem>(request);
+}
+
+Call<LibraryItem> Api::duplicateItem(const ItemKey& key, const QString& newName, const QString& toProject)
+{
+    ApiRequest request = itemRequest("POST", key, "/duplicate");
+    request.query << ApiRequest::Query{{"newName", newName}, {"toProject", toProject}};
+    return json<LibraryItem>(request);
+}
+
+Call<> Api::removeItem(const ItemKey& key)
+{
+    return ignoringAnswer(itemRequest("DELETE", key));
+}
+
+Call<ItemUses> Api::usesOf(const ItemKey& key)
+{
+    return json<ItemUses>(itemRequest("GET", key, "/uses"));
+}
+
+Call<ConnectionTest> Api::testSource(const LibraryItem& item)
+{
+    return json<ConnectionTest>({.method = "POST", .path = "/data/test", .body = toJson(item), .patience = endless});
+}
+
+Call<Page<LibraryItem>> Api::discoverEnvironments()
+{
+    return json<Page<LibraryItem>>({"POST", "/environments/discover"});
+}
+
+Call<JobPlan> Api::plan(const JobSpec& spec, const QString& folder)
+{
+    return json<JobPlan>(
+        {"POST", "/jobs", given({{"dryRun", "true"}, {"folder", folder}}), toJson(spec), {}, {}, clusterPatience});
+}
+
+Call<Job> Api::create(const JobSpec& spec, const QString& folder, const QByteArray& idempotencyKey,
+                      const QString& series)
+{
+    ApiRequest request{"POST",       "/jobs", given({{"folder", folder}, {"series", series}}),
+                       toJson(spec), {},      {{"Idempotency-Key", idempotencyKey}}};
+    if (spec.isOnCluster() || (spec.snapshot.isEmpty() && spec.workdir.isEmpty()))
+        request.patience = endless; // The server may have to copy or clone the code.
+    return json<Job>(request);
+}
+
+Call<SnapshotInfo> Api::uploadSnapshot(const QString& archiveFile)
+{
+    return json<SnapshotInfo>({.method = "POST", .path = "/snapshots", .bodyFile = archiveFile, .patience = endless});
+}
+
+Call<FreeName> Api::freeName(const QString& project, const QString& wanted)
+{
+    return json<FreeName>({"GET", "/free-name", given({{"project", project}, {"name", wanted}})});
+}
+
+Call<Page<Job>> Api::jobs(const JobQuery& query)
+{
+    return json<Page<Job>>({"GET", "/jobs",
+                            given({{"name", query.name},
+                                   {"project", query.project},
+                                   {"status", query.status},
+                                   {"group", query.group},
+                                   {"series", query.series},
+                                   {"deleted", query.deleted ? "true" : ""},
+                                   {"cursor", query.cursor},
+                                   {"limit", QString::number(query.limit)}})});
+}
+
+Call<QList<Job>> Api::allJobs(const JobQuery& query, qsizetype most)
+{
+    return allPages<Job>(
+        [=, this](const QString& cursor) {
+            JobQuery page = query;
+            page.cursor = cursor;
+            page.limit = static_cast<int>(std::min<qsizetype>(page.limit, most));
+            return jobs(page);
+        },
+        most);
+}
+
+Call<Job> Api::job(const QString& id)
+{
+    return json<Job>({"GET", "/jobs/" + id});
+}
+Call<Job> Api::stop(const QString& id, const StopOptions& options)
+{
+    return json<Job>({"POST", "/jobs/" + id + "/stop",
+                      given({{"now", options.now ? "true" : ""},
+                             {"discardCheckpoints", options.discardCheckpoints ? "true" : ""}})});
+}
+Call<Job> Api::pause(const QString& id)
+{
+    return json<Job>({"POST", "/jobs/" + id + "/pause"});
+}
+
+Call<Job> Api::activate(const QString& id)
+{
+    return json<Job>({.method = "POST", .path = "/jobs/" + id + "/activate", .patience = std::chrono::minutes(5)});
+}
+Call<> Api::remove(const QString& id)
+{
+    return ignoringAnswer({"DELETE", "/jobs/" + id});
+}
+
+Call<Job> Api::rerun(const QString& id, bool overwrite)
+{
+    return json<Job>({.method = "POST",
+                      .path = "/jobs/" + id + "/rerun",
+                      .query = given({{"overwrite", overwrite ? "true" : ""}}),
+                      .patience = std::chrono::minutes(5)});
+}
+
+Call<Job> Api::restore(const QString& id)
+{
+    return json<Job>({"POST", "/jobs/" + id + "/restore"});
+}
+
+Call<> Api::purge(const QString& id)
+{
+    return ignoringAnswer({"DELETE", "/jobs/" + id, {{"purge", "true"}}});
+}
+
+Call<BatchResult> Api::apply(const JobBatch& batch)
+{
+    if (batch.jobs.size() > JobBatch::mostJobs) {
+        const Error error{ErrorCode::TooLarge, Tr::tr("One action takes %L1 jobs at most.").arg(JobBatch::mostJobs)};
+        return Call<BatchResult>([error](QObject*, const Call<BatchResult>::Done& done) { done(error); });
+    }
+    return json<BatchResult>(
+        {.method = "POST", .path = "/jobs/batch", .body = toJson(batch), .patience = std::chrono::minutes(5)});
+}
+
+Call<Footprint> Api::footprint(const QString& id)
+{
+    return json<Footprint>({"GET", "/jobs/" + id + "/footprint"});
+}
+Call<QByteArray> Api::exportJob(const QString& id, bool asJson)
+{
+    return m_transport.fetch({"GET", "/jobs/" + id + "/export", {{"format", asJson ? "json" : "yaml"}}});
+}
+
+Call<LibraryItem> Api::asTemplate(const QString& id)
+{
+    return json<LibraryItem>({"GET", "/jobs/" + id + "/template"});
+}
+
+Call<Estimate> Api::estimate(const QString& id)
+{
+    return json<Estimate>({"GET", "/jobs/" + id + "/estimate"});
+}
+
+Call<Page<Checkpoint>> Api::checkpoints(const QString& id)
+{
+    return json<Page<Checkpoint>>({.method = "GET", .path = "/jobs/" + id + "/checkpoints", .patience = endless});
+}
+
+Call<Page<Delivery>> Api::deliveries(const QString& id, const QString& cursor)
+{
+    return json<Page<Delivery>>({"GET", "/jobs/" + id + "/deliveries", given({{"cursor", cursor}})});
+}
+
+Call<Delivery> Api::testWebhook(const Webhook& webhook, const QString& project, const QString& job)
+{
+    return json<Delivery>({.method = "POST",
+                           .path = "/webhooks/test",
+                           .query = given({{"project", project}, {"job", job}}),
+                           .body = toJson(webhook),
+                           .patience = endless});
+}
+
+Call<WebhookKey> Api::webhookKey()
+{
+    return json<WebhookKey>({"GET", "/webhooks/key"});
+}
+
+Call<Page<JobEvent>> Api::events(const QString& id)
+{
+    return json<Page<JobEvent>>({"GET", "/jobs/" + id + "/events"});
+}
+
+Call<Metrics> Api::metrics(const QString& id, std::optional<Time> from, std::optional<Time> to, int points,
+                           const QString& task)
+{
+    return json<Metrics>({"GET", "/jobs/" + id + "/metrics",
+                          given({{"from", from ? toIso(*from) : QString()},
+                                 {"to", to ? toIso(*to) : QString()},
+                                 {"points", QString::number(points)},
+                                 {"task", task}})});
+}
+
+Call<LogPage> Api::logLines(const LogSource& log, qint64 first, qint64 count)
+{
+    return json<LogPage>(
+        logRequest(log, "/logs/lines", {{"from", QString::number(first)}, {"count", QString::number(count)}}));
+}
+
+Call<LogMatches> Api::searchLog(const LogSource& log, const QString& text, bool isExpression, qint64 around)
+{
+    return json<LogMatches>(
+        logRequest(log, "/logs/search",
+                   {{"q", text}, {"regex", isExpression ? "true" : ""}, {"around", QString::number(around)}}));
+}
+
+Call<Page<Job>> Api::stopGroup(const QString& id)
+{
+    return json<Page<Job>>({"POST", "/groups/" + id + "/stop"});
+}
+
+Call<CurveSet> Api::curves(const QString& id, const QString& since, int attempt)
+{
+    const ApiRequest request{
+        .method = "GET",
+        .path = "/jobs/" + id + "/curves",
+        .query = given(
+            {{"format", "packed"}, {"since", since}, {"attempt", attempt != 0 ? QString::number(attempt) : QString()}}),
+        .patience = endless};
+    return Call<CurveSet>([this, request](QObject* owner, const Call<CurveSet>::Done& done) {
+        m_transport.fetch(request).then(owner, [owner, done](const Result<QByteArray>& body) {
+            inBackground(owner, [body](const Cancelled&) { return body ? unpackCurves(*body) : body.error(); }, done);
+        });
+    });
+}
+
+Call<Job> Api::setCurvePatterns(const QString& id, const QStringList& patterns)
+{
+    return json<Job>({"PUT", "/jobs/" + id + "/curves/patterns", {}, toJson(patterns)});
+}
+
+Call<Page<FileEntry>> Api::files(const QString& id, const QString& path, bool recursive, FileScope scope)
+{
+    return json<Page<FileEntry>>({.method = "GET",
+                                  .path = "/jobs/" + id + "/files",
+                                  .query = given({{"path", path},
+                                                  {"recursive", recursive ? "true" : ""},
+                                                  {"results", scope == FileScope::Results ? "true" : ""}}),
+                                  .patience = endless});
+}
+
+Call<> Api::fileBytes(const QString& id, const QString& path, std::optional<qint64> length, const Transport::Sink& sink)
+{
+    return m_transport.stream({"GET", "/jobs/" + id + "/files/content",
+                               given({{"path", path}, {"length", length ? QString::number(*length) : ""}})},
+                              sink);
+}
+
+Call<Page<ViewerTool>> Api::tools()
+{
+    return json<Page<ViewerTool>>({"GET", "/tools"});
+}
+
+Call<Page<Viewer>> Api::viewers()
+{
+    return json<Page<Viewer>>({"GET", "/viewers"});
+}
+
+Call<Viewer> Api::openViewer(const ViewerRequest& request)
+{
+    return json<Viewer>({.method = "POST",
+                         .path = "/viewers",
+                         .query = given({{"wait", request.start ? "true" : ""}}),
+                         .body = toJson(request),
+                         .patience = endless});
+}
+
+Call<> Api::stopViewer(const QString& id)
+{
+    return ignoringAnswer({"DELETE", "/viewers/" + id});
+}
+
+Call<> Api::logBytes(const LogSource& log, const LogRange& range, const Transport::Sink& sink)
+{
+    const ApiRequest request = logRequest(
+        log, "/logs",
+        {{"follow", range.follow ? "true" : ""}, {"grep", range.grep}, {"offset", QString::number(range.offset)}});
+    // Qt 6.4 can report a chunked answer as complete when the connection closes in the middle of it. So the answer
+    // counts only if the server that gave it is still there.
+    return Call<>([this, request, sink](QObject* owner, const Call<>::Done& done) {
+        const Result<ServerAddress> before = locator().find();
+        const auto confirm = [before, done](const Result<ServerInfo>& server) {
+            const bool isSame = server && before && (before->pid == 0 || before->pid == server->pid);
+            done(isSame ? Result<>()
+                        : Error{ErrorCode::Unreachable, Tr::tr("The server went away while it sent the log.")});
+        };
+        m_transport.stream(request, sink).then(owner, [=, this](const Result<>& ended) {
+            ended ? serverInfo().then(owner, confirm) : done(ended);
+        });
+    });
+}
+
+Call<> Api::watch(const QByteArray& lastEventId, const EventSink& sink)
+{
+    ApiRequest request{"GET", "/watch"};
+    if (!lastEventId.isEmpty())
+        request.headers.emplace_back("Last-Event-ID", lastEventId);
+    return eventStream(request, sink);
+}
+
+Call<> Api::watchJob(const QString& id, const EventSink& sink)
+{
+    return eventStream({"GET", "/jobs/" + id + "/watch"}, sink);
+}
+
+} // namespace ty

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "models/client/api/Call.h"
+
+// The desktop's store of secrets. Each of these fails where there is none.
+namespace ty::keychain {
+
+Call<> write(const QString& key, const QString& secret);
+Call<QString> read(const QString& key);
+Call<> remove(const QString& key);
+
+} // namespace ty::keychain

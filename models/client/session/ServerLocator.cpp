@@ -1,0 +1,130 @@
+#include "models/client/session/ServerLocator.h"
+
+#include "models/core/Text.h"
+#include "models/wire/Wire.h"
+
+#include <QDeadlineTimer>
+#include <QFile>
+#include <QHostAddress>
+#include <QProcess>
+#include <QTimer>
+
+#include <QUrl>
+#include <fcntl.h>
+
+namespace ty {
+namespace {
+
+/// The pid is 0 if the holder is in another pid namespace.
+std::optional<qint64> lockHolder(const DataFolder& data)
+{
+    QFile file(data.lockFile());
+    struct flock lock = {};
+    lock.l_type = F_WRLCK;
+    if (!file.open(QIODevice::ReadOnly) || ::fcntl(file.handle(), F_GETLK, &lock) != 0 || lock.l_type == F_UNLCK)
+        return std::nullopt;
+    return std::max(0, lock.l_pid);
+}
+
+void bringUp(const ServerLocator& locator, QDeadlineTimer deadline, QObject* owner, const Call<>::Done& done)
+{
+    const auto tryAgain = [=] { bringUp(locator, deadline, owner, done); };
+    if (locator.remote || locator.find()) {
+        done({});
+    } else if (const std::optional<QString> why = locator.data.whyUsedElsewhere()) {
+        done(Error{ErrorCode::Conflict, *why});
+    } else if (deadline.hasExpired()) {
+        done(Error{ErrorCode::Unreachable,
+                   Tr::tr("The server did not become ready. See %1.").arg(locator.data.logFile())});
+    } else if (locator.isLocked()) { // One is starting or ending.
+        QTimer::singleShot(std::chrono::milliseconds(20), owner, tryAgain);
+    } else {
+        auto* process = new QProcess(owner);
+        QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+        environment.insert("TRAINYARD_HOME", locator.data.path);
+        process->setProcessEnvironment(environment);
+        QObject::connect(process, &QProcess::errorOccurred, owner, [=](QProcess::ProcessError error) {
+            if (error != QProcess::FailedToStart)
+                return;
+            process->deleteLater();
+            done(Error{ErrorCode::Unreachable,
+                       Tr::tr("%1 could not be started: %2.").arg(locator.serverProgram, process->errorString())});
+        });
+        QObject::connect(
+            process, &QProcess::finished, owner,
+            [=](int exitCode) {
+                process->deleteLater();
+                if (exitCode == 0)
+                    tryAgain();
+                else
+                    done(Error{ErrorCode::Unreachable,
+                               Tr::tr("The server could not start. %1")
+                                   .arg(QString::fromUtf8(process->readAllStandardError()).trimmed())});
+            },
+            Qt::QueuedConnection);
+        process->start(locator.serverProgram, {"--detach"});
+    }
+}
+
+} // namespace
+
+ServerLocator ServerLocator::personal()
+{
+    return {DataFolder::standard(), QCoreApplication::applicationDirPath() + "/trainyard-server"};
+}
+
+ServerLocator ServerLocator::standard()
+{
+    ServerLocator locator = personal();
+    QString url = qEnvironmentVariable("TRAINYARD_URL").trimmed();
+    while (url.endsWith('/'))
+        url.chop(1);
+    if (url.endsWith("/api/v1"))
+        url.chop(7);
+    if (url.isEmpty())
+        return locator;
+    const QString fingerprint = qEnvironmentVariable("TRAINYARD_FINGERPRINT").trimmed();
+    if (!url.contains("://")) {
+        const bool isPersonalServer = fingerprint.isEmpty() && isLoopbackHost(QUrl("//" + url).host());
+        url.prepend(isPersonalServer ? "http://" : "https://");
+    }
+    locator.remote = ServerAddress{url, qEnvironmentVariable("TRAINYARD_TOKEN").trimmed(), 0, fingerprint};
+    return locator;
+}
+
+bool ServerLocator::isLocked() const
+{
+    return lockHolder(data).has_value();
+}
+
+Result<ServerAddress> ServerLocator::find() const
+{
+    if (remote && QUrl(remote->url).scheme() == "http" && !isLoopbackHost(QUrl(remote->url).host()))
+        return Error{ErrorCode::Invalid, Tr::tr("Over http:// your token would cross the network in the clear. Use "
+                                                "https://, or an ssh tunnel to a port on this computer.")};
+    if (remote)
+        return *remote;
+    // The address would be one of this computer, where anyone may listen for the token.
+    if (const std::optional<QString> why = data.whyUsedElsewhere())
+        return Error{ErrorCode::Conflict, *why};
+    QFile file(data.addressFile());
+    Result<ServerAddress> address =
+        fromJson<ServerAddress>(file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray());
+    if (const std::optional<qint64> holder = lockHolder(data); address && (holder == address->pid || holder == 0))
+        return address;
+    return Error{ErrorCode::Unreachable, Tr::tr("The server is not running.")};
+}
+
+Call<> ServerLocator::ensureRunning() const
+{
+    return Call<>([locator = *this](QObject* owner, const Call<>::Done& done) {
+        bringUp(locator, QDeadlineTimer(std::chrono::seconds(30)), owner, done);
+    });
+}
+
+bool isLoopbackHost(const QString& host)
+{
+    return host == "localhost" || QHostAddress(host).isLoopback();
+}
+
+} // namespace ty

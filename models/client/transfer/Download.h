@@ -1,0 +1,20 @@
+#pragma once
+
+#include "models/client/api/Api.h"
+
+namespace ty {
+
+struct DownloadState {
+    qint64 bytes = 0;
+    qint64 totalBytes = 0;
+    qint64 files = 0;
+    QStringList passedOver; ///< Links that lead outside the job's folders, and whatever else is not a file.
+};
+
+/// Copies one of a job's files to `target`, or the contents of one of its folders into it. Each file appears only once
+/// it is whole.
+Call<DownloadState> downloadJobFiles(Api& api, const QString& job, const QString& path, FileScope scope,
+                                     const QString& target,
+                                     const std::function<void(const DownloadState&)>& progress = {});
+
+} // namespace ty

@@ -1,0 +1,76 @@
+#pragma once
+
+#include "models/core/Keys.h"
+
+#include <QList>
+#include <QString>
+
+#include <variant>
+
+namespace ty {
+
+enum class ErrorCode {
+    Internal,
+    Malformed,
+    Invalid,
+    Unauthorized,
+    NotFound,
+    MethodNotAllowed,
+    Conflict,
+    TooLarge,
+    Storage,
+    Unreachable,
+    Cancelled,
+    Forbidden,
+    TooManyTries,
+    Untrusted ///< The server's certificate.
+};
+constexpr auto enumKeys(ErrorCode)
+{
+    return std::array{"internal",           "malformed", "invalid",        "unauthorized", "not_found",
+                      "method_not_allowed", "conflict",  "too_large",      "storage",      "unreachable",
+                      "cancelled",          "forbidden", "too_many_tries", "untrusted"};
+}
+
+/// A fault in one field of a document. `field` is a path such as `compute.gpus` or `data[1].path`.
+struct FieldError {
+    QString field;
+    QString message;
+    std::optional<int> line;
+
+    /// "line 3: compute.gpus: …"
+    QString toString() const;
+};
+
+struct Error {
+    ErrorCode code = ErrorCode::Internal;
+    QString message; ///< A sentence for the user.
+    QList<FieldError> fields;
+
+    /// Without the name of its field.
+    QString firstMessage() const { return fields.isEmpty() ? message : fields.first().message; }
+    /// This error, at `field` unless it already names one.
+    Error orAt(const QString& field) const { return fields.isEmpty() ? at({{field, message}}, code) : *this; }
+    static Error at(const QList<FieldError>& fields, ErrorCode code = ErrorCode::Invalid);
+};
+
+/// A value, or the expected failure that stands in its place.
+template <class T = std::monostate>
+class [[nodiscard]] Result {
+public:
+    Result() = default;
+    Result(T value) : m_state(std::move(value)) {}
+    Result(Error error) : m_state(std::move(error)) {}
+
+    explicit operator bool() const { return m_state.index() == 0; }
+    T& operator*() { return std::get<0>(m_state); }
+    const T& operator*() const { return std::get<0>(m_state); }
+    T* operator->() { return &**this; }
+    const T* operator->() const { return &**this; }
+    const Error& error() const { return std::get<1>(m_state); }
+
+private:
+    std::variant<T, Error> m_state;
+};
+
+} // namespace ty

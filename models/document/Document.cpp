@@ -1,0 +1,87 @@
+#include "models/document/Document.h"
+
+#include <QRegularExpression>
+
+namespace ty {
+namespace {
+
+std::optional<int> lineOf(const Node& node, QString path)
+{
+    if (path.startsWith('.'))
+        path.remove(0, 1);
+    for (size_t i = 0; i < node.children.size() && !path.isEmpty(); ++i) {
+        const Node& child = node.children[i];
+        static const QRegularExpression stepEnd(R"([.\[]|$)");
+        const bool isList = node.kind == Node::Kind::List;
+        const QString step = isList              ? QString("[%1]").arg(i)
+                             : path == child.key ? path
+                                                 : path.left(path.indexOf(stepEnd));
+        if (isList ? path.startsWith(step) : sameKey(step, child.key))
+            return lineOf(child, path.mid(step.size())).value_or(child.line);
+    }
+    return std::nullopt;
+}
+
+} // namespace
+
+Node Node::list(const QStringList& texts)
+{
+    Node node{Kind::List};
+    for (const QString& item : texts)
+        node.children.push_back(of(item));
+    return node;
+}
+
+void Node::add(const QString& childKey, Node child)
+{
+    child.key = childKey;
+    children.push_back(std::move(child));
+}
+
+void Node::addText(const QString& childKey, const QString& value)
+{
+    if (!value.isEmpty())
+        add(childKey, of(value));
+}
+
+Node Node::value(const QString& childKey) const
+{
+    const auto found = std::ranges::find_if(children, [&](const Node& child) { return sameKey(child.key, childKey); });
+    return found == children.end() ? Node() : *found;
+}
+
+Node Node::take(const QString& childKey)
+{
+    Node child = value(childKey);
+    set(childKey, {});
+    return child;
+}
+
+void Node::set(const QString& childKey, Node child)
+{
+    const auto found = std::ranges::find_if(children, [&](const Node& other) { return sameKey(other.key, childKey); });
+    child.key = childKey;
+    if (found != children.end() && child.isNull())
+        children.erase(found);
+    else if (found != children.end())
+        *found = std::move(child);
+    else if (!child.isNull())
+        children.push_back(std::move(child));
+}
+
+bool sameKey(const QString& a, const QString& b)
+{
+    const auto bare = [](const QString& key) { return key.trimmed().toLower().remove('-').remove('_'); };
+    return a == b || bare(a) == bare(b);
+}
+
+Error withLines(Error error, const Node& document)
+{
+    if (error.fields.isEmpty())
+        return error;
+    for (FieldError& field : error.fields)
+        field.line = lineOf(document, field.field);
+    return Error::at(error.fields, error.code);
+}
+
+} // namespace ty

@@ -1,0 +1,149 @@
+#pragma once
+
+#include "models/document/FieldReader.h"
+#include "models/core/Units.h"
+
+#include <functional>
+
+// A table of keys reads a struct from a map in a document, and writes it back.
+namespace ty {
+
+template <class T>
+struct Key {
+    QString key;
+    std::function<void(const FieldReader&, T&)> read;
+    /// Gives a null node when the member is not set.
+    std::function<Node(const T&)> write;
+};
+
+/// `write` is given only a value that differs from the struct's default.
+template <class T, class Member, class Read, class Write>
+Key<T> memberKey(const QString& key, Member T::* member, Read read, Write write)
+{
+    return {key, [member, read](const FieldReader& in, T& value) { value.*member = read(in); },
+            [member, write](const T& value) {
+                static const T unset{};
+                return value.*member == unset.*member ? Node() : write(value.*member);
+            }};
+}
+
+/// Exactly as typed.
+template <class T>
+Key<T> textKey(const QString& key, QString T::* member)
+{
+    return memberKey(key, member, [](const FieldReader& in) { return in.text(); }, Node::of);
+}
+
+/// Without the blank space that comes along when a value is pasted.
+template <class T>
+Key<T> wordKey(const QString& key, QString T::* member)
+{
+    return memberKey(key, member, [](const FieldReader& in) { return in.text().trimmed(); }, Node::of);
+}
+
+/// A list, or one text with commas.
+template <class T>
+Key<T> wordsKey(const QString& key, QStringList T::* member)
+{
+    return memberKey(key, member, [](const FieldReader& in) { return in.words(); }, Node::list);
+}
+
+template <class T, KeyedEnum E>
+Key<T> choiceKey(const QString& key, std::optional<E> T::* member)
+{
+    return memberKey(
+        key, member, [](const FieldReader& in) { return in.choice<E>(); },
+        [](const std::optional<E>& value) { return Node::of(keyOf(*value)); });
+}
+
+template <class T>
+Key<T> switchKey(const QString& key, bool T::* member)
+{
+    return memberKey(
+        key, member, [member](const FieldReader& in) { return in.parsed(parseBoolean).value_or(T{}.*member); },
+        Node::boolean);
+}
+
+template <class T>
+Key<T> switchKey(const QString& key, std::optional<bool> T::* member)
+{
+    return memberKey(
+        key, member, [](const FieldReader& in) { return in.parsed(parseBoolean); },
+        [](const std::optional<bool>& value) { return Node::boolean(*value); });
+}
+
+template <class T>
+Key<T> sizeKey(const QString& key, qint64 T::* member)
+{
+    return memberKey(
+        key, member, [](const FieldReader& in) { return in.parsed(parseSize).value_or(0); },
+        [](qint64 bytes) { return Node::of(exactSize(bytes)); });
+}
+
+template <class T>
+Key<T> countKey(const QString& key, std::optional<int> T::* member)
+{
+    return memberKey(
+        key, member, [](const FieldReader& in) { return in.parsed(parseCount); },
+        [](const std::optional<int>& value) { return Node::number(*value); });
+}
+
+template <class T>
+Key<T> numberKey(const QString& key, std::optional<double> T::* member)
+{
+    return memberKey(
+        key, member, [](const FieldReader& in) { return in.parsed(parseNumber); },
+        [](const std::optional<double>& value) { return Node::number(*value); });
+}
+
+template <class T>
+Key<T> durationKey(const QString& key, std::optional<Duration> T::* member)
+{
+    return memberKey(
+        key, member, [](const FieldReader& in) { return in.parsed(parseDuration); },
+        [](const std::optional<Duration>& value) { return Node::of(exactDuration(*value)); });
+}
+
+/// A list, of which a single item may stand alone.
+template <class T, class Item, class Read, class Write>
+Key<T> listKey(const QString& key, QList<Item> T::* member, Read read, Write write)
+{
+    return memberKey(
+        key, member, [read](const FieldReader& in) { return in.listOf<Item>(read); },
+        [write](const QList<Item>& items) { return Node::listOf(items, write); });
+}
+
+template <class Table>
+QStringList keysOf(const Table& table)
+{
+    QStringList keys;
+    for (const auto& entry : table)
+        keys << entry.key;
+    return keys;
+}
+
+/// Returns the keys that were given.
+template <class Table, class T>
+QStringList readKeys(const FieldReader& in, const Table& table, T& value)
+{
+    const QStringList keys = keysOf(table);
+    QStringList given;
+    for (const auto& [key, entry] : in.entries(keys)) {
+        table[keys.indexOf(key)].read(entry, value);
+        given << key;
+    }
+    return given;
+}
+
+template <class Table, class T>
+Node writeKeys(const Table& table, const T& value)
+{
+    Node map = Node::map();
+    for (const auto& entry : table) {
+        if (Node written = entry.write(value); !written.isNull())
+            map.add(entry.key, std::move(written));
+    }
+    return map;
+}
+
+} // namespace ty

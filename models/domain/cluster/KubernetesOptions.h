@@ -1,0 +1,35 @@
+#pragma once
+
+#include "models/document/KeyTable.h"
+
+#include <QMap>
+
+namespace ty {
+
+/// What a job or a cluster says to Kubernetes, beside the resources. What is empty was not given.
+struct KubernetesOptions {
+    QString priorityClass;
+    QString queue;            ///< Of Kueue.
+    QString pullSecret;       ///< One that is in the namespace already.
+    QStringList nodeSelector; ///< Each as `label=value`.
+    QStringList tolerations;  ///< Each as `key`, `key=value`, or either with `:Effect`.
+    QString runtimeClass;     ///< If empty, a task with GPUs gets `nvidia` where the cluster has that.
+
+    /// `other` wins, but the tolerations of both count.
+    KubernetesOptions overlaidWith(const KubernetesOptions& other) const;
+    /// "queue vision · zone=west"
+    QString brief() const;
+
+    bool operator==(const KubernetesOptions&) const = default;
+};
+
+const QList<Key<KubernetesOptions>>& kubernetesKeys();
+KubernetesOptions readKubernetesOptions(const FieldReader& in);
+Node writeKubernetesOptions(const KubernetesOptions& options);
+
+/// At the fields below `kubernetes`.
+QList<FieldError> checkKubernetesOptions(const KubernetesOptions& options);
+/// Why Kubernetes has no object of this name. An empty one passes.
+std::optional<QString> objectNameFault(const QString& name);
+
+} // namespace ty

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "models/domain/job/Estimate.h"
+
+namespace ty {
+
+struct PlannedJob {
+    QString name;
+    QString commandLine;
+};
+
+/// The answer to a dry run. Of a sweep, the spec, the command and the estimate are those of its first job.
+struct JobPlan {
+    JobSpec spec;
+    QString commandLine;
+    std::optional<QString> wait; ///< Why it would not start at once.
+    QString warning;
+    QList<PlannedJob> sweep;
+    Estimate estimate;
+    QString script; ///< What sbatch would get.
+};
+
+} // namespace ty

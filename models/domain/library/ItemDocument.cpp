@@ -1,0 +1,304 @@
+#include "models/domain/library/ItemDocument.h"
+
+#include "models/domain/spec/JobFields.h"
+#include "models/domain/spec/SpecParts.h"
+
+#include <QRegularExpression>
+
+namespace ty {
+namespace {
+
+using ItemKeys = QList<Key<LibraryItem>>;
+
+const QList<Key<DeclaredParameter>>& parameterKeys()
+{
+    using P = DeclaredParameter;
+    static const QList<Key<P>> keys{
+        wordKey("name", &P::name),
+        textKey("label", &P::label),
+        textKey("description", &P::description),
+        {"type", [](const FieldReader& in, P& p) { p.type = in.choice<ParameterType>().value_or(p.type); },
+         [](const P& p) { return Node::of(keyOf(p.type)); }},
+        textKey("default", &P::defaultValue),
+        numberKey("min", &P::min),
+        numberKey("max", &P::max),
+        wordsKey("choices", &P::choices),
+        switchKey("required", &P::required),
+        switchKey("editable", &P::editable),
+        switchKey("sensitive", &P::sensitive),
+        switchKey("flag", &P::flag)};
+    return keys;
+}
+
+const QList<Key<DeclaredInput>>& inputKeys()
+{
+    const auto formats = [](const FieldReader& in) {
+        QStringList words = in.words();
+        std::ranges::transform(words, words.begin(), normalFormat);
+        return words;
+    };
+    static const QList<Key<DeclaredInput>> keys{
+        wordKey("name", &DeclaredInput::name), textKey("description", &DeclaredInput::description),
+        memberKey("formats", &DeclaredInput::formats, formats, Node::list), textKey("mountAt", &DeclaredInput::mountAt),
+        switchKey("required", &DeclaredInput::required)};
+    return keys;
+}
+
+/// A list of structs, each of which may be given by its name alone.
+template <class T>
+Key<TemplateForm> declarationsKey(const QString& key, QList<T> TemplateForm::* member, const QList<Key<T>>& table)
+{
+    const auto read = [table](const FieldReader& in) {
+        T value;
+        if (in.node().isScalar())
+            value.name = in.text().trimmed();
+        else if (in.expectMap("name: NAME"))
+            readKeys(in, table, value);
+        return value;
+    };
+    return listKey(key, member, read, [table](const T& value) { return writeKeys(table, value); });
+}
+
+template <class Part>
+ItemKeys keysOfMember(Part LibraryItem::* member, const QList<Key<Part>>& table)
+{
+    ItemKeys keys;
+    for (const Key<Part>& key : table)
+        keys << Key<LibraryItem>{key.key, [=](const FieldReader& in, LibraryItem& item) { key.read(in, item.*member); },
+                                 [=](const LibraryItem& item) { return key.write(item.*member); }};
+    return keys;
+}
+
+/// The keys that are the item's own, and not part of a job.
+ItemKeys makeItemKeys(LibraryKind kind)
+{
+    ItemKeys keys{wordKey("name", &LibraryItem::name), wordKey("title", &LibraryItem::title),
+                  textKey("description", &LibraryItem::description), wordKey("project", &LibraryItem::project)};
+    if (kind == LibraryKind::Template)
+        keys << keysOfMember<TemplateForm>(
+            &LibraryItem::form,
+            {declarationsKey("parameters", &TemplateForm::parameters, parameterKeys()),
+             switchKey("otherParameters", &TemplateForm::otherParameters),
+             switchKey("onlyDeclared", &TemplateForm::onlyDeclared),
+             declarationsKey("inputs", &TemplateForm::inputs, inputKeys()),
+             declarationsKey<ModelOffer>("models", &TemplateForm::models,
+                                         {wordKey("name", &ModelOffer::name), textKey("title", &ModelOffer::title)}),
+             wordsKey("packages", &TemplateForm::packages), switchKey("starter", &TemplateForm::starter)});
+    if (kind == LibraryKind::Credential)
+        keys << keysOfMember<Credential>(&LibraryItem::credential, {choiceKey("type", &Credential::type),
+                                                                    wordKey("username", &Credential::username),
+                                                                    textKey("secret", &Credential::secret),
+                                                                    switchKey("shared", &Credential::shared)});
+    if (kind == LibraryKind::Environment)
+        keys << wordKey("version", &LibraryItem::version);
+    if (kind == LibraryKind::Cluster)
+        keys << wordKey("location", &LibraryItem::location)
+             << keysOfMember<ClusterAccess>(
+                    &LibraryItem::access,
+                    {choiceKey("engine", &ClusterAccess::engine), wordKey("ssh", &ClusterAccess::ssh),
+                     wordKey("workFolder", &ClusterAccess::workFolder),
+                     durationKey("pollInterval", &ClusterAccess::pollInterval),
+                     wordKey("context", &ClusterAccess::context), wordKey("namespace", &ClusterAccess::space),
+                     wordKey("kubeconfig", &ClusterAccess::kubeconfig), wordKey("volume", &ClusterAccess::volume),
+                     wordKey("storageClass", &ClusterAccess::storageClass),
+                     sizeKey("volumeSize", &ClusterAccess::volumeSize),
+                     wordKey("helperImage", &ClusterAccess::helperImage), wordKey("gpuLabel", &ClusterAccess::gpuLabel),
+                     countKey("runAsUser", &ClusterAccess::runAsUser),
+                     switchKey("autoscales", &ClusterAccess::autoscales)});
+    return keys;
+}
+
+const ItemKeys& itemKeys(LibraryKind kind)
+{
+    static const auto tables = [] {
+        std::array<ItemKeys, libraryKinds.size()> all;
+        std::ranges::transform(libraryKinds, all.begin(), makeItemKeys);
+        return all;
+    }();
+    return tables.at(static_cast<size_t>(kind));
+}
+
+/// What the server sets. A client may send it back.
+const ItemKeys& serverKeys()
+{
+    static const ItemKeys keys{
+        {"builtIn",
+         [](const FieldReader& in, LibraryItem& item) { item.builtIn = in.parsed(parseBoolean).value_or(false); },
+         [](const LibraryItem& item) { return Node::boolean(item.builtIn); }},
+        memberKey(
+            "revision", &LibraryItem::revision, [](const FieldReader& in) { return in.parsed(parseCount).value_or(0); },
+            Node::number),
+        wordsKey("software", &LibraryItem::software),
+        wordKey("owner", &LibraryItem::owner),
+        wordKey("id", &LibraryItem::id),
+        memberKey(
+            "createdAt", &LibraryItem::createdAt, [](const FieldReader& in) { return parseTime(in.text()); },
+            [](const std::optional<Time>& time) { return Node::of(toIso(*time)); })};
+    return keys;
+}
+
+/// The keys of the flat form that belong to the job's part.
+QStringList partKeys(LibraryKind kind)
+{
+    QStringList keys;
+    if (kind == LibraryKind::Template)
+        keys = keysOf(jobFields());
+    else if (kind == LibraryKind::Environment)
+        keys = keysOf(environmentKeys()) << "framework";
+    else if (kind == LibraryKind::Compute)
+        keys = keysOf(computeKeys()) << "cluster" << keysOf(slurmKeys());
+    else if (kind == LibraryKind::Cluster)
+        keys = keysOf(slurmKeys()) + keysOf(kubernetesKeys());
+    else if (kind == LibraryKind::Data)
+        keys = keysOf(dataSourceKeys());
+    for (const char* key : {"name", "description", "project", "template", "snapshot", "commit", "shell", "input"})
+        keys.removeAll(key);
+    return keys;
+}
+
+QString partName(LibraryKind kind)
+{
+    return kind == LibraryKind::Environment ? "environment" : kind == LibraryKind::Template ? QString() : keyOf(kind);
+}
+
+/// Puts the flat keys where a job file has them.
+Node nested(LibraryKind kind, Node flat, const QString& name)
+{
+    if (kind == LibraryKind::Template || flat.children.empty())
+        return flat;
+    Node spec = Node::map();
+    for (const char* key : {"framework", "cluster"})
+        spec.set(key, flat.take(key));
+    for (const auto& [name, keys] :
+         {std::pair("slurm", keysOf(slurmKeys())), {"kubernetes", keysOf(kubernetesKeys())}}) {
+        Node options = Node::map();
+        for (const QString& key : keys)
+            options.set(key, flat.take(key));
+        if (!options.children.empty())
+            spec.add(name, options);
+    }
+    flat.addText("name", name);
+    if (kind != LibraryKind::Cluster)
+        spec.add(partName(kind), flat);
+    return spec;
+}
+
+/// Leaves the part of a job that this kind of item is, and nothing else.
+void settlePart(LibraryItem& item)
+{
+    JobSpec& spec = item.spec;
+    if (item.kind == LibraryKind::Environment)
+        spec = {.environment = spec.environment.value_or(Environment{}), .framework = spec.framework};
+    else if (item.kind == LibraryKind::Compute)
+        spec = {.cluster = spec.cluster,
+                .compute = spec.compute.value_or(Compute{.resources = Resources{}}),
+                .slurm = spec.slurm};
+    else if (item.kind == LibraryKind::Cluster)
+        spec = {.slurm = spec.slurm, .kubernetes = spec.kubernetes};
+    else if (item.kind == LibraryKind::Data)
+        spec = {.data = QList{spec.dataSources().value(0)}};
+    else if (item.kind != LibraryKind::Template)
+        spec = {};
+    if (spec.compute && item.kind == LibraryKind::Compute)
+        spec.compute->resources = spec.resources();
+    if (item.kind == LibraryKind::Cluster && !item.access.engine && !item.access.ssh.isEmpty())
+        item.access.engine = EngineKind::Slurm;
+    if (item.kind == LibraryKind::Cluster && !item.access.engine && !item.access.context.isEmpty())
+        item.access.engine = EngineKind::Kubernetes;
+    item.rename(QString(item.name));
+    if (item.title == item.name)
+        item.title.clear();
+}
+
+} // namespace
+
+Result<LibraryItem> readLibraryItem(const Node& document, std::optional<LibraryKind> kind)
+{
+    const std::optional<LibraryKind> said = fromKey<LibraryKind>(document.value("kind").text);
+    if (document.kind != Node::Kind::Map || (!kind && !said))
+        return Error{ErrorCode::Invalid, Tr::tr("A library item is keys with values, such as “name: baseline”.")};
+    LibraryItem item{kind ? *kind : *said};
+    Node rest = document;
+    if (said == item.kind)
+        rest.take("kind");
+
+    const ItemKeys own = itemKeys(item.kind) + serverKeys();
+    const QStringList ownNames = keysOf(own);
+    QList<FieldError> faults;
+    Node flat = Node::map();
+    Node specNode = Node::map();
+    for (const auto& [key, value] : FieldReader(rest, faults).entries(ownNames + partKeys(item.kind) << "spec")) {
+        // A template's `parameters` are declarations as a list, and plain values as a map.
+        if (ownNames.contains(key) && (key != "parameters" || value.node().kind != Node::Kind::Map))
+            own[ownNames.indexOf(key)].read(value, item);
+        else if (key != "spec")
+            flat.add(key, value.node());
+        else if (value.expectMap("command: python train.py"))
+            specNode = value.node();
+    }
+    for (const Node& part : {specNode, nested(item.kind, flat, item.name)}) {
+        const Result<JobSpec> spec = readJobSpec(part);
+        const JobSpec before = item.spec;
+        const JobSpec given = spec ? *spec : JobSpec{};
+        // These two stay although the code may be named only later.
+        const JobSpec ofCode =
+            overlay({.link = before.link, .startIn = before.startIn}, {.link = given.link, .startIn = given.startIn});
+        item.spec = overlay(overlay(before, given), ofCode);
+        for (const FieldError& fault : spec ? QList<FieldError>() : spec.error().fields)
+            faults << FieldError{flatField(item.kind, fault.field), fault.message, fault.line};
+    }
+    if (!faults.isEmpty())
+        return Error::at(faults);
+    settlePart(item);
+    return item;
+}
+
+Node writeLibraryItem(const LibraryItem& item)
+{
+    Node document = Node::map();
+    document.addText("kind", keyOf(item.kind));
+    for (const auto& [key, text] : {std::pair("name", item.name),
+                                    {"title", item.heading()},
+                                    {"description", item.description},
+                                    {"project", item.project}})
+        document.add(key, Node::of(text));
+    for (const Node& child : writeKeys(itemKeys(item.kind) + serverKeys(), item).children)
+        document.set(child.key, child);
+    document.add("spec", writeJobSpec(item.spec));
+    return document;
+}
+
+Node writeFlatItem(const LibraryItem& item)
+{
+    Node flat = writeKeys(itemKeys(item.kind), item);
+    Node spec = writeJobSpec(item.spec);
+    Node part = item.kind == LibraryKind::Template ? Node() : spec.take(partName(item.kind));
+    if (part.kind == Node::Kind::List && !part.children.empty())
+        part = Node(part.children.front());
+    const QStringList known = partKeys(item.kind);
+    Node clashing = Node::map();
+    Node slurm = item.kind == LibraryKind::Template ? Node() : spec.take("slurm");
+    Node kubernetes = item.kind == LibraryKind::Template ? Node() : spec.take("kubernetes");
+    for (const Node* source : {&part, &slurm, &kubernetes, &spec}) {
+        for (const Node& child : source->children) {
+            if (known.contains(child.key) && flat.value(child.key).isNull())
+                flat.add(child.key, child);
+            else if (item.kind == LibraryKind::Template)
+                clashing.add(child.key, child);
+        }
+    }
+    if (!clashing.children.empty())
+        flat.add("spec", clashing);
+    return flat;
+}
+
+QString flatField(LibraryKind kind, const QString& field)
+{
+    static const QRegularExpression part(R"(^(environment|compute|data|slurm|kubernetes)(\[0\])?(\.|$))");
+    if (kind == LibraryKind::Template)
+        return field;
+    const QString inner = QString(field).remove(part);
+    return inner.isEmpty() ? "kind" : inner;
+}
+
+} // namespace ty

@@ -1,0 +1,316 @@
+#include "models/domain/spec/JobFields.h"
+
+#include "models/domain/spec/LifeCycleKeys.h"
+#include "models/domain/spec/SpecParts.h"
+
+#include <QDir>
+
+namespace ty {
+namespace {
+
+JobField described(const Key<JobSpec>& key, const QString& label, const QString& help)
+{
+    return {key.key, label, help, key.read, key.write};
+}
+
+JobField textField(const QString& key, QString JobSpec::* member, const QString& label, const QString& help)
+{
+    return described(textKey(key, member), label, help);
+}
+
+/// A member that is unset while its key is absent.
+template <class Part, class Read, class Write>
+Key<JobSpec> partKey(const QString& key, std::optional<Part> JobSpec::* member, Read read, Write write)
+{
+    return memberKey(key, member, read, [write](const std::optional<Part>& part) { return write(*part); });
+}
+
+void readCommand(const FieldReader& in, JobSpec& spec)
+{
+    if (in.node().kind == Node::Kind::List)
+        spec.command.arguments = in.texts();
+    else
+        spec.command.script = in.text();
+}
+
+Node writeCommand(const JobSpec& spec)
+{
+    if (spec.command.isEmpty())
+        return {};
+    return spec.command.arguments.isEmpty() ? Node::of(spec.command.script) : Node::list(spec.command.arguments);
+}
+
+/// Nested keys are joined with dots, which is how Hydra and jsonargparse name them.
+void readParameterGroup(const FieldReader& in, const QString& prefix, QList<Parameter>& parameters)
+{
+    for (const FieldReader& entry : in.children()) {
+        const Node& node = entry.node();
+        const QString name = prefix + node.key;
+        const auto isPlaceholder = [&node] { return node.children.size() == 1 && node.children[0].isNull(); };
+        if (node.isNull() && node.key.contains(':'))
+            entry.refuse(Tr::tr("Put a space after the colon, between the name and the value."));
+        else if (node.kind == Node::Kind::Map && isPlaceholder()) // `out: {output}`, typed without quotation marks
+            parameters << Parameter{name, {'{' + node.children[0].key + '}'}};
+        else if (node.kind == Node::Kind::Map && node.children.empty())
+            parameters << Parameter{name, {"{}"}};
+        else if (node.kind == Node::Kind::Map)
+            readParameterGroup(entry, name + '.', parameters);
+        else if (node.kind == Node::Kind::List)
+            parameters << Parameter{name, entry.texts(), true};
+        else
+            parameters << Parameter{name, node.isNull() ? QStringList() : QStringList(entry.text())};
+    }
+}
+
+void readParameters(const FieldReader& in, JobSpec& spec)
+{
+    if (in.expectMap("lr: 0.001"))
+        readParameterGroup(in, {}, spec.parameters);
+}
+
+void readSweep(const FieldReader& in, JobSpec& spec)
+{
+    if (in.expectMap("lr: [0.1, 0.01]"))
+        readParameterGroup(in, {}, spec.sweep);
+    for (Parameter& swept : spec.sweep) {
+        if (swept.name.endsWith(".values")) // As Weights & Biases writes it.
+            swept.name = swept.name.section('.', 0, -2);
+        if (!std::exchange(swept.isList, true) && swept.values.value(0).contains(','))
+            in.refuse(Tr::tr("Put the values of %1 in brackets, as in [0.1, 0.01].").arg(inQuotes(swept.name)));
+    }
+}
+
+Node writeParameters(const QList<Parameter>& parameters)
+{
+    Node node = Node::map();
+    for (const Parameter& parameter : parameters) {
+        if (parameter.isList)
+            node.add(parameter.name, Node::list(parameter.values));
+        else
+            node.add(parameter.name, parameter.isFlag() ? Node() : Node::of(parameter.values.first()));
+    }
+    return parameters.isEmpty() ? Node() : node;
+}
+
+void readVariables(const FieldReader& in, JobSpec& spec)
+{
+    static const QList<Key<Variable>> fromCredential{wordKey("credential", &Variable::credential)};
+    if (!in.expectMap("NCCL_DEBUG: INFO"))
+        return;
+    for (const FieldReader& entry : in.children()) {
+        Variable& variable = spec.env.emplace_back(Variable{entry.node().key});
+        if (entry.node().kind != Node::Kind::Map || entry.node().children.empty() || entry.node().children[0].isNull())
+            variable.value = entry.text();
+        else
+            readKeys(entry, fromCredential, variable);
+    }
+}
+
+Node writeVariables(const JobSpec& spec)
+{
+    Node node = Node::map();
+    for (const Variable& variable : spec.env) {
+        Node reference = Node::map();
+        reference.addText("credential", variable.credential);
+        node.add(variable.name, variable.credential.isEmpty() ? Node::of(variable.value) : reference);
+    }
+    return spec.env.isEmpty() ? Node() : node;
+}
+
+QList<DataSource> readData(const FieldReader& in)
+{
+    return in.listOf<DataSource>(readDataSource);
+}
+
+Node writeData(const QList<DataSource>& sources)
+{
+    return Node::listOf(sources, writeDataSource);
+}
+
+QList<Webhook> readWebhooks(const FieldReader& in)
+{
+    return in.listOf<Webhook>(readWebhook);
+}
+
+Node writeWebhooks(const QList<Webhook>& webhooks)
+{
+    return Node::listOf(webhooks, writeWebhook);
+}
+
+QStringList readLinks(const FieldReader& in)
+{
+    return in.listOf<QString>([](const FieldReader& item) { return QDir::cleanPath(item.text()); });
+}
+
+QString readSubFolder(const FieldReader& in)
+{
+    const QString folder = QDir::cleanPath(in.text().trimmed());
+    return folder == "." ? QString() : folder;
+}
+
+const QList<Key<CallerShell>>& shellKeys()
+{
+    static const QList<Key<CallerShell>> keys{
+        listKey(
+            "variables", &CallerShell::variables, [](const FieldReader& in) { return in.text(); }, Node::of),
+        countKey("umask", &CallerShell::umask), wordKey("job", &CallerShell::job)};
+    return keys;
+}
+
+CallerShell readShell(const FieldReader& in)
+{
+    CallerShell shell;
+    if (in.expectMap("variables: [SEED=7]"))
+        readKeys(in, shellKeys(), shell);
+    return shell;
+}
+
+Node writeShell(const CallerShell& shell)
+{
+    return writeKeys(shellKeys(), shell);
+}
+
+/// What the job runs, where and on what.
+QList<JobField> workFields()
+{
+    return {
+        textField("name", &JobSpec::name, Tr::tr("Name"),
+                  Tr::tr("Unique in its project. Any printable text, 1 to 100 characters.")),
+        textField("description", &JobSpec::description, Tr::tr("Description"),
+                  Tr::tr("A note on what this run tries.")),
+        textField("project", &JobSpec::project, Tr::tr("Project"), Tr::tr("The project that the job belongs to.")),
+        textField("template", &JobSpec::templateName, Tr::tr("Template"),
+                  Tr::tr("Fills in every key that the job does not give.")),
+        textField("cluster", &JobSpec::cluster, Tr::tr("Cluster"), Tr::tr("Where the job runs.")),
+        described(partKey("environment", &JobSpec::environment, readEnvironment, writeEnvironment),
+                  Tr::tr("Environment"), Tr::tr("The host, a venv, a conda environment or a container image.")),
+        described(choiceKey("framework", &JobSpec::framework), Tr::tr("Framework"),
+                  Tr::tr("The framework that the code uses, as a label.")),
+        textField("baseModel", &JobSpec::baseModel, Tr::tr("Base model"),
+                  Tr::tr("A name or a path, which the task gets as TRAINYARD_BASE_MODEL.")),
+        textField("code", &JobSpec::code, Tr::tr("Code folder"),
+                  Tr::tr("A folder, a git URL or data://SOURCE/FOLDER. It is copied at submission, so later edits do "
+                         "not change the job.")),
+        textField("snapshot", &JobSpec::snapshot, Tr::tr("Snapshot"),
+                  Tr::tr("The id of an uploaded copy of the code. Clients fill it in.")),
+        textField("commit", &JobSpec::commit, Tr::tr("Git commit"),
+                  Tr::tr("What the code was at when it was copied. Clients fill it in.")),
+        described(partKey("link", &JobSpec::link, readLinks, Node::list), Tr::tr("Linked in"),
+                  Tr::tr("Entries of the code folder that are linked into the copy, and never copied or read.")),
+        described(memberKey("startIn", &JobSpec::startIn, readSubFolder, Node::of), Tr::tr("Start in"),
+                  Tr::tr("The sub-folder of the code in which the command starts.")),
+        textField("workdir", &JobSpec::workdir, Tr::tr("Working folder"),
+                  Tr::tr("A folder in which the job runs in place.")),
+        {"command", Tr::tr("Command"), Tr::tr("A string runs in a shell. A list runs as it is."), readCommand,
+         writeCommand},
+        textField("startupFile", &JobSpec::startupFile, Tr::tr("Startup file"),
+                  Tr::tr("A Python script, a shell script or a program in the job's folder.")),
+        {"parameters", Tr::tr("Parameters"),
+         Tr::tr("Appended to the command, in order and as typed. One with no value is a bare flag."), readParameters,
+         [](const JobSpec& spec) { return writeParameters(spec.parameters); }},
+        described(choiceKey("parameterStyle", &JobSpec::parameterStyle), Tr::tr("Parameter style"),
+                  Tr::tr("How parameters are written on the command line.")),
+        {"sweep", Tr::tr("Sweep"), Tr::tr("Several values for a parameter. There is one job for each combination."),
+         readSweep, [](const JobSpec& spec) { return writeParameters(spec.sweep); }},
+        described(wordsKey("sensitive", &JobSpec::sensitive), Tr::tr("Sensitive parameters"),
+                  Tr::tr("Parameters whose values are stored encrypted, and masked wherever they are shown.")),
+        {"env", Tr::tr("Variables"), Tr::tr("Environment variables for the task."), readVariables, writeVariables},
+        described(partKey("shell", &JobSpec::shell, readShell, writeShell), Tr::tr("Shell"),
+                  Tr::tr("The variables and the umask of the shell that submits the job. Clients fill it in.")),
+        described(partKey("compute", &JobSpec::compute, readCompute, writeCompute), Tr::tr("Compute"),
+                  Tr::tr("CPUs and memory are reservations for the queue. In a container or on a cluster they are also "
+                         "limits.")),
+        described(partKey("slurm", &JobSpec::slurm, readSlurmOptions, writeSlurmOptions), Tr::tr("Slurm"),
+                  Tr::tr("The partition, the account, set-up lines and more, for a job on a Slurm cluster.")),
+        described(partKey("kubernetes", &JobSpec::kubernetes, readKubernetesOptions, writeKubernetesOptions),
+                  Tr::tr("Kubernetes"),
+                  Tr::tr("The priority class, the nodes' labels, tolerations and more, for a job on Kubernetes.")),
+        described(partKey("deployment", &JobSpec::deployment, readDeployment, writeDeployment), Tr::tr("Deployment"),
+                  Tr::tr("Which tasks the job has, and how they find each other.")),
+        described(partKey("data", &JobSpec::data, readData, writeData), Tr::tr("Data sources"),
+                  Tr::tr("What the job reads. A folder is used where it is, and the rest is downloaded once.")),
+        described(listKey("outputs", &JobSpec::outputs, readOutput, writeOutput), Tr::tr("Exports"),
+                  Tr::tr("Copied to a data source while the job runs, and at its end.")),
+        described(switchKey("tensorboard", &JobSpec::tensorboard), Tr::tr("Enable TensorBoard"),
+                  Tr::tr("Puts a link on the job. TensorBoard starts when that is followed.")),
+        textField("logdir", &JobSpec::logdir, Tr::tr("Folder of event files"),
+                  Tr::tr("Only for a place outside the job's folders that its command does not name.")),
+        described(
+            listKey(
+                "curvePatterns", &JobSpec::curvePatterns, [](const FieldReader& in) { return in.text(); }, Node::of),
+            Tr::tr("Curve patterns"), Tr::tr("Regular expressions for the log, whose named groups become curves.")),
+        described(wordsKey("firstCurves", &JobSpec::firstCurves), Tr::tr("Curves shown first"),
+                  Tr::tr("Their tags, or words of them, with commas.")),
+    };
+}
+
+/// How the job waits, starts again and ends.
+QList<JobField> lifeFields()
+{
+    return {
+        described(switchKey("urgent", &JobSpec::urgent), Tr::tr("Urgent"), Tr::tr("Waits ahead of all normal jobs.")),
+        described(switchKey("preemptible", &JobSpec::preemptible), Tr::tr("Preemptible"),
+                  Tr::tr("May be stopped and queued again for an urgent job.")),
+        described(countKey("maxRestarts", &JobSpec::maxRestarts), Tr::tr("Restarts"),
+                  Tr::tr("After a failure, all tasks start again at once, on what they hold.")),
+        described(countKey("backoffLimit", &JobSpec::backoffLimit), Tr::tr("Backoff limit"),
+                  Tr::tr("Further attempts through the queue, after growing delays.")),
+        described(durationKey("stopGrace", &JobSpec::stopGrace), Tr::tr("Time to save after Stop"),
+                  Tr::tr("The time between SIGTERM and SIGKILL.")),
+        described(durationKey("timeLimit", &JobSpec::timeLimit), Tr::tr("Time limit"),
+                  Tr::tr("A job that runs longer is stopped and reads Failed.")),
+        described(numberKey("costLimit", &JobSpec::costLimit), Tr::tr("Cost limit"),
+                  Tr::tr("The same once it has cost this much, at its compute's prices.")),
+        described(partKey("checkpoints", &JobSpec::checkpoints, readCheckpoints, writeCheckpoints),
+                  Tr::tr("Checkpoints"),
+                  Tr::tr("The script saves them in TRAINYARD_CHECKPOINT_DIR, which every attempt shares.")),
+        described(partKey("webhooks", &JobSpec::webhooks, readWebhooks, writeWebhooks), Tr::tr("Webhooks"),
+                  Tr::tr("Addresses that get a signed message when something happens to the job.")),
+    };
+}
+
+} // namespace
+
+const QList<JobField>& jobFields()
+{
+    static const QList<JobField> fields = workFields() + lifeFields();
+    return fields;
+}
+
+const JobField& jobField(const QString& key)
+{
+    return jobFields().at(std::ranges::find(jobFields(), key, &JobField::key) - jobFields().begin());
+}
+
+Result<JobSpec> readJobSpec(const Node& document)
+{
+
+    if (document.kind != Node::Kind::Map)
+        return Error{ErrorCode::Invalid, document.isNull()
+                                             ? Tr::tr("The job file is empty. It needs a name and a command.")
+                                             : Tr::tr("A job file is keys with values, such as “name: baseline”.")};
+    JobSpec spec;
+    QList<FieldError> faults;
+    readKeys(FieldReader(document, faults), jobFields(), spec);
+    for (FieldError& fault : faults) {
+        const auto isThis = [&fault](const QString& key) { return key != "name" && sameKey(key, fault.field); };
+        if (std::ranges::any_of(keysOf(computeKeys()), isThis))
+            fault.message = Tr::tr("This key belongs under “compute”.");
+        if (std::ranges::any_of(keysOf(slurmKeys()), isThis))
+            fault.message = Tr::tr("This key belongs under “slurm”.");
+        if (std::ranges::any_of(keysOf(kubernetesKeys()), isThis))
+            fault.message = Tr::tr("This key belongs under “kubernetes”.");
+        if (std::ranges::any_of(QStringList{"workers", "servers", "masterPort"}, isThis))
+            fault.message = Tr::tr("This key belongs under “deployment”.");
+    }
+    if (!faults.isEmpty())
+        return Error::at(faults);
+    return spec;
+}
+
+Node writeJobSpec(const JobSpec& spec)
+{
+    return writeKeys(jobFields(), spec);
+}
+
+} // namespace ty

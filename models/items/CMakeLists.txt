@@ -1,1 +1,0 @@
-trainyard_target(ty_items MOC LINKS ty_client)

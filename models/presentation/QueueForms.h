@@ -1,0 +1,14 @@
+#pragma once
+
+#include "models/presentation/FormFields.h"
+#include "models/domain/queue/QueueRules.h"
+
+namespace ty {
+
+QList<FormEntry> queuePolicyEntries();
+QList<FormEntry> quotaEntries();
+QStringList quotaTitles();
+/// With "2 of 4" where the use is known.
+QStringList quotaCells(const Quota& quota);
+
+} // namespace ty

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "models/core/Keys.h"
+
+#include <QStringList>
+
+namespace ty {
+
+struct CurvePoint {
+    qint64 step = 0;
+    double wallTime = 0; ///< Seconds since 1970.
+    double value = 0;    ///< May be NaN or infinite.
+};
+
+/// One tag of one run. Its steps rise.
+struct Curve {
+    QString run;
+    QString tag;
+    QList<CurvePoint> points;
+    qsizetype from = 0; ///< In an update, the place of the first of `points`. Those before it are unchanged.
+};
+
+enum class CurveSource { None, EventFiles, Log };
+constexpr auto enumKeys(CurveSource)
+{
+    return std::array{"none", "eventFiles", "log"};
+}
+
+/// A job's curves, or what has changed of them since a cursor.
+struct CurveSet {
+    QList<Curve> curves; ///< By run, and then by tag. An update lists them all too.
+    CurveSource source = CurveSource::None;
+    QStringList warnings;
+    QString cursor;
+
+    /// Afterwards each curve's `from` says where it has changed. Returns false if the update does not follow on.
+    bool apply(CurveSet update);
+};
+
+/// At most about `count` of the points: of each stretch its lowest, its highest, and one that is not finite.
+QList<CurvePoint> thinned(const QList<CurvePoint>& points, qsizetype count);
+
+} // namespace ty

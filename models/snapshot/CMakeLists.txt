@@ -1,1 +1,0 @@
-trainyard_target(ty_snapshot LINKS ty_domain PRIVATE_LINKS ty_archive)

@@ -1,0 +1,148 @@
+#include "ui/charts/PlotFrame.h"
+
+#include "models/core/Units.h"
+#include "ui/theme/Theme.h"
+
+#include <QLocale>
+#include <QPainter>
+
+namespace ty::ui {
+namespace {
+
+/// The least of 1, 2 and 5 times a power of ten that is not below `least`.
+double roundStride(double least)
+{
+    const double decade = std::pow(10, std::floor(std::log10(least)));
+    return decade * (least <= decade ? 1 : least <= 2 * decade ? 2 : least <= 5 * decade ? 5 : 10);
+}
+
+double timeStride(double least)
+{
+    constexpr std::array strides{1, 2, 5, 10, 30, 60, 120, 300, 600, 1800, 3600, 7200, 21600, 43200, 86400};
+    const auto* stride = std::ranges::lower_bound(strides, least);
+    return least < 0.5 ? roundStride(least) : stride == strides.end() ? 86400 * roundStride(least / 86400) : *stride;
+}
+
+QList<double> ticksOf(const PlotRange& range, double stride)
+{
+    QList<double> ticks;
+    for (int i = 0; i < 40 && (std::ceil(range.from / stride) + i) * stride <= range.to; ++i)
+        ticks << (std::ceil(range.from / stride) + i) * stride + 0.0; // Never -0.
+    return ticks;
+}
+
+QList<double> valueTicks(const PlotFrame& frame)
+{
+    const double most = std::max(2.0, frame.area.height() / 22);
+    if (!frame.isLog)
+        return ticksOf(frame.y, roundStride(frame.y.length() / most));
+    const PlotRange values{std::pow(10, frame.y.from), std::pow(10, frame.y.to)};
+    if (frame.y.length() < 0.8)
+        return ticksOf(values, roundStride(values.length() / most));
+    QList<double> ticks;
+    for (const double exponent : ticksOf({frame.y.from - 1, frame.y.to}, std::ceil(frame.y.length() / most))) {
+        for (const double factor : frame.y.length() * 3 <= most   ? QList{1.0, 2.0, 5.0}
+                                   : frame.y.length() * 2 <= most ? QList{1.0, 3.0}
+                                                                  : QList{1.0})
+            ticks << factor * std::pow(10, exponent);
+    }
+    ticks.removeIf([&values](double tick) { return tick < values.from || tick > values.to; });
+    return ticks;
+}
+
+QString tickText(double value)
+{
+    const QString text = QString::number(value, 'g', 6);
+    return text.size() > 7 ? QString::number(value, 'g', 3) : text;
+}
+
+} // namespace
+
+void PlotFrame::fit(const Extremes& extremes)
+{
+    constexpr double largest = 1e300; // So that no difference overflows.
+    const double low = isLog ? std::log10(extremes.lowestPositive) : std::max(extremes.low, -largest);
+    const double high = isLog ? std::log10(extremes.high) : std::min(extremes.high, largest);
+    if (!(low <= high)) {
+        y = {0, 1};
+        return;
+    }
+    const bool isFlat = high - low <= std::max(std::abs(high) * 1e-9, 1 / largest);
+    const double margin = !isFlat              ? (high - low) * 0.05
+                          : isLog || high == 0 ? 0.5
+                                               : std::max(std::abs(high) * 0.2, 1 / largest);
+    y = {low - margin, high + margin};
+}
+
+double PlotFrame::yOf(double value) const
+{
+    const double part = ((isLog ? std::log10(value) : value) - y.from) / y.length();
+    return area.bottom() - area.height() * std::clamp(part, -1e3, 1e3);
+}
+
+std::pair<size_t, size_t> PlotFrame::stretchOf(const PlotLine& line) const
+{
+    const std::span<const double> places = line.places(axis);
+    const size_t begin = std::ranges::lower_bound(places, x.from) - places.begin();
+    const size_t end = std::ranges::upper_bound(places, x.to) - places.begin();
+    return {begin > 0 ? begin - 1 : 0, std::min(end + 1, places.size())};
+}
+
+QString PlotFrame::placeText(double place) const
+{
+    if (axis == PlotAxis::Step)
+        return QLocale().toString(place, 'f', 0);
+    if (x.length() < 10 || place < 60)
+        return QString::number(place, 'g', place < 60 ? 4 : 8) + " s";
+    return formatDuration(Duration(std::llround(place) * 1000)).remove(" 00 s").remove(" 00 min");
+}
+
+void PlotFrame::paintAxes(QPainter& painter) const
+{
+    painter.setFont(theme::font(Type::Caption));
+    painter.setPen(theme::color(Ink::Muted));
+    for (const double value : valueTicks(*this)) {
+        const double pixel = std::round(yOf(value));
+        painter.fillRect(QRectF(area.left(), pixel, area.width(), 1), theme::color(Ink::Border));
+        painter.drawText(QRectF(0, pixel - space::s, area.left() - 6, space::l), Qt::AlignRight | Qt::AlignVCenter,
+                         tickText(value));
+    }
+    painter.fillRect(QRectF(area.left(), area.bottom(), area.width(), 1), theme::color(Ink::BorderStrong));
+    const double room = painter.fontMetrics().horizontalAdvance(placeText(x.to)) + 28;
+    const double least = x.length() / std::max(2.0, area.width() / std::max(56.0, room));
+    QString previous;
+    for (const double place :
+         ticksOf(x, axis == PlotAxis::Step ? std::max(1.0, roundStride(least)) : timeStride(least))) {
+        const QString text = placeText(place);
+        const double width = painter.fontMetrics().horizontalAdvance(text);
+        if (std::exchange(previous, text) != text)
+            painter.drawText(
+                QPointF(std::min(xOf(place) - width / 2, area.right() + space::xs - width), area.bottom() + 16), text);
+    }
+}
+
+void PlotFrame::paintMarks(QPainter& painter, const PlotLine& line, const QColor& color) const
+{
+    const auto [first, last] = stretchOf(line);
+    if (const Extremes all = line.raw().over(first, last); !all.hasNonFinite && (!isLog || all.low > 0))
+        return;
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(QPen(color, 1.4));
+    std::array<double, 2> taken{-HUGE_VAL, -HUGE_VAL};
+    forEachColumn(line, 1, [&](double pixel, size_t begin, size_t end) {
+        const Extremes extremes = line.raw().over(begin, end);
+        if (pixel < area.left() - 1 || pixel > area.right())
+            return;
+        if (const QPointF at(pixel, area.top() - 5); extremes.hasNonFinite && pixel - taken[0] >= 7) {
+            painter.drawLines({QLineF(at + QPointF(-2.5, -2.5), at + QPointF(2.5, 2.5)),
+                               QLineF(at + QPointF(-2.5, 2.5), at + QPointF(2.5, -2.5))});
+            taken[0] = pixel;
+        }
+        if (const QPointF at(pixel, area.bottom() - 1); isLog && extremes.low <= 0 && pixel - taken[1] >= 7) {
+            painter.drawPolyline(QPolygonF{at + QPointF(-3, -4), at, at + QPointF(3, -4)});
+            taken[1] = pixel;
+        }
+    });
+}
+
+} // namespace ty::ui

@@ -1,0 +1,365 @@
+#include "ui/charts/TimeChart.h"
+
+#include "ui/theme/Theme.h"
+#include "ui/widgets/Labels.h"
+
+#include <QMouseEvent>
+#include <QPainter>
+
+namespace ty::ui {
+namespace {
+
+constexpr int chartHeader = 22;
+constexpr int legendRowHeight = 16;
+
+/// A round top whose half is round too.
+double roundTop(Metric metric, double highest)
+{
+    if (metric == Metric::GpuUtilization)
+        return 100;
+    const double unit = metric == Metric::CpuUsage ? 1 : static_cast<double>(highest > 800 * MiB ? GiB : MiB);
+    const double decade = std::pow(10, std::floor(std::log10(std::max(1.0, highest / unit))));
+    for (const double factor : {1.0, 1.2, 1.6, 2.0, 3.0, 4.0, 5.0, 6.0, 8.0}) {
+        if (factor * decade * unit >= highest)
+            return factor * decade * unit;
+    }
+    return 10 * decade * unit;
+}
+
+/// All labels of an axis have the unit of its top.
+QString axisText(Metric metric, double value, double top)
+{
+    if (value == 0 || metric == Metric::CpuUsage)
+        return QString::number(value);
+    if (metric == Metric::GpuUtilization)
+        return formatMetric(metric, value);
+    return top >= GiB ? QString::number(value / GiB) + " GiB" : QString::number(value / MiB) + " MiB";
+}
+
+} // namespace
+
+TimeChart::TimeChart(Metric metric) : m_metric(metric)
+{
+    setAccessibleName(label(metric));
+    setMouseTracking(true);
+    setAbsence({});
+}
+
+void TimeChart::setData(const QList<MetricSeries>& series, const TimeRange& range)
+{
+    m_series = series;
+    m_range = range;
+    m_hasSamples = false;
+    double highest = 0;
+    for (const MetricSeries& line : series) {
+        // A reservation of memory may be far above the use, and would flatten the line.
+        if (m_metric != Metric::CpuMemory)
+            highest = std::max(highest, line.limit.value_or(0));
+        for (const MetricPoint& point : line.points) {
+            m_hasSamples |= isInRange(point);
+            highest = std::max(
+                highest, isInRange(point) ? point.value.value_or(0) * (m_metric == Metric::GpuMemory ? 1 : 1.05) : 0);
+        }
+    }
+    m_top = roundTop(m_metric, highest);
+    setAccessibleDescription(readOut());
+    update();
+}
+
+void TimeChart::setAbsence(const QString& reason)
+{
+    m_absence = reason;
+    setFocusPolicy(reason.isEmpty() ? Qt::TabFocus : Qt::NoFocus);
+    setCursor(reason.isEmpty() ? Qt::CrossCursor : Qt::ArrowCursor);
+    setMinimumHeight(reason.isEmpty() ? 104 : chartHeader + 32);
+    setMaximumHeight(reason.isEmpty() ? QWIDGETSIZE_MAX : minimumHeight());
+    update();
+}
+
+void TimeChart::setEmptyText(const QString& text)
+{
+    m_emptyText = text;
+}
+
+void TimeChart::setHover(std::optional<Time> time)
+{
+    m_hover = time;
+    setToolTip(legendTexts().join("").contains('+') ? plainTip(readOut().replace(" · ", "\n")) : QString());
+    update();
+}
+
+void TimeChart::setLegendLines(int lines)
+{
+    m_legendLines = lines;
+    update();
+}
+
+TimeAxis TimeChart::axis() const
+{
+    return {m_range, QRectF(rect()).adjusted(60, chartHeader + m_legendLines * legendRowHeight + space::s, -space::m,
+                                             -space::xl)};
+}
+double TimeChart::yOf(double value) const
+{
+    return axis().area.bottom() - axis().area.height() * value / m_top;
+}
+
+MetricPoint TimeChart::shownPoint(const MetricSeries& series) const
+{
+    const QList<MetricPoint>& points = series.points;
+    if (!m_hover) {
+        const auto last =
+            std::find_if(points.rbegin(), points.rend(), [this](const MetricPoint& point) { return isInRange(point); });
+        return last == points.rend() ? MetricPoint{} : *last;
+    }
+    const qsizetype after = std::ranges::lower_bound(points, *m_hover, {}, &MetricPoint::time) - points.begin();
+    const MetricPoint left = points.value(after - 1);
+    const MetricPoint right = points.value(after);
+    const auto distance = [this](const MetricPoint& point) {
+        return point.value ? std::abs(axis().xOf(point.time) - axis().xOf(*m_hover)) : 1e9;
+    };
+    const MetricPoint nearest = distance(left) < distance(right) ? left : right;
+    return (left.value && right.value) || distance(nearest) <= 6 ? nearest : MetricPoint{};
+}
+
+QString TimeChart::nameOf(const MetricSeries& series)
+{
+    return series.gpu ? tr("GPU %1").arg(*series.gpu) : series.task;
+}
+
+QString TimeChart::readOutOf(const MetricSeries& series) const
+{
+    const MetricPoint point = shownPoint(series);
+    const QString value = point.value ? formatMetric(m_metric, *point.value) : tr("no sample");
+    if (m_series.size() > 1)
+        return nameOf(series) + ": " + value;
+    if (!point.value || !series.limit || m_metric == Metric::GpuUtilization)
+        return value;
+    if (m_metric == Metric::GpuMemory)
+        return tr("%1 of %2").arg(value, formatMetric(m_metric, *series.limit));
+    return tr("%1 · %2 reserved")
+        .arg(value,
+             m_metric == Metric::CpuUsage ? QString::number(*series.limit) : formatMetric(m_metric, *series.limit));
+}
+
+QString TimeChart::readOut() const
+{
+    QStringList parts;
+    for (const MetricSeries& series : m_hasSamples ? m_series : QList<MetricSeries>())
+        parts << readOutOf(series);
+    return parts.join(" · ");
+}
+
+void TimeChart::paintEvent(QPaintEvent*)
+{
+    QPainter painter(this);
+    paintHeader(painter);
+    if (!m_absence.isEmpty() || !m_hasSamples) {
+        const QRect body = rect().adjusted(0, chartHeader + 2, 0, 0);
+        painter.setRenderHint(QPainter::Antialiasing);
+        painter.setPen(Qt::NoPen);
+        painter.setBrush(theme::color(Ink::Sunken));
+        painter.drawRoundedRect(body, 6, 6);
+        painter.setFont(theme::font(Type::Caption));
+        painter.setPen(theme::color(Ink::Muted));
+        painter.drawText(body, Qt::AlignCenter | Qt::TextWordWrap, m_absence.isEmpty() ? m_emptyText : m_absence);
+        return;
+    }
+    paintGrid(painter);
+    axis().paintLabels(painter, m_hover);
+    painter.setClipRect(axis().area.adjusted(0, -space::xs, 0, space::xs));
+    for (qsizetype i = 0; i < m_series.size(); ++i)
+        paintSeries(painter, m_series[i], theme::seriesColor(i));
+    painter.setClipping(false);
+    paintPointer(painter);
+}
+
+QList<QRect> TimeChart::legendPlaces(const QStringList& texts) const
+{
+    const QFontMetrics font(theme::font(Type::Caption));
+    const int titleEnd = QFontMetrics(theme::font(Type::Strong)).horizontalAdvance(label(m_metric)) + space::m;
+    QRect room = m_legendLines > 0 ? QRect(0, chartHeader - 2, width(), legendRowHeight)
+                                   : QRect(titleEnd, 0, width() - space::m - titleEnd, chartHeader);
+    QList<QRect> places;
+    for (int linesLeft = m_legendLines - 1; const QString& text : texts) {
+        const int length = font.horizontalAdvance(text) + 1;
+        if (length > room.width() && linesLeft > 0) {
+            --linesLeft;
+            room = {0, room.top() + legendRowHeight, width(), legendRowHeight};
+        }
+        if (length > room.width())
+            break;
+        places << QRect(room.topLeft(), QSize(length, room.height()));
+        room.setLeft(room.left() + length + space::s);
+    }
+    for (QRect& place : places)
+        place.translate(m_legendLines > 0 ? 0 : room.width() + space::s, 0);
+    return places;
+}
+
+QStringList TimeChart::legendTexts() const
+{
+    QStringList whole;
+    QStringList brief;
+    for (const MetricSeries& series : m_hasSamples ? m_series : QList<MetricSeries>()) {
+        const std::optional<double> value = shownPoint(series).value;
+        whole << readOutOf(series);
+        // Where both do not fit, the names make a legend, and the pointer brings the values.
+        brief << (!m_hover && m_series.size() > 1 ? nameOf(series) : value ? formatMetric(m_metric, *value) : "–");
+    }
+    QStringList texts = legendPlaces(whole).size() == whole.size() ? whole : brief;
+    for (qsizetype kept = brief.size() - 1; kept >= 0 && legendPlaces(texts).size() < texts.size(); --kept)
+        texts = brief.first(kept) << QString("+%1").arg(brief.size() - kept);
+    return texts;
+}
+
+void TimeChart::paintHeader(QPainter& painter) const
+{
+    painter.setFont(theme::font(Type::Strong));
+    painter.setPen(theme::color(hasFocus() ? Ink::Accent : Ink::Text));
+    painter.drawText(QRect(0, 0, width(), chartHeader), Qt::AlignVCenter, label(m_metric));
+
+    painter.setFont(theme::font(Type::Caption));
+    const QStringList texts = legendTexts();
+    for (qsizetype i = 0; const QRect& place : legendPlaces(texts)) {
+        const bool namesOne = m_series.size() > 1 && !texts[i].startsWith('+');
+        painter.setPen(namesOne ? theme::seriesColor(i) : theme::color(m_hover ? Ink::Text : Ink::Muted));
+        painter.drawText(place, Qt::AlignVCenter, texts[i++]);
+    }
+}
+
+void TimeChart::paintGrid(QPainter& painter) const
+{
+    const QRectF plot = axis().area;
+    painter.setFont(theme::font(Type::Caption));
+    for (const double value : {0.0, m_top / 2, m_top}) {
+        const double y = std::round(yOf(value));
+        painter.fillRect(QRectF(plot.left(), y, plot.width(), 1), theme::color(Ink::Border));
+        painter.setPen(theme::color(Ink::Muted));
+        const QString text = axisText(m_metric, value, m_top);
+        painter.drawText(QRectF(0, y - space::s, plot.left() - 6, space::l), Qt::AlignRight | Qt::AlignVCenter, text);
+    }
+}
+
+void TimeChart::paintSeries(QPainter& painter, const MetricSeries& series, const QColor& color) const
+{
+    const TimeAxis times = axis();
+    QPolygonF line;
+    const auto flush = [&] {
+        if (line.size() > 1 && m_series.size() == 1) {
+            QColor wash = color;
+            wash.setAlphaF(0.09F);
+            painter.setRenderHint(QPainter::Antialiasing, false);
+            painter.setPen(Qt::NoPen);
+            painter.setBrush(wash);
+            // In strips, since the time to fill a polygon grows with the square of the edges in a row of pixels.
+            for (qsizetype first = 0; first + 1 < line.size(); first += 16) {
+                const QPolygonF strip = line.mid(first, 17);
+                painter.drawPolygon(QPolygonF(strip)
+                                    << QPointF(strip.last().x(), yOf(0)) << QPointF(strip.first().x(), yOf(0)));
+            }
+        }
+        // Qt strokes a long, wide polyline many times slower than its segments. A lone sample needs a dot to be seen.
+        const double width = static_cast<double>(line.size()) > times.area.width() / 2 ? 1 : 1.6;
+        QList<QLineF> segments;
+        for (qsizetype i = 1; i < line.size(); ++i)
+            segments << QLineF(line[i - 1], line[i]);
+        painter.setRenderHint(QPainter::Antialiasing);
+        painter.setPen(line.size() == 1 ? QPen(color, 4, Qt::SolidLine, Qt::RoundCap) : QPen(color, width));
+        line.size() == 1 ? painter.drawPoint(line.first()) : painter.drawLines(segments);
+        line.clear();
+    };
+    // With one point beyond each edge, so that the line reaches it.
+    const auto first = std::ranges::lower_bound(series.points, m_range.from, {}, &MetricPoint::time);
+    const auto end = std::ranges::upper_bound(first, series.points.end(), m_range.to, {}, &MetricPoint::time);
+    for (const MetricPoint& point :
+         std::span(first - (first != series.points.begin() ? 1 : 0), end + (end != series.points.end() ? 1 : 0))) {
+        if (point.value)
+            line << QPointF(times.xOf(point.time), yOf(*point.value));
+        else
+            flush();
+    }
+    flush();
+    if (const MetricPoint point = shownPoint(series); m_hover && point.value) {
+        painter.setPen(QPen(theme::color(Ink::Surface), 1.5));
+        painter.setBrush(color);
+        painter.drawEllipse(QPointF(times.xOf(point.time), yOf(*point.value)), 4, 4);
+    }
+}
+
+void TimeChart::paintPointer(QPainter& painter) const
+{
+    if (!m_hover)
+        return;
+    const QRectF plot = axis().area;
+    const double x = std::round(axis().xOf(*m_hover)) + 0.5;
+    if (m_dragFrom) {
+        QColor shade = theme::color(Ink::Accent);
+        shade.setAlphaF(0.15F);
+        painter.fillRect(QRectF(QPointF(*m_dragFrom, plot.top()), QPointF(x, plot.bottom())).normalized(), shade);
+    }
+    painter.setPen(QPen(theme::color(Ink::Muted), 1, Qt::DashLine));
+    painter.drawLine(QPointF(x, plot.top()), QPointF(x, plot.bottom()));
+
+    const QString text =
+        QLocale().toString(toLocal(*m_hover), m_range.length() > std::chrono::hours(24) ? "d MMM HH:mm" : "HH:mm:ss");
+    const double tagWidth = painter.fontMetrics().horizontalAdvance(text) + space::m;
+    const QRectF tag(std::min(x - tagWidth / 2, width() - tagWidth), plot.bottom() + 3, tagWidth, 17);
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(theme::color(Ink::Text));
+    painter.drawRoundedRect(tag, 4, 4);
+    painter.setPen(theme::color(Ink::Surface));
+    painter.drawText(tag, Qt::AlignCenter, text);
+}
+
+void TimeChart::mousePressEvent(QMouseEvent* event)
+{
+    if (event->button() == Qt::LeftButton && m_hasSamples)
+        m_dragFrom = std::clamp(event->position().x(), axis().area.left(), axis().area.right());
+}
+
+void TimeChart::mouseMoveEvent(QMouseEvent* event)
+{
+    if (m_hasSamples)
+        emit hovered(std::clamp(axis().timeAt(event->position().x()), m_range.from, m_range.to));
+}
+
+void TimeChart::mouseReleaseEvent(QMouseEvent* event)
+{
+    const double x = std::clamp(event->position().x(), axis().area.left(), axis().area.right());
+    if (const double from = std::exchange(m_dragFrom, std::nullopt).value_or(x); std::abs(from - x) > space::s)
+        emit zoomed({axis().timeAt(std::min(from, x)), axis().timeAt(std::max(from, x))});
+    update();
+}
+
+void TimeChart::zoomAround(Time centre, double factor)
+{
+    const auto scaled = [&](Time edge) {
+        return centre + std::chrono::duration_cast<Duration>((edge - centre) * factor);
+    };
+    emit zoomed({scaled(m_range.from), scaled(m_range.to)});
+}
+
+void TimeChart::wheelEvent(QWheelEvent* event)
+{
+    event->setAccepted(event->modifiers().testFlag(Qt::ControlModifier));
+    if (event->isAccepted())
+        zoomAround(axis().timeAt(event->position().x()), std::pow(0.8, event->angleDelta().y() / 120.0));
+}
+
+void TimeChart::keyPressEvent(QKeyEvent* event)
+{
+    const Time centre = m_hover.value_or(m_range.from + m_range.length() / 2);
+    const int key = event->key();
+    if (key == Qt::Key_Plus || key == Qt::Key_Equal || key == Qt::Key_Minus)
+        zoomAround(centre, key == Qt::Key_Minus ? 2 : 0.5);
+    else if (key == Qt::Key_Left || key == Qt::Key_Right)
+        emit hovered(
+            std::clamp(centre + m_range.length() / (key == Qt::Key_Left ? -50 : 50), m_range.from, m_range.to));
+    else if (key == Qt::Key_0)
+        emit zoomReset();
+    else
+        QWidget::keyPressEvent(event);
+}
+
+} // namespace ty::ui

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "models/client/session/ServerSession.h"
+
+#include <QWidget>
+
+namespace ty::ui {
+
+/// The members, the API tokens and the audit log.
+QWidget* makeAccessPage(LiveServer& server);
+
+} // namespace ty::ui

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "models/client/session/ServerSession.h"
+#include "ui/theme/Theme.h"
+
+class QWidget;
+
+namespace ty::ui {
+
+/// Connects to a cluster and checks each step, in a dialog that also asks what ssh asks.
+void openClusterTest(QWidget* parent, LiveServer& server, const QString& cluster);
+
+} // namespace ty::ui

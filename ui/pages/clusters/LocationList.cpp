@@ -1,0 +1,174 @@
+#include "ui/pages/clusters/LocationList.h"
+
+#include "models/client/transfer/LocalFiles.h"
+#include "models/client/transfer/Placement.h"
+#include "models/core/Background.h"
+#include "models/document/FieldErrors.h"
+#include "models/core/Text.h"
+#include "ui/pages/clusters/UploadDialog.h"
+#include "ui/widgets/Controls.h"
+#include "ui/widgets/Dialogs.h"
+#include "ui/pages/common/DiskBrowser.h"
+#include "ui/forms/FormField.h"
+#include "ui/widgets/Labels.h"
+#include "ui/widgets/Layout.h"
+#include "ui/widgets/Notices.h"
+#include "ui/pages/common/PathChoice.h"
+#include "ui/pages/common/Verbs.h"
+
+#include <QLineEdit>
+
+namespace ty::ui {
+namespace {
+
+/// Its own path, and its location on the cluster.
+std::pair<QString, QString> pathsOf(const LocationList::Entry& entry)
+{
+    const JobSpec& spec = entry.item.spec;
+    const DataSource source = spec.dataSources().value(0);
+    return spec.environment ? std::pair(spec.environment->path, spec.environment->locations.value(entry.cluster))
+                            : std::pair(source.path, source.locations.value(entry.cluster));
+}
+
+} // namespace
+
+LocationList::LocationList(LiveServer& server) : m_server(server), m_rows(column({})), m_notice(new Banner)
+{
+    setLayout(column({m_rows, m_notice}));
+    hide();
+}
+
+bool LocationList::offers(const Entry& entry) const
+{
+    const LibraryItem* cluster = m_server.library().find(LibraryKind::Cluster, entry.cluster);
+    if (const std::optional<Environment>& environment = entry.item.spec.environment; cluster && environment)
+        return cluster->access.isSlurm()
+               && (environment->kind != EnvironmentKind::Host || !environment->path.isEmpty()
+                   || !environment->locations.isEmpty());
+    return cluster && cluster->access.hasDisk() && !entry.item.spec.dataSources().value(0).isRemote();
+}
+
+bool LocationList::answersFor(const Entry& entry) const
+{
+    const auto [own, location] = pathsOf(entry);
+    const bool isAtSamePath = !own.isEmpty() && m_server.library().engineOf(entry.cluster) == EngineKind::Slurm;
+    return offers(entry) && (isAtSamePath || !location.isEmpty());
+}
+
+void LocationList::setEntries(QList<Entry> entries)
+{
+    entries.removeIf([this](const Entry& entry) { return !offers(entry); });
+    setVisible(!entries.isEmpty());
+    if (entries == m_entries)
+        return;
+    if (entries.value(0).item.key() != m_entries.value(0).item.key())
+        m_notice->hide();
+    m_entries = entries;
+    clearLayout(m_rows);
+    m_fields.clear();
+    for (const Entry& entry : std::as_const(entries))
+        m_rows->addWidget(m_fields.emplace_back(makeRow(entry)));
+    renewTabOrder(this);
+}
+
+QList<FieldError> LocationList::showErrors(QList<FieldError> errors)
+{
+    for (qsizetype i = 0; i < m_fields.size(); ++i)
+        m_fields[i]->setError(messagesOf(takeErrors(errors, m_entries[i].field)));
+    return errors;
+}
+
+QWidget* LocationList::firstFaulty() const
+{
+    const auto faulty = std::ranges::find_if(m_fields, [](const FormField* row) { return !row->error().isEmpty(); });
+    return faulty == m_fields.end() ? nullptr : (*faulty)->editor();
+}
+
+FormField* LocationList::makeRow(const Entry& entry)
+{
+    const auto [own, location] = pathsOf(entry);
+    const bool isData = entry.item.kind == LibraryKind::Data;
+    const bool isImage = entry.item.spec.isInContainer();
+    auto* title = new ElidedLabel(Type::Strong);
+    title->setText(entry.title);
+    auto* place = new TextBlock(!location.isEmpty() ? location
+                                : isImage ? tr("Pulled from its registry, unless you choose an Apptainer image file")
+                                : own.isEmpty() ? tr("Not there yet")
+                                : m_server.library().engineOf(entry.cluster) == EngineKind::Kubernetes
+                                    ? tr("Copied into each job from %1, unless you upload it once").arg(own)
+                                    : tr("Looked for at the same path, %1").arg(own),
+                                location.isEmpty() ? Type::Caption : Type::Code);
+    place->setAccessibleName(entry.title);
+
+    QPushButton* choose = makeButton(tr("Choose…"));
+    choose->setAccessibleName(tr("Choose %1").arg(entry.title));
+    offerWhileLive(choose, m_server);
+    connect(choose, &QPushButton::clicked, this, [=, this, start = location] {
+        choosePathOn({&m_server, true, entry.cluster}, this, entry.title,
+                     isData    ? PathKind::FolderOrFile
+                     : isImage ? PathKind::File
+                               : PathKind::Folder,
+                     start, [this, entry](const QString& path) { locate(entry, path); });
+    });
+    QBoxLayout* line = row({{title, 1}, choose});
+    if (isData || (entry.isInLibrary && !isImage)) {
+        QPushButton* supply = makeButton(isData ? tr("Upload…") : tr("Build…"));
+        supply->setToolTip(isData ? tr("Copy it from this computer")
+                                  : tr("From an environment.yml, in a job on the cluster"));
+        offerWhileLive(supply, m_server);
+        line->addWidget(supply);
+        connect(supply, &QPushButton::clicked, this, [=, this] {
+            if (isData)
+                upload(entry);
+            else
+                choosePath(this, tr("Choose an environment.yml"), PathKind::File, {},
+                           [this, entry](const QString& file) { build(entry, file); });
+        });
+    }
+    QWidget* well = panel(padded(column({line, place}, space::xs), {space::m, space::s, space::s, space::s}), "well");
+    well->setAccessibleName(entry.title);
+    well->setFocusProxy(choose);
+    return new FormField({}, well);
+}
+
+void LocationList::locate(const Entry& entry, const QString& path)
+{
+    const LibraryItem placed = withLocation(entry.item, entry.cluster, path);
+    if (!entry.isInLibrary || m_server.member().whyNotChange(entry.item)) {
+        emit located(placed);
+        return;
+    }
+    m_server.api().saveItem(placed, placed.key(), false).then(this, [this](const Result<LibraryItem>& saved) {
+        saved ? m_server.adopt(*saved) : m_notice->announce(messagesOrText(saved.error()));
+    });
+}
+
+void LocationList::upload(const Entry& entry)
+{
+    const auto [own, location] = pathsOf(entry);
+    const QString target =
+        location.isEmpty() ? usualUploadPath(entry.item.spec.dataSources().value(0), m_server.statusOf(entry.cluster))
+                           : location;
+    openUploadDialog(this, m_server, {entry.item.name, m_server.isRemote() ? QString() : own, entry.cluster, target},
+                     [this, entry](const QString& path) {
+                         locate(entry, path);
+                         emit supplied();
+                     });
+}
+
+void LocationList::build(const Entry& entry, const QString& recipeFile)
+{
+    const auto tell = [this](const Result<Job>& job) {
+        m_notice->report(job ? Result(tr("It is built by the training %1, and can be used if that completes.")
+                                          .arg(inQuotes(job->spec.name)))
+                             : job.error());
+    };
+    inBackground(
+        this, [recipeFile](const Cancelled&) { return readSmallFile(recipeFile); },
+        [this, entry, tell](const Result<QByteArray>& recipe) {
+            recipe ? m_server.api().buildEnvironment(entry.item.key(), entry.cluster, *recipe).then(this, tell)
+                   : tell(recipe.error());
+        });
+}
+
+} // namespace ty::ui

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "ui/pages/common/EntryEditor.h"
+#include "ui/forms/CompoundEditor.h"
+
+#include <QGridLayout>
+
+namespace ty::ui {
+
+/// A form for the keys of a map. What it has no entry for, and what the user does not touch, stays exactly as it was.
+class FieldSet : public CompoundEditor {
+    Q_OBJECT
+public:
+    FieldSet(const QList<FormEntry>& entries, FormContext context, int columns = 6);
+
+    void setEntries(const QList<FormEntry>& entries);
+    void setValues(const Node& map);
+    /// Without the keys that the other choices have made void.
+    Node values() const;
+    /// As if the user had entered it.
+    void enter(const QString& key, const QString& text);
+    QWidget* firstEditor() const;
+    QWidget* editorOf(const QString& key) const;
+
+    QList<FieldError> showErrors(QList<FieldError> errors) override;
+    QWidget* firstFaulty() const override;
+
+    /// A value on one line.
+    static QString textOf(const Node& value);
+
+private:
+    struct Field {
+        FormEntry entry;
+        EntryEditor editor;
+    };
+
+    bool applies(const FormEntry& entry) const;
+    void store(const QString& key, const QString& text, const QWidget* from);
+    void arrange();
+
+    FormContext m_context;
+    int m_columns;
+    QGridLayout* m_grid = new QGridLayout;
+    QList<Field> m_fields;
+    Node m_values = Node::map();
+};
+
+} // namespace ty::ui

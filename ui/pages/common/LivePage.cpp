@@ -1,0 +1,73 @@
+#include "ui/pages/common/LivePage.h"
+
+#include "models/document/FieldErrors.h"
+#include "ui/widgets/Labels.h"
+#include "ui/widgets/Layout.h"
+
+#include <QAction>
+
+namespace ty::ui {
+
+LivePage::LivePage(LiveServer& server, std::chrono::milliseconds rest)
+    : m_server(server), m_refresher(rest, [this](QObject* owner) { fetch(owner); })
+{
+    m_placeholder->setMessage("clock", tr("Loading…"));
+    connect(&server, &LiveServer::jobChanged, &m_refresher, &Refresher::request);
+    connect(&server, &LiveServer::jobChanged, this, [this] { m_isBehind |= !isVisible(); });
+    connect(&server, &LiveServer::jobDeleted, &m_refresher, &Refresher::request);
+    connect(&server, &LiveServer::machineChanged, &m_refresher, &Refresher::request);
+    connect(&server, &LiveServer::clustersChanged, &m_refresher, &Refresher::request);
+    connect(&server, &LiveServer::queueChanged, this, &LivePage::reload);
+    m_clock.callOnTimeout(this, &LivePage::reload);
+    for (const auto signal : {&LiveServer::stateChanged, &LiveServer::rightsChanged})
+        connect(&server, signal, this, [this] {
+            reload();
+            offerActions();
+        });
+}
+
+void LivePage::showEvent(QShowEvent*)
+{
+    m_refresher.setActive(true);
+    reload();
+    offerActions();
+}
+
+void LivePage::hideEvent(QHideEvent*)
+{
+    m_refresher.setActive(false);
+}
+
+/// The window's own banner tells of a lost connection.
+void LivePage::noteLoadFault(const Error& error)
+{
+    if (std::exchange(m_isBehind, false))
+        forget();
+    const bool isClosed = error.code == ErrorCode::Forbidden;
+    m_placeholder->setMessage(isClosed ? "shield" : "alert",
+                              isClosed ? tr("This is not open to you") : tr("This could not be loaded"),
+                              messagesOrText(error));
+    m_tellsOfLoadFault = m_server.isLive() && !m_placeholder->isVisible();
+    if (m_tellsOfLoadFault)
+        m_notice->announce(messagesOrText(error));
+}
+
+QWidget* LivePage::makeTableCard(RowTable* table)
+{
+    table->setSelectionMode(QAbstractItemView::SingleSelection);
+    QStackedWidget* card = makeCardOf(m_placeholder, table);
+    card->setMinimumHeight(140);
+    const auto follow = [card, table] { card->setCurrentIndex(table->model()->rowCount() > 0 ? 1 : 0); };
+    connect(table->model(), &QAbstractItemModel::rowsInserted, card, follow);
+    connect(table->model(), &QAbstractItemModel::rowsRemoved, card, follow);
+    connect(table->selectionModel(), &QItemSelectionModel::selectionChanged, this, &LivePage::offerActions);
+    setFocusProxy(table);
+    return card;
+}
+
+void LivePage::setEmptyText(const QString& iconName, const QString& title, const QString& detail)
+{
+    m_placeholder->setMessage(iconName, title, detail);
+}
+
+} // namespace ty::ui

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "models/client/session/ServerSession.h"
+
+#include <QAbstractButton>
+#include <QAction>
+
+namespace ty::ui {
+
+/// An action of a page, whose keys work wherever that has the focus.
+QAction* addVerb(QWidget* page, const QString& text, const QString& iconName, const QKeySequence& keys = {});
+
+/// Enables the action, or says in its tool tip why not. Nothing is offered while the server is away.
+void offerVerb(QAction* action, const LiveServer& server, const QString& purpose, std::optional<QString> why);
+/// The same from now on, for a button that needs nothing but the server. Set its tool tip first.
+void offerWhileLive(QAbstractButton* button, const LiveServer& server);
+
+} // namespace ty::ui

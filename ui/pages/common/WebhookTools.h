@@ -1,0 +1,15 @@
+#pragma once
+
+#include "models/client/session/ServerSession.h"
+
+class QWidget;
+
+namespace ty::ui {
+
+/// "Send test", with the outcome beside it. `target` gives the webhook and the job that has it.
+QWidget* makeWebhookTester(LiveServer& server, const std::function<std::pair<Webhook, JobSpec>()>& target);
+
+/// Copies the key with which a receiver checks the signatures.
+QWidget* makeSigningKeyButton(LiveServer& server);
+
+} // namespace ty::ui

@@ -1,0 +1,122 @@
+#include "ui/pages/details/CheckpointsTab.h"
+
+#include "ui/widgets/Layout.h"
+#include "ui/pages/common/Verbs.h"
+
+#include <QHeaderView>
+
+namespace ty::ui {
+
+CheckpointsTab::CheckpointsTab(JobWatch& watch)
+    : m_watch(watch), m_refresher(std::chrono::seconds(1), [this](QObject* owner) { fetch(owner); }),
+      m_table(new RowTable(m_rows, tr("Checkpoints"), [](const QModelIndex& index) {
+          return CellLook{index.column() == 0 ? Ink::Text : Ink::Muted};
+      }))
+{
+    m_table->setSelectionMode(QAbstractItemView::SingleSelection);
+    m_table->verticalHeader()->setDefaultSectionSize(30);
+    m_table->horizontalHeader()->setSectionResizeMode(0, QHeaderView::Stretch);
+    for (const auto& [column, width] : {std::pair(1, 150), {2, 100}, {3, 190}})
+        m_table->setColumnWidth(column, width);
+
+    addWidget(m_placeholder);
+    addWidget(panel(
+        column({padded(row({{m_brief, 1}, makeButton(m_copy)}), {space::l, space::m, space::l, 0}), {m_table, 1}}, 0)));
+
+    connect(m_copy, &QAction::triggered, this, &CheckpointsTab::copyFromChosen);
+    connect(m_table->selectionModel(), &QItemSelectionModel::selectionChanged, this, &CheckpointsTab::offerCopy);
+    for (const auto signal : {&LiveServer::stateChanged, &LiveServer::rightsChanged})
+        connect(&watch.server(), signal, this, &CheckpointsTab::offerCopy);
+    // Samples come steadily while a job runs, so they serve as the clock.
+    connect(&watch, &JobWatch::metricsChanged, &m_refresher, &Refresher::request);
+    connect(&watch, &JobWatch::switched, this, [this] {
+        showCheckpoints({});
+        m_placeholder->setMessage({}, tr("Loading…"));
+        m_refresher.restart();
+    });
+}
+
+void CheckpointsTab::fetch(QObject* owner)
+{
+    if (!m_watch.job()) {
+        m_refresher.finished();
+        return;
+    }
+    m_watch.server().api().checkpoints(m_watch.id()).then(owner, [this](const Result<Page<Checkpoint>>& page) {
+        m_refresher.finished();
+        if (!page) {
+            m_placeholder->setFault(m_watch.server().isLive(), tr("The checkpoints could not be listed"),
+                                    page.error().message);
+            return;
+        }
+
+        m_placeholder->setMessage(
+            "box", tr("No checkpoints"),
+            m_watch.job() && m_watch.job()->external
+                ? tr("Trainyard does not know where a job of plain sbatch saves them.")
+                : tr("What the script saves in the folder TRAINYARD_CHECKPOINT_DIR shows here. %1")
+                      .arg(goWithPod() ? tr("Without a volume, only their export outlives the pod.")
+                                       : tr("Every attempt finds it there.")));
+        showCheckpoints(page->items);
+    });
+}
+
+bool CheckpointsTab::goWithPod() const
+{
+    if (!m_watch.job() || !m_watch.job()->isInPods())
+        return false;
+    const LibraryItem* cluster = m_watch.server().library().find(LibraryKind::Cluster, m_watch.job()->spec.cluster);
+    if (!cluster || !cluster->access.hasDisk())
+        return true;
+    return cluster->access.volume.isEmpty() && m_watch.job()->current().startedAt && m_watch.job()->volume.isEmpty();
+}
+
+void CheckpointsTab::showCheckpoints(const QList<Checkpoint>& checkpoints)
+{
+    m_checkpoints = checkpoints;
+    QStringList names;
+    QList<QStringList> rows;
+    qint64 bytes = 0;
+    for (const Checkpoint& checkpoint : checkpoints) {
+        names << checkpoint.name;
+        rows << QStringList{checkpoint.name, QLocale().toString(toLocal(checkpoint.modifiedAt), "d MMM HH:mm:ss"),
+                            formatSize(checkpoint.bytes),
+                            checkpoint.settled ? tr("Settled") : tr("May still be written")};
+        bytes += checkpoint.bytes;
+    }
+    m_rows->setRows(names, rows);
+    if (!m_table->selectionModel()->hasSelection())
+        m_table->selectRow(
+            static_cast<int>(std::ranges::find(checkpoints, true, &Checkpoint::settled) - checkpoints.begin()));
+    offerCopy();
+
+    const std::optional<int> keep = m_watch.job() ? m_watch.job()->spec.checkpointPolicy().keep : std::nullopt;
+    m_brief->setText(QStringList{counted(static_cast<double>(rows.size()), tr("checkpoint"), tr("checkpoints")),
+                                 formatSize(bytes),
+                                 goWithPod() ? tr("they go with the pod")
+                                 : keep      ? tr("the newest %1 are kept").arg(*keep)
+                                             : tr("all are kept")}
+                         .join(" · "));
+    setCurrentIndex(rows.isEmpty() ? 0 : 1);
+}
+
+void CheckpointsTab::copyFromChosen()
+{
+    const QModelIndexList chosen = m_table->selectionModel()->selectedRows();
+    if (!m_watch.job() || chosen.isEmpty())
+        return;
+    JobSpec spec = overlay(m_watch.job()->spec,
+                           {.checkpoints = CheckpointPolicy{.from = m_checkpoints[chosen.first().row()].path}});
+    spec.templateName = m_watch.server().library().exported(spec).templateName;
+    emit copyRequested(spec);
+}
+
+void CheckpointsTab::offerCopy()
+{
+    offerVerb(m_copy, m_watch.server(), tr("Start a new training from a copy of the selected checkpoint"),
+              goWithPod() ? tr("Another job can start only from a checkpoint on a volume.")
+              : m_table->selectionModel()->hasSelection() ? m_watch.server().member().whyNotWork()
+                                                          : tr("Select a checkpoint first."));
+}
+
+} // namespace ty::ui

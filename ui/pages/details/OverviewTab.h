@@ -1,0 +1,45 @@
+#pragma once
+
+#include "models/client/session/JobWatch.h"
+#include "models/viewmodels/Refresher.h"
+#include "ui/widgets/DetailGrid.h"
+#include "ui/widgets/Labels.h"
+
+#include <QBoxLayout>
+#include <QProgressBar>
+#include <QPushButton>
+
+namespace ty::ui {
+
+class OverviewTab : public QWidget {
+    Q_OBJECT
+public:
+    explicit OverviewTab(JobWatch& watch);
+
+signals:
+    void logRequested();
+
+protected:
+    void showEvent(QShowEvent*) override { m_refresher.setActive(true); }
+    void hideEvent(QHideEvent*) override { m_refresher.setActive(false); }
+
+private:
+    void fetchEstimate(QObject* owner);
+    void showJob(const Job& job);
+    void showAttempts(const Job& job);
+
+    JobWatch& m_watch;
+    Refresher m_refresher;
+    std::optional<Estimate> m_estimate;
+    TextBlock* m_reason = new TextBlock;
+    QProgressBar* m_progress = new QProgressBar;
+    QLabel* m_warning = makeParagraph({}, Type::Body, Ink::Warning);
+    QPushButton* m_showLog;
+    QWidget* m_reasonBox;
+    FactGrid* m_facts = new FactGrid;
+    QBoxLayout* m_history;
+    QList<Attempt> m_shownAttempts;
+    bool m_isStale = false;
+};
+
+} // namespace ty::ui

@@ -1,0 +1,117 @@
+#include "ui/pages/jobs/TrashList.h"
+
+#include "ui/pages/jobs/BatchTexts.h"
+#include "ui/pages/jobs/DeletionDetails.h"
+#include "ui/widgets/Controls.h"
+#include "ui/widgets/Dialogs.h"
+#include "ui/widgets/Layout.h"
+
+#include <QHeaderView>
+
+namespace ty::ui {
+
+void TrashList::open(QWidget* parent, LiveServer& server, const QString& project)
+{
+    auto* list = new TrashList(server, project);
+    openDialog(parent, tr("Trash"), column({list}), {}, 680);
+    list->setFocus();
+}
+
+TrashList::TrashList(LiveServer& server, QString project)
+    : LivePage(server, std::chrono::seconds(2)), m_project(std::move(project)),
+      m_rows(new TextTable({tr("Name"), tr("Project"), tr("Status"), tr("Deleted"), tr("Kept until")}, this)),
+      m_table(new RowTable(m_rows, tr("Deleted trainings"), [this](const QModelIndex& index) { return lookOf(index); }))
+{
+    m_table->horizontalHeader()->setSectionResizeMode(Name, QHeaderView::Stretch);
+    for (const auto& [column, width] : {std::pair(Project, 90), {Status, 124}, {Deleted, 116}, {KeptUntil, 116}})
+        m_table->setColumnWidth(column, width);
+    setLayout(column(
+        {row({makeButton(m_restore), makeButton(m_purge), stretch}), notice(), {makeTableCard(m_table), 1}}, space::m));
+    m_table->setSelectionMode(QAbstractItemView::ExtendedSelection);
+    setFixedHeight(380);
+
+    connect(m_restore, &QAction::triggered, this,
+            [this] { apply(JobAction::Restore, targets(), tr("Restored %1.").arg(subjectOf(targets()))); });
+    connect(m_table, &RowTable::opened, m_restore, &QAction::trigger);
+    connect(m_purge, &QAction::triggered, this, &TrashList::purge);
+}
+
+void TrashList::fetch(QObject* owner)
+{
+    load(server().api().allJobs({.project = m_project, .deleted = true}), owner,
+         [this](const QList<Job>& jobs) { showJobs(jobs); });
+}
+
+void TrashList::showJobs(QList<Job> jobs)
+{
+    std::ranges::stable_sort(jobs, std::greater(), &Job::deletedAt);
+    m_jobs.clear();
+    QList<QStringList> rows;
+    for (const Job& job : std::as_const(jobs)) {
+        m_jobs << job.summary();
+        rows << QStringList{job.spec.name, job.spec.project, label(job.status()),
+                            formatMoment(job.deletedAt.value_or(now())),
+                            QLocale().toString(toLocal(job.purgeAt.value_or(now())), "d MMM HH:mm")};
+    }
+    m_rows->setRows(idsOf(m_jobs), rows);
+    if (!m_table->selectionModel()->hasSelection())
+        m_table->selectRow(0);
+    setEmptyText("trash", tr("The trash is empty"),
+                 tr("A deleted training stays here for 7 days, with its logs and results."));
+}
+
+CellLook TrashList::lookOf(const QModelIndex& index) const
+{
+    if (index.column() == Status)
+        return {.pill = Pill::of(m_jobs.value(index.row()).status)};
+    return {.ink = index.column() == Name ? Ink::Text : Ink::Muted};
+}
+
+QList<JobSummary> TrashList::targets() const
+{
+    QList<JobSummary> jobs;
+    for (const QModelIndex& index : m_table->selectionModel()->selectedRows()) {
+        if (const JobSummary job = m_jobs.value(index.row()); !server().member().whyNot(JobAction::Restore, job))
+            jobs << job;
+    }
+    std::ranges::sort(jobs, {}, &JobSummary::listedAt);
+    return jobs;
+}
+
+void TrashList::offerActions()
+{
+    const QModelIndexList selected = m_table->selectionModel()->selectedRows();
+    std::optional<QString> why;
+    if (selected.isEmpty())
+        why = tr("Select a training first.");
+    else if (targets().isEmpty())
+        why = server().member().whyNot(JobAction::Restore, m_jobs.value(selected.first().row()));
+    offer(m_restore, tr("Put it back in the list"), why);
+    offer(m_purge, tr("Remove it now, and free its space"), why);
+}
+
+void TrashList::apply(JobAction action, const QList<JobSummary>& jobs, const QString& news)
+{
+    const JobBatch batch{.action = action, .jobs = idsOf(jobs), .brief = true};
+    server().api().apply(batch).then(this, [this, news](const Result<BatchResult>& result) {
+        if (!result)
+            notice()->announce(result.error().message);
+        else if (!result->refusals.isEmpty())
+            notice()->announce(linesAbout(result->refusals));
+        else if (!result->warnings.isEmpty())
+            notice()->announce(linesAbout(result->warnings), Ink::Warning);
+        else
+            notice()->announce(news, Ink::Muted);
+        reload();
+    });
+}
+
+void TrashList::purge()
+{
+    const QList<JobSummary> jobs = targets();
+    confirm(this, tr("Delete %1 for good?").arg(subjectOf(jobs)),
+            withNames(jobs, new DeletionDetails(server().api(), jobs)), tr("Delete for good"),
+            [this, jobs] { apply(JobAction::Purge, jobs, tr("Deleted %1 for good.").arg(subjectOf(jobs))); });
+}
+
+} // namespace ty::ui

@@ -1,0 +1,106 @@
+#include "ui/pages/library/ItemCard.h"
+
+#include "models/domain/launch/CommandLine.h"
+#include "models/presentation/Fit.h"
+#include "models/domain/library/ItemDocument.h"
+#include "models/presentation/ItemDetails.h"
+#include "models/core/Text.h"
+
+#include <QRegularExpression>
+
+namespace ty::ui {
+namespace {
+
+Ink inkOf(ClusterState state)
+{
+    return std::array{Ink::Muted, Ink::Muted, Ink::Warning, Ink::Success, Ink::Warning, Ink::Danger}.at(
+        static_cast<size_t>(state));
+}
+
+QStringList valuesIn(const Node& node)
+{
+    QStringList values{node.text};
+    for (const Node& child : node.children)
+        values << valuesIn(child);
+    return values;
+}
+
+void describeSize(Card& card, const LibraryItem& item, const LiveServer& server)
+{
+
+    const LibraryItem* cluster =
+        server.library().find(LibraryKind::Cluster, item.spec.cluster.isEmpty() ? localCluster : item.spec.cluster);
+    // A line breaks between two figures, and never before a unit.
+    static const QRegularExpression beforeUnit(R"((?<=\d) (?=\p{L}))");
+    QStringList parts = briefOf(item).split(" · ");
+    if (parts.size() > 1)
+        parts.removeOne(card.title);
+    card.detail = joined(parts).replace(beforeUnit, QChar(QChar::Nbsp));
+    card.keywords += '\n' + briefOf(item);
+    card.aside = cluster ? cluster->location : QString();
+    if (item.spec.isOnCluster()) {
+        card.tag = item.project.isEmpty() ? item.spec.cluster : item.project;
+        if (const SlurmOptions options = item.spec.slurmOptions(); !options.partition.isEmpty())
+            card.aside = options.constraint.isEmpty() ? Tr::tr("in %1").arg(options.partition)
+                                                      : Tr::tr("in %1, %2").arg(options.partition, options.constraint);
+    }
+    showFit(card, item.spec, server);
+}
+
+} // namespace
+
+Card cardOf(const LibraryItem& item, const LiveServer& server)
+{
+    Card card{.key = item.name,
+              .title = item.heading(),
+              .detail = item.description.simplified(),
+              .note = briefOf(item),
+              .tag = item.project,
+              .keywords = (valuesIn(writeFlatItem(item)) + item.software).join('\n')};
+    if (item.kind == LibraryKind::Compute) {
+        describeSize(card, item, server);
+    } else if (item.kind == LibraryKind::Environment && !softwareOf(item).isEmpty()) {
+        card.tip = std::exchange(card.detail, softwareOf(item));
+    } else if (item.access.isCluster()) {
+        const ClusterStatus status = server.statusOf(item.name);
+        card.detail = !card.detail.isEmpty() ? card.detail : status.nodes.isEmpty() ? card.note : status.inventory();
+        std::tie(card.note, card.noteInk, card.aside) =
+            std::tuple(label(status.state), inkOf(status.state), item.location);
+        if (const ClusterStep* failed = status.failedStep(); failed && status.state == ClusterState::Ready)
+            std::tie(card.note, card.noteInk) = std::pair(Tr::tr("Test failed: %1").arg(failed->title), Ink::Warning);
+        if (!server.isLive())
+            card.note.clear();
+    } else if (item.kind == LibraryKind::Cluster && card.detail.isEmpty()) {
+        card.detail = describeResources(server.info().machine.total);
+    } else if (item.kind == LibraryKind::Data && card.detail.isEmpty()) {
+        card.detail = label(item.spec.dataSources().value(0).kind);
+    } else if (item.kind == LibraryKind::Template && item.spec.framework) {
+        card.tip = std::exchange(card.note, label(*item.spec.framework));
+    }
+    if (item.kind == LibraryKind::Template && card.detail.isEmpty() && item.spec.hasEntryPoint())
+        card.detail = commandLineOf(item.spec).simplified();
+    return card;
+}
+
+Card newItemCard(LibraryKind kind)
+{
+    return {.title = Tr::tr("New %1…").arg(noun(kind)), .addsOne = true};
+}
+
+QString iconNameOf(LibraryKind kind)
+{
+    constexpr std::array names{"folder", "template", "box", "chip", "database", "key", "computer"};
+    static_assert(names.size() == libraryKinds.size());
+    return names.at(static_cast<size_t>(kind));
+}
+
+bool showFit(Card& card, const JobSpec& part, const LiveServer& server)
+{
+    const Fit fit = server.fitOf(part);
+    card.note = server.isLive() ? fit.verdict : QString();
+    card.noteInk = std::array{Ink::Success, Ink::Warning, Ink::Danger, Ink::Muted}.at(fit.kind);
+    card.tip = fit.reason;
+    return fit.kind != Fit::Never;
+}
+
+} // namespace ty::ui

@@ -1,0 +1,45 @@
+#include "ui/pages/queue/PausedBanner.h"
+
+#include "models/client/transfer/Placement.h"
+
+namespace ty::ui {
+
+PausedBanner::PausedBanner(LiveServer& server) : m_server(server)
+{
+    connect(&server, &LiveServer::machineChanged, this, [this, &server] {
+        note(server.isRemote() ? server.placeName() : tr("this computer"), server.info().machine.queuePaused);
+    });
+    connect(&server, &LiveServer::queueChanged, this, &PausedBanner::askClusters);
+    connect(&server, &LiveServer::libraryChanged, this, [this](const Library& before) {
+        for (const QString& cluster : clusterNames(before)) {
+            if (!m_server.library().find(LibraryKind::Cluster, cluster))
+                note(cluster, false);
+        }
+        askClusters();
+    });
+}
+
+void PausedBanner::askClusters()
+{
+    QObject* owner = m_asking.next();
+    for (const QString& cluster : clusterNames(m_server.library(), EngineKind::Kubernetes))
+        m_server.api().queue(cluster, 0).then(owner, [this, cluster](const Result<Queue>& queue) {
+            note(cluster, queue && queue->paused);
+        });
+}
+
+void PausedBanner::note(const QString& place, bool isPaused)
+{
+    if (m_paused.contains(place) == isPaused)
+        return;
+    isPaused ? m_paused.append(place) : void(m_paused.removeOne(place));
+    if (m_paused.isEmpty())
+        hide();
+    else
+        announce((m_paused.size() == 1 ? tr("The queue of %1 is paused, so nothing that waits there starts.")
+                                       : tr("The queues of %1 are paused, so nothing that waits there starts."))
+                     .arg(QLocale(QLocale::English).createSeparatedList(m_paused)),
+                 Ink::Warning);
+}
+
+} // namespace ty::ui

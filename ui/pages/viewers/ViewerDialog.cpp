@@ -1,0 +1,150 @@
+#include "ui/pages/viewers/ViewerDialog.h"
+
+#include "models/document/FieldErrors.h"
+#include "models/core/Text.h"
+#include "ui/widgets/Dialogs.h"
+#include "ui/widgets/Layout.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QDesktopServices>
+
+namespace ty::ui {
+
+void ViewerDialog::open(QWidget* parent, LiveServer& server, const QList<JobSummary>& jobs, Purpose purpose)
+{
+    if (jobs.isEmpty())
+        return;
+    const QString subject = jobs.size() == 1 ? inQuotes(jobs.first().name) : tr("%L1 trainings").arg(jobs.size());
+    auto* chooser = new ViewerDialog(
+        parent, server, (purpose == Purpose::Connect ? tr("Connect to %1") : tr("Visualize %1")).arg(subject));
+    for (const JobSummary& job : jobs)
+        chooser->m_request.jobs << job.id;
+    chooser->offerTools(purpose);
+}
+
+void ViewerDialog::follow(QWidget* parent, LiveServer& server, const QString& title, const ViewerRequest& request,
+                          Use use)
+{
+    auto* starter =
+        new ViewerDialog(parent, server, (use == Use::Browse ? tr("Open %1") : tr("Copy the link to %1")).arg(title));
+    starter->m_request = request;
+    starter->m_choices->hide();
+    starter->request(use);
+}
+
+ViewerDialog::ViewerDialog(QWidget* parent, LiveServer& server, const QString& title) : m_server(server)
+{
+    m_start->addItem(tr("Found automatically"), "");
+    m_start->addItem(tr("Outputs"), "output");
+    m_start->addItem(tr("Checkpoints"), "checkpoints");
+    m_start->addItem(tr("Code, with any other runs in it"), "code");
+    m_start->addItem(tr("Another folder…"));
+    m_busy->setRange(0, 0);
+    m_busy->setAccessibleName(tr("Starting"));
+    m_status->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    m_choices = panel(column(
+        {row({{new FormField(tr("Tool"), m_tool), 1}, {m_startField, 1}, {m_portField, 1}}, space::m), m_pathField},
+        space::m));
+    m_dialog = openDialog(parent, title, column({m_choices, m_busy, m_status}, space::m), {m_copy, m_open});
+    setParent(m_dialog);
+    showChoices();
+    connect(m_tool, &QComboBox::activated, this, &ViewerDialog::showChoices);
+    connect(m_start, &QComboBox::activated, this, &ViewerDialog::showChoices);
+    connect(m_copy, &QPushButton::clicked, this, [this] { request(Use::Copy); });
+    connect(m_open, &QPushButton::clicked, this, [this] { request(Use::Browse); });
+}
+
+void ViewerDialog::offerTools(Purpose purpose)
+{
+    m_startField->setVisible(purpose == Purpose::Visualize);
+    say({}, Ink::Muted, true);
+    m_server.api().job(m_request.jobs.first()).then(this, [=, this](const Result<Job>& job) {
+        m_server.api().tools().then(this, [=, this](const Result<Page<ViewerTool>>& tools) {
+            if (!tools) {
+                say(tools.error().message, Ink::Danger);
+                return;
+            }
+            for (const ViewerTool& tool : tools->items) {
+                if (tool.runsInJob != (purpose == Purpose::Connect))
+                    continue;
+                m_tools << tool;
+                m_tool->addItem(tool.title);
+                if (job && job->spec.framework && keyOf(*job->spec.framework) == tool.framework)
+                    m_tool->setCurrentIndex(m_tool->count() - 1);
+            }
+            showChoices();
+            m_open->setFocus();
+        });
+    });
+}
+
+void ViewerDialog::showChoices()
+{
+    const ViewerTool tool = m_tools.value(m_tool->currentIndex());
+    m_startField->setVisible(!tool.runsInJob);
+    m_pathField->setVisible(!tool.runsInJob && !m_start->currentData().isValid());
+    m_portField->setVisible(tool.takesPort);
+    for (QLineEdit* edit : {m_path, m_port}) {
+        if (edit->isVisible())
+            edit->setFocus();
+    }
+    m_request.allowShared = false;
+    say({}, Ink::Muted);
+}
+
+void ViewerDialog::readChoices()
+{
+    const ViewerTool tool = m_tools.value(m_tool->currentIndex());
+    m_request.tool = tool.name;
+    m_request.folder = tool.runsInJob                     ? QString()
+                       : m_start->currentData().isValid() ? m_start->currentData().toString()
+                                                          : m_path->text();
+    m_request.port = tool.takesPort ? m_port->text().trimmed().toInt() : 0;
+}
+
+void ViewerDialog::request(Use use)
+{
+    if (!m_choices->isHidden())
+        readChoices();
+    if (m_path->isVisible() && m_path->text().trimmed().isEmpty()) {
+        say(tr("Type the folder to start in."), Ink::Danger);
+        return;
+    }
+    m_request.start = use == Use::Browse;
+    say(use == Use::Browse ? tr("Starting. The browser opens when it answers.") : QString(), Ink::Muted, true);
+    m_server.api().openViewer(m_request).then(m_call.next(),
+                                              [this, use](const Result<Viewer>& viewer) { conclude(viewer, use); });
+}
+
+void ViewerDialog::conclude(const Result<Viewer>& viewer, Use use)
+{
+    m_request.allowShared |= viewer && viewer->needsConsent;
+    if (!viewer || viewer->state == ViewerState::Failed) {
+        say(viewer ? viewer->message : messagesOrText(viewer.error()),
+            viewer && viewer->needsConsent ? Ink::Warning : Ink::Danger);
+    } else if (use == Use::Browse && QDesktopServices::openUrl(QUrl(viewer->url))) {
+        m_dialog->accept();
+    } else {
+        QApplication::clipboard()->setText(viewer->url);
+        say((use == Use::Browse ? tr("No browser could be started.") + ' ' : QString())
+                + tr("The link is copied. Whoever has it can use it until %1.")
+                      .arg(QLocale().toString(toLocal(viewer->expiresAt), "ddd HH:mm")),
+            Ink::Text);
+        if (viewer->state == ViewerState::Ready) // Nothing is left to agree to.
+            setLabel(m_open, tr("Open"));
+    }
+}
+
+void ViewerDialog::say(const QString& text, Ink ink, bool isBusy)
+{
+    m_status->setText(text);
+    m_status->setVisible(!text.isEmpty());
+    setInk(m_status, ink);
+    m_busy->setVisible(isBusy);
+    setLabel(m_open, m_request.allowShared ? tr("Start all the same") : tr("Open"));
+    for (QWidget* widget : std::initializer_list<QWidget*>{m_choices, m_copy, m_open})
+        widget->setEnabled(!isBusy);
+}
+
+} // namespace ty::ui

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "ui/pages/clusters/LocationList.h"
+#include "ui/pages/common/FieldRows.h"
+#include "ui/forms/PairEditor.h"
+#include "ui/pages/wizard/steps/WizardStep.h"
+
+namespace ty::ui {
+
+class EnvironmentStep : public WizardStep {
+    Q_OBJECT
+public:
+    explicit EnvironmentStep(JobDraft& draft);
+    QString choice() const override;
+    void load() override;
+    void refresh() override;
+
+private:
+    const LibraryItem* chosenItem() const;
+    void pick(const LibraryItem& item);
+    void storeOwn(const QString& key);
+    void storeVariables();
+
+    CardGallery* m_gallery = new CardGallery(tr("Environment"), tr("Search environments"));
+    FieldSet* m_own;
+    FormField* m_galleryField;
+    FormField* m_ownField;
+    PairEditor* m_variables = new PairEditor({tr("Add variable"), tr("Variable name"), tr("Value")});
+    FieldRows* m_secrets;
+    FieldSet* m_framework;
+    LocationList* m_location;
+    FormField* m_locationField;
+};
+
+} // namespace ty::ui

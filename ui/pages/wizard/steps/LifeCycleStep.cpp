@@ -1,0 +1,162 @@
+#include "ui/pages/wizard/steps/LifeCycleStep.h"
+
+#include "models/domain/spec/JobFields.h"
+#include "models/domain/spec/LifeCycleKeys.h"
+#include "ui/pages/common/WebhookTools.h"
+#include "ui/widgets/Controls.h"
+#include "ui/widgets/Labels.h"
+#include "ui/widgets/Layout.h"
+
+namespace ty::ui {
+namespace {
+
+/// The form has a switch for each event, where the job file has a list.
+Node webhookRow(const Webhook& webhook)
+{
+    Node row = writeWebhook(webhook);
+    row.take("events");
+    for (const QString& event : allKeys<WebhookEvent>()) {
+        if (!webhook.wants(*fromKey<WebhookEvent>(event)))
+            row.set(event, Node::boolean(false));
+    }
+    return row;
+}
+
+Node webhookOfRow(Node row)
+{
+    QStringList events;
+    for (const QString& event : allKeys<WebhookEvent>()) {
+        if (row.take(event).isNull())
+            events << event;
+    }
+    row.set("events", events == allKeys<WebhookEvent>() ? Node() : Node::list(events));
+    return row;
+}
+
+} // namespace
+
+LifeCycleStep::LifeCycleStep(JobDraft& draft)
+    : WizardStep(draft, tr("Life cycle")), m_checkpoints(new FieldSet(checkpointEntries(), formContext())),
+      m_webhooks(new FieldRows({tr("Add webhook"), tr("New webhook"), {}, "url"}, webhookEntries(), formContext()))
+{
+    m_webhooks->setFooter([&draft](FieldSet* fields) {
+        return makeWebhookTester(draft.server(), [&draft, fields] {
+            const Node row = fields->values();
+            return std::pair(
+                Webhook{.url = row.value("url").text.trimmed(), .credential = row.value("credential").text},
+                draft.spec());
+        });
+    });
+    const auto heading = [](const QString& text) { return makeLabel(text, Type::Strong); };
+    setLayout(column(
+        {makeLabel(title(), Type::Heading),
+         row({{switchField("urgent", &JobSpec::urgent), 1}, {switchField("preemptible", &JobSpec::preemptible), 1}},
+             space::m),
+         row({{valueField("maxRestarts", &JobSpec::maxRestarts, "0"), 1},
+              {valueField("backoffLimit", &JobSpec::backoffLimit, "0"), 1}},
+             space::m),
+         row({{valueField("timeLimit", &JobSpec::timeLimit, tr("None, or such as 12h")), 1},
+              {valueField("costLimit", &JobSpec::costLimit, tr("None")), 1},
+              {valueField("stopGrace", &JobSpec::stopGrace, exactDuration(defaultStopGrace)), 1}},
+             space::m),
+         column({heading(jobField("checkpoints").label), makeParagraph(jobField("checkpoints").help, Type::Caption)},
+                2),
+         placeErrors("checkpoints", new FormField({}, m_checkpoints)),
+         row({{column({heading(jobField("webhooks").label), makeParagraph(jobField("webhooks").help, Type::Caption)},
+                      2),
+               1},
+              makeSigningKeyButton(draft.server())}),
+         placeErrors("webhooks", new FormField({}, m_webhooks)), stretch},
+        space::l));
+    connect(&draft.server(), &LiveServer::rightsChanged, this, &LifeCycleStep::offerUrgent);
+
+    connect(m_checkpoints, &CompoundEditor::edited, this, [this, &draft] {
+        m_shownCheckpoints = draft.read("checkpoints", m_checkpoints->values()).checkpoints;
+        draft.edit("checkpoints", [this](JobSpec& spec) { spec.checkpoints = m_shownCheckpoints; });
+    });
+    connect(m_webhooks, &CompoundEditor::edited, this, &LifeCycleStep::storeWebhooks);
+}
+
+template <class T>
+FormField* LifeCycleStep::valueField(const QString& key, std::optional<T> JobSpec::* member, const QString& blank)
+{
+    QLineEdit* edit = m_values[key] = makeLineEdit(blank);
+    connect(edit, &QLineEdit::textEdited, this, [=, this](const QString& text) {
+        const JobSpec part = draft().read(key, text.trimmed().isEmpty() ? Node() : Node::of(text));
+        draft().edit(key, [&](JobSpec& spec) { spec.*member = part.*member; });
+    });
+    return fieldFor(key, edit, jobField(key).help);
+}
+
+FormField* LifeCycleStep::switchField(const QString& key, std::optional<bool> JobSpec::* member)
+{
+    QCheckBox* box = m_switches[key] = new QCheckBox(jobField(key).label);
+    box->setAccessibleName(box->text());
+    connect(box, &QCheckBox::clicked, this,
+            [=, this](bool on) { draft().edit(key, [=](JobSpec& spec) { spec.*member = on; }); });
+    return placeErrors(key, new FormField({}, box, jobField(key).help));
+}
+
+QString LifeCycleStep::choice() const
+{
+    QStringList parts;
+    if (spec().isUrgent())
+        parts << jobField("urgent").label;
+    else if (spec().preemptible == true)
+        parts << jobField("preemptible").label;
+    if (const int again = spec().maxRestarts.value_or(0); again > 0)
+        parts << counted(again, tr("restart"), tr("restarts"));
+    if (const int again = spec().backoffLimit.value_or(0); again > 0)
+        parts << counted(again, tr("retry"), tr("retries"));
+    if (spec().timeLimit)
+        parts << exactDuration(*spec().timeLimit);
+    if (spec().costLimit)
+        parts << tr("cost limit");
+    if (!spec().receivers().isEmpty())
+        parts << counted(static_cast<double>(spec().receivers().size()), tr("webhook"), tr("webhooks"));
+    return parts.isEmpty() ? tr("One attempt") : parts.join(", ");
+}
+
+void LifeCycleStep::load()
+{
+    for (const auto& [key, edit] : m_values.asKeyValueRange())
+        edit->setText(jobField(key).write(spec()).text);
+    for (const auto& [key, box] : m_switches.asKeyValueRange())
+        box->setChecked(jobField(key).write(spec()).text == "true");
+    loadCheckpoints();
+    m_webhooks->setRows(Node::listOf(spec().receivers(), webhookRow));
+}
+
+/// A draft that is urgent already, from a job file or a copy, can still be made normal.
+void LifeCycleStep::offerUrgent()
+{
+    const std::optional<QString> why = draft().server().member().whyNotUrgent();
+    QCheckBox* box = m_switches["urgent"];
+    box->setEnabled(!why || spec().isUrgent());
+    static_cast<FormField*>(box->parentWidget())->setHint(why.value_or(jobField("urgent").help));
+    setFocusProxy(box->isEnabled() ? box : m_switches["preemptible"]);
+}
+
+void LifeCycleStep::refresh()
+{
+    offerUrgent();
+    if (m_shownCheckpoints != spec().checkpoints)
+        loadCheckpoints();
+}
+
+void LifeCycleStep::loadCheckpoints()
+{
+    m_shownCheckpoints = spec().checkpoints;
+    m_checkpoints->setValues(writeCheckpoints(spec().checkpointPolicy()));
+}
+
+void LifeCycleStep::storeWebhooks()
+{
+    Node list = Node::list();
+    for (const Node& row : m_webhooks->rows().children)
+        list.children.push_back(webhookOfRow(row));
+    const JobSpec part = draft().read("webhooks", list); // An empty list also replaces a template's.
+    draft().edit("webhooks", [&part](JobSpec& spec) { spec.webhooks = part.webhooks; });
+}
+
+} // namespace ty::ui

@@ -1,0 +1,97 @@
+#include "ui/pages/wizard/steps/NameStep.h"
+
+#include "models/domain/spec/JobFields.h"
+#include "ui/widgets/Labels.h"
+#include "ui/widgets/Layout.h"
+
+namespace ty::ui {
+
+NameStep::NameStep(JobDraft& draft) : WizardStep(draft, tr("Name"))
+{
+    m_style->addItems({"--name=value", "--name value", tr("name=value (Hydra)"), tr("Not passed")});
+    setLayout(makeForm());
+    setFocusProxy(m_name);
+    connectEditors();
+}
+
+QLayout* NameStep::makeForm()
+{
+    FormField* name = fieldFor("name", m_name);
+    m_code = new CodeSection(*this);
+    m_parametersField = placeErrors("parameters", new FormField({}, m_parameters));
+    placeErrors("sensitive", m_parametersField);
+    m_sweepField = placeErrors("sweep", new FormField({}, m_sweep));
+    m_modelField = fieldFor("baseModel", m_model);
+    m_curves = new CurveSection(*this);
+    return column({makeLabel(tr("Name and code"), Type::Heading),
+                   row({{name, 2}, {fieldFor("description", m_description), 3}}, space::m), m_code, m_modelField,
+                   gap(space::xs), row({makeLabel(jobField("parameters").label, Type::Strong), stretch, m_style}),
+                   m_parametersField, m_warning, gap(space::xs), makeLabel(jobField("sweep").label, Type::Strong),
+                   m_sweepField, gap(space::xs), m_curves, stretch},
+                  10);
+}
+
+void NameStep::connectEditors()
+{
+    connect(&draft(), &JobDraft::nameSuggested, this, [this] { m_name->setText(spec().name); });
+    connect(m_name, &QLineEdit::textEdited, this,
+            [this](const QString& text) { draft().edit("name", [&text](JobSpec& spec) { spec.name = text; }); });
+    connect(m_description, &QLineEdit::textEdited, this, [this](const QString& text) {
+        draft().edit("description", [&text](JobSpec& spec) { spec.description = text; });
+    });
+    connect(m_model, &ModelPicker::edited, this,
+            [this] { draft().edit("baseModel", [this](JobSpec& spec) { spec.baseModel = m_model->model(); }); });
+    connect(m_parameters, &CompoundEditor::edited, this, [this](const QString& name) {
+        draft().edit(name.isEmpty() ? "parameters" : "parameters." + name,
+                     [this](JobSpec& spec) { m_parameters->storeIn(spec); });
+    });
+    connect(m_sweep, &CompoundEditor::edited, this,
+            [this] { draft().edit("sweep", [this](JobSpec& spec) { spec.sweep = m_sweep->sweep(); }); });
+    connect(m_style, &QComboBox::activated, this, [this](int index) {
+        draft().edit("parameterStyle",
+                     [index](JobSpec& spec) { spec.parameterStyle = static_cast<ParameterStyle>(index); });
+    });
+}
+
+void NameStep::load()
+{
+    m_name->setText(spec().name);
+    m_description->setText(spec().description);
+    m_description->setCursorPosition(0);
+    m_code->load();
+    m_curves->load();
+    loadParameters();
+    m_sweep->setSweep(spec().sweep);
+    m_style->setCurrentIndex(static_cast<int>(spec().parameterStyle.value_or(ParameterStyle::Equals)));
+}
+
+void NameStep::refresh()
+{
+    m_code->refresh();
+    if (!m_parameters->shows(library().formFor(spec())))
+        loadParameters();
+    m_warning->setVisible(m_parameters->hasSensitive());
+    m_sweep->offerFrom(draft().asStored(), library().formFor(spec()));
+    m_sweepField->setHint(spec().sweep.isEmpty()
+                              ? tr("Try several values of a parameter, with one training for each.")
+                              : tr("One training for each combination. These values replace the parameter's own."));
+    const bool arePassed = spec().parameterStyle != ParameterStyle::None;
+    m_parametersField->setHint(!m_parameters->takesOthers() ? QString()
+                               : arePassed
+                                   ? tr("[8, 4] passes a list to one training. A value may use "
+                                        "{output}, {checkpoints} and {data.NAME}.")
+                                   : tr("These are kept with the job as notes. The program does not get them."));
+}
+
+void NameStep::loadParameters()
+{
+    const TemplateForm* form = library().formFor(spec());
+    m_parameters->load(spec(), form);
+    m_model->load(form ? form->models : QList<ModelOffer>(), spec().baseModel);
+    const bool offersModels = form && !form->models.isEmpty();
+    m_modelField->setVisible(offersModels || !spec().baseModel.isEmpty() || !spec().hasBuiltInCode());
+    m_modelField->setHint(offersModels ? QString() : tr("Optional. The script finds it in TRAINYARD_BASE_MODEL."));
+    m_style->setVisible(m_parameters->takesOthers());
+}
+
+} // namespace ty::ui
