@@ -52,19 +52,19 @@ int main(int argc, char** argv)
                   qUtf8Printable(ty::Tr::tr("%1 is not a link like trainyard://job/ID.").arg(ty::inQuotes(link))));
         return 2;
     }
-    ty::ui::SoleConsole sole;
-    if (sole.handOver(link))
+    ty::ui::SingleInstance singleUser;
+    if (singleUser.handOver(link))
         return 0;
 
     QSettings settings("trainyard", "console");
     const ty::SystemAppearance appearance;
     using ty::ui::Workspace;
-    Workspace workspace(settings, ty::ServerBook(), appearance.isDark());
+    Workspace workspace(settings, ty::ServerProfiles(), appearance.isDark());
     QObject::connect(&appearance, &ty::SystemAppearance::changed, &workspace, &Workspace::setSystemDark);
     ty::DesktopNotifier notifier;
     QObject::connect(&workspace, &Workspace::jobEnded, &notifier, &ty::DesktopNotifier::notify);
     QObject::connect(&notifier, &ty::DesktopNotifier::clicked, &workspace, &Workspace::showJob);
-    QObject::connect(&sole, &ty::ui::SoleConsole::called, &workspace, &Workspace::openLink);
+    QObject::connect(&singleUser, &ty::ui::SingleInstance::called, &workspace, &Workspace::openLink);
     workspace.open();
     workspace.openLink(link);
     return QApplication::exec();

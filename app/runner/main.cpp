@@ -1,22 +1,23 @@
-#include "app/runner/container/ContainerInit.h"
-#include "app/runner/supervisor/ForcedEnd.h"
-#include "app/runner/agent/Session.h"
-#include "app/runner/transfer/SourceVerb.h"
-#include "app/runner/supervisor/Supervisor.h"
-#include "app/runner/agent/Tunnel.h"
-#include "app/runner/agent/ViewerHost.h"
-#include "app/runner/agent/Agent.h"
-#include "app/runner/slurm/NodeSupervisor.h"
-#include "app/runner/supervisor/MpiMailbox.h"
-#include "app/runner/agent/RemoteCommand.h"
-#include "app/runner/agent/SshMaster.h"
 #include "app/common/protocol/AccountAgent.h"
 #include "app/common/protocol/Pod.h"
 #include "app/common/protocol/Snapshot.h"
-#include "app/runner/kubernetes/FileTransfer.h"
-#include "app/runner/kubernetes/Sidecar.h"
-#include "app/runner/kubernetes/PodSupervisor.h"
 #include "app/common/system/Child.h"
+#include "app/runner/agent/Agent.h"
+#include "app/runner/agent/Entry.h"
+#include "app/runner/agent/RemoteCommand.h"
+#include "app/runner/agent/Session.h"
+#include "app/runner/agent/SshMaster.h"
+#include "app/runner/agent/Tunnel.h"
+#include "app/runner/agent/ViewerHost.h"
+#include "app/runner/container/ContainerInit.h"
+#include "app/runner/kubernetes/FileTransfer.h"
+#include "app/runner/kubernetes/PodSupervisor.h"
+#include "app/runner/kubernetes/Sidecar.h"
+#include "app/runner/slurm/NodeSupervisor.h"
+#include "app/runner/supervisor/ForcedEnd.h"
+#include "app/runner/supervisor/MpiMailbox.h"
+#include "app/runner/supervisor/Supervisor.h"
+#include "app/runner/transfer/SourceVerb.h"
 
 #include <clocale>
 #include <cstdio>
@@ -88,7 +89,7 @@ std::optional<int> dispatchForPod(const std::string& verb, const std::vector<std
     if (verb == "keep")
         return runner::keepPod();
     if (verb == "receive" && arguments.size() == 2)
-        return runner::receiveCargo(arguments[1]);
+        return runner::receiveFiles(arguments[1]);
     if (verb == "lend" && arguments.size() == 2) {
         runner::sendTool(arguments[1]);
         return 0;
@@ -113,7 +114,7 @@ int dispatch(const std::vector<std::string>& arguments)
     if (!comesBack)
         sys::dropInheritedState();
     if (verb == "deputy")
-        return run::serveAsDeputy(STDIN_FILENO, run::perform);
+        return run::serveAsAccountAgent(STDIN_FILENO, run::perform);
     if (verb == "end" && arguments.size() == 3)
         return runner::endJob(arguments[1], arguments[2] == "kill");
     if (const std::optional<int> code = dispatchForCluster(verb, arguments))

@@ -8,15 +8,15 @@
 namespace ty::server {
 
 /// How the server is reached, and what it may reach.
-struct Reach {
+struct NetworkConfig {
     http::Endpoint endpoint;
     LinkPorts links;
     TargetRule webhooks;
     QString fingerprint;
 
-    static Reach personal(quint16 port) { return {{.port = port}, {}, TargetRule::fromEnvironment()}; }
+    static NetworkConfig personal(quint16 port) { return {{.port = port}, {}, TargetRule::fromEnvironment()}; }
     /// Reads the certificate and its key.
-    static Result<Reach> of(const TeamConfig& config);
+    static Result<NetworkConfig> of(const TeamConfig& config);
 
     /// For a client on the same computer.
     QString localUrl(quint16 port) const;

@@ -1,7 +1,7 @@
 #include "app/server/Startup.h"
 
-#include "app/common/system/ProcessScope.h"
 #include "app/common/system/Process.h"
+#include "app/common/system/ProcessScope.h"
 #include "models/core/Text.h"
 #include "models/core/Units.h"
 
@@ -82,7 +82,7 @@ Starter Starter::detach()
     // One of our own jobs, such as a script that submits others, may be what starts the server again.
     if (const QString job = qEnvironmentVariable("TRAINYARD_JOB_ID");
         !job.isEmpty() && QFileInfo::exists(DataFolder::standard().jobs() + '/' + job))
-        sys::Enclosure::leave();
+        sys::ProcessScope::leave();
     sys::leaveSystemdUnit("trainyard-server-" + std::to_string(::getpid()), qgetenv("USER").toStdString(),
                           qgetenv("XDG_RUNTIME_DIR").toStdString());
     Starter starter;

@@ -1,7 +1,7 @@
 #include "app/server/TeamConfig.h"
 
-#include "models/document/KeyTable.h"
 #include "models/core/Limits.h"
+#include "models/document/KeyTable.h"
 
 #include <QDir>
 #include <QHostAddress>
@@ -45,7 +45,7 @@ Result<TeamConfig> TeamConfig::read(const QString& file)
     QFile source(file);
     if (!source.open(QIODevice::ReadOnly))
         return Error{ErrorCode::NotFound, Tr::tr("%1 could not be read: %2.").arg(file, source.errorString())};
-    const Result<Node> document = parseDocument(source.read(limits::documentBytes + 1));
+    const Result<DocumentNode> document = parseDocument(source.read(limits::documentBytes + 1));
     if (!document)
         return Error{ErrorCode::Invalid, file + ": " + document.error().message};
 

@@ -2,13 +2,13 @@
 #include "app/server/FolderClaim.h"
 #include "app/server/NetworkConfig.h"
 #include "app/server/Startup.h"
-#include "app/server/jobs/actions/Batches.h"
 #include "app/server/api/Router.h"
-#include "app/server/backup/Restore.h"
 #include "app/server/api/modelarts/ModelArts.h"
 #include "app/server/api/tensorone/TensorOne.h"
+#include "app/server/backup/Restore.h"
 #include "app/server/engines/local/LocalEngine.h"
 #include "app/server/host/Secret.h"
+#include "app/server/jobs/actions/Batches.h"
 #include "app/server/jobs/files/SecretUpgrade.h"
 #include "models/core/Background.h"
 #include "models/core/Refusals.h"
@@ -52,7 +52,7 @@ Result<std::unique_ptr<Database>> openDatabase(const JobFiles& files)
     return Database::open(file);
 }
 
-Result<> serve(const JobFiles& files, FolderClaim& claim, const Reach& reach, Starter& starter)
+Result<> serve(const JobFiles& files, FolderClaim& claim, const NetworkConfig& network, Starter& starter)
 {
     const DataFolder& data = files.data;
     const Accounts& accounts = *files.accounts;
@@ -70,25 +70,27 @@ Result<> serve(const JobFiles& files, FolderClaim& claim, const Reach& reach, St
     LocalEngine engine;
     JobStore store(database);
     LibraryService library(database, store, accounts, *vault, engine.machine());
-    Members members(database, accounts);
-    JobLedger ledger(database, store, files);
-    WebhookService webhooks(database, store, ledger, library, reach.webhooks);
-    const SecretUpgrade secretUpgrade(database, store, ledger, library, snapshots, files);
-    UsageLog usage(database, ledger);
-    RuleBook rules(database);
-    Dispatcher dispatcher(database, store, ledger, engine, library, rules, members, files);
-    Estimator estimator(ledger, store, dispatcher);
-    QueueService queue(database, ledger, rules, dispatcher, estimator);
-    Sites sites(library, accounts, QCoreApplication::applicationDirPath() + "/trainyard-runner");
-    ClusterService clusters({database, store, ledger, dispatcher, library, members, rules, sites, snapshots, files});
-    JobService jobs(store, ledger, dispatcher, estimator, {library, store, snapshots, accounts, rules, sites}, files);
-    JobSweeper sweeper(store, ledger, sites, snapshots, files);
-    JobTrash trash(store, ledger, library);
-    const DiskService disk{store, ledger, trash, files};
-    BackupService backups(store, sites, files, *vault);
-    ChangeFeed feed(store, ledger, dispatcher, library, members);
+    MemberStore members(database, accounts);
+    JobRepository repository(database, store, files);
+    WebhookService webhooks(database, store, repository, library, network.webhooks);
+    const SecretUpgrade secretUpgrade(database, store, repository, library, snapshots, files);
+    UsageLog usage(database, repository);
+    QueuePolicyStore rules(database);
+    Dispatcher dispatcher(database, store, repository, engine, library, rules, members, files);
+    Estimator estimator(repository, store, dispatcher);
+    QueueService queue(database, repository, rules, dispatcher, estimator);
+    EngineRegistry engines(library, accounts, QCoreApplication::applicationDirPath() + "/trainyard-runner");
+    ClusterService clusters(
+        {database, store, repository, dispatcher, library, members, rules, engines, snapshots, files});
+    JobService jobs(store, repository, dispatcher, estimator, {library, store, snapshots, accounts, rules, engines},
+                    files);
+    JobSweeper sweeper(store, repository, engines, snapshots, files);
+    JobTrash trash(store, repository, library);
+    const DiskService disk{store, repository, trash, files};
+    BackupService backups(store, engines, files, *vault);
+    ChangeFeed feed(store, repository, dispatcher, library, members);
     const QByteArray token = newSecret();
-    Tokens tokens(database, *vault, members.keeper().name, token);
+    Tokens tokens(database, *vault, members.serverAdmin().name, token);
     SignInLimit signIns;
     NoteStore notes(database);
     AuditLog audit(database);
@@ -98,38 +100,38 @@ Result<> serve(const JobFiles& files, FolderClaim& claim, const Reach& reach, St
                   Tr::tr("Removed the job %1 of %2 for good, after its time in the trash.")
                       .arg(inQuotes(job.spec.name), inQuotes(job.spec.project)));
     });
-    CurveService curves(ledger, store, files);
-    ViewerService viewers({jobs, ledger, dispatcher, library, curves, sites, files, token, reach.links});
+    CurveService curves(repository, store, files);
+    ViewerService viewers({jobs, repository, dispatcher, library, curves, engines, files, token, network.links});
     QObject::connect(&tokens, &Tokens::ended, &viewers, &ViewerService::stopMadeBy);
     QObject::connect(&viewers, &ViewerService::changed, &feed, &ChangeFeed::announceViewers);
     QObject::connect(&queue, &QueueService::changed, &feed, &ChangeFeed::announceQueue);
     QObject::connect(&clusters, &ClusterService::queueChanged, &feed, &ChangeFeed::announceQueue);
-    QObject::connect(&sites, &Sites::changed, &feed, &ChangeFeed::announceClusters);
+    QObject::connect(&engines, &EngineRegistry::changed, &feed, &ChangeFeed::announceClusters);
 
     ServerInfo info{TRAINYARD_VERSION, QCoreApplication::applicationPid(), {}, data.path};
-    const Services services{database, store,    ledger,    dispatcher, jobs,  trash, sweeper, feed,   library, curves,
-                            viewers,  webhooks, estimator, rules,      queue, usage, disk,    tokens, audit,   members,
-                            signIns,  sites,    clusters,  snapshots,  files, notes, backups, info};
+    const Services services{database, store,    repository, dispatcher, jobs,  trash, sweeper, feed,   library, curves,
+                            viewers,  webhooks, estimator,  rules,      queue, usage, disk,    tokens, audit,   members,
+                            signIns,  engines,  clusters,   snapshots,  files, notes, backups, info};
     resumeBatches(services);
     dispatcher.releaseQueue();
     // This asks the engine about every started job, so the first client already hears how they ended.
     std::ignore = database.commit();
 
     http::HttpServer http(apiHandlers(services, {&tensorone::dialect(), &modelarts::dialect()}));
-    const Result<quint16> bound = http.listen(reach.endpoint);
+    const Result<quint16> bound = http.listen(network.endpoint);
     if (!bound)
         return bound.error();
-    info.url = reach.localUrl(*bound);
-    const QByteArray address = toJson(ServerAddress{info.url, token, info.pid, reach.fingerprint});
+    info.url = network.localUrl(*bound);
+    const QByteArray address = toJson(ServerAddress{info.url, token, info.pid, network.fingerprint});
     if (Result<> published = reserve.lendTo([&] { return claim.publish(address); }); !published)
         return published;
 
     qInfo("Trainyard %s serves %s at %s", TRAINYARD_VERSION, qUtf8Printable(data.path), qUtf8Printable(info.url));
-    if (!reach.fingerprint.isEmpty())
-        qInfo("The fingerprint of its certificate is %s", qUtf8Printable(reach.fingerprint));
+    if (!network.fingerprint.isEmpty())
+        qInfo("The fingerprint of its certificate is %s", qUtf8Printable(network.fingerprint));
     starter.reportReady();
     QCoreApplication::exec();
-    claim.withdraw(!ledger.startedHere().isEmpty());
+    claim.withdraw(!repository.startedHere().isEmpty());
     return database.commit();
 }
 
@@ -155,9 +157,11 @@ Result<> runServer(Starter& starter)
 
     const bool isTeam = parser.isSet("config");
     const Result<TeamConfig> config = isTeam ? TeamConfig::read(parser.value("config")) : TeamConfig{};
-    const Result<Reach> reach = !config ? config.error() : isTeam ? Reach::of(*config) : Reach::personal(port);
-    if (!reach)
-        return reach.error();
+    const Result<NetworkConfig> network = !config  ? config.error()
+                                          : isTeam ? NetworkConfig::of(*config)
+                                                   : NetworkConfig::personal(port);
+    if (!network)
+        return network.error();
     if (isTeam && parser.isSet("port"))
         return Error{ErrorCode::Invalid, Tr::tr("A team server's port is in its config file.")};
     if (isTeam && ::geteuid() == 0)
@@ -195,7 +199,7 @@ Result<> runServer(Starter& starter)
     static const Accounts& accounts = *new Accounts(data, QCoreApplication::applicationDirPath(), isTeam);
     try {
         const JobFiles files{data, &accounts};
-        return restores ? restoreBackup(request, files) : serve(files, claim, *reach, starter);
+        return restores ? restoreBackup(request, files) : serve(files, claim, *network, starter);
     } catch (const std::exception& exception) {
         return Error{ErrorCode::Storage,
                      Tr::tr("The data in %1 could not be read: %2").arg(data.path, fromUtf8(exception.what()))};

@@ -5,14 +5,14 @@
 namespace ty {
 namespace {
 
-std::optional<int> lineOf(const Node& node, QString path)
+std::optional<int> lineOf(const DocumentNode& node, QString path)
 {
     if (path.startsWith('.'))
         path.remove(0, 1);
     for (size_t i = 0; i < node.children.size() && !path.isEmpty(); ++i) {
-        const Node& child = node.children[i];
+        const DocumentNode& child = node.children[i];
         static const QRegularExpression stepEnd(R"([.\[]|$)");
-        const bool isList = node.kind == Node::Kind::List;
+        const bool isList = node.kind == DocumentNode::Kind::List;
         const QString step = isList              ? QString("[%1]").arg(i)
                              : path == child.key ? path
                                                  : path.left(path.indexOf(stepEnd));
@@ -24,42 +24,44 @@ std::optional<int> lineOf(const Node& node, QString path)
 
 } // namespace
 
-Node Node::list(const QStringList& texts)
+DocumentNode DocumentNode::list(const QStringList& texts)
 {
-    Node node{Kind::List};
+    DocumentNode node{Kind::List};
     for (const QString& item : texts)
         node.children.push_back(of(item));
     return node;
 }
 
-void Node::add(const QString& childKey, Node child)
+void DocumentNode::add(const QString& childKey, DocumentNode child)
 {
     child.key = childKey;
     children.push_back(std::move(child));
 }
 
-void Node::addText(const QString& childKey, const QString& value)
+void DocumentNode::addText(const QString& childKey, const QString& value)
 {
     if (!value.isEmpty())
         add(childKey, of(value));
 }
 
-Node Node::value(const QString& childKey) const
+DocumentNode DocumentNode::value(const QString& childKey) const
 {
-    const auto found = std::ranges::find_if(children, [&](const Node& child) { return sameKey(child.key, childKey); });
-    return found == children.end() ? Node() : *found;
+    const auto found =
+        std::ranges::find_if(children, [&](const DocumentNode& child) { return sameKey(child.key, childKey); });
+    return found == children.end() ? DocumentNode() : *found;
 }
 
-Node Node::take(const QString& childKey)
+DocumentNode DocumentNode::take(const QString& childKey)
 {
-    Node child = value(childKey);
+    DocumentNode child = value(childKey);
     set(childKey, {});
     return child;
 }
 
-void Node::set(const QString& childKey, Node child)
+void DocumentNode::set(const QString& childKey, DocumentNode child)
 {
-    const auto found = std::ranges::find_if(children, [&](const Node& other) { return sameKey(other.key, childKey); });
+    const auto found =
+        std::ranges::find_if(children, [&](const DocumentNode& other) { return sameKey(other.key, childKey); });
     child.key = childKey;
     if (found != children.end() && child.isNull())
         children.erase(found);
@@ -75,7 +77,7 @@ bool sameKey(const QString& a, const QString& b)
     return a == b || bare(a) == bare(b);
 }
 
-Error withLines(Error error, const Node& document)
+Error withLines(Error error, const DocumentNode& document)
 {
     if (error.fields.isEmpty())
         return error;

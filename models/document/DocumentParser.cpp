@@ -1,6 +1,6 @@
-#include "models/document/Document.h"
 #include "models/core/Limits.h"
 #include "models/core/Text.h"
+#include "models/document/Document.h"
 
 #include <QRegularExpression>
 #include <QSet>
@@ -33,7 +33,7 @@ QString tooDeep()
 /// Grows the tree from either parser's events, and enforces the limits while it does.
 class TreeBuilder {
 public:
-    void open(Node::Kind kind, int line, size_t anchor = 0)
+    void open(DocumentNode::Kind kind, int line, size_t anchor = 0)
     {
         if (m_open.size() >= limits::documentDepth)
             throw Refusal(line, tooDeep(), ErrorCode::TooLarge);
@@ -45,7 +45,7 @@ public:
         Level level = std::move(m_open.back());
         m_open.pop_back();
         // Keys written in the map itself win over those merged in with `<<`.
-        for (Node& merged : level.merged) {
+        for (DocumentNode& merged : level.merged) {
             if (!level.keys.contains(merged.key)) {
                 level.keys.insert(merged.key);
                 level.node.children.push_back(std::move(merged));
@@ -55,7 +55,7 @@ public:
         place(std::move(level.node), level.anchor);
     }
 
-    void scalar(Node::Kind kind, std::string_view text, int line, size_t anchor = 0)
+    void scalar(DocumentNode::Kind kind, std::string_view text, int line, size_t anchor = 0)
     {
         charge(static_cast<qint64>(text.size()) + 1, line);
         place({.kind = kind, .text = fromUtf8(text), .line = line}, anchor);
@@ -70,15 +70,15 @@ public:
         place(found->second, 0);
     }
 
-    Node take() { return std::exchange(m_root, {}); }
+    DocumentNode take() { return std::exchange(m_root, {}); }
 
 private:
     struct Level {
-        Node node;
+        DocumentNode node;
         size_t anchor = 0;
-        std::optional<Node> key;
+        std::optional<DocumentNode> key;
         QSet<QString> keys;
-        std::vector<Node> merged;
+        std::vector<DocumentNode> merged;
     };
 
     void charge(qint64 bytes, int line)
@@ -91,16 +91,16 @@ private:
                           ErrorCode::TooLarge);
     }
 
-    void chargeCopy(const Node& node, size_t depth, int line)
+    void chargeCopy(const DocumentNode& node, size_t depth, int line)
     {
         if (depth > limits::documentDepth)
             throw Refusal(line, tooDeep(), ErrorCode::TooLarge);
         charge(node.text.size() + node.key.size() + 1, line);
-        for (const Node& child : node.children)
+        for (const DocumentNode& child : node.children)
             chargeCopy(child, depth + 1, line);
     }
 
-    void place(Node node, size_t anchor)
+    void place(DocumentNode node, size_t anchor)
     {
         if (anchor != 0)
             m_anchors[anchor] = node;
@@ -109,7 +109,7 @@ private:
             return;
         }
         Level& level = m_open.back();
-        if (level.node.kind == Node::Kind::List) {
+        if (level.node.kind == DocumentNode::Kind::List) {
             level.node.children.push_back(std::move(node));
         } else if (!level.key) {
             if (!node.isScalar())
@@ -124,18 +124,19 @@ private:
     }
 
     /// In `{lr: 0,001}`, YAML sees the value 0 and then a key 001 that has none.
-    static bool isRestOfNumber(const Node& before, const Node& entry)
+    static bool isRestOfNumber(const DocumentNode& before, const DocumentNode& entry)
     {
         static const QRegularExpression head(R"(^[+-]?\d+(,\d+)*$)");
         static const QRegularExpression tail(R"(^\d+(e[+-]?\d+| ?[A-Za-z]{1,3})?$)");
         return entry.isNull() && entry.line == before.line && before.text.contains(head) && entry.key.contains(tail);
     }
 
-    static void addEntry(Level& level, Node entry)
+    static void addEntry(Level& level, DocumentNode entry)
     {
         if (entry.key == "<<" && !entry.isScalar()) {
-            const std::vector<Node> sources = entry.kind == Node::Kind::List ? entry.children : std::vector{entry};
-            for (const Node& source : sources)
+            const std::vector<DocumentNode> sources =
+                entry.kind == DocumentNode::Kind::List ? entry.children : std::vector{entry};
+            for (const DocumentNode& source : sources)
                 level.merged.insert(level.merged.end(), source.children.begin(), source.children.end());
             return;
         }
@@ -150,8 +151,8 @@ private:
     }
 
     std::vector<Level> m_open;
-    std::map<size_t, Node> m_anchors;
-    Node m_root;
+    std::map<size_t, DocumentNode> m_anchors;
+    DocumentNode m_root;
     qint64 m_bytes = 0;
 };
 
@@ -159,14 +160,14 @@ class YamlReader : public YAML::EventHandler {
 public:
     explicit YamlReader(const std::string& text) : m_text(text) {}
 
-    Node read()
+    DocumentNode read()
     {
         std::istringstream stream(m_text);
         YAML::Parser parser(stream);
-        Node root;
+        DocumentNode root;
         // yaml-cpp 0.7 yields empty documents without end after a stray comma, so they are counted.
         for (int documents = 0; documents < 100 && parser.HandleNextDocument(*this); ++documents) {
-            Node next = m_tree.take();
+            DocumentNode next = m_tree.take();
             if (next.isNull())
                 continue;
             if (!root.isNull())
@@ -180,23 +181,23 @@ public:
     void OnDocumentEnd() override {}
     void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override
     {
-        m_tree.scalar(Node::Kind::Null, {}, mark.line + 1, anchor);
+        m_tree.scalar(DocumentNode::Kind::Null, {}, mark.line + 1, anchor);
     }
     void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override { m_tree.alias(anchor, mark.line + 1); }
     void OnScalar(const YAML::Mark& mark, const std::string&, YAML::anchor_t anchor, const std::string& value) override
     {
-        m_tree.scalar(Node::Kind::Text, value, mark.line + 1, anchor);
+        m_tree.scalar(DocumentNode::Kind::Text, value, mark.line + 1, anchor);
     }
     void OnSequenceStart(const YAML::Mark& mark, const std::string&, YAML::anchor_t anchor,
                          YAML::EmitterStyle::value) override
     {
-        m_tree.open(Node::Kind::List, mark.line + 1, anchor);
+        m_tree.open(DocumentNode::Kind::List, mark.line + 1, anchor);
     }
     void OnSequenceEnd() override { m_tree.close(); }
     void OnMapStart(const YAML::Mark& mark, const std::string&, YAML::anchor_t anchor,
                     YAML::EmitterStyle::value) override
     {
-        m_tree.open(Node::Kind::Map, mark.line + 1, anchor);
+        m_tree.open(DocumentNode::Kind::Map, mark.line + 1, anchor);
     }
     void OnMapEnd() override { m_tree.close(); }
 
@@ -210,29 +211,35 @@ class JsonReader : public nlohmann::json_sax<nlohmann::json> {
 public:
     explicit JsonReader(const std::string& text) : m_text(text), m_stream(text) {}
 
-    std::optional<Node> read()
+    std::optional<DocumentNode> read()
     {
         if (!nlohmann::json::sax_parse(m_stream, this, nlohmann::json::input_format_t::json, true, true))
             return std::nullopt;
         return m_tree.take();
     }
 
-    bool null() override { return scalar(Node::Kind::Null, {}); }
-    bool boolean(bool value) override { return scalar(Node::Kind::Boolean, value ? "true" : "false"); }
-    bool number_integer(number_integer_t value) override { return scalar(Node::Kind::Number, std::to_string(value)); }
-    bool number_unsigned(number_unsigned_t value) override { return scalar(Node::Kind::Number, std::to_string(value)); }
+    bool null() override { return scalar(DocumentNode::Kind::Null, {}); }
+    bool boolean(bool value) override { return scalar(DocumentNode::Kind::Boolean, value ? "true" : "false"); }
+    bool number_integer(number_integer_t value) override
+    {
+        return scalar(DocumentNode::Kind::Number, std::to_string(value));
+    }
+    bool number_unsigned(number_unsigned_t value) override
+    {
+        return scalar(DocumentNode::Kind::Number, std::to_string(value));
+    }
     bool number_float(number_float_t, const string_t& text) override
     {
         // The lexer hands over its copy with the C locale's decimal mark, which may be a comma.
         string_t typed = text;
         std::ranges::replace(typed, ',', '.');
-        return scalar(Node::Kind::Number, typed);
+        return scalar(DocumentNode::Kind::Number, typed);
     }
-    bool string(string_t& text) override { return scalar(Node::Kind::Text, text); }
-    bool key(string_t& text) override { return scalar(Node::Kind::Text, text); }
+    bool string(string_t& text) override { return scalar(DocumentNode::Kind::Text, text); }
+    bool key(string_t& text) override { return scalar(DocumentNode::Kind::Text, text); }
     bool binary(binary_t&) override { return false; }
-    bool start_object(size_t) override { return open(Node::Kind::Map); }
-    bool start_array(size_t) override { return open(Node::Kind::List); }
+    bool start_object(size_t) override { return open(DocumentNode::Kind::Map); }
+    bool start_array(size_t) override { return open(DocumentNode::Kind::List); }
     bool end_object() override { return end_array(); }
     bool end_array() override
     {
@@ -243,12 +250,12 @@ public:
     int stoppedAtLine() const { return m_line; }
 
 private:
-    bool open(Node::Kind kind)
+    bool open(DocumentNode::Kind kind)
     {
         m_tree.open(kind, line());
         return true;
     }
-    bool scalar(Node::Kind kind, std::string_view text)
+    bool scalar(DocumentNode::Kind kind, std::string_view text)
     {
         m_tree.scalar(kind, text, line());
         return true;
@@ -289,7 +296,7 @@ std::optional<Error> typingSlip(const QString& text)
 
 } // namespace
 
-Result<Node> parseDocument(const QByteArray& bytes)
+Result<DocumentNode> parseDocument(const QByteArray& bytes)
 {
     if (bytes.size() > limits::documentBytes)
         return Error{ErrorCode::TooLarge,
@@ -300,7 +307,7 @@ Result<Node> parseDocument(const QByteArray& bytes)
     const std::string text = decoded->replace("\r\n", "\n").replace('\r', '\n').toStdString();
 
     try {
-        if (std::optional<Node> json = JsonReader(text).read())
+        if (std::optional<DocumentNode> json = JsonReader(text).read())
             return std::move(*json);
         return YamlReader(text).read();
     } catch (const Refusal& refusal) {
@@ -315,7 +322,7 @@ Result<Node> parseDocument(const QByteArray& bytes)
     }
 }
 
-Result<Node> parseJson(const QByteArray& bytes)
+Result<DocumentNode> parseJson(const QByteArray& bytes)
 {
     const Result<QString> decoded = decodeTextFile(bytes);
     if (!decoded)
@@ -323,7 +330,7 @@ Result<Node> parseJson(const QByteArray& bytes)
     const std::string text = decoded->toStdString();
     try {
         JsonReader reader(text);
-        if (std::optional<Node> json = reader.read())
+        if (std::optional<DocumentNode> json = reader.read())
             return std::move(*json);
         return Error{ErrorCode::Malformed,
                      Tr::tr("This is not valid JSON, from line %1 on.").arg(reader.stoppedAtLine())};

@@ -39,7 +39,7 @@ QStringList FieldReader::texts() const
 
 QStringList FieldReader::words() const
 {
-    QStringList values = m_node.kind == Node::Kind::List ? texts() : text().split(',');
+    QStringList values = m_node.kind == DocumentNode::Kind::List ? texts() : text().split(',');
     for (QString& value : values)
         value = value.trimmed();
     values.removeAll(QString());
@@ -49,8 +49,8 @@ QStringList FieldReader::words() const
 std::vector<FieldReader> FieldReader::children() const
 {
     std::vector<FieldReader> readers;
-    for (const Node& node : m_node.children) {
-        if (m_node.kind == Node::Kind::Map)
+    for (const DocumentNode& node : m_node.children) {
+        if (m_node.kind == DocumentNode::Kind::Map)
             readers.push_back(child(node, node.key));
         else
             readers.emplace_back(node, m_faults, m_path + QString("[%1]").arg(readers.size()));
@@ -60,16 +60,16 @@ std::vector<FieldReader> FieldReader::children() const
 
 bool FieldReader::expectMap(const QString& example) const
 {
-    if (m_node.kind != Node::Kind::Map)
+    if (m_node.kind != DocumentNode::Kind::Map)
         refuse(Tr::tr("This must be keys with values, such as %1.").arg(inQuotes(example)));
-    return m_node.kind == Node::Kind::Map;
+    return m_node.kind == DocumentNode::Kind::Map;
 }
 
 std::vector<std::pair<QString, FieldReader>> FieldReader::entries(const QStringList& known) const
 {
     std::vector<std::pair<QString, FieldReader>> found;
     QStringList seen;
-    for (const Node& node : m_node.children) {
+    for (const DocumentNode& node : m_node.children) {
         if (m_faults.size() >= mostFaults)
             break;
         const auto isThis = [&node](const QString& key) { return sameKey(key, node.key); };
@@ -90,7 +90,7 @@ std::vector<std::pair<QString, FieldReader>> FieldReader::entries(const QStringL
     return found;
 }
 
-FieldReader FieldReader::child(const Node& node, const QString& key) const
+FieldReader FieldReader::child(const DocumentNode& node, const QString& key) const
 {
     return {node, m_faults, m_path.isEmpty() ? key : m_path + '.' + key};
 }

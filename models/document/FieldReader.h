@@ -1,19 +1,19 @@
 #pragma once
 
-#include "models/document/Document.h"
 #include "models/core/Text.h"
+#include "models/document/Document.h"
 
 namespace ty {
 
 /// A place in a document. It reads the value there as a type, and collects what is wrong under the place's path.
 class FieldReader {
 public:
-    FieldReader(const Node& node, QList<FieldError>& faults, QString path = {})
+    FieldReader(const DocumentNode& node, QList<FieldError>& faults, QString path = {})
         : m_node(node), m_faults(faults), m_path(std::move(path))
     {
     }
 
-    const Node& node() const { return m_node; }
+    const DocumentNode& node() const { return m_node; }
     void refuse(const QString& message) const;
 
     QString text() const;
@@ -45,7 +45,7 @@ public:
     QList<T> listOf(Read read) const
     {
         QList<T> values;
-        for (const FieldReader& item : m_node.kind == Node::Kind::List ? children() : std::vector{*this})
+        for (const FieldReader& item : m_node.kind == DocumentNode::Kind::List ? children() : std::vector{*this})
             values << read(item);
         return values;
     }
@@ -61,9 +61,9 @@ public:
     }
 
 private:
-    FieldReader child(const Node& node, const QString& key) const;
+    FieldReader child(const DocumentNode& node, const QString& key) const;
 
-    const Node& m_node;
+    const DocumentNode& m_node;
     QList<FieldError>& m_faults;
     QString m_path;
 };

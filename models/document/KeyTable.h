@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/document/FieldReader.h"
 #include "models/core/Units.h"
+#include "models/document/FieldReader.h"
 
 #include <functional>
 
@@ -13,7 +13,7 @@ struct Key {
     QString key;
     std::function<void(const FieldReader&, T&)> read;
     /// Gives a null node when the member is not set.
-    std::function<Node(const T&)> write;
+    std::function<DocumentNode(const T&)> write;
 };
 
 /// `write` is given only a value that differs from the struct's default.
@@ -23,7 +23,7 @@ Key<T> memberKey(const QString& key, Member T::* member, Read read, Write write)
     return {key, [member, read](const FieldReader& in, T& value) { value.*member = read(in); },
             [member, write](const T& value) {
                 static const T unset{};
-                return value.*member == unset.*member ? Node() : write(value.*member);
+                return value.*member == unset.*member ? DocumentNode() : write(value.*member);
             }};
 }
 
@@ -31,21 +31,21 @@ Key<T> memberKey(const QString& key, Member T::* member, Read read, Write write)
 template <class T>
 Key<T> textKey(const QString& key, QString T::* member)
 {
-    return memberKey(key, member, [](const FieldReader& in) { return in.text(); }, Node::of);
+    return memberKey(key, member, [](const FieldReader& in) { return in.text(); }, DocumentNode::of);
 }
 
 /// Without the blank space that comes along when a value is pasted.
 template <class T>
 Key<T> wordKey(const QString& key, QString T::* member)
 {
-    return memberKey(key, member, [](const FieldReader& in) { return in.text().trimmed(); }, Node::of);
+    return memberKey(key, member, [](const FieldReader& in) { return in.text().trimmed(); }, DocumentNode::of);
 }
 
 /// A list, or one text with commas.
 template <class T>
 Key<T> wordsKey(const QString& key, QStringList T::* member)
 {
-    return memberKey(key, member, [](const FieldReader& in) { return in.words(); }, Node::list);
+    return memberKey(key, member, [](const FieldReader& in) { return in.words(); }, DocumentNode::list);
 }
 
 template <class T, KeyedEnum E>
@@ -53,7 +53,7 @@ Key<T> choiceKey(const QString& key, std::optional<E> T::* member)
 {
     return memberKey(
         key, member, [](const FieldReader& in) { return in.choice<E>(); },
-        [](const std::optional<E>& value) { return Node::of(keyOf(*value)); });
+        [](const std::optional<E>& value) { return DocumentNode::of(keyOf(*value)); });
 }
 
 template <class T>
@@ -61,7 +61,7 @@ Key<T> switchKey(const QString& key, bool T::* member)
 {
     return memberKey(
         key, member, [member](const FieldReader& in) { return in.parsed(parseBoolean).value_or(T{}.*member); },
-        Node::boolean);
+        DocumentNode::boolean);
 }
 
 template <class T>
@@ -69,7 +69,7 @@ Key<T> switchKey(const QString& key, std::optional<bool> T::* member)
 {
     return memberKey(
         key, member, [](const FieldReader& in) { return in.parsed(parseBoolean); },
-        [](const std::optional<bool>& value) { return Node::boolean(*value); });
+        [](const std::optional<bool>& value) { return DocumentNode::boolean(*value); });
 }
 
 template <class T>
@@ -77,7 +77,7 @@ Key<T> sizeKey(const QString& key, qint64 T::* member)
 {
     return memberKey(
         key, member, [](const FieldReader& in) { return in.parsed(parseSize).value_or(0); },
-        [](qint64 bytes) { return Node::of(exactSize(bytes)); });
+        [](qint64 bytes) { return DocumentNode::of(exactSize(bytes)); });
 }
 
 template <class T>
@@ -85,7 +85,7 @@ Key<T> countKey(const QString& key, std::optional<int> T::* member)
 {
     return memberKey(
         key, member, [](const FieldReader& in) { return in.parsed(parseCount); },
-        [](const std::optional<int>& value) { return Node::number(*value); });
+        [](const std::optional<int>& value) { return DocumentNode::number(*value); });
 }
 
 template <class T>
@@ -93,7 +93,7 @@ Key<T> numberKey(const QString& key, std::optional<double> T::* member)
 {
     return memberKey(
         key, member, [](const FieldReader& in) { return in.parsed(parseNumber); },
-        [](const std::optional<double>& value) { return Node::number(*value); });
+        [](const std::optional<double>& value) { return DocumentNode::number(*value); });
 }
 
 template <class T>
@@ -101,7 +101,7 @@ Key<T> durationKey(const QString& key, std::optional<Duration> T::* member)
 {
     return memberKey(
         key, member, [](const FieldReader& in) { return in.parsed(parseDuration); },
-        [](const std::optional<Duration>& value) { return Node::of(exactDuration(*value)); });
+        [](const std::optional<Duration>& value) { return DocumentNode::of(exactDuration(*value)); });
 }
 
 /// A list, of which a single item may stand alone.
@@ -110,7 +110,7 @@ Key<T> listKey(const QString& key, QList<Item> T::* member, Read read, Write wri
 {
     return memberKey(
         key, member, [read](const FieldReader& in) { return in.listOf<Item>(read); },
-        [write](const QList<Item>& items) { return Node::listOf(items, write); });
+        [write](const QList<Item>& items) { return DocumentNode::listOf(items, write); });
 }
 
 template <class Table>
@@ -136,11 +136,11 @@ QStringList readKeys(const FieldReader& in, const Table& table, T& value)
 }
 
 template <class Table, class T>
-Node writeKeys(const Table& table, const T& value)
+DocumentNode writeKeys(const Table& table, const T& value)
 {
-    Node map = Node::map();
+    DocumentNode map = DocumentNode::map();
     for (const auto& entry : table) {
-        if (Node written = entry.write(value); !written.isNull())
+        if (DocumentNode written = entry.write(value); !written.isNull())
             map.add(entry.key, std::move(written));
     }
     return map;

@@ -17,13 +17,13 @@ QString describe(const Partition& partition)
 
 } // namespace
 
-QList<Fact> clusterFacts(const ClusterStatus& status)
+QList<Detail> clusterDetails(const ClusterStatus& status)
 {
     const bool isReady = status.state == ClusterState::Ready;
     const QString runtime =
         status.containerRuntime.isEmpty() ? Tr::tr("No Apptainer or podman") : status.containerRuntime;
     const ClusterStep* failed = status.failedStep();
-    QList<Fact> facts{
+    QList<Detail> details{
         {Tr::tr("State"), joined({label(status.state), isReady ? QString() : status.message}, ". ")},
         {Tr::tr("Test failed"), isReady && failed ? failed->message : QString()},
         {Tr::tr("Last reached"),
@@ -35,7 +35,7 @@ QList<Fact> clusterFacts(const ClusterStatus& status)
         {Tr::tr("Containers"), status.slurmVersion.isEmpty() ? QString() : runtime},
         {Tr::tr("Size"), status.inventory()},
         {Tr::tr("Partitions"), linesOf(status.partitions, [](const Partition& one) { return describe(one); })}};
-    return withValues(facts);
+    return withValues(details);
 }
 
 QStringList nodeShares(const Machine& node)

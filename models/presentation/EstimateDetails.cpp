@@ -27,27 +27,28 @@ QString costText(const Cost& cost)
 
 } // namespace
 
-QList<Fact> estimateFacts(const Estimate& estimate, std::optional<JobStatus> status, Time at)
+QList<Detail> estimateDetails(const Estimate& estimate, std::optional<JobStatus> status, Time at)
 {
     if (status && hasEnded(*status))
-        return estimate.spent ? QList<Fact>{{Tr::tr("Cost"), costText(*estimate.spent)}} : QList<Fact>();
+        return estimate.spent ? QList<Detail>{{Tr::tr("Cost"), costText(*estimate.spent)}} : QList<Detail>();
     const QStringList bases{Tr::tr("unknown"),          Tr::tr("%1, like earlier jobs"),
                             Tr::tr("%1, at this pace"), Tr::tr("%1 at most"),
                             Tr::tr("%1 at most"),       "%1"};
-    QList<Fact> facts;
+    QList<Detail> details;
     if (estimate.queuePosition)
-        facts << Fact{Tr::tr("Place in queue"), QString::number(*estimate.queuePosition)};
+        details << Detail{Tr::tr("Place in queue"), QString::number(*estimate.queuePosition)};
     if (!status || status == JobStatus::Queued)
-        facts << Fact{Tr::tr("Expected start"), startText(estimate.startsAt, at)};
+        details << Detail{Tr::tr("Expected start"), startText(estimate.startsAt, at)};
     const QString basis = bases.value(static_cast<qsizetype>(estimate.basis));
-    facts << Fact{Tr::tr("Expected duration"),
-                  estimate.durationSeconds ? basis.arg(formatDuration(*estimate.durationSeconds * 1s)) : bases.first()};
+    details << Detail{Tr::tr("Expected duration"), estimate.durationSeconds
+                                                       ? basis.arg(formatDuration(*estimate.durationSeconds * 1s))
+                                                       : bases.first()};
     const bool isBound = estimate.basis == DurationBasis::TimeLimit || estimate.basis == DurationBasis::CostLimit;
-    facts << Fact{Tr::tr("Expected cost"),
-                  estimate.cost ? (isBound ? basis : "%1").arg(costText(*estimate.cost)) : bases.first()};
+    details << Detail{Tr::tr("Expected cost"),
+                      estimate.cost ? (isBound ? basis : "%1").arg(costText(*estimate.cost)) : bases.first()};
     if (estimate.spent && estimate.spent->total() > 0)
-        facts << Fact{Tr::tr("Cost so far"), costText(*estimate.spent)};
-    return facts;
+        details << Detail{Tr::tr("Cost so far"), costText(*estimate.spent)};
+    return details;
 }
 
 } // namespace ty

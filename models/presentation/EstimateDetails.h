@@ -6,6 +6,6 @@
 namespace ty {
 
 /// For a person to read. `status` is unset for a job that has not been created.
-QList<Fact> estimateFacts(const Estimate& estimate, std::optional<JobStatus> status, Time at = now());
+QList<Detail> estimateDetails(const Estimate& estimate, std::optional<JobStatus> status, Time at = now());
 
 } // namespace ty

@@ -1,8 +1,8 @@
 #include "models/presentation/FormFields.h"
 
+#include "models/core/Text.h"
 #include "models/domain/cluster/Cluster.h"
 #include "models/domain/spec/JobFields.h"
-#include "models/core/Text.h"
 
 namespace ty {
 namespace {
@@ -35,7 +35,7 @@ FormEntry credentialEntry(const QString& label, const QList<CredentialType>& typ
     entry.accepts = [types](const LibraryItem& item) {
         return types.contains(item.credential.type.value_or(CredentialType::Token));
     };
-    entry.seed = Node::map();
+    entry.seed = DocumentNode::map();
     entry.seed.addText("type", keyOf(types.first()));
     return entry;
 }

@@ -25,7 +25,7 @@ struct FormEntry {
     int width = 3;                            ///< In sixths of the form.
     /// Narrows what an Item editor offers.
     std::function<bool(const LibraryItem&)> accepts;
-    Node seed; ///< What a new item for an Item editor starts with.
+    DocumentNode seed; ///< What a new item for an Item editor starts with.
     QString help;
     bool isFixed = false;
     bool isForTeams = false; ///< A form on a personal server leaves it out.

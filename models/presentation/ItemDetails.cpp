@@ -1,8 +1,8 @@
 #include "models/presentation/ItemDetails.h"
 
+#include "models/core/Text.h"
 #include "models/domain/launch/CommandLine.h"
 #include "models/domain/spec/JobFields.h"
-#include "models/core/Text.h"
 
 #include <cmath>
 
@@ -20,12 +20,12 @@ QString describe(const DeclaredParameter& parameter)
     return parameter.defaultValue.isEmpty() ? traits : parameter.defaultValue + " (" + traits + ')';
 }
 
-QList<Fact> templateFacts(const LibraryItem& item)
+QList<Detail> templateDetails(const LibraryItem& item)
 {
     const JobSpec& spec = item.spec;
     const auto named = [](const char* key) { return jobField(key).label; };
     const Compute compute = spec.compute.value_or(Compute{});
-    QList<Fact> facts{
+    QList<Detail> details{
         {Tr::tr("Runs"), spec.hasEntryPoint() ? commandLineOf(spec) : QString(), true},
         {Tr::tr("Code"), spec.code + spec.workdir, true},
         {named("startIn"), spec.startIn, true},
@@ -46,26 +46,26 @@ QList<Fact> templateFacts(const LibraryItem& item)
         {Tr::tr("Outputs"),
          linesOf(spec.outputs, [](const Output& o) { return joined({o.name, o.description}, ": "); })}};
     for (const DeclaredParameter& parameter : item.form.parameters)
-        facts << Fact{parameter.name, describe(parameter)};
-    return facts;
+        details << Detail{parameter.name, describe(parameter)};
+    return details;
 }
 
-QList<Fact> locationFacts(const Locations& locations)
+QList<Detail> locationDetails(const Locations& locations)
 {
-    QList<Fact> facts;
+    QList<Detail> details;
     for (const auto& [cluster, path] : locations.asKeyValueRange())
-        facts << Fact{Tr::tr("On %1").arg(cluster), path, true};
-    return facts;
+        details << Detail{Tr::tr("On %1").arg(cluster), path, true};
+    return details;
 }
 
-QList<Fact> slurmFacts(const LibraryItem& item)
+QList<Detail> slurmDetails(const LibraryItem& item)
 {
     const SlurmOptions options = item.spec.slurmOptions();
     return {{item.kind == LibraryKind::Cluster ? Tr::tr("Defaults") : Tr::tr("Slurm"), options.brief()},
             {Tr::tr("Set-up lines"), options.setup, true}};
 }
 
-QList<Fact> kubernetesFacts(const LibraryItem& item)
+QList<Detail> kubernetesDetails(const LibraryItem& item)
 {
     const ClusterAccess& access = item.access;
     const QString claim = access.volume.isEmpty() ? ownClaimName : access.volume;
@@ -79,7 +79,7 @@ QList<Fact> kubernetesFacts(const LibraryItem& item)
             {Tr::tr("Defaults"), item.spec.kubernetesOptions().brief()}};
 }
 
-QList<Fact> environmentFacts(const LibraryItem& item)
+QList<Detail> environmentDetails(const LibraryItem& item)
 {
     const Environment environment = item.spec.environment.value_or(Environment{});
     return {{Tr::tr("Kind"), keyOf(environment.kind.value_or(EnvironmentKind::Host))},
@@ -92,7 +92,7 @@ QList<Fact> environmentFacts(const LibraryItem& item)
             {Tr::tr("Software"), softwareOf(item).replace(" · ", "\n")}};
 }
 
-QList<Fact> dataFacts(const DataSource& source)
+QList<Detail> dataDetails(const DataSource& source)
 {
     return {{Tr::tr("Kind"), label(source.kind)},
             {Tr::tr("Place"), source.location(), true},
@@ -144,37 +144,37 @@ QString briefOf(const LibraryItem& item)
     }
 }
 
-QList<Fact> itemFacts(const LibraryItem& item)
+QList<Detail> itemDetails(const LibraryItem& item)
 {
-    QList<Fact> facts{{Tr::tr("Name"), item.name, true}, {Tr::tr("Description"), item.description}};
+    QList<Detail> details{{Tr::tr("Name"), item.name, true}, {Tr::tr("Description"), item.description}};
     if (isScoped(item.kind))
-        facts << Fact{Tr::tr("Belongs to"), item.builtIn             ? Tr::tr("Trainyard, for all projects")
-                                            : item.project.isEmpty() ? Tr::tr("All projects")
-                                                                     : item.project};
+        details << Detail{Tr::tr("Belongs to"), item.builtIn             ? Tr::tr("Trainyard, for all projects")
+                                                : item.project.isEmpty() ? Tr::tr("All projects")
+                                                                         : item.project};
     if (item.kind == LibraryKind::Template)
-        facts << templateFacts(item);
+        details << templateDetails(item);
     else if (item.kind == LibraryKind::Environment)
-        facts << environmentFacts(item) << locationFacts(item.spec.environment.value_or(Environment{}).locations);
+        details << environmentDetails(item) << locationDetails(item.spec.environment.value_or(Environment{}).locations);
     else if (item.kind == LibraryKind::Compute)
-        facts << Fact{Tr::tr("Asks for"), briefOf(item).replace(" · ", "\n")}
-              << Fact{Tr::tr("Cluster"), item.spec.cluster} << slurmFacts(item);
+        details << Detail{Tr::tr("Asks for"), briefOf(item).replace(" · ", "\n")}
+                << Detail{Tr::tr("Cluster"), item.spec.cluster} << slurmDetails(item);
     else if (item.access.isKubernetes())
-        facts << kubernetesFacts(item);
+        details << kubernetesDetails(item);
     else if (item.access.isSlurm())
-        facts << Fact{Tr::tr("Scheduler"), briefOf(item)}
-              << Fact{Tr::tr("Work folder"), item.access.workFolderOrDefault(), true}
-              << Fact{Tr::tr("Asked every"), exactDuration(item.access.pollInterval.value_or(defaultPollInterval))}
-              << slurmFacts(item);
+        details << Detail{Tr::tr("Scheduler"), briefOf(item)}
+                << Detail{Tr::tr("Work folder"), item.access.workFolderOrDefault(), true}
+                << Detail{Tr::tr("Asked every"), exactDuration(item.access.pollInterval.value_or(defaultPollInterval))}
+                << slurmDetails(item);
     else if (item.kind == LibraryKind::Data)
-        facts << dataFacts(item.spec.dataSources().value(0))
-              << locationFacts(item.spec.dataSources().value(0).locations);
+        details << dataDetails(item.spec.dataSources().value(0))
+                << locationDetails(item.spec.dataSources().value(0).locations);
     else if (item.kind == LibraryKind::Credential)
-        facts << Fact{Tr::tr("Type"), briefOf(item)} << Fact{Tr::tr("Secret"), secretMask, true};
-    facts << Fact{Tr::tr("Location"), item.location};
-    facts << Fact{Tr::tr("Owner"), item.credential.shared && !item.owner.isEmpty()
-                                       ? Tr::tr("%1, who shares it").arg(item.owner)
-                                       : item.owner};
-    return withValues(facts);
+        details << Detail{Tr::tr("Type"), briefOf(item)} << Detail{Tr::tr("Secret"), secretMask, true};
+    details << Detail{Tr::tr("Location"), item.location};
+    details << Detail{Tr::tr("Owner"), item.credential.shared && !item.owner.isEmpty()
+                                           ? Tr::tr("%1, who shares it").arg(item.owner)
+                                           : item.owner};
+    return withValues(details);
 }
 
 } // namespace ty

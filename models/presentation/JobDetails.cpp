@@ -1,7 +1,7 @@
 #include "models/presentation/JobDetails.h"
 
-#include "models/domain/launch/CommandLine.h"
 #include "models/domain/job/Estimate.h"
+#include "models/domain/launch/CommandLine.h"
 #include "models/domain/spec/JobFields.h"
 
 namespace ty {
@@ -48,30 +48,30 @@ QString checkpointText(const JobSpec& spec)
 
 } // namespace
 
-QList<Fact> jobFacts(const Job& job)
+QList<Detail> jobDetails(const Job& job)
 {
     const JobSpec& spec = job.spec;
-    QList<Fact> facts{{jobField("description").label, spec.description},
-                      {jobField("command").label, job.commandLine, true},
-                      {jobField("workdir").label, job.workFolder, true},
-                      {jobField("startIn").label, spec.startIn, true},
-                      {Tr::tr("Snapshot of"), spec.code, true}};
+    QList<Detail> details{{jobField("description").label, spec.description},
+                          {jobField("command").label, job.commandLine, true},
+                          {jobField("workdir").label, job.workFolder, true},
+                          {jobField("startIn").label, spec.startIn, true},
+                          {Tr::tr("Snapshot of"), spec.code, true}};
     if (job.external) // Its environment and the rest are in a script that Trainyard has not seen.
-        facts << Fact{Tr::tr("Started with"), Tr::tr("sbatch, outside Trainyard")}
-              << Fact{jobField("cluster").label, spec.cluster}
-              << Fact{Tr::tr("Slurm job"), job.current().schedulerId, true}
-              << Fact{jobField("slurm").label, spec.slurmOptions().brief()}
-              << Fact{jobField("compute").label, computeByRole(spec)};
+        details << Detail{Tr::tr("Started with"), Tr::tr("sbatch, outside Trainyard")}
+                << Detail{jobField("cluster").label, spec.cluster}
+                << Detail{Tr::tr("Slurm job"), job.current().schedulerId, true}
+                << Detail{jobField("slurm").label, spec.slurmOptions().brief()}
+                << Detail{jobField("compute").label, computeByRole(spec)};
     else
-        facts << setUpFacts(job);
-    facts << Fact{Tr::tr("Folder on %1").arg(spec.cluster), job.clusterFolder, true}
-          << Fact{Tr::tr("Created"),
-                  Tr::tr("%1 by %2").arg(toLocal(job.createdAt).toString("yyyy-MM-dd HH:mm:ss"), job.owner)}
-          << Fact{Tr::tr("Id"), job.id, true};
-    return withValues(facts);
+        details << setUpDetails(job);
+    details << Detail{Tr::tr("Folder on %1").arg(spec.cluster), job.clusterFolder, true}
+            << Detail{Tr::tr("Created"),
+                      Tr::tr("%1 by %2").arg(toLocal(job.createdAt).toString("yyyy-MM-dd HH:mm:ss"), job.owner)}
+            << Detail{Tr::tr("Id"), job.id, true};
+    return withValues(details);
 }
 
-QList<Fact> setUpFacts(const Job& job)
+QList<Detail> setUpDetails(const Job& job)
 {
     const JobSpec& spec = job.spec;
     const Environment environment = spec.environment.value_or(Environment{});
@@ -96,7 +96,7 @@ QList<Fact> setUpFacts(const Job& job)
         receivers << webhook.url;
     const QString place = spec.isInContainer() ? environment.image : environment.path;
 
-    QList<Fact> facts{
+    QList<Detail> details{
         {named("commit"), QString(spec.commit).replace("-dirty", Tr::tr(", with uncommitted changes")), true},
         {named("link"), spec.links().join('\n'), true},
         {named("environment"),
@@ -129,26 +129,26 @@ QList<Fact> setUpFacts(const Job& job)
         {named("project"), spec.project},
         {named("template"), spec.templateName},
     };
-    return withValues(facts);
+    return withValues(details);
 }
 
-QList<Fact> footprintFacts(const Footprint& footprint)
+QList<Detail> footprintDetails(const Footprint& footprint)
 {
-    QList<Fact> facts{{Tr::tr("Logs, metrics and events"), formatSize(footprint.logBytes)}};
+    QList<Detail> details{{Tr::tr("Logs, metrics and events"), formatSize(footprint.logBytes)}};
     for (const auto& [what, bytes] :
          {std::pair(Tr::tr("Outputs"), footprint.outputBytes),
           std::pair(Tr::tr("Checkpoints"), footprint.checkpointBytes),
           std::pair(Tr::tr("The job's own copy of the code, and what it wrote there"), footprint.codeBytes)}) {
         if (bytes > 0)
-            facts << Fact{what, formatSize(bytes)};
+            details << Detail{what, formatSize(bytes)};
     }
-    return facts;
+    return details;
 }
 
-QList<Fact> withValues(QList<Fact> facts)
+QList<Detail> withValues(QList<Detail> details)
 {
-    facts.removeIf([](const Fact& fact) { return fact.value.isEmpty(); });
-    return facts;
+    details.removeIf([](const Detail& detail) { return detail.value.isEmpty(); });
+    return details;
 }
 
 } // namespace ty

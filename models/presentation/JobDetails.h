@@ -4,22 +4,22 @@
 
 namespace ty {
 
-struct Fact {
+struct Detail {
     QString label;
     QString value;
     bool isCode = false; ///< A command, a path or an id.
 
-    bool operator==(const Fact&) const = default;
+    bool operator==(const Detail&) const = default;
 };
 
 /// Without those that have nothing to say.
-QList<Fact> withValues(QList<Fact> facts);
+QList<Detail> withValues(QList<Detail> details);
 
 /// A job's spec and folders for a person to read, the same in the console and on the command line.
-QList<Fact> jobFacts(const Job& job);
+QList<Detail> jobDetails(const Job& job);
 /// The part of those that says what the job runs with, which is known before it exists.
-QList<Fact> setUpFacts(const Job& job);
+QList<Detail> setUpDetails(const Job& job);
 /// What deleting would remove, with sizes.
-QList<Fact> footprintFacts(const Footprint& footprint);
+QList<Detail> footprintDetails(const Footprint& footprint);
 
 } // namespace ty

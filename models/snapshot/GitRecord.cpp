@@ -106,15 +106,15 @@ std::optional<GitRecord> GitRecord::of(const fs::path& folder)
     Result<QByteArray> reply = askGit(folder, {whereItIs + QStringList{"HEAD", "HEAD^{tree}", "--"}});
     if (!reply)
         reply = askGit(folder, {whereItIs});
-    const QByteArrayList facts = reply ? reply->split('\n') : QByteArrayList();
-    if (facts.size() < 2 || !facts[1].isEmpty())
+    const QByteArrayList details = reply ? reply->split('\n') : QByteArrayList();
+    if (details.size() < 2 || !details[1].isEmpty())
         return std::nullopt;
 
     GitRecord record;
     record.m_folder = folder;
-    record.m_gitFolder = facts[0].toStdString();
-    record.m_commit = facts.value(2);
-    record.m_tree = facts.value(3);
+    record.m_gitFolder = details[0].toStdString();
+    record.m_commit = details.value(2);
+    record.m_tree = details.value(3);
     for (const QByteArray& line : recordsFrom(folder, {{"ls-files", "-z", "--stage"}}, '\0')) {
         const qsizetype tab = line.indexOf('\t');
         const QByteArrayList fields = line.first(tab).split(' ');

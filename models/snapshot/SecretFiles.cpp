@@ -1,5 +1,6 @@
 #include "models/snapshot/SecretFiles.h"
 
+#include "models/core/Paths.h"
 #include "models/core/Text.h"
 #include "models/core/Units.h"
 #include "models/snapshot/CodeFolder.h"

@@ -19,18 +19,18 @@ void emitText(YAML::Emitter& out, const QString& text)
     out << text.toStdString();
 }
 
-void emitNode(YAML::Emitter& out, const Node& node)
+void emitNode(YAML::Emitter& out, const DocumentNode& node)
 {
     if (node.isNull()) {
         out << YAML::Null;
     } else if (node.isScalar()) {
         emitText(out, node.text);
     } else {
-        const bool isMap = node.kind == Node::Kind::Map;
+        const bool isMap = node.kind == DocumentNode::Kind::Map;
         if (node.children.empty())
             out << YAML::Flow;
         out << (isMap ? YAML::BeginMap : YAML::BeginSeq);
-        for (const Node& child : node.children) {
+        for (const DocumentNode& child : node.children) {
             if (isMap)
                 emitText(out, child.key);
             emitNode(out, child);
@@ -41,7 +41,7 @@ void emitNode(YAML::Emitter& out, const Node& node)
 
 } // namespace
 
-QByteArray toYaml(const Node& document)
+QByteArray toYaml(const DocumentNode& document)
 {
     YAML::Emitter out;
     emitNode(out, document);

@@ -6,7 +6,7 @@
 namespace ty {
 
 /// YAML that parseDocument reads back with the same order and texts.
-QByteArray toYaml(const Node& document);
+QByteArray toYaml(const DocumentNode& document);
 
 /// A job file, as YAML or as JSON.
 QByteArray jobFileText(const JobSpec& spec, bool asJson);

@@ -12,18 +12,18 @@
 namespace ty {
 namespace wire {
 
-void encodeNode(JsonWriter& out, const Node& node)
+void encodeNode(JsonWriter& out, const DocumentNode& node)
 {
     if (node.isNull()) {
         out.raw("null");
-    } else if (node.kind == Node::Kind::Text) {
+    } else if (node.kind == DocumentNode::Kind::Text) {
         out.text(node.text);
     } else if (node.isScalar()) {
         out.raw(node.text.toStdString());
     } else {
-        const bool isMap = node.kind == Node::Kind::Map;
+        const bool isMap = node.kind == DocumentNode::Kind::Map;
         out.open(isMap ? '{' : '[');
-        for (const Node& child : node.children) {
+        for (const DocumentNode& child : node.children) {
             if (isMap)
                 out.key(child.key);
             encodeNode(out, child);
@@ -63,20 +63,20 @@ T numberOf(const Json& json)
     return std::numeric_limits<T>::infinity();
 }
 
-Node toNode(const Json& json)
+DocumentNode toNode(const Json& json)
 {
     if (json.is_null())
         return {};
     if (json.is_string())
-        return Node::of(textOf(json));
+        return DocumentNode::of(textOf(json));
     if (!json.is_array() && !json.is_object()) {
         JsonWriter out;
         json.is_bool()    ? encode(out, as<bool>(json))
         : json.is_int64() ? out.number(numberOf<qint64>(json))
                           : out.number(as<double>(json));
-        return Node::of(QString::fromLatin1(out.bytes()));
+        return DocumentNode::of(QString::fromLatin1(out.bytes()));
     }
-    Node node = json.is_array() ? Node::list() : Node::map();
+    DocumentNode node = json.is_array() ? DocumentNode::list() : DocumentNode::map();
     if (json.is_array()) {
         for (const Json item : as<simdjson::dom::array>(json))
             node.add({}, toNode(item));
@@ -165,8 +165,8 @@ void encode(JsonWriter& out, const T& value)
         out.close('}');
     } else {
         out.open('{');
-        Members writer(out);
-        members(writer, const_cast<T&>(value)); // A writer changes nothing.
+        WireFields writer(out);
+        wireFields(writer, const_cast<T&>(value)); // A writer changes nothing.
         out.close('}');
     }
 }
@@ -207,8 +207,8 @@ void decode(const Json& json, T& value)
         for (const auto [key, item] : as<simdjson::dom::object>(json))
             decode(item, value[textOf(key)]);
     } else {
-        Members reader(as<simdjson::dom::object>(json));
-        members(reader, value);
+        WireFields reader(as<simdjson::dom::object>(json));
+        wireFields(reader, value);
     }
 }
 

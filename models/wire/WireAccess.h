@@ -6,90 +6,90 @@
 // The JSON members of the server, its members, their tokens and the audit log. Only Wire.cpp includes this.
 namespace ty::wire {
 
-inline void members(Members& m, Member& v)
+inline void wireFields(WireFields& m, Member& v)
 {
-    TY_MEMBER(name);
-    TY_MEMBER(account);
-    TY_MEMBER(roles);
-    TY_MEMBER(urgent);
-    TY_MEMBER(disabled);
-    TY_MEMBER(isSole);
-    TY_MEMBER(signedInAt);
+    TY_FIELD(name);
+    TY_FIELD(account);
+    TY_FIELD(roles);
+    TY_FIELD(urgent);
+    TY_FIELD(disabled);
+    m("isSole", v.isSingleUser);
+    TY_FIELD(signedInAt);
     if (!m.isWriting() || !v.password.isEmpty())
-        TY_MEMBER(password);
+        TY_FIELD(password);
 }
 
-inline void members(Members& m, SignIn& v)
+inline void wireFields(WireFields& m, SignIn& v)
 {
-    TY_MEMBER(name);
-    TY_MEMBER(password);
-    TY_MEMBER(device);
+    TY_FIELD(name);
+    TY_FIELD(password);
+    TY_FIELD(device);
 }
 
-inline void members(Members& m, PasswordChange& v)
+inline void wireFields(WireFields& m, PasswordChange& v)
 {
-    TY_MEMBER(current);
-    TY_MEMBER(password);
+    TY_FIELD(current);
+    TY_FIELD(password);
 }
 
-inline void members(Members& m, ServerInfo& v)
+inline void wireFields(WireFields& m, ServerInfo& v)
 {
-    TY_MEMBER(version);
-    TY_MEMBER(pid);
-    TY_MEMBER(url);
-    TY_MEMBER(dataFolder);
-    TY_MEMBER(user);
-    TY_MEMBER(machine);
-    TY_MEMBER(member);
-    TY_MEMBER(home);
-    TY_MEMBER(uploads);
+    TY_FIELD(version);
+    TY_FIELD(pid);
+    TY_FIELD(url);
+    TY_FIELD(dataFolder);
+    TY_FIELD(user);
+    TY_FIELD(machine);
+    TY_FIELD(member);
+    TY_FIELD(home);
+    TY_FIELD(uploads);
 }
 
-inline void members(Members& m, ServerAddress& v)
+inline void wireFields(WireFields& m, ServerAddress& v)
 {
-    TY_MEMBER(url);
-    TY_MEMBER(token);
-    TY_MEMBER(pid);
+    TY_FIELD(url);
+    TY_FIELD(token);
+    TY_FIELD(pid);
     if (!m.isWriting() || !v.fingerprint.isEmpty())
-        TY_MEMBER(fingerprint);
+        TY_FIELD(fingerprint);
 }
 
-inline void members(Members& m, UploadState& v)
+inline void wireFields(WireFields& m, UploadState& v)
 {
-    TY_MEMBER(bytes);
-    TY_MEMBER(complete);
+    TY_FIELD(bytes);
+    TY_FIELD(complete);
 }
 
-inline void members(Members& m, ApiToken& v)
+inline void wireFields(WireFields& m, ApiToken& v)
 {
-    TY_MEMBER(name);
-    TY_MEMBER(member);
-    TY_MEMBER(createdAt);
-    TY_MEMBER(expiresAt);
-    TY_MEMBER(usedAt);
-    TY_MEMBER(isSignIn);
-    TY_MEMBER(accessKeyId);
-    TY_MEMBER(isCurrent);
+    TY_FIELD(name);
+    TY_FIELD(member);
+    TY_FIELD(createdAt);
+    TY_FIELD(expiresAt);
+    TY_FIELD(usedAt);
+    TY_FIELD(isSignIn);
+    TY_FIELD(accessKeyId);
+    TY_FIELD(isCurrent);
     if (!m.isWriting() || !v.secret.isEmpty())
-        TY_MEMBER(secret);
+        TY_FIELD(secret);
 }
 
-inline void members(Members& m, TokenRequest& v)
+inline void wireFields(WireFields& m, TokenRequest& v)
 {
-    TY_MEMBER(name);
-    TY_MEMBER(expiresIn);
+    TY_FIELD(name);
+    TY_FIELD(expiresIn);
     if (!m.isWriting() || v.accessKey)
-        TY_MEMBER(accessKey);
+        TY_FIELD(accessKey);
 }
 
-inline void members(Members& m, AuditEntry& v)
+inline void wireFields(WireFields& m, AuditEntry& v)
 {
-    TY_MEMBER(time);
-    TY_MEMBER(member);
-    TY_MEMBER(token);
-    TY_MEMBER(action);
-    TY_MEMBER(subject);
-    TY_MEMBER(message);
+    TY_FIELD(time);
+    TY_FIELD(member);
+    TY_FIELD(token);
+    TY_FIELD(action);
+    TY_FIELD(subject);
+    TY_FIELD(message);
 }
 
 } // namespace ty::wire

@@ -6,69 +6,69 @@
 // The JSON members of a cluster's status. Only Wire.cpp includes this.
 namespace ty::wire {
 
-inline void members(Members& m, Partition& v)
+inline void wireFields(WireFields& m, Partition& v)
 {
-    TY_MEMBER(name);
+    TY_FIELD(name);
     m("default", v.isDefault);
     m("up", v.isUp);
-    TY_MEMBER(maxTime);
+    TY_FIELD(maxTime);
 }
 
-inline void members(Members& m, ClusterNode& v)
+inline void wireFields(WireFields& m, ClusterNode& v)
 {
-    members(m, v.machine);
-    TY_MEMBER(state);
-    TY_MEMBER(reason);
-    TY_MEMBER(partitions);
-    TY_MEMBER(features);
+    wireFields(m, v.machine);
+    TY_FIELD(state);
+    TY_FIELD(reason);
+    TY_FIELD(partitions);
+    TY_FIELD(features);
 }
 
-inline void members(Members& m, ClusterPrompt& v)
+inline void wireFields(WireFields& m, ClusterPrompt& v)
 {
-    TY_MEMBER(id);
-    TY_MEMBER(text);
-    TY_MEMBER(confirms);
+    TY_FIELD(id);
+    TY_FIELD(text);
+    TY_FIELD(confirms);
 }
 
-inline void members(Members& m, PromptAnswer& v)
+inline void wireFields(WireFields& m, PromptAnswer& v)
 {
-    TY_MEMBER(id);
-    TY_MEMBER(answer);
+    TY_FIELD(id);
+    TY_FIELD(answer);
 }
 
-inline void members(Members& m, ClusterStep& v)
+inline void wireFields(WireFields& m, ClusterStep& v)
 {
-    TY_MEMBER(name);
-    TY_MEMBER(title);
-    TY_MEMBER(ok);
-    TY_MEMBER(message);
-    TY_MEMBER(limited);
+    TY_FIELD(name);
+    TY_FIELD(title);
+    TY_FIELD(ok);
+    TY_FIELD(message);
+    TY_FIELD(limited);
 }
 
-inline void members(Members& m, ClusterStatus& v)
+inline void wireFields(WireFields& m, ClusterStatus& v)
 {
-    TY_MEMBER(cluster);
-    TY_MEMBER(state);
-    TY_MEMBER(message);
-    TY_MEMBER(prompt);
-    TY_MEMBER(steps);
-    TY_MEMBER(seenAt);
-    TY_MEMBER(account);
-    TY_MEMBER(home);
-    TY_MEMBER(workFolder);
-    TY_MEMBER(slurmVersion);
-    TY_MEMBER(containerRuntime);
+    TY_FIELD(cluster);
+    TY_FIELD(state);
+    TY_FIELD(message);
+    TY_FIELD(prompt);
+    TY_FIELD(steps);
+    TY_FIELD(seenAt);
+    TY_FIELD(account);
+    TY_FIELD(home);
+    TY_FIELD(workFolder);
+    TY_FIELD(slurmVersion);
+    TY_FIELD(containerRuntime);
     m("operator", v.isOperator);
-    TY_MEMBER(partitions);
-    TY_MEMBER(nodes);
-    TY_MEMBER(engine);
-    TY_MEMBER(kubernetesVersion);
-    TY_MEMBER(autoscales);
+    TY_FIELD(partitions);
+    TY_FIELD(nodes);
+    TY_FIELD(engine);
+    TY_FIELD(kubernetesVersion);
+    TY_FIELD(autoscales);
 }
 
-inline void members(Members& m, KubeContext& v)
+inline void wireFields(WireFields& m, KubeContext& v)
 {
-    TY_MEMBER(name);
+    TY_FIELD(name);
     m("namespace", v.space);
     m("current", v.isCurrent);
 }

@@ -16,10 +16,10 @@ void decode(const Json& json, T& value);
 
 /// Visits the members of a struct in either direction, so that each struct is described once. A key must be visited
 /// only once.
-class Members {
+class WireFields {
 public:
-    explicit Members(JsonWriter& out) : m_out(&out) {}
-    explicit Members(simdjson::dom::object in) : m_in(in), m_next(in.begin()) {}
+    explicit WireFields(JsonWriter& out) : m_out(&out) {}
+    explicit WireFields(simdjson::dom::object in) : m_in(in), m_next(in.begin()) {}
 
     bool isWriting() const { return m_out != nullptr; }
 
@@ -58,6 +58,6 @@ private:
     simdjson::dom::object::iterator m_next;
 };
 
-#define TY_MEMBER(name) m(#name, v.name)
+#define TY_FIELD(name) m(#name, v.name)
 
 } // namespace ty::wire

@@ -1,459 +1,459 @@
 #pragma once
 
+#include "models/domain/access/ServerInfo.h"
 #include "models/domain/job/FileEntry.h"
 #include "models/domain/job/JobBatch.h"
 #include "models/domain/job/JobPlan.h"
-#include "models/domain/library/Library.h"
-#include "models/domain/access/ServerInfo.h"
-#include "models/domain/telemetry/Telemetry.h"
 #include "models/domain/job/Viewer.h"
+#include "models/domain/library/Library.h"
+#include "models/domain/telemetry/Telemetry.h"
 #include "models/wire/Wire.h"
 #include "models/wire/WireCodec.h"
 
 // The JSON members of each struct. Only Wire.cpp and its other headers include this.
 namespace ty::wire {
 
-inline void members(Members& m, FieldError& v)
+inline void wireFields(WireFields& m, FieldError& v)
 {
-    TY_MEMBER(field);
-    TY_MEMBER(message);
-    TY_MEMBER(line);
+    TY_FIELD(field);
+    TY_FIELD(message);
+    TY_FIELD(line);
 }
 
-inline void members(Members& m, Error& v)
+inline void wireFields(WireFields& m, Error& v)
 {
     m.derived("type", "urn:trainyard:problem:" + keyOf(v.code));
     QString title = keyOf(v.code).replace('_', ' ');
     m.derived("title", title.replace(0, 1, title[0].toUpper()));
     m.derived("status", httpStatus(v.code));
     m("detail", v.message);
-    TY_MEMBER(code);
+    TY_FIELD(code);
     if (!v.fields.isEmpty())
         m.derived("field", v.fields.first().field);
     m("errors", v.fields);
 }
 
-inline void members(Members& m, Resources& v)
+inline void wireFields(WireFields& m, Resources& v)
 {
     double cpus = v.cpus();
     m("cpus", cpus);
     if (!m.isWriting())
         v.milliCpus = std::llround(cpus * 1000);
     m("memoryBytes", v.memory);
-    TY_MEMBER(gpus);
+    TY_FIELD(gpus);
 }
 
-inline void members(Members& m, Reason& v)
+inline void wireFields(WireFields& m, Reason& v)
 {
     m("reason", v.text);
     m("reasonCode", v.code);
     m("reasonProgress", v.progress);
 }
 
-inline void members(Members& m, GpuProcess& v)
+inline void wireFields(WireFields& m, GpuProcess& v)
 {
-    TY_MEMBER(pid);
-    TY_MEMBER(name);
+    TY_FIELD(pid);
+    TY_FIELD(name);
     m("memoryBytes", v.memory);
 }
 
-inline void members(Members& m, Gpu& v)
+inline void wireFields(WireFields& m, Gpu& v)
 {
-    TY_MEMBER(index);
-    TY_MEMBER(name);
+    TY_FIELD(index);
+    TY_FIELD(name);
     m("memoryBytes", v.memory);
-    TY_MEMBER(inUse);
-    TY_MEMBER(mode);
-    TY_MEMBER(outsiders);
+    TY_FIELD(inUse);
+    TY_FIELD(mode);
+    TY_FIELD(outsiders);
 }
 
-inline void members(Members& m, Machine& v)
+inline void wireFields(WireFields& m, Machine& v)
 {
-    TY_MEMBER(name);
-    TY_MEMBER(total);
-    TY_MEMBER(reserved);
-    TY_MEMBER(gpus);
-    TY_MEMBER(gpuProblem);
-    TY_MEMBER(waitingJobs);
-    TY_MEMBER(queuePaused);
+    TY_FIELD(name);
+    TY_FIELD(total);
+    TY_FIELD(reserved);
+    TY_FIELD(gpus);
+    TY_FIELD(gpuProblem);
+    TY_FIELD(waitingJobs);
+    TY_FIELD(queuePaused);
     m("storageBytes", v.storage);
 }
 
-inline void members(Members& m, Task& v)
+inline void wireFields(WireFields& m, Task& v)
 {
-    TY_MEMBER(name);
-    TY_MEMBER(status);
-    TY_MEMBER(node);
-    TY_MEMBER(gpus);
-    TY_MEMBER(pid);
-    TY_MEMBER(exitCode);
-    TY_MEMBER(signal);
-    TY_MEMBER(port);
+    TY_FIELD(name);
+    TY_FIELD(status);
+    TY_FIELD(node);
+    TY_FIELD(gpus);
+    TY_FIELD(pid);
+    TY_FIELD(exitCode);
+    TY_FIELD(signal);
+    TY_FIELD(port);
 }
 
-inline void members(Members& m, Attempt& v)
+inline void wireFields(WireFields& m, Attempt& v)
 {
-    TY_MEMBER(number);
-    TY_MEMBER(status);
-    members(m, v.reason);
-    TY_MEMBER(queuedAt);
-    TY_MEMBER(startedAt);
-    TY_MEMBER(endedAt);
-    TY_MEMBER(tasks);
-    TY_MEMBER(warning);
-    TY_MEMBER(health);
-    TY_MEMBER(origin);
-    TY_MEMBER(notBefore);
-    TY_MEMBER(runningAt);
-    TY_MEMBER(masterPort);
-    TY_MEMBER(pauseRequested);
-    TY_MEMBER(decidingTask);
-    TY_MEMBER(handedAt);
-    TY_MEMBER(schedulerId);
-    TY_MEMBER(expectedStart);
-    TY_MEMBER(skipsGrace);
-    TY_MEMBER(discardsCheckpoints);
-    TY_MEMBER(ranMs);
-    TY_MEMBER(heldMs);
-    TY_MEMBER(stoppedWithSweep);
-    TY_MEMBER(wasRestored);
-    TY_MEMBER(lastOutput);
-    TY_MEMBER(progress);
+    TY_FIELD(number);
+    TY_FIELD(status);
+    wireFields(m, v.reason);
+    TY_FIELD(queuedAt);
+    TY_FIELD(startedAt);
+    TY_FIELD(endedAt);
+    TY_FIELD(tasks);
+    TY_FIELD(warning);
+    TY_FIELD(health);
+    TY_FIELD(origin);
+    TY_FIELD(notBefore);
+    TY_FIELD(runningAt);
+    TY_FIELD(masterPort);
+    TY_FIELD(pauseRequested);
+    TY_FIELD(decidingTask);
+    TY_FIELD(handedAt);
+    TY_FIELD(schedulerId);
+    TY_FIELD(expectedStart);
+    TY_FIELD(skipsGrace);
+    TY_FIELD(discardsCheckpoints);
+    TY_FIELD(ranMs);
+    TY_FIELD(heldMs);
+    TY_FIELD(stoppedWithSweep);
+    TY_FIELD(wasRestored);
+    TY_FIELD(lastOutput);
+    TY_FIELD(progress);
 }
 
-inline void members(Members& m, TrainingProgress& v)
+inline void wireFields(WireFields& m, TrainingProgress& v)
 {
-    TY_MEMBER(epoch);
-    TY_MEMBER(epochs);
-    TY_MEMBER(step);
-    TY_MEMBER(steps);
-    TY_MEMBER(fraction);
-    TY_MEMBER(endsAt);
-    TY_MEMBER(lossTag);
-    TY_MEMBER(loss);
-    TY_MEMBER(losses);
-    TY_MEMBER(points);
-    TY_MEMBER(epochsDone);
+    TY_FIELD(epoch);
+    TY_FIELD(epochs);
+    TY_FIELD(step);
+    TY_FIELD(steps);
+    TY_FIELD(fraction);
+    TY_FIELD(endsAt);
+    TY_FIELD(lossTag);
+    TY_FIELD(loss);
+    TY_FIELD(losses);
+    TY_FIELD(points);
+    TY_FIELD(epochsDone);
 }
 
 /// Of a job or its summary. One that was stored without `listedAt` is listed by its creation.
-inline void firstTimes(Members& m, auto& v)
+inline void firstTimes(WireFields& m, auto& v)
 {
-    TY_MEMBER(createdAt);
+    TY_FIELD(createdAt);
     if (!m.isWriting())
         v.listedAt = v.createdAt;
-    TY_MEMBER(listedAt);
+    TY_FIELD(listedAt);
 }
 
-inline void members(Members& m, JobSummary& v)
+inline void wireFields(WireFields& m, JobSummary& v)
 {
-    TY_MEMBER(id);
-    TY_MEMBER(name);
-    TY_MEMBER(description);
-    TY_MEMBER(project);
-    TY_MEMBER(owner);
-    TY_MEMBER(status);
-    members(m, v.reason);
-    TY_MEMBER(stale);
-    TY_MEMBER(exitCode);
-    TY_MEMBER(attempt);
-    TY_MEMBER(cluster);
-    TY_MEMBER(environment);
-    TY_MEMBER(resources);
-    TY_MEMBER(gpuType);
+    TY_FIELD(id);
+    TY_FIELD(name);
+    TY_FIELD(description);
+    TY_FIELD(project);
+    TY_FIELD(owner);
+    TY_FIELD(status);
+    wireFields(m, v.reason);
+    TY_FIELD(stale);
+    TY_FIELD(exitCode);
+    TY_FIELD(attempt);
+    TY_FIELD(cluster);
+    TY_FIELD(environment);
+    TY_FIELD(resources);
+    TY_FIELD(gpuType);
     firstTimes(m, v);
-    TY_MEMBER(startedAt);
-    TY_MEMBER(endedAt);
-    TY_MEMBER(lastOutput);
-    TY_MEMBER(progress);
-    TY_MEMBER(group);
-    TY_MEMBER(groupName);
-    TY_MEMBER(health);
-    TY_MEMBER(taskCount);
-    TY_MEMBER(urgent);
-    TY_MEMBER(external);
-    TY_MEMBER(schedulerId);
-    TY_MEMBER(stoppedWithSweep);
-    TY_MEMBER(deletedAt);
+    TY_FIELD(startedAt);
+    TY_FIELD(endedAt);
+    TY_FIELD(lastOutput);
+    TY_FIELD(progress);
+    TY_FIELD(group);
+    TY_FIELD(groupName);
+    TY_FIELD(health);
+    TY_FIELD(taskCount);
+    TY_FIELD(urgent);
+    TY_FIELD(external);
+    TY_FIELD(schedulerId);
+    TY_FIELD(stoppedWithSweep);
+    TY_FIELD(deletedAt);
 }
 
-inline void members(Members& m, Job& v)
+inline void wireFields(WireFields& m, Job& v)
 {
     if (m.isWriting()) {
         JobSummary summary = v.summary();
-        members(m, summary);
+        wireFields(m, summary);
         m.derived("tasks", v.current().tasks);
     } else {
-        TY_MEMBER(id);
-        TY_MEMBER(owner);
+        TY_FIELD(id);
+        TY_FIELD(owner);
         firstTimes(m, v);
-        TY_MEMBER(lastOutput);
-        TY_MEMBER(progress);
-        TY_MEMBER(group);
-        TY_MEMBER(groupName);
-        TY_MEMBER(stale);
-        TY_MEMBER(external);
-        TY_MEMBER(deletedAt);
+        TY_FIELD(lastOutput);
+        TY_FIELD(progress);
+        TY_FIELD(group);
+        TY_FIELD(groupName);
+        TY_FIELD(stale);
+        TY_FIELD(external);
+        TY_FIELD(deletedAt);
     }
-    TY_MEMBER(purgeAt);
-    TY_MEMBER(series);
-    TY_MEMBER(rerunOf);
-    TY_MEMBER(volume);
-    TY_MEMBER(commandLine);
-    TY_MEMBER(workFolder);
-    TY_MEMBER(outputFolder);
-    TY_MEMBER(checkpointFolder);
-    TY_MEMBER(account);
-    TY_MEMBER(engine);
-    TY_MEMBER(clusterFolder);
-    TY_MEMBER(attempts);
-    TY_MEMBER(spec);
+    TY_FIELD(purgeAt);
+    TY_FIELD(series);
+    TY_FIELD(rerunOf);
+    TY_FIELD(volume);
+    TY_FIELD(commandLine);
+    TY_FIELD(workFolder);
+    TY_FIELD(outputFolder);
+    TY_FIELD(checkpointFolder);
+    TY_FIELD(account);
+    TY_FIELD(engine);
+    TY_FIELD(clusterFolder);
+    TY_FIELD(attempts);
+    TY_FIELD(spec);
     if (v.attempts.isEmpty())
         throw std::invalid_argument("a job has no attempts");
 }
 
-inline void members(Members& m, JobBatch& v)
+inline void wireFields(WireFields& m, JobBatch& v)
 {
-    TY_MEMBER(action);
-    TY_MEMBER(jobs);
-    TY_MEMBER(now);
-    TY_MEMBER(discardCheckpoints);
-    TY_MEMBER(brief);
-    TY_MEMBER(overwrite);
+    TY_FIELD(action);
+    TY_FIELD(jobs);
+    TY_FIELD(now);
+    TY_FIELD(discardCheckpoints);
+    TY_FIELD(brief);
+    TY_FIELD(overwrite);
 }
 
-inline void members(Members& m, BatchMessage& v)
+inline void wireFields(WireFields& m, BatchMessage& v)
 {
-    TY_MEMBER(id);
-    TY_MEMBER(name);
-    TY_MEMBER(message);
-    TY_MEMBER(code);
+    TY_FIELD(id);
+    TY_FIELD(name);
+    TY_FIELD(message);
+    TY_FIELD(code);
     m("errors", v.fields);
 }
 
-inline void members(Members& m, BatchResult& v)
+inline void wireFields(WireFields& m, BatchResult& v)
 {
-    TY_MEMBER(ids);
-    TY_MEMBER(items);
-    TY_MEMBER(refusals);
-    TY_MEMBER(warnings);
+    TY_FIELD(ids);
+    TY_FIELD(items);
+    TY_FIELD(refusals);
+    TY_FIELD(warnings);
 }
 
-inline void members(Members& m, JobEvent& v)
+inline void wireFields(WireFields& m, JobEvent& v)
 {
-    TY_MEMBER(time);
-    TY_MEMBER(attempt);
-    TY_MEMBER(kind);
-    TY_MEMBER(level);
-    TY_MEMBER(status);
-    TY_MEMBER(message);
-    TY_MEMBER(task);
-    TY_MEMBER(line);
-    TY_MEMBER(code);
+    TY_FIELD(time);
+    TY_FIELD(attempt);
+    TY_FIELD(kind);
+    TY_FIELD(level);
+    TY_FIELD(status);
+    TY_FIELD(message);
+    TY_FIELD(task);
+    TY_FIELD(line);
+    TY_FIELD(code);
 }
 
-inline void members(Members& m, Footprint& v)
+inline void wireFields(WireFields& m, Footprint& v)
 {
-    TY_MEMBER(logBytes);
-    TY_MEMBER(outputBytes);
-    TY_MEMBER(checkpointBytes);
-    TY_MEMBER(codeBytes);
-    TY_MEMBER(kept);
+    TY_FIELD(logBytes);
+    TY_FIELD(outputBytes);
+    TY_FIELD(checkpointBytes);
+    TY_FIELD(codeBytes);
+    TY_FIELD(kept);
 }
 
-inline void members(Members& m, ItemKey& v)
+inline void wireFields(WireFields& m, ItemKey& v)
 {
-    TY_MEMBER(kind);
-    TY_MEMBER(name);
-    TY_MEMBER(project);
+    TY_FIELD(kind);
+    TY_FIELD(name);
+    TY_FIELD(project);
 }
 
-inline void members(Members& m, ItemUses::Use& v)
+inline void wireFields(WireFields& m, ItemUses::Use& v)
 {
-    TY_MEMBER(id);
-    TY_MEMBER(name);
-    TY_MEMBER(project);
-    TY_MEMBER(status);
+    TY_FIELD(id);
+    TY_FIELD(name);
+    TY_FIELD(project);
+    TY_FIELD(status);
 }
 
-inline void members(Members& m, ItemUses& v)
+inline void wireFields(WireFields& m, ItemUses& v)
 {
-    TY_MEMBER(items);
-    TY_MEMBER(jobs);
-    TY_MEMBER(jobCount);
+    TY_FIELD(items);
+    TY_FIELD(jobs);
+    TY_FIELD(jobCount);
 }
 
-inline void members(Members& m, ConnectionTest& v)
+inline void wireFields(WireFields& m, ConnectionTest& v)
 {
-    TY_MEMBER(ok);
-    TY_MEMBER(message);
+    TY_FIELD(ok);
+    TY_FIELD(message);
 }
 
-inline void members(Members& m, MetricSeries& v)
+inline void wireFields(WireFields& m, MetricSeries& v)
 {
-    TY_MEMBER(metric);
+    TY_FIELD(metric);
     m.derived<QString>("unit", v.metric == Metric::GpuUtilization ? "percent"
                                : v.metric == Metric::CpuUsage     ? "cores"
                                                                   : "bytes");
-    TY_MEMBER(task);
-    TY_MEMBER(gpu);
-    TY_MEMBER(limit);
-    TY_MEMBER(points);
+    TY_FIELD(task);
+    TY_FIELD(gpu);
+    TY_FIELD(limit);
+    TY_FIELD(points);
 }
 
-inline void members(Members& m, FileEntry& v)
+inline void wireFields(WireFields& m, FileEntry& v)
 {
-    TY_MEMBER(path);
-    TY_MEMBER(kind);
+    TY_FIELD(path);
+    TY_FIELD(kind);
     m("bytes", v.size);
-    TY_MEMBER(modifiedAt);
+    TY_FIELD(modifiedAt);
     m("executable", v.isExecutable);
 }
 
-inline void members(Members& m, ViewerTool& v)
+inline void wireFields(WireFields& m, ViewerTool& v)
 {
-    TY_MEMBER(name);
-    TY_MEMBER(title);
-    TY_MEMBER(runsInJob);
-    TY_MEMBER(takesPort);
-    TY_MEMBER(framework);
-    TY_MEMBER(folder);
+    TY_FIELD(name);
+    TY_FIELD(title);
+    TY_FIELD(runsInJob);
+    TY_FIELD(takesPort);
+    TY_FIELD(framework);
+    TY_FIELD(folder);
 }
 
-inline void members(Members& m, ViewerRequest& v)
+inline void wireFields(WireFields& m, ViewerRequest& v)
 {
-    TY_MEMBER(tool);
-    TY_MEMBER(jobs);
-    TY_MEMBER(folder);
-    TY_MEMBER(port);
-    TY_MEMBER(start);
-    TY_MEMBER(allowShared);
+    TY_FIELD(tool);
+    TY_FIELD(jobs);
+    TY_FIELD(folder);
+    TY_FIELD(port);
+    TY_FIELD(start);
+    TY_FIELD(allowShared);
 }
 
-inline void members(Members& m, Viewer& v)
+inline void wireFields(WireFields& m, Viewer& v)
 {
-    TY_MEMBER(id);
-    TY_MEMBER(tool);
-    TY_MEMBER(title);
-    TY_MEMBER(jobs);
-    TY_MEMBER(jobNames);
-    TY_MEMBER(folder);
-    TY_MEMBER(port);
-    TY_MEMBER(state);
-    TY_MEMBER(message);
-    TY_MEMBER(needsConsent);
-    TY_MEMBER(url);
-    TY_MEMBER(expiresAt);
-    TY_MEMBER(owner);
+    TY_FIELD(id);
+    TY_FIELD(tool);
+    TY_FIELD(title);
+    TY_FIELD(jobs);
+    TY_FIELD(jobNames);
+    TY_FIELD(folder);
+    TY_FIELD(port);
+    TY_FIELD(state);
+    TY_FIELD(message);
+    TY_FIELD(needsConsent);
+    TY_FIELD(url);
+    TY_FIELD(expiresAt);
+    TY_FIELD(owner);
 }
 
-inline void members(Members& m, Cost& v)
+inline void wireFields(WireFields& m, Cost& v)
 {
-    TY_MEMBER(gpu);
-    TY_MEMBER(storage);
+    TY_FIELD(gpu);
+    TY_FIELD(storage);
     m.derived("total", v.total());
 }
 
-inline void members(Members& m, Estimate& v)
+inline void wireFields(WireFields& m, Estimate& v)
 {
-    TY_MEMBER(queuePosition);
-    TY_MEMBER(startsAt);
-    TY_MEMBER(durationSeconds);
-    TY_MEMBER(basis);
-    TY_MEMBER(cost);
-    TY_MEMBER(spent);
+    TY_FIELD(queuePosition);
+    TY_FIELD(startsAt);
+    TY_FIELD(durationSeconds);
+    TY_FIELD(basis);
+    TY_FIELD(cost);
+    TY_FIELD(spent);
 }
 
-inline void members(Members& m, Checkpoint& v)
+inline void wireFields(WireFields& m, Checkpoint& v)
 {
-    TY_MEMBER(name);
-    TY_MEMBER(path);
-    TY_MEMBER(bytes);
-    TY_MEMBER(modifiedAt);
-    TY_MEMBER(settled);
+    TY_FIELD(name);
+    TY_FIELD(path);
+    TY_FIELD(bytes);
+    TY_FIELD(modifiedAt);
+    TY_FIELD(settled);
 }
 
-inline void members(Members& m, Delivery& v)
+inline void wireFields(WireFields& m, Delivery& v)
 {
-    TY_MEMBER(id);
-    TY_MEMBER(url);
-    TY_MEMBER(event);
-    TY_MEMBER(attempt);
-    TY_MEMBER(epoch);
-    TY_MEMBER(createdAt);
-    TY_MEMBER(state);
-    TY_MEMBER(tries);
-    TY_MEMBER(statusCode);
-    TY_MEMBER(message);
-    TY_MEMBER(nextTryAt);
+    TY_FIELD(id);
+    TY_FIELD(url);
+    TY_FIELD(event);
+    TY_FIELD(attempt);
+    TY_FIELD(epoch);
+    TY_FIELD(createdAt);
+    TY_FIELD(state);
+    TY_FIELD(tries);
+    TY_FIELD(statusCode);
+    TY_FIELD(message);
+    TY_FIELD(nextTryAt);
 }
 
-inline void members(Members& m, WebhookKey& v)
+inline void wireFields(WireFields& m, WebhookKey& v)
 {
-    TY_MEMBER(key);
+    TY_FIELD(key);
 }
 
-inline void members(Members& m, PlannedJob& v)
+inline void wireFields(WireFields& m, PlannedJob& v)
 {
-    TY_MEMBER(name);
-    TY_MEMBER(commandLine);
+    TY_FIELD(name);
+    TY_FIELD(commandLine);
 }
 
-inline void members(Members& m, JobPlan& v)
+inline void wireFields(WireFields& m, JobPlan& v)
 {
-    TY_MEMBER(spec);
-    TY_MEMBER(commandLine);
-    TY_MEMBER(wait);
-    TY_MEMBER(script);
-    TY_MEMBER(sweep);
-    TY_MEMBER(warning);
-    TY_MEMBER(estimate);
+    TY_FIELD(spec);
+    TY_FIELD(commandLine);
+    TY_FIELD(wait);
+    TY_FIELD(script);
+    TY_FIELD(sweep);
+    TY_FIELD(warning);
+    TY_FIELD(estimate);
 }
-inline void members(Members& m, Metrics& v)
+inline void wireFields(WireFields& m, Metrics& v)
 {
-    TY_MEMBER(from);
-    TY_MEMBER(to);
-    TY_MEMBER(series);
+    TY_FIELD(from);
+    TY_FIELD(to);
+    TY_FIELD(series);
 }
-inline void members(Members& m, LogLine& v)
+inline void wireFields(WireFields& m, LogLine& v)
 {
-    TY_MEMBER(number);
-    TY_MEMBER(text);
-    TY_MEMBER(truncated);
+    TY_FIELD(number);
+    TY_FIELD(text);
+    TY_FIELD(truncated);
 }
-inline void members(Members& m, LogPage& v)
+inline void wireFields(WireFields& m, LogPage& v)
 {
-    TY_MEMBER(bytes);
-    TY_MEMBER(totalLines);
-    TY_MEMBER(lines);
+    TY_FIELD(bytes);
+    TY_FIELD(totalLines);
+    TY_FIELD(lines);
 }
-inline void members(Members& m, LogMatches& v)
+inline void wireFields(WireFields& m, LogMatches& v)
 {
-    TY_MEMBER(total);
-    TY_MEMBER(before);
-    TY_MEMBER(lines);
+    TY_FIELD(total);
+    TY_FIELD(before);
+    TY_FIELD(lines);
 }
 
-inline void members(Members& m, SnapshotInfo& v)
+inline void wireFields(WireFields& m, SnapshotInfo& v)
 {
-    TY_MEMBER(id);
-    TY_MEMBER(files);
-    TY_MEMBER(bytes);
+    TY_FIELD(id);
+    TY_FIELD(files);
+    TY_FIELD(bytes);
 }
-inline void members(Members& m, FreeName& v)
+inline void wireFields(WireFields& m, FreeName& v)
 {
-    TY_MEMBER(name);
+    TY_FIELD(name);
 }
-inline void members(Members& m, JobReference& v)
+inline void wireFields(WireFields& m, JobReference& v)
 {
-    TY_MEMBER(id);
+    TY_FIELD(id);
 }
 
 template <class T>
-void members(Members& m, Page<T>& v)
+void wireFields(WireFields& m, Page<T>& v)
 {
-    TY_MEMBER(items);
-    TY_MEMBER(next);
+    TY_FIELD(items);
+    TY_FIELD(next);
 }
 
 } // namespace ty::wire

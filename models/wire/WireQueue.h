@@ -7,178 +7,178 @@
 // The JSON members of the queue, the nodes and their usage. Only Wire.cpp includes this.
 namespace ty::wire {
 
-inline void members(Members& m, QueuePolicy& v)
+inline void wireFields(WireFields& m, QueuePolicy& v)
 {
-    TY_MEMBER(preemption);
-    TY_MEMBER(defaultTimeLimit);
-    TY_MEMBER(maxTimeLimit);
+    TY_FIELD(preemption);
+    TY_FIELD(defaultTimeLimit);
+    TY_FIELD(maxTimeLimit);
 }
 
-inline void members(Members& m, Share& v)
+inline void wireFields(WireFields& m, Share& v)
 {
-    members(m, v.resources);
-    TY_MEMBER(jobs);
+    wireFields(m, v.resources);
+    TY_FIELD(jobs);
 }
 
-inline void members(Members& m, Quota& v)
+inline void wireFields(WireFields& m, Quota& v)
 {
-    TY_MEMBER(scope);
-    TY_MEMBER(name);
-    TY_MEMBER(gpus);
-    TY_MEMBER(cpus);
-    TY_MEMBER(jobs);
-    TY_MEMBER(defaultTimeLimit);
-    TY_MEMBER(maxTimeLimit);
-    TY_MEMBER(used);
+    TY_FIELD(scope);
+    TY_FIELD(name);
+    TY_FIELD(gpus);
+    TY_FIELD(cpus);
+    TY_FIELD(jobs);
+    TY_FIELD(defaultTimeLimit);
+    TY_FIELD(maxTimeLimit);
+    TY_FIELD(used);
 }
 
-inline void members(Members& m, GpuRule& v)
+inline void wireFields(WireFields& m, GpuRule& v)
 {
-    TY_MEMBER(node);
-    TY_MEMBER(gpu);
-    TY_MEMBER(mode);
+    TY_FIELD(node);
+    TY_FIELD(gpu);
+    TY_FIELD(mode);
 }
 
-inline void members(Members& m, GpuChange& v)
+inline void wireFields(WireFields& m, GpuChange& v)
 {
-    TY_MEMBER(mode);
+    TY_FIELD(mode);
 }
 
-inline void members(Members& m, QueueRules& v)
+inline void wireFields(WireFields& m, QueueRules& v)
 {
-    TY_MEMBER(paused);
-    TY_MEMBER(policy);
-    TY_MEMBER(quotas);
-    TY_MEMBER(gpus);
+    TY_FIELD(paused);
+    TY_FIELD(policy);
+    TY_FIELD(quotas);
+    TY_FIELD(gpus);
 }
 
-inline void members(Members& m, QueueEntry& v)
+inline void wireFields(WireFields& m, QueueEntry& v)
 {
-    TY_MEMBER(place);
-    TY_MEMBER(id);
-    TY_MEMBER(name);
-    TY_MEMBER(project);
-    TY_MEMBER(owner);
-    TY_MEMBER(urgent);
-    TY_MEMBER(resources);
-    TY_MEMBER(gpuType);
-    members(m, v.reason);
-    TY_MEMBER(queuedAt);
-    TY_MEMBER(timeLimit);
-    TY_MEMBER(startsAt);
-    TY_MEMBER(schedulerId);
-    TY_MEMBER(partition);
-    TY_MEMBER(movable);
+    TY_FIELD(place);
+    TY_FIELD(id);
+    TY_FIELD(name);
+    TY_FIELD(project);
+    TY_FIELD(owner);
+    TY_FIELD(urgent);
+    TY_FIELD(resources);
+    TY_FIELD(gpuType);
+    wireFields(m, v.reason);
+    TY_FIELD(queuedAt);
+    TY_FIELD(timeLimit);
+    TY_FIELD(startsAt);
+    TY_FIELD(schedulerId);
+    TY_FIELD(partition);
+    TY_FIELD(movable);
 }
 
-inline void members(Members& m, Booking& v)
+inline void wireFields(WireFields& m, Booking& v)
 {
-    TY_MEMBER(id);
-    TY_MEMBER(name);
-    TY_MEMBER(status);
-    TY_MEMBER(urgent);
-    TY_MEMBER(gpus);
-    TY_MEMBER(from);
-    TY_MEMBER(to);
+    TY_FIELD(id);
+    TY_FIELD(name);
+    TY_FIELD(status);
+    TY_FIELD(urgent);
+    TY_FIELD(gpus);
+    TY_FIELD(from);
+    TY_FIELD(to);
 }
 
-inline void members(Members& m, Queue& v)
+inline void wireFields(WireFields& m, Queue& v)
 {
-    TY_MEMBER(cluster);
-    TY_MEMBER(at);
-    TY_MEMBER(paused);
-    TY_MEMBER(policy);
-    TY_MEMBER(machine);
-    TY_MEMBER(urgentJobs);
-    TY_MEMBER(waitingSince);
-    TY_MEMBER(items);
-    TY_MEMBER(timeline);
-    TY_MEMBER(engine);
-    TY_MEMBER(note);
+    TY_FIELD(cluster);
+    TY_FIELD(at);
+    TY_FIELD(paused);
+    TY_FIELD(policy);
+    TY_FIELD(machine);
+    TY_FIELD(urgentJobs);
+    TY_FIELD(waitingSince);
+    TY_FIELD(items);
+    TY_FIELD(timeline);
+    TY_FIELD(engine);
+    TY_FIELD(note);
 }
 
-inline void members(Members& m, NodeTask& v)
+inline void wireFields(WireFields& m, NodeTask& v)
 {
-    TY_MEMBER(id);
-    TY_MEMBER(name);
-    TY_MEMBER(project);
-    TY_MEMBER(owner);
-    TY_MEMBER(task);
-    TY_MEMBER(status);
-    TY_MEMBER(resources);
-    TY_MEMBER(gpus);
-    TY_MEMBER(since);
+    TY_FIELD(id);
+    TY_FIELD(name);
+    TY_FIELD(project);
+    TY_FIELD(owner);
+    TY_FIELD(task);
+    TY_FIELD(status);
+    TY_FIELD(resources);
+    TY_FIELD(gpus);
+    TY_FIELD(since);
 }
 
-inline void members(Members& m, NodeReport& v)
+inline void wireFields(WireFields& m, NodeReport& v)
 {
-    TY_MEMBER(cluster);
-    members(m, v.machine);
-    TY_MEMBER(tasks);
-    TY_MEMBER(state);
-    TY_MEMBER(reason);
-    TY_MEMBER(partitions);
-    TY_MEMBER(features);
+    TY_FIELD(cluster);
+    wireFields(m, v.machine);
+    TY_FIELD(tasks);
+    TY_FIELD(state);
+    TY_FIELD(reason);
+    TY_FIELD(partitions);
+    TY_FIELD(features);
 }
 
-inline void members(Members& m, UsageRow& v)
+inline void wireFields(WireFields& m, UsageRow& v)
 {
-    TY_MEMBER(project);
-    TY_MEMBER(member);
-    TY_MEMBER(jobs);
-    TY_MEMBER(gpuHours);
-    TY_MEMBER(cpuHours);
-    TY_MEMBER(cost);
+    TY_FIELD(project);
+    TY_FIELD(member);
+    TY_FIELD(jobs);
+    TY_FIELD(gpuHours);
+    TY_FIELD(cpuHours);
+    TY_FIELD(cost);
 }
 
-inline void members(Members& m, Usage& v)
+inline void wireFields(WireFields& m, Usage& v)
 {
-    TY_MEMBER(items);
-    TY_MEMBER(total);
+    TY_FIELD(items);
+    TY_FIELD(total);
 }
 
-inline void members(Members& m, JobOnDisk& v)
+inline void wireFields(WireFields& m, JobOnDisk& v)
 {
-    TY_MEMBER(id);
-    TY_MEMBER(name);
-    TY_MEMBER(project);
-    TY_MEMBER(owner);
-    TY_MEMBER(status);
-    TY_MEMBER(endedAt);
-    TY_MEMBER(bytes);
-    TY_MEMBER(deletedAt);
-    TY_MEMBER(exportFailed);
+    TY_FIELD(id);
+    TY_FIELD(name);
+    TY_FIELD(project);
+    TY_FIELD(owner);
+    TY_FIELD(status);
+    TY_FIELD(endedAt);
+    TY_FIELD(bytes);
+    TY_FIELD(deletedAt);
+    TY_FIELD(exportFailed);
 }
 
-inline void members(Members& m, BackupProgress& v)
+inline void wireFields(WireFields& m, BackupProgress& v)
 {
-    TY_MEMBER(copiedBytes);
-    TY_MEMBER(totalBytes);
+    TY_FIELD(copiedBytes);
+    TY_FIELD(totalBytes);
 }
 
-inline void members(Members& m, CachedSource& v)
+inline void wireFields(WireFields& m, CachedSource& v)
 {
-    TY_MEMBER(id);
-    TY_MEMBER(name);
-    TY_MEMBER(fetchedAt);
-    TY_MEMBER(inUse);
-    TY_MEMBER(bytes);
+    TY_FIELD(id);
+    TY_FIELD(name);
+    TY_FIELD(fetchedAt);
+    TY_FIELD(inUse);
+    TY_FIELD(bytes);
 }
 
-inline void members(Members& m, DiskUse& v)
+inline void wireFields(WireFields& m, DiskUse& v)
 {
-    TY_MEMBER(jobs);
-    TY_MEMBER(cache);
-    TY_MEMBER(snapshotBytes);
-    TY_MEMBER(freeBytes);
-    TY_MEMBER(jobsFolder);
+    TY_FIELD(jobs);
+    TY_FIELD(cache);
+    TY_FIELD(snapshotBytes);
+    TY_FIELD(freeBytes);
+    TY_FIELD(jobsFolder);
 }
 
-inline void members(Members& m, CleanUp& v)
+inline void wireFields(WireFields& m, CleanUp& v)
 {
-    TY_MEMBER(jobs);
-    TY_MEMBER(cache);
-    TY_MEMBER(refusals);
+    TY_FIELD(jobs);
+    TY_FIELD(cache);
+    TY_FIELD(refusals);
 }
 
 } // namespace ty::wire

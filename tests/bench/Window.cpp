@@ -47,12 +47,12 @@ void runUntil(const std::function<bool()>& holds)
         QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
 }
 
-struct Desk {
+struct ServerWindow {
     QSettings settings{"trainyard", "bench"};
-    ui::Workspace workspace{settings, ServerBook()};
+    ui::Workspace workspace{settings, ServerProfiles()};
 
-    Desk() { workspace.open(); }
-    LiveServer& server() { return workspace.window()->server(); }
+    ServerWindow() { workspace.open(); }
+    ServerSession& server() { return workspace.window()->server(); }
 
     template <class Widget>
     Widget& find()
@@ -117,18 +117,18 @@ bool holdsItsPlace(ui::JobTable& table, JobListModel& jobs)
 
 void measureList()
 {
-    Desk desk;
-    auto& table = desk.find<ui::JobTable>();
-    auto& jobs = desk.find<JobListModel>();
+    ServerWindow serverWindow;
+    auto& table = serverWindow.find<ui::JobTable>();
+    auto& jobs = serverWindow.find<JobListModel>();
     runUntil([&] { return jobs.rowCount() > 0; });
     QCoreApplication::processEvents();
-    const auto& all = desk.find<JobSet>();
+    const auto& all = serverWindow.find<JobSet>();
     StallWatch stalls;
     runUntil([&all] { return all.isWhole(); });
     QJsonObject figures{{"loading", stalls.take()}};
 
     int changes = 0;
-    QObject::connect(&desk.server(), &LiveServer::jobChanged, &table, [&changes] { ++changes; });
+    QObject::connect(&serverWindow.server(), &ServerSession::jobChanged, &table, [&changes] { ++changes; });
     QElapsedTimer whole;
     whole.start();
     for (int step = 0; step < 200; ++step) {
@@ -169,11 +169,11 @@ void measureList()
 
 void measureMetrics(const QString& job)
 {
-    Desk desk;
-    desk.show(job, ui::DetailsPane::Tab::Metrics);
-    const QList<ui::TimeChart*> charts = desk.workspace.window()->findChildren<ui::TimeChart*>();
+    ServerWindow serverWindow;
+    serverWindow.show(job, ui::DetailsPane::Tab::Metrics);
+    const QList<ui::TimeChart*> charts = serverWindow.workspace.window()->findChildren<ui::TimeChart*>();
     const TimeRange run = charts.first()->range();
-    MetricsFeed& feed = desk.find<ui::MetricsTab>().feed();
+    MetricsFeed& feed = serverWindow.find<ui::MetricsTab>().feed();
     QJsonObject figures;
     for (const Duration length : {run.length(), run.length() / 7, Duration(1h), Duration(5min)}) {
         QList<double> times;
@@ -200,13 +200,14 @@ void measureMetrics(const QString& job)
 
 void showLog(const QString& job)
 {
-    Desk desk;
-    desk.show(job, ui::DetailsPane::Tab::Logs);
+    ServerWindow serverWindow;
+    serverWindow.show(job, ui::DetailsPane::Tab::Logs);
     print({});
     // Each line names the job to show next.
     QTextStream input(stdin);
     const QSocketNotifier lines(STDIN_FILENO, QSocketNotifier::Read);
-    QObject::connect(&lines, &QSocketNotifier::activated, &lines, [&] { desk.workspace.showJob(input.readLine()); });
+    QObject::connect(&lines, &QSocketNotifier::activated, &lines,
+                     [&] { serverWindow.workspace.showJob(input.readLine()); });
     QApplication::exec();
 }
 

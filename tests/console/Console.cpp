@@ -1,8 +1,8 @@
 #include "tests/console/Console.h"
 
 #include "tests/console/Pictures.h"
-#include "ui/widgets/Labels.h"
 #include "ui/pages/wizard/StepButton.h"
+#include "ui/widgets/Labels.h"
 
 #include <QComboBox>
 #include <QFileDialog>
@@ -11,6 +11,7 @@
 #include <QMimeData>
 #include <QPlainTextEdit>
 #include <QPushButton>
+#include <QRegularExpression>
 #include <QTabBar>
 #include <QTreeView>
 
@@ -30,7 +31,7 @@ Widget* lastNamed(const QWidget& window, const QString& name)
 
 Console::Console(Yard& yard, const QString& profile, Until until)
     : m_settings(yard.home() + '/' + profile + ".ini", QSettings::IniFormat),
-      m_workspace(m_settings, ServerBook(yard.home() + '/' + profile + ".json"))
+      m_workspace(m_settings, ServerProfiles(yard.home() + '/' + profile + ".json"))
 {
     if (!qEnvironmentVariableIsEmpty("TRAINYARD_PICTURES_DARK"))
         m_settings.setValue("window/appearance", "dark");

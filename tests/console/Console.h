@@ -23,7 +23,7 @@ public:
 
     ui::MainWindow& window() { return *m_workspace.window(); }
     ui::Workspace& workspace() { return m_workspace; }
-    LiveServer& server() { return window().server(); }
+    ServerSession& server() { return window().server(); }
 
     template <class Widget>
     Widget* visible(const QString& name = {})

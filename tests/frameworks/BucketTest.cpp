@@ -1,6 +1,7 @@
 #include "tests/support/Cloud.h"
 #include "tests/support/Conda.h"
 
+#include <QDir>
 #include <QJsonDocument>
 
 namespace ty::test {

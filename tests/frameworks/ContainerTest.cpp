@@ -3,6 +3,7 @@
 #include "tests/support/EventRecords.h"
 #include "tests/support/Web.h"
 
+#include <QRegularExpression>
 #include <csignal>
 
 namespace ty::test {
@@ -26,7 +27,7 @@ class ContainerTest : public QObject {
         const auto launch =
             run::parse<run::Launch>(readFile(QString::fromStdString(m_yard->runFolder(id).launch())).toStdString());
         QList<sys::ProcessId> processes;
-        for (const pid_t pid : sys::Enclosure{launch->marker}.livingMembers())
+        for (const pid_t pid : sys::ProcessScope{launch->marker}.livingMembers())
             processes << sys::ProcessId::of(pid).value_or(sys::ProcessId{});
         return processes;
     }

@@ -1,5 +1,6 @@
 #include "tests/support/Conda.h"
 
+#include <QRegularExpression>
 #include <csignal>
 
 namespace ty::test {

@@ -71,3 +71,5 @@ TY_TEST(ProjectTest);
 } // namespace ty::test
 
 #include "ProjectTest.moc"
+
+#include <QDir>

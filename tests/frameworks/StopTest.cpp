@@ -81,3 +81,5 @@ TY_TEST(StopTest);
 } // namespace ty::test
 
 #include "StopTest.moc"
+
+#include <QDir>

@@ -162,3 +162,6 @@ TY_TEST(TrainingTest);
 } // namespace ty::test
 
 #include "TrainingTest.moc"
+
+#include <QDir>
+#include <QRegularExpression>

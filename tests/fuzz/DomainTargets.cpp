@@ -1,10 +1,10 @@
-#include "models/results/CaffeNet.h"
-#include "models/domain/launch/CommandLine.h"
-#include "models/wire/DocumentText.h"
-#include "models/domain/spec/JobFields.h"
-#include "models/domain/telemetry/LogText.h"
-#include "models/domain/spec/SpecCheck.h"
 #include "models/domain/job/Sweep.h"
+#include "models/domain/launch/CommandLine.h"
+#include "models/domain/spec/JobFields.h"
+#include "models/domain/spec/SpecCheck.h"
+#include "models/domain/telemetry/LogText.h"
+#include "models/results/CaffeNet.h"
+#include "models/wire/DocumentText.h"
 #include "models/wire/Wire.h"
 #include "tests/fuzz/Targets.h"
 
@@ -12,7 +12,7 @@ namespace ty::fuzz {
 
 void jobFile(const QByteArray& bytes)
 {
-    const Result<Node> document = parseDocument(bytes);
+    const Result<DocumentNode> document = parseDocument(bytes);
     const Result<JobSpec> spec = document ? readJobSpec(*document) : document.error();
     if (!spec) {
         require(!spec.error().message.isEmpty());
@@ -31,7 +31,7 @@ void jobFile(const QByteArray& bytes)
     // A job that is accepted can be saved, and says the same when it is opened.
     for (const bool asJson : {false, true}) {
         const QByteArray saved = jobFileText(*spec, asJson);
-        const Result<Node> reread = parseDocument(saved);
+        const Result<DocumentNode> reread = parseDocument(saved);
         const Result<JobSpec> opened = reread ? readJobSpec(*reread) : reread.error();
         require(opened && jobFileText(*opened, asJson) == saved);
     }

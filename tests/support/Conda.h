@@ -2,6 +2,8 @@
 
 #include "tests/support/Service.h"
 
+#include <QFileInfo>
+
 namespace ty::test {
 
 /// One of the conda environments that `./run test` makes. Throws if it is not there.

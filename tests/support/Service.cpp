@@ -1,5 +1,6 @@
 #include "tests/support/Service.h"
 
+#include <QDir>
 #include <QTcpServer>
 #include <QTcpSocket>
 

@@ -3,6 +3,7 @@
 #include "models/wire/Wire.h"
 #include "tests/support/Service.h"
 
+#include <QDir>
 #include <sys/mount.h>
 #include <sys/stat.h>
 #include <unistd.h>

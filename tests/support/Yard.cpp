@@ -9,6 +9,8 @@
 #include <QProcess>
 #include <QSaveFile>
 
+#include <QDir>
+#include <QFileInfo>
 #include <QRegularExpression>
 #include <csignal>
 
@@ -77,10 +79,10 @@ Yard::~Yard()
             const auto launch = run::parse<run::Launch>(readFile(QString::fromStdString(folder.launch())).toStdString())
                                     .value_or(run::Launch{});
             killAndWait(claim.runner);
-            const sys::Enclosure enclosure{launch.marker, claim.cgroup};
-            for (std::vector<pid_t> left; !(left = enclosure.livingMembers()).empty();)
+            const sys::ProcessScope scope{launch.marker, claim.cgroup};
+            for (std::vector<pid_t> left; !(left = scope.livingMembers()).empty();)
                 killAndWait(sys::ProcessId::of(left.front()).value_or(sys::ProcessId{}));
-            enclosure.remove();
+            scope.remove();
         }
     } catch (const std::exception& error) {
         qWarning("The yard was not cleared: %s", error.what());

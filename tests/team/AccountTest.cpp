@@ -5,6 +5,8 @@
 #include "tests/support/Service.h"
 #include "tests/support/Team.h"
 
+#include <QDir>
+#include <QFileInfo>
 #include <csignal>
 
 namespace ty::test {

@@ -6,6 +6,7 @@
 
 #include <QClipboard>
 #include <QLineEdit>
+#include <QRegularExpression>
 
 namespace ty::test {
 

@@ -77,3 +77,5 @@ TY_TEST(LaptopTest);
 } // namespace ty::test
 
 #include "LaptopTest.moc"
+
+#include <QDir>

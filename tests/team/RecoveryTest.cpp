@@ -113,3 +113,6 @@ TY_TEST(RecoveryTest);
 } // namespace ty::test
 
 #include "RecoveryTest.moc"
+
+#include <QDir>
+#include <QFileInfo>

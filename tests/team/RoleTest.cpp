@@ -9,6 +9,7 @@
 #include <QJsonObject>
 #include <QNetworkProxy>
 #include <QNetworkReply>
+#include <QRegularExpression>
 
 namespace ty::test {
 
@@ -279,9 +280,9 @@ private slots:
     void theTableHasEveryRoute()
     {
         QStringList described; // ReferenceTest holds this file against the server's routes.
-        for (const Node& path :
+        for (const DocumentNode& path :
              must(parseDocument(readFile(sourcePath("resources/openapi.yaml")))).value("paths").children) {
-            for (const Node& operation : path.children)
+            for (const DocumentNode& operation : path.children)
                 described << operation.key.toUpper() + ' ' + path.key;
         }
         for (const server::Dialect* dialect : {&server::modelarts::dialect(), &server::tensorone::dialect()}) {

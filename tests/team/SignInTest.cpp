@@ -50,7 +50,7 @@ private slots:
         QCOMPARE(must(team.yard().api().audit().wait()).items.first().action, "member.add");
         QCOMPARE(trainctl(team, login + QStringList{"--fingerprint", team.fingerprint().toLower()}, password).exitCode,
                  0);
-        QVERIFY(!(QFile::permissions(ServerBook::standardFile()) & (QFile::ReadGroup | QFile::ReadOther)));
+        QVERIFY(!(QFile::permissions(ServerProfiles::standardFile()) & (QFile::ReadGroup | QFile::ReadOther)));
 
         QCOMPARE(trainctl(team, {"member", "add", "ada", "--role", "Vision=researcher"}).exitCode, 0);
         VERIFY_CONTAINS(trainctl(team, {"member", "set", "ada", "--role", "speech=viewer", "--urgent", "yes"}).output,
@@ -100,7 +100,7 @@ private slots:
                                    .arg(team.passwordOf("ada"), team.url(), team.fingerprint());
         const Outcome outcome = team.yard().execute("dbus-run-session", {"sh", "-c", script, programPath("trainctl")});
         VERIFY_CONTAINS(outcome.output + outcome.errors, "ada. Viewer in vision");
-        const KnownServer known = ServerBook().find(team.url());
+        const KnownServer known = ServerProfiles().find(team.url());
         QVERIFY(known.usesKeyChain && known.token.isEmpty());
     }
 
@@ -123,3 +123,5 @@ TY_TEST(SignInTest);
 } // namespace ty::test
 
 #include "SignInTest.moc"
+
+#include <QDir>

@@ -48,8 +48,8 @@ private slots:
         chart.resize(600, 300);
         chart.setLines({{"", 0, line}});
         const ui::PlotFrame whole = chart.frame();
-        QVERIFY(
-            isPainted(chart, {whole.xOf(60'000) - 4, whole.area.top() - 9, 8, 8}, ui::theme::color(ui::Ink::Danger)));
+        QVERIFY(isPainted(chart, {whole.xOf(60'000) - 4, whole.area.top() - 9, 8, 8},
+                          ui::theme::color(ui::ColorRole::Danger)));
         QVERIFY(!isPainted(chart, {whole.xOf(60'000) - 4, whole.yOf(10), 8, whole.yOf(-1) - whole.yOf(10)},
                            ui::theme::seriesColor(0)));
         for (int half = 200'000; half > 2; half /= 3) {

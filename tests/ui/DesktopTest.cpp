@@ -107,9 +107,9 @@ private slots:
         Yard yard;
         const Job job = yard.run("true", "name: linked");
         Console console(yard);
-        ui::SoleConsole sole;
-        QVERIFY(!sole.handOver({}));
-        connect(&sole, &ui::SoleConsole::called, &console.workspace(), &ui::Workspace::openLink);
+        ui::SingleInstance singleUser;
+        QVERIFY(!singleUser.handOver({}));
+        connect(&singleUser, &ui::SingleInstance::called, &console.workspace(), &ui::Workspace::openLink);
         const auto start = [&yard](const QString& link) {
             return yard.execute(programPath("trainyard"), {link}).exitCode;
         };

@@ -1,12 +1,13 @@
 #include "tests/console/Console.h"
+#include "ui/charts/TimeChart.h"
 #include "ui/pages/details/LogView.h"
 #include "ui/pages/details/StatusTimeline.h"
-#include "ui/charts/TimeChart.h"
 #include "ui/pages/terminal/TerminalView.h"
 
 #include <QAbstractItemModelTester>
 #include <QClipboard>
 #include <QComboBox>
+#include <QFileInfo>
 #include <QThread>
 
 namespace ty::test {

@@ -1,5 +1,5 @@
-#include "models/domain/spec/JobFields.h"
 #include "models/domain/job/Sweep.h"
+#include "models/domain/spec/JobFields.h"
 #include "tests/console/Console.h"
 #include "tests/support/Receiver.h"
 #include "tests/support/Testing.h"
@@ -21,10 +21,10 @@ class JobKeysTest : public QObject {
         QString value;
     };
 
-    static QString flat(const Node& node)
+    static QString flat(const DocumentNode& node)
     {
         QStringList parts{node.text};
-        for (const Node& child : node.children)
+        for (const DocumentNode& child : node.children)
             parts << child.key << flat(child);
         return parts.join(' ').simplified();
     }

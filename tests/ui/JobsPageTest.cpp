@@ -2,6 +2,7 @@
 #include "tests/console/Inspection.h"
 #include "ui/pages/details/LogView.h"
 
+#include <QDir>
 #include <QHeaderView>
 #include <QScrollBar>
 

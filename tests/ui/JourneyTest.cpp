@@ -1,8 +1,9 @@
 #include "tests/console/Console.h"
-#include "ui/pages/details/LogView.h"
 #include "ui/charts/TimeChart.h"
+#include "ui/pages/details/LogView.h"
 #include "ui/pages/terminal/TerminalView.h"
 
+#include <QFileInfo>
 #include <QLineEdit>
 
 namespace ty::test {

@@ -1,5 +1,6 @@
 #include "tests/console/Console.h"
 
+#include <QDir>
 #include <QLabel>
 
 namespace ty::test {

@@ -1,6 +1,6 @@
-#include "app/runner/slurm/NodeLaunch.h"
 #include "app/runner/container/Image.h"
 #include "app/runner/container/RunCommand.h"
+#include "app/runner/slurm/NodeLaunch.h"
 #include "tests/support/Testing.h"
 #include <QScopeGuard>
 
@@ -11,12 +11,12 @@ class ContainerCommandTest : public QObject {
     Q_OBJECT
 
     static QStringList commandFor(const std::string& runtime, const std::vector<int>& gpus,
-                                  runner::RuntimeFacts facts = {})
+                                  runner::RuntimeDetails details = {})
     {
         run::Launch launch{.workdir = "/work", .gpus = gpus};
         launch.container = {.image = "image", .runtime = runtime, .milliCpus = 1500, .memoryBytes = 1 << 30};
         QStringList words;
-        for (const std::string& word : runner::runCommand(launch, {"/run"}, facts, "/runner"))
+        for (const std::string& word : runner::runCommand(launch, {"/run"}, details, "/runner"))
             words << QString::fromStdString(word);
         return words;
     }

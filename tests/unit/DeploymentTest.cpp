@@ -1,7 +1,7 @@
 #include "app/server/scheduler/Scheduler.h"
 #include "models/domain/launch/CommandLine.h"
-#include "models/domain/spec/JobFields.h"
 #include "models/domain/launch/Rendezvous.h"
+#include "models/domain/spec/JobFields.h"
 #include "tests/support/Testing.h"
 #include "tests/unit/Specs.h"
 
@@ -135,15 +135,16 @@ private slots:
     {
         Machine machine{.total = {8000, 32 * GiB, 3},
                         .gpus = {{0, "NVIDIA A100"}, {1, "Tesla T4"}, {2, "NVIDIA A100"}}};
-        const auto demand = server::Demand::of(specOf("compute: {gpus: 1, gpuType: a100}\ndeployment: {type: "
-                                                      "master-worker, workers: 2, compute: {master: {gpus: 1}}}"));
-        QCOMPARE(server::schedule({machine}, {demand})[0].gpus, (QList<int>{1, 0, 2}));
+        const auto request =
+            server::ResourceRequest::of(specOf("compute: {gpus: 1, gpuType: a100}\ndeployment: {type: "
+                                               "master-worker, workers: 2, compute: {master: {gpus: 1}}}"));
+        QCOMPARE(server::schedule({machine}, {request})[0].gpus, (QList<int>{1, 0, 2}));
         VERIFY_CONTAINS(
             server::neverFits(machine, specOf("compute: {cpus: 3}\ndeployment: {type: collective, workers: 3}"))
                 .value(0)
                 .message,
             "Its 3 tasks start together. The job needs 9 CPUs");
-        QCOMPARE(server::schedule({machine, {{{1000, 0, 1}, {1}}}}, {demand})[0].kind, server::Decision::Kind::Wait);
+        QCOMPARE(server::schedule({machine, {{{1000, 0, 1}, {1}}}}, {request})[0].kind, server::Decision::Kind::Wait);
     }
 };
 

@@ -1,12 +1,15 @@
 #include "models/domain/job/Estimate.h"
+#include "app/server/jobs/queue/Estimator.h"
 #include "app/server/scheduler/Forecast.h"
 #include "models/domain/spec/JobFields.h"
+#include "models/presentation/EstimateDetails.h"
 #include "tests/support/Testing.h"
 #include "tests/unit/Specs.h"
 
 namespace ty::test {
 
 using namespace std::chrono_literals;
+using server::likenessOf;
 
 class EstimateTest : public QObject {
     Q_OBJECT
@@ -41,11 +44,11 @@ private slots:
 
     void withoutABasisItIsUnknown()
     {
-        const QList<Fact> facts =
-            estimateFacts(estimateOf(jobOf("compute: {pricePerHour: 3}"), {}, m_at), JobStatus::Queued);
-        QCOMPARE(facts.size(), 3);
-        for (const Fact& fact : facts)
-            QCOMPARE(fact.value, "unknown");
+        const QList<Detail> details =
+            estimateDetails(estimateOf(jobOf("compute: {pricePerHour: 3}"), {}, m_at), JobStatus::Queued);
+        QCOMPARE(details.size(), 3);
+        for (const Detail& detail : details)
+            QCOMPARE(detail.value, "unknown");
         QVERIFY(!estimateOf(jobOf("timeLimit: 1h"), {}, m_at).cost);
     }
 
@@ -85,11 +88,12 @@ private slots:
     void theStartFollowsFromTheEndsOfThoseAhead()
     {
         const Machine machine{.total = {8000, GiB, 2}, .gpus = {{0}, {1}}};
-        const server::Demand one{{1000, 0, 1}};
-        const server::Demand both{{1000, 0, 2}};
-        const server::Scene scene{.machine = machine, .holdings = {{one.resources, {0}, 0, m_at + 10min}}, .at = m_at};
-        const auto startOfLast = [&scene](const QList<server::Waiter>& queue) {
-            const std::optional<server::Holding> start = server::forecast(scene, queue).last();
+        const server::ResourceRequest one{{1000, 0, 1}};
+        const server::ResourceRequest both{{1000, 0, 2}};
+        const server::SchedulerState state{
+            .machine = machine, .allocations = {{one.resources, {0}, 0, m_at + 10min}}, .at = m_at};
+        const auto startOfLast = [&state](const QList<server::Waiter>& queue) {
+            const std::optional<server::Allocation> start = server::forecast(state, queue).last();
             return start ? std::optional(start->since) : std::nullopt;
         };
         QCOMPARE(startOfLast({{one}}), m_at);
@@ -104,5 +108,3 @@ TY_TEST(EstimateTest);
 } // namespace ty::test
 
 #include "EstimateTest.moc"
-#include "app/server/jobs/queue/Estimator.h"
-#include "models/presentation/EstimateDetails.h"

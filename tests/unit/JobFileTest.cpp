@@ -1,7 +1,7 @@
-#include "models/domain/spec/JobFields.h"
-#include "models/domain/job/JobName.h"
 #include "models/core/Limits.h"
 #include "models/core/Paths.h"
+#include "models/domain/job/JobName.h"
+#include "models/domain/spec/JobFields.h"
 #include "models/wire/Wire.h"
 #include "tests/support/Testing.h"
 
@@ -15,7 +15,7 @@ class JobFileTest : public QObject {
 
     static Result<JobSpec> read(const QByteArray& bytes)
     {
-        const Result<Node> document = parseDocument(bytes);
+        const Result<DocumentNode> document = parseDocument(bytes);
         return document ? readJobSpec(*document) : document.error();
     }
 

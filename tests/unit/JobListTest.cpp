@@ -1,5 +1,5 @@
-#include "models/viewmodels/jobs/JobListModel.h"
 #include "models/viewmodels/TextTable.h"
+#include "models/viewmodels/jobs/JobListModel.h"
 #include "tests/support/Testing.h"
 
 #include <QAbstractItemModelTester>
@@ -32,7 +32,7 @@ class JobListTest : public QObject {
 
     static void replaceAll(JobSet& jobs, const QList<JobSummary>& all)
     {
-        jobs.beginSnapshot();
+        jobs.beginListing();
         for (qsizetype first = 0; first < all.size(); first += 500)
             jobs.addPage(all.mid(first, 500));
         jobs.endSnapshot();

@@ -44,7 +44,7 @@ private slots:
 
     void theSpecBecomesAPodThatHasNothingOfTheNodes()
     {
-        const kube::Launch launch{
+        const kube::PodLaunch launch{
             jobOf(
                 "{name: \"a\\nhostPID: true\", environment: {image: x}, data: ['nfs://files/export/a', 'pvc://work/a'],"
                 " compute: {cpus: 1.5, memory: 3GiB, gpus: 2, gpuType: a100, storage: 10GiB, sharedMemory: 1GiB, "
@@ -72,8 +72,8 @@ private slots:
 
     void onlyAClaimThatNothingWritesToIsReadOnly()
     {
-        const kube::Launch launch{jobOf("{name: a, environment: {image: x}, data: ['pvc://sets/a', 'pvc://out/a'], "
-                                        "outputs: [{name: b, to: 'pvc://out/b'}]}")};
+        const kube::PodLaunch launch{jobOf("{name: a, environment: {image: x}, data: ['pvc://sets/a', 'pvc://out/a'], "
+                                           "outputs: [{name: b, to: 'pvc://out/b'}]}")};
         const QString text = textOf(kube::ownedObjectsOf(launch, "uid").last());
         VERIFY_CONTAINS(text, "{'claimName':'sets','readOnly':true}");
         VERIFY_CONTAINS(text, "{'claimName':'out'}");
@@ -82,8 +82,8 @@ private slots:
     void aTaskWithGpusGetsNvidiasRuntimeUnlessAnotherIsChosen()
     {
         const auto runtimeOf = [](const QByteArray& keys) {
-            const kube::Launch launch{.job = jobOf("{name: a, environment: {image: x}, " + keys + '}'),
-                                      .gpuRuntimeClass = "nvidia"};
+            const kube::PodLaunch launch{.job = jobOf("{name: a, environment: {image: x}, " + keys + '}'),
+                                         .gpuRuntimeClass = "nvidia"};
             return QJsonValue(
                        kube::ownedObjectsOf(launch, "uid").last())["spec"]["template"]["spec"]["runtimeClassName"]
                 .toString();
@@ -95,7 +95,7 @@ private slots:
 
     void theShownManifestsHaveNoSecret()
     {
-        const kube::Launch launch{
+        const kube::PodLaunch launch{
             .job = jobOf("{name: a, environment: {image: x, credential: hub}}"),
             .secrets = {.variables = {{"TOKEN", "open-sesame"}}, .logins = {{"hub", {.basic = "c2VzYW1l"}}}}};
         VERIFY_CONTAINS(textOf(kube::ownedObjectsOf(launch, {}).at(1)), "https://index.docker.io/v1/");
@@ -107,9 +107,9 @@ private slots:
     void theRoleHasExactlyTheRightsThatTestAsksFor()
     {
         QStringList rights;
-        for (const Node& rule :
+        for (const DocumentNode& rule :
              must(parseDocument(readFile(sourcePath("packaging/kubernetes/role.yaml")))).value("rules").children) {
-            for (const Node& verb : rule.value("verbs").children)
+            for (const DocumentNode& verb : rule.value("verbs").children)
                 rights << verb.text + ' ' + rule.value("resources").children.at(0).text;
         }
         QStringList needed = kube::neededRights() + kube::rightsToClaim();

@@ -1,6 +1,7 @@
 #include "app/common/protocol/Masker.h"
 #include "tests/support/Testing.h"
 
+#include <QRegularExpression>
 #include <random>
 
 namespace ty::test {

@@ -11,18 +11,18 @@ class QueuePropertyTest : public QObject {
     Q_OBJECT
 
     struct Arrival {
-        server::Demand demand;
+        server::ResourceRequest request;
         Time at;
         Duration takes;
     };
     enum class Order { Scheduled, Strict };
 
-    static server::Scene emptyScene(const QStringList& gpus)
+    static server::SchedulerState emptyState(const QStringList& gpus)
     {
-        server::Scene scene{{.total = {16'000, 64 * GiB, static_cast<int>(gpus.size())}}};
+        server::SchedulerState state{{.total = {16'000, 64 * GiB, static_cast<int>(gpus.size())}}};
         for (const QString& name : gpus)
-            scene.machine.gpus << Gpu{static_cast<int>(scene.machine.gpus.size()), name};
-        return scene;
+            state.machine.gpus << Gpu{static_cast<int>(state.machine.gpus.size()), name};
+        return state;
     }
 
     /// Half of them have a limit, which they reach.
@@ -42,53 +42,54 @@ class QueuePropertyTest : public QObject {
         return jobs;
     }
 
-    static void checkAllocation(const server::Scene& scene)
+    static void checkAllocation(const server::SchedulerState& state)
     {
         Share all;
         QSet<int> gpus;
-        for (const server::Holding& holding : scene.holdings) {
-            all.add(holding.resources);
-            gpus.unite({holding.gpus.begin(), holding.gpus.end()});
+        for (const server::Allocation& allocation : state.allocations) {
+            all.add(allocation.resources);
+            gpus.unite({allocation.gpus.begin(), allocation.gpus.end()});
         }
-        const Resources& total = scene.machine.total;
+        const Resources& total = state.machine.total;
         bool isSound = all.resources.milliCpus <= total.milliCpus && all.resources.memory <= total.memory
                        && gpus.size() == all.resources.gpus;
-        for (const Gpu& gpu : scene.machine.gpus)
+        for (const Gpu& gpu : state.machine.gpus)
             isSound &= !gpus.remove(gpu.index) || gpu.isOffered();
-        for (const Quota& quota : scene.rules.quotas)
-            isSound &= scene.shareOf(quota).resources.gpus <= quota.gpus && scene.shareOf(quota).jobs <= quota.jobs;
+        for (const Quota& quota : state.rules.quotas)
+            isSound &= state.shareOf(quota).resources.gpus <= quota.gpus && state.shareOf(quota).jobs <= quota.jobs;
         if (!isSound || !gpus.isEmpty())
             throw std::runtime_error("something is over-allocated");
     }
 
     /// Gives each job's start. In the strict order the scheduler sees only the first waiting job.
-    static QMap<qsizetype, Time> play(server::Scene scene, const QList<Arrival>& jobs, Order order)
+    static QMap<qsizetype, Time> play(server::SchedulerState state, const QList<Arrival>& jobs, Order order)
     {
         QMap<qsizetype, Time> starts;
         for (Time next; next != Time::max();) {
-            scene.at = std::exchange(next, Time::max());
-            scene.holdings.removeIf([&scene](const server::Holding& holding) { return holding.until <= scene.at; });
+            state.at = std::exchange(next, Time::max());
+            state.allocations.removeIf(
+                [&state](const server::Allocation& allocation) { return allocation.until <= state.at; });
             QList<qsizetype> waiting;
-            QList<server::Demand> demands;
+            QList<server::ResourceRequest> requests;
             for (qsizetype i = 0; i < jobs.size(); ++i) {
-                if (jobs[i].at > scene.at) {
+                if (jobs[i].at > state.at) {
                     next = std::min(next, jobs[i].at);
                 } else if (!starts.contains(i) && (order == Order::Scheduled || waiting.isEmpty())) {
                     waiting << i;
-                    demands << jobs[i].demand;
+                    requests << jobs[i].request;
                 }
             }
-            for (const server::Decision& decision : server::schedule(scene, demands)) {
+            for (const server::Decision& decision : server::schedule(state, requests)) {
                 const qsizetype index = waiting.takeFirst();
                 if (decision.kind != server::Decision::Kind::Start)
                     continue;
-                scene.holdings.emplace_back(server::Holding::of(jobs[index].demand, decision.gpus, scene.at)).until =
-                    scene.at + jobs[index].takes;
-                starts[index] = next = scene.at;
+                state.allocations.emplace_back(server::Allocation::of(jobs[index].request, decision.gpus, state.at))
+                    .until = state.at + jobs[index].takes;
+                starts[index] = next = state.at;
             }
-            checkAllocation(scene);
-            for (const server::Holding& holding : std::as_const(scene.holdings))
-                next = std::min(next, holding.until.value_or(next));
+            checkAllocation(state);
+            for (const server::Allocation& allocation : std::as_const(state.allocations))
+                next = std::min(next, allocation.until.value_or(next));
         }
         return starts;
     }
@@ -100,9 +101,9 @@ private slots:
         for (int seed = 0; seed < 300; ++seed) {
             QRandomGenerator random(seed);
             const QList<Arrival> jobs = randomJobs(random);
-            const server::Scene scene = emptyScene({"A", "A", "A", "A"});
-            const QMap<qsizetype, Time> starts = play(scene, jobs, Order::Scheduled);
-            const QMap<qsizetype, Time> strict = play(scene, jobs, Order::Strict);
+            const server::SchedulerState state = emptyState({"A", "A", "A", "A"});
+            const QMap<qsizetype, Time> starts = play(state, jobs, Order::Scheduled);
+            const QMap<qsizetype, Time> strict = play(state, jobs, Order::Strict);
             QCOMPARE(starts.size(), jobs.size());
             for (qsizetype i = 0; i < jobs.size(); ++i) {
                 QVERIFY2(starts[i] <= strict[i], qPrintable(QString("seed %1, job %2").arg(seed).arg(i)));
@@ -116,16 +117,16 @@ private slots:
     {
         for (int seed = 0; seed < 60; ++seed) {
             QRandomGenerator random(seed);
-            server::Scene scene = emptyScene({"A100", "T4", "A100", "T4", "A100", "T4"});
-            scene.machine.gpus[4].mode = GpuMode::Withdrawn;
-            scene.rules.quotas = {{.name = "0", .gpus = 4, .jobs = 2}, {.name = "1", .gpus = 4, .jobs = 1}};
+            server::SchedulerState state = emptyState({"A100", "T4", "A100", "T4", "A100", "T4"});
+            state.machine.gpus[4].mode = GpuMode::Withdrawn;
+            state.rules.quotas = {{.name = "0", .gpus = 4, .jobs = 2}, {.name = "1", .gpus = 4, .jobs = 1}};
             QList<Arrival> jobs = randomJobs(random);
             for (Arrival& job : jobs) {
                 job.takes /= 1 + random.bounded(3);
-                if (job.demand.resources.gpus <= 2)
-                    job.demand.gpuType = QStringList{"", "a100", "t4"}[random.bounded(3)];
+                if (job.request.resources.gpus <= 2)
+                    job.request.gpuType = QStringList{"", "a100", "t4"}[random.bounded(3)];
             }
-            QCOMPARE(play(scene, jobs, Order::Scheduled).size(), jobs.size());
+            QCOMPARE(play(state, jobs, Order::Scheduled).size(), jobs.size());
         }
     }
 };

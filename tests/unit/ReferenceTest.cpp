@@ -8,31 +8,31 @@ namespace ty::test {
 class ReferenceTest : public QObject {
     Q_OBJECT
 
-    static Node at(Node node, const QStringList& keys)
+    static DocumentNode at(DocumentNode node, const QStringList& keys)
     {
         for (const QString& key : keys)
-            node = Node(node.value(key));
+            node = DocumentNode(node.value(key));
         return node;
     }
 
-    static QStringList childrenOf(const Node& node, QString Node::* part)
+    static QStringList childrenOf(const DocumentNode& node, QString DocumentNode::* part)
     {
         QStringList parts;
-        for (const Node& child : node.children)
+        for (const DocumentNode& child : node.children)
             parts << child.*part;
         return parts;
     }
 
-    Node m_openApi = must(parseDocument(readFile(sourcePath("resources/openapi.yaml"))));
+    DocumentNode m_openApi = must(parseDocument(readFile(sourcePath("resources/openapi.yaml"))));
 
 private slots:
     void theOpenApiFileHasEveryRouteAndParameterAndNoOther()
     {
         QStringList described;
-        for (const Node& path : m_openApi.value("paths").children) {
-            for (const Node& operation : path.children) {
+        for (const DocumentNode& path : m_openApi.value("paths").children) {
+            for (const DocumentNode& operation : path.children) {
                 QStringList parameters;
-                for (Node parameter : operation.value("parameters").children) {
+                for (DocumentNode parameter : operation.value("parameters").children) {
                     if (const QString reference = parameter.value("$ref").text; !reference.isEmpty())
                         parameter = at(m_openApi, reference.split('/').sliced(1));
                     if (parameter.value("in").text == "query")
@@ -57,10 +57,10 @@ private slots:
             keys << field.key;
             VERIFY_CONTAINS(manual, "| `" + field.key + "` |");
         }
-        const Node schemas = at(m_openApi, {"components", "schemas"});
-        QCOMPARE(childrenOf(at(schemas, {"JobSpec", "properties"}), &Node::key), keys);
-        QCOMPARE(childrenOf(at(schemas, {"Status", "enum"}), &Node::text), allKeys<JobStatus>());
-        QCOMPARE(childrenOf(at(schemas, {"ReasonCode", "examples"}), &Node::text), allKeys<ReasonCode>());
+        const DocumentNode schemas = at(m_openApi, {"components", "schemas"});
+        QCOMPARE(childrenOf(at(schemas, {"JobSpec", "properties"}), &DocumentNode::key), keys);
+        QCOMPARE(childrenOf(at(schemas, {"Status", "enum"}), &DocumentNode::text), allKeys<JobStatus>());
+        QCOMPARE(childrenOf(at(schemas, {"ReasonCode", "examples"}), &DocumentNode::text), allKeys<ReasonCode>());
         for (const QString& code : allKeys<ReasonCode>().sliced(1))
             VERIFY_CONTAINS(readFile(sourcePath("docs/jobs.md")), '`' + code + '`');
     }

@@ -7,7 +7,7 @@ class SchedulerTest : public QObject {
     Q_OBJECT
 
     using Kind = server::Decision::Kind;
-    static server::Scene machine()
+    static server::SchedulerState machine()
     {
         return {{.total = {8000, 32 * GiB, 3},
                  .gpus = {{0, "NVIDIA A100-SXM4-40GB"}, {1, "NVIDIA A10"}, {2, "NVIDIA A100-SXM4-40GB"}}}};
@@ -25,8 +25,8 @@ private slots:
 
     void aSmallJobPassesOnlyOnWhatTheNextJobWillNotNeed()
     {
-        server::Scene busy = machine();
-        busy.holdings << server::Holding{{1000, 0, 1}, {0}};
+        server::SchedulerState busy = machine();
+        busy.allocations << server::Allocation{{1000, 0, 1}, {0}};
         const auto decisions = server::schedule(busy, {{{4000, 0, 3}}, {{1000, 0, 1}}, {{4000}}, {{1000}}});
         QCOMPARE(decisions[0].told().text, "Next in line: needs 3 GPUs, and 2 are free.");
         QCOMPARE(decisions[1].reason.code, ReasonCode::WaitingInLine);
@@ -36,7 +36,7 @@ private slots:
 
     void nothingIsHeldForAJobThatWaitsForAnOutsideProcess()
     {
-        server::Scene busy = machine();
+        server::SchedulerState busy = machine();
         busy.machine.gpus[0].outsiders << GpuProcess{};
         const auto decisions = server::schedule(busy, {{{1000, 0, 3}}, {{1000, 0, 2}}});
         QCOMPARE(decisions[0].reason.code, ReasonCode::WaitingForResources);
@@ -46,36 +46,37 @@ private slots:
     void aJobWithoutALimitLeavesNoGapToFill()
     {
         using namespace std::chrono_literals;
-        server::Scene busy = machine();
-        busy.holdings << server::Holding{.resources = {1000, 0, 1}, .gpus = {0}, .until = busy.at + 5h};
-        const QList<server::Demand> queue{{{1000, 0, 3}}, {.resources = {1000, 0, 1}, .limit = 1h, .grace = 1min}};
+        server::SchedulerState busy = machine();
+        busy.allocations << server::Allocation{.resources = {1000, 0, 1}, .gpus = {0}, .until = busy.at + 5h};
+        const QList<server::ResourceRequest> queue{{{1000, 0, 3}},
+                                                   {.resources = {1000, 0, 1}, .limit = 1h, .grace = 1min}};
         QCOMPARE(server::schedule(busy, queue)[1].kind, Kind::Wait);
-        busy.holdings[0].limit = busy.at + 1h;
+        busy.allocations[0].limit = busy.at + 1h;
         QCOMPARE(server::schedule(busy, queue)[1].kind, Kind::Wait);
-        busy.holdings[0].limit = busy.at + 61min;
+        busy.allocations[0].limit = busy.at + 61min;
         QCOMPARE(server::schedule(busy, queue)[1].kind, Kind::Start);
     }
 
     void aLongLineForTheGpusLeavesTheOtherCpusAndTypesFree()
     {
-        server::Scene busy = machine();
-        busy.holdings << server::Holding{{2000, 0, 2}, {0, 2}};
-        const auto decisions = server::schedule(busy, QList<server::Demand>(50, {{1000, 0, 1}, "a100"})
-                                                          + QList<server::Demand>{{{3000}}, {{1000, 0, 1}}});
+        server::SchedulerState busy = machine();
+        busy.allocations << server::Allocation{{2000, 0, 2}, {0, 2}};
+        const auto decisions = server::schedule(busy, QList<server::ResourceRequest>(50, {{1000, 0, 1}, "a100"})
+                                                          + QList<server::ResourceRequest>{{{3000}}, {{1000, 0, 1}}});
         QCOMPARE(decisions[50].kind, Kind::Start);
         QCOMPARE(decisions[51].gpus, QList<int>{1});
     }
 
     void preemptionStopsNoMoreThanItNeedsAndNothingInVain()
     {
-        server::Scene busy = machine();
+        server::SchedulerState busy = machine();
         busy.rules.policy.preemption = true;
         for (int i = 0; i < 3; ++i)
-            busy.holdings << server::Holding{.resources = {1000, 0, 1},
-                                             .gpus = {i},
-                                             .since = fromEpochMs(i),
-                                             .job = QString::number(i),
-                                             .yields = i > 0};
+            busy.allocations << server::Allocation{.resources = {1000, 0, 1},
+                                                   .gpus = {i},
+                                                   .since = fromEpochMs(i),
+                                                   .job = QString::number(i),
+                                                   .yields = i > 0};
         const auto victims = [&busy](int gpus, bool urgent) {
             return server::schedule(busy, {{.resources = {1000, 0, gpus}, .urgent = urgent}})[0].victims.join(' ');
         };
@@ -83,9 +84,9 @@ private slots:
         QCOMPARE(victims(2, true), "1 2");
         QCOMPARE(victims(3, true), "");
         QCOMPARE(victims(1, false), "");
-        busy.holdings[0].isLeaving = true;
+        busy.allocations[0].isLeaving = true;
         QCOMPARE(victims(1, true), "");
-        busy.holdings.removeFirst();
+        busy.allocations.removeFirst();
         busy.rules.quotas << Quota{.name = everyone, .jobs = 2};
         QCOMPARE(victims(1, true), "2");
     }
@@ -101,7 +102,7 @@ private slots:
 
     void aJobThatNoLongerFitsFailsUnlessTheDriverMayRecover()
     {
-        server::Scene bare{{.total = {8000, GiB, 0}}};
+        server::SchedulerState bare{{.total = {8000, GiB, 0}}};
         QCOMPARE(server::schedule(bare, {{{1000, 0, 1}}})[0].kind, Kind::Fail);
         bare.machine.gpuProblem = "nvidia-smi does not answer.";
         const auto decisions = server::schedule(bare, {{{8000, 0, 1}}, {{8000}}});

@@ -1,12 +1,13 @@
-#include "app/server/library/ComputeCards.h"
 #include "app/server/engines/slurm/BatchScript.h"
 #include "app/server/engines/slurm/Reorder.h"
+#include "app/server/library/ComputeCards.h"
 #include "models/domain/spec/JobFields.h"
 #include "models/domain/spec/Locations.h"
 #include "tests/support/Testing.h"
 #include "tests/unit/Specs.h"
 
 #include <QRandomGenerator>
+#include <QRegularExpression>
 
 namespace ty::test {
 
@@ -30,11 +31,11 @@ class SlurmPlanTest : public QObject {
     }
     static QString requestFor(const QByteArray& text)
     {
-        const Result<slurm::Spread> spread = slurm::spreadOver(specOf(text), cluster());
+        const Result<slurm::NodeLayout> spread = slurm::layOutOn(specOf(text), cluster());
         if (!spread)
             return spread.error().fields.first().field;
         static const QRegularExpression resource("^#SBATCH --(nodes|cpus-per-task|mem|gres|nodelist|exclude)=");
-        return slurm::scriptOf({.spread = *spread}).split('\n').filter(resource).join(' ').remove("#SBATCH --");
+        return slurm::scriptOf({.layout = *spread}).split('\n').filter(resource).join(' ').remove("#SBATCH --");
     }
     static QStringList idsOf(const QList<slurm::Record>& line, const QString& user = {})
     {
@@ -109,7 +110,7 @@ private slots:
         QStringList names;
         for (const LibraryItem& card : server::computeCardsFor(cluster())) {
             names << card.name;
-            QCOMPARE(refusalOf(slurm::spreadOver(card.spec, cluster())), "accepted");
+            QCOMPARE(refusalOf(slurm::layOutOn(card.spec, cluster())), "accepted");
         }
         QCOMPARE(names.join(' '), "hpc-nvidia_a100_80gb-1 hpc-nvidia_a100_80gb-4 hpc-cpu");
     }

@@ -2,6 +2,7 @@
 #include "app/server/storage/LibraryStore.h"
 #include "tests/support/Testing.h"
 
+#include <QRegularExpression>
 #include <QSignalSpy>
 #include <QTemporaryDir>
 
@@ -16,19 +17,19 @@ private slots:
         const QTemporaryDir folder;
         const auto database = std::move(*server::Database::open(folder.filePath("db")));
         server::JobStore store(*database);
-        server::JobLedger ledger(*database, store, {{folder.path()}});
-        const QSignalSpy changes(&ledger, &server::JobLedger::changed);
-        Job job = ledger.add({.id = "j-1", .spec = {.name = "a"}, .attempts = {{}}});
+        server::JobRepository repository(*database, store, {{folder.path()}});
+        const QSignalSpy changes(&repository, &server::JobRepository::changed);
+        Job job = repository.add({.id = "j-1", .spec = {.name = "a"}, .attempts = {{}}});
         must(database->commit());
 
         database->read("PRAGMA max_page_count = 1"); // As on a full disk: the file may not grow.
         job.spec.description = QString(100'000, 'x');
-        ledger.move(job, JobStatus::Preparing, {});
+        repository.move(job, JobStatus::Preparing, {});
         QTest::ignoreMessage(QtWarningMsg, QRegularExpression("could not be saved"));
         VERIFY_CONTAINS(refusalOf(database->commit()), "disk is full");
         QCOMPARE(changes.size(), 1);
-        QCOMPARE(ledger.waiting().size(), 1);
-        QVERIFY(ledger.started().isEmpty());
+        QCOMPARE(repository.waiting().size(), 1);
+        QVERIFY(repository.started().isEmpty());
         QCOMPARE(store.events("j-1").size(), 1);
     }
 

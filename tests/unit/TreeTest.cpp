@@ -3,6 +3,7 @@
 
 #include <QTemporaryDir>
 
+#include <QDir>
 #include <sched.h>
 #include <sys/mount.h>
 #include <sys/wait.h>

@@ -11,9 +11,10 @@ private slots:
     void theSignatureIsThatOfStandardWebhooks()
     {
         // The example with which the standard's own libraries are tested.
-        const server::Courier::Letter letter{
+        const server::WebhookSender::Letter letter{
             "msg_p5jXN8AQM9LWM0D4loKWxJek", {}, "{\"test\": 2432232314}", "whsec_MfKQ9r8GKYqrTwjUPD8ILPZIo2LaLaSw"};
-        QCOMPARE(server::Courier::signature(letter, 1614265330), "v1,g0hM9SsE+OTPJTGt/tmIKtSyZlE3uFJELVlNIOLJ1OE=");
+        QCOMPARE(server::WebhookSender::signature(letter, 1614265330),
+                 "v1,g0hM9SsE+OTPJTGt/tmIKtSyZlE3uFJELVlNIOLJ1OE=");
     }
 
     void aGuardedServerRefusesWhatIsNotPublic()

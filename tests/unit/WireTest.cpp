@@ -64,15 +64,6 @@ private slots:
         }
         QVERIFY(!parseTime("2026-02-29T00:00:00.000Z") && !parseTime("2026-01-01T00:60:00.000Z"));
     }
-
-    void aClustersJobThatWasStoredWithoutItsEngineIsSlurms()
-    {
-        Job job{.id = "j-1", .attempts = {Attempt{}}};
-        job.spec.cluster = "hpc";
-        QJsonObject stored = QJsonDocument::fromJson(toJson(job)).object();
-        stored.remove("engine");
-        QCOMPARE(keyOf(must(fromJson<Job>(QJsonDocument(stored).toJson())).engine), "slurm");
-    }
 };
 
 TY_TEST(WireTest);

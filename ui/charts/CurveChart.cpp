@@ -153,7 +153,7 @@ void CurveChart::paintEvent(QPaintEvent*)
     layer.paint(painter);
     for (const Line& line : std::as_const(m_lines))
         plot.paintMarks(painter, *line.points,
-                        m_lines.size() == 1 ? theme::color(Ink::Danger) : theme::seriesColor(line.color));
+                        m_lines.size() == 1 ? theme::color(ColorRole::Danger) : theme::seriesColor(line.color));
     if (m_hover)
         paintReadOut(painter, plot);
 }
@@ -164,20 +164,20 @@ void CurveChart::paintHeader(QPainter& painter) const
         m_lines, [](const Line& line) { return line.points->raw().over(0, line.points->size()).hasNonFinite; });
     QRect room(0, 0, width() - space::s, curveHeader);
     if (underMouse() || hasFocus() || m_isEnlarged) {
-        icon(m_isEnlarged ? "close" : "enlarge", Ink::Muted).paint(&painter, room.right() - 15, 3, 16, 16);
+        icon(m_isEnlarged ? "close" : "enlarge", ColorRole::Muted).paint(&painter, room.right() - 15, 3, 16, 16);
         room.setRight(room.right() - curveHeader);
     }
     painter.setFont(theme::font(Type::Caption));
-    for (const auto& [text, ink] :
+    for (const auto& [text, colorRole] :
          {std::pair(m_lines.size() == 1 ? formatFigure(m_lines[0].points->raw().values().back()) : QString(),
-                    Ink::Muted),
-          {hasNonFinite ? tr("× NaN or infinite") : QString(), Ink::Danger}}) {
-        painter.setPen(theme::color(ink));
+                    ColorRole::Muted),
+          {hasNonFinite ? tr("× NaN or infinite") : QString(), ColorRole::Danger}}) {
+        painter.setPen(theme::color(colorRole));
         painter.drawText(room, Qt::AlignVCenter | Qt::AlignRight, text);
         room.setRight(room.right() - painter.fontMetrics().horizontalAdvance(text) - (text.isEmpty() ? 0 : space::m));
     }
     painter.setFont(theme::font(Type::Strong));
-    painter.setPen(theme::color(hasFocus() ? Ink::Accent : Ink::Text));
+    painter.setPen(theme::color(hasFocus() ? ColorRole::Accent : ColorRole::Text));
     painter.drawText(room, Qt::AlignVCenter | Qt::TextSingleLine,
                      painter.fontMetrics().elidedText(accessibleName().simplified(), Qt::ElideMiddle, room.width()));
 }
@@ -186,18 +186,18 @@ void CurveChart::paintReadOut(QPainter& painter, const PlotFrame& frame) const
 {
     constexpr int lineHeight = 16;
     if (m_dragFrom && !m_isPanning) {
-        QColor shade = theme::color(Ink::Accent);
+        QColor shade = theme::color(ColorRole::Accent);
         shade.setAlphaF(0.15F);
         painter.fillRect(
             QRectF(QPointF(*m_dragFrom, frame.area.top()), QPointF(*m_hover, frame.area.bottom())).normalized(), shade);
     }
     painter.fillRect(QRectF(std::round(*m_hover), frame.area.top(), 1, frame.area.height()),
-                     theme::color(Ink::BorderStrong));
+                     theme::color(ColorRole::BorderStrong));
     const QList<Hit> found = m_dragFrom ? QList<Hit>() : hits(frame);
     if (found.isEmpty())
         return;
     painter.setRenderHint(QPainter::Antialiasing);
-    painter.setPen(QPen(theme::color(Ink::Surface), 1.5));
+    painter.setPen(QPen(theme::color(ColorRole::Surface), 1.5));
     for (const auto& [line, index] : found) {
         const double value = line->points->smoothed().values()[index];
         painter.setBrush(theme::seriesColor(line->color));
@@ -216,8 +216,8 @@ void CurveChart::paintReadOut(QPainter& painter, const PlotFrame& frame) const
     box.moveTo(std::max(0.5, *m_hover > width() / 2.0 ? *m_hover - space::m - box.width()
                                                       : std::min(*m_hover + space::m, width() - box.width() - 1)),
                std::max(0.5, std::min(frame.area.top(), height() - box.height() - 1)));
-    painter.setPen(theme::color(Ink::BorderStrong));
-    painter.setBrush(theme::color(Ink::Surface));
+    painter.setPen(theme::color(ColorRole::BorderStrong));
+    painter.setBrush(theme::color(ColorRole::Surface));
     painter.drawRoundedRect(box, 6, 6);
     for (int i = 0; i < texts.size(); ++i) {
         const QRectF place(box.left() + space::s, box.top() + space::xs + i * lineHeight, box.width(), lineHeight);
@@ -225,7 +225,7 @@ void CurveChart::paintReadOut(QPainter& painter, const PlotFrame& frame) const
         if (isValue)
             painter.fillRect(QRectF(place.left(), place.center().y() - 1.5, 9, 3),
                              theme::seriesColor(found[i - 1].line->color));
-        painter.setPen(theme::color(isValue ? Ink::Text : Ink::Muted));
+        painter.setPen(theme::color(isValue ? ColorRole::Text : ColorRole::Muted));
         painter.drawText(place.adjusted(isValue ? 14 : 0, 0, 0, 0), Qt::AlignVCenter | Qt::TextSingleLine, texts[i]);
     }
 }

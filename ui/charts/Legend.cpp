@@ -56,7 +56,7 @@ int Legend::heightForWidth(int width) const
 void Legend::paintEvent(QPaintEvent*)
 {
     QPainter painter(this);
-    painter.setPen(theme::color(Ink::Muted));
+    painter.setPen(theme::color(ColorRole::Muted));
     const QList<QRect> places = placesFor(width());
     if (places.size() < m_names.size())
         painter.drawText(QRect(places.last().topRight() + QPoint(space::m, 0), QSize(legendRest, legendLine)),

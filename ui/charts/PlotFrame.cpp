@@ -100,14 +100,14 @@ QString PlotFrame::placeText(double place) const
 void PlotFrame::paintAxes(QPainter& painter) const
 {
     painter.setFont(theme::font(Type::Caption));
-    painter.setPen(theme::color(Ink::Muted));
+    painter.setPen(theme::color(ColorRole::Muted));
     for (const double value : valueTicks(*this)) {
         const double pixel = std::round(yOf(value));
-        painter.fillRect(QRectF(area.left(), pixel, area.width(), 1), theme::color(Ink::Border));
+        painter.fillRect(QRectF(area.left(), pixel, area.width(), 1), theme::color(ColorRole::Border));
         painter.drawText(QRectF(0, pixel - space::s, area.left() - 6, space::l), Qt::AlignRight | Qt::AlignVCenter,
                          tickText(value));
     }
-    painter.fillRect(QRectF(area.left(), area.bottom(), area.width(), 1), theme::color(Ink::BorderStrong));
+    painter.fillRect(QRectF(area.left(), area.bottom(), area.width(), 1), theme::color(ColorRole::BorderStrong));
     const double room = painter.fontMetrics().horizontalAdvance(placeText(x.to)) + 28;
     const double least = x.length() / std::max(2.0, area.width() / std::max(56.0, room));
     QString previous;

@@ -32,7 +32,7 @@ void TimeAxis::paintLabels(QPainter& painter, std::optional<Time> keepClear) con
     const Duration zone = std::chrono::seconds(toLocal(range.from).offsetFromUtc());
 
     painter.setFont(theme::font(Type::Caption));
-    painter.setPen(theme::color(Ink::Muted));
+    painter.setPen(theme::color(ColorRole::Muted));
     QList<Time> ticks;
     for (Time tick = range.from + (step - (range.from.time_since_epoch() + zone) % step) % step; tick <= range.to;
          tick += step)

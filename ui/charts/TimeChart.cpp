@@ -158,10 +158,10 @@ void TimeChart::paintEvent(QPaintEvent*)
         const QRect body = rect().adjusted(0, chartHeader + 2, 0, 0);
         painter.setRenderHint(QPainter::Antialiasing);
         painter.setPen(Qt::NoPen);
-        painter.setBrush(theme::color(Ink::Sunken));
+        painter.setBrush(theme::color(ColorRole::Sunken));
         painter.drawRoundedRect(body, 6, 6);
         painter.setFont(theme::font(Type::Caption));
-        painter.setPen(theme::color(Ink::Muted));
+        painter.setPen(theme::color(ColorRole::Muted));
         painter.drawText(body, Qt::AlignCenter | Qt::TextWordWrap, m_absence.isEmpty() ? m_emptyText : m_absence);
         return;
     }
@@ -216,14 +216,14 @@ QStringList TimeChart::legendTexts() const
 void TimeChart::paintHeader(QPainter& painter) const
 {
     painter.setFont(theme::font(Type::Strong));
-    painter.setPen(theme::color(hasFocus() ? Ink::Accent : Ink::Text));
+    painter.setPen(theme::color(hasFocus() ? ColorRole::Accent : ColorRole::Text));
     painter.drawText(QRect(0, 0, width(), chartHeader), Qt::AlignVCenter, label(m_metric));
 
     painter.setFont(theme::font(Type::Caption));
     const QStringList texts = legendTexts();
     for (qsizetype i = 0; const QRect& place : legendPlaces(texts)) {
         const bool namesOne = m_series.size() > 1 && !texts[i].startsWith('+');
-        painter.setPen(namesOne ? theme::seriesColor(i) : theme::color(m_hover ? Ink::Text : Ink::Muted));
+        painter.setPen(namesOne ? theme::seriesColor(i) : theme::color(m_hover ? ColorRole::Text : ColorRole::Muted));
         painter.drawText(place, Qt::AlignVCenter, texts[i++]);
     }
 }
@@ -234,8 +234,8 @@ void TimeChart::paintGrid(QPainter& painter) const
     painter.setFont(theme::font(Type::Caption));
     for (const double value : {0.0, m_top / 2, m_top}) {
         const double y = std::round(yOf(value));
-        painter.fillRect(QRectF(plot.left(), y, plot.width(), 1), theme::color(Ink::Border));
-        painter.setPen(theme::color(Ink::Muted));
+        painter.fillRect(QRectF(plot.left(), y, plot.width(), 1), theme::color(ColorRole::Border));
+        painter.setPen(theme::color(ColorRole::Muted));
         const QString text = axisText(m_metric, value, m_top);
         painter.drawText(QRectF(0, y - space::s, plot.left() - 6, space::l), Qt::AlignRight | Qt::AlignVCenter, text);
     }
@@ -281,7 +281,7 @@ void TimeChart::paintSeries(QPainter& painter, const MetricSeries& series, const
     }
     flush();
     if (const MetricPoint point = shownPoint(series); m_hover && point.value) {
-        painter.setPen(QPen(theme::color(Ink::Surface), 1.5));
+        painter.setPen(QPen(theme::color(ColorRole::Surface), 1.5));
         painter.setBrush(color);
         painter.drawEllipse(QPointF(times.xOf(point.time), yOf(*point.value)), 4, 4);
     }
@@ -294,11 +294,11 @@ void TimeChart::paintPointer(QPainter& painter) const
     const QRectF plot = axis().area;
     const double x = std::round(axis().xOf(*m_hover)) + 0.5;
     if (m_dragFrom) {
-        QColor shade = theme::color(Ink::Accent);
+        QColor shade = theme::color(ColorRole::Accent);
         shade.setAlphaF(0.15F);
         painter.fillRect(QRectF(QPointF(*m_dragFrom, plot.top()), QPointF(x, plot.bottom())).normalized(), shade);
     }
-    painter.setPen(QPen(theme::color(Ink::Muted), 1, Qt::DashLine));
+    painter.setPen(QPen(theme::color(ColorRole::Muted), 1, Qt::DashLine));
     painter.drawLine(QPointF(x, plot.top()), QPointF(x, plot.bottom()));
 
     const QString text =
@@ -306,9 +306,9 @@ void TimeChart::paintPointer(QPainter& painter) const
     const double tagWidth = painter.fontMetrics().horizontalAdvance(text) + space::m;
     const QRectF tag(std::min(x - tagWidth / 2, width() - tagWidth), plot.bottom() + 3, tagWidth, 17);
     painter.setPen(Qt::NoPen);
-    painter.setBrush(theme::color(Ink::Text));
+    painter.setBrush(theme::color(ColorRole::Text));
     painter.drawRoundedRect(tag, 4, 4);
-    painter.setPen(theme::color(Ink::Surface));
+    painter.setPen(theme::color(ColorRole::Surface));
     painter.drawText(tag, Qt::AlignCenter, text);
 }
 

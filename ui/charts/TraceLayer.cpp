@@ -95,12 +95,12 @@ void TraceLayer::fill(std::span<QRgb> column, std::span<const Span> slices, QRgb
             next = std::min({next, slice.top > y ? slice.top : next, slice.bottom > y ? slice.bottom : next});
         }
         const int end = std::max(y + 1, static_cast<int>(next));
-        const QRgb ink = scaledBy(color, static_cast<unsigned>(covered * 256 / slicesInPixel));
-        if (qAlpha(ink) == 255)
-            std::fill(column.begin() + y, column.begin() + end, ink);
-        else if (ink != 0)
+        const QRgb colorRole = scaledBy(color, static_cast<unsigned>(covered * 256 / slicesInPixel));
+        if (qAlpha(colorRole) == 255)
+            std::fill(column.begin() + y, column.begin() + end, colorRole);
+        else if (colorRole != 0)
             std::transform(column.begin() + y, column.begin() + end, column.begin() + y,
-                           [ink](QRgb below) { return ink + scaledBy(below, 256 - qAlpha(ink)); });
+                           [colorRole](QRgb below) { return colorRole + scaledBy(below, 256 - qAlpha(colorRole)); });
         y = end;
     }
 }

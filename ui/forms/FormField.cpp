@@ -16,7 +16,7 @@ FormField::FormField(const QString& label, QWidget* editor, const QString& hint,
     QBoxLayout* layout = column({editors, m_note}, space::xs);
     layout->setAlignment(Qt::AlignTop);
     if (!label.isEmpty()) {
-        auto* heading = new ElidedLabel(Type::Body, Ink::Muted);
+        auto* heading = new ElidedLabel(Type::Body, ColorRole::Muted);
         heading->setText(label);
         heading->setFixedHeight(heading->sizeHint().height()); // Or an error in the field beside it would stretch it.
         layout->insertWidget(0, heading);
@@ -43,7 +43,7 @@ void FormField::showNote()
     const QString note = m_error.isEmpty() ? m_hint : m_error;
     m_note->setText(note);
     m_note->setVisible(!note.isEmpty());
-    setInk(m_note, m_error.isEmpty() ? Ink::Muted : Ink::Danger);
+    setColorRole(m_note, m_error.isEmpty() ? ColorRole::Muted : ColorRole::Danger);
     m_editor->setAccessibleDescription(note);
     restyle(m_editor, "invalid", !m_error.isEmpty());
 }

@@ -92,7 +92,7 @@ PairEditor::Row PairEditor::addRow(const Pair& pair)
     QLineEdit* name = makeLineEdit(m_wording.name, Type::Code);
     QLineEdit* value = makeLineEdit(m_wording.value, Type::Code);
     QPushButton* remove = makeButton(tr("Remove"), ButtonKind::Icon, "close");
-    QLabel* error = makeParagraph({}, Type::Caption, Ink::Danger);
+    QLabel* error = makeParagraph({}, Type::Caption, ColorRole::Danger);
     const Row added{panel(column({row({{name, 2}, {value, 3}, remove}, 6), error}, 2)), name, value, error};
     error->hide();
     for (const auto& [edit, text] : {std::pair(name, pair.first), std::pair(value, pair.second)}) {

@@ -1,8 +1,8 @@
 #include "ui/shell/Commands.h"
 
 #include "models/core/Text.h"
-#include "models/viewmodels/jobs/JobSet.h"
 #include "models/viewmodels/TextTable.h"
+#include "models/viewmodels/jobs/JobSet.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Dialogs.h"
 #include "ui/widgets/Labels.h"
@@ -16,6 +16,7 @@
 #include <QKeyEvent>
 #include <QLineEdit>
 #include <QMenu>
+#include <QPointer>
 #include <QPushButton>
 #include <QShortcut>
 
@@ -41,7 +42,7 @@ QList<const QWidget*> shownIn(const QWidget& top)
 RowTable* makeTitleTable(TextTable* rows, const QString& name)
 {
     auto* table = new RowTable(rows, name, [](const QModelIndex& index) {
-        return CellLook{.ink = index.column() == 0 ? Ink::Text : Ink::Muted};
+        return CellLook{.colorRole = index.column() == 0 ? ColorRole::Text : ColorRole::Muted};
     });
     table->horizontalHeader()->hide();
     table->horizontalHeader()->setSectionResizeMode(0, QHeaderView::Stretch);
@@ -181,7 +182,8 @@ void openKeyList(QWidget* window)
     table->setMinimumHeight(408);
     openDialog(
         window, Tr::tr("Keyboard shortcuts"),
-        column({makeLabel(Tr::tr("For the window, and for the page that it shows."), Type::Body, Ink::Muted), table}),
+        column({makeLabel(Tr::tr("For the window, and for the page that it shows."), Type::Body, ColorRole::Muted),
+                table}),
         {});
 }
 

@@ -6,27 +6,27 @@
 #include "models/viewmodels/jobs/EndNotices.h"
 #include "ui/pages/access/AccessPage.h"
 #include "ui/pages/clusters/ClusterBanner.h"
-#include "ui/pages/curves/ComparePage.h"
 #include "ui/pages/common/ItemPicker.h"
+#include "ui/pages/curves/ComparePage.h"
 #include "ui/pages/jobs/JobsPage.h"
 #include "ui/pages/library/ItemCard.h"
 #include "ui/pages/library/ItemDialog.h"
 #include "ui/pages/library/LibraryPage.h"
 #include "ui/pages/queue/NodesPages.h"
 #include "ui/pages/queue/QueuePage.h"
+#include "ui/pages/usage/UsagePage.h"
+#include "ui/pages/viewers/ViewersPage.h"
+#include "ui/pages/wizard/WizardPage.h"
 #include "ui/shell/Commands.h"
 #include "ui/shell/MenuBar.h"
 #include "ui/shell/PageStack.h"
 #include "ui/shell/Preferences.h"
 #include "ui/shell/Sidebar.h"
 #include "ui/theme/Icons.h"
-#include "ui/pages/usage/UsagePage.h"
-#include "ui/pages/viewers/ViewersPage.h"
 #include "ui/widgets/Dialogs.h"
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"
 #include "ui/widgets/Unfinished.h"
-#include "ui/pages/wizard/WizardPage.h"
 
 #include <QActionGroup>
 #include <QApplication>
@@ -38,9 +38,9 @@
 
 namespace ty::ui {
 
-MainWindow::MainWindow(LiveServer& server, QSettings& settings, bool systemIsDark)
+MainWindow::MainWindow(ServerSession& server, QSettings& settings, bool systemIsDark)
     : m_server(server), m_settings(settings), m_systemIsDark(systemIsDark), m_jobs(new JobSet(this)),
-      m_newTraining(new QAction(icon("plus", Ink::OnAccent), tr("New training"), this))
+      m_newTraining(new QAction(icon("plus", ColorRole::OnAccent), tr("New training"), this))
 {
     theme::prepare(Preferences{m_settings}.wantsDark(m_systemIsDark));
     setFont(QFont()); // The application's, which may have changed since this window was made.
@@ -192,13 +192,13 @@ void MainWindow::showItem(const ItemKey& key)
 
 void MainWindow::followServer()
 {
-    connect(&m_server, &LiveServer::snapshotBegan, m_jobs, &JobSet::beginSnapshot);
-    connect(&m_server, &LiveServer::snapshotGrew, m_jobs, &JobSet::addPage);
-    connect(&m_server, &LiveServer::snapshotEnded, m_jobs, &JobSet::endSnapshot);
-    connect(&m_server, &LiveServer::jobChanged, m_jobs, &JobSet::put);
-    connect(&m_server, &LiveServer::jobDeleted, m_jobs, &JobSet::remove);
-    connect(&m_server, &LiveServer::stateChanged, this, &MainWindow::showConnection);
-    connect(&m_server, &LiveServer::libraryChanged, this, [this] {
+    connect(&m_server, &ServerSession::listingBegan, m_jobs, &JobSet::beginListing);
+    connect(&m_server, &ServerSession::listingGrew, m_jobs, &JobSet::addPage);
+    connect(&m_server, &ServerSession::listingEnded, m_jobs, &JobSet::endSnapshot);
+    connect(&m_server, &ServerSession::jobChanged, m_jobs, &JobSet::put);
+    connect(&m_server, &ServerSession::jobDeleted, m_jobs, &JobSet::remove);
+    connect(&m_server, &ServerSession::stateChanged, this, &MainWindow::showConnection);
+    connect(&m_server, &ServerSession::libraryChanged, this, [this] {
         if (!m_switcher->name().isEmpty() && !m_server.library().find(LibraryKind::Project, m_switcher->name()))
             setProject({});
         // Only once, so that it stays hidden if the user hides it again.
@@ -208,9 +208,9 @@ void MainWindow::followServer()
             m_jobsPage->saveLayout(m_settings);
         }
     });
-    connect(&m_server, &LiveServer::rightsChanged, this, &MainWindow::showConnection);
+    connect(&m_server, &ServerSession::rightsChanged, this, &MainWindow::showConnection);
     connect(m_signIn, &Banner::actionClicked, this, &MainWindow::signInRequested);
-    connect(m_connection, &Banner::actionClicked, &m_server, &LiveServer::connectNow);
+    connect(m_connection, &Banner::actionClicked, &m_server, &ServerSession::connectNow);
     connect(new EndNotices(m_server, this), &EndNotices::ended, this,
             [this](const QString& id, const QString& title, const QString& detail) {
                 if (Preferences{m_settings}.notifies())
@@ -281,24 +281,24 @@ void MainWindow::chooseBackupFolder(bool withClusters)
 
 void MainWindow::backUp(const QString& folder, bool withClusters)
 {
-    announce(tr("Making the backup. Trainings go on meanwhile."), Ink::Muted);
+    announce(tr("Making the backup. Trainings go on meanwhile."), ColorRole::Muted);
     const auto showProgress = [this](const BackupProgress& progress) {
-        m_jobsPage->announce(tr("Making the backup. %1.").arg(progress.text()), Ink::Muted);
+        m_jobsPage->announce(tr("Making the backup. %1.").arg(progress.text()), ColorRole::Muted);
     };
     m_server.api().backUp(folder, withClusters, showProgress).then(this, [this, folder](const Result<>& made) {
         if (made)
             announce(
                 tr("The backup is in %1. Keep a copy of secret.key from the data folder in another place.").arg(folder),
-                Ink::Muted);
+                ColorRole::Muted);
         else
             announce(made.error().message);
     });
 }
 
-void MainWindow::announce(const QString& text, Ink ink)
+void MainWindow::announce(const QString& text, ColorRole colorRole)
 {
     m_showJobs->trigger();
-    m_jobsPage->announce(text, ink);
+    m_jobsPage->announce(text, colorRole);
 }
 
 void MainWindow::setSystemDark(bool dark)
@@ -323,12 +323,13 @@ void MainWindow::showConnection()
     }
     const QString shown =
         hasLibrary ? ' ' + tr("Running trainings go on, and this shows what was last known.") : QString();
-    m_server.state() == LiveServer::State::SignedOut ? m_signIn->announce(m_server.problem() + shown, Ink::Warning)
-                                                     : m_signIn->hide();
-    if (m_server.state() == LiveServer::State::Lost)
-        m_connection->announce(m_server.problem() + shown + ' ' + tr("Reconnecting…"), Ink::Warning);
-    else if (m_server.state() == LiveServer::State::Stopped)
-        m_connection->announce(m_server.problem() + shown, Ink::Warning);
+    m_server.state() == ServerSession::State::SignedOut
+        ? m_signIn->announce(m_server.problem() + shown, ColorRole::Warning)
+        : m_signIn->hide();
+    if (m_server.state() == ServerSession::State::Lost)
+        m_connection->announce(m_server.problem() + shown + ' ' + tr("Reconnecting…"), ColorRole::Warning);
+    else if (m_server.state() == ServerSession::State::Stopped)
+        m_connection->announce(m_server.problem() + shown, ColorRole::Warning);
     else
         m_connection->hide();
 }

@@ -21,15 +21,15 @@ class WizardPage;
 class MainWindow : public QMainWindow {
     Q_OBJECT
 public:
-    MainWindow(LiveServer& server, QSettings& settings, bool systemIsDark = false);
+    MainWindow(ServerSession& server, QSettings& settings, bool systemIsDark = false);
 
-    LiveServer& server() const { return m_server; }
+    ServerSession& server() const { return m_server; }
     /// Takes effect while the appearance follows the system.
     void setSystemDark(bool dark);
     /// A job's or a sweep's.
     void showJob(const QString& id);
     /// Above the list of trainings.
-    void announce(const QString& text, Ink ink = Ink::Danger);
+    void announce(const QString& text, ColorRole colorRole = ColorRole::Danger);
 
 signals:
     /// For the desktop to show, unless the user has switched that off.
@@ -70,7 +70,7 @@ private:
     void applyAppearance();
     void showConnection();
 
-    LiveServer& m_server;
+    ServerSession& m_server;
     QSettings& m_settings;
     bool m_systemIsDark;
     JobSet* m_jobs;

@@ -60,7 +60,7 @@ void addHelp(QMenu* menu, QWidget* window)
         const QString text = Tr::tr("Version %1, with Qt %2.").arg(TRAINYARD_VERSION, qVersion());
         openDialog(window, Tr::tr("About Trainyard"),
                    column({makeLabel(Tr::tr("A console for machine-learning training jobs.")),
-                           makeLabel(text, Type::Body, Ink::Muted)}),
+                           makeLabel(text, Type::Body, ColorRole::Muted)}),
                    {});
     });
 }

@@ -6,7 +6,7 @@ namespace ty::ui {
 
 QAction* PageStack::add(const QString& iconName, const QString& title, std::function<QWidget*()> make)
 {
-    QAction* action = m_actions->addAction(icon(iconName, Ink::Muted), title);
+    QAction* action = m_actions->addAction(icon(iconName, ColorRole::Muted), title);
     action->setCheckable(true);
     m_entries[action] = {std::move(make)};
     connect(action, &QAction::triggered, this, [this, action] { showPage(action); });

@@ -14,7 +14,8 @@ namespace {
 
 class Meter : public QWidget {
 public:
-    explicit Meter(const QString& name) : m_figure(makeLabel({}, Type::Caption, Ink::Muted)), m_bar(new QProgressBar)
+    explicit Meter(const QString& name)
+        : m_figure(makeLabel({}, Type::Caption, ColorRole::Muted)), m_bar(new QProgressBar)
     {
         m_bar->setTextVisible(false);
         m_bar->setAccessibleName(name);
@@ -34,15 +35,16 @@ private:
     QProgressBar* m_bar;
 };
 
-QWidget* makeMeters(LiveServer& server)
+QWidget* makeMeters(ServerSession& server)
 {
     auto* cpus = new Meter(Tr::tr("CPUs"));
     auto* memory = new Meter(Tr::tr("Memory"));
     auto* gpus = new Meter(Tr::tr("GPUs"));
     QWidget* meters = panel(padded(
-        column({makeLabel(Tr::tr("Reserved by trainings"), Type::Caption, Ink::Muted), cpus, memory, gpus}, 10), 10));
+        column({makeLabel(Tr::tr("Reserved by trainings"), Type::Caption, ColorRole::Muted), cpus, memory, gpus}, 10),
+        10));
     meters->hide();
-    QObject::connect(&server, &LiveServer::machineChanged, meters, [=, &server] {
+    QObject::connect(&server, &ServerSession::machineChanged, meters, [=, &server] {
         const Machine& machine = server.info().machine;
         cpus->setUse(machine.reserved.cpus(), machine.total.cpus());
         memory->setUse(static_cast<double>(machine.reserved.memory) / GiB,
@@ -56,16 +58,16 @@ QWidget* makeMeters(LiveServer& server)
     return meters;
 }
 
-QWidget* makeConnectionButton(LiveServer& server, QMenu* menu)
+QWidget* makeConnectionButton(ServerSession& server, QMenu* menu)
 {
     QPushButton* button = makeButton(server.placeName(), ButtonKind::Nav, "dot");
     button->setText(button->fontMetrics().elidedText(server.placeName(), Qt::ElideRight, 104));
     attachMenu(button, menu);
     auto* arrow = new QLabel;
-    arrow->setPixmap(icon("up", Ink::Disabled).pixmap(QSize(14, 14), 2));
+    arrow->setPixmap(icon("up", ColorRole::Disabled).pixmap(QSize(14, 14), 2));
     button->setLayout(padded(row({stretch, arrow}), {0, 0, space::s, 0}));
-    QObject::connect(&server, &LiveServer::stateChanged, button, [button, &server] {
-        button->setIcon(icon("dot", server.isLive() ? Ink::Success : Ink::Danger));
+    QObject::connect(&server, &ServerSession::stateChanged, button, [button, &server] {
+        button->setIcon(icon("dot", server.isLive() ? ColorRole::Success : ColorRole::Danger));
         button->setToolTip(plainTip(
             server.isLive() ? Tr::tr("Connected to %1 as %2")
                                   .arg(server.isRemote() ? server.api().locator().remote->url : server.info().url,
@@ -77,7 +79,7 @@ QWidget* makeConnectionButton(LiveServer& server, QMenu* menu)
 
 } // namespace
 
-Sidebar::Sidebar(LiveServer& server, QWidget* switcher, const QList<QAction*>& pages, QMenu* menu)
+Sidebar::Sidebar(ServerSession& server, QWidget* switcher, const QList<QAction*>& pages, QMenu* menu)
     : m_server(server), m_meters(makeMeters(server))
 {
     auto* logo = new QLabel;
@@ -85,7 +87,7 @@ Sidebar::Sidebar(LiveServer& server, QWidget* switcher, const QList<QAction*>& p
     QBoxLayout* links = column({}, 1);
     for (QAction* page : pages) {
         if (page->isSeparator()) {
-            links->addLayout(padded(row({makeLabel(page->text(), Type::Caption, Ink::Muted)}), {10, 10, 0, 3}));
+            links->addLayout(padded(row({makeLabel(page->text(), Type::Caption, ColorRole::Muted)}), {10, 10, 0, 3}));
             continue;
         }
         QPushButton* button = makeButton(page, ButtonKind::Nav);
@@ -93,7 +95,7 @@ Sidebar::Sidebar(LiveServer& server, QWidget* switcher, const QList<QAction*>& p
         button->setAutoExclusive(true);
         button->setChecked(page->isChecked());
         connect(page, &QAction::toggled, button, &QPushButton::setChecked);
-        QLabel* count = makeLabel({}, Type::Caption, Ink::Muted);
+        QLabel* count = makeLabel({}, Type::Caption, ColorRole::Muted);
         button->setLayout(padded(row({stretch, count}), {0, 0, 10, 0}));
         connect(page, &QAction::changed, count, [page, count] {
             count->setText(page->data().toInt() > 0 ? QLocale().toString(page->data().toInt()) : QString());
@@ -109,7 +111,7 @@ Sidebar::Sidebar(LiveServer& server, QWidget* switcher, const QList<QAction*>& p
     setAttribute(Qt::WA_StyledBackground);
     setFixedWidth(184);
     setMinimumHeight(566);
-    connect(&server, &LiveServer::machineChanged, this, &Sidebar::fitMeters);
+    connect(&server, &ServerSession::machineChanged, this, &Sidebar::fitMeters);
 }
 
 /// In a low window they give way to the pages.

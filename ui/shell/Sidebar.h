@@ -15,7 +15,7 @@ class Sidebar : public QWidget {
 public:
     /// The page actions are checkable, and the checked one is shown as current. A separator starts a section, and an
     /// action's data is a count to show beside it.
-    Sidebar(LiveServer& server, QWidget* switcher, const QList<QAction*>& pages, QMenu* menu);
+    Sidebar(ServerSession& server, QWidget* switcher, const QList<QAction*>& pages, QMenu* menu);
 
 protected:
     void resizeEvent(QResizeEvent*) override { fitMeters(); }
@@ -23,7 +23,7 @@ protected:
 private:
     void fitMeters();
 
-    LiveServer& m_server;
+    ServerSession& m_server;
     QWidget* m_meters;
     QLayout* m_links = nullptr;
 };

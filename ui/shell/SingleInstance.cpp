@@ -23,12 +23,12 @@ QString meetingPlace()
 
 } // namespace
 
-SoleConsole::SoleConsole() : m_path(meetingPlace()), m_lock(m_path + ".lock")
+SingleInstance::SingleInstance() : m_path(meetingPlace()), m_lock(m_path + ".lock")
 {
     m_lock.setStaleLockTime(0); // Only the end of its holder frees it.
 }
 
-bool SoleConsole::handOver(const QString& link)
+bool SingleInstance::handOver(const QString& link)
 {
     // The holder may be about to listen, or about to end. One that hangs must not keep the user from a console.
     for (const QDeadlineTimer patience(3s); !m_lock.tryLock(0);) {
@@ -46,7 +46,7 @@ bool SoleConsole::handOver(const QString& link)
     return false;
 }
 
-void SoleConsole::listen()
+void SingleInstance::listen()
 {
     QLocalServer::removeServer(m_path);
     m_server.listen(m_path);

@@ -6,11 +6,11 @@
 namespace ty::ui {
 
 /// Makes a second start of the console call on the first. Another screen, data folder or TRAINYARD_URL has its own.
-class SoleConsole : public QObject {
+class SingleInstance : public QObject {
     Q_OBJECT
 
 public:
-    SoleConsole();
+    SingleInstance();
 
     /// Gives `link`, which may be empty, to a console that is open. False if this is to be the one.
     bool handOver(const QString& link);

@@ -9,8 +9,8 @@
 
 namespace ty::ui {
 
-Workspace::Workspace(QSettings& settings, ServerBook book, bool systemIsDark)
-    : m_settings(settings), m_book(std::move(book)), m_systemIsDark(systemIsDark)
+Workspace::Workspace(QSettings& settings, ServerProfiles profiles, bool systemIsDark)
+    : m_settings(settings), m_profiles(std::move(profiles)), m_systemIsDark(systemIsDark)
 {
 }
 
@@ -21,20 +21,20 @@ void Workspace::open()
     if (named.remote && !named.remote->token.isEmpty())
         show(named);
     else
-        switchTo(named.remote ? named.remote->url : m_book.find(last).member.isEmpty() ? QString() : last);
+        switchTo(named.remote ? named.remote->url : m_profiles.find(last).member.isEmpty() ? QString() : last);
 }
 
 void Workspace::setSystemDark(bool dark)
 {
     m_systemIsDark = dark;
-    for (const auto& [url, desk] : m_desks)
-        desk.window->setSystemDark(dark);
+    for (const auto& [url, serverWindow] : m_serverWindows)
+        serverWindow.window->setSystemDark(dark);
 }
 
 void Workspace::showJob(const QString& id)
 {
-    if (const auto desk = m_desks.find(m_serverOfJob.value(id)); desk != m_desks.end())
-        show(desk->second.server->api().locator());
+    if (const auto serverWindow = m_serverWindows.find(m_serverOfJob.value(id)); serverWindow != m_serverWindows.end())
+        show(serverWindow->second.server->api().locator());
     m_shown->showJob(id);
     comeToFront();
 }
@@ -45,8 +45,8 @@ void Workspace::openLink(const QString& text)
     if (!link) {
         if (m_shown)
             comeToFront();
-    } else if (link->server.isEmpty() || m_desks.contains(link->server)
-               || !m_book.find(link->server).member.isEmpty()) {
+    } else if (link->server.isEmpty() || m_serverWindows.contains(link->server)
+               || !m_profiles.find(link->server).member.isEmpty()) {
         switchTo(link->server, [this, id = link->id] { showJob(id); });
     } else {
         switchTo(m_settings.value("window/server").toString(), [this, server = link->server] {
@@ -69,19 +69,19 @@ void Workspace::switchTo(const QString& url, const std::function<void()>& done)
         show(*locator);
         done();
     };
-    if (m_desks.contains(url))
-        arrive(m_desks[url].server->api().locator());
+    if (m_serverWindows.contains(url))
+        arrive(m_serverWindows[url].server->api().locator());
     else
-        m_book.locate(url).then(m_switching.next(), arrive);
+        m_profiles.locate(url).then(m_switching.next(), arrive);
 }
 
 void Workspace::show(const ServerLocator& locator)
 {
     const QString url = locator.remote ? locator.remote->url : QString();
-    if (!m_desks.contains(url))
-        makeDesk(url, locator);
+    if (!m_serverWindows.contains(url))
+        makeServerWindow(url, locator);
     m_settings.setValue("window/server", url);
-    MainWindow* before = std::exchange(m_shown, m_desks[url].window.get());
+    MainWindow* before = std::exchange(m_shown, m_serverWindows[url].window.get());
     if (before == m_shown)
         return;
     if (before)
@@ -92,14 +92,15 @@ void Workspace::show(const ServerLocator& locator)
         before->hide();
 }
 
-void Workspace::makeDesk(const QString& url, const ServerLocator& locator)
+void Workspace::makeServerWindow(const QString& url, const ServerLocator& locator)
 {
-    Desk& desk = m_desks[url];
-    desk.server = std::make_unique<LiveServer>(locator);
-    desk.window = std::make_unique<MainWindow>(*desk.server, m_settings, m_systemIsDark);
-    connect(desk.window.get(), &MainWindow::menuOpening, this, [this, url](QMenu* menu) { fillMenu(menu, url); });
-    connect(desk.window.get(), &MainWindow::signInRequested, this, [this, url] { signIn(url); });
-    connect(desk.window.get(), &MainWindow::jobEnded, this,
+    ServerWindow& serverWindow = m_serverWindows[url];
+    serverWindow.server = std::make_unique<ServerSession>(locator);
+    serverWindow.window = std::make_unique<MainWindow>(*serverWindow.server, m_settings, m_systemIsDark);
+    connect(serverWindow.window.get(), &MainWindow::menuOpening, this,
+            [this, url](QMenu* menu) { fillMenu(menu, url); });
+    connect(serverWindow.window.get(), &MainWindow::signInRequested, this, [this, url] { signIn(url); });
+    connect(serverWindow.window.get(), &MainWindow::jobEnded, this,
             [this, url](const QString& id, const QString& title, const QString& detail) {
                 m_serverOfJob.insert(id, url);
                 emit jobEnded(id, title, detail);
@@ -109,9 +110,9 @@ void Workspace::makeDesk(const QString& url, const ServerLocator& locator)
 void Workspace::fillMenu(QMenu* menu, const QString& url)
 {
     QStringList urls{QString()};
-    for (const KnownServer& server : m_book.list())
+    for (const KnownServer& server : m_profiles.list())
         urls << server.url;
-    for (const auto& [other, desk] : m_desks)
+    for (const auto& [other, serverWindow] : m_serverWindows)
         urls << other;
     urls.removeDuplicates();
 
@@ -124,11 +125,11 @@ void Workspace::fillMenu(QMenu* menu, const QString& url)
     }
     menu->addAction(tr("Sign in to a team server…"), this, [this] { signIn({}); });
 
-    const KnownServer known = m_book.find(url);
+    const KnownServer known = m_profiles.find(url);
     if (known.member.isEmpty())
         return;
     menu->addSeparator();
-    if (LiveServer* server = m_desks[url].server.get(); known.isSignedIn()) {
+    if (ServerSession* server = m_serverWindows[url].server.get(); known.isSignedIn()) {
         menu->addAction(tr("Change password…"), this, [this, server] { openPasswordDialog(m_shown, *server); })
             ->setEnabled(server->isLive());
         menu->addAction(tr("Sign out %1").arg(known.member), this, [this, url] { signOut(url, false); });
@@ -138,12 +139,13 @@ void Workspace::fillMenu(QMenu* menu, const QString& url)
 
 void Workspace::signIn(const QString& url)
 {
-    openSignInDialog(m_shown, m_book, url, [this](const ServerLocator& locator) {
+    openSignInDialog(m_shown, m_profiles, url, [this](const ServerLocator& locator) {
         const QString signedInTo = locator.remote->url;
-        const auto desk = m_desks.find(signedInTo);
+        const auto serverWindow = m_serverWindows.find(signedInTo);
         // The same member finds their window as they left it. Another must see nothing of it.
-        if (desk != m_desks.end() && desk->second.server->member().name == m_book.find(signedInTo).member)
-            desk->second.server->relocate(locator);
+        if (serverWindow != m_serverWindows.end()
+            && serverWindow->second.server->member().name == m_profiles.find(signedInTo).member)
+            serverWindow->second.server->relocate(locator);
         else
             discard(signedInTo);
         show(locator);
@@ -152,7 +154,7 @@ void Workspace::signIn(const QString& url)
 
 void Workspace::signOut(const QString& url, bool forgets)
 {
-    m_book.signOut(url, forgets).then(this, [this, url, forgets](const Result<bool>&) {
+    m_profiles.signOut(url, forgets).then(this, [this, url, forgets](const Result<bool>&) {
         discard(url);
         switchTo(forgets ? QString() : url);
     });
@@ -161,10 +163,10 @@ void Workspace::signOut(const QString& url, bool forgets)
 /// Its window stays until the next has been shown, or the console would end.
 void Workspace::discard(const QString& url)
 {
-    auto entry = m_desks.extract(url);
+    auto entry = m_serverWindows.extract(url);
     if (!entry)
         return;
-    LiveServer* server = entry.mapped().server.release();
+    ServerSession* server = entry.mapped().server.release();
     MainWindow* window = entry.mapped().window.release();
     window->disconnect(this);
     connect(window, &QObject::destroyed, server, &QObject::deleteLater);

@@ -12,7 +12,7 @@ class Workspace : public QObject {
     Q_OBJECT
 
 public:
-    Workspace(QSettings& settings, ServerBook book, bool systemIsDark = false);
+    Workspace(QSettings& settings, ServerProfiles profiles, bool systemIsDark = false);
 
     /// Shows the server that TRAINYARD_URL names, or else the one that was shown last.
     void open();
@@ -28,8 +28,8 @@ signals:
     void jobEnded(const QString& id, const QString& title, const QString& detail);
 
 private:
-    struct Desk {
-        std::unique_ptr<LiveServer> server;
+    struct ServerWindow {
+        std::unique_ptr<ServerSession> server;
         std::unique_ptr<MainWindow> window;
     };
 
@@ -37,16 +37,16 @@ private:
     void switchTo(const QString& url, const std::function<void()>& done = [] {});
     void comeToFront();
     void show(const ServerLocator& locator);
-    void makeDesk(const QString& url, const ServerLocator& locator);
+    void makeServerWindow(const QString& url, const ServerLocator& locator);
     void fillMenu(QMenu* menu, const QString& url);
     void signIn(const QString& url);
     void signOut(const QString& url, bool forgets);
     void discard(const QString& url);
 
     QSettings& m_settings;
-    ServerBook m_book;
+    ServerProfiles m_profiles;
     bool m_systemIsDark;
-    std::map<QString, Desk> m_desks;
+    std::map<QString, ServerWindow> m_serverWindows;
     QHash<QString, QString> m_serverOfJob; ///< Of those that the user has been told of.
     MainWindow* m_shown = nullptr;
     LatestCall m_switching;

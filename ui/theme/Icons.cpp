@@ -11,9 +11,9 @@ namespace {
 
 class InkedIcon : public QIconEngine {
 public:
-    InkedIcon(QString name, Ink ink) : m_name(std::move(name)), m_ink(ink) {}
+    InkedIcon(QString name, ColorRole colorRole) : m_name(std::move(name)), m_colorRole(colorRole) {}
 
-    QIconEngine* clone() const override { return new InkedIcon(m_name, m_ink); }
+    QIconEngine* clone() const override { return new InkedIcon(m_name, m_colorRole); }
 
     void paint(QPainter* painter, const QRect& rect, QIcon::Mode mode, QIcon::State state) override
     {
@@ -22,7 +22,7 @@ public:
 
     QPixmap pixmap(const QSize& size, QIcon::Mode mode, QIcon::State) override
     {
-        const QString color = theme::color(mode == QIcon::Disabled ? Ink::Disabled : m_ink).name();
+        const QString color = theme::color(mode == QIcon::Disabled ? ColorRole::Disabled : m_colorRole).name();
         const QString key = m_name + color + QString::number(size.width());
         QPixmap pixmap;
         if (QPixmapCache::find(key, &pixmap))
@@ -41,14 +41,14 @@ public:
 
 private:
     QString m_name;
-    Ink m_ink;
+    ColorRole m_colorRole;
 };
 
 } // namespace
 
-QIcon icon(const QString& name, Ink ink)
+QIcon icon(const QString& name, ColorRole colorRole)
 {
-    return QIcon(new InkedIcon(name, ink));
+    return QIcon(new InkedIcon(name, colorRole));
 }
 
 QString iconNameOf(JobStatus status)

@@ -7,7 +7,7 @@
 namespace ty::ui {
 
 /// One of resources/icons, drawn in the ink of whichever theme is in use when it is painted.
-QIcon icon(const QString& name, Ink ink = Ink::Text);
+QIcon icon(const QString& name, ColorRole colorRole = ColorRole::Text);
 QString iconNameOf(JobStatus status);
 
 } // namespace ty::ui

@@ -5,16 +5,16 @@
 namespace ty::ui {
 
 /// How the log and the terminal paint a program's text style.
-struct StyledInk {
+struct StyledColor {
     QColor foreground;
     QColor background; ///< Invalid for none.
     QFont font;
 
-    static StyledInk of(const TextStyle& style, QFont font)
+    static StyledColor of(const TextStyle& style, QFont font)
     {
         const bool hasBackground = style.inverse || style.background.kind != TerminalColor::Kind::Default;
-        QColor foreground = theme::terminalColor(style.foreground, Ink::Text);
-        QColor background = theme::terminalColor(style.background, Ink::Sunken);
+        QColor foreground = theme::terminalColor(style.foreground, ColorRole::Text);
+        QColor background = theme::terminalColor(style.background, ColorRole::Sunken);
         if (style.inverse)
             std::swap(foreground, background);
         // The theme's colours are made for text, so a program's pair of them may not tell text from background.

@@ -16,7 +16,7 @@ struct Shades {
 };
 
 // clang-format off
-constexpr std::array<Shades, enumKeys(Ink{}).size()> inks{{
+constexpr std::array<Shades, enumKeys(ColorRole{}).size()> colorRoles{{
     {0xf5f6f8, 0x121419}, // window
     {0xffffff, 0x1b1e25}, // surface
     {0xf8f9fb, 0x15171d}, // sunken
@@ -81,26 +81,27 @@ public:
 
 QPalette makePalette()
 {
-    QPalette palette(color(Ink::Surface), color(Ink::Window));
+    QPalette palette(color(ColorRole::Surface), color(ColorRole::Window));
     for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText,
                             QPalette::HighlightedText}) {
-        palette.setColor(role, color(Ink::Text));
-        palette.setColor(QPalette::Disabled, role, color(Ink::Disabled));
+        palette.setColor(role, color(ColorRole::Text));
+        palette.setColor(QPalette::Disabled, role, color(ColorRole::Disabled));
     }
-    palette.setColor(QPalette::Base, color(Ink::Surface));
-    palette.setColor(QPalette::AlternateBase, color(Ink::Sunken));
-    palette.setColor(QPalette::ToolTipBase, color(Ink::Surface));
-    palette.setColor(QPalette::Highlight, color(Ink::Selection));
-    palette.setColor(QPalette::PlaceholderText, color(Ink::Muted));
-    palette.setColor(QPalette::Link, color(Ink::Accent));
+    palette.setColor(QPalette::Base, color(ColorRole::Surface));
+    palette.setColor(QPalette::AlternateBase, color(ColorRole::Sunken));
+    palette.setColor(QPalette::ToolTipBase, color(ColorRole::Surface));
+    palette.setColor(QPalette::Highlight, color(ColorRole::Selection));
+    palette.setColor(QPalette::PlaceholderText, color(ColorRole::Muted));
+    palette.setColor(QPalette::Link, color(ColorRole::Accent));
     return palette;
 }
 
 QString makeStyleSheet()
 {
     QString sheet = QString::fromUtf8(QResource(":/style.qss").uncompressedData());
-    for (size_t i = 0; i < inks.size(); ++i)
-        sheet.replace(QRegularExpression('@' + keyOf(static_cast<Ink>(i)) + "\\b"), color(static_cast<Ink>(i)).name());
+    for (size_t i = 0; i < colorRoles.size(); ++i)
+        sheet.replace(QRegularExpression('@' + keyOf(static_cast<ColorRole>(i)) + "\\b"),
+                      color(static_cast<ColorRole>(i)).name());
     return sheet;
 }
 
@@ -127,9 +128,9 @@ bool isDark()
 {
     return darkInUse;
 }
-QColor color(Ink ink)
+QColor color(ColorRole colorRole)
 {
-    return pick(inks.at(static_cast<size_t>(ink)));
+    return pick(colorRoles.at(static_cast<size_t>(colorRole)));
 }
 QColor seriesColor(qsizetype index)
 {
@@ -140,7 +141,7 @@ QColor seriesColor(qsizetype index)
                         : QColor::fromHsvF(base.hsvHueF(), base.hsvSaturationF() * 0.45F, 0.9F);
 }
 
-QColor terminalColor(TerminalColor terminal, Ink fallback)
+QColor terminalColor(TerminalColor terminal, ColorRole fallback)
 {
     const auto value = static_cast<int>(terminal.value);
     if (terminal.kind != TerminalColor::Kind::Indexed)
@@ -175,13 +176,13 @@ Tone toneOf(JobStatus status)
     case JobStatus::Queued:
     case JobStatus::Paused:
     case JobStatus::Stopping:
-        return {Ink::Warning, Ink::WarningSoft};
+        return {ColorRole::Warning, ColorRole::WarningSoft};
     case JobStatus::Running:
-        return {Ink::Accent, Ink::AccentSoft};
+        return {ColorRole::Accent, ColorRole::AccentSoft};
     case JobStatus::Completed:
-        return {Ink::Success, Ink::SuccessSoft};
+        return {ColorRole::Success, ColorRole::SuccessSoft};
     case JobStatus::Failed:
-        return {Ink::Danger, Ink::DangerSoft};
+        return {ColorRole::Danger, ColorRole::DangerSoft};
     default:
         return {};
     }

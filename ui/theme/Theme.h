@@ -9,7 +9,7 @@
 namespace ty::ui {
 
 /// Every colour, by its meaning. In resources/style.qss each is `@` and its key.
-enum class Ink {
+enum class ColorRole {
     Window,
     Surface,
     Sunken,
@@ -35,7 +35,7 @@ enum class Ink {
     Match,
     Selection,
 };
-constexpr auto enumKeys(Ink)
+constexpr auto enumKeys(ColorRole)
 {
     return std::array{"window",   "surface",    "sunken",     "hover",       "border",     "borderStrong",
                       "text",     "muted",      "disabled",   "accent",      "accentFill", "accentHover",
@@ -45,8 +45,8 @@ constexpr auto enumKeys(Ink)
 
 /// A strong colour for text, on a soft one.
 struct Tone {
-    Ink strong = Ink::Muted;
-    Ink soft = Ink::NeutralSoft;
+    ColorRole strong = ColorRole::Muted;
+    ColorRole soft = ColorRole::NeutralSoft;
 };
 
 enum class Type { Body, Strong, Caption, Heading, Title, Code };
@@ -69,9 +69,9 @@ void apply(bool dark);
 void prepare(bool dark);
 bool isDark();
 
-QColor color(Ink ink);
+QColor color(ColorRole colorRole);
 QColor seriesColor(qsizetype index);
-QColor terminalColor(TerminalColor terminal, Ink fallback);
+QColor terminalColor(TerminalColor terminal, ColorRole fallback);
 QFont font(Type type);
 Tone toneOf(JobStatus status);
 

@@ -50,37 +50,40 @@ protected:
         painter.setRenderHint(QPainter::Antialiasing);
         painter.setOpacity(isEnabled() ? 1 : 0.55);
         const bool isLively = isEnabled() && underMouse();
-        const Ink edge = isChecked() || hasFocus()    ? Ink::Accent
-                         : isLively || m_card.addsOne ? Ink::BorderStrong
-                                                      : Ink::Border;
+        const ColorRole edge = isChecked() || hasFocus()    ? ColorRole::Accent
+                               : isLively || m_card.addsOne ? ColorRole::BorderStrong
+                                                            : ColorRole::Border;
         const double width = hasFocus() ? 2 : 1;
         painter.setPen(QPen(theme::color(edge), width, m_card.addsOne && !isChecked() ? Qt::DashLine : Qt::SolidLine));
-        painter.setBrush(theme::color(isChecked() ? Ink::AccentSoft : isLively ? Ink::Sunken : Ink::Surface));
+        painter.setBrush(theme::color(isChecked() ? ColorRole::AccentSoft
+                                      : isLively  ? ColorRole::Sunken
+                                                  : ColorRole::Surface));
         painter.drawRoundedRect(QRectF(rect()).adjusted(width / 2, width / 2, -width / 2, -width / 2), space::radius,
                                 space::radius);
 
         const QRect inside = rect().adjusted(14, space::m, -space::m, -space::m);
         if (m_card.addsOne) {
-            painter.setPen(theme::color(Ink::Accent));
+            painter.setPen(theme::color(ColorRole::Accent));
             painter.drawText(inside, Qt::AlignCenter | Qt::TextWordWrap, "+ " + m_card.title);
             return;
         }
-        const auto line = [&](const QString& text, Type type, Ink ink, int top, int indent = 0, int left = 0) {
+        const auto line = [&](const QString& text, Type type, ColorRole colorRole, int top, int indent = 0,
+                              int left = 0) {
             painter.setFont(theme::font(type));
-            painter.setPen(theme::color(ink));
+            painter.setPen(theme::color(colorRole));
             const auto elision = text.startsWith('/') ? Qt::ElideMiddle : Qt::ElideRight;
             painter.drawText(inside.adjusted(left, top, 0, 0), Qt::TextSingleLine,
                              painter.fontMetrics().elidedText(text, elision, inside.width() - indent - left));
         };
-        line(m_card.title, Type::Strong, Ink::Text, 0, paintTag(painter, inside));
+        line(m_card.title, Type::Strong, ColorRole::Text, 0, paintTag(painter, inside));
         const qsizetype fitting = firstLineLength(inside.width());
-        line(m_card.detail.left(fitting).trimmed(), Type::Caption, Ink::Muted, 22);
-        line(m_card.detail.mid(fitting).trimmed(), Type::Caption, Ink::Muted, 38);
-        line(m_card.note, Type::Caption, m_card.noteInk, 61, isChecked() ? space::xl : 0);
-        line(m_card.aside, Type::Caption, Ink::Muted, 61, isChecked() ? space::xl : 0,
+        line(m_card.detail.left(fitting).trimmed(), Type::Caption, ColorRole::Muted, 22);
+        line(m_card.detail.mid(fitting).trimmed(), Type::Caption, ColorRole::Muted, 38);
+        line(m_card.note, Type::Caption, m_card.noteColorRole, 61, isChecked() ? space::xl : 0);
+        line(m_card.aside, Type::Caption, ColorRole::Muted, 61, isChecked() ? space::xl : 0,
              painter.fontMetrics().horizontalAdvance(m_card.note) + space::s);
         if (isChecked())
-            ui::icon("check", Ink::Accent).paint(&painter, {inside.right() - 15, inside.top() + 60, 16, 16});
+            ui::icon("check", ColorRole::Accent).paint(&painter, {inside.right() - 15, inside.top() + 60, 16, 16});
     }
 
 private:
@@ -94,9 +97,9 @@ private:
         const int width = painter.fontMetrics().horizontalAdvance(text) + space::m;
         const QRect pill(inside.right() - width + 1, inside.top(), width, 17);
         painter.setPen(Qt::NoPen);
-        painter.setBrush(theme::color(Ink::NeutralSoft));
+        painter.setBrush(theme::color(ColorRole::NeutralSoft));
         painter.drawRoundedRect(pill, space::s, space::s);
-        painter.setPen(theme::color(Ink::Muted));
+        painter.setPen(theme::color(ColorRole::Muted));
         painter.drawText(pill, Qt::AlignCenter, text);
         return width + space::xs;
     }

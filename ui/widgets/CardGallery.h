@@ -14,7 +14,7 @@ struct Card {
     QString title;
     QString detail;
     QString note; ///< A last line, such as "Starts now".
-    Ink noteInk = Ink::Muted;
+    ColorRole noteColorRole = ColorRole::Muted;
     QString aside;    ///< Follows the note, quietly.
     QString tag;      ///< A word in the corner, such as a project.
     QString tip;      ///< What only the tool tip adds.

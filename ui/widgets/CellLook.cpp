@@ -59,15 +59,15 @@ void CellLook::paintFigure(QPainter& painter, const QRect& inside) const
     };
     painter.setRenderHint(QPainter::Antialiasing);
     if (fold == Fold::Closed || fold == Fold::Open)
-        icon(fold == Fold::Open ? "down" : "right", Ink::Muted)
+        icon(fold == Fold::Open ? "down" : "right", ColorRole::Muted)
             .paint(&painter, strip(16, 16).toRect().translated(-2, 0));
     if (hasWarning)
-        icon("alert", Ink::Warning).paint(&painter, strip(16, 16).toRect().translated(inside.width() - 16, 0));
+        icon("alert", ColorRole::Warning).paint(&painter, strip(16, 16).toRect().translated(inside.width() - 16, 0));
     if (swatch)
         fill(strip(swatchWidth, 4), theme::seriesColor(*swatch));
     if (bar) {
-        fill(strip(figureWidth, 4), theme::color(Ink::BorderStrong));
-        fill(strip(figureWidth * std::clamp(*bar, 0.0, 1.0), 4), theme::color(Ink::AccentFill));
+        fill(strip(figureWidth, 4), theme::color(ColorRole::BorderStrong));
+        fill(strip(figureWidth * std::clamp(*bar, 0.0, 1.0), 4), theme::color(ColorRole::AccentFill));
     }
     if (!sparkline.isEmpty())
         paintSparkline(painter, strip(figureWidth, 16), sparkline);

@@ -9,7 +9,7 @@ struct CellLook {
     enum class Fold { None, Closed, Open, Inside };
     static constexpr int foldWidth = 20;
 
-    Ink ink = Ink::Text;
+    ColorRole colorRole = ColorRole::Text;
     bool isLink = false;
     std::optional<Pill> pill;
     QString toolTip; ///< If empty, the text, when it does not fit.

@@ -31,9 +31,9 @@ QPushButton* makeButton(const QString& text, ButtonKind kind, const QString& ico
     if (isFilled)
         button->setFont(theme::font(Type::Strong));
     if (!iconName.isEmpty())
-        button->setIcon(icon(iconName, isFilled                    ? Ink::OnAccent
-                                       : kind == ButtonKind::Quiet ? Ink::Accent
-                                                                   : Ink::Muted));
+        button->setIcon(icon(iconName, isFilled                    ? ColorRole::OnAccent
+                                       : kind == ButtonKind::Quiet ? ColorRole::Accent
+                                                                   : ColorRole::Muted));
     if (kind == ButtonKind::Icon)
         button->setToolTip(text);
     setLabel(button, text);
@@ -88,10 +88,10 @@ QLineEdit* makeSearchBox(const QString& name)
 {
     QLineEdit* edit = makeLineEdit(name);
     edit->setAccessibleName(name);
-    edit->addAction(icon("search", Ink::Muted), QLineEdit::LeadingPosition);
+    edit->addAction(icon("search", ColorRole::Muted), QLineEdit::LeadingPosition);
     edit->setMinimumWidth(120);
     edit->setMaximumWidth(280);
-    QAction* clear = edit->addAction(icon("close", Ink::Muted), QLineEdit::TrailingPosition);
+    QAction* clear = edit->addAction(icon("close", ColorRole::Muted), QLineEdit::TrailingPosition);
     clear->setVisible(false);
     QObject::connect(clear, &QAction::triggered, edit, &QLineEdit::clear);
     QObject::connect(edit, &QLineEdit::textChanged, clear,

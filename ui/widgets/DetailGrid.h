@@ -8,14 +8,14 @@
 namespace ty::ui {
 
 /// Labels with their values, which can be selected and copied.
-class FactGrid : public QWidget {
+class DetailGrid : public QWidget {
     Q_OBJECT
 public:
-    FactGrid();
-    void setFacts(const QList<Fact>& facts);
+    DetailGrid();
+    void setDetails(const QList<Detail>& details);
 
 private:
-    QList<Fact> m_facts;
+    QList<Detail> m_details;
     QList<TextBlock*> m_values;
 };
 

@@ -1,12 +1,15 @@
 #include "ui/widgets/Dialogs.h"
 
+#include "models/core/Text.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"
 
 #include <QClipboard>
 #include <QDesktopServices>
+#include <QDir>
 #include <QEvent>
+#include <QFileInfo>
 #include <QGuiApplication>
 #include <QScreen>
 #include <QWindow>

@@ -27,19 +27,19 @@ protected:
     void paintEvent(QPaintEvent*) override
     {
         QPainter painter(this);
-        ui::icon(isChecked() ? "down" : "right", hasFocus() ? Ink::Accent : Ink::Muted)
+        ui::icon(isChecked() ? "down" : "right", hasFocus() ? ColorRole::Accent : ColorRole::Muted)
             .paint(&painter, {-2, 6, 16, 16});
         QRect rest = rect().adjusted(space::xl - 2, 0, 0, 0);
-        const auto write = [&](const QString& text, Type type, Ink ink) {
+        const auto write = [&](const QString& text, Type type, ColorRole colorRole) {
             painter.setFont(theme::font(type));
-            painter.setPen(theme::color(ink));
+            painter.setPen(theme::color(colorRole));
             const QString shown = painter.fontMetrics().elidedText(text.simplified(), Qt::ElideRight, rest.width());
             painter.drawText(rest, Qt::AlignVCenter | Qt::TextSingleLine, shown);
             rest.setLeft(rest.left() + painter.fontMetrics().horizontalAdvance(shown) + space::m);
         };
-        write(accessibleName(), Type::Strong, hasFocus() ? Ink::Accent : Ink::Text);
+        write(accessibleName(), Type::Strong, hasFocus() ? ColorRole::Accent : ColorRole::Text);
         if (!isChecked())
-            write(accessibleDescription(), Type::Body, Ink::Muted);
+            write(accessibleDescription(), Type::Body, ColorRole::Muted);
     }
 };
 

@@ -11,11 +11,11 @@
 namespace ty::ui {
 namespace {
 
-QLabel* dressed(QLabel* label, Type type, Ink ink)
+QLabel* dressed(QLabel* label, Type type, ColorRole colorRole)
 {
     label->setTextFormat(Qt::PlainText);
     label->setFont(theme::font(type));
-    label->setProperty("ink", keyOf(ink));
+    label->setProperty("ink", keyOf(colorRole));
     return label;
 }
 
@@ -27,9 +27,9 @@ QString unbrokenDash()
 
 } // namespace
 
-QLabel* makeLabel(const QString& text, Type type, Ink ink)
+QLabel* makeLabel(const QString& text, Type type, ColorRole colorRole)
 {
-    QLabel* label = dressed(new QLabel, type, ink);
+    QLabel* label = dressed(new QLabel, type, colorRole);
     label->setText(text);
     return label;
 }
@@ -41,17 +41,17 @@ QLabel* makePageTitle(const QString& text)
     return label;
 }
 
-QLabel* makeParagraph(const QString& text, Type type, Ink ink)
+QLabel* makeParagraph(const QString& text, Type type, ColorRole colorRole)
 {
-    QLabel* label = makeLabel(text, type, ink);
+    QLabel* label = makeLabel(text, type, colorRole);
     label->setWordWrap(true);
     label->setMinimumWidth(40);
     return label;
 }
 
-void setInk(QLabel* label, Ink ink)
+void setColorRole(QLabel* label, ColorRole colorRole)
 {
-    restyle(label, "ink", keyOf(ink));
+    restyle(label, "ink", keyOf(colorRole));
 }
 
 QString plainTip(const QString& text)
@@ -59,9 +59,9 @@ QString plainTip(const QString& text)
     return text.isEmpty() ? text : "<p style='white-space:pre-wrap'>" + text.left(2000).toHtmlEscaped() + "</p>";
 }
 
-ElidedLabel::ElidedLabel(Type type, Ink ink)
+ElidedLabel::ElidedLabel(Type type, ColorRole colorRole)
 {
-    dressed(this, type, ink);
+    dressed(this, type, colorRole);
 }
 
 bool ElidedLabel::event(QEvent* event)

@@ -8,18 +8,18 @@
 // Each of these shows its text as plain text, whatever is in it.
 namespace ty::ui {
 
-QLabel* makeLabel(const QString& text = {}, Type type = Type::Body, Ink ink = Ink::Text);
+QLabel* makeLabel(const QString& text = {}, Type type = Type::Body, ColorRole colorRole = ColorRole::Text);
 /// As high as a button, so that it stands in the same place on pages that have none.
 QLabel* makePageTitle(const QString& text);
-QLabel* makeParagraph(const QString& text = {}, Type type = Type::Body, Ink ink = Ink::Muted);
-void setInk(QLabel* label, Ink ink);
+QLabel* makeParagraph(const QString& text = {}, Type type = Type::Body, ColorRole colorRole = ColorRole::Muted);
+void setColorRole(QLabel* label, ColorRole colorRole);
 QString plainTip(const QString& text);
 
 /// One line that gives way with an ellipsis, and then has the whole text as its tool tip.
 class ElidedLabel : public QLabel {
     Q_OBJECT
 public:
-    explicit ElidedLabel(Type type = Type::Body, Ink ink = Ink::Text);
+    explicit ElidedLabel(Type type = Type::Body, ColorRole colorRole = ColorRole::Text);
     QSize minimumSizeHint() const override { return {20, QLabel::minimumSizeHint().height()}; }
 
 protected:

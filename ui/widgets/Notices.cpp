@@ -35,10 +35,10 @@ Banner::Banner(QPushButton* button) : m_text(makeParagraph()), m_undoButton(make
     hide();
 }
 
-void Banner::announce(const QString& text, Ink ink)
+void Banner::announce(const QString& text, ColorRole colorRole)
 {
-    restyle(this, "look", ink == Ink::Muted ? "neutral" : keyOf(ink));
-    setInk(m_text, ink == Ink::Muted ? Ink::Text : ink);
+    restyle(this, "look", colorRole == ColorRole::Muted ? "neutral" : keyOf(colorRole));
+    setColorRole(m_text, colorRole == ColorRole::Muted ? ColorRole::Text : colorRole);
     m_text->setText(text);
     setAccessibleName(text);
     m_undoButton->hide();
@@ -47,14 +47,14 @@ void Banner::announce(const QString& text, Ink ink)
 
 void Banner::offerUndo(const QString& text, const std::function<void()>& undo)
 {
-    announce(text, Ink::Muted);
+    announce(text, ColorRole::Muted);
     m_undo = undo;
     m_undoButton->show();
 }
 
 void Banner::report(const Result<QString>& outcome)
 {
-    announce(outcome ? *outcome : outcome.error().message, outcome ? Ink::Muted : Ink::Danger);
+    announce(outcome ? *outcome : outcome.error().message, outcome ? ColorRole::Muted : ColorRole::Danger);
 }
 
 Placeholder::Placeholder(const QList<QPushButton*>& buttons)
@@ -102,9 +102,9 @@ void Placeholder::paintEvent(QPaintEvent*)
     const QRect tile(width() / 2 - 24, m_iconSpace->y(), 48, 48);
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setPen(Qt::NoPen);
-    painter.setBrush(theme::color(Ink::AccentSoft));
+    painter.setBrush(theme::color(ColorRole::AccentSoft));
     painter.drawRoundedRect(tile, space::m, space::m);
-    icon(m_iconName, Ink::Accent).paint(&painter, tile.adjusted(12, 12, -12, -12));
+    icon(m_iconName, ColorRole::Accent).paint(&painter, tile.adjusted(12, 12, -12, -12));
 }
 
 } // namespace ty::ui

@@ -18,7 +18,7 @@ public:
     explicit Banner(QAction* action);
 
     /// `ink` is Danger, Warning or Muted.
-    void announce(const QString& text, Ink ink = Ink::Danger);
+    void announce(const QString& text, ColorRole colorRole = ColorRole::Danger);
     /// Quiet news with an Undo button, which goes with the next news.
     void offerUndo(const QString& text, const std::function<void()>& undo);
     /// Good news quietly, and an error as one.

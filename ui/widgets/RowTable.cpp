@@ -25,12 +25,12 @@ public:
         painter->save();
         painter->setClipRect(cell);
         if (option.state.testFlag(QStyle::State_Selected))
-            painter->fillRect(cell, theme::color(Ink::AccentSoft));
+            painter->fillRect(cell, theme::color(ColorRole::AccentSoft));
         else if (m_table.hovered().row() == index.row())
-            painter->fillRect(cell, theme::color(Ink::Sunken));
-        painter->fillRect(QRect(cell.bottomLeft(), cell.bottomRight()), theme::color(Ink::Border));
+            painter->fillRect(cell, theme::color(ColorRole::Sunken));
+        painter->fillRect(QRect(cell.bottomLeft(), cell.bottomRight()), theme::color(ColorRole::Border));
         if (cell.left() == 0 && m_table.hasFocus() && m_table.currentIndex().row() == index.row())
-            painter->fillRect(0, cell.top(), 2, cell.height() - 1, theme::color(Ink::Accent));
+            painter->fillRect(0, cell.top(), 2, cell.height() - 1, theme::color(ColorRole::Accent));
 
         const CellLook look = m_table.lookOf(index);
         const QRect inside = cell - cellPadding;
@@ -43,7 +43,7 @@ public:
             QFont font = look.isStrong ? theme::font(Type::Strong) : option.font;
             font.setUnderline(isHoveredLink);
             painter->setFont(font);
-            painter->setPen(theme::color(isHoveredLink ? Ink::Accent : look.ink));
+            painter->setPen(theme::color(isHoveredLink ? ColorRole::Accent : look.colorRole));
             painter->drawText(text, Qt::AlignVCenter | Qt::TextSingleLine,
                               look.shortened(index.data().toString(), painter->fontMetrics(), text.width()));
         }

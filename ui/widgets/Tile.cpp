@@ -15,7 +15,7 @@ Tile::Tile(const QString& title) : m_figure(new ElidedLabel(Type::Title))
     m_bar->setAccessibleName(title);
     m_bar->setTextVisible(false);
     m_bar->setFixedWidth(64);
-    setLayout(padded(column({makeLabel(title, Type::Body, Ink::Muted), row({{m_figure, 1}, m_bar})}, 2),
+    setLayout(padded(column({makeLabel(title, Type::Body, ColorRole::Muted), row({{m_figure, 1}, m_bar})}, 2),
                      {space::l, 10, space::l, 10}));
     setFigure("–");
 }

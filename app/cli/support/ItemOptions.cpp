@@ -3,10 +3,10 @@
 #include "app/cli/support/Output.h"
 #include "app/cli/support/Prompt.h"
 #include "models/client/transfer/LocalFiles.h"
-#include "models/presentation/FormFields.h"
-#include "models/domain/library/ItemDocument.h"
 #include "models/core/Paths.h"
+#include "models/domain/library/ItemDocument.h"
 #include "models/domain/spec/SpecPaths.h"
+#include "models/presentation/FormFields.h"
 
 #include <QDir>
 #include <QRegularExpression>
@@ -78,29 +78,30 @@ Result<QString> ItemOptions::askForSecret() const
     return askSecret(Tr::tr("Secret (not shown):"));
 }
 
-Result<> ItemOptions::applyLocations(Node& flat) const
+Result<> ItemOptions::applyLocations(DocumentNode& flat) const
 {
     for (const QString& option : m_locations ? *m_locations : QStringList()) {
         if (option.indexOf('=') < 1)
             return Error::at({{"--at", Tr::tr("Give it as CLUSTER=PATH, such as hpc=/scratch/me/data.")}});
-        Node locations = flat.value("locations").isNull() ? Node::map() : flat.value("locations");
+        DocumentNode locations = flat.value("locations").isNull() ? DocumentNode::map() : flat.value("locations");
         const QString path = absolutePath(option.section('=', 1), "~", "~");
-        locations.set(option.section('=', 0, 0), path.isEmpty() ? Node() : Node::of(path));
+        locations.set(option.section('=', 0, 0), path.isEmpty() ? DocumentNode() : DocumentNode::of(path));
         flat.set("locations", locations);
     }
     return {};
 }
 
-Result<LibraryItem> ItemOptions::applyTo(Node base, const QString& serversHome) const
+Result<LibraryItem> ItemOptions::applyTo(DocumentNode base, const QString& serversHome) const
 {
     if (!m_file.isEmpty()) {
         const Result<DocumentFile> file = readDocumentFile(m_file);
         if (!file)
             return file.error();
         *m_document = file->document;
-        Node whole = file->document;
+        DocumentNode whole = file->document;
         for (const char* key : {"name", "project"}) {
-            if (whole.kind == Node::Kind::Map && !base.value(key).isNull() && (m_isNew || whole.value(key).isNull()))
+            if (whole.kind == DocumentNode::Kind::Map && !base.value(key).isNull()
+                && (m_isNew || whole.value(key).isNull()))
                 whole.set(key, base.value(key));
         }
         Result<LibraryItem> item = readLibraryItem(whole, m_kind);
@@ -115,13 +116,14 @@ Result<LibraryItem> ItemOptions::applyTo(Node base, const QString& serversHome) 
     }
     for (const auto& [key, value] : m_values) {
         if (!value->isNull())
-            base.set(key, value->isEmpty() || (key == "project" && *value == "all") ? Node() : Node::of(*value));
+            base.set(key, value->isEmpty() || (key == "project" && *value == "all") ? DocumentNode()
+                                                                                    : DocumentNode::of(*value));
     }
     base = m_lists.changed(base);
     if (m_isSlurm && *m_isSlurm)
-        base.set("engine", Node::of(keyOf(EngineKind::Slurm)));
+        base.set("engine", DocumentNode::of(keyOf(EngineKind::Slurm)));
     if (m_isKubernetes && *m_isKubernetes)
-        base.set("engine", Node::of(keyOf(EngineKind::Kubernetes)));
+        base.set("engine", DocumentNode::of(keyOf(EngineKind::Kubernetes)));
     if (const Result<> located = applyLocations(base); !located)
         return located.error();
     if (m_kind == LibraryKind::Environment && base.value("kind").isNull() && base.value("image").isNull())
@@ -131,7 +133,7 @@ Result<LibraryItem> ItemOptions::applyTo(Node base, const QString& serversHome) 
         if (!secret || secret->trimmed().isEmpty())
             return secret ? Error::at({{"secret", Tr::tr("Give the secret on standard input, or with --secret-file.")}})
                           : secret.error();
-        base.set("secret", Node::of(*secret));
+        base.set("secret", DocumentNode::of(*secret));
     }
     Result<LibraryItem> item = readLibraryItem(base, m_kind);
     if (item)

@@ -12,13 +12,13 @@ public:
     ItemOptions(Command& command, LibraryKind kind, bool isNew);
 
     /// `base` with the file's keys and then the options over it. Its paths are absolute.
-    Result<LibraryItem> applyTo(Node base, const QString& serversHome) const;
+    Result<LibraryItem> applyTo(DocumentNode base, const QString& serversHome) const;
     /// Gives the errors the lines of the file.
     Error located(const Error& error) const;
 
 private:
     Result<QString> askForSecret() const;
-    Result<> applyLocations(Node& flat) const;
+    Result<> applyLocations(DocumentNode& flat) const;
 
     LibraryKind m_kind;
     bool m_isNew;
@@ -31,7 +31,7 @@ private:
     const QStringList* m_locations = nullptr;
     KeyOptions m_lists;
     QList<std::pair<QString, const QString*>> m_values;
-    std::shared_ptr<Node> m_document = std::make_shared<Node>();
+    std::shared_ptr<DocumentNode> m_document = std::make_shared<DocumentNode>();
 };
 
 } // namespace ty::cli

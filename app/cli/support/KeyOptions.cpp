@@ -9,21 +9,21 @@ void KeyOptions::addSlurmLists(Command& command, const QString& prefix)
     addList(command, "--sbatch-option", prefix + "options", "Such as --mail-type=END; may be repeated");
 }
 
-Node KeyOptions::changed(Node document) const
+DocumentNode KeyOptions::changed(DocumentNode document) const
 {
-    const auto set = [&document](const QString& key, const QString& first, const Node& given) {
+    const auto set = [&document](const QString& key, const QString& first, const DocumentNode& given) {
         if (first.isEmpty())
             return;
-        const Node value = first.compare("none", Qt::CaseInsensitive) == 0 ? Node() : given;
+        const DocumentNode value = first.compare("none", Qt::CaseInsensitive) == 0 ? DocumentNode() : given;
         const QString outer = key.section('.', 0, 0);
-        Node group = document.value(outer).isNull() ? Node::map() : document.value(outer);
+        DocumentNode group = document.value(outer).isNull() ? DocumentNode::map() : document.value(outer);
         group.set(key.section('.', 1), value);
         document.set(outer, key == outer ? value : group);
     };
     for (const auto& [key, text] : m_values)
-        set(key, *text, Node::of(*text));
+        set(key, *text, DocumentNode::of(*text));
     for (const auto& [key, texts] : m_lists)
-        set(key, texts->join('\n'), Node::list(*texts));
+        set(key, texts->join('\n'), DocumentNode::list(*texts));
     return document;
 }
 

@@ -20,7 +20,7 @@ public:
     /// --setup and --sbatch-option, whose keys begin with `prefix`.
     void addSlurmLists(Command& command, const QString& prefix = {});
     /// With the options that were given. The value `none` removes its key.
-    Node changed(Node document) const;
+    DocumentNode changed(DocumentNode document) const;
 
 private:
     QList<std::pair<QString, const QString*>> m_values;

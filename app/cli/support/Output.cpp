@@ -1,7 +1,7 @@
 #include "app/cli/support/Output.h"
 
-#include "models/domain/telemetry/LogText.h"
 #include "models/core/Text.h"
+#include "models/domain/telemetry/LogText.h"
 
 #include <csignal>
 
@@ -70,11 +70,11 @@ Result<std::optional<Time>> parseMoment(const QString& text)
                  Tr::tr("%1 is neither a time such as 2026-01-31T14:00 nor an age such as 10m.").arg(inQuotes(text))};
 }
 
-QList<QStringList> rowsOf(const QList<Fact>& facts)
+QList<QStringList> rowsOf(const QList<Detail>& details)
 {
     QList<QStringList> rows;
-    for (const Fact& fact : facts)
-        rows << QStringList{fact.label, fact.value};
+    for (const Detail& detail : details)
+        rows << QStringList{detail.label, detail.value};
     return rows;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/presentation/JobDetails.h"
 #include "models/core/Units.h"
+#include "models/presentation/JobDetails.h"
 #include "models/wire/Wire.h"
 
 namespace ty::cli {
@@ -12,7 +12,7 @@ void printLine(const QString& text, FILE* stream = stdout);
 void printError(const Error& error, const QString& subject = {});
 /// Aligned columns. With `cutToWidth`, the last is cut to a terminal's width.
 void printTable(const QList<QStringList>& rows, bool cutToWidth = false);
-QList<QStringList> rowsOf(const QList<Fact>& facts);
+QList<QStringList> rowsOf(const QList<Detail>& details);
 /// In capitals.
 QStringList headings(const QStringList& titles);
 

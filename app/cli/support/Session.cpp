@@ -14,18 +14,18 @@ Api& Session::api()
 {
     if (m_api)
         return *m_api;
-    const ServerBook book;
+    const ServerProfiles profiles;
     const ServerLocator named = ServerLocator::standard();
     const QString url = named.remote                                    ? named.remote->url
-                        : qEnvironmentVariableIsEmpty("TRAINYARD_HOME") ? book.current()
+                        : qEnvironmentVariableIsEmpty("TRAINYARD_HOME") ? profiles.current()
                                                                         : QString();
     if (named.remote && (!named.remote->token.isEmpty() || !named.remote->fingerprint.isEmpty())) {
         ServerLocator locator = named;
         locator.remote->fingerprint =
-            named.remote->fingerprint.isEmpty() ? book.find(url).fingerprint : named.remote->fingerprint;
+            named.remote->fingerprint.isEmpty() ? profiles.find(url).fingerprint : named.remote->fingerprint;
         return m_api.emplace(locator);
     }
-    return m_api.emplace(*book.locate(url).wait());
+    return m_api.emplace(*profiles.locate(url).wait());
 }
 
 Result<> Session::connect()

@@ -4,16 +4,17 @@
 #include "app/cli/support/Output.h"
 #include "app/cli/support/OwnShell.h"
 #include "app/cli/support/Prompt.h"
+#include "models/client/transfer/Placement.h"
 #include "models/client/transfer/Submit.h"
+#include "models/core/Paths.h"
 #include "models/domain/launch/CallerShell.h"
 #include "models/domain/launch/CommandLine.h"
-#include "models/presentation/JobDetails.h"
-#include "models/domain/spec/JobFields.h"
-#include "models/core/Paths.h"
 #include "models/domain/launch/Rendezvous.h"
+#include "models/domain/spec/JobFields.h"
+#include "models/presentation/EstimateDetails.h"
+#include "models/presentation/JobDetails.h"
 #include "models/snapshot/CodeFolder.h"
 #include "models/snapshot/Project.h"
-#include "models/presentation/EstimateDetails.h"
 
 #include <QDir>
 #include <QRegularExpression>
@@ -48,8 +49,8 @@ Result<int> printPlan(const Result<JobPlan>& plan, bool json)
     }
     QList<QStringList> rows{
         {Tr::tr("Name"), names.join('\n')}, {Tr::tr("Would run"), commands.join('\n')}, {Tr::tr("In"), placeOf(spec)}};
-    rows << rowsOf(setUpFacts({.id = "ID", .spec = spec}));
-    rows << rowsOf(estimateFacts(plan->estimate, plan->wait ? JobStatus::Queued : JobStatus::Running));
+    rows << rowsOf(setUpDetails({.id = "ID", .spec = spec}));
+    rows << rowsOf(estimateDetails(plan->estimate, plan->wait ? JobStatus::Queued : JobStatus::Running));
     printTable(rows << QStringList{Tr::tr("Start"),
                                    plan->wait.value_or(spec.isOnCluster() ? Tr::tr("When the cluster has room.")
                                                                           : Tr::tr("At once."))});
@@ -161,7 +162,7 @@ Submitting Submitting::declare(Command& command)
 
 Result<JobSpec> Submitting::placement() const
 {
-    return readJobSpec(placeKeys.changed(Node::map()));
+    return readJobSpec(placeKeys.changed(DocumentNode::map()));
 }
 
 Result<int> Submitting::submit(Session& session, JobSpec spec, const QString& folder, Naming naming) const

@@ -103,7 +103,7 @@ std::int64_t Reply::number(size_t index) const
     return value;
 }
 
-std::optional<Reply> askDeputy(const sys::File& socket, const Request& request, std::chrono::seconds patience)
+std::optional<Reply> askAccountAgent(const sys::File& socket, const Request& request, std::chrono::seconds patience)
 {
     const timeval limit = {patience.count(), 0};
     ::setsockopt(socket.fd(), SOL_SOCKET, SO_SNDTIMEO, &limit, sizeof limit);
@@ -120,7 +120,7 @@ std::optional<Reply> askDeputy(const sys::File& socket, const Request& request, 
     return reply;
 }
 
-int serveAsDeputy(int output, const std::function<Reply(const Request&)>& answer)
+int serveAsAccountAgent(int output, const std::function<Reply(const Request&)>& answer)
 {
     ::umask(022);
     while (const std::optional<Reply> asked = receiveWords(STDIN_FILENO, Deadline::max())) {

@@ -61,9 +61,9 @@ struct Reply {
 
 Reply perform(const Request& request);
 
-/// Nothing if the deputy at the socket's other end has gone, is too slow, or talks nonsense.
-std::optional<Reply> askDeputy(const sys::File& socket, const Request& request, std::chrono::seconds patience);
+/// Nothing if the account agent at the socket's other end has gone, is too slow, or talks nonsense.
+std::optional<Reply> askAccountAgent(const sys::File& socket, const Request& request, std::chrono::seconds patience);
 /// Answers the requests on standard input, until that closes.
-int serveAsDeputy(int output, const std::function<Reply(const Request&)>& answer);
+int serveAsAccountAgent(int output, const std::function<Reply(const Request&)>& answer);
 
 } // namespace ty::run

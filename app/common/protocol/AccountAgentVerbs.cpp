@@ -1,5 +1,5 @@
-#include "app/common/protocol/Checkpoints.h"
 #include "app/common/protocol/AccountAgent.h"
+#include "app/common/protocol/Checkpoints.h"
 #include "app/common/system/ProcessScope.h"
 #include "app/common/system/Tree.h"
 
@@ -29,7 +29,7 @@ bool liesWithin(const std::filesystem::path& path, const std::vector<std::string
            });
 }
 
-void addFacts(Reply& reply, const std::string& name, const struct stat& status)
+void addDetails(Reply& reply, const std::string& name, const struct stat& status)
 {
     reply.words.insert(reply.words.end(), {name, std::to_string(status.st_mode), std::to_string(status.st_size),
                                            std::to_string(sys::modifiedMsOf(status))});
@@ -57,7 +57,7 @@ Reply describePath(const Request& request)
         return {EXDEV};
 
     Reply reply;
-    addFacts(reply, real, status);
+    addDetails(reply, real, status);
     if (!S_ISDIR(status.st_mode) || request.number == 0)
         return reply;
     std::error_code gone;
@@ -66,7 +66,7 @@ Reply describePath(const Request& request)
         if ((entry->is_symlink(gone) && !liesWithin(entry->path(), request.words))
             || ::stat(entry->path().c_str(), &status) != 0)
             status = {};
-        addFacts(reply, entry->path().filename(), status);
+        addDetails(reply, entry->path().filename(), status);
     }
     reply.error = fault.value();
     return reply;
@@ -179,7 +179,7 @@ Reply listEntries(const std::filesystem::path& folder)
         struct stat status = {};
         if (::lstat((folder / name).c_str(), &status) != 0)
             continue;
-        addFacts(reply, name, status);
+        addDetails(reply, name, status);
         std::error_code gone;
         reply.words.push_back(S_ISLNK(status.st_mode) ? std::filesystem::read_symlink(folder / name, gone) : "");
     }
@@ -269,7 +269,8 @@ Reply perform(const Request& request)
     case Verb::Signal: // To kill(), 0 and below mean whole groups.
         return replyOf(request.number > 1 && ::kill(static_cast<pid_t>(request.number), std::stoi(request.text)) == 0);
     case Verb::Survivors:
-        for (const pid_t pid : sys::Enclosure{static_cast<std::uint64_t>(request.number), request.path}.livingMembers())
+        for (const pid_t pid :
+             sys::ProcessScope{static_cast<std::uint64_t>(request.number), request.path}.livingMembers())
             reply.words.push_back(std::to_string(pid));
         return reply;
     case Verb::Describe:

@@ -40,14 +40,14 @@ constexpr const char* secretsFolder = "/trainyard-secrets";
 constexpr const char* secrets = "/trainyard-secrets/task";
 constexpr const char* teamKey = "/trainyard-secrets/team";
 
-/// On which the first task's keeper listens for the others.
+/// On which the first task's sidecar listens for the others.
 constexpr int teamPort = 19'777;
 /// The exit code of a pod that has waited in vain for the server.
 constexpr int gaveUp = 75;
 
-/// Starts the line in the keeper's output that has what the server has not fetched. The rest of the line is Base64 of
+/// Starts the line in the sidecar's output that has what the server has not fetched. The rest of the line is Base64 of
 /// a 32-bit big-endian size and zlib data. In that, each file is a frame "OFFSET TIME PATH" and a frame with its bytes.
-constexpr std::string_view farewellMark = "trainyard-farewell ";
+constexpr std::string_view finalDumpMark = "trainyard-farewell ";
 /// The most that the server fetches of a file before it notes so.
 constexpr std::int64_t longestFetch = 2 << 20;
 

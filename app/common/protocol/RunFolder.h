@@ -45,7 +45,7 @@ struct RunFolder {
     std::string ready() const { return path + "/ready"; }
     std::string exit() const { return path + "/exit.json"; }
     std::string verdict() const { return attempt() + "/verdict.json"; }
-    /// The verdict that a task which is apart would have written. The first task's keeper takes one of them.
+    /// The verdict that a task which is apart would have written. The first task's sidecar takes one of them.
     std::string wish() const { return path + "/wish.json"; }
     /// On a cluster: the runner has ended without a result.
     std::string lost() const { return path + "/lost"; }

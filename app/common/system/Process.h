@@ -36,7 +36,7 @@ std::optional<ProcessStat> statOf(pid_t pid);
 std::vector<pid_t> allProcesses();
 /// What its descriptors lead to: paths, and names such as `socket:[123]`.
 std::vector<std::string> openFilesOf(pid_t pid);
-/// The soft value of RLIMIT_LOCKS, which children inherit. See Enclosure.
+/// The soft value of RLIMIT_LOCKS, which children inherit. See Scope.
 std::uint64_t markerOf(pid_t pid);
 void setOwnMarker(std::uint64_t marker);
 /// Marks a server that a job has started, and the runners that it starts in turn. They are not part of that job.

@@ -29,14 +29,14 @@ std::string ownCgroup()
 }
 
 /// The path is read back from a run folder, which a job can write to, so it counts only if it bears our marker.
-bool hasOwnCgroup(const Enclosure& enclosure)
+bool hasOwnCgroup(const ProcessScope& scope)
 {
-    return enclosure.cgroup.starts_with("/sys/fs/cgroup/") && enclosure.cgroup.ends_with(cgroupName(enclosure.marker));
+    return scope.cgroup.starts_with("/sys/fs/cgroup/") && scope.cgroup.ends_with(cgroupName(scope.marker));
 }
 
 } // namespace
 
-std::string Enclosure::cgroupFor(std::uint64_t marker)
+std::string ProcessScope::cgroupFor(std::uint64_t marker)
 {
     const std::string own = ownCgroup();
     for (const char* mount : {"/sys/fs/cgroup", "/sys/fs/cgroup/unified"}) {
@@ -47,20 +47,20 @@ std::string Enclosure::cgroupFor(std::uint64_t marker)
     return {};
 }
 
-void Enclosure::create() const
+void ProcessScope::create() const
 {
     if (hasOwnCgroup(*this))
         ::mkdir(cgroup.c_str(), 0755);
 }
 
-void Enclosure::enter() const
+void ProcessScope::enter() const
 {
     setOwnMarker(marker);
     if (hasOwnCgroup(*this))
         writeControlFile(cgroup + "/cgroup.procs", "0");
 }
 
-std::vector<pid_t> Enclosure::livingMembers() const
+std::vector<pid_t> ProcessScope::livingMembers() const
 {
     std::vector<pid_t> members = hasOwnCgroup(*this) ? readPids(cgroup + "/cgroup.procs") : std::vector<pid_t>();
     if (isMarker(marker)) {
@@ -76,7 +76,7 @@ std::vector<pid_t> Enclosure::livingMembers() const
     return members;
 }
 
-void Enclosure::leave()
+void ProcessScope::leave()
 {
     const std::uint64_t marker = markerOf(::getpid());
     // The cgroup that we could make lies in our own, which is the task's if it bears the marker.
@@ -86,7 +86,7 @@ void Enclosure::leave()
     setOwnMarker(outsiderMarker);
 }
 
-void Enclosure::remove() const
+void ProcessScope::remove() const
 {
     if (hasOwnCgroup(*this))
         ::rmdir(cgroup.c_str());

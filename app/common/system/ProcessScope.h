@@ -12,7 +12,7 @@ namespace ty::sys {
 ///
 /// Every member carries a marker, and is in a cgroup too where we may make one. The marker is the soft value of
 /// RLIMIT_LOCKS, which Linux has ignored since 2.4. Unlike a variable, it survives `env -i` and `setproctitle`.
-struct Enclosure {
+struct ProcessScope {
     std::uint64_t marker = 0;
     std::string cgroup; ///< A folder, or empty.
 

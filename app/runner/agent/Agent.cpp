@@ -51,7 +51,7 @@ int serveAsAgent()
         if (wouldInterfere(name))
             ::unsetenv(name.c_str());
     }
-    return run::serveAsDeputy(STDOUT_FILENO, [](const run::Request& request) {
+    return run::serveAsAccountAgent(STDOUT_FILENO, [](const run::Request& request) {
         return request.verb == run::Verb::Run && !request.words.empty() ? runProgram(request) : run::perform(request);
     });
 }

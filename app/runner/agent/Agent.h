@@ -2,7 +2,7 @@
 
 namespace ty::runner {
 
-/// The `agent` verb: a deputy on a login host, which answers on standard output and can also run programs.
+/// The `agent` verb: an account agent on a login host, which answers on standard output and can also run programs.
 int serveAsAgent();
 
 } // namespace ty::runner

@@ -1,10 +1,10 @@
 #include "app/runner/agent/Entry.h"
 
+#include "app/common/system/File.h"
+#include "app/runner/container/Apptainer.h"
 #include "app/runner/setup/Activation.h"
 #include "app/runner/setup/Redirection.h"
 #include "app/runner/setup/ShellHooks.h"
-#include "app/runner/container/Apptainer.h"
-#include "app/common/system/File.h"
 #include "app/runner/transfer/Tool.h"
 
 #include <algorithm>
@@ -99,7 +99,7 @@ void addWayBack(std::vector<std::string>& command, const char* verb, const Entry
 
 } // namespace
 
-pid_t startTask(const Entry& entry, const sys::File& output, const std::optional<sys::Enclosure>& enclosure)
+pid_t startTask(const Entry& entry, const sys::File& output, const std::optional<sys::ProcessScope>& scope)
 {
     const pid_t pid = ::fork();
     if (pid < 0)
@@ -107,8 +107,8 @@ pid_t startTask(const Entry& entry, const sys::File& output, const std::optional
     if (pid > 0)
         return pid;
     ::setsid();
-    if (enclosure)
-        enclosure->enter();
+    if (scope)
+        scope->enter();
     ::dup2(output.fd(), STDOUT_FILENO);
     ::dup2(output.fd(), STDERR_FILENO);
     sys::restoreDefaultSignals();

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/common/protocol/RunFolder.h"
-#include "app/common/system/ProcessScope.h"
 #include "app/common/system/File.h"
+#include "app/common/system/ProcessScope.h"
 
 // The way from a freshly forked child to the user's program. The task and every Connect session take the same one.
 namespace ty::runner {
@@ -17,7 +17,7 @@ struct Entry {
 };
 
 /// Forks the task's first process, which writes to `output`.
-pid_t startTask(const Entry& entry, const sys::File& output, const std::optional<sys::Enclosure>& enclosure = {});
+pid_t startTask(const Entry& entry, const sys::File& output, const std::optional<sys::ProcessScope>& scope = {});
 
 /// Changes to the job's folder, activates the environment and starts the program.
 [[noreturn]] void enter(const Entry& entry);

@@ -1,11 +1,11 @@
 #include "app/runner/agent/Session.h"
 
-#include "app/runner/agent/Entry.h"
-#include "app/runner/container/RunCommand.h"
 #include "app/common/protocol/Frames.h"
 #include "app/common/protocol/Masker.h"
-#include "app/common/system/ProcessScope.h"
 #include "app/common/system/File.h"
+#include "app/common/system/ProcessScope.h"
+#include "app/runner/agent/Entry.h"
+#include "app/runner/container/RunCommand.h"
 #include "app/runner/transfer/Tool.h"
 
 #include <array>
@@ -68,7 +68,7 @@ public:
             }
             // A session can use the job's GPUs, so it must end with the job. The check comes after joining: either
             // the engine's last sweep finds this process, or this process finds the runner gone.
-            sys::Enclosure{entry.launch.marker, claim.cgroup}.enter();
+            sys::ProcessScope{entry.launch.marker, claim.cgroup}.enter();
             if (!claim.runner.isAlive()) {
                 sys::writeAll(STDERR_FILENO, "The job has ended.\n");
                 ::_exit(1);

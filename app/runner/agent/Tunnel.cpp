@@ -1,8 +1,8 @@
 #include "app/runner/agent/Tunnel.h"
 
-#include "app/common/system/ProcessScope.h"
 #include "app/common/system/File.h"
 #include "app/common/system/Process.h"
+#include "app/common/system/ProcessScope.h"
 
 #include <algorithm>
 #include <array>
@@ -86,7 +86,7 @@ sys::File connectTo(const std::string& address, int port)
 
 int serveTunnel(std::uint64_t marker, int port)
 {
-    for (const pid_t pid : sys::Enclosure{marker}.livingMembers()) {
+    for (const pid_t pid : sys::ProcessScope{marker}.livingMembers()) {
         if (const std::optional<std::string> address = listeningAddress(pid, port)) {
             joinNetworkOf(pid);
             const sys::File socket = connectTo(*address, port);

@@ -1,9 +1,9 @@
 #include "app/runner/agent/ViewerHost.h"
 
-#include "app/runner/agent/Entry.h"
-#include "app/runner/agent/Session.h"
 #include "app/common/protocol/Frames.h"
 #include "app/common/system/ProcessScope.h"
+#include "app/runner/agent/Entry.h"
+#include "app/runner/agent/Session.h"
 
 #include <linux/capability.h>
 #include <net/if.h>
@@ -62,7 +62,7 @@ int hostViewer(const run::RunFolder& folder, bool isPrivate)
     sys::writeAtomically(folder.claim(), run::serialize(run::Claim{
                                              .runner = sys::ProcessId::of(::getpid()).value_or(sys::ProcessId{})}));
     const int exitCode = serveSession(folder, {}, launch.arguments, false);
-    for (std::vector<pid_t> left; !(left = sys::Enclosure{launch.marker}.livingMembers()).empty();) {
+    for (std::vector<pid_t> left; !(left = sys::ProcessScope{launch.marker}.livingMembers()).empty();) {
         for (const pid_t pid : left)
             ::kill(pid, SIGKILL);
         std::this_thread::sleep_for(std::chrono::milliseconds(10));

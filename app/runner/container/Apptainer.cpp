@@ -1,8 +1,8 @@
 #include "app/runner/container/Apptainer.h"
 
+#include "app/common/system/Text.h"
 #include "app/runner/container/Image.h"
 #include "app/runner/container/RunCommand.h"
-#include "app/common/system/Text.h"
 #include "app/runner/transfer/Digest.h"
 #include "app/runner/transfer/Tool.h"
 
@@ -19,10 +19,10 @@ std::string imageFileOf(const run::Launch& launch)
 
 } // namespace
 
-void obtainImageFile(const Errand& errand)
+void obtainImageFile(const TransferContext& context)
 {
-    const run::Container& wanted = errand.launch.apptainer;
-    const std::filesystem::path file = imageFileOf(errand.launch);
+    const run::Container& wanted = context.launch.apptainer;
+    const std::filesystem::path file = imageFileOf(context.launch);
     if (wanted.image.starts_with('/') && !std::filesystem::exists(file))
         throw std::runtime_error("the file is gone");
     if (wanted.image.starts_with('/') || (wanted.pullPolicy != "Always" && std::filesystem::exists(file)))
@@ -30,25 +30,25 @@ void obtainImageFile(const Errand& errand)
     if (wanted.pullPolicy == "Never")
         throw std::runtime_error("it has not been pulled before, and its pull policy is Never");
 
-    errand.progress("Pulling " + sys::inQuotes(wanted.image) + '.', -1);
+    context.progress("Pulling " + sys::inQuotes(wanted.image) + '.', -1);
     std::filesystem::create_directories(file.parent_path());
-    const std::string draft = file.string() + '.' + errand.launch.job + ".partial";
+    const std::string draft = file.string() + '.' + context.launch.job + ".partial";
     ToolCall call{{"apptainer", "pull", "--force"}};
     if (isLoopbackRegistry(wanted.image))
         call.arguments.emplace_back("--no-https");
     call.arguments.insert(call.arguments.end(), {draft, "docker://" + wanted.image});
-    if (const run::Login* login = errand.login(wanted.credential)) {
+    if (const run::Login* login = context.login(wanted.credential)) {
         for (const std::string product : {"APPTAINER", "SINGULARITY"}) {
             call.variables.emplace_back(product + "_DOCKER_USERNAME", login->username);
             call.variables.emplace_back(product + "_DOCKER_PASSWORD", login->secret);
         }
     }
-    if (const ToolResult result = runTool(errand.launch, call); !result) {
+    if (const ToolResult result = runTool(context.launch, call); !result) {
         std::filesystem::remove(draft);
         throw std::runtime_error(pullFault(result.complaint(), wanted.credential));
     }
     std::filesystem::rename(draft, file);
-    errand.note(run::EventType::Notice, "Pulled " + sys::inQuotes(wanted.image) + '.');
+    context.note(run::EventType::Notice, "Pulled " + sys::inQuotes(wanted.image) + '.');
 }
 
 std::vector<std::string> apptainerCommand(const run::Launch& launch, const run::RunFolder& folder)

@@ -7,7 +7,7 @@
 namespace ty::runner {
 
 /// Makes sure that the image's file is there, as its pull policy says. All nodes share that file.
-void obtainImageFile(const Errand& errand);
+void obtainImageFile(const TransferContext& context);
 
 /// What goes before the runner's own arguments, to run it inside the image.
 std::vector<std::string> apptainerCommand(const run::Launch& launch, const run::RunFolder& folder);

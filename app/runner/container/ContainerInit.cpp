@@ -1,9 +1,9 @@
 #include "app/runner/container/ContainerInit.h"
 
-#include "app/runner/agent/Entry.h"
-#include "app/runner/supervisor/Workload.h"
-#include "app/runner/container/ControlSocket.h"
 #include "app/common/system/Termination.h"
+#include "app/runner/agent/Entry.h"
+#include "app/runner/container/ControlSocket.h"
+#include "app/runner/supervisor/Workload.h"
 
 #include <csignal>
 #include <thread>
@@ -15,14 +15,14 @@
 namespace ty::runner {
 namespace {
 
-void obey(const Lifeline::Message& message, Workload& workload, sys::Termination& termination)
+void obey(const ControlSocket::Message& message, Workload& workload, sys::Termination& termination)
 {
-    if (message.kind == Lifeline::Message::Signal) {
+    if (message.kind == ControlSocket::Message::Signal) {
         ::kill(-1, message.value);
         return;
     }
     workload.giveUp();
-    if (message.kind == Lifeline::Message::Terminate) {
+    if (message.kind == ControlSocket::Message::Terminate) {
         std::vector<pid_t> others = sys::allProcesses();
         std::erase(others, 1);
         termination.begin(others);
@@ -43,8 +43,8 @@ int serveContainer(const run::RunFolder& folder)
     if (::getpid() != 1)
         throw std::runtime_error(
             "init must be a container's first process, so podman or docker must not add their own.");
-    Lifeline::Descriptors descriptors;
-    Lifeline line = Lifeline::connect(folder, descriptors);
+    ControlSocket::Descriptors descriptors;
+    ControlSocket line = ControlSocket::connect(folder, descriptors);
     const Entry entry{.folder = folder,
                       .launch = readLaunch(folder),
                       .isTask = true,
@@ -68,15 +68,15 @@ int serveContainer(const run::RunFolder& folder)
         std::array<pollfd, 2> waits{{{line.fd(), POLLIN, 0}, {signals.fd(), POLLIN, 0}}};
         ::poll(waits.data(), waits.size(), std::max(static_cast<int>(timeout.count()), 0));
         termination.proceed();
-        while (const std::optional<Lifeline::Message> message = line.receive())
+        while (const std::optional<ControlSocket::Message> message = line.receive())
             obey(*message, workload, termination);
         if (sys::isToldToEnd(signals))
-            line.send({Lifeline::Message::ToldToEnd});
+            line.send({ControlSocket::Message::ToldToEnd});
         while (const std::optional<sys::EndedChild> child = sys::reapChild())
             workload.reaped(*child);
         workload.lookIfDue();
         if (workload.status() && !std::exchange(hasReported, true))
-            line.send({Lifeline::Message::Exited, *workload.status()});
+            line.send({ControlSocket::Message::Exited, *workload.status()});
     }
     return 0;
 }

@@ -32,16 +32,16 @@ struct Parcel {
 
 } // namespace
 
-sys::File Lifeline::listen(const run::RunFolder& folder)
+sys::File ControlSocket::listen(const run::RunFolder& folder)
 {
     sys::File listener = socketIn(folder, ::bind);
     ::listen(listener.fd(), 1);
     return listener;
 }
 
-Lifeline Lifeline::accept(const sys::File& listener, const Descriptors& descriptors)
+ControlSocket ControlSocket::accept(const sys::File& listener, const Descriptors& descriptors)
 {
-    Lifeline line;
+    ControlSocket line;
     line.m_socket = sys::File(::accept4(listener.fd(), nullptr, nullptr, SOCK_CLOEXEC));
     const Parcel::Numbers numbers{descriptors[0].fd(), descriptors[1].fd()};
     Parcel parcel;
@@ -51,9 +51,9 @@ Lifeline Lifeline::accept(const sys::File& listener, const Descriptors& descript
     return line;
 }
 
-Lifeline Lifeline::connect(const run::RunFolder& folder, Descriptors& descriptors)
+ControlSocket ControlSocket::connect(const run::RunFolder& folder, Descriptors& descriptors)
 {
-    Lifeline line;
+    ControlSocket line;
     line.m_socket = socketIn(folder, ::connect);
     Parcel::Numbers numbers{};
     Parcel parcel;
@@ -65,19 +65,19 @@ Lifeline Lifeline::connect(const run::RunFolder& folder, Descriptors& descriptor
     return line;
 }
 
-pid_t Lifeline::peer() const
+pid_t ControlSocket::peer() const
 {
     ucred credentials = {};
     socklen_t size = sizeof credentials;
     return ::getsockopt(fd(), SOL_SOCKET, SO_PEERCRED, &credentials, &size) == 0 ? credentials.pid : 0;
 }
 
-void Lifeline::send(Message message) const
+void ControlSocket::send(Message message) const
 {
     ::send(fd(), &message, sizeof message, MSG_NOSIGNAL | MSG_DONTWAIT);
 }
 
-std::optional<Lifeline::Message> Lifeline::receive()
+std::optional<ControlSocket::Message> ControlSocket::receive()
 {
     Message message;
     ssize_t count = ::recv(fd(), &message, sizeof message, MSG_DONTWAIT);

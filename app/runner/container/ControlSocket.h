@@ -9,7 +9,7 @@ namespace ty::runner {
 
 /// A socket in the run folder, between the runner and the first process of its container. The log's pipe and the
 /// secrets go down it as descriptors, so neither passes through the runtime. When it closes, the container ends.
-class Lifeline {
+class ControlSocket {
 public:
     struct Message {
         enum Kind : int {
@@ -26,8 +26,8 @@ public:
 
     /// Gives the socket to accept from.
     static sys::File listen(const run::RunFolder& folder);
-    static Lifeline accept(const sys::File& listener, const Descriptors& descriptors);
-    static Lifeline connect(const run::RunFolder& folder, Descriptors& descriptors);
+    static ControlSocket accept(const sys::File& listener, const Descriptors& descriptors);
+    static ControlSocket connect(const run::RunFolder& folder, Descriptors& descriptors);
 
     int fd() const { return m_socket.fd(); }
     /// The other end's process, as this one's pid namespace numbers it.

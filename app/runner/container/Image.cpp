@@ -53,16 +53,16 @@ void addLogin(ToolCall& call, const run::Launch& launch, const run::Login& login
     call.variables.emplace_back("DOCKER_CONFIG", folder);
 }
 
-void pull(const Errand& errand)
+void pull(const TransferContext& context)
 {
-    const run::Container& container = errand.launch.container;
+    const run::Container& container = context.launch.container;
     const std::string registry = registryOf(container.image);
     ToolCall call{.arguments = {container.runtime, "pull"}, .variables = {{"TERM", "xterm"}}, .wantsTerminal = true};
     // Docker trusts a registry on this computer without a certificate, and podman has to be told.
     if (container.runtime == "podman" && isLoopbackRegistry(container.image))
         call.arguments.emplace_back("--tls-verify=false");
-    if (const run::Login* login = errand.login(container.credential))
-        addLogin(call, errand.launch, *login);
+    if (const run::Login* login = context.login(container.credential))
+        addLogin(call, context.launch, *login);
     // Given a short name, podman would ask which registry is meant.
     call.arguments.insert(
         call.arguments.end(),
@@ -71,9 +71,9 @@ void pull(const Errand& errand)
     PullProgress layers;
     call.listen = [&](std::string_view line) {
         layers.read(line);
-        errand.reportBytes("Pulling " + sys::inQuotes(container.image), layers.done(), layers.total());
+        context.reportBytes("Pulling " + sys::inQuotes(container.image), layers.done(), layers.total());
     };
-    if (const ToolResult result = runTool(errand.launch, call); !result)
+    if (const ToolResult result = runTool(context.launch, call); !result)
         throw std::runtime_error(pullFault(result.complaint(), container.credential));
 }
 
@@ -125,15 +125,15 @@ std::vector<std::string> withImageCommand(const run::Launch& launch, std::vector
     return command;
 }
 
-void obtainImage(const Errand& errand)
+void obtainImage(const TransferContext& context)
 {
-    const run::Container& container = errand.launch.container;
-    if (container.pullPolicy != "Always" && isPresent(errand.launch))
+    const run::Container& container = context.launch.container;
+    if (container.pullPolicy != "Always" && isPresent(context.launch))
         return;
     if (container.pullPolicy == "Never")
         throw std::runtime_error("it has not been pulled before, and its pull policy is Never");
-    pull(errand);
-    errand.note(run::EventType::Notice, "Pulled " + sys::inQuotes(container.image) + '.');
+    pull(context);
+    context.note(run::EventType::Notice, "Pulled " + sys::inQuotes(container.image) + '.');
 }
 
 // podman: "Copying blob 5b0f5a3c2e1d [===>------] 12.0MiB / 100.0MiB", and then "… done".

@@ -5,7 +5,7 @@
 namespace ty::runner {
 
 /// Makes sure that the launch's image is on this computer, as its pull policy says.
-void obtainImage(const Errand& errand);
+void obtainImage(const TransferContext& context);
 
 /// The arguments, with the image's ENTRYPOINT and CMD in place of a first word that asks for them.
 std::vector<std::string> withImageCommand(const run::Launch& launch, std::vector<std::string> arguments);

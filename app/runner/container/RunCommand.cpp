@@ -20,22 +20,22 @@ std::string csvField(const std::string& text)
     return (std::ostringstream() << std::quoted(text, '"', '"')).str();
 }
 
-std::vector<std::string> resourceOptions(const run::Launch& launch, const RuntimeFacts& facts)
+std::vector<std::string> resourceOptions(const run::Launch& launch, const RuntimeDetails& details)
 {
     const run::Container& container = launch.container;
     // The runtimes' own 64 MiB is too little for PyTorch's data loaders.
     const std::int64_t usualShared = container.memoryBytes > 0 ? container.memoryBytes / 2 : std::int64_t{2} << 30;
     std::vector<std::string> options{
         "--shm-size=" + std::to_string(container.sharedMemoryBytes > 0 ? container.sharedMemoryBytes : usualShared)};
-    if (facts.limitsCpus && container.milliCpus > 0)
+    if (details.limitsCpus && container.milliCpus > 0)
         options.insert(options.end(),
                        {"--cpu-period=100000",
                         "--cpu-quota=" + std::to_string(std::max<std::int64_t>(container.milliCpus, 10) * 100)});
     if (const std::string bytes = std::to_string(container.memoryBytes);
-        facts.limitsMemory && container.memoryBytes > 0)
+        details.limitsMemory && container.memoryBytes > 0)
         options.insert(options.end(), {"--memory=" + bytes, "--memory-swap=" + bytes});
 
-    if (container.runtime == "podman" && !facts.isRootless) {
+    if (container.runtime == "podman" && !details.isRootless) {
         // It would ask for more than it has, which fails where root cannot raise a limit. It has lowered its own
         // limit of processes to pid_max by then.
         rlimit files = {};
@@ -77,7 +77,7 @@ std::vector<std::string> linkedFromProject(const run::Launch& launch)
 
 } // namespace
 
-RuntimeFacts RuntimeFacts::of(const run::Launch& launch)
+RuntimeDetails RuntimeDetails::of(const run::Launch& launch)
 {
     const bool isDocker = launch.container.runtime == "docker";
     const ToolResult result = runTool(
@@ -132,11 +132,11 @@ std::vector<std::string> mountOptions(const run::Launch& launch, const run::RunF
     return options;
 }
 
-std::vector<std::string> runCommand(const run::Launch& launch, const run::RunFolder& folder, const RuntimeFacts& facts,
-                                    const std::string& runnerProgram)
+std::vector<std::string> runCommand(const run::Launch& launch, const run::RunFolder& folder,
+                                    const RuntimeDetails& details, const std::string& runnerProgram)
 {
     // Whoever is the owner outside, so that the job's files stay the owner's.
-    const std::string user = facts.isRootless ? "0:0" : std::to_string(::getuid()) + ':' + std::to_string(::getgid());
+    const std::string user = details.isRootless ? "0:0" : std::to_string(::getuid()) + ':' + std::to_string(::getgid());
     std::vector<std::string> command{launch.container.runtime,
                                      "run",
                                      "--rm",
@@ -148,7 +148,7 @@ std::vector<std::string> runCommand(const run::Launch& launch, const run::RunFol
                                      "--security-opt=label=disable",
                                      "--user=" + user,
                                      std::string("--entrypoint=") + containedRunner};
-    for (const std::vector<std::string>& options : {resourceOptions(launch, facts),
+    for (const std::vector<std::string>& options : {resourceOptions(launch, details),
                                                     mountOptions(launch, folder, runnerProgram),
                                                     {"--", launch.container.image, "init", folder.path}})
         command.insert(command.end(), options.begin(), options.end());

@@ -8,13 +8,13 @@ namespace ty::runner {
 constexpr const char* containedRunner = "/.trainyard-runner";
 
 /// What podman or docker can do on this computer.
-struct RuntimeFacts {
+struct RuntimeDetails {
     bool isRootless = false;
     bool limitsCpus = true;
     bool limitsMemory = true;
 
     /// Asks the runtime. Throws if it does not work.
-    static RuntimeFacts of(const run::Launch& launch);
+    static RuntimeDetails of(const run::Launch& launch);
 };
 
 std::string containerName(const run::Launch& launch);
@@ -25,7 +25,7 @@ std::vector<std::string> mountOptions(const run::Launch& launch, const run::RunF
 
 /// The command that runs the launch's image, with the runner's `init` verb as its first process. Every folder of the
 /// job has the same path inside as outside.
-std::vector<std::string> runCommand(const run::Launch& launch, const run::RunFolder& folder, const RuntimeFacts& facts,
-                                    const std::string& runnerProgram);
+std::vector<std::string> runCommand(const run::Launch& launch, const run::RunFolder& folder,
+                                    const RuntimeDetails& details, const std::string& runnerProgram);
 
 } // namespace ty::runner

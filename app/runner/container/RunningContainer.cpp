@@ -1,8 +1,8 @@
 #include "app/runner/container/RunningContainer.h"
 
+#include "app/common/system/Text.h"
 #include "app/runner/container/Image.h"
 #include "app/runner/container/RunCommand.h"
-#include "app/common/system/Text.h"
 #include "app/runner/transfer/Tool.h"
 
 #include <csignal>
@@ -20,14 +20,14 @@ RunningContainer::RunningContainer(const run::Launch& launch, const run::Secrets
                     sys::File::inMemory(run::serialize(run::Secrets{
                         secrets.variables,
                         withImageCommand(launch, secrets.arguments.empty() ? launch.arguments : secrets.arguments)}))},
-      m_listener(Lifeline::listen(folder))
+      m_listener(ControlSocket::listen(folder))
 {
-    const RuntimeFacts facts = RuntimeFacts::of(launch);
-    if (!facts.limitsCpus)
+    const RuntimeDetails details = RuntimeDetails::of(launch);
+    if (!details.limitsCpus)
         m_missingLimits = "CPU";
-    if (!facts.limitsMemory && launch.container.memoryBytes > 0)
+    if (!details.limitsMemory && launch.container.memoryBytes > 0)
         m_missingLimits += m_missingLimits.empty() ? "memory" : " or memory";
-    const ToolCall call{runCommand(launch, folder, facts, sys::ownProgram())};
+    const ToolCall call{runCommand(launch, folder, details, sys::ownProgram())};
 
     m_clientPid = ::fork();
     if (m_clientPid < 0)
@@ -49,17 +49,17 @@ std::string RunningContainer::complaint() const
         .complaint();
 }
 
-std::optional<Lifeline::Message> RunningContainer::receive()
+std::optional<ControlSocket::Message> RunningContainer::receive()
 {
     if (m_listener) {
-        m_line = Lifeline::accept(std::exchange(m_listener, {}), std::exchange(m_descriptors, {}));
+        m_line = ControlSocket::accept(std::exchange(m_listener, {}), std::exchange(m_descriptors, {}));
         m_firstPid = m_line.peer();
         m_hasStarted = true;
     }
     return m_line.receive();
 }
 
-void RunningContainer::send(Lifeline::Message message)
+void RunningContainer::send(ControlSocket::Message message)
 {
     // A container that is only now starting finds nobody to connect to, and ends.
     m_listener = {};
@@ -67,7 +67,7 @@ void RunningContainer::send(Lifeline::Message message)
     m_line.send(message);
 }
 
-void RunningContainer::end(Lifeline::Message::Kind how)
+void RunningContainer::end(ControlSocket::Message::Kind how)
 {
     if (firstPid() > 0) // It may have been frozen from outside.
         ::kill(firstPid(), SIGCONT);
@@ -76,7 +76,7 @@ void RunningContainer::end(Lifeline::Message::Kind how)
 
 void RunningContainer::signalAll(int signal)
 {
-    send({Lifeline::Message::Signal, signal});
+    send({ControlSocket::Message::Signal, signal});
     if (signal != SIGKILL)
         return;
     // The client gets time to remove the container.

@@ -25,19 +25,19 @@ public:
 
     /// When this is readable, call receive().
     int fd() const { return m_listener ? m_listener.fd() : m_line.fd(); }
-    std::optional<Lifeline::Message> receive();
+    std::optional<ControlSocket::Message> receive();
     void signalAll(int signal);
     /// Says that the task is to end, with Terminate or Ending.
-    void end(Lifeline::Message::Kind how);
+    void end(ControlSocket::Message::Kind how);
 
 private:
-    void send(Lifeline::Message message);
+    void send(ControlSocket::Message message);
 
     std::string m_errorFile;
     std::string m_missingLimits;
-    Lifeline::Descriptors m_descriptors;
+    ControlSocket::Descriptors m_descriptors;
     sys::File m_listener;
-    Lifeline m_line;
+    ControlSocket m_line;
     pid_t m_clientPid = 0;
     pid_t m_firstPid = 0;
     bool m_hasStarted = false;

@@ -64,7 +64,7 @@ std::string librariesOf(const std::string& program)
 
 } // namespace
 
-void sendCargo(const fs::path& path)
+void sendFiles(const fs::path& path)
 {
     if (fs::is_directory(path)) {
         put(entryChannel, std::string(1, folderKind));
@@ -104,7 +104,7 @@ void sendTool(const std::string& program)
     put(run::Channel::Exit, {});
 }
 
-int receiveCargo(const fs::path& target)
+int receiveFiles(const fs::path& target)
 {
     ::umask(022);
     const std::string draft = target.string() + ".arriving";

@@ -88,12 +88,12 @@ std::optional<std::string> pack(const std::vector<Unfetched>& files, std::int64_
         return std::nullopt;
     std::string text(BASE64_ENCODE_RAW_LENGTH(sizeof size + length), ' ');
     ::base64_encode_raw(text.data(), sizeof size + length, packed.data());
-    return std::string(run::pod::farewellMark) + text + '\n';
+    return std::string(run::pod::finalDumpMark) + text + '\n';
 }
 
 } // namespace
 
-std::optional<std::string> farewellOf(const run::PodPlan& plan, bool mayCut)
+std::optional<std::string> finalDumpOf(const run::PodPlan& plan, bool mayCut)
 {
     const std::vector<Unfetched> files = unfetchedOf(plan);
     std::optional<std::string> line = pack(files, mostPlainBytes);

@@ -37,7 +37,7 @@ run::RunFolder presentFolderOf(const run::PodPlan& plan, const std::string& task
     }
 }
 
-TeamLink::TeamLink(const run::PodPlan& plan)
+PeerLink::PeerLink(const run::PodPlan& plan)
     : m_plan(plan), m_attempts(run::RunFolder{plan.folder}.attempts()),
       m_key(sys::readSmallFile(run::pod::teamKey).value_or("")), m_oldestOpenAttempt(plan.launch.attempt),
       m_isComplete(plan.hosts.empty())
@@ -46,7 +46,7 @@ TeamLink::TeamLink(const run::PodPlan& plan)
         m_listener = listenOn(run::pod::teamPort);
 }
 
-void TeamLink::proceed()
+void PeerLink::proceed()
 {
     if (m_plan.hosts.empty())
         return;
@@ -65,13 +65,13 @@ void TeamLink::proceed()
     std::erase_if(m_peers, [](const Peer& peer) { return peer.isGone; });
 }
 
-bool TeamLink::isSettled() const
+bool PeerLink::isSettled() const
 {
     return std::ranges::all_of(m_peers, [](const Peer& peer) { return peer.unsent.empty(); });
 }
 
 /// A pod greets the first one only once it can find all others, so no task starts into a failing look-up.
-void TeamLink::meet()
+void PeerLink::meet()
 {
     while (m_resolved < m_plan.hosts.size() && !addressOfHost(m_plan.hosts[m_resolved]).empty())
         ++m_resolved;
@@ -96,7 +96,7 @@ void TeamLink::meet()
     }
 }
 
-void TeamLink::exchange(Peer& peer)
+void PeerLink::exchange(Peer& peer)
 {
     peer.unsent.erase(0, sys::writeAll(peer.socket.fd(), peer.unsent));
     std::int64_t count = 1;
@@ -109,7 +109,7 @@ void TeamLink::exchange(Peer& peer)
     peer.isGone |= count == 0 || peer.received.size() >= (1 << 20);
 }
 
-void TeamLink::take(Peer& from, const std::string& name, const std::string& bytes)
+void PeerLink::take(Peer& from, const std::string& name, const std::string& bytes)
 {
     if (from.task.empty()) {
         if (name == greeting && !m_key.empty() && bytes.starts_with(m_key))
@@ -131,7 +131,7 @@ void TeamLink::take(Peer& from, const std::string& name, const std::string& byte
 }
 
 /// Without the first pod, nobody hears from anybody.
-void TeamLink::noteLoss(const Peer& peer)
+void PeerLink::noteLoss(const Peer& peer)
 {
     for (const run::Member& member : m_plan.launch.team) {
         const run::RunFolder folder = presentFolderOf(m_plan, member.name);
@@ -145,7 +145,7 @@ void TeamLink::noteLoss(const Peer& peer)
         writeOnce(presentFolderOf(m_plan, m_plan.launch.task).verdict(), run::serialize(run::Verdict{}));
 }
 
-void TeamLink::publishFiles()
+void PeerLink::publishFiles()
 {
     for (int attempt = m_oldestOpenAttempt;; ++attempt) {
         const run::RunFolder own{m_attempts + '/' + std::to_string(attempt) + '/' + m_plan.launch.task};
@@ -166,7 +166,7 @@ void TeamLink::publishFiles()
 }
 
 /// mpirun's commands go to the workers, and their exit codes come back. A letter's name is "ATTEMPT@HOST@ID".
-void TeamLink::forwardMail()
+void PeerLink::forwardMail()
 {
     std::error_code noMailbox;
     for (const auto& entry : std::filesystem::directory_iterator(run::pod::mailbox, noMailbox)) {
@@ -180,7 +180,7 @@ void TeamLink::forwardMail()
     }
 }
 
-void TeamLink::send(const std::string& name, const std::string& bytes, const std::string& onlyTo)
+void PeerLink::send(const std::string& name, const std::string& bytes, const std::string& onlyTo)
 {
     const std::string frame = run::encodeFrame(run::Channel::Input, name + '\n' + bytes);
     for (Peer& peer : m_peers) {

@@ -8,14 +8,14 @@
 
 namespace ty::runner {
 
-/// The run folder of the attempt that a member of the team is at, as far as this pod knows.
+/// The run folder of the attempt that a member of the gang is at, as far as this pod knows.
 run::RunFolder presentFolderOf(const run::PodPlan& plan, const std::string& task);
 
-/// Runners coordinate through each other's folders, which pods need not share. So each pod's keeper holds a connection
+/// Runners coordinate through each other's folders, which pods need not share. So each pod's sidecar holds a connection
 /// to the first task's, and the few files that matter are copied along those. None of them ever changes.
-class TeamLink {
+class PeerLink {
 public:
-    explicit TeamLink(const run::PodPlan& plan);
+    explicit PeerLink(const run::PodPlan& plan);
 
     /// Does what there is to do, and never waits for long.
     void proceed();

@@ -1,9 +1,9 @@
 #include "app/runner/kubernetes/PodSupervisor.h"
 
-#include "app/runner/supervisor/ChildRunner.h"
 #include "app/common/protocol/Pod.h"
 #include "app/common/system/Child.h"
 #include "app/common/system/Process.h"
+#include "app/runner/supervisor/ChildRunner.h"
 
 #include <csignal>
 #include <filesystem>
@@ -16,7 +16,7 @@
 namespace ty::runner {
 namespace {
 
-/// Locked before it has its name, so that the keeper never takes it for a dead one's.
+/// Locked before it has its name, so that the sidecar never takes it for a dead one's.
 sys::File holdLife()
 {
     const std::string draft = std::string(run::pod::life) + ".new";
@@ -35,15 +35,15 @@ bool hearsOfTheEnd(const sys::File& signals, int patienceMs)
 }
 
 /// The task and its tools get the image's variables.
-Hand handFor(const run::PodPlan& plan)
+ChildRunner childFor(const run::PodPlan& plan)
 {
-    Hand hand{{plan.folder}, plan.launch};
+    ChildRunner child{{plan.folder}, plan.launch};
     const run::Variables own = sys::ownVariables();
-    hand.launch.toolVariables.insert(hand.launch.toolVariables.begin(), own.begin(), own.end());
-    hand.launch.nvidiaSmi = sys::findProgram("nvidia-smi").value_or("nvidia-smi");
+    child.launch.toolVariables.insert(child.launch.toolVariables.begin(), own.begin(), own.end());
+    child.launch.nvidiaSmi = sys::findProgram("nvidia-smi").value_or("nvidia-smi");
     std::filesystem::create_directories(run::pod::mailbox);
     std::filesystem::create_symlink(run::pod::runner, std::filesystem::path(run::pod::mailbox) / run::mpiAgentName);
-    return hand;
+    return child;
 }
 
 class LogEcho {
@@ -77,24 +77,24 @@ int supervisePod()
             return run::pod::gaveUp;
     }
 
-    Hand hand = handFor(run::read<run::PodPlan>(run::pod::plan).value());
-    const pid_t runner = hand.start(sys::readSmallFile(run::pod::secrets).value_or(""));
+    ChildRunner child = childFor(run::read<run::PodPlan>(run::pod::plan).value());
+    const pid_t runner = child.start(sys::readSmallFile(run::pod::secrets).value_or(""));
     LogEcho echo;
     bool mustEnd = false;
     for (bool hasEnded = false; !hasEnded;) {
         mustEnd |= hearsOfTheEnd(signals, 200);
         for (pid_t pid = ::waitpid(-1, nullptr, WNOHANG); pid > 0; pid = ::waitpid(-1, nullptr, WNOHANG))
             hasEnded |= pid == runner;
-        echo.follow(hand.folder.log());
-        hand.followRestarts();
+        echo.follow(child.folder.log());
+        child.followRestarts();
         // Before its claim a runner does not catch signals yet.
-        if (!hasEnded && hand.hasClaimed() && (mustEnd || hand.hasNewOrders()))
+        if (!hasEnded && child.hasClaimed() && (mustEnd || child.hasNewOrders()))
             ::kill(runner, std::exchange(mustEnd, false) ? SIGTERM : SIGUSR1);
         if (!hasEnded)
-            hand.wakeForStop(runner);
+            child.wakeForStop(runner);
     }
-    echo.follow(hand.folder.log());
-    const run::TaskResult result = hand.result().value_or(run::TaskResult{});
+    echo.follow(child.folder.log());
+    const run::TaskResult result = child.result().value_or(run::TaskResult{});
     if (result.isSuccess())
         return 0;
     return result.signal != 0 ? 128 + result.signal : std::max(result.exitCode, 1);

@@ -17,12 +17,12 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// A pod holds its GPUs for as long as the keeper waits for the server.
+// A pod holds its GPUs for as long as the sidecar waits for the server.
 constexpr auto patienceAtTheStart = 10min;
 constexpr auto patienceAtTheEnd = 20s;
 constexpr auto patienceBeforeAGap = 1h;
 
-class Keeper {
+class Sidecar {
 public:
     int run()
     {
@@ -44,12 +44,12 @@ public:
         if (const run::RunFolder own = presentFolderOf(*m_plan, m_plan->launch.task); !sys::exists(own.result()))
             sys::File::open(own.lost(), O_WRONLY | O_CREAT);
         awaitCollection(patienceAtTheEnd);
-        std::optional<std::string> farewell = farewellOf(*m_plan, false);
-        if (!farewell && !m_plan->isOnVolume) {
+        std::optional<std::string> finalDump = finalDumpOf(*m_plan, false);
+        if (!finalDump && !m_plan->isOnVolume) {
             awaitCollection(m_isToldToEnd ? 0s : patienceBeforeAGap);
-            farewell = farewellOf(*m_plan, true);
+            finalDump = finalDumpOf(*m_plan, true);
         }
-        sys::writeAll(STDOUT_FILENO, farewell.value_or(""));
+        sys::writeAll(STDOUT_FILENO, finalDump.value_or(""));
         return 0;
     }
 
@@ -88,7 +88,7 @@ private:
     sys::File m_signals = sys::catchSignals({SIGTERM, SIGINT});
     std::time_t m_startedAt = std::time(nullptr);
     std::optional<run::PodPlan> m_plan;
-    std::optional<TeamLink> m_link;
+    std::optional<PeerLink> m_link;
     bool m_isToldToEnd = false;
 };
 
@@ -97,7 +97,7 @@ private:
 int keepPod()
 {
     std::signal(SIGPIPE, SIG_IGN);
-    return Keeper().run();
+    return Sidecar().run();
 }
 
 } // namespace ty::runner

@@ -1,11 +1,11 @@
 #include "app/runner/setup/CodeCopy.h"
 
-#include "app/runner/setup/EditableInstalls.h"
-#include "app/runner/setup/SecretFolder.h"
 #include "app/common/protocol/Snapshot.h"
 #include "app/common/system/Copy.h"
 #include "app/common/system/Text.h"
 #include "app/common/system/Tree.h"
+#include "app/runner/setup/EditableInstalls.h"
+#include "app/runner/setup/SecretFolder.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -44,7 +44,7 @@ void copySnapshotFile(const fs::path& from, const run::SnapshotEntry& entry, con
 }
 
 /// What is in the way is the job's own, and stays.
-void placeEntries(const Errand& errand, const run::Manifest& entries, const fs::path& folder)
+void placeEntries(const TransferContext& context, const run::Manifest& entries, const fs::path& folder)
 {
     std::int64_t total = 0;
     for (const run::SnapshotEntry& entry : entries)
@@ -60,20 +60,20 @@ void placeEntries(const Errand& errand, const run::Manifest& entries, const fs::
             fs::permissions(path, static_cast<fs::perms>(entry.mode | S_IRWXU));
         } else if (entry.kind == EntryKind::File) {
             if (entry.size > 16 << 20)
-                errand.reportBytes("Copying the code", done, total);
+                context.reportBytes("Copying the code", done, total);
             // Among the job's own files it gets another name first, so that half of it is never taken for one.
-            const bool isDraft = folder != errand.launch.ownFolder();
+            const bool isDraft = folder != context.launch.ownFolder();
             const fs::path first = isDraft ? path : path.parent_path() / ".trainyard-partial";
-            copySnapshotFile(errand.launch.codeSource / fs::path(entry.path), entry, first);
+            copySnapshotFile(context.launch.codeSource / fs::path(entry.path), entry, first);
             if (!isDraft)
                 fs::rename(first, path);
             done += entry.size;
-        } else if (entry.linksToProject(errand.launch.codeOrigin) && !fs::exists(entry.content, absent)) {
-            errand.note(run::EventType::Warning,
-                        sys::inQuotes(entry.path) + " is not in the job's folder. It was not copied, and there is no "
-                            + sys::inQuotes(entry.content) + " here to link.");
-        } else if (entry.standsForSecretFile() && !errand.secrets.files.contains(entry.path)) {
-            errand.note(
+        } else if (entry.linksToProject(context.launch.codeOrigin) && !fs::exists(entry.content, absent)) {
+            context.note(run::EventType::Warning,
+                         sys::inQuotes(entry.path) + " is not in the job's folder. It was not copied, and there is no "
+                             + sys::inQuotes(entry.content) + " here to link.");
+        } else if (entry.standsForSecretFile() && !context.secrets.files.contains(entry.path)) {
+            context.note(
                 run::EventType::Warning,
                 sys::inQuotes(entry.path)
                     + " is not in the job's folder. It may hold secrets, so only the jobs of whoever sent it get it.");
@@ -98,16 +98,16 @@ std::vector<fs::path> pathsBelow(const fs::path& folder)
     return paths;
 }
 
-void noteLinks(const Errand& errand, const run::Manifest& manifest)
+void noteLinks(const TransferContext& context, const run::Manifest& manifest)
 {
     std::vector<std::string> links;
     for (const run::SnapshotEntry& entry : manifest) {
-        if (entry.linksToProject(errand.launch.codeOrigin) && sys::exists(entry.content))
+        if (entry.linksToProject(context.launch.codeOrigin) && sys::exists(entry.content))
             links.push_back(entry.path);
     }
     if (!links.empty())
-        errand.note(run::EventType::Notice,
-                    "Linked and not copied, so shared with the project: " + sys::listInQuotes(links) + '.');
+        context.note(run::EventType::Notice,
+                     "Linked and not copied, so shared with the project: " + sys::listInQuotes(links) + '.');
 }
 
 /// What a job writes to `../results` from the top of its copy lands beside that. It is moved in among the results, and
@@ -219,11 +219,11 @@ private:
 
 } // namespace
 
-void makeCopy(const Errand& errand)
+void makeCopy(const TransferContext& context)
 {
-    const run::Launch& launch = errand.launch;
+    const run::Launch& launch = context.launch;
     const std::string list = trimmedListOf(launch);
-    placeSecretFiles(errand);
+    placeSecretFiles(context);
     if (!fs::exists(launch.ownFolder())) {
         // Under another name first, so that a copy that is cut short is never taken for the code.
         const fs::path draft = launch.ownFolder() + ".partial";
@@ -231,7 +231,7 @@ void makeCopy(const Errand& errand)
         fs::create_directories(draft);
         const run::Manifest manifest = run::manifestOf(launch.codeSource);
         try {
-            placeEntries(errand, manifest, draft);
+            placeEntries(context, manifest, draft);
         } catch (const std::exception&) { // It may be what has filled the disk.
             sys::removeTree(draft);
             throw;
@@ -241,10 +241,10 @@ void makeCopy(const Errand& errand)
             fs::create_symlink(data, draft.parent_path() / data.filename(), isTaken);
         }
         fs::rename(draft, launch.ownFolder());
-        noteLinks(errand, manifest);
+        noteLinks(context, manifest);
     } else if (const sys::File file = sys::File::openRegular(list)) {
         const std::optional<run::Manifest> trimmed = run::parseManifest(file.readAt(0, file.size()));
-        placeEntries(errand, trimmed ? *trimmed : run::manifestOf(launch.codeSource), launch.ownFolder());
+        placeEntries(context, trimmed ? *trimmed : run::manifestOf(launch.codeSource), launch.ownFolder());
     }
     fs::remove(list);
 }

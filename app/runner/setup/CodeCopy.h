@@ -7,7 +7,7 @@
 namespace ty::runner {
 
 /// Makes the copy, or puts back what trimCopy() took from it after an earlier attempt. Throws if it cannot.
-void makeCopy(const Errand& errand);
+void makeCopy(const TransferContext& context);
 
 /// Removes what is still as the snapshot has it, so that only the job's results take room. Call it when no task runs.
 void trimCopy(const run::Launch& launch);

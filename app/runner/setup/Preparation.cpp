@@ -1,12 +1,12 @@
 #include "app/runner/setup/Preparation.h"
 
-#include "app/runner/setup/CodeCopy.h"
-#include "app/runner/container/Apptainer.h"
-#include "app/runner/container/Image.h"
 #include "app/common/protocol/Checkpoints.h"
 #include "app/common/protocol/Masker.h"
 #include "app/common/system/Text.h"
 #include "app/common/system/Tree.h"
+#include "app/runner/container/Apptainer.h"
+#include "app/runner/container/Image.h"
+#include "app/runner/setup/CodeCopy.h"
 #include "app/runner/transfer/Provision.h"
 #include "app/runner/transfer/Remote.h"
 
@@ -28,9 +28,9 @@ void prepareFolders(const run::Launch& launch)
 }
 
 /// A later attempt has checkpoints of its own.
-void copyFirstCheckpoint(const Errand& errand)
+void copyFirstCheckpoint(const TransferContext& context)
 {
-    const run::Checkpoints& checkpoints = errand.launch.checkpoints;
+    const run::Checkpoints& checkpoints = context.launch.checkpoints;
     if (checkpoints.from.empty())
         return;
     const fs::path draft = checkpoints.folder + "/.trainyard-partial";
@@ -38,34 +38,34 @@ void copyFirstCheckpoint(const Errand& errand)
     if (!fs::is_empty(checkpoints.folder))
         return;
     const fs::path name = fs::path(checkpoints.from).filename();
-    errand.progress("Copying the checkpoint " + sys::inQuotes(name) + '.', -1);
+    context.progress("Copying the checkpoint " + sys::inQuotes(name) + '.', -1);
     fs::copy(fs::canonical(checkpoints.from), draft, fs::copy_options::recursive | fs::copy_options::copy_symlinks);
     fs::rename(draft, checkpoints.folder / name);
     std::error_code wasNotHeld;
-    fs::remove(fs::path(checkpoints.from).replace_filename(run::holdOf(errand.launch.job)), wasNotHeld);
-    errand.note(run::EventType::Notice, "Starts from a copy of the checkpoint " + sys::inQuotes(name) + '.');
+    fs::remove(fs::path(checkpoints.from).replace_filename(run::holdOf(context.launch.job)), wasNotHeld);
+    context.note(run::EventType::Notice, "Starts from a copy of the checkpoint " + sys::inQuotes(name) + '.');
 }
 
 /// In a pod without a volume, the checkpoints of the last attempt are only where they were exported to.
-void restoreCheckpoints(const Errand& errand)
+void restoreCheckpoints(const TransferContext& context)
 {
-    const run::Source& source = errand.launch.restore;
-    const std::string& folder = errand.launch.checkpoints.folder;
+    const run::Source& source = context.launch.restore;
+    const std::string& folder = context.launch.checkpoints.folder;
     if (source.location.empty())
         return;
-    errand.progress("Fetching the checkpoints from " + sys::inQuotes(source.name) + '.', -1);
+    context.progress("Fetching the checkpoints from " + sys::inQuotes(source.name) + '.', -1);
     if (source.kind != "path")
-        downloadFromBucket(errand, source, folder);
+        downloadFromBucket(context, source, folder);
     else if (fs::exists(source.location))
         fs::copy(source.location, folder, fs::copy_options::recursive | fs::copy_options::skip_existing);
-    if (!fs::is_empty(folder) && errand.launch.leads)
-        errand.note(run::EventType::Notice,
-                    "Took the last attempt's checkpoints from " + sys::inQuotes(source.name) + '.');
+    if (!fs::is_empty(folder) && context.launch.leads)
+        context.note(run::EventType::Notice,
+                     "Took the last attempt's checkpoints from " + sys::inQuotes(source.name) + '.');
 }
 
 } // namespace
 
-bool prepareTask(const Entry& entry, const Errand& errand)
+bool prepareTask(const Entry& entry, const TransferContext& context)
 {
     const run::Launch& launch = entry.launch;
     std::pair<const char*, std::string> step{"", "The job's folder could not be prepared"};
@@ -73,23 +73,23 @@ bool prepareTask(const Entry& entry, const Errand& errand)
         if (launch.leads || launch.isApart) {
             prepareFolders(launch);
             if (!launch.codeSource.empty())
-                makeCopy(errand);
+                makeCopy(context);
             for (const run::Source& source : launch.sources) {
                 step = {"data", sys::inQuotes(source.name)
                                     + (source.kind == "path" ? " could not be put in place" : " could not be fetched")};
-                provide(errand, source, entry.folder);
+                provide(context, source, entry.folder);
             }
             step = {"data", "The checkpoint to start from could not be copied"};
-            restoreCheckpoints(errand);
-            copyFirstCheckpoint(errand);
+            restoreCheckpoints(context);
+            copyFirstCheckpoint(context);
             step = {"image", "The image " + sys::inQuotes(launch.apptainer.image) + " could not be pulled"};
             if (!launch.apptainer.image.empty())
-                obtainImageFile(errand);
+                obtainImageFile(context);
         }
         step = {"image", "The image " + sys::inQuotes(launch.container.image) + " could not be pulled"};
         if (!launch.container.image.empty())
-            obtainImage(errand);
-        errand.progress({}, -1);
+            obtainImage(context);
+        context.progress({}, -1);
         return true;
     } catch (const std::exception& error) {
         appendEvent(entry.folder,

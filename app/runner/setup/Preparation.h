@@ -6,7 +6,7 @@ namespace ty::runner {
 
 /// Makes the task's folders, copies its code, provides its data and pulls its image. What fails is recorded as an
 /// event.
-bool prepareTask(const Entry& entry, const Errand& errand);
+bool prepareTask(const Entry& entry, const TransferContext& context);
 
 /// Writes the launch's files into the run folder. Throws if it cannot.
 void writeTaskFiles(const Entry& entry);

@@ -53,14 +53,14 @@ void removeUnchanged(const fs::path& path)
 
 } // namespace
 
-void placeSecretFiles(const Errand& errand)
+void placeSecretFiles(const TransferContext& context)
 {
-    const fs::path folder = errand.launch.secretFolder();
-    for (const auto& [path, bytes] : errand.secrets.files) {
+    const fs::path folder = context.launch.secretFolder();
+    for (const auto& [path, bytes] : context.secrets.files) {
         const fs::path file = folder / path;
         fs::create_directories(file.parent_path());
         fs::permissions(folder, fs::perms::owner_all);
-        relink(errand.launch, path); // The last attempt's runner may have been killed.
+        relink(context.launch, path); // The last attempt's runner may have been killed.
         if (isChanged(file))
             continue;
         if (!sys::writeAtomically(file, {bytes.data(), bytes.size()}))
@@ -69,18 +69,18 @@ void placeSecretFiles(const Errand& errand)
     }
 }
 
-void gatherChangedSecretFiles(const Errand& errand)
+void gatherChangedSecretFiles(const TransferContext& context)
 {
     std::vector<std::string> changed;
-    for (const auto& [path, bytes] : errand.secrets.files) {
-        relink(errand.launch, path);
-        if (isChanged(fs::path(errand.launch.secretFolder()) / path))
+    for (const auto& [path, bytes] : context.secrets.files) {
+        relink(context.launch, path);
+        if (isChanged(fs::path(context.launch.secretFolder()) / path))
             changed.push_back(path);
     }
     if (!changed.empty())
-        errand.note(run::EventType::Notice, "The job has changed " + sys::listInQuotes(changed)
-                                                + ". Secret files are no results, so its version stays in "
-                                                + errand.launch.secretFolder() + ", which only its owner can read.");
+        context.note(run::EventType::Notice, "The job has changed " + sys::listInQuotes(changed)
+                                                 + ". Secret files are no results, so its version stays in "
+                                                 + context.launch.secretFolder() + ", which only its owner can read.");
 }
 
 void removeUnchangedSecretFiles(const run::Launch& launch)

@@ -7,10 +7,10 @@
 
 namespace ty::runner {
 
-void placeSecretFiles(const Errand& errand);
+void placeSecretFiles(const TransferContext& context);
 /// Takes the secret files that the job has replaced out of its copy, and names the changed ones in an event. Call it
 /// when no task runs.
-void gatherChangedSecretFiles(const Errand& errand);
+void gatherChangedSecretFiles(const TransferContext& context);
 void removeUnchangedSecretFiles(const run::Launch& launch);
 
 } // namespace ty::runner

@@ -21,8 +21,8 @@ void nameHosts(std::string& text, const std::vector<std::string>& hosts)
     }
 }
 
-/// Slurm's task is the foreman. Lightning, Open MPI and others would take its rank and its count for the job's own.
-bool isAboutTheForeman(const std::string& name)
+/// Slurm's task is the supervisor. Lightning, Open MPI and others would take its rank and its count for the job's own.
+bool isAboutTheSupervisor(const std::string& name)
 {
     const std::set<std::string> aboutTheJob{
         "SLURM_JOB_ID",  "SLURM_JOB_NAME",     "SLURM_JOB_PARTITION", "SLURM_CONF",         "SLURM_JOB_ACCOUNT",
@@ -37,7 +37,7 @@ run::Variables inheritedVariables()
     // It names the login host's folder, which a node does not have.
     const bool lacksRuntimeFolder = !std::filesystem::exists(sys::variable("XDG_RUNTIME_DIR"));
     std::erase_if(variables, [&](const auto& entry) {
-        return isAboutTheForeman(entry.first) || (entry.first == "XDG_RUNTIME_DIR" && lacksRuntimeFolder);
+        return isAboutTheSupervisor(entry.first) || (entry.first == "XDG_RUNTIME_DIR" && lacksRuntimeFolder);
     });
     variables.emplace_back("SLURM_OVERLAP", "1"); // So that an srun in the command finds room.
     return variables;

@@ -1,10 +1,10 @@
 #include "app/runner/slurm/NodeSupervisor.h"
 
-#include "app/runner/supervisor/ChildRunner.h"
-#include "app/runner/slurm/NodeLaunch.h"
 #include "app/common/system/Child.h"
-#include "app/common/system/ProcessScope.h"
 #include "app/common/system/File.h"
+#include "app/common/system/ProcessScope.h"
+#include "app/runner/slurm/NodeLaunch.h"
+#include "app/runner/supervisor/ChildRunner.h"
 
 #include <algorithm>
 #include <csignal>
@@ -20,35 +20,35 @@ namespace ty::runner {
 namespace {
 
 /// Opening a folder makes NFS look for the files that other computers have put there.
-void lookAgain(const Hand& hand)
+void lookAgain(const ChildRunner& child)
 {
-    sys::File::open(hand.folder.attempt(), O_RDONLY);
-    sys::File::open(hand.folder.path, O_RDONLY);
-    for (const run::Member& member : hand.launch.team)
-        sys::File::open(hand.folder.attempt() + '/' + member.name, O_RDONLY);
+    sys::File::open(child.folder.attempt(), O_RDONLY);
+    sys::File::open(child.folder.path, O_RDONLY);
+    for (const run::Member& member : child.launch.team)
+        sys::File::open(child.folder.attempt() + '/' + member.name, O_RDONLY);
 }
 
-void seeOff(const Hand& hand, const run::BatchFolder& batch)
+void seeOff(const ChildRunner& child, const run::BatchFolder& batch)
 {
-    for (const pid_t pid : sys::Enclosure{hand.launch.marker}.livingMembers())
+    for (const pid_t pid : sys::ProcessScope{child.launch.marker}.livingMembers())
         ::kill(pid, SIGKILL);
-    const std::optional<run::TaskResult> end = hand.result();
+    const std::optional<run::TaskResult> end = child.result();
     if (!end)
-        sys::File::open(hand.folder.lost(), O_WRONLY | O_CREAT);
+        sys::File::open(child.folder.lost(), O_WRONLY | O_CREAT);
     if (!end || (end->teamCause != run::EndCause::WorkDone && end->teamCause != run::EndCause::StopRequest))
         sys::File::open(batch.failed(), O_WRONLY | O_CREAT);
 }
 
-void passOrders(Hand& hand, pid_t runner, bool isToldToEnd)
+void passOrders(ChildRunner& child, pid_t runner, bool isToldToEnd)
 {
     if (isToldToEnd) // Not SIGTERM, by which the runner knows that Slurm has signalled every process.
         ::kill(runner, SIGINT);
-    else if (hand.hasClaimed() && hand.hasNewOrders()) // Before its claim a runner does not catch signals yet.
+    else if (child.hasClaimed() && child.hasNewOrders()) // Before its claim a runner does not catch signals yet.
         ::kill(runner, SIGUSR1);
-    hand.wakeForStop(runner);
+    child.wakeForStop(runner);
 }
 
-std::map<pid_t, Hand> startRunners(const run::BatchFolder& batch, const std::vector<std::string>& hosts)
+std::map<pid_t, ChildRunner> startRunners(const run::BatchFolder& batch, const std::vector<std::string>& hosts)
 {
     const std::optional<run::Plan> plan = run::read<run::Plan>(batch.plan());
     if (!plan)
@@ -58,17 +58,17 @@ std::map<pid_t, Hand> startRunners(const run::BatchFolder& batch, const std::vec
     if (own == hosts.end())
         throw std::runtime_error("This node is not one of the job's.");
 
-    std::map<pid_t, Hand> hands;
+    std::map<pid_t, ChildRunner> children;
     for (const run::PlacedLaunch& placed : plan->tasks) {
         std::string secrets;
         if (placed.launch.hasSecrets)
             std::getline(std::cin, secrets);
         if (placed.node != own - hosts.begin())
             continue;
-        const Hand hand{{batch.path + '/' + placed.launch.task}, launchOnNode(placed, hosts)};
-        hands[hand.start(secrets)] = hand;
+        const ChildRunner child{{batch.path + '/' + placed.launch.task}, launchOnNode(placed, hosts)};
+        children[child.start(secrets)] = child;
     }
-    return hands;
+    return children;
 }
 
 } // namespace
@@ -76,21 +76,21 @@ std::map<pid_t, Hand> startRunners(const run::BatchFolder& batch, const std::vec
 int superviseNode(const run::BatchFolder& folder, const std::vector<std::string>& hosts)
 {
     const sys::File signals = sys::catchSignals({SIGCHLD, SIGTERM, SIGINT, SIGHUP, SIGUSR1, SIGUSR2});
-    for (std::map<pid_t, Hand> hands = startRunners(folder, hosts); !hands.empty();) {
+    for (std::map<pid_t, ChildRunner> children = startRunners(folder, hosts); !children.empty();) {
         pollfd wait = {signals.fd(), POLLIN, 0};
         ::poll(&wait, 1, 500);
         const bool isToldToEnd = sys::isToldToEnd(signals);
 
-        for (auto next = hands.begin(); next != hands.end();) {
-            auto& [pid, hand] = *next;
+        for (auto next = children.begin(); next != children.end();) {
+            auto& [pid, child] = *next;
             const bool hasEnded = ::waitpid(pid, nullptr, WNOHANG) != 0;
-            lookAgain(hand);
-            hand.followRestarts();
+            lookAgain(child);
+            child.followRestarts();
             if (hasEnded)
-                seeOff(hand, folder);
+                seeOff(child, folder);
             else
-                passOrders(hand, pid, isToldToEnd);
-            next = hasEnded ? hands.erase(next) : std::next(next);
+                passOrders(child, pid, isToldToEnd);
+            next = hasEnded ? children.erase(next) : std::next(next);
         }
     }
     // Any other code would make srun kill the other nodes' tasks, which are owed their grace and their exports.

@@ -1,10 +1,10 @@
 #include "app/runner/supervisor/AttemptRun.h"
 
-#include "app/runner/supervisor/Exports.h"
 #include "app/runner/setup/Preparation.h"
+#include "app/runner/setup/SecretFolder.h"
+#include "app/runner/supervisor/Exports.h"
 #include "app/runner/supervisor/Pruning.h"
 #include "app/runner/supervisor/RunningTask.h"
-#include "app/runner/setup/SecretFolder.h"
 
 #include <poll.h>
 #include <sys/wait.h>
@@ -23,28 +23,28 @@ constexpr auto restartDelay = 500ms;
 
 class AttemptRun {
 public:
-    AttemptRun(const Entry& entry, const sys::File& signals) : m_entry(entry), m_signals(signals), m_team(entry) {}
+    AttemptRun(const Entry& entry, const sys::File& signals) : m_entry(entry), m_signals(signals), m_gang(entry) {}
 
-    run::TaskResult run(const sys::Enclosure& enclosure, bool isRestart)
+    run::TaskResult run(const sys::ProcessScope& scope, bool isRestart)
     {
-        run::TaskResult result = start(enclosure, isRestart);
-        if (!m_team.isAlone())
+        run::TaskResult result = start(scope, isRestart);
+        if (!m_gang.isAlone())
             ::unlink(m_entry.folder.reserve().c_str());
-        m_team.reportExit(result);
+        m_gang.reportExit(result);
         std::optional<run::Verdict> verdict;
-        waitUntil(Team::checkInterval, [&] {
+        waitUntil(Gang::checkInterval, [&] {
             if (result.isSuccess())
-                m_team.checkWork();
+                m_gang.checkWork();
             reasonToEnd();
-            verdict = m_team.verdict();
+            verdict = m_gang.verdict();
             // No restart begins while a task of this attempt lives, since a Stop may yet come.
-            return verdict && (m_team.haveAllExited() || (!m_entry.launch.leads && !verdict->restarts));
+            return verdict && (m_gang.haveAllExited() || (!m_entry.launch.leads && !verdict->restarts));
         });
         result.teamCause = verdict.value().cause;
         if (result.ranMs > 0)
             wrapUp(result);
         result.restarts = verdict->restarts && !m_isSignalled && !requestedEnd(m_entry.folder, m_signals);
-        result.timeMs = m_team.isAlone() && m_entry.launch.exports.empty() ? result.timeMs : run::wallClockMs();
+        result.timeMs = m_gang.isAlone() && m_entry.launch.exports.empty() ? result.timeMs : run::wallClockMs();
         return result;
     }
 
@@ -55,14 +55,15 @@ private:
             ::poll(&wait, 1, static_cast<int>(interval.count()));
     }
 
-    /// Gives the chore's wait status, or nothing if `givesUp` says so first.
-    std::optional<int> await(const std::function<bool(const Errand&)>& work, const std::function<bool()>& givesUp) const
+    /// Gives the helper process's wait status, or nothing if `givesUp` says so first.
+    std::optional<int> await(const std::function<bool(const TransferContext&)>& work,
+                             const std::function<bool()>& givesUp) const
     {
-        const Chore chore(m_entry, work);
+        const HelperProcess helper(m_entry, work);
         std::optional<int> status;
-        waitUntil(Team::checkInterval, [&] {
+        waitUntil(Gang::checkInterval, [&] {
             const bool isUnwanted = givesUp();
-            status = chore.poll();
+            status = helper.poll();
             return status || isUnwanted;
         });
         return status;
@@ -76,12 +77,12 @@ private:
         if (!own && Clock::now() >= m_costLimitAt)
             own = run::EndCause::CostLimit;
         if (own)
-            m_team.declare(*own);
-        const std::optional<run::Verdict> verdict = m_team.verdict();
+            m_gang.declare(*own);
+        const std::optional<run::Verdict> verdict = m_gang.verdict();
         return own || !verdict ? own : verdict->causeForOthers();
     }
 
-    run::TaskResult start(const sys::Enclosure& enclosure, bool isRestart)
+    run::TaskResult start(const sys::ProcessScope& scope, bool isRestart)
     {
         try {
             std::optional<run::EndCause> cause = reasonToEnd();
@@ -90,7 +91,7 @@ private:
             if (!cause)
                 cause = awaitOthers(isRestart ? restartDelay : 0ms);
             if (!cause)
-                return runTask({m_entry, enclosure, m_signals, m_team, m_costLimitAt});
+                return runTask({m_entry, scope, m_signals, m_gang, m_costLimitAt});
             return {.timeMs = run::wallClockMs(), .cause = *cause};
         } catch (const std::exception& error) {
             appendEvent(m_entry.folder, {.type = run::EventType::StartFailed, .message = causeOf(error) + '.'});
@@ -109,23 +110,24 @@ private:
         if (cause)
             return cause;
         writeTaskFiles(m_entry);
-        m_team.reportReady();
+        m_gang.reportReady();
         waitUntil(25ms, [&] {
             cause = reasonToEnd();
-            return cause || m_team.areAllReady();
+            return cause || m_gang.areAllReady();
         });
-        return cause == run::EndCause::PeerFailed && m_team.areAllReady() ? std::nullopt : cause;
+        return cause == run::EndCause::PeerFailed && m_gang.areAllReady() ? std::nullopt : cause;
     }
 
     /// Gives the cause, if the task ends here.
     std::optional<run::EndCause> prepare()
     {
         std::optional<run::EndCause> cause;
-        const std::optional<int> status = await([this](const Errand& errand) { return prepareTask(m_entry, errand); },
-                                                [&] {
-                                                    cause = reasonToEnd();
-                                                    return cause.has_value();
-                                                });
+        const std::optional<int> status =
+            await([this](const TransferContext& context) { return prepareTask(m_entry, context); },
+                  [&] {
+                      cause = reasonToEnd();
+                      return cause.has_value();
+                  });
         if (!cause && status && WIFSIGNALED(*status))
             throw std::runtime_error("The job's preparation was ended by signal " + std::to_string(WTERMSIG(*status)));
         return cause || status == 0 ? cause : run::EndCause::Itself;
@@ -143,19 +145,24 @@ private:
         const bool hasFinished = result.teamCause == run::EndCause::WorkDone;
         bool isWhole = m_entry.launch.exports.empty();
         try {
-            const auto keepFiles = [](const Errand& errand) {
-                gatherChangedSecretFiles(errand);
+            const auto keepFiles = [](const TransferContext& context) {
+                gatherChangedSecretFiles(context);
                 return true;
             };
             if (!m_entry.secrets.files.empty() && (m_entry.launch.leads || m_entry.launch.isApart))
                 await(keepFiles, [] { return false; });
             if (m_entry.launch.checkpoints.keep > 0)
-                await([&](const Errand& errand) { return Pruning::pruneAtTheEnd(m_entry, errand, hasFinished); },
-                      givesUp);
+                await(
+                    [&](const TransferContext& context) {
+                        return Pruning::pruneAtTheEnd(m_entry, context, hasFinished);
+                    },
+                    givesUp);
             if (isWhole)
                 return;
             appendEvent(m_entry.folder, {.type = run::EventType::Exporting});
-            isWhole = await([this](const Errand& errand) { return Exports::copyAll(m_entry, errand); }, givesUp) == 0;
+            isWhole =
+                await([this](const TransferContext& context) { return Exports::copyAll(m_entry, context); }, givesUp)
+                == 0;
         } catch (const std::system_error& error) {
             appendEvent(m_entry.folder, {.type = run::EventType::Warning, .message = causeOf(error) + '.'});
         }
@@ -166,16 +173,16 @@ private:
 
     const Entry& m_entry;
     const sys::File& m_signals;
-    Team m_team;
+    Gang m_gang;
     Clock::time_point m_costLimitAt = deadlineIn(m_entry.launch.costLimitMs);
     bool m_isSignalled = false;
 };
 
 } // namespace
 
-run::TaskResult carryOut(const Entry& entry, const sys::Enclosure& enclosure, const sys::File& signals, bool isRestart)
+run::TaskResult carryOut(const Entry& entry, const sys::ProcessScope& scope, const sys::File& signals, bool isRestart)
 {
-    return AttemptRun(entry, signals).run(enclosure, isRestart);
+    return AttemptRun(entry, signals).run(scope, isRestart);
 }
 
 } // namespace ty::runner

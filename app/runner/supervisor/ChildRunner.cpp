@@ -11,7 +11,7 @@
 
 namespace ty::runner {
 
-pid_t Hand::start(const std::string& secrets) const
+pid_t ChildRunner::start(const std::string& secrets) const
 {
     std::filesystem::create_directories(folder.path);
     if (!sys::writeAtomically(folder.launch(), run::serialize(launch)))
@@ -20,18 +20,18 @@ pid_t Hand::start(const std::string& secrets) const
     return sys::spawn({sys::ownProgram(), "run", folder.path}, {input.fd(), STDOUT_FILENO, STDERR_FILENO});
 }
 
-std::optional<run::TaskResult> Hand::result() const
+std::optional<run::TaskResult> ChildRunner::result() const
 {
     return run::read<run::TaskResult>(folder.result());
 }
 
-void Hand::followRestarts()
+void ChildRunner::followRestarts()
 {
     while (result().value_or(run::TaskResult{}).restarts)
         *this = {folder.inAttempt(launch.attempt + 1), run::nextLaunch(folder, launch, 0, 0)};
 }
 
-bool Hand::hasNewOrders()
+bool ChildRunner::hasNewOrders()
 {
     const auto changes = [](bool& known, const std::string& path) {
         const bool isThere = sys::exists(path);
@@ -41,13 +41,13 @@ bool Hand::hasNewOrders()
     return changes(isAskedToPause, folder.pause()) || stops;
 }
 
-void Hand::wakeForStop(pid_t runner) const
+void ChildRunner::wakeForStop(pid_t runner) const
 {
     if (isAskedToStop)
         ::kill(runner, SIGCONT);
 }
 
-bool Hand::hasClaimed() const
+bool ChildRunner::hasClaimed() const
 {
     return sys::exists(folder.claim());
 }

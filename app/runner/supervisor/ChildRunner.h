@@ -5,8 +5,8 @@
 
 namespace ty::runner {
 
-/// A runner that a foreman has started, and the attempt that it is at.
-struct Hand {
+/// A runner that a supervisor has started, and the attempt that it is at.
+struct ChildRunner {
     run::RunFolder folder;
     run::Launch launch;
     bool isAskedToStop = false;

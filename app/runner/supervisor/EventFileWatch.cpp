@@ -240,7 +240,7 @@ bool EventFileWatch::isWrittenByTask(const fs::path& file)
         const std::uint64_t marker = sys::markerOf(pid);
         const std::string place = fs::read_symlink("/proc/" + std::to_string(pid) + "/cwd", gone).string() + '/';
         return marker != m_entry.launch.marker
-               && ((sys::Enclosure::isMarker(marker) && place.starts_with(workdir)) || holdsOpen(pid, real));
+               && ((sys::ProcessScope::isMarker(marker) && place.starts_with(workdir)) || holdsOpen(pid, real));
     });
 }
 

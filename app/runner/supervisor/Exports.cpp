@@ -45,7 +45,7 @@ Exports::Exports(const Entry& entry) : m_entry(entry)
 
 Clock::time_point Exports::nextAt() const
 {
-    return m_chore || m_plans.empty() ? Clock::time_point::max() : std::ranges::min(m_plans, {}, &Plan::dueAt).dueAt;
+    return m_helper || m_plans.empty() ? Clock::time_point::max() : std::ranges::min(m_plans, {}, &Plan::dueAt).dueAt;
 }
 
 void Exports::startIfDue()
@@ -57,13 +57,13 @@ void Exports::startIfDue()
     const run::Export& what = m_entry.launch.exports[m_current];
     const bool warns = !m_plans[m_current].isFailing && m_warningsLeft > 0;
     try {
-        m_chore.emplace(m_entry, [this, &what, warns](const Errand& errand) {
+        m_helper.emplace(m_entry, [this, &what, warns](const TransferContext& context) {
             try {
-                exportOutput(errand, what, jobStartMsOf(m_entry));
+                exportOutput(context, what, jobStartMsOf(m_entry));
                 return true;
             } catch (const std::exception& error) {
                 if (warns)
-                    errand.note(run::EventType::Warning, exportFault(what, error) + " It is tried again.");
+                    context.note(run::EventType::Warning, exportFault(what, error) + " It is tried again.");
                 return false;
             }
         });
@@ -74,7 +74,7 @@ void Exports::startIfDue()
 
 void Exports::reaped(int status)
 {
-    m_chore.reset();
+    m_helper.reset();
     Plan& plan = m_plans[m_current];
     m_warningsLeft -= status != 0 && !plan.isFailing ? 1 : 0;
     // However much there is to copy, copying takes half of the time at most.
@@ -82,22 +82,22 @@ void Exports::reaped(int status)
             status != 0};
 }
 
-bool Exports::copyAll(const Entry& entry, const Errand& errand)
+bool Exports::copyAll(const Entry& entry, const TransferContext& context)
 {
     for (const run::Export& what : entry.launch.exports) {
         try {
-            const auto omittedLinks = exportOutput(errand, what, jobStartMsOf(entry));
+            const auto omittedLinks = exportOutput(context, what, jobStartMsOf(entry));
             if (!omittedLinks) {
-                errand.note(run::EventType::Warning, sys::inQuotes(what.name) + " was not exported: there is no "
-                                                         + sys::inQuotes(what.from) + '.');
+                context.note(run::EventType::Warning, sys::inQuotes(what.name) + " was not exported: there is no "
+                                                          + sys::inQuotes(what.from) + '.');
                 continue;
             }
-            errand.note(run::EventType::Notice,
-                        "Exported " + sys::inQuotes(what.name) + " to " + what.to.location + '.');
+            context.note(run::EventType::Notice,
+                         "Exported " + sys::inQuotes(what.name) + " to " + what.to.location + '.');
             if (!omittedLinks->empty())
-                errand.note(run::EventType::Warning, omissionWarning(what, *omittedLinks));
+                context.note(run::EventType::Warning, omissionWarning(what, *omittedLinks));
         } catch (const std::exception& error) {
-            errand.note(run::EventType::ExportFailed, exportFault(what, error));
+            context.note(run::EventType::ExportFailed, exportFault(what, error));
         }
     }
     return true;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/runner/supervisor/HelperProcess.h"
 #include "app/runner/supervisor/Clock.h"
+#include "app/runner/supervisor/HelperProcess.h"
 
 namespace ty::runner {
 
@@ -11,15 +11,15 @@ public:
     explicit Exports(const Entry& entry);
 
     /// The process that is copying, or 0. It is a child of the runner, but no part of the task.
-    pid_t pid() const { return m_chore ? m_chore->pid() : 0; }
+    pid_t pid() const { return m_helper ? m_helper->pid() : 0; }
     void reaped(int status);
     Clock::time_point nextAt() const;
     void startIfDue();
 
     /// Gives up a copy that is under way.
-    void cancel() { m_chore.reset(); }
+    void cancel() { m_helper.reset(); }
     /// The last copy of everything. Each failure is recorded as an event.
-    static bool copyAll(const Entry& entry, const Errand& errand);
+    static bool copyAll(const Entry& entry, const TransferContext& context);
 
 private:
     struct Plan {
@@ -29,7 +29,7 @@ private:
 
     const Entry& m_entry;
     std::vector<Plan> m_plans; ///< In the order of the launch's exports.
-    std::optional<Chore> m_chore;
+    std::optional<HelperProcess> m_helper;
     size_t m_current = 0;
     Clock::time_point m_startedAt;
     int m_warningsLeft = 10; ///< The server reads only so many events.

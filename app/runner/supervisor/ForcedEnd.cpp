@@ -22,7 +22,7 @@ bool endTask(const run::RunFolder& folder, bool kills)
     if (claim->runner.isAlive())
         pids.push_back(claim->runner.pid);
     if (kills || pids.empty()) {
-        for (const pid_t pid : sys::Enclosure{launch->marker, claim->cgroup}.livingMembers())
+        for (const pid_t pid : sys::ProcessScope{launch->marker, claim->cgroup}.livingMembers())
             pids.push_back(pid);
     }
     for (const pid_t pid : pids)

@@ -7,20 +7,20 @@
 
 namespace ty::runner {
 
-Team::Team(const Entry& entry)
+Gang::Gang(const Entry& entry)
     : m_entry(entry), m_members(entry.launch.team),
       m_own(std::ranges::find(m_members, entry.launch.task, &run::Member::name) - m_members.begin())
 {
 }
 
-run::RunFolder Team::folderOf(size_t member) const
+run::RunFolder Gang::folderOf(size_t member) const
 {
     return {m_entry.folder.attempt() + '/' + m_members.at(member).name};
 }
 
-/// On a cluster the foreman of the runner's node, or its pod's keeper, tells. The loss of a whole node ends Slurm's
+/// On a cluster the supervisor of the runner's node, or its pod's sidecar, tells. The loss of a whole node ends Slurm's
 /// job.
-bool Team::isLost(size_t member) const
+bool Gang::isLost(size_t member) const
 {
     const run::RunFolder folder = folderOf(member);
     if (!m_entry.launch.node.empty())
@@ -29,26 +29,26 @@ bool Team::isLost(size_t member) const
     return claim && claim->runner.isFromThisBoot() && !claim->runner.isAlive();
 }
 
-void Team::reportReady() const
+void Gang::reportReady() const
 {
     if (!isAlone() && !sys::File::open(m_entry.folder.ready(), O_WRONLY | O_CREAT))
         sys::throwLastError(m_entry.folder.ready());
 }
 
-bool Team::areAllReady()
+bool Gang::areAllReady()
 {
     while (!isAlone() && m_ready < m_members.size() && sys::exists(folderOf(m_ready).ready()))
         ++m_ready;
     return isAlone() || m_ready == m_members.size();
 }
 
-void Team::declare(run::EndCause cause, bool mayRestart)
+void Gang::declare(run::EndCause cause, bool mayRestart)
 {
     m_wanted = m_wanted.value_or(run::Verdict{cause, mayRestart && m_entry.launch.restartsLeft > 0});
     verdict();
 }
 
-std::optional<run::Verdict> Team::verdict()
+std::optional<run::Verdict> Gang::verdict()
 {
     if (isAlone())
         return m_wanted;
@@ -68,7 +68,7 @@ std::optional<run::Verdict> Team::verdict()
     return m_verdict;
 }
 
-void Team::reportExit(const run::TaskResult& result)
+void Gang::reportExit(const run::TaskResult& result)
 {
     if (!result.isSuccess())
         declare(result.cause == run::EndCause::Itself ? run::EndCause::PeerFailed : result.cause,
@@ -77,7 +77,7 @@ void Team::reportExit(const run::TaskResult& result)
         sys::writeAtomically(m_entry.folder.exit(), run::serialize(result));
 }
 
-void Team::checkWork()
+void Gang::checkWork()
 {
     const auto hasFinished = [this](size_t member) {
         const auto exit = run::read<run::TaskResult>(folderOf(member).exit());
@@ -90,7 +90,7 @@ void Team::checkWork()
         declare(run::EndCause::WorkDone);
 }
 
-bool Team::haveAllExited()
+bool Gang::haveAllExited()
 {
     const auto isGone = [this](size_t member) {
         const run::RunFolder folder = folderOf(member);
@@ -102,7 +102,7 @@ bool Team::haveAllExited()
     return m_exited == m_members.size();
 }
 
-bool Team::hasOutlivedChief() const
+bool Gang::hasOutlivedChief() const
 {
     return !isAlone() && m_members.at(m_own).duty == run::Duty::WorksOrIdles && sys::exists(folderOf(0).exit());
 }

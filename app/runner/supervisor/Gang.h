@@ -7,12 +7,12 @@
 namespace ty::runner {
 
 /// What the runners of one attempt know of each other, through their folders and with no server. A task that is
-/// alone is a team of one, which needs no files.
-class Team {
+/// alone is a gang of one, which needs no files.
+class Gang {
 public:
     static constexpr std::chrono::milliseconds checkInterval{200};
 
-    explicit Team(const Entry& entry);
+    explicit Gang(const Entry& entry);
 
     bool isAlone() const { return m_members.size() <= 1; }
     void reportReady() const;

@@ -1,9 +1,9 @@
 #include "app/runner/supervisor/HelperProcess.h"
 
-#include "app/runner/supervisor/Clock.h"
 #include "app/common/protocol/Masker.h"
 #include "app/common/system/File.h"
 #include "app/common/system/Text.h"
+#include "app/runner/supervisor/Clock.h"
 
 #include <chrono>
 #include <csignal>
@@ -30,14 +30,14 @@ Entry withToolSecrets(Entry entry)
     return entry;
 }
 
-Errand errandFor(const Entry& entry)
+TransferContext contextFor(const Entry& entry)
 {
-    Errand errand{entry.launch, entry.secrets};
-    errand.note = [&entry](run::EventType type, const std::string& message) {
+    TransferContext context{entry.launch, entry.secrets};
+    context.note = [&entry](run::EventType type, const std::string& message) {
         appendEvent(entry.folder, {.type = type, .message = run::Masker::apply(entry.secrets.masks, message)});
     };
-    errand.progress = [&entry, last = run::Progress{}, lastMs = std::int64_t{0}](const std::string& message,
-                                                                                 double fraction) mutable {
+    context.progress = [&entry, last = run::Progress{}, lastMs = std::int64_t{0}](const std::string& message,
+                                                                                  double fraction) mutable {
         const auto activity = [](const std::string& text) { return text.substr(0, text.rfind("”")); };
         if (message == last.message
             || (activity(message) == activity(last.message) && run::wallClockMs() - lastMs < 400))
@@ -48,12 +48,13 @@ Errand errandFor(const Entry& entry)
         sys::writeAll(sys::File::open(draft, O_WRONLY | O_CREAT | O_TRUNC).fd(), run::serialize(last));
         ::rename(draft.c_str(), entry.folder.progress().c_str());
     };
-    return errand;
+    return context;
 }
 
 } // namespace
 
-Chore::Chore(const Entry& entry, const std::function<bool(const Errand&)>& work) : m_pid(::fork())
+HelperProcess::HelperProcess(const Entry& entry, const std::function<bool(const TransferContext&)>& work)
+    : m_pid(::fork())
 {
     if (m_pid < 0)
         sys::throwLastError("No process could be started");
@@ -64,18 +65,18 @@ Chore::Chore(const Entry& entry, const std::function<bool(const Errand&)>& work)
     sys::setOwnMarker(entry.launch.marker);
     sys::restoreDefaultSignals();
     try {
-        ::_exit(work(errandFor(withToolSecrets(entry))) ? 0 : 1);
+        ::_exit(work(contextFor(withToolSecrets(entry))) ? 0 : 1);
     } catch (...) { // Nothing may unwind into the runner's own frames.
         ::_exit(2);
     }
 }
 
-Chore::~Chore()
+HelperProcess::~HelperProcess()
 {
     using namespace std::chrono_literals;
     const auto killAt = Clock::now() + 2s;
     ::kill(-m_pid, SIGTERM);
-    // The runner is a subreaper, so the tools become its children when the chore's own process ends.
+    // The runner is a subreaper, so the tools become its children when the helper process's own process ends.
     for (pid_t ended = 0; (ended = ::waitpid(-m_pid, nullptr, WNOHANG)) >= 0;) {
         if (Clock::now() >= killAt)
             ::kill(-m_pid, SIGKILL);
@@ -84,7 +85,7 @@ Chore::~Chore()
     }
 }
 
-std::optional<int> Chore::poll() const
+std::optional<int> HelperProcess::poll() const
 {
     int status = 0;
     return ::waitpid(m_pid, &status, WNOHANG) != 0 ? std::optional(status) : std::nullopt;

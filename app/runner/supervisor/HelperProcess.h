@@ -7,13 +7,13 @@ namespace ty::runner {
 
 /// Blocking work for a task, such as a download, in a process group of its own. The runner stays free to answer a
 /// Stop, and a crash on a damaged archive does not take it down.
-class Chore {
+class HelperProcess {
 public:
     /// `work` returns whether it succeeded.
-    Chore(const Entry& entry, const std::function<bool(const Errand&)>& work);
-    Chore(const Chore&) = delete;
+    HelperProcess(const Entry& entry, const std::function<bool(const TransferContext&)>& work);
+    HelperProcess(const HelperProcess&) = delete;
     /// Ends the work, if it is not done, and waits until all of its processes have gone.
-    ~Chore();
+    ~HelperProcess();
 
     pid_t pid() const { return m_pid; }
     /// The wait status, once it has ended. Does not wait.

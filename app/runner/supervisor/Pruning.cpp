@@ -14,11 +14,11 @@ namespace ty::runner {
 namespace {
 
 /// Once in an attempt, or the history would be full of it.
-void tellOfPruning(const Entry& entry, const Errand& errand, const std::string& name)
+void tellOfPruning(const Entry& entry, const TransferContext& context, const std::string& name)
 {
     const std::string lead = "Older checkpoints are being removed, beginning with ";
     if (sys::readSmallFile(entry.folder.events()).value_or("").find(lead) == std::string::npos)
-        errand.note(run::EventType::Notice, lead + sys::inQuotes(name) + '.');
+        context.note(run::EventType::Notice, lead + sys::inQuotes(name) + '.');
 }
 
 /// The checkpoints that a link such as `{output}/best.pt` leads to or into. It looks only so far, and follows no link.
@@ -47,7 +47,7 @@ std::set<std::string> linkedFromElsewhere(const run::Launch& launch)
     return names;
 }
 
-void removeSurplus(const Entry& entry, const Errand& errand, std::vector<run::CheckpointEntry> entries,
+void removeSurplus(const Entry& entry, const TransferContext& context, std::vector<run::CheckpointEntry> entries,
                    std::int64_t settledBy)
 {
     const run::Launch& launch = entry.launch;
@@ -65,7 +65,7 @@ void removeSurplus(const Entry& entry, const Errand& errand, std::vector<run::Ch
         if (folder && !linked.contains(name) && sys::removeEntry(folder, leaving)
             && ::renameat(folder.fd(), name.c_str(), folder.fd(), leaving) == 0) {
             sys::removeEntry(folder, leaving);
-            tellOfPruning(entry, errand, name);
+            tellOfPruning(entry, context, name);
         }
     }
 }
@@ -85,13 +85,13 @@ bool mayHaveSurplus(const run::Launch& launch)
 void Pruning::startIfDue()
 {
     const run::Launch& launch = m_entry.launch;
-    if (launch.checkpoints.keep <= 0 || m_chore || Clock::now() < m_nextAt || !mayHaveSurplus(launch))
+    if (launch.checkpoints.keep <= 0 || m_helper || Clock::now() < m_nextAt || !mayHaveSurplus(launch))
         return;
     m_startedAt = Clock::now();
     try {
-        m_chore.emplace(m_entry, [this, &launch](const Errand& errand) {
+        m_helper.emplace(m_entry, [this, &launch](const TransferContext& context) {
             const std::int64_t settledBy = run::wallClockMs() - run::settleMs;
-            removeSurplus(m_entry, errand, run::listCheckpoints(launch.checkpoints.folder), settledBy);
+            removeSurplus(m_entry, context, run::listCheckpoints(launch.checkpoints.folder), settledBy);
             return true;
         });
     } catch (const std::system_error&) {
@@ -101,12 +101,12 @@ void Pruning::startIfDue()
 
 void Pruning::rest()
 {
-    const Clock::duration took = m_chore ? Clock::now() - m_startedAt : Clock::duration();
-    m_chore.reset();
+    const Clock::duration took = m_helper ? Clock::now() - m_startedAt : Clock::duration();
+    m_helper.reset();
     m_nextAt = Clock::now() + std::max<Clock::duration>(std::chrono::milliseconds(run::settleMs), 4 * took);
 }
 
-bool Pruning::pruneAtTheEnd(const Entry& entry, const Errand& errand, bool hasFinished)
+bool Pruning::pruneAtTheEnd(const Entry& entry, const TransferContext& context, bool hasFinished)
 {
     const run::Launch& launch = entry.launch;
     std::vector<run::CheckpointEntry> entries = run::listCheckpoints(launch.checkpoints.folder);
@@ -120,7 +120,7 @@ bool Pruning::pruneAtTheEnd(const Entry& entry, const Errand& errand, bool hasFi
                 entries.push_back(std::move(checkpoint));
         }
     }
-    removeSurplus(entry, errand, entries, std::numeric_limits<std::int64_t>::max());
+    removeSurplus(entry, context, entries, std::numeric_limits<std::int64_t>::max());
     return true;
 }
 

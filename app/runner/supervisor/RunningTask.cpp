@@ -1,13 +1,13 @@
 #include "app/runner/supervisor/RunningTask.h"
 
+#include "app/common/system/Termination.h"
+#include "app/runner/container/RunningContainer.h"
 #include "app/runner/supervisor/EventFileWatch.h"
 #include "app/runner/supervisor/Exports.h"
 #include "app/runner/supervisor/LogCapture.h"
 #include "app/runner/supervisor/Pruning.h"
 #include "app/runner/supervisor/Sampler.h"
 #include "app/runner/supervisor/Workload.h"
-#include "app/runner/container/RunningContainer.h"
-#include "app/common/system/Termination.h"
 
 #include <algorithm>
 #include <csignal>
@@ -27,7 +27,7 @@ namespace {
 
 /// For the helpers that are left when a task's work is over.
 constexpr auto leftoverGrace = 3s;
-/// Slurm signals a step's processes one by one, so its signal to the runner can follow the foreman's.
+/// Slurm signals a step's processes one by one, so its signal to the runner can follow the supervisor's.
 constexpr auto slurmSignalPatience = 200ms;
 constexpr auto killInterval = 50ms;
 /// A task that loses its peer can exit before the one that failed. That one gets this long to end by itself.
@@ -44,7 +44,7 @@ bool isStopRequested(const run::RunFolder& folder)
     return sys::exists(folder.stop());
 }
 
-/// Depending on its settings, Slurm signals only the foreman or every process of the step. systemd signals every
+/// Depending on its settings, Slurm signals only the supervisor or every process of the step. systemd signals every
 /// process of a unit, which a container's are not part of.
 bool hasReachedTheTask(const sys::Signal& signal, const run::Launch& launch)
 {
@@ -71,14 +71,14 @@ Clock::time_point timeLimitOf(const run::Launch& launch)
 class RunningTask {
 public:
     RunningTask(const TaskContext& context, sys::Pipe output)
-        : m_entry(context.entry), m_signals(context.signals), m_team(context.team),
+        : m_entry(context.entry), m_signals(context.signals), m_gang(context.team),
           m_log(m_entry.folder, std::move(output.readEnd), m_entry.secrets.masks),
           m_sampler(m_entry.folder, m_entry.launch), m_exports(m_entry), m_pruning(m_entry),
           m_eventFiles(m_entry, [this] { return processes(); }), m_costLimitAt(context.costLimitAt)
     {
         const Entry& entry = m_entry;
         if (entry.launch.container.image.empty()) {
-            m_mainPid = startTask(entry, output.writeEnd, context.enclosure);
+            m_mainPid = startTask(entry, output.writeEnd, context.scope);
             m_workload.emplace(entry, m_mainPid, [this] { return processes(); });
             m_eventFiles.tick();
             return;
@@ -135,7 +135,7 @@ private:
     {
         const Clock::time_point wakeAt = std::min(
             m_sampler.nextAt(),
-            m_killAt.value_or(std::min({m_limitAt, m_costLimitAt, m_teamAt,
+            m_killAt.value_or(std::min({m_limitAt, m_costLimitAt, m_gangAt,
                                         m_pruning.pid() != 0 ? Clock::time_point::max() : m_exports.nextAt()})));
         const Clock::time_point lookAt = m_workload ? m_workload->nextAt() : Clock::time_point::max();
         auto timeout =
@@ -183,7 +183,7 @@ private:
             cause = run::EndCause::StopRequest;
         // Slurm signals the task too, whose end is then no failure to restart from.
         if (cause == run::EndCause::RunnerSignalled && !m_entry.launch.node.empty())
-            m_team.declare(*cause);
+            m_gang.declare(*cause);
         // First, so that a task that has already ended by itself is not taken for stopped.
         if (m_hasHadSigterm && m_workload)
             m_workload->giveUp();
@@ -241,8 +241,8 @@ private:
 
     void hearContainer()
     {
-        while (const std::optional<Lifeline::Message> message = m_container->receive()) {
-            if (message->kind == Lifeline::Message::Exited)
+        while (const std::optional<ControlSocket::Message> message = m_container->receive()) {
+            if (message->kind == ControlSocket::Message::Exited)
                 noteExit(message->value);
             else
                 endTask(run::EndCause::RunnerSignalled);
@@ -283,8 +283,8 @@ private:
             m_skipsGrace = true;
             m_killAt = at;
         }
-        if (!m_killAt && at >= m_teamAt)
-            followTeam(at);
+        if (!m_killAt && at >= m_gangAt)
+            followGang(at);
         if (!m_killAt && at >= m_costLimitAt) {
             appendEvent(m_entry.folder, {.type = run::EventType::CostLimit});
             endTask(run::EndCause::CostLimit);
@@ -302,17 +302,17 @@ private:
         }
     }
 
-    void followTeam(Clock::time_point at)
+    void followGang(Clock::time_point at)
     {
-        m_teamAt = at + Team::checkInterval;
-        if (const std::optional<run::Verdict> verdict = m_team.verdict()) {
+        m_gangAt = at + Gang::checkInterval;
+        if (const std::optional<run::Verdict> verdict = m_gang.verdict()) {
             const run::EndCause cause = verdict->causeForOthers();
             if (cause == run::EndCause::PeerFailed && !std::exchange(m_hasWaitedForPeer, true))
-                m_teamAt = at + peerPatience;
+                m_gangAt = at + peerPatience;
             else
                 endTask(cause);
         } else if (std::exchange(m_seenLogSize, m_log.size()) != m_log.size() || m_isPaused || !m_sampler.isIdle()
-                   || !m_team.hasOutlivedChief()) {
+                   || !m_gang.hasOutlivedChief()) {
             m_busyAt = at;
         } else if (at - m_busyAt >= idleWorkerPatience) {
             appendEvent(m_entry.folder,
@@ -347,7 +347,7 @@ private:
         m_result.cause = cause;
         // Before any process is told, or a peer's answer to losing it would be taken for a failure.
         if (cause != run::EndCause::Itself && cause != run::EndCause::WorkDone)
-            m_team.declare(cause);
+            m_gang.declare(cause);
         const std::chrono::milliseconds longest =
             cause == run::EndCause::Itself ? leftoverGrace : std::chrono::years(100);
         m_killAt = Clock::now() + std::min(m_entry.launch.stopGraceMs * 1ms, longest);
@@ -364,7 +364,7 @@ private:
     {
         m_terminateAt = Clock::time_point::max();
         if (m_container && m_mainPid != 0)
-            m_container->end(m_hasHadSigterm ? Lifeline::Message::Ending : Lifeline::Message::Terminate);
+            m_container->end(m_hasHadSigterm ? ControlSocket::Message::Ending : ControlSocket::Message::Terminate);
         else if (!m_container && !m_hasHadSigterm)
             m_termination.begin(processes());
     }
@@ -379,7 +379,7 @@ private:
 
     const Entry& m_entry;
     const sys::File& m_signals;
-    Team& m_team;
+    Gang& m_gang;
     LogCapture m_log;
     Sampler m_sampler;
     Exports m_exports;
@@ -400,7 +400,7 @@ private:
     std::int64_t m_seenLogSize = 0;
     Clock::time_point m_startedAt = Clock::now();
     Clock::time_point m_busyAt = m_startedAt;
-    Clock::time_point m_teamAt = m_team.isAlone() ? Clock::time_point::max() : m_startedAt;
+    Clock::time_point m_gangAt = m_gang.isAlone() ? Clock::time_point::max() : m_startedAt;
     Clock::time_point m_limitAt = timeLimitOf(m_entry.launch);
     Clock::time_point m_terminateAt = Clock::time_point::max();
     Clock::time_point m_costLimitAt;

@@ -1,18 +1,18 @@
 #pragma once
 
-#include "app/runner/supervisor/Clock.h"
-#include "app/runner/agent/Entry.h"
-#include "app/runner/supervisor/Gang.h"
-#include "app/common/system/ProcessScope.h"
 #include "app/common/system/File.h"
+#include "app/common/system/ProcessScope.h"
+#include "app/runner/agent/Entry.h"
+#include "app/runner/supervisor/Clock.h"
+#include "app/runner/supervisor/Gang.h"
 
 namespace ty::runner {
 
 struct TaskContext {
     const Entry& entry;
-    const sys::Enclosure& enclosure;
+    const sys::ProcessScope& scope;
     const sys::File& signals; ///< Delivers SIGCHLD, and the signals that ask for an end.
-    Team& team;
+    Gang& team;
     Clock::time_point costLimitAt;
 };
 

@@ -1,10 +1,10 @@
 #include "app/runner/supervisor/Supervisor.h"
 
-#include "app/runner/supervisor/AttemptRun.h"
-#include "app/runner/supervisor/Clock.h"
+#include "app/common/protocol/Restart.h"
 #include "app/runner/setup/CodeCopy.h"
 #include "app/runner/setup/Preparation.h"
-#include "app/common/protocol/Restart.h"
+#include "app/runner/supervisor/AttemptRun.h"
+#include "app/runner/supervisor/Clock.h"
 
 #include <csignal>
 #include <filesystem>
@@ -21,15 +21,15 @@ using namespace std::chrono_literals;
 
 namespace {
 
-sys::Enclosure enclosureOf(const run::Launch& launch)
+sys::ProcessScope scopeOf(const run::Launch& launch)
 {
-    return {launch.marker, launch.useCgroup ? sys::Enclosure::cgroupFor(launch.marker) : ""};
+    return {launch.marker, launch.useCgroup ? sys::ProcessScope::cgroupFor(launch.marker) : ""};
 }
 
 bool claim(const Entry& entry)
 {
     const run::Claim own{.runner = sys::ProcessId::of(::getpid()).value_or(sys::ProcessId{}),
-                         .cgroup = enclosureOf(entry.launch).cgroup,
+                         .cgroup = scopeOf(entry.launch).cgroup,
                          .node = entry.launch.node,
                          .gpus = entry.launch.gpus};
     return sys::writeAtomically(entry.folder.claim(), run::serialize(own), sys::IfExists::Fail);
@@ -51,15 +51,15 @@ std::optional<Entry> claimNext(Entry entry, const run::TaskResult& last)
 std::optional<Entry> superviseAttempt(const Entry& entry, const run::Launch& first, const sys::File& signals)
 {
     const auto startedAt = Clock::now();
-    const sys::Enclosure enclosure = enclosureOf(entry.launch);
-    enclosure.create();
+    const sys::ProcessScope scope = scopeOf(entry.launch);
+    scope.create();
     // Room for the result and its cause, should the task fill the disk.
     ::posix_fallocate(sys::File::open(entry.folder.reserve(), O_WRONLY | O_CREAT).fd(), 0, 64 << 10);
     ::fallocate(sys::File::open(entry.folder.events(), O_WRONLY | O_CREAT).fd(), FALLOC_FL_KEEP_SIZE, 0, 4 << 10);
 
-    run::TaskResult result = carryOut(entry, enclosure, signals, entry.launch.id != first.id);
+    run::TaskResult result = carryOut(entry, scope, signals, entry.launch.id != first.id);
     result.heldMs = std::chrono::ceil<std::chrono::milliseconds>(Clock::now() - startedAt).count();
-    enclosure.remove();
+    scope.remove();
     ::unlink(entry.folder.reserve().c_str());
     if (!result.restarts && first.leads)
         trimCopy(first);

@@ -14,9 +14,9 @@ namespace fs = std::filesystem;
 
 /// The remote is described by variables alone, so the user's rclone.conf is not read and no key is written down.
 /// Without a credential it is anonymous: rclone never looks for a cloud's metadata service.
-run::Variables remoteVariables(const Errand& errand, const run::Source& source)
+run::Variables remoteVariables(const TransferContext& context, const run::Source& source)
 {
-    const run::Login* login = errand.login(source.credential);
+    const run::Login* login = context.login(source.credential);
     run::Variables settings{{"ENDPOINT", source.endpoint}, {"NO_CHECK_BUCKET", "true"}};
     if (source.kind == "gcs")
         settings.insert(settings.end(), {{"TYPE", "google cloud storage"},
@@ -65,13 +65,13 @@ bool continues(std::string_view line)
     return std::isdigit(static_cast<unsigned char>(line.front())) == 0; // A new message starts with its date.
 }
 
-std::string rclone(const Errand& errand, const run::Source& source, const std::vector<std::string>& arguments,
+std::string rclone(const TransferContext& context, const run::Source& source, const std::vector<std::string>& arguments,
                    const std::function<void(std::int64_t)>& copied = {}, const std::string& input = {})
 {
     ToolCall call{.arguments = {"rclone", "--use-json-log", "--stats=500ms", "--stats-log-level=NOTICE",
                                 "--contimeout=20s", "--timeout=2m", copied ? "--retries=3" : "--retries=1",
                                 copied ? "--low-level-retries=5" : "--low-level-retries=2"},
-                  .variables = remoteVariables(errand, source),
+                  .variables = remoteVariables(context, source),
                   .input = input};
     call.arguments.insert(call.arguments.end(), arguments.begin(), arguments.end());
     std::string lastMessage;
@@ -84,7 +84,7 @@ std::string rclone(const Errand& errand, const run::Source& source, const std::v
             lastMessage = record.is_object() ? record.value("msg", "") + '\n'
                                              : (continues(line) ? lastMessage : "") + std::string(line) + '\n';
     };
-    const ToolResult result = runTool(errand.launch, call);
+    const ToolResult result = runTool(context.launch, call);
     if (!result)
         throw std::runtime_error(bucketCause(lastMessage));
     return result.output;
@@ -96,7 +96,7 @@ public:
 
     std::string test() const override
     {
-        const size_t count = sys::plainLines(rclone(errand(), source(), {"lsf", "--", remotePath(source())})).size();
+        const size_t count = sys::plainLines(rclone(context(), source(), {"lsf", "--", remotePath(source())})).size();
         if (count == 0)
             return "The storage answers. Nothing is at this place yet.";
         return "The storage answers, with " + std::to_string(count) + (count == 1 ? " entry here." : " entries here.");
@@ -104,8 +104,8 @@ public:
 
     bool update(CacheEntry& entry) const override
     {
-        errand().progress("Listing " + sys::inQuotes(source().name) + '.', -1);
-        std::vector<std::string> files = sys::plainLines(rclone(errand(), source(),
+        context().progress("Listing " + sys::inQuotes(source().name) + '.', -1);
+        std::vector<std::string> files = sys::plainLines(rclone(context(), source(),
                                                                 {"lsf", "--recursive", "--files-only", "--format=sthp",
                                                                  "--use-server-modtime", "--", remotePath(source())}));
         if (files.empty())
@@ -124,10 +124,10 @@ public:
         if (const auto room = static_cast<std::int64_t>(fs::space(draft).available); total > room)
             throw std::runtime_error("it has " + sys::sizeText(total) + ", and only " + sys::sizeText(room)
                                      + " of the disk is free");
-        errand().reportBytes(downloading(), 0, total);
-        rclone(errand(), source(),
+        context().reportBytes(downloading(), 0, total);
+        rclone(context(), source(),
                {"copy", "--transfers=16", "--use-server-modtime", "--", remotePath(source()), draft},
-               [&](std::int64_t done) { errand().reportBytes(downloading(), done, total); });
+               [&](std::int64_t done) { context().reportBytes(downloading(), done, total); });
         entry.publish(version);
         return true;
     }
@@ -135,17 +135,17 @@ public:
 
 } // namespace
 
-void downloadFromBucket(const Errand& errand, const run::Source& source, const std::string& folder)
+void downloadFromBucket(const TransferContext& context, const run::Source& source, const std::string& folder)
 {
-    rclone(errand, source, {"copy", "--", remotePath(source), folder}, [](std::int64_t) {});
+    rclone(context, source, {"copy", "--", remotePath(source), folder}, [](std::int64_t) {});
 }
 
-void uploadToBucket(const Errand& errand, const run::Export& what, const std::vector<fs::path>& linkedFiles)
+void uploadToBucket(const TransferContext& context, const run::Export& what, const std::vector<fs::path>& linkedFiles)
 {
     const std::string from = fs::canonical(what.from);
     const bool isFolder = fs::is_directory(what.from);
     // A file that is still growing is sent as it was when rclone first saw it.
-    rclone(errand, what.to,
+    rclone(context, what.to,
            {isFolder ? "copy" : "copyto", "--skip-links", "--local-no-check-updated", "--", from,
             remotePath(what.to) + (isFolder ? "" : '/' + what.as)},
            [](std::int64_t) {});
@@ -158,15 +158,15 @@ void uploadToBucket(const Errand& errand, const run::Export& what, const std::ve
         list += file.native() + '\n';
     }
     rclone(
-        errand, what.to,
+        context, what.to,
         {"copy", "--copy-links", "--files-from-raw=-", "--no-traverse", "--local-no-check-updated", "--", from,
          remotePath(what.to)},
         [](std::int64_t) {}, list);
 }
 
-std::unique_ptr<Remote> bucketRemote(const Errand& errand, const run::Source& source)
+std::unique_ptr<Remote> bucketRemote(const TransferContext& context, const run::Source& source)
 {
-    return std::make_unique<BucketRemote>(errand, source);
+    return std::make_unique<BucketRemote>(context, source);
 }
 
 } // namespace ty::runner

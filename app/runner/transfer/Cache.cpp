@@ -47,15 +47,16 @@ void makeReadOnly(const fs::path& folder)
 
 } // namespace
 
-CacheEntry::CacheEntry(const Errand& errand, const run::Source& source) : m_launch(errand.launch), m_name(source.name)
+CacheEntry::CacheEntry(const TransferContext& context, const run::Source& source)
+    : m_launch(context.launch), m_name(source.name)
 {
     // A checksum names the content, whatever signature the URL carries today. With the login in the key, a task gets
     // nothing from the cache that it could not have downloaded.
-    const run::Login* login = errand.login(source.credential);
+    const run::Login* login = context.login(source.credential);
     std::string key;
     for (const std::string& part :
          {source.kind,
-          source.checksum.empty() ? errand.locationOf(source) : source.location.substr(0, source.location.find('?')),
+          source.checksum.empty() ? context.locationOf(source) : source.location.substr(0, source.location.find('?')),
           source.checksum, source.ref, source.endpoint,
           std::string(source.unpacks      ? "unpacked"
                       : source.goesByName ? ""
@@ -69,7 +70,7 @@ CacheEntry::CacheEntry(const Errand& errand, const run::Source& source) : m_laun
     if (!m_lock)
         sys::throwLastError(m_root);
     if (::flock(m_lock.fd(), LOCK_EX | LOCK_NB) != 0) {
-        errand.progress("Waiting for another job's download of " + sys::inQuotes(source.name) + '.', -1);
+        context.progress("Waiting for another job's download of " + sys::inQuotes(source.name) + '.', -1);
         ::flock(m_lock.fd(), LOCK_EX);
     }
     const std::string latest = sys::readSmallFile(m_root / "latest").value_or("");

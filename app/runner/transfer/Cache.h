@@ -12,7 +12,7 @@ namespace ty::runner {
 class CacheEntry {
 public:
     /// Waits while another task fills the same entry.
-    CacheEntry(const Errand& errand, const run::Source& source);
+    CacheEntry(const TransferContext& context, const run::Source& source);
     /// Removes the draft, and the entry if nothing is in it.
     ~CacheEntry();
 

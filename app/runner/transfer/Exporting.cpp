@@ -49,19 +49,19 @@ void copyFolder(const run::Launch& launch, const run::Export& what, const Export
 
 } // namespace
 
-std::optional<std::vector<fs::path>> exportOutput(const Errand& errand, const run::Export& what,
+std::optional<std::vector<fs::path>> exportOutput(const TransferContext& context, const run::Export& what,
                                                   std::int64_t jobStartMs)
 {
     if (!fs::exists(what.from))
         return std::nullopt;
     const bool isFolder = fs::is_directory(what.from);
-    const ExportListing listing = isFolder ? ExportListing::of(errand.launch, what, jobStartMs) : ExportListing();
+    const ExportListing listing = isFolder ? ExportListing::of(context.launch, what, jobStartMs) : ExportListing();
     if (what.to.kind != "path")
-        uploadToBucket(errand, what, listing.linkedFiles);
+        uploadToBucket(context, what, listing.linkedFiles);
     else if (isFolder)
-        copyFolder(errand.launch, what, listing);
+        copyFolder(context.launch, what, listing);
     else
-        copyIfChanged(errand.launch, what.from, fs::path(what.to.location) / what.as);
+        copyIfChanged(context.launch, what.from, fs::path(what.to.location) / what.as);
     return listing.omittedLinks;
 }
 

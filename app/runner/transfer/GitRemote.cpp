@@ -7,12 +7,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-ToolResult tryGit(const Errand& errand, const run::Source& source, const std::vector<std::string>& arguments)
+ToolResult tryGit(const TransferContext& context, const run::Source& source, const std::vector<std::string>& arguments)
 {
     ToolCall call{.arguments = {"git", "-c", "http.lowSpeedLimit=1", "-c", "http.lowSpeedTime=120"},
                   .variables = {{"GIT_TERMINAL_PROMPT", "0"}, {"LC_ALL", "C"}}};
     call.arguments.insert(call.arguments.end(), arguments.begin(), arguments.end());
-    if (const run::Login* login = errand.login(source.credential)) {
+    if (const run::Login* login = context.login(source.credential)) {
         // For this host only, since a submodule may lie elsewhere.
         const std::string origin = source.location.substr(0, source.location.find('/', source.location.find("//") + 2));
         call.variables.insert(call.variables.end(), {{"GIT_CONFIG_COUNT", "1"},
@@ -22,16 +22,16 @@ ToolResult tryGit(const Errand& errand, const run::Source& source, const std::ve
     call.listen = [&](std::string_view line) {
         if (constexpr std::string_view lead = "Receiving objects:"; line.starts_with(lead)) {
             const long percent = std::strtol(std::string(line.substr(lead.size())).c_str(), nullptr, 10);
-            errand.progress("Cloning " + sys::inQuotes(source.name) + ": " + std::to_string(percent) + " %.",
-                            static_cast<double>(percent) / 100);
+            context.progress("Cloning " + sys::inQuotes(source.name) + ": " + std::to_string(percent) + " %.",
+                             static_cast<double>(percent) / 100);
         }
     };
-    return runTool(errand.launch, call);
+    return runTool(context.launch, call);
 }
 
-std::string git(const Errand& errand, const run::Source& source, const std::vector<std::string>& arguments)
+std::string git(const TransferContext& context, const run::Source& source, const std::vector<std::string>& arguments)
 {
-    const ToolResult result = tryGit(errand, source, arguments);
+    const ToolResult result = tryGit(context, source, arguments);
     if (const std::string complaint = result.complaint(); !result)
         throw std::runtime_error(complaint.starts_with("could not read Username")
                                      ? "the repository does not exist, or needs a credential that lets you in"
@@ -53,14 +53,14 @@ std::optional<fs::path> lfsPointerIn(const fs::path& folder)
 }
 
 /// A checkout fetches them only where Git LFS is both installed and set up for the user.
-void fetchLargeFiles(const Errand& errand, const run::Source& source, const fs::path& folder)
+void fetchLargeFiles(const TransferContext& context, const run::Source& source, const fs::path& folder)
 {
     if (!lfsPointerIn(folder))
         return;
-    const bool hasLfs = bool(tryGit(errand, source, {"-C", folder, "lfs", "install", "--local"}));
+    const bool hasLfs = bool(tryGit(context, source, {"-C", folder, "lfs", "install", "--local"}));
     std::string cause = "Install git-lfs, which fetches it";
     if (hasLfs)
-        cause = tryGit(errand, source, {"-C", folder, "lfs", "pull"}).complaint();
+        cause = tryGit(context, source, {"-C", folder, "lfs", "pull"}).complaint();
     if (const std::optional<fs::path> pointer = lfsPointerIn(folder))
         throw std::runtime_error(sys::inQuotes(*pointer) + " is only a Git LFS pointer, and not the file. " + cause);
 }
@@ -88,8 +88,8 @@ public:
             entry.version() == source().ref && mayBeCommit(source().ref) ? source().ref : head();
         if (version == entry.version())
             return false;
-        const std::string commit = checkOut(errand(), source(), entry.beginDraft());
-        errand().note(run::EventType::Notice, sys::inQuotes(source().name) + " is at the commit " + commit + '.');
+        const std::string commit = checkOut(context(), source(), entry.beginDraft());
+        context().note(run::EventType::Notice, sys::inQuotes(source().name) + " is at the commit " + commit + '.');
         entry.publish(version);
         return true;
     }
@@ -100,7 +100,7 @@ private:
     {
         const std::string ref = source().ref.empty() ? "HEAD" : source().ref;
         for (const std::string& line :
-             sys::plainLines(git(errand(), source(), {"ls-remote", "--", source().location, ref}))) {
+             sys::plainLines(git(context(), source(), {"ls-remote", "--", source().location, ref}))) {
             const std::string name = line.substr(line.find('\t') + 1);
             if (name == ref || name == "refs/heads/" + ref || name == "refs/tags/" + ref)
                 return line.substr(0, line.find('\t'));
@@ -113,33 +113,33 @@ private:
 
 } // namespace
 
-std::string checkOut(const Errand& errand, const run::Source& source, const fs::path& folder)
+std::string checkOut(const TransferContext& context, const run::Source& source, const fs::path& folder)
 {
-    errand.progress("Cloning " + sys::inQuotes(source.name) + '.', -1);
+    context.progress("Cloning " + sys::inQuotes(source.name) + '.', -1);
     const std::string ref = source.ref.empty() ? "HEAD" : source.ref;
-    git(errand, source, {"init", "--quiet", "--template=", folder});
-    git(errand, source, {"-C", folder, "remote", "add", "--", "origin", source.location});
+    git(context, source, {"init", "--quiet", "--template=", folder});
+    git(context, source, {"-C", folder, "remote", "add", "--", "origin", source.location});
     // A plain web server cannot give a shallow copy, and no server gives a commit by the start of its id.
     std::string wanted = "FETCH_HEAD";
-    if (!tryGit(errand, source, {"-C", folder, "fetch", "--progress", "--depth=1", "--", "origin", ref})) {
+    if (!tryGit(context, source, {"-C", folder, "fetch", "--progress", "--depth=1", "--", "origin", ref})) {
         wanted = mayBeCommit(ref) ? ref : wanted;
-        git(errand, source,
+        git(context, source,
             {"-C", folder, "fetch", "--progress", "--", "origin", mayBeCommit(ref) ? "+refs/*:refs/all/*" : ref});
     }
-    const ToolResult commit = tryGit(errand, source, {"-C", folder, "rev-parse", "--verify", wanted + "^{commit}"});
+    const ToolResult commit = tryGit(context, source, {"-C", folder, "rev-parse", "--verify", wanted + "^{commit}"});
     if (!commit)
         throw std::runtime_error("the repository has no commit " + sys::inQuotes(ref));
-    git(errand, source, {"-C", folder, "checkout", "--quiet", "--detach", sys::plainLines(commit.output).at(0)});
+    git(context, source, {"-C", folder, "checkout", "--quiet", "--detach", sys::plainLines(commit.output).at(0)});
     if (fs::exists(folder / ".gitmodules"))
-        git(errand, source, {"-C", folder, "submodule", "update", "--init", "--recursive", "--progress"});
-    fetchLargeFiles(errand, source, folder);
+        git(context, source, {"-C", folder, "submodule", "update", "--init", "--recursive", "--progress"});
+    fetchLargeFiles(context, source, folder);
     fs::remove_all(folder / ".git");
     return sys::plainLines(commit.output).at(0);
 }
 
-std::unique_ptr<Remote> gitRemote(const Errand& errand, const run::Source& source)
+std::unique_ptr<Remote> gitRemote(const TransferContext& context, const run::Source& source)
 {
-    return std::make_unique<GitRemote>(errand, source);
+    return std::make_unique<GitRemote>(context, source);
 }
 
 } // namespace ty::runner

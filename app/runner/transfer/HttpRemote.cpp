@@ -87,7 +87,7 @@ public:
     std::string test() const override
     {
         // Not HEAD, which a signed URL refuses. Writing to /dev/full ends the transfer at its first bytes.
-        const ToolResult result = runTool(errand().launch, curl("-", "/dev/full", {}));
+        const ToolResult result = runTool(context().launch, curl("-", "/dev/full", {}));
         const Answer answer(result.output);
         if (answer.code() != 200)
             answer.fail(result);
@@ -103,7 +103,7 @@ public:
         // Not If-Modified-Since, to which a file that was rolled back to an older date has not changed.
         const bool hasEtag = entry.version().starts_with(etagQuestion);
         if (!entry.folder().empty() && !entry.version().empty() && !hasEtag) {
-            const Answer present(runTool(errand().launch, curl("-", "/dev/full", {})).output);
+            const Answer present(runTool(context().launch, curl("-", "/dev/full", {})).output);
             if (present.code() == 200 && present.version() == entry.version())
                 return false;
         }
@@ -114,9 +114,9 @@ public:
 
         ToolCall call = curl(headers, file, hasEtag ? entry.version() : "");
         call.listen = [&](std::string_view) {
-            errand().reportBytes(downloading(), sys::File::openRegular(file).size(), answer().length());
+            context().reportBytes(downloading(), sys::File::openRegular(file).size(), answer().length());
         };
-        const ToolResult result = runTool(errand().launch, call);
+        const ToolResult result = runTool(context().launch, call);
         if (result && answer().code() == 304 && !entry.folder().empty())
             return false;
         if (!result || answer().code() != 200)
@@ -137,9 +137,9 @@ private:
     /// The URL and the login go through standard input, where no other user can see them.
     ToolCall curl(const std::string& headers, const std::string& output, const std::string& condition) const
     {
-        std::string options = curlOption("url", errand().locationOf(source())) + curlOption("dump-header", headers)
+        std::string options = curlOption("url", context().locationOf(source())) + curlOption("dump-header", headers)
                               + curlOption("output", output);
-        if (const run::Login* login = errand().login(source().credential))
+        if (const run::Login* login = context().login(source().credential))
             options += curlOption("header", login->type == "token" ? "Authorization: Bearer " + login->secret
                                                                    : "Authorization: Basic " + login->basic);
         if (!condition.empty())
@@ -158,7 +158,7 @@ private:
         const auto size = static_cast<std::int64_t>(fs::file_size(file));
         const std::string algorithm = wanted.substr(0, wanted.find(':'));
         const std::string found = algorithm + ':' + digestOfFile(algorithm, file, [&](std::int64_t done) {
-                                      errand().reportBytes("Checking " + sys::inQuotes(source().name), done, size);
+                                      context().reportBytes("Checking " + sys::inQuotes(source().name), done, size);
                                   });
         if (found != wanted)
             throw std::runtime_error("its checksum is " + found + ", and " + wanted + " was expected");
@@ -175,7 +175,7 @@ private:
         try {
             unpacking::unpack(file, draft, {std::max<std::int64_t>(100'000, bytes / 4096), bytes},
                               [&](std::int64_t done) {
-                                  errand().reportBytes("Unpacking " + sys::inQuotes(source().name), done, size);
+                                  context().reportBytes("Unpacking " + sys::inQuotes(source().name), done, size);
                               });
         } catch (const unpacking::Failure& failure) {
             using enum unpacking::Failure::Kind;
@@ -195,9 +195,9 @@ private:
 
 } // namespace
 
-std::unique_ptr<Remote> httpRemote(const Errand& errand, const run::Source& source)
+std::unique_ptr<Remote> httpRemote(const TransferContext& context, const run::Source& source)
 {
-    return std::make_unique<HttpRemote>(errand, source);
+    return std::make_unique<HttpRemote>(context, source);
 }
 
 } // namespace ty::runner

@@ -22,13 +22,13 @@ fs::path placeOf(const run::Launch& launch, const run::Source& source)
     return (fs::path(launch.workdir) / source.mountAt / "").lexically_normal().parent_path();
 }
 
-void download(const Errand& errand, const run::Source& source, const run::RunFolder& folder)
+void download(const TransferContext& context, const run::Source& source, const run::RunFolder& folder)
 {
-    CacheEntry entry(errand, source);
+    CacheEntry entry(context, source);
     const std::string name = sys::inQuotes(source.name);
     try {
-        const bool isNew = Remote::of(errand, source)->update(entry);
-        errand.note(run::EventType::Notice, isNew ? "Downloaded " + name + '.' : "Took " + name + " from the cache.");
+        const bool isNew = Remote::of(context, source)->update(entry);
+        context.note(run::EventType::Notice, isNew ? "Downloaded " + name + '.' : "Took " + name + " from the cache.");
     } catch (const std::runtime_error& error) {
         if (entry.folder().empty() || !isOffline(error.what()))
             throw;
@@ -37,7 +37,7 @@ void download(const Errand& errand, const run::Source& source, const run::RunFol
         throw std::runtime_error(error.what() + std::string(". The cached copy may be outdated")
                                  + (canBePinned ? ". To use it without a connection, give " + pin : ""));
     }
-    Leases(errand.launch).take(entry.folder(), folder);
+    Leases(context.launch).take(entry.folder(), folder);
     fs::create_directories(fs::path(source.link).parent_path());
     fs::remove(source.link);
     fs::create_directory_symlink(entry.folder(), source.link);
@@ -60,9 +60,9 @@ void copyData(const fs::path& from, const fs::path& to)
     }
 }
 
-void makeOwnCopy(const Errand& errand, const run::Source& source)
+void makeOwnCopy(const TransferContext& context, const run::Source& source)
 {
-    errand.progress("Copying " + sys::inQuotes(source.name) + '.', -1);
+    context.progress("Copying " + sys::inQuotes(source.name) + '.', -1);
     sys::removeTree(source.link);
     fs::create_directories(fs::path(source.link).parent_path());
     copyData(source.location, source.link);
@@ -119,19 +119,19 @@ void linkInPod(const fs::path& place, const fs::path& target)
 
 } // namespace
 
-void provide(const Errand& errand, const run::Source& source, const run::RunFolder& folder)
+void provide(const TransferContext& context, const run::Source& source, const run::RunFolder& folder)
 {
     if (source.kind != "path")
-        download(errand, source, folder);
+        download(context, source, folder);
     else if (!fs::exists(source.location))
         throw std::runtime_error(sys::inQuotes(source.location) + " does not exist");
     else if (source.isCopied())
-        makeOwnCopy(errand, source);
-    if (isLinkedIn(source) && errand.launch.isInPlace)
-        linkInPlace(errand.launch, placeOf(errand.launch, source), realPlaceOf(source), folder);
+        makeOwnCopy(context, source);
+    if (isLinkedIn(source) && context.launch.isInPlace)
+        linkInPlace(context.launch, placeOf(context.launch, source), realPlaceOf(source), folder);
     else if (isLinkedIn(source))
-        linkInCopy(errand.launch, placeOf(errand.launch, source), realPlaceOf(source));
-    else if (errand.launch.isInPod && !source.mountAt.empty() && source.mountAt != source.location)
+        linkInCopy(context.launch, placeOf(context.launch, source), realPlaceOf(source));
+    else if (context.launch.isInPod && !source.mountAt.empty() && source.mountAt != source.location)
         linkInPod(source.mountAt, realPlaceOf(source));
 }
 

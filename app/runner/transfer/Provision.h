@@ -5,7 +5,7 @@
 namespace ty::runner {
 
 /// Downloads a source unless the cache has it, and puts it where the task expects it.
-void provide(const Errand& errand, const run::Source& source, const run::RunFolder& folder);
+void provide(const TransferContext& context, const run::Source& source, const run::RunFolder& folder);
 
 /// Takes back the links that provide() made in a folder of the user's, unless another task still needs them.
 void withdrawLinks(const run::Launch& launch);

@@ -1,8 +1,8 @@
 #include "app/runner/transfer/SourceVerb.h"
 
-#include "app/runner/supervisor/HelperProcess.h"
 #include "app/common/protocol/Masker.h"
 #include "app/runner/kubernetes/FileTransfer.h"
+#include "app/runner/supervisor/HelperProcess.h"
 #include "app/runner/transfer/Remote.h"
 
 #include <iostream>
@@ -15,16 +15,16 @@ namespace {
 namespace fs = std::filesystem;
 
 /// For a pod whose image has no tool to fetch it.
-int sendSource(const Errand& errand, const run::Source& source)
+int sendSource(const TransferContext& context, const run::Source& source)
 {
     try {
         std::optional<CacheEntry> entry;
         if (source.kind != "path")
-            Remote::of(errand, source)->update(entry.emplace(errand, source));
-        sendCargo(entry ? entry->folder() : fs::path(source.location));
+            Remote::of(context, source)->update(entry.emplace(context, source));
+        sendFiles(entry ? entry->folder() : fs::path(source.location));
         return 0;
     } catch (const std::exception& error) {
-        std::cerr << run::Masker::apply(errand.secrets.masks, causeOf(error));
+        std::cerr << run::Masker::apply(context.secrets.masks, causeOf(error));
         return 1;
     }
 }
@@ -37,17 +37,17 @@ int serveSource(const std::string& action)
     std::string line;
     std::getline(std::cin, line);
     const run::Launch launch = run::parse<run::Launch>(line).value();
-    const Errand errand{launch, secrets};
+    const TransferContext context{launch, secrets};
     const run::Source& source = launch.sources.at(0);
     if (action == "send")
-        return sendSource(errand, source);
+        return sendSource(context, source);
     try {
         if (action != "checkout")
-            std::cout << Remote::of(errand, source)->test();
+            std::cout << Remote::of(context, source)->test();
         else if (source.kind == "git")
-            std::cout << checkOut(errand, source, launch.workdir);
+            std::cout << checkOut(context, source, launch.workdir);
         else
-            downloadFromBucket(errand, source, launch.workdir);
+            downloadFromBucket(context, source, launch.workdir);
         return 0;
     } catch (const std::exception& error) {
         std::cout << run::Masker::apply(secrets.masks, causeOf(error));

@@ -4,17 +4,17 @@
 
 namespace ty::runner {
 
-const run::Login* Errand::login(const std::string& credential) const
+const run::Login* TransferContext::login(const std::string& credential) const
 {
     return credential.empty() ? nullptr : &secrets.logins.at(credential);
 }
 
-std::string Errand::locationOf(const run::Source& source) const
+std::string TransferContext::locationOf(const run::Source& source) const
 {
     return secrets.urls.contains(source.name) ? secrets.urls.at(source.name) : source.location;
 }
 
-void Errand::reportBytes(const std::string& activity, std::int64_t done, std::int64_t total) const
+void TransferContext::reportBytes(const std::string& activity, std::int64_t done, std::int64_t total) const
 {
     if (total <= 0)
         progress(activity + (done > 0 ? ": " + sys::sizeText(done) + '.' : "."), -1);

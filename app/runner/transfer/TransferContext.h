@@ -7,7 +7,7 @@
 // What prepares and exports a task's data blocks, runs in a process of its own, and throws a sentence when it fails.
 namespace ty::runner {
 
-struct Errand {
+struct TransferContext {
     const run::Launch& launch;
     const run::Secrets& secrets;
     /// The fraction is negative while the total is unknown. May be called very often.

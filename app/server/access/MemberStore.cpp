@@ -5,46 +5,47 @@
 
 namespace ty::server {
 
-Members::Members(Database& database, const Accounts& accounts)
-    : m_database(database), m_accounts(accounts), m_keeper(Member::sole(accounts.own().name()))
+MemberStore::MemberStore(Database& database, const Accounts& accounts)
+    : m_database(database), m_accounts(accounts), m_serverAdmin(Member::singleUser(accounts.own().name()))
 {
     if (accounts.isTeam())
-        m_keeper = {.name = m_keeper.name, .roles = m_keeper.roles};
-    connect(&database, &Database::rolledBack, this, &Members::load);
+        m_serverAdmin = {.name = m_serverAdmin.name, .roles = m_serverAdmin.roles};
+    connect(&database, &Database::rolledBack, this, &MemberStore::load);
     load();
 }
 
-void Members::load()
+void MemberStore::load()
 {
     m_members.clear();
     for (const Member& member : storedDocuments<Member>(m_database.read("SELECT document FROM members")))
         m_members.insert(member.name.toCaseFolded(), member);
 }
 
-QList<Member> Members::list() const
+QList<Member> MemberStore::list() const
 {
-    return m_accounts.isTeam() ? m_members.values() : QList{m_keeper};
+    return m_accounts.isTeam() ? m_members.values() : QList{m_serverAdmin};
 }
 
-std::optional<Member> Members::find(const QString& name) const
+std::optional<Member> MemberStore::find(const QString& name) const
 {
     if (!m_accounts.isTeam()) // Its tokens stay good if the user's account is renamed.
-        return m_keeper;
+        return m_serverAdmin;
     const QString key = name.trimmed().normalized(QString::NormalizationForm_C).toCaseFolded();
     if (m_members.contains(key))
         return m_members[key];
-    return key == m_keeper.name.toCaseFolded() ? std::optional(m_keeper) : std::nullopt;
+    return key == m_serverAdmin.name.toCaseFolded() ? std::optional(m_serverAdmin) : std::nullopt;
 }
 
-std::optional<QString> Members::whyNotStart(const Job& job) const
+std::optional<QString> MemberStore::whyNotStart(const Job& job) const
 {
     const Member owner = find(job.owner).value_or(Member{});
-    if (owner.isSole || (owner.account == job.account && owner.roleIn(job.spec.project) >= MemberRole::Researcher))
+    if (owner.isSingleUser
+        || (owner.account == job.account && owner.roleIn(job.spec.project) >= MemberRole::Researcher))
         return std::nullopt;
     return tr("Stopped while it waited, since an admin has changed what %1 may do.").arg(job.owner);
 }
 
-Result<Member> Members::prepare(Member member, const std::optional<Member>& old, const Library& library) const
+Result<Member> MemberStore::prepare(Member member, const std::optional<Member>& old, const Library& library) const
 {
     if (!old && find(member.name))
         return Error::at({{"name", tr("There is already a member named %1.").arg(inQuotes(member.name))}},
@@ -85,7 +86,7 @@ Result<Member> Members::prepare(Member member, const std::optional<Member>& old,
     return faults.isEmpty() ? Result(member) : Error::at(faults);
 }
 
-void Members::save(const Member& member)
+void MemberStore::save(const Member& member)
 {
     m_database.write("INSERT INTO members (name, document) VALUES (?1, ?2) ON CONFLICT DO UPDATE SET document = ?2",
                      {member.name, toJson(member)});
@@ -96,7 +97,7 @@ void Members::save(const Member& member)
     });
 }
 
-void Members::renameProject(const QString& before, const QString& after)
+void MemberStore::renameProject(const QString& before, const QString& after)
 {
     for (Member member : m_members.values()) {
         if (before == after || !member.roles.contains(before))
@@ -107,12 +108,12 @@ void Members::renameProject(const QString& before, const QString& after)
     }
 }
 
-QByteArray Members::passwordHash(const QString& name) const
+QByteArray MemberStore::passwordHash(const QString& name) const
 {
     return m_database.read("SELECT password FROM members WHERE name = ?", {name}).value(0).value(0).toByteArray();
 }
 
-void Members::setPasswordHash(const QString& name, const QByteArray& hash)
+void MemberStore::setPasswordHash(const QString& name, const QByteArray& hash)
 {
     m_database.write("UPDATE members SET password = ? WHERE name = ?", {hash, name});
 }

@@ -7,14 +7,14 @@
 namespace ty::server {
 
 /// The members of a team server, or the one of a personal server.
-class Members : public QObject {
+class MemberStore : public QObject {
     Q_OBJECT
 
 public:
-    Members(Database& database, const Accounts& accounts);
+    MemberStore(Database& database, const Accounts& accounts);
 
     /// Whoever has server.json. On a team server they are an admin who can run nothing, and are not listed.
-    const Member& keeper() const { return m_keeper; }
+    const Member& serverAdmin() const { return m_serverAdmin; }
     QList<Member> list() const;
     /// Letter case is ignored.
     std::optional<Member> find(const QString& name) const;
@@ -40,7 +40,7 @@ private:
 
     Database& m_database;
     const Accounts& m_accounts;
-    Member m_keeper;
+    Member m_serverAdmin;
     QMap<QString, Member> m_members; ///< By the name in folded case.
 };
 

@@ -29,16 +29,16 @@ void beginEventStream(http::Exchange& exchange)
     heartbeat->start(std::chrono::seconds(5));
 }
 
-ChangeFeed::ChangeFeed(const JobStore& store, const JobLedger& ledger, const Dispatcher& dispatcher,
-                       const LibraryService& library, const Members& members)
+ChangeFeed::ChangeFeed(const JobStore& store, const JobRepository& repository, const Dispatcher& dispatcher,
+                       const LibraryService& library, const MemberStore& members)
     : m_store(store), m_dispatcher(dispatcher), m_members(members),
       m_epoch(QByteArray::number(QRandomGenerator::system()->generate(), 16))
 {
-    connect(&ledger, &JobLedger::changed, this,
+    connect(&repository, &JobRepository::changed, this,
             [this](const Job& job) { add("job", toJson(job.summary()), job.spec.project); });
-    connect(&ledger, &JobLedger::removed, this,
+    connect(&repository, &JobRepository::removed, this,
             [this](const QString& id, const QString& project) { add("deleted", toJson(JobReference{id}), project); });
-    connect(&members, &Members::changed, this, [this](const Member& before, const Member& after) {
+    connect(&members, &MemberStore::changed, this, [this](const Member& before, const Member& after) {
         add("members", "{}", {}, before.roles.keys() == after.roles.keys() ? QString() : after.name);
     });
     connect(&library, &LibraryService::changed, this, [this] { add("library", "{}"); });
@@ -83,7 +83,7 @@ Result<> ChangeFeed::serve(http::Exchange& exchange, const QString& member, cons
     return {};
 }
 
-void ChangeFeed::beginSnapshot(http::Exchange& exchange, Place& place) const
+void ChangeFeed::beginListing(http::Exchange& exchange, Place& place) const
 {
     place = {place.member, end(), std::numeric_limits<qint64>::max()};
     exchange.send(serverSentEvent("snapshot", "{}") + serverSentEvent("machine", toJson(m_dispatcher.machine())));
@@ -94,19 +94,19 @@ void ChangeFeed::catchUp(http::Exchange& exchange, Place& place) const
 {
     const Member reader = m_members.find(place.member).value_or(Member{.disabled = true});
     while (!reader.disabled && !exchange.isCongested()) {
-        if (place.snapshotBefore) {
-            const std::optional<QByteArray> page = m_store.summaries(*place.snapshotBefore, reader.roles.keys());
+        if (place.listingBefore) {
+            const std::optional<QByteArray> page = m_store.summaries(*place.listingBefore, reader.roles.keys());
             exchange.send(page ? serverSentEvent("jobs", *page) : serverSentEvent("ready", "{}", idOf(place.next - 1)));
             if (!page)
-                place.snapshotBefore.reset();
+                place.listingBefore.reset();
         } else if (place.next < m_first) {
-            beginSnapshot(exchange, place);
+            beginListing(exchange, place);
         } else if (place.next < end()) {
             const Change& change = m_changes[place.next++ - m_first];
             if (change.project.isEmpty() || reader.sees(change.project))
                 exchange.send(change.event);
             if (!change.member.isEmpty() && change.member == reader.name)
-                beginSnapshot(exchange, place);
+                beginListing(exchange, place);
         } else {
             return;
         }

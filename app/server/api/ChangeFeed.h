@@ -13,8 +13,8 @@ namespace ty::server {
 class ChangeFeed : public QObject {
     Q_OBJECT
 public:
-    ChangeFeed(const JobStore& store, const JobLedger& ledger, const Dispatcher& dispatcher,
-               const LibraryService& library, const Members& members);
+    ChangeFeed(const JobStore& store, const JobRepository& repository, const Dispatcher& dispatcher,
+               const LibraryService& library, const MemberStore& members);
 
     /// Resumes after `lastEventId` if the changes since are still kept, and starts with a snapshot if not.
     Result<> serve(http::Exchange& exchange, const QString& member, const QByteArray& lastEventId);
@@ -38,18 +38,18 @@ private:
     struct Place {
         QString member;
         qint64 next = 0; ///< The number of the first change that has not been sent.
-        std::optional<qint64> snapshotBefore;
+        std::optional<qint64> listingBefore;
     };
 
     void add(const QByteArray& type, const QByteArray& json, const QString& project = {}, const QString& member = {});
-    void beginSnapshot(http::Exchange& exchange, Place& place) const;
+    void beginListing(http::Exchange& exchange, Place& place) const;
     void catchUp(http::Exchange& exchange, Place& place) const;
     qint64 end() const { return m_first + std::ssize(m_changes); }
     QByteArray idOf(qint64 number) const { return m_epoch + '-' + QByteArray::number(number); }
 
     const JobStore& m_store;
     const Dispatcher& m_dispatcher;
-    const Members& m_members;
+    const MemberStore& m_members;
     QByteArray m_epoch; ///< Tells this server's numbers from an earlier one's.
     std::deque<Change> m_changes;
     qint64 m_first = 1;

@@ -3,8 +3,8 @@
 #include "app/common/protocol/Checkpoints.h"
 #include "app/server/engines/ClusterKind.h"
 #include "app/server/engines/launch/Provisioning.h"
-#include "models/snapshot/Project.h"
 #include "models/domain/spec/SpecPaths.h"
+#include "models/snapshot/Project.h"
 
 #include <QUuid>
 
@@ -57,14 +57,14 @@ void submitPlanned(const RouteCall& call, const NewJob& job, const Result<JobPla
                  });
 }
 
-void planAndSubmit(const RouteCall& call, const NewJob& job, const Site* site)
+void planAndSubmit(const RouteCall& call, const NewJob& job, const ClusterConnection* connection)
 {
     const Result<JobPlan> plan = call.services.jobs.plan(call.member, namedSpec(call, job), bool{job.onlyPlanned});
-    if (!plan || !site || !ClusterKind::of(*site)->showsPaths()) {
+    if (!plan || !connection || !ClusterKind::of(*connection)->showsPaths()) {
         submitPlanned(call, job, plan);
         return;
     }
-    const auto check = [account = site->account(), plan](const Cancelled&) -> Result<JobPlan> {
+    const auto check = [account = connection->account(), plan](const Cancelled&) -> Result<JobPlan> {
         const QList<FieldError> faults = pathFaults(*account, plan->spec);
         return faults.isEmpty() ? plan : account->fault() ? account->unreachableError() : Error::at(faults);
     };
@@ -81,13 +81,13 @@ Result<> submitJob(const RouteCall& call, NewJob job)
     QList<FieldError> foundAgainLater;
     const JobSpec resolved =
         call.library().resolve(overlay({.project = call.member.usualProject()}, spec), foundAgainLater);
-    const Result<Site*> site = resolved.isOnCluster() ? call.site(resolved.cluster) : Error{};
-    if (site)
+    const Result<ClusterConnection*> connection = resolved.isOnCluster() ? call.connection(resolved.cluster) : Error{};
+    if (connection)
         spec.cluster = resolved.cluster;
     spec = withAbsolutePaths(spec, {}, call.account().home());
-    if (!call.member.isSole && spec.project.isEmpty())
+    if (!call.member.isSingleUser && spec.project.isEmpty())
         spec.project = call.member.usualProject();
-    if (!call.member.isSole && !job.submission.key.isEmpty()) // Each member has keys of their own.
+    if (!call.member.isSingleUser && !job.submission.key.isEmpty()) // Each member has keys of their own.
         job.submission.key.prepend(call.member.name + ' ');
 
     if (!job.submission.key.isEmpty()) // Only a key's fingerprint is ever compared.
@@ -98,12 +98,12 @@ Result<> submitJob(const RouteCall& call, NewJob job)
         return {};
     }
     if (!resolved.hasFolder() && !job.folder.isEmpty()) {
-        if (call.member.isSole)
+        if (call.member.isSingleUser)
             spec = withProject(spec, resolved, job.folder);
         else // A team server cannot copy a member's folder.
             spec.workdir = job.folder;
     }
-    if (!site) {
+    if (!connection) {
         if (resolved.code.isEmpty() && spec.code.isEmpty()
             && !job.onlyPlanned) // With nothing to copy, submitting is its own check.
             submitAsItIs(call, job);
@@ -111,7 +111,7 @@ Result<> submitJob(const RouteCall& call, NewJob job)
             planAndSubmit(call, job, nullptr);
         return {};
     }
-    return call.whenConnected(site, [call, job](const Site& connected) {
+    return call.whenConnected(connection, [call, job](const ClusterConnection& connected) {
         planAndSubmit(call, job, &connected);
         return Result<>();
     });
@@ -159,7 +159,7 @@ void awaitJob(const RouteCall& call, const std::function<bool(const Job&)>& cond
         done(call.services.jobs.find(call.id));
     };
     QObject::connect(timer, &QTimer::timeout, timer, answer);
-    QObject::connect(&call.services.ledger, &JobLedger::changed, timer, [=, id = call.id](const Job& job) {
+    QObject::connect(&call.services.repository, &JobRepository::changed, timer, [=, id = call.id](const Job& job) {
         if (job.id == id && timer->isActive() && condition(job))
             answer();
     });

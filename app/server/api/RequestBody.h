@@ -9,7 +9,7 @@ namespace ty::server {
 template <class T>
 Result<T> readBody(const RouteCall& call, const QList<Key<T>>& keys, const QString& example)
 {
-    const Result<Node> document = parseDocument(call.exchange.request().body);
+    const Result<DocumentNode> document = parseDocument(call.exchange.request().body);
     if (!document)
         return document.error();
     T value;

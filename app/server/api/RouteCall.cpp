@@ -1,10 +1,10 @@
 #include "app/server/api/RouteCall.h"
 
-#include "app/server/jobs/lifecycle/ClusterJobs.h"
 #include "app/server/engines/ClusterKind.h"
-#include "models/document/Document.h"
+#include "app/server/jobs/lifecycle/ClusterJobs.h"
 #include "models/core/Refusals.h"
 #include "models/core/Text.h"
+#include "models/document/Document.h"
 
 namespace ty::server {
 
@@ -108,43 +108,44 @@ Result<QString> RouteCall::project() const
     return item ? Result(item->name) : Error::at({{"project", item.error().message}});
 }
 
-Result<Site*> RouteCall::site(const QString& cluster) const
+Result<ClusterConnection*> RouteCall::connection(const QString& cluster) const
 {
     if (const std::optional<QString> why = member.whyNotWork())
         return Error::at({{"cluster", *why}}, ErrorCode::Forbidden);
-    if (Site* found = services.sites.find(cluster, member.account))
+    if (ClusterConnection* found = services.engines.find(cluster, member.account))
         return found;
-    return Error::at(
-        {{"cluster",
-          Tr::tr("There is no Slurm or Kubernetes cluster named %1.").arg(inQuotes(cluster))
-              + (services.sites.clusters().isEmpty() ? QString() : suggestion(cluster, services.sites.clusters()))}});
+    return Error::at({{"cluster", Tr::tr("There is no Slurm or Kubernetes cluster named %1.").arg(inQuotes(cluster))
+                                      + (services.engines.clusters().isEmpty()
+                                             ? QString()
+                                             : suggestion(cluster, services.engines.clusters()))}});
 }
 
-Result<> RouteCall::whenConnected(const Result<Site*>& site, const std::function<Result<>(Site&)>& proceed) const
+Result<> RouteCall::whenConnected(const Result<ClusterConnection*>& connection,
+                                  const std::function<Result<>(ClusterConnection&)>& proceed) const
 {
-    if (!site)
-        return site.error();
-    const auto goOn = [call = *this, site = *site, proceed] {
-        call.settle(site->status().hasFiles() ? proceed(*site) : site->whyAway());
+    if (!connection)
+        return connection.error();
+    const auto goOn = [call = *this, connection = *connection, proceed] {
+        call.settle(connection->status().hasFiles() ? proceed(*connection) : connection->whyAway());
     };
-    (*site)->wake();
-    (*site)->status().hasFiles() ? goOn() : (*site)->whenSettled(&exchange, goOn);
+    (*connection)->wake();
+    (*connection)->status().hasFiles() ? goOn() : (*connection)->whenSettled(&exchange, goOn);
     return {};
 }
 
 Result<> RouteCall::withFilesOf(const Job& job,
                                 const std::function<void(std::shared_ptr<const Account>)>& proceed) const
 {
-    if (const std::shared_ptr<const Account> account = filesOf(job, services.files, services.sites)) {
+    if (const std::shared_ptr<const Account> account = filesOf(job, services.files, services.engines)) {
         proceed(account);
         return {};
     }
-    Site* site = services.sites.of(job);
-    if (!site)
+    ClusterConnection* connection = services.engines.of(job);
+    if (!connection)
         return Error{
             ErrorCode::Conflict,
             Tr::tr("Its files are on the cluster %1, which has been deleted.").arg(inQuotes(job.spec.cluster))};
-    return whenConnected(site, [proceed, job, files = services.files](Site& connected) {
+    return whenConnected(connection, [proceed, job, files = services.files](ClusterConnection& connected) {
         proceed(ClusterKind::of(connected)->filesOf(job, files));
         return Result<>();
     });

@@ -58,9 +58,10 @@ public:
     Result<QString> project() const;
 
     /// The cluster of this name, as the member's account reaches it. An error is at the field `cluster`.
-    Result<Site*> site(const QString& cluster) const;
+    Result<ClusterConnection*> connection(const QString& cluster) const;
     /// Goes on once the site has its files, after connecting if need be. An error of either step is the answer.
-    Result<> whenConnected(const Result<Site*>& site, const std::function<Result<>(Site&)>& proceed) const;
+    Result<> whenConnected(const Result<ClusterConnection*>& connection,
+                           const std::function<Result<>(ClusterConnection&)>& proceed) const;
     /// The same for the account that has the job's files, which for a job on this computer is at hand.
     Result<> withFilesOf(const Job& job, const std::function<void(std::shared_ptr<const Account>)>& proceed) const;
 

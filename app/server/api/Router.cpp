@@ -122,7 +122,7 @@ Result<Member> recognize(const Services& services, http::Exchange& exchange, con
         return Error{ErrorCode::Unauthorized,
                      Tr::tr("An admin has disabled the member %1.").arg(inQuotes(caller.member))};
     services.tokens.bind(caller, &exchange);
-    QObject::connect(&services.members, &Members::changed, &exchange,
+    QObject::connect(&services.members, &MemberStore::changed, &exchange,
                      [&exchange, name = member->name](const Member& before, const Member& after) {
                          if (before.name == name && !after.covers(before))
                              exchange.deleteLater();

@@ -6,10 +6,10 @@
 #include "app/server/access/Tokens.h"
 #include "app/server/api/ChangeFeed.h"
 #include "app/server/backup/Backup.h"
-#include "app/server/jobs/lifecycle/ClusterService.h"
 #include "app/server/jobs/actions/JobService.h"
-#include "app/server/jobs/files/JobSweeper.h"
 #include "app/server/jobs/actions/JobTrash.h"
+#include "app/server/jobs/files/JobSweeper.h"
+#include "app/server/jobs/lifecycle/ClusterService.h"
 #include "app/server/jobs/queue/QueueService.h"
 #include "app/server/jobs/submit/SourceProbe.h"
 #include "app/server/storage/NoteStore.h"
@@ -25,7 +25,7 @@ namespace ty::server {
 struct Services {
     Database& database;
     JobStore& store;
-    JobLedger& ledger;
+    JobRepository& repository;
     Dispatcher& dispatcher;
     JobService& jobs;
     JobTrash& trash;
@@ -36,15 +36,15 @@ struct Services {
     ViewerService& viewers;
     WebhookService& webhooks;
     const Estimator& estimator;
-    RuleBook& rules;
+    QueuePolicyStore& rules;
     QueueService& queue;
     const UsageLog& usage;
     const DiskService& disk;
     Tokens& tokens;
     AuditLog& audit;
-    Members& members;
+    MemberStore& members;
     SignInLimit& signIns;
-    Sites& sites;
+    EngineRegistry& engines;
     ClusterService& clusters;
     const Snapshots& snapshots;
     const JobFiles& files;

@@ -4,10 +4,10 @@
 #include "app/server/backup/ClusterResults.h"
 #include "app/server/backup/TreeCopy.h"
 #include "app/server/engines/ClusterKind.h"
-#include "models/domain/job/JobName.h"
 #include "models/core/Paths.h"
 #include "models/core/Refusals.h"
 #include "models/core/Text.h"
+#include "models/domain/job/JobName.h"
 
 #include <QDir>
 #include <QJsonDocument>
@@ -41,13 +41,13 @@ QList<Part> partsOf(const JobFiles& files, const DataFolder& copy)
     return parts;
 }
 
-struct ClusterParts {
+struct ResultsOnClusters {
     QList<ClusterResults> jobs;
     QStringList away; ///< The clusters that do not answer.
 };
 
 /// Gives what could not be read.
-QStringList copyFromClusters(ClusterParts clusters, const JobFiles& files, const DataFolder& copy,
+QStringList copyFromClusters(ResultsOnClusters clusters, const JobFiles& files, const DataFolder& copy,
                              BackupService::Counts& counts, const Cancelled& cancelled)
 {
     const Account& own = files.accounts->own();
@@ -75,7 +75,7 @@ QStringList copyFromClusters(ClusterParts clusters, const JobFiles& files, const
 }
 
 /// Gives what could not be read.
-Result<QStringList> fill(const JobFiles& files, ClusterParts clusters, const DataFolder& copy,
+Result<QStringList> fill(const JobFiles& files, ResultsOnClusters clusters, const DataFolder& copy,
                          BackupService::Counts& counts, const Cancelled& cancelled)
 {
     for (const DataFolder& disk : files.disks->all()) {
@@ -112,8 +112,8 @@ Result<QStringList> fill(const JobFiles& files, ClusterParts clusters, const Dat
     return unread;
 }
 
-Result<> makeBackup(const JobFiles& files, const ClusterParts& clusters, const QString& target, BackupManifest manifest,
-                    BackupService::Counts& counts, const Cancelled& cancelled)
+Result<> makeBackup(const JobFiles& files, const ResultsOnClusters& clusters, const QString& target,
+                    BackupManifest manifest, BackupService::Counts& counts, const Cancelled& cancelled)
 {
     const auto failure = [&target] {
         return Error{ErrorCode::Storage, notWritten(target, fromUtf8(sys::lastErrorText()))};
@@ -172,8 +172,9 @@ bool BackupManifest::write(const DataFolder& backup) const
     return sys::writeAtomically(backup.backupManifest().toStdString(), QJsonDocument(object).toJson().toStdString());
 }
 
-BackupService::BackupService(const JobStore& store, Sites& sites, JobFiles files, const Vault& vault)
-    : m_store(store), m_sites(sites), m_files(std::move(files)), m_keyFingerprint(BackupManifest::fingerprintOf(vault))
+BackupService::BackupService(const JobStore& store, EngineRegistry& engines, JobFiles files, const Vault& vault)
+    : m_store(store), m_engines(engines), m_files(std::move(files)),
+      m_keyFingerprint(BackupManifest::fingerprintOf(vault))
 {
 }
 
@@ -208,29 +209,29 @@ void BackupService::start(const QString& target, bool withClusters, QObject* own
             return;
         }
         QList<Job> jobs;
-        QSet<Site*> sites;
+        QSet<ClusterConnection*> engines;
         for (const Job& job : *found) {
             const bool hasRun = job.attempts.size() > 1 || job.current().startedAt;
-            if (Site* site = m_sites.of(job); site && hasRun && !job.external) {
+            if (ClusterConnection* connection = m_engines.of(job); connection && hasRun && !job.external) {
                 jobs << job;
-                sites << site;
+                engines << connection;
             }
         }
-        afterConnecting(sites.values(), owner, [=, this] { copy(target, jobs, owner, done); });
+        afterConnecting(engines.values(), owner, [=, this] { copy(target, jobs, owner, done); });
     });
 }
 
 void BackupService::copy(const QString& target, const QList<Job>& onClusters, QObject* owner, const Done& done)
 {
-    ClusterParts clusters;
+    ResultsOnClusters clusters;
     for (const Job& job : onClusters) {
-        const Site* site = m_sites.of(job);
-        if (!site || !site->status().hasFiles()) {
+        const ClusterConnection* connection = m_engines.of(job);
+        if (!connection || !connection->status().hasFiles()) {
             clusters.away << job.spec.cluster;
             continue;
         }
         // What a job without a volume has left is on this computer already.
-        const std::shared_ptr<const Account> account = ClusterKind::of(*site)->filesOf(job, m_files);
+        const std::shared_ptr<const Account> account = ClusterKind::of(*connection)->filesOf(job, m_files);
         if (dynamic_cast<const ClusterAccount*>(account.get()))
             clusters.jobs << ClusterResults(job, account);
     }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/server/host/JobFiles.h"
 #include "app/server/engines/EngineRegistry.h"
+#include "app/server/host/JobFiles.h"
 #include "app/server/library/Vault.h"
 #include "models/core/Background.h"
 
@@ -27,7 +27,7 @@ class BackupService {
 public:
     using Done = std::function<void(const Result<>&)>;
 
-    BackupService(const JobStore& store, Sites& sites, JobFiles files, const Vault& vault);
+    BackupService(const JobStore& store, EngineRegistry& engines, JobFiles files, const Vault& vault);
 
     /// Why no backup can be made at this path.
     std::optional<QString> fault(const QString& target) const;
@@ -47,7 +47,7 @@ private:
     void copy(const QString& target, const QList<Job>& onClusters, QObject* owner, const Done& done);
 
     const JobStore& m_store;
-    Sites& m_sites;
+    EngineRegistry& m_engines;
     JobFiles m_files;
     QByteArray m_keyFingerprint;
     QHash<QString, std::weak_ptr<Counts>> m_running;

@@ -9,15 +9,15 @@ namespace ty::server {
 namespace {
 
 /// Gives how many it has stopped. What a cluster has goes on there, and is followed to its end.
-int stopUnfinished(JobLedger& ledger, Time madeAt)
+int stopUnfinished(JobRepository& repository, Time madeAt)
 {
     int stopped = 0;
-    for (Job job : ledger.startedHere() + ledger.waiting() + ledger.onClusters()) {
+    for (Job job : repository.startedHere() + repository.waiting() + repository.onClusters()) {
         Attempt& attempt = job.current();
         // Slurm keeps a waiting job by itself, but the pods of one would be made anew.
         if (!attempt.schedulerId.isEmpty() && (attempt.handedAt || attempt.status != JobStatus::Queued)) {
             attempt.wasRestored = true;
-            ledger.save(job);
+            repository.save(job);
             continue;
         }
         const QString why = attempt.status == JobStatus::Queued
@@ -26,7 +26,7 @@ int stopUnfinished(JobLedger& ledger, Time madeAt)
                                          "checkpoints.");
         attempt.pauseRequested = false;
         attempt.stoppedWithSweep = !job.group.isEmpty();
-        ledger.move(job, JobStatus::Stopped, {ReasonCode::Stopped, why}, madeAt);
+        repository.move(job, JobStatus::Stopped, {ReasonCode::Stopped, why}, madeAt);
         ++stopped;
     }
     return stopped;
@@ -72,10 +72,10 @@ QStringList keepPresentAccess(Database& restored, const QString& present)
 Result<QStringList> settleRestored(Database& restored, const QString& present, const JobFiles& files, Time madeAt)
 {
     JobStore store(restored);
-    JobLedger ledger(restored, store, files);
-    const UsageLog usage(restored, ledger);
+    JobRepository repository(restored, store, files);
+    const UsageLog usage(restored, repository);
     QStringList notes;
-    if (const int stopped = stopUnfinished(ledger, madeAt); stopped > 0)
+    if (const int stopped = stopUnfinished(repository, madeAt); stopped > 0)
         notes << Tr::tr("%1 had not ended at the backup. Such jobs now read Stopped, and Activate starts them again.")
                      .arg(counted(stopped, Tr::tr("job"), Tr::tr("jobs")));
     renewTrash(store);

@@ -1,8 +1,8 @@
 #include "app/server/curves/CurveService.h"
 
+#include "app/server/engines/launch/TaskOrders.h"
 #include "app/server/host/Settings.h"
 #include "app/server/jobs/submit/Admission.h"
-#include "app/server/engines/launch/TaskOrders.h"
 #include "app/server/telemetry/MetricReader.h"
 #include "models/core/Text.h"
 
@@ -42,18 +42,18 @@ Pace::Pauses pausesIn(QList<JobEvent> events)
 
 } // namespace
 
-CurveService::CurveService(JobLedger& ledger, const JobStore& store, JobFiles files)
-    : m_ledger(ledger), m_store(store), m_files(std::move(files)),
+CurveService::CurveService(JobRepository& repository, const JobStore& store, JobFiles files)
+    : m_repository(repository), m_store(store), m_files(std::move(files)),
       m_idleAfter(durationSetting("TRAINYARD_GPU_IDLE_AFTER", 10min))
 {
     m_timer.setInterval(1s);
     connect(&m_timer, &QTimer::timeout, this, &CurveService::tick);
-    connect(&ledger, &JobLedger::changed, this, &CurveService::follow);
-    connect(&ledger, &JobLedger::removed, this, [this](const QString& id) {
+    connect(&repository, &JobRepository::changed, this, &CurveService::follow);
+    connect(&repository, &JobRepository::removed, this, [this](const QString& id) {
         m_held.remove(id);
         m_followed.remove(id);
     });
-    for (const Job& job : ledger.started())
+    for (const Job& job : repository.started())
         follow(job);
 }
 
@@ -73,7 +73,7 @@ void CurveService::keepFigures(const Job& job, int attempt)
         return JobCurves(files).read(job, {.progress = true, .attempt = attempt}, cancelled).progress;
     };
     inBackground(this, readOnce, [this, id = job.id, attempt](std::optional<TrainingProgress> progress) {
-        std::optional<Job> latest = m_ledger.find(id);
+        std::optional<Job> latest = m_repository.find(id);
         if (!latest || attempt >= latest->attempts.size() || !progress)
             return;
         progress->endsAt.reset();
@@ -83,7 +83,7 @@ void CurveService::keepFigures(const Job& job, int attempt)
         if (kept == progress || progress->points < kept.value_or(TrainingProgress{}).points)
             return;
         kept = progress;
-        m_ledger.save(*latest);
+        m_repository.save(*latest);
     });
 }
 
@@ -105,7 +105,8 @@ void CurveService::follow(const Job& job)
 void CurveService::tick()
 {
     for (const QString& id : m_followed.keys()) {
-        if (const std::optional<Job> job = m_followed[id].nextAt <= Steady::now() ? m_ledger.find(id) : std::nullopt) {
+        if (const std::optional<Job> job =
+                m_followed[id].nextAt <= Steady::now() ? m_repository.find(id) : std::nullopt) {
             refresh(*job);
             checkGpus(*job);
         }
@@ -135,7 +136,7 @@ void CurveService::refresh(const Job& job)
 
 void CurveService::take(const Job& read, const JobCurves::Reading& reading)
 {
-    std::optional<Job> job = m_ledger.find(read.id);
+    std::optional<Job> job = m_repository.find(read.id);
     if (!job || job->current().number != read.current().number)
         return;
     if (std::exchange(m_followed[read.id].eventFiles, reading.runs.size()) != reading.runs.size())
@@ -148,7 +149,7 @@ void CurveService::take(const Job& read, const JobCurves::Reading& reading)
         progress.epochsDone =
             std::max(progress.epochsDone, static_cast<qint64>(std::clamp(progress.epoch.value_or(0), 0.0, 1e15)));
     if (std::exchange(job->progress, progress) != progress)
-        m_ledger.save(*job);
+        m_repository.save(*job);
     if (reading.divergence)
         warn(*job, "diverged", *reading.divergence);
     for (const QString& warning : reading.warnings.mid(0, 20))
@@ -192,15 +193,16 @@ void CurveService::warn(const Job& job, const QString& code, const QString& mess
             && (code == "diverged" || event.message == message))
             return;
     }
-    m_ledger.addEvent(job.id, {.time = job.current().endedAt ? *job.current().endedAt - 1ms : now(),
-                               .attempt = job.current().number,
-                               .kind = EventKind::Health,
-                               .level = EventLevel::Warning,
-                               .message = message,
-                               .code = code});
-    if (std::optional<Job> latest = m_ledger.find(job.id); latest && latest->current().number == job.current().number) {
+    m_repository.addEvent(job.id, {.time = job.current().endedAt ? *job.current().endedAt - 1ms : now(),
+                                   .attempt = job.current().number,
+                                   .kind = EventKind::Health,
+                                   .level = EventLevel::Warning,
+                                   .message = message,
+                                   .code = code});
+    if (std::optional<Job> latest = m_repository.find(job.id);
+        latest && latest->current().number == job.current().number) {
         latest->current().health = message;
-        m_ledger.save(*latest);
+        m_repository.save(*latest);
     }
 }
 
@@ -209,7 +211,7 @@ Result<Job> CurveService::setPatterns(Job job, const QStringList& patterns)
     job.spec.curvePatterns = patterns;
     if (const QList<FieldError> faults = checkCurvePatterns(patterns); !faults.isEmpty())
         return Error::at(faults);
-    m_ledger.save(job);
+    m_repository.save(job);
     if (!m_followed.contains(job.id))
         refresh(job);
     return job;

@@ -12,7 +12,7 @@ namespace ty::server {
 class CurveService : public QObject {
     Q_OBJECT
 public:
-    CurveService(JobLedger& ledger, const JobStore& store, JobFiles files);
+    CurveService(JobRepository& repository, const JobStore& store, JobFiles files);
 
     /// `shape` turns the reading into the answer, still on the worker thread.
     template <class Shape, class Done>
@@ -58,7 +58,7 @@ private:
     void checkGpus(const Job& job);
     void warn(const Job& job, const QString& code, const QString& message);
 
-    JobLedger& m_ledger;
+    JobRepository& m_repository;
     const JobStore& m_store;
     JobFiles m_files;
     Duration m_idleAfter;

@@ -4,7 +4,7 @@
 
 namespace ty::server {
 
-Error Site::whyAway() const
+Error ClusterConnection::whyAway() const
 {
     const QString cause =
         m_status.state == ClusterState::Asking ? Tr::tr("ssh waits for an answer.") : m_status.message;
@@ -17,31 +17,33 @@ Error Site::whyAway() const
     return Error::at({{"cluster", sentences.join(' ').simplified()}}, ErrorCode::Unreachable);
 }
 
-Result<> Site::answer(const PromptAnswer&)
+Result<> ClusterConnection::answer(const PromptAnswer&)
 {
     return Error{ErrorCode::Conflict, Tr::tr("Nothing waits for an answer.")};
 }
 
-void Site::whenSettled(QObject* owner, const std::function<void()>& settled)
+void ClusterConnection::whenSettled(QObject* owner, const std::function<void()>& settled)
 {
-    if (m_status.state != ClusterState::Connecting && !m_isSurveying) {
+    if (m_status.state != ClusterState::Connecting && !m_isChecking) {
         settled();
         return;
     }
     connect(
-        this, &Site::changed, owner, [this, owner, settled] { whenSettled(owner, settled); }, Qt::SingleShotConnection);
+        this, &ClusterConnection::changed, owner, [this, owner, settled] { whenSettled(owner, settled); },
+        Qt::SingleShotConnection);
 }
 
-void afterConnecting(const QList<Site*>& sites, QObject* owner, const std::function<void()>& done)
+void afterConnecting(const QList<ClusterConnection*>& engines, QObject* owner, const std::function<void()>& done)
 {
-    for (Site* site : sites)
-        site->wake();
-    const auto away = std::ranges::find_if(sites, [](const Site* site) { return !site->status().hasFiles(); });
-    if (away == sites.end()) {
+    for (ClusterConnection* connection : engines)
+        connection->wake();
+    const auto away = std::ranges::find_if(
+        engines, [](const ClusterConnection* connection) { return !connection->status().hasFiles(); });
+    if (away == engines.end()) {
         done();
         return;
     }
-    const QList<Site*> rest(away + 1, sites.end());
+    const QList<ClusterConnection*> rest(away + 1, engines.end());
     (*away)->whenSettled(owner, [=] { afterConnecting(rest, owner, done); });
 }
 

@@ -8,7 +8,7 @@
 namespace ty::server {
 
 /// A cluster as one local account reaches it: the connection, and what is known through that.
-class Site : public QObject {
+class ClusterConnection : public QObject {
     Q_OBJECT
 
 public:
@@ -38,20 +38,20 @@ signals:
     void changed();
 
 protected:
-    Site(const ClusterStatus& status, const Account& local, QObject* parent)
+    ClusterConnection(const ClusterStatus& status, const Account& local, QObject* parent)
         : QObject(parent), m_status(status), m_local(local)
     {
     }
 
     ClusterStatus m_status;
-    bool m_isSurveying = false;
+    bool m_isChecking = false;
 
 private:
     const Account& m_local;
 };
 
 /// Connects to the sites, and calls back once each has its files or has failed, unless `owner` is gone by then.
-void afterConnecting(const QList<Site*>& sites, QObject* owner, const std::function<void()>& done);
+void afterConnecting(const QList<ClusterConnection*>& engines, QObject* owner, const std::function<void()>& done);
 
 /// A step of Test, with its title.
 ClusterStep stepNamed(const QString& name, bool ok, const QString& message);

@@ -6,26 +6,27 @@
 
 namespace ty::server {
 
-std::unique_ptr<const ClusterKind> ClusterKind::of(const Site& site)
+std::unique_ptr<const ClusterKind> ClusterKind::of(const ClusterConnection& connection)
 {
-    switch (site.status().engine) {
+    switch (connection.status().engine) {
     case EngineKind::Slurm:
-        return std::make_unique<SlurmKind>(*qobject_cast<const SlurmSite*>(&site));
+        return std::make_unique<SlurmEngine>(*qobject_cast<const SlurmConnection*>(&connection));
     case EngineKind::Kubernetes:
-        return std::make_unique<KubernetesKind>(*qobject_cast<const KubeSite*>(&site));
+        return std::make_unique<KubernetesEngine>(*qobject_cast<const KubeConnection*>(&connection));
     case EngineKind::Local:
         break;
     }
     return nullptr;
 }
 
-Site* makeSite(const LibraryItem& cluster, const Account& local, const QString& runnerProgram, QObject* parent)
+ClusterConnection* makeConnection(const LibraryItem& cluster, const Account& local, const QString& runnerProgram,
+                                  QObject* parent)
 {
     switch (cluster.access.engine.value_or(EngineKind::Local)) {
     case EngineKind::Slurm:
-        return new SlurmSite(cluster.name, local, runnerProgram, parent);
+        return new SlurmConnection(cluster.name, local, runnerProgram, parent);
     case EngineKind::Kubernetes:
-        return new KubeSite(cluster.name, local, runnerProgram, parent);
+        return new KubeConnection(cluster.name, local, runnerProgram, parent);
     case EngineKind::Local:
         break;
     }

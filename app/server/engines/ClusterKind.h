@@ -10,7 +10,7 @@ namespace ty::server {
 class ClusterKind {
 public:
     virtual ~ClusterKind() = default;
-    static std::unique_ptr<const ClusterKind> of(const Site& site);
+    static std::unique_ptr<const ClusterKind> of(const ClusterConnection& connection);
 
     /// Gives a resolved spec's paths the meaning that they have there. `account` is the member's on the server.
     virtual JobSpec settled(const JobSpec& spec, const Account& account) const = 0;
@@ -29,7 +29,8 @@ public:
 };
 
 /// For an item whose access is a cluster's.
-Site* makeSite(const LibraryItem& cluster, const Account& local, const QString& runnerProgram, QObject* parent);
+ClusterConnection* makeConnection(const LibraryItem& cluster, const Account& local, const QString& runnerProgram,
+                                  QObject* parent);
 
 /// For where a job runs without Kubernetes.
 QList<FieldError> refuseVolumes(const JobSpec& spec);

@@ -4,32 +4,33 @@
 
 namespace ty::server {
 
-Sites::Sites(const LibraryService& library, const Accounts& accounts, QString runnerProgram)
+EngineRegistry::EngineRegistry(const LibraryService& library, const Accounts& accounts, QString runnerProgram)
     : m_library(library), m_accounts(accounts), m_runnerProgram(std::move(runnerProgram))
 {
-    connect(&library, &LibraryService::changed, this, &Sites::followLibrary);
-    QMetaObject::invokeMethod(this, &Sites::followLibrary, Qt::QueuedConnection);
+    connect(&library, &LibraryService::changed, this, &EngineRegistry::followLibrary);
+    QMetaObject::invokeMethod(this, &EngineRegistry::followLibrary, Qt::QueuedConnection);
 }
 
-Site* Sites::find(const QString& cluster, const QString& account)
+ClusterConnection* EngineRegistry::find(const QString& cluster, const QString& account)
 {
     const LibraryItem* item = m_library.library().find(LibraryKind::Cluster, cluster);
     if (!item || !item->access.isCluster())
         return nullptr;
     const Account& local = m_accounts.named(account);
-    Site*& site = m_sites[{item->name, &local, *item->access.engine}];
-    const bool isNew = !site;
+    ClusterConnection*& connection = m_engines[{item->name, &local, *item->access.engine}];
+    const bool isNew = !connection;
     if (isNew) {
-        site = makeSite(*item, local, m_runnerProgram, this);
-        connect(site, &Site::changed, this, [this, site = site] { emit changed(site); });
+        connection = makeConnection(*item, local, m_runnerProgram, this);
+        connect(connection, &ClusterConnection::changed, this,
+                [this, connection = connection] { emit changed(connection); });
     }
-    site->configure(*item);
+    connection->configure(*item);
     if (isNew)
-        emit added(site);
-    return site;
+        emit added(connection);
+    return connection;
 }
 
-QStringList Sites::clusters() const
+QStringList EngineRegistry::clusters() const
 {
     QStringList names;
     for (const LibraryItem& item : m_library.library().items) {
@@ -39,14 +40,14 @@ QStringList Sites::clusters() const
     return names;
 }
 
-void Sites::followLibrary()
+void EngineRegistry::followLibrary()
 {
     const QStringList names = clusters();
-    for (const auto& [key, site] : std::map(m_sites)) {
+    for (const auto& [key, connection] : std::map(m_engines)) {
         if (const auto& [name, account, engine] = key; names.contains(name) && engineOf(name) == engine)
             find(name, account->name());
         else
-            site->close();
+            connection->close();
     }
     // A member may have no account on a cluster, so theirs is only tried once they use it.
     for (const QString& name : m_accounts.isTeam() ? QStringList() : names)

@@ -8,16 +8,16 @@
 namespace ty::server {
 
 /// The library's clusters, once for each account that uses them. A site lasts as long as this.
-class Sites : public QObject {
+class EngineRegistry : public QObject {
     Q_OBJECT
 
 public:
-    Sites(const LibraryService& library, const Accounts& accounts, QString runnerProgram);
+    EngineRegistry(const LibraryService& library, const Accounts& accounts, QString runnerProgram);
 
     /// Null if the library has no Slurm or Kubernetes cluster of this name. It need not be connected.
-    Site* find(const QString& cluster, const QString& account);
+    ClusterConnection* find(const QString& cluster, const QString& account);
     /// Null too if a cluster of another kind has taken the name of the job's.
-    Site* of(const Job& job)
+    ClusterConnection* of(const Job& job)
     {
         return engineOf(job.spec.cluster) == job.engine ? find(job.spec.cluster, job.account) : nullptr;
     }
@@ -26,8 +26,8 @@ public:
     EngineKind engineOf(const QString& cluster) const { return m_library.library().engineOf(cluster); }
 
 signals:
-    void added(ty::server::Site* site);
-    void changed(ty::server::Site* site);
+    void added(ty::server::ClusterConnection* connection);
+    void changed(ty::server::ClusterConnection* connection);
 
 private:
     void followLibrary();
@@ -35,7 +35,7 @@ private:
     const LibraryService& m_library;
     const Accounts& m_accounts;
     QString m_runnerProgram;
-    std::map<std::tuple<QString, const Account*, EngineKind>, Site*> m_sites;
+    std::map<std::tuple<QString, const Account*, EngineKind>, ClusterConnection*> m_engines;
 };
 
 } // namespace ty::server

@@ -18,7 +18,7 @@ namespace {
 constexpr QLatin1String systemPath("/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin");
 
 /// The server's own PATH is where a program from conda or Homebrew is.
-Account::Facts ownFacts(const DataFolder& data)
+Account::Details ownDetails(const DataFolder& data)
 {
     const passwd* entry = ::getpwuid(::getuid());
     return {entry ? QString::fromUtf8(entry->pw_name) : QString::number(::getuid()),
@@ -32,13 +32,13 @@ Account::Facts ownFacts(const DataFolder& data)
 } // namespace
 
 PersonalAccount::PersonalAccount(const DataFolder& data, const QString& runnerProgram)
-    : Account(ownFacts(data), {runnerProgram})
+    : Account(ownDetails(data), {runnerProgram})
 {
 }
 
 QString Account::runtimeFolder() const
 {
-    return QFileInfo::exists(m_facts.runtimeFolder) ? m_facts.runtimeFolder : QString();
+    return QFileInfo::exists(m_details.runtimeFolder) ? m_details.runtimeFolder : QString();
 }
 
 QList<Variable> Account::loginVariables() const
@@ -48,13 +48,13 @@ QList<Variable> Account::loginVariables() const
         if (QFileInfo::exists(folder))
             path += ':' + QString(folder);
     }
-    return {{"HOME", home()},         {"USER", name()}, {"LOGNAME", name()},
-            {"SHELL", m_facts.shell}, {"PATH", path},   {"LANG", "C.UTF-8"}};
+    return {{"HOME", home()},           {"USER", name()}, {"LOGNAME", name()},
+            {"SHELL", m_details.shell}, {"PATH", path},   {"LANG", "C.UTF-8"}};
 }
 
 QString Account::findProgram(const QString& name) const
 {
-    const QString path = home() + "/.local/bin:" + systemPath + ':' + m_facts.morePath;
+    const QString path = home() + "/.local/bin:" + systemPath + ':' + m_details.morePath;
     for (const QString& folder : name.startsWith('/') ? QStringList{""} : path.split(':', Qt::SkipEmptyParts)) {
         const QString program = QDir::cleanPath(folder + '/' + name);
         if (const PathInfo info = inspect(program); info.kind == PathInfo::Kind::File && info.isExecutable)
@@ -120,7 +120,7 @@ QByteArray Account::readSmallFile(const QString& path) const
 sys::File Account::open(const std::string& path, int flags) const
 {
     run::Reply reply = ask({run::Verb::Open, path, flags});
-    // A deputy could pass a descriptor that took no right to the file, and which the server might open again.
+    // An account agent could pass a descriptor that took no right to the file, and which the server might open again.
     constexpr int kind = O_PATH | O_ACCMODE;
     if (reply.file && (::fcntl(reply.file.fd(), F_GETFL) & kind) != (flags & kind))
         reply = {EACCES};
@@ -246,9 +246,9 @@ void Account::retire(QProcess* process, Duration patience) const
     QTimer::singleShot(patience, process, [this, process] { sendSignal(process->processId(), SIGKILL); });
 }
 
-std::optional<std::vector<pid_t>> Account::survivorsIn(const sys::Enclosure& enclosure) const
+std::optional<std::vector<pid_t>> Account::survivorsIn(const sys::ProcessScope& scope) const
 {
-    const run::Reply reply = ask({run::Verb::Survivors, enclosure.cgroup, static_cast<qint64>(enclosure.marker)});
+    const run::Reply reply = ask({run::Verb::Survivors, scope.cgroup, static_cast<qint64>(scope.marker)});
     std::vector<pid_t> pids;
     while (pids.size() < reply.words.size())
         pids.push_back(static_cast<pid_t>(reply.number(pids.size())));

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/common/protocol/Checkpoints.h"
 #include "app/common/protocol/AccountAgent.h"
+#include "app/common/protocol/Checkpoints.h"
 #include "app/common/protocol/RunFolder.h"
 #include "app/common/system/ProcessScope.h"
 #include "models/core/DataFolder.h"
@@ -28,7 +28,7 @@ struct PathInfo {
 /// opened, goes through here. Any thread may call it. What fails leaves the cause in errno.
 class Account {
 public:
-    struct Facts {
+    struct Details {
         QString name;
         QString home;
         QString shell = "/bin/sh";
@@ -42,9 +42,9 @@ public:
 
     virtual ~Account() = default;
 
-    const QString& name() const { return m_facts.name; }
-    const QString& home() const { return m_facts.home; }
-    const DataFolder& storage() const { return m_facts.storage; }
+    const QString& name() const { return m_details.name; }
+    const QString& home() const { return m_details.home; }
+    const DataFolder& storage() const { return m_details.storage; }
     QString runtimeFolder() const;
     /// What a task starts with. None of it comes from the shell that happened to start the server.
     virtual QList<Variable> loginVariables() const;
@@ -98,7 +98,7 @@ public:
     void sendSignal(qint64 pid, int signal) const;
     /// Kills the process after `patience`, and deletes it once it has ended. QProcess can kill only the server's own.
     void retire(QProcess* process, Duration patience) const;
-    std::optional<std::vector<pid_t>> survivorsIn(const sys::Enclosure& enclosure) const;
+    std::optional<std::vector<pid_t>> survivorsIn(const sys::ProcessScope& scope) const;
 
     /// For an account that lasts as long as the server.
     std::shared_ptr<const Account> borrowed() const { return {std::shared_ptr<void>(), this}; }
@@ -109,12 +109,12 @@ public:
 
 protected:
     /// `runner` is the command that starts one.
-    Account(Facts facts, QStringList runner) : m_facts(std::move(facts)), m_runner(std::move(runner)) {}
+    Account(Details details, QStringList runner) : m_details(std::move(details)), m_runner(std::move(runner)) {}
 
 private:
     bool does(const run::Request& request) const;
 
-    Facts m_facts;
+    Details m_details;
     QStringList m_runner;
 };
 

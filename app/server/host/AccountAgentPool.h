@@ -9,14 +9,15 @@
 namespace ty::server {
 
 /// Runners that stay to answer requests, one each at a time. Any thread may call it.
-class DeputyPool {
+class AccountAgentPool {
 public:
-    /// A deputy reads requests from a socket on its standard input, and answers on that or on its standard output.
+    /// An account agent reads requests from a socket on its standard input, and answers on that or on its standard
+    /// output.
     enum class Answers { OnInput, OnOutput };
 
-    DeputyPool(QStringList command, Answers answers) : m_command(std::move(command)), m_answers(answers) {}
-    DeputyPool(const DeputyPool&) = delete;
-    ~DeputyPool();
+    AccountAgentPool(QStringList command, Answers answers) : m_command(std::move(command)), m_answers(answers) {}
+    AccountAgentPool(const AccountAgentPool&) = delete;
+    ~AccountAgentPool();
 
     /// One try. `afresh` dismisses the idle ones first: what has befallen one has likely befallen the others.
     std::optional<run::Reply> ask(const run::Request& request, std::chrono::seconds patience, bool afresh);
@@ -24,20 +25,20 @@ public:
     QString complaint() const;
 
 private:
-    struct Deputy {
+    struct AccountAgent {
         pid_t pid = 0;
         sys::File socket;
         sys::File complaints;
     };
 
-    Deputy take();
+    AccountAgent take();
     void dismissIdle();
-    static void dismiss(Deputy deputy);
+    static void dismiss(AccountAgent agent);
 
     QStringList m_command;
     Answers m_answers;
     mutable std::mutex m_mutex;
-    std::vector<Deputy> m_idle;
+    std::vector<AccountAgent> m_idle;
     QString m_complaint;
 };
 

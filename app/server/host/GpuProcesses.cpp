@@ -1,7 +1,7 @@
 #include "app/server/host/GpuProcesses.h"
-#include "app/common/system/ProcessScope.h"
 #include "app/common/system/File.h"
 #include "app/common/system/Process.h"
+#include "app/common/system/ProcessScope.h"
 
 #include <QProcess>
 #include <QRegularExpression>
@@ -38,7 +38,7 @@ QSet<qint64> drawingProcesses(const QString& program)
 /// From the list of its limits, since the system call answers only for the processes of one's own account.
 bool bearsMarker(pid_t pid)
 {
-    return sys::Enclosure::isMarker(
+    return sys::ProcessScope::isMarker(
         sys::readLabelledNumber("/proc/" + std::to_string(pid) + "/limits", "Max file locks").value_or(0));
 }
 

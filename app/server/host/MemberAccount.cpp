@@ -13,7 +13,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-Account::Facts factsOf(const QString& name, const DataFolder& data)
+Account::Details detailsOf(const QString& name, const DataFolder& data)
 {
     passwd entry = {};
     passwd* found = nullptr;
@@ -40,8 +40,8 @@ std::chrono::seconds patienceFor(run::Verb verb)
 } // namespace
 
 MemberAccount::MemberAccount(const QString& name, const DataFolder& data, const QString& helperProgram)
-    : Account(factsOf(name, data), {helperProgram, name}),
-      m_deputies({helperProgram, name, "deputy"}, DeputyPool::Answers::OnInput)
+    : Account(detailsOf(name, data), {helperProgram, name}),
+      m_deputies({helperProgram, name, "deputy"}, AccountAgentPool::Answers::OnInput)
 {
 }
 

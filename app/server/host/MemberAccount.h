@@ -10,7 +10,7 @@
 namespace ty::server {
 
 /// A member's Unix account on a team server. Runners start through the root helper, and a few of them stay as its
-/// deputies. The member can kill, stop or imitate those, so nothing that they say is trusted, or waited for long.
+/// account agents. The member can kill, stop or imitate those, so nothing that they say is trusted, or waited for long.
 class MemberAccount : public Account {
 public:
     /// With no name, or no such account, everything fails.
@@ -23,9 +23,9 @@ public:
     run::Reply ask(const run::Request& request) const override;
 
 private:
-    mutable DeputyPool m_deputies;
+    mutable AccountAgentPool m_deputies;
     mutable std::mutex m_mutex;
-    mutable QDeadlineTimer m_rest{0}; ///< After a deputy has been too slow, nothing is tried until this ends.
+    mutable QDeadlineTimer m_rest{0}; ///< After an account agent has been too slow, nothing is tried until this ends.
 };
 
 } // namespace ty::server

@@ -10,11 +10,12 @@ namespace ty::server {
 const QList<LibraryItem>& builtInTemplates()
 {
     static const QList<LibraryItem> templates = [] {
-        const Result<Node> documents = parseDocument(QResource(":/templates/templates.yaml").uncompressedData());
+        const Result<DocumentNode> documents =
+            parseDocument(QResource(":/templates/templates.yaml").uncompressedData());
         if (!documents)
             throw std::logic_error(documents.error().message.toStdString());
         QList<LibraryItem> items;
-        for (const Node& document : documents->children) {
+        for (const DocumentNode& document : documents->children) {
             const Result<LibraryItem> item = readLibraryItem(document, LibraryKind::Template);
             if (!item)
                 throw std::logic_error(item.error().message.toStdString());

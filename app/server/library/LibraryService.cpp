@@ -6,10 +6,10 @@
 #include "app/server/library/FirstLibrary.h"
 #include "app/server/library/SealedSpec.h"
 #include "app/server/storage/StoredDocument.h"
-#include "models/domain/library/ItemCheck.h"
-#include "models/domain/job/JobName.h"
-#include "models/domain/spec/Secrets.h"
 #include "models/core/Text.h"
+#include "models/domain/job/JobName.h"
+#include "models/domain/library/ItemCheck.h"
+#include "models/domain/spec/Secrets.h"
 
 #include <QUuid>
 
@@ -30,7 +30,7 @@ Error builtInRefusal(const LibraryItem& item)
 
 std::optional<QString> whyNotSave(const Member& member, const LibraryItem& item, const std::optional<LibraryItem>& old)
 {
-    if (old && item.isPrivate() && item.owner != member.name && !member.isSole)
+    if (old && item.isPrivate() && item.owner != member.name && !member.isSingleUser)
         return Tr::tr("Only its owner, %1, can stop sharing it.").arg(old->owner);
     const std::optional<QString> why = old ? member.whyNotChange(*old) : std::nullopt;
     return why ? why : member.whyNotChange(item);
@@ -122,7 +122,7 @@ void LibraryService::announce()
 Library LibraryService::seenBy(const Member& member) const
 {
     Library seen{m_library.items, member.name};
-    if (member.isSole)
+    if (member.isSingleUser)
         return seen;
     seen.items.removeIf([&member](const LibraryItem& item) { return !member.sees(item); });
     // A member's own credential hides a shared one of its name.
@@ -154,7 +154,7 @@ Result<Credential> LibraryService::reveal(const QString& name, const QString& pr
     const LibraryItem* place = m_library.find(LibraryKind::Project, project);
     const Member user = m_accounts.isTeam()
                             ? Member{.name = member, .roles = {{place ? place->name : project, MemberRole::Viewer}}}
-                            : Member::sole(member);
+                            : Member::singleUser(member);
     Result<LibraryItem> item = find(user, {LibraryKind::Credential, name, project});
     if (!item)
         return item.error();
@@ -296,7 +296,7 @@ Result<LibraryItem> LibraryService::prepare(const Member& member, LibraryItem it
         item.project = project->name;
     else if (!item.project.isEmpty() && !member.isAdmin())
         return Error::at({{"project", seen.whyNotFound(LibraryKind::Project, item.project)}});
-    item.owner = old && !old->owner.isEmpty() ? old->owner : member.isSole ? QString() : member.name;
+    item.owner = old && !old->owner.isEmpty() ? old->owner : member.isSingleUser ? QString() : member.name;
     if (const std::optional<QString> why = whyNotSave(member, item, old))
         return Error{ErrorCode::Forbidden, *why};
     item.builtIn = false;
@@ -412,10 +412,10 @@ void LibraryService::refreshSoftware(const Account& account, const QString& owne
 QList<LibraryItem> LibraryService::discoverEnvironments(const Member& member)
 {
     const Account& account = m_accounts.named(member.account);
-    refreshSoftware(account, member.isSole ? QString() : member.name);
+    refreshSoftware(account, member.isSingleUser ? QString() : member.name);
     QList<LibraryItem> added;
     for (LibraryItem found : newEnvironments(account, seenBy(member))) {
-        found.project = member.isSole ? QString() : member.usualProject();
+        found.project = member.isSingleUser ? QString() : member.usualProject();
         if (const Result<LibraryItem> item = save(member, found))
             added << *item;
     }

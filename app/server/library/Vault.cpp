@@ -6,6 +6,7 @@
 
 #include <QMessageAuthenticationCode>
 
+#include <QCryptographicHash>
 #include <sodium.h>
 
 namespace ty::server {

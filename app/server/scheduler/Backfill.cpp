@@ -43,51 +43,53 @@ bool allSumsLeaveRoom(const QList<Sum>& waiting, const QList<Sum>& running, cons
     return true;
 }
 
-bool leavesQuotas(const Scene& scene, const QList<Demand>& ahead, const Demand& demand)
+bool leavesQuotas(const SchedulerState& state, const QList<ResourceRequest>& ahead, const ResourceRequest& request)
 {
-    return std::ranges::none_of(scene.rules.quotasOf(demand.project, demand.member), [&](const Quota& quota) {
-        Share share = scene.shareOf(quota);
+    return std::ranges::none_of(state.rules.quotasOf(request.project, request.member), [&](const Quota& quota) {
+        Share share = state.shareOf(quota);
         const int running = share.jobs;
-        for (const Demand& other : ahead) {
+        for (const ResourceRequest& other : ahead) {
             if (quota.covers(other.project, other.member))
                 share.add(other.resources);
         }
         const bool isShared = share.jobs > running;
-        share.add(demand.resources);
+        share.add(request.resources);
         return isShared && quota.passedBy(share);
     });
 }
 
 } // namespace
 
-Time dueTime(Scene scene, const Demand& first)
+Time dueTime(SchedulerState state, const ResourceRequest& first)
 {
-    for (Gpu& gpu : scene.machine.gpus)
+    for (Gpu& gpu : state.machine.gpus)
         gpu.outsiders.clear();
-    const bool preempts = first.urgent && scene.rules.policy.preemption;
-    const auto endOf = [&scene, preempts](const Holding& holding) {
-        return holding.isLeaving || (preempts && holding.yields) ? scene.at
-                                                                 : std::max(scene.at, holding.limit.value_or(scene.at));
+    const bool preempts = first.urgent && state.rules.policy.preemption;
+    const auto endOf = [&state, preempts](const Allocation& allocation) {
+        return allocation.isLeaving || (preempts && allocation.yields)
+                   ? state.at
+                   : std::max(state.at, allocation.limit.value_or(state.at));
     };
-    std::ranges::sort(scene.holdings, std::greater(), endOf);
-    Time due = scene.at;
-    while (!scene.holdings.isEmpty() && scene.shortfall(first))
-        due = endOf(scene.holdings.takeLast());
+    std::ranges::sort(state.allocations, std::greater(), endOf);
+    Time due = state.at;
+    while (!state.allocations.isEmpty() && state.shortfall(first))
+        due = endOf(state.allocations.takeLast());
     return due;
 }
 
-bool leavesRoom(const Scene& scene, const QList<Demand>& ahead, const Demand& demand, const QList<int>& gpus)
+bool leavesRoom(const SchedulerState& state, const QList<ResourceRequest>& ahead, const ResourceRequest& request,
+                const QList<int>& gpus)
 {
-    if ((demand.port != 0 && std::ranges::count(ahead, demand.port, &Demand::port) > 0)
-        || !leavesQuotas(scene, ahead, demand))
+    if ((request.port != 0 && std::ranges::count(ahead, request.port, &ResourceRequest::port) > 0)
+        || !leavesQuotas(state, ahead, request))
         return false;
 
-    Sum room{scene.machine.total.milliCpus, scene.machine.total.memory, 0};
+    Sum room{state.machine.total.milliCpus, state.machine.total.memory, 0};
     QList<Sum> running;
     QList<int> withdrawn;
     bool takesWanted = false;
     bool areChoosy = false;
-    for (const Gpu& gpu : scene.machine.gpus) {
+    for (const Gpu& gpu : state.machine.gpus) {
         if (gpu.mode == GpuMode::Withdrawn) {
             withdrawn << gpu.index;
             continue;
@@ -95,7 +97,7 @@ bool leavesRoom(const Scene& scene, const QList<Demand>& ahead, const Demand& de
         ++room.gpus;
         if (!gpu.isOffered())
             running << Sum{.gpus = 1};
-        for (const Demand& other : gpus.isEmpty() ? QList<Demand>() : ahead) {
+        for (const ResourceRequest& other : gpus.isEmpty() ? QList<ResourceRequest>() : ahead) {
             takesWanted |= gpus.contains(gpu.index) && other.canUse(gpu);
             areChoosy |= !other.byTask.isEmpty() || (other.resources.gpus > 0 && !other.canUse(gpu));
         }
@@ -103,13 +105,14 @@ bool leavesRoom(const Scene& scene, const QList<Demand>& ahead, const Demand& de
     if (takesWanted && areChoosy) // Counting GPUs proves nothing where they are not alike.
         return false;
 
-    for (const Holding& holding : scene.holdings)
-        running << Sum{holding.resources.milliCpus, holding.resources.memory,
-                       std::ranges::count_if(holding.gpus, [&withdrawn](int gpu) { return !withdrawn.contains(gpu); })};
+    for (const Allocation& allocation : state.allocations)
+        running << Sum{
+            allocation.resources.milliCpus, allocation.resources.memory,
+            std::ranges::count_if(allocation.gpus, [&withdrawn](int gpu) { return !withdrawn.contains(gpu); })};
     QList<Sum> waiting;
-    for (const Demand& other : ahead)
+    for (const ResourceRequest& other : ahead)
         waiting << Sum::of(other.resources);
-    Sum own = Sum::of(demand.resources);
+    Sum own = Sum::of(request.resources);
     own.gpus = takesWanted ? own.gpus : 0;
 
     Sum all = own;

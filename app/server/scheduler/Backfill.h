@@ -7,10 +7,11 @@ namespace ty::server {
 
 /// When the first waiting job is due: jobs that have a limit are taken to reach it, and all others to end at once. So
 /// this never moves back, however many jobs pass.
-Time dueTime(Scene scene, const Demand& first);
+Time dueTime(SchedulerState state, const ResourceRequest& first);
 
 /// Whether every set of running and waiting jobs that fits the machine also fits beside this one on `gpus`, so that
 /// the order in which they end does not matter.
-bool leavesRoom(const Scene& scene, const QList<Demand>& ahead, const Demand& demand, const QList<int>& gpus);
+bool leavesRoom(const SchedulerState& state, const QList<ResourceRequest>& ahead, const ResourceRequest& request,
+                const QList<int>& gpus);
 
 } // namespace ty::server

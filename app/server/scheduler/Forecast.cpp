@@ -5,49 +5,51 @@
 namespace ty::server {
 namespace {
 
-std::optional<Time> nextChange(const Scene& scene, const QList<Demand>& queue)
+std::optional<Time> nextChange(const SchedulerState& state, const QList<ResourceRequest>& queue)
 {
     Time next = Time::max();
-    for (const Holding& holding : scene.holdings)
-        next = std::min(next, holding.until.value_or(next));
-    for (const Demand& demand : queue) {
-        if (demand.notBefore > scene.at)
-            next = std::min(next, *demand.notBefore);
+    for (const Allocation& allocation : state.allocations)
+        next = std::min(next, allocation.until.value_or(next));
+    for (const ResourceRequest& request : queue) {
+        if (request.notBefore > state.at)
+            next = std::min(next, *request.notBefore);
     }
-    return next == Time::max() ? std::nullopt : std::optional(std::max(next, scene.at));
+    return next == Time::max() ? std::nullopt : std::optional(std::max(next, state.at));
 }
 
 } // namespace
 
-QList<std::optional<Holding>> forecast(Scene scene, const QList<Waiter>& queue)
+QList<std::optional<Allocation>> forecast(SchedulerState state, const QList<Waiter>& queue)
 {
-    QList<std::optional<Holding>> starts(queue.size());
+    QList<std::optional<Allocation>> starts(queue.size());
     QList<qsizetype> left(queue.size());
     std::iota(left.begin(), left.end(), 0);
-    QList<Demand> demands;
+    QList<ResourceRequest> requests;
     for (const Waiter& waiter : queue)
-        demands << waiter.demand;
+        requests << waiter.request;
 
     while (!left.isEmpty()) {
-        const QList<Decision> decisions = schedule(scene, demands);
+        const QList<Decision> decisions = schedule(state, requests);
         for (qsizetype i = left.size() - 1; i >= 0; --i) {
-            for (Holding& holding : scene.holdings) {
-                if (decisions[i].victims.contains(holding.job) && !holding.job.isEmpty())
-                    std::tie(holding.isLeaving, holding.until) = std::pair(true, scene.at + holding.grace);
+            for (Allocation& allocation : state.allocations) {
+                if (decisions[i].victims.contains(allocation.job) && !allocation.job.isEmpty())
+                    std::tie(allocation.isLeaving, allocation.until) = std::pair(true, state.at + allocation.grace);
             }
             if (decisions[i].kind != Decision::Kind::Start)
                 continue;
             const qsizetype index = left.takeAt(i);
-            Holding& holding = scene.holdings.emplace_back(Holding::of(demands.takeAt(i), decisions[i].gpus, scene.at));
+            Allocation& allocation =
+                state.allocations.emplace_back(Allocation::of(requests.takeAt(i), decisions[i].gpus, state.at));
             if (const std::optional<Duration> duration = queue[index].duration)
-                holding.until = scene.at + *duration;
-            starts[index] = holding;
+                allocation.until = state.at + *duration;
+            starts[index] = allocation;
         }
-        const std::optional<Time> next = nextChange(scene, demands);
+        const std::optional<Time> next = nextChange(state, requests);
         if (!next)
             break;
-        scene.at = *next;
-        scene.holdings.removeIf([&next](const Holding& holding) { return holding.until && holding.until <= next; });
+        state.at = *next;
+        state.allocations.removeIf(
+            [&next](const Allocation& allocation) { return allocation.until && allocation.until <= next; });
     }
     return starts;
 }

@@ -5,12 +5,12 @@
 namespace ty::server {
 
 struct Waiter {
-    Demand demand;
+    ResourceRequest request;
     std::optional<Duration> duration;
 };
 
 /// Plays the scheduler forward, and gives what each waiting job will hold from when. Nothing for one whose start
 /// depends on an end that is unknown.
-QList<std::optional<Holding>> forecast(Scene scene, const QList<Waiter>& queue);
+QList<std::optional<Allocation>> forecast(SchedulerState state, const QList<Waiter>& queue);
 
 } // namespace ty::server

@@ -6,7 +6,7 @@
 namespace ty::server {
 namespace {
 
-bool competes(const Demand& one, const Demand& other)
+bool competes(const ResourceRequest& one, const ResourceRequest& other)
 {
     if (one.resources.gpus == 0 || other.resources.gpus == 0)
         return one.resources.gpus == other.resources.gpus;
@@ -16,31 +16,31 @@ bool competes(const Demand& one, const Demand& other)
 
 } // namespace
 
-QList<std::optional<Reason>> holdBack(Scene scene, const QList<Job>& line)
+QList<std::optional<Reason>> holdBack(SchedulerState state, const QList<Job>& line)
 {
     QList<std::optional<Reason>> reasons;
-    QList<Demand> ahead; // One of each kind.
+    QList<ResourceRequest> ahead; // One of each kind.
     for (const Job& job : line) {
-        const Demand demand = Demand::of(job);
+        const ResourceRequest request = ResourceRequest::of(job);
         const Reason& present = job.current().reason;
-        const bool rests = job.current().restsUntil() > scene.at;
-        std::optional<Reason>& reason = reasons.emplace_back(heldByQuota(scene, demand));
-        if (scene.rules.paused)
+        const bool rests = job.current().restsUntil() > state.at;
+        std::optional<Reason>& reason = reasons.emplace_back(heldByQuota(state, request));
+        if (state.rules.paused)
             reason = Reason{ReasonCode::QueuePaused, Tr::tr("The queue is paused.")};
         if (!reason && rests && present.code == ReasonCode::Backoff)
             reason = present;
         if (reason)
             continue;
 
-        if (std::ranges::any_of(ahead, [&demand](const Demand& other) { return competes(other, demand); })) {
+        if (std::ranges::any_of(ahead, [&request](const ResourceRequest& other) { return competes(other, request); })) {
             reason = Reason{ReasonCode::WaitingInLine, Tr::tr("A job ahead of it waits for the same kind of node.")};
             continue;
         }
         if (rests)
             reason = present;
         if (present.code != ReasonCode::Held && !job.stale)
-            ahead << demand;
-        scene.holdings << Holding::of(demand, {}, scene.at); // It may be placed at any moment.
+            ahead << request;
+        state.allocations << Allocation::of(request, {}, state.at); // It may be placed at any moment.
     }
     return reasons;
 }

@@ -7,6 +7,6 @@ namespace ty::server {
 
 /// For each job of the line: why it is not to be with the cluster now, if it is not. A job waits behind one that wants
 /// the same kind of node, unless that one waits for something other than room. `scene` needs no machine.
-QList<std::optional<Reason>> holdBack(Scene scene, const QList<Job>& line);
+QList<std::optional<Reason>> holdBack(SchedulerState state, const QList<Job>& line);
 
 } // namespace ty::server

@@ -7,14 +7,14 @@
 namespace ty::server {
 namespace {
 
-QList<FieldError> neverFitsAtOnce(Machine machine, const Demand& demand)
+QList<FieldError> neverFitsAtOnce(Machine machine, const ResourceRequest& request)
 {
-    QList<FieldError> faults = machine.neverFits(demand.resources, demand.gpuType);
-    if (!faults.isEmpty() || demand.byTask.isEmpty())
+    QList<FieldError> faults = machine.neverFits(request.resources, request.gpuType);
+    if (!faults.isEmpty() || request.byTask.isEmpty())
         return faults;
     for (Gpu& gpu : machine.gpus)
         gpu = {gpu.index, gpu.name};
-    if (freeGpus(machine, demand).size() < demand.resources.gpus)
+    if (freeGpus(machine, request).size() < request.resources.gpus)
         faults << FieldError{"compute.gpuType",
                              Tr::tr("The computer has too few GPUs of the types that the roles name.")};
     return faults;
@@ -22,126 +22,128 @@ QList<FieldError> neverFitsAtOnce(Machine machine, const Demand& demand)
 
 /// What keeps the job waiting however many jobs end, so that nothing is held for it: an admin's decision, or a process
 /// outside Trainyard.
-std::optional<Reason> heldByRule(const Scene& scene, const Demand& demand)
+std::optional<Reason> heldByRule(const SchedulerState& state, const ResourceRequest& request)
 {
-    if (std::optional<Reason> reason = heldByQuota(scene, demand))
+    if (std::optional<Reason> reason = heldByQuota(state, request))
         return reason;
-    if (demand.resources.gpus == 0 || freeGpus(scene.machine, demand).size() == demand.resources.gpus)
+    if (request.resources.gpus == 0 || freeGpus(state.machine, request).size() == request.resources.gpus)
         return std::nullopt;
-    Machine idle = scene.machine;
+    Machine idle = state.machine;
     for (Gpu& gpu : idle.gpus)
         gpu.outsiders.clear();
-    if (freeGpus(idle, demand).size() == demand.resources.gpus)
-        return Reason{ReasonCode::WaitingForResources, scene.shortfall(demand).value_or(QString())};
+    if (freeGpus(idle, request).size() == request.resources.gpus)
+        return Reason{ReasonCode::WaitingForResources, state.shortfall(request).value_or(QString())};
     if (std::ranges::count(idle.gpus, GpuMode::Withdrawn, &Gpu::mode) == 0)
         return std::nullopt;
     const auto wanted = std::ranges::find_if(
-        idle.gpus, [&demand](const Gpu& gpu) { return gpu.mode == GpuMode::Withdrawn && demand.canUse(gpu); });
+        idle.gpus, [&request](const Gpu& gpu) { return gpu.mode == GpuMode::Withdrawn && request.canUse(gpu); });
     return Reason{
         ReasonCode::GpuWithdrawn,
         Tr::tr("Needs GPU %1, which an admin has withdrawn.").arg(wanted == idle.gpus.end() ? 0 : wanted->index)};
 }
 
-bool canStart(const Scene& scene, const Demand& demand)
+bool canStart(const SchedulerState& state, const ResourceRequest& request)
 {
-    return !heldByRule(scene, demand) && !scene.shortfall(demand);
+    return !heldByRule(state, request) && !state.shortfall(request);
 }
 
-Scene withoutLeavers(Scene scene)
+SchedulerState withoutLeavers(SchedulerState state)
 {
-    scene.holdings.removeIf([](const Holding& holding) { return holding.isLeaving; });
-    return scene;
+    state.allocations.removeIf([](const Allocation& allocation) { return allocation.isLeaving; });
+    return state;
 }
 
 /// None unless that lets the job start. Those that have run longest are spared first, since they have most to lose.
-QStringList victimsFor(const Scene& scene, const Demand& demand)
+QStringList victimsFor(const SchedulerState& state, const ResourceRequest& request)
 {
-    Scene cleared = withoutLeavers(scene);
-    QList<Holding> candidates = cleared.holdings;
-    candidates.removeIf([](const Holding& holding) { return !holding.yields; });
-    cleared.holdings.removeIf([](const Holding& holding) { return holding.yields; });
-    if (!canStart(cleared, demand))
+    SchedulerState cleared = withoutLeavers(state);
+    QList<Allocation> candidates = cleared.allocations;
+    candidates.removeIf([](const Allocation& allocation) { return !allocation.yields; });
+    cleared.allocations.removeIf([](const Allocation& allocation) { return allocation.yields; });
+    if (!canStart(cleared, request))
         return {};
-    std::ranges::sort(candidates, {}, [](const Holding& holding) { return std::pair(holding.since, holding.job); });
+    std::ranges::sort(candidates, {},
+                      [](const Allocation& allocation) { return std::pair(allocation.since, allocation.job); });
     QStringList victims;
-    for (const Holding& candidate : std::as_const(candidates)) {
-        cleared.holdings << candidate;
-        if (!canStart(cleared, demand))
-            victims << cleared.holdings.takeLast().job;
+    for (const Allocation& candidate : std::as_const(candidates)) {
+        cleared.allocations << candidate;
+        if (!canStart(cleared, request))
+            victims << cleared.allocations.takeLast().job;
     }
     return victims;
 }
 
 class Pass {
 public:
-    explicit Pass(Scene scene) : m_scene(std::move(scene)) {}
+    explicit Pass(SchedulerState state) : m_state(std::move(state)) {}
 
-    Decision decide(const Demand& demand)
+    Decision decide(const ResourceRequest& request)
     {
         using enum Decision::Kind;
-        if (demand.notBefore > m_scene.at)
+        if (request.notBefore > m_state.at)
             return {Rest};
-        if (const QList<FieldError> faults = neverFitsAtOnce(m_scene.machine, demand); !faults.isEmpty()) {
+        if (const QList<FieldError> faults = neverFitsAtOnce(m_state.machine, request); !faults.isEmpty()) {
             // A driver that does not answer may yet recover, so that is no reason to lose a queue.
-            const bool mayPass = !m_scene.machine.gpuProblem.isEmpty() && faults.first().field == "compute.gpus";
+            const bool mayPass = !m_state.machine.gpuProblem.isEmpty() && faults.first().field == "compute.gpus";
             return {mayPass ? Wait : Fail,
                     {mayPass ? ReasonCode::WaitingForResources : ReasonCode::NeverFits, faults.first().message}};
         }
-        if (m_scene.rules.paused)
+        if (m_state.rules.paused)
             return {Wait, {ReasonCode::QueuePaused, Tr::tr("The queue is paused.")}};
-        const std::optional<Reason> held = heldByRule(m_scene, demand);
+        const std::optional<Reason> held = heldByRule(m_state, request);
         // Stopping a job under the same quota makes room too.
         if (held
-            && (!preempts(demand)
-                || (victimsFor(m_scene, demand).isEmpty() && !canStart(withoutLeavers(m_scene), demand))))
+            && (!preempts(request)
+                || (victimsFor(m_state, request).isEmpty() && !canStart(withoutLeavers(m_state), request))))
             return {Wait, *held};
 
-        const std::optional<QString> lack = held ? held->text : m_scene.shortfall(demand);
-        if (const QList<int> gpus = lack ? QList<int>() : gpusFor(demand); !lack && mayPass(demand, gpus)) {
-            m_scene.holdings << Holding::of(demand, gpus, m_scene.at);
+        const std::optional<QString> lack = held ? held->text : m_state.shortfall(request);
+        if (const QList<int> gpus = lack ? QList<int>() : gpusFor(request); !lack && mayPass(request, gpus)) {
+            m_state.allocations << Allocation::of(request, gpus, m_state.at);
             return {Start, {}, gpus};
         }
-        const Decision decision = lack ? lacking(demand, *lack) : behind();
-        m_ahead << demand;
+        const Decision decision = lack ? lacking(request, *lack) : behind();
+        m_ahead << request;
         return decision;
     }
 
 private:
-    bool preempts(const Demand& demand) const
+    bool preempts(const ResourceRequest& request) const
     {
-        return m_ahead.isEmpty() && demand.urgent && m_scene.rules.policy.preemption;
+        return m_ahead.isEmpty() && request.urgent && m_state.rules.policy.preemption;
     }
 
     /// If it can, it takes those that no job ahead could use.
-    QList<int> gpusFor(const Demand& demand) const
+    QList<int> gpusFor(const ResourceRequest& request) const
     {
-        if (demand.resources.gpus == 0)
+        if (request.resources.gpus == 0)
             return {};
-        Machine unwanted = m_scene.busy();
+        Machine unwanted = m_state.busy();
         for (Gpu& gpu : unwanted.gpus)
-            gpu.inUse |= std::ranges::any_of(m_ahead, [&gpu](const Demand& other) { return other.canUse(gpu); });
-        const QList<int> gpus = freeGpus(unwanted, demand);
-        return gpus.size() == demand.resources.gpus ? gpus : freeGpus(m_scene.busy(), demand);
+            gpu.inUse |=
+                std::ranges::any_of(m_ahead, [&gpu](const ResourceRequest& other) { return other.canUse(gpu); });
+        const QList<int> gpus = freeGpus(unwanted, request);
+        return gpus.size() == request.resources.gpus ? gpus : freeGpus(m_state.busy(), request);
     }
 
-    bool mayPass(const Demand& demand, const QList<int>& gpus)
+    bool mayPass(const ResourceRequest& request, const QList<int>& gpus)
     {
         if (m_ahead.isEmpty())
             return true;
-        if (demand.limit && !m_due)
-            m_due = dueTime(m_scene, m_ahead.first());
-        return (demand.limit && m_scene.at + *demand.limit + demand.grace <= m_due)
-               || leavesRoom(m_scene, m_ahead, demand, gpus);
+        if (request.limit && !m_due)
+            m_due = dueTime(m_state, m_ahead.first());
+        return (request.limit && m_state.at + *request.limit + request.grace <= m_due)
+               || leavesRoom(m_state, m_ahead, request, gpus);
     }
 
-    Decision lacking(const Demand& demand, const QString& lack)
+    Decision lacking(const ResourceRequest& request, const QString& lack)
     {
         Decision decision{Decision::Kind::Wait, {ReasonCode::WaitingForResources, lack}};
         if (!m_ahead.isEmpty())
             return decision;
-        if (preempts(demand))
-            decision.victims = victimsFor(m_scene, demand);
-        if (!decision.victims.isEmpty() || !withoutLeavers(m_scene).shortfall(demand))
+        if (preempts(request))
+            decision.victims = victimsFor(m_state, request);
+        if (!decision.victims.isEmpty() || !withoutLeavers(m_state).shortfall(request))
             decision.reason.text = Tr::tr("Starts once the jobs that are stopping have ended.");
         return decision;
     }
@@ -155,8 +157,8 @@ private:
                 {ReasonCode::WaitingInLine, Tr::tr("What is free is held for %1 ahead.").arg(jobs)}};
     }
 
-    Scene m_scene;
-    QList<Demand> m_ahead;
+    SchedulerState m_state;
+    QList<ResourceRequest> m_ahead;
     std::optional<Time> m_due;
 };
 
@@ -179,38 +181,38 @@ QList<FieldError> neverFits(const Machine& machine, const JobSpec& spec)
         neverFitsAnyTask(spec, [&machine](const Compute& compute) { return machine.neverFits(compute); });
     if (!faults.isEmpty())
         return faults;
-    faults = neverFitsAtOnce(machine, Demand::of(spec));
+    faults = neverFitsAtOnce(machine, ResourceRequest::of(spec));
     for (FieldError& fault : faults)
         fault.message = Tr::tr("Its %1 tasks start together. %2").arg(deployment.taskCount()).arg(fault.message);
     return faults;
 }
 
-std::optional<Reason> heldByQuota(const Scene& scene, const Demand& demand)
+std::optional<Reason> heldByQuota(const SchedulerState& state, const ResourceRequest& request)
 {
-    for (const Quota& quota : scene.rules.quotasOf(demand.project, demand.member)) {
-        if (const std::optional<QString> limit = quota.passedBy({demand.resources, 1}))
+    for (const Quota& quota : state.rules.quotasOf(request.project, request.member)) {
+        if (const std::optional<QString> limit = quota.passedBy({request.resources, 1}))
             return Reason{
                 ReasonCode::Quota,
                 Tr::tr("%1 has a quota of %2, which this job alone would pass.").arg(quota.subject(), *limit)};
-        Share share = scene.shareOf(quota);
-        share.add(demand.resources);
+        Share share = state.shareOf(quota);
+        share.add(request.resources);
         if (const std::optional<QString> limit = quota.passedBy(share))
             return Reason{ReasonCode::Quota, Tr::tr("%1 would pass its quota of %2.").arg(quota.subject(), *limit)};
     }
     return std::nullopt;
 }
 
-bool stepsAside(const Scene& scene, const Demand& demand)
+bool stepsAside(const SchedulerState& state, const ResourceRequest& request)
 {
-    return demand.notBefore > scene.at || heldByRule(scene, demand);
+    return request.notBefore > state.at || heldByRule(state, request);
 }
 
-QList<Decision> schedule(Scene scene, const QList<Demand>& queue)
+QList<Decision> schedule(SchedulerState state, const QList<ResourceRequest>& queue)
 {
-    Pass pass(std::move(scene));
+    Pass pass(std::move(state));
     QList<Decision> decisions;
-    for (int place = 0; const Demand& demand : queue) {
-        Decision& decision = decisions.emplace_back(pass.decide(demand));
+    for (int place = 0; const ResourceRequest& request : queue) {
+        Decision& decision = decisions.emplace_back(pass.decide(request));
         if (decision.kind == Decision::Kind::Wait || decision.kind == Decision::Kind::Rest)
             decision.place = ++place;
     }

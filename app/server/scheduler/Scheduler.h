@@ -24,13 +24,13 @@ constexpr qsizetype schedulingDepth = 100;
 QList<FieldError> neverFits(const Machine& machine, const JobSpec& spec);
 
 /// Why one of Trainyard's quotas keeps the job waiting, however much is free.
-std::optional<Reason> heldByQuota(const Scene& scene, const Demand& demand);
+std::optional<Reason> heldByQuota(const SchedulerState& state, const ResourceRequest& request);
 
 /// Whether a job blocks nobody, since it waits for its delay, a quota or a withdrawn GPU.
-bool stepsAside(const Scene& scene, const Demand& demand);
+bool stepsAside(const SchedulerState& state, const ResourceRequest& request);
 
 /// One decision for each waiting job, in order. A job passes those ahead only with one of the proofs in Passing.h.
-QList<Decision> schedule(Scene scene, const QList<Demand>& queue);
+QList<Decision> schedule(SchedulerState state, const QList<ResourceRequest>& queue);
 
 /// For a job beyond schedulingDepth.
 Reason farBackReason();

@@ -1,8 +1,8 @@
 #include "app/server/scheduler/SchedulerState.h"
 
+#include "models/core/Text.h"
 #include "models/domain/job/Estimate.h"
 #include "models/domain/launch/Rendezvous.h"
-#include "models/core/Text.h"
 
 #include <QSet>
 
@@ -10,109 +10,109 @@
 
 namespace ty::server {
 
-Demand Demand::of(const JobSpec& spec)
+ResourceRequest ResourceRequest::of(const JobSpec& spec)
 {
     const QList<PlannedTask> tasks = spec.tasks();
-    Demand demand{.resources = totalOf(tasks), .port = fixedMasterPort(spec).value_or(0)};
+    ResourceRequest request{.resources = totalOf(tasks), .port = fixedMasterPort(spec).value_or(0)};
     QSet<QString> types;
     for (const PlannedTask& task : tasks) {
         if (task.resources().gpus > 0) {
-            demand.byTask << GpuNeed{task.resources().gpus, task.compute.gpuType};
+            request.byTask << GpuNeed{task.resources().gpus, task.compute.gpuType};
             types << task.compute.gpuType;
         }
     }
     if (types.size() <= 1)
-        demand.gpuType = std::exchange(demand.byTask, {}).value(0).type;
-    return demand;
+        request.gpuType = std::exchange(request.byTask, {}).value(0).type;
+    return request;
 }
 
-Demand Demand::of(const Job& job)
+ResourceRequest ResourceRequest::of(const Job& job)
 {
-    Demand demand = of(job.spec);
-    demand.project = job.spec.project;
-    demand.member = job.owner;
-    demand.urgent = job.spec.isUrgent();
-    demand.preemptible = job.spec.preemptible == true;
+    ResourceRequest request = of(job.spec);
+    request.project = job.spec.project;
+    request.member = job.owner;
+    request.urgent = job.spec.isUrgent();
+    request.preemptible = job.spec.preemptible == true;
     const Allowance allowance = Allowance::of(job);
     if (allowance.running || allowance.holding)
-        demand.limit =
+        request.limit =
             std::min(allowance.running.value_or(Duration::max()), allowance.holding.value_or(Duration::max()));
-    demand.grace = job.spec.stopGrace.value_or(defaultStopGrace);
-    demand.notBefore = job.current().restsUntil();
-    return demand;
+    request.grace = job.spec.stopGrace.value_or(defaultStopGrace);
+    request.notBefore = job.current().restsUntil();
+    return request;
 }
 
-bool Demand::canUse(const Gpu& gpu) const
+bool ResourceRequest::canUse(const Gpu& gpu) const
 {
     if (byTask.isEmpty())
         return resources.gpus > 0 && gpu.isOfType(gpuType);
     return std::ranges::any_of(byTask, [&gpu](const GpuNeed& need) { return gpu.isOfType(need.type); });
 }
 
-Holding Holding::of(const Demand& demand, const QList<int>& gpus, Time at)
+Allocation Allocation::of(const ResourceRequest& request, const QList<int>& gpus, Time at)
 {
-    return {.resources = demand.resources,
+    return {.resources = request.resources,
             .gpus = gpus,
-            .port = demand.port,
-            .limit = demand.limit ? std::optional(at + *demand.limit) : std::nullopt,
-            .grace = demand.grace,
+            .port = request.port,
+            .limit = request.limit ? std::optional(at + *request.limit) : std::nullopt,
+            .grace = request.grace,
             .since = at,
-            .project = demand.project,
-            .member = demand.member,
-            .yields = demand.preemptible && !demand.urgent};
+            .project = request.project,
+            .member = request.member,
+            .yields = request.preemptible && !request.urgent};
 }
 
-Holding Holding::of(const Job& job)
+Allocation Allocation::of(const Job& job)
 {
     const Attempt& attempt = job.current();
-    Holding holding = of(Demand::of(job), {}, attempt.startedAt.value_or(attempt.queuedAt));
+    Allocation allocation = of(ResourceRequest::of(job), {}, attempt.startedAt.value_or(attempt.queuedAt));
     for (const Task& task : attempt.tasks)
-        holding.gpus << task.gpus;
-    holding.port = attempt.masterPort;
-    holding.job = job.id;
-    holding.isLeaving = attempt.status == JobStatus::Stopping;
-    return holding;
+        allocation.gpus << task.gpus;
+    allocation.port = attempt.masterPort;
+    allocation.job = job.id;
+    allocation.isLeaving = attempt.status == JobStatus::Stopping;
+    return allocation;
 }
 
-Machine Scene::busy() const
+Machine SchedulerState::busy() const
 {
     Machine busy = machine;
-    for (const Holding& holding : holdings) {
-        busy.reserved.milliCpus += holding.resources.milliCpus;
-        busy.reserved.memory += holding.resources.memory;
-        busy.reserved.gpus += static_cast<int>(holding.gpus.size());
+    for (const Allocation& allocation : allocations) {
+        busy.reserved.milliCpus += allocation.resources.milliCpus;
+        busy.reserved.memory += allocation.resources.memory;
+        busy.reserved.gpus += static_cast<int>(allocation.gpus.size());
         for (Gpu& gpu : busy.gpus)
-            gpu.inUse |= holding.gpus.contains(gpu.index);
+            gpu.inUse |= allocation.gpus.contains(gpu.index);
     }
     return busy;
 }
 
-Share Scene::shareOf(const Quota& quota) const
+Share SchedulerState::shareOf(const Quota& quota) const
 {
     Share share;
-    for (const Holding& holding : holdings) {
-        if (quota.covers(holding.project, holding.member))
-            share.add(holding.resources);
+    for (const Allocation& allocation : allocations) {
+        if (quota.covers(allocation.project, allocation.member))
+            share.add(allocation.resources);
     }
     return share;
 }
 
-std::optional<QString> Scene::shortfall(const Demand& demand) const
+std::optional<QString> SchedulerState::shortfall(const ResourceRequest& request) const
 {
-    if (demand.port != 0 && std::ranges::count(holdings, demand.port, &Holding::port) > 0)
-        return Tr::tr("Needs the master port %1, which another job holds.").arg(demand.port);
+    if (request.port != 0 && std::ranges::count(allocations, request.port, &Allocation::port) > 0)
+        return Tr::tr("Needs the master port %1, which another job holds.").arg(request.port);
     const Machine now = busy();
-    const std::optional<QString> lack = now.shortfall(demand.resources, demand.gpuType);
-    if (!lack && !demand.byTask.isEmpty() && freeGpus(now, demand).size() < demand.resources.gpus)
+    const std::optional<QString> lack = now.shortfall(request.resources, request.gpuType);
+    if (!lack && !request.byTask.isEmpty() && freeGpus(now, request).size() < request.resources.gpus)
         return Tr::tr("Needs GPUs of the types that its roles name, and too few of those are free.");
     return lack;
 }
 
 /// The longest type chooses first, since it is the one that the fewest GPUs match.
-QList<int> freeGpus(Machine machine, const Demand& demand)
+QList<int> freeGpus(Machine machine, const ResourceRequest& request)
 {
     const QList<GpuNeed> needs =
-        demand.byTask.isEmpty() ? QList<GpuNeed>{{demand.resources.gpus, demand.gpuType}} : demand.byTask;
+        request.byTask.isEmpty() ? QList<GpuNeed>{{request.resources.gpus, request.gpuType}} : request.byTask;
     QList<qsizetype> order(needs.size());
     std::iota(order.begin(), order.end(), 0);
     std::ranges::stable_sort(order, std::greater(), [&needs](qsizetype task) { return needs[task].type.size(); });

@@ -11,7 +11,7 @@ struct GpuNeed {
 };
 
 /// What all tasks of a waiting job need at once.
-struct Demand {
+struct ResourceRequest {
     Resources resources;
     QString gpuType;
     QList<GpuNeed> byTask; ///< Only if the tasks ask for different types.
@@ -25,13 +25,13 @@ struct Demand {
     std::optional<Time> notBefore;
 
     /// Only the size.
-    static Demand of(const JobSpec& spec);
-    static Demand of(const Job& job);
+    static ResourceRequest of(const JobSpec& spec);
+    static ResourceRequest of(const Job& job);
     bool canUse(const Gpu& gpu) const;
 };
 
 /// What a started job holds.
-struct Holding {
+struct Allocation {
     Resources resources;
     QList<int> gpus;
     int port = 0;
@@ -45,14 +45,14 @@ struct Holding {
     bool yields = false; ///< To an urgent job.
     bool isLeaving = false;
 
-    static Holding of(const Job& job);
-    static Holding of(const Demand& demand, const QList<int>& gpus, Time at);
+    static Allocation of(const Job& job);
+    static Allocation of(const ResourceRequest& request, const QList<int>& gpus, Time at);
 };
 
 /// All that the scheduler knows, apart from the queue itself.
-struct Scene {
+struct SchedulerState {
     Machine machine; ///< With nothing reserved.
-    QList<Holding> holdings;
+    QList<Allocation> allocations;
     QueueRules rules;
     Time at;
 
@@ -60,10 +60,10 @@ struct Scene {
     Machine busy() const;
     Share shareOf(const Quota& quota) const;
     /// What a job lacks to start now.
-    std::optional<QString> shortfall(const Demand& demand) const;
+    std::optional<QString> shortfall(const ResourceRequest& request) const;
 };
 
 /// As many of those that it needs as are free, in the order of its tasks.
-QList<int> freeGpus(Machine machine, const Demand& demand);
+QList<int> freeGpus(Machine machine, const ResourceRequest& request);
 
 } // namespace ty::server

@@ -47,7 +47,7 @@ QList<Download> downloadsOf(const Accounts& accounts)
 QSet<QString> DiskService::sourcesInUse() const
 {
     QSet<QString> used;
-    for (const Job& job : ledger.startedHere()) {
+    for (const Job& job : repository.startedHere()) {
         const Account& account = files.accountOf(job);
         const QString links = files.foldersOf(job).downloads;
         for (const QString& name : account.list(links))
@@ -92,7 +92,7 @@ Result<> DiskService::chooseJobsFolder(const QString& folder) const
     if (Result<> prepared = files.disks->prepare(folder, files.accounts->isTeam()); !prepared)
         return prepared;
     // Those that have no folder yet get it now, since their paths are known already.
-    for (const Job& job : ledger.startedHere() + ledger.waiting() + ledger.onClusters()) {
+    for (const Job& job : repository.startedHere() + repository.waiting() + repository.onClusters()) {
         if (!files.prepare(job) || !files.accountOf(job).makeFolders(files.folder(job.id), 0700))
             return Error{ErrorCode::Storage, Tr::tr("The folder of the waiting job %1 could not be made. Stop that "
                                                     "job, and try again.")
@@ -103,7 +103,7 @@ Result<> DiskService::chooseJobsFolder(const QString& folder) const
 
 Result<Job> DiskService::removeJob(const QString& id, const FileUsers& users) const
 {
-    const std::optional<Job> job = ledger.findAnywhere(id);
+    const std::optional<Job> job = repository.findAnywhere(id);
     if (!job)
         return noSuchJob(id);
     const auto refusal = [&job](const QString& why) {
@@ -163,8 +163,8 @@ void DiskService::cleanUp(QObject* owner, const CleanUp& wanted, const std::func
             result->refusals << job.error().message;
         }
     };
-    ledger.changeInSlices(owner, wanted.jobs.size() + wanted.cache.size(), step,
-                          [result, done](const Result<>& saved) { done(saved ? Result(*result) : saved.error()); });
+    repository.changeInSlices(owner, wanted.jobs.size() + wanted.cache.size(), step,
+                              [result, done](const Result<>& saved) { done(saved ? Result(*result) : saved.error()); });
 }
 
 } // namespace ty::server

@@ -9,7 +9,7 @@ namespace ty::server {
 /// Measures what the jobs and the download cache take of the disk, and removes what an admin has chosen.
 struct DiskService {
     const JobStore& store;
-    JobLedger& ledger;
+    JobRepository& repository;
     JobTrash& trash;
     JobFiles files;
 

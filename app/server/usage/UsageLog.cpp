@@ -1,8 +1,8 @@
 #include "app/server/usage/UsageLog.h"
 
-#include "models/results/CurveFormats.h"
-#include "models/presentation/Csv.h"
 #include "models/domain/job/Estimate.h"
+#include "models/presentation/Csv.h"
+#include "models/results/CurveFormats.h"
 
 namespace ty::server {
 namespace {
@@ -28,9 +28,9 @@ struct HeldByJob {
 
 } // namespace
 
-UsageLog::UsageLog(Database& database, const JobLedger& ledger) : m_database(database), m_ledger(ledger)
+UsageLog::UsageLog(Database& database, const JobRepository& repository) : m_database(database), m_repository(repository)
 {
-    connect(&ledger, &JobLedger::attemptEnded, this, &UsageLog::record);
+    connect(&repository, &JobRepository::attemptEnded, this, &UsageLog::record);
 }
 
 void UsageLog::record(const Job& job)
@@ -60,7 +60,7 @@ Usage UsageLog::report(const UsageQuery& query, const Member& reader) const
                                         {row[3].toLongLong(), 0, row[4].toInt()},
                                         row[5].toDouble(),
                                         Duration(row[6].toLongLong())});
-    for (const Job& job : m_ledger.started()) {
+    for (const Job& job : m_repository.started()) {
         if (!query.cluster.isEmpty() && !job.spec.runsOn(query.cluster))
             continue;
         if (const Duration time = to - std::max(from, job.current().startedAt.value_or(to)); time > Duration(0))

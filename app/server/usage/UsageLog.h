@@ -8,7 +8,7 @@ namespace ty::server {
 /// Records what each attempt has held. The record outlives its job.
 class UsageLog : public QObject {
 public:
-    UsageLog(Database& database, const JobLedger& ledger);
+    UsageLog(Database& database, const JobRepository& repository);
 
     /// An attempt counts with the part of it that lies in the time asked for, also while it runs.
     Usage report(const UsageQuery& query, const Member& reader) const;
@@ -17,7 +17,7 @@ private:
     void record(const Job& job);
 
     Database& m_database;
-    const JobLedger& m_ledger;
+    const JobRepository& m_repository;
 };
 
 QByteArray usageCsv(const Usage& usage);

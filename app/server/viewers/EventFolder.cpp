@@ -1,7 +1,7 @@
 #include "app/server/viewers/EventFolder.h"
 
-#include "models/results/events/EventWriter.h"
 #include "models/core/Background.h"
+#include "models/results/events/EventWriter.h"
 
 #include <fcntl.h>
 
@@ -42,10 +42,11 @@ void fillFolder(const EventFolder::Place& place, const JobCurves::Reading& readi
 
 } // namespace
 
-EventFolder::EventFolder(CurveService& curves, const JobLedger& ledger, const Job& job, Place place, QObject* parent)
+EventFolder::EventFolder(CurveService& curves, const JobRepository& repository, const Job& job, Place place,
+                         QObject* parent)
     : QObject(parent), m_curves(curves), m_job(job), m_place(std::move(place))
 {
-    connect(&ledger, &JobLedger::changed, this, [this](const Job& changed) {
+    connect(&repository, &JobRepository::changed, this, [this](const Job& changed) {
         if (changed.id == m_job.id && std::exchange(m_job, changed).progress != changed.progress)
             update();
     });
@@ -53,7 +54,7 @@ EventFolder::EventFolder(CurveService& curves, const JobLedger& ledger, const Jo
         if (id == m_job.id)
             update();
     });
-    connect(&ledger, &JobLedger::removed, this, [this](const QString& id) {
+    connect(&repository, &JobRepository::removed, this, [this](const QString& id) {
         if (id != m_job.id)
             return;
         onWorkerThread([place = m_place] { place.reader.remove(place.path); });

@@ -16,7 +16,7 @@ public:
         const Account& writer; ///< The job's. If they differ, a link would lead nowhere, so the files are copied.
     };
 
-    EventFolder(CurveService& curves, const JobLedger& ledger, const Job& job, Place place, QObject* parent);
+    EventFolder(CurveService& curves, const JobRepository& repository, const Job& job, Place place, QObject* parent);
 
 private:
     void update();

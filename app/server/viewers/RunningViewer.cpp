@@ -22,19 +22,19 @@ void answerAndClose(QTcpSocket* client, const QByteArray& answer)
 
 } // namespace
 
-RunningViewer::RunningViewer(Viewer facts, ToolProcess::Order order, const QByteArray& apiToken, QObject* parent)
-    : QObject(parent), m_facts(std::move(facts)), m_order(std::move(order)),
-      m_gate{newSecret().left(32), "trainyard-" + m_facts.id.toUtf8(),
-             m_order.recipe.paths.value_or(ToolPaths::Relative),
-             m_order.recipe.authorization.isEmpty() ? QByteArray()
-                                                    : m_order.recipe.authorization.toUtf8() + ' ' + newSecret(),
-             apiToken}
+RunningViewer::RunningViewer(Viewer details, ToolProcess::Order order, const QByteArray& apiToken, QObject* parent)
+    : QObject(parent), m_details(std::move(details)), m_order(std::move(order)),
+      m_access{newSecret().left(32), "trainyard-" + m_details.id.toUtf8(),
+               m_order.recipe.paths.value_or(ToolPaths::Relative),
+               m_order.recipe.authorization.isEmpty() ? QByteArray()
+                                                      : m_order.recipe.authorization.toUtf8() + ' ' + newSecret(),
+               apiToken}
 {
-    m_facts.message = tr("It starts when its link is followed.");
+    m_details.message = tr("It starts when its link is followed.");
     m_idle.setSingleShot(true);
     m_idle.setInterval(durationSetting("TRAINYARD_VIEWER_IDLE_AFTER", 30min));
     connect(&m_idle, &QTimer::timeout, this, [this] {
-        if (m_facts.state == ViewerState::Ready)
+        if (m_details.state == ViewerState::Ready)
             setState(ViewerState::Idle, tr("Stopped while nobody used it. Its link starts it again."));
     });
     m_expiry.setTimerType(Qt::PreciseTimer);
@@ -60,17 +60,17 @@ Result<> RunningViewer::listen(const LinkPorts& ports, const QString& host)
                      tr("No port could be opened for the link: %1.").arg(m_listener->errorString())};
     const bool isVersion6 = ports.address.protocol() == QAbstractSocket::IPv6Protocol;
     const QString loopback = QString(isVersion6 ? "[%1]" : "%1").arg(ports.address.toString());
-    m_facts.url =
+    m_details.url =
         QString("%1://%2:%3")
             .arg(ports.tls ? "https" : "http", ports.tls ? host : loopback, QString::number(m_listener->serverPort()))
-        + m_gate.base() + (m_order.recipe.page.isEmpty() ? "/" : m_order.recipe.page);
+        + m_access.base() + (m_order.recipe.page.isEmpty() ? "/" : m_order.recipe.page);
     return {};
 }
 
 void RunningViewer::renew()
 {
     const Duration life = durationSetting("TRAINYARD_VIEWER_LINK_LIFE", 24h);
-    m_facts.expiresAt = now() + life;
+    m_details.expiresAt = now() + life;
     m_expiry.start(life);
 }
 
@@ -78,12 +78,12 @@ void RunningViewer::start()
 {
     if (m_tool)
         return;
-    m_tool = new ToolProcess(m_order, m_gate, this);
+    m_tool = new ToolProcess(m_order, m_access, this);
     connect(m_tool, &ToolProcess::answered, this, [this] { setState(ViewerState::Ready, tr("Running.")); });
     connect(m_tool, &ToolProcess::failed, this, [this](const QString& message, bool needsConsent) {
         setState(ViewerState::Failed, message, needsConsent);
     });
-    setState(ViewerState::Starting, tr("Starting %1…").arg(m_facts.title));
+    setState(ViewerState::Starting, tr("Starting %1…").arg(m_details.title));
 }
 
 void RunningViewer::setState(ViewerState state, const QString& message, bool needsConsent)
@@ -92,7 +92,7 @@ void RunningViewer::setState(ViewerState state, const QString& message, bool nee
         m_tool->disconnect(this);
         std::exchange(m_tool, nullptr)->deleteLater();
     }
-    std::tie(m_facts.state, m_facts.message, m_facts.needsConsent) = std::tie(state, message, needsConsent);
+    std::tie(m_details.state, m_details.message, m_details.needsConsent) = std::tie(state, message, needsConsent);
     m_idle.start();
     emit changed();
 }
@@ -111,7 +111,8 @@ void RunningViewer::accept()
                 return;
             client->disconnect(waiting);
             waiting->deleteLater();
-            const GateRules::Verdict verdict = m_gate.judge(end < 0 ? QByteArray() : client->read(end + 4).chopped(4));
+            const ViewerAccess::Verdict verdict =
+                m_access.judge(end < 0 ? QByteArray() : client->read(end + 4).chopped(4));
             verdict.forward.isEmpty() ? answerAndClose(client, verdict.answer) : pass(client, verdict.forward);
         });
     }
@@ -121,13 +122,14 @@ void RunningViewer::accept()
 void RunningViewer::pass(QTcpSocket* client, const QByteArray& head)
 {
     start();
-    if (m_facts.state == ViewerState::Ready) {
+    if (m_details.state == ViewerState::Ready) {
         splice(client, head);
         return;
     }
     const auto proceed = [this, client, head] {
-        m_facts.state == ViewerState::Ready ? splice(client, head)
-                                            : answerAndClose(client, plainAnswer("502 Bad Gateway", m_facts.message));
+        m_details.state == ViewerState::Ready
+            ? splice(client, head)
+            : answerAndClose(client, plainAnswer("502 Bad Gateway", m_details.message));
     };
     connect(this, &RunningViewer::changed, client, proceed, Qt::SingleShotConnection);
 }

@@ -18,11 +18,11 @@ struct LinkPorts {
 class RunningViewer : public QObject {
     Q_OBJECT
 public:
-    RunningViewer(Viewer facts, ToolProcess::Order order, const QByteArray& apiToken, QObject* parent);
+    RunningViewer(Viewer details, ToolProcess::Order order, const QByteArray& apiToken, QObject* parent);
 
     /// `host` is the name by which the link's user knows this computer.
     Result<> listen(const LinkPorts& ports, const QString& host);
-    const Viewer& facts() const { return m_facts; }
+    const Viewer& details() const { return m_details; }
     const ToolProcess::Order& order() const { return m_order; }
     /// Does nothing if the tool is there already.
     void start();
@@ -40,9 +40,9 @@ private:
     void splice(QTcpSocket* client, const QByteArray& head);
     void setState(ViewerState state, const QString& message, bool needsConsent = false);
 
-    Viewer m_facts;
+    Viewer m_details;
     ToolProcess::Order m_order;
-    GateRules m_gate;
+    ViewerAccess m_access;
     std::unique_ptr<QTcpServer> m_listener;
     ToolProcess* m_tool = nullptr;
     QTimer m_idle;

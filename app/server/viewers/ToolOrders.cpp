@@ -1,9 +1,9 @@
 #include "app/server/viewers/ToolOrders.h"
 
 #include "app/common/system/ProcessScope.h"
-#include "app/server/jobs/lifecycle/ClusterJobs.h"
-#include "app/server/jobs/files/JobTree.h"
 #include "app/server/engines/launch/TaskOrders.h"
+#include "app/server/jobs/files/JobTree.h"
+#include "app/server/jobs/lifecycle/ClusterJobs.h"
 #include "app/server/jobs/submit/TaskSecrets.h"
 #include "models/core/Text.h"
 
@@ -18,7 +18,7 @@ Result<ToolProcess::Order> ToolOrders::inJob(const ToolRecipe& recipe, const Job
             {{"tool", Tr::tr("A tool that runs in a job shares its network, so it needs a token of its own. "
                              "Give it an “authorization”.")}});
     const QString task = job.spec.taskNames().first();
-    const Result<TaskFolder> folder = entranceTo(job, {job.id, job.current().number, task}, files, sites);
+    const Result<TaskFolder> folder = entranceTo(job, {job.id, job.current().number, task}, files, engines);
     const Result<run::Secrets> secrets = folder ? dispatcher.secretsOf(job) : folder.error();
     if (!secrets)
         return secrets.error();
@@ -58,7 +58,7 @@ Result<ToolProcess::Order> ToolOrders::forFiles(const Member& member, const Tool
                        .environmentKind = keyOf(*environment.kind).toStdString(),
                        .environmentPath = environment.path.toStdString(),
                        .variables = {{"CUDA_VISIBLE_DEVICES", ""}},
-                       .marker = sys::Enclosure::markerFrom(QRandomGenerator::system()->generate64())};
+                       .marker = sys::ProcessScope::markerFrom(QRandomGenerator::system()->generate64())};
     launch.baseVariables = asBytes(account.loginVariables());
     return ToolProcess::Order{.recipe = recipe,
                               .folder = {{folder.toStdString()}, &account},

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/server/jobs/lifecycle/Dispatcher.h"
 #include "app/server/engines/EngineRegistry.h"
+#include "app/server/jobs/lifecycle/Dispatcher.h"
 #include "app/server/viewers/ToolProcess.h"
 #include "models/domain/job/Viewer.h"
 
@@ -11,7 +11,7 @@ namespace ty::server {
 struct ToolOrders {
     const Dispatcher& dispatcher;
     const LibraryService& libraries;
-    Sites& sites;
+    EngineRegistry& engines;
     JobFiles files;
 
     Result<ToolProcess::Order> inJob(const ToolRecipe& recipe, const Job& job, int port) const;

@@ -2,9 +2,9 @@
 
 #include "app/common/protocol/Frames.h"
 #include "app/common/system/File.h"
+#include "models/core/Text.h"
 #include "models/domain/launch/CommandLine.h"
 #include "models/domain/telemetry/LogText.h"
-#include "models/core/Text.h"
 
 #include <QTcpServer>
 
@@ -22,7 +22,7 @@ int freePort()
 
 } // namespace
 
-ToolProcess::ToolProcess(Order order, const GateRules& gate, QObject* parent)
+ToolProcess::ToolProcess(Order order, const ViewerAccess& gate, QObject* parent)
     : QObject(parent), m_order(std::move(order))
 {
     m_order.port = m_order.port > 0 ? m_order.port : freePort();
@@ -42,7 +42,7 @@ ToolProcess::~ToolProcess()
     m_order.folder.owner->retire(m_process, std::chrono::seconds(5));
 }
 
-void ToolProcess::launch(const GateRules& gate)
+void ToolProcess::launch(const ViewerAccess& gate)
 {
     // The two secrets arrive on standard input, where no other account can see them.
     const QString check = m_order.recipe.program.isEmpty()

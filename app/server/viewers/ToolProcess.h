@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/server/viewers/ViewerAccess.h"
 #include "app/server/viewers/TunnelSocket.h"
+#include "app/server/viewers/ViewerAccess.h"
 
 #include <QDeadlineTimer>
 #include <QProcess>
@@ -24,7 +24,7 @@ public:
     };
 
     /// `gate` gives the base and the token that the tool is told.
-    ToolProcess(Order order, const GateRules& gate, QObject* parent);
+    ToolProcess(Order order, const ViewerAccess& gate, QObject* parent);
     ~ToolProcess() override;
 
     TunnelSocket* connectTo(QObject* parent) const
@@ -37,7 +37,7 @@ signals:
     void failed(const QString& message, bool needsConsent);
 
 private:
-    void launch(const GateRules& gate);
+    void launch(const ViewerAccess& gate);
     void probe();
     void readFrames();
     void explainEnd();

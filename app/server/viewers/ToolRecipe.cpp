@@ -1,7 +1,7 @@
 #include "app/server/viewers/ToolRecipe.h"
 
-#include "models/document/KeyTable.h"
 #include "models/core/Limits.h"
+#include "models/document/KeyTable.h"
 
 #include <QFile>
 
@@ -34,7 +34,7 @@ Result<QList<ToolRecipe>> toolRecipes(const DataFolder& data)
     QList<T> recipes;
     for (const QString& path : {QString(":/viewers.yaml"), data.path + "/viewers.yaml"}) {
         QFile file(path);
-        const Result<Node> document =
+        const Result<DocumentNode> document =
             parseDocument(file.open(QIODevice::ReadOnly) ? file.read(limits::documentBytes + 1) : QByteArray());
         QList<FieldError> faults;
         for (const T& recipe :

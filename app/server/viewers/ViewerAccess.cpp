@@ -1,7 +1,7 @@
 #include "app/server/viewers/ViewerAccess.h"
 
-#include "models/domain/access/Access.h"
 #include "models/core/Text.h"
+#include "models/domain/access/Access.h"
 
 #include <QCryptographicHash>
 
@@ -54,7 +54,7 @@ QByteArray plainAnswer(const QByteArray& status, const QString& text, const QByt
            + "\r\n" + headers + "\r\n" + body;
 }
 
-GateRules::Verdict GateRules::judge(const QByteArray& head) const
+ViewerAccess::Verdict ViewerAccess::judge(const QByteArray& head) const
 {
     const QByteArrayList lines = head.split('\n');
     const QByteArrayList request = lines.first().trimmed().split(' ');

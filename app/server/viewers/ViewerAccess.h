@@ -5,7 +5,7 @@
 namespace ty::server {
 
 /// Decides what becomes of a request that arrives at a viewer's port.
-struct GateRules {
+struct ViewerAccess {
     struct Verdict {
         QByteArray forward; ///< The head for the tool. If it is empty, the request gets `answer`.
         QByteArray answer;

@@ -28,16 +28,16 @@ Result<ToolRecipe> recipeNamed(const QString& tool, const DataFolder& data)
 
 ViewerService::ViewerService(Parts parts) : m_parts(std::move(parts))
 {
-    connect(&m_parts.ledger, &JobLedger::removed, this, [this](const QString& id) {
+    connect(&m_parts.repository, &JobRepository::removed, this, [this](const QString& id) {
         const auto isGone = [&](const QString& job) { return job == id || !m_parts.jobs.find(job); };
         stopWhere([&](const RunningViewer& viewer) {
-            return viewer.facts().jobs.contains(id) && std::ranges::all_of(viewer.facts().jobs, isGone);
+            return viewer.details().jobs.contains(id) && std::ranges::all_of(viewer.details().jobs, isGone);
         });
     });
-    connect(&m_parts.ledger, &JobLedger::changed, this, [this](const Job& job) {
+    connect(&m_parts.repository, &JobRepository::changed, this, [this](const Job& job) {
         if (hasEnded(job.status()) || job.status() < JobStatus::Running)
             stopWhere([&job](const RunningViewer& viewer) {
-                return viewer.order().recipe.runsInJob && viewer.facts().jobs.contains(job.id);
+                return viewer.order().recipe.runsInJob && viewer.details().jobs.contains(job.id);
             });
     });
 }
@@ -92,15 +92,15 @@ Result<Viewer> ViewerService::open(const Member& member, const Caller& caller, V
                   .port = request.port,
                   .owner = member.name};
     const auto same = std::ranges::find_if(m_viewers, [&](const RunningViewer* other) {
-        const Viewer& facts = other->facts();
-        return m_makers.value(facts.id) == caller
-               && std::tie(facts.tool, facts.jobs, facts.folder, facts.port, facts.owner)
+        const Viewer& details = other->details();
+        return m_makers.value(details.id) == caller
+               && std::tie(details.tool, details.jobs, details.folder, details.port, details.owner)
                       == std::tie(wanted.tool, wanted.jobs, wanted.folder, wanted.port, wanted.owner);
     });
     RunningViewer* viewer = same == m_viewers.end() ? nullptr : *same;
-    if (viewer && viewer->facts().state == ViewerState::Failed) // What it lacked may be there by now.
+    if (viewer && viewer->details().state == ViewerState::Failed) // What it lacked may be there by now.
         stopWhere([failed = std::exchange(viewer, nullptr)](const RunningViewer& other) { return &other == failed; });
-    if (!viewer && m_viewers.size() >= mostViewers && !member.isSole)
+    if (!viewer && m_viewers.size() >= mostViewers && !member.isSingleUser)
         stopOneUnused(); // Nobody can stop another member's.
     if (!viewer && m_viewers.size() >= mostViewers)
         return Error{ErrorCode::Conflict,
@@ -120,7 +120,7 @@ Result<Viewer> ViewerService::open(const Member& member, const Caller& caller, V
         connect(viewer, &RunningViewer::changed, this, &ViewerService::changed);
         connect(viewer, &RunningViewer::expired, this, [this, wanted] { std::ignore = stop(wanted.owner, wanted.id); });
         for (qsizetype i = 0; !recipe.runsInJob && wanted.folder.isEmpty() && i < jobs->size(); ++i)
-            new EventFolder(m_parts.curves, m_parts.ledger, jobs->at(i),
+            new EventFolder(m_parts.curves, m_parts.repository, jobs->at(i),
                             {fromUtf8(order->folder.path), logdirOf(wanted, order->logdir, i), *order->folder.owner,
                              m_parts.files.accountOf(jobs->at(i))},
                             viewer);
@@ -131,15 +131,15 @@ Result<Viewer> ViewerService::open(const Member& member, const Caller& caller, V
     if (request.start)
         viewer->start();
     emit changed();
-    return viewer->facts();
+    return viewer->details();
 }
 
 QList<Viewer> ViewerService::list(const QString& owner) const
 {
     QList<Viewer> viewers;
     for (const RunningViewer* viewer : m_viewers) {
-        if (viewer->facts().owner == owner)
-            viewers << viewer->facts();
+        if (viewer->details().owner == owner)
+            viewers << viewer->details();
     }
     return viewers;
 }
@@ -156,28 +156,28 @@ Result<> ViewerService::stop(const QString& owner, const QString& id)
 {
     if (const Result<Viewer> viewer = find(owner, id); !viewer)
         return viewer.error();
-    stopWhere([&id](const RunningViewer& other) { return other.facts().id == id; });
+    stopWhere([&id](const RunningViewer& other) { return other.details().id == id; });
     return {};
 }
 
 void ViewerService::stopOneUnused()
 {
     const RunningViewer* oldest = std::ranges::min(m_viewers, {}, [](const RunningViewer* viewer) {
-        const ViewerState state = viewer->facts().state;
-        return std::pair(state == ViewerState::Starting || state == ViewerState::Ready, viewer->facts().expiresAt);
+        const ViewerState state = viewer->details().state;
+        return std::pair(state == ViewerState::Starting || state == ViewerState::Ready, viewer->details().expiresAt);
     });
-    if (oldest->facts().state == ViewerState::Idle || oldest->facts().state == ViewerState::Failed)
+    if (oldest->details().state == ViewerState::Idle || oldest->details().state == ViewerState::Failed)
         stopWhere([oldest](const RunningViewer& viewer) { return &viewer == oldest; });
 }
 
 void ViewerService::stopAllOf(const QString& owner)
 {
-    stopWhere([&owner](const RunningViewer& viewer) { return viewer.facts().owner == owner; });
+    stopWhere([&owner](const RunningViewer& viewer) { return viewer.details().owner == owner; });
 }
 
 void ViewerService::stopMadeBy(const Caller& caller)
 {
-    stopWhere([&](const RunningViewer& viewer) { return m_makers.value(viewer.facts().id) == caller; });
+    stopWhere([&](const RunningViewer& viewer) { return m_makers.value(viewer.details().id) == caller; });
 }
 
 void ViewerService::stopWhere(const std::function<bool(const RunningViewer&)>& matches)
@@ -185,7 +185,7 @@ void ViewerService::stopWhere(const std::function<bool(const RunningViewer&)>& m
     const qsizetype removed = m_viewers.removeIf([&](RunningViewer* viewer) {
         if (!matches(*viewer))
             return false;
-        m_makers.remove(viewer->facts().id);
+        m_makers.remove(viewer->details().id);
         viewer->disconnect(this);
         qDeleteAll(viewer->findChildren<EventFolder*>());
         viewer->deleteLater();

@@ -2,8 +2,8 @@
 
 #include "app/server/access/Caller.h"
 #include "app/server/curves/CurveService.h"
-#include "app/server/jobs/actions/JobService.h"
 #include "app/server/engines/EngineRegistry.h"
+#include "app/server/jobs/actions/JobService.h"
 #include "app/server/viewers/RunningViewer.h"
 #include "app/server/viewers/ToolOrders.h"
 
@@ -16,11 +16,11 @@ public:
     struct Parts {
 
         const JobService& jobs;
-        const JobLedger& ledger;
+        const JobRepository& repository;
         const Dispatcher& dispatcher;
         const LibraryService& library;
         CurveService& curves;
-        Sites& sites;
+        EngineRegistry& engines;
         JobFiles files;
         QByteArray apiToken;
         LinkPorts ports;
@@ -46,7 +46,7 @@ private:
     void stopWhere(const std::function<bool(const RunningViewer&)>& matches);
 
     Parts m_parts;
-    ToolOrders m_orders{m_parts.dispatcher, m_parts.library, m_parts.sites, m_parts.files};
+    ToolOrders m_orders{m_parts.dispatcher, m_parts.library, m_parts.engines, m_parts.files};
     QList<RunningViewer*> m_viewers;
     QHash<QString, Caller> m_makers; ///< By the viewer's id.
 };

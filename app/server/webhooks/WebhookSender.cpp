@@ -2,6 +2,7 @@
 
 #include "models/core/Units.h"
 
+#include <QCryptographicHash>
 #include <QDateTime>
 #include <QHostInfo>
 #include <QMessageAuthenticationCode>
@@ -15,22 +16,22 @@ namespace {
 
 constexpr Duration receiverPatience = std::chrono::seconds(10);
 
-Courier::Receipt receiptFor(const QNetworkReply& reply)
+WebhookSender::Receipt receiptFor(const QNetworkReply& reply)
 {
     const int code = reply.attribute(QNetworkRequest::HttpStatusCodeAttribute).toInt();
     if (code == 0 && reply.error() == QNetworkReply::OperationCanceledError)
-        return {Courier::tr("The receiver did not answer within %1.").arg(formatDuration(receiverPatience))};
+        return {WebhookSender::tr("The receiver did not answer within %1.").arg(formatDuration(receiverPatience))};
     if (code == 0)
-        return {Courier::tr("The receiver could not be reached: %1.")
+        return {WebhookSender::tr("The receiver could not be reached: %1.")
                     .arg(reply.errorString().replace(reply.url().toString(), reply.url().host()))};
     if (code >= 300 && code < 400)
-        return {Courier::tr("The receiver answered %1, and redirects are not followed.").arg(code), code, true};
-    return {Courier::tr("The receiver answered %1.").arg(code), code, code == 410};
+        return {WebhookSender::tr("The receiver answered %1, and redirects are not followed.").arg(code), code, true};
+    return {WebhookSender::tr("The receiver answered %1.").arg(code), code, code == 410};
 }
 
 } // namespace
 
-QByteArray Courier::signature(const Letter& letter, qint64 timestamp)
+QByteArray WebhookSender::signature(const Letter& letter, qint64 timestamp)
 {
     const QByteArray secret = letter.secret.toUtf8();
     const QByteArray key = secret.startsWith("whsec_") ? QByteArray::fromBase64(secret.sliced(6)) : secret;
@@ -38,7 +39,7 @@ QByteArray Courier::signature(const Letter& letter, qint64 timestamp)
     return "v1," + QMessageAuthenticationCode::hash(text, key, QCryptographicHash::Sha256).toBase64();
 }
 
-void Courier::send(const Letter& letter, QObject* owner, const Done& done)
+void WebhookSender::send(const Letter& letter, QObject* owner, const Done& done)
 {
     if (!m_rule.guardsPrivate) {
         post(letter, {}, owner, done);
@@ -64,7 +65,7 @@ void Courier::send(const Letter& letter, QObject* owner, const Done& done)
 }
 
 /// Goes to the address that was checked, if one was, since a second look-up could give another.
-void Courier::post(const Letter& letter, const QHostAddress& checked, QObject* owner, const Done& done)
+void WebhookSender::post(const Letter& letter, const QHostAddress& checked, QObject* owner, const Done& done)
 {
     const QString host = letter.url.host(QUrl::FullyEncoded);
     const bool isDirect = !checked.isNull() || host == "localhost" || QHostAddress(host).isLoopback();

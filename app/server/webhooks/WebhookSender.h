@@ -12,7 +12,7 @@ class QNetworkAccessManager;
 namespace ty::server {
 
 /// Makes single tries to hand a signed body to a receiver. It never blocks, and follows no redirect.
-class Courier : public QObject {
+class WebhookSender : public QObject {
     Q_OBJECT
 
 public:
@@ -31,7 +31,7 @@ public:
     };
     using Done = std::function<void(const Receipt&)>;
 
-    explicit Courier(TargetRule rule) : m_rule(std::move(rule)) {}
+    explicit WebhookSender(TargetRule rule) : m_rule(std::move(rule)) {}
 
     /// Calls back later, unless `owner` is gone by then.
     void send(const Letter& letter, QObject* owner, const Done& done);

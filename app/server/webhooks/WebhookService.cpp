@@ -2,8 +2,8 @@
 
 #include "app/server/host/Secret.h"
 #include "app/server/library/SealedSpec.h"
-#include "models/domain/spec/Secrets.h"
 #include "models/core/Text.h"
+#include "models/domain/spec/Secrets.h"
 #include "models/wire/Wire.h"
 
 #include <QJsonDocument>
@@ -60,7 +60,7 @@ Job withoutSecretsInQuotes(Job job, const JobSpec& unmaskedSpec)
     return job;
 }
 
-void recordTry(Delivery& delivery, const Courier::Receipt& receipt, bool mayRepeat)
+void recordTry(Delivery& delivery, const WebhookSender::Receipt& receipt, bool mayRepeat)
 {
     const bool repeats =
         mayRepeat && !receipt.isDelivered() && !receipt.isFinal && delivery.tries < std::ssize(tryDelays);
@@ -75,13 +75,13 @@ void recordTry(Delivery& delivery, const Courier::Receipt& receipt, bool mayRepe
 
 } // namespace
 
-WebhookService::WebhookService(Database& database, const JobStore& jobs, const JobLedger& ledger,
+WebhookService::WebhookService(Database& database, const JobStore& jobs, const JobRepository& repository,
                                const LibraryService& library, const TargetRule& rule)
-    : m_database(database), m_jobs(jobs), m_library(library), m_outbox(database), m_courier(rule)
+    : m_database(database), m_jobs(jobs), m_library(library), m_outbox(database), m_sender(rule)
 {
-    connect(&ledger, &JobLedger::moving, this, &WebhookService::noteStatus);
-    connect(&ledger, &JobLedger::saving, this, &WebhookService::noteEpochs);
-    connect(&ledger, &JobLedger::removed, this, [this](const QString& id) { m_outbox.forget(id); });
+    connect(&repository, &JobRepository::moving, this, &WebhookService::noteStatus);
+    connect(&repository, &JobRepository::saving, this, &WebhookService::noteEpochs);
+    connect(&repository, &JobRepository::removed, this, [this](const QString& id) { m_outbox.forget(id); });
     for (const auto& [job, url] : m_outbox.plainAddresses())
         m_outbox.maskAddress(job, url, library.vault().seal(url.toUtf8()));
     m_timer.setSingleShot(true);
@@ -164,7 +164,7 @@ void WebhookService::afterStoring(const QString& job)
     });
 }
 
-Result<Courier::Letter> WebhookService::letterFor(const Parcel& parcel) const
+Result<WebhookSender::Letter> WebhookService::letterFor(const Parcel& parcel) const
 {
     const Result<Credential> credential = parcel.credential.isEmpty()
                                               ? Credential{.secret = keyOf(parcel.owner)}
@@ -174,7 +174,7 @@ Result<Courier::Letter> WebhookService::letterFor(const Parcel& parcel) const
     const QString address = QString::fromUtf8(m_library.vault().unseal(parcel.sealedAddress).value_or(QByteArray()));
     if (address.isEmpty() || address.contains(secretMask))
         return Error{ErrorCode::Storage, tr("The address was encrypted with a key that is gone.")};
-    return Courier::Letter{parcel.delivery.id, QUrl(address), parcel.body, credential->secret};
+    return WebhookSender::Letter{parcel.delivery.id, QUrl(address), parcel.body, credential->secret};
 }
 
 /// One at a time for each receiver, so that a slow one holds up only its own.
@@ -185,8 +185,9 @@ void WebhookService::sendDue()
         if (m_busy.contains(parcel.delivery.url) || m_busy.size() >= mostAtOnce)
             continue;
         m_busy << parcel.delivery.url;
-        if (const Result<Courier::Letter> letter = letterFor(parcel))
-            m_courier.send(*letter, this, [this, parcel](const Courier::Receipt& receipt) { settle(parcel, receipt); });
+        if (const Result<WebhookSender::Letter> letter = letterFor(parcel))
+            m_sender.send(*letter, this,
+                          [this, parcel](const WebhookSender::Receipt& receipt) { settle(parcel, receipt); });
         else
             settle(parcel, {letter.error().message});
     }
@@ -195,7 +196,7 @@ void WebhookService::sendDue()
         m_timer.start(std::min<Duration>(*next - at, 1min));
 }
 
-void WebhookService::settle(Parcel parcel, const Courier::Receipt& receipt)
+void WebhookService::settle(Parcel parcel, const WebhookSender::Receipt& receipt)
 {
     recordTry(parcel.delivery, receipt, true);
     m_outbox.update(parcel);
@@ -211,16 +212,16 @@ Result<> WebhookService::sendTest(const Webhook& webhook, const QString& owner, 
     if (const QList<FieldError> faults = checkUnmasked({.webhooks = QList{webhook}}); !faults.isEmpty())
         return Error::at({{"url", faults.first().message}});
     const Delivery delivery = newDelivery(webhook.url, "test");
-    const Result<Courier::Letter> letter = letterFor({delivery,
-                                                      {},
-                                                      owner,
-                                                      project,
-                                                      webhook.credential,
-                                                      bodyOf(delivery, tr("This is a test from Trainyard."), {}),
-                                                      m_library.vault().seal(webhook.url.toUtf8())});
+    const Result<WebhookSender::Letter> letter = letterFor({delivery,
+                                                            {},
+                                                            owner,
+                                                            project,
+                                                            webhook.credential,
+                                                            bodyOf(delivery, tr("This is a test from Trainyard."), {}),
+                                                            m_library.vault().seal(webhook.url.toUtf8())});
     if (!letter)
         return Error::at({{"credential", letter.error().message}});
-    m_courier.send(*letter, receiver, [delivery, done](const Courier::Receipt& receipt) {
+    m_sender.send(*letter, receiver, [delivery, done](const WebhookSender::Receipt& receipt) {
         Delivery tried = delivery;
         recordTry(tried, receipt, false);
         done(tried);

@@ -15,8 +15,8 @@ class WebhookService : public QObject {
     Q_OBJECT
 
 public:
-    WebhookService(Database& database, const JobStore& jobs, const JobLedger& ledger, const LibraryService& library,
-                   const TargetRule& rule);
+    WebhookService(Database& database, const JobStore& jobs, const JobRepository& repository,
+                   const LibraryService& library, const TargetRule& rule);
 
     const Outbox& outbox() const { return m_outbox; }
     /// What signs this owner's deliveries, unless a webhook names a credential.
@@ -33,15 +33,15 @@ private:
     void noteEpochs(const Job& job);
     void announce(const Job& stored, WebhookEvent event, std::optional<qint64> epoch = {});
     void afterStoring(const QString& job);
-    Result<Courier::Letter> letterFor(const Parcel& parcel) const;
+    Result<WebhookSender::Letter> letterFor(const Parcel& parcel) const;
     void sendDue();
-    void settle(Parcel parcel, const Courier::Receipt& receipt);
+    void settle(Parcel parcel, const WebhookSender::Receipt& receipt);
 
     Database& m_database;
     const JobStore& m_jobs;
     const LibraryService& m_library;
     Outbox m_outbox;
-    Courier m_courier;
+    WebhookSender m_sender;
     QSet<QString> m_busy; ///< The addresses that have a try under way.
     QTimer m_timer;
 };

@@ -4,9 +4,9 @@
 
 namespace ty {
 
-JobWatch::JobWatch(LiveServer& server, QObject* parent) : QObject(parent), m_server(server)
+JobWatch::JobWatch(ServerSession& server, QObject* parent) : QObject(parent), m_server(server)
 {
-    connect(&server, &LiveServer::stateChanged, this, &JobWatch::open);
+    connect(&server, &ServerSession::stateChanged, this, &JobWatch::open);
 }
 
 void JobWatch::follow(const QString& id)

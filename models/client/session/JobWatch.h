@@ -8,9 +8,9 @@ namespace ty {
 class JobWatch : public QObject {
     Q_OBJECT
 public:
-    explicit JobWatch(LiveServer& server, QObject* parent = nullptr);
+    explicit JobWatch(ServerSession& server, QObject* parent = nullptr);
 
-    LiveServer& server() const { return m_server; }
+    ServerSession& server() const { return m_server; }
     const QString& id() const { return m_id; }
     /// Null until it has arrived.
     const Job* job() const { return m_job ? &*m_job : nullptr; }
@@ -31,7 +31,7 @@ private:
     void open();
     void handle(const ServerEvent& event);
 
-    LiveServer& m_server;
+    ServerSession& m_server;
     QString m_id;
     std::optional<Job> m_job;
     LatestCall m_stream;

@@ -30,12 +30,12 @@ Api& temporaryApi(const ServerLocator& locator, QObject* owner)
 
 } // namespace
 
-QString ServerBook::standardFile()
+QString ServerProfiles::standardFile()
 {
     return QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation) + "/trainyard/servers.json";
 }
 
-Result<QString> ServerBook::urlFrom(const QString& typed)
+Result<QString> ServerProfiles::urlFrom(const QString& typed)
 {
     const bool hasScheme = typed.contains("://");
     QUrl url((hasScheme ? "" : "https://") + typed.trimmed(), QUrl::StrictMode);
@@ -49,7 +49,7 @@ Result<QString> ServerBook::urlFrom(const QString& typed)
     return url.toString(QUrl::RemovePath | QUrl::RemoveQuery | QUrl::RemoveFragment | QUrl::RemoveUserInfo);
 }
 
-ServerBook::Contents ServerBook::read() const
+ServerProfiles::Contents ServerProfiles::read() const
 {
     QFile file(m_file);
     const QJsonDocument document =
@@ -64,7 +64,7 @@ ServerBook::Contents ServerBook::read() const
     return contents;
 }
 
-Result<> ServerBook::change(const std::function<void(Contents&)>& edit) const
+Result<> ServerProfiles::change(const std::function<void(Contents&)>& edit) const
 {
     QDir().mkpath(QFileInfo(m_file).path());
     QLockFile lock(m_file + ".lock");
@@ -87,7 +87,7 @@ Result<> ServerBook::change(const std::function<void(Contents&)>& edit) const
     return writeFault(file);
 }
 
-Result<> ServerBook::put(const KnownServer& server) const
+Result<> ServerProfiles::put(const KnownServer& server) const
 {
     return change([&server](Contents& contents) {
         const auto same = std::ranges::find(contents.servers, server.url, &KnownServer::url);
@@ -95,19 +95,19 @@ Result<> ServerBook::put(const KnownServer& server) const
     });
 }
 
-KnownServer ServerBook::find(const QString& url) const
+KnownServer ServerProfiles::find(const QString& url) const
 {
     const QList<KnownServer> servers = list();
     const auto found = std::ranges::find(servers, url, &KnownServer::url);
     return found == servers.end() ? KnownServer{url} : *found;
 }
 
-Result<> ServerBook::setCurrent(const QString& url) const
+Result<> ServerProfiles::setCurrent(const QString& url) const
 {
     return change([&url](Contents& contents) { contents.current = url; });
 }
 
-Call<ServerLocator> ServerBook::locate(const QString& url) const
+Call<ServerLocator> ServerProfiles::locate(const QString& url) const
 {
     return Call<ServerLocator>([server = find(url)](QObject* owner, const Call<ServerLocator>::Done& done) {
         const auto give = [server, done](const Result<QString>& token) {
@@ -120,10 +120,10 @@ Call<ServerLocator> ServerBook::locate(const QString& url) const
     });
 }
 
-Call<ServerLocator> ServerBook::signIn(const QString& url, const SignIn& who, const QString& accepted) const
+Call<ServerLocator> ServerProfiles::signIn(const QString& url, const SignIn& who, const QString& accepted) const
 {
-    return Call<ServerLocator>([=, book = *this](QObject* owner, const Call<ServerLocator>::Done& done) {
-        const QString fingerprint = accepted.isEmpty() ? book.find(url).fingerprint : accepted;
+    return Call<ServerLocator>([=, profiles = *this](QObject* owner, const Call<ServerLocator>::Done& done) {
+        const QString fingerprint = accepted.isEmpty() ? profiles.find(url).fingerprint : accepted;
         const ServerLocator anonymous{.remote = ServerAddress{url, {}, 0, fingerprint}};
         temporaryApi(anonymous, owner).signIn(who).then(owner, [=](const Result<ApiToken>& token) {
             if (!token) {
@@ -132,7 +132,7 @@ Call<ServerLocator> ServerBook::signIn(const QString& url, const SignIn& who, co
             }
             keychain::write(url, token->secret).then(owner, [=](const Result<>& kept) {
                 const Result<> saved =
-                    book.put({url, token->member, fingerprint, kept ? QString() : token->secret, bool(kept)});
+                    profiles.put({url, token->member, fingerprint, kept ? QString() : token->secret, bool(kept)});
                 done(saved ? Result(ServerLocator{.remote = ServerAddress{url, token->secret, 0, fingerprint}})
                            : saved.error());
             });
@@ -140,19 +140,19 @@ Call<ServerLocator> ServerBook::signIn(const QString& url, const SignIn& who, co
     });
 }
 
-Call<bool> ServerBook::signOut(const QString& url, bool forgetsServer) const
+Call<bool> ServerProfiles::signOut(const QString& url, bool forgetsServer) const
 {
-    return Call<bool>([=, book = *this](QObject* owner, const Call<bool>::Done& done) {
-        const KnownServer server = book.find(url);
+    return Call<bool>([=, profiles = *this](QObject* owner, const Call<bool>::Done& done) {
+        const KnownServer server = profiles.find(url);
         const auto dropIt = [url](Contents& contents) {
             contents.servers.removeIf([&url](const KnownServer& other) { return other.url == url; });
             contents.current = contents.current == url ? QString() : contents.current;
         };
-        book.locate(url).then(owner, [=](const Result<ServerLocator>& locator) {
+        profiles.locate(url).then(owner, [=](const Result<ServerLocator>& locator) {
             temporaryApi(*locator, owner).signOut().then(owner, [=](const Result<>& told) {
                 const auto forget = [=](const Result<>&) {
-                    const Result<> saved =
-                        forgetsServer ? book.change(dropIt) : book.put({url, server.member, server.fingerprint});
+                    const Result<> saved = forgetsServer ? profiles.change(dropIt)
+                                                         : profiles.put({url, server.member, server.fingerprint});
                     done(saved ? Result(told || told.error().code == ErrorCode::Unauthorized) : saved.error());
                 };
                 server.usesKeyChain ? keychain::remove(url).then(owner, forget) : forget({});

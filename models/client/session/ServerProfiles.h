@@ -15,9 +15,9 @@ struct KnownServer {
 };
 
 /// The team servers that this user has signed in to, for the console and trainctl alike. It is a private file.
-class ServerBook {
+class ServerProfiles {
 public:
-    explicit ServerBook(QString file = standardFile()) : m_file(std::move(file)) {}
+    explicit ServerProfiles(QString file = standardFile()) : m_file(std::move(file)) {}
     static QString standardFile();
     /// From what people type, such as `gpu1` or `https://gpu1:8443/`. It never gives plain HTTP beyond loopback.
     static Result<QString> urlFrom(const QString& typed);

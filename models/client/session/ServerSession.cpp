@@ -6,43 +6,43 @@
 
 namespace ty {
 
-LiveServer::LiveServer(ServerLocator locator, QObject* parent) : QObject(parent), m_api(std::move(locator))
+ServerSession::ServerSession(ServerLocator locator, QObject* parent) : QObject(parent), m_api(std::move(locator))
 {
     m_retry.setSingleShot(true);
-    connect(&m_retry, &QTimer::timeout, this, &LiveServer::attempt);
+    connect(&m_retry, &QTimer::timeout, this, &ServerSession::attempt);
     m_retry.start(0);
 }
 
-void LiveServer::connectNow()
+void ServerSession::connectNow()
 {
     m_mayStart = true;
     m_failures = 0;
     m_retry.start(0);
 }
 
-void LiveServer::relocate(const ServerLocator& locator)
+void ServerSession::relocate(const ServerLocator& locator)
 {
     m_api.relocate(locator);
     connectNow();
 }
 
-QString LiveServer::placeName() const
+QString ServerSession::placeName() const
 {
     return isRemote() ? QUrl(m_api.locator().remote->url).host() : tr("This computer");
 }
 
-QString LiveServer::home() const
+QString ServerSession::home() const
 {
     return isRemote() && !m_info.home.isEmpty() ? m_info.home : QDir::homePath();
 }
 
-void LiveServer::setInfo(const ServerInfo& info)
+void ServerSession::setInfo(const ServerInfo& info)
 {
     if (std::exchange(m_info, info).member != info.member)
         emit rightsChanged();
 }
 
-void LiveServer::reloadRights()
+void ServerSession::reloadRights()
 {
     m_api.serverInfo().then(m_rightsLoad.next(), [this](Result<ServerInfo> info) {
         if (!info)
@@ -52,13 +52,13 @@ void LiveServer::reloadRights()
     });
 }
 
-ClusterStatus LiveServer::statusOf(const QString& cluster) const
+ClusterStatus ServerSession::statusOf(const QString& cluster) const
 {
     const ClusterStatus* status = findStatus(m_clusters, cluster);
     return status ? *status : ClusterStatus{cluster};
 }
 
-void LiveServer::reloadClusters()
+void ServerSession::reloadClusters()
 {
     m_api.clusterStatuses().then(m_clustersLoad.next(), [this](const Result<Page<ClusterStatus>>& page) {
         if (page && page->items != m_clusters)
@@ -66,7 +66,7 @@ void LiveServer::reloadClusters()
     });
 }
 
-void LiveServer::attempt()
+void ServerSession::attempt()
 {
     QObject* owner = m_connection.next();
     const auto ask = [this, owner] {
@@ -86,7 +86,7 @@ void LiveServer::attempt()
         ask();
 }
 
-void LiveServer::follow(QObject* owner)
+void ServerSession::follow(QObject* owner)
 {
     m_api.wholeLibrary().then(owner, [this, owner](const Result<Page<LibraryItem>>& page) {
         if (!page) {
@@ -101,7 +101,7 @@ void LiveServer::follow(QObject* owner)
     });
 }
 
-void LiveServer::reloadLibrary()
+void ServerSession::reloadLibrary()
 {
     m_api.wholeLibrary().then(m_libraryLoad.next(), [this](const Result<Page<LibraryItem>>& page) {
         if (page)
@@ -109,7 +109,7 @@ void LiveServer::reloadLibrary()
     });
 }
 
-void LiveServer::adopt(const LibraryItem& item)
+void ServerSession::adopt(const LibraryItem& item)
 {
     QList<LibraryItem> items = m_library.items;
     if (const auto same = std::ranges::find(items, item.key(), &LibraryItem::key); same != items.end())
@@ -120,13 +120,13 @@ void LiveServer::adopt(const LibraryItem& item)
     reloadLibrary();
 }
 
-void LiveServer::setLibrary(const QList<LibraryItem>& items)
+void ServerSession::setLibrary(const QList<LibraryItem>& items)
 {
     if (const Library before = std::exchange(m_library, {items, m_info.user}); before.items != items)
         emit libraryChanged(before);
 }
 
-void LiveServer::handle(const ServerEvent& event)
+void ServerSession::handle(const ServerEvent& event)
 {
     if (!event.id.isEmpty())
         m_lastEventId = event.id;
@@ -157,15 +157,15 @@ void LiveServer::handle(const ServerEvent& event)
     } else if (event.type == "snapshot") {
         reloadRights();
         reloadLibrary(); // It may have changed just before the stream began.
-        emit snapshotBegan();
+        emit listingBegan();
         m_lastEventId.clear();
     } else if (event.type == "jobs") {
         if (const auto jobs = fromJson<QList<JobSummary>>(event.data))
-            emit snapshotGrew(*jobs);
+            emit listingGrew(*jobs);
         setState(State::Live); // The older jobs may take seconds more.
     } else if (event.type == "ready" || event.type == "resumed") {
         if (event.type == "ready")
-            emit snapshotEnded();
+            emit listingEnded();
         reloadClusters();
         m_failures = 0;
         m_mayStart = true;
@@ -175,7 +175,7 @@ void LiveServer::handle(const ServerEvent& event)
     }
 }
 
-void LiveServer::lose(const Error& error)
+void ServerSession::lose(const Error& error)
 {
     if (isRemote() && (error.code == ErrorCode::Unauthorized || error.code == ErrorCode::Untrusted)) {
         setState(State::SignedOut, error.code == ErrorCode::Untrusted
@@ -192,7 +192,7 @@ void LiveServer::lose(const Error& error)
         setState(State::Stopped, tr("The server was stopped."));
 }
 
-void LiveServer::setState(State state, const QString& problem)
+void ServerSession::setState(State state, const QString& problem)
 {
     if (state == m_state && problem == m_problem)
         return;

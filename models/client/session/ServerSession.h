@@ -9,7 +9,7 @@
 namespace ty {
 
 /// A standing connection to the server. It starts a personal server, follows the change stream, and reconnects.
-class LiveServer : public QObject {
+class ServerSession : public QObject {
     Q_OBJECT
 public:
     enum class State {
@@ -20,7 +20,7 @@ public:
         SignedOut, ///< Its token or its certificate will not do, and trying again would not help.
     };
 
-    explicit LiveServer(ServerLocator locator, QObject* parent = nullptr);
+    explicit ServerSession(ServerLocator locator, QObject* parent = nullptr);
 
     Api& api() { return m_api; }
     State state() const { return m_state; }
@@ -66,9 +66,9 @@ signals:
     /// What member() may do.
     void rightsChanged();
     /// All jobs are told of anew, in pages, with the newest first.
-    void snapshotBegan();
-    void snapshotGrew(const QList<ty::JobSummary>& jobs);
-    void snapshotEnded();
+    void listingBegan();
+    void listingGrew(const QList<ty::JobSummary>& jobs);
+    void listingEnded();
     void jobChanged(const ty::JobSummary& job);
     void jobDeleted(const QString& id);
 

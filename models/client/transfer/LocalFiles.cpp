@@ -1,10 +1,10 @@
 #include "models/client/transfer/LocalFiles.h"
 
-#include "models/domain/spec/JobFields.h"
 #include "models/core/Limits.h"
 #include "models/core/Paths.h"
 #include "models/core/Refusals.h"
 #include "models/core/Text.h"
+#include "models/domain/spec/JobFields.h"
 #include "models/domain/spec/SpecPaths.h"
 
 #include <QDir>
@@ -29,7 +29,7 @@ Result<QByteArray> readSmallFile(const QString& path)
 Result<DocumentFile> readDocumentFile(const QString& path)
 {
     const Result<QByteArray> bytes = readSmallFile(path);
-    const Result<Node> document = bytes ? parseDocument(*bytes) : bytes.error();
+    const Result<DocumentNode> document = bytes ? parseDocument(*bytes) : bytes.error();
     if (!document)
         return document.error();
     const bool hasFolder = path != "-" && !path.startsWith("/dev/") && QFileInfo(path).isFile();

@@ -11,11 +11,11 @@ namespace ty {
 struct JobFile {
     JobSpec spec; ///< With absolute paths.
     QString folder;
-    Node document; ///< For the lines of errors.
+    DocumentNode document; ///< For the lines of errors.
 };
 
 struct DocumentFile {
-    Node document;
+    DocumentNode document;
     QString folder; ///< What its paths are relative to.
 };
 

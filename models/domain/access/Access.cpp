@@ -1,7 +1,7 @@
 #include "models/domain/access/Access.h"
 
-#include "models/domain/job/JobName.h"
 #include "models/document/KeyTable.h"
+#include "models/domain/job/JobName.h"
 
 #include <QCryptographicHash>
 
@@ -35,7 +35,7 @@ QStringList tokenTitles()
             Tr::tr("Last used"), Tr::tr("Expires"), Tr::tr("Access key id")};
 }
 
-Result<TokenRequest> readTokenRequest(const Node& document)
+Result<TokenRequest> readTokenRequest(const DocumentNode& document)
 {
     static const QList<Key<TokenRequest>> keys{wordKey("name", &TokenRequest::name),
                                                durationKey("expiresIn", &TokenRequest::expiresIn),

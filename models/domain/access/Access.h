@@ -1,5 +1,7 @@
 #pragma once
 
+#include "models/core/Units.h"
+#include "models/document/Document.h"
 
 namespace ty {
 
@@ -32,7 +34,7 @@ struct TokenRequest {
     bool accessKey = false;
 };
 
-Result<TokenRequest> readTokenRequest(const Node& document);
+Result<TokenRequest> readTokenRequest(const DocumentNode& document);
 
 /// A certificate's SHA-256 digest, as openssl and browsers show it.
 QString fingerprintOf(const QByteArray& certificateInDer);

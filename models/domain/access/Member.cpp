@@ -28,9 +28,13 @@ QString label(MemberRole role)
     return std::array{Tr::tr("Viewer"), Tr::tr("Researcher"), Tr::tr("Admin")}.at(static_cast<size_t>(role));
 }
 
-Member Member::sole(const QString& name)
+Member Member::singleUser(const QString& name)
 {
-    return {.name = name, .account = name, .roles = {{allProjects, MemberRole::Admin}}, .urgent = true, .isSole = true};
+    return {.name = name,
+            .account = name,
+            .roles = {{allProjects, MemberRole::Admin}},
+            .urgent = true,
+            .isSingleUser = true};
 }
 
 std::optional<MemberRole> Member::roleIn(const QString& project) const
@@ -45,7 +49,7 @@ bool Member::sees(const LibraryItem& item) const
 {
     if (item.kind == LibraryKind::Project)
         return sees(item.name);
-    return (item.project.isEmpty() || sees(item.project)) && (!item.isPrivate() || item.owner == name || isSole);
+    return (item.project.isEmpty() || sees(item.project)) && (!item.isPrivate() || item.owner == name || isSingleUser);
 }
 
 QString Member::usualProject() const
@@ -78,7 +82,8 @@ std::optional<QString> Member::whyNotWork() const
 {
     if (std::ranges::none_of(roles, [](MemberRole role) { return role >= MemberRole::Researcher; }))
         return Tr::tr("You are a researcher in no project. An admin can make you one.");
-    return unless(isSole || !account.isEmpty(), Tr::tr("You have no Unix account here. An admin can map you to one."));
+    return unless(isSingleUser || !account.isEmpty(),
+                  Tr::tr("You have no Unix account here. An admin can map you to one."));
 }
 
 std::optional<QString> Member::whyNotSubmit(const QString& project) const
@@ -97,14 +102,14 @@ std::optional<QString> Member::whyNotControl(const QString& owner, const QString
 
 std::optional<QString> Member::whyNotEnter(const QString& owner, const QString& project) const
 {
-    if (owner != name && !isSole)
+    if (owner != name && !isSingleUser)
         return Tr::tr("Only %1 can do this, since it runs as their account.").arg(owner);
     return whyNotSubmit(project);
 }
 
 std::optional<QString> Member::whyNotActAs(const QString& jobsAccount) const
 {
-    return unless(isSole || jobsAccount == account,
+    return unless(isSingleUser || jobsAccount == account,
                   Tr::tr("It runs as the Unix account %1, which is no longer yours.").arg(jobsAccount));
 }
 
@@ -162,7 +167,7 @@ QStringList memberTitles()
     return {Tr::tr("Name"), Tr::tr("Roles"), Tr::tr("Unix account"), Tr::tr("Urgent jobs"), Tr::tr("Last sign-in")};
 }
 
-Result<Member> readMember(const Node& document, Member member)
+Result<Member> readMember(const DocumentNode& document, Member member)
 {
     const auto setByServer = [](const FieldReader&, Member&) {};
     static const QList<Key<Member>> keys{

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/domain/job/Job.h"
+#include "models/domain/library/LibraryItem.h"
 
 #include <QMap>
 
@@ -24,11 +25,11 @@ struct Member {
     QMap<QString, MemberRole> roles;
     bool urgent = false;
     bool disabled = false;
-    bool isSole = false; ///< The owner of a personal server, to whom everything on it belongs.
+    bool isSingleUser = false; ///< The owner of a personal server, to whom everything on it belongs.
     std::optional<Time> signedInAt;
     QString password; ///< Only in the answer that has made it.
 
-    static Member sole(const QString& name);
+    static Member singleUser(const QString& name);
 
     std::optional<MemberRole> roleIn(const QString& project) const;
     bool isAdmin() const { return roleIn(allProjects) == MemberRole::Admin; }
@@ -68,7 +69,7 @@ struct Member {
 QStringList memberTitles();
 
 /// Keys that the document lacks stay as they are in `member`.
-Result<Member> readMember(const Node& document, Member member = {});
+Result<Member> readMember(const DocumentNode& document, Member member = {});
 
 struct SignIn {
     QString name;

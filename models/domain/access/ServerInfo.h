@@ -12,11 +12,11 @@ struct ServerInfo {
     QString dataFolder;
     QString user;
     Machine machine;
-    Member member = Member::sole({}); ///< Who asks.
-    QString home;                     ///< Of their account.
-    QString uploads;                  ///< Where their code is uploaded to.
+    Member member = Member::singleUser({}); ///< Who asks.
+    QString home;                           ///< Of their account.
+    QString uploads;                        ///< Where their code is uploaded to.
 
-    bool isTeam() const { return !member.isSole; }
+    bool isTeam() const { return !member.isSingleUser; }
 };
 
 /// The contents of `server.json`.

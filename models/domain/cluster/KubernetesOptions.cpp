@@ -10,7 +10,7 @@ namespace {
 /// Also as a manifest has it: `{zone: west}`.
 QStringList readNodeSelector(const FieldReader& in)
 {
-    if (in.node().kind != Node::Kind::Map)
+    if (in.node().kind != DocumentNode::Kind::Map)
         return in.words();
     QStringList pairs;
     for (const FieldReader& entry : in.children())
@@ -24,7 +24,7 @@ QStringList readTolerations(const FieldReader& in)
     if (in.node().isScalar())
         return in.words();
     return in.listOf<QString>([](const FieldReader& item) {
-        if (item.node().kind != Node::Kind::Map)
+        if (item.node().kind != DocumentNode::Kind::Map)
             return item.text().trimmed();
         QMap<QString, QString> parts;
         for (const auto& [key, entry] : item.entries({"key", "operator", "value", "effect"}))
@@ -72,8 +72,8 @@ const QList<Key<KubernetesOptions>>& kubernetesKeys()
         wordKey("priorityClass", &KubernetesOptions::priorityClass),
         wordKey("queue", &KubernetesOptions::queue),
         wordKey("pullSecret", &KubernetesOptions::pullSecret),
-        memberKey("nodeSelector", &KubernetesOptions::nodeSelector, readNodeSelector, Node::list),
-        memberKey("tolerations", &KubernetesOptions::tolerations, readTolerations, Node::list),
+        memberKey("nodeSelector", &KubernetesOptions::nodeSelector, readNodeSelector, DocumentNode::list),
+        memberKey("tolerations", &KubernetesOptions::tolerations, readTolerations, DocumentNode::list),
         wordKey("runtimeClass", &KubernetesOptions::runtimeClass)};
     return keys;
 }
@@ -86,7 +86,7 @@ KubernetesOptions readKubernetesOptions(const FieldReader& in)
     return options;
 }
 
-Node writeKubernetesOptions(const KubernetesOptions& options)
+DocumentNode writeKubernetesOptions(const KubernetesOptions& options)
 {
     return writeKeys(kubernetesKeys(), options);
 }

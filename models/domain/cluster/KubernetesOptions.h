@@ -25,7 +25,7 @@ struct KubernetesOptions {
 
 const QList<Key<KubernetesOptions>>& kubernetesKeys();
 KubernetesOptions readKubernetesOptions(const FieldReader& in);
-Node writeKubernetesOptions(const KubernetesOptions& options);
+DocumentNode writeKubernetesOptions(const KubernetesOptions& options);
 
 /// At the fields below `kubernetes`.
 QList<FieldError> checkKubernetesOptions(const KubernetesOptions& options);

@@ -9,7 +9,7 @@ namespace {
 
 QString readSetupLines(const FieldReader& in)
 {
-    QString lines = in.node().kind == Node::Kind::List ? in.texts().join('\n') : in.text();
+    QString lines = in.node().kind == DocumentNode::Kind::List ? in.texts().join('\n') : in.text();
     return lines.replace("\r\n", "\n").trimmed();
 }
 
@@ -19,7 +19,7 @@ QStringList readSbatchOptions(const FieldReader& in)
     static const QRegularExpression between(R"(\s*(?:^|\s)(?:#SBATCH\s+)?(?=--[a-z]))");
     static const QRegularExpression parts(R"re(^(--[\w-]+)(?:=|\s+)(?:"(.*)"|'(.*)'|(.*))\z)re");
     QStringList options;
-    for (const QString& text : in.node().kind == Node::Kind::List ? in.texts() : QStringList(in.text())) {
+    for (const QString& text : in.node().kind == DocumentNode::Kind::List ? in.texts() : QStringList(in.text())) {
         for (const QString& option : text.trimmed().split(between, Qt::SkipEmptyParts)) {
             const QRegularExpressionMatch match = parts.match(option);
             options << (match.hasMatch() ? match.captured(1) + '=' + match.captured(match.lastCapturedIndex())
@@ -114,8 +114,8 @@ const QList<Key<SlurmOptions>>& slurmKeys()
         wordKey("qos", &SlurmOptions::qos),
         wordKey("constraint", &SlurmOptions::constraint),
         countKey("nodes", &SlurmOptions::nodes),
-        memberKey("setup", &SlurmOptions::setup, readSetupLines, Node::of),
-        memberKey("options", &SlurmOptions::options, readSbatchOptions, Node::list)};
+        memberKey("setup", &SlurmOptions::setup, readSetupLines, DocumentNode::of),
+        memberKey("options", &SlurmOptions::options, readSbatchOptions, DocumentNode::list)};
     return keys;
 }
 
@@ -127,7 +127,7 @@ SlurmOptions readSlurmOptions(const FieldReader& in)
     return options;
 }
 
-Node writeSlurmOptions(const SlurmOptions& options)
+DocumentNode writeSlurmOptions(const SlurmOptions& options)
 {
     return writeKeys(slurmKeys(), options);
 }

@@ -24,7 +24,7 @@ struct SlurmOptions {
 
 const QList<Key<SlurmOptions>>& slurmKeys();
 SlurmOptions readSlurmOptions(const FieldReader& in);
-Node writeSlurmOptions(const SlurmOptions& options);
+DocumentNode writeSlurmOptions(const SlurmOptions& options);
 
 /// At the fields below `slurm`.
 QList<FieldError> checkSlurmOptions(const SlurmOptions& options);

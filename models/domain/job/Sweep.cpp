@@ -1,10 +1,12 @@
 #include "models/domain/job/Sweep.h"
 
+#include "models/core/Limits.h"
+#include "models/core/Text.h"
 #include "models/document/Document.h"
 #include "models/domain/job/JobName.h"
-#include "models/core/Limits.h"
 #include "models/domain/spec/Secrets.h"
-#include "models/core/Text.h"
+
+#include <QSet>
 
 namespace ty {
 

@@ -18,7 +18,7 @@ const QList<Key<DeclaredParameter>>& parameterKeys()
         textKey("label", &P::label),
         textKey("description", &P::description),
         {"type", [](const FieldReader& in, P& p) { p.type = in.choice<ParameterType>().value_or(p.type); },
-         [](const P& p) { return Node::of(keyOf(p.type)); }},
+         [](const P& p) { return DocumentNode::of(keyOf(p.type)); }},
         textKey("default", &P::defaultValue),
         numberKey("min", &P::min),
         numberKey("max", &P::max),
@@ -39,8 +39,8 @@ const QList<Key<DeclaredInput>>& inputKeys()
     };
     static const QList<Key<DeclaredInput>> keys{
         wordKey("name", &DeclaredInput::name), textKey("description", &DeclaredInput::description),
-        memberKey("formats", &DeclaredInput::formats, formats, Node::list), textKey("mountAt", &DeclaredInput::mountAt),
-        switchKey("required", &DeclaredInput::required)};
+        memberKey("formats", &DeclaredInput::formats, formats, DocumentNode::list),
+        textKey("mountAt", &DeclaredInput::mountAt), switchKey("required", &DeclaredInput::required)};
     return keys;
 }
 
@@ -124,16 +124,16 @@ const ItemKeys& serverKeys()
     static const ItemKeys keys{
         {"builtIn",
          [](const FieldReader& in, LibraryItem& item) { item.builtIn = in.parsed(parseBoolean).value_or(false); },
-         [](const LibraryItem& item) { return Node::boolean(item.builtIn); }},
+         [](const LibraryItem& item) { return DocumentNode::boolean(item.builtIn); }},
         memberKey(
             "revision", &LibraryItem::revision, [](const FieldReader& in) { return in.parsed(parseCount).value_or(0); },
-            Node::number),
+            DocumentNode::number),
         wordsKey("software", &LibraryItem::software),
         wordKey("owner", &LibraryItem::owner),
         wordKey("id", &LibraryItem::id),
         memberKey(
             "createdAt", &LibraryItem::createdAt, [](const FieldReader& in) { return parseTime(in.text()); },
-            [](const std::optional<Time>& time) { return Node::of(toIso(*time)); })};
+            [](const std::optional<Time>& time) { return DocumentNode::of(toIso(*time)); })};
     return keys;
 }
 
@@ -162,16 +162,16 @@ QString partName(LibraryKind kind)
 }
 
 /// Puts the flat keys where a job file has them.
-Node nested(LibraryKind kind, Node flat, const QString& name)
+DocumentNode nested(LibraryKind kind, DocumentNode flat, const QString& name)
 {
     if (kind == LibraryKind::Template || flat.children.empty())
         return flat;
-    Node spec = Node::map();
+    DocumentNode spec = DocumentNode::map();
     for (const char* key : {"framework", "cluster"})
         spec.set(key, flat.take(key));
     for (const auto& [name, keys] :
          {std::pair("slurm", keysOf(slurmKeys())), {"kubernetes", keysOf(kubernetesKeys())}}) {
-        Node options = Node::map();
+        DocumentNode options = DocumentNode::map();
         for (const QString& key : keys)
             options.set(key, flat.take(key));
         if (!options.children.empty())
@@ -212,31 +212,31 @@ void settlePart(LibraryItem& item)
 
 } // namespace
 
-Result<LibraryItem> readLibraryItem(const Node& document, std::optional<LibraryKind> kind)
+Result<LibraryItem> readLibraryItem(const DocumentNode& document, std::optional<LibraryKind> kind)
 {
     const std::optional<LibraryKind> said = fromKey<LibraryKind>(document.value("kind").text);
-    if (document.kind != Node::Kind::Map || (!kind && !said))
+    if (document.kind != DocumentNode::Kind::Map || (!kind && !said))
         return Error{ErrorCode::Invalid, Tr::tr("A library item is keys with values, such as “name: baseline”.")};
     LibraryItem item{kind ? *kind : *said};
-    Node rest = document;
+    DocumentNode rest = document;
     if (said == item.kind)
         rest.take("kind");
 
     const ItemKeys own = itemKeys(item.kind) + serverKeys();
     const QStringList ownNames = keysOf(own);
     QList<FieldError> faults;
-    Node flat = Node::map();
-    Node specNode = Node::map();
+    DocumentNode flat = DocumentNode::map();
+    DocumentNode specNode = DocumentNode::map();
     for (const auto& [key, value] : FieldReader(rest, faults).entries(ownNames + partKeys(item.kind) << "spec")) {
         // A template's `parameters` are declarations as a list, and plain values as a map.
-        if (ownNames.contains(key) && (key != "parameters" || value.node().kind != Node::Kind::Map))
+        if (ownNames.contains(key) && (key != "parameters" || value.node().kind != DocumentNode::Kind::Map))
             own[ownNames.indexOf(key)].read(value, item);
         else if (key != "spec")
             flat.add(key, value.node());
         else if (value.expectMap("command: python train.py"))
             specNode = value.node();
     }
-    for (const Node& part : {specNode, nested(item.kind, flat, item.name)}) {
+    for (const DocumentNode& part : {specNode, nested(item.kind, flat, item.name)}) {
         const Result<JobSpec> spec = readJobSpec(part);
         const JobSpec before = item.spec;
         const JobSpec given = spec ? *spec : JobSpec{};
@@ -253,34 +253,34 @@ Result<LibraryItem> readLibraryItem(const Node& document, std::optional<LibraryK
     return item;
 }
 
-Node writeLibraryItem(const LibraryItem& item)
+DocumentNode writeLibraryItem(const LibraryItem& item)
 {
-    Node document = Node::map();
+    DocumentNode document = DocumentNode::map();
     document.addText("kind", keyOf(item.kind));
     for (const auto& [key, text] : {std::pair("name", item.name),
                                     {"title", item.heading()},
                                     {"description", item.description},
                                     {"project", item.project}})
-        document.add(key, Node::of(text));
-    for (const Node& child : writeKeys(itemKeys(item.kind) + serverKeys(), item).children)
+        document.add(key, DocumentNode::of(text));
+    for (const DocumentNode& child : writeKeys(itemKeys(item.kind) + serverKeys(), item).children)
         document.set(child.key, child);
     document.add("spec", writeJobSpec(item.spec));
     return document;
 }
 
-Node writeFlatItem(const LibraryItem& item)
+DocumentNode writeFlatItem(const LibraryItem& item)
 {
-    Node flat = writeKeys(itemKeys(item.kind), item);
-    Node spec = writeJobSpec(item.spec);
-    Node part = item.kind == LibraryKind::Template ? Node() : spec.take(partName(item.kind));
-    if (part.kind == Node::Kind::List && !part.children.empty())
-        part = Node(part.children.front());
+    DocumentNode flat = writeKeys(itemKeys(item.kind), item);
+    DocumentNode spec = writeJobSpec(item.spec);
+    DocumentNode part = item.kind == LibraryKind::Template ? DocumentNode() : spec.take(partName(item.kind));
+    if (part.kind == DocumentNode::Kind::List && !part.children.empty())
+        part = DocumentNode(part.children.front());
     const QStringList known = partKeys(item.kind);
-    Node clashing = Node::map();
-    Node slurm = item.kind == LibraryKind::Template ? Node() : spec.take("slurm");
-    Node kubernetes = item.kind == LibraryKind::Template ? Node() : spec.take("kubernetes");
-    for (const Node* source : {&part, &slurm, &kubernetes, &spec}) {
-        for (const Node& child : source->children) {
+    DocumentNode clashing = DocumentNode::map();
+    DocumentNode slurm = item.kind == LibraryKind::Template ? DocumentNode() : spec.take("slurm");
+    DocumentNode kubernetes = item.kind == LibraryKind::Template ? DocumentNode() : spec.take("kubernetes");
+    for (const DocumentNode* source : {&part, &slurm, &kubernetes, &spec}) {
+        for (const DocumentNode& child : source->children) {
             if (known.contains(child.key) && flat.value(child.key).isNull())
                 flat.add(child.key, child);
             else if (item.kind == LibraryKind::Template)

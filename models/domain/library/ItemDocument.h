@@ -8,10 +8,10 @@
 namespace ty {
 
 /// Without `kind`, the document must say which collection it is from. Errors name the keys of the flat form.
-Result<LibraryItem> readLibraryItem(const Node& document, std::optional<LibraryKind> kind = std::nullopt);
-Node writeLibraryItem(const LibraryItem& item);
+Result<LibraryItem> readLibraryItem(const DocumentNode& document, std::optional<LibraryKind> kind = std::nullopt);
+DocumentNode writeLibraryItem(const LibraryItem& item);
 /// The flat form, without what the server sets.
-Node writeFlatItem(const LibraryItem& item);
+DocumentNode writeFlatItem(const LibraryItem& item);
 
 /// The flat form's name for a field of the item's spec: `environment.path` is `path`.
 QString flatField(LibraryKind kind, const QString& field);

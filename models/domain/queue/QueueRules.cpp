@@ -24,7 +24,7 @@ const QList<Key<Quota>>& quotaKeys()
 }
 
 template <class T>
-Result<T> readWithTimeLimits(const Node& document, const QList<Key<T>>& keys)
+Result<T> readWithTimeLimits(const DocumentNode& document, const QList<Key<T>>& keys)
 {
     T value;
     QList<FieldError> faults;
@@ -106,17 +106,17 @@ QList<FieldError> QueueRules::admit(JobSpec& spec, const QString& member) const
     return faults;
 }
 
-Result<QueuePolicy> readQueuePolicy(const Node& document)
+Result<QueuePolicy> readQueuePolicy(const DocumentNode& document)
 {
     return readWithTimeLimits(document, queuePolicyKeys());
 }
 
-Node writeQueuePolicy(const QueuePolicy& policy)
+DocumentNode writeQueuePolicy(const QueuePolicy& policy)
 {
     return writeKeys(queuePolicyKeys(), policy);
 }
 
-Result<Quota> readQuota(Node document)
+Result<Quota> readQuota(DocumentNode document)
 {
     for (const char* listed : {"scope", "name", "used"})
         document.take(listed);
@@ -128,7 +128,7 @@ Result<Quota> readQuota(Node document)
     return quota;
 }
 
-Node writeQuota(const Quota& quota)
+DocumentNode writeQuota(const Quota& quota)
 {
     return writeKeys(quotaKeys(), quota);
 }

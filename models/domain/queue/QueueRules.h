@@ -74,11 +74,10 @@ struct QueueRules {
     bool operator==(const QueueRules&) const = default;
 };
 
-Result<QueuePolicy> readQueuePolicy(const Node& document);
-Node writeQueuePolicy(const QueuePolicy& policy);
+Result<QueuePolicy> readQueuePolicy(const DocumentNode& document);
+DocumentNode writeQueuePolicy(const QueuePolicy& policy);
 /// Only the limits. The scope and the name come from the route.
-Result<Quota> readQuota(Node document);
-Node writeQuota(const Quota& quota);
-
+Result<Quota> readQuota(DocumentNode document);
+DocumentNode writeQuota(const Quota& quota);
 
 } // namespace ty

@@ -27,35 +27,37 @@ Key<JobSpec> partKey(const QString& key, std::optional<Part> JobSpec::* member, 
 
 void readCommand(const FieldReader& in, JobSpec& spec)
 {
-    if (in.node().kind == Node::Kind::List)
+    if (in.node().kind == DocumentNode::Kind::List)
         spec.command.arguments = in.texts();
     else
         spec.command.script = in.text();
 }
 
-Node writeCommand(const JobSpec& spec)
+DocumentNode writeCommand(const JobSpec& spec)
 {
     if (spec.command.isEmpty())
         return {};
-    return spec.command.arguments.isEmpty() ? Node::of(spec.command.script) : Node::list(spec.command.arguments);
+    return spec.command.arguments.isEmpty() ? DocumentNode::of(spec.command.script)
+                                            : DocumentNode::list(spec.command.arguments);
 }
 
 /// Nested keys are joined with dots, which is how Hydra and jsonargparse name them.
 void readParameterGroup(const FieldReader& in, const QString& prefix, QList<Parameter>& parameters)
 {
     for (const FieldReader& entry : in.children()) {
-        const Node& node = entry.node();
+        const DocumentNode& node = entry.node();
         const QString name = prefix + node.key;
         const auto isPlaceholder = [&node] { return node.children.size() == 1 && node.children[0].isNull(); };
         if (node.isNull() && node.key.contains(':'))
             entry.refuse(Tr::tr("Put a space after the colon, between the name and the value."));
-        else if (node.kind == Node::Kind::Map && isPlaceholder()) // `out: {output}`, typed without quotation marks
+        else if (node.kind == DocumentNode::Kind::Map
+                 && isPlaceholder()) // `out: {output}`, typed without quotation marks
             parameters << Parameter{name, {'{' + node.children[0].key + '}'}};
-        else if (node.kind == Node::Kind::Map && node.children.empty())
+        else if (node.kind == DocumentNode::Kind::Map && node.children.empty())
             parameters << Parameter{name, {"{}"}};
-        else if (node.kind == Node::Kind::Map)
+        else if (node.kind == DocumentNode::Kind::Map)
             readParameterGroup(entry, name + '.', parameters);
-        else if (node.kind == Node::Kind::List)
+        else if (node.kind == DocumentNode::Kind::List)
             parameters << Parameter{name, entry.texts(), true};
         else
             parameters << Parameter{name, node.isNull() ? QStringList() : QStringList(entry.text())};
@@ -80,16 +82,16 @@ void readSweep(const FieldReader& in, JobSpec& spec)
     }
 }
 
-Node writeParameters(const QList<Parameter>& parameters)
+DocumentNode writeParameters(const QList<Parameter>& parameters)
 {
-    Node node = Node::map();
+    DocumentNode node = DocumentNode::map();
     for (const Parameter& parameter : parameters) {
         if (parameter.isList)
-            node.add(parameter.name, Node::list(parameter.values));
+            node.add(parameter.name, DocumentNode::list(parameter.values));
         else
-            node.add(parameter.name, parameter.isFlag() ? Node() : Node::of(parameter.values.first()));
+            node.add(parameter.name, parameter.isFlag() ? DocumentNode() : DocumentNode::of(parameter.values.first()));
     }
-    return parameters.isEmpty() ? Node() : node;
+    return parameters.isEmpty() ? DocumentNode() : node;
 }
 
 void readVariables(const FieldReader& in, JobSpec& spec)
@@ -99,22 +101,23 @@ void readVariables(const FieldReader& in, JobSpec& spec)
         return;
     for (const FieldReader& entry : in.children()) {
         Variable& variable = spec.env.emplace_back(Variable{entry.node().key});
-        if (entry.node().kind != Node::Kind::Map || entry.node().children.empty() || entry.node().children[0].isNull())
+        if (entry.node().kind != DocumentNode::Kind::Map || entry.node().children.empty()
+            || entry.node().children[0].isNull())
             variable.value = entry.text();
         else
             readKeys(entry, fromCredential, variable);
     }
 }
 
-Node writeVariables(const JobSpec& spec)
+DocumentNode writeVariables(const JobSpec& spec)
 {
-    Node node = Node::map();
+    DocumentNode node = DocumentNode::map();
     for (const Variable& variable : spec.env) {
-        Node reference = Node::map();
+        DocumentNode reference = DocumentNode::map();
         reference.addText("credential", variable.credential);
-        node.add(variable.name, variable.credential.isEmpty() ? Node::of(variable.value) : reference);
+        node.add(variable.name, variable.credential.isEmpty() ? DocumentNode::of(variable.value) : reference);
     }
-    return spec.env.isEmpty() ? Node() : node;
+    return spec.env.isEmpty() ? DocumentNode() : node;
 }
 
 QList<DataSource> readData(const FieldReader& in)
@@ -122,9 +125,9 @@ QList<DataSource> readData(const FieldReader& in)
     return in.listOf<DataSource>(readDataSource);
 }
 
-Node writeData(const QList<DataSource>& sources)
+DocumentNode writeData(const QList<DataSource>& sources)
 {
-    return Node::listOf(sources, writeDataSource);
+    return DocumentNode::listOf(sources, writeDataSource);
 }
 
 QList<Webhook> readWebhooks(const FieldReader& in)
@@ -132,9 +135,9 @@ QList<Webhook> readWebhooks(const FieldReader& in)
     return in.listOf<Webhook>(readWebhook);
 }
 
-Node writeWebhooks(const QList<Webhook>& webhooks)
+DocumentNode writeWebhooks(const QList<Webhook>& webhooks)
 {
-    return Node::listOf(webhooks, writeWebhook);
+    return DocumentNode::listOf(webhooks, writeWebhook);
 }
 
 QStringList readLinks(const FieldReader& in)
@@ -152,7 +155,7 @@ const QList<Key<CallerShell>>& shellKeys()
 {
     static const QList<Key<CallerShell>> keys{
         listKey(
-            "variables", &CallerShell::variables, [](const FieldReader& in) { return in.text(); }, Node::of),
+            "variables", &CallerShell::variables, [](const FieldReader& in) { return in.text(); }, DocumentNode::of),
         countKey("umask", &CallerShell::umask), wordKey("job", &CallerShell::job)};
     return keys;
 }
@@ -165,7 +168,7 @@ CallerShell readShell(const FieldReader& in)
     return shell;
 }
 
-Node writeShell(const CallerShell& shell)
+DocumentNode writeShell(const CallerShell& shell)
 {
     return writeKeys(shellKeys(), shell);
 }
@@ -195,9 +198,9 @@ QList<JobField> workFields()
                   Tr::tr("The id of an uploaded copy of the code. Clients fill it in.")),
         textField("commit", &JobSpec::commit, Tr::tr("Git commit"),
                   Tr::tr("What the code was at when it was copied. Clients fill it in.")),
-        described(partKey("link", &JobSpec::link, readLinks, Node::list), Tr::tr("Linked in"),
+        described(partKey("link", &JobSpec::link, readLinks, DocumentNode::list), Tr::tr("Linked in"),
                   Tr::tr("Entries of the code folder that are linked into the copy, and never copied or read.")),
-        described(memberKey("startIn", &JobSpec::startIn, readSubFolder, Node::of), Tr::tr("Start in"),
+        described(memberKey("startIn", &JobSpec::startIn, readSubFolder, DocumentNode::of), Tr::tr("Start in"),
                   Tr::tr("The sub-folder of the code in which the command starts.")),
         textField("workdir", &JobSpec::workdir, Tr::tr("Working folder"),
                   Tr::tr("A folder in which the job runs in place.")),
@@ -235,10 +238,11 @@ QList<JobField> workFields()
                   Tr::tr("Puts a link on the job. TensorBoard starts when that is followed.")),
         textField("logdir", &JobSpec::logdir, Tr::tr("Folder of event files"),
                   Tr::tr("Only for a place outside the job's folders that its command does not name.")),
-        described(
-            listKey(
-                "curvePatterns", &JobSpec::curvePatterns, [](const FieldReader& in) { return in.text(); }, Node::of),
-            Tr::tr("Curve patterns"), Tr::tr("Regular expressions for the log, whose named groups become curves.")),
+        described(listKey(
+                      "curvePatterns", &JobSpec::curvePatterns, [](const FieldReader& in) { return in.text(); },
+                      DocumentNode::of),
+                  Tr::tr("Curve patterns"),
+                  Tr::tr("Regular expressions for the log, whose named groups become curves.")),
         described(wordsKey("firstCurves", &JobSpec::firstCurves), Tr::tr("Curves shown first"),
                   Tr::tr("Their tags, or words of them, with commas.")),
     };
@@ -282,10 +286,10 @@ const JobField& jobField(const QString& key)
     return jobFields().at(std::ranges::find(jobFields(), key, &JobField::key) - jobFields().begin());
 }
 
-Result<JobSpec> readJobSpec(const Node& document)
+Result<JobSpec> readJobSpec(const DocumentNode& document)
 {
 
-    if (document.kind != Node::Kind::Map)
+    if (document.kind != DocumentNode::Kind::Map)
         return Error{ErrorCode::Invalid, document.isNull()
                                              ? Tr::tr("The job file is empty. It needs a name and a command.")
                                              : Tr::tr("A job file is keys with values, such as “name: baseline”.")};
@@ -308,7 +312,7 @@ Result<JobSpec> readJobSpec(const Node& document)
     return spec;
 }
 
-Node writeJobSpec(const JobSpec& spec)
+DocumentNode writeJobSpec(const JobSpec& spec)
 {
     return writeKeys(jobFields(), spec);
 }

@@ -15,7 +15,7 @@ struct JobField {
     QString help;
     std::function<void(const FieldReader&, JobSpec&)> read;
     /// Gives a null node when the field is not set.
-    std::function<Node(const JobSpec&)> write;
+    std::function<DocumentNode(const JobSpec&)> write;
 };
 
 const QList<JobField>& jobFields();
@@ -23,7 +23,7 @@ const QList<JobField>& jobFields();
 const JobField& jobField(const QString& key);
 
 /// Checks the form of each value. Whether the job can run is for `checkSpec` and the server to say.
-Result<JobSpec> readJobSpec(const Node& document);
-Node writeJobSpec(const JobSpec& spec);
+Result<JobSpec> readJobSpec(const DocumentNode& document);
+DocumentNode writeJobSpec(const JobSpec& spec);
 
 } // namespace ty

@@ -1,7 +1,9 @@
 #include "models/domain/spec/JobSpec.h"
 
-#include "models/document/Document.h"
 #include "models/core/Text.h"
+#include "models/document/Document.h"
+
+#include <QDir>
 
 namespace ty {
 namespace {

@@ -15,9 +15,9 @@ QMap<Role, Compute> readRoleCompute(const FieldReader& in)
     return byRole;
 }
 
-Node writeRoleCompute(const QMap<Role, Compute>& byRole)
+DocumentNode writeRoleCompute(const QMap<Role, Compute>& byRole)
 {
-    Node map = Node::map();
+    DocumentNode map = DocumentNode::map();
     for (const auto& [role, compute] : byRole.asKeyValueRange())
         map.add(keyOf(role), writeCompute(compute));
     return map;
@@ -39,7 +39,7 @@ const QList<Key<Deployment>>& deploymentKeys()
 {
     static const QList<Key<Deployment>> keys{
         {"type", [](const FieldReader& in, Deployment& d) { d.type = readDeploymentType(in); },
-         [](const Deployment& d) { return Node::of(keyOf(d.type)); }},
+         [](const Deployment& d) { return DocumentNode::of(keyOf(d.type)); }},
         countKey("workers", &Deployment::workers),
         countKey("servers", &Deployment::servers),
         switchKey("chief", &Deployment::chief),
@@ -73,13 +73,14 @@ QList<WebhookEvent> readWebhookEvents(const FieldReader& in)
 
 const QList<Key<Webhook>>& webhookKeys()
 {
-    static const QList<Key<Webhook>> keys{
-        wordKey("url", &Webhook::url),
-        memberKey("events", &Webhook::events, readWebhookEvents,
-                  [](const QList<WebhookEvent>& events) {
-                      return Node::listOf(events, [](WebhookEvent event) { return Node::of(keyOf(event)); });
-                  }),
-        wordKey("credential", &Webhook::credential)};
+    static const QList<Key<Webhook>> keys{wordKey("url", &Webhook::url),
+                                          memberKey("events", &Webhook::events, readWebhookEvents,
+                                                    [](const QList<WebhookEvent>& events) {
+                                                        return DocumentNode::listOf(events, [](WebhookEvent event) {
+                                                            return DocumentNode::of(keyOf(event));
+                                                        });
+                                                    }),
+                                          wordKey("credential", &Webhook::credential)};
     return keys;
 }
 
@@ -95,7 +96,7 @@ Deployment readDeployment(const FieldReader& in)
     return deployment;
 }
 
-Node writeDeployment(const Deployment& deployment)
+DocumentNode writeDeployment(const Deployment& deployment)
 {
     return writeKeys(deploymentKeys(), deployment);
 }
@@ -110,7 +111,7 @@ CheckpointPolicy readCheckpoints(const FieldReader& in)
     return policy;
 }
 
-Node writeCheckpoints(const CheckpointPolicy& policy)
+DocumentNode writeCheckpoints(const CheckpointPolicy& policy)
 {
     return writeKeys(checkpointKeys(), policy);
 }
@@ -125,7 +126,7 @@ Webhook readWebhook(const FieldReader& in)
     return webhook;
 }
 
-Node writeWebhook(const Webhook& webhook)
+DocumentNode writeWebhook(const Webhook& webhook)
 {
     return writeKeys(webhookKeys(), webhook);
 }

@@ -1,18 +1,18 @@
 #pragma once
 
-#include "models/domain/spec/JobSpec.h"
 #include "models/document/KeyTable.h"
+#include "models/domain/spec/JobSpec.h"
 
 // Reads and writes a job file's `deployment`, `checkpoints` and `webhooks`.
 namespace ty {
 
 Deployment readDeployment(const FieldReader& in);
-Node writeDeployment(const Deployment& deployment);
+DocumentNode writeDeployment(const Deployment& deployment);
 
 CheckpointPolicy readCheckpoints(const FieldReader& in);
-Node writeCheckpoints(const CheckpointPolicy& policy);
+DocumentNode writeCheckpoints(const CheckpointPolicy& policy);
 
 Webhook readWebhook(const FieldReader& in);
-Node writeWebhook(const Webhook& webhook);
+DocumentNode writeWebhook(const Webhook& webhook);
 
 } // namespace ty

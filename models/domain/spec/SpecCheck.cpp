@@ -1,16 +1,16 @@
 #include "models/domain/spec/SpecCheck.h"
 
-#include "models/domain/launch/CommandLine.h"
-#include "models/domain/job/JobName.h"
 #include "models/core/Limits.h"
+#include "models/core/Text.h"
+#include "models/domain/job/JobName.h"
+#include "models/domain/launch/CommandLine.h"
 #include "models/domain/launch/Rendezvous.h"
 #include "models/domain/spec/SourceCheck.h"
-#include "models/core/Text.h"
 
-#include "models/domain/job/Estimate.h"
 #include "models/domain/cluster/KubernetesOptions.h"
-#include "models/domain/spec/Locations.h"
 #include "models/domain/cluster/SlurmOptions.h"
+#include "models/domain/job/Estimate.h"
+#include "models/domain/spec/Locations.h"
 #include "models/domain/spec/SpecParts.h"
 #include <QRegularExpression>
 #include <QSet>
@@ -184,10 +184,10 @@ QList<FieldError> checkSpec(const JobSpec& spec)
 QList<FieldError> checkIgnoredSettings(const JobSpec& spec, EngineKind engine)
 {
     QList<FieldError> faults;
-    const auto refuseOptions = [&](const QString& key, const Node& options, const QString& scheduler) {
+    const auto refuseOptions = [&](const QString& key, const DocumentNode& options, const QString& scheduler) {
         const QString place = spec.isOnCluster() ? Tr::tr("%1 is no %2 cluster").arg(spec.cluster, scheduler)
                                                  : Tr::tr("the job names no cluster");
-        for (const Node& option : options.children)
+        for (const DocumentNode& option : options.children)
             faults << FieldError{key + '.' + option.key,
                                  Tr::tr("This is an option for %1, and %2. Choose a %1 cluster, or leave it out.")
                                      .arg(scheduler, place)};

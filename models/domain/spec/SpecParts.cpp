@@ -32,9 +32,9 @@ Key<T> locationsKey(Locations T::* member)
         return locations;
     };
     return memberKey("locations", member, read, [](const Locations& locations) {
-        Node map = Node::map();
+        DocumentNode map = DocumentNode::map();
         for (const auto& [cluster, path] : locations.asKeyValueRange())
-            map.add(cluster, Node::of(path));
+            map.add(cluster, DocumentNode::of(path));
         return map;
     });
 }
@@ -62,9 +62,9 @@ const QList<Key<Output>>& outputKeys()
 }
 
 /// A map that holds nothing but the name is written as the name.
-Node shortened(const Node& map)
+DocumentNode shortened(const DocumentNode& map)
 {
-    return map.children.size() == 1 && map.children[0].key == "name" ? Node::of(map.children[0].text) : map;
+    return map.children.size() == 1 && map.children[0].key == "name" ? DocumentNode::of(map.children[0].text) : map;
 }
 
 } // namespace
@@ -104,7 +104,7 @@ Environment readEnvironment(const FieldReader& in)
     return environment;
 }
 
-Node writeEnvironment(const Environment& environment)
+DocumentNode writeEnvironment(const Environment& environment)
 {
     return shortened(writeKeys(environmentKeys(), environment));
 }
@@ -115,21 +115,22 @@ const QList<Key<Compute>>& computeKeys()
         textKey("name", &Compute::name),
         {"cpus",
          [](const FieldReader& in, Compute& c) { resourcesOf(c).milliCpus = in.parsed(parseMilliCpus).value_or(1000); },
-         [](const Compute& c) { return c.resources ? Node::number(c.resources->cpus()) : Node(); }},
+         [](const Compute& c) { return c.resources ? DocumentNode::number(c.resources->cpus()) : DocumentNode(); }},
         {"memory", [](const FieldReader& in, Compute& c) { resourcesOf(c).memory = in.parsed(parseSize).value_or(0); },
          [](const Compute& c) {
-             return c.resources && c.resources->memory > 0 ? Node::of(exactSize(c.resources->memory)) : Node();
+             return c.resources && c.resources->memory > 0 ? DocumentNode::of(exactSize(c.resources->memory))
+                                                           : DocumentNode();
          }},
         {"gpus", [](const FieldReader& in, Compute& c) { resourcesOf(c).gpus = in.parsed(parseCount).value_or(0); },
-         [](const Compute& c) { return c.resources ? Node::number(c.resources->gpus) : Node(); }},
+         [](const Compute& c) { return c.resources ? DocumentNode::number(c.resources->gpus) : DocumentNode(); }},
         wordKey("gpuType", &Compute::gpuType),
         sizeKey("sharedMemory", &Compute::sharedMemory),
         sizeKey("storage", &Compute::storage),
         wordsKey("nodeNames", &Compute::nodeNames),
         memberKey("pricePerHour", &Compute::pricePerHour, readPrice,
-                  [](const std::optional<double>& price) { return Node::number(*price); }),
+                  [](const std::optional<double>& price) { return DocumentNode::number(*price); }),
         memberKey("storagePrice", &Compute::storagePrice, readPrice,
-                  [](const std::optional<double>& price) { return Node::number(*price); })};
+                  [](const std::optional<double>& price) { return DocumentNode::number(*price); })};
     return keys;
 }
 
@@ -146,7 +147,7 @@ Compute readCompute(const FieldReader& in)
     return compute;
 }
 
-Node writeCompute(const Compute& compute)
+DocumentNode writeCompute(const Compute& compute)
 {
     return shortened(writeKeys(computeKeys(), compute));
 }
@@ -156,12 +157,14 @@ const QList<Key<DataSource>>& dataSourceKeys()
     static const QList<Key<DataSource>> keys{
         textKey("name", &DataSource::name),
         {"kind", [](const FieldReader& in, DataSource& s) { s.kind = in.choice<DataKind>().value_or(DataKind::Path); },
-         [](const DataSource& s) { return s.isReference() && !s.isRemote() ? Node() : Node::of(keyOf(s.kind)); }},
+         [](const DataSource& s) {
+             return s.isReference() && !s.isRemote() ? DocumentNode() : DocumentNode::of(keyOf(s.kind));
+         }},
         textKey("path", &DataSource::path),
         wordKey("url", &DataSource::url),
         memberKey(
             "checksum", &DataSource::checksum,
-            [](const FieldReader& in) { return in.parsed(parseChecksum).value_or(QString()); }, Node::of),
+            [](const FieldReader& in) { return in.parsed(parseChecksum).value_or(QString()); }, DocumentNode::of),
         switchKey("unpack", &DataSource::unpack),
         sizeKey("unpackLimit", &DataSource::unpackLimit),
         wordKey("ref", &DataSource::ref),
@@ -169,7 +172,8 @@ const QList<Key<DataSource>>& dataSourceKeys()
         wordKey("region", &DataSource::region),
         wordKey("credential", &DataSource::credential),
         memberKey(
-            "format", &DataSource::format, [](const FieldReader& in) { return normalFormat(in.text()); }, Node::of),
+            "format", &DataSource::format, [](const FieldReader& in) { return normalFormat(in.text()); },
+            DocumentNode::of),
         textKey("mountAt", &DataSource::mountAt),
         switchKey("copy", &DataSource::copy),
         wordKey("input", &DataSource::input),
@@ -204,7 +208,7 @@ DataSource readDataSource(const FieldReader& in)
     return source;
 }
 
-Node writeDataSource(const DataSource& source)
+DocumentNode writeDataSource(const DataSource& source)
 {
     return shortened(writeKeys(dataSourceKeys(), source));
 }
@@ -217,7 +221,7 @@ Output readOutput(const FieldReader& in)
     return output;
 }
 
-Node writeOutput(const Output& output)
+DocumentNode writeOutput(const Output& output)
 {
     return writeKeys(outputKeys(), output);
 }

@@ -3,6 +3,8 @@
 #include <QDirIterator>
 #include <QThread>
 
+#include <QDir>
+#include <QFileInfo>
 #include <thread>
 
 namespace ty {

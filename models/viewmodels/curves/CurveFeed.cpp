@@ -4,22 +4,22 @@
 
 namespace ty {
 
-CurveFeed::CurveFeed(LiveServer& server, QObject* parent)
+CurveFeed::CurveFeed(ServerSession& server, QObject* parent)
     : QObject(parent), m_server(server), m_refresher(std::chrono::milliseconds(500), [this](QObject* owner) {
           m_round = std::exchange(m_stale, {});
           fetchNext(owner);
       })
 {
-    connect(&server, &LiveServer::jobChanged, this, [this](const JobSummary& job) {
+    connect(&server, &ServerSession::jobChanged, this, [this](const JobSummary& job) {
         const std::optional<Job> known = m_entries.value(indexOf(job.id)).job;
         if (!known || known->progress != job.progress || known->status() != job.status)
             reload(job.id);
     });
-    connect(&server, &LiveServer::jobDeleted, this, [this](const QString& id) {
+    connect(&server, &ServerSession::jobDeleted, this, [this](const QString& id) {
         if (m_entries.removeIf([&id](const Entry& entry) { return entry.id == id; }) > 0)
             emit changed(-1);
     });
-    connect(&server, &LiveServer::stateChanged, this, [this] {
+    connect(&server, &ServerSession::stateChanged, this, [this] {
         for (const Entry& entry : m_server.isLive() ? m_entries : QList<Entry>())
             reload(entry.id);
     });

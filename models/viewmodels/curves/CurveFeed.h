@@ -16,7 +16,7 @@ public:
         QString problem;
     };
 
-    explicit CurveFeed(LiveServer& server, QObject* parent = nullptr);
+    explicit CurveFeed(ServerSession& server, QObject* parent = nullptr);
 
     /// With an attempt, the curves are as they were at its end.
     void follow(const QStringList& ids, int attempt = 0);
@@ -39,7 +39,7 @@ private:
         return std::ranges::find(m_entries, id, &Entry::id) - m_entries.begin();
     }
 
-    LiveServer& m_server;
+    ServerSession& m_server;
     QList<Entry> m_entries;
     int m_attempt = 0;
     QStringList m_stale;

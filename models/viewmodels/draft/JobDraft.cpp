@@ -2,16 +2,16 @@
 
 #include "models/client/transfer/Placement.h"
 #include "models/document/FieldErrors.h"
-#include "models/domain/library/FirstSizes.h"
-#include "models/presentation/Fit.h"
-#include "models/domain/spec/JobFields.h"
 #include "models/document/KeyTable.h"
+#include "models/domain/job/Sweep.h"
+#include "models/domain/library/FirstSizes.h"
+#include "models/domain/spec/JobFields.h"
 #include "models/domain/spec/Locations.h"
 #include "models/domain/spec/Secrets.h"
 #include "models/domain/spec/SpecCheck.h"
-#include "models/domain/job/Sweep.h"
-#include "models/snapshot/Project.h"
 #include "models/domain/spec/SpecPaths.h"
+#include "models/presentation/Fit.h"
+#include "models/snapshot/Project.h"
 
 #include <QDir>
 #include <QFileInfo>
@@ -64,28 +64,28 @@ JobSpec displacedBy(const JobSpec& next, const JobSpec& own)
 
 } // namespace
 
-JobDraft::JobDraft(LiveServer& server, QObject* parent) : QObject(parent), m_server(server)
+JobDraft::JobDraft(ServerSession& server, QObject* parent) : QObject(parent), m_server(server)
 {
     m_checkTimer.setSingleShot(true);
     m_checkTimer.setInterval(std::chrono::milliseconds(150));
     connect(&m_checkTimer, &QTimer::timeout, this, &JobDraft::check);
     // A check of a job for a cluster looks at that cluster's disk, so it is not repeated for every change of load.
-    connect(&server, &LiveServer::machineChanged, this, [this] {
+    connect(&server, &ServerSession::machineChanged, this, [this] {
         if (!m_spec.isOnCluster())
             checkAgain();
     });
-    connect(&server, &LiveServer::clustersChanged, this, [this](const QList<ClusterStatus>& before) {
+    connect(&server, &ServerSession::clustersChanged, this, [this](const QList<ClusterStatus>& before) {
         if (const ClusterStatus* old = findStatus(before, m_spec.cluster);
             old && old->state != m_server.statusOf(m_spec.cluster).state)
             checkAgain();
     });
-    connect(&server, &LiveServer::queueChanged, this, [this] {
+    connect(&server, &ServerSession::queueChanged, this, [this] {
         if (!hasOwnQueue(m_server.library().engineOf(m_spec.cluster)))
             checkAgain();
     });
-    connect(&server, &LiveServer::stateChanged, this, &JobDraft::checkAgain);
-    connect(&server, &LiveServer::libraryChanged, this, &JobDraft::checkAgain);
-    connect(&server, &LiveServer::libraryChanged, this, &JobDraft::followLibrary);
+    connect(&server, &ServerSession::stateChanged, this, &JobDraft::checkAgain);
+    connect(&server, &ServerSession::libraryChanged, this, &JobDraft::checkAgain);
+    connect(&server, &ServerSession::libraryChanged, this, &JobDraft::followLibrary);
 }
 
 void JobDraft::checkAgain()
@@ -354,9 +354,9 @@ void JobDraft::edit(const QString& field, const std::function<void(JobSpec&)>& c
     emit changed();
 }
 
-JobSpec JobDraft::read(const QString& key, const Node& value)
+JobSpec JobDraft::read(const QString& key, const DocumentNode& value)
 {
-    Node document = Node::map();
+    DocumentNode document = DocumentNode::map();
     document.set(key, value);
     JobSpec part{.cluster = cluster()};
     QList<FieldError> faults;

@@ -3,15 +3,17 @@
 #include "models/client/session/ServerSession.h"
 #include "models/document/Document.h"
 
+#include <QSet>
+
 namespace ty {
 
 /// The job that the wizard is making. The server checks it after every edit, with the code that will later admit it.
 class JobDraft : public QObject {
     Q_OBJECT
 public:
-    explicit JobDraft(LiveServer& server, QObject* parent = nullptr);
+    explicit JobDraft(ServerSession& server, QObject* parent = nullptr);
 
-    LiveServer& server() const { return m_server; }
+    ServerSession& server() const { return m_server; }
     /// With the template applied and the library's names resolved. Its paths are not yet placed on its cluster.
     const JobSpec& spec() const { return m_spec; }
 
@@ -45,7 +47,7 @@ public:
     void edit(const QString& field, const std::function<void(JobSpec&)>& change);
     void forgetEdit(const QString& field) { m_edited.remove(field); }
     /// Reads what a form holds as the value of a job file's key, and notes its typing errors.
-    JobSpec read(const QString& key, const Node& value);
+    JobSpec read(const QString& key, const DocumentNode& value);
     /// For text that is not yet a value, such as "8 gigs". They replace the earlier ones of this key.
     void setTypingErrors(const QString& key, const QList<FieldError>& errors) { m_typingErrors.insert(key, errors); }
     /// Proposes a free name like this one, unless the user has typed their own.
@@ -82,7 +84,7 @@ private:
     void replace(const JobSpec& spec);
     void check();
 
-    LiveServer& m_server;
+    ServerSession& m_server;
     JobSpec m_spec;
     JobSpec m_displaced;
     QHash<QString, JobSpec> m_forms; ///< What was typed into each template's form, by its name.

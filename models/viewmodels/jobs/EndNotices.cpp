@@ -5,12 +5,12 @@
 
 namespace ty {
 
-EndNotices::EndNotices(LiveServer& server, QObject* parent) : QObject(parent), m_server(server)
+EndNotices::EndNotices(ServerSession& server, QObject* parent) : QObject(parent), m_server(server)
 {
-    connect(&server, &LiveServer::jobChanged, this, &EndNotices::take);
-    connect(&server, &LiveServer::jobDeleted, this,
+    connect(&server, &ServerSession::jobChanged, this, &EndNotices::take);
+    connect(&server, &ServerSession::jobDeleted, this,
             [this](const QString& id) { announceIfOver(m_unfinished.take(id)); });
-    connect(&server, &LiveServer::snapshotGrew, this, [this](const QList<JobSummary>& jobs) {
+    connect(&server, &ServerSession::listingGrew, this, [this](const QList<JobSummary>& jobs) {
         for (const JobSummary& job : jobs)
             take(job);
     });

@@ -8,7 +8,7 @@ namespace ty {
 class EndNotices : public QObject {
     Q_OBJECT
 public:
-    explicit EndNotices(LiveServer& server, QObject* parent = nullptr);
+    explicit EndNotices(ServerSession& server, QObject* parent = nullptr);
 
 signals:
     /// `id` is the job's or the sweep's.
@@ -19,7 +19,7 @@ private:
     /// An empty sweep stands for a job on its own.
     void announceIfOver(const QString& sweep);
 
-    LiveServer& m_server;
+    ServerSession& m_server;
     QHash<QString, QString> m_unfinished;               ///< Each job's sweep, by its id.
     QHash<QString, QHash<QString, JobSummary>> m_ended; ///< By sweep, until its last job has ended.
 };

@@ -8,12 +8,12 @@ void FileTreeModel::setJob(const QString& id)
 {
     beginResetModel();
     m_job = id;
-    m_root = std::make_unique<Node>();
+    m_root = std::make_unique<TreeItem>();
     m_root->wasAsked = true; // Until somebody looks.
     endResetModel();
 }
 
-void FileTreeModel::load(Node& folder)
+void FileTreeModel::load(TreeItem& folder)
 {
     if (m_job.isEmpty() || folder.entry.kind != FileKind::Folder)
         return;
@@ -25,7 +25,7 @@ void FileTreeModel::load(Node& folder)
                 return;
             }
             merge(folder, page->items);
-            for (const std::unique_ptr<Node>& child : folder.children) {
+            for (const std::unique_ptr<TreeItem>& child : folder.children) {
                 if (child->wasAsked)
                     load(*child);
             }
@@ -36,7 +36,7 @@ void FileTreeModel::load(Node& folder)
 }
 
 /// The server's order is always the same, so what stays needs no move.
-void FileTreeModel::merge(Node& folder, const QList<FileEntry>& entries)
+void FileTreeModel::merge(TreeItem& folder, const QList<FileEntry>& entries)
 {
     auto& children = folder.children;
     const auto renumber = [&children](int from) {
@@ -61,10 +61,10 @@ void FileTreeModel::merge(Node& folder, const QList<FileEntry>& entries)
         endRemoveRows();
     }
     for (int row = 0; row < entries.size(); ++row) {
-        std::vector<std::unique_ptr<Node>> added;
+        std::vector<std::unique_ptr<TreeItem>> added;
         for (int i = row;
              i < entries.size() && (row == std::ssize(children) || entries[i].path != children[row]->entry.path); ++i)
-            added.push_back(std::make_unique<Node>(entries[i], &folder));
+            added.push_back(std::make_unique<TreeItem>(entries[i], &folder));
         if (!added.empty()) {
             beginInsertRows(indexOf(folder), row, row + static_cast<int>(added.size()) - 1);
             children.insert(children.begin() + row, std::move_iterator(added.begin()), std::move_iterator(added.end()));

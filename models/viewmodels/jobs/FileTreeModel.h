@@ -38,28 +38,28 @@ signals:
     void failed(const QString& message);
 
 private:
-    struct Node {
+    struct TreeItem {
         FileEntry entry{.kind = FileKind::Folder};
-        Node* parent = nullptr;
+        TreeItem* parent = nullptr;
         int row = 0;
         bool wasAsked = false;
         bool isListed = false;
-        std::vector<std::unique_ptr<Node>> children;
+        std::vector<std::unique_ptr<TreeItem>> children;
         LatestCall call;
     };
 
-    Node& nodeAt(const QModelIndex& index) const
+    TreeItem& nodeAt(const QModelIndex& index) const
     {
-        return index.isValid() ? *static_cast<Node*>(index.internalPointer()) : *m_root;
+        return index.isValid() ? *static_cast<TreeItem*>(index.internalPointer()) : *m_root;
     }
-    QModelIndex indexOf(Node& node) const { return node.parent ? createIndex(node.row, 0, &node) : QModelIndex(); }
-    void load(Node& folder);
-    void merge(Node& folder, const QList<FileEntry>& entries);
+    QModelIndex indexOf(TreeItem& node) const { return node.parent ? createIndex(node.row, 0, &node) : QModelIndex(); }
+    void load(TreeItem& folder);
+    void merge(TreeItem& folder, const QList<FileEntry>& entries);
 
     Api& m_api;
     QString m_job;
     FileScope m_scope = FileScope::Results;
-    std::unique_ptr<Node> m_root = std::make_unique<Node>();
+    std::unique_ptr<TreeItem> m_root = std::make_unique<TreeItem>();
 };
 
 } // namespace ty

@@ -35,7 +35,7 @@ JobSet::JobSet(QObject* parent) : QObject(parent)
     });
 }
 
-void JobSet::beginSnapshot()
+void JobSet::beginListing()
 {
     settle();
     m_unconfirmed.assign(m_shelf.jobs.size(), true);

@@ -37,7 +37,7 @@ public:
     explicit JobSet(QObject* parent = nullptr);
 
     /// A snapshot's pages show as they come. At its end, the jobs that it has not had are removed.
-    void beginSnapshot();
+    void beginListing();
     void addPage(const QList<JobSummary>& jobs);
     void endSnapshot();
     void put(const JobSummary& job);

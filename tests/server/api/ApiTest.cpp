@@ -2,6 +2,7 @@
 #include "tests/support/Web.h"
 #include "tests/support/Yard.h"
 
+#include <QFileInfo>
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
@@ -18,10 +19,10 @@ private slots:
     {
         Yard yard;
         const QString id = yard.waitFor(yard.start("sleep 600").id, JobStatus::Running).id;
-        const Node openApi = must(parseDocument(readFile(sourcePath("resources/openapi.yaml"))));
+        const DocumentNode openApi = must(parseDocument(readFile(sourcePath("resources/openapi.yaml"))));
         int routes = 0;
-        for (const Node& path : openApi.value("paths").children) {
-            for (const Node& operation : path.children) {
+        for (const DocumentNode& path : openApi.value("paths").children) {
+            for (const DocumentNode& operation : path.children) {
                 const QString line =
                     operation.key.toUpper() + ' '
                     + QString(path.key).replace("{id}", id).replace("{name}", "a").replace("{index}", "0");

@@ -240,3 +240,5 @@ TY_TEST(LibraryTest);
 } // namespace ty::test
 
 #include "LibraryTest.moc"
+
+#include <QDir>

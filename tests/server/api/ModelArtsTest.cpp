@@ -3,7 +3,10 @@
 
 #include <QCryptographicHash>
 #include <QDateTime>
+#include <QDir>
+#include <QFileInfo>
 #include <QMessageAuthenticationCode>
+#include <QUuid>
 
 namespace ty::test {
 

@@ -1,5 +1,6 @@
 #include "tests/support/Yard.h"
 
+#include <QFileInfo>
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>

@@ -1,6 +1,8 @@
 #include "models/client/transfer/Upload.h"
 #include "tests/support/Yard.h"
 
+#include <QDir>
+#include <QFileInfo>
 #include <QRandomGenerator>
 
 namespace ty::test {

@@ -1,6 +1,7 @@
 #include "tests/support/Service.h"
 #include "tests/support/Web.h"
 
+#include <QFileInfo>
 #include <QUrl>
 
 namespace ty::test {
@@ -25,7 +26,7 @@ class ViewerTest : public QObject {
         return must(yard.api().openViewer(request).wait());
     }
 
-    static QString factOf(const QString& page, const QString& name)
+    static QString detailOf(const QString& page, const QString& name)
     {
         return page.section(name + ' ', 1).section('\n', 0, 0);
     }
@@ -42,7 +43,7 @@ private slots:
 
         const QString page =
             fetchRaw(viewer.url + "a?b=c", "Authorization: Bearer " + api.token.toUtf8() + "\r\nX-Kept: 1\r\n");
-        QCOMPARE(factOf(page, "path"), "/a?b=c");
+        QCOMPARE(detailOf(page, "path"), "/a?b=c");
         QVERIFY(page.contains("x-kept: 1") && !page.contains(api.token));
         const QString secret = must(yard.api().createToken({"a"}).wait()).secret;
         QVERIFY(!fetchRaw(viewer.url, "Authorization: Bearer " + secret.toUtf8() + "\r\n").contains(secret.toUtf8()));
@@ -53,7 +54,7 @@ private slots:
         QCOMPARE(open(yard, {"page", {id}}).url, viewer.url);
         VERIFY_CONTAINS(yard.trainctl({"viewer", "list"}).output, viewer.url);
         QCOMPARE(yard.trainctl({"viewer", "stop", viewer.id}).exitCode, 0);
-        WAIT_UNTIL(!QFileInfo::exists("/proc/" + factOf(page, "pid")));
+        WAIT_UNTIL(!QFileInfo::exists("/proc/" + detailOf(page, "pid")));
         QCOMPARE(fetchRaw(viewer.url), "");
     }
 
@@ -72,10 +73,10 @@ private slots:
         const QString id = yard.run("true", "environment: {kind: conda, path: " + yard.path("env") + '}').id;
         const QString page = fetchRaw(open(yard, {"page", {id}}).url);
         VERIFY_CONTAINS(page, "200 OK");
-        QVERIFY(factOf(page, "port").toInt() > 0);
-        QCOMPARE(fetchRaw("http://127.0.0.1:" + factOf(page, "port") + '/'), "");
+        QVERIFY(detailOf(page, "port").toInt() > 0);
+        QCOMPARE(fetchRaw("http://127.0.0.1:" + detailOf(page, "port") + '/'), "");
         yard.killServer();
-        WAIT_UNTIL(!QFileInfo::exists("/proc/" + factOf(page, "pid")));
+        WAIT_UNTIL(!QFileInfo::exists("/proc/" + detailOf(page, "pid")));
     }
 
     void withoutNamespacesItAsksFirst()
@@ -120,7 +121,7 @@ private slots:
         const QString id = yard.run("true").id;
         const Viewer viewer = open(yard, {.tool = "page", .jobs = {id}, .start = false});
         QVERIFY(viewer.state == ViewerState::Idle);
-        const QString first = factOf(fetchRaw(viewer.url), "pid");
+        const QString first = detailOf(fetchRaw(viewer.url), "pid");
         WAIT_UNTIL(!QFileInfo::exists("/proc/" + first));
         VERIFY_CONTAINS(fetchRaw(viewer.url), "200 OK");
 
@@ -169,7 +170,7 @@ private slots:
         const QByteArray cookie =
             QString(fetchRaw(url, "Accept: text/html\r\n")).section("Set-Cookie: ", 1).section(';', 0, 0).toUtf8();
         const QString root = url.section("/v/", 0, 0);
-        QCOMPARE(factOf(fetchRaw(root + "/static/a.js", "Cookie: " + cookie + "\r\n"), "path"), "/static/a.js");
+        QCOMPARE(detailOf(fetchRaw(root + "/static/a.js", "Cookie: " + cookie + "\r\n"), "path"), "/static/a.js");
         VERIFY_CONTAINS(fetchRaw(root + "/", "Cookie: " + cookie + "\r\nOrigin: http://127.0.0.1:1\r\n"), "404");
         must(yard.api().stop(id).wait());
         WAIT_UNTIL(must(yard.api().viewers().wait()).items.isEmpty());

@@ -2,6 +2,7 @@
 #include "tests/support/Testing.h"
 #include "tests/support/Yard.h"
 
+#include <QCryptographicHash>
 #include <QMessageAuthenticationCode>
 
 namespace ty::test {

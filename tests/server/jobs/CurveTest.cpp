@@ -201,3 +201,6 @@ TY_TEST(CurveTest);
 } // namespace ty::test
 
 #include "CurveTest.moc"
+
+#include <QDir>
+#include <QProcess>

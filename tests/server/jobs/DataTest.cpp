@@ -290,3 +290,7 @@ TY_TEST(DataTest);
 } // namespace ty::test
 
 #include "DataTest.moc"
+
+#include <QCryptographicHash>
+#include <QDir>
+#include <QFileInfo>

@@ -1,6 +1,8 @@
 #include "tests/support/Yard.h"
 
+#include <QDir>
 #include <QDirIterator>
+#include <QFileInfo>
 
 namespace ty::test {
 

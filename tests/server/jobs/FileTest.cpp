@@ -58,3 +58,6 @@ TY_TEST(FileTest);
 } // namespace ty::test
 
 #include "FileTest.moc"
+
+#include <QDir>
+#include <QFileInfo>

@@ -1,6 +1,7 @@
 #include "models/client/transfer/Submit.h"
 #include "tests/support/Yard.h"
 
+#include <QFileInfo>
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>

@@ -1,6 +1,7 @@
 #include "tests/support/Testing.h"
 #include "tests/support/Yard.h"
 
+#include <QDir>
 #include <csignal>
 
 namespace ty::test {

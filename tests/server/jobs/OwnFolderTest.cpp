@@ -1,6 +1,7 @@
 #include "app/common/protocol/Snapshot.h"
 #include "tests/support/Yard.h"
 
+#include <QDir>
 #include <QRandomGenerator>
 
 namespace ty::test {

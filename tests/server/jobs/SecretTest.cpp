@@ -1,10 +1,12 @@
-#include "models/wire/Wire.h"
 #include "models/snapshot/CodeFolder.h"
+#include "models/wire/Wire.h"
 #include "tests/support/Receiver.h"
 #include "tests/support/Service.h"
 #include "tests/support/Yard.h"
 
+#include <QDir>
 #include <QDirIterator>
+#include <QFileInfo>
 
 namespace ty::test {
 

@@ -2,6 +2,7 @@
 #include "models/snapshot/CodeFolder.h"
 #include "tests/support/Yard.h"
 
+#include <QFileInfo>
 #include <QRandomGenerator>
 
 namespace ty::test {

@@ -11,7 +11,7 @@ namespace ty::test {
 class SurvivalTest : public QObject {
     Q_OBJECT
 
-    static void addEnclosures()
+    static void addScopes()
     {
         QTest::addColumn<QByteArray>("cgroups");
         QTest::newRow("with a cgroup where there is one") << QByteArray("on");
@@ -122,7 +122,7 @@ private slots:
         QCOMPARE(readFile(yard.path("starts")), "once\n");
     }
 
-    void aDeadRunnerFailsItsJobAndLeavesNoProcess_data() { addEnclosures(); }
+    void aDeadRunnerFailsItsJobAndLeavesNoProcess_data() { addScopes(); }
     void aDeadRunnerFailsItsJobAndLeavesNoProcess()
     {
         QFETCH(QByteArray, cgroups);
@@ -177,7 +177,7 @@ private slots:
         QCOMPARE(yard.waitForEnd(id).status(), JobStatus::Failed);
     }
 
-    void stopEndsEveryDescendantBeforeTheGpusAreFree_data() { addEnclosures(); }
+    void stopEndsEveryDescendantBeforeTheGpusAreFree_data() { addScopes(); }
     void stopEndsEveryDescendantBeforeTheGpusAreFree()
     {
         QFETCH(QByteArray, cgroups);

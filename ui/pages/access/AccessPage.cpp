@@ -8,7 +8,7 @@
 
 namespace ty::ui {
 
-QWidget* makeAccessPage(LiveServer& server)
+QWidget* makeAccessPage(ServerSession& server)
 {
     auto* members = new MembersTab(server);
     auto* audit = new AuditTab(server);
@@ -19,7 +19,7 @@ QWidget* makeAccessPage(LiveServer& server)
         page->setOffered(members, server.info().isTeam() && server.member().isAdmin());
         page->setOffered(audit, server.member().isAdmin());
     };
-    QObject::connect(&server, &LiveServer::rightsChanged, page, follow);
+    QObject::connect(&server, &ServerSession::rightsChanged, page, follow);
     follow();
     return page;
 }

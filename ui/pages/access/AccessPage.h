@@ -7,6 +7,6 @@
 namespace ty::ui {
 
 /// The members, the API tokens and the audit log.
-QWidget* makeAccessPage(LiveServer& server);
+QWidget* makeAccessPage(ServerSession& server);
 
 } // namespace ty::ui

@@ -8,11 +8,11 @@
 
 namespace ty::ui {
 
-AuditTab::AuditTab(LiveServer& server)
+AuditTab::AuditTab(ServerSession& server)
     : LivePage(server, std::chrono::minutes(1)), m_rows(new TextTable({tr("Time"), tr("Who"), tr("What")}, this)),
       m_table(new RowTable(
           m_rows, tr("Audit entries"),
-          [](const QModelIndex& index) { return CellLook{index.column() == 0 ? Ink::Muted : Ink::Text}; })),
+          [](const QModelIndex& index) { return CellLook{index.column() == 0 ? ColorRole::Muted : ColorRole::Text}; })),
       m_newer(new QAction(tr("Newer"), this)), m_older(new QAction(tr("Older"), this))
 {
     m_table->setColumnWidth(0, 170);
@@ -22,7 +22,7 @@ AuditTab::AuditTab(LiveServer& server)
                       notice(),
                       {makeTableCard(m_table), 1}},
                      space::m));
-    connect(&server, &LiveServer::auditGrew, this, &AuditTab::reload);
+    connect(&server, &ServerSession::auditGrew, this, &AuditTab::reload);
     connect(m_search, &QLineEdit::textChanged, this, &AuditTab::showEntries);
     addAction(tr("Search"), QKeySequence::Find, m_search, qOverload<>(&QWidget::setFocus));
     connect(m_newer, &QAction::triggered, this, [this] { turnTo(m_cursors.mid(0, m_cursors.size() - 1)); });

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "models/viewmodels/TextTable.h"
-#include "ui/widgets/Controls.h"
 #include "ui/pages/common/LivePage.h"
+#include "ui/widgets/Controls.h"
 
 namespace ty::ui {
 
@@ -11,7 +11,7 @@ class AuditTab : public LivePage {
     Q_OBJECT
 
 public:
-    explicit AuditTab(LiveServer& server);
+    explicit AuditTab(ServerSession& server);
 
 protected:
     void fetch(QObject* owner) override;

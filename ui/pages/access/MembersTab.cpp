@@ -42,7 +42,7 @@ QList<FormEntry> memberEntries(const QStringList& projects, bool isNew)
     return entries;
 }
 
-Result<Member> memberOfForm(Node values, const QStringList& projects, const Member& old)
+Result<Member> memberOfForm(DocumentNode values, const QStringList& projects, const Member& old)
 {
     Member member{.disabled = old.disabled};
     for (qsizetype i = 0; i < projects.size(); ++i) {
@@ -54,18 +54,18 @@ Result<Member> memberOfForm(Node values, const QStringList& projects, const Memb
 
 } // namespace
 
-MembersTab::MembersTab(LiveServer& server)
+MembersTab::MembersTab(ServerSession& server)
     : LivePage(server, std::chrono::minutes(1)), m_rows(new TextTable(memberTitles(), this)),
       m_table(new RowTable(m_rows, tr("Members"),
                            [this](const QModelIndex& index) {
                                const bool isQuiet =
                                    m_shown.value(index.row()).disabled || index.column() == 4 || index.data() == "–";
-                               return CellLook{isQuiet ? Ink::Muted : Ink::Text};
+                               return CellLook{isQuiet ? ColorRole::Muted : ColorRole::Text};
                            })),
       m_search(makeSearchBox(tr("Search members"))),
-      m_new(new QAction(icon("plus", Ink::OnAccent), tr("New member"), this)),
-      m_edit(new QAction(icon("pencil", Ink::Muted), tr("Edit"), this)), m_urgent(new QAction(this)),
-      m_reset(new QAction(icon("key", Ink::Muted), tr("Reset password"), this)), m_disable(new QAction(this))
+      m_new(new QAction(icon("plus", ColorRole::OnAccent), tr("New member"), this)),
+      m_edit(new QAction(icon("pencil", ColorRole::Muted), tr("Edit"), this)), m_urgent(new QAction(this)),
+      m_reset(new QAction(icon("key", ColorRole::Muted), tr("Reset password"), this)), m_disable(new QAction(this))
 {
     m_table->horizontalHeader()->setDefaultSectionSize(130);
     m_table->horizontalHeader()->setSectionResizeMode(1, QHeaderView::Stretch);
@@ -88,7 +88,7 @@ MembersTab::MembersTab(LiveServer& server)
     connect(m_disable, &QAction::triggered, this, &MembersTab::toggleDisabled);
     addAction(tr("Search"), QKeySequence::Find, m_search, qOverload<>(&QWidget::setFocus));
     connect(m_search, &QLineEdit::textChanged, this, &MembersTab::showMembers);
-    connect(&server, &LiveServer::membersChanged, this, &MembersTab::reload);
+    connect(&server, &ServerSession::membersChanged, this, &MembersTab::reload);
 }
 
 void MembersTab::fetch(QObject* owner)
@@ -136,7 +136,7 @@ void MembersTab::edit(const Member& old)
     QStringList projects{allProjects};
     for (const LibraryItem& project : server().library().ofKind(LibraryKind::Project))
         projects << project.name;
-    Node values = Node::map();
+    DocumentNode values = DocumentNode::map();
     values.addText("name", old.name);
     values.addText("account", old.account);
     values.addText("urgent", old.urgent ? "true" : "");
@@ -147,7 +147,7 @@ void MembersTab::edit(const Member& old)
 
     openFormDialog(
         this, old.name.isEmpty() ? tr("New member") : tr("The member %1").arg(old.name), fields,
-        [=, this](const Node& entered, QObject* owner, const auto& done) {
+        [=, this](const DocumentNode& entered, QObject* owner, const auto& done) {
             const auto take = [this, done](const Result<Member>& member) {
                 done(member ? Result<>() : member.error());
                 if (member && !member->password.isEmpty())

@@ -11,7 +11,7 @@ class MembersTab : public LivePage {
     Q_OBJECT
 
 public:
-    explicit MembersTab(LiveServer& server);
+    explicit MembersTab(ServerSession& server);
 
 protected:
     void fetch(QObject* owner) override;

@@ -38,14 +38,14 @@ void askAboutCertificate(QWidget* parent, const KnownServer& server, const QStri
 }
 
 struct SigningIn {
-    ServerBook book;
+    ServerProfiles profiles;
     std::function<void(const ServerLocator&)> signedIn;
     /// By URL, so that a mistyped password does not bring the question up again.
     std::shared_ptr<QHash<QString, QString>> accepted = std::make_shared<QHash<QString, QString>>();
 
-    void operator()(const Node& values, QObject* owner, const std::function<void(const Result<>&)>& done) const
+    void operator()(const DocumentNode& values, QObject* owner, const std::function<void(const Result<>&)>& done) const
     {
-        const Result<QString> url = ServerBook::urlFrom(values.value("address").text);
+        const Result<QString> url = ServerProfiles::urlFrom(values.value("address").text);
         const SignIn who{values.value("name").text, values.value("password").text, QSysInfo::machineHostName()};
         if (!url || who.name.isEmpty() || who.password.isEmpty()) {
             done(!url                 ? url.error()
@@ -53,7 +53,7 @@ struct SigningIn {
                                       : Error::at({{"password", Tr::tr("Give your password.")}}));
             return;
         }
-        book.signIn(*url, who, accepted->value(*url)).then(owner, [=, *this](const Result<ServerLocator>& locator) {
+        profiles.signIn(*url, who, accepted->value(*url)).then(owner, [=, *this](const Result<ServerLocator>& locator) {
             const QString fingerprint = locator ? QString() : Transport::certificateIn(locator.error());
             if (fingerprint.isEmpty()) {
                 done(locator ? Result<>() : locator.error());
@@ -62,7 +62,7 @@ struct SigningIn {
                 return;
             }
             done(Error{ErrorCode::Cancelled});
-            askAboutCertificate(static_cast<QWidget*>(owner), book.find(*url), fingerprint, [=, *this] {
+            askAboutCertificate(static_cast<QWidget*>(owner), profiles.find(*url), fingerprint, [=, *this] {
                 accepted->insert(*url, fingerprint);
                 (*this)(values, owner, done);
             });
@@ -72,7 +72,7 @@ struct SigningIn {
 
 } // namespace
 
-void openSignInDialog(QWidget* parent, const ServerBook& book, const QString& url,
+void openSignInDialog(QWidget* parent, const ServerProfiles& profiles, const QString& url,
                       const std::function<void(const ServerLocator&)>& signedIn)
 {
     auto* fields = new FieldSet(
@@ -81,20 +81,21 @@ void openSignInDialog(QWidget* parent, const ServerBook& book, const QString& ur
          secretEntry("password", Tr::tr("Password"))},
         {});
     fields->enter("address", url);
-    fields->enter("name", book.find(url).member);
-    openFormDialog(parent, Tr::tr("Sign in to a team server"), fields, SigningIn{book, signedIn}, Tr::tr("Sign in"));
-    if (!book.find(url).member.isEmpty())
+    fields->enter("name", profiles.find(url).member);
+    openFormDialog(parent, Tr::tr("Sign in to a team server"), fields, SigningIn{profiles, signedIn},
+                   Tr::tr("Sign in"));
+    if (!profiles.find(url).member.isEmpty())
         fields->editorOf("password")->setFocus();
 }
 
-void openPasswordDialog(QWidget* parent, LiveServer& server)
+void openPasswordDialog(QWidget* parent, ServerSession& server)
 {
     auto* fields = new FieldSet({secretEntry("current", Tr::tr("Current password")),
                                  secretEntry("password", Tr::tr("New password"), Tr::tr("12 characters or more")),
                                  secretEntry("again", Tr::tr("New password again"))},
                                 {});
     openFormDialog(parent, Tr::tr("Change your password"), fields,
-                   [&server](const Node& values, QObject* owner, const auto& done) {
+                   [&server](const DocumentNode& values, QObject* owner, const auto& done) {
                        if (values.value("again").text != values.value("password").text)
                            done(Error::at({{"again", Tr::tr("It differs from the one above.")}}));
                        else

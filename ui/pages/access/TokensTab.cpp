@@ -1,6 +1,7 @@
 #include "ui/pages/access/TokensTab.h"
 
 #include "models/core/Text.h"
+#include "models/presentation/FormFields.h"
 #include "ui/pages/access/SecretDialog.h"
 #include "ui/pages/common/FormDialog.h"
 #include "ui/theme/Icons.h"
@@ -8,7 +9,6 @@
 #include "ui/widgets/Dialogs.h"
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"
-#include "models/presentation/FormFields.h"
 
 #include <QAction>
 #include <QApplication>
@@ -17,16 +17,16 @@
 
 namespace ty::ui {
 
-TokensTab::TokensTab(LiveServer& server)
+TokensTab::TokensTab(ServerSession& server)
     : LivePage(server, std::chrono::seconds(5)), m_rows(new TextTable(tokenTitles(), this)),
       m_table(new RowTable(m_rows, tr("Tokens"),
                            [this](const QModelIndex& index) {
                                return CellLook{index.column() == 0 && !m_tokens.value(index.row()).hasExpired(now())
-                                                   ? Ink::Text
-                                                   : Ink::Muted};
+                                                   ? ColorRole::Text
+                                                   : ColorRole::Muted};
                            })),
-      m_new(new QAction(icon("plus", Ink::OnAccent), tr("New token"), this)),
-      m_revoke(new QAction(icon("trash", Ink::Muted), tr("Revoke"), this))
+      m_new(new QAction(icon("plus", ColorRole::OnAccent), tr("New token"), this)),
+      m_revoke(new QAction(icon("trash", ColorRole::Muted), tr("Revoke"), this))
 {
     m_table->horizontalHeader()->setDefaultSectionSize(140);
     m_table->horizontalHeader()->setSectionResizeMode(0, QHeaderView::Stretch);
@@ -38,7 +38,7 @@ TokensTab::TokensTab(LiveServer& server)
     m_revoke->setShortcut(Qt::Key_Delete);
     connect(m_new, &QAction::triggered, this, &TokensTab::create);
     connect(m_revoke, &QAction::triggered, this, &TokensTab::revoke);
-    connect(&server, &LiveServer::auditGrew, this, &TokensTab::reload);
+    connect(&server, &ServerSession::auditGrew, this, &TokensTab::reload);
 }
 
 void TokensTab::fetch(QObject* owner)
@@ -69,7 +69,7 @@ void TokensTab::create()
 {
     auto* fields = new FieldSet(tokenEntries(), {});
     fields->enter("expiresIn", "90d");
-    openFormDialog(this, tr("New token"), fields, [this](const Node& values, QObject* owner, const auto& done) {
+    openFormDialog(this, tr("New token"), fields, [this](const DocumentNode& values, QObject* owner, const auto& done) {
         const auto take = [this, done](const Result<ApiToken>& token) {
             done(token ? Result<>() : token.error());
             if (token)

@@ -9,7 +9,7 @@ class TokensTab : public LivePage {
     Q_OBJECT
 
 public:
-    explicit TokensTab(LiveServer& server);
+    explicit TokensTab(ServerSession& server);
 
 protected:
     void fetch(QObject* owner) override;

@@ -10,12 +10,12 @@ namespace {
 bool hasStaleJobs(const JobSet& jobs, const Member& member, const QString& cluster)
 {
     return std::ranges::any_of(jobs.staleJobs(), [&](const JobSummary* job) {
-        return job->cluster == cluster && (member.isSole || job->owner == member.name);
+        return job->cluster == cluster && (member.isSingleUser || job->owner == member.name);
     });
 }
 
 /// Those that wait for an answer come first.
-QList<ClusterStatus> troubledClusters(const LiveServer& server, const JobSet& jobs)
+QList<ClusterStatus> troubledClusters(const ServerSession& server, const JobSet& jobs)
 {
     QList<ClusterStatus> clusters = server.isLive() ? server.clusters() : QList<ClusterStatus>();
     clusters.removeIf([&](const ClusterStatus& status) {
@@ -42,15 +42,15 @@ QString troubleText(const QList<ClusterStatus>& clusters)
 
 } // namespace
 
-QWidget* makeClusterBanner(LiveServer& server, const JobSet& jobs)
+QWidget* makeClusterBanner(ServerSession& server, const JobSet& jobs)
 {
     auto* banner = new Banner(Tr::tr("Connect"));
     const auto update = [banner, &server, &jobs] {
         const QList<ClusterStatus> clusters = troubledClusters(server, jobs);
-        clusters.isEmpty() ? banner->hide() : banner->announce(troubleText(clusters), Ink::Warning);
+        clusters.isEmpty() ? banner->hide() : banner->announce(troubleText(clusters), ColorRole::Warning);
     };
-    QObject::connect(&server, &LiveServer::clustersChanged, banner, update);
-    QObject::connect(&server, &LiveServer::stateChanged, banner, update);
+    QObject::connect(&server, &ServerSession::clustersChanged, banner, update);
+    QObject::connect(&server, &ServerSession::stateChanged, banner, update);
     QObject::connect(&jobs, &JobSet::countsChanged, banner, update);
     QObject::connect(banner, &Banner::actionClicked, banner, [banner, &server, &jobs] {
         if (const QList<ClusterStatus> clusters = troubledClusters(server, jobs); !clusters.isEmpty())

@@ -8,6 +8,6 @@ class QWidget;
 namespace ty::ui {
 
 /// Tells of a cluster that waits for a sign-in, or that is out of reach while the member has jobs there.
-QWidget* makeClusterBanner(LiveServer& server, const JobSet& jobs);
+QWidget* makeClusterBanner(ServerSession& server, const JobSet& jobs);
 
 } // namespace ty::ui

@@ -18,12 +18,13 @@ namespace {
 QWidget* makeStepRow(const ClusterStep& step)
 {
     auto* mark = new QLabel;
-    const auto [name, ink, word] = !step.ok       ? std::tuple("alert", Ink::Danger, Tr::tr("Failed"))
-                                   : step.limited ? std::tuple("alert", Ink::Warning, Tr::tr("Limited"))
-                                                  : std::tuple("check", Ink::Success, Tr::tr("Passed"));
-    mark->setPixmap(icon(name, ink).pixmap(16, 16));
+    const auto [name, colorRole, word] = !step.ok       ? std::tuple("alert", ColorRole::Danger, Tr::tr("Failed"))
+                                         : step.limited ? std::tuple("alert", ColorRole::Warning, Tr::tr("Limited"))
+                                                        : std::tuple("check", ColorRole::Success, Tr::tr("Passed"));
+    mark->setPixmap(icon(name, colorRole).pixmap(16, 16));
     mark->setAccessibleName(word);
-    QLabel* title = makeLabel(step.title, step.ok ? Type::Body : Type::Strong, step.ok ? Ink::Muted : Ink::Danger);
+    QLabel* title =
+        makeLabel(step.title, step.ok ? Type::Body : Type::Strong, step.ok ? ColorRole::Muted : ColorRole::Danger);
     title->setFixedWidth(140);
     auto* message = new TextBlock(step.message);
     message->setAccessibleName(step.title);
@@ -32,7 +33,7 @@ QWidget* makeStepRow(const ClusterStep& step)
 
 class ClusterTester : public QObject {
 public:
-    ClusterTester(QWidget* parent, LiveServer& server, const QString& cluster) : m_server(server), m_cluster(cluster)
+    ClusterTester(QWidget* parent, ServerSession& server, const QString& cluster) : m_server(server), m_cluster(cluster)
     {
         m_busy->setRange(0, 0);
         m_busy->setTextVisible(false);
@@ -40,7 +41,7 @@ public:
         m_question->setAccessibleName(Tr::tr("ssh asks"));
         m_answer->setAccessibleName(Tr::tr("Answer"));
         m_answer->setEchoMode(QLineEdit::Password);
-        m_asking = panel(column({makeLabel(Tr::tr("ssh asks"), Type::Body, Ink::Muted),
+        m_asking = panel(column({makeLabel(Tr::tr("ssh asks"), Type::Body, ColorRole::Muted),
                                  panel(padded(column({m_question}), space::s), "well"), m_answer, m_advice},
                                 6));
         m_dialog = openDialog(parent, Tr::tr("Connection to %1").arg(cluster),
@@ -54,7 +55,7 @@ public:
                     .then(&m_server, [](const Result<ClusterStatus>&) {});
         });
         // The question may lapse, or be answered in another window.
-        connect(&server, &LiveServer::clustersChanged, this, [this] {
+        connect(&server, &ServerSession::clustersChanged, this, [this] {
             if (m_status.prompt && m_server.statusOf(m_cluster).prompt != m_status.prompt)
                 await(m_server.api().clusterStatus(m_cluster));
         });
@@ -105,7 +106,7 @@ private:
         m_answer->clear();
         m_answer->setVisible(!confirms);
         const bool wasRefused = !confirms && status.prompt && status.prompt->text == m_answered;
-        setInk(m_advice, wasRefused ? Ink::Danger : Ink::Muted);
+        setColorRole(m_advice, wasRefused ? ColorRole::Danger : ColorRole::Muted);
         restyle(m_answer, "invalid", wasRefused);
         m_advice->setText(confirms
                               ? Tr::tr("Compare the fingerprint with the one that the cluster's admins have published.")
@@ -127,7 +128,7 @@ private:
             ->setFocus();
     }
 
-    LiveServer& m_server;
+    ServerSession& m_server;
     QString m_cluster;
     QString m_answered; ///< ssh says nothing of a wrong answer, and only asks again.
     ClusterStatus m_status;
@@ -145,7 +146,7 @@ private:
 
 } // namespace
 
-void openClusterTest(QWidget* parent, LiveServer& server, const QString& cluster)
+void openClusterTest(QWidget* parent, ServerSession& server, const QString& cluster)
 {
     new ClusterTester(parent, server, cluster);
 }

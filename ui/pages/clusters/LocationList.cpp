@@ -3,18 +3,18 @@
 #include "models/client/transfer/LocalFiles.h"
 #include "models/client/transfer/Placement.h"
 #include "models/core/Background.h"
-#include "models/document/FieldErrors.h"
 #include "models/core/Text.h"
+#include "models/document/FieldErrors.h"
+#include "ui/forms/FormField.h"
 #include "ui/pages/clusters/UploadDialog.h"
+#include "ui/pages/common/DiskBrowser.h"
+#include "ui/pages/common/PathChoice.h"
+#include "ui/pages/common/Verbs.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Dialogs.h"
-#include "ui/pages/common/DiskBrowser.h"
-#include "ui/forms/FormField.h"
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"
 #include "ui/widgets/Notices.h"
-#include "ui/pages/common/PathChoice.h"
-#include "ui/pages/common/Verbs.h"
 
 #include <QLineEdit>
 
@@ -32,7 +32,7 @@ std::pair<QString, QString> pathsOf(const LocationList::Entry& entry)
 
 } // namespace
 
-LocationList::LocationList(LiveServer& server) : m_server(server), m_rows(column({})), m_notice(new Banner)
+LocationList::LocationList(ServerSession& server) : m_server(server), m_rows(column({})), m_notice(new Banner)
 {
     setLayout(column({m_rows, m_notice}));
     hide();

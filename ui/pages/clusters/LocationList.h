@@ -23,7 +23,7 @@ public:
         bool operator==(const Entry&) const = default;
     };
 
-    explicit LocationList(LiveServer& server);
+    explicit LocationList(ServerSession& server);
 
     /// Whether there is anything to choose for it.
     bool offers(const Entry& entry) const;
@@ -47,7 +47,7 @@ private:
     void upload(const Entry& entry);
     void build(const Entry& entry, const QString& recipeFile);
 
-    LiveServer& m_server;
+    ServerSession& m_server;
     QList<Entry> m_entries;
     QList<FormField*> m_fields;
     QLayout* m_rows;

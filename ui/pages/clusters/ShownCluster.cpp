@@ -4,9 +4,9 @@
 
 namespace ty::ui {
 
-ShownCluster::ShownCluster(LiveServer& server, QObject* parent) : QObject(parent), m_server(server)
+ShownCluster::ShownCluster(ServerSession& server, QObject* parent) : QObject(parent), m_server(server)
 {
-    connect(&server, &LiveServer::libraryChanged, this, [this] {
+    connect(&server, &ServerSession::libraryChanged, this, [this] {
         if (!m_server.library().find(LibraryKind::Cluster, m_name))
             choose(localCluster);
     });
@@ -27,7 +27,7 @@ ItemPicker* ShownCluster::makePicker()
     return picker;
 }
 
-ItemPicker* makeClusterPicker(LiveServer& server, const QString& hint)
+ItemPicker* makeClusterPicker(ServerSession& server, const QString& hint)
 {
     auto* picker = new ItemPicker({.label = Tr::tr("Cluster"), .hint = hint, .items = LibraryKind::Cluster},
                                   {&server, [] { return QString(); }});
@@ -35,7 +35,7 @@ ItemPicker* makeClusterPicker(LiveServer& server, const QString& hint)
     // Showing it before it has a parent would make it a window.
     if (clusterNames(server.library()).isEmpty())
         picker->hide();
-    QObject::connect(&server, &LiveServer::libraryChanged, picker,
+    QObject::connect(&server, &ServerSession::libraryChanged, picker,
                      [picker, &server] { picker->setVisible(!clusterNames(server.library()).isEmpty()); });
     return picker;
 }

@@ -10,7 +10,7 @@ class ShownCluster : public QObject {
     Q_OBJECT
 
 public:
-    ShownCluster(LiveServer& server, QObject* parent);
+    ShownCluster(ServerSession& server, QObject* parent);
 
     const QString& name() const { return m_name; }
     EngineKind engine() const { return m_server.library().engineOf(m_name); }
@@ -23,11 +23,11 @@ signals:
 private:
     void choose(const QString& name);
 
-    LiveServer& m_server;
+    ServerSession& m_server;
     QString m_name = localCluster;
 };
 
 /// Hidden while there is no cluster but the server's own computer. `hint` names a first entry for none.
-ItemPicker* makeClusterPicker(LiveServer& server, const QString& hint = {});
+ItemPicker* makeClusterPicker(ServerSession& server, const QString& hint = {});
 
 } // namespace ty::ui

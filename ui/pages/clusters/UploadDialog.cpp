@@ -1,15 +1,15 @@
 #include "ui/pages/clusters/UploadDialog.h"
 
 #include "models/client/transfer/Upload.h"
-#include "models/document/FieldErrors.h"
 #include "models/core/Text.h"
-#include "ui/widgets/Controls.h"
-#include "ui/pages/common/DiskBrowser.h"
+#include "models/document/FieldErrors.h"
 #include "ui/forms/FormField.h"
+#include "ui/pages/common/DiskBrowser.h"
+#include "ui/pages/common/PathChoice.h"
+#include "ui/widgets/Controls.h"
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"
 #include "ui/widgets/Notices.h"
-#include "ui/pages/common/PathChoice.h"
 
 #include <QDir>
 #include <QLineEdit>
@@ -17,7 +17,7 @@
 
 namespace ty::ui {
 
-void openUploadDialog(QWidget* parent, LiveServer& server, const UploadOffer& offer,
+void openUploadDialog(QWidget* parent, ServerSession& server, const UploadOffer& offer,
                       const std::function<void(const QString&)>& uploaded)
 {
     QLineEdit* source = makeLineEdit({}, Type::Code);

@@ -14,7 +14,7 @@ struct UploadOffer {
 };
 
 /// Copies a file or a folder of this computer to a cluster. Calls back with where it is, once it is whole.
-void openUploadDialog(QWidget* parent, LiveServer& server, const UploadOffer& offer,
+void openUploadDialog(QWidget* parent, ServerSession& server, const UploadOffer& offer,
                       const std::function<void(const QString&)>& uploaded);
 
 } // namespace ty::ui

@@ -1,16 +1,17 @@
 #include "ui/pages/common/DiskBrowser.h"
 
 #include "models/client/transfer/Upload.h"
-#include "models/document/FieldErrors.h"
 #include "models/core/Paths.h"
 #include "models/core/Text.h"
+#include "models/document/FieldErrors.h"
+#include "ui/pages/common/PathChoice.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"
 #include "ui/widgets/Notices.h"
-#include "ui/pages/common/PathChoice.h"
 #include "ui/widgets/RowTable.h"
 
+#include <QDir>
 #include <QHeaderView>
 #include <QMenu>
 #include <QProgressBar>
@@ -18,16 +19,17 @@
 
 namespace ty::ui {
 
-DiskBrowser::DiskBrowser(QWidget* parent, LiveServer& server, const QString& title, PathKind kind, const QString& start,
-                         const QString& cluster)
+DiskBrowser::DiskBrowser(QWidget* parent, ServerSession& server, const QString& title, PathKind kind,
+                         const QString& start, const QString& cluster)
     : QDialog(parent), m_server(server), m_cluster(cluster), m_kind(kind),
       m_rows(new TextTable({tr("Name"), tr("Size"), tr("Modified")}, this)),
       m_table(new RowTable(m_rows, tr("Entries"),
                            [this](const QModelIndex& index) {
                                const bool isFolder = m_entries.value(index.row()).kind == FileKind::Folder;
-                               return CellLook{.ink = index.column() == 0 && (isFolder || m_kind != PathKind::Folder)
-                                                          ? Ink::Text
-                                                          : Ink::Muted,
+                               return CellLook{.colorRole =
+                                                   index.column() == 0 && (isFolder || m_kind != PathKind::Folder)
+                                                       ? ColorRole::Text
+                                                       : ColorRole::Muted,
                                                .isStrong = isFolder && index.column() == 0};
                            })),
       m_place(makeLineEdit({}, Type::Code)), m_notice(new Banner), m_empty(new Placeholder),
@@ -99,7 +101,7 @@ QWidget* DiskBrowser::makeUploadButton()
 
 QWidget* DiskBrowser::makeUploadBar()
 {
-    m_activity = new ElidedLabel(Type::Caption, Ink::Muted);
+    m_activity = new ElidedLabel(Type::Caption, ColorRole::Muted);
     m_progress = new QProgressBar;
     m_progress->setTextVisible(false);
     m_progress->setAccessibleName(tr("Upload"));
@@ -109,7 +111,7 @@ QWidget* DiskBrowser::makeUploadBar()
     connect(stop, &QPushButton::clicked, this, [this] {
         m_uploading.abandon();
         m_uploadBar->hide();
-        m_notice->announce(tr("Upload the same again, and it goes on from where it stopped."), Ink::Muted);
+        m_notice->announce(tr("Upload the same again, and it goes on from where it stopped."), ColorRole::Muted);
         offerChoice();
     });
     return m_uploadBar;

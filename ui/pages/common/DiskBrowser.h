@@ -22,7 +22,7 @@ class DiskBrowser : public QDialog {
     Q_OBJECT
 
 public:
-    DiskBrowser(QWidget* parent, LiveServer& server, const QString& title, PathKind kind, const QString& start,
+    DiskBrowser(QWidget* parent, ServerSession& server, const QString& title, PathKind kind, const QString& start,
                 const QString& cluster = {});
 
 signals:
@@ -41,7 +41,7 @@ private:
     void offerChoice();
     void upload(const QString& source);
 
-    LiveServer& m_server;
+    ServerSession& m_server;
     QString m_cluster;
     PathKind m_kind;
     QString m_folder;

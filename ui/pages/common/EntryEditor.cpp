@@ -5,8 +5,8 @@
 #include "models/core/Text.h"
 #include "ui/pages/common/FieldSet.h"
 #include "ui/pages/common/ItemPicker.h"
-#include "ui/widgets/Dialogs.h"
 #include "ui/pages/common/PathChoice.h"
+#include "ui/widgets/Dialogs.h"
 
 #include <QCheckBox>
 #include <QMenu>
@@ -37,7 +37,7 @@ QWidget* keyFileButton(QLineEdit* edit)
     return button;
 }
 
-QWidget* sshHostButton(QLineEdit* edit, LiveServer& server)
+QWidget* sshHostButton(QLineEdit* edit, ServerSession& server)
 {
     QPushButton* button = makeButton(Tr::tr("From ssh config"));
     auto* menu = new QMenu(button);
@@ -54,7 +54,7 @@ QWidget* sshHostButton(QLineEdit* edit, LiveServer& server)
 }
 
 /// A context brings its namespace along.
-QWidget* kubeContextButton(QLineEdit* edit, LiveServer& server)
+QWidget* kubeContextButton(QLineEdit* edit, ServerSession& server)
 {
     QPushButton* button = makeButton(Tr::tr("From kubeconfig"));
     auto* menu = new QMenu(button);
@@ -125,7 +125,7 @@ EntryEditor switchEditor(const FormEntry& entry, const Edited& edited)
     const bool isOn = !entry.options.isEmpty();
     QObject::connect(box, &QCheckBox::clicked, box, edited);
     return {new FormField({}, box, entry.help),
-            [box, isOn] { return box->isChecked() == isOn ? QString() : Node::boolean(!isOn).text; },
+            [box, isOn] { return box->isChecked() == isOn ? QString() : DocumentNode::boolean(!isOn).text; },
             [box, isOn](const QString& text) { box->setChecked(text.isEmpty() ? isOn : text == "true"); }};
 }
 

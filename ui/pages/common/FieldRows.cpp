@@ -14,35 +14,35 @@ FieldRows::FieldRows(Wording wording, QList<FormEntry> entries, FormContext cont
     connect(m_add, &QPushButton::clicked, this, [this] { bringIntoView(addRow({}).fields->firstEditor()); });
 }
 
-void FieldRows::setRows(const Node& list)
+void FieldRows::setRows(const DocumentNode& list)
 {
     for (const Row& row : std::exchange(m_rows, {}))
         delete row.widget;
-    for (const Node& values : list.children)
+    for (const DocumentNode& values : list.children)
         addRow(values);
 }
 
-Node FieldRows::rows() const
+DocumentNode FieldRows::rows() const
 {
-    Node list = Node::list();
+    DocumentNode list = DocumentNode::list();
     for (const Row& row : m_rows) {
         if (!row.isBlank)
             list.children.push_back(row.fields->values());
     }
-    return list.children.empty() ? Node() : list;
+    return list.children.empty() ? DocumentNode() : list;
 }
 
-FieldRows::Row FieldRows::addRow(const Node& values)
+FieldRows::Row FieldRows::addRow(const DocumentNode& values)
 {
     auto* fields = new FieldSet(m_entries, m_context);
-    Node map = values.isScalar() ? Node::map() : values;
+    DocumentNode map = values.isScalar() ? DocumentNode::map() : values;
     if (values.isScalar())
         map.addText("name", values.text);
     fields->setValues(map);
     QPushButton* remove = makeButton(tr("Remove"), ButtonKind::Icon, "close");
     QBoxLayout* content = m_makeFooter ? column({fields, m_makeFooter(fields)}, 10) : column({fields});
     auto* fold = new Disclosure({}, padded(content, {0, 0, space::s, space::s}), remove);
-    QLabel* error = makeParagraph({}, Type::Caption, Ink::Danger);
+    QLabel* error = makeParagraph({}, Type::Caption, ColorRole::Danger);
     const Row added{panel(padded(column({fold, error}, 0), {space::m, 3, space::xs, 3}), "well"), fold, fields, error,
                     values.isNull()};
     error->setContentsMargins(0, 0, 0, space::xs);
@@ -63,7 +63,7 @@ FieldRows::Row FieldRows::addRow(const Node& values)
 
 void FieldRows::describe(const Row& row) const
 {
-    const Node values = row.fields->values();
+    const DocumentNode values = row.fields->values();
     QStringList brief;
     for (const QString& key : m_wording.briefKeys) {
         const auto* picker = qobject_cast<const ItemPicker*>(row.fields->editorOf(key));
@@ -71,7 +71,7 @@ void FieldRows::describe(const Row& row) const
     }
     brief << m_wording.mark;
     brief.removeAll(QString());
-    const Node title = values.value(m_wording.titleKey);
+    const DocumentNode title = values.value(m_wording.titleKey);
     row.fold->setTitle(title.isNull() ? m_wording.unnamed : title.text);
     row.fold->setBrief(brief.join(" · "));
 }
@@ -88,7 +88,7 @@ void FieldRows::removeRow(QWidget* widget)
 QList<FieldError> FieldRows::showErrors(QList<FieldError> errors)
 {
     QStringList names;
-    for (const Node& values : rows().children)
+    for (const DocumentNode& values : rows().children)
         names << values.value("name").text;
     for (qsizetype place = 0; const Row& row : std::as_const(m_rows)) {
         QList<FieldError> own;

@@ -25,9 +25,9 @@ public:
     void setEntries(const QList<FormEntry>& entries) { m_entries = entries; }
     /// Makes a widget that goes below each row's fields.
     void setFooter(std::function<QWidget*(FieldSet*)> make) { m_makeFooter = std::move(make); }
-    void setRows(const Node& list);
+    void setRows(const DocumentNode& list);
     /// Without the new rows that nothing has been entered in. Null if there are none.
-    Node rows() const;
+    DocumentNode rows() const;
 
     QList<FieldError> showErrors(QList<FieldError> errors) override;
     QWidget* firstFaulty() const override;
@@ -41,7 +41,7 @@ private:
         bool isBlank;
     };
 
-    Row addRow(const Node& values);
+    Row addRow(const DocumentNode& values);
     void describe(const Row& row) const;
     void removeRow(QWidget* widget);
 

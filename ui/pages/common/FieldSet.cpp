@@ -1,7 +1,7 @@
 #include "ui/pages/common/FieldSet.h"
 
-#include "models/domain/launch/CommandLine.h"
 #include "models/document/FieldErrors.h"
+#include "models/domain/launch/CommandLine.h"
 #include "models/domain/spec/SpecParts.h"
 #include "ui/widgets/Layout.h"
 
@@ -36,30 +36,30 @@ void FieldSet::setEntries(const QList<FormEntry>& entries)
         editor.field->setSizePolicy(policy);
         m_fields << Field{entry, editor};
     }
-    setValues(Node::map());
+    setValues(DocumentNode::map());
 }
 
-QString FieldSet::textOf(const Node& value)
+QString FieldSet::textOf(const DocumentNode& value)
 {
     QStringList parts;
-    for (const Node& child : value.children)
+    for (const DocumentNode& child : value.children)
         parts << textOf(child);
-    if (value.kind == Node::Kind::List)
+    if (value.kind == DocumentNode::Kind::List)
         return value.key == "command" ? shellJoin(parts) : parts.join(value.key == "options" ? "\n" : ", ");
-    if (value.kind == Node::Kind::Map && value.key.startsWith("compute.") && value.value("name").isNull()) {
+    if (value.kind == DocumentNode::Kind::Map && value.key.startsWith("compute.") && value.value("name").isNull()) {
         QList<FieldError> ignored;
         return describeCompute(readCompute(FieldReader(value, ignored)));
     }
-    if (value.kind == Node::Kind::Map)
+    if (value.kind == DocumentNode::Kind::Map)
         return value.value("name").isNull() ? tr("Its own settings") : value.value("name").text;
     return value.text;
 }
 
-void FieldSet::setValues(const Node& map)
+void FieldSet::setValues(const DocumentNode& map)
 {
-    m_values = map.kind == Node::Kind::Map ? map : Node::map();
+    m_values = map.kind == DocumentNode::Kind::Map ? map : DocumentNode::map();
     for (const Field& field : std::as_const(m_fields)) {
-        const Node value = m_values.value(field.entry.key);
+        const DocumentNode value = m_values.value(field.entry.key);
         field.editor.setText(textOf(value));
         if (value.isNull() && !field.editor.text().isEmpty()) // A choice always has a value.
             m_values.addText(field.entry.key, field.editor.text());
@@ -74,9 +74,9 @@ bool FieldSet::applies(const FormEntry& entry) const
     return entry.when.first.isEmpty() || entry.when.second.contains(m_values.value(entry.when.first).text);
 }
 
-Node FieldSet::values() const
+DocumentNode FieldSet::values() const
 {
-    Node map = m_values;
+    DocumentNode map = m_values;
     for (const Field& field : m_fields) {
         if (!editorOf(field.entry.key))
             map.take(field.entry.key);
@@ -105,7 +105,7 @@ void FieldSet::enter(const QString& key, const QString& text)
 
 void FieldSet::store(const QString& key, const QString& text, const QWidget* from)
 {
-    m_values.set(key, text.isEmpty() ? Node() : Node::of(text));
+    m_values.set(key, text.isEmpty() ? DocumentNode() : DocumentNode::of(text));
     for (const Field& twin : std::as_const(m_fields)) {
         if (twin.entry.key == key && twin.editor.field != from)
             twin.editor.setText(text);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ui/pages/common/EntryEditor.h"
 #include "ui/forms/CompoundEditor.h"
+#include "ui/pages/common/EntryEditor.h"
 
 #include <QGridLayout>
 
@@ -14,9 +14,9 @@ public:
     FieldSet(const QList<FormEntry>& entries, FormContext context, int columns = 6);
 
     void setEntries(const QList<FormEntry>& entries);
-    void setValues(const Node& map);
+    void setValues(const DocumentNode& map);
     /// Without the keys that the other choices have made void.
-    Node values() const;
+    DocumentNode values() const;
     /// As if the user had entered it.
     void enter(const QString& key, const QString& text);
     QWidget* firstEditor() const;
@@ -26,7 +26,7 @@ public:
     QWidget* firstFaulty() const override;
 
     /// A value on one line.
-    static QString textOf(const Node& value);
+    static QString textOf(const DocumentNode& value);
 
 private:
     struct Field {
@@ -42,7 +42,7 @@ private:
     int m_columns;
     QGridLayout* m_grid = new QGridLayout;
     QList<Field> m_fields;
-    Node m_values = Node::map();
+    DocumentNode m_values = DocumentNode::map();
 };
 
 } // namespace ty::ui

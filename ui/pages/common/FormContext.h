@@ -11,11 +11,11 @@ namespace ty::ui {
 struct FormContext {
     using Created = std::function<void(const LibraryItem&)>;
 
-    LiveServer* server = nullptr;
+    ServerSession* server = nullptr;
     /// The project whose items can be used.
     std::function<QString()> project;
     /// Lets the user make an item that the project can use, starting from `seed`.
-    std::function<void(QWidget* parent, LibraryKind kind, const Node& seed, const Created& created)> create;
+    std::function<void(QWidget* parent, LibraryKind kind, const DocumentNode& seed, const Created& created)> create;
     /// On whose disk the form's paths are, if that can be a cluster's.
     std::function<QString()> cluster;
 };

@@ -1,7 +1,7 @@
 #include "ui/pages/common/FormDialog.h"
 
-#include "models/document/FieldErrors.h"
 #include "models/core/Text.h"
+#include "models/document/FieldErrors.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Dialogs.h"
 #include "ui/widgets/Labels.h"
@@ -11,7 +11,7 @@ namespace ty::ui {
 
 void openFormDialog(QWidget* parent, const QString& title, FieldSet* fields, const FormSaver& save, const QString& verb)
 {
-    QLabel* fault = makeParagraph({}, Type::Body, Ink::Danger);
+    QLabel* fault = makeParagraph({}, Type::Body, ColorRole::Danger);
     fault->hide();
     QPushButton* button = makeButton(verb.isEmpty() ? Tr::tr("Save") : verb, ButtonKind::Primary);
     constexpr int highest = 440;

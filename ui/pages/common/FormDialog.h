@@ -6,7 +6,7 @@ namespace ty::ui {
 
 /// Takes a form's values, and later calls back with how saving them went.
 using FormSaver =
-    std::function<void(const Node& values, QObject* owner, const std::function<void(const Result<>&)>& done)>;
+    std::function<void(const DocumentNode& values, QObject* owner, const std::function<void(const Result<>&)>& done)>;
 
 /// A small form with Save. It stays open, with each error at its field, until the values have been saved. The saver's
 /// owner is the dialog.

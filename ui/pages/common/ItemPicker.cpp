@@ -8,7 +8,7 @@ ItemPicker::ItemPicker(FormEntry entry, FormContext context)
     : ComboBox(entry.label), m_entry(std::move(entry)), m_context(std::move(context))
 {
     fill();
-    connect(m_context.server, &LiveServer::libraryChanged, this, &ItemPicker::fill);
+    connect(m_context.server, &ServerSession::libraryChanged, this, &ItemPicker::fill);
     connect(this, &QComboBox::activated, this, &ItemPicker::take);
 }
 
@@ -37,7 +37,7 @@ void ItemPicker::fill()
         addItem(m_name, m_name);
     setCurrentIndex(m_name.isEmpty() ? 0 : findData(m_name));
     if (m_context.create && (isScoped(m_entry.items) || m_context.server->member().isAdmin()))
-        addItem(icon("plus", Ink::Accent), tr("New %1…").arg(noun(m_entry.items)));
+        addItem(icon("plus", ColorRole::Accent), tr("New %1…").arg(noun(m_entry.items)));
 }
 
 void ItemPicker::take(int index)

@@ -8,18 +8,18 @@
 
 namespace ty::ui {
 
-LivePage::LivePage(LiveServer& server, std::chrono::milliseconds rest)
+LivePage::LivePage(ServerSession& server, std::chrono::milliseconds rest)
     : m_server(server), m_refresher(rest, [this](QObject* owner) { fetch(owner); })
 {
     m_placeholder->setMessage("clock", tr("Loading…"));
-    connect(&server, &LiveServer::jobChanged, &m_refresher, &Refresher::request);
-    connect(&server, &LiveServer::jobChanged, this, [this] { m_isBehind |= !isVisible(); });
-    connect(&server, &LiveServer::jobDeleted, &m_refresher, &Refresher::request);
-    connect(&server, &LiveServer::machineChanged, &m_refresher, &Refresher::request);
-    connect(&server, &LiveServer::clustersChanged, &m_refresher, &Refresher::request);
-    connect(&server, &LiveServer::queueChanged, this, &LivePage::reload);
+    connect(&server, &ServerSession::jobChanged, &m_refresher, &Refresher::request);
+    connect(&server, &ServerSession::jobChanged, this, [this] { m_isBehind |= !isVisible(); });
+    connect(&server, &ServerSession::jobDeleted, &m_refresher, &Refresher::request);
+    connect(&server, &ServerSession::machineChanged, &m_refresher, &Refresher::request);
+    connect(&server, &ServerSession::clustersChanged, &m_refresher, &Refresher::request);
+    connect(&server, &ServerSession::queueChanged, this, &LivePage::reload);
     m_clock.callOnTimeout(this, &LivePage::reload);
-    for (const auto signal : {&LiveServer::stateChanged, &LiveServer::rightsChanged})
+    for (const auto signal : {&ServerSession::stateChanged, &ServerSession::rightsChanged})
         connect(&server, signal, this, [this] {
             reload();
             offerActions();

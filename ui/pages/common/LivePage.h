@@ -2,9 +2,9 @@
 
 #include "models/client/session/ServerSession.h"
 #include "models/viewmodels/Refresher.h"
+#include "ui/pages/common/Verbs.h"
 #include "ui/widgets/Notices.h"
 #include "ui/widgets/RowTable.h"
-#include "ui/pages/common/Verbs.h"
 
 #include <QStackedWidget>
 
@@ -18,7 +18,7 @@ signals:
     void jobRequested(const QString& id);
 
 protected:
-    LivePage(LiveServer& server, std::chrono::milliseconds rest);
+    LivePage(ServerSession& server, std::chrono::milliseconds rest);
 
     /// Starts the call, through load().
     virtual void fetch(QObject* owner) = 0;
@@ -68,13 +68,13 @@ protected:
     void showEvent(QShowEvent* event) override;
     void hideEvent(QHideEvent* event) override;
 
-    LiveServer& server() const { return m_server; }
+    ServerSession& server() const { return m_server; }
     Banner* notice() const { return m_notice; }
 
 private:
     void noteLoadFault(const Error& error);
 
-    LiveServer& m_server;
+    ServerSession& m_server;
     Refresher m_refresher;
     QTimer m_clock;
     bool m_tellsOfLoadFault = false;

@@ -9,7 +9,7 @@ namespace ty::ui {
 
 /// Whose disk a path is on.
 struct Disk {
-    LiveServer* server = nullptr;
+    ServerSession* server = nullptr;
     bool isServers = true;
     QString cluster; ///< In place of the server's.
 };

@@ -9,14 +9,14 @@ namespace ty::ui {
 
 QAction* addVerb(QWidget* page, const QString& text, const QString& iconName, const QKeySequence& keys)
 {
-    auto* action = new QAction(icon(iconName, Ink::Muted), text, page);
+    auto* action = new QAction(icon(iconName, ColorRole::Muted), text, page);
     action->setShortcut(keys);
     action->setAutoRepeat(false);
     page->addAction(action);
     return action;
 }
 
-void offerVerb(QAction* action, const LiveServer& server, const QString& purpose, std::optional<QString> why)
+void offerVerb(QAction* action, const ServerSession& server, const QString& purpose, std::optional<QString> why)
 {
     if (!server.isLive())
         why = notConnected();
@@ -26,13 +26,13 @@ void offerVerb(QAction* action, const LiveServer& server, const QString& purpose
         why.value_or(keys.isEmpty() || purpose.isEmpty() ? purpose + keys : QString("%1 (%2)").arg(purpose, keys))));
 }
 
-void offerWhileLive(QAbstractButton* button, const LiveServer& server)
+void offerWhileLive(QAbstractButton* button, const ServerSession& server)
 {
     const auto follow = [button, &server, purpose = button->toolTip()] {
         button->setEnabled(server.isLive());
         button->setToolTip(server.isLive() ? purpose : notConnected());
     };
-    QObject::connect(&server, &LiveServer::stateChanged, button, follow);
+    QObject::connect(&server, &ServerSession::stateChanged, button, follow);
     follow();
 }
 

@@ -11,8 +11,8 @@ namespace ty::ui {
 QAction* addVerb(QWidget* page, const QString& text, const QString& iconName, const QKeySequence& keys = {});
 
 /// Enables the action, or says in its tool tip why not. Nothing is offered while the server is away.
-void offerVerb(QAction* action, const LiveServer& server, const QString& purpose, std::optional<QString> why);
+void offerVerb(QAction* action, const ServerSession& server, const QString& purpose, std::optional<QString> why);
 /// The same from now on, for a button that needs nothing but the server. Set its tool tip first.
-void offerWhileLive(QAbstractButton* button, const LiveServer& server);
+void offerWhileLive(QAbstractButton* button, const ServerSession& server);
 
 } // namespace ty::ui

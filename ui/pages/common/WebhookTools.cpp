@@ -1,11 +1,11 @@
 #include "ui/pages/common/WebhookTools.h"
 
-#include "models/document/FieldErrors.h"
 #include "models/core/Text.h"
+#include "models/document/FieldErrors.h"
+#include "ui/pages/common/Verbs.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"
-#include "ui/pages/common/Verbs.h"
 
 #include <QClipboard>
 #include <QGuiApplication>
@@ -13,7 +13,7 @@
 
 namespace ty::ui {
 
-QWidget* makeWebhookTester(LiveServer& server, const std::function<std::pair<Webhook, JobSpec>()>& target)
+QWidget* makeWebhookTester(ServerSession& server, const std::function<std::pair<Webhook, JobSpec>()>& target)
 {
     QPushButton* button = makeButton(Tr::tr("Send test"));
     offerWhileLive(button, server);
@@ -22,20 +22,21 @@ QWidget* makeWebhookTester(LiveServer& server, const std::function<std::pair<Web
     const auto call = std::make_shared<LatestCall>();
     QObject::connect(button, &QPushButton::clicked, outcome, [=, &server] {
         outcome->setText(Tr::tr("Sending…"));
-        setInk(outcome, Ink::Muted);
+        setColorRole(outcome, ColorRole::Muted);
         const auto [webhook, spec] = target();
         const QString sealedIn = spec.shell.value_or(CallerShell{}).job;
         server.api()
             .testWebhook(webhook, spec.project, sealedIn)
             .then(call->next(), [outcome](const Result<Delivery>& tried) {
                 outcome->setText(tried ? tried->message : messagesOrText(tried.error()));
-                setInk(outcome, tried && tried->state == DeliveryState::Delivered ? Ink::Success : Ink::Danger);
+                setColorRole(outcome, tried && tried->state == DeliveryState::Delivered ? ColorRole::Success
+                                                                                        : ColorRole::Danger);
             });
     });
     return panel(row({button, {outcome, 1}}));
 }
 
-QWidget* makeSigningKeyButton(LiveServer& server)
+QWidget* makeSigningKeyButton(ServerSession& server)
 {
     const QString text = Tr::tr("Copy signing key");
     QPushButton* button = makeButton(text, ButtonKind::Quiet, "key");

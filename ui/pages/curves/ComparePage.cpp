@@ -1,16 +1,16 @@
 #include "ui/pages/curves/ComparePage.h"
 
 #include "models/core/Text.h"
+#include "ui/pages/common/Verbs.h"
 #include "ui/pages/viewers/ViewerDialog.h"
 #include "ui/widgets/Layout.h"
-#include "ui/pages/common/Verbs.h"
 
 #include <QHeaderView>
 #include <QScrollBar>
 
 namespace ty::ui {
 
-ComparePage::ComparePage(LiveServer& server)
+ComparePage::ComparePage(ServerSession& server)
     : m_feed(server), m_model(m_feed),
       m_table(new RowTable(&m_model, tr("Comparison"), [this](const QModelIndex& index) { return lookOf(index); })),
       m_names(
@@ -45,7 +45,7 @@ ComparePage::ComparePage(LiveServer& server)
     const auto offer = [visualize, &server] {
         offerVerb(visualize, server, tr("Open TensorBoard or another viewer"), server.member().whyNotWork());
     };
-    for (const auto signal : {&LiveServer::stateChanged, &LiveServer::rightsChanged})
+    for (const auto signal : {&ServerSession::stateChanged, &ServerSession::rightsChanged})
         connect(&server, signal, this, offer);
     offer();
     connect(visualize, &QAction::triggered, this, [this, &server] {
@@ -102,7 +102,7 @@ CellLook ComparePage::lookOf(const QModelIndex& index) const
     if (index.column() == ComparisonModel::Status)
         return {.pill = Pill::of(m_model.statusAt(index.row()))};
     const bool wins = m_model.cellAt(index).isWinner;
-    return {.ink = wins ? Ink::Success : Ink::Text,
+    return {.colorRole = wins ? ColorRole::Success : ColorRole::Text,
             .toolTip = wins ? tr("The best of these trainings") : QString(),
             .isStrong = wins};
 }

@@ -13,7 +13,7 @@ namespace ty::ui {
 class ComparePage : public QWidget {
     Q_OBJECT
 public:
-    explicit ComparePage(LiveServer& server);
+    explicit ComparePage(ServerSession& server);
     void compare(const QList<JobSummary>& jobs);
 
 signals:
@@ -35,7 +35,7 @@ private:
     RowTable* m_table;
     RowTable* m_names; ///< The first column, which stays in view.
     CurveBoard* m_board;
-    ElidedLabel* m_brief = new ElidedLabel(Type::Body, Ink::Muted);
+    ElidedLabel* m_brief = new ElidedLabel(Type::Body, ColorRole::Muted);
     QPushButton* m_visualize = nullptr;
     Placeholder* m_noCurves = new Placeholder;
     QStackedWidget* m_charts = new QStackedWidget;

@@ -1,16 +1,17 @@
 #include "ui/pages/curves/CurveBoard.h"
 
 #include "models/client/transfer/LocalFiles.h"
-#include "models/results/Comparison.h"
-#include "models/results/CurveFormats.h"
 #include "models/core/Background.h"
 #include "models/domain/job/JobName.h"
+#include "models/results/Comparison.h"
+#include "models/results/CurveFormats.h"
+#include "ui/pages/common/Saving.h"
 #include "ui/widgets/Dialogs.h"
 #include "ui/widgets/Layout.h"
-#include "ui/pages/common/Saving.h"
 
 #include <QBuffer>
 #include <QCollator>
+#include <QDir>
 #include <QMenu>
 #include <QSaveFile>
 
@@ -110,7 +111,7 @@ void CurveBoard::takeChange(qsizetype index)
         if (const QString warnings = entry.curves.warnings.mid(0, 2).join('\n');
             !warnings.isEmpty() && !m_warnings.contains(warnings)) {
             m_warnings << warnings;
-            m_notice->announce(warnings, Ink::Warning);
+            m_notice->announce(warnings, ColorRole::Warning);
         }
     }
     regroup();
@@ -288,7 +289,7 @@ void CurveBoard::exportPicture(const QString& path)
         m_grid->geometry().marginsAdded({space::l, m_legend->isHidden() ? space::xs : space::s, space::l, space::s});
     QImage image((charts.size() + QSize(0, top)) * 2, QImage::Format_RGB32);
     image.setDevicePixelRatio(2);
-    image.fill(theme::color(Ink::Surface));
+    image.fill(theme::color(ColorRole::Surface));
     if (top > 0)
         legend.render(&image, {space::l, space::m}, {}, DrawChildren);
     m_sheet->render(&image, {0, top}, charts, DrawChildren);

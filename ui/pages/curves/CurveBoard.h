@@ -8,6 +8,7 @@
 #include "ui/widgets/Notices.h"
 
 #include <QGridLayout>
+#include <QSet>
 #include <QSlider>
 
 namespace ty::ui {
@@ -49,8 +50,8 @@ private:
 
     QLineEdit* m_filter = makeSearchBox(tr("Filter tags"));
     QSlider* m_smoothing = new QSlider(Qt::Horizontal);
-    QLabel* m_smoothingName = makeLabel(tr("Smoothing"), Type::Body, Ink::Muted);
-    QLabel* m_smoothingText = makeLabel({}, Type::Caption, Ink::Muted);
+    QLabel* m_smoothingName = makeLabel(tr("Smoothing"), Type::Body, ColorRole::Muted);
+    QLabel* m_smoothingText = makeLabel({}, Type::Caption, ColorRole::Muted);
     ChoiceRow* m_axis = new ChoiceRow({tr("Step"), tr("Time")}, ButtonKind::Filter);
     QPushButton* m_log = makeButton(tr("Log scale"), ButtonKind::Filter);
     QPushButton* m_resetZoom = makeButton(tr("Reset zoom"), ButtonKind::Quiet);

@@ -1,7 +1,7 @@
 #include "ui/pages/details/CheckpointsTab.h"
 
-#include "ui/widgets/Layout.h"
 #include "ui/pages/common/Verbs.h"
+#include "ui/widgets/Layout.h"
 
 #include <QHeaderView>
 
@@ -10,7 +10,7 @@ namespace ty::ui {
 CheckpointsTab::CheckpointsTab(JobWatch& watch)
     : m_watch(watch), m_refresher(std::chrono::seconds(1), [this](QObject* owner) { fetch(owner); }),
       m_table(new RowTable(m_rows, tr("Checkpoints"), [](const QModelIndex& index) {
-          return CellLook{index.column() == 0 ? Ink::Text : Ink::Muted};
+          return CellLook{index.column() == 0 ? ColorRole::Text : ColorRole::Muted};
       }))
 {
     m_table->setSelectionMode(QAbstractItemView::SingleSelection);
@@ -25,7 +25,7 @@ CheckpointsTab::CheckpointsTab(JobWatch& watch)
 
     connect(m_copy, &QAction::triggered, this, &CheckpointsTab::copyFromChosen);
     connect(m_table->selectionModel(), &QItemSelectionModel::selectionChanged, this, &CheckpointsTab::offerCopy);
-    for (const auto signal : {&LiveServer::stateChanged, &LiveServer::rightsChanged})
+    for (const auto signal : {&ServerSession::stateChanged, &ServerSession::rightsChanged})
         connect(&watch.server(), signal, this, &CheckpointsTab::offerCopy);
     // Samples come steadily while a job runs, so they serve as the clock.
     connect(&watch, &JobWatch::metricsChanged, &m_refresher, &Refresher::request);

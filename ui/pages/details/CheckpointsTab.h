@@ -39,8 +39,8 @@ private:
     QList<Checkpoint> m_checkpoints;
     TextTable* m_rows = new TextTable({tr("Checkpoint"), tr("Saved"), tr("Size"), tr("State")}, this);
     RowTable* m_table;
-    ElidedLabel* m_brief = new ElidedLabel(Type::Body, Ink::Muted);
-    QAction* m_copy = new QAction(icon("copy", Ink::Muted), tr("Copy && edit from here"), this);
+    ElidedLabel* m_brief = new ElidedLabel(Type::Body, ColorRole::Muted);
+    QAction* m_copy = new QAction(icon("copy", ColorRole::Muted), tr("Copy && edit from here"), this);
     Placeholder* m_placeholder = new Placeholder;
 };
 

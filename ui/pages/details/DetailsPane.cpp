@@ -1,5 +1,6 @@
 #include "ui/pages/details/DetailsPane.h"
 
+#include "ui/pages/common/Verbs.h"
 #include "ui/pages/curves/CurvesTab.h"
 #include "ui/pages/details/CheckpointsTab.h"
 #include "ui/pages/details/EventsTab.h"
@@ -11,14 +12,13 @@
 #include "ui/pages/files/FilesTab.h"
 #include "ui/pages/terminal/TerminalTab.h"
 #include "ui/widgets/Layout.h"
-#include "ui/pages/common/Verbs.h"
 
 #include <QApplication>
 #include <QShortcut>
 
 namespace ty::ui {
 
-DetailsPane::DetailsPane(LiveServer& server)
+DetailsPane::DetailsPane(ServerSession& server)
     : m_watch(new JobWatch(server, this)), m_logs(new LogsTab(*m_watch)), m_terminal(new TerminalTab(*m_watch))
 {
     setProperty("look", "card");

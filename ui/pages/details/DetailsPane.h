@@ -21,7 +21,7 @@ class DetailsPane : public QStackedWidget {
 public:
     enum class Tab { Overview, Events, Metrics, Curves, Logs, Files, Terminal, Checkpoints, Webhooks };
 
-    explicit DetailsPane(LiveServer& server);
+    explicit DetailsPane(ServerSession& server);
 
     /// Shows the job, if there is exactly one.
     void showSelection(const JobSelection& jobs);
@@ -40,7 +40,7 @@ private:
     Placeholder* m_placeholder = new Placeholder({m_compare});
     ElidedLabel* m_name = new ElidedLabel(Type::Heading);
     StatusPill* m_status = new StatusPill;
-    ElidedLabel* m_brief = new ElidedLabel(Type::Body, Ink::Muted);
+    ElidedLabel* m_brief = new ElidedLabel(Type::Body, ColorRole::Muted);
     QTabBar* m_tabs = new QTabBar;
     LogsTab* m_logs;
     TerminalTab* m_terminal;

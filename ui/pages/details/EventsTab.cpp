@@ -19,12 +19,13 @@ CellLook eventLook(const JobEvent& event, int column, const QString& text)
         return {.pill = Pill::of(*event.status)};
     if (column == EventListModel::Kind)
         return {.pill = Pill{event.level == EventLevel::Info ? "dot" : "alert", text,
-                             isError                              ? Tone{Ink::Danger, Ink::DangerSoft}
-                             : event.level == EventLevel::Warning ? Tone{Ink::Warning, Ink::WarningSoft}
+                             isError                              ? Tone{ColorRole::Danger, ColorRole::DangerSoft}
+                             : event.level == EventLevel::Warning ? Tone{ColorRole::Warning, ColorRole::WarningSoft}
                                                                   : Tone{}}};
     if (column == EventListModel::Message)
-        return {isError ? Ink::Danger : Ink::Text, event.line.has_value()};
-    return column == EventListModel::Line ? CellLook{Ink::Accent, event.line.has_value()} : CellLook{Ink::Muted};
+        return {isError ? ColorRole::Danger : ColorRole::Text, event.line.has_value()};
+    return column == EventListModel::Line ? CellLook{ColorRole::Accent, event.line.has_value()}
+                                          : CellLook{ColorRole::Muted};
 }
 
 } // namespace

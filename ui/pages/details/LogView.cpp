@@ -17,11 +17,11 @@ namespace {
 constexpr qint64 mostCopiedLines = 100'000;
 constexpr int endOfLine = std::numeric_limits<int>::max();
 
-QTextLayout::FormatRange shaded(qsizetype start, qsizetype length, Ink ink)
+QTextLayout::FormatRange shaded(qsizetype start, qsizetype length, ColorRole colorRole)
 {
     QTextCharFormat format;
-    format.setBackground(theme::color(ink));
-    format.setForeground(theme::color(Ink::Text));
+    format.setBackground(theme::color(colorRole));
+    format.setForeground(theme::color(ColorRole::Text));
     return {static_cast<int>(start), static_cast<int>(length), format};
 }
 
@@ -155,12 +155,12 @@ void LogView::layOut(QTextLayout& layout, const StyledText& line) const
 {
     QList<QTextLayout::FormatRange> formats;
     for (const StyledRun& run : line.runs) {
-        const StyledInk ink = StyledInk::of(run.style, font());
+        const StyledColor colorRole = StyledColor::of(run.style, font());
         QTextCharFormat format;
-        format.setFont(ink.font);
-        format.setForeground(ink.foreground);
-        if (ink.background.isValid())
-            format.setBackground(ink.background);
+        format.setFont(colorRole.font);
+        format.setForeground(colorRole.foreground);
+        if (colorRole.background.isValid())
+            format.setBackground(colorRole.background);
         formats << QTextLayout::FormatRange{static_cast<int>(run.start), static_cast<int>(run.length), format};
     }
     QTextOption option;
@@ -180,7 +180,7 @@ void LogView::paintEvent(QPaintEvent*)
     QPainter painter(viewport());
     if (m_buffer.totalLines() == 0) {
         painter.setFont(theme::font(Type::Body));
-        painter.setPen(theme::color(Ink::Muted));
+        painter.setPen(theme::color(ColorRole::Muted));
         painter.drawText(viewport()->rect(), Qt::AlignCenter, m_buffer.isLoaded() ? m_emptyText : m_loadingText);
     }
     for (int row = 0; row <= rows() && firstVisibleLine() + row <= m_buffer.totalLines(); ++row)
@@ -193,8 +193,8 @@ void LogView::paintLine(QPainter& painter, qint64 number, int top) const
     const int gutter = gutterWidth();
     painter.setClipping(false);
     if (number == m_marked)
-        painter.fillRect(whole, theme::color(Ink::AccentSoft));
-    painter.setPen(theme::color(number == m_marked ? Ink::Accent : Ink::Disabled));
+        painter.fillRect(whole, theme::color(ColorRole::AccentSoft));
+    painter.setPen(theme::color(number == m_marked ? ColorRole::Accent : ColorRole::Disabled));
     painter.drawText(QRect(0, top, gutter - space::l, lineHeight()), Qt::AlignRight | Qt::AlignVCenter,
                      QString::number(number));
     const StyledText* line = m_buffer.line(number);
@@ -204,19 +204,19 @@ void LogView::paintLine(QPainter& painter, qint64 number, int top) const
     QList<QTextLayout::FormatRange> shades;
     if (!m_highlight.pattern().isEmpty()) {
         for (const QRegularExpressionMatch& match : m_highlight.globalMatch(line->text))
-            shades << shaded(match.capturedStart(), match.capturedLength(), Ink::Match);
+            shades << shaded(match.capturedStart(), match.capturedLength(), ColorRole::Match);
     }
     if (const auto [from, to] = std::minmax(m_anchor, m_head);
         from != to && number >= from.first && number <= to.first) {
         const qsizetype start = number == from.first ? from.second : 0;
         shades << shaded(start,
                          std::min<qsizetype>(number == to.first ? to.second : endOfLine, line->text.size()) - start,
-                         Ink::Selection);
+                         ColorRole::Selection);
     }
     QTextLayout layout;
     layOut(layout, *line);
     painter.setClipRect(whole.adjusted(gutter - space::xs, 0, 0, 0));
-    painter.setPen(theme::color(Ink::Text));
+    painter.setPen(theme::color(ColorRole::Text));
     layout.draw(&painter, QPointF(gutter - horizontalScrollBar()->value(), top + 1), shades);
 }
 

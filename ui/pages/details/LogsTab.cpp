@@ -2,10 +2,12 @@
 
 #include "models/client/transfer/LogDownload.h"
 #include "models/domain/job/JobName.h"
+#include "ui/pages/common/Verbs.h"
 #include "ui/widgets/Dialogs.h"
 #include "ui/widgets/Layout.h"
-#include "ui/pages/common/Verbs.h"
 
+#include <QDir>
+#include <QFileInfo>
 #include <QShortcut>
 #include <QStandardPaths>
 
@@ -55,7 +57,7 @@ LogsTab::LogsTab(JobWatch& watch) : m_watch(watch), m_buffer(watch.server().api(
         m_view->setLoadingText(m_watch.server().isLive() ? tr("Loading…") : tr("Waiting for the server"));
     };
     followServer();
-    connect(&watch.server(), &LiveServer::stateChanged, this, followServer);
+    connect(&watch.server(), &ServerSession::stateChanged, this, followServer);
     connect(&watch, &JobWatch::logChanged, &m_buffer, &LogBuffer::logGrew);
     connect(&watch, &JobWatch::jobChanged, this, &LogsTab::showJob);
     connect(&watch, &JobWatch::switched, this, [this] {
@@ -82,7 +84,7 @@ void LogsTab::connectSearch(QPushButton* previous, QPushButton* next)
     connect(&m_finder, &LogFinder::moved, m_view, &LogView::reveal);
     connect(&m_finder, &LogFinder::changed, this, [this] {
         m_matches->setText(m_finder.summary());
-        setInk(m_matches, m_finder.hasFailed() ? Ink::Danger : Ink::Muted);
+        setColorRole(m_matches, m_finder.hasFailed() ? ColorRole::Danger : ColorRole::Muted);
         restyle(m_search, "invalid", m_finder.hasFailed());
     });
 }
@@ -178,7 +180,7 @@ void LogsTab::download(const LogSource& log, const QString& path)
             setDownloading(false);
             m_notice->announce(saved ? tr("The log is saved as %1").arg(path)
                                      : tr("The download failed. %1").arg(saved.error().message),
-                               saved ? Ink::Muted : Ink::Danger);
+                               saved ? ColorRole::Muted : ColorRole::Danger);
         });
 }
 

@@ -43,8 +43,8 @@ private:
     QComboBox* m_attempts = makeComboBox(tr("Attempt"));
     QLineEdit* m_search = makeSearchBox(tr("Search the log"));
     QPushButton* m_regex = makeButton(tr("Regular expression"), ButtonKind::Icon, "regex");
-    ElidedLabel* m_matches = new ElidedLabel(Type::Caption, Ink::Muted);
-    ElidedLabel* m_size = new ElidedLabel(Type::Caption, Ink::Muted);
+    ElidedLabel* m_matches = new ElidedLabel(Type::Caption, ColorRole::Muted);
+    ElidedLabel* m_size = new ElidedLabel(Type::Caption, ColorRole::Muted);
     QPushButton* m_follow = makeButton(tr("Follow"), ButtonKind::Choice, "follow");
     QPushButton* m_download = makeButton(tr("Download"), ButtonKind::Plain, "download");
     QPushButton* m_cancel = makeButton(tr("Cancel download"));

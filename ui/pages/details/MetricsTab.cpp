@@ -7,7 +7,7 @@ namespace ty::ui {
 
 MetricsTab::MetricsTab(JobWatch& watch) : m_watch(watch), m_feed(watch)
 {
-    auto* hint = new ElidedLabel(Type::Caption, Ink::Muted);
+    auto* hint = new ElidedLabel(Type::Caption, ColorRole::Muted);
     hint->setText(tr("Drag across a chart to zoom"));
     m_grid->setVerticalSpacing(space::s);
     for (const Metric metric : {Metric::GpuUtilization, Metric::GpuMemory, Metric::CpuUsage, Metric::CpuMemory})
@@ -27,7 +27,7 @@ MetricsTab::MetricsTab(JobWatch& watch) : m_watch(watch), m_feed(watch)
     connect(m_resetZoom, &QPushButton::clicked, this, &MetricsTab::applyChoice);
     connect(&m_feed, &MetricsFeed::changed, this, &MetricsTab::refresh);
     connect(&watch, &JobWatch::jobChanged, this, &MetricsTab::refresh);
-    connect(&watch.server(), &LiveServer::stateChanged, this, &MetricsTab::refresh);
+    connect(&watch.server(), &ServerSession::stateChanged, this, &MetricsTab::refresh);
     connect(&watch, &JobWatch::switched, this, [this] {
         m_date->clear();
         m_resetZoom->hide();

@@ -1,10 +1,10 @@
 #include "ui/pages/details/OverviewTab.h"
 
 #include "models/core/Text.h"
+#include "models/presentation/EstimateDetails.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Layout.h"
 #include "ui/widgets/StatusPill.h"
-#include "models/presentation/EstimateDetails.h"
 
 namespace ty::ui {
 namespace {
@@ -61,7 +61,7 @@ OverviewTab::OverviewTab(JobWatch& watch)
     QWidget* side = panel(column({m_history, stretch}));
     side->setFixedWidth(280);
     QWidget* content = scrolling(
-        padded(column({m_reasonBox, row({{column({m_facts, stretch}), 1}, side}, 2 * space::l), stretch}, space::m),
+        padded(column({m_reasonBox, row({{column({m_details, stretch}), 1}, side}, 2 * space::l), stretch}, space::m),
                {space::l, space::m, space::l, space::m}));
     setLayout(column({content}));
     connect(m_showLog, &QPushButton::clicked, this, &OverviewTab::logRequested);
@@ -79,8 +79,8 @@ OverviewTab::OverviewTab(JobWatch& watch)
             showJob(*m_watch.job());
     });
     clock->start(std::chrono::seconds(1));
-    connect(&watch.server(), &LiveServer::machineChanged, &m_refresher, &Refresher::request);
-    connect(&watch.server(), &LiveServer::stateChanged, &m_refresher, &Refresher::request);
+    connect(&watch.server(), &ServerSession::machineChanged, &m_refresher, &Refresher::request);
+    connect(&watch.server(), &ServerSession::stateChanged, &m_refresher, &Refresher::request);
     connect(&watch, &JobWatch::jobChanged, this, [this, content](const Job& job) {
         showJob(job);
         content->show();
@@ -110,10 +110,10 @@ void OverviewTab::showJob(const Job& job)
     m_warning->setText((job.current().warning + '\n' + job.current().health).trimmed());
     m_warning->setVisible(!m_warning->text().isEmpty());
     restyle(m_reasonBox, "look",
-            status == JobStatus::Failed                    ? "danger"
-            : theme::toneOf(status).strong == Ink::Warning ? "warning"
-                                                           : "well");
-    m_facts->setFacts((m_estimate ? estimateFacts(*m_estimate, status) : QList<Fact>()) + jobFacts(job));
+            status == JobStatus::Failed                          ? "danger"
+            : theme::toneOf(status).strong == ColorRole::Warning ? "warning"
+                                                                 : "well");
+    m_details->setDetails((m_estimate ? estimateDetails(*m_estimate, status) : QList<Detail>()) + jobDetails(job));
     const bool isStale = job.stale || !m_watch.server().isLive();
     if (m_shownAttempts != job.attempts || m_isStale != isStale) {
         std::tie(m_shownAttempts, m_isStale) = std::tie(job.attempts, isStale);
@@ -126,7 +126,7 @@ void OverviewTab::showAttempts(const Job& job)
     clearLayout(m_history);
     m_history->addWidget(makeLabel(tr("Tasks"), Type::Strong));
     if (job.current().tasks.isEmpty())
-        m_history->addWidget(makeLabel(tr("None has started."), Type::Caption, Ink::Muted));
+        m_history->addWidget(makeLabel(tr("None has started."), Type::Caption, ColorRole::Muted));
     constexpr qsizetype mostShown = 16;
     QList<Task> tasks = job.current().tasks;
     if (tasks.size() > mostShown)
@@ -134,7 +134,8 @@ void OverviewTab::showAttempts(const Job& job)
     for (const Task& task : tasks.mid(0, mostShown))
         m_history->addLayout(taskEntry(task, m_isStale));
     if (tasks.size() > mostShown)
-        m_history->addWidget(makeLabel(tr("And %L1 more.").arg(tasks.size() - mostShown), Type::Caption, Ink::Muted));
+        m_history->addWidget(
+            makeLabel(tr("And %L1 more.").arg(tasks.size() - mostShown), Type::Caption, ColorRole::Muted));
     m_history->addSpacing(space::s);
     m_history->addWidget(makeLabel(tr("Attempts"), Type::Strong));
     for (auto attempt = job.attempts.rbegin(); attempt != job.attempts.rend(); ++attempt)

@@ -33,10 +33,10 @@ private:
     std::optional<Estimate> m_estimate;
     TextBlock* m_reason = new TextBlock;
     QProgressBar* m_progress = new QProgressBar;
-    QLabel* m_warning = makeParagraph({}, Type::Body, Ink::Warning);
+    QLabel* m_warning = makeParagraph({}, Type::Body, ColorRole::Warning);
     QPushButton* m_showLog;
     QWidget* m_reasonBox;
-    FactGrid* m_facts = new FactGrid;
+    DetailGrid* m_details = new DetailGrid;
     QBoxLayout* m_history;
     QList<Attempt> m_shownAttempts;
     bool m_isStale = false;

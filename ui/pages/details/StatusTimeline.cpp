@@ -75,7 +75,7 @@ void StatusTimeline::paintEvent(QPaintEvent*)
         const double left = std::min(places[i].left(), width() - timeWidth);
         if (left < freeFrom || std::exchange(lastTime, time) == time)
             continue;
-        painter.setPen(theme::color(Ink::Muted));
+        painter.setPen(theme::color(ColorRole::Muted));
         painter.drawText(QRectF(left, bandHeight + 2, timeWidth, space::l), Qt::AlignVCenter, time);
         freeFrom = left + timeWidth + space::s;
     }

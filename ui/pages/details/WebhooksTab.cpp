@@ -45,7 +45,7 @@ WebhooksTab::WebhooksTab(JobWatch& watch)
                      0));
 
     connect(&watch, &JobWatch::deliveriesChanged, &m_refresher, &Refresher::request);
-    connect(&watch.server(), &LiveServer::stateChanged, &m_refresher, &Refresher::request);
+    connect(&watch.server(), &ServerSession::stateChanged, &m_refresher, &Refresher::request);
     connect(&watch, &JobWatch::switched, this, [this, tester] {
         m_receivers->clear();
         clearLayout(tester);
@@ -70,7 +70,7 @@ QWidget* WebhooksTab::makeTable()
     auto* table = new RowTable(m_rows, tr("Deliveries"), [this](const QModelIndex& index) -> CellLook {
         if (index.column() == State)
             return {.pill = pillOf(m_deliveries.value(index.row()).state)};
-        return {index.column() == When || index.column() == Receiver ? Ink::Muted : Ink::Text};
+        return {index.column() == When || index.column() == Receiver ? ColorRole::Muted : ColorRole::Text};
     });
     table->setSelectionMode(QAbstractItemView::SingleSelection);
     table->verticalHeader()->setDefaultSectionSize(30);

@@ -35,7 +35,7 @@ private:
 
     Api& m_api;
     QString m_shownKey;
-    ElidedLabel* m_note = new ElidedLabel(Type::Caption, Ink::Muted);
+    ElidedLabel* m_note = new ElidedLabel(Type::Caption, ColorRole::Muted);
     ChoiceRow* m_form = new ChoiceRow({tr("Diagram"), tr("Text")}, ButtonKind::Filter);
     QStackedWidget* m_views = new QStackedWidget;
     Placeholder* m_placeholder = new Placeholder;

@@ -1,14 +1,15 @@
 #include "ui/pages/files/FilesTab.h"
 
 #include "models/client/transfer/Download.h"
-#include "models/document/FieldErrors.h"
-#include "models/domain/job/JobName.h"
 #include "models/core/Refusals.h"
 #include "models/core/Text.h"
+#include "models/document/FieldErrors.h"
+#include "models/domain/job/JobName.h"
 #include "ui/theme/Icons.h"
 #include "ui/widgets/Dialogs.h"
 #include "ui/widgets/Layout.h"
 
+#include <QDir>
 #include <QHeaderView>
 #include <QStyledItemDelegate>
 #include <QTimer>
@@ -26,10 +27,11 @@ protected:
         QStyledItemDelegate::initStyleOption(option, index);
         const FileKind kind = static_cast<const FileTreeModel*>(index.model())->entryAt(index).kind;
         if (index.column() != FileTreeModel::Name || kind == FileKind::Other)
-            option->palette.setColor(QPalette::Text, theme::color(Ink::Muted));
+            option->palette.setColor(QPalette::Text, theme::color(ColorRole::Muted));
         if (index.column() == FileTreeModel::Name) {
             option->features |= QStyleOptionViewItem::HasDecoration;
-            option->icon = icon(std::array{"file", "folder", "external"}.at(static_cast<size_t>(kind)), Ink::Muted);
+            option->icon =
+                icon(std::array{"file", "folder", "external"}.at(static_cast<size_t>(kind)), ColorRole::Muted);
             option->decorationSize = {16, 16};
         }
     }
@@ -66,7 +68,7 @@ FilesTab::FilesTab(JobWatch& watch)
     connect(m_download, &QPushButton::clicked, this, &FilesTab::askWhere);
     connect(m_cancel, &QPushButton::clicked, this, [this] {
         m_transfer.abandon();
-        m_notice->announce(tr("The download is cancelled. Files that had arrived whole are kept."), Ink::Muted);
+        m_notice->announce(tr("The download is cancelled. Files that had arrived whole are kept."), ColorRole::Muted);
         m_tree->setFocus();
         setDownloading(false);
     });
@@ -74,7 +76,7 @@ FilesTab::FilesTab(JobWatch& watch)
         if (m_watch.server().isLive()) // Otherwise the window's own banner says it.
             m_listNotice->announce(message);
     });
-    connect(&watch.server(), &LiveServer::stateChanged, this, &FilesTab::followServer);
+    connect(&watch.server(), &ServerSession::stateChanged, this, &FilesTab::followServer);
     connect(&watch, &JobWatch::switched, this, [this] {
         m_files.setJob(m_watch.id());
         m_listNotice->hide();
@@ -210,11 +212,11 @@ void FilesTab::download(const QString& job, const QString& path, const QString& 
             if (!state)
                 m_notice->announce(tr("The download failed. %1").arg(messagesOrText(state.error())));
             else if (state->passedOver.isEmpty())
-                m_notice->announce(tr("Saved as %1.").arg(target), Ink::Muted);
+                m_notice->announce(tr("Saved as %1.").arg(target), ColorRole::Muted);
             else
                 m_notice->announce(tr("Saved as %1, without what is not a file in the job's folders: %2")
                                        .arg(target, state->passedOver.mid(0, 3).join(", ")),
-                                   Ink::Warning);
+                                   ColorRole::Warning);
         });
 }
 

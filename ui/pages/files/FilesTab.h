@@ -44,7 +44,7 @@ private:
     QPushButton* m_cancel = makeButton(tr("Cancel the download"), ButtonKind::Icon, "close");
     QCheckBox* m_showsAll = new QCheckBox(tr("All files"));
     QProgressBar* m_progress = new QProgressBar;
-    QLabel* m_amount = makeLabel({}, Type::Caption, Ink::Muted);
+    QLabel* m_amount = makeLabel({}, Type::Caption, ColorRole::Muted);
     Banner* m_listNotice = new Banner;
     Banner* m_notice = new Banner; ///< Of a download, and so it outlasts a lost connection.
     LatestCall m_transfer;

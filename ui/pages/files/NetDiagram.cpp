@@ -19,9 +19,9 @@ Tone toneOfLayer(const QString& type)
             return QString(type).remove('_').contains(part, Qt::CaseInsensitive);
         });
     };
-    return isAny({"data", "input"})                                  ? Tone{Ink::Success, Ink::SuccessSoft}
-           : isAny({"loss", "accuracy"})                             ? Tone{Ink::Warning, Ink::WarningSoft}
-           : isAny({"convolution", "innerproduct", "lstm", "embed"}) ? Tone{Ink::Accent, Ink::AccentSoft}
+    return isAny({"data", "input"})                                  ? Tone{ColorRole::Success, ColorRole::SuccessSoft}
+           : isAny({"loss", "accuracy"})                             ? Tone{ColorRole::Warning, ColorRole::WarningSoft}
+           : isAny({"convolution", "innerproduct", "lstm", "embed"}) ? Tone{ColorRole::Accent, ColorRole::AccentSoft}
                                                                      : Tone{};
 }
 
@@ -75,7 +75,7 @@ void NetDiagram::paintEdge(QPainter& painter, qsizetype from, qsizetype to) cons
     } else {
         path.cubicTo(start + bend, end - bend, end);
     }
-    painter.strokePath(path, QPen(theme::color(Ink::Disabled), 1.2));
+    painter.strokePath(path, QPen(theme::color(ColorRole::Disabled), 1.2));
 }
 
 void NetDiagram::paintEvent(QPaintEvent* event)
@@ -96,15 +96,15 @@ void NetDiagram::paintEvent(QPaintEvent* event)
         painter.setPen(theme::color(tone.strong));
         painter.setBrush(theme::color(tone.soft));
         painter.drawRoundedRect(boxOf(i), 6, 6);
-        const auto write = [&](const QString& text, Type type, Ink ink, int top) {
+        const auto write = [&](const QString& text, Type type, ColorRole colorRole, int top) {
             painter.setFont(theme::font(type));
-            painter.setPen(theme::color(ink));
+            painter.setPen(theme::color(colorRole));
             painter.drawText(
                 boxOf(i).adjusted(0, top, 0, 0), Qt::AlignHCenter | Qt::TextSingleLine,
                 painter.fontMetrics().elidedText(text, Qt::ElideMiddle, qRound(layerBox.width()) - space::m));
         };
-        write(layer.name, Type::Strong, Ink::Text, 4);
-        write(layer.type + (layer.detail.isEmpty() ? "" : " · " + layer.detail), Type::Caption, Ink::Muted, 22);
+        write(layer.name, Type::Strong, ColorRole::Text, 4);
+        write(layer.type + (layer.detail.isEmpty() ? "" : " · " + layer.detail), Type::Caption, ColorRole::Muted, 22);
     }
 }
 

@@ -9,9 +9,10 @@ DeletionDetails::DeletionDetails(Api& api, QList<JobSummary> jobs) : m_api(api),
 {
     m_removed->setAccessibleName(tr("Removed"));
     m_kept->setAccessibleName(tr("Kept"));
-    QBoxLayout* content = column({makeLabel(tr("This removes, for good:"), Type::Body, Ink::Muted), m_removed,
-                                  gap(space::s), makeLabel(tr("It leaves alone:"), Type::Body, Ink::Muted), m_kept},
-                                 space::xs);
+    QBoxLayout* content =
+        column({makeLabel(tr("This removes, for good:"), Type::Body, ColorRole::Muted), m_removed, gap(space::s),
+                makeLabel(tr("It leaves alone:"), Type::Body, ColorRole::Muted), m_kept},
+               space::xs);
     setLayout(content);
     measureNext();
 }
@@ -40,8 +41,8 @@ void DeletionDetails::showTotal()
 {
     constexpr qsizetype listed = 5;
     QStringList removed;
-    for (const Fact& fact : footprintFacts(m_total))
-        removed << QString("%1 (%2)").arg(fact.label, fact.value);
+    for (const Detail& detail : footprintDetails(m_total))
+        removed << QString("%1 (%2)").arg(detail.label, detail.value);
     m_removed->setContent(removed.join('\n'));
     m_total.kept.removeDuplicates();
     if (!m_total.kept.isEmpty())

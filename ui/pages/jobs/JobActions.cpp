@@ -1,15 +1,15 @@
 #include "ui/pages/jobs/JobActions.h"
 
 #include "models/client/session/JobLink.h"
-#include "models/domain/job/Sweep.h"
 #include "models/core/Text.h"
+#include "models/domain/job/Sweep.h"
+#include "ui/pages/common/Verbs.h"
 #include "ui/pages/jobs/BatchTexts.h"
 #include "ui/pages/library/JobReuse.h"
 #include "ui/pages/viewers/ViewerDialog.h"
 #include "ui/widgets/Dialogs.h"
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"
-#include "ui/pages/common/Verbs.h"
 
 #include <QCheckBox>
 #include <QClipboard>
@@ -18,7 +18,7 @@
 
 namespace ty::ui {
 
-JobActions::JobActions(LiveServer& server, QWidget* page)
+JobActions::JobActions(ServerSession& server, QWidget* page)
     : QObject(page), m_server(server), m_page(page),
       m_activate(add(tr("Activate"), "play", Qt::CTRL | Qt::Key_R, &JobActions::activate)),
       m_rerun(add(tr("Run again"), "refresh", Qt::CTRL | Qt::SHIFT | Qt::Key_R, &JobActions::rerun)),
@@ -38,7 +38,7 @@ JobActions::JobActions(LiveServer& server, QWidget* page)
       m_copyLink(add(tr("Copy link"), "external", Qt::CTRL | Qt::SHIFT | Qt::Key_L, &JobActions::copyLink))
 {
     setSelection({});
-    connect(&server, &LiveServer::rightsChanged, this, [this] { setSelection(m_selection); });
+    connect(&server, &ServerSession::rightsChanged, this, [this] { setSelection(m_selection); });
 }
 
 QAction* JobActions::add(const QString& text, const QString& iconName, const QKeySequence& keys,

@@ -11,7 +11,7 @@ namespace ty::ui {
 class JobActions : public QObject {
     Q_OBJECT
 public:
-    JobActions(LiveServer& server, QWidget* page);
+    JobActions(ServerSession& server, QWidget* page);
 
     QList<QAction*> all() const
     {
@@ -71,7 +71,7 @@ private:
     void keepAsTemplate();
     void withJob(const std::function<void(const Job&)>& use);
 
-    LiveServer& m_server;
+    ServerSession& m_server;
     QWidget* m_page;
     JobSelection m_selection;
     QAction* m_activate;

@@ -123,11 +123,11 @@ CellLook JobTable::jobLook(const QModelIndex& index) const
                            : job.stale ? tr("As last heard from %1.").arg(job.cluster)
                                        : job.reason.text};
     case JobListModel::Progress:
-        return {.ink = job.status == JobStatus::Failed ? Ink::Danger : Ink::Muted,
+        return {.colorRole = job.status == JobStatus::Failed ? ColorRole::Danger : ColorRole::Muted,
                 .toolTip = job.status == JobStatus::Running ? job.lastOutput : QString(),
                 .bar = job.status == JobStatus::Running ? job.progress.fraction : std::nullopt};
     case JobListModel::Loss:
-        return {.ink = job.progress.loss ? Ink::Muted : Ink::Danger,
+        return {.colorRole = job.progress.loss ? ColorRole::Muted : ColorRole::Danger,
                 .toolTip = job.isSweep() && job.progress.loss
                                ? tr("The lowest %1 of its jobs").arg(job.progress.lossTag)
                                : job.progress.lossTag,
@@ -135,7 +135,8 @@ CellLook JobTable::jobLook(const QModelIndex& index) const
     case JobListModel::Compute:
         return {.dropsFigures = true};
     case JobListModel::Created:
-        return {.ink = Ink::Muted, .toolTip = QLocale().toString(toLocal(job.createdAt), "dddd d MMMM yyyy HH:mm:ss")};
+        return {.colorRole = ColorRole::Muted,
+                .toolTip = QLocale().toString(toLocal(job.createdAt), "dddd d MMMM yyyy HH:mm:ss")};
     default:
         return {};
     }

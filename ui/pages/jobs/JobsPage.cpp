@@ -2,15 +2,15 @@
 
 #include "models/client/session/JobLink.h"
 #include "models/client/transfer/Submit.h"
-#include "models/presentation/Csv.h"
-#include "models/document/FieldErrors.h"
 #include "models/core/Text.h"
+#include "models/document/FieldErrors.h"
+#include "models/presentation/Csv.h"
+#include "ui/pages/common/Saving.h"
 #include "ui/pages/jobs/TrashList.h"
 #include "ui/pages/queue/PausedBanner.h"
 #include "ui/theme/Icons.h"
 #include "ui/widgets/Dialogs.h"
 #include "ui/widgets/Layout.h"
-#include "ui/pages/common/Saving.h"
 
 #include <QDir>
 #include <QHeaderView>
@@ -33,7 +33,7 @@ const QList<QList<JobStatus>>& statusFilters()
 
 } // namespace
 
-JobsPage::JobsPage(LiveServer& server, JobSet& jobs, QAction* newTraining)
+JobsPage::JobsPage(ServerSession& server, JobSet& jobs, QAction* newTraining)
     : m_server(server), m_jobs(jobs), m_rows(new JobListModel(jobs, this)), m_actions(new JobActions(server, this)),
       m_table(new JobTable(*m_rows, server.isRemote())), m_details(new DetailsPane(server)),
       m_statuses(new ChoiceRow(QStringList(statusFilters().size(), QString()), ButtonKind::Filter)),
@@ -48,10 +48,10 @@ JobsPage::JobsPage(LiveServer& server, JobSet& jobs, QAction* newTraining)
     m_splitter->setHandleWidth(space::m);
     m_splitter->setSizes({3500, 6500});
 
-    m_toggleDetails->setIcon(icon("details", Ink::Muted));
+    m_toggleDetails->setIcon(icon("details", ColorRole::Muted));
     m_toggleDetails->setShortcut(Qt::CTRL | Qt::Key_I);
     addActions({m_exportList, m_toggleDetails});
-    m_exportList->setIcon(icon("download", Ink::Muted));
+    m_exportList->setIcon(icon("download", ColorRole::Muted));
     attachMenu(m_columns, m_table->columnMenu());
     m_toolBar = makeToolBar();
     m_search->setToolTip(tr("By name, description, project, owner, cluster, status or cause of failure (Ctrl+F)"));
@@ -164,7 +164,7 @@ void JobsPage::connectActions()
     connect(m_details, &DetailsPane::copyRequested, this, &JobsPage::copyRequested);
     connect(m_actions, &JobActions::failed, this, [this](const QString& message) { m_notice->announce(message); });
     connect(m_actions, &JobActions::warned, this,
-            [this](const QString& message) { m_notice->announce(message, Ink::Warning); });
+            [this](const QString& message) { m_notice->announce(message, ColorRole::Warning); });
     connect(m_actions, &JobActions::reported, m_notice, &Banner::report);
     connect(m_actions, &JobActions::connectRequested, this, [this] {
         setDetailsShown(true);
@@ -206,8 +206,8 @@ void JobsPage::connectModels()
     connect(m_rows, &JobListModel::arranged, this, &JobsPage::followSelection);
     m_selectionRest.setSingleShot(true);
     m_selectionRest.callOnTimeout(this, &JobsPage::showSelection);
-    connect(&m_server, &LiveServer::rightsChanged, this, &JobsPage::showListOrPlaceholder);
-    connect(&m_server, &LiveServer::stateChanged, this, [this] {
+    connect(&m_server, &ServerSession::rightsChanged, this, &JobsPage::showListOrPlaceholder);
+    connect(&m_server, &ServerSession::stateChanged, this, [this] {
         m_hasLoaded |= m_server.isLive();
         m_table->setStale(!m_server.isLive());
         showListOrPlaceholder();
@@ -241,10 +241,10 @@ void JobsPage::showListOrPlaceholder()
                "no changes."));
     else if (m_hasLoaded)
         m_placeholder->setMessage("chart", tr("No trainings to show"), whyIdle.value_or(QString()));
-    else if (m_server.state() == LiveServer::State::SignedOut)
+    else if (m_server.state() == ServerSession::State::SignedOut)
         m_placeholder->setMessage("key", tr("Not signed in"),
                                   tr("The trainings of your projects appear here once you are."));
-    else if (m_server.state() == LiveServer::State::Connecting)
+    else if (m_server.state() == ServerSession::State::Connecting)
         m_placeholder->setMessage("dots", tr("Starting…"));
     else
         m_placeholder->setMessage("alert", tr("No connection to the server"),

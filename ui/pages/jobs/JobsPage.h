@@ -1,11 +1,11 @@
 #pragma once
 
+#include "ui/pages/common/Verbs.h"
 #include "ui/pages/details/DetailsPane.h"
 #include "ui/pages/jobs/JobActions.h"
 #include "ui/pages/jobs/JobTable.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Labels.h"
-#include "ui/pages/common/Verbs.h"
 
 #include <QSettings>
 #include <QSplitter>
@@ -16,7 +16,7 @@ namespace ty::ui {
 class JobsPage : public QWidget {
     Q_OBJECT
 public:
-    JobsPage(LiveServer& server, JobSet& jobs, QAction* newTraining);
+    JobsPage(ServerSession& server, JobSet& jobs, QAction* newTraining);
 
     /// Selects a new job and opens its details, whatever the filters were.
     void showNewJob(const Job& job);
@@ -24,7 +24,7 @@ public:
     /// Empty shows all.
     void setProject(const QString& project);
     void showClusterColumn();
-    void announce(const QString& text, Ink ink = Ink::Danger) { m_notice->announce(text, ink); }
+    void announce(const QString& text, ColorRole colorRole = ColorRole::Danger) { m_notice->announce(text, colorRole); }
     void saveLayout(QSettings& settings) const;
     void restoreLayout(const QSettings& settings);
 
@@ -53,7 +53,7 @@ private:
     void exportCsv(const QString& path);
     void trainExample();
 
-    LiveServer& m_server;
+    ServerSession& m_server;
     JobSet& m_jobs;
     JobListModel* m_rows;
     JobActions* m_actions;
@@ -72,7 +72,7 @@ private:
     QList<QWidget*> m_extras;
     Placeholder* m_placeholder = new Placeholder({m_example, m_ownCode, m_clearFilters});
     Banner* m_notice = new Banner;
-    QLabel* m_selected = new ElidedLabel(Type::Body, Ink::Muted);
+    QLabel* m_selected = new ElidedLabel(Type::Body, ColorRole::Muted);
     QWidget* m_toolBar = nullptr;
     QStackedWidget* m_list = makeCardOf(m_placeholder, m_table);
     QSplitter* m_splitter = new QSplitter(Qt::Vertical);

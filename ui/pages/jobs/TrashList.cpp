@@ -10,14 +10,14 @@
 
 namespace ty::ui {
 
-void TrashList::open(QWidget* parent, LiveServer& server, const QString& project)
+void TrashList::open(QWidget* parent, ServerSession& server, const QString& project)
 {
     auto* list = new TrashList(server, project);
     openDialog(parent, tr("Trash"), column({list}), {}, 680);
     list->setFocus();
 }
 
-TrashList::TrashList(LiveServer& server, QString project)
+TrashList::TrashList(ServerSession& server, QString project)
     : LivePage(server, std::chrono::seconds(2)), m_project(std::move(project)),
       m_rows(new TextTable({tr("Name"), tr("Project"), tr("Status"), tr("Deleted"), tr("Kept until")}, this)),
       m_table(new RowTable(m_rows, tr("Deleted trainings"), [this](const QModelIndex& index) { return lookOf(index); }))
@@ -64,7 +64,7 @@ CellLook TrashList::lookOf(const QModelIndex& index) const
 {
     if (index.column() == Status)
         return {.pill = Pill::of(m_jobs.value(index.row()).status)};
-    return {.ink = index.column() == Name ? Ink::Text : Ink::Muted};
+    return {.colorRole = index.column() == Name ? ColorRole::Text : ColorRole::Muted};
 }
 
 QList<JobSummary> TrashList::targets() const
@@ -99,9 +99,9 @@ void TrashList::apply(JobAction action, const QList<JobSummary>& jobs, const QSt
         else if (!result->refusals.isEmpty())
             notice()->announce(linesAbout(result->refusals));
         else if (!result->warnings.isEmpty())
-            notice()->announce(linesAbout(result->warnings), Ink::Warning);
+            notice()->announce(linesAbout(result->warnings), ColorRole::Warning);
         else
-            notice()->announce(news, Ink::Muted);
+            notice()->announce(news, ColorRole::Muted);
         reload();
     });
 }

@@ -11,7 +11,7 @@ class TrashList : public LivePage {
 
 public:
     /// In a dialog. An empty project is all.
-    static void open(QWidget* parent, LiveServer& server, const QString& project);
+    static void open(QWidget* parent, ServerSession& server, const QString& project);
 
 protected:
     void fetch(QObject* owner) override;
@@ -20,7 +20,7 @@ protected:
 private:
     enum Column { Name, Project, Status, Deleted, KeptUntil };
 
-    TrashList(LiveServer& server, QString project);
+    TrashList(ServerSession& server, QString project);
 
     void showJobs(QList<Job> jobs);
     CellLook lookOf(const QModelIndex& index) const;

@@ -6,7 +6,7 @@
 
 namespace ty::ui {
 
-ConnectionTester::ConnectionTester(LiveServer& server, Source source, QObject* parent)
+ConnectionTester::ConnectionTester(ServerSession& server, Source source, QObject* parent)
     : QObject(parent), m_server(server), m_source(std::move(source)), m_button(makeButton(tr("Test connection"))),
       m_outcome(makeParagraph())
 {
@@ -24,7 +24,8 @@ void ConnectionTester::reset()
 void ConnectionTester::test()
 {
     const auto conclude = [this](const Result<ConnectionTest>& test) {
-        report(test ? test->message : messagesOrText(test.error()), test && test->ok ? Ink::Success : Ink::Danger);
+        report(test ? test->message : messagesOrText(test.error()),
+               test && test->ok ? ColorRole::Success : ColorRole::Danger);
     };
     const Result<LibraryItem> item = m_source();
     if (!item) {
@@ -35,11 +36,11 @@ void ConnectionTester::test()
     m_server.api().testSource(*item).then(m_call.next(), conclude);
 }
 
-void ConnectionTester::report(const QString& text, Ink ink)
+void ConnectionTester::report(const QString& text, ColorRole colorRole)
 {
     m_outcome->setText(text);
     m_outcome->setVisible(!text.isEmpty());
-    setInk(m_outcome, ink);
+    setColorRole(m_outcome, colorRole);
 }
 
 } // namespace ty::ui

@@ -14,7 +14,7 @@ class ConnectionTester : public QObject {
 public:
     using Source = std::function<Result<LibraryItem>()>;
 
-    ConnectionTester(LiveServer& server, Source source, QObject* parent);
+    ConnectionTester(ServerSession& server, Source source, QObject* parent);
 
     QPushButton* button() const { return m_button; }
     QLabel* outcome() const { return m_outcome; }
@@ -23,9 +23,9 @@ public:
 
 private:
     void test();
-    void report(const QString& text, Ink ink = Ink::Muted);
+    void report(const QString& text, ColorRole colorRole = ColorRole::Muted);
 
-    LiveServer& m_server;
+    ServerSession& m_server;
     Source m_source;
     QPushButton* m_button;
     QLabel* m_outcome;

@@ -1,31 +1,32 @@
 #include "ui/pages/library/ItemCard.h"
 
-#include "models/domain/launch/CommandLine.h"
-#include "models/presentation/Fit.h"
-#include "models/domain/library/ItemDocument.h"
-#include "models/presentation/ItemDetails.h"
 #include "models/core/Text.h"
+#include "models/domain/launch/CommandLine.h"
+#include "models/domain/library/ItemDocument.h"
+#include "models/presentation/Fit.h"
+#include "models/presentation/ItemDetails.h"
 
 #include <QRegularExpression>
 
 namespace ty::ui {
 namespace {
 
-Ink inkOf(ClusterState state)
+ColorRole colorRoleOf(ClusterState state)
 {
-    return std::array{Ink::Muted, Ink::Muted, Ink::Warning, Ink::Success, Ink::Warning, Ink::Danger}.at(
-        static_cast<size_t>(state));
+    return std::array{ColorRole::Muted,   ColorRole::Muted,   ColorRole::Warning,
+                      ColorRole::Success, ColorRole::Warning, ColorRole::Danger}
+        .at(static_cast<size_t>(state));
 }
 
-QStringList valuesIn(const Node& node)
+QStringList valuesIn(const DocumentNode& node)
 {
     QStringList values{node.text};
-    for (const Node& child : node.children)
+    for (const DocumentNode& child : node.children)
         values << valuesIn(child);
     return values;
 }
 
-void describeSize(Card& card, const LibraryItem& item, const LiveServer& server)
+void describeSize(Card& card, const LibraryItem& item, const ServerSession& server)
 {
 
     const LibraryItem* cluster =
@@ -49,7 +50,7 @@ void describeSize(Card& card, const LibraryItem& item, const LiveServer& server)
 
 } // namespace
 
-Card cardOf(const LibraryItem& item, const LiveServer& server)
+Card cardOf(const LibraryItem& item, const ServerSession& server)
 {
     Card card{.key = item.name,
               .title = item.heading(),
@@ -64,10 +65,11 @@ Card cardOf(const LibraryItem& item, const LiveServer& server)
     } else if (item.access.isCluster()) {
         const ClusterStatus status = server.statusOf(item.name);
         card.detail = !card.detail.isEmpty() ? card.detail : status.nodes.isEmpty() ? card.note : status.inventory();
-        std::tie(card.note, card.noteInk, card.aside) =
-            std::tuple(label(status.state), inkOf(status.state), item.location);
+        std::tie(card.note, card.noteColorRole, card.aside) =
+            std::tuple(label(status.state), colorRoleOf(status.state), item.location);
         if (const ClusterStep* failed = status.failedStep(); failed && status.state == ClusterState::Ready)
-            std::tie(card.note, card.noteInk) = std::pair(Tr::tr("Test failed: %1").arg(failed->title), Ink::Warning);
+            std::tie(card.note, card.noteColorRole) =
+                std::pair(Tr::tr("Test failed: %1").arg(failed->title), ColorRole::Warning);
         if (!server.isLive())
             card.note.clear();
     } else if (item.kind == LibraryKind::Cluster && card.detail.isEmpty()) {
@@ -94,11 +96,12 @@ QString iconNameOf(LibraryKind kind)
     return names.at(static_cast<size_t>(kind));
 }
 
-bool showFit(Card& card, const JobSpec& part, const LiveServer& server)
+bool showFit(Card& card, const JobSpec& part, const ServerSession& server)
 {
     const Fit fit = server.fitOf(part);
     card.note = server.isLive() ? fit.verdict : QString();
-    card.noteInk = std::array{Ink::Success, Ink::Warning, Ink::Danger, Ink::Muted}.at(fit.kind);
+    card.noteColorRole =
+        std::array{ColorRole::Success, ColorRole::Warning, ColorRole::Danger, ColorRole::Muted}.at(fit.kind);
     card.tip = fit.reason;
     return fit.kind != Fit::Never;
 }

@@ -1,9 +1,9 @@
 #include "ui/pages/library/ItemDialog.h"
 
 #include "models/client/transfer/Placement.h"
+#include "models/core/Text.h"
 #include "models/document/FieldErrors.h"
 #include "models/domain/library/ItemDocument.h"
-#include "models/core/Text.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Dialogs.h"
 #include "ui/widgets/Layout.h"
@@ -57,29 +57,29 @@ QList<FormEntry> dialogEntries(LibraryKind kind, const std::optional<LibraryItem
 
 } // namespace
 
-void ItemDialog::create(QWidget* parent, LiveServer& server, LibraryKind kind, const Node& seed, const Saved& saved,
-                        const std::optional<QString>& usableIn)
+void ItemDialog::create(QWidget* parent, ServerSession& server, LibraryKind kind, const DocumentNode& seed,
+                        const Saved& saved, const std::optional<QString>& usableIn)
 {
-    (new ItemDialog(parent, server, kind, {}, usableIn))->start(seed.isNull() ? Node::map() : seed, saved);
+    (new ItemDialog(parent, server, kind, {}, usableIn))->start(seed.isNull() ? DocumentNode::map() : seed, saved);
 }
 
-void ItemDialog::edit(QWidget* parent, LiveServer& server, const LibraryItem& item, const Saved& saved)
+void ItemDialog::edit(QWidget* parent, ServerSession& server, const LibraryItem& item, const Saved& saved)
 {
     (new ItemDialog(parent, server, item.kind, item, {}))->start(writeFlatItem(item), saved);
 }
 
-FormContext ItemDialog::contextFor(LiveServer& server, const std::function<QString()>& project)
+FormContext ItemDialog::contextFor(ServerSession& server, const std::function<QString()>& project)
 {
     return {&server, project,
-            [&server, project](QWidget* parent, LibraryKind kind, const Node& seed, const Saved& saved) {
-                Node document = seed.isNull() ? Node::map() : seed;
+            [&server, project](QWidget* parent, LibraryKind kind, const DocumentNode& seed, const Saved& saved) {
+                DocumentNode document = seed.isNull() ? DocumentNode::map() : seed;
                 if (isScoped(kind) && (project() != defaultProject || !server.member().isAdmin()))
                     document.addText("project", project());
                 create(parent, server, kind, document, saved, project());
             }};
 }
 
-ItemDialog::ItemDialog(QWidget* parent, LiveServer& server, LibraryKind kind, std::optional<LibraryItem> old,
+ItemDialog::ItemDialog(QWidget* parent, ServerSession& server, LibraryKind kind, std::optional<LibraryItem> old,
                        const std::optional<QString>& usableIn)
     : QDialog(parent), m_server(server), m_old(std::move(old))
 {
@@ -107,7 +107,7 @@ ItemDialog::ItemDialog(QWidget* parent, LiveServer& server, LibraryKind kind, st
     connect(cancel, &QPushButton::clicked, this, &ItemDialog::reject);
 }
 
-void ItemDialog::start(const Node& document, const Saved& saved)
+void ItemDialog::start(const DocumentNode& document, const Saved& saved)
 {
     m_saved = saved;
     m_form->setDocument(document);

@@ -15,11 +15,11 @@ public:
     using Saved = FormContext::Created;
 
     /// With `usableIn`, the item can belong only to that project or to all.
-    static void create(QWidget* parent, LiveServer& server, LibraryKind kind, const Node& seed, const Saved& saved,
-                       const std::optional<QString>& usableIn = {});
-    static void edit(QWidget* parent, LiveServer& server, const LibraryItem& item, const Saved& saved);
+    static void create(QWidget* parent, ServerSession& server, LibraryKind kind, const DocumentNode& seed,
+                       const Saved& saved, const std::optional<QString>& usableIn = {});
+    static void edit(QWidget* parent, ServerSession& server, const LibraryItem& item, const Saved& saved);
     /// For a form whose pickers offer what `project` can use.
-    static FormContext contextFor(LiveServer& server, const std::function<QString()>& project);
+    static FormContext contextFor(ServerSession& server, const std::function<QString()>& project);
 
     void reject() override;
 
@@ -27,15 +27,15 @@ protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
-    ItemDialog(QWidget* parent, LiveServer& server, LibraryKind kind, std::optional<LibraryItem> old,
+    ItemDialog(QWidget* parent, ServerSession& server, LibraryKind kind, std::optional<LibraryItem> old,
                const std::optional<QString>& usableIn);
 
-    void start(const Node& document, const Saved& saved);
+    void start(const DocumentNode& document, const Saved& saved);
     void fit();
     void send(bool onlyChecks);
     void showRefusal(const Error& error, bool isFinal);
 
-    LiveServer& m_server;
+    ServerSession& m_server;
     std::optional<LibraryItem> m_old;
     ItemForm* m_form = nullptr;
     QWidget* m_scroller = nullptr;

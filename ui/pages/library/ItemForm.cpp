@@ -1,14 +1,14 @@
 #include "ui/pages/library/ItemForm.h"
 
-#include "models/wire/DocumentText.h"
 #include "models/document/FieldErrors.h"
+#include "models/document/KeyTable.h"
 #include "models/domain/library/ItemDocument.h"
 #include "models/domain/spec/JobFields.h"
-#include "models/document/KeyTable.h"
+#include "models/domain/spec/SpecPaths.h"
+#include "models/wire/DocumentText.h"
 #include "ui/pages/common/EnvironmentKind.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Layout.h"
-#include "models/domain/spec/SpecPaths.h"
 
 #include <QDir>
 
@@ -57,7 +57,7 @@ void ItemForm::addTemplateParts(QBoxLayout* layout, const FormContext& context)
     };
     addList("parameters", tr("Parameters"), {tr("Add parameter"), tr("New parameter"), {"type", "default", "choices"}},
             declaredParameterEntries());
-    m_warning = makeParagraph(sensitiveWarning(), Type::Caption, Ink::Warning);
+    m_warning = makeParagraph(sensitiveWarning(), Type::Caption, ColorRole::Warning);
     m_options = new FieldSet({{.key = "otherParameters",
                                .label = tr("A job may add other parameters"),
                                .editor = FormEntry::Editor::Switch,
@@ -78,26 +78,27 @@ void ItemForm::addTemplateParts(QBoxLayout* layout, const FormContext& context)
     connect(m_options, &CompoundEditor::edited, this, &CompoundEditor::edited);
     connect(m_yaml, &QPlainTextEdit::textChanged, this, [this] { emit edited("spec"); });
     connect(this, &CompoundEditor::edited, this, [this] {
-        m_warning->setVisible(std::ranges::any_of(m_lists.first().second->rows().children, [](const Node& row) {
+        m_warning->setVisible(std::ranges::any_of(m_lists.first().second->rows().children, [](const DocumentNode& row) {
             return row.value("sensitive").text == "true";
         }));
     });
 }
 
-void ItemForm::setDocument(Node flat)
+void ItemForm::setDocument(DocumentNode flat)
 {
     if (m_kind == LibraryKind::Template)
         loadTemplateParts(flat);
-    for (const Node& location : m_kind == LibraryKind::Template ? std::vector<Node>() : flat.take("locations").children)
+    for (const DocumentNode& location :
+         m_kind == LibraryKind::Template ? std::vector<DocumentNode>() : flat.take("locations").children)
         flat.addText(locationKey + location.key, location.text);
     m_fields->setValues(flat);
 }
 
 /// Takes out of `flat` what the main fields do not edit.
-void ItemForm::loadTemplateParts(Node& flat)
+void ItemForm::loadTemplateParts(DocumentNode& flat)
 {
-    Node other = flat.value("spec").isNull() ? Node::map() : flat.take("spec");
-    if (flat.value("parameters").kind == Node::Kind::Map)
+    DocumentNode other = flat.value("spec").isNull() ? DocumentNode::map() : flat.take("spec");
+    if (flat.value("parameters").kind == DocumentNode::Kind::Map)
         other.add("parameters", flat.take("parameters"));
     for (const auto& [key, rows] : std::as_const(m_lists))
         rows->setRows(flat.take(key));
@@ -105,13 +106,13 @@ void ItemForm::loadTemplateParts(Node& flat)
         if (!m_fields->editorOf(key) && !flat.value(key).isNull())
             other.add(key, flat.take(key));
     }
-    Node options = Node::map();
+    DocumentNode options = DocumentNode::map();
     options.set("otherParameters", flat.take("otherParameters"));
     m_onlyDeclared = flat.take("onlyDeclared");
     m_options->setValues(options);
     m_yaml->setPlainText(other.children.empty() ? QString() : QString::fromUtf8(toYaml(other)).trimmed());
     QStringList keys;
-    for (const Node& child : other.children)
+    for (const DocumentNode& child : other.children)
         keys << child.key;
     m_more->setBrief(keys.join(", "));
     emit edited();
@@ -119,16 +120,16 @@ void ItemForm::loadTemplateParts(Node& flat)
 
 Result<LibraryItem> ItemForm::item() const
 {
-    Node flat = m_fields->values();
-    Node locations = Node::map();
-    for (const Node& field : m_fields->values().children) {
+    DocumentNode flat = m_fields->values();
+    DocumentNode locations = DocumentNode::map();
+    for (const DocumentNode& field : m_fields->values().children) {
         if (field.key.startsWith(locationKey))
             locations.addText(field.key.sliced(locationKey.size()), flat.take(field.key).text.trimmed());
     }
     if (!locations.children.empty())
         flat.add("locations", locations);
     if (m_kind == LibraryKind::Template) {
-        const Result<Node> other = parseDocument(m_yaml->toPlainText().toUtf8());
+        const Result<DocumentNode> other = parseDocument(m_yaml->toPlainText().toUtf8());
         const Result<JobSpec> spec = !other ? other.error() : other->isNull() ? JobSpec{} : readJobSpec(*other);
         if (!spec)
             return Error::at({{"spec", spec.error().message}});

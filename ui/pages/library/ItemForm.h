@@ -15,7 +15,7 @@ class ItemForm : public CompoundEditor {
 public:
     ItemForm(LibraryKind kind, const QList<FormEntry>& entries, const FormContext& context);
 
-    void setDocument(Node flat);
+    void setDocument(DocumentNode flat);
     /// With absolute paths.
     Result<LibraryItem> item() const;
     QString project() const { return m_fields->values().value("project").text; }
@@ -25,7 +25,7 @@ public:
 
 private:
     void addTemplateParts(QBoxLayout* layout, const FormContext& context);
-    void loadTemplateParts(Node& flat);
+    void loadTemplateParts(DocumentNode& flat);
     void followUrl(const QString& key);
 
     LibraryKind m_kind;
@@ -34,7 +34,7 @@ private:
     // Only a template has these.
     QList<std::pair<QString, FieldRows*>> m_lists;
     FieldSet* m_options = nullptr;
-    Node m_onlyDeclared; ///< It has no control, and is kept as it is.
+    DocumentNode m_onlyDeclared; ///< It has no control, and is kept as it is.
     QPlainTextEdit* m_yaml = nullptr;
     FormField* m_yamlField = nullptr;
     Disclosure* m_more = nullptr;

@@ -2,13 +2,13 @@
 
 #include "models/client/transfer/LocalFiles.h"
 #include "models/core/Background.h"
-#include "models/wire/DocumentText.h"
-#include "models/domain/library/ItemDocument.h"
-#include "models/domain/job/JobName.h"
 #include "models/core/Text.h"
+#include "models/domain/job/JobName.h"
+#include "models/domain/library/ItemDocument.h"
+#include "models/wire/DocumentText.h"
+#include "ui/pages/common/Saving.h"
 #include "ui/pages/library/ItemDialog.h"
 #include "ui/widgets/Dialogs.h"
-#include "ui/pages/common/Saving.h"
 
 #include <QDir>
 
@@ -25,7 +25,7 @@ void exportJobFile(QWidget* parent, const JobSpec& exported, const Reporter& rep
                });
 }
 
-void saveAsTemplate(QWidget* parent, LiveServer& server, LibraryItem proposed, const Reporter& report)
+void saveAsTemplate(QWidget* parent, ServerSession& server, LibraryItem proposed, const Reporter& report)
 {
     if (!proposed.name.isEmpty())
         proposed.name = freeName(proposed.name, [&](const QString& name) {

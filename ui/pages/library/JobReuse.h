@@ -13,6 +13,6 @@ using Reporter = std::function<void(const Result<QString>&)>;
 
 /// Asks where, and writes JSON if the name ends in .json, else YAML.
 void exportJobFile(QWidget* parent, const JobSpec& exported, const Reporter& report);
-void saveAsTemplate(QWidget* parent, LiveServer& server, LibraryItem proposed, const Reporter& report);
+void saveAsTemplate(QWidget* parent, ServerSession& server, LibraryItem proposed, const Reporter& report);
 
 } // namespace ty::ui

@@ -1,19 +1,19 @@
 #include "ui/pages/library/LibraryPage.h"
 
 #include "models/client/transfer/Placement.h"
-#include "models/presentation/ClusterDetails.h"
+#include "models/core/Text.h"
 #include "models/document/FieldErrors.h"
+#include "models/presentation/ClusterDetails.h"
 #include "models/presentation/Fit.h"
 #include "models/presentation/ItemDetails.h"
-#include "models/core/Text.h"
 #include "ui/pages/clusters/ClusterTest.h"
+#include "ui/pages/common/Verbs.h"
 #include "ui/pages/library/ItemCard.h"
 #include "ui/pages/library/ItemDialog.h"
 #include "ui/theme/Icons.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Dialogs.h"
 #include "ui/widgets/Layout.h"
-#include "ui/pages/common/Verbs.h"
 
 namespace ty::ui {
 namespace {
@@ -40,7 +40,7 @@ QString cardKeyOf(const LibraryItem& item)
 
 } // namespace
 
-LibraryPage::LibraryPage(LiveServer& server, LibraryKind kind)
+LibraryPage::LibraryPage(ServerSession& server, LibraryKind kind)
     : m_server(server), m_kind(kind),
       m_new(addVerb(kind == LibraryKind::Cluster ? tr("Add cluster") : tr("New %1").arg(noun(kind)), "plus",
                     Qt::CTRL | Qt::SHIFT | Qt::Key_N, &LibraryPage::create)),
@@ -59,7 +59,7 @@ LibraryPage::LibraryPage(LiveServer& server, LibraryKind kind)
           server, [this] { return m_selected; }, this)),
       m_usedBy(new UsedBy(server)), m_locations(new LocationList(server))
 {
-    m_new->setIcon(icon("plus", Ink::OnAccent));
+    m_new->setIcon(icon("plus", ColorRole::OnAccent));
     m_placeholder = new Placeholder({makeButton(m_new, ButtonKind::Primary)});
 
     auto* noMatch = new Placeholder;
@@ -96,11 +96,11 @@ LibraryPage::LibraryPage(LiveServer& server, LibraryKind kind)
     connect(m_gallery, &CardGallery::opened, m_edit, &QAction::trigger);
     connect(m_usedBy, &UsedBy::itemRequested, this, &LibraryPage::itemRequested);
     connect(m_usedBy, &UsedBy::jobRequested, this, &LibraryPage::jobRequested);
-    connect(&server, &LiveServer::libraryChanged, this, &LibraryPage::refresh);
-    connect(&server, &LiveServer::machineChanged, this, &LibraryPage::refresh);
-    connect(&server, &LiveServer::clustersChanged, this, &LibraryPage::refresh);
-    connect(&server, &LiveServer::stateChanged, this, &LibraryPage::refresh);
-    connect(&server, &LiveServer::rightsChanged, this, &LibraryPage::refresh);
+    connect(&server, &ServerSession::libraryChanged, this, &LibraryPage::refresh);
+    connect(&server, &ServerSession::machineChanged, this, &LibraryPage::refresh);
+    connect(&server, &ServerSession::clustersChanged, this, &LibraryPage::refresh);
+    connect(&server, &ServerSession::stateChanged, this, &LibraryPage::refresh);
+    connect(&server, &ServerSession::rightsChanged, this, &LibraryPage::refresh);
     connect(m_search, &QLineEdit::textChanged, this, &LibraryPage::refresh);
     addAction(tr("Search"), QKeySequence::Find, m_gallery, &CardGallery::focusSearch);
 }
@@ -118,7 +118,7 @@ QWidget* LibraryPage::makeDetails()
 {
     m_heading->setAccessibleName(tr("Selected"));
     QLayout* content =
-        column({m_heading, m_tester->outcome(), m_facts, m_locations, rule(), m_usedBy, stretch}, space::m);
+        column({m_heading, m_tester->outcome(), m_details, m_locations, rule(), m_usedBy, stretch}, space::m);
     QWidget* details = panel(padded(column({scrolling(padded(content, space::l))}), 1), "card");
     details->setFixedWidth(380);
     return details;
@@ -182,17 +182,17 @@ void LibraryPage::refresh()
 
 void LibraryPage::showDetails()
 {
-    QList<Fact> facts = itemFacts(m_selected);
+    QList<Detail> details = itemDetails(m_selected);
     if (m_kind == LibraryKind::Compute) {
         const Fit fit = m_server.fitOf(m_selected.spec);
         if (const QString location = cardOf(m_selected, m_server).aside;
             !location.isEmpty() && !m_selected.spec.isOnCluster())
-            facts << Fact{tr("Location"), location};
+            details << Detail{tr("Location"), location};
         if (m_server.isLive())
-            facts << Fact{tr("Right now"), fit.text()};
+            details << Detail{tr("Right now"), fit.text()};
     }
     if (m_selected.access.isCluster())
-        facts = facts.first(1) + clusterFacts(m_server.statusOf(m_selected.name)) + facts.sliced(1);
+        details = details.first(1) + clusterDetails(m_server.statusOf(m_selected.name)) + details.sliced(1);
 
     QList<LocationList::Entry> locations;
     const bool hasLocations = (m_kind == LibraryKind::Environment || m_kind == LibraryKind::Data)
@@ -200,11 +200,11 @@ void LibraryPage::showDetails()
     for (const QString& cluster : hasLocations ? clusterNames(m_server.library()) : QStringList()) {
         locations << LocationList::Entry{tr("On %1").arg(cluster), cluster, m_selected, true};
         if (m_locations->offers(locations.last()))
-            facts.removeIf([&](const Fact& fact) { return fact.label == locations.last().title; });
+            details.removeIf([&](const Detail& detail) { return detail.label == locations.last().title; });
     }
     m_locations->setEntries(locations);
     m_heading->setContent(m_selected.heading());
-    m_facts->setFacts(facts);
+    m_details->setDetails(details);
     m_usedBy->setItem(m_selected.key());
 }
 
@@ -246,7 +246,7 @@ QString LibraryPage::projectForNew() const
 
 void LibraryPage::create()
 {
-    Node seed = Node::map();
+    DocumentNode seed = DocumentNode::map();
     seed.addText("project", projectForNew());
     ItemDialog::create(this, m_server, m_kind, seed, [this](const LibraryItem& item) {
         emit itemRequested(item.key());
@@ -304,7 +304,7 @@ void LibraryPage::discover()
             m_notice->announce(
                 names.isEmpty() ? tr("No new environment was found. To add one from any folder, use “New environment”.")
                                 : tr("Added %1.").arg(names.join(", ")),
-                Ink::Muted);
+                ColorRole::Muted);
     });
 }
 

@@ -16,7 +16,7 @@ namespace ty::ui {
 class LibraryPage : public QWidget {
     Q_OBJECT
 public:
-    LibraryPage(LiveServer& server, LibraryKind kind);
+    LibraryPage(ServerSession& server, LibraryKind kind);
 
     /// Shows only what this project can use. Empty shows all.
     void setProject(const QString& project);
@@ -49,7 +49,7 @@ private:
     void train();
     void test();
 
-    LiveServer& m_server;
+    ServerSession& m_server;
     LibraryKind m_kind;
     QString m_project;
     LibraryItem m_selected;
@@ -64,7 +64,7 @@ private:
     Placeholder* m_placeholder = nullptr;
     QStackedWidget* m_body = new QStackedWidget;
     TextBlock* m_heading = new TextBlock({}, Type::Heading);
-    FactGrid* m_facts = new FactGrid;
+    DetailGrid* m_details = new DetailGrid;
     ConnectionTester* m_tester;
     UsedBy* m_usedBy;
     LocationList* m_locations;

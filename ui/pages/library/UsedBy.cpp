@@ -7,13 +7,13 @@
 
 namespace ty::ui {
 
-UsedBy::UsedBy(LiveServer& server) : m_server(server), m_list(column({}, 2))
+UsedBy::UsedBy(ServerSession& server) : m_server(server), m_list(column({}, 2))
 {
     setLayout(column({makeLabel(tr("Used by"), Type::Strong), m_list}, 6));
-    connect(&server, &LiveServer::jobChanged, &m_refresher, &Refresher::request);
-    connect(&server, &LiveServer::jobDeleted, &m_refresher, &Refresher::request);
-    connect(&server, &LiveServer::libraryChanged, &m_refresher, &Refresher::request);
-    connect(&server, &LiveServer::stateChanged, this, [this] {
+    connect(&server, &ServerSession::jobChanged, &m_refresher, &Refresher::request);
+    connect(&server, &ServerSession::jobDeleted, &m_refresher, &Refresher::request);
+    connect(&server, &ServerSession::libraryChanged, &m_refresher, &Refresher::request);
+    connect(&server, &ServerSession::stateChanged, this, [this] {
         if (m_shown)
             showUses(ItemUses(*m_shown));
         m_refresher.request();
@@ -51,7 +51,7 @@ void UsedBy::showUses(const ItemUses& uses)
     m_shown = uses;
     clearLayout(m_list);
     for (const ItemKey& key : uses.items)
-        addLink(key.name, makeLabel(noun(key.kind), Type::Caption, Ink::Muted),
+        addLink(key.name, makeLabel(noun(key.kind), Type::Caption, ColorRole::Muted),
                 [this, key] { emit itemRequested(key); });
     for (const ItemUses::Use& job : uses.jobs)
         addLink(job.name, new StatusPill(Pill::of(job.status, !m_server.isLive())),

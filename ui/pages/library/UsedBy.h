@@ -12,7 +12,7 @@ namespace ty::ui {
 class UsedBy : public QWidget {
     Q_OBJECT
 public:
-    explicit UsedBy(LiveServer& server);
+    explicit UsedBy(ServerSession& server);
     void setItem(const ItemKey& key);
 
 signals:
@@ -28,7 +28,7 @@ private:
     void showUses(const ItemUses& uses);
     void addLink(const QString& text, QWidget* beside, const std::function<void()>& follow);
 
-    LiveServer& m_server;
+    ServerSession& m_server;
     ItemKey m_key;
     std::optional<ItemUses> m_shown;
     QBoxLayout* m_list;

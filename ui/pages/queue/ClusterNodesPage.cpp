@@ -25,7 +25,7 @@ Pill pillOfNode(const NodeReport& node)
 
 } // namespace
 
-ClusterNodesPage::ClusterNodesPage(LiveServer& server, ShownCluster& cluster)
+ClusterNodesPage::ClusterNodesPage(ServerSession& server, ShownCluster& cluster)
     : LivePage(server, std::chrono::seconds(3)), m_cluster(cluster),
       m_rows(new TextTable({tr("Node"), tr("State"), tr("GPUs"), tr("CPUs"), tr("Memory"), tr("Partitions"),
                             tr("Features"), tr("Trainings")},
@@ -118,7 +118,8 @@ CellLook ClusterNodesPage::nodeLook(const QModelIndex& index) const
         return {.pill = pillOfNode(node), .toolTip = node.reason};
     if (index.column() == Users && !jobOn(index.row()).isEmpty())
         return {.isLink = true};
-    return {.ink = index.column() >= Partitions ? Ink::Muted : Ink::Text, .isStrong = index.column() == Name};
+    return {.colorRole = index.column() >= Partitions ? ColorRole::Muted : ColorRole::Text,
+            .isStrong = index.column() == Name};
 }
 
 } // namespace ty::ui

@@ -12,7 +12,7 @@ class ClusterNodesPage : public LivePage {
     Q_OBJECT
 
 public:
-    ClusterNodesPage(LiveServer& server, ShownCluster& cluster);
+    ClusterNodesPage(ServerSession& server, ShownCluster& cluster);
 
 protected:
     void fetch(QObject* owner) override;

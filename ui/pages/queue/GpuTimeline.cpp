@@ -164,11 +164,11 @@ void GpuTimeline::paintEvent(QPaintEvent*)
     QPainter painter(this);
     painter.setRenderHint(QPainter::Antialiasing);
     for (int lane = 0; lane < std::max<qsizetype>(m_lanes.size(), 1); ++lane) {
-        painter.setPen(theme::color(Ink::Muted));
+        painter.setPen(theme::color(ColorRole::Muted));
         painter.drawText(QRect(0, lane * m_laneHeight, laneLabelWidth, m_laneHeight - 2), Qt::AlignVCenter,
                          m_lanes.value(lane));
         painter.setPen(Qt::NoPen);
-        painter.setBrush(theme::color(Ink::Sunken));
+        painter.setBrush(theme::color(ColorRole::Sunken));
         painter.drawRoundedRect(boxOf({lane}), 4, 4);
     }
     for (const Bar& bar : std::as_const(m_bars)) {
@@ -185,7 +185,7 @@ void GpuTimeline::paintBar(QPainter& painter, const Bar& bar) const
     const Tone tone = toneOfBooking(booking);
     QLinearGradient fill(box.topLeft(), box.topRight());
     fill.setColorAt(0.4, theme::color(tone.soft));
-    fill.setColorAt(1, theme::color(booking.to || booking.id.isEmpty() ? tone.soft : Ink::Sunken));
+    fill.setColorAt(1, theme::color(booking.to || booking.id.isEmpty() ? tone.soft : ColorRole::Sunken));
     painter.setBrush(fill);
     painter.setPen(!booking.id.isEmpty() && booking.id == m_highlighted ? QPen(theme::color(tone.strong))
                                                                         : QPen(Qt::NoPen));
@@ -204,10 +204,10 @@ void GpuTimeline::paintAxis(QPainter& painter) const
     const Duration offset = std::chrono::seconds(toLocal(m_at).offsetFromUtc());
     const auto mark = [&](Time time, const QString& text) {
         painter.fillRect(QRectF(xOf(time), height() - axisHeight + 4, 1, axisHeight - 8),
-                         theme::color(Ink::BorderStrong));
+                         theme::color(ColorRole::BorderStrong));
         painter.drawText(QRectF(xOf(time) + 5, height() - axisHeight, 120, axisHeight), Qt::AlignVCenter, text);
     };
-    painter.setPen(theme::color(Ink::Muted));
+    painter.setPen(theme::color(ColorRole::Muted));
     mark(m_at, tr("Now"));
     for (Time time = m_at - (m_at.time_since_epoch() + offset) % step + step; time < m_at + m_span; time += step) {
         if (const QString text = formatMoment(time, m_at);

@@ -30,7 +30,7 @@ QStringList holderCells(const NodeTask* task)
 
 } // namespace
 
-NodesPage::NodesPage(LiveServer& server, QWidget* cluster)
+NodesPage::NodesPage(ServerSession& server, QWidget* cluster)
     : LivePage(server, std::chrono::seconds(3)),
       m_rows(new TextTable(
           {tr("Resource"), tr("Model or size"), tr("State"), tr("Used by"), tr("Project"), tr("Member"), tr("Since")},
@@ -127,8 +127,9 @@ CellLook NodesPage::nodeLook(const QModelIndex& index) const
     if (index.column() == State && (shown.gpu || shown.task))
         return {.pill = shown.gpu ? pillOfGpu(*shown.gpu) : Pill::of(shown.task.value_or(NodeTask{}).status)};
     if (index.column() == User)
-        return shown.task && !shown.task->id.isEmpty() ? CellLook{.isLink = true} : CellLook{Ink::Muted};
-    return {.ink = index.column() == Since || (index.column() == Place && !shown.gpu) ? Ink::Muted : Ink::Text,
+        return shown.task && !shown.task->id.isEmpty() ? CellLook{.isLink = true} : CellLook{ColorRole::Muted};
+    return {.colorRole =
+                index.column() == Since || (index.column() == Place && !shown.gpu) ? ColorRole::Muted : ColorRole::Text,
             .isStrong = index.column() == Place && shown.gpu};
 }
 

@@ -12,7 +12,7 @@ class NodesPage : public LivePage {
 
 public:
     /// `cluster` goes into its heading.
-    NodesPage(LiveServer& server, QWidget* cluster);
+    NodesPage(ServerSession& server, QWidget* cluster);
 
 protected:
     void fetch(QObject* owner) override;

@@ -7,7 +7,7 @@
 
 namespace ty::ui {
 
-QWidget* makeNodesPages(LiveServer& server, ShownCluster& cluster, QObject* owner,
+QWidget* makeNodesPages(ServerSession& server, ShownCluster& cluster, QObject* owner,
                         const std::function<void(const QString&)>& showJob)
 {
     auto* pages = new QStackedWidget;

@@ -7,7 +7,7 @@
 namespace ty::ui {
 
 /// The Nodes page: this computer's GPUs or a cluster's nodes, whichever the user picks.
-QWidget* makeNodesPages(LiveServer& server, ShownCluster& cluster, QObject* owner,
+QWidget* makeNodesPages(ServerSession& server, ShownCluster& cluster, QObject* owner,
                         const std::function<void(const QString&)>& showJob);
 
 } // namespace ty::ui

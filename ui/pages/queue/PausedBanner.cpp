@@ -4,13 +4,13 @@
 
 namespace ty::ui {
 
-PausedBanner::PausedBanner(LiveServer& server) : m_server(server)
+PausedBanner::PausedBanner(ServerSession& server) : m_server(server)
 {
-    connect(&server, &LiveServer::machineChanged, this, [this, &server] {
+    connect(&server, &ServerSession::machineChanged, this, [this, &server] {
         note(server.isRemote() ? server.placeName() : tr("this computer"), server.info().machine.queuePaused);
     });
-    connect(&server, &LiveServer::queueChanged, this, &PausedBanner::askClusters);
-    connect(&server, &LiveServer::libraryChanged, this, [this](const Library& before) {
+    connect(&server, &ServerSession::queueChanged, this, &PausedBanner::askClusters);
+    connect(&server, &ServerSession::libraryChanged, this, [this](const Library& before) {
         for (const QString& cluster : clusterNames(before)) {
             if (!m_server.library().find(LibraryKind::Cluster, cluster))
                 note(cluster, false);
@@ -39,7 +39,7 @@ void PausedBanner::note(const QString& place, bool isPaused)
         announce((m_paused.size() == 1 ? tr("The queue of %1 is paused, so nothing that waits there starts.")
                                        : tr("The queues of %1 are paused, so nothing that waits there starts."))
                      .arg(QLocale(QLocale::English).createSeparatedList(m_paused)),
-                 Ink::Warning);
+                 ColorRole::Warning);
 }
 
 } // namespace ty::ui

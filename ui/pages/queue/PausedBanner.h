@@ -10,13 +10,13 @@ class PausedBanner : public Banner {
     Q_OBJECT
 
 public:
-    explicit PausedBanner(LiveServer& server);
+    explicit PausedBanner(ServerSession& server);
 
 private:
     void askClusters();
     void note(const QString& place, bool isPaused);
 
-    LiveServer& m_server;
+    ServerSession& m_server;
     QStringList m_paused;
     LatestCall m_asking;
 };

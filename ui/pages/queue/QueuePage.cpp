@@ -1,18 +1,18 @@
 #include "ui/pages/queue/QueuePage.h"
 
 #include "models/core/Text.h"
+#include "models/presentation/QueueForms.h"
 #include "ui/pages/clusters/ClusterTest.h"
 #include "ui/pages/common/FormDialog.h"
 #include "ui/theme/Icons.h"
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"
-#include "models/presentation/QueueForms.h"
 
 #include <QMenu>
 
 namespace ty::ui {
 
-QueuePage::QueuePage(LiveServer& server, const JobSet& jobs, ShownCluster& cluster)
+QueuePage::QueuePage(ServerSession& server, const JobSet& jobs, ShownCluster& cluster)
     : LivePage(server, std::chrono::milliseconds(500)), m_jobs(jobs), m_cluster(cluster), m_pause(new QAction(this)),
       m_policy(new QAction(tr("Rules…"), this)), m_urgency(new QAction(this))
 {
@@ -67,7 +67,7 @@ void QueuePage::switchCluster()
 
 QLayout* QueuePage::makeTools()
 {
-    m_hint = new ElidedLabel(Type::Caption, Ink::Muted);
+    m_hint = new ElidedLabel(Type::Caption, ColorRole::Muted);
     m_urgency->setShortcut(Qt::CTRL | Qt::Key_U);
     connect(m_urgency, &QAction::triggered, this, [this] {
         m_table->followSelection();
@@ -105,9 +105,11 @@ QWidget* QueuePage::makeTimelineCard()
     m_timelineTitle = makeLabel(m_timeline->title(), Type::Strong);
     m_timelineArea = scrolling(padded(column({m_timeline}), {space::l, 0, space::l, 0}));
     m_timelineArea->setFixedHeight(m_timeline->height());
-    const auto key = [](const QString& text, Ink ink) { return makeLabel("■ " + text, Type::Caption, ink); };
-    QLayout* heading = row({m_timelineTitle, stretch, key(tr("Running"), Ink::Accent), key(tr("Urgent"), Ink::Danger),
-                            key(tr("Normal"), Ink::Warning)},
+    const auto key = [](const QString& text, ColorRole colorRole) {
+        return makeLabel("■ " + text, Type::Caption, colorRole);
+    };
+    QLayout* heading = row({m_timelineTitle, stretch, key(tr("Running"), ColorRole::Accent),
+                            key(tr("Urgent"), ColorRole::Danger), key(tr("Normal"), ColorRole::Warning)},
                            space::m);
     return panel(padded(column({padded(heading, {space::l, 0, space::l, 0}), m_timelineArea}), {1, space::m, 1, 6}),
                  "card");
@@ -128,13 +130,14 @@ void QueuePage::showQueue(const Queue& queue)
         tile->setFigure("–"); // The nodes are not known.
     m_waiting->setFigure(counted(machine.waitingJobs, tr("job"), tr("jobs")));
     m_longest->setFigure(queue.waitingSince ? formatMinutes(queue.at - *queue.waitingSince) : "–");
-    queue.paused ? m_paused->announce(tr("The queue is paused. Running jobs go on, and none starts."), Ink::Warning)
-                 : m_paused->hide();
+    queue.paused
+        ? m_paused->announce(tr("The queue is paused. Running jobs go on, and none starts."), ColorRole::Warning)
+        : m_paused->hide();
     // Slurm's queue cannot be loaded while it is away, but this one is Trainyard's own.
     const ClusterStatus status = server().statusOf(m_cluster.name());
     queue.engine == EngineKind::Kubernetes && !status.hasFiles() && !status.message.isEmpty()
         ? m_away->announce(tr("%1 is not connected, so nothing starts there. %2").arg(status.cluster, status.message),
-                           Ink::Warning)
+                           ColorRole::Warning)
         : m_away->hide();
     setEmptyText("queue", tr("Nothing is waiting"), queue.items.isEmpty() ? emptyDetail() : QString());
     m_table->showQueue(queue);
@@ -226,7 +229,7 @@ void QueuePage::offerActions()
                            : tr("It becomes the last of the urgent trainings"),
                   unchosen);
     m_pause->setText(m_queue.paused ? tr("Resume queue") : tr("Pause queue"));
-    m_pause->setIcon(icon(m_queue.paused ? "play" : "pause", Ink::Muted));
+    m_pause->setIcon(icon(m_queue.paused ? "play" : "pause", ColorRole::Muted));
     offerToAdmins(m_pause, m_queue.paused ? tr("Start trainings again") : tr("Start no training. Running ones go on"),
                   std::nullopt);
     offerToAdmins(m_resume, tr("Start trainings again"), std::nullopt);
@@ -250,7 +253,7 @@ void QueuePage::editPolicy()
     auto* fields = new FieldSet(entries, {});
     fields->setValues(writeQueuePolicy(m_queue.policy));
     openFormDialog(
-        this, tr("Rules of the queue"), fields, [this](const Node& values, QObject* owner, const auto& done) {
+        this, tr("Rules of the queue"), fields, [this](const DocumentNode& values, QObject* owner, const auto& done) {
             if (const Result<QueuePolicy> policy = readQueuePolicy(values))
                 server()
                     .api()

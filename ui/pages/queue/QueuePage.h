@@ -2,9 +2,9 @@
 
 #include "models/viewmodels/jobs/JobSet.h"
 #include "ui/pages/clusters/ShownCluster.h"
+#include "ui/pages/common/LivePage.h"
 #include "ui/pages/queue/GpuTimeline.h"
 #include "ui/pages/queue/QueueTable.h"
-#include "ui/pages/common/LivePage.h"
 #include "ui/widgets/Tile.h"
 
 namespace ty::ui {
@@ -14,7 +14,7 @@ class QueuePage : public LivePage {
     Q_OBJECT
 
 public:
-    QueuePage(LiveServer& server, const JobSet& jobs, ShownCluster& cluster);
+    QueuePage(ServerSession& server, const JobSet& jobs, ShownCluster& cluster);
     void setProject(const QString& project) { m_table->setProject(project); }
 
 protected:

@@ -96,15 +96,16 @@ CellLook QueueTable::queueLook(const QModelIndex& index) const
 {
     const QueueEntry* entry = m_rows.entryAt(index.row());
     if (!entry)
-        return {.ink = index.row() == 0 && m_rows.entryAt(1) ? Ink::Danger : Ink::Muted, .isStrong = true};
+        return {.colorRole = index.row() == 0 && m_rows.entryAt(1) ? ColorRole::Danger : ColorRole::Muted,
+                .isStrong = true};
     if (entry->isForeign())
-        return {Ink::Muted};
+        return {ColorRole::Muted};
     const bool isQuiet = (!m_project.isEmpty() && entry->project != m_project) || index.column() == QueueRows::Place
                          || (index.column() == QueueRows::Start && !entry->startsAt);
     const bool isHeld = entry->reason.code == ReasonCode::Quota || entry->reason.code == ReasonCode::GpuWithdrawn;
     if (index.column() == QueueRows::Why)
-        return {isHeld ? Ink::Warning : Ink::Muted};
-    return {.ink = isQuiet ? Ink::Muted : Ink::Text,
+        return {isHeld ? ColorRole::Warning : ColorRole::Muted};
+    return {.colorRole = isQuiet ? ColorRole::Muted : ColorRole::Text,
             .toolTip = index.column() == QueueRows::Name
                            ? tr("%1, of %2 in %3. Enter opens it.").arg(entry->name, entry->owner, entry->project)
                            : QString(),
@@ -186,7 +187,7 @@ void QueueTable::paintEvent(QPaintEvent* event)
     if (m_gap)
         QPainter(viewport())
             .fillRect(0, *m_gap == 0 ? 0 : rowViewportPosition(*m_gap - 1) + rowHeight(*m_gap - 1) - 2,
-                      viewport()->width(), 3, theme::color(Ink::Accent));
+                      viewport()->width(), 3, theme::color(ColorRole::Accent));
 }
 
 } // namespace ty::ui

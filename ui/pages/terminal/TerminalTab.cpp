@@ -33,7 +33,7 @@ public:
             m_ending->announce(outcome ? TerminalTab::tr("The shell has ended.")
                                        : TerminalTab::tr("%1 If the job still runs, Connect opens a new shell.")
                                              .arg(outcome.error().message),
-                               outcome ? Ink::Muted : Ink::Warning);
+                               outcome ? ColorRole::Muted : ColorRole::Warning);
         });
     }
 
@@ -48,15 +48,15 @@ TerminalTab::TerminalTab(JobWatch& watch)
       m_placeholder(new Placeholder({m_connect}))
 {
     m_pages->addWidget(m_placeholder);
-    m_taskBar = panel(padded(row({makeLabel(tr("Task"), Type::Body, Ink::Muted), m_tasks->box(), stretch}),
+    m_taskBar = panel(padded(row({makeLabel(tr("Task"), Type::Body, ColorRole::Muted), m_tasks->box(), stretch}),
                              {space::m, space::m, space::m, 0}));
     setLayout(column({m_taskBar, {m_pages, 1}}, 0));
     connect(m_tasks, &TaskPicker::picked, this, &TerminalTab::showCurrent);
     connect(m_connect, &QPushButton::clicked, this, &TerminalTab::connectToJob);
     connect(&watch, &JobWatch::switched, this, &TerminalTab::showCurrent);
     connect(&watch, &JobWatch::jobChanged, this, &TerminalTab::showCurrent);
-    connect(&watch.server(), &LiveServer::stateChanged, this, &TerminalTab::showCurrent);
-    connect(&watch.server(), &LiveServer::jobDeleted, this, [this](const QString& id) {
+    connect(&watch.server(), &ServerSession::stateChanged, this, &TerminalTab::showCurrent);
+    connect(&watch.server(), &ServerSession::jobDeleted, this, [this](const QString& id) {
         for (const Key& key : m_sessions.keys()) {
             if (key.first == id)
                 discard(key);

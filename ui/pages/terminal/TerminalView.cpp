@@ -102,7 +102,7 @@ void TerminalView::paintEvent(QPaintEvent*)
     for (int row = 0; row < cells().height(); ++row)
         paintLine(painter, verticalScrollBar()->value() + row);
     if (const std::optional<QPoint> cursor = m_screen.cursor()) {
-        QColor color = theme::color(Ink::Accent);
+        QColor color = theme::color(ColorRole::Accent);
         painter.setPen(color);
         color.setAlphaF(hasFocus() ? 0.45F : 0.0F);
         painter.setBrush(color);
@@ -115,18 +115,18 @@ void TerminalView::paintLine(QPainter& painter, int number) const
     const auto [from, to] = selection();
     const double ascent = fontMetrics().ascent();
     std::optional<TextStyle> style;
-    StyledInk ink;
+    StyledColor colorRole;
     for (QPoint at(0, number); const TerminalCell& cell : m_screen.line(number)) {
         if (std::exchange(style, cell.style) != cell.style) {
-            ink = StyledInk::of(cell.style, font());
-            painter.setFont(ink.font);
-            painter.setPen(ink.foreground);
+            colorRole = StyledColor::of(cell.style, font());
+            painter.setFont(colorRole.font);
+            painter.setPen(colorRole.foreground);
         }
         const QRectF rect = rectOf(at, cell.width);
         if (!comesBefore(at, from) && comesBefore(at, to))
-            painter.fillRect(rect, theme::color(Ink::Selection));
-        else if (ink.background.isValid())
-            painter.fillRect(rect, ink.background);
+            painter.fillRect(rect, theme::color(ColorRole::Selection));
+        else if (colorRole.background.isValid())
+            painter.fillRect(rect, colorRole.background);
         if (!cell.text.isEmpty())
             painter.drawText(rect.topLeft() + QPointF(0, ascent), cell.text);
         ++at.rx();

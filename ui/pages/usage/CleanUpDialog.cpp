@@ -54,14 +54,14 @@ void askForCleanUp(QWidget* parent, const DiskUse& disk, const QString& project,
                      days);
     auto* rows = new TextTable({Tr::tr("Name"), Tr::tr("Project"), Tr::tr("State"), Tr::tr("Size")}, age);
     auto* table = new RowTable(rows, Tr::tr("Preview"), [](const QModelIndex& index) {
-        return CellLook{index.column() == 0 ? Ink::Text : Ink::Muted};
+        return CellLook{index.column() == 0 ? ColorRole::Text : ColorRole::Muted};
     });
     table->horizontalHeader()->setSectionResizeMode(0, QHeaderView::Stretch);
     table->horizontalHeader()->setDefaultSectionSize(92);
     table->verticalHeader()->setDefaultSectionSize(28);
     table->setSelectionMode(QAbstractItemView::NoSelection);
     table->setFixedHeight(200);
-    QLabel* summary = makeParagraph({}, Type::Body, Ink::Text);
+    QLabel* summary = makeParagraph({}, Type::Body, ColorRole::Text);
 
     const auto chosen = std::make_shared<DiskUse>();
     Dialog* dialog =

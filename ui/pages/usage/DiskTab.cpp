@@ -1,25 +1,25 @@
 #include "ui/pages/usage/DiskTab.h"
 
 #include "models/domain/job/Estimate.h"
-#include "ui/theme/Icons.h"
+#include "ui/pages/common/PathChoice.h"
 #include "ui/pages/usage/CleanUpDialog.h"
+#include "ui/theme/Icons.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Layout.h"
-#include "ui/pages/common/PathChoice.h"
 
 #include <QAction>
 #include <QHeaderView>
 
 namespace ty::ui {
 
-DiskTab::DiskTab(LiveServer& server)
+DiskTab::DiskTab(ServerSession& server)
     : LivePage(server, std::chrono::minutes(2)), // Measuring walks every job's folder.
       m_rows(new TextTable({tr("Name"), tr("Kind"), tr("Project"), tr("Member"), tr("State"), tr("Since"), tr("Size")},
                            this)),
       m_table(new RowTable(m_rows, tr("Disk use"), [this](const QModelIndex& index) { return diskLook(index); })),
-      m_measure(new QAction(icon("refresh", Ink::Muted), tr("Measure again"), this)),
-      m_clean(new QAction(icon("trash", Ink::Muted), tr("Clean up…"), this)),
-      m_move(new QAction(icon("folder", Ink::Muted), tr("Change…"), this))
+      m_measure(new QAction(icon("refresh", ColorRole::Muted), tr("Measure again"), this)),
+      m_clean(new QAction(icon("trash", ColorRole::Muted), tr("Clean up…"), this)),
+      m_move(new QAction(icon("folder", ColorRole::Muted), tr("Change…"), this))
 {
     m_table->horizontalHeader()->setSectionResizeMode(Name, QHeaderView::Stretch);
     for (const auto& [column, width] :
@@ -111,8 +111,9 @@ CellLook DiskTab::diskLook(const QModelIndex& index) const
     if (index.column() == Size)
         return {.bar = static_cast<double>(shown.bytes)
                        / static_cast<double>(std::max<qint64>(1, m_shown.value(0).bytes))};
-    return {.ink = index.column() == Name || index.column() == Project || index.column() == Member ? Ink::Text
-                                                                                                   : Ink::Muted,
+    return {.colorRole = index.column() == Name || index.column() == Project || index.column() == Member
+                             ? ColorRole::Text
+                             : ColorRole::Muted,
             .isLink = index.column() == Name && shown.status && !shown.isDeleted};
 }
 
@@ -145,7 +146,7 @@ void DiskTab::cleanUp(const CleanUp& wanted)
         if (done && !done->refusals.isEmpty())
             notice()->announce(done->summary() + ' ' + tr("These stay (%L1):").arg(done->refusals.size()) + '\n'
                                    + done->refusals.mid(0, 3).join('\n'),
-                               Ink::Warning);
+                               ColorRole::Warning);
         else
             notice()->report(done ? Result(done->summary()) : done.error());
         reload();

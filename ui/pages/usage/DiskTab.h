@@ -1,8 +1,8 @@
 #pragma once
 
 #include "models/viewmodels/TextTable.h"
-#include "ui/widgets/Labels.h"
 #include "ui/pages/common/LivePage.h"
+#include "ui/widgets/Labels.h"
 #include "ui/widgets/Tile.h"
 
 namespace ty::ui {
@@ -12,7 +12,7 @@ class DiskTab : public LivePage {
     Q_OBJECT
 
 public:
-    explicit DiskTab(LiveServer& server);
+    explicit DiskTab(ServerSession& server);
     void setProject(const QString& project);
 
 protected:
@@ -46,7 +46,7 @@ private:
     QAction* m_measure;
     QAction* m_clean;
     QAction* m_move;
-    ElidedLabel* m_folder = new ElidedLabel(Type::Body, Ink::Muted);
+    ElidedLabel* m_folder = new ElidedLabel(Type::Body, ColorRole::Muted);
 };
 
 } // namespace ty::ui

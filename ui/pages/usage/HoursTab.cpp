@@ -1,20 +1,21 @@
 #include "ui/pages/usage/HoursTab.h"
 
+#include "ui/pages/common/Saving.h"
 #include "ui/theme/Icons.h"
 #include "ui/widgets/Dialogs.h"
 #include "ui/widgets/Layout.h"
-#include "ui/pages/common/Saving.h"
 
 #include <QAction>
+#include <QDir>
 #include <QHeaderView>
 
 namespace ty::ui {
 
-HoursTab::HoursTab(LiveServer& server)
+HoursTab::HoursTab(ServerSession& server)
     : LivePage(server, std::chrono::seconds(5)),
       m_rows(new TextTable(Usage().table(UsageGrouping::Both).first(), this)),
       m_table(new RowTable(m_rows, tr("Usage"), [this](const QModelIndex& index) { return hoursLook(index); })),
-      m_export(new QAction(icon("download", Ink::Muted), tr("Export CSV…"), this)),
+      m_export(new QAction(icon("download", ColorRole::Muted), tr("Export CSV…"), this)),
       m_cluster(makeClusterPicker(server, tr("All clusters")))
 {
     m_period->addItems(
@@ -29,7 +30,7 @@ HoursTab::HoursTab(LiveServer& server)
     for (QComboBox* box : {m_period, m_grouping})
         connect(box, &QComboBox::activated, this, &HoursTab::reload);
     connect(m_cluster, &ItemPicker::picked, this, &HoursTab::reload);
-    connect(&server, &LiveServer::libraryChanged, this, [this, &server] {
+    connect(&server, &ServerSession::libraryChanged, this, [this, &server] {
         if (!m_cluster->name().isEmpty() && !server.library().find(LibraryKind::Cluster, m_cluster->name())) {
             m_cluster->setName({});
             reload();

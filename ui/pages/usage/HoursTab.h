@@ -2,8 +2,8 @@
 
 #include "models/viewmodels/TextTable.h"
 #include "ui/pages/clusters/ShownCluster.h"
-#include "ui/widgets/Controls.h"
 #include "ui/pages/common/LivePage.h"
+#include "ui/widgets/Controls.h"
 #include "ui/widgets/Tile.h"
 
 namespace ty::ui {
@@ -13,7 +13,7 @@ class HoursTab : public LivePage {
     Q_OBJECT
 
 public:
-    explicit HoursTab(LiveServer& server);
+    explicit HoursTab(ServerSession& server);
     void setProject(const QString& project);
 
 protected:

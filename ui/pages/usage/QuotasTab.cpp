@@ -1,24 +1,24 @@
 #include "ui/pages/usage/QuotasTab.h"
 
+#include "models/presentation/QueueForms.h"
 #include "ui/pages/common/FormDialog.h"
 #include "ui/theme/Icons.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Dialogs.h"
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"
-#include "models/presentation/QueueForms.h"
 
 #include <QAction>
 #include <QHeaderView>
 
 namespace ty::ui {
 
-QuotasTab::QuotasTab(LiveServer& server, ShownCluster& cluster)
+QuotasTab::QuotasTab(ServerSession& server, ShownCluster& cluster)
     : LivePage(server, std::chrono::seconds(1)), m_rows(new TextTable(quotaTitles(), this)),
       m_table(new RowTable(m_rows, tr("Quotas"), [this](const QModelIndex& index) { return quotaLook(index); })),
-      m_new(new QAction(icon("plus", Ink::OnAccent), tr("New quota"), this)),
-      m_edit(new QAction(icon("pencil", Ink::Muted), tr("Edit"), this)),
-      m_remove(new QAction(icon("trash", Ink::Muted), tr("Remove"), this)), m_cluster(cluster)
+      m_new(new QAction(icon("plus", ColorRole::OnAccent), tr("New quota"), this)),
+      m_edit(new QAction(icon("pencil", ColorRole::Muted), tr("Edit"), this)),
+      m_remove(new QAction(icon("trash", ColorRole::Muted), tr("Remove"), this)), m_cluster(cluster)
 {
     connect(&cluster, &ShownCluster::changed, this, [this] {
         showQuotas({});
@@ -35,7 +35,7 @@ QuotasTab::QuotasTab(LiveServer& server, ShownCluster& cluster)
     connect(m_new, &QAction::triggered, this, [this, &server] {
         server.api().members().then(this, [this](const Result<Page<Member>>& members) {
             const QList<Quota> subjects = candidates(members ? members->items : QList<Member>());
-            subjects.isEmpty() ? notice()->announce(tr("Every project and member has one."), Ink::Muted)
+            subjects.isEmpty() ? notice()->announce(tr("Every project and member has one."), ColorRole::Muted)
                                : edit(subjects);
         });
     });
@@ -120,7 +120,7 @@ void QuotasTab::edit(const QList<Quota>& subjects)
     auto* fields = new FieldSet((subjects.size() > 1 ? QList{choice} : QList<FormEntry>()) + quotaEntries(), {});
     fields->setValues(writeQuota(subjects.first()));
     const QString title = subjects.size() > 1 ? tr("New quota") : tr("%1: quota").arg(subjects.first().subject());
-    openFormDialog(this, title, fields, [this, subjects](Node values, QObject* owner, const auto& done) {
+    openFormDialog(this, title, fields, [this, subjects](DocumentNode values, QObject* owner, const auto& done) {
         const Quota subject = subjects.value(values.take("for").text.toInt());
         Result<Quota> quota = readQuota(values);
         if (!quota) {
@@ -142,8 +142,8 @@ CellLook QuotasTab::quotaLook(const QModelIndex& index) const
                                  used.resources.cpus() > quota.cpus.value_or(INT_MAX),
                                  used.jobs > quota.jobs.value_or(INT_MAX)};
     if (isExceeded.value(index.column()))
-        return {.ink = Ink::Warning, .toolTip = tr("Trainings that were running when it was set go on.")};
-    return {index.data() == "–" ? Ink::Muted : Ink::Text};
+        return {.colorRole = ColorRole::Warning, .toolTip = tr("Trainings that were running when it was set go on.")};
+    return {index.data() == "–" ? ColorRole::Muted : ColorRole::Text};
 }
 
 } // namespace ty::ui

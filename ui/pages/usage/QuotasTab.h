@@ -10,7 +10,7 @@ class QuotasTab : public LivePage {
     Q_OBJECT
 
 public:
-    QuotasTab(LiveServer& server, ShownCluster& cluster);
+    QuotasTab(ServerSession& server, ShownCluster& cluster);
 
 protected:
     void fetch(QObject* owner) override;

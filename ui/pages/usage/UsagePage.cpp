@@ -6,13 +6,13 @@
 
 namespace ty::ui {
 
-UsagePage::UsagePage(LiveServer& server, ShownCluster& cluster)
+UsagePage::UsagePage(ServerSession& server, ShownCluster& cluster)
     : TabbedPage(tr("Usage"), {{tr("Hours and cost"), new HoursTab(server)},
                                {tr("Quotas"), new QuotasTab(server, cluster)},
                                {tr("Disk"), new DiskTab(server)}})
 {
     const auto offerDisk = [this, &server] { setOffered(findChild<DiskTab*>(), server.member().isAdmin()); };
-    connect(&server, &LiveServer::rightsChanged, this, offerDisk);
+    connect(&server, &ServerSession::rightsChanged, this, offerDisk);
     offerDisk();
     connect(findChild<DiskTab*>(), &LivePage::jobRequested, this, &UsagePage::jobRequested);
 }

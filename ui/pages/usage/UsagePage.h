@@ -10,7 +10,7 @@ class UsagePage : public TabbedPage {
     Q_OBJECT
 
 public:
-    UsagePage(LiveServer& server, ShownCluster& cluster);
+    UsagePage(ServerSession& server, ShownCluster& cluster);
     void setProject(const QString& project);
 
 signals:

@@ -1,7 +1,7 @@
 #include "ui/pages/viewers/ViewerDialog.h"
 
-#include "models/document/FieldErrors.h"
 #include "models/core/Text.h"
+#include "models/document/FieldErrors.h"
 #include "ui/widgets/Dialogs.h"
 #include "ui/widgets/Layout.h"
 
@@ -11,7 +11,7 @@
 
 namespace ty::ui {
 
-void ViewerDialog::open(QWidget* parent, LiveServer& server, const QList<JobSummary>& jobs, Purpose purpose)
+void ViewerDialog::open(QWidget* parent, ServerSession& server, const QList<JobSummary>& jobs, Purpose purpose)
 {
     if (jobs.isEmpty())
         return;
@@ -23,7 +23,7 @@ void ViewerDialog::open(QWidget* parent, LiveServer& server, const QList<JobSumm
     chooser->offerTools(purpose);
 }
 
-void ViewerDialog::follow(QWidget* parent, LiveServer& server, const QString& title, const ViewerRequest& request,
+void ViewerDialog::follow(QWidget* parent, ServerSession& server, const QString& title, const ViewerRequest& request,
                           Use use)
 {
     auto* starter =
@@ -33,7 +33,7 @@ void ViewerDialog::follow(QWidget* parent, LiveServer& server, const QString& ti
     starter->request(use);
 }
 
-ViewerDialog::ViewerDialog(QWidget* parent, LiveServer& server, const QString& title) : m_server(server)
+ViewerDialog::ViewerDialog(QWidget* parent, ServerSession& server, const QString& title) : m_server(server)
 {
     m_start->addItem(tr("Found automatically"), "");
     m_start->addItem(tr("Outputs"), "output");
@@ -58,11 +58,11 @@ ViewerDialog::ViewerDialog(QWidget* parent, LiveServer& server, const QString& t
 void ViewerDialog::offerTools(Purpose purpose)
 {
     m_startField->setVisible(purpose == Purpose::Visualize);
-    say({}, Ink::Muted, true);
+    say({}, ColorRole::Muted, true);
     m_server.api().job(m_request.jobs.first()).then(this, [=, this](const Result<Job>& job) {
         m_server.api().tools().then(this, [=, this](const Result<Page<ViewerTool>>& tools) {
             if (!tools) {
-                say(tools.error().message, Ink::Danger);
+                say(tools.error().message, ColorRole::Danger);
                 return;
             }
             for (const ViewerTool& tool : tools->items) {
@@ -90,7 +90,7 @@ void ViewerDialog::showChoices()
             edit->setFocus();
     }
     m_request.allowShared = false;
-    say({}, Ink::Muted);
+    say({}, ColorRole::Muted);
 }
 
 void ViewerDialog::readChoices()
@@ -108,11 +108,11 @@ void ViewerDialog::request(Use use)
     if (!m_choices->isHidden())
         readChoices();
     if (m_path->isVisible() && m_path->text().trimmed().isEmpty()) {
-        say(tr("Type the folder to start in."), Ink::Danger);
+        say(tr("Type the folder to start in."), ColorRole::Danger);
         return;
     }
     m_request.start = use == Use::Browse;
-    say(use == Use::Browse ? tr("Starting. The browser opens when it answers.") : QString(), Ink::Muted, true);
+    say(use == Use::Browse ? tr("Starting. The browser opens when it answers.") : QString(), ColorRole::Muted, true);
     m_server.api().openViewer(m_request).then(m_call.next(),
                                               [this, use](const Result<Viewer>& viewer) { conclude(viewer, use); });
 }
@@ -122,7 +122,7 @@ void ViewerDialog::conclude(const Result<Viewer>& viewer, Use use)
     m_request.allowShared |= viewer && viewer->needsConsent;
     if (!viewer || viewer->state == ViewerState::Failed) {
         say(viewer ? viewer->message : messagesOrText(viewer.error()),
-            viewer && viewer->needsConsent ? Ink::Warning : Ink::Danger);
+            viewer && viewer->needsConsent ? ColorRole::Warning : ColorRole::Danger);
     } else if (use == Use::Browse && QDesktopServices::openUrl(QUrl(viewer->url))) {
         m_dialog->accept();
     } else {
@@ -130,17 +130,17 @@ void ViewerDialog::conclude(const Result<Viewer>& viewer, Use use)
         say((use == Use::Browse ? tr("No browser could be started.") + ' ' : QString())
                 + tr("The link is copied. Whoever has it can use it until %1.")
                       .arg(QLocale().toString(toLocal(viewer->expiresAt), "ddd HH:mm")),
-            Ink::Text);
+            ColorRole::Text);
         if (viewer->state == ViewerState::Ready) // Nothing is left to agree to.
             setLabel(m_open, tr("Open"));
     }
 }
 
-void ViewerDialog::say(const QString& text, Ink ink, bool isBusy)
+void ViewerDialog::say(const QString& text, ColorRole colorRole, bool isBusy)
 {
     m_status->setText(text);
     m_status->setVisible(!text.isEmpty());
-    setInk(m_status, ink);
+    setColorRole(m_status, colorRole);
     m_busy->setVisible(isBusy);
     setLabel(m_open, m_request.allowShared ? tr("Start all the same") : tr("Open"));
     for (QWidget* widget : std::initializer_list<QWidget*>{m_choices, m_copy, m_open})

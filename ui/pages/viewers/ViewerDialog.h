@@ -1,8 +1,8 @@
 #pragma once
 
 #include "models/client/session/ServerSession.h"
-#include "ui/widgets/Controls.h"
 #include "ui/forms/FormField.h"
+#include "ui/widgets/Controls.h"
 #include "ui/widgets/Labels.h"
 
 #include <QProgressBar>
@@ -16,21 +16,21 @@ public:
     enum class Purpose { Visualize, Connect };
     enum class Use { Browse, Copy };
 
-    static void open(QWidget* parent, LiveServer& server, const QList<JobSummary>& jobs, Purpose purpose);
+    static void open(QWidget* parent, ServerSession& server, const QList<JobSummary>& jobs, Purpose purpose);
     /// Asks nothing, and starts at once.
-    static void follow(QWidget* parent, LiveServer& server, const QString& title, const ViewerRequest& request,
+    static void follow(QWidget* parent, ServerSession& server, const QString& title, const ViewerRequest& request,
                        Use use = Use::Browse);
 
 private:
-    ViewerDialog(QWidget* parent, LiveServer& server, const QString& title);
+    ViewerDialog(QWidget* parent, ServerSession& server, const QString& title);
     void offerTools(Purpose purpose);
     void showChoices();
     void readChoices();
     void request(Use use);
     void conclude(const Result<Viewer>& viewer, Use use);
-    void say(const QString& text, Ink ink, bool isBusy = false);
+    void say(const QString& text, ColorRole colorRole, bool isBusy = false);
 
-    LiveServer& m_server;
+    ServerSession& m_server;
     ViewerRequest m_request;
     QList<ViewerTool> m_tools;
     ComboBox* m_tool = new ComboBox(tr("Tool"));

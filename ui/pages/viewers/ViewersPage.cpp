@@ -11,7 +11,7 @@
 
 namespace ty::ui {
 
-ViewersPage::ViewersPage(LiveServer& server)
+ViewersPage::ViewersPage(ServerSession& server)
     : LivePage(server, std::chrono::milliseconds(500)),
       m_rows(new TextTable({tr("Tool"), tr("Trainings"), tr("State"), tr("Link expires"), tr("Note")}, this)),
       m_table(new RowTable(m_rows, tr("Viewers"), [this](const QModelIndex& index) { return lookOf(index); }))
@@ -22,8 +22,8 @@ ViewersPage::ViewersPage(LiveServer& server)
     m_tools = panel(row({makeButton(m_open), makeButton(m_copy), makeButton(m_stop), stretch}));
     setLayout(column({makePageTitle(tr("Viewers")), m_tools, notice(), {makeTableCard(m_table), 1}}, space::m));
 
-    connect(&server, &LiveServer::viewersChanged, this, &ViewersPage::reload);
-    connect(&server, &LiveServer::stateChanged, this, [this, &server] {
+    connect(&server, &ServerSession::viewersChanged, this, &ViewersPage::reload);
+    connect(&server, &ServerSession::stateChanged, this, [this, &server] {
         if (!server.isLive()) // Viewers end with the server.
             showViewers({});
     });
@@ -31,7 +31,7 @@ ViewersPage::ViewersPage(LiveServer& server)
     connect(m_open, &QAction::triggered, this, &ViewersPage::browse);
     connect(m_copy, &QAction::triggered, this, [this] {
         QApplication::clipboard()->setText(selected().url);
-        notice()->announce(tr("The link is copied. Whoever has it can use it until it expires."), Ink::Muted);
+        notice()->announce(tr("The link is copied. Whoever has it can use it until it expires."), ColorRole::Muted);
     });
     connect(m_stop, &QAction::triggered, this, [this, &server] { perform(server.api().stopViewer(selected().id)); });
 }
@@ -78,7 +78,7 @@ CellLook ViewersPage::lookOf(const QModelIndex& index) const
 {
     constexpr int stateColumn = 2;
     if (index.column() != stateColumn)
-        return {index.column() > stateColumn ? Ink::Muted : Ink::Text};
+        return {index.column() > stateColumn ? ColorRole::Muted : ColorRole::Text};
     constexpr std::array alike{JobStatus::Stopped, JobStatus::Preparing, JobStatus::Running, JobStatus::Failed};
     Pill pill = Pill::of(alike.at(static_cast<size_t>(m_viewers.value(index.row()).state)));
     pill.text = index.data().toString();

@@ -10,7 +10,7 @@ class ViewersPage : public LivePage {
     Q_OBJECT
 
 public:
-    explicit ViewersPage(LiveServer& server);
+    explicit ViewersPage(ServerSession& server);
 
 protected:
     void fetch(QObject* owner) override;

@@ -1,8 +1,8 @@
 #include "ui/pages/wizard/CodeSection.h"
 
+#include "models/core/Paths.h"
 #include "models/domain/launch/CommandLine.h"
 #include "models/domain/spec/JobFields.h"
-#include "models/core/Paths.h"
 #include "models/snapshot/Project.h"
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"
@@ -108,7 +108,7 @@ void CodeSection::refresh()
     m_startInField->setVisible(m_codeMode->current() != InPlace && !spec().hasBuiltInCode());
     m_code->setBrief(spec().startupFile + commandText(spec().command));
 
-    const LiveServer& server = m_step.draft().server();
+    const ServerSession& server = m_step.draft().server();
     const QStringList hints{
         server.isRemote() ? tr("The folder is on this computer, and is uploaded to %1 when you create the training.")
                                 .arg(server.placeName())

@@ -1,9 +1,9 @@
 #include "ui/pages/wizard/CurveSection.h"
 
 #include "models/domain/spec/JobFields.h"
+#include "ui/pages/common/PathChoice.h"
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"
-#include "ui/pages/common/PathChoice.h"
 
 namespace ty::ui {
 
@@ -18,8 +18,9 @@ CurveSection::CurveSection(WizardStep& step) : m_step(step)
                                      10));
     connect(m_firstCurves, &QLineEdit::textEdited, this, [this](const QString& text) {
         QList<FieldError> none;
-        m_step.draft().edit("firstCurves",
-                            [&](JobSpec& spec) { spec.firstCurves = FieldReader(Node::of(text), none).words(); });
+        m_step.draft().edit("firstCurves", [&](JobSpec& spec) {
+            spec.firstCurves = FieldReader(DocumentNode::of(text), none).words();
+        });
     });
     connect(m_tensorboard, &QCheckBox::clicked, this,
             [this](bool on) { m_step.draft().edit("tensorboard", [on](JobSpec& spec) { spec.tensorboard = on; }); });

@@ -31,10 +31,10 @@ DeploymentEditor::DeploymentEditor(const FormContext& context)
 
 void DeploymentEditor::setDeployment(const Deployment& deployment)
 {
-    Node values = writeDeployment(deployment);
+    DocumentNode values = writeDeployment(deployment);
     // A role without a field of its own, which only a job file can give, gets one.
     QList<FormEntry> entries = deploymentEntries();
-    for (const Node& compute : values.take("compute").children) {
+    for (const DocumentNode& compute : values.take("compute").children) {
         const QString key = "compute." + compute.key;
         values.set(key, compute);
         if (std::ranges::count(entries, key, &FormEntry::key) == 0)
@@ -53,17 +53,17 @@ void DeploymentEditor::setDeployment(const Deployment& deployment)
     describeType();
 }
 
-Node DeploymentEditor::value() const
+DocumentNode DeploymentEditor::value() const
 {
-    Node deployment = Node::map();
-    Node byRole = Node::map();
-    for (const Node& entry : m_fields->values().children) {
+    DocumentNode deployment = DocumentNode::map();
+    DocumentNode byRole = DocumentNode::map();
+    for (const DocumentNode& entry : m_fields->values().children) {
         if (entry.key.startsWith("compute."))
             byRole.set(entry.key.section('.', 1), entry);
         else
             deployment.set(entry.key, entry);
     }
-    deployment.set("compute", byRole.children.empty() ? Node() : byRole);
+    deployment.set("compute", byRole.children.empty() ? DocumentNode() : byRole);
     return deployment;
 }
 

@@ -15,7 +15,7 @@ public:
     explicit DeploymentEditor(const FormContext& context);
 
     void setDeployment(const Deployment& deployment);
-    Node value() const;
+    DocumentNode value() const;
 
     QList<FieldError> showErrors(QList<FieldError> errors) override { return m_fields->showErrors(errors); }
     QWidget* firstFaulty() const override { return m_fields->firstFaulty(); }

@@ -1,9 +1,9 @@
 #include "ui/pages/wizard/DraftSummary.h"
 
-#include "models/domain/launch/CommandLine.h"
 #include "models/core/Paths.h"
-#include "models/domain/job/Sweep.h"
 #include "models/core/Text.h"
+#include "models/domain/job/Sweep.h"
+#include "models/domain/launch/CommandLine.h"
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"
 
@@ -60,27 +60,27 @@ QString whereItRuns(const JobSpec& spec)
                                                               : Tr::tr("In %1").arg(spec.workdir);
 }
 
-std::pair<QString, Ink> startOf(const JobSpec& spec, const std::optional<JobPlan>& plan, const LiveServer& server,
-                                bool isSweep)
+std::pair<QString, ColorRole> startOf(const JobSpec& spec, const std::optional<JobPlan>& plan,
+                                      const ServerSession& server, bool isSweep)
 {
     if (!plan)
         return {spec.hasEntryPoint() ? QString()
                                      : Tr::tr("Nothing to run yet. Pick a template, or your code under Name."),
-                Ink::Muted};
+                ColorRole::Muted};
     QString text = plan->wait.value_or(isSweep ? Tr::tr("The first starts at once.") : Tr::tr("Starts at once."));
-    Ink ink = plan->wait ? Ink::Warning : Ink::Success;
+    ColorRole colorRole = plan->wait ? ColorRole::Warning : ColorRole::Success;
     if (spec.isOnCluster() && !plan->wait) { // Nothing is promised there.
         const Fit fit = server.fitOf(spec);
         text = joined(
             {fit.kind == Fit::Waits ? fit.reason : QString(), Tr::tr("Starts when the cluster has room for it.")}, " ");
-        ink = fit.kind == Fit::Waits ? Ink::Warning : Ink::Muted;
+        colorRole = fit.kind == Fit::Waits ? ColorRole::Warning : ColorRole::Muted;
     }
     const QString warning = joined({spec.snapshot.isEmpty() && holdsHome(spec.code, QDir::homePath())
                                         ? Tr::tr("A home is not copied. The job gets only what its command names.")
                                         : QString(),
                                     plan->warning},
                                    " ");
-    return {joined({warning, text}, " "), warning.isEmpty() ? ink : Ink::Warning};
+    return {joined({warning, text}, " "), warning.isEmpty() ? colorRole : ColorRole::Warning};
 }
 
 } // namespace
@@ -93,14 +93,14 @@ QWidget* makeDraftSummary(JobDraft& draft)
         values << new ElidedLabel;
         values.last()->setAccessibleName(Tr::tr("Summary: %1").arg(name));
         values.last()->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-        rows->addWidget(panel(row({makeLabel(name, Type::Body, Ink::Muted), {values.last(), 1}})));
+        rows->addWidget(panel(row({makeLabel(name, Type::Body, ColorRole::Muted), {values.last(), 1}})));
     }
     auto* command = new TextBlock({}, Type::Code);
     command->setAccessibleName(Tr::tr("Will run"));
     auto* place = new TextBlock({}, Type::Caption);
     QLabel* start = makeParagraph();
     start->setAccessibleName(Tr::tr("Start"));
-    QWidget* willRun = panel(column({makeLabel(Tr::tr("Will run"), Type::Body, Ink::Muted),
+    QWidget* willRun = panel(column({makeLabel(Tr::tr("Will run"), Type::Body, ColorRole::Muted),
                                      panel(padded(column({command}), space::s), "well"), place},
                                     6));
     QWidget* card = panel(
@@ -124,9 +124,9 @@ QWidget* makeDraftSummary(JobDraft& draft)
         command->setContent(commandLineOf(isSweep ? expandSweep(spec, spec.name, spec.sweep).first() : spec));
         place->setContent(whereItRuns(spec) + (isSweep ? Tr::tr(". This is the first of the sweep.") : QString()));
 
-        const auto [forecast, ink] = startOf(spec, plan, draft.server(), isSweep);
+        const auto [forecast, colorRole] = startOf(spec, plan, draft.server(), isSweep);
         start->setText(forecast);
-        setInk(start, ink);
+        setColorRole(start, colorRole);
     };
     QObject::connect(&draft, &JobDraft::changed, card, show);
     QObject::connect(&draft, &JobDraft::checked, card, show);

@@ -65,7 +65,7 @@ void LinkList::showEntries(QList<BulkyEntry> entries, CodeFolder::Use use)
         box->setEnabled(!isFar ? isChoice : m_links.contains(entry.path));
         box->setToolTip(explanationOf(entry, isFar));
         m_boxes->addWidget(
-            panel(row({box, stretch, makeLabel(explanationOf(entry, isFar), Type::Caption, Ink::Muted)})));
+            panel(row({box, stretch, makeLabel(explanationOf(entry, isFar), Type::Caption, ColorRole::Muted)})));
         connect(box, &QCheckBox::clicked, this, [this, path = entry.path](bool isLinked) {
             m_links.removeAll(path);
             if (isLinked)

@@ -53,12 +53,12 @@ void ParameterEditor::load(const JobSpec& spec, const TemplateForm* form)
     m_form = form ? *form : TemplateForm{};
     m_loaded = spec.parameters;
     TemplateForm shown = m_form;
-    Node values = Node::map();
+    DocumentNode values = DocumentNode::map();
     QList<PairEditor::Pair> pairs;
-    Node hidden = Node::list();
+    DocumentNode hidden = DocumentNode::list();
     for (const Parameter& parameter : spec.parameters) {
         if (!shown.parameter(parameter.name) && spec.isSensitive(parameter.name)) {
-            Node& row = hidden.children.emplace_back(Node::map());
+            DocumentNode& row = hidden.children.emplace_back(DocumentNode::map());
             row.addText("name", parameter.name);
             row.addText("value", valueText(parameter));
             continue;
@@ -67,7 +67,7 @@ void ParameterEditor::load(const JobSpec& spec, const TemplateForm* form)
             declared && spec.isSensitive(parameter.name))
             shown.parameters[declared - shown.parameters.constData()].hide();
         if (shown.parameter(parameter.name))
-            values.set(parameter.name, Node::of(parameter.isFlag() ? "true" : parameter.values.join(", ")));
+            values.set(parameter.name, DocumentNode::of(parameter.isFlag() ? "true" : parameter.values.join(", ")));
         else
             pairs.emplace_back(parameter.name, valueText(parameter));
     }
@@ -91,13 +91,13 @@ void ParameterEditor::storeIn(JobSpec& spec) const
 {
     QList<Parameter> parameters;
     for (const QString& name : m_declaredNames) {
-        if (const Node value = m_declared->values().value(name); !value.isNull())
+        if (const DocumentNode value = m_declared->values().value(name); !value.isNull())
             parameters << Parameter{name, {value.text}};
     }
     for (const PairEditor::Pair& pair : m_others->pairs())
         parameters << parameterFrom(pair, m_loaded);
     spec.sensitive.removeIf([this](const QString& name) { return !m_form.parameter(name); });
-    for (const Node& row : m_hidden->rows().children) {
+    for (const DocumentNode& row : m_hidden->rows().children) {
         parameters << parameterFrom({row.value("name").text.trimmed(), row.value("value").text}, m_loaded);
         spec.sensitive << parameters.last().name;
     }

@@ -13,7 +13,7 @@ namespace ty::ui {
 namespace {
 
 /// With the cluster's own defaults as the hints.
-QList<FormEntry> entriesFor(QList<FormEntry> entries, const QList<Partition>& partitions, const Node& given,
+QList<FormEntry> entriesFor(QList<FormEntry> entries, const QList<Partition>& partitions, const DocumentNode& given,
                             const QString& chosen)
 {
     for (FormEntry& entry : entries) {
@@ -57,11 +57,12 @@ SchedulerSection::SchedulerSection(JobDraft& draft, const FormContext& context, 
 void SchedulerSection::load()
 {
     const JobField& field = jobField(keyOf(m_engine));
-    Node own = field.write(m_draft.spec());
+    DocumentNode own = field.write(m_draft.spec());
     const LibraryItem* cluster = m_draft.server().library().find(LibraryKind::Cluster, m_draft.cluster());
     m_partitions = m_draft.server().statusOf(m_draft.cluster()).partitions;
     m_options->setEntries(entriesFor(isSlurm() ? slurmEntries() : kubernetesEntries(), m_partitions,
-                                     cluster ? field.write(cluster->spec) : Node(), own.value("partition").text));
+                                     cluster ? field.write(cluster->spec) : DocumentNode(),
+                                     own.value("partition").text));
     m_options->setValues(own);
     own.take("partition");
     if (!own.children.empty())

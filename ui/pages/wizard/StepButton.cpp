@@ -29,16 +29,17 @@ void StepButton::paintEvent(QPaintEvent*)
 {
     QPainter painter(this);
     painter.setRenderHint(QPainter::Antialiasing);
-    painter.setPen(hasFocus() ? QPen(theme::color(Ink::Accent)) : QPen(Qt::NoPen));
+    painter.setPen(hasFocus() ? QPen(theme::color(ColorRole::Accent)) : QPen(Qt::NoPen));
     painter.setBrush(isChecked() || underMouse()
-                         ? QBrush(theme::color(isChecked() ? Ink::AccentSoft : Ink::NeutralSoft))
+                         ? QBrush(theme::color(isChecked() ? ColorRole::AccentSoft : ColorRole::NeutralSoft))
                          : QBrush());
     painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), space::radius, space::radius);
 
-    Tone tone = isChecked() ? Tone{Ink::OnAccent, Ink::AccentFill} : Tone{};
+    Tone tone = isChecked() ? Tone{ColorRole::OnAccent, ColorRole::AccentFill} : Tone{};
     const bool isTicked = m_state == State::Done && !isChecked();
     if (m_state == State::Faulty || isTicked)
-        tone = isTicked ? Tone{Ink::Success, Ink::SuccessSoft} : Tone{Ink::OnAccent, Ink::DangerFill};
+        tone = isTicked ? Tone{ColorRole::Success, ColorRole::SuccessSoft}
+                        : Tone{ColorRole::OnAccent, ColorRole::DangerFill};
     const QRect badge(10, 14, 22, 22);
     painter.setPen(Qt::NoPen);
     painter.setBrush(theme::color(tone.soft));
@@ -51,10 +52,10 @@ void StepButton::paintEvent(QPaintEvent*)
         painter.drawText(badge, Qt::AlignCenter, m_state == State::Faulty ? "!" : QString::number(m_number));
 
     const QRect words = rect().adjusted(42, space::s, -space::s, -space::s);
-    painter.setPen(theme::color(Ink::Text));
+    painter.setPen(theme::color(ColorRole::Text));
     painter.drawText(words, m_choice.isEmpty() ? Qt::AlignVCenter : Qt::AlignTop, text());
     painter.setFont(theme::font(Type::Caption));
-    painter.setPen(theme::color(Ink::Muted));
+    painter.setPen(theme::color(ColorRole::Muted));
     painter.drawText(words, Qt::AlignBottom | Qt::TextSingleLine,
                      painter.fontMetrics().elidedText(m_choice, Qt::ElideRight, words.width()));
 }

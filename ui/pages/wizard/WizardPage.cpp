@@ -8,16 +8,16 @@
 #include "models/domain/job/Sweep.h"
 #include "models/snapshot/Project.h"
 #include "ui/pages/library/JobReuse.h"
-#include "ui/widgets/Dialogs.h"
-#include "ui/widgets/Disclosure.h"
-#include "ui/widgets/Layout.h"
+#include "ui/pages/wizard/DraftSummary.h"
 #include "ui/pages/wizard/steps/ComputeStep.h"
 #include "ui/pages/wizard/steps/DataStep.h"
-#include "ui/pages/wizard/DraftSummary.h"
 #include "ui/pages/wizard/steps/EnvironmentStep.h"
 #include "ui/pages/wizard/steps/GallerySteps.h"
 #include "ui/pages/wizard/steps/LifeCycleStep.h"
 #include "ui/pages/wizard/steps/NameStep.h"
+#include "ui/widgets/Dialogs.h"
+#include "ui/widgets/Disclosure.h"
+#include "ui/widgets/Layout.h"
 
 #include <QKeyEvent>
 #include <QMenu>
@@ -29,7 +29,8 @@ constexpr int nameStep = 2;
 
 } // namespace
 
-WizardPage::WizardPage(LiveServer& server) : m_draft(new JobDraft(server, this)), m_summary(makeDraftSummary(*m_draft))
+WizardPage::WizardPage(ServerSession& server)
+    : m_draft(new JobDraft(server, this)), m_summary(makeDraftSummary(*m_draft))
 {
     setMinimumWidth(720);
     QBoxLayout* rail = column({}, 2);
@@ -51,10 +52,10 @@ WizardPage::WizardPage(LiveServer& server) : m_draft(new JobDraft(server, this))
     });
     connect(m_draft, &JobDraft::changed, this, &WizardPage::refresh);
     connect(m_draft, &JobDraft::checked, this, &WizardPage::showState);
-    connect(&server, &LiveServer::machineChanged, this, &WizardPage::refresh);
-    connect(&server, &LiveServer::clustersChanged, this, &WizardPage::refresh);
-    connect(&server, &LiveServer::stateChanged, this, &WizardPage::refresh);
-    connect(&server, &LiveServer::libraryChanged, this, &WizardPage::refresh);
+    connect(&server, &ServerSession::machineChanged, this, &WizardPage::refresh);
+    connect(&server, &ServerSession::clustersChanged, this, &WizardPage::refresh);
+    connect(&server, &ServerSession::stateChanged, this, &WizardPage::refresh);
+    connect(&server, &ServerSession::libraryChanged, this, &WizardPage::refresh);
 }
 
 QWidget* WizardPage::makeSaveButton()
@@ -237,7 +238,7 @@ void WizardPage::showState()
     }
     const QString fixes = faulty == 1 ? tr("1 field needs a fix") : tr("%1 fields need a fix").arg(faulty);
     m_status->setText(!m_activity.isEmpty() || faulty == 0 ? m_activity : fixes);
-    setInk(m_status, m_activity.isEmpty() ? Ink::Danger : Ink::Muted);
+    setColorRole(m_status, m_activity.isEmpty() ? ColorRole::Danger : ColorRole::Muted);
 
     const bool isLast = m_panes->currentIndex() == m_steps.size() - 1;
     const bool isLive = m_draft->server().isLive();
@@ -269,7 +270,7 @@ void WizardPage::openJobFile(const QString& path)
                 return;
             }
             JobSpec spec = file->spec;
-            const LiveServer& server = m_draft->server();
+            const ServerSession& server = m_draft->server();
             if (spec.project.isEmpty())
                 spec.project = m_project.isEmpty() ? server.member().usualProject() : m_project;
             QList<FieldError> shownLater;

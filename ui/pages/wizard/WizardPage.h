@@ -1,11 +1,11 @@
 #pragma once
 
+#include "ui/pages/wizard/StepButton.h"
+#include "ui/pages/wizard/steps/WizardStep.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Notices.h"
 #include "ui/widgets/Unfinished.h"
-#include "ui/pages/wizard/StepButton.h"
-#include "ui/pages/wizard/steps/WizardStep.h"
 
 #include <QStackedWidget>
 
@@ -15,7 +15,7 @@ namespace ty::ui {
 class WizardPage : public QWidget, public Unfinished {
     Q_OBJECT
 public:
-    explicit WizardPage(LiveServer& server);
+    explicit WizardPage(ServerSession& server);
     QString lossOnQuit() const override;
 
     /// Goes on with the draft that was left open, if there is one.

@@ -1,7 +1,7 @@
 #include "app/cli/support/BatchCommand.h"
 #include "app/cli/support/Output.h"
-#include "models/presentation/JobDetails.h"
 #include "models/domain/job/JobName.h"
+#include "models/presentation/JobDetails.h"
 
 namespace ty::cli {
 namespace {
@@ -29,8 +29,8 @@ Result<> printFootprint(Api& api, const Job& job, FILE* stream)
     const Result<Footprint> footprint = api.footprint(job.id).wait();
     if (!footprint)
         return footprint.error();
-    for (const Fact& fact : footprintFacts(*footprint))
-        printLine(Tr::tr("%1: would remove: %2, %3").arg(job.spec.name, fact.label, fact.value), stream);
+    for (const Detail& detail : footprintDetails(*footprint))
+        printLine(Tr::tr("%1: would remove: %2, %3").arg(job.spec.name, detail.label, detail.value), stream);
     for (const QString& path : footprint->kept)
         printLine(Tr::tr("%1: would keep: %2").arg(job.spec.name, path), stream);
     return {};

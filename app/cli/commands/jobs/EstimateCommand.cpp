@@ -15,7 +15,7 @@ void declareEstimate(Command command)
         if (hasEnded(job->status()))
             rows << QStringList{Tr::tr("Duration"),
                                 formatDuration(std::chrono::seconds(estimate->durationSeconds.value_or(0)))};
-        rows << rowsOf(estimateFacts(*estimate, job->status()));
+        rows << rowsOf(estimateDetails(*estimate, job->status()));
         json ? printJson(*estimate) : printTable(rows);
         return 0;
     });

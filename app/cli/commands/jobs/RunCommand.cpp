@@ -2,9 +2,9 @@
 #include "app/cli/support/OwnShell.h"
 #include "app/cli/support/Submitting.h"
 #include "models/client/transfer/Placement.h"
+#include "models/domain/job/JobName.h"
 #include "models/domain/launch/CommandLine.h"
 #include "models/domain/spec/JobFields.h"
-#include "models/domain/job/JobName.h"
 #include "models/domain/spec/SpecPaths.h"
 
 #include <QDir>
@@ -99,26 +99,26 @@ void declareRun(Command command)
         if (QDir::currentPath().isEmpty())
             return Error{ErrorCode::Invalid, Tr::tr("The current folder no longer exists.")};
 
-        Node compute = Node::map();
+        DocumentNode compute = DocumentNode::map();
         compute.addText("cpus", cpus);
         compute.addText("memory", memory);
         compute.addText("gpus", gpus);
         compute.addText("gpuType", gpuType);
-        Node document = Node::map();
+        DocumentNode document = DocumentNode::map();
         if (!size.isEmpty() && !compute.children.empty())
             return Error{ErrorCode::Invalid, Tr::tr("Give --compute or your own numbers, not both.")};
-        document.add("compute", size.isEmpty() ? compute : Node::of(size));
+        document.add("compute", size.isEmpty() ? compute : DocumentNode::of(size));
         document.addText("workdir", workdir);
-        document.set("urgent", urgent ? Node::boolean(true) : Node());
-        document.set("preemptible", preemptible ? Node::boolean(true) : Node());
+        document.set("urgent", urgent ? DocumentNode::boolean(true) : DocumentNode());
+        document.set("preemptible", preemptible ? DocumentNode::boolean(true) : DocumentNode());
         if (!image.isEmpty() && !environment.isEmpty())
             return Error{ErrorCode::Invalid, Tr::tr("Give --environment or --image, not both.")};
-        Node container = Node::map();
+        DocumentNode container = DocumentNode::map();
         container.addText("image", image);
         document.set("environment", !image.isEmpty()        ? container
-                                    : environment.isEmpty() ? Node()
-                                                            : Node::of(environment));
-        document.set("data", data.isEmpty() ? Node() : Node::list(data));
+                                    : environment.isEmpty() ? DocumentNode()
+                                                            : DocumentNode::of(environment));
+        document.set("data", data.isEmpty() ? DocumentNode() : DocumentNode::list(data));
         Result<JobSpec> spec = readJobSpec(submitting.placeKeys.changed(keys.changed(document)));
         if (!spec)
             return spec.error();

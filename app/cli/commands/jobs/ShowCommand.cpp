@@ -1,7 +1,7 @@
 #include "app/cli/support/Command.h"
 #include "app/cli/support/Output.h"
-#include "models/presentation/JobDetails.h"
 #include "models/presentation/EstimateDetails.h"
+#include "models/presentation/JobDetails.h"
 
 namespace ty::cli {
 namespace {
@@ -24,7 +24,7 @@ void printJob(Session& session, const Job& job)
                                 : Error{})
         rows << QStringList{viewer->title, viewer->url};
     const Result<Estimate> estimate = session.api().estimate(job.id).wait();
-    rows << rowsOf((estimate ? estimateFacts(*estimate, job.status()) : QList<Fact>()) + jobFacts(job));
+    rows << rowsOf((estimate ? estimateDetails(*estimate, job.status()) : QList<Detail>()) + jobDetails(job));
     printTable(rows);
 
     QList<QStringList> tasks{{"TASK", "STATUS", "NODE", "GPUS", "PID", "EXIT"}};

@@ -1,8 +1,8 @@
 #include "app/cli/support/Command.h"
 #include "app/cli/support/Output.h"
 #include "app/cli/support/Prompt.h"
-#include "models/presentation/ClusterDetails.h"
 #include "models/domain/telemetry/LogText.h"
+#include "models/presentation/ClusterDetails.h"
 
 namespace ty::cli {
 namespace {
@@ -45,9 +45,9 @@ Result<int> testCluster(Session& session, const QString& name, bool json)
 void printClusterStatus(const ClusterStatus& status)
 {
     QList<QStringList> rows{{Tr::tr("Cluster"), status.cluster}};
-    for (const Fact& fact : clusterFacts(status) << Fact{Tr::tr("Work folder"), status.workFolder}) {
-        if (!fact.value.isEmpty())
-            rows << QStringList{fact.label, fact.value};
+    for (const Detail& detail : clusterDetails(status) << Detail{Tr::tr("Work folder"), status.workFolder}) {
+        if (!detail.value.isEmpty())
+            rows << QStringList{detail.label, detail.value};
     }
     printTable(rows);
     QList<NodeReport> nodes;

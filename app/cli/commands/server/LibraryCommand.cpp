@@ -2,10 +2,10 @@
 #include "app/cli/support/ItemOptions.h"
 #include "app/cli/support/Output.h"
 #include "models/domain/launch/CommandLine.h"
-#include "models/wire/DocumentText.h"
-#include "models/presentation/Fit.h"
 #include "models/domain/library/ItemDocument.h"
+#include "models/presentation/Fit.h"
 #include "models/presentation/ItemDetails.h"
+#include "models/wire/DocumentText.h"
 
 namespace ty::cli {
 namespace {
@@ -85,7 +85,7 @@ void declareReading(Command& parent, LibraryKind kind)
             if (!item)
                 return item.error();
             QList<QStringList> rows;
-            rows << rowsOf(itemFacts(*item));
+            rows << rowsOf(itemDetails(*item));
             if (const auto server = item->kind == LibraryKind::Compute ? session.api().serverInfo().wait() : Error{})
                 rows << QStringList{Tr::tr("Right now"), fitFinder(session, server->machine, {*item})(*item).text()};
             if (yaml)
@@ -115,7 +115,7 @@ void declareCreate(Command command, LibraryKind kind)
                   &json = command.json()](Session& session) -> Result<int> {
         if (names.size() > 1)
             return Error{ErrorCode::Invalid, Tr::tr("Give one name. Put it in quotation marks if it has spaces.")};
-        Node base = Node::map();
+        DocumentNode base = DocumentNode::map();
         if (job && !job->isEmpty()) {
             const Result<Job> found = session.findJob(*job, {});
             const Result<LibraryItem> draft = found ? session.api().asTemplate(found->id).wait() : found.error();
@@ -124,7 +124,7 @@ void declareCreate(Command command, LibraryKind kind)
             base = writeFlatItem(*draft);
         }
         if (!names.isEmpty())
-            base.set("name", Node::of(names.first()));
+            base.set("name", DocumentNode::of(names.first()));
         const Result<LibraryItem> wanted = options.applyTo(base, session.api().locator().home());
         const Result<> connected = wanted ? session.connect() : wanted.error();
         const Result<LibraryItem> whole = connected ? withKubeContext(session, *wanted) : connected.error();

@@ -40,24 +40,24 @@ void declareLogin(Command command)
     const QString& name = command.text("--name", "Yours on that server");
     const QString& fingerprint = command.text("--fingerprint", "Of its certificate, if no authority has signed that");
     command.runs([&](Session&) -> Result<int> {
-        const ServerBook book;
-        const Result<QString> url = ServerBook::urlFrom(address);
-        const Result<QString> trusted = url ? agreeOnCertificate(book.find(*url), fingerprint) : url;
+        const ServerProfiles profiles;
+        const Result<QString> url = ServerProfiles::urlFrom(address);
+        const Result<QString> trusted = url ? agreeOnCertificate(profiles.find(*url), fingerprint) : url;
         if (!trusted)
             return Error{trusted.error().code, trusted.error().message};
-        SignIn who{name.isEmpty() ? book.find(*url).member : name, {}, QSysInfo::machineHostName()};
+        SignIn who{name.isEmpty() ? profiles.find(*url).member : name, {}, QSysInfo::machineHostName()};
         if (who.name.isEmpty() && !isInteractive())
             return Error{ErrorCode::Invalid, Tr::tr("Give your name with --name, and the password on standard input.")};
         who.name = who.name.isEmpty() ? askLine(Tr::tr("Name:")) : who.name;
         who.password = askSecret(Tr::tr("Password of %1:").arg(who.name));
 
-        const Result<ServerLocator> signedIn = book.signIn(*url, who, *trusted).wait();
-        if (const Result<> chosen = signedIn ? book.setCurrent(*url) : signedIn.error(); !chosen)
+        const Result<ServerLocator> signedIn = profiles.signIn(*url, who, *trusted).wait();
+        if (const Result<> chosen = signedIn ? profiles.setCurrent(*url) : signedIn.error(); !chosen)
             return chosen.error();
-        const KnownServer server = book.find(*url);
+        const KnownServer server = profiles.find(*url);
         printLine(Tr::tr("Signed in to %1 as %2. trainctl now uses this server.").arg(*url, server.member));
         if (!server.usesKeyChain)
-            printLine(Tr::tr("note: There is no key chain here, so the token is in %1.").arg(book.file()), stderr);
+            printLine(Tr::tr("note: There is no key chain here, so the token is in %1.").arg(profiles.file()), stderr);
         return 0;
     });
 }
@@ -66,12 +66,12 @@ void declareLogout(Command command)
 {
     command.runs(
         [&forgets = command.flag("--forget", "Also forget the server and its certificate")](Session&) -> Result<int> {
-            const ServerBook book;
-            const QString url = book.current();
+            const ServerProfiles profiles;
+            const QString url = profiles.current();
             if (url.isEmpty())
                 return Error{ErrorCode::Conflict, Tr::tr("trainctl uses the personal server, which has no sign-in.")};
-            const Result<bool> isVoid = book.signOut(url, forgets).wait();
-            if (const Result<> chosen = isVoid ? book.setCurrent({}) : isVoid.error(); !chosen)
+            const Result<bool> isVoid = profiles.signOut(url, forgets).wait();
+            if (const Result<> chosen = isVoid ? profiles.setCurrent({}) : isVoid.error(); !chosen)
                 return chosen.error();
             if (!*isVoid)
                 printLine(Tr::tr("warning: The server could not be told. The token is gone from here, and is listed "

@@ -138,21 +138,21 @@ void declareRestoreOfBackup(Command command)
 void declareServerChoice(Command& command)
 {
     command.subcommand("list", "List the servers that you have signed in to").runs([](Session&) {
-        const ServerBook book;
-        QList<QStringList> rows{{"", "SERVER", "MEMBER"}, {book.current().isEmpty() ? "*" : "", "personal", ""}};
-        for (const KnownServer& server : book.list())
-            rows << QStringList{book.current() == server.url ? "*" : "", server.url,
+        const ServerProfiles profiles;
+        QList<QStringList> rows{{"", "SERVER", "MEMBER"}, {profiles.current().isEmpty() ? "*" : "", "personal", ""}};
+        for (const KnownServer& server : profiles.list())
+            rows << QStringList{profiles.current() == server.url ? "*" : "", server.url,
                                 server.isSignedIn() ? server.member : Tr::tr("%1, signed out").arg(server.member)};
         printTable(rows);
         return 0;
     });
     Command use = command.subcommand("use", "Choose the server that trainctl uses");
     use.runs([&address = use.text("SERVER", "An address, or the word personal")](Session&) -> Result<int> {
-        const ServerBook book;
-        const Result<QString> url = address == "personal" ? QString() : ServerBook::urlFrom(address);
-        if (url && !url->isEmpty() && !book.find(*url).isSignedIn())
+        const ServerProfiles profiles;
+        const Result<QString> url = address == "personal" ? QString() : ServerProfiles::urlFrom(address);
+        if (url && !url->isEmpty() && !profiles.find(*url).isSignedIn())
             return Error{ErrorCode::NotFound, Tr::tr("You are not signed in to %1. Use trainctl login.").arg(*url)};
-        const Result<> chosen = url ? book.setCurrent(*url) : url.error();
+        const Result<> chosen = url ? profiles.setCurrent(*url) : url.error();
         return chosen ? Result(0) : chosen.error();
     });
 }

@@ -11,10 +11,10 @@ void declareTokenCreate(Command command)
     const bool& accessKey = command.flag("--access-key", "Make it an access key too, for a cloud's SDK to sign with");
     const bool& json = command.json();
     command.runs([&](Session& session) -> Result<int> {
-        Node document = Node::map();
+        DocumentNode document = DocumentNode::map();
         document.addText("name", name);
         document.addText("expiresIn", expiresIn);
-        document.add("accessKey", Node::boolean(accessKey));
+        document.add("accessKey", DocumentNode::boolean(accessKey));
         const Result<TokenRequest> request = readTokenRequest(document);
         const Result<ApiToken> token = request ? session.ask(session.api().createToken(*request)) : request.error();
         if (!token)

@@ -1,10 +1,11 @@
 #include "app/server/api/JobActions.h"
-#include "app/server/api/v1/LibraryRoutes.h"
-#include "app/server/api/translation/Translation.h"
 #include "app/server/api/modelarts/Algorithm.h"
 #include "app/server/api/modelarts/ModelArts.h"
+#include "app/server/api/translation/Translation.h"
+#include "app/server/api/v1/LibraryRoutes.h"
 
 #include <QDir>
+#include <QRegularExpression>
 
 namespace ty::server::modelarts {
 namespace {

@@ -1,7 +1,7 @@
 #include "app/server/api/modelarts/Catalog.h"
 
-#include "app/server/api/translation/Translation.h"
 #include "app/server/api/modelarts/ModelArts.h"
+#include "app/server/api/translation/Translation.h"
 #include "models/core/Limits.h"
 
 #include <QSysInfo>
@@ -100,11 +100,12 @@ int mostNodes(const RouteCall& call, const JobSpec& place)
     const Compute compute = place.compute.value_or(Compute{});
     if (!place.isOnCluster())
         return static_cast<int>(std::min<qint64>(timesIn(call.services.dispatcher.machine(), compute), limits::tasks));
-    const Result<Site*> site = call.site(place.cluster);
-    if (!site || (*site)->status().nodes.isEmpty() || (*site)->status().autoscales) // Then only the cluster can tell.
+    const Result<ClusterConnection*> connection = call.connection(place.cluster);
+    if (!connection || (*connection)->status().nodes.isEmpty()
+        || (*connection)->status().autoscales) // Then only the cluster can tell.
         return limits::tasks;
     qint64 count = 0;
-    for (const ClusterNode& node : (*site)->status().nodesFor(place.slurmOptions(), compute.nodeNames))
+    for (const ClusterNode& node : (*connection)->status().nodesFor(place.slurmOptions(), compute.nodeNames))
         count += timesIn(node.machine, compute);
     return static_cast<int>(std::min<qint64>(count, limits::tasks));
 }

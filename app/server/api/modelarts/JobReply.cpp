@@ -1,10 +1,12 @@
 #include "app/server/api/modelarts/JobReply.h"
 
-#include "app/server/api/translation/Translation.h"
 #include "app/server/api/modelarts/Catalog.h"
 #include "app/server/api/modelarts/JobRequest.h"
 #include "app/server/api/modelarts/ModelArts.h"
 #include "app/server/api/modelarts/Program.h"
+#include "app/server/api/translation/Translation.h"
+
+#include <QRegularExpression>
 
 namespace ty::server::modelarts {
 namespace {

@@ -1,11 +1,13 @@
 #include "app/server/api/modelarts/JobRequest.h"
 
-#include "app/server/api/translation/Translation.h"
 #include "app/server/api/modelarts/Algorithm.h"
 #include "app/server/api/modelarts/Catalog.h"
 #include "app/server/api/modelarts/Program.h"
+#include "app/server/api/translation/Translation.h"
 #include "models/core/Limits.h"
 #include "models/core/Text.h"
+
+#include <QRegularExpression>
 
 namespace ty::server::modelarts {
 namespace {

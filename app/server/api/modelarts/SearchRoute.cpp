@@ -1,7 +1,8 @@
-#include "app/server/api/translation/Field.h"
-#include "app/server/api/translation/Translation.h"
+#include "app/server/api/JobActions.h"
 #include "app/server/api/modelarts/JobReply.h"
 #include "app/server/api/modelarts/ModelArts.h"
+#include "app/server/api/translation/Field.h"
+#include "app/server/api/translation/Translation.h"
 
 namespace ty::server::modelarts {
 namespace {

@@ -2,6 +2,7 @@
 
 #include "models/core/Text.h"
 
+#include <QCryptographicHash>
 #include <QDateTime>
 #include <QMessageAuthenticationCode>
 #include <QRegularExpression>

@@ -1,9 +1,9 @@
 #include "app/server/api/JobActions.h"
-#include "app/server/api/translation/Field.h"
-#include "app/server/api/translation/Translation.h"
 #include "app/server/api/tensorone/TensorOne.h"
 #include "app/server/api/tensorone/TrainingReply.h"
 #include "app/server/api/tensorone/TrainingRequest.h"
+#include "app/server/api/translation/Field.h"
+#include "app/server/api/translation/Translation.h"
 #include "app/server/jobs/lifecycle/ClusterJobs.h"
 
 namespace ty::server::tensorone {
@@ -30,8 +30,8 @@ Result<> createTraining(RouteCall& call)
         }
         call.services.notes.set(job->id, topic, request.configuration);
         for (const QString& notice : request.notices)
-            call.services.ledger.addEvent(job->id,
-                                          {.time = job->createdAt, .kind = EventKind::Notice, .message = notice});
+            call.services.repository.addEvent(job->id,
+                                              {.time = job->createdAt, .kind = EventKind::Notice, .message = notice});
         call.respondWhenStored(jsonReply(writeBrief(*job, call.services.estimator.estimate(*job)), 201));
     };
     return submitJob(call, {.spec = request->spec, .takesFreeName = true, .done = done});
@@ -101,7 +101,7 @@ Result<> showTraining(RouteCall& call)
         });
     };
     // The rest is known while its cluster is away, so then only the checkpoints are missing.
-    const auto there = filesOf(job, call.services.files, call.services.sites);
+    const auto there = filesOf(job, call.services.files, call.services.engines);
     find(there ? there : call.services.files.accountOf(job).borrowed());
     return {};
 }

@@ -1,7 +1,7 @@
 #include "app/server/api/translation/Field.h"
 
-#include "models/document/FieldReader.h"
 #include "models/core/Text.h"
+#include "models/document/FieldReader.h"
 
 #include <QJsonArray>
 #include <QJsonObject>
@@ -13,40 +13,41 @@ namespace {
 
 constexpr qsizetype mostFaults = 20;
 
-QString nounFor(Node::Kind kind)
+QString nounFor(DocumentNode::Kind kind)
 {
     return std::array{QString("null"),         Tr::tr("a string"), Tr::tr("a number"),
                       Tr::tr("true or false"), Tr::tr("an array"), Tr::tr("an object")}
         .at(static_cast<size_t>(kind));
 }
 
-bool saysNothing(const Node& node)
+bool saysNothing(const DocumentNode& node)
 {
-    if (node.kind == Node::Kind::Boolean)
+    if (node.kind == DocumentNode::Kind::Boolean)
         return node.text == "false";
     return node.text.isEmpty() && std::ranges::all_of(node.children, saysNothing);
 }
 
-QJsonValue jsonOf(const Node& node)
+QJsonValue jsonOf(const DocumentNode& node)
 {
-    if (node.kind == Node::Kind::Number)
+    if (node.kind == DocumentNode::Kind::Number)
         return node.text.toDouble();
     if (node.isScalar())
-        return node.kind == Node::Kind::Text ? QJsonValue(node.text) : QJsonValue(node.text == "true");
+        return node.kind == DocumentNode::Kind::Text ? QJsonValue(node.text) : QJsonValue(node.text == "true");
     QJsonArray array;
     QVariantMap object; // Since a QJsonObject takes quadratic time to fill.
-    for (const Node& child : node.children)
-        node.kind == Node::Kind::List ? array.append(jsonOf(child)) : void(object.insert(child.key, jsonOf(child)));
-    return node.isNull()                   ? QJsonValue()
-           : node.kind == Node::Kind::List ? QJsonValue(array)
-                                           : QJsonObject::fromVariantMap(object);
+    for (const DocumentNode& child : node.children)
+        node.kind == DocumentNode::Kind::List ? array.append(jsonOf(child))
+                                              : void(object.insert(child.key, jsonOf(child)));
+    return node.isNull()                           ? QJsonValue()
+           : node.kind == DocumentNode::Kind::List ? QJsonValue(array)
+                                                   : QJsonObject::fromVariantMap(object);
 }
 
 } // namespace
 
 bool Field::isGiven() const
 {
-    return m_node && !m_node->isNull() && (m_node->kind != Node::Kind::Text || !m_node->text.isEmpty());
+    return m_node && !m_node->isNull() && (m_node->kind != DocumentNode::Kind::Text || !m_node->text.isEmpty());
 }
 
 void Field::refuse(const QString& message) const
@@ -70,7 +71,7 @@ void Field::unsupported(const QString& advice) const
                    .trimmed());
 }
 
-bool Field::holds(Node::Kind kind) const
+bool Field::holds(DocumentNode::Kind kind) const
 {
     if (isGiven() && m_node->kind != kind)
         refuse(Tr::tr("This must be %1, and not %2.").arg(nounFor(kind), nounFor(m_node->kind)));
@@ -80,13 +81,13 @@ bool Field::holds(Node::Kind kind) const
 Field Field::operator[](const QString& key) const
 {
     Field child(nullptr, m_path.isEmpty() ? key : m_path + '.' + key, *m_reading);
-    if (!holds(Node::Kind::Map))
+    if (!holds(DocumentNode::Kind::Map))
         return child;
     Reading::Object& object = m_reading->objects[m_node];
     object.path = m_path;
     object.asked << key;
     const auto found =
-        std::ranges::find_if(m_node->children, [&key](const Node& node) { return sameKey(node.key, key); });
+        std::ranges::find_if(m_node->children, [&key](const DocumentNode& node) { return sameKey(node.key, key); });
     child.m_node = found == m_node->children.end() ? nullptr : &*found;
     return child;
 }
@@ -94,7 +95,7 @@ Field Field::operator[](const QString& key) const
 QList<Field> Field::items() const
 {
     QList<Field> fields;
-    for (size_t i = 0; holds(Node::Kind::List) && i < m_node->children.size(); ++i)
+    for (size_t i = 0; holds(DocumentNode::Kind::List) && i < m_node->children.size(); ++i)
         fields.emplace_back(&m_node->children[i], m_path + QString("[%1]").arg(i), *m_reading);
     return fields;
 }
@@ -102,16 +103,16 @@ QList<Field> Field::items() const
 QList<Field> Field::entries() const
 {
     QList<Field> fields;
-    if (holds(Node::Kind::Map))
+    if (holds(DocumentNode::Kind::Map))
         m_reading->objects[m_node].takesAnyKey = true;
-    for (size_t i = 0; holds(Node::Kind::Map) && i < m_node->children.size(); ++i)
+    for (size_t i = 0; holds(DocumentNode::Kind::Map) && i < m_node->children.size(); ++i)
         fields.emplace_back(&m_node->children[i], m_path + '.' + m_node->children[i].key, *m_reading);
     return fields;
 }
 
 QString Field::text() const
 {
-    return holds(Node::Kind::Text) ? scalar() : QString();
+    return holds(DocumentNode::Kind::Text) ? scalar() : QString();
 }
 
 QString Field::scalar() const
@@ -141,7 +142,7 @@ QString Field::choice(const QStringList& choices) const
 
 std::optional<double> Field::number(double lowest, double highest) const
 {
-    if (!holds(Node::Kind::Number))
+    if (!holds(DocumentNode::Kind::Number))
         return std::nullopt;
     const double value = m_node->text.toDouble();
     if (value >= lowest && value <= highest)
@@ -161,7 +162,7 @@ std::optional<int> Field::whole(int lowest, int highest) const
 
 std::optional<bool> Field::flag() const
 {
-    return holds(Node::Kind::Boolean) ? std::optional(m_node->text == "true") : std::nullopt;
+    return holds(DocumentNode::Kind::Boolean) ? std::optional(m_node->text == "true") : std::nullopt;
 }
 
 QJsonValue Field::json() const
@@ -173,10 +174,10 @@ Body::Body(const QByteArray& bytes)
 {
     if (bytes.trimmed().isEmpty())
         return;
-    const Result<Node> document = parseJson(bytes);
+    const Result<DocumentNode> document = parseJson(bytes);
     if (!document)
         m_unreadable = document.error();
-    else if (document->kind == Node::Kind::Map)
+    else if (document->kind == DocumentNode::Kind::Map)
         m_document = *document;
     else if (!document->isNull())
         m_unreadable = Error{ErrorCode::Malformed, Tr::tr("The body must be a JSON object.")};
@@ -203,9 +204,10 @@ QList<FieldError> Body::unreadKeys(bool onlyMistyped, const QStringList& describ
         QStringList missing = object.asked;
         missing.removeDuplicates();
         missing.removeIf([node](const QString& key) {
-            return std::ranges::any_of(node->children, [&key](const Node& child) { return sameKey(child.key, key); });
+            return std::ranges::any_of(node->children,
+                                       [&key](const DocumentNode& child) { return sameKey(child.key, key); });
         });
-        for (const Node& child : node->children) {
+        for (const DocumentNode& child : node->children) {
             const auto isThis = [&child](const QString& key) { return sameKey(key, child.key); };
             const auto isMistyped = [typed = child.key.left(100).toLower()](const QString& key) {
                 return editDistance(typed, key.toLower()) <= (key.size() > 5 ? 2 : 1);

@@ -16,14 +16,15 @@ struct Reading {
     };
 
     QList<FieldError> faults;
-    std::map<const Node*, Object> objects;
+    std::map<const DocumentNode*, Object> objects;
 };
 
 /// A place in the JSON that a cloud's client has sent. Unlike in a job file, a value must have its type. Null and the
 /// empty text mean that it was not given.
 class Field {
 public:
-    Field(const Node* node, QString path, Reading& reading) : m_node(node), m_path(std::move(path)), m_reading(&reading)
+    Field(const DocumentNode* node, QString path, Reading& reading)
+        : m_node(node), m_path(std::move(path)), m_reading(&reading)
     {
     }
 
@@ -32,7 +33,7 @@ public:
     bool isGiven() const;
     /// Whether the key is there, if only with an empty value.
     bool isPresent() const { return m_node != nullptr; }
-    bool isArray() const { return m_node && m_node->kind == Node::Kind::List; }
+    bool isArray() const { return m_node && m_node->kind == DocumentNode::Kind::List; }
     /// Only the first fault of a field, and of those inside it, counts.
     void refuse(const QString& message) const;
     Field required() const;
@@ -54,9 +55,9 @@ public:
     QJsonValue json() const;
 
 private:
-    bool holds(Node::Kind kind) const;
+    bool holds(DocumentNode::Kind kind) const;
 
-    const Node* m_node;
+    const DocumentNode* m_node;
     QString m_path;
     Reading* m_reading;
 };
@@ -77,7 +78,7 @@ public:
 private:
     QList<FieldError> unreadKeys(bool onlyMistyped, const QStringList& describing = {}) const;
 
-    Node m_document = Node::map();
+    DocumentNode m_document = DocumentNode::map();
     std::optional<Error> m_unreadable;
     Reading m_reading;
 };

@@ -19,7 +19,7 @@ Result<> createToken(RouteCall& call)
     if (!call.caller.token.isEmpty() && !call.caller.isSignIn) // Or it could outlive its own expiry and revocation.
         return Error{ErrorCode::Forbidden, Tr::tr("An API token cannot make another. Use the console or trainctl, "
                                                   "signed in or on the server's computer.")};
-    const Result<Node> document = parseDocument(call.exchange.request().body);
+    const Result<DocumentNode> document = parseDocument(call.exchange.request().body);
     const Result<TokenRequest> request = document ? readTokenRequest(*document) : document.error();
     const Result<ApiToken> token =
         request ? call.services.tokens.create(call.caller.member, *request) : request.error();

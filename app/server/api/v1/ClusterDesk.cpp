@@ -9,7 +9,7 @@ Result<> respondWhenMoved(const RouteCall& call, const QString& action, const Re
 {
     if (!job)
         return job.error();
-    const QList<Job>& waiting = call.services.ledger.waiting(job->spec.cluster);
+    const QList<Job>& waiting = call.services.repository.waiting(job->spec.cluster);
     const qsizetype place = std::ranges::find(waiting, job->id, &Job::id) - waiting.begin();
     const QString where = place == waiting.size() ? Tr::tr("It started.")
                                                   : (job->spec.isUrgent() ? Tr::tr("It is urgent, at place %1.")
@@ -48,15 +48,16 @@ Result<> ClusterDesk::setUrgent(RouteCall& call, bool isUrgent) const
 
 const ClusterDesk& deskFor(const RouteCall& call)
 {
-    return ClusterDesk::of(call.services.sites.engineOf(call.text("cluster")));
+    return ClusterDesk::of(call.services.engines.engineOf(call.text("cluster")));
 }
 
 http::Response knownNodes(const RouteCall& call)
 {
-    const Result<Site*> site = call.site(call.text("cluster")); // It may have been deleted meanwhile.
-    return site ? http::Response::json(Page<NodeReport>{
-                      nodeReportsOf((*site)->status(), call.services.ledger.onClusters(), call.member)})
-                : http::Response::problem(site.error());
+    const Result<ClusterConnection*> connection =
+        call.connection(call.text("cluster")); // It may have been deleted meanwhile.
+    return connection ? http::Response::json(Page<NodeReport>{
+                            nodeReportsOf((*connection)->status(), call.services.repository.onClusters(), call.member)})
+                      : http::Response::problem(connection.error());
 }
 
 } // namespace ty::server

@@ -1,58 +1,59 @@
 #include "app/server/api/Route.h"
-#include "app/server/jobs/submit/EnvironmentBuild.h"
 #include "app/server/engines/kubernetes/Kubectl.h"
 #include "app/server/host/PathChecks.h"
+#include "app/server/jobs/submit/EnvironmentBuild.h"
 #include "models/core/Background.h"
 #include "models/wire/WireCluster.h"
 
 namespace ty::server {
 namespace {
 
-using SiteHandler = Result<> (*)(RouteCall&, Site&);
+using ClusterHandler = Result<> (*)(RouteCall&, ClusterConnection&);
 
-std::function<Result<>(RouteCall&)> atSite(SiteHandler handle)
+std::function<Result<>(RouteCall&)> atCluster(ClusterHandler handle)
 {
     return [handle](RouteCall& call) -> Result<> {
-        const Result<Site*> site = call.site(call.id);
-        return site ? handle(call, **site) : Error{ErrorCode::NotFound, site.error().firstMessage()};
+        const Result<ClusterConnection*> connection = call.connection(call.id);
+        return connection ? handle(call, **connection) : Error{ErrorCode::NotFound, connection.error().firstMessage()};
     };
 }
 
 /// Answers when the steps are over, or ssh has a question.
-Result<> respondWhenSettled(RouteCall& call, Site& site)
+Result<> respondWhenSettled(RouteCall& call, ClusterConnection& connection)
 {
-    site.whenSettled(&call.exchange, [call, &site] { call.respondWhenStored(http::Response::json(site.status())); });
+    connection.whenSettled(&call.exchange,
+                           [call, &connection] { call.respondWhenStored(http::Response::json(connection.status())); });
     return {};
 }
 
 Result<> listStatuses(RouteCall& call)
 {
     Page<ClusterStatus> page;
-    for (const QString& name : call.services.sites.clusters())
+    for (const QString& name : call.services.engines.clusters())
         page.items << (call.member.whyNotWork()
-                           ? ClusterStatus{.cluster = name, .engine = call.services.sites.engineOf(name)}
-                           : call.services.sites.find(name, call.member.account)->status());
+                           ? ClusterStatus{.cluster = name, .engine = call.services.engines.engineOf(name)}
+                           : call.services.engines.find(name, call.member.account)->status());
     call.exchange.respond(http::Response::json(page));
     return {};
 }
 
-Result<> showStatus(RouteCall& call, Site& site)
+Result<> showStatus(RouteCall& call, ClusterConnection& connection)
 {
-    site.wake();
-    return respondWhenSettled(call, site);
+    connection.wake();
+    return respondWhenSettled(call, connection);
 }
 
-Result<> testCluster(RouteCall& call, Site& site)
+Result<> testCluster(RouteCall& call, ClusterConnection& connection)
 {
-    site.test();
-    return respondWhenSettled(call, site);
+    connection.test();
+    return respondWhenSettled(call, connection);
 }
 
-Result<> answerPrompt(RouteCall& call, Site& site)
+Result<> answerPrompt(RouteCall& call, ClusterConnection& connection)
 {
     const Result<PromptAnswer> answer = fromJson<PromptAnswer>(call.exchange.request().body);
-    const Result<> taken = answer ? site.answer(*answer) : answer.error();
-    return taken ? respondWhenSettled(call, site) : taken;
+    const Result<> taken = answer ? connection.answer(*answer) : answer.error();
+    return taken ? respondWhenSettled(call, connection) : taken;
 }
 
 Result<> listSshHosts(RouteCall& call)
@@ -116,26 +117,29 @@ Result<> buildEnvironment(RouteCall& call)
             ErrorCode::Conflict,
             Tr::tr("%1 has no folder of its own. Add a conda environment, and build that.").arg(inQuotes(item->name))};
 
-    if (call.services.sites.engineOf(call.text("cluster")) == EngineKind::Kubernetes)
+    if (call.services.engines.engineOf(call.text("cluster")) == EngineKind::Kubernetes)
         return Error::at(
             {{"cluster", Tr::tr("On Kubernetes a job runs in an image, so there is no environment to build.")}});
-    return call.whenConnected(call.site(call.text("cluster")), [call, key, project = *project](Site& site) -> Result<> {
-        const Result<EnvironmentBuild> build =
-            EnvironmentBuild::of(key.name, call.exchange.request().body, site.status());
-        if (!build)
-            return build.error();
-        const auto mark = [account = site.account(), folder = build->folder](const Cancelled&) {
-            return account->inspect(folder).kind == PathInfo::Kind::Folder
-                   || (account->makeFolders(folder.section('/', 0, -2))
-                       && account->writeAtomically(unfinishedMarkOf(folder).toStdString(), ""));
-        };
-        inBackground(&call.exchange, mark, [=](bool isMarked) {
-            call.settle(!isMarked ? Error{ErrorCode::Storage,
-                                          Tr::tr("%1 could not be made on %2.").arg(build->folder, build->spec.cluster)}
-                                  : submitBuild(call, key, project, *build));
+    return call.whenConnected(
+        call.connection(call.text("cluster")),
+        [call, key, project = *project](ClusterConnection& connection) -> Result<> {
+            const Result<EnvironmentBuild> build =
+                EnvironmentBuild::of(key.name, call.exchange.request().body, connection.status());
+            if (!build)
+                return build.error();
+            const auto mark = [account = connection.account(), folder = build->folder](const Cancelled&) {
+                return account->inspect(folder).kind == PathInfo::Kind::Folder
+                       || (account->makeFolders(folder.section('/', 0, -2))
+                           && account->writeAtomically(unfinishedMarkOf(folder).toStdString(), ""));
+            };
+            inBackground(&call.exchange, mark, [=](bool isMarked) {
+                call.settle(!isMarked
+                                ? Error{ErrorCode::Storage,
+                                        Tr::tr("%1 could not be made on %2.").arg(build->folder, build->spec.cluster)}
+                                : submitBuild(call, key, project, *build));
+            });
+            return {};
         });
-        return {};
-    });
 }
 
 } // namespace
@@ -144,9 +148,9 @@ QList<Route> clusterRoutes()
 {
     return {
         {"GET", "/cluster-status", Needs::Member, {}, listStatuses},
-        {"GET", "/clusters/{name}/status", Needs::Work, {}, atSite(showStatus)},
-        {"POST", "/clusters/{name}/test", Needs::Work, {}, atSite(testCluster)},
-        {"POST", "/clusters/{name}/answer", Needs::Work, {}, atSite(answerPrompt)},
+        {"GET", "/clusters/{name}/status", Needs::Work, {}, atCluster(showStatus)},
+        {"POST", "/clusters/{name}/test", Needs::Work, {}, atCluster(testCluster)},
+        {"POST", "/clusters/{name}/answer", Needs::Work, {}, atCluster(answerPrompt)},
         {"GET", "/ssh-hosts", Needs::Work, {}, listSshHosts},
         {"GET", "/kube-contexts", Needs::Work, {"kubeconfig"}, listKubeContexts},
         {"POST", "/environments/{name}/build", Needs::Work, {"cluster", "project"}, buildEnvironment},

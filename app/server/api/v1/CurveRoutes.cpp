@@ -1,7 +1,7 @@
 #include "app/server/api/PieceStream.h"
 #include "app/server/api/Route.h"
-#include "models/results/CurveFormats.h"
 #include "models/document/FieldReader.h"
+#include "models/results/CurveFormats.h"
 
 namespace ty::server {
 namespace {
@@ -39,8 +39,8 @@ Result<> showCurves(RouteCall& call, const Job& job)
 
 Result<> replacePatterns(RouteCall& call, const Job& job)
 {
-    const Result<Node> document = parseDocument(call.exchange.request().body);
-    if (!document || document->kind != Node::Kind::List)
+    const Result<DocumentNode> document = parseDocument(call.exchange.request().body);
+    if (!document || document->kind != DocumentNode::Kind::List)
         return document ? Error{ErrorCode::Invalid, Tr::tr("Send a list of regular expressions.")} : document.error();
     QList<FieldError> faults;
     const QStringList patterns = FieldReader(*document, faults, "curvePatterns").texts();

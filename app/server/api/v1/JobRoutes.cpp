@@ -1,9 +1,9 @@
 #include "app/server/api/JobActions.h"
 #include "app/server/jobs/lifecycle/ClusterJobs.h"
-#include "models/wire/DocumentText.h"
-#include "models/domain/spec/JobFields.h"
-#include "models/domain/job/JobName.h"
 #include "models/core/Refusals.h"
+#include "models/domain/job/JobName.h"
+#include "models/domain/spec/JobFields.h"
+#include "models/wire/DocumentText.h"
 
 namespace ty::server {
 namespace {
@@ -12,7 +12,7 @@ Result<> createJob(RouteCall& call)
 {
     const http::Request& request = call.exchange.request();
     const bool dryRun = call.flag("dryRun");
-    const Result<Node> document = parseDocument(request.body);
+    const Result<DocumentNode> document = parseDocument(request.body);
     if (!call.check() || !document)
         return document ? call.check() : document.error();
     const Result<JobSpec> spec = readJobSpec(*document);
@@ -77,7 +77,7 @@ Result<> listJobs(RouteCall& call)
     else if (!filter.project.isEmpty())
         call.refuse("project", noSuchProject(filter.project));
     if (call.check())
-        call.exchange.respond(http::Response::json(call.services.ledger.list(filter)));
+        call.exchange.respond(http::Response::json(call.services.repository.list(filter)));
     return call.check();
 }
 
@@ -89,13 +89,13 @@ Result<> showJob(RouteCall& call, const Job& job)
 
 Result<> showFootprint(RouteCall& call)
 {
-    const std::optional<Job> found = call.services.ledger.findAnywhere(call.id);
+    const std::optional<Job> found = call.services.repository.findAnywhere(call.id);
     if (!found || !call.member.sees(found->spec.project))
         return noSuchJob(call.id);
     const Job& job = *found;
     // A job can be deleted while its cluster is away, and of a plain sbatch job only the copy of its log goes.
     const JobFiles& files = call.services.files;
-    const auto there = job.external ? nullptr : filesOf(job, files, call.services.sites);
+    const auto there = job.external ? nullptr : filesOf(job, files, call.services.engines);
     call.respondFromPool([files, job, account = there ? there : files.accountOf(job).borrowed()](const Cancelled&) {
         return http::Response::json(files.footprint(job, *account));
     });
@@ -107,7 +107,7 @@ Result<> suggestName(RouteCall& call)
     if (const std::optional<QString> fault = nameFault(call.text("name")))
         return Error::at({{"name", *fault}});
     const QString project = call.text("project").isEmpty() ? call.member.usualProject() : call.text("project");
-    if (const Result<QString> seen = call.project(); !seen && !call.member.isSole)
+    if (const Result<QString> seen = call.project(); !seen && !call.member.isSingleUser)
         return seen.error();
     call.exchange.respond(http::Response::json(FreeName{call.services.jobs.freeNameFor(project, call.text("name"))}));
     return {};

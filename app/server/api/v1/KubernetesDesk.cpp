@@ -10,21 +10,23 @@ public:
     /// A member who may not work has no connection, and so is told nothing of the nodes.
     Result<> showQueue(RouteCall& call, qsizetype limit) const override
     {
-        const Result<Site*> site = call.site(clusterIn(call));
+        const Result<ClusterConnection*> connection = call.connection(clusterIn(call));
         Queue queue = call.services.queue.viewOf(
-            site ? (*site)->status() : ClusterStatus{.cluster = clusterIn(call), .engine = EngineKind::Kubernetes},
+            connection ? (*connection)->status()
+                       : ClusterStatus{.cluster = clusterIn(call), .engine = EngineKind::Kubernetes},
             limit);
         queue.hideFrom(call.member);
-        if (site && (*site)->status().hasFiles() && !(*site)->status().nodes.isEmpty())
-            qobject_cast<KubeSite*>(*site)->refreshNodes(*site, [](const Result<>&) {}); // For the next look.
+        if (connection && (*connection)->status().hasFiles() && !(*connection)->status().nodes.isEmpty())
+            qobject_cast<KubeConnection*>(*connection)->refreshNodes(*connection, [](const Result<>&) {
+            }); // For the next look.
         call.respondWhenStored(http::Response::json(queue));
         return {};
     }
 
     Result<> showNodes(RouteCall& call) const override
     {
-        return call.whenConnected(call.site(call.text("cluster")), [call](Site& site) {
-            qobject_cast<KubeSite*>(&site)->refreshNodes(&call.exchange, [call](const Result<>& fresh) {
+        return call.whenConnected(call.connection(call.text("cluster")), [call](ClusterConnection& connection) {
+            qobject_cast<KubeConnection*>(&connection)->refreshNodes(&call.exchange, [call](const Result<>& fresh) {
                 fresh ? call.exchange.respond(knownNodes(call)) : call.settle(fresh);
             });
             return Result<>();

@@ -31,7 +31,7 @@ std::function<Result<>(RouteCall&)> withItem(LibraryKind kind, ItemHandler handl
 
 Result<LibraryItem> itemInBody(const RouteCall& call, LibraryKind kind, const std::optional<LibraryItem>& old = {})
 {
-    Result<Node> document = parseDocument(call.exchange.request().body);
+    Result<DocumentNode> document = parseDocument(call.exchange.request().body);
     if (document && old && document->value("name").isNull())
         document->addText("name", old->name);
     if (document && old && document->value("project").isNull())

@@ -40,7 +40,7 @@ public:
     /// That route is for clusters, so this tells that the call names none.
     Result<> moveInQueue(RouteCall& call, const QString&, const QueueMove&) const override
     {
-        return call.site(call.text("cluster")).error();
+        return call.connection(call.text("cluster")).error();
     }
 };
 

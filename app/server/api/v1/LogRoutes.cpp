@@ -24,12 +24,12 @@ public:
             m_cursor.offset = std::exchange(m_options.skip, 0);
         exchange.beginStream("application/octet-stream");
         connect(&exchange, &http::Exchange::drained, this, &LogStream::proceed);
-        connect(&services.ledger, &JobLedger::changed, this, &LogStream::jobChanged);
+        connect(&services.repository, &JobRepository::changed, this, &LogStream::jobChanged);
         connect(&services.dispatcher.tracker(), &Tracker::logGrew, this, [this](const QString& id) {
             if (id == m_job)
                 proceed();
         });
-        connect(&services.ledger, &JobLedger::removed, this, [this](const QString& id) {
+        connect(&services.repository, &JobRepository::removed, this, [this](const QString& id) {
             if (id == m_job)
                 m_exchange.deleteLater();
         });

@@ -1,13 +1,13 @@
 #include "app/server/access/Passwords.h"
-#include "app/server/api/v1/PasswordHashing.h"
 #include "app/server/api/Route.h"
+#include "app/server/api/v1/PasswordHashing.h"
 
 namespace ty::server {
 namespace {
 
 Result<> checkIsTeam(const RouteCall& call)
 {
-    if (!call.member.isSole)
+    if (!call.member.isSingleUser)
         return {};
     return Error{ErrorCode::Conflict, Tr::tr("A personal server has only its owner. Members belong to a team server.")};
 }
@@ -18,7 +18,7 @@ Result<Member> namedMember(const RouteCall& call)
     for (const Member& member : call.services.members.list())
         names << member.name;
     const std::optional<Member> member = call.services.members.find(call.id);
-    if (member && names.contains(member->name) && (!member->isSole || member->name == call.id))
+    if (member && names.contains(member->name) && (!member->isSingleUser || member->name == call.id))
         return *member;
     return Error{ErrorCode::NotFound,
                  Tr::tr("There is no member named %1.").arg(inQuotes(call.id)) + suggestion(call.id, names)};
@@ -27,7 +27,7 @@ Result<Member> namedMember(const RouteCall& call)
 Result<Member> memberInBody(const RouteCall& call, const std::optional<Member>& old)
 {
     const Result<> isTeam = checkIsTeam(call);
-    const Result<Node> document = isTeam ? parseDocument(call.exchange.request().body) : isTeam.error();
+    const Result<DocumentNode> document = isTeam ? parseDocument(call.exchange.request().body) : isTeam.error();
     const Result<Member> wanted = document ? readMember(*document, old.value_or(Member{})) : document.error();
     return wanted ? call.services.members.prepare(*wanted, old, call.services.library.library()) : wanted;
 }

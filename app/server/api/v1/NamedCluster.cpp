@@ -11,18 +11,18 @@ QString clusterIn(const RouteCall& call)
 Result<> checkCluster(RouteCall& call)
 {
     const QString name = call.text("cluster");
-    if (hasOwnQueue(call.services.sites.engineOf(name)))
+    if (hasOwnQueue(call.services.engines.engineOf(name)))
         call.refuse("cluster", Tr::tr("On %1, Slurm does the scheduling, and its own admins set its rules.").arg(name));
     else if (!name.isEmpty() && name != localCluster && clusterIn(call) == localCluster)
         call.refuse("cluster", Tr::tr("There is no cluster named %1.").arg(inQuotes(name))
-                                   + suggestion(name, QStringList(localCluster) + call.services.sites.clusters()));
+                                   + suggestion(name, QStringList(localCluster) + call.services.engines.clusters()));
     return call.check();
 }
 
-QString settingsText(const Node& settings)
+QString settingsText(const DocumentNode& settings)
 {
     QStringList parts;
-    for (const Node& setting : settings.children)
+    for (const DocumentNode& setting : settings.children)
         parts << setting.key + ' ' + setting.text;
     return parts.isEmpty() ? Tr::tr("none") : parts.join(", ");
 }

@@ -10,7 +10,7 @@ QString clusterIn(const RouteCall& call);
 /// Also gives what is wrong with the other parameters that have been read.
 Result<> checkCluster(RouteCall& call);
 /// A cluster's rules or a quota, for the audit log.
-QString settingsText(const Node& settings);
+QString settingsText(const DocumentNode& settings);
 
 /// For the audit log: " on CLUSTER", or nothing for the server's own.
 QString onCluster(const RouteCall& call);

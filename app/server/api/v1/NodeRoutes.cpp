@@ -20,7 +20,7 @@ Result<> setGpuMode(RouteCall& call)
     if (gpu == machine.gpus.end())
         return Error{ErrorCode::NotFound,
                      Tr::tr("The node %1 has no GPU %2.").arg(inQuotes(call.id), inQuotes(call.innerId))};
-    const Result<Node> document =
+    const Result<DocumentNode> document =
         checkCluster(call) ? parseDocument(call.exchange.request().body) : call.check().error();
     if (!document)
         return document.error();

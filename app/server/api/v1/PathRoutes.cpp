@@ -1,8 +1,9 @@
 #include "app/server/api/Route.h"
 #include "app/server/host/PathChecks.h"
-#include "models/domain/job/FileEntry.h"
+#include "models/core/Limits.h"
 #include "models/core/Paths.h"
 #include "models/core/Refusals.h"
+#include "models/domain/job/FileEntry.h"
 
 #include <QDir>
 
@@ -79,14 +80,14 @@ Result<> workOnDisk(const RouteCall& call, const QString& path, Work work)
         return call.check();
     if (!JobSpec{.cluster = call.text("cluster")}.isOnCluster())
         return start(call.account().borrowed());
-    return call.whenConnected(call.site(call.text("cluster")), [start](const Site& site) -> Result<> {
-        if (!site.account())
-            return Error::at(
-                {{"cluster",
-                  Tr::tr("%1 has no volume, so it has no disk to browse or upload to.").arg(site.status().cluster)}},
-                ErrorCode::Conflict);
-        return start(site.account());
-    });
+    return call.whenConnected(
+        call.connection(call.text("cluster")), [start](const ClusterConnection& connection) -> Result<> {
+            if (!connection.account())
+                return Error::at({{"cluster", Tr::tr("%1 has no volume, so it has no disk to browse or upload to.")
+                                                  .arg(connection.status().cluster)}},
+                                 ErrorCode::Conflict);
+            return start(connection.account());
+        });
 }
 
 Result<> listPath(RouteCall& call)

@@ -29,7 +29,7 @@ Result<> setQueuePaused(RouteCall& call, bool isPaused)
 
 Result<> setQueuePolicy(RouteCall& call)
 {
-    const Result<Node> document = parseDocument(call.exchange.request().body);
+    const Result<DocumentNode> document = parseDocument(call.exchange.request().body);
     const Result<QueuePolicy> policy = document ? readQueuePolicy(*document) : document.error();
     if (!policy)
         return policy.error();
@@ -60,7 +60,7 @@ Result<> moveInClusterQueue(RouteCall& call)
 /// An ended job is refused by Trainyard itself, since its cluster's name may now be one of another kind.
 const ClusterDesk& deskOfJob(const RouteCall& call)
 {
-    const std::optional<Job> job = call.services.ledger.find(call.id);
+    const std::optional<Job> job = call.services.repository.find(call.id);
     return job && !hasEnded(job->status()) ? ClusterDesk::of(job->engine) : localDesk();
 }
 

@@ -41,7 +41,7 @@ auto isQuotaOf(QuotaScope scope, const QString& name)
 Result<> setQuota(RouteCall& call, QuotaScope scope)
 {
     const Result<> named = checkCluster(call) ? checkQuotaName(call, scope) : call.check();
-    const Result<Node> document = named ? parseDocument(call.exchange.request().body) : named.error();
+    const Result<DocumentNode> document = named ? parseDocument(call.exchange.request().body) : named.error();
     Result<Quota> quota = document ? readQuota(*document) : document.error();
     if (!quota)
         return quota.error();

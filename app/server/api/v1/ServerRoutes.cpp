@@ -22,7 +22,7 @@ Result<> showServer(RouteCall& call)
 
 Result<> stopServer(RouteCall& call)
 {
-    if (!call.member.isSole && !call.caller.token.isEmpty()) // Nobody could start it again from there.
+    if (!call.member.isSingleUser && !call.caller.token.isEmpty()) // Nobody could start it again from there.
         return Error{ErrorCode::Conflict,
                      Tr::tr("A team server is stopped on its own computer, with: systemctl stop trainyard")};
     call.services.feed.announceStop();
@@ -33,7 +33,7 @@ Result<> stopServer(RouteCall& call)
 
 Result<> backUp(RouteCall& call)
 {
-    if (!call.caller.token.isEmpty() && !call.member.isSole) // It has every member's files.
+    if (!call.caller.token.isEmpty() && !call.member.isSingleUser) // It has every member's files.
         return Error{ErrorCode::Conflict,
                      Tr::tr("A team server is backed up on its own computer, by whoever can read server.json.")};
     const QString target = QDir::cleanPath(call.text("path"));

@@ -6,19 +6,20 @@ namespace {
 /// Answers with what `shape` makes of the queue of the cluster that the call names, once that is up to date.
 Result<> respondFromSlurm(const RouteCall& call, const std::function<http::Response(const SlurmQueue&)>& shape)
 {
-    return call.whenConnected(call.site(call.text("cluster")), [call, shape](const Site& site) {
-        SlurmQueue& queue = call.services.clusters.queueAt(site);
-        queue.refresh(&call.exchange, [call, shape, &queue](const Result<>& fresh) {
-            fresh ? call.exchange.respond(shape(queue)) : call.settle(fresh);
-        });
-        return Result<>();
-    });
+    return call.whenConnected(call.connection(call.text("cluster")),
+                              [call, shape](const ClusterConnection& connection) {
+                                  SlurmQueue& queue = call.services.clusters.queueAt(connection);
+                                  queue.refresh(&call.exchange, [call, shape, &queue](const Result<>& fresh) {
+                                      fresh ? call.exchange.respond(shape(queue)) : call.settle(fresh);
+                                  });
+                                  return Result<>();
+                              });
 }
 
 void auditSlurmMove(const RouteCall& call, const QString& cluster, const QString& id, const QueueMove& move,
                     bool setsUrgency)
 {
-    const std::optional<Job> job = call.services.ledger.find(id);
+    const std::optional<Job> job = call.services.repository.find(id);
     const QString deed = !setsUrgency ? Tr::tr("Moved the job %1 in the queue of %2.")
                          : move.to    ? Tr::tr("Made the job %1 urgent on %2.")
                                       : Tr::tr("Made the job %1 normal on %2.");
@@ -29,8 +30,8 @@ void auditSlurmMove(const RouteCall& call, const QString& cluster, const QString
 Result<> moveOnSlurm(const RouteCall& call, const QString& cluster, const QString& job, const QueueMove& move,
                      bool followsUrgent, const std::function<http::Response(const SlurmQueue&)>& shape)
 {
-    return call.whenConnected(call.site(cluster), [=](const Site& site) {
-        SlurmQueue& queue = call.services.clusters.queueAt(site);
+    return call.whenConnected(call.connection(cluster), [=](const ClusterConnection& connection) {
+        SlurmQueue& queue = call.services.clusters.queueAt(connection);
         return queue.move(call.member, job, move, followsUrgent, &call.exchange, [=, &queue](const Result<>& moved) {
             if (moved) {
                 auditSlurmMove(call, cluster, job, move, followsUrgent);
@@ -44,12 +45,12 @@ Result<> moveOnSlurm(const RouteCall& call, const QString& cluster, const QStrin
 /// `isUrgent` is kept with the job if the move works, for its later attempts.
 Result<> moveJobOnSlurm(const RouteCall& call, const QueueMove& move, std::optional<bool> isUrgent = {})
 {
-    const Job job = call.services.ledger.find(call.id).value_or(Job{});
+    const Job job = call.services.repository.find(call.id).value_or(Job{});
     return moveOnSlurm(call, job.spec.cluster, job.id, move, isUrgent.has_value(),
                        [call, job, isUrgent](const SlurmQueue&) {
-                           std::optional<Job> latest = call.services.ledger.find(job.id);
+                           std::optional<Job> latest = call.services.repository.find(job.id);
                            if (latest && isUrgent && std::exchange(latest->spec.urgent, isUrgent) != isUrgent)
-                               call.services.ledger.save(*latest);
+                               call.services.repository.save(*latest);
                            return http::Response::json(latest.value_or(job));
                        });
 }

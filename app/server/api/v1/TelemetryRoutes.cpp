@@ -47,14 +47,15 @@ Result<> watchJob(RouteCall& call, const Job& job)
     QObject::connect(&services.dispatcher.tracker(), &Tracker::logGrew, &exchange, nudge("log"));
     QObject::connect(&services.dispatcher.tracker(), &Tracker::samplesGrew, &exchange, nudge("metrics"));
     QObject::connect(&services.webhooks, &WebhookService::deliveriesChanged, &exchange, nudge("deliveries"));
-    QObject::connect(&services.ledger, &JobLedger::eventAdded, &exchange, nudge("events"));
-    QObject::connect(&services.ledger, &JobLedger::changed, &exchange, [&exchange, id = job.id](const Job& changed) {
-        if (changed.id == id && exchange.isCongested())
-            exchange.deleteLater();
-        else if (changed.id == id)
-            exchange.send(serverSentEvent("job", toJson(changed)));
-    });
-    QObject::connect(&services.ledger, &JobLedger::removed, &exchange,
+    QObject::connect(&services.repository, &JobRepository::eventAdded, &exchange, nudge("events"));
+    QObject::connect(&services.repository, &JobRepository::changed, &exchange,
+                     [&exchange, id = job.id](const Job& changed) {
+                         if (changed.id == id && exchange.isCongested())
+                             exchange.deleteLater();
+                         else if (changed.id == id)
+                             exchange.send(serverSentEvent("job", toJson(changed)));
+                     });
+    QObject::connect(&services.repository, &JobRepository::removed, &exchange,
                      [&exchange, id = job.id](const QString& removed) {
                          if (removed == id) {
                              exchange.send(serverSentEvent("deleted", toJson(JobReference{id})));

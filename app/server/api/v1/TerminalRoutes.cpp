@@ -110,7 +110,7 @@ Result<> openTerminal(RouteCall& call)
         if (name == "command")
             command << value;
     }
-    const Result<TaskFolder> folder = entranceTo(*job, task, call.services.files, call.services.sites);
+    const Result<TaskFolder> folder = entranceTo(*job, task, call.services.files, call.services.engines);
     const Result<run::Secrets> secrets = folder ? call.services.dispatcher.secretsOf(*job) : folder.error();
     if (!call.check() || !secrets)
         return secrets ? call.check() : secrets.error();

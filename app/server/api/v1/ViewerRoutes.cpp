@@ -10,14 +10,15 @@ namespace {
 Result<ViewerRequest> viewerRequestIn(const RouteCall& call)
 {
     using R = ViewerRequest;
-    static const QList<Key<R>> keys{
-        wordKey("tool", &R::tool),
-        wordsKey("jobs", &R::jobs),
-        textKey("folder", &R::folder),
-        memberKey(
-            "port", &R::port, [](const FieldReader& in) { return in.parsed(parseCount).value_or(0); }, Node::number),
-        switchKey("start", &R::start),
-        switchKey("allowShared", &R::allowShared)};
+    static const QList<Key<R>> keys{wordKey("tool", &R::tool),
+                                    wordsKey("jobs", &R::jobs),
+                                    textKey("folder", &R::folder),
+                                    memberKey(
+                                        "port", &R::port,
+                                        [](const FieldReader& in) { return in.parsed(parseCount).value_or(0); },
+                                        DocumentNode::number),
+                                    switchKey("start", &R::start),
+                                    switchKey("allowShared", &R::allowShared)};
     return readBody(call, keys, "jobs: [ID]");
 }
 

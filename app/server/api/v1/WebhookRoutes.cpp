@@ -17,7 +17,7 @@ Result<> listDeliveries(RouteCall& call, const Job& job)
 
 Result<> testWebhook(RouteCall& call)
 {
-    const Result<Node> document = parseDocument(call.exchange.request().body);
+    const Result<DocumentNode> document = parseDocument(call.exchange.request().body);
     if (!document)
         return document.error();
     QList<FieldError> faults;

@@ -54,15 +54,15 @@ QString jobNameOf(const QJsonObject& pod)
 
 } // namespace
 
-KubeSite::KubeSite(const QString& cluster, const Account& local, QString runnerProgram, QObject* parent)
-    : Site({.cluster = cluster, .engine = EngineKind::Kubernetes}, local, parent),
+KubeConnection::KubeConnection(const QString& cluster, const Account& local, QString runnerProgram, QObject* parent)
+    : ClusterConnection({.cluster = cluster, .engine = EngineKind::Kubernetes}, local, parent),
       m_runnerProgram(std::move(runnerProgram))
 {
     m_retry.setSingleShot(true);
-    connect(&m_retry, &QTimer::timeout, this, [this] { startSurvey(false); });
+    connect(&m_retry, &QTimer::timeout, this, [this] { startHealthCheck(false); });
 }
 
-void KubeSite::configure(const LibraryItem& cluster)
+void KubeConnection::configure(const LibraryItem& cluster)
 {
     const bool hasNewDefaults =
         std::exchange(m_defaults, cluster.spec.kubernetesOptions()) != cluster.spec.kubernetesOptions();
@@ -71,10 +71,10 @@ void KubeSite::configure(const LibraryItem& cluster)
     m_status.state = ClusterState::Connecting;
     m_found = {};
     arrangeWatches();
-    startSurvey(false);
+    startHealthCheck(false);
 }
 
-void KubeSite::close()
+void KubeConnection::close()
 {
     if (!std::exchange(m_isAwake, false))
         return;
@@ -85,30 +85,30 @@ void KubeSite::close()
          {});
 }
 
-void KubeSite::wake()
+void KubeConnection::wake()
 {
     if (!std::exchange(m_isAwake, true)) {
         m_status.state = ClusterState::Connecting;
-        startSurvey(false);
+        startHealthCheck(false);
     }
 }
 
-void KubeSite::test()
+void KubeConnection::test()
 {
     m_isAwake = true;
     m_failures = 0;
-    startSurvey(true);
+    startHealthCheck(true);
 }
 
-void KubeSite::startSurvey(bool triesVolume)
+void KubeConnection::startHealthCheck(bool triesVolume)
 {
     m_retry.stop();
     m_try = std::make_unique<QObject>();
-    m_isSurveying = true;
+    m_isChecking = true;
     m_kubectl = kube::Kubectl(local(), m_access);
     const auto look = [=, kubectl = m_kubectl, name = m_status.cluster, access = m_access, defaults = m_defaults,
                        runner = m_runnerProgram](const Cancelled&) {
-        ClusterStatus status = kube::survey(kubectl, name, access);
+        ClusterStatus status = kube::checkHealth(kubectl, name, access);
         Findings found;
         if (status.state != ClusterState::Ready)
             return std::pair(status, found);
@@ -134,21 +134,21 @@ void KubeSite::startSurvey(bool triesVolume)
     inBackground(m_try.get(), look, [this](const auto& found) { take(found.first, found.second); });
 }
 
-ClusterAccess KubeSite::access() const
+ClusterAccess KubeConnection::access() const
 {
     ClusterAccess access = m_access;
     access.volume = m_found.claim;
     return access;
 }
 
-std::shared_ptr<const ClusterAccount> KubeSite::volumeOf(const Job& job) const
+std::shared_ptr<const ClusterAccount> KubeConnection::volumeOf(const Job& job) const
 {
     return m_access.volume.isEmpty() && job.volume.isEmpty() ? nullptr : account();
 }
 
-void KubeSite::take(const ClusterStatus& status, const Findings& found)
+void KubeConnection::take(const ClusterStatus& status, const Findings& found)
 {
-    m_isSurveying = false;
+    m_isChecking = false;
     m_retry.stop();
     m_found = found;
     const ClusterStatus before = std::exchange(m_status, status);
@@ -166,26 +166,26 @@ void KubeSite::take(const ClusterStatus& status, const Findings& found)
     emit changed();
 }
 
-void KubeSite::loseTouch(const QString& message)
+void KubeConnection::loseTouch(const QString& message)
 {
-    if (m_isSurveying) // It will tell, and start the watches again.
+    if (m_isChecking) // It will tell, and start the watches again.
         m_status.state = ClusterState::Connecting;
     else
         std::tie(m_status.state, m_status.message, m_status.seenAt) =
             std::tuple(ClusterState::Unreachable, message, now());
     arrangeWatches();
-    if (!m_isSurveying)
+    if (!m_isChecking)
         m_retry.start(1s);
     emit changed();
 }
 
-void KubeSite::setWatching(bool isWatching)
+void KubeConnection::setWatching(bool isWatching)
 {
     m_isWatching = isWatching;
     arrangeWatches();
 }
 
-void KubeSite::arrangeWatches()
+void KubeConnection::arrangeWatches()
 {
     const bool isWanted = m_isWatching && m_status.state == ClusterState::Ready;
     if (isWanted == (m_podWatch != nullptr))
@@ -200,7 +200,7 @@ void KubeSite::arrangeWatches()
             continue;
         }
         *watch = new kube::ObjectWatch(m_kubectl, path, kube::namePrefix, this);
-        connect(*watch, &kube::ObjectWatch::failed, this, &KubeSite::loseTouch);
+        connect(*watch, &kube::ObjectWatch::failed, this, &KubeConnection::loseTouch);
         connect(*watch, &kube::ObjectWatch::changed, this, [this, isOfPods = watch == &m_podWatch] {
             if (isOfPods)
                 indexPods();
@@ -219,7 +219,7 @@ void KubeSite::arrangeWatches()
     });
 }
 
-void KubeSite::indexPods()
+void KubeConnection::indexPods()
 {
     for (kube::Pod& pod : m_pods)
         pod.isGone = !m_podWatch->objects().contains(pod.name());
@@ -231,22 +231,22 @@ void KubeSite::indexPods()
     m_accounts.removeIf([this](const auto& entry) { return !m_podWatch->objects().contains(entry.key()); });
 }
 
-bool KubeSite::isCurrent() const
+bool KubeConnection::isCurrent() const
 {
     return m_podWatch && m_podWatch->hasListed() && m_jobWatch->hasListed() && m_eventWatch->hasListed();
 }
 
-kube::Pod KubeSite::podOf(const QString& launch, const QString& task) const
+kube::Pod KubeConnection::podOf(const QString& launch, const QString& task) const
 {
     return m_pods.value(launch + '-' + task);
 }
 
-QJsonObject KubeSite::jobOf(const QString& launch, const QString& task) const
+QJsonObject KubeConnection::jobOf(const QString& launch, const QString& task) const
 {
     return m_jobWatch ? m_jobWatch->objects().value(launch + '-' + task) : QJsonObject();
 }
 
-QList<QJsonObject> KubeSite::eventsOf(const QString& launch, const QString& task) const
+QList<QJsonObject> KubeConnection::eventsOf(const QString& launch, const QString& task) const
 {
     const QString job = launch + '-' + task;
     QList<QJsonObject> events;
@@ -260,9 +260,9 @@ QList<QJsonObject> KubeSite::eventsOf(const QString& launch, const QString& task
     return events;
 }
 
-std::shared_ptr<const ClusterAccount> KubeSite::accountIn(const kube::Pod& pod) const
+std::shared_ptr<const ClusterAccount> KubeConnection::accountIn(const kube::Pod& pod) const
 {
-    if (pod.phaseOf(kube::keeperContainer) != kube::ContainerPhase::Running)
+    if (pod.phaseOf(kube::sidecarContainer) != kube::ContainerPhase::Running)
         return nullptr;
     std::shared_ptr<const ClusterAccount>& account = m_accounts[pod.name()];
     if (!account)
@@ -270,15 +270,15 @@ std::shared_ptr<const ClusterAccount> KubeSite::accountIn(const kube::Pod& pod) 
     return account;
 }
 
-void KubeSite::forget(const QString& launch)
+void KubeConnection::forget(const QString& launch)
 {
     m_accounts.removeIf([&launch](const auto& entry) { return entry.key().startsWith(launch); });
     m_pods.removeIf([&launch](const auto& entry) { return entry.key().startsWith(launch); });
 }
 
-kube::Launch KubeSite::launchOf(const Job& job) const
+kube::PodLaunch KubeConnection::launchOf(const Job& job) const
 {
-    kube::Launch launch{.job = job, .access = access(), .gpuRuntimeClass = m_found.gpuRuntimeClass};
+    kube::PodLaunch launch{.job = job, .access = access(), .gpuRuntimeClass = m_found.gpuRuntimeClass};
     launch.job.spec.kubernetes = m_defaults.overlaidWith(job.spec.kubernetesOptions());
     for (const ClusterNode& node : m_status.nodes) {
         if (const QString name = node.machine.gpus.value(0).name; !name.isEmpty() && !launch.gpuNames.contains(name))
@@ -287,7 +287,7 @@ kube::Launch KubeSite::launchOf(const Job& job) const
     return launch;
 }
 
-void KubeSite::refreshNodes(QObject* owner, const std::function<void(const Result<>&)>& done)
+void KubeConnection::refreshNodes(QObject* owner, const std::function<void(const Result<>&)>& done)
 {
     if (!m_nodesRefresh.mustAskFor(owner, done))
         return;
@@ -308,7 +308,7 @@ void KubeSite::refreshNodes(QObject* owner, const std::function<void(const Resul
         });
 }
 
-QList<kube::PodEvent> KubeSite::podEventsOf(const QString& launch, const QString& task) const
+QList<kube::PodEvent> KubeConnection::podEventsOf(const QString& launch, const QString& task) const
 {
     QList<kube::PodEvent> events;
     std::ranges::transform(eventsOf(launch, task), std::back_inserter(events), kube::eventFrom);

@@ -1,21 +1,21 @@
 #pragma once
 
-#include "app/server/engines/remote/SharedRefresh.h"
 #include "app/server/engines/ClusterConnection.h"
 #include "app/server/engines/kubernetes/Manifests.h"
 #include "app/server/engines/kubernetes/ObjectWatch.h"
 #include "app/server/engines/kubernetes/PodStatus.h"
+#include "app/server/engines/remote/SharedRefresh.h"
 
 #include <QDeadlineTimer>
 
 namespace ty::server {
 
 /// A namespace as one local account's kubectl reaches it, and Trainyard's objects there.
-class KubeSite : public Site {
+class KubeConnection : public ClusterConnection {
     Q_OBJECT
 
 public:
-    KubeSite(const QString& cluster, const Account& local, QString runnerProgram, QObject* parent);
+    KubeConnection(const QString& cluster, const Account& local, QString runnerProgram, QObject* parent);
 
     void configure(const LibraryItem& cluster) override;
     void close() override;
@@ -35,7 +35,7 @@ public:
     const kube::Kubectl& kubectl() const { return m_kubectl; }
     const QString& runnerProgram() const { return m_runnerProgram; }
     /// Without its secrets.
-    kube::Launch launchOf(const Job& job) const;
+    kube::PodLaunch launchOf(const Job& job) const;
 
     /// Nothing is watched while there are no jobs.
     void setWatching(bool isWatching);
@@ -48,7 +48,7 @@ public:
     /// Of its Job and its pod, oldest first.
     QList<QJsonObject> eventsOf(const QString& launch, const QString& task) const;
     QList<kube::PodEvent> podEventsOf(const QString& launch, const QString& task) const;
-    /// Null unless the pod's keeper runs.
+    /// Null unless the pod's sidecar runs.
     std::shared_ptr<const ClusterAccount> accountIn(const kube::Pod& pod) const;
     void forget(const QString& launch);
 
@@ -60,7 +60,7 @@ signals:
     void objectsChanged();
 
 private:
-    /// What a survey finds beside the status.
+    /// What a health check finds beside the status.
     struct Findings {
         QString claim;
         std::shared_ptr<const ClusterAccount> volume;
@@ -68,7 +68,7 @@ private:
         QString gpuRuntimeClass;
     };
 
-    void startSurvey(bool triesVolume);
+    void startHealthCheck(bool triesVolume);
     void take(const ClusterStatus& status, const Findings& found);
     void loseTouch(const QString& message);
     void arrangeWatches();
@@ -79,7 +79,7 @@ private:
     KubernetesOptions m_defaults;
     kube::Kubectl m_kubectl;
     Findings m_found;
-    std::unique_ptr<QObject> m_try; ///< Owns the survey under way, which is forgotten with it.
+    std::unique_ptr<QObject> m_try; ///< Owns the health check under way, which is forgotten with it.
     QTimer m_retry;
     int m_failures = 0;
     bool m_isAwake = false;

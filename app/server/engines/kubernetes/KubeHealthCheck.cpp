@@ -71,7 +71,7 @@ QStringList neededRights()
             "get pods/log", "create pods/exec", "get pods/exec",  "list events", "watch events"};
 }
 
-ClusterStatus survey(const Kubectl& kubectl, const QString& cluster, const ClusterAccess& access)
+ClusterStatus checkHealth(const Kubectl& kubectl, const QString& cluster, const ClusterAccess& access)
 {
     ClusterStatus status{.cluster = cluster,
                          .state = ClusterState::Disconnected,

@@ -9,7 +9,7 @@ namespace ty::server::kube {
 QStringList neededRights();
 
 /// The steps of Test that need no pod. It blocks.
-ClusterStatus survey(const Kubectl& kubectl, const QString& cluster, const ClusterAccess& access);
+ClusterStatus checkHealth(const Kubectl& kubectl, const QString& cluster, const ClusterAccess& access);
 
 /// `nvidia` if the cluster has that runtime class. On k3s a pod gets no GPU driver without it. It blocks.
 QString findGpuRuntimeClass(const Kubectl& kubectl, const ClusterStatus& cluster);

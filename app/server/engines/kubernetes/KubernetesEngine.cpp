@@ -1,8 +1,8 @@
 #include "app/server/engines/kubernetes/KubernetesEngine.h"
 
 #include "app/common/protocol/Pod.h"
-#include "app/server/engines/remote/Mirror.h"
 #include "app/server/engines/kubernetes/PodAccounts.h"
+#include "app/server/engines/remote/Mirror.h"
 #include "app/server/host/PathChecks.h"
 #include "models/core/Limits.h"
 #include "models/core/Text.h"
@@ -23,18 +23,18 @@ bool liesOnVolume(const QString& path, const ClusterAccess& access)
 
 // A pod has no home, and gets copies of what is in the server's. Paths on the cluster's volume get their location, so
 // that they are not looked for on the server.
-JobSpec KubernetesKind::settled(const JobSpec& spec, const Account& account) const
+JobSpec KubernetesEngine::settled(const JobSpec& spec, const Account& account) const
 {
     JobSpec placed = withClusterHome(spec, account.home());
     for (qsizetype i = 0; placed.data && i < placed.data->size(); ++i) {
         if (DataSource& source = (*placed.data)[i];
-            source.isCarriedTo(placed.cluster) && liesOnVolume(source.path, m_site.access()))
+            source.isCarriedTo(placed.cluster) && liesOnVolume(source.path, m_connection.access()))
             source.locations.insert(placed.cluster, source.path);
     }
     return placed;
 }
 
-QList<FieldError> KubernetesKind::faults(const JobSpec& spec, const Member& member) const
+QList<FieldError> KubernetesEngine::faults(const JobSpec& spec, const Member& member) const
 {
     QList<FieldError> faults = whyResultsWouldBeLost(spec);
     if (!spec.isInContainer())
@@ -50,21 +50,22 @@ QList<FieldError> KubernetesKind::faults(const JobSpec& spec, const Member& memb
     for (int i = 0; const DataSource& source : spec.dataSources()) {
         const QString field = QString("data[%1].path").arg(i++);
         if (const auto fault =
-                source.isCarriedTo(spec.cluster) ? sourcePathFault(m_site.local(), source.path) : std::nullopt)
+                source.isCarriedTo(spec.cluster) ? sourcePathFault(m_connection.local(), source.path) : std::nullopt)
             faults << FieldError{
                 field, *fault + ' ' + Tr::tr("If it is in the image, give it a location on %1.").arg(spec.cluster)};
     }
     for (int i = 0; const Output& output : spec.outputs) {
         const QString field = QString("outputs[%1].to").arg(i++);
-        if (output.to && !output.to->isRemote() && !liesOnVolume(output.to->path, m_site.access()))
+        if (output.to && !output.to->isRemote() && !liesOnVolume(output.to->path, m_connection.access()))
             faults << FieldError{
                 field, Tr::tr("%1 would be a folder of the pod, and go with it. Export to a volume or a bucket.")
                            .arg(inQuotes(output.to->path))};
     }
-    if (const QString from = spec.checkpointPolicy().from; !from.isEmpty() && !liesOnVolume(from, m_site.access()))
+    if (const QString from = spec.checkpointPolicy().from;
+        !from.isEmpty() && !liesOnVolume(from, m_connection.access()))
         faults << FieldError{
             "checkpoints.from",
-            (m_site.access().volume.isEmpty()
+            (m_connection.access().volume.isEmpty()
                  ? Tr::tr("%1 has no volume, so a job there starts from a checkpoint only as a data source.")
                  : Tr::tr("It must lie on the volume of %1. Give any other as a data source."))
                 .arg(spec.cluster)};
@@ -74,7 +75,7 @@ QList<FieldError> KubernetesKind::faults(const JobSpec& spec, const Member& memb
 
     if (spec.deployment.value_or(Deployment{}).taskCount() > limits::tasks) // That is refused with its own reason.
         return faults;
-    const ClusterStatus& cluster = m_site.status();
+    const ClusterStatus& cluster = m_connection.status();
     const QList<FieldError> misfits =
         neverFitsAnyTask(spec, [&cluster](const Compute& compute) { return cluster.neverFits(compute, {}); });
     const Resources all = cluster.whole().total;
@@ -86,9 +87,9 @@ QList<FieldError> KubernetesKind::faults(const JobSpec& spec, const Member& memb
     return faults + misfits;
 }
 
-QList<FieldError> KubernetesKind::whyResultsWouldBeLost(const JobSpec& spec) const
+QList<FieldError> KubernetesEngine::whyResultsWouldBeLost(const JobSpec& spec) const
 {
-    if (!m_site.access().volume.isEmpty())
+    if (!m_connection.access().volume.isEmpty())
         return {};
     QStringList unexported{"output", "checkpoints", "."};
     for (const Output& output : spec.outputs) {
@@ -101,28 +102,30 @@ QList<FieldError> KubernetesKind::whyResultsWouldBeLost(const JobSpec& spec) con
         source = inQuotes("from: " + source);
     return {{"outputs", Tr::tr("%1 has no volume, so the job's results would go with its pod. %2 Without one, a job "
                                "needs an export for each of %3.")
-                            .arg(spec.cluster, m_site.whyNoVolume(), unexported.join(", "))}};
+                            .arg(spec.cluster, m_connection.whyNoVolume(), unexported.join(", "))}};
 }
 
-QString KubernetesKind::preview(const JobSpec& spec) const
+QString KubernetesEngine::preview(const JobSpec& spec) const
 {
     const QString name = kube::newLaunchName(spec.name).section('-', 0, -2) + "-xxxxxxxx";
-    return kube::manifestsOf(m_site.launchOf({.id = "JOB-ID", .spec = spec, .attempts = {{.schedulerId = name}}}));
+    return kube::manifestsOf(
+        m_connection.launchOf({.id = "JOB-ID", .spec = spec, .attempts = {{.schedulerId = name}}}));
 }
 
-QStringList KubernetesKind::approachTo(const Job& job, const QString& task) const
+QStringList KubernetesEngine::approachTo(const Job& job, const QString& task) const
 {
-    return m_site.kubectl().approachInside(m_site.podOf(job.current().schedulerId, task).name(), kube::taskContainer,
-                                           {run::pod::runner});
+    return m_connection.kubectl().approachInside(m_connection.podOf(job.current().schedulerId, task).name(),
+                                                 kube::taskContainer, {run::pod::runner});
 }
 
-std::shared_ptr<const Account> KubernetesKind::filesOf(const Job& job, const JobFiles& files) const
+std::shared_ptr<const Account> KubernetesEngine::filesOf(const Job& job, const JobFiles& files) const
 {
     std::shared_ptr<const Account> account;
     if (holdsResources(job.status()))
-        account = m_site.accountIn(m_site.podOf(job.current().schedulerId, job.current().tasks.first().name));
+        account =
+            m_connection.accountIn(m_connection.podOf(job.current().schedulerId, job.current().tasks.first().name));
     if (!account)
-        account = m_site.volumeOf(job);
+        account = m_connection.volumeOf(job);
     return account ? account
                    : accountOfCopies(files.ownerOf(job.id), job.clusterFolder, files.copyOf(job, job.clusterFolder));
 }

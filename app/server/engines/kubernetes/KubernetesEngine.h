@@ -1,13 +1,13 @@
 #pragma once
 
-#include "app/server/engines/kubernetes/KubeConnection.h"
 #include "app/server/engines/ClusterKind.h"
+#include "app/server/engines/kubernetes/KubeConnection.h"
 
 namespace ty::server {
 
-class KubernetesKind : public ClusterKind {
+class KubernetesEngine : public ClusterKind {
 public:
-    explicit KubernetesKind(const KubeSite& site) : m_site(site) {}
+    explicit KubernetesEngine(const KubeConnection& connection) : m_connection(connection) {}
 
     JobSpec settled(const JobSpec& spec, const Account& account) const override;
     QList<FieldError> faults(const JobSpec& spec, const Member& member) const override;
@@ -19,7 +19,7 @@ public:
     std::shared_ptr<const Account> filesOf(const Job& job, const JobFiles& files) const override;
 
 private:
-    const KubeSite& m_site;
+    const KubeConnection& m_connection;
 };
 
 /// The output from which a later attempt can take the checkpoints. Null if there is none.

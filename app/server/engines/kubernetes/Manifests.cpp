@@ -3,8 +3,8 @@
 #include "app/common/protocol/Pod.h"
 #include "app/common/protocol/RunFolder.h"
 #include "app/server/host/Secret.h"
-#include "models/wire/DocumentText.h"
 #include "models/core/Text.h"
+#include "models/wire/DocumentText.h"
 
 #include <QCryptographicHash>
 #include <QJsonArray>
@@ -216,7 +216,7 @@ QJsonObject resourcesOf(const Compute& compute)
     return {{"requests", given(requests)}, {"limits", limits}};
 }
 
-QJsonObject affinityOf(const Launch& launch, const Compute& compute)
+QJsonObject affinityOf(const PodLaunch& launch, const Compute& compute)
 {
     const auto among = [](const QString& key, const QStringList& values) {
         return listOf(QJsonObject{{"key", key}, {"operator", "In"}, {"values", QJsonArray::fromStringList(values)}});
@@ -276,7 +276,7 @@ QJsonObject podOf(const ClusterAccess& access, const KubernetesOptions& options,
                   {"imagePullSecrets", secrets}});
 }
 
-QJsonObject taskPodOf(const Launch& launch, const PlannedTask& task)
+QJsonObject taskPodOf(const PodLaunch& launch, const PlannedTask& task)
 {
     const JobSpec& spec = launch.job.spec;
     const Environment environment = spec.environment.value_or(Environment{});
@@ -310,16 +310,16 @@ QJsonObject taskPodOf(const Launch& launch, const PlannedTask& task)
             .arg(run::pod::gaveUp);
     const QString pullPolicy = keyOf(environment.pullPolicy.value_or(PullPolicy::IfNotPresent));
     const bool hasHelper = !launch.access.helperImage.isEmpty();
-    QJsonObject door =
-        containerOf(doorContainer, hasHelper ? launch.access.helperImage : environment.image,
+    QJsonObject initContainerSpec =
+        containerOf(initContainer, hasHelper ? launch.access.helperImage : environment.image,
                     {"sh", "-c", "trap 'exit 143' TERM; " + awaitRunner}, mounts.mounts({"/trainyard"}), launch.access);
     QJsonObject work =
         containerOf(taskContainer, environment.image, {run::pod::runner, "pod"}, mounts.mounts(), launch.access);
-    QJsonObject keeper =
-        containerOf(keeperContainer, environment.image, {run::pod::runner, "keep"}, mounts.mounts(), launch.access);
-    work["imagePullPolicy"] = keeper["imagePullPolicy"] = pullPolicy;
+    QJsonObject sidecar =
+        containerOf(sidecarContainer, environment.image, {run::pod::runner, "keep"}, mounts.mounts(), launch.access);
+    work["imagePullPolicy"] = sidecar["imagePullPolicy"] = pullPolicy;
     if (!hasHelper)
-        door["imagePullPolicy"] = pullPolicy;
+        initContainerSpec["imagePullPolicy"] = pullPolicy;
     work["resources"] = resourcesOf(task.compute);
 
     KubernetesOptions options = spec.kubernetesOptions();
@@ -332,19 +332,19 @@ QJsonObject taskPodOf(const Launch& launch, const PlannedTask& task)
     QJsonObject pod = podOf(launch.access, options, {environment.credential.isEmpty() ? QString() : name + "-pull"});
     pod["hostname"] = task.name();
     pod["subdomain"] = name;
-    pod["initContainers"] = listOf(door);
-    pod["containers"] = QJsonArray{work, keeper};
+    pod["initContainers"] = listOf(initContainerSpec);
+    pod["containers"] = QJsonArray{work, sidecar};
     pod["volumes"] = mounts.volumes();
     pod["affinity"] = affinityOf(launch, task.compute);
     pod["priorityClassName"] = options.priorityClass;
     pod["runtimeClassName"] = options.runtimeClass;
-    // The task has its grace, and the keeper some more for the log.
+    // The task has its grace, and the sidecar some more for the log.
     pod["terminationGracePeriodSeconds"] = static_cast<qint64>((spec.stopGrace.value_or(defaultStopGrace) + 30s) / 1s);
     return given(pod);
 }
 
 /// A Job for each task, so that Kubernetes never ends or repeats one for another's sake.
-QJsonObject taskJobOf(const Launch& launch, const PlannedTask& task, const QString& serviceUid)
+QJsonObject taskJobOf(const PodLaunch& launch, const PlannedTask& task, const QString& serviceUid)
 {
     const QString queue = launch.job.spec.kubernetesOptions().queue;
     const QJsonObject podLabels = labelsOf(launch.job, task.name());
@@ -384,7 +384,7 @@ QString hostOf(const QString& launch, const QString& task)
     return task + '.' + launch;
 }
 
-QJsonObject serviceOf(const Launch& launch)
+QJsonObject serviceOf(const PodLaunch& launch)
 {
     QJsonObject service = objectOf(launch.job, "Service", {}, {}, labelsOf(launch.job));
     service["spec"] = QJsonObject{{"clusterIP", "None"},
@@ -393,7 +393,7 @@ QJsonObject serviceOf(const Launch& launch)
     return service;
 }
 
-QList<QJsonObject> ownedObjectsOf(const Launch& launch, const QString& serviceUid)
+QList<QJsonObject> ownedObjectsOf(const PodLaunch& launch, const QString& serviceUid)
 {
     const Environment environment = launch.job.spec.environment.value_or(Environment{});
     QList objects{secretOf(launch.job, "secrets", serviceUid, "Opaque",
@@ -409,7 +409,7 @@ QList<QJsonObject> ownedObjectsOf(const Launch& launch, const QString& serviceUi
     return objects;
 }
 
-QString manifestsOf(const Launch& launch)
+QString manifestsOf(const PodLaunch& launch)
 {
     constexpr qsizetype mostShown = 10;
     // To Kubernetes the value of a label or an annotation is always text.
@@ -422,7 +422,7 @@ QString manifestsOf(const Launch& launch)
         for (QJsonValueRef text : texts)
             text = secretMask;
         object["stringData"] = texts;
-        if (const Result<Node> document = parseDocument(QJsonDocument(given(object)).toJson()))
+        if (const Result<DocumentNode> document = parseDocument(QJsonDocument(given(object)).toJson()))
             documents << QString::fromUtf8(toYaml(*document)).trimmed().replace(bareLabel, R"(\1"\2")");
     }
     if (objects.size() > mostShown)
@@ -450,7 +450,7 @@ QJsonObject helperOf(const QString& name, const ClusterAccess& access, const Kub
     const Mounts mounts = baseMounts(access);
     QJsonObject pod = podOf(access, options, {});
     pod["containers"] =
-        listOf(containerOf(keeperContainer, access.helperImage.isEmpty() ? defaultHelperImage : access.helperImage,
+        listOf(containerOf(sidecarContainer, access.helperImage.isEmpty() ? defaultHelperImage : access.helperImage,
                            {"sh", "-c", idle}, mounts.mounts(), access));
     pod["volumes"] = mounts.volumes();
     const QJsonObject labels = wrapped(QString(ownSelector).section('=', 0, 0), "trainyard");

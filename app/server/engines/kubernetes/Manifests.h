@@ -15,12 +15,12 @@ inline constexpr QLatin1String taskLabel("trainyard/task");
 inline constexpr QLatin1String gpuResource("nvidia.com/gpu");
 
 // The containers of a pod.
-inline constexpr QLatin1String doorContainer("receive");
+inline constexpr QLatin1String initContainer("receive");
 inline constexpr QLatin1String taskContainer("task");
-inline constexpr QLatin1String keeperContainer("keeper");
+inline constexpr QLatin1String sidecarContainer("keeper");
 
 /// One hand-over of an attempt.
-struct Launch {
+struct PodLaunch {
     Job job; ///< Its `schedulerId` names the objects, and its spec has the cluster's defaults.
     ClusterAccess access;
     QStringList gpuNames; ///< The values of the nodes' GPU label, if they are known.
@@ -39,11 +39,11 @@ QString newLaunchName(const QString& jobName);
 QString hostOf(const QString& launch, const QString& task);
 
 /// It gives the pods their names, and owns all other objects, so that they go with it.
-QJsonObject serviceOf(const Launch& launch);
+QJsonObject serviceOf(const PodLaunch& launch);
 /// The Secrets, and a Job for each task.
-QList<QJsonObject> ownedObjectsOf(const Launch& launch, const QString& serviceUid);
+QList<QJsonObject> ownedObjectsOf(const PodLaunch& launch, const QString& serviceUid);
 /// All of them as YAML, with the Secrets' values masked.
-QString manifestsOf(const Launch& launch);
+QString manifestsOf(const PodLaunch& launch);
 
 /// The claim that Trainyard makes.
 QJsonObject claimOf(const ClusterAccess& access, const QString& accessMode);

@@ -27,9 +27,9 @@ QString helperNameFor(const ClusterStatus& cluster, const ClusterAccess& access,
     return "trainyard-files-" + QCryptographicHash::hash(all, QCryptographicHash::Sha256).toHex().left(10);
 }
 
-class Farewell : public Account {
+class FinalDump : public Account {
 public:
-    explicit Farewell(const QByteArray& plain) : Account({}, {})
+    explicit FinalDump(const QByteArray& plain) : Account({}, {})
     {
         std::string_view rest(plain.constData(), plain.size());
         while (const std::optional<run::Frame> first = run::takeFrame(rest)) {
@@ -74,7 +74,7 @@ std::shared_ptr<const ClusterAccount> accountInPod(const Kubectl& kubectl, const
                                                    const QString& pod)
 {
     return std::make_shared<ClusterAccount>(
-        kubectl.local(), kubectl.approachInside(pod, keeperContainer, {run::pod::runner}), cluster, run::pod::runner);
+        kubectl.local(), kubectl.approachInside(pod, sidecarContainer, {run::pod::runner}), cluster, run::pod::runner);
 }
 
 CommandResult placeRunner(const Kubectl& kubectl, const QString& pod, const QString& container, const QString& program)
@@ -91,7 +91,7 @@ VolumeAccount::VolumeAccount(const Kubectl& kubectl, const ClusterStatus& cluste
                              const KubernetesOptions& options, const QString& runnerProgram)
     : ClusterAccount(kubectl.local(),
                      kubectl.approachInside("job/" + helperNameFor(cluster, access, options, runnerProgram),
-                                            keeperContainer, {run::pod::runner}),
+                                            sidecarContainer, {run::pod::runner}),
                      cluster, run::pod::runner),
       m_kubectl(kubectl), m_name(helperNameFor(cluster, access, options, runnerProgram)),
       m_helper(helperOf(m_name, access, options)), m_runnerProgram(runnerProgram)
@@ -143,8 +143,8 @@ std::optional<QString> VolumeAccount::startHelper() const
                                                   : m_kubectl.create({m_helper});
             !made)
             return made.error().message;
-        if (pod.phaseOf(keeperContainer) == ContainerPhase::Running) {
-            const CommandResult placed = placeRunner(m_kubectl, pod.name(), keeperContainer, m_runnerProgram);
+        if (pod.phaseOf(sidecarContainer) == ContainerPhase::Running) {
+            const CommandResult placed = placeRunner(m_kubectl, pod.name(), sidecarContainer, m_runnerProgram);
             if (placed.isSuccess() && ClusterAccount::ask({run::Verb::Write, helperUseMark}).error == 0)
                 return std::nullopt;
             trouble = complaintIn(placed.errors);
@@ -162,15 +162,15 @@ std::optional<QString> VolumeAccount::startHelper() const
     return trouble;
 }
 
-std::shared_ptr<const Account> farewellIn(const QString& output)
+std::shared_ptr<const Account> finalDumpIn(const QString& output)
 {
     constexpr quint32 mostBytes = 256 << 20;
-    const QString mark = fromUtf8(std::string(run::pod::farewellMark));
+    const QString mark = fromUtf8(std::string(run::pod::finalDumpMark));
     const QByteArray packed = QByteArray::fromBase64(output.section(mark, 1).section('\n', 0, 0).toLatin1());
     const QByteArray plain = packed.size() > 4 && qFromBigEndian<quint32>(packed.constData()) < mostBytes
                                  ? qUncompress(packed)
                                  : QByteArray();
-    return plain.isEmpty() ? nullptr : std::make_shared<Farewell>(plain);
+    return plain.isEmpty() ? nullptr : std::make_shared<FinalDump>(plain);
 }
 
 } // namespace ty::server::kube

@@ -8,7 +8,7 @@
 // The ways to the files of a job in pods. Each is an Account, so what reads them is the same as for Slurm.
 namespace ty::server::kube {
 
-/// Through the keeper of a running pod.
+/// Through the sidecar of a running pod.
 std::shared_ptr<const ClusterAccount> accountInPod(const Kubectl& kubectl, const ClusterStatus& cluster,
                                                    const QString& pod);
 
@@ -39,7 +39,7 @@ private:
     mutable bool m_wasSummoned = false;
 };
 
-/// What a pod's keeper has left in its output. Null if there is nothing. It can only be read, by offset.
-std::shared_ptr<const Account> farewellIn(const QString& output);
+/// What a pod's sidecar has left in its output. Null if there is nothing. It can only be read, by offset.
+std::shared_ptr<const Account> finalDumpIn(const QString& output);
 
 } // namespace ty::server::kube

@@ -1,8 +1,8 @@
 #include "app/server/engines/kubernetes/PodDelivery.h"
 
 #include "app/common/protocol/Pod.h"
-#include "app/server/engines/kubernetes/Manifests.h"
 #include "app/server/engines/kubernetes/KubernetesEngine.h"
+#include "app/server/engines/kubernetes/Manifests.h"
 #include "app/server/engines/launch/Provisioning.h"
 #include "app/server/engines/launch/TaskOrders.h"
 #include "models/core/Text.h"
@@ -143,9 +143,9 @@ private:
 
     Result<> carry(const DataSource& source, const QString& place) const
     {
-        run::Launch errand = launchForSource(source, m_local);
-        errand.cacheFolder = m_local.storage().cache().toStdString();
-        return pipe({"source", "send"}, run::serialize(m_delivery.secrets) + run::serialize(errand), place,
+        run::Launch context = launchForSource(source, m_local);
+        context.cacheFolder = m_local.storage().cache().toStdString();
+        return pipe({"source", "send"}, run::serialize(m_delivery.secrets) + run::serialize(context), place,
                     source.name);
     }
 
@@ -157,7 +157,7 @@ private:
         QProcess from;
         QProcess to;
         m_local.configureRunner(from, sending);
-        m_local.configureRunner(to, m_delivery.kubectl.approachInside(m_target.pod, kube::keeperContainer,
+        m_local.configureRunner(to, m_delivery.kubectl.approachInside(m_target.pod, kube::sidecarContainer,
                                                                       {run::pod::runner, "receive", place}));
         from.setStandardOutputProcess(&to);
         from.start();

@@ -1,8 +1,8 @@
 #include "app/server/engines/kubernetes/PodLauncher.h"
 
+#include "app/server/engines/kubernetes/KubernetesEngine.h"
 #include "app/server/host/Secret.h"
 #include "app/server/host/Settings.h"
-#include "app/server/engines/kubernetes/KubernetesEngine.h"
 #include "models/core/Background.h"
 #include "models/core/Text.h"
 #include "models/wire/Wire.h"
@@ -14,7 +14,7 @@ namespace {
 using namespace std::chrono_literals;
 
 /// The names are stored before this, and Kubernetes takes each only once. So it may be repeated.
-Result<> createObjects(const kube::Kubectl& kubectl, const kube::Launch& launch)
+Result<> createObjects(const kube::Kubectl& kubectl, const kube::PodLaunch& launch)
 {
     const Result<> anchored = kubectl.create({kube::serviceOf(launch)});
     const Result<QJsonObject> service =
@@ -24,12 +24,12 @@ Result<> createObjects(const kube::Kubectl& kubectl, const kube::Launch& launch)
 }
 
 /// As in `checkpoints.from`, or a path in a parameter.
-QStringList ownJobsNamedBy(const Job& job, const JobLedger& ledger)
+QStringList ownJobsNamedBy(const Job& job, const JobRepository& repository)
 {
     static const QRegularExpression folder(R"(/jobs/(j-[0-9a-f]+))");
     QStringList ids;
     for (const QRegularExpressionMatch& match : folder.globalMatch(QString::fromUtf8(toJson(job.spec)))) {
-        const std::optional<Job> other = ledger.find(match.captured(1));
+        const std::optional<Job> other = repository.find(match.captured(1));
         if (other && other->owner == job.owner && other->id != job.id)
             ids << other->id;
     }
@@ -54,7 +54,7 @@ Duration gangPatience()
 void withdraw(const ClusterParts& parts, Job& job)
 {
     parts.clusterStore().addRemoval({std::exchange(job.current().schedulerId, {}), job.spec.cluster, job.account, ""});
-    parts.ledger.save(job);
+    parts.repository.save(job);
 }
 
 void explainWait(const ClusterParts& parts, Job& job, const Reason& reason)
@@ -62,9 +62,9 @@ void explainWait(const ClusterParts& parts, Job& job, const Reason& reason)
     const Reason before = std::exchange(job.current().reason, reason);
     if (before == reason)
         return;
-    parts.ledger.save(job);
+    parts.repository.save(job);
     if (before.code != reason.code)
-        parts.ledger.addEvent(
+        parts.repository.addEvent(
             job.id,
             {.time = now(), .attempt = job.current().number, .status = JobStatus::Queued, .message = reason.text});
 }
@@ -76,11 +76,11 @@ void tellOnce(const ClusterParts& parts, const Job& job, const QString& message,
         return event.attempt >= job.firstOfRestarts() && event.message == message;
     };
     if (std::ranges::none_of(parts.store.events(job.id), isSame))
-        parts.ledger.addEvent(
+        parts.repository.addEvent(
             job.id, {.time = time, .attempt = attempt, .kind = EventKind::Notice, .level = level, .message = message});
 }
 
-void Placing::proceed(Job job)
+void PodLauncher::proceed(Job job)
 {
     if (!m_isCreated) {
         if (!m_isCreating && m_rest.hasExpired())
@@ -98,8 +98,8 @@ void Placing::proceed(Job job)
     const qsizetype all = job.current().tasks.size();
     if (!lack) {
         for (Task& task : job.current().tasks)
-            task.node = m_site.podOf(job.current().schedulerId, task.name).node();
-        m_parts.ledger.move(job, JobStatus::Preparing, Tracker::preparingReason());
+            task.node = m_connection.podOf(job.current().schedulerId, task.name).node();
+        m_parts.repository.move(job, JobStatus::Preparing, Tracker::preparingReason());
         return;
     }
     if (!isWait(lack->code)) {
@@ -122,7 +122,7 @@ void Placing::proceed(Job job)
                                      : lack->text});
 }
 
-void Placing::create(Job job)
+void PodLauncher::create(Job job)
 {
     const Result<> folder = m_parts.files.prepare(job);
     const Result<run::Secrets> secrets = folder ? m_parts.dispatcher.secretsOf(job) : folder.error();
@@ -130,14 +130,15 @@ void Placing::create(Job job)
         noteRefusal(job, {ReasonCode::StartFailed, secrets.error().firstMessage()});
         return;
     }
-    if (const QList<FieldError> faults = KubernetesKind(m_site).whyResultsWouldBeLost(job.spec); !faults.isEmpty()) {
+    if (const QList<FieldError> faults = KubernetesEngine(m_connection).whyResultsWouldBeLost(job.spec);
+        !faults.isEmpty()) {
         noteRefusal(job, {ReasonCode::StartFailed, faults.first().message});
         return;
     }
-    if (const QString claim = m_site.access().volume; std::exchange(job.volume, claim) != claim)
-        m_parts.ledger.save(job);
-    kube::Launch launch = m_site.launchOf(job);
-    launch.readJobs = ownJobsNamedBy(job, m_parts.ledger);
+    if (const QString claim = m_connection.access().volume; std::exchange(job.volume, claim) != claim)
+        m_parts.repository.save(job);
+    kube::PodLaunch launch = m_connection.launchOf(job);
+    launch.readJobs = ownJobsNamedBy(job, m_parts.repository);
     launch.secrets = *secrets;
     launch.teamKey = QString::fromLatin1(newSecret());
     m_isCreating = true;
@@ -145,7 +146,7 @@ void Placing::create(Job job)
         m_isCreating = false;
         m_isCreated = bool(created);
         m_rest.setRemainingTime(2s);
-        const std::optional<Job> latest = m_parts.ledger.find(job.id);
+        const std::optional<Job> latest = m_parts.repository.find(job.id);
         if (!created && latest && latest->status() == JobStatus::Queued
             && latest->current().schedulerId == job.current().schedulerId) {
             const QString message = created.error().message;
@@ -161,26 +162,28 @@ void Placing::create(Job job)
     m_parts.database.afterCommit(this, [this, launch, take](const Result<>& saved) {
         if (saved)
             inBackground(
-                this, [launch, kubectl = m_site.kubectl()](const Cancelled&) { return createObjects(kubectl, launch); },
+                this,
+                [launch, kubectl = m_connection.kubectl()](const Cancelled&) { return createObjects(kubectl, launch); },
                 take);
         else
             m_isCreating = false;
     });
 }
 
-void Placing::noteRefusal(Job job, const Reason& reason)
+void PodLauncher::noteRefusal(Job job, const Reason& reason)
 {
     if (reason.code == ReasonCode::Cancelled || reason.code == ReasonCode::StartFailed)
-        m_parts.ledger.move(job, reason.code == ReasonCode::Cancelled ? JobStatus::Stopped : JobStatus::Failed, reason);
+        m_parts.repository.move(job, reason.code == ReasonCode::Cancelled ? JobStatus::Stopped : JobStatus::Failed,
+                                reason);
     else // Nothing of it has run, so it loses nothing by waiting again.
         giveBack(job, {isWait(reason.code) ? reason.code : ReasonCode::WaitingForResources, reason.text});
 }
 
-std::optional<Reason> Placing::whyUnplaced(const QString& launch, const QString& task)
+std::optional<Reason> PodLauncher::whyUnplaced(const QString& launch, const QString& task)
 {
-    const kube::Pod pod = m_site.podOf(launch, task);
-    const QJsonObject job = m_site.jobOf(launch, task);
-    QList<kube::PodEvent> events = m_site.podEventsOf(launch, task);
+    const kube::Pod pod = m_connection.podOf(launch, task);
+    const QJsonObject job = m_connection.jobOf(launch, task);
+    QList<kube::PodEvent> events = m_connection.podEventsOf(launch, task);
     if (pod.hasGivenUp())
         return Reason{ReasonCode::Unknown, tr("Its pods gave their nodes back while Trainyard was away.")};
     if (pod.isOver() || pod.isLeaving())
@@ -200,7 +203,7 @@ std::optional<Reason> Placing::whyUnplaced(const QString& launch, const QString&
     return events.isEmpty() ? Reason{ReasonCode::Submitted} : kube::whyRefused(events.last().message);
 }
 
-void Placing::giveBack(Job& job, const Reason& reason)
+void PodLauncher::giveBack(Job& job, const Reason& reason)
 {
     job.current().reason = reason;
     job.current().notBefore = now() + gangPatience();
@@ -209,12 +212,13 @@ void Placing::giveBack(Job& job, const Reason& reason)
 }
 
 /// A node that is being added takes minutes.
-Duration Placing::patienceFor(const Job& job) const
+Duration PodLauncher::patienceFor(const Job& job) const
 {
     const auto addsNode = [&](const Task& task) {
-        return std::ranges::any_of(m_site.eventsOf(job.current().schedulerId, task.name), [](const QJsonObject& event) {
-            return event["reason"] == "TriggeredScaleUp" || event["reason"] == "Nominated";
-        });
+        return std::ranges::any_of(m_connection.eventsOf(job.current().schedulerId, task.name),
+                                   [](const QJsonObject& event) {
+                                       return event["reason"] == "TriggeredScaleUp" || event["reason"] == "Nominated";
+                                   });
     };
     return gangPatience() * (std::ranges::any_of(job.current().tasks, addsNode) ? 20 : 1);
 }

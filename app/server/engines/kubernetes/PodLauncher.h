@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/server/jobs/lifecycle/Parts.h"
 #include "app/server/engines/kubernetes/KubeConnection.h"
+#include "app/server/jobs/lifecycle/Parts.h"
 
 #include <QElapsedTimer>
 
@@ -15,11 +15,11 @@ void explainWait(const ClusterParts& parts, Job& job, const Reason& reason);
 void tellOnce(const ClusterParts& parts, const Job& job, const QString& message, EventLevel level, Time time = now());
 
 /// A launch until all of its pods have a node: creates its objects, and says why they wait.
-class Placing : public QObject {
+class PodLauncher : public QObject {
     Q_OBJECT
 
 public:
-    Placing(const ClusterParts& parts, KubeSite& site) : m_parts(parts), m_site(site) {}
+    PodLauncher(const ClusterParts& parts, KubeConnection& connection) : m_parts(parts), m_connection(connection) {}
 
     void proceed(Job job);
     /// While it is, the objects must not be deleted, or some could come after.
@@ -37,7 +37,7 @@ private:
     Duration patienceFor(const Job& job) const;
 
     const ClusterParts& m_parts;
-    KubeSite& m_site;
+    KubeConnection& m_connection;
     bool m_isCreating = false;
     bool m_isCreated = false;
     QDeadlineTimer m_rest{0};

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "app/server/jobs/lifecycle/Parts.h"
-#include "app/server/engines/kubernetes/PodPoll.h"
 #include "app/server/engines/kubernetes/KubeConnection.h"
+#include "app/server/engines/kubernetes/PodPoll.h"
+#include "app/server/jobs/lifecycle/Parts.h"
 
 #include <QElapsedTimer>
 
@@ -10,11 +10,11 @@ namespace ty::server {
 
 /// A launch whose pods all have a node: gives them the runner and the job, and reports on its tasks until they have
 /// ended.
-class Following : public TaskReporter {
+class PodMonitor : public TaskReporter {
     Q_OBJECT
 
 public:
-    Following(const ClusterParts& parts, KubeSite& site);
+    PodMonitor(const ClusterParts& parts, KubeConnection& connection);
 
     void proceed(const Job& job);
 
@@ -23,8 +23,8 @@ signals:
 
 private:
     void openDoors(const Job& job);
-    void startRound(const Job& job);
-    void take(const PodRound& round);
+    void startPoll(const Job& job);
+    void take(const PodPoll& poll);
     void noteReach(Job& job);
 
     /// Before every pod has a runner.
@@ -38,15 +38,15 @@ private:
     QList<kube::PodEvent> eventsOf(const Job& job, qsizetype task) const;
 
     const ClusterParts& m_parts;
-    KubeSite& m_site;
-    QList<PodSighting> m_sightings;
-    int m_attempt = 0; ///< Of the sightings.
+    KubeConnection& m_connection;
+    QList<PodObservation> m_observations;
+    int m_attempt = 0; ///< Of the observations.
     QSet<QString> m_openedDoors;
     QString m_doorTrouble;
     std::optional<Reason> m_deliveryFailure;
     bool m_isLooking = false;
     bool m_isDelivering = false;
-    QDeadlineTimer m_nextRound{0};
+    QDeadlineTimer m_nextPoll{0};
     QList<QVariant> m_lastCues; ///< What the last round knew of the job's orders and its pods.
     // Each since its trouble began.
     QElapsedTimer m_cutOff;

@@ -1,8 +1,8 @@
 #include "app/server/engines/kubernetes/PodPoll.h"
 
-#include "app/server/engines/remote/TaskMirror.h"
 #include "app/server/engines/kubernetes/Manifests.h"
 #include "app/server/engines/kubernetes/PodAccounts.h"
+#include "app/server/engines/remote/TaskMirror.h"
 #include "models/core/Text.h"
 
 #include <QDir>
@@ -18,22 +18,23 @@ constexpr qint64 mostCollectedBytes = GiB;
 
 class PodReader {
 public:
-    PodReader(const PodRound& round, PodSighting& sighting, const TaskKey& key, const JobFiles& files)
-        : m_round(round), m_job(round.job), m_sighting(sighting), m_key(key), m_files(files)
+    PodReader(const PodPoll& poll, PodObservation& observation, const TaskKey& key, const JobFiles& files)
+        : m_poll(poll), m_job(poll.job), m_observation(observation), m_key(key), m_files(files)
     {
     }
 
     bool read()
     {
-        if (m_sighting.keeper)
-            return readFrom(*m_sighting.keeper) && attend();
-        if (m_sighting.pod.phaseOf(kube::keeperContainer) == kube::ContainerPhase::Waiting)
+        if (m_observation.sidecar)
+            return readFrom(*m_observation.sidecar) && attend();
+        if (m_observation.pod.phaseOf(kube::sidecarContainer) == kube::ContainerPhase::Waiting)
             return true;
-        if (!m_sighting.farewell && !fetchFarewell())
+        if (!m_observation.finalDump && !fetchFinalDump())
             return false;
-        const Account* source = *m_sighting.farewell ? m_sighting.farewell->get() : nullptr;
-        if (!source && (m_sighting.hasRunner || m_job.current().runningAt || !m_sighting.pod.wasSeen() || m_job.stale))
-            source = m_round.volume.get();
+        const Account* source = *m_observation.finalDump ? m_observation.finalDump->get() : nullptr;
+        if (!source
+            && (m_observation.hasRunner || m_job.current().runningAt || !m_observation.pod.wasSeen() || m_job.stale))
+            source = m_poll.volume.get();
         if (source)
             return readFrom(*source);
         if (m_job.current().runningAt)
@@ -43,18 +44,18 @@ public:
     }
 
 private:
-    bool fetchFarewell()
+    bool fetchFinalDump()
     {
         const CommandResult result =
-            m_sighting.pod.isGone
+            m_observation.pod.isGone
                 ? CommandResult{}
-                : m_round.kubectl.run({"logs", m_sighting.pod.name(), "--container=" + kube::keeperContainer});
+                : m_poll.kubectl.run({"logs", m_observation.pod.name(), "--container=" + kube::sidecarContainer});
         // Only the word of the API server or of the node shows that there is none.
         static const QRegularExpression passing("dial tcp|[Tt]imeout|ServiceUnavailable|TooManyRequests");
-        if (!m_sighting.pod.isLeaving() && !result.isSuccess()
+        if (!m_observation.pod.isLeaving() && !result.isSuccess()
             && (!result.errors.contains("Error from server") || result.errors.contains(passing)))
             return false;
-        m_sighting.farewell = kube::farewellIn(result.output);
+        m_observation.finalDump = kube::finalDumpIn(result.output);
         return true;
     }
 
@@ -64,22 +65,22 @@ private:
         const auto records = readParts(source, recordPartsOf(folder) << FilePart{run::pod::plan, 0, 0});
         if (!records)
             return false;
-        m_sighting.report = reportFrom(m_key, *records);
-        m_sighting.hasRunner = records->at(ClaimFile).exists();
-        m_sighting.lacksPlan = m_sighting.keeper && !records->last().exists();
-        if (m_sighting.keeper)
+        m_observation.report = reportFrom(m_key, *records);
+        m_observation.hasRunner = records->at(ClaimFile).exists();
+        m_observation.lacksPlan = m_observation.sidecar && !records->last().exists();
+        if (m_observation.sidecar)
             deliverOrders(m_job, folder, *records, source);
 
         // What the other pods think of this one does not count.
-        const bool hasResult = m_sighting.report.end == TaskReport::End::Recorded;
+        const bool hasResult = m_observation.report.end == TaskReport::End::Recorded;
         if (!hasResult)
-            m_sighting.report.end.reset();
-        if (m_sighting.hasRunner
+            m_observation.report.end.reset();
+        if (m_observation.hasRunner
             && !(mirror(source, logFilesOf(m_job, m_key, m_files))
                  && mirror(source, eventFilesOf(m_job, m_key, m_files))))
             return false;
-        if (!m_sighting.hasMore
-            && (hasResult || m_sighting.pod.phaseOf(kube::taskContainer) == kube::ContainerPhase::Ended))
+        if (!m_observation.hasMore
+            && (hasResult || m_observation.pod.phaseOf(kube::taskContainer) == kube::ContainerPhase::Ended))
             conclude();
         return true;
     }
@@ -88,41 +89,41 @@ private:
     {
         const std::optional<QList<MirrorProgress>> progress = catchUp(source, files);
         for (qsizetype i = 0; progress && i < files.size(); ++i) {
-            m_sighting.grew |= progress->at(i).grew;
-            m_sighting.hasMore |= !progress->at(i).isWhole;
-            m_sighting.fetched[files[i].remote] = files[i].owner->statusOf(files[i].local).st_size;
+            m_observation.grew |= progress->at(i).grew;
+            m_observation.hasMore |= !progress->at(i).isWhole;
+            m_observation.fetched[files[i].remote] = files[i].owner->statusOf(files[i].local).st_size;
         }
         return progress.has_value();
     }
 
     void conclude()
     {
-        TaskReport& report = m_sighting.report;
-        m_sighting.isFinal = true;
+        TaskReport& report = m_observation.report;
+        m_observation.isFinal = true;
         if (!report.end)
             std::tie(report.end, report.result.timeMs) = std::pair(TaskReport::End::RunnerLost, toEpochMs(now()));
     }
 
     bool showLife() const
     {
-        return m_sighting.keeper->writeAtomically(run::pod::fetched, run::serialize(m_sighting.fetched));
+        return m_observation.sidecar->writeAtomically(run::pod::fetched, run::serialize(m_observation.fetched));
     }
 
-    /// Tells the keeper what is safe, and lets it go once all is.
+    /// Tells the sidecar what is safe, and lets it go once all is.
     bool attend()
     {
-        const bool isLast = m_sighting.isFinal && !m_sighting.report.result.restarts;
-        m_sighting.isFinal &= showLife() && (!isLast || m_round.volume || collectOutputs());
-        if (m_sighting.isFinal && isLast)
-            m_sighting.keeper->writeAtomically(run::pod::collected, "");
+        const bool isLast = m_observation.isFinal && !m_observation.report.result.restarts;
+        m_observation.isFinal &= showLife() && (!isLast || m_poll.volume || collectOutputs());
+        if (m_observation.isFinal && isLast)
+            m_observation.sidecar->writeAtomically(run::pod::collected, "");
         return true;
     }
 
     bool collectOutputs()
     {
-        const ClusterAccount& pod = *m_sighting.keeper;
+        const ClusterAccount& pod = *m_observation.sidecar;
         if (const qint64 bytes = pod.bytesBelow(m_job.outputFolder); bytes > mostCollectedBytes) {
-            m_sighting.notice =
+            m_observation.notice =
                 Tr::tr("Its output folder has %1, and only up to %2 is kept without a volume. Export it to keep it.")
                     .arg(formatSize(bytes), formatSize(mostCollectedBytes));
             return true;
@@ -130,7 +131,7 @@ private:
         const Account& owner = m_files.ownerOf(m_job.id);
         QList<MirroredFile> files;
         for (const QString& path : pod.filesBelow(m_job.outputFolder, {})) {
-            if (m_sighting.fetched.contains(path.toStdString()) || !path.startsWith(m_job.outputFolder + '/')
+            if (m_observation.fetched.contains(path.toStdString()) || !path.startsWith(m_job.outputFolder + '/')
                 || path != QDir::cleanPath(path))
                 continue;
             files << MirroredFile{path.toStdString(), m_files.copyOf(m_job, path).toStdString(), &owner};
@@ -161,32 +162,32 @@ private:
         const std::string end = log.readAt(std::max<qint64>(log.size() - std::ssize(mark), 0), std::ssize(mark));
         if (end != mark)
             sys::writeAll(log.fd(), end.empty() || end.ends_with('\n') ? mark : '\n' + mark);
-        m_sighting.grew = true;
-        m_sighting.notice =
+        m_observation.grew = true;
+        m_observation.notice =
             Tr::tr("Its pod was removed before all was fetched, so its log, metrics and curves end early.");
     }
 
-    const PodRound& m_round;
+    const PodPoll& m_poll;
     const Job& m_job;
-    PodSighting& m_sighting;
+    PodObservation& m_observation;
     TaskKey m_key;
     const JobFiles& m_files;
 };
 
 } // namespace
 
-PodRound makePodRound(PodRound round, const JobFiles& files)
+PodPoll makePodPoll(PodPoll poll, const JobFiles& files)
 {
-    const Attempt& attempt = round.job.current();
-    for (qsizetype i = 0; i < round.sightings.size(); ++i) {
-        const TaskKey key{round.job.id, attempt.number, attempt.tasks[i].name};
-        PodSighting& sighting = round.sightings[i];
-        if (!sighting.isFinal)
-            sighting.wasCutOff = !PodReader(round, sighting, key, files).read();
-        sighting.report.jobId = key.job;
-        sighting.report.launchId = key.toString().toStdString();
+    const Attempt& attempt = poll.job.current();
+    for (qsizetype i = 0; i < poll.observations.size(); ++i) {
+        const TaskKey key{poll.job.id, attempt.number, attempt.tasks[i].name};
+        PodObservation& observation = poll.observations[i];
+        if (!observation.isFinal)
+            observation.wasCutOff = !PodReader(poll, observation, key, files).read();
+        observation.report.jobId = key.job;
+        observation.report.launchId = key.toString().toStdString();
     }
-    return round;
+    return poll;
 }
 
 } // namespace ty::server

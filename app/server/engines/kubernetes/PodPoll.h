@@ -9,12 +9,12 @@
 // One look at the files of a launch's tasks.
 namespace ty::server {
 
-struct PodSighting {
-    kube::Pod pod;                                ///< As it was before its files were read.
-    std::shared_ptr<const ClusterAccount> keeper; ///< While that runs.
+struct PodObservation {
+    kube::Pod pod;                                 ///< As it was before its files were read.
+    std::shared_ptr<const ClusterAccount> sidecar; ///< While that runs.
 
     // Kept from round to round.
-    std::optional<std::shared_ptr<const Account>> farewell; ///< Null once it is known that there is none.
+    std::optional<std::shared_ptr<const Account>> finalDump; ///< Null once it is known that there is none.
     run::Fetched fetched;
     TaskReport report;
     bool hasRunner = false;
@@ -28,15 +28,15 @@ struct PodSighting {
     QString notice;
 };
 
-struct PodRound {
+struct PodPoll {
     Job job;
     kube::Kubectl kubectl;
     std::shared_ptr<const ClusterAccount> volume;
-    QList<PodSighting> sightings; ///< In the order of the tasks.
+    QList<PodObservation> observations; ///< In the order of the tasks.
 };
 
-/// Reads each task from its pod while that runs, then from what its keeper has left, and else from the volume. Also
+/// Reads each task from its pod while that runs, then from what its sidecar has left, and else from the volume. Also
 /// carries out Stop and Pause. It blocks.
-PodRound makePodRound(PodRound round, const JobFiles& files);
+PodPoll makePodPoll(PodPoll poll, const JobFiles& files);
 
 } // namespace ty::server

@@ -9,56 +9,56 @@ namespace ty::server {
 
 using namespace std::chrono_literals;
 
-PodWatch::PodWatch(const ClusterParts& parts, KubeSite& site, QObject* parent)
-    : QObject(parent), m_parts(parts), m_site(site)
+PodReconciler::PodReconciler(const ClusterParts& parts, KubeConnection& connection, QObject* parent)
+    : QObject(parent), m_parts(parts), m_connection(connection)
 {
     m_timer.setSingleShot(true);
-    connect(&m_timer, &QTimer::timeout, this, &PodWatch::pass);
-    connect(&site, &Site::changed, this, &PodWatch::passSoon);
-    connect(&site, &KubeSite::objectsChanged, this, &PodWatch::passSoon);
-    connect(&parts.rules, &RuleBook::changed, this, &PodWatch::passSoon);
-    connect(&parts.ledger, &JobLedger::removed, this, &PodWatch::passSoon);
+    connect(&m_timer, &QTimer::timeout, this, &PodReconciler::pass);
+    connect(&connection, &ClusterConnection::changed, this, &PodReconciler::passSoon);
+    connect(&connection, &KubeConnection::objectsChanged, this, &PodReconciler::passSoon);
+    connect(&parts.rules, &QueuePolicyStore::changed, this, &PodReconciler::passSoon);
+    connect(&parts.repository, &JobRepository::removed, this, &PodReconciler::passSoon);
     // Also of other members, since all share one line.
-    connect(&parts.ledger, &JobLedger::changed, this, [this](const Job& job) {
-        if (job.spec.cluster == m_site.status().cluster)
+    connect(&parts.repository, &JobRepository::changed, this, [this](const Job& job) {
+        if (job.spec.cluster == m_connection.status().cluster)
             passSoon();
     });
 }
 
-void PodWatch::passSoon()
+void PodReconciler::passSoon()
 {
     if (!m_timer.isActive() || m_timer.remainingTimeAsDuration() > 20ms)
         m_timer.start(20ms);
 }
 
-void PodWatch::pass()
+void PodReconciler::pass()
 {
-    const QList<Job> jobs = m_parts.jobsAt(m_site);
+    const QList<Job> jobs = m_parts.jobsAt(m_connection);
     if (!jobs.isEmpty())
         m_keepsWatching.setRemainingTime(1min);
-    m_site.setWatching(!m_keepsWatching.hasExpired());
+    m_connection.setWatching(!m_keepsWatching.hasExpired());
     const bool isAway =
-        m_site.status().state != ClusterState::Ready && m_site.status().state != ClusterState::Connecting;
+        m_connection.status().state != ClusterState::Ready && m_connection.status().state != ClusterState::Connecting;
     for (Job job : jobs) {
         // A started job is up to date only after a round.
-        const bool isStale = isAway || (job.stale && (!m_site.isCurrent() || job.status() != JobStatus::Queued));
+        const bool isStale = isAway || (job.stale && (!m_connection.isCurrent() || job.status() != JobStatus::Queued));
         if (std::exchange(job.stale, isStale) != isStale)
-            m_parts.ledger.save(job);
+            m_parts.repository.save(job);
     }
-    if (m_site.status().state != ClusterState::Ready)
+    if (m_connection.status().state != ClusterState::Ready)
         return;
-    if (m_site.isCurrent())
+    if (m_connection.isCurrent())
         letThrough();
 
-    for (const Job& job : m_parts.jobsAt(m_site)) {
-        if (m_site.isCurrent() && !job.current().schedulerId.isEmpty())
+    for (const Job& job : m_parts.jobsAt(m_connection)) {
+        if (m_connection.isCurrent() && !job.current().schedulerId.isEmpty())
             attend(job);
     }
 
     // Only now, since a job may just have ended or given its pods back.
     QSet<QString> present;
     bool isStarting = false;
-    for (const Job& job : m_parts.jobsAt(m_site)) {
+    for (const Job& job : m_parts.jobsAt(m_connection)) {
         present << job.current().schedulerId;
         isStarting |= job.status() == JobStatus::Preparing;
     }
@@ -68,7 +68,7 @@ void PodWatch::pass()
 
     bool hasRemovals = false;
     for (const ClusterRemoval& removal : m_parts.clusterStore().removals()) {
-        if (!m_parts.belongsTo(m_site, removal.cluster, removal.account))
+        if (!m_parts.belongsTo(m_connection, removal.cluster, removal.account))
             continue;
         hasRemovals = true;
         if (present.contains(removal.job)) // Its attempt has ended, but a restart goes on in the same pods.
@@ -79,20 +79,21 @@ void PodWatch::pass()
     if (!m_timer.isActive() && (hasRemovals || !m_keepsWatching.hasExpired()))
         m_timer.start(isStarting ? 250ms : 1s);
     else if (!m_timer.isActive())
-        m_site.setWatching(false);
+        m_connection.setWatching(false);
 }
 
-void PodWatch::letThrough()
+void PodReconciler::letThrough()
 {
     if (m_parts.dispatcher.isHeld())
         return;
-    const QString cluster = m_site.status().cluster;
-    const QList<Job> line = m_parts.ledger.waiting(cluster);
-    const QList<std::optional<Reason>> reasons = holdBack(sceneOn(cluster, m_parts.rules, m_parts.ledger), line);
+    const QString cluster = m_connection.status().cluster;
+    const QList<Job> line = m_parts.repository.waiting(cluster);
+    const QList<std::optional<Reason>> reasons =
+        holdBack(schedulerStateOn(cluster, m_parts.rules, m_parts.repository), line);
     for (qsizetype i = 0; i < line.size(); ++i) {
         Job job = line[i];
         const bool isHanded = !job.current().schedulerId.isEmpty();
-        if (!m_parts.belongsTo(m_site, cluster, job.account))
+        if (!m_parts.belongsTo(m_connection, cluster, job.account))
             continue;
         if (reasons[i] && isHanded)
             withdraw(m_parts, job);
@@ -103,10 +104,10 @@ void PodWatch::letThrough()
     }
 }
 
-void PodWatch::handOver(Job job)
+void PodReconciler::handOver(Job job)
 {
     if (const std::optional<QString> why = m_parts.members.whyNotStart(job)) {
-        m_parts.ledger.move(job, JobStatus::Stopped, {ReasonCode::Stopped, *why});
+        m_parts.repository.move(job, JobStatus::Stopped, {ReasonCode::Stopped, *why});
         return;
     }
     if (job.current().tasks.isEmpty())
@@ -117,33 +118,33 @@ void PodWatch::handOver(Job job)
         std::iota(gpus.begin(), gpus.end(), 0);
     }
     job.current().schedulerId = kube::newLaunchName(job.spec.name);
-    m_parts.ledger.save(job);
+    m_parts.repository.save(job);
 }
 
-void PodWatch::attend(const Job& job)
+void PodReconciler::attend(const Job& job)
 {
-    Launch& launch = m_launches[job.current().schedulerId];
+    PodLaunch& launch = m_launches[job.current().schedulerId];
     tellEvents(job, launch);
     if (job.status() == JobStatus::Queued) {
         if (!launch.placing) {
-            launch.placing = std::make_unique<Placing>(m_parts, m_site);
-            connect(launch.placing.get(), &Placing::progressed, this, &PodWatch::passSoon);
+            launch.placing = std::make_unique<PodLauncher>(m_parts, m_connection);
+            connect(launch.placing.get(), &PodLauncher::progressed, this, &PodReconciler::passSoon);
         }
         launch.placing->proceed(job);
         return;
     }
     if (!launch.following) {
-        launch.following = std::make_unique<Following>(m_parts, m_site);
-        connect(launch.following.get(), &Following::progressed, this, &PodWatch::passSoon);
+        launch.following = std::make_unique<PodMonitor>(m_parts, m_connection);
+        connect(launch.following.get(), &PodMonitor::progressed, this, &PodReconciler::passSoon);
     }
     launch.following->proceed(job);
 }
 
-void PodWatch::tellEvents(const Job& job, Launch& launch)
+void PodReconciler::tellEvents(const Job& job, PodLaunch& launch)
 {
     const QList<Task>& tasks = job.current().tasks;
     for (const Task& task : tasks) {
-        for (const QJsonObject& json : m_site.eventsOf(job.current().schedulerId, task.name)) {
+        for (const QJsonObject& json : m_connection.eventsOf(job.current().schedulerId, task.name)) {
             if (launch.toldEvents.contains(kube::nameOf(json)))
                 continue;
             launch.toldEvents << kube::nameOf(json);
@@ -158,10 +159,10 @@ void PodWatch::tellEvents(const Job& job, Launch& launch)
 }
 
 /// Either a launch's objects, or a deleted job's folder on the volume.
-void PodWatch::remove(const ClusterRemoval& removal)
+void PodReconciler::remove(const ClusterRemoval& removal)
 {
     m_removing << removal.job;
-    const auto work = [removal, kubectl = m_site.kubectl(), volume = m_site.account()](const Cancelled&) {
+    const auto work = [removal, kubectl = m_connection.kubectl(), volume = m_connection.account()](const Cancelled&) {
         if (removal.folder.isEmpty())
             return kubectl.run({"delete", "service", removal.job, "--ignore-not-found", "--wait=false"}).isSuccess();
         return !volume || volume->remove(removal.folder);
@@ -174,7 +175,7 @@ void PodWatch::remove(const ClusterRemoval& removal)
         inBackground(this, work, [this, name](bool isRemoved) {
             if (isRemoved) {
                 m_parts.clusterStore().markRemoved(name);
-                m_site.forget(name);
+                m_connection.forget(name);
             }
             QTimer::singleShot(isRemoved ? 0s : 30s, this, [this, name] { m_removing.remove(name); });
         });

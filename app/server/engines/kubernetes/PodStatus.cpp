@@ -28,7 +28,7 @@ QJsonValue entryOf(const QJsonValue& list, const char* key, const QString& value
 
 QJsonValue containerIn(const QJsonObject& pod, const QString& name)
 {
-    return entryOf(pod["status"][name == doorContainer ? "initContainerStatuses" : "containerStatuses"], "name", name);
+    return entryOf(pod["status"][name == initContainer ? "initContainerStatuses" : "containerStatuses"], "name", name);
 }
 
 /// One of the causes in "0/3 nodes are available: 1 Insufficient cpu, 2 node(s) were unschedulable."
@@ -121,7 +121,7 @@ bool Pod::isOver() const
 
 bool Pod::hasGivenUp() const
 {
-    return std::ranges::any_of(std::array{doorContainer, keeperContainer}, [this](QLatin1String container) {
+    return std::ranges::any_of(std::array{initContainer, sidecarContainer}, [this](QLatin1String container) {
         return containerIn(json, container)["state"]["terminated"]["exitCode"].toInt() == run::pod::gaveUp;
     });
 }
@@ -155,17 +155,17 @@ std::optional<Reason> Pod::whyUnplaced() const
 
 std::optional<Pod::Snag> Pod::snag() const
 {
-    for (const QLatin1String name : {doorContainer, taskContainer, keeperContainer}) {
+    for (const QLatin1String name : {initContainer, taskContainer, sidecarContainer}) {
         const QJsonValue container = containerIn(json, name);
         const QJsonValue waiting = container["state"]["waiting"];
         const QJsonValue ended = container["state"]["terminated"];
         const QString reason = waiting["reason"].toString(ended["reason"].toString());
         const QString message = waiting["message"].toString(ended["message"].toString());
         const QJsonValue asked =
-            entryOf(json["spec"][name == doorContainer ? "initContainers" : "containers"], "name", name);
+            entryOf(json["spec"][name == initContainer ? "initContainers" : "containers"], "name", name);
         if (reason.contains("Image"))
             return pullSnag(asked["image"].toString(), reason, message);
-        if (name == doorContainer && message.contains("executable file not found"))
+        if (name == initContainer && message.contains("executable file not found"))
             return Snag{{ReasonCode::StartFailed,
                          Tr::tr("The image %1 has no shell. Give the cluster a helper image that has one.")
                              .arg(inQuotes(asked["image"].toString()))},

@@ -2,12 +2,12 @@
 
 #include "app/common/protocol/Cluster.h"
 #include "app/common/system/ProcessScope.h"
-#include "app/server/host/LogFolders.h"
 #include "app/server/engines/launch/Provisioning.h"
+#include "app/server/host/LogFolders.h"
 #include "app/server/jobs/submit/TaskSecrets.h"
-#include "models/domain/launch/CommandLine.h"
-#include "models/domain/job/Estimate.h"
 #include "models/core/Text.h"
+#include "models/domain/job/Estimate.h"
+#include "models/domain/launch/CommandLine.h"
 
 #include <QCryptographicHash>
 #include <QDir>
@@ -106,7 +106,7 @@ quint64 markerOf(const Job& job, const QString& task)
 {
     const TaskKey first{job.id, job.firstOfRestarts(), task};
     const QByteArray digest = QCryptographicHash::hash(first.toString().toUtf8(), QCryptographicHash::Sha256);
-    return sys::Enclosure::markerFrom(qFromLittleEndian<quint64>(digest.constData())) + job.restartsUsed();
+    return sys::ProcessScope::markerFrom(qFromLittleEndian<quint64>(digest.constData())) + job.restartsUsed();
 }
 
 TaskOrders::TaskOrders(const Job& job, const JobFiles& files, const Account& account)

@@ -28,7 +28,7 @@ std::string runnerLog(const TaskFolder& folder)
 
 LocalTask::LocalTask(TaskOrder order, FolderWatcher& watcher, QObject* parent)
     : QObject(parent), m_order(std::move(order)), m_account(*m_order.folder.owner),
-      m_report{m_order.jobId, m_order.launch.id}, m_enclosure{m_order.launch.marker}
+      m_report{m_order.jobId, m_order.launch.id}, m_scope{m_order.launch.marker}
 {
     m_account.makeFolders(fromUtf8(m_order.folder.path));
     // By its descriptor, since the server may not enter the folders above it.
@@ -103,7 +103,7 @@ void LocalTask::check()
         return;
     }
 
-    m_enclosure.cgroup = claim->cgroup;
+    m_scope.cgroup = claim->cgroup;
     const bool isAlive = claim->runner.isAlive();
     const std::optional<run::TaskResult> result = run::parse<run::TaskResult>(readRecord(folder.result()));
     m_mustReport |= readEvents();
@@ -148,7 +148,7 @@ bool LocalTask::followWithoutClaim()
         end(TaskReport::End::Recorded, fromEpochMs(result->timeMs));
         return true;
     }
-    const bool isAlive = !m_account.survivorsIn(m_enclosure).value_or(std::vector<pid_t>()).empty();
+    const bool isAlive = !m_account.survivorsIn(m_scope).value_or(std::vector<pid_t>()).empty();
     // The runner writes the result a moment after the last process has gone.
     if (isAlive || !m_resultDue)
         m_resultDue = QDeadlineTimer(2 * watchedCheckInterval);
@@ -163,7 +163,7 @@ void LocalTask::nudgeToStop(const sys::ProcessId& runner)
     const int nudge = m_stopDelivered ? SIGUSR1 : SIGTERM;
     m_account.sendSignal(runner.pid, nudge);
     if (!m_watchdog)
-        m_watchdog.emplace(m_account, runner, m_enclosure, nudge, Duration(m_order.launch.stopGraceMs));
+        m_watchdog.emplace(m_account, runner, m_scope, nudge, Duration(m_order.launch.stopGraceMs));
     if (m_order.skipsGrace)
         m_watchdog->skipGrace();
 }
@@ -259,7 +259,7 @@ void LocalTask::end(TaskReport::End how, Time time, const QString& problem)
     m_report.result.timeMs = toEpochMs(time);
     m_report.problem = problem;
     // What is left are terminal sessions, or the task of a dead runner. A shell ignores SIGTERM.
-    for (const pid_t pid : m_account.survivorsIn(m_enclosure).value_or(std::vector<pid_t>()))
+    for (const pid_t pid : m_account.survivorsIn(m_scope).value_or(std::vector<pid_t>()))
         m_account.sendSignal(pid, SIGHUP);
     m_killAt = QDeadlineTimer(hangUpGrace);
     m_timer.start(sweepInterval);
@@ -291,7 +291,7 @@ void LocalTask::endByForce()
 
 void LocalTask::sweep()
 {
-    const std::optional<std::vector<pid_t>> found = m_account.survivorsIn(m_enclosure);
+    const std::optional<std::vector<pid_t>> found = m_account.survivorsIn(m_scope);
     if (!found) {
         m_timer.start(watchedCheckInterval);
         endByForce();
@@ -306,7 +306,7 @@ void LocalTask::sweep()
     if (!survivors.empty() || !m_timer.isActive())
         return;
     m_timer.stop();
-    m_enclosure.remove();
+    m_scope.remove();
     emit reported(m_report);
 }
 

@@ -48,7 +48,7 @@ private:
 
     const Account& m_account;
     TaskReport m_report;
-    sys::Enclosure m_enclosure;
+    sys::ProcessScope m_scope;
     std::optional<run::Claim> m_claim;        ///< Kept, since a job can remove its file.
     std::optional<sys::ProcessId> m_launched; ///< Set once this server has started a runner.
     pid_t m_watchedPid = 0;

@@ -10,10 +10,10 @@ constexpr Duration answerPatience = std::chrono::seconds(5);
 
 } // namespace
 
-StopWatchdog::StopWatchdog(const Account& account, sys::ProcessId runner, sys::Enclosure enclosure, int nudge,
+StopWatchdog::StopWatchdog(const Account& account, sys::ProcessId runner, sys::ProcessScope scope, int nudge,
                            Duration grace)
-    : m_account(account), m_runner(std::move(runner)), m_enclosure(std::move(enclosure)), m_nudge(nudge),
-      m_grace(grace), m_termination([&account](pid_t pid, int signal) { account.sendSignal(pid, signal); })
+    : m_account(account), m_runner(std::move(runner)), m_scope(std::move(scope)), m_nudge(nudge), m_grace(grace),
+      m_termination([&account](pid_t pid, int signal) { account.sendSignal(pid, signal); })
 {
     m_account.sendSignal(m_runner.pid, SIGCONT);
     m_sinceAnswer.start();
@@ -43,13 +43,13 @@ void StopWatchdog::check()
         return;
     m_sinceTakeOver.start();
     m_timer.start(2 * sys::Termination::checkInterval);
-    m_termination.begin(m_account.survivorsIn(m_enclosure).value_or(std::vector<pid_t>()));
+    m_termination.begin(m_account.survivorsIn(m_scope).value_or(std::vector<pid_t>()));
 }
 
 void StopWatchdog::endTask()
 {
     m_termination.proceed();
-    const std::optional<std::vector<pid_t>> survivors = m_account.survivorsIn(m_enclosure);
+    const std::optional<std::vector<pid_t>> survivors = m_account.survivorsIn(m_scope);
     if (!survivors || (!survivors->empty() && Duration(m_sinceTakeOver.elapsed()) < m_grace))
         return;
     m_hasKilledTask |= !survivors->empty();

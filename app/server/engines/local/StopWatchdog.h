@@ -13,7 +13,7 @@ namespace ty::server {
 class StopWatchdog {
 public:
     /// `nudge` is the signal that the runner has been sent.
-    StopWatchdog(const Account& account, sys::ProcessId runner, sys::Enclosure enclosure, int nudge, Duration grace);
+    StopWatchdog(const Account& account, sys::ProcessId runner, sys::ProcessScope scope, int nudge, Duration grace);
 
     void skipGrace() { m_grace = Duration::zero(); }
     bool hasTakenOver() const { return m_sinceTakeOver.isValid(); }
@@ -25,7 +25,7 @@ private:
 
     const Account& m_account;
     sys::ProcessId m_runner;
-    sys::Enclosure m_enclosure;
+    sys::ProcessScope m_scope;
     int m_nudge = 0;
     Duration m_grace;
     sys::Termination m_termination;

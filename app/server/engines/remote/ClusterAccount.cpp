@@ -30,7 +30,7 @@ ClusterAccount::ClusterAccount(const Account& local, const QStringList& approach
     : Account({.name = cluster.account, .home = cluster.home, .storage = {cluster.workFolder}},
               local.runnerCommand() + approach),
       m_cluster(cluster.cluster), m_runner(runner), m_approach(approach),
-      m_agents(runnerCommand() + QStringList("agent"), DeputyPool::Answers::OnOutput)
+      m_agents(runnerCommand() + QStringList("agent"), AccountAgentPool::Answers::OnOutput)
 {
 }
 

@@ -50,7 +50,7 @@ private:
     QString m_cluster;
     QString m_runner;
     QStringList m_approach;
-    mutable DeputyPool m_agents;
+    mutable AccountAgentPool m_agents;
     mutable QSemaphore m_sessions{4}; ///< sshd allows 10 on a connection, and terminals and viewers need some.
 };
 

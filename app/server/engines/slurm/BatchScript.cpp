@@ -29,18 +29,18 @@ qint64 minutesOf(Duration limit)
 
 QStringList resourceArguments(const Batch& batch)
 {
-    const Spread& spread = batch.spread;
-    QStringList arguments{QString("--nodes=%1").arg(spread.nodes), "--ntasks-per-node=1",
-                          QString("--cpus-per-task=%1").arg(spread.perNode.milliCpus / 1000)};
-    if (spread.perNode.memory > 0)
-        arguments << QString("--mem=%1M").arg((spread.perNode.memory + MiB - 1) / MiB);
-    if (spread.perNode.gpus > 0)
-        arguments << "--gres=gpu:" + (spread.gpuType.isEmpty() ? "" : spread.gpuType + ':')
-                         + QString::number(spread.perNode.gpus);
-    if (!spread.included.isEmpty())
-        arguments << "--nodelist=" + spread.included.join(',');
-    if (!spread.excluded.isEmpty())
-        arguments << "--exclude=" + spread.excluded.join(',');
+    const NodeLayout& layout = batch.layout;
+    QStringList arguments{QString("--nodes=%1").arg(layout.nodes), "--ntasks-per-node=1",
+                          QString("--cpus-per-task=%1").arg(layout.perNode.milliCpus / 1000)};
+    if (layout.perNode.memory > 0)
+        arguments << QString("--mem=%1M").arg((layout.perNode.memory + MiB - 1) / MiB);
+    if (layout.perNode.gpus > 0)
+        arguments << "--gres=gpu:" + (layout.gpuType.isEmpty() ? "" : layout.gpuType + ':')
+                         + QString::number(layout.perNode.gpus);
+    if (!layout.included.isEmpty())
+        arguments << "--nodelist=" + layout.included.join(',');
+    if (!layout.excluded.isEmpty())
+        arguments << "--exclude=" + layout.excluded.join(',');
     if (batch.timeLimit)
         arguments << QString("--time=%1").arg(minutesOf(*batch.timeLimit));
     if (batch.delay > Duration::zero())
@@ -100,8 +100,8 @@ QString scriptOf(const Batch& batch)
     lines << ""
           << QString("srun --ntasks=%1 --ntasks-per-node=1 --cpus-per-task=%2 --kill-on-bad-exit=1 --mpi=none "
                      "--export=ALL \\")
-                 .arg(batch.spread.nodes)
-                 .arg(batch.spread.perNode.milliCpus / 1000)
+                 .arg(batch.layout.nodes)
+                 .arg(batch.layout.perNode.milliCpus / 1000)
           << "    " + shellQuote(batch.runner) + R"( node "$batch" $(scontrol show hostnames) <&9 9<&- || exit)"
           << R"(test ! -e "$batch/failed")";
     return lines.join('\n') + '\n';

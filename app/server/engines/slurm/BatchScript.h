@@ -9,7 +9,7 @@ struct Batch {
     QString tag;
     QString folder; ///< A run::BatchFolder.
     QString runner;
-    Spread spread;
+    NodeLayout layout;
     SlurmOptions options;
     std::optional<Duration> timeLimit;
     Duration delay{0}; ///< Of a retry.

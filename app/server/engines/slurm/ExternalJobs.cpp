@@ -1,14 +1,14 @@
 #include "app/server/engines/slurm/ExternalJobs.h"
 
-#include "app/server/engines/slurm/StatusMapping.h"
 #include "app/server/engines/slurm/BatchScript.h"
 #include "app/server/engines/slurm/SlurmReasons.h"
+#include "app/server/engines/slurm/StatusMapping.h"
 #include "app/server/jobs/lifecycle/LogMonitor.h"
 #include "app/server/telemetry/Diagnosis.h"
 #include "app/server/telemetry/LogReader.h"
-#include "models/domain/job/JobName.h"
 #include "models/core/Limits.h"
 #include "models/core/Text.h"
+#include "models/domain/job/JobName.h"
 
 #include <QRegularExpression>
 
@@ -18,13 +18,13 @@ namespace {
 /// Whoever runs an array of 50,000 tasks does not want a row for each.
 constexpr qsizetype mostExternalJobs = 500;
 
-std::optional<Member> memberAt(const ClusterParts& parts, const SlurmSite& site)
+std::optional<Member> memberAt(const ClusterParts& parts, const SlurmConnection& connection)
 {
     if (!parts.files.accounts->isTeam())
-        return parts.members.keeper();
+        return parts.members.serverAdmin();
     const QList<Member> members = parts.members.list();
-    const auto found = std::ranges::find_if(members, [&site](const Member& member) {
-        return member.account == site.local().name() && !member.whyNotWork();
+    const auto found = std::ranges::find_if(members, [&connection](const Member& member) {
+        return member.account == connection.local().name() && !member.whyNotWork();
     });
     return found == members.end() ? std::nullopt : std::optional(*found);
 }
@@ -47,7 +47,8 @@ Attempt externalAttempt(Attempt attempt, const slurm::Record& record)
     return attempt;
 }
 
-Job jobFrom(const ClusterParts& parts, const SlurmSite& site, const Member& member, const slurm::Record& record)
+Job jobFrom(const ClusterParts& parts, const SlurmConnection& connection, const Member& member,
+            const slurm::Record& record)
 {
     const QString project = member.usualProject();
     const Attempt first{.reason = {ReasonCode::Submitted, Tr::tr("Submitted with sbatch, outside Trainyard.")},
@@ -58,7 +59,7 @@ Job jobFrom(const ClusterParts& parts, const SlurmSite& site, const Member& memb
         .createdAt = record.submittedAt,
         .spec = {.name = nameFor(parts, project, record),
                  .project = project,
-                 .cluster = site.status().cluster,
+                 .cluster = connection.status().cluster,
                  .environment = Environment{"host", EnvironmentKind::Host},
                  .workdir = record.workFolder,
                  .command = {.arguments = record.script.isEmpty() ? QStringList() : QStringList{"bash", record.script}},
@@ -66,20 +67,20 @@ Job jobFrom(const ClusterParts& parts, const SlurmSite& site, const Member& memb
                  .timeLimit = record.timeLimit,
                  .slurm = SlurmOptions{.partition = record.partition}},
         .attempts = {externalAttempt(first, record)},
-        .account = member.isSole ? QString() : member.account,
+        .account = member.isSingleUser ? QString() : member.account,
         .external = true,
         .engine = EngineKind::Slurm};
 }
 
-std::pair<JobStatus, Reason> endOf(const Job& job, const Sighting& sighting, const QStringList& lastLines)
+std::pair<JobStatus, Reason> endOf(const Job& job, const Observation& observation, const QStringList& lastLines)
 {
-    const slurm::Record record = sighting.record.value_or(slurm::Record{});
+    const slurm::Record record = observation.record.value_or(slurm::Record{});
     const std::optional<Reason> imposed = slurm::whyEnded(record.state, lastLines.join('\n'));
     if (job.status() == JobStatus::Stopping && record.state != "COMPLETED")
         return {JobStatus::Stopped, {ReasonCode::Stopped, Tr::tr("Stopped on request.")}};
     if (imposed)
         return {imposed->code == ReasonCode::Cancelled ? JobStatus::Stopped : JobStatus::Failed, *imposed};
-    if (!sighting.record)
+    if (!observation.record)
         return {JobStatus::Stopped,
                 {ReasonCode::Unknown, Tr::tr("It has ended, and Slurm no longer says how. Its log may tell.")}};
     if (record.state == "COMPLETED")
@@ -88,33 +89,33 @@ std::pair<JobStatus, Reason> endOf(const Job& job, const Sighting& sighting, con
                                          record.signal, false, lastLines})};
 }
 
-void noteRunning(JobLedger& ledger, Job& job, const slurm::Record& record)
+void noteRunning(JobRepository& repository, Job& job, const slurm::Record& record)
 {
     const Reason running{ReasonCode::Running, Tr::tr("Running on %1.").arg(record.nodes)};
     if (job.status() == JobStatus::Queued) {
         job.current().tasks.first().node = record.nodes;
         job.current().expectedStart.reset();
-        ledger.move(job, JobStatus::Preparing, {ReasonCode::Preparing, Tr::tr("Slurm has given it its nodes.")},
-                    record.startAt.value_or(now()));
-        ledger.move(job, JobStatus::Running, running, record.startAt.value_or(now()));
+        repository.move(job, JobStatus::Preparing, {ReasonCode::Preparing, Tr::tr("Slurm has given it its nodes.")},
+                        record.startAt.value_or(now()));
+        repository.move(job, JobStatus::Running, running, record.startAt.value_or(now()));
     }
     if (job.status() == JobStatus::Running && record.isSuspended())
-        ledger.move(job, JobStatus::Paused, suspendedReason());
+        repository.move(job, JobStatus::Paused, suspendedReason());
     else if (job.status() == JobStatus::Paused && record.state == "RUNNING")
-        ledger.move(job, JobStatus::Running, running);
+        repository.move(job, JobStatus::Running, running);
 }
 
 } // namespace
 
-QHash<QString, slurm::Record> adoptExternalJobs(const ClusterParts& parts, const SlurmSite& site,
+QHash<QString, slurm::Record> adoptExternalJobs(const ClusterParts& parts, const SlurmConnection& connection,
                                                 const QList<slurm::Record>& records)
 {
     QHash<QString, slurm::Record> adopted;
-    const std::optional<Member> member = memberAt(parts, site);
-    qsizetype listed = std::ranges::count(parts.jobsAt(site), true, &Job::external);
+    const std::optional<Member> member = memberAt(parts, connection);
+    qsizetype listed = std::ranges::count(parts.jobsAt(connection), true, &Job::external);
     for (const slurm::Record& record : member ? records : QList<slurm::Record>()) {
         if (!record.isBatch || slurm::isTag(record.comment)
-            || record.workFolder.startsWith(site.status().workFolder + "/jobs/"))
+            || record.workFolder.startsWith(connection.status().workFolder + "/jobs/"))
             continue;
         // Members may share an account, and two of the library's clusters may be one Slurm. Two Slurms hardly give out
         // one id in the same second.
@@ -125,42 +126,42 @@ QHash<QString, slurm::Record> adoptExternalJobs(const ClusterParts& parts, const
                 parts.clusterStore().saveExternal({key, known->job, record.output, record.errors});
             continue;
         }
-        const Job job = jobFrom(parts, site, *member, record);
+        const Job job = jobFrom(parts, connection, *member, record);
         if (listed >= mostExternalJobs || !parts.files.prepare(job))
             break;
         ++listed;
         adopted[job.id] = record;
-        parts.ledger.add(job);
+        parts.repository.add(job);
         parts.store.addUse(job.id, {LibraryKind::Project, job.spec.project});
         parts.clusterStore().saveExternal({key, job.id, record.output, record.errors});
     }
     return adopted;
 }
 
-void followExternalJob(const ClusterParts& parts, Job job, const Sighting& sighting)
+void followExternalJob(const ClusterParts& parts, Job job, const Observation& observation)
 {
-    const slurm::Record record = sighting.record.value_or(slurm::Record{});
-    if (sighting.isForgotten && job.current().schedulerId.contains('[') && job.status() == JobStatus::Queued) {
-        parts.ledger.purge(job); // It stood for the waiting tasks of an array, and each has its own row by now.
+    const slurm::Record record = observation.record.value_or(slurm::Record{});
+    if (observation.isForgotten && job.current().schedulerId.contains('[') && job.status() == JobStatus::Queued) {
+        parts.repository.purge(job); // It stood for the waiting tasks of an array, and each has its own row by now.
         return;
     }
     if (record.isPending() && job.current().startedAt && job.status() != JobStatus::Stopping) {
         const Reason requeued{ReasonCode::Preempted, Tr::tr("Slurm has put it back into its queue.")};
-        parts.ledger.tryAgain(job, requeued,
-                              externalAttempt({.number = job.current().number + 1,
-                                               .reason = requeued,
-                                               .queuedAt = now(),
-                                               .origin = AttemptOrigin::Preemption},
-                                              record));
+        parts.repository.tryAgain(job, requeued,
+                                  externalAttempt({.number = job.current().number + 1,
+                                                   .reason = requeued,
+                                                   .queuedAt = now(),
+                                                   .origin = AttemptOrigin::Preemption},
+                                                  record));
         return;
     }
     if (record.isPending())
-        notePending(parts.ledger, job, record);
-    if (!sighting.wasRead)
+        notePending(parts.repository, job, record);
+    if (!observation.wasRead)
         return;
     if (!record.nodes.isEmpty() && !record.isPending())
-        noteRunning(parts.ledger, job, record);
-    if (!sighting.grew && !sighting.isOver())
+        noteRunning(parts.repository, job, record);
+    if (!observation.grew && !observation.isOver())
         return;
 
     Task& task = job.current().tasks.first();
@@ -168,14 +169,15 @@ void followExternalJob(const ClusterParts& parts, Job job, const Sighting& sight
     // On a team server, the log of a job that was never meant for a project is its owner's alone.
     const QString line = parts.files.accounts->isTeam() ? QString() : LogMonitor::lastOutput(lastLines);
     const bool hasNewOutput = std::exchange(job.lastOutput, line) != line;
-    if (sighting.isOver() && sighting.isCaughtUp) {
-        const auto [status, reason] = endOf(job, sighting, lastLines);
-        if (sighting.record && job.current().startedAt && record.signal == 0)
+    if (observation.isOver() && observation.isCaughtUp) {
+        const auto [status, reason] = endOf(job, observation, lastLines);
+        if (observation.record && job.current().startedAt && record.signal == 0)
             task.exitCode = record.exitCode;
         task.signal = record.signal != 0 ? signalName(record.signal) : QString();
-        parts.ledger.move(job, status, reason, record.endAt.value_or(std::max(sighting.lastSignOfLife, job.createdAt)));
+        parts.repository.move(job, status, reason,
+                              record.endAt.value_or(std::max(observation.lastSignOfLife, job.createdAt)));
     } else if (hasNewOutput) {
-        parts.ledger.save(job);
+        parts.repository.save(job);
     }
 }
 

@@ -1,12 +1,12 @@
 #include "app/server/engines/slurm/HealthCheck.h"
 
-#include "app/server/engines/slurm/BatchScript.h"
-#include "app/server/engines/slurm/SlurmReasons.h"
-#include "app/server/engines/slurm/Replies.h"
 #include "app/server/engines/remote/SshLink.h"
-#include "models/domain/spec/JobSpec.h"
+#include "app/server/engines/slurm/BatchScript.h"
+#include "app/server/engines/slurm/Replies.h"
+#include "app/server/engines/slurm/SlurmReasons.h"
 #include "models/core/Paths.h"
 #include "models/core/Text.h"
+#include "models/domain/spec/JobSpec.h"
 
 #include <QCryptographicHash>
 #include <QFile>
@@ -32,12 +32,12 @@ rm -f "$draft"; exit 1)sh";
 
 class Surveyor {
 public:
-    explicit Surveyor(const SurveyOrder& order) : m_order(order), m_status(m_found.status)
+    explicit Surveyor(const HealthCheckOrder& order) : m_order(order), m_status(m_found.status)
     {
         m_status.cluster = order.cluster;
     }
 
-    Survey run()
+    HealthCheck run()
     {
         if (!meetHost() || !placeRunner() || !findSlurm())
             return {m_status};
@@ -202,14 +202,14 @@ command -v $c >/dev/null || { echo "$c is not on the PATH of a login shell." >&2
                                       .arg(slurm::complaintIn(result.errors)));
     }
 
-    const SurveyOrder& m_order;
-    Survey m_found;
+    const HealthCheckOrder& m_order;
+    HealthCheck m_found;
     ClusterStatus& m_status;
 };
 
 } // namespace
 
-Survey survey(const SurveyOrder& order)
+HealthCheck checkHealth(const HealthCheckOrder& order)
 {
     return Surveyor(order).run();
 }

@@ -5,7 +5,7 @@
 
 namespace ty::server {
 
-struct SurveyOrder {
+struct HealthCheckOrder {
     QString cluster;
     ClusterAccess access;
     SlurmOptions defaults;
@@ -15,13 +15,13 @@ struct SurveyOrder {
     bool triesSubmission = false;
 };
 
-struct Survey {
+struct HealthCheck {
     ClusterStatus status;
     std::shared_ptr<const ClusterAccount> account; ///< Set if the cluster's files can be reached.
 };
 
 /// Goes through the steps on a login host that has just been reached: puts the runner there, and finds what Slurm has.
-Survey survey(const SurveyOrder& order);
+HealthCheck checkHealth(const HealthCheckOrder& order);
 
 /// Why a runner for `own` cannot run on `theirs`. Both are what `uname -sm` prints.
 std::optional<QString> architectureFault(const QString& own, const QString& theirs);

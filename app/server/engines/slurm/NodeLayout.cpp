@@ -12,24 +12,24 @@ auto weightOf(const Resources& resources)
 
 /// Each task in turn goes to the node with the least load, so the first, which the others look for, is on the first
 /// node.
-Spread spreadEvenly(const QList<PlannedTask>& tasks, int nodes)
+NodeLayout spreadEvenly(const QList<PlannedTask>& tasks, int nodes)
 {
-    Spread spread{nodes};
+    NodeLayout layout{nodes};
     QList<Resources> loads(nodes, Resources{0});
     for (const PlannedTask& task : tasks) {
         const Resources need = task.resources();
         const auto load = need == Resources{0} ? loads.begin() : std::ranges::min_element(loads, {}, weightOf);
-        Spread::Seat seat{static_cast<int>(load - loads.begin())};
+        NodeLayout::Seat seat{static_cast<int>(load - loads.begin())};
         while (seat.gpus.size() < need.gpus)
             seat.gpus << load->gpus++;
         load->milliCpus += need.milliCpus;
         load->memory += need.memory;
-        spread.seats << seat;
-        spread.perNode = {std::max(spread.perNode.milliCpus, load->milliCpus),
-                          std::max(spread.perNode.memory, load->memory), std::max(spread.perNode.gpus, load->gpus)};
+        layout.seats << seat;
+        layout.perNode = {std::max(layout.perNode.milliCpus, load->milliCpus),
+                          std::max(layout.perNode.memory, load->memory), std::max(layout.perNode.gpus, load->gpus)};
     }
-    spread.perNode.milliCpus = std::max<qint64>((spread.perNode.milliCpus + 999) / 1000, 1) * 1000;
-    return spread;
+    layout.perNode.milliCpus = std::max<qint64>((layout.perNode.milliCpus + 999) / 1000, 1) * 1000;
+    return layout;
 }
 
 /// Slurm knows a type only by its whole name, where a job may say `a100` for `nvidia_a100_80gb`.
@@ -63,19 +63,19 @@ Result<QString> commonGpuType(const QList<PlannedTask>& tasks)
 }
 
 /// `--nodelist` with more nodes than the job needs means "all of them" in 22.05, and "any of them" later.
-void keepTo(Spread& spread, const QStringList& names, const ClusterStatus& cluster)
+void keepTo(NodeLayout& layout, const QStringList& names, const ClusterStatus& cluster)
 {
-    if (names.size() == spread.nodes)
-        spread.included = names;
-    for (const ClusterNode& node : names.size() > spread.nodes ? cluster.nodes : QList<ClusterNode>()) {
+    if (names.size() == layout.nodes)
+        layout.included = names;
+    for (const ClusterNode& node : names.size() > layout.nodes ? cluster.nodes : QList<ClusterNode>()) {
         if (!names.contains(node.machine.name))
-            spread.excluded << node.machine.name;
+            layout.excluded << node.machine.name;
     }
 }
 
 } // namespace
 
-Result<Spread> spreadOver(const JobSpec& spec, const ClusterStatus& cluster)
+Result<NodeLayout> layOutOn(const JobSpec& spec, const ClusterStatus& cluster)
 {
     const QList<PlannedTask> tasks = spec.tasks();
     const SlurmOptions options = spec.slurmOptions();
@@ -97,20 +97,20 @@ Result<Spread> spreadOver(const JobSpec& spec, const ClusterStatus& cluster)
                                               .arg(counted(working, Tr::tr("node"), Tr::tr("nodes")))}});
 
     for (int nodes = std::max(options.nodes.value_or(1), 1);; ++nodes) { // 0 is refused with its own reason.
-        Spread spread = spreadEvenly(tasks, nodes);
-        spread.gpuType = slurmTypeFor(*type, allowed);
-        const auto fitting = std::ranges::count_if(allowed, [&spread](const ClusterNode& node) {
-            return node.machine.neverFits(spread.perNode, spread.gpuType).isEmpty();
+        NodeLayout layout = spreadEvenly(tasks, nodes);
+        layout.gpuType = slurmTypeFor(*type, allowed);
+        const auto fitting = std::ranges::count_if(allowed, [&layout](const ClusterNode& node) {
+            return node.machine.neverFits(layout.perNode, layout.gpuType).isEmpty();
         });
         if (fitting >= nodes || cluster.nodes.isEmpty()) {
-            keepTo(spread, names, cluster);
-            return spread;
+            keepTo(layout, names, cluster);
+            return layout;
         }
         if (options.nodes || nodes >= std::min<qsizetype>(working, allowed.size()))
             return Error::at(
                 {{options.nodes ? "slurm.nodes" : "deployment",
                   Tr::tr("On %1 the tasks need %2 on each. The job may use %3 of that size.")
-                      .arg(counted(nodes, Tr::tr("node"), Tr::tr("nodes")), describeResources(spread.perNode, *type),
+                      .arg(counted(nodes, Tr::tr("node"), Tr::tr("nodes")), describeResources(layout.perNode, *type),
                            fitting == 0 ? Tr::tr("no node")
                                         : counted(static_cast<double>(fitting), Tr::tr("node"), Tr::tr("nodes")))}});
     }

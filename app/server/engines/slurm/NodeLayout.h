@@ -6,7 +6,7 @@
 namespace ty::server::slurm {
 
 /// A job's tasks on the nodes of one allocation. Slurm gives each node the same, so that is the most that any needs.
-struct Spread {
+struct NodeLayout {
     struct Seat {
         int node = 0;
         QList<int> gpus; ///< Places among those that the job has on the node.
@@ -21,6 +21,6 @@ struct Spread {
 };
 
 /// Over `slurm.nodes` nodes, or else over as few as will hold the tasks. An error says why the job can never run.
-Result<Spread> spreadOver(const JobSpec& spec, const ClusterStatus& cluster);
+Result<NodeLayout> layOutOn(const JobSpec& spec, const ClusterStatus& cluster);
 
 } // namespace ty::server::slurm

@@ -1,73 +1,73 @@
 #include "app/server/engines/slurm/Poll.h"
 
 #include "app/server/engines/remote/TaskMirror.h"
-#include "app/server/jobs/lifecycle/ClusterJobs.h"
 #include "app/server/engines/slurm/SlurmEngine.h"
+#include "app/server/jobs/lifecycle/ClusterJobs.h"
 #include "models/core/Text.h"
 
 namespace ty::server {
 namespace {
 
-class RoundMaker {
+class Poller {
 public:
-    RoundMaker(Round& round, const ClusterAccount& account, const JobFiles& files)
-        : m_round(round), m_account(account), m_files(files)
+    Poller(Poll& poll, const ClusterAccount& account, const JobFiles& files)
+        : m_poll(poll), m_account(account), m_files(files)
     {
     }
 
     void run()
     {
-        if (m_round.queries)
+        if (m_poll.queries)
             query();
-        for (Sighting& sighting : m_round.sightings) {
-            const bool waits = !sighting.isForgotten && (!sighting.record || sighting.record->isPending());
-            if (!waits || sighting.job.status() != JobStatus::Queued)
-                m_active << &sighting;
+        for (Observation& observation : m_poll.observations) {
+            const bool waits = !observation.isForgotten && (!observation.record || observation.record->isPending());
+            if (!waits || observation.job.status() != JobStatus::Queued)
+                m_active << &observation;
         }
         cancelWaitingFirst();
-        m_round.wasCutOff = (m_round.queries && !m_round.query.wasReached) || !readRecords()
-                            || !mirror(&RoundMaker::logsOf) || !mirror(&RoundMaker::allEventFilesOf);
-        if (!m_round.wasCutOff)
+        m_poll.wasCutOff = (m_poll.queries && !m_poll.query.wasReached) || !readRecords() || !mirror(&Poller::logsOf)
+                           || !mirror(&Poller::allEventFilesOf);
+        if (!m_poll.wasCutOff)
             cancel();
     }
 
 private:
-    TaskKey keyOf(const Sighting& sighting, const Task& task) const
+    TaskKey keyOf(const Observation& observation, const Task& task) const
     {
-        return {sighting.job.id, sighting.job.current().number, task.name};
+        return {observation.job.id, observation.job.current().number, task.name};
     }
 
     void query()
     {
-        m_round.query = m_account.execute(slurm::ownJobsCommand());
-        if (!m_round.query.isSuccess())
+        m_poll.query = m_account.execute(slurm::ownJobsCommand());
+        if (!m_poll.query.isSuccess())
             return;
-        m_round.records = slurm::parseJobs(m_round.query.output);
+        m_poll.records = slurm::parseJobs(m_poll.query.output);
         QMultiHash<QString, const slurm::Record*> known;
-        for (const slurm::Record& record : std::as_const(m_round.records))
+        for (const slurm::Record& record : std::as_const(m_poll.records))
             known.insert(slurm::isTag(record.comment) ? record.comment : identityOf(record), &record);
-        for (Sighting& sighting : m_round.sightings)
-            match(sighting,
-                  known.values(sighting.job.external ? sighting.external.key.section(' ', -1)
-                                                     : slurm::tagOf(sighting.job.id, sighting.job.firstOfRestarts())));
-        for (const ClusterRemoval& removal : std::as_const(m_round.removals)) {
+        for (Observation& observation : m_poll.observations)
+            match(observation, known.values(observation.job.external
+                                                ? observation.external.key.section(' ', -1)
+                                                : slurm::tagOf(observation.job.id, observation.job.firstOfRestarts())));
+        for (const ClusterRemoval& removal : std::as_const(m_poll.removals)) {
             const qsizetype before = m_unwanted.size();
-            for (const slurm::Record& record : std::as_const(m_round.records)) {
+            for (const slurm::Record& record : std::as_const(m_poll.records)) {
                 if (record.comment.section(':', 1, 1) == removal.job && !record.isOver())
                     m_unwanted << record.id;
             }
             if (m_unwanted.size() == before)
-                m_round.removable << removal;
+                m_poll.removable << removal;
         }
     }
 
-    void match(Sighting& sighting, QList<const slurm::Record*> candidates)
+    void match(Observation& observation, QList<const slurm::Record*> candidates)
     {
-        const Job& job = sighting.job;
+        const Job& job = observation.job;
         const QString id = job.current().schedulerId;
         // A site's filter may rewrite the comment.
         for (const slurm::Record& record :
-             candidates.isEmpty() && !job.external ? m_round.records : QList<slurm::Record>()) {
+             candidates.isEmpty() && !job.external ? m_poll.records : QList<slurm::Record>()) {
             if (record.id == id && record.workFolder == batchFolderOf(job))
                 candidates << &record;
         }
@@ -78,11 +78,11 @@ private:
             if (twin->isPending() && !job.external)
                 m_unwanted << twin->id;
         }
-        const bool wasForgotten = std::exchange(sighting.isForgotten, candidates.isEmpty());
+        const bool wasForgotten = std::exchange(observation.isForgotten, candidates.isEmpty());
         if (!candidates.isEmpty())
-            sighting.record = *candidates.first();
-        else if (!wasForgotten && !(sighting.record && sighting.record->isOver()))
-            sighting.record =
+            observation.record = *candidates.first();
+        else if (!wasForgotten && !(observation.record && observation.record->isOver()))
+            observation.record =
                 id.isEmpty() || id.contains('[')
                     ? std::nullopt
                     : slurm::parseAccounting(
@@ -92,87 +92,88 @@ private:
     bool readRecords()
     {
         QList<FilePart> parts;
-        for (const Sighting* sighting : std::as_const(m_active)) {
-            if (sighting->job.external)
+        for (const Observation* observation : std::as_const(m_active)) {
+            if (observation->job.external)
                 continue;
-            const run::BatchFolder batch{batchFolderOf(sighting->job).toStdString()};
+            const run::BatchFolder batch{batchFolderOf(observation->job).toStdString()};
             parts << FilePart{batch.id(), 0, 64} << FilePart{batch.output(), -16 * KiB};
-            for (const Task& task : sighting->job.current().tasks)
-                parts << recordPartsOf(m_files.runFolderAtWork(sighting->job, keyOf(*sighting, task)));
+            for (const Task& task : observation->job.current().tasks)
+                parts << recordPartsOf(m_files.runFolderAtWork(observation->job, keyOf(*observation, task)));
         }
         const std::optional<QList<FileContent>> contents = readParts(m_account, parts);
         if (!contents)
             return false;
-        for (qsizetype at = 0; Sighting * sighting : std::as_const(m_active)) {
-            sighting->wasRead = true;
-            if (sighting->job.external)
+        for (qsizetype at = 0; Observation * observation : std::as_const(m_active)) {
+            observation->wasRead = true;
+            if (observation->job.external)
                 continue;
-            sighting->claimedBy = fromUtf8(contents->at(at).bytes).trimmed();
-            sighting->claimedAt = contents->at(at).modified;
-            sighting->output = fromUtf8(contents->at(at + 1).bytes);
-            sighting->lastSignOfLife = std::max(sighting->claimedAt, contents->at(at + 1).modified);
+            observation->claimedBy = fromUtf8(contents->at(at).bytes).trimmed();
+            observation->claimedAt = contents->at(at).modified;
+            observation->output = fromUtf8(contents->at(at + 1).bytes);
+            observation->lastSignOfLife = std::max(observation->claimedAt, contents->at(at + 1).modified);
             at += 2;
-            for (const Task& task : sighting->job.current().tasks) {
+            for (const Task& task : observation->job.current().tasks) {
                 const QList<FileContent> files = contents->sliced(std::exchange(at, at + RecordFiles), RecordFiles);
-                sighting->reports << reportFrom(keyOf(*sighting, task), files);
-                sighting->hasRunner << files[ClaimFile].exists();
-                deliverOrders(sighting->job, m_files.runFolderAtWork(sighting->job, keyOf(*sighting, task)), files,
-                              m_account);
+                observation->reports << reportFrom(keyOf(*observation, task), files);
+                observation->hasRunner << files[ClaimFile].exists();
+                deliverOrders(observation->job, m_files.runFolderAtWork(observation->job, keyOf(*observation, task)),
+                              files, m_account);
             }
             // They are left if the script never ran.
-            if (sighting->isOver() && sighting->claimedBy.isEmpty() && !sighting->job.current().schedulerId.isEmpty())
-                m_account.remove(fromUtf8(run::BatchFolder{batchFolderOf(sighting->job).toStdString()}.secrets()));
+            if (observation->isOver() && observation->claimedBy.isEmpty()
+                && !observation->job.current().schedulerId.isEmpty())
+                m_account.remove(fromUtf8(run::BatchFolder{batchFolderOf(observation->job).toStdString()}.secrets()));
         }
         return true;
     }
 
-    QList<MirroredFile> logsOf(const Sighting& sighting) const
+    QList<MirroredFile> logsOf(const Observation& observation) const
     {
         using enum MirroredFile::Kind;
         QList<MirroredFile> files;
-        for (qsizetype i = 0; const Task& task : sighting.job.current().tasks) {
-            const TaskFolder here = m_files.runFolder(keyOf(sighting, task));
-            const std::string output = sighting.external.output.toStdString();
-            const std::string errors = sighting.external.errors.toStdString();
-            if (sighting.job.external && !sighting.job.current().startedAt
-                && (!sighting.record || sighting.record->nodes.isEmpty()))
+        for (qsizetype i = 0; const Task& task : observation.job.current().tasks) {
+            const TaskFolder here = m_files.runFolder(keyOf(observation, task));
+            const std::string output = observation.external.output.toStdString();
+            const std::string errors = observation.external.errors.toStdString();
+            if (observation.job.external && !observation.job.current().startedAt
+                && (!observation.record || observation.record->nodes.isEmpty()))
                 continue; // The file may be an earlier job's.
-            if (sighting.job.external && (errors.empty() || errors == output))
+            if (observation.job.external && (errors.empty() || errors == output))
                 files << MirroredFile{output, here.log(), here.owner, Log};
-            else if (sighting.job.external)
+            else if (observation.job.external)
                 files << MirroredFile{output, here.path + "/stdout", here.owner, Log, here.log()}
                       << MirroredFile{errors, here.path + "/stderr", here.owner, Log, here.log()};
-            else if (sighting.hasRunner[i])
-                files << logFilesOf(sighting.job, keyOf(sighting, task), m_files);
-            else if (i == 0 && sighting.isOver() && !sighting.hasRunner.contains(true)
-                     && sighting.record.value_or(slurm::Record{}).state != "COMPLETED")
-                files << MirroredFile{run::BatchFolder{batchFolderOf(sighting.job).toStdString()}.output(), here.log(),
-                                      here.owner, Log};
+            else if (observation.hasRunner[i])
+                files << logFilesOf(observation.job, keyOf(observation, task), m_files);
+            else if (i == 0 && observation.isOver() && !observation.hasRunner.contains(true)
+                     && observation.record.value_or(slurm::Record{}).state != "COMPLETED")
+                files << MirroredFile{run::BatchFolder{batchFolderOf(observation.job).toStdString()}.output(),
+                                      here.log(), here.owner, Log};
             ++i;
         }
         return files;
     }
 
     /// Several tasks may name the same.
-    QList<MirroredFile> allEventFilesOf(const Sighting& sighting) const
+    QList<MirroredFile> allEventFilesOf(const Observation& observation) const
     {
         QList<MirroredFile> files;
-        for (const Task& task : sighting.job.current().tasks) {
-            std::ranges::copy_if(eventFilesOf(sighting.job, keyOf(sighting, task), m_files), std::back_inserter(files),
-                                 [&files](const MirroredFile& file) {
+        for (const Task& task : observation.job.current().tasks) {
+            std::ranges::copy_if(eventFilesOf(observation.job, keyOf(observation, task), m_files),
+                                 std::back_inserter(files), [&files](const MirroredFile& file) {
                                      return std::ranges::count(files, file.remote, &MirroredFile::remote) == 0;
                                  });
         }
         return files;
     }
 
-    bool mirror(QList<MirroredFile> (RoundMaker::*filesOf)(const Sighting&) const)
+    bool mirror(QList<MirroredFile> (Poller::*filesOf)(const Observation&) const)
     {
         QList<MirroredFile> files;
-        QList<Sighting*> owners;
-        for (Sighting* sighting : std::as_const(m_active)) {
-            files << (this->*filesOf)(*sighting);
-            owners.resize(files.size(), sighting);
+        QList<Observation*> owners;
+        for (Observation* observation : std::as_const(m_active)) {
+            files << (this->*filesOf)(*observation);
+            owners.resize(files.size(), observation);
         }
         const std::optional<QList<MirrorProgress>> progress = catchUp(m_account, files);
         for (qsizetype i = 0; progress && i < files.size(); ++i) {
@@ -188,12 +189,12 @@ private:
     {
         QStringList waiting;
         bool freesNodes = false;
-        for (const Sighting* sighting : std::as_const(m_active)) {
-            const Attempt& attempt = sighting->job.current();
-            if (attempt.status != JobStatus::Stopping || sighting->isOver())
+        for (const Observation* observation : std::as_const(m_active)) {
+            const Attempt& attempt = observation->job.current();
+            if (attempt.status != JobStatus::Stopping || observation->isOver())
                 continue;
             freesNodes |= attempt.startedAt.has_value();
-            if (!attempt.startedAt && !sighting->cancelledAt && !attempt.schedulerId.isEmpty())
+            if (!attempt.startedAt && !observation->cancelledAt && !attempt.schedulerId.isEmpty())
                 waiting << attempt.schedulerId.section("_[", 0, 0);
         }
         if (freesNodes && !waiting.isEmpty())
@@ -204,15 +205,15 @@ private:
     void cancel()
     {
         QStringList waitingArrays;
-        for (Sighting* sighting : std::as_const(m_active)) {
-            const QString id = sighting->record ? sighting->record->id : sighting->job.current().schedulerId;
+        for (Observation* observation : std::as_const(m_active)) {
+            const QString id = observation->record ? observation->record->id : observation->job.current().schedulerId;
             const bool listens =
-                sighting->hasRunner.contains(true) && !(sighting->record && sighting->record->isSuspended());
-            if (sighting->job.status() != JobStatus::Stopping || id.isEmpty() || listens || sighting->isOver()
-                || (sighting->cancelledAt
-                    && !(m_round.query.isSuccess() && now() - *sighting->cancelledAt > std::chrono::seconds(10))))
+                observation->hasRunner.contains(true) && !(observation->record && observation->record->isSuspended());
+            if (observation->job.status() != JobStatus::Stopping || id.isEmpty() || listens || observation->isOver()
+                || (observation->cancelledAt
+                    && !(m_poll.query.isSuccess() && now() - *observation->cancelledAt > std::chrono::seconds(10))))
                 continue;
-            sighting->cancelledAt = now();
+            observation->cancelledAt = now();
             (id.contains('[') ? waitingArrays : m_unwanted) << (id.contains('[') ? id.section('_', 0, 0) : id);
         }
         if (!m_unwanted.isEmpty())
@@ -221,19 +222,19 @@ private:
             m_account.execute(QStringList{"scancel", "--quiet", "--state=PENDING"} + waitingArrays);
     }
 
-    Round& m_round;
+    Poll& m_poll;
     const ClusterAccount& m_account;
     const JobFiles& m_files;
-    QList<Sighting*> m_active; ///< Those that may have files.
+    QList<Observation*> m_active; ///< Those that may have files.
     QStringList m_unwanted;
 };
 
 } // namespace
 
-Round makeRound(Round round, const ClusterAccount& account, const JobFiles& files)
+Poll makePoll(Poll poll, const ClusterAccount& account, const JobFiles& files)
 {
-    RoundMaker(round, account, files).run();
-    return round;
+    Poller(poll, account, files).run();
+    return poll;
 }
 
 QString identityOf(const slurm::Record& record)

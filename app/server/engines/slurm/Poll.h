@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/server/engines/remote/ClusterAccount.h"
 #include "app/server/engines/Engine.h"
+#include "app/server/engines/remote/ClusterAccount.h"
 #include "app/server/engines/slurm/Replies.h"
 #include "app/server/host/JobFiles.h"
 #include "app/server/storage/ClusterStore.h"
@@ -11,7 +11,7 @@
 namespace ty::server {
 
 /// What is known of one unfinished job on a cluster.
-struct Sighting {
+struct Observation {
     Job job; ///< As it was when the round began.
     ExternalJob external;
     std::optional<slurm::Record> record; ///< From this round's query, or else from an earlier one.
@@ -32,9 +32,9 @@ struct Sighting {
     bool isOver() const { return isForgotten || (record && record->isOver()); }
 };
 
-struct Round {
+struct Poll {
     bool queries = false;
-    QList<Sighting> sightings;
+    QList<Observation> observations;
     QList<ClusterRemoval> removals;
 
     CommandResult query;
@@ -44,7 +44,7 @@ struct Round {
 };
 
 /// Also carries out what the jobs' status asks for: Stop and Pause. It blocks.
-Round makeRound(Round round, const ClusterAccount& account, const JobFiles& files);
+Poll makePoll(Poll poll, const ClusterAccount& account, const JobFiles& files);
 
 /// What stays the same for a plain sbatch job, also while the tasks of its array start.
 QString identityOf(const slurm::Record& record);

@@ -8,18 +8,20 @@ namespace ty::server {
 
 using namespace std::chrono_literals;
 
-SlurmSite::SlurmSite(const QString& cluster, const Account& local, const QString& runnerProgram, QObject* parent)
-    : Site({cluster}, local, parent), m_order{.cluster = cluster, .local = &local, .runnerProgram = runnerProgram}
+SlurmConnection::SlurmConnection(const QString& cluster, const Account& local, const QString& runnerProgram,
+                                 QObject* parent)
+    : ClusterConnection({cluster}, local, parent),
+      m_order{.cluster = cluster, .local = &local, .runnerProgram = runnerProgram}
 {
     m_retry.setSingleShot(true);
     connect(&m_retry, &QTimer::timeout, this,
-            [this] { m_link || m_order.access.ssh.isEmpty() ? startSurvey() : dial(); });
+            [this] { m_link || m_order.access.ssh.isEmpty() ? startHealthCheck() : dial(); });
     m_promptLimit.setSingleShot(true);
     m_promptLimit.setInterval(2min); // By then sshd has given up too.
     connect(&m_promptLimit, &QTimer::timeout, this, [this] { drop(Tr::tr("Nobody answered ssh's question."), true); });
 }
 
-void SlurmSite::configure(const LibraryItem& cluster)
+void SlurmConnection::configure(const LibraryItem& cluster)
 {
     const ClusterAccess& access = cluster.access;
     const SlurmOptions defaults = cluster.spec.slurmOptions();
@@ -33,24 +35,24 @@ void SlurmSite::configure(const LibraryItem& cluster)
     } else if ((before.workFolder != access.workFolder || hasNewSetup) && m_isAwake
                && (!m_order.gateway.socket.empty() || access.ssh.isEmpty())) {
         enter(ClusterState::Connecting);
-        startSurvey();
+        startHealthCheck();
     }
 }
 
-void SlurmSite::close()
+void SlurmConnection::close()
 {
     m_order.access = {};
     if (std::exchange(m_isAwake, false))
         drop(Tr::tr("The cluster has been deleted."), true);
 }
 
-void SlurmSite::wake()
+void SlurmConnection::wake()
 {
     if (!std::exchange(m_isAwake, true))
         dial();
 }
 
-void SlurmSite::test()
+void SlurmConnection::test()
 {
     m_isAwake = true;
     m_failures = 0;
@@ -60,12 +62,12 @@ void SlurmSite::test()
     if (!m_status.hasFiles())
         enter(ClusterState::Connecting);
     if (!m_order.gateway.socket.empty())
-        startSurvey();
+        startHealthCheck();
     else if (!m_link)
         dial();
 }
 
-Result<> SlurmSite::answer(const PromptAnswer& answer)
+Result<> SlurmConnection::answer(const PromptAnswer& answer)
 {
     if (!m_status.prompt || m_status.prompt->id != answer.id)
         return Error{ErrorCode::Conflict, Tr::tr("ssh no longer waits for this answer.")};
@@ -80,9 +82,9 @@ Result<> SlurmSite::answer(const PromptAnswer& answer)
     return {};
 }
 
-void SlurmSite::noteQuery(const CommandResult& result)
+void SlurmConnection::noteQuery(const CommandResult& result)
 {
-    if (!m_status.hasFiles() || m_isSurveying)
+    if (!m_status.hasFiles() || m_isChecking)
         return;
     if (!result.wasReached) {
         enter(ClusterState::Unreachable, result.errors);
@@ -91,7 +93,7 @@ void SlurmSite::noteQuery(const CommandResult& result)
         enter(ClusterState::Degraded, slurm::controllerSilence(result.errors));
     } else if (m_status.steps.last().name == "nodes" && !m_status.steps.last().ok
                && m_status.state == ClusterState::Degraded) {
-        startSurvey(); // The last one ended at the controller.
+        startHealthCheck(); // The last one ended at the controller.
     } else {
         m_status.seenAt = now();
         if (m_status.state != ClusterState::Ready)
@@ -99,25 +101,25 @@ void SlurmSite::noteQuery(const CommandResult& result)
     }
 }
 
-void SlurmSite::noteInventory(const slurm::Inventory& inventory)
+void SlurmConnection::noteInventory(const slurm::Inventory& inventory)
 {
     const bool hasNewPartitions = std::exchange(m_status.partitions, inventory.partitions) != inventory.partitions;
     if (std::exchange(m_status.nodes, inventory.nodes) != inventory.nodes || hasNewPartitions)
         emit changed();
 }
 
-void SlurmSite::dial()
+void SlurmConnection::dial()
 {
     delete m_link;
     m_try = std::make_unique<QObject>();
-    m_isSurveying = false;
+    m_isChecking = false;
     m_wasAsked = false;
     m_retry.stop();
     m_order.gateway = gatewayOf(local(), m_order.access.ssh);
     if (m_status.state != ClusterState::Unreachable) // The tries that follow by themselves make no stir.
         enter(ClusterState::Connecting);
     if (m_order.access.ssh.isEmpty()) {
-        startSurvey();
+        startHealthCheck();
         return;
     }
     if (m_order.gateway.ssh.empty()) {
@@ -136,7 +138,7 @@ void SlurmSite::dial()
     connect(m_link, &SshLink::opened, this, [this](const QString& socket) {
         m_order.gateway.socket = socket.toStdString();
         m_order.gateway.mayDial = !m_wasAsked;
-        startSurvey();
+        startHealthCheck();
     });
     connect(m_link, &SshLink::closed, this, [this](const QString& errors) {
         const SshFailure failure = explainSshFailure(m_order.access.ssh, errors);
@@ -144,19 +146,19 @@ void SlurmSite::dial()
     });
 }
 
-void SlurmSite::startSurvey()
+void SlurmConnection::startHealthCheck()
 {
     m_retry.stop();
     m_try = std::make_unique<QObject>();
-    m_isSurveying = true;
+    m_isChecking = true;
     inBackground(
-        m_try.get(), [order = m_order](const Cancelled&) { return survey(order); },
-        [this](const Survey& found) { take(found); });
+        m_try.get(), [order = m_order](const Cancelled&) { return checkHealth(order); },
+        [this](const HealthCheck& found) { take(found); });
 }
 
-void SlurmSite::take(const Survey& found)
+void SlurmConnection::take(const HealthCheck& found)
 {
-    m_isSurveying = false;
+    m_isChecking = false;
     m_order.triesSubmission = false;
     const ClusterStatus before = std::exchange(m_status, found.status);
     m_account = found.account;
@@ -178,14 +180,14 @@ void SlurmSite::take(const Survey& found)
     emit changed();
 }
 
-void SlurmSite::drop(const QString& message, bool needsPerson)
+void SlurmConnection::drop(const QString& message, bool needsPerson)
 {
     if (m_link) {
         m_link->disconnect(this);
         std::exchange(m_link, nullptr)->deleteLater();
     }
     m_try.reset();
-    m_isSurveying = false;
+    m_isChecking = false;
     m_account.reset();
     m_order.gateway.socket.clear();
     m_status.steps = {stepNamed("connection", false, message)};
@@ -195,13 +197,13 @@ void SlurmSite::drop(const QString& message, bool needsPerson)
     enter(needsPerson ? ClusterState::Disconnected : ClusterState::Unreachable, message);
 }
 
-void SlurmSite::retryLater()
+void SlurmConnection::retryLater()
 {
     m_retry.start(std::min<Duration>(pollInterval() * (1 << std::min(m_failures++, 6)),
                                      std::max<Duration>(12 * pollInterval(), 10s)));
 }
 
-void SlurmSite::enter(ClusterState state, const QString& message)
+void SlurmConnection::enter(ClusterState state, const QString& message)
 {
     m_promptLimit.stop();
     m_status.prompt.reset();

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "app/server/engines/slurm/Replies.h"
 #include "app/server/engines/remote/SshLink.h"
 #include "app/server/engines/slurm/HealthCheck.h"
+#include "app/server/engines/slurm/Replies.h"
 
 #include <QPointer>
 #include <QTimer>
@@ -10,11 +10,11 @@
 namespace ty::server {
 
 /// One account on a Slurm cluster, with one multiplexed ssh connection.
-class SlurmSite : public Site {
+class SlurmConnection : public ClusterConnection {
     Q_OBJECT
 
 public:
-    SlurmSite(const QString& cluster, const Account& local, const QString& runnerProgram, QObject* parent);
+    SlurmConnection(const QString& cluster, const Account& local, const QString& runnerProgram, QObject* parent);
 
     void configure(const LibraryItem& cluster) override;
     void close() override;
@@ -35,13 +35,13 @@ public:
 
 private:
     void dial();
-    void startSurvey();
-    void take(const Survey& found);
+    void startHealthCheck();
+    void take(const HealthCheck& found);
     void drop(const QString& message, bool needsPerson);
     void retryLater();
     void enter(ClusterState state, const QString& message = {});
 
-    SurveyOrder m_order;
+    HealthCheckOrder m_order;
     std::shared_ptr<const ClusterAccount> m_account;
     QPointer<SshLink> m_link;
     std::unique_ptr<QObject> m_try; ///< Owns what is under way, which is forgotten with it.

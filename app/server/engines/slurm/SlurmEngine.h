@@ -1,14 +1,14 @@
 #pragma once
 
+#include "app/server/engines/ClusterKind.h"
 #include "app/server/engines/slurm/BatchScript.h"
 #include "app/server/engines/slurm/SlurmConnection.h"
-#include "app/server/engines/ClusterKind.h"
 
 namespace ty::server {
 
-class SlurmKind : public ClusterKind {
+class SlurmEngine : public ClusterKind {
 public:
-    explicit SlurmKind(const SlurmSite& site) : m_site(site) {}
+    explicit SlurmEngine(const SlurmConnection& connection) : m_connection(connection) {}
 
     JobSpec settled(const JobSpec& spec, const Account& account) const override;
     QList<FieldError> faults(const JobSpec& spec, const Member& member) const override;
@@ -19,12 +19,12 @@ public:
     std::shared_ptr<const Account> filesOf(const Job& job, const JobFiles& files) const override;
 
 private:
-    const SlurmSite& m_site;
+    const SlurmConnection& m_connection;
 };
 
 QString batchFolderOf(const Job& job);
 
 /// What the job's current attempt asks of Slurm, or why the cluster can never run it. The site must have its files.
-Result<slurm::Batch> batchFor(const Job& job, const SlurmSite& site);
+Result<slurm::Batch> batchFor(const Job& job, const SlurmConnection& connection);
 
 } // namespace ty::server

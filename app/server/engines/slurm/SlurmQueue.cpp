@@ -2,9 +2,9 @@
 
 #include "app/server/engines/slurm/SlurmReasons.h"
 #include "models/core/Background.h"
-#include "models/domain/job/JobName.h"
 #include "models/core/Refusals.h"
 #include "models/core/Text.h"
+#include "models/domain/job/JobName.h"
 
 namespace ty::server {
 namespace {
@@ -36,15 +36,15 @@ QString withoutThrottle(const QString& id)
 
 } // namespace
 
-slurm::Rights rightsAt(const SlurmSite& site)
+slurm::Rights rightsAt(const SlurmConnection& connection)
 {
-    return {site.status().account, site.status().isOperator};
+    return {connection.status().account, connection.status().isOperator};
 }
 
-QStringList urgentJobsAt(const ClusterParts& parts, const SlurmSite& site)
+QStringList urgentJobsAt(const ClusterParts& parts, const SlurmConnection& connection)
 {
     QStringList ids;
-    for (const Job& job : parts.ledger.waiting(site.status().cluster)) {
+    for (const Job& job : parts.repository.waiting(connection.status().cluster)) {
         if (job.spec.isUrgent())
             ids << job.current().schedulerId;
     }
@@ -91,7 +91,7 @@ void SlurmQueue::refresh(QObject* owner, const Done& done)
     using Found = std::pair<Result<QList<slurm::Record>>, CommandResult>;
     inBackground(
         this,
-        [account = m_site.account()](const Cancelled&) {
+        [account = m_connection.account()](const Cancelled&) {
             const Result<QList<slurm::Record>> jobs = everybodysJobs(*account);
             return Found(jobs, jobs ? account->execute(slurm::nodesCommand()) : CommandResult{});
         },
@@ -101,8 +101,8 @@ void SlurmQueue::refresh(QObject* owner, const Done& done)
                 m_at = now();
             }
             if (found.second.isSuccess())
-                m_site.noteInventory(slurm::parseNodes(found.second.output));
-            m_refresh.finish(found.first ? Result<>() : found.first.error(), m_site.pollInterval());
+                m_connection.noteInventory(slurm::parseNodes(found.second.output));
+            m_refresh.finish(found.first ? Result<>() : found.first.error(), m_connection.pollInterval());
         });
 }
 
@@ -110,8 +110,8 @@ void SlurmQueue::refresh(QObject* owner, const Done& done)
 QHash<QString, Job> SlurmQueue::knownJobs() const
 {
     QHash<QString, Job> known;
-    for (const Job& job : m_parts.ledger.onClusters()) {
-        if (job.spec.cluster == m_site.status().cluster)
+    for (const Job& job : m_parts.repository.onClusters()) {
+        if (job.spec.cluster == m_connection.status().cluster)
             known.insert(job.current().schedulerId, job);
     }
     return known;
@@ -119,8 +119,8 @@ QHash<QString, Job> SlurmQueue::knownJobs() const
 
 slurm::Rights SlurmQueue::rightsOf(const Member& member) const
 {
-    slurm::Rights rights = rightsAt(m_site);
-    for (const Job& job : m_parts.ledger.waiting(m_site.status().cluster)) {
+    slurm::Rights rights = rightsAt(m_connection);
+    for (const Job& job : m_parts.repository.waiting(m_connection.status().cluster)) {
         if (job.owner != member.name && !member.isAdmin())
             rights.othersJobs << job.current().schedulerId;
     }
@@ -130,9 +130,9 @@ slurm::Rights SlurmQueue::rightsOf(const Member& member) const
 Queue SlurmQueue::queue(const Member& reader, qsizetype limit) const
 {
     const slurm::Rights rights = rightsOf(reader);
-    Queue queue{.cluster = m_site.status().cluster,
+    Queue queue{.cluster = m_connection.status().cluster,
                 .at = m_at,
-                .machine = m_site.status().whole(),
+                .machine = m_connection.status().whole(),
                 .engine = EngineKind::Slurm,
                 .note = rights.isOperator ? tr("As one of Slurm's operators, you can move any job.")
                                           : tr("You can order your own jobs, but not past those of other users.")};
@@ -172,13 +172,13 @@ Result<QString> SlurmQueue::slurmIdOf(const Member& member, const QString& job) 
 {
     if (!isJobId(job))
         return job;
-    const std::optional<Job> found = m_parts.ledger.find(job);
+    const std::optional<Job> found = m_parts.repository.find(job);
     if (!found || !member.sees(found->spec.project))
         return noSuchJob(job);
-    if (found->spec.cluster != m_site.status().cluster || found->status() != JobStatus::Queued)
+    if (found->spec.cluster != m_connection.status().cluster || found->status() != JobStatus::Queued)
         return Error{
             ErrorCode::Conflict,
-            tr("The job %1 is not in the queue of %2.").arg(inQuotes(found->spec.name), m_site.status().cluster)};
+            tr("The job %1 is not in the queue of %2.").arg(inQuotes(found->spec.name), m_connection.status().cluster)};
     if (found->current().schedulerId.isEmpty())
         return Error{ErrorCode::Conflict, tr("The job %1 has not reached Slurm yet.").arg(inQuotes(found->spec.name))};
     return found->current().schedulerId;
@@ -195,11 +195,13 @@ Result<> SlurmQueue::move(const Member& member, const QString& job, QueueMove mo
         *named = *slurmId;
     }
     // Who may make a job urgent may put it before all that are not, as on Trainyard's own queue.
-    const slurm::Rights rights = followsUrgent && move.to ? rightsAt(m_site) : rightsOf(member);
+    const slurm::Rights rights = followsUrgent && move.to ? rightsAt(m_connection) : rightsOf(member);
     inBackground(
         this,
-        [=, account = m_site.account(), behind = followsUrgent ? urgentJobsAt(m_parts, m_site) : QStringList()](
-            const Cancelled&) { return moveInLine(*account, rights, id, move, behind); },
+        [=, account = m_connection.account(),
+         behind = followsUrgent ? urgentJobsAt(m_parts, m_connection) : QStringList()](const Cancelled&) {
+            return moveInLine(*account, rights, id, move, behind);
+        },
         [this, id, name = member.name, owner = QPointer(owner), done](const Result<QList<slurm::Record>>& records) {
             if (records) {
                 m_records = *records;
@@ -207,8 +209,8 @@ Result<> SlurmQueue::move(const Member& member, const QString& job, QueueMove mo
                 const QList<slurm::Record> line = slurm::lineOf(m_records);
                 const auto place = std::ranges::find(line, id, &slurm::Record::id);
                 if (const Job job = knownJobs().value(id); !job.id.isEmpty() && place != line.end())
-                    m_parts.ledger.addNotice(job, tr("Moved to place %1 in Slurm's queue by %2.")
-                                                      .arg(QString::number(place - line.begin() + 1), name));
+                    m_parts.repository.addNotice(job, tr("Moved to place %1 in Slurm's queue by %2.")
+                                                          .arg(QString::number(place - line.begin() + 1), name));
                 emit moved();
             }
             if (owner)

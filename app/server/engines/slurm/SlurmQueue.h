@@ -1,15 +1,15 @@
 #pragma once
 
-#include "app/server/jobs/lifecycle/Parts.h"
 #include "app/server/engines/remote/SharedRefresh.h"
 #include "app/server/engines/slurm/Reorder.h"
 #include "app/server/engines/slurm/SlurmConnection.h"
+#include "app/server/jobs/lifecycle/Parts.h"
 
 #include <QDeadlineTimer>
 
 namespace ty::server {
 
-slurm::Rights rightsAt(const SlurmSite& site);
+slurm::Rights rightsAt(const SlurmConnection& connection);
 
 /// Changes nice values until Slurm's order is as `move` says, in which jobs go by Slurm's ids. Gives everybody's jobs
 /// as they are afterwards. If any other of the jobs `behind` waits, the job goes just behind the last of them instead.
@@ -17,7 +17,7 @@ slurm::Rights rightsAt(const SlurmSite& site);
 Result<QList<slurm::Record>> moveInLine(const ClusterAccount& account, const slurm::Rights& rights, const QString& id,
                                         QueueMove move, const QStringList& behind = {});
 /// Slurm's ids of the site's urgent jobs that wait.
-QStringList urgentJobsAt(const ClusterParts& parts, const SlurmSite& site);
+QStringList urgentJobsAt(const ClusterParts& parts, const SlurmConnection& connection);
 
 /// Slurm's own queue and nodes, as one site sees them. However many ask, Slurm is asked once in a poll interval.
 class SlurmQueue : public QObject {
@@ -26,8 +26,8 @@ class SlurmQueue : public QObject {
 public:
     using Done = std::function<void(const Result<>&)>;
 
-    SlurmQueue(const ClusterParts& parts, SlurmSite& site, QObject* parent)
-        : QObject(parent), m_parts(parts), m_site(site)
+    SlurmQueue(const ClusterParts& parts, SlurmConnection& connection, QObject* parent)
+        : QObject(parent), m_parts(parts), m_connection(connection)
     {
     }
 
@@ -49,7 +49,7 @@ private:
     Result<QString> slurmIdOf(const Member& member, const QString& job) const;
 
     const ClusterParts& m_parts;
-    SlurmSite& m_site;
+    SlurmConnection& m_connection;
     QList<slurm::Record> m_records;
     Time m_at;
     SharedRefresh m_refresh;

@@ -1,9 +1,9 @@
 #include "app/server/engines/slurm/SlurmReconciler.h"
 
 #include "app/server/engines/slurm/ExternalJobs.h"
+#include "app/server/engines/slurm/SlurmEngine.h"
 #include "app/server/engines/slurm/StatusMapping.h"
 #include "app/server/jobs/lifecycle/ClusterJobs.h"
-#include "app/server/engines/slurm/SlurmEngine.h"
 #include "models/core/Background.h"
 
 namespace ty::server {
@@ -23,17 +23,17 @@ auto ordersIn(const Job& job)
 
 } // namespace
 
-SlurmWatch::SlurmWatch(const ClusterParts& parts, SlurmSite& site, QObject* parent)
-    : m_parts(parts), m_site(site), m_handOver(parts, site)
+SlurmReconciler::SlurmReconciler(const ClusterParts& parts, SlurmConnection& connection, QObject* parent)
+    : m_parts(parts), m_connection(connection), m_submitter(parts, connection)
 {
     setParent(parent);
     parts.dispatcher.tracker().listenTo(*this);
     m_timer.setSingleShot(true);
-    connect(&m_timer, &QTimer::timeout, this, &SlurmWatch::tick);
-    connect(&site, &SlurmSite::changed, this, &SlurmWatch::noteState);
+    connect(&m_timer, &QTimer::timeout, this, &SlurmReconciler::tick);
+    connect(&connection, &SlurmConnection::changed, this, &SlurmReconciler::noteState);
 }
 
-void SlurmWatch::noteChange(const Job& job)
+void SlurmReconciler::noteChange(const Job& job)
 {
     const auto last = m_last.constFind(job.id);
     const bool isNew = job.status() == JobStatus::Queued && !job.current().handedAt;
@@ -45,9 +45,9 @@ void SlurmWatch::noteChange(const Job& job)
     }
 }
 
-void SlurmWatch::noteState()
+void SlurmReconciler::noteState()
 {
-    const ClusterState state = m_site.status().state;
+    const ClusterState state = m_connection.status().state;
     if (state != ClusterState::Ready && state != ClusterState::Connecting)
         markStale(true);
     if (state == ClusterState::Ready
@@ -59,101 +59,101 @@ void SlurmWatch::noteState()
         m_timer.start(0);
 }
 
-void SlurmWatch::markStale(bool isStale)
+void SlurmReconciler::markStale(bool isStale)
 {
-    for (Job job : m_parts.jobsAt(m_site)) {
+    for (Job job : m_parts.jobsAt(m_connection)) {
         if (std::exchange(job.stale, isStale) != isStale)
-            m_parts.ledger.save(job);
+            m_parts.repository.save(job);
     }
 }
 
-bool SlurmWatch::isQueryDue(bool hasWork) const
+bool SlurmReconciler::isQueryDue(bool hasWork) const
 {
     const int intervals = hasWork ? std::min(1 << std::min(m_failedQueries, 4), longestWait) : longestWait;
-    return !m_sinceQuery.isValid() || Duration(m_sinceQuery.elapsed()) >= intervals * m_site.pollInterval();
+    return !m_sinceQuery.isValid() || Duration(m_sinceQuery.elapsed()) >= intervals * m_connection.pollInterval();
 }
 
-void SlurmWatch::tick()
+void SlurmReconciler::tick()
 {
-    if (!m_site.status().hasFiles()) {
+    if (!m_connection.status().hasFiles()) {
         noteState();
         m_timer.stop();
         return;
     }
-    m_timer.start(std::min(m_site.pollInterval(), longestFileInterval));
-    m_handOver.proceed();
+    m_timer.start(std::min(m_connection.pollInterval(), longestFileInterval));
+    m_submitter.proceed();
     if (m_isLooking)
         return;
     m_isWanted = false;
 
-    Round round;
-    for (const Job& job : m_parts.jobsAt(m_site)) {
-        if (!job.current().handedAt || m_handOver.isUnderWay(job.id))
+    Poll poll;
+    for (const Job& job : m_parts.jobsAt(m_connection)) {
+        if (!job.current().handedAt || m_submitter.isUnderWay(job.id))
             continue;
-        Sighting& sighting = round.sightings.emplace_back(
+        Observation& observation = poll.observations.emplace_back(
             job, job.external ? m_parts.clusterStore().findExternal(job.id).value_or(ExternalJob{}) : ExternalJob{});
         // What a query has said of one submission says nothing of the next.
-        if (const Sighting last = m_last.value(job.id);
+        if (const Observation last = m_last.value(job.id);
             !last.job.id.isEmpty() && batchFolderOf(last.job) == batchFolderOf(job)
             && !job.current().schedulerId.isEmpty()
             && (last.record || last.job.current().schedulerId == job.current().schedulerId))
-            std::tie(sighting.record, sighting.isForgotten, sighting.cancelledAt) =
+            std::tie(observation.record, observation.isForgotten, observation.cancelledAt) =
                 std::tie(last.record, last.isForgotten, last.cancelledAt);
     }
     for (const ClusterRemoval& removal : m_parts.clusterStore().removals()) {
-        if (m_parts.belongsTo(m_site, removal.cluster, removal.account) && !m_handOver.isUnderWay(removal.job)
+        if (m_parts.belongsTo(m_connection, removal.cluster, removal.account) && !m_submitter.isUnderWay(removal.job)
             && !m_removing.contains(removal.job))
-            round.removals << removal;
+            poll.removals << removal;
     }
-    round.queries = isQueryDue(!round.sightings.isEmpty() || !round.removals.isEmpty()
-                               || m_site.status().state == ClusterState::Degraded);
-    if (round.queries || !round.sightings.isEmpty())
-        startRound(round);
+    poll.queries = isQueryDue(!poll.observations.isEmpty() || !poll.removals.isEmpty()
+                              || m_connection.status().state == ClusterState::Degraded);
+    if (poll.queries || !poll.observations.isEmpty())
+        startPoll(poll);
 }
 
-void SlurmWatch::startRound(Round round)
+void SlurmReconciler::startPoll(Poll poll)
 {
     m_isLooking = true;
     inBackground(
         this,
-        [round = std::move(round), account = m_site.account(), files = m_parts.files](const Cancelled&) {
-            return makeRound(round, *account, files);
+        [poll = std::move(poll), account = m_connection.account(), files = m_parts.files](const Cancelled&) {
+            return makePoll(poll, *account, files);
         },
-        [this, account = m_site.account()](const Round& made) {
+        [this, account = m_connection.account()](const Poll& made) {
             m_isLooking = false;
             if (made.queries) {
                 m_sinceQuery.start();
                 m_failedQueries = made.query.isSuccess() ? 0 : m_failedQueries + 1;
             }
             // A failure on a connection that has been replaced since is no news.
-            if (account == m_site.account() && (made.wasCutOff || made.queries))
-                m_site.noteQuery(made.wasCutOff ? CommandResult{.errors = account->unreachableError().firstMessage()}
-                                                : made.query);
+            if (account == m_connection.account() && (made.wasCutOff || made.queries))
+                m_connection.noteQuery(
+                    made.wasCutOff ? CommandResult{.errors = account->unreachableError().firstMessage()} : made.query);
             if (!made.wasCutOff)
                 take(made);
         });
 }
 
-void SlurmWatch::take(const Round& round)
+void SlurmReconciler::take(const Poll& poll)
 {
-    const bool wasQueried = round.query.isSuccess();
+    const bool wasQueried = poll.query.isSuccess();
     if (wasQueried)
         markStale(false);
     m_last.clear();
-    for (const Sighting& sighting : round.sightings) {
-        m_last[sighting.job.id] = sighting;
-        m_isWanted |= sighting.grew && !sighting.isCaughtUp;
-        follow(sighting, wasQueried);
+    for (const Observation& observation : poll.observations) {
+        m_last[observation.job.id] = observation;
+        m_isWanted |= observation.grew && !observation.isCaughtUp;
+        follow(observation, wasQueried);
     }
     if (wasQueried) {
-        const QHash<QString, slurm::Record> adopted = adoptExternalJobs(m_parts, m_site, round.records);
+        const QHash<QString, slurm::Record> adopted = adoptExternalJobs(m_parts, m_connection, poll.records);
         for (const auto& [id, record] : adopted.asKeyValueRange()) {
-            m_last[id] = {.job = *m_parts.ledger.find(id), .record = record};
+            m_last[id] = {.job = *m_parts.repository.find(id), .record = record};
             m_isWanted = true;
         }
     }
     QList<ClusterRemoval> folders;
-    for (const ClusterRemoval& removal : round.removable) {
+    for (const ClusterRemoval& removal : poll.removable) {
         if (removal.folder.isEmpty())
             m_parts.clusterStore().markCancelled(removal.job);
         else
@@ -164,43 +164,43 @@ void SlurmWatch::take(const Round& round)
         m_timer.start(0);
 }
 
-void SlurmWatch::follow(const Sighting& sighting, bool wasQueried)
+void SlurmReconciler::follow(const Observation& observation, bool wasQueried)
 {
-    Job job = m_parts.ledger.find(sighting.job.id).value_or(Job{});
-    if (job.id.isEmpty() || job.current().number != sighting.job.current().number || hasEnded(job.status())
-        || m_handOver.isUnderWay(job.id) || job.current().schedulerId != sighting.job.current().schedulerId)
+    Job job = m_parts.repository.find(observation.job.id).value_or(Job{});
+    if (job.id.isEmpty() || job.current().number != observation.job.current().number || hasEnded(job.status())
+        || m_submitter.isUnderWay(job.id) || job.current().schedulerId != observation.job.current().schedulerId)
         return;
-    if (sighting.grew) {
+    if (observation.grew) {
         emit logGrew(job.id);
         emit samplesGrew(job.id);
     }
     if (job.external) {
-        followExternalJob(m_parts, job, sighting);
+        followExternalJob(m_parts, job, observation);
         return;
     }
-    if (sighting.record && sighting.record->isPending() && sighting.claimedBy.isEmpty())
-        notePending(m_parts.ledger, job, *sighting.record);
-    if (!sighting.wasRead)
+    if (observation.record && observation.record->isPending() && observation.claimedBy.isEmpty())
+        notePending(m_parts.repository, job, *observation.record);
+    if (!observation.wasRead)
         return;
-    if (noteStart(m_parts.ledger, job, sighting)) {
+    if (noteStart(m_parts.repository, job, observation)) {
         m_parts.dispatcher.tracker().follow(job);
-        for (const TaskReport& report : reportsOf(job, sighting))
+        for (const TaskReport& report : reportsOf(job, observation))
             emit reported(report);
-    } else if (wasQueried && sighting.isForgotten && job.current().schedulerId.isEmpty() && m_handOver.noteAbsence(job)
-               && job.status() == JobStatus::Stopping) {
-        m_parts.ledger.move(job, JobStatus::Stopped, stoppedBeforeStart());
+    } else if (wasQueried && observation.isForgotten && job.current().schedulerId.isEmpty()
+               && m_submitter.noteAbsence(job) && job.status() == JobStatus::Stopping) {
+        m_parts.repository.move(job, JobStatus::Stopped, stoppedBeforeStart());
     }
 }
 
-void SlurmWatch::removeFolders(const QList<ClusterRemoval>& removals)
+void SlurmReconciler::removeFolders(const QList<ClusterRemoval>& removals)
 {
-    if (removals.isEmpty() || !m_site.account())
+    if (removals.isEmpty() || !m_connection.account())
         return;
     for (const ClusterRemoval& removal : removals)
         m_removing << removal.job;
     inBackground(
         this,
-        [removals, account = m_site.account()](const Cancelled&) {
+        [removals, account = m_connection.account()](const Cancelled&) {
             QList<std::pair<QString, int>> errors;
             for (const ClusterRemoval& removal : removals)
                 errors.emplace_back(removal.job, account->remove(removal.folder) ? 0 : errno);

@@ -1,13 +1,14 @@
 #pragma once
 
 #include "app/server/engines/slurm/BatchScript.h"
-#include "app/server/jobs/lifecycle/ClusterJobs.h"
+#include "app/server/engines/slurm/Replies.h"
 #include "app/server/jobs/files/Snapshots.h"
+#include "app/server/jobs/lifecycle/ClusterJobs.h"
 
 namespace ty::server {
 
 /// One attempt on its way to Slurm.
-struct Shipment {
+struct SlurmSubmission {
     Job job; ///< With its tasks and their ports.
     slurm::Batch batch;
     run::Secrets secrets;
@@ -17,7 +18,7 @@ struct Shipment {
 
 /// Copies what the job needs, and calls sbatch unless that has been done. It blocks. An error with the code Unreachable
 /// leaves open what has happened, and a repeat finds out.
-Result<slurm::Receipt> ship(const Shipment& shipment, const JobFiles& files, const Snapshots& snapshots,
+Result<slurm::Receipt> ship(const SlurmSubmission& submission, const JobFiles& files, const Snapshots& snapshots,
                             const ClusterAccount& account);
 
 } // namespace ty::server

@@ -1,7 +1,7 @@
 #include "app/server/engines/slurm/Submitter.h"
 
-#include "app/server/engines/slurm/SlurmQueue.h"
 #include "app/server/engines/slurm/SlurmEngine.h"
+#include "app/server/engines/slurm/SlurmQueue.h"
 #include "models/core/Background.h"
 
 namespace ty::server {
@@ -14,7 +14,7 @@ QString tagOfBatch(const Job& job)
 
 } // namespace
 
-bool HandOver::isDue(const Job& job) const
+bool Submitter::isDue(const Job& job) const
 {
     if (job.status() != JobStatus::Queued || job.external || !job.current().schedulerId.isEmpty())
         return false;
@@ -22,14 +22,14 @@ bool HandOver::isDue(const Job& job) const
     return doubt == m_doubts.cend() || (!doubt->needsProof && doubt->rest.hasExpired());
 }
 
-bool HandOver::noteAbsence(const Job& job)
+bool Submitter::noteAbsence(const Job& job)
 {
     // The controller may still have sbatch's request in its backlog when it answers the first query.
     constexpr int enough = 2;
     const bool isKnown = m_doubts.contains(tagOfBatch(job));
     if (!isKnown && job.status() == JobStatus::Queued) // Its turn will come, and then sbatch's reply is read.
         return false;
-    Doubt& doubt = m_doubts[tagOfBatch(job)];
+    UnconfirmedSubmit& doubt = m_doubts[tagOfBatch(job)];
     doubt.absences += doubt.needsProof ? 1 : 0;
     if (doubt.needsProof && doubt.absences < enough)
         return false;
@@ -38,29 +38,30 @@ bool HandOver::noteAbsence(const Job& job)
     return true;
 }
 
-void HandOver::proceed()
+void Submitter::proceed()
 {
-    if (!m_current.isEmpty() || m_site.status().state != ClusterState::Ready || m_parts.dispatcher.isHeld())
+    if (!m_current.isEmpty() || m_connection.status().state != ClusterState::Ready || m_parts.dispatcher.isHeld())
         return;
-    for (Job job : m_parts.jobsAt(m_site)) {
+    for (Job job : m_parts.jobsAt(m_connection)) {
         if (!isDue(job))
             continue;
         if (const std::optional<QString> why =
                 job.current().handedAt ? std::nullopt : m_parts.members.whyNotStart(job)) {
-            m_parts.ledger.move(job, JobStatus::Stopped, {ReasonCode::Stopped, *why});
+            m_parts.repository.move(job, JobStatus::Stopped, {ReasonCode::Stopped, *why});
             continue;
         }
-        const Result<Shipment> shipment = prepare(job);
-        if (!shipment) {
-            m_parts.ledger.move(job, JobStatus::Failed, {ReasonCode::StartFailed, shipment.error().firstMessage()});
+        const Result<SlurmSubmission> submission = prepare(job);
+        if (!submission) {
+            m_parts.repository.move(job, JobStatus::Failed,
+                                    {ReasonCode::StartFailed, submission.error().firstMessage()});
             continue;
         }
         // From here on Slurm may have the job, and a server that starts after a crash must know that.
         m_current = job.id;
-        m_parts.ledger.save(job);
-        m_parts.database.afterCommit(this, [this, shipment = *shipment](const Result<>& saved) {
-            if (saved && m_site.account())
-                send(shipment);
+        m_parts.repository.save(job);
+        m_parts.database.afterCommit(this, [this, submission = *submission](const Result<>& saved) {
+            if (saved && m_connection.account())
+                send(submission);
             else
                 m_current.clear();
         });
@@ -68,65 +69,67 @@ void HandOver::proceed()
     }
 }
 
-Result<Shipment> HandOver::prepare(Job& job)
+Result<SlurmSubmission> Submitter::prepare(Job& job)
 {
     const Result<> folder = m_parts.files.prepare(job);
     Job withSetup = job;
     withSetup.spec.slurm = m_parts.dispatcher.unmaskedSpecOf(job).slurm;
-    const Result<slurm::Batch> batch = folder ? batchFor(withSetup, m_site) : folder.error();
+    const Result<slurm::Batch> batch = folder ? batchFor(withSetup, m_connection) : folder.error();
     const Result<run::Secrets> secrets = batch ? m_parts.dispatcher.secretsOf(job) : batch.error();
     if (!secrets)
         return secrets.error();
     if (job.current().tasks.isEmpty())
         layOutTasks(job);
     job.current().handedAt = job.current().handedAt.value_or(now());
-    return Shipment{job, *batch, *secrets, m_site.status().containerRuntime, m_doubts.value(batch->tag).startsOver};
+    return SlurmSubmission{job, *batch, *secrets, m_connection.status().containerRuntime,
+                           m_doubts.value(batch->tag).startsOver};
 }
 
-void HandOver::send(const Shipment& shipment)
+void Submitter::send(const SlurmSubmission& submission)
 {
     inBackground(
         this,
-        [shipment, files = m_parts.files, snapshots = m_parts.snapshots, account = m_site.account(),
-         rights = rightsAt(m_site), urgent = urgentJobsAt(m_parts, m_site)](const Cancelled&) {
-            const Result<slurm::Receipt> receipt = ship(shipment, files, snapshots, *account);
-            if (receipt && !receipt->id.isEmpty() && shipment.job.spec.isUrgent()) // As far as the rights go.
+        [submission, files = m_parts.files, snapshots = m_parts.snapshots, account = m_connection.account(),
+         rights = rightsAt(m_connection), urgent = urgentJobsAt(m_parts, m_connection)](const Cancelled&) {
+            const Result<slurm::Receipt> receipt = ship(submission, files, snapshots, *account);
+            if (receipt && !receipt->id.isEmpty() && submission.job.spec.isUrgent()) // As far as the rights go.
                 std::ignore = moveInLine(*account, rights, receipt->id, {QueueStep::Top}, urgent);
             return receipt;
         },
-        [this, job = shipment.job](const Result<slurm::Receipt>& receipt) {
+        [this, job = submission.job](const Result<slurm::Receipt>& receipt) {
             m_current.clear();
             take(job, receipt);
             proceed();
         });
 }
 
-void HandOver::take(const Job& sent, const Result<slurm::Receipt>& receipt)
+void Submitter::take(const Job& sent, const Result<slurm::Receipt>& receipt)
 {
     using Kind = slurm::Receipt::Kind;
-    const Doubt before = m_doubts.take(tagOfBatch(sent));
-    std::optional<Job> job = m_parts.ledger.find(sent.id);
+    const UnconfirmedSubmit before = m_doubts.take(tagOfBatch(sent));
+    std::optional<Job> job = m_parts.repository.find(sent.id);
     if (!job || job->current().number != sent.current().number || hasEnded(job->status()))
         return;
     const bool isStopping = job->status() == JobStatus::Stopping;
     const auto end = [&](const QString& text) {
-        m_parts.ledger.move(*job, isStopping ? JobStatus::Stopped : JobStatus::Failed,
-                            isStopping ? stoppedBeforeStart() : Reason{ReasonCode::StartFailed, text});
+        m_parts.repository.move(*job, isStopping ? JobStatus::Stopped : JobStatus::Failed,
+                                isStopping ? stoppedBeforeStart() : Reason{ReasonCode::StartFailed, text});
     };
 
     if (!receipt && receipt.error().code == ErrorCode::Unreachable) {
-        m_doubts[tagOfBatch(sent)] = {.needsProof = isStopping, .rest = QDeadlineTimer(m_site.pollInterval())};
+        m_doubts[tagOfBatch(sent)] = {.needsProof = isStopping, .rest = QDeadlineTimer(m_connection.pollInterval())};
     } else if (!receipt) {
         end(receipt.error().message);
     } else if (receipt->kind == Kind::Accepted) {
         job->current().schedulerId = receipt->id;
-        m_parts.ledger.save(*job);
-        m_parts.ledger.addNotice(*job, tr("Handed to Slurm on %1, as its job %2.").arg(job->spec.cluster, receipt->id));
+        m_parts.repository.save(*job);
+        m_parts.repository.addNotice(*job,
+                                     tr("Handed to Slurm on %1, as its job %2.").arg(job->spec.cluster, receipt->id));
     } else if (receipt->kind == Kind::Refused) {
         end(tr("Slurm refused it: %1").arg(receipt->message));
     } else if (receipt->kind == Kind::Full) {
         m_doubts[tagOfBatch(sent)] = {
-            .needsProof = false, .rest = QDeadlineTimer(12 * m_site.pollInterval()), .startsOver = true};
+            .needsProof = false, .rest = QDeadlineTimer(12 * m_connection.pollInterval()), .startsOver = true};
         explain(*job, {ReasonCode::Quota,
                        tr("Slurm takes no more jobs for now, so it is offered again later. %1").arg(receipt->message)});
     } else {
@@ -139,16 +142,16 @@ void HandOver::take(const Job& sent, const Result<slurm::Receipt>& receipt)
     }
 }
 
-void HandOver::explain(Job& job, const Reason& reason)
+void Submitter::explain(Job& job, const Reason& reason)
 {
     if (job.status() != JobStatus::Queued || std::exchange(job.current().reason, reason) == reason)
         return;
-    m_parts.ledger.save(job);
-    m_parts.ledger.addEvent(job.id, {.time = now(),
-                                     .attempt = job.current().number,
-                                     .level = EventLevel::Warning,
-                                     .status = JobStatus::Queued,
-                                     .message = reason.text});
+    m_parts.repository.save(job);
+    m_parts.repository.addEvent(job.id, {.time = now(),
+                                         .attempt = job.current().number,
+                                         .level = EventLevel::Warning,
+                                         .status = JobStatus::Queued,
+                                         .message = reason.text});
 }
 
 } // namespace ty::server

@@ -1,19 +1,19 @@
 #pragma once
 
-#include "app/server/jobs/lifecycle/Parts.h"
-#include "app/server/engines/slurm/SlurmSubmission.h"
 #include "app/server/engines/slurm/SlurmConnection.h"
+#include "app/server/engines/slurm/SlurmSubmission.h"
+#include "app/server/jobs/lifecycle/Parts.h"
 
 #include <QDeadlineTimer>
 
 namespace ty::server {
 
 /// Gives a site's queued jobs to Slurm, one after the other, and never one twice.
-class HandOver : public QObject {
+class Submitter : public QObject {
     Q_OBJECT
 
 public:
-    HandOver(const ClusterParts& parts, SlurmSite& site) : m_parts(parts), m_site(site) {}
+    Submitter(const ClusterParts& parts, SlurmConnection& connection) : m_parts(parts), m_connection(connection) {}
 
     /// Starts on the next job, unless one is under way.
     void proceed();
@@ -24,7 +24,7 @@ public:
 
 private:
     /// What is left open by a call of sbatch that gave no id.
-    struct Doubt {
+    struct UnconfirmedSubmit {
         int absences = 0;
         bool needsProof = true; ///< Slurm may have the job, and only its listing can tell.
         QDeadlineTimer rest{0};
@@ -33,15 +33,15 @@ private:
     };
 
     bool isDue(const Job& job) const;
-    Result<Shipment> prepare(Job& job);
-    void send(const Shipment& shipment);
+    Result<SlurmSubmission> prepare(Job& job);
+    void send(const SlurmSubmission& submission);
     void take(const Job& sent, const Result<slurm::Receipt>& receipt);
     void explain(Job& job, const Reason& reason);
 
     const ClusterParts& m_parts;
-    SlurmSite& m_site;
+    SlurmConnection& m_connection;
     QString m_current;
-    QHash<QString, Doubt> m_doubts; ///< By tag.
+    QHash<QString, UnconfirmedSubmit> m_doubts; ///< By tag.
 };
 
 } // namespace ty::server

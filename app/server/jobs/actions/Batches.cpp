@@ -1,11 +1,11 @@
 #include "app/server/jobs/actions/Batches.h"
 
-#include "app/server/jobs/actions/BatchJournal.h"
 #include "app/server/api/JobActions.h"
+#include "app/server/jobs/actions/BatchJournal.h"
 #include "app/server/jobs/actions/Reruns.h"
-#include "models/domain/job/JobName.h"
 #include "models/core/Limits.h"
 #include "models/core/Refusals.h"
+#include "models/domain/job/JobName.h"
 
 #include <QUuid>
 
@@ -44,7 +44,7 @@ public:
         auto* run = new BatchRun(services, member.value_or(Member{}), plan);
         run->m_isJournaled = true;
         run->collect([run](const QString& id) {
-            if (const std::optional<Job> job = run->m_services.ledger.findAnywhere(id))
+            if (const std::optional<Job> job = run->m_services.repository.findAnywhere(id))
                 run->add(*job, run->m_plan.onlyListed.contains(id));
         });
     }
@@ -65,7 +65,7 @@ private:
 
     void inSlices(qsizetype count, const std::function<void(qsizetype)>& step, const std::function<void()>& next)
     {
-        m_services.ledger.changeInSlices(this, count, step, [this, next](const Result<>& saved) {
+        m_services.repository.changeInSlices(this, count, step, [this, next](const Result<>& saved) {
             if (saved)
                 next();
             else
@@ -121,7 +121,7 @@ private:
 
     Result<> addJob(const QString& id)
     {
-        const std::optional<Job> job = m_services.ledger.findAnywhere(id);
+        const std::optional<Job> job = m_services.repository.findAnywhere(id);
         if (!job || !m_member.sees(job->spec.project))
             return noSuchJob(id);
         if (job->deletedAt && m_action != JobAction::Restore && m_action != JobAction::Purge)
@@ -151,10 +151,10 @@ private:
     QList<Job> membersOf(const QString& sweep) const
     {
         JobFilter filter{.limit = limits::sweepJobs, .group = sweep, .among = m_member.roles.keys()};
-        QList<Job> members = m_services.ledger.list(filter).items;
+        QList<Job> members = m_services.repository.list(filter).items;
         filter.deleted = true;
         if (m_action == JobAction::Restore || m_action == JobAction::Purge)
-            members << m_services.ledger.list(filter).items;
+            members << m_services.repository.list(filter).items;
         std::ranges::sort(members, {}, &Job::listedAt);
         return members;
     }
@@ -199,14 +199,14 @@ private:
     /// Connects to the jobs' clusters, and compares each snapshot with its folder.
     void prepareToQueue()
     {
-        QSet<Site*> sites;
+        QSet<ClusterConnection*> engines;
         QHash<QString, JobSpec> snapshots;
         for (const Job& job : std::as_const(m_jobs)) {
             if (!hasEnded(job.status()))
                 continue;
             snapshots.insert(job.spec.snapshot, job.spec);
-            if (Site* site = m_services.sites.of(job))
-                sites << site;
+            if (ClusterConnection* connection = m_services.engines.of(job))
+                engines << connection;
         }
         const auto compare = [store = m_services.snapshots, snapshots](const Cancelled&) {
             QHash<QString, QString> drifts;
@@ -214,10 +214,10 @@ private:
                 drifts.insert(spec.snapshot, store.driftOf(spec));
             return drifts;
         };
-        inBackground(this, compare, [this, sites](const QHash<QString, QString>& drifts) {
+        inBackground(this, compare, [this, engines](const QHash<QString, QString>& drifts) {
             m_drifts = drifts;
             // The jobs of a cluster that stays away are refused one by one.
-            afterConnecting(sites.values(), this, [this] { apply(); });
+            afterConnecting(engines.values(), this, [this] { apply(); });
         });
     }
 
@@ -268,7 +268,7 @@ private:
     void change(const Job& seen)
     {
         // Other requests may have had their turn since.
-        const std::optional<Job> job = m_services.ledger.findAnywhere(seen.id);
+        const std::optional<Job> job = m_services.repository.findAnywhere(seen.id);
         if (!job)
             refuse(seen.id, seen.spec.name, noSuchJob(seen.id));
         else if (m_plan.onlyListed.contains(job->id))
@@ -347,7 +347,7 @@ private:
     void finishOnceObeyed()
     {
         m_awaited.removeIf([this](const QHash<QString, JobStatus>::iterator& awaited) {
-            return m_services.ledger.started().value(awaited.key(), {.attempts = {Attempt{}}}).status()
+            return m_services.repository.started().value(awaited.key(), {.attempts = {Attempt{}}}).status()
                    != awaited.value();
         });
         if (m_awaited.isEmpty()) {
@@ -357,7 +357,7 @@ private:
         m_patience.setSingleShot(true);
         m_patience.callOnTimeout(this, &BatchRun::finish);
         m_patience.start(std::chrono::seconds(5));
-        connect(&m_services.ledger, &JobLedger::changed, this, [this](const Job& job) {
+        connect(&m_services.repository, &JobRepository::changed, this, [this](const Job& job) {
             if (m_awaited.value(job.id, job.status()) == job.status())
                 return;
             m_awaited.remove(job.id);
@@ -371,7 +371,7 @@ private:
         m_patience.stop();
         const auto refresh = [this](qsizetype i) { // The queue has run since.
             Job& job = m_result.items[i];
-            job = m_services.ledger.find(job.id).value_or(job);
+            job = m_services.repository.find(job.id).value_or(job);
         };
         inSlices(m_result.items.size(), refresh, [this] {
             answer(m_result);

@@ -1,33 +1,33 @@
 #include "app/server/jobs/actions/JobService.h"
 
+#include "app/server/engines/ClusterKind.h"
 #include "app/server/host/PathChecks.h"
 #include "app/server/jobs/lifecycle/ClusterJobs.h"
-#include "app/server/engines/ClusterKind.h"
 #include "app/server/jobs/submit/TaskSecrets.h"
 #include "app/server/storage/StoredDocument.h"
-#include "models/domain/job/JobName.h"
 #include "models/core/Refusals.h"
+#include "models/core/Text.h"
+#include "models/domain/job/JobName.h"
 #include "models/domain/launch/Rendezvous.h"
 #include "models/domain/spec/Secrets.h"
-#include "models/core/Text.h"
 
 namespace ty::server {
 
-JobService::JobService(JobStore& store, JobLedger& ledger, Dispatcher& dispatcher, const Estimator& estimator,
+JobService::JobService(JobStore& store, JobRepository& repository, Dispatcher& dispatcher, const Estimator& estimator,
                        const AdmissionParts& admission, JobFiles files)
-    : m_store(store), m_ledger(ledger), m_dispatcher(dispatcher), m_estimator(estimator), m_admission(admission),
-      m_files(std::move(files))
+    : m_store(store), m_repository(repository), m_dispatcher(dispatcher), m_estimator(estimator),
+      m_admission(admission), m_files(std::move(files))
 {
 }
 
 Result<Job> JobService::find(const QString& id) const
 {
-    return findSeenBy(Member::sole({}), id);
+    return findSeenBy(Member::singleUser({}), id);
 }
 
 Result<Job> JobService::findSeenBy(const Member& member, const QString& id) const
 {
-    if (std::optional<Job> job = m_ledger.find(id); job && member.sees(job->spec.project))
+    if (std::optional<Job> job = m_repository.find(id); job && member.sees(job->spec.project))
         return std::move(*job);
     if (const std::optional<Job> job = m_store.findDeleted(id); job && member.sees(job->spec.project))
         return Error{
@@ -67,17 +67,18 @@ Result<JobPlan> JobService::plan(const Member& member, const JobSpec& spec, bool
     const Library& library = admission.seen;
     const TemplateForm* form = library.formFor(first);
     const LibraryItem* environment = library.find(LibraryKind::Environment, first.environment->name, first.project);
-    const Site* site = m_admission.sites.find(first.cluster, member.account);
-    if (site)
-        warnings << ClusterKind::of(*site)->warning(first);
-    if (const QStringList missing = form && environment && !site ? environment->lacks(form->packages) : QStringList();
+    const ClusterConnection* connection = m_admission.engines.find(first.cluster, member.account);
+    if (connection)
+        warnings << ClusterKind::of(*connection)->warning(first);
+    if (const QStringList missing =
+            form && environment && !connection ? environment->lacks(form->packages) : QStringList();
         !missing.isEmpty())
         warnings << tr("%1 was not found in the environment %2.").arg(missing.join(", "), inQuotes(environment->name));
     plan.warning = warnings.join(' ').simplified();
     const Job draft{.owner = member.name, .spec = first, .attempts = {Attempt{}}};
-    if (site)
-        plan.script = ClusterKind::of(*site)->preview(first);
-    if (!site || !hasOwnQueue(site->status().engine))
+    if (connection)
+        plan.script = ClusterKind::of(*connection)->preview(first);
+    if (!connection || !hasOwnQueue(connection->status().engine))
         plan.wait = m_dispatcher.expectedWait(draft);
     plan.estimate = m_estimator.estimate(draft);
     return plan;
@@ -111,28 +112,28 @@ Result<Job> JobService::submit(const Member& member, const JobSpec& spec, Submis
     QList<Job> jobs;
     for (const JobSpec& resolved : admitted->jobs) {
         const QString id = newJobId();
-        const Site* site = m_admission.sites.find(resolved.cluster, member.account);
+        const ClusterConnection* connection = m_admission.engines.find(resolved.cluster, member.account);
         const QByteArray sealed = sealSpec(resolved, m_admission.library.vault());
         JobSpec shown = masked(resolved);
         if (!sealed.isEmpty() || hasSealedFiles)
             shown = withSealedIn(id, shown);
-        const Job& job =
-            jobs.emplace_back(m_ledger.add({.id = id,
-                                            .owner = member.name,
-                                            .createdAt = time + Duration(jobs.size()), // A script may sort by this.
-                                            .spec = shown,
-                                            .attempts = {first},
-                                            .group = group,
-                                            .groupName = admitted->sweepName,
-                                            .account = member.isSole ? QString() : member.account,
-                                            .clusterFolder = site ? clusterFolderFor(*site, id) : QString(),
-                                            .engine = m_admission.sites.engineOf(resolved.cluster),
-                                            .series = submission.series},
-                                           wait));
+        const Job& job = jobs.emplace_back(
+            m_repository.add({.id = id,
+                              .owner = member.name,
+                              .createdAt = time + Duration(jobs.size()), // A script may sort by this.
+                              .spec = shown,
+                              .attempts = {first},
+                              .group = group,
+                              .groupName = admitted->sweepName,
+                              .account = member.isSingleUser ? QString() : member.account,
+                              .clusterFolder = connection ? clusterFolderFor(*connection, id) : QString(),
+                              .engine = m_admission.engines.engineOf(resolved.cluster),
+                              .series = submission.series},
+                             wait));
         if (!sealed.isEmpty())
             m_store.setSealedSpec(job.id, sealed);
         recordUses(job, admission.seen);
-        if (!site)
+        if (!connection)
             m_files.holdFirstCheckpoint(job, admission.account);
     }
     const Job& job = jobs.first();
@@ -140,7 +141,7 @@ Result<Job> JobService::submit(const Member& member, const JobSpec& spec, Submis
     if (!submission.key.isEmpty())
         m_store.addSubmission(submission);
     wait ? m_dispatcher.announceMachine() : m_dispatcher.runQueue();
-    return wait ? job : m_ledger.find(job.id).value_or(job);
+    return wait ? job : m_repository.find(job.id).value_or(job);
 }
 
 void JobService::recordUses(const Job& job, const Library& library)
@@ -157,7 +158,7 @@ Result<Job> JobService::describe(const QString& id, const QString& description)
     Result<Job> job = find(id);
     if (job) {
         job->spec.description = description;
-        m_ledger.save(*job);
+        m_repository.save(*job);
     }
     return job;
 }
@@ -175,7 +176,7 @@ Result<Job> JobService::stop(const QString& id, const StopOptions& options)
     job->current().skipsGrace |= options.now;
     job->current().discardsCheckpoints |= options.discardCheckpoints;
     if (!options.note.isEmpty())
-        m_ledger.addNotice(*job, options.note);
+        m_repository.addNotice(*job, options.note);
     if (why && !options.now && !options.discardCheckpoints)
         return job;
     end(*job);
@@ -195,10 +196,10 @@ Job JobService::stopWithSweep(Job job)
 void JobService::end(Job& job)
 {
     if (job.status() == JobStatus::Queued || job.external) {
-        m_ledger.withdraw(job, job.current().handedAt ? tr("Slurm is asked to cancel it.")
-                               : job.current().origin == AttemptOrigin::User
-                                   ? stoppedBeforeStart().text
-                                   : tr("Stopped on request, while it waited for another attempt."));
+        m_repository.withdraw(job, job.current().handedAt ? tr("Slurm is asked to cancel it.")
+                                   : job.current().origin == AttemptOrigin::User
+                                       ? stoppedBeforeStart().text
+                                       : tr("Stopped on request, while it waited for another attempt."));
         return;
     }
     const QString grace = formatDuration(job.spec.stopGrace.value_or(defaultStopGrace));
@@ -207,11 +208,11 @@ void JobService::end(Job& job)
                                                        : tr("Has been asked to end, and has %1 to save.").arg(grace)};
     if (job.status() == JobStatus::Stopping) { // If it was giving way, it now does not return.
         job.current().reason = reason;
-        m_ledger.save(job);
+        m_repository.save(job);
     } else {
-        m_ledger.move(job, JobStatus::Stopping, reason);
+        m_repository.move(job, JobStatus::Stopping, reason);
     }
-    m_dispatcher.pursue(job.id);
+    m_dispatcher.reconcile(job.id);
 }
 
 Result<> JobService::admitAgain(const Admission& admission, Job& job) const
@@ -222,17 +223,17 @@ Result<> JobService::admitAgain(const Admission& admission, Job& job) const
     if (member.whyNotActAs(job.account))
         return Error{ErrorCode::Conflict,
                      tr("It ran as the Unix account %1, which is no longer yours. Use Copy & edit.").arg(job.account)};
-    const Site* site = m_admission.sites.of(job);
-    if (job.spec.isOnCluster() && !site)
+    const ClusterConnection* connection = m_admission.engines.of(job);
+    if (job.spec.isOnCluster() && !connection)
         return Error{ErrorCode::Conflict,
                      tr("Its cluster %1 has been deleted. Use Copy & edit.").arg(inQuotes(job.spec.cluster))};
-    if (site && !site->status().hasFiles())
-        return site->whyAway();
+    if (connection && !connection->status().hasFiles())
+        return connection->whyAway();
     if (member.whyNotUrgent() && !hasOwnQueue(job.engine)) // An admin had made it so, or has taken the permission back.
         job.spec.urgent.reset();
     QList<FieldError> faults = admission.checkNeeds(job.spec, m_dispatcher.machine());
     if (!hasOwnQueue(job.engine))
-        faults << m_admission.rules.rules(site ? job.spec.cluster : localCluster).admit(job.spec, job.owner);
+        faults << m_admission.rules.rules(connection ? job.spec.cluster : localCluster).admit(job.spec, job.owner);
     return faults.isEmpty() ? Result<>() : Error::at(faults);
 }
 
@@ -241,8 +242,8 @@ void JobService::warn(Job& job, const QString& warning)
     if (warning.isEmpty())
         return;
     job.current().warning = warning;
-    m_ledger.save(job);
-    m_ledger.addNotice(job, warning, EventLevel::Warning);
+    m_repository.save(job);
+    m_repository.addNotice(job, warning, EventLevel::Warning);
 }
 
 Result<Job> JobService::activate(const Member& member, const QString& id, const QString& warning)
@@ -258,7 +259,7 @@ Result<Job> JobService::activate(const Member& member, const QString& id, const 
     if (m_store.awaitsCancel(id))
         return Error{ErrorCode::Conflict,
                      tr("Slurm has not yet cancelled the attempt that was deleted. Try again in a moment.")};
-    m_ledger.move(*job, JobStatus::Queued, {ReasonCode::Submitted, tr("Activated by %1.").arg(member.name)});
+    m_repository.move(*job, JobStatus::Queued, {ReasonCode::Submitted, tr("Activated by %1.").arg(member.name)});
     recordUses(*job, admission.seen);
     warn(*job, warning);
     m_dispatcher.runQueue();
@@ -273,8 +274,8 @@ Result<Job> JobService::rerun(const Member& member, const QString& id, const Rer
     const Admission admission(m_admission, member);
     if (const Result<> admitted = admitAgain(admission, *original); !admitted)
         return admitted.error();
-    const Site* site = m_admission.sites.of(*original);
-    if (const QString from = original->spec.checkpointPolicy().from; !from.isEmpty() && !site) {
+    const ClusterConnection* connection = m_admission.engines.of(*original);
+    if (const QString from = original->spec.checkpointPolicy().from; !from.isEmpty() && !connection) {
         if (const std::optional<QString> fault = pathFault(admission.account, from, true))
             return Error::at({{"checkpoints.from", *fault}});
     }
@@ -290,20 +291,20 @@ Result<Job> JobService::rerun(const Member& member, const QString& id, const Rer
             .group = options.group,
             .groupName = options.groupName,
             .account = original->account,
-            .engine = m_admission.sites.engineOf(original->spec.cluster),
+            .engine = m_admission.engines.engineOf(original->spec.cluster),
             .rerunOf = id};
     if (job.spec.shell)
         job.spec = withSealedIn(job.id, job.spec);
     job.spec.name = freeNameFor(job.spec.project, options.name);
-    if (site)
-        job.clusterFolder = clusterFolderFor(*site, job.id);
+    if (connection)
+        job.clusterFolder = clusterFolderFor(*connection, job.id);
     if (job.group.isEmpty() == original->group.isEmpty()) // One job out of a sweep does not take over the sweep's name.
         job.series = original->series;
-    job = m_ledger.add(job);
+    job = m_repository.add(job);
     if (const QByteArray sealed = m_store.sealedSpec(id); !sealed.isEmpty())
         m_store.setSealedSpec(job.id, sealed);
     recordUses(job, admission.seen);
-    if (!site)
+    if (!connection)
         m_files.holdFirstCheckpoint(job, admission.account);
     warn(job, options.warning);
     m_dispatcher.runQueue();
@@ -322,8 +323,8 @@ Result<Job> JobService::setPaused(const QString& id, bool isPaused)
     if (!isPaused && job->current().reason == suspendedReason() && !job->current().pauseRequested)
         return Error{ErrorCode::Conflict, job->current().reason.text};
     job->current().pauseRequested = isPaused;
-    m_ledger.save(*job);
-    m_dispatcher.pursue(id);
+    m_repository.save(*job);
+    m_dispatcher.reconcile(id);
     return job;
 }
 

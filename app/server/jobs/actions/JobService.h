@@ -1,8 +1,8 @@
 #pragma once
 
-#include "app/server/jobs/submit/Admission.h"
 #include "app/server/jobs/lifecycle/Dispatcher.h"
 #include "app/server/jobs/queue/Estimator.h"
+#include "app/server/jobs/submit/Admission.h"
 #include "models/domain/job/JobPlan.h"
 
 namespace ty::server {
@@ -18,7 +18,7 @@ struct RerunOptions {
 class JobService : public QObject {
     Q_OBJECT
 public:
-    JobService(JobStore& store, JobLedger& ledger, Dispatcher& dispatcher, const Estimator& estimator,
+    JobService(JobStore& store, JobRepository& repository, Dispatcher& dispatcher, const Estimator& estimator,
                const AdmissionParts& admission, JobFiles files);
 
     Result<Job> find(const QString& id) const;
@@ -57,7 +57,7 @@ private:
     void recordUses(const Job& job, const Library& library);
 
     JobStore& m_store;
-    JobLedger& m_ledger;
+    JobRepository& m_repository;
     Dispatcher& m_dispatcher;
     const Estimator& m_estimator;
     AdmissionParts m_admission;

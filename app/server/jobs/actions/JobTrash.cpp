@@ -1,8 +1,8 @@
 #include "app/server/jobs/actions/JobTrash.h"
 
 #include "app/server/host/Settings.h"
-#include "models/domain/job/JobName.h"
 #include "models/core/Text.h"
+#include "models/domain/job/JobName.h"
 
 namespace ty::server {
 namespace {
@@ -23,8 +23,8 @@ Duration JobTrash::keptFor()
     return durationSetting("TRAINYARD_TRASH_TIME", std::chrono::days(7));
 }
 
-JobTrash::JobTrash(const JobStore& store, JobLedger& ledger, const LibraryService& library)
-    : m_store(store), m_ledger(ledger), m_library(library)
+JobTrash::JobTrash(const JobStore& store, JobRepository& repository, const LibraryService& library)
+    : m_store(store), m_repository(repository), m_library(library)
 {
     m_timer.setSingleShot(true);
     m_timer.callOnTimeout(this, &JobTrash::purgeExpired);
@@ -37,8 +37,8 @@ Result<Job> JobTrash::put(Job job, const QString& member, const FileUsers& users
         return allowed.error();
     const QString why =
         job.stale ? tr("Deleted while %1 could not be reached.").arg(job.spec.cluster) : tr("Deleted while it waited.");
-    m_ledger.moveToTrash(job, keptFor(), why);
-    m_ledger.addNotice(job, tr("Moved to the trash by %1.").arg(member));
+    m_repository.moveToTrash(job, keptFor(), why);
+    m_repository.addNotice(job, tr("Moved to the trash by %1.").arg(member));
     return job;
 }
 
@@ -53,10 +53,11 @@ Result<Job> JobTrash::restore(Job job, const QString& member, SweepNames& sweepN
     }
     const QString before = job.spec.name;
     job.spec.name = freeName(before, [&](const QString& name) { return m_store.hasName(job.spec.project, name); });
-    m_ledger.restore(job);
-    m_ledger.addNotice(job, tr("Restored from the trash by %1.").arg(member));
+    m_repository.restore(job);
+    m_repository.addNotice(job, tr("Restored from the trash by %1.").arg(member));
     if (job.spec.name != before)
-        m_ledger.addNotice(job, tr("Renamed from %1, since another job has taken that name.").arg(inQuotes(before)));
+        m_repository.addNotice(job,
+                               tr("Renamed from %1, since another job has taken that name.").arg(inQuotes(before)));
     return job;
 }
 
@@ -71,7 +72,7 @@ Result<Job> JobTrash::purge(const Job& job, const FileUsers& users)
 {
     if (const Result<> allowed = checkRemoval(JobAction::Purge, job, users); !allowed)
         return allowed.error();
-    m_ledger.purge(job);
+    m_repository.purge(job);
     return job;
 }
 
@@ -82,12 +83,12 @@ void JobTrash::purgeExpired()
     const Time time = now();
     const QStringList due = m_store.dueForPurge(time);
     const auto expire = [this, due, users = due.isEmpty() ? nullptr : fileUsers()](qsizetype i) {
-        const std::optional<Job> job = m_ledger.findAnywhere(due[i]);
+        const std::optional<Job> job = m_repository.findAnywhere(due[i]);
         const bool isStillInTrash = job && job->deletedAt;
         if (isStillInTrash && purge(*job, *users))
             emit expiring(*job);
     };
-    m_ledger.changeInSlices(this, due.size(), expire, [this, time](const Result<>&) {
+    m_repository.changeInSlices(this, due.size(), expire, [this, time](const Result<>&) {
         const Duration longest = std::min<Duration>(keptFor(), std::chrono::hours(1));
         m_timer.start(std::min(longest, m_store.nextPurgeAfter(time).value_or(time + longest) - time));
     });

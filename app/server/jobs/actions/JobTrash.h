@@ -16,9 +16,12 @@ public:
 
     static Duration keptFor();
 
-    JobTrash(const JobStore& store, JobLedger& ledger, const LibraryService& library);
+    JobTrash(const JobStore& store, JobRepository& repository, const LibraryService& library);
 
-    std::shared_ptr<FileUsers> fileUsers() const { return std::make_shared<FileUsers>(m_ledger, m_library.library()); }
+    std::shared_ptr<FileUsers> fileUsers() const
+    {
+        return std::make_shared<FileUsers>(m_repository, m_library.library());
+    }
 
     Result<Job> put(Job job, const QString& member, const FileUsers& users);
     /// The job gets another name if its own has been taken since.
@@ -35,7 +38,7 @@ private:
     QString sweepNameFor(const Job& job) const;
 
     const JobStore& m_store;
-    JobLedger& m_ledger;
+    JobRepository& m_repository;
     const LibraryService& m_library;
     QTimer m_timer;
 };

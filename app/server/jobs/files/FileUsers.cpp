@@ -30,14 +30,14 @@ QSet<QString> jobFoldersIn(const JobSpec& spec, const QString& commandLine)
 
 } // namespace
 
-FileUsers::FileUsers(const JobLedger& ledger, const Library& library) : m_ledger(ledger)
+FileUsers::FileUsers(const JobRepository& repository, const Library& library) : m_repository(repository)
 {
-    for (const QList<Job>& jobs : {ledger.startedHere(), ledger.waiting(), ledger.onClusters()}) {
+    for (const QList<Job>& jobs : {repository.startedHere(), repository.waiting(), repository.onClusters()}) {
         for (const Job& job : jobs)
             note(job);
     }
-    connect(&ledger, &JobLedger::adding, this, &FileUsers::note);
-    connect(&ledger, &JobLedger::moving, this, &FileUsers::note);
+    connect(&repository, &JobRepository::adding, this, &FileUsers::note);
+    connect(&repository, &JobRepository::moving, this, &FileUsers::note);
     for (const LibraryItem& item : library.items) {
         for (const QString& used : jobFoldersIn(item.spec, commandLineOf(item.spec)))
             m_items.insert(used, item);
@@ -56,7 +56,7 @@ std::optional<QString> FileUsers::whyNeeded(const Job& job) const
 {
     const bool hasTeam = !job.account.isEmpty();
     for (const QString& id : m_jobs.values(job.id)) {
-        const std::optional<Job> other = m_ledger.find(id); // It may have been deleted along with this job.
+        const std::optional<Job> other = m_repository.find(id); // It may have been deleted along with this job.
         if (!other || hasEnded(other->status()) || other->id == job.id || other->account != job.account)
             continue;
         if (hasTeam && other->spec.project != job.spec.project)

@@ -9,7 +9,7 @@ namespace ty::server {
 /// many jobs takes linear time. Jobs that come later are added.
 class FileUsers : public QObject {
 public:
-    FileUsers(const JobLedger& ledger, const Library& library);
+    FileUsers(const JobRepository& repository, const Library& library);
 
     /// Why the job's files must stay.
     std::optional<QString> whyNeeded(const Job& job) const;
@@ -17,7 +17,7 @@ public:
 private:
     void note(const Job& job);
 
-    const JobLedger& m_ledger;
+    const JobRepository& m_repository;
     QMultiHash<QString, QString> m_jobs; ///< By the id of the job whose files they use.
     QMultiHash<QString, LibraryItem> m_items;
 };

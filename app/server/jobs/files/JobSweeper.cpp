@@ -8,21 +8,23 @@
 
 namespace ty::server {
 
-JobSweeper::JobSweeper(JobStore& store, JobLedger& ledger, Sites& sites, Snapshots snapshots, JobFiles files)
-    : m_store(store), m_ledger(ledger), m_sites(sites), m_snapshots(std::move(snapshots)), m_files(std::move(files))
+JobSweeper::JobSweeper(JobStore& store, JobRepository& repository, EngineRegistry& engines, Snapshots snapshots,
+                       JobFiles files)
+    : m_store(store), m_repository(repository), m_engines(engines), m_snapshots(std::move(snapshots)),
+      m_files(std::move(files))
 {
-    connect(&ledger, &JobLedger::purging, this,
+    connect(&repository, &JobRepository::purging, this,
             [this](const Job& job) { m_snapshotsOfRemoved.insert(job.id, job.spec.snapshot); });
-    connect(&ledger, &JobLedger::reverted, this, [this] {
+    connect(&repository, &JobRepository::reverted, this, [this] {
         m_snapshotsOfRemoved.removeIf([this](const QHash<QString, QString>::iterator& entry) {
-            return m_ledger.findAnywhere(entry.key()).has_value();
+            return m_repository.findAnywhere(entry.key()).has_value();
         });
     });
-    connect(&ledger, &JobLedger::removed, this, [this](const QString& id) {
+    connect(&repository, &JobRepository::removed, this, [this](const QString& id) {
         if (m_snapshotsOfRemoved.contains(id)) // Otherwise the job has only gone into the trash.
             removeFiles(id);
     });
-    connect(&ledger, &JobLedger::changed, this, &JobSweeper::discardCheckpoints);
+    connect(&repository, &JobRepository::changed, this, &JobSweeper::discardCheckpoints);
     for (const QString& id : store.foldersToRemove())
         removeFiles(id);
     m_snapshots.discardUnclaimed(store);
@@ -32,27 +34,28 @@ void JobSweeper::discardCheckpoints(const Job& changed)
 {
     if (!changed.current().discardsCheckpoints || !hasEnded(changed.status()))
         return;
-    std::optional<Job> job = m_ledger.find(changed.id);
+    std::optional<Job> job = m_repository.find(changed.id);
     if (!job || !std::exchange(job->current().discardsCheckpoints, false))
         return;
-    m_ledger.save(*job);
+    m_repository.save(*job);
     // As a whole, since the job may have put a link in its place, which must not be followed.
-    const auto remove = [account = filesOf(*job, m_files, m_sites), folder = job->checkpointFolder](const Cancelled&) {
+    const auto remove = [account = filesOf(*job, m_files, m_engines),
+                         folder = job->checkpointFolder](const Cancelled&) {
         return account && account->remove(folder) && account->makeFolders(folder);
     };
     inBackground(this, remove, [this, job = *job](bool isGone) {
         if (isGone)
-            m_ledger.addNotice(job, tr("Removed the checkpoints, as the Stop asked."));
+            m_repository.addNotice(job, tr("Removed the checkpoints, as the Stop asked."));
         else
-            m_ledger.addNotice(job, tr("The checkpoints could not be removed."), EventLevel::Warning);
+            m_repository.addNotice(job, tr("The checkpoints could not be removed."), EventLevel::Warning);
     });
 }
 
 void JobSweeper::keepFilesFor(QObject* holder)
 {
-    ++m_keepers;
+    ++m_holders;
     connect(holder, &QObject::destroyed, this, [this] {
-        --m_keepers;
+        --m_holders;
         for (const QString& id : m_store.foldersToRemove())
             removeFiles(id);
     });
@@ -60,7 +63,7 @@ void JobSweeper::keepFilesFor(QObject* holder)
 
 void JobSweeper::removeFiles(const QString& id)
 {
-    if (m_keepers > 0)
+    if (m_holders > 0)
         return;
     if (const QString snapshot = m_snapshotsOfRemoved.take(id); !snapshot.isEmpty() && !m_store.usesSnapshot(snapshot))
         m_snapshots.discard(snapshot);

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "app/server/jobs/lifecycle/JobRepository.h"
 #include "app/server/engines/EngineRegistry.h"
 #include "app/server/jobs/files/Snapshots.h"
+#include "app/server/jobs/lifecycle/JobRepository.h"
 
 namespace ty::server {
 
@@ -11,7 +11,8 @@ class JobSweeper : public QObject {
     Q_OBJECT
 
 public:
-    JobSweeper(JobStore& store, JobLedger& ledger, Sites& sites, Snapshots snapshots, JobFiles files);
+    JobSweeper(JobStore& store, JobRepository& repository, EngineRegistry& engines, Snapshots snapshots,
+               JobFiles files);
 
     /// The files of jobs that are purged from now on stay until `holder` is destroyed.
     void keepFilesFor(QObject* holder);
@@ -21,12 +22,12 @@ private:
     void discardCheckpoints(const Job& changed);
 
     JobStore& m_store;
-    JobLedger& m_ledger;
-    Sites& m_sites;
+    JobRepository& m_repository;
+    EngineRegistry& m_engines;
     Snapshots m_snapshots;
     JobFiles m_files;
     QHash<QString, QString> m_snapshotsOfRemoved;
-    int m_keepers = 0;
+    int m_holders = 0;
 };
 
 } // namespace ty::server

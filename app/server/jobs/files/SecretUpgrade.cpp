@@ -41,16 +41,16 @@ void maskLog(const TaskFolder& folder, const QStringList& secrets)
 
 } // namespace
 
-SecretUpgrade::SecretUpgrade(Database& database, JobStore& store, JobLedger& ledger, LibraryService& library,
+SecretUpgrade::SecretUpgrade(Database& database, JobStore& store, JobRepository& repository, LibraryService& library,
                              Snapshots snapshots, JobFiles files)
-    : m_database(database), m_store(store), m_ledger(ledger), m_vault(library.vault()),
+    : m_database(database), m_store(store), m_repository(repository), m_vault(library.vault()),
       m_snapshots(std::move(snapshots)), m_files(std::move(files)), m_hasSealed(library.sealPlainSecrets())
 {
     // Those that may start at once come first. A snapshot's files go to the owner of its oldest job.
     for (const Database::Row& row :
          database.read("SELECT id FROM unsealed_jobs JOIN jobs ON id = job ORDER BY status != 'queued', number"))
         m_due << row[0].toString();
-    connect(&ledger, &JobLedger::changed, this, [this](const Job& job) {
+    connect(&repository, &JobRepository::changed, this, [this](const Job& job) {
         if (!hasRunner(job) && m_started.remove(job.id)) {
             m_due << job.id;
             m_timer.start();
@@ -64,7 +64,7 @@ SecretUpgrade::SecretUpgrade(Database& database, JobStore& store, JobLedger& led
 void SecretUpgrade::work(Duration slice)
 {
     for (const QDeadlineTimer deadline(slice); !m_due.isEmpty() && !deadline.hasExpired();) {
-        const std::optional<Job> job = m_ledger.findAnywhere(m_due.takeFirst());
+        const std::optional<Job> job = m_repository.findAnywhere(m_due.takeFirst());
         if (job && hasRunner(*job))
             m_started << job->id;
         else if (job)
@@ -103,7 +103,7 @@ void SecretUpgrade::seal(Job job)
     if (job.deletedAt)
         m_store.update(job);
     else
-        m_ledger.save(job);
+        m_repository.save(job);
     maskRecords(job.id, secrets);
 }
 

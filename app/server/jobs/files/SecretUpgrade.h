@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/server/jobs/lifecycle/JobRepository.h"
 #include "app/server/jobs/files/Snapshots.h"
+#include "app/server/jobs/lifecycle/JobRepository.h"
 #include "app/server/library/LibraryService.h"
 
 #include <QTimer>
@@ -13,8 +13,8 @@ namespace ty::server {
 class SecretUpgrade : public QObject {
     Q_OBJECT
 public:
-    SecretUpgrade(Database& database, JobStore& store, JobLedger& ledger, LibraryService& library, Snapshots snapshots,
-                  JobFiles files);
+    SecretUpgrade(Database& database, JobStore& store, JobRepository& repository, LibraryService& library,
+                  Snapshots snapshots, JobFiles files);
 
 private:
     void work(Duration slice);
@@ -25,7 +25,7 @@ private:
 
     Database& m_database;
     JobStore& m_store;
-    JobLedger& m_ledger;
+    JobRepository& m_repository;
     const Vault& m_vault;
     Snapshots m_snapshots;
     JobFiles m_files;

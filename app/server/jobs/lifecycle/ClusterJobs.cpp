@@ -1,16 +1,16 @@
 #include "app/server/jobs/lifecycle/ClusterJobs.h"
 
-#include "app/server/engines/remote/Mirror.h"
 #include "app/server/engines/ClusterKind.h"
+#include "app/server/engines/remote/Mirror.h"
 #include "models/domain/launch/Rendezvous.h"
 
 #include <QRandomGenerator>
 
 namespace ty::server {
 
-QString clusterFolderFor(const Site& site, const QString& jobId)
+QString clusterFolderFor(const ClusterConnection& connection, const QString& jobId)
 {
-    return site.status().workFolder + "/jobs/" + jobId;
+    return connection.status().workFolder + "/jobs/" + jobId;
 }
 
 // Nobody can look for free ports on nodes that have not been chosen yet. These lie below the range of outgoing
@@ -26,35 +26,35 @@ void layOutTasks(Job& job)
             .name = task.name(), .status = JobStatus::Queued, .port = hasTaskPorts ? ++port : 0};
 }
 
-Result<TaskFolder> entranceTo(const Job& job, const TaskKey& key, const JobFiles& files, Sites& sites)
+Result<TaskFolder> entranceTo(const Job& job, const TaskKey& key, const JobFiles& files, EngineRegistry& engines)
 {
-    const Site* site = sites.of(job);
-    if (!site)
+    const ClusterConnection* connection = engines.of(job);
+    if (!connection)
         return files.runFolder(key);
-    if (site->status().state != ClusterState::Ready)
-        return site->whyAway();
-    return TaskFolder{files.runFolderAtWork(job, key), &site->local(),
-                      ClusterKind::of(*site)->approachTo(job, key.task)};
+    if (connection->status().state != ClusterState::Ready)
+        return connection->whyAway();
+    return TaskFolder{files.runFolderAtWork(job, key), &connection->local(),
+                      ClusterKind::of(*connection)->approachTo(job, key.task)};
 }
 
-std::shared_ptr<const Account> filesOf(const Job& job, const JobFiles& files, Sites& sites)
+std::shared_ptr<const Account> filesOf(const Job& job, const JobFiles& files, EngineRegistry& engines)
 {
     if (!job.spec.isOnCluster())
         return files.accountOf(job).borrowed();
     if (const QString copy = files.restoredCopy(job); !copy.isEmpty())
         return accountOfCopies(files.ownerOf(job.id), job.clusterFolder, copy);
-    const Site* site = sites.of(job);
-    return site && site->status().hasFiles() ? ClusterKind::of(*site)->filesOf(job, files) : nullptr;
+    const ClusterConnection* connection = engines.of(job);
+    return connection && connection->status().hasFiles() ? ClusterKind::of(*connection)->filesOf(job, files) : nullptr;
 }
 
-Scene sceneOn(const QString& cluster, const RuleBook& rules, const JobLedger& ledger)
+SchedulerState schedulerStateOn(const QString& cluster, const QueuePolicyStore& rules, const JobRepository& repository)
 {
-    Scene scene{.rules = rules.rules(cluster), .at = now()};
-    for (const Job& job : ledger.started()) {
+    SchedulerState state{.rules = rules.rules(cluster), .at = now()};
+    for (const Job& job : repository.started()) {
         if (job.spec.runsOn(cluster))
-            scene.holdings << Holding::of(job);
+            state.allocations << Allocation::of(job);
     }
-    return scene;
+    return state;
 }
 
 } // namespace ty::server

@@ -5,7 +5,7 @@
 
 namespace ty::server {
 
-/// Gives each site its watch and its queue, and tells them what happens in the ledger and the library.
+/// Gives each site its watch and its queue, and tells them what happens in the repository and the library.
 class ClusterService : public QObject {
     Q_OBJECT
 
@@ -13,20 +13,20 @@ public:
     explicit ClusterService(ClusterParts parts);
 
     /// Only for a site of Slurm's.
-    SlurmQueue& queueAt(const Site& site) const { return *m_queues[&site]; }
+    SlurmQueue& queueAt(const ClusterConnection& connection) const { return *m_queues[&connection]; }
 
 signals:
     void queueChanged();
 
 private:
-    void attend(Site* site);
+    void attend(ClusterConnection* connection);
     void noteChange(const Job& job);
-    void offerCards(const Site* site);
+    void offerCards(const ClusterConnection* connection);
     void forgetRemovedClusters();
 
     ClusterParts m_parts;
-    QHash<const Site*, SlurmWatch*> m_watches;
-    QHash<const Site*, SlurmQueue*> m_queues;
+    QHash<const ClusterConnection*, SlurmReconciler*> m_watches;
+    QHash<const ClusterConnection*, SlurmQueue*> m_queues;
     QSet<QString> m_offered; ///< The clusters whose cards have been seen to.
 };
 

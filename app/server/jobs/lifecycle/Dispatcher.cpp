@@ -1,13 +1,13 @@
 #include "app/server/jobs/lifecycle/Dispatcher.h"
 
-#include "app/server/jobs/lifecycle/ClusterJobs.h"
-#include "app/server/jobs/files/SealedFiles.h"
 #include "app/server/engines/launch/TaskOrders.h"
+#include "app/server/jobs/files/SealedFiles.h"
+#include "app/server/jobs/lifecycle/ClusterJobs.h"
 #include "app/server/jobs/submit/TaskSecrets.h"
 #include "app/server/scheduler/QueueAdmission.h"
+#include "models/core/Text.h"
 #include "models/domain/launch/Rendezvous.h"
 #include "models/domain/spec/Secrets.h"
-#include "models/core/Text.h"
 
 #include <sys/statvfs.h>
 
@@ -19,14 +19,16 @@ constexpr int reasonsPerRun = 2 * schedulingDepth;
 
 } // namespace
 
-Dispatcher::Dispatcher(Database& database, JobStore& store, JobLedger& ledger, Engine& engine,
-                       const LibraryService& library, const RuleBook& rules, const Members& members, JobFiles files)
-    : m_database(database), m_store(store), m_ledger(ledger), m_engine(engine), m_library(library), m_rules(rules),
-      m_members(members), m_files(std::move(files)), m_tracker(store, ledger, engine, m_files), m_gpus(engine, ledger)
+Dispatcher::Dispatcher(Database& database, JobStore& store, JobRepository& repository, Engine& engine,
+                       const LibraryService& library, const QueuePolicyStore& rules, const MemberStore& members,
+                       JobFiles files)
+    : m_database(database), m_store(store), m_repository(repository), m_engine(engine), m_library(library),
+      m_rules(rules), m_members(members), m_files(std::move(files)), m_tracker(store, repository, engine, m_files),
+      m_gpus(engine, repository)
 {
     connect(&m_gpus, &GpuWatch::looked, this, &Dispatcher::runQueue);
     connect(&engine, &Engine::machineChanged, this, &Dispatcher::runQueue);
-    connect(&m_tracker, &Tracker::ordersChanged, this, &Dispatcher::pursue);
+    connect(&m_tracker, &Tracker::ordersChanged, this, &Dispatcher::reconcile);
     connect(&m_tracker, &Tracker::resourcesFreed, this, &Dispatcher::runQueue);
     m_backoff.setSingleShot(true);
     m_backoff.setTimerType(Qt::PreciseTimer);
@@ -35,7 +37,7 @@ Dispatcher::Dispatcher(Database& database, JobStore& store, JobLedger& ledger, E
     // After a failed write, such as on a full disk, the facts are still in the run folders.
     m_recovery.setSingleShot(true);
     connect(&m_recovery, &QTimer::timeout, this, &Dispatcher::resume);
-    connect(&ledger, &JobLedger::reverted, this, [this] {
+    connect(&repository, &JobRepository::reverted, this, [this] {
         if (!m_recovery.isActive())
             m_recovery.start(std::chrono::seconds(2));
     });
@@ -44,29 +46,29 @@ Dispatcher::Dispatcher(Database& database, JobStore& store, JobLedger& ledger, E
 
 void Dispatcher::resume()
 {
-    for (const Job& job : m_ledger.startedHere())
-        pursue(job.id);
+    for (const Job& job : m_repository.startedHere())
+        reconcile(job.id);
     runQueue();
 }
 
-Scene Dispatcher::scene() const
+SchedulerState Dispatcher::state() const
 {
-    Scene scene{.machine = m_engine.machine(), .rules = m_rules.rules(), .at = now()};
-    for (Gpu& gpu : scene.machine.gpus) {
+    SchedulerState state{.machine = m_engine.machine(), .rules = m_rules.rules(), .at = now()};
+    for (Gpu& gpu : state.machine.gpus) {
         gpu.outsiders = m_gpus.outsidersOn(gpu.index);
-        if (const auto rule = std::ranges::find(scene.rules.gpus, gpu.index, &GpuRule::gpu);
-            rule != scene.rules.gpus.end())
+        if (const auto rule = std::ranges::find(state.rules.gpus, gpu.index, &GpuRule::gpu);
+            rule != state.rules.gpus.end())
             gpu.mode = rule->mode;
     }
-    for (const Job& job : m_ledger.startedHere())
-        scene.holdings << Holding::of(job);
-    return scene;
+    for (const Job& job : m_repository.startedHere())
+        state.allocations << Allocation::of(job);
+    return state;
 }
 
 Machine Dispatcher::machine() const
 {
-    Machine machine = scene().busy();
-    machine.waitingJobs = static_cast<int>(m_ledger.waiting().size());
+    Machine machine = state().busy();
+    machine.waitingJobs = static_cast<int>(m_repository.waiting().size());
     machine.queuePaused = m_rules.rules().paused;
     return machine;
 }
@@ -84,7 +86,7 @@ void Dispatcher::afterLookingAtGpus(QObject* owner, const std::function<void()>&
 QSet<int> Dispatcher::heldPorts() const
 {
     QSet<int> ports;
-    for (const Job& job : m_ledger.startedHere()) {
+    for (const Job& job : m_repository.startedHere()) {
         ports << job.current().masterPort;
         for (const Task& task : job.current().tasks)
             ports << task.port;
@@ -92,32 +94,35 @@ QSet<int> Dispatcher::heldPorts() const
     return ports;
 }
 
-QList<Demand> Dispatcher::front(const Scene& scene) const
+QList<ResourceRequest> Dispatcher::front(const SchedulerState& state) const
 {
-    QList<Demand> demands;
-    for (qsizetype blocking = 0; demands.size() < m_ledger.waiting().size() && blocking < schedulingDepth;)
-        blocking += stepsAside(scene, demands.emplace_back(Demand::of(m_ledger.waiting()[demands.size()]))) ? 0 : 1;
-    return demands;
+    QList<ResourceRequest> requests;
+    for (qsizetype blocking = 0; requests.size() < m_repository.waiting().size() && blocking < schedulingDepth;)
+        blocking +=
+            stepsAside(state, requests.emplace_back(ResourceRequest::of(m_repository.waiting()[requests.size()]))) ? 0
+                                                                                                                   : 1;
+    return requests;
 }
 
 qsizetype Dispatcher::placeFor(const Job& job) const
 {
-    return job.spec.isUrgent() ? m_ledger.urgentCount(job.spec.cluster) : m_ledger.waiting(job.spec.cluster).size();
+    return job.spec.isUrgent() ? m_repository.urgentCount(job.spec.cluster)
+                               : m_repository.waiting(job.spec.cluster).size();
 }
 
 std::optional<QString> Dispatcher::expectedWait(const Job& job) const
 {
     if (job.spec.isOnCluster()) {
-        const QList<Job> ahead = m_ledger.waiting(job.spec.cluster).first(placeFor(job));
+        const QList<Job> ahead = m_repository.waiting(job.spec.cluster).first(placeFor(job));
         const std::optional<Reason> reason =
-            holdBack(sceneOn(job.spec.cluster, m_rules, m_ledger), ahead + QList{job}).last();
+            holdBack(schedulerStateOn(job.spec.cluster, m_rules, m_repository), ahead + QList{job}).last();
         return reason ? std::optional(reason->text) : std::nullopt;
     }
-    const Scene present = scene();
-    const QList<Demand> seen = front(present);
+    const SchedulerState present = state();
+    const QList<ResourceRequest> seen = front(present);
     if (placeFor(job) > seen.size())
         return farBackReason().text;
-    const Decision decision = schedule(present, seen.first(placeFor(job)) << Demand::of(job)).last();
+    const Decision decision = schedule(present, seen.first(placeFor(job)) << ResourceRequest::of(job)).last();
     if (!decision.victims.isEmpty())
         return tr("Stops %1, and starts once that is done.")
             .arg(counted(static_cast<double>(decision.victims.size()), tr("preemptible job"), tr("preemptible jobs")));
@@ -156,7 +161,7 @@ void Dispatcher::runQueue()
     }
     if (m_reasonsLeft == 0)
         m_backoff.start(0);
-    m_gpus.setEager(!m_ledger.waiting().isEmpty());
+    m_gpus.setEager(!m_repository.waiting().isEmpty());
     announceMachine();
 }
 
@@ -168,7 +173,7 @@ std::optional<Reason> Dispatcher::waitBehindAll(const JobSpec& spec, const QStri
         return farBackReason();
     if (const QueueRules rules = m_rules.rules(); rules.paused || rules.quotas.isEmpty())
         return std::nullopt;
-    return heldByQuota(scene(), Demand::of(Job{.owner = owner, .spec = spec, .attempts = {Attempt{}}}));
+    return heldByQuota(state(), ResourceRequest::of(Job{.owner = owner, .spec = spec, .attempts = {Attempt{}}}));
 }
 
 void Dispatcher::announceMachine()
@@ -181,10 +186,10 @@ void Dispatcher::announceMachine()
 
 bool Dispatcher::runPass()
 {
-    const Scene present = scene();
+    const SchedulerState present = state();
     const QList<Decision> decisions = schedule(present, front(present));
-    const QList<Job> jobs = m_ledger.waiting().first(decisions.size());
-    const bool sawAll = jobs.size() == m_ledger.waiting().size();
+    const QList<Job> jobs = m_repository.waiting().first(decisions.size());
+    const bool sawAll = jobs.size() == m_repository.waiting().size();
     m_isBacklogged = !sawAll;
     bool awaitsLook = false;
     qsizetype staying = 0;
@@ -208,7 +213,7 @@ bool Dispatcher::runPass()
             continue;
         }
         if (decision.kind == Decision::Kind::Fail) {
-            m_ledger.move(job, JobStatus::Failed, decision.reason);
+            m_repository.move(job, JobStatus::Failed, decision.reason);
             continue;
         }
         ++staying;
@@ -227,8 +232,8 @@ bool Dispatcher::runPass()
         return true;
 
     const Reason farBack = farBackReason();
-    for (qsizetype i = staying; i < m_ledger.waiting().size(); ++i)
-        keepWaiting(m_ledger.waiting()[i], farBack);
+    for (qsizetype i = staying; i < m_repository.waiting().size(); ++i)
+        keepWaiting(m_repository.waiting()[i], farBack);
     return false;
 }
 
@@ -243,7 +248,7 @@ bool Dispatcher::isDiskFull() const
 bool Dispatcher::prepareOrDrop(Job job)
 {
     if (const std::optional<QString> why = m_members.whyNotStart(job)) {
-        m_ledger.move(job, JobStatus::Stopped, {ReasonCode::Stopped, *why});
+        m_repository.move(job, JobStatus::Stopped, {ReasonCode::Stopped, *why});
         return true;
     }
     const Result<> prepared = m_files.prepare(job);
@@ -252,9 +257,9 @@ bool Dispatcher::prepareOrDrop(Job job)
     if (m_files.accountOf(job).isResting()) {
         job.current().notBefore = now() + std::chrono::seconds(30);
         job.current().reason = {ReasonCode::Backoff, prepared.error().message};
-        m_ledger.save(job);
+        m_repository.save(job);
     } else {
-        m_ledger.move(job, JobStatus::Failed, {ReasonCode::StartFailed, prepared.error().message});
+        m_repository.move(job, JobStatus::Failed, {ReasonCode::StartFailed, prepared.error().message});
     }
     return true;
 }
@@ -262,10 +267,10 @@ bool Dispatcher::prepareOrDrop(Job job)
 QList<Job> Dispatcher::withdrawForbidden()
 {
     QList<Job> stopped;
-    for (const Job& job : m_ledger.waiting() + m_ledger.onClusters()) {
+    for (const Job& job : m_repository.waiting() + m_repository.onClusters()) {
         const bool waits = job.status() == JobStatus::Queued && !job.external;
         if (const std::optional<QString> why = waits ? m_members.whyNotStart(job) : std::nullopt)
-            m_ledger.withdraw(stopped.emplace_back(job), *why);
+            m_repository.withdraw(stopped.emplace_back(job), *why);
     }
     runQueue();
     return stopped;
@@ -273,14 +278,14 @@ QList<Job> Dispatcher::withdrawForbidden()
 
 void Dispatcher::preempt(const QString& id)
 {
-    Job job = m_ledger.started().value(id);
+    Job job = m_repository.started().value(id);
     if (job.id.isEmpty())
         return;
-    m_ledger.move(
+    m_repository.move(
         job, JobStatus::Stopping,
         {ReasonCode::Preempted, tr("Gives way to an urgent job. It has %1 to save, and then returns to the queue.")
                                     .arg(formatDuration(job.spec.stopGrace.value_or(defaultStopGrace)))});
-    pursue(id);
+    reconcile(id);
 }
 
 void Dispatcher::keepWaiting(const Job& waiting, const Reason& reason)
@@ -290,9 +295,9 @@ void Dispatcher::keepWaiting(const Job& waiting, const Reason& reason)
     --m_reasonsLeft;
     Job job = waiting;
     const Reason before = std::exchange(job.current().reason, reason);
-    m_ledger.save(job);
+    m_repository.save(job);
     if (before.code == ReasonCode::Submitted || before.code == ReasonCode::Backoff)
-        m_ledger.addEvent(
+        m_repository.addEvent(
             job.id,
             {.time = now(), .attempt = job.current().number, .status = JobStatus::Queued, .message = reason.text});
 }
@@ -316,18 +321,18 @@ void Dispatcher::start(Job job, QList<int> gpus)
                               .gpus = own,
                               .port = ports.value(attempt.tasks.size() + 1)};
     }
-    m_ledger.move(job, JobStatus::Preparing, Tracker::preparingReason());
-    pursue(job.id);
+    m_repository.move(job, JobStatus::Preparing, Tracker::preparingReason());
+    reconcile(job.id);
 }
 
-void Dispatcher::pursue(const QString& id)
+void Dispatcher::reconcile(const QString& id)
 {
-    const Job job = m_ledger.started().value(id);
+    const Job job = m_repository.started().value(id);
     if (job.spec.isOnCluster())
         return;
     m_database.afterCommit(this, [this, job](const Result<>& saved) {
-        const auto latest = m_ledger.started().find(job.id);
-        if (!saved || latest == m_ledger.started().end() || latest->current().number != job.current().number)
+        const auto latest = m_repository.started().find(job.id);
+        if (!saved || latest == m_repository.started().end() || latest->current().number != job.current().number)
             return;
         m_tracker.follow(job);
         const Result<run::Secrets> secrets = secretsOf(job);

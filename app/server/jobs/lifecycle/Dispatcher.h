@@ -1,9 +1,9 @@
 #pragma once
 
 #include "app/server/access/MemberStore.h"
+#include "app/server/jobs/lifecycle/Tracker.h"
 #include "app/server/jobs/queue/GpuWatch.h"
 #include "app/server/jobs/queue/QueuePolicyStore.h"
-#include "app/server/jobs/lifecycle/Tracker.h"
 #include "app/server/library/LibraryService.h"
 #include "app/server/scheduler/Scheduler.h"
 
@@ -18,16 +18,17 @@ class Dispatcher : public QObject {
 
 public:
     /// The queue starts out held, since a batch that was interrupted may have yet to stop its jobs.
-    Dispatcher(Database& database, JobStore& store, JobLedger& ledger, Engine& engine, const LibraryService& library,
-               const RuleBook& rules, const Members& members, JobFiles files);
+    Dispatcher(Database& database, JobStore& store, JobRepository& repository, Engine& engine,
+               const LibraryService& library, const QueuePolicyStore& rules, const MemberStore& members,
+               JobFiles files);
 
     Tracker& tracker() { return m_tracker; }
 
     /// With what the jobs hold.
     Machine machine() const;
-    Scene scene() const;
+    SchedulerState state() const;
     /// The first waiting jobs, as many as one pass looks at.
-    QList<Demand> front(const Scene& scene) const;
+    QList<ResourceRequest> front(const SchedulerState& state) const;
     /// How many jobs would wait ahead of this one, if it were queued now.
     qsizetype placeFor(const Job& job) const;
     /// Why it would wait in Trainyard's own line. On a cluster, that says nothing of the room there.
@@ -51,7 +52,7 @@ public:
     /// Stops the waiting jobs whose owners may no longer start them, and gives those.
     QList<Job> withdrawForbidden();
     /// Gives the engine the job's orders, once its present state is stored. A job on a cluster gets them from its site.
-    void pursue(const QString& id);
+    void reconcile(const QString& id);
 
 signals:
     void machineChanged(const ty::Machine& machine);
@@ -70,12 +71,12 @@ private:
 
     Database& m_database;
     JobStore& m_store;
-    JobLedger& m_ledger;
+    JobRepository& m_repository;
     Engine& m_engine;
 
     const LibraryService& m_library;
-    const RuleBook& m_rules;
-    const Members& m_members;
+    const QueuePolicyStore& m_rules;
+    const MemberStore& m_members;
     JobFiles m_files;
     Tracker m_tracker;
     GpuWatch m_gpus;

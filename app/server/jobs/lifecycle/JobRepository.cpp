@@ -6,7 +6,7 @@
 
 namespace ty::server {
 
-JobLedger::JobLedger(Database& database, JobStore& store, JobFiles files)
+JobRepository::JobRepository(Database& database, JobStore& store, JobFiles files)
     : m_database(database), m_store(store), m_files(std::move(files))
 {
     load();
@@ -16,7 +16,7 @@ JobLedger::JobLedger(Database& database, JobStore& store, JobFiles files)
     });
 }
 
-void JobLedger::load()
+void JobRepository::load()
 {
     m_started.clear();
     m_lines.clear();
@@ -34,14 +34,14 @@ void JobLedger::load()
         std::ranges::stable_partition(line, [](const Job& job) { return job.spec.isUrgent(); });
 }
 
-QList<Job> JobLedger::startedHere() const
+QList<Job> JobRepository::startedHere() const
 {
     QList<Job> jobs;
     std::ranges::copy_if(m_started, std::back_inserter(jobs), [](const Job& job) { return !job.spec.isOnCluster(); });
     return jobs;
 }
 
-QList<Job> JobLedger::onClusters() const
+QList<Job> JobRepository::onClusters() const
 {
     QList<Job> jobs;
     for (const auto& [cluster, line] : m_lines) {
@@ -52,26 +52,26 @@ QList<Job> JobLedger::onClusters() const
     return jobs;
 }
 
-const QList<Job>& JobLedger::waiting(const QString& cluster) const
+const QList<Job>& JobRepository::waiting(const QString& cluster) const
 {
     static const QList<Job> none;
     const auto found = m_lines.find(JobSpec{.cluster = cluster}.isOnCluster() ? cluster : localCluster);
     return found == m_lines.end() ? none : found->second;
 }
 
-QList<Job>& JobLedger::lineOf(const Job& job)
+QList<Job>& JobRepository::lineOf(const Job& job)
 {
     return m_lines[job.spec.isOnCluster() ? job.spec.cluster : localCluster];
 }
 
-qsizetype JobLedger::urgentCount(const QString& cluster) const
+qsizetype JobRepository::urgentCount(const QString& cluster) const
 {
     const QList<Job>& line = waiting(cluster);
     return std::ranges::partition_point(line, [](const Job& job) { return job.spec.isUrgent(); }) - line.begin();
 }
 
 /// A job that has given way to an urgent one had been ahead of all the rest, and is so again.
-void JobLedger::enqueue(const Job& job)
+void JobRepository::enqueue(const Job& job)
 {
     QList<Job>& line = lineOf(job);
     const bool returns = job.current().origin == AttemptOrigin::Preemption;
@@ -82,14 +82,14 @@ void JobLedger::enqueue(const Job& job)
     m_waiting << job.id;
 }
 
-void JobLedger::dequeue(const Job& job)
+void JobRepository::dequeue(const Job& job)
 {
     if (m_waiting.remove(job.id) && !m_defersDequeuing)
         lineOf(job).removeAt(placeIn(lineOf(job), job.id));
 }
 
 /// The search begins where the last one ended, since a pass over the queue changes its jobs in their order.
-qsizetype JobLedger::placeIn(const QList<Job>& line, const QString& id)
+qsizetype JobRepository::placeIn(const QList<Job>& line, const QString& id)
 {
     const auto start = line.begin() + std::min(m_lastPlace, line.size());
     auto found = std::ranges::find(start, line.end(), id, &Job::id);
@@ -99,7 +99,7 @@ qsizetype JobLedger::placeIn(const QList<Job>& line, const QString& id)
     return m_lastPlace;
 }
 
-void JobLedger::changeTogether(const std::function<void()>& change)
+void JobRepository::changeTogether(const std::function<void()>& change)
 {
     m_defersDequeuing = true;
     const auto closeGaps = qScopeGuard([this] {
@@ -110,8 +110,8 @@ void JobLedger::changeTogether(const std::function<void()>& change)
     change();
 }
 
-void JobLedger::changeInSlices(QObject* owner, qsizetype count, const std::function<void(qsizetype)>& step,
-                               const std::function<void(const Result<>&)>& done, qsizetype first)
+void JobRepository::changeInSlices(QObject* owner, qsizetype count, const std::function<void(qsizetype)>& step,
+                                   const std::function<void(const Result<>&)>& done, qsizetype first)
 {
     qsizetype next = first;
     changeTogether([&] {
@@ -131,7 +131,7 @@ void JobLedger::changeInSlices(QObject* owner, qsizetype count, const std::funct
     });
 }
 
-void JobLedger::reorder(const Job& job, qsizetype place)
+void JobRepository::reorder(const Job& job, qsizetype place)
 {
     QList<Job>& line = lineOf(job);
     line.removeIf([&job](const Job& other) { return other.id == job.id; });
@@ -143,7 +143,7 @@ void JobLedger::reorder(const Job& job, qsizetype place)
     save(job);
 }
 
-std::optional<Job> JobLedger::find(const QString& id) const
+std::optional<Job> JobRepository::find(const QString& id) const
 {
     if (const auto found = m_started.find(id); found != m_started.end())
         return *found;
@@ -152,7 +152,7 @@ std::optional<Job> JobLedger::find(const QString& id) const
     return stored ? std::optional(m_files.located(*stored)) : std::nullopt;
 }
 
-std::optional<Job> JobLedger::findAnywhere(const QString& id) const
+std::optional<Job> JobRepository::findAnywhere(const QString& id) const
 {
     if (std::optional<Job> job = find(id))
         return job;
@@ -160,7 +160,7 @@ std::optional<Job> JobLedger::findAnywhere(const QString& id) const
     return deleted ? std::optional(m_files.located(*deleted)) : std::nullopt;
 }
 
-Page<Job> JobLedger::list(const JobFilter& filter) const
+Page<Job> JobRepository::list(const JobFilter& filter) const
 {
     Page<Job> page = m_store.list(filter);
     for (Job& job : page.items)
@@ -168,7 +168,7 @@ Page<Job> JobLedger::list(const JobFilter& filter) const
     return page;
 }
 
-Job JobLedger::add(const Job& job, const std::optional<Reason>& wait)
+Job JobRepository::add(const Job& job, const std::optional<Reason>& wait)
 {
     Job located = m_files.located(job);
     if (!job.external)
@@ -185,7 +185,7 @@ Job JobLedger::add(const Job& job, const std::optional<Reason>& wait)
     return located;
 }
 
-void JobLedger::save(const Job& job)
+void JobRepository::save(const Job& job)
 {
     m_store.update(job);
     remember(job);
@@ -193,7 +193,7 @@ void JobLedger::save(const Job& job)
     emit saving(job);
 }
 
-void JobLedger::move(Job& job, JobStatus status, const Reason& reason, Time time)
+void JobRepository::move(Job& job, JobStatus status, const Reason& reason, Time time)
 {
     if (!canMove(job.status(), status)) {
         qWarning("%s cannot go from %s to %s", qUtf8Printable(job.id), qUtf8Printable(keyOf(job.status())),
@@ -224,7 +224,7 @@ void JobLedger::move(Job& job, JobStatus status, const Reason& reason, Time time
     emit moving(job, from);
 }
 
-void JobLedger::begin(Job& job, const Attempt& attempt)
+void JobRepository::begin(Job& job, const Attempt& attempt)
 {
     const TrainingProgress last = job.progress;
     job.current().progress = last;
@@ -235,7 +235,7 @@ void JobLedger::begin(Job& job, const Attempt& attempt)
     m_store.moveToEndOfQueue(job.id);
 }
 
-void JobLedger::withdraw(Job& job, const QString& why)
+void JobRepository::withdraw(Job& job, const QString& why)
 {
     if (job.current().handedAt)
         move(job, JobStatus::Stopping, {ReasonCode::StopRequested, why});
@@ -243,7 +243,7 @@ void JobLedger::withdraw(Job& job, const QString& why)
         move(job, JobStatus::Stopped, {ReasonCode::Stopped, why});
 }
 
-void JobLedger::tryAgain(Job& job, const Reason& end, const Attempt& next)
+void JobRepository::tryAgain(Job& job, const Reason& end, const Attempt& next)
 {
     Attempt& last = job.current();
     last.status = next.origin == AttemptOrigin::Preemption ? JobStatus::Stopped : JobStatus::Failed;
@@ -260,7 +260,7 @@ void JobLedger::tryAgain(Job& job, const Reason& end, const Attempt& next)
     addStatusEvent(job, next.queuedAt);
 }
 
-void JobLedger::addStatusEvent(const Job& job, Time time)
+void JobRepository::addStatusEvent(const Job& job, Time time)
 {
     const Attempt& attempt = job.current();
     addEvent(job.id, {.time = time,
@@ -270,7 +270,7 @@ void JobLedger::addStatusEvent(const Job& job, Time time)
                       .message = attempt.reason.text});
 }
 
-void JobLedger::addEvent(const QString& id, const JobEvent& event)
+void JobRepository::addEvent(const QString& id, const JobEvent& event)
 {
     m_store.addEvent(id, event);
     m_database.afterCommit(this, [this, id](const Result<>& saved) {
@@ -279,7 +279,7 @@ void JobLedger::addEvent(const QString& id, const JobEvent& event)
     });
 }
 
-void JobLedger::addNotice(const Job& job, const QString& message, EventLevel level)
+void JobRepository::addNotice(const Job& job, const QString& message, EventLevel level)
 {
     addEvent(job.id, {.time = now(),
                       .attempt = job.current().number,
@@ -288,7 +288,7 @@ void JobLedger::addNotice(const Job& job, const QString& message, EventLevel lev
                       .message = message});
 }
 
-void JobLedger::moveToTrash(Job& job, Duration keptFor, const QString& why)
+void JobRepository::moveToTrash(Job& job, Duration keptFor, const QString& why)
 {
     emit removing(job);
     if (!hasEnded(job.status()))
@@ -300,7 +300,7 @@ void JobLedger::moveToTrash(Job& job, Duration keptFor, const QString& why)
     announceRemoval(job);
 }
 
-void JobLedger::restore(Job& job)
+void JobRepository::restore(Job& job)
 {
     job.deletedAt.reset();
     job.purgeAt.reset();
@@ -308,7 +308,7 @@ void JobLedger::restore(Job& job)
     announce(job);
 }
 
-void JobLedger::purge(const Job& job)
+void JobRepository::purge(const Job& job)
 {
     m_store.remove(job.id);
     emit removing(job);
@@ -318,7 +318,7 @@ void JobLedger::purge(const Job& job)
     announceRemoval(job);
 }
 
-void JobLedger::announceRemoval(const Job& job)
+void JobRepository::announceRemoval(const Job& job)
 {
     m_database.afterCommit(this, [this, id = job.id, project = job.spec.project](const Result<>& saved) {
         if (saved)
@@ -326,7 +326,7 @@ void JobLedger::announceRemoval(const Job& job)
     });
 }
 
-void JobLedger::remember(const Job& job)
+void JobRepository::remember(const Job& job)
 {
     m_started.remove(job.id);
     if (job.status() != JobStatus::Queued)
@@ -339,7 +339,7 @@ void JobLedger::remember(const Job& job)
         m_started.insert(job.id, job);
 }
 
-void JobLedger::announce(const Job& job)
+void JobRepository::announce(const Job& job)
 {
     m_database.afterCommit(this, [this, job](const Result<>& saved) {
         if (saved)

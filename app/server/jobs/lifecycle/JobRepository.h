@@ -8,10 +8,10 @@ namespace ty::server {
 
 /// The record of all jobs: the store, with the unfinished ones also in memory. Every change goes through here, and is
 /// announced only once it is on disk.
-class JobLedger : public QObject {
+class JobRepository : public QObject {
     Q_OBJECT
 public:
-    JobLedger(Database& database, JobStore& store, JobFiles files);
+    JobRepository(Database& database, JobStore& store, JobFiles files);
 
     std::optional<Job> find(const QString& id) const;
     /// Also looks in the trash.

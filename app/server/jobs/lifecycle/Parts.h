@@ -1,9 +1,9 @@
 #pragma once
 
 #include "app/server/access/MemberStore.h"
-#include "app/server/jobs/lifecycle/Dispatcher.h"
 #include "app/server/engines/EngineRegistry.h"
 #include "app/server/jobs/files/Snapshots.h"
+#include "app/server/jobs/lifecycle/Dispatcher.h"
 #include "app/server/storage/ClusterStore.h"
 
 namespace ty::server {
@@ -12,28 +12,28 @@ namespace ty::server {
 struct ClusterParts {
     Database& database;
     JobStore& store;
-    JobLedger& ledger;
+    JobRepository& repository;
     Dispatcher& dispatcher;
     LibraryService& library;
-    const Members& members;
-    const RuleBook& rules;
-    Sites& sites;
+    const MemberStore& members;
+    const QueuePolicyStore& rules;
+    EngineRegistry& engines;
     Snapshots snapshots;
     JobFiles files;
 
     ClusterStore clusterStore() const { return ClusterStore(database); }
 
-    bool belongsTo(const Site& site, const QString& cluster, const QString& account) const
+    bool belongsTo(const ClusterConnection& connection, const QString& cluster, const QString& account) const
     {
-        return cluster == site.status().cluster && sites.engineOf(cluster) == site.status().engine
-               && &files.accounts->named(account) == &site.local();
+        return cluster == connection.status().cluster && engines.engineOf(cluster) == connection.status().engine
+               && &files.accounts->named(account) == &connection.local();
     }
 
     /// The unfinished ones: those that have started, oldest first, and then the queue.
-    QList<Job> jobsAt(const Site& site) const
+    QList<Job> jobsAt(const ClusterConnection& connection) const
     {
-        QList<Job> jobs = ledger.onClusters();
-        jobs.removeIf([&](const Job& job) { return !belongsTo(site, job.spec.cluster, job.account); });
+        QList<Job> jobs = repository.onClusters();
+        jobs.removeIf([&](const Job& job) { return !belongsTo(connection, job.spec.cluster, job.account); });
         const auto waiting = std::ranges::stable_partition(jobs, holdsResources, &Job::status);
         std::ranges::sort(jobs.begin(), waiting.begin(), {}, &Job::listedAt);
         return jobs;

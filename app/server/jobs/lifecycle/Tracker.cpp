@@ -60,7 +60,7 @@ void noteDurations(Attempt& attempt, const QList<TaskReport>& reports)
     }
 }
 
-void copyTaskFacts(Job& job, const QList<TaskReport>& reports)
+void copyTaskDetails(Job& job, const QList<TaskReport>& reports)
 {
     for (qsizetype i = 0; i < reports.size(); ++i) {
         Task& task = job.current().tasks[i];
@@ -75,18 +75,18 @@ void copyTaskFacts(Job& job, const QList<TaskReport>& reports)
 
 } // namespace
 
-Tracker::Tracker(JobStore& store, JobLedger& ledger, const Engine& engine, JobFiles files)
-    : m_store(store), m_ledger(ledger), m_files(std::move(files)),
+Tracker::Tracker(JobStore& store, JobRepository& repository, const Engine& engine, JobFiles files)
+    : m_store(store), m_repository(repository), m_files(std::move(files)),
       m_firstRetryDelay(durationSetting("TRAINYARD_RETRY_DELAY", std::chrono::seconds(5)))
 {
     listenTo(engine);
-    connect(&ledger, &JobLedger::removing, this,
+    connect(&repository, &JobRepository::removing, this,
             [this](const Job& job) { qDeleteAll(m_followed.take(job.id).monitors); });
     connect(this, &Tracker::logGrew, this, [this](const QString& id) {
         for (LogMonitor* monitor : m_followed.value(id).monitors)
             monitor->logGrew();
     });
-    connect(&ledger, &JobLedger::reverted, this, [this] {
+    connect(&repository, &JobRepository::reverted, this, [this] {
         for (const Followed& followed : std::exchange(m_followed, {}))
             qDeleteAll(followed.monitors);
     });
@@ -133,14 +133,14 @@ LogMonitor* Tracker::monitor(const TaskKey& key, bool leads)
             if (earlier.attempt == key.attempt && earlier.status == JobStatus::Running)
                 event.time = std::max(event.time, earlier.time);
         }
-        m_ledger.addEvent(key.job, event);
+        m_repository.addEvent(key.job, event);
     });
     if (!leads)
         return monitor;
     connect(monitor, &LogMonitor::lastOutputChanged, this, [this, key](const QString& line) {
-        if (Job job = m_ledger.started().value(key.job);
+        if (Job job = m_repository.started().value(key.job);
             !job.id.isEmpty() && std::exchange(job.lastOutput, line) != line)
-            m_ledger.save(job);
+            m_repository.save(job);
     });
     return monitor;
 }
@@ -150,7 +150,7 @@ void Tracker::take(const TaskReport& report)
     const auto followed = m_followed.find(report.jobId);
     const qsizetype index =
         followed == m_followed.end() ? -1 : followed->indexOfLaunch.value(fromUtf8(report.launchId), -1);
-    const Job job = m_ledger.started().value(report.jobId);
+    const Job job = m_repository.started().value(report.jobId);
     if (index < 0 || job.id.isEmpty())
         return;
     followed->reports[index] = report;
@@ -178,25 +178,25 @@ void Tracker::addNotices(const TaskKey& key, const TaskReport& report)
         return event.kind == EventKind::Notice && event.attempt == key.attempt && event.task == key.task;
     });
     for (const run::Event& notice : notices | std::views::drop(stored))
-        m_ledger.addEvent(key.job, {.time = fromEpochMs(notice.timeMs),
-                                    .attempt = key.attempt,
-                                    .kind = EventKind::Notice,
-                                    .level = notice.type == Notice    ? EventLevel::Info
-                                             : notice.type == Warning ? EventLevel::Warning
-                                                                      : EventLevel::Error,
-                                    .message = fromUtf8(notice.message),
-                                    .task = key.task});
+        m_repository.addEvent(key.job, {.time = fromEpochMs(notice.timeMs),
+                                        .attempt = key.attempt,
+                                        .kind = EventKind::Notice,
+                                        .level = notice.type == Notice    ? EventLevel::Info
+                                                 : notice.type == Warning ? EventLevel::Warning
+                                                                          : EventLevel::Error,
+                                        .message = fromUtf8(notice.message),
+                                        .task = key.task});
 }
 
 void Tracker::review(const QString& id)
 {
-    Job job = m_ledger.started().value(id);
+    Job job = m_repository.started().value(id);
     if (job.id.isEmpty() || !m_followed.contains(id))
         return;
     m_followed[id].isReviewDue = false;
     const QList<TaskReport> reports = m_followed[id].reports;
 
-    copyTaskFacts(job, reports);
+    copyTaskDetails(job, reports);
     noteMilestones(job, reports);
     if (std::ranges::all_of(reports, [](const TaskReport& report) { return report.end.has_value(); })) {
         conclude(job);
@@ -207,8 +207,8 @@ void Tracker::review(const QString& id)
         noteActivity(job, reports);
     else if (job.status() == JobStatus::Preparing && job.current().origin != AttemptOrigin::Restart)
         job.current().reason = progressReason(reports.first().progress);
-    if (job.current() != m_ledger.started().value(id).current())
-        m_ledger.save(job);
+    if (job.current() != m_repository.started().value(id).current())
+        m_repository.save(job);
 }
 
 void Tracker::noteMilestones(Job& job, const QList<TaskReport>& reports)
@@ -223,23 +223,23 @@ void Tracker::noteMilestones(Job& job, const QList<TaskReport>& reports)
             startedAt = std::max(startedAt, std::optional(fromEpochMs(started->timeMs)));
     }
     if (job.status() == JobStatus::Preparing && startedAt && haveAllBegun)
-        m_ledger.move(job, JobStatus::Running, runningReason(job), *startedAt);
+        m_repository.move(job, JobStatus::Running, runningReason(job), *startedAt);
     else if (job.status() == JobStatus::Stopping
              && !job.current().runningAt) // It was told to stop before its start was heard of.
         job.current().runningAt = startedAt;
 
     for (qsizetype i = 0; i < reports.size() && job.status() != JobStatus::Stopping; ++i) {
         if (const run::Event* time = reports[i].find(TimeLimit)) {
-            m_ledger.move(job, JobStatus::Stopping,
-                          {ReasonCode::TimeLimit, tr("Reached its time limit, and has been asked to end.")},
-                          fromEpochMs(time->timeMs));
+            m_repository.move(job, JobStatus::Stopping,
+                              {ReasonCode::TimeLimit, tr("Reached its time limit, and has been asked to end.")},
+                              fromEpochMs(time->timeMs));
         } else if (const run::Event* cost = reports[i].find(CostLimit)) {
-            m_ledger.move(job, JobStatus::Stopping,
-                          {ReasonCode::CostLimit, tr("Reached its cost limit, and has been asked to end.")},
-                          fromEpochMs(cost->timeMs));
+            m_repository.move(job, JobStatus::Stopping,
+                              {ReasonCode::CostLimit, tr("Reached its cost limit, and has been asked to end.")},
+                              fromEpochMs(cost->timeMs));
         } else if (reports[i].end == TaskReport::End::NoRunner && reports.size() > 1) {
             // The other runners would wait for it for ever.
-            m_ledger.move(job, JobStatus::Stopping, failureOf(job.current().tasks[i].name, lossReason(reports[i])));
+            m_repository.move(job, JobStatus::Stopping, failureOf(job.current().tasks[i].name, lossReason(reports[i])));
             emit ordersChanged(job.id);
         }
     }
@@ -252,9 +252,9 @@ void Tracker::notePause(Job& job, const QList<TaskReport>& reports)
     const auto frozen = std::ranges::count_if(reports, [](const TaskReport& r) { return r.isPaused && !isOver(r); });
     const bool isKnown = std::ranges::none_of(reports, [](const TaskReport& r) { return r.launchId.empty(); });
     if (job.status() == JobStatus::Running && frozen == living && frozen > 0)
-        m_ledger.move(job, JobStatus::Paused, reports.first().isSuspended ? suspendedReason() : pausedReason(job));
+        m_repository.move(job, JobStatus::Paused, reports.first().isSuspended ? suspendedReason() : pausedReason(job));
     else if (job.status() == JobStatus::Paused && frozen == 0 && isKnown && !job.current().pauseRequested)
-        m_ledger.move(job, JobStatus::Running, {ReasonCode::Running, tr("Resumed.")});
+        m_repository.move(job, JobStatus::Running, {ReasonCode::Running, tr("Resumed.")});
 }
 
 void Tracker::noteActivity(Job& job, const QList<TaskReport>& reports)
@@ -275,11 +275,11 @@ void Tracker::noteActivity(Job& job, const QList<TaskReport>& reports)
     const bool isFull = reason.code == ReasonCode::DiskFull;
     const bool wasFull = std::exchange(job.current().reason, reason).code == ReasonCode::DiskFull;
     if (isFull != wasFull && (isFull || reason.code == ReasonCode::Running))
-        m_ledger.addEvent(job.id, {.time = now(),
-                                   .attempt = job.current().number,
-                                   .level = isFull ? EventLevel::Warning : EventLevel::Info,
-                                   .status = JobStatus::Running,
-                                   .message = reason.text});
+        m_repository.addEvent(job.id, {.time = now(),
+                                       .attempt = job.current().number,
+                                       .level = isFull ? EventLevel::Warning : EventLevel::Info,
+                                       .status = JobStatus::Running,
+                                       .message = reason.text});
 }
 
 void Tracker::conclude(Job job)
@@ -308,9 +308,9 @@ void Tracker::conclude(Job job)
         time = std::max(time, event.time);
     const Reason before = job.current().reason;
     if (const std::optional<Attempt> next = sequelOf(job, outcome, time))
-        m_ledger.tryAgain(job, outcome.reason, *next);
+        m_repository.tryAgain(job, outcome.reason, *next);
     else
-        m_ledger.move(job, outcome.status, outcome.reason, time);
+        m_repository.move(job, outcome.status, outcome.reason, time);
 
     if (!holdsResources(job.status())) {
         emit resourcesFreed();
@@ -318,7 +318,7 @@ void Tracker::conclude(Job job)
     }
     if (before.code == ReasonCode::StopRequested
         || before.code == ReasonCode::Preempted) // The runners had gone on before they heard of it.
-        m_ledger.move(job, JobStatus::Stopping, before);
+        m_repository.move(job, JobStatus::Stopping, before);
     emit ordersChanged(job.id);
 }
 

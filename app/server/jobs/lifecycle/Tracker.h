@@ -13,7 +13,7 @@ class Tracker : public QObject {
     Q_OBJECT
 
 public:
-    Tracker(JobStore& store, JobLedger& ledger, const Engine& engine, JobFiles files);
+    Tracker(JobStore& store, JobRepository& repository, const Engine& engine, JobFiles files);
 
     void listenTo(const TaskReporter& reporter);
     /// Expects reports on the job's current attempt from now on.
@@ -49,7 +49,7 @@ private:
     std::optional<Attempt> sequelOf(const Job& job, const Outcome& outcome, Time time) const;
 
     JobStore& m_store;
-    JobLedger& m_ledger;
+    JobRepository& m_repository;
     JobFiles m_files;
     Duration m_firstRetryDelay;
     QHash<QString, Followed> m_followed; ///< By job.

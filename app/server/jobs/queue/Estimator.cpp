@@ -6,10 +6,10 @@
 
 namespace ty::server {
 
-Estimator::Estimator(const JobLedger& ledger, JobStore& store, const Dispatcher& dispatcher)
-    : m_ledger(ledger), m_store(store), m_dispatcher(dispatcher)
+Estimator::Estimator(const JobRepository& repository, JobStore& store, const Dispatcher& dispatcher)
+    : m_repository(repository), m_store(store), m_dispatcher(dispatcher)
 {
-    connect(&ledger, &JobLedger::moving, this, &Estimator::learnFrom);
+    connect(&repository, &JobRepository::moving, this, &Estimator::learnFrom);
 }
 
 /// A later attempt may have resumed, and a pause is no part of the work.
@@ -29,36 +29,36 @@ std::optional<Duration> Estimator::usualFor(const Job& job) const
     return took.isEmpty() ? std::nullopt : std::optional((took[(took.size() - 1) / 2] + took[took.size() / 2]) / 2);
 }
 
-Scene Estimator::scene() const
+SchedulerState Estimator::state() const
 {
-    Scene scene = m_dispatcher.scene();
-    for (Holding& holding : scene.holdings) {
-        const Job job = m_ledger.started().value(holding.job);
-        if (holding.isLeaving)
-            holding.until = scene.at + holding.grace;
-        else if (const std::optional<Duration> duration = expectedDuration(job, usualFor(job), scene.at).first)
-            holding.until = holding.since + *duration;
+    SchedulerState state = m_dispatcher.state();
+    for (Allocation& allocation : state.allocations) {
+        const Job job = m_repository.started().value(allocation.job);
+        if (allocation.isLeaving)
+            allocation.until = state.at + allocation.grace;
+        else if (const std::optional<Duration> duration = expectedDuration(job, usualFor(job), state.at).first)
+            allocation.until = allocation.since + *duration;
     }
-    return scene;
+    return state;
 }
 
 QList<Waiter> Estimator::waiters(const QList<Job>& jobs, Time at) const
 {
     QList<Waiter> queue;
     for (const Job& job : jobs)
-        queue << Waiter{Demand::of(job), expectedDuration(job, usualFor(job), at).first};
+        queue << Waiter{ResourceRequest::of(job), expectedDuration(job, usualFor(job), at).first};
     return queue;
 }
 
-std::optional<Time> Estimator::startOf(const Job& job, qsizetype ahead, const Scene& scene) const
+std::optional<Time> Estimator::startOf(const Job& job, qsizetype ahead, const SchedulerState& state) const
 {
-    if (ahead > m_dispatcher.front(scene).size())
+    if (ahead > m_dispatcher.front(state).size())
         return std::nullopt;
     // Of very many that a quota holds, the forecast would take too long.
-    QList<Job> jobs = m_ledger.waiting().first(ahead);
+    QList<Job> jobs = m_repository.waiting().first(ahead);
     if (ahead > 2 * schedulingDepth)
-        jobs.removeIf([&scene](const Job& other) { return stepsAside(scene, Demand::of(other)); });
-    const std::optional<Holding> start = forecast(scene, waiters(jobs << job, scene.at)).last();
+        jobs.removeIf([&state](const Job& other) { return stepsAside(state, ResourceRequest::of(other)); });
+    const std::optional<Allocation> start = forecast(state, waiters(jobs << job, state.at)).last();
     return start ? std::optional(start->since) : std::nullopt;
 }
 
@@ -71,11 +71,11 @@ Estimate Estimator::estimate(const Job& job) const
         estimate.startsAt = job.current().expectedStart;
         return estimate;
     }
-    const Scene present = scene();
+    const SchedulerState present = state();
     Estimate estimate = estimateOf(job, usualFor(job), present.at);
-    const qsizetype ahead = job.id.isEmpty()
-                                ? m_dispatcher.placeFor(job)
-                                : std::ranges::find(m_ledger.waiting(), job.id, &Job::id) - m_ledger.waiting().begin();
+    const qsizetype ahead =
+        job.id.isEmpty() ? m_dispatcher.placeFor(job)
+                         : std::ranges::find(m_repository.waiting(), job.id, &Job::id) - m_repository.waiting().begin();
     estimate.startsAt = startOf(job, ahead, present);
     if (!job.id.isEmpty() || estimate.startsAt != present.at)
         estimate.queuePosition = static_cast<int>(ahead) + 1;

@@ -9,20 +9,20 @@ namespace ty::server {
 /// Says when a job should start, how long it should take and what it should cost. Learns from the jobs that complete.
 class Estimator : public QObject {
 public:
-    Estimator(const JobLedger& ledger, JobStore& store, const Dispatcher& dispatcher);
+    Estimator(const JobRepository& repository, JobStore& store, const Dispatcher& dispatcher);
 
     /// Of a job without an id, as if it were submitted now.
     Estimate estimate(const Job& job) const;
-    /// What the forecast needs: the scene with the expected ends, and jobs with their expected durations.
-    Scene scene() const;
+    /// What the forecast needs: the state with the expected ends, and jobs with their expected durations.
+    SchedulerState state() const;
     QList<Waiter> waiters(const QList<Job>& jobs, Time at) const;
 
 private:
     void learnFrom(const Job& job);
     std::optional<Duration> usualFor(const Job& job) const;
-    std::optional<Time> startOf(const Job& job, qsizetype ahead, const Scene& scene) const;
+    std::optional<Time> startOf(const Job& job, qsizetype ahead, const SchedulerState& state) const;
 
-    const JobLedger& m_ledger;
+    const JobRepository& m_repository;
     JobStore& m_store;
     const Dispatcher& m_dispatcher;
 };

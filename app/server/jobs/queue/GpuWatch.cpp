@@ -2,7 +2,7 @@
 
 namespace ty::server {
 
-GpuWatch::GpuWatch(Engine& engine, const JobLedger& ledger) : m_engine(engine), m_ledger(ledger)
+GpuWatch::GpuWatch(Engine& engine, const JobRepository& repository) : m_engine(engine), m_repository(repository)
 {
     m_again.setSingleShot(true);
     connect(&m_again, &QTimer::timeout, this, &GpuWatch::look);
@@ -16,7 +16,7 @@ bool GpuWatch::isFresh(const QList<int>& gpus) const
 QSet<int> GpuWatch::heldGpus() const
 {
     QSet<int> held;
-    for (const Job& job : m_ledger.startedHere()) {
+    for (const Job& job : m_repository.startedHere()) {
         for (const Task& task : job.current().tasks)
             held.unite({task.gpus.begin(), task.gpus.end()});
     }

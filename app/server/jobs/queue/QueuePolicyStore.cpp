@@ -4,20 +4,20 @@
 
 namespace ty::server {
 
-RuleBook::RuleBook(Database& database) : m_database(database)
+QueuePolicyStore::QueuePolicyStore(Database& database) : m_database(database)
 {
     load();
-    connect(&database, &Database::rolledBack, this, &RuleBook::load);
+    connect(&database, &Database::rolledBack, this, &QueuePolicyStore::load);
 }
 
-void RuleBook::load()
+void QueuePolicyStore::load()
 {
     m_rules.clear();
     for (const Database::Row& row : m_database.read("SELECT document, cluster FROM queue_rules"))
         m_rules[row[1].toString()] = storedDocuments<QueueRules>({row}).value(0);
 }
 
-void RuleBook::change(const QString& cluster, const std::function<void(QueueRules&)>& edit)
+void QueuePolicyStore::change(const QString& cluster, const std::function<void(QueueRules&)>& edit)
 {
     QueueRules& rules = m_rules[cluster.toLower()];
     edit(rules);
@@ -25,7 +25,7 @@ void RuleBook::change(const QString& cluster, const std::function<void(QueueRule
     emit changed();
 }
 
-void RuleBook::renameProject(const QString& before, const QString& after)
+void QueuePolicyStore::renameProject(const QString& before, const QString& after)
 {
     const auto isIts = [&before](const Quota& quota) {
         return quota.scope == QuotaScope::Project && quota.name == before;

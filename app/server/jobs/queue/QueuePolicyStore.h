@@ -6,11 +6,11 @@
 namespace ty::server {
 
 /// The stored rules of each cluster's queue.
-class RuleBook : public QObject {
+class QueuePolicyStore : public QObject {
     Q_OBJECT
 
 public:
-    explicit RuleBook(Database& database);
+    explicit QueuePolicyStore(Database& database);
 
     QueueRules rules(const QString& cluster = localCluster) const { return m_rules.value(cluster.toLower()); }
     void change(const QString& cluster, const std::function<void(QueueRules&)>& edit);

@@ -31,18 +31,18 @@ void addEntries(Queue& queue, const QList<Job>& line, qsizetype limit)
     }
 }
 
-void addForecast(Queue& queue, const Scene& scene, const QList<Waiter>& waiters)
+void addForecast(Queue& queue, const SchedulerState& state, const QList<Waiter>& waiters)
 {
-    QList<Demand> demands;
+    QList<ResourceRequest> requests;
     for (const Waiter& waiter : waiters)
-        demands << waiter.demand;
-    const QList<Decision> decisions = schedule(scene, demands);
-    const QList<std::optional<Holding>> starts = forecast(scene, waiters);
+        requests << waiter.request;
+    const QList<Decision> decisions = schedule(state, requests);
+    const QList<std::optional<Allocation>> starts = forecast(state, waiters);
     for (qsizetype i = 0; i < std::min(waiters.size(), queue.items.size()); ++i) {
         QueueEntry& entry = queue.items[i];
         if (decisions[i].kind == Decision::Kind::Wait)
             entry.reason = decisions[i].reason;
-        if (const std::optional<Holding>& start = starts[i]) {
+        if (const std::optional<Allocation>& start = starts[i]) {
             entry.startsAt = start->since;
             queue.timeline << Booking{entry.id,    entry.name,   JobStatus::Queued, entry.urgent,
                                       start->gpus, start->since, start->until,      entry.project};
@@ -52,11 +52,11 @@ void addForecast(Queue& queue, const Scene& scene, const QList<Waiter>& waiters)
 
 } // namespace
 
-QueueService::QueueService(Database& database, JobLedger& ledger, const RuleBook& rules, Dispatcher& dispatcher,
-                           const Estimator& estimator)
-    : m_database(database), m_ledger(ledger), m_rules(rules), m_dispatcher(dispatcher), m_estimator(estimator)
+QueueService::QueueService(Database& database, JobRepository& repository, const QueuePolicyStore& rules,
+                           Dispatcher& dispatcher, const Estimator& estimator)
+    : m_database(database), m_repository(repository), m_rules(rules), m_dispatcher(dispatcher), m_estimator(estimator)
 {
-    connect(&rules, &RuleBook::changed, this, &QueueService::announce);
+    connect(&rules, &QueuePolicyStore::changed, this, &QueueService::announce);
 }
 
 void QueueService::announce()
@@ -67,24 +67,24 @@ void QueueService::announce()
 
 std::function<Queue()> QueueService::view(qsizetype limit) const
 {
-    const Scene scene = m_estimator.scene();
+    const SchedulerState state = m_estimator.state();
     Queue queue{.cluster = localCluster,
-                .at = scene.at,
-                .paused = scene.rules.paused,
-                .policy = scene.rules.policy,
+                .at = state.at,
+                .paused = state.rules.paused,
+                .policy = state.rules.policy,
                 .machine = m_dispatcher.machine(),
-                .urgentJobs = static_cast<int>(m_ledger.urgentCount())};
-    addEntries(queue, m_ledger.waiting(), limit);
-    for (const Holding& holding : scene.holdings) {
-        const Job job = m_ledger.started().value(holding.job);
-        queue.timeline << Booking{job.id,       job.spec.name, job.status(),  job.spec.isUrgent(),
-                                  holding.gpus, holding.since, holding.until, job.spec.project};
+                .urgentJobs = static_cast<int>(m_repository.urgentCount())};
+    addEntries(queue, m_repository.waiting(), limit);
+    for (const Allocation& allocation : state.allocations) {
+        const Job job = m_repository.started().value(allocation.job);
+        queue.timeline << Booking{job.id,          job.spec.name,    job.status(),     job.spec.isUrgent(),
+                                  allocation.gpus, allocation.since, allocation.until, job.spec.project};
     }
     std::ranges::sort(queue.timeline, {}, [](const Booking& booking) { return std::pair(booking.from, booking.id); });
-    const qsizetype seen = std::min(limit, m_dispatcher.front(scene).size());
-    return [queue, scene, waiters = m_estimator.waiters(m_ledger.waiting().first(seen), scene.at)] {
+    const qsizetype seen = std::min(limit, m_dispatcher.front(state).size());
+    return [queue, state, waiters = m_estimator.waiters(m_repository.waiting().first(seen), state.at)] {
         Queue whole = queue;
-        addForecast(whole, scene, waiters);
+        addForecast(whole, state, waiters);
         return whole;
     };
 }
@@ -92,13 +92,13 @@ std::function<Queue()> QueueService::view(qsizetype limit) const
 Queue QueueService::viewOf(const ClusterStatus& cluster, qsizetype limit) const
 {
     const QueueRules rules = m_rules.rules(cluster.cluster);
-    const QList<Job>& line = m_ledger.waiting(cluster.cluster);
+    const QList<Job>& line = m_repository.waiting(cluster.cluster);
     Queue queue{.cluster = cluster.cluster,
                 .at = now(),
                 .paused = rules.paused,
                 .policy = rules.policy,
                 .machine = cluster.whole(),
-                .urgentJobs = static_cast<int>(m_ledger.urgentCount(cluster.cluster)),
+                .urgentJobs = static_cast<int>(m_repository.urgentCount(cluster.cluster)),
                 .engine = cluster.engine};
     queue.machine.waitingJobs = static_cast<int>(line.size());
     addEntries(queue, line, limit);
@@ -108,7 +108,7 @@ Queue QueueService::viewOf(const ClusterStatus& cluster, qsizetype limit) const
 NodeReport QueueService::node() const
 {
     NodeReport report{localCluster, m_dispatcher.machine()};
-    QList<Job> jobs = m_ledger.startedHere();
+    QList<Job> jobs = m_repository.startedHere();
     std::ranges::sort(jobs, {}, &Job::listedAt);
     for (const Job& job : std::as_const(jobs))
         report.tasks << NodeTask::of(job);
@@ -117,11 +117,11 @@ NodeReport QueueService::node() const
 
 QList<Quota> QueueService::quotas(const QString& cluster) const
 {
-    const Scene scene = sceneOn(cluster, m_rules, m_ledger);
-    QList<Quota> quotas = scene.rules.quotas;
+    const SchedulerState state = schedulerStateOn(cluster, m_rules, m_repository);
+    QList<Quota> quotas = state.rules.quotas;
     for (Quota& quota : quotas) {
         if (quota.name != everyone)
-            quota.used = scene.shareOf(quota);
+            quota.used = state.shareOf(quota);
     }
     std::ranges::sort(quotas, {}, [](const Quota& quota) { return std::pair(quota.scope, quota.name); });
     return quotas;
@@ -129,10 +129,10 @@ QList<Quota> QueueService::quotas(const QString& cluster) const
 
 Result<qsizetype> QueueService::placeOf(const QString& id, const QString& cluster) const
 {
-    const QList<Job>& waiting = m_ledger.waiting(cluster);
+    const QList<Job>& waiting = m_repository.waiting(cluster);
     if (const auto found = std::ranges::find(waiting, id, &Job::id); found != waiting.end())
         return found - waiting.begin();
-    const std::optional<Job> job = m_ledger.find(id);
+    const std::optional<Job> job = m_repository.find(id);
     if (!job)
         return noSuchJob(id);
     if (job->status() == JobStatus::Queued)
@@ -146,18 +146,18 @@ Result<qsizetype> QueueService::placeOf(const QString& id, const QString& cluste
 
 Result<Job> QueueService::move(const QString& id, const QueueMove& move, const QString& admin)
 {
-    const QString cluster = m_ledger.find(id).value_or(Job{}).spec.cluster;
+    const QString cluster = m_repository.find(id).value_or(Job{}).spec.cluster;
     const Result<qsizetype> from = placeOf(id, cluster);
     const Result<qsizetype> other = move.to ? from : placeOf(move.before.isEmpty() ? move.after : move.before, cluster);
     if (!from || !other)
         return (from ? other : from).error();
-    const bool isUrgent = m_ledger.waiting(cluster)[*other].spec.isUrgent();
+    const bool isUrgent = m_repository.waiting(cluster)[*other].spec.isUrgent();
     if (!move.to) {
         const qsizetype gap = *other + (move.before.isEmpty() ? 1 : 0);
         return put(cluster, *from, gap > *from ? gap - 1 : gap, isUrgent, admin);
     }
-    const qsizetype first = isUrgent ? 0 : m_ledger.urgentCount(cluster);
-    const qsizetype last = (isUrgent ? m_ledger.urgentCount(cluster) : m_ledger.waiting(cluster).size()) - 1;
+    const qsizetype first = isUrgent ? 0 : m_repository.urgentCount(cluster);
+    const qsizetype last = (isUrgent ? m_repository.urgentCount(cluster) : m_repository.waiting(cluster).size()) - 1;
     const std::array places{first, *from - 1, *from + 1, last};
     return put(cluster, *from, std::clamp(places.at(static_cast<size_t>(*move.to)), first, last), isUrgent, admin);
 }
@@ -165,30 +165,30 @@ Result<Job> QueueService::move(const QString& id, const QueueMove& move, const Q
 /// Either way it goes to where the two parts meet, which changes its place least.
 Result<Job> QueueService::setUrgent(const QString& id, bool isUrgent, const QString& admin)
 {
-    const QString cluster = m_ledger.find(id).value_or(Job{}).spec.cluster;
+    const QString cluster = m_repository.find(id).value_or(Job{}).spec.cluster;
     const Result<qsizetype> from = placeOf(id, cluster);
     if (!from)
         return from.error();
-    const bool wasUrgent = m_ledger.waiting(cluster)[*from].spec.isUrgent();
-    return put(cluster, *from, wasUrgent == isUrgent ? *from : m_ledger.urgentCount(cluster) - (isUrgent ? 0 : 1),
+    const bool wasUrgent = m_repository.waiting(cluster)[*from].spec.isUrgent();
+    return put(cluster, *from, wasUrgent == isUrgent ? *from : m_repository.urgentCount(cluster) - (isUrgent ? 0 : 1),
                isUrgent, admin);
 }
 
 Result<Job> QueueService::put(const QString& cluster, qsizetype from, qsizetype to, bool isUrgent, const QString& admin)
 {
-    Job job = m_ledger.waiting(cluster)[from];
+    Job job = m_repository.waiting(cluster)[from];
     const bool changesPart = job.spec.isUrgent() != isUrgent;
     if (from == to && !changesPart)
         return job;
     if (changesPart)
         job.spec.urgent = isUrgent;
-    m_ledger.reorder(job, to);
+    m_repository.reorder(job, to);
     const QString what = !changesPart ? tr("Moved to place %1 in the queue by %2.")
                          : isUrgent   ? tr("Made urgent, at place %1 in the queue, by %2.")
                                       : tr("Made normal, at place %1 in the queue, by %2.");
-    m_ledger.addNotice(job, what.arg(QString::number(to + 1), admin));
+    m_repository.addNotice(job, what.arg(QString::number(to + 1), admin));
     announce();
-    return m_ledger.find(job.id).value_or(job);
+    return m_repository.find(job.id).value_or(job);
 }
 
 } // namespace ty::server

@@ -10,7 +10,7 @@ class QueueService : public QObject {
     Q_OBJECT
 
 public:
-    QueueService(Database& database, JobLedger& ledger, const RuleBook& rules, Dispatcher& dispatcher,
+    QueueService(Database& database, JobRepository& repository, const QueuePolicyStore& rules, Dispatcher& dispatcher,
                  const Estimator& estimator);
 
     /// Takes what is needed now. The function that it gives works out the forecast, and belongs on a worker thread.
@@ -35,8 +35,8 @@ private:
     void announce();
 
     Database& m_database;
-    JobLedger& m_ledger;
-    const RuleBook& m_rules;
+    JobRepository& m_repository;
+    const QueuePolicyStore& m_rules;
     Dispatcher& m_dispatcher;
     const Estimator& m_estimator;
 };

@@ -1,22 +1,22 @@
 #include "app/server/jobs/submit/Admission.h"
 
-#include "app/server/host/PathChecks.h"
 #include "app/server/engines/ClusterKind.h"
 #include "app/server/engines/launch/Provisioning.h"
+#include "app/server/host/PathChecks.h"
 #include "app/server/jobs/submit/TaskSecrets.h"
 #include "app/server/scheduler/Scheduler.h"
-#include "models/results/CurvePattern.h"
-#include "models/domain/launch/CallerShell.h"
-#include "models/document/Document.h"
-#include "models/domain/library/ItemCheck.h"
-#include "models/domain/job/JobName.h"
 #include "models/core/Limits.h"
+#include "models/core/Text.h"
+#include "models/document/Document.h"
+#include "models/domain/job/JobName.h"
+#include "models/domain/job/Sweep.h"
+#include "models/domain/launch/CallerShell.h"
+#include "models/domain/library/ItemCheck.h"
 #include "models/domain/spec/Secrets.h"
 #include "models/domain/spec/SourceCheck.h"
 #include "models/domain/spec/SpecCheck.h"
-#include "models/domain/job/Sweep.h"
-#include "models/core/Text.h"
 #include "models/domain/spec/SpecPaths.h"
+#include "models/results/CurvePattern.h"
 
 #include <QDir>
 
@@ -198,8 +198,9 @@ QList<FieldError> Admission::checkNeeds(const JobSpec& spec, const Machine& mach
     if (!spec.isOnCluster())
         return checkCode(spec) + inputFaults(account, spec) + credentials + missingTools(spec, account)
                + neverFits(machine, spec) + refuseVolumes(spec);
-    const Site* site = sites.find(spec.cluster, member.account);
-    return checkCode(spec) + credentials + (site ? ClusterKind::of(*site)->faults(spec, member) : QList<FieldError>());
+    const ClusterConnection* connection = engines.find(spec.cluster, member.account);
+    return checkCode(spec) + credentials
+           + (connection ? ClusterKind::of(*connection)->faults(spec, member) : QList<FieldError>());
 }
 
 QList<FieldError> pathFaults(const ClusterAccount& account, JobSpec spec)
@@ -225,18 +226,19 @@ Result<JobSpec> Admission::admit(const JobSpec& submitted, const Machine& machin
 {
     QList<FieldError> faults;
     JobSpec spec = seen.resolve(submitted, faults);
-    const Site* site = sites.find(spec.cluster, member.account);
-    if (site && !site->status().hasFiles())
-        return site->whyAway();
-    if (site)
-        spec = ClusterKind::of(*site)->settled(spec, account);
+    const ClusterConnection* connection = engines.find(spec.cluster, member.account);
+    if (connection && !connection->status().hasFiles())
+        return connection->whyAway();
+    if (connection)
+        spec = ClusterKind::of(*connection)->settled(spec, account);
     settleFolder(spec);
     spec = withSecretsFilledIn(spec);
     const bool hasChosenEnvironment =
         submitted.environment || spec.environment->kind != EnvironmentKind::Host || !spec.environment->path.isEmpty();
-    spec = withShellSettled(spec, hasChosenEnvironment, !site || site->sharesDisk());
-    spec = withHomeInValues(spec,
-                            site && site->status().engine == EngineKind::Slurm ? site->status().home : account.home());
+    spec = withShellSettled(spec, hasChosenEnvironment, !connection || connection->sharesDisk());
+    spec = withHomeInValues(spec, connection && connection->status().engine == EngineKind::Slurm
+                                      ? connection->status().home
+                                      : account.home());
     const QStringList yesOrNo = yesOrNoParameters(spec);
     if (!knownSwitches.contains(yesOrNo))
         knownSwitches.insert(yesOrNo, switchesOf(spec, account, readableCodeOf(spec)));
@@ -247,10 +249,10 @@ Result<JobSpec> Admission::admit(const JobSpec& submitted, const Machine& machin
     // A template may have options for several kinds of cluster.
     JobSpec own = spec;
     std::tie(own.slurm, own.kubernetes) = std::tie(submitted.slurm, submitted.kubernetes);
-    faults << checkIgnoredSettings(own, sites.engineOf(spec.cluster));
-    const bool isOursToQueue = !hasOwnQueue(sites.engineOf(spec.cluster));
+    faults << checkIgnoredSettings(own, engines.engineOf(spec.cluster));
+    const bool isOursToQueue = !hasOwnQueue(engines.engineOf(spec.cluster));
     if (isOursToQueue)
-        faults << rules.rules(site ? spec.cluster : localCluster).admit(spec, member.name);
+        faults << rules.rules(connection ? spec.cluster : localCluster).admit(spec, member.name);
     if (const std::optional<QString> why = spec.isUrgent() && isOursToQueue ? member.whyNotUrgent() : std::nullopt)
         return Error::at(QList<FieldError>{{"urgent", *why}} + faults, ErrorCode::Forbidden);
     if (const QString from = spec.checkpointPolicy().from; !from.isEmpty() && !spec.isOnCluster())

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "app/server/host/Account.h"
-#include "app/server/jobs/queue/QueuePolicyStore.h"
 #include "app/server/engines/EngineRegistry.h"
+#include "app/server/host/Account.h"
 #include "app/server/jobs/files/Snapshots.h"
+#include "app/server/jobs/queue/QueuePolicyStore.h"
 #include "app/server/jobs/submit/Switches.h"
 #include "app/server/library/LibraryService.h"
 
@@ -14,8 +14,8 @@ struct AdmissionParts {
     const JobStore& store;
     const Snapshots& snapshots;
     const Accounts& accounts;
-    const RuleBook& rules;
-    Sites& sites;
+    const QueuePolicyStore& rules;
+    EngineRegistry& engines;
 };
 
 /// Decides whether a member's job can run, before anything is stored.

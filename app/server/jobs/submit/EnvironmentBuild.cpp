@@ -1,9 +1,9 @@
 #include "app/server/jobs/submit/EnvironmentBuild.h"
 
 #include "app/server/host/PathChecks.h"
-#include "models/wire/DocumentText.h"
 #include "models/core/Limits.h"
 #include "models/core/Text.h"
+#include "models/wire/DocumentText.h"
 
 #include <QCryptographicHash>
 #include <QRegularExpression>
@@ -36,7 +36,7 @@ Result<EnvironmentBuild> EnvironmentBuild::of(const QString& environment, const 
                                               const ClusterStatus& cluster)
 {
     static const QRegularExpression unfit(R"([^A-Za-z0-9._-]+)");
-    const Result<Node> document = parseDocument(recipe);
+    const Result<DocumentNode> document = parseDocument(recipe);
     const Result<QString> decoded = document ? decodeTextFile(recipe) : document.error();
     if (!decoded)
         return decoded.error();
@@ -81,7 +81,7 @@ void adoptBuild(const Job& job, const ClusterParts& parts)
             built.spec.environment->path = note["folder"].toString();
         built.spec.environment->locations[job.spec.cluster] = note["folder"].toString();
         if (const Result<LibraryItem> saved = parts.library.save(*member, built, item); !saved)
-            parts.ledger.addNotice(
+            parts.repository.addNotice(
                 job, Tr::tr("The environment keeps its earlier folder. %1").arg(saved.error().firstMessage()),
                 EventLevel::Warning);
     }

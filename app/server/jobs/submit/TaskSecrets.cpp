@@ -1,10 +1,10 @@
 #include "app/server/jobs/submit/TaskSecrets.h"
 
+#include "models/core/Text.h"
 #include "models/domain/launch/CallerShell.h"
 #include "models/domain/spec/Secrets.h"
-#include "models/core/Text.h"
-#include "models/wire/Wire.h"
 #include "models/snapshot/FileKinds.h"
+#include "models/wire/Wire.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -123,7 +123,7 @@ bool hasSecrets(const JobSpec& spec)
 JobSpec sealedSpecOf(const QString& id, const Member& member, const JobStore& store, const Vault& vault)
 {
     const std::optional<Job> job = store.find(id);
-    if (!job || (!member.isSole && job->owner != member.name))
+    if (!job || (!member.isSingleUser && job->owner != member.name))
         return {};
     return unsealSpec(store.sealedSpec(id), vault).value_or(JobSpec{});
 }

@@ -79,8 +79,8 @@ void ComputeStep::load()
 
 void ComputeStep::loadSize()
 {
-    Node size = writeKeys(computeKeys(), spec().compute.value_or(Compute{}));
-    Node extras = Node::map();
+    DocumentNode size = writeKeys(computeKeys(), spec().compute.value_or(Compute{}));
+    DocumentNode extras = DocumentNode::map();
     for (const QString& key : extraKeys())
         extras.set(key, size.take(key));
     size.take("name");
@@ -123,12 +123,12 @@ void ComputeStep::pick(const LibraryItem& item)
 void ComputeStep::storeSize(bool keepsName)
 {
     const QString card = spec().compute.value_or(Compute{}).name;
-    if (Node extras = m_extras->values(); !keepsName && !card.isEmpty()) {
+    if (DocumentNode extras = m_extras->values(); !keepsName && !card.isEmpty()) {
         extras.take("pricePerHour");
         m_extras->setValues(extras);
     }
-    Node values = m_size->values();
-    for (const Node& extra : m_extras->values().children)
+    DocumentNode values = m_size->values();
+    for (const DocumentNode& extra : m_extras->values().children)
         values.add(extra.key, extra);
     Compute compute = draft().read("compute", values).compute.value_or(Compute{});
     compute.name = keepsName ? card : QString();

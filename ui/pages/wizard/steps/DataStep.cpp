@@ -1,11 +1,11 @@
 #include "ui/pages/wizard/steps/DataStep.h"
 
 #include "models/client/transfer/Placement.h"
-#include "models/domain/spec/JobFields.h"
 #include "models/domain/job/JobName.h"
+#include "models/domain/spec/JobFields.h"
 #include "models/domain/spec/SpecParts.h"
-#include "ui/widgets/Layout.h"
 #include "ui/pages/common/PathChoice.h"
+#include "ui/widgets/Layout.h"
 
 namespace ty::ui {
 namespace {
@@ -73,15 +73,15 @@ QList<DeclaredInput> DataStep::inputs() const
 void DataStep::load()
 {
     loadSources();
-    m_exports->setRows(Node::listOf(spec().outputs, writeOutput));
+    m_exports->setRows(DocumentNode::listOf(spec().outputs, writeOutput));
 }
 
 void DataStep::loadSources()
 {
     m_shown = spec().dataSources();
     m_sources->setEntries(jobSourceEntries(inputs()));
-    m_sources->setRows(Node::listOf(m_shown, [](const DataSource& source) {
-        Node row = writeDataSource(source);
+    m_sources->setRows(DocumentNode::listOf(m_shown, [](const DataSource& source) {
+        DocumentNode row = writeDataSource(source);
         if (!source.isRemote()) // So that a URL typed in its place is taken as one.
             row.take("kind");
         return row;
@@ -136,7 +136,7 @@ void DataStep::refresh()
             std::ranges::any_of(m_shown, [&item](const DataSource& source) { return isSourceOf(source, item); });
         if (const QString format = item.spec.dataSources().value(0).format;
             !format.isEmpty() && !formats.isEmpty() && !formats.contains(format))
-            std::tie(card.note, card.noteInk) = std::pair(tr("Wrong format: %1").arg(format), Ink::Warning);
+            std::tie(card.note, card.noteColorRole) = std::pair(tr("Wrong format: %1").arg(format), ColorRole::Warning);
     });
     m_gallery->setCards(cards
                         + QList<Card>{{.key = addFolderKey, .title = tr("A folder, just this once"), .addsOne = true}});

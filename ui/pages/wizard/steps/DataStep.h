@@ -23,7 +23,7 @@ private:
     void addFolder(const QString& path);
 
     CardGallery* m_gallery = new CardGallery(tr("Data sources"), tr("Search data sources"));
-    QLabel* m_wanted = makeParagraph({}, Type::Body, Ink::Text);
+    QLabel* m_wanted = makeParagraph({}, Type::Body, ColorRole::Text);
     FieldRows* m_sources;
     FieldRows* m_exports;
     FormField* m_field;

@@ -52,7 +52,7 @@ EnvironmentStep::EnvironmentStep(JobDraft& draft)
         load();
     });
     // Such as the job that builds it.
-    connect(&draft.server(), &LiveServer::jobChanged, this, [&draft](const JobSummary& job) {
+    connect(&draft.server(), &ServerSession::jobChanged, this, [&draft](const JobSummary& job) {
         if (job.cluster == draft.cluster() && job.status == JobStatus::Completed && !draft.plan())
             draft.checkAgain();
     });
@@ -82,12 +82,12 @@ void EnvironmentStep::load()
     own.name.clear();
     m_own->setValues(writeEnvironment(own));
     QList<PairEditor::Pair> pairs;
-    Node secrets = Node::list();
+    DocumentNode secrets = DocumentNode::list();
     for (const Variable& variable : spec().env) {
         if (variable.credential.isEmpty()) {
             pairs.emplace_back(variable.name, variable.value);
         } else {
-            Node& row = secrets.children.emplace_back(Node::map());
+            DocumentNode& row = secrets.children.emplace_back(DocumentNode::map());
             row.addText("name", variable.name);
             row.addText("credential", variable.credential);
         }
@@ -106,9 +106,10 @@ void EnvironmentStep::refresh()
             std::tie(card.title, card.detail) =
                 std::pair(tr("The cluster's own"), tr("The programs installed on %1").arg(spec().cluster));
         if (!item.spec.isInContainer() && library().engineOf(spec().cluster) == EngineKind::Kubernetes)
-            std::tie(card.note, card.noteInk) = std::pair(tr("Has no image"), Ink::Warning);
+            std::tie(card.note, card.noteColorRole) = std::pair(tr("Has no image"), ColorRole::Warning);
         if (const QStringList missing = form ? item.lacks(form->packages) : QStringList(); !missing.isEmpty())
-            std::tie(card.note, card.noteInk) = std::pair(tr("Lacks %1").arg(missing.join(", ")), Ink::Warning);
+            std::tie(card.note, card.noteColorRole) =
+                std::pair(tr("Lacks %1").arg(missing.join(", ")), ColorRole::Warning);
     });
     m_gallery->setCards(cards
                         + QList<Card>{{.key = ownEnvironmentKey,
@@ -157,7 +158,7 @@ void EnvironmentStep::storeVariables()
     for (const auto& [name, value] : m_variables->pairs())
         variables << Variable{name, value};
     QList<FieldError> unfilled;
-    for (const Node& row : m_secrets->rows().children) {
+    for (const DocumentNode& row : m_secrets->rows().children) {
         variables << Variable{row.value("name").text.trimmed(), {}, row.value("credential").text};
         if (variables.last().credential.isEmpty())
             unfilled << FieldError{"env." + variables.last().name, tr("Choose the credential that fills it.")};

@@ -11,25 +11,25 @@ namespace ty::ui {
 namespace {
 
 /// The form has a switch for each event, where the job file has a list.
-Node webhookRow(const Webhook& webhook)
+DocumentNode webhookRow(const Webhook& webhook)
 {
-    Node row = writeWebhook(webhook);
+    DocumentNode row = writeWebhook(webhook);
     row.take("events");
     for (const QString& event : allKeys<WebhookEvent>()) {
         if (!webhook.wants(*fromKey<WebhookEvent>(event)))
-            row.set(event, Node::boolean(false));
+            row.set(event, DocumentNode::boolean(false));
     }
     return row;
 }
 
-Node webhookOfRow(Node row)
+DocumentNode webhookOfRow(DocumentNode row)
 {
     QStringList events;
     for (const QString& event : allKeys<WebhookEvent>()) {
         if (row.take(event).isNull())
             events << event;
     }
-    row.set("events", events == allKeys<WebhookEvent>() ? Node() : Node::list(events));
+    row.set("events", events == allKeys<WebhookEvent>() ? DocumentNode() : DocumentNode::list(events));
     return row;
 }
 
@@ -41,7 +41,7 @@ LifeCycleStep::LifeCycleStep(JobDraft& draft)
 {
     m_webhooks->setFooter([&draft](FieldSet* fields) {
         return makeWebhookTester(draft.server(), [&draft, fields] {
-            const Node row = fields->values();
+            const DocumentNode row = fields->values();
             return std::pair(
                 Webhook{.url = row.value("url").text.trimmed(), .credential = row.value("credential").text},
                 draft.spec());
@@ -68,7 +68,7 @@ LifeCycleStep::LifeCycleStep(JobDraft& draft)
               makeSigningKeyButton(draft.server())}),
          placeErrors("webhooks", new FormField({}, m_webhooks)), stretch},
         space::l));
-    connect(&draft.server(), &LiveServer::rightsChanged, this, &LifeCycleStep::offerUrgent);
+    connect(&draft.server(), &ServerSession::rightsChanged, this, &LifeCycleStep::offerUrgent);
 
     connect(m_checkpoints, &CompoundEditor::edited, this, [this, &draft] {
         m_shownCheckpoints = draft.read("checkpoints", m_checkpoints->values()).checkpoints;
@@ -82,7 +82,7 @@ FormField* LifeCycleStep::valueField(const QString& key, std::optional<T> JobSpe
 {
     QLineEdit* edit = m_values[key] = makeLineEdit(blank);
     connect(edit, &QLineEdit::textEdited, this, [=, this](const QString& text) {
-        const JobSpec part = draft().read(key, text.trimmed().isEmpty() ? Node() : Node::of(text));
+        const JobSpec part = draft().read(key, text.trimmed().isEmpty() ? DocumentNode() : DocumentNode::of(text));
         draft().edit(key, [&](JobSpec& spec) { spec.*member = part.*member; });
     });
     return fieldFor(key, edit, jobField(key).help);
@@ -124,7 +124,7 @@ void LifeCycleStep::load()
     for (const auto& [key, box] : m_switches.asKeyValueRange())
         box->setChecked(jobField(key).write(spec()).text == "true");
     loadCheckpoints();
-    m_webhooks->setRows(Node::listOf(spec().receivers(), webhookRow));
+    m_webhooks->setRows(DocumentNode::listOf(spec().receivers(), webhookRow));
 }
 
 /// A draft that is urgent already, from a job file or a copy, can still be made normal.
@@ -152,8 +152,8 @@ void LifeCycleStep::loadCheckpoints()
 
 void LifeCycleStep::storeWebhooks()
 {
-    Node list = Node::list();
-    for (const Node& row : m_webhooks->rows().children)
+    DocumentNode list = DocumentNode::list();
+    for (const DocumentNode& row : m_webhooks->rows().children)
         list.children.push_back(webhookOfRow(row));
     const JobSpec part = draft().read("webhooks", list); // An empty list also replaces a template's.
     draft().edit("webhooks", [&part](JobSpec& spec) { spec.webhooks = part.webhooks; });

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "ui/widgets/Controls.h"
 #include "ui/pages/common/PathChoice.h"
 #include "ui/pages/wizard/CodeSection.h"
 #include "ui/pages/wizard/CurveSection.h"
@@ -8,6 +7,7 @@
 #include "ui/pages/wizard/ParameterEditor.h"
 #include "ui/pages/wizard/SweepEditor.h"
 #include "ui/pages/wizard/steps/WizardStep.h"
+#include "ui/widgets/Controls.h"
 
 namespace ty::ui {
 
@@ -32,7 +32,7 @@ private:
     ModelPicker* m_model = new ModelPicker([this] { return Disk{&draft().server(), true, farCluster()}; });
     FormField* m_modelField = nullptr;
     ParameterEditor* m_parameters = new ParameterEditor(formContext());
-    QLabel* m_warning = makeParagraph(sensitiveWarning(), Type::Caption, Ink::Warning);
+    QLabel* m_warning = makeParagraph(sensitiveWarning(), Type::Caption, ColorRole::Warning);
     QComboBox* m_style = makeComboBox(tr("Parameter style"));
     SweepEditor* m_sweep = new SweepEditor;
     FormField* m_sweepField = nullptr;
