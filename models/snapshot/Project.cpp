@@ -81,6 +81,13 @@ JobSpec withProject(JobSpec spec, const JobSpec& resolved, const QString& folder
         }
     }
 
+    // A program beside the project, such as `../venv/bin/python`, is not in the job's copy.
+    if (const QString program = spec.command.arguments.value(0); program.startsWith("../")) {
+        const QString path = absolutePath(program, folder);
+        if (!liesIn(path, spec.code))
+            spec.command.arguments.first() = path;
+    }
+
     const QDir root(spec.code);
     if (spec.startIn.isEmpty() && start != spec.code)
         spec.startIn = root.relativeFilePath(start);

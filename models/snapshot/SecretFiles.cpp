@@ -27,13 +27,22 @@ QString nameOf(const ProjectFile& file)
     return file.path.section('/', -1);
 }
 
+/// A script that is read with `source`, such as `setup.sh`, is a usual place for tokens.
+bool isLikelySecret(const ProjectFile& file)
+{
+    static const QRegularExpression hint("key|secret|token(?!i)|cred|passw|auth|env|settings",
+                                         QRegularExpression::CaseInsensitiveOption);
+    const bool isSourced = file.path.endsWith(".sh") && (file.mode & S_IXUSR) == 0;
+    return isSourced || nameOf(file).contains(hint);
+}
+
 /// In a project that was made under `umask 077`, the mode of a file says nothing about it.
 bool isMostlyOpen(const QList<ProjectFile>& files)
 {
     qsizetype openCode = 0;
     qsizetype closedCode = 0;
     for (const ProjectFile& file : files) {
-        if (isCodeName(nameOf(file)))
+        if (isCodeName(nameOf(file)) && (isOpen(file) || !isLikelySecret(file)))
             ++(isOpen(file) ? openCode : closedCode);
     }
     return openCode >= closedCode && std::ranges::any_of(files, isOpen);
@@ -43,8 +52,6 @@ bool isMostlyOpen(const QList<ProjectFile>& files)
 /// modules in the wrong folder. So for these the name has to agree.
 bool isClosedOnPurpose(const ProjectFile& file)
 {
-    static const QRegularExpression hint("key|secret|token(?!i)|cred|passw|auth|env",
-                                         QRegularExpression::CaseInsensitiveOption);
     FolderRole role = FolderRole::Code;
     for (const QString& folder : file.path.section('/', 0, -2).split('/'))
         role = roleOfFolder(folder, role);
@@ -52,7 +59,7 @@ bool isClosedOnPurpose(const ProjectFile& file)
     if (isModelFile(name, FolderRole::Code) >= Likelihood::Probably)
         return false;
     if (isCodeName(name) || role == FolderRole::Results || role == FolderRole::Logs)
-        return name.contains(hint);
+        return isLikelySecret(file);
     return true;
 }
 

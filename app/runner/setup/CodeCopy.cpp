@@ -247,6 +247,7 @@ void makeCopy(const TransferContext& context)
         placeEntries(context, trimmed ? *trimmed : run::manifestOf(launch.codeSource), launch.ownFolder());
     }
     fs::remove(list);
+    addStartupFiles(launch);
 }
 
 void trimCopy(const run::Launch& launch)
@@ -255,6 +256,7 @@ void trimCopy(const run::Launch& launch)
         return;
     removeUnchangedSecretFiles(launch);
     try {
+        removeStartupFiles(launch);
         // With a list, this attempt has ended before it had its copy back.
         if (!fs::exists(trimmedListOf(launch)) && !fs::is_symlink(launch.ownFolder())) {
             pointInstallsAtProject(launch);

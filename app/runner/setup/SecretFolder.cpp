@@ -4,6 +4,7 @@
 #include "app/common/system/Text.h"
 
 #include <filesystem>
+#include <algorithm>
 
 namespace ty::runner {
 namespace {
@@ -36,6 +37,50 @@ void relink(const run::Launch& launch, const std::string& path)
     fs::rename(inCopy, fs::path(launch.secretFolder()) / path, fault);
     if (!fault)
         fs::create_symlink(run::SnapshotEntry::forSecretFile(path).content, inCopy, fault);
+}
+
+/// Such as `cp .env run1/` and `sed -i.bak` leave. A file of a few bytes could equal a result by chance.
+bool isCopyOfSecret(const fs::path& file, const run::Secrets& secrets)
+{
+    constexpr std::uintmax_t shortest = 8;
+    std::error_code absent;
+    const std::uintmax_t size = fs::file_size(file, absent);
+    const std::string name = file.filename();
+    return std::ranges::any_of(secrets.files, [&](const auto& secret) {
+        const std::string original = fs::path(secret.first).filename();
+        if (name.starts_with(original + '.') || name == original + '~')
+            return (fs::status(file, absent).permissions() & fs::perms::others_read) == fs::perms::none;
+        const std::string_view bytes(secret.second.data(), secret.second.size());
+        return size >= shortest && size == bytes.size() && sys::readSmallFile(file) == bytes;
+    });
+}
+
+/// Moves the copies that the job has made to its secret files, and leaves links. Gives their paths.
+std::vector<std::string> gatherCopies(const run::Launch& launch, const run::Secrets& secrets)
+{
+    const fs::path home = fs::path(launch.secretFolder()).parent_path();
+    std::vector<fs::path> copies;
+    std::error_code fault;
+    for (const fs::path folder : launch.ownFolders) {
+        for (fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied, fault), end;
+             !fault && entry != end; entry.increment(fault)) {
+            if (fs::is_regular_file(entry->symlink_status(fault)) && isCopyOfSecret(entry->path(), secrets))
+                copies.push_back(entry->path());
+        }
+    }
+    std::vector<std::string> moved;
+    for (const fs::path& copy : copies) {
+        const fs::path path = copy.lexically_relative(home);
+        const fs::path hidden = launch.secretFolder() / (".copies" / path);
+        fs::create_directories(hidden.parent_path(), fault);
+        fs::rename(copy, hidden, fault);
+        if (fault)
+            continue;
+        fs::last_write_time(hidden, fs::file_time_type::clock::now(), fault); // So that it counts as changed.
+        fs::create_symlink(hidden.lexically_relative(copy.parent_path()), copy, fault);
+        moved.push_back(path);
+    }
+    return moved;
 }
 
 /// Also removes the folders that are then empty.
@@ -77,6 +122,10 @@ void gatherChangedSecretFiles(const TransferContext& context)
         if (isChanged(fs::path(context.launch.secretFolder()) / path))
             changed.push_back(path);
     }
+    if (const std::vector<std::string> copies = gatherCopies(context.launch, context.secrets); !copies.empty())
+        context.note(run::EventType::Notice, "The job has copied secret files to " + sys::listInQuotes(copies)
+                                                 + ". They are no results, so they are now in "
+                                                 + context.launch.secretFolder() + "/.copies.");
     if (!changed.empty())
         context.note(run::EventType::Notice, "The job has changed " + sys::listInQuotes(changed)
                                                  + ". Secret files are no results, so its version stays in "

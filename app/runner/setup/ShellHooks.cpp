@@ -121,24 +121,12 @@ std::vector<std::string> commandForScript(const run::RunFolder& folder, const st
     return {shell, "-c", script, "bash"};
 }
 
-bool isolatesPython(const std::vector<std::string>& command)
-{
-    bool followsPython = false;
-    for (const std::string& word : command) {
-        if (!word.starts_with('-'))
-            followsPython = std::filesystem::path(word).filename().native().starts_with("python");
-        else if (followsPython && word.find_first_of("IE") != std::string::npos)
-            return true;
-    }
-    return false;
-}
-
-/// `find -exec` and a Makefile's recipe may hide a failure, and `env PYTHONPATH=...` or `python -I` hides the job's
+/// `find -exec` and a Makefile's recipe may hide a failure, and `env PYTHONPATH=...` hides the job's
 /// copy from Python.
 bool needsStandIn(const std::vector<std::string>& command)
 {
     const auto replacesPythonPath = [](const std::string& word) { return word.starts_with("PYTHONPATH="); };
-    return command.front() == "find" || command.front() == "make" || isolatesPython(command)
+    return command.front() == "find" || command.front() == "make"
            || (command.front() == "env" && std::ranges::any_of(command, replacesPythonPath));
 }
 

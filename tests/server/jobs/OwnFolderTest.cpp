@@ -98,6 +98,17 @@ private slots:
         QTest::newRow("editable, without the environment")
             << venv + "echo $PWD/src > $site/pkg.pth; echo '.venv/bin/python -E train.py' > a.sh"
             << "run -e PYTHONHOME=/none -- bash a.sh";
+        QTest::newRow("editable, isolated by a launcher")
+            << venv
+                   + "echo $PWD/src > $site/pkg.pth; echo \"import subprocess, sys; "
+                     "subprocess.run([sys.executable, '-X', 'dev', '-I', 'train.py'])\" > go.py"
+            << "run -- .venv/bin/python go.py";
+        QTest::newRow("editable, isolated by its first line")
+            << venv + "echo $PWD/src > $site/pkg.pth; sed -i \"1i #!$PWD/.venv/bin/python -E\" train.py; chmod +x train.py"
+            << "run -- ./train.py";
+        QTest::newRow("environment beside the project")
+            << "python3 -m venv --without-pip ../beside; echo $PWD/src > $(echo ../beside/lib/*/site-packages)/pkg.pth"
+            << "run -- ../beside/bin/python -I train.py";
         QTest::newRow("editable, not activated")
             << venv + "echo $PWD/src > $site/pkg.pth" << "run -- .venv/bin/python train.py";
     }
@@ -112,6 +123,7 @@ private slots:
         yard.write("src/pkg/model.py", "print('submitted')\n");
         inShell(yard, "git init -q; " + setUp);
         QCOMPARE(logAfterEdit(yard, submit, "echo 'print(\"edited\")' | tee train.py > src/pkg/model.py"), "submitted");
+        inShell(yard, "test -z \"$(find ~ -name 'trainyard-*.pth')\"");
     }
 
     void whatLiesBesideAnEarlierModelIsFoundAndItsLogsAreNot()

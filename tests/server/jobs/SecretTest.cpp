@@ -142,6 +142,23 @@ private slots:
         QCOMPARE(filesWith(yard.home() + "/far", "typed"), QStringList());
     }
 
+    void aJobsCopiesOfSecretFilesAreNoResults()
+    {
+        Yard yard;
+        yard.write("train.py");
+        yard.write(".env", "TOKEN=typed-by-hand\n");
+        yard.write("setup.sh", "export PIN=typed-by-hand\n");
+        shell(yard, "mkdir ~/far; chmod 600 .env setup.sh");
+        const Job job = yard.run(". ./setup.sh; cp -L .env {output}/saved; sed -i s/TOK/T/ .env; sed -i.bak s/T/U/ .env",
+                                 "code: " + yard.path("."));
+        QCOMPARE(job.status(), JobStatus::Completed);
+        VERIFY_CONTAINS(yard.say({"events", job.id}), "The job has copied secret files to ");
+        must(yard.trainctl({"files", job.id, "-o", yard.home() + "/far/download"}));
+        must(yard.trainctl({"server", "backup", yard.home() + "/far/backup"}));
+        QCOMPARE(filesWith(yard.home() + "/far", "typed"), QStringList());
+        QCOMPARE(readFile(job.outputFolder + "/saved"), "TOKEN=typed-by-hand\n");
+    }
+
     void privateKeysAndLargeClosedFilesStayAtHome()
     {
         Yard yard;

@@ -450,7 +450,7 @@ _ty_needs_pipefail() {
 # What the next command means for the hooks.
 _ty_prepare() {
     case $BASH_COMMAND in
-    *PYTHONPATH=*\ * | *python*\ -[IE]* | *python*\ -?[IE]*) _ty_follow_python_path "$BASH_COMMAND" ;;
+    *PYTHONPATH=*\ *) _ty_follow_python_path "$BASH_COMMAND" ;;
     esac
     case $BASH_COMMAND in
     trap\ *kill*EXIT*) _ty_note_kill && _ty_make_way ;;

@@ -2,7 +2,6 @@
 # shellcheck shell=bash disable=SC2154
 
 _ty_assignment='^[A-Za-z_][A-Za-z_0-9]*=("[^"]*"|'"'[^']*'"'|[$][(][^)]*[)]|\\.|[^ "'"'"'])* +'
-_ty_isolated_python='[ /]python[0-9.]*( -[bBdiOqsuvP]+)* -[bBdiOqsuvP]*[IE][bBdiOqsuvPIE]*m?$'
 
 # Sets _ty_place to the same file or folder in the copy, if that has one of its own. A home is not copied whole.
 _ty_is_in_copy() {
@@ -38,22 +37,10 @@ _ty_run_with_python_hook() {
     if [[ " $* " == *[\ /]env\ * ]]; then
         set -- "${@/#PYTHONPATH=/"PYTHONPATH=$_TRAINYARD_PYTHON_HOOK:"}"
     fi
-    local words=("$@") at name
-    for ((at = 1; at < $#; at++)); do
-        [[ " ${words[*]:0:at+1}" =~ $_ty_isolated_python ]] || continue
-        # `-I` and `-E` would hide the hook too. Python gets the same isolation without them.
-        for name in "${!PYTHON@}"; do
-            [[ $name == PYTHONUNBUFFERED ]] || local -x "$name="
-        done
-        PYTHONPATH=$_TRAINYARD_PYTHON_HOOK
-        [[ ${words[at]} != *I* ]] || local -x PYTHONSAFEPATH=1
-        words[at]=${words[at]//I/s}
-        words[at]=${words[at]//E/u}
-    done
-    _ty_run "${words[@]}"
+    _ty_run "$@"
 }
 
-# `PYTHONPATH=src python train.py` sets the variable for one program, and `python -I` ignores it. No trap can mend that.
+# `PYTHONPATH=src python train.py` sets the variable for one program, which no trap can mend.
 _ty_follow_python_path() {
     local program
     [[ -n ${_TRAINYARD_PYTHON_HOOK-} ]] || return 0
