@@ -3,7 +3,7 @@ trainyard_target(ty_archive FOLDERS archive LINKS archive)
 
 trainyard_target(ty_models
     FOLDERS core document domain wire presentation results snapshot
-    LINKS Qt6::Core
+    LINKS Qt6::Core QCoro6::Coro
     PRIVATE_LINKS ty_archive Boost::headers nlohmann_json::nlohmann_json PkgConfig::RE2 simdjson::simdjson Threads::Threads
         yaml-cpp
     PRECOMPILE ${core_headers})

@@ -14,7 +14,8 @@ endfunction()
 # The variable test_launcher, if the folder sets it, is the command that each runs under.
 function(trainyard_tests folder)
     set(program test-${folder})
-    trainyard_target(${program} PROGRAM MOC FOLDERS . LINKS ty_testsupport ${ARGN})
+    trainyard_target(${program} PROGRAM MOC FOLDERS . LINKS ty_testsupport ${ARGN}
+        PRECOMPILE ${core_headers} <QNetworkAccessManager> <QTest>)
     add_dependencies(tests ${program})
     file(GLOB_RECURSE files CONFIGURE_DEPENDS *Test.cpp)
     foreach(file IN LISTS files)

@@ -1,3 +1,3 @@
-trainyard_target(trainctl PROGRAM FOLDERS . LINKS ty_client CLI11::CLI11)
+trainyard_target(trainctl PROGRAM FOLDERS . LINKS ty_client CLI11::CLI11 PRECOMPILE ${core_headers} <QNetworkAccessManager>)
 # One unit, since CLI11 takes longer to compile than all the commands together.
 set_target_properties(trainctl PROPERTIES UNITY_BUILD_BATCH_SIZE 0)

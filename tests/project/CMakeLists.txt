@@ -3,3 +3,7 @@ foreach(script layers manual_links released_names stored_folders upgrade replies
     trainyard_test(project ${script} ${python} -B ${CMAKE_CURRENT_SOURCE_DIR}/${script}.py $<TARGET_FILE_DIR:trainyard-server>)
 endforeach()
 trainyard_test(frameworks job_files ${python} -B ${CMAKE_CURRENT_SOURCE_DIR}/job_files.py $<TARGET_FILE_DIR:trainyard-server>)
+
+trainyard_target(coroutine-probe PROGRAM FILES ${PROJECT_SOURCE_DIR}/cmake/CoroutineProbe.cpp)
+add_dependencies(tests coroutine-probe)
+trainyard_test(project coroutines coroutine-probe)
