@@ -6,6 +6,8 @@
 #include <atomic>
 #include <memory>
 
+#include "models/core/Async.h"
+
 namespace ty {
 
 /// Becomes true when nobody waits for the result any more.
@@ -52,20 +54,27 @@ void onThreadOf(QObject* object, Work work)
     QMetaObject::invokeMethod(object, HandedOver(std::move(work)));
 }
 
-/// Runs `work(const Cancelled&)` on a worker thread, then `done(result)` on the main one. If `owner` is destroyed
-/// first, the work is told so and its result is dropped. `work` must not touch the owner.
-template <class Work, class Done>
-void inBackground(QObject* owner, Work work, Done done)
+/// Runs `work()` or `work(const Cancelled&)` on a worker thread, and answers on the main one. If the owner is destroyed
+/// first, the work is told so and its result is dropped. So `work` captures by value, and never touches the owner.
+template <class Work>
+auto inBackground(Work work)
 {
-    const auto cancelled = std::make_shared<Cancelled>(false);
-    const auto link = QObject::connect(owner, &QObject::destroyed, qApp, [cancelled] { *cancelled = true; });
-    onWorkerThread([=, application = qApp] {
-        onThreadOf(application, [cancelled, link, done, result = work(*cancelled)] {
-            QObject::disconnect(link);
-            if (!*cancelled)
-                done(result);
+    if constexpr (std::is_invocable_v<Work>) {
+        return inBackground([work](const Cancelled&) { return work(); });
+    } else {
+        using Answer = Deferred<std::invoke_result_t<Work, const Cancelled&>>;
+        return Answer([work](QObject* owner, const typename Answer::Done& done) {
+            const auto cancelled = std::make_shared<Cancelled>(false);
+            const auto link = QObject::connect(owner, &QObject::destroyed, qApp, [cancelled] { *cancelled = true; });
+            onWorkerThread([=, application = qApp] {
+                onThreadOf(application, [cancelled, link, done, result = work(*cancelled)] {
+                    QObject::disconnect(link);
+                    if (!*cancelled)
+                        done(result);
+                });
+            });
         });
-    });
+    }
 }
 
 } // namespace ty

@@ -69,8 +69,34 @@ public:
     const T* operator->() const { return &**this; }
     const Error& error() const { return std::get<1>(m_state); }
 
+    T value_or(T fallback) const { return *this ? **this : fallback; }
+
+    /// What `step` makes of the value. A failure is passed on.
+    template <class Step>
+    auto and_then(Step step) const -> std::invoke_result_t<Step, const T&>
+    {
+        if (!*this)
+            return error();
+        return step(**this);
+    }
+
 private:
     std::variant<T, Error> m_state;
 };
+
+/// Gives the value of a Result, or returns its error from the calling function: `const Job job = TRY(find(id));`
+#define TRY(...) TY_VALUE_OR_LEAVE(return, __VA_ARGS__)
+/// The same in a coroutine.
+#define CO_TRY(...) TY_VALUE_OR_LEAVE(co_return, __VA_ARGS__)
+
+// NOLINTBEGIN(bugprone-macro-parentheses): `leave` is a keyword.
+#define TY_VALUE_OR_LEAVE(leave, ...) \
+    __extension__({ \
+        auto tried = (__VA_ARGS__); \
+        if (!tried) \
+            leave tried.error(); \
+        std::move(*tried); \
+    })
+// NOLINTEND(bugprone-macro-parentheses)
 
 } // namespace ty

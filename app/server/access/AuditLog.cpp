@@ -11,7 +11,7 @@ void AuditLog::add(const Caller& caller, const QString& action, const QString& s
                                         subject, message})});
     if (std::exchange(m_isAnnouncing, true))
         return;
-    m_database.afterCommit(this, [this](const Result<>&) {
+    m_database.committed().then(this, [this](const Result<>&) {
         m_isAnnouncing = false;
         emit grew();
     });

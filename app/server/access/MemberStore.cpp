@@ -91,7 +91,7 @@ void MemberStore::save(const Member& member)
     m_database.write("INSERT INTO members (name, document) VALUES (?1, ?2) ON CONFLICT DO UPDATE SET document = ?2",
                      {member.name, toJson(member)});
     const Member before = std::exchange(m_members[member.name.toCaseFolded()], member);
-    m_database.afterCommit(this, [this, before, member](const Result<>& saved) {
+    m_database.committed().then(this, [this, before, member](const Result<>& saved) {
         if (saved)
             emit changed(before, member);
     });

@@ -168,7 +168,7 @@ Result<> Tokens::revoke(const QString& member, const QString& name)
             continue;
         m_database.write("DELETE FROM tokens WHERE digest = ?", {token.key()});
         load();
-        m_database.afterCommit(this, [this, holder](const Result<>& saved) {
+        m_database.committed().then(this, [this, holder](const Result<>& saved) {
             if (saved)
                 emit ended(holder);
         });

@@ -68,8 +68,7 @@ void planAndSubmit(const RouteCall& call, const NewJob& job, const ClusterConnec
         const QList<FieldError> faults = pathFaults(*account, plan->spec);
         return faults.isEmpty() ? plan : account->fault() ? account->unreachableError() : Error::at(faults);
     };
-    inBackground(&call.exchange, check,
-                 [call, job](const Result<JobPlan>& checked) { submitPlanned(call, job, checked); });
+    inBackground(check).then(&call.exchange, [call, job](const Result<JobPlan>& checked) { submitPlanned(call, job, checked); });
 }
 
 } // namespace
@@ -127,7 +126,7 @@ void copyCode(const RouteCall& call, const JobSpec& spec, const std::function<vo
         const auto add = [=](const Cancelled& cancelled) {
             return snapshots.addCode(code, [&cancelled] { return !cancelled; });
         };
-        inBackground(&call.exchange, add, done);
+        inBackground(add).then(&call.exchange, done);
         return;
     }
     const Result<DataSource> source =
@@ -139,14 +138,13 @@ void copyCode(const RouteCall& call, const JobSpec& spec, const std::function<vo
         return;
     }
     if (!source->isRemote()) {
-        inBackground(&call.exchange, [=](const Cancelled&) { return snapshots.addAs(*account, source->path); }, done);
+        inBackground([=] { return snapshots.addAs(*account, source->path); }).then(&call.exchange, done);
         return;
     }
     const QString clone = account->storage().newScratchPath();
     account->makeFolders(account->storage().scratch());
     call.probe().checkOut(*source, spec.project, clone, &call.exchange, [=](const Result<QString>& commit) {
-        inBackground(
-            &call.exchange, [=](const Cancelled&) { return snapshots.addClone(*account, clone, commit); }, done);
+        inBackground([=] { return snapshots.addClone(*account, clone, commit); }).then(&call.exchange, done);
     });
 }
 
@@ -207,13 +205,13 @@ void findHeadings(const RouteCall& call, const QStringList& projects,
                   const std::function<bool(const JobHeading&)>& isWanted,
                   const std::function<void(const QList<JobHeading>&)>& done)
 {
-    const auto find = [read = call.services.store.headings(projects), isWanted](const Cancelled&) {
+    const auto find = [read = call.services.store.headings(projects), isWanted] {
         Result<QList<JobHeading>> found = read();
         if (found)
             found->removeIf(std::not_fn(isWanted));
         return found;
     };
-    inBackground(&call.exchange, find, [call, done](const Result<QList<JobHeading>>& found) {
+    inBackground(find).then(&call.exchange, [call, done](const Result<QList<JobHeading>>& found) {
         found ? done(*found) : call.settle(found.error());
     });
 }

@@ -20,9 +20,7 @@ private:
     {
         if (m_exchange.isCongested() || std::exchange(m_isReading, true))
             return;
-        inBackground(
-            this, [next = m_next](const Cancelled&) { return (*next)(); },
-            [this](const std::optional<QByteArray>& bytes) {
+        inBackground([next = m_next] { return (*next)(); }).then(this, [this](const std::optional<QByteArray>& bytes) {
                 if (!bytes) {
                     m_exchange.deleteLater();
                     return;

@@ -164,7 +164,7 @@ Result<> forbid(const std::optional<QString>& why)
 
 void RouteCall::respondWhenStored(const http::Response& response) const
 {
-    services.database.afterCommit(&exchange, [&exchange = exchange, response](const Result<>& saved) {
+    services.database.committed().then(&exchange, [&exchange = exchange, response](const Result<>& saved) {
         exchange.respond(saved ? response : http::Response::problem(saved.error()));
     });
 }
@@ -178,8 +178,7 @@ void RouteCall::respondCreated(const Job& made) const
 
 void RouteCall::respondFromPool(const std::function<http::Response(const Cancelled&)>& work) const
 {
-    inBackground(&exchange, work,
-                 [&exchange = exchange](const http::Response& response) { exchange.respond(response); });
+    inBackground(work).then(&exchange, [&exchange = exchange](const http::Response& response) { exchange.respond(response); });
 }
 
 } // namespace ty::server

@@ -202,8 +202,8 @@ void BackupService::start(const QString& target, bool withClusters, QObject* own
         copy(target, {}, owner, done);
         return;
     }
-    const auto findJobs = [read = m_store.everOnClusters()](const Cancelled&) { return read(); };
-    inBackground(owner, findJobs, [=, this](const Result<QList<Job>>& found) {
+    const auto findJobs = [read = m_store.everOnClusters()] { return read(); };
+    inBackground(findJobs).then(owner, [=, this](const Result<QList<Job>>& found) {
         if (!found) {
             done(found.error());
             return;
@@ -238,11 +238,8 @@ void BackupService::copy(const QString& target, const QList<Job>& onClusters, QO
     clusters.away.removeDuplicates();
     const auto counts = std::make_shared<Counts>();
     m_running.insert(target, counts);
-    inBackground(
-        owner,
-        [files = m_files, clusters, target, manifest = BackupManifest{now(), m_keyFingerprint}, counts](
-            const Cancelled& cancelled) { return makeBackup(files, clusters, target, manifest, *counts, cancelled); },
-        [this, target, done](const Result<>& made) {
+    inBackground([files = m_files, clusters, target, manifest = BackupManifest{now(), m_keyFingerprint}, counts](
+            const Cancelled& cancelled) { return makeBackup(files, clusters, target, manifest, *counts, cancelled); }).then(owner, [this, target, done](const Result<>& made) {
             m_running.remove(target);
             done(made);
         });

@@ -72,7 +72,7 @@ void CurveService::keepFigures(const Job& job, int attempt)
     const auto readOnce = [files = m_files, job, attempt](const Cancelled& cancelled) {
         return JobCurves(files).read(job, {.progress = true, .attempt = attempt}, cancelled).progress;
     };
-    inBackground(this, readOnce, [this, id = job.id, attempt](std::optional<TrainingProgress> progress) {
+    inBackground(readOnce).then(this, [this, id = job.id, attempt](std::optional<TrainingProgress> progress) {
         std::optional<Job> latest = m_repository.find(id);
         if (!latest || attempt >= latest->attempts.size() || !progress)
             return;
@@ -169,7 +169,7 @@ void CurveService::checkGpus(const Job& job)
         return;
     m_followed[job.id].gpusCheckedAt = Steady::now();
     const QList<SampledTask> tasks = sampledTasks(job, job.current(), m_files);
-    const auto look = [tasks, from = now() - m_idleAfter](const Cancelled&) {
+    const auto look = [tasks, from = now() - m_idleAfter] {
         // The time that it took to prepare does not count.
         const Metrics before = readMetrics(tasks, {from - 1min, from});
         const bool ranThen = std::ranges::any_of(before.series, [&](const MetricSeries& series) {
@@ -177,7 +177,7 @@ void CurveService::checkGpus(const Job& job)
         });
         return ranThen ? idleGpusIn(readMetrics(tasks, {from, now()})) : QList<int>();
     };
-    inBackground(this, look, [this, job](const QList<int>& idle) {
+    inBackground(look).then(this, [this, job](const QList<int>& idle) {
         for (const int gpu : idle)
             warn(job, "gpu_idle",
                  tr("GPU %1 has been idle for %2, and the job still holds it.")

@@ -18,12 +18,9 @@ public:
     template <class Shape, class Done>
     void read(const Job& job, const JobCurves::Wanted& wanted, QObject* owner, Shape shape, Done done)
     {
-        inBackground(
-            owner,
-            [=, curves = curvesOf(job.id, wanted.attempt)](const Cancelled& cancelled) {
+        inBackground([=, curves = curvesOf(job.id, wanted.attempt)](const Cancelled& cancelled) {
                 return shape(curves->read(job, wanted, cancelled));
-            },
-            done);
+            }).then(owner, done);
     }
 
     Result<Job> setPatterns(Job job, const QStringList& patterns);

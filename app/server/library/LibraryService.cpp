@@ -113,7 +113,7 @@ void LibraryService::nameTheServer()
 
 void LibraryService::announce()
 {
-    m_database.afterCommit(this, [this](const Result<>& saved) {
+    m_database.committed().then(this, [this](const Result<>& saved) {
         if (saved)
             emit changed();
     });

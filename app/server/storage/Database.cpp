@@ -147,13 +147,15 @@ void Database::write(const char* sql, const QVariantList& values)
     }
 }
 
-void Database::afterCommit(QObject* owner, std::function<void(const Result<>&)> done)
+Call<> Database::committed()
 {
-    m_waiting.emplace_back([alive = QPointer(owner), done = std::move(done)](const Result<>& result) {
-        if (alive)
-            done(result);
+    return Call<>([this](QObject* owner, const Call<>::Done& done) {
+        m_waiting.emplace_back([alive = Owner(owner), done](const Result<>& result) {
+            if (alive)
+                done(result);
+        });
+        commitSoon();
     });
-    commitSoon();
 }
 
 void Database::commitSoon()

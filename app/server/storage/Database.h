@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/core/Result.h"
+#include "models/core/Async.h"
 
 #include <QFile>
 #include <QObject>
@@ -38,9 +39,9 @@ public:
     /// A failure shows when the transaction ends.
     void write(const char* sql, const QVariantList& values = {});
 
-    /// Calls back once everything written so far is on disk or has been rolled back, unless `owner` is gone by then.
-    /// Whatever acts on a write, or tells anyone of it, belongs here.
-    void afterCommit(QObject* owner, std::function<void(const Result<>&)> done);
+    /// Answers once everything written so far is on disk or has been rolled back. Whatever acts on a write, or tells
+    /// anyone of it, waits for this.
+    Call<> committed();
     Result<> commit();
     /// Commits, and rewrites the file, so that nothing which has been overwritten or deleted is left in it.
     void compact();

@@ -153,7 +153,7 @@ void WebhookService::announce(const Job& stored, WebhookEvent event, std::option
 
 void WebhookService::afterStoring(const QString& job)
 {
-    m_database.afterCommit(this, [this, job](const Result<>& saved) {
+    m_database.committed().then(this, [this, job](const Result<>& saved) {
         if (!saved) {
             m_timer.start(1min);
             return;

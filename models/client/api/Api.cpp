@@ -37,6 +37,53 @@ ServerEvent parseEvent(const QByteArray& block)
     return event;
 }
 
+Async<> followBackup(Owner owner, Call<BackupProgress> ask, std::function<void(const BackupProgress&)> progress)
+{
+    for (;;) {
+        co_await delay(std::chrono::milliseconds(300)).on(owner);
+        if (const Result<BackupProgress> latest = co_await ask.on(owner))
+            progress(*latest);
+    }
+}
+
+Async<Result<>> backUpWithProgress(Owner owner, Call<> backup, Call<BackupProgress> ask,
+                                   std::function<void(const BackupProgress&)> progress)
+{
+    QObject whileItLasts;
+    if (progress)
+        spawn(followBackup(&whileItLasts, ask, progress));
+    co_return co_await backup.on(owner);
+}
+
+Async<Result<CurveSet>> fetchCurves(Owner owner, Call<QByteArray> fetch)
+{
+    const QByteArray body = CO_TRY(co_await fetch.on(owner));
+    co_return co_await inBackground([body] { return unpackCurves(body); }).on(owner);
+}
+
+/// Qt 6.4 can report a chunked answer as complete when the connection closes in the middle of it. So the answer counts
+/// only if the server that gave it is still there.
+Async<Result<>> streamWholeLog(Owner owner, Api& api, Call<> stream)
+{
+    const Result<ServerAddress> before = api.locator().find();
+    CO_TRY(co_await stream.on(owner));
+    const Result<ServerInfo> server = co_await api.serverInfo().on(owner);
+    if (!server || !before || (before->pid != 0 && before->pid != server->pid))
+        co_return Error{ErrorCode::Unreachable, Tr::tr("The server went away while it sent the log.")};
+    co_return {};
+}
+
+/// A server that has begun a batch finishes it, also after a restart.
+Async<Result<BatchResult>> applyBatch(Owner owner, Call<BatchResult> request, bool wasRunning)
+{
+    const Result<BatchResult> result = co_await request.on(owner);
+    if (result || result.error().code != ErrorCode::Unreachable || !wasRunning)
+        co_return result;
+    co_return Error{ErrorCode::Unreachable,
+                    result.error().message + ' '
+                        + Tr::tr("If it had begun the action, it finishes that for all the jobs once it is back.")};
+}
+
 } // namespace
 
 Call<> Api::ignoringAnswer(const ApiRequest& request)
@@ -73,27 +120,12 @@ Call<> Api::stopServer()
 }
 Call<> Api::backUp(const QString& folder, bool withClusters, const std::function<void(const BackupProgress&)>& progress)
 {
-    return Call<>([=, this](QObject* owner, const Call<>::Done& done) {
-        auto* poll = new QTimer(owner);
-        poll->callOnTimeout(poll, [this, poll, folder, progress] {
-            json<BackupProgress>({"GET", "/server/backup", {{"path", folder}}})
-                .then(poll, [poll, progress](const Result<BackupProgress>& latest) {
-                    if (latest && poll->isActive())
-                        progress(*latest);
-                });
-        });
-        if (progress)
-            poll->start(std::chrono::milliseconds(300));
-        ApiRequest request{
-            .method = "POST", .path = "/server/backup", .query = {{"path", folder}}, .patience = endless};
-        if (!withClusters)
-            request.query.emplace_back("withoutClusters", "true");
-        ignoringAnswer(request).then(owner, [poll, done](const Result<>& made) {
-            poll->stop();
-            poll->deleteLater();
-            done(made);
-        });
-    });
+    ApiRequest request{.method = "POST", .path = "/server/backup", .query = {{"path", folder}}, .patience = endless};
+    if (!withClusters)
+        request.query.emplace_back("withoutClusters", "true");
+    const Call<> backup = ignoringAnswer(request);
+    const Call<BackupProgress> ask = json<BackupProgress>({"GET", "/server/backup", {{"path", folder}}});
+    return defer([=](const Owner& owner) { return backUpWithProgress(owner, backup, ask, progress); });
 }
 Call<> Api::chooseJobsFolder(const QString& folder)
 {
@@ -240,12 +272,12 @@ Call<> Api::purge(const QString& id)
 
 Call<BatchResult> Api::apply(const JobBatch& batch)
 {
-    if (batch.jobs.size() > JobBatch::mostJobs) {
-        const Error error{ErrorCode::TooLarge, Tr::tr("One action takes %L1 jobs at most.").arg(JobBatch::mostJobs)};
-        return Call<BatchResult>([error](QObject*, const Call<BatchResult>::Done& done) { done(error); });
-    }
-    return json<BatchResult>(
+    if (batch.jobs.size() > JobBatch::mostJobs)
+        return Call<BatchResult>::of(
+            Error{ErrorCode::TooLarge, Tr::tr("One action takes %L1 jobs at most.").arg(JobBatch::mostJobs)});
+    const Call<BatchResult> request = json<BatchResult>(
         {.method = "POST", .path = "/jobs/batch", .body = toJson(batch), .patience = std::chrono::minutes(5)});
+    return defer([=, this](const Owner& owner) { return applyBatch(owner, request, bool(locator().find())); });
 }
 
 Call<Footprint> Api::footprint(const QString& id)
@@ -332,11 +364,7 @@ Call<CurveSet> Api::curves(const QString& id, const QString& since, int attempt)
         .query = given(
             {{"format", "packed"}, {"since", since}, {"attempt", attempt != 0 ? QString::number(attempt) : QString()}}),
         .patience = endless};
-    return Call<CurveSet>([this, request](QObject* owner, const Call<CurveSet>::Done& done) {
-        m_transport.fetch(request).then(owner, [owner, done](const Result<QByteArray>& body) {
-            inBackground(owner, [body](const Cancelled&) { return body ? unpackCurves(*body) : body.error(); }, done);
-        });
-    });
+    return defer([=, this](const Owner& owner) { return fetchCurves(owner, m_transport.fetch(request)); });
 }
 
 Call<Job> Api::setCurvePatterns(const QString& id, const QStringList& patterns)
@@ -390,19 +418,8 @@ Call<> Api::logBytes(const LogSource& log, const LogRange& range, const Transpor
     const ApiRequest request = logRequest(
         log, "/logs",
         {{"follow", range.follow ? "true" : ""}, {"grep", range.grep}, {"offset", QString::number(range.offset)}});
-    // Qt 6.4 can report a chunked answer as complete when the connection closes in the middle of it. So the answer
-    // counts only if the server that gave it is still there.
-    return Call<>([this, request, sink](QObject* owner, const Call<>::Done& done) {
-        const Result<ServerAddress> before = locator().find();
-        const auto confirm = [before, done](const Result<ServerInfo>& server) {
-            const bool isSame = server && before && (before->pid == 0 || before->pid == server->pid);
-            done(isSame ? Result<>()
-                        : Error{ErrorCode::Unreachable, Tr::tr("The server went away while it sent the log.")});
-        };
-        m_transport.stream(request, sink).then(owner, [=, this](const Result<>& ended) {
-            ended ? serverInfo().then(owner, confirm) : done(ended);
-        });
-    });
+    const Call<> stream = m_transport.stream(request, sink);
+    return defer([=, this](const Owner& owner) { return streamWholeLog(owner, *this, stream); });
 }
 
 Call<> Api::watch(const QByteArray& lastEventId, const EventSink& sink)

@@ -28,8 +28,9 @@ template <class T>
 Call<T> Api::json(const ApiRequest& request)
 {
     return Call<T>([this, request](QObject* owner, const typename Call<T>::Done& done) {
-        m_transport.fetch(request).then(
-            owner, [done](const Result<QByteArray>& body) { done(body ? fromJson<T>(*body) : body.error()); });
+        m_transport.fetch(request).then(owner, [done](const Result<QByteArray>& body) {
+            done(body.and_then([](const QByteArray& bytes) { return fromJson<T>(bytes); }));
+        });
     });
 }
 

@@ -1,36 +1,33 @@
 #pragma once
 
-#include "models/client/api/Call.h"
+#include "models/core/Async.h"
 #include "models/domain/job/Job.h"
+
+#include <limits>
 
 namespace ty {
 
-/// Adds the pages from `cursor` on to `items`.
+/// Gives the page at a cursor.
 template <class T>
-void gatherPages(const std::function<Call<Page<T>>(const QString&)>& fetch, qsizetype most, const QString& cursor,
-                 const std::shared_ptr<QList<T>>& items, QObject* owner, const typename Call<QList<T>>::Done& done)
+using PageFetcher = std::function<Call<Page<T>>(const QString&)>;
+
+template <class T>
+Async<Result<QList<T>>> gatherPages(Owner owner, PageFetcher<T> fetch, qsizetype most)
 {
-    fetch(cursor).then(owner, [=](const Result<Page<T>>& page) {
-        if (!page) {
-            done(page.error());
-            return;
-        }
-        items->append(page->items.mid(0, most - items->size()));
-        if (page->next && items->size() < most)
-            gatherPages(fetch, most, *page->next, items, owner, done);
-        else
-            done(*items);
-    });
+    QList<T> items;
+    for (std::optional<QString> cursor = QString(); cursor && items.size() < most;) {
+        const Page<T> page = CO_TRY(co_await fetch(*cursor).on(owner));
+        items << page.items.mid(0, most - items.size());
+        cursor = page.next;
+    }
+    co_return items;
 }
 
-/// The items of all pages, up to `most` of them. `fetch` gives the page at a cursor.
+/// The items of all pages, up to `most` of them.
 template <class T>
-Call<QList<T>> allPages(const std::function<Call<Page<T>>(const QString&)>& fetch,
-                        qsizetype most = std::numeric_limits<qsizetype>::max())
+Call<QList<T>> allPages(const PageFetcher<T>& fetch, qsizetype most = std::numeric_limits<qsizetype>::max())
 {
-    return Call<QList<T>>([=](QObject* owner, const typename Call<QList<T>>::Done& done) {
-        gatherPages(fetch, most, {}, std::make_shared<QList<T>>(), owner, done);
-    });
+    return defer([=](const Owner& owner) { return gatherPages(owner, fetch, most); });
 }
 
 } // namespace ty

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/client/api/Call.h"
+#include "models/core/Async.h"
 
 // The desktop's store of secrets. Each of these fails where there is none.
 namespace ty::keychain {

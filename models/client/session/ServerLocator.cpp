@@ -26,19 +26,10 @@ std::optional<qint64> lockHolder(const DataFolder& data)
     return std::max(0, lock.l_pid);
 }
 
-void bringUp(const ServerLocator& locator, QDeadlineTimer deadline, QObject* owner, const Call<>::Done& done)
+/// Answers once the program has gone into the background, which it does when the server is ready.
+Call<> startServer(const ServerLocator& locator)
 {
-    const auto tryAgain = [=] { bringUp(locator, deadline, owner, done); };
-    if (locator.remote || locator.find()) {
-        done({});
-    } else if (const std::optional<QString> why = locator.data.whyUsedElsewhere()) {
-        done(Error{ErrorCode::Conflict, *why});
-    } else if (deadline.hasExpired()) {
-        done(Error{ErrorCode::Unreachable,
-                   Tr::tr("The server did not become ready. See %1.").arg(locator.data.logFile())});
-    } else if (locator.isLocked()) { // One is starting or ending.
-        QTimer::singleShot(std::chrono::milliseconds(20), owner, tryAgain);
-    } else {
+    return Call<>([locator](QObject* owner, const Call<>::Done& done) {
         auto* process = new QProcess(owner);
         QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
         environment.insert("TRAINYARD_HOME", locator.data.path);
@@ -50,20 +41,34 @@ void bringUp(const ServerLocator& locator, QDeadlineTimer deadline, QObject* own
             done(Error{ErrorCode::Unreachable,
                        Tr::tr("%1 could not be started: %2.").arg(locator.serverProgram, process->errorString())});
         });
-        QObject::connect(
-            process, &QProcess::finished, owner,
-            [=](int exitCode) {
-                process->deleteLater();
-                if (exitCode == 0)
-                    tryAgain();
-                else
-                    done(Error{ErrorCode::Unreachable,
-                               Tr::tr("The server could not start. %1")
-                                   .arg(QString::fromUtf8(process->readAllStandardError()).trimmed())});
-            },
-            Qt::QueuedConnection);
+        const auto finish = [=](int exitCode) {
+            process->deleteLater();
+            const QString complaint = QString::fromUtf8(process->readAllStandardError()).trimmed();
+            if (exitCode == 0)
+                done({});
+            else
+                done(Error{ErrorCode::Unreachable, Tr::tr("The server could not start. %1").arg(complaint)});
+        };
+        QObject::connect(process, &QProcess::finished, owner, finish, Qt::QueuedConnection);
         process->start(locator.serverProgram, {"--detach"});
+    });
+}
+
+Async<Result<>> bringUp(Owner owner, ServerLocator locator)
+{
+    const QDeadlineTimer deadline(std::chrono::seconds(30));
+    while (!locator.remote && !locator.find()) {
+        if (const std::optional<QString> why = locator.data.whyUsedElsewhere())
+            co_return Error{ErrorCode::Conflict, *why};
+        if (deadline.hasExpired())
+            co_return Error{ErrorCode::Unreachable,
+                            Tr::tr("The server did not become ready. See %1.").arg(locator.data.logFile())};
+        if (locator.isLocked()) // A server is starting or ending.
+            co_await delay(std::chrono::milliseconds(20)).on(owner);
+        else
+            CO_TRY(co_await startServer(locator).on(owner));
     }
+    co_return {};
 }
 
 } // namespace
@@ -117,9 +122,7 @@ Result<ServerAddress> ServerLocator::find() const
 
 Call<> ServerLocator::ensureRunning() const
 {
-    return Call<>([locator = *this](QObject* owner, const Call<>::Done& done) {
-        bringUp(locator, QDeadlineTimer(std::chrono::seconds(30)), owner, done);
-    });
+    return defer([locator = *this](const Owner& owner) { return bringUp(owner, locator); });
 }
 
 bool isLoopbackHost(const QString& host)

@@ -18,7 +18,7 @@ namespace {
 
 constexpr int usualPort = 8443;
 
-/// It goes with its owner.
+/// It goes with its owner. A coroutine cannot hold it, since that ends inside a signal of the Api's own reply.
 Api& temporaryApi(const ServerLocator& locator, QObject* owner)
 {
     struct Holder : QObject {
@@ -26,6 +26,16 @@ Api& temporaryApi(const ServerLocator& locator, QObject* owner)
         Api api;
     };
     return (new Holder(locator, owner))->api;
+}
+
+Async<Result<ServerLocator>> locatorOf(Owner owner, KnownServer server)
+{
+    ServerLocator locator = ServerLocator::personal();
+    if (server.usesKeyChain)
+        server.token = (co_await keychain::read(server.url).on(owner)).value_or({});
+    if (!server.url.isEmpty())
+        locator.remote = ServerAddress{server.url, server.token, 0, server.fingerprint};
+    co_return locator;
 }
 
 } // namespace
@@ -109,56 +119,45 @@ Result<> ServerProfiles::setCurrent(const QString& url) const
 
 Call<ServerLocator> ServerProfiles::locate(const QString& url) const
 {
-    return Call<ServerLocator>([server = find(url)](QObject* owner, const Call<ServerLocator>::Done& done) {
-        const auto give = [server, done](const Result<QString>& token) {
-            ServerLocator locator = ServerLocator::personal();
-            if (!server.url.isEmpty())
-                locator.remote = ServerAddress{server.url, token ? *token : QString(), 0, server.fingerprint};
-            done(locator);
-        };
-        server.usesKeyChain ? keychain::read(server.url).then(owner, give) : give(server.token);
-    });
+    return defer([server = find(url)](const Owner& owner) { return locatorOf(owner, server); });
 }
 
 Call<ServerLocator> ServerProfiles::signIn(const QString& url, const SignIn& who, const QString& accepted) const
 {
-    return Call<ServerLocator>([=, profiles = *this](QObject* owner, const Call<ServerLocator>::Done& done) {
-        const QString fingerprint = accepted.isEmpty() ? profiles.find(url).fingerprint : accepted;
-        const ServerLocator anonymous{.remote = ServerAddress{url, {}, 0, fingerprint}};
-        temporaryApi(anonymous, owner).signIn(who).then(owner, [=](const Result<ApiToken>& token) {
-            if (!token) {
-                done(token.error());
-                return;
-            }
-            keychain::write(url, token->secret).then(owner, [=](const Result<>& kept) {
-                const Result<> saved =
-                    profiles.put({url, token->member, fingerprint, kept ? QString() : token->secret, bool(kept)});
-                done(saved ? Result(ServerLocator{.remote = ServerAddress{url, token->secret, 0, fingerprint}})
-                           : saved.error());
-            });
-        });
-    });
+    const QString fingerprint = accepted.isEmpty() ? find(url).fingerprint : accepted;
+    return defer([=, *this](const Owner& owner) { return getToken(owner, *this, {url, {}, 0, fingerprint}, who); });
+}
+
+Async<Result<ServerLocator>> ServerProfiles::getToken(Owner owner, ServerProfiles profiles, ServerAddress address, SignIn who)
+{
+    const ApiToken token = CO_TRY(co_await temporaryApi({.remote = address}, owner).signIn(who).on(owner));
+    const bool usesKeyChain = bool(co_await keychain::write(address.url, token.secret).on(owner));
+    CO_TRY(profiles.put(
+        {address.url, token.member, address.fingerprint, usesKeyChain ? QString() : token.secret, usesKeyChain}));
+    address.token = token.secret;
+    co_return ServerLocator{.remote = address};
 }
 
 Call<bool> ServerProfiles::signOut(const QString& url, bool forgetsServer) const
 {
-    return Call<bool>([=, profiles = *this](QObject* owner, const Call<bool>::Done& done) {
-        const KnownServer server = profiles.find(url);
-        const auto dropIt = [url](Contents& contents) {
-            contents.servers.removeIf([&url](const KnownServer& other) { return other.url == url; });
-            contents.current = contents.current == url ? QString() : contents.current;
-        };
-        profiles.locate(url).then(owner, [=](const Result<ServerLocator>& locator) {
-            temporaryApi(*locator, owner).signOut().then(owner, [=](const Result<>& told) {
-                const auto forget = [=](const Result<>&) {
-                    const Result<> saved = forgetsServer ? profiles.change(dropIt)
-                                                         : profiles.put({url, server.member, server.fingerprint});
-                    done(saved ? Result(told || told.error().code == ErrorCode::Unauthorized) : saved.error());
-                };
-                server.usesKeyChain ? keychain::remove(url).then(owner, forget) : forget({});
-            });
-        });
-    });
+    return defer([=, *this](const Owner& owner) { return dropToken(owner, *this, url, forgetsServer); });
+}
+
+Async<Result<bool>> ServerProfiles::dropToken(Owner owner, ServerProfiles profiles, QString url, bool forgetsServer)
+{
+    const KnownServer server = profiles.find(url);
+    const ServerLocator locator = CO_TRY(co_await locatorOf(owner, server));
+    const Result<> told = co_await temporaryApi(locator, owner).signOut().on(owner);
+    if (server.usesKeyChain)
+        std::ignore = co_await keychain::remove(url).on(owner);
+
+    const auto forget = [url](Contents& contents) {
+        contents.servers.removeIf([&url](const KnownServer& other) { return other.url == url; });
+        if (contents.current == url)
+            contents.current.clear();
+    };
+    CO_TRY(forgetsServer ? profiles.change(forget) : profiles.put({url, server.member, server.fingerprint}));
+    co_return told || told.error().code == ErrorCode::Unauthorized;
 }
 
 } // namespace ty

@@ -44,6 +44,9 @@ private:
         QString current;
     };
 
+    static Async<Result<ServerLocator>> getToken(Owner owner, ServerProfiles profiles, ServerAddress address, SignIn who);
+    static Async<Result<bool>> dropToken(Owner owner, ServerProfiles profiles, QString url, bool forgetsServer);
+
     Contents read() const;
     Result<> change(const std::function<void(Contents&)>& edit) const;
     Result<> put(const KnownServer& server) const;

@@ -68,37 +68,20 @@ void ServerSession::reloadClusters()
 
 void ServerSession::attempt()
 {
-    QObject* owner = m_connection.next();
-    const auto ask = [this, owner] {
-        m_api.serverInfo().then(owner, [this, owner](const Result<ServerInfo>& info) {
-            if (!info) {
-                lose(info.error());
-                return;
-            }
-            setInfo(*info);
-            follow(owner);
-        });
-    };
-    if (m_mayStart)
-        m_api.locator().ensureRunning().then(
-            owner, [this, ask](const Result<>& running) { running ? ask() : lose(running.error()); });
-    else
-        ask();
+    defer([this](const Owner& owner) { return follow(owner); })
+        .then(m_connection.next(), [this](const Result<>& ended) { lose(ended.error()); });
 }
 
-void ServerSession::follow(QObject* owner)
+Async<Result<>> ServerSession::follow(Owner owner)
 {
-    m_api.wholeLibrary().then(owner, [this, owner](const Result<Page<LibraryItem>>& page) {
-        if (!page) {
-            lose(page.error());
-            return;
-        }
-        setLibrary(page->items);
-        m_api.watch(m_lastEventId, [this](const ServerEvent& event) { handle(event); })
-            .then(owner, [this](const Result<>&) {
-                lose({ErrorCode::Unreachable, tr("The connection to the server was lost.")});
-            });
-    });
+    if (m_mayStart)
+        CO_TRY(co_await m_api.locator().ensureRunning().on(owner));
+    const ServerInfo info = CO_TRY(co_await m_api.serverInfo().on(owner));
+    setInfo(info);
+    const Page<LibraryItem> library = CO_TRY(co_await m_api.wholeLibrary().on(owner));
+    setLibrary(library.items);
+    std::ignore = co_await m_api.watch(m_lastEventId, [this](const ServerEvent& event) { handle(event); }).on(owner);
+    co_return Error{ErrorCode::Unreachable, tr("The connection to the server was lost.")};
 }
 
 void ServerSession::reloadLibrary()

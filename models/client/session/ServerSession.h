@@ -74,7 +74,8 @@ signals:
 
 private:
     void attempt();
-    void follow(QObject* owner);
+    /// Connects, and follows the change stream. It only ever ends with an error.
+    Async<Result<>> follow(Owner owner);
     void reloadLibrary();
     void reloadRights();
     void reloadClusters();

@@ -7,115 +7,83 @@
 #include <QSaveFile>
 
 namespace ty {
+
 namespace {
 
-/// It goes with its owner, and then leaves no half of a file.
-class Downloader : public QObject {
-public:
-    using Progress = std::function<void(const DownloadState&)>;
+using DownloadProgress = std::function<void(const DownloadState&)>;
 
-    Downloader(Api& api, QString job, QString path, QString target, Progress progress, QObject* owner,
-               Call<DownloadState>::Done done)
-        : QObject(owner), m_api(api), m_job(std::move(job)), m_path(std::move(path)), m_target(std::move(target)),
-          m_progress(std::move(progress)), m_done(std::move(done))
-    {
-    }
-
-    void start(FileScope scope)
-    {
-        m_api.files(m_job, m_path, true, scope).then(this, [this](const Result<Page<FileEntry>>& listed) {
-            if (!listed) {
-                finish(listed.error());
-                return;
-            }
-            m_left = listed->items;
-            for (const FileEntry& entry : std::as_const(m_left))
-                m_state.totalBytes += entry.size;
-            if (m_left.value(0).path != m_path || m_left.isEmpty())
-                m_left.prepend({m_path, FileKind::Folder});
-            proceed();
-        });
-    }
-
-private:
-    void proceed()
-    {
-        while (!m_left.isEmpty()) {
-            const FileEntry entry = m_left.takeFirst();
-            const QString place = QDir::cleanPath(m_target + '/' + entry.path.mid(m_path.size()));
-            if (entry.kind == FileKind::Other || !entry.path.startsWith(m_path)
-                || entry.path.split('/').contains("..")) {
-                m_state.passedOver << entry.path;
-            } else if (entry.kind == FileKind::File) {
-                fetch(entry, place);
-                return;
-            } else if (!QDir().mkpath(place)) {
-                finish(Error{ErrorCode::Storage, Tr::tr("The folder %1 could not be made.").arg(inQuotes(place))});
-                return;
-            }
-        }
-        finish(m_state);
-    }
-
-    void fetch(const FileEntry& entry, const QString& place)
-    {
-        auto* file = new QSaveFile(place, this);
-
-        if (!file->open(QIODevice::WriteOnly)) {
-            finish(writeFault(*file));
-            return;
-        }
-        const auto take = [this, file](const QByteArray& bytes) {
-            m_state.bytes += bytes.size();
-            if (m_progress)
-                m_progress(m_state);
-            return file->write(bytes) == bytes.size() ? Result<>() : writeFault(*file);
-        };
-        m_api.fileBytes(m_job, entry.path, entry.size, take).then(this, [=, this](const Result<>& sent) {
-            if (!sent || file->pos() != entry.size) {
-                finish(sent ? Error{ErrorCode::Conflict, Tr::tr("%1 did not arrive whole. The job may be rewriting it.")
-                                                             .arg(inQuotes(entry.path))}
-                            : sent.error());
-                return;
-            }
-            if (entry.isExecutable)
-                file->setPermissions(file->permissions() | QFile::ExeOwner);
-            if (!file->commit()) {
-                finish(writeFault(*file));
-                return;
-            }
-            file->deleteLater();
-            ++m_state.files;
-            proceed();
-        });
-    }
-
-    void finish(const Result<DownloadState>& result)
-    {
-        qDeleteAll(findChildren<QSaveFile*>());
-        deleteLater();
-        std::exchange(m_done, {})(result);
-    }
-
-    Api& m_api;
-    QString m_job;
-    QString m_path;
-    QString m_target;
-    Progress m_progress;
-    Call<DownloadState>::Done m_done;
-    QList<FileEntry> m_left;
-    DownloadState m_state;
+struct Download {
+    Api& api;
+    QString job;
+    DownloadProgress progress;
+    DownloadState state;
 };
+
+/// A file that is cut short leaves nothing behind.
+Async<Result<>> fetchFile(Owner owner, Download& download, FileEntry entry, QString place)
+{
+    QSaveFile file(place);
+    if (!file.open(QIODevice::WriteOnly))
+        co_return writeFault(file);
+    const auto take = [&file, &state = download.state, progress = download.progress](const QByteArray& bytes) -> Result<> {
+        if (file.write(bytes) != bytes.size())
+            return writeFault(file);
+        state.bytes += bytes.size();
+        if (progress) // This comes last, since it may cancel the download.
+            progress(DownloadState(state));
+        return {};
+    };
+    CO_TRY(co_await download.api.fileBytes(download.job, entry.path, entry.size, take).on(owner));
+    if (file.pos() != entry.size)
+        co_return Error{ErrorCode::Conflict,
+                        Tr::tr("%1 did not arrive whole. The job may be rewriting it.").arg(inQuotes(entry.path))};
+    if (entry.isExecutable)
+        file.setPermissions(file.permissions() | QFile::ExeOwner);
+    if (!file.commit())
+        co_return writeFault(file);
+    ++download.state.files;
+    co_return {};
+}
+
+Async<Result<DownloadState>> fetchTree(Owner owner, Download download, QString path, FileScope scope, QString target)
+{
+    QList<FileEntry> entries = CO_TRY(co_await download.api.files(download.job, path, true, scope).on(owner)).items;
+    for (const FileEntry& entry : std::as_const(entries))
+        download.state.totalBytes += entry.size;
+    if (entries.isEmpty() || entries.first().path != path)
+        entries.prepend({path, FileKind::Folder});
+
+    for (const FileEntry& entry : std::as_const(entries)) {
+        const QString below = entry.path.mid(path.size());
+        const QString place = QDir::cleanPath(target + '/' + below);
+        if (entry.kind == FileKind::Other || !entry.path.startsWith(path) || couldLeaveFolder(below))
+            download.state.passedOver << entry.path;
+        else if (entry.kind == FileKind::File)
+            CO_TRY(co_await fetchFile(owner, download, entry, place));
+        else if (!QDir().mkpath(place))
+            co_return Error{ErrorCode::Storage, Tr::tr("The folder %1 could not be made.").arg(inQuotes(place))};
+    }
+    co_return download.state;
+}
 
 } // namespace
 
-Call<DownloadState> downloadJobFiles(Api& api, const QString& job, const QString& path, FileScope scope,
-                                     const QString& target, const std::function<void(const DownloadState&)>& progress)
+bool couldLeaveFolder(const QString& path)
 {
-    const QString clean = path.contains("..") ? path : path == "." ? QString() : QDir::cleanPath(path);
-    return Call<DownloadState>([=, &api](QObject* owner, const Call<DownloadState>::Done& done) {
-        (new Downloader(api, job, clean, target, progress, owner, done))->start(scope);
-    });
+    // Windows also takes a backslash as a separator, drops spaces and dots at the end of a name, and has drives.
+    static const QRegularExpression way(R"((^|[/\\])(\.\.[. ]*|[A-Za-z]:)([/\\]|\z)|\0)");
+    return path.contains(way);
+}
+
+Call<DownloadState> downloadJobFiles(Api& api, const QString& job, const QString& path, FileScope scope,
+                                     const QString& target, const DownloadProgress& progress)
+{
+    QString clean = path; // The server refuses a path with `..`, and says why.
+    if (path == ".")
+        clean.clear();
+    else if (!path.contains(".."))
+        clean = QDir::cleanPath(path);
+    return defer([=, &api](const Owner& owner) { return fetchTree(owner, {api, job, progress}, clean, scope, target); });
 }
 
 } // namespace ty

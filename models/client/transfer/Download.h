@@ -11,6 +11,9 @@ struct DownloadState {
     QStringList passedOver; ///< Links that lead outside the job's folders, and whatever else is not a file.
 };
 
+/// Whether a name from the server could lead out of the folder that it is joined to, on any operating system.
+bool couldLeaveFolder(const QString& path);
+
 /// Copies one of a job's files to `target`, or the contents of one of its folders into it. Each file appears only once
 /// it is whole.
 Call<DownloadState> downloadJobFiles(Api& api, const QString& job, const QString& path, FileScope scope,

@@ -8,26 +8,26 @@
 
 namespace ty {
 
+namespace {
+
+Async<Result<>> saveLog(Owner owner, Api& api, LogSource log, QString path, std::function<void(qint64)> progress)
+{
+    const auto file = std::make_shared<QSaveFile>(path);
+    if (!file->open(QIODevice::WriteOnly))
+        co_return writeFault(*file);
+    const auto write = [file, progress](const QByteArray& bytes) {
+        progress(file->pos() + bytes.size());
+        return file->write(bytes) == bytes.size() ? Result<>() : writeFault(*file);
+    };
+    CO_TRY(co_await api.logBytes(log, {}, write).on(owner));
+    co_return co_await inBackground([file] { return file->commit() ? Result<>() : writeFault(*file); }).on(owner);
+}
+
+} // namespace
+
 Call<> downloadLog(Api& api, const LogSource& log, const QString& path, const std::function<void(qint64)>& progress)
 {
-    return Call<>([=, &api](QObject* owner, const Call<>::Done& done) {
-        const auto file = std::make_shared<QSaveFile>(path);
-        const auto unless = [file](bool worked) { return worked ? Result<>() : writeFault(*file); };
-        if (const Result<> opened = unless(file->open(QIODevice::WriteOnly)); !opened) {
-            done(opened);
-            return;
-        }
-        const auto write = [=](const QByteArray& bytes) {
-            progress(file->pos() + bytes.size());
-            return unless(file->write(bytes) == bytes.size());
-        };
-        api.logBytes(log, {}, write).then(owner, [=](const Result<>& received) {
-            if (received)
-                inBackground(owner, [file, unless](const Cancelled&) { return unless(file->commit()); }, done);
-            else
-                done(received);
-        });
-    });
+    return defer([=, &api](const Owner& owner) { return saveLog(owner, api, log, path, progress); });
 }
 
 } // namespace ty

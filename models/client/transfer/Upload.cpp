@@ -87,95 +87,81 @@ Result<QByteArray> pieceOf(const Outgoing& file)
     return bytes;
 }
 
-/// It goes with its owner.
-class Uploader : public QObject {
-public:
-    Uploader(Api& api, QString cluster, std::function<void(const UploadProgress&)> report, QObject* owner,
-             Call<UploadProgress>::Done done)
-        : QObject(owner), m_api(api), m_cluster(std::move(cluster)), m_report(std::move(report)),
-          m_done(std::move(done))
-    {
-    }
+/// What the lanes of one upload share.
+struct Upload {
+    Api& api;
+    QString cluster;
+    std::function<void(const UploadProgress&)> report;
+    QList<Outgoing> waiting;
+    UploadProgress progress;
+    std::optional<Error> failure;
 
-    void start(const Result<QList<Outgoing>>& files)
+    void tell(bool isRetrying)
     {
-        if (!files) {
-            finish(files.error());
-            return;
-        }
-        m_waiting = *files;
-        m_progress.totalFiles = files->size();
-        for (const Outgoing& file : *files)
-            m_progress.totalBytes += file.entry.size;
-        for (int lane = 0; lane < uploadLanes && !m_waiting.isEmpty(); ++lane)
-            send(m_waiting.takeFirst(), 0);
+        progress.isRetrying = isRetrying;
+        if (report && !failure)
+            report(UploadProgress(progress));
     }
-
-private:
-    void send(const Outgoing& file, int retries)
-    {
-        inBackground(
-            this, [file](const Cancelled&) { return pieceOf(file); },
-            [=, this](const Result<QByteArray>& piece) {
-                if (!piece || !m_done) {
-                    finish(piece ? Error{} : piece.error());
-                    return;
-                }
-                m_api.uploadPiece(file.entry, file.stored, *piece, file.isPrivate, m_cluster)
-                    .then(this, [=, this](const Result<UploadState>& state) {
-                        m_progress.sentBytes += state ? piece->size() : 0;
-                        state ? proceed(file, *state) : retry(file, retries + 1, state.error());
-                    });
-            });
-    }
-
-    void retry(const Outgoing& file, int retries, const Error& error)
-    {
-        // A conflict is this upload's own last piece, on which the server still works.
-        if (retries > mostRetries || (error.code != ErrorCode::Unreachable && error.code != ErrorCode::Conflict)) {
-            finish(error);
-            return;
-        }
-        QTimer::singleShot(std::min(retries * 200, 3000), this, [=, this] { send(file, retries); });
-        report(true);
-    }
-
-    void proceed(Outgoing file, const UploadState& state)
-    {
-        m_progress.bytes += state.bytes - std::exchange(file.stored, state.bytes);
-        m_progress.files += state.complete ? 1 : 0;
-        file.onlyAsks = false;
-        if (!state.complete)
-            send(file, 0);
-        else if (!m_waiting.isEmpty())
-            send(m_waiting.takeFirst(), 0);
-        const QPointer alive(this);
-        report(false);
-        if (alive && m_progress.files == m_progress.totalFiles)
-            finish(m_progress);
-    }
-
-    void report(bool isRetrying)
-    {
-        m_progress.isRetrying = isRetrying;
-        if (const auto tell = m_report; tell && m_done)
-            tell(UploadProgress(m_progress));
-    }
-
-    void finish(const Result<UploadProgress>& outcome)
-    {
-        deleteLater();
-        if (const Call<UploadProgress>::Done done = std::exchange(m_done, {}))
-            done(outcome);
-    }
-
-    Api& m_api;
-    QString m_cluster;
-    std::function<void(const UploadProgress&)> m_report;
-    Call<UploadProgress>::Done m_done;
-    QList<Outgoing> m_waiting;
-    UploadProgress m_progress;
 };
+
+Async<Result<>> sendFile(Owner owner, Upload& upload, Outgoing file)
+{
+    for (int retries = 0; !upload.failure;) {
+        const QByteArray piece = CO_TRY(co_await inBackground([file] { return pieceOf(file); }).on(owner));
+        const Result<UploadState> state =
+            co_await upload.api.uploadPiece(file.entry, file.stored, piece, file.isPrivate, upload.cluster).on(owner);
+        if (!state) {
+            // A conflict is this upload's own last piece, on which the server still works.
+            const ErrorCode code = state.error().code;
+            if (++retries > mostRetries || (code != ErrorCode::Unreachable && code != ErrorCode::Conflict))
+                co_return state.error();
+            upload.tell(true);
+            co_await delay(Duration(std::min(retries * 200, 3000))).on(owner);
+            continue;
+        }
+        retries = 0;
+        upload.progress.sentBytes += piece.size();
+        upload.progress.bytes += state->bytes - file.stored;
+        upload.progress.files += state->complete ? 1 : 0;
+        file.stored = state->bytes;
+        file.onlyAsks = false;
+        upload.tell(false);
+        if (state->complete)
+            break;
+    }
+    co_return {};
+}
+
+Async<> runLane(Owner owner, std::shared_ptr<Upload> upload)
+{
+    while (!upload->waiting.isEmpty() && !upload->failure) {
+        const Result<> sent = co_await sendFile(owner, *upload, upload->waiting.takeFirst());
+        if (!sent && !upload->failure)
+            upload->failure = sent.error();
+    }
+}
+
+Async<Result<UploadProgress>> sendPath(Owner owner, std::shared_ptr<Upload> upload, QString source, QString target)
+{
+    const Result<Page<FileEntry>> there = co_await upload->api.paths(target, upload->cluster).on(owner);
+    if (!there && isClusterAway(there.error()))
+        co_return there.error();
+    const bool mayBeThere = there || there.error().code != ErrorCode::Invalid;
+    const auto list = [=](const Cancelled& cancelled) { return filesToUpload(source, target, mayBeThere, cancelled); };
+    upload->waiting = CO_TRY(co_await inBackground(list).on(owner));
+    upload->progress.totalFiles = upload->waiting.size();
+    for (const Outgoing& file : std::as_const(upload->waiting))
+        upload->progress.totalBytes += file.entry.size;
+
+    std::array<Async<>, uploadLanes> lanes;
+    for (Async<>& lane : lanes)
+        lane = runLane(owner, upload);
+    for (Async<>& lane : lanes)
+        co_await lane;
+    if (upload->failure)
+        co_return *upload->failure;
+    co_return upload->progress;
+}
 
 } // namespace
 
@@ -192,19 +178,8 @@ QString UploadProgress::text() const
 Call<UploadProgress> uploadPath(Api& api, const QString& source, const QString& target,
                                 const std::function<void(const UploadProgress&)>& progress, const QString& cluster)
 {
-    return Call<UploadProgress>([=, &api](QObject* owner, const Call<UploadProgress>::Done& done) {
-        auto* uploader = new Uploader(api, cluster, progress, owner, done);
-        api.paths(target, cluster).then(uploader, [=](const Result<Page<FileEntry>>& there) {
-            if (!there && isClusterAway(there.error())) {
-                uploader->start(there.error());
-                return;
-            }
-            const bool mayBeThere = there || there.error().code != ErrorCode::Invalid;
-            inBackground(
-                uploader,
-                [=](const Cancelled& cancelled) { return filesToUpload(source, target, mayBeThere, cancelled); },
-                [uploader](const Result<QList<Outgoing>>& files) { uploader->start(files); });
-        });
+    return defer([=, &api](const Owner& owner) {
+        return sendPath(owner, std::make_shared<Upload>(Upload{api, cluster, progress}), source, target);
     });
 }
 

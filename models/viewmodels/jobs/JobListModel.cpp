@@ -65,7 +65,7 @@ void JobListModel::rearrange()
     if (m_jobs.shelf().jobs.size() <= shortList)
         adopt(arrange(false));
     else
-        inBackground(m_arranging.next(), arrange, [this](const JobArrangement::Slots& order) { adopt(order); });
+        inBackground(arrange).then(m_arranging.next(), [this](const JobArrangement::Slots& order) { adopt(order); });
 }
 
 void JobListModel::adopt(const JobArrangement::Slots& arrangedRows)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/client/api/Call.h"
+#include "models/core/Async.h"
 #include "models/viewmodels/jobs/JobArrangement.h"
 #include "models/viewmodels/jobs/JobSelection.h"
 #include "models/viewmodels/jobs/SlotTable.h"

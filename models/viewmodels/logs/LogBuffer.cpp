@@ -68,27 +68,24 @@ void LogBuffer::fetch(QObject* owner)
 
 Call<QStringList> LogBuffer::plainLines(qint64 first, qint64 last)
 {
-    return Call<QStringList>([=, this](QObject* owner, const Call<QStringList>::Done& done) {
-        QStringList lines;
-        if (line(first) && line(last)) {
-            for (qint64 number = first; number <= last; ++number)
-                lines << line(number)->text;
-            done(lines);
-            return;
-        }
-        m_api.logLines(m_source, first, std::min(linesPerRequest, last - first + 1))
-            .then(owner, [=, this](const Result<LogPage>& page) {
-                QStringList head;
-                for (const LogLine& line : page ? page->lines : QList<LogLine>())
-                    head << plainLogLine(line.text);
-                if (head.isEmpty() || first + head.size() > last)
-                    done(page ? Result(head) : page.error());
-                else
-                    plainLines(first + head.size(), last).then(owner, [head, done](const Result<QStringList>& rest) {
-                        done(rest ? Result(head + *rest) : rest);
-                    });
-            });
-    });
+    return defer([=, this](const Owner& owner) { return gatherLines(owner, first, last); });
+}
+
+Async<Result<QStringList>> LogBuffer::gatherLines(Owner owner, qint64 first, qint64 last)
+{
+    QStringList lines;
+    while (first <= last && !(line(first) && line(last))) {
+        const qint64 count = std::min(linesPerRequest, last - first + 1);
+        const LogPage page = CO_TRY(co_await m_api.logLines(m_source, first, count).on(owner));
+        if (page.lines.isEmpty())
+            co_return lines;
+        for (const LogLine& fetched : page.lines)
+            lines << plainLogLine(fetched.text);
+        first += page.lines.size();
+    }
+    for (; first <= last; ++first)
+        lines << line(first)->text;
+    co_return lines;
 }
 
 } // namespace ty

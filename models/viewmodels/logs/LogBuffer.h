@@ -33,6 +33,7 @@ signals:
     void reset();
 
 private:
+    Async<Result<QStringList>> gatherLines(Owner owner, qint64 first, qint64 last);
     void fetch(QObject* owner);
 
     Api& m_api;

@@ -122,7 +122,7 @@ FormField* LocationList::makeRow(const Entry& entry)
                 upload(entry);
             else
                 choosePath(this, tr("Choose an environment.yml"), PathKind::File, {},
-                           [this, entry](const QString& file) { build(entry, file); });
+                           [this, entry](const QString& file) { spawn(build(entry, file)); });
         });
     }
     QWidget* well = panel(padded(column({line, place}, space::xs), {space::m, space::s, space::s, space::s}), "well");
@@ -156,19 +156,17 @@ void LocationList::upload(const Entry& entry)
                      });
 }
 
-void LocationList::build(const Entry& entry, const QString& recipeFile)
+Async<> LocationList::build(Entry entry, QString recipeFile)
 {
-    const auto tell = [this](const Result<Job>& job) {
-        m_notice->report(job ? Result(tr("It is built by the training %1, and can be used if that completes.")
-                                          .arg(inQuotes(job->spec.name)))
-                             : job.error());
-    };
-    inBackground(
-        this, [recipeFile](const Cancelled&) { return readSmallFile(recipeFile); },
-        [this, entry, tell](const Result<QByteArray>& recipe) {
-            recipe ? m_server.api().buildEnvironment(entry.item.key(), entry.cluster, *recipe).then(this, tell)
-                   : tell(recipe.error());
-        });
+    const Result<QByteArray> recipe = co_await inBackground([recipeFile] { return readSmallFile(recipeFile); }).on(this);
+    if (!recipe) {
+        m_notice->report(recipe.error());
+        co_return;
+    }
+    const Result<Job> job = co_await m_server.api().buildEnvironment(entry.item.key(), entry.cluster, *recipe).on(this);
+    m_notice->report(job.and_then([](const Job& started) -> Result<QString> {
+        return tr("It is built by the training %1, and can be used if that completes.").arg(inQuotes(started.spec.name));
+    }));
 }
 
 } // namespace ty::ui

@@ -45,7 +45,7 @@ private:
     FormField* makeRow(const Entry& entry);
     void locate(const Entry& entry, const QString& path);
     void upload(const Entry& entry);
-    void build(const Entry& entry, const QString& recipeFile);
+    Async<> build(Entry entry, QString recipeFile);
 
     ServerSession& m_server;
     QList<Entry> m_entries;

@@ -21,11 +21,11 @@ QWidget* keyFileButton(QLineEdit* edit)
 {
     QPushButton* button = makeButton(Tr::tr("Read a file…"));
     const auto read = [edit](const QString& path) {
-        const auto work = [path](const Cancelled&) {
+        const auto work = [path] {
             const Result<QByteArray> bytes = readSmallFile(path);
             return bytes ? decodeTextFile(*bytes) : bytes.error();
         };
-        inBackground(edit, work, [edit](const Result<QString>& text) {
+        inBackground(work).then(edit, [edit](const Result<QString>& text) {
             if (text)
                 typeInto(edit, *text);
             else

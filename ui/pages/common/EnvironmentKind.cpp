@@ -17,7 +17,7 @@ void recognizeEnvironmentKind(FieldSet* form, const FormContext& context)
                              return;
                          const auto look = [folder = typedPath(form->values().value("path").text)](
                                                const Cancelled&) -> QString { return kindOfEnvironmentAt(folder); };
-                         inBackground(latest->next(), look, [form](const QString& kind) {
+                         inBackground(look).then(latest->next(), [form](const QString& kind) {
                              if (!kind.isEmpty() && kind != form->values().value("kind").text)
                                  form->enter("kind", kind);
                          });

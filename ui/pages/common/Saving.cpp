@@ -15,7 +15,7 @@ void saveInBackground(QObject* owner, const QString& path, const std::function<R
         const Result<> saved = bytes ? saveFile(path, *bytes) : bytes.error();
         return saved ? Result(news.arg(path)) : saved.error();
     };
-    inBackground(owner, write, report);
+    inBackground(write).then(owner, report);
 }
 
 } // namespace ty::ui

@@ -276,7 +276,7 @@ void CurveBoard::exportCsv(const QString& path)
             return tr("The curves are saved as %1.").arg(path);
         return writeFault(file);
     };
-    inBackground(this, write, [this](const Result<QString>& outcome) { m_notice->report(outcome); });
+    inBackground(write).then(this, [this](const Result<QString>& outcome) { m_notice->report(outcome); });
 }
 
 void CurveBoard::exportPicture(const QString& path)

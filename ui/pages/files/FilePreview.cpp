@@ -97,21 +97,24 @@ void FilePreview::showEntry(const QString& job, const FileEntry& entry)
     } else {
         if (!isSame)
             explain({}, tr("Loading…"));
-        const auto bytes = std::make_shared<QByteArray>();
-        const auto collect = [bytes](const QByteArray& piece) {
-            bytes->append(piece);
-            return Result<>();
-        };
-        m_api.fileBytes(job, entry.path, isImage(entry) ? previewedImage : previewedText, collect)
-            .then(owner, [=, this](const Result<>& sent) {
-                if (sent)
-                    inBackground(
-                        owner, [=](const Cancelled&) { return interpret(entry, *bytes); },
-                        [=, this](const Content& content) { showContent(entry, content); });
-                else
-                    explain(tr("It could not be read"), messagesOrText(sent.error()));
-            });
+        spawn(load(owner, job, entry));
     }
+}
+
+Async<> FilePreview::load(Owner owner, QString job, FileEntry entry)
+{
+    QByteArray bytes;
+    const auto collect = [&bytes](const QByteArray& piece) {
+        bytes += piece;
+        return Result<>();
+    };
+    const qint64 length = isImage(entry) ? previewedImage : previewedText;
+    if (const Result<> sent = co_await m_api.fileBytes(job, entry.path, length, collect).on(owner); !sent) {
+        explain(tr("It could not be read"), messagesOrText(sent.error()));
+        co_return;
+    }
+    const Content content = co_await inBackground([entry, bytes] { return interpret(entry, bytes); }).on(owner);
+    showContent(entry, content);
 }
 
 FilePreview::Content FilePreview::interpret(const FileEntry& entry, const QByteArray& bytes)

@@ -31,6 +31,7 @@ private:
     static Content interpret(const FileEntry& entry, const QByteArray& bytes);
     void showContent(const FileEntry& entry, const Content& content);
     /// In place of a file.
+    Async<> load(Owner owner, QString job, FileEntry entry);
     void explain(const QString& title, const QString& detail = {});
 
     Api& m_api;

@@ -20,7 +20,7 @@ void ViewerDialog::open(QWidget* parent, ServerSession& server, const QList<JobS
         parent, server, (purpose == Purpose::Connect ? tr("Connect to %1") : tr("Visualize %1")).arg(subject));
     for (const JobSummary& job : jobs)
         chooser->m_request.jobs << job.id;
-    chooser->offerTools(purpose);
+    spawn(chooser->offerTools(purpose));
 }
 
 void ViewerDialog::follow(QWidget* parent, ServerSession& server, const QString& title, const ViewerRequest& request,
@@ -55,28 +55,26 @@ ViewerDialog::ViewerDialog(QWidget* parent, ServerSession& server, const QString
     connect(m_open, &QPushButton::clicked, this, [this] { request(Use::Browse); });
 }
 
-void ViewerDialog::offerTools(Purpose purpose)
+Async<> ViewerDialog::offerTools(Purpose purpose)
 {
     m_startField->setVisible(purpose == Purpose::Visualize);
     say({}, ColorRole::Muted, true);
-    m_server.api().job(m_request.jobs.first()).then(this, [=, this](const Result<Job>& job) {
-        m_server.api().tools().then(this, [=, this](const Result<Page<ViewerTool>>& tools) {
-            if (!tools) {
-                say(tools.error().message, ColorRole::Danger);
-                return;
-            }
-            for (const ViewerTool& tool : tools->items) {
-                if (tool.runsInJob != (purpose == Purpose::Connect))
-                    continue;
-                m_tools << tool;
-                m_tool->addItem(tool.title);
-                if (job && job->spec.framework && keyOf(*job->spec.framework) == tool.framework)
-                    m_tool->setCurrentIndex(m_tool->count() - 1);
-            }
-            showChoices();
-            m_open->setFocus();
-        });
-    });
+    const Result<Job> job = co_await m_server.api().job(m_request.jobs.first()).on(this);
+    const Result<Page<ViewerTool>> tools = co_await m_server.api().tools().on(this);
+    if (!tools) {
+        say(tools.error().message, ColorRole::Danger);
+        co_return;
+    }
+    for (const ViewerTool& tool : tools->items) {
+        if (tool.runsInJob != (purpose == Purpose::Connect))
+            continue;
+        m_tools << tool;
+        m_tool->addItem(tool.title);
+        if (job && job->spec.framework && keyOf(*job->spec.framework) == tool.framework)
+            m_tool->setCurrentIndex(m_tool->count() - 1);
+    }
+    showChoices();
+    m_open->setFocus();
 }
 
 void ViewerDialog::showChoices()

@@ -23,7 +23,7 @@ public:
 
 private:
     ViewerDialog(QWidget* parent, ServerSession& server, const QString& title);
-    void offerTools(Purpose purpose);
+    Async<> offerTools(Purpose purpose);
     void showChoices();
     void readChoices();
     void request(Use use);

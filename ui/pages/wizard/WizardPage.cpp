@@ -259,12 +259,9 @@ void WizardPage::openJobFile(const QString& path)
 {
     if (!m_activity.isEmpty())
         return;
-    inBackground(
-        m_reading.next(),
-        [path, home = m_draft->server().home(), library = m_draft->server().library()](const Cancelled&) {
+    inBackground([path, home = m_draft->server().home(), library = m_draft->server().library()] {
             return readJobFile(path, home, [&library](const JobSpec& spec) { return withClusterNamed(spec, library); });
-        },
-        [this, path](const Result<JobFile>& file) {
+        }).then(m_reading.next(), [this, path](const Result<JobFile>& file) {
             if (!file) {
                 m_notice->announce(path + '\n' + file.error().message);
                 return;

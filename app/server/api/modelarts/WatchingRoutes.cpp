@@ -54,7 +54,7 @@ Result<> listEvents(RouteCall& call)
 
 void previewLog(const RouteCall& call, const TaskKey& task)
 {
-    const auto read = [folder = call.services.files.runFolder(task)](const Cancelled&) {
+    const auto read = [folder = call.services.files.runFolder(task)] {
         constexpr qint64 most = 5'000'000;
         const LogReader log(folder);
         if (log.isOutOfReach())
@@ -67,7 +67,7 @@ void previewLog(const RouteCall& call, const TaskKey& task)
         return jsonReply(
             {{"content", fromUtf8(bytes)}, {"current_size", qint64{std::ssize(bytes)}}, {"full_size", log.size()}});
     };
-    inBackground(&call.exchange, read, [call](const http::Response& reply) { call.exchange.respond(reply); });
+    inBackground(read).then(&call.exchange, [call](const http::Response& reply) { call.exchange.respond(reply); });
 }
 
 void linkToLog(const RouteCall& call, const TaskKey& task)
@@ -108,7 +108,7 @@ void showMetrics(const RouteCall& call, const TaskKey& task)
     tasks.removeIf([&task](const SampledTask& other) { return other.name != task.task; });
     const auto read =
         [tasks, query = MetricQuery{std::min(attempt.startedAt.value_or(to), to), to},
-         memory = call.job.spec.isOnCluster() ? 0 : call.services.dispatcher.machine().total.memory](const Cancelled&) {
+         memory = call.job.spec.isOnCluster() ? 0 : call.services.dispatcher.machine().total.memory] {
             const Metrics metrics = readMetrics(tasks, query);
             const auto row = [&metrics](const char* name, std::optional<Metric> metric = {}, double whole = 0) {
                 return QJsonObject{{"metric", name}, {"value", meansByMinute(metrics, metric, whole)}};
@@ -119,7 +119,7 @@ void showMetrics(const RouteCall& call, const TaskKey& task)
                                         row("gpuUtil", Metric::GpuUtilization), row("gpuMemUsage", Metric::GpuMemory),
                                         row("npuUtil"), row("npuMemUsage")}}});
         };
-    inBackground(&call.exchange, read, [call](const http::Response& reply) { call.exchange.respond(reply); });
+    inBackground(read).then(&call.exchange, [call](const http::Response& reply) { call.exchange.respond(reply); });
 }
 
 } // namespace

@@ -109,9 +109,7 @@ Result<> showTraining(RouteCall& call)
 Result<> listCheckpoints(RouteCall& call)
 {
     return call.withFilesOf(call.job, [call](const std::shared_ptr<const Account>& account) {
-        inBackground(
-            &call.exchange, [job = call.job, account](const Cancelled&) { return checkpointsOf(job, *account); },
-            [call](const QList<Checkpoint>& found) {
+        inBackground([job = call.job, account] { return checkpointsOf(job, *account); }).then(&call.exchange, [call](const QList<Checkpoint>& found) {
                 const QJsonArray checkpoints = writeCheckpoints(found, call);
                 call.exchange.respond(
                     jsonReply({{"jobId", call.id}, {"totalCount", checkpoints.size()}, {"checkpoints", checkpoints}}));

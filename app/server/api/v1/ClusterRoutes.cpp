@@ -58,20 +58,15 @@ Result<> answerPrompt(RouteCall& call, ClusterConnection& connection)
 
 Result<> listSshHosts(RouteCall& call)
 {
-    inBackground(
-        &call.exchange, [&account = call.account()](const Cancelled&) { return Page<QString>{sshHostsOf(account)}; },
-        [&exchange = call.exchange](const Page<QString>& hosts) { exchange.respond(http::Response::json(hosts)); });
+    inBackground([&account = call.account()] { return Page<QString>{sshHostsOf(account)}; }).then(&call.exchange, [&exchange = call.exchange](const Page<QString>& hosts) { exchange.respond(http::Response::json(hosts)); });
     return {};
 }
 
 Result<> listKubeContexts(RouteCall& call)
 {
-    inBackground(
-        &call.exchange,
-        [&account = call.account(), file = call.text("kubeconfig")](const Cancelled&) {
+    inBackground([&account = call.account(), file = call.text("kubeconfig")] {
             return kube::contextsOf(account, file);
-        },
-        [call](const Result<QList<KubeContext>>& contexts) {
+        }).then(&call.exchange, [call](const Result<QList<KubeContext>>& contexts) {
             contexts ? call.exchange.respond(http::Response::json(Page<KubeContext>{*contexts}))
                      : call.settle(contexts.error());
         });
@@ -127,12 +122,12 @@ Result<> buildEnvironment(RouteCall& call)
                 EnvironmentBuild::of(key.name, call.exchange.request().body, connection.status());
             if (!build)
                 return build.error();
-            const auto mark = [account = connection.account(), folder = build->folder](const Cancelled&) {
+            const auto mark = [account = connection.account(), folder = build->folder] {
                 return account->inspect(folder).kind == PathInfo::Kind::Folder
                        || (account->makeFolders(folder.section('/', 0, -2))
                            && account->writeAtomically(unfinishedMarkOf(folder).toStdString(), ""));
             };
-            inBackground(&call.exchange, mark, [=](bool isMarked) {
+            inBackground(mark).then(&call.exchange, [=](bool isMarked) {
                 call.settle(!isMarked
                                 ? Error{ErrorCode::Storage,
                                         Tr::tr("%1 could not be made on %2.").arg(build->folder, build->spec.cluster)}

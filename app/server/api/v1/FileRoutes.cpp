@@ -23,12 +23,9 @@ Result<> withListing(const RouteCall& call, const Job& job, bool recursive, File
 {
     return call.withFilesOf(job, [=](const std::shared_ptr<const Account>& account) {
         const ReadableFiles files{job, call.services.files, call.account(), account};
-        inBackground(
-            &call.exchange,
-            [files, recursive, scope, path = call.text("path")](const Cancelled& cancelled) {
+        inBackground([files, recursive, scope, path = call.text("path")](const Cancelled& cancelled) {
                 return files.list(path, recursive, scope, cancelled);
-            },
-            [files, listed](const Result<QList<FileEntry>>& entries) { listed(files, entries); });
+            }).then(&call.exchange, [files, listed](const Result<QList<FileEntry>>& entries) { listed(files, entries); });
     });
 }
 
@@ -62,11 +59,8 @@ Result<> sendFile(RouteCall& call, const Job& job)
     if (!call.check())
         return call.check();
     return call.withFilesOf(job, [=](const std::shared_ptr<const Account>& account) {
-        inBackground(
-            &call.exchange,
-            [files = ReadableFiles{job, call.services.files, call.account(), account},
-             path = call.text("path")](const Cancelled&) { return files.open(path); },
-            [=](const Result<OpenFile>& file) {
+        inBackground([files = ReadableFiles{job, call.services.files, call.account(), account},
+             path = call.text("path")](const Cancelled&) { return files.open(path); }).then(&call.exchange, [=](const Result<OpenFile>& file) {
                 file ? streamFile(call.exchange, *file, offset, length, pieceSize) : call.settle(file.error());
             });
     });

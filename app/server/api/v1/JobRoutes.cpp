@@ -115,13 +115,10 @@ Result<> suggestName(RouteCall& call)
 
 Result<> uploadSnapshot(RouteCall& call)
 {
-    inBackground(
-        &call.exchange,
-        [snapshots = call.services.snapshots.sentBy(call.member.name), file = call.exchange.request().bodyFile,
+    inBackground([snapshots = call.services.snapshots.sentBy(call.member.name), file = call.exchange.request().bodyFile,
          upload = call.text("upload"), &account = call.account()](const Cancelled&) {
             return upload.isEmpty() ? snapshots.addArchive(file) : snapshots.addUpload(account, upload);
-        },
-        [&exchange = call.exchange](const Result<SnapshotInfo>& snapshot) { exchange.respond(snapshot, 201); });
+        }).then(&call.exchange, [&exchange = call.exchange](const Result<SnapshotInfo>& snapshot) { exchange.respond(snapshot, 201); });
     return {};
 }
 

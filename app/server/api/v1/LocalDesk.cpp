@@ -11,7 +11,7 @@ public:
     {
         if (!checkCluster(call))
             return call.check();
-        call.services.database.afterCommit(&call.exchange, [call, limit](const Result<>& saved) {
+        call.services.database.committed().then(&call.exchange, [call, limit](const Result<>& saved) {
             if (!saved) {
                 call.settle(saved);
                 return;

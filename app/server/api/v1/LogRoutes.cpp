@@ -65,7 +65,7 @@ private:
             }
             return std::tuple(piece.first, piece.second, log.size(), log.isOutOfReach());
         };
-        inBackground(this, read, [this, isLast](const auto& piece) {
+        inBackground(read).then(this, [this, isLast](const auto& piece) {
             const auto& [cursor, bytes, size, isOutOfReach] = piece;
             m_reading = false;
             if (isOutOfReach) {
@@ -143,12 +143,9 @@ Result<> searchLog(RouteCall& call, const Job& job)
     if (call.text("q").isEmpty())
         call.refuse("q", Tr::tr("Say what to search for."));
     if (call.check() && pattern) {
-        inBackground(
-            &call.exchange,
-            [source, around, pattern = *pattern](const Cancelled& cancelled) {
+        inBackground([source, around, pattern = *pattern](const Cancelled& cancelled) {
                 return pattern.search(source.open(), around, cancelled);
-            },
-            [&exchange = call.exchange](const LogMatches& matches) {
+            }).then(&call.exchange, [&exchange = call.exchange](const LogMatches& matches) {
                 exchange.respond(http::Response::json(matches));
             });
     }

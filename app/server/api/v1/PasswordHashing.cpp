@@ -7,9 +7,7 @@ namespace ty::server {
 void withHashOf(const RouteCall& call, const QString& password,
                 const std::function<Result<>(const QByteArray&)>& proceed)
 {
-    inBackground(
-        &call.exchange, [password](const Cancelled&) { return hashPassword(password); },
-        [call, proceed](const QByteArray& hash) {
+    inBackground([password] { return hashPassword(password); }).then(&call.exchange, [call, proceed](const QByteArray& hash) {
             call.settle(hash.isEmpty()
                             ? Error{ErrorCode::Internal, Tr::tr("There is too little memory to hash a password.")}
                             : proceed(hash));

@@ -70,10 +70,7 @@ template <class Work>
 Result<> workOnDisk(const RouteCall& call, const QString& path, Work work)
 {
     const auto start = [call, path, work](const std::shared_ptr<const Account>& account) {
-        inBackground(
-            &call.exchange,
-            [=](const Cancelled&) { return work(*account, QDir::cleanPath(absolutePath(path, {}, account->home()))); },
-            [call](const auto& result) { call.exchange.respond(result); });
+        inBackground([=] { return work(*account, QDir::cleanPath(absolutePath(path, {}, account->home()))); }).then(&call.exchange, [call](const auto& result) { call.exchange.respond(result); });
         return Result<>();
     };
     if (!call.check())

@@ -33,9 +33,7 @@ void checkPassword(const RouteCall& call, const QString& typedName, const QStrin
         return;
     }
     const QByteArray hash = call.services.members.passwordHash(name);
-    inBackground(
-        &call.exchange, [hash, password](const Cancelled&) { return passwordMatches(hash, password); },
-        [=](bool matches) {
+    inBackground([hash, password] { return passwordMatches(hash, password); }).then(&call.exchange, [=](bool matches) {
             matches &= hash == call.services.members.passwordHash(name);
             if (matches)
                 call.services.signIns.forgive(name, address);

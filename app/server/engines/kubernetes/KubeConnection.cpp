@@ -107,7 +107,7 @@ void KubeConnection::startHealthCheck(bool triesVolume)
     m_isChecking = true;
     m_kubectl = kube::Kubectl(local(), m_access);
     const auto look = [=, kubectl = m_kubectl, name = m_status.cluster, access = m_access, defaults = m_defaults,
-                       runner = m_runnerProgram](const Cancelled&) {
+                       runner = m_runnerProgram] {
         ClusterStatus status = kube::checkHealth(kubectl, name, access);
         Findings found;
         if (status.state != ClusterState::Ready)
@@ -131,7 +131,7 @@ void KubeConnection::startHealthCheck(bool triesVolume)
         }
         return std::pair(status, found);
     };
-    inBackground(m_try.get(), look, [this](const auto& found) { take(found.first, found.second); });
+    inBackground(look).then(m_try.get(), [this](const auto& found) { take(found.first, found.second); });
 }
 
 ClusterAccess KubeConnection::access() const
@@ -291,9 +291,7 @@ void KubeConnection::refreshNodes(QObject* owner, const std::function<void(const
 {
     if (!m_nodesRefresh.mustAskFor(owner, done))
         return;
-    inBackground(
-        this, [kubectl = m_kubectl, access = m_access](const Cancelled&) { return kube::findNodes(kubectl, access); },
-        [this](const Result<QList<ClusterNode>>& nodes) {
+    inBackground([kubectl = m_kubectl, access = m_access] { return kube::findNodes(kubectl, access); }).then(this, [this](const Result<QList<ClusterNode>>& nodes) {
             Result<> result;
             if (!nodes)
                 result = Error::at(

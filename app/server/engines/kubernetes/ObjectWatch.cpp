@@ -32,9 +32,7 @@ ObjectWatch::~ObjectWatch()
 void ObjectWatch::list()
 {
     endWatch();
-    inBackground(
-        this, [kubectl = m_kubectl, path = m_path](const Cancelled&) { return kubectl.get(path); },
-        [this](const Result<QJsonObject>& listing) {
+    inBackground([kubectl = m_kubectl, path = m_path] { return kubectl.get(path); }).then(this, [this](const Result<QJsonObject>& listing) {
             if (!listing) {
                 emit failed(listing.error().message);
                 return;

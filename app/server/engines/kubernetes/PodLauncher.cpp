@@ -159,12 +159,9 @@ void PodLauncher::create(Job job)
         }
         emit progressed();
     };
-    m_parts.database.afterCommit(this, [this, launch, take](const Result<>& saved) {
+    m_parts.database.committed().then(this, [this, launch, take](const Result<>& saved) {
         if (saved)
-            inBackground(
-                this,
-                [launch, kubectl = m_connection.kubectl()](const Cancelled&) { return createObjects(kubectl, launch); },
-                take);
+            inBackground([launch, kubectl = m_connection.kubectl()] { return createObjects(kubectl, launch); }).then(this, take);
         else
             m_isCreating = false;
     });

@@ -56,11 +56,7 @@ void PodMonitor::openDoors(const Job& job)
         if (pod.phaseOf(kube::initContainer) != kube::ContainerPhase::Running || m_openedDoors.contains(task.name))
             continue;
         m_openedDoors << task.name;
-        inBackground(
-            this,
-            [kubectl = m_connection.kubectl(), name = pod.name(), runner = m_connection.runnerProgram()](
-                const Cancelled&) { return kube::placeRunner(kubectl, name, kube::initContainer, runner); },
-            [this, name = task.name](const CommandResult& placed) {
+        inBackground([kubectl = m_connection.kubectl(), name = pod.name(), runner = m_connection.runnerProgram()] { return kube::placeRunner(kubectl, name, kube::initContainer, runner); }).then(this, [this, name = task.name](const CommandResult& placed) {
                 // The container ends as soon as the runner is there, and may cut the reply off.
                 m_doorTrouble =
                     placed.output.startsWith("trainyard-runner") ? QString() : kube::errorOf(placed).message;
@@ -85,9 +81,7 @@ void PodMonitor::startPoll(const Job& job)
             std::tie(next.report, next.hasRunner, next.isFinal) = std::tie(last.report, last.hasRunner, last.isFinal);
     }
     m_isLooking = true;
-    inBackground(
-        this, [poll, files = m_parts.files](const Cancelled&) { return makePodPoll(poll, files); },
-        [this](const PodPoll& made) {
+    inBackground([poll, files = m_parts.files] { return makePodPoll(poll, files); }).then(this, [this](const PodPoll& made) {
             m_isLooking = false;
             m_observations = made.observations;
             const bool hasMore =
@@ -209,9 +203,7 @@ void PodMonitor::startDelivery(const Job& job)
     }
     delivery.secrets = *secrets;
     m_isDelivering = true;
-    inBackground(
-        this, [delivery](const Cancelled& cancelled) { return deliver(delivery, cancelled); },
-        [this](const Result<>& delivered) {
+    inBackground([delivery](const Cancelled& cancelled) { return deliver(delivery, cancelled); }).then(this, [this](const Result<>& delivered) {
             m_isDelivering = false;
             if (!delivered && delivered.error().code != ErrorCode::Unreachable)
                 m_deliveryFailure = {ReasonCode::DataFailed, delivered.error().message};

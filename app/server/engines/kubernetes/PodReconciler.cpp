@@ -162,17 +162,17 @@ void PodReconciler::tellEvents(const Job& job, PodLaunch& launch)
 void PodReconciler::remove(const ClusterRemoval& removal)
 {
     m_removing << removal.job;
-    const auto work = [removal, kubectl = m_connection.kubectl(), volume = m_connection.account()](const Cancelled&) {
+    const auto work = [removal, kubectl = m_connection.kubectl(), volume = m_connection.account()] {
         if (removal.folder.isEmpty())
             return kubectl.run({"delete", "service", removal.job, "--ignore-not-found", "--wait=false"}).isSuccess();
         return !volume || volume->remove(removal.folder);
     };
-    m_parts.database.afterCommit(this, [this, work, name = removal.job](const Result<>& saved) {
+    m_parts.database.committed().then(this, [this, work, name = removal.job](const Result<>& saved) {
         if (!saved) {
             m_removing.remove(name);
             return;
         }
-        inBackground(this, work, [this, name](bool isRemoved) {
+        inBackground(work).then(this, [this, name](bool isRemoved) {
             if (isRemoved) {
                 m_parts.clusterStore().markRemoved(name);
                 m_connection.forget(name);

@@ -21,9 +21,7 @@ void LocalEngine::probeAgainIfNeeded()
     if (m_machine.gpuProblem.isEmpty())
         return;
     QTimer::singleShot(std::chrono::minutes(1), this, [this] {
-        inBackground(
-            this, [program = m_nvidiaSmi](const Cancelled&) { return probeMachine(program); },
-            [this](const Machine& machine) {
+        inBackground([program = m_nvidiaSmi] { return probeMachine(program); }).then(this, [this](const Machine& machine) {
                 if (std::exchange(m_machine, machine) != machine)
                     emit machineChanged();
                 probeAgainIfNeeded();
@@ -51,7 +49,7 @@ QList<int> LocalEngine::freePorts(qsizetype count, const QSet<int>& taken) const
 void LocalEngine::findGpuProcesses(QObject* owner,
                                    const std::function<void(const QMap<int, QList<GpuProcess>>&)>& done) const
 {
-    inBackground(owner, [program = m_nvidiaSmi](const Cancelled&) { return server::findGpuProcesses(program); }, done);
+    inBackground([program = m_nvidiaSmi] { return server::findGpuProcesses(program); }).then(owner, done);
 }
 
 void LocalEngine::ensure(const TaskOrder& order)

@@ -151,9 +151,7 @@ void SlurmConnection::startHealthCheck()
     m_retry.stop();
     m_try = std::make_unique<QObject>();
     m_isChecking = true;
-    inBackground(
-        m_try.get(), [order = m_order](const Cancelled&) { return checkHealth(order); },
-        [this](const HealthCheck& found) { take(found); });
+    inBackground([order = m_order] { return checkHealth(order); }).then(m_try.get(), [this](const HealthCheck& found) { take(found); });
 }
 
 void SlurmConnection::take(const HealthCheck& found)

@@ -89,13 +89,10 @@ void SlurmQueue::refresh(QObject* owner, const Done& done)
     if (!m_refresh.mustAskFor(owner, done))
         return;
     using Found = std::pair<Result<QList<slurm::Record>>, CommandResult>;
-    inBackground(
-        this,
-        [account = m_connection.account()](const Cancelled&) {
+    inBackground([account = m_connection.account()] {
             const Result<QList<slurm::Record>> jobs = everybodysJobs(*account);
             return Found(jobs, jobs ? account->execute(slurm::nodesCommand()) : CommandResult{});
-        },
-        [this](const Found& found) {
+        }).then(this, [this](const Found& found) {
             if (found.first) {
                 m_records = *found.first;
                 m_at = now();
@@ -196,13 +193,10 @@ Result<> SlurmQueue::move(const Member& member, const QString& job, QueueMove mo
     }
     // Who may make a job urgent may put it before all that are not, as on Trainyard's own queue.
     const slurm::Rights rights = followsUrgent && move.to ? rightsAt(m_connection) : rightsOf(member);
-    inBackground(
-        this,
-        [=, account = m_connection.account(),
-         behind = followsUrgent ? urgentJobsAt(m_parts, m_connection) : QStringList()](const Cancelled&) {
+    inBackground([=, account = m_connection.account(),
+         behind = followsUrgent ? urgentJobsAt(m_parts, m_connection) : QStringList()] {
             return moveInLine(*account, rights, id, move, behind);
-        },
-        [this, id, name = member.name, owner = QPointer(owner), done](const Result<QList<slurm::Record>>& records) {
+        }).then(this, [this, id, name = member.name, owner = QPointer(owner), done](const Result<QList<slurm::Record>>& records) {
             if (records) {
                 m_records = *records;
                 m_at = now();

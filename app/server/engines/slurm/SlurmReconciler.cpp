@@ -114,12 +114,9 @@ void SlurmReconciler::tick()
 void SlurmReconciler::startPoll(Poll poll)
 {
     m_isLooking = true;
-    inBackground(
-        this,
-        [poll = std::move(poll), account = m_connection.account(), files = m_parts.files](const Cancelled&) {
+    inBackground([poll = std::move(poll), account = m_connection.account(), files = m_parts.files] {
             return makePoll(poll, *account, files);
-        },
-        [this, account = m_connection.account()](const Poll& made) {
+        }).then(this, [this, account = m_connection.account()](const Poll& made) {
             m_isLooking = false;
             if (made.queries) {
                 m_sinceQuery.start();
@@ -198,15 +195,12 @@ void SlurmReconciler::removeFolders(const QList<ClusterRemoval>& removals)
         return;
     for (const ClusterRemoval& removal : removals)
         m_removing << removal.job;
-    inBackground(
-        this,
-        [removals, account = m_connection.account()](const Cancelled&) {
+    inBackground([removals, account = m_connection.account()] {
             QList<std::pair<QString, int>> errors;
             for (const ClusterRemoval& removal : removals)
                 errors.emplace_back(removal.job, account->remove(removal.folder) ? 0 : errno);
             return errors;
-        },
-        [this](const QList<std::pair<QString, int>>& errors) {
+        }).then(this, [this](const QList<std::pair<QString, int>>& errors) {
             for (const auto& [job, error] : errors) {
                 if (error == 0)
                     m_parts.clusterStore().markRemoved(job);

@@ -59,7 +59,7 @@ void Submitter::proceed()
         // From here on Slurm may have the job, and a server that starts after a crash must know that.
         m_current = job.id;
         m_parts.repository.save(job);
-        m_parts.database.afterCommit(this, [this, submission = *submission](const Result<>& saved) {
+        m_parts.database.committed().then(this, [this, submission = *submission](const Result<>& saved) {
             if (saved && m_connection.account())
                 send(submission);
             else
@@ -87,16 +87,13 @@ Result<SlurmSubmission> Submitter::prepare(Job& job)
 
 void Submitter::send(const SlurmSubmission& submission)
 {
-    inBackground(
-        this,
-        [submission, files = m_parts.files, snapshots = m_parts.snapshots, account = m_connection.account(),
-         rights = rightsAt(m_connection), urgent = urgentJobsAt(m_parts, m_connection)](const Cancelled&) {
+    inBackground([submission, files = m_parts.files, snapshots = m_parts.snapshots, account = m_connection.account(),
+         rights = rightsAt(m_connection), urgent = urgentJobsAt(m_parts, m_connection)] {
             const Result<slurm::Receipt> receipt = ship(submission, files, snapshots, *account);
             if (receipt && !receipt->id.isEmpty() && submission.job.spec.isUrgent()) // As far as the rights go.
                 std::ignore = moveInLine(*account, rights, receipt->id, {QueueStep::Top}, urgent);
             return receipt;
-        },
-        [this, job = submission.job](const Result<slurm::Receipt>& receipt) {
+        }).then(this, [this, job = submission.job](const Result<slurm::Receipt>& receipt) {
             m_current.clear();
             take(job, receipt);
             proceed();

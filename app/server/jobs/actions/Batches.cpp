@@ -208,13 +208,13 @@ private:
             if (ClusterConnection* connection = m_services.engines.of(job))
                 engines << connection;
         }
-        const auto compare = [store = m_services.snapshots, snapshots](const Cancelled&) {
+        const auto compare = [store = m_services.snapshots, snapshots] {
             QHash<QString, QString> drifts;
             for (const JobSpec& spec : snapshots)
                 drifts.insert(spec.snapshot, store.driftOf(spec));
             return drifts;
         };
-        inBackground(this, compare, [this, engines](const QHash<QString, QString>& drifts) {
+        inBackground(compare).then(this, [this, engines](const QHash<QString, QString>& drifts) {
             m_drifts = drifts;
             // The jobs of a cluster that stays away are refused one by one.
             afterConnecting(engines.values(), this, [this] { apply(); });
@@ -257,7 +257,7 @@ private:
             m_services.audit.add(m_plan.caller, "sweep.stop", id, Tr::tr("Stopped the sweep %1.").arg(inQuotes(name)));
         if (m_isJournaled)
             m_journal.end(m_plan.id);
-        m_services.database.afterCommit(this, [this](const Result<>& saved) {
+        m_services.database.committed().then(this, [this](const Result<>& saved) {
             if (!saved)
                 fail(saved.error());
         });
@@ -375,7 +375,7 @@ private:
         };
         inSlices(m_result.items.size(), refresh, [this] {
             answer(m_result);
-            m_services.database.afterCommit(this, [this](const Result<>&) {
+            m_services.database.committed().then(this, [this](const Result<>&) {
                 if (!m_hasFailed)
                     end();
             });

@@ -40,10 +40,10 @@ void JobSweeper::discardCheckpoints(const Job& changed)
     m_repository.save(*job);
     // As a whole, since the job may have put a link in its place, which must not be followed.
     const auto remove = [account = filesOf(*job, m_files, m_engines),
-                         folder = job->checkpointFolder](const Cancelled&) {
+                         folder = job->checkpointFolder] {
         return account && account->remove(folder) && account->makeFolders(folder);
     };
-    inBackground(this, remove, [this, job = *job](bool isGone) {
+    inBackground(remove).then(this, [this, job = *job](bool isGone) {
         if (isGone)
             m_repository.addNotice(job, tr("Removed the checkpoints, as the Stop asked."));
         else
@@ -69,12 +69,9 @@ void JobSweeper::removeFiles(const QString& id)
         m_snapshots.discard(snapshot);
     if (!isJobId(id))
         return;
-    inBackground(
-        this,
-        [folder = m_files.folder(id), &owner = m_files.ownerOf(id)](const Cancelled&) {
+    inBackground([folder = m_files.folder(id), &owner = m_files.ownerOf(id)] {
             return owner.remove(folder) || !QFileInfo::exists(folder);
-        },
-        [this, id](bool removed) {
+        }).then(this, [this, id](bool removed) {
             if (removed)
                 m_store.markFolderRemoved(id);
             else

@@ -178,7 +178,7 @@ std::optional<Reason> Dispatcher::waitBehindAll(const JobSpec& spec, const QStri
 
 void Dispatcher::announceMachine()
 {
-    m_database.afterCommit(this, [this](const Result<>&) {
+    m_database.committed().then(this, [this](const Result<>&) {
         if (const Machine current = machine(); std::exchange(m_announced, current) != current)
             emit machineChanged(current);
     });
@@ -330,7 +330,7 @@ void Dispatcher::reconcile(const QString& id)
     const Job job = m_repository.started().value(id);
     if (job.spec.isOnCluster())
         return;
-    m_database.afterCommit(this, [this, job](const Result<>& saved) {
+    m_database.committed().then(this, [this, job](const Result<>& saved) {
         const auto latest = m_repository.started().find(job.id);
         if (!saved || latest == m_repository.started().end() || latest->current().number != job.current().number)
             return;

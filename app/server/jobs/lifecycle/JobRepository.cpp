@@ -123,7 +123,7 @@ void JobRepository::changeInSlices(QObject* owner, qsizetype count, const std::f
         done({});
         return;
     }
-    m_database.afterCommit(owner, [=, this](const Result<>& saved) {
+    m_database.committed().then(owner, [=, this](const Result<>& saved) {
         if (saved)
             QTimer::singleShot(0, owner, [=, this] { changeInSlices(owner, count, step, done, next); });
         else
@@ -273,7 +273,7 @@ void JobRepository::addStatusEvent(const Job& job, Time time)
 void JobRepository::addEvent(const QString& id, const JobEvent& event)
 {
     m_store.addEvent(id, event);
-    m_database.afterCommit(this, [this, id](const Result<>& saved) {
+    m_database.committed().then(this, [this, id](const Result<>& saved) {
         if (saved)
             emit eventAdded(id);
     });
@@ -320,7 +320,7 @@ void JobRepository::purge(const Job& job)
 
 void JobRepository::announceRemoval(const Job& job)
 {
-    m_database.afterCommit(this, [this, id = job.id, project = job.spec.project](const Result<>& saved) {
+    m_database.committed().then(this, [this, id = job.id, project = job.spec.project](const Result<>& saved) {
         if (saved)
             emit removed(id, project);
     });
@@ -341,7 +341,7 @@ void JobRepository::remember(const Job& job)
 
 void JobRepository::announce(const Job& job)
 {
-    m_database.afterCommit(this, [this, job](const Result<>& saved) {
+    m_database.committed().then(this, [this, job](const Result<>& saved) {
         if (saved)
             emit changed(job);
     });

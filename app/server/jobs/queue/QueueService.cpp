@@ -62,7 +62,7 @@ QueueService::QueueService(Database& database, JobRepository& repository, const 
 void QueueService::announce()
 {
     m_dispatcher.runQueue();
-    m_database.afterCommit(this, [this](const Result<>&) { emit changed(); });
+    m_database.committed().then(this, [this](const Result<>&) { emit changed(); });
 }
 
 std::function<Queue()> QueueService::view(qsizetype limit) const
