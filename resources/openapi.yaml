@@ -1601,6 +1601,8 @@ components:
         helperImage: {type: string}
         gpuLabel: {type: string, default: nvidia.com/gpu.product}
         runAsUser: {type: integer}
+        pullTimeout: {type: string}
+        gangTimeout: {type: string}
         autoscales: {type: boolean}
         owner: {type: string, description: "On a team server, who made it."}
         shared: {type: boolean, description: Other members may use this credential.}

@@ -1,5 +1,6 @@
 #include "app/server/FolderClaim.h"
 
+#include "app/server/host/Log.h"
 #include "models/core/Refusals.h"
 #include "models/core/Text.h"
 
@@ -103,7 +104,7 @@ bool FolderClaim::hasOwnDatabase() const
 void FolderClaim::mend()
 {
     if (!hasOwnDatabase()) {
-        qWarning("%s has been removed or moved, so the server ends", qUtf8Printable(m_data.database()));
+        qCWarning(logServer, "%s has been removed or moved, so the server ends", qUtf8Printable(m_data.database()));
         QCoreApplication::quit();
         return;
     }

@@ -2,14 +2,30 @@
 #include "app/server/FolderClaim.h"
 #include "app/server/NetworkConfig.h"
 #include "app/server/Startup.h"
+#include "app/server/access/SignInLimit.h"
+#include "app/server/api/ChangeFeed.h"
 #include "app/server/api/Router.h"
 #include "app/server/api/modelarts/ModelArts.h"
 #include "app/server/api/tensorone/TensorOne.h"
+#include "app/server/backup/Backup.h"
 #include "app/server/backup/Restore.h"
+#include "app/server/curves/CurveService.h"
 #include "app/server/engines/local/LocalEngine.h"
+#include "app/server/host/Log.h"
 #include "app/server/host/Secret.h"
+#include "app/server/host/Settings.h"
 #include "app/server/jobs/actions/Batches.h"
+#include "app/server/jobs/files/JobSweeper.h"
 #include "app/server/jobs/files/SecretUpgrade.h"
+#include "app/server/jobs/lifecycle/ClusterJobs.h"
+#include "app/server/jobs/queue/ClusterQueues.h"
+#include "app/server/jobs/submit/EnvironmentBuild.h"
+#include "app/server/jobs/submit/JobSecrets.h"
+#include "app/server/library/ComputeCards.h"
+#include "app/server/usage/DiskService.h"
+#include "app/server/usage/UsageLog.h"
+#include "app/server/viewers/ViewerService.h"
+#include "app/server/webhooks/WebhookService.h"
 #include "models/core/Background.h"
 #include "models/core/Refusals.h"
 #include "models/core/Text.h"
@@ -52,7 +68,8 @@ Result<std::unique_ptr<Database>> openDatabase(const JobFiles& files)
     return Database::open(file);
 }
 
-Result<> serve(const JobFiles& files, FolderClaim& claim, const NetworkConfig& network, Starter& starter)
+// NOLINTNEXTLINE(readability-function-size): it makes each service, in the order in which they need each other.
+Result<> serve(JobFiles files, FolderClaim& claim, const NetworkConfig& network, Starter& starter)
 {
     const DataFolder& data = files.data;
     const Accounts& accounts = *files.accounts;
@@ -66,27 +83,33 @@ Result<> serve(const JobFiles& files, FolderClaim& claim, const NetworkConfig& n
     emptyScratch(accounts);
 
     Database& database = **opened;
-    const Snapshots snapshots(files, *vault);
-    LocalEngine engine;
+    Snapshots snapshots(files, *vault);
+    LocalEngine local(files);
     JobStore store(database);
-    LibraryService library(database, store, accounts, *vault, engine.machine());
+    LibraryService library(database, store, accounts, *vault, local.machine());
     MemberStore members(database, accounts);
     JobRepository repository(database, store, files);
     WebhookService webhooks(database, store, repository, library, network.webhooks);
     const SecretUpgrade secretUpgrade(database, store, repository, library, snapshots, files);
     UsageLog usage(database, repository);
     QueuePolicyStore rules(database);
-    Dispatcher dispatcher(database, store, repository, engine, library, rules, members, files);
+    EngineRegistry engines(local, library, files, QCoreApplication::applicationDirPath() + "/trainyard-runner");
+    JobSecrets secrets{store, repository, library, files};
+    JobController controller({database, store, repository, files, std::bind_front(&EngineRegistry::of, &engines),
+                              std::bind_front(&JobSecrets::inputsOf, &secrets),
+                              durationSetting("TRAINYARD_RETRY_DELAY", Circumstances().firstRetryDelay)});
+    controller.listenTo(local);
+    Dispatcher dispatcher(database, repository, controller, engines, rules, members, files);
+    const ClusterJobs clusterJobs({database, store, repository, controller, engines, library, members, files});
     Estimator estimator(repository, store, dispatcher);
     QueueService queue(database, repository, rules, dispatcher, estimator);
-    EngineRegistry engines(library, accounts, QCoreApplication::applicationDirPath() + "/trainyard-runner");
-    ClusterService clusters(
-        {database, store, repository, dispatcher, library, members, rules, engines, snapshots, files});
-    JobService jobs(store, repository, dispatcher, estimator, {library, store, snapshots, accounts, rules, engines},
-                    files);
+    ClusterQueues queues(database, repository, queue, engines);
+    JobService jobs(store, repository, controller, dispatcher);
+    SubmitService submits(store, repository, controller, jobs, dispatcher, estimator,
+                          {library, store, snapshots, accounts, rules, engines}, files);
     JobSweeper sweeper(store, repository, engines, snapshots, files);
-    JobTrash trash(store, repository, library);
-    const DiskService disk{store, repository, trash, files};
+    JobTrash trash(store, repository, controller, library);
+    DiskService disk{store, repository, trash, files};
     BackupService backups(store, engines, files, *vault);
     ChangeFeed feed(store, repository, dispatcher, library, members);
     const QByteArray token = newSecret();
@@ -101,18 +124,24 @@ Result<> serve(const JobFiles& files, FolderClaim& claim, const NetworkConfig& n
                       .arg(inQuotes(job.spec.name), inQuotes(job.spec.project)));
     });
     CurveService curves(repository, store, files);
-    ViewerService viewers({jobs, repository, dispatcher, library, curves, engines, files, token, network.links});
+    ViewerService viewers({jobs, repository, secrets, library, curves, engines, files, token, network.links});
     QObject::connect(&tokens, &Tokens::ended, &viewers, &ViewerService::stopMadeBy);
     QObject::connect(&viewers, &ViewerService::changed, &feed, &ChangeFeed::announceViewers);
     QObject::connect(&queue, &QueueService::changed, &feed, &ChangeFeed::announceQueue);
-    QObject::connect(&clusters, &ClusterService::queueChanged, &feed, &ChangeFeed::announceQueue);
-    QObject::connect(&engines, &EngineRegistry::changed, &feed, &ChangeFeed::announceClusters);
+    QObject::connect(&queues, &ClusterQueues::changed, &feed, &ChangeFeed::announceQueue);
+    QObject::connect(&engines, &EngineRegistry::connectionChanged, &feed, &ChangeFeed::announceClusters);
+    ComputeCardOffer cards(library);
+    QObject::connect(&engines, &EngineRegistry::connectionChanged, &cards, &ComputeCardOffer::offer);
+    EnvironmentBuilds builds{repository, submits, engines, library, members, notes};
+    QObject::connect(&repository, &JobRepository::moving, &submits, [&builds](const Job& job) { builds.adopt(job); });
 
     ServerInfo info{TRAINYARD_VERSION, QCoreApplication::applicationPid(), {}, data.path};
-    const Services services{database, store,    repository, dispatcher, jobs,  trash, sweeper, feed,   library, curves,
-                            viewers,  webhooks, estimator,  rules,      queue, usage, disk,    tokens, audit,   members,
-                            signIns,  engines,  clusters,   snapshots,  files, notes, backups, info};
-    resumeBatches(services);
+    Batches batches(
+        {database, store, repository, jobs, submits, trash, dispatcher, engines, snapshots, members, audit});
+    const ServiceRegistry services(audit, backups, batches, builds, controller, curves, database, disk, dispatcher,
+                                   engines, estimator, feed, files, info, jobs, library, members, queue, queues,
+                                   repository, rules, secrets, signIns, snapshots, store, submits, sweeper, tokens,
+                                   usage, viewers, webhooks);
     dispatcher.releaseQueue();
     // This asks the engine about every started job, so the first client already hears how they ended.
     std::ignore = database.commit();
@@ -126,9 +155,10 @@ Result<> serve(const JobFiles& files, FolderClaim& claim, const NetworkConfig& n
     if (Result<> published = reserve.lendTo([&] { return claim.publish(address); }); !published)
         return published;
 
-    qInfo("Trainyard %s serves %s at %s", TRAINYARD_VERSION, qUtf8Printable(data.path), qUtf8Printable(info.url));
+    qCInfo(logServer, "Trainyard %s serves %s at %s", TRAINYARD_VERSION, qUtf8Printable(data.path),
+           qUtf8Printable(info.url));
     if (!network.fingerprint.isEmpty())
-        qInfo("The fingerprint of its certificate is %s", qUtf8Printable(network.fingerprint));
+        qCInfo(logServer, "The fingerprint of its certificate is %s", qUtf8Printable(network.fingerprint));
     starter.reportReady();
     QCoreApplication::exec();
     claim.withdraw(!repository.startedHere().isEmpty());
@@ -216,7 +246,7 @@ int main(int argc, char** argv)
         std::count(argv + 1, argv + argc, std::string_view("--detach")) > 0 ? Starter::detach() : Starter();
     const QCoreApplication application(argc, argv);
     QCoreApplication::setApplicationVersion(TRAINYARD_VERSION);
-    qSetMessagePattern("%{time} %{message}");
+    qSetMessagePattern("%{time} %{type} %{if-category}%{category}: %{endif}%{message}");
     const ty::Result<> result = runServer(starter);
     if (!result)
         starter.reportFailure(result.error().message);

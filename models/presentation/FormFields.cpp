@@ -97,6 +97,8 @@ QList<FormEntry> kubernetesAccessEntries()
         typed("kubeconfig", Tr::tr("kubeconfig"), "~/.kube/config", 2, {}, Editor::Code),
         typed("helperImage", Tr::tr("Helper image"), defaultHelperImage, 2, {}, Editor::Code),
         typed("runAsUser", Tr::tr("Run as user id"), Tr::tr("The image's"), 2),
+        typed("pullTimeout", Tr::tr("Give up a failing pull after"), exactDuration(defaultPullTimeout), 3),
+        typed("gangTimeout", Tr::tr("Free partly placed pods after"), exactDuration(defaultGangTimeout), 3),
         typed("gpuLabel", Tr::tr("Label with a node's GPU type"), defaultGpuLabel, 3, {}, Editor::Code),
         chosen("autoscales", Tr::tr("Its nodes"),
                {{{}, Tr::tr("Are always there")}, {"true", Tr::tr("Come on demand")}})};

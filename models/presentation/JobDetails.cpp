@@ -105,7 +105,7 @@ QList<Detail> setUpDetails(const Job& job)
          spec.isDistributed() ? label(spec.deployment->type) + ": " + describeTasks(*spec.deployment) : QString()},
         {named("compute"), computeByRole(spec)},
         {named("cluster"), spec.isOnCluster() ? spec.cluster : QString()},
-        {job.isInPods() ? Tr::tr("Objects") : Tr::tr("Slurm job"),
+        {job.capabilities().ownsQueue ? Tr::tr("%1 job").arg(job.capabilities().title) : Tr::tr("Objects"),
          job.attempts.isEmpty() ? QString() : job.current().schedulerId, true},
         {named("kubernetes"), spec.isOnCluster() ? spec.kubernetesOptions().brief() : QString()},
         {named("slurm"), spec.isOnCluster() ? spec.slurmOptions().brief() : QString()},

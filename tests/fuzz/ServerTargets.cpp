@@ -1,5 +1,5 @@
 #include "app/common/protocol/NvidiaSmi.h"
-#include "app/server/engines/Engine.h"
+#include "app/server/engines/AttemptObservation.h"
 #include "app/server/engines/slurm/SlurmReasons.h"
 #include "app/server/telemetry/Diagnosis.h"
 #include "app/server/telemetry/LogSearch.h"

@@ -25,8 +25,7 @@ private slots:
         QFETCH(QString, image);
         QFETCH(QString, text);
         Lab lab(nullptr);
-        qputenv("TRAINYARD_PULL_PATIENCE", "2s");
-        lab.addCluster("k8s", "lab");
+        lab.addCluster("k8s", "lab", "pullTimeout: 2s");
         lab.add("credentials", "{name: right, username: robot, secret: registry-password}");
         lab.add("credentials", "{name: wrong, username: robot, secret: another-password}");
         const Job job = lab.waitFor(lab.start("true", "environment: {" + image + '}').id, JobStatus::Failed);
@@ -141,8 +140,7 @@ private slots:
     void aJobThatIsOnlyPartlyPlacedGivesItsPodsBack()
     {
         Lab lab(nullptr);
-        qputenv("TRAINYARD_GANG_PATIENCE", "3s");
-        lab.addCluster("k8s", "lab");
+        lab.addCluster("k8s", "lab", "gangTimeout: 3s");
         const Job first = lab.startWaiting("compute: {cpus: 0.01, gpus: 1}");
         const Job gang =
             lab.start("echo ran", "compute: {cpus: 0.01, gpus: 1}\ndeployment: {type: collective, workers: 2}");

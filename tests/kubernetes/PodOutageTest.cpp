@@ -17,10 +17,12 @@ private slots:
     void expiredWatchesAndRestartsLoseAndDoubleNothing()
     {
         Lab lab(nullptr);
-        qputenv("TRAINYARD_WATCH_TERM", "2s");
         lab.addCluster("k8s", "lab");
         const Job job = lab.start("n=0; until [ -e /tmp/go ]; do n=$((n + 1)); echo $n; sleep 0.02; done");
         lab.waitForLog(job.id, "\n150\n");
+        // To the server, a watch that has expired is a kubectl that has ended.
+        const QString watches = QString("pgrep -P %1 -f watch=1").arg(must(lab.locator().find()).pid);
+        shell(lab, "kill $(" + watches + "); sleep 0.2; until [ $(" + watches + " | wc -l) = 3 ]; do sleep 0.1; done");
         lab.killServer();
         lab.waitForLog(job.id, "\n250\n");
 

@@ -24,7 +24,9 @@ private slots:
 
         database->read("PRAGMA max_page_count = 1"); // As on a full disk: the file may not grow.
         job.spec.description = QString(100'000, 'x');
-        repository.move(job, JobStatus::Preparing, {});
+        job.current().status = JobStatus::Preparing;
+        repository.save(job);
+        repository.addNotice(job, "Started.");
         QTest::ignoreMessage(QtWarningMsg, QRegularExpression("could not be saved"));
         VERIFY_CONTAINS(refusalOf(database->commit()), "disk is full");
         QCOMPARE(changes.size(), 1);

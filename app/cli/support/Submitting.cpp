@@ -72,7 +72,7 @@ Error withRemedies(Session& session, const JobSpec& spec, const Error& error)
     const JobSpec job = library.resolve(spec, faults);
     const QString cluster = shellQuote(job.cluster);
     const LibraryItem* place = library.find(LibraryKind::Cluster, job.cluster);
-    if (!place || !place->access.isSlurm())
+    if (!place || !place->access.capabilities().hasSharedDisk)
         return error;
     faults = error.fields;
     for (FieldError& fault : faults) {

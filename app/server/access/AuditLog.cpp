@@ -24,4 +24,10 @@ Page<AuditEntry> AuditLog::list(qint64 before, int limit) const
     return storedPage<AuditEntry>(rows, limit);
 }
 
+void auditJob(AuditLog& log, const Caller& caller, const QString& action, const Job& job, const QString& message)
+{
+    log.add(caller, action, job.id,
+            message.arg(Tr::tr("the job %1 of %2").arg(inQuotes(job.spec.name), inQuotes(job.spec.project))));
+}
+
 } // namespace ty::server

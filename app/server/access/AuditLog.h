@@ -26,4 +26,7 @@ private:
     bool m_isAnnouncing = false;
 };
 
+/// %1 in the message stands for the job and its project.
+void auditJob(AuditLog& log, const Caller& caller, const QString& action, const Job& job, const QString& message);
+
 } // namespace ty::server

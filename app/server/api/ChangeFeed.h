@@ -2,7 +2,7 @@
 
 #include "app/server/access/MemberStore.h"
 #include "app/server/http/Exchange.h"
-#include "app/server/jobs/lifecycle/Dispatcher.h"
+#include "app/server/jobs/queue/Dispatcher.h"
 
 #include <deque>
 

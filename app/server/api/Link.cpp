@@ -29,13 +29,13 @@ Result<Link> Link::open(const QString& key, const Vault& vault, Time at)
     return link;
 }
 
-QString Link::url(const RouteCall& call) const
+QString Link::url(const RouteCall& call, const ServerInfo& serverInfo) const
 {
     const QHash<QByteArray, QByteArray>& headers = call.exchange.request().headers;
-    const QString& own = call.services.info.url;
+    const QString& own = serverInfo.url;
     const QString scheme = headers.value("x-forwarded-proto") == "https" ? "https" : own.section(':', 0, 0);
     const QString origin = headers.contains("host") ? scheme + "://" + headers["host"] : own;
-    return origin + "/api/v1/links/" + key(call.services.library.vault());
+    return origin + "/api/v1/links/" + key(call.libraries.vault());
 }
 
 } // namespace ty::server

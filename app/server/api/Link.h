@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/server/api/Route.h"
+#include "models/domain/access/ServerInfo.h"
 
 namespace ty::server {
 
@@ -17,7 +18,7 @@ struct Link {
     QString key(const Vault& vault) const;
     static Result<Link> open(const QString& key, const Vault& vault, Time at);
     /// At the address by which the call has come.
-    QString url(const RouteCall& call) const;
+    QString url(const RouteCall& call, const ServerInfo& serverInfo) const;
 };
 
 } // namespace ty::server

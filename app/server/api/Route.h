@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/server/api/RouteCall.h"
+#include "app/server/api/ServiceRegistry.h"
 
 namespace ty::server {
 
@@ -16,20 +17,56 @@ enum class Needs {
     EnterJob,
 };
 
+/// What a handler of several steps returns. The call lasts as long as its coroutine.
+using Handled = Async<Result<>>;
+
+/// A function that answers through the call's exchange, or returns the refusal. After the call it takes references to
+/// the services that it uses, and to the `Job` if the route needs a right to one.
+class Handler {
+public:
+    template <class Function>
+        requires(!std::is_same_v<Function, Handler>)
+    Handler(Function function) : m_handle(bind(std::function(function)))
+    {
+    }
+
+    Handled operator()(RouteCall& call, const ServiceRegistry& services) const { return m_handle(call, services); }
+
+private:
+    using Bound = std::function<Handled(RouteCall&, const ServiceRegistry&)>;
+
+    template <class Needed>
+    static Needed& supply(RouteCall& call, const ServiceRegistry& services)
+    {
+        if constexpr (std::is_same_v<Needed, const Job>)
+            return call.job;
+        else if constexpr (std::is_same_v<Needed, const ServiceRegistry>) // For the router's own route.
+            return services;
+        else
+            return services.get<Needed>();
+    }
+
+    static Handled asHandled(Result<> outcome) { co_return outcome; }
+    static Handled asHandled(Handled handled) { return handled; }
+
+    template <class Outcome, class... Needed>
+    static Bound bind(std::function<Outcome(RouteCall&, Needed&...)> function)
+    {
+        return [function](RouteCall& call, [[maybe_unused]] const ServiceRegistry& services) {
+            return asHandled(function(call, supply<Needed>(call, services)...));
+        };
+    }
+
+    Bound m_handle;
+};
+
 struct Route {
     QByteArray method;
     QString path; ///< Below its dialect's root.
     Needs needs = Needs::Admin;
     QStringList parameters; ///< Of the query. Any other is refused, since it is likely a slip.
-    /// Answers through the exchange, now or later, or returns the refusal.
-    std::function<Result<>(RouteCall&)> handle;
+    Handler handle;
 };
-
-/// For the routes that need a right to a job.
-inline std::function<Result<>(RouteCall&)> withJob(Result<> (*handle)(RouteCall&, const Job&))
-{
-    return [handle](RouteCall& call) { return handle(call, call.job); };
-}
 
 QList<Route> jobRoutes();
 QList<Route> jobActionRoutes();

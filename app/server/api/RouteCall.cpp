@@ -1,7 +1,5 @@
 #include "app/server/api/RouteCall.h"
 
-#include "app/server/engines/ClusterKind.h"
-#include "app/server/jobs/lifecycle/ClusterJobs.h"
 #include "models/core/Refusals.h"
 #include "models/core/Text.h"
 #include "models/document/Document.h"
@@ -71,27 +69,21 @@ TaskKey RouteCall::task(const Job& job)
 TaskLogs RouteCall::log(const Job& job)
 {
     if (!text("task").isEmpty() && text("task") != allTasks)
-        return {services.files.runFolder(task(job))};
+        return {files.runFolder(task(job))};
     const QStringList names = job.spec.taskNames();
     const int number = attempt(job);
     if (names.size() == 1)
-        return {services.files.runFolder({job.id, number, names.first()})};
-    TaskLogs merged{.folder = services.files.runFolder({job.id, number, allTasks}),
+        return {files.runFolder({job.id, number, names.first()})};
+    TaskLogs merged{.folder = files.runFolder({job.id, number, allTasks}),
                     .isFinal = hasEnded(job.attempts.value(number - 1).status)};
     for (const QString& name : names)
-        merged.parts << TaskLogs::Part{name, services.files.runFolder({job.id, number, name})};
+        merged.parts << TaskLogs::Part{name, files.runFolder({job.id, number, name})};
     return merged;
-}
-
-void auditJob(AuditLog& log, const Caller& caller, const QString& action, const Job& job, const QString& message)
-{
-    log.add(caller, action, job.id,
-            message.arg(Tr::tr("the job %1 of %2").arg(inQuotes(job.spec.name), inQuotes(job.spec.project))));
 }
 
 void RouteCall::audit(const QString& action, const Job& job, const QString& message) const
 {
-    auditJob(services.audit, caller, action, job, message);
+    auditJob(auditLog, caller, action, job, message);
 }
 
 Result<> RouteCall::checkLogRight() const
@@ -104,57 +96,8 @@ Result<QString> RouteCall::project() const
 {
     if (text("project").isEmpty())
         return member.usualProject();
-    const Result<LibraryItem> item = services.library.find(member, {LibraryKind::Project, text("project")});
+    const Result<LibraryItem> item = libraries.find(member, {LibraryKind::Project, text("project")});
     return item ? Result(item->name) : Error::at({{"project", item.error().message}});
-}
-
-Result<ClusterConnection*> RouteCall::connection(const QString& cluster) const
-{
-    if (const std::optional<QString> why = member.whyNotWork())
-        return Error::at({{"cluster", *why}}, ErrorCode::Forbidden);
-    if (ClusterConnection* found = services.engines.find(cluster, member.account))
-        return found;
-    return Error::at({{"cluster", Tr::tr("There is no Slurm or Kubernetes cluster named %1.").arg(inQuotes(cluster))
-                                      + (services.engines.clusters().isEmpty()
-                                             ? QString()
-                                             : suggestion(cluster, services.engines.clusters()))}});
-}
-
-Result<> RouteCall::whenConnected(const Result<ClusterConnection*>& connection,
-                                  const std::function<Result<>(ClusterConnection&)>& proceed) const
-{
-    if (!connection)
-        return connection.error();
-    const auto goOn = [call = *this, connection = *connection, proceed] {
-        call.settle(connection->status().hasFiles() ? proceed(*connection) : connection->whyAway());
-    };
-    (*connection)->wake();
-    (*connection)->status().hasFiles() ? goOn() : (*connection)->whenSettled(&exchange, goOn);
-    return {};
-}
-
-Result<> RouteCall::withFilesOf(const Job& job,
-                                const std::function<void(std::shared_ptr<const Account>)>& proceed) const
-{
-    if (const std::shared_ptr<const Account> account = filesOf(job, services.files, services.engines)) {
-        proceed(account);
-        return {};
-    }
-    ClusterConnection* connection = services.engines.of(job);
-    if (!connection)
-        return Error{
-            ErrorCode::Conflict,
-            Tr::tr("Its files are on the cluster %1, which has been deleted.").arg(inQuotes(job.spec.cluster))};
-    return whenConnected(connection, [proceed, job, files = services.files](ClusterConnection& connected) {
-        proceed(ClusterKind::of(connected)->filesOf(job, files));
-        return Result<>();
-    });
-}
-
-void RouteCall::settle(const Result<>& outcome) const
-{
-    if (!outcome)
-        exchange.respond(http::Response::problem(outcome.error()));
 }
 
 Result<> forbid(const std::optional<QString>& why)
@@ -164,7 +107,7 @@ Result<> forbid(const std::optional<QString>& why)
 
 void RouteCall::respondWhenStored(const http::Response& response) const
 {
-    services.database.committed().then(&exchange, [&exchange = exchange, response](const Result<>& saved) {
+    database.committed().then(&exchange, [&exchange = exchange, response](const Result<>& saved) {
         exchange.respond(saved ? response : http::Response::problem(saved.error()));
     });
 }
@@ -178,7 +121,8 @@ void RouteCall::respondCreated(const Job& made) const
 
 void RouteCall::respondFromPool(const std::function<http::Response(const Cancelled&)>& work) const
 {
-    inBackground(work).then(&exchange, [&exchange = exchange](const http::Response& response) { exchange.respond(response); });
+    inBackground(work).then(&exchange,
+                            [&exchange = exchange](const http::Response& response) { exchange.respond(response); });
 }
 
 } // namespace ty::server

@@ -1,16 +1,28 @@
 #pragma once
 
-#include "app/server/api/Services.h"
+#include "app/server/access/AuditLog.h"
+#include "app/server/host/JobFiles.h"
+#include "app/server/http/Exchange.h"
+#include "app/server/library/LibraryService.h"
 #include "app/server/telemetry/MergedLog.h"
 #include "models/core/Background.h"
 
 namespace ty::server {
 
+/// What every request needs: to know whose it is, to be recorded, and to be answered once it is stored.
+struct RequestBasics {
+    Database& database;
+    AuditLog& auditLog;
+    LibraryService& libraries;
+    const JobFiles& files;
+};
+
 /// A request on its way through a route. The readers of query parameters note what is wrong, and check() tells.
-class RouteCall {
+class RouteCall : public RequestBasics {
 public:
-    RouteCall(const Services& services, http::Exchange& exchange, Caller caller, Member member, const QStringList& ids)
-        : services(services), exchange(exchange), caller(std::move(caller)), member(std::move(member)),
+    RouteCall(const RequestBasics& basics, http::Exchange& exchange, Caller caller, Member member,
+              const QStringList& ids)
+        : RequestBasics(basics), exchange(exchange), caller(std::move(caller)), member(std::move(member)),
           id(ids.value(0)), innerId(ids.value(1))
     {
     }
@@ -46,27 +58,18 @@ public:
 
     void audit(const QString& action, const QString& subject, const QString& message) const
     {
-        services.audit.add(caller, action, subject, message);
+        auditLog.add(caller, action, subject, message);
     }
     void audit(const QString& action, const Job& job, const QString& message) const;
-    const Account& account() const { return services.files.accounts->named(member.account); }
-    SourceProbe probe() const { return {{member, account()}, services.library}; }
-    Library library() const { return services.library.seenBy(member); }
+    const Account& account() const { return files.accounts->named(member.account); }
+    /// For the steps of a handler, which end when the client goes.
+    Owner owner() const { return &exchange; }
+    Library library() const { return libraries.seenBy(member); }
     /// The refusal, unless the member may read the log of a job that they see.
     Result<> checkLogRight() const;
     /// The project that `project` names, or else the member's usual one.
     Result<QString> project() const;
 
-    /// The cluster of this name, as the member's account reaches it. An error is at the field `cluster`.
-    Result<ClusterConnection*> connection(const QString& cluster) const;
-    /// Goes on once the site has its files, after connecting if need be. An error of either step is the answer.
-    Result<> whenConnected(const Result<ClusterConnection*>& connection,
-                           const std::function<Result<>(ClusterConnection&)>& proceed) const;
-    /// The same for the account that has the job's files, which for a job on this computer is at hand.
-    Result<> withFilesOf(const Job& job, const std::function<void(std::shared_ptr<const Account>)>& proceed) const;
-
-    /// Answers with the error, if it is one.
-    void settle(const Result<>& outcome) const;
     /// Answers with what `work` gives on a worker thread.
     void respondFromPool(const std::function<http::Response(const Cancelled&)>& work) const;
     /// Nobody hears of a change before it is on disk.
@@ -74,7 +77,6 @@ public:
     /// The same with 201 and the new job's address.
     void respondCreated(const Job& made) const;
 
-    const Services& services;
     http::Exchange& exchange;
     Caller caller;
     Member member;
@@ -86,9 +88,6 @@ public:
 private:
     QList<FieldError> m_faults;
 };
-
-/// %1 in the message stands for the job and its project.
-void auditJob(AuditLog& log, const Caller& caller, const QString& action, const Job& job, const QString& message);
 
 /// The refusal, if there is a reason for one.
 Result<> forbid(const std::optional<QString>& why);

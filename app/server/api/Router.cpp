@@ -1,6 +1,8 @@
 #include "app/server/api/Router.h"
 
 #include "app/server/api/Link.h"
+#include "app/server/host/Log.h"
+#include "app/server/jobs/actions/JobService.h"
 #include "models/core/Limits.h"
 #include "models/core/Text.h"
 
@@ -87,7 +89,7 @@ Result<http::BodyRule> admitRequest(const http::Request& request, const Destinat
                           Tr::tr("A request may be %1 at most.").arg(formatSize(limits::documentBytes))};
 }
 
-Result<> authorize(const Destination& to, RouteCall& call)
+Result<> authorize(const Destination& to, RouteCall& call, const JobService& jobs)
 {
     const Member& member = call.member;
     const Needs needs = to.route->needs;
@@ -101,7 +103,7 @@ Result<> authorize(const Destination& to, RouteCall& call)
         return {};
     if (needs == Needs::Admin || needs == Needs::Work)
         return forbid(needs == Needs::Admin ? member.whyNotAdmin() : member.whyNotWork());
-    const Result<Job> job = call.services.jobs.findSeenBy(member, call.id);
+    const Result<Job> job = jobs.findSeenBy(member, call.id);
     if (!job)
         return to.dialect == &ownDialect() ? job.error() : job.error().orAt("id");
     if (to.project && job->spec.project != call.scope)
@@ -115,14 +117,14 @@ Result<> authorize(const Destination& to, RouteCall& call)
 }
 
 /// Also ends the exchange as soon as the caller's token ends, or their member loses a right.
-Result<Member> recognize(const Services& services, http::Exchange& exchange, const Caller& caller)
+Result<Member> recognize(const ServiceRegistry& services, http::Exchange& exchange, const Caller& caller)
 {
-    const std::optional<Member> member = services.members.find(caller.member);
+    const std::optional<Member> member = services.get<MemberStore>().find(caller.member);
     if (!member || member->disabled)
         return Error{ErrorCode::Unauthorized,
                      Tr::tr("An admin has disabled the member %1.").arg(inQuotes(caller.member))};
-    services.tokens.bind(caller, &exchange);
-    QObject::connect(&services.members, &MemberStore::changed, &exchange,
+    services.get<Tokens>().bind(caller, &exchange);
+    QObject::connect(&services.get<MemberStore>(), &MemberStore::changed, &exchange,
                      [&exchange, name = member->name](const Member& before, const Member& after) {
                          if (before.name == name && !after.covers(before))
                              exchange.deleteLater();
@@ -130,51 +132,43 @@ Result<Member> recognize(const Services& services, http::Exchange& exchange, con
     return *member;
 }
 
-Result<> callRoute(const Destination& to, RouteCall call)
+RouteCall callOf(const ServiceRegistry& services, http::Exchange& exchange, const Caller& caller, const Member& member,
+                 const QStringList& ids)
+{
+    const RequestBasics basics{services.get<Database>(), services.get<AuditLog>(), services.get<LibraryService>(),
+                               services.get<JobFiles>()};
+    return {basics, exchange, caller, member, ids};
+}
+
+Handled callRoute(const ServiceRegistry& services, Destination to, RouteCall call)
 {
     const Route& route = *to.route;
     for (const auto& [name, value] : call.exchange.request().queryItems) {
-        if (!route.parameters.contains(name) && !to.dialect->ignoresUnknownParameters)
-            return Error::at(
-                {{name, Tr::tr("This route has no such parameter.")
-                            + (route.parameters.isEmpty() ? QString() : suggestion(name, route.parameters))}});
+        if (route.parameters.contains(name) || to.dialect->ignoresUnknownParameters)
+            continue;
+        const QString hint = route.parameters.isEmpty() ? QString() : suggestion(name, route.parameters);
+        co_return Error::at({{name, Tr::tr("This route has no such parameter.") + hint}});
     }
-    try {
-        const Result<> allowed = authorize(to, call);
-        return allowed ? route.handle(call) : allowed;
-    } catch (const std::exception& exception) {
-        qWarning("%s %s: %s", route.method.constData(), qUtf8Printable(route.path), exception.what());
-        return Error{ErrorCode::Internal, Tr::tr("The server could not answer: %1").arg(fromUtf8(exception.what()))};
-    }
+    CO_TRY(authorize(to, call, services.get<JobService>()));
+    co_return co_await route.handle(call, services);
 }
 
-Result<> followLink(RouteCall& call)
+Handled followLink(RouteCall& call, const ServiceRegistry& services)
 {
-    const Result<Link> link = Link::open(call.id, call.services.library.vault(), now());
-    if (link && !call.services.tokens.hasLastedSince(link->maker, link->madeAt))
-        return Error{ErrorCode::Forbidden, Tr::tr("The token that made this link has ended. Ask for a new link.")};
-    const Result<Member> member = link ? recognize(call.services, call.exchange, link->maker) : link.error();
-    if (!member)
-        return member.error();
-    call.exchange.retarget((apiRoot + link->target).toUtf8());
-    call.exchange.present(link->contentType.toUtf8(), link->fileName);
+    const Link link = CO_TRY(Link::open(call.id, call.libraries.vault(), now()));
+    if (!services.get<Tokens>().hasLastedSince(link.maker, link.madeAt))
+        co_return Error{ErrorCode::Forbidden, Tr::tr("The token that made this link has ended. Ask for a new link.")};
+    const Member member = CO_TRY(recognize(services, call.exchange, link.maker));
+    call.exchange.retarget((apiRoot + link.target).toUtf8());
+    call.exchange.present(link.contentType.toUtf8(), link.fileName);
     const Destination to = destinationOf(call.exchange.request(), {});
     if (!to.route)
-        return Error{ErrorCode::NotFound, Tr::tr("This link leads nowhere any more.")};
-    return callRoute(to, {call.services, call.exchange, link->maker, *member, to.ids});
+        co_return Error{ErrorCode::NotFound, Tr::tr("This link leads nowhere any more.")};
+    co_return co_await callRoute(services, to, callOf(services, call.exchange, link.maker, member, to.ids));
 }
 
-Result<> handleRequest(const Services& services, http::Exchange& exchange, const Destination& to)
+Result<> refuseUnknownRoute(http::Exchange& exchange, const Destination& to)
 {
-    if (to.isPublic())
-        return callRoute(to, {services, exchange, {}, {}, to.ids});
-    // Again, since the token may have been revoked while the body came.
-    const Result<Caller> caller = to.dialect->identify(exchange.request(), services.tokens, true);
-    const Result<Member> member = caller ? recognize(services, exchange, *caller) : caller.error();
-    if (!member)
-        return member.error();
-    if (to.route)
-        return callRoute(to, {services, exchange, *caller, *member, to.ids});
     if (to.otherMethods.isEmpty())
         return Error{ErrorCode::NotFound,
                      Tr::tr("There is no route %1.").arg(inQuotes(exchange.request().path))
@@ -185,6 +179,33 @@ Result<> handleRequest(const Services& services, http::Exchange& exchange, const
     refusal.headers.emplace_back("Allow", allowed);
     exchange.respond(refusal);
     return {};
+}
+
+Handled handleRequest(const ServiceRegistry& services, http::Exchange& exchange, Destination to)
+{
+    if (to.isPublic())
+        co_return co_await callRoute(services, to, callOf(services, exchange, {}, {}, to.ids));
+    // Again, since the token may have been revoked while the body came.
+    const Caller caller = CO_TRY(to.dialect->identify(exchange.request(), services.get<Tokens>(), true));
+    const Member member = CO_TRY(recognize(services, exchange, caller));
+    if (!to.route)
+        co_return refuseUnknownRoute(exchange, to);
+    co_return co_await callRoute(services, to, callOf(services, exchange, caller, member, to.ids));
+}
+
+Async<> answer(const ServiceRegistry& services, http::Exchange& exchange, Destination to)
+{
+    const Owner client(&exchange);
+    Result<> outcome;
+    try {
+        outcome = co_await handleRequest(services, exchange, to);
+    } catch (const std::exception& exception) {
+        qCWarning(logApi, "%s failed: %s",
+                  to.route ? forLog(to.route->method + ' ' + to.route->path).data() : "A request", exception.what());
+        outcome = Error{ErrorCode::Internal, Tr::tr("The server could not answer: %1").arg(fromUtf8(exception.what()))};
+    }
+    if (!outcome && client)
+        exchange.respond(http::Response::problem(outcome.error()));
 }
 
 } // namespace
@@ -204,22 +225,20 @@ const QList<Route>& apiRoutes()
     return routes;
 }
 
-http::Handlers apiHandlers(const Services& services, const QList<const Dialect*>& others)
+http::Handlers apiHandlers(const ServiceRegistry& services, const QList<const Dialect*>& others)
 {
-    return {[&tokens = services.tokens, data = services.files.data, others](const http::Request& request) {
-                return admitRequest(request, destinationOf(request, others), tokens, data);
-            },
-            [&services, others](http::Exchange& exchange) {
-                if (const Result<> result =
-                        handleRequest(services, exchange, destinationOf(exchange.request(), others));
-                    !result)
-                    exchange.respond(http::Response::problem(result.error()));
-            },
-            [others](const http::Request& request, const http::Response& refusal) {
-                http::Response reworded = destinationOf(request, others).dialect->refusal(*refusal.error);
-                reworded.headers = refusal.headers;
-                return reworded;
-            }};
+    return {
+        [&tokens = services.get<Tokens>(), data = services.get<JobFiles>().data, others](const http::Request& request) {
+            return admitRequest(request, destinationOf(request, others), tokens, data);
+        },
+        [&services, others](http::Exchange& exchange) {
+            spawn(answer(services, exchange, destinationOf(exchange.request(), others)));
+        },
+        [others](const http::Request& request, const http::Response& refusal) {
+            http::Response reworded = destinationOf(request, others).dialect->refusal(*refusal.error);
+            reworded.headers = refusal.headers;
+            return reworded;
+        }};
 }
 
 } // namespace ty::server

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/server/access/Tokens.h"
 #include "app/server/api/Route.h"
 #include "app/server/http/HttpServer.h"
 
@@ -25,6 +26,6 @@ Result<Caller> identifyBearer(const http::Request& request, const Tokens& tokens
 const QList<Route>& apiRoutes();
 
 /// Checks the token and the size of each request, and hands it to its route.
-http::Handlers apiHandlers(const Services& services, const QList<const Dialect*>& others);
+http::Handlers apiHandlers(const ServiceRegistry& services, const QList<const Dialect*>& others);
 
 } // namespace ty::server

@@ -3,7 +3,6 @@
 #include "app/common/protocol/Snapshot.h"
 #include "app/server/backup/ClusterResults.h"
 #include "app/server/backup/TreeCopy.h"
-#include "app/server/engines/ClusterKind.h"
 #include "models/core/Paths.h"
 #include "models/core/Refusals.h"
 #include "models/core/Text.h"
@@ -196,53 +195,40 @@ std::optional<QString> BackupService::fault(const QString& target) const
     return std::nullopt;
 }
 
-void BackupService::start(const QString& target, bool withClusters, QObject* owner, const Done& done)
+Async<Result<>> BackupService::make(Owner owner, QString target, bool withClusters)
 {
-    if (!withClusters) {
-        copy(target, {}, owner, done);
-        return;
-    }
-    const auto findJobs = [read = m_store.everOnClusters()] { return read(); };
-    inBackground(findJobs).then(owner, [=, this](const Result<QList<Job>>& found) {
-        if (!found) {
-            done(found.error());
-            return;
-        }
-        QList<Job> jobs;
-        QSet<ClusterConnection*> engines;
-        for (const Job& job : *found) {
-            const bool hasRun = job.attempts.size() > 1 || job.current().startedAt;
-            if (ClusterConnection* connection = m_engines.of(job); connection && hasRun && !job.external) {
-                jobs << job;
-                engines << connection;
-            }
-        }
-        afterConnecting(engines.values(), owner, [=, this] { copy(target, jobs, owner, done); });
+    QList<Job> jobs;
+    if (withClusters)
+        jobs = CO_TRY(co_await inBackground(m_store.everOnClusters()).on(owner));
+    jobs.removeIf([this](const Job& job) {
+        const bool hasRun = job.attempts.size() > 1 || job.current().startedAt;
+        return !hasRun || job.external || !m_engines.of(job);
     });
-}
+    co_await m_engines.connectFor(jobs).on(owner);
 
-void BackupService::copy(const QString& target, const QList<Job>& onClusters, QObject* owner, const Done& done)
-{
     ResultsOnClusters clusters;
-    for (const Job& job : onClusters) {
-        const ClusterConnection* connection = m_engines.of(job);
-        if (!connection || !connection->status().hasFiles()) {
+    for (const Job& job : std::as_const(jobs)) {
+        const Engine* engine = m_engines.of(job);
+        if (!engine || !engine->status().hasFiles()) {
             clusters.away << job.spec.cluster;
             continue;
         }
         // What a job without a volume has left is on this computer already.
-        const std::shared_ptr<const Account> account = ClusterKind::of(*connection)->filesOf(job, m_files);
+        const std::shared_ptr<const Account> account = engine->files(job);
         if (dynamic_cast<const ClusterAccount*>(account.get()))
             clusters.jobs << ClusterResults(job, account);
     }
     clusters.away.removeDuplicates();
+
     const auto counts = std::make_shared<Counts>();
     m_running.insert(target, counts);
-    inBackground([files = m_files, clusters, target, manifest = BackupManifest{now(), m_keyFingerprint}, counts](
-            const Cancelled& cancelled) { return makeBackup(files, clusters, target, manifest, *counts, cancelled); }).then(owner, [this, target, done](const Result<>& made) {
-            m_running.remove(target);
-            done(made);
-        });
+    const auto work = [files = m_files, clusters, target, manifest = BackupManifest{now(), m_keyFingerprint},
+                       counts](const Cancelled& cancelled) {
+        return makeBackup(files, clusters, target, manifest, *counts, cancelled);
+    };
+    const Result<> made = co_await inBackground(work).on(owner);
+    m_running.remove(target);
+    co_return made;
 }
 
 std::optional<BackupProgress> BackupService::progress(const QString& target) const

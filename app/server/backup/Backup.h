@@ -25,15 +25,13 @@ struct BackupManifest {
 /// Copies the database as it is at one moment, and then the files that go with it. The key stays behind.
 class BackupService {
 public:
-    using Done = std::function<void(const Result<>&)>;
-
     BackupService(const JobStore& store, EngineRegistry& engines, JobFiles files, const Vault& vault);
 
     /// Why no backup can be made at this path.
     std::optional<QString> fault(const QString& target) const;
     /// Until all is on disk the folder has another name. The caller keeps deleted jobs' files from being removed
     /// meanwhile. It is cancelled if `owner` is destroyed.
-    void start(const QString& target, bool withClusters, QObject* owner, const Done& done);
+    Async<Result<>> make(Owner owner, QString target, bool withClusters);
     /// Of a backup that is being made.
     std::optional<BackupProgress> progress(const QString& target) const;
 
@@ -43,9 +41,6 @@ public:
     };
 
 private:
-    /// The sites of the jobs have had their chance to connect.
-    void copy(const QString& target, const QList<Job>& onClusters, QObject* owner, const Done& done);
-
     const JobStore& m_store;
     EngineRegistry& m_engines;
     JobFiles m_files;

@@ -6,6 +6,14 @@
 #include "models/core/Text.h"
 
 namespace ty::server {
+class RestoredJobs {
+public:
+    static void stop(JobRepository& repository, const Job& job, const QString& why, Time time)
+    {
+        repository.apply(next(job, command::End{JobStatus::Stopped, {ReasonCode::Stopped, why}}, {time}));
+    }
+};
+
 namespace {
 
 /// Gives how many it has stopped. What a cluster has goes on there, and is followed to its end.
@@ -26,7 +34,7 @@ int stopUnfinished(JobRepository& repository, Time madeAt)
                                          "checkpoints.");
         attempt.pauseRequested = false;
         attempt.stoppedWithSweep = !job.group.isEmpty();
-        repository.move(job, JobStatus::Stopped, {ReasonCode::Stopped, why}, madeAt);
+        RestoredJobs::stop(repository, job, why, madeAt);
         ++stopped;
     }
     return stopped;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/server/host/JobFiles.h"
+#include "app/server/storage/Database.h"
 
 namespace ty::server {
 

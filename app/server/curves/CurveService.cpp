@@ -123,15 +123,15 @@ void CurveService::refresh(const Job& job)
 {
     if (std::exchange(m_followed[job.id].isReading, true))
         return;
-    read(job, {.progress = true}, this, std::identity(),
-         [this, job, startedAt = Steady::now()](const JobCurves::Reading& reading) {
-             if (!m_followed.contains(job.id))
-                 return;
-             m_followed[job.id].isReading = false;
-             // However much a job prints, reading it takes a fifth of a core at most.
-             m_followed[job.id].nextAt = Steady::now() + 4 * (Steady::now() - startedAt);
-             take(job, reading);
-         });
+    read(job, {.progress = true}, std::identity())
+        .then(this, [this, job, startedAt = Steady::now()](const JobCurves::Reading& reading) {
+            if (!m_followed.contains(job.id))
+                return;
+            m_followed[job.id].isReading = false;
+            // However much a job prints, reading it takes a fifth of a core at most.
+            m_followed[job.id].nextAt = Steady::now() + 4 * (Steady::now() - startedAt);
+            take(job, reading);
+        });
 }
 
 void CurveService::take(const Job& read, const JobCurves::Reading& reading)

@@ -15,12 +15,12 @@ public:
     CurveService(JobRepository& repository, const JobStore& store, JobFiles files);
 
     /// `shape` turns the reading into the answer, still on the worker thread.
-    template <class Shape, class Done>
-    void read(const Job& job, const JobCurves::Wanted& wanted, QObject* owner, Shape shape, Done done)
+    template <class Shape>
+    auto read(const Job& job, const JobCurves::Wanted& wanted, Shape shape)
     {
-        inBackground([=, curves = curvesOf(job.id, wanted.attempt)](const Cancelled& cancelled) {
-                return shape(curves->read(job, wanted, cancelled));
-            }).then(owner, done);
+        return inBackground([=, curves = curvesOf(job.id, wanted.attempt)](const Cancelled& cancelled) {
+            return shape(curves->read(job, wanted, cancelled));
+        });
     }
 
     Result<Job> setPatterns(Job job, const QStringList& patterns);

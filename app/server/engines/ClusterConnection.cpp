@@ -22,29 +22,20 @@ Result<> ClusterConnection::answer(const PromptAnswer&)
     return Error{ErrorCode::Conflict, Tr::tr("Nothing waits for an answer.")};
 }
 
-void ClusterConnection::whenSettled(QObject* owner, const std::function<void()>& settled)
+Deferred<bool> ClusterConnection::settled() const
 {
-    if (m_status.state != ClusterState::Connecting && !m_isChecking) {
-        settled();
-        return;
-    }
-    connect(
-        this, &ClusterConnection::changed, owner, [this, owner, settled] { whenSettled(owner, settled); },
-        Qt::SingleShotConnection);
+    return until(this, &ClusterConnection::changed,
+                 [this] { return m_status.state != ClusterState::Connecting && !m_isChecking; });
 }
 
-void afterConnecting(const QList<ClusterConnection*>& engines, QObject* owner, const std::function<void()>& done)
+Call<> ClusterConnection::connected()
 {
-    for (ClusterConnection* connection : engines)
-        connection->wake();
-    const auto away = std::ranges::find_if(
-        engines, [](const ClusterConnection* connection) { return !connection->status().hasFiles(); });
-    if (away == engines.end()) {
-        done();
-        return;
-    }
-    const QList<ClusterConnection*> rest(away + 1, engines.end());
-    (*away)->whenSettled(owner, [=] { afterConnecting(rest, owner, done); });
+    wake();
+    if (m_status.hasFiles())
+        return Call<>::of({});
+    return Call<>([this](QObject* owner, const Call<>::Done& done) {
+        settled().then(owner, [this, done](bool) { done(m_status.hasFiles() ? Result<>() : whyAway()); });
+    });
 }
 
 ClusterStep stepNamed(const QString& name, bool ok, const QString& message)

@@ -2,14 +2,14 @@
 
 namespace ty::server {
 
-std::vector<run::Event> eventsIn(const std::string& lines)
+QStringList urgentIdsAmong(const QList<Job>& jobs)
 {
-    std::vector<run::Event> events;
-    for (const QByteArray& line : QByteArray::fromStdString(lines).split('\n')) {
-        if (std::optional<run::Event> event = run::parse<run::Event>(line.toStdString()))
-            events.push_back(std::move(*event));
+    QStringList ids;
+    for (const Job& job : jobs) {
+        if (job.spec.isUrgent() && job.status() == JobStatus::Queued)
+            ids << job.current().schedulerId;
     }
-    return events;
+    return ids;
 }
 
 } // namespace ty::server

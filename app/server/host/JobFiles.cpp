@@ -45,7 +45,7 @@ JobFolders JobFiles::foldersOf(const Job& job) const
     return {.output = home + "/output",
             .checkpoints = home + "/checkpoints",
             .downloads = home + "/data",
-            .podsOn = job.isInPods() ? job.spec.cluster : QString(),
+            .podsOn = job.capabilities().usesVolumes ? job.spec.cluster : QString(),
             .work = job.spec.workdir.isEmpty() ? home + "/work" : QString()};
 }
 

@@ -2,9 +2,9 @@
 
 #include "app/server/host/Accounts.h"
 #include "app/server/host/JobDisks.h"
-#include "app/server/storage/JobStore.h"
-#include "models/domain/launch/CommandLine.h"
 #include "models/core/DataFolder.h"
+#include "models/domain/job/Job.h"
+#include "models/domain/launch/CommandLine.h"
 
 namespace ty::server {
 

@@ -54,8 +54,9 @@ void Exchange::retarget(const QByteArray& target)
     m_request.setTarget(target);
 }
 
-void Exchange::respond(const Response& response)
+void Exchange::respond(Response response)
 {
+    response.headers << m_headers;
     if (!std::exchange(m_finished, true))
         m_peer->respond(response);
     deleteLater();

@@ -65,7 +65,9 @@ public:
     /// Goes on as if this had been asked for.
     void retarget(const QByteArray& target);
 
-    void respond(const Response& response);
+    /// For the answer that respond() gives later.
+    void addHeader(const QByteArray& name, const QByteArray& value) { m_headers.emplace_back(name, value); }
+    void respond(Response response);
     template <class T>
     void respond(const Result<T>& result, int status = 200)
     {
@@ -93,6 +95,7 @@ signals:
 private:
     Request m_request;
     std::shared_ptr<Peer> m_peer;
+    QList<std::pair<QByteArray, QByteArray>> m_headers;
     Response m_streamHead;
     qint64 m_unsent = 0;
     bool m_finished = false;

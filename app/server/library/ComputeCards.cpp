@@ -1,7 +1,7 @@
 #include "app/server/library/ComputeCards.h"
 
-#include "models/domain/job/JobName.h"
 #include "models/core/Text.h"
+#include "models/domain/job/JobName.h"
 
 namespace ty::server {
 namespace {
@@ -21,7 +21,7 @@ QList<NodeKind> kindsIn(const ClusterStatus& cluster, const QString& partition)
 {
     QList<NodeKind> kinds;
     for (ClusterNode node : cluster.nodesFor({partition}, {})) {
-        if (cluster.engine == EngineKind::Kubernetes) // Its own pods need some.
+        if (capabilitiesOf(cluster.engine).needsContainer) // The cluster's own containers need some.
             node.machine.total.milliCpus = node.machine.total.milliCpus / 10 * 9;
         QMap<QString, int> types;
         for (const Gpu& gpu : node.machine.gpus)
@@ -95,7 +95,7 @@ QList<LibraryItem> computeCardsFor(const ClusterStatus& cluster)
     };
 
     QList<Partition> partitions =
-        cluster.engine == EngineKind::Slurm ? cluster.partitions : QList{Partition{.isDefault = true}};
+        capabilitiesOf(cluster.engine).hasPartitions ? cluster.partitions : QList{Partition{.isDefault = true}};
     std::ranges::stable_partition(partitions, &Partition::isDefault);
     for (const Partition& partition : std::as_const(partitions)) {
         const QList<NodeKind> kinds = kindsIn(cluster, partition.name);
@@ -107,6 +107,25 @@ QList<LibraryItem> computeCardsFor(const ClusterStatus& cluster)
             add(partition, kinds.first(), {}, 0);
     }
     return cards;
+}
+
+ComputeCardOffer::ComputeCardOffer(LibraryService& library) : m_library(library)
+{
+    connect(&library, &LibraryService::changed, this, [this] {
+        m_offered.removeIf([this](const QString& name) { return !m_library.library().capabilitiesOf(name).isRemote; });
+    });
+}
+
+void ComputeCardOffer::offer(const ClusterStatus& cluster)
+{
+    if (cluster.state != ClusterState::Ready || m_offered.contains(cluster.cluster))
+        return;
+    m_offered << cluster.cluster;
+    const auto isOfCluster = [&cluster](const LibraryItem& item) { return item.spec.cluster == cluster.cluster; };
+    if (std::ranges::any_of(m_library.library().ofKind(LibraryKind::Compute), isOfCluster))
+        return;
+    for (const LibraryItem& card : computeCardsFor(cluster))
+        std::ignore = m_library.save(Member::singleUser({}), card); // A card whose name is taken is left out.
 }
 
 } // namespace ty::server

@@ -229,7 +229,7 @@ QList<FieldError> LibraryService::checkPlace(const Library& seen, const LibraryI
         return {{"name", tr("It cannot be renamed, but it can have a title. Jobs and locations know it by its name.")}};
     const auto whereJobsAre = [](const ClusterAccess& access) {
         return std::tuple(access.engine, access.context, access.space, access.volume,
-                          access.isKubernetes() ? access.workFolderOrDefault() : QString());
+                          access.capabilities().usesVolumes ? access.workFolderOrDefault() : QString());
     };
     if (old && old->access.isCluster() && whereJobsAre(old->access) != whereJobsAre(item.access)
         && std::ranges::any_of(m_jobs.jobsUsing(storedKey(*old)).jobs,

@@ -18,14 +18,9 @@ QList<ClusterRemoval> ClusterStore::removals() const
     return removals;
 }
 
-void ClusterStore::markRemoved(const QString& job)
+void ClusterStore::markRemoved(const QString& job, const QString& folder)
 {
-    m_database.write("DELETE FROM cluster_removals WHERE job = ?", {job});
-}
-
-void ClusterStore::markCancelled(const QString& job)
-{
-    m_database.write("DELETE FROM cluster_removals WHERE job = ? AND folder = ''", {job});
+    m_database.write("DELETE FROM cluster_removals WHERE job = ? AND folder = ?", {job, folder});
 }
 
 void ClusterStore::saveExternal(const ExternalJob& external)

@@ -27,9 +27,8 @@ public:
 
     void addRemoval(const ClusterRemoval& removal);
     QList<ClusterRemoval> removals() const;
-    void markRemoved(const QString& job);
-    /// Ends a removal without a folder, unless one with a folder has replaced it meanwhile.
-    void markCancelled(const QString& job);
+    /// Leaves a removal with a folder that has replaced this one meanwhile.
+    void markRemoved(const QString& job, const QString& folder);
 
     void saveExternal(const ExternalJob& external);
     /// By its key, or by the id of its job.

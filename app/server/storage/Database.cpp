@@ -1,5 +1,6 @@
 #include "app/server/storage/Database.h"
 
+#include "app/server/host/Log.h"
 #include "app/server/storage/Migrations.h"
 #include "models/core/Text.h"
 
@@ -185,7 +186,7 @@ Result<> Database::commit()
     }
     const auto waiting = std::exchange(m_waiting, {});
     if (!result) {
-        qWarning("%s", qUtf8Printable(result.error().message));
+        qCWarning(logStorage, "%s", qUtf8Printable(result.error().message));
         m_connection->tryExec("ROLLBACK");
         emit rolledBack();
     }

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "app/server/storage/Database.h"
+#include "models/domain/access/Member.h"
 #include "models/domain/job/Job.h"
 #include "models/domain/library/LibraryItem.h"
-#include "models/domain/access/Member.h"
 #include "models/domain/queue/Usage.h"
 
 namespace ty::server {
@@ -37,15 +37,6 @@ struct Submission {
     QByteArray fingerprint;
     QString jobId;
     QString series; ///< For Job::series.
-};
-
-/// One task of one attempt of one job.
-struct TaskKey {
-    QString job;
-    int attempt = 1;
-    QString task;
-
-    QString toString() const { return job + '-' + QString::number(attempt) + '-' + task; }
 };
 
 /// How far a log has been searched for errors.

@@ -1,8 +1,8 @@
 #include "app/server/telemetry/LogReader.h"
 
 #include "app/server/telemetry/TextScan.h"
-#include "models/domain/telemetry/LogText.h"
 #include "models/core/Text.h"
+#include "models/domain/telemetry/LogText.h"
 
 #include <algorithm>
 #include <cstring>
@@ -109,6 +109,20 @@ QStringList LogReader::tail(qint64 count) const
     for (const LogLine& line : page(-count, count).lines)
         lines << plainLogLine(line.text);
     return lines;
+}
+
+QString asOneLine(const QString& text)
+{
+    constexpr qsizetype longestMessage = 300;
+    const QString line = text.simplified();
+    return line.size() > longestMessage ? line.left(longestMessage) + "…" : line;
+}
+
+QString lastOutputIn(const QStringList& lastLines)
+{
+    const auto line = std::find_if(lastLines.rbegin(), lastLines.rend(),
+                                   [](const QString& text) { return !text.trimmed().isEmpty(); });
+    return line == lastLines.rend() ? QString() : asOneLine(*line);
 }
 
 } // namespace ty::server

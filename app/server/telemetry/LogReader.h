@@ -37,4 +37,9 @@ private:
     qint64 m_blocks = 0; ///< That the index covers.
 };
 
+/// Short enough for a list or an event.
+QString asOneLine(const QString& text);
+/// The last line that is not blank, as one line.
+QString lastOutputIn(const QStringList& lastLines);
+
 } // namespace ty::server

@@ -145,26 +145,25 @@ Result<> DiskService::removeSource(const QString& id) const
     return {};
 }
 
-void DiskService::cleanUp(QObject* owner, const CleanUp& wanted, const std::function<void(const Job&)>& deleted,
-                          const std::function<void(const Result<CleanUp>&)>& done) const
+Async<Result<CleanUp>> DiskService::cleanUp(Owner owner, CleanUp wanted, std::function<void(const Job&)> deleted) const
 {
-    const auto result = std::make_shared<CleanUp>();
-    const auto step = [this, wanted, deleted, result, users = trash.fileUsers()](qsizetype i) {
+    CleanUp result;
+    const auto step = [&, users = trash.fileUsers()](qsizetype i) {
         if (i >= wanted.jobs.size()) {
             const QString& id = wanted.cache[i - wanted.jobs.size()];
             if (const Result<> removed = removeSource(id))
-                result->cache << id;
+                result.cache << id;
             else
-                result->refusals << removed.error().message;
+                result.refusals << removed.error().message;
         } else if (const Result<Job> job = removeJob(wanted.jobs[i], *users)) {
-            result->jobs << job->id;
+            result.jobs << job->id;
             deleted(*job);
         } else {
-            result->refusals << job.error().message;
+            result.refusals << job.error().message;
         }
     };
-    repository.changeInSlices(owner, wanted.jobs.size() + wanted.cache.size(), step,
-                              [result, done](const Result<>& saved) { done(saved ? Result(*result) : saved.error()); });
+    CO_TRY(co_await repository.changeInSlices(owner, wanted.jobs.size() + wanted.cache.size(), step));
+    co_return result;
 }
 
 } // namespace ty::server

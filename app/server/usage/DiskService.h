@@ -17,9 +17,7 @@ struct DiskService {
     std::function<Result<DiskUse>(const Cancelled&)> survey() const;
     /// What has been started or used again since the preview stays, and so does a job whose export failed.
     /// The other jobs are purged, since the trash would free no space.
-    /// It stops if `owner` is destroyed.
-    void cleanUp(QObject* owner, const CleanUp& wanted, const std::function<void(const Job&)>& deleted,
-                 const std::function<void(const Result<CleanUp>&)>& done) const;
+    Async<Result<CleanUp>> cleanUp(Owner owner, CleanUp wanted, std::function<void(const Job&)> deleted) const;
     /// New jobs and snapshots go there. The others stay where they are.
     Result<> chooseJobsFolder(const QString& folder) const;
 

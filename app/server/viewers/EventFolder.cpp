@@ -48,11 +48,11 @@ EventFolder::EventFolder(CurveService& curves, const JobRepository& repository, 
 {
     connect(&repository, &JobRepository::changed, this, [this](const Job& changed) {
         if (changed.id == m_job.id && std::exchange(m_job, changed).progress != changed.progress)
-            update();
+            m_wakeup.request();
     });
     connect(&curves, &CurveService::eventFilesChanged, this, [this](const QString& id) {
         if (id == m_job.id)
-            update();
+            m_wakeup.request();
     });
     connect(&repository, &JobRepository::removed, this, [this](const QString& id) {
         if (id != m_job.id)
@@ -60,25 +60,20 @@ EventFolder::EventFolder(CurveService& curves, const JobRepository& repository, 
         onWorkerThread([place = m_place] { place.reader.remove(place.path); });
         deleteLater();
     });
-    update();
+    spawn(keepFilled());
 }
 
-void EventFolder::update()
+Async<> EventFolder::keepFilled()
 {
-    m_isStale = std::exchange(m_isReading, true);
-    if (m_isStale)
-        return;
     const auto fill = [place = m_place](const JobCurves::Reading& reading) {
         if (place.reader.statusOf(place.viewerFolder.toStdString()).st_mode != 0) // Or the viewer has been stopped.
             fillFolder(place, reading);
         return reading.curves.cursor;
     };
-    m_curves.read(m_job, {.curvesSince = m_cursor}, this, fill, [this](const QString& cursor) {
-        m_cursor = cursor;
-        m_isReading = false;
-        if (m_isStale)
-            update();
-    });
+    for (QString cursor;;) {
+        cursor = co_await m_curves.read(m_job, {.curvesSince = cursor}, fill).on(this);
+        co_await m_wakeup.next().on(this);
+    }
 }
 
 } // namespace ty::server

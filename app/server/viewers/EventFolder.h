@@ -19,14 +19,12 @@ public:
     EventFolder(CurveService& curves, const JobRepository& repository, const Job& job, Place place, QObject* parent);
 
 private:
-    void update();
+    Async<> keepFilled();
 
     CurveService& m_curves;
     Job m_job;
     Place m_place;
-    QString m_cursor;
-    bool m_isReading = false;
-    bool m_isStale = false;
+    Wakeup m_wakeup;
 };
 
 } // namespace ty::server

@@ -3,7 +3,6 @@
 #include "app/common/system/ProcessScope.h"
 #include "app/server/engines/launch/TaskOrders.h"
 #include "app/server/jobs/files/JobTree.h"
-#include "app/server/jobs/lifecycle/ClusterJobs.h"
 #include "app/server/jobs/submit/TaskSecrets.h"
 #include "models/core/Text.h"
 
@@ -18,12 +17,10 @@ Result<ToolProcess::Order> ToolOrders::inJob(const ToolRecipe& recipe, const Job
             {{"tool", Tr::tr("A tool that runs in a job shares its network, so it needs a token of its own. "
                              "Give it an “authorization”.")}});
     const QString task = job.spec.taskNames().first();
-    const Result<TaskFolder> folder = entranceTo(job, {job.id, job.current().number, task}, files, engines);
-    const Result<run::Secrets> secrets = folder ? dispatcher.secretsOf(job) : folder.error();
-    if (!secrets)
-        return secrets.error();
+    const TaskFolder folder = TRY(engines.exec(job, {job.id, job.current().number, task}));
+    const run::Secrets own = TRY(secrets.of(job));
     return ToolProcess::Order{
-        recipe, *folder, {.marker = markerOf(job, task)}, hasSecrets(job.spec) ? std::optional(*secrets) : std::nullopt,
+        recipe, folder, {.marker = markerOf(job, task)}, hasSecrets(job.spec) ? std::optional(own) : std::nullopt,
         {},     port};
 }
 

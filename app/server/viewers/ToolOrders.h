@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/server/engines/EngineRegistry.h"
-#include "app/server/jobs/lifecycle/Dispatcher.h"
+#include "app/server/jobs/submit/JobSecrets.h"
 #include "app/server/viewers/ToolProcess.h"
 #include "models/domain/job/Viewer.h"
 
@@ -9,7 +9,7 @@ namespace ty::server {
 
 /// Says how a tool is started: in a running job, or by itself on the files of jobs.
 struct ToolOrders {
-    const Dispatcher& dispatcher;
+    const JobSecrets& secrets;
     const LibraryService& libraries;
     EngineRegistry& engines;
     JobFiles files;

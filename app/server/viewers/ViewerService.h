@@ -4,6 +4,7 @@
 #include "app/server/curves/CurveService.h"
 #include "app/server/engines/EngineRegistry.h"
 #include "app/server/jobs/actions/JobService.h"
+#include "app/server/jobs/submit/JobSecrets.h"
 #include "app/server/viewers/RunningViewer.h"
 #include "app/server/viewers/ToolOrders.h"
 
@@ -17,7 +18,7 @@ public:
 
         const JobService& jobs;
         const JobRepository& repository;
-        const Dispatcher& dispatcher;
+        const JobSecrets& secrets;
         const LibraryService& library;
         CurveService& curves;
         EngineRegistry& engines;
@@ -46,7 +47,7 @@ private:
     void stopWhere(const std::function<bool(const RunningViewer&)>& matches);
 
     Parts m_parts;
-    ToolOrders m_orders{m_parts.dispatcher, m_parts.library, m_parts.engines, m_parts.files};
+    ToolOrders m_orders{m_parts.secrets, m_parts.library, m_parts.engines, m_parts.files};
     QList<RunningViewer*> m_viewers;
     QHash<QString, Caller> m_makers; ///< By the viewer's id.
 };

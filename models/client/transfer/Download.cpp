@@ -4,6 +4,7 @@
 #include "models/core/Text.h"
 
 #include <QDir>
+#include <QRegularExpression>
 #include <QSaveFile>
 
 namespace ty {
@@ -25,7 +26,8 @@ Async<Result<>> fetchFile(Owner owner, Download& download, FileEntry entry, QStr
     QSaveFile file(place);
     if (!file.open(QIODevice::WriteOnly))
         co_return writeFault(file);
-    const auto take = [&file, &state = download.state, progress = download.progress](const QByteArray& bytes) -> Result<> {
+    const auto take = [&file, &state = download.state,
+                       progress = download.progress](const QByteArray& bytes) -> Result<> {
         if (file.write(bytes) != bytes.size())
             return writeFault(file);
         state.bytes += bytes.size();
@@ -83,7 +85,8 @@ Call<DownloadState> downloadJobFiles(Api& api, const QString& job, const QString
         clean.clear();
     else if (!path.contains(".."))
         clean = QDir::cleanPath(path);
-    return defer([=, &api](const Owner& owner) { return fetchTree(owner, {api, job, progress}, clean, scope, target); });
+    return defer(
+        [=, &api](const Owner& owner) { return fetchTree(owner, {api, job, progress}, clean, scope, target); });
 }
 
 } // namespace ty

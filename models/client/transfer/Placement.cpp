@@ -17,14 +17,14 @@ JobSpec withClusterNamed(JobSpec spec, const Library& library)
 bool hasOwnDisk(const Library& library, const QString& cluster)
 {
     const LibraryItem* item = library.find(LibraryKind::Cluster, cluster);
-    return item && (item->access.isKubernetes() || !item->access.ssh.isEmpty());
+    return item && (item->access.capabilities().usesVolumes || !item->access.ssh.isEmpty());
 }
 
-QStringList clusterNames(const Library& library, std::optional<EngineKind> engine)
+QStringList clusterNames(const Library& library, const std::function<bool(const Capabilities&)>& isWanted)
 {
     QStringList names;
     for (const LibraryItem& item : library.ofKind(LibraryKind::Cluster)) {
-        if (item.access.isCluster() && (!engine || item.access.engine == engine))
+        if (item.access.isCluster() && isWanted(item.access.capabilities()))
             names << item.name;
     }
     return names;

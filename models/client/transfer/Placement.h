@@ -11,8 +11,9 @@ namespace ty {
 JobSpec withClusterNamed(JobSpec spec, const Library& library);
 /// Whether it is reached by ssh, and so has none of the server's folders.
 bool hasOwnDisk(const Library& library, const QString& cluster);
-/// All but the server's computer, or those of one engine.
-QStringList clusterNames(const Library& library, std::optional<EngineKind> engine = {});
+/// All but the server's computer, or those whose capabilities are wanted.
+QStringList clusterNames(const Library& library,
+                         const std::function<bool(const Capabilities&)>& isWanted = &Capabilities::isRemote);
 
 /// `item` is an environment or a data source. An empty path removes the location.
 LibraryItem withLocation(LibraryItem item, const QString& cluster, const QString& path);

@@ -1,18 +1,12 @@
 #pragma once
 
-#include "models/domain/spec/Resources.h"
+#include "models/domain/cluster/Capabilities.h"
 #include "models/domain/cluster/SlurmOptions.h"
+#include "models/domain/spec/Resources.h"
 
 #include <QMap>
 
 namespace ty {
-
-enum class EngineKind { Local, Slurm, Kubernetes };
-
-constexpr auto enumKeys(EngineKind)
-{
-    return std::array{"local", "slurm", "kubernetes"};
-}
 
 /// As a cluster's `volume`: its jobs must export all that they write.
 inline constexpr QLatin1String noVolume("none");
@@ -37,10 +31,13 @@ struct ClusterAccess {
     QString gpuLabel;
     std::optional<int> runAsUser;
     bool autoscales = false;
+    std::optional<Duration> pullTimeout; ///< How long Kubernetes may go on failing to start a pod.
+    std::optional<Duration> gangTimeout; ///< How long some of a job's pods may hold nodes while others have none.
 
     bool isSlurm() const { return engine == EngineKind::Slurm; }
     bool isKubernetes() const { return engine == EngineKind::Kubernetes; }
-    bool isCluster() const { return isSlurm() || isKubernetes(); }
+    const Capabilities& capabilities() const { return capabilitiesOf(engine.value_or(EngineKind::Local)); }
+    bool isCluster() const { return capabilities().isRemote; }
     /// Whether it has a disk that can be browsed and uploaded to.
     bool hasDisk() const { return isCluster() && volume != noVolume; }
     QString workFolderOrDefault() const;
@@ -53,6 +50,8 @@ inline constexpr QLatin1String defaultWorkFolder("~/.trainyard");
 inline constexpr QLatin1String defaultPodWorkFolder("/mnt/trainyard");
 inline constexpr QLatin1String defaultHelperImage("busybox:1.37");
 inline constexpr QLatin1String defaultGpuLabel("nvidia.com/gpu.product");
+inline constexpr Duration defaultPullTimeout = std::chrono::minutes(5);
+inline constexpr Duration defaultGangTimeout = std::chrono::seconds(30);
 inline constexpr Duration defaultPollInterval = std::chrono::seconds(5);
 
 /// An entry of a kubeconfig.
@@ -163,11 +162,5 @@ struct ClusterStatus {
 
 /// Null for a cluster that is not among them.
 const ClusterStatus* findStatus(const QList<ClusterStatus>& statuses, const QString& cluster);
-
-/// Whether the cluster keeps a job's place in line and its limits. Otherwise Trainyard's queue does.
-constexpr bool hasOwnQueue(EngineKind engine)
-{
-    return engine == EngineKind::Slurm;
-}
 
 } // namespace ty

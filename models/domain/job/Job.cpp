@@ -126,7 +126,7 @@ JobSummary Job::summary() const
             .taskCount = static_cast<int>(spec.deployment.value_or(Deployment{}).taskCount()),
             .urgent = spec.isUrgent(),
             .external = external,
-            .schedulerId = isInPods() ? QString() : attempt.schedulerId,
+            .schedulerId = capabilities().ownsQueue ? attempt.schedulerId : QString(),
             .stoppedWithSweep = attempt.stoppedWithSweep,
             .deletedAt = deletedAt};
 }

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "models/domain/cluster/Cluster.h"
-#include "models/domain/spec/JobSpec.h"
 #include "models/domain/job/JobStatus.h"
 #include "models/domain/job/TrainingProgress.h"
+#include "models/domain/spec/JobSpec.h"
 
 namespace ty {
 
@@ -152,7 +152,7 @@ struct Job {
     std::optional<Time> purgeAt;   ///< When the trash removes it for good.
     QString volume;                ///< On Kubernetes, the claim that has its folder. Empty without one.
 
-    bool isInPods() const { return engine == EngineKind::Kubernetes; }
+    const Capabilities& capabilities() const { return capabilitiesOf(engine); }
     Attempt& current() { return attempts.last(); }
     const Attempt& current() const { return attempts.last(); }
     JobStatus status() const { return current().status; }
@@ -170,6 +170,15 @@ struct Job {
 /// Where an output that has a destination is copied: by default a folder for the job there, and one for the output in
 /// that.
 QString exportPlaceOf(const Job& job, const Output& output);
+
+/// One task of one attempt of one job.
+struct TaskKey {
+    QString job;
+    int attempt = 1;
+    QString task;
+
+    QString toString() const { return job + '-' + QString::number(attempt) + '-' + task; }
+};
 
 struct StopOptions {
     bool now = false; ///< With no time to save. This also applies to a job that is already stopping.

@@ -104,6 +104,8 @@ ItemKeys makeItemKeys(LibraryKind kind)
                      sizeKey("volumeSize", &ClusterAccess::volumeSize),
                      wordKey("helperImage", &ClusterAccess::helperImage), wordKey("gpuLabel", &ClusterAccess::gpuLabel),
                      countKey("runAsUser", &ClusterAccess::runAsUser),
+                     durationKey("pullTimeout", &ClusterAccess::pullTimeout),
+                     durationKey("gangTimeout", &ClusterAccess::gangTimeout),
                      switchKey("autoscales", &ClusterAccess::autoscales)});
     return keys;
 }

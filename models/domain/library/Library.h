@@ -32,6 +32,7 @@ struct Library {
     const LibraryItem* at(const ItemKey& key) const;
     /// Local for a name that is no cluster's.
     EngineKind engineOf(const QString& cluster) const;
+    const Capabilities& capabilitiesOf(const QString& cluster) const { return ty::capabilitiesOf(engineOf(cluster)); }
     QString freeNameFor(LibraryKind kind, const QString& wanted, const QString& project = {}) const;
     /// The first environment that has the packages, for a job that names none.
     std::optional<Environment> environmentWith(const QString& project, const QStringList& packages) const;

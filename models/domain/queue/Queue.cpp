@@ -23,7 +23,7 @@ QString foreignName()
 void Queue::hideFrom(const Member& reader)
 {
     for (QueueEntry& entry : items) {
-        if (!reader.sees(entry.project) && (engine == EngineKind::Local || !entry.isForeign()))
+        if (!reader.sees(entry.project) && (!capabilities().isRemote || !entry.isForeign()))
             entry = {.place = entry.place,
                      .name = foreignName(),
                      .urgent = entry.urgent,

@@ -1,9 +1,9 @@
 #pragma once
 
+#include "models/domain/access/Member.h"
 #include "models/domain/cluster/Cluster.h"
 #include "models/domain/job/Job.h"
 #include "models/domain/job/JobStatus.h"
-#include "models/domain/access/Member.h"
 #include "models/domain/queue/QueueRules.h"
 
 namespace ty {
@@ -68,6 +68,8 @@ struct Queue {
     QList<QueueEntry> items;          ///< The first of `machine.waitingJobs`.
     QList<Booking> timeline;
     EngineKind engine = EngineKind::Local;
+
+    const Capabilities& capabilities() const { return capabilitiesOf(engine); }
     QString note; ///< How far the reader's account may reorder a Slurm queue.
 
     void hideFrom(const Member& reader);

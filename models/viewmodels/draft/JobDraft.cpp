@@ -80,7 +80,7 @@ JobDraft::JobDraft(ServerSession& server, QObject* parent) : QObject(parent), m_
             checkAgain();
     });
     connect(&server, &ServerSession::queueChanged, this, [this] {
-        if (!hasOwnQueue(m_server.library().engineOf(m_spec.cluster)))
+        if (!m_server.library().capabilitiesOf(m_spec.cluster).ownsQueue)
             checkAgain();
     });
     connect(&server, &ServerSession::stateChanged, this, &JobDraft::checkAgain);

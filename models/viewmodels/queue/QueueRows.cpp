@@ -25,8 +25,8 @@ void QueueRows::setQueue(const Queue& queue)
     const auto addEntry = [&](const QueueEntry& entry) {
         keys << (handleOf(entry).isEmpty() ? '#' + QString::number(entry.place) : handleOf(entry));
         rows << QStringList{QString::number(entry.place),
-                            entry.urgent && queue.engine == EngineKind::Slurm ? Tr::tr("%1 (urgent)").arg(entry.name)
-                                                                              : entry.name,
+                            entry.urgent && queue.capabilities().ownsQueue ? Tr::tr("%1 (urgent)").arg(entry.name)
+                                                                           : entry.name,
                             entry.schedulerId,
                             entry.partition,
                             entry.project,
@@ -40,10 +40,10 @@ void QueueRows::setQueue(const Queue& queue)
             rows.last().resize(Needs + 1);
         m_entries << entry;
     };
-    const bool isSlurm = queue.engine == EngineKind::Slurm;
-    if (isSlurm)
+    const bool isClustersOwn = queue.capabilities().ownsQueue;
+    if (isClustersOwn)
         std::ranges::for_each(queue.items, addEntry);
-    for (const bool isUrgent : queue.items.isEmpty() || isSlurm ? QList<bool>() : QList{true, false}) {
+    for (const bool isUrgent : queue.items.isEmpty() || isClustersOwn ? QList<bool>() : QList{true, false}) {
         m_normalHeading = static_cast<int>(rows.size());
         const int count = isUrgent ? queue.urgentJobs : queue.machine.waitingJobs - queue.urgentJobs;
         addHeading(isUrgent ? "urgent" : "normal", (isUrgent ? Tr::tr("Urgent") : Tr::tr("Normal")) + " · "

@@ -42,7 +42,7 @@ bool LocationList::offers(const Entry& entry) const
 {
     const LibraryItem* cluster = m_server.library().find(LibraryKind::Cluster, entry.cluster);
     if (const std::optional<Environment>& environment = entry.item.spec.environment; cluster && environment)
-        return cluster->access.isSlurm()
+        return cluster->access.capabilities().hasSharedDisk
                && (environment->kind != EnvironmentKind::Host || !environment->path.isEmpty()
                    || !environment->locations.isEmpty());
     return cluster && cluster->access.hasDisk() && !entry.item.spec.dataSources().value(0).isRemote();
@@ -51,7 +51,7 @@ bool LocationList::offers(const Entry& entry) const
 bool LocationList::answersFor(const Entry& entry) const
 {
     const auto [own, location] = pathsOf(entry);
-    const bool isAtSamePath = !own.isEmpty() && m_server.library().engineOf(entry.cluster) == EngineKind::Slurm;
+    const bool isAtSamePath = !own.isEmpty() && m_server.library().capabilitiesOf(entry.cluster).hasSharedDisk;
     return offers(entry) && (isAtSamePath || !location.isEmpty());
 }
 
@@ -94,7 +94,7 @@ FormField* LocationList::makeRow(const Entry& entry)
     auto* place = new TextBlock(!location.isEmpty() ? location
                                 : isImage ? tr("Pulled from its registry, unless you choose an Apptainer image file")
                                 : own.isEmpty() ? tr("Not there yet")
-                                : m_server.library().engineOf(entry.cluster) == EngineKind::Kubernetes
+                                : m_server.library().capabilitiesOf(entry.cluster).usesVolumes
                                     ? tr("Copied into each job from %1, unless you upload it once").arg(own)
                                     : tr("Looked for at the same path, %1").arg(own),
                                 location.isEmpty() ? Type::Caption : Type::Code);
@@ -158,14 +158,16 @@ void LocationList::upload(const Entry& entry)
 
 Async<> LocationList::build(Entry entry, QString recipeFile)
 {
-    const Result<QByteArray> recipe = co_await inBackground([recipeFile] { return readSmallFile(recipeFile); }).on(this);
+    const Result<QByteArray> recipe =
+        co_await inBackground([recipeFile] { return readSmallFile(recipeFile); }).on(this);
     if (!recipe) {
         m_notice->report(recipe.error());
         co_return;
     }
     const Result<Job> job = co_await m_server.api().buildEnvironment(entry.item.key(), entry.cluster, *recipe).on(this);
     m_notice->report(job.and_then([](const Job& started) -> Result<QString> {
-        return tr("It is built by the training %1, and can be used if that completes.").arg(inQuotes(started.spec.name));
+        return tr("It is built by the training %1, and can be used if that completes.")
+            .arg(inQuotes(started.spec.name));
     }));
 }
 

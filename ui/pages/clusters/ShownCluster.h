@@ -14,6 +14,7 @@ public:
 
     const QString& name() const { return m_name; }
     EngineKind engine() const { return m_server.library().engineOf(m_name); }
+    const Capabilities& capabilities() const { return capabilitiesOf(engine()); }
     /// For a page's heading.
     ItemPicker* makePicker();
 

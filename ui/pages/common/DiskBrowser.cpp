@@ -47,7 +47,7 @@ DiskBrowser::DiskBrowser(QWidget* parent, ServerSession& server, const QString& 
     QPushButton* cancel = makeButton(tr("Cancel"));
     const QString whose =
         cluster.isEmpty() ? tr("On the disk of %1, as %2 sees it").arg(server.placeName(), server.info().member.account)
-        : server.library().engineOf(cluster) == EngineKind::Kubernetes
+        : server.library().capabilitiesOf(cluster).usesVolumes
             ? tr("On the volume of %1").arg(cluster)
             : tr("On the disk of %1, as your account there sees it").arg(cluster);
     setLayout(padded(column({column({makeLabel(title, Type::Heading), makeParagraph(whose)}, 2),

@@ -63,7 +63,7 @@ void CheckpointsTab::fetch(QObject* owner)
 
 bool CheckpointsTab::goWithPod() const
 {
-    if (!m_watch.job() || !m_watch.job()->isInPods())
+    if (!m_watch.job() || !m_watch.job()->capabilities().usesVolumes)
         return false;
     const LibraryItem* cluster = m_watch.server().library().find(LibraryKind::Cluster, m_watch.job()->spec.cluster);
     if (!cluster || !cluster->access.hasDisk())

@@ -19,9 +19,10 @@ QList<FormEntry> locationEntries(LibraryKind kind, const Library& library)
 {
     const bool isData = kind == LibraryKind::Data;
     QList<FormEntry> entries;
-    for (const QString& cluster : isData                             ? clusterNames(library)
-                                  : kind == LibraryKind::Environment ? clusterNames(library, EngineKind::Slurm)
-                                                                     : QStringList())
+    for (const QString& cluster : isData ? clusterNames(library)
+                                  : kind == LibraryKind::Environment
+                                      ? clusterNames(library, &Capabilities::hasSharedDisk)
+                                      : QStringList())
         entries << FormEntry{.key = locationKey + cluster,
                              .label = Tr::tr("On %1").arg(cluster),
                              .hint = Tr::tr("Optional. Its path there, if that differs"),
@@ -39,7 +40,7 @@ QList<FormEntry> dialogEntries(LibraryKind kind, const std::optional<LibraryItem
     QList<FormEntry> entries = formEntries(kind) + locationEntries(kind, library);
     if (kind == LibraryKind::Cluster && old && !old->access.isCluster())
         entries = formEntries(kind, {"name", "title", "description", "location"});
-    if (kind == LibraryKind::Compute && clusterNames(library, EngineKind::Slurm).isEmpty())
+    if (kind == LibraryKind::Compute && clusterNames(library, &Capabilities::hasPartitions).isEmpty())
         entries.resize(entries.size() - slurmEntries().size());
     for (FormEntry& entry : entries) {
         if (entry.key == "project" && usableIn) {

@@ -64,9 +64,9 @@ ClusterNodesPage::ClusterNodesPage(ServerSession& server, ShownCluster& cluster)
 
 void ClusterNodesPage::resizeEvent(QResizeEvent*)
 {
-    const bool isSlurm = m_cluster.engine() == EngineKind::Slurm;
+    const bool hasPartitions = m_cluster.capabilities().hasPartitions;
     for (const auto& [column, least] : {std::pair(Partitions, 880), {Features, 990}})
-        m_table->setColumnHidden(column, !isSlurm || width() < least);
+        m_table->setColumnHidden(column, !hasPartitions || width() < least);
 }
 
 void ClusterNodesPage::fetch(QObject* owner)

@@ -17,7 +17,7 @@ QWidget* makeNodesPages(ServerSession& server, ShownCluster& cluster, QObject* o
         QObject::connect(page, &LivePage::jobRequested, owner, showJob);
     }
     const auto follow = [pages, &cluster] {
-        pages->setCurrentIndex(cluster.engine() == EngineKind::Local ? 0 : 1);
+        pages->setCurrentIndex(cluster.capabilities().placesJobs ? 0 : 1);
         pages->setFocusProxy(pages->currentWidget());
     };
     QObject::connect(&cluster, &ShownCluster::changed, pages, follow);

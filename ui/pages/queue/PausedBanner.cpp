@@ -22,7 +22,8 @@ PausedBanner::PausedBanner(ServerSession& server) : m_server(server)
 void PausedBanner::askClusters()
 {
     QObject* owner = m_asking.next();
-    for (const QString& cluster : clusterNames(m_server.library(), EngineKind::Kubernetes))
+    const auto canBePaused = [](const Capabilities& cluster) { return !cluster.ownsQueue; };
+    for (const QString& cluster : clusterNames(m_server.library(), canBePaused))
         m_server.api().queue(cluster, 0).then(owner, [this, cluster](const Result<Queue>& queue) {
             note(cluster, queue && queue->paused);
         });

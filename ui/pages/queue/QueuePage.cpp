@@ -58,10 +58,10 @@ void QueuePage::switchCluster()
     setEmptyText("clock", tr("Loading…"), {});
     notice()->hide();
     for (QWidget* control : std::as_const(m_ownControls))
-        control->setVisible(!isSlurm());
-    m_ownControls[2]->setVisible(m_queue.engine == EngineKind::Local); // Only there can starts be foreseen.
+        control->setVisible(!isClustersOwn());
+    m_ownControls[2]->setVisible(m_queue.capabilities().placesJobs); // Only there can starts be foreseen.
     // Waits grow while nothing changes, and no change tells of a cluster's other users.
-    reloadEvery(std::chrono::seconds(m_queue.engine == EngineKind::Local ? 30 : 5));
+    reloadEvery(std::chrono::seconds(m_queue.capabilities().placesJobs ? 30 : 5));
     reload();
 }
 
@@ -135,7 +135,7 @@ void QueuePage::showQueue(const Queue& queue)
         : m_paused->hide();
     // Slurm's queue cannot be loaded while it is away, but this one is Trainyard's own.
     const ClusterStatus status = server().statusOf(m_cluster.name());
-    queue.engine == EngineKind::Kubernetes && !status.hasFiles() && !status.message.isEmpty()
+    queue.capabilities().isRemote && !isClustersOwn() && !status.hasFiles() && !status.message.isEmpty()
         ? m_away->announce(tr("%1 is not connected, so nothing starts there. %2").arg(status.cluster, status.message),
                            ColorRole::Warning)
         : m_away->hide();
@@ -167,7 +167,7 @@ QString QueuePage::emptyDetail() const
 }
 
 /// A move that the account may not make stays on offer where only Slurm can tell, and the refusal says why.
-void QueuePage::offerSlurmsMoves()
+void QueuePage::offerClustersMoves()
 {
     const QueueEntry* entry = m_table->selected();
     m_table->setMovable(true);
@@ -195,14 +195,14 @@ void QueuePage::offerSlurmsMoves()
 
 void QueuePage::move(const QString& handle, const QueueMove& where)
 {
-    isSlurm() ? perform(server().api().moveOnCluster(m_cluster.name(), handle, where))
-              : perform(server().api().move(handle, where));
+    isClustersOwn() ? perform(server().api().moveOnCluster(m_cluster.name(), handle, where))
+                    : perform(server().api().move(handle, where));
 }
 
 void QueuePage::offerActions()
 {
-    if (isSlurm()) {
-        offerSlurmsMoves();
+    if (isClustersOwn()) {
+        offerClustersMoves();
         return;
     }
     const QueueEntry* entry = m_table->selected();
@@ -249,7 +249,7 @@ void QueuePage::editPolicy()
 {
     QList<FormEntry> entries = queuePolicyEntries();
     entries.removeIf(
-        [this](const FormEntry& entry) { return entry.key == "preemption" && m_queue.engine != EngineKind::Local; });
+        [this](const FormEntry& entry) { return entry.key == "preemption" && !m_queue.capabilities().placesJobs; });
     auto* fields = new FieldSet(entries, {});
     fields->setValues(writeQueuePolicy(m_queue.policy));
     openFormDialog(

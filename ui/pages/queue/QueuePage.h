@@ -28,8 +28,8 @@ private:
     void showQueue(const Queue& queue);
     void drop(const QString& id, int gap);
     void editPolicy();
-    bool isSlurm() const { return m_queue.engine == EngineKind::Slurm; }
-    void offerSlurmsMoves();
+    bool isClustersOwn() const { return m_queue.capabilities().ownsQueue; }
+    void offerClustersMoves();
     void move(const QString& handle, const QueueMove& where);
     void switchCluster();
     QString emptyDetail() const;

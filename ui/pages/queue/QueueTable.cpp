@@ -51,7 +51,7 @@ void QueueTable::fitColumns()
                      {Partition, never}};
     const Widths slurms{{Member, 860}, {SlurmId, 960}, {Partition, 1100},
                         {Limit, 1200}, {Waited, 1300}, {Project, 1400}};
-    for (const auto& [column, least] : m_isSlurm ? slurms : own)
+    for (const auto& [column, least] : m_isClustersOwn ? slurms : own)
         setColumnHidden(column, width() < least);
 }
 
@@ -63,10 +63,10 @@ void QueueTable::resizeEvent(QResizeEvent* event)
 
 void QueueTable::showQueue(const Queue& queue)
 {
-    m_isSlurm = queue.engine == EngineKind::Slurm;
+    m_isClustersOwn = queue.capabilities().ownsQueue;
     m_showsMembers = std::ranges::any_of(
         queue.items, [&queue](const QueueEntry& entry) { return entry.owner != queue.items.first().owner; });
-    setColumnHidden(QueueRows::Start, queue.engine == EngineKind::Kubernetes);
+    setColumnHidden(QueueRows::Start, !m_isClustersOwn && !queue.capabilities().placesJobs);
     fitColumns();
     const QString chosen = selected() ? QueueRows::handleOf(*selected()) : QString();
     const int before = currentIndex().row();
@@ -150,7 +150,7 @@ void QueueTable::dragTo(int y)
     m_pointer = y;
     const int half = verticalHeader()->defaultSectionSize() / 2;
     const int row = rowAt(std::clamp(y, 0, viewport()->height()) + half);
-    m_gap = row < 0 ? m_rows.rowCount() : std::max(row, m_isSlurm ? 0 : 1);
+    m_gap = row < 0 ? m_rows.rowCount() : std::max(row, m_isClustersOwn ? 0 : 1);
     viewport()->setCursor(Qt::ClosedHandCursor);
     viewport()->update();
 }

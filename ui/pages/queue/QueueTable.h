@@ -44,7 +44,7 @@ private:
     QueueRows& m_rows;
     QString m_project;
     bool m_isMovable = true;
-    bool m_isSlurm = false;
+    bool m_isClustersOwn = false;
     bool m_showsMembers = false;
     QString m_dragged;
     QPoint m_pressedAt;

@@ -57,8 +57,8 @@ QuotasTab::QuotasTab(ServerSession& server, ShownCluster& cluster)
 
 void QuotasTab::fetch(QObject* owner)
 {
-    if (hasOwnQueue(m_cluster.engine())) {
-        setEmptyText("gauge", tr("Slurm has limits of its own"),
+    if (m_cluster.capabilities().ownsQueue) {
+        setEmptyText("gauge", tr("%1 has limits of its own").arg(m_cluster.capabilities().title),
                      tr("The admins of %1 set them there.").arg(m_cluster.name()));
         offerActions();
         return;
@@ -107,7 +107,9 @@ void QuotasTab::offerActions()
 {
     const std::optional<QString> unchosen = selected() ? std::nullopt : std::optional(tr("Select a quota first."));
     offerToAdmins(m_new, tr("For a project or a member"),
-                  hasOwnQueue(m_cluster.engine()) ? std::optional(tr("Slurm has limits of its own.")) : std::nullopt);
+                  m_cluster.capabilities().ownsQueue
+                      ? std::optional(tr("%1 has limits of its own.").arg(m_cluster.capabilities().title))
+                      : std::nullopt);
     offerToAdmins(m_edit, tr("Change its limits. Running jobs go on"), unchosen);
     offerToAdmins(m_remove, tr("Lift its limits"), unchosen);
 }

@@ -26,7 +26,7 @@ Result<int> printQueue(const Result<Queue>& queue, bool json)
                             describeResources(entry.resources, entry.gpuType),
                             entry.startText(queue->at),
                             entry.reason.text};
-    if (queue->engine == EngineKind::Slurm) {
+    if (queue->capabilities().ownsQueue) {
         const auto orDash = [](const QString& text) { return text.isEmpty() ? "-" : text; };
         rows = {{"#", "SLURM", "ID", "NAME", "USER", "PARTITION", "NEEDS", "START", "WHY IT WAITS"}};
         for (const QueueEntry& entry : queue->items)
@@ -45,7 +45,7 @@ Result<int> printQueue(const Result<Queue>& queue, bool json)
         printLine(Tr::tr("note: %1 more are waiting. --limit shows them.").arg(more), stderr);
     if (!queue->note.isEmpty() && !queue->items.isEmpty())
         printLine(Tr::tr("note: %1").arg(queue->note), stderr);
-    if (queue->machine.waitingJobs == 0 && queue->engine == EngineKind::Local && isInteractive())
+    if (queue->machine.waitingJobs == 0 && !queue->capabilities().isRemote && isInteractive())
         printLine(Tr::tr("note: A cluster has a queue of its own, which --cluster shows."), stderr);
     if (queue->paused)
         printLine(Tr::tr("note: The queue is paused. Running jobs go on, and none starts."), stderr);
@@ -75,8 +75,8 @@ Result<QString> slurmHandle(Session& session, const QString& word, const QString
     return job ? Result(job->id) : job.error();
 }
 
-Result<int> moveOnSlurm(Session& session, const QString& cluster, const Command::JobArgument& which,
-                        const QStringList& where, bool json)
+Result<int> moveOnCluster(Session& session, const QString& cluster, const Command::JobArgument& which,
+                          const QStringList& where, bool json)
 {
     QueueMove move{fromKey<QueueStep>(where.first())};
     const Result<QString> job = slurmHandle(session, which.job, which.project);
@@ -102,7 +102,7 @@ void declareQueueMove(Command command)
                 ErrorCode::Invalid,
                 Tr::tr("Say top, up, down, bottom, before JOB or after JOB, not %1.").arg(inQuotes(words.join(' ')))};
         if (JobSpec{.cluster = cluster}.isOnCluster())
-            return moveOnSlurm(session, cluster, which, words, json);
+            return moveOnCluster(session, cluster, which, words, json);
         const Result<Job> job = session.findJob(which.job, which.project);
         const Result<Job> other = job && isBeside ? session.findJob(words.last(), {}) : job;
         if (!other)

@@ -1,8 +1,9 @@
 #include "app/server/api/modelarts/Algorithm.h"
 
-#include "app/server/api/translation/Translation.h"
 #include "app/server/api/modelarts/ModelArts.h"
 #include "app/server/api/modelarts/Program.h"
+#include "app/server/api/translation/Translation.h"
+#include "app/server/storage/NoteStore.h"
 
 namespace ty::server::modelarts {
 namespace {
@@ -69,7 +70,7 @@ Result<Algorithm> Algorithm::find(const RouteCall& call, const QString& id)
     const Result<LibraryItem> item = call.library().identified(LibraryKind::Template, id, call.scope);
     if (!item)
         return Error{ErrorCode::NotFound, Tr::tr("There is no algorithm with the id %1.").arg(inQuotes(id))};
-    return Algorithm{*item, call.services.notes.find(item->id, topic)};
+    return Algorithm{*item, NoteStore(call.database).find(item->id, topic)};
 }
 
 void Algorithm::read(Body& body, const RouteCall& call)

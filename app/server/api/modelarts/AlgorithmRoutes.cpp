@@ -1,8 +1,11 @@
-#include "app/server/api/JobActions.h"
 #include "app/server/api/modelarts/Algorithm.h"
 #include "app/server/api/modelarts/ModelArts.h"
 #include "app/server/api/translation/Translation.h"
 #include "app/server/api/v1/LibraryRoutes.h"
+#include "app/server/jobs/files/Snapshots.h"
+#include "app/server/jobs/submit/SubmitService.h"
+#include "app/server/storage/NoteStore.h"
+#include "models/domain/access/ServerInfo.h"
 
 #include <QDir>
 #include <QRegularExpression>
@@ -37,65 +40,64 @@ Result<> store(const RouteCall& call, Algorithm algorithm, const std::optional<L
 {
     if (!old) // Again, since it may have been taken while the code was read.
         algorithm.item.rename(freeItemName(call.library(), LibraryKind::Template, algorithm.item.name, call.scope));
-    const Result<LibraryItem> current = old ? call.services.library.find(call.member, old->key()) : Error{};
+    const Result<LibraryItem> current = old ? call.libraries.find(call.member, old->key()) : Error{};
     if (old && !current)
         return current.error();
     const Result<LibraryItem> item =
-        call.services.library.save(call.member, algorithm.item, old ? std::optional(*current) : std::nullopt);
+        call.libraries.save(call.member, algorithm.item, old ? std::optional(*current) : std::nullopt);
     if (!item)
         return inAlgorithmsWords(item.error());
     algorithm.item = *item;
-    call.services.notes.set(item->id, topic, algorithm.note);
+    NoteStore(call.database).set(item->id, topic, algorithm.note);
     call.respondWhenStored(jsonReply(algorithm.write(call), 201));
     return {};
 }
 
 /// A trial copy of the code shows whether the boot file is there, and gives `code_tree`.
 Result<> storeWithTree(const RouteCall& call, Algorithm algorithm, const std::optional<LibraryItem>& old,
-                       const Result<SnapshotInfo>& snapshot)
+                       const Result<SnapshotInfo>& snapshot, const Snapshots& snapshots)
 {
     if (!snapshot)
         return inAlgorithmsWords(snapshot.error().orAt("code"));
     const JobSpec& spec = algorithm.item.spec;
-    const QString folder = call.services.snapshots.folderOf(snapshot->id);
+    const QString folder = snapshots.folderOf(snapshot->id);
     const bool hasBootFile = spec.startupFile.isEmpty() || QFileInfo(folder + '/' + spec.startupFile).isFile();
     int room = 1000;
     algorithm.note["code_tree"] = treeOf(folder, spec.code.section('/', -1), room);
-    call.services.snapshots.discard(snapshot->id);
+    snapshots.discard(snapshot->id);
     if (!hasBootFile)
         return Error::at(
             {{"job_config.boot_file", Tr::tr("code_dir has no file %1.").arg(inQuotes(spec.startupFile))}});
     return store(call, algorithm, old);
 }
 
-Result<> save(const RouteCall& call, Algorithm algorithm, const std::optional<LibraryItem>& old)
+Handled save(const RouteCall& call, Algorithm algorithm, std::optional<LibraryItem> old, const Snapshots& snapshots,
+             SubmitService& submits)
 {
     Body body(call.exchange.request().body);
     algorithm.read(body, call);
     if (!body.check())
-        return body.check();
-    if (const Result<LibraryItem> tried = call.services.library.prepare(call.member, algorithm.item, old); !tried)
-        return inAlgorithmsWords(tried.error());
+        co_return body.check();
+    if (const Result<LibraryItem> tried = call.libraries.prepare(call.member, algorithm.item, old); !tried)
+        co_return inAlgorithmsWords(tried.error());
     if (!body["job_config"].isGiven() || !algorithm.item.spec.hasCodeInData())
-        return store(call, algorithm, old);
+        co_return store(call, algorithm, old);
     if (Result<> allowed = forbid(call.member.whyNotSubmit(call.scope)); !allowed) // The code is read as their account.
-        return allowed;
-    copyCode(call, {.project = call.scope, .code = algorithm.item.spec.code},
-             [call, algorithm, old](const Result<SnapshotInfo>& snapshot) {
-                 call.settle(storeWithTree(call, algorithm, old, snapshot));
-             });
-    return {};
+        co_return allowed;
+    const Result<SnapshotInfo> snapshot =
+        co_await submits.copyCode(call.owner(), call.member, {.project = call.scope, .code = algorithm.item.spec.code});
+    co_return storeWithTree(call, algorithm, old, snapshot, snapshots);
 }
 
-Result<> createAlgorithm(RouteCall& call)
+Handled createAlgorithm(RouteCall& call, const Snapshots& snapshots, SubmitService& submits)
 {
-    return save(call, {{.kind = LibraryKind::Template, .project = call.scope}}, std::nullopt);
+    return save(call, {{.kind = LibraryKind::Template, .project = call.scope}}, std::nullopt, snapshots, submits);
 }
 
-Result<> changeAlgorithm(RouteCall& call)
+Handled changeAlgorithm(RouteCall& call, const Snapshots& snapshots, SubmitService& submits)
 {
-    const Result<Algorithm> old = Algorithm::find(call, call.id);
-    return old ? save(call, *old, old->item) : old.error();
+    const Algorithm old = CO_TRY(Algorithm::find(call, call.id));
+    co_return co_await save(call, old, old.item, snapshots, submits);
 }
 
 Result<> showAlgorithm(RouteCall& call)
@@ -107,10 +109,11 @@ Result<> showAlgorithm(RouteCall& call)
     return {};
 }
 
-Result<> deleteAlgorithm(RouteCall& call)
+Result<> deleteAlgorithm(RouteCall& call, MemberStore& members, QueuePolicyStore& policies)
 {
     const Result<Algorithm> algorithm = Algorithm::find(call, call.id);
-    if (Result<> removed = algorithm ? deleteItem(call, algorithm->item) : algorithm.error(); !removed)
+    if (Result<> removed = algorithm ? deleteItem(call, algorithm->item, members, policies) : algorithm.error();
+        !removed)
         return removed;
     call.respondWhenStored({202});
     return {};
@@ -136,7 +139,7 @@ Result<> listAlgorithms(RouteCall& call)
         std::ranges::reverse(items);
     QJsonArray page;
     for (const LibraryItem& item : items.mid(offset, limit))
-        page << Algorithm{item, call.services.notes.find(item.id, topic)}.write(call);
+        page << Algorithm{item, NoteStore(call.database).find(item.id, topic)}.write(call);
     call.exchange.respond(jsonReply({{"total", items.size()},
                                      {"count", page.size()},
                                      {"limit", limit},

@@ -25,9 +25,9 @@ QJsonObject sizeOf(qint64 bytes)
     return {{"size", bytes / (isWhole ? GiB : MiB)}, {"unit", isWhole ? "GB" : "MB"}};
 }
 
-QJsonObject gpusOf(const RouteCall& call, const JobSpec& place)
+QJsonObject gpusOf(const JobSpec& place, const Dispatcher& dispatcher)
 {
-    const QList<Gpu> all = place.isOnCluster() ? QList<Gpu>() : call.services.dispatcher.machine().gpus;
+    const QList<Gpu> all = place.isOnCluster() ? QList<Gpu>() : dispatcher.machine().gpus;
     const auto found = std::ranges::find_if(all, [&place](const Gpu& gpu) { return gpu.isOfType(place.gpuType()); });
     const Gpu gpu = found == all.end() ? Gpu{.name = place.gpuType()} : *found;
     return {{"unit_num", place.resources().gpus},
@@ -55,17 +55,17 @@ QJsonObject engineOf(const LibraryItem& item)
             {"run_user", ""}};
 }
 
-Result<> listFlavors(RouteCall& call)
+Result<> listFlavors(RouteCall& call, Dispatcher& dispatcher, EngineRegistry& engines)
 {
     const QString type = call.text("flavor_type").toUpper();
     if (!QStringList{"", "CPU", "GPU", "ASCEND"}.contains(type))
         return Error::at({{"flavor_type", Tr::tr("Give CPU or GPU, not %1.").arg(inQuotes(call.text("flavor_type")))}});
     QJsonArray flavors;
     for (const LibraryItem& item : call.library().usableIn(LibraryKind::Compute, call.scope)) {
-        QJsonObject flavor = flavorDetail(call, item.spec);
+        QJsonObject flavor = flavorDetail(call, item.spec, dispatcher, engines);
         flavor["flavor_id"] = item.name;
         flavor["flavor_name"] = item.heading();
-        flavor["max_num"] = mostNodes(call, item.spec);
+        flavor["max_num"] = mostNodes(call, item.spec, dispatcher, engines);
         if (type.isEmpty() || flavor["flavor_type"] == type)
             flavors << flavor;
     }
@@ -95,17 +95,16 @@ Result<> listEngines(RouteCall& call)
 
 } // namespace
 
-int mostNodes(const RouteCall& call, const JobSpec& place)
+int mostNodes(const RouteCall& call, const JobSpec& place, Dispatcher& dispatcher, EngineRegistry& engines)
 {
     const Compute compute = place.compute.value_or(Compute{});
     if (!place.isOnCluster())
-        return static_cast<int>(std::min<qint64>(timesIn(call.services.dispatcher.machine(), compute), limits::tasks));
-    const Result<ClusterConnection*> connection = call.connection(place.cluster);
-    if (!connection || (*connection)->status().nodes.isEmpty()
-        || (*connection)->status().autoscales) // Then only the cluster can tell.
+        return static_cast<int>(std::min<qint64>(timesIn(dispatcher.machine(), compute), limits::tasks));
+    const Engine* engine = engines.clusterFor(call.member, place.cluster).value_or(nullptr);
+    if (!engine || engine->status().nodes.isEmpty() || engine->status().autoscales) // Then only the cluster can tell.
         return limits::tasks;
     qint64 count = 0;
-    for (const ClusterNode& node : (*connection)->status().nodesFor(place.slurmOptions(), compute.nodeNames))
+    for (const ClusterNode& node : engine->status().nodesFor(place.slurmOptions(), compute.nodeNames))
         count += timesIn(node.machine, compute);
     return static_cast<int>(std::min<qint64>(count, limits::tasks));
 }
@@ -115,17 +114,17 @@ QString flavorTypeOf(const Compute& compute)
     return compute.resources.value_or(Resources{}).gpus > 0 ? "GPU" : "CPU";
 }
 
-QJsonObject flavorDetail(const RouteCall& call, const JobSpec& place)
+QJsonObject flavorDetail(const RouteCall& call, const JobSpec& place, Dispatcher& dispatcher, EngineRegistry& engines)
 {
     const Compute compute = place.compute.value_or(Compute{});
     const Resources resources = place.resources();
-    QJsonObject info{{"max_num", mostNodes(call, place)},
+    QJsonObject info{{"max_num", mostNodes(call, place, dispatcher, engines)},
                      {"cpu", QJsonObject{{"arch", QSysInfo::buildCpuArchitecture().left(3)},
                                          {"core_num", (resources.milliCpus + 999) / 1000}}},
                      {"memory", sizeOf(resources.memory)},
                      {"disk", sizeOf(compute.storage)}};
     if (resources.gpus > 0)
-        info["gpu"] = gpusOf(call, place);
+        info["gpu"] = gpusOf(place, dispatcher);
     return {{"flavor_type", flavorTypeOf(compute)},
             {"billing", QJsonObject{{"code", compute.name}, {"unit_num", std::max(resources.gpus, 1)}}},
             {"flavor_info", info}};

@@ -5,6 +5,7 @@
 #include "app/server/api/modelarts/ModelArts.h"
 #include "app/server/api/modelarts/Program.h"
 #include "app/server/api/translation/Translation.h"
+#include "app/server/storage/NoteStore.h"
 
 #include <QRegularExpression>
 
@@ -82,7 +83,7 @@ QJsonObject algorithmOf(const Job& job, const QJsonObject& note, const RouteCall
     QJsonArray inputs;
     for (const DataSource& source : spec.dataSources())
         inputs << QJsonObject{{"name", source.name},
-                              {"local_dir", dataPathOf(source, call.services.files.foldersOf(job))},
+                              {"local_dir", dataPathOf(source, call.files.foldersOf(job))},
                               {"remote", remoteAt(note["urls"][source.name].toString(source.location()))}};
     QJsonObject variables;
     for (const Variable& variable : spec.env) {
@@ -125,10 +126,10 @@ QStringList workerNames(const Job& job)
     return names;
 }
 
-QJsonObject writeJob(const Job& job, const RouteCall& call)
+QJsonObject writeJob(const Job& job, const RouteCall& call, Dispatcher& dispatcher, EngineRegistry& engines)
 {
     const JobSpec& spec = job.spec;
-    const QJsonObject note = call.services.notes.find(job.id, topic);
+    const QJsonObject note = NoteStore(call.database).find(job.id, topic);
     const QString flavor = spec.compute.value_or(Compute{}).name;
     const Library library = call.library();
     const LibraryItem* card = library.find(LibraryKind::Compute, flavor, spec.project);
@@ -138,7 +139,7 @@ QJsonObject writeJob(const Job& job, const RouteCall& call)
         {"flavor_name", card ? card->heading() : describeResources(spec.resources(), spec.gpuType())},
         {"node_count", spec.tasks().size()},
         {"pool_id", spec.isOnCluster() ? spec.cluster : QString()},
-        {"flavor_detail", flavorDetail(call, spec)}};
+        {"flavor_detail", flavorDetail(call, spec, dispatcher, engines)}};
     return {{"kind", "job"},
             {"metadata", QJsonObject{{"id", job.id},
                                      {"name", spec.name},

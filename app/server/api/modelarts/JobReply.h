@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/server/api/Route.h"
+#include "app/server/jobs/queue/Dispatcher.h"
 
 #include <QJsonObject>
 
@@ -13,6 +14,6 @@ QStringList allPhases();
 QStringList workerNames(const Job& job);
 
 /// Of any job, however it was submitted.
-QJsonObject writeJob(const Job& job, const RouteCall& call);
+QJsonObject writeJob(const Job& job, const RouteCall& call, Dispatcher& dispatcher, EngineRegistry& engines);
 
 } // namespace ty::server::modelarts

@@ -30,7 +30,10 @@ bool isMistypedAnnotation(const QString& key)
 
 class RequestReader {
 public:
-    explicit RequestReader(const RouteCall& call) : m_call(call), m_body(call.exchange.request().body) {}
+    RequestReader(const RouteCall& call, Dispatcher& dispatcher, EngineRegistry& engines)
+        : m_call(call), m_dispatcher(dispatcher), m_engines(engines), m_body(call.exchange.request().body)
+    {
+    }
 
     Result<JobRequest> read()
     {
@@ -227,7 +230,7 @@ private:
         m_spec.compute = Compute{flavor->name};
         QList<FieldError> foundAgainLater;
         const JobSpec resolved = library.resolve(m_spec, foundAgainLater);
-        if (const int most = mostNodes(m_call, resolved); nodes > std::max(most, 1))
+        if (const int most = mostNodes(m_call, resolved, m_dispatcher, m_engines); nodes > std::max(most, 1))
             in["node_count"].refuse(
                 Tr::tr("The max_num of the flavor %1 is %2.").arg(inQuotes(flavor->name), QString::number(most)));
         const int gpus = resolved.resources().gpus;
@@ -258,6 +261,8 @@ private:
     }
 
     const RouteCall& m_call;
+    Dispatcher& m_dispatcher;
+    EngineRegistry& m_engines;
     Body m_body;
     Algorithm m_algorithm;
     JobSpec m_spec;
@@ -267,9 +272,9 @@ private:
 
 } // namespace
 
-Result<JobRequest> JobRequest::read(const RouteCall& call)
+Result<JobRequest> JobRequest::read(const RouteCall& call, Dispatcher& dispatcher, EngineRegistry& engines)
 {
-    return RequestReader(call).read();
+    return RequestReader(call, dispatcher, engines).read();
 }
 
 Error inRequestsWords(const Error& error)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/server/api/Route.h"
+#include "app/server/jobs/queue/Dispatcher.h"
 
 #include <QJsonObject>
 
@@ -11,7 +12,7 @@ struct JobRequest {
     JobSpec spec;
     QJsonObject note;
 
-    static Result<JobRequest> read(const RouteCall& call);
+    static Result<JobRequest> read(const RouteCall& call, Dispatcher& dispatcher, EngineRegistry& engines);
 };
 
 /// With the fields of the request in place of those of a job file.

@@ -1,8 +1,9 @@
-#include "app/server/api/JobActions.h"
+#include "app/server/api/JobQueries.h"
 #include "app/server/api/modelarts/JobReply.h"
 #include "app/server/api/modelarts/ModelArts.h"
 #include "app/server/api/translation/Field.h"
 #include "app/server/api/translation/Translation.h"
+#include "app/server/jobs/actions/JobService.h"
 
 namespace ty::server::modelarts {
 namespace {
@@ -60,7 +61,7 @@ Condition readFilter(const Field& filter, const RouteCall& call)
     };
 }
 
-Result<> search(RouteCall& call)
+Handled search(RouteCall& call, Dispatcher& dispatcher, EngineRegistry& engines, JobService& jobs, JobStore& jobStore)
 {
     Body body(call.exchange.request().body);
     const qint64 page = body["offset"].whole(0).value_or(0);
@@ -77,29 +78,28 @@ Result<> search(RouteCall& call)
     if (conditions.size() > 20)
         body["filters"].refuse(Tr::tr("A search has 20 filters at most."));
     if (!body.check())
-        return body.check();
+        co_return body.check();
 
     const auto isWanted = [conditions](const JobHeading& job) {
         return std::ranges::all_of(conditions, [&job](const Condition& holds) { return holds(job); });
     };
-    findHeadings(call, {call.scope}, isWanted, [=](QList<JobHeading> found) {
-        if (oldestFirst)
-            std::ranges::reverse(found);
-        QJsonArray items;
-        for (const JobHeading& heading : found.mid(page * limit, limit)) {
-            if (const Result<Job> job = call.services.jobs.find(heading.id))
-                items << writeJob(*job, call);
-        }
-        call.exchange.respond(jsonReply({{"total", found.size()},
-                                         {"count", items.size()},
-                                         {"limit", limit},
-                                         {"offset", page},
-                                         {"sort_by", "create_time"},
-                                         {"order", oldestFirst ? "asc" : "desc"},
-                                         {"workspace_id", "0"},
-                                         {"items", items}}));
-    });
-    return {};
+    QList<JobHeading> found = CO_TRY(co_await findHeadings(jobStore, {call.scope}, isWanted).on(call.owner()));
+    if (oldestFirst)
+        std::ranges::reverse(found);
+    QJsonArray items;
+    for (const JobHeading& heading : found.mid(page * limit, limit)) {
+        if (const Result<Job> job = jobs.find(heading.id))
+            items << writeJob(*job, call, dispatcher, engines);
+    }
+    call.exchange.respond(jsonReply({{"total", found.size()},
+                                     {"count", items.size()},
+                                     {"limit", limit},
+                                     {"offset", page},
+                                     {"sort_by", "create_time"},
+                                     {"order", oldestFirst ? "asc" : "desc"},
+                                     {"workspace_id", "0"},
+                                     {"items", items}}));
+    co_return {};
 }
 
 } // namespace

@@ -1,7 +1,7 @@
-#include "app/server/api/v1/SignInRoutes.h"
+#include "app/server/api/modelarts/ModelArts.h"
 #include "app/server/api/translation/Field.h"
 #include "app/server/api/translation/Translation.h"
-#include "app/server/api/modelarts/ModelArts.h"
+#include "app/server/api/v1/SignInRoutes.h"
 
 namespace ty::server::modelarts {
 namespace {
@@ -10,8 +10,8 @@ namespace {
 Result<> answerWithToken(const RouteCall& call, const Member& member, const QString& scope,
                          const std::function<ApiToken()>& issue)
 {
-    const Result<LibraryItem> project = call.services.library.seenBy(member).identified(
-        LibraryKind::Project, scope.isEmpty() ? member.usualProject() : scope);
+    const Result<LibraryItem> project =
+        call.libraries.seenBy(member).identified(LibraryKind::Project, scope.isEmpty() ? member.usualProject() : scope);
     if (!project && !scope.isEmpty())
         return Error::at({{"auth.scope.project", project.error().message}}, ErrorCode::Unauthorized);
     const ApiToken token = issue();
@@ -39,7 +39,7 @@ ApiToken tokenOf(const Tokens& tokens, const Caller& caller, const QString& secr
     return same;
 }
 
-Result<> createToken(RouteCall& call)
+Handled createToken(RouteCall& call, MemberStore& members, SignInLimit& signIns, Tokens& tokens)
 {
     Body body(call.exchange.request().body);
     const Field user = body["auth"].required()["identity"].required()["password"].required()["user"].required();
@@ -47,22 +47,20 @@ Result<> createToken(RouteCall& call)
     const Field project = body["auth"]["scope"]["project"];
     const QString scope = project[project["id"].isGiven() ? "id" : "name"].text();
     if (!body.check())
-        return body.check();
+        co_return body.check();
 
-    const Services& services = call.services;
-    const Result<Caller> caller = services.tokens.identify(given.password.toUtf8());
-    if (const std::optional<Member> member = caller ? services.members.find(caller->member) : std::nullopt;
+    const Result<Caller> caller = tokens.identify(given.password.toUtf8());
+    if (const std::optional<Member> member = caller ? members.find(caller->member) : std::nullopt;
         member && !member->disabled)
-        return answerWithToken(call, *member, scope, [&] { return tokenOf(services.tokens, *caller, given.password); });
-    if (!services.files.accounts->isTeam())
-        return Error{
+        co_return answerWithToken(call, *member, scope, [&] { return tokenOf(tokens, *caller, given.password); });
+    if (!call.files.accounts->isTeam())
+        co_return Error{
             ErrorCode::Unauthorized,
             Tr::tr("This is a personal server, which has no passwords. Give a valid API token as the password.")};
-    authenticate(call, given, [call, scope](const Member& member) {
-        call.settle(answerWithToken(call, member, scope,
-                                    [&] { return signInAs(call, member, "ModelArts", std::chrono::hours(24)); }));
+    const Member member = CO_TRY(co_await authenticate(call, given, members, signIns));
+    co_return answerWithToken(call, member, scope, [&] {
+        return signInAs(call, member, "ModelArts", std::chrono::hours(24), members, tokens);
     });
-    return {};
 }
 
 } // namespace

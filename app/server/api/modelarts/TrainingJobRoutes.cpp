@@ -1,78 +1,69 @@
-#include "app/server/jobs/actions/Batches.h"
-#include "app/server/api/JobActions.h"
-#include "app/server/api/translation/Field.h"
-#include "app/server/api/translation/Translation.h"
 #include "app/server/api/modelarts/JobReply.h"
 #include "app/server/api/modelarts/JobRequest.h"
 #include "app/server/api/modelarts/ModelArts.h"
+#include "app/server/api/translation/Field.h"
+#include "app/server/api/translation/Translation.h"
+#include "app/server/jobs/actions/Batches.h"
+#include "app/server/storage/NoteStore.h"
 
 namespace ty::server::modelarts {
 namespace {
 
-Result<> createJob(RouteCall& call)
+Handled createJob(RouteCall& call, Dispatcher& dispatcher, EngineRegistry& engines, SubmitService& submits)
 {
     if (Result<> allowed = forbid(call.member.whyNotSubmit(call.scope)); !allowed)
-        return allowed;
-    const Result<JobRequest> request = JobRequest::read(call);
+        co_return allowed;
+    const Result<JobRequest> request = JobRequest::read(call, dispatcher, engines);
     if (!request)
-        return request.error();
-    const auto done = [call, note = request->note](const Result<Job>& job) {
-        if (!job) {
-            call.settle(inRequestsWords(job.error()));
-            return;
-        }
-        call.services.notes.set(job->id, topic, note);
-        call.respondWhenStored(jsonReply(writeJob(*job, call), 201));
-    };
-    return submitJob(call, {.spec = request->spec, .takesFreeName = true, .done = done});
+        co_return request.error();
+    const Result<Job> job =
+        co_await submits.submit(call.owner(), call.member, {.spec = request->spec, .takesFreeName = true});
+    if (!job)
+        co_return inRequestsWords(job.error());
+    NoteStore(call.database).set(job->id, topic, request->note);
+    call.respondWhenStored(jsonReply(writeJob(*job, call, dispatcher, engines), 201));
+    co_return {};
 }
 
-Result<> showJob(RouteCall& call)
+Result<> showJob(RouteCall& call, Dispatcher& dispatcher, EngineRegistry& engines)
 {
-    call.exchange.respond(jsonReply(writeJob(call.job, call)));
+    call.exchange.respond(jsonReply(writeJob(call.job, call, dispatcher, engines)));
     return {};
 }
 
-Result<> describeJob(RouteCall& call)
+Result<> describeJob(RouteCall& call, JobService& jobs)
 {
     Body body(call.exchange.request().body);
     const QString description =
         (body["description"].isPresent() ? body["description"] : body["description"].required()).text();
-    const Result<Job> job = body.check() ? call.services.jobs.describe(call.id, description) : body.check().error();
+    const Result<Job> job = body.check() ? jobs.describe(call.id, description) : body.check().error();
     if (!job)
         return job.error();
     call.respondWhenStored({200});
     return {};
 }
 
-void deleteEnded(const RouteCall& call)
-{
-    applyToJob(call, {JobAction::Delete}, [call](const Job&) { call.respondWhenStored({202}); });
-}
-
 /// A job can be deleted in any phase there, and here only once its processes have gone.
-Result<> stopAndDelete(RouteCall& call)
+Handled stopAndDelete(RouteCall& call, Batches& batches, JobService& jobs)
 {
-    if (!holdsResources(call.job.status())) {
-        deleteEnded(call);
-        return {};
+    if (holdsResources(call.job.status())) {
+        CO_TRY(stopJob(jobs, call.auditLog, call.caller, call.id, {.now = !call.job.external}));
+        const auto hasStopped = [](const Job& job) { return !holdsResources(job.status()); };
+        co_await jobs.reaches(call.id, hasStopped, std::chrono::seconds(50)).on(call.owner());
     }
-    if (const Result<Job> stopping = stopJob(call, {.now = !call.job.external}); !stopping)
-        return stopping.error();
-    awaitJob(
-        call, [](const Job& job) { return !holdsResources(job.status()); }, std::chrono::seconds(50),
-        [call](const Result<Job>&) { deleteEnded(call); });
-    return {};
+    CO_TRY(co_await batches.applyToJob(call.owner(), call.member, call.caller, call.id, {JobAction::Delete}));
+    call.respondWhenStored({202});
+    co_return {};
 }
 
-Result<> act(RouteCall& call)
+Result<> act(RouteCall& call, Dispatcher& dispatcher, EngineRegistry& engines, JobService& jobs)
 {
     Body body(call.exchange.request().body);
     std::ignore = body["action_type"].required().choice({"terminate"});
-    const Result<Job> job = body.check() ? stopJob(call) : body.check().error();
+    const Result<Job> job = body.check() ? stopJob(jobs, call.auditLog, call.caller, call.id) : body.check().error();
     if (!job)
         return job.error();
-    call.respondWhenStored(jsonReply(writeJob(*job, call), 202));
+    call.respondWhenStored(jsonReply(writeJob(*job, call, dispatcher, engines), 202));
     return {};
 }
 

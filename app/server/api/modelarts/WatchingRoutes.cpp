@@ -1,7 +1,7 @@
 #include "app/server/api/Link.h"
-#include "app/server/api/translation/Translation.h"
 #include "app/server/api/modelarts/JobReply.h"
 #include "app/server/api/modelarts/ModelArts.h"
+#include "app/server/api/translation/Translation.h"
 #include "app/server/engines/launch/TaskOrders.h"
 #include "app/server/telemetry/MetricReader.h"
 #include "models/core/Refusals.h"
@@ -10,18 +10,20 @@ namespace ty::server::modelarts {
 namespace {
 
 /// For the routes about one task, which get its key in the latest attempt.
-std::function<Result<>(RouteCall&)> withTask(void (*handle)(const RouteCall&, const TaskKey&))
+template <class... Needed>
+Handler withTask(void (*handle)(const RouteCall&, const TaskKey&, Needed&...))
 {
-    return [handle](RouteCall& call) -> Result<> {
+    return [handle](RouteCall& call, Needed&... needed) -> Result<> {
         const QStringList workers = workerNames(call.job);
         if (!workers.contains(call.innerId))
             return Error::at({{"task", noSuchTask(call.innerId, workers)}}, ErrorCode::NotFound);
-        handle(call, {call.id, call.job.current().number, call.job.spec.taskNames().at(workers.indexOf(call.innerId))});
+        handle(call, {call.id, call.job.current().number, call.job.spec.taskNames().at(workers.indexOf(call.innerId))},
+               needed...);
         return {};
     };
 }
 
-Result<> listEvents(RouteCall& call)
+Result<> listEvents(RouteCall& call, JobStore& jobStore)
 {
     const QStringList levels{"Info", "Warning", "Error"};
     const qint64 offset = call.number("offset", 0, 0);
@@ -34,7 +36,7 @@ Result<> listEvents(RouteCall& call)
         return call.check();
 
     const auto levelOf = [&levels](const JobEvent& event) { return levels.at(static_cast<qsizetype>(event.level)); };
-    QList<JobEvent> events = call.services.store.events(call.id);
+    QList<JobEvent> events = jobStore.events(call.id);
     events.removeIf([&, pattern = call.text("pattern")](const JobEvent& event) {
         return event.time < from || event.time > to || (!level.isEmpty() && levelOf(event) != level)
                || !event.message.contains(pattern, Qt::CaseInsensitive);
@@ -54,7 +56,7 @@ Result<> listEvents(RouteCall& call)
 
 void previewLog(const RouteCall& call, const TaskKey& task)
 {
-    const auto read = [folder = call.services.files.runFolder(task)] {
+    const auto read = [folder = call.files.runFolder(task)] {
         constexpr qint64 most = 5'000'000;
         const LogReader log(folder);
         if (log.isOutOfReach())
@@ -70,7 +72,7 @@ void previewLog(const RouteCall& call, const TaskKey& task)
     inBackground(read).then(&call.exchange, [call](const http::Response& reply) { call.exchange.respond(reply); });
 }
 
-void linkToLog(const RouteCall& call, const TaskKey& task)
+void linkToLog(const RouteCall& call, const TaskKey& task, const ServerInfo& serverInfo)
 {
     const bool downloads = call.exchange.request().headers.value("content-type").startsWith("application/octet-stream");
     const Link link{call.caller,
@@ -78,7 +80,7 @@ void linkToLog(const RouteCall& call, const TaskKey& task)
                     now() + std::chrono::minutes(5),
                     downloads ? "application/octet-stream" : "text/plain; charset=utf-8",
                     downloads ? task.job + '-' + call.innerId + ".log" : QString()};
-    call.exchange.respond(jsonReply({{"obs_url", link.url(call)}}));
+    call.exchange.respond(jsonReply({{"obs_url", link.url(call, serverInfo)}}));
 }
 
 /// In percent of each series' limit, or else of `whole`.
@@ -100,25 +102,24 @@ QJsonArray meansByMinute(const Metrics& metrics, std::optional<Metric> metric, d
     return means;
 }
 
-void showMetrics(const RouteCall& call, const TaskKey& task)
+void showMetrics(const RouteCall& call, const TaskKey& task, Dispatcher& dispatcher)
 {
     const Attempt& attempt = call.job.current();
     const Time to = attempt.endedAt.value_or(now());
-    QList<SampledTask> tasks = sampledTasks(call.job, attempt, call.services.files);
+    QList<SampledTask> tasks = sampledTasks(call.job, attempt, call.files);
     tasks.removeIf([&task](const SampledTask& other) { return other.name != task.task; });
-    const auto read =
-        [tasks, query = MetricQuery{std::min(attempt.startedAt.value_or(to), to), to},
-         memory = call.job.spec.isOnCluster() ? 0 : call.services.dispatcher.machine().total.memory] {
-            const Metrics metrics = readMetrics(tasks, query);
-            const auto row = [&metrics](const char* name, std::optional<Metric> metric = {}, double whole = 0) {
-                return QJsonObject{{"metric", name}, {"value", meansByMinute(metrics, metric, whole)}};
-            };
-            return jsonReply(
-                {{"metrics", QJsonArray{row("cpuUsage", Metric::CpuUsage, 1),
-                                        row("memUsage", Metric::CpuMemory, static_cast<double>(memory)),
-                                        row("gpuUtil", Metric::GpuUtilization), row("gpuMemUsage", Metric::GpuMemory),
-                                        row("npuUtil"), row("npuMemUsage")}}});
+    const auto read = [tasks, query = MetricQuery{std::min(attempt.startedAt.value_or(to), to), to},
+                       memory = call.job.spec.isOnCluster() ? 0 : dispatcher.machine().total.memory] {
+        const Metrics metrics = readMetrics(tasks, query);
+        const auto row = [&metrics](const char* name, std::optional<Metric> metric = {}, double whole = 0) {
+            return QJsonObject{{"metric", name}, {"value", meansByMinute(metrics, metric, whole)}};
         };
+        return jsonReply(
+            {{"metrics", QJsonArray{row("cpuUsage", Metric::CpuUsage, 1),
+                                    row("memUsage", Metric::CpuMemory, static_cast<double>(memory)),
+                                    row("gpuUtil", Metric::GpuUtilization), row("gpuMemUsage", Metric::GpuMemory),
+                                    row("npuUtil"), row("npuMemUsage")}}});
+    };
     inBackground(read).then(&call.exchange, [call](const http::Response& reply) { call.exchange.respond(reply); });
 }
 

@@ -1,7 +1,8 @@
 #include "app/server/api/tensorone/Dataset.h"
 
-#include "app/server/api/translation/Translation.h"
 #include "app/server/api/tensorone/TensorOne.h"
+#include "app/server/api/translation/Translation.h"
+#include "app/server/storage/NoteStore.h"
 
 #include <QUrl>
 
@@ -55,11 +56,11 @@ Result<> createDataset(RouteCall& call)
     if (!body.check())
         return body.check();
     wanted.rename(freeItemName(call.library(), LibraryKind::Data, name, *project));
-    const Result<LibraryItem> item = call.services.library.save(call.member, wanted);
+    const Result<LibraryItem> item = call.libraries.save(call.member, wanted);
     if (!item)
         return renamed(item.error(), {{"(url|path)", "dataUrl"}});
     if (share)
-        call.services.notes.set(item->id, topic, {{"validation", *share}});
+        NoteStore(call.database).set(item->id, topic, {{"validation", *share}});
     call.respondWhenStored(jsonReply(
         {{"datasetId", item->id}, {"name", item->name}, {"status", "ready"}, {"createdAt", orNull(item->createdAt)}},
         201));
@@ -80,7 +81,7 @@ Result<Dataset> readDataset(const Field& in, const RouteCall& call, const QStrin
             return item.error().orAt(in["datasetId"].path());
         dataset.source.name = item->name;
         dataset.source.format = item->spec.dataSources().value(0).format;
-        if (const QJsonObject note = call.services.notes.find(item->id, topic);
+        if (const QJsonObject note = NoteStore(call.database).find(item->id, topic);
             !dataset.validationShare && !note.isEmpty())
             dataset.validationShare = note["validation"].toDouble();
     } else {

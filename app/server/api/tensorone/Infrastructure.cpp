@@ -112,9 +112,10 @@ Infrastructure Infrastructure::read(const Field& in)
             readSize(in["storage"])};
 }
 
-Result<Infrastructure::Placed> Infrastructure::place(const RouteCall& call, const QString& project, bool spreads) const
+Result<Infrastructure::Placed> Infrastructure::place(const RouteCall& call, const QString& project, bool spreads,
+                                                     Dispatcher& dispatcher) const
 {
-    const Machine machine = call.services.dispatcher.machine();
+    const Machine machine = dispatcher.machine();
     const QList<LibraryItem> cards = call.library().usableIn(LibraryKind::Compute, project);
     const QList<Offer> all = offersOf(machine, cards);
     const bool asksForGpu = !gpuType.isEmpty() || gpuCount;

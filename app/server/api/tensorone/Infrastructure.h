@@ -2,6 +2,7 @@
 
 #include "app/server/api/Route.h"
 #include "app/server/api/translation/Field.h"
+#include "app/server/jobs/queue/Dispatcher.h"
 
 namespace ty::server::tensorone {
 
@@ -20,7 +21,7 @@ struct Infrastructure {
     static Infrastructure read(const Field& in);
     /// On the server if it has the GPUs, and else on the first cluster that does. The CPUs and the price are those of
     /// the nearest compute resource. `spreads` gives each GPU a task of its own.
-    Result<Placed> place(const RouteCall& call, const QString& project, bool spreads) const;
+    Result<Placed> place(const RouteCall& call, const QString& project, bool spreads, Dispatcher& dispatcher) const;
 };
 
 /// `a100-40gb` is an "NVIDIA A100-SXM4-40GB", and also what a cluster calls just "a100".

@@ -1,8 +1,9 @@
 #include "app/server/api/tensorone/TrainingReply.h"
 
 #include "app/server/api/Link.h"
-#include "app/server/api/translation/Translation.h"
 #include "app/server/api/tensorone/TensorOne.h"
+#include "app/server/api/translation/Translation.h"
+#include "app/server/storage/NoteStore.h"
 #include "app/server/telemetry/MetricReader.h"
 #include "models/results/MetricNames.h"
 
@@ -53,7 +54,7 @@ QJsonObject progressOf(const Job& job, std::optional<qint64> lastStep, const QJs
 QJsonObject configurationOf(const Job& job, const RouteCall& call)
 {
     const JobSpec& spec = job.spec;
-    QJsonObject configuration = call.services.notes.find(job.id, topic);
+    QJsonObject configuration = NoteStore(call.database).find(job.id, topic);
     if (configuration.isEmpty()) {
         QJsonObject parameters;
         for (const Parameter& parameter : spec.parameters)
@@ -114,9 +115,10 @@ std::optional<qint64> lastStepOf(const CurveSet& set)
     return last;
 }
 
-QJsonObject writeDetails(const Job& job, std::optional<qint64> lastStep, const RouteCall& call)
+QJsonObject writeDetails(const Job& job, std::optional<qint64> lastStep, const RouteCall& call,
+                         const Estimator& estimator)
 {
-    const Estimate estimate = call.services.estimator.estimate(job);
+    const Estimate estimate = estimator.estimate(job);
     const Attempt& attempt = job.current();
     const bool isLive = holdsResources(job.status()) && !job.stale;
     QJsonObject details = writeBrief(job, estimate);
@@ -173,7 +175,7 @@ QJsonObject writeUsage(const QList<SampledTask>& tasks)
             {"memoryUsage", QJsonObject{{"gpuMemory", gpuMemory}, {"systemMemory", orNull(memory)}}}};
 }
 
-QJsonArray writeCheckpoints(const QList<Checkpoint>& checkpoints, const RouteCall& call)
+QJsonArray writeCheckpoints(const QList<Checkpoint>& checkpoints, const RouteCall& call, const ServerInfo& serverInfo)
 {
     QJsonArray array;
     for (const Checkpoint& checkpoint : checkpoints) {
@@ -185,7 +187,7 @@ QJsonArray writeCheckpoints(const QList<Checkpoint>& checkpoints, const RouteCal
                         now() + std::chrono::hours(1)};
         array << QJsonObject{{"checkpointId", checkpoint.name},           {"name", checkpoint.name},
                              {"size", sizeText(checkpoint.bytes)},        {"sizeBytes", checkpoint.bytes},
-                             {"createdAt", toIso(checkpoint.modifiedAt)}, {"downloadUrl", link.url(call)}};
+                             {"createdAt", toIso(checkpoint.modifiedAt)}, {"downloadUrl", link.url(call, serverInfo)}};
     }
     return array;
 }

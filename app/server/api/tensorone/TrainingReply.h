@@ -2,6 +2,9 @@
 
 #include "app/server/api/Route.h"
 #include "app/server/engines/launch/TaskOrders.h"
+#include "app/server/jobs/queue/Estimator.h"
+#include "models/domain/access/ServerInfo.h"
+#include "models/domain/job/Estimate.h"
 #include "models/results/CurveSet.h"
 
 #include <QJsonArray>
@@ -15,7 +18,8 @@ QString statusOf(JobStatus status);
 /// What the answer to a submission and an entry of the list have.
 QJsonObject writeBrief(const Job& job, const Estimate& estimate);
 /// All of the details that need no disk.
-QJsonObject writeDetails(const Job& job, std::optional<qint64> lastStep, const RouteCall& call);
+QJsonObject writeDetails(const Job& job, std::optional<qint64> lastStep, const RouteCall& call,
+                         const Estimator& estimator);
 /// Of its event files. The steps of a log's curves may be epochs.
 std::optional<qint64> lastStepOf(const CurveSet& set);
 
@@ -24,6 +28,6 @@ QJsonObject writeMetrics(const CurveSet& set);
 /// The last samples, if they are recent. It blocks on the disk.
 QJsonObject writeUsage(const QList<SampledTask>& tasks);
 /// Those that are whole.
-QJsonArray writeCheckpoints(const QList<Checkpoint>& checkpoints, const RouteCall& call);
+QJsonArray writeCheckpoints(const QList<Checkpoint>& checkpoints, const RouteCall& call, const ServerInfo& serverInfo);
 
 } // namespace ty::server::tensorone

@@ -1,8 +1,8 @@
 #include "app/server/api/tensorone/TrainingRequest.h"
 
-#include "app/server/api/translation/Translation.h"
 #include "app/server/api/tensorone/Dataset.h"
 #include "app/server/api/tensorone/Infrastructure.h"
+#include "app/server/api/translation/Translation.h"
 
 #include <QRegularExpression>
 
@@ -35,8 +35,8 @@ QString repositoryIn(const QString& code)
 
 class TrainingReader {
 public:
-    TrainingReader(const RouteCall& call, const QString& project)
-        : m_call(call), m_body(call.exchange.request().body), m_spec{.project = project}
+    TrainingReader(const RouteCall& call, const QString& project, Dispatcher& dispatcher)
+        : m_call(call), m_dispatcher(dispatcher), m_body(call.exchange.request().body), m_spec{.project = project}
     {
     }
 
@@ -61,7 +61,8 @@ public:
         if (const Result<> whole = m_body.checkAllWasRead(); !whole)
             return whole.error();
 
-        const Result<Infrastructure::Placed> placed = infrastructure.place(m_call, m_spec.project, isBuiltIn());
+        const Result<Infrastructure::Placed> placed =
+            infrastructure.place(m_call, m_spec.project, isBuiltIn(), m_dispatcher);
         if (!placed)
             return placed.error();
         for (const char* key : {"framework", "modelConfig", "datasetConfig", "template", "config", "monitoring"})
@@ -271,6 +272,7 @@ private:
     }
 
     const RouteCall& m_call;
+    Dispatcher& m_dispatcher;
     Body m_body;
     JobSpec m_spec;
     QJsonObject m_configuration;
@@ -280,9 +282,9 @@ private:
 
 } // namespace
 
-Result<TrainingRequest> TrainingRequest::read(const RouteCall& call, const QString& project)
+Result<TrainingRequest> TrainingRequest::read(const RouteCall& call, const QString& project, Dispatcher& dispatcher)
 {
-    return TrainingReader(call, project).read();
+    return TrainingReader(call, project, dispatcher).read();
 }
 
 Error TrainingRequest::inItsWords(const Error& error) const

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/server/api/Route.h"
+#include "app/server/jobs/queue/Dispatcher.h"
 
 #include <QJsonObject>
 
@@ -12,7 +13,7 @@ struct TrainingRequest {
     QJsonObject configuration; ///< As it was sent, with the defaults.
     QStringList notices;       ///< For its event history.
 
-    static Result<TrainingRequest> read(const RouteCall& call, const QString& project);
+    static Result<TrainingRequest> read(const RouteCall& call, const QString& project, Dispatcher& dispatcher);
     /// With the fields of the request in place of those of a job file.
     Error inItsWords(const Error& error) const;
 };

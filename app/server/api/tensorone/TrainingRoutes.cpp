@@ -1,10 +1,14 @@
-#include "app/server/api/JobActions.h"
+#include "app/server/api/JobQueries.h"
 #include "app/server/api/tensorone/TensorOne.h"
 #include "app/server/api/tensorone/TrainingReply.h"
 #include "app/server/api/tensorone/TrainingRequest.h"
 #include "app/server/api/translation/Field.h"
 #include "app/server/api/translation/Translation.h"
-#include "app/server/jobs/lifecycle/ClusterJobs.h"
+#include "app/server/curves/CurveService.h"
+#include "app/server/jobs/actions/Batches.h"
+#include "app/server/jobs/actions/JobService.h"
+#include "app/server/jobs/submit/SubmitService.h"
+#include "app/server/storage/NoteStore.h"
 
 namespace ty::server::tensorone {
 namespace {
@@ -15,29 +19,27 @@ Result<> checkQuery(const RouteCall& call)
     return call.check() ? Result<>() : Error::at(call.check().error().fields, ErrorCode::Malformed);
 }
 
-Result<> createTraining(RouteCall& call)
+Handled createTraining(RouteCall& call, Dispatcher& dispatcher, const Estimator& estimator, JobRepository& repository,
+                       SubmitService& submits)
 {
     const Result<QString> project = call.project();
     if (Result<> allowed = project ? forbid(call.member.whyNotSubmit(*project)) : project.error(); !allowed)
-        return allowed;
-    const Result<TrainingRequest> request = TrainingRequest::read(call, *project);
+        co_return allowed;
+    const Result<TrainingRequest> request = TrainingRequest::read(call, *project, dispatcher);
     if (!request)
-        return request.error();
-    const auto done = [call, request = *request](const Result<Job>& job) {
-        if (!job) {
-            call.settle(request.inItsWords(job.error()));
-            return;
-        }
-        call.services.notes.set(job->id, topic, request.configuration);
-        for (const QString& notice : request.notices)
-            call.services.repository.addEvent(job->id,
-                                              {.time = job->createdAt, .kind = EventKind::Notice, .message = notice});
-        call.respondWhenStored(jsonReply(writeBrief(*job, call.services.estimator.estimate(*job)), 201));
-    };
-    return submitJob(call, {.spec = request->spec, .takesFreeName = true, .done = done});
+        co_return request.error();
+    const Result<Job> job =
+        co_await submits.submit(call.owner(), call.member, {.spec = request->spec, .takesFreeName = true});
+    if (!job)
+        co_return request->inItsWords(job.error());
+    NoteStore(call.database).set(job->id, topic, request->configuration);
+    for (const QString& notice : request->notices)
+        repository.addEvent(job->id, {.time = job->createdAt, .kind = EventKind::Notice, .message = notice});
+    call.respondWhenStored(jsonReply(writeBrief(*job, estimator.estimate(*job)), 201));
+    co_return {};
 }
 
-Result<> listTrainings(RouteCall& call)
+Handled listTrainings(RouteCall& call, const Estimator& estimator, JobService& jobs, JobStore& jobStore)
 {
     const qint64 offset = call.number("offset", 0, 0);
     const qint64 limit = call.number("limit", 50, 1, 100);
@@ -47,31 +49,31 @@ Result<> listTrainings(RouteCall& call)
             : call.word("status", {"queued", "initializing", "running", "paused", "completed", "failed", "cancelled"});
     const Result<QString> project = call.project();
     if (!checkQuery(call) || !project)
-        return project ? checkQuery(call) : project.error();
+        co_return project ? checkQuery(call) : project.error();
     const QStringList among = call.text("project").isEmpty() ? call.member.roles.keys() : QStringList(*project);
     const auto isWanted = [status](const JobHeading& job) {
         return status.isEmpty() || statusOf(job.status) == status;
     };
-    findHeadings(call, among, isWanted, [=](const QList<JobHeading>& found) {
-        QJsonArray jobs;
-        for (const JobHeading& heading : found.mid(offset, limit)) {
-            if (const Result<Job> job = call.services.jobs.find(heading.id))
-                jobs << writeBrief(*job, call.services.estimator.estimate(*job));
-        }
-        call.exchange.respond(
-            jsonReply({{"jobs", jobs}, {"totalCount", found.size()}, {"limit", limit}, {"offset", offset}}));
-    });
-    return {};
+    const QList<JobHeading> found = CO_TRY(co_await findHeadings(jobStore, among, isWanted).on(call.owner()));
+    QJsonArray items;
+    for (const JobHeading& heading : found.mid(offset, limit)) {
+        if (const Result<Job> job = jobs.find(heading.id))
+            items << writeBrief(*job, estimator.estimate(*job));
+    }
+    call.exchange.respond(
+        jsonReply({{"jobs", items}, {"totalCount", found.size()}, {"limit", limit}, {"offset", offset}}));
+    co_return {};
 }
 
 /// What of a job's details is on the disk.
-struct Findings {
+struct DiskDetails {
     QJsonObject parts;
     QList<Checkpoint> checkpoints;
     std::optional<qint64> step;
 };
 
-Result<> showTraining(RouteCall& call)
+Handled showTraining(RouteCall& call, CurveService& curveService, EngineRegistry& engines, const Estimator& estimator,
+                     const ServerInfo& serverInfo)
 {
     const Job& job = call.job;
     const bool wantsMetrics = call.text("includeMetrics").isEmpty() || call.flag("includeMetrics");
@@ -79,45 +81,42 @@ Result<> showTraining(RouteCall& call)
     const qint64 lines = call.number("logLines", 100, 1, 1000);
     const TaskLogs log = call.log(job);
     if (Result<> fine = checkQuery(call) && wantsLog ? call.checkLogRight() : checkQuery(call); !fine)
-        return fine;
+        co_return fine;
     const QList<SampledTask> tasks =
-        holdsResources(job.status()) ? sampledTasks(job, job.current(), call.services.files) : QList<SampledTask>();
-    const auto find = [=](const std::shared_ptr<const Account>& account) {
-        const auto read = [=](const JobCurves::Reading& reading) {
-            Findings found{
-                {{"resourceUsage", writeUsage(tasks)}}, checkpointsOf(job, *account), lastStepOf(reading.curves)};
-            if (wantsMetrics)
-                found.parts["metrics"] = writeMetrics(reading.curves);
-            if (wantsLog)
-                found.parts["logs"] = QJsonArray::fromStringList(log.open().tail(lines));
-            return found;
-        };
-        call.services.curves.read(job, {.curvesSince = QString()}, &call.exchange, read, [call](const Findings& found) {
-            QJsonObject details = writeDetails(call.job, found.step, call);
-            for (const QString& key : found.parts.keys())
-                details[key] = found.parts[key];
-            details["checkpoints"] = writeCheckpoints(found.checkpoints, call);
-            call.exchange.respond(jsonReply(details));
-        });
-    };
+        holdsResources(job.status()) ? sampledTasks(job, job.current(), call.files) : QList<SampledTask>();
     // The rest is known while its cluster is away, so then only the checkpoints are missing.
-    const auto there = filesOf(job, call.services.files, call.services.engines);
-    find(there ? there : call.services.files.accountOf(job).borrowed());
-    return {};
+    const auto there = engines.filesOf(job);
+    const auto account = there ? there : call.files.accountOf(job).borrowed();
+    const auto read = [=](const JobCurves::Reading& reading) {
+        DiskDetails found{
+            {{"resourceUsage", writeUsage(tasks)}}, checkpointsOf(job, *account), lastStepOf(reading.curves)};
+        if (wantsMetrics)
+            found.parts["metrics"] = writeMetrics(reading.curves);
+        if (wantsLog)
+            found.parts["logs"] = QJsonArray::fromStringList(log.open().tail(lines));
+        return found;
+    };
+    const DiskDetails found = co_await curveService.read(job, {.curvesSince = QString()}, read).on(call.owner());
+    QJsonObject details = writeDetails(job, found.step, call, estimator);
+    for (const QString& key : found.parts.keys())
+        details[key] = found.parts[key];
+    details["checkpoints"] = writeCheckpoints(found.checkpoints, call, serverInfo);
+    call.exchange.respond(jsonReply(details));
+    co_return {};
 }
 
-Result<> listCheckpoints(RouteCall& call)
+Handled listCheckpoints(RouteCall& call, EngineRegistry& engines, const ServerInfo& serverInfo)
 {
-    return call.withFilesOf(call.job, [call](const std::shared_ptr<const Account>& account) {
-        inBackground([job = call.job, account] { return checkpointsOf(job, *account); }).then(&call.exchange, [call](const QList<Checkpoint>& found) {
-                const QJsonArray checkpoints = writeCheckpoints(found, call);
-                call.exchange.respond(
-                    jsonReply({{"jobId", call.id}, {"totalCount", checkpoints.size()}, {"checkpoints", checkpoints}}));
-            });
-    });
+    const std::shared_ptr<const Account> account = CO_TRY(co_await engines.reachFilesOf(call.job).on(call.owner()));
+    const auto find = [job = call.job, account] { return checkpointsOf(job, *account); };
+    const QList<Checkpoint> found = co_await inBackground(find).on(call.owner());
+    const QJsonArray checkpoints = writeCheckpoints(found, call, serverInfo);
+    call.exchange.respond(
+        jsonReply({{"jobId", call.id}, {"totalCount", checkpoints.size()}, {"checkpoints", checkpoints}}));
+    co_return {};
 }
 
-Result<> cancel(RouteCall& call)
+Result<> cancel(RouteCall& call, JobService& jobs)
 {
     Body body(call.exchange.request().body);
     const QString reason = body["reason"].text().simplified();
@@ -125,7 +124,8 @@ Result<> cancel(RouteCall& call)
         body["force"].flag().value_or(false), body["preserveCheckpoints"].flag() == false,
         reason.isEmpty() ? QString()
                          : Tr::tr("%1 gave this reason for the Stop: %2").arg(call.member.name, reason.left(1000))};
-    const Result<Job> job = body.check() ? stopJob(call, options) : body.check().error();
+    const Result<Job> job =
+        body.check() ? stopJob(jobs, call.auditLog, call.caller, call.id, options) : body.check().error();
     if (!job)
         return job.error();
     call.respondWhenStored(
@@ -133,30 +133,36 @@ Result<> cancel(RouteCall& call)
     return {};
 }
 
-Result<> pauseOrResume(const RouteCall& call, bool isPaused)
+Handled pauseOrResume(const RouteCall& call, bool isPaused, JobService& jobs)
 {
     if (!isPaused && call.job.status() != JobStatus::Paused)
-        return Error{ErrorCode::Conflict, Tr::tr("Only a paused job can be resumed.")};
-    return setPaused(call, isPaused, [call](const Result<Job>& job) {
-        job ? call.respondWhenStored(jsonReply({{"jobId", job->id}, {"status", statusOf(job->status())}}))
-            : call.settle(job.error());
-    });
+        co_return Error{ErrorCode::Conflict, Tr::tr("Only a paused job can be resumed.")};
+    // The answer waits a little until the tasks have obeyed, so that its status is true.
+    const JobStatus before = CO_TRY(jobs.setPaused(call.id, isPaused)).status();
+    const auto hasObeyed = [before](const Job& job) { return job.status() != before; };
+    co_await jobs.reaches(call.id, hasObeyed, std::chrono::seconds(5)).on(call.owner());
+    const Job job = CO_TRY(jobs.find(call.id));
+    call.respondWhenStored(jsonReply({{"jobId", job.id}, {"status", statusOf(job.status())}}));
+    co_return {};
 }
 
 } // namespace
 
 QList<Route> trainingRoutes()
 {
-    return {
-        {"POST", "/jobs", Needs::Member, {}, createTraining},
-        {"GET", "/jobs", Needs::Member, {}, listTrainings},
-        {"GET", "/jobs/{id}", Needs::SeeJob, {}, showTraining},
-        {"GET", "/jobs/{id}/checkpoints", Needs::SeeJob, {}, listCheckpoints},
-        {"POST", "/jobs/{id}/cancel", Needs::ControlJob, {}, cancel},
-        {"POST", "/jobs/{id}/pause", Needs::ControlJob, {}, [](RouteCall& call) { return pauseOrResume(call, true); }},
-        {"POST", "/jobs/{id}/resume", Needs::ControlJob, {}, [](RouteCall& call) {
-             return pauseOrResume(call, false);
-         }}};
+    return {{"POST", "/jobs", Needs::Member, {}, createTraining},
+            {"GET", "/jobs", Needs::Member, {}, listTrainings},
+            {"GET", "/jobs/{id}", Needs::SeeJob, {}, showTraining},
+            {"GET", "/jobs/{id}/checkpoints", Needs::SeeJob, {}, listCheckpoints},
+            {"POST", "/jobs/{id}/cancel", Needs::ControlJob, {}, cancel},
+            {"POST",
+             "/jobs/{id}/pause",
+             Needs::ControlJob,
+             {},
+             [](RouteCall& call, JobService& jobs) { return pauseOrResume(call, true, jobs); }},
+            {"POST", "/jobs/{id}/resume", Needs::ControlJob, {}, [](RouteCall& call, JobService& jobs) {
+                 return pauseOrResume(call, false, jobs);
+             }}};
 }
 
 } // namespace ty::server::tensorone

@@ -1,11 +1,12 @@
+#include "app/server/access/Tokens.h"
 #include "app/server/api/Route.h"
 
 namespace ty::server {
 namespace {
 
-Result<> listTokens(RouteCall& call)
+Result<> listTokens(RouteCall& call, Tokens& tokens)
 {
-    Page<ApiToken> page{call.services.tokens.list()};
+    Page<ApiToken> page{tokens.list()};
     page.items.removeIf(
         [&member = call.member](const ApiToken& token) { return token.member != member.name && !member.isAdmin(); });
     for (ApiToken& token : page.items)
@@ -14,15 +15,14 @@ Result<> listTokens(RouteCall& call)
     return {};
 }
 
-Result<> createToken(RouteCall& call)
+Result<> createToken(RouteCall& call, Tokens& tokens)
 {
     if (!call.caller.token.isEmpty() && !call.caller.isSignIn) // Or it could outlive its own expiry and revocation.
         return Error{ErrorCode::Forbidden, Tr::tr("An API token cannot make another. Use the console or trainctl, "
                                                   "signed in or on the server's computer.")};
     const Result<DocumentNode> document = parseDocument(call.exchange.request().body);
     const Result<TokenRequest> request = document ? readTokenRequest(*document) : document.error();
-    const Result<ApiToken> token =
-        request ? call.services.tokens.create(call.caller.member, *request) : request.error();
+    const Result<ApiToken> token = request ? tokens.create(call.caller.member, *request) : request.error();
     if (!token)
         return token.error();
     call.audit("token.create", token->name, Tr::tr("Created the token %1.").arg(inQuotes(token->name)));
@@ -30,12 +30,12 @@ Result<> createToken(RouteCall& call)
     return {};
 }
 
-Result<> revokeToken(RouteCall& call)
+Result<> revokeToken(RouteCall& call, Tokens& tokens)
 {
     const QString holder = call.text("member").isEmpty() ? call.caller.member : call.text("member");
     const bool isOwn = holder == call.caller.member;
     const Result<> allowed = forbid(isOwn ? std::nullopt : call.member.whyNotAdmin());
-    if (Result<> revoked = allowed ? call.services.tokens.revoke(holder, call.id) : allowed; !revoked)
+    if (Result<> revoked = allowed ? tokens.revoke(holder, call.id) : allowed; !revoked)
         return revoked;
     call.audit("token.revoke", call.id,
                isOwn ? Tr::tr("Revoked the token %1.").arg(inQuotes(call.id))
@@ -49,7 +49,7 @@ Result<> listAudit(RouteCall& call)
     const qint64 before = call.number("cursor", std::numeric_limits<qint64>::max(), 0);
     const auto limit = static_cast<int>(call.number("limit", 100, 1, 1000));
     if (call.check())
-        call.exchange.respond(http::Response::json(call.services.audit.list(before, limit)));
+        call.exchange.respond(http::Response::json(call.auditLog.list(before, limit)));
     return call.check();
 }
 

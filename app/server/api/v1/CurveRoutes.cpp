@@ -1,5 +1,6 @@
 #include "app/server/api/PieceStream.h"
 #include "app/server/api/Route.h"
+#include "app/server/curves/CurveService.h"
 #include "models/document/FieldReader.h"
 #include "models/results/CurveFormats.h"
 
@@ -14,7 +15,7 @@ CurveSet selected(CurveSet set, const QString& tag, qint64 points)
     return set;
 }
 
-Result<> showCurves(RouteCall& call, const Job& job)
+Handled showCurves(RouteCall& call, const Job& job, CurveService& curveService)
 {
     const std::optional<CurveFormat> format = fromKey<CurveFormat>(call.word("format", {"json", "csv", "packed"}));
     const qint64 points = call.number("points", 0, 0);
@@ -22,29 +23,28 @@ Result<> showCurves(RouteCall& call, const Job& job)
 
     if (!call.text("since").isEmpty() && (points > 0 || format == CurveFormat::Csv))
         call.refuse("since", Tr::tr("An update has every point, and says where they go, which CSV cannot."));
-    if (call.check())
-        call.services.curves.read(
-            job, {.curvesSince = call.text("since"), .attempt = attempt < job.current().number ? attempt : 0},
-            &call.exchange,
-            [points, tag = call.text("tag")](const JobCurves::Reading& reading) {
-                return selected(reading.curves, tag, points);
-            },
-            [&exchange = call.exchange, format = format.value_or(CurveFormat::Json)](const CurveSet& set) {
-                constexpr std::array types{"application/json", "text/csv; charset=utf-8", "application/octet-stream"};
-                streamPieces(exchange, types.at(static_cast<size_t>(format)),
-                             [writer = CurveWriter(set, format)]() mutable { return writer.next(); });
-            });
-    return call.check();
+    CO_TRY(call.check());
+    const JobCurves::Wanted wanted{.curvesSince = call.text("since"),
+                                   .attempt = attempt < job.current().number ? attempt : 0};
+    const auto select = [points, tag = call.text("tag")](const JobCurves::Reading& reading) {
+        return selected(reading.curves, tag, points);
+    };
+    const CurveSet set = co_await curveService.read(job, wanted, select).on(call.owner());
+    constexpr std::array types{"application/json", "text/csv; charset=utf-8", "application/octet-stream"};
+    const CurveFormat chosen = format.value_or(CurveFormat::Json);
+    streamPieces(call.exchange, types.at(static_cast<size_t>(chosen)),
+                 [writer = CurveWriter(set, chosen)]() mutable { return writer.next(); });
+    co_return {};
 }
 
-Result<> replacePatterns(RouteCall& call, const Job& job)
+Result<> replacePatterns(RouteCall& call, const Job& job, CurveService& curveService)
 {
     const Result<DocumentNode> document = parseDocument(call.exchange.request().body);
     if (!document || document->kind != DocumentNode::Kind::List)
         return document ? Error{ErrorCode::Invalid, Tr::tr("Send a list of regular expressions.")} : document.error();
     QList<FieldError> faults;
     const QStringList patterns = FieldReader(*document, faults, "curvePatterns").texts();
-    const Result<Job> changed = faults.isEmpty() ? call.services.curves.setPatterns(job, patterns) : Error::at(faults);
+    const Result<Job> changed = faults.isEmpty() ? curveService.setPatterns(job, patterns) : Error::at(faults);
     if (!changed)
         return changed.error();
     call.respondWhenStored(http::Response::json(*changed));
@@ -55,12 +55,8 @@ Result<> replacePatterns(RouteCall& call, const Job& job)
 
 QList<Route> curveRoutes()
 {
-    return {{"GET",
-             "/jobs/{id}/curves",
-             Needs::SeeJob,
-             {"format", "tag", "points", "since", "attempt"},
-             withJob(showCurves)},
-            {"PUT", "/jobs/{id}/curves/patterns", Needs::ControlJob, {}, withJob(replacePatterns)}};
+    return {{"GET", "/jobs/{id}/curves", Needs::SeeJob, {"format", "tag", "points", "since", "attempt"}, showCurves},
+            {"PUT", "/jobs/{id}/curves/patterns", Needs::ControlJob, {}, replacePatterns}};
 }
 
 } // namespace ty::server

@@ -1,12 +1,12 @@
-#include "app/server/jobs/actions/Batches.h"
 #include "app/server/api/RequestBody.h"
 #include "app/server/api/Route.h"
+#include "app/server/jobs/actions/Batches.h"
 #include "models/domain/job/JobName.h"
 
 namespace ty::server {
 namespace {
 
-Result<> answerBatch(RouteCall& call)
+Handled answerBatch(RouteCall& call, Batches& batches)
 {
     static const QList<Key<JobBatch>> keys{
         choiceKey("action", &JobBatch::action), wordsKey("jobs", &JobBatch::jobs),
@@ -14,7 +14,7 @@ Result<> answerBatch(RouteCall& call)
         switchKey("brief", &JobBatch::brief),   switchKey("overwrite", &JobBatch::overwrite)};
     const Result<JobBatch> batch = readBody(call, keys, "action: stop, jobs: [ID]");
     if (!batch)
-        return batch.error();
+        co_return batch.error();
     if (!batch->action || batch->action == JobAction::Connect)
         call.refuse("action", Tr::tr("Give stop, pause, activate, rerun, delete, restore or purge."));
     if (batch->jobs.isEmpty())
@@ -23,57 +23,56 @@ Result<> answerBatch(RouteCall& call)
         call.refuse(batch->now ? "now" : "discardCheckpoints", Tr::tr("This is only for the action stop."));
     if (batch->action != JobAction::Rerun && batch->overwrite)
         call.refuse("overwrite", Tr::tr("This is only for the action rerun."));
-    if (call.check())
-        applyBatch(call, *batch,
-                   [call](const BatchResult& result) { call.respondWhenStored(http::Response::json(result)); });
-    return call.check();
+    CO_TRY(call.check());
+    const BatchResult result = CO_TRY(co_await batches.apply(call.member, call.caller, *batch).on(call.owner()));
+    call.respondWhenStored(http::Response::json(result));
+    co_return {};
 }
 
-Result<> answerWithJob(RouteCall& call, const JobBatch& batch)
+Handled answerWithJob(RouteCall& call, Batches& batches, JobBatch batch)
 {
-    if (call.check())
-        applyToJob(call, batch, [call](const Job& job) { call.respondWhenStored(http::Response::json(job)); });
-    return call.check();
+    CO_TRY(call.check());
+    const Job job = CO_TRY(co_await batches.applyToJob(call.owner(), call.member, call.caller, call.id, batch));
+    if (batch.action == JobAction::Rerun)
+        call.respondCreated(job);
+    else if (batch.action == JobAction::Delete || batch.action == JobAction::Purge)
+        call.respondWhenStored({204});
+    else
+        call.respondWhenStored(http::Response::json(job));
+    co_return {};
 }
 
 auto answering(JobAction action)
 {
-    return [action](RouteCall& call) { return answerWithJob(call, {action}); };
+    return [action](RouteCall& call, Batches& batches) { return answerWithJob(call, batches, {action}); };
 }
 
-Result<> answerStop(RouteCall& call)
+Handled answerStop(RouteCall& call, Batches& batches)
 {
-    return answerWithJob(call, {JobAction::Stop, {}, call.flag("now"), call.flag("discardCheckpoints")});
+    return answerWithJob(call, batches, {JobAction::Stop, {}, call.flag("now"), call.flag("discardCheckpoints")});
 }
 
-Result<> answerRerun(RouteCall& call)
+Handled answerRerun(RouteCall& call, Batches& batches)
 {
-    const JobBatch batch{.action = JobAction::Rerun, .overwrite = call.flag("overwrite")};
-    if (call.check())
-        applyToJob(call, batch, [call](const Job& made) { call.respondCreated(made); });
-    return call.check();
+    return answerWithJob(call, batches, {.action = JobAction::Rerun, .overwrite = call.flag("overwrite")});
 }
 
-Result<> answerDelete(RouteCall& call)
+Handled answerDelete(RouteCall& call, Batches& batches)
 {
-    const JobAction action = call.flag("purge") ? JobAction::Purge : JobAction::Delete;
-    if (call.check())
-        applyToJob(call, {action}, [call](const Job&) { call.respondWhenStored({204}); });
-    return call.check();
+    return answerWithJob(call, batches, {call.flag("purge") ? JobAction::Purge : JobAction::Delete});
 }
 
-Result<> answerSweepStop(RouteCall& call)
+Handled answerSweepStop(RouteCall& call, Batches& batches)
 {
     if (!isGroupId(call.id))
-        return noSuchSweep(call.id);
-    applyBatch(call, {JobAction::Stop, {call.id}}, [call](BatchResult result) {
-        std::ranges::reverse(result.items); // Newest first, as in every list.
-        if (result.refusals.isEmpty())
-            call.respondWhenStored(http::Response::json(Page<Job>{result.items}));
-        else
-            call.settle(result.refusals.first().error());
-    });
-    return {};
+        co_return noSuchSweep(call.id);
+    BatchResult result =
+        CO_TRY(co_await batches.apply(call.member, call.caller, {JobAction::Stop, {call.id}}).on(call.owner()));
+    if (!result.refusals.isEmpty())
+        co_return result.refusals.first().error();
+    std::ranges::reverse(result.items); // Newest first, as in every list.
+    call.respondWhenStored(http::Response::json(Page<Job>{result.items}));
+    co_return {};
 }
 
 } // namespace

@@ -1,38 +1,38 @@
-#include "app/server/api/JobActions.h"
-#include "app/server/jobs/lifecycle/ClusterJobs.h"
+#include "app/server/api/Route.h"
+#include "app/server/engines/EngineRegistry.h"
+#include "app/server/jobs/lifecycle/JobRepository.h"
+#include "app/server/jobs/submit/SubmitService.h"
 #include "models/core/Refusals.h"
+#include "models/domain/access/ServerInfo.h"
 #include "models/domain/job/JobName.h"
+#include "models/domain/job/JobPlan.h"
 #include "models/domain/spec/JobFields.h"
 #include "models/wire/DocumentText.h"
 
 namespace ty::server {
 namespace {
 
-Result<> createJob(RouteCall& call)
+Handled createJob(RouteCall& call, SubmitService& submits)
 {
     const http::Request& request = call.exchange.request();
     const bool dryRun = call.flag("dryRun");
-    const Result<DocumentNode> document = parseDocument(request.body);
-    if (!call.check() || !document)
-        return document ? call.check() : document.error();
-    const Result<JobSpec> spec = readJobSpec(*document);
-    if (!spec)
-        return spec.error();
+    const DocumentNode document = CO_TRY(parseDocument(request.body));
+    CO_TRY(call.check());
+    const JobSpec spec = CO_TRY(readJobSpec(document));
     const QString series = call.text("series");
     if (const std::optional<QString> fault = series.isEmpty() ? std::nullopt : nameFault(series))
-        return Error::at({{"series", *fault}});
-    NewJob job{.spec = *spec,
-               .folder = call.text("folder"),
-               .submission = {.key = QString::fromLatin1(request.headers.value("idempotency-key")), .series = series},
-               .done = [call](const Result<Job>& made) {
-                   if (made)
-                       call.respondCreated(*made);
-                   else
-                       call.settle(made.error());
-               }};
-    if (dryRun)
-        job.onlyPlanned = [call](const JobPlan& plan) { call.exchange.respond(http::Response::json(plan)); };
-    return submitJob(call, job);
+        co_return Error::at({{"series", *fault}});
+    const NewJob job{spec,
+                     call.text("folder"),
+                     {.key = QString::fromLatin1(request.headers.value("idempotency-key")), .series = series}};
+    if (dryRun) {
+        const JobPlan plan = CO_TRY(co_await submits.plan(call.owner(), call.member, job));
+        call.exchange.respond(http::Response::json(plan));
+    } else {
+        const Job made = CO_TRY(co_await submits.submit(call.owner(), call.member, job));
+        call.respondCreated(made);
+    }
+    co_return {};
 }
 
 Result<> exportJob(RouteCall& call, const Job& job)
@@ -42,17 +42,17 @@ Result<> exportJob(RouteCall& call, const Job& job)
         return call.check();
     call.exchange.respond(
         http::Response{200, "application/" + format.toUtf8(),
-                       jobFileText(call.services.library.seenBy(call.member).exported(job.spec), format == "json")});
+                       jobFileText(call.libraries.seenBy(call.member).exported(job.spec), format == "json")});
     return {};
 }
 
 Result<> showAsTemplate(RouteCall& call, const Job& job)
 {
-    call.exchange.respond(http::Response::json(call.services.library.seenBy(call.member).templateFrom(job.spec)));
+    call.exchange.respond(http::Response::json(call.libraries.seenBy(call.member).templateFrom(job.spec)));
     return {};
 }
 
-Result<> listJobs(RouteCall& call)
+Result<> listJobs(RouteCall& call, JobRepository& repository)
 {
     JobFilter filter{.name = call.text("name"), .project = call.text("project"), .group = call.text("group")};
     if (!filter.group.isEmpty() && !filter.name.isEmpty())
@@ -71,13 +71,12 @@ Result<> listJobs(RouteCall& call)
                         Tr::tr("%1 is not a status.").arg(inQuotes(key)) + suggestion(key, allKeys<JobStatus>()));
     }
     filter.among = call.member.roles.keys();
-    if (const Result<LibraryItem> project =
-            call.services.library.find(call.member, {LibraryKind::Project, filter.project}))
+    if (const Result<LibraryItem> project = call.libraries.find(call.member, {LibraryKind::Project, filter.project}))
         filter.project = project->name;
     else if (!filter.project.isEmpty())
         call.refuse("project", noSuchProject(filter.project));
     if (call.check())
-        call.exchange.respond(http::Response::json(call.services.repository.list(filter)));
+        call.exchange.respond(http::Response::json(repository.list(filter)));
     return call.check();
 }
 
@@ -87,38 +86,40 @@ Result<> showJob(RouteCall& call, const Job& job)
     return {};
 }
 
-Result<> showFootprint(RouteCall& call)
+Result<> showFootprint(RouteCall& call, EngineRegistry& engines, JobRepository& repository)
 {
-    const std::optional<Job> found = call.services.repository.findAnywhere(call.id);
+    const std::optional<Job> found = repository.findAnywhere(call.id);
     if (!found || !call.member.sees(found->spec.project))
         return noSuchJob(call.id);
     const Job& job = *found;
     // A job can be deleted while its cluster is away, and of a plain sbatch job only the copy of its log goes.
-    const JobFiles& files = call.services.files;
-    const auto there = job.external ? nullptr : filesOf(job, files, call.services.engines);
+    const JobFiles& files = call.files;
+    const auto there = job.external ? nullptr : engines.filesOf(job);
     call.respondFromPool([files, job, account = there ? there : files.accountOf(job).borrowed()](const Cancelled&) {
         return http::Response::json(files.footprint(job, *account));
     });
     return {};
 }
 
-Result<> suggestName(RouteCall& call)
+Result<> suggestName(RouteCall& call, SubmitService& submits)
 {
     if (const std::optional<QString> fault = nameFault(call.text("name")))
         return Error::at({{"name", *fault}});
     const QString project = call.text("project").isEmpty() ? call.member.usualProject() : call.text("project");
     if (const Result<QString> seen = call.project(); !seen && !call.member.isSingleUser)
         return seen.error();
-    call.exchange.respond(http::Response::json(FreeName{call.services.jobs.freeNameFor(project, call.text("name"))}));
+    call.exchange.respond(http::Response::json(FreeName{submits.freeNameFor(project, call.text("name"))}));
     return {};
 }
 
-Result<> uploadSnapshot(RouteCall& call)
+Result<> uploadSnapshot(RouteCall& call, const Snapshots& snapshots)
 {
-    inBackground([snapshots = call.services.snapshots.sentBy(call.member.name), file = call.exchange.request().bodyFile,
-         upload = call.text("upload"), &account = call.account()](const Cancelled&) {
-            return upload.isEmpty() ? snapshots.addArchive(file) : snapshots.addUpload(account, upload);
-        }).then(&call.exchange, [&exchange = call.exchange](const Result<SnapshotInfo>& snapshot) { exchange.respond(snapshot, 201); });
+    inBackground([snapshots = snapshots.sentBy(call.member.name), file = call.exchange.request().bodyFile,
+                  upload = call.text("upload"), &account = call.account()](const Cancelled&) {
+        return upload.isEmpty() ? snapshots.addArchive(file) : snapshots.addUpload(account, upload);
+    }).then(&call.exchange, [&exchange = call.exchange](const Result<SnapshotInfo>& snapshot) {
+        exchange.respond(snapshot, 201);
+    });
     return {};
 }
 
@@ -133,9 +134,9 @@ QList<Route> jobRoutes()
          Needs::Member,
          {"name", "project", "status", "limit", "cursor", "group", "series", "deleted"},
          listJobs},
-        {"GET", "/jobs/{id}", Needs::SeeJob, {}, withJob(showJob)},
-        {"GET", "/jobs/{id}/export", Needs::SeeJob, {"format"}, withJob(exportJob)},
-        {"GET", "/jobs/{id}/template", Needs::SeeJob, {}, withJob(showAsTemplate)},
+        {"GET", "/jobs/{id}", Needs::SeeJob, {}, showJob},
+        {"GET", "/jobs/{id}/export", Needs::SeeJob, {"format"}, exportJob},
+        {"GET", "/jobs/{id}/template", Needs::SeeJob, {}, showAsTemplate},
         {"GET", "/jobs/{id}/footprint", Needs::Member, {}, showFootprint},
         {"GET", "/free-name", Needs::Member, {"name", "project"}, suggestName},
         {"POST", "/snapshots", Needs::Work, {"upload"}, uploadSnapshot},

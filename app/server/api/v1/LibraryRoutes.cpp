@@ -1,6 +1,7 @@
 #include "app/server/api/v1/LibraryRoutes.h"
 
 #include "app/server/api/Route.h"
+#include "app/server/jobs/submit/SourceProbe.h"
 #include "models/domain/library/ItemCheck.h"
 #include "models/domain/library/ItemDocument.h"
 #include "models/domain/spec/Secrets.h"
@@ -10,22 +11,21 @@ namespace ty::server {
 namespace {
 
 /// An empty `after` is for a project that has been deleted.
-void followProject(const Services& services, const QString& before, const QString& after)
+void followProject(const QString& before, const QString& after, MemberStore& members, QueuePolicyStore& policies)
 {
-    services.members.renameProject(before, after);
-    services.rules.renameProject(before, after);
+    members.renameProject(before, after);
+    policies.renameProject(before, after);
 }
 
-using ItemHandler = Result<> (*)(RouteCall&, const LibraryItem&);
-
 /// For the routes below /KIND/{name}: finds the item first.
-std::function<Result<>(RouteCall&)> withItem(LibraryKind kind, ItemHandler handle)
+template <class... Needed>
+Handler withItem(LibraryKind kind, Result<> (*handle)(RouteCall&, const LibraryItem&, Needed&...))
 {
-    return [kind, handle](RouteCall& call) -> Result<> {
-        const Result<LibraryItem> item = call.services.library.find(call.member, {kind, call.id, call.text("project")});
-        const bool changesIt = call.exchange.request().method == "PUT" || call.exchange.request().method == "DELETE";
-        const Result<> meant = item && changesIt ? item->checkProject(call.text("project")) : Result<>();
-        return !item ? item.error() : meant ? handle(call, *item) : meant;
+    return [kind, handle](RouteCall& call, Needed&... needed) -> Result<> {
+        const LibraryItem item = TRY(call.libraries.find(call.member, {kind, call.id, call.text("project")}));
+        if (call.exchange.request().method == "PUT" || call.exchange.request().method == "DELETE")
+            TRY(item.checkProject(call.text("project")));
+        return handle(call, item, needed...);
     };
 }
 
@@ -42,19 +42,20 @@ Result<LibraryItem> itemInBody(const RouteCall& call, LibraryKind kind, const st
     return item;
 }
 
-Result<> saveItem(RouteCall& call, LibraryKind kind, const std::optional<LibraryItem>& old)
+Result<> saveItem(RouteCall& call, LibraryKind kind, const std::optional<LibraryItem>& old, MemberStore& members,
+                  QueuePolicyStore& policies)
 {
     const bool dryRun = call.flag("dryRun");
     const Result<LibraryItem> wanted = call.check() ? itemInBody(call, kind, old) : call.check().error();
     if (!wanted)
         return wanted.error();
-    Result<LibraryItem> item = dryRun ? call.services.library.prepare(call.member, *wanted, old)
-                                      : call.services.library.save(call.member, *wanted, old);
+    Result<LibraryItem> item =
+        dryRun ? call.libraries.prepare(call.member, *wanted, old) : call.libraries.save(call.member, *wanted, old);
     if (!item)
         return item.error();
     item->credential.secret.clear();
     if (old && !dryRun && kind == LibraryKind::Project)
-        followProject(call.services, old->name, item->name);
+        followProject(old->name, item->name, members, policies);
     call.respondWhenStored(http::Response::json(*item, old || dryRun ? 200 : 201));
     return {};
 }
@@ -62,10 +63,10 @@ Result<> saveItem(RouteCall& call, LibraryKind kind, const std::optional<Library
 Result<> listItems(RouteCall& call, LibraryKind kind)
 {
     const QString project = call.text("project");
-    if (const Result<LibraryItem> found = call.services.library.find(call.member, {LibraryKind::Project, project});
+    if (const Result<LibraryItem> found = call.libraries.find(call.member, {LibraryKind::Project, project});
         !project.isEmpty() && !found)
         return Error::at({{"project", found.error().message}});
-    const Library library = call.services.library.seenBy(call.member);
+    const Library library = call.libraries.seenBy(call.member);
     call.exchange.respond(http::Response::json(
         Page<LibraryItem>{project.isEmpty() ? library.ofKind(kind) : library.usableIn(kind, project)}));
     return {};
@@ -77,14 +78,14 @@ Result<> showItem(RouteCall& call, const LibraryItem& item)
     return {};
 }
 
-Result<> replaceItem(RouteCall& call, const LibraryItem& item)
+Result<> replaceItem(RouteCall& call, const LibraryItem& item, MemberStore& members, QueuePolicyStore& policies)
 {
-    return saveItem(call, item.kind, item);
+    return saveItem(call, item.kind, item, members, policies);
 }
 
-Result<> removeItem(RouteCall& call, const LibraryItem& item)
+Result<> removeItem(RouteCall& call, const LibraryItem& item, MemberStore& members, QueuePolicyStore& policies)
 {
-    if (Result<> removed = deleteItem(call, item); !removed)
+    if (Result<> removed = deleteItem(call, item, members, policies); !removed)
         return removed;
     call.respondWhenStored({204});
     return {};
@@ -94,7 +95,7 @@ Result<> duplicateItem(RouteCall& call, const LibraryItem& item)
 {
     const QString project = call.exchange.request().query.value("toProject", item.project);
     const Result<LibraryItem> copy =
-        call.services.library.duplicate(call.member, item, call.text("newName").trimmed(), project);
+        call.libraries.duplicate(call.member, item, call.text("newName").trimmed(), project);
     if (!copy)
         return copy.error();
     call.respondWhenStored(http::Response::json(*copy, 201));
@@ -103,20 +104,19 @@ Result<> duplicateItem(RouteCall& call, const LibraryItem& item)
 
 Result<> showUses(RouteCall& call, const LibraryItem& item)
 {
-    call.exchange.respond(http::Response::json(call.services.library.usesOf(call.member, item)));
+    call.exchange.respond(http::Response::json(call.libraries.usesOf(call.member, item)));
     return {};
 }
 
 Result<> showLibrary(RouteCall& call)
 {
-    call.exchange.respond(http::Response::json(Page<LibraryItem>{call.services.library.seenBy(call.member).items}));
+    call.exchange.respond(http::Response::json(Page<LibraryItem>{call.libraries.seenBy(call.member).items}));
     return {};
 }
 
 Result<> discoverEnvironments(RouteCall& call)
 {
-    call.respondWhenStored(
-        http::Response::json(Page<LibraryItem>{call.services.library.discoverEnvironments(call.member)}));
+    call.respondWhenStored(http::Response::json(Page<LibraryItem>{call.libraries.discoverEnvironments(call.member)}));
     return {};
 }
 
@@ -125,16 +125,16 @@ Result<> testSource(RouteCall& call)
     Result<LibraryItem> item = itemInBody(call, LibraryKind::Data);
     if (!item)
         return item.error();
-    const Library seen = call.services.library.seenBy(call.member);
+    const Library seen = call.libraries.seenBy(call.member);
     if (const LibraryItem* stored = seen.find(LibraryKind::Data, item->name, item->project))
-        item->spec = unmasked(item->spec, call.services.library.sealedPartOf(*stored));
+        item->spec = unmasked(item->spec, call.libraries.sealedPartOf(*stored));
     item->rename("source"); // It can be tried before it has a name.
     if (const QList<FieldError> faults = checkItem(*item, seen); !faults.isEmpty())
         return Error::at(faults);
-    if (const LibraryItem* project = call.services.library.library().find(LibraryKind::Project, item->project);
+    if (const LibraryItem* project = call.libraries.library().find(LibraryKind::Project, item->project);
         project && call.member.whyNotSubmit(project->name))
         return forbid(call.member.whyNotSubmit(project->name));
-    call.probe().test(
+    SourceProbe{{call.member, call.account()}, call.libraries}.test(
         item->spec.dataSources().first(), item->project, &call.exchange,
         [&exchange = call.exchange](const ConnectionTest& test) { exchange.respond(http::Response::json(test)); });
     return {};
@@ -142,13 +142,13 @@ Result<> testSource(RouteCall& call)
 
 } // namespace
 
-Result<> deleteItem(const RouteCall& call, const LibraryItem& item)
+Result<> deleteItem(const RouteCall& call, const LibraryItem& item, MemberStore& members, QueuePolicyStore& policies)
 {
     const ItemKey key = item.key();
-    if (Result<> removed = call.services.library.remove(call.member, item); !removed)
+    if (Result<> removed = call.libraries.remove(call.member, item); !removed)
         return removed;
     if (key.kind == LibraryKind::Project)
-        followProject(call.services, key.name, {});
+        followProject(key.name, {}, members, policies);
     call.audit("item.delete", keyOf(key.kind) + '/' + key.name,
                Tr::tr("Deleted the %1 %2.").arg(noun(key.kind), inQuotes(key.name)));
     return {};
@@ -168,7 +168,9 @@ QList<Route> libraryRoutes()
                      all,
                      Needs::Member,
                      {"dryRun"},
-                     [kind](RouteCall& call) { return saveItem(call, kind, {}); }}
+                     [kind](RouteCall& call, MemberStore& members, QueuePolicyStore& policies) {
+                         return saveItem(call, kind, {}, members, policies);
+                     }}
             << Route{"GET", one, Needs::Member, {"project"}, withItem(kind, showItem)}
             << Route{"PUT", one, Needs::Member, {"project", "dryRun"}, withItem(kind, replaceItem)}
             << Route{"DELETE", one, Needs::Member, {"project"}, withItem(kind, removeItem)}

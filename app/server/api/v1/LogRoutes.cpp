@@ -1,4 +1,5 @@
 #include "app/server/api/Route.h"
+#include "app/server/jobs/lifecycle/JobController.h"
 #include "app/server/telemetry/LogSearch.h"
 
 #include <QTimer>
@@ -17,23 +18,24 @@ public:
         std::optional<LogPattern> pattern;
     };
 
-    LogStream(const Services& services, http::Exchange& exchange, const Job& job, Options options)
+    LogStream(const JobRepository& repository, const JobController& controller, http::Exchange& exchange,
+              const Job& job, Options options)
         : QObject(&exchange), m_exchange(exchange), m_options(std::move(options)), m_job(job.id)
     {
         if (!m_options.pattern)
             m_cursor.offset = std::exchange(m_options.skip, 0);
         exchange.beginStream("application/octet-stream");
-        connect(&exchange, &http::Exchange::drained, this, &LogStream::proceed);
-        connect(&services.repository, &JobRepository::changed, this, &LogStream::jobChanged);
-        connect(&services.dispatcher.tracker(), &Tracker::logGrew, this, [this](const QString& id) {
+        connect(&repository, &JobRepository::changed, this, &LogStream::jobChanged);
+        connect(&controller, &JobController::logGrew, this, [this](const QString& id) {
             if (id == m_job)
-                proceed();
+                m_grew.request();
         });
-        connect(&services.repository, &JobRepository::removed, this, [this](const QString& id) {
+        connect(&repository, &JobRepository::removed, this, [this](const QString& id) {
             if (id == m_job)
                 m_exchange.deleteLater();
         });
         jobChanged(job);
+        spawn(send());
     }
 
 private:
@@ -42,55 +44,54 @@ private:
         if (job.id != m_job)
             return;
         m_options.source.isFinal = hasEnded(job.attempts.value(m_options.attempt - 1).status);
-        proceed();
+        m_grew.request();
     }
 
-    void proceed()
+    Async<> send()
     {
-        m_mayHaveGrown = m_reading;
-        if (m_reading || m_exchange.isCongested())
-            return;
-        m_reading = true;
-        const bool isLast = !m_options.follow || m_options.source.isFinal;
-        const auto read = [source = m_options.source, cursor = m_cursor, pattern = m_options.pattern,
-                           isLast](const Cancelled&) {
-            const LogReader log = source.open();
-            std::pair<LogCursor, QByteArray> piece{cursor, {}};
-            if (pattern) {
-                pattern->advance(log, piece.first, isLast ? LogPattern::LastLine::Include : LogPattern::LastLine::Wait,
-                                 [&piece](const LogHit& hit) { piece.second.append(QByteArrayView(hit.bytes)); });
-            } else {
-                piece.second = QByteArray::fromStdString(log.read(cursor.offset, MiB));
-                piece.first.offset += piece.second.size();
-            }
-            return std::tuple(piece.first, piece.second, log.size(), log.isOutOfReach());
-        };
-        inBackground(read).then(this, [this, isLast](const auto& piece) {
-            const auto& [cursor, bytes, size, isOutOfReach] = piece;
-            m_reading = false;
+        std::optional<qint64> end; // Known once the stream has no more output to wait for.
+        for (;;) {
+            co_await until(&m_exchange, &http::Exchange::drained, [this] {
+                return !m_exchange.isCongested();
+            }).on(this);
+            const bool isLast = !m_options.follow || m_options.source.isFinal;
+            const auto read = [source = m_options.source, cursor = m_cursor, pattern = m_options.pattern,
+                               isLast](const Cancelled&) {
+                const LogReader log = source.open();
+                std::pair<LogCursor, QByteArray> piece{cursor, {}};
+                if (pattern) {
+                    pattern->advance(log, piece.first,
+                                     isLast ? LogPattern::LastLine::Include : LogPattern::LastLine::Wait,
+                                     [&piece](const LogHit& hit) { piece.second.append(QByteArrayView(hit.bytes)); });
+                } else {
+                    piece.second = QByteArray::fromStdString(log.read(cursor.offset, MiB));
+                    piece.first.offset += piece.second.size();
+                }
+                return std::tuple(piece.first, piece.second, log.size(), log.isOutOfReach());
+            };
+            const auto [cursor, bytes, size, isOutOfReach] = co_await inBackground(read).on(this);
             if (isOutOfReach) {
-                QTimer::singleShot(std::chrono::seconds(2), this, &LogStream::proceed);
-                return;
+                co_await delay(std::chrono::seconds(2)).on(this);
+                continue;
             }
             const bool advanced = std::exchange(m_cursor, cursor).offset != cursor.offset;
             m_exchange.send(bytes.mid(m_options.skip));
             m_options.skip = std::max<qint64>(0, m_options.skip - bytes.size());
-            if (isLast && !m_end)
-                m_end = size;
-            if (m_end && (!advanced || cursor.offset >= *m_end))
-                m_exchange.finish();
-            else if (advanced || m_mayHaveGrown)
-                proceed();
-        });
+            if (isLast && !end)
+                end = size;
+            if (end && (!advanced || cursor.offset >= *end))
+                break;
+            if (!advanced)
+                co_await m_grew.next().on(this);
+        }
+        m_exchange.finish();
     }
 
     http::Exchange& m_exchange;
     Options m_options;
     QString m_job;
     LogCursor m_cursor;
-    std::optional<qint64> m_end; ///< Known once the stream has no more output to wait for.
-    bool m_mayHaveGrown = false;
-    bool m_reading = false;
+    Wakeup m_grew;
 };
 
 std::optional<LogPattern> patternAt(RouteCall& call, const QString& name, bool isExpression)
@@ -104,14 +105,14 @@ std::optional<LogPattern> patternAt(RouteCall& call, const QString& name, bool i
     return pattern ? std::optional(*pattern) : std::nullopt;
 }
 
-Result<> streamLog(RouteCall& call, const Job& job)
+Result<> streamLog(RouteCall& call, const Job& job, const JobController& controller, JobRepository& repository)
 {
     LogStream::Options options{call.log(job), call.attempt(job), call.flag("follow"), call.number("offset", 0, 0),
                                patternAt(call, "grep", true)};
-    if (const std::optional<QString> fault = call.services.files.accountOf(job).fault())
+    if (const std::optional<QString> fault = call.files.accountOf(job).fault())
         return Error{ErrorCode::Storage, *fault};
     if (call.check())
-        new LogStream(call.services, call.exchange, job, std::move(options));
+        new LogStream(repository, controller, call.exchange, job, std::move(options));
     return call.check();
 }
 
@@ -144,10 +145,10 @@ Result<> searchLog(RouteCall& call, const Job& job)
         call.refuse("q", Tr::tr("Say what to search for."));
     if (call.check() && pattern) {
         inBackground([source, around, pattern = *pattern](const Cancelled& cancelled) {
-                return pattern.search(source.open(), around, cancelled);
-            }).then(&call.exchange, [&exchange = call.exchange](const LogMatches& matches) {
-                exchange.respond(http::Response::json(matches));
-            });
+            return pattern.search(source.open(), around, cancelled);
+        }).then(&call.exchange, [&exchange = call.exchange](const LogMatches& matches) {
+            exchange.respond(http::Response::json(matches));
+        });
     }
     return call.check();
 }
@@ -157,13 +158,9 @@ Result<> searchLog(RouteCall& call, const Job& job)
 QList<Route> logRoutes()
 {
     return {
-        {"GET", "/jobs/{id}/logs", Needs::ReadLog, {"attempt", "task", "follow", "offset", "grep"}, withJob(streamLog)},
-        {"GET", "/jobs/{id}/logs/lines", Needs::ReadLog, {"attempt", "task", "from", "count"}, withJob(showLines)},
-        {"GET",
-         "/jobs/{id}/logs/search",
-         Needs::ReadLog,
-         {"attempt", "task", "q", "regex", "around"},
-         withJob(searchLog)},
+        {"GET", "/jobs/{id}/logs", Needs::ReadLog, {"attempt", "task", "follow", "offset", "grep"}, streamLog},
+        {"GET", "/jobs/{id}/logs/lines", Needs::ReadLog, {"attempt", "task", "from", "count"}, showLines},
+        {"GET", "/jobs/{id}/logs/search", Needs::ReadLog, {"attempt", "task", "q", "regex", "around"}, searchLog},
     };
 }
 

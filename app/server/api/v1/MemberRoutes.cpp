@@ -1,6 +1,9 @@
 #include "app/server/access/Passwords.h"
+#include "app/server/access/Tokens.h"
 #include "app/server/api/Route.h"
 #include "app/server/api/v1/PasswordHashing.h"
+#include "app/server/jobs/queue/Dispatcher.h"
+#include "app/server/viewers/ViewerService.h"
 
 namespace ty::server {
 namespace {
@@ -12,24 +15,24 @@ Result<> checkIsTeam(const RouteCall& call)
     return Error{ErrorCode::Conflict, Tr::tr("A personal server has only its owner. Members belong to a team server.")};
 }
 
-Result<Member> namedMember(const RouteCall& call)
+Result<Member> namedMember(const RouteCall& call, MemberStore& members)
 {
     QStringList names;
-    for (const Member& member : call.services.members.list())
+    for (const Member& member : members.list())
         names << member.name;
-    const std::optional<Member> member = call.services.members.find(call.id);
+    const std::optional<Member> member = members.find(call.id);
     if (member && names.contains(member->name) && (!member->isSingleUser || member->name == call.id))
         return *member;
     return Error{ErrorCode::NotFound,
                  Tr::tr("There is no member named %1.").arg(inQuotes(call.id)) + suggestion(call.id, names)};
 }
 
-Result<Member> memberInBody(const RouteCall& call, const std::optional<Member>& old)
+Result<Member> memberInBody(const RouteCall& call, const std::optional<Member>& old, MemberStore& members)
 {
     const Result<> isTeam = checkIsTeam(call);
     const Result<DocumentNode> document = isTeam ? parseDocument(call.exchange.request().body) : isTeam.error();
     const Result<Member> wanted = document ? readMember(*document, old.value_or(Member{})) : document.error();
-    return wanted ? call.services.members.prepare(*wanted, old, call.services.library.library()) : wanted;
+    return wanted ? members.prepare(*wanted, old, call.libraries.library()) : wanted;
 }
 
 /// Whole sentences, each with a space before it.
@@ -49,75 +52,70 @@ QString changesOf(const Member& before, const Member& after)
     return text;
 }
 
-Result<> listMembers(RouteCall& call)
+Result<> listMembers(RouteCall& call, MemberStore& members)
 {
-    call.exchange.respond(http::Response::json(Page<Member>{call.services.members.list()}));
+    call.exchange.respond(http::Response::json(Page<Member>{members.list()}));
     return {};
 }
 
-Result<> showMember(RouteCall& call)
+Result<> showMember(RouteCall& call, MemberStore& members)
 {
-    call.exchange.respond(namedMember(call));
+    call.exchange.respond(namedMember(call, members));
     return {};
 }
 
-Result<> addMember(RouteCall& call)
+Handled addMember(RouteCall& call, MemberStore& members)
 {
     const QString password = newPassword();
-    withHashOf(call, password, [call, password](const QByteArray& hash) -> Result<> {
-        Result<Member> member = memberInBody(call, {});
-        if (!member)
-            return member.error();
-        call.services.members.save(*member);
-        call.services.members.setPasswordHash(member->name, hash);
-        call.audit("member.add", member->name,
-                   Tr::tr("Added the member %1.").arg(member->name) + changesOf({}, *member));
-        member->password = password;
-        call.respondWhenStored(http::Response::json(*member, 201));
-        return {};
-    });
-    return {};
+    const QByteArray hash = CO_TRY(co_await hashOf(password).on(call.owner()));
+    Result<Member> member = memberInBody(call, {}, members);
+    if (!member)
+        co_return member.error();
+    members.save(*member);
+    members.setPasswordHash(member->name, hash);
+    call.audit("member.add", member->name, Tr::tr("Added the member %1.").arg(member->name) + changesOf({}, *member));
+    member->password = password;
+    call.respondWhenStored(http::Response::json(*member, 201));
+    co_return {};
 }
 
-Result<> changeMember(RouteCall& call)
+Result<> changeMember(RouteCall& call, Dispatcher& dispatcher, MemberStore& members, ViewerService& viewers)
 {
-    const Result<Member> old = namedMember(call);
-    const Result<Member> member = old ? memberInBody(call, *old) : old;
+    const Result<Member> old = namedMember(call, members);
+    const Result<Member> member = old ? memberInBody(call, *old, members) : old;
     if (!member)
         return member.error();
     if (member->name == call.member.name && !member->isAdmin())
         return Error{ErrorCode::Conflict,
                      Tr::tr("You cannot disable yourself, or give up being an admin. Another admin can.")};
     if (*member != *old) {
-        call.services.members.save(*member);
+        members.save(*member);
         call.audit("member.change", member->name,
                    Tr::tr("Changed the member %1.").arg(member->name) + changesOf(*old, *member));
     }
     if (!member->covers(*old))
-        call.services.viewers.stopAllOf(member->name);
-    for (const Job& job : call.services.dispatcher.withdrawForbidden())
+        viewers.stopAllOf(member->name);
+    for (const Job& job : dispatcher.withdrawForbidden())
         call.audit("job.stop", job, Tr::tr("Stopped %1, by changing its owner's rights."));
     call.respondWhenStored(http::Response::json(*member));
     return {};
 }
 
-Result<> resetPassword(RouteCall& call)
+Handled resetPassword(RouteCall& call, MemberStore& members, Tokens& tokens, ViewerService& viewers)
 {
     const QString password = newPassword();
-    withHashOf(call, password, [call, password](const QByteArray& hash) -> Result<> {
-        const Result<> isTeam = checkIsTeam(call);
-        Result<Member> member = isTeam ? namedMember(call) : isTeam.error();
-        if (!member)
-            return member.error();
-        call.services.members.setPasswordHash(member->name, hash);
-        call.services.tokens.revokeAll(member->name, false, call.caller);
-        call.services.viewers.stopAllOf(member->name);
-        call.audit("member.reset", member->name, Tr::tr("Reset the password of %1.").arg(member->name));
-        member->password = password;
-        call.respondWhenStored(http::Response::json(*member));
-        return {};
-    });
-    return {};
+    const QByteArray hash = CO_TRY(co_await hashOf(password).on(call.owner()));
+    const Result<> isTeam = checkIsTeam(call);
+    Result<Member> member = isTeam ? namedMember(call, members) : isTeam.error();
+    if (!member)
+        co_return member.error();
+    members.setPasswordHash(member->name, hash);
+    tokens.revokeAll(member->name, false, call.caller);
+    viewers.stopAllOf(member->name);
+    call.audit("member.reset", member->name, Tr::tr("Reset the password of %1.").arg(member->name));
+    member->password = password;
+    call.respondWhenStored(http::Response::json(*member));
+    co_return {};
 }
 
 } // namespace

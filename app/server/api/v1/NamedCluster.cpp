@@ -4,18 +4,24 @@ namespace ty::server {
 
 QString clusterIn(const RouteCall& call)
 {
-    const LibraryItem* item = call.services.library.library().find(LibraryKind::Cluster, call.text("cluster"));
+    const LibraryItem* item = call.libraries.library().find(LibraryKind::Cluster, call.text("cluster"));
     return item && item->access.isCluster() ? item->name : localCluster;
 }
 
 Result<> checkCluster(RouteCall& call)
 {
     const QString name = call.text("cluster");
-    if (hasOwnQueue(call.services.engines.engineOf(name)))
-        call.refuse("cluster", Tr::tr("On %1, Slurm does the scheduling, and its own admins set its rules.").arg(name));
-    else if (!name.isEmpty() && name != localCluster && clusterIn(call) == localCluster)
-        call.refuse("cluster", Tr::tr("There is no cluster named %1.").arg(inQuotes(name))
-                                   + suggestion(name, QStringList(localCluster) + call.services.engines.clusters()));
+    const Library& library = call.libraries.library();
+    if (const Capabilities& cluster = library.capabilitiesOf(name); cluster.ownsQueue) {
+        call.refuse(
+            "cluster",
+            Tr::tr("On %1, %2 does the scheduling, and its own admins set its rules.").arg(name, cluster.title));
+    } else if (!name.isEmpty() && name != localCluster && clusterIn(call) == localCluster) {
+        QStringList names;
+        for (const LibraryItem& item : library.ofKind(LibraryKind::Cluster))
+            names << item.name;
+        call.refuse("cluster", Tr::tr("There is no cluster named %1.").arg(inQuotes(name)) + suggestion(name, names));
+    }
     return call.check();
 }
 
@@ -30,6 +36,11 @@ QString settingsText(const DocumentNode& settings)
 QString onCluster(const RouteCall& call)
 {
     return clusterIn(call) == localCluster ? QString() : Tr::tr(" on %1").arg(clusterIn(call));
+}
+
+const Capabilities& capabilitiesIn(const RouteCall& call)
+{
+    return call.libraries.library().capabilitiesOf(call.text("cluster"));
 }
 
 } // namespace ty::server

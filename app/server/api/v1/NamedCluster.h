@@ -15,4 +15,6 @@ QString settingsText(const DocumentNode& settings);
 /// For the audit log: " on CLUSTER", or nothing for the server's own.
 QString onCluster(const RouteCall& call);
 
+const Capabilities& capabilitiesIn(const RouteCall& call);
+
 } // namespace ty::server

@@ -1,17 +1,33 @@
-#include "app/server/api/v1/ClusterDesk.h"
 #include "app/server/api/v1/NamedCluster.h"
+#include "app/server/jobs/queue/Dispatcher.h"
+#include "app/server/jobs/queue/NodeReports.h"
+#include "app/server/jobs/queue/QueueService.h"
 
 namespace ty::server {
 namespace {
 
-Result<> listNodes(RouteCall& call)
+Handled listNodes(RouteCall& call, Dispatcher& dispatcher, EngineRegistry& engines, QueueService& ownQueue,
+                  JobRepository& repository)
 {
-    return call.check() ? deskFor(call).showNodes(call) : call.check();
+    if (capabilitiesIn(call).placesJobs) {
+        CO_TRY(checkCluster(call));
+        co_await dispatcher.gpusChecked().on(call.owner());
+        NodeReport node = ownQueue.node();
+        node.hideFrom(call.member);
+        call.exchange.respond(http::Response::json(Page<NodeReport>{{node}}));
+        co_return {};
+    }
+    Engine& engine = *CO_TRY(engines.clusterFor(call.member, call.text("cluster")));
+    CO_TRY(co_await engine.connection().connected().on(call.owner()));
+    CO_TRY(co_await engine.refresh().on(call.owner()));
+    call.exchange.respond(
+        http::Response::json(Page<NodeReport>{nodeReportsOf(engine, repository.onClusters(), call.member)}));
+    co_return {};
 }
 
-Result<> setGpuMode(RouteCall& call)
+Result<> setGpuMode(RouteCall& call, Dispatcher& dispatcher, QueueService& ownQueue, QueuePolicyStore& policies)
 {
-    const Machine machine = call.services.dispatcher.machine();
+    const Machine machine = dispatcher.machine();
     const auto gpu =
         std::ranges::find(machine.gpus, call.innerId, [](const Gpu& g) { return QString::number(g.index); });
     if (call.id != machine.name || clusterIn(call) != localCluster)
@@ -27,13 +43,13 @@ Result<> setGpuMode(RouteCall& call)
     const std::optional<GpuMode> mode = fromKey<GpuMode>(document->value("mode").text);
     if (!mode)
         return Error::at({{"mode", Tr::tr("Give one of: %1.").arg(allKeys<GpuMode>().join(", "))}});
-    call.services.rules.change(localCluster, [&](QueueRules& rules) {
+    policies.change(localCluster, [&](QueueRules& rules) {
         rules.gpus.removeIf([&gpu](const GpuRule& rule) { return rule.gpu == gpu->index; });
         rules.gpus << GpuRule{{}, gpu->index, *mode};
     });
     call.audit("gpu.mode", call.id + '/' + call.innerId,
                Tr::tr("Set GPU %1 of %2 to %3.").arg(call.innerId, call.id, keyOf(*mode)));
-    call.respondWhenStored(http::Response::json(call.services.queue.node()));
+    call.respondWhenStored(http::Response::json(ownQueue.node()));
     return {};
 }
 

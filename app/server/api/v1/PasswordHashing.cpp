@@ -1,17 +1,19 @@
 #include "app/server/api/v1/PasswordHashing.h"
 
 #include "app/server/access/Passwords.h"
+#include "models/core/Background.h"
+#include "models/core/Text.h"
 
 namespace ty::server {
 
-void withHashOf(const RouteCall& call, const QString& password,
-                const std::function<Result<>(const QByteArray&)>& proceed)
+Call<QByteArray> hashOf(const QString& password)
 {
-    inBackground([password] { return hashPassword(password); }).then(&call.exchange, [call, proceed](const QByteArray& hash) {
-            call.settle(hash.isEmpty()
-                            ? Error{ErrorCode::Internal, Tr::tr("There is too little memory to hash a password.")}
-                            : proceed(hash));
-        });
+    return inBackground([password]() -> Result<QByteArray> {
+        const QByteArray hash = hashPassword(password);
+        if (hash.isEmpty())
+            return Error{ErrorCode::Internal, Tr::tr("There is too little memory to hash a password.")};
+        return hash;
+    });
 }
 
 } // namespace ty::server

@@ -1,4 +1,6 @@
 #include "app/server/api/Route.h"
+#include "app/server/engines/ClusterConnection.h"
+#include "app/server/engines/EngineRegistry.h"
 #include "app/server/host/PathChecks.h"
 #include "models/core/Limits.h"
 #include "models/core/Paths.h"
@@ -67,32 +69,31 @@ Result<UploadState> storePiece(const Account& account, const QString& path, cons
 
 /// Answers with what `work` makes of the path, on the disk that `cluster` names.
 template <class Work>
-Result<> workOnDisk(const RouteCall& call, const QString& path, Work work)
+Handled workOnDisk(RouteCall& call, QString path, Work work, EngineRegistry& engines)
 {
-    const auto start = [call, path, work](const std::shared_ptr<const Account>& account) {
-        inBackground([=] { return work(*account, QDir::cleanPath(absolutePath(path, {}, account->home()))); }).then(&call.exchange, [call](const auto& result) { call.exchange.respond(result); });
-        return Result<>();
-    };
-    if (!call.check())
-        return call.check();
-    if (!JobSpec{.cluster = call.text("cluster")}.isOnCluster())
-        return start(call.account().borrowed());
-    return call.whenConnected(
-        call.connection(call.text("cluster")), [start](const ClusterConnection& connection) -> Result<> {
-            if (!connection.account())
-                return Error::at({{"cluster", Tr::tr("%1 has no volume, so it has no disk to browse or upload to.")
-                                                  .arg(connection.status().cluster)}},
-                                 ErrorCode::Conflict);
-            return start(connection.account());
-        });
+    CO_TRY(call.check());
+    std::shared_ptr<const Account> account = call.account().borrowed();
+    if (JobSpec{.cluster = call.text("cluster")}.isOnCluster()) {
+        ClusterConnection& connection = CO_TRY(engines.clusterFor(call.member, call.text("cluster")))->connection();
+        CO_TRY(co_await connection.connected().on(call.owner()));
+        account = connection.account();
+        if (!account)
+            co_return Error::at({{"cluster", Tr::tr("%1 has no volume, so it has no disk to browse or upload to.")
+                                                 .arg(connection.status().cluster)}},
+                                ErrorCode::Conflict);
+    }
+    const auto onDisk = [=] { return work(*account, QDir::cleanPath(absolutePath(path, {}, account->home()))); };
+    const auto result = co_await inBackground(onDisk).on(call.owner());
+    call.exchange.respond(result);
+    co_return {};
 }
 
-Result<> listPath(RouteCall& call)
+Handled listPath(RouteCall& call, EngineRegistry& engines)
 {
-    return workOnDisk(call, pathIn(call), entriesOnDisk);
+    return workOnDisk(call, pathIn(call), entriesOnDisk, engines);
 }
 
-Result<> uploadPiece(RouteCall& call)
+Handled uploadPiece(RouteCall& call, EngineRegistry& engines)
 {
     const QByteArray& body = call.exchange.request().body;
     const QString path = pathIn(call);
@@ -103,10 +104,11 @@ Result<> uploadPiece(RouteCall& call)
         call.refuse("size", Tr::tr("The piece ends beyond the file's size."));
     if (body.size() != piece.size && call.text("modifiedAt").isEmpty())
         call.refuse("modifiedAt", Tr::tr("A file that comes in pieces is known by its time, so give that."));
-    if (Result<> works = call.check() ? call.services.files.accounts->prepare(call.account()) : call.check(); !works)
-        return works;
-    return workOnDisk(
-        call, path, [piece](const Account& account, const QString& file) { return storePiece(account, file, piece); });
+    CO_TRY(call.check());
+    CO_TRY(call.files.accounts->prepare(call.account()));
+    co_return co_await workOnDisk(
+        call, path, [piece](const Account& account, const QString& file) { return storePiece(account, file, piece); },
+        engines);
 }
 
 } // namespace

@@ -1,44 +1,42 @@
-#include "app/server/api/v1/ClusterDesk.h"
 #include "app/server/api/v1/NamedCluster.h"
+#include "app/server/jobs/queue/ClusterQueues.h"
 
 namespace ty::server {
+
 namespace {
 
-Result<> showQueue(RouteCall& call)
+constexpr qsizetype usualQueueLimit = 1000;
+
+Handled showQueue(RouteCall& call, ClusterQueues& queues)
 {
     const qint64 limit = call.number("limit", usualQueueLimit, 0, 100'000);
-    return call.check() ? deskFor(call).showQueue(call, limit) : call.check();
+    CO_TRY(capabilitiesIn(call).placesJobs ? checkCluster(call) : call.check());
+    const Queue queue = CO_TRY(co_await queues.view(call.owner(), call.member, clusterIn(call), limit));
+    call.respondFromPool([queue](const Cancelled&) { return http::Response::json(queue); });
+    co_return {};
 }
 
-Result<> changeQueue(RouteCall& call, const QString& action, const QString& message,
-                     const std::function<void(QueueRules&)>& edit)
+Handled setQueuePaused(RouteCall& call, bool isPaused, ClusterQueues& queues, QueuePolicyStore& policies)
 {
-    if (!checkCluster(call))
-        return call.check();
-    call.services.rules.change(clusterIn(call), edit);
-    call.audit(action, clusterIn(call), message);
-    return deskFor(call).showQueue(call, usualQueueLimit);
+    CO_TRY(checkCluster(call));
+    policies.change(clusterIn(call), [isPaused](QueueRules& changed) { changed.paused = isPaused; });
+    const QString deed = isPaused ? Tr::tr("Paused the queue%1.") : Tr::tr("Resumed the queue%1.");
+    call.audit(isPaused ? "queue.pause" : "queue.resume", clusterIn(call), deed.arg(onCluster(call)));
+    co_return co_await showQueue(call, queues);
 }
 
-Result<> setQueuePaused(RouteCall& call, bool isPaused)
+Handled setQueuePolicy(RouteCall& call, ClusterQueues& queues, QueuePolicyStore& policies)
 {
-    return changeQueue(call, isPaused ? "queue.pause" : "queue.resume",
-                       (isPaused ? Tr::tr("Paused the queue%1.") : Tr::tr("Resumed the queue%1.")).arg(onCluster(call)),
-                       [isPaused](QueueRules& rules) { rules.paused = isPaused; });
-}
-
-Result<> setQueuePolicy(RouteCall& call)
-{
-    const Result<DocumentNode> document = parseDocument(call.exchange.request().body);
-    const Result<QueuePolicy> policy = document ? readQueuePolicy(*document) : document.error();
-    if (!policy)
-        return policy.error();
-    if (const Result<> allowed = deskFor(call).checkPolicy(*policy); !allowed)
-        return allowed;
-    return changeQueue(
-        call, "queue.policy",
-        Tr::tr("Set the queue's rules%1: %2.").arg(onCluster(call), settingsText(writeQueuePolicy(*policy))),
-        [&policy](QueueRules& rules) { rules.policy = *policy; });
+    const QueuePolicy policy = CO_TRY(parseDocument(call.exchange.request().body).and_then(readQueuePolicy));
+    CO_TRY(checkCluster(call));
+    if (const Capabilities& cluster = capabilitiesIn(call); policy.preemption && !cluster.placesJobs)
+        co_return Error::at(
+            {{"preemption",
+              Tr::tr("%1 preempts by itself. Give the urgent job a priority class.").arg(cluster.title)}});
+    policies.change(clusterIn(call), [&policy](QueueRules& changed) { changed.policy = policy; });
+    call.audit("queue.policy", clusterIn(call),
+               Tr::tr("Set the queue's rules%1: %2.").arg(onCluster(call), settingsText(writeQueuePolicy(policy))));
+    co_return co_await showQueue(call, queues);
 }
 
 QueueMove moveIn(RouteCall& call)
@@ -49,30 +47,79 @@ QueueMove moveIn(RouteCall& call)
     return move;
 }
 
-Result<> moveInClusterQueue(RouteCall& call)
+/// For a cluster that keeps its own order.
+Handled moveOnCluster(RouteCall& call, ClusterQueues::Move move, ClusterQueues& queues, JobRepository& repository)
+{
+    CO_TRY(co_await queues.move(call.member, move).on(call.owner()));
+    QString deed = Tr::tr("Moved the job %1 in the queue of %2.");
+    if (move.isUrgent)
+        deed = *move.isUrgent ? Tr::tr("Made the job %1 urgent on %2.") : Tr::tr("Made the job %1 normal on %2.");
+    const std::optional<Job> job = repository.find(move.job);
+    call.audit("job.move", move.job, deed.arg(job ? inQuotes(job->spec.name) : move.job, move.cluster));
+    co_return {};
+}
+
+Handled moveInClusterQueue(RouteCall& call, EngineRegistry& engines, QueueService& ownQueue, ClusterQueues& queues,
+                           JobRepository& repository)
 {
     const QueueMove move = moveIn(call);
     if (call.text("job").isEmpty())
         call.refuse("job", Tr::tr("Give the job's id, Trainyard's or Slurm's."));
-    return call.check() ? deskFor(call).moveInQueue(call, call.text("job"), move) : call.check();
+    CO_TRY(call.check());
+    const Engine* engine = CO_TRY(engines.clusterFor(call.member, call.text("cluster")));
+    if (engine->capabilities().ownsQueue) {
+        CO_TRY(co_await moveOnCluster(call, {call.text("cluster"), call.text("job"), move}, queues, repository));
+    } else if (call.member.isAdmin()) {
+        const Job moved = CO_TRY(ownQueue.move(call.text("job"), move, call.caller.member));
+        call.audit("job.move", moved, Tr::tr("Moved %1."));
+    } else {
+        co_return Error{ErrorCode::Forbidden, Tr::tr("Only an admin can reorder this queue.")};
+    }
+    co_return co_await showQueue(call, queues);
 }
 
-/// An ended job is refused by Trainyard itself, since its cluster's name may now be one of another kind.
-const ClusterDesk& deskOfJob(const RouteCall& call)
+QString placeText(const Job& job, const QList<Job>& waiting)
 {
-    const std::optional<Job> job = call.services.repository.find(call.id);
-    return job && !hasEnded(job->status()) ? ClusterDesk::of(job->engine) : localDesk();
+    const qsizetype place = std::ranges::find(waiting, job.id, &Job::id) - waiting.begin();
+    if (place == waiting.size())
+        return Tr::tr("It started.");
+    return (job.spec.isUrgent() ? Tr::tr("It is urgent, at place %1.") : Tr::tr("It is normal, at place %1."))
+        .arg(place + 1);
 }
 
-Result<> moveJob(RouteCall& call)
+/// With `isUrgent`, only a cluster that keeps its own order goes by `move`.
+Handled reorderJob(RouteCall& call, QueueMove move, std::optional<bool> isUrgent, QueueService& ownQueue,
+                   ClusterQueues& queues, JobRepository& repository)
 {
-    const QueueMove move = moveIn(call);
-    return call.check() ? deskOfJob(call).moveJob(call, move) : call.check();
+    CO_TRY(call.check());
+    // An ended job is refused by Trainyard itself, since its cluster's name may now be one of another kind.
+    if (const std::optional<Job> job = repository.find(call.id);
+        job && !hasEnded(job->status()) && job->capabilities().ownsQueue) {
+        CO_TRY(co_await moveOnCluster(call, {job->spec.cluster, job->id, move, isUrgent}, queues, repository));
+        call.respondWhenStored(http::Response::json(repository.find(call.id).value_or(*job)));
+        co_return {};
+    }
+    const Job job = CO_TRY(isUrgent ? ownQueue.setUrgent(call.id, *isUrgent, call.caller.member)
+                                    : ownQueue.move(call.id, move, call.caller.member));
+    QString action = "job.move";
+    if (isUrgent)
+        action = *isUrgent ? "job.urgent" : "job.normal";
+    call.audit(action, job, Tr::tr("Moved %1.") + ' ' + placeText(job, repository.waiting(job.spec.cluster)));
+    call.respondWhenStored(http::Response::json(job));
+    co_return {};
 }
 
-Result<> setJobUrgent(RouteCall& call, bool isUrgent)
+Handled moveJob(RouteCall& call, QueueService& ownQueue, ClusterQueues& queues, JobRepository& repository)
 {
-    return deskOfJob(call).setUrgent(call, isUrgent);
+    return reorderJob(call, moveIn(call), std::nullopt, ownQueue, queues, repository);
+}
+
+Handled setJobUrgent(RouteCall& call, bool isUrgent, QueueService& ownQueue, ClusterQueues& queues,
+                     JobRepository& repository)
+{
+    // A move to before itself leaves a job where it is.
+    return reorderJob(call, isUrgent ? QueueMove{QueueStep::Top} : QueueMove{.before = call.id}, isUrgent, ownQueue,
+                      queues, repository);
 }
 
 } // namespace
@@ -81,17 +128,37 @@ QList<Route> queueRoutes()
 {
     return {
         {"GET", "/queue", Needs::Member, {"cluster", "limit"}, showQueue},
-        {"POST", "/queue/pause", Needs::Admin, {"cluster"}, [](RouteCall& call) { return setQueuePaused(call, true); }},
+        {"POST",
+         "/queue/pause",
+         Needs::Admin,
+         {"cluster"},
+         [](RouteCall& call, ClusterQueues& queues, QueuePolicyStore& policies) {
+             return setQueuePaused(call, true, queues, policies);
+         }},
         {"POST",
          "/queue/resume",
          Needs::Admin,
          {"cluster"},
-         [](RouteCall& call) { return setQueuePaused(call, false); }},
+         [](RouteCall& call, ClusterQueues& queues, QueuePolicyStore& policies) {
+             return setQueuePaused(call, false, queues, policies);
+         }},
         {"PUT", "/queue/policy", Needs::Admin, {"cluster"}, setQueuePolicy},
         {"POST", "/queue/move", Needs::Work, {"cluster", "job", "to", "before", "after"}, moveInClusterQueue},
         {"POST", "/jobs/{id}/move", Needs::Admin, {"to", "before", "after"}, moveJob},
-        {"PUT", "/jobs/{id}/urgent", Needs::Admin, {}, [](RouteCall& call) { return setJobUrgent(call, true); }},
-        {"DELETE", "/jobs/{id}/urgent", Needs::Admin, {}, [](RouteCall& call) { return setJobUrgent(call, false); }},
+        {"PUT",
+         "/jobs/{id}/urgent",
+         Needs::Admin,
+         {},
+         [](RouteCall& call, QueueService& ownQueue, ClusterQueues& queues, JobRepository& repository) {
+             return setJobUrgent(call, true, ownQueue, queues, repository);
+         }},
+        {"DELETE",
+         "/jobs/{id}/urgent",
+         Needs::Admin,
+         {},
+         [](RouteCall& call, QueueService& ownQueue, ClusterQueues& queues, JobRepository& repository) {
+             return setJobUrgent(call, false, ownQueue, queues, repository);
+         }},
     };
 }
 

@@ -1,12 +1,15 @@
+#include "app/server/access/MemberStore.h"
 #include "app/server/api/v1/NamedCluster.h"
+#include "app/server/jobs/queue/QueuePolicyStore.h"
+#include "app/server/jobs/queue/QueueService.h"
 #include "models/core/Refusals.h"
 
 namespace ty::server {
 namespace {
 
-Result<> listQuotas(RouteCall& call)
+Result<> listQuotas(RouteCall& call, QueueService& ownQueue)
 {
-    Page<Quota> page{call.services.queue.quotas(clusterIn(call))};
+    Page<Quota> page{ownQueue.quotas(clusterIn(call))};
     page.items.removeIf([&member = call.member](const Quota& quota) {
         const bool concerns = quota.scope == QuotaScope::Project ? member.sees(quota.name) : quota.name == member.name;
         return !concerns && quota.name != everyone && !member.isAdmin();
@@ -17,12 +20,12 @@ Result<> listQuotas(RouteCall& call)
 }
 
 /// A quota for a name that is mistyped would bind nobody, and nobody would notice.
-Result<> checkQuotaName(const RouteCall& call, QuotaScope scope)
+Result<> checkQuotaName(const RouteCall& call, QuotaScope scope, MemberStore& members)
 {
     QStringList names{everyone};
-    for (const Member& member : scope == QuotaScope::Member ? call.services.members.list() : QList<Member>())
+    for (const Member& member : scope == QuotaScope::Member ? members.list() : QList<Member>())
         names << member.name;
-    for (const LibraryItem& item : call.services.library.library().items) {
+    for (const LibraryItem& item : call.libraries.library().items) {
         if (scope == QuotaScope::Project && item.kind == LibraryKind::Project)
             names << item.name;
     }
@@ -38,15 +41,15 @@ auto isQuotaOf(QuotaScope scope, const QString& name)
     return [=](const Quota& quota) { return quota.scope == scope && quota.name == name; };
 }
 
-Result<> setQuota(RouteCall& call, QuotaScope scope)
+Result<> setQuota(RouteCall& call, QuotaScope scope, MemberStore& members, QueuePolicyStore& policies)
 {
-    const Result<> named = checkCluster(call) ? checkQuotaName(call, scope) : call.check();
+    const Result<> named = checkCluster(call) ? checkQuotaName(call, scope, members) : call.check();
     const Result<DocumentNode> document = named ? parseDocument(call.exchange.request().body) : named.error();
     Result<Quota> quota = document ? readQuota(*document) : document.error();
     if (!quota)
         return quota.error();
     std::tie(quota->scope, quota->name) = std::pair(scope, call.id);
-    call.services.rules.change(clusterIn(call), [&](QueueRules& rules) {
+    policies.change(clusterIn(call), [&](QueueRules& rules) {
         rules.quotas.removeIf(isQuotaOf(scope, call.id));
         rules.quotas << *quota;
     });
@@ -57,14 +60,13 @@ Result<> setQuota(RouteCall& call, QuotaScope scope)
     return {};
 }
 
-Result<> removeQuota(RouteCall& call, QuotaScope scope)
+Result<> removeQuota(RouteCall& call, QuotaScope scope, QueuePolicyStore& policies)
 {
     if (!checkCluster(call))
         return call.check();
-    if (std::ranges::none_of(call.services.rules.rules(clusterIn(call)).quotas, isQuotaOf(scope, call.id)))
+    if (std::ranges::none_of(policies.rules(clusterIn(call)).quotas, isQuotaOf(scope, call.id)))
         return Error{ErrorCode::NotFound, Tr::tr("%1 has no quota.").arg(Quota{scope, call.id}.subject())};
-    call.services.rules.change(clusterIn(call),
-                               [&](QueueRules& rules) { rules.quotas.removeIf(isQuotaOf(scope, call.id)); });
+    policies.change(clusterIn(call), [&](QueueRules& rules) { rules.quotas.removeIf(isQuotaOf(scope, call.id)); });
     call.audit("quota.delete", keyOf(scope) + '/' + call.id,
                Tr::tr("%1 has no quota%2 now.").arg(Quota{scope, call.id}.subject(), onCluster(call)));
     call.respondWhenStored(http::Response{204});
@@ -78,8 +80,12 @@ QList<Route> quotaRoutes()
     QList<Route> routes{{"GET", "/quotas", Needs::Member, {"cluster"}, listQuotas}};
     for (const QuotaScope scope : {QuotaScope::Project, QuotaScope::Member}) {
         const QString path = "/quotas/" + keyOf(scope) + "/{name}";
-        const auto set = [scope](RouteCall& call) { return setQuota(call, scope); };
-        const auto remove = [scope](RouteCall& call) { return removeQuota(call, scope); };
+        const auto set = [scope](RouteCall& call, MemberStore& members, QueuePolicyStore& policies) {
+            return setQuota(call, scope, members, policies);
+        };
+        const auto remove = [scope](RouteCall& call, QueuePolicyStore& policies) {
+            return removeQuota(call, scope, policies);
+        };
         routes << Route{"PUT", path, Needs::Admin, {"cluster"}, set}
                << Route{"DELETE", path, Needs::Admin, {"cluster"}, remove};
     }

@@ -1,4 +1,7 @@
+#include "app/server/api/ChangeFeed.h"
 #include "app/server/api/Route.h"
+#include "app/server/backup/Backup.h"
+#include "app/server/jobs/files/JobSweeper.h"
 
 #include <QDir>
 #include <QResource>
@@ -6,10 +9,10 @@
 namespace ty::server {
 namespace {
 
-Result<> showServer(RouteCall& call)
+Result<> showServer(RouteCall& call, Dispatcher& dispatcher, const ServerInfo& serverInfo)
 {
-    ServerInfo info = call.services.info;
-    info.machine = call.services.dispatcher.machine();
+    ServerInfo info = serverInfo;
+    info.machine = dispatcher.machine();
     info.user = call.member.name;
     info.member = call.member;
     if (const Account& account = call.account(); !account.home().isEmpty()) {
@@ -20,51 +23,50 @@ Result<> showServer(RouteCall& call)
     return {};
 }
 
-Result<> stopServer(RouteCall& call)
+Result<> stopServer(RouteCall& call, ChangeFeed& feed)
 {
     if (!call.member.isSingleUser && !call.caller.token.isEmpty()) // Nobody could start it again from there.
         return Error{ErrorCode::Conflict,
                      Tr::tr("A team server is stopped on its own computer, with: systemctl stop trainyard")};
-    call.services.feed.announceStop();
+    feed.announceStop();
     call.exchange.respond(http::Response{204});
     QMetaObject::invokeMethod(qApp, &QCoreApplication::quit, Qt::QueuedConnection);
     return {};
 }
 
-Result<> backUp(RouteCall& call)
+Handled backUp(RouteCall& call, BackupService& backups, JobSweeper& sweeper)
 {
     if (!call.caller.token.isEmpty() && !call.member.isSingleUser) // It has every member's files.
-        return Error{ErrorCode::Conflict,
-                     Tr::tr("A team server is backed up on its own computer, by whoever can read server.json.")};
+        co_return Error{ErrorCode::Conflict,
+                        Tr::tr("A team server is backed up on its own computer, by whoever can read server.json.")};
     const QString target = QDir::cleanPath(call.text("path"));
-    if (const std::optional<QString> fault = call.services.backups.fault(target))
-        return Error::at({{"path", *fault}});
+    if (const std::optional<QString> fault = backups.fault(target))
+        co_return Error::at({{"path", *fault}});
     const bool withClusters = !call.flag("withoutClusters");
     if (Result<> checked = call.check(); !checked)
-        return checked;
-    call.services.sweeper.keepFilesFor(&call.exchange);
-    call.services.backups.start(target, withClusters, &call.exchange, [call, target](const Result<>& made) {
-        if (QFileInfo::exists(target))
-            call.audit("server.backup", target, Tr::tr("Made a backup in %1.").arg(inQuotes(target)));
-        made ? call.exchange.respond(http::Response{204}) : call.settle(made);
-    });
-    return {};
+        co_return checked;
+    sweeper.keepFilesFor(&call.exchange);
+    const Result<> made = co_await backups.make(call.owner(), target, withClusters);
+    if (QFileInfo::exists(target))
+        call.audit("server.backup", target, Tr::tr("Made a backup in %1.").arg(inQuotes(target)));
+    CO_TRY(made);
+    call.exchange.respond(http::Response{204});
+    co_return {};
 }
 
-Result<> showBackupProgress(RouteCall& call)
+Result<> showBackupProgress(RouteCall& call, BackupService& backups)
 {
     const QString target = QDir::cleanPath(call.text("path"));
-    const std::optional<BackupProgress> progress = call.services.backups.progress(target);
+    const std::optional<BackupProgress> progress = backups.progress(target);
     if (!progress)
         return Error{ErrorCode::NotFound, Tr::tr("No backup is being made in %1.").arg(inQuotes(target))};
     call.exchange.respond(http::Response::json(*progress));
     return {};
 }
 
-Result<> watchChanges(RouteCall& call)
+Result<> watchChanges(RouteCall& call, ChangeFeed& feed)
 {
-    return call.services.feed.serve(call.exchange, call.member.name,
-                                    call.exchange.request().headers.value("last-event-id"));
+    return feed.serve(call.exchange, call.member.name, call.exchange.request().headers.value("last-event-id"));
 }
 
 Result<> showOpenApi(RouteCall& call)

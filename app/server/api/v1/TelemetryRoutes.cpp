@@ -1,14 +1,19 @@
-#include "app/server/api/JobActions.h"
+#include "app/server/api/ChangeFeed.h"
+#include "app/server/api/JobQueries.h"
 #include "app/server/api/Route.h"
+#include "app/server/engines/EngineRegistry.h"
 #include "app/server/engines/launch/TaskOrders.h"
+#include "app/server/jobs/queue/Estimator.h"
 #include "app/server/telemetry/MetricReader.h"
+#include "app/server/webhooks/WebhookService.h"
+#include "models/domain/access/ServerInfo.h"
 
 namespace ty::server {
 namespace {
 
-Result<> listEvents(RouteCall& call, const Job& job)
+Result<> listEvents(RouteCall& call, const Job& job, JobStore& jobStore)
 {
-    call.exchange.respond(http::Response::json(Page<JobEvent>{call.services.store.events(job.id)}));
+    call.exchange.respond(http::Response::json(Page<JobEvent>{jobStore.events(job.id)}));
     return {};
 }
 
@@ -21,7 +26,7 @@ Result<> showMetrics(RouteCall& call, const Job& job)
     const MetricQuery query{from, std::max(from, to), call.number("points", 2000, 0, 1'000'000)};
     QList<SampledTask> tasks;
     for (const Attempt& attempt : job.attempts)
-        tasks << sampledTasks(job, attempt, call.services.files);
+        tasks << sampledTasks(job, attempt, call.files);
     if (!call.text("task").isEmpty())
         tasks.removeIf([name = call.task(job).task](const SampledTask& task) { return task.name != name; });
     if (call.check()) {
@@ -32,10 +37,10 @@ Result<> showMetrics(RouteCall& call, const Job& job)
 }
 
 /// The job itself whenever it changes, and a nudge whenever one of its other parts has grown.
-Result<> watchJob(RouteCall& call, const Job& job)
+Result<> watchJob(RouteCall& call, const Job& job, const JobController& controller, JobRepository& repository,
+                  WebhookService& webhooks)
 {
     http::Exchange& exchange = call.exchange;
-    const Services& services = call.services;
     const auto nudge = [&exchange, id = job.id](const QByteArray& type) {
         return [&exchange, id, type](const QString& changed) {
             if (changed == id && !exchange.isCongested())
@@ -44,41 +49,38 @@ Result<> watchJob(RouteCall& call, const Job& job)
     };
     beginEventStream(exchange);
     exchange.send(serverSentEvent("job", toJson(job)));
-    QObject::connect(&services.dispatcher.tracker(), &Tracker::logGrew, &exchange, nudge("log"));
-    QObject::connect(&services.dispatcher.tracker(), &Tracker::samplesGrew, &exchange, nudge("metrics"));
-    QObject::connect(&services.webhooks, &WebhookService::deliveriesChanged, &exchange, nudge("deliveries"));
-    QObject::connect(&services.repository, &JobRepository::eventAdded, &exchange, nudge("events"));
-    QObject::connect(&services.repository, &JobRepository::changed, &exchange,
-                     [&exchange, id = job.id](const Job& changed) {
-                         if (changed.id == id && exchange.isCongested())
-                             exchange.deleteLater();
-                         else if (changed.id == id)
-                             exchange.send(serverSentEvent("job", toJson(changed)));
-                     });
-    QObject::connect(&services.repository, &JobRepository::removed, &exchange,
-                     [&exchange, id = job.id](const QString& removed) {
-                         if (removed == id) {
-                             exchange.send(serverSentEvent("deleted", toJson(JobReference{id})));
-                             exchange.finish();
-                         }
-                     });
-    return {};
-}
-
-Result<> showEstimate(RouteCall& call, const Job& job)
-{
-    call.exchange.respond(http::Response::json(call.services.estimator.estimate(job)));
-    return {};
-}
-
-Result<> listCheckpoints(RouteCall& call, const Job& job)
-{
-    const auto list = [job](const Account& account) {
-        return http::Response::json(Page<Checkpoint>{checkpointsOf(job, account)});
-    };
-    return call.withFilesOf(job, [call, list](const std::shared_ptr<const Account>& account) {
-        call.respondFromPool([list, account](const Cancelled&) { return list(*account); });
+    QObject::connect(&controller, &JobController::logGrew, &exchange, nudge("log"));
+    QObject::connect(&controller, &JobController::samplesGrew, &exchange, nudge("metrics"));
+    QObject::connect(&webhooks, &WebhookService::deliveriesChanged, &exchange, nudge("deliveries"));
+    QObject::connect(&repository, &JobRepository::eventAdded, &exchange, nudge("events"));
+    QObject::connect(&repository, &JobRepository::changed, &exchange, [&exchange, id = job.id](const Job& changed) {
+        if (changed.id == id && exchange.isCongested())
+            exchange.deleteLater();
+        else if (changed.id == id)
+            exchange.send(serverSentEvent("job", toJson(changed)));
     });
+    QObject::connect(&repository, &JobRepository::removed, &exchange, [&exchange, id = job.id](const QString& removed) {
+        if (removed == id) {
+            exchange.send(serverSentEvent("deleted", toJson(JobReference{id})));
+            exchange.finish();
+        }
+    });
+    return {};
+}
+
+Result<> showEstimate(RouteCall& call, const Job& job, const Estimator& estimator)
+{
+    call.exchange.respond(http::Response::json(estimator.estimate(job)));
+    return {};
+}
+
+Handled listCheckpoints(RouteCall& call, const Job& job, EngineRegistry& engines)
+{
+    const std::shared_ptr<const Account> account = CO_TRY(co_await engines.reachFilesOf(job).on(call.owner()));
+    call.respondFromPool([job, account](const Cancelled&) {
+        return http::Response::json(Page<Checkpoint>{checkpointsOf(job, *account)});
+    });
+    co_return {};
 }
 
 } // namespace
@@ -86,11 +88,11 @@ Result<> listCheckpoints(RouteCall& call, const Job& job)
 QList<Route> telemetryRoutes()
 {
     return {
-        {"GET", "/jobs/{id}/events", Needs::SeeJob, {}, withJob(listEvents)},
-        {"GET", "/jobs/{id}/metrics", Needs::SeeJob, {"from", "to", "points", "task"}, withJob(showMetrics)},
-        {"GET", "/jobs/{id}/estimate", Needs::SeeJob, {}, withJob(showEstimate)},
-        {"GET", "/jobs/{id}/checkpoints", Needs::SeeJob, {}, withJob(listCheckpoints)},
-        {"GET", "/jobs/{id}/watch", Needs::SeeJob, {}, withJob(watchJob)},
+        {"GET", "/jobs/{id}/events", Needs::SeeJob, {}, listEvents},
+        {"GET", "/jobs/{id}/metrics", Needs::SeeJob, {"from", "to", "points", "task"}, showMetrics},
+        {"GET", "/jobs/{id}/estimate", Needs::SeeJob, {}, showEstimate},
+        {"GET", "/jobs/{id}/checkpoints", Needs::SeeJob, {}, listCheckpoints},
+        {"GET", "/jobs/{id}/watch", Needs::SeeJob, {}, watchJob},
     };
 }
 

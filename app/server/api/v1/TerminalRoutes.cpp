@@ -1,9 +1,12 @@
 #include "app/common/protocol/Frames.h"
 #include "app/common/system/File.h"
 #include "app/server/api/Route.h"
+#include "app/server/engines/EngineRegistry.h"
 #include "app/server/host/RunnerVerbs.h"
-#include "app/server/jobs/lifecycle/ClusterJobs.h"
+#include "app/server/jobs/actions/JobService.h"
+#include "app/server/jobs/submit/JobSecrets.h"
 #include "app/server/jobs/submit/TaskSecrets.h"
+#include "models/domain/access/ServerInfo.h"
 
 #include <QSocketNotifier>
 
@@ -92,9 +95,9 @@ private:
     bool m_wantsMessage = false;
 };
 
-Result<> openTerminal(RouteCall& call)
+Result<> openTerminal(RouteCall& call, EngineRegistry& engines, JobService& jobs, const JobSecrets& secrets)
 {
-    const Result<Job> job = call.services.jobs.findFor(JobAction::Connect, call.id);
+    const Result<Job> job = jobs.findFor(JobAction::Connect, call.id);
     if (!job)
         return job.error();
     if (Result<> allowed = forbid(call.member.whyNotActAs(job->account)); !allowed)
@@ -110,14 +113,13 @@ Result<> openTerminal(RouteCall& call)
         if (name == "command")
             command << value;
     }
-    const Result<TaskFolder> folder = entranceTo(*job, task, call.services.files, call.services.engines);
-    const Result<run::Secrets> secrets = folder ? call.services.dispatcher.secretsOf(*job) : folder.error();
-    if (!call.check() || !secrets)
-        return secrets ? call.check() : secrets.error();
+    const TaskFolder folder = TRY(engines.exec(*job, task));
+    const run::Secrets unsealed = TRY(secrets.of(*job));
+    TRY(call.check());
     auto* bridge = new TerminalBridge(
-        call.exchange, *folder, columns > 0 ? QString("%1 %2").arg(columns).arg(rows) : QString(), command, window);
+        call.exchange, folder, columns > 0 ? QString("%1 %2").arg(columns).arg(rows) : QString(), command, window);
     if (hasSecrets(job->spec))
-        bridge->sendSecrets(*secrets);
+        bridge->sendSecrets(unsealed);
     return {};
 }
 

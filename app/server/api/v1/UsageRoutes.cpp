@@ -1,12 +1,14 @@
 #include "app/server/api/RequestBody.h"
 #include "app/server/api/Route.h"
+#include "app/server/usage/DiskService.h"
+#include "app/server/usage/UsageLog.h"
 #include "models/core/Paths.h"
 #include "models/core/Refusals.h"
 
 namespace ty::server {
 namespace {
 
-Result<> showUsage(RouteCall& call)
+Result<> showUsage(RouteCall& call, const UsageLog& usageLog)
 {
     const Result<QString> project = call.project();
     const UsageQuery query{
@@ -16,58 +18,53 @@ Result<> showUsage(RouteCall& call)
     if (query.to && query.from > query.to)
         call.refuse("to", Tr::tr("The end lies before the beginning."));
     // A project or a cluster that has been deleted may still have its record.
-    if (!query.cluster.isEmpty() && !call.services.library.library().find(LibraryKind::Cluster, query.cluster)
-        && call.services.usage.report({.cluster = query.cluster}, call.member).items.isEmpty())
+    if (!query.cluster.isEmpty() && !call.libraries.library().find(LibraryKind::Cluster, query.cluster)
+        && usageLog.report({.cluster = query.cluster}, call.member).items.isEmpty())
         call.refuse("cluster", Tr::tr("There is no cluster named %1.").arg(inQuotes(query.cluster)));
     if (!query.project.isEmpty() && !project
-        && call.services.usage.report({.project = query.project}, call.member).items.isEmpty())
+        && usageLog.report({.project = query.project}, call.member).items.isEmpty())
         call.refuse("project", noSuchProject(query.project));
     if (!call.check())
         return call.check();
-    const Usage usage = call.services.usage.report(query, call.member);
+    const Usage usage = usageLog.report(query, call.member);
     call.exchange.respond(format == "csv" ? http::Response{200, "text/csv; charset=utf-8", usageCsv(usage)}
                                           : http::Response::json(usage));
     return {};
 }
 
-Result<> showDisk(RouteCall& call)
+Result<> showDisk(RouteCall& call, const DiskService& diskService)
 {
-    call.respondFromPool([survey = call.services.disk.survey()](const Cancelled& cancelled) {
+    call.respondFromPool([survey = diskService.survey()](const Cancelled& cancelled) {
         const Result<DiskUse> disk = survey(cancelled);
         return disk ? http::Response::json(*disk) : http::Response::problem(disk.error());
     });
     return {};
 }
 
-Result<> chooseJobsFolder(RouteCall& call)
+Result<> chooseJobsFolder(RouteCall& call, const DiskService& diskService)
 {
     const QString folder = absolutePath(call.text("path"), {}, call.account().home());
-    if (Result<> chosen = call.services.disk.chooseJobsFolder(folder); !chosen)
+    if (Result<> chosen = diskService.chooseJobsFolder(folder); !chosen)
         return chosen;
     call.audit("disk.folder", folder, Tr::tr("Chose %1 for the folders of new jobs.").arg(inQuotes(folder)));
     call.respondWhenStored(http::Response{204});
     return {};
 }
 
-Result<> cleanUpDisk(RouteCall& call)
+Handled cleanUpDisk(RouteCall& call, const DiskService& diskService)
 {
     static const QList<Key<CleanUp>> keys{wordsKey("jobs", &CleanUp::jobs), wordsKey("cache", &CleanUp::cache)};
     const Result<CleanUp> wanted = readBody(call, keys, "jobs: [ID], cache: [ID]");
     if (!wanted)
-        return wanted.error();
+        co_return wanted.error();
     const auto auditJob = [call](const Job& job) {
         call.audit("job.delete", job, Tr::tr("Deleted %1 for good, in a clean-up."));
     };
-    call.services.disk.cleanUp(&call.exchange, *wanted, auditJob, [call](const Result<CleanUp>& done) {
-        if (!done) {
-            call.settle(done.error());
-            return;
-        }
-        for (const QString& id : done->cache)
-            call.audit("download.delete", id, Tr::tr("Removed the download %1, in a clean-up.").arg(id));
-        call.respondWhenStored(http::Response::json(*done));
-    });
-    return {};
+    const CleanUp done = CO_TRY(co_await diskService.cleanUp(call.owner(), *wanted, auditJob));
+    for (const QString& id : done.cache)
+        call.audit("download.delete", id, Tr::tr("Removed the download %1, in a clean-up.").arg(id));
+    call.respondWhenStored(http::Response::json(done));
+    co_return {};
 }
 
 } // namespace

@@ -1,5 +1,7 @@
 #include "app/server/api/RequestBody.h"
 #include "app/server/api/Route.h"
+#include "app/server/viewers/ToolRecipe.h"
+#include "app/server/viewers/ViewerService.h"
 #include "models/document/KeyTable.h"
 
 #include <QUrl>
@@ -23,51 +25,49 @@ Result<ViewerRequest> viewerRequestIn(const RouteCall& call)
 }
 
 /// With `waits`, only once it has answered or failed.
-void respondWithViewer(const RouteCall& call, const QString& id, bool waits, int status)
+void respondWithViewer(const RouteCall& call, const QString& id, bool waits, int status, ViewerService& viewers)
 {
-    const auto answer = [&exchange = call.exchange, &viewers = call.services.viewers, owner = call.member.name, id,
-                         waits, status] {
+    const auto answer = [&exchange = call.exchange, &viewers = viewers, owner = call.member.name, id, waits, status] {
         const Result<Viewer> viewer = viewers.find(owner, id);
         if (viewer && waits && viewer->state == ViewerState::Starting)
             return;
         viewers.disconnect(&exchange);
         exchange.respond(viewer, status);
     };
-    QObject::connect(&call.services.viewers, &ViewerService::changed, &call.exchange, answer);
+    QObject::connect(&viewers, &ViewerService::changed, &call.exchange, answer);
     answer();
 }
 
-Result<> openViewer(RouteCall& call)
+Result<> openViewer(RouteCall& call, ViewerService& viewers)
 {
     const bool waits = call.flag("wait");
     const Result<ViewerRequest> request = call.check() ? viewerRequestIn(call) : call.check().error();
     const QString host = QUrl("https://" + call.exchange.request().headers.value("host"))
                              .adjusted(QUrl::RemovePort | QUrl::RemoveUserInfo)
                              .authority();
-    const Result<Viewer> viewer =
-        request ? call.services.viewers.open(call.member, call.caller, *request, host) : request.error();
+    const Result<Viewer> viewer = request ? viewers.open(call.member, call.caller, *request, host) : request.error();
     if (!viewer)
         return viewer.error();
-    respondWithViewer(call, viewer->id, waits, 201);
+    respondWithViewer(call, viewer->id, waits, 201, viewers);
     return {};
 }
 
-Result<> showViewer(RouteCall& call)
+Result<> showViewer(RouteCall& call, ViewerService& viewers)
 {
     if (const bool waits = call.flag("wait"); call.check())
-        respondWithViewer(call, call.id, waits, 200);
+        respondWithViewer(call, call.id, waits, 200, viewers);
     return call.check();
 }
 
-Result<> listViewers(RouteCall& call)
+Result<> listViewers(RouteCall& call, ViewerService& viewers)
 {
-    call.exchange.respond(http::Response::json(Page<Viewer>{call.services.viewers.list(call.member.name)}));
+    call.exchange.respond(http::Response::json(Page<Viewer>{viewers.list(call.member.name)}));
     return {};
 }
 
-Result<> stopViewer(RouteCall& call)
+Result<> stopViewer(RouteCall& call, ViewerService& viewers)
 {
-    Result<> stopped = call.services.viewers.stop(call.member.name, call.id);
+    Result<> stopped = viewers.stop(call.member.name, call.id);
     if (stopped)
         call.exchange.respond(http::Response{204});
     return stopped;
@@ -75,7 +75,7 @@ Result<> stopViewer(RouteCall& call)
 
 Result<> listTools(RouteCall& call)
 {
-    const Result<QList<ToolRecipe>> recipes = toolRecipes(call.services.files.data);
+    const Result<QList<ToolRecipe>> recipes = toolRecipes(call.files.data);
     if (!recipes)
         return recipes.error();
     Page<ViewerTool> tools;

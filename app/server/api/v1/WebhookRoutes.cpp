@@ -1,21 +1,22 @@
 #include "app/server/api/Route.h"
 #include "app/server/jobs/submit/TaskSecrets.h"
+#include "app/server/webhooks/WebhookService.h"
 #include "models/domain/spec/LifeCycleKeys.h"
 #include "models/domain/spec/Secrets.h"
 
 namespace ty::server {
 namespace {
 
-Result<> listDeliveries(RouteCall& call, const Job& job)
+Result<> listDeliveries(RouteCall& call, const Job& job, WebhookService& webhooks)
 {
     const qint64 before = call.number("cursor", std::numeric_limits<qint64>::max(), 0);
     const auto limit = static_cast<int>(call.number("limit", 1000, 1, 1000));
     if (call.check())
-        call.exchange.respond(http::Response::json(call.services.webhooks.outbox().list(job.id, before, limit)));
+        call.exchange.respond(http::Response::json(webhooks.outbox().list(job.id, before, limit)));
     return call.check();
 }
 
-Result<> testWebhook(RouteCall& call)
+Result<> testWebhook(RouteCall& call, JobStore& jobStore, WebhookService& webhooks)
 {
     const Result<DocumentNode> document = parseDocument(call.exchange.request().body);
     if (!document)
@@ -29,17 +30,16 @@ Result<> testWebhook(RouteCall& call)
         return project.error();
     if (Result<> allowed = forbid(call.member.whyNotSubmit(*project)); !allowed)
         return allowed;
-    const JobSpec original =
-        sealedSpecOf(call.text("job"), call.member, call.services.store, call.services.library.vault());
-    return call.services.webhooks.sendTest(
-        unmasked({.webhooks = QList{webhook}}, original).receivers().first(), call.member.name, *project,
-        &call.exchange,
-        [&exchange = call.exchange](const Delivery& delivery) { exchange.respond(http::Response::json(delivery)); });
+    const JobSpec original = sealedSpecOf(call.text("job"), call.member, jobStore, call.libraries.vault());
+    return webhooks.sendTest(unmasked({.webhooks = QList{webhook}}, original).receivers().first(), call.member.name,
+                             *project, &call.exchange, [&exchange = call.exchange](const Delivery& delivery) {
+                                 exchange.respond(http::Response::json(delivery));
+                             });
 }
 
-Result<> showWebhookKey(RouteCall& call)
+Result<> showWebhookKey(RouteCall& call, WebhookService& webhooks)
 {
-    call.exchange.respond(http::Response::json(WebhookKey{call.services.webhooks.keyOf(call.member.name)}));
+    call.exchange.respond(http::Response::json(WebhookKey{webhooks.keyOf(call.member.name)}));
     return {};
 }
 
@@ -48,7 +48,7 @@ Result<> showWebhookKey(RouteCall& call)
 QList<Route> webhookRoutes()
 {
     return {
-        {"GET", "/jobs/{id}/deliveries", Needs::SeeJob, {"limit", "cursor"}, withJob(listDeliveries)},
+        {"GET", "/jobs/{id}/deliveries", Needs::SeeJob, {"limit", "cursor"}, listDeliveries},
         {"POST", "/webhooks/test", Needs::Work, {"project", "job"}, testWebhook},
         {"GET", "/webhooks/key", Needs::Member, {}, showWebhookKey},
     };

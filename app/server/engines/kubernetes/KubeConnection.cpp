@@ -6,6 +6,7 @@
 #include "models/core/Background.h"
 #include "models/core/Text.h"
 
+#include <QDir>
 #include <QUrl>
 
 namespace ty::server {
@@ -54,8 +55,8 @@ QString jobNameOf(const QJsonObject& pod)
 
 } // namespace
 
-KubeConnection::KubeConnection(const QString& cluster, const Account& local, QString runnerProgram, QObject* parent)
-    : ClusterConnection({.cluster = cluster, .engine = EngineKind::Kubernetes}, local, parent),
+KubeConnection::KubeConnection(const QString& cluster, const Account& local, QString runnerProgram)
+    : ClusterConnection({.cluster = cluster, .engine = EngineKind::Kubernetes}, local),
       m_runnerProgram(std::move(runnerProgram))
 {
     m_retry.setSingleShot(true);
@@ -109,7 +110,7 @@ void KubeConnection::startHealthCheck(bool triesVolume)
     const auto look = [=, kubectl = m_kubectl, name = m_status.cluster, access = m_access, defaults = m_defaults,
                        runner = m_runnerProgram] {
         ClusterStatus status = kube::checkHealth(kubectl, name, access);
-        Findings found;
+        Discovery found;
         if (status.state != ClusterState::Ready)
             return std::pair(status, found);
         const Result<QString> claim = claimFor(kubectl, status, access, defaults);
@@ -146,7 +147,7 @@ std::shared_ptr<const ClusterAccount> KubeConnection::volumeOf(const Job& job) c
     return m_access.volume.isEmpty() && job.volume.isEmpty() ? nullptr : account();
 }
 
-void KubeConnection::take(const ClusterStatus& status, const Findings& found)
+void KubeConnection::take(const ClusterStatus& status, const Discovery& found)
 {
     m_isChecking = false;
     m_retry.stop();
@@ -287,23 +288,26 @@ kube::PodLaunch KubeConnection::launchOf(const Job& job) const
     return launch;
 }
 
-void KubeConnection::refreshNodes(QObject* owner, const std::function<void(const Result<>&)>& done)
+Call<> KubeConnection::refreshNodes()
 {
-    if (!m_nodesRefresh.mustAskFor(owner, done))
-        return;
-    inBackground([kubectl = m_kubectl, access = m_access] { return kube::findNodes(kubectl, access); }).then(this, [this](const Result<QList<ClusterNode>>& nodes) {
-            Result<> result;
-            if (!nodes)
-                result = Error::at(
-                    {{"cluster", nodes.error().code == ErrorCode::Forbidden
-                                     ? Tr::tr("Your account may not list the nodes of %1. Jobs need no such right.")
-                                           .arg(m_status.cluster)
-                                     : nodes.error().message}},
-                    nodes.error().code);
-            else if (std::exchange(m_status.nodes, *nodes) != *nodes)
-                emit changed();
-            m_nodesRefresh.finish(result, m_access.pollInterval.value_or(defaultPollInterval));
-        });
+    return m_nodesRefresh.share(defer([this](const Owner& owner) { return fetchNodes(owner); }),
+                                m_access.pollInterval.value_or(defaultPollInterval));
+}
+
+Async<Result<>> KubeConnection::fetchNodes(Owner owner)
+{
+    const auto find = [kubectl = m_kubectl, access = m_access] { return kube::findNodes(kubectl, access); };
+    const Result<QList<ClusterNode>> nodes = co_await inBackground(find).on(owner);
+    if (!nodes) {
+        Error error = nodes.error();
+        if (error.code == ErrorCode::Forbidden)
+            error.message =
+                Tr::tr("Your account may not list the nodes of %1. Jobs need no such right.").arg(m_status.cluster);
+        co_return error.orAt("cluster");
+    }
+    if (std::exchange(m_status.nodes, *nodes) != *nodes)
+        emit changed();
+    co_return {};
 }
 
 QList<kube::PodEvent> KubeConnection::podEventsOf(const QString& launch, const QString& task) const
@@ -311,6 +315,24 @@ QList<kube::PodEvent> KubeConnection::podEventsOf(const QString& launch, const Q
     QList<kube::PodEvent> events;
     std::ranges::transform(eventsOf(launch, task), std::back_inserter(events), kube::eventFrom);
     return events;
+}
+
+QList<FieldError> KubeConnection::whyResultsWouldBeLost(const JobSpec& spec) const
+{
+    if (!access().volume.isEmpty())
+        return {};
+    QStringList unexported{"output", "checkpoints", "."};
+    for (const Output& output : spec.outputs) {
+        if (output.to)
+            unexported.removeAll(QDir::cleanPath(output.source()));
+    }
+    if (unexported.isEmpty())
+        return {};
+    for (QString& source : unexported)
+        source = inQuotes("from: " + source);
+    return {{"outputs", Tr::tr("%1 has no volume, so the job's results would go with its pod. %2 Without one, a job "
+                               "needs an export for each of %3.")
+                            .arg(spec.cluster, whyNoVolume(), unexported.join(", "))}};
 }
 
 } // namespace ty::server

@@ -15,7 +15,7 @@ class KubeConnection : public ClusterConnection {
     Q_OBJECT
 
 public:
-    KubeConnection(const QString& cluster, const Account& local, QString runnerProgram, QObject* parent);
+    KubeConnection(const QString& cluster, const Account& local, QString runnerProgram);
 
     void configure(const LibraryItem& cluster) override;
     void close() override;
@@ -30,6 +30,8 @@ public:
     ClusterAccess access() const;
     /// If there is no volume: why, and what to do about it.
     const QString& whyNoVolume() const { return m_found.whyNoVolume; }
+    /// Without a volume, what a job does not export goes with its pod.
+    QList<FieldError> whyResultsWouldBeLost(const JobSpec& spec) const;
     /// Null for a job that has run without a volume, also if there is one now.
     std::shared_ptr<const ClusterAccount> volumeOf(const Job& job) const;
     const kube::Kubectl& kubectl() const { return m_kubectl; }
@@ -52,16 +54,15 @@ public:
     std::shared_ptr<const ClusterAccount> accountIn(const kube::Pod& pod) const;
     void forget(const QString& launch);
 
-    /// Calls back once the status has the nodes as they are now. However many ask, the cluster is asked every few
-    /// seconds.
-    void refreshNodes(QObject* owner, const std::function<void(const Result<>&)>& done);
+    /// Answers once the status has the nodes as they are now.
+    Call<> refreshNodes();
 
 signals:
     void objectsChanged();
 
 private:
     /// What a health check finds beside the status.
-    struct Findings {
+    struct Discovery {
         QString claim;
         std::shared_ptr<const ClusterAccount> volume;
         QString whyNoVolume;
@@ -69,16 +70,17 @@ private:
     };
 
     void startHealthCheck(bool triesVolume);
-    void take(const ClusterStatus& status, const Findings& found);
+    void take(const ClusterStatus& status, const Discovery& found);
     void loseTouch(const QString& message);
     void arrangeWatches();
     void indexPods();
+    Async<Result<>> fetchNodes(Owner owner);
 
     QString m_runnerProgram;
     ClusterAccess m_access;
     KubernetesOptions m_defaults;
     kube::Kubectl m_kubectl;
-    Findings m_found;
+    Discovery m_found;
     std::unique_ptr<QObject> m_try; ///< Owns the health check under way, which is forgotten with it.
     QTimer m_retry;
     int m_failures = 0;

@@ -52,8 +52,10 @@ QStringList Kubectl::approachInside(const QString& pod, const QString& container
 
 CommandResult Kubectl::finish(const QStringList& approach, const QByteArray& input) const
 {
-    return runToEnd(*m_local, approach, input, std::chrono::minutes(2),
-                    Tr::tr("kubectl gave no answer within two minutes."));
+    const CommandResult result = runToEnd(*m_local, approach, input, std::chrono::minutes(2),
+                                          Tr::tr("kubectl gave no answer within two minutes."));
+    logCommand(m_namespace, QStringList("kubectl") + approach.mid(m_approach.size()), result);
+    return result;
 }
 
 CommandResult Kubectl::run(const QStringList& arguments, const QByteArray& input) const

@@ -9,6 +9,7 @@
 #include "models/domain/spec/SpecPaths.h"
 
 #include <QDir>
+#include <numeric>
 
 namespace ty::server {
 namespace {
@@ -21,9 +22,15 @@ bool liesOnVolume(const QString& path, const ClusterAccess& access)
 
 } // namespace
 
+KubernetesEngine::KubernetesEngine(const EngineSetup& setup)
+    : RemoteEngine(std::make_unique<KubeConnection>(setup.cluster, setup.local, setup.runnerProgram), setup.files),
+      m_connection(static_cast<KubeConnection&>(connection())), m_reconciler(*this, m_connection)
+{
+}
+
 // A pod has no home, and gets copies of what is in the server's. Paths on the cluster's volume get their location, so
 // that they are not looked for on the server.
-JobSpec KubernetesEngine::settled(const JobSpec& spec, const Account& account) const
+JobSpec KubernetesEngine::localized(const JobSpec& spec, const Account& account) const
 {
     JobSpec placed = withClusterHome(spec, account.home());
     for (qsizetype i = 0; placed.data && i < placed.data->size(); ++i) {
@@ -34,9 +41,9 @@ JobSpec KubernetesEngine::settled(const JobSpec& spec, const Account& account) c
     return placed;
 }
 
-QList<FieldError> KubernetesEngine::faults(const JobSpec& spec, const Member& member) const
+QList<FieldError> KubernetesEngine::validate(const JobSpec& spec, const Member& member, const Account&) const
 {
-    QList<FieldError> faults = whyResultsWouldBeLost(spec);
+    QList<FieldError> faults = m_connection.whyResultsWouldBeLost(spec);
     if (!spec.isInContainer())
         faults << FieldError{
             "environment",
@@ -87,24 +94,6 @@ QList<FieldError> KubernetesEngine::faults(const JobSpec& spec, const Member& me
     return faults + misfits;
 }
 
-QList<FieldError> KubernetesEngine::whyResultsWouldBeLost(const JobSpec& spec) const
-{
-    if (!m_connection.access().volume.isEmpty())
-        return {};
-    QStringList unexported{"output", "checkpoints", "."};
-    for (const Output& output : spec.outputs) {
-        if (output.to)
-            unexported.removeAll(QDir::cleanPath(output.source()));
-    }
-    if (unexported.isEmpty())
-        return {};
-    for (QString& source : unexported)
-        source = inQuotes("from: " + source);
-    return {{"outputs", Tr::tr("%1 has no volume, so the job's results would go with its pod. %2 Without one, a job "
-                               "needs an export for each of %3.")
-                            .arg(spec.cluster, m_connection.whyNoVolume(), unexported.join(", "))}};
-}
-
 QString KubernetesEngine::preview(const JobSpec& spec) const
 {
     const QString name = kube::newLaunchName(spec.name).section('-', 0, -2) + "-xxxxxxxx";
@@ -118,7 +107,7 @@ QStringList KubernetesEngine::approachTo(const Job& job, const QString& task) co
                                                  kube::taskContainer, {run::pod::runner});
 }
 
-std::shared_ptr<const Account> KubernetesEngine::filesOf(const Job& job, const JobFiles& files) const
+std::shared_ptr<const Account> KubernetesEngine::files(const Job& job) const
 {
     std::shared_ptr<const Account> account;
     if (holdsResources(job.status()))
@@ -127,14 +116,26 @@ std::shared_ptr<const Account> KubernetesEngine::filesOf(const Job& job, const J
     if (!account)
         account = m_connection.volumeOf(job);
     return account ? account
-                   : accountOfCopies(files.ownerOf(job.id), job.clusterFolder, files.copyOf(job, job.clusterFolder));
+                   : accountOfCopies(jobFiles().ownerOf(job.id), job.clusterFolder,
+                                     jobFiles().copyOf(job, job.clusterFolder));
 }
 
-const Output* checkpointExportOf(const JobSpec& spec)
+qsizetype KubernetesEngine::openSlots() const
 {
-    const auto found = std::ranges::find_if(
-        spec.outputs, [](const Output& output) { return output.to && output.source() == "checkpoints"; });
-    return found == spec.outputs.end() ? nullptr : &*found;
+    return m_reconciler.isCurrent() ? std::numeric_limits<qsizetype>::max() : 0;
+}
+
+Assignment KubernetesEngine::assign(const Job& job) const
+{
+    Assignment assignment = RemoteEngine::assign(job);
+    for (qsizetype i = 0; const PlannedTask& planned : job.spec.tasks()) {
+        QList<int>& gpus = assignment.tasks[i++].gpus; // A pod numbers its own from 0.
+        gpus.resize(planned.resources().gpus);
+        std::iota(gpus.begin(), gpus.end(), 0);
+    }
+    assignment.schedulerId = kube::newLaunchName(job.spec.name);
+    assignment.volume = m_connection.access().volume;
+    return assignment;
 }
 
 } // namespace ty::server

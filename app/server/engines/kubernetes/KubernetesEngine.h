@@ -1,28 +1,31 @@
 #pragma once
 
-#include "app/server/engines/ClusterKind.h"
-#include "app/server/engines/kubernetes/KubeConnection.h"
+#include "app/server/engines/kubernetes/PodReconciler.h"
+#include "app/server/engines/remote/RemoteEngine.h"
 
 namespace ty::server {
 
-class KubernetesEngine : public ClusterKind {
+/// Runs each task of an attempt in a pod.
+class KubernetesEngine : public RemoteEngine {
 public:
-    explicit KubernetesEngine(const KubeConnection& connection) : m_connection(connection) {}
+    explicit KubernetesEngine(const EngineSetup& setup);
 
-    JobSpec settled(const JobSpec& spec, const Account& account) const override;
-    QList<FieldError> faults(const JobSpec& spec, const Member& member) const override;
-    /// Without a volume, what a job does not export goes with its pod.
-    QList<FieldError> whyResultsWouldBeLost(const JobSpec& spec) const;
+    JobSpec localized(const JobSpec& spec, const Account& account) const override;
+    QList<FieldError> validate(const JobSpec& spec, const Member& member, const Account& account) const override;
     QString preview(const JobSpec& spec) const override;
-    bool showsPaths() const override { return false; }
-    QStringList approachTo(const Job& job, const QString& task) const override;
-    std::shared_ptr<const Account> filesOf(const Job& job, const JobFiles& files) const override;
+
+    qsizetype openSlots() const override;
+    Assignment assign(const Job& job) const override;
+    QString handleOf(const Job& job) const override { return job.current().schedulerId; }
+
+    std::shared_ptr<const Account> files(const Job& job) const override;
+    Call<> refresh() override { return m_connection.refreshNodes(); }
 
 private:
-    const KubeConnection& m_connection;
-};
+    QStringList approachTo(const Job& job, const QString& task) const override;
 
-/// The output from which a later attempt can take the checkpoints. Null if there is none.
-const Output* checkpointExportOf(const JobSpec& spec);
+    KubeConnection& m_connection;
+    PodReconciler m_reconciler;
+};
 
 } // namespace ty::server

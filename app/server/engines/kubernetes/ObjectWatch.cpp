@@ -1,6 +1,5 @@
 #include "app/server/engines/kubernetes/ObjectWatch.h"
 
-#include "app/server/host/Settings.h"
 #include "models/core/Background.h"
 
 #include <QJsonArray>
@@ -32,29 +31,31 @@ ObjectWatch::~ObjectWatch()
 void ObjectWatch::list()
 {
     endWatch();
-    inBackground([kubectl = m_kubectl, path = m_path] { return kubectl.get(path); }).then(this, [this](const Result<QJsonObject>& listing) {
-            if (!listing) {
-                emit failed(listing.error().message);
-                return;
-            }
-            const QHash<QString, QJsonObject> before = std::exchange(m_objects, {});
-            for (const QJsonValue item : (*listing)["items"].toArray()) {
-                if (const QString name = nameOf(item.toObject()); name.startsWith(m_prefix))
-                    m_objects.insert(name, item.toObject());
-            }
-            for (const QJsonObject& object : before) {
-                if (!m_objects.contains(nameOf(object)))
-                    emit removed(object);
-            }
-            m_hasListed = true;
-            watch((*listing)["metadata"]["resourceVersion"].toString());
-            emit changed();
-        });
+    inBackground([kubectl = m_kubectl, path = m_path] {
+        return kubectl.get(path);
+    }).then(this, [this](const Result<QJsonObject>& listing) {
+        if (!listing) {
+            emit failed(listing.error().message);
+            return;
+        }
+        const QHash<QString, QJsonObject> before = std::exchange(m_objects, {});
+        for (const QJsonValue item : (*listing)["items"].toArray()) {
+            if (const QString name = nameOf(item.toObject()); name.startsWith(m_prefix))
+                m_objects.insert(name, item.toObject());
+        }
+        for (const QJsonObject& object : before) {
+            if (!m_objects.contains(nameOf(object)))
+                emit removed(object);
+        }
+        m_hasListed = true;
+        watch((*listing)["metadata"]["resourceVersion"].toString());
+        emit changed();
+    });
 }
 
 void ObjectWatch::watch(const QString& version)
 {
-    const Duration term = durationSetting("TRAINYARD_WATCH_TERM", 2min);
+    constexpr Duration term = 2min;
     const QString query = QString("&watch=1&timeoutSeconds=%1&resourceVersion=%2").arg(term / 1s).arg(version);
     m_process = new QProcess(qApp);
     m_kubectl.local().configureRunner(*m_process, m_kubectl.approach({"get", "--raw", m_path + query}));

@@ -1,7 +1,6 @@
 #include "app/server/engines/kubernetes/PodDelivery.h"
 
 #include "app/common/protocol/Pod.h"
-#include "app/server/engines/kubernetes/KubernetesEngine.h"
 #include "app/server/engines/kubernetes/Manifests.h"
 #include "app/server/engines/launch/Provisioning.h"
 #include "app/server/engines/launch/TaskOrders.h"
@@ -13,6 +12,14 @@
 
 namespace ty::server {
 namespace {
+
+/// The output from which a later attempt can take the checkpoints. Null if there is none.
+const Output* checkpointExportOf(const JobSpec& spec)
+{
+    const auto found = std::ranges::find_if(
+        spec.outputs, [](const Output& output) { return output.to && output.source() == "checkpoints"; });
+    return found == spec.outputs.end() ? nullptr : &*found;
+}
 
 class PodSupplier {
 public:
@@ -197,7 +204,7 @@ private:
 
 } // namespace
 
-Result<> deliver(const PodDelivery& delivery, const Cancelled& cancelled)
+Result<> deliverToPods(const PodDelivery& delivery, const Cancelled& cancelled)
 {
     for (const PodDelivery::Target& target : delivery.targets) {
         if (const Result<> supplied =

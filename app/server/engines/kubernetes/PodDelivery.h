@@ -25,6 +25,6 @@ struct PodDelivery {
 
 /// Copies the code, and the data that a pod cannot fetch by itself, and then each pod's plan. It blocks, and may be
 /// repeated. An error with the code Unreachable is worth another try.
-Result<> deliver(const PodDelivery& delivery, const Cancelled& cancelled);
+Result<> deliverToPods(const PodDelivery& delivery, const Cancelled& cancelled);
 
 } // namespace ty::server

@@ -1,14 +1,10 @@
 #include "app/server/engines/kubernetes/PodLauncher.h"
 
-#include "app/server/engines/kubernetes/KubernetesEngine.h"
 #include "app/server/host/Secret.h"
-#include "app/server/host/Settings.h"
 #include "models/core/Background.h"
-#include "models/core/Text.h"
-#include "models/wire/Wire.h"
-#include <QRegularExpression>
 
 namespace ty::server {
+
 namespace {
 
 using namespace std::chrono_literals;
@@ -16,25 +12,9 @@ using namespace std::chrono_literals;
 /// The names are stored before this, and Kubernetes takes each only once. So it may be repeated.
 Result<> createObjects(const kube::Kubectl& kubectl, const kube::PodLaunch& launch)
 {
-    const Result<> anchored = kubectl.create({kube::serviceOf(launch)});
-    const Result<QJsonObject> service =
-        anchored ? kubectl.get(kubectl.pathOf("services") + '/' + launch.job.current().schedulerId) : anchored.error();
-    return service ? kubectl.create(kube::ownedObjectsOf(launch, (*service)["metadata"]["uid"].toString()))
-                   : service.error();
-}
-
-/// As in `checkpoints.from`, or a path in a parameter.
-QStringList ownJobsNamedBy(const Job& job, const JobRepository& repository)
-{
-    static const QRegularExpression folder(R"(/jobs/(j-[0-9a-f]+))");
-    QStringList ids;
-    for (const QRegularExpressionMatch& match : folder.globalMatch(QString::fromUtf8(toJson(job.spec)))) {
-        const std::optional<Job> other = repository.find(match.captured(1));
-        if (other && other->owner == job.owner && other->id != job.id)
-            ids << other->id;
-    }
-    ids.removeDuplicates();
-    return ids;
+    TRY(kubectl.create({kube::serviceOf(launch)}));
+    const QJsonObject service = TRY(kubectl.get(kubectl.pathOf("services") + '/' + launch.job.current().schedulerId));
+    return kubectl.create(kube::ownedObjectsOf(launch, service["metadata"]["uid"].toString()));
 }
 
 bool isWait(ReasonCode code)
@@ -43,137 +23,79 @@ bool isWait(ReasonCode code)
            || code == ReasonCode::Quota;
 }
 
-/// For how long some pods may hold their nodes while the others have none.
-Duration gangPatience()
-{
-    return durationSetting("TRAINYARD_GANG_PATIENCE", 30s);
-}
-
 } // namespace
 
-void withdraw(const ClusterParts& parts, Job& job)
+void PodLauncher::proceed(const AttemptOrder& order)
 {
-    parts.clusterStore().addRemoval({std::exchange(job.current().schedulerId, {}), job.spec.cluster, job.account, ""});
-    parts.repository.save(job);
+    if (m_isCreated)
+        followPlacement(order.job);
+    else if (!isCreating() && m_rest.hasExpired())
+        m_creation = spawn(create(order));
 }
 
-void explainWait(const ClusterParts& parts, Job& job, const Reason& reason)
+Async<> PodLauncher::create(AttemptOrder order)
 {
-    const Reason before = std::exchange(job.current().reason, reason);
-    if (before == reason)
-        return;
-    parts.repository.save(job);
-    if (before.code != reason.code)
-        parts.repository.addEvent(
-            job.id,
-            {.time = now(), .attempt = job.current().number, .status = JobStatus::Queued, .message = reason.text});
-}
-
-void tellOnce(const ClusterParts& parts, const Job& job, const QString& message, EventLevel level, Time time)
-{
-    const int attempt = job.current().number;
-    const auto isSame = [&](const JobEvent& event) {
-        return event.attempt >= job.firstOfRestarts() && event.message == message;
-    };
-    if (std::ranges::none_of(parts.store.events(job.id), isSame))
-        parts.repository.addEvent(
-            job.id, {.time = time, .attempt = attempt, .kind = EventKind::Notice, .level = level, .message = message});
-}
-
-void PodLauncher::proceed(Job job)
-{
-    if (!m_isCreated) {
-        if (!m_isCreating && m_rest.hasExpired())
-            create(job);
-        return;
+    const Job& job = order.job;
+    const Result<AttemptInputs> inputs = order.inputs();
+    const QList<FieldError> losses = m_connection.whyResultsWouldBeLost(job.spec);
+    if (!inputs || !losses.isEmpty()) {
+        noteRefusal(job, {ReasonCode::StartFailed, inputs ? losses.first().message : inputs.error().firstMessage()});
+        co_return;
     }
+    if (job.volume != m_connection.access().volume) { // The job must name the claim that has its folder.
+        m_engine.report(job, seen::Returned{{ReasonCode::Submitted, tr("The cluster has another volume now.")}});
+        co_return;
+    }
+
+    kube::PodLaunch launch = m_connection.launchOf(job);
+    launch.readJobs = inputs->readableJobs;
+    launch.secrets = inputs->secrets;
+    launch.teamKey = QString::fromLatin1(newSecret());
+    const auto work = [launch, kubectl = m_connection.kubectl()] { return createObjects(kubectl, launch); };
+    const Result<> created = co_await inBackground(work).on(this);
+    m_isCreated = bool(created);
+    m_rest.setRemainingTime(2s);
+    if (!created && created.error().code == ErrorCode::Unreachable)
+        explainWait(job, {ReasonCode::WaitingForResources,
+                          tr("Kubernetes has not taken it yet: %1").arg(created.error().message)});
+    else if (!created)
+        noteRefusal(job, kube::whyRefused(created.error().message));
+    emit progressed();
+}
+
+void PodLauncher::followPlacement(const Job& job)
+{
     std::optional<Reason> lack;
-    qsizetype placed = 0;
-    for (Task& task : job.current().tasks) {
+    QStringList nodes;
+    for (const Task& task : job.current().tasks) {
         const std::optional<Reason> reason = whyUnplaced(job.current().schedulerId, task.name);
-        placed += reason ? 0 : 1;
-        if (reason && (!lack || lack->code == ReasonCode::Submitted || !isWait(reason->code)))
+        if (!reason)
+            nodes << m_connection.podOf(job.current().schedulerId, task.name).node();
+        else if (!lack || lack->code == ReasonCode::Submitted || !isWait(reason->code))
             lack = reason;
     }
-    const qsizetype all = job.current().tasks.size();
     if (!lack) {
-        for (Task& task : job.current().tasks)
-            task.node = m_connection.podOf(job.current().schedulerId, task.name).node();
-        m_parts.repository.move(job, JobStatus::Preparing, Tracker::preparingReason());
+        m_engine.report(job, seen::Placed{now(), nodes});
         return;
     }
     if (!isWait(lack->code)) {
         noteRefusal(job, *lack);
         return;
     }
-    if (placed > 0 && !m_partlyPlaced.isValid())
+    if (!nodes.isEmpty() && !m_partlyPlaced.isValid())
         m_partlyPlaced.start();
     if (lack->code == ReasonCode::Submitted)
         return;
-    if (placed > 0 && Duration(m_partlyPlaced.elapsed()) > patienceFor(job))
-        giveBack(job, {lack->code, tr("Only %1 of its %2 pods could be placed, so it gave them back. %3")
-                                       .arg(placed)
-                                       .arg(all)
-                                       .arg(lack->text)});
-    else
-        explainWait(m_parts, job,
-                    {lack->code, placed > 0
-                                     ? tr("%1 of its %2 pods are placed. %3").arg(placed).arg(all).arg(lack->text)
-                                     : lack->text});
-}
 
-void PodLauncher::create(Job job)
-{
-    const Result<> folder = m_parts.files.prepare(job);
-    const Result<run::Secrets> secrets = folder ? m_parts.dispatcher.secretsOf(job) : folder.error();
-    if (!secrets) {
-        noteRefusal(job, {ReasonCode::StartFailed, secrets.error().firstMessage()});
-        return;
-    }
-    if (const QList<FieldError> faults = KubernetesEngine(m_connection).whyResultsWouldBeLost(job.spec);
-        !faults.isEmpty()) {
-        noteRefusal(job, {ReasonCode::StartFailed, faults.first().message});
-        return;
-    }
-    if (const QString claim = m_connection.access().volume; std::exchange(job.volume, claim) != claim)
-        m_parts.repository.save(job);
-    kube::PodLaunch launch = m_connection.launchOf(job);
-    launch.readJobs = ownJobsNamedBy(job, m_parts.repository);
-    launch.secrets = *secrets;
-    launch.teamKey = QString::fromLatin1(newSecret());
-    m_isCreating = true;
-    const auto take = [this, job](const Result<>& created) {
-        m_isCreating = false;
-        m_isCreated = bool(created);
-        m_rest.setRemainingTime(2s);
-        const std::optional<Job> latest = m_parts.repository.find(job.id);
-        if (!created && latest && latest->status() == JobStatus::Queued
-            && latest->current().schedulerId == job.current().schedulerId) {
-            const QString message = created.error().message;
-            Job waiting = *latest;
-            if (created.error().code == ErrorCode::Unreachable)
-                explainWait(m_parts, waiting,
-                            {ReasonCode::WaitingForResources, tr("Kubernetes has not taken it yet: %1").arg(message)});
-            else
-                noteRefusal(waiting, kube::whyRefused(message));
-        }
-        emit progressed();
+    const auto withCounts = [&](const QString& text) {
+        return Reason{lack->code, text.arg(nodes.size()).arg(job.current().tasks.size()).arg(lack->text)};
     };
-    m_parts.database.committed().then(this, [this, launch, take](const Result<>& saved) {
-        if (saved)
-            inBackground([launch, kubectl = m_connection.kubectl()] { return createObjects(kubectl, launch); }).then(this, take);
-        else
-            m_isCreating = false;
-    });
-}
-
-void PodLauncher::noteRefusal(Job job, const Reason& reason)
-{
-    if (reason.code == ReasonCode::Cancelled || reason.code == ReasonCode::StartFailed)
-        m_parts.repository.move(job, reason.code == ReasonCode::Cancelled ? JobStatus::Stopped : JobStatus::Failed,
-                                reason);
-    else // Nothing of it has run, so it loses nothing by waiting again.
-        giveBack(job, {isWait(reason.code) ? reason.code : ReasonCode::WaitingForResources, reason.text});
+    if (nodes.isEmpty())
+        explainWait(job, *lack);
+    else if (Duration(m_partlyPlaced.elapsed()) > timeoutFor(job))
+        noteRefusal(job, withCounts(tr("Only %1 of its %2 pods could be placed, so it gave them back. %3")));
+    else
+        explainWait(job, withCounts(tr("%1 of its %2 pods are placed. %3")));
 }
 
 std::optional<Reason> PodLauncher::whyUnplaced(const QString& launch, const QString& task)
@@ -200,16 +122,27 @@ std::optional<Reason> PodLauncher::whyUnplaced(const QString& launch, const QStr
     return events.isEmpty() ? Reason{ReasonCode::Submitted} : kube::whyRefused(events.last().message);
 }
 
-void PodLauncher::giveBack(Job& job, const Reason& reason)
+void PodLauncher::explainWait(const Job& job, const Reason& reason)
 {
-    job.current().reason = reason;
-    job.current().notBefore = now() + gangPatience();
-    withdraw(m_parts, job);
-    tellOnce(m_parts, job, reason.text, EventLevel::Warning);
+    seen::Waiting waiting{reason};
+    if (reason.code != job.current().reason.code)
+        waiting.event = EventLevel::Info;
+    m_engine.report(job, waiting);
+}
+
+void PodLauncher::noteRefusal(const Job& job, const Reason& reason)
+{
+    if (reason.code == ReasonCode::Cancelled || reason.code == ReasonCode::StartFailed) {
+        m_engine.report(job, seen::NeverStarted{reason});
+        return;
+    }
+    // Nothing of the job has run, so it loses nothing by waiting again.
+    const ReasonCode code = isWait(reason.code) ? reason.code : ReasonCode::WaitingForResources;
+    m_engine.report(job, seen::Returned{{code, reason.text}, gangTimeout()});
 }
 
 /// A node that is being added takes minutes.
-Duration PodLauncher::patienceFor(const Job& job) const
+Duration PodLauncher::timeoutFor(const Job& job) const
 {
     const auto addsNode = [&](const Task& task) {
         return std::ranges::any_of(m_connection.eventsOf(job.current().schedulerId, task.name),
@@ -217,7 +150,7 @@ Duration PodLauncher::patienceFor(const Job& job) const
                                        return event["reason"] == "TriggeredScaleUp" || event["reason"] == "Nominated";
                                    });
     };
-    return gangPatience() * (std::ranges::any_of(job.current().tasks, addsNode) ? 20 : 1);
+    return gangTimeout() * (std::ranges::any_of(job.current().tasks, addsNode) ? 20 : 1);
 }
 
 } // namespace ty::server

@@ -1,20 +1,22 @@
 #pragma once
 
 #include "app/server/engines/kubernetes/KubeConnection.h"
+#include "app/server/engines/kubernetes/PodDelivery.h"
 #include "app/server/engines/kubernetes/PodPoll.h"
-#include "app/server/jobs/lifecycle/Parts.h"
+#include "app/server/engines/remote/RemoteEngine.h"
 
+#include <QDeadlineTimer>
 #include <QElapsedTimer>
 
 namespace ty::server {
 
 /// A launch whose pods all have a node: gives them the runner and the job, and reports on its tasks until they have
 /// ended.
-class PodMonitor : public TaskReporter {
+class PodMonitor : public QObject {
     Q_OBJECT
 
 public:
-    PodMonitor(const ClusterParts& parts, KubeConnection& connection);
+    PodMonitor(RemoteEngine& engine, KubeConnection& connection) : m_engine(engine), m_connection(connection) {}
 
     void proceed(const Job& job);
 
@@ -22,33 +24,32 @@ signals:
     void progressed();
 
 private:
-    void openDoors(const Job& job);
-    void startPoll(const Job& job);
-    void take(const PodPoll& poll);
-    void noteReach(Job& job);
+    Async<> placeRunner(QString pod);
+    Async<> poll(Job job);
+    void take(const Job& job, JobStatus polledStatus);
 
     /// Before every pod has a runner.
-    void prepare(Job& job);
+    void prepare(const Job& job);
     std::optional<Reason> whyNeverStarts(const Job& job);
     QString activityOf(const Job& job) const;
-    void startDelivery(const Job& job);
+    Async<> deliverJob(AttemptOrder order);
 
     void reportRun(const Job& job);
-    void endAll(const std::optional<Reason>& imposed);
+    void endAll(const Job& job, const std::optional<Reason>& imposed);
     QList<kube::PodEvent> eventsOf(const Job& job, qsizetype task) const;
 
-    const ClusterParts& m_parts;
+    RemoteEngine& m_engine;
     KubeConnection& m_connection;
+    Async<> m_poll;
+    Async<> m_delivery;
+    std::map<QString, Async<>> m_runnerCopies; ///< By task.
     QList<PodObservation> m_observations;
     int m_attempt = 0; ///< Of the observations.
-    QSet<QString> m_openedDoors;
-    QString m_doorTrouble;
+    QString m_runnerCopyError;
     std::optional<Reason> m_deliveryFailure;
-    bool m_isLooking = false;
-    bool m_isDelivering = false;
     QDeadlineTimer m_nextPoll{0};
-    QList<QVariant> m_lastCues; ///< What the last round knew of the job's orders and its pods.
-    // Each since its trouble began.
+    QList<QVariant> m_lastCues; ///< What the last poll knew of the job's orders and its pods.
+    // Each runs since its trouble began.
     QElapsedTimer m_cutOff;
     QElapsedTimer m_snagged;
     QElapsedTimer m_unexplained;

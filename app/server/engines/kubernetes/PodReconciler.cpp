@@ -1,185 +1,144 @@
 #include "app/server/engines/kubernetes/PodReconciler.h"
 
-#include "app/server/jobs/lifecycle/ClusterJobs.h"
-#include "app/server/scheduler/QueueAdmission.h"
 #include "models/core/Background.h"
-#include "models/core/Text.h"
 
 namespace ty::server {
 
 using namespace std::chrono_literals;
 
-PodReconciler::PodReconciler(const ClusterParts& parts, KubeConnection& connection, QObject* parent)
-    : QObject(parent), m_parts(parts), m_connection(connection)
+PodReconciler::PodReconciler(RemoteEngine& engine, KubeConnection& connection)
+    : m_engine(engine), m_connection(connection)
 {
-    m_timer.setSingleShot(true);
-    connect(&m_timer, &QTimer::timeout, this, &PodReconciler::pass);
-    connect(&connection, &ClusterConnection::changed, this, &PodReconciler::passSoon);
-    connect(&connection, &KubeConnection::objectsChanged, this, &PodReconciler::passSoon);
-    connect(&parts.rules, &QueuePolicyStore::changed, this, &PodReconciler::passSoon);
-    connect(&parts.repository, &JobRepository::removed, this, &PodReconciler::passSoon);
-    // Also of other members, since all share one line.
-    connect(&parts.repository, &JobRepository::changed, this, [this](const Job& job) {
-        if (job.spec.cluster == m_connection.status().cluster)
-            passSoon();
-    });
+    const auto wake = [this] { m_wakeup.request(); };
+    connect(&connection, &ClusterConnection::changed, this, wake);
+    connect(&connection, &KubeConnection::objectsChanged, this, wake);
+    connect(&engine, &RemoteEngine::ordersChanged, this, wake);
+    connect(&engine, &RemoteEngine::workArrived, this, wake);
+    spawn(run());
 }
 
-void PodReconciler::passSoon()
+Async<> PodReconciler::run()
 {
-    if (!m_timer.isActive() || m_timer.remainingTimeAsDuration() > 20ms)
-        m_timer.start(20ms);
+    for (;;) {
+        const std::optional<Duration> latest = nextLook();
+        if (!latest)
+            m_connection.setWatching(false);
+        co_await m_wakeup.next(latest).on(this);
+        co_await delay(20ms).on(this); // Changes come in bursts.
+        reconcile();
+    }
 }
 
-void PodReconciler::pass()
+std::optional<Duration> PodReconciler::nextLook() const
 {
-    const QList<Job> jobs = m_parts.jobsAt(m_connection);
-    if (!jobs.isEmpty())
+    const auto isStarting = [](const AttemptOrder& order) { return order.job.status() == JobStatus::Preparing; };
+    if (std::ranges::any_of(m_engine.orders(), isStarting))
+        return 250ms;
+    if (!m_engine.handlesToRelease().isEmpty() || !m_keepsWatching.hasExpired())
+        return 1s;
+    return std::nullopt;
+}
+
+void PodReconciler::reconcile()
+{
+    if (!m_engine.orders().isEmpty())
         m_keepsWatching.setRemainingTime(1min);
     m_connection.setWatching(!m_keepsWatching.hasExpired());
-    const bool isAway =
-        m_connection.status().state != ClusterState::Ready && m_connection.status().state != ClusterState::Connecting;
-    for (Job job : jobs) {
-        // A started job is up to date only after a round.
-        const bool isStale = isAway || (job.stale && (!m_connection.isCurrent() || job.status() != JobStatus::Queued));
-        if (std::exchange(job.stale, isStale) != isStale)
-            m_parts.repository.save(job);
-    }
-    if (m_connection.status().state != ClusterState::Ready)
-        return;
-    if (m_connection.isCurrent())
-        letThrough();
+    const ClusterState state = m_connection.status().state;
+    const bool isAway = state != ClusterState::Ready && state != ClusterState::Connecting;
+    m_wasCurrent = state == ClusterState::Ready && m_connection.isCurrent();
 
-    for (const Job& job : m_parts.jobsAt(m_connection)) {
-        if (m_connection.isCurrent() && !job.current().schedulerId.isEmpty())
-            attend(job);
+    bool hasNewJobs = false;
+    for (const AttemptOrder& order : m_engine.orders()) {
+        const Job& job = order.job;
+        if (isAway)
+            m_engine.reportStale(job, true);
+        else if (m_wasCurrent && job.status() == JobStatus::Queued) // A started job is up to date only after a poll.
+            m_engine.reportStale(job, false);
+        if (job.current().schedulerId.isEmpty())
+            hasNewJobs = true;
+        else if (m_wasCurrent)
+            attach(order);
     }
-
-    // Only now, since a job may just have ended or given its pods back.
-    QSet<QString> present;
-    bool isStarting = false;
-    for (const Job& job : m_parts.jobsAt(m_connection)) {
-        present << job.current().schedulerId;
-        isStarting |= job.status() == JobStatus::Preparing;
-    }
-    std::erase_if(m_launches, [&present](const auto& entry) {
-        return !present.contains(entry.first) && !(entry.second.placing && entry.second.placing->isCreating());
-    });
-
-    bool hasRemovals = false;
-    for (const ClusterRemoval& removal : m_parts.clusterStore().removals()) {
-        if (!m_parts.belongsTo(m_connection, removal.cluster, removal.account))
-            continue;
-        hasRemovals = true;
-        if (present.contains(removal.job)) // Its attempt has ended, but a restart goes on in the same pods.
-            m_parts.clusterStore().markRemoved(removal.job);
-        else if (!m_launches.contains(removal.job) && !m_removing.contains(removal.job))
-            remove(removal);
-    }
-    if (!m_timer.isActive() && (hasRemovals || !m_keepsWatching.hasExpired()))
-        m_timer.start(isStarting ? 250ms : 1s);
-    else if (!m_timer.isActive())
-        m_connection.setWatching(false);
+    if (m_wasCurrent && hasNewJobs)
+        emit m_engine.capacityChanged();
+    if (state == ClusterState::Ready)
+        releaseHandles();
 }
 
-void PodReconciler::letThrough()
+void PodReconciler::attach(const AttemptOrder& order)
 {
-    if (m_parts.dispatcher.isHeld())
-        return;
-    const QString cluster = m_connection.status().cluster;
-    const QList<Job> line = m_parts.repository.waiting(cluster);
-    const QList<std::optional<Reason>> reasons =
-        holdBack(schedulerStateOn(cluster, m_parts.rules, m_parts.repository), line);
-    for (qsizetype i = 0; i < line.size(); ++i) {
-        Job job = line[i];
-        const bool isHanded = !job.current().schedulerId.isEmpty();
-        if (!m_parts.belongsTo(m_connection, cluster, job.account))
-            continue;
-        if (reasons[i] && isHanded)
-            withdraw(m_parts, job);
-        if (reasons[i])
-            explainWait(m_parts, job, *reasons[i]);
-        else if (!isHanded)
-            handOver(job);
-    }
-}
-
-void PodReconciler::handOver(Job job)
-{
-    if (const std::optional<QString> why = m_parts.members.whyNotStart(job)) {
-        m_parts.repository.move(job, JobStatus::Stopped, {ReasonCode::Stopped, *why});
-        return;
-    }
-    if (job.current().tasks.isEmpty())
-        layOutTasks(job);
-    for (qsizetype i = 0; const PlannedTask& planned : job.spec.tasks()) {
-        QList<int>& gpus = job.current().tasks[i++].gpus; // A pod numbers its own from 0.
-        gpus.resize(planned.resources().gpus);
-        std::iota(gpus.begin(), gpus.end(), 0);
-    }
-    job.current().schedulerId = kube::newLaunchName(job.spec.name);
-    m_parts.repository.save(job);
-}
-
-void PodReconciler::attend(const Job& job)
-{
-    PodLaunch& launch = m_launches[job.current().schedulerId];
-    tellEvents(job, launch);
-    if (job.status() == JobStatus::Queued) {
-        if (!launch.placing) {
-            launch.placing = std::make_unique<PodLauncher>(m_parts, m_connection);
-            connect(launch.placing.get(), &PodLauncher::progressed, this, &PodReconciler::passSoon);
+    const auto wake = [this] { m_wakeup.request(); };
+    LaunchState& launch = m_launches[order.job.current().schedulerId];
+    reportEvents(order.job, launch);
+    if (order.job.status() == JobStatus::Queued) {
+        if (!launch.launcher) {
+            launch.launcher = std::make_unique<PodLauncher>(m_engine, m_connection);
+            connect(launch.launcher.get(), &PodLauncher::progressed, this, wake);
         }
-        launch.placing->proceed(job);
+        launch.launcher->proceed(order);
         return;
     }
-    if (!launch.following) {
-        launch.following = std::make_unique<PodMonitor>(m_parts, m_connection);
-        connect(launch.following.get(), &PodMonitor::progressed, this, &PodReconciler::passSoon);
+    if (!launch.monitor) {
+        launch.monitor = std::make_unique<PodMonitor>(m_engine, m_connection);
+        connect(launch.monitor.get(), &PodMonitor::progressed, this, wake);
     }
-    launch.following->proceed(job);
+    launch.monitor->proceed(order.job);
 }
 
-void PodReconciler::tellEvents(const Job& job, PodLaunch& launch)
+void PodReconciler::reportEvents(const Job& job, LaunchState& launch)
 {
     const QList<Task>& tasks = job.current().tasks;
     for (const Task& task : tasks) {
         for (const QJsonObject& json : m_connection.eventsOf(job.current().schedulerId, task.name)) {
-            if (launch.toldEvents.contains(kube::nameOf(json)))
+            if (launch.reportedEvents.contains(kube::nameOf(json)))
                 continue;
-            launch.toldEvents << kube::nameOf(json);
+            launch.reportedEvents << kube::nameOf(json);
+            const QString line = kube::historyLineOf(json);
+            if (line.isEmpty())
+                continue;
             const kube::PodEvent event = kube::eventFrom(json);
             // Kubernetes' times are whole seconds, which would put a new event before older ones of ours.
-            if (const QString line = kube::historyLineOf(json); !line.isEmpty())
-                tellOnce(m_parts, job, tasks.size() > 1 ? task.name + ": " + line : line,
-                         event.isWarning ? EventLevel::Warning : EventLevel::Info,
-                         now() - event.time < 10s ? now() : event.time);
+            m_engine.report(job, seen::Notice{tasks.size() > 1 ? task.name + ": " + line : line,
+                                              event.isWarning ? EventLevel::Warning : EventLevel::Info,
+                                              now() - event.time < 10s ? now() : event.time});
         }
     }
 }
 
-/// Either a launch's objects, or a deleted job's folder on the volume.
-void PodReconciler::remove(const ClusterRemoval& removal)
+void PodReconciler::releaseHandles()
 {
-    m_removing << removal.job;
-    const auto work = [removal, kubectl = m_connection.kubectl(), volume = m_connection.account()] {
-        if (removal.folder.isEmpty())
-            return kubectl.run({"delete", "service", removal.job, "--ignore-not-found", "--wait=false"}).isSuccess();
-        return !volume || volume->remove(removal.folder);
-    };
-    m_parts.database.committed().then(this, [this, work, name = removal.job](const Result<>& saved) {
-        if (!saved) {
-            m_removing.remove(name);
-            return;
-        }
-        inBackground(work).then(this, [this, name](bool isRemoved) {
-            if (isRemoved) {
-                m_parts.clusterStore().markRemoved(name);
-                m_connection.forget(name);
-            }
-            QTimer::singleShot(isRemoved ? 0s : 30s, this, [this, name] { m_removing.remove(name); });
-        });
+    QSet<QString> inUse;
+    for (const AttemptOrder& order : m_engine.orders())
+        inUse << order.job.current().schedulerId;
+    std::erase_if(m_launches, [&inUse](const auto& entry) {
+        const auto& [name, launch] = entry;
+        return !inUse.contains(name) && !(launch.launcher && launch.launcher->isCreating());
     });
+    std::erase_if(m_removals, [](const auto& entry) { return entry.second.isReady(); });
+
+    for (const AttemptHandle& handle : m_engine.handlesToRelease().values()) {
+        if (inUse.contains(handle.id)) // Its attempt has ended, but a restart goes on in the same pods.
+            m_engine.finishRelease(handle);
+        else if (!m_launches.contains(handle.id) && !m_removals.contains(handle.id))
+            m_removals.emplace(handle.id, spawn(remove(handle)));
+    }
+}
+
+/// Removes a launch's objects, or a purged job's folder on the volume.
+Async<> PodReconciler::remove(AttemptHandle handle)
+{
+    const auto work = [handle, kubectl = m_connection.kubectl(), volume = m_connection.account()] {
+        if (handle.folder.isEmpty())
+            return kubectl.run({"delete", "service", handle.id, "--ignore-not-found", "--wait=false"}).isSuccess();
+        return !volume || volume->remove(handle.folder);
+    };
+    if (co_await inBackground(work).on(this)) {
+        m_engine.finishRelease(handle);
+        m_connection.forget(handle.id);
+    } else {
+        co_await delay(30s).on(this); // Before the next try.
+    }
 }
 
 } // namespace ty::server

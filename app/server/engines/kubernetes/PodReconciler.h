@@ -3,37 +3,41 @@
 #include "app/server/engines/kubernetes/PodLauncher.h"
 #include "app/server/engines/kubernetes/PodMonitor.h"
 
+#include <map>
+
 namespace ty::server {
 
-/// Looks after the jobs of one Kubernetes site: lets those through whose turn it is, has each launch placed and
-/// followed, and deletes what is left of it.
+/// Keeps a namespace in line with an engine's orders: has each launch placed and followed, and deletes what is left of
+/// it.
 class PodReconciler : public QObject {
-    Q_OBJECT
-
 public:
-    PodReconciler(const ClusterParts& parts, KubeConnection& connection, QObject* parent);
+    PodReconciler(RemoteEngine& engine, KubeConnection& connection);
+
+    /// Whether the jobs show how things are in the cluster now.
+    bool isCurrent() const { return m_wasCurrent && m_connection.isCurrent(); }
 
 private:
-    struct PodLaunch {
-        std::unique_ptr<PodLauncher> placing;
-        std::unique_ptr<PodMonitor> following;
-        QSet<QString> toldEvents;
+    struct LaunchState {
+        std::unique_ptr<PodLauncher> launcher;
+        std::unique_ptr<PodMonitor> monitor;
+        QSet<QString> reportedEvents;
     };
 
-    void passSoon();
-    void pass();
-    void letThrough();
-    void handOver(Job job);
-    void attend(const Job& job);
-    void tellEvents(const Job& job, PodLaunch& launch);
-    void remove(const ClusterRemoval& removal);
+    Async<> run();
+    void reconcile();
+    void attach(const AttemptOrder& order);
+    void reportEvents(const Job& job, LaunchState& launch);
+    void releaseHandles();
+    Async<> remove(AttemptHandle handle);
+    std::optional<Duration> nextLook() const;
 
-    const ClusterParts& m_parts;
+    RemoteEngine& m_engine;
     KubeConnection& m_connection;
-    QTimer m_timer;
-    std::map<QString, PodLaunch> m_launches; ///< By name.
-    QSet<QString> m_removing;
+    Wakeup m_wakeup;
+    std::map<QString, LaunchState> m_launches; ///< By name.
+    std::map<QString, Async<>> m_removals;     ///< By the handle's id.
     QDeadlineTimer m_keepsWatching{0};
+    bool m_wasCurrent = false; ///< At the last pass.
 };
 
 } // namespace ty::server

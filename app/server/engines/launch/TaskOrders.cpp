@@ -4,10 +4,11 @@
 #include "app/common/system/ProcessScope.h"
 #include "app/server/engines/launch/Provisioning.h"
 #include "app/server/host/LogFolders.h"
-#include "app/server/jobs/submit/TaskSecrets.h"
 #include "models/core/Text.h"
 #include "models/domain/job/Estimate.h"
 #include "models/domain/launch/CommandLine.h"
+#include "models/domain/library/Library.h"
+#include "models/domain/spec/Secrets.h"
 
 #include <QCryptographicHash>
 #include <QDir>
@@ -272,6 +273,25 @@ QList<SampledTask> sampledTasks(const Job& job, const Attempt& attempt, const Jo
         tasks << SampledTask{files.runFolder({job.id, attempt.number, task.name}), task.name, task.gpus,
                              usableBy(planned, tasks.size()).resources.value_or(Resources{})};
     return tasks;
+}
+
+bool hasSecrets(const JobSpec& spec)
+{
+    return spec.shell || !hiddenParameters(spec).isEmpty() || std::ranges::any_of(referencesOf(spec), isTaskCredential);
+}
+
+QList<Parameter> hiddenParameters(const JobSpec& spec)
+{
+    QList<Parameter> hidden = spec.parameters;
+    hidden.removeIf(
+        [&spec](const Parameter& parameter) { return !spec.isSensitive(parameter.name) || parameter.isFlag(); });
+    return hidden;
+}
+
+/// A webhook's is for the server alone.
+bool isTaskCredential(const Reference& reference)
+{
+    return reference.kind == LibraryKind::Credential && !reference.field.startsWith("webhooks");
 }
 
 } // namespace ty::server

@@ -1,12 +1,25 @@
 #pragma once
 
-#include "app/server/engines/Engine.h"
+#include "app/common/protocol/Launch.h"
 #include "app/server/host/Account.h"
 #include "app/server/host/JobFiles.h"
 #include "app/server/telemetry/MetricReader.h"
 #include "models/domain/launch/Rendezvous.h"
+#include "models/domain/library/Library.h"
 
 namespace ty::server {
+
+/// What the server wants of one task.
+struct TaskOrder {
+    QString jobId;
+    TaskFolder folder;
+    run::Launch launch;
+    bool stop = false;
+    bool pause = false;
+    /// Go to the runner's standard input, if the launch has any. An error keeps a task from starting.
+    Result<run::Secrets> secrets;
+    bool skipsGrace = false;
+};
 
 /// The orders for the tasks of a job's current attempt. The same job always gives the same launch ids and markers,
 /// which are also those that runners give themselves when they restart.
@@ -40,5 +53,11 @@ QList<SampledTask> sampledTasks(const Job& job, const Attempt& attempt, const Jo
 /// Makes mpirun reach other hosts through the runner's mailbox, in place of ssh. A task that `hostsRanks` runs what
 /// arrives there.
 void routeMpiThrough(run::Launch& launch, const std::string& mailbox, const QString& runner, bool hostsRanks);
+
+/// Whether a task of this spec gets any.
+bool hasSecrets(const JobSpec& spec);
+
+QList<Parameter> hiddenParameters(const JobSpec& spec);
+bool isTaskCredential(const Reference& reference);
 
 } // namespace ty::server

@@ -26,9 +26,9 @@ std::string runnerLog(const TaskFolder& folder)
 
 } // namespace
 
-LocalTask::LocalTask(TaskOrder order, FolderWatcher& watcher, QObject* parent)
-    : QObject(parent), m_order(std::move(order)), m_account(*m_order.folder.owner),
-      m_report{m_order.jobId, m_order.launch.id}, m_scope{m_order.launch.marker}
+LocalTask::LocalTask(TaskOrder order, FolderWatcher& watcher)
+    : m_order(std::move(order)), m_account(*m_order.folder.owner), m_report{m_order.jobId, m_order.launch.id},
+      m_scope{m_order.launch.marker}
 {
     m_account.makeFolders(fromUtf8(m_order.folder.path));
     // By its descriptor, since the server may not enter the folders above it.
@@ -39,16 +39,12 @@ LocalTask::LocalTask(TaskOrder order, FolderWatcher& watcher, QObject* parent)
     m_timer.start(watched ? watchedCheckInterval : unwatchedCheckInterval);
 }
 
-void LocalTask::request(const TaskOrder& order)
+void LocalTask::request(const Job& job)
 {
-    m_order.stop |= order.stop;
-    m_order.pause = order.pause;
-    if (order.skipsGrace && !std::exchange(m_order.skipsGrace, true))
+    m_order.stop |= job.status() == JobStatus::Stopping;
+    m_order.pause = job.current().pauseRequested;
+    if (job.current().skipsGrace && !std::exchange(m_order.skipsGrace, true))
         m_stopDelivered = false;
-}
-
-void LocalTask::refresh()
-{
     m_mustReport = true;
     check();
 }
@@ -72,6 +68,8 @@ std::string LocalTask::readRecord(const std::string& path)
 
 void LocalTask::check()
 {
+    if (!m_timer.isActive()) // The end has been reported.
+        return;
     if (m_forcedEnd) {
         endByForce();
         return;

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "app/common/system/ProcessScope.h"
-#include "app/server/engines/Engine.h"
+#include "app/server/engines/AttemptObservation.h"
+#include "app/server/engines/launch/TaskOrders.h"
 #include "app/server/engines/local/FolderWatcher.h"
 #include "app/server/engines/local/ForcedEnd.h"
 #include "app/server/engines/local/StopWatchdog.h"
@@ -16,12 +17,10 @@ namespace ty::server {
 class LocalTask : public QObject {
     Q_OBJECT
 public:
-    LocalTask(TaskOrder order, FolderWatcher& watcher, QObject* parent);
+    LocalTask(TaskOrder order, FolderWatcher& watcher);
 
-    /// A stop cannot be taken back.
-    void request(const TaskOrder& order);
-    /// Looks at the facts again and reports them, changed or not.
-    void refresh();
+    /// Acts on the job's Stop and Pause, and reports the task's state, changed or not. A Stop cannot be taken back.
+    void request(const Job& job);
 
 signals:
     void reported(const ty::server::TaskReport& report);

@@ -1,6 +1,7 @@
 #include "app/server/engines/remote/ClusterAccount.h"
 
 #include "app/common/protocol/RunFolder.h"
+#include "app/server/host/Log.h"
 #include "models/core/Text.h"
 
 #include <QProcess>
@@ -52,12 +53,15 @@ CommandResult ClusterAccount::execute(const QStringList& command, Duration limit
     for (const QString& word : command)
         request.words.push_back(word.toStdString());
     const run::Reply reply = ask(request);
-    if (reply.error != 0 || reply.words.size() != 3)
-        return {.errors = unreachableError().message};
-    const int code = static_cast<int>(reply.number(0));
-    const QString errors = code < 0 ? Tr::tr("%1 gave no answer within %2.").arg(command.first(), formatDuration(limit))
-                                    : fromUtf8(reply.words[2]);
-    return {code, fromUtf8(reply.words[1]), errors, true};
+    CommandResult result;
+    if (reply.error == 0 && reply.words.size() == 3)
+        result = {static_cast<int>(reply.number(0)), fromUtf8(reply.words[1]), fromUtf8(reply.words[2]), true};
+    if (!result.wasReached)
+        result.errors = unreachableError().message;
+    else if (result.code < 0)
+        result.errors = Tr::tr("%1 gave no answer within %2.").arg(command.first(), formatDuration(limit));
+    logCommand(m_cluster, command, result);
+    return result;
 }
 
 // Every request is one that may be repeated.
@@ -70,6 +74,17 @@ run::Reply ClusterAccount::ask(const run::Request& request) const
             return std::move(*reply);
     }
     return {unreachable};
+}
+
+void logCommand(const QString& place, const QStringList& command, const CommandResult& result)
+{
+    // A shell's script is long, and may hold a job's set-up lines.
+    const QString shown = command.value(1) == "-c" ? command.first() + " -c …" : command.join(' ').left(200);
+    if (result.isSuccess())
+        qCDebug(logCommands, "%s: %s succeeded", forLog(place).data(), forLog(shown).data());
+    else
+        qCWarning(logCommands, "%s: %s failed with code %d: %s", forLog(place).data(), forLog(shown).data(),
+                  result.code, forLog(result.errors).data());
 }
 
 CommandResult runToEnd(const Account& local, const QStringList& arguments, const QByteArray& input, Duration limit,

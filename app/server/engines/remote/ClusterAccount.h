@@ -54,6 +54,10 @@ private:
     mutable QSemaphore m_sessions{4}; ///< sshd allows 10 on a connection, and terminals and viewers need some.
 };
 
+/// `command` names the program and its first arguments. A failure is a warning, and a success only shows when
+/// debugging.
+void logCommand(const QString& place, const QStringList& command, const CommandResult& result);
+
 /// Starts the local account's runner, and waits for it. After `limit` it is killed, and `silence` is the error.
 CommandResult runToEnd(const Account& local, const QStringList& arguments, const QByteArray& input, Duration limit,
                        const QString& silence);

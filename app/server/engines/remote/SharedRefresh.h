@@ -1,10 +1,8 @@
 #pragma once
 
-#include "models/core/Result.h"
-#include "models/core/Units.h"
+#include "models/core/Async.h"
 
 #include <QDeadlineTimer>
-#include <QObject>
 
 namespace ty::server {
 
@@ -13,34 +11,31 @@ class SharedRefresh : public QObject {
     Q_OBJECT
 
 public:
-    using Done = std::function<void(const Result<>&)>;
-
-    /// Calls back, unless `owner` is gone by then. If this returns true, the caller must ask, and then call finish().
-    [[nodiscard]] bool mustAskFor(QObject* owner, const Done& done)
+    Call<> share(const Call<>& question, Duration holdsFor)
     {
-        if (!m_freshness.hasExpired()) {
-            done(m_result);
-            return false;
-        }
-        connect(this, &SharedRefresh::finished, owner, done, Qt::SingleShotConnection);
-        return !std::exchange(m_isAsking, true);
-    }
-
-    void finish(const Result<>& result, Duration holdsFor)
-    {
-        m_isAsking = false;
-        m_freshness.setRemainingTime(holdsFor);
-        m_result = result;
-        emit finished(result);
+        if (!m_freshness.hasExpired())
+            return Call<>::of(m_answer);
+        return Call<>([=, this](QObject* owner, const Call<>::Done& done) {
+            connect(this, &SharedRefresh::answered, owner, done, Qt::SingleShotConnection);
+            if (m_asking.isReady())
+                m_asking = spawn(ask(question, holdsFor));
+        });
     }
 
 signals:
-    void finished(const ty::Result<>& result);
+    void answered(const ty::Result<>& answer);
 
 private:
-    Result<> m_result;
+    Async<> ask(Call<> question, Duration holdsFor)
+    {
+        m_answer = co_await question.on(this);
+        m_freshness.setRemainingTime(holdsFor);
+        emit answered(m_answer);
+    }
+
+    Result<> m_answer;
     QDeadlineTimer m_freshness{0};
-    bool m_isAsking = false;
+    Async<> m_asking;
 };
 
 } // namespace ty::server

@@ -3,9 +3,9 @@
 #include "app/common/protocol/Frames.h"
 #include "app/common/protocol/RunFolder.h"
 #include "app/server/host/Secret.h"
-#include "models/domain/spec/JobSpec.h"
 #include "models/core/Paths.h"
 #include "models/core/Text.h"
+#include "models/domain/spec/JobSpec.h"
 
 #include <QCoreApplication>
 #include <QDir>
@@ -149,6 +149,7 @@ CommandResult runThrough(const Account& local, const run::Gateway& gateway, cons
         runToEnd(local, approachThrough(gateway, "sh") + QStringList{"-c", script, "sh"} + arguments, input,
                  std::chrono::seconds(input.isEmpty() ? 90 : 600), Tr::tr("The login shell gives no answer."));
     result.wasReached &= result.code >= 0 && result.code != notReached;
+    logCommand(fromUtf8(gateway.host), {"ssh sh", "-c"}, result);
     return result;
 }
 

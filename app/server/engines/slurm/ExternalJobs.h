@@ -1,17 +1,14 @@
 #pragma once
 
 #include "app/server/engines/slurm/Poll.h"
-#include "app/server/engines/slurm/SlurmConnection.h"
-#include "app/server/jobs/lifecycle/Parts.h"
-
-// The jobs that the account has started with plain sbatch.
 
 namespace ty::server {
 
-/// Lists those that are new, and gives them by their new ids.
-QHash<QString, slurm::Record> adoptExternalJobs(const ClusterParts& parts, const SlurmConnection& connection,
-                                                const QList<slurm::Record>& records);
+// The jobs that the account has started with plain sbatch.
 
-void followExternalJob(const ClusterParts& parts, Job job, const Observation& observation);
+QList<DiscoveredJob> externalJobsIn(const QList<slurm::Record>& records, const ClusterStatus& cluster);
+/// Whether the job stood for the waiting tasks of an array, each of which has its own row by now.
+bool hasDissolved(const Job& job, const Observation& observation);
+QList<Seen> seenOfExternal(const Job& job, const Observation& observation, const JobFiles& files);
 
 } // namespace ty::server

@@ -1,8 +1,7 @@
 #include "app/server/engines/slurm/Poll.h"
 
 #include "app/server/engines/remote/TaskMirror.h"
-#include "app/server/engines/slurm/SlurmEngine.h"
-#include "app/server/jobs/lifecycle/ClusterJobs.h"
+#include "app/server/engines/slurm/SlurmSubmission.h"
 #include "models/core/Text.h"
 
 namespace ty::server {
@@ -50,14 +49,14 @@ private:
             match(observation, known.values(observation.job.external
                                                 ? observation.external.key.section(' ', -1)
                                                 : slurm::tagOf(observation.job.id, observation.job.firstOfRestarts())));
-        for (const ClusterRemoval& removal : std::as_const(m_poll.removals)) {
+        for (const AttemptHandle& handle : std::as_const(m_poll.handles)) {
             const qsizetype before = m_unwanted.size();
             for (const slurm::Record& record : std::as_const(m_poll.records)) {
-                if (record.comment.section(':', 1, 1) == removal.job && !record.isOver())
+                if (record.comment.section(':', 1, 1) == handle.id && !record.isOver())
                     m_unwanted << record.id;
             }
             if (m_unwanted.size() == before)
-                m_poll.removable << removal;
+                m_poll.releasable << handle;
         }
     }
 
@@ -214,7 +213,10 @@ private:
                     && !(m_poll.query.isSuccess() && now() - *observation->cancelledAt > std::chrono::seconds(10))))
                 continue;
             observation->cancelledAt = now();
-            (id.contains('[') ? waitingArrays : m_unwanted) << (id.contains('[') ? id.section('_', 0, 0) : id);
+            if (id.contains('['))
+                waitingArrays << id.section('_', 0, 0);
+            else
+                m_unwanted << id;
         }
         if (!m_unwanted.isEmpty())
             m_account.execute(QStringList{"scancel", "--quiet"} + m_unwanted);

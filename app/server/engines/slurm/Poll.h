@@ -4,7 +4,6 @@
 #include "app/server/engines/remote/ClusterAccount.h"
 #include "app/server/engines/slurm/Replies.h"
 #include "app/server/host/JobFiles.h"
-#include "app/server/storage/ClusterStore.h"
 
 // One look at all of a site's jobs: at most one query to Slurm, and a few round trips for their files.
 
@@ -13,7 +12,7 @@ namespace ty::server {
 /// What is known of one unfinished job on a cluster.
 struct Observation {
     Job job; ///< As it was when the round began.
-    ExternalJob external;
+    ExternalFiles external;
     std::optional<slurm::Record> record; ///< From this round's query, or else from an earlier one.
     bool isForgotten = false;            ///< Slurm's listing does not have it.
     std::optional<Time> cancelledAt;
@@ -35,11 +34,11 @@ struct Observation {
 struct Poll {
     bool queries = false;
     QList<Observation> observations;
-    QList<ClusterRemoval> removals;
+    QList<AttemptHandle> handles;
 
     CommandResult query;
     QList<slurm::Record> records;
-    QList<ClusterRemoval> removable; ///< Those of which Slurm has nothing left.
+    QList<AttemptHandle> releasable; ///< Those of which Slurm has nothing left.
     bool wasCutOff = false;
 };
 

@@ -8,10 +8,8 @@ namespace ty::server {
 
 using namespace std::chrono_literals;
 
-SlurmConnection::SlurmConnection(const QString& cluster, const Account& local, const QString& runnerProgram,
-                                 QObject* parent)
-    : ClusterConnection({cluster}, local, parent),
-      m_order{.cluster = cluster, .local = &local, .runnerProgram = runnerProgram}
+SlurmConnection::SlurmConnection(const QString& cluster, const Account& local, const QString& runnerProgram)
+    : ClusterConnection({cluster}, local), m_order{.cluster = cluster, .local = &local, .runnerProgram = runnerProgram}
 {
     m_retry.setSingleShot(true);
     connect(&m_retry, &QTimer::timeout, this,
@@ -141,6 +139,7 @@ void SlurmConnection::dial()
         startHealthCheck();
     });
     connect(m_link, &SshLink::closed, this, [this](const QString& errors) {
+        logCommand(m_status.cluster, {"ssh", m_order.access.ssh}, {.code = 255, .errors = errors});
         const SshFailure failure = explainSshFailure(m_order.access.ssh, errors);
         drop(failure.message, failure.needsPerson || m_wasAsked);
     });
@@ -151,7 +150,9 @@ void SlurmConnection::startHealthCheck()
     m_retry.stop();
     m_try = std::make_unique<QObject>();
     m_isChecking = true;
-    inBackground([order = m_order] { return checkHealth(order); }).then(m_try.get(), [this](const HealthCheck& found) { take(found); });
+    inBackground([order = m_order] { return checkHealth(order); }).then(m_try.get(), [this](const HealthCheck& found) {
+        take(found);
+    });
 }
 
 void SlurmConnection::take(const HealthCheck& found)

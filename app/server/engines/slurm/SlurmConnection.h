@@ -14,7 +14,7 @@ class SlurmConnection : public ClusterConnection {
     Q_OBJECT
 
 public:
-    SlurmConnection(const QString& cluster, const Account& local, const QString& runnerProgram, QObject* parent);
+    SlurmConnection(const QString& cluster, const Account& local, const QString& runnerProgram);
 
     void configure(const LibraryItem& cluster) override;
     void close() override;

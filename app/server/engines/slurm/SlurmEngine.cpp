@@ -1,6 +1,7 @@
 #include "app/server/engines/slurm/SlurmEngine.h"
 
-#include "app/server/jobs/lifecycle/ClusterJobs.h"
+#include "app/server/engines/launch/SpecPathChecks.h"
+#include "models/core/Background.h"
 #include "models/core/Limits.h"
 #include "models/core/Text.h"
 #include "models/domain/job/Estimate.h"
@@ -8,14 +9,6 @@
 
 namespace ty::server {
 namespace {
-
-/// With the cluster's defaults under its own Slurm options. They are not stored with a job, or a copy would get them
-/// twice.
-JobSpec withDefaultsOf(const SlurmConnection& connection, JobSpec spec)
-{
-    spec.slurm = connection.defaults().overlaidWith(spec.slurmOptions());
-    return spec;
-}
 
 std::optional<QString> containerFault(const JobSpec& spec, const ClusterStatus& cluster)
 {
@@ -29,12 +22,19 @@ std::optional<QString> containerFault(const JobSpec& spec, const ClusterStatus& 
 
 } // namespace
 
-JobSpec SlurmEngine::settled(const JobSpec& spec, const Account&) const
+SlurmEngine::SlurmEngine(const EngineSetup& setup)
+    : RemoteEngine(std::make_unique<SlurmConnection>(setup.cluster, setup.local, setup.runnerProgram), setup.files),
+      m_connection(static_cast<SlurmConnection&>(connection())), m_queue(m_connection),
+      m_reconciler(*this, m_connection)
+{
+}
+
+JobSpec SlurmEngine::localized(const JobSpec& spec, const Account&) const
 {
     return withClusterHome(spec, m_connection.status().home);
 }
 
-QList<FieldError> SlurmEngine::faults(const JobSpec& spec, const Member&) const
+QList<FieldError> SlurmEngine::validate(const JobSpec& spec, const Member&, const Account&) const
 {
     QList<FieldError> faults = refuseVolumes(spec);
     if (const std::optional<QString> fault = containerFault(spec, m_connection.status()))
@@ -72,10 +72,7 @@ QString SlurmEngine::warning(const JobSpec& spec) const
 
 QString SlurmEngine::preview(const JobSpec& spec) const
 {
-    const Job example{.id = "JOB-ID",
-                      .spec = spec,
-                      .attempts = {Attempt{}},
-                      .clusterFolder = clusterFolderFor(m_connection, "JOB-ID")};
+    const Job example{.id = "JOB-ID", .spec = spec, .attempts = {Attempt{}}, .clusterFolder = folderFor("JOB-ID")};
     const Result<slurm::Batch> batch = batchFor(example, m_connection);
     return batch ? slurm::scriptOf(*batch) : QString();
 }
@@ -86,30 +83,21 @@ QStringList SlurmEngine::approachTo(const Job& job, const QString& task) const
     return m_connection.account()->approach() + QStringList{"within", job.current().schedulerId, node};
 }
 
-std::shared_ptr<const Account> SlurmEngine::filesOf(const Job&, const JobFiles&) const
+Call<> SlurmEngine::checkPaths(const JobSpec& spec) const
 {
-    return m_connection.account();
+    return inBackground([account = m_connection.account(), spec]() -> Result<> {
+        const QList<FieldError> faults = pathFaults(*account, spec);
+        if (faults.isEmpty())
+            return {};
+        return account->fault() ? account->unreachableError() : Error::at(faults);
+    });
 }
 
-QString batchFolderOf(const Job& job)
+/// A batch job that has ended leaves nothing. Any other is cancelled by the job's id, which is in its comment.
+QString SlurmEngine::handleOf(const Job& job) const
 {
-    return job.clusterFolder + "/attempts/" + QString::number(job.firstOfRestarts());
-}
-
-Result<slurm::Batch> batchFor(const Job& job, const SlurmConnection& connection)
-{
-    const JobSpec spec = withDefaultsOf(connection, job.spec);
-    const Result<slurm::NodeLayout> layout = slurm::layOutOn(spec, connection.status());
-    if (!layout)
-        return layout.error();
-    return slurm::Batch{.name = spec.name,
-                        .tag = slurm::tagOf(job.id, job.firstOfRestarts()),
-                        .folder = batchFolderOf(job),
-                        .runner = connection.account()->runner(),
-                        .layout = *layout,
-                        .options = spec.slurmOptions(),
-                        .timeLimit = Allowance::of(job).running,
-                        .delay = job.current().restsUntil().value_or(Time()) - now()};
+    const bool slurmMayHaveIt = job.current().handedAt && !hasEnded(job.status()) && !job.external;
+    return slurmMayHaveIt ? job.id : QString();
 }
 
 } // namespace ty::server

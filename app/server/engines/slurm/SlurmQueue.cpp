@@ -41,32 +41,21 @@ slurm::Rights rightsAt(const SlurmConnection& connection)
     return {connection.status().account, connection.status().isOperator};
 }
 
-QStringList urgentJobsAt(const ClusterParts& parts, const SlurmConnection& connection)
-{
-    QStringList ids;
-    for (const Job& job : parts.repository.waiting(connection.status().cluster)) {
-        if (job.spec.isUrgent())
-            ids << job.current().schedulerId;
-    }
-    return ids;
-}
-
-Result<QList<slurm::Record>> moveInLine(const ClusterAccount& account, const slurm::Rights& rights, const QString& id,
-                                        QueueMove move, const QStringList& behind)
+Result<QList<slurm::Record>> moveInQueue(const ClusterAccount& account, const slurm::Rights& rights, const QString& id,
+                                         QueueMove move, const QStringList& behind)
 {
     // Each move starts from the order that the last has left.
     const std::scoped_lock lock(account.reorderMutex);
-    const Result<QList<slurm::Record>> before = everybodysJobs(account);
-    for (const slurm::Record& record : before ? slurm::lineOf(*before) : QList<slurm::Record>()) {
+    const QList<slurm::Record> before = TRY(everybodysJobs(account));
+    const QList<slurm::Record> waiting = slurm::lineOf(before);
+    for (const slurm::Record& record : waiting) {
         if (record.id != id && behind.contains(record.id) && rights.mayMove(record))
             move = {.after = record.id};
     }
-    const Result<QList<slurm::NiceChange>> changes =
-        before ? slurm::planMove(slurm::lineOf(*before), id, move, rights) : before.error();
-    if (!changes || changes->isEmpty())
-        return changes ? before : changes.error();
-
-    for (const slurm::NiceChange& change : *changes) {
+    const QList<slurm::NiceChange> changes = TRY(slurm::planMove(waiting, id, move, rights));
+    if (changes.isEmpty())
+        return before;
+    for (const slurm::NiceChange& change : changes) {
         const CommandResult result = account.execute(
             {"scontrol", "update", "JobId=" + withoutThrottle(change.id), QString("Nice=%1").arg(change.nice)});
         if (!result.wasReached)
@@ -76,7 +65,7 @@ Result<QList<slurm::Record>> moveInLine(const ClusterAccount& account, const slu
                          Tr::tr("Slurm did not allow the move: %1").arg(slurm::complaintIn(result.errors))};
     }
     Result<QList<slurm::Record>> after = everybodysJobs(account);
-    if (after && std::ranges::any_of(*changes, [&](const slurm::NiceChange& change) {
+    if (after && std::ranges::any_of(changes, [&](const slurm::NiceChange& change) {
             return niceOf(*after, change) != change.nice;
         }))
         return Error{ErrorCode::Forbidden,
@@ -84,62 +73,51 @@ Result<QList<slurm::Record>> moveInLine(const ClusterAccount& account, const slu
     return after;
 }
 
-void SlurmQueue::refresh(QObject* owner, const Done& done)
+Call<> SlurmQueue::refresh()
 {
-    if (!m_refresh.mustAskFor(owner, done))
-        return;
-    using Found = std::pair<Result<QList<slurm::Record>>, CommandResult>;
-    inBackground([account = m_connection.account()] {
-            const Result<QList<slurm::Record>> jobs = everybodysJobs(*account);
-            return Found(jobs, jobs ? account->execute(slurm::nodesCommand()) : CommandResult{});
-        }).then(this, [this](const Found& found) {
-            if (found.first) {
-                m_records = *found.first;
-                m_at = now();
-            }
-            if (found.second.isSuccess())
-                m_connection.noteInventory(slurm::parseNodes(found.second.output));
-            m_refresh.finish(found.first ? Result<>() : found.first.error(), m_connection.pollInterval());
-        });
+    return m_refresh.share(defer([this](const Owner& owner) { return fetch(owner); }), m_connection.pollInterval());
 }
 
-/// By Slurm's id. Other members' jobs on the cluster are among them.
-QHash<QString, Job> SlurmQueue::knownJobs() const
+Async<Result<>> SlurmQueue::fetch(Owner owner)
 {
-    QHash<QString, Job> known;
-    for (const Job& job : m_parts.repository.onClusters()) {
-        if (job.spec.cluster == m_connection.status().cluster)
-            known.insert(job.current().schedulerId, job);
-    }
-    return known;
+    const std::shared_ptr<const ClusterAccount> account = m_connection.account();
+    m_records = CO_TRY(co_await inBackground([account] { return everybodysJobs(*account); }).on(owner));
+    m_at = now();
+    const CommandResult nodes =
+        co_await inBackground([account] { return account->execute(slurm::nodesCommand()); }).on(owner);
+    if (nodes.isSuccess())
+        m_connection.noteInventory(slurm::parseNodes(nodes.output));
+    co_return {};
 }
 
-slurm::Rights SlurmQueue::rightsOf(const Member& member) const
+slurm::Rights SlurmQueue::rightsOf(const Member& member, const QList<Job>& known) const
 {
     slurm::Rights rights = rightsAt(m_connection);
-    for (const Job& job : m_parts.repository.waiting(m_connection.status().cluster)) {
-        if (job.owner != member.name && !member.isAdmin())
+    for (const Job& job : known) {
+        if (job.status() == JobStatus::Queued && job.owner != member.name && !member.isAdmin())
             rights.othersJobs << job.current().schedulerId;
     }
     return rights;
 }
 
-Queue SlurmQueue::queue(const Member& reader, qsizetype limit) const
+Queue SlurmQueue::view(const Member& reader, const QList<Job>& known, qsizetype limit) const
 {
-    const slurm::Rights rights = rightsOf(reader);
+    const slurm::Rights rights = rightsOf(reader, known);
     Queue queue{.cluster = m_connection.status().cluster,
                 .at = m_at,
                 .machine = m_connection.status().whole(),
                 .engine = EngineKind::Slurm,
-                .note = rights.isOperator ? tr("As one of Slurm's operators, you can move any job.")
-                                          : tr("You can order your own jobs, but not past those of other users.")};
+                .note = rights.isOperator ? Tr::tr("As one of Slurm's operators, you can move any job.")
+                                          : Tr::tr("You can order your own jobs, but not past those of other users.")};
 
-    const QHash<QString, Job> known = knownJobs();
+    QHash<QString, Job> bySlurmId;
+    for (const Job& job : known)
+        bySlurmId.insert(job.current().schedulerId, job);
     const QList<slurm::Record> line = slurm::lineOf(m_records);
     queue.machine.waitingJobs = static_cast<int>(line.size());
     for (const slurm::Record& record : line) {
         queue.waitingSince = std::min(record.submittedAt, queue.waitingSince.value_or(Time::max()));
-        Job job = known.value(record.id);
+        Job job = bySlurmId.value(record.id);
         if (!reader.sees(job.spec.project))
             job = {};
         queue.urgentJobs += job.spec.isUrgent() ? 1 : 0;
@@ -165,52 +143,25 @@ Queue SlurmQueue::queue(const Member& reader, qsizetype limit) const
     return queue;
 }
 
-Result<QString> SlurmQueue::slurmIdOf(const Member& member, const QString& job) const
+Call<qsizetype> SlurmQueue::move(const Move& move, const QList<Job>& known)
 {
-    if (!isJobId(job))
-        return job;
-    const std::optional<Job> found = m_parts.repository.find(job);
-    if (!found || !member.sees(found->spec.project))
-        return noSuchJob(job);
-    if (found->spec.cluster != m_connection.status().cluster || found->status() != JobStatus::Queued)
-        return Error{
-            ErrorCode::Conflict,
-            tr("The job %1 is not in the queue of %2.").arg(inQuotes(found->spec.name), m_connection.status().cluster)};
-    if (found->current().schedulerId.isEmpty())
-        return Error{ErrorCode::Conflict, tr("The job %1 has not reached Slurm yet.").arg(inQuotes(found->spec.name))};
-    return found->current().schedulerId;
+    return defer([=, this](const Owner& owner) { return reorder(owner, move, known); });
 }
 
-Result<> SlurmQueue::move(const Member& member, const QString& job, QueueMove move, bool followsUrgent, QObject* owner,
-                          const Done& done)
+Async<Result<qsizetype>> SlurmQueue::reorder(Owner owner, Move move, QList<Job> known)
 {
-    QString id = job;
-    for (QString* named : {&id, &move.before, &move.after}) {
-        const Result<QString> slurmId = slurmIdOf(member, *named);
-        if (!slurmId)
-            return slurmId.error();
-        *named = *slurmId;
-    }
-    // Who may make a job urgent may put it before all that are not, as on Trainyard's own queue.
-    const slurm::Rights rights = followsUrgent && move.to ? rightsAt(m_connection) : rightsOf(member);
-    inBackground([=, account = m_connection.account(),
-         behind = followsUrgent ? urgentJobsAt(m_parts, m_connection) : QStringList()] {
-            return moveInLine(*account, rights, id, move, behind);
-        }).then(this, [this, id, name = member.name, owner = QPointer(owner), done](const Result<QList<slurm::Record>>& records) {
-            if (records) {
-                m_records = *records;
-                m_at = now();
-                const QList<slurm::Record> line = slurm::lineOf(m_records);
-                const auto place = std::ranges::find(line, id, &slurm::Record::id);
-                if (const Job job = knownJobs().value(id); !job.id.isEmpty() && place != line.end())
-                    m_parts.repository.addNotice(job, tr("Moved to place %1 in Slurm's queue by %2.")
-                                                          .arg(QString::number(place - line.begin() + 1), name));
-                emit moved();
-            }
-            if (owner)
-                done(records ? Result<>() : records.error());
-        });
-    return {};
+    // Who may make a job urgent may put it before all that are not, as in Trainyard's own queue.
+    const slurm::Rights rights =
+        move.followsUrgent && move.where.to ? rightsAt(m_connection) : rightsOf(move.member, known);
+    const QStringList behind = move.followsUrgent ? urgentIdsAmong(known) : QStringList();
+    const auto work = [=, account = m_connection.account()] {
+        return moveInQueue(*account, rights, move.schedulerId, move.where, behind);
+    };
+    m_records = CO_TRY(co_await inBackground(work).on(owner));
+    m_at = now();
+    const QList<slurm::Record> waiting = slurm::lineOf(m_records);
+    const auto place = std::ranges::find(waiting, move.schedulerId, &slurm::Record::id);
+    co_return place == waiting.end() ? qsizetype{0} : place - waiting.begin() + 1;
 }
 
 } // namespace ty::server

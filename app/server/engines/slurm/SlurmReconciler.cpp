@@ -1,51 +1,48 @@
 #include "app/server/engines/slurm/SlurmReconciler.h"
 
 #include "app/server/engines/slurm/ExternalJobs.h"
-#include "app/server/engines/slurm/SlurmEngine.h"
 #include "app/server/engines/slurm/StatusMapping.h"
-#include "app/server/jobs/lifecycle/ClusterJobs.h"
 #include "models/core/Background.h"
 
 namespace ty::server {
+
 namespace {
 
-/// In poll intervals: the longest back-off, and how often a site without jobs is asked for those of plain sbatch.
+/// In poll intervals: the longest back-off, and how often a cluster without jobs is asked for those of plain sbatch.
 constexpr int longestWait = 12;
-
 /// Files are read more often than Slurm is asked, since that costs the controller nothing.
 constexpr Duration longestFileInterval = std::chrono::seconds(2);
 
-auto ordersIn(const Job& job)
-{
-    return std::tuple(job.current().number, job.status() == JobStatus::Stopping, job.current().pauseRequested,
-                      job.current().skipsGrace);
-}
-
 } // namespace
 
-SlurmReconciler::SlurmReconciler(const ClusterParts& parts, SlurmConnection& connection, QObject* parent)
-    : m_parts(parts), m_connection(connection), m_submitter(parts, connection)
+SlurmReconciler::SlurmReconciler(RemoteEngine& engine, SlurmConnection& connection)
+    : m_engine(engine), m_connection(connection), m_submitter(engine, connection)
 {
-    setParent(parent);
-    parts.dispatcher.tracker().listenTo(*this);
-    m_timer.setSingleShot(true);
-    connect(&m_timer, &QTimer::timeout, this, &SlurmReconciler::tick);
-    connect(&connection, &SlurmConnection::changed, this, &SlurmReconciler::noteState);
+    connect(&connection, &SlurmConnection::changed, this, &SlurmReconciler::noteConnection);
+    connect(&engine, &RemoteEngine::workArrived, this, [this] {
+        m_submitter.wake();
+        m_wakeup.request();
+    });
+    spawn(run());
 }
 
-void SlurmReconciler::noteChange(const Job& job)
+Async<> SlurmReconciler::run()
 {
-    const auto last = m_last.constFind(job.id);
-    const bool isNew = job.status() == JobStatus::Queued && !job.current().handedAt;
-    const bool hasOrders = job.status() == JobStatus::Stopping || job.current().pauseRequested;
-    if (!hasEnded(job.status())
-        && (isNew || (last == m_last.cend() ? hasOrders : ordersIn(last->job) != ordersIn(job)))) {
-        m_isWanted = true;
-        m_timer.start(0);
+    for (;;) {
+        const Duration interval = std::min(m_connection.pollInterval(), longestFileInterval);
+        co_await m_wakeup.next(m_connection.status().hasFiles() ? std::optional(interval) : std::nullopt).on(this);
+        const ClusterState state = m_connection.status().state;
+        if (state != ClusterState::Ready && state != ClusterState::Connecting)
+            markStale(true);
+        if (!m_connection.status().hasFiles())
+            continue;
+        m_submitter.wake();
+        if (const Poll planned = planPoll(); planned.queries || !planned.observations.isEmpty())
+            co_await poll(planned);
     }
 }
 
-void SlurmReconciler::noteState()
+void SlurmReconciler::noteConnection()
 {
     const ClusterState state = m_connection.status().state;
     if (state != ClusterState::Ready && state != ClusterState::Connecting)
@@ -55,16 +52,50 @@ void SlurmReconciler::noteState()
         m_failedQueries = 0;
         m_sinceQuery.invalidate();
     }
-    if (!m_timer.isActive())
-        m_timer.start(0);
+    m_wakeup.request();
 }
 
 void SlurmReconciler::markStale(bool isStale)
 {
-    for (Job job : m_parts.jobsAt(m_connection)) {
-        if (std::exchange(job.stale, isStale) != isStale)
-            m_parts.repository.save(job);
+    for (const AttemptOrder& order : m_engine.orders())
+        m_engine.reportStale(order.job, isStale);
+}
+
+Poll SlurmReconciler::planPoll() const
+{
+    Poll poll;
+    for (const AttemptOrder& order : m_engine.orders()) {
+        if (order.job.current().handedAt && !m_submitter.isUnderWay(order.job.id))
+            poll.observations << lastKnown(order);
     }
+    for (const AttemptHandle& handle : m_engine.handlesToRelease()) {
+        if (!m_submitter.isUnderWay(handle.id) && !m_removing.contains(handle.id))
+            poll.handles << handle;
+    }
+    poll.queries = isQueryDue(!poll.observations.isEmpty() || !poll.handles.isEmpty()
+                              || m_connection.status().state == ClusterState::Degraded);
+    return poll;
+}
+
+Observation SlurmReconciler::lastKnown(const AttemptOrder& order) const
+{
+    const Job& job = order.job;
+    Observation known{job, order.external};
+    const auto last = m_last.constFind(job.id);
+    if (last == m_last.cend()) {
+        if (const auto record = m_records.constFind(order.external.key); record != m_records.cend())
+            known.record = *record;
+        return known;
+    }
+    // What a query has said of one submission says nothing of the next.
+    const QString& id = job.current().schedulerId;
+    if (batchFolderOf(last->job) == batchFolderOf(job) && !id.isEmpty()
+        && (last->record || last->job.current().schedulerId == id)) {
+        known.record = last->record;
+        known.isForgotten = last->isForgotten;
+        known.cancelledAt = last->cancelledAt;
+    }
+    return known;
 }
 
 bool SlurmReconciler::isQueryDue(bool hasWork) const
@@ -73,62 +104,23 @@ bool SlurmReconciler::isQueryDue(bool hasWork) const
     return !m_sinceQuery.isValid() || Duration(m_sinceQuery.elapsed()) >= intervals * m_connection.pollInterval();
 }
 
-void SlurmReconciler::tick()
+Async<> SlurmReconciler::poll(Poll planned)
 {
-    if (!m_connection.status().hasFiles()) {
-        noteState();
-        m_timer.stop();
-        return;
+    const std::shared_ptr<const ClusterAccount> account = m_connection.account();
+    const auto work = [planned, account, files = m_engine.jobFiles()] { return makePoll(planned, *account, files); };
+    const Poll made = co_await inBackground(work).on(this);
+    if (made.queries) {
+        m_sinceQuery.start();
+        m_failedQueries = made.query.isSuccess() ? 0 : m_failedQueries + 1;
     }
-    m_timer.start(std::min(m_connection.pollInterval(), longestFileInterval));
-    m_submitter.proceed();
-    if (m_isLooking)
-        return;
-    m_isWanted = false;
-
-    Poll poll;
-    for (const Job& job : m_parts.jobsAt(m_connection)) {
-        if (!job.current().handedAt || m_submitter.isUnderWay(job.id))
-            continue;
-        Observation& observation = poll.observations.emplace_back(
-            job, job.external ? m_parts.clusterStore().findExternal(job.id).value_or(ExternalJob{}) : ExternalJob{});
-        // What a query has said of one submission says nothing of the next.
-        if (const Observation last = m_last.value(job.id);
-            !last.job.id.isEmpty() && batchFolderOf(last.job) == batchFolderOf(job)
-            && !job.current().schedulerId.isEmpty()
-            && (last.record || last.job.current().schedulerId == job.current().schedulerId))
-            std::tie(observation.record, observation.isForgotten, observation.cancelledAt) =
-                std::tie(last.record, last.isForgotten, last.cancelledAt);
-    }
-    for (const ClusterRemoval& removal : m_parts.clusterStore().removals()) {
-        if (m_parts.belongsTo(m_connection, removal.cluster, removal.account) && !m_submitter.isUnderWay(removal.job)
-            && !m_removing.contains(removal.job))
-            poll.removals << removal;
-    }
-    poll.queries = isQueryDue(!poll.observations.isEmpty() || !poll.removals.isEmpty()
-                              || m_connection.status().state == ClusterState::Degraded);
-    if (poll.queries || !poll.observations.isEmpty())
-        startPoll(poll);
-}
-
-void SlurmReconciler::startPoll(Poll poll)
-{
-    m_isLooking = true;
-    inBackground([poll = std::move(poll), account = m_connection.account(), files = m_parts.files] {
-            return makePoll(poll, *account, files);
-        }).then(this, [this, account = m_connection.account()](const Poll& made) {
-            m_isLooking = false;
-            if (made.queries) {
-                m_sinceQuery.start();
-                m_failedQueries = made.query.isSuccess() ? 0 : m_failedQueries + 1;
-            }
-            // A failure on a connection that has been replaced since is no news.
-            if (account == m_connection.account() && (made.wasCutOff || made.queries))
-                m_connection.noteQuery(
-                    made.wasCutOff ? CommandResult{.errors = account->unreachableError().firstMessage()} : made.query);
-            if (!made.wasCutOff)
-                take(made);
-        });
+    // A failure on a connection that has been replaced since is no news.
+    const bool isSameConnection = account == m_connection.account();
+    if (isSameConnection && made.wasCutOff)
+        m_connection.noteQuery({.errors = account->unreachableError().firstMessage()});
+    else if (isSameConnection && made.queries)
+        m_connection.noteQuery(made.query);
+    if (!made.wasCutOff)
+        take(made);
 }
 
 void SlurmReconciler::take(const Poll& poll)
@@ -139,75 +131,63 @@ void SlurmReconciler::take(const Poll& poll)
     m_last.clear();
     for (const Observation& observation : poll.observations) {
         m_last[observation.job.id] = observation;
-        m_isWanted |= observation.grew && !observation.isCaughtUp;
+        if (observation.grew && !observation.isCaughtUp)
+            m_wakeup.request();
         follow(observation, wasQueried);
     }
     if (wasQueried) {
-        const QHash<QString, slurm::Record> adopted = adoptExternalJobs(m_parts, m_connection, poll.records);
-        for (const auto& [id, record] : adopted.asKeyValueRange()) {
-            m_last[id] = {.job = *m_parts.repository.find(id), .record = record};
-            m_isWanted = true;
-        }
+        m_records.clear();
+        for (const slurm::Record& record : poll.records)
+            m_records.insert(identityOf(record), record);
+        emit m_engine.discovered(externalJobsIn(poll.records, m_connection.status()));
     }
-    QList<ClusterRemoval> folders;
-    for (const ClusterRemoval& removal : poll.removable) {
-        if (removal.folder.isEmpty())
-            m_parts.clusterStore().markCancelled(removal.job);
+
+    QList<AttemptHandle> folders;
+    for (const AttemptHandle& handle : poll.releasable) {
+        if (handle.folder.isEmpty())
+            m_engine.finishRelease(handle);
         else
-            folders << removal;
+            folders << handle;
     }
-    removeFolders(folders);
-    if (m_isWanted)
-        m_timer.start(0);
+    if (!folders.isEmpty() && m_connection.account())
+        spawn(removeFolders(folders));
 }
 
 void SlurmReconciler::follow(const Observation& observation, bool wasQueried)
 {
-    Job job = m_parts.repository.find(observation.job.id).value_or(Job{});
-    if (job.id.isEmpty() || job.current().number != observation.job.current().number || hasEnded(job.status())
-        || m_submitter.isUnderWay(job.id) || job.current().schedulerId != observation.job.current().schedulerId)
+    const Job* job = m_engine.latest(observation.job);
+    if (!job || m_submitter.isUnderWay(job->id) || job->current().schedulerId != observation.job.current().schedulerId)
         return;
-    if (observation.grew) {
-        emit logGrew(job.id);
-        emit samplesGrew(job.id);
-    }
-    if (job.external) {
-        followExternalJob(m_parts, job, observation);
+    if (observation.grew)
+        m_engine.reportOutput(job->id);
+    if (job->external && hasDissolved(*job, observation)) {
+        emit m_engine.dissolved(job->id);
         return;
     }
-    if (observation.record && observation.record->isPending() && observation.claimedBy.isEmpty())
-        notePending(m_parts.repository, job, *observation.record);
-    if (!observation.wasRead)
-        return;
-    if (noteStart(m_parts.repository, job, observation)) {
-        m_parts.dispatcher.tracker().follow(job);
-        for (const TaskReport& report : reportsOf(job, observation))
-            emit reported(report);
-    } else if (wasQueried && observation.isForgotten && job.current().schedulerId.isEmpty()
-               && m_submitter.noteAbsence(job) && job.status() == JobStatus::Stopping) {
-        m_parts.repository.move(job, JobStatus::Stopped, stoppedBeforeStart());
-    }
+
+    const QList<Seen> all =
+        job->external ? seenOfExternal(*job, observation, m_engine.jobFiles()) : seenOf(*job, observation);
+    for (const Seen& one : all)
+        m_engine.report(*job, one);
+    const bool isAbsent = all.isEmpty() && wasQueried && observation.wasRead && observation.isForgotten
+                          && job->current().schedulerId.isEmpty();
+    if (isAbsent && m_submitter.noteAbsence(*job) && job->status() == JobStatus::Stopping)
+        m_engine.report(*job, seen::NeverStarted{stoppedBeforeStart()});
 }
 
-void SlurmReconciler::removeFolders(const QList<ClusterRemoval>& removals)
+Async<> SlurmReconciler::removeFolders(QList<AttemptHandle> handles)
 {
-    if (removals.isEmpty() || !m_connection.account())
-        return;
-    for (const ClusterRemoval& removal : removals)
-        m_removing << removal.job;
-    inBackground([removals, account = m_connection.account()] {
-            QList<std::pair<QString, int>> errors;
-            for (const ClusterRemoval& removal : removals)
-                errors.emplace_back(removal.job, account->remove(removal.folder) ? 0 : errno);
-            return errors;
-        }).then(this, [this](const QList<std::pair<QString, int>>& errors) {
-            for (const auto& [job, error] : errors) {
-                if (error == 0)
-                    m_parts.clusterStore().markRemoved(job);
-                if (error == 0 || error == Account::unreachable) // Any other failure waits for the server's next start.
-                    m_removing.remove(job);
-            }
-        });
+    for (const AttemptHandle& handle : std::as_const(handles))
+        m_removing << handle.id;
+    const std::shared_ptr<const ClusterAccount> account = m_connection.account();
+    for (const AttemptHandle& handle : std::as_const(handles)) {
+        const int error =
+            co_await inBackground([account, handle] { return account->remove(handle.folder) ? 0 : errno; }).on(this);
+        if (error == 0)
+            m_engine.finishRelease(handle);
+        if (error == 0 || error == Account::unreachable) // Any other failure waits for the server's next start.
+            m_removing.remove(handle.id);
+    }
 }
 
 } // namespace ty::server

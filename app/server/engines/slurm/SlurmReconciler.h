@@ -1,42 +1,39 @@
 #pragma once
 
 #include "app/server/engines/slurm/Poll.h"
-#include "app/server/engines/slurm/SlurmConnection.h"
 #include "app/server/engines/slurm/Submitter.h"
 
 #include <QElapsedTimer>
 
 namespace ty::server {
 
-/// Looks after the jobs of one site: has them handed over, makes the polls, and tells the repository and the tracker.
-class SlurmReconciler : public TaskReporter {
-    Q_OBJECT
-
+/// Keeps Slurm in line with an engine's orders: has the jobs submitted, polls, and reports what it finds.
+class SlurmReconciler : public QObject {
 public:
-    SlurmReconciler(const ClusterParts& parts, SlurmConnection& connection, QObject* parent);
+    SlurmReconciler(RemoteEngine& engine, SlurmConnection& connection);
 
-    /// A job of this site has changed, and may have new orders.
-    void noteChange(const Job& job);
+    bool takesJob() const { return m_connection.status().state == ClusterState::Ready && m_submitter.isIdle(); }
 
 private:
-    void noteState();
+    Async<> run();
+    void noteConnection();
     void markStale(bool isStale);
-    void tick();
+    Poll planPoll() const;
+    Observation lastKnown(const AttemptOrder& order) const;
     bool isQueryDue(bool hasWork) const;
-    void startPoll(Poll poll);
+    Async<> poll(Poll planned);
     void take(const Poll& poll);
     void follow(const Observation& observation, bool wasQueried);
-    void removeFolders(const QList<ClusterRemoval>& removals);
+    Async<> removeFolders(QList<AttemptHandle> handles);
 
-    const ClusterParts& m_parts;
+    RemoteEngine& m_engine;
     SlurmConnection& m_connection;
     Submitter m_submitter;
-    QTimer m_timer;
+    Wakeup m_wakeup;
     QElapsedTimer m_sinceQuery;
     int m_failedQueries = 0;
-    bool m_isLooking = false;
-    bool m_isWanted = false;            ///< Another round, as soon as this one is over.
-    QHash<QString, Observation> m_last; ///< By job.
+    QHash<QString, slurm::Record> m_records; ///< Of the last query, by their identities.
+    QHash<QString, Observation> m_last;      ///< By job.
     QSet<QString> m_removing;
 };
 

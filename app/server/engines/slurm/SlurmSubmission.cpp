@@ -5,6 +5,7 @@
 #include "app/server/engines/slurm/SnapshotSending.h"
 #include "models/core/Limits.h"
 #include "models/core/Text.h"
+#include "models/domain/job/Estimate.h"
 
 #include <QFile>
 
@@ -95,8 +96,8 @@ run::Plan planOf(const SlurmSubmission& submission, const JobFiles& files, const
 
 } // namespace
 
-Result<slurm::Receipt> ship(const SlurmSubmission& submission, const JobFiles& files, const Snapshots& snapshots,
-                            const ClusterAccount& account)
+Result<slurm::Receipt> submitBatch(const SlurmSubmission& submission, const JobFiles& files,
+                                   const ClusterAccount& account)
 {
     const run::BatchFolder folder{submission.batch.folder.toStdString()};
     const std::optional<QList<FileContent>> earlier = readParts(account, {{folder.id()}, {folder.reply()}});
@@ -109,7 +110,7 @@ Result<slurm::Receipt> ship(const SlurmSubmission& submission, const JobFiles& f
 
     const Result<QString> code = submission.job.spec.snapshot.isEmpty()
                                      ? Result(QString())
-                                     : sendSnapshot(account, files, snapshots, submission.job.spec.snapshot);
+                                     : sendSnapshot(account, files, submission.job.spec.snapshot);
     if (const Result<> written =
             code ? writeBatch(submission, planOf(submission, files, account, *code), account) : code.error();
         !written)
@@ -125,6 +126,33 @@ Result<slurm::Receipt> ship(const SlurmSubmission& submission, const JobFiles& f
     if (receipt.kind == slurm::Receipt::Kind::Refused)
         account.remove(fromUtf8(folder.secrets()));
     return receipt;
+}
+
+JobSpec withDefaultsOf(const SlurmConnection& connection, JobSpec spec)
+{
+    spec.slurm = connection.defaults().overlaidWith(spec.slurmOptions());
+    return spec;
+}
+
+QString batchFolderOf(const Job& job)
+{
+    return job.clusterFolder + "/attempts/" + QString::number(job.firstOfRestarts());
+}
+
+Result<slurm::Batch> batchFor(const Job& job, const SlurmConnection& connection)
+{
+    const JobSpec spec = withDefaultsOf(connection, job.spec);
+    const Result<slurm::NodeLayout> layout = slurm::layOutOn(spec, connection.status());
+    if (!layout)
+        return layout.error();
+    return slurm::Batch{.name = spec.name,
+                        .tag = slurm::tagOf(job.id, job.firstOfRestarts()),
+                        .folder = batchFolderOf(job),
+                        .runner = connection.account()->runner(),
+                        .layout = *layout,
+                        .options = spec.slurmOptions(),
+                        .timeLimit = Allowance::of(job).running,
+                        .delay = job.current().restsUntil().value_or(Time()) - now()};
 }
 
 } // namespace ty::server

@@ -1,11 +1,19 @@
 #pragma once
 
+#include "app/common/protocol/Launch.h"
 #include "app/server/engines/slurm/BatchScript.h"
 #include "app/server/engines/slurm/Replies.h"
-#include "app/server/jobs/files/Snapshots.h"
-#include "app/server/jobs/lifecycle/ClusterJobs.h"
+#include "app/server/engines/slurm/SlurmConnection.h"
+#include "app/server/host/JobFiles.h"
 
 namespace ty::server {
+
+/// With the cluster's defaults under the spec's own Slurm options. They are not stored with a job, or a copy would get
+/// them twice.
+JobSpec withDefaultsOf(const SlurmConnection& connection, JobSpec spec);
+QString batchFolderOf(const Job& job);
+/// What the job's current attempt asks of Slurm, or why the cluster can never run it. The cluster must be connected.
+Result<slurm::Batch> batchFor(const Job& job, const SlurmConnection& connection);
 
 /// One attempt on its way to Slurm.
 struct SlurmSubmission {
@@ -18,7 +26,7 @@ struct SlurmSubmission {
 
 /// Copies what the job needs, and calls sbatch unless that has been done. It blocks. An error with the code Unreachable
 /// leaves open what has happened, and a repeat finds out.
-Result<slurm::Receipt> ship(const SlurmSubmission& submission, const JobFiles& files, const Snapshots& snapshots,
-                            const ClusterAccount& account);
+Result<slurm::Receipt> submitBatch(const SlurmSubmission& submission, const JobFiles& files,
+                                   const ClusterAccount& account);
 
 } // namespace ty::server

@@ -1,12 +1,14 @@
 #include "app/server/engines/slurm/SnapshotSending.h"
 
+#include "app/common/protocol/Snapshot.h"
 #include "app/server/engines/remote/Mirror.h"
 #include "app/server/engines/slurm/Replies.h"
-#include "app/server/jobs/files/SnapshotWriter.h"
+#include "app/server/host/ContentDigest.h"
 #include "models/core/Refusals.h"
 #include "models/snapshot/CodeArchive.h"
 
 #include <QCryptographicHash>
+#include <QFile>
 #include <QScopeGuard>
 
 namespace ty::server {
@@ -88,12 +90,11 @@ Error failureAt(const ClusterAccount& account, const QString& path, int error)
                                     .arg(path, account.cluster(), fromUtf8(std::generic_category().message(error)))};
 }
 
-Result<QString> sendSnapshot(const ClusterAccount& account, const JobFiles& files, const Snapshots& snapshots,
-                             const QString& id)
+Result<QString> sendSnapshot(const ClusterAccount& account, const JobFiles& files, const QString& id)
 {
-    const std::filesystem::path snapshot = snapshots.folderOf(id).toStdString();
+    const std::filesystem::path snapshot = files.snapshot(id).toStdString();
     const Result<run::Manifest> manifest =
-        snapshot.empty() ? codeFault(Tr::tr("The copy of its code is gone.")) : manifestWithContents(snapshot);
+        !sys::exists(snapshot) ? codeFault(Tr::tr("The copy of its code is gone.")) : manifestWithContents(snapshot);
     if (!manifest)
         return manifest.error();
     // By what is in it, so that unchanged code is there once however often it is submitted.

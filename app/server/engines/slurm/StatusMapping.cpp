@@ -50,77 +50,8 @@ std::optional<Reason> imposedOn(const Observation& observation)
                : std::optional(scriptFailure(observation));
 }
 
-} // namespace
-
-void notePending(JobRepository& repository, Job& job, const slurm::Record& record)
-{
-    Attempt& attempt = job.current();
-    const Attempt before = attempt;
-    attempt.schedulerId = record.id;
-    attempt.expectedStart = record.startAt;
-    const Reason reason = slurm::whyPending(record);
-    // What Trainyard has said of a new job or a retry tells more than these.
-    if (job.status() == JobStatus::Queued
-        && (reason.code != attempt.reason.code
-            || (reason.code != ReasonCode::Backoff && reason.code != ReasonCode::Submitted)
-            || before.schedulerId.isEmpty()))
-        attempt.reason = reason;
-    if (attempt == before)
-        return;
-    repository.save(job);
-    // Slurm goes back and forth between these two.
-    const auto kindOf = [](ReasonCode code) {
-        return code == ReasonCode::WaitingInLine ? ReasonCode::WaitingForResources : code;
-    };
-    if (kindOf(attempt.reason.code) != kindOf(before.reason.code) && attempt.reason.code != ReasonCode::Submitted)
-        repository.addEvent(
-            job.id,
-            {.time = now(), .attempt = attempt.number, .status = JobStatus::Queued, .message = attempt.reason.text});
-}
-
-bool noteStart(JobRepository& repository, Job& job, const Observation& observation)
-{
-    Attempt& attempt = job.current();
-    const QString id = !observation.claimedBy.isEmpty() ? observation.claimedBy
-                       : observation.record             ? observation.record->id
-                                                        : QString();
-    if (!id.isEmpty() && std::exchange(attempt.schedulerId, id) != id)
-        repository.save(job);
-    if (attempt.startedAt)
-        return true;
-
-    const bool runs = observation.record && !observation.record->isPending() && !observation.isOver()
-                      && stateOf(observation) != "COMPLETING";
-    if (runs || !observation.claimedBy.isEmpty()) {
-        const Time time = std::min(observation.claimedBy.isEmpty() ? observation.record->startAt.value_or(now())
-                                                                   : observation.claimedAt,
-                                   now());
-        attempt.expectedStart.reset();
-        if (job.status() == JobStatus::Queued) {
-            repository.move(job, JobStatus::Preparing, Tracker::preparingReason(), time);
-        } else {
-            attempt.startedAt = time;
-            repository.save(job);
-        }
-        return true;
-    }
-    if (!observation.isOver() || attempt.schedulerId.isEmpty() || !observation.isCaughtUp)
-        return false;
-
-    Reason reason = slurm::whyEnded(stateOf(observation), observation.output).value_or(scriptFailure(observation));
-    if (job.status() == JobStatus::Stopping)
-        reason = stoppedBeforeStart();
-    else if (!observation.record && observation.output.isEmpty())
-        reason = {ReasonCode::Cancelled, Tr::tr("It left Slurm's queue without having run, and Slurm no longer says "
-                                                "why. Most likely it was cancelled.")};
-    attempt.expectedStart.reset();
-    repository.move(job,
-                    reason.code == ReasonCode::Stopped || reason.code == ReasonCode::Cancelled ? JobStatus::Stopped
-                                                                                               : JobStatus::Failed,
-                    reason);
-    return false;
-}
-
+/// A task's end is held back until its log is whole and Slurm has said why the job ended, since to a runner a time-out,
+/// a preemption and a scancel are all the same signal.
 QList<TaskReport> reportsOf(const Job& job, const Observation& observation)
 {
     QList<TaskReport> reports = observation.reports;
@@ -152,6 +83,66 @@ QList<TaskReport> reportsOf(const Job& job, const Observation& observation)
             report.end.reset();
     }
     return reports;
+}
+
+/// Set once the job's script runs, or has run.
+std::optional<Time> startOf(const Observation& observation)
+{
+    if (!observation.claimedBy.isEmpty())
+        return std::min(observation.claimedAt, now());
+    const std::optional<slurm::Record>& record = observation.record;
+    if (!record || record->isPending() || observation.isOver() || record->state == "COMPLETING")
+        return std::nullopt;
+    return std::min(record->startAt.value_or(now()), now());
+}
+
+Reason whyNeverStarted(const Observation& observation)
+{
+    if (!observation.record && observation.output.isEmpty())
+        return {ReasonCode::Cancelled, Tr::tr("It left Slurm's queue without having run, and Slurm no longer says "
+                                              "why. Most likely it was cancelled.")};
+    return slurm::whyEnded(stateOf(observation), observation.output).value_or(scriptFailure(observation));
+}
+
+} // namespace
+
+QList<Seen> seenWhilePending(const Job& job, const slurm::Record& record)
+{
+    const Attempt& attempt = job.current();
+    seen::Waiting waiting{slurm::whyPending(record), {}, record.startAt};
+    const ReasonCode code = waiting.reason.code;
+    // What Trainyard has said of a new job or a retry tells more than these.
+    const bool isVague = code == ReasonCode::Backoff || code == ReasonCode::Submitted;
+    if (isVague && code == attempt.reason.code && !attempt.schedulerId.isEmpty())
+        waiting.reason = attempt.reason;
+    // Slurm goes back and forth between these two.
+    const auto kindOf = [](ReasonCode one) {
+        return one == ReasonCode::WaitingInLine ? ReasonCode::WaitingForResources : one;
+    };
+    if (kindOf(code) != kindOf(attempt.reason.code) && code != ReasonCode::Submitted)
+        waiting.event = EventLevel::Info;
+    return {seen::Accepted{record.id}, waiting};
+}
+
+QList<Seen> seenOf(const Job& job, const Observation& observation)
+{
+    QList<Seen> all;
+    if (observation.record && observation.record->isPending() && observation.claimedBy.isEmpty())
+        all << seenWhilePending(job, *observation.record);
+    if (!observation.wasRead)
+        return all;
+
+    QString id = observation.claimedBy;
+    if (id.isEmpty())
+        id = observation.record ? observation.record->id : job.current().schedulerId;
+    if (id != job.current().schedulerId)
+        all << seen::Accepted{id};
+    const std::optional<Time> start = job.current().startedAt ? job.current().startedAt : startOf(observation);
+    if (start)
+        all << seen::Placed{*start} << seen::Tasks{reportsOf(job, observation)};
+    else if (observation.isOver() && !id.isEmpty() && observation.isCaughtUp)
+        all << seen::NeverStarted{whyNeverStarted(observation)};
+    return all;
 }
 
 } // namespace ty::server

@@ -1,131 +1,146 @@
 #include "app/server/jobs/actions/Batches.h"
 
-#include "app/server/api/JobActions.h"
-#include "app/server/jobs/actions/BatchJournal.h"
 #include "app/server/jobs/actions/Reruns.h"
+#include "models/core/Background.h"
 #include "models/core/Limits.h"
 #include "models/core/Refusals.h"
 #include "models/domain/job/JobName.h"
+#include "models/domain/job/Sweep.h"
 
 #include <QUuid>
 
 namespace ty::server {
+
 namespace {
 
-/// The steps of one batch. It deletes itself.
-class BatchRun : public QObject {
+/// The steps of one batch.
+class BatchRun {
 public:
-    using Done = std::function<void(const Result<BatchResult>&)>;
-
-    BatchRun(const Services& services, Member member, BatchPlan plan)
-        : QObject(&services.jobs), m_services(services), m_journal(services.database), m_member(std::move(member)),
-          m_plan(std::move(plan)), m_action(m_plan.batch.action.value_or(JobAction::Stop))
+    BatchRun(const Batches::Parts& parts, Member member, BatchPlan plan, bool isResumed)
+        : m_parts(parts), m_journal(parts.database), m_member(std::move(member)), m_plan(std::move(plan)),
+          m_action(m_plan.batch.action.value_or(JobAction::Stop)), m_isResumed(isResumed)
     {
     }
 
     /// If `client` goes before any job has been changed, none is.
-    void start(QObject* client, const Done& done)
+    Async<Result<BatchResult>> run(Owner owner, Owner client)
     {
-        m_done = done;
-        connect(client, &QObject::destroyed, this, [this] {
-            m_done = nullptr;
-            m_isAbandoned = true;
-        });
-        collect([this](const QString& id) {
-            if (const Result<> added = isGroupId(id) ? addSweep(id) : addJob(id); !added)
-                refuse(id, {}, added.error());
-        });
-    }
-
-    static void resume(const Services& services, BatchPlan plan)
-    {
-        const std::optional<Member> member = services.members.find(plan.caller.member);
-        plan.batch.brief = true;
-        auto* run = new BatchRun(services, member.value_or(Member{}), plan);
-        run->m_isJournaled = true;
-        run->collect([run](const QString& id) {
-            if (const std::optional<Job> job = run->m_services.repository.findAnywhere(id))
-                run->add(*job, run->m_plan.onlyListed.contains(id));
-        });
-    }
-
-private:
-    void collect(const std::function<void(const QString&)>& addNamed)
-    {
+        JobRepository& repository = m_parts.repository;
         if (m_action == JobAction::Stop || deletes())
             holdQueue();
-        const auto step = [this, addNamed](qsizetype i) { addNamed(m_plan.batch.jobs[i]); };
-        inSlices(m_plan.batch.jobs.size(), step, [this] {
-            if (m_action == JobAction::Activate || m_action == JobAction::Rerun)
-                prepareToQueue();
-            else
-                apply();
-        });
-    }
+        CO_TRY(co_await repository.changeInSlices(owner, m_plan.batch.jobs.size(),
+                                                  [this](qsizetype i) { collect(m_plan.batch.jobs[i]); }));
+        if (m_action == JobAction::Activate || m_action == JobAction::Rerun)
+            co_await prepareToQueue(owner);
+        if (!client && !m_isResumed)
+            co_return Error{ErrorCode::Cancelled};
 
-    void inSlices(qsizetype count, const std::function<void(qsizetype)>& step, const std::function<void()>& next)
-    {
-        m_services.repository.changeInSlices(this, count, step, [this, next](const Result<>& saved) {
-            if (saved)
-                next();
-            else
-                fail(saved.error());
-        });
-    }
-
-    void answer(const Result<BatchResult>& result)
-    {
-        if (const Done done = std::exchange(m_done, nullptr))
-            done(result);
-    }
-
-    /// A commit has failed, as on a full disk. If an earlier slice was stored, the rest is tried again.
-    void fail(const Error& error)
-    {
-        if (std::exchange(m_hasFailed, true))
-            return;
-        m_patience.stop();
-        answer(error);
-        QList<BatchPlan> rest = m_journal.unfinished();
-        rest.removeIf([this](const BatchPlan& plan) { return plan.id != m_plan.id; });
-        if (rest.isEmpty()) {
-            end();
-            return;
-        }
-        holdQueue();
-        QTimer::singleShot(std::chrono::seconds(2), this, [this, plan = rest.first()] {
-            resume(m_services, plan);
-            end();
-        });
-    }
-
-    void end()
-    {
+        CO_TRY(co_await changeAll(owner));
         releaseQueue();
-        deleteLater();
+        if (!m_awaited.isEmpty()) { // So that each status is true, it waits a little for the tasks to freeze or go on.
+            CO_TRY(co_await m_parts.database.committed().on(owner));
+            co_await until(
+                &repository, &JobRepository::changed, [this] { return haveAllObeyed(); }, std::chrono::seconds(5))
+                .on(owner);
+        }
+        const auto refresh = [&](qsizetype i) { // The queue has run since.
+            Job& job = m_result.items[i];
+            job = repository.find(job.id).value_or(job);
+        };
+        CO_TRY(co_await repository.changeInSlices(owner, m_result.items.size(), refresh));
+        co_return BatchResult(m_result);
     }
-
-    bool deletes() const { return m_action == JobAction::Delete || m_action == JobAction::Purge; }
 
     void holdQueue()
     {
         if (!std::exchange(m_holdsQueue, true))
-            m_services.dispatcher.holdQueue();
+            m_parts.dispatcher.holdQueue();
     }
 
     void releaseQueue()
     {
         if (std::exchange(m_holdsQueue, false))
-            m_services.dispatcher.releaseQueue();
+            m_parts.dispatcher.releaseQueue();
+    }
+
+private:
+    bool deletes() const { return m_action == JobAction::Delete || m_action == JobAction::Purge; }
+
+    void collect(const QString& id)
+    {
+        if (m_isResumed) {
+            if (const std::optional<Job> job = m_parts.repository.findAnywhere(id))
+                add(*job, m_plan.onlyListed.contains(id));
+        } else if (const Result<> added = isGroupId(id) ? addSweep(id) : addJob(id); !added) {
+            refuse(id, {}, added.error());
+        }
+    }
+
+    /// Compares each snapshot with its folder, and connects to the jobs' clusters. The jobs of one that stays away are
+    /// refused one by one.
+    Async<> prepareToQueue(Owner owner)
+    {
+        QList<Job> ended = m_jobs.values();
+        ended.removeIf([](const Job& job) { return !hasEnded(job.status()); });
+        const auto compare = [store = m_parts.snapshots, ended] {
+            QHash<QString, QString> drifts;
+            for (const Job& job : ended) {
+                if (!drifts.contains(job.spec.snapshot))
+                    drifts.insert(job.spec.snapshot, store.driftOf(job.spec));
+            }
+            return drifts;
+        };
+        m_drifts = co_await inBackground(compare).on(owner);
+        co_await m_parts.engines.connectFor(ended).on(owner);
+    }
+
+    Async<Result<>> changeAll(Owner owner)
+    {
+        if (m_action == JobAction::Rerun) {
+            if (!m_isResumed)
+                m_plan.newSweeps = Reruns::newSweepsFor(m_jobs.values());
+            m_reruns.emplace(m_parts.submits, m_parts.store, m_plan.newSweeps);
+        }
+        if (deletes()) {
+            m_fileUsers = m_parts.trash.fileUsers();
+            // A waiting job may use the files of one that goes with it.
+            std::ranges::stable_partition(m_order,
+                                          [this](const QString& id) { return !hasEnded(m_jobs[id].status()); });
+        }
+        m_plan.batch.jobs = m_order;
+        const bool isJournaled = m_isResumed || m_order.size() > 1;
+        if (isJournaled)
+            m_journal.begin(m_plan);
+        holdQueue();
+        const auto changeOne = [&](qsizetype i) {
+            change(m_jobs[m_order[i]]);
+            if (isJournaled)
+                m_journal.advance(m_plan.id, i + 1);
+        };
+        CO_TRY(co_await m_parts.repository.changeInSlices(owner, m_order.size(), changeOne));
+        for (const auto& [id, name] : m_plan.sweepsToStop.asKeyValueRange())
+            m_parts.audit.add(m_plan.caller, "sweep.stop", id, Tr::tr("Stopped the sweep %1.").arg(inQuotes(name)));
+        if (isJournaled)
+            m_journal.end(m_plan.id);
+        co_return {};
+    }
+
+    bool haveAllObeyed()
+    {
+        m_awaited.removeIf([this](const QHash<QString, JobStatus>::iterator& awaited) {
+            const auto job = m_parts.repository.started().constFind(awaited.key());
+            return job == m_parts.repository.started().cend() || job->status() != awaited.value();
+        });
+        return m_awaited.isEmpty();
     }
 
     Result<> addJob(const QString& id)
     {
-        const std::optional<Job> job = m_services.repository.findAnywhere(id);
+        const std::optional<Job> job = m_parts.repository.findAnywhere(id);
         if (!job || !m_member.sees(job->spec.project))
             return noSuchJob(id);
         if (job->deletedAt && m_action != JobAction::Restore && m_action != JobAction::Purge)
-            return m_services.jobs.findSeenBy(m_member, id).error();
+            return m_parts.jobs.findSeenBy(m_member, id).error();
         add(*job);
         return {};
     }
@@ -151,10 +166,10 @@ private:
     QList<Job> membersOf(const QString& sweep) const
     {
         JobFilter filter{.limit = limits::sweepJobs, .group = sweep, .among = m_member.roles.keys()};
-        QList<Job> members = m_services.repository.list(filter).items;
+        QList<Job> members = m_parts.repository.list(filter).items;
         filter.deleted = true;
         if (m_action == JobAction::Restore || m_action == JobAction::Purge)
-            members << m_services.repository.list(filter).items;
+            members << m_parts.repository.list(filter).items;
         std::ranges::sort(members, {}, &Job::listedAt);
         return members;
     }
@@ -196,83 +211,14 @@ private:
         return {};
     }
 
-    /// Connects to the jobs' clusters, and compares each snapshot with its folder.
-    void prepareToQueue()
-    {
-        QSet<ClusterConnection*> engines;
-        QHash<QString, JobSpec> snapshots;
-        for (const Job& job : std::as_const(m_jobs)) {
-            if (!hasEnded(job.status()))
-                continue;
-            snapshots.insert(job.spec.snapshot, job.spec);
-            if (ClusterConnection* connection = m_services.engines.of(job))
-                engines << connection;
-        }
-        const auto compare = [store = m_services.snapshots, snapshots] {
-            QHash<QString, QString> drifts;
-            for (const JobSpec& spec : snapshots)
-                drifts.insert(spec.snapshot, store.driftOf(spec));
-            return drifts;
-        };
-        inBackground(compare).then(this, [this, engines](const QHash<QString, QString>& drifts) {
-            m_drifts = drifts;
-            // The jobs of a cluster that stays away are refused one by one.
-            afterConnecting(engines.values(), this, [this] { apply(); });
-        });
-    }
-
-    void apply()
-    {
-        if (m_isAbandoned) {
-            end();
-            return;
-        }
-        if (m_action == JobAction::Rerun) {
-            if (!m_isJournaled)
-                m_plan.newSweeps = Reruns::newSweepsFor(m_jobs.values());
-            m_reruns.emplace(m_services.jobs, m_services.store, m_plan.newSweeps);
-        }
-        if (deletes()) {
-            m_fileUsers = m_services.trash.fileUsers();
-            // A waiting job may use the files of one that goes with it.
-            std::ranges::stable_partition(m_order,
-                                          [this](const QString& id) { return !hasEnded(m_jobs[id].status()); });
-        }
-        m_plan.batch.jobs = m_order;
-        m_isJournaled |= m_order.size() > 1;
-        if (m_isJournaled)
-            m_journal.begin(m_plan);
-        holdQueue();
-        const auto changeOne = [this](qsizetype i) {
-            change(m_jobs[m_order[i]]);
-            if (m_isJournaled)
-                m_journal.advance(m_plan.id, i + 1);
-        };
-        inSlices(m_order.size(), changeOne, [this] { finishChanges(); });
-    }
-
-    void finishChanges()
-    {
-        for (const auto& [id, name] : m_plan.sweepsToStop.asKeyValueRange())
-            m_services.audit.add(m_plan.caller, "sweep.stop", id, Tr::tr("Stopped the sweep %1.").arg(inQuotes(name)));
-        if (m_isJournaled)
-            m_journal.end(m_plan.id);
-        m_services.database.committed().then(this, [this](const Result<>& saved) {
-            if (!saved)
-                fail(saved.error());
-        });
-        releaseQueue();
-        finishOnceObeyed();
-    }
-
     void change(const Job& seen)
     {
         // Other requests may have had their turn since.
-        const std::optional<Job> job = m_services.repository.findAnywhere(seen.id);
+        const std::optional<Job> job = m_parts.repository.findAnywhere(seen.id);
         if (!job)
             refuse(seen.id, seen.spec.name, noSuchJob(seen.id));
         else if (m_plan.onlyListed.contains(job->id))
-            note(*job, m_plan.sweepsToStop.contains(job->group) ? m_services.jobs.stopWithSweep(*job) : *job);
+            note(*job, m_plan.sweepsToStop.contains(job->group) ? m_parts.jobs.stopWithSweep(*job) : *job);
         else if (const Result<Job> changed = applyTo(*job))
             note(*job, *changed);
         else
@@ -283,21 +229,22 @@ private:
     {
         switch (m_action) {
         case JobAction::Stop:
-            return stopJob(m_services, m_plan.caller, job.id, {m_plan.batch.now, m_plan.batch.discardCheckpoints});
+            return stopJob(m_parts.jobs, m_parts.audit, m_plan.caller, job.id,
+                           {m_plan.batch.now, m_plan.batch.discardCheckpoints});
         case JobAction::Pause:
-            return m_services.jobs.setPaused(job.id, true);
+            return m_parts.jobs.setPaused(job.id, true);
         case JobAction::Activate:
-            return m_services.jobs.activate(m_member, job.id, m_drifts.value(job.spec.snapshot));
+            return m_parts.submits.activate(m_member, job.id, m_drifts.value(job.spec.snapshot));
         case JobAction::Rerun:
             if (const Result<> isSafe = checkNothingIsOverwritten(job); !isSafe && !m_plan.batch.overwrite)
                 return isSafe.error();
             return m_reruns.value().submit(m_member, job, m_drifts.value(job.spec.snapshot));
         case JobAction::Delete:
-            return audited(m_services.trash.put(job, m_member.name, *m_fileUsers), "job.delete", Tr::tr("Deleted %1."));
+            return audited(m_parts.trash.put(job, m_member.name, *m_fileUsers), "job.delete", Tr::tr("Deleted %1."));
         case JobAction::Purge:
-            return audited(m_services.trash.purge(job, *m_fileUsers), "job.delete", Tr::tr("Deleted %1 for good."));
+            return audited(m_parts.trash.purge(job, *m_fileUsers), "job.delete", Tr::tr("Deleted %1 for good."));
         case JobAction::Restore:
-            return audited(m_services.trash.restore(job, m_member.name, m_sweepNames), "job.restore",
+            return audited(m_parts.trash.restore(job, m_member.name, m_sweepNames), "job.restore",
                            Tr::tr("Restored %1 from the trash."));
         case JobAction::Connect:
             break;
@@ -308,7 +255,7 @@ private:
     Result<Job> audited(Result<Job> job, const QString& action, const QString& message) const
     {
         if (job)
-            auditJob(m_services.audit, m_plan.caller, action, *job, message);
+            auditJob(m_parts.audit, m_plan.caller, action, *job, message);
         return job;
     }
 
@@ -343,100 +290,83 @@ private:
         m_result.refusals << BatchMessage{id, name, error.message, error.code, error.fields};
     }
 
-    /// Waits until the tasks have frozen or gone on, so that each status is true, but only for a few seconds.
-    void finishOnceObeyed()
-    {
-        m_awaited.removeIf([this](const QHash<QString, JobStatus>::iterator& awaited) {
-            return m_services.repository.started().value(awaited.key(), {.attempts = {Attempt{}}}).status()
-                   != awaited.value();
-        });
-        if (m_awaited.isEmpty()) {
-            finish();
-            return;
-        }
-        m_patience.setSingleShot(true);
-        m_patience.callOnTimeout(this, &BatchRun::finish);
-        m_patience.start(std::chrono::seconds(5));
-        connect(&m_services.repository, &JobRepository::changed, this, [this](const Job& job) {
-            if (m_awaited.value(job.id, job.status()) == job.status())
-                return;
-            m_awaited.remove(job.id);
-            if (m_awaited.isEmpty() && m_patience.isActive())
-                finish();
-        });
-    }
-
-    void finish()
-    {
-        m_patience.stop();
-        const auto refresh = [this](qsizetype i) { // The queue has run since.
-            Job& job = m_result.items[i];
-            job = m_services.repository.find(job.id).value_or(job);
-        };
-        inSlices(m_result.items.size(), refresh, [this] {
-            answer(m_result);
-            m_services.database.committed().then(this, [this](const Result<>&) {
-                if (!m_hasFailed)
-                    end();
-            });
-        });
-    }
-
-    const Services& m_services;
+    const Batches::Parts& m_parts;
     BatchJournal m_journal;
     Member m_member;
     BatchPlan m_plan;
     JobAction m_action;
-    Done m_done; ///< Empty if nobody waits for an answer.
+    bool m_isResumed = false;
+    bool m_holdsQueue = false;
     BatchResult m_result;
-
     QStringList m_order;
     QHash<QString, Job> m_jobs;
-    bool m_isAbandoned = false;
-    bool m_isJournaled = false;
-    bool m_hasFailed = false;
-    bool m_holdsQueue = false;
     QHash<QString, QString> m_drifts; ///< Warnings, by snapshot.
     QSet<QString> m_warned;
     std::optional<Reruns> m_reruns;
     std::shared_ptr<FileUsers> m_fileUsers;
     JobTrash::SweepNames m_sweepNames;
     QHash<QString, JobStatus> m_awaited; ///< The status that each is to leave.
-    QTimer m_patience;
 };
 
 } // namespace
 
-void applyBatch(const RouteCall& call, const JobBatch& batch, const std::function<void(const BatchResult&)>& done)
+Batches::Batches(const Parts& parts) : m_parts(parts)
 {
-    auto* run = new BatchRun(call.services, call.member, {QUuid::createUuid().toString(), batch, call.caller});
-    run->start(&call.exchange, [call, done](const Result<BatchResult>& result) {
-        if (result)
-            done(*result);
-        else
-            call.settle(result.error());
+    for (const BatchPlan& plan : BatchJournal(parts.database).unfinished())
+        resume(plan);
+}
+
+void Batches::resume(BatchPlan plan)
+{
+    plan.batch.brief = true;
+    spawn(carryOut(m_parts.members.find(plan.caller.member).value_or(Member{}), plan, {}, nullptr));
+}
+
+Call<BatchResult> Batches::apply(const Member& member, const Caller& caller, const JobBatch& batch)
+{
+    return Call<BatchResult>([=, this](QObject* client, const Call<BatchResult>::Done& done) {
+        spawn(carryOut(member, {QUuid::createUuid().toString(), batch, caller}, client, done));
     });
 }
 
-void resumeBatches(const Services& services)
+Async<> Batches::carryOut(Member member, BatchPlan plan, Owner client, Call<BatchResult>::Done done)
 {
-    for (const BatchPlan& plan : BatchJournal(services.database).unfinished())
-        BatchRun::resume(services, plan);
-}
+    BatchRun batch(m_parts, member, plan, !done);
+    const Result<BatchResult> result = co_await batch.run(this, client);
+    if (client)
+        done(result);
+    if (result && co_await m_parts.database.committed().on(this))
+        co_return;
 
-void applyToJob(const RouteCall& call, JobBatch batch, const std::function<void(const Job&)>& done)
-{
-    if (!isJobId(call.id)) {
-        call.settle(noSuchJob(call.id));
-        return;
+    // A commit may have failed, as on a full disk. If an earlier slice was stored, the rest is tried again.
+    for (const BatchPlan& rest : BatchJournal(m_parts.database).unfinished()) {
+        if (rest.id != plan.id)
+            continue;
+        batch.holdQueue();
+        co_await delay(std::chrono::seconds(2)).on(this);
+        resume(rest);
     }
-    batch.jobs = {call.id};
-    applyBatch(call, batch, [call, done](const BatchResult& result) {
-        if (result.refusals.isEmpty())
-            done(result.items.first());
-        else
-            call.settle(result.refusals.first().error());
-    });
+    batch.releaseQueue();
+}
+
+Async<Result<Job>> Batches::applyToJob(Owner owner, Member member, Caller caller, QString id, JobBatch batch)
+{
+    if (!isJobId(id))
+        co_return noSuchJob(id);
+    batch.jobs = {id};
+    const BatchResult result = CO_TRY(co_await apply(member, caller, batch).on(owner));
+    if (!result.refusals.isEmpty())
+        co_return result.refusals.first().error();
+    co_return result.items.first();
+}
+
+Result<Job> stopJob(JobService& jobs, AuditLog& audit, const Caller& caller, const QString& id,
+                    const StopOptions& options)
+{
+    const Job job = TRY(jobs.stop(id, options));
+    auditJob(audit, caller, "job.stop", job,
+             options.discardCheckpoints ? Tr::tr("Stopped %1, and discarded its checkpoints.") : Tr::tr("Stopped %1."));
+    return job;
 }
 
 Error noSuchSweep(const QString& id)

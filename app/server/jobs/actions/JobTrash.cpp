@@ -23,12 +23,11 @@ Duration JobTrash::keptFor()
     return durationSetting("TRAINYARD_TRASH_TIME", std::chrono::days(7));
 }
 
-JobTrash::JobTrash(const JobStore& store, JobRepository& repository, const LibraryService& library)
-    : m_store(store), m_repository(repository), m_library(library)
+JobTrash::JobTrash(const JobStore& store, JobRepository& repository, JobController& controller,
+                   const LibraryService& library)
+    : m_store(store), m_repository(repository), m_controller(controller), m_library(library)
 {
-    m_timer.setSingleShot(true);
-    m_timer.callOnTimeout(this, &JobTrash::purgeExpired);
-    m_timer.start(0);
+    spawn(purgeExpired());
 }
 
 Result<Job> JobTrash::put(Job job, const QString& member, const FileUsers& users)
@@ -37,7 +36,7 @@ Result<Job> JobTrash::put(Job job, const QString& member, const FileUsers& users
         return allowed.error();
     const QString why =
         job.stale ? tr("Deleted while %1 could not be reached.").arg(job.spec.cluster) : tr("Deleted while it waited.");
-    m_repository.moveToTrash(job, keptFor(), why);
+    job = m_controller.moveToTrash(job, keptFor(), why);
     m_repository.addNotice(job, tr("Moved to the trash by %1.").arg(member));
     return job;
 }
@@ -78,20 +77,22 @@ Result<Job> JobTrash::purge(const Job& job, const FileUsers& users)
 
 /// A job whose files are in use stays until a later round. Timers stand still while a laptop sleeps, so a round is
 /// never more than an hour away.
-void JobTrash::purgeExpired()
+Async<> JobTrash::purgeExpired()
 {
-    const Time time = now();
-    const QStringList due = m_store.dueForPurge(time);
-    const auto expire = [this, due, users = due.isEmpty() ? nullptr : fileUsers()](qsizetype i) {
-        const std::optional<Job> job = m_repository.findAnywhere(due[i]);
-        const bool isStillInTrash = job && job->deletedAt;
-        if (isStillInTrash && purge(*job, *users))
-            emit expiring(*job);
-    };
-    m_repository.changeInSlices(this, due.size(), expire, [this, time](const Result<>&) {
-        const Duration longest = std::min<Duration>(keptFor(), std::chrono::hours(1));
-        m_timer.start(std::min(longest, m_store.nextPurgeAfter(time).value_or(time + longest) - time));
-    });
+    const Duration longest = std::min<Duration>(keptFor(), std::chrono::hours(1));
+    for (Duration rest{};;) {
+        co_await delay(rest).on(this);
+        const Time time = now();
+        const QStringList due = m_store.dueForPurge(time);
+        const auto expire = [this, due, users = due.isEmpty() ? nullptr : fileUsers()](qsizetype i) {
+            const std::optional<Job> job = m_repository.findAnywhere(due[i]);
+            const bool isStillInTrash = job && job->deletedAt;
+            if (isStillInTrash && purge(*job, *users))
+                emit expiring(*job);
+        };
+        std::ignore = co_await m_repository.changeInSlices(this, due.size(), expire);
+        rest = std::min(longest, m_store.nextPurgeAfter(time).value_or(time + longest) - time);
+    }
 }
 
 } // namespace ty::server

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/server/jobs/files/FileUsers.h"
+#include "app/server/jobs/lifecycle/JobController.h"
 #include "app/server/library/LibraryService.h"
 
 #include <QTimer>
@@ -16,7 +17,8 @@ public:
 
     static Duration keptFor();
 
-    JobTrash(const JobStore& store, JobRepository& repository, const LibraryService& library);
+    JobTrash(const JobStore& store, JobRepository& repository, JobController& controller,
+             const LibraryService& library);
 
     std::shared_ptr<FileUsers> fileUsers() const
     {
@@ -34,13 +36,13 @@ signals:
     void expiring(const ty::Job& job);
 
 private:
-    void purgeExpired();
+    Async<> purgeExpired();
     QString sweepNameFor(const Job& job) const;
 
     const JobStore& m_store;
     JobRepository& m_repository;
+    JobController& m_controller;
     const LibraryService& m_library;
-    QTimer m_timer;
 };
 
 } // namespace ty::server

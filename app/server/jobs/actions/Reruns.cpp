@@ -35,7 +35,7 @@ QMap<QString, QString> Reruns::newSweepsFor(const QList<Job>& originals)
     return ids;
 }
 
-Reruns::Reruns(JobService& jobs, const JobStore& store, QMap<QString, QString> newSweeps)
+Reruns::Reruns(SubmitService& jobs, const JobStore& store, QMap<QString, QString> newSweeps)
     : m_jobs(jobs), m_store(store), m_newSweeps(std::move(newSweeps))
 {
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/server/jobs/actions/JobService.h"
+#include "app/server/jobs/submit/SubmitService.h"
 
 namespace ty::server {
 
@@ -13,14 +13,14 @@ public:
     /// The ids of the new sweeps, by those of the originals' sweeps.
     static QMap<QString, QString> newSweepsFor(const QList<Job>& originals);
 
-    Reruns(JobService& jobs, const JobStore& store, QMap<QString, QString> newSweeps);
+    Reruns(SubmitService& jobs, const JobStore& store, QMap<QString, QString> newSweeps);
 
     Result<Job> submit(const Member& member, const Job& original, const QString& warning);
 
 private:
     QString nameOfNewSweep(const QString& id, const Job& original);
 
-    JobService& m_jobs;
+    SubmitService& m_jobs;
     const JobStore& m_store;
     QMap<QString, QString> m_newSweeps;
     QHash<QString, QString> m_sweepNames; ///< Of the new sweeps, by their ids.

@@ -1,6 +1,6 @@
 #include "app/server/jobs/files/JobSweeper.h"
 
-#include "app/server/jobs/lifecycle/ClusterJobs.h"
+#include "app/server/host/Log.h"
 #include "models/core/Background.h"
 #include "models/domain/job/JobName.h"
 
@@ -39,8 +39,7 @@ void JobSweeper::discardCheckpoints(const Job& changed)
         return;
     m_repository.save(*job);
     // As a whole, since the job may have put a link in its place, which must not be followed.
-    const auto remove = [account = filesOf(*job, m_files, m_engines),
-                         folder = job->checkpointFolder] {
+    const auto remove = [account = m_engines.filesOf(*job), folder = job->checkpointFolder] {
         return account && account->remove(folder) && account->makeFolders(folder);
     };
     inBackground(remove).then(this, [this, job = *job](bool isGone) {
@@ -70,13 +69,14 @@ void JobSweeper::removeFiles(const QString& id)
     if (!isJobId(id))
         return;
     inBackground([folder = m_files.folder(id), &owner = m_files.ownerOf(id)] {
-            return owner.remove(folder) || !QFileInfo::exists(folder);
-        }).then(this, [this, id](bool removed) {
-            if (removed)
-                m_store.markFolderRemoved(id);
-            else
-                qWarning("%s could not be removed; the next start tries again", qUtf8Printable(m_files.folder(id)));
-        });
+        return owner.remove(folder) || !QFileInfo::exists(folder);
+    }).then(this, [this, id](bool removed) {
+        if (removed)
+            m_store.markFolderRemoved(id);
+        else
+            qCWarning(logStorage, "%s could not be removed; the next start tries again",
+                      qUtf8Printable(m_files.folder(id)));
+    });
 }
 
 } // namespace ty::server

@@ -1,5 +1,6 @@
 #include "app/server/jobs/files/SecretUpgrade.h"
 
+#include "app/server/host/Log.h"
 #include "app/server/jobs/submit/TaskSecrets.h"
 #include "models/core/Background.h"
 #include "models/domain/spec/Secrets.h"
@@ -116,7 +117,7 @@ bool SecretUpgrade::sealFiles(const Job& job)
     try {
         paths = m_snapshots.sentBy(job.owner).sealPlainSecrets(job.spec.snapshot);
     } catch (const std::filesystem::filesystem_error& error) {
-        qWarning("The secret files of %s could not be sealed: %s", qUtf8Printable(job.id), error.what());
+        qCWarning(logStorage, "The secret files of %s could not be sealed: %s", qUtf8Printable(job.id), error.what());
     }
     const Account& account = m_files.accountOf(job);
     for (const QString& path : job.spec.isOnCluster() ? QStringList() : paths) {

@@ -1,6 +1,7 @@
 #include "app/server/jobs/files/SnapshotWriter.h"
 
 #include "app/common/system/Copy.h"
+#include "app/server/host/ContentDigest.h"
 #include "app/server/jobs/files/SealedFiles.h"
 #include "models/core/Units.h"
 
@@ -8,7 +9,6 @@
 #include <QThread>
 
 #include <fcntl.h>
-#include <openssl/evp.h>
 #include <sys/stat.h>
 
 #include <mutex>
@@ -175,25 +175,6 @@ run::Manifest storeInPlace(const fs::path& snapshot)
         run::shareObject(snapshot.parent_path() / run::objectsName, entry, path);
     }
     return manifest;
-}
-
-std::string contentOf(const fs::path& file)
-{
-    const sys::File source = sys::File::openRegular(file);
-    if (!source)
-        throwAt(file);
-    const std::unique_ptr<EVP_MD_CTX, decltype(&EVP_MD_CTX_free)> hash(EVP_MD_CTX_new(), EVP_MD_CTX_free);
-    EVP_DigestInit_ex(hash.get(), EVP_sha256(), nullptr);
-    for (qint64 at = 0, size = source.size(); at < size; at += 256 * KiB) {
-        const qint64 length = std::min(256 * KiB, size - at);
-        const std::string piece = source.readAt(at, length);
-        if (std::ssize(piece) != length)
-            throwAt(file, EIO);
-        EVP_DigestUpdate(hash.get(), piece.data(), piece.size());
-    }
-    QByteArray digest(EVP_MD_get_size(EVP_sha256()), '\0');
-    EVP_DigestFinal_ex(hash.get(), reinterpret_cast<unsigned char*>(digest.data()), nullptr);
-    return digest.toHex().toStdString();
 }
 
 } // namespace ty::server

@@ -14,7 +14,4 @@ std::optional<run::Manifest> storeEntries(const std::vector<CodeEntry>& entries,
 /// For a folder that has its files already.
 run::Manifest storeInPlace(const std::filesystem::path& snapshot);
 
-/// The SHA-256, in hexadecimal.
-std::string contentOf(const std::filesystem::path& file);
-
 } // namespace ty::server

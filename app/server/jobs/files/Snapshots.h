@@ -3,6 +3,7 @@
 #include "app/common/protocol/Snapshot.h"
 #include "app/server/host/JobFiles.h"
 #include "app/server/library/Vault.h"
+#include "app/server/storage/JobStore.h"
 #include "models/domain/access/ServerInfo.h"
 #include "models/snapshot/CodeFolder.h"
 

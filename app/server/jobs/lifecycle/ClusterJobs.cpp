@@ -1,60 +1,125 @@
 #include "app/server/jobs/lifecycle/ClusterJobs.h"
 
-#include "app/server/engines/ClusterKind.h"
-#include "app/server/engines/remote/Mirror.h"
-#include "models/domain/launch/Rendezvous.h"
-
-#include <QRandomGenerator>
+#include "models/domain/job/JobName.h"
 
 namespace ty::server {
 
-QString clusterFolderFor(const ClusterConnection& connection, const QString& jobId)
+ClusterJobs::ClusterJobs(const Parts& parts) : m_parts(parts), m_store(parts.database)
 {
-    return connection.status().workFolder + "/jobs/" + jobId;
+    const JobRepository* repository = &parts.repository;
+    connect(&parts.engines, &EngineRegistry::added, this, &ClusterJobs::attach);
+    connect(&parts.library, &LibraryService::changed, this, &ClusterJobs::forgetRemovedClusters);
+    connect(repository, &JobRepository::attemptEnded, this, &ClusterJobs::releaseAttempt);
+    connect(repository, &JobRepository::takenBack, this, &ClusterJobs::releaseAttempt);
+    connect(repository, &JobRepository::removing, this, [this](const Job& job) {
+        if (!hasEnded(job.status()))
+            releaseAttempt(job);
+    });
+    connect(repository, &JobRepository::purging, this, [this](const Job& job) {
+        if (!job.clusterFolder.isEmpty())
+            release({job.id, job.spec.cluster, job.account, job.clusterFolder});
+    });
+
+    m_store.pruneExternals();
+    for (const ClusterRemoval& removal : m_store.removals())
+        m_parts.engines.findCluster(removal.cluster, removal.account);
 }
 
-// Nobody can look for free ports on nodes that have not been chosen yet. These lie below the range of outgoing
-// connections.
-void layOutTasks(Job& job)
+void ClusterJobs::attach(Engine* engine)
 {
-    const QList<PlannedTask> planned = job.spec.tasks();
-    int port = 20'000 + QRandomGenerator::global()->bounded(9'000 - static_cast<int>(planned.size()));
-    const bool hasTaskPorts = needsTaskPorts(job.spec.deployment.value_or(Deployment{}).type);
-    job.current().masterPort = fixedMasterPort(job.spec).value_or(port);
-    for (const PlannedTask& task : planned)
-        job.current().tasks << Task{
-            .name = task.name(), .status = JobStatus::Queued, .port = hasTaskPorts ? ++port : 0};
+    m_parts.controller.listenTo(*engine);
+    connect(engine, &Engine::released, this,
+            [this](const AttemptHandle& handle) { m_store.markRemoved(handle.id, handle.folder); });
+    connect(engine, &Engine::discovered, this,
+            [this, engine](const QList<DiscoveredJob>& jobs) { adopt(*engine, jobs); });
+    connect(engine, &Engine::dissolved, this, [this](const QString& id) {
+        if (const std::optional<Job> job = m_parts.repository.find(id))
+            m_parts.repository.purge(*job);
+    });
+    // What an earlier server has left to do.
+    m_parts.database.committed().then(this, [this, engine](const Result<>&) {
+        for (const ClusterRemoval& removal : m_store.removals()) {
+            if (m_parts.engines.findCluster(removal.cluster, removal.account) == engine)
+                engine->release({removal.job, removal.folder});
+        }
+    });
 }
 
-Result<TaskFolder> entranceTo(const Job& job, const TaskKey& key, const JobFiles& files, EngineRegistry& engines)
+void ClusterJobs::releaseAttempt(const Job& job)
 {
-    const ClusterConnection* connection = engines.of(job);
-    if (!connection)
-        return files.runFolder(key);
-    if (connection->status().state != ClusterState::Ready)
-        return connection->whyAway();
-    return TaskFolder{files.runFolderAtWork(job, key), &connection->local(),
-                      ClusterKind::of(*connection)->approachTo(job, key.task)};
+    const Engine* engine = m_parts.engines.of(job);
+    if (const QString handle = engine ? engine->handleOf(job) : QString(); !handle.isEmpty())
+        release({handle, job.spec.cluster, job.account, ""});
 }
 
-std::shared_ptr<const Account> filesOf(const Job& job, const JobFiles& files, EngineRegistry& engines)
+void ClusterJobs::release(const ClusterRemoval& removal)
 {
-    if (!job.spec.isOnCluster())
-        return files.accountOf(job).borrowed();
-    if (const QString copy = files.restoredCopy(job); !copy.isEmpty())
-        return accountOfCopies(files.ownerOf(job.id), job.clusterFolder, copy);
-    const ClusterConnection* connection = engines.of(job);
-    return connection && connection->status().hasFiles() ? ClusterKind::of(*connection)->filesOf(job, files) : nullptr;
+    m_store.addRemoval(removal);
+    m_parts.database.committed().then(this, [this, removal](const Result<>& saved) {
+        if (Engine* engine = m_parts.engines.findCluster(removal.cluster, removal.account); engine && saved)
+            engine->release({removal.job, removal.folder});
+    });
 }
 
-SchedulerState schedulerStateOn(const QString& cluster, const QueuePolicyStore& rules, const JobRepository& repository)
+std::optional<Member> ClusterJobs::memberAt(const Engine& engine) const
 {
-    SchedulerState state{.rules = rules.rules(cluster), .at = now()};
-    for (const Job& job : repository.started()) {
-        if (job.spec.runsOn(cluster))
-            state.allocations << Allocation::of(job);
+    if (!m_parts.files.accounts->isTeam())
+        return m_parts.members.serverAdmin();
+    for (const Member& member : m_parts.members.list()) {
+        if (member.account == engine.connection().local().name() && !member.whyNotWork())
+            return member;
     }
-    return state;
+    return std::nullopt;
+}
+
+void ClusterJobs::adopt(const Engine& engine, const QList<DiscoveredJob>& jobs)
+{
+    // Whoever runs an array of 50,000 tasks does not want a row for each.
+    constexpr qsizetype mostListed = 500;
+    const std::optional<Member> member = jobs.isEmpty() ? std::nullopt : memberAt(engine);
+    if (!member)
+        return;
+    qsizetype listed = std::ranges::count_if(m_parts.repository.onClusters(), [&](const Job& job) {
+        return job.external && job.owner == member->name && job.spec.cluster == engine.status().cluster;
+    });
+    for (const DiscoveredJob& found : jobs) {
+        const auto& [key, output, errors] = found.files;
+        if (const std::optional<ExternalJob> known = m_store.findExternal(key)) {
+            // The node's name and an array task's own id get into the names only as it starts.
+            if (known->output == output && known->errors == errors)
+                continue;
+            m_store.saveExternal({key, known->job, output, errors});
+            if (const std::optional<Job> job = m_parts.repository.find(known->job))
+                m_parts.controller.reconcileWhenStored(*job);
+            continue;
+        }
+        Job job{.id = newJobId(),
+                .owner = member->name,
+                .createdAt = found.submittedAt,
+                .spec = found.spec,
+                .attempts = {externalAttempt(found.schedulerId, found.reason, found.submittedAt)},
+                .account = member->isSingleUser ? QString() : member->account,
+                .external = true,
+                .engine = engine.status().engine};
+        job.spec.project = member->usualProject();
+        job.spec.name = freeName(found.spec.name,
+                                 [&](const QString& name) { return m_parts.store.hasName(job.spec.project, name); });
+        if (listed++ >= mostListed || !m_parts.files.prepare(job))
+            break;
+        m_parts.repository.add(job);
+        m_parts.store.addUse(job.id, {LibraryKind::Project, job.spec.project});
+        m_store.saveExternal({key, job.id, output, errors});
+    }
+}
+
+/// Trainyard's own jobs keep their cluster from being deleted. External ones go with it, and run on.
+void ClusterJobs::forgetRemovedClusters()
+{
+    const QStringList clusters = m_parts.engines.clusters();
+    for (const Job& job : m_parts.repository.onClusters()) {
+        if (job.external && !clusters.contains(job.spec.cluster))
+            m_parts.repository.purge(job);
+    }
 }
 
 } // namespace ty::server

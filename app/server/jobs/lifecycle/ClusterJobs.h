@@ -1,26 +1,39 @@
 #pragma once
 
+#include "app/server/access/MemberStore.h"
 #include "app/server/engines/EngineRegistry.h"
-#include "app/server/host/JobFiles.h"
-#include "app/server/jobs/lifecycle/JobRepository.h"
-#include "app/server/jobs/queue/QueuePolicyStore.h"
-#include "app/server/scheduler/SchedulerState.h"
+#include "app/server/jobs/lifecycle/JobController.h"
+#include "app/server/storage/ClusterStore.h"
 
 namespace ty::server {
 
-/// Where a new job's files are on the cluster.
-QString clusterFolderFor(const ClusterConnection& connection, const QString& jobId);
+/// Keeps the record in step with what clusters have besides Trainyard's running attempts: it lists the jobs that were
+/// started without Trainyard, and has the engines release what ended or deleted jobs have left.
+class ClusterJobs : public QObject {
+public:
+    struct Parts {
+        Database& database;
+        JobStore& store;
+        JobRepository& repository;
+        JobController& controller;
+        EngineRegistry& engines;
+        const LibraryService& library;
+        const MemberStore& members;
+        JobFiles files;
+    };
 
-/// Gives the attempt its tasks, with their ports.
-void layOutTasks(Job& job);
+    explicit ClusterJobs(const Parts& parts);
 
-/// The run folder of a running task, as a session or a tunnel gets to it, here or on a cluster.
-Result<TaskFolder> entranceTo(const Job& job, const TaskKey& key, const JobFiles& files, EngineRegistry& engines);
+private:
+    void attach(Engine* engine);
+    void releaseAttempt(const Job& job);
+    void release(const ClusterRemoval& removal);
+    void adopt(const Engine& engine, const QList<DiscoveredJob>& jobs);
+    std::optional<Member> memberAt(const Engine& engine) const;
+    void forgetRemovedClusters();
 
-/// Through which the job's files are read, here or on a cluster. Null while that is away.
-std::shared_ptr<const Account> filesOf(const Job& job, const JobFiles& files, EngineRegistry& engines);
-
-/// Trainyard's own rules for a cluster, and what its jobs hold there. It has no machine.
-SchedulerState schedulerStateOn(const QString& cluster, const QueuePolicyStore& rules, const JobRepository& repository);
+    Parts m_parts;
+    ClusterStore m_store;
+};
 
 } // namespace ty::server

@@ -110,25 +110,21 @@ void JobRepository::changeTogether(const std::function<void()>& change)
     change();
 }
 
-void JobRepository::changeInSlices(QObject* owner, qsizetype count, const std::function<void(qsizetype)>& step,
-                                   const std::function<void(const Result<>&)>& done, qsizetype first)
+Async<Result<>> JobRepository::changeInSlices(Owner owner, qsizetype count, std::function<void(qsizetype)> step)
 {
-    qsizetype next = first;
-    changeTogether([&] {
-        const QDeadlineTimer sliceEnd(std::chrono::milliseconds(8), Qt::PreciseTimer);
-        for (; next < count && (next == first || !sliceEnd.hasExpired()); ++next)
-            step(next);
-    });
-    if (next == count) {
-        done({});
-        return;
+    for (qsizetype done = 0; done < count;) {
+        if (done > 0) {
+            CO_TRY(co_await m_database.committed().on(owner));
+            co_await delay({}).on(owner);
+        }
+        changeTogether([&] {
+            const QDeadlineTimer sliceEnd(std::chrono::milliseconds(8), Qt::PreciseTimer);
+            do
+                step(done++);
+            while (done < count && !sliceEnd.hasExpired());
+        });
     }
-    m_database.committed().then(owner, [=, this](const Result<>& saved) {
-        if (saved)
-            QTimer::singleShot(0, owner, [=, this] { changeInSlices(owner, count, step, done, next); });
-        else
-            done(saved);
-    });
+    co_return {};
 }
 
 void JobRepository::reorder(const Job& job, qsizetype place)
@@ -193,73 +189,6 @@ void JobRepository::save(const Job& job)
     emit saving(job);
 }
 
-void JobRepository::move(Job& job, JobStatus status, const Reason& reason, Time time)
-{
-    if (!canMove(job.status(), status)) {
-        qWarning("%s cannot go from %s to %s", qUtf8Printable(job.id), qUtf8Printable(keyOf(job.status())),
-                 qUtf8Printable(keyOf(status)));
-        return;
-    }
-    const JobStatus from = job.status();
-    if (status == JobStatus::Queued)
-        begin(job, {.number = job.current().number + 1, .queuedAt = time});
-
-    Attempt& attempt = job.current();
-    time = std::max(time, attempt.startedAt.value_or(attempt.queuedAt));
-    attempt.status = status;
-    attempt.reason = reason;
-    for (Task& task : attempt.tasks)
-        task.status = hasEnded(task.status) ? task.status : status;
-    if (status == JobStatus::Running && !attempt.runningAt)
-        attempt.runningAt = time;
-    if (status == JobStatus::Preparing)
-        attempt.startedAt = time;
-    if (hasEnded(status)) {
-        attempt.endedAt = time;
-        job.stale = false;
-        emit attemptEnded(job);
-    }
-    save(job);
-    addStatusEvent(job, time);
-    emit moving(job, from);
-}
-
-void JobRepository::begin(Job& job, const Attempt& attempt)
-{
-    const TrainingProgress last = job.progress;
-    job.current().progress = last;
-    job.current().lastOutput = std::exchange(job.lastOutput, {});
-    job.attempts << attempt;
-    // The loss is that of the job's curves, which go on through its attempts.
-    job.progress = {.lossTag = last.lossTag, .loss = last.loss, .losses = last.losses, .points = last.points};
-    m_store.moveToEndOfQueue(job.id);
-}
-
-void JobRepository::withdraw(Job& job, const QString& why)
-{
-    if (job.current().handedAt)
-        move(job, JobStatus::Stopping, {ReasonCode::StopRequested, why});
-    else
-        move(job, JobStatus::Stopped, {ReasonCode::Stopped, why});
-}
-
-void JobRepository::tryAgain(Job& job, const Reason& end, const Attempt& next)
-{
-    Attempt& last = job.current();
-    last.status = next.origin == AttemptOrigin::Preemption ? JobStatus::Stopped : JobStatus::Failed;
-    last.reason = end;
-    last.endedAt = next.queuedAt;
-    emit attemptEnded(job);
-    if (last.status == JobStatus::Failed)
-        addEvent(job.id, {.time = next.queuedAt,
-                          .attempt = last.number,
-                          .level = EventLevel::Error,
-                          .message = tr("Attempt %1 failed. %2").arg(QString::number(last.number), end.text)});
-    begin(job, next);
-    save(job);
-    addStatusEvent(job, next.queuedAt);
-}
-
 void JobRepository::addStatusEvent(const Job& job, Time time)
 {
     const Attempt& attempt = job.current();
@@ -288,16 +217,34 @@ void JobRepository::addNotice(const Job& job, const QString& message, EventLevel
                       .message = message});
 }
 
-void JobRepository::moveToTrash(Job& job, Duration keptFor, const QString& why)
+void JobRepository::apply(const Transition& transition)
+{
+    for (const Effect& one : transition.effects) {
+        if (const auto* saved = std::get_if<effect::Save>(&one))
+            save(saved->job);
+        else if (const auto* event = std::get_if<JobEvent>(&one))
+            addEvent(transition.job.id, *event);
+        else if (const auto* changed = std::get_if<effect::StatusChanged>(&one))
+            emit moving(changed->job, changed->from);
+        else if (const auto* ended = std::get_if<effect::AttemptEnded>(&one))
+            emit attemptEnded(ended->job);
+        else if (const auto* taken = std::get_if<effect::TakenBack>(&one))
+            emit takenBack(taken->job);
+        else
+            m_store.moveToEndOfQueue(transition.job.id);
+    }
+}
+
+Job JobRepository::moveToTrash(const Job& job, const Transition& stop, Duration keptFor)
 {
     emit removing(job);
-    if (!hasEnded(job.status()))
-        move(job, JobStatus::Stopped, {ReasonCode::Stopped, why});
-    const Time time = now();
-    job.deletedAt = time;
-    job.purgeAt = time + keptFor;
-    m_store.updatePlace(job);
-    announceRemoval(job);
+    apply(stop);
+    Job deleted = stop.job;
+    deleted.deletedAt = now();
+    deleted.purgeAt = *deleted.deletedAt + keptFor;
+    m_store.updatePlace(deleted);
+    announceRemoval(deleted);
+    return deleted;
 }
 
 void JobRepository::restore(Job& job)

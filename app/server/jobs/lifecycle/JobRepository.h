@@ -1,6 +1,9 @@
 #pragma once
 
 #include "app/server/host/JobFiles.h"
+#include "app/server/jobs/lifecycle/Transition.h"
+#include "app/server/storage/Database.h"
+#include "app/server/storage/JobStore.h"
 
 #include <QSet>
 
@@ -30,35 +33,26 @@ public:
     Job add(const Job& job, const std::optional<Reason>& wait = {});
     /// Stores a change that leaves the status as it is.
     void save(const Job& job);
-    /// Moves the job on, with an event. A move to Queued begins a new attempt.
-    void move(Job& job, JobStatus status, const Reason& reason, Time time = now());
-    /// Stops a job that has no runner of ours. If Slurm has it, it is stopping until Slurm lets it go.
-    void withdraw(Job& job, const QString& why);
-    /// Ends the current attempt and begins `next` in one step, so that the job itself never shows as ended.
-    void tryAgain(Job& job, const Reason& end, const Attempt& next);
     /// Stores a waiting job, and gives it this place, which must lie in its own part of the queue.
     void reorder(const Job& job, qsizetype place);
     void addEvent(const QString& id, const JobEvent& event);
     /// For its present attempt.
     void addNotice(const Job& job, const QString& message, EventLevel level = EventLevel::Info);
-    /// A job that has not ended is recorded as stopped, with `why`.
-    void moveToTrash(Job& job, Duration keptFor, const QString& why);
     void restore(Job& job);
     /// Removes the job for good, from the list or from the trash.
     void purge(const Job& job);
     /// Calls `step` with each number from `first` up to `count`, in linear time. After every few milliseconds the
-    /// changes are stored and other requests get their turn. `done` comes before the last commit, or after one that has
-    /// failed. All stops if `owner` is destroyed. During a step, waiting() may still have jobs that have left the
-    /// queue.
-    void changeInSlices(QObject* owner, qsizetype count, const std::function<void(qsizetype)>& step,
-                        const std::function<void(const Result<>&)>& done, qsizetype first = 0);
+    /// changes are stored and other requests get their turn. It ends before the last commit, or with one that has
+    /// failed. During a step, waiting() may still have jobs that have left the queue.
+    Async<Result<>> changeInSlices(Owner owner, qsizetype count, std::function<void(qsizetype)> step);
 
 signals:
-    /// These six come before the commit, for what must be stored in the same transaction.
+    /// These come before the commit, for what must be stored in the same transaction.
     void adding(const ty::Job& job);
     void saving(const ty::Job& job);
     void moving(const ty::Job& job, ty::JobStatus from);
     void attemptEnded(const ty::Job& job);
+    void takenBack(const ty::Job& job);
     /// The job leaves the list, for the trash or for good.
     void removing(const ty::Job& job);
     void purging(const ty::Job& job);
@@ -70,9 +64,15 @@ signals:
     void reverted();
 
 private:
+    friend class JobController;
+    friend class RestoredJobs; ///< It settles a backup while no server runs.
+
+    void apply(const Transition& transition);
+    /// `stop` ends the job, unless it has ended.
+    Job moveToTrash(const Job& job, const Transition& stop, Duration keptFor);
+
     void load();
     void changeTogether(const std::function<void()>& change);
-    void begin(Job& job, const Attempt& attempt);
     void remember(const Job& job);
     QList<Job>& lineOf(const Job& job);
     void enqueue(const Job& job);

@@ -1,19 +1,12 @@
 #include "app/server/jobs/lifecycle/LogMonitor.h"
 
-#include "models/domain/telemetry/LogText.h"
 #include "models/core/Text.h"
+#include "models/domain/telemetry/LogText.h"
 
 namespace ty::server {
 namespace {
 
 constexpr int mostErrors = 100;
-constexpr qsizetype longestMessage = 300;
-
-QString oneLine(const QString& text)
-{
-    const QString line = text.simplified();
-    return line.size() > longestMessage ? line.left(longestMessage) + "…" : line;
-}
 
 } // namespace
 
@@ -25,15 +18,8 @@ LogMonitor::LogMonitor(TaskKey key, TaskFolder folder, JobStore& store, QObject*
     m_outputTimer.setSingleShot(true);
     connect(&m_scanTimer, &QTimer::timeout, this, &LogMonitor::scan);
     connect(&m_outputTimer, &QTimer::timeout, this,
-            [this] { emit lastOutputChanged(lastOutput(LogReader(m_folder).tail(5))); });
+            [this] { emit lastOutputChanged(lastOutputIn(LogReader(m_folder).tail(5))); });
     logGrew();
-}
-
-QString LogMonitor::lastOutput(const QStringList& lastLines)
-{
-    const auto line = std::find_if(lastLines.rbegin(), lastLines.rend(),
-                                   [](const QString& text) { return !text.trimmed().isEmpty(); });
-    return line == lastLines.rend() ? QString() : oneLine(*line);
 }
 
 void LogMonitor::logGrew()
@@ -66,7 +52,7 @@ void LogMonitor::scan()
                          .level = tooMany ? EventLevel::Warning : EventLevel::Error,
                          .message = tooMany
                                         ? tr("The log has more than %1 errors. Search it for the rest.").arg(mostErrors)
-                                        : oneLine(plainLogLine(fromUtf8(hit.shown.substr(0, 4 * KiB)))),
+                                        : asOneLine(plainLogLine(fromUtf8(hit.shown.substr(0, 4 * KiB)))),
                          .task = m_key.task,
                          .line = hit.line});
     };

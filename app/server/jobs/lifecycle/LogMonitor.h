@@ -18,9 +18,6 @@ public:
     /// Reads what is left, and then deletes itself.
     void finish();
 
-    /// The last line that is not blank, shortened for a list.
-    static QString lastOutput(const QStringList& lastLines);
-
 signals:
     void errorFound(const ty::JobEvent& event);
     void lastOutputChanged(const QString& line);

@@ -1,8 +1,8 @@
 #include "app/server/jobs/lifecycle/Outcome.h"
 
 #include "app/server/telemetry/Diagnosis.h"
-#include "models/domain/job/Estimate.h"
 #include "models/core/Text.h"
+#include "models/domain/job/Estimate.h"
 
 #include <csignal>
 
@@ -210,16 +210,6 @@ void noteEnd(Task& task, const TaskReport& report)
         task.status = result.exitCode == 0 ? JobStatus::Completed : JobStatus::Failed;
 }
 
-Reason stoppedBeforeStart()
-{
-    return {ReasonCode::Stopped, Tr::tr("Stopped on request, before it started.")};
-}
-
-Reason suspendedReason()
-{
-    return {ReasonCode::Paused, Tr::tr("Slurm has suspended it, and decides when it goes on.")};
-}
-
 Reason lossReason(const TaskReport& report)
 {
     if (report.end == TaskReport::End::Rebooted)
@@ -231,13 +221,6 @@ Reason lossReason(const TaskReport& report)
     return {ReasonCode::StartFailed, report.problem.isEmpty()
                                          ? Tr::tr("The job's runner ended before it started the job.")
                                          : Tr::tr("The job's runner could not be started: %1").arg(report.problem)};
-}
-
-Reason failureOf(const QString& task, const Reason& reason)
-{
-    const bool isEveryones = reason.code == ReasonCode::Rebooted || reason.code == ReasonCode::DataFailed
-                             || reason.code == ReasonCode::PullFailed;
-    return {reason.code, isEveryones ? reason.text : task + ": " + reason.text};
 }
 
 } // namespace ty::server

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/server/engines/Engine.h"
+#include "app/server/engines/AttemptObservation.h"
 #include "models/domain/job/Job.h"
 
 namespace ty::server {
@@ -29,12 +29,7 @@ Outcome outcomeOf(const QList<EndedTask>& tasks, const Job& job);
 /// Gives a task its own last status, exit code and signal.
 void noteEnd(Task& task, const TaskReport& report);
 
-Reason stoppedBeforeStart();
-Reason suspendedReason();
-
 /// For a task whose runner recorded no result.
 Reason lossReason(const TaskReport& report);
-/// A task's reason, as that of a job with several.
-Reason failureOf(const QString& task, const Reason& reason);
 
 } // namespace ty::server

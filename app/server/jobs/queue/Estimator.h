@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/server/jobs/lifecycle/Dispatcher.h"
+#include "app/server/jobs/queue/Dispatcher.h"
 #include "app/server/scheduler/Forecast.h"
 #include "models/domain/job/Estimate.h"
 

@@ -2,7 +2,7 @@
 
 namespace ty::server {
 
-GpuWatch::GpuWatch(Engine& engine, const JobRepository& repository) : m_engine(engine), m_repository(repository)
+GpuWatch::GpuWatch(const Host& host, const JobRepository& repository) : m_host(host), m_repository(repository)
 {
     m_again.setSingleShot(true);
     connect(&m_again, &QTimer::timeout, this, &GpuWatch::look);
@@ -28,7 +28,7 @@ void GpuWatch::look()
 {
     if (std::exchange(m_isLooking, true))
         return;
-    m_engine.findGpuProcesses(this, [this, before = heldGpus()](const QMap<int, QList<GpuProcess>>& found) {
+    m_host.gpuProcesses().then(this, [this, before = heldGpus()](const QMap<int, QList<GpuProcess>>& found) {
         m_isLooking = false;
         m_unseen = before + heldGpus();
         m_outsiders = found;
@@ -45,7 +45,7 @@ void GpuWatch::look()
 void GpuWatch::setEager(bool isEager)
 {
     constexpr std::chrono::seconds soon(3);
-    if (isEager && m_recentUntil.hasExpired() && !m_engine.machine().gpus.isEmpty())
+    if (isEager && m_recentUntil.hasExpired() && !m_host.machine().gpus.isEmpty())
         look();
     if (isEager && m_again.remainingTimeAsDuration() > soon)
         m_again.start(isFresh() ? soon : std::chrono::seconds(0));

@@ -14,7 +14,7 @@ class GpuWatch : public QObject {
     Q_OBJECT
 
 public:
-    GpuWatch(Engine& engine, const JobRepository& repository);
+    GpuWatch(const Host& host, const JobRepository& repository);
 
     QList<GpuProcess> outsidersOn(int gpu) const { return m_outsiders.value(gpu); }
     /// Whether the last look is recent, and these GPUs were no job's then.
@@ -29,7 +29,7 @@ signals:
 private:
     QSet<int> heldGpus() const;
 
-    Engine& m_engine;
+    const Host& m_host;
     const JobRepository& m_repository;
     QMap<int, QList<GpuProcess>> m_outsiders;
     QSet<int> m_unseen;

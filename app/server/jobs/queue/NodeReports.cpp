@@ -1,17 +1,16 @@
 #include "app/server/jobs/queue/NodeReports.h"
 
-#include "app/server/engines/slurm/Replies.h"
-
 namespace ty::server {
 
-QList<NodeReport> nodeReportsOf(const ClusterStatus& cluster, const QList<Job>& jobs, const Member& reader)
+QList<NodeReport> nodeReportsOf(const Engine& engine, const QList<Job>& jobs, const Member& reader)
 {
+    const ClusterStatus& cluster = engine.status();
     QHash<QString, QList<NodeTask>> tasks;
     for (const Job& job : jobs) {
         if (job.spec.cluster != cluster.cluster || !holdsResources(job.status()))
             continue;
         for (qsizetype i = 0; const NodeTask& task : NodeTask::of(job)) {
-            for (const QString& node : slurm::expandHosts(job.current().tasks[i++].node))
+            for (const QString& node : engine.nodesIn(job.current().tasks[i++].node))
                 tasks[node] << task;
         }
     }

@@ -1,6 +1,5 @@
 #include "app/server/jobs/queue/QueueService.h"
 
-#include "app/server/jobs/lifecycle/ClusterJobs.h"
 #include "models/core/Refusals.h"
 #include "models/core/Text.h"
 
@@ -117,7 +116,7 @@ NodeReport QueueService::node() const
 
 QList<Quota> QueueService::quotas(const QString& cluster) const
 {
-    const SchedulerState state = schedulerStateOn(cluster, m_rules, m_repository);
+    const SchedulerState state = m_dispatcher.stateOn(cluster);
     QList<Quota> quotas = state.rules.quotas;
     for (Quota& quota : quotas) {
         if (quota.name != everyone)

@@ -1,7 +1,7 @@
 #include "app/server/jobs/submit/Admission.h"
 
-#include "app/server/engines/ClusterKind.h"
 #include "app/server/engines/launch/Provisioning.h"
+#include "app/server/engines/launch/SpecPathChecks.h"
 #include "app/server/host/PathChecks.h"
 #include "app/server/jobs/submit/TaskSecrets.h"
 #include "app/server/scheduler/Scheduler.h"
@@ -22,55 +22,6 @@
 
 namespace ty::server {
 namespace {
-
-std::optional<QString> startupFault(const Account& account, const QString& file, const QString& folder)
-{
-    if (folder.startsWith(':'))
-        return QDir(folder).exists(file)
-                   ? std::nullopt
-                   : std::optional(Tr::tr("The built-in code has no file %1.").arg(inQuotes(file)));
-    if (folder.isEmpty() && !file.startsWith('/'))
-        return Tr::tr("Say which folder %1 is in, or give its full path.").arg(inQuotes(file));
-    const QString path = file.startsWith('/') ? file : folder + '/' + file;
-    const PathInfo info = account.inspect(path);
-    if (info.kind == PathInfo::Kind::Missing) {
-        const QStringList similar = account.list(path.section('/', 0, -2)).filter('.' + QFileInfo(file).suffix());
-        return Tr::tr("The startup file %1 does not exist.").arg(inQuotes(file))
-               + (similar.isEmpty() ? QString() : suggestion(file.section('/', -1), similar));
-    }
-    if (info.kind == PathInfo::Kind::Folder)
-        return Tr::tr("%1 is a folder. Choose the file to run.").arg(inQuotes(file));
-    if (!info.isReadable)
-        return Tr::tr("You have no permission to read %1.").arg(inQuotes(file));
-    if (!info.isExecutable && invocationOf({.startupFile = file}).arguments.size() == 1)
-        return Tr::tr("%1 is not a .py or .sh file, and is not executable.").arg(inQuotes(file));
-    return std::nullopt;
-}
-
-auto noteInto(QList<FieldError>& faults)
-{
-    return [&faults](const QString& field, const std::optional<QString>& fault) {
-        if (fault)
-            faults << FieldError{field, *fault};
-    };
-}
-
-QList<FieldError> inputFaults(const Account& account, const JobSpec& spec)
-{
-    QList<FieldError> faults;
-    const auto note = noteInto(faults);
-    if (spec.environment)
-        note("environment.path", environmentFault(account, *spec.environment));
-    if (spec.baseModel.startsWith('/') && !spec.isInContainer())
-        note("baseModel", pathFault(account, spec.baseModel, true));
-    for (int i = 0; const DataSource& source : spec.dataSources())
-        note(QString("data[%1].path").arg(i++),
-             source.path.isEmpty() ? std::nullopt : sourcePathFault(account, source.path));
-    for (int i = 0; const Output& output : spec.outputs)
-        note(QString("outputs[%1].to").arg(i++),
-             output.to && !output.to->path.isEmpty() ? destinationFault(account, output.to->path) : std::nullopt);
-    return faults;
-}
 
 void settleFolder(JobSpec& spec)
 {
@@ -195,50 +146,30 @@ QList<FieldError> Admission::checkNeeds(const JobSpec& spec, const Machine& mach
     if (const Result<run::Secrets> secrets = secretsFor(spec, {}, {}, library, member.name);
         !secrets && credentials.isEmpty())
         credentials = secrets.error().fields;
-    if (!spec.isOnCluster())
-        return checkCode(spec) + inputFaults(account, spec) + credentials + missingTools(spec, account)
-               + neverFits(machine, spec) + refuseVolumes(spec);
-    const ClusterConnection* connection = engines.find(spec.cluster, member.account);
-    return checkCode(spec) + credentials
-           + (connection ? ClusterKind::of(*connection)->faults(spec, member) : QList<FieldError>());
-}
-
-QList<FieldError> pathFaults(const ClusterAccount& account, JobSpec spec)
-{
-    QList<FieldError> faults;
-    const auto note = noteInto(faults);
-    if (!spec.workdir.isEmpty())
-        note("workdir", pathFault(account, spec.workdir));
-    const bool isInCopy = !spec.startupFile.startsWith('/') && (!spec.code.isEmpty() || !spec.snapshot.isEmpty());
-    if (faults.isEmpty() && !spec.startupFile.isEmpty() && !isInCopy && !spec.isInContainer())
-        note("startupFile", startupFault(account, spec.startupFile, spec.workdir));
-    if (const QString from = spec.checkpointPolicy().from; !from.isEmpty())
-        note("checkpoints.from", pathFault(account, from, true));
-    if (const QString image = spec.isInContainer() ? spec.environment->locations.value(spec.cluster) : QString();
-        !image.isEmpty())
-        note("environment.path", pathFault(account, image, true));
-    if (spec.environment && !spec.isInContainer()) // What is a venv on the desktop may be conda's there.
-        spec.environment->kind = EnvironmentKind::Host;
-    return faults + inputFaults(account, spec);
+    QList<FieldError> faults = checkCode(spec) + credentials;
+    const Engine& engine = engines.forCluster(spec.cluster, member.account);
+    if (spec.isOnCluster() != engine.capabilities().isRemote) // There is no such cluster, which has its own error.
+        return faults;
+    faults << engine.validate(spec, member, account);
+    if (engine.capabilities().placesJobs)
+        faults << neverFits(machine, spec);
+    return faults;
 }
 
 Result<JobSpec> Admission::admit(const JobSpec& submitted, const Machine& machine) const
 {
     QList<FieldError> faults;
     JobSpec spec = seen.resolve(submitted, faults);
-    const ClusterConnection* connection = engines.find(spec.cluster, member.account);
-    if (connection && !connection->status().hasFiles())
-        return connection->whyAway();
-    if (connection)
-        spec = ClusterKind::of(*connection)->settled(spec, account);
+    const Engine& engine = engines.forCluster(spec.cluster, member.account);
+    if (!engine.status().hasFiles())
+        return engine.connection().whyAway();
+    spec = engine.localized(spec, account);
     settleFolder(spec);
     spec = withSecretsFilledIn(spec);
     const bool hasChosenEnvironment =
         submitted.environment || spec.environment->kind != EnvironmentKind::Host || !spec.environment->path.isEmpty();
-    spec = withShellSettled(spec, hasChosenEnvironment, !connection || connection->sharesDisk());
-    spec = withHomeInValues(spec, connection && connection->status().engine == EngineKind::Slurm
-                                      ? connection->status().home
-                                      : account.home());
+    spec = withShellSettled(spec, hasChosenEnvironment, engine.connection().sharesDisk());
+    spec = withHomeInValues(spec, engine.homeOf(account));
     const QStringList yesOrNo = yesOrNoParameters(spec);
     if (!knownSwitches.contains(yesOrNo))
         knownSwitches.insert(yesOrNo, switchesOf(spec, account, readableCodeOf(spec)));
@@ -249,10 +180,10 @@ Result<JobSpec> Admission::admit(const JobSpec& submitted, const Machine& machin
     // A template may have options for several kinds of cluster.
     JobSpec own = spec;
     std::tie(own.slurm, own.kubernetes) = std::tie(submitted.slurm, submitted.kubernetes);
-    faults << checkIgnoredSettings(own, engines.engineOf(spec.cluster));
-    const bool isOursToQueue = !hasOwnQueue(engines.engineOf(spec.cluster));
+    faults << checkIgnoredSettings(own, engine.status().engine);
+    const bool isOursToQueue = !engine.capabilities().ownsQueue;
     if (isOursToQueue)
-        faults << rules.rules(connection ? spec.cluster : localCluster).admit(spec, member.name);
+        faults << rules.rules(engine.status().cluster).admit(spec, member.name);
     if (const std::optional<QString> why = spec.isUrgent() && isOursToQueue ? member.whyNotUrgent() : std::nullopt)
         return Error::at(QList<FieldError>{{"urgent", *why}} + faults, ErrorCode::Forbidden);
     if (const QString from = spec.checkpointPolicy().from; !from.isEmpty() && !spec.isOnCluster())

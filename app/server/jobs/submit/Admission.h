@@ -47,9 +47,6 @@ struct Admission : AdmissionParts {
     JobSpec withSecretsFilledIn(JobSpec spec) const;
 };
 
-/// The paths of a resolved spec for a cluster that will not do there. It blocks.
-QList<FieldError> pathFaults(const ClusterAccount& account, JobSpec spec);
-
 /// Why a job's code cannot be taken from this folder of a data source.
 std::optional<QString> dataCodeFault(const Account& account, const DataSource& source);
 

@@ -62,29 +62,70 @@ Result<EnvironmentBuild> EnvironmentBuild::of(const QString& environment, const 
          .compute = Compute{.resources = Resources{2000, 4 * GiB}}}};
 }
 
-void awaitBuild(const LibraryItem& environment, const Job& build, const QString& folder, NoteStore& notes)
+void EnvironmentBuilds::adopt(const Job& job) const
 {
-    notes.set(environment.id, topicOf(build), {{"job", build.id}, {"folder", folder}});
-}
-
-void adoptBuild(const Job& job, const ClusterParts& parts)
-{
-    const std::optional<Member> member = parts.members.find(job.owner);
+    const std::optional<Member> member = members.find(job.owner);
     if (job.status() != JobStatus::Completed || job.spec.command.script != buildScript || !member)
         return;
-    for (const LibraryItem& item : parts.library.library().ofKind(LibraryKind::Environment)) {
-        const QJsonObject note = NoteStore(parts.database).find(item.id, topicOf(job));
+    for (const LibraryItem& item : library.library().ofKind(LibraryKind::Environment)) {
+        const QJsonObject note = notes.find(item.id, topicOf(job));
         if (note["job"] != job.id)
             continue;
         LibraryItem built = item;
         if (built.spec.environment->path == built.spec.environment->locations.value(job.spec.cluster))
             built.spec.environment->path = note["folder"].toString();
         built.spec.environment->locations[job.spec.cluster] = note["folder"].toString();
-        if (const Result<LibraryItem> saved = parts.library.save(*member, built, item); !saved)
-            parts.repository.addNotice(
+        if (const Result<LibraryItem> saved = library.save(*member, built, item); !saved)
+            repository.addNotice(
                 job, Tr::tr("The environment keeps its earlier folder. %1").arg(saved.error().firstMessage()),
                 EventLevel::Warning);
     }
+}
+
+Async<Result<Job>> EnvironmentBuilds::start(Owner owner, Member member, Request request) const
+{
+    const ItemKey& key = request.environment;
+    const auto findItem = [&]() -> std::optional<LibraryItem> {
+        const Result<LibraryItem> found = library.find(member, key);
+        return found ? std::optional(*found) : std::nullopt;
+    };
+    std::optional<LibraryItem> item = findItem();
+    if (item && (item->spec.isInContainer() || item->key() == ItemKey{LibraryKind::Environment, "host"}))
+        co_return Error{
+            ErrorCode::Conflict,
+            Tr::tr("%1 has no folder of its own. Add a conda environment, and build that.").arg(inQuotes(item->name))};
+    const Engine* engine = CO_TRY(engines.clusterFor(member, request.cluster));
+    if (engine->capabilities().needsContainer)
+        co_return Error::at({{"cluster", Tr::tr("On %1 a job runs in an image, so there is no environment to build.")
+                                             .arg(engine->capabilities().title)}});
+    CO_TRY(co_await engine->connection().connected().on(owner));
+
+    EnvironmentBuild build = CO_TRY(EnvironmentBuild::of(key.name, request.recipe, engine->status()));
+    const auto mark = [account = engine->connection().account(), folder = build.folder] {
+        return account->inspect(folder).kind == PathInfo::Kind::Folder
+               || (account->makeFolders(folder.section('/', 0, -2))
+                   && account->writeAtomically(unfinishedMarkOf(folder).toStdString(), ""));
+    };
+    if (!co_await inBackground(mark).on(owner))
+        co_return Error{ErrorCode::Storage,
+                        Tr::tr("%1 could not be made on %2.").arg(build.folder, build.spec.cluster)};
+
+    item = findItem();
+    LibraryItem placed = item.value_or(
+        LibraryItem{.kind = LibraryKind::Environment,
+                    .name = key.name,
+                    .spec = {.environment = Environment{key.name, EnvironmentKind::Conda, build.folder}}});
+    placed.project = item ? item->project : key.project;
+    placed.spec.environment->locations[build.spec.cluster] = build.folder;
+    CO_TRY(library.prepare(member, placed, item));
+    build.spec.project = request.project;
+    build.spec.name = "build-" + placed.name.left(80);
+    const Job job = CO_TRY(co_await submits.submit(owner, member, {.spec = build.spec, .takesFreeName = true}));
+    if (item && item->spec.environment->locations.contains(build.spec.cluster))
+        notes.set(item->id, topicOf(job), {{"job", job.id}, {"folder", build.folder}});
+    else
+        std::ignore = library.save(member, placed, item);
+    co_return job;
 }
 
 } // namespace ty::server

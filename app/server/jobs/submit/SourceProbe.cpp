@@ -1,7 +1,7 @@
 #include "app/server/jobs/submit/SourceProbe.h"
 
-#include "app/server/host/PathChecks.h"
 #include "app/server/engines/launch/Provisioning.h"
+#include "app/server/host/PathChecks.h"
 #include "app/server/jobs/submit/TaskSecrets.h"
 #include "models/core/Text.h"
 
@@ -85,15 +85,16 @@ void SourceProbe::test(const DataSource& source, const QString& project, QObject
     }
 }
 
-void SourceProbe::checkOut(const DataSource& source, const QString& project, const QString& folder, QObject* owner,
-                           const std::function<void(const Result<QString>&)>& done) const
+Call<QString> SourceProbe::checkOut(const DataSource& source, const QString& project, const QString& folder) const
 {
-    askRunner(*this, {"checkout", source, project, folder, std::chrono::minutes(10)}, owner,
-              [done, isGit = source.kind == DataKind::Git](const Result<QString>& commit) {
-                  const QString failure = isGit ? Tr::tr("The code could not be cloned: %1.")
-                                                : Tr::tr("The code could not be fetched: %1.");
-                  done(commit ? commit : Error::at({{"code", failure.arg(commit.error().message)}}));
-              });
+    return Call<QString>([=, *this](QObject* owner, const Call<QString>::Done& done) {
+        askRunner(*this, {"checkout", source, project, folder, std::chrono::minutes(10)}, owner,
+                  [done, isGit = source.kind == DataKind::Git](const Result<QString>& commit) {
+                      const QString failure = isGit ? Tr::tr("The code could not be cloned: %1.")
+                                                    : Tr::tr("The code could not be fetched: %1.");
+                      done(commit ? commit : Error::at({{"code", failure.arg(commit.error().message)}}));
+                  });
+    });
 }
 
 } // namespace ty::server

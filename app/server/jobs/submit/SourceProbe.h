@@ -14,8 +14,7 @@ struct SourceProbe {
     void test(const DataSource& source, const QString& project, QObject* owner,
               const std::function<void(const ConnectionTest&)>& done) const;
     /// Puts the files of a repository or a bucket into `folder`, and gives the commit if there is one.
-    void checkOut(const DataSource& source, const QString& project, const QString& folder, QObject* owner,
-                  const std::function<void(const Result<QString>&)>& done) const;
+    Call<QString> checkOut(const DataSource& source, const QString& project, const QString& folder) const;
 };
 
 } // namespace ty::server

@@ -1,5 +1,6 @@
 #include "app/server/jobs/submit/TaskSecrets.h"
 
+#include "app/server/engines/launch/TaskOrders.h"
 #include "models/core/Text.h"
 #include "models/domain/launch/CallerShell.h"
 #include "models/domain/spec/Secrets.h"
@@ -16,14 +17,6 @@ namespace ty::server {
 namespace {
 
 constexpr qsizetype distinctive = 8;
-
-QList<Parameter> hiddenParameters(const JobSpec& spec)
-{
-    QList<Parameter> hidden = spec.parameters;
-    hidden.removeIf(
-        [&spec](const Parameter& parameter) { return !spec.isSensitive(parameter.name) || parameter.isFlag(); });
-    return hidden;
-}
 
 /// A secret, and the forms in which programs commonly print one: in a URL, in JSON, in Base64, and line by line.
 void addMasks(const QString& secret, std::vector<std::string>& masks)
@@ -99,12 +92,6 @@ void addHiddenValues(const JobSpec& shown, const JobSpec& real, const JobFolders
     }
 }
 
-/// A webhook's is for the server alone.
-bool isTaskCredential(const Reference& reference)
-{
-    return reference.kind == LibraryKind::Credential && !reference.field.startsWith("webhooks");
-}
-
 run::Login loginOf(const Credential& credential)
 {
     // GitHub and GitLab take a token as the password of any user.
@@ -114,11 +101,6 @@ run::Login loginOf(const Credential& credential)
 }
 
 } // namespace
-
-bool hasSecrets(const JobSpec& spec)
-{
-    return spec.shell || !hiddenParameters(spec).isEmpty() || std::ranges::any_of(referencesOf(spec), isTaskCredential);
-}
 
 JobSpec sealedSpecOf(const QString& id, const Member& member, const JobStore& store, const Vault& vault)
 {

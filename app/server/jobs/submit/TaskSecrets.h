@@ -7,9 +7,6 @@
 
 namespace ty::server {
 
-/// Whether a task of this spec gets any.
-bool hasSecrets(const JobSpec& spec);
-
 /// Empty for a job that is gone, or is another member's.
 JobSpec sealedSpecOf(const QString& id, const Member& member, const JobStore& store, const Vault& vault);
 

@@ -142,7 +142,7 @@ void DataStep::refresh()
                         + QList<Card>{{.key = addFolderKey, .title = tr("A folder, just this once"), .addsOne = true}});
     m_field->setHint(
         m_shown.isEmpty()
-            ? (library().engineOf(spec().cluster) == EngineKind::Kubernetes
+            ? (library().capabilitiesOf(spec().cluster).usesVolumes
                    ? tr("A volume is mounted. A folder of the server's is copied into the job, and the rest is "
                         "downloaded for it.")
                    : tr("A folder is read where it is, and never copied or deleted. The rest is downloaded once."))

@@ -41,7 +41,7 @@ EnvironmentStep::EnvironmentStep(JobDraft& draft)
         if (key != ownEnvironmentKey)
             return;
         draft.forgetEdit("environment");
-        if (library().engineOf(draft.cluster()) == EngineKind::Kubernetes)
+        if (library().capabilitiesOf(draft.cluster()).needsContainer)
             m_own->enter("kind", keyOf(EnvironmentKind::Container));
         storeOwn("kind");
         bringIntoView(m_own->editorOf(spec().isInContainer() ? "image" : "path"));
@@ -101,11 +101,11 @@ void EnvironmentStep::refresh()
     const TemplateForm* form = library().formFor(spec());
     const QList<Card> cards = cardsOf(LibraryKind::Environment, [&](Card& card, const LibraryItem& item) {
         card.isChosen = item.spec.environment == spec().environment;
-        if (const Environment& one = *item.spec.environment; library().engineOf(spec().cluster) == EngineKind::Slurm
+        if (const Environment& one = *item.spec.environment; library().capabilitiesOf(spec().cluster).hasSharedDisk
                                                              && one.kind == EnvironmentKind::Host && one.path.isEmpty())
             std::tie(card.title, card.detail) =
                 std::pair(tr("The cluster's own"), tr("The programs installed on %1").arg(spec().cluster));
-        if (!item.spec.isInContainer() && library().engineOf(spec().cluster) == EngineKind::Kubernetes)
+        if (!item.spec.isInContainer() && library().capabilitiesOf(spec().cluster).needsContainer)
             std::tie(card.note, card.noteColorRole) = std::pair(tr("Has no image"), ColorRole::Warning);
         if (const QStringList missing = form ? item.lacks(form->packages) : QStringList(); !missing.isEmpty())
             std::tie(card.note, card.noteColorRole) =

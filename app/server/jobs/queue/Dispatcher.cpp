@@ -1,8 +1,8 @@
-#include "app/server/jobs/lifecycle/Dispatcher.h"
+#include "app/server/jobs/queue/Dispatcher.h"
 
 #include "app/server/engines/launch/TaskOrders.h"
+#include "app/server/host/Log.h"
 #include "app/server/jobs/files/SealedFiles.h"
-#include "app/server/jobs/lifecycle/ClusterJobs.h"
 #include "app/server/jobs/submit/TaskSecrets.h"
 #include "app/server/scheduler/QueueAdmission.h"
 #include "models/core/Text.h"
@@ -19,41 +19,33 @@ constexpr int reasonsPerRun = 2 * schedulingDepth;
 
 } // namespace
 
-Dispatcher::Dispatcher(Database& database, JobStore& store, JobRepository& repository, Engine& engine,
-                       const LibraryService& library, const QueuePolicyStore& rules, const MemberStore& members,
+Dispatcher::Dispatcher(Database& database, JobRepository& repository, JobController& controller,
+                       EngineRegistry& engines, const QueuePolicyStore& rules, const MemberStore& members,
                        JobFiles files)
-    : m_database(database), m_store(store), m_repository(repository), m_engine(engine), m_library(library),
-      m_rules(rules), m_members(members), m_files(std::move(files)), m_tracker(store, repository, engine, m_files),
-      m_gpus(engine, repository)
+    : m_database(database), m_repository(repository), m_controller(controller), m_engines(engines),
+      m_host(*engines.local().host()), m_rules(rules), m_members(members), m_files(std::move(files)),
+      m_gpus(m_host, repository)
 {
     connect(&m_gpus, &GpuWatch::looked, this, &Dispatcher::runQueue);
-    connect(&engine, &Engine::machineChanged, this, &Dispatcher::runQueue);
-    connect(&m_tracker, &Tracker::ordersChanged, this, &Dispatcher::reconcile);
-    connect(&m_tracker, &Tracker::resourcesFreed, this, &Dispatcher::runQueue);
+    connect(&engines.local(), &Engine::capacityChanged, this, &Dispatcher::runQueue);
+    connect(&controller, &JobController::queueMayMove, this, &Dispatcher::runQueue);
     m_backoff.setSingleShot(true);
     m_backoff.setTimerType(Qt::PreciseTimer);
     connect(&m_backoff, &QTimer::timeout, this, &Dispatcher::runQueue);
 
-    // After a failed write, such as on a full disk, the facts are still in the run folders.
-    m_recovery.setSingleShot(true);
-    connect(&m_recovery, &QTimer::timeout, this, &Dispatcher::resume);
-    connect(&repository, &JobRepository::reverted, this, [this] {
-        if (!m_recovery.isActive())
-            m_recovery.start(std::chrono::seconds(2));
+    connect(&engines, &EngineRegistry::added, this, [this](const Engine* engine) {
+        connect(engine, &Engine::capacityChanged, this, [this] { m_clustersDue.request(); });
     });
-    resume();
-}
-
-void Dispatcher::resume()
-{
-    for (const Job& job : m_repository.startedHere())
-        reconcile(job.id);
-    runQueue();
+    connect(&repository, &JobRepository::changed, this, [this](const Job& job) {
+        if (job.spec.isOnCluster())
+            m_clustersDue.request();
+    });
+    spawn(serveClusters());
 }
 
 SchedulerState Dispatcher::state() const
 {
-    SchedulerState state{.machine = m_engine.machine(), .rules = m_rules.rules(), .at = now()};
+    SchedulerState state{.machine = m_host.machine(), .rules = m_rules.rules(), .at = now()};
     for (Gpu& gpu : state.machine.gpus) {
         gpu.outsiders = m_gpus.outsidersOn(gpu.index);
         if (const auto rule = std::ranges::find(state.rules.gpus, gpu.index, &GpuRule::gpu);
@@ -73,14 +65,12 @@ Machine Dispatcher::machine() const
     return machine;
 }
 
-void Dispatcher::afterLookingAtGpus(QObject* owner, const std::function<void()>& done)
+Deferred<bool> Dispatcher::gpusChecked()
 {
-    if (m_engine.machine().gpus.isEmpty() || m_gpus.isFresh()) {
-        done();
-        return;
-    }
-    connect(&m_gpus, &GpuWatch::looked, owner, done, Qt::SingleShotConnection);
-    m_gpus.look();
+    const auto isKnown = [this] { return m_host.machine().gpus.isEmpty() || m_gpus.isFresh(); };
+    if (!isKnown())
+        m_gpus.look();
+    return until(&m_gpus, &GpuWatch::looked, isKnown);
 }
 
 QSet<int> Dispatcher::heldPorts() const
@@ -114,8 +104,7 @@ std::optional<QString> Dispatcher::expectedWait(const Job& job) const
 {
     if (job.spec.isOnCluster()) {
         const QList<Job> ahead = m_repository.waiting(job.spec.cluster).first(placeFor(job));
-        const std::optional<Reason> reason =
-            holdBack(schedulerStateOn(job.spec.cluster, m_rules, m_repository), ahead + QList{job}).last();
+        const std::optional<Reason> reason = holdBack(stateOn(job.spec.cluster), ahead + QList{job}).last();
         return reason ? std::optional(reason->text) : std::nullopt;
     }
     const SchedulerState present = state();
@@ -129,23 +118,6 @@ std::optional<QString> Dispatcher::expectedWait(const Job& job) const
     return decision.kind == Decision::Kind::Start ? std::nullopt : std::optional(decision.told().text);
 }
 
-Result<run::Secrets> Dispatcher::secretsOf(const Job& job) const
-{
-    Result<run::Secrets> secrets =
-        secretsFor(job.spec, m_store.sealedSpec(job.id), m_files.foldersOf(job), m_library, job.owner);
-    if (secrets && !job.spec.snapshot.isEmpty()) {
-        const SealedFiles sealed = SealedFiles::of(m_files.snapshot(job.spec.snapshot), m_library.vault());
-        if (!m_files.accounts->isTeam() || sealed.owner == job.owner)
-            addSecretFiles(sealed.contents, *secrets);
-    }
-    return secrets;
-}
-
-JobSpec Dispatcher::unmaskedSpecOf(const Job& job) const
-{
-    return unmasked(job.spec, unsealSpec(m_store.sealedSpec(job.id), m_library.vault()).value_or(JobSpec{}));
-}
-
 void Dispatcher::releaseQueue()
 {
     --m_holds;
@@ -156,6 +128,7 @@ void Dispatcher::runQueue()
 {
     if (isHeld())
         return;
+    m_clustersDue.request();
     m_reasonsLeft = reasonsPerRun;
     while (runPass()) {
     }
@@ -213,7 +186,7 @@ bool Dispatcher::runPass()
             continue;
         }
         if (decision.kind == Decision::Kind::Fail) {
-            m_repository.move(job, JobStatus::Failed, decision.reason);
+            m_controller.apply(job, command::End{JobStatus::Failed, decision.reason});
             continue;
         }
         ++staying;
@@ -221,8 +194,8 @@ bool Dispatcher::runPass()
             nextRetry = std::min(nextRetry, job.current().notBefore.value_or(nextRetry));
         if (decision.kind == Decision::Kind::Wait)
             keepWaiting(job, decision.told());
-        for (const QString& victim : awaitsLook ? QStringList() : decision.victims)
-            preempt(victim);
+        if (!awaitsLook)
+            preemptFor(job, decision.victims);
     }
     if (awaitsLook)
         m_gpus.look();
@@ -245,23 +218,31 @@ bool Dispatcher::isDiskFull() const
            && disk.f_bavail * disk.f_frsize < 4 * MiB;
 }
 
-bool Dispatcher::prepareOrDrop(Job job)
+bool Dispatcher::prepareOrDrop(const Job& job)
 {
     if (const std::optional<QString> why = m_members.whyNotStart(job)) {
-        m_repository.move(job, JobStatus::Stopped, {ReasonCode::Stopped, *why});
+        m_controller.apply(job, command::End{JobStatus::Stopped, {ReasonCode::Stopped, *why}});
         return true;
     }
     const Result<> prepared = m_files.prepare(job);
     if (prepared)
         return false;
-    if (m_files.accountOf(job).isResting()) {
-        job.current().notBefore = now() + std::chrono::seconds(30);
-        job.current().reason = {ReasonCode::Backoff, prepared.error().message};
-        m_repository.save(job);
-    } else {
-        m_repository.move(job, JobStatus::Failed, {ReasonCode::StartFailed, prepared.error().message});
-    }
+    if (m_files.accountOf(job).isResting() && !job.capabilities().ownsQueue)
+        m_controller.apply(job, command::Postpone{prepared.error().message, std::chrono::seconds(30)});
+    else
+        m_controller.apply(job, command::End{JobStatus::Failed, {ReasonCode::StartFailed, prepared.error().message}});
     return true;
+}
+
+void Dispatcher::preemptFor(const Job& job, const QStringList& victims)
+{
+    for (const QString& id : victims) {
+        const std::optional<Job> victim = m_repository.find(id);
+        if (!victim)
+            continue;
+        qCInfo(logScheduler, "%s gives way to the urgent job %s", forLog(id).data(), forLog(job.id).data());
+        m_controller.apply(*victim, command::Preempt{});
+    }
 }
 
 QList<Job> Dispatcher::withdrawForbidden()
@@ -270,22 +251,10 @@ QList<Job> Dispatcher::withdrawForbidden()
     for (const Job& job : m_repository.waiting() + m_repository.onClusters()) {
         const bool waits = job.status() == JobStatus::Queued && !job.external;
         if (const std::optional<QString> why = waits ? m_members.whyNotStart(job) : std::nullopt)
-            m_repository.withdraw(stopped.emplace_back(job), *why);
+            stopped << m_controller.apply(job, command::Stop{.why = *why});
     }
     runQueue();
     return stopped;
-}
-
-void Dispatcher::preempt(const QString& id)
-{
-    Job job = m_repository.started().value(id);
-    if (job.id.isEmpty())
-        return;
-    m_repository.move(
-        job, JobStatus::Stopping,
-        {ReasonCode::Preempted, tr("Gives way to an urgent job. It has %1 to save, and then returns to the queue.")
-                                    .arg(formatDuration(job.spec.stopGrace.value_or(defaultStopGrace)))});
-    reconcile(id);
 }
 
 void Dispatcher::keepWaiting(const Job& waiting, const Reason& reason)
@@ -293,57 +262,39 @@ void Dispatcher::keepWaiting(const Job& waiting, const Reason& reason)
     if (waiting.current().reason == reason || m_reasonsLeft == 0)
         return;
     --m_reasonsLeft;
-    Job job = waiting;
-    const Reason before = std::exchange(job.current().reason, reason);
-    m_repository.save(job);
-    if (before.code == ReasonCode::Submitted || before.code == ReasonCode::Backoff)
-        m_repository.addEvent(
-            job.id,
-            {.time = now(), .attempt = job.current().number, .status = JobStatus::Queued, .message = reason.text});
+    qCDebug(logScheduler, "%s waits: %s", forLog(waiting.id).data(), forLog(reason.text).data());
+    seen::Waiting wait{reason};
+    if (const ReasonCode before = waiting.current().reason.code;
+        before == ReasonCode::Submitted || before == ReasonCode::Backoff)
+        wait.event = EventLevel::Info;
+    m_controller.apply(waiting, wait);
 }
 
-void Dispatcher::start(Job job, QList<int> gpus)
+void Dispatcher::start(const Job& job, QList<int> gpus)
 {
     const QList<PlannedTask> planned = job.spec.tasks();
     const bool hasTaskPorts = needsTaskPorts(job.spec.deployment.value_or(Deployment{}).type);
     const std::optional<int> fixed = fixedMasterPort(job.spec);
-    const QList<int> ports =
-        m_engine.freePorts(hasTaskPorts ? planned.size() + 1 : 1, heldPorts() << fixed.value_or(0));
+    const QList<int> ports = m_host.freePorts(hasTaskPorts ? planned.size() + 1 : 1, heldPorts() << fixed.value_or(0));
 
-    Attempt& attempt = job.current();
-    attempt.masterPort = fixed.value_or(ports.value(0));
-    attempt.tasks.clear();
+    qCInfo(logScheduler, "%s starts on %s with %s, %s. It last read: %s", forLog(job.id).data(),
+           forLog(m_host.machine().name).data(),
+           forLog(describeResources(totalOf(planned))
+                  + (gpus.isEmpty() ? "" : " (GPU " + Task{.gpus = gpus}.gpuText() + ')'))
+               .data(),
+           m_repository.waiting().first().id == job.id ? "as the first in the queue"
+                                                       : "since it delays no job ahead of it",
+           forLog(job.current().reason.text).data());
+    Assignment assignment{.masterPort = fixed.value_or(ports.value(0))};
     for (const PlannedTask& task : planned) {
         const QList<int> own = gpus.first(task.resources().gpus);
         gpus.remove(0, own.size());
-        attempt.tasks << Task{.name = task.name(),
-                              .node = m_engine.machine().name,
-                              .gpus = own,
-                              .port = ports.value(attempt.tasks.size() + 1)};
+        assignment.tasks << Task{.name = task.name(),
+                                 .node = m_host.machine().name,
+                                 .gpus = own,
+                                 .port = ports.value(assignment.tasks.size() + 1)};
     }
-    m_repository.move(job, JobStatus::Preparing, Tracker::preparingReason());
-    reconcile(job.id);
-}
-
-void Dispatcher::reconcile(const QString& id)
-{
-    const Job job = m_repository.started().value(id);
-    if (job.spec.isOnCluster())
-        return;
-    m_database.committed().then(this, [this, job](const Result<>& saved) {
-        const auto latest = m_repository.started().find(job.id);
-        if (!saved || latest == m_repository.started().end() || latest->current().number != job.current().number)
-            return;
-        m_tracker.follow(job);
-        const Result<run::Secrets> secrets = secretsOf(job);
-        const TaskOrders orders(job, m_files, m_files.accountOf(job));
-        for (qsizetype i = 0; i < job.current().tasks.size(); ++i) {
-            TaskOrder order = orders.orderFor(i);
-            order.secrets = secrets;
-            if (!m_tracker.hasEnded(order))
-                m_engine.ensure(order);
-        }
-    });
+    m_controller.apply(job, command::Start{assignment});
 }
 
 } // namespace ty::server

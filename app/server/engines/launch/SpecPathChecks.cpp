@@ -1,0 +1,86 @@
+#include "app/server/engines/launch/SpecPathChecks.h"
+
+#include "app/server/host/PathChecks.h"
+#include "models/domain/launch/CommandLine.h"
+
+#include <QDir>
+#include <QFileInfo>
+
+namespace ty::server {
+
+std::optional<QString> startupFault(const Account& account, const QString& file, const QString& folder)
+{
+    if (folder.startsWith(':'))
+        return QDir(folder).exists(file)
+                   ? std::nullopt
+                   : std::optional(Tr::tr("The built-in code has no file %1.").arg(inQuotes(file)));
+    if (folder.isEmpty() && !file.startsWith('/'))
+        return Tr::tr("Say which folder %1 is in, or give its full path.").arg(inQuotes(file));
+    const QString path = file.startsWith('/') ? file : folder + '/' + file;
+    const PathInfo info = account.inspect(path);
+    if (info.kind == PathInfo::Kind::Missing) {
+        const QStringList similar = account.list(path.section('/', 0, -2)).filter('.' + QFileInfo(file).suffix());
+        return Tr::tr("The startup file %1 does not exist.").arg(inQuotes(file))
+               + (similar.isEmpty() ? QString() : suggestion(file.section('/', -1), similar));
+    }
+    if (info.kind == PathInfo::Kind::Folder)
+        return Tr::tr("%1 is a folder. Choose the file to run.").arg(inQuotes(file));
+    if (!info.isReadable)
+        return Tr::tr("You have no permission to read %1.").arg(inQuotes(file));
+    if (!info.isExecutable && invocationOf({.startupFile = file}).arguments.size() == 1)
+        return Tr::tr("%1 is not a .py or .sh file, and is not executable.").arg(inQuotes(file));
+    return std::nullopt;
+}
+
+QList<FieldError> inputFaults(const Account& account, const JobSpec& spec)
+{
+    QList<FieldError> faults;
+    const auto note = noteInto(faults);
+    if (spec.environment)
+        note("environment.path", environmentFault(account, *spec.environment));
+    if (spec.baseModel.startsWith('/') && !spec.isInContainer())
+        note("baseModel", pathFault(account, spec.baseModel, true));
+    for (int i = 0; const DataSource& source : spec.dataSources())
+        note(QString("data[%1].path").arg(i++),
+             source.path.isEmpty() ? std::nullopt : sourcePathFault(account, source.path));
+    for (int i = 0; const Output& output : spec.outputs)
+        note(QString("outputs[%1].to").arg(i++),
+             output.to && !output.to->path.isEmpty() ? destinationFault(account, output.to->path) : std::nullopt);
+    return faults;
+}
+
+QList<FieldError> pathFaults(const Account& account, JobSpec spec)
+{
+    QList<FieldError> faults;
+    const auto note = noteInto(faults);
+    if (!spec.workdir.isEmpty())
+        note("workdir", pathFault(account, spec.workdir));
+    const bool isInCopy = !spec.startupFile.startsWith('/') && (!spec.code.isEmpty() || !spec.snapshot.isEmpty());
+    if (faults.isEmpty() && !spec.startupFile.isEmpty() && !isInCopy && !spec.isInContainer())
+        note("startupFile", startupFault(account, spec.startupFile, spec.workdir));
+    if (const QString from = spec.checkpointPolicy().from; !from.isEmpty())
+        note("checkpoints.from", pathFault(account, from, true));
+    if (const QString image = spec.isInContainer() ? spec.environment->locations.value(spec.cluster) : QString();
+        !image.isEmpty())
+        note("environment.path", pathFault(account, image, true));
+    if (spec.environment && !spec.isInContainer()) // What is a venv on the desktop may be conda's there.
+        spec.environment->kind = EnvironmentKind::Host;
+    return faults + inputFaults(account, spec);
+}
+
+QList<FieldError> refuseVolumes(const JobSpec& spec)
+{
+    QList<FieldError> faults;
+    const auto check = [&faults](const DataSource& source, const QString& field) {
+        if (source.isVolume())
+            faults << FieldError{
+                field, Tr::tr("Only Kubernetes can mount %1. Give its path here instead.").arg(inQuotes(source.url))};
+    };
+    for (int i = 0; const DataSource& source : spec.dataSources())
+        check(source, QString("data[%1]").arg(i++));
+    for (int i = 0; const Output& output : spec.outputs)
+        check(output.to.value_or(DataSource{}), QString("outputs[%1].to").arg(i++));
+    return faults;
+}
+
+} // namespace ty::server
