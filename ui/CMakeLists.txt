@@ -1,7 +1,7 @@
 trainyard_target(ty_ui MOC
     FOLDERS .
     LINKS ty_client Qt6::Widgets
-    PRIVATE_LINKS Qt6::Svg PkgConfig::VTERM
+    PRIVATE_LINKS Qt6::Charts Qt6::Svg PkgConfig::VTERM
     PRECOMPILE ${core_headers} <QNetworkAccessManager> <QWidget>)
 
 file(GLOB icons CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons/*.svg)

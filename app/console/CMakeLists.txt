@@ -1,1 +1,1 @@
-trainyard_target(trainyard PROGRAM MOC LINKS ty_ui Qt6::DBus)
+trainyard_target(trainyard PROGRAM MOC FOLDERS . LINKS ty_ui Qt6::DBus)

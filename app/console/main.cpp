@@ -1,5 +1,5 @@
-#include "app/console/DesktopNotifier.h"
-#include "app/console/SystemAppearance.h"
+#include "app/console/platform/DesktopNotifier.h"
+#include "app/console/platform/SystemAppearance.h"
 #include "models/client/session/JobLink.h"
 #include "models/core/Text.h"
 #include "ui/shell/SingleInstance.h"

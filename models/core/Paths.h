@@ -7,8 +7,6 @@ namespace ty {
 /// Expands `~` to `home`, by default this user's, and makes a relative path absolute against `folder`, if one is given.
 QString absolutePath(const QString& path, const QString& folder, const QString& home = {});
 
-
-
 /// Whether `path` is the folder, or lies below it. It goes by the paths alone.
 bool liesIn(const QString& path, const QString& folder);
 /// By its ending: whether a file is a program's code.
@@ -21,6 +19,5 @@ bool isSourceName(const QString& path);
 bool holdsHome(const QString& folder, const QString& home);
 /// The same for this user's home, through links too. It looks at the disk.
 bool holdsOwnHome(const QString& folder);
-
 
 } // namespace ty

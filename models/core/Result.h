@@ -90,12 +90,12 @@ private:
 #define CO_TRY(...) TY_VALUE_OR_LEAVE(co_return, __VA_ARGS__)
 
 // NOLINTBEGIN(bugprone-macro-parentheses): `leave` is a keyword.
-#define TY_VALUE_OR_LEAVE(leave, ...) \
-    __extension__({ \
-        auto tried = (__VA_ARGS__); \
-        if (!tried) \
-            leave tried.error(); \
-        std::move(*tried); \
+#define TY_VALUE_OR_LEAVE(leave, ...)                                                                                  \
+    __extension__({                                                                                                    \
+        auto tried = (__VA_ARGS__);                                                                                    \
+        if (!tried)                                                                                                    \
+            leave tried.error();                                                                                       \
+        std::move(*tried);                                                                                             \
     })
 // NOLINTEND(bugprone-macro-parentheses)
 

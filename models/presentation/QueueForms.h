@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/presentation/FormFields.h"
 #include "models/domain/queue/QueueRules.h"
+#include "models/presentation/FormFields.h"
 
 namespace ty {
 

@@ -1,7 +1,7 @@
 #include "models/results/Comparison.h"
 
-#include "models/domain/launch/CommandLine.h"
 #include "models/core/Text.h"
+#include "models/domain/launch/CommandLine.h"
 
 #include <cmath>
 

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "models/domain/job/Job.h"
 #include "models/results/CurveSet.h"
 #include "models/results/MetricNames.h"
-#include "models/domain/job/Job.h"
 
 namespace ty {
 

@@ -1,8 +1,8 @@
 #include "models/results/CurveFormats.h"
 
-#include "models/presentation/Csv.h"
 #include "models/core/Text.h"
 #include "models/core/Units.h"
+#include "models/presentation/Csv.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/results/CurveSet.h"
 #include "models/core/Result.h"
+#include "models/results/CurveSet.h"
 
 #include <functional>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/results/LineReading.h"
 #include "models/core/Result.h"
+#include "models/results/LineReading.h"
 
 #include <memory>
 

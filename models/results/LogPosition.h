@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/results/LineReading.h"
 #include "models/domain/job/TrainingProgress.h"
+#include "models/results/LineReading.h"
 
 #include <map>
 

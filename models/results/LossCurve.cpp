@@ -1,7 +1,7 @@
 #include "models/results/LossCurve.h"
 
-#include "models/results/MetricNames.h"
 #include "models/core/Text.h"
+#include "models/results/MetricNames.h"
 
 #include <QRegularExpression>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/results/CurveMerger.h"
 #include "models/domain/job/TrainingProgress.h"
+#include "models/results/CurveMerger.h"
 
 namespace ty {
 

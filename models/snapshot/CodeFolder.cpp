@@ -1,9 +1,9 @@
 #include "models/snapshot/CodeFolder.h"
 
-#include "models/domain/launch/CommandLine.h"
 #include "models/core/Limits.h"
 #include "models/core/Paths.h"
 #include "models/core/Text.h"
+#include "models/domain/launch/CommandLine.h"
 #include "models/snapshot/CodeWalk.h"
 #include "models/snapshot/SecretFiles.h"
 

@@ -1,7 +1,7 @@
 #include "models/snapshot/Project.h"
 
-#include "models/domain/launch/CommandLine.h"
 #include "models/core/Paths.h"
+#include "models/domain/launch/CommandLine.h"
 #include "models/snapshot/GitRecord.h"
 
 #include <QDir>

@@ -33,16 +33,19 @@ void writeRuns(const QString& folder)
 void measureFrames()
 {
     QRandomGenerator random(1);
-    QList<CurvePoint> points;
-    for (int step = 0; step < 1'000'000; ++step)
-        points << CurvePoint{step, step / 10.0, noisyLoss(random, step)};
-    const auto line = std::make_shared<PlotLine>();
-    line->setPoints(points, 0);
-    line->setSmoothing(0.6);
+    QList<ui::CurveChart::Line> lines;
+    while (lines.size() < 10) {
+        QList<CurvePoint> points;
+        for (int step = 0; step < 1'000'000; ++step)
+            points << CurvePoint{step, step / 10.0, noisyLoss(random, step)};
+        lines << ui::CurveChart::Line{"", lines.size(), std::make_shared<PlotLine>()};
+        lines.last().points->setPoints(points, 0);
+        lines.last().points->setSmoothing(0.6);
+    }
     ui::theme::apply(false);
     ui::CurveChart chart("loss");
-    chart.setLines({{"", 0, line}});
-    chart.resize(1600, 600);
+    chart.setLines(lines);
+    chart.resize(800, 400);
     QImage screen(chart.size(), QImage::Format_RGB32);
     chart.render(&screen);
 

@@ -1,7 +1,7 @@
 #include "app/common/system/File.h"
+#include "models/results/LogCurves.h"
 #include "models/results/events/EventFile.h"
 #include "models/results/events/EventWriter.h"
-#include "models/results/LogCurves.h"
 #include "tests/fuzz/Targets.h"
 
 namespace ty::fuzz {

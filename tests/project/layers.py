@@ -47,8 +47,9 @@ BARRED = [
      ["app/server/engines", "ui/pages/wizard/SchedulerSection", "app/cli/support/ItemOptions"], "names an engine"),
     (r"(current\(\)|attempt\w*|attempts\.\w+\(\))\.status = ", ["app/server"],
      ["app/server/jobs/lifecycle/Transition", "app/server/jobs/lifecycle/TaskTransitions"], "writes a status"),
-    (r'<linux/|<(unistd|fcntl|termios)\.h>|<sys/|"/proc/|<QDBus', ["models/client", "models/viewmodels", "ui", "app/cli", "app/console"],
-     ["models/client/platform"], "needs Linux"),
+    (r'<linux/|<(unistd|fcntl|termios)\.h>|<sys/|"/proc/|<QDBus',
+     ["models/client", "models/viewmodels", "ui", "app/cli", "app/console"],
+     ["models/client/platform", "app/console/platform"], "needs Linux"),
 ]
 
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/domain/job/JobStatus.h"
 #include "models/core/Result.h"
+#include "models/domain/job/JobStatus.h"
 
 #include <QTest>
 

@@ -65,8 +65,9 @@ private slots:
             Trace trace;
             std::optional<int> sum;
             auto owner = std::make_unique<QObject>();
-            defer([&](const Owner& own) { return nested(own, latch, trace, depth); })
-                .then(owner.get(), [&sum](int result) { sum = result; });
+            defer([&](const Owner& own) {
+                return nested(own, latch, trace, depth);
+            }).then(owner.get(), [&sum](int result) { sum = result; });
             for (int i = 0; i < answers; ++i)
                 std::exchange(latch.answer, nullptr)(1);
             QCOMPARE(trace.frames(), depth + 1 - answers);

@@ -1,9 +1,9 @@
 #include "app/server/api/Link.h"
-#include "app/server/api/translation/Translation.h"
 #include "app/server/api/modelarts/ModelArts.h"
 #include "app/server/api/modelarts/Signature.h"
 #include "app/server/api/tensorone/Infrastructure.h"
 #include "app/server/api/tensorone/TensorOne.h"
+#include "app/server/api/translation/Translation.h"
 #include "models/results/MetricNames.h"
 #include "tests/support/Testing.h"
 

@@ -1,6 +1,6 @@
+#include "models/presentation/Csv.h"
 #include "models/results/CurveFormats.h"
 #include "models/results/events/EventFiles.h"
-#include "models/presentation/Csv.h"
 #include "tests/support/EventRecords.h"
 #include "tests/support/Testing.h"
 

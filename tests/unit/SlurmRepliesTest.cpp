@@ -1,5 +1,5 @@
-#include "app/server/engines/slurm/SlurmReasons.h"
 #include "app/server/engines/remote/SshLink.h"
+#include "app/server/engines/slurm/SlurmReasons.h"
 #include "tests/support/Testing.h"
 
 namespace ty::test {

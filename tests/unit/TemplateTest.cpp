@@ -1,10 +1,10 @@
 #include "app/server/library/BuiltInTemplates.h"
 #include "models/domain/launch/CommandLine.h"
-#include "models/wire/DocumentText.h"
-#include "models/presentation/FormFields.h"
 #include "models/domain/library/ItemCheck.h"
 #include "models/domain/library/ItemDocument.h"
 #include "models/domain/spec/JobFields.h"
+#include "models/presentation/FormFields.h"
+#include "models/wire/DocumentText.h"
 #include "tests/support/Testing.h"
 #include "tests/unit/Specs.h"
 

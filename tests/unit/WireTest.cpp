@@ -1,6 +1,6 @@
 #include "models/wire/Wire.h"
-#include "models/domain/job/Job.h"
 #include "models/document/JsonWriter.h"
+#include "models/domain/job/Job.h"
 #include "tests/support/Testing.h"
 
 #include <QJsonArray>

@@ -1,7 +1,6 @@
 #include "ui/charts/CurveChart.h"
 
 #include "models/domain/job/TrainingProgress.h"
-#include "ui/charts/TraceLayer.h"
 #include "ui/theme/Icons.h"
 #include "ui/widgets/Labels.h"
 
@@ -12,7 +11,6 @@
 namespace ty::ui {
 namespace {
 
-constexpr int curveHeader = 22;
 constexpr qsizetype mostReadOut = 8;
 
 } // namespace
@@ -20,9 +18,7 @@ constexpr qsizetype mostReadOut = 8;
 CurveChart::CurveChart(const QString& title)
 {
     setAccessibleName(title);
-    setMouseTracking(true);
     setFocusPolicy(Qt::StrongFocus);
-    setCursor(Qt::CrossCursor);
     setMinimumHeight(180);
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Expanding);
 }
@@ -63,7 +59,7 @@ void CurveChart::setZoom(std::optional<PlotRange> zoom)
     const double length =
         zoom ? std::max({zoom->length(), m_axis == PlotAxis::Step ? 2 : 0.01, std::abs(zoom->to) * 1e-9}) : HUGE_VAL;
     m_zoom.reset();
-    if (length < whole.length()) {
+    if (length < whole.length() * (1 - 1e-9)) {
         const double from = std::clamp(zoom->from, whole.from, whole.to - length);
         m_zoom = {from, from + length};
     }
@@ -73,11 +69,7 @@ void CurveChart::setZoom(std::optional<PlotRange> zoom)
 
 PlotFrame CurveChart::frame() const
 {
-    PlotFrame frame{QRectF(rect()).adjusted(52, curveHeader + space::m, -space::s, -22),
-                    m_zoom.value_or(wholeRange()),
-                    {},
-                    m_axis,
-                    m_isLog};
+    PlotFrame frame{plotArea(), m_zoom.value_or(wholeRange()), {}, m_axis, m_isLog};
     Extremes inView;
     for (const Line& line : m_lines) {
         const std::span<const double> places = line.points->places(m_axis);
@@ -135,37 +127,45 @@ QStringList CurveChart::readOut() const
     return found.size() > mostReadOut ? texts << tr("and %1 more").arg(found.size() - mostReadOut) : texts;
 }
 
-void CurveChart::paintEvent(QPaintEvent*)
+QRectF CurveChart::plotArea() const
 {
-    QPainter painter(this);
-    const PlotFrame plot = frame();
-    paintHeader(painter);
-    plot.paintAxes(painter);
-    TraceLayer layer(plot, painter.paintEngine()->paintDevice()->devicePixelRatio());
-    for (const Line& line : std::as_const(m_lines)) {
+    return QRectF(rect()).adjusted(52, headerHeight + space::m, -space::s, -24);
+}
+
+std::optional<Plot> CurveChart::plot() const
+{
+    const PlotFrame shown = frame();
+    Plot plot = shown.axes();
+    for (const Line& line : m_lines) {
         QColor faint = theme::seriesColor(line.color);
         faint.setAlphaF(0.25F);
         if (line.points->isSmoothed())
-            layer.add(*line.points, line.points->raw(), faint, 1);
+            plot.strokes << shown.strokeOf(*line.points, line.points->raw(), faint);
     }
-    for (const Line& line : std::as_const(m_lines))
-        layer.add(*line.points, line.points->smoothed(), theme::seriesColor(line.color), 1.6);
-    layer.paint(painter);
-    for (const Line& line : std::as_const(m_lines))
-        plot.paintMarks(painter, *line.points,
-                        m_lines.size() == 1 ? theme::color(ColorRole::Danger) : theme::seriesColor(line.color));
-    if (m_hover)
-        paintReadOut(painter, plot);
+    for (const Line& line : m_lines)
+        plot.strokes << shown.strokeOf(*line.points, line.points->smoothed(), theme::seriesColor(line.color));
+    return plot;
+}
+
+void CurveChart::paintOver(QPainter& painter) const
+{
+    const PlotFrame shown = frame();
+    paintHeader(painter);
+    for (const Line& line : m_lines)
+        shown.paintMarks(painter, *line.points,
+                         m_lines.size() == 1 ? theme::color(ColorRole::Danger) : theme::seriesColor(line.color));
+    if (m_hover && !isDragging())
+        paintReadOut(painter, shown);
 }
 
 void CurveChart::paintHeader(QPainter& painter) const
 {
     const bool hasNonFinite = std::ranges::any_of(
         m_lines, [](const Line& line) { return line.points->raw().over(0, line.points->size()).hasNonFinite; });
-    QRect room(0, 0, width() - space::s, curveHeader);
+    QRect room(0, 0, width() - space::s, headerHeight);
     if (underMouse() || hasFocus() || m_isEnlarged) {
         icon(m_isEnlarged ? "close" : "enlarge", ColorRole::Muted).paint(&painter, room.right() - 15, 3, 16, 16);
-        room.setRight(room.right() - curveHeader);
+        room.setRight(room.right() - headerHeight);
     }
     painter.setFont(theme::font(Type::Caption));
     for (const auto& [text, colorRole] :
@@ -185,26 +185,15 @@ void CurveChart::paintHeader(QPainter& painter) const
 void CurveChart::paintReadOut(QPainter& painter, const PlotFrame& frame) const
 {
     constexpr int lineHeight = 16;
-    if (m_dragFrom && !m_isPanning) {
-        QColor shade = theme::color(ColorRole::Accent);
-        shade.setAlphaF(0.15F);
-        painter.fillRect(
-            QRectF(QPointF(*m_dragFrom, frame.area.top()), QPointF(*m_hover, frame.area.bottom())).normalized(), shade);
-    }
-    painter.fillRect(QRectF(std::round(*m_hover), frame.area.top(), 1, frame.area.height()),
-                     theme::color(ColorRole::BorderStrong));
-    const QList<Hit> found = m_dragFrom ? QList<Hit>() : hits(frame);
+    const QList<Hit> found = hits(frame);
     if (found.isEmpty())
         return;
-    painter.setRenderHint(QPainter::Antialiasing);
-    painter.setPen(QPen(theme::color(ColorRole::Surface), 1.5));
     for (const auto& [line, index] : found) {
         const double value = line->points->smoothed().values()[index];
-        painter.setBrush(theme::seriesColor(line->color));
         if (const QPointF at(frame.xOf(line->points->places(m_axis)[index]),
                              frame.canShow(value) ? frame.yOf(value) : -1);
             frame.area.adjusted(-1, 0, 1, 0).contains(at))
-            painter.drawEllipse(at, 4, 4);
+            paintDot(painter, at, theme::seriesColor(line->color));
     }
 
     painter.setFont(theme::font(Type::Caption));
@@ -230,85 +219,45 @@ void CurveChart::paintReadOut(QPainter& painter, const PlotFrame& frame) const
     }
 }
 
-void CurveChart::setHover(std::optional<double> pixel)
+void CurveChart::hoverAt(std::optional<double> pixel)
 {
-    m_hover = pixel ? std::optional(std::clamp<double>(*pixel, 52, std::max(52, width() - space::s))) : std::nullopt;
+    m_hover = pixel;
     update();
 }
 
-void CurveChart::zoomAround(double pixel, double factor)
+void CurveChart::zoomTo(double left, double right)
 {
-    const PlotFrame plot = frame();
-    const double centre = plot.placeAt(pixel);
-    setZoom(PlotRange{centre + (plot.x.from - centre) * factor, centre + (plot.x.to - centre) * factor});
-}
-
-void CurveChart::panBy(double pixels)
-{
-    const PlotFrame plot = frame();
-    if (m_zoom)
-        setZoom(PlotRange{plot.placeAt(plot.area.left() + pixels), plot.placeAt(plot.area.right() + pixels)});
+    const PlotFrame shown = frame();
+    setZoom(PlotRange{shown.placeAt(left), shown.placeAt(right)});
 }
 
 void CurveChart::mousePressEvent(QMouseEvent* event)
 {
-    if (event->position().y() < curveHeader) {
+    if (event->position().y() < headerHeight)
         emit enlargeRequested();
-        return;
-    }
-    setHover(event->position().x());
-    m_dragFrom = event->button() == Qt::RightButton ? std::nullopt : m_hover;
-    m_isPanning = event->button() == Qt::MiddleButton || event->modifiers().testFlag(Qt::ShiftModifier);
+    else
+        ChartView::mousePressEvent(event);
 }
 
 void CurveChart::mouseMoveEvent(QMouseEvent* event)
 {
-    const bool isOnTitle = event->position().y() < curveHeader && !m_dragFrom;
+    const bool isOnTitle = event->position().y() < headerHeight && !isDragging();
     setCursor(isOnTitle ? Qt::PointingHandCursor : Qt::CrossCursor);
     const QString click = m_isEnlarged ? tr("Click to show all charts.") : tr("Click to show only this chart.");
     setToolTip(isOnTitle ? plainTip(accessibleName() + '\n' + click) : QString());
-    setHover(isOnTitle ? std::nullopt : std::optional(event->position().x()));
-    if (m_dragFrom && m_isPanning)
-        panBy(*std::exchange(m_dragFrom, event->position().x()) - event->position().x());
-}
-
-void CurveChart::mouseReleaseEvent(QMouseEvent* event)
-{
-    if (!m_dragFrom)
-        return;
-    setHover(event->position().x());
-    const double to = m_hover.value_or(0);
-    if (const double from = std::exchange(m_dragFrom, std::nullopt).value_or(to);
-        !m_isPanning && std::abs(from - to) > space::s)
-        setZoom(PlotRange{frame().placeAt(std::min(from, to)), frame().placeAt(std::max(from, to))});
-}
-
-void CurveChart::wheelEvent(QWheelEvent* event)
-{
-    const QPoint turn = event->angleDelta();
-    if (event->modifiers().testFlag(Qt::ControlModifier))
-        zoomAround(event->position().x(), std::pow(0.8, turn.y() / 120.0));
-    else if (m_zoom && (event->modifiers().testFlag(Qt::ShiftModifier) || std::abs(turn.x()) > std::abs(turn.y())))
-        panBy(-(turn.x() + turn.y()) / 3.0);
+    if (isOnTitle)
+        hoverAt({});
     else
-        event->ignore();
+        ChartView::mouseMoveEvent(event);
 }
 
 void CurveChart::keyPressEvent(QKeyEvent* event)
 {
-    const double centre = m_hover.value_or(width() / 2.0);
     const int key = event->key();
-    const double stride = (key == Qt::Key_Left ? -1 : 1) * width() / 50.0;
-    if (key == Qt::Key_Plus || key == Qt::Key_Equal || key == Qt::Key_Minus)
-        zoomAround(centre, key == Qt::Key_Minus ? 2 : 0.5);
-    else if (key == Qt::Key_Left || key == Qt::Key_Right)
-        event->modifiers().testFlag(Qt::ShiftModifier) ? panBy(5 * stride) : setHover(centre + stride);
-    else if (key == Qt::Key_Return || key == Qt::Key_Enter || (key == Qt::Key_Escape && m_isEnlarged))
+    if (key == Qt::Key_Return || key == Qt::Key_Enter || (key == Qt::Key_Escape && m_isEnlarged))
         emit enlargeRequested();
-    else if (key == Qt::Key_0)
-        setZoom({});
     else
-        QWidget::keyPressEvent(event);
+        ChartView::keyPressEvent(event);
 }
 
 } // namespace ty::ui

@@ -1,15 +1,14 @@
 #pragma once
 
+#include "ui/charts/ChartView.h"
 #include "ui/charts/PlotFrame.h"
-
-#include <QWidget>
 
 #include <memory>
 
 namespace ty::ui {
 
 /// One tag, with a line for each run or job. It zooms and pans along its axis, and fits its height to what is in view.
-class CurveChart : public QWidget {
+class CurveChart : public ChartView {
     Q_OBJECT
 public:
     struct Line {
@@ -37,14 +36,16 @@ signals:
     void enlargeRequested();
 
 protected:
-    void paintEvent(QPaintEvent* event) override;
+    QRectF plotArea() const override;
+    std::optional<Plot> plot() const override;
+    void paintOver(QPainter& painter) const override;
+    std::optional<double> hoverPixel() const override { return m_hover; }
+    void hoverAt(std::optional<double> pixel) override;
+    void zoomTo(double left, double right) override;
+    void resetZoom() override { setZoom({}); }
+
     void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
-    void mouseReleaseEvent(QMouseEvent* event) override;
-    void mouseDoubleClickEvent(QMouseEvent*) override { setZoom({}); }
-    void leaveEvent(QEvent*) override { setHover({}); }
-    void focusOutEvent(QFocusEvent*) override { setHover({}); }
-    void wheelEvent(QWheelEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
 
 private:
@@ -55,9 +56,6 @@ private:
 
     PlotRange wholeRange() const;
     QList<Hit> hits(const PlotFrame& frame) const;
-    void setHover(std::optional<double> pixel);
-    void zoomAround(double pixel, double factor);
-    void panBy(double pixels);
     void paintHeader(QPainter& painter) const;
     void paintReadOut(QPainter& painter, const PlotFrame& frame) const;
 
@@ -67,8 +65,6 @@ private:
     bool m_isEnlarged = false;
     std::optional<PlotRange> m_zoom;
     std::optional<double> m_hover;
-    std::optional<double> m_dragFrom;
-    bool m_isPanning = false;
 };
 
 } // namespace ty::ui

@@ -97,28 +97,50 @@ QString PlotFrame::placeText(double place) const
     return formatDuration(Duration(std::llround(place) * 1000)).remove(" 00 s").remove(" 00 min");
 }
 
-void PlotFrame::paintAxes(QPainter& painter) const
+Plot PlotFrame::axes() const
 {
-    painter.setFont(theme::font(Type::Caption));
-    painter.setPen(theme::color(ColorRole::Muted));
-    for (const double value : valueTicks(*this)) {
-        const double pixel = std::round(yOf(value));
-        painter.fillRect(QRectF(area.left(), pixel, area.width(), 1), theme::color(ColorRole::Border));
-        painter.drawText(QRectF(0, pixel - space::s, area.left() - 6, space::l), Qt::AlignRight | Qt::AlignVCenter,
-                         tickText(value));
-    }
-    painter.fillRect(QRectF(area.left(), area.bottom(), area.width(), 1), theme::color(ColorRole::BorderStrong));
-    const double room = painter.fontMetrics().horizontalAdvance(placeText(x.to)) + 28;
+    Plot plot;
+    for (const double value : valueTicks(*this))
+        plot.yTicks << Tick{yOf(value), tickText(value)};
+
+    const QFontMetrics font(theme::font(Type::Caption));
+    const double room = font.horizontalAdvance(placeText(x.to)) + 28;
     const double least = x.length() / std::max(2.0, area.width() / std::max(56.0, room));
-    QString previous;
     for (const double place :
          ticksOf(x, axis == PlotAxis::Step ? std::max(1.0, roundStride(least)) : timeStride(least))) {
-        const QString text = placeText(place);
-        const double width = painter.fontMetrics().horizontalAdvance(text);
-        if (std::exchange(previous, text) != text)
-            painter.drawText(
-                QPointF(std::min(xOf(place) - width / 2, area.right() + space::xs - width), area.bottom() + 16), text);
+        const Tick tick{xOf(place), placeText(place)};
+        const bool fits = tick.pixel + font.horizontalAdvance(tick.text) / 2.0 <= area.right() + space::s;
+        if (fits && (plot.xTicks.isEmpty() || plot.xTicks.last().text != tick.text))
+            plot.xTicks << tick;
     }
+    return plot;
+}
+
+Stroke PlotFrame::strokeOf(const PlotLine& line, const Trace& trace, const QColor& color) const
+{
+    const std::span<const double> places = line.places(axis);
+    const std::vector<double>& values = trace.values();
+    Stroke stroke(color);
+    forEachColumn(line, 1, [&](double left, size_t begin, size_t end) {
+        const Extremes extremes = trace.over(begin, end);
+        if (!canShow(extremes.high)) { // A gap within a column is too narrow to show, and has its mark.
+            stroke.addGap();
+            return;
+        }
+        if (end - begin == 1) {
+            stroke.add({xOf(places[begin]), yOf(values[begin])});
+            return;
+        }
+        double first = yOf(extremes.high);
+        double second = yOf(isLog ? extremes.lowestPositive : extremes.low);
+        // It enters the column at the nearer end, so that a noisy line is half as long.
+        const double before = stroke.stretches.isEmpty() ? first : stroke.stretches.last().last().y();
+        if (std::abs(second - before) < std::abs(first - before))
+            std::swap(first, second);
+        stroke.add({left + 0.25, first});
+        stroke.add({left + 0.75, second});
+    });
+    return stroke;
 }
 
 void PlotFrame::paintMarks(QPainter& painter, const PlotLine& line, const QColor& color) const

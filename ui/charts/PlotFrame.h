@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/viewmodels/curves/PlotLine.h"
+#include "ui/charts/Plot.h"
 
 #include <QColor>
 #include <QRectF>
@@ -16,7 +17,7 @@ struct PlotRange {
     double length() const { return to - from; }
 };
 
-/// Where the values of a chart lie in its area, and how its axes and marks are painted.
+/// Where the values of a chart lie in its area, and its ticks, strokes and marks.
 struct PlotFrame {
     QRectF area;
     PlotRange x;
@@ -48,7 +49,9 @@ struct PlotFrame {
     }
     QString placeText(double place) const;
 
-    void paintAxes(QPainter& painter) const;
+    /// With the ticks of both axes, and no strokes.
+    Plot axes() const;
+    Stroke strokeOf(const PlotLine& line, const Trace& trace, const QColor& color) const;
     /// A mark above the area for each value that is NaN or infinite, and below it for one that a log scale lacks.
     void paintMarks(QPainter& painter, const PlotLine& line, const QColor& color) const;
 };

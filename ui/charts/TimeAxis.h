@@ -1,10 +1,9 @@
 #pragma once
 
-#include "models/viewmodels/curves/MetricsFeed.h"
+#include "models/domain/telemetry/Telemetry.h"
+#include "ui/charts/Plot.h"
 
 #include <QRectF>
-
-class QPainter;
 
 namespace ty::ui {
 
@@ -15,8 +14,8 @@ struct TimeAxis {
 
     double xOf(Time time) const;
     Time timeAt(double x) const;
-    /// Round local times, under the area. None is painted near `keepClear`.
-    void paintLabels(QPainter& painter, std::optional<Time> keepClear) const;
+    /// Round local times, under the area. None lies near `keepClear`.
+    QList<Tick> ticks(std::optional<Time> keepClear) const;
 };
 
 } // namespace ty::ui

@@ -9,7 +9,6 @@
 namespace ty::ui {
 namespace {
 
-constexpr int chartHeader = 22;
 constexpr int legendRowHeight = 16;
 
 /// A round top whose half is round too.
@@ -41,7 +40,6 @@ QString axisText(Metric metric, double value, double top)
 TimeChart::TimeChart(Metric metric) : m_metric(metric)
 {
     setAccessibleName(label(metric));
-    setMouseTracking(true);
     setAbsence({});
 }
 
@@ -71,7 +69,7 @@ void TimeChart::setAbsence(const QString& reason)
     m_absence = reason;
     setFocusPolicy(reason.isEmpty() ? Qt::TabFocus : Qt::NoFocus);
     setCursor(reason.isEmpty() ? Qt::CrossCursor : Qt::ArrowCursor);
-    setMinimumHeight(reason.isEmpty() ? 104 : chartHeader + 32);
+    setMinimumHeight(reason.isEmpty() ? 104 : headerHeight + 32);
     setMaximumHeight(reason.isEmpty() ? QWIDGETSIZE_MAX : minimumHeight());
     update();
 }
@@ -96,7 +94,7 @@ void TimeChart::setLegendLines(int lines)
 
 TimeAxis TimeChart::axis() const
 {
-    return {m_range, QRectF(rect()).adjusted(60, chartHeader + m_legendLines * legendRowHeight + space::s, -space::m,
+    return {m_range, QRectF(rect()).adjusted(60, headerHeight + m_legendLines * legendRowHeight + space::s, -space::m,
                                              -space::xl)};
 }
 double TimeChart::yOf(double value) const
@@ -150,12 +148,11 @@ QString TimeChart::readOut() const
     return parts.join(" · ");
 }
 
-void TimeChart::paintEvent(QPaintEvent*)
+void TimeChart::paintOver(QPainter& painter) const
 {
-    QPainter painter(this);
     paintHeader(painter);
     if (!m_absence.isEmpty() || !m_hasSamples) {
-        const QRect body = rect().adjusted(0, chartHeader + 2, 0, 0);
+        const QRect body = rect().adjusted(0, headerHeight + 2, 0, 0);
         painter.setRenderHint(QPainter::Antialiasing);
         painter.setPen(Qt::NoPen);
         painter.setBrush(theme::color(ColorRole::Sunken));
@@ -165,21 +162,16 @@ void TimeChart::paintEvent(QPaintEvent*)
         painter.drawText(body, Qt::AlignCenter | Qt::TextWordWrap, m_absence.isEmpty() ? m_emptyText : m_absence);
         return;
     }
-    paintGrid(painter);
-    axis().paintLabels(painter, m_hover);
-    painter.setClipRect(axis().area.adjusted(0, -space::xs, 0, space::xs));
-    for (qsizetype i = 0; i < m_series.size(); ++i)
-        paintSeries(painter, m_series[i], theme::seriesColor(i));
-    painter.setClipping(false);
-    paintPointer(painter);
+    if (m_hover)
+        paintHover(painter);
 }
 
 QList<QRect> TimeChart::legendPlaces(const QStringList& texts) const
 {
     const QFontMetrics font(theme::font(Type::Caption));
     const int titleEnd = QFontMetrics(theme::font(Type::Strong)).horizontalAdvance(label(m_metric)) + space::m;
-    QRect room = m_legendLines > 0 ? QRect(0, chartHeader - 2, width(), legendRowHeight)
-                                   : QRect(titleEnd, 0, width() - space::m - titleEnd, chartHeader);
+    QRect room = m_legendLines > 0 ? QRect(0, headerHeight - 2, width(), legendRowHeight)
+                                   : QRect(titleEnd, 0, width() - space::m - titleEnd, headerHeight);
     QList<QRect> places;
     for (int linesLeft = m_legendLines - 1; const QString& text : texts) {
         const int length = font.horizontalAdvance(text) + 1;
@@ -217,7 +209,7 @@ void TimeChart::paintHeader(QPainter& painter) const
 {
     painter.setFont(theme::font(Type::Strong));
     painter.setPen(theme::color(hasFocus() ? ColorRole::Accent : ColorRole::Text));
-    painter.drawText(QRect(0, 0, width(), chartHeader), Qt::AlignVCenter, label(m_metric));
+    painter.drawText(QRect(0, 0, width(), headerHeight), Qt::AlignVCenter, label(m_metric));
 
     painter.setFont(theme::font(Type::Caption));
     const QStringList texts = legendTexts();
@@ -228,79 +220,15 @@ void TimeChart::paintHeader(QPainter& painter) const
     }
 }
 
-void TimeChart::paintGrid(QPainter& painter) const
+void TimeChart::paintHover(QPainter& painter) const
 {
-    const QRectF plot = axis().area;
-    painter.setFont(theme::font(Type::Caption));
-    for (const double value : {0.0, m_top / 2, m_top}) {
-        const double y = std::round(yOf(value));
-        painter.fillRect(QRectF(plot.left(), y, plot.width(), 1), theme::color(ColorRole::Border));
-        painter.setPen(theme::color(ColorRole::Muted));
-        const QString text = axisText(m_metric, value, m_top);
-        painter.drawText(QRectF(0, y - space::s, plot.left() - 6, space::l), Qt::AlignRight | Qt::AlignVCenter, text);
+    for (qsizetype i = 0; i < m_series.size(); ++i) {
+        if (const MetricPoint point = shownPoint(m_series[i]); isInRange(point))
+            paintDot(painter, {axis().xOf(point.time), yOf(*point.value)}, theme::seriesColor(i));
     }
-}
-
-void TimeChart::paintSeries(QPainter& painter, const MetricSeries& series, const QColor& color) const
-{
-    const TimeAxis times = axis();
-    QPolygonF line;
-    const auto flush = [&] {
-        if (line.size() > 1 && m_series.size() == 1) {
-            QColor wash = color;
-            wash.setAlphaF(0.09F);
-            painter.setRenderHint(QPainter::Antialiasing, false);
-            painter.setPen(Qt::NoPen);
-            painter.setBrush(wash);
-            // In strips, since the time to fill a polygon grows with the square of the edges in a row of pixels.
-            for (qsizetype first = 0; first + 1 < line.size(); first += 16) {
-                const QPolygonF strip = line.mid(first, 17);
-                painter.drawPolygon(QPolygonF(strip)
-                                    << QPointF(strip.last().x(), yOf(0)) << QPointF(strip.first().x(), yOf(0)));
-            }
-        }
-        // Qt strokes a long, wide polyline many times slower than its segments. A lone sample needs a dot to be seen.
-        const double width = static_cast<double>(line.size()) > times.area.width() / 2 ? 1 : 1.6;
-        QList<QLineF> segments;
-        for (qsizetype i = 1; i < line.size(); ++i)
-            segments << QLineF(line[i - 1], line[i]);
-        painter.setRenderHint(QPainter::Antialiasing);
-        painter.setPen(line.size() == 1 ? QPen(color, 4, Qt::SolidLine, Qt::RoundCap) : QPen(color, width));
-        line.size() == 1 ? painter.drawPoint(line.first()) : painter.drawLines(segments);
-        line.clear();
-    };
-    // With one point beyond each edge, so that the line reaches it.
-    const auto first = std::ranges::lower_bound(series.points, m_range.from, {}, &MetricPoint::time);
-    const auto end = std::ranges::upper_bound(first, series.points.end(), m_range.to, {}, &MetricPoint::time);
-    for (const MetricPoint& point :
-         std::span(first - (first != series.points.begin() ? 1 : 0), end + (end != series.points.end() ? 1 : 0))) {
-        if (point.value)
-            line << QPointF(times.xOf(point.time), yOf(*point.value));
-        else
-            flush();
-    }
-    flush();
-    if (const MetricPoint point = shownPoint(series); m_hover && point.value) {
-        painter.setPen(QPen(theme::color(ColorRole::Surface), 1.5));
-        painter.setBrush(color);
-        painter.drawEllipse(QPointF(times.xOf(point.time), yOf(*point.value)), 4, 4);
-    }
-}
-
-void TimeChart::paintPointer(QPainter& painter) const
-{
-    if (!m_hover)
-        return;
-    const QRectF plot = axis().area;
+    const QRectF plot = plotArea();
     const double x = std::round(axis().xOf(*m_hover)) + 0.5;
-    if (m_dragFrom) {
-        QColor shade = theme::color(ColorRole::Accent);
-        shade.setAlphaF(0.15F);
-        painter.fillRect(QRectF(QPointF(*m_dragFrom, plot.top()), QPointF(x, plot.bottom())).normalized(), shade);
-    }
-    painter.setPen(QPen(theme::color(ColorRole::Muted), 1, Qt::DashLine));
-    painter.drawLine(QPointF(x, plot.top()), QPointF(x, plot.bottom()));
-
+    painter.setRenderHint(QPainter::Antialiasing);
     const QString text =
         QLocale().toString(toLocal(*m_hover), m_range.length() > std::chrono::hours(24) ? "d MMM HH:mm" : "HH:mm:ss");
     const double tagWidth = painter.fontMetrics().horizontalAdvance(text) + space::m;
@@ -312,54 +240,55 @@ void TimeChart::paintPointer(QPainter& painter) const
     painter.drawText(tag, Qt::AlignCenter, text);
 }
 
-void TimeChart::mousePressEvent(QMouseEvent* event)
+QRectF TimeChart::plotArea() const
 {
-    if (event->button() == Qt::LeftButton && m_hasSamples)
-        m_dragFrom = std::clamp(event->position().x(), axis().area.left(), axis().area.right());
+    return axis().area;
 }
 
-void TimeChart::mouseMoveEvent(QMouseEvent* event)
+std::optional<Plot> TimeChart::plot() const
 {
-    if (m_hasSamples)
-        emit hovered(std::clamp(axis().timeAt(event->position().x()), m_range.from, m_range.to));
+    if (!m_absence.isEmpty() || !m_hasSamples)
+        return std::nullopt;
+    const TimeAxis times = axis();
+    Plot plot{.xTicks = times.ticks(m_hover)};
+    for (const double value : {0.0, m_top / 2, m_top})
+        plot.yTicks << Tick{yOf(value), axisText(m_metric, value, m_top)};
+    for (const MetricSeries& series : m_series) {
+        Stroke stroke(theme::seriesColor(plot.strokes.size()));
+        stroke.hasWash = m_series.size() == 1;
+        // With one point beyond each edge, so that the line reaches it.
+        auto first = std::ranges::lower_bound(series.points, m_range.from, {}, &MetricPoint::time);
+        auto end = std::ranges::upper_bound(first, series.points.end(), m_range.to, {}, &MetricPoint::time);
+        first = std::ranges::prev(first, 1, series.points.begin());
+        end = std::ranges::next(end, 1, series.points.end());
+        for (const MetricPoint& point : std::ranges::subrange(first, end)) {
+            if (point.value)
+                stroke.add({times.xOf(point.time), yOf(*point.value)});
+            else
+                stroke.addGap();
+        }
+        plot.strokes << stroke;
+    }
+    return plot;
 }
 
-void TimeChart::mouseReleaseEvent(QMouseEvent* event)
+std::optional<double> TimeChart::hoverPixel() const
 {
-    const double x = std::clamp(event->position().x(), axis().area.left(), axis().area.right());
-    if (const double from = std::exchange(m_dragFrom, std::nullopt).value_or(x); std::abs(from - x) > space::s)
-        emit zoomed({axis().timeAt(std::min(from, x)), axis().timeAt(std::max(from, x))});
-    update();
+    return m_hover ? std::optional(axis().xOf(*m_hover)) : std::nullopt;
 }
 
-void TimeChart::zoomAround(Time centre, double factor)
+void TimeChart::hoverAt(std::optional<double> pixel)
 {
-    const auto scaled = [&](Time edge) {
-        return centre + std::chrono::duration_cast<Duration>((edge - centre) * factor);
-    };
-    emit zoomed({scaled(m_range.from), scaled(m_range.to)});
+    if (!pixel)
+        emit hovered(std::nullopt);
+    else if (m_hasSamples)
+        emit hovered(std::clamp(axis().timeAt(*pixel), m_range.from, m_range.to));
 }
 
-void TimeChart::wheelEvent(QWheelEvent* event)
+void TimeChart::zoomTo(double left, double right)
 {
-    event->setAccepted(event->modifiers().testFlag(Qt::ControlModifier));
-    if (event->isAccepted())
-        zoomAround(axis().timeAt(event->position().x()), std::pow(0.8, event->angleDelta().y() / 120.0));
-}
-
-void TimeChart::keyPressEvent(QKeyEvent* event)
-{
-    const Time centre = m_hover.value_or(m_range.from + m_range.length() / 2);
-    const int key = event->key();
-    if (key == Qt::Key_Plus || key == Qt::Key_Equal || key == Qt::Key_Minus)
-        zoomAround(centre, key == Qt::Key_Minus ? 2 : 0.5);
-    else if (key == Qt::Key_Left || key == Qt::Key_Right)
-        emit hovered(
-            std::clamp(centre + m_range.length() / (key == Qt::Key_Left ? -50 : 50), m_range.from, m_range.to));
-    else if (key == Qt::Key_0)
-        emit zoomReset();
-    else
-        QWidget::keyPressEvent(event);
+    if (m_absence.isEmpty())
+        emit zoomed({axis().timeAt(left), axis().timeAt(right)});
 }
 
 } // namespace ty::ui

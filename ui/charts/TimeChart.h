@@ -1,13 +1,12 @@
 #pragma once
 
+#include "ui/charts/ChartView.h"
 #include "ui/charts/TimeAxis.h"
-
-#include <QWidget>
 
 namespace ty::ui {
 
 /// One metric over time, with a line for each task or GPU. It asks for zoom and hover, and its owner shares them out.
-class TimeChart : public QWidget {
+class TimeChart : public ChartView {
     Q_OBJECT
 public:
     explicit TimeChart(Metric metric);
@@ -35,14 +34,13 @@ signals:
     void zoomReset();
 
 protected:
-    void paintEvent(QPaintEvent* event) override;
-    void mousePressEvent(QMouseEvent* event) override;
-    void mouseMoveEvent(QMouseEvent* event) override;
-    void mouseReleaseEvent(QMouseEvent* event) override;
-    void mouseDoubleClickEvent(QMouseEvent*) override { emit zoomReset(); }
-    void leaveEvent(QEvent*) override { emit hovered(std::nullopt); }
-    void wheelEvent(QWheelEvent* event) override;
-    void keyPressEvent(QKeyEvent* event) override;
+    QRectF plotArea() const override;
+    std::optional<Plot> plot() const override;
+    void paintOver(QPainter& painter) const override;
+    std::optional<double> hoverPixel() const override;
+    void hoverAt(std::optional<double> pixel) override;
+    void zoomTo(double left, double right) override;
+    void resetZoom() override { emit zoomReset(); }
 
 private:
     TimeAxis axis() const;
@@ -54,14 +52,11 @@ private:
     MetricPoint shownPoint(const MetricSeries& series) const;
     static QString nameOf(const MetricSeries& series);
     QString readOutOf(const MetricSeries& series) const;
-    void zoomAround(Time centre, double factor);
     /// Where these go, for as many as fit.
     QList<QRect> legendPlaces(const QStringList& texts) const;
 
     void paintHeader(QPainter& painter) const;
-    void paintGrid(QPainter& painter) const;
-    void paintSeries(QPainter& painter, const MetricSeries& series, const QColor& color) const;
-    void paintPointer(QPainter& painter) const;
+    void paintHover(QPainter& painter) const;
 
     Metric m_metric;
     QList<MetricSeries> m_series;
@@ -72,7 +67,6 @@ private:
     QString m_absence;
     QString m_emptyText;
     std::optional<Time> m_hover;
-    std::optional<double> m_dragFrom;
 };
 
 } // namespace ty::ui

@@ -1,7 +1,7 @@
 #include "app/cli/support/ItemArgument.h"
 
-#include "models/domain/library/Library.h"
 #include "models/core/Text.h"
+#include "models/domain/library/Library.h"
 
 namespace ty::cli {
 

@@ -1,8 +1,8 @@
 #include "app/cli/support/JobNames.h"
 
 #include "app/cli/support/Output.h"
-#include "models/domain/job/JobName.h"
 #include "models/core/Text.h"
+#include "models/domain/job/JobName.h"
 
 namespace ty::cli {
 namespace {

@@ -1,12 +1,8 @@
 #include "app/cli/support/Output.h"
 
+#include "models/client/platform/System.h"
 #include "models/core/Text.h"
 #include "models/domain/telemetry/LogText.h"
-
-#include <csignal>
-
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 namespace ty::cli {
 
@@ -16,8 +12,7 @@ Result<> printBytes(const QByteArray& bytes, FILE* stream)
         && std::fflush(stream) == 0)
         return {};
     if (errno == EPIPE) { // As after `| head`. Qt ignores the signal that ends other programs quietly.
-        std::signal(SIGPIPE, SIG_DFL);
-        std::raise(SIGPIPE);
+        endByBrokenPipe();
     }
     return Error{ErrorCode::Storage, Tr::tr("The output could not be written: %1.").arg(qt_error_string())};
 }
@@ -36,8 +31,8 @@ void printError(const Error& error, const QString& subject)
 
 void printTable(const QList<QStringList>& rows, bool cutToWidth)
 {
-    winsize terminal = {};
-    cutToWidth &= ::ioctl(STDOUT_FILENO, TIOCGWINSZ, &terminal) == 0 && terminal.ws_col > 0;
+    const int columns = terminalSize().width();
+    cutToWidth &= columns > 0;
     QList<qsizetype> widths;
     for (const QStringList& row : rows) {
         widths.resize(std::max(widths.size(), row.size()));
@@ -48,7 +43,7 @@ void printTable(const QList<QStringList>& rows, bool cutToWidth)
         QString line;
         for (qsizetype i = 0; i + 1 < row.size(); ++i)
             line += row[i].leftJustified(widths[i] + 2);
-        const qsizetype room = std::max<qsizetype>(20, terminal.ws_col - line.size());
+        const qsizetype room = std::max<qsizetype>(20, columns - line.size());
         QString last = row.last();
         last.replace('\n', '\n' + QString(line.size(), ' '));
         printLine(line + (cutToWidth && last.size() > room ? last.left(room - 1) + "…" : last));

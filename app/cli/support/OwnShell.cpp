@@ -1,13 +1,11 @@
 #include "app/cli/support/OwnShell.h"
 
 #include "app/cli/support/Output.h"
-#include "models/domain/launch/CallerShell.h"
+#include "models/client/platform/System.h"
 #include "models/core/Text.h"
+#include "models/domain/launch/CallerShell.h"
 
 #include <QRegularExpression>
-
-#include <sys/stat.h>
-#include <unistd.h>
 
 namespace ty::cli {
 
@@ -15,16 +13,18 @@ CallerShell ownShell()
 {
     QStringList variables;
     QStringList garbled;
-    for (char** variable = environ; *variable; ++variable)
-        (isUtf8(*variable) ? variables : garbled) << fromUtf8(*variable);
+    for (const QByteArray& variable : ownVariables()) {
+        if (isUtf8(variable.toStdString()))
+            variables << QString::fromUtf8(variable);
+        else
+            garbled << QString::fromUtf8(variable);
+    }
     for (const QString& variable : withoutSession(garbled))
         printLine(
             Tr::tr("warning: The job does not get %1, which is not valid UTF-8.").arg(variable.section('=', 0, 0)),
             stderr);
 
-    const mode_t mask = ::umask(0);
-    ::umask(mask);
-    return {withoutSession(variables), static_cast<int>(mask)};
+    return {withoutSession(variables), ownUmask()};
 }
 
 JobSpec withVisibleGpus(JobSpec spec)

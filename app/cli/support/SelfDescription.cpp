@@ -1,7 +1,7 @@
 #include "app/cli/support/SelfDescription.h"
 
-#include "models/domain/job/JobStatus.h"
 #include "models/core/Text.h"
+#include "models/domain/job/JobStatus.h"
 
 #include <CLI/CLI.hpp>
 

@@ -2,8 +2,8 @@
 
 #include "app/common/protocol/Snapshot.h"
 
-#include <set>
 #include <algorithm>
+#include <set>
 
 namespace ty::runner {
 

@@ -3,8 +3,8 @@
 #include "app/common/protocol/Snapshot.h"
 #include "app/common/system/Text.h"
 
-#include <filesystem>
 #include <algorithm>
+#include <filesystem>
 
 namespace ty::runner {
 namespace {

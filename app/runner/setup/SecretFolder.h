@@ -8,8 +8,8 @@
 namespace ty::runner {
 
 void placeSecretFiles(const TransferContext& context);
-/// Takes the secret files that the job has replaced or copied out of its copy, and names the changed ones in an event. Call it
-/// when no task runs.
+/// Takes the secret files that the job has replaced or copied out of its copy, and names the changed ones in an event.
+/// Call it when no task runs.
 void gatherChangedSecretFiles(const TransferContext& context);
 void removeUnchangedSecretFiles(const run::Launch& launch);
 

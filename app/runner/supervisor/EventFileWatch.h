@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/runner/agent/Entry.h"
 #include "app/common/system/File.h"
+#include "app/runner/agent/Entry.h"
 
 #include <filesystem>
 #include <functional>

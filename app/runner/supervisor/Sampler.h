@@ -1,9 +1,9 @@
 #pragma once
 
-#include "app/runner/supervisor/Clock.h"
 #include "app/common/protocol/RunFolder.h"
 #include "app/common/protocol/Samples.h"
 #include "app/common/system/File.h"
+#include "app/runner/supervisor/Clock.h"
 
 #include <chrono>
 

@@ -1,9 +1,9 @@
 #include "app/runner/supervisor/Workload.h"
 
-#include "app/runner/setup/ShellHooks.h"
 #include "app/common/protocol/Masker.h"
 #include "app/common/system/Child.h"
 #include "app/common/system/Text.h"
+#include "app/runner/setup/ShellHooks.h"
 
 #include <algorithm>
 #include <csignal>

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "app/runner/supervisor/Clock.h"
-#include "app/runner/agent/Entry.h"
 #include "app/common/system/Leftovers.h"
+#include "app/runner/agent/Entry.h"
+#include "app/runner/supervisor/Clock.h"
 
 #include <functional>
 

@@ -4,10 +4,10 @@
 #include "app/server/backup/Backup.h"
 #include "app/server/backup/Settling.h"
 #include "app/server/backup/TreeCopy.h"
-#include "models/domain/job/JobName.h"
 #include "models/core/Paths.h"
 #include "models/core/Refusals.h"
 #include "models/core/Text.h"
+#include "models/domain/job/JobName.h"
 
 #include <QDeadlineTimer>
 #include <QDir>

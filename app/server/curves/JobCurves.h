@@ -1,9 +1,9 @@
 #pragma once
 
 #include "app/server/host/JobFiles.h"
-#include "models/results/events/EventFiles.h"
 #include "models/results/LogCurves.h"
 #include "models/results/LossCurve.h"
+#include "models/results/events/EventFiles.h"
 
 #include <QSet>
 

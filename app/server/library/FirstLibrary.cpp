@@ -1,9 +1,9 @@
 #include "app/server/library/FirstLibrary.h"
 
 #include "app/server/library/EnvironmentSearch.h"
-#include "models/domain/library/FirstSizes.h"
-#include "models/domain/job/JobName.h"
 #include "models/core/Text.h"
+#include "models/domain/job/JobName.h"
+#include "models/domain/library/FirstSizes.h"
 
 namespace ty::server {
 namespace {

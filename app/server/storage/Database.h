@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/core/Result.h"
 #include "models/core/Async.h"
+#include "models/core/Result.h"
 
 #include <QFile>
 #include <QObject>

@@ -1,7 +1,7 @@
 #include "app/server/telemetry/MergedLog.h"
 
-#include "models/domain/telemetry/LogText.h"
 #include "models/core/Text.h"
+#include "models/domain/telemetry/LogText.h"
 
 #include <QHash>
 

@@ -1,8 +1,8 @@
 #include "models/client/api/ApiParts.h"
 #include "models/client/api/Pages.h"
-#include "models/results/CurveFormats.h"
 #include "models/core/Background.h"
 #include "models/core/Text.h"
+#include "models/results/CurveFormats.h"
 #include "models/wire/Wire.h"
 
 #include <QPointer>

@@ -1,17 +1,17 @@
 #pragma once
 
 #include "models/client/api/Transport.h"
-#include "models/results/CurveSet.h"
 #include "models/domain/access/Access.h"
 #include "models/domain/cluster/Cluster.h"
 #include "models/domain/job/FileEntry.h"
 #include "models/domain/job/JobBatch.h"
 #include "models/domain/job/JobPlan.h"
+#include "models/domain/job/Viewer.h"
 #include "models/domain/library/Library.h"
 #include "models/domain/queue/Queue.h"
-#include "models/domain/telemetry/Telemetry.h"
 #include "models/domain/queue/Usage.h"
-#include "models/domain/job/Viewer.h"
+#include "models/domain/telemetry/Telemetry.h"
+#include "models/results/CurveSet.h"
 
 namespace ty {
 

@@ -1,7 +1,7 @@
 #include "models/client/api/Transport.h"
 
-#include "models/domain/access/Access.h"
 #include "models/core/Text.h"
+#include "models/domain/access/Access.h"
 #include "models/wire/Wire.h"
 
 #include <QFile>

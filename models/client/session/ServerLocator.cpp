@@ -1,5 +1,6 @@
 #include "models/client/session/ServerLocator.h"
 
+#include "models/client/platform/System.h"
 #include "models/core/Text.h"
 #include "models/wire/Wire.h"
 
@@ -10,21 +11,9 @@
 #include <QTimer>
 
 #include <QUrl>
-#include <fcntl.h>
 
 namespace ty {
 namespace {
-
-/// The pid is 0 if the holder is in another pid namespace.
-std::optional<qint64> lockHolder(const DataFolder& data)
-{
-    QFile file(data.lockFile());
-    struct flock lock = {};
-    lock.l_type = F_WRLCK;
-    if (!file.open(QIODevice::ReadOnly) || ::fcntl(file.handle(), F_GETLK, &lock) != 0 || lock.l_type == F_UNLCK)
-        return std::nullopt;
-    return std::max(0, lock.l_pid);
-}
 
 /// Answers once the program has gone into the background, which it does when the server is ready.
 Call<> startServer(const ServerLocator& locator)
@@ -99,7 +88,7 @@ ServerLocator ServerLocator::standard()
 
 bool ServerLocator::isLocked() const
 {
-    return lockHolder(data).has_value();
+    return lockHolderOf(data.lockFile()).has_value();
 }
 
 Result<ServerAddress> ServerLocator::find() const
@@ -115,7 +104,8 @@ Result<ServerAddress> ServerLocator::find() const
     QFile file(data.addressFile());
     Result<ServerAddress> address =
         fromJson<ServerAddress>(file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray());
-    if (const std::optional<qint64> holder = lockHolder(data); address && (holder == address->pid || holder == 0))
+    if (const std::optional<qint64> holder = lockHolderOf(data.lockFile());
+        address && (holder == address->pid || holder == 0))
         return address;
     return Error{ErrorCode::Unreachable, Tr::tr("The server is not running.")};
 }

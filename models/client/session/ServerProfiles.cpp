@@ -128,7 +128,8 @@ Call<ServerLocator> ServerProfiles::signIn(const QString& url, const SignIn& who
     return defer([=, *this](const Owner& owner) { return getToken(owner, *this, {url, {}, 0, fingerprint}, who); });
 }
 
-Async<Result<ServerLocator>> ServerProfiles::getToken(Owner owner, ServerProfiles profiles, ServerAddress address, SignIn who)
+Async<Result<ServerLocator>> ServerProfiles::getToken(Owner owner, ServerProfiles profiles, ServerAddress address,
+                                                      SignIn who)
 {
     const ApiToken token = CO_TRY(co_await temporaryApi({.remote = address}, owner).signIn(who).on(owner));
     const bool usesKeyChain = bool(co_await keychain::write(address.url, token.secret).on(owner));

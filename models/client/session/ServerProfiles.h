@@ -44,7 +44,8 @@ private:
         QString current;
     };
 
-    static Async<Result<ServerLocator>> getToken(Owner owner, ServerProfiles profiles, ServerAddress address, SignIn who);
+    static Async<Result<ServerLocator>> getToken(Owner owner, ServerProfiles profiles, ServerAddress address,
+                                                 SignIn who);
     static Async<Result<bool>> dropToken(Owner owner, ServerProfiles profiles, QString url, bool forgetsServer);
 
     Contents read() const;

@@ -68,8 +68,9 @@ void ServerSession::reloadClusters()
 
 void ServerSession::attempt()
 {
-    defer([this](const Owner& owner) { return follow(owner); })
-        .then(m_connection.next(), [this](const Result<>& ended) { lose(ended.error()); });
+    defer([this](const Owner& owner) {
+        return follow(owner);
+    }).then(m_connection.next(), [this](const Result<>& ended) { lose(ended.error()); });
 }
 
 Async<Result<>> ServerSession::follow(Owner owner)

@@ -2,8 +2,8 @@
 
 #include "models/client/transfer/Upload.h"
 #include "models/core/Background.h"
-#include "models/domain/spec/JobFields.h"
 #include "models/core/Limits.h"
+#include "models/domain/spec/JobFields.h"
 #include "models/snapshot/CodeArchive.h"
 #include "models/snapshot/GitRecord.h"
 #include "models/snapshot/Project.h"
@@ -73,7 +73,8 @@ QString prepareForResuming(const QString& archive)
     return digest.result().toHex() + ".tar";
 }
 
-Async<Result<SnapshotInfo>> uploadInPieces(Owner owner, const Submission& submission, CodeArchive archive, QString uploads)
+Async<Result<SnapshotInfo>> uploadInPieces(Owner owner, const Submission& submission, CodeArchive archive,
+                                           QString uploads)
 {
     constexpr int mostTries = 20;
     const QString name = co_await inBackground([archive] { return prepareForResuming(archive.file); }).on(owner);
@@ -102,7 +103,8 @@ Async<Result<SnapshotInfo>> uploadCode(Owner owner, Submission& submission, JobS
     co_return co_await submission.api.uploadSnapshot(archive.file).on(owner);
 }
 
-/// For a server on another computer, which cannot read the job's folder: gives the spec a snapshot, if it has code here.
+/// For a server on another computer, which cannot read the job's folder: gives the spec a snapshot, if it has code
+/// here.
 Async<Result<>> sendCode(Owner owner, Submission& submission)
 {
     Api& api = submission.api;
@@ -145,7 +147,8 @@ Async<Result<Job>> submit(Owner owner, Submission submission)
     }
     const QByteArray key = QUuid::createUuid().toByteArray(QUuid::WithoutBraces);
     for (int tries = 1;; ++tries) {
-        const Result<Job> job = co_await api.create(submission.spec, submission.folder, key, submission.series).on(owner);
+        const Result<Job> job =
+            co_await api.create(submission.spec, submission.folder, key, submission.series).on(owner);
         if (job || job.error().code != ErrorCode::Unreachable || isClusterAway(job.error()) || tries == mostTries)
             co_return job;
         CO_TRY(co_await api.locator().ensureRunning().on(owner));

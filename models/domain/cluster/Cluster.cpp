@@ -1,7 +1,7 @@
 #include "models/domain/cluster/Cluster.h"
 
-#include "models/domain/cluster/KubernetesOptions.h"
 #include "models/core/Text.h"
+#include "models/domain/cluster/KubernetesOptions.h"
 
 #include <QRegularExpression>
 

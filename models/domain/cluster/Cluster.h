@@ -37,6 +37,8 @@ struct ClusterAccess {
     bool isSlurm() const { return engine == EngineKind::Slurm; }
     bool isKubernetes() const { return engine == EngineKind::Kubernetes; }
     const Capabilities& capabilities() const { return capabilitiesOf(engine.value_or(EngineKind::Local)); }
+    /// Whether it is reached through a kubeconfig's context.
+    bool takesContext() const { return isKubernetes(); }
     bool isCluster() const { return capabilities().isRemote; }
     /// Whether it has a disk that can be browsed and uploaded to.
     bool hasDisk() const { return isCluster() && volume != noVolume; }

@@ -2,7 +2,6 @@
 
 #include "models/core/Text.h"
 
-
 #include <cmath>
 
 namespace ty {

@@ -50,5 +50,4 @@ std::pair<std::optional<Duration>, DurationBasis> expectedDuration(const Job& jo
 /// All but the place in the queue and the start.
 Estimate estimateOf(const Job& job, std::optional<Duration> usual, Time at);
 
-
 } // namespace ty

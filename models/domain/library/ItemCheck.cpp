@@ -1,9 +1,9 @@
 #include "models/domain/library/ItemCheck.h"
 
-#include "models/domain/library/ItemDocument.h"
 #include "models/core/Limits.h"
-#include "models/domain/spec/SpecCheck.h"
 #include "models/core/Text.h"
+#include "models/domain/library/ItemDocument.h"
+#include "models/domain/spec/SpecCheck.h"
 
 #include <QJsonDocument>
 #include <QRegularExpression>

@@ -1,9 +1,9 @@
 #include "models/domain/library/Library.h"
 
+#include "models/core/Text.h"
 #include "models/domain/job/JobName.h"
 #include "models/domain/spec/Locations.h"
 #include "models/domain/spec/Secrets.h"
-#include "models/core/Text.h"
 
 namespace ty {
 namespace {

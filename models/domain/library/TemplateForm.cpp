@@ -1,7 +1,7 @@
 #include "models/domain/library/TemplateForm.h"
 
-#include "models/document/Document.h"
 #include "models/core/Text.h"
+#include "models/document/Document.h"
 
 #include <QLocale>
 

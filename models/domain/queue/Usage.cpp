@@ -1,7 +1,7 @@
 #include "models/domain/queue/Usage.h"
 
-#include "models/domain/job/Estimate.h"
 #include "models/core/Text.h"
+#include "models/domain/job/Estimate.h"
 
 #include <numeric>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/domain/job/JobStatus.h"
 #include "models/core/Units.h"
+#include "models/domain/job/JobStatus.h"
 
 namespace ty {
 

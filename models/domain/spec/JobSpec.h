@@ -1,11 +1,11 @@
 #pragma once
 
+#include "models/domain/cluster/KubernetesOptions.h"
+#include "models/domain/cluster/SlurmOptions.h"
+#include "models/domain/launch/Deployment.h"
 #include "models/domain/spec/Checkpoint.h"
 #include "models/domain/spec/DataSource.h"
-#include "models/domain/launch/Deployment.h"
-#include "models/domain/cluster/KubernetesOptions.h"
 #include "models/domain/spec/Resources.h"
-#include "models/domain/cluster/SlurmOptions.h"
 #include "models/domain/spec/Webhook.h"
 
 namespace ty {

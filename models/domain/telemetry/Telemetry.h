@@ -55,4 +55,12 @@ struct LogMatches {
     QList<qint64> lines;
 };
 
+struct TimeRange {
+    Time from;
+    Time to;
+
+    Duration length() const { return to - from; }
+    bool operator==(const TimeRange&) const = default;
+};
+
 } // namespace ty

@@ -1,8 +1,8 @@
 #include "models/results/events/EventFile.h"
 
-#include "models/results/events/Crc32c.h"
 #include "models/core/Text.h"
 #include "models/core/Units.h"
+#include "models/results/events/Crc32c.h"
 
 #include <QScopeGuard>
 #include <QtEndian>

@@ -5,14 +5,6 @@
 
 namespace ty {
 
-struct TimeRange {
-    Time from;
-    Time to;
-
-    Duration length() const { return to - from; }
-    bool operator==(const TimeRange&) const = default;
-};
-
 /// The followed job's metrics for a chosen stretch of time, kept up to date.
 class MetricsFeed : public QObject {
     Q_OBJECT

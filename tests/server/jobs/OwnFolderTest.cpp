@@ -104,7 +104,9 @@ private slots:
                      "subprocess.run([sys.executable, '-X', 'dev', '-I', 'train.py'])\" > go.py"
             << "run -- .venv/bin/python go.py";
         QTest::newRow("editable, isolated by its first line")
-            << venv + "echo $PWD/src > $site/pkg.pth; sed -i \"1i #!$PWD/.venv/bin/python -E\" train.py; chmod +x train.py"
+            << venv
+                   + "echo $PWD/src > $site/pkg.pth; sed -i \"1i #!$PWD/.venv/bin/python -E\" train.py; chmod +x "
+                     "train.py"
             << "run -- ./train.py";
         QTest::newRow("environment beside the project")
             << "python3 -m venv --without-pip ../beside; echo $PWD/src > $(echo ../beside/lib/*/site-packages)/pkg.pth"

@@ -149,8 +149,9 @@ private slots:
         yard.write(".env", "TOKEN=typed-by-hand\n");
         yard.write("setup.sh", "export PIN=typed-by-hand\n");
         shell(yard, "mkdir ~/far; chmod 600 .env setup.sh");
-        const Job job = yard.run(". ./setup.sh; cp -L .env {output}/saved; sed -i s/TOK/T/ .env; sed -i.bak s/T/U/ .env",
-                                 "code: " + yard.path("."));
+        const Job job =
+            yard.run(". ./setup.sh; cp -L .env {output}/saved; sed -i s/TOK/T/ .env; sed -i.bak s/T/U/ .env",
+                     "code: " + yard.path("."));
         QCOMPARE(job.status(), JobStatus::Completed);
         VERIFY_CONTAINS(yard.say({"events", job.id}), "The job has copied secret files to ");
         must(yard.trainctl({"files", job.id, "-o", yard.home() + "/far/download"}));

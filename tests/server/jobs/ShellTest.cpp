@@ -1,6 +1,6 @@
+#include "models/domain/job/Sweep.h"
 #include "models/domain/launch/CallerShell.h"
 #include "models/domain/launch/CommandLine.h"
-#include "models/domain/job/Sweep.h"
 #include "tests/support/Yard.h"
 
 #include <QRandomGenerator>

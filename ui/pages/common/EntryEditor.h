@@ -1,8 +1,8 @@
 #pragma once
 
 #include "models/presentation/FormFields.h"
-#include "ui/pages/common/FormContext.h"
 #include "ui/forms/FormField.h"
+#include "ui/pages/common/FormContext.h"
 
 namespace ty::ui {
 

@@ -2,8 +2,8 @@
 
 #include "models/core/Paths.h"
 #include "models/core/Text.h"
-#include "ui/widgets/Controls.h"
 #include "ui/pages/common/DiskBrowser.h"
+#include "ui/widgets/Controls.h"
 
 #include <QDir>
 #include <QMenu>

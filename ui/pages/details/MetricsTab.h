@@ -1,7 +1,8 @@
 #pragma once
 
-#include "ui/pages/details/TaskPicker.h"
+#include "models/viewmodels/curves/MetricsFeed.h"
 #include "ui/charts/TimeChart.h"
+#include "ui/pages/details/TaskPicker.h"
 #include "ui/widgets/Controls.h"
 
 #include <QGridLayout>

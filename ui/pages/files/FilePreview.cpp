@@ -1,8 +1,8 @@
 #include "ui/pages/files/FilePreview.h"
 
 #include "models/core/Background.h"
-#include "models/document/FieldErrors.h"
 #include "models/core/Text.h"
+#include "models/document/FieldErrors.h"
 #include "ui/widgets/Layout.h"
 
 #include <QBuffer>

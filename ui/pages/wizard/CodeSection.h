@@ -1,10 +1,10 @@
 #pragma once
 
-#include "ui/widgets/Controls.h"
-#include "ui/widgets/Disclosure.h"
 #include "ui/pages/common/PathChoice.h"
 #include "ui/pages/wizard/LinkList.h"
 #include "ui/pages/wizard/steps/WizardStep.h"
+#include "ui/widgets/Controls.h"
+#include "ui/widgets/Disclosure.h"
 
 namespace ty::ui {
 

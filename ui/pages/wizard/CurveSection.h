@@ -1,9 +1,9 @@
 #pragma once
 
 #include "ui/pages/curves/PatternEditor.h"
+#include "ui/pages/wizard/steps/WizardStep.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Disclosure.h"
-#include "ui/pages/wizard/steps/WizardStep.h"
 
 #include <QCheckBox>
 

@@ -42,7 +42,8 @@ void LinkList::look(const JobSpec& spec, CodeFolder::Use use)
     const auto search = [code = CodeFolder::of(spec, use)](const Cancelled& cancelled) {
         return bulkyEntries(code, [&cancelled] { return !cancelled; });
     };
-    inBackground(search).then(m_looking.next(), [this, use](const QList<BulkyEntry>& entries) { showEntries(entries, use); });
+    inBackground(search).then(m_looking.next(),
+                              [this, use](const QList<BulkyEntry>& entries) { showEntries(entries, use); });
 }
 
 void LinkList::showEntries(QList<BulkyEntry> entries, CodeFolder::Use use)

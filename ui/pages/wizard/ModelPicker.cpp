@@ -1,9 +1,9 @@
 #include "ui/pages/wizard/ModelPicker.h"
 
-#include "ui/forms/FormField.h"
-#include "ui/widgets/Layout.h"
-#include "ui/pages/common/PathChoice.h"
 #include "models/domain/spec/SpecPaths.h"
+#include "ui/forms/FormField.h"
+#include "ui/pages/common/PathChoice.h"
+#include "ui/widgets/Layout.h"
 
 namespace ty::ui {
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "models/domain/library/TemplateForm.h"
-#include "ui/widgets/Controls.h"
 #include "ui/pages/common/PathChoice.h"
+#include "ui/widgets/Controls.h"
 
 namespace ty::ui {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ui/pages/common/FieldRows.h"
 #include "ui/forms/PairEditor.h"
+#include "ui/pages/common/FieldRows.h"
 
 namespace ty::ui {
 

@@ -54,6 +54,12 @@ SchedulerSection::SchedulerSection(JobDraft& draft, const FormContext& context, 
     connect(&draft, &JobDraft::checked, this, &SchedulerSection::offerScript);
 }
 
+std::array<SchedulerSection*, 2> SchedulerSection::forAllEngines(JobDraft& draft, const FormContext& context)
+{
+    return {new SchedulerSection(draft, context, EngineKind::Slurm),
+            new SchedulerSection(draft, context, EngineKind::Kubernetes)};
+}
+
 void SchedulerSection::load()
 {
     const JobField& field = jobField(keyOf(m_engine));

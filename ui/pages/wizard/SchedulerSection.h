@@ -13,6 +13,8 @@ class SchedulerSection : public QWidget {
 
 public:
     SchedulerSection(JobDraft& draft, const FormContext& context, EngineKind engine);
+    /// Slurm's, and then that of Kubernetes.
+    static std::array<SchedulerSection*, 2> forAllEngines(JobDraft& draft, const FormContext& context);
 
     /// For the errors at its key.
     FormField* field() const { return m_field; }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/domain/spec/JobSpec.h"
 #include "models/domain/library/TemplateForm.h"
+#include "models/domain/spec/JobSpec.h"
 #include "ui/forms/PairEditor.h"
 
 namespace ty::ui {

@@ -260,21 +260,21 @@ void WizardPage::openJobFile(const QString& path)
     if (!m_activity.isEmpty())
         return;
     inBackground([path, home = m_draft->server().home(), library = m_draft->server().library()] {
-            return readJobFile(path, home, [&library](const JobSpec& spec) { return withClusterNamed(spec, library); });
-        }).then(m_reading.next(), [this, path](const Result<JobFile>& file) {
-            if (!file) {
-                m_notice->announce(path + '\n' + file.error().message);
-                return;
-            }
-            JobSpec spec = file->spec;
-            const ServerSession& server = m_draft->server();
-            if (spec.project.isEmpty())
-                spec.project = m_project.isEmpty() ? server.member().usualProject() : m_project;
-            QList<FieldError> shownLater;
-            if (const JobSpec resolved = server.library().resolve(spec, shownLater); !resolved.hasFolder())
-                spec = withProject(spec, resolved, file->folder);
-            startFrom(spec);
-        });
+        return readJobFile(path, home, [&library](const JobSpec& spec) { return withClusterNamed(spec, library); });
+    }).then(m_reading.next(), [this, path](const Result<JobFile>& file) {
+        if (!file) {
+            m_notice->announce(path + '\n' + file.error().message);
+            return;
+        }
+        JobSpec spec = file->spec;
+        const ServerSession& server = m_draft->server();
+        if (spec.project.isEmpty())
+            spec.project = m_project.isEmpty() ? server.member().usualProject() : m_project;
+        QList<FieldError> shownLater;
+        if (const JobSpec resolved = server.library().resolve(spec, shownLater); !resolved.hasFolder())
+            spec = withProject(spec, resolved, file->folder);
+        startFrom(spec);
+    });
 }
 
 void WizardPage::create()

@@ -1,74 +1,20 @@
 #include "app/cli/support/Command.h"
 #include "app/cli/support/Output.h"
+#include "models/client/platform/System.h"
+#include "models/client/platform/TerminalForwarding.h"
 #include "models/client/session/TerminalLink.h"
 #include "models/core/Refusals.h"
-
-#include <QScopeGuard>
-#include <QSocketNotifier>
-
-#include <csignal>
-
-#include <sys/ioctl.h>
-#include <termios.h>
-#include <unistd.h>
 
 namespace ty::cli {
 namespace {
 
-std::array<int, 2> signalPipe{-1, -1};
-
-QSize terminalSize()
-{
-    winsize size = {};
-    ::ioctl(STDOUT_FILENO, TIOCGWINSZ, &size);
-    return size.ws_col > 0 && size.ws_row > 0 ? QSize(size.ws_col, size.ws_row) : QSize(80, 24);
-}
-
-/// A resize is passed on. A signal to end goes through the link, so that the terminal's modes are put back.
-void forwardSignals(TerminalLink& link)
-{
-    if (::pipe(signalPipe.data()) != 0)
-        return;
-    for (const int signal : {SIGWINCH, SIGTERM, SIGINT})
-        std::signal(signal, [](int caught) { std::ignore = ::write(signalPipe[1], &caught, sizeof caught); });
-    QObject::connect(new QSocketNotifier(signalPipe[0], QSocketNotifier::Read, &link), &QSocketNotifier::activated,
-                     &link, [&link] {
-                         if (int caught = 0; ::read(signalPipe[0], &caught, sizeof caught) > 0)
-                             caught == SIGWINCH ? link.resize(terminalSize()) : emit link.ended(128 + caught);
-                     });
-}
-
-void forwardInput(TerminalLink& link)
-{
-    auto* readable = new QSocketNotifier(STDIN_FILENO, QSocketNotifier::Read, &link);
-    QObject::connect(&link, &TerminalLink::drained, readable, [readable] { readable->setEnabled(true); });
-    QObject::connect(readable, &QSocketNotifier::activated, &link, [&link, readable] {
-        QByteArray bytes(64 * KiB, Qt::Uninitialized);
-        const ssize_t count = ::read(STDIN_FILENO, bytes.data(), bytes.size());
-        readable->setEnabled(false);
-        if (count <= 0) {
-            link.disconnect(readable);
-            link.endInput();
-            return;
-        }
-        link.write(bytes.first(count));
-        readable->setEnabled(!link.isCongested());
-    });
-}
-
 Result<int> runSession(const Api& api, const QString& id, const QString& task, const QStringList& command)
 {
-    termios saved = {};
-    const bool isTerminal = ::isatty(STDOUT_FILENO) == 1 && ::tcgetattr(STDIN_FILENO, &saved) == 0;
-    const auto restore = qScopeGuard([&] {
-        if (isTerminal)
-            ::tcsetattr(STDIN_FILENO, TCSADRAIN, &saved);
-    });
-    TerminalLink link(api, id, task, command, isTerminal ? terminalSize() : QSize());
-    if (isTerminal) {
-        termios raw = saved;
-        ::cfmakeraw(&raw);
-        ::tcsetattr(STDIN_FILENO, TCSADRAIN, &raw);
+    const bool hasTerminal = isTerminal(stdout) && isTerminal(stdin);
+    TerminalLink link(api, id, task, command, hasTerminal ? sessionSize() : QSize());
+    std::optional<TerminalMode> raw;
+    if (hasTerminal) {
+        raw.emplace(TerminalMode::Kind::Raw);
         forwardSignals(link);
     }
     forwardInput(link);

@@ -106,7 +106,7 @@ Result<int> listKubeContexts(Session& session, const QString& kubeconfig, bool j
 Result<LibraryItem> withKubeContext(Session& session, LibraryItem item)
 {
     ClusterAccess& access = item.access;
-    if (!access.isKubernetes() || (!access.context.isEmpty() && !access.space.isEmpty()))
+    if (!access.takesContext() || (!access.context.isEmpty() && !access.space.isEmpty()))
         return item;
     const Result<Page<KubeContext>> page = session.api().kubeContexts(access.kubeconfig).wait();
     if (!page)

@@ -1,7 +1,7 @@
 #include "app/server/api/modelarts/ModelArts.h"
 
-#include "app/server/api/translation/Translation.h"
 #include "app/server/api/modelarts/Signature.h"
+#include "app/server/api/translation/Translation.h"
 
 namespace ty::server::modelarts {
 namespace {

@@ -1,7 +1,7 @@
 #include "app/server/api/modelarts/Program.h"
 
-#include "app/server/api/translation/Translation.h"
 #include "app/server/api/modelarts/Catalog.h"
+#include "app/server/api/translation/Translation.h"
 
 #include <QDir>
 #include <QRegularExpression>

@@ -1,7 +1,7 @@
 #include "app/server/api/translation/Translation.h"
 
-#include "models/domain/launch/CommandLine.h"
 #include "models/domain/job/JobName.h"
+#include "models/domain/launch/CommandLine.h"
 
 #include <QJsonDocument>
 #include <QRegularExpression>

@@ -1,8 +1,8 @@
 #include "app/server/engines/launch/Provisioning.h"
 
 #include "app/common/protocol/Restart.h"
-#include "models/domain/spec/Locations.h"
 #include "models/core/Text.h"
+#include "models/domain/spec/Locations.h"
 
 #include <QDir>
 #include <QRegularExpression>

@@ -1,8 +1,8 @@
 #include "app/server/jobs/submit/Switches.h"
 
-#include "models/domain/launch/CommandLine.h"
 #include "models/core/Paths.h"
 #include "models/core/Units.h"
+#include "models/domain/launch/CommandLine.h"
 
 #include <QRegularExpression>
 

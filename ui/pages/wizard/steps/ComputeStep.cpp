@@ -33,9 +33,7 @@ ComputeStep::ComputeStep(JobDraft& draft)
       m_deployment(new DeploymentEditor(formContext())),
       m_cluster(new ItemPicker({.label = jobField("cluster").label, .items = LibraryKind::Cluster},
                                {&draft.server(), formContext().project})),
-      m_connect(makeButton(tr("Connect"))),
-      m_schedulers{new SchedulerSection(draft, formContext(), EngineKind::Slurm),
-                   new SchedulerSection(draft, formContext(), EngineKind::Kubernetes)}
+      m_connect(makeButton(tr("Connect"))), m_schedulers(SchedulerSection::forAllEngines(draft, formContext()))
 {
     auto* extras = new FormField({}, m_extras);
     for (const QString& key : extraKeys())

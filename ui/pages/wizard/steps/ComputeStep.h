@@ -2,11 +2,11 @@
 
 #include "ui/pages/common/FieldSet.h"
 #include "ui/pages/common/ItemPicker.h"
-#include "ui/widgets/Controls.h"
-#include "ui/widgets/Disclosure.h"
 #include "ui/pages/wizard/DeploymentEditor.h"
 #include "ui/pages/wizard/SchedulerSection.h"
 #include "ui/pages/wizard/steps/WizardStep.h"
+#include "ui/widgets/Controls.h"
+#include "ui/widgets/Disclosure.h"
 
 namespace ty::ui {
 

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "ui/forms/PairEditor.h"
 #include "ui/pages/clusters/LocationList.h"
 #include "ui/pages/common/FieldRows.h"
-#include "ui/forms/PairEditor.h"
 #include "ui/pages/wizard/steps/WizardStep.h"
 
 namespace ty::ui {

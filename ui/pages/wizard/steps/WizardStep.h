@@ -1,9 +1,9 @@
 #pragma once
 
 #include "models/viewmodels/draft/JobDraft.h"
+#include "ui/forms/FormField.h"
 #include "ui/pages/common/FormContext.h"
 #include "ui/widgets/CardGallery.h"
-#include "ui/forms/FormField.h"
 
 namespace ty::ui {
 

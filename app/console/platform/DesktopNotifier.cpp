@@ -1,4 +1,4 @@
-#include "app/console/DesktopNotifier.h"
+#include "app/console/platform/DesktopNotifier.h"
 
 #include <QDBusConnection>
 #include <QDBusPendingReply>

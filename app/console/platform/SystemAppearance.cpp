@@ -1,4 +1,4 @@
-#include "app/console/SystemAppearance.h"
+#include "app/console/platform/SystemAppearance.h"
 
 #include <QDBusConnection>
 #include <QDBusPendingCallWatcher>
