@@ -76,10 +76,10 @@ int main(int argc, char** argv)
         return refuse(
             "trainyard-helper ACCOUNT ARGUMENT... runs trainyard-runner as that account. The server calls it.");
     struct stat own = {};
-    std::error_code fault;
+    std::error_code error;
     const std::string runner =
-        std::filesystem::read_symlink("/proc/self/exe", fault).replace_filename("trainyard-runner");
-    if (fault || ::stat("/proc/self/exe", &own) != 0 || ::geteuid() != 0 || (own.st_mode & 07027) != S_ISUID)
+        std::filesystem::read_symlink("/proc/self/exe", error).replace_filename("trainyard-runner");
+    if (error || ::stat("/proc/self/exe", &own) != 0 || ::geteuid() != 0 || (own.st_mode & 07027) != S_ISUID)
         return refuse("trainyard-helper must belong to root and the server's group, with the mode 4750.");
 
     if (argc == 4 && std::string_view(argv[1]) == "--end")

@@ -12,22 +12,22 @@ namespace {
 QList<FieldError> checkConfig(const TeamConfig& config)
 {
     constexpr int highestPort = 65535;
-    QList<FieldError> faults;
+    QList<FieldError> errors;
     const QHostAddress address(config.listen);
     if (address.isNull())
-        faults << FieldError{"listen", Tr::tr("Give an IP address, such as 0.0.0.0 for all of this computer's.")};
+        errors << FieldError{"listen", Tr::tr("Give an IP address, such as 0.0.0.0 for all of this computer's.")};
     if (config.certificate.isEmpty() != config.key.isEmpty())
-        faults << FieldError{config.key.isEmpty() ? "key" : "certificate",
+        errors << FieldError{config.key.isEmpty() ? "key" : "certificate",
                              Tr::tr("TLS needs both a certificate and its key.")};
     else if (config.key.isEmpty() && !address.isNull() && !address.isLoopback())
-        faults << FieldError{"listen", Tr::tr("Beyond loopback the server needs TLS, or passwords would cross the "
+        errors << FieldError{"listen", Tr::tr("Beyond loopback the server needs TLS, or passwords would cross the "
                                               "network in the clear. Give a certificate and its key.")};
     if (config.port > highestPort)
-        faults << FieldError{"port", Tr::tr("Give a port from 1 to 65535.")};
+        errors << FieldError{"port", Tr::tr("Give a port from 1 to 65535.")};
     if (const auto [first, last] = config.viewerRange();
         !config.viewerPorts.isEmpty() && (first < 1 || last < first || last > highestPort))
-        faults << FieldError{"viewerPorts", Tr::tr("Give a range of ports, such as 8444-8507.")};
-    return faults;
+        errors << FieldError{"viewerPorts", Tr::tr("Give a range of ports, such as 8444-8507.")};
+    return errors;
 }
 
 } // namespace
@@ -50,16 +50,16 @@ Result<TeamConfig> TeamConfig::read(const QString& file)
         return Error{ErrorCode::Invalid, file + ": " + document.error().message};
 
     T config;
-    QList<FieldError> faults;
-    if (const FieldReader in(*document, faults); !document->isNull() && in.expectMap("port: 8443"))
+    QList<FieldError> errors;
+    if (const FieldReader in(*document, errors); !document->isNull() && in.expectMap("port: 8443"))
         readKeys(in, keys, config);
     if (config.listen == "localhost")
         config.listen = T{}.listen;
     for (QString* path : {&config.dataFolder, &config.certificate, &config.key})
         *path = path->isEmpty() ? *path : QDir::cleanPath(QFileInfo(file).dir().absoluteFilePath(*path));
-    faults << checkConfig(config);
-    if (!faults.isEmpty())
-        return Error{ErrorCode::Invalid, file + ": " + withLines(Error::at(faults), *document).message};
+    errors << checkConfig(config);
+    if (!errors.isEmpty())
+        return Error{ErrorCode::Invalid, file + ": " + withLines(Error::at(errors), *document).message};
     return config;
 }
 

@@ -5,14 +5,14 @@
 namespace ty {
 namespace {
 
-constexpr qsizetype mostFaults = 50;
+constexpr qsizetype mostErrors = 50;
 
 } // namespace
 
 void FieldReader::refuse(const QString& message) const
 {
-    if (m_faults.size() < mostFaults)
-        m_faults << FieldError{m_path, message, m_node.line > 0 ? std::optional(m_node.line) : std::nullopt};
+    if (m_errors.size() < mostErrors)
+        m_errors << FieldError{m_path, message, m_node.line > 0 ? std::optional(m_node.line) : std::nullopt};
 }
 
 QString FieldReader::text() const
@@ -53,7 +53,7 @@ std::vector<FieldReader> FieldReader::children() const
         if (m_node.kind == DocumentNode::Kind::Map)
             readers.push_back(child(node, node.key));
         else
-            readers.emplace_back(node, m_faults, m_path + QString("[%1]").arg(readers.size()));
+            readers.emplace_back(node, m_errors, m_path + QString("[%1]").arg(readers.size()));
     }
     return readers;
 }
@@ -70,7 +70,7 @@ std::vector<std::pair<QString, FieldReader>> FieldReader::entries(const QStringL
     std::vector<std::pair<QString, FieldReader>> found;
     QStringList seen;
     for (const DocumentNode& node : m_node.children) {
-        if (m_faults.size() >= mostFaults)
+        if (m_errors.size() >= mostErrors)
             break;
         const auto isThis = [&node](const QString& key) { return sameKey(key, node.key); };
         const FieldReader typed = child(node, node.key);
@@ -92,7 +92,7 @@ std::vector<std::pair<QString, FieldReader>> FieldReader::entries(const QStringL
 
 FieldReader FieldReader::child(const DocumentNode& node, const QString& key) const
 {
-    return {node, m_faults, m_path.isEmpty() ? key : m_path + '.' + key};
+    return {node, m_errors, m_path.isEmpty() ? key : m_path + '.' + key};
 }
 
 } // namespace ty

@@ -8,8 +8,8 @@ namespace ty {
 /// A place in a document. It reads the value there as a type, and collects what is wrong under the place's path.
 class FieldReader {
 public:
-    FieldReader(const DocumentNode& node, QList<FieldError>& faults, QString path = {})
-        : m_node(node), m_faults(faults), m_path(std::move(path))
+    FieldReader(const DocumentNode& node, QList<FieldError>& errors, QString path = {})
+        : m_node(node), m_errors(errors), m_path(std::move(path))
     {
     }
 
@@ -64,7 +64,7 @@ private:
     FieldReader child(const DocumentNode& node, const QString& key) const;
 
     const DocumentNode& m_node;
-    QList<FieldError>& m_faults;
+    QList<FieldError>& m_errors;
     QString m_path;
 };
 

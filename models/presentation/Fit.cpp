@@ -9,8 +9,8 @@ namespace {
 Fit fitOnCluster(const JobSpec& part, const SlurmOptions& options, const ClusterStatus& cluster)
 {
     const Compute compute = part.compute.value_or(Compute{});
-    if (const QList<FieldError> faults = cluster.neverFits(compute, options); !faults.isEmpty())
-        return {Fit::Never, Tr::tr("Can never fit"), faults.first().message};
+    if (const QList<FieldError> errors = cluster.neverFits(compute, options); !errors.isEmpty())
+        return {Fit::Never, Tr::tr("Can never fit"), errors.first().message};
     if (cluster.state != ClusterState::Ready)
         return {Fit::Unknown, label(cluster.state), cluster.message};
     if (cluster.nodes.isEmpty() || cluster.autoscales)
@@ -44,8 +44,8 @@ Fit Fit::of(const JobSpec& part, const Library& library, const Machine& machine,
 
 Fit Fit::of(const Compute& compute, const Machine& machine)
 {
-    if (const QList<FieldError> faults = machine.neverFits(compute); !faults.isEmpty())
-        return {Never, Tr::tr("Can never fit"), faults.first().message};
+    if (const QList<FieldError> errors = machine.neverFits(compute); !errors.isEmpty())
+        return {Never, Tr::tr("Can never fit"), errors.first().message};
     if (const std::optional<QString> lack = machine.shortfall(compute.resources.value_or(Resources{}), compute.gpuType))
         return {Waits, Tr::tr("Waits"), *lack};
     if (machine.waitingJobs > 0)

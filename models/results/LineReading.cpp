@@ -316,9 +316,9 @@ std::optional<double> takeNumber(std::string_view& text)
     std::string_view digits = text;
     skipText(digits, "+");
     double value = 0;
-    const auto [end, fault] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
+    const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
     const std::string_view rest = digits.substr(end - digits.data());
-    if (fault != std::errc()
+    if (error != std::errc()
         || (!std::isfinite(value) && !rest.empty() && isLetter(rest.front()))) // `info` is not `inf`.
         return std::nullopt;
     text = rest;

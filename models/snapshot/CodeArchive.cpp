@@ -34,12 +34,12 @@ Result<> packCode(const std::vector<CodeEntry>& entries, const QString& archiveF
         total += entry.size;
 
     const ArchiveHandle out(archive_write_new(), archive_free);
-    const auto writeFault = [&out] {
-        return codeFault(Tr::tr("The snapshot could not be written: %1.").arg(archiveProblem(out)), ErrorCode::Storage);
+    const auto writeError = [&out] {
+        return codeError(Tr::tr("The snapshot could not be written: %1.").arg(archiveProblem(out)), ErrorCode::Storage);
     };
     archive_write_set_format_gnutar(out.get()); // Keeps names as bytes, whatever the locale.
     if (archive_write_open_filename(out.get(), QFile::encodeName(archiveFile).constData()) != ARCHIVE_OK)
-        return writeFault();
+        return writeError();
 
     qint64 done = 0;
     std::vector<char> buffer(256 * KiB);
@@ -55,24 +55,24 @@ Result<> packCode(const std::vector<CodeEntry>& entries, const QString& archiveF
         if (entry.kind == CodeEntry::Kind::Link)
             archive_entry_copy_symlink(header.get(), entry.source.c_str());
         if (archive_write_header(out.get(), header.get()) < ARCHIVE_WARN)
-            return writeFault();
+            return writeError();
         if (entry.size == 0)
             continue;
 
         std::ifstream file(entry.source, std::ios::binary);
         for (qint64 left = entry.size; left > 0; left -= file.gcount()) {
             if (!file.read(buffer.data(), std::min<qint64>(left, std::ssize(buffer))))
-                return codeFault(Tr::tr("%1 could not be read, or changed while it was copied.")
+                return codeError(Tr::tr("%1 could not be read, or changed while it was copied.")
                                      .arg(inQuotes(fromUtf8(entry.path.native()))));
             if (archive_write_data(out.get(), buffer.data(), file.gcount()) < 0)
-                return writeFault();
+                return writeError();
             done += file.gcount();
             if (progress && !progress(done, total))
                 return Error{ErrorCode::Cancelled, Tr::tr("Cancelled.")};
         }
     }
     if (archive_write_close(out.get()) != ARCHIVE_OK)
-        return writeFault();
+        return writeError();
     return {};
 }
 
@@ -87,13 +87,13 @@ Result<SnapshotInfo> unpackCode(const QString& archiveFile, const QString& targe
         return SnapshotInfo{.files = amount.files, .bytes = amount.bytes};
     } catch (const unpacking::Failure& failure) {
         if (failure.kind == unpacking::Failure::Kind::TooLarge)
-            return codeFault(snapshotLimits(), ErrorCode::TooLarge);
+            return codeError(snapshotLimits(), ErrorCode::TooLarge);
         if (failure.kind == unpacking::Failure::Kind::Outside)
-            return codeFault(Tr::tr("The entry %1 leads outside the snapshot, or is not a file, folder or link.")
+            return codeError(Tr::tr("The entry %1 leads outside the snapshot, or is not a file, folder or link.")
                                  .arg(inQuotes(fromUtf8(failure.what()))));
-        return codeFault(Tr::tr("The snapshot could not be unpacked: %1.").arg(fromUtf8(failure.what())));
+        return codeError(Tr::tr("The snapshot could not be unpacked: %1.").arg(fromUtf8(failure.what())));
     } catch (const fs::filesystem_error& error) {
-        return codeFault(error);
+        return codeError(error);
     }
 }
 

@@ -25,17 +25,17 @@ std::optional<CodeEntry> CodeEntry::of(const std::filesystem::path& path, const 
                      .modifiedNs = status.st_mtim.tv_sec * 1'000'000'000 + status.st_mtim.tv_nsec};
 }
 
-Error codeFault(const QString& message, ErrorCode code)
+Error codeError(const QString& message, ErrorCode code)
 {
     return Error::at({{"code", message}}, code);
 }
 
-Error codeFault(const std::filesystem::filesystem_error& error)
+Error codeError(const std::filesystem::filesystem_error& error)
 {
     const QString cause = fromUtf8(error.code().message());
     if (error.path1().empty())
-        return codeFault(Tr::tr("A folder of the code could not be read: %1.").arg(cause));
-    return codeFault(QString("%1: %2.").arg(inQuotes(fromUtf8(error.path1().native())), cause));
+        return codeError(Tr::tr("A folder of the code could not be read: %1.").arg(cause));
+    return codeError(QString("%1: %2.").arg(inQuotes(fromUtf8(error.path1().native())), cause));
 }
 
 QString snapshotLimits()

@@ -26,8 +26,8 @@ struct CodeEntry {
 /// Returning false cancels.
 using StillWanted = std::function<bool()>;
 
-Error codeFault(const QString& message, ErrorCode code = ErrorCode::Invalid);
-Error codeFault(const std::filesystem::filesystem_error& error);
+Error codeError(const QString& message, ErrorCode code = ErrorCode::Invalid);
+Error codeError(const std::filesystem::filesystem_error& error);
 QString snapshotLimits();
 
 } // namespace ty

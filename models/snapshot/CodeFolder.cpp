@@ -54,7 +54,7 @@ Result<> checkLimit(const std::vector<CodeEntry>& entries, const EntryMeasure& m
         if (named.isEmpty() || (named.size() < 3 && amount >= total / 100))
             named << inQuotes(fromUtf8(path.native())) + " (" + describe(amount) + ')';
     }
-    return codeFault(snapshotLimits() + ' '
+    return codeError(snapshotLimits() + ' '
                          + Tr::tr("The largest entries are %1. Name what the job does not need in a file %2, link what "
                                   "it only reads (“link” or --link), or run in place.")
                                .arg(named.join(", "), ignoreFileName),
@@ -75,7 +75,7 @@ Result<> checkEntries(const std::vector<CodeEntry>& entries)
             return fits;
     }
     if (const auto pointer = std::ranges::find_if(entries, isLfsPointer); pointer != entries.end())
-        return codeFault(Tr::tr("%1 is only a Git LFS pointer, and not the file. Fetch it with “git lfs pull”, or name "
+        return codeError(Tr::tr("%1 is only a Git LFS pointer, and not the file. Fetch it with “git lfs pull”, or name "
                                 "it in a file %2 if the job does not need it.")
                              .arg(inQuotes(fromUtf8(pointer->path.native())), ignoreFileName));
     return SecretFiles::among(projectFilesOf(entries)).checkFit();
@@ -160,7 +160,7 @@ Result<CodeListing> listCode(const CodeFolder& code, const StillWanted& isWanted
         }
         return listing;
     } catch (const fs::filesystem_error& error) {
-        return codeFault(error);
+        return codeError(error);
     }
 }
 

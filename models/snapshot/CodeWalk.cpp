@@ -226,22 +226,22 @@ void CodeWalk::sortOut(const Place& place, const fs::path& name, std::vector<Can
 std::optional<CodeEntry> CodeWalk::resolveLink(const Place& place, const fs::path& name)
 {
     const fs::path source = place.source / name;
-    std::error_code fault;
-    const fs::path written = fs::read_symlink(source, fault);
-    if (fault)
+    std::error_code error;
+    const fs::path written = fs::read_symlink(source, error);
+    if (error)
         return std::nullopt;
-    const fs::path real = fs::weakly_canonical(place.source / written, fault);
+    const fs::path real = fs::weakly_canonical(place.source / written, error);
     CodeEntry kept{CodeEntry::Kind::Link, place.path / name, written};
     const fs::path inCopy = (place.path / written).lexically_normal();
     const bool staysInside = written.is_relative() && *inCopy.begin() != ".." && place.source == m_root / place.path;
     const bool leadsAbove = std::ranges::any_of(
         m_openFolders, [&real](const fs::path& open) { return liesIn(textOf(open), textOf(real)); });
 
-    if (staysInside || fault || m_code.use == CodeFolder::Use::Whole) {
+    if (staysInside || error || m_code.use == CodeFolder::Use::Whole) {
         kept.source = written;
     } else if (liesIn(textOf(real), textOf(m_root))) {
         kept.source = real.lexically_relative(m_root / place.path);
-    } else if (!leadsAbove && !textOf(real).contains("/.") && !isNoProject(textOf(real)) && fs::exists(real, fault)) {
+    } else if (!leadsAbove && !textOf(real).contains("/.") && !isNoProject(textOf(real)) && fs::exists(real, error)) {
         return CodeEntry::of(kept.path, real);
     } else { // A link that somebody else wrote must not bring a hidden folder of the home into the snapshot.
         kept.source = real;

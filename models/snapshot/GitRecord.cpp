@@ -49,7 +49,7 @@ Result<QByteArray> askGit(const fs::path& folder, const GitCall& call)
     if (git.waitForFinished(300'000) && git.exitStatus() == QProcess::NormalExit && git.exitCode() == 0)
         return git.readAllStandardOutput();
     const QString complaint = QString::fromUtf8(git.readAllStandardError()).simplified();
-    return codeFault(
+    return codeError(
         Tr::tr("The git repository %1 could not be read: %2")
             .arg(inQuotes(fromUtf8(folder.native())), complaint.isEmpty() ? git.errorString() : complaint));
 }

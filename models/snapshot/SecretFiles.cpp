@@ -118,7 +118,7 @@ Result<> SecretFiles::checkFit() const
 {
     if (excess.isEmpty())
         return {};
-    return codeFault(
+    return codeError(
         Tr::tr("These files are closed to others or named like secrets, and are too large to be sent "
                "encrypted: %1. Such a file may have %2, and all together %3. Open what is no secret with "
                "“chmod -R g+rX”, link it (“link” or --link), or name it in a file %4.")

@@ -29,9 +29,9 @@ FolderWeight weighFolder(const std::filesystem::path& folder, FolderRole role, c
         const auto [path, pathRole] = due.front();
         qint64 count = 0;
         bool hasCode = false;
-        std::error_code fault;
-        for (fs::directory_iterator entry(path, fault), end; !fault && entry != end && ++count <= crowd;
-             entry.increment(fault)) {
+        std::error_code error;
+        for (fs::directory_iterator entry(path, error), end; !error && entry != end && ++count <= crowd;
+             entry.increment(error)) {
             const QString name = fromUtf8(entry->path().filename().native());
             std::error_code gone;
             ++found.weight.files;
@@ -53,7 +53,7 @@ FolderWeight weighFolder(const std::filesystem::path& folder, FolderRole role, c
             found.holdsWork |= isModel == Likelihood::Surely || isEventFile(name);
         }
         // A script among a crowd of files only fetched or describes them.
-        const bool isCrowded = count > crowd && !fs::exists(path / "__init__.py", fault);
+        const bool isCrowded = count > crowd && !fs::exists(path / "__init__.py", error);
         found.weight.files += count > crowd ? 1 : 0;
         found.holdsWork |= hasCode && !isCrowded;
         found.isCrowded |= isCrowded && path == folder;

@@ -315,7 +315,7 @@ private slots:
         must(team["cyd"].setQuota({}, {.name = "vision", .jobs = 99}).wait());
 
         const QMap<int, QChar> signs{{401, 'u'}, {403, '-'}, {404, '?'}, {409, '='}, {422, '!'}};
-        QStringList faults;
+        QStringList errors;
         QJsonArray answers;
         for (const Row& row : cloudRows() + jobRows() + libraryRows() + serverRows()) {
             QString outcomes;
@@ -323,11 +323,11 @@ private slots:
                 const auto [status, body] = request(team, row, caller);
                 outcomes += status / 100 == 2 ? QChar('y') : signs.value(status, 'E');
                 if (outcomes.back() != row.outcomes[outcomes.size() - 1])
-                    faults
+                    errors
                         << QString("%1 as %2: %3 %4").arg(row.route, caller, QString::number(status), body.left(200));
                 if (caller == "dee" && status / 100 == 2
                     && QString(body).contains(QRegularExpression("hush|\"vision\"|\"ada\"")))
-                    faults << row.route + " tells another project: " + body.left(600);
+                    errors << row.route + " tells another project: " + body.left(600);
                 if (const QJsonDocument json = QJsonDocument::fromJson(body);
                     json.isObject() && !isCloudRoute(row.route) && (caller == "cyd" || caller == "dee"))
                     answers << QJsonObject{{"method", row.route.section(' ', 0, 0).toLower()},
@@ -336,7 +336,7 @@ private slots:
                                            {"body", json.object()}};
             }
         }
-        QVERIFY2(faults.isEmpty(), qUtf8Printable('\n' + faults.join('\n')));
+        QVERIFY2(errors.isEmpty(), qUtf8Printable('\n' + errors.join('\n')));
         const Outcome described = team.yard().execute(
             "/usr/bin/python3",
             {sourcePath("tests/support/scripts/check_openapi.py"), sourcePath("resources/openapi.yaml")},

@@ -35,14 +35,14 @@ private slots:
 
     void aCompoundCommandMustPlaceItsParameters()
     {
-        const auto faults = [](const QString& script) {
+        const auto errors = [](const QString& script) {
             return checkSpec({.name = "a", .command = {script}, .parameters = {{"lr", {"1"}}}}).size();
         };
         for (const char* script : {"python t.py | tee log", "python t.py # note", "cd a && python t.py", "a\nb"})
-            QCOMPARE(faults(script), 1);
+            QCOMPARE(errors(script), 1);
         for (const char* script : {"python t.py", "python t.py 2>&1", "python -c 'a; b'",
                                    "python t.py \"$@\" | tee log", "python \\\n t.py\n"})
-            QCOMPARE(faults(script), 0);
+            QCOMPARE(errors(script), 0);
     }
 };
 

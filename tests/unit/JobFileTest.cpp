@@ -123,7 +123,7 @@ private slots:
         QCOMPARE(freeName("run-2", isTaken), "run-3");
         QCOMPARE(freeName("resnet-50", isTaken), "resnet-50-2");
         QCOMPARE(freeName(longest, isTaken), longest.chopped(2) + "-2");
-        QVERIFY(nameFault(newJobId()));
+        QVERIFY(nameError(newJobId()));
     }
 };
 

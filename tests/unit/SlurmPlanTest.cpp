@@ -84,12 +84,12 @@ private slots:
                         "--exclusive\r\n")
                      .slurm->options,
                  clean);
-        const auto faultOf = [](const SlurmOptions& options) { return checkSlurmOptions(options).value(0).message; };
-        QCOMPARE(faultOf({.options = clean}), "");
-        VERIFY_CONTAINS(faultOf({.options = {"--part=gpu"}}), "slurm.partition");
-        VERIFY_CONTAINS(faultOf({.options = {"-p gpu"}}), "long options");
-        VERIFY_CONTAINS(faultOf({.partition = "gpu\n#SBATCH --hold"}), "not a name");
-        VERIFY_CONTAINS(faultOf({.setup = "#SBATCH --hold"}), "sbatch options");
+        const auto errorOf = [](const SlurmOptions& options) { return checkSlurmOptions(options).value(0).message; };
+        QCOMPARE(errorOf({.options = clean}), "");
+        VERIFY_CONTAINS(errorOf({.options = {"--part=gpu"}}), "slurm.partition");
+        VERIFY_CONTAINS(errorOf({.options = {"-p gpu"}}), "long options");
+        VERIFY_CONTAINS(errorOf({.partition = "gpu\n#SBATCH --hold"}), "not a name");
+        VERIFY_CONTAINS(errorOf({.setup = "#SBATCH --hold"}), "sbatch options");
     }
 
     void aChangeOfClusterLosesNoPath()

@@ -38,11 +38,11 @@ class TemplateTest : public QObject {
         const Result<JobSpec> spec = readJobSpec(must(parseDocument(jobFile)));
         if (!spec)
             return spec.error().message;
-        QList<FieldError> faults;
-        const JobSpec resolved = from.resolve(*spec, faults);
-        if (faults.isEmpty() && from.resolve(resolved, faults) != resolved)
+        QList<FieldError> errors;
+        const JobSpec resolved = from.resolve(*spec, errors);
+        if (errors.isEmpty() && from.resolve(resolved, errors) != resolved)
             return "resolving it again changed it";
-        return faults.isEmpty() ? commandLineOf(resolved) : Error::at(faults).message;
+        return errors.isEmpty() ? commandLineOf(resolved) : Error::at(errors).message;
     }
 
 private slots:
@@ -109,8 +109,8 @@ private slots:
         QCOMPARE(outcomeOf("{template: caffe, data: /lmdb}"), "caffe train --solver=solver.prototxt");
         QCOMPARE(outcomeOf("{template: caffe, startupFile: a b.prototxt, compute: {gpus: 1}}"),
                  "caffe train '--solver=a b.prototxt' --gpu=all");
-        QList<FieldError> faults;
-        const JobSpec own = library().resolve({.templateName = "custom-pytorch", .command = {"serve"}}, faults);
+        QList<FieldError> errors;
+        const JobSpec own = library().resolve({.templateName = "custom-pytorch", .command = {"serve"}}, errors);
         QVERIFY(own.isInContainer() && own.code.isEmpty() && !own.data);
     }
 

@@ -25,10 +25,10 @@ QList<FieldError> EditorColumn::showErrors(QList<FieldError> errors)
     return errors;
 }
 
-QWidget* EditorColumn::firstFaulty() const
+QWidget* EditorColumn::firstInvalid() const
 {
-    const auto faulty = std::ranges::find_if(m_editors, &CompoundEditor::firstFaulty);
-    return faulty == m_editors.end() ? nullptr : (*faulty)->firstFaulty();
+    const auto invalid = std::ranges::find_if(m_editors, &CompoundEditor::firstInvalid);
+    return invalid == m_editors.end() ? nullptr : (*invalid)->firstInvalid();
 }
 
 } // namespace ty::ui

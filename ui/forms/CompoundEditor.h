@@ -14,7 +14,7 @@ public:
     /// here.
     virtual QList<FieldError> showErrors(QList<FieldError> errors) = 0;
     /// The first editor that shows an error.
-    virtual QWidget* firstFaulty() const = 0;
+    virtual QWidget* firstInvalid() const = 0;
 
 signals:
     /// Only for the user's own edits. `key` is empty unless one named value was edited.
@@ -29,7 +29,7 @@ public:
     void add(CompoundEditor* editor);
 
     QList<FieldError> showErrors(QList<FieldError> errors) override;
-    QWidget* firstFaulty() const override;
+    QWidget* firstInvalid() const override;
 
 private:
     QList<CompoundEditor*> m_editors;

@@ -81,10 +81,10 @@ QList<FieldError> PairEditor::showErrors(QList<FieldError> errors)
     return errors;
 }
 
-QWidget* PairEditor::firstFaulty() const
+QWidget* PairEditor::firstInvalid() const
 {
-    const auto faulty = std::ranges::find_if(m_rows, [](const Row& row) { return !row.error->text().isEmpty(); });
-    return faulty == m_rows.end() ? nullptr : faulty->name;
+    const auto invalid = std::ranges::find_if(m_rows, [](const Row& row) { return !row.error->text().isEmpty(); });
+    return invalid == m_rows.end() ? nullptr : invalid->name;
 }
 
 PairEditor::Row PairEditor::addRow(const Pair& pair)

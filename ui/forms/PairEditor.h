@@ -30,7 +30,7 @@ public:
     void setOffers(const QList<Pair>& offers) { m_offers = offers; }
 
     QList<FieldError> showErrors(QList<FieldError> errors) override;
-    QWidget* firstFaulty() const override;
+    QWidget* firstInvalid() const override;
 
 private:
     struct Row {

@@ -31,13 +31,13 @@ SingleInstance::SingleInstance() : m_path(meetingPlace()), m_lock(m_path + ".loc
 bool SingleInstance::handOver(const QString& link)
 {
     // The holder may be about to listen, or about to end. One that hangs must not keep the user from a console.
-    for (const QDeadlineTimer patience(3s); !m_lock.tryLock(0);) {
+    for (const QDeadlineTimer timeout(3s); !m_lock.tryLock(0);) {
         QLocalSocket first;
         first.connectToServer(m_path);
         if (first.waitForConnected(1000) && first.write(link.toUtf8().toPercentEncoding() + '\n') > 0
             && first.waitForReadyRead(10'000))
             return true;
-        if (m_lock.error() != QLockFile::LockFailedError || patience.hasExpired())
+        if (m_lock.error() != QLockFile::LockFailedError || timeout.hasExpired())
             return false;
         if (m_lock.tryLock(50ms))
             break;

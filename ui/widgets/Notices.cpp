@@ -86,7 +86,7 @@ void Placeholder::setWaiting()
     setMessage("dots", tr("Waiting for the server"));
 }
 
-void Placeholder::setFault(bool serverIsLive, const QString& title, const QString& cause)
+void Placeholder::setError(bool serverIsLive, const QString& title, const QString& cause)
 {
     if (serverIsLive)
         setMessage("alert", title, cause);

@@ -44,7 +44,7 @@ public:
     void setMessage(const QString& iconName, const QString& title, const QString& detail = {});
     void setWaiting();
     /// For what could not be loaded. The window's own banner tells of a server that is away.
-    void setFault(bool serverIsLive, const QString& title, const QString& cause);
+    void setError(bool serverIsLive, const QString& title, const QString& cause);
     QString title() const { return m_title->text(); }
 
 protected:

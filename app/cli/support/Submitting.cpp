@@ -68,30 +68,30 @@ Error withRemedies(Session& session, const JobSpec& spec, const Error& error)
     if (!spec.isOnCluster() || error.fields.isEmpty())
         return error;
     const Library library = libraryFor(session, spec);
-    QList<FieldError> faults;
-    const JobSpec job = library.resolve(spec, faults);
+    QList<FieldError> errors;
+    const JobSpec job = library.resolve(spec, errors);
     const QString cluster = shellQuote(job.cluster);
     const LibraryItem* place = library.find(LibraryKind::Cluster, job.cluster);
     if (!place || !place->access.capabilities().hasSharedDisk)
         return error;
-    faults = error.fields;
-    for (FieldError& fault : faults) {
-        const QRegularExpressionMatch data = dataPath.match(fault.field);
+    errors = error.fields;
+    for (FieldError& problem : errors) {
+        const QRegularExpressionMatch data = dataPath.match(problem.field);
         const QString source = job.dataSources().value(data.captured(1).toInt()).name;
         const QString environment = job.environment.value_or(Environment{}).name;
         const QString name = shellQuote(data.hasMatch() ? source : environment.isEmpty() ? "NAME" : environment);
         if (data.hasMatch() && library.find(LibraryKind::Data, source, job.project))
-            fault.message += Tr::tr("\n  Upload it: trainctl data upload %1 --cluster %2\n  Or say where it is: "
-                                    "trainctl data edit %1 --at %2=PATH")
-                                 .arg(name, cluster);
+            problem.message += Tr::tr("\n  Upload it: trainctl data upload %1 --cluster %2\n  Or say where it is: "
+                                      "trainctl data edit %1 --at %2=PATH")
+                                   .arg(name, cluster);
         else if (data.hasMatch())
-            fault.message += Tr::tr("\n  Upload it: trainctl upload FOLDER PATH --cluster %1").arg(cluster);
-        else if (fault.field == "environment.path")
-            fault.message += Tr::tr("\n  Build it: trainctl environment build %1 environment.yml --cluster %2\n  Or "
-                                    "say where it is: trainctl environment edit %1 --at %2=PATH")
-                                 .arg(name, cluster);
+            problem.message += Tr::tr("\n  Upload it: trainctl upload FOLDER PATH --cluster %1").arg(cluster);
+        else if (problem.field == "environment.path")
+            problem.message += Tr::tr("\n  Build it: trainctl environment build %1 environment.yml --cluster %2\n  Or "
+                                      "say where it is: trainctl environment edit %1 --at %2=PATH")
+                                   .arg(name, cluster);
     }
-    return Error::at(faults, error.code);
+    return Error::at(errors, error.code);
 }
 
 /// What a script may miss in its copy of the code, and what other users can see.

@@ -103,16 +103,16 @@ std::int64_t Reply::number(size_t index) const
     return value;
 }
 
-std::optional<Reply> askAccountAgent(const sys::File& socket, const Request& request, std::chrono::seconds patience)
+std::optional<Reply> askAccountAgent(const sys::File& socket, const Request& request, std::chrono::seconds timeout)
 {
-    const timeval limit = {patience.count(), 0};
+    const timeval limit = {timeout.count(), 0};
     ::setsockopt(socket.fd(), SOL_SOCKET, SO_SNDTIMEO, &limit, sizeof limit);
     std::vector<std::string> words{std::to_string(static_cast<int>(request.verb)), std::to_string(request.number),
                                    request.path, request.text};
     words.insert(words.end(), request.words.begin(), request.words.end());
     if (!sendWords(socket.fd(), words, {}))
         return std::nullopt;
-    std::optional<Reply> reply = receiveWords(socket.fd(), std::chrono::steady_clock::now() + patience);
+    std::optional<Reply> reply = receiveWords(socket.fd(), std::chrono::steady_clock::now() + timeout);
     if (reply) {
         reply->error = static_cast<int>(reply->number(reply->words.size() - 1));
         reply->words.pop_back();

@@ -62,7 +62,7 @@ struct Reply {
 Reply perform(const Request& request);
 
 /// Nothing if the account agent at the socket's other end has gone, is too slow, or talks nonsense.
-std::optional<Reply> askAccountAgent(const sys::File& socket, const Request& request, std::chrono::seconds patience);
+std::optional<Reply> askAccountAgent(const sys::File& socket, const Request& request, std::chrono::seconds timeout);
 /// Answers the requests on standard input, until that closes.
 int serveAsAccountAgent(int output, const std::function<Reply(const Request&)>& answer);
 

@@ -48,11 +48,11 @@ std::string draftFor(const std::filesystem::path& path)
 Reply describePath(const Request& request)
 {
     namespace fs = std::filesystem;
-    std::error_code fault;
-    const fs::path real = fs::canonical(request.path, fault);
+    std::error_code error;
+    const fs::path real = fs::canonical(request.path, error);
     struct stat status = {};
-    if (fault || ::stat(real.c_str(), &status) != 0)
-        return {fault ? fault.value() : errno};
+    if (error || ::stat(real.c_str(), &status) != 0)
+        return {error ? error.value() : errno};
     if (!liesWithin(real, request.words))
         return {EXDEV};
 
@@ -61,14 +61,14 @@ Reply describePath(const Request& request)
     if (!S_ISDIR(status.st_mode) || request.number == 0)
         return reply;
     std::error_code gone;
-    for (fs::directory_iterator entry(real, fault), end;
-         !fault && entry != end && std::ssize(reply.words) / 4 <= request.number; entry.increment(fault)) {
+    for (fs::directory_iterator entry(real, error), end;
+         !error && entry != end && std::ssize(reply.words) / 4 <= request.number; entry.increment(error)) {
         if ((entry->is_symlink(gone) && !liesWithin(entry->path(), request.words))
             || ::stat(entry->path().c_str(), &status) != 0)
             status = {};
         addDetails(reply, entry->path().filename(), status);
     }
-    reply.error = fault.value();
+    reply.error = error.value();
     return reply;
 }
 
@@ -115,9 +115,9 @@ Reply storePiece(const Request& request)
     if (S_ISREG(present.st_mode) && present.st_size == size && sys::modifiedMsOf(present) == modifiedMs)
         return held(size, true);
 
-    std::error_code fault;
-    if (std::filesystem::create_directories(std::filesystem::path(request.path).parent_path(), fault); fault)
-        return {fault.value()};
+    std::error_code error;
+    if (std::filesystem::create_directories(std::filesystem::path(request.path).parent_path(), error); error)
+        return {error.value()};
     const std::string draft = draftFor(request.path);
     const sys::File file = sys::File::open(draft, O_WRONLY | O_CREAT | O_APPEND | O_NOFOLLOW | O_NONBLOCK);
     // Some cluster file systems have no locks at all.
@@ -161,11 +161,11 @@ Reply inspectPath(const std::string& path)
 Reply listFolder(const std::string& path, size_t most)
 {
     Reply reply;
-    std::error_code fault;
-    for (std::filesystem::directory_iterator entry(path, fault), end;
-         !fault && entry != end && reply.words.size() < most; entry.increment(fault))
+    std::error_code error;
+    for (std::filesystem::directory_iterator entry(path, error), end;
+         !error && entry != end && reply.words.size() < most; entry.increment(error))
         reply.words.push_back(entry->path().filename());
-    reply.error = fault.value();
+    reply.error = error.value();
     return reply;
 }
 
@@ -198,11 +198,11 @@ void walkTree(const std::string& path,
               const std::function<void(const std::filesystem::path&, const struct stat&)>& visit)
 {
     namespace fs = std::filesystem;
-    std::error_code fault;
-    if (fs::is_symlink(path, fault))
+    std::error_code error;
+    if (fs::is_symlink(path, error))
         return;
-    for (fs::recursive_directory_iterator entry(path, fs::directory_options::skip_permission_denied, fault), end;
-         !fault && entry != end; entry.increment(fault)) {
+    for (fs::recursive_directory_iterator entry(path, fs::directory_options::skip_permission_denied, error), end;
+         !error && entry != end; entry.increment(error)) {
         if (struct stat status = {}; ::lstat(entry->path().c_str(), &status) == 0 && S_ISREG(status.st_mode))
             visit(entry->path(), status);
     }

@@ -25,18 +25,18 @@ void addUp(const fs::path& path, CheckpointEntry& entry)
     entry.files += S_ISREG(status.st_mode) ? 1 : 0;
     entry.modifiedNs = std::max(entry.modifiedNs, status.st_mtim.tv_sec * 1'000'000'000 + status.st_mtim.tv_nsec);
     entry.changedMs = std::max(entry.changedMs, status.st_ctim.tv_sec * 1000 + status.st_ctim.tv_nsec / 1'000'000);
-    std::error_code fault;
-    for (auto inner = S_ISDIR(status.st_mode) ? fs::directory_iterator(path, fault) : fs::directory_iterator();
-         !fault && inner != fs::directory_iterator(); inner.increment(fault))
+    std::error_code error;
+    for (auto inner = S_ISDIR(status.st_mode) ? fs::directory_iterator(path, error) : fs::directory_iterator();
+         !error && inner != fs::directory_iterator(); inner.increment(error))
         addUp(inner->path(), entry);
 }
 
 /// The top-level entry that a link leads to or into, if any.
 std::string targetOf(const fs::path& link)
 {
-    std::error_code fault;
-    const fs::path inside = fs::weakly_canonical(link.parent_path() / fs::read_symlink(link, fault), fault)
-                                .lexically_relative(fs::canonical(link.parent_path(), fault));
+    std::error_code error;
+    const fs::path inside = fs::weakly_canonical(link.parent_path() / fs::read_symlink(link, error), error)
+                                .lexically_relative(fs::canonical(link.parent_path(), error));
     return inside.empty() || *inside.begin() == ".." ? std::string() : inside.begin()->string();
 }
 
@@ -119,11 +119,11 @@ std::vector<CheckpointEntry> listCheckpoints(const std::string& folder)
 {
     std::vector<CheckpointEntry> entries;
     std::set<std::string> linked;
-    std::error_code fault;
+    std::error_code error;
     std::error_code gone;
-    if (fs::is_symlink(folder, fault))
+    if (fs::is_symlink(folder, error))
         return entries;
-    for (fs::directory_iterator entry(folder, fault), end; !fault && entry != end; entry.increment(fault)) {
+    for (fs::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
         const std::string name = entry->path().filename();
         if (const std::string target = entry->is_symlink(gone) ? targetOf(entry->path()) : ""; !target.empty())
             linked.insert(target);

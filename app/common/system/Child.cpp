@@ -75,8 +75,8 @@ int listenTo(pid_t child, std::array<int, 2> pipes, const Listener& hear, std::i
             ::waitpid(child, nullptr, 0);
             return -1;
         }
-        const int patienceMs = waits[0].fd < 0 && waits[1].fd < 0 ? 1 : 200;
-        if (::poll(waits.data(), waits.size(), hasEnded ? 0 : patienceMs) <= 0 && hasEnded)
+        const int timeoutMs = waits[0].fd < 0 && waits[1].fd < 0 ? 1 : 200;
+        if (::poll(waits.data(), waits.size(), hasEnded ? 0 : timeoutMs) <= 0 && hasEnded)
             return exitCodeOf(status);
         for (size_t stream = 0; stream < waits.size(); ++stream) {
             std::string bytes;

@@ -103,7 +103,7 @@ void Leftovers::noteActivity(const Program& root)
             present.sleeps.insert(program.pid);
     }
     Activity& activity = m_activity.try_emplace(root.pid, present).first->second;
-    const double periods = std::max(1.0, std::chrono::duration<double>(m_now - activity.idleSince) / idlePatience);
+    const double periods = std::max(1.0, std::chrono::duration<double>(m_now - activity.idleSince) / idleTimeout);
     const double allowedCpu = root.kind() == Program::Kind::Shell ? idleShellCpuSeconds : idleCpuSeconds;
     if (isHeldUp || present.ownScriptsBytes > activity.ownScriptsBytes
         || present.cpuSeconds - activity.cpuSeconds > allowedCpu * periods
@@ -183,7 +183,7 @@ bool Leftovers::isWork(const Program& root) const
     const Activity& activity = m_activity.at(root.pid);
     // One sleep delays a start, as in `(sleep 300; python train.py) &`. A monitor's loop sleeps again and again.
     const bool isDelayed = root.kind() == Shell && activity.sleeps.size() == 1;
-    return isDelayed || m_now - activity.idleSince < idlePatience;
+    return isDelayed || m_now - activity.idleSince < idleTimeout;
 }
 
 bool Leftovers::looksLikeTraining(const Program& program) const

@@ -13,7 +13,7 @@ class Leftovers {
 public:
     using Time = std::chrono::steady_clock::time_point;
     /// An unknown program is a helper once it has been idle for this long after the job's other work has ended.
-    static constexpr std::chrono::seconds idlePatience{30};
+    static constexpr std::chrono::seconds idleTimeout{30};
 
     /// Takes the task's processes, also while the command still runs.
     void observe(std::vector<Program> programs, Time now);

@@ -100,10 +100,10 @@ std::string readProcFile(pid_t pid, const char* name)
 void readDescriptors(Program& program)
 {
     namespace fs = std::filesystem;
-    std::error_code fault;
+    std::error_code error;
     std::error_code closed;
-    for (fs::directory_iterator entry("/proc/" + std::to_string(program.pid) + "/fd", fault), end;
-         !fault && entry != end; entry.increment(fault)) {
+    for (fs::directory_iterator entry("/proc/" + std::to_string(program.pid) + "/fd", error), end;
+         !error && entry != end; entry.increment(error)) {
         const std::string number = entry->path().filename();
         const std::string target = fs::read_symlink(entry->path(), closed);
         const bool isPipe = target.starts_with("pipe:");

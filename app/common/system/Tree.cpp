@@ -35,8 +35,8 @@ bool removeEntry(const File& folder, const std::string& name)
     }
     const std::string opened = "/proc/self/fd/" + std::to_string(place.fd());
     ::chmod(opened.c_str(), 0700);
-    std::error_code fault;
-    for (std::filesystem::directory_iterator entry(opened, fault), end; !fault && entry != end; entry.increment(fault))
+    std::error_code error;
+    for (std::filesystem::directory_iterator entry(opened, error), end; !error && entry != end; entry.increment(error))
         removeEntry(place, entry->path().filename());
     return ::unlinkat(folder.fd(), name.c_str(), AT_REMOVEDIR) == 0;
 }

@@ -45,7 +45,7 @@ void obtainImageFile(const TransferContext& context)
     }
     if (const ToolResult result = runTool(context.launch, call); !result) {
         std::filesystem::remove(draft);
-        throw std::runtime_error(pullFault(result.complaint(), wanted.credential));
+        throw std::runtime_error(pullError(result.complaint(), wanted.credential));
     }
     std::filesystem::rename(draft, file);
     context.note(run::EventType::Notice, "Pulled " + sys::inQuotes(wanted.image) + '.');

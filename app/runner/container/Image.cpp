@@ -74,7 +74,7 @@ void pull(const TransferContext& context)
         context.reportBytes("Pulling " + sys::inQuotes(container.image), layers.done(), layers.total());
     };
     if (const ToolResult result = runTool(context.launch, call); !result)
-        throw std::runtime_error(pullFault(result.complaint(), container.credential));
+        throw std::runtime_error(pullError(result.complaint(), container.credential));
 }
 
 } // namespace
@@ -93,7 +93,7 @@ bool isLoopbackRegistry(const std::string& image)
     return host == "localhost" || host == "127.0.0.1";
 }
 
-std::string pullFault(const std::string& complaint, const std::string& credential)
+std::string pullError(const std::string& complaint, const std::string& credential)
 {
     const auto has = [text = sys::lowerCase(complaint)](const char* part) {
         return text.find(part) != std::string::npos;

@@ -15,7 +15,7 @@ std::string registryOf(const std::string& image);
 bool isLoopbackRegistry(const std::string& image);
 
 /// A failed pull's complaint in plain words, if it is one of the usual.
-std::string pullFault(const std::string& complaint, const std::string& credential);
+std::string pullError(const std::string& complaint, const std::string& credential);
 
 /// Adds up the progress bars that podman and docker draw for an image's layers.
 class PullProgress {

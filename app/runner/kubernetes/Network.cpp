@@ -39,8 +39,8 @@ sys::File socketAt(const std::string& address, int port, Call call)
     std::memcpy(isShort ? static_cast<void*>(&four.sin_addr) : &six.sin6_addr, address.data(), address.size());
 
     sys::File socket(::socket(isShort ? AF_INET : AF_INET6, SOCK_STREAM | SOCK_CLOEXEC, 0));
-    const timeval patience = {.tv_sec = 2};
-    ::setsockopt(socket.fd(), SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience);
+    const timeval timeout = {.tv_sec = 2};
+    ::setsockopt(socket.fd(), SOL_SOCKET, SO_SNDTIMEO, &timeout, sizeof timeout);
     setOption(socket, IPPROTO_IPV6, IPV6_V6ONLY, 0);
     const auto* place = isShort ? reinterpret_cast<const sockaddr*>(&four) : reinterpret_cast<const sockaddr*>(&six);
     return call(socket.fd(), place, isShort ? sizeof four : sizeof six) == 0 ? tuned(std::move(socket)) : sys::File();

@@ -27,10 +27,10 @@ sys::File holdLife()
 }
 
 /// Waits a little. Gives whether the pod is told to end.
-bool hearsOfTheEnd(const sys::File& signals, int patienceMs)
+bool hearsOfTheEnd(const sys::File& signals, int timeoutMs)
 {
     pollfd wait = {signals.fd(), POLLIN, 0};
-    ::poll(&wait, 1, patienceMs);
+    ::poll(&wait, 1, timeoutMs);
     return sys::isToldToEnd(signals);
 }
 

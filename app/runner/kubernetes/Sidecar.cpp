@@ -18,16 +18,16 @@ namespace {
 using namespace std::chrono_literals;
 
 // A pod holds its GPUs for as long as the sidecar waits for the server.
-constexpr auto patienceAtTheStart = 10min;
-constexpr auto patienceAtTheEnd = 20s;
-constexpr auto patienceBeforeAGap = 1h;
+constexpr auto startTimeout = 10min;
+constexpr auto endTimeout = 20s;
+constexpr auto gapTimeout = 1h;
 
 class Sidecar {
 public:
     int run()
     {
         while (!m_link || !m_link->isComplete()) {
-            if (m_isToldToEnd || hasTaskEnded() || silence() > patienceAtTheStart) {
+            if (m_isToldToEnd || hasTaskEnded() || silence() > startTimeout) {
                 sys::File::open(run::pod::abandoned, O_WRONLY | O_CREAT);
                 return m_isToldToEnd ? 0 : run::pod::gaveUp;
             }
@@ -43,10 +43,10 @@ public:
 
         if (const run::RunFolder own = presentFolderOf(*m_plan, m_plan->launch.task); !sys::exists(own.result()))
             sys::File::open(own.lost(), O_WRONLY | O_CREAT);
-        awaitCollection(patienceAtTheEnd);
+        awaitCollection(endTimeout);
         std::optional<std::string> finalDump = finalDumpOf(*m_plan, false);
         if (!finalDump && !m_plan->isOnVolume) {
-            awaitCollection(m_isToldToEnd ? 0s : patienceBeforeAGap);
+            awaitCollection(m_isToldToEnd ? 0s : gapTimeout);
             finalDump = finalDumpOf(*m_plan, true);
         }
         sys::writeAll(STDOUT_FILENO, finalDump.value_or(""));
@@ -78,11 +78,11 @@ private:
             m_link->proceed();
     }
 
-    void awaitCollection(std::chrono::seconds patience)
+    void awaitCollection(std::chrono::seconds timeout)
     {
         do {
             rest();
-        } while (!m_link->isSettled() || (::access(run::pod::collected, F_OK) != 0 && silence() < patience));
+        } while (!m_link->isSettled() || (::access(run::pod::collected, F_OK) != 0 && silence() < timeout));
     }
 
     sys::File m_signals = sys::catchSignals({SIGTERM, SIGINT});

@@ -87,9 +87,9 @@ void placeEntries(const TransferContext& context, const run::Manifest& entries, 
 std::vector<fs::path> pathsBelow(const fs::path& folder)
 {
     std::vector<fs::path> paths;
-    std::error_code fault;
-    for (fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied, fault), end;
-         !fault && entry != end; entry.increment(fault)) {
+    std::error_code error;
+    for (fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied, error), end;
+         !error && entry != end; entry.increment(error)) {
         if (fs::is_directory(entry->symlink_status()) && sys::isMountPoint(entry->path()))
             entry.disable_recursion_pending();
         else

@@ -28,15 +28,15 @@ bool isChanged(const fs::path& file)
 void relink(const run::Launch& launch, const std::string& path)
 {
     const fs::path inCopy = fs::path(launch.ownFolder()) / path;
-    std::error_code fault;
-    if (!fs::is_regular_file(fs::symlink_status(inCopy, fault)))
+    std::error_code error;
+    if (!fs::is_regular_file(fs::symlink_status(inCopy, error)))
         return;
     // A link to a folder of the user's may have taken the place of the file's folder.
-    if (fs::canonical(inCopy, fault) != fs::canonical(launch.ownFolder(), fault) / path)
+    if (fs::canonical(inCopy, error) != fs::canonical(launch.ownFolder(), error) / path)
         return;
-    fs::rename(inCopy, fs::path(launch.secretFolder()) / path, fault);
-    if (!fault)
-        fs::create_symlink(run::SnapshotEntry::forSecretFile(path).content, inCopy, fault);
+    fs::rename(inCopy, fs::path(launch.secretFolder()) / path, error);
+    if (!error)
+        fs::create_symlink(run::SnapshotEntry::forSecretFile(path).content, inCopy, error);
 }
 
 /// Such as `cp .env run1/` and `sed -i.bak` leave. A file of a few bytes could equal a result by chance.
@@ -60,11 +60,11 @@ std::vector<std::string> gatherCopies(const run::Launch& launch, const run::Secr
 {
     const fs::path home = fs::path(launch.secretFolder()).parent_path();
     std::vector<fs::path> copies;
-    std::error_code fault;
+    std::error_code error;
     for (const fs::path folder : launch.ownFolders) {
-        for (fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied, fault), end;
-             !fault && entry != end; entry.increment(fault)) {
-            if (fs::is_regular_file(entry->symlink_status(fault)) && isCopyOfSecret(entry->path(), secrets))
+        for (fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied, error), end;
+             !error && entry != end; entry.increment(error)) {
+            if (fs::is_regular_file(entry->symlink_status(error)) && isCopyOfSecret(entry->path(), secrets))
                 copies.push_back(entry->path());
         }
     }
@@ -72,12 +72,12 @@ std::vector<std::string> gatherCopies(const run::Launch& launch, const run::Secr
     for (const fs::path& copy : copies) {
         const fs::path path = copy.lexically_relative(home);
         const fs::path hidden = launch.secretFolder() / (".copies" / path);
-        fs::create_directories(hidden.parent_path(), fault);
-        fs::rename(copy, hidden, fault);
-        if (fault)
+        fs::create_directories(hidden.parent_path(), error);
+        fs::rename(copy, hidden, error);
+        if (error)
             continue;
-        fs::last_write_time(hidden, fs::file_time_type::clock::now(), fault); // So that it counts as changed.
-        fs::create_symlink(hidden.lexically_relative(copy.parent_path()), copy, fault);
+        fs::last_write_time(hidden, fs::file_time_type::clock::now(), error); // So that it counts as changed.
+        fs::create_symlink(hidden.lexically_relative(copy.parent_path()), copy, error);
         moved.push_back(path);
     }
     return moved;
@@ -86,14 +86,14 @@ std::vector<std::string> gatherCopies(const run::Launch& launch, const run::Secr
 /// Also removes the folders that are then empty.
 void removeUnchanged(const fs::path& path)
 {
-    std::error_code fault;
-    const bool isFolder = fs::is_directory(fs::symlink_status(path, fault));
+    std::error_code error;
+    const bool isFolder = fs::is_directory(fs::symlink_status(path, error));
     if (isFolder) {
-        for (const fs::path& entry : std::vector<fs::path>(fs::directory_iterator(path, fault), {}))
+        for (const fs::path& entry : std::vector<fs::path>(fs::directory_iterator(path, error), {}))
             removeUnchanged(entry);
     }
     if (isFolder || !isChanged(path))
-        fs::remove(path, fault);
+        fs::remove(path, error);
 }
 
 } // namespace

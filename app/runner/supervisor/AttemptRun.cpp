@@ -17,7 +17,7 @@ using namespace std::chrono_literals;
 namespace {
 
 /// After a Stop or a limit, the last export gets this long.
-constexpr auto lastExportPatience = 10min;
+constexpr auto lastExportTimeout = 10min;
 /// So that a command which fails at once does not spin.
 constexpr auto restartDelay = 500ms;
 
@@ -137,7 +137,7 @@ private:
     {
         const bool wasAsked =
             result.teamCause != run::EndCause::WorkDone && result.teamCause != run::EndCause::PeerFailed;
-        const auto givesUp = [&, deadline = Clock::now() + lastExportPatience] {
+        const auto givesUp = [&, deadline = Clock::now() + lastExportTimeout] {
             const std::optional<run::EndCause> cause = requestedEnd(m_entry.folder, m_signals);
             m_isSignalled |= cause == run::EndCause::RunnerSignalled;
             return wasAsked ? Clock::now() > deadline : cause.has_value();

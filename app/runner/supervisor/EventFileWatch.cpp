@@ -122,10 +122,10 @@ void EventFileWatch::scan(const Place& top)
             continue;
         if (watch >= 0)
             m_watched[watch] = place;
-        std::error_code fault;
+        std::error_code error;
         int entries = 0;
-        for (fs::directory_iterator entry(place.path, fault), end; !fault && entry != end && ++entries < mostEntries;
-             entry.increment(fault)) {
+        for (fs::directory_iterator entry(place.path, error), end; !error && entry != end && ++entries < mostEntries;
+             entry.increment(error)) {
             const std::string name = entry->path().filename();
             if (std::error_code gone; entry->is_regular_file(gone)) {
                 consider(entry->path(), place.isShared);
@@ -180,11 +180,11 @@ void EventFileWatch::keepListedFiles() const
 {
     for (const fs::path& file : m_listed) {
         const fs::path kept = m_entry.folder.keptEventFile(file);
-        std::error_code fault;
-        fs::create_directories(kept.parent_path(), fault);
-        fs::create_hard_link(file, kept, fault);
-        if (fault == std::errc::cross_device_link)
-            fs::copy_file(file, kept, fault);
+        std::error_code error;
+        fs::create_directories(kept.parent_path(), error);
+        fs::create_hard_link(file, kept, error);
+        if (error == std::errc::cross_device_link)
+            fs::copy_file(file, kept, error);
     }
 }
 

@@ -13,7 +13,7 @@ Clock::duration periodOf(const run::Export& what)
     return std::min<std::chrono::milliseconds>(std::chrono::milliseconds(what.everyMs), std::chrono::years(10));
 }
 
-std::string exportFault(const run::Export& what, const std::exception& error)
+std::string exportError(const run::Export& what, const std::exception& error)
 {
     return sys::inQuotes(what.name) + " could not be exported to " + sys::inQuotes(what.to.name) + ": " + causeOf(error)
            + '.';
@@ -63,7 +63,7 @@ void Exports::startIfDue()
                 return true;
             } catch (const std::exception& error) {
                 if (warns)
-                    context.note(run::EventType::Warning, exportFault(what, error) + " It is tried again.");
+                    context.note(run::EventType::Warning, exportError(what, error) + " It is tried again.");
                 return false;
             }
         });
@@ -97,7 +97,7 @@ bool Exports::copyAll(const Entry& entry, const TransferContext& context)
             if (!omittedLinks->empty())
                 context.note(run::EventType::Warning, omissionWarning(what, *omittedLinks));
         } catch (const std::exception& error) {
-            context.note(run::EventType::ExportFailed, exportFault(what, error));
+            context.note(run::EventType::ExportFailed, exportError(what, error));
         }
     }
     return true;

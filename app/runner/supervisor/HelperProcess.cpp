@@ -93,10 +93,10 @@ std::optional<int> HelperProcess::poll() const
 
 std::string causeOf(const std::exception& error)
 {
-    const auto* fault = dynamic_cast<const std::filesystem::filesystem_error*>(&error);
-    if (!fault)
+    const auto* problem = dynamic_cast<const std::filesystem::filesystem_error*>(&error);
+    if (!problem)
         return error.what();
-    return fault->code().message() + (fault->path1().empty() ? "" : " at " + sys::inQuotes(fault->path1()));
+    return problem->code().message() + (problem->path1().empty() ? "" : " at " + sys::inQuotes(problem->path1()));
 }
 
 } // namespace ty::runner

@@ -33,9 +33,9 @@ std::set<std::string> linkedFromElsewhere(const run::Launch& launch)
     folders.insert(launch.workdir);
     std::set<std::string> names;
     for (const std::string& folder : folders) {
-        std::error_code fault;
-        fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied, fault);
-        for (int seen = 0; !fault && entry != fs::end(entry) && seen < mostEntries; entry.increment(fault), ++seen) {
+        std::error_code error;
+        fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied, error);
+        for (int seen = 0; !error && entry != fs::end(entry) && seen < mostEntries; entry.increment(error), ++seen) {
             if (entry.depth() >= deepest)
                 entry.disable_recursion_pending();
             if (!entry->is_symlink(ignored))
@@ -73,9 +73,9 @@ void removeSurplus(const Entry& entry, const TransferContext& context, std::vect
 bool mayHaveSurplus(const run::Launch& launch)
 {
     int count = 0;
-    std::error_code fault;
-    for (std::filesystem::directory_iterator entry(launch.checkpoints.folder, fault), end;
-         !fault && entry != end && count <= launch.checkpoints.keep; entry.increment(fault))
+    std::error_code error;
+    for (std::filesystem::directory_iterator entry(launch.checkpoints.folder, error), end;
+         !error && entry != end && count <= launch.checkpoints.keep; entry.increment(error))
         ++count;
     return count > launch.checkpoints.keep;
 }

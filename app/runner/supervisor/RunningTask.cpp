@@ -28,11 +28,11 @@ namespace {
 /// For the helpers that are left when a task's work is over.
 constexpr auto leftoverGrace = 3s;
 /// Slurm signals a step's processes one by one, so its signal to the runner can follow the supervisor's.
-constexpr auto slurmSignalPatience = 200ms;
+constexpr auto slurmSignalTimeout = 200ms;
 constexpr auto killInterval = 50ms;
 /// A task that loses its peer can exit before the one that failed. That one gets this long to end by itself.
-constexpr auto peerPatience = 1s;
-constexpr auto idleWorkerPatience = 10s;
+constexpr auto peerTimeout = 1s;
+constexpr auto idleWorkerTimeout = 10s;
 
 std::int64_t outOfMemoryKills()
 {
@@ -308,13 +308,13 @@ private:
         if (const std::optional<run::Verdict> verdict = m_gang.verdict()) {
             const run::EndCause cause = verdict->causeForOthers();
             if (cause == run::EndCause::PeerFailed && !std::exchange(m_hasWaitedForPeer, true))
-                m_gangAt = at + peerPatience;
+                m_gangAt = at + peerTimeout;
             else
                 endTask(cause);
         } else if (std::exchange(m_seenLogSize, m_log.size()) != m_log.size() || m_isPaused || !m_sampler.isIdle()
                    || !m_gang.hasOutlivedChief()) {
             m_busyAt = at;
-        } else if (at - m_busyAt >= idleWorkerPatience) {
+        } else if (at - m_busyAt >= idleWorkerTimeout) {
             appendEvent(m_entry.folder,
                         {.type = run::EventType::Notice,
                          .message = m_entry.launch.task
@@ -355,7 +355,7 @@ private:
             m_workload->giveUp();
         followPause();
         if (cause == run::EndCause::RunnerSignalled && !m_entry.launch.node.empty())
-            m_terminateAt = Clock::now() + slurmSignalPatience;
+            m_terminateAt = Clock::now() + slurmSignalTimeout;
         else
             terminate();
     }

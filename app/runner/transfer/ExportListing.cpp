@@ -57,28 +57,28 @@ private:
     void walk(const fs::path& folder, const fs::path& relative, bool isBehindLink)
     {
         m_openFolders.push_back(folder);
-        std::error_code fault;
-        for (fs::directory_iterator entry(folder, fault), end; !fault && entry != end; entry.increment(fault))
+        std::error_code error;
+        for (fs::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error))
             visit(entry->path(), relative / entry->path().filename(), isBehindLink);
-        if (fault && fault != std::errc::no_such_file_or_directory) // The job may delete a checkpoint at any moment.
-            throw fs::filesystem_error("list", folder, fault);
+        if (error && error != std::errc::no_such_file_or_directory) // The job may delete a checkpoint at any moment.
+            throw fs::filesystem_error("list", folder, error);
         m_openFolders.pop_back();
     }
 
     void visit(fs::path path, const fs::path& relative, bool isBehindLink)
     {
-        std::error_code fault;
-        if (fs::is_symlink(path, fault)) {
-            path = fs::canonical(path, fault);
-            if (fault || !isTheJobs(path)) {
+        std::error_code error;
+        if (fs::is_symlink(path, error)) {
+            path = fs::canonical(path, error);
+            if (error || !isTheJobs(path)) {
                 m_listing.omittedLinks.push_back(relative);
                 return;
             }
             isBehindLink = true;
         }
-        const fs::file_status status = fs::status(path, fault);
-        if (fault && fault != std::errc::no_such_file_or_directory)
-            throw fs::filesystem_error("list", path, fault);
+        const fs::file_status status = fs::status(path, error);
+        if (error && error != std::errc::no_such_file_or_directory)
+            throw fs::filesystem_error("list", path, error);
         if (fs::is_regular_file(status) && isBehindLink)
             m_listing.linkedFiles.push_back(relative);
         else if (fs::is_regular_file(status))

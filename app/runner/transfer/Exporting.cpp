@@ -21,15 +21,15 @@ void copyIfChanged(const run::Launch& launch, const fs::path& from, const fs::pa
     fs::create_directories(to.parent_path());
     const fs::path draft = to.parent_path() / (".trainyard-partial-" + launch.job + '-' + launch.task);
     fs::remove(draft);
-    std::error_code fault;
-    fs::copy_file(from, draft, fault);
-    if (fault) {
+    std::error_code error;
+    fs::copy_file(from, draft, error);
+    if (error) {
         fs::remove(draft);
         if (fs::exists(from)) // The job may delete an old checkpoint at any moment.
-            throw fs::filesystem_error("copy", to, fault);
+            throw fs::filesystem_error("copy", to, error);
         return;
     }
-    fs::last_write_time(draft, written, fault); // Some network shares refuse this.
+    fs::last_write_time(draft, written, error); // Some network shares refuse this.
     fs::rename(draft, to);
 }
 

@@ -106,14 +106,14 @@ void linkInPlace(const run::Launch& launch, const fs::path& place, const fs::pat
 /// A pod cannot mount what it has only just been given.
 void linkInPod(const fs::path& place, const fs::path& target)
 {
-    std::error_code fault;
-    fs::create_directories(place.parent_path(), fault);
-    if (!fault && !fs::is_regular_file(place))
-        fs::remove(place, fault); // An empty folder that the image has for it.
-    if (!fault)
-        fs::create_symlink(target, place, fault);
-    if (fault)
-        throw std::runtime_error(sys::inQuotes(place) + " could not be made: " + fault.message()
+    std::error_code error;
+    fs::create_directories(place.parent_path(), error);
+    if (!error && !fs::is_regular_file(place))
+        fs::remove(place, error); // An empty folder that the image has for it.
+    if (!error)
+        fs::create_symlink(target, place, error);
+    if (error)
+        throw std::runtime_error(sys::inQuotes(place) + " could not be made: " + error.message()
                                  + ". Give a place in the job's folder");
 }
 

@@ -50,16 +50,16 @@ Result<Member> MemberStore::prepare(Member member, const std::optional<Member>& 
     if (!old && find(member.name))
         return Error::at({{"name", tr("There is already a member named %1.").arg(inQuotes(member.name))}},
                          ErrorCode::Conflict);
-    QList<FieldError> faults;
+    QList<FieldError> errors;
     if (old && member.name != old->name)
-        faults << FieldError{"name", tr("A member cannot be renamed, since jobs and the audit log bear the name.")};
+        errors << FieldError{"name", tr("A member cannot be renamed, since jobs and the audit log bear the name.")};
 
     const QMap<QString, MemberRole> wanted = std::exchange(member.roles, {});
     for (const auto& [name, role] : wanted.asKeyValueRange()) {
         if (const LibraryItem* project = library.find(LibraryKind::Project, name); project || name == allProjects)
             member.roles.insert(project ? project->name : name, role);
         else
-            faults << FieldError{"roles." + name, library.whyNotFound(LibraryKind::Project, name)};
+            errors << FieldError{"roles." + name, library.whyNotFound(LibraryKind::Project, name)};
     }
 
     if (!member.account.isEmpty() && member.account != old.value_or(Member{}).account) {
@@ -71,19 +71,19 @@ Result<Member> MemberStore::prepare(Member member, const std::optional<Member>& 
                             "'$.account') = ? AND owner != ?, 0) LIMIT 1",
                             {member.account, member.name});
         if (other != m_members.end())
-            faults << FieldError{"account", tr("It is the account of %1 already.").arg(other->name)};
+            errors << FieldError{"account", tr("It is the account of %1 already.").arg(other->name)};
         else if (!earlier.isEmpty())
-            faults << FieldError{
+            errors << FieldError{
                 "account",
                 tr("It holds jobs of %1, which its new member could read. Delete those first, also from the trash.")
                     .arg(earlier[0][0].toString())};
         else if (const Result<> works = m_accounts.prepare(account); !works)
-            faults << FieldError{"account", works.error().message};
+            errors << FieldError{"account", works.error().message};
         else if (!account.inspect(account.home()).isWritable)
-            faults << FieldError{"account",
+            errors << FieldError{"account",
                                  tr("It has no home folder that it can write to, at %1.").arg(account.home())};
     }
-    return faults.isEmpty() ? Result(member) : Error::at(faults);
+    return errors.isEmpty() ? Result(member) : Error::at(errors);
 }
 
 void MemberStore::save(const Member& member)

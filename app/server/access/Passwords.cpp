@@ -28,9 +28,9 @@ QByteArray hashPassword(const QString& password)
 {
     const QByteArray bytes = passwordBytes(password);
     std::array<char, crypto_pwhash_STRBYTES> hash{};
-    const int fault = crypto_pwhash_str_alg(hash.data(), bytes.constData(), bytes.size(), 3,
+    const int error = crypto_pwhash_str_alg(hash.data(), bytes.constData(), bytes.size(), 3,
                                             crypto_pwhash_MEMLIMIT_INTERACTIVE, crypto_pwhash_ALG_ARGON2ID13);
-    return fault == 0 ? QByteArray(hash.data()) : QByteArray();
+    return error == 0 ? QByteArray(hash.data()) : QByteArray();
 }
 
 bool passwordMatches(const QByteArray& hash, const QString& password)

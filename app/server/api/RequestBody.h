@@ -13,10 +13,10 @@ Result<T> readBody(const RouteCall& call, const QList<Key<T>>& keys, const QStri
     if (!document)
         return document.error();
     T value;
-    QList<FieldError> faults;
-    if (const FieldReader in(*document, faults); in.expectMap(example))
+    QList<FieldError> errors;
+    if (const FieldReader in(*document, errors); in.expectMap(example))
         readKeys(in, keys, value);
-    return faults.isEmpty() ? Result(value) : Error::at(faults);
+    return errors.isEmpty() ? Result(value) : Error::at(errors);
 }
 
 } // namespace ty::server

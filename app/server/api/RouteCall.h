@@ -45,10 +45,10 @@ public:
     }
     void refuse(const QString& name, const QString& message)
     {
-        if (std::ranges::count(m_faults, name, &FieldError::field) == 0)
-            m_faults << FieldError{name, message};
+        if (std::ranges::count(m_errors, name, &FieldError::field) == 0)
+            m_errors << FieldError{name, message};
     }
-    Result<> check() const { return m_faults.isEmpty() ? Result<>() : Error::at(m_faults); }
+    Result<> check() const { return m_errors.isEmpty() ? Result<>() : Error::at(m_errors); }
 
     /// The task that `attempt` and `task` name. By default, the first of the latest attempt.
     TaskKey task(const Job& job);
@@ -86,7 +86,7 @@ public:
     Job job;       ///< Of a route that needs a right to one.
 
 private:
-    QList<FieldError> m_faults;
+    QList<FieldError> m_errors;
 };
 
 /// The refusal, if there is a reason for one.

@@ -177,7 +177,7 @@ BackupService::BackupService(const JobStore& store, EngineRegistry& engines, Job
 {
 }
 
-std::optional<QString> BackupService::fault(const QString& target) const
+std::optional<QString> BackupService::error(const QString& target) const
 {
     const QString parent = QFileInfo(QFileInfo(target).path()).canonicalFilePath();
     if (!target.startsWith('/'))

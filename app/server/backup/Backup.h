@@ -28,7 +28,7 @@ public:
     BackupService(const JobStore& store, EngineRegistry& engines, JobFiles files, const Vault& vault);
 
     /// Why no backup can be made at this path.
-    std::optional<QString> fault(const QString& target) const;
+    std::optional<QString> error(const QString& target) const;
     /// Until all is on disk the folder has another name. The caller keeps deleted jobs' files from being removed
     /// meanwhile. It is cancelled if `owner` is destroyed.
     Async<Result<>> make(Owner owner, QString target, bool withClusters);

@@ -209,8 +209,8 @@ void CurveService::warn(const Job& job, const QString& code, const QString& mess
 Result<Job> CurveService::setPatterns(Job job, const QStringList& patterns)
 {
     job.spec.curvePatterns = patterns;
-    if (const QList<FieldError> faults = checkCurvePatterns(patterns); !faults.isEmpty())
-        return Error::at(faults);
+    if (const QList<FieldError> errors = checkCurvePatterns(patterns); !errors.isEmpty())
+        return Error::at(errors);
     m_repository.save(job);
     if (!m_followed.contains(job.id))
         refresh(job);

@@ -47,7 +47,7 @@ Time JobCurves::startOf(const Attempt& attempt)
 
 JobCurves::Reading JobCurves::readUpTo(const Job& job, const Wanted& wanted, const std::atomic_bool& cancelled)
 {
-    const bool canRead = !m_files.accountOf(job).fault(); // Or what is missing would be taken for absent.
+    const bool canRead = !m_files.accountOf(job).error(); // Or what is missing would be taken for absent.
     if (canRead) {
         findEventFiles(job);
         m_eventFiles.update(cancelled);

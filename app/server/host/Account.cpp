@@ -235,7 +235,7 @@ void Account::sendSignal(qint64 pid, int signal) const
     does({run::Verb::Signal, {}, pid, std::to_string(signal)});
 }
 
-void Account::retire(QProcess* process, Duration patience) const
+void Account::retire(QProcess* process, Duration timeout) const
 {
     if (process->state() == QProcess::NotRunning)
         process->deleteLater();
@@ -243,7 +243,7 @@ void Account::retire(QProcess* process, Duration patience) const
         if (state == QProcess::NotRunning)
             process->deleteLater();
     });
-    QTimer::singleShot(patience, process, [this, process] { sendSignal(process->processId(), SIGKILL); });
+    QTimer::singleShot(timeout, process, [this, process] { sendSignal(process->processId(), SIGKILL); });
 }
 
 std::optional<std::vector<pid_t>> Account::survivorsIn(const sys::ProcessScope& scope) const

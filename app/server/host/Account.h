@@ -55,7 +55,7 @@ public:
     /// Where it is, for a reader who sits elsewhere: "the server", or the name of a cluster.
     virtual QString place() const;
     /// Why nothing can be done as this account at the moment.
-    virtual std::optional<QString> fault() const { return std::nullopt; }
+    virtual std::optional<QString> error() const { return std::nullopt; }
     /// Whether that fault is only that it has been too slow.
     virtual bool isResting() const { return false; }
 
@@ -96,8 +96,8 @@ public:
     /// Sets a process up as the runner, with this account and nothing of the server's environment.
     void configureRunner(QProcess& process, const QStringList& arguments) const;
     void sendSignal(qint64 pid, int signal) const;
-    /// Kills the process after `patience`, and deletes it once it has ended. QProcess can kill only the server's own.
-    void retire(QProcess* process, Duration patience) const;
+    /// Kills the process after `timeout`, and deletes it once it has ended. QProcess can kill only the server's own.
+    void retire(QProcess* process, Duration timeout) const;
     std::optional<std::vector<pid_t>> survivorsIn(const sys::ProcessScope& scope) const;
 
     /// For an account that lasts as long as the server.

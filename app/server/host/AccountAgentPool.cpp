@@ -14,13 +14,13 @@ AccountAgentPool::~AccountAgentPool()
     dismissIdle();
 }
 
-std::optional<run::Reply> AccountAgentPool::ask(const run::Request& request, std::chrono::seconds patience, bool afresh)
+std::optional<run::Reply> AccountAgentPool::ask(const run::Request& request, std::chrono::seconds timeout, bool afresh)
 {
     constexpr size_t mostIdle = 3;
     if (afresh)
         dismissIdle();
     AccountAgent agent = take();
-    std::optional<run::Reply> reply = run::askAccountAgent(agent.socket, request, patience);
+    std::optional<run::Reply> reply = run::askAccountAgent(agent.socket, request, timeout);
     if (const std::scoped_lock lock(m_mutex); !reply) {
         m_complaint = fromUtf8(agent.complaints.readAt(0, 500)).simplified();
     } else if (m_idle.size() < mostIdle) {

@@ -20,7 +20,7 @@ public:
     ~AccountAgentPool();
 
     /// One try. `afresh` dismisses the idle ones first: what has befallen one has likely befallen the others.
-    std::optional<run::Reply> ask(const run::Request& request, std::chrono::seconds patience, bool afresh);
+    std::optional<run::Reply> ask(const run::Request& request, std::chrono::seconds timeout, bool afresh);
     /// What the last one that failed has printed.
     QString complaint() const;
 

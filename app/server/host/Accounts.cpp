@@ -63,8 +63,8 @@ QList<const Account*> Accounts::all() const
 
 Result<> Accounts::prepare(const Account& account) const
 {
-    if (const std::optional<QString> fault = account.fault())
-        return Error{account.isResting() ? ErrorCode::Storage : ErrorCode::Forbidden, *fault};
+    if (const std::optional<QString> error = account.error())
+        return Error{account.isResting() ? ErrorCode::Storage : ErrorCode::Forbidden, *error};
     return m_isTeam ? claimFolder(account, account.storage().path) : Result<>();
 }
 
@@ -77,7 +77,7 @@ Result<> Accounts::claimFolder(const Account& account, const QString& path) cons
     if (!account.makeFolders(path, 0700) || ownerOf(path).name() != account.name()) {
         const QString cause = fromUtf8(sys::lastErrorText());
         return Error{ErrorCode::Storage,
-                     account.fault().value_or(Tr::tr("%1 could not be made: %2.").arg(path, cause))};
+                     account.error().value_or(Tr::tr("%1 could not be made: %2.").arg(path, cause))};
     }
     return {};
 }

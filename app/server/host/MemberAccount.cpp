@@ -29,7 +29,7 @@ Account::Details detailsOf(const QString& name, const DataFolder& data)
 }
 
 /// Everyone waits while the main thread does.
-std::chrono::seconds patienceFor(run::Verb verb)
+std::chrono::seconds timeoutFor(run::Verb verb)
 {
     if (QThread::currentThread() == qApp->thread())
         return 3s;
@@ -45,7 +45,7 @@ MemberAccount::MemberAccount(const QString& name, const DataFolder& data, const 
 {
 }
 
-std::optional<QString> MemberAccount::fault() const
+std::optional<QString> MemberAccount::error() const
 {
     if (name().isEmpty())
         return Tr::tr("You have no Unix account here. An admin can map you to one.");
@@ -66,10 +66,10 @@ run::Reply MemberAccount::ask(const run::Request& request) const
 {
     if (name().isEmpty() || isResting())
         return {unreachable};
-    const std::chrono::seconds patience = patienceFor(request.verb);
+    const std::chrono::seconds timeout = timeoutFor(request.verb);
     for (const bool isSecondTry : {false, true}) {
-        const QDeadlineTimer deadline(patience);
-        if (std::optional<run::Reply> reply = m_deputies.ask(request, patience, isSecondTry))
+        const QDeadlineTimer deadline(timeout);
+        if (std::optional<run::Reply> reply = m_deputies.ask(request, timeout, isSecondTry))
             return std::move(*reply);
         if (const std::scoped_lock lock(m_mutex); isSecondTry && deadline.hasExpired())
             m_rest.setRemainingTime(30s);

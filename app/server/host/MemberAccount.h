@@ -16,7 +16,7 @@ public:
     /// With no name, or no such account, everything fails.
     MemberAccount(const QString& name, const DataFolder& data, const QString& helperProgram);
 
-    std::optional<QString> fault() const override;
+    std::optional<QString> error() const override;
     bool isResting() const override;
     bool isMembers() const override { return true; }
 

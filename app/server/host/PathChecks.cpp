@@ -7,13 +7,13 @@
 
 namespace ty::server {
 
-std::optional<QString> pathFault(const Account& account, const QString& path, bool fileWillDo)
+std::optional<QString> pathError(const Account& account, const QString& path, bool fileWillDo)
 {
     if (!path.startsWith('/'))
         return Tr::tr("%1 is not a full path. It must start with “/”.").arg(inQuotes(path));
     const PathInfo info = account.inspect(path);
-    if (const std::optional<QString> fault = info.kind == PathInfo::Kind::Missing ? account.fault() : std::nullopt)
-        return fault;
+    if (const std::optional<QString> error = info.kind == PathInfo::Kind::Missing ? account.error() : std::nullopt)
+        return error;
     if (info.isHidden)
         return Tr::tr("You have no permission to open %1.").arg(inQuotes(path));
     if (info.kind == PathInfo::Kind::Missing && account.isMembers())
@@ -30,14 +30,14 @@ std::optional<QString> pathFault(const Account& account, const QString& path, bo
     return std::nullopt;
 }
 
-std::optional<QString> sourcePathFault(const Account& account, const QString& path)
+std::optional<QString> sourcePathError(const Account& account, const QString& path)
 {
     static const QRegularExpression host(R"(/(localhost|[\d.]{7,}|[\w.-]+\.(com|org|net|edu|io|co))(:\d+)?/)");
-    const std::optional<QString> fault = pathFault(account, path, true);
-    return fault && path.contains(host) ? *fault + Tr::tr(" A URL starts with https:// or http://.") : fault;
+    const std::optional<QString> error = pathError(account, path, true);
+    return error && path.contains(host) ? *error + Tr::tr(" A URL starts with https:// or http://.") : error;
 }
 
-std::optional<QString> environmentFault(const Account& account, const Environment& environment)
+std::optional<QString> environmentError(const Account& account, const Environment& environment)
 {
     if (environment.kind == EnvironmentKind::Container)
         return std::nullopt;
@@ -48,8 +48,8 @@ std::optional<QString> environmentFault(const Account& account, const Environmen
     if (account.inspect(unfinishedMarkOf(environment.path)).kind == PathInfo::Kind::File)
         return Tr::tr("%1 is still being built, or its build has failed. See the job that builds it.")
             .arg(inQuotes(environment.path));
-    if (std::optional<QString> fault = pathFault(account, environment.path))
-        return fault;
+    if (std::optional<QString> error = pathError(account, environment.path))
+        return error;
     if (environment.path.contains(':'))
         return Tr::tr("A folder with “:” in its path cannot be put on PATH.");
     const auto has = [&](const char* name) {
@@ -67,12 +67,12 @@ QString unfinishedMarkOf(const QString& folder)
     return folder + ".building";
 }
 
-std::optional<QString> destinationFault(const Account& account, const QString& path)
+std::optional<QString> destinationError(const Account& account, const QString& path)
 {
     const bool isNew = path.startsWith('/') && account.inspect(path).kind == PathInfo::Kind::Missing;
     const QString folder = isNew ? QFileInfo(path).path() : path;
-    if (std::optional<QString> fault = pathFault(account, folder))
-        return fault;
+    if (std::optional<QString> error = pathError(account, folder))
+        return error;
     if (!account.inspect(folder).isWritable)
         return Tr::tr("You have no permission to write to %1.").arg(inQuotes(folder));
     return std::nullopt;

@@ -21,10 +21,10 @@ namespace {
 namespace asio = boost::asio;
 namespace beast = boost::beast;
 using namespace std::chrono_literals;
-using Fault = beast::error_code;
+using IoError = beast::error_code;
 
 // One handler type for every operation keeps Beast's templates, and so the build, small.
-using Step = std::function<void(Fault, size_t)>;
+using Step = std::function<void(IoError, size_t)>;
 
 constexpr auto silenceLimit = 2min;
 constexpr auto handshakeLimit = 20s;
@@ -55,7 +55,7 @@ public:
         : m_socket(std::move(socket)), m_stream(m_socket, tls), m_deadline(m_socket.get_executor()),
           m_handlers(handlers), m_mainThread(mainThread)
     {
-        Fault ignored;
+        IoError ignored;
         std::ignore = m_socket.set_option(asio::ip::tcp::no_delay(true), ignored);
         m_buffer.reserve(m_chunk.size());
     }
@@ -63,7 +63,8 @@ public:
     void begin()
     {
         closeAfter(handshakeLimit);
-        m_stream.shakeHands([self = shared_from_this()](Fault fault) { fault ? self->close() : self->readRequest(); });
+        m_stream.shakeHands(
+            [self = shared_from_this()](IoError error) { error ? self->close() : self->readRequest(); });
     }
 
     void readRequest()
@@ -76,13 +77,13 @@ public:
         m_parser->body_limit(std::numeric_limits<std::uint64_t>::max());
         closeAfter(silenceLimit);
         beast::http::async_read_header(
-            m_stream, m_buffer, *m_parser, step([this](Fault fault, size_t) {
-                if (!fault)
+            m_stream, m_buffer, *m_parser, step([this](IoError error, size_t) {
+                if (!error)
                     admit();
                 else if (m_parser->got_some() && m_socket.is_open())
                     answer(Response::problem(
                         {ErrorCode::Malformed,
-                         Tr::tr("The request is not valid HTTP: %1.").arg(fromUtf8(fault.message()))}));
+                         Tr::tr("The request is not valid HTTP: %1.").arg(fromUtf8(error.message()))}));
                 else
                     close();
             }));
@@ -111,8 +112,8 @@ public:
             m_webSocket.emplace(m_stream);
             m_webSocket->binary(true);
             m_webSocket->read_message_max(4 << 20);
-            m_webSocket->async_accept(m_parser->get(), [this, self = shared_from_this()](Fault fault) {
-                if (fault) {
+            m_webSocket->async_accept(m_parser->get(), [this, self = shared_from_this()](IoError error) {
+                if (error) {
                     close();
                     return;
                 }
@@ -161,7 +162,7 @@ private:
 
     Step step(Step next)
     {
-        return [self = shared_from_this(), next = std::move(next)](Fault fault, size_t count) { next(fault, count); };
+        return [self = shared_from_this(), next = std::move(next)](IoError error, size_t count) { next(error, count); };
     }
 
     void post(std::function<void()> work)
@@ -180,7 +181,7 @@ private:
     void closeAfter(std::chrono::seconds limit)
     {
         m_deadline.expires_after(limit);
-        m_deadline.async_wait([weak = weak_from_this()](Fault cancelled) {
+        m_deadline.async_wait([weak = weak_from_this()](IoError cancelled) {
             if (const auto self = weak.lock(); self && !cancelled)
                 self->close();
         });
@@ -192,7 +193,7 @@ private:
         m_request.method = bytesOf(header.method_string());
         m_request.setTarget(bytesOf(header.target()));
         m_request.wantsWebSocket = beast::websocket::is_upgrade(header);
-        Fault isGone;
+        IoError isGone;
         m_request.peer = fromUtf8(m_socket.remote_endpoint(isGone).address().to_string());
         for (const auto& field : header)
             m_request.headers.insert(bytesOf(field.name_string()).toLower(), bytesOf(field.value()));
@@ -221,8 +222,8 @@ private:
         m_parser->get().body().data = m_chunk.data();
         m_parser->get().body().size = m_chunk.size();
         beast::http::async_read_some(
-            m_stream, m_buffer, *m_parser, step([this](Fault fault, size_t) {
-                if (fault && fault != beast::http::error::need_buffer)
+            m_stream, m_buffer, *m_parser, step([this](IoError error, size_t) {
+                if (error && error != beast::http::error::need_buffer)
                     close();
                 else if (const Result<> kept = m_body.take(
                              {m_chunk.data(), static_cast<qsizetype>(m_chunk.size() - m_parser->get().body().size)});
@@ -245,9 +246,9 @@ private:
             self->m_handlers.handle(**exchange);
         });
         // A client that hangs up while it waits cancels its work, such as a search of a large log.
-        m_socket.async_wait(Socket::wait_read, [this, self = shared_from_this(), exchange = m_exchange](Fault fault) {
-            const bool waiting = !fault && exchange == m_exchange && m_mode == Mode::Single && !m_ending;
-            if (waiting && m_request.method == "GET" && m_socket.available(fault) == 0)
+        m_socket.async_wait(Socket::wait_read, [this, self = shared_from_this(), exchange = m_exchange](IoError error) {
+            const bool waiting = !error && exchange == m_exchange && m_mode == Mode::Single && !m_ending;
+            if (waiting && m_request.method == "GET" && m_socket.available(error) == 0)
                 close();
         });
     }
@@ -285,8 +286,8 @@ private:
             parts.emplace_back(part->first.constData(), part->first.size());
             payload += part->second;
         }
-        const Step written = step([this, payload, count = std::ssize(parts)](Fault fault, size_t) {
-            if (fault) {
+        const Step written = step([this, payload, count = std::ssize(parts)](IoError error, size_t) {
+            if (error) {
                 close();
                 return;
             }
@@ -311,11 +312,11 @@ private:
         if (m_webSocket) {
             m_writing = true;
             m_webSocket->async_close(beast::websocket::close_code::normal,
-                                     [self = shared_from_this()](Fault) { self->close(); });
+                                     [self = shared_from_this()](IoError) { self->close(); });
             return;
         }
         // Closing with unread input would reset the connection, and the client would never see the refusal.
-        Fault ignored;
+        IoError ignored;
         std::ignore = m_socket.shutdown(Socket::shutdown_send, ignored);
         if (m_mode == Mode::Single)
             discardInput();
@@ -324,7 +325,7 @@ private:
     void discardInput()
     {
         m_socket.async_read_some(asio::buffer(m_chunk),
-                                 step([this](Fault fault, size_t) { fault ? close() : discardInput(); }));
+                                 step([this](IoError error, size_t) { error ? close() : discardInput(); }));
     }
 
     void readMessage()
@@ -332,8 +333,8 @@ private:
         if (!m_webSocket || m_ending)
             return;
         m_buffer.clear();
-        m_webSocket->async_read(m_buffer, step([this](Fault fault, size_t count) {
-                                    if (fault) {
+        m_webSocket->async_read(m_buffer, step([this](IoError error, size_t count) {
+                                    if (error) {
                                         close();
                                         return;
                                     }
@@ -345,7 +346,7 @@ private:
 
     void close()
     {
-        Fault ignored;
+        IoError ignored;
         std::ignore = m_socket.close(ignored);
         m_deadline.cancel();
         m_body.discard();

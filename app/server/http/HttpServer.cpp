@@ -19,10 +19,10 @@ struct HttpServer::Network {
 
     void accept()
     {
-        acceptor.async_accept([this](boost::system::error_code fault, Socket socket) {
+        acceptor.async_accept([this](boost::system::error_code error, Socket socket) {
             if (!acceptor.is_open())
                 return;
-            if (fault) { // Out of descriptors, most likely.
+            if (error) { // Out of descriptors, most likely.
                 pause.expires_after(100ms);
                 pause.async_wait([this](boost::system::error_code) { accept(); });
                 return;

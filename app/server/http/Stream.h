@@ -58,7 +58,7 @@ private:
     static Moved erased(Handler&& handler)
     {
         return [held = std::make_shared<std::decay_t<Handler>>(std::forward<Handler>(handler))](
-                   boost::system::error_code fault, size_t count) { (*held)(fault, count); };
+                   boost::system::error_code error, size_t count) { (*held)(error, count); };
     }
 
     Socket& m_socket;

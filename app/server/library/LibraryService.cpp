@@ -256,24 +256,24 @@ QList<FieldError> LibraryService::checkPaths(const Account& account, const Libra
     const JobSpec before = old ? old->spec : JobSpec{};
     const JobSpec& spec = item.spec;
     const QString data = spec.dataSources().value(0).path;
-    std::optional<QString> fault;
+    std::optional<QString> error;
     // What has a location on a cluster need not be on this computer at all, and is checked when a job uses it.
     const Environment earlier = before.environment.value_or(Environment{});
     if (item.kind == LibraryKind::Environment && spec.environment->kind
         && !isOnlyOnClusters(spec.environment->path, spec.environment->locations)
         && std::tie(spec.environment->kind, spec.environment->path) != std::tie(earlier.kind, earlier.path))
-        fault = environmentFault(account, *spec.environment);
+        error = environmentError(account, *spec.environment);
     if (item.kind == LibraryKind::Data && !data.isEmpty() && data != before.dataSources().value(0).path
         && !isOnlyOnClusters(data, spec.dataSources().first().locations))
-        fault = sourcePathFault(account, data);
-    if (fault)
-        return {{"path", *fault}};
+        error = sourcePathError(account, data);
+    if (error)
+        return {{"path", *error}};
     if (!m_accounts.isTeam() && spec.code != before.code && !spec.code.isEmpty() && !spec.hasBuiltInCode()
         && !isUrl(spec.code))
-        fault = pathFault(account, spec.code);
+        error = pathError(account, spec.code);
     if (spec.workdir != before.workdir && !spec.workdir.isEmpty() && spec.workdir != noFolder && !spec.isOnCluster())
-        fault = pathFault(account, spec.workdir);
-    return fault ? QList<FieldError>{{spec.code.isEmpty() ? "workdir" : "code", *fault}} : QList<FieldError>();
+        error = pathError(account, spec.workdir);
+    return error ? QList<FieldError>{{spec.code.isEmpty() ? "workdir" : "code", *error}} : QList<FieldError>();
 }
 
 Result<LibraryItem> LibraryService::prepare(const Member& member, LibraryItem item,
@@ -303,18 +303,18 @@ Result<LibraryItem> LibraryService::prepare(const Member& member, LibraryItem it
     identify(item, old);
     item.revision = old ? old->revision + 1 : 1;
     item.software = item.kind == LibraryKind::Environment ? softwareIn(account, *item.spec.environment) : QStringList();
-    QList<FieldError> faults;
+    QList<FieldError> errors;
     if (Credential& credential = item.credential; item.kind == LibraryKind::Credential) {
         credential.type =
             credential.type.value_or(credential.username.isEmpty() ? CredentialType::Token : CredentialType::Password);
         credential.secret = credential.secret.trimmed(); // A pasted token brings a line break along.
         if (credential.secret.isEmpty() && !old)
-            faults << FieldError{"secret", tr("Give the secret.")};
+            errors << FieldError{"secret", tr("Give the secret.")};
     }
     const QList<FieldError> place = checkPlace(seen, item, old);
-    faults = checkItem(item, seen) + checkPaths(account, item, old) + faults;
-    if (!faults.isEmpty() || !place.isEmpty())
-        return Error::at(place + faults, faults.isEmpty() ? ErrorCode::Conflict : ErrorCode::Invalid);
+    errors = checkItem(item, seen) + checkPaths(account, item, old) + errors;
+    if (!errors.isEmpty() || !place.isEmpty())
+        return Error::at(place + errors, errors.isEmpty() ? ErrorCode::Conflict : ErrorCode::Invalid);
     return item;
 }
 

@@ -9,15 +9,15 @@ namespace {
 
 QList<FieldError> neverFitsAtOnce(Machine machine, const ResourceRequest& request)
 {
-    QList<FieldError> faults = machine.neverFits(request.resources, request.gpuType);
-    if (!faults.isEmpty() || request.byTask.isEmpty())
-        return faults;
+    QList<FieldError> errors = machine.neverFits(request.resources, request.gpuType);
+    if (!errors.isEmpty() || request.byTask.isEmpty())
+        return errors;
     for (Gpu& gpu : machine.gpus)
         gpu = {gpu.index, gpu.name};
     if (freeGpus(machine, request).size() < request.resources.gpus)
-        faults << FieldError{"compute.gpuType",
+        errors << FieldError{"compute.gpuType",
                              Tr::tr("The computer has too few GPUs of the types that the roles name.")};
-    return faults;
+    return errors;
 }
 
 /// What keeps the job waiting however many jobs end, so that nothing is held for it: an admin's decision, or a process
@@ -82,11 +82,11 @@ public:
         using enum Decision::Kind;
         if (request.notBefore > m_state.at)
             return {Rest};
-        if (const QList<FieldError> faults = neverFitsAtOnce(m_state.machine, request); !faults.isEmpty()) {
+        if (const QList<FieldError> errors = neverFitsAtOnce(m_state.machine, request); !errors.isEmpty()) {
             // A driver that does not answer may yet recover, so that is no reason to lose a queue.
-            const bool mayPass = !m_state.machine.gpuProblem.isEmpty() && faults.first().field == "compute.gpus";
+            const bool mayPass = !m_state.machine.gpuProblem.isEmpty() && errors.first().field == "compute.gpus";
             return {mayPass ? Wait : Fail,
-                    {mayPass ? ReasonCode::WaitingForResources : ReasonCode::NeverFits, faults.first().message}};
+                    {mayPass ? ReasonCode::WaitingForResources : ReasonCode::NeverFits, errors.first().message}};
         }
         if (m_state.rules.paused)
             return {Wait, {ReasonCode::QueuePaused, Tr::tr("The queue is paused.")}};
@@ -177,14 +177,14 @@ QList<FieldError> neverFits(const Machine& machine, const JobSpec& spec)
     const Deployment deployment = spec.deployment.value_or(Deployment{});
     if (deployment.taskCount() > limits::tasks) // That is refused with its own reason.
         return {};
-    QList<FieldError> faults =
+    QList<FieldError> errors =
         neverFitsAnyTask(spec, [&machine](const Compute& compute) { return machine.neverFits(compute); });
-    if (!faults.isEmpty())
-        return faults;
-    faults = neverFitsAtOnce(machine, ResourceRequest::of(spec));
-    for (FieldError& fault : faults)
-        fault.message = Tr::tr("Its %1 tasks start together. %2").arg(deployment.taskCount()).arg(fault.message);
-    return faults;
+    if (!errors.isEmpty())
+        return errors;
+    errors = neverFitsAtOnce(machine, ResourceRequest::of(spec));
+    for (FieldError& error : errors)
+        error.message = Tr::tr("Its %1 tasks start together. %2").arg(deployment.taskCount()).arg(error.message);
+    return errors;
 }
 
 std::optional<Reason> heldByQuota(const SchedulerState& state, const ResourceRequest& request)

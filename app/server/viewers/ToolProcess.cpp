@@ -92,7 +92,7 @@ void ToolProcess::probe()
             emit answered();
         else if (!m_process)
             emit failed(tr("No process of the job serves HTTP on port %1.").arg(m_order.port), false);
-        else if (m_patience.hasExpired())
+        else if (m_timeout.hasExpired())
             emit failed(tr("%1 did not answer within 3 minutes.").arg(m_order.recipe.brief().title), false);
         else
             QTimer::singleShot(std::chrono::milliseconds(250), this, &ToolProcess::probe);

@@ -45,7 +45,7 @@ private:
     Order m_order;
     QByteArray m_probeRequest;
     QProcess* m_process = nullptr; ///< Outlives this, and deletes itself.
-    QDeadlineTimer m_patience{std::chrono::minutes(3)};
+    QDeadlineTimer m_timeout{std::chrono::minutes(3)};
     std::string m_received;
     QString m_lastOutput;
     int m_exitCode = -1;

@@ -36,14 +36,14 @@ Result<QList<ToolRecipe>> toolRecipes(const DataFolder& data)
         QFile file(path);
         const Result<DocumentNode> document =
             parseDocument(file.open(QIODevice::ReadOnly) ? file.read(limits::documentBytes + 1) : QByteArray());
-        QList<FieldError> faults;
+        QList<FieldError> errors;
         for (const T& recipe :
-             document && !document->isNull() ? FieldReader(*document, faults).listOf<T>(readRecipe) : QList<T>()) {
+             document && !document->isNull() ? FieldReader(*document, errors).listOf<T>(readRecipe) : QList<T>()) {
             const auto same = std::ranges::find(recipes, recipe.name, &T::name);
             (same == recipes.end() ? recipes.emplace_back() : *same) = recipe;
         }
-        if (!document || !faults.isEmpty())
-            return Error{ErrorCode::Invalid, path + ": " + (document ? Error::at(faults) : document.error()).message};
+        if (!document || !errors.isEmpty())
+            return Error{ErrorCode::Invalid, path + ": " + (document ? Error::at(errors) : document.error()).message};
     }
     return recipes;
 }

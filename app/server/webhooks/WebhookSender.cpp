@@ -14,13 +14,13 @@
 namespace ty::server {
 namespace {
 
-constexpr Duration receiverPatience = std::chrono::seconds(10);
+constexpr Duration receiverTimeout = std::chrono::seconds(10);
 
 WebhookSender::Receipt receiptFor(const QNetworkReply& reply)
 {
     const int code = reply.attribute(QNetworkRequest::HttpStatusCodeAttribute).toInt();
     if (code == 0 && reply.error() == QNetworkReply::OperationCanceledError)
-        return {WebhookSender::tr("The receiver did not answer within %1.").arg(formatDuration(receiverPatience))};
+        return {WebhookSender::tr("The receiver did not answer within %1.").arg(formatDuration(receiverTimeout))};
     if (code == 0)
         return {WebhookSender::tr("The receiver could not be reached: %1.")
                     .arg(reply.errorString().replace(reply.url().toString(), reply.url().host()))};
@@ -95,7 +95,7 @@ void WebhookSender::post(const Letter& letter, const QHostAddress& checked, QObj
     QNetworkReply* reply = network->post(request, letter.body);
     // Only the status counts, and a body could be endless.
     connect(reply, &QNetworkReply::readyRead, reply, &QNetworkReply::abort, Qt::QueuedConnection);
-    QTimer::singleShot(receiverPatience, reply, &QNetworkReply::abort);
+    QTimer::singleShot(receiverTimeout, reply, &QNetworkReply::abort);
     connect(reply, &QNetworkReply::finished, owner, [reply, done] { done(receiptFor(*reply)); });
     connect(reply, &QNetworkReply::finished, reply, &QObject::deleteLater);
 }

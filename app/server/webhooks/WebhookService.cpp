@@ -207,10 +207,10 @@ void WebhookService::settle(Parcel parcel, const WebhookSender::Receipt& receipt
 Result<> WebhookService::sendTest(const Webhook& webhook, const QString& owner, const QString& project,
                                   QObject* receiver, const std::function<void(const Delivery&)>& done)
 {
-    if (const std::optional<QString> fault = webhookUrlFault(webhook.url))
-        return Error::at({{"url", *fault}});
-    if (const QList<FieldError> faults = checkUnmasked({.webhooks = QList{webhook}}); !faults.isEmpty())
-        return Error::at({{"url", faults.first().message}});
+    if (const std::optional<QString> error = webhookUrlError(webhook.url))
+        return Error::at({{"url", *error}});
+    if (const QList<FieldError> errors = checkUnmasked({.webhooks = QList{webhook}}); !errors.isEmpty())
+        return Error::at({{"url", errors.first().message}});
     const Delivery delivery = newDelivery(webhook.url, "test");
     const Result<WebhookSender::Letter> letter = letterFor({delivery,
                                                             {},

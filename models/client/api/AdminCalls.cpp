@@ -45,7 +45,7 @@ Call<Queue> Api::setQueuePolicy(const QString& cluster, const QueuePolicy& polic
 Call<Job> Api::move(const QString& id, const QueueMove& move)
 {
     return json<Job>(
-        {.method = "POST", .path = "/jobs/" + id + "/move", .query = queryOf(move), .patience = clusterPatience});
+        {.method = "POST", .path = "/jobs/" + id + "/move", .query = queryOf(move), .timeout = clusterTimeout});
 }
 
 Call<Job> Api::setUrgent(const QString& id, bool isUrgent)
@@ -92,13 +92,13 @@ Call<QByteArray> Api::usageCsv(const UsageQuery& query)
 
 Call<DiskUse> Api::disk()
 {
-    return json<DiskUse>({.method = "GET", .path = "/disk", .patience = endless});
+    return json<DiskUse>({.method = "GET", .path = "/disk", .timeout = endless});
 }
 
 Call<CleanUp> Api::cleanUp(const CleanUp& wanted)
 {
     const QByteArray body = R"({"jobs":)" + toJson(wanted.jobs) + R"(,"cache":)" + toJson(wanted.cache) + '}';
-    return json<CleanUp>({.method = "POST", .path = "/disk/clean-up", .body = body, .patience = endless});
+    return json<CleanUp>({.method = "POST", .path = "/disk/clean-up", .body = body, .timeout = endless});
 }
 
 Call<Page<ApiToken>> Api::tokens()
@@ -123,7 +123,7 @@ Call<ApiToken> Api::signIn(const SignIn& who)
 
 Call<> Api::signOut()
 {
-    return ignoringAnswer({.method = "POST", .path = "/sign-out", .patience = std::chrono::seconds(5)});
+    return ignoringAnswer({.method = "POST", .path = "/sign-out", .timeout = std::chrono::seconds(5)});
 }
 
 Call<> Api::changePassword(const PasswordChange& change)
@@ -167,7 +167,7 @@ Call<Page<FileEntry>> Api::paths(const QString& folder, const QString& cluster)
     return json<Page<FileEntry>>({.method = "GET",
                                   .path = "/paths",
                                   .query = given({{"path", folder}, {"cluster", cluster}}),
-                                  .patience = clusterPatience});
+                                  .timeout = clusterTimeout});
 }
 
 Call<UploadState> Api::uploadPiece(const FileEntry& file, qint64 offset, const QByteArray& bytes, bool isPrivate,
@@ -184,13 +184,13 @@ Call<UploadState> Api::uploadPiece(const FileEntry& file, qint64 offset, const Q
                                               {"private", isPrivate ? "true" : ""}}),
                               .body = bytes,
                               .headers = {{"Content-Type", "application/octet-stream"}},
-                              .patience = std::chrono::minutes(2)});
+                              .timeout = std::chrono::minutes(2)});
 }
 
 Call<SnapshotInfo> Api::snapshotOfUpload(const QString& name)
 {
     return json<SnapshotInfo>(
-        {.method = "POST", .path = "/snapshots", .query = {{"upload", name}}, .patience = endless});
+        {.method = "POST", .path = "/snapshots", .query = {{"upload", name}}, .timeout = endless});
 }
 
 Call<Page<AuditEntry>> Api::audit(const QString& cursor)

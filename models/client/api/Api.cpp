@@ -15,7 +15,7 @@ ApiRequest logRequest(const LogSource& log, const QString& route, const ApiReque
 {
     const ApiRequest::Query source{{"attempt", log.attempt != 0 ? QString::number(log.attempt) : QString()},
                                    {"task", log.task}};
-    return {.method = "GET", .path = "/jobs/" + log.job + route, .query = given(source + query), .patience = endless};
+    return {.method = "GET", .path = "/jobs/" + log.job + route, .query = given(source + query), .timeout = endless};
 }
 
 ApiRequest itemRequest(const QByteArray& method, const ItemKey& key, const QString& route = {})
@@ -93,7 +93,7 @@ Call<> Api::ignoringAnswer(const ApiRequest& request)
 
 Call<> Api::eventStream(ApiRequest request, const EventSink& sink)
 {
-    request.patience = std::chrono::seconds(12); // The server says something every five.
+    request.timeout = std::chrono::seconds(12); // The server says something every five.
     return Call<>([this, request, sink](QObject* owner, const Call<>::Done& done) {
         const auto split = [sink, alive = QPointer(owner),
                             buffer = std::make_shared<QByteArray>()](const QByteArray& piece) {
@@ -120,7 +120,7 @@ Call<> Api::stopServer()
 }
 Call<> Api::backUp(const QString& folder, bool withClusters, const std::function<void(const BackupProgress&)>& progress)
 {
-    ApiRequest request{.method = "POST", .path = "/server/backup", .query = {{"path", folder}}, .patience = endless};
+    ApiRequest request{.method = "POST", .path = "/server/backup", .query = {{"path", folder}}, .timeout = endless};
     if (!withClusters)
         request.query.emplace_back("withoutClusters", "true");
     const Call<> backup = ignoringAnswer(request);
@@ -169,7 +169,7 @@ Call<ItemUses> Api::usesOf(const ItemKey& key)
 
 Call<ConnectionTest> Api::testSource(const LibraryItem& item)
 {
-    return json<ConnectionTest>({.method = "POST", .path = "/data/test", .body = toJson(item), .patience = endless});
+    return json<ConnectionTest>({.method = "POST", .path = "/data/test", .body = toJson(item), .timeout = endless});
 }
 
 Call<Page<LibraryItem>> Api::discoverEnvironments()
@@ -180,7 +180,7 @@ Call<Page<LibraryItem>> Api::discoverEnvironments()
 Call<JobPlan> Api::plan(const JobSpec& spec, const QString& folder)
 {
     return json<JobPlan>(
-        {"POST", "/jobs", given({{"dryRun", "true"}, {"folder", folder}}), toJson(spec), {}, {}, clusterPatience});
+        {"POST", "/jobs", given({{"dryRun", "true"}, {"folder", folder}}), toJson(spec), {}, {}, clusterTimeout});
 }
 
 Call<Job> Api::create(const JobSpec& spec, const QString& folder, const QByteArray& idempotencyKey,
@@ -189,13 +189,13 @@ Call<Job> Api::create(const JobSpec& spec, const QString& folder, const QByteArr
     ApiRequest request{"POST",       "/jobs", given({{"folder", folder}, {"series", series}}),
                        toJson(spec), {},      {{"Idempotency-Key", idempotencyKey}}};
     if (spec.isOnCluster() || (spec.snapshot.isEmpty() && spec.workdir.isEmpty()))
-        request.patience = endless; // The server may have to copy or clone the code.
+        request.timeout = endless; // The server may have to copy or clone the code.
     return json<Job>(request);
 }
 
 Call<SnapshotInfo> Api::uploadSnapshot(const QString& archiveFile)
 {
-    return json<SnapshotInfo>({.method = "POST", .path = "/snapshots", .bodyFile = archiveFile, .patience = endless});
+    return json<SnapshotInfo>({.method = "POST", .path = "/snapshots", .bodyFile = archiveFile, .timeout = endless});
 }
 
 Call<FreeName> Api::freeName(const QString& project, const QString& wanted)
@@ -245,7 +245,7 @@ Call<Job> Api::pause(const QString& id)
 
 Call<Job> Api::activate(const QString& id)
 {
-    return json<Job>({.method = "POST", .path = "/jobs/" + id + "/activate", .patience = std::chrono::minutes(5)});
+    return json<Job>({.method = "POST", .path = "/jobs/" + id + "/activate", .timeout = std::chrono::minutes(5)});
 }
 Call<> Api::remove(const QString& id)
 {
@@ -257,7 +257,7 @@ Call<Job> Api::rerun(const QString& id, bool overwrite)
     return json<Job>({.method = "POST",
                       .path = "/jobs/" + id + "/rerun",
                       .query = given({{"overwrite", overwrite ? "true" : ""}}),
-                      .patience = std::chrono::minutes(5)});
+                      .timeout = std::chrono::minutes(5)});
 }
 
 Call<Job> Api::restore(const QString& id)
@@ -276,7 +276,7 @@ Call<BatchResult> Api::apply(const JobBatch& batch)
         return Call<BatchResult>::of(
             Error{ErrorCode::TooLarge, Tr::tr("One action takes %L1 jobs at most.").arg(JobBatch::mostJobs)});
     const Call<BatchResult> request = json<BatchResult>(
-        {.method = "POST", .path = "/jobs/batch", .body = toJson(batch), .patience = std::chrono::minutes(5)});
+        {.method = "POST", .path = "/jobs/batch", .body = toJson(batch), .timeout = std::chrono::minutes(5)});
     return defer([=, this](const Owner& owner) { return applyBatch(owner, request, bool(locator().find())); });
 }
 
@@ -301,7 +301,7 @@ Call<Estimate> Api::estimate(const QString& id)
 
 Call<Page<Checkpoint>> Api::checkpoints(const QString& id)
 {
-    return json<Page<Checkpoint>>({.method = "GET", .path = "/jobs/" + id + "/checkpoints", .patience = endless});
+    return json<Page<Checkpoint>>({.method = "GET", .path = "/jobs/" + id + "/checkpoints", .timeout = endless});
 }
 
 Call<Page<Delivery>> Api::deliveries(const QString& id, const QString& cursor)
@@ -315,7 +315,7 @@ Call<Delivery> Api::testWebhook(const Webhook& webhook, const QString& project, 
                            .path = "/webhooks/test",
                            .query = given({{"project", project}, {"job", job}}),
                            .body = toJson(webhook),
-                           .patience = endless});
+                           .timeout = endless});
 }
 
 Call<WebhookKey> Api::webhookKey()
@@ -363,7 +363,7 @@ Call<CurveSet> Api::curves(const QString& id, const QString& since, int attempt)
         .path = "/jobs/" + id + "/curves",
         .query = given(
             {{"format", "packed"}, {"since", since}, {"attempt", attempt != 0 ? QString::number(attempt) : QString()}}),
-        .patience = endless};
+        .timeout = endless};
     return defer([=, this](const Owner& owner) { return fetchCurves(owner, m_transport.fetch(request)); });
 }
 
@@ -379,7 +379,7 @@ Call<Page<FileEntry>> Api::files(const QString& id, const QString& path, bool re
                                   .query = given({{"path", path},
                                                   {"recursive", recursive ? "true" : ""},
                                                   {"results", scope == FileScope::Results ? "true" : ""}}),
-                                  .patience = endless});
+                                  .timeout = endless});
 }
 
 Call<> Api::fileBytes(const QString& id, const QString& path, std::optional<qint64> length, const Transport::Sink& sink)
@@ -405,7 +405,7 @@ Call<Viewer> Api::openViewer(const ViewerRequest& request)
                          .path = "/viewers",
                          .query = given({{"wait", request.start ? "true" : ""}}),
                          .body = toJson(request),
-                         .patience = endless});
+                         .timeout = endless});
 }
 
 Call<> Api::stopViewer(const QString& id)

@@ -10,7 +10,7 @@ namespace ty {
 inline constexpr Duration endless{0};
 
 /// For a request that the server may have to pass on to a cluster.
-inline constexpr Duration clusterPatience = std::chrono::minutes(2);
+inline constexpr Duration clusterTimeout = std::chrono::minutes(2);
 
 /// Without the parameters that are empty.
 inline ApiRequest::Query given(ApiRequest::Query query)

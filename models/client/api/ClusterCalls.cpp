@@ -21,13 +21,13 @@ Call<ClusterStatus> Api::clusterStatus(const QString& cluster)
 
 Call<ClusterStatus> Api::testCluster(const QString& cluster)
 {
-    return json<ClusterStatus>({.method = "POST", .path = "/clusters/" + cluster + "/test", .patience = endless});
+    return json<ClusterStatus>({.method = "POST", .path = "/clusters/" + cluster + "/test", .timeout = endless});
 }
 
 Call<ClusterStatus> Api::answerPrompt(const QString& cluster, const PromptAnswer& answer)
 {
     return json<ClusterStatus>(
-        {.method = "POST", .path = "/clusters/" + cluster + "/answer", .body = toJson(answer), .patience = endless});
+        {.method = "POST", .path = "/clusters/" + cluster + "/answer", .body = toJson(answer), .timeout = endless});
 }
 
 Call<Page<QString>> Api::sshHosts()
@@ -48,7 +48,7 @@ Call<Job> Api::buildEnvironment(const ItemKey& key, const QString& cluster, cons
                       .query = given({{"cluster", cluster}, {"project", key.project}}),
                       .body = recipe,
                       .headers = {{"Content-Type", "application/yaml"}},
-                      .patience = clusterPatience});
+                      .timeout = clusterTimeout});
 }
 
 Call<Queue> Api::moveOnCluster(const QString& cluster, const QString& job, const QueueMove& move)
@@ -56,7 +56,7 @@ Call<Queue> Api::moveOnCluster(const QString& cluster, const QString& job, const
     return json<Queue>({.method = "POST",
                         .path = "/queue/move",
                         .query = given({{"cluster", cluster}, {"job", job}}) + queryOf(move),
-                        .patience = clusterPatience});
+                        .timeout = clusterTimeout});
 }
 
 } // namespace ty

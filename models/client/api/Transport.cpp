@@ -99,7 +99,7 @@ Result<QNetworkRequest> Transport::address(const ApiRequest& request) const
     for (const auto& [name, value] : request.headers)
         addressed.setRawHeader(name, value);
     addressed.setAttribute(QNetworkRequest::Http2AllowedAttribute, false);
-    addressed.setTransferTimeout(static_cast<int>(request.patience.count()));
+    addressed.setTransferTimeout(static_cast<int>(request.timeout.count()));
     return addressed;
 }
 

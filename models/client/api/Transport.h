@@ -18,7 +18,7 @@ struct ApiRequest {
     QString bodyFile;
     QList<std::pair<QByteArray, QByteArray>> headers;
     /// Gives up when the server is silent for this long. 0 is never.
-    Duration patience = std::chrono::seconds(30);
+    Duration timeout = std::chrono::seconds(30);
 };
 
 /// HTTP to the server, wherever it is at the moment of each request.

@@ -94,7 +94,7 @@ Result<> ServerProfiles::change(const std::function<void(Contents&)>& edit) cons
     if (file.open(QIODevice::WriteOnly) && file.setPermissions(QFile::ReadOwner | QFile::WriteOwner)
         && file.write(bytes) == bytes.size() && file.commit())
         return {};
-    return writeFault(file);
+    return writeError(file);
 }
 
 Result<> ServerProfiles::put(const KnownServer& server) const

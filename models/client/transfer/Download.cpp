@@ -25,11 +25,11 @@ Async<Result<>> fetchFile(Owner owner, Download& download, FileEntry entry, QStr
 {
     QSaveFile file(place);
     if (!file.open(QIODevice::WriteOnly))
-        co_return writeFault(file);
+        co_return writeError(file);
     const auto take = [&file, &state = download.state,
                        progress = download.progress](const QByteArray& bytes) -> Result<> {
         if (file.write(bytes) != bytes.size())
-            return writeFault(file);
+            return writeError(file);
         state.bytes += bytes.size();
         if (progress) // This comes last, since it may cancel the download.
             progress(DownloadState(state));
@@ -42,7 +42,7 @@ Async<Result<>> fetchFile(Owner owner, Download& download, FileEntry entry, QStr
     if (entry.isExecutable)
         file.setPermissions(file.permissions() | QFile::ExeOwner);
     if (!file.commit())
-        co_return writeFault(file);
+        co_return writeError(file);
     ++download.state.files;
     co_return {};
 }

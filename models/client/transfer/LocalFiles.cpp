@@ -67,10 +67,10 @@ Result<> saveFile(const QString& path, const QByteArray& bytes)
     file.setDirectWriteFallback(true);
     if (file.open(QIODevice::WriteOnly) && file.write(bytes) == bytes.size() && file.commit())
         return {};
-    return writeFault(file);
+    return writeError(file);
 }
 
-Error writeFault(const QFileDevice& file)
+Error writeError(const QFileDevice& file)
 {
     return {ErrorCode::Storage, notWritten(inQuotes(file.fileName()), file.errorString())};
 }

@@ -31,6 +31,6 @@ QString kindOfEnvironmentAt(const QString& folder);
 bool isJsonFile(const QString& path);
 Result<> saveFile(const QString& path, const QByteArray& bytes);
 /// Says why this file could not be written.
-Error writeFault(const QFileDevice& file);
+Error writeError(const QFileDevice& file);
 
 } // namespace ty

@@ -14,13 +14,13 @@ Async<Result<>> saveLog(Owner owner, Api& api, LogSource log, QString path, std:
 {
     const auto file = std::make_shared<QSaveFile>(path);
     if (!file->open(QIODevice::WriteOnly))
-        co_return writeFault(*file);
+        co_return writeError(*file);
     const auto write = [file, progress](const QByteArray& bytes) {
         progress(file->pos() + bytes.size());
-        return file->write(bytes) == bytes.size() ? Result<>() : writeFault(*file);
+        return file->write(bytes) == bytes.size() ? Result<>() : writeError(*file);
     };
     CO_TRY(co_await api.logBytes(log, {}, write).on(owner));
-    co_return co_await inBackground([file] { return file->commit() ? Result<>() : writeFault(*file); }).on(owner);
+    co_return co_await inBackground([file] { return file->commit() ? Result<>() : writeError(*file); }).on(owner);
 }
 
 } // namespace

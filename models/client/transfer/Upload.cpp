@@ -50,15 +50,15 @@ Result<> gatherFiles(const std::filesystem::path& source, const QString& target,
             info.filePath(), {target, FileKind::File, info.size(), modified, info.isExecutable()}, isPrivate};
         return {};
     }
-    std::error_code fault;
-    for (std::filesystem::directory_iterator entry(source, fault), end; !fault && entry != end && !cancelled;
-         entry.increment(fault)) {
+    std::error_code error;
+    for (std::filesystem::directory_iterator entry(source, error), end; !error && entry != end && !cancelled;
+         entry.increment(error)) {
         if (Result<> gathered = gatherFiles(entry->path(), target + '/' + fromUtf8(entry->path().filename().native()),
                                             isPrivate, files, cancelled);
             !gathered)
             return gathered;
     }
-    return fault ? unreadable(info.filePath()) : Result<>();
+    return error ? unreadable(info.filePath()) : Result<>();
 }
 
 Result<QList<Outgoing>> filesToUpload(const QString& source, const QString& target, bool mayBeThere,

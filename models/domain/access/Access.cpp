@@ -41,19 +41,19 @@ Result<TokenRequest> readTokenRequest(const DocumentNode& document)
                                                durationKey("expiresIn", &TokenRequest::expiresIn),
                                                switchKey("accessKey", &TokenRequest::accessKey)};
     TokenRequest request;
-    QList<FieldError> faults;
-    if (const FieldReader in(document, faults); in.expectMap("name: ci, expiresIn: 90d"))
+    QList<FieldError> errors;
+    if (const FieldReader in(document, errors); in.expectMap("name: ci, expiresIn: 90d"))
         readKeys(in, keys, request);
     if (request.name.trimmed().isEmpty())
-        faults << FieldError{"name", Tr::tr("Give the token a name.")};
-    else if (const std::optional<QString> fault = nameFault(request.name))
-        faults << FieldError{"name", *fault};
+        errors << FieldError{"name", Tr::tr("Give the token a name.")};
+    else if (const std::optional<QString> error = nameError(request.name))
+        errors << FieldError{"name", *error};
     else if (request.name.contains('/') || request.name.startsWith('.'))
-        faults << FieldError{"name", Tr::tr("It may have no “/”, and may not begin with a dot.")};
+        errors << FieldError{"name", Tr::tr("It may have no “/”, and may not begin with a dot.")};
     if (request.expiresIn
         && (*request.expiresIn < std::chrono::seconds(1) || *request.expiresIn > std::chrono::years(100)))
-        faults << FieldError{"expiresIn", Tr::tr("Give from a second to a hundred years, or leave it empty.")};
-    return faults.isEmpty() ? Result(request) : Error::at(faults);
+        errors << FieldError{"expiresIn", Tr::tr("Give from a second to a hundred years, or leave it empty.")};
+    return errors.isEmpty() ? Result(request) : Error::at(errors);
 }
 
 QString fingerprintOf(const QByteArray& certificateInDer)

@@ -174,18 +174,18 @@ Result<Member> readMember(const DocumentNode& document, Member member)
         wordKey("name", &Member::name),       wordKey("account", &Member::account),     {"roles", readRoles},
         switchKey("urgent", &Member::urgent), switchKey("disabled", &Member::disabled), {"isSole", setByServer},
         {"signedInAt", setByServer}};
-    QList<FieldError> faults;
-    if (const FieldReader in(document, faults); in.expectMap("name: ada, roles: {vision: researcher}"))
+    QList<FieldError> errors;
+    if (const FieldReader in(document, errors); in.expectMap("name: ada, roles: {vision: researcher}"))
         readKeys(in, keys, member);
     static const QRegularExpression shape(R"(^[\p{L}\p{N}][\p{L}\p{N}._@-]{0,63}\z)");
     member.name = member.name.normalized(QString::NormalizationForm_C);
     if (!shape.match(member.name).hasMatch())
-        faults << FieldError{"name",
+        errors << FieldError{"name",
                              Tr::tr("Give a name of up to 64 letters and digits. It may have . _ - and @ inside.")};
-    return faults.isEmpty() ? Result(member) : Error::at(faults);
+    return errors.isEmpty() ? Result(member) : Error::at(errors);
 }
 
-std::optional<QString> passwordFault(const QString& password)
+std::optional<QString> passwordError(const QString& password)
 {
     return unless(password.size() >= 12 && password.size() <= 1024, Tr::tr("A password has 12 to 1,024 characters."));
 }

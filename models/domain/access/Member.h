@@ -81,6 +81,6 @@ struct PasswordChange {
     QString current;
     QString password;
 };
-std::optional<QString> passwordFault(const QString& password);
+std::optional<QString> passwordError(const QString& password);
 
 } // namespace ty

@@ -75,26 +75,26 @@ std::optional<FieldError> unknownName(const ClusterStatus& cluster, const Comput
 QList<FieldError> checkKubernetesAccess(const ClusterAccess& access)
 {
     static const QRegularExpression ownFolders(R"(^/(trainyard|trainyard-secrets|mnt/pvc|mnt/nfs)(/|$)|^/mnt/?$)");
-    QList<FieldError> faults;
+    QList<FieldError> errors;
     if (access.context.isEmpty())
-        faults << FieldError{"context", Tr::tr("Give a context of your kubeconfig.")};
+        errors << FieldError{"context", Tr::tr("Give a context of your kubeconfig.")};
     if (access.space.isEmpty())
-        faults << FieldError{"namespace", Tr::tr("Give the namespace in which you may create jobs.")};
+        errors << FieldError{"namespace", Tr::tr("Give the namespace in which you may create jobs.")};
     for (const auto& [key, name] :
          {std::pair("namespace", access.space), {"volume", access.volume}, {"storageClass", access.storageClass}}) {
-        if (const std::optional<QString> fault = objectNameFault(name))
-            faults << FieldError{key, *fault};
+        if (const std::optional<QString> error = objectNameError(name))
+            errors << FieldError{key, *error};
     }
     if (!access.volume.isEmpty() && (!access.storageClass.isEmpty() || access.volumeSize > 0))
-        faults << FieldError{
+        errors << FieldError{
             "volume", Tr::tr("A storage class and a size are for the claim that Trainyard makes if you name none.")};
     if (!access.kubeconfig.isEmpty() && !access.kubeconfig.startsWith('/') && !access.kubeconfig.startsWith("~/"))
-        faults << FieldError{"kubeconfig", Tr::tr("Give a path that starts with “/” or “~/”.")};
+        errors << FieldError{"kubeconfig", Tr::tr("Give a path that starts with “/” or “~/”.")};
     if (access.workFolder.startsWith('~') || access.workFolder.contains('{') || access.workFolder.contains(ownFolders))
-        faults << FieldError{"workFolder", Tr::tr("Give a free place in a pod, such as %1.").arg(defaultPodWorkFolder)};
+        errors << FieldError{"workFolder", Tr::tr("Give a free place in a pod, such as %1.").arg(defaultPodWorkFolder)};
     if (!access.ssh.isEmpty())
-        faults << FieldError{"ssh", Tr::tr("Kubernetes is reached through kubectl, not ssh.")};
-    return faults;
+        errors << FieldError{"ssh", Tr::tr("Kubernetes is reached through kubectl, not ssh.")};
+    return errors;
 }
 
 } // namespace
@@ -108,19 +108,19 @@ QList<FieldError> ClusterAccess::check() const
 {
     static const QRegularExpression host(R"(^(ssh://)?([\w.@\\][\w.@\\-]*@)?[\w\[][\w.:\[\]-]*\z)");
     static const QRegularExpression folder(R"(^(~|/[\w.+@-]|~/)([\w./+@-]|\{user\})*\z)");
-    QList<FieldError> faults = isKubernetes() ? checkKubernetesAccess(*this) : QList<FieldError>();
+    QList<FieldError> errors = isKubernetes() ? checkKubernetesAccess(*this) : QList<FieldError>();
     if (isSlurm() && !(context + space + kubeconfig + volume + storageClass).isEmpty())
-        faults << FieldError{"engine", Tr::tr("A context, a namespace and a volume are for Kubernetes.")};
+        errors << FieldError{"engine", Tr::tr("A context, a namespace and a volume are for Kubernetes.")};
     if (!ssh.isEmpty() && !ssh.contains(host))
-        faults << FieldError{"ssh", Tr::tr("Give only the host, such as login.example.org or me@hpc. A port, a key or "
+        errors << FieldError{"ssh", Tr::tr("Give only the host, such as login.example.org or me@hpc. A port, a key or "
                                            "a jump host belongs in ~/.ssh/config.")};
     if (!workFolder.isEmpty()
         && (!workFolder.contains(folder) || workFolder == "~" || workFolder == "~/" || workFolder.contains("..")))
-        faults << FieldError{"workFolder", Tr::tr("Give a folder of its own that starts with “/” or “~/”, with no "
+        errors << FieldError{"workFolder", Tr::tr("Give a folder of its own that starts with “/” or “~/”, with no "
                                                   "spaces or special signs, such as /scratch/{user}/trainyard.")};
     if (pollInterval && (*pollInterval < std::chrono::seconds(1) || *pollInterval > std::chrono::minutes(10)))
-        faults << FieldError{"pollInterval", Tr::tr("Give a time from 1s to 10m.")};
-    return faults;
+        errors << FieldError{"pollInterval", Tr::tr("Give a time from 1s to 10m.")};
+    return errors;
 }
 
 bool ClusterNode::takesJobs() const
@@ -171,8 +171,8 @@ QList<FieldError> ClusterStatus::neverFits(const Compute& compute, const SlurmOp
 {
     if (nodes.isEmpty() || autoscales)
         return {};
-    if (const std::optional<FieldError> fault = unknownName(*this, compute, options))
-        return {*fault};
+    if (const std::optional<FieldError> error = unknownName(*this, compute, options))
+        return {*error};
 
     const Resources request = compute.resources.value_or(Resources{});
     const QList<ClusterNode> allowed = nodesFor(options, compute.nodeNames);

@@ -91,7 +91,7 @@ DocumentNode writeKubernetesOptions(const KubernetesOptions& options)
     return writeKeys(kubernetesKeys(), options);
 }
 
-std::optional<QString> objectNameFault(const QString& name)
+std::optional<QString> objectNameError(const QString& name)
 {
     static const QRegularExpression form(R"(^([a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?)?\z)");
     if (name.contains(form))
@@ -105,27 +105,27 @@ QList<FieldError> checkKubernetesOptions(const KubernetesOptions& options)
     static const QRegularExpression selector(R"(^\w[\w./-]*=[\w.-]{0,63}\z)");
     static const QRegularExpression toleration(
         R"(^\w[\w./-]*(=[\w.-]{0,63})?(:(NoSchedule|PreferNoSchedule|NoExecute))?\z)");
-    QList<FieldError> faults;
+    QList<FieldError> errors;
     for (const auto& [key, value] : {std::pair("kubernetes.priorityClass", options.priorityClass),
                                      {"kubernetes.queue", options.queue},
                                      {"kubernetes.pullSecret", options.pullSecret},
                                      {"kubernetes.runtimeClass", options.runtimeClass}}) {
-        if (const std::optional<QString> fault = objectNameFault(value))
-            faults << FieldError{key, *fault};
+        if (const std::optional<QString> error = objectNameError(value))
+            errors << FieldError{key, *error};
     }
     if (options.priorityClass.startsWith("system-"))
-        faults << FieldError{"kubernetes.priorityClass", Tr::tr("This class is for the cluster's own services.")};
+        errors << FieldError{"kubernetes.priorityClass", Tr::tr("This class is for the cluster's own services.")};
     for (const QString& pair : options.nodeSelector) {
         if (!pair.contains(selector))
-            faults << FieldError{"kubernetes.nodeSelector",
+            errors << FieldError{"kubernetes.nodeSelector",
                                  Tr::tr("%1 is not a label with its value, such as zone=west.").arg(inQuotes(pair))};
     }
     for (const QString& taint : options.tolerations) {
         if (!taint.contains(toleration))
-            faults << FieldError{"kubernetes.tolerations",
+            errors << FieldError{"kubernetes.tolerations",
                                  Tr::tr("%1 is not a taint, such as team=vision:NoSchedule.").arg(inQuotes(taint))};
     }
-    return faults;
+    return errors;
 }
 
 } // namespace ty

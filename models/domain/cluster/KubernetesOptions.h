@@ -30,6 +30,6 @@ DocumentNode writeKubernetesOptions(const KubernetesOptions& options);
 /// At the fields below `kubernetes`.
 QList<FieldError> checkKubernetesOptions(const KubernetesOptions& options);
 /// Why Kubernetes has no object of this name. An empty one passes.
-std::optional<QString> objectNameFault(const QString& name);
+std::optional<QString> objectNameError(const QString& name);
 
 } // namespace ty

@@ -29,7 +29,7 @@ QStringList readSbatchOptions(const FieldReader& in)
     return options;
 }
 
-std::optional<QString> sbatchOptionFault(const QString& option)
+std::optional<QString> sbatchOptionError(const QString& option)
 {
     static const QRegularExpression form(R"(^--([a-z][a-z0-9-]*)(=[^\p{Cc}\p{Zl}\p{Zp}]*)?\z)");
     // With the key to use, if there is one.
@@ -137,26 +137,26 @@ QList<FieldError> checkSlurmOptions(const SlurmOptions& options)
     static const QRegularExpression name(R"(^[\w.,@:+/-]*\z)");
     static const QRegularExpression features(R"(^[\w.,:=&|*()\[\]-]*\z)");
     static const QRegularExpression directive(R"(^\s*#SBATCH)", QRegularExpression::MultilineOption);
-    QList<FieldError> faults;
+    QList<FieldError> errors;
     for (const auto& [key, value] : {std::pair("slurm.partition", options.partition),
                                      {"slurm.account", options.account},
                                      {"slurm.qos", options.qos}}) {
         if (!value.contains(name))
-            faults << FieldError{key, Tr::tr("%1 is not a name that Slurm can have.").arg(inQuotes(value))};
+            errors << FieldError{key, Tr::tr("%1 is not a name that Slurm can have.").arg(inQuotes(value))};
     }
     if (!options.constraint.contains(features))
-        faults << FieldError{"slurm.constraint",
+        errors << FieldError{"slurm.constraint",
                              Tr::tr("Give features as Slurm writes them, such as ib&a100, with no spaces.")};
     if (options.nodes == 0)
-        faults << FieldError{"slurm.nodes", Tr::tr("A job needs at least one node.")};
+        errors << FieldError{"slurm.nodes", Tr::tr("A job needs at least one node.")};
     if (options.setup.contains(directive))
-        faults << FieldError{"slurm.setup",
+        errors << FieldError{"slurm.setup",
                              Tr::tr("Slurm would not read an #SBATCH line here. Put it under the sbatch options.")};
     for (const QString& option : options.options) {
-        if (const std::optional<QString> fault = sbatchOptionFault(option))
-            faults << FieldError{"slurm.options", *fault};
+        if (const std::optional<QString> error = sbatchOptionError(option))
+            errors << FieldError{"slurm.options", *error};
     }
-    return faults;
+    return errors;
 }
 
 } // namespace ty

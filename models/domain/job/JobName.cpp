@@ -41,7 +41,7 @@ bool isGroupId(const QString& text)
     return text.startsWith('g') && isJobId('j' + text.sliced(1));
 }
 
-std::optional<QString> nameFault(const QString& name)
+std::optional<QString> nameError(const QString& name)
 {
     static const QRegularExpression unprintable(R"([\p{Cc}\p{Zl}\p{Zp}])");
     if (name.trimmed().isEmpty())

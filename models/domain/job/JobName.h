@@ -16,7 +16,7 @@ QString newGroupId();
 bool isGroupId(const QString& text);
 
 /// Why `name` cannot name a job.
-std::optional<QString> nameFault(const QString& name);
+std::optional<QString> nameError(const QString& name);
 
 /// `wanted` if it is free, else the first free one of `wanted-2`, `wanted-3` and so on. A copy of `run-2` is `run-3`.
 QString freeName(const QString& wanted, const std::function<bool(const QString&)>& isTaken);

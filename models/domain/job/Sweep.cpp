@@ -12,9 +12,9 @@ namespace ty {
 
 QList<FieldError> checkSweep(const JobSpec& spec)
 {
-    QList<FieldError> faults;
+    QList<FieldError> errors;
     for (qsizetype i = 0; const Parameter& swept : spec.sweep) {
-        const auto note = [&](const QString& message) { faults << FieldError{"sweep." + swept.name, message}; };
+        const auto note = [&](const QString& message) { errors << FieldError{"sweep." + swept.name, message}; };
         if (swept.name.trimmed().isEmpty())
             note(Tr::tr("Say which parameter to sweep."));
         else if (std::ranges::any_of(spec.sweep.first(i),
@@ -29,11 +29,11 @@ QList<FieldError> checkSweep(const JobSpec& spec)
         ++i;
     }
     if (!spec.sweep.isEmpty() && spec.parameterStyle == ParameterStyle::None)
-        faults << FieldError{"sweep",
+        errors << FieldError{"sweep",
                              Tr::tr("Parameters are not passed to this job, so its runs would all be the same.")};
     if (sweepSize(spec.sweep) > limits::sweepJobs)
-        faults << FieldError{"sweep", Tr::tr("A sweep is limited to %1 jobs.").arg(limits::sweepJobs)};
-    return faults;
+        errors << FieldError{"sweep", Tr::tr("A sweep is limited to %1 jobs.").arg(limits::sweepJobs)};
+    return errors;
 }
 
 JobSpec sweepOf(const QList<Job>& jobs)
@@ -97,7 +97,7 @@ QList<JobSpec> expandSweep(const JobSpec& spec, const QString& name, const QList
     }
     QSet<QString> names;
     for (const JobSpec& job : std::as_const(jobs)) {
-        if (!nameFault(job.name))
+        if (!nameError(job.name))
             names << job.name;
     }
     for (qsizetype i = 0; names.size() < jobs.size() && i < jobs.size(); ++i)

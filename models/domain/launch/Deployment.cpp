@@ -83,10 +83,10 @@ Resources totalOf(const QList<PlannedTask>& tasks)
 QList<FieldError> checkDeployment(const Deployment& deployment)
 {
     using enum DeploymentType;
-    QList<FieldError> faults;
-    const auto refuseIf = [&faults](bool isWrong, const QString& key, const QString& message) {
+    QList<FieldError> errors;
+    const auto refuseIf = [&errors](bool isWrong, const QString& key, const QString& message) {
         if (isWrong)
-            faults << FieldError{"deployment." + key, message};
+            errors << FieldError{"deployment." + key, message};
     };
     const DeploymentType type = deployment.type;
     refuseIf(type == Single && deployment.workers > 1, "workers",
@@ -110,7 +110,7 @@ QList<FieldError> checkDeployment(const Deployment& deployment)
         refuseIf(compute.resources && compute.resources->gpus == 0 && !compute.gpuType.isEmpty(), key + ".gpus",
                  Tr::tr("A GPU type is given, so say how many GPUs the role needs."));
     }
-    return faults;
+    return errors;
 }
 
 QString label(DeploymentType type)

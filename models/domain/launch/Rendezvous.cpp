@@ -199,24 +199,24 @@ QList<FieldError> checkRendezvous(const JobSpec& spec)
         {DeploymentType::ServerWorker, {"DMLC_ROLE", "DMLC_WORKER_ID", "DMLC_PS_ROOT_PORT"}},
         {DeploymentType::Collective, {"PADDLE_RANK", "PADDLE_TRAINER_ID", "PADDLE_MASTER"}}};
     const Deployment deployment = spec.deployment.value_or(Deployment{});
-    QList<FieldError> faults;
+    QList<FieldError> errors;
     for (const Variable& variable : spec.env) {
         if (perTask.value(deployment.type).contains(variable.name))
-            faults << FieldError{"env." + variable.name,
+            errors << FieldError{"env." + variable.name,
                                  Tr::tr("Trainyard sets %1 for each task of a distributed job.").arg(variable.name)};
         if (variable.name == "MASTER_PORT" && deployment.type == DeploymentType::MasterWorker
             && fixedMasterPort(spec) != variable.value.toInt())
-            faults << FieldError{"env.MASTER_PORT", Tr::tr("Give one port number, as the deployment's master port.")};
+            errors << FieldError{"env.MASTER_PORT", Tr::tr("Give one port number, as the deployment's master port.")};
     }
-    if (const std::optional<QString> fault = whyTasksStayApart(spec))
-        faults << FieldError{"command", *fault};
+    if (const std::optional<QString> error = whyTasksStayApart(spec))
+        errors << FieldError{"command", *error};
     const bool isTorch = spec.framework == Framework::PyTorch || spec.framework == Framework::HuggingFace;
     if (spec.hasBuiltInCode() && deployment.isDistributed()
         && (!isTorch || deployment.type != DeploymentType::MasterWorker))
-        faults << FieldError{"deployment.type", isTorch
+        errors << FieldError{"deployment.type", isTorch
                                                     ? Tr::tr("This built-in script runs as single or master-worker.")
                                                     : Tr::tr("This built-in script runs as a single task.")};
-    return faults;
+    return errors;
 }
 
 QString rendezvousWarning(const JobSpec& spec)

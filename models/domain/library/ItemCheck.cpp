@@ -11,7 +11,7 @@
 namespace ty {
 namespace {
 
-std::optional<QString> itemNameFault(const LibraryItem& item)
+std::optional<QString> itemNameError(const LibraryItem& item)
 {
     static const QRegularExpression unusable(R"([/\p{Cc}\p{Zl}\p{Zp}]|^(\.\.?|~)$)");
     if (item.name.isEmpty())
@@ -25,45 +25,45 @@ std::optional<QString> itemNameFault(const LibraryItem& item)
     return std::nullopt;
 }
 
-void checkCredential(const Credential& credential, QList<FieldError>& faults)
+void checkCredential(const Credential& credential, QList<FieldError>& errors)
 {
     const bool needsUser = credential.type == CredentialType::Password || credential.type == CredentialType::AccessKey;
     if (needsUser && credential.username.isEmpty())
-        faults << FieldError{"username", credential.type == CredentialType::Password
+        errors << FieldError{"username", credential.type == CredentialType::Password
                                              ? Tr::tr("Give the user name.")
                                              : Tr::tr("Give the access key's id.")};
     if (credential.secret.isEmpty())
         return;
     if (credential.secret.size() < shortestSecret)
-        faults << FieldError{"secret", Tr::tr("A secret needs %1 characters or more. A shorter one would be masked all "
+        errors << FieldError{"secret", Tr::tr("A secret needs %1 characters or more. A shorter one would be masked all "
                                               "over the log.")
                                            .arg(shortestSecret)};
     else if (credential.secret == secretMask)
-        faults << FieldError{"secret",
+        errors << FieldError{"secret",
                              Tr::tr("This is the mask, not the secret. Leave it out to keep the stored one.")};
     else if (credential.type == CredentialType::ServiceAccount
              && !QJsonDocument::fromJson(credential.secret.toUtf8()).isObject())
-        faults << FieldError{"secret", Tr::tr("This is not the JSON of a service account's key file.")};
+        errors << FieldError{"secret", Tr::tr("This is not the JSON of a service account's key file.")};
 }
 
-void checkTemplate(const LibraryItem& item, QList<FieldError>& faults)
+void checkTemplate(const LibraryItem& item, QList<FieldError>& errors)
 {
     const JobSpec& spec = item.spec;
-    faults << item.form.check();
+    errors << item.form.check();
     for (const auto& [key, value] :
          {std::pair("project", spec.project), {"template", spec.templateName}, {"snapshot", spec.snapshot}}) {
         if (!value.isEmpty())
-            faults << FieldError{"spec." + QString(key), Tr::tr("A template cannot set this.")};
+            errors << FieldError{"spec." + QString(key), Tr::tr("A template cannot set this.")};
     }
     if (spec.shell)
-        faults << FieldError{"spec.shell", Tr::tr("A template cannot set this.")};
+        errors << FieldError{"spec.shell", Tr::tr("A template cannot set this.")};
     for (const Parameter& parameter : spec.parameters) {
         const DeclaredParameter* declared = item.form.parameter(parameter.name);
         if (spec.isSensitive(parameter.name) || (declared && declared->sensitive))
-            faults << FieldError{"spec.parameters." + parameter.name,
+            errors << FieldError{"spec.parameters." + parameter.name,
                                  Tr::tr("A template can be read, so it cannot hold a sensitive value.")};
         else if (declared && (!declared->flag || declared->name != parameter.name))
-            faults << FieldError{"spec.parameters." + parameter.name,
+            errors << FieldError{"spec.parameters." + parameter.name,
                                  Tr::tr("This parameter is declared, so give its value as its default.")};
     }
 }
@@ -85,7 +85,7 @@ QList<FieldError> checkCredentials(const JobSpec& spec, const Library& library, 
     for (int i = 0; const Output& output : spec.outputs)
         wanted[QString("outputs[%1].to.credential").arg(i++)] = typesFor(output.to.value_or(DataSource{}).kind);
 
-    QList<FieldError> faults;
+    QList<FieldError> errors;
     for (const Reference& reference : referencesOf(spec)) {
         if (reference.kind != LibraryKind::Credential)
             continue;
@@ -94,41 +94,41 @@ QList<FieldError> checkCredentials(const JobSpec& spec, const Library& library, 
             item ? item->credential.type.value_or(CredentialType::Token) : CredentialType::Token;
         const QList<CredentialType> types = wanted.value(reference.field, {type});
         if (!item)
-            faults << FieldError{reference.field, library.whyNotFound(reference.kind, reference.name, project)};
+            errors << FieldError{reference.field, library.whyNotFound(reference.kind, reference.name, project)};
         else if (!types.contains(type))
-            faults << FieldError{reference.field, Tr::tr("%1 is of the type %2, and this takes one of the type %3.")
+            errors << FieldError{reference.field, Tr::tr("%1 is of the type %2, and this takes one of the type %3.")
                                                       .arg(inQuotes(item->name), keyOf(type), keyOf(types.first()))};
     }
-    return faults;
+    return errors;
 }
 
 QList<FieldError> checkItem(const LibraryItem& item, const Library& library)
 {
-    QList<FieldError> faults;
-    if (const std::optional<QString> fault = itemNameFault(item))
-        faults << FieldError{"name", *fault};
+    QList<FieldError> errors;
+    if (const std::optional<QString> error = itemNameError(item))
+        errors << FieldError{"name", *error};
     if (!item.project.isEmpty() && !isScoped(item.kind))
-        faults << FieldError{"project", Tr::tr("A %1 does not belong to a project.").arg(noun(item.kind))};
+        errors << FieldError{"project", Tr::tr("A %1 does not belong to a project.").arg(noun(item.kind))};
     else if (!item.project.isEmpty() && !library.find(LibraryKind::Project, item.project))
-        faults << FieldError{"project", library.whyNotFound(LibraryKind::Project, item.project)};
+        errors << FieldError{"project", library.whyNotFound(LibraryKind::Project, item.project)};
 
     const JobSpec& spec = item.spec;
     if (item.kind == LibraryKind::Credential)
-        checkCredential(item.credential, faults);
+        checkCredential(item.credential, errors);
     if (item.kind == LibraryKind::Template)
-        checkTemplate(item, faults);
+        checkTemplate(item, errors);
     if (item.kind == LibraryKind::Cluster)
-        faults << item.access.check();
+        errors << item.access.check();
     if (item.kind == LibraryKind::Cluster && !item.name.isEmpty() && item.access.isCluster() != spec.isOnCluster())
-        faults << FieldError{"engine",
+        errors << FieldError{"engine",
                              spec.isOnCluster()
                                  ? Tr::tr("Say which scheduler the cluster has: slurm or kubernetes.")
                                  : Tr::tr("“local” is the server's own computer. Add a cluster of another name.")};
     if (item.kind == LibraryKind::Environment && !spec.environment->kind)
-        faults << FieldError{"kind", Tr::tr("Say which kind it is: host, venv, conda or container.")};
+        errors << FieldError{"kind", Tr::tr("Say which kind it is: host, venv, conda or container.")};
     if (const DataSource source = spec.dataSources().value(0);
         item.kind == LibraryKind::Data && source.isReference() && !source.isRemote())
-        faults << FieldError{"path", Tr::tr("Give a path or a URL.")};
+        errors << FieldError{"path", Tr::tr("Give a path or a URL.")};
 
     QList<FieldError> inSpec = checkParts(spec) + checkCredentials(spec, library, item.project);
     for (const Reference& reference : referencesOf(spec)) {
@@ -137,9 +137,9 @@ QList<FieldError> checkItem(const LibraryItem& item, const Library& library)
         if (isNeeded && !library.find(reference.kind, reference.name, item.project))
             inSpec << FieldError{reference.field, library.whyNotFound(reference.kind, reference.name, item.project)};
     }
-    for (const FieldError& fault : std::as_const(inSpec))
-        faults << FieldError{flatField(item.kind, fault.field), fault.message};
-    return faults;
+    for (const FieldError& error : std::as_const(inSpec))
+        errors << FieldError{flatField(item.kind, error.field), error.message};
+    return errors;
 }
 
 } // namespace ty

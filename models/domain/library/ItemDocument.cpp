@@ -226,10 +226,10 @@ Result<LibraryItem> readLibraryItem(const DocumentNode& document, std::optional<
 
     const ItemKeys own = itemKeys(item.kind) + serverKeys();
     const QStringList ownNames = keysOf(own);
-    QList<FieldError> faults;
+    QList<FieldError> errors;
     DocumentNode flat = DocumentNode::map();
     DocumentNode specNode = DocumentNode::map();
-    for (const auto& [key, value] : FieldReader(rest, faults).entries(ownNames + partKeys(item.kind) << "spec")) {
+    for (const auto& [key, value] : FieldReader(rest, errors).entries(ownNames + partKeys(item.kind) << "spec")) {
         // A template's `parameters` are declarations as a list, and plain values as a map.
         if (ownNames.contains(key) && (key != "parameters" || value.node().kind != DocumentNode::Kind::Map))
             own[ownNames.indexOf(key)].read(value, item);
@@ -246,11 +246,11 @@ Result<LibraryItem> readLibraryItem(const DocumentNode& document, std::optional<
         const JobSpec ofCode =
             overlay({.link = before.link, .startIn = before.startIn}, {.link = given.link, .startIn = given.startIn});
         item.spec = overlay(overlay(before, given), ofCode);
-        for (const FieldError& fault : spec ? QList<FieldError>() : spec.error().fields)
-            faults << FieldError{flatField(item.kind, fault.field), fault.message, fault.line};
+        for (const FieldError& error : spec ? QList<FieldError>() : spec.error().fields)
+            errors << FieldError{flatField(item.kind, error.field), error.message, error.line};
     }
-    if (!faults.isEmpty())
-        return Error::at(faults);
+    if (!errors.isEmpty())
+        return Error::at(errors);
     settlePart(item);
     return item;
 }

@@ -18,13 +18,13 @@ bool sameName(const QString& a, const QString& b)
 struct Resolver {
     const Library& library;
     QString project;
-    QList<FieldError>& faults;
+    QList<FieldError>& errors;
 
     const LibraryItem* item(LibraryKind kind, const QString& name, const QString& field) const
     {
         const LibraryItem* found = library.find(kind, name, project);
         if (!found)
-            faults << FieldError{field, library.whyNotFound(kind, name, project)};
+            errors << FieldError{field, library.whyNotFound(kind, name, project)};
         return found;
     }
 
@@ -261,7 +261,7 @@ QList<ItemKey> Library::dependentsOf(const LibraryItem& item) const
     return keys;
 }
 
-JobSpec Library::resolve(const JobSpec& spec, QList<FieldError>& faults) const
+JobSpec Library::resolve(const JobSpec& spec, QList<FieldError>& errors) const
 {
     JobSpec job{.project = spec.project.isEmpty() ? defaultProject : spec.project,
                 .cluster = localCluster,
@@ -269,7 +269,7 @@ JobSpec Library::resolve(const JobSpec& spec, QList<FieldError>& faults) const
                 .parameterStyle = ParameterStyle::Equals,
                 .compute = Compute{.resources = Resources{}},
                 .stopGrace = defaultStopGrace};
-    const Resolver resolver{*this, job.project, faults};
+    const Resolver resolver{*this, job.project, errors};
     const LibraryItem* base =
         spec.templateName.isEmpty() ? nullptr : resolver.item(LibraryKind::Template, spec.templateName, "template");
     if (base) {
@@ -295,7 +295,7 @@ JobSpec Library::resolve(const JobSpec& spec, QList<FieldError>& faults) const
             resolver.source(*to, QString("outputs[%1].to").arg(i));
     }
     if (const TemplateForm* form = base ? formFor(job) : nullptr)
-        form->apply(job, base->spec.parameters, faults);
+        form->apply(job, base->spec.parameters, errors);
     for (const QString& name : job.idleSensitiveNames()) {
         if (base && base->spec.sensitive.contains(name))
             job.sensitive.removeAll(name);
@@ -316,8 +316,8 @@ JobSpec Library::exported(JobSpec spec) const
         spec.snapshot.clear();
         spec.commit.clear();
     }
-    QList<FieldError> faults;
-    if (resolve(spec, faults) != spec || !faults.isEmpty())
+    QList<FieldError> errors;
+    if (resolve(spec, errors) != spec || !errors.isEmpty())
         spec.templateName.clear();
     if (!spec.hasFolder())
         spec.workdir = noFolder;

@@ -46,8 +46,8 @@ struct Library {
     QList<ItemKey> dependentsOf(const LibraryItem& item) const;
 
     /// Applies the template, replaces library names by what they stand for, and fills in the defaults. Names that the
-    /// library lacks, and what the template does not allow, are added to `faults`.
-    JobSpec resolve(const JobSpec& spec, QList<FieldError>& faults) const;
+    /// library lacks, and what the template does not allow, are added to `errors`.
+    JobSpec resolve(const JobSpec& spec, QList<FieldError>& errors) const;
     /// What the job's template asks of it. Null without a template, and when the job has replaced a starter's code.
     const TemplateForm* formFor(const JobSpec& resolved) const;
 

@@ -83,7 +83,7 @@ Result<QString> valueFor(const DeclaredParameter& declared, const Parameter* giv
     return value;
 }
 
-void applyParameters(const TemplateForm& form, JobSpec& job, const QList<Parameter>& own, QList<FieldError>& faults)
+void applyParameters(const TemplateForm& form, JobSpec& job, const QList<Parameter>& own, QList<FieldError>& errors)
 {
     QStringList names;
     QList<Parameter> settled;
@@ -94,9 +94,9 @@ void applyParameters(const TemplateForm& form, JobSpec& job, const QList<Paramet
         const Result<QString> value = valueFor(declared, given.isEmpty() ? nullptr : &given.first());
         const QString field = "parameters." + declared.name;
         if (given.size() > 1)
-            faults << FieldError{field, Tr::tr("The parameter %1 is given twice.").arg(inQuotes(declared.name))};
+            errors << FieldError{field, Tr::tr("The parameter %1 is given twice.").arg(inQuotes(declared.name))};
         if (!value) {
-            faults << FieldError{field, value.error().message};
+            errors << FieldError{field, value.error().message};
             settled << given.mid(0, 1);
         } else if (declared.type == ParameterType::String && declared.editable && !declared.required
                    && !declared.sensitive && given.value(0).values == QStringList(QString())) {
@@ -114,7 +114,7 @@ void applyParameters(const TemplateForm& form, JobSpec& job, const QList<Paramet
             continue;
         settled << parameter;
         if (!form.takesOtherParameters() && std::ranges::count(own, parameter.name, &Parameter::name) == 0)
-            faults << FieldError{"parameters." + parameter.name,
+            errors << FieldError{"parameters." + parameter.name,
                                  Tr::tr("The template has no such parameter.")
                                      + (names.isEmpty() ? QString() : suggestion(parameter.name, names))};
     }
@@ -122,7 +122,7 @@ void applyParameters(const TemplateForm& form, JobSpec& job, const QList<Paramet
 }
 
 /// A source is an input by its `input` or its name. The inputs that are left take the other sources, in order.
-void applyInputs(const TemplateForm& form, JobSpec& job, QList<FieldError>& faults)
+void applyInputs(const TemplateForm& form, JobSpec& job, QList<FieldError>& errors)
 {
     QList<DataSource> sources = job.dataSources();
     const auto isFree = [&form](const DataSource& source) {
@@ -137,7 +137,7 @@ void applyInputs(const TemplateForm& form, JobSpec& job, QList<FieldError>& faul
         }
         if (source == sources.end()) {
             if (input.required)
-                faults << FieldError{"data", Tr::tr("The template needs a data source for %1. %2")
+                errors << FieldError{"data", Tr::tr("The template needs a data source for %1. %2")
                                                  .arg(inQuotes(input.name), input.description)
                                                  .trimmed()};
             continue;
@@ -145,7 +145,7 @@ void applyInputs(const TemplateForm& form, JobSpec& job, QList<FieldError>& faul
         if (source->mountAt.isEmpty())
             source->mountAt = input.mountAt;
         if (!source->format.isEmpty() && !input.formats.isEmpty() && !input.formats.contains(source->format))
-            faults << FieldError{QString("data[%1].format").arg(source - sources.begin()),
+            errors << FieldError{QString("data[%1].format").arg(source - sources.begin()),
                                  Tr::tr("%1 is labelled %2, and the template reads %3.")
                                      .arg(inQuotes(source->name), source->format, input.formats.join(", "))};
     }
@@ -153,7 +153,7 @@ void applyInputs(const TemplateForm& form, JobSpec& job, QList<FieldError>& faul
         job.data = sources;
 }
 
-std::optional<FieldError> declarationFault(const DeclaredParameter& declared)
+std::optional<FieldError> declarationError(const DeclaredParameter& declared)
 {
     const bool isNumeric = declared.type == ParameterType::Integer || declared.type == ParameterType::Float;
     const Result<QString> fallback =
@@ -213,27 +213,27 @@ QStringList TemplateForm::formats() const
     return all;
 }
 
-void TemplateForm::apply(JobSpec& job, const QList<Parameter>& given, QList<FieldError>& faults) const
+void TemplateForm::apply(JobSpec& job, const QList<Parameter>& given, QList<FieldError>& errors) const
 {
-    applyParameters(*this, job, given, faults);
-    applyInputs(*this, job, faults);
+    applyParameters(*this, job, given, errors);
+    applyInputs(*this, job, errors);
 }
 
 QList<FieldError> TemplateForm::check() const
 {
-    QList<FieldError> faults;
+    QList<FieldError> errors;
     for (qsizetype i = 0; i < parameters.size(); ++i) {
-        std::optional<FieldError> fault = declarationFault(parameters[i]);
-        if (!fault && parameter(parameters[i].name) != &parameters[i])
-            fault = FieldError{"name", Tr::tr("The parameter %1 is declared twice.").arg(inQuotes(parameters[i].name))};
-        if (fault)
-            faults << FieldError{QString("parameters[%1].%2").arg(i).arg(fault->field), fault->message};
+        std::optional<FieldError> error = declarationError(parameters[i]);
+        if (!error && parameter(parameters[i].name) != &parameters[i])
+            error = FieldError{"name", Tr::tr("The parameter %1 is declared twice.").arg(inQuotes(parameters[i].name))};
+        if (error)
+            errors << FieldError{QString("parameters[%1].%2").arg(i).arg(error->field), error->message};
     }
     for (qsizetype i = 0; i < inputs.size(); ++i) {
         if (inputs[i].name.isEmpty() || std::ranges::count(inputs.first(i), inputs[i].name, &DeclaredInput::name) > 0)
-            faults << FieldError{QString("inputs[%1].name").arg(i), Tr::tr("Each input needs a name of its own.")};
+            errors << FieldError{QString("inputs[%1].name").arg(i), Tr::tr("Each input needs a name of its own.")};
     }
-    return faults;
+    return errors;
 }
 
 } // namespace ty

@@ -73,9 +73,9 @@ struct TemplateForm {
     /// Of all its inputs.
     QStringList formats() const;
 
-    /// Gives the job its defaults, normal values and inputs, and adds to `faults` what it breaks. `given` are the
+    /// Gives the job its defaults, normal values and inputs, and adds to `errors` what it breaks. `given` are the
     /// parameters that the template itself sets. Doing this twice changes nothing.
-    void apply(JobSpec& job, const QList<Parameter>& given, QList<FieldError>& faults) const;
+    void apply(JobSpec& job, const QList<Parameter>& given, QList<FieldError>& errors) const;
     /// What is wrong with the declarations themselves.
     QList<FieldError> check() const;
 

@@ -27,17 +27,17 @@ template <class T>
 Result<T> readWithTimeLimits(const DocumentNode& document, const QList<Key<T>>& keys)
 {
     T value;
-    QList<FieldError> faults;
-    if (const FieldReader in(document, faults); in.expectMap("maxTimeLimit: 2 days"))
+    QList<FieldError> errors;
+    if (const FieldReader in(document, errors); in.expectMap("maxTimeLimit: 2 days"))
         readKeys(in, keys, value);
     for (const auto& [key, limit] :
          {std::pair("defaultTimeLimit", value.defaultTimeLimit), {"maxTimeLimit", value.maxTimeLimit}}) {
         if (limit && *limit < std::chrono::seconds(1))
-            faults << FieldError{key, Tr::tr("Give a second or more, or leave it empty.")};
+            errors << FieldError{key, Tr::tr("Give a second or more, or leave it empty.")};
     }
     if (value.maxTimeLimit && value.defaultTimeLimit > value.maxTimeLimit)
-        faults << FieldError{"defaultTimeLimit", Tr::tr("The default is longer than the maximum.")};
-    return faults.isEmpty() ? Result(value) : Error::at(faults);
+        errors << FieldError{"defaultTimeLimit", Tr::tr("The default is longer than the maximum.")};
+    return errors.isEmpty() ? Result(value) : Error::at(errors);
 }
 
 } // namespace
@@ -85,7 +85,7 @@ QList<Quota> QueueRules::quotasOf(const QString& project, const QString& member)
 
 QList<FieldError> QueueRules::admit(JobSpec& spec, const QString& member) const
 {
-    QList<FieldError> faults;
+    QList<FieldError> errors;
     std::optional<Duration> usual;
     std::optional<Duration> longest = policy.maxTimeLimit;
     for (const Quota& quota : quotasOf(spec.project, member)) {
@@ -93,7 +93,7 @@ QList<FieldError> QueueRules::admit(JobSpec& spec, const QString& member) const
         if (quota.maxTimeLimit)
             longest = std::min(*quota.maxTimeLimit, longest.value_or(Duration::max()));
         if (const std::optional<QString> limit = quota.passedBy({totalOf(spec.tasks()), 1}))
-            faults << FieldError{
+            errors << FieldError{
                 "compute",
                 Tr::tr("%1 has a quota of %2, which this job alone would pass.").arg(quota.subject(), *limit)};
     }
@@ -101,9 +101,9 @@ QList<FieldError> QueueRules::admit(JobSpec& spec, const QString& member) const
     if (!spec.timeLimit && (usual || longest))
         spec.timeLimit = std::min(usual.value_or(Duration::max()), longest.value_or(Duration::max()));
     if (longest && spec.timeLimit > longest)
-        faults << FieldError{"timeLimit",
+        errors << FieldError{"timeLimit",
                              Tr::tr("The time limit may be %1 at most here.").arg(formatDuration(*longest))};
-    return faults;
+    return errors;
 }
 
 Result<QueuePolicy> readQueuePolicy(const DocumentNode& document)

@@ -294,21 +294,21 @@ Result<JobSpec> readJobSpec(const DocumentNode& document)
                                              ? Tr::tr("The job file is empty. It needs a name and a command.")
                                              : Tr::tr("A job file is keys with values, such as “name: baseline”.")};
     JobSpec spec;
-    QList<FieldError> faults;
-    readKeys(FieldReader(document, faults), jobFields(), spec);
-    for (FieldError& fault : faults) {
-        const auto isThis = [&fault](const QString& key) { return key != "name" && sameKey(key, fault.field); };
+    QList<FieldError> errors;
+    readKeys(FieldReader(document, errors), jobFields(), spec);
+    for (FieldError& error : errors) {
+        const auto isThis = [&error](const QString& key) { return key != "name" && sameKey(key, error.field); };
         if (std::ranges::any_of(keysOf(computeKeys()), isThis))
-            fault.message = Tr::tr("This key belongs under “compute”.");
+            error.message = Tr::tr("This key belongs under “compute”.");
         if (std::ranges::any_of(keysOf(slurmKeys()), isThis))
-            fault.message = Tr::tr("This key belongs under “slurm”.");
+            error.message = Tr::tr("This key belongs under “slurm”.");
         if (std::ranges::any_of(keysOf(kubernetesKeys()), isThis))
-            fault.message = Tr::tr("This key belongs under “kubernetes”.");
+            error.message = Tr::tr("This key belongs under “kubernetes”.");
         if (std::ranges::any_of(QStringList{"workers", "servers", "masterPort"}, isThis))
-            fault.message = Tr::tr("This key belongs under “deployment”.");
+            error.message = Tr::tr("This key belongs under “deployment”.");
     }
-    if (!faults.isEmpty())
-        return Error::at(faults);
+    if (!errors.isEmpty())
+        return Error::at(errors);
     return spec;
 }
 

@@ -168,13 +168,13 @@ JobSpec overlay(JobSpec base, const JobSpec& spec)
 QList<FieldError> neverFitsAnyTask(const JobSpec& spec, const std::function<QList<FieldError>(const Compute&)>& check)
 {
     for (const PlannedTask& task : spec.tasks()) {
-        QList<FieldError> faults = task.index == 0 ? check(task.compute) : QList<FieldError>();
-        for (FieldError& fault : faults) {
+        QList<FieldError> errors = task.index == 0 ? check(task.compute) : QList<FieldError>();
+        for (FieldError& error : errors) {
             if (spec.deployment && spec.deployment->compute.contains(task.role))
-                fault.field.replace("compute.", "deployment.compute." + keyOf(task.role) + '.');
+                error.field.replace("compute.", "deployment.compute." + keyOf(task.role) + '.');
         }
-        if (!faults.isEmpty())
-            return faults;
+        if (!errors.isEmpty())
+            return errors;
     }
     return {};
 }

@@ -41,21 +41,21 @@ JobSpec placed(JobSpec spec)
 
 QList<FieldError> checkLocations(const JobSpec& spec)
 {
-    QList<FieldError> faults;
-    const auto check = [&faults](const QString& field, const Locations& locations, bool isDownload) {
+    QList<FieldError> errors;
+    const auto check = [&errors](const QString& field, const Locations& locations, bool isDownload) {
         for (const auto& [cluster, path] : locations.asKeyValueRange()) {
             if (isDownload)
-                faults << FieldError{field + ".locations",
+                errors << FieldError{field + ".locations",
                                      Tr::tr("Each cluster fetches a URL by itself, so only a path has locations.")};
             else if (cluster != localCluster && !path.startsWith('/') && !path.startsWith("~/"))
-                faults << FieldError{field + ".locations." + cluster,
+                errors << FieldError{field + ".locations." + cluster,
                                      Tr::tr("A path on a cluster starts with “/” or “~/”.")};
         }
     };
     check("environment", spec.environment.value_or(Environment{}).locations, false);
     for (int i = 0; const DataSource& source : spec.dataSources())
         check(QString("data[%1]").arg(i++), source.locations, source.isRemote());
-    return faults;
+    return errors;
 }
 
 } // namespace ty

@@ -57,49 +57,49 @@ QString Gpu::shortName() const
 
 QList<FieldError> Machine::neverFits(const Resources& request, const QString& gpuType) const
 {
-    QList<FieldError> faults;
+    QList<FieldError> errors;
     const QString tooMuch = Tr::tr("The job needs %1, and the computer has %2.");
     if (request.milliCpus > total.milliCpus)
-        faults << FieldError{"compute.cpus", tooMuch.arg(cpusText(request.cpus()), QString::number(total.cpus()))};
+        errors << FieldError{"compute.cpus", tooMuch.arg(cpusText(request.cpus()), QString::number(total.cpus()))};
     if (request.memory > total.memory)
-        faults << FieldError{"compute.memory", tooMuch.arg(Tr::tr("%1 of memory").arg(formatSize(request.memory)),
+        errors << FieldError{"compute.memory", tooMuch.arg(Tr::tr("%1 of memory").arg(formatSize(request.memory)),
                                                            formatSize(total.memory))};
 
     const auto matching = std::ranges::count_if(gpus, [&gpuType](const Gpu& gpu) { return gpu.isOfType(gpuType); });
     if (request.gpus > gpus.size()) {
         const QString message =
             tooMuch.arg(gpusText(request.gpus), gpus.isEmpty() ? Tr::tr("none") : QString::number(gpus.size()));
-        faults << FieldError{"compute.gpus", gpuProblem.isEmpty() ? message : message + ' ' + gpuProblem};
+        errors << FieldError{"compute.gpus", gpuProblem.isEmpty() ? message : message + ' ' + gpuProblem};
     } else if (request.gpus > matching) {
         QStringList names;
         for (const Gpu& gpu : gpus)
             names << gpu.shortName();
-        faults << FieldError{
+        errors << FieldError{
             "compute.gpuType",
             tooMuch.arg(Tr::tr("%1 of type %2").arg(gpusText(request.gpus), inQuotes(gpuType)), names.join(", "))};
     }
-    return faults;
+    return errors;
 }
 
 QList<FieldError> Machine::neverFits(const Compute& compute) const
 {
     const Resources request = compute.resources.value_or(Resources{});
-    QList<FieldError> faults = neverFits(request, compute.gpuType);
+    QList<FieldError> errors = neverFits(request, compute.gpuType);
     const QString tooMuch = Tr::tr("The job needs %1, and the computer has %2.");
     if (compute.sharedMemory > total.memory)
-        faults << FieldError{
+        errors << FieldError{
             "compute.sharedMemory",
             tooMuch.arg(Tr::tr("%1 of shared memory").arg(formatSize(compute.sharedMemory)), formatSize(total.memory))};
     if (compute.storage > storage && storage > 0)
-        faults << FieldError{"compute.storage", tooMuch.arg(Tr::tr("%1 of storage").arg(formatSize(compute.storage)),
+        errors << FieldError{"compute.storage", tooMuch.arg(Tr::tr("%1 of storage").arg(formatSize(compute.storage)),
                                                             formatSize(storage))};
     const auto isThis = [this](const QString& node) {
         return QStringList{name, name.section('.', 0, 0), "localhost"}.contains(node, Qt::CaseInsensitive);
     };
     if (!compute.nodeNames.isEmpty() && std::ranges::none_of(compute.nodeNames, isThis))
-        faults << FieldError{"compute.nodeNames", Tr::tr("The job must run on %1, and the only node here is %2.")
+        errors << FieldError{"compute.nodeNames", Tr::tr("The job must run on %1, and the only node here is %2.")
                                                       .arg(compute.nodeNames.join(", "), inQuotes(name))};
-    return faults;
+    return errors;
 }
 
 std::optional<QString> Machine::shortfall(const Resources& request, const QString& gpuType) const

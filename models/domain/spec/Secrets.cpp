@@ -246,19 +246,19 @@ JobSpec unmasked(JobSpec spec, const JobSpec& original)
 
 QList<FieldError> checkUnmasked(const JobSpec& spec)
 {
-    QList<FieldError> faults;
-    withTextsChanged(spec, [&faults](const QString& field, const QString& name, const QString& text) {
+    QList<FieldError> errors;
+    withTextsChanged(spec, [&errors](const QString& field, const QString& name, const QString& text) {
         if (text.contains(secretMask) && secretsIn(name, text).contains(secretMask))
-            faults << FieldError{field,
+            errors << FieldError{field,
                                  Tr::tr("The secret here is hidden. Enter it again in place of “%1”.").arg(secretMask)};
         return text;
     });
     for (int i = 0; const Webhook& webhook : spec.receivers()) {
         if (webhook.url.contains(secretMask))
-            faults << FieldError{QString("webhooks[%1].url").arg(i), Tr::tr("This address is hidden. Enter it again.")};
+            errors << FieldError{QString("webhooks[%1].url").arg(i), Tr::tr("This address is hidden. Enter it again.")};
         ++i;
     }
-    return faults;
+    return errors;
 }
 
 } // namespace ty

@@ -16,7 +16,7 @@ bool staysInside(const QString& path)
            && clean.section('/', 0, 0) != "..";
 }
 
-std::optional<QString> urlFault(const DataSource& source)
+std::optional<QString> urlError(const DataSource& source)
 {
     static const std::array forms{
         std::pair(QRegularExpression(R"(^(?i)https?://[^/\s]+\P{Cc}*\z)"), "https://example.org/images.zip"),
@@ -28,25 +28,25 @@ std::optional<QString> urlFault(const DataSource& source)
                   "pvc://claim/folder"),
         std::pair(QRegularExpression(R"(^nfs://\w[\w.-]*(/(?!\.\.?(/|$))[^/:\p{Cc}]*)+\z)"), "nfs://server/export")};
     const auto& [form, example] = forms.at(static_cast<size_t>(source.kind) - 1);
-    if (std::optional<QString> fault = urlSecretFault(source.url))
-        return fault;
+    if (std::optional<QString> error = urlSecretError(source.url))
+        return error;
     if (source.url.contains(form))
         return std::nullopt;
     return source.url.isEmpty() ? Tr::tr("Give a URL such as %1.").arg(example)
                                 : Tr::tr("%1 is not a URL such as %2.").arg(inQuotes(source.url), example);
 }
 
-void checkSource(const DataSource& source, const QString& field, QList<FieldError>& faults)
+void checkSource(const DataSource& source, const QString& field, QList<FieldError>& errors)
 {
-    const auto note = [&](const char* key, const std::optional<QString>& fault) {
-        if (fault)
-            faults << FieldError{field + '.' + key, *fault};
+    const auto note = [&](const char* key, const std::optional<QString>& error) {
+        if (error)
+            errors << FieldError{field + '.' + key, *error};
     };
     if (!source.mountAt.isEmpty() && !staysInside(source.mountAt)
         && (!source.mountAt.startsWith('/') || QDir::cleanPath(source.mountAt) == "/"))
         note("mountAt", Tr::tr("Give a place inside the job's folder, such as “data”, or a full path in a container."));
     if (source.isRemote())
-        note("url", urlFault(source));
+        note("url", urlError(source));
     if (source.isReference())
         return;
 
@@ -64,35 +64,35 @@ void checkSource(const DataSource& source, const QString& field, QList<FieldErro
     }
     if (source.ref.startsWith('-') || source.ref.contains(QRegularExpression(R"([\s:*^~])")))
         note("ref", Tr::tr("%1 is not a branch, a tag or a commit.").arg(inQuotes(source.ref)));
-    note("endpoint", urlSecretFault(source.endpoint));
+    note("endpoint", urlSecretError(source.endpoint));
 }
 
-void checkOutput(const Output& output, const QString& field, QList<FieldError>& faults)
+void checkOutput(const Output& output, const QString& field, QList<FieldError>& errors)
 {
     static const QRegularExpression placeholder(R"(^\{(output|checkpoints)\}/)");
     if (!staysInside(output.name) || output.name.contains('/'))
-        faults << FieldError{field + ".name",
+        errors << FieldError{field + ".name",
                              Tr::tr("An output needs a name without “/”. It names the copy's folder.")};
     if (QDir::cleanPath(output.source()) != "." && !staysInside(output.source().remove(placeholder)))
-        faults << FieldError{field + ".from",
+        errors << FieldError{field + ".from",
                              Tr::tr("Give output, checkpoints, logs, or a path inside the job's folder.")};
     if (!output.at.isEmpty() && QDir::cleanPath(output.at) != "." && !staysInside(output.at))
-        faults << FieldError{field + ".at", Tr::tr("Give a folder inside the destination, or “.” for that itself.")};
+        errors << FieldError{field + ".at", Tr::tr("Give a folder inside the destination, or “.” for that itself.")};
     if (output.from.contains('*'))
-        faults << FieldError{field + ".from", Tr::tr("Give one file or one folder. “*” is not expanded.")};
+        errors << FieldError{field + ".from", Tr::tr("Give one file or one folder. “*” is not expanded.")};
     if (output.every && *output.every < std::chrono::seconds(1))
-        faults << FieldError{field + ".every", Tr::tr("The shortest time between two copies is 1s.")};
+        errors << FieldError{field + ".every", Tr::tr("The shortest time between two copies is 1s.")};
     if (output.to && !output.to->isWritable())
-        faults << FieldError{field + ".to",
+        errors << FieldError{field + ".to",
                              Tr::tr("%1 can only be read. Export to a folder, a volume, S3 or Google Cloud Storage.")
                                  .arg(inQuotes(output.to->name))};
     else if (output.to)
-        checkSource(*output.to, field + ".to", faults);
+        checkSource(*output.to, field + ".to", errors);
 }
 
 } // namespace
 
-std::optional<QString> urlSecretFault(const QString& url)
+std::optional<QString> urlSecretError(const QString& url)
 {
     static const QRegularExpression login(R"(^(?i)(https?://[^/@]+|\w+://[^/@:]*:[^/@]*)@)");
     if (!url.contains(login))
@@ -100,33 +100,33 @@ std::optional<QString> urlSecretFault(const QString& url)
     return Tr::tr("This URL has a login in it, which would be stored and shown. Put that into a credential.");
 }
 
-void checkSources(const JobSpec& spec, QList<FieldError>& faults)
+void checkSources(const JobSpec& spec, QList<FieldError>& errors)
 {
     for (int i = 0; const DataSource& source : spec.dataSources())
-        checkSource(source, QString("data[%1]").arg(i++), faults);
+        checkSource(source, QString("data[%1]").arg(i++), errors);
     for (qsizetype i = 0; i < spec.outputs.size(); ++i) {
         const QString field = QString("outputs[%1]").arg(i);
-        checkOutput(spec.outputs[i], field, faults);
+        checkOutput(spec.outputs[i], field, errors);
         if (std::ranges::count(spec.outputs.first(i), spec.outputs[i].name, &Output::name) > 0)
-            faults << FieldError{field + ".name", Tr::tr("Two outputs have this name.")};
+            errors << FieldError{field + ".name", Tr::tr("Two outputs have this name.")};
     }
     if (!spec.startIn.isEmpty() && !staysInside(spec.startIn))
-        faults << FieldError{"startIn", Tr::tr("Give a folder inside the code folder, such as “src”.")};
+        errors << FieldError{"startIn", Tr::tr("Give a folder inside the code folder, such as “src”.")};
     for (qsizetype i = 0; spec.link && i < spec.link->size(); ++i) {
         if (!staysInside(spec.link->at(i)))
-            faults << FieldError{QString("link[%1]").arg(i),
+            errors << FieldError{QString("link[%1]").arg(i),
                                  Tr::tr("Give a path inside the code folder, such as “data”.")};
     }
 }
 
-void checkSourcePlaces(const JobSpec& spec, QList<FieldError>& faults)
+void checkSourcePlaces(const JobSpec& spec, QList<FieldError>& errors)
 {
     QStringList places;
     const auto claim = [&](const QString& path, const QString& field) {
         const QString place = QDir::cleanPath(path) + '/';
         for (const QString& other : std::as_const(places)) {
             if (place.startsWith(other) || other.startsWith(place))
-                faults << FieldError{
+                errors << FieldError{
                     field,
                     Tr::tr("The place %1 is already taken, by other data or a link.").arg(inQuotes(other.chopped(1)))};
         }
@@ -135,23 +135,23 @@ void checkSourcePlaces(const JobSpec& spec, QList<FieldError>& faults)
     for (int i = 0; const QString& path : spec.links())
         claim(path, QString("link[%1]").arg(i++));
     if (!places.isEmpty() && !spec.code.startsWith('/'))
-        faults << FieldError{"link", Tr::tr("Only entries of a code folder can be linked.")};
+        errors << FieldError{"link", Tr::tr("Only entries of a code folder can be linked.")};
     if (!spec.startIn.isEmpty() && spec.code.isEmpty() && spec.snapshot.isEmpty())
-        faults << FieldError{"startIn", Tr::tr("This is a sub-folder of “code”, and the job has no code to copy.")};
+        errors << FieldError{"startIn", Tr::tr("This is a sub-folder of “code”, and the job has no code to copy.")};
 
     QSet<QString> seen;
     for (int i = 0; const DataSource& source : spec.dataSources()) {
         const QString field = QString("data[%1]").arg(i++);
         if (source.name.isEmpty())
-            faults << FieldError{field, Tr::tr("A data source needs a name or a path.")};
+            errors << FieldError{field, Tr::tr("A data source needs a name or a path.")};
         for (const QString& name : source.names()) {
             const QString variable = dataVariable(name);
             if (seen.contains(variable))
-                faults << FieldError{field, Tr::tr("Two data sources would both be %1. Rename one.").arg(variable)};
+                errors << FieldError{field, Tr::tr("Two data sources would both be %1. Rename one.").arg(variable)};
             seen << variable;
         }
         if (source.mountAt.startsWith('/') && !spec.isInContainer())
-            faults << FieldError{field + ".mountAt",
+            errors << FieldError{field + ".mountAt",
                                  Tr::tr("Only in a container can data be put at %1. Give a place in the "
                                         "job's folder, such as “data”.")
                                      .arg(inQuotes(source.mountAt))};

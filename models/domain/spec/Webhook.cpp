@@ -7,7 +7,7 @@
 
 namespace ty {
 
-std::optional<QString> webhookUrlFault(const QString& url)
+std::optional<QString> webhookUrlError(const QString& url)
 {
     const QUrl parsed(url);
     if (!parsed.isValid() || parsed.host().isEmpty() || (parsed.scheme() != "http" && parsed.scheme() != "https"))
@@ -21,12 +21,12 @@ QList<FieldError> checkWebhooks(const QList<Webhook>& webhooks)
 {
     if (webhooks.size() > limits::webhooks)
         return {{"webhooks", Tr::tr("A job may have %1 webhooks at most.").arg(limits::webhooks)}};
-    QList<FieldError> faults;
+    QList<FieldError> errors;
     for (qsizetype i = 0; i < webhooks.size(); ++i) {
-        if (const std::optional<QString> fault = webhookUrlFault(webhooks[i].url))
-            faults << FieldError{QString("webhooks[%1].url").arg(i), *fault};
+        if (const std::optional<QString> error = webhookUrlError(webhooks[i].url))
+            errors << FieldError{QString("webhooks[%1].url").arg(i), *error};
     }
-    return faults;
+    return errors;
 }
 
 } // namespace ty

@@ -50,7 +50,7 @@ struct WebhookKey {
     QString key;
 };
 
-std::optional<QString> webhookUrlFault(const QString& url);
+std::optional<QString> webhookUrlError(const QString& url);
 QList<FieldError> checkWebhooks(const QList<Webhook>& webhooks);
 
 } // namespace ty

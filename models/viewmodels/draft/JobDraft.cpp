@@ -359,9 +359,9 @@ JobSpec JobDraft::read(const QString& key, const DocumentNode& value)
     DocumentNode document = DocumentNode::map();
     document.set(key, value);
     JobSpec part{.cluster = cluster()};
-    QList<FieldError> faults;
-    readKeys(FieldReader(document, faults), jobFields(), part);
-    setTypingErrors(key, faults);
+    QList<FieldError> errors;
+    readKeys(FieldReader(document, errors), jobFields(), part);
+    setTypingErrors(key, errors);
     return withAbsolutePaths(part, part.isOnCluster() ? "~" : m_server.home(), m_server.home());
 }
 
@@ -377,11 +377,11 @@ void JobDraft::suggestName(const QString& wanted)
     });
 }
 
-JobSpec JobDraft::settled(QList<FieldError>& faults) const
+JobSpec JobDraft::settled(QList<FieldError>& errors) const
 {
     JobSpec spec = m_spec;
     if (const TemplateForm* form = m_server.library().formFor(spec))
-        form->apply(spec, templateItem(spec.templateName).spec.parameters, faults);
+        form->apply(spec, templateItem(spec.templateName).spec.parameters, errors);
     // A name that was wrong from the start stays, for the server to refuse.
     for (const QString& name : wasEdited("parameters") ? spec.idleSensitiveNames() : QStringList())
         spec.sensitive.removeAll(name);

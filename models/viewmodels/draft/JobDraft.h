@@ -79,7 +79,7 @@ private:
     LibraryItem templateItem(const QString& name) const;
     JobSpec withoutTemplate() const;
     /// With the template's defaults and normal values.
-    JobSpec settled(QList<FieldError>& faults) const;
+    JobSpec settled(QList<FieldError>& errors) const;
     void followLibrary(const Library& before);
     void replace(const JobSpec& spec);
     void check();

@@ -78,10 +78,10 @@ QList<FieldError> LocationList::showErrors(QList<FieldError> errors)
     return errors;
 }
 
-QWidget* LocationList::firstFaulty() const
+QWidget* LocationList::firstInvalid() const
 {
-    const auto faulty = std::ranges::find_if(m_fields, [](const FormField* row) { return !row->error().isEmpty(); });
-    return faulty == m_fields.end() ? nullptr : (*faulty)->editor();
+    const auto invalid = std::ranges::find_if(m_fields, [](const FormField* row) { return !row->error().isEmpty(); });
+    return invalid == m_fields.end() ? nullptr : (*invalid)->editor();
 }
 
 FormField* LocationList::makeRow(const Entry& entry)

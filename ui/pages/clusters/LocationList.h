@@ -33,7 +33,7 @@ public:
     void setEntries(QList<Entry> entries);
 
     QList<FieldError> showErrors(QList<FieldError> errors) override;
-    QWidget* firstFaulty() const override;
+    QWidget* firstInvalid() const override;
 
 signals:
     /// For an entry that is not the library's, or that the member may not change there.

@@ -98,20 +98,20 @@ QList<FieldError> FieldRows::showErrors(QList<FieldError> errors)
                 own << takeErrors(errors, '.' + names[place]);
             ++place;
         }
-        const bool wasFaulty = row.fields->firstFaulty() != nullptr;
+        const bool wasInvalid = row.fields->firstInvalid() != nullptr;
         row.error->setText(messagesOf(row.fields->showErrors(own)));
         row.error->setVisible(!row.error->text().isEmpty());
-        if (!wasFaulty && row.fields->firstFaulty())
+        if (!wasInvalid && row.fields->firstInvalid())
             row.fold->setOpen(true);
     }
     return errors;
 }
 
-QWidget* FieldRows::firstFaulty() const
+QWidget* FieldRows::firstInvalid() const
 {
     for (const Row& row : m_rows) {
-        if (QWidget* faulty = row.fields->firstFaulty(); faulty || !row.error->text().isEmpty())
-            return faulty ? faulty : row.fields->editorOf(m_wording.titleKey);
+        if (QWidget* invalid = row.fields->firstInvalid(); invalid || !row.error->text().isEmpty())
+            return invalid ? invalid : row.fields->editorOf(m_wording.titleKey);
     }
     return nullptr;
 }

@@ -30,7 +30,7 @@ public:
     DocumentNode rows() const;
 
     QList<FieldError> showErrors(QList<FieldError> errors) override;
-    QWidget* firstFaulty() const override;
+    QWidget* firstInvalid() const override;
 
 private:
     struct Row {

@@ -142,11 +142,11 @@ QList<FieldError> FieldSet::showErrors(QList<FieldError> errors)
     return errors;
 }
 
-QWidget* FieldSet::firstFaulty() const
+QWidget* FieldSet::firstInvalid() const
 {
-    const auto faulty =
+    const auto invalid =
         std::ranges::find_if(m_fields, [](const Field& field) { return !field.editor.field->error().isEmpty(); });
-    return faulty == m_fields.end() ? nullptr : faulty->editor.field->editor();
+    return invalid == m_fields.end() ? nullptr : invalid->editor.field->editor();
 }
 
 } // namespace ty::ui

@@ -23,7 +23,7 @@ public:
     QWidget* editorOf(const QString& key) const;
 
     QList<FieldError> showErrors(QList<FieldError> errors) override;
-    QWidget* firstFaulty() const override;
+    QWidget* firstInvalid() const override;
 
     /// A value on one line.
     static QString textOf(const DocumentNode& value);

@@ -11,8 +11,8 @@ namespace ty::ui {
 
 void openFormDialog(QWidget* parent, const QString& title, FieldSet* fields, const FormSaver& save, const QString& verb)
 {
-    QLabel* fault = makeParagraph({}, Type::Body, ColorRole::Danger);
-    fault->hide();
+    QLabel* problem = makeParagraph({}, Type::Body, ColorRole::Danger);
+    problem->hide();
     QPushButton* button = makeButton(verb.isEmpty() ? Tr::tr("Save") : verb, ButtonKind::Primary);
     constexpr int highest = 440;
     QWidget* form = fields;
@@ -20,7 +20,7 @@ void openFormDialog(QWidget* parent, const QString& title, FieldSet* fields, con
         form = scrolling(padded(column({fields}), {0, 0, space::s, 0}));
         form->setFixedHeight(highest);
     }
-    QDialog* dialog = openDialog(parent, title, column({form, fault}), {button});
+    QDialog* dialog = openDialog(parent, title, column({form, problem}), {button});
     fields->firstEditor()->setFocus();
 
     const auto settle = [=](const Result<>& saved) {
@@ -33,10 +33,10 @@ void openFormDialog(QWidget* parent, const QString& title, FieldSet* fields, con
         for (FieldError& error : errors)
             error.field.prepend('.');
         const QString rest = messagesOf(fields->showErrors(errors));
-        fault->setText(errors.isEmpty() ? saved.error().message : rest);
-        fault->setVisible(!fault->text().isEmpty());
-        if (QWidget* faulty = fields->firstFaulty())
-            faulty->setFocus();
+        problem->setText(errors.isEmpty() ? saved.error().message : rest);
+        problem->setVisible(!problem->text().isEmpty());
+        if (QWidget* invalid = fields->firstInvalid())
+            invalid->setFocus();
     };
     QObject::connect(button, &QPushButton::clicked, dialog, [=] {
         button->setEnabled(false);

@@ -39,7 +39,7 @@ void LivePage::hideEvent(QHideEvent*)
 }
 
 /// The window's own banner tells of a lost connection.
-void LivePage::noteLoadFault(const Error& error)
+void LivePage::noteLoadError(const Error& error)
 {
     if (std::exchange(m_isBehind, false))
         forget();
@@ -47,8 +47,8 @@ void LivePage::noteLoadFault(const Error& error)
     m_placeholder->setMessage(isClosed ? "shield" : "alert",
                               isClosed ? tr("This is not open to you") : tr("This could not be loaded"),
                               messagesOrText(error));
-    m_tellsOfLoadFault = m_server.isLive() && !m_placeholder->isVisible();
-    if (m_tellsOfLoadFault)
+    m_tellsOfLoadError = m_server.isLive() && !m_placeholder->isVisible();
+    if (m_tellsOfLoadError)
         m_notice->announce(messagesOrText(error));
 }
 

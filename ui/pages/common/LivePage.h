@@ -33,9 +33,9 @@ protected:
         call.then(owner, [this, show](const Result<T>& result) {
             m_refresher.finished();
             m_isBehind &= !result;
-            if (result && std::exchange(m_tellsOfLoadFault, false))
+            if (result && std::exchange(m_tellsOfLoadError, false))
                 m_notice->hide();
-            result ? show(*result) : noteLoadFault(result.error());
+            result ? show(*result) : noteLoadError(result.error());
             offerActions();
         });
     }
@@ -45,7 +45,7 @@ protected:
     {
         call.then(this, [this](const Result<T>& result) {
             result ? m_notice->hide() : m_notice->announce(result.error().message);
-            m_tellsOfLoadFault = false;
+            m_tellsOfLoadError = false;
             reload();
         });
     }
@@ -72,12 +72,12 @@ protected:
     Banner* notice() const { return m_notice; }
 
 private:
-    void noteLoadFault(const Error& error);
+    void noteLoadError(const Error& error);
 
     ServerSession& m_server;
     Refresher m_refresher;
     QTimer m_clock;
-    bool m_tellsOfLoadFault = false;
+    bool m_tellsOfLoadError = false;
     bool m_isBehind = false; ///< Jobs have changed while it was hidden.
     Banner* m_notice = new Banner;
     Placeholder* m_placeholder = new Placeholder;

@@ -274,7 +274,7 @@ void CurveBoard::exportCsv(const QString& path)
         if (file.open(QIODevice::WriteOnly) && CurveWriter({curves}, CurveFormat::Csv).writeAll(append)
             && file.commit())
             return tr("The curves are saved as %1.").arg(path);
-        return writeFault(file);
+        return writeError(file);
     };
     inBackground(write).then(this, [this](const Result<QString>& outcome) { m_notice->report(outcome); });
 }

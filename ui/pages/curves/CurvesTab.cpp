@@ -46,7 +46,7 @@ void CurvesTab::refresh()
     if (!entry.job && entry.problem.isEmpty())
         m_placeholder->setMessage({}, tr("Reading the curves…"));
     else if (!entry.job)
-        m_placeholder->setFault(m_watch.server().isLive(), tr("The curves could not be read"), entry.problem);
+        m_placeholder->setError(m_watch.server().isLive(), tr("The curves could not be read"), entry.problem);
     else
         m_placeholder->setMessage({},
                                   hasEnded(entry.job->status()) ? tr("This job has no curves") : tr("No curves yet"),

@@ -45,7 +45,7 @@ void CheckpointsTab::fetch(QObject* owner)
     m_watch.server().api().checkpoints(m_watch.id()).then(owner, [this](const Result<Page<Checkpoint>>& page) {
         m_refresher.finished();
         if (!page) {
-            m_placeholder->setFault(m_watch.server().isLive(), tr("The checkpoints could not be listed"),
+            m_placeholder->setError(m_watch.server().isLive(), tr("The checkpoints could not be listed"),
                                     page.error().message);
             return;
         }

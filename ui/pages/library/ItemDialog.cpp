@@ -183,10 +183,10 @@ void ItemDialog::send(bool onlyChecks)
 void ItemDialog::showRefusal(const Error& error, bool isFinal)
 {
     QList<FieldError> shown;
-    for (const FieldError& fault : error.fields) {
+    for (const FieldError& problem : error.fields) {
         if (m_showsAllErrors
-            || std::ranges::any_of(m_edited, [&](const QString& key) { return isAtOrBelow(fault.field, key); }))
-            shown << FieldError{'.' + fault.field, fault.message};
+            || std::ranges::any_of(m_edited, [&](const QString& key) { return isAtOrBelow(problem.field, key); }))
+            shown << FieldError{'.' + problem.field, problem.message};
     }
     const QString rest = error.fields.isEmpty() ? error.message : messagesOf(m_form->showErrors(shown));
     if (error.fields.isEmpty())
@@ -195,8 +195,8 @@ void ItemDialog::showRefusal(const Error& error, bool isFinal)
         m_notice->hide();
     else if (isFinal)
         m_notice->announce(rest);
-    if (QWidget* faulty = m_form->firstFaulty(); faulty && isFinal)
-        bringIntoView(faulty);
+    if (QWidget* invalid = m_form->firstInvalid(); invalid && isFinal)
+        bringIntoView(invalid);
 }
 
 void ItemDialog::reject()

@@ -165,12 +165,12 @@ QList<FieldError> ItemForm::showErrors(QList<FieldError> errors)
     return {};
 }
 
-QWidget* ItemForm::firstFaulty() const
+QWidget* ItemForm::firstInvalid() const
 {
-    QWidget* faulty = m_fields->firstFaulty();
+    QWidget* invalid = m_fields->firstInvalid();
     for (const auto& [key, rows] : m_lists)
-        faulty = faulty ? faulty : rows->firstFaulty();
-    return faulty || !m_yamlField || m_yamlField->error().isEmpty() ? faulty : m_yaml;
+        invalid = invalid ? invalid : rows->firstInvalid();
+    return invalid || !m_yamlField || m_yamlField->error().isEmpty() ? invalid : m_yaml;
 }
 
 } // namespace ty::ui

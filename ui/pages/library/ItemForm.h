@@ -21,7 +21,7 @@ public:
     QString project() const { return m_fields->values().value("project").text; }
 
     QList<FieldError> showErrors(QList<FieldError> errors) override;
-    QWidget* firstFaulty() const override;
+    QWidget* firstInvalid() const override;
 
 private:
     void addTemplateParts(QBoxLayout* layout, const FormContext& context);

@@ -18,7 +18,7 @@ public:
     DocumentNode value() const;
 
     QList<FieldError> showErrors(QList<FieldError> errors) override { return m_fields->showErrors(errors); }
-    QWidget* firstFaulty() const override { return m_fields->firstFaulty(); }
+    QWidget* firstInvalid() const override { return m_fields->firstInvalid(); }
 
 private:
     void chooseType();

@@ -21,7 +21,7 @@ void StepButton::setProgress(State state, const QString& choice)
 {
     m_state = state;
     m_choice = choice;
-    setAccessibleDescription(state == State::Faulty ? tr("Needs a fix") : choice);
+    setAccessibleDescription(state == State::Invalid ? tr("Needs a fix") : choice);
     update();
 }
 
@@ -37,7 +37,7 @@ void StepButton::paintEvent(QPaintEvent*)
 
     Tone tone = isChecked() ? Tone{ColorRole::OnAccent, ColorRole::AccentFill} : Tone{};
     const bool isTicked = m_state == State::Done && !isChecked();
-    if (m_state == State::Faulty || isTicked)
+    if (m_state == State::Invalid || isTicked)
         tone = isTicked ? Tone{ColorRole::Success, ColorRole::SuccessSoft}
                         : Tone{ColorRole::OnAccent, ColorRole::DangerFill};
     const QRect badge(10, 14, 22, 22);
@@ -49,7 +49,7 @@ void StepButton::paintEvent(QPaintEvent*)
     if (isTicked)
         ui::icon("check", tone.strong).paint(&painter, badge.adjusted(5, 5, -5, -5));
     else
-        painter.drawText(badge, Qt::AlignCenter, m_state == State::Faulty ? "!" : QString::number(m_number));
+        painter.drawText(badge, Qt::AlignCenter, m_state == State::Invalid ? "!" : QString::number(m_number));
 
     const QRect words = rect().adjusted(42, space::s, -space::s, -space::s);
     painter.setPen(theme::color(ColorRole::Text));

@@ -8,7 +8,7 @@ namespace ty::ui {
 class StepButton : public QAbstractButton {
     Q_OBJECT
 public:
-    enum class State { Open, Done, Faulty };
+    enum class State { Open, Done, Invalid };
 
     StepButton(int number, const QString& title);
     void setProgress(State state, const QString& choice);

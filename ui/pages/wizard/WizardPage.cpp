@@ -227,17 +227,17 @@ void WizardPage::refresh()
 void WizardPage::showState()
 {
     const QList<FieldError> errors = m_draft->errors();
-    int faulty = 0;
+    int invalid = 0;
     for (int i = 0; i < m_steps.size(); ++i) {
         const int count = m_steps[i]->showErrors(errors, m_left.contains(i));
-        faulty += count;
-        m_rail[i]->setProgress(count > 0            ? StepButton::State::Faulty
+        invalid += count;
+        m_rail[i]->setProgress(count > 0            ? StepButton::State::Invalid
                                : m_left.contains(i) ? StepButton::State::Done
                                                     : StepButton::State::Open,
                                m_steps[i]->choice());
     }
-    const QString fixes = faulty == 1 ? tr("1 field needs a fix") : tr("%1 fields need a fix").arg(faulty);
-    m_status->setText(!m_activity.isEmpty() || faulty == 0 ? m_activity : fixes);
+    const QString fixes = invalid == 1 ? tr("1 field needs a fix") : tr("%1 fields need a fix").arg(invalid);
+    m_status->setText(!m_activity.isEmpty() || invalid == 0 ? m_activity : fixes);
     setColorRole(m_status, m_activity.isEmpty() ? ColorRole::Danger : ColorRole::Muted);
 
     const bool isLast = m_panes->currentIndex() == m_steps.size() - 1;

@@ -25,7 +25,7 @@ QString nameFor(const QStringList& command)
     };
     if (const auto script = std::ranges::find_if(words, isScript); script != words.end())
         name = QFileInfo(script->value).completeBaseName();
-    return nameFault(name) ? "job" : name;
+    return nameError(name) ? "job" : name;
 }
 
 Result<QList<Variable>> variablesFor(const QStringList& options)

@@ -11,7 +11,7 @@
 namespace ty::server {
 namespace {
 
-constexpr qsizetype mostFaults = 20;
+constexpr qsizetype mostErrors = 20;
 
 QString nounFor(DocumentNode::Kind kind)
 {
@@ -52,9 +52,9 @@ bool Field::isGiven() const
 
 void Field::refuse(const QString& message) const
 {
-    const auto coversThis = [this](const FieldError& fault) { return (m_path + '.').startsWith(fault.field + '.'); };
-    if (m_reading->faults.size() < mostFaults && std::ranges::none_of(m_reading->faults, coversThis))
-        m_reading->faults << FieldError{m_path, message};
+    const auto coversThis = [this](const FieldError& error) { return (m_path + '.').startsWith(error.field + '.'); };
+    if (m_reading->errors.size() < mostErrors && std::ranges::none_of(m_reading->errors, coversThis))
+        m_reading->errors << FieldError{m_path, message};
 }
 
 Field Field::required() const
@@ -121,10 +121,10 @@ QString Field::scalar() const
         return {};
     if (!m_node->isScalar())
         refuse(Tr::tr("This must be a single value, and not %1.").arg(nounFor(m_node->kind)));
-    QList<FieldError> faults;
-    QString value = FieldReader(*m_node, faults).text();
-    if (!faults.isEmpty())
-        refuse(faults.first().message);
+    QList<FieldError> errors;
+    QString value = FieldReader(*m_node, errors).text();
+    if (!errors.isEmpty())
+        refuse(errors.first().message);
     return value;
 }
 
@@ -187,19 +187,19 @@ Result<> Body::check() const
 {
     if (m_unreadable)
         return *m_unreadable;
-    const QList<FieldError> faults = m_reading.faults.isEmpty() ? unreadKeys(true) : m_reading.faults;
-    return faults.isEmpty() ? Result<>() : Error::at(faults, ErrorCode::Malformed);
+    const QList<FieldError> errors = m_reading.errors.isEmpty() ? unreadKeys(true) : m_reading.errors;
+    return errors.isEmpty() ? Result<>() : Error::at(errors, ErrorCode::Malformed);
 }
 
 Result<> Body::checkAllWasRead(const QStringList& describing) const
 {
-    const QList<FieldError> faults = unreadKeys(false, describing);
-    return faults.isEmpty() ? Result<>() : Error::at(faults, ErrorCode::Malformed);
+    const QList<FieldError> errors = unreadKeys(false, describing);
+    return errors.isEmpty() ? Result<>() : Error::at(errors, ErrorCode::Malformed);
 }
 
 QList<FieldError> Body::unreadKeys(bool onlyMistyped, const QStringList& describing) const
 {
-    QList<FieldError> faults;
+    QList<FieldError> errors;
     for (const auto& [node, object] : m_reading.objects) {
         QStringList missing = object.asked;
         missing.removeDuplicates();
@@ -213,16 +213,16 @@ QList<FieldError> Body::unreadKeys(bool onlyMistyped, const QStringList& describ
                 return editDistance(typed, key.toLower()) <= (key.size() > 5 ? 2 : 1);
             };
             if (object.takesAnyKey || child.isNull() || std::ranges::any_of(object.asked, isThis)
-                || std::ranges::any_of(describing, isThis) || faults.size() == mostFaults)
+                || std::ranges::any_of(describing, isThis) || errors.size() == mostErrors)
                 continue;
             if (!onlyMistyped || std::ranges::any_of(missing, isMistyped))
-                faults << FieldError{object.path.isEmpty() ? child.key : object.path + '.' + child.key,
+                errors << FieldError{object.path.isEmpty() ? child.key : object.path + '.' + child.key,
                                      Tr::tr("This field is not known here, and would have no effect.")
                                          + suggestion(child.key, missing)};
         }
     }
-    std::ranges::sort(faults, {}, &FieldError::field);
-    return faults;
+    std::ranges::sort(errors, {}, &FieldError::field);
+    return errors;
 }
 
 } // namespace ty::server

@@ -15,7 +15,7 @@ struct Reading {
         bool takesAnyKey = false;
     };
 
-    QList<FieldError> faults;
+    QList<FieldError> errors;
     std::map<const DocumentNode*, Object> objects;
 };
 

@@ -20,10 +20,10 @@ QJsonValue orNull(const std::optional<Time>& time)
 
 Error renamed(Error error, const FieldNames& names)
 {
-    for (FieldError& fault : error.fields) {
+    for (FieldError& problem : error.fields) {
         for (const auto& [ours, theirs] : names) {
-            if (const QRegularExpression start('^' + ours); fault.field.contains(start)) {
-                fault.field.replace(start, theirs);
+            if (const QRegularExpression start('^' + ours); problem.field.contains(start)) {
+                problem.field.replace(start, theirs);
                 break;
             }
         }

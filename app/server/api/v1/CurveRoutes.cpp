@@ -42,9 +42,9 @@ Result<> replacePatterns(RouteCall& call, const Job& job, CurveService& curveSer
     const Result<DocumentNode> document = parseDocument(call.exchange.request().body);
     if (!document || document->kind != DocumentNode::Kind::List)
         return document ? Error{ErrorCode::Invalid, Tr::tr("Send a list of regular expressions.")} : document.error();
-    QList<FieldError> faults;
-    const QStringList patterns = FieldReader(*document, faults, "curvePatterns").texts();
-    const Result<Job> changed = faults.isEmpty() ? curveService.setPatterns(job, patterns) : Error::at(faults);
+    QList<FieldError> errors;
+    const QStringList patterns = FieldReader(*document, errors, "curvePatterns").texts();
+    const Result<Job> changed = errors.isEmpty() ? curveService.setPatterns(job, patterns) : Error::at(errors);
     if (!changed)
         return changed.error();
     call.respondWhenStored(http::Response::json(*changed));

@@ -20,8 +20,8 @@ Handled createJob(RouteCall& call, SubmitService& submits)
     CO_TRY(call.check());
     const JobSpec spec = CO_TRY(readJobSpec(document));
     const QString series = call.text("series");
-    if (const std::optional<QString> fault = series.isEmpty() ? std::nullopt : nameFault(series))
-        co_return Error::at({{"series", *fault}});
+    if (const std::optional<QString> error = series.isEmpty() ? std::nullopt : nameError(series))
+        co_return Error::at({{"series", *error}});
     const NewJob job{spec,
                      call.text("folder"),
                      {.key = QString::fromLatin1(request.headers.value("idempotency-key")), .series = series}};
@@ -103,8 +103,8 @@ Result<> showFootprint(RouteCall& call, EngineRegistry& engines, JobRepository& 
 
 Result<> suggestName(RouteCall& call, SubmitService& submits)
 {
-    if (const std::optional<QString> fault = nameFault(call.text("name")))
-        return Error::at({{"name", *fault}});
+    if (const std::optional<QString> error = nameError(call.text("name")))
+        return Error::at({{"name", *error}});
     const QString project = call.text("project").isEmpty() ? call.member.usualProject() : call.text("project");
     if (const Result<QString> seen = call.project(); !seen && !call.member.isSingleUser)
         return seen.error();

@@ -129,8 +129,8 @@ Result<> testSource(RouteCall& call)
     if (const LibraryItem* stored = seen.find(LibraryKind::Data, item->name, item->project))
         item->spec = unmasked(item->spec, call.libraries.sealedPartOf(*stored));
     item->rename("source"); // It can be tried before it has a name.
-    if (const QList<FieldError> faults = checkItem(*item, seen); !faults.isEmpty())
-        return Error::at(faults);
+    if (const QList<FieldError> errors = checkItem(*item, seen); !errors.isEmpty())
+        return Error::at(errors);
     if (const LibraryItem* project = call.libraries.library().find(LibraryKind::Project, item->project);
         project && call.member.whyNotSubmit(project->name))
         return forbid(call.member.whyNotSubmit(project->name));

@@ -109,8 +109,8 @@ Result<> streamLog(RouteCall& call, const Job& job, const JobController& control
 {
     LogStream::Options options{call.log(job), call.attempt(job), call.flag("follow"), call.number("offset", 0, 0),
                                patternAt(call, "grep", true)};
-    if (const std::optional<QString> fault = call.files.accountOf(job).fault())
-        return Error{ErrorCode::Storage, *fault};
+    if (const std::optional<QString> error = call.files.accountOf(job).error())
+        return Error{ErrorCode::Storage, *error};
     if (call.check())
         new LogStream(repository, controller, call.exchange, job, std::move(options));
     return call.check();
@@ -128,7 +128,7 @@ Result<> showLines(RouteCall& call, const Job& job)
         call.respondFromPool([=](const Cancelled&) {
             const LogReader log = source.open();
             return log.isOutOfReach()
-                       ? http::Response::problem({ErrorCode::Storage, source.folder.owner->fault().value_or(
+                       ? http::Response::problem({ErrorCode::Storage, source.folder.owner->error().value_or(
                                                                           Tr::tr("The log could not be read."))})
                        : http::Response::json(log.page(first, count));
         });

@@ -33,11 +33,11 @@ QString pathIn(RouteCall& call)
 Result<Page<FileEntry>> entriesOnDisk(const Account& account, const QString& folder)
 {
     constexpr qsizetype most = 10'000;
-    std::optional<QString> fault = pathFault(account, folder);
-    if (!fault && !account.inspect(folder).isReadable)
-        fault = Tr::tr("You have no permission to list %1.").arg(inQuotes(folder));
-    if (fault)
-        return Error::at({{"path", *fault}});
+    std::optional<QString> error = pathError(account, folder);
+    if (!error && !account.inspect(folder).isReadable)
+        error = Tr::tr("You have no permission to list %1.").arg(inQuotes(folder));
+    if (error)
+        return Error::at({{"path", *error}});
 
     Page<FileEntry> page{account.describe(folder, most).mid(1)};
     page.items.removeIf([](const FileEntry& entry) {
@@ -63,7 +63,7 @@ Result<UploadState> storePiece(const Account& account, const QString& path, cons
     const QString cause = reply.error == Account::unreachable
                               ? Tr::tr("the connection broke. Upload it again, and it goes on")
                               : fromUtf8(std::generic_category().message(reply.error));
-    return Error::at({{"path", account.fault().value_or(notWritten(inQuotes(path), cause))}},
+    return Error::at({{"path", account.error().value_or(notWritten(inQuotes(path), cause))}},
                      reply.error == EACCES || reply.error == EPERM ? ErrorCode::Forbidden : ErrorCode::Storage);
 }
 

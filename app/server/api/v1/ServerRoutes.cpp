@@ -40,8 +40,8 @@ Handled backUp(RouteCall& call, BackupService& backups, JobSweeper& sweeper)
         co_return Error{ErrorCode::Conflict,
                         Tr::tr("A team server is backed up on its own computer, by whoever can read server.json.")};
     const QString target = QDir::cleanPath(call.text("path"));
-    if (const std::optional<QString> fault = backups.fault(target))
-        co_return Error::at({{"path", *fault}});
+    if (const std::optional<QString> error = backups.error(target))
+        co_return Error::at({{"path", *error}});
     const bool withClusters = !call.flag("withoutClusters");
     if (Result<> checked = call.check(); !checked)
         co_return checked;

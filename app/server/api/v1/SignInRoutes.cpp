@@ -76,8 +76,8 @@ Handled changePassword(RouteCall& call, MemberStore& members, SignInLimit& signI
     const Result<T> given = bodyWithKeys<T>(call, {wordKey("current", &T::current), wordKey("password", &T::password)});
     if (!given)
         co_return given.error();
-    if (const std::optional<QString> fault = passwordFault(given->password))
-        co_return Error::at({{"password", *fault}});
+    if (const std::optional<QString> error = passwordError(given->password))
+        co_return Error::at({{"password", *error}});
     const std::optional<Member> member =
         CO_TRY(co_await checkPassword(call, call.member.name, given->current, members, signIns));
     if (!member)

@@ -21,10 +21,10 @@ Result<> testWebhook(RouteCall& call, JobStore& jobStore, WebhookService& webhoo
     const Result<DocumentNode> document = parseDocument(call.exchange.request().body);
     if (!document)
         return document.error();
-    QList<FieldError> faults;
-    const Webhook webhook = readWebhook(FieldReader(*document, faults));
-    if (!faults.isEmpty())
-        return Error::at(faults);
+    QList<FieldError> errors;
+    const Webhook webhook = readWebhook(FieldReader(*document, errors));
+    if (!errors.isEmpty())
+        return Error::at(errors);
     const Result<QString> project = call.project();
     if (!project)
         return project.error();

@@ -121,7 +121,7 @@ Result<QList<KubeContext>> contextsOf(const Account& local, const QString& kubec
     const Kubectl kubectl(local, {.kubeconfig = kubeconfig});
     if (!kubectl.isInstalled())
         return Error{ErrorCode::Conflict,
-                     local.fault().value_or(Tr::tr("kubectl is not installed on the server's computer."))};
+                     local.error().value_or(Tr::tr("kubectl is not installed on the server's computer."))};
     const CommandResult result = kubectl.run({"config", "view", "--output=json"});
     if (!result.isSuccess())
         return Error{ErrorCode::Conflict,

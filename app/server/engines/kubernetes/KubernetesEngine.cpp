@@ -43,45 +43,45 @@ JobSpec KubernetesEngine::localized(const JobSpec& spec, const Account& account)
 
 QList<FieldError> KubernetesEngine::validate(const JobSpec& spec, const Member& member, const Account&) const
 {
-    QList<FieldError> faults = m_connection.whyResultsWouldBeLost(spec);
+    QList<FieldError> errors = m_connection.whyResultsWouldBeLost(spec);
     if (!spec.isInContainer())
-        faults << FieldError{
+        errors << FieldError{
             "environment",
             Tr::tr("On %1 a job runs in a container. Choose an environment that has an image.").arg(spec.cluster)};
     if (spec.command.arguments.value(0) == imageCommand)
-        faults << FieldError{"command", Tr::tr("Kubernetes does not tell an image's own command. Say what to run.")};
+        errors << FieldError{"command", Tr::tr("Kubernetes does not tell an image's own command. Say what to run.")};
     if (!spec.links().isEmpty())
-        faults << FieldError{
+        errors << FieldError{
             "link",
             Tr::tr("A link would lead to a folder that a pod does not have. Make it a data source with a “mountAt”.")};
     for (int i = 0; const DataSource& source : spec.dataSources()) {
         const QString field = QString("data[%1].path").arg(i++);
-        if (const auto fault =
-                source.isCarriedTo(spec.cluster) ? sourcePathFault(m_connection.local(), source.path) : std::nullopt)
-            faults << FieldError{
-                field, *fault + ' ' + Tr::tr("If it is in the image, give it a location on %1.").arg(spec.cluster)};
+        if (const auto error =
+                source.isCarriedTo(spec.cluster) ? sourcePathError(m_connection.local(), source.path) : std::nullopt)
+            errors << FieldError{
+                field, *error + ' ' + Tr::tr("If it is in the image, give it a location on %1.").arg(spec.cluster)};
     }
     for (int i = 0; const Output& output : spec.outputs) {
         const QString field = QString("outputs[%1].to").arg(i++);
         if (output.to && !output.to->isRemote() && !liesOnVolume(output.to->path, m_connection.access()))
-            faults << FieldError{
+            errors << FieldError{
                 field, Tr::tr("%1 would be a folder of the pod, and go with it. Export to a volume or a bucket.")
                            .arg(inQuotes(output.to->path))};
     }
     if (const QString from = spec.checkpointPolicy().from;
         !from.isEmpty() && !liesOnVolume(from, m_connection.access()))
-        faults << FieldError{
+        errors << FieldError{
             "checkpoints.from",
             (m_connection.access().volume.isEmpty()
                  ? Tr::tr("%1 has no volume, so a job there starts from a checkpoint only as a data source.")
                  : Tr::tr("It must lie on the volume of %1. Give any other as a data source."))
                 .arg(spec.cluster)};
     if (!spec.kubernetesOptions().priorityClass.isEmpty() && member.whyNotUrgent())
-        faults << FieldError{"kubernetes.priorityClass",
+        errors << FieldError{"kubernetes.priorityClass",
                              Tr::tr("Only a member who may submit urgent jobs may choose a priority class.")};
 
     if (spec.deployment.value_or(Deployment{}).taskCount() > limits::tasks) // That is refused with its own reason.
-        return faults;
+        return errors;
     const ClusterStatus& cluster = m_connection.status();
     const QList<FieldError> misfits =
         neverFitsAnyTask(spec, [&cluster](const Compute& compute) { return cluster.neverFits(compute, {}); });
@@ -89,9 +89,9 @@ QList<FieldError> KubernetesEngine::validate(const JobSpec& spec, const Member& 
     const Resources needed = totalOf(spec.tasks());
     const bool isTooLarge = needed.gpus > all.gpus || needed.milliCpus > all.milliCpus || needed.memory > all.memory;
     if (misfits.isEmpty() && isTooLarge && !cluster.nodes.isEmpty() && !cluster.autoscales)
-        faults << FieldError{"deployment", Tr::tr("Together the tasks need %1, and all of %2 has %3.")
+        errors << FieldError{"deployment", Tr::tr("Together the tasks need %1, and all of %2 has %3.")
                                                .arg(describeResources(needed), spec.cluster, describeResources(all))};
-    return faults + misfits;
+    return errors + misfits;
 }
 
 QString KubernetesEngine::preview(const JobSpec& spec) const

@@ -77,7 +77,7 @@ Result<> awaitBinding(const Kubectl& kubectl, const ClusterAccess& access, const
     withClaim.volume = ownClaimName;
     std::ignore = kubectl.create({helperOf(consumer, withClaim, options)});
     const auto removeConsumer = qScopeGuard([&] { kubectl.run({"delete", "job", consumer, "--wait=false"}); });
-    for (const QDeadlineTimer patience(15s); !patience.hasExpired(); QThread::msleep(300)) {
+    for (const QDeadlineTimer timeout(15s); !timeout.hasExpired(); QThread::msleep(300)) {
         const Result<QJsonObject> claim = findClaim(kubectl);
         if (!claim)
             return Error{ErrorCode::Unreachable, claim.error().message};
@@ -95,7 +95,7 @@ Result<> makeClaim(const Kubectl& kubectl, const ClusterAccess& access, const Ku
                    const QString& accessMode)
 {
     // A failed one may still be on its way out.
-    for (const QDeadlineTimer patience(10s); !patience.hasExpired() && findClaim(kubectl);)
+    for (const QDeadlineTimer timeout(10s); !timeout.hasExpired() && findClaim(kubectl);)
         QThread::msleep(300);
     const Result<> made = kubectl.create({claimOf(access, accessMode)});
     return made ? awaitBinding(kubectl, access, options) : made;

@@ -134,7 +134,7 @@ bool VolumeAccount::summonHelper() const
 std::optional<QString> VolumeAccount::startHelper() const
 {
     QString trouble = Tr::tr("No pod was made for it. A quota or a policy of the namespace may forbid that.");
-    for (const QDeadlineTimer patience(60s); !patience.hasExpired(); QThread::msleep(300)) {
+    for (const QDeadlineTimer timeout(60s); !timeout.hasExpired(); QThread::msleep(300)) {
         const Result<QJsonObject> pods =
             m_kubectl.get(m_kubectl.pathOf("pods") + "?labelSelector=job-name%3D" + m_name);
         const Pod pod{pods ? (*pods)["items"][0].toObject() : QJsonObject()};

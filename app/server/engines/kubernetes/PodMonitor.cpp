@@ -9,14 +9,14 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// Gives whether a trouble has lasted for `patience` by now.
-bool lasts(QElapsedTimer& since, bool isThere, Duration patience)
+/// Gives whether a trouble has lasted for `timeout` by now.
+bool lasts(QElapsedTimer& since, bool isThere, Duration timeout)
 {
     if (!isThere)
         since.invalidate();
     else if (!since.isValid())
         since.start();
-    return isThere && Duration(since.elapsed()) >= patience;
+    return isThere && Duration(since.elapsed()) >= timeout;
 }
 
 Reason ofTask(const Job& job, qsizetype task, const Reason& reason)

@@ -165,16 +165,16 @@ DataSource codeAsSource(const QString& code)
 
 QList<FieldError> missingTools(const JobSpec& spec, const Account& account)
 {
-    QList<FieldError> faults;
+    QList<FieldError> errors;
     const QMap<QString, QString> tools = toolsFor(spec, account);
     for (auto entry = tools.begin(); entry != tools.end(); ++entry) {
         const bool takesEither = entry.key() == "environment" && !spec.environment->runtime;
         if (account.findProgram(*entry).isEmpty())
-            faults << FieldError{
+            errors << FieldError{
                 entry.key(), takesEither ? Tr::tr("A container needs podman or docker, and neither is installed.")
                                          : Tr::tr("This needs the program %1, which is not installed.").arg(*entry)};
     }
-    return faults;
+    return errors;
 }
 
 } // namespace ty::server

@@ -8,7 +8,7 @@
 
 namespace ty::server {
 
-std::optional<QString> startupFault(const Account& account, const QString& file, const QString& folder)
+std::optional<QString> startupError(const Account& account, const QString& file, const QString& folder)
 {
     if (folder.startsWith(':'))
         return QDir(folder).exists(file)
@@ -32,55 +32,55 @@ std::optional<QString> startupFault(const Account& account, const QString& file,
     return std::nullopt;
 }
 
-QList<FieldError> inputFaults(const Account& account, const JobSpec& spec)
+QList<FieldError> inputErrors(const Account& account, const JobSpec& spec)
 {
-    QList<FieldError> faults;
-    const auto note = noteInto(faults);
+    QList<FieldError> errors;
+    const auto note = noteInto(errors);
     if (spec.environment)
-        note("environment.path", environmentFault(account, *spec.environment));
+        note("environment.path", environmentError(account, *spec.environment));
     if (spec.baseModel.startsWith('/') && !spec.isInContainer())
-        note("baseModel", pathFault(account, spec.baseModel, true));
+        note("baseModel", pathError(account, spec.baseModel, true));
     for (int i = 0; const DataSource& source : spec.dataSources())
         note(QString("data[%1].path").arg(i++),
-             source.path.isEmpty() ? std::nullopt : sourcePathFault(account, source.path));
+             source.path.isEmpty() ? std::nullopt : sourcePathError(account, source.path));
     for (int i = 0; const Output& output : spec.outputs)
         note(QString("outputs[%1].to").arg(i++),
-             output.to && !output.to->path.isEmpty() ? destinationFault(account, output.to->path) : std::nullopt);
-    return faults;
+             output.to && !output.to->path.isEmpty() ? destinationError(account, output.to->path) : std::nullopt);
+    return errors;
 }
 
-QList<FieldError> pathFaults(const Account& account, JobSpec spec)
+QList<FieldError> pathErrors(const Account& account, JobSpec spec)
 {
-    QList<FieldError> faults;
-    const auto note = noteInto(faults);
+    QList<FieldError> errors;
+    const auto note = noteInto(errors);
     if (!spec.workdir.isEmpty())
-        note("workdir", pathFault(account, spec.workdir));
+        note("workdir", pathError(account, spec.workdir));
     const bool isInCopy = !spec.startupFile.startsWith('/') && (!spec.code.isEmpty() || !spec.snapshot.isEmpty());
-    if (faults.isEmpty() && !spec.startupFile.isEmpty() && !isInCopy && !spec.isInContainer())
-        note("startupFile", startupFault(account, spec.startupFile, spec.workdir));
+    if (errors.isEmpty() && !spec.startupFile.isEmpty() && !isInCopy && !spec.isInContainer())
+        note("startupFile", startupError(account, spec.startupFile, spec.workdir));
     if (const QString from = spec.checkpointPolicy().from; !from.isEmpty())
-        note("checkpoints.from", pathFault(account, from, true));
+        note("checkpoints.from", pathError(account, from, true));
     if (const QString image = spec.isInContainer() ? spec.environment->locations.value(spec.cluster) : QString();
         !image.isEmpty())
-        note("environment.path", pathFault(account, image, true));
+        note("environment.path", pathError(account, image, true));
     if (spec.environment && !spec.isInContainer()) // What is a venv on the desktop may be conda's there.
         spec.environment->kind = EnvironmentKind::Host;
-    return faults + inputFaults(account, spec);
+    return errors + inputErrors(account, spec);
 }
 
 QList<FieldError> refuseVolumes(const JobSpec& spec)
 {
-    QList<FieldError> faults;
-    const auto check = [&faults](const DataSource& source, const QString& field) {
+    QList<FieldError> errors;
+    const auto check = [&errors](const DataSource& source, const QString& field) {
         if (source.isVolume())
-            faults << FieldError{
+            errors << FieldError{
                 field, Tr::tr("Only Kubernetes can mount %1. Give its path here instead.").arg(inQuotes(source.url))};
     };
     for (int i = 0; const DataSource& source : spec.dataSources())
         check(source, QString("data[%1]").arg(i++));
     for (int i = 0; const Output& output : spec.outputs)
         check(output.to.value_or(DataSource{}), QString("outputs[%1].to").arg(i++));
-    return faults;
+    return errors;
 }
 
 } // namespace ty::server

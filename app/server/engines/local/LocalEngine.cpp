@@ -57,7 +57,7 @@ Deferred<QMap<int, QList<GpuProcess>>> LocalEngine::gpuProcesses() const
 
 QList<FieldError> LocalEngine::validate(const JobSpec& spec, const Member&, const Account& account) const
 {
-    return inputFaults(account, spec) + missingTools(spec, account) + refuseVolumes(spec);
+    return inputErrors(account, spec) + missingTools(spec, account) + refuseVolumes(spec);
 }
 
 void LocalEngine::ensure(const AttemptOrder& order)

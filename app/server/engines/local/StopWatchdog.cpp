@@ -6,7 +6,7 @@ namespace ty::server {
 namespace {
 
 constexpr Duration answerInterval = std::chrono::milliseconds(500);
-constexpr Duration answerPatience = std::chrono::seconds(5);
+constexpr Duration answerTimeout = std::chrono::seconds(5);
 
 } // namespace
 
@@ -39,7 +39,7 @@ void StopWatchdog::check()
         endTask();
         return;
     }
-    if (Duration(m_sinceAnswer.elapsed()) < answerPatience)
+    if (Duration(m_sinceAnswer.elapsed()) < answerTimeout)
         return;
     m_sinceTakeOver.start();
     m_timer.start(2 * sys::Termination::checkInterval);

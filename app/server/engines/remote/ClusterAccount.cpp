@@ -14,7 +14,7 @@ namespace {
 using namespace std::chrono_literals;
 
 /// A dead connection is noticed sooner than this, by ssh.
-std::chrono::seconds patienceAcrossNetwork(const run::Request& request)
+std::chrono::seconds networkTimeout(const run::Request& request)
 {
     using enum run::Verb;
     if (request.verb == Run)
@@ -35,7 +35,7 @@ ClusterAccount::ClusterAccount(const Account& local, const QStringList& approach
 {
 }
 
-std::optional<QString> ClusterAccount::fault() const
+std::optional<QString> ClusterAccount::error() const
 {
     return ask({run::Verb::Inspect, "/"}).error == 0 ? std::nullopt : std::optional(unreachableError().message);
 }
@@ -70,7 +70,7 @@ run::Reply ClusterAccount::ask(const run::Request& request) const
     m_sessions.acquire();
     const QSemaphoreReleaser releaser(m_sessions);
     for (const bool isSecondTry : {false, true}) {
-        if (std::optional<run::Reply> reply = m_agents.ask(request, patienceAcrossNetwork(request), isSecondTry))
+        if (std::optional<run::Reply> reply = m_agents.ask(request, networkTimeout(request), isSecondTry))
             return std::move(*reply);
     }
     return {unreachable};

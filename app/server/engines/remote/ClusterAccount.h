@@ -36,7 +36,7 @@ public:
     QString findProgram(const QString& name) const override { return name; }
     bool isMembers() const override { return true; }
     QString place() const override { return m_cluster; }
-    std::optional<QString> fault() const override;
+    std::optional<QString> error() const override;
     virtual Error unreachableError() const;
 
     /// In the environment of a login shell. Slurm's commands give times as seconds since 1970.

@@ -19,7 +19,7 @@ JobSpec specOf(const slurm::Record& record, const QString& cluster)
     static const QRegularExpression unfit(R"([\p{C}\p{Zl}\p{Zp}]+)");
     const QString id = record.id.section("_[", 0, 0);
     const QString name = QString(record.name).replace(unfit, " ").simplified().left(limits::nameLength - 30) + '-' + id;
-    return {.name = nameFault(name) ? "slurm-" + id : name,
+    return {.name = nameError(name) ? "slurm-" + id : name,
             .cluster = cluster,
             .environment = Environment{"host", EnvironmentKind::Host},
             .workdir = record.workFolder,

@@ -87,9 +87,9 @@ private:
 
         utsname own = {};
         ::uname(&own);
-        const std::optional<QString> fault =
-            architectureFault(QString("%1 %2").arg(own.sysname, own.machine), lines[0]);
-        return note("architecture", !fault, fault.value_or(lines[0]));
+        const std::optional<QString> error =
+            architectureError(QString("%1 %2").arg(own.sysname, own.machine), lines[0]);
+        return note("architecture", !error, error.value_or(lines[0]));
     }
 
     bool placeRunner()
@@ -214,7 +214,7 @@ HealthCheck checkHealth(const HealthCheckOrder& order)
     return Surveyor(order).run();
 }
 
-std::optional<QString> architectureFault(const QString& own, const QString& theirs)
+std::optional<QString> architectureError(const QString& own, const QString& theirs)
 {
     if (own == theirs)
         return std::nullopt;

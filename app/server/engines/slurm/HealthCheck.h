@@ -24,6 +24,6 @@ struct HealthCheck {
 HealthCheck checkHealth(const HealthCheckOrder& order);
 
 /// Why a runner for `own` cannot run on `theirs`. Both are what `uname -sm` prints.
-std::optional<QString> architectureFault(const QString& own, const QString& theirs);
+std::optional<QString> architectureError(const QString& own, const QString& theirs);
 
 } // namespace ty::server

@@ -79,10 +79,10 @@ Result<NodeLayout> layOutOn(const JobSpec& spec, const ClusterStatus& cluster)
 {
     const QList<PlannedTask> tasks = spec.tasks();
     const SlurmOptions options = spec.slurmOptions();
-    if (const QList<FieldError> faults =
+    if (const QList<FieldError> errors =
             neverFitsAnyTask(spec, [&](const Compute& compute) { return cluster.neverFits(compute, options); });
-        !faults.isEmpty())
-        return Error::at(faults);
+        !errors.isEmpty())
+        return Error::at(errors);
     const Result<QString> type = commonGpuType(tasks);
     if (!type)
         return type.error();

@@ -121,7 +121,7 @@ void SlurmConnection::dial()
         return;
     }
     if (m_order.gateway.ssh.empty()) {
-        drop(local().fault().value_or(Tr::tr("ssh is not installed on the server's computer.")), true);
+        drop(local().error().value_or(Tr::tr("ssh is not installed on the server's computer.")), true);
         return;
     }
     m_link = new SshLink(local(), m_order.gateway, this);

@@ -10,7 +10,7 @@
 namespace ty::server {
 namespace {
 
-std::optional<QString> containerFault(const JobSpec& spec, const ClusterStatus& cluster)
+std::optional<QString> containerError(const JobSpec& spec, const ClusterStatus& cluster)
 {
     if (!spec.isInContainer() || !cluster.containerRuntime.isEmpty())
         return std::nullopt;
@@ -36,29 +36,29 @@ JobSpec SlurmEngine::localized(const JobSpec& spec, const Account&) const
 
 QList<FieldError> SlurmEngine::validate(const JobSpec& spec, const Member&, const Account&) const
 {
-    QList<FieldError> faults = refuseVolumes(spec);
-    if (const std::optional<QString> fault = containerFault(spec, m_connection.status()))
-        faults << FieldError{"environment", *fault};
+    QList<FieldError> errors = refuseVolumes(spec);
+    if (const std::optional<QString> error = containerError(spec, m_connection.status()))
+        errors << FieldError{"environment", *error};
     if (!spec.links().isEmpty() && !m_connection.sharesDisk())
-        faults << FieldError{"link",
+        errors << FieldError{"link",
                              Tr::tr("A link would lead to a folder that %1 does not have. Make it a data source "
                                     "with a location there, and give that a “mountAt”.")
                                  .arg(spec.cluster)};
     if (spec.deployment.value_or(Deployment{}).taskCount() > limits::tasks) // That is refused with its own reason.
-        return faults;
+        return errors;
     const JobSpec whole = withDefaultsOf(m_connection, spec);
     if (const Result<slurm::NodeLayout> layout = slurm::layOutOn(whole, m_connection.status()); !layout)
-        faults << layout.error().fields;
+        errors << layout.error().fields;
 
     // A QOS or a reservation may lift the partition's limit.
     const SlurmOptions options = whole.slurmOptions();
     const Partition* partition = m_connection.status().partition(options.partition);
     if (partition && partition->maxTime && spec.timeLimit > partition->maxTime && !options.partition.contains(',')
         && options.qos.isEmpty() && options.options.filter("--reservation").isEmpty())
-        faults << FieldError{
+        errors << FieldError{
             "timeLimit",
             Tr::tr("The partition %1 allows %2 at most.").arg(partition->name, formatDuration(*partition->maxTime))};
-    return faults;
+    return errors;
 }
 
 QString SlurmEngine::warning(const JobSpec& spec) const
@@ -86,10 +86,10 @@ QStringList SlurmEngine::approachTo(const Job& job, const QString& task) const
 Call<> SlurmEngine::checkPaths(const JobSpec& spec) const
 {
     return inBackground([account = m_connection.account(), spec]() -> Result<> {
-        const QList<FieldError> faults = pathFaults(*account, spec);
-        if (faults.isEmpty())
+        const QList<FieldError> errors = pathErrors(*account, spec);
+        if (errors.isEmpty())
             return {};
-        return account->fault() ? account->unreachableError() : Error::at(faults);
+        return account->error() ? account->unreachableError() : Error::at(errors);
     });
 }
 

@@ -51,7 +51,7 @@ Result<run::Manifest> manifestWithContents(const std::filesystem::path& snapshot
         }
         return manifest;
     } catch (const std::filesystem::filesystem_error& error) {
-        return codeFault(error);
+        return codeError(error);
     }
 }
 
@@ -94,7 +94,7 @@ Result<QString> sendSnapshot(const ClusterAccount& account, const JobFiles& file
 {
     const std::filesystem::path snapshot = files.snapshot(id).toStdString();
     const Result<run::Manifest> manifest =
-        !sys::exists(snapshot) ? codeFault(Tr::tr("The copy of its code is gone.")) : manifestWithContents(snapshot);
+        !sys::exists(snapshot) ? codeError(Tr::tr("The copy of its code is gone.")) : manifestWithContents(snapshot);
     if (!manifest)
         return manifest.error();
     // By what is in it, so that unchanged code is there once however often it is submitted.

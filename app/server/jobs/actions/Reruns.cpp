@@ -62,7 +62,7 @@ Result<Job> Reruns::submit(const Member& member, const Job& original, const QStr
         options.group = m_newSweeps[original.group];
         options.groupName = nameOfNewSweep(options.group, original);
         if (const QString name = options.groupName + '-' + nameInSweep(original.spec.name, original.groupName);
-            !nameFault(name))
+            !nameError(name))
             options.name = name;
     }
     Result<Job> job = m_jobs.rerun(member, original.id, options);

@@ -30,7 +30,7 @@ Result<> copyOut(const Account& account, const QString& from, const QString& to)
         const struct stat status = account.statusOf((from + entry).toStdString());
         bytes += S_ISREG(status.st_mode) ? std::min<qint64>(status.st_size, limits::snapshotBytes + 1) : 0;
         if (bytes > limits::snapshotBytes || entries.size() > limits::snapshotFiles)
-            return codeFault(snapshotLimits(), ErrorCode::TooLarge);
+            return codeError(snapshotLimits(), ErrorCode::TooLarge);
 
         const QByteArray target = (to + entry).toUtf8();
         const bool copied = S_ISDIR(status.st_mode) ? ::mkdir(target, 0755) == 0
@@ -39,7 +39,7 @@ Result<> copyOut(const Account& account, const QString& from, const QString& to)
                                 ? ::symlink(account.linkTarget(from + entry).toUtf8(), target) == 0
                                 : copyFileOut(account.openRegular((from + entry).toStdString()), to + entry, status);
         if (!copied)
-            return codeFault(Tr::tr("%1 could not be copied.").arg(inQuotes('.' + entry)));
+            return codeError(Tr::tr("%1 could not be copied.").arg(inQuotes('.' + entry)));
         for (const QString& name : S_ISDIR(status.st_mode) ? account.list(from + entry) : QStringList()) {
             if (!QStringList{"", ".", "..", ".git"}.contains(name) && !name.contains('/') && !name.contains(QChar(0)))
                 entries << entry + '/' + name;

@@ -39,8 +39,8 @@ void removeSnapshot(const QString& folder)
     const std::optional<run::Manifest> manifest = run::parseManifest(file.readAt(0, file.size()));
     removeTree(folder);
     if (!manifest) { // It was cut short, and may have any of them.
-        std::error_code fault;
-        for (fs::directory_iterator object(objects, fault), end; !fault && object != end; object.increment(fault))
+        std::error_code error;
+        for (fs::directory_iterator object(objects, error), end; !error && object != end; object.increment(error))
             run::removeIfUnused(object->path());
         return;
     }
@@ -119,7 +119,7 @@ Result<SnapshotInfo> Snapshots::add(const std::function<Result<run::Manifest>(co
         return info;
     } catch (const fs::filesystem_error& error) {
         if (!liesIn(fromUtf8(error.path1().native()), snapshots))
-            return codeFault(error);
+            return codeError(error);
         const bool isFull = error.code() == std::errc::no_space_on_device;
         const QString cause = isFull ? Tr::tr("the disk is full") : fromUtf8(error.code().message());
         return Error{ErrorCode::Storage, Tr::tr("The snapshot could not be saved in %1: %2.").arg(snapshots, cause)};
@@ -168,7 +168,7 @@ Result<SnapshotInfo> Snapshots::addCode(const CodeFolder& code, const StillWante
 {
     const QString builtIn = builtInFolder(code.path);
     if (builtIn.isEmpty() && m_files.accounts->isTeam())
-        return codeFault(Tr::tr("The code in %1 has not been uploaded. If that is a template's folder on someone "
+        return codeError(Tr::tr("The code in %1 has not been uploaded. If that is a template's folder on someone "
                                 "else's computer, give “code” yourself. For a folder on the server, give “workdir”.")
                              .arg(inQuotes(code.path)));
     if (builtIn.isEmpty()) {

@@ -36,12 +36,12 @@ void settleFolder(JobSpec& spec)
 
 } // namespace
 
-std::optional<QString> dataCodeFault(const Account& account, const DataSource& source)
+std::optional<QString> dataCodeError(const Account& account, const DataSource& source)
 {
     if (!source.isWritable() || source.isVolume())
         return Tr::tr("%1 is neither a folder nor a bucket, so code cannot be taken from it.")
             .arg(inQuotes(source.name));
-    return source.isRemote() ? std::nullopt : pathFault(account, source.path);
+    return source.isRemote() ? std::nullopt : pathError(account, source.path);
 }
 
 Result<> Admission::checkRight(const QString& project) const
@@ -88,8 +88,8 @@ QString Admission::readableCodeOf(const JobSpec& spec) const
 
 QList<FieldError> Admission::checkCode(const JobSpec& spec) const
 {
-    QList<FieldError> faults;
-    const auto note = noteInto(faults);
+    QList<FieldError> errors;
+    const auto note = noteInto(errors);
     QString folder = spec.workdir;
     if (!spec.snapshot.isEmpty()) {
         folder = snapshots.folderOf(spec.snapshot);
@@ -101,43 +101,43 @@ QList<FieldError> Admission::checkCode(const JobSpec& spec) const
             note("code", Tr::tr("There is no built-in code named %1.").arg(inQuotes(spec.code)));
     } else if (spec.hasCodeInData()) { // Its files are checked once they have been copied.
         const Result<DataSource> source = seen.folderAt(spec.code, spec.project);
-        note("code", source ? dataCodeFault(account, *source) : source.error().message);
-        return faults;
+        note("code", source ? dataCodeError(account, *source) : source.error().message);
+        return errors;
     } else if (isUrl(spec.code)) { // Its files are checked once it has been cloned.
-        checkSources({.data = QList{codeAsSource(spec.code)}}, faults);
-        return faults.isEmpty() ? faults : QList<FieldError>{{"code", faults.first().message}};
+        checkSources({.data = QList{codeAsSource(spec.code)}}, errors);
+        return errors.isEmpty() ? errors : QList<FieldError>{{"code", errors.first().message}};
     } else if (spec.code.isEmpty() ? spec.isOnCluster() : accounts.isTeam()) {
-        return faults; // It is on the cluster or on the client, and is checked there or once it has come.
+        return errors; // It is on the cluster or on the client, and is checked there or once it has come.
     } else if (!spec.code.isEmpty()) {
         folder = spec.code;
-        note("code", pathFault(account, folder));
+        note("code", pathError(account, folder));
     } else if (!folder.isEmpty()) {
         const QString hint =
             spec.isInContainer() ? Tr::tr(" For the image's own folder, give “workdir: none”.") : QString();
-        if (const std::optional<QString> fault = pathFault(account, folder))
-            note("workdir", *fault + hint);
+        if (const std::optional<QString> error = pathError(account, folder))
+            note("workdir", *error + hint);
     }
 
     for (int i = 0;
-         const QString& path : faults.isEmpty() && spec.code.startsWith('/') ? spec.links() : QStringList()) {
-        note(QString("link[%1]").arg(i++), pathFault(account, spec.code + '/' + path, true));
+         const QString& path : errors.isEmpty() && spec.code.startsWith('/') ? spec.links() : QStringList()) {
+        note(QString("link[%1]").arg(i++), pathError(account, spec.code + '/' + path, true));
         folder = (spec.startupFile + '/').startsWith(path + '/') ? spec.code : folder;
     }
-    if (faults.isEmpty() && !spec.startIn.isEmpty() && folder.startsWith('/')
+    if (errors.isEmpty() && !spec.startIn.isEmpty() && folder.startsWith('/')
         && account.inspect(spec.startFolder(folder)).kind != PathInfo::Kind::Folder)
         note("startIn", Tr::tr("The code has no folder %1.").arg(inQuotes(spec.startIn)));
     const bool isElsewhere =
         (spec.isInContainer() || spec.isOnCluster()) && (folder.isEmpty() || spec.startupFile.startsWith('/'));
-    if (!faults.isEmpty() || spec.startupFile.isEmpty() || isElsewhere)
-        return faults;
-    const std::optional<QString> fault = startupFault(account, spec.startupFile, folder);
-    if (fault && !spec.snapshot.isEmpty() && spec.code.startsWith('/')
-        && !startupFault(account, spec.startupFile, spec.code))
+    if (!errors.isEmpty() || spec.startupFile.isEmpty() || isElsewhere)
+        return errors;
+    const std::optional<QString> error = startupError(account, spec.startupFile, folder);
+    if (error && !spec.snapshot.isEmpty() && spec.code.startsWith('/')
+        && !startupError(account, spec.startupFile, spec.code))
         note("startupFile",
              Tr::tr("%1 is not in the snapshot. Does a %2 name it?").arg(inQuotes(spec.startupFile), ignoreFileName));
     else
-        note("startupFile", fault);
-    return faults;
+        note("startupFile", error);
+    return errors;
 }
 
 QList<FieldError> Admission::checkNeeds(const JobSpec& spec, const Machine& machine) const
@@ -146,20 +146,20 @@ QList<FieldError> Admission::checkNeeds(const JobSpec& spec, const Machine& mach
     if (const Result<run::Secrets> secrets = secretsFor(spec, {}, {}, library, member.name);
         !secrets && credentials.isEmpty())
         credentials = secrets.error().fields;
-    QList<FieldError> faults = checkCode(spec) + credentials;
+    QList<FieldError> errors = checkCode(spec) + credentials;
     const Engine& engine = engines.forCluster(spec.cluster, member.account);
     if (spec.isOnCluster() != engine.capabilities().isRemote) // There is no such cluster, which has its own error.
-        return faults;
-    faults << engine.validate(spec, member, account);
+        return errors;
+    errors << engine.validate(spec, member, account);
     if (engine.capabilities().placesJobs)
-        faults << neverFits(machine, spec);
-    return faults;
+        errors << neverFits(machine, spec);
+    return errors;
 }
 
 Result<JobSpec> Admission::admit(const JobSpec& submitted, const Machine& machine) const
 {
-    QList<FieldError> faults;
-    JobSpec spec = seen.resolve(submitted, faults);
+    QList<FieldError> errors;
+    JobSpec spec = seen.resolve(submitted, errors);
     const Engine& engine = engines.forCluster(spec.cluster, member.account);
     if (!engine.status().hasFiles())
         return engine.connection().whyAway();
@@ -175,28 +175,28 @@ Result<JobSpec> Admission::admit(const JobSpec& submitted, const Machine& machin
         knownSwitches.insert(yesOrNo, switchesOf(spec, account, readableCodeOf(spec)));
     spec = withSwitches(spec, knownSwitches[yesOrNo]);
     spec.sweep.clear();
-    faults << checkSpec(spec) << checkUnmasked(spec) << checkNeeds(spec, machine)
+    errors << checkSpec(spec) << checkUnmasked(spec) << checkNeeds(spec, machine)
            << checkCurvePatterns(spec.curvePatterns);
     // A template may have options for several kinds of cluster.
     JobSpec own = spec;
     std::tie(own.slurm, own.kubernetes) = std::tie(submitted.slurm, submitted.kubernetes);
-    faults << checkIgnoredSettings(own, engine.status().engine);
+    errors << checkIgnoredSettings(own, engine.status().engine);
     const bool isOursToQueue = !engine.capabilities().ownsQueue;
     if (isOursToQueue)
-        faults << rules.rules(engine.status().cluster).admit(spec, member.name);
+        errors << rules.rules(engine.status().cluster).admit(spec, member.name);
     if (const std::optional<QString> why = spec.isUrgent() && isOursToQueue ? member.whyNotUrgent() : std::nullopt)
-        return Error::at(QList<FieldError>{{"urgent", *why}} + faults, ErrorCode::Forbidden);
+        return Error::at(QList<FieldError>{{"urgent", *why}} + errors, ErrorCode::Forbidden);
     if (const QString from = spec.checkpointPolicy().from; !from.isEmpty() && !spec.isOnCluster())
-        noteInto(faults)("checkpoints.from", pathFault(account, from, true));
+        noteInto(errors)("checkpoints.from", pathError(account, from, true));
     if (store.hasName(spec.project, spec.name)) {
-        const ErrorCode code = faults.isEmpty() ? ErrorCode::Conflict : ErrorCode::Invalid;
-        faults.prepend(
+        const ErrorCode code = errors.isEmpty() ? ErrorCode::Conflict : ErrorCode::Invalid;
+        errors.prepend(
             {"name",
              Tr::tr("The project %1 already has a job named %2.").arg(inQuotes(spec.project), inQuotes(spec.name))});
-        return Error::at(faults, code);
+        return Error::at(errors, code);
     }
-    if (!faults.isEmpty())
-        return Error::at(faults);
+    if (!errors.isEmpty())
+        return Error::at(errors);
     return spec;
 }
 
@@ -204,12 +204,12 @@ QList<FieldError> checkCurvePatterns(const QStringList& patterns)
 {
     if (patterns.size() > limits::curvePatterns)
         return {{"curvePatterns", Tr::tr("A job may have %1 patterns at most.").arg(limits::curvePatterns)}};
-    QList<FieldError> faults;
+    QList<FieldError> errors;
     for (qsizetype i = 0; i < patterns.size(); ++i) {
         if (const Result<CurvePattern> pattern = CurvePattern::parse(patterns[i]); !pattern)
-            faults << FieldError{QString("curvePatterns[%1]").arg(i), pattern.error().message};
+            errors << FieldError{QString("curvePatterns[%1]").arg(i), pattern.error().message};
     }
-    return faults;
+    return errors;
 }
 
 Result<Admitted> admitAll(const Admission& admission, const JobSpec& submitted, const Machine& machine)
@@ -227,16 +227,16 @@ Result<Admitted> admitAll(const Admission& admission, const JobSpec& submitted, 
         if (declared.sensitive)
             whole.sensitive << declared.name;
     }
-    QList<FieldError> faults = checkSweep(whole);
-    if (const std::optional<QString> fault = nameFault(whole.name))
-        faults << FieldError{"name", *fault};
+    QList<FieldError> errors = checkSweep(whole);
+    if (const std::optional<QString> error = nameError(whole.name))
+        errors << FieldError{"name", *error};
     if (admission.store.hasName(whole.project, whole.name))
         return Error::at(
             {{"name",
               Tr::tr("The project %1 already has a job named %2.").arg(inQuotes(whole.project), inQuotes(whole.name))}},
             ErrorCode::Conflict);
-    if (!faults.isEmpty())
-        return Error::at(faults);
+    if (!errors.isEmpty())
+        return Error::at(errors);
 
     Switches bareFlags; // Such a parameter is swept on and off.
     for (const Parameter& parameter : submitted.parameters) {
@@ -246,14 +246,14 @@ Result<Admitted> admitAll(const Admission& admission, const JobSpec& submitted, 
     Admitted admitted{.sweepName = whole.name};
     for (const JobSpec& member : expandSweep(submitted, whole.name, whole.sweep)) {
         const Result<JobSpec> job = admission.admit(member, machine);
-        for (FieldError fault : job ? QList<FieldError>() : job.error().fields) {
+        for (FieldError error : job ? QList<FieldError>() : job.error().fields) {
             const auto swept = std::ranges::find_if(
-                whole.sweep, [&fault](const Parameter& p) { return sameKey("parameters." + p.name, fault.field); });
-            fault.field = swept == whole.sweep.end() ? fault.field : "sweep." + swept->name;
-            faults << fault;
+                whole.sweep, [&error](const Parameter& p) { return sameKey("parameters." + p.name, error.field); });
+            error.field = swept == whole.sweep.end() ? error.field : "sweep." + swept->name;
+            errors << error;
         }
         if (!job)
-            return Error::at(faults, job.error().code);
+            return Error::at(errors, job.error().code);
         admitted.jobs << withSwitches(*job, bareFlags);
     }
     return admitted;

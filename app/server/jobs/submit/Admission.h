@@ -48,7 +48,7 @@ struct Admission : AdmissionParts {
 };
 
 /// Why a job's code cannot be taken from this folder of a data source.
-std::optional<QString> dataCodeFault(const Account& account, const DataSource& source);
+std::optional<QString> dataCodeError(const Account& account, const DataSource& source);
 
 QList<FieldError> checkCurvePatterns(const QStringList& patterns);
 

@@ -15,7 +15,7 @@ struct ProbeRequest {
     DataSource source;
     QString project;
     QString folder;
-    Duration patience;
+    Duration timeout;
 };
 
 /// Gives what the runner prints. The cause of a failure is part of a sentence.
@@ -24,9 +24,9 @@ void askRunner(const SourceProbe& probe, const ProbeRequest& request, QObject* o
 {
     const JobSpec spec{.project = request.project, .data = QList{request.source}};
     const Result<run::Secrets> secrets = secretsFor(spec, {}, {}, probe.library, probe.actor.member.name);
-    const QList<FieldError> faults = secrets ? missingTools(spec, probe.actor.account) : secrets.error().fields;
-    if (!faults.isEmpty()) {
-        done(Error{ErrorCode::Invalid, faults.first().message.chopped(1)});
+    const QList<FieldError> errors = secrets ? missingTools(spec, probe.actor.account) : secrets.error().fields;
+    if (!errors.isEmpty()) {
+        done(Error{ErrorCode::Invalid, errors.first().message.chopped(1)});
         return;
     }
     run::Launch launch = launchForSource(request.source, probe.actor.account);
@@ -38,15 +38,15 @@ void askRunner(const SourceProbe& probe, const ProbeRequest& request, QObject* o
         process->disconnect(owner);
         done(result);
     };
-    QObject::connect(process, &QProcess::finished, owner,
-                     [process, finish, patience = request.patience](int code, QProcess::ExitStatus status) {
-                         const QString text = QString::fromUtf8(process->readAllStandardOutput());
-                         if (status == QProcess::CrashExit)
-                             finish(Error{ErrorCode::Invalid,
-                                          Tr::tr("there was no answer within %1").arg(formatDuration(patience))});
-                         else
-                             finish(code == 0 ? Result(text) : Error{ErrorCode::Invalid, text});
-                     });
+    QObject::connect(
+        process, &QProcess::finished, owner,
+        [process, finish, timeout = request.timeout](int code, QProcess::ExitStatus status) {
+            const QString text = QString::fromUtf8(process->readAllStandardOutput());
+            if (status == QProcess::CrashExit)
+                finish(Error{ErrorCode::Invalid, Tr::tr("there was no answer within %1").arg(formatDuration(timeout))});
+            else
+                finish(code == 0 ? Result(text) : Error{ErrorCode::Invalid, text});
+        });
     QObject::connect(process, &QProcess::errorOccurred, owner, [process, finish](QProcess::ProcessError error) {
         if (error != QProcess::FailedToStart)
             return;
@@ -55,7 +55,7 @@ void askRunner(const SourceProbe& probe, const ProbeRequest& request, QObject* o
     QObject::connect(owner, &QObject::destroyed, process,
                      [process, &account = probe.actor.account] { account.retire(process, {}); });
     process->start();
-    probe.actor.account.retire(process, request.patience);
+    probe.actor.account.retire(process, request.timeout);
     process->write(QByteArray::fromStdString(run::serialize(*secrets) + run::serialize(launch)));
     process->closeWriteChannel();
 }
@@ -74,8 +74,8 @@ void SourceProbe::test(const DataSource& source, const QString& project, QObject
                       done(answer ? ConnectionTest{true, *answer}
                                   : ConnectionTest{false, cause.left(1).toUpper() + cause.mid(1) + '.'});
                   });
-    } else if (const std::optional<QString> fault = pathFault(actor.account, source.path, true)) {
-        done({false, *fault});
+    } else if (const std::optional<QString> error = pathError(actor.account, source.path, true)) {
+        done({false, *error});
     } else if (const PathInfo info = actor.account.inspect(source.path); !info.isReadable) {
         done({false, Tr::tr("You have no permission to read %1.").arg(inQuotes(source.path))});
     } else {

@@ -172,8 +172,8 @@ Async<Result<SnapshotInfo>> SubmitService::copyCode(Owner owner, Member member, 
     DataSource source = codeAsSource(spec.code);
     if (spec.hasCodeInData()) {
         const Result<DataSource> folder = m_admission.library.seenBy(member).folderAt(spec.code, spec.project);
-        if (const std::optional<QString> fault = folder ? dataCodeFault(*account, *folder) : folder.error().message)
-            co_return Error::at({{"code", *fault}});
+        if (const std::optional<QString> error = folder ? dataCodeError(*account, *folder) : folder.error().message)
+            co_return Error::at({{"code", *error}});
         source = *folder;
     }
     if (!source.isRemote())
@@ -260,10 +260,10 @@ Result<> SubmitService::admitAgain(const Admission& admission, Job& job) const
     const bool isOursToQueue = !engine->capabilities().ownsQueue;
     if (isOursToQueue && member.whyNotUrgent()) // An admin had made it so, or has taken the permission back.
         job.spec.urgent.reset();
-    QList<FieldError> faults = admission.checkNeeds(job.spec, m_dispatcher.machine());
+    QList<FieldError> errors = admission.checkNeeds(job.spec, m_dispatcher.machine());
     if (isOursToQueue)
-        faults << m_admission.rules.rules(engine->status().cluster).admit(job.spec, job.owner);
-    return faults.isEmpty() ? Result<>() : Error::at(faults);
+        errors << m_admission.rules.rules(engine->status().cluster).admit(job.spec, job.owner);
+    return errors.isEmpty() ? Result<>() : Error::at(errors);
 }
 
 Result<Job> SubmitService::activate(const Member& member, const QString& id, const QString& warning)
@@ -290,8 +290,8 @@ Result<Job> SubmitService::rerun(const Member& member, const QString& id, const 
     const Admission admission(m_admission, member);
     TRY(admitAgain(admission, original));
     if (const QString from = original.spec.checkpointPolicy().from; !from.isEmpty() && !original.spec.isOnCluster()) {
-        if (const std::optional<QString> fault = pathFault(admission.account, from, true))
-            return Error::at({{"checkpoints.from", *fault}});
+        if (const std::optional<QString> error = pathError(admission.account, from, true))
+            return Error::at({{"checkpoints.from", *error}});
     }
 
     const Time time = now();

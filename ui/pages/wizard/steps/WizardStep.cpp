@@ -9,10 +9,10 @@
 namespace ty::ui {
 namespace {
 
-QWidget* faultyEditorOf(const FormField* field)
+QWidget* invalidEditorOf(const FormField* field)
 {
     const auto* parts = qobject_cast<const CompoundEditor*>(field->editor());
-    QWidget* part = parts ? parts->firstFaulty() : nullptr;
+    QWidget* part = parts ? parts->firstInvalid() : nullptr;
     return part || field->error().isEmpty() ? part : field->editor();
 }
 
@@ -89,7 +89,7 @@ QString WizardStep::keyFor(const FieldError& error) const
 
 int WizardStep::showErrors(const QList<FieldError>& errors, bool all)
 {
-    QSet<QString> faulty;
+    QSet<QString> invalid;
     QHash<FormField*, QList<FieldError>> atFields;
     for (const auto& [key, field] : std::as_const(m_fields)) {
         QList<FieldError>& own = atFields[field];
@@ -98,25 +98,25 @@ int WizardStep::showErrors(const QList<FieldError>& errors, bool all)
                 && (all || m_draft.wasEdited(m_roots[key]) || (key == "cluster" && m_draft.spec().isOnCluster())
                     || m_draft.wasEdited(error.field))) {
                 own << FieldError{error.field.mid(m_roots[key].size()), error.message};
-                faulty << error.field;
+                invalid << error.field;
             }
         }
     }
     for (auto entry = atFields.begin(); entry != atFields.end(); ++entry) {
         FormField* field = entry.key();
-        const QWidget* before = faultyEditorOf(field);
+        const QWidget* before = invalidEditorOf(field);
         auto* parts = qobject_cast<CompoundEditor*>(field->editor());
         field->setError(messagesOf(parts ? parts->showErrors(*entry) : *entry));
-        if (QWidget* editor = faultyEditorOf(field); editor != before)
+        if (QWidget* editor = invalidEditorOf(field); editor != before)
             Disclosure::reveal(editor);
     }
-    return static_cast<int>(faulty.size());
+    return static_cast<int>(invalid.size());
 }
 
 void WizardStep::focusFirstError()
 {
     for (const auto& [key, field] : std::as_const(m_fields)) {
-        if (QWidget* editor = faultyEditorOf(field)) {
+        if (QWidget* editor = invalidEditorOf(field)) {
             bringIntoView(editor);
             return;
         }
