@@ -14,6 +14,8 @@ struct Key {
     std::function<void(const FieldReader&, T&)> read;
     /// Gives a null node when the member is not set.
     std::function<DocumentNode(const T&)> write;
+    std::function<bool(const T&, const T&)> isEqual;
+    std::function<void(T& target, const T& source)> copy;
 };
 
 /// `write` is given only a value that differs from the struct's default.
@@ -24,7 +26,9 @@ Key<T> memberKey(const QString& key, Member T::* member, Read read, Write write)
             [member, write](const T& value) {
                 static const T unset{};
                 return value.*member == unset.*member ? DocumentNode() : write(value.*member);
-            }};
+            },
+            [member](const T& left, const T& right) { return left.*member == right.*member; },
+            [member](T& target, const T& source) { target.*member = source.*member; }};
 }
 
 /// Exactly as typed.

@@ -8,16 +8,6 @@
 namespace ty {
 namespace {
 
-JobField described(const Key<JobSpec>& key, const QString& label, const QString& help)
-{
-    return {key.key, label, help, key.read, key.write};
-}
-
-JobField textField(const QString& key, QString JobSpec::* member, const QString& label, const QString& help)
-{
-    return described(textKey(key, member), label, help);
-}
-
 /// A member that is unset while its key is absent.
 template <class Part, class Read, class Write>
 Key<JobSpec> partKey(const QString& key, std::optional<Part> JobSpec::* member, Read read, Write write)
@@ -25,20 +15,18 @@ Key<JobSpec> partKey(const QString& key, std::optional<Part> JobSpec::* member, 
     return memberKey(key, member, read, [write](const std::optional<Part>& part) { return write(*part); });
 }
 
-void readCommand(const FieldReader& in, JobSpec& spec)
+Command readCommand(const FieldReader& in)
 {
     if (in.node().kind == DocumentNode::Kind::List)
-        spec.command.arguments = in.texts();
-    else
-        spec.command.script = in.text();
+        return {.arguments = in.texts()};
+    return {.script = in.text()};
 }
 
-DocumentNode writeCommand(const JobSpec& spec)
+DocumentNode writeCommand(const Command& command)
 {
-    if (spec.command.isEmpty())
+    if (command.isEmpty())
         return {};
-    return spec.command.arguments.isEmpty() ? DocumentNode::of(spec.command.script)
-                                            : DocumentNode::list(spec.command.arguments);
+    return command.arguments.isEmpty() ? DocumentNode::of(command.script) : DocumentNode::list(command.arguments);
 }
 
 /// Nested keys are joined with dots, which is how Hydra and jsonargparse name them.
@@ -64,22 +52,26 @@ void readParameterGroup(const FieldReader& in, const QString& prefix, QList<Para
     }
 }
 
-void readParameters(const FieldReader& in, JobSpec& spec)
+QList<Parameter> readParameters(const FieldReader& in)
 {
+    QList<Parameter> parameters;
     if (in.expectMap("lr: 0.001"))
-        readParameterGroup(in, {}, spec.parameters);
+        readParameterGroup(in, {}, parameters);
+    return parameters;
 }
 
-void readSweep(const FieldReader& in, JobSpec& spec)
+QList<Parameter> readSweep(const FieldReader& in)
 {
+    QList<Parameter> sweep;
     if (in.expectMap("lr: [0.1, 0.01]"))
-        readParameterGroup(in, {}, spec.sweep);
-    for (Parameter& swept : spec.sweep) {
+        readParameterGroup(in, {}, sweep);
+    for (Parameter& swept : sweep) {
         if (swept.name.endsWith(".values")) // As Weights & Biases writes it.
             swept.name = swept.name.section('.', 0, -2);
         if (!std::exchange(swept.isList, true) && swept.values.value(0).contains(','))
             in.refuse(Tr::tr("Put the values of %1 in brackets, as in [0.1, 0.01].").arg(inQuotes(swept.name)));
     }
+    return sweep;
 }
 
 DocumentNode writeParameters(const QList<Parameter>& parameters)
@@ -91,33 +83,35 @@ DocumentNode writeParameters(const QList<Parameter>& parameters)
         else
             node.add(parameter.name, parameter.isFlag() ? DocumentNode() : DocumentNode::of(parameter.values.first()));
     }
-    return parameters.isEmpty() ? DocumentNode() : node;
+    return node;
 }
 
-void readVariables(const FieldReader& in, JobSpec& spec)
+QList<Variable> readVariables(const FieldReader& in)
 {
     static const QList<Key<Variable>> fromCredential{wordKey("credential", &Variable::credential)};
     if (!in.expectMap("NCCL_DEBUG: INFO"))
-        return;
+        return {};
+    QList<Variable> variables;
     for (const FieldReader& entry : in.children()) {
-        Variable& variable = spec.env.emplace_back(Variable{entry.node().key});
+        Variable& variable = variables.emplace_back(Variable{entry.node().key});
         if (entry.node().kind != DocumentNode::Kind::Map || entry.node().children.empty()
             || entry.node().children[0].isNull())
             variable.value = entry.text();
         else
             readKeys(entry, fromCredential, variable);
     }
+    return variables;
 }
 
-DocumentNode writeVariables(const JobSpec& spec)
+DocumentNode writeVariables(const QList<Variable>& variables)
 {
     DocumentNode node = DocumentNode::map();
-    for (const Variable& variable : spec.env) {
+    for (const Variable& variable : variables) {
         DocumentNode reference = DocumentNode::map();
         reference.addText("credential", variable.credential);
         node.add(variable.name, variable.credential.isEmpty() ? DocumentNode::of(variable.value) : reference);
     }
-    return spec.env.isEmpty() ? DocumentNode() : node;
+    return node;
 }
 
 QList<DataSource> readData(const FieldReader& in)
@@ -177,74 +171,71 @@ DocumentNode writeShell(const CallerShell& shell)
 QList<JobField> workFields()
 {
     return {
-        textField("name", &JobSpec::name, Tr::tr("Name"),
-                  Tr::tr("Unique in its project. Any printable text, 1 to 100 characters.")),
-        textField("description", &JobSpec::description, Tr::tr("Description"),
-                  Tr::tr("A note on what this run tries.")),
-        textField("project", &JobSpec::project, Tr::tr("Project"), Tr::tr("The project that the job belongs to.")),
-        textField("template", &JobSpec::templateName, Tr::tr("Template"),
-                  Tr::tr("Fills in every key that the job does not give.")),
-        textField("cluster", &JobSpec::cluster, Tr::tr("Cluster"), Tr::tr("Where the job runs.")),
-        described(partKey("environment", &JobSpec::environment, readEnvironment, writeEnvironment),
-                  Tr::tr("Environment"), Tr::tr("The host, a venv, a conda environment or a container image.")),
-        described(choiceKey("framework", &JobSpec::framework), Tr::tr("Framework"),
-                  Tr::tr("The framework that the code uses, as a label.")),
-        textField("baseModel", &JobSpec::baseModel, Tr::tr("Base model"),
-                  Tr::tr("A name or a path, which the task gets as TRAINYARD_BASE_MODEL.")),
-        textField("code", &JobSpec::code, Tr::tr("Code folder"),
+        {textKey("name", &JobSpec::name), Tr::tr("Name"),
+                  Tr::tr("Unique in its project. Any printable text, 1 to 100 characters."), merge::jobsOwn},
+        {textKey("description", &JobSpec::description), Tr::tr("Description"),
+                  Tr::tr("A note on what this run tries.")},
+        {textKey("project", &JobSpec::project), Tr::tr("Project"), Tr::tr("The project that the job belongs to."), merge::jobsOwn},
+        {textKey("template", &JobSpec::templateName), Tr::tr("Template"),
+                  Tr::tr("Fills in every key that the job does not give."), merge::jobsOwn},
+        {textKey("cluster", &JobSpec::cluster), Tr::tr("Cluster"), Tr::tr("Where the job runs.")},
+        {partKey("environment", &JobSpec::environment, readEnvironment, writeEnvironment),
+                  Tr::tr("Environment"), Tr::tr("The host, a venv, a conda environment or a container image.")},
+        {choiceKey("framework", &JobSpec::framework), Tr::tr("Framework"),
+                  Tr::tr("The framework that the code uses, as a label.")},
+        {textKey("baseModel", &JobSpec::baseModel), Tr::tr("Base model"),
+                  Tr::tr("A name or a path, which the task gets as TRAINYARD_BASE_MODEL.")},
+        {textKey("code", &JobSpec::code), Tr::tr("Code folder"),
                   Tr::tr("A folder, a git URL or data://SOURCE/FOLDER. It is copied at submission, so later edits do "
-                         "not change the job.")),
-        textField("snapshot", &JobSpec::snapshot, Tr::tr("Snapshot"),
-                  Tr::tr("The id of an uploaded copy of the code. Clients fill it in.")),
-        textField("commit", &JobSpec::commit, Tr::tr("Git commit"),
-                  Tr::tr("What the code was at when it was copied. Clients fill it in.")),
-        described(partKey("link", &JobSpec::link, readLinks, DocumentNode::list), Tr::tr("Linked in"),
-                  Tr::tr("Entries of the code folder that are linked into the copy, and never copied or read.")),
-        described(memberKey("startIn", &JobSpec::startIn, readSubFolder, DocumentNode::of), Tr::tr("Start in"),
-                  Tr::tr("The sub-folder of the code in which the command starts.")),
-        textField("workdir", &JobSpec::workdir, Tr::tr("Working folder"),
-                  Tr::tr("A folder in which the job runs in place.")),
-        {"command", Tr::tr("Command"), Tr::tr("A string runs in a shell. A list runs as it is."), readCommand,
-         writeCommand},
-        textField("startupFile", &JobSpec::startupFile, Tr::tr("Startup file"),
-                  Tr::tr("A Python script, a shell script or a program in the job's folder.")),
-        {"parameters", Tr::tr("Parameters"),
-         Tr::tr("Appended to the command, in order and as typed. One with no value is a bare flag."), readParameters,
-         [](const JobSpec& spec) { return writeParameters(spec.parameters); }},
-        described(choiceKey("parameterStyle", &JobSpec::parameterStyle), Tr::tr("Parameter style"),
-                  Tr::tr("How parameters are written on the command line.")),
-        {"sweep", Tr::tr("Sweep"), Tr::tr("Several values for a parameter. There is one job for each combination."),
-         readSweep, [](const JobSpec& spec) { return writeParameters(spec.sweep); }},
-        described(wordsKey("sensitive", &JobSpec::sensitive), Tr::tr("Sensitive parameters"),
-                  Tr::tr("Parameters whose values are stored encrypted, and masked wherever they are shown.")),
-        {"env", Tr::tr("Variables"), Tr::tr("Environment variables for the task."), readVariables, writeVariables},
-        described(partKey("shell", &JobSpec::shell, readShell, writeShell), Tr::tr("Shell"),
-                  Tr::tr("The variables and the umask of the shell that submits the job. Clients fill it in.")),
-        described(partKey("compute", &JobSpec::compute, readCompute, writeCompute), Tr::tr("Compute"),
+                         "not change the job."), merge::folder},
+        {textKey("snapshot", &JobSpec::snapshot), Tr::tr("Snapshot"),
+                  Tr::tr("The id of an uploaded copy of the code. Clients fill it in."), merge::withOther},
+        {textKey("commit", &JobSpec::commit), Tr::tr("Git commit"),
+                  Tr::tr("What the code was at when it was copied. Clients fill it in."), merge::withOther},
+        {partKey("link", &JobSpec::link, readLinks, DocumentNode::list), Tr::tr("Linked in"),
+                  Tr::tr("Entries of the code folder that are linked into the copy, and never copied or read.")},
+        {memberKey("startIn", &JobSpec::startIn, readSubFolder, DocumentNode::of), Tr::tr("Start in"),
+                  Tr::tr("The sub-folder of the code in which the command starts.")},
+        {textKey("workdir", &JobSpec::workdir), Tr::tr("Working folder"),
+                  Tr::tr("A folder in which the job runs in place."), merge::withFolder},
+        {memberKey("command", &JobSpec::command, readCommand, writeCommand), Tr::tr("Command"), Tr::tr("A string runs in a shell. A list runs as it is."), merge::entryPoint},
+        {textKey("startupFile", &JobSpec::startupFile), Tr::tr("Startup file"),
+                  Tr::tr("A Python script, a shell script or a program in the job's folder."), merge::withOther},
+        {memberKey("parameters", &JobSpec::parameters, readParameters, writeParameters), Tr::tr("Parameters"),
+         Tr::tr("Appended to the command, in order and as typed. One with no value is a bare flag."), merge::parameters},
+        {choiceKey("parameterStyle", &JobSpec::parameterStyle), Tr::tr("Parameter style"),
+                  Tr::tr("How parameters are written on the command line.")},
+        {memberKey("sweep", &JobSpec::sweep, readSweep, writeParameters), Tr::tr("Sweep"), Tr::tr("Several values for a parameter. There is one job for each combination."), merge::sweep},
+        {wordsKey("sensitive", &JobSpec::sensitive), Tr::tr("Sensitive parameters"),
+                  Tr::tr("Parameters whose values are stored encrypted, and masked wherever they are shown."), merge::sensitive},
+        {memberKey("env", &JobSpec::env, readVariables, writeVariables), Tr::tr("Variables"), Tr::tr("Environment variables for the task."), merge::variables},
+        {partKey("shell", &JobSpec::shell, readShell, writeShell), Tr::tr("Shell"),
+                  Tr::tr("The variables and the umask of the shell that submits the job. Clients fill it in."), merge::jobsOwn},
+        {partKey("compute", &JobSpec::compute, readCompute, writeCompute), Tr::tr("Compute"),
                   Tr::tr("CPUs and memory are reservations for the queue. In a container or on a cluster they are also "
-                         "limits.")),
-        described(partKey("slurm", &JobSpec::slurm, readSlurmOptions, writeSlurmOptions), Tr::tr("Slurm"),
-                  Tr::tr("The partition, the account, set-up lines and more, for a job on a Slurm cluster.")),
-        described(partKey("kubernetes", &JobSpec::kubernetes, readKubernetesOptions, writeKubernetesOptions),
+                         "limits.")},
+        {partKey("slurm", &JobSpec::slurm, readSlurmOptions, writeSlurmOptions), Tr::tr("Slurm"),
+                  Tr::tr("The partition, the account, set-up lines and more, for a job on a Slurm cluster."), merge::slurm},
+        {partKey("kubernetes", &JobSpec::kubernetes, readKubernetesOptions, writeKubernetesOptions),
                   Tr::tr("Kubernetes"),
-                  Tr::tr("The priority class, the nodes' labels, tolerations and more, for a job on Kubernetes.")),
-        described(partKey("deployment", &JobSpec::deployment, readDeployment, writeDeployment), Tr::tr("Deployment"),
-                  Tr::tr("Which tasks the job has, and how they find each other.")),
-        described(partKey("data", &JobSpec::data, readData, writeData), Tr::tr("Data sources"),
-                  Tr::tr("What the job reads. A folder is used where it is, and the rest is downloaded once.")),
-        described(listKey("outputs", &JobSpec::outputs, readOutput, writeOutput), Tr::tr("Exports"),
-                  Tr::tr("Copied to a data source while the job runs, and at its end.")),
-        described(switchKey("tensorboard", &JobSpec::tensorboard), Tr::tr("Enable TensorBoard"),
-                  Tr::tr("Puts a link on the job. TensorBoard starts when that is followed.")),
-        textField("logdir", &JobSpec::logdir, Tr::tr("Folder of event files"),
-                  Tr::tr("Only for a place outside the job's folders that its command does not name.")),
-        described(listKey(
+                  Tr::tr("The priority class, the nodes' labels, tolerations and more, for a job on Kubernetes."), merge::kubernetes},
+        {partKey("deployment", &JobSpec::deployment, readDeployment, writeDeployment), Tr::tr("Deployment"),
+                  Tr::tr("Which tasks the job has, and how they find each other.")},
+        {partKey("data", &JobSpec::data, readData, writeData), Tr::tr("Data sources"),
+                  Tr::tr("What the job reads. A folder is used where it is, and the rest is downloaded once.")},
+        {listKey("outputs", &JobSpec::outputs, readOutput, writeOutput), Tr::tr("Exports"),
+                  Tr::tr("Copied to a data source while the job runs, and at its end."), merge::outputs},
+        {switchKey("tensorboard", &JobSpec::tensorboard), Tr::tr("Enable TensorBoard"),
+                  Tr::tr("Puts a link on the job. TensorBoard starts when that is followed.")},
+        {textKey("logdir", &JobSpec::logdir), Tr::tr("Folder of event files"),
+                  Tr::tr("Only for a place outside the job's folders that its command does not name.")},
+        {listKey(
                       "curvePatterns", &JobSpec::curvePatterns, [](const FieldReader& in) { return in.text(); },
                       DocumentNode::of),
                   Tr::tr("Curve patterns"),
-                  Tr::tr("Regular expressions for the log, whose named groups become curves.")),
-        described(wordsKey("firstCurves", &JobSpec::firstCurves), Tr::tr("Curves shown first"),
-                  Tr::tr("Their tags, or words of them, with commas.")),
+                  Tr::tr("Regular expressions for the log, whose named groups become curves."), merge::curvePatterns},
+        {wordsKey("firstCurves", &JobSpec::firstCurves), Tr::tr("Curves shown first"),
+                  Tr::tr("Their tags, or words of them, with commas.")},
     };
 }
 
@@ -252,24 +243,24 @@ QList<JobField> workFields()
 QList<JobField> lifeFields()
 {
     return {
-        described(switchKey("urgent", &JobSpec::urgent), Tr::tr("Urgent"), Tr::tr("Waits ahead of all normal jobs.")),
-        described(switchKey("preemptible", &JobSpec::preemptible), Tr::tr("Preemptible"),
-                  Tr::tr("May be stopped and queued again for an urgent job.")),
-        described(countKey("maxRestarts", &JobSpec::maxRestarts), Tr::tr("Restarts"),
-                  Tr::tr("After a failure, all tasks start again at once, on what they hold.")),
-        described(countKey("backoffLimit", &JobSpec::backoffLimit), Tr::tr("Backoff limit"),
-                  Tr::tr("Further attempts through the queue, after growing delays.")),
-        described(durationKey("stopGrace", &JobSpec::stopGrace), Tr::tr("Time to save after Stop"),
-                  Tr::tr("The time between SIGTERM and SIGKILL.")),
-        described(durationKey("timeLimit", &JobSpec::timeLimit), Tr::tr("Time limit"),
-                  Tr::tr("A job that runs longer is stopped and reads Failed.")),
-        described(numberKey("costLimit", &JobSpec::costLimit), Tr::tr("Cost limit"),
-                  Tr::tr("The same once it has cost this much, at its compute's prices.")),
-        described(partKey("checkpoints", &JobSpec::checkpoints, readCheckpoints, writeCheckpoints),
+        {switchKey("urgent", &JobSpec::urgent), Tr::tr("Urgent"), Tr::tr("Waits ahead of all normal jobs.")},
+        {switchKey("preemptible", &JobSpec::preemptible), Tr::tr("Preemptible"),
+                  Tr::tr("May be stopped and queued again for an urgent job.")},
+        {countKey("maxRestarts", &JobSpec::maxRestarts), Tr::tr("Restarts"),
+                  Tr::tr("After a failure, all tasks start again at once, on what they hold.")},
+        {countKey("backoffLimit", &JobSpec::backoffLimit), Tr::tr("Backoff limit"),
+                  Tr::tr("Further attempts through the queue, after growing delays.")},
+        {durationKey("stopGrace", &JobSpec::stopGrace), Tr::tr("Time to save after Stop"),
+                  Tr::tr("The time between SIGTERM and SIGKILL.")},
+        {durationKey("timeLimit", &JobSpec::timeLimit), Tr::tr("Time limit"),
+                  Tr::tr("A job that runs longer is stopped and reads Failed.")},
+        {numberKey("costLimit", &JobSpec::costLimit), Tr::tr("Cost limit"),
+                  Tr::tr("The same once it has cost this much, at its compute's prices.")},
+        {partKey("checkpoints", &JobSpec::checkpoints, readCheckpoints, writeCheckpoints),
                   Tr::tr("Checkpoints"),
-                  Tr::tr("The script saves them in TRAINYARD_CHECKPOINT_DIR, which every attempt shares.")),
-        described(partKey("webhooks", &JobSpec::webhooks, readWebhooks, writeWebhooks), Tr::tr("Webhooks"),
-                  Tr::tr("Addresses that get a signed message when something happens to the job.")),
+                  Tr::tr("The script saves them in TRAINYARD_CHECKPOINT_DIR, which every attempt shares."), merge::checkpoints},
+        {partKey("webhooks", &JobSpec::webhooks, readWebhooks, writeWebhooks), Tr::tr("Webhooks"),
+                  Tr::tr("Addresses that get a signed message when something happens to the job.")},
     };
 }
 
@@ -310,6 +301,18 @@ Result<JobSpec> readJobSpec(const DocumentNode& document)
     if (!errors.isEmpty())
         return Error::at(errors);
     return spec;
+}
+
+JobSpec overlay(JobSpec base, const JobSpec& spec)
+{
+    static const JobSpec unset;
+    for (const JobField& field : jobFields()) {
+        if (field.merge.apply)
+            field.merge.apply(base, spec);
+        else if (!field.isEqual(spec, unset))
+            field.copy(base, spec);
+    }
+    return base;
 }
 
 DocumentNode writeJobSpec(const JobSpec& spec)

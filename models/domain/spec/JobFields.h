@@ -1,21 +1,16 @@
 #pragma once
 
-#include "models/document/FieldReader.h"
-#include "models/domain/spec/JobSpec.h"
-
-#include <functional>
+#include "models/document/KeyTable.h"
+#include "models/domain/spec/MergeRules.h"
 
 namespace ty {
 
-/// One key of the job file. This table is what reads and writes job files and API bodies, labels the forms, and is
-/// held against the manual and the OpenAPI file by the tests.
-struct JobField {
-    QString key;
+/// One key of the job file. This table is what reads, writes and merges job files and API bodies, labels the forms, and
+/// is held against the manual and the OpenAPI file by the tests.
+struct JobField : Key<JobSpec> {
     QString label;
     QString help;
-    std::function<void(const FieldReader&, JobSpec&)> read;
-    /// Gives a null node when the field is not set.
-    std::function<DocumentNode(const JobSpec&)> write;
+    MergeRule merge;
 };
 
 const QList<JobField>& jobFields();

@@ -187,7 +187,7 @@ inline constexpr Duration defaultStopGrace = std::chrono::seconds(30);
 /// What a user must know before they give a sensitive parameter.
 QString sensitiveWarning();
 
-/// `spec` over `base`: a key of `spec` replaces the same key, but parameters, variables and outputs merge by name.
+/// `spec` over `base`, by the merge rule in each field's row of jobFields().
 JobSpec overlay(JobSpec base, const JobSpec& spec);
 
 /// What `check` says of the compute of the first role that it has something against, at that role's fields.

@@ -36,26 +36,16 @@ JobSpec inOrder(JobSpec spec)
     return spec;
 }
 
-/// The settings that a template brings along whole, and that go with it again.
-constexpr std::tuple wholeSettings{
-    &JobSpec::description, &JobSpec::environment, &JobSpec::framework,   &JobSpec::baseModel,
-    &JobSpec::code,        &JobSpec::link,        &JobSpec::workdir,     &JobSpec::parameterStyle,
-    &JobSpec::compute,     &JobSpec::data,        &JobSpec::timeLimit,   &JobSpec::stopGrace,
-    &JobSpec::urgent,      &JobSpec::preemptible, &JobSpec::tensorboard, &JobSpec::logdir,
-    &JobSpec::firstCurves, &JobSpec::deployment,  &JobSpec::maxRestarts, &JobSpec::backoffLimit,
-    &JobSpec::costLimit,   &JobSpec::checkpoints, &JobSpec::webhooks,    &JobSpec::cluster,
-    &JobSpec::slurm,       &JobSpec::kubernetes,  &JobSpec::startIn};
-
 /// The part of `own` that a template pushes aside. Parameters belong to their code, and go with it.
 JobSpec displacedBy(const JobSpec& next, const JobSpec& own)
 {
     const JobSpec merged = overlay(own, next);
     JobSpec displaced;
-    const auto keepIfLost = [&](auto... members) {
-        ((own.*members != merged.*members ? void(displaced.*members = own.*members) : void()), ...);
-    };
-    std::apply(keepIfLost, wholeSettings);
-    keepIfLost(&JobSpec::snapshot, &JobSpec::parameters, &JobSpec::env);
+    for (const JobField& field : jobFields()) {
+        const bool isKept = field.merge.followsTemplate || QStringList{"snapshot", "parameters", "env"}.contains(field.key);
+        if (isKept && !field.isEqual(own, merged))
+            field.copy(displaced, own);
+    }
     if (next.hasEntryPoint())
         std::tie(displaced.command, displaced.startupFile, displaced.parameters, displaced.sweep, displaced.sensitive) =
             std::tie(own.command, own.startupFile, own.parameters, own.sweep, own.sensitive);
@@ -252,11 +242,11 @@ JobSpec JobDraft::withoutTemplate() const
         overlay(overlay(defaults(), previous), {.project = m_spec.project, .templateName = m_spec.templateName}),
         ignored);
     JobSpec own = m_spec;
-    const auto dropIfFilled = [&](auto... members) {
-        ((own.*members == filled.*members ? void(own.*members = {}) : void()), ...);
-    };
-    std::apply(dropIfFilled, wholeSettings);
-    dropIfFilled(&JobSpec::command, &JobSpec::startupFile, &JobSpec::curvePatterns);
+    for (const JobField& field : jobFields()) {
+        const bool isDropped = field.merge.followsTemplate || QStringList{"command", "startupFile", "curvePatterns"}.contains(field.key);
+        if (isDropped && field.isEqual(own, filled))
+            field.copy(own, {});
+    }
     if (own.checkpoints && own.checkpoints->keep == filled.checkpointPolicy().keep)
         own.checkpoints->keep.reset();
     if (own.code.isEmpty())
