@@ -24,7 +24,7 @@ struct SecretFiles {
     QStringList sealed; ///< These are encrypted, and travel with the job's other secrets.
     QStringList excess; ///< These are too large or too many for that, so no snapshot may have them.
 
-    static SecretFiles among(const QList<ProjectFile>& files);
+    static SecretFiles among(const QList<ProjectFile>& entries);
     /// Refuses a snapshot that has any excess.
     Result<> checkFit() const;
 };

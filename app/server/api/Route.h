@@ -41,7 +41,7 @@ private:
         if constexpr (std::is_same_v<Needed, const Job>)
             return call.job;
         else if constexpr (std::is_same_v<Needed, const ServiceRegistry>) // For the router's own route.
-            return services;
+            return services; // NOLINT(bugprone-return-const-ref-from-parameter): it outlives every call.
         else
             return services.get<Needed>();
     }

@@ -15,7 +15,7 @@ namespace ty::server {
 namespace {
 
 /// One source's place in an account's cache.
-struct Download {
+struct CachedDownload {
     QString id;
     QString folder;
     const Account* account = nullptr;
@@ -28,14 +28,14 @@ struct Download {
     }
 };
 
-QList<Download> downloadsOf(const Accounts& accounts)
+QList<CachedDownload> downloadsOf(const Accounts& accounts)
 {
-    QList<Download> downloads;
+    QList<CachedDownload> downloads;
     for (const Account* account : accounts.all()) {
         for (const QString& name : account->list(account->storage().cache())) {
             if (const QString folder = account->storage().cache() + '/' + name;
                 !name.startsWith('.') && S_ISDIR(account->statusOf(folder.toStdString()).st_mode))
-                downloads << Download{accounts.isTeam() ? account->name() + '/' + name : name, folder, account};
+                downloads << CachedDownload{accounts.isTeam() ? account->name() + '/' + name : name, folder, account};
         }
     }
     return downloads;
@@ -74,7 +74,7 @@ std::function<Result<DiskUse>(const Cancelled&)> DiskService::survey() const
                 break;
             job.bytes = files.ownerOf(job.id).bytesBelow(files.folder(job.id));
         }
-        for (const Download& download : downloadsOf(*files.accounts)) {
+        for (const CachedDownload& download : downloadsOf(*files.accounts)) {
             const struct stat latest = download.account->statusOf(download.folder.toStdString() + "/latest");
             disk.cache << CachedSource{
                 download.id, download.name(),
@@ -121,8 +121,8 @@ Result<Job> DiskService::removeJob(const QString& id, const FileUsers& users) co
 /// Under the lock that a runner holds from before a download until its link is made.
 Result<> DiskService::removeSource(const QString& id) const
 {
-    const QList<Download> downloads = downloadsOf(*files.accounts);
-    const auto download = std::ranges::find(downloads, id, &Download::id);
+    const QList<CachedDownload> downloads = downloadsOf(*files.accounts);
+    const auto download = std::ranges::find(downloads, id, &CachedDownload::id);
     if (download == downloads.end())
         return Error{ErrorCode::NotFound, Tr::tr("The cache has no download %1.").arg(inQuotes(id))};
     const Account& account = *download->account;

@@ -84,7 +84,7 @@ void noteMilestones(TransitionBuilder& change, const QList<TaskReport>& reports)
             startedAt = std::max(startedAt, std::optional(fromEpochMs(started->timeMs)));
     }
     if (job.status() == JobStatus::Preparing && startedAt && haveAllBegun)
-        change.move(JobStatus::Running, runningReason(job), *startedAt);
+        change.move(JobStatus::Running, runningReason(job), startedAt);
     else if (job.status() == JobStatus::Stopping
              && !job.current().runningAt) // It was told to stop before its start was heard of.
         job.current().runningAt = startedAt;
