@@ -130,7 +130,10 @@ int dispatch(const std::vector<std::string>& arguments)
             const runner::Entry entry{
                 folder, run::readLaunch(folder), arguments[2] == "task", {command.begin() + 1, command.end()}, secrets,
                 true};
-            verb == "inside" ? runner::enter(entry) : runner::startProgram(entry);
+            if (verb == "inside")
+                runner::enter(entry);
+            else
+                runner::startProgram(entry);
         }
         if (verb == "run" && arguments.size() == 2)
             return runner::supervise(folder);

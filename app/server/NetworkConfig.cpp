@@ -45,7 +45,12 @@ QString NetworkConfig::localUrl(quint16 port) const
 {
     QUrl url;
     url.setScheme(links.tls ? "https" : "http");
-    url.setHost(endpoint.address == "0.0.0.0" ? "127.0.0.1" : endpoint.address == "::" ? "::1" : endpoint.address);
+    QString host = endpoint.address;
+    if (endpoint.address == "0.0.0.0")
+        host = "127.0.0.1";
+    else if (endpoint.address == "::")
+        host = "::1";
+    url.setHost(host);
     url.setPort(port);
     return url.toString();
 }

@@ -187,9 +187,9 @@ Result<> runServer(Starter& starter)
 
     const bool isTeam = parser.isSet("config");
     const Result<TeamConfig> config = isTeam ? TeamConfig::read(parser.value("config")) : TeamConfig{};
-    const Result<NetworkConfig> network = !config  ? config.error()
-                                          : isTeam ? NetworkConfig::of(*config)
-                                                   : NetworkConfig::personal(port);
+    if (!config)
+        return config.error();
+    const Result<NetworkConfig> network = isTeam ? NetworkConfig::of(*config) : NetworkConfig::personal(port);
     if (!network)
         return network.error();
     if (isTeam && parser.isSet("port"))

@@ -13,9 +13,13 @@ std::optional<int> lineOf(const DocumentNode& node, QString path)
         const DocumentNode& child = node.children[i];
         static const QRegularExpression stepEnd(R"([.\[]|$)");
         const bool isList = node.kind == DocumentNode::Kind::List;
-        const QString step = isList              ? QString("[%1]").arg(i)
-                             : path == child.key ? path
-                                                 : path.left(path.indexOf(stepEnd));
+        QString step;
+        if (isList)
+            step = QString("[%1]").arg(i);
+        else if (path == child.key)
+            step = path;
+        else
+            step = path.left(path.indexOf(stepEnd));
         if (isList ? path.startsWith(step) : sameKey(step, child.key))
             return lineOf(child, path.mid(step.size())).value_or(child.line);
     }

@@ -136,9 +136,11 @@ QString briefOf(const LibraryItem& item)
     case LibraryKind::Cluster:
         if (item.access.isKubernetes())
             return Tr::tr("Kubernetes, namespace %1").arg(item.access.space);
-        return !item.access.isSlurm()      ? item.location
-               : item.access.ssh.isEmpty() ? Tr::tr("Slurm, on the server's computer")
-                                           : Tr::tr("Slurm, by ssh to %1").arg(item.access.ssh);
+        if (!item.access.isSlurm())
+            return item.location;
+        if (item.access.ssh.isEmpty())
+            return Tr::tr("Slurm, on the server's computer");
+        return Tr::tr("Slurm, by ssh to %1").arg(item.access.ssh);
     default:
         return item.form.formats().isEmpty() ? QString() : Tr::tr("Reads %1").arg(formatsText(item.form.formats()));
     }
@@ -147,10 +149,14 @@ QString briefOf(const LibraryItem& item)
 QList<Detail> itemDetails(const LibraryItem& item)
 {
     QList<Detail> details{{Tr::tr("Name"), item.name, true}, {Tr::tr("Description"), item.description}};
-    if (isScoped(item.kind))
-        details << Detail{Tr::tr("Belongs to"), item.builtIn             ? Tr::tr("Trainyard, for all projects")
-                                                : item.project.isEmpty() ? Tr::tr("All projects")
-                                                                         : item.project};
+    if (isScoped(item.kind)) {
+        QString owner = item.project;
+        if (item.builtIn)
+            owner = Tr::tr("Trainyard, for all projects");
+        else if (item.project.isEmpty())
+            owner = Tr::tr("All projects");
+        details << Detail{Tr::tr("Belongs to"), owner};
+    }
     if (item.kind == LibraryKind::Template)
         details << templateDetails(item);
     else if (item.kind == LibraryKind::Environment)

@@ -39,8 +39,13 @@ QByteArray compact(const QJsonObject& object)
 
 QByteArray exactNumber(double value)
 {
-    if (!std::isfinite(value))
-        return std::isnan(value) ? "NaN" : value > 0 ? "Infinity" : "-Infinity";
+    if (!std::isfinite(value)) {
+        if (std::isnan(value))
+            return "NaN";
+        if (value > 0)
+            return "Infinity";
+        return "-Infinity";
+    }
     std::array<char, 32> text{};
     const bool isOrdinary = std::abs(value) >= 1e-4 && std::abs(value) < 1e15;
     char* end = isOrdinary ? std::to_chars(text.begin(), text.end(), value, std::chars_format::fixed).ptr

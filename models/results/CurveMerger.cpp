@@ -20,7 +20,10 @@ QList<CurvePoint> CurveMerger::Merged::from(qsizetype index) const
     for (const Span& span : m_spans) {
         if (index < span.count) {
             const QList<CurvePoint> part = span.segment->points.mid(index, span.count - index);
-            points.isEmpty() ? void(points = part) : points.append(part);
+            if (points.isEmpty())
+                points = part;
+            else
+                points.append(part);
         }
         index = std::max<qsizetype>(0, index - span.count);
     }

@@ -41,8 +41,12 @@ std::optional<LineReading> CurvePattern::read(std::string_view line) const
             continue;
         if (name != "step" && name != "epoch")
             reading.figures.push_back({name, *value});
-        else if (*value >= 0 && *value < 1e15)
-            name == "step" ? void(reading.step = std::llround(*value)) : void(reading.epoch = value);
+        else if (*value >= 0 && *value < 1e15) {
+            if (name == "step")
+                reading.step = std::llround(*value);
+            else
+                reading.epoch = value;
+        }
     }
     return reading;
 }

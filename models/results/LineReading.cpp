@@ -150,9 +150,8 @@ void readBareCounters(std::string_view line, LineReading& reading)
     long long steps = 0;
     if (RE2::PartialMatch(text, twoCounters, &epoch, &epochs, &step, &steps)
         || RE2::PartialMatch(text, epochAndStep, &epoch, &step)) {
-        reading.epochs = reading.epoch    ? reading.epochs
-                         : epochs.empty() ? std::nullopt
-                                          : asCount(std::strtod(epochs.c_str(), nullptr));
+        if (!reading.epoch)
+            reading.epochs = epochs.empty() ? std::nullopt : asCount(std::strtod(epochs.c_str(), nullptr));
         reading.epoch = reading.epoch.value_or(static_cast<double>(std::min(epoch, 1'000'000'000LL)));
     } else if (!RE2::PartialMatch(text, counter, &step, &steps)
                && !RE2::PartialMatch(text, afterEpoch, &step, &steps)) {
@@ -210,10 +209,14 @@ private:
             m_rest = {};
         if (isOneOf(name, {"train", "training", "val", "valid", "validation", "validating", "test", "testing", "eval",
                            "evaluation", "evaluating"})) {
-            m_qualifier = name.starts_with("val")    ? "val_"
-                          : name.starts_with("eval") ? "eval_"
-                          : name.starts_with("test") ? "test_"
-                                                     : "train_";
+            if (name.starts_with("val"))
+                m_qualifier = "val_";
+            else if (name.starts_with("eval"))
+                m_qualifier = "eval_";
+            else if (name.starts_with("test"))
+                m_qualifier = "test_";
+            else
+                m_qualifier = "train_";
             m_reading.isEvaluation |=
                 m_qualifier != "train_" && m_candidates.empty() && (!m_reading.step || m_reading.form == Form::Tqdm);
         }

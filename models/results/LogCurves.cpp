@@ -141,7 +141,11 @@ void LogCurves::addFigures(const LineReading& line, std::optional<qint64> step, 
 {
     const bool hasEpoch =
         line.epoch && *line.epoch == std::floor(*line.epoch) && line.form != LineReading::Form::Dictionary;
-    const Axis axis = step ? Axis::Step : hasEpoch ? Axis::Epoch : Axis::Count;
+    Axis axis = Axis::Count;
+    if (step)
+        axis = Axis::Step;
+    else if (hasEpoch)
+        axis = Axis::Epoch;
     for (const LineReading::Figure& figure : line.figures) {
         Series* series = seriesFor(figure.name, axis, isAskedFor);
         if (!series || (series->axis == Axis::Epoch && axis == Axis::Count))
@@ -158,9 +162,13 @@ void LogCurves::addFigures(const LineReading& line, std::optional<qint64> step, 
                 point.step = ++number;
             segment.changedFrom = 0;
         }
-        const qint64 x = series->axis == Axis::Step    ? *step
-                         : series->axis == Axis::Epoch ? std::llround(*line.epoch)
-                                                       : segment.points.size() + 1;
+        qint64 x = 0;
+        if (series->axis == Axis::Step)
+            x = *step;
+        else if (series->axis == Axis::Epoch)
+            x = std::llround(*line.epoch);
+        else
+            x = segment.points.size() + 1;
         segment.add({x, time, figure.value});
     }
 }

@@ -89,12 +89,16 @@ std::optional<double> LogPosition::fraction() const
     const double part = hasCounter ? static_cast<double>(m_main->last) / static_cast<double>(m_main->total) : 0;
     if (hasCounter && m_main->rounds == 0 && (m_main->spansEpochs || !m_epoch || m_epochs == m_main->total))
         return std::min(1.0, part);
-    if (epochs > 0 && (m_epoch || m_fineEpoch || hasCounter))
-        return std::clamp((m_epoch       ? *m_epoch - m_firstEpoch + m_partOfEpoch
-                           : m_fineEpoch ? *m_fineEpoch
-                                         : m_main->rounds + part)
-                              / epochs,
-                          0.0, 1.0);
+    if (epochs > 0 && (m_epoch || m_fineEpoch || hasCounter)) {
+        double done = 0;
+        if (m_epoch)
+            done = *m_epoch - m_firstEpoch + m_partOfEpoch;
+        else if (m_fineEpoch)
+            done = *m_fineEpoch;
+        else
+            done = m_main->rounds + part;
+        return std::clamp(done / epochs, 0.0, 1.0);
+    }
     return std::nullopt;
 }
 

@@ -75,7 +75,12 @@ bool isSettingWord(std::string_view word)
 
 std::pair<int, QString> tagRank(const QString& tag)
 {
-    return {betterOf(tag) == Better::Neither ? 2 : tag.contains("loss", Qt::CaseInsensitive) ? 0 : 1, tag};
+    int rank = 1;
+    if (betterOf(tag) == Better::Neither)
+        rank = 2;
+    else if (tag.contains("loss", Qt::CaseInsensitive))
+        rank = 0;
+    return {rank, tag};
 }
 
 QSet<QString> wordsOfTag(const QString& tag)

@@ -169,7 +169,9 @@ Result<> GitRecord::write(const fs::path& target, const std::map<std::string, co
                                                   .outputFile = pack});
     if (packed)
         packed = askGit(m_folder, {{"index-pack", fromUtf8(pack.native())}});
-    return packed ? Result<>() : packed.error();
+    if (!packed)
+        return packed.error();
+    return {};
 }
 
 /// A tracked file that is linked or left out would read as changed, so git is told not to look at it.
@@ -200,7 +202,9 @@ Result<> GitRecord::writeIndex(const fs::path& target, const std::map<std::strin
                                                         absent,
                                                         target / "index"});
     fs::last_write_time(target / "index", written);
-    return marked ? Result<>() : marked.error();
+    if (!marked)
+        return marked.error();
+    return {};
 }
 
 /// The latest commits without their files, and the tags on them.

@@ -71,9 +71,12 @@ DocumentNode toNode(const Json& json)
         return DocumentNode::of(textOf(json));
     if (!json.is_array() && !json.is_object()) {
         JsonWriter out;
-        json.is_bool()    ? encode(out, as<bool>(json))
-        : json.is_int64() ? out.number(numberOf<qint64>(json))
-                          : out.number(as<double>(json));
+        if (json.is_bool())
+            encode(out, as<bool>(json));
+        else if (json.is_int64())
+            out.number(numberOf<qint64>(json));
+        else
+            out.number(as<double>(json));
         return DocumentNode::of(QString::fromLatin1(out.bytes()));
     }
     DocumentNode node = json.is_array() ? DocumentNode::list() : DocumentNode::map();
@@ -150,7 +153,10 @@ void encode(JsonWriter& out, const T& value)
         encode(out, value.value);
         out.close(']');
     } else if constexpr (isOptional<T>) {
-        value ? encode(out, *value) : out.raw("null");
+        if (value)
+            encode(out, *value);
+        else
+            out.raw("null");
     } else if constexpr (isList<T>) {
         out.open('[');
         for (const auto& item : value)

@@ -292,9 +292,12 @@ inline void wireFields(WireFields& m, ConnectionTest& v)
 inline void wireFields(WireFields& m, MetricSeries& v)
 {
     TY_FIELD(metric);
-    m.derived<QString>("unit", v.metric == Metric::GpuUtilization ? "percent"
-                               : v.metric == Metric::CpuUsage     ? "cores"
-                                                                  : "bytes");
+    QString unit = "bytes";
+    if (v.metric == Metric::GpuUtilization)
+        unit = "percent";
+    else if (v.metric == Metric::CpuUsage)
+        unit = "cores";
+    m.derived<QString>("unit", unit);
     TY_FIELD(task);
     TY_FIELD(gpu);
     TY_FIELD(limit);

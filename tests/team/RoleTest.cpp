@@ -95,6 +95,7 @@ class RoleTest : public QObject {
                         {"GET /clusters/{name}/uses", "uyyyyyy"}};
         for (const QString kind : {"templates", "environments", "compute", "data", "credentials"}) {
             const bool isSecret = kind == "credentials";
+            const char* toDuplicate = kind == "data" ? "u?-yy!y" : "u?-yyyy";
             const QString one = '/' + kind + "/{name}";
             const QString in = "project=vision";
             rows << Row{"GET /" + kind, "uyyyyyy"}
@@ -103,11 +104,7 @@ class RoleTest : public QObject {
                  << Row{"GET " + one + "/uses", isSecret ? "u???y??" : "u?yyyyy", in}
                  << Row{"PUT " + one, isSecret ? "u???y??" : "u?--yyy", in, itemDocument(kind, "{name}")}
                  << Row{"DELETE " + one, isSecret ? "u???y??" : "u?--yyy", in}
-                 << Row{"POST " + one + "/duplicate",
-                        isSecret         ? "u???y??"
-                        : kind == "data" ? "u?-yy!y"
-                                         : "u?-yyyy",
-                        in};
+                 << Row{"POST " + one + "/duplicate", isSecret ? "u???y??" : toDuplicate, in};
         }
         return rows;
     }

@@ -36,12 +36,18 @@ private slots:
     void aSpikeShowsAtEveryZoomAndNanIsMarkedAndNotZero()
     {
         QList<CurvePoint> points;
-        for (int step = 0; step < 200'000; ++step)
-            points << CurvePoint{step, 0,
-                                 step == 123'457  ? 50
-                                 : step == 1000   ? -5
-                                 : step == 60'000 ? NAN
-                                                  : 20.0 + step % 3};
+        for (int step = 0; step < 200'000; ++step) {
+            double value = 0;
+            if (step == 123'457)
+                value = 50;
+            else if (step == 1000)
+                value = -5;
+            else if (step == 60'000)
+                value = NAN;
+            else
+                value = 20.0 + step % 3;
+            points << CurvePoint{step, 0, value};
+        }
         const auto line = std::make_shared<PlotLine>();
         line->setPoints(points, 0);
         ui::CurveChart chart("loss");

@@ -187,8 +187,16 @@ private slots:
     void thinningKeepsSpikesAndWhatIsNotFinite()
     {
         QList<CurvePoint> points;
-        for (int step = 0; step < 10000; ++step)
-            points << CurvePoint{step, 0, step == 1234 ? 99 : step == 4321 ? -99 : step == 7000 ? NAN : 1.0};
+        for (int step = 0; step < 10000; ++step) {
+            double value = 1.0;
+            if (step == 1234)
+                value = 99;
+            else if (step == 4321)
+                value = -99;
+            else if (step == 7000)
+                value = NAN;
+            points << CurvePoint{step, 0, value};
+        }
         const QStringList kept = pointsOf({{{".", "a", thinned(points, 50)}}});
         QVERIFY(kept.size() <= 60);
         for (const char* point : {". a 1234 99", ". a 4321 -99", ". a 7000 nan"})

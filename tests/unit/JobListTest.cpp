@@ -67,8 +67,12 @@ class JobListTest : public QObject {
             jobs.setClock(jobs.clock() + std::chrono::seconds(random.bounded(100)));
             break;
         default:
-            for (int changes = random.bounded(30); changes >= 0; --changes)
-                random.bounded(4) == 0 ? jobs.remove(randomJob(random, count).id) : jobs.put(randomJob(random, count));
+            for (int changes = random.bounded(30); changes >= 0; --changes) {
+                if (random.bounded(4) == 0)
+                    jobs.remove(randomJob(random, count).id);
+                else
+                    jobs.put(randomJob(random, count));
+            }
             jobs.settle();
         }
     }

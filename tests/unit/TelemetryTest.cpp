@@ -51,8 +51,14 @@ private slots:
     void aLongRunIsReducedWithoutLosingItsSpikes()
     {
         QList<std::pair<qint64, float>> samples;
-        for (qint64 second = 0; second < 50'000; ++second)
-            samples.emplace_back(second, second == 12'345 ? 9 : second == 23'456 ? 0 : 1);
+        for (qint64 second = 0; second < 50'000; ++second) {
+            double value = 1;
+            if (second == 12'345)
+                value = 9;
+            else if (second == 23'456)
+                value = 0;
+            samples.emplace_back(second, value);
+        }
         const QList<MetricPoint> points = cpuPoints(samples, 500);
         QVERIFY(points.size() <= 502);
         QVERIFY(points.contains(MetricPoint{fromEpochMs(12'345'000), 9}));

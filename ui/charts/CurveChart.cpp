@@ -48,9 +48,11 @@ PlotRange CurveChart::wholeRange() const
         ends.add(line.points->places(m_axis).back());
     }
     const double room = std::max(1.0, std::abs(ends.high) * 1e-9);
-    return ends.isEmpty()          ? PlotRange{}
-           : ends.low == ends.high ? PlotRange{ends.low - (m_axis == PlotAxis::Step ? room : 0), ends.high + room}
-                                   : PlotRange{ends.low, ends.high};
+    if (ends.isEmpty())
+        return PlotRange{};
+    if (ends.low == ends.high)
+        return PlotRange{ends.low - (m_axis == PlotAxis::Step ? room : 0), ends.high + room};
+    return PlotRange{ends.low, ends.high};
 }
 
 void CurveChart::setZoom(std::optional<PlotRange> zoom)

@@ -13,14 +13,25 @@ namespace {
 double roundStride(double least)
 {
     const double decade = std::pow(10, std::floor(std::log10(least)));
-    return decade * (least <= decade ? 1 : least <= 2 * decade ? 2 : least <= 5 * decade ? 5 : 10);
+    double factor = 10;
+    if (least <= decade)
+        factor = 1;
+    else if (least <= 2 * decade)
+        factor = 2;
+    else if (least <= 5 * decade)
+        factor = 5;
+    return decade * factor;
 }
 
 double timeStride(double least)
 {
     constexpr std::array strides{1, 2, 5, 10, 30, 60, 120, 300, 600, 1800, 3600, 7200, 21600, 43200, 86400};
     const auto* stride = std::ranges::lower_bound(strides, least);
-    return least < 0.5 ? roundStride(least) : stride == strides.end() ? 86400 * roundStride(least / 86400) : *stride;
+    if (least < 0.5)
+        return roundStride(least);
+    if (stride == strides.end())
+        return 86400 * roundStride(least / 86400);
+    return *stride;
 }
 
 QList<double> ticksOf(const PlotRange& range, double stride)
@@ -41,9 +52,12 @@ QList<double> valueTicks(const PlotFrame& frame)
         return ticksOf(values, roundStride(values.length() / most));
     QList<double> ticks;
     for (const double exponent : ticksOf({frame.y.from - 1, frame.y.to}, std::ceil(frame.y.length() / most))) {
-        for (const double factor : frame.y.length() * 3 <= most   ? QList{1.0, 2.0, 5.0}
-                                   : frame.y.length() * 2 <= most ? QList{1.0, 3.0}
-                                                                  : QList{1.0})
+        QList<double> factors{1};
+        if (frame.y.length() * 3 <= most)
+            factors = {1, 2, 5};
+        else if (frame.y.length() * 2 <= most)
+            factors = {1, 3};
+        for (const double factor : std::as_const(factors))
             ticks << factor * std::pow(10, exponent);
     }
     ticks.removeIf([&values](double tick) { return tick < values.from || tick > values.to; });
@@ -68,9 +82,13 @@ void PlotFrame::fit(const Extremes& extremes)
         return;
     }
     const bool isFlat = high - low <= std::max(std::abs(high) * 1e-9, 1 / largest);
-    const double margin = !isFlat              ? (high - low) * 0.05
-                          : isLog || high == 0 ? 0.5
-                                               : std::max(std::abs(high) * 0.2, 1 / largest);
+    double margin = 0;
+    if (!isFlat)
+        margin = (high - low) * 0.05;
+    else if (isLog || high == 0)
+        margin = 0.5;
+    else
+        margin = std::max(std::abs(high) * 0.2, 1 / largest);
     y = {low - margin, high + margin};
 }
 

@@ -197,7 +197,12 @@ QStringList TimeChart::legendTexts() const
         const std::optional<double> value = shownPoint(series).value;
         whole << readOutOf(series);
         // Where both do not fit, the names make a legend, and the pointer brings the values.
-        brief << (!m_hover && m_series.size() > 1 ? nameOf(series) : value ? formatMetric(m_metric, *value) : "–");
+        QString reading = "–";
+        if (!m_hover && m_series.size() > 1)
+            reading = nameOf(series);
+        else if (value)
+            reading = formatMetric(m_metric, *value);
+        brief << reading;
     }
     QStringList texts = legendPlaces(whole).size() == whole.size() ? whole : brief;
     for (qsizetype kept = brief.size() - 1; kept >= 0 && legendPlaces(texts).size() < texts.size(); --kept)

@@ -94,7 +94,10 @@ private:
                 continue;
             keys << action->text();
             rows << QStringList{titleOf(action->text()), action->shortcut().toString(QKeySequence::NativeText)};
-            m_choices << [action] { action ? action->trigger() : void(); };
+            m_choices << [action] {
+                if (action)
+                    action->trigger();
+            };
         }
         for (const JobSummary* job : query.isEmpty() ? QList<const JobSummary*>() : newestMatches(query, mostRows)) {
             keys << job->id;

@@ -323,9 +323,10 @@ void MainWindow::showConnection()
     }
     const QString shown =
         hasLibrary ? ' ' + tr("Running trainings go on, and this shows what was last known.") : QString();
-    m_server.state() == ServerSession::State::SignedOut
-        ? m_signIn->announce(m_server.problem() + shown, ColorRole::Warning)
-        : m_signIn->hide();
+    if (m_server.state() == ServerSession::State::SignedOut)
+        m_signIn->announce(m_server.problem() + shown, ColorRole::Warning);
+    else
+        m_signIn->hide();
     if (m_server.state() == ServerSession::State::Lost)
         m_connection->announce(m_server.problem() + shown + ' ' + tr("Reconnecting…"), ColorRole::Warning);
     else if (m_server.state() == ServerSession::State::Stopped)

@@ -16,8 +16,12 @@ namespace {
 
 void addAll(QMenu* menu, const QList<QAction*>& actions)
 {
-    for (QAction* action : actions)
-        action && !action->isSeparator() ? menu->addAction(action) : void(menu->addSeparator());
+    for (QAction* action : actions) {
+        if (action && !action->isSeparator())
+            menu->addAction(action);
+        else
+            menu->addSeparator();
+    }
 }
 
 /// It is empty while it is closed. An action in a menu of the bar would take its key on every page.
@@ -34,8 +38,12 @@ void followPage(QMenu* menu, const std::function<QWidget*()>& page)
         if (menu->isEmpty())
             menu->addAction(Tr::tr("This page has none"))->setEnabled(false);
     });
-    QObject::connect(menu, &QMenu::aboutToHide, menu,
-                     [menu] { QTimer::singleShot(0, menu, [menu] { menu->isVisible() ? void() : menu->clear(); }); });
+    QObject::connect(menu, &QMenu::aboutToHide, menu, [menu] {
+        QTimer::singleShot(0, menu, [menu] {
+            if (!(menu->isVisible()))
+                menu->clear();
+        });
+    });
 }
 
 /// As installed, or in the checkout that was built.

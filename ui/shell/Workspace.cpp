@@ -20,8 +20,14 @@ void Workspace::open()
     const ServerLocator named = ServerLocator::standard();
     if (named.remote && !named.remote->token.isEmpty())
         show(named);
-    else
-        switchTo(named.remote ? named.remote->url : m_profiles.find(last).member.isEmpty() ? QString() : last);
+    else {
+        QString url = last;
+        if (named.remote)
+            url = named.remote->url;
+        else if (m_profiles.find(last).member.isEmpty())
+            url = QString();
+        switchTo(url);
+    }
 }
 
 void Workspace::setSystemDark(bool dark)

@@ -136,9 +136,11 @@ QColor seriesColor(qsizetype index)
 {
     const QColor base = pick(seriesShades.at(index % seriesShades.size()));
     const size_t round = index / seriesShades.size() % 3;
-    return round == 0   ? base
-           : round == 1 ? base.darker(165)
-                        : QColor::fromHsvF(base.hsvHueF(), base.hsvSaturationF() * 0.45F, 0.9F);
+    if (round == 0)
+        return base;
+    if (round == 1)
+        return base.darker(165);
+    return QColor::fromHsvF(base.hsvHueF(), base.hsvSaturationF() * 0.45F, 0.9F);
 }
 
 QColor terminalColor(TerminalColor terminal, ColorRole fallback)

@@ -50,14 +50,19 @@ protected:
         painter.setRenderHint(QPainter::Antialiasing);
         painter.setOpacity(isEnabled() ? 1 : 0.55);
         const bool isLively = isEnabled() && underMouse();
-        const ColorRole edge = isChecked() || hasFocus()    ? ColorRole::Accent
-                               : isLively || m_card.addsOne ? ColorRole::BorderStrong
-                                                            : ColorRole::Border;
+        ColorRole edge = ColorRole::Border;
+        if (isChecked() || hasFocus())
+            edge = ColorRole::Accent;
+        else if (isLively || m_card.addsOne)
+            edge = ColorRole::BorderStrong;
         const double width = hasFocus() ? 2 : 1;
         painter.setPen(QPen(theme::color(edge), width, m_card.addsOne && !isChecked() ? Qt::DashLine : Qt::SolidLine));
-        painter.setBrush(theme::color(isChecked() ? ColorRole::AccentSoft
-                                      : isLively  ? ColorRole::Sunken
-                                                  : ColorRole::Surface));
+        ColorRole fill = ColorRole::Surface;
+        if (isChecked())
+            fill = ColorRole::AccentSoft;
+        else if (isLively)
+            fill = ColorRole::Sunken;
+        painter.setBrush(theme::color(fill));
         painter.drawRoundedRect(QRectF(rect()).adjusted(width / 2, width / 2, -width / 2, -width / 2), space::radius,
                                 space::radius);
 

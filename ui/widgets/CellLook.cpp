@@ -22,7 +22,10 @@ void paintSparkline(QPainter& painter, const QRectF& area, const QList<float>& v
     QPolygonF run;
     const auto flush = [&] {
         painter.setPen(QPen(theme::seriesColor(0), run.size() == 1 ? 3 : 1.3, Qt::SolidLine, Qt::RoundCap));
-        run.size() == 1 ? painter.drawPoint(run.first()) : painter.drawPolyline(run);
+        if (run.size() == 1)
+            painter.drawPoint(run.first());
+        else
+            painter.drawPolyline(run);
         run.clear();
     };
     const double stride = area.width() / static_cast<double>(std::max<qsizetype>(values.size() - 1, 1));
@@ -40,10 +43,13 @@ void paintSparkline(QPainter& painter, const QRectF& area, const QList<float>& v
 
 QRect CellLook::textArea(const QRect& inside) const
 {
-    const int taken = fold != Fold::None            ? foldWidth
-                      : swatch                      ? swatchWidth + space::s
-                      : bar || !sparkline.isEmpty() ? figureWidth + space::s
-                                                    : 0;
+    int taken = 0;
+    if (fold != Fold::None)
+        taken = foldWidth;
+    else if (swatch)
+        taken = swatchWidth + space::s;
+    else if (bar || !sparkline.isEmpty())
+        taken = figureWidth + space::s;
     return inside.adjusted(taken, 0, hasWarning ? -foldWidth : 0, 0);
 }
 

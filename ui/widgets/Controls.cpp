@@ -30,10 +30,14 @@ QPushButton* makeButton(const QString& text, ButtonKind kind, const QString& ico
     const bool isFilled = kind == ButtonKind::Primary || kind == ButtonKind::Destructive;
     if (isFilled)
         button->setFont(theme::font(Type::Strong));
-    if (!iconName.isEmpty())
-        button->setIcon(icon(iconName, isFilled                    ? ColorRole::OnAccent
-                                       : kind == ButtonKind::Quiet ? ColorRole::Accent
-                                                                   : ColorRole::Muted));
+    if (!iconName.isEmpty()) {
+        ColorRole iconColor = ColorRole::Muted;
+        if (isFilled)
+            iconColor = ColorRole::OnAccent;
+        else if (kind == ButtonKind::Quiet)
+            iconColor = ColorRole::Accent;
+        button->setIcon(icon(iconName, iconColor));
+    }
     if (kind == ButtonKind::Icon)
         button->setToolTip(text);
     setLabel(button, text);

@@ -11,9 +11,9 @@ Error followWithJson()
 
 Result<int> followToEnd(Session& session, const Job& job)
 {
-    const Result<> printed = session.followLog({job.id, 1});
-    const Result<Job> ended = printed ? session.waitForEnd(job.id) : printed.error();
-    return ended ? Result(reportEnd(*ended, stderr)) : ended.error();
+    TRY(session.followLog({job.id, 1}));
+    const Job ended = TRY(session.waitForEnd(job.id));
+    return reportEnd(ended, stderr);
 }
 
 int reportEnd(const Job& job, FILE* stream)

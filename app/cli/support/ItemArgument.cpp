@@ -31,8 +31,8 @@ Result<LibraryItem> ItemArgument::find(Session& session) const
 Result<LibraryItem> ItemArgument::findToChange(Session& session) const
 {
     const Result<LibraryItem> item = find(session);
-    const Result<> meant = item ? item->checkProject(project) : Result<>();
-    return meant ? item : meant.error();
+    TRY(item ? item->checkProject(project) : Result<>());
+    return item;
 }
 
 } // namespace ty::cli

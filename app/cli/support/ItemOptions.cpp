@@ -72,8 +72,8 @@ ItemOptions::ItemOptions(Command& command, LibraryKind kind, bool isNew)
 Result<QString> ItemOptions::askForSecret() const
 {
     if (!m_secretFile->isEmpty() || !isInteractive()) {
-        const Result<QByteArray> bytes = readSmallFile(m_secretFile->isEmpty() ? "-" : *m_secretFile);
-        return bytes ? decodeTextFile(*bytes) : bytes.error();
+        const QByteArray bytes = TRY(readSmallFile(m_secretFile->isEmpty() ? "-" : *m_secretFile));
+        return decodeTextFile(bytes);
     }
     return askSecret(Tr::tr("Secret (not shown):"));
 }

@@ -22,6 +22,15 @@ void printJson(const T& value)
     std::ignore = printBytes(toJson(value, JsonLayout::Indented) + '\n');
 }
 
+template <class T>
+void printTableOrJson(bool json, const T& value, const QList<QStringList>& rows, bool cutToWidth = false)
+{
+    if (json)
+        printJson(value);
+    else
+        printTable(rows, cutToWidth);
+}
+
 QString timeText(std::optional<Time> time);
 
 /// A time, or an age such as `10m`.

@@ -11,11 +11,16 @@ namespace {
 QString roff(const std::string& text)
 {
     QString escaped = "\\&";
-    for (const char32_t c : fromUtf8(text).toStdU32String())
-        escaped += c == '\\'  ? "\\e"
-                   : c == '-' ? "\\-"
-                   : c < 128  ? QString(QChar(c))
-                              : QString("\\[u%1]").arg(QString::number(c, 16).toUpper(), 4, '0');
+    for (const char32_t c : fromUtf8(text).toStdU32String()) {
+        if (c == '\\')
+            escaped += "\\e";
+        else if (c == '-')
+            escaped += "\\-";
+        else if (c < 128)
+            escaped += QString(QChar(c));
+        else
+            escaped += QString("\\[u%1]").arg(QString::number(c, 16).toUpper(), 4, '0');
+    }
     return escaped;
 }
 

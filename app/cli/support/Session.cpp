@@ -16,9 +16,11 @@ Api& Session::api()
         return *m_api;
     const ServerProfiles profiles;
     const ServerLocator named = ServerLocator::standard();
-    const QString url = named.remote                                    ? named.remote->url
-                        : qEnvironmentVariableIsEmpty("TRAINYARD_HOME") ? profiles.current()
-                                                                        : QString();
+    QString url;
+    if (named.remote)
+        url = named.remote->url;
+    else if (qEnvironmentVariableIsEmpty("TRAINYARD_HOME"))
+        url = profiles.current();
     if (named.remote && (!named.remote->token.isEmpty() || !named.remote->fingerprint.isEmpty())) {
         ServerLocator locator = named;
         locator.remote->fingerprint =

@@ -22,8 +22,8 @@ public:
     template <class T>
     Result<T> ask(const Call<T>& call)
     {
-        const Result<> connected = connect();
-        return connected ? call.wait() : connected.error();
+        TRY(connect());
+        return call.wait();
     }
     /// Connects, and finds a job or a sweep by its id or its name.
     Result<Named> find(const QString& word, const QString& project);

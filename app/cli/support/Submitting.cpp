@@ -79,7 +79,12 @@ Error withRemedies(Session& session, const JobSpec& spec, const Error& error)
         const QRegularExpressionMatch data = dataPath.match(problem.field);
         const QString source = job.dataSources().value(data.captured(1).toInt()).name;
         const QString environment = job.environment.value_or(Environment{}).name;
-        const QString name = shellQuote(data.hasMatch() ? source : environment.isEmpty() ? "NAME" : environment);
+        QString subject = environment;
+        if (data.hasMatch())
+            subject = source;
+        else if (environment.isEmpty())
+            subject = "NAME";
+        const QString name = shellQuote(subject);
         if (data.hasMatch() && library.find(LibraryKind::Data, source, job.project))
             problem.message += Tr::tr("\n  Upload it: trainctl data upload %1 --cluster %2\n  Or say where it is: "
                                       "trainctl data edit %1 --at %2=PATH")
@@ -198,8 +203,12 @@ Result<int> Submitting::submit(Session& session, JobSpec spec, const QString& fo
     const Result<QList<Job>> jobs = job->group.isEmpty() ? QList{*job} : session.findJobs({job->group}, {});
     if (!jobs)
         return jobs.error();
-    if (json)
-        job->group.isEmpty() ? printJson(*job) : printJson(*jobs);
+    if (json) {
+        if (job->group.isEmpty())
+            printJson(*job);
+        else
+            printJson(*jobs);
+    }
     for (const Job& each : json ? QList<Job>() : *jobs)
         printLine(each.id, follow ? stderr : stdout);
     printWarnings(session, job->spec);

@@ -24,8 +24,14 @@ constexpr std::string_view startMark = "<trainyard-starts-here>";
 std::string quotedOnOneLine(const std::string& word)
 {
     std::string quoted = "'";
-    for (const char c : word)
-        quoted += c == '\'' ? R"('\'')" : c == '\n' ? R"('"$nl"')" : std::string(1, c);
+    for (const char c : word) {
+        if (c == '\'')
+            quoted += R"('\'')";
+        else if (c == '\n')
+            quoted += R"('"$nl"')";
+        else
+            quoted += std::string(1, c);
+    }
     return quoted + '\'';
 }
 

@@ -43,7 +43,9 @@ sys::File socketAt(const std::string& address, int port, Call call)
     ::setsockopt(socket.fd(), SOL_SOCKET, SO_SNDTIMEO, &timeout, sizeof timeout);
     setOption(socket, IPPROTO_IPV6, IPV6_V6ONLY, 0);
     const auto* place = isShort ? reinterpret_cast<const sockaddr*>(&four) : reinterpret_cast<const sockaddr*>(&six);
-    return call(socket.fd(), place, isShort ? sizeof four : sizeof six) == 0 ? tuned(std::move(socket)) : sys::File();
+    if (call(socket.fd(), place, isShort ? sizeof four : sizeof six) == 0)
+        return tuned(std::move(socket));
+    return sys::File();
 }
 
 } // namespace

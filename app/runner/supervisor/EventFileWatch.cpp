@@ -130,7 +130,10 @@ void EventFileWatch::scan(const Place& top)
             if (std::error_code gone; entry->is_regular_file(gone)) {
                 consider(entry->path(), place.isShared);
             } else if (const std::optional<Place> below = placeBelow(place, name)) {
-                looksLikeLogs(name) && place.depth < 2 ? due.push_front(*below) : due.push_back(*below);
+                if (looksLikeLogs(name) && place.depth < 2)
+                    due.push_front(*below);
+                else
+                    due.push_back(*below);
             }
         }
     }

@@ -335,8 +335,10 @@ private:
             signalAll(isWanted ? SIGSTOP : SIGCONT);
             seen = present;
         }
-        isWanted ? void(sys::File::open(m_entry.folder.paused(), O_WRONLY | O_CREAT))
-                 : void(::unlink(m_entry.folder.paused().c_str()));
+        if (isWanted)
+            sys::File::open(m_entry.folder.paused(), O_WRONLY | O_CREAT);
+        else
+            ::unlink(m_entry.folder.paused().c_str());
     }
 
     /// The first cause counts.

@@ -53,15 +53,16 @@ CacheEntry::CacheEntry(const TransferContext& context, const run::Source& source
     // A checksum names the content, whatever signature the URL carries today. With the login in the key, a task gets
     // nothing from the cache that it could not have downloaded.
     const run::Login* login = context.login(source.credential);
+    std::string form = "whole";
+    if (source.unpacks)
+        form = "unpacked";
+    else if (source.goesByName)
+        form.clear();
     std::string key;
     for (const std::string& part :
          {source.kind,
           source.checksum.empty() ? context.locationOf(source) : source.location.substr(0, source.location.find('?')),
-          source.checksum, source.ref, source.endpoint,
-          std::string(source.unpacks      ? "unpacked"
-                      : source.goesByName ? ""
-                                          : "whole"),
-          login ? source.credential + '/' + login->username : ""})
+          source.checksum, source.ref, source.endpoint, form, login ? source.credential + '/' + login->username : ""})
         key += part + '\n';
     m_root = m_launch.cacheFolder + '/' + shortDigest(key);
 

@@ -7,6 +7,8 @@
 #include "app/runner/transfer/Remote.h"
 #include "app/runner/transfer/Tool.h"
 
+#include <fcntl.h>
+
 namespace ty::runner {
 namespace {
 

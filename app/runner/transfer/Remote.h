@@ -44,7 +44,11 @@ void uploadToBucket(const TransferContext& context, const run::Export& what,
 
 inline std::unique_ptr<Remote> Remote::of(const TransferContext& context, const run::Source& source)
 {
-    return (source.kind == "http" ? httpRemote : source.kind == "git" ? gitRemote : bucketRemote)(context, source);
+    if (source.kind == "http")
+        return httpRemote(context, source);
+    if (source.kind == "git")
+        return gitRemote(context, source);
+    return bucketRemote(context, source);
 }
 
 } // namespace ty::runner

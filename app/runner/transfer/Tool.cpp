@@ -48,9 +48,13 @@ std::string ToolResult::complaint() const
         return line.starts_with("fatal: ") || line.starts_with("Error") || line.starts_with("docker: ");
     };
     const auto verdict = std::ranges::find_if(lastErrors, isVerdict);
-    std::string line = verdict != lastErrors.end() ? *verdict
-                       : lastErrors.empty()        ? "it ended with code " + std::to_string(exitCode)
-                                                   : lastErrors.back();
+    std::string line;
+    if (verdict != lastErrors.end())
+        line = *verdict;
+    else if (lastErrors.empty())
+        line = "it ended with code " + std::to_string(exitCode);
+    else
+        line = lastErrors.back();
     // git only says that it could not read the repository. The line before is ssh's, and says why.
     if (verdict != lastErrors.end() && verdict != lastErrors.begin() && line.starts_with("fatal: Could not read from"))
         line = *(verdict - 1);

@@ -140,9 +140,7 @@ private:
 
     Result<> fill()
     {
-        const Result<QString> key = keyFor(m_request, m_data);
-        if (!key)
-            return key.error();
+        const QString key = TRY(keyFor(m_request, m_data));
         const BackupManifest manifest = BackupManifest::read(m_backup).value_or(
             BackupManifest{modifiedAt(m_own.statusOf(m_backup.database().toStdString()))});
         m_progress.totalBytes = BackupManifest::bytesIn(m_backup, m_own);
@@ -164,10 +162,10 @@ private:
             return notes.error();
         m_notes = *notes;
 
-        if (key->isEmpty())
+        if (key.isEmpty())
             m_notes << Tr::tr("The secrets could not be opened. Enter the credentials again.");
-        else if (*key != m_data.keyFile())
-            copySetting(*key, m_data.keyFile());
+        else if (key != m_data.keyFile())
+            copySetting(key, m_data.keyFile());
         copySetting(m_backup.path + "/viewers.yaml", m_data.path + "/viewers.yaml");
         const DataFolder disk = m_files.disks->current();
         m_trees.redirectLinks(manifest.jobFolders, disk.jobs());
@@ -313,8 +311,8 @@ Result<> checkRestore(const RestoreRequest& request, const DataFolder& data, boo
     if (const bool isTeams = QFileInfo::exists(backup.members()); isTeams != isTeam)
         return refusal(isTeams ? Tr::tr("This is a team server's backup. Name that server's file with --config.")
                                : Tr::tr("This is a personal server's backup, which a team server cannot take."));
-    const Result<QString> key = keyFor(request, data);
-    return key ? Result<>() : key.error();
+    TRY(keyFor(request, data));
+    return {};
 }
 
 Result<> restoreBackup(const RestoreRequest& request, const JobFiles& files)

@@ -93,8 +93,8 @@ Result<QStringList> settleRestored(Database& restored, const QString& present, c
         notes << Tr::tr("Nothing says who has been shut out since the backup, so these members are disabled until an "
                         "admin enables them: %1.")
                      .arg(disabled.join(", "));
-    const Result<> saved = restored.commit();
-    return saved ? Result(notes) : saved.error();
+    TRY(restored.commit());
+    return notes;
 }
 
 } // namespace ty::server

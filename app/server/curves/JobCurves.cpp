@@ -78,9 +78,12 @@ JobCurves::Reading JobCurves::readUpTo(const Job& job, const Wanted& wanted, con
     }
     if (wanted.curvesSince) {
         reading.curves = m_merger.since(*wanted.curvesSince);
-        reading.curves.source = hasEvents                   ? CurveSource::EventFiles
-                                : m_merger.curves().empty() ? CurveSource::None
-                                                            : CurveSource::Log;
+        if (hasEvents)
+            reading.curves.source = CurveSource::EventFiles;
+        else if (m_merger.curves().empty())
+            reading.curves.source = CurveSource::None;
+        else
+            reading.curves.source = CurveSource::Log;
         reading.curves.warnings = reading.warnings;
     }
     return reading;

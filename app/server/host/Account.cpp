@@ -267,9 +267,11 @@ Time modifiedAt(const struct stat& status)
 
 FileEntry fileEntryOf(const QString& path, const struct stat& status)
 {
-    const FileKind kind = S_ISREG(status.st_mode)   ? FileKind::File
-                          : S_ISDIR(status.st_mode) ? FileKind::Folder
-                                                    : FileKind::Other;
+    FileKind kind = FileKind::Other;
+    if (S_ISREG(status.st_mode))
+        kind = FileKind::File;
+    else if (S_ISDIR(status.st_mode))
+        kind = FileKind::Folder;
     return {path, kind, kind == FileKind::File ? status.st_size : 0, modifiedAt(status),
             kind == FileKind::File && (status.st_mode & S_IXUSR) != 0};
 }

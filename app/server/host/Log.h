@@ -4,7 +4,7 @@
 
 namespace ty::server {
 
-// The categories of the server's log. docs/troubleshooting.md says how an admin turns them up.
+// The categories of the server's log. docs/reliability.md says how an admin turns them up.
 
 Q_DECLARE_LOGGING_CATEGORY(logApi)
 Q_DECLARE_LOGGING_CATEGORY(logClusters)

@@ -41,7 +41,7 @@ std::chrono::seconds timeoutFor(run::Verb verb)
 
 MemberAccount::MemberAccount(const QString& name, const DataFolder& data, const QString& helperProgram)
     : Account(detailsOf(name, data), {helperProgram, name}),
-      m_deputies({helperProgram, name, "deputy"}, AccountAgentPool::Answers::OnInput)
+      m_agents({helperProgram, name, "deputy"}, AccountAgentPool::Answers::OnInput)
 {
 }
 
@@ -51,7 +51,7 @@ std::optional<QString> MemberAccount::error() const
         return Tr::tr("You have no Unix account here. An admin can map you to one.");
     if (ask({run::Verb::Inspect, "/"}).error == 0)
         return std::nullopt;
-    const QString complaint = m_deputies.complaint();
+    const QString complaint = m_agents.complaint();
     return complaint.isEmpty() ? Tr::tr("The account %1 does not answer. One of its disks may hang.").arg(name())
                                : complaint;
 }
@@ -69,7 +69,7 @@ run::Reply MemberAccount::ask(const run::Request& request) const
     const std::chrono::seconds timeout = timeoutFor(request.verb);
     for (const bool isSecondTry : {false, true}) {
         const QDeadlineTimer deadline(timeout);
-        if (std::optional<run::Reply> reply = m_deputies.ask(request, timeout, isSecondTry))
+        if (std::optional<run::Reply> reply = m_agents.ask(request, timeout, isSecondTry))
             return std::move(*reply);
         if (const std::scoped_lock lock(m_mutex); isSecondTry && deadline.hasExpired())
             m_rest.setRemainingTime(30s);

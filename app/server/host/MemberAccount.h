@@ -23,7 +23,7 @@ public:
     run::Reply ask(const run::Request& request) const override;
 
 private:
-    mutable AccountAgentPool m_deputies;
+    mutable AccountAgentPool m_agents;
     mutable std::mutex m_mutex;
     mutable QDeadlineTimer m_rest{0}; ///< After an account agent has been too slow, nothing is tried until this ends.
 };

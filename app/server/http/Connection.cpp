@@ -63,8 +63,12 @@ public:
     void begin()
     {
         closeAfter(handshakeLimit);
-        m_stream.shakeHands(
-            [self = shared_from_this()](IoError error) { error ? self->close() : self->readRequest(); });
+        m_stream.shakeHands([self = shared_from_this()](IoError error) {
+            if (error)
+                self->close();
+            else
+                self->readRequest();
+        });
     }
 
     void readRequest()
@@ -324,8 +328,12 @@ private:
 
     void discardInput()
     {
-        m_socket.async_read_some(asio::buffer(m_chunk),
-                                 step([this](IoError error, size_t) { error ? close() : discardInput(); }));
+        m_socket.async_read_some(asio::buffer(m_chunk), step([this](IoError error, size_t) {
+                                     if (error)
+                                         close();
+                                     else
+                                         discardInput();
+                                 }));
     }
 
     void readMessage()

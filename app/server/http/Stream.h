@@ -30,7 +30,10 @@ public:
 
     void shakeHands(const Done& done)
     {
-        m_tls ? m_tls->async_handshake(boost::asio::ssl::stream_base::server, done) : done({});
+        if (m_tls)
+            m_tls->async_handshake(boost::asio::ssl::stream_base::server, done);
+        else
+            done({});
     }
 
     template <class Buffers, class Handler>
@@ -38,8 +41,10 @@ public:
     {
         const auto first = boost::beast::buffers_front(buffers);
         const Moved moved = erased(std::forward<Handler>(handler));
-        m_tls ? m_tls->async_read_some(boost::asio::mutable_buffer(first), moved)
-              : m_socket.async_read_some(boost::asio::mutable_buffer(first), moved);
+        if (m_tls)
+            m_tls->async_read_some(boost::asio::mutable_buffer(first), moved);
+        else
+            m_socket.async_read_some(boost::asio::mutable_buffer(first), moved);
     }
 
     template <class Buffers, class Handler>
@@ -48,7 +53,10 @@ public:
         std::vector<boost::asio::const_buffer> parts(boost::asio::buffer_sequence_begin(buffers),
                                                      boost::asio::buffer_sequence_end(buffers));
         const Moved moved = erased(std::forward<Handler>(handler));
-        m_tls ? m_tls->async_write_some(parts, moved) : m_socket.async_write_some(parts, moved);
+        if (m_tls)
+            m_tls->async_write_some(parts, moved);
+        else
+            m_socket.async_write_some(parts, moved);
     }
 
 private:

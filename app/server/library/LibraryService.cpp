@@ -233,13 +233,19 @@ QList<FieldError> LibraryService::checkPlace(const Library& seen, const LibraryI
     };
     if (old && old->access.isCluster() && whereJobsAre(old->access) != whereJobsAre(item.access)
         && std::ranges::any_of(m_jobs.jobsUsing(storedKey(*old)).jobs,
-                               [](const ItemUses::Use& job) { return !hasEnded(job.status); }))
-        return {{old->access.space != item.access.space       ? "namespace"
-                 : old->access.context != item.access.context ? "context"
-                 : old->access.volume != item.access.volume   ? "volume"
-                 : old->access.engine != item.access.engine   ? "engine"
-                                                              : "workFolder",
-                 tr("Its unfinished jobs would be out of sight. Let them end before you change where jobs go.")}};
+                               [](const ItemUses::Use& job) { return !hasEnded(job.status); })) {
+        QString field = "workFolder";
+        if (old->access.space != item.access.space)
+            field = "namespace";
+        else if (old->access.context != item.access.context)
+            field = "context";
+        else if (old->access.volume != item.access.volume)
+            field = "volume";
+        else if (old->access.engine != item.access.engine)
+            field = "engine";
+        return {
+            {field, tr("Its unfinished jobs would be out of sight. Let them end before you change where jobs go.")}};
+    }
     const bool onlyWidens = old && old->name == item.name && item.project.isEmpty();
     const std::optional<QString> why = old && old->key() != item.key() && !onlyWidens ? whyPinned(*old) : std::nullopt;
     if (!why)
@@ -273,7 +279,9 @@ QList<FieldError> LibraryService::checkPaths(const Account& account, const Libra
         error = pathError(account, spec.code);
     if (spec.workdir != before.workdir && !spec.workdir.isEmpty() && spec.workdir != noFolder && !spec.isOnCluster())
         error = pathError(account, spec.workdir);
-    return error ? QList<FieldError>{{spec.code.isEmpty() ? "workdir" : "code", *error}} : QList<FieldError>();
+    if (error)
+        return QList<FieldError>{{spec.code.isEmpty() ? "workdir" : "code", *error}};
+    return QList<FieldError>();
 }
 
 Result<LibraryItem> LibraryService::prepare(const Member& member, LibraryItem item,
@@ -296,7 +304,12 @@ Result<LibraryItem> LibraryService::prepare(const Member& member, LibraryItem it
         item.project = project->name;
     else if (!item.project.isEmpty() && !member.isAdmin())
         return Error::at({{"project", seen.whyNotFound(LibraryKind::Project, item.project)}});
-    item.owner = old && !old->owner.isEmpty() ? old->owner : member.isSingleUser ? QString() : member.name;
+    if (old && !old->owner.isEmpty())
+        item.owner = old->owner;
+    else if (member.isSingleUser)
+        item.owner = QString();
+    else
+        item.owner = member.name;
     if (const std::optional<QString> why = whyNotSave(member, item, old))
         return Error{ErrorCode::Forbidden, *why};
     item.builtIn = false;
@@ -391,7 +404,10 @@ void LibraryService::carryPrivateItems(const QString& project, const QString& ne
             continue;
         const ItemKey before = storedKey(item);
         item.project = newName.isEmpty() ? project : newName;
-        newName.isEmpty() ? m_store.remove(before) : m_store.replace(before, item);
+        if (newName.isEmpty())
+            m_store.remove(before);
+        else
+            m_store.replace(before, item);
     }
     m_library.items.removeIf(isInIt);
 }

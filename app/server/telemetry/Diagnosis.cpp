@@ -158,9 +158,11 @@ Reason diagnose(const Failure& failure)
     const int code = failure.exitCode.value_or(0);
     const RankOutput output = rankOutputOf(failure.lastLines);
     const QStringList& lines = output.lines;
-    const int signal = code > 128 && code < 128 + 32 ? code - 128
-                       : failure.signal != 0         ? failure.signal
-                                                     : output.signal;
+    int signal = output.signal;
+    if (code > 128 && code < 128 + 32)
+        signal = code - 128;
+    else if (failure.signal != 0)
+        signal = failure.signal;
     QString ending = failure.exitCode ? Tr::tr("exit code %1").arg(code) : signalName(signal);
     if (failure.exitCode && signal != 0)
         ending += ", " + signalName(signal);

@@ -113,7 +113,10 @@ void RunningViewer::accept()
             waiting->deleteLater();
             const ViewerAccess::Verdict verdict =
                 m_access.judge(end < 0 ? QByteArray() : client->read(end + 4).chopped(4));
-            verdict.forward.isEmpty() ? answerAndClose(client, verdict.answer) : pass(client, verdict.forward);
+            if (verdict.forward.isEmpty())
+                answerAndClose(client, verdict.answer);
+            else
+                pass(client, verdict.forward);
         });
     }
 }
@@ -127,9 +130,10 @@ void RunningViewer::pass(QTcpSocket* client, const QByteArray& head)
         return;
     }
     const auto proceed = [this, client, head] {
-        m_details.state == ViewerState::Ready
-            ? splice(client, head)
-            : answerAndClose(client, plainAnswer("502 Bad Gateway", m_details.message));
+        if (m_details.state == ViewerState::Ready)
+            splice(client, head);
+        else
+            answerAndClose(client, plainAnswer("502 Bad Gateway", m_details.message));
     };
     connect(this, &RunningViewer::changed, client, proceed, Qt::SingleShotConnection);
 }

@@ -93,7 +93,9 @@ QString logdirOf(const Viewer& viewer, const QString& logdir, qsizetype index)
     const QString name = QString(viewer.jobNames[index]).replace('/', '-').left(60);
     const auto isTwin = [&name](const QString& other) { return QString(other).replace('/', '-').left(60) == name; };
     const bool isPlain = std::ranges::count_if(viewer.jobNames, isTwin) == 1 && !name.startsWith('.');
-    return viewer.jobs.size() == 1 ? logdir : logdir + '/' + (isPlain ? name : viewer.jobs[index] + ' ' + name);
+    if (viewer.jobs.size() == 1)
+        return logdir;
+    return logdir + '/' + (isPlain ? name : viewer.jobs[index] + ' ' + name);
 }
 
 } // namespace ty::server

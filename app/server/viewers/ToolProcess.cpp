@@ -125,16 +125,15 @@ void ToolProcess::explainEnd()
                        "every account here could read these logs.")
                         .arg(title, lastLine),
                     true);
-    else if (m_exitCode == commandNotFound)
-        emit failed((recipe.runsInJob ? tr("%1 is not installed in the job's environment.")
-                     : m_order.folder.owner->isMembers()
-                         ? tr("%1 is in none of your own environments, nor in one that all projects share. Another "
-                              "member's is never used for it.")
-                         : tr("%1 is not installed in any environment of the library."))
-                            .arg(title)
-                        + advice,
-                    false);
-    else
+    else if (m_exitCode == commandNotFound) {
+        QString missing = tr("%1 is not installed in any environment of the library.");
+        if (recipe.runsInJob)
+            missing = tr("%1 is not installed in the job's environment.");
+        else if (m_order.folder.owner->isMembers())
+            missing = tr("%1 is in none of your own environments, nor in one that all projects share. Another "
+                         "member's is never used for it.");
+        emit failed(missing.arg(title) + advice, false);
+    } else
         emit failed(tr("%1 has ended: %2").arg(title, lastLine)
                         + (lastLine.contains("ModuleNotFound") ? '.' + advice : QString()),
                     false);

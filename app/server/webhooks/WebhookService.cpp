@@ -65,9 +65,12 @@ void recordTry(Delivery& delivery, const WebhookSender::Receipt& receipt, bool m
     const bool repeats =
         mayRepeat && !receipt.isDelivered() && !receipt.isFinal && delivery.tries < std::ssize(tryDelays);
     delivery.nextTryAt = repeats ? std::optional(now() + tryDelays.at(delivery.tries)) : std::nullopt;
-    delivery.state = repeats                 ? DeliveryState::Pending
-                     : receipt.isDelivered() ? DeliveryState::Delivered
-                                             : DeliveryState::Failed;
+    if (repeats)
+        delivery.state = DeliveryState::Pending;
+    else if (receipt.isDelivered())
+        delivery.state = DeliveryState::Delivered;
+    else
+        delivery.state = DeliveryState::Failed;
     delivery.statusCode = receipt.statusCode;
     delivery.message = receipt.message;
     ++delivery.tries;

@@ -162,11 +162,12 @@ void ServerSession::handle(const ServerEvent& event)
 void ServerSession::lose(const Error& error)
 {
     if (isRemote() && (error.code == ErrorCode::Unauthorized || error.code == ErrorCode::Untrusted)) {
-        setState(State::SignedOut, error.code == ErrorCode::Untrusted
-                                       ? tr("The certificate of %1 is not one that you have trusted.").arg(placeName())
-                                   : error.message.contains("Bearer")
-                                       ? tr("You are not signed in to %1.").arg(placeName())
-                                       : error.message);
+        QString message = error.message;
+        if (error.code == ErrorCode::Untrusted)
+            message = tr("The certificate of %1 is not one that you have trusted.").arg(placeName());
+        else if (error.message.contains("Bearer"))
+            message = tr("You are not signed in to %1.").arg(placeName());
+        setState(State::SignedOut, message);
         return;
     }
     m_retry.start(std::chrono::milliseconds(250 << std::min(m_failures++, 3)));

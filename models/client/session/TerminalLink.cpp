@@ -42,9 +42,12 @@ TerminalLink::TerminalLink(const Api& api, const QString& job, const QString& ta
     connect(
         m_socket, &QWebSocket::stateChanged, this,
         [this, request, locator = api.locator()](QAbstractSocket::SocketState state) {
-            if (state == QAbstractSocket::UnconnectedState)
-                m_isOpen ? end(Error{ErrorCode::Unreachable, tr("The connection to the job was lost.")})
-                         : explainRefusal(locator, request);
+            if (state == QAbstractSocket::UnconnectedState) {
+                if (m_isOpen)
+                    end(Error{ErrorCode::Unreachable, tr("The connection to the job was lost.")});
+                else
+                    explainRefusal(locator, request);
+            }
         },
         Qt::QueuedConnection);
 

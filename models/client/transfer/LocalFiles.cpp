@@ -28,12 +28,10 @@ Result<QByteArray> readSmallFile(const QString& path)
 
 Result<DocumentFile> readDocumentFile(const QString& path)
 {
-    const Result<QByteArray> bytes = readSmallFile(path);
-    const Result<DocumentNode> document = bytes ? parseDocument(*bytes) : bytes.error();
-    if (!document)
-        return document.error();
+    const QByteArray bytes = TRY(readSmallFile(path));
+    const DocumentNode document = TRY(parseDocument(bytes));
     const bool hasFolder = path != "-" && !path.startsWith("/dev/") && QFileInfo(path).isFile();
-    return DocumentFile{*document, hasFolder ? QFileInfo(path).absolutePath() : QDir::currentPath()};
+    return DocumentFile{document, hasFolder ? QFileInfo(path).absolutePath() : QDir::currentPath()};
 }
 
 Result<JobFile> readJobFile(const QString& path, const QString& serversHome,
@@ -51,9 +49,11 @@ Result<JobFile> readJobFile(const QString& path, const QString& serversHome,
 
 QString kindOfEnvironmentAt(const QString& folder)
 {
-    return QFileInfo::exists(folder + "/conda-meta")   ? "conda"
-           : QFileInfo::exists(folder + "/pyvenv.cfg") ? "venv"
-                                                       : "";
+    if (QFileInfo::exists(folder + "/conda-meta"))
+        return "conda";
+    if (QFileInfo::exists(folder + "/pyvenv.cfg"))
+        return "venv";
+    return "";
 }
 
 bool isJsonFile(const QString& path)

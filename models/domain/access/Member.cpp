@@ -156,10 +156,12 @@ QString Member::rolesText() const
 
 QStringList Member::cells(Time at) const
 {
-    return {name, rolesText(), account.isEmpty() ? "–" : account, whyNotUrgent() ? "–" : Tr::tr("Allowed"),
-            disabled     ? Tr::tr("Disabled")
-            : signedInAt ? formatMoment(*signedInAt, at)
-                         : Tr::tr("Never")};
+    QString lastSignIn = Tr::tr("Never");
+    if (disabled)
+        lastSignIn = Tr::tr("Disabled");
+    else if (signedInAt)
+        lastSignIn = formatMoment(*signedInAt, at);
+    return {name, rolesText(), account.isEmpty() ? "–" : account, whyNotUrgent() ? "–" : Tr::tr("Allowed"), lastSignIn};
 }
 
 QStringList memberTitles()

@@ -101,7 +101,11 @@ QList<FieldError> checkKubernetesAccess(const ClusterAccess& access)
 
 QString ClusterAccess::workFolderOrDefault() const
 {
-    return !workFolder.isEmpty() ? workFolder : isKubernetes() ? defaultPodWorkFolder : defaultWorkFolder;
+    if (!workFolder.isEmpty())
+        return workFolder;
+    if (isKubernetes())
+        return defaultPodWorkFolder;
+    return defaultWorkFolder;
 }
 
 QList<FieldError> ClusterAccess::check() const
@@ -191,9 +195,11 @@ QList<FieldError> ClusterStatus::neverFits(const Compute& compute, const SlurmOp
     if (request.gpus > 0 && most.gpus == 0 && !types.isEmpty())
         return {{"compute.gpuType", Tr::tr("There is no GPU of type %1 in %2.").arg(inQuotes(compute.gpuType), where)
                                         + suggestion(compute.gpuType, types)}};
-    const char* field = request.gpus > most.gpus       ? "compute.gpus"
-                        : request.memory > most.memory ? "compute.memory"
-                                                       : "compute.cpus";
+    const char* field = "compute.cpus";
+    if (request.gpus > most.gpus)
+        field = "compute.gpus";
+    else if (request.memory > most.memory)
+        field = "compute.memory";
     return {{field,
              Tr::tr("No node in %1 has %2. The most is %3.")
                  .arg(where, describeResources(request, compute.gpuType), describeResources(most, compute.gpuType))}};
@@ -206,7 +212,11 @@ QString ClusterStatus::inventory() const
     for (const QString& type : distinct(gpus))
         counts << QString("%1 × %2").arg(gpus.count(type)).arg(type);
     const QString size = counted(static_cast<double>(nodes.size()), Tr::tr("node"), Tr::tr("nodes"));
-    return nodes.isEmpty() ? QString() : counts.isEmpty() ? size : size + " · " + counts.join(", ");
+    if (nodes.isEmpty())
+        return QString();
+    if (counts.isEmpty())
+        return size;
+    return size + " · " + counts.join(", ");
 }
 
 const ClusterStatus* findStatus(const QList<ClusterStatus>& statuses, const QString& cluster)

@@ -25,7 +25,11 @@ QString TrainingProgress::timeLeftText(Time at) const
 
 QString TrainingProgress::lossText() const
 {
-    return lossTag.isEmpty() ? QString() : loss ? formatFigure(*loss) : "NaN";
+    if (lossTag.isEmpty())
+        return QString();
+    if (loss)
+        return formatFigure(*loss);
+    return "NaN";
 }
 
 void Pace::note(double fraction, double time)
@@ -59,8 +63,13 @@ std::optional<Time> Pace::end(const Pauses& pauses) const
 
 QString formatFigure(double value)
 {
-    if (!std::isfinite(value))
-        return std::isnan(value) ? "NaN" : value > 0 ? "∞" : "-∞";
+    if (!std::isfinite(value)) {
+        if (std::isnan(value))
+            return "NaN";
+        if (value > 0)
+            return "∞";
+        return "-∞";
+    }
     return std::abs(value) >= 1e4 && std::abs(value) < 1e7 ? QString::number(value, 'f', 0)
                                                            : QString::number(value, 'g', 4);
 }

@@ -131,9 +131,11 @@ QString describeTasks(const Deployment& deployment)
 {
     QStringList parts;
     for (const Role role : deployment.roles()) {
-        const QString many = role == Role::Worker ? Tr::tr("workers")
-                             : role == Role::Ps   ? Tr::tr("parameter servers")
-                                                  : Tr::tr("servers");
+        QString many = Tr::tr("servers");
+        if (role == Role::Worker)
+            many = Tr::tr("workers");
+        else if (role == Role::Ps)
+            many = Tr::tr("parameter servers");
         if (deployment.count(role) > 0)
             parts << counted(deployment.count(role), label(role).toLower(), many);
     }

@@ -160,7 +160,11 @@ QStringList partKeys(LibraryKind kind)
 
 QString partName(LibraryKind kind)
 {
-    return kind == LibraryKind::Environment ? "environment" : kind == LibraryKind::Template ? QString() : keyOf(kind);
+    if (kind == LibraryKind::Environment)
+        return "environment";
+    if (kind == LibraryKind::Template)
+        return QString();
+    return keyOf(kind);
 }
 
 /// Puts the flat keys where a job file has them.

@@ -49,7 +49,9 @@ Result<QString> acceptValue(const DeclaredParameter& declared, const QString& ty
         return typed;
     if (declared.type == ParameterType::Boolean) {
         const Result<bool> value = parseBoolean(typed);
-        return value ? Result<QString>(*value ? "true" : "false") : value.error();
+        if (value)
+            return Result<QString>(*value ? "true" : "false");
+        return value.error();
     }
     if (declared.type != ParameterType::Choice)
         return acceptNumber(declared, typed);
@@ -69,7 +71,11 @@ Result<QString> valueFor(const DeclaredParameter& declared, const Parameter* giv
     if (given && given->isList)
         return Error{ErrorCode::Invalid, Tr::tr("This takes one value, not a list.")};
     const bool isOn = given && given->isFlag() && declared.type == ParameterType::Boolean;
-    const QString typed = isOn ? "true" : given ? given->values.value(0) : QString();
+    QString typed;
+    if (isOn)
+        typed = "true";
+    else if (given)
+        typed = given->values.value(0);
     if (declared.sensitive && typed == secretMask)
         return typed;
     Result<QString> fallback = declared.defaultValue.isEmpty() ? QString() : declared.accept(declared.defaultValue);

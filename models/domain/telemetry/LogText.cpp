@@ -117,11 +117,14 @@ StyledText renderLogLine(QStringView line, TextStyle& style)
                 eraseLast(out);
             const bool breaksLine = c == QChar::LineSeparator || c == QChar::ParagraphSeparator;
             const QStringView spaces = u"        ";
-            appendStyled(out,
-                         c == '\t'    ? spaces.first(8 - out.text.size() % 8)
-                         : breaksLine ? spaces.first(1)
-                                      : line.sliced(i, 1),
-                         style);
+            QStringView shown;
+            if (c == '\t')
+                shown = spaces.first(8 - out.text.size() % 8);
+            else if (breaksLine)
+                shown = spaces.first(1);
+            else
+                shown = line.sliced(i, 1);
+            appendStyled(out, shown, style);
         }
     }
     return out;

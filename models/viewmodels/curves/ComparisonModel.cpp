@@ -73,7 +73,13 @@ QList<ComparisonModel::Row> ComparisonModel::sorted(QList<Row> rows) const
     std::ranges::stable_sort(rows, [column, order = m_order](const Row& left, const Row& right) {
         const Comparison::Cell a = left.cells.value(column);
         const Comparison::Cell b = right.cells.value(column);
-        const auto rank = [](const Comparison::Cell& cell) { return cell.number ? 0 : cell.text.isEmpty() ? 2 : 1; };
+        const auto rank = [](const Comparison::Cell& cell) {
+            if (cell.number)
+                return 0;
+            if (cell.text.isEmpty())
+                return 2;
+            return 1;
+        };
         if (rank(a) != rank(b))
             return rank(a) < rank(b);
         return order == Qt::AscendingOrder ? std::tie(a.number, a.text) < std::tie(b.number, b.text)

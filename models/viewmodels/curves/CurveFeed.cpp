@@ -79,8 +79,10 @@ void CurveFeed::fetchCurves(QObject* owner, const QString& id, const Result<Job>
         }
         fetchNext(owner);
     };
-    job ? m_server.api().curves(id, m_entries.value(indexOf(id)).curves.cursor, m_attempt).then(owner, take)
-        : take(job.error());
+    if (job)
+        m_server.api().curves(id, m_entries.value(indexOf(id)).curves.cursor, m_attempt).then(owner, take);
+    else
+        take(job.error());
 }
 
 } // namespace ty

@@ -42,7 +42,8 @@ JobSpec displacedBy(const JobSpec& next, const JobSpec& own)
     const JobSpec merged = overlay(own, next);
     JobSpec displaced;
     for (const JobField& field : jobFields()) {
-        const bool isKept = field.merge.followsTemplate || QStringList{"snapshot", "parameters", "env"}.contains(field.key);
+        const bool isKept =
+            field.merge.followsTemplate || QStringList{"snapshot", "parameters", "env"}.contains(field.key);
         if (isKept && !field.isEqual(own, merged))
             field.copy(displaced, own);
     }
@@ -243,7 +244,8 @@ JobSpec JobDraft::withoutTemplate() const
         ignored);
     JobSpec own = m_spec;
     for (const JobField& field : jobFields()) {
-        const bool isDropped = field.merge.followsTemplate || QStringList{"command", "startupFile", "curvePatterns"}.contains(field.key);
+        const bool isDropped =
+            field.merge.followsTemplate || QStringList{"command", "startupFile", "curvePatterns"}.contains(field.key);
         if (isDropped && field.isEqual(own, filled))
             field.copy(own, {});
     }

@@ -39,9 +39,11 @@ void EndNotices::announceIfOver(const QString& sweep)
         emit ended(sweep, tr("The sweep %1 has ended").arg(inQuotes(job.groupName)), sweepSummary(all).reason.text);
         return;
     }
-    const QString title = job.status == JobStatus::Completed ? tr("%1 has completed")
-                          : job.status == JobStatus::Failed  ? tr("%1 has failed")
-                                                             : tr("%1 has been stopped");
+    QString title = tr("%1 has been stopped");
+    if (job.status == JobStatus::Completed)
+        title = tr("%1 has completed");
+    else if (job.status == JobStatus::Failed)
+        title = tr("%1 has failed");
     emit ended(job.id, title.arg(inQuotes(job.name)), (job.progressOrReason() + '\n' + job.health).trimmed());
 }
 

@@ -36,8 +36,12 @@ void JobListModel::sort(int column, Qt::SortOrder order)
 
 void JobListModel::setOpen(const QString& group, bool open)
 {
-    for (QSet<QString>* sweeps : {&m_wanted.openSweeps, &m_shown.openSweeps})
-        open ? void(sweeps->insert(group)) : void(sweeps->remove(group));
+    for (QSet<QString>* sweeps : {&m_wanted.openSweeps, &m_shown.openSweeps}) {
+        if (open)
+            sweeps->insert(group);
+        else
+            sweeps->remove(group);
+    }
     follow(m_jobs.shelf().sweeps.value(group).members);
 }
 

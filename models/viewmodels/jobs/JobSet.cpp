@@ -172,8 +172,12 @@ void JobSet::announce()
 void JobSet::tally(const JobSummary& job, int slot, int change)
 {
     const auto note = [&](QSet<int>& set, bool belongs) {
-        if (belongs)
-            change > 0 ? void(set << slot) : void(set.remove(slot));
+        if (belongs) {
+            if (change > 0)
+                set << slot;
+            else
+                set.remove(slot);
+        }
     };
     m_counts[{job.project, job.status}] += job.isSweep() ? 0 : change;
     note(m_ticking, holdsResources(job.status) && !job.stale);

@@ -190,7 +190,10 @@ void MembersTab::resetPassword()
             column({makeParagraph(tr("They are signed out everywhere, and their API tokens are revoked."))}),
             tr("Reset"), [this, name = selected().name] {
                 server().api().resetPassword(name).then(this, [this](const Result<Member>& member) {
-                    member ? revealPassword(*member) : notice()->announce(member.error().message);
+                    if (member)
+                        revealPassword(*member);
+                    else
+                        notice()->announce(member.error().message);
                 });
             });
 }

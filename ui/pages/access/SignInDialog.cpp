@@ -48,9 +48,12 @@ struct SigningIn {
         const Result<QString> url = ServerProfiles::urlFrom(values.value("address").text);
         const SignIn who{values.value("name").text, values.value("password").text, QSysInfo::machineHostName()};
         if (!url || who.name.isEmpty() || who.password.isEmpty()) {
-            done(!url                 ? url.error()
-                 : who.name.isEmpty() ? Error::at({{"name", Tr::tr("Give your name on that server.")}})
-                                      : Error::at({{"password", Tr::tr("Give your password.")}}));
+            if (!url)
+                done(url.error());
+            else if (who.name.isEmpty())
+                done(Error::at({{"name", Tr::tr("Give your name on that server.")}}));
+            else
+                done(Error::at({{"password", Tr::tr("Give your password.")}}));
             return;
         }
         profiles.signIn(*url, who, accepted->value(*url)).then(owner, [=, *this](const Result<ServerLocator>& locator) {

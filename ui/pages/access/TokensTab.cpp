@@ -78,7 +78,10 @@ void TokensTab::create()
             reload();
         };
         const Result<TokenRequest> request = readTokenRequest(values);
-        request ? server().api().createToken(*request).then(owner, take) : take(request.error());
+        if (request)
+            server().api().createToken(*request).then(owner, take);
+        else
+            take(request.error());
     });
 }
 

@@ -47,7 +47,10 @@ QWidget* makeClusterBanner(ServerSession& server, const JobSet& jobs)
     auto* banner = new Banner(Tr::tr("Connect"));
     const auto update = [banner, &server, &jobs] {
         const QList<ClusterStatus> clusters = troubledClusters(server, jobs);
-        clusters.isEmpty() ? banner->hide() : banner->announce(troubleText(clusters), ColorRole::Warning);
+        if (clusters.isEmpty())
+            banner->hide();
+        else
+            banner->announce(troubleText(clusters), ColorRole::Warning);
     };
     QObject::connect(&server, &ServerSession::clustersChanged, banner, update);
     QObject::connect(&server, &ServerSession::stateChanged, banner, update);

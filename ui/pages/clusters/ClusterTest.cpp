@@ -18,9 +18,12 @@ namespace {
 QWidget* makeStepRow(const ClusterStep& step)
 {
     auto* mark = new QLabel;
-    const auto [name, colorRole, word] = !step.ok       ? std::tuple("alert", ColorRole::Danger, Tr::tr("Failed"))
-                                         : step.limited ? std::tuple("alert", ColorRole::Warning, Tr::tr("Limited"))
-                                                        : std::tuple("check", ColorRole::Success, Tr::tr("Passed"));
+    std::tuple look("check", ColorRole::Success, Tr::tr("Passed"));
+    if (!step.ok)
+        look = {"alert", ColorRole::Danger, Tr::tr("Failed")};
+    else if (step.limited)
+        look = {"alert", ColorRole::Warning, Tr::tr("Limited")};
+    const auto& [name, colorRole, word] = look;
     mark->setPixmap(icon(name, colorRole).pixmap(16, 16));
     mark->setAccessibleName(word);
     QLabel* title =
@@ -108,24 +111,33 @@ private:
         const bool wasRefused = !confirms && status.prompt && status.prompt->text == m_answered;
         setColorRole(m_advice, wasRefused ? ColorRole::Danger : ColorRole::Muted);
         restyle(m_answer, "invalid", wasRefused);
-        m_advice->setText(confirms
-                              ? Tr::tr("Compare the fingerprint with the one that the cluster's admins have published.")
-                          : wasRefused ? Tr::tr("That was not accepted. Try again.")
-                                       : Tr::tr("It goes to ssh, and is not stored."));
-        setLabel(m_go, confirms        ? Tr::tr("Trust this host")
-                       : status.prompt ? Tr::tr("Sign in")
-                       : hasPassed()   ? Tr::tr("Done")
-                       : isBusy        ? Tr::tr("Connecting…")
-                                       : Tr::tr("Test again"));
+        QString advice = Tr::tr("It goes to ssh, and is not stored.");
+        if (confirms)
+            advice = Tr::tr("Compare the fingerprint with the one that the cluster's admins have published.");
+        else if (wasRefused)
+            advice = Tr::tr("That was not accepted. Try again.");
+        m_advice->setText(advice);
+        QString action = Tr::tr("Test again");
+        if (confirms)
+            action = Tr::tr("Trust this host");
+        else if (status.prompt)
+            action = Tr::tr("Sign in");
+        else if (hasPassed())
+            action = Tr::tr("Done");
+        else if (isBusy)
+            action = Tr::tr("Connecting…");
+        setLabel(m_go, action);
         m_go->setEnabled(!isBusy);
         auto* cancel = m_dialog->cancelButton();
         setLabel(cancel, status.prompt ? Tr::tr("Cancel") : Tr::tr("Close"));
         cancel->setVisible(!hasPassed());
         // A stray Enter must not trust a host.
-        (confirms || isBusy ? static_cast<QWidget*>(cancel)
-         : status.prompt    ? static_cast<QWidget*>(m_answer)
-                            : m_go)
-            ->setFocus();
+        QWidget* focused = m_go;
+        if (confirms || isBusy)
+            focused = cancel;
+        else if (status.prompt)
+            focused = m_answer;
+        focused->setFocus();
     }
 
     ServerSession& m_server;

@@ -91,24 +91,31 @@ FormField* LocationList::makeRow(const Entry& entry)
     const bool isImage = entry.item.spec.isInContainer();
     auto* title = new ElidedLabel(Type::Strong);
     title->setText(entry.title);
-    auto* place = new TextBlock(!location.isEmpty() ? location
-                                : isImage ? tr("Pulled from its registry, unless you choose an Apptainer image file")
-                                : own.isEmpty() ? tr("Not there yet")
-                                : m_server.library().capabilitiesOf(entry.cluster).usesVolumes
-                                    ? tr("Copied into each job from %1, unless you upload it once").arg(own)
-                                    : tr("Looked for at the same path, %1").arg(own),
-                                location.isEmpty() ? Type::Caption : Type::Code);
+    QString text;
+    if (!location.isEmpty())
+        text = location;
+    else if (isImage)
+        text = tr("Pulled from its registry, unless you choose an Apptainer image file");
+    else if (own.isEmpty())
+        text = tr("Not there yet");
+    else if (m_server.library().capabilitiesOf(entry.cluster).usesVolumes)
+        text = tr("Copied into each job from %1, unless you upload it once").arg(own);
+    else
+        text = tr("Looked for at the same path, %1").arg(own);
+    auto* place = new TextBlock(text, location.isEmpty() ? Type::Caption : Type::Code);
     place->setAccessibleName(entry.title);
 
     QPushButton* choose = makeButton(tr("Choose…"));
     choose->setAccessibleName(tr("Choose %1").arg(entry.title));
     offerWhileLive(choose, m_server);
     connect(choose, &QPushButton::clicked, this, [=, this, start = location] {
-        choosePathOn({&m_server, true, entry.cluster}, this, entry.title,
-                     isData    ? PathKind::FolderOrFile
-                     : isImage ? PathKind::File
-                               : PathKind::Folder,
-                     start, [this, entry](const QString& path) { locate(entry, path); });
+        PathKind pathKind = PathKind::Folder;
+        if (isData)
+            pathKind = PathKind::FolderOrFile;
+        else if (isImage)
+            pathKind = PathKind::File;
+        choosePathOn({&m_server, true, entry.cluster}, this, entry.title, pathKind, start,
+                     [this, entry](const QString& path) { locate(entry, path); });
     });
     QBoxLayout* line = row({{title, 1}, choose});
     if (isData || (entry.isInLibrary && !isImage)) {
@@ -139,7 +146,10 @@ void LocationList::locate(const Entry& entry, const QString& path)
         return;
     }
     m_server.api().saveItem(placed, placed.key(), false).then(this, [this](const Result<LibraryItem>& saved) {
-        saved ? m_server.adopt(*saved) : m_notice->announce(messagesOrText(saved.error()));
+        if (saved)
+            m_server.adopt(*saved);
+        else
+            m_notice->announce(messagesOrText(saved.error()));
     });
 }
 

@@ -45,11 +45,11 @@ DiskBrowser::DiskBrowser(QWidget* parent, ServerSession& server, const QString& 
 
     QPushButton* up = makeButton(tr("The folder above"), ButtonKind::Icon, "up");
     QPushButton* cancel = makeButton(tr("Cancel"));
-    const QString whose =
-        cluster.isEmpty() ? tr("On the disk of %1, as %2 sees it").arg(server.placeName(), server.info().member.account)
-        : server.library().capabilitiesOf(cluster).usesVolumes
-            ? tr("On the volume of %1").arg(cluster)
-            : tr("On the disk of %1, as your account there sees it").arg(cluster);
+    QString whose = tr("On the disk of %1, as your account there sees it").arg(cluster);
+    if (cluster.isEmpty())
+        whose = tr("On the disk of %1, as %2 sees it").arg(server.placeName(), server.info().member.account);
+    else if (server.library().capabilitiesOf(cluster).usesVolumes)
+        whose = tr("On the volume of %1").arg(cluster);
     setLayout(padded(column({column({makeLabel(title, Type::Heading), makeParagraph(whose)}, 2),
                              row({up, {m_place, 1}}),
                              m_notice,
@@ -67,7 +67,10 @@ DiskBrowser::DiskBrowser(QWidget* parent, ServerSession& server, const QString& 
     connect(m_table->selectionModel(), &QItemSelectionModel::selectionChanged, this, &DiskBrowser::offerChoice);
     connect(m_table, &RowTable::opened, this, [this](const QModelIndex& index) {
         const FileEntry entry = m_entries.value(index.row());
-        entry.kind == FileKind::Folder ? enter(entry.path) : m_choose->click();
+        if (entry.kind == FileKind::Folder)
+            enter(entry.path);
+        else
+            m_choose->click();
     });
     connect(cancel, &QPushButton::clicked, this, &QDialog::reject);
     connect(m_choose, &QPushButton::clicked, this, &DiskBrowser::choose);
@@ -148,7 +151,10 @@ void DiskBrowser::showEntries(const QString& entry)
     }
     m_table->selectionModel()->clear();
     m_rows->setRows(keys, rows);
-    keys.contains(entry) ? m_table->selectRow(static_cast<int>(keys.indexOf(entry))) : m_table->scrollToTop();
+    if (keys.contains(entry))
+        m_table->selectRow(static_cast<int>(keys.indexOf(entry)));
+    else
+        m_table->scrollToTop();
     m_place->setText(m_folder);
     m_empty->setMessage("folder", tr("This folder is empty"), tr("Upload a data set from this computer into it."));
     m_card->setCurrentIndex(rows.isEmpty() ? 0 : 1);
@@ -161,7 +167,9 @@ QString DiskBrowser::choice() const
 {
     const FileEntry entry =
         m_entries.value(m_table->selectionModel()->selectedRows().value(0).row(), {m_folder, FileKind::Folder});
-    return m_kind == (entry.kind == FileKind::Folder ? PathKind::File : PathKind::Folder) ? QString() : entry.path;
+    if (m_kind == (entry.kind == FileKind::Folder ? PathKind::File : PathKind::Folder))
+        return QString();
+    return entry.path;
 }
 
 QString DiskBrowser::typedFolder() const
@@ -183,7 +191,10 @@ void DiskBrowser::choose()
     m_server.api()
         .paths(typedFolder(), m_cluster)
         .then(m_listing.next(), [this, take, folder = typedFolder()](const Result<Page<FileEntry>>& page) {
-            page ? take(folder) : m_notice->announce(messagesOrText(page.error()));
+            if (page)
+                take(folder);
+            else
+                m_notice->announce(messagesOrText(page.error()));
         });
 }
 
@@ -212,7 +223,10 @@ void DiskBrowser::upload(const QString& source)
             .then(m_uploading.next(), [=, this](const Result<UploadProgress>& done) {
                 m_uploadBar->hide();
                 offerChoice();
-                done ? enter(folder, target) : m_notice->announce(messagesOrText(done.error()));
+                if (done)
+                    enter(folder, target);
+                else
+                    m_notice->announce(messagesOrText(done.error()));
             });
     };
     if (std::ranges::count(m_entries, target, &FileEntry::path) == 0)

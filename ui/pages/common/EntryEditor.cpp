@@ -21,9 +21,9 @@ QWidget* keyFileButton(QLineEdit* edit)
 {
     QPushButton* button = makeButton(Tr::tr("Read a file…"));
     const auto read = [edit](const QString& path) {
-        const auto work = [path] {
-            const Result<QByteArray> bytes = readSmallFile(path);
-            return bytes ? decodeTextFile(*bytes) : bytes.error();
+        const auto work = [path]() -> Result<QString> {
+            const QByteArray bytes = TRY(readSmallFile(path));
+            return decodeTextFile(bytes);
         };
         inBackground(work).then(edit, [edit](const Result<QString>& text) {
             if (text)
@@ -102,14 +102,17 @@ EntryEditor lineEditor(const FormEntry& entry, const FormContext& context, const
     const auto disk = [entry, context] {
         return Disk{context.server, entry.key != "code", context.cluster ? context.cluster() : entry.cluster};
     };
-    QWidget* beside = entry.editor == Editor::Host      ? sshHostButton(edit, *context.server)
-                      : entry.editor == Editor::Context ? kubeContextButton(edit, *context.server)
-                      : entry.editor == Editor::Folder
-                          ? browseButton(edit, disk, PathKind::Folder, Tr::tr("Choose a folder"))
-                      : entry.editor == Editor::FolderOrFile
-                          ? browseButton(edit, disk, PathKind::FolderOrFile, Tr::tr("Choose a folder or a file"))
-                      : entry.editor == Editor::KeyFile ? keyFileButton(edit)
-                                                        : nullptr;
+    QWidget* beside = nullptr;
+    if (entry.editor == Editor::Host)
+        beside = sshHostButton(edit, *context.server);
+    else if (entry.editor == Editor::Context)
+        beside = kubeContextButton(edit, *context.server);
+    else if (entry.editor == Editor::Folder)
+        beside = browseButton(edit, disk, PathKind::Folder, Tr::tr("Choose a folder"));
+    else if (entry.editor == Editor::FolderOrFile)
+        beside = browseButton(edit, disk, PathKind::FolderOrFile, Tr::tr("Choose a folder or a file"));
+    else if (entry.editor == Editor::KeyFile)
+        beside = keyFileButton(edit);
     QObject::connect(edit, &QLineEdit::textEdited, edit, edited);
     return {new FormField(entry.label, edit, entry.help, beside), [edit] { return edit->text(); },
             [edit, isSecret](const QString& text) {

@@ -44,8 +44,11 @@ QString FieldSet::textOf(const DocumentNode& value)
     QStringList parts;
     for (const DocumentNode& child : value.children)
         parts << textOf(child);
-    if (value.kind == DocumentNode::Kind::List)
-        return value.key == "command" ? shellJoin(parts) : parts.join(value.key == "options" ? "\n" : ", ");
+    if (value.kind == DocumentNode::Kind::List) {
+        if (value.key == "command")
+            return shellJoin(parts);
+        return parts.join(value.key == "options" ? "\n" : ", ");
+    }
     if (value.kind == DocumentNode::Kind::Map && value.key.startsWith("compute.") && value.value("name").isNull()) {
         QList<FieldError> ignored;
         return describeCompute(readCompute(FieldReader(value, ignored)));

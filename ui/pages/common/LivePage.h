@@ -35,7 +35,10 @@ protected:
             m_isBehind &= !result;
             if (result && std::exchange(m_tellsOfLoadError, false))
                 m_notice->hide();
-            result ? show(*result) : noteLoadError(result.error());
+            if (result)
+                show(*result);
+            else
+                noteLoadError(result.error());
             offerActions();
         });
     }
@@ -44,7 +47,10 @@ protected:
     void perform(Call<T> call)
     {
         call.then(this, [this](const Result<T>& result) {
-            result ? m_notice->hide() : m_notice->announce(result.error().message);
+            if (result)
+                m_notice->hide();
+            else
+                m_notice->announce(result.error().message);
             m_tellsOfLoadError = false;
             reload();
         });

@@ -27,9 +27,11 @@ void choosePathOn(const Disk& disk, QWidget* parent, const QString& title, PathK
 
 QString typedPath(const QString& text, const Disk& disk)
 {
-    const QString home = !disk.server || !disk.isServers ? QDir::homePath()
-                         : disk.cluster.isEmpty()        ? disk.server->home()
-                                                         : "~";
+    QString home = "~";
+    if (!disk.server || !disk.isServers)
+        home = QDir::homePath();
+    else if (disk.cluster.isEmpty())
+        home = disk.server->home();
     return absolutePath(text.trimmed(), home, home);
 }
 

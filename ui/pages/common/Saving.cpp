@@ -12,8 +12,10 @@ void saveInBackground(QObject* owner, const QString& path, const std::function<R
         const Result<QByteArray> bytes = makeBytes();
         if (cancelled)
             return Error{ErrorCode::Cancelled};
-        const Result<> saved = bytes ? saveFile(path, *bytes) : bytes.error();
-        return saved ? Result(news.arg(path)) : saved.error();
+        if (!bytes)
+            return bytes.error();
+        TRY(saveFile(path, *bytes));
+        return news.arg(path);
     };
     inBackground(write).then(owner, report);
 }

@@ -148,7 +148,11 @@ void CurveBoard::regroup()
             const QString& runLabel = labels[i++];
             // A run that shares some of its tags keeps its colour in the others too.
             const qsizetype own = names.indexOf(runLabel.isEmpty() ? curve.run.section('/', -1) : runLabel);
-            const qsizetype color = !isOneJob ? names.size() - 1 : own < 0 ? names.size() : own;
+            qsizetype color = own;
+            if (!isOneJob)
+                color = names.size() - 1;
+            else if (own < 0)
+                color = names.size();
             hasUnnamed |= isOneJob && own < 0;
             m_tags[tagOf(curve, runLabel)] << CurveChart::Line{isOneJob ? runLabel : names.last(), color,
                                                                m_lines[entry.id][{curve.run, curve.tag}]};
@@ -222,8 +226,12 @@ void CurveBoard::arrange()
     const int widest = std::max(1, width() / needed);
     const int columns = tags.size() == 4 && widest == 3 ? 2 : std::clamp(static_cast<int>(tags.size()), 1, widest);
     if (tags != m_arranged || columns != m_columns) {
-        for (const QString& tag : std::as_const(m_arranged))
-            tags.contains(tag) ? m_grid->removeWidget(m_charts[tag]) : delete m_charts.take(tag);
+        for (const QString& tag : std::as_const(m_arranged)) {
+            if (tags.contains(tag))
+                m_grid->removeWidget(m_charts[tag]);
+            else
+                delete m_charts.take(tag);
+        }
         for (int i = 0; i < std::max(columns, m_columns); ++i)
             m_grid->setColumnStretch(i, i < columns ? 1 : 0);
         for (int i = 0; const QString& tag : tags) {

@@ -91,11 +91,13 @@ void CheckpointsTab::showCheckpoints(const QList<Checkpoint>& checkpoints)
     offerCopy();
 
     const std::optional<int> keep = m_watch.job() ? m_watch.job()->spec.checkpointPolicy().keep : std::nullopt;
+    QString retention = tr("all are kept");
+    if (goWithPod())
+        retention = tr("they go with the pod");
+    else if (keep)
+        retention = tr("the newest %1 are kept").arg(*keep);
     m_brief->setText(QStringList{counted(static_cast<double>(rows.size()), tr("checkpoint"), tr("checkpoints")),
-                                 formatSize(bytes),
-                                 goWithPod() ? tr("they go with the pod")
-                                 : keep      ? tr("the newest %1 are kept").arg(*keep)
-                                             : tr("all are kept")}
+                                 formatSize(bytes), retention}
                          .join(" · "));
     setCurrentIndex(rows.isEmpty() ? 0 : 1);
 }
@@ -113,10 +115,12 @@ void CheckpointsTab::copyFromChosen()
 
 void CheckpointsTab::offerCopy()
 {
-    offerVerb(m_copy, m_watch.server(), tr("Start a new training from a copy of the selected checkpoint"),
-              goWithPod() ? tr("Another job can start only from a checkpoint on a volume.")
-              : m_table->selectionModel()->hasSelection() ? m_watch.server().member().whyNotWork()
-                                                          : tr("Select a checkpoint first."));
+    std::optional<QString> whyNot = tr("Select a checkpoint first.");
+    if (goWithPod())
+        whyNot = tr("Another job can start only from a checkpoint on a volume.");
+    else if (m_table->selectionModel()->hasSelection())
+        whyNot = m_watch.server().member().whyNotWork();
+    offerVerb(m_copy, m_watch.server(), tr("Start a new training from a copy of the selected checkpoint"), whyNot);
 }
 
 } // namespace ty::ui

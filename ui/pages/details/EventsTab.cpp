@@ -17,11 +17,14 @@ CellLook eventLook(const JobEvent& event, int column, const QString& text)
     const bool isError = event.level == EventLevel::Error;
     if (column == EventListModel::Kind && event.status)
         return {.pill = Pill::of(*event.status)};
-    if (column == EventListModel::Kind)
-        return {.pill = Pill{event.level == EventLevel::Info ? "dot" : "alert", text,
-                             isError                              ? Tone{ColorRole::Danger, ColorRole::DangerSoft}
-                             : event.level == EventLevel::Warning ? Tone{ColorRole::Warning, ColorRole::WarningSoft}
-                                                                  : Tone{}}};
+    if (column == EventListModel::Kind) {
+        Tone tone;
+        if (isError)
+            tone = Tone{ColorRole::Danger, ColorRole::DangerSoft};
+        else if (event.level == EventLevel::Warning)
+            tone = Tone{ColorRole::Warning, ColorRole::WarningSoft};
+        return {.pill = Pill{event.level == EventLevel::Info ? "dot" : "alert", text, tone}};
+    }
     if (column == EventListModel::Message)
         return {isError ? ColorRole::Danger : ColorRole::Text, event.line.has_value()};
     return column == EventListModel::Line ? CellLook{ColorRole::Accent, event.line.has_value()}

@@ -101,9 +101,12 @@ void LogsTab::showJob(const Job& job)
 void LogsTab::selectAttempt(int attempt)
 {
     const JobStatus status = m_watch.job() ? m_watch.job()->attempts.value(attempt - 1).status : JobStatus::Queued;
-    m_view->setEmptyText(hasEnded(status)              ? tr("The job printed nothing.")
-                         : status == JobStatus::Queued ? tr("Output appears here once the job starts.")
-                                                       : tr("The job has printed nothing yet."));
+    QString emptyText = tr("The job has printed nothing yet.");
+    if (hasEnded(status))
+        emptyText = tr("The job printed nothing.");
+    else if (status == JobStatus::Queued)
+        emptyText = tr("Output appears here once the job starts.");
+    m_view->setEmptyText(emptyText);
     m_attempts->setCurrentIndex(attempt - 1);
     if (const LogSource source{m_watch.id(), attempt, m_tasks->task()}; source != m_buffer.source()) {
         m_buffer.setSource(source);
@@ -140,7 +143,10 @@ void LogsTab::search()
 
 void LogsTab::step(int direction)
 {
-    m_typing.isActive() ? search() : m_finder.step(direction);
+    if (m_typing.isActive())
+        search();
+    else
+        m_finder.step(direction);
 }
 
 void LogsTab::showSize()

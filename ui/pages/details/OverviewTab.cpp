@@ -109,10 +109,12 @@ void OverviewTab::showJob(const Job& job)
     m_showLog->setVisible(status != JobStatus::Queued || job.attempts.size() > 1);
     m_warning->setText((job.current().warning + '\n' + job.current().health).trimmed());
     m_warning->setVisible(!m_warning->text().isEmpty());
-    restyle(m_reasonBox, "look",
-            status == JobStatus::Failed                          ? "danger"
-            : theme::toneOf(status).strong == ColorRole::Warning ? "warning"
-                                                                 : "well");
+    const char* look = "well";
+    if (status == JobStatus::Failed)
+        look = "danger";
+    else if (theme::toneOf(status).strong == ColorRole::Warning)
+        look = "warning";
+    restyle(m_reasonBox, "look", look);
     m_details->setDetails((m_estimate ? estimateDetails(*m_estimate, status) : QList<Detail>()) + jobDetails(job));
     const bool isStale = job.stale || !m_watch.server().isLive();
     if (m_shownAttempts != job.attempts || m_isStale != isStale) {

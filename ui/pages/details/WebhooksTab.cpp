@@ -88,9 +88,11 @@ void WebhooksTab::fetch(QObject* owner)
     }
     m_watch.server().api().deliveries(m_watch.id()).then(owner, [this](const Result<Page<Delivery>>& page) {
         m_refresher.finished();
-        page ? m_placeholder->setMessage({}, tr("Nothing has been sent yet"))
-             : m_placeholder->setError(m_watch.server().isLive(), tr("The deliveries could not be listed"),
-                                       page.error().message);
+        if (page)
+            m_placeholder->setMessage({}, tr("Nothing has been sent yet"));
+        else
+            m_placeholder->setError(m_watch.server().isLive(), tr("The deliveries could not be listed"),
+                                    page.error().message);
         if (page)
             showDeliveries(page->items);
     });

@@ -225,10 +225,13 @@ void FilesTab::setDownloading(bool isBusy)
     for (QWidget* widget : std::initializer_list<QWidget*>{m_progress, m_amount, m_cancel})
         widget->setVisible(isBusy);
     m_showsAll->setVisible(!isBusy && hasOwnCopy());
-    const QString why = isBusy                              ? tr("A download is under way.")
-                        : !m_watch.server().isLive()        ? notConnected()
-                        : current().kind == FileKind::Other ? tr("This is not a file in the job's folders.")
-                                                            : QString();
+    QString why;
+    if (isBusy)
+        why = tr("A download is under way.");
+    else if (!m_watch.server().isLive())
+        why = notConnected();
+    else if (current().kind == FileKind::Other)
+        why = tr("This is not a file in the job's folders.");
     m_download->setEnabled(why.isEmpty());
     m_download->setToolTip(why.isEmpty() ? tr("The selected file or folder, or else everything") : why);
 }

@@ -19,10 +19,13 @@ Tone toneOfLayer(const QString& type)
             return QString(type).remove('_').contains(part, Qt::CaseInsensitive);
         });
     };
-    return isAny({"data", "input"})                                  ? Tone{ColorRole::Success, ColorRole::SuccessSoft}
-           : isAny({"loss", "accuracy"})                             ? Tone{ColorRole::Warning, ColorRole::WarningSoft}
-           : isAny({"convolution", "innerproduct", "lstm", "embed"}) ? Tone{ColorRole::Accent, ColorRole::AccentSoft}
-                                                                     : Tone{};
+    if (isAny({"data", "input"}))
+        return Tone{ColorRole::Success, ColorRole::SuccessSoft};
+    if (isAny({"loss", "accuracy"}))
+        return Tone{ColorRole::Warning, ColorRole::WarningSoft};
+    if (isAny({"convolution", "innerproduct", "lstm", "embed"}))
+        return Tone{ColorRole::Accent, ColorRole::AccentSoft};
+    return Tone{};
 }
 
 } // namespace

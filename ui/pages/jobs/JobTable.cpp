@@ -40,16 +40,22 @@ void JobTable::fold(const QModelIndex& index, bool open)
 CellLook JobTable::nameLook(const JobSummary& job) const
 {
     using enum CellLook::Fold;
-    const QString title = job.isSweep()         ? tr("The sweep %1. It opens in Compare.").arg(inQuotes(job.name))
-                          : job.group.isEmpty() ? QString()
-                                                : job.name;
+    QString title = job.name;
+    if (job.isSweep())
+        title = tr("The sweep %1. It opens in Compare.").arg(inQuotes(job.name));
+    else if (job.group.isEmpty())
+        title = QString();
+    CellLook::Fold fold = Closed;
+    if (job.group.isEmpty())
+        fold = None;
+    else if (!job.isSweep())
+        fold = Inside;
+    else if (m_jobs.isOpen(job.id))
+        fold = Open;
     return {.isLink = true,
             .toolTip = (title + '\n' + job.health).trimmed(),
             .isStrong = job.isSweep(),
-            .fold = job.group.isEmpty()     ? None
-                    : !job.isSweep()        ? Inside
-                    : m_jobs.isOpen(job.id) ? Open
-                                            : Closed,
+            .fold = fold,
             .hasWarning = !job.health.isEmpty()};
 }
 
@@ -115,13 +121,16 @@ CellLook JobTable::jobLook(const QModelIndex& index) const
     switch (index.column()) {
     case JobListModel::Name:
         return nameLook(job);
-    case JobListModel::Status:
+    case JobListModel::Status: {
         if (job.urgent && job.status == JobStatus::Queued && !m_isStale && !job.stale)
             return {.pill = Pill{"queue", tr("Urgent"), theme::toneOf(job.status)}, .toolTip = job.reason.text};
-        return {.pill = Pill::of(job.status, m_isStale || job.stale),
-                .toolTip = m_isStale   ? tr("As last heard from the server.")
-                           : job.stale ? tr("As last heard from %1.").arg(job.cluster)
-                                       : job.reason.text};
+        QString toolTip = job.reason.text;
+        if (m_isStale)
+            toolTip = tr("As last heard from the server.");
+        else if (job.stale)
+            toolTip = tr("As last heard from %1.").arg(job.cluster);
+        return {.pill = Pill::of(job.status, m_isStale || job.stale), .toolTip = toolTip};
+    }
     case JobListModel::Progress:
         return {.colorRole = job.status == JobStatus::Failed ? ColorRole::Danger : ColorRole::Muted,
                 .toolTip = job.status == JobStatus::Running ? job.lastOutput : QString(),

@@ -64,7 +64,8 @@ Card cardOf(const LibraryItem& item, const ServerSession& server)
         card.tip = std::exchange(card.detail, softwareOf(item));
     } else if (item.access.isCluster()) {
         const ClusterStatus status = server.statusOf(item.name);
-        card.detail = !card.detail.isEmpty() ? card.detail : status.nodes.isEmpty() ? card.note : status.inventory();
+        if (card.detail.isEmpty())
+            card.detail = status.nodes.isEmpty() ? card.note : status.inventory();
         std::tie(card.note, card.noteColorRole, card.aside) =
             std::tuple(label(status.state), colorRoleOf(status.state), item.location);
         if (const ClusterStep* failed = status.failedStep(); failed && status.state == ClusterState::Ready)

@@ -19,10 +19,12 @@ QList<FormEntry> locationEntries(LibraryKind kind, const Library& library)
 {
     const bool isData = kind == LibraryKind::Data;
     QList<FormEntry> entries;
-    for (const QString& cluster : isData ? clusterNames(library)
-                                  : kind == LibraryKind::Environment
-                                      ? clusterNames(library, &Capabilities::hasSharedDisk)
-                                      : QStringList())
+    QStringList clusters;
+    if (isData)
+        clusters = clusterNames(library);
+    else if (kind == LibraryKind::Environment)
+        clusters = clusterNames(library, &Capabilities::hasSharedDisk);
+    for (const QString& cluster : clusters)
         entries << FormEntry{.key = locationKey + cluster,
                              .label = Tr::tr("On %1").arg(cluster),
                              .hint = Tr::tr("Optional. Its path there, if that differs"),
@@ -146,9 +148,12 @@ void ItemDialog::fit()
     const int wanted =
         frame
         + (content->hasHeightForWidth() ? content->totalHeightForWidth(inside) : content->totalSizeHint().height());
-    if (const int grown = std::min(wanted, main->height() - 2 * space::xl) - height(); grown > 0)
-        isVisible() ? setGeometry(geometry().adjusted(0, -grown / 2, 0, grown - grown / 2))
-                    : resize(width(), height() + grown);
+    if (const int grown = std::min(wanted, main->height() - 2 * space::xl) - height(); grown > 0) {
+        if (isVisible())
+            setGeometry(geometry().adjusted(0, -grown / 2, 0, grown - grown / 2));
+        else
+            resize(width(), height() + grown);
+    }
 }
 
 void ItemDialog::send(bool onlyChecks)

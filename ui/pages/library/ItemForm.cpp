@@ -130,7 +130,8 @@ Result<LibraryItem> ItemForm::item() const
         flat.add("locations", locations);
     if (m_kind == LibraryKind::Template) {
         const Result<DocumentNode> other = parseDocument(m_yaml->toPlainText().toUtf8());
-        const Result<JobSpec> spec = !other ? other.error() : other->isNull() ? JobSpec{} : readJobSpec(*other);
+        const Result<JobSpec> spec =
+            other.and_then([](const DocumentNode& node) { return node.isNull() ? JobSpec{} : readJobSpec(node); });
         if (!spec)
             return Error::at({{"spec", spec.error().message}});
         for (const auto& [key, rows] : m_lists)

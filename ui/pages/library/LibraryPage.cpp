@@ -40,20 +40,25 @@ QString cardKeyOf(const LibraryItem& item)
 
 } // namespace
 
+QAction* LibraryPage::addSpecialVerb()
+{
+    if (m_kind == LibraryKind::Environment)
+        return addVerb(m_server.isRemote() ? tr("Find on the server") : tr("Find on this computer"), "search",
+                       Qt::Key_F5, &LibraryPage::discover);
+    if (m_kind == LibraryKind::Template)
+        return addVerb(tr("Train with it"), "play", Qt::CTRL | Qt::Key_R, &LibraryPage::train);
+    if (m_kind == LibraryKind::Cluster)
+        return addVerb(tr("Test"), "refresh", Qt::Key_F5, &LibraryPage::test);
+    return nullptr;
+}
+
 LibraryPage::LibraryPage(ServerSession& server, LibraryKind kind)
     : m_server(server), m_kind(kind),
       m_new(addVerb(kind == LibraryKind::Cluster ? tr("Add cluster") : tr("New %1").arg(noun(kind)), "plus",
                     Qt::CTRL | Qt::SHIFT | Qt::Key_N, &LibraryPage::create)),
       m_edit(addVerb(tr("Edit"), "pencil", Qt::CTRL | Qt::Key_E, &LibraryPage::edit)),
       m_duplicate(addVerb(tr("Duplicate"), "copy", Qt::CTRL | Qt::Key_D, &LibraryPage::duplicate)),
-      m_delete(addVerb(tr("Delete"), "trash", Qt::Key_Delete, &LibraryPage::remove)),
-      m_special(kind == LibraryKind::Environment
-                    ? addVerb(server.isRemote() ? tr("Find on the server") : tr("Find on this computer"), "search",
-                              Qt::Key_F5, &LibraryPage::discover)
-                : kind == LibraryKind::Template
-                    ? addVerb(tr("Train with it"), "play", Qt::CTRL | Qt::Key_R, &LibraryPage::train)
-                : kind == LibraryKind::Cluster ? addVerb(tr("Test"), "refresh", Qt::Key_F5, &LibraryPage::test)
-                                               : nullptr),
+      m_delete(addVerb(tr("Delete"), "trash", Qt::Key_Delete, &LibraryPage::remove)), m_special(addSpecialVerb()),
       m_search(makeSearchBox(tr("Search %1").arg(label(kind).toLower()))), m_gallery(new CardGallery(m_search)),
       m_tester(new ConnectionTester(
           server, [this] { return m_selected; }, this)),
@@ -174,7 +179,12 @@ void LibraryPage::refresh()
             iconNameOf(m_kind),
             (m_project.isEmpty() ? tr("No %1 yet") : tr("No %1 for this project")).arg(label(m_kind).toLower()),
             purposeOf(m_kind));
-    m_body->setCurrentIndex(items.isEmpty() ? 0 : found.isEmpty() ? 2 : 1);
+    int page = 1;
+    if (items.isEmpty())
+        page = 0;
+    else if (found.isEmpty())
+        page = 2;
+    m_body->setCurrentIndex(page);
     offerVerbs();
     if (!found.isEmpty())
         showDetails();
@@ -218,30 +228,48 @@ void LibraryPage::offerVerbs()
                                   : QString();
     const QString ifNone = m_selected.name.isEmpty() ? tr("Select one first.") : QString();
     const Member& member = m_server.member();
-    const QString ifFixed = m_selected.builtIn ? tr("It comes with Trainyard. Duplicate it, and change the copy.")
-                            : ifNone.isEmpty() ? member.whyNotChange(m_selected).value_or(QString())
-                                               : ifNone;
+    QString ifFixed = ifNone;
+    if (m_selected.builtIn)
+        ifFixed = tr("It comes with Trainyard. Duplicate it, and change the copy.");
+    else if (ifNone.isEmpty())
+        ifFixed = member.whyNotChange(m_selected).value_or(QString());
     const QString ifNoNew =
         member.whyNotChange({.kind = m_kind, .project = projectForNew(), .owner = member.name}).value_or(QString());
     offer(m_new, ifNoNew);
     offer(m_edit, ifFixed);
-    offer(m_duplicate, !ifNoNew.isEmpty() ? ifNoNew : ifNone.isEmpty() ? ifCluster : ifNone);
+    QString whyNotDuplicate = ifNone;
+    if (!ifNoNew.isEmpty())
+        whyNotDuplicate = ifNoNew;
+    else if (ifNone.isEmpty())
+        whyNotDuplicate = ifCluster;
+    offer(m_duplicate, whyNotDuplicate);
     const bool isNeeded = m_kind != LibraryKind::Cluster && !m_selected.isPrivate()
                           && !m_server.library().dependentsOf(m_selected).isEmpty();
-    offer(m_delete, m_selected.key().isDefault() ? tr("A training that names no other needs this one.")
-                    : isNeeded                   ? tr("The items under “Used by” need it.")
-                                                 : ifFixed);
-    if (m_special)
-        offer(m_special, member.whyNotWork().value_or(m_kind == LibraryKind::Environment ? QString()
-                                                      : ifNone.isEmpty()                 ? ifCluster
-                                                                                         : ifNone));
+    QString whyNotDelete = ifFixed;
+    if (m_selected.key().isDefault())
+        whyNotDelete = tr("A training that names no other needs this one.");
+    else if (isNeeded)
+        whyNotDelete = tr("The items under “Used by” need it.");
+    offer(m_delete, whyNotDelete);
+    if (m_special) {
+        QString whyNotSpecial = ifNone;
+        if (m_kind == LibraryKind::Environment)
+            whyNotSpecial = QString();
+        else if (ifNone.isEmpty())
+            whyNotSpecial = ifCluster;
+        offer(m_special, member.whyNotWork().value_or(whyNotSpecial));
+    }
     m_tester->button()->setEnabled(m_server.isLive() && ifNone.isEmpty() && !member.whyNotWork());
 }
 
 QString LibraryPage::projectForNew() const
 {
     const Member& member = m_server.member();
-    return !isScoped(m_kind) ? QString() : m_project.isEmpty() && !member.isAdmin() ? member.usualProject() : m_project;
+    if (!isScoped(m_kind))
+        return QString();
+    if (m_project.isEmpty() && !member.isAdmin())
+        return member.usualProject();
+    return m_project;
 }
 
 void LibraryPage::create()
@@ -275,14 +303,14 @@ void LibraryPage::duplicate()
 
 void LibraryPage::remove()
 {
-    const QString effect =
-        m_kind == LibraryKind::Credential
-            ? tr("Its secret is lost, and a training that needs it can no longer be activated.")
-        : m_kind == LibraryKind::Cluster ? tr("Only a cluster whose trainings have ended can be deleted. Its compute "
-                                              "resources go with it. Trainings keep their logs here, and "
-                                              "nothing on the cluster is deleted.")
-        : m_kind == LibraryKind::Project ? tr("Only an empty project can be deleted.")
-                                         : tr("Trainings keep their own copy of it. No files are deleted.");
+    QString effect = tr("Trainings keep their own copy of it. No files are deleted.");
+    if (m_kind == LibraryKind::Credential)
+        effect = tr("Its secret is lost, and a training that needs it can no longer be activated.");
+    else if (m_kind == LibraryKind::Cluster)
+        effect = tr("Only a cluster whose trainings have ended can be deleted. Its compute resources go with it. "
+                    "Trainings keep their logs here, and nothing on the cluster is deleted.");
+    else if (m_kind == LibraryKind::Project)
+        effect = tr("Only an empty project can be deleted.");
     confirm(this, tr("Delete the %1 %2?").arg(noun(m_kind), inQuotes(m_selected.heading())),
             column({makeParagraph(effect)}), tr("Delete"), [this, key = m_selected.key()] {
                 m_server.api().removeItem(key).then(this, [this](const Result<>& removed) {

@@ -31,6 +31,8 @@ protected:
     void showEvent(QShowEvent*) override { refresh(); }
 
 private:
+    /// Null for a kind that has no verb of its own.
+    QAction* addSpecialVerb();
     QAction* addVerb(const QString& text, const QString& iconName, const QKeySequence& keys,
                      void (LibraryPage::*handler)());
     QWidget* makeDetails();

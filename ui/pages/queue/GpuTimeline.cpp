@@ -43,10 +43,13 @@ QString tipOfBooking(const Booking& booking)
 {
     if (booking.id.isEmpty())
         return booking.name;
-    const QString from = booking.status != JobStatus::Queued
-                             ? GpuTimeline::tr("%1 since %2").arg(label(booking.status), formatMoment(booking.from))
-                         : booking.urgent ? GpuTimeline::tr("Urgent, expected at %1").arg(formatMoment(booking.from))
-                                          : GpuTimeline::tr("Expected at %1").arg(formatMoment(booking.from));
+    QString from;
+    if (booking.status != JobStatus::Queued)
+        from = GpuTimeline::tr("%1 since %2").arg(label(booking.status), formatMoment(booking.from));
+    else if (booking.urgent)
+        from = GpuTimeline::tr("Urgent, expected at %1").arg(formatMoment(booking.from));
+    else
+        from = GpuTimeline::tr("Expected at %1").arg(formatMoment(booking.from));
     return booking.name + '\n' + from + '\n'
            + (booking.to ? GpuTimeline::tr("Until about %1").arg(formatMoment(*booking.to))
                          : GpuTimeline::tr("Its end is unknown. A time limit would tell."));
@@ -115,9 +118,13 @@ void GpuTimeline::setHighlighted(const QString& id)
 
 QString GpuTimeline::title() const
 {
-    const QString span = m_span < 1h    ? tr("%1 minutes").arg(m_span / 1min)
-                         : m_span == 1h ? tr("hour")
-                                        : tr("%1 hours").arg(m_span / 1h);
+    QString span;
+    if (m_span < 1h)
+        span = tr("%1 minutes").arg(m_span / 1min);
+    else if (m_span == 1h)
+        span = tr("hour");
+    else
+        span = tr("%1 hours").arg(m_span / 1h);
     return (m_hasGpus ? tr("GPUs over the next %1") : tr("Trainings over the next %1")).arg(span);
 }
 

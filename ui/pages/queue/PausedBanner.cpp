@@ -33,7 +33,10 @@ void PausedBanner::note(const QString& place, bool isPaused)
 {
     if (m_paused.contains(place) == isPaused)
         return;
-    isPaused ? m_paused.append(place) : void(m_paused.removeOne(place));
+    if (isPaused)
+        m_paused.append(place);
+    else
+        m_paused.removeOne(place);
     if (m_paused.isEmpty())
         hide();
     else

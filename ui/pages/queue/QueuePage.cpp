@@ -41,7 +41,10 @@ QueuePage::QueuePage(ServerSession& server, const JobSet& jobs, ShownCluster& cl
             emit jobRequested(entry->id);
     });
     connect(m_timeline, &GpuTimeline::jobClicked, this, [this](const QString& id) {
-        m_rows->rowOf(id) < 0 ? emit jobRequested(id) : m_table->selectRow(m_rows->rowOf(id));
+        if (m_rows->rowOf(id) < 0)
+            emit jobRequested(id);
+        else
+            m_table->selectRow(m_rows->rowOf(id));
     });
     switchCluster();
 }
@@ -130,15 +133,17 @@ void QueuePage::showQueue(const Queue& queue)
         tile->setFigure("–"); // The nodes are not known.
     m_waiting->setFigure(counted(machine.waitingJobs, tr("job"), tr("jobs")));
     m_longest->setFigure(queue.waitingSince ? formatMinutes(queue.at - *queue.waitingSince) : "–");
-    queue.paused
-        ? m_paused->announce(tr("The queue is paused. Running jobs go on, and none starts."), ColorRole::Warning)
-        : m_paused->hide();
+    if (queue.paused)
+        m_paused->announce(tr("The queue is paused. Running jobs go on, and none starts."), ColorRole::Warning);
+    else
+        m_paused->hide();
     // Slurm's queue cannot be loaded while it is away, but this one is Trainyard's own.
     const ClusterStatus status = server().statusOf(m_cluster.name());
-    queue.capabilities().isRemote && !isClustersOwn() && !status.hasFiles() && !status.message.isEmpty()
-        ? m_away->announce(tr("%1 is not connected, so nothing starts there. %2").arg(status.cluster, status.message),
-                           ColorRole::Warning)
-        : m_away->hide();
+    if (queue.capabilities().isRemote && !isClustersOwn() && !status.hasFiles() && !status.message.isEmpty())
+        m_away->announce(tr("%1 is not connected, so nothing starts there. %2").arg(status.cluster, status.message),
+                         ColorRole::Warning);
+    else
+        m_away->hide();
     setEmptyText("queue", tr("Nothing is waiting"), queue.items.isEmpty() ? emptyDetail() : QString());
     m_table->showQueue(queue);
     m_timeline->setQueue(queue);
@@ -195,8 +200,10 @@ void QueuePage::offerClustersMoves()
 
 void QueuePage::move(const QString& handle, const QueueMove& where)
 {
-    isClustersOwn() ? perform(server().api().moveOnCluster(m_cluster.name(), handle, where))
-                    : perform(server().api().move(handle, where));
+    if (isClustersOwn())
+        perform(server().api().moveOnCluster(m_cluster.name(), handle, where));
+    else
+        perform(server().api().move(handle, where));
 }
 
 void QueuePage::offerActions()

@@ -74,7 +74,10 @@ void QueueTable::showQueue(const Queue& queue)
     m_rows.setQueue(queue);
     // A job that has started hands the selection to no other, which the next key would move.
     const int row = m_rows.rowOf(chosen);
-    row < 0 ? selectionModel()->clear() : selectRow(row);
+    if (row < 0)
+        selectionModel()->clear();
+    else
+        selectRow(row);
     verticalScrollBar()->setValue(scrolled);
     if (row != before && std::exchange(m_follows, false))
         scrollTo(currentIndex());
@@ -169,7 +172,10 @@ void QueueTable::keyPressEvent(QKeyEvent* event)
     // move.
     if (event->modifiers().testFlag(Qt::AltModifier))
         return;
-    event->key() == Qt::Key_Escape&& m_gap ? endDrag() : RowTable::keyPressEvent(event);
+    if (event->key() == Qt::Key_Escape && m_gap)
+        endDrag();
+    else
+        RowTable::keyPressEvent(event);
 }
 
 void QueueTable::endDrag()

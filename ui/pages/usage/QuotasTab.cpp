@@ -35,8 +35,10 @@ QuotasTab::QuotasTab(ServerSession& server, ShownCluster& cluster)
     connect(m_new, &QAction::triggered, this, [this, &server] {
         server.api().members().then(this, [this](const Result<Page<Member>>& members) {
             const QList<Quota> subjects = candidates(members ? members->items : QList<Member>());
-            subjects.isEmpty() ? notice()->announce(tr("Every project and member has one."), ColorRole::Muted)
-                               : edit(subjects);
+            if (subjects.isEmpty())
+                notice()->announce(tr("Every project and member has one."), ColorRole::Muted);
+            else
+                edit(subjects);
         });
     });
     connect(m_table, &RowTable::opened, m_edit, &QAction::trigger);

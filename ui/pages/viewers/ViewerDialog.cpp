@@ -95,9 +95,12 @@ void ViewerDialog::readChoices()
 {
     const ViewerTool tool = m_tools.value(m_tool->currentIndex());
     m_request.tool = tool.name;
-    m_request.folder = tool.runsInJob                     ? QString()
-                       : m_start->currentData().isValid() ? m_start->currentData().toString()
-                                                          : m_path->text();
+    if (tool.runsInJob)
+        m_request.folder = QString();
+    else if (m_start->currentData().isValid())
+        m_request.folder = m_start->currentData().toString();
+    else
+        m_request.folder = m_path->text();
     m_request.port = tool.takesPort ? m_port->text().trimmed().toInt() : 0;
 }
 

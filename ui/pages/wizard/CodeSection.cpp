@@ -117,11 +117,16 @@ void CodeSection::refresh()
                           : tr("The job runs in this folder, and sees later edits to it."),
         tr("The code exactly as the original job had it, without later edits.")
             + (spec().commit.isEmpty() ? QString() : ' ' + tr("Git commit: %1.").arg(spec().commit))};
-    m_codeHint->setText(
-        spec().hasBuiltInCode()  ? tr("This script comes with Trainyard. The job runs its own copy.")
-        : spec().hasCodeInData() ? tr("This folder of a data source is copied when you create the training.")
-        : isUrl(spec().code) ? tr("The repository is cloned when you create the training. Add #branch to choose one.")
-                             : hints[m_codeMode->current()]);
+    QString hint;
+    if (spec().hasBuiltInCode())
+        hint = tr("This script comes with Trainyard. The job runs its own copy.");
+    else if (spec().hasCodeInData())
+        hint = tr("This folder of a data source is copied when you create the training.");
+    else if (isUrl(spec().code))
+        hint = tr("The repository is cloned when you create the training. Add #branch to choose one.");
+    else
+        hint = hints[m_codeMode->current()];
+    m_codeHint->setText(hint);
 }
 
 void CodeSection::storeWhatRuns()
@@ -133,14 +138,20 @@ void CodeSection::storeWhatRuns()
     const Command command = script == commandText(m_loaded.command) ? m_loaded.command : Command{script};
     // Merely switching between the two is no reason to show an error.
     const bool isEmpty = runsFile ? file.isEmpty() : command.isEmpty();
-    m_step.draft().edit(
-        isEmpty    ? "runs"
-        : runsFile ? "startupFile"
-                   : "command",
-        [&](JobSpec& spec) {
-            spec.startupFile = !runsFile ? QString() : file.startsWith('~') ? typedPath(file, codeDisk()) : file;
-            spec.command = runsFile ? Command{} : command;
-        });
+    QString field = "command";
+    if (isEmpty)
+        field = "runs";
+    else if (runsFile)
+        field = "startupFile";
+    m_step.draft().edit(field, [&](JobSpec& spec) {
+        if (!runsFile)
+            spec.startupFile = QString();
+        else if (file.startsWith('~'))
+            spec.startupFile = typedPath(file, codeDisk());
+        else
+            spec.startupFile = file;
+        spec.command = runsFile ? Command{} : command;
+    });
 }
 
 /// A full path brings its project with it, unless it lies in the folder that is already chosen.

@@ -22,6 +22,13 @@ QList<std::pair<QString, QString>> summaryRows(const JobSpec& spec, const std::o
     const QString unknown = plan ? Tr::tr("unknown") : "–";
     const QString bound = estimate.basis == DurationBasis::EarlierJobs ? "≈ " : "≤ ";
     const QString duration = formatDuration(std::chrono::seconds(estimate.durationSeconds.value_or(0)));
+    QString start = Tr::tr("at once");
+    if (spec.isOnCluster())
+        start = QString();
+    else if (!estimate.startsAt)
+        start = unknown;
+    else if (estimate.queuePosition)
+        start = formatMoment(*estimate.startsAt);
     return {
         {Tr::tr("Name"), spec.name.isEmpty() ? "–" : spec.name},
         {Tr::tr("Trainings"), when(sweepSize(spec.sweep) > 1, QString::number(sweepSize(spec.sweep)))},
@@ -37,10 +44,7 @@ QList<std::pair<QString, QString>> summaryRows(const JobSpec& spec, const std::o
         {Tr::tr("Price per hour"), when(hourly.has_value(), formatMoney(hourly.value_or(Cost{}).total()))},
         {Tr::tr("Place in queue"),
          when(estimate.queuePosition.has_value(), QString::number(estimate.queuePosition.value_or(0)))},
-        {Tr::tr("Expected start"), spec.isOnCluster()       ? QString()
-                                   : !estimate.startsAt     ? unknown
-                                   : estimate.queuePosition ? formatMoment(*estimate.startsAt)
-                                                            : Tr::tr("at once")},
+        {Tr::tr("Expected start"), start},
         {Tr::tr("Duration"), estimate.durationSeconds ? when(!duration.startsWith('<'), bound) + duration : unknown},
         {Tr::tr("Cost"), estimate.cost ? bound + formatMoney(estimate.cost->total()) : unknown},
         {Tr::tr("Storage in that"),

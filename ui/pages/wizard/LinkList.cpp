@@ -5,6 +5,8 @@
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"
 
+#include <QCheckBox>
+
 namespace ty::ui {
 
 namespace {

@@ -4,6 +4,8 @@
 #include "ui/pages/common/FieldSet.h"
 #include "ui/widgets/Disclosure.h"
 
+#include <QPushButton>
+
 namespace ty::ui {
 
 /// What a job says to Slurm or to Kubernetes, with the script or the manifests that come of it. It shows only for a

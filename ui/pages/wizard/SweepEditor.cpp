@@ -16,10 +16,14 @@ QStringList sweptValues(QString text)
         text += ' ';
     if (text.startsWith('[') && text.endsWith(']') && text.count('[') == 1)
         text = text.sliced(1).chopped(1);
-    QStringList values = text.split(text.contains(';')    ? ";"
-                                    : text.contains(", ") ? ", "
-                                    : text.contains(',')  ? ","
-                                                          : " ");
+    QString separator = " ";
+    if (text.contains(';'))
+        separator = ";";
+    else if (text.contains(", "))
+        separator = ", ";
+    else if (text.contains(','))
+        separator = ",";
+    QStringList values = text.split(separator);
     for (QString& value : values)
         value = value.trimmed();
     values.removeAll(QString());

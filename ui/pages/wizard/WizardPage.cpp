@@ -231,10 +231,12 @@ void WizardPage::showState()
     for (int i = 0; i < m_steps.size(); ++i) {
         const int count = m_steps[i]->showErrors(errors, m_left.contains(i));
         invalid += count;
-        m_rail[i]->setProgress(count > 0            ? StepButton::State::Invalid
-                               : m_left.contains(i) ? StepButton::State::Done
-                                                    : StepButton::State::Open,
-                               m_steps[i]->choice());
+        StepButton::State state = StepButton::State::Open;
+        if (count > 0)
+            state = StepButton::State::Invalid;
+        else if (m_left.contains(i))
+            state = StepButton::State::Done;
+        m_rail[i]->setProgress(state, m_steps[i]->choice());
     }
     const QString fixes = invalid == 1 ? tr("1 field needs a fix") : tr("%1 fields need a fix").arg(invalid);
     m_status->setText(!m_activity.isEmpty() || invalid == 0 ? m_activity : fixes);

@@ -6,15 +6,13 @@ namespace ty::cli {
 void declareCheckpoints(Command command)
 {
     command.runs([which = command.job(), &json = command.json()](Session& session) -> Result<int> {
-        const Result<Job> job = session.findJob(which.job, which.project);
-        const Result<Page<Checkpoint>> listed = job ? session.api().checkpoints(job->id).wait() : job.error();
-        if (!listed)
-            return listed.error();
+        const Job job = TRY(session.findJob(which.job, which.project));
+        const Page<Checkpoint> listed = TRY(session.api().checkpoints(job.id).wait());
         QList<QStringList> rows{{"SAVED", "SIZE", "STATE", "PATH"}};
-        for (const Checkpoint& checkpoint : listed->items)
+        for (const Checkpoint& checkpoint : listed.items)
             rows << QStringList{timeText(checkpoint.modifiedAt), formatSize(checkpoint.bytes),
                                 checkpoint.settled ? "settled" : "recent", checkpoint.path};
-        json ? printJson(listed->items) : printTable(rows);
+        printTableOrJson(json, listed.items, rows);
         return 0;
     });
 }

@@ -25,10 +25,12 @@ void printComparison(const Comparison& comparison, const QList<Job>& jobs, const
             const bool isFigure = column >= comparison.settings;
             row << (cell.text.isEmpty() ? "-" : cell.text);
             lines += ',' + (cell.number ? exactNumber(*cell.number) : csvText(cell.text));
-            parts.at(isFigure ? 1 : 0)
-                .insert(comparison.headings[column++], isFigure && cell.number ? QJsonValue(*cell.number)
-                                                       : cell.text.isEmpty()   ? QJsonValue()
-                                                                               : cell.text);
+            QJsonValue value = cell.text;
+            if (isFigure && cell.number)
+                value = QJsonValue(*cell.number);
+            else if (cell.text.isEmpty())
+                value = QJsonValue();
+            parts.at(isFigure ? 1 : 0).insert(comparison.headings[column++], value);
         }
         lines += '\n';
         objects << QJsonObject{

@@ -50,12 +50,12 @@ void declareConnect(Command command)
             return Error{ErrorCode::Invalid,
                          Tr::tr("--tool and --port reach only the first task, %1.").arg(job->spec.taskNames().first())};
         const Result<int> number = optionValue("--port", port, parseCount);
-        if (!tool.isEmpty() || !port.isEmpty())
-            return number
-                       ? printViewerLink(session,
-                                         {.tool = tool.isEmpty() ? "port" : tool, .jobs = {job->id}, .port = *number},
-                                         false)
-                       : number;
+        if (!tool.isEmpty() || !port.isEmpty()) {
+            if (number)
+                return printViewerLink(
+                    session, {.tool = tool.isEmpty() ? "port" : tool, .jobs = {job->id}, .port = *number}, false);
+            return number;
+        }
         return runSession(session.api(), job->id, task, words + session.trailing());
     });
 }

@@ -23,7 +23,10 @@ void printCurveSummary(const CurveSet& set)
                             text(figures.lowest),
                             text(figures.highest)};
     }
-    set.curves.isEmpty() ? printLine(Tr::tr("No curves were found."), stderr) : printTable(rows);
+    if (set.curves.isEmpty())
+        printLine(Tr::tr("No curves were found."), stderr);
+    else
+        printTable(rows);
 }
 
 Result<CurveSet> curvesOfJob(Session& session, const Result<Job>& job, const QStringList& added, bool clears,
@@ -88,7 +91,9 @@ void declareCurves(Command command)
                 });
         else
             printCurveSummary(*set);
-        return printed ? Result(0) : printed.error();
+        if (!printed)
+            return printed.error();
+        return 0;
     });
 }
 

@@ -9,8 +9,8 @@ namespace {
 Result<QList<Job>> jobsToDelete(Api& api, JobAction action, const QString& word, const QString& project)
 {
     if (!isJobId(word)) {
-        const Result<Named> named = findForAction(api, action, word, project);
-        return named ? Result(named->jobs) : named.error();
+        const Named named = TRY(findForAction(api, action, word, project));
+        return named.jobs;
     }
     const Result<Job> job = api.job(word).wait();
     if (job)

@@ -7,16 +7,14 @@ namespace ty::cli {
 void declareEstimate(Command command)
 {
     command.runs([which = command.job(), &json = command.json()](Session& session) -> Result<int> {
-        const Result<Job> job = session.findJob(which.job, which.project);
-        const Result<Estimate> estimate = job ? session.api().estimate(job->id).wait() : job.error();
-        if (!estimate)
-            return estimate.error();
-        QList<QStringList> rows{{Tr::tr("Status"), keyOf(job->status())}};
-        if (hasEnded(job->status()))
+        const Job job = TRY(session.findJob(which.job, which.project));
+        const Estimate estimate = TRY(session.api().estimate(job.id).wait());
+        QList<QStringList> rows{{Tr::tr("Status"), keyOf(job.status())}};
+        if (hasEnded(job.status()))
             rows << QStringList{Tr::tr("Duration"),
-                                formatDuration(std::chrono::seconds(estimate->durationSeconds.value_or(0)))};
-        rows << rowsOf(estimateDetails(*estimate, job->status()));
-        json ? printJson(*estimate) : printTable(rows);
+                                formatDuration(std::chrono::seconds(estimate.durationSeconds.value_or(0)))};
+        rows << rowsOf(estimateDetails(estimate, job.status()));
+        printTableOrJson(json, estimate, rows);
         return 0;
     });
 }

@@ -6,20 +6,22 @@ namespace ty::cli {
 void declareEvents(Command command)
 {
     command.runs([which = command.job(), &json = command.json()](Session& session) -> Result<int> {
-        const Result<Job> job = session.findJob(which.job, which.project);
-        const Result<Page<JobEvent>> events = job ? session.api().events(job->id).wait() : job.error();
-        if (!events)
-            return events.error();
+        const Job job = TRY(session.findJob(which.job, which.project));
+        const Page<JobEvent> events = TRY(session.api().events(job.id).wait());
         QList<QStringList> rows{{"TIME", "ATTEMPT", "EVENT", "MESSAGE"}};
-        for (const JobEvent& event : events->items) {
-            const QString what = event.status ? keyOf(*event.status)
-                                 : event.line ? Tr::tr("log line %1").arg(*event.line)
-                                              : keyOf(event.level);
+        for (const JobEvent& event : events.items) {
+            QString what;
+            if (event.status)
+                what = keyOf(*event.status);
+            else if (event.line)
+                what = Tr::tr("log line %1").arg(*event.line);
+            else
+                what = keyOf(event.level);
             rows << QStringList{timeText(event.time), QString::number(event.attempt), what,
-                                job->spec.isDistributed() && !event.task.isEmpty() ? event.task + ": " + event.message
-                                                                                   : event.message};
+                                job.spec.isDistributed() && !event.task.isEmpty() ? event.task + ": " + event.message
+                                                                                  : event.message};
         }
-        json ? printJson(events->items) : printTable(rows);
+        printTableOrJson(json, events.items, rows);
         return 0;
     });
 }

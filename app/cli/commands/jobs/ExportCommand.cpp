@@ -13,9 +13,8 @@ void declareExport(Command command)
         const Result<Job> job = session.findJob(which.job, which.project);
         const Result<QByteArray> text =
             job ? session.api().exportJob(job->id, json || isJsonFile(path)).wait() : job.error();
-        const Result<> written = !text ? text.error() : path.isEmpty() ? printBytes(*text) : saveFile(path, *text);
-        if (!written)
-            return written.error();
+        const QByteArray bytes = TRY(text);
+        TRY(path.isEmpty() ? printBytes(bytes) : saveFile(path, bytes));
         return 0;
     });
 }

@@ -53,11 +53,10 @@ void declareFiles(Command command)
         if (!destination.isEmpty())
             return downloadTo(session.api(), *job, paths.value(0), scope, destination);
         if (prints) {
-            const Result<> sent =
-                session.api()
+            TRY(session.api()
                     .fileBytes(job->id, paths.value(0), {}, [](const QByteArray& bytes) { return printBytes(bytes); })
-                    .wait();
-            return sent ? Result(0) : sent.error();
+                    .wait());
+            return 0;
         }
         const Result<Page<FileEntry>> listed = session.api().files(job->id, paths.value(0), recursive, scope).wait();
         if (!listed)
@@ -66,7 +65,7 @@ void declareFiles(Command command)
         for (const FileEntry& entry : listed->items)
             rows << QStringList{entry.kind == FileKind::File ? formatSize(entry.size) : "-", timeText(entry.modifiedAt),
                                 entry.path + (entry.kind == FileKind::Folder ? "/" : "")};
-        json ? printJson(listed->items) : printTable(rows);
+        printTableOrJson(json, listed->items, rows);
         return 0;
     });
 }

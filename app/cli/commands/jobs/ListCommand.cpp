@@ -78,21 +78,18 @@ void declareList(Command command)
     const bool& json = command.json();
     const bool& csv = command.flag("--csv", "Print CSV, for a spreadsheet");
     command.runs([&](Session& session) -> Result<int> {
-        const Result<int> most = optionValue("--limit", limit, parseCount, std::numeric_limits<int>::max());
-        const Result<QList<Job>> jobs =
-            most ? session.ask(session.api().allJobs({.project = project, .status = status, .deleted = deleted}, *most))
-                 : most.error();
-        if (!jobs)
-            return jobs.error();
+        const int most = TRY(optionValue("--limit", limit, parseCount, std::numeric_limits<int>::max()));
+        const QList<Job> jobs =
+            TRY(session.ask(session.api().allJobs({.project = project, .status = status, .deleted = deleted}, most)));
         if (csv) {
-            printCsv(*jobs);
+            printCsv(jobs);
         } else if (json) {
-            printJson(*jobs);
+            printJson(jobs);
         } else if (deleted) {
-            printDeletedJobs(*jobs);
+            printDeletedJobs(jobs);
         } else {
-            printJobs(*jobs);
-            notePause(session, *jobs);
+            printJobs(jobs);
+            notePause(session, jobs);
         }
         return 0;
     });

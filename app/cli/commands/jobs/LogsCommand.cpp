@@ -11,12 +11,9 @@ void declareLogs(Command command)
     const QString& attempt = command.text("--attempt", "By default the latest");
     const QString& grep = command.text("--grep", "Only lines that match this regular expression");
     command.runs([&, which](Session& session) -> Result<int> {
-        const Result<Job> job = session.findJob(which.job, which.project);
-        const Result<int> number =
-            job ? optionValue("--attempt", attempt, parseCount, job->current().number) : job.error();
-        if (!number)
-            return number.error();
-        const LogSource log{job->id, *number, task};
+        const Job job = TRY(session.findJob(which.job, which.project));
+        const int number = TRY(optionValue("--attempt", attempt, parseCount, job.current().number));
+        const LogSource log{job.id, number, task};
         const Result<> printed =
             follow && attempt.isEmpty() ? session.followLog(log, grep) : session.printLog(log, {follow, grep});
         if (!printed)

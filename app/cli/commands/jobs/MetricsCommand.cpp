@@ -56,15 +56,16 @@ void declareMetrics(Command command)
     command.runs([&, which](Session& session) -> Result<int> {
         const auto begin = optionValue("--from", from, parseMoment);
         const auto end = begin ? optionValue("--to", to, parseMoment) : begin;
-        const Result<Job> job = end ? session.findJob(which.job, which.project) : end.error();
-        const Result<Metrics> metrics =
-            job ? session.api().metrics(job->id, *begin, *end, 0, task).wait() : job.error();
-        if (!metrics)
-            return metrics.error();
+        if (!end)
+            return end.error();
+        const Job job = TRY(session.findJob(which.job, which.project));
+        const Metrics metrics = TRY(session.api().metrics(job.id, *begin, *end, 0, task).wait());
         if (json)
-            printJson(*metrics);
+            printJson(metrics);
+        else if (csv)
+            printCsv(metrics);
         else
-            csv ? printCsv(*metrics) : printSummary(*metrics);
+            printSummary(metrics);
         return 0;
     });
 }

@@ -115,9 +115,14 @@ void declareRun(Command command)
             return Error{ErrorCode::Invalid, Tr::tr("Give --environment or --image, not both.")};
         DocumentNode container = DocumentNode::map();
         container.addText("image", image);
-        document.set("environment", !image.isEmpty()        ? container
-                                    : environment.isEmpty() ? DocumentNode()
-                                                            : DocumentNode::of(environment));
+        DocumentNode environmentNode;
+        if (!image.isEmpty())
+            environmentNode = container;
+        else if (environment.isEmpty())
+            environmentNode = DocumentNode();
+        else
+            environmentNode = DocumentNode::of(environment);
+        document.set("environment", environmentNode);
         document.set("data", data.isEmpty() ? DocumentNode() : DocumentNode::list(data));
         Result<JobSpec> spec = readJobSpec(submitting.placeKeys.changed(keys.changed(document)));
         if (!spec)

@@ -52,7 +52,10 @@ void declareShow(Command command)
         const Result<Job> job = session.findJob(which.job, which.project);
         if (!job)
             return job.error();
-        json ? printJson(*job) : printJob(session, *job);
+        if (json)
+            printJson(*job);
+        else
+            printJob(session, *job);
         return 0;
     });
 }

@@ -15,7 +15,10 @@ Result<int> printViewerLink(Session& session, const ViewerRequest& request, bool
             ErrorCode::Conflict,
             viewer->message
                 + (viewer->needsConsent ? Tr::tr(" To start it all the same, add --allow-shared.") : QString())};
-    json ? printJson(*viewer) : printLine(viewer->url);
+    if (json)
+        printJson(*viewer);
+    else
+        printLine(viewer->url);
     return 0;
 }
 
@@ -56,13 +59,13 @@ void declareViewer(Command command)
                                 keyOf(viewer.state),
                                 timeText(viewer.expiresAt),
                                 viewer.url};
-        json ? printJson(viewers->items) : printTable(rows);
+        printTableOrJson(json, viewers->items, rows);
         return 0;
     });
     Command stop = command.subcommand("stop", "Stop a viewer, and void its link");
-    stop.runs([&id = stop.text("ID", "From the list")](Session& session) {
-        const Result<> stopped = session.ask(session.api().stopViewer(id));
-        return stopped ? Result(0) : stopped.error();
+    stop.runs([&id = stop.text("ID", "From the list")](Session& session) -> Result<int> {
+        TRY(session.ask(session.api().stopViewer(id)));
+        return 0;
     });
 }
 

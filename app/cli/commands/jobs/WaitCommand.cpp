@@ -10,16 +10,14 @@ void declareWait(Command command)
     const QString& timeout = command.text("--timeout", "Give up after this long, such as 30s, and exit 124");
     const bool& json = command.json();
     command.runs([&, which](Session& session) -> Result<int> {
-        const Result<Duration> longestWait = optionValue("--timeout", timeout, parseDuration);
-        Result<Named> named = longestWait ? session.find(which.job, which.project) : longestWait.error();
-        if (!named)
-            return named.error();
-        auto& [jobs, isSweep] = *named;
-        const Time deadline = now() + *longestWait;
+        const Duration longestWait = TRY(optionValue("--timeout", timeout, parseDuration));
+        Named named = TRY(session.find(which.job, which.project));
+        auto& [jobs, isSweep] = named;
+        const Time deadline = now() + longestWait;
         int exitCode = 0;
         for (Job& job : jobs) {
             const Duration left =
-                !isSweep || *longestWait == Duration(0) ? *longestWait : std::max(deadline - now(), Duration(1));
+                !isSweep || longestWait == Duration(0) ? longestWait : std::max(deadline - now(), Duration(1));
             const Result<Job> ended = session.waitForEnd(job.id, left);
             if (!ended) {
                 printError(ended.error());
@@ -31,8 +29,12 @@ void declareWait(Command command)
             if (!json)
                 reportEnd(job, completed ? stdout : stderr);
         }
-        if (json)
-            isSweep ? printJson(jobs) : printJson(jobs.first());
+        if (json) {
+            if (isSweep)
+                printJson(jobs);
+            else
+                printJson(jobs.first());
+        }
         return exitCode;
     });
 }

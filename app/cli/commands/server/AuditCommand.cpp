@@ -10,14 +10,14 @@ void declareAudit(Command command)
                   &json = command.json()](Session& session) -> Result<int> {
         const Result<int> most = optionValue("--limit", limit, parseCount, 100);
         const auto page = [&session](const QString& cursor) { return session.api().audit(cursor); };
-        const Result<QList<AuditEntry>> entries = most ? session.ask(allPages<AuditEntry>(page, *most)) : most.error();
-        if (!entries)
-            return entries.error();
+        if (!most)
+            return most.error();
+        const QList<AuditEntry> entries = TRY(session.ask(allPages<AuditEntry>(page, *most)));
         QList<QStringList> rows{{"TIME", "MEMBER", "TOKEN", "ACTION", "WHAT"}};
-        for (const AuditEntry& entry : *entries)
+        for (const AuditEntry& entry : entries)
             rows << QStringList{timeText(entry.time), entry.member, entry.token.isEmpty() ? "-" : entry.token,
                                 entry.action, entry.message};
-        json ? printJson(*entries) : printTable(rows);
+        printTableOrJson(json, entries, rows);
         return 0;
     });
 }

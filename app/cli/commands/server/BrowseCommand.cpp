@@ -17,7 +17,7 @@ void declareBrowse(Command command)
         for (const FileEntry& entry : page->items)
             rows << QStringList{entry.kind == FileKind::File ? formatSize(entry.size) : "", timeText(entry.modifiedAt),
                                 entry.name() + (entry.kind == FileKind::Folder ? "/" : "")};
-        json ? printJson(page->items) : printTable(rows);
+        printTableOrJson(json, page->items, rows);
         return 0;
     });
 }

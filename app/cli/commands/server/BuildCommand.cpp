@@ -26,7 +26,10 @@ void declareEnvironmentBuild(Command command)
         const Result<Job> job = session.api().buildEnvironment(key, cluster, *recipe).wait();
         if (!job)
             return job.error();
-        json ? printJson(*job) : printLine(job->id, follow ? stderr : stdout);
+        if (json)
+            printJson(*job);
+        else
+            printLine(job->id, follow ? stderr : stdout);
         return follow ? followToEnd(session, *job) : 0;
     });
 }

@@ -19,7 +19,11 @@ std::optional<QString> askFor(const ClusterPrompt& prompt)
     const QString answer = prompt.confirms ? askLine(shown).trimmed().toLower() : askSecret(shown);
     if (answer.isEmpty() && hasInputEnded())
         return std::nullopt;
-    return !prompt.confirms ? answer : answer == "yes" || answer == "y" ? "yes" : "no";
+    if (!prompt.confirms)
+        return answer;
+    if (answer == "yes" || answer == "y")
+        return "yes";
+    return "no";
 }
 
 Result<int> testCluster(Session& session, const QString& name, bool json)
@@ -33,7 +37,7 @@ Result<int> testCluster(Session& session, const QString& name, bool json)
     QList<QStringList> rows;
     for (const ClusterStep& step : status->steps)
         rows << QStringList{step.ok ? "ok" : "FAILED", step.title, step.message};
-    json ? printJson(*status) : printTable(rows);
+    printTableOrJson(json, *status, rows);
     if (const ClusterStep* failed = status->failedStep())
         return Error{ErrorCode::Unreachable,
                      Tr::tr("The step %1 failed. %2").arg(inQuotes(failed->title), failed->message)};
@@ -69,7 +73,10 @@ Result<int> showClusterStatuses(Session& session, const QStringList& names, bool
         const Result<ClusterStatus> status = session.api().clusterStatus(names.first()).wait();
         if (!status)
             return status.error();
-        json ? printJson(*status) : printClusterStatus(*status);
+        if (json)
+            printJson(*status);
+        else
+            printClusterStatus(*status);
         return 0;
     }
     const Result<Page<ClusterStatus>> all = session.api().clusterStatuses().wait();
@@ -97,7 +104,7 @@ Result<int> listKubeContexts(Session& session, const QString& kubeconfig, bool j
     QList<QStringList> rows{{"CONTEXT", "NAMESPACE", ""}};
     for (const KubeContext& context : page->items)
         rows << QStringList{context.name, context.space, context.isCurrent ? Tr::tr("current") : QString()};
-    json ? printJson(page->items) : printTable(rows, true);
+    printTableOrJson(json, page->items, rows, true);
     return 0;
 }
 

@@ -45,10 +45,8 @@ void declareDiskFolder(Command command)
         if (folders.size() > 1)
             return Error{ErrorCode::Invalid, Tr::tr("Give one folder.")};
         if (folders.isEmpty()) {
-            const Result<DiskUse> disk = session.ask(session.api().disk());
-            if (!disk)
-                return disk.error();
-            printLine(disk->jobsFolder);
+            const DiskUse disk = TRY(session.ask(session.api().disk()));
+            printLine(disk.jobsFolder);
             return 0;
         }
         const QString folder = absolutePath(folders.first(), QDir::currentPath(), session.api().locator().home());
@@ -73,25 +71,28 @@ void declareDiskClean(Command command)
     command.runs([&](Session& session) -> Result<int> {
         if (status.isEmpty() && !trash && !cache)
             return Error{ErrorCode::Invalid, Tr::tr("Say what to remove, with --status, --trash or --cache.")};
-        const Result<QList<JobStatus>> statuses = optionValue("--status", status, parseEndedStatuses);
-        const Result<Duration> olderThan =
-            statuses ? optionValue("--older-than", age, parseDuration) : statuses.error();
-        const Result<DiskUse> disk = olderThan ? session.ask(session.api().disk()) : olderThan.error();
-        if (!disk)
-            return disk.error();
-        const CleanUpRule rule{*olderThan, *statuses, cache, project, trash};
-        const DiskUse chosen = rule.select(*disk, now());
-        if (const QString spared = rule.sparedText(*disk, now()); !spared.isEmpty())
+        const QList<JobStatus> statuses = TRY(optionValue("--status", status, parseEndedStatuses));
+        const Duration olderThan = TRY(optionValue("--older-than", age, parseDuration));
+        const DiskUse disk = TRY(session.ask(session.api().disk()));
+        const CleanUpRule rule{olderThan, statuses, cache, project, trash};
+        const DiskUse chosen = rule.select(disk, now());
+        if (const QString spared = rule.sparedText(disk, now()); !spared.isEmpty())
             printLine(Tr::tr("note: %1").arg(spared), stderr);
         if (!yes) {
-            json ? printJson(chosen) : printDisk(chosen);
+            if (json)
+                printJson(chosen);
+            else
+                printDisk(chosen);
             printLine(Tr::tr("note: With --yes this removes %1.").arg(describeChoice(chosen)), stderr);
             return 0;
         }
         const Result<CleanUp> done = session.api().cleanUp(CleanUp::of(chosen)).wait();
         if (!done)
             return done.error();
-        json ? printJson(*done) : printLine(done->summary());
+        if (json)
+            printJson(*done);
+        else
+            printLine(done->summary());
         return done->refusals.isEmpty() ? Result(0) : Error{ErrorCode::Conflict, done->refusals.join('\n')};
     });
 }
@@ -103,15 +104,16 @@ void declareDisk(Command command)
     declareDiskClean(command.subcommand("clean", "Preview a clean-up, or with --yes carry it out"));
     declareDiskFolder(command.subcommand("folder", "Show or choose where the folders of new jobs lie"));
     command.runsAlone([&json = command.json()](Session& session) -> Result<int> {
-        const Result<DiskUse> disk = session.ask(session.api().disk());
-        if (!disk)
-            return disk.error();
-        json ? printJson(*disk) : printDisk(*disk);
+        const DiskUse disk = TRY(session.ask(session.api().disk()));
+        if (json)
+            printJson(disk);
+        else
+            printDisk(disk);
         if (!json)
             printLine(Tr::tr("Jobs %1 (%2 in the trash), downloads %3, code snapshots %4. %5 is free.")
-                          .arg(formatSize(disk->jobBytes()), formatSize(disk->trashBytes()),
-                               formatSize(disk->cacheBytes()), formatSize(disk->snapshotBytes),
-                               formatSize(disk->freeBytes)));
+                          .arg(formatSize(disk.jobBytes()), formatSize(disk.trashBytes()),
+                               formatSize(disk.cacheBytes()), formatSize(disk.snapshotBytes),
+                               formatSize(disk.freeBytes)));
         return 0;
     });
 }

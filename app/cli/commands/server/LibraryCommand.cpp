@@ -28,16 +28,19 @@ Result<int> reportItem(const Result<LibraryItem>& item, const QString& verb, boo
 {
     if (!item)
         return item.error();
-    json ? printJson(*item) : printLine(item->name + ": " + verb);
+    if (json)
+        printJson(*item);
+    else
+        printLine(item->name + ": " + verb);
     return 0;
 }
 
 Result<int> printItems(Session& session, const Result<Page<LibraryItem>>& page, bool json)
 {
-    const Result<ServerInfo> server = page ? session.api().serverInfo().wait() : page.error();
-    if (!server)
-        return server.error();
-    const auto fitOf = fitFinder(session, server->machine, page->items);
+    if (!page)
+        return page.error();
+    const ServerInfo server = TRY(session.api().serverInfo().wait());
+    const auto fitOf = fitFinder(session, server.machine, page->items);
     QList<QStringList> rows{{"NAME", "PROJECT", "DETAILS"}};
     for (const LibraryItem& item : page->items) {
         QStringList details{item.kind == LibraryKind::Environment ? softwareOf(item) : item.description.simplified(),
@@ -46,14 +49,16 @@ Result<int> printItems(Session& session, const Result<Page<LibraryItem>>& page, 
             details << (item.spec.isOnCluster() ? Tr::tr("on %1").arg(item.spec.cluster) : QString())
                     << fitOf(item).verdict.toLower();
         details.removeAll(QString());
-        rows << QStringList{item.name,
-                            !isScoped(item.kind)     ? "-"
-                            : item.builtIn           ? "built in"
-                            : item.project.isEmpty() ? "all"
-                                                     : item.project,
-                            details.join(" · ")};
+        QString scope = item.project;
+        if (!isScoped(item.kind))
+            scope = "-";
+        else if (item.builtIn)
+            scope = "built in";
+        else if (item.project.isEmpty())
+            scope = "all";
+        rows << QStringList{item.name, scope, details.join(" · ")};
     }
-    json ? printJson(page->items) : printTable(rows, true);
+    printTableOrJson(json, page->items, rows, true);
     return 0;
 }
 
@@ -64,7 +69,10 @@ void printUses(const ItemUses& uses)
         rows << QStringList{noun(key.kind), key.name, key.project.isEmpty() ? "all" : key.project, "-"};
     for (const ItemUses::Use& job : uses.jobs)
         rows << QStringList{Tr::tr("job"), job.name, job.project, keyOf(job.status)};
-    rows.size() > 1 ? printTable(rows) : printLine(Tr::tr("Nothing uses it."));
+    if (rows.size() > 1)
+        printTable(rows);
+    else
+        printLine(Tr::tr("Nothing uses it."));
     if (uses.jobCount > uses.jobs.size())
         printLine(Tr::tr("And %1 older jobs.").arg(uses.jobCount - uses.jobs.size()));
 }
@@ -81,27 +89,27 @@ void declareReading(Command& parent, LibraryKind kind)
     show.runs(
         [which = ItemArgument(show, kind), &json = show.json(),
          &yaml = show.flag("--yaml", "Print it as a file that create and edit take")](Session& session) -> Result<int> {
-            const Result<LibraryItem> item = which.find(session);
-            if (!item)
-                return item.error();
+            const LibraryItem item = TRY(which.find(session));
             QList<QStringList> rows;
-            rows << rowsOf(itemDetails(*item));
-            if (const auto server = item->kind == LibraryKind::Compute ? session.api().serverInfo().wait() : Error{})
-                rows << QStringList{Tr::tr("Right now"), fitFinder(session, server->machine, {*item})(*item).text()};
+            rows << rowsOf(itemDetails(item));
+            if (const auto server = item.kind == LibraryKind::Compute ? session.api().serverInfo().wait() : Error{})
+                rows << QStringList{Tr::tr("Right now"), fitFinder(session, server->machine, {item})(item).text()};
             if (yaml)
-                std::ignore = printBytes(toYaml(writeFlatItem(*item)));
-            else
-                json ? printJson(*item) : printTable(rows);
+                std::ignore = printBytes(toYaml(writeFlatItem(item)));
+            else {
+                printTableOrJson(json, item, rows);
+            }
             return 0;
         });
 
     Command usedBy = parent.subcommand("used-by", "List the jobs and items that use one");
     usedBy.runs([which = ItemArgument(usedBy, kind), &json = usedBy.json()](Session& session) -> Result<int> {
-        const Result<LibraryItem> item = which.find(session);
-        const Result<ItemUses> uses = item ? session.api().usesOf(item->key()).wait() : item.error();
-        if (!uses)
-            return uses.error();
-        json ? printJson(*uses) : printUses(*uses);
+        const LibraryItem item = TRY(which.find(session));
+        const ItemUses uses = TRY(session.api().usesOf(item.key()).wait());
+        if (json)
+            printJson(uses);
+        else
+            printUses(uses);
         return 0;
     });
 }
@@ -117,11 +125,9 @@ void declareCreate(Command command, LibraryKind kind)
             return Error{ErrorCode::Invalid, Tr::tr("Give one name. Put it in quotation marks if it has spaces.")};
         DocumentNode base = DocumentNode::map();
         if (job && !job->isEmpty()) {
-            const Result<Job> found = session.findJob(*job, {});
-            const Result<LibraryItem> draft = found ? session.api().asTemplate(found->id).wait() : found.error();
-            if (!draft)
-                return draft.error();
-            base = writeFlatItem(*draft);
+            const Job found = TRY(session.findJob(*job, {}));
+            const LibraryItem draft = TRY(session.api().asTemplate(found.id).wait());
+            base = writeFlatItem(draft);
         }
         if (!names.isEmpty())
             base.set("name", DocumentNode::of(names.first()));
@@ -157,16 +163,15 @@ void declareCopyAndDelete(Command& parent, LibraryKind kind)
     const ItemArgument original(copy, kind);
     const QStringList& newName = copy.texts("NEW_NAME", "By default NAME-copy", false);
     copy.runs([original, &newName, &target = copy.text("--to-project", "The copy's project, or all"),
-               &json = copy.json()](Session& session) {
-        const Result<LibraryItem> item = original.find(session);
-        return reportItem(item ? session.api()
-                                     .duplicateItem(item->key(), newName.join(' '),
-                                                    target.isNull()   ? item->project
-                                                    : target == "all" ? QString()
-                                                                      : target)
-                                     .wait()
-                               : item,
-                          Tr::tr("created"), json);
+               &json = copy.json()](Session& session) -> Result<int> {
+        const LibraryItem item = TRY(original.find(session));
+        QString project = target;
+        if (target.isNull())
+            project = item.project;
+        else if (target == "all")
+            project.clear();
+        return reportItem(session.api().duplicateItem(item.key(), newName.join(' '), project).wait(), Tr::tr("created"),
+                          json);
     });
 
     Command remove = parent.subcommand("delete", "Delete one. Jobs keep their copies, and no data is touched");
@@ -181,12 +186,13 @@ void declareTest(Command command)
 {
     command.runs(
         [which = ItemArgument(command, LibraryKind::Data), &json = command.json()](Session& session) -> Result<int> {
-            const Result<LibraryItem> item = which.find(session);
-            const Result<ConnectionTest> test = item ? session.api().testSource(*item).wait() : item.error();
-            if (!test)
-                return test.error();
-            json ? printJson(*test) : printLine(test->message, test->ok ? stdout : stderr);
-            return test->ok ? 0 : 1;
+            const LibraryItem item = TRY(which.find(session));
+            const ConnectionTest test = TRY(session.api().testSource(item).wait());
+            if (json)
+                printJson(test);
+            else
+                printLine(test.message, test.ok ? stdout : stderr);
+            return test.ok ? 0 : 1;
         });
 }
 

@@ -67,8 +67,10 @@ Result<int> printMember(const Result<Member>& member, bool json)
         return member.error();
     if (json)
         printJson(*member);
+    else if (member->password.isEmpty())
+        printMembers({*member});
     else
-        member->password.isEmpty() ? printMembers({*member}) : printLine(member->password);
+        printLine(member->password);
     if (!member->password.isEmpty())
         printLine(Tr::tr("note: This is the password of %1. It is shown only this once.").arg(member->name), stderr);
     return 0;
@@ -90,7 +92,10 @@ void declareMember(Command command)
         const Result<Page<Member>> members = session.ask(session.api().members());
         if (!members)
             return members.error();
-        json ? printJson(members->items) : printMembers(members->items);
+        if (json)
+            printJson(members->items);
+        else
+            printMembers(members->items);
         return 0;
     });
 

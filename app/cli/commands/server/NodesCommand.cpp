@@ -29,16 +29,16 @@ void declareGpuMode(Command command, GpuMode mode)
     const QString& index = command.text("GPU", "Its number, as nvidia-smi has it");
     const QString& name = command.text("--node", "By default the cluster's first");
     command.runs([&, mode, &cluster = command.cluster(), &json = command.json()](Session& session) -> Result<int> {
-        const Result<int> gpu = optionValue("GPU", index, parseCount, -1);
-        const Result<Page<NodeReport>> nodes = gpu ? session.ask(session.api().nodes(cluster)) : gpu.error();
-        const Result<NodeReport> node =
-            nodes ? session.api()
-                        .setGpuMode(cluster, name.isEmpty() ? nodes->items.value(0).machine.name : name, *gpu, mode)
-                        .wait()
-                  : nodes.error();
-        if (!node)
-            return node.error();
-        json ? printJson(*node) : printNode(*node);
+        const int gpu = TRY(optionValue("GPU", index, parseCount, -1));
+        const Page<NodeReport> nodes = TRY(session.ask(session.api().nodes(cluster)));
+        const NodeReport node =
+            TRY(session.api()
+                    .setGpuMode(cluster, name.isEmpty() ? nodes.items.value(0).machine.name : name, gpu, mode)
+                    .wait());
+        if (json)
+            printJson(node);
+        else
+            printNode(node);
         return 0;
     });
 }
@@ -72,15 +72,13 @@ void declareNodes(Command command)
                    GpuMode::Shared);
     declareGpuMode(command.subcommand("restore", "Undo either of those"), GpuMode::Normal);
     command.runsAlone([&cluster = command.cluster(), &json = command.json()](Session& session) -> Result<int> {
-        const Result<Page<NodeReport>> nodes = session.ask(session.api().nodes(cluster));
-        if (!nodes)
-            return nodes.error();
+        const Page<NodeReport> nodes = TRY(session.ask(session.api().nodes(cluster)));
         if (json)
-            printJson(nodes->items);
+            printJson(nodes.items);
         else if (JobSpec{.cluster = cluster}.isOnCluster())
-            printClusterNodes(nodes->items);
+            printClusterNodes(nodes.items);
         else
-            std::ranges::for_each(nodes->items, printNode);
+            std::ranges::for_each(nodes.items, printNode);
         return 0;
     });
 }

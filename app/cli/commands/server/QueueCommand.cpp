@@ -40,7 +40,10 @@ Result<int> printQueue(const Result<Queue>& queue, bool json)
                                 entry.startText(queue->at),
                                 entry.reason.text};
     }
-    queue->machine.waitingJobs == 0 ? printLine(Tr::tr("No job is waiting.")) : printTable(rows, true);
+    if (queue->machine.waitingJobs == 0)
+        printLine(Tr::tr("No job is waiting."));
+    else
+        printTable(rows, true);
     if (const qsizetype more = queue->machine.waitingJobs - queue->items.size(); more > 0)
         printLine(Tr::tr("note: %1 more are waiting. --limit shows them.").arg(more), stderr);
     if (!queue->note.isEmpty() && !queue->items.isEmpty())
@@ -54,14 +57,20 @@ Result<int> printQueue(const Result<Queue>& queue, bool json)
 
 Result<int> printPlace(Session& session, const Result<Job>& job, bool json)
 {
-    const Result<Estimate> estimate = job ? session.api().estimate(job->id).wait() : job.error();
+    if (!job)
+        return job.error();
+    const Result<Estimate> estimate = session.api().estimate(job->id).wait();
     if (!estimate)
         return estimate.error();
-    const QString place = estimate->queuePosition              ? Tr::tr("place %1").arg(*estimate->queuePosition)
-                          : job->status() == JobStatus::Queued ? Tr::tr("moved")
-                                                               : Tr::tr("started");
-    json ? printJson(*job)
-         : printLine(job->spec.name + ": " + place + (job->spec.isUrgent() ? Tr::tr(", urgent") : QString()));
+    QString place = Tr::tr("started");
+    if (estimate->queuePosition)
+        place = Tr::tr("place %1").arg(*estimate->queuePosition);
+    else if (job->status() == JobStatus::Queued)
+        place = Tr::tr("moved");
+    if (json)
+        printJson(*job);
+    else
+        printLine(job->spec.name + ": " + place + (job->spec.isUrgent() ? Tr::tr(", urgent") : QString()));
     return 0;
 }
 
@@ -72,7 +81,9 @@ Result<QString> slurmHandle(Session& session, const QString& word, const QString
     const Result<Job> job = session.findJob(word, project);
     if (!job && job.error().code == ErrorCode::NotFound && word.contains(number))
         return word;
-    return job ? Result(job->id) : job.error();
+    if (!job)
+        return job.error();
+    return job->id;
 }
 
 Result<int> moveOnCluster(Session& session, const QString& cluster, const Command::JobArgument& which,
@@ -148,10 +159,12 @@ void declareQueuePolicy(Command command)
         if (!policy || !queue)
             return policy ? queue.error() : policy.error();
         const auto text = [](std::optional<Duration> limit) { return limit ? formatDuration(*limit) : Tr::tr("none"); };
-        json ? printJson(*policy)
-             : printTable({{Tr::tr("Preemption"), policy->preemption ? "on" : "off"},
-                           {Tr::tr("Default time limit"), text(policy->defaultTimeLimit)},
-                           {Tr::tr("Maximum time limit"), text(policy->maxTimeLimit)}});
+        if (json)
+            printJson(*policy);
+        else
+            printTable({{Tr::tr("Preemption"), policy->preemption ? "on" : "off"},
+                        {Tr::tr("Default time limit"), text(policy->defaultTimeLimit)},
+                        {Tr::tr("Maximum time limit"), text(policy->maxTimeLimit)}});
         return 0;
     });
 }
@@ -168,9 +181,9 @@ void declareQueue(Command command)
     declareQueuePolicy(command.subcommand("policy", "Show or change preemption and the time limits"));
     const QString& limit = command.text("--limit", "How many to list (default 1000)");
     command.runsAlone([&limit, &cluster = command.cluster(), &json = command.json()](Session& session) -> Result<int> {
-        const Result<int> most = optionValue("--limit", limit, parseCount, 1000);
-        const Result<> connected = most ? session.connect() : most.error();
-        return connected ? printQueue(session.api().queue(cluster, *most).wait(), json) : connected.error();
+        const int most = TRY(optionValue("--limit", limit, parseCount, 1000));
+        TRY(session.connect());
+        return printQueue(session.api().queue(cluster, most).wait(), json);
     });
 }
 

@@ -62,7 +62,10 @@ void declareQuotaSet(Command command)
         }
         if (!quota)
             return quota.error();
-        json ? printJson(*quota) : printQuotas({*quota});
+        if (json)
+            printJson(*quota);
+        else
+            printQuotas({*quota});
         return 0;
     });
 }
@@ -76,17 +79,18 @@ void declareQuota(Command command)
         const Result<Page<Quota>> all = session.ask(session.api().quotas(cluster));
         if (!all)
             return all.error();
-        json ? printJson(all->items) : printQuotas(all->items);
+        if (json)
+            printJson(all->items);
+        else
+            printQuotas(all->items);
         return 0;
     });
     declareQuotaSet(command.subcommand("set", "Set some limits of a quota; the value none removes one"));
     Command remove = command.subcommand("delete", "Remove a quota");
     remove.runs([which = QuotaArgument(remove)](Session& session) -> Result<int> {
-        const Result<Quota> quota = which.find(session);
-        const Result<> removed = quota ? session.api().removeQuota(which.cluster, *quota).wait() : quota.error();
-        if (!removed)
-            return removed.error();
-        printLine(Tr::tr("%1 has no quota now.").arg(quota->subject()));
+        const Quota quota = TRY(which.find(session));
+        TRY(session.api().removeQuota(which.cluster, quota).wait());
+        printLine(Tr::tr("%1 has no quota now.").arg(quota.subject()));
         return 0;
     });
 }

@@ -152,8 +152,10 @@ void declareServerChoice(Command& command)
         const Result<QString> url = address == "personal" ? QString() : ServerProfiles::urlFrom(address);
         if (url && !url->isEmpty() && !profiles.find(*url).isSignedIn())
             return Error{ErrorCode::NotFound, Tr::tr("You are not signed in to %1. Use trainctl login.").arg(*url)};
-        const Result<> chosen = url ? profiles.setCurrent(*url) : url.error();
-        return chosen ? Result(0) : chosen.error();
+        if (!url)
+            return url.error();
+        TRY(profiles.setCurrent(*url));
+        return 0;
     });
 }
 
@@ -165,9 +167,9 @@ void declareServer(Command command)
     status.runs([&json = status.json()](Session& session) { return printStatus(session, json); });
 
     Command start = command.subcommand("start", "Start the personal server, as any other command does");
-    start.runs([&json = start.json()](Session& session) {
-        const Result<> connected = session.connect();
-        return connected ? printStatus(session, json) : connected.error();
+    start.runs([&json = start.json()](Session& session) -> Result<int> {
+        TRY(session.connect());
+        return printStatus(session, json);
     });
 
     Command backup = command.subcommand("backup", "Copy all of the server's data, while it goes on working");

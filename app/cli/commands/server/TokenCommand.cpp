@@ -15,11 +15,12 @@ void declareTokenCreate(Command command)
         document.addText("name", name);
         document.addText("expiresIn", expiresIn);
         document.add("accessKey", DocumentNode::boolean(accessKey));
-        const Result<TokenRequest> request = readTokenRequest(document);
-        const Result<ApiToken> token = request ? session.ask(session.api().createToken(*request)) : request.error();
-        if (!token)
-            return token.error();
-        json ? printJson(*token) : printLine(token->secretText());
+        const TokenRequest request = TRY(readTokenRequest(document));
+        const ApiToken token = TRY(session.ask(session.api().createToken(request)));
+        if (json)
+            printJson(token);
+        else
+            printLine(token.secretText());
         printLine(Tr::tr("note: It is shown only this once."), stderr);
         return 0;
     });
@@ -33,7 +34,7 @@ Result<int> printTokens(Session& session, bool json)
     QList<QStringList> rows{headings(tokenTitles())};
     for (const ApiToken& token : tokens->items)
         rows << token.cells();
-    json ? printJson(tokens->items) : printTable(rows);
+    printTableOrJson(json, tokens->items, rows);
     return 0;
 }
 

@@ -57,12 +57,10 @@ void declareDataUpload(Command command)
     command.runs([&, which, &json = command.json()](Session& session) -> Result<int> {
         if (!JobSpec{.cluster = cluster}.isOnCluster())
             return Error{ErrorCode::Invalid, Tr::tr("Say where to copy it, with --cluster.")};
-        const Result<LibraryItem> item = which.findToChange(session);
-        const Result<ClusterStatus> status = item ? session.api().clusterStatus(cluster).wait() : item.error();
-        if (!status)
-            return status.error();
-        const DataSource source = item->spec.dataSources().value(0);
-        if (source.isRemote() || item->builtIn)
+        const LibraryItem item = TRY(which.findToChange(session));
+        const ClusterStatus status = TRY(session.api().clusterStatus(cluster).wait());
+        const DataSource source = item.spec.dataSources().value(0);
+        if (source.isRemote() || item.builtIn)
             return Error{ErrorCode::Invalid,
                          source.isRemote() ? Tr::tr("A cluster fetches a URL by itself, so there is nothing to upload.")
                                            : Tr::tr("It comes with Trainyard. Duplicate it, and upload the copy.")};
@@ -70,15 +68,15 @@ void declareDataUpload(Command command)
         if (from.isEmpty() && !session.api().locator().isPersonal())
             return Error{ErrorCode::Invalid,
                          Tr::tr("Its path is on the server. Say with --from where this computer has it.")};
-        const QString path = to.isEmpty() ? source.locations.value(status->cluster, usualUploadPath(source, *status))
+        const QString path = to.isEmpty() ? source.locations.value(status.cluster, usualUploadPath(source, status))
                                           : absolutePath(to, "~", "~");
-        const Result<> sent = uploadAndReport(session, from.isEmpty() ? source.path : from, path, status->cluster);
-        const Result<LibraryItem> saved =
-            sent ? session.api().saveItem(withLocation(*item, status->cluster, path), item->key()).wait()
-                 : sent.error();
-        if (!saved)
-            return saved.error();
-        json ? printJson(*saved) : printLine(path);
+        TRY(uploadAndReport(session, from.isEmpty() ? source.path : from, path, status.cluster));
+        const LibraryItem saved =
+            TRY(session.api().saveItem(withLocation(item, status.cluster, path), item.key()).wait());
+        if (json)
+            printJson(saved);
+        else
+            printLine(path);
         return 0;
     });
 }

@@ -23,16 +23,16 @@ void declareUsage(Command command)
 
         const UsageQuery query{*grouping, *begin, *end, project, cluster};
         if (csv) {
-            const Result<QByteArray> text = session.api().usageCsv(query).wait();
-            const Result<> printed = text ? printBytes(*text) : text.error();
-            return printed ? Result(0) : printed.error();
+            const QByteArray text = TRY(session.api().usageCsv(query).wait());
+            TRY(printBytes(text));
+            return 0;
         }
         const Result<Usage> usage = session.api().usage(query).wait();
         if (!usage)
             return usage.error();
         QList<QStringList> rows = usage->table(query.by);
         rows.first() = headings(rows.first());
-        json ? printJson(*usage) : printTable(rows);
+        printTableOrJson(json, *usage, rows);
         return 0;
     });
 }

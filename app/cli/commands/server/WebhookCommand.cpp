@@ -24,7 +24,7 @@ void declareDeliveries(Command command)
                                 timeText(delivery.nextTryAt),
                                 delivery.url,
                                 delivery.message};
-        json ? printJson(*deliveries) : printTable(rows);
+        printTableOrJson(json, *deliveries, rows);
         return 0;
     });
 }
@@ -40,7 +40,10 @@ void declareWebhookTest(Command command)
             session.ask(session.api().testWebhook({.url = url, .credential = credential}, project));
         if (!tried)
             return tried.error();
-        json ? printJson(*tried) : printLine(tried->message);
+        if (json)
+            printJson(*tried);
+        else
+            printLine(tried->message);
         return tried->state == DeliveryState::Delivered ? 0 : 1;
     });
 }
@@ -56,7 +59,10 @@ void declareWebhook(Command command)
         const Result<WebhookKey> own = session.ask(session.api().webhookKey());
         if (!own)
             return own.error();
-        json ? printJson(*own) : printLine(own->key);
+        if (json)
+            printJson(*own);
+        else
+            printLine(own->key);
         return 0;
     });
 }

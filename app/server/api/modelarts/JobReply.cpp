@@ -32,11 +32,15 @@ QJsonObject statusOf(const Job& job)
         ends << QJsonObject{{"task", workers.value(i)},
                             {"exit_code", orNull(attempt.tasks[i].exitCode)},
                             {"message", attempt.reason.text}};
+    QString secondaryPhase = phase;
+    if (job.stale)
+        secondaryPhase = "Unknown";
+    else if (job.status() == JobStatus::Paused)
+        secondaryPhase = "Paused";
+    else if (phase == "Pending")
+        secondaryPhase = "Queuing";
     return {{"phase", phase},
-            {"secondary_phase", job.stale                           ? "Unknown"
-                                : job.status() == JobStatus::Paused ? "Paused"
-                                : phase == "Pending"                ? "Queuing"
-                                                                    : phase},
+            {"secondary_phase", secondaryPhase},
             {"duration", qint64{job.summary().runTime(now()).value_or(Duration(0)).count()}},
             {"start_time", attempt.startedAt ? QJsonValue(toEpochMs(*attempt.startedAt)) : QJsonValue()},
             {"tasks", QJsonArray::fromStringList(workers)},

@@ -84,7 +84,10 @@ private:
             in[key].unsupported();
         if (const QString id = in["id"].text(); !id.isEmpty()) {
             const Result<Algorithm> found = Algorithm::find(m_call, id);
-            found ? void(m_algorithm = *found) : in["id"].refuse(found.error().message);
+            if (found)
+                m_algorithm = *found;
+            else
+                in["id"].refuse(found.error().message);
         } else if (!in["command"].isGiven() && !in["boot_file"].isGiven()) {
             in[in["code_dir"].isGiven() ? "boot_file" : "id"].refuse(
                 Tr::tr("Give an algorithm's id, or code_dir with boot_file, or a command."));

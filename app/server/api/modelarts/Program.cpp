@@ -137,11 +137,13 @@ QJsonObject writeProgram(const JobSpec& spec, const QJsonObject& note, const Rou
     const QString folder =
         spec.hasCodeInData() ? '/' + spec.code.mid(dataScheme.size()) + '/' : spec.code + spec.workdir;
     const bool isSameCode = !spec.code.isEmpty() && note["code"] == spec.code;
+    QString bootFile = spec.startupFile;
+    if (isSameCode && note["startupFile"] == spec.startupFile)
+        bootFile = note["boot_file"].toString();
+    else if (spec.hasCodeInData() && !spec.startupFile.isEmpty())
+        bootFile = folder + spec.startupFile;
     QJsonObject program{{"code_dir", isSameCode ? note["code_dir"] : folder},
-                        {"boot_file", isSameCode && note["startupFile"] == spec.startupFile
-                                          ? note["boot_file"].toString()
-                                      : spec.hasCodeInData() && !spec.startupFile.isEmpty() ? folder + spec.startupFile
-                                                                                            : spec.startupFile},
+                        {"boot_file", bootFile},
                         {"command", !spec.command.script.isEmpty() && note["script"] == spec.command.script
                                         ? note["command"]
                                         : spec.command.script + shellJoin(spec.command.arguments)}};
@@ -194,6 +196,11 @@ QJsonObject writeParameter(const DeclaredParameter& declared, const QString& typ
     };
     const QJsonArray range = hasRange ? QJsonArray{bound(declared.min), bound(declared.max)}
                                       : QJsonArray::fromStringList(listsChoices ? declared.choices : QStringList());
+    QString validType = "None";
+    if (hasRange)
+        validType = "Range";
+    else if (listsChoices)
+        validType = "Choice";
     return {{"name", declared.name},
             {"description", declared.description},
             {"value", declared.defaultValue},
@@ -201,9 +208,7 @@ QJsonObject writeParameter(const DeclaredParameter& declared, const QString& typ
                                        {"editable", declared.editable},
                                        {"required", declared.required},
                                        {"sensitive", declared.sensitive},
-                                       {"valid_type", hasRange       ? "Range"
-                                                      : listsChoices ? "Choice"
-                                                                     : "None"},
+                                       {"valid_type", validType},
                                        {"valid_range", range}}}};
 }
 

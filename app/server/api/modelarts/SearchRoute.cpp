@@ -47,13 +47,19 @@ Condition readFilter(const Field& filter, const RouteCall& call)
         algorithmIds[item.name] = item.id;
 
     return [=](const JobHeading& job) {
-        const QString own = key == "name"             ? job.name
-                            : key == "phase"          ? phaseOf(job.status, job.reason)
-                            : key == "kind"           ? "job"
-                            : key == "algorithm_name" ? job.templateName
-                            : key == "algorithm_id"   ? algorithmIds.value(job.templateName)
-                            : key.startsWith("user")  ? job.owner
-                                                      : job.id;
+        QString own = job.id;
+        if (key == "name")
+            own = job.name;
+        else if (key == "phase")
+            own = phaseOf(job.status, job.reason);
+        else if (key == "kind")
+            own = "job";
+        else if (key == "algorithm_name")
+            own = job.templateName;
+        else if (key == "algorithm_id")
+            own = algorithmIds.value(job.templateName);
+        else if (key.startsWith("user"))
+            own = job.owner;
         if (operation == "like")
             return std::ranges::any_of(values,
                                        [&own](const QString& part) { return own.contains(part, Qt::CaseInsensitive); });

@@ -32,7 +32,9 @@ double rounded(double value, double scale)
 
 QJsonValue money(const std::optional<Cost>& cost, double Cost::* part = nullptr)
 {
-    return cost ? QJsonValue(rounded(part ? (*cost).*part : cost->total(), 1e4)) : QJsonValue();
+    if (cost)
+        return QJsonValue(rounded(part ? (*cost).*part : cost->total(), 1e4));
+    return QJsonValue();
 }
 
 QJsonObject progressOf(const Job& job, std::optional<qint64> lastStep, const QJsonValue& plannedEpochs)
@@ -40,13 +42,16 @@ QJsonObject progressOf(const Job& job, std::optional<qint64> lastStep, const QJs
     const TrainingProgress& progress = job.progress;
     const bool isDone = job.status() == JobStatus::Completed;
     const bool hasEnd = job.status() == JobStatus::Running && progress.endsAt;
+    QJsonValue percentComplete;
+    if (isDone)
+        percentComplete = 100;
+    else if (progress.fraction)
+        percentComplete = QJsonValue(rounded(*progress.fraction * 100, 10));
     return {{"currentEpoch", progress.epoch ? QJsonValue(std::ceil(*progress.epoch)) : QJsonValue()},
             {"totalEpochs", progress.epochs || !plannedEpochs.isDouble() ? orNull(progress.epochs) : plannedEpochs},
             {"currentStep", orNull(progress.step ? progress.step : lastStep)},
             {"totalSteps", orNull(progress.steps)},
-            {"percentComplete", isDone              ? 100
-                                : progress.fraction ? QJsonValue(rounded(*progress.fraction * 100, 10))
-                                                    : QJsonValue()},
+            {"percentComplete", percentComplete},
             {"estimatedTimeRemaining", durationText(hasEnd ? std::optional(*progress.endsAt - now()) : std::nullopt)}};
 }
 

@@ -27,10 +27,13 @@ QString repositoryIn(const QString& code)
     static const QRegularExpression withoutScheme(R"(^(github\.com|gitlab\.com|bitbucket\.org)/|\.git/?(#.*)?$)");
     if (code.startsWith("docker://"))
         return {};
-    return isUrl(code)                    ? code
-           : code.startsWith('/')         ? "file://" + code
-           : code.contains(withoutScheme) ? "https://" + code
-                                          : QString();
+    if (isUrl(code))
+        return code;
+    if (code.startsWith('/'))
+        return "file://" + code;
+    if (code.contains(withoutScheme))
+        return "https://" + code;
+    return QString();
 }
 
 class TrainingReader {
@@ -95,9 +98,11 @@ private:
         const Field model = needed(m_body["modelConfig"]);
         const QString type =
             needed(model["modelType"]).choice({"language_model", "image_classifier", "object_detector", "custom"});
-        const QString own = type == "language_model"     ? languageTemplate
-                            : type == "image_classifier" ? imageTemplate
-                                                         : QString();
+        QString own;
+        if (type == "language_model")
+            own = languageTemplate;
+        else if (type == "image_classifier")
+            own = imageTemplate;
         m_spec.baseModel = model["baseModel"].text().trimmed();
         const QString code = model["customCode"].text().trimmed();
 
@@ -164,10 +169,11 @@ private:
 
     void readConfig(const Field& in)
     {
-        const QStringList usable =
-            m_spec.templateName == languageTemplate ? QStringList{"taskType", "datasetFormat", "maxLength"}
-            : m_spec.templateName == imageTemplate  ? QStringList{"numClasses", "imageSize", "pretrained"}
-                                                    : QStringList{"dockerImage", "entrypoint"};
+        QStringList usable{"dockerImage", "entrypoint"};
+        if (m_spec.templateName == languageTemplate)
+            usable = QStringList{"taskType", "datasetFormat", "maxLength"};
+        else if (m_spec.templateName == imageTemplate)
+            usable = QStringList{"numClasses", "imageSize", "pretrained"};
         for (const char* key : {"taskType", "datasetFormat", "numClasses", "imageSize", "dockerImage", "entrypoint",
                                 "strategy", "parameters", "training", "optimization", "architecture", "maxLength",
                                 "pretrained", "loraConfig", "environment", "requirements"}) {

@@ -35,12 +35,17 @@ QJsonValue jsonOf(const DocumentNode& node)
         return node.kind == DocumentNode::Kind::Text ? QJsonValue(node.text) : QJsonValue(node.text == "true");
     QJsonArray array;
     QVariantMap object; // Since a QJsonObject takes quadratic time to fill.
-    for (const DocumentNode& child : node.children)
-        node.kind == DocumentNode::Kind::List ? array.append(jsonOf(child))
-                                              : void(object.insert(child.key, jsonOf(child)));
-    return node.isNull()                           ? QJsonValue()
-           : node.kind == DocumentNode::Kind::List ? QJsonValue(array)
-                                                   : QJsonObject::fromVariantMap(object);
+    for (const DocumentNode& child : node.children) {
+        if (node.kind == DocumentNode::Kind::List)
+            array.append(jsonOf(child));
+        else
+            object.insert(child.key, jsonOf(child));
+    }
+    if (node.isNull())
+        return QJsonValue();
+    if (node.kind == DocumentNode::Kind::List)
+        return QJsonValue(array);
+    return QJsonObject::fromVariantMap(object);
 }
 
 } // namespace

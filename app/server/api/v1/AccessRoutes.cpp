@@ -20,13 +20,11 @@ Result<> createToken(RouteCall& call, Tokens& tokens)
     if (!call.caller.token.isEmpty() && !call.caller.isSignIn) // Or it could outlive its own expiry and revocation.
         return Error{ErrorCode::Forbidden, Tr::tr("An API token cannot make another. Use the console or trainctl, "
                                                   "signed in or on the server's computer.")};
-    const Result<DocumentNode> document = parseDocument(call.exchange.request().body);
-    const Result<TokenRequest> request = document ? readTokenRequest(*document) : document.error();
-    const Result<ApiToken> token = request ? tokens.create(call.caller.member, *request) : request.error();
-    if (!token)
-        return token.error();
-    call.audit("token.create", token->name, Tr::tr("Created the token %1.").arg(inQuotes(token->name)));
-    call.respondWhenStored(http::Response::json(*token, 201));
+    const DocumentNode document = TRY(parseDocument(call.exchange.request().body));
+    const TokenRequest request = TRY(readTokenRequest(document));
+    const ApiToken token = TRY(tokens.create(call.caller.member, request));
+    call.audit("token.create", token.name, Tr::tr("Created the token %1.").arg(inQuotes(token.name)));
+    call.respondWhenStored(http::Response::json(token, 201));
     return {};
 }
 

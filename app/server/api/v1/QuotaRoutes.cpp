@@ -43,20 +43,18 @@ auto isQuotaOf(QuotaScope scope, const QString& name)
 
 Result<> setQuota(RouteCall& call, QuotaScope scope, MemberStore& members, QueuePolicyStore& policies)
 {
-    const Result<> named = checkCluster(call) ? checkQuotaName(call, scope, members) : call.check();
-    const Result<DocumentNode> document = named ? parseDocument(call.exchange.request().body) : named.error();
-    Result<Quota> quota = document ? readQuota(*document) : document.error();
-    if (!quota)
-        return quota.error();
-    std::tie(quota->scope, quota->name) = std::pair(scope, call.id);
+    TRY(checkCluster(call) ? checkQuotaName(call, scope, members) : call.check());
+    const DocumentNode document = TRY(parseDocument(call.exchange.request().body));
+    Quota quota = TRY(readQuota(document));
+    std::tie(quota.scope, quota.name) = std::pair(scope, call.id);
     policies.change(clusterIn(call), [&](QueueRules& rules) {
         rules.quotas.removeIf(isQuotaOf(scope, call.id));
-        rules.quotas << *quota;
+        rules.quotas << quota;
     });
     call.audit(
         "quota.set", keyOf(scope) + '/' + call.id,
-        Tr::tr("%1 has a new quota%2: %3.").arg(quota->subject(), onCluster(call), settingsText(writeQuota(*quota))));
-    call.respondWhenStored(http::Response::json(*quota));
+        Tr::tr("%1 has a new quota%2: %3.").arg(quota.subject(), onCluster(call), settingsText(writeQuota(quota))));
+    call.respondWhenStored(http::Response::json(quota));
     return {};
 }
 

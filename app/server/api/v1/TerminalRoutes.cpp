@@ -2,6 +2,7 @@
 #include "app/common/system/File.h"
 #include "app/server/api/Route.h"
 #include "app/server/engines/EngineRegistry.h"
+#include "app/server/engines/launch/TaskOrders.h"
 #include "app/server/host/RunnerVerbs.h"
 #include "app/server/jobs/actions/JobService.h"
 #include "app/server/jobs/submit/JobSecrets.h"

@@ -45,10 +45,10 @@ Result<> openViewer(RouteCall& call, ViewerService& viewers)
     const QString host = QUrl("https://" + call.exchange.request().headers.value("host"))
                              .adjusted(QUrl::RemovePort | QUrl::RemoveUserInfo)
                              .authority();
-    const Result<Viewer> viewer = request ? viewers.open(call.member, call.caller, *request, host) : request.error();
-    if (!viewer)
-        return viewer.error();
-    respondWithViewer(call, viewer->id, waits, 201, viewers);
+    if (!request)
+        return request.error();
+    const Viewer viewer = TRY(viewers.open(call.member, call.caller, *request, host));
+    respondWithViewer(call, viewer.id, waits, 201, viewers);
     return {};
 }
 

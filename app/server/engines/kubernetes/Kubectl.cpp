@@ -110,10 +110,12 @@ Error errorOf(const CommandResult& result)
     static const QRegularExpression refusal(
         R"(\((Forbidden|Invalid|BadRequest|RequestEntityTooLarge)\)|is invalid: |denied the request)");
     const QString text = complaintIn(result.errors);
-    return {result.errors.contains("(NotFound)") ? ErrorCode::NotFound
-            : result.errors.contains(refusal)    ? ErrorCode::Forbidden
-                                                 : ErrorCode::Unreachable,
-            text.isEmpty() ? Tr::tr("kubectl failed without a word.") : text};
+    ErrorCode code = ErrorCode::Unreachable;
+    if (result.errors.contains("(NotFound)"))
+        code = ErrorCode::NotFound;
+    else if (result.errors.contains(refusal))
+        code = ErrorCode::Forbidden;
+    return {code, text.isEmpty() ? Tr::tr("kubectl failed without a word.") : text};
 }
 
 Result<QList<KubeContext>> contextsOf(const Account& local, const QString& kubeconfig)

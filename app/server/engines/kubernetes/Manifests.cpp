@@ -38,9 +38,11 @@ QJsonObject given(QJsonObject object)
 
 QString quantityOf(qint64 bytes)
 {
-    return bytes <= 0         ? QString()
-           : bytes % GiB == 0 ? QString("%1Gi").arg(bytes / GiB)
-                              : QString("%1Mi").arg((bytes + MiB - 1) / MiB);
+    if (bytes <= 0)
+        return QString();
+    if (bytes % GiB == 0)
+        return QString("%1Gi").arg(bytes / GiB);
+    return QString("%1Mi").arg((bytes + MiB - 1) / MiB);
 }
 
 QJsonObject labelsOf(const Job& job, const QString& task = {})

@@ -137,11 +137,10 @@ std::optional<QString> VolumeAccount::startHelper() const
     for (const QDeadlineTimer timeout(60s); !timeout.hasExpired(); QThread::msleep(300)) {
         const Result<QJsonObject> pods =
             m_kubectl.get(m_kubectl.pathOf("pods") + "?labelSelector=job-name%3D" + m_name);
-        const Pod pod{pods ? (*pods)["items"][0].toObject() : QJsonObject()};
-        if (const Result<> made = !pods           ? pods.error()
-                                  : pod.wasSeen() ? Result<>()
-                                                  : m_kubectl.create({m_helper});
-            !made)
+        if (!pods)
+            return pods.error().message;
+        const Pod pod{(*pods)["items"][0].toObject()};
+        if (const Result<> made = pod.wasSeen() ? Result<>() : m_kubectl.create({m_helper}); !made)
             return made.error().message;
         if (pod.phaseOf(sidecarContainer) == ContainerPhase::Running) {
             const CommandResult placed = placeRunner(m_kubectl, pod.name(), sidecarContainer, m_runnerProgram);

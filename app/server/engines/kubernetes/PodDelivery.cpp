@@ -183,9 +183,11 @@ private:
         const QString here = QString::fromUtf8(from.readAllStandardError()).simplified();
         const QString there =
             QString::fromUtf8(to.readAllStandardError()).section("trainyard-runner: ", 1).section('\n', 0, 0);
-        const QString cause = !here.isEmpty() && !here.contains("the connection") ? here
-                              : there.contains("cut off")                         ? QString()
-                                                                                  : there;
+        QString cause = there;
+        if (!here.isEmpty() && !here.contains("the connection"))
+            cause = here;
+        else if (there.contains("cut off"))
+            cause = QString();
         if (cause.isEmpty())
             return m_pod.unreachableError();
         return Error{ErrorCode::Storage,

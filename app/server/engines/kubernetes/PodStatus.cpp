@@ -57,13 +57,15 @@ Pod::Snag pullSnag(const QString& image, const QString& reason, const QString& m
                                            QRegularExpression::CaseInsensitiveOption);
     static const QRegularExpression absent("not found|manifest unknown|no match for platform");
     const QString words = QString(message).remove(image);
-    const QString cause =
-        reason == "ErrImageNeverPull"  ? Tr::tr("the node does not have it, and the pull policy is Never.")
-        : reason == "InvalidImageName" ? Tr::tr("that is not the name of an image.")
-        : words.contains(locked)
-            ? Tr::tr("the registry refused, so check the name, and the credential or the pull secret.")
-        : words.contains(absent) ? Tr::tr("the registry has no such image.")
-                                 : QString();
+    QString cause;
+    if (reason == "ErrImageNeverPull")
+        cause = Tr::tr("the node does not have it, and the pull policy is Never.");
+    else if (reason == "InvalidImageName")
+        cause = Tr::tr("that is not the name of an image.");
+    else if (words.contains(locked))
+        cause = Tr::tr("the registry refused, so check the name, and the credential or the pull secret.");
+    else if (words.contains(absent))
+        cause = Tr::tr("the registry has no such image.");
     return {{ReasonCode::PullFailed,
              Tr::tr("The image %1 could not be pulled: %2")
                  .arg(inQuotes(image), cause.isEmpty() ? sentenceOf(message.section(": ", -3)) : cause)},
@@ -278,12 +280,18 @@ QList<ClusterNode> nodesFrom(const QJsonArray& nodes, const QJsonArray& pods, co
                           + (taint["value"].isString() ? '=' + taint["value"].toString() : QString());
 
         const QJsonValue ready = entryOf(json["status"]["conditions"], "type", "Ready");
-        node.state = ready["status"] != "True"                ? "not ready"
-                     : json["spec"]["unschedulable"].toBool() ? "cordoned"
-                                                              : "ready";
-        node.reason = ready["status"] != "True" ? ready["message"].toString()
-                      : taints.isEmpty()        ? QString()
-                                                : Tr::tr("Tainted: %1").arg(taints.join(", "));
+        if (ready["status"] != "True")
+            node.state = "not ready";
+        else if (json["spec"]["unschedulable"].toBool())
+            node.state = "cordoned";
+        else
+            node.state = "ready";
+        if (ready["status"] != "True")
+            node.reason = ready["message"].toString();
+        else if (taints.isEmpty())
+            node.reason = QString();
+        else
+            node.reason = Tr::tr("Tainted: %1").arg(taints.join(", "));
     }
     return found;
 }

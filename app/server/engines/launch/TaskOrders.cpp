@@ -98,7 +98,11 @@ trainyard = trainyard_ranks:pytorch_lightning_callbacks
 
 run::Duty runnerDuty(Duty duty)
 {
-    return duty == Duty::Works ? run::Duty::Works : duty == Duty::Serves ? run::Duty::Serves : run::Duty::WorksOrIdles;
+    if (duty == Duty::Works)
+        return run::Duty::Works;
+    if (duty == Duty::Serves)
+        return run::Duty::Serves;
+    return run::Duty::WorksOrIdles;
 }
 
 } // namespace

@@ -35,7 +35,12 @@ LocalTask::LocalTask(TaskOrder order, FolderWatcher& watcher)
     const sys::File folder = m_account.open(m_order.folder.path, O_PATH | O_DIRECTORY);
     const bool watched = watcher.watch("/proc/self/fd/" + std::to_string(folder.fd()), this,
                                        [this](const QString& file) { noticeFile(file); });
-    connect(&m_timer, &QTimer::timeout, this, [this, watched] { watched || m_killAt ? check() : noticeFile({}); });
+    connect(&m_timer, &QTimer::timeout, this, [this, watched] {
+        if (watched || m_killAt)
+            check();
+        else
+            noticeFile({});
+    });
     m_timer.start(watched ? watchedCheckInterval : unwatchedCheckInterval);
 }
 

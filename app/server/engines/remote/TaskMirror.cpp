@@ -39,8 +39,12 @@ void deliverOrders(const Job& job, const run::RunFolder& folder, const QList<Fil
     if (job.status() == JobStatus::Stopping && (!records[StopFile].exists() || records[StopFile].bytes != stop)
         && account.makeFolders(fromUtf8(folder.path)))
         account.writeAtomically(folder.stop(), stop);
-    if (const bool pauses = job.current().pauseRequested; pauses != records[PauseFile].exists())
-        pauses ? account.writeAtomically(folder.pause(), "") : account.remove(fromUtf8(folder.pause()));
+    if (const bool pauses = job.current().pauseRequested; pauses != records[PauseFile].exists()) {
+        if (pauses)
+            account.writeAtomically(folder.pause(), "");
+        else
+            account.remove(fromUtf8(folder.pause()));
+    }
 }
 
 QList<MirroredFile> logFilesOf(const Job& job, const TaskKey& key, const JobFiles& files)

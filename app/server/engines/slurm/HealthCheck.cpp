@@ -144,9 +144,12 @@ command -v $c >/dev/null || { echo "$c is not on the PATH of a login shell." >&2
         const QString found = m_found.account->execute({"bash", "-lc", script, "bash", m_order.defaults.setup})
                                   .output.trimmed()
                                   .section('\n', -1);
-        m_status.containerRuntime = found == "podman"                                ? found
-                                    : found == "apptainer" || found == "singularity" ? "apptainer"
-                                                                                     : QString();
+        if (found == "podman")
+            m_status.containerRuntime = found;
+        else if (found == "apptainer" || found == "singularity")
+            m_status.containerRuntime = "apptainer";
+        else
+            m_status.containerRuntime = QString();
     }
 
     bool findNodes()

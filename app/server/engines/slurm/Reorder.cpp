@@ -87,9 +87,13 @@ Result<QList<NiceChange>> planMove(const QList<Record>& line, const QString& id,
     const qsizetype from = placeIn(order, id);
     const Record job = order.takeAt(from);
     const std::array<qsizetype, 4> steps{0, from - 1, from + 1, order.size()};
-    const qsizetype wanted = move.to        ? steps.at(static_cast<size_t>(*move.to))
-                             : anchor == id ? from
-                                            : placeIn(order, anchor) + (move.after.isEmpty() ? 0 : 1);
+    qsizetype wanted = 0;
+    if (move.to)
+        wanted = steps.at(static_cast<size_t>(*move.to));
+    else if (anchor == id)
+        wanted = from;
+    else
+        wanted = placeIn(order, anchor) + (move.after.isEmpty() ? 0 : 1);
     const qsizetype to = std::clamp<qsizetype>(wanted, 0, order.size());
     order.insert(to, job);
 

@@ -326,11 +326,12 @@ Receipt parseReceipt(const QString& reply)
         return {Receipt::Kind::Accepted, given.captured(1)};
     // Above 128 it was killed, but 255 is how it refuses an option.
     const bool isUnsure = code == 0 || (code > 128 && code != 255) || said.contains(lost);
-    return {isUnsure              ? Receipt::Kind::Unsure
-            : said.contains(full) ? Receipt::Kind::Full
-                                  : Receipt::Kind::Refused,
-            {},
-            complaintIn(said)};
+    Receipt::Kind kind = Receipt::Kind::Refused;
+    if (isUnsure)
+        kind = Receipt::Kind::Unsure;
+    else if (said.contains(full))
+        kind = Receipt::Kind::Full;
+    return {kind, {}, complaintIn(said)};
 }
 
 QString complaintIn(const QString& errors)

@@ -12,8 +12,12 @@ SlurmConnection::SlurmConnection(const QString& cluster, const Account& local, c
     : ClusterConnection({cluster}, local), m_order{.cluster = cluster, .local = &local, .runnerProgram = runnerProgram}
 {
     m_retry.setSingleShot(true);
-    connect(&m_retry, &QTimer::timeout, this,
-            [this] { m_link || m_order.access.ssh.isEmpty() ? startHealthCheck() : dial(); });
+    connect(&m_retry, &QTimer::timeout, this, [this] {
+        if (m_link || m_order.access.ssh.isEmpty())
+            startHealthCheck();
+        else
+            dial();
+    });
     m_promptLimit.setSingleShot(true);
     m_promptLimit.setInterval(2min); // By then sshd has given up too.
     connect(&m_promptLimit, &QTimer::timeout, this, [this] { drop(Tr::tr("Nobody answered ssh's question."), true); });

@@ -11,13 +11,19 @@ namespace {
 Reason limitReason(const QString& word)
 {
     const QString whose = word.startsWith("QOS") ? Tr::tr("its QOS") : Tr::tr("your Slurm account");
-    const QString what = word.contains("Minutes") || word.contains("Wall")    ? Tr::tr("time")
-                         : word.contains("GRES", Qt::CaseInsensitive)         ? Tr::tr("GPUs")
-                         : word.contains("Cpu", Qt::CaseInsensitive)          ? Tr::tr("CPUs")
-                         : word.contains("Mem")                               ? Tr::tr("memory")
-                         : word.contains("Node")                              ? Tr::tr("nodes")
-                         : word.contains("Jobs") || word.contains("JobLimit") ? Tr::tr("running jobs")
-                                                                              : Tr::tr("resources");
+    QString what = Tr::tr("resources");
+    if (word.contains("Minutes") || word.contains("Wall"))
+        what = Tr::tr("time");
+    else if (word.contains("GRES", Qt::CaseInsensitive))
+        what = Tr::tr("GPUs");
+    else if (word.contains("Cpu", Qt::CaseInsensitive))
+        what = Tr::tr("CPUs");
+    else if (word.contains("Mem"))
+        what = Tr::tr("memory");
+    else if (word.contains("Node"))
+        what = Tr::tr("nodes");
+    else if (word.contains("Jobs") || word.contains("JobLimit"))
+        what = Tr::tr("running jobs");
     if (word.startsWith("QOSMin"))
         return {ReasonCode::NeverFits,
                 Tr::tr("Asks for less than the minimum of %1 that %2 demands (%3).").arg(what, whose, word)};

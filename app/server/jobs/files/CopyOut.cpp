@@ -33,11 +33,13 @@ Result<> copyOut(const Account& account, const QString& from, const QString& to)
             return codeError(snapshotLimits(), ErrorCode::TooLarge);
 
         const QByteArray target = (to + entry).toUtf8();
-        const bool copied = S_ISDIR(status.st_mode) ? ::mkdir(target, 0755) == 0
-                            : i == 0                ? false
-                            : S_ISLNK(status.st_mode)
-                                ? ::symlink(account.linkTarget(from + entry).toUtf8(), target) == 0
-                                : copyFileOut(account.openRegular((from + entry).toStdString()), to + entry, status);
+        bool copied = false;
+        if (S_ISDIR(status.st_mode))
+            copied = ::mkdir(target, 0755) == 0;
+        else if (i > 0 && S_ISLNK(status.st_mode))
+            copied = ::symlink(account.linkTarget(from + entry).toUtf8(), target) == 0;
+        else if (i > 0)
+            copied = copyFileOut(account.openRegular((from + entry).toStdString()), to + entry, status);
         if (!copied)
             return codeError(Tr::tr("%1 could not be copied.").arg(inQuotes('.' + entry)));
         for (const QString& name : S_ISDIR(status.st_mode) ? account.list(from + entry) : QStringList()) {

@@ -207,7 +207,9 @@ Result<SnapshotInfo> Snapshots::addAs(const Account& account, const QString& fol
     const QString copy = m_files.data.newScratchPath();
     const auto cleanUp = qScopeGuard([&copy] { removeTree(copy); });
     const Result<> copied = copyOut(account, folder + "/.", copy); // The folder itself may be a link.
-    return copied ? addFolder({copy, CodeFolder::Use::Whole}) : copied.error();
+    if (!copied)
+        return copied.error();
+    return addFolder({copy, CodeFolder::Use::Whole});
 }
 
 Result<SnapshotInfo> Snapshots::addClone(const Account& account, const QString& folder,

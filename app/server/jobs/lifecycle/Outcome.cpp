@@ -34,13 +34,15 @@ std::optional<Outcome> imposedEnd(run::EndCause cause, bool wasKilled, const Job
     const JobSpec& spec = job.spec;
     if (cause == StopRequest && job.current().reason.code == ReasonCode::Preempted)
         return Outcome{JobStatus::Stopped, {ReasonCode::Preempted, Tr::tr("Gave way to an urgent job.")}};
-    if (cause == StopRequest || (cause == RunnerSignalled && job.current().reason.code == ReasonCode::StopRequested))
-        return Outcome{JobStatus::Stopped,
-                       {ReasonCode::Stopped, wasKilled && job.current().skipsGrace ? Tr::tr("Killed on request.")
-                                             : wasKilled
-                                                 ? Tr::tr("Stopped on request, and killed after %1 of grace.")
-                                                       .arg(formatDuration(spec.stopGrace.value_or(defaultStopGrace)))
-                                                 : Tr::tr("Stopped on request.")}};
+    if (cause == StopRequest || (cause == RunnerSignalled && job.current().reason.code == ReasonCode::StopRequested)) {
+        QString text = Tr::tr("Stopped on request.");
+        if (wasKilled && job.current().skipsGrace)
+            text = Tr::tr("Killed on request.");
+        else if (wasKilled)
+            text = Tr::tr("Stopped on request, and killed after %1 of grace.")
+                       .arg(formatDuration(spec.stopGrace.value_or(defaultStopGrace)));
+        return Outcome{JobStatus::Stopped, {ReasonCode::Stopped, text}};
+    }
     if (cause == TimeLimit)
         return Outcome{
             .reason = {

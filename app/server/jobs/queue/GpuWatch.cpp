@@ -37,7 +37,10 @@ void GpuWatch::look()
         m_outsiders.removeIf([](const auto& gpu) { return gpu.value().isEmpty(); });
         m_recentUntil.setRemainingTime(std::chrono::seconds(10));
         m_freshUntil.setRemainingTime(std::chrono::seconds(1));
-        m_outsiders.isEmpty() ? m_again.stop() : m_again.start(std::chrono::seconds(30));
+        if (m_outsiders.isEmpty())
+            m_again.stop();
+        else
+            m_again.start(std::chrono::seconds(30));
         emit looked();
     });
 }

@@ -182,9 +182,11 @@ Result<Job> QueueService::put(const QString& cluster, qsizetype from, qsizetype 
     if (changesPart)
         job.spec.urgent = isUrgent;
     m_repository.reorder(job, to);
-    const QString what = !changesPart ? tr("Moved to place %1 in the queue by %2.")
-                         : isUrgent   ? tr("Made urgent, at place %1 in the queue, by %2.")
-                                      : tr("Made normal, at place %1 in the queue, by %2.");
+    QString what = tr("Made normal, at place %1 in the queue, by %2.");
+    if (!changesPart)
+        what = tr("Moved to place %1 in the queue by %2.");
+    else if (isUrgent)
+        what = tr("Made urgent, at place %1 in the queue, by %2.");
     m_repository.addNotice(job, what.arg(QString::number(to + 1), admin));
     announce();
     return m_repository.find(job.id).value_or(job);

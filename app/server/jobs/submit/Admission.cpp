@@ -219,8 +219,8 @@ Result<Admitted> admitAll(const Admission& admission, const JobSpec& submitted, 
     QList<FieldError> foundAgainLater;
     JobSpec whole = admission.seen.resolve(submitted, foundAgainLater);
     if (whole.sweep.isEmpty()) {
-        const Result<JobSpec> job = admission.admit(submitted, machine);
-        return job ? Result(Admitted{{*job}}) : job.error();
+        const JobSpec job = TRY(admission.admit(submitted, machine));
+        return Admitted{{job}};
     }
     const TemplateForm* form = admission.seen.formFor(whole);
     for (const DeclaredParameter& declared : form ? form->parameters : QList<DeclaredParameter>()) {

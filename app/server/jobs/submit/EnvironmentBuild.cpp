@@ -36,18 +36,16 @@ Result<EnvironmentBuild> EnvironmentBuild::of(const QString& environment, const 
                                               const ClusterStatus& cluster)
 {
     static const QRegularExpression unfit(R"([^A-Za-z0-9._-]+)");
-    const Result<DocumentNode> document = parseDocument(recipe);
-    const Result<QString> decoded = document ? decodeTextFile(recipe) : document.error();
-    if (!decoded)
-        return decoded.error();
-    if (document->value("dependencies").children.empty())
+    const DocumentNode document = TRY(parseDocument(recipe));
+    const QString decoded = TRY(decodeTextFile(recipe));
+    if (document.value("dependencies").children.empty())
         return Error::at(
             {{"dependencies", Tr::tr("An environment.yml lists its packages here, and this one has none.")}});
     if (recipe.size() > limits::argumentBytes / 2)
         return Error{ErrorCode::TooLarge,
                      Tr::tr("An environment.yml may have %1 at most.").arg(formatSize(limits::argumentBytes / 2))};
 
-    const QString text = QString(*decoded).replace("\r\n", "\n");
+    const QString text = QString(decoded).replace("\r\n", "\n");
     const QString forGpus = cluster.whole().total.gpus > 0 ? "yes" : "";
     const QString folder =
         cluster.workFolder + "/environments/" + QString(environment).replace(unfit, "-").left(40) + '-'

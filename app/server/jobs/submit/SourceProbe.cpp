@@ -79,9 +79,12 @@ void SourceProbe::test(const DataSource& source, const QString& project, QObject
     } else if (const PathInfo info = actor.account.inspect(source.path); !info.isReadable) {
         done({false, Tr::tr("You have no permission to read %1.").arg(inQuotes(source.path))});
     } else {
-        done({true, info.kind == PathInfo::Kind::File ? Tr::tr("The file can be read.")
-                    : info.isWritable                 ? Tr::tr("The folder can be read and written.")
-                                                      : Tr::tr("The folder can be read, but not written.")});
+        QString message = Tr::tr("The folder can be read, but not written.");
+        if (info.kind == PathInfo::Kind::File)
+            message = Tr::tr("The file can be read.");
+        else if (info.isWritable)
+            message = Tr::tr("The folder can be read and written.");
+        done({true, message});
     }
 }
 

@@ -101,9 +101,14 @@ void ComputeStep::refresh()
     }));
     const ClusterStatus status = draft().server().statusOf(spec().cluster);
 
-    m_clusterField->setHint(!spec().isOnCluster()                 ? QString()
-                            : status.state == ClusterState::Ready ? status.inventory()
-                                                                  : label(status.state));
+    QString hint;
+    if (!spec().isOnCluster())
+        hint = QString();
+    else if (status.state == ClusterState::Ready)
+        hint = status.inventory();
+    else
+        hint = label(status.state);
+    m_clusterField->setHint(hint);
     m_connect->setVisible(spec().isOnCluster() && status.state != ClusterState::Ready);
     std::ranges::for_each(m_schedulers, &SchedulerSection::refresh);
 }

@@ -76,11 +76,13 @@ void NameStep::refresh()
                               ? tr("Try several values of a parameter, with one training for each.")
                               : tr("One training for each combination. These values replace the parameter's own."));
     const bool arePassed = spec().parameterStyle != ParameterStyle::None;
-    m_parametersField->setHint(!m_parameters->takesOthers() ? QString()
-                               : arePassed
-                                   ? tr("[8, 4] passes a list to one training. A value may use "
-                                        "{output}, {checkpoints} and {data.NAME}.")
-                                   : tr("These are kept with the job as notes. The program does not get them."));
+    QString hint = tr("These are kept with the job as notes. The program does not get them.");
+    if (!m_parameters->takesOthers())
+        hint = QString();
+    else if (arePassed)
+        hint = tr("[8, 4] passes a list to one training. A value may use "
+                  "{output}, {checkpoints} and {data.NAME}.");
+    m_parametersField->setHint(hint);
 }
 
 void NameStep::loadParameters()
