@@ -161,6 +161,7 @@ Result<> serve(JobFiles files, FolderClaim& claim, const NetworkConfig& network,
         qCInfo(logServer, "The fingerprint of its certificate is %s", qUtf8Printable(network.fingerprint));
     starter.reportReady();
     QCoreApplication::exec();
+    qCInfo(logServer, "The server stops");
     claim.withdraw(!repository.startedHere().isEmpty());
     return database.commit();
 }

@@ -11,9 +11,16 @@ namespace ty::test {
 class CurvesTest : public QObject {
     Q_OBJECT
 
-    static void hover(ui::CurveChart& chart, double step)
+    static std::shared_ptr<PlotLine> lineOf(const QList<CurvePoint>& points)
     {
-        const QPointF at(chart.frame().xOf(step), 80);
+        auto line = std::make_shared<PlotLine>();
+        line->setPoints(points, 0);
+        return line;
+    }
+
+    static void hover(ui::CurveChart& chart, double step, double y = 80)
+    {
+        const QPointF at(chart.frame().xOf(step), y);
         QMouseEvent move(QEvent::MouseMove, at, at, Qt::NoButton, {}, {});
         QApplication::sendEvent(&chart, &move);
     }
@@ -48,11 +55,9 @@ private slots:
                 value = 20.0 + step % 3;
             points << CurvePoint{step, 0, value};
         }
-        const auto line = std::make_shared<PlotLine>();
-        line->setPoints(points, 0);
         ui::CurveChart chart("loss");
         chart.resize(600, 300);
-        chart.setLines({{"", 0, line}});
+        chart.setLines({{"", 0, lineOf(points)}});
         const ui::PlotFrame whole = chart.frame();
         QVERIFY(isPainted(chart, {whole.xOf(60'000) - 4, whole.area.top() - 9, 8, 8},
                           ui::theme::color(ui::ColorRole::Danger)));
@@ -64,6 +69,40 @@ private slots:
             QVERIFY2(isPainted(chart, {frame.xOf(123'457) - 3, frame.yOf(50) - 3, 6, 6}, ui::theme::seriesColor(0)),
                      qPrintable(QString::number(half)));
         }
+    }
+
+    void valueLabelsAreExactAndHaveRoom()
+    {
+        const QFontMetrics font(ui::theme::font(ui::Type::Caption));
+        for (const auto& [low, high] :
+             {std::pair(0.99999, 0.999992), {-1.02e6, -1e6}, {-3e-4, -1e-4}, {2.9e-4, 3e-4}, {1e11, 1.35e11}}) {
+            ui::CurveChart chart("loss");
+            chart.resize(400, 300);
+            chart.setLines({{"", 0, lineOf({{0, 0, low}, {10, 0, high}})}});
+            const ui::PlotFrame frame = chart.frame();
+            const QList<ui::Tick> ticks = frame.axes().yTicks;
+            QVERIFY(ticks.size() >= 3);
+            for (const ui::Tick& tick : ticks) {
+                QVERIFY2(std::abs(frame.yOf(tick.text.toDouble()) - tick.pixel) < 0.01, qPrintable(tick.text));
+                QVERIFY2(font.horizontalAdvance(tick.text) + 8 <= frame.area.left(), qPrintable(tick.text));
+            }
+            QVERIFY(frame.valueText(low) != frame.valueText(high));
+        }
+    }
+
+    void theReadOutListsTheLinesAroundThePointer()
+    {
+        QList<ui::CurveChart::Line> lines;
+        for (int run = 0; run < 14; ++run)
+            lines << ui::CurveChart::Line{QString("run-%1").arg(run), run,
+                                          lineOf({{0, 0, 1.0 + run}, {10, 0, 1.0 + run}})};
+        ui::CurveChart chart("loss");
+        chart.resize(600, 300);
+        chart.setLines(lines);
+        hover(chart, 5, chart.frame().yOf(1));
+        QVERIFY(chart.readOut().contains("1  run-0"));
+        hover(chart, 5, chart.frame().yOf(14));
+        QCOMPARE(chart.readOut().value(1), "14  run-13");
     }
 
     void aJobChoosesTheCurvesShownFirst()

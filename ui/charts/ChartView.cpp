@@ -69,8 +69,8 @@ public:
             axis->setLabelsPosition(QCategoryAxis::AxisLabelsPositionOnValue);
             axis->setTruncateLabels(false);
             axis->setLineVisible(false);
+            axis->setGridLineVisible(false); // It would add a line at each end of the range.
         }
-        m_x.axis->setGridLineVisible(false);
     }
 
     void paint(QPainter& painter, const QRectF& bounds, const QRectF& area, const Plot& plot)
@@ -83,6 +83,9 @@ public:
         const double length = showStrokes(plot.strokes);
         m_chart->layout()->activate();
 
+        for (const Tick& tick : plot.yTicks)
+            painter.fillRect(QRectF(area.left(), std::floor(tick.pixel), area.width(), 1),
+                             theme::color(ColorRole::Border));
         painter.fillRect(QRectF(area.left(), area.bottom(), area.width(), 1), theme::color(ColorRole::BorderStrong));
         painter.setRenderHint(QPainter::Antialiasing, length < longestSmoothPlot);
         m_scene.render(&painter, bounds, bounds);
@@ -104,9 +107,8 @@ private:
         QCategoryAxis& axis = *shown.axis;
         axis.setLabelsFont(theme::font(Type::Caption));
         axis.setLabelsColor(theme::color(ColorRole::Muted));
-        axis.setGridLinePen(QPen(theme::color(ColorRole::Border), 1));
-        for (Tick& tick : ticks) // In the middle of a pixel, so that a grid line stays sharp.
-            tick.pixel = std::clamp(unitOf(std::floor(tick.pixel) + 0.5), 0.0, 1.0);
+        for (Tick& tick : ticks)
+            tick.pixel = std::clamp(unitOf(tick.pixel), 0.0, 1.0);
         std::ranges::sort(ticks, {}, &Tick::pixel);
         if (std::exchange(shown.shown, ticks) == ticks)
             return;

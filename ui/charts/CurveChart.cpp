@@ -51,7 +51,7 @@ PlotRange CurveChart::wholeRange() const
     if (ends.isEmpty())
         return PlotRange{};
     if (ends.low == ends.high)
-        return PlotRange{ends.low - (m_axis == PlotAxis::Step ? room : 0), ends.high + room};
+        return PlotRange{ends.low - (m_axis == PlotAxis::Step && ends.low != 0 ? room : 0), ends.high + room};
     return PlotRange{ends.low, ends.high};
 }
 
@@ -71,7 +71,8 @@ void CurveChart::setZoom(std::optional<PlotRange> zoom)
 
 PlotFrame CurveChart::frame() const
 {
-    PlotFrame frame{plotArea(), m_zoom.value_or(wholeRange()), {}, m_axis, m_isLog};
+    const QRectF area = QRectF(rect()).adjusted(52, headerHeight + space::m, -space::s, -24);
+    PlotFrame frame{area, m_zoom.value_or(wholeRange()), {}, m_axis, m_isLog};
     Extremes inView;
     for (const Line& line : m_lines) {
         const std::span<const double> places = line.points->places(m_axis);
@@ -107,12 +108,22 @@ QList<CurveChart::Hit> CurveChart::hits(const PlotFrame& frame) const
     return found;
 }
 
+QList<CurveChart::Hit> CurveChart::nearPointer(const QList<Hit>& found, const PlotFrame& frame) const
+{
+    const qsizetype above = std::ranges::count_if(found, [&](const Hit& hit) {
+        const double value = hit.line->points->raw().values()[hit.index];
+        return frame.canShow(value) ? frame.yOf(value) < m_pointerY : !(value <= 0);
+    });
+    const qsizetype lastStart = std::max<qsizetype>(0, found.size() - mostReadOut);
+    return found.mid(std::clamp<qsizetype>(above - mostReadOut / 2, 0, lastStart), mostReadOut);
+}
+
 QStringList CurveChart::readOut() const
 {
     const PlotFrame plot = frame();
     const QList<Hit> found = hits(plot);
     QStringList texts;
-    for (const auto& [line, index] : found.mid(0, mostReadOut)) {
+    for (const auto& [line, index] : nearPointer(found, plot)) {
         const auto placeOn = [&plot, line, index](PlotAxis axis) {
             return PlotFrame{.x = plot.axis == axis ? plot.x : PlotRange{0, 100}, .axis = axis}.placeText(
                 line->points->places(axis)[index]);
@@ -121,17 +132,17 @@ QStringList CurveChart::readOut() const
             texts << tr("Step %1 · %2").arg(placeOn(PlotAxis::Step), placeOn(PlotAxis::Time));
         const double raw = line->points->raw().values()[index];
         const QString mean = line->points->isSmoothed() && std::isfinite(raw)
-                                 ? tr(" (smoothed %1)").arg(formatFigure(line->points->smoothed().values()[index]))
+                                 ? tr(" (smoothed %1)").arg(plot.valueText(line->points->smoothed().values()[index]))
                                  : QString();
-        texts
-            << (formatFigure(raw) + mean + "  " + fontMetrics().elidedText(line->label, Qt::ElideLeft, 200)).trimmed();
+        texts << (plot.valueText(raw) + mean + "  " + fontMetrics().elidedText(line->label, Qt::ElideLeft, 200))
+                     .trimmed();
     }
     return found.size() > mostReadOut ? texts << tr("and %1 more").arg(found.size() - mostReadOut) : texts;
 }
 
 QRectF CurveChart::plotArea() const
 {
-    return QRectF(rect()).adjusted(52, headerHeight + space::m, -space::s, -24);
+    return frame().area;
 }
 
 std::optional<Plot> CurveChart::plot() const
@@ -200,6 +211,7 @@ void CurveChart::paintReadOut(QPainter& painter, const PlotFrame& frame) const
 
     painter.setFont(theme::font(Type::Caption));
     const QStringList texts = readOut();
+    const QList<Hit> listed = nearPointer(found, frame);
     int widest = 0;
     for (const QString& text : texts)
         widest = std::max(widest, painter.fontMetrics().horizontalAdvance(text));
@@ -215,7 +227,7 @@ void CurveChart::paintReadOut(QPainter& painter, const PlotFrame& frame) const
         const bool isValue = i > 0 && i <= mostReadOut;
         if (isValue)
             painter.fillRect(QRectF(place.left(), place.center().y() - 1.5, 9, 3),
-                             theme::seriesColor(found[i - 1].line->color));
+                             theme::seriesColor(listed[i - 1].line->color));
         painter.setPen(theme::color(isValue ? ColorRole::Text : ColorRole::Muted));
         painter.drawText(place.adjusted(isValue ? 14 : 0, 0, 0, 0), Qt::AlignVCenter | Qt::TextSingleLine, texts[i]);
     }
@@ -243,6 +255,7 @@ void CurveChart::mousePressEvent(QMouseEvent* event)
 
 void CurveChart::mouseMoveEvent(QMouseEvent* event)
 {
+    m_pointerY = event->position().y();
     const bool isOnTitle = event->position().y() < headerHeight && !isDragging();
     setCursor(isOnTitle ? Qt::PointingHandCursor : Qt::CrossCursor);
     const QString click = m_isEnlarged ? tr("Click to show all charts.") : tr("Click to show only this chart.");

@@ -56,6 +56,8 @@ private:
 
     PlotRange wholeRange() const;
     QList<Hit> hits(const PlotFrame& frame) const;
+    /// As many of those as the read-out has room for.
+    QList<Hit> nearPointer(const QList<Hit>& found, const PlotFrame& frame) const;
     void paintHeader(QPainter& painter) const;
     void paintReadOut(QPainter& painter, const PlotFrame& frame) const;
 
@@ -64,6 +66,7 @@ private:
     bool m_isLog = false;
     bool m_isEnlarged = false;
     std::optional<PlotRange> m_zoom;
+    double m_pointerY = 0;
     std::optional<double> m_hover;
 };
 

@@ -1,6 +1,7 @@
 #include "ui/charts/PlotFrame.h"
 
 #include "models/core/Units.h"
+#include "models/domain/job/TrainingProgress.h"
 #include "ui/theme/Theme.h"
 
 #include <QLocale>
@@ -8,6 +9,8 @@
 
 namespace ty::ui {
 namespace {
+
+constexpr int mostDigits = 12;
 
 /// The least of 1, 2 and 5 times a power of ten that is not below `least`.
 double roundStride(double least)
@@ -44,6 +47,8 @@ QList<double> ticksOf(const PlotRange& range, double stride)
 
 QList<double> valueTicks(const PlotFrame& frame)
 {
+    if (!frame.hasValues)
+        return {};
     const double most = std::max(2.0, frame.area.height() / 22);
     if (!frame.isLog)
         return ticksOf(frame.y, roundStride(frame.y.length() / most));
@@ -64,10 +69,13 @@ QList<double> valueTicks(const PlotFrame& frame)
     return ticks;
 }
 
+/// Ticks are round numbers, so each is written in full.
 QString tickText(double value)
 {
-    const QString text = QString::number(value, 'g', 6);
-    return text.size() > 7 ? QString::number(value, 'g', 3) : text;
+    const QString text = QString::number(value, 'g', mostDigits);
+    if (std::abs(value) < 1e7)
+        return text;
+    return QString::number(text.toDouble(), 'e', QLocale::FloatingPointShortest);
 }
 
 } // namespace
@@ -77,7 +85,8 @@ void PlotFrame::fit(const Extremes& extremes)
     constexpr double largest = 1e300; // So that no difference overflows.
     const double low = isLog ? std::log10(extremes.lowestPositive) : std::max(extremes.low, -largest);
     const double high = isLog ? std::log10(extremes.high) : std::min(extremes.high, largest);
-    if (!(low <= high)) {
+    hasValues = low <= high;
+    if (!hasValues) {
         y = {0, 1};
         return;
     }
@@ -90,6 +99,10 @@ void PlotFrame::fit(const Extremes& extremes)
     else
         margin = std::max(std::abs(high) * 0.2, 1 / largest);
     y = {low - margin, high + margin};
+
+    const QFontMetrics font(theme::font(Type::Caption));
+    for (const double value : valueTicks(*this))
+        area.setLeft(std::max<double>(area.left(), font.horizontalAdvance(tickText(value)) + space::m));
 }
 
 double PlotFrame::yOf(double value) const
@@ -113,6 +126,15 @@ QString PlotFrame::placeText(double place) const
     if (x.length() < 10 || place < 60)
         return QString::number(place, 'g', place < 60 ? 4 : 8) + " s";
     return formatDuration(Duration(std::llround(place) * 1000)).remove(" 00 s").remove(" 00 min");
+}
+
+QString PlotFrame::valueText(double value) const
+{
+    const double length = isLog ? std::pow(10, y.to) - std::pow(10, y.from) : y.length();
+    const double digits = std::ceil(std::log10(std::abs(value) / length)) + 2;
+    if (!std::isfinite(digits) || digits <= 4)
+        return formatFigure(value);
+    return QString::number(value, 'g', std::min(static_cast<int>(digits), mostDigits));
 }
 
 Plot PlotFrame::axes() const

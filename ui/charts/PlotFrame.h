@@ -24,8 +24,9 @@ struct PlotFrame {
     PlotRange y; ///< On a log scale, the exponents.
     PlotAxis axis = PlotAxis::Step;
     bool isLog = false;
+    bool hasValues = false; ///< Whether the scale can show any of those in view.
 
-    /// Makes room for all of these, with a little margin.
+    /// Makes room for all of these, with a little margin, and left of the area for their labels.
     void fit(const Extremes& extremes);
     double xOf(double place) const { return area.left() + area.width() * (place - x.from) / x.length(); }
     double placeAt(double pixel) const { return x.from + x.length() * (pixel - area.left()) / area.width(); }
@@ -48,6 +49,8 @@ struct PlotFrame {
         }
     }
     QString placeText(double place) const;
+    /// With as many digits as tell it from the other values in view.
+    QString valueText(double value) const;
 
     /// With the ticks of both axes, and no strokes.
     Plot axes() const;

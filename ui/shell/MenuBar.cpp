@@ -40,7 +40,7 @@ void followPage(QMenu* menu, const std::function<QWidget*()>& page)
     });
     QObject::connect(menu, &QMenu::aboutToHide, menu, [menu] {
         QTimer::singleShot(0, menu, [menu] {
-            if (!(menu->isVisible()))
+            if (!menu->isVisible())
                 menu->clear();
         });
     });

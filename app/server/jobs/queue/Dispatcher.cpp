@@ -277,7 +277,7 @@ void Dispatcher::start(const Job& job, QList<int> gpus)
     const std::optional<int> fixed = fixedMasterPort(job.spec);
     const QList<int> ports = m_host.freePorts(hasTaskPorts ? planned.size() + 1 : 1, heldPorts() << fixed.value_or(0));
 
-    qCInfo(logScheduler, "%s starts on %s with %s, %s. It last read: %s", forLog(job.id).data(),
+    qCInfo(logScheduler, "%s starts on %s with %s, %s. Its last reason: %s", forLog(job.id).data(),
            forLog(m_host.machine().name).data(),
            forLog(describeResources(totalOf(planned))
                   + (gpus.isEmpty() ? "" : " (GPU " + Task{.gpus = gpus}.gpuText() + ')'))
