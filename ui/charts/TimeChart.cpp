@@ -16,7 +16,8 @@ double roundTop(Metric metric, double highest)
 {
     if (metric == Metric::GpuUtilization)
         return 100;
-    const double unit = metric == Metric::CpuUsage ? 1 : static_cast<double>(highest > 800 * MiB ? GiB : MiB);
+    const auto byteUnit = static_cast<double>(highest > 800 * MiB ? GiB : MiB);
+    const double unit = metric == Metric::CpuUsage ? 1 : byteUnit;
     const double decade = std::pow(10, std::floor(std::log10(std::max(1.0, highest / unit))));
     for (const double factor : {1.0, 1.2, 1.6, 2.0, 3.0, 4.0, 5.0, 6.0, 8.0}) {
         if (factor * decade * unit >= highest)

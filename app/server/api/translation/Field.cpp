@@ -11,7 +11,7 @@
 namespace ty::server {
 namespace {
 
-constexpr qsizetype mostErrors = 20;
+constexpr qsizetype mostFieldErrors = 20;
 
 QString nounFor(DocumentNode::Kind kind)
 {
@@ -58,7 +58,7 @@ bool Field::isGiven() const
 void Field::refuse(const QString& message) const
 {
     const auto coversThis = [this](const FieldError& error) { return (m_path + '.').startsWith(error.field + '.'); };
-    if (m_reading->errors.size() < mostErrors && std::ranges::none_of(m_reading->errors, coversThis))
+    if (m_reading->errors.size() < mostFieldErrors && std::ranges::none_of(m_reading->errors, coversThis))
         m_reading->errors << FieldError{m_path, message};
 }
 
@@ -218,7 +218,7 @@ QList<FieldError> Body::unreadKeys(bool onlyMistyped, const QStringList& describ
                 return editDistance(typed, key.toLower()) <= (key.size() > 5 ? 2 : 1);
             };
             if (object.takesAnyKey || child.isNull() || std::ranges::any_of(object.asked, isThis)
-                || std::ranges::any_of(describing, isThis) || errors.size() == mostErrors)
+                || std::ranges::any_of(describing, isThis) || errors.size() == mostFieldErrors)
                 continue;
             if (!onlyMistyped || std::ranges::any_of(missing, isMistyped))
                 errors << FieldError{object.path.isEmpty() ? child.key : object.path + '.' + child.key,

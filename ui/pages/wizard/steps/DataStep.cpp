@@ -140,14 +140,14 @@ void DataStep::refresh()
     });
     m_gallery->setCards(cards
                         + QList<Card>{{.key = addFolderKey, .title = tr("A folder, just this once"), .addsOne = true}});
-    m_field->setHint(
-        m_shown.isEmpty()
-            ? (library().capabilitiesOf(spec().cluster).usesVolumes
-                   ? tr("A volume is mounted. A folder of the server's is copied into the job, and the rest is "
-                        "downloaded for it.")
-                   : tr("A folder is read where it is, and never copied or deleted. The rest is downloaded once."))
-            : tr("Use a source as {data.%1} in a parameter, or as the variable %2.")
-                  .arg(m_shown.last().name, m_shown.last().variable()));
+    QString hint = tr("A folder is read where it is, and never copied or deleted. The rest is downloaded once.");
+    if (!m_shown.isEmpty())
+        hint = tr("Use a source as {data.%1} in a parameter, or as the variable %2.")
+                   .arg(m_shown.last().name, m_shown.last().variable());
+    else if (library().capabilitiesOf(spec().cluster).usesVolumes)
+        hint = tr(
+            "A volume is mounted. A folder of the server's is copied into the job, and the rest is downloaded for it.");
+    m_field->setHint(hint);
 }
 
 void DataStep::toggle(const LibraryItem& item)
