@@ -75,7 +75,7 @@ def measure_curves(server):
         show(f"2 million points, from the start of {name}",
              f"{milliseconds(seconds)}, {statistics.median(memory):.0f} MB")
     median, slowest = json.loads(subprocess.check_output([*program.split(), "frames"], env=server.environment))
-    show("A frame of zooming or panning a million points", f"{median:.1f} ms, at most {slowest:.1f}")
+    show("A frame of zooming or panning ten series of a million points", f"{median:.1f} ms, at most {slowest:.1f}")
 
 
 TENSORBOARD = Path(sys.argv[2]).absolute()

@@ -4,6 +4,7 @@
 #include <QAbstractItemModelTester>
 #include <QPlainTextEdit>
 #include <QPushButton>
+#include <QRandomGenerator>
 #include <QSlider>
 
 namespace ty::test {
@@ -68,6 +69,25 @@ private slots:
             const ui::PlotFrame frame = chart.frame();
             QVERIFY2(isPainted(chart, {frame.xOf(123'457) - 3, frame.yOf(50) - 3, 6, 6}, ui::theme::seriesColor(0)),
                      qPrintable(QString::number(half)));
+        }
+    }
+
+    void theExtremesOfAnyStretchAreThoseOfItsValues()
+    {
+        QRandomGenerator random(7);
+        QList<CurvePoint> points;
+        PlotLine line;
+        for (int round = 0; round < 30; ++round) {
+            const qsizetype kept = random.bounded(points.size() + 1);
+            points.resize(kept);
+            for (int added = random.bounded(1, 5000); added > 0; --added)
+                points << CurvePoint{points.size(), 0, random.generateDouble()};
+            line.setPoints(points, kept);
+            const qsizetype begin = random.bounded(points.size());
+            const qsizetype count = 1 + random.bounded(points.size() - begin);
+            const auto [low, high] = std::ranges::minmax(points.mid(begin, count), {}, &CurvePoint::value);
+            QCOMPARE(line.raw().over(begin, begin + count).low, low.value);
+            QCOMPARE(line.raw().over(begin, begin + count).high, high.value);
         }
     }
 

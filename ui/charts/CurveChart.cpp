@@ -149,14 +149,16 @@ std::optional<Plot> CurveChart::plot() const
 {
     const PlotFrame shown = frame();
     Plot plot = shown.axes();
+    // Qt Charts' time grows with the points, so many lines share them out in wider columns.
+    const double column = m_lines.size() > 4 ? 2 : 1;
     for (const Line& line : m_lines) {
         QColor faint = theme::seriesColor(line.color);
         faint.setAlphaF(0.25F);
         if (line.points->isSmoothed())
-            plot.strokes << shown.strokeOf(*line.points, line.points->raw(), faint);
+            plot.strokes << shown.strokeOf(*line.points, line.points->raw(), faint, column);
     }
     for (const Line& line : m_lines)
-        plot.strokes << shown.strokeOf(*line.points, line.points->smoothed(), theme::seriesColor(line.color));
+        plot.strokes << shown.strokeOf(*line.points, line.points->smoothed(), theme::seriesColor(line.color), column);
     return plot;
 }
 

@@ -156,12 +156,12 @@ Plot PlotFrame::axes() const
     return plot;
 }
 
-Stroke PlotFrame::strokeOf(const PlotLine& line, const Trace& trace, const QColor& color) const
+Stroke PlotFrame::strokeOf(const PlotLine& line, const Trace& trace, const QColor& color, double width) const
 {
     const std::span<const double> places = line.places(axis);
     const std::vector<double>& values = trace.values();
     Stroke stroke(color);
-    forEachColumn(line, 1, [&](double left, size_t begin, size_t end) {
+    forEachColumn(line, width, [&](double left, size_t begin, size_t end) {
         const Extremes extremes = trace.over(begin, end);
         if (!canShow(extremes.high)) { // A gap within a column is too narrow to show, and has its mark.
             stroke.addGap();
@@ -177,8 +177,8 @@ Stroke PlotFrame::strokeOf(const PlotLine& line, const Trace& trace, const QColo
         const double before = stroke.stretches.isEmpty() ? first : stroke.stretches.last().last().y();
         if (std::abs(second - before) < std::abs(first - before))
             std::swap(first, second);
-        stroke.add({left + 0.25, first});
-        stroke.add({left + 0.75, second});
+        stroke.add({left + 0.25 * width, first});
+        stroke.add({left + 0.75 * width, second});
     });
     return stroke;
 }

@@ -54,7 +54,8 @@ struct PlotFrame {
 
     /// With the ticks of both axes, and no strokes.
     Plot axes() const;
-    Stroke strokeOf(const PlotLine& line, const Trace& trace, const QColor& color) const;
+    /// With the lowest and the highest value of each column that is `width` pixels wide.
+    Stroke strokeOf(const PlotLine& line, const Trace& trace, const QColor& color, double width) const;
     /// A mark above the area for each value that is NaN or infinite, and below it for one that a log scale lacks.
     void paintMarks(QPainter& painter, const PlotLine& line, const QColor& color) const;
 };

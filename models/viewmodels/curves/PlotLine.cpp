@@ -6,6 +6,7 @@ namespace ty {
 namespace {
 
 constexpr size_t traceBlock = 32;
+constexpr size_t traceGroup = traceBlock * traceBlock;
 
 } // namespace
 
@@ -32,7 +33,10 @@ Extremes Trace::over(size_t begin, size_t end) const
 {
     Extremes extremes;
     while (begin < end) {
-        if (begin % traceBlock == 0 && begin + traceBlock <= end) {
+        if (begin % traceGroup == 0 && begin + traceGroup <= end) {
+            extremes.add(m_groups[begin / traceGroup]);
+            begin += traceGroup;
+        } else if (begin % traceBlock == 0 && begin + traceBlock <= end) {
             extremes.add(m_blocks[begin / traceBlock]);
             begin += traceBlock;
         } else {
@@ -48,6 +52,11 @@ void Trace::summarize(size_t from)
     m_blocks.resize(m_values.size() / traceBlock);
     for (size_t i = from / traceBlock * traceBlock; i < m_blocks.size() * traceBlock; ++i)
         m_blocks[i / traceBlock].add(m_values[i]);
+
+    m_groups.resize(from / traceGroup);
+    m_groups.resize(m_values.size() / traceGroup);
+    for (size_t i = from / traceGroup * traceBlock; i < m_groups.size() * traceBlock; ++i)
+        m_groups[i / traceBlock].add(m_blocks[i]);
 }
 
 void PlotLine::setPoints(const QList<CurvePoint>& points, qsizetype changedFrom)

@@ -39,7 +39,8 @@ private:
     void summarize(size_t from);
 
     std::vector<double> m_values;
-    std::vector<Extremes> m_blocks;
+    std::vector<Extremes> m_blocks; ///< Of each whole block of values.
+    std::vector<Extremes> m_groups; ///< Of each whole group of blocks.
 };
 
 enum class PlotAxis { Step, Time };
