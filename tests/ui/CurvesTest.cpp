@@ -72,6 +72,23 @@ private slots:
         }
     }
 
+    void theLastOfManyGapsIsNotBridged()
+    {
+        QList<CurvePoint> points;
+        for (int step = 0; step < 600; ++step)
+            points << CurvePoint{step, 0, step % 10 < 4 ? 1 : NAN};
+        ui::CurveChart chart("loss");
+        chart.resize(1500, 300);
+        chart.setLines({{"", 0, lineOf(points)}});
+        const ui::PlotFrame frame = chart.frame();
+        const auto hasLineAt = [&](double step) {
+            return isPainted(chart, {frame.xOf(step) - 1, frame.yOf(1) - 2, 2, 4},
+                             ui::theme::seriesColor(0).lighter(130));
+        };
+        QVERIFY(hasLineAt(581.5));
+        QVERIFY(!hasLineAt(586.5));
+    }
+
     void theExtremesOfAnyStretchAreThoseOfItsValues()
     {
         QRandomGenerator random(7);

@@ -18,7 +18,7 @@ namespace ty::ui {
 
 namespace {
 
-/// Each series costs time. The rest of a line with more gaps than this is drawn as one stretch.
+/// Each series costs time, so a line's stretches after this many are painted without Qt Charts.
 constexpr qsizetype mostStretches = 40;
 // In pixels of line. A wide pen takes several times as long as a thin one, and antialiasing twice as long.
 constexpr double longestWideLine = 3'000;
@@ -32,19 +32,40 @@ double lengthOf(const QPolygonF& line)
     return length;
 }
 
-/// Without the lone points, which a line series would not show.
-QList<QPolygonF> linesOf(const Stroke& stroke)
+/// Whether Qt Charts draws this stretch of the stroke. A line series would not show a lone point.
+bool isSeries(const Stroke& stroke, qsizetype stretch)
 {
-    QList<QPolygonF> lines;
-    for (const QPolygonF& stretch : stroke.stretches) {
-        if (stretch.size() < 2)
-            continue;
-        if (lines.size() < mostStretches)
-            lines << stretch;
-        else
-            lines.last() << stretch;
+    return stretch < mostStretches && stroke.stretches[stretch].size() > 1;
+}
+
+QPen penFor(const Stroke& stroke, bool isWide)
+{
+    QPen pen(stroke.color, isWide ? 1.6 : 1);
+    pen.setCosmetic(!isWide);
+    return pen;
+}
+
+/// Paints the stretches that are no series.
+void paintRest(QPainter& painter, const QRectF& area, const QList<Stroke>& strokes)
+{
+    int dotsLeft = 300;
+    for (const Stroke& stroke : strokes) {
+        for (qsizetype i = 0; i < stroke.stretches.size(); ++i) {
+            const QPolygonF& stretch = stroke.stretches[i];
+            if (isSeries(stroke, i))
+                continue;
+            if (stretch.size() > 1) {
+                painter.save();
+                painter.setClipRect(area);
+                painter.setPen(penFor(stroke, false));
+                painter.drawPolyline(stretch);
+                painter.restore();
+            } else if (area.adjusted(-1, -1, 1, 1).contains(stretch.first()) && dotsLeft-- > 0) {
+                painter.setPen(QPen(stroke.color, 5, Qt::SolidLine, Qt::RoundCap));
+                painter.drawPoint(stretch.first());
+            }
+        }
     }
-    return lines;
 }
 
 } // namespace
@@ -143,14 +164,15 @@ private:
         qsizetype washes = 0;
         double total = 0;
         for (const Stroke& stroke : strokes) {
-            for (const QPolygonF& line : linesOf(stroke)) {
+            for (qsizetype i = 0; i < stroke.stretches.size(); ++i) {
+                if (!isSeries(stroke, i))
+                    continue;
+                const QPolygonF& line = stroke.stretches[i];
                 if (lines == m_lines.size())
                     m_lines << add(new QLineSeries);
                 const double length = lengthOf(line);
                 const bool isWide = length < longestWideLine && stroke.color.alpha() == 255;
-                QPen pen(stroke.color, isWide ? 1.6 : 1);
-                pen.setCosmetic(!isWide);
-                m_lines[lines]->setPen(pen);
+                m_lines[lines]->setPen(penFor(stroke, isWide));
                 fill(*m_lines[lines++], line);
                 total += length;
                 if (stroke.hasWash && isWide)
@@ -193,21 +215,13 @@ ChartView::~ChartView() = default;
 
 void ChartView::paintEvent(QPaintEvent*)
 {
-    constexpr int mostLonePoints = 300;
     QPainter painter(this);
     const QRectF area = plotArea();
     if (const std::optional<Plot> shown = area.isEmpty() ? std::nullopt : plot()) {
         if (!m_scene)
             m_scene = std::make_unique<Scene>();
         m_scene->paint(painter, rect(), area, *shown);
-        int dotsLeft = mostLonePoints;
-        for (const Stroke& stroke : shown->strokes) {
-            painter.setPen(QPen(stroke.color, 5, Qt::SolidLine, Qt::RoundCap));
-            for (const QPolygonF& stretch : stroke.stretches) {
-                if (stretch.size() == 1 && area.adjusted(-1, -1, 1, 1).contains(stretch.first()) && dotsLeft-- > 0)
-                    painter.drawPoint(stretch.first());
-            }
-        }
+        paintRest(painter, area, shown->strokes);
         paintPointer(painter);
     }
     paintOver(painter);
@@ -249,7 +263,8 @@ void ChartView::zoomAround(double pixel, double factor)
 
 void ChartView::panBy(double pixels)
 {
-    zoomTo(plotArea().left() + pixels, plotArea().right() + pixels);
+    const QRectF area = plotArea();
+    zoomTo(area.left() + pixels, area.right() + pixels);
 }
 
 void ChartView::mousePressEvent(QMouseEvent* event)
