@@ -7,7 +7,7 @@
 namespace ty::sys {
 namespace {
 
-// What a tree may use within Leftovers::idlePatience and still be idle. A shell loop starts many small programs.
+// What a tree may use within Leftovers::idleTimeout and still be idle. A shell loop starts many small programs.
 constexpr double idleCpuSeconds = 1.5;
 constexpr double idleShellCpuSeconds = 8;
 constexpr std::int64_t idleBytes = 512 << 10;

@@ -6,7 +6,7 @@
 // What the files that implement Api share.
 namespace ty {
 
-/// As the patience of a request.
+/// As the timeout of a request.
 inline constexpr Duration endless{0};
 
 /// For a request that the server may have to pass on to a cluster.

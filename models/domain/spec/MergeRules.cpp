@@ -39,10 +39,11 @@ void mergeAsSet(JobSpec& base, const JobSpec& spec)
 template <auto member>
 void mergeOptions(JobSpec& base, const JobSpec& spec)
 {
-    if (base.*member && spec.*member)
-        base.*member = (base.*member)->overlaidWith(*(spec.*member));
-    else
-        replaceIfGiven(base.*member, spec.*member);
+    if (!(spec.*member))
+        return;
+    if (!(base.*member))
+        (base.*member).emplace();
+    base.*member = (base.*member)->overlaidWith(*(spec.*member));
 }
 
 void mergeNothing(JobSpec& /*base*/, const JobSpec& /*spec*/) {}

@@ -97,14 +97,13 @@ void MetricsTab::arrangeCharts()
         }
     }
     const qsizetype lines = std::max(m_feed.series(Metric::GpuMemory).size(), m_feed.series(Metric::CpuMemory).size());
-    for (TimeChart* chart : std::as_const(m_charts)) {
-        int legendLines = 1;
-        if (columns == 2)
-            legendLines = 0;
-        else if (lines > 2)
-            legendLines = 2;
+    int legendLines = 1;
+    if (columns == 2)
+        legendLines = 0;
+    else if (lines > 2)
+        legendLines = 2;
+    for (TimeChart* chart : std::as_const(m_charts))
         chart->setLegendLines(legendLines);
-    }
     m_grid->setHorizontalSpacing(columns == 4 ? space::m : space::xl);
     m_grid->setRowStretch(0, hasGpu ? 1 : 0);
     m_grid->setRowStretch(1, columns == 4 ? 0 : 1);
