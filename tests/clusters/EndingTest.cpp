@@ -157,6 +157,12 @@ private slots:
         QCOMPARE(hpc.completedLog(hpc.start("echo $SECOND", "slurm: {setup: ['export SECOND=$FIRST-job']}").id),
                  "cluster-job\n");
 
+        const Job secret = hpc.start("echo $HF_TOKEN $FIRST | rev", "slurm: {setup: export HF_TOKEN=typed-by-hand}");
+        QCOMPARE(hpc.completedLog(secret.id), "retsulc dnah-yb-depyt\n");
+        const QByteArray script = readFile(hpc.job(secret.id).clusterFolder + "/attempts/1/job.sh");
+        VERIFY_CONTAINS(script, "#SBATCH");
+        QVERIFY(!script.contains("typed"));
+
         const Job failed = hpc.waitFor(hpc.start("true", "slurm: {setup: module load cuda}").id, JobStatus::Failed);
         VERIFY_CONTAINS(failed.current().reason.text, "module: command not found");
         VERIFY_CONTAINS(hpc.log(failed.id), "module: command not found");

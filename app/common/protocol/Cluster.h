@@ -42,7 +42,7 @@ struct BatchFolder {
     // Written by the server.
     std::string script() const { return path + "/job.sh"; }
     std::string plan() const { return path + "/plan.json"; }
-    /// A line for each task of the plan. The script removes it as it starts.
+    /// Secret set-up lines, if any, and then a line for each task of the plan. The script removes it as it starts.
     std::string secrets() const { return path + "/secrets"; }
 
     /// What sbatch has printed, and then its exit code. Whoever creates this file is the only one to call sbatch.

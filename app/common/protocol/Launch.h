@@ -6,6 +6,7 @@
 #include <map>
 #include <string>
 #include <vector>
+#include "app/common/protocol/SecretCopy.h"
 
 // What the server asks of a runner.
 namespace ty::run {
@@ -158,7 +159,7 @@ struct Secrets {
     Variables
         shellVariables; ///< Of the shell that submitted the job. They are set before the environment is activated.
     std::map<std::string, std::string> scripts;     ///< What a launch's script stands for, if values in it are masked.
-    std::map<std::string, std::vector<char>> files; ///< Such as `.env`, by their paths in the job's copy.
+    SecretFileContents files;
     std::map<std::string, std::string> urls;        ///< The signed ones of data sources, by the sources' names.
 };
 

@@ -39,22 +39,6 @@ void relink(const run::Launch& launch, const std::string& path)
         fs::create_symlink(run::SnapshotEntry::forSecretFile(path).content, inCopy, error);
 }
 
-/// Such as `cp .env run1/` and `sed -i.bak` leave. A file of a few bytes could equal a result by chance.
-bool isCopyOfSecret(const fs::path& file, const run::Secrets& secrets)
-{
-    constexpr std::uintmax_t shortest = 8;
-    std::error_code absent;
-    const std::uintmax_t size = fs::file_size(file, absent);
-    const std::string name = file.filename();
-    return std::ranges::any_of(secrets.files, [&](const auto& secret) {
-        const std::string original = fs::path(secret.first).filename();
-        if (name.starts_with(original + '.') || name == original + '~')
-            return (fs::status(file, absent).permissions() & fs::perms::others_read) == fs::perms::none;
-        const std::string_view bytes(secret.second.data(), secret.second.size());
-        return size >= shortest && size == bytes.size() && sys::readSmallFile(file) == bytes;
-    });
-}
-
 /// Moves the copies that the job has made to its secret files, and leaves links. Gives their paths.
 std::vector<std::string> gatherCopies(const run::Launch& launch, const run::Secrets& secrets)
 {
@@ -64,7 +48,7 @@ std::vector<std::string> gatherCopies(const run::Launch& launch, const run::Secr
     for (const fs::path folder : launch.ownFolders) {
         for (fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied, error), end;
              !error && entry != end; entry.increment(error)) {
-            if (fs::is_regular_file(entry->symlink_status(error)) && isCopyOfSecret(entry->path(), secrets))
+            if (run::isSecretCopy(entry->path(), secrets.files))
                 copies.push_back(entry->path());
         }
     }

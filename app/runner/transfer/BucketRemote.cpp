@@ -140,28 +140,33 @@ void downloadFromBucket(const TransferContext& context, const run::Source& sourc
     rclone(context, source, {"copy", "--", remotePath(source), folder}, [](std::int64_t) {});
 }
 
-void uploadToBucket(const TransferContext& context, const run::Export& what, const std::vector<fs::path>& linkedFiles)
+void uploadToBucket(const TransferContext& context, const run::Export& what, const ExportListing& listing)
 {
     const std::string from = fs::canonical(what.from);
-    const bool isFolder = fs::is_directory(what.from);
+    const auto ignoreProgress = [](std::int64_t) {};
     // A file that is still growing is sent as it was when rclone first saw it.
-    rclone(context, what.to,
-           {isFolder ? "copy" : "copyto", "--skip-links", "--local-no-check-updated", "--", from,
-            remotePath(what.to) + (isFolder ? "" : '/' + what.as)},
-           [](std::int64_t) {});
-    if (linkedFiles.empty())
-        return;
-    std::string list;
-    for (const fs::path& file : linkedFiles) {
-        if (file.native().find('\n') != std::string::npos)
-            throw std::runtime_error("the name of the link " + sys::inQuotes(file) + " has a line break");
-        list += file.native() + '\n';
-    }
-    rclone(
-        context, what.to,
-        {"copy", "--copy-links", "--files-from-raw=-", "--no-traverse", "--local-no-check-updated", "--", from,
-         remotePath(what.to)},
-        [](std::int64_t) {}, list);
+    const std::string asFirstSeen = "--local-no-check-updated";
+    const auto sendListed = [&](const std::vector<fs::path>& files) {
+        std::string list;
+        for (const fs::path& file : files) {
+            if (file.native().find('\n') != std::string::npos)
+                throw std::runtime_error("the name of " + sys::inQuotes(file) + " has a line break");
+            list += file.native() + '\n';
+        }
+        if (!list.empty())
+            rclone(context, what.to,
+                   {"copy", "--copy-links", "--files-from-raw=-", asFirstSeen, "--", from, remotePath(what.to)},
+                   ignoreProgress, list);
+    };
+    if (!fs::is_directory(what.from))
+        rclone(context, what.to, {"copyto", asFirstSeen, "--", from, remotePath(what.to) + '/' + what.as},
+               ignoreProgress);
+    else if (context.secrets.files.empty())
+        rclone(context, what.to, {"copy", "--skip-links", asFirstSeen, "--", from, remotePath(what.to)},
+               ignoreProgress);
+    else // The listing leaves out the job's copies of its secret files.
+        sendListed(listing.files);
+    sendListed(listing.linkedFiles);
 }
 
 std::unique_ptr<Remote> bucketRemote(const TransferContext& context, const run::Source& source)

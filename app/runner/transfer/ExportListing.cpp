@@ -35,8 +35,8 @@ bool isAnyOf(const fs::path& folder, const std::vector<fs::path>& others)
 
 class ExportWalk {
 public:
-    ExportWalk(const run::Launch& launch, const run::Export& what, std::int64_t jobStartMs)
-        : m_jobStartMs(jobStartMs), m_workdir(resolved(launch.workdir)), m_ownFolders{resolved(what.from)}
+    ExportWalk(const run::Launch& launch, const run::Secrets& secrets, const run::Export& what, std::int64_t jobStartMs)
+        : m_secrets(secrets), m_jobStartMs(jobStartMs), m_workdir(resolved(launch.workdir)), m_ownFolders{resolved(what.from)}
     {
         for (const std::string& folder : launch.ownFolders)
             m_ownFolders.push_back(resolved(folder));
@@ -76,6 +76,8 @@ private:
             }
             isBehindLink = true;
         }
+        if (run::isSecretCopy(path, m_secrets.files))
+            return;
         const fs::file_status status = fs::status(path, error);
         if (error && error != std::errc::no_such_file_or_directory)
             throw fs::filesystem_error("list", path, error);
@@ -111,6 +113,7 @@ private:
         return isNew(status.stx_mtime) && (S_ISREG(status.stx_mode) || liesIn(target, m_workdir));
     }
 
+    const run::Secrets& m_secrets;
     std::int64_t m_jobStartMs = 0;
     fs::path m_workdir;
     std::vector<fs::path> m_ownFolders;
@@ -123,9 +126,9 @@ private:
 
 } // namespace
 
-ExportListing ExportListing::of(const run::Launch& launch, const run::Export& what, std::int64_t jobStartMs)
+ExportListing ExportListing::of(const TransferContext& context, const run::Export& what, std::int64_t jobStartMs)
 {
-    return ExportWalk(launch, what, jobStartMs).listing();
+    return ExportWalk(context.launch, context.secrets, what, jobStartMs).listing();
 }
 
 } // namespace ty::runner

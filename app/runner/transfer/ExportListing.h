@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/common/protocol/Launch.h"
+#include "app/runner/transfer/TransferContext.h"
 
 #include <filesystem>
 
@@ -18,7 +18,7 @@ struct ExportListing {
 
     /// What has been written since `jobStartMs` counts as the job's, also outside its folders. Throws if a folder
     /// cannot be read.
-    static ExportListing of(const run::Launch& launch, const run::Export& what, std::int64_t jobStartMs);
+    static ExportListing of(const TransferContext& context, const run::Export& what, std::int64_t jobStartMs);
 };
 
 } // namespace ty::runner

@@ -55,9 +55,9 @@ std::optional<std::vector<fs::path>> exportOutput(const TransferContext& context
     if (!fs::exists(what.from))
         return std::nullopt;
     const bool isFolder = fs::is_directory(what.from);
-    const ExportListing listing = isFolder ? ExportListing::of(context.launch, what, jobStartMs) : ExportListing();
+    const ExportListing listing = isFolder ? ExportListing::of(context, what, jobStartMs) : ExportListing();
     if (what.to.kind != "path")
-        uploadToBucket(context, what, listing.linkedFiles);
+        uploadToBucket(context, what, listing);
     else if (isFolder)
         copyFolder(context.launch, what, listing);
     else

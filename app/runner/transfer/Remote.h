@@ -4,6 +4,7 @@
 #include "app/runner/transfer/Cache.h"
 
 #include <memory>
+#include "app/runner/transfer/ExportListing.h"
 
 namespace ty::runner {
 
@@ -38,9 +39,8 @@ std::unique_ptr<Remote> bucketRemote(const TransferContext& context, const run::
 std::string checkOut(const TransferContext& context, const run::Source& source, const std::filesystem::path& folder);
 /// Nothing there is no failure.
 void downloadFromBucket(const TransferContext& context, const run::Source& source, const std::string& folder);
-/// Copies what is new or changed, and deletes nothing. It follows only the links on the way to `linkedFiles`.
-void uploadToBucket(const TransferContext& context, const run::Export& what,
-                    const std::vector<std::filesystem::path>& linkedFiles);
+/// Copies what is new or changed, and deletes nothing. It follows only the links that `listing` follows.
+void uploadToBucket(const TransferContext& context, const run::Export& what, const ExportListing& listing);
 
 inline std::unique_ptr<Remote> Remote::of(const TransferContext& context, const run::Source& source)
 {

@@ -21,9 +21,16 @@ QString plainPath(const QString& path)
     return parts.join('/');
 }
 
-OpenFile openFileOf(const std::shared_ptr<sys::File>& file)
+OpenFile openFileOf(const QString& path, const std::shared_ptr<sys::File>& file)
 {
-    return {file->size(), [file](qint64 offset, qint64 length) { return file->readAt(offset, length); }};
+    struct stat status = {};
+    ::fstat(file->fd(), &status);
+    return {fileEntryOf(path, status), [file](qint64 offset, qint64 length) { return file->readAt(offset, length); }};
+}
+
+bool isCopyAmong(const FileEntry& entry, const run::SecretFileContents& secrets, const std::function<std::string()>& read)
+{
+    return !secrets.empty() && run::isSecretCopy({entry.path.toStdString(), entry.size, entry.isReadableByAll, read}, secrets);
 }
 
 } // namespace
@@ -33,13 +40,23 @@ bool ReadableFiles::isClosed(const QString& path) const
     return &reader != &files.accountOf(job) && isSecretFile(plainPath(path));
 }
 
+bool ReadableFiles::isSecretCopy(const FileEntry& entry) const
+{
+    return isCopyAmong(entry, secretFiles, [&] {
+        const Result<OpenFile> file = openPresent(entry.path);
+        return file ? file->read(0, entry.size) : std::string();
+    });
+}
+
 Result<QList<FileEntry>> ReadableFiles::list(const QString& path, bool recursive, FileScope scope,
                                              const Cancelled& cancelled) const
 {
-    Result<QList<FileEntry>> entries = listAll(path, recursive, scope, cancelled);
-    if (entries)
-        entries->removeIf(
-            [this](const FileEntry& entry) { return entry.kind == FileKind::File && isClosed(entry.path); });
+    QList<FileEntry> entries = TRY(listAll(path, recursive, scope, cancelled));
+    entries.removeIf([this](const FileEntry& entry) {
+        if (entry.kind == FileKind::Other) // A link stands in for each secret file.
+            return entry.path.startsWith("code/") && secretFiles.contains(entry.path.section('/', 1).toStdString());
+        return entry.kind == FileKind::File && (isClosed(entry.path) || isSecretCopy(entry));
+    });
     return entries;
 }
 
@@ -82,10 +99,12 @@ Result<OpenFile> ReadableFiles::open(const QString& path) const
         return pathRefusal(Tr::tr("%1 may hold secrets, so only the job's owner can read it.").arg(inQuotes(path)),
                            ErrorCode::Forbidden);
     Result<OpenFile> present = openPresent(path);
+    if (present && isCopyAmong(present->entry, secretFiles, [&] { return present->read(0, present->entry.size); }))
+        return pathRefusal(Tr::tr("%1 is a copy of a secret file.").arg(inQuotes(path)), ErrorCode::Forbidden);
     if (present || present.error().code != ErrorCode::NotFound)
         return present;
     const auto file = std::make_shared<sys::File>(openSubmitted(job, files, plainPath(path)));
-    return *file ? openFileOf(file) : present;
+    return *file ? openFileOf(path, file) : present;
 }
 
 Result<OpenFile> ReadableFiles::openPresent(const QString& path) const
@@ -95,7 +114,7 @@ Result<OpenFile> ReadableFiles::openPresent(const QString& path) const
         if (!file)
             return file.error();
         return OpenFile{
-            file->size, [account = account, place = file->path.toStdString()](qint64 offset, qint64 length) {
+            *file, [account = account, place = file->path.toStdString()](qint64 offset, qint64 length) {
                 const std::optional<QList<FileContent>> piece = readParts(*account, {{place, offset, length}});
                 return piece ? piece->first().bytes : std::string();
             }};
@@ -103,9 +122,10 @@ Result<OpenFile> ReadableFiles::openPresent(const QString& path) const
     const Result<std::shared_ptr<sys::File>> file = JobTree(job, files, reader).open(path);
     if (!file)
         return file.error();
-    if (struct stat status = {}; ::fstat((*file)->fd(), &status) == 0 && S_ISDIR(status.st_mode))
+    const OpenFile opened = openFileOf(path, *file);
+    if (opened.entry.kind == FileKind::Folder)
         return pathRefusal(Tr::tr("%1 is a folder.").arg(inQuotes(path)));
-    return openFileOf(*file);
+    return opened;
 }
 
 } // namespace ty::server

@@ -2,11 +2,12 @@
 
 #include "app/server/api/TarStream.h"
 #include "app/server/jobs/files/ClusterTree.h"
+#include "app/common/protocol/SecretCopy.h"
 
 namespace ty::server {
 
 struct OpenFile {
-    qint64 size = 0;
+    FileEntry entry;
     PieceReader read;
 };
 
@@ -16,6 +17,7 @@ struct ReadableFiles {
     JobFiles files;
     const Account& reader;
     std::shared_ptr<const Account> account; ///< The one that has the job's files.
+    run::SecretFileContents secretFiles; ///< Nobody reads the job's copies of these.
 
     Result<QList<FileEntry>> list(const QString& path, bool recursive, FileScope scope,
                                   const Cancelled& cancelled) const;
@@ -25,6 +27,7 @@ struct ReadableFiles {
 private:
     /// Whether it is a file such as `.env` that the job has written, and the reader is not the job's owner.
     bool isClosed(const QString& path) const;
+    bool isSecretCopy(const FileEntry& entry) const;
     Result<QList<FileEntry>> listAll(const QString& path, bool recursive, FileScope scope,
                                      const Cancelled& cancelled) const;
     /// One that is in the job's own folders now.

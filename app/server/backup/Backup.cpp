@@ -15,6 +15,7 @@
 #include <QJsonArray>
 #include <fcntl.h>
 #include <unistd.h>
+#include "app/server/jobs/files/SealedFiles.h"
 
 namespace ty::server {
 namespace {
@@ -23,7 +24,22 @@ struct Part {
     const Account* account = nullptr;
     QString from;
     QString to;
+    QString jobId; ///< Empty for what is no job's folder.
 };
+
+/// Gives the secret files that the job with this id was given.
+using SecretFilesOfJob = std::function<run::SecretFileContents(const QString&)>;
+
+Result<SecretFilesOfJob> secretFilesOfJobs(const DataFolder& copy, const JobFiles& files, const Vault& vault)
+{
+    QHash<QString, QString> snapshots;
+    const auto rows = TRY(Database::readApart(copy.database(), "SELECT id, snapshot FROM jobs WHERE snapshot != ''", {}));
+    for (const Database::Row& row : rows)
+        snapshots.insert(row[0].toString(), files.snapshot(row[1].toString()));
+    return SecretFilesOfJob([snapshots, &vault](const QString& id) {
+        return snapshots.contains(id) ? SealedFiles::of(snapshots[id], vault).asBytes() : run::SecretFileContents();
+    });
+}
 
 /// The backup has those of all disks in one place. `jobs` and `snapshots` may be links to another disk.
 QList<Part> partsOf(const JobFiles& files, const DataFolder& copy)
@@ -34,7 +50,7 @@ QList<Part> partsOf(const JobFiles& files, const DataFolder& copy)
         parts << Part{own, disk.snapshots() + '/', copy.snapshots()};
         for (const QString& id : QDir(disk.jobs()).entryList(QDir::Dirs | QDir::NoDotAndDotDot)) {
             if (const QString folder = disk.jobs() + '/' + id; isJobId(id))
-                parts << Part{&files.accounts->ownerOf(folder), folder, copy.jobs() + '/' + id};
+                parts << Part{&files.accounts->ownerOf(folder), folder, copy.jobs() + '/' + id, id};
         }
     }
     return parts;
@@ -46,7 +62,7 @@ struct ResultsOnClusters {
 };
 
 /// Gives what could not be read.
-QStringList copyFromClusters(ResultsOnClusters clusters, const JobFiles& files, const DataFolder& copy,
+QStringList copyFromClusters(ResultsOnClusters clusters, const JobFiles& files, const DataFolder& copy, const SecretFilesOfJob& secretFilesOf,
                              BackupService::Counts& counts, const Cancelled& cancelled)
 {
     const Account& own = files.accounts->own();
@@ -60,7 +76,7 @@ QStringList copyFromClusters(ResultsOnClusters clusters, const JobFiles& files, 
         const QString place = folder + '/' + JobFiles::clusterCopyName(job);
         removeTree(place);
         const std::optional<QStringList> missed =
-            results.copyTo(place + '/' + job.id, [&counts](qint64 bytes) { counts.copiedBytes += bytes; }, cancelled);
+            results.copyTo(place + '/' + job.id, secretFilesOf(job.id), [&counts](qint64 bytes) { counts.copiedBytes += bytes; }, cancelled);
         if (missed)
             unread << *missed;
         else
@@ -74,15 +90,15 @@ QStringList copyFromClusters(ResultsOnClusters clusters, const JobFiles& files, 
 }
 
 /// Gives what could not be read.
-Result<QStringList> fill(const JobFiles& files, ResultsOnClusters clusters, const DataFolder& copy,
+Result<QStringList> fill(const JobFiles& files, const Vault& vault, ResultsOnClusters clusters, const DataFolder& copy,
                          BackupService::Counts& counts, const Cancelled& cancelled)
 {
     for (const DataFolder& disk : files.disks->all()) {
         if (!QFileInfo::exists(disk.jobs()))
             return Error{ErrorCode::Storage, Tr::tr("%1 is missing. Is its disk mounted?").arg(disk.jobs())};
     }
-    if (const Result<> copied = Database::copy(files.data.database(), copy.database()); !copied)
-        return copied.error();
+    TRY(Database::copy(files.data.database(), copy.database()));
+    const SecretFilesOfJob secretFilesOf = TRY(secretFilesOfJobs(copy, files, vault));
     QDir().mkpath(copy.jobs());
     if (files.accounts->isTeam()) // This marks the backup as a team's.
         QDir().mkpath(copy.members());
@@ -99,10 +115,12 @@ Result<QStringList> fill(const JobFiles& files, ResultsOnClusters clusters, cons
     TreeCopy trees([&counts](qint64 bytes) { counts.copiedBytes += bytes; }, cancelled);
     QStringList unread;
     try {
-        for (const Part& part : parts)
+        for (const Part& part : parts) {
+            trees.leaveOutCopiesOf(secretFilesOf(part.jobId));
             trees.copy({*part.account, part.from.toStdString()}, {files.accounts->own(), part.to.toStdString()},
                        run::secretFilesName);
-        unread = copyFromClusters(clusters, files, copy, counts, cancelled) + trees.unread();
+        }
+        unread = copyFromClusters(clusters, files, copy, secretFilesOf, counts, cancelled) + trees.unread();
     } catch (const std::system_error& error) {
         return Error{ErrorCode::Storage, Tr::tr("The backup could not be written: %1.").arg(fromUtf8(error.what()))};
     }
@@ -111,16 +129,17 @@ Result<QStringList> fill(const JobFiles& files, ResultsOnClusters clusters, cons
     return unread;
 }
 
-Result<> makeBackup(const JobFiles& files, const ResultsOnClusters& clusters, const QString& target,
-                    BackupManifest manifest, BackupService::Counts& counts, const Cancelled& cancelled)
+Result<> makeBackup(const JobFiles& files, const Vault& vault, const ResultsOnClusters& clusters, const QString& target,
+                    BackupService::Counts& counts, const Cancelled& cancelled)
 {
     const auto failure = [&target] {
         return Error{ErrorCode::Storage, notWritten(target, fromUtf8(sys::lastErrorText()))};
     };
+    BackupManifest manifest{now(), BackupManifest::fingerprintOf(vault)};
     QByteArray draft = (target + ".partial-XXXXXX").toUtf8();
     if (!::mkdtemp(draft.data()))
         return failure();
-    Result<QStringList> unread = fill(files, clusters, {draft}, counts, cancelled);
+    Result<QStringList> unread = fill(files, vault, clusters, {draft}, counts, cancelled);
     if (unread) {
         manifest.unread = *unread;
         manifest.bytes = BackupManifest::bytesIn({draft}, files.accounts->own());
@@ -173,7 +192,7 @@ bool BackupManifest::write(const DataFolder& backup) const
 
 BackupService::BackupService(const JobStore& store, EngineRegistry& engines, JobFiles files, const Vault& vault)
     : m_store(store), m_engines(engines), m_files(std::move(files)),
-      m_keyFingerprint(BackupManifest::fingerprintOf(vault))
+      m_vault(vault)
 {
 }
 
@@ -222,9 +241,9 @@ Async<Result<>> BackupService::make(Owner owner, QString target, bool withCluste
 
     const auto counts = std::make_shared<Counts>();
     m_running.insert(target, counts);
-    const auto work = [files = m_files, clusters, target, manifest = BackupManifest{now(), m_keyFingerprint},
+    const auto work = [files = m_files, vault = m_vault, clusters, target,
                        counts](const Cancelled& cancelled) {
-        return makeBackup(files, clusters, target, manifest, *counts, cancelled);
+        return makeBackup(files, vault, clusters, target, *counts, cancelled);
     };
     const Result<> made = co_await inBackground(work).on(owner);
     m_running.remove(target);

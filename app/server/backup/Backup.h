@@ -44,7 +44,7 @@ private:
     const JobStore& m_store;
     EngineRegistry& m_engines;
     JobFiles m_files;
-    QByteArray m_keyFingerprint;
+    const Vault& m_vault;
     QHash<QString, std::weak_ptr<Counts>> m_running;
 };
 

@@ -28,6 +28,7 @@ struct Download {
     const Account& cluster;
     fs::path source;
     fs::path target;
+    const run::SecretFileContents& secretFiles;
     const std::function<void(qint64)>& copied;
     const Cancelled& cancelled;
     QStringList unread;
@@ -97,6 +98,9 @@ struct Download {
                 noteUnread(file.path);
             return;
         }
+        const auto content = [&piece] { return piece.bytes; };
+        if (run::isSecretCopy({file.path, file.size, (file.mode & S_IROTH) != 0, content}, secretFiles))
+            return;
         const sys::File copy = sys::File::open(target / file.path, O_WRONLY | O_CREAT | O_EXCL);
         for (qint64 offset = 0; !cancelled;) {
             if (!copy || sys::writeAll(copy.fd(), piece.bytes) != piece.bytes.size())
@@ -141,10 +145,10 @@ qint64 ClusterResults::bytes() const
     return total;
 }
 
-std::optional<QStringList> ClusterResults::copyTo(const QString& target, const std::function<void(qint64)>& copied,
+std::optional<QStringList> ClusterResults::copyTo(const QString& target, const run::SecretFileContents& secretFiles, const std::function<void(qint64)>& copied,
                                                   const Cancelled& cancelled) const
 {
-    Download download{*m_account, m_job.clusterFolder.toStdString(), target.toStdString(), copied, cancelled};
+    Download download{*m_account, m_job.clusterFolder.toStdString(), target.toStdString(), secretFiles, copied, cancelled};
     fs::create_directories(download.target);
     for (const char* folder : resultFolders)
         download.copyFolder(folder);

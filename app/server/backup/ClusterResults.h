@@ -17,9 +17,10 @@ public:
     const Job& job() const { return m_job; }
     qint64 bytes() const;
     /// Copies them with their modes, times and links into the new folder `target`, and gives what could not be read.
+    /// Copies of `secretFiles` are left out.
     /// Nothing that the cluster says can make the copy leave that folder. Gives nothing if the cluster stops answering,
     /// and throws std::system_error if the copy cannot be written.
-    std::optional<QStringList> copyTo(const QString& target, const std::function<void(qint64 bytes)>& copied,
+    std::optional<QStringList> copyTo(const QString& target, const run::SecretFileContents& secretFiles, const std::function<void(qint64 bytes)>& copied,
                                       const Cancelled& cancelled) const;
 
 private:

@@ -96,6 +96,9 @@ bool TreeCopy::copyFile(const Place& from, const Place& to, const struct stat& s
         noteUnread(from, errno);
         return false;
     }
+    const auto read = [&] { return source.readAt(0, status.st_size); };
+    if (run::isSecretCopy({from.path, status.st_size, (status.st_mode & S_IROTH) != 0, read}, m_secretFiles))
+        return false;
     if (status.st_nlink > 1) {
         const auto [first, isFirst] = m_copies.try_emplace({status.st_dev, status.st_ino, status.st_mtime}, to.path);
         if (!isFirst && to.account.ask({Verb::HardLink, to.path, 0, first->second}).error == 0)

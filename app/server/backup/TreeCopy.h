@@ -4,6 +4,7 @@
 #include "models/core/Background.h"
 
 #include <map>
+#include "app/common/protocol/SecretCopy.h"
 
 namespace ty::server {
 
@@ -25,6 +26,8 @@ public:
 
     /// Leaves out the entry `except` of the folder itself. Throws std::system_error if the copy cannot be written.
     void copy(const Place& from, const Place& to, const std::string& except = {});
+    /// From now on, copies of these files are left out.
+    void leaveOutCopiesOf(run::SecretFileContents secrets) { m_secretFiles = std::move(secrets); }
     /// Links to a full path in one of the folders `before` will lead to the same place in `after`.
     void redirectLinks(const QStringList& before, const QString& after);
     /// What could not be read, each with its cause.
@@ -39,6 +42,7 @@ private:
     const Cancelled& m_cancelled;
     std::map<std::tuple<dev_t, ino_t, std::time_t>, std::string> m_copies; ///< Of the files that have several names.
     std::map<std::string, std::string> m_movedFolders;
+    run::SecretFileContents m_secretFiles;
     QStringList m_unread;
 };
 

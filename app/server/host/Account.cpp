@@ -273,7 +273,7 @@ FileEntry fileEntryOf(const QString& path, const struct stat& status)
     else if (S_ISDIR(status.st_mode))
         kind = FileKind::Folder;
     return {path, kind, kind == FileKind::File ? status.st_size : 0, modifiedAt(status),
-            kind == FileKind::File && (status.st_mode & S_IXUSR) != 0};
+            kind == FileKind::File && (status.st_mode & S_IXUSR) != 0, (status.st_mode & S_IROTH) != 0};
 }
 
 QString placeOf(const sys::File& file)

@@ -20,6 +20,7 @@ struct FileEntry {
     qint64 size = 0;
     Time modifiedAt;
     bool isExecutable = false;
+    bool isReadableByAll = true; ///< Known only to the server.
 
     QString name() const { return path.section('/', -1); }
     bool operator==(const FileEntry&) const = default;

@@ -2,13 +2,14 @@
 #include "app/server/api/ReadableFiles.h"
 #include "app/server/api/Route.h"
 #include "app/server/engines/EngineRegistry.h"
+#include "app/server/jobs/files/SealedFiles.h"
 
 namespace ty::server {
 namespace {
 
 void streamFile(http::Exchange& exchange, const OpenFile& file, qint64 offset, qint64 length, qint64 pieceSize)
 {
-    const qint64 end = offset + std::clamp<qint64>(file.size - offset, 0, length);
+    const qint64 end = offset + std::clamp<qint64>(file.entry.size - offset, 0, length);
     streamPieces(exchange, "application/octet-stream", [=]() mutable -> std::optional<QByteArray> {
         if (offset == end)
             return QByteArray();
@@ -23,6 +24,14 @@ Call<QList<FileEntry>> listing(const ReadableFiles& files, const QString& path, 
     return inBackground([=](const Cancelled& cancelled) { return files.list(path, recursive, scope, cancelled); });
 }
 
+ReadableFiles readableFiles(const RouteCall& call, const std::shared_ptr<const Account>& account)
+{
+    ReadableFiles files{call.job, call.files, call.account(), account};
+    if (const QString& snapshot = call.job.spec.snapshot; !snapshot.isEmpty())
+        files.secretFiles = SealedFiles::of(call.files.snapshot(snapshot), call.libraries.vault()).asBytes();
+    return files;
+}
+
 FileScope scopeOf(RouteCall& call)
 {
     return call.flag("results") ? FileScope::Results : FileScope::All;
@@ -33,8 +42,7 @@ Handled listFiles(RouteCall& call, const Job& job, EngineRegistry& engines)
     const bool recursive = call.flag("recursive");
     const FileScope scope = scopeOf(call);
     CO_TRY(call.check());
-    const std::shared_ptr<const Account> account = CO_TRY(co_await engines.reachFilesOf(job).on(call.owner()));
-    const ReadableFiles files{job, call.files, call.account(), account};
+    const ReadableFiles files = readableFiles(call, CO_TRY(co_await engines.reachFilesOf(job).on(call.owner())));
     const QList<FileEntry> entries =
         CO_TRY(co_await listing(files, call.text("path"), recursive, scope).on(call.owner()));
     call.respondFromPool([entries](const Cancelled&) { return http::Response::json(Page<FileEntry>{entries}); });
@@ -47,8 +55,7 @@ Handled sendFile(RouteCall& call, const Job& job, EngineRegistry& engines)
     const qint64 length = call.number("length", std::numeric_limits<qint64>::max() / 2, 0);
     const qint64 pieceSize = job.spec.isOnCluster() ? 4 * MiB : MiB; // There each piece costs a round trip.
     CO_TRY(call.check());
-    const std::shared_ptr<const Account> account = CO_TRY(co_await engines.reachFilesOf(job).on(call.owner()));
-    const ReadableFiles files{job, call.files, call.account(), account};
+    const ReadableFiles files = readableFiles(call, CO_TRY(co_await engines.reachFilesOf(job).on(call.owner())));
     const auto open = [files, path = call.text("path")] { return files.open(path); };
     const OpenFile file = CO_TRY(co_await inBackground(open).on(call.owner()));
     streamFile(call.exchange, file, offset, length, pieceSize);
@@ -60,8 +67,7 @@ Handled download(RouteCall& call, const Job& job, EngineRegistry& engines)
 {
     const FileScope scope = scopeOf(call);
     CO_TRY(call.check());
-    const std::shared_ptr<const Account> account = CO_TRY(co_await engines.reachFilesOf(job).on(call.owner()));
-    const ReadableFiles files{job, call.files, call.account(), account};
+    const ReadableFiles files = readableFiles(call, CO_TRY(co_await engines.reachFilesOf(job).on(call.owner())));
     const QList<FileEntry> entries = CO_TRY(co_await listing(files, call.text("path"), true, scope).on(call.owner()));
     const QString path = call.text("path").split('/', Qt::SkipEmptyParts).join('/');
     const QString name = path.isEmpty() ? job.id : path.section('/', -1);

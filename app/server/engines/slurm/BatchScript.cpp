@@ -3,6 +3,7 @@
 #include "models/domain/launch/CommandLine.h"
 
 #include <QRegularExpression>
+#include "models/domain/spec/Secrets.h"
 
 namespace ty::server::slurm {
 namespace {
@@ -78,6 +79,13 @@ QStringList argumentsOf(const SlurmOptions& options)
     return arguments + options.options;
 }
 
+std::string secretSetupOf(const Batch& batch)
+{
+    if (secretsIn({}, batch.options.setup).isEmpty())
+        return {};
+    return batch.options.setup.toStdString() + '\0';
+}
+
 QString scriptOf(const Batch& batch)
 {
     QStringList lines{"#!/bin/bash -l"};
@@ -94,7 +102,11 @@ QString scriptOf(const Batch& batch)
     if (batch.timeLimit) // Slurm sets this itself from 23.02 on.
         lines << QString("export SLURM_JOB_END_TIME=${SLURM_JOB_END_TIME:-$(($(date +%s) - SECONDS + %1 * 60))}")
                      .arg(minutesOf(*batch.timeLimit));
-    if (!batch.options.setup.isEmpty())
+    if (!secretSetupOf(batch).empty())
+        lines << "" << "IFS= read -r -d '' setup <&9" << "cd"
+              << R"(trap 'echo "The set-up lines gave exit code $?."' ERR)" << "set -e" << R"(eval "$setup")"
+              << "set +e; trap - ERR";
+    else if (!batch.options.setup.isEmpty())
         lines << "" << "cd" << R"(trap 'echo "The set-up line “$BASH_COMMAND” gave exit code $?."' ERR)" << "set -e"
               << batch.options.setup << "" << "set +e; trap - ERR";
     lines << ""

@@ -28,6 +28,10 @@ QStringList argumentsOf(const SlurmOptions& options);
 /// Only the set-up lines are shell. Every other value is quoted for whoever reads it, sbatch or bash.
 QString scriptOf(const Batch& batch);
 
+/// Set-up lines that have a secret are not in the script, which Slurm stores and shows. They are the start of the
+/// batch's secrets file instead. Empty for other set-up lines.
+std::string secretSetupOf(const Batch& batch);
+
 /// Calls sbatch for the script in the folder, unless that has been done, and prints what parseReceipt() reads.
 QStringList submitCommand(const Batch& batch);
 

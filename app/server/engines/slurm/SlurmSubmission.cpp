@@ -52,7 +52,7 @@ void routeMpi(run::Plan& plan, const SlurmSubmission& submission)
 Result<> writeBatch(const SlurmSubmission& submission, const run::Plan& plan, const ClusterAccount& account)
 {
     const run::BatchFolder folder{submission.batch.folder.toStdString()};
-    std::string secrets;
+    std::string secrets = slurm::secretSetupOf(submission.batch);
     for (const run::PlacedLaunch& task : plan.tasks)
         secrets += task.launch.hasSecrets ? run::serialize(submission.secrets) : "";
     const QString agent = mailboxOf(submission.job) + '/' + run::mpiAgentName;

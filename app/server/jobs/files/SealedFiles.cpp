@@ -19,6 +19,14 @@ SealedFiles SealedFiles::of(const QString& snapshot, const Vault& vault)
     return files;
 }
 
+run::SecretFileContents SealedFiles::asBytes() const
+{
+    run::SecretFileContents files;
+    for (const auto& [path, bytes] : contents.asKeyValueRange())
+        files[path.toStdString()].assign(bytes.begin(), bytes.end());
+    return files;
+}
+
 SecretFiles secretFilesIn(const run::Manifest& manifest)
 {
     QList<ProjectFile> all;

@@ -5,6 +5,7 @@
 #include "models/snapshot/SecretFiles.h"
 
 #include <QMap>
+#include "app/common/protocol/SecretCopy.h"
 
 namespace ty::server {
 
@@ -17,6 +18,7 @@ struct SealedFiles {
 
     /// Empty if the snapshot has none, or their key is gone.
     static SealedFiles of(const QString& snapshot, const Vault& vault);
+    run::SecretFileContents asBytes() const;
 };
 
 SecretFiles secretFilesIn(const run::Manifest& manifest);

@@ -17,7 +17,7 @@ Result<run::Secrets> JobSecrets::of(const Job& job) const
     if (secrets && !job.spec.snapshot.isEmpty()) {
         const SealedFiles sealed = SealedFiles::of(files.snapshot(job.spec.snapshot), library.vault());
         if (!files.accounts->isTeam() || sealed.owner == job.owner)
-            addSecretFiles(sealed.contents, *secrets);
+            addSecretFiles(sealed, *secrets);
     }
     return secrets;
 }

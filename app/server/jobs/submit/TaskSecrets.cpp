@@ -151,13 +151,13 @@ Result<run::Secrets> secretsFor(const JobSpec& spec, const QByteArray& sealed, c
     return secrets;
 }
 
-void addSecretFiles(const QMap<QString, QByteArray>& files, run::Secrets& secrets)
+void addSecretFiles(const SealedFiles& files, run::Secrets& secrets)
 {
     static const QRegularExpression entry(R"(([\w.-]+)["']?[ \t]*[=:][ \t]*["']?([^\s"']+))");
     static const QRegularExpression random(
         R"(^(?=(.*\d){3})(?=(.*[A-Za-z]){3})([A-Za-z\d+=]{10,}|[\w+=-][\w+/=-]{31,})\z)");
-    for (const auto& [path, bytes] : files.asKeyValueRange()) {
-        secrets.files[path.toStdString()].assign(bytes.begin(), bytes.end());
+    secrets.files = files.asBytes();
+    for (const auto& [path, bytes] : files.contents.asKeyValueRange()) {
         for (const QRegularExpressionMatch& match : entry.globalMatch(QString::fromUtf8(bytes))) {
             // In a file that is named for secrets, a value that looks random is one under any name.
             const QString value = match.captured(2);

@@ -4,6 +4,7 @@
 #include "app/server/library/LibraryService.h"
 #include "app/server/library/SealedSpec.h"
 #include "models/domain/launch/CommandLine.h"
+#include "app/server/jobs/files/SealedFiles.h"
 
 namespace ty::server {
 
@@ -18,6 +19,6 @@ JobSpec withSealedIn(const QString& id, JobSpec spec);
 Result<run::Secrets> secretsFor(const JobSpec& spec, const QByteArray& sealed, const JobFolders& folders,
                                 const LibraryService& library, const QString& member);
 /// By their paths in the job's copy. The secrets in them are masked in the log too.
-void addSecretFiles(const QMap<QString, QByteArray>& files, run::Secrets& secrets);
+void addSecretFiles(const SealedFiles& files, run::Secrets& secrets);
 
 } // namespace ty::server

@@ -1,0 +1,33 @@
+#include "app/common/protocol/SecretCopy.h"
+
+#include "app/common/system/File.h"
+
+#include <algorithm>
+
+#include <sys/stat.h>
+
+namespace ty::run {
+
+bool isSecretCopy(const WrittenFile& file, const SecretFileContents& secrets)
+{
+    constexpr std::int64_t shortest = 8; // A file of a few bytes could equal a result by chance.
+    const std::string name = file.path.filename();
+    return std::ranges::any_of(secrets, [&](const auto& secret) {
+        const auto& [path, bytes] = secret;
+        const std::string original = std::filesystem::path(path).filename();
+        if (!file.isReadableByAll && (name.starts_with(original + '.') || name == original + '~'))
+            return true;
+        return file.size >= shortest && file.size == std::ssize(bytes) && std::ranges::equal(file.read(), bytes);
+    });
+}
+
+bool isSecretCopy(const std::filesystem::path& file, const SecretFileContents& secrets)
+{
+    struct stat status = {};
+    if (secrets.empty() || ::lstat(file.c_str(), &status) != 0 || !S_ISREG(status.st_mode))
+        return false;
+    const auto read = [&file] { return sys::readSmallFile(file).value_or(""); };
+    return isSecretCopy({file, status.st_size, (status.st_mode & S_IROTH) != 0, read}, secrets);
+}
+
+} // namespace ty::run
