@@ -12,8 +12,8 @@ QString absolutePath(const QString& path, const QString& folder, const QString& 
     if (path == "~" || path.startsWith("~/"))
         return QDir::cleanPath((home.isEmpty() ? QDir::homePath() : home) + path.mid(1));
     if (folder.isEmpty())
-        return path.startsWith('/') ? QDir::cleanPath(path) : path;
-    return QDir::cleanPath(path.startsWith('/') ? path : folder + '/' + path);
+        return isAbsolute(path) ? QDir::cleanPath(path) : path;
+    return QDir::cleanPath(isAbsolute(path) ? path : folder + '/' + path);
 }
 
 bool liesIn(const QString& path, const QString& folder)
@@ -41,7 +41,7 @@ bool holdsHome(const QString& folder, const QString& home)
 
 bool holdsOwnHome(const QString& folder)
 {
-    return folder.startsWith('/') && holdsHome(QDir(folder).canonicalPath(), QDir::home().canonicalPath());
+    return isAbsolute(folder) && holdsHome(QDir(folder).canonicalPath(), QDir::home().canonicalPath());
 }
 
 } // namespace ty

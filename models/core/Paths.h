@@ -4,6 +4,31 @@
 
 namespace ty {
 
+/// A path on the computer of the user, where the console and `trainctl` run.
+struct LocalPath {
+    QString path;
+
+    bool operator==(const LocalPath&) const = default;
+};
+
+/// A path on the server's disk, or on a cluster's. A client never opens it, even if the server is its own.
+struct RemotePath {
+    QString path;
+    QString cluster; ///< Empty for the server.
+};
+
+/// Whether the path starts at the root. It says nothing of whose path it is.
+inline bool isAbsolute(const QString& path)
+{
+    return path.startsWith('/');
+}
+
+/// Whether the path starts at the root, or at the home folder.
+inline bool isAnchored(const QString& path)
+{
+    return isAbsolute(path) || path == "~" || path.startsWith("~/");
+}
+
 /// Expands `~` to `home`, by default this user's, and makes a relative path absolute against `folder`, if one is given.
 QString absolutePath(const QString& path, const QString& folder, const QString& home = {});
 

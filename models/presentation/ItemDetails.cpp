@@ -27,7 +27,7 @@ QList<Detail> templateDetails(const LibraryItem& item)
     const Compute compute = spec.compute.value_or(Compute{});
     QList<Detail> details{
         {Tr::tr("Runs"), spec.hasEntryPoint() ? commandLineOf(spec) : QString(), true},
-        {Tr::tr("Code"), spec.code + spec.workdir, true},
+        {Tr::tr("Code"), spec.code.text() + spec.workdir, true},
         {named("startIn"), spec.startIn, true},
         {named("framework"), spec.framework ? label(*spec.framework) : QString()},
         {named("environment"), spec.environment ? spec.environment->label() : QString()},

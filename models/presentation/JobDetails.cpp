@@ -55,7 +55,7 @@ QList<Detail> jobDetails(const Job& job)
                           {jobField("command").label, job.commandLine, true},
                           {jobField("workdir").label, job.workFolder, true},
                           {jobField("startIn").label, spec.startIn, true},
-                          {Tr::tr("Snapshot of"), spec.code, true}};
+                          {Tr::tr("Snapshot of"), spec.code.text(), true}};
     if (job.external) // Its environment and the rest are in a script that Trainyard has not seen.
         details << Detail{Tr::tr("Started with"), Tr::tr("sbatch, outside Trainyard")}
                 << Detail{jobField("cluster").label, spec.cluster}

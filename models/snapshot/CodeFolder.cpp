@@ -115,20 +115,20 @@ Result<std::vector<CodeEntry>> gitEntries(const GitRecord& record, const fs::pat
 
 CodeFolder CodeFolder::of(const JobSpec& spec, Use use)
 {
-    CodeFolder code{.path = spec.code, .use = use, .taken = spec.links(), .startIn = spec.startIn};
-    const QString start = spec.startFolder(spec.code);
+    CodeFolder code{.path = spec.code.folder(), .use = use, .taken = spec.links(), .startIn = spec.startIn};
+    const QString start = spec.startFolder(spec.code.folder());
     const auto inProject = [&](const QString& path) {
         const QString full = absolutePath(path, start);
-        return full != spec.code && liesIn(full, spec.code) ? QDir(spec.code).relativeFilePath(full) : QString();
+        return full != spec.code.folder() && liesIn(full, spec.code.folder()) ? QDir(spec.code.folder()).relativeFilePath(full) : QString();
     };
     for (const DataSource& source : spec.dataSources()) {
-        if (!source.mountAt.startsWith('/'))
+        if (!isAbsolute(source.mountAt))
             code.taken << inProject(source.mountAt);
     }
     code.taken.removeAll(QString());
     for (const CommandWord& word : wordsOf(spec)) {
         // The job reaches any other file by its full path, and so where it is.
-        const bool isInCopy = (!word.value.startsWith('/') && !word.value.startsWith('~')) || isSourceName(word.value);
+        const bool isInCopy = (!isAbsolute(word.value) && !word.value.startsWith('~')) || isSourceName(word.value);
         if (const QString path = inProject(word.value); isInCopy && !path.isEmpty())
             code.named.insert(path, isSourceName(path) || isCodeName(word.option) ? FolderRole::Code
                                                                                   : roleOfOption(word.option));

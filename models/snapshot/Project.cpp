@@ -70,7 +70,7 @@ JobSpec withProject(JobSpec spec, const JobSpec& resolved, const QString& folder
     const QString startupFile = absolutePath(resolved.startupFile, folder);
     QString start = folder;
     spec.code = projectAbove(folder);
-    if (!script.isEmpty() && !liesIn(script, spec.code)) {
+    if (!script.isEmpty() && !liesIn(script, spec.code.folder())) {
         const QString other = projectAbove(QFileInfo(script).path());
         if (liesIn(folder, other)) {
             spec.code = other;
@@ -84,16 +84,16 @@ JobSpec withProject(JobSpec spec, const JobSpec& resolved, const QString& folder
     // A program beside the project, such as `../venv/bin/python`, is not in the job's copy.
     if (const QString program = spec.command.arguments.value(0); program.startsWith("../")) {
         const QString path = absolutePath(program, folder);
-        if (!liesIn(path, spec.code))
+        if (!liesIn(path, spec.code.folder()))
             spec.command.arguments.first() = path;
     }
 
-    const QDir root(spec.code);
-    if (spec.startIn.isEmpty() && start != spec.code)
+    const QDir root(spec.code.folder());
+    if (spec.startIn.isEmpty() && start != spec.code.folder())
         spec.startIn = root.relativeFilePath(start);
     if (const QString inCode = root.relativeFilePath(startupFile);
         !startupFile.isEmpty() && inCode != resolved.startupFile)
-        spec.startupFile = liesIn(startupFile, spec.code) ? inCode : startupFile;
+        spec.startupFile = liesIn(startupFile, spec.code.folder()) ? inCode : startupFile;
     for (qsizetype i = 0; spec.link && i < spec.link->size(); ++i)
         (*spec.link)[i] = root.relativeFilePath(absolutePath(spec.link->at(i), folder));
     return spec;

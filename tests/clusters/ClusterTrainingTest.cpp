@@ -97,7 +97,7 @@ private slots:
         hpc.add("data", "{name: set, path: ~/set}");
         const Outcome uploaded = hpc.trainctl({"data", "upload", "set", "--cluster", "hpc"});
         QVERIFY2(uploaded.exitCode == 0, qUtf8Printable(uploaded.errors));
-        QCOMPARE(must(hpc.api().paths("~/.trainyard/data/set", "hpc").wait()).items.value(0).name(), "part one");
+        QCOMPARE(must(hpc.api().paths({"~/.trainyard/data/set", "hpc"}).wait()).items.value(0).name(), "part one");
         const QString command = "cat \"$TRAINYARD_DATA_SET\"/*/a.txt; echo $TRAINYARD_DATA_SET";
         QCOMPARE(hpc.completedLog(hpc.start(command, "data: [set]").id),
                  "pictures\n/run/cluster/home/member/.trainyard/data/set\n");

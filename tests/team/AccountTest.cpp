@@ -114,7 +114,7 @@ private slots:
               "data: [{name: d, path: " + team.homeOf("bob") + "/a}]"})
             VERIFY_CONTAINS(refusalOf(team.trySubmit("ada", "true", key)),
                             key.startsWith("code") ? "not been uploaded" : "no permission");
-        VERIFY_CONTAINS(refusalOf(ada.paths(team.data()).wait()), "no permission");
+        VERIFY_CONTAINS(refusalOf(ada.paths({team.data()}).wait()), "no permission");
         VERIFY_CONTAINS(refusalOf(ada.uploadPiece({team.data() + "/viewers.yaml", {}, 1}, 0, "a").wait()),
                         "Permission denied");
 

@@ -62,7 +62,7 @@ private slots:
         team.add("bob", "vision: researcher");
         const QString disk = team.root() + "/big";
         shell(team.yard(), "mkdir -m 755 " + disk + "; chown --reference " + team.data() + ' ' + disk);
-        must(team.yard().api().chooseJobsFolder(disk).wait());
+        must(team.yard().api().chooseJobsFolder({disk}).wait());
         team.yard().write("a", "code\n");
         QCOMPARE(QString(typed(team, "trainctl run -f -- sh -c 'cat a; cp a b; pwd'").output).section('/', 0, -3),
                  "code\n" + disk + "/jobs");

@@ -285,7 +285,7 @@ void MainWindow::backUp(const QString& folder, bool withClusters)
     const auto showProgress = [this](const BackupProgress& progress) {
         m_jobsPage->announce(tr("Making the backup. %1.").arg(progress.text()), ColorRole::Muted);
     };
-    m_server.api().backUp(folder, withClusters, showProgress).then(this, [this, folder](const Result<>& made) {
+    m_server.api().backUp({folder}, withClusters, showProgress).then(this, [this, folder](const Result<>& made) {
         if (made)
             announce(
                 tr("The backup is in %1. Keep a copy of secret.key from the data folder in another place.").arg(folder),

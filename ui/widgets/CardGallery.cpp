@@ -8,6 +8,7 @@
 
 #include <QPainter>
 #include <QTextLayout>
+#include "models/core/Paths.h"
 
 namespace ty::ui {
 
@@ -76,7 +77,7 @@ protected:
                               int left = 0) {
             painter.setFont(theme::font(type));
             painter.setPen(theme::color(colorRole));
-            const auto elision = text.startsWith('/') ? Qt::ElideMiddle : Qt::ElideRight;
+            const auto elision = isAbsolute(text) ? Qt::ElideMiddle : Qt::ElideRight;
             painter.drawText(inside.adjusted(left, top, 0, 0), Qt::TextSingleLine,
                              painter.fontMetrics().elidedText(text, elision, inside.width() - indent - left));
         };

@@ -13,6 +13,7 @@
 #include <QGuiApplication>
 #include <QScreen>
 #include <QWindow>
+#include "models/core/Paths.h"
 
 namespace ty::ui {
 
@@ -99,7 +100,7 @@ Dialog* confirm(QWidget* parent, const QString& question, QLayout* details, cons
 void choosePath(QWidget* parent, const QString& title, PathKind kind, const QString& start,
                 const std::function<void(const QString&)>& chosen)
 {
-    auto* dialog = new QFileDialog(parent, title, start.startsWith('/') ? start : QDir::homePath());
+    auto* dialog = new QFileDialog(parent, title, isAbsolute(start) ? start : QDir::homePath());
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     if (kind == PathKind::NewFile) {
         dialog->setAcceptMode(QFileDialog::AcceptSave);

@@ -27,8 +27,8 @@ QString placeOf(const JobSpec& spec)
     if (spec.code.isEmpty())
         return spec.hasFolder() ? spec.workdir : Tr::tr("an empty folder");
     if (spec.startIn.isEmpty())
-        return Tr::tr("a copy of %1").arg(spec.code);
-    return Tr::tr("%1, in a copy of %2").arg(spec.startIn, spec.code);
+        return Tr::tr("a copy of %1").arg(spec.code.text());
+    return Tr::tr("%1, in a copy of %2").arg(spec.startIn, spec.code.text());
 }
 
 Result<int> printPlan(const Result<JobPlan>& plan, bool json)
@@ -102,12 +102,12 @@ Error withRemedies(Session& session, const JobSpec& spec, const Error& error)
 /// What a script may miss in its copy of the code, and what other users can see.
 void printWarnings(Session& session, const JobSpec& spec)
 {
-    const bool hasOwnCode = spec.code.startsWith('/');
-    if (hasOwnCode && isNoProject(spec.code))
+    const bool hasOwnCode = spec.code.as<LocalPath>();
+    if (hasOwnCode && isNoProject(spec.code.text()))
         printLine(
             Tr::tr("note: %1 is not copied as a whole. The job gets only what its command names, with the scripts "
                    "beside that.")
-                .arg(spec.code),
+                .arg(spec.code.text()),
             stderr);
     if (hasOwnCode && (!session.api().locator().isPersonal() || hasOwnDisk(libraryFor(session, spec), spec.cluster))) {
         QStringList staying;

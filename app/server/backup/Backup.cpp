@@ -199,7 +199,7 @@ BackupService::BackupService(const JobStore& store, EngineRegistry& engines, Job
 std::optional<QString> BackupService::error(const QString& target) const
 {
     const QString parent = QFileInfo(QFileInfo(target).path()).canonicalFilePath();
-    if (!target.startsWith('/'))
+    if (!isAbsolute(target))
         return Tr::tr("Give the full path of a new folder on the server.");
     if (parent.isEmpty())
         return Tr::tr("The folder %1 does not exist.").arg(inQuotes(QFileInfo(target).path()));

@@ -11,6 +11,7 @@
 #include <fcntl.h>
 #include <pwd.h>
 #include <unistd.h>
+#include "models/core/Paths.h"
 
 namespace ty::server {
 namespace {
@@ -55,7 +56,7 @@ QList<Variable> Account::loginVariables() const
 QString Account::findProgram(const QString& name) const
 {
     const QString path = home() + "/.local/bin:" + systemPath + ':' + m_details.morePath;
-    for (const QString& folder : name.startsWith('/') ? QStringList{""} : path.split(':', Qt::SkipEmptyParts)) {
+    for (const QString& folder : isAbsolute(name) ? QStringList{""} : path.split(':', Qt::SkipEmptyParts)) {
         const QString program = QDir::cleanPath(folder + '/' + name);
         if (const PathInfo info = inspect(program); info.kind == PathInfo::Kind::File && info.isExecutable)
             return program;
@@ -72,7 +73,7 @@ bool Account::does(const run::Request& request) const
 
 PathInfo Account::inspect(const QString& path) const
 {
-    if (!path.startsWith('/') || path.contains(QChar(0)))
+    if (!isAbsolute(path) || path.contains(QChar(0)))
         return {};
     const run::Reply reply = ask({run::Verb::Inspect, path.toStdString()});
     if (reply.error != 0)

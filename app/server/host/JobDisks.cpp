@@ -51,7 +51,7 @@ QString JobDisks::find(const QString& entry) const
 Result<> JobDisks::prepare(const QString& folder, bool isTeam) const
 {
     const auto refusal = [](const QString& message) { return Error::at({{"path", message}}); };
-    if (!folder.startsWith('/') || folder.contains('\n'))
+    if (!isAbsolute(folder) || folder.contains('\n'))
         return refusal(Tr::tr("Give the full path of a folder on the server."));
     if (std::ranges::count(all(), folder, &DataFolder::path) > 0 && QFileInfo::exists(DataFolder{folder}.jobs()))
         return {};

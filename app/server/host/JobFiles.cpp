@@ -71,7 +71,7 @@ Footprint JobFiles::footprint(const Job& job, const Account& account) const
 {
     Footprint footprint{account.bytesBelow(homeOf(job) + "/attempts"), account.bytesBelow(job.outputFolder),
                         account.bytesBelow(job.checkpointFolder), account.bytesBelow(homeOf(job) + "/work")};
-    footprint.kept << job.spec.workdir << (job.spec.hasBuiltInCode() ? QString() : job.spec.code);
+    footprint.kept << job.spec.workdir << (job.spec.code.as<BuiltInCode>() ? QString() : job.spec.code.text());
     for (const DataSource& source : job.spec.dataSources())
         footprint.kept << source.path;
     for (const Output& output : job.spec.outputs)

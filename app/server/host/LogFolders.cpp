@@ -30,7 +30,7 @@ QStringList namedLogFolders(const Job& job, const QString& home)
     const QString start = job.spec.startFolder(job.workFolder);
     QStringList folders{absolutePath(job.spec.logdir, start, home)};
     for (const auto& [key, value] : std::as_const(pairs)) {
-        if (key.contains(wholeName) && (value.startsWith('/') || value.startsWith("~/") || value.startsWith("../")))
+        if (key.contains(wholeName) && (isAnchored(value) || value.startsWith("../")))
             folders << absolutePath(value, start, home);
     }
     folders.removeIf([](const QString& folder) { return folder.size() <= 1; });

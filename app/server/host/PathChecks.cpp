@@ -4,12 +4,13 @@
 
 #include <QFileInfo>
 #include <QRegularExpression>
+#include "models/core/Paths.h"
 
 namespace ty::server {
 
 std::optional<QString> pathError(const Account& account, const QString& path, bool fileWillDo)
 {
-    if (!path.startsWith('/'))
+    if (!isAbsolute(path))
         return Tr::tr("%1 is not a full path. It must start with “/”.").arg(inQuotes(path));
     const PathInfo info = account.inspect(path);
     if (const std::optional<QString> error = info.kind == PathInfo::Kind::Missing ? account.error() : std::nullopt)
@@ -69,7 +70,7 @@ QString unfinishedMarkOf(const QString& folder)
 
 std::optional<QString> destinationError(const Account& account, const QString& path)
 {
-    const bool isNew = path.startsWith('/') && account.inspect(path).kind == PathInfo::Kind::Missing;
+    const bool isNew = isAbsolute(path) && account.inspect(path).kind == PathInfo::Kind::Missing;
     const QString folder = isNew ? QFileInfo(path).path() : path;
     if (std::optional<QString> error = pathError(account, folder))
         return error;

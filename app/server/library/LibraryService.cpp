@@ -274,9 +274,8 @@ QList<FieldError> LibraryService::checkPaths(const Account& account, const Libra
         error = sourcePathError(account, data);
     if (error)
         return {{"path", *error}};
-    if (!m_accounts.isTeam() && spec.code != before.code && !spec.code.isEmpty() && !spec.hasBuiltInCode()
-        && !isUrl(spec.code))
-        error = pathError(account, spec.code);
+    if (!m_accounts.isTeam() && spec.code != before.code && spec.code.isFolder())
+        error = pathError(account, spec.code.text());
     if (spec.workdir != before.workdir && !spec.workdir.isEmpty() && spec.workdir != noFolder && !spec.isOnCluster())
         error = pathError(account, spec.workdir);
     if (error)

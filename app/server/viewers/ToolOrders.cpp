@@ -72,7 +72,7 @@ Environment ToolOrders::environmentWith(const Member& member, const QString& pro
     const bool isOwn = !member.whyNotEnter(job.owner, job.spec.project);
     QList<Environment> candidates{isOwn ? job.spec.environment.value_or(Environment{}) : Environment{}};
     if (const QString first = job.spec.command.arguments.value(0, job.spec.command.script.section(' ', 0, 0));
-        isOwn && first.startsWith('/'))
+        isOwn && isAbsolute(first))
         candidates << Environment{.kind = EnvironmentKind::Host, .path = first.section('/', 0, -2)};
     const Library library = libraries.seenBy(member);
     for (const LibraryItem& item : library.usableIn(LibraryKind::Environment, job.spec.project)) {

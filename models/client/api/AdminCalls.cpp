@@ -162,11 +162,11 @@ Call<Member> Api::changeMember(const Member& old, const Member& wanted)
     return json<Member>({"PATCH", "/members/" + old.name, {}, QJsonDocument(changes).toJson()});
 }
 
-Call<Page<FileEntry>> Api::paths(const QString& folder, const QString& cluster)
+Call<Page<FileEntry>> Api::paths(const RemotePath& folder)
 {
     return json<Page<FileEntry>>({.method = "GET",
                                   .path = "/paths",
-                                  .query = given({{"path", folder}, {"cluster", cluster}}),
+                                  .query = given({{"path", folder.path}, {"cluster", folder.cluster}}),
                                   .timeout = clusterTimeout});
 }
 

@@ -118,18 +118,18 @@ Call<> Api::stopServer()
 {
     return ignoringAnswer({"POST", "/server/stop"});
 }
-Call<> Api::backUp(const QString& folder, bool withClusters, const std::function<void(const BackupProgress&)>& progress)
+Call<> Api::backUp(const RemotePath& folder, bool withClusters, const std::function<void(const BackupProgress&)>& progress)
 {
-    ApiRequest request{.method = "POST", .path = "/server/backup", .query = {{"path", folder}}, .timeout = endless};
+    ApiRequest request{.method = "POST", .path = "/server/backup", .query = {{"path", folder.path}}, .timeout = endless};
     if (!withClusters)
         request.query.emplace_back("withoutClusters", "true");
     const Call<> backup = ignoringAnswer(request);
-    const Call<BackupProgress> ask = json<BackupProgress>({"GET", "/server/backup", {{"path", folder}}});
+    const Call<BackupProgress> ask = json<BackupProgress>({"GET", "/server/backup", {{"path", folder.path}}});
     return defer([=](const Owner& owner) { return backUpWithProgress(owner, backup, ask, progress); });
 }
-Call<> Api::chooseJobsFolder(const QString& folder)
+Call<> Api::chooseJobsFolder(const RemotePath& folder)
 {
-    return ignoringAnswer({.method = "PUT", .path = "/disk/folder", .query = {{"path", folder}}});
+    return ignoringAnswer({.method = "PUT", .path = "/disk/folder", .query = {{"path", folder.path}}});
 }
 
 Call<Page<LibraryItem>> Api::wholeLibrary()
@@ -193,9 +193,9 @@ Call<Job> Api::create(const JobSpec& spec, const QString& folder, const QByteArr
     return json<Job>(request);
 }
 
-Call<SnapshotInfo> Api::uploadSnapshot(const QString& archiveFile)
+Call<SnapshotInfo> Api::uploadSnapshot(const LocalPath& archive)
 {
-    return json<SnapshotInfo>({.method = "POST", .path = "/snapshots", .bodyFile = archiveFile, .timeout = endless});
+    return json<SnapshotInfo>({.method = "POST", .path = "/snapshots", .bodyFile = archive.path, .timeout = endless});
 }
 
 Call<FreeName> Api::freeName(const QString& project, const QString& wanted)

@@ -65,7 +65,7 @@ public:
     Call<ServerInfo> serverInfo();
     Call<> stopServer();
     /// Into a new folder on the server's computer.
-    Call<> backUp(const QString& folder, bool withClusters,
+    Call<> backUp(const RemotePath& folder, bool withClusters,
                   const std::function<void(const BackupProgress&)>& progress = {});
 
     Call<Page<LibraryItem>> wholeLibrary();
@@ -85,7 +85,7 @@ public:
     /// `series` is the name that the spec's was made from, if the user gave none.
     Call<Job> create(const JobSpec& spec, const QString& folder, const QByteArray& idempotencyKey,
                      const QString& series = {});
-    Call<SnapshotInfo> uploadSnapshot(const QString& archiveFile);
+    Call<SnapshotInfo> uploadSnapshot(const LocalPath& archive);
     Call<FreeName> freeName(const QString& project, const QString& wanted);
 
     Call<Page<Job>> jobs(const JobQuery& query);
@@ -144,7 +144,7 @@ public:
     Call<Usage> usage(const UsageQuery& query);
     Call<QByteArray> usageCsv(const UsageQuery& query);
     Call<DiskUse> disk();
-    Call<> chooseJobsFolder(const QString& folder);
+    Call<> chooseJobsFolder(const RemotePath& folder);
     Call<CleanUp> cleanUp(const CleanUp& wanted);
 
     Call<Page<ApiToken>> tokens();
@@ -164,8 +164,8 @@ public:
     /// Sends only what differs, so that it undoes no other admin's change.
     Call<Member> changeMember(const Member& old, const Member& wanted);
 
-    /// A folder on the server's disk, or on a cluster's. By default the home folder.
-    Call<Page<FileEntry>> paths(const QString& folder, const QString& cluster = {});
+    /// An empty path lists the home folder.
+    Call<Page<FileEntry>> paths(const RemotePath& folder);
     Call<UploadState> uploadPiece(const FileEntry& file, qint64 offset, const QByteArray& bytes, bool isPrivate = false,
                                   const QString& cluster = {});
     /// From an archive in ServerInfo::uploads.

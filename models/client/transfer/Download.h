@@ -17,7 +17,7 @@ bool couldLeaveFolder(const QString& path);
 /// Copies one of a job's files to `target`, or the contents of one of its folders into it. Each file appears only once
 /// it is whole.
 Call<DownloadState> downloadJobFiles(Api& api, const QString& job, const QString& path, FileScope scope,
-                                     const QString& target,
+                                     const LocalPath& target,
                                      const std::function<void(const DownloadState&)>& progress = {});
 
 } // namespace ty

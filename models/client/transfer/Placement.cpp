@@ -51,7 +51,7 @@ QString usualUploadPath(const DataSource& source, const ClusterStatus& cluster)
 
 JobSpec withFolderSent(JobSpec spec)
 {
-    if (spec.workdir.startsWith('/'))
+    if (isAbsolute(spec.workdir))
         spec.code = std::exchange(spec.workdir, {});
     return spec;
 }

@@ -83,7 +83,7 @@ Async<Result<SnapshotInfo>> uploadInPieces(Owner owner, const Submission& submis
     };
     for (int tries = 1;; ++tries) {
         const Result<UploadProgress> sent =
-            co_await uploadPath(submission.api, archive.file, uploads + '/' + name, tell).on(owner);
+            co_await uploadPath(submission.api, LocalPath{archive.file}, RemotePath{uploads + '/' + name}, tell).on(owner);
         if (!sent)
             co_return Error{sent.error().code, sent.error().message};
         const Result<SnapshotInfo> snapshot = co_await submission.api.snapshotOfUpload(name).on(owner);
@@ -100,7 +100,7 @@ Async<Result<SnapshotInfo>> uploadCode(Owner owner, Submission& submission, JobS
     if (server.isTeam() && !server.uploads.isEmpty())
         co_return co_await uploadInPieces(owner, submission, archive, server.uploads);
     submission.report(Tr::tr("Saving the copy of the code…"));
-    co_return co_await submission.api.uploadSnapshot(archive.file).on(owner);
+    co_return co_await submission.api.uploadSnapshot({archive.file}).on(owner);
 }
 
 /// For a server on another computer, which cannot read the job's folder: gives the spec a snapshot, if it has code
@@ -109,7 +109,7 @@ Async<Result<>> sendCode(Owner owner, Submission& submission)
 {
     Api& api = submission.api;
     JobSpec& spec = submission.spec;
-    const auto needsUpload = [&spec] { return spec.code.startsWith('/') && spec.snapshot.isEmpty(); };
+    const auto needsUpload = [&spec] { return spec.code.as<LocalPath>() && spec.snapshot.isEmpty(); };
     if (spec.hasFolder() && !needsUpload())
         co_return {};
     const ServerInfo server = CO_TRY(co_await api.serverInfo().on(owner));
@@ -179,7 +179,7 @@ JobSpec withCodeToUpload(JobSpec spec, const Library& library, const Member& mem
     // Only one's own: another member's template must not choose what leaves this computer.
     const LibraryItem* item = library.find(LibraryKind::Template, spec.templateName, project);
     if (!spec.hasFolder() && item && !item->owner.isEmpty() && item->owner == member.name
-        && item->spec.code.startsWith('/'))
+        && item->spec.code.as<LocalPath>())
         spec.code = item->spec.code;
     return spec;
 }

@@ -143,7 +143,7 @@ Async<> runLane(Owner owner, std::shared_ptr<Upload> upload)
 
 Async<Result<UploadProgress>> sendPath(Owner owner, std::shared_ptr<Upload> upload, QString source, QString target)
 {
-    const Result<Page<FileEntry>> there = co_await upload->api.paths(target, upload->cluster).on(owner);
+    const Result<Page<FileEntry>> there = co_await upload->api.paths({target, upload->cluster}).on(owner);
     if (!there && isClusterAway(there.error()))
         co_return there.error();
     const bool mayBeThere = there || there.error().code != ErrorCode::Invalid;
@@ -175,11 +175,10 @@ QString UploadProgress::text() const
     return parts.join(" · ");
 }
 
-Call<UploadProgress> uploadPath(Api& api, const QString& source, const QString& target,
-                                const std::function<void(const UploadProgress&)>& progress, const QString& cluster)
+Call<UploadProgress> uploadPath(Api& api, const LocalPath& source, const RemotePath& target, const std::function<void(const UploadProgress&)>& progress)
 {
     return defer([=, &api](const Owner& owner) {
-        return sendPath(owner, std::make_shared<Upload>(Upload{api, cluster, progress}), source, target);
+        return sendPath(owner, std::make_shared<Upload>(Upload{api, target.cluster, progress}), source.path, target.path);
     });
 }
 

@@ -16,11 +16,8 @@ struct UploadProgress {
     QString text() const;
 };
 
-/// Copies a file of this computer to the path `target` on the server's disk or on `cluster`, or a folder's files into
-/// it. What is there already, whole or in part, is not sent again, so a lost connection or a second try goes on from
-/// where it was.
-Call<UploadProgress> uploadPath(Api& api, const QString& source, const QString& target,
-                                const std::function<void(const UploadProgress&)>& progress = {},
-                                const QString& cluster = {});
+/// Copies a file to `target`, or a folder's files into it. What is there already, whole or in part, is not sent again,
+/// so a lost connection or a second try goes on from where it was.
+Call<UploadProgress> uploadPath(Api& api, const LocalPath& source, const RemotePath& target, const std::function<void(const UploadProgress&)>& progress = {});
 
 } // namespace ty

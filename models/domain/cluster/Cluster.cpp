@@ -4,6 +4,7 @@
 #include "models/domain/cluster/KubernetesOptions.h"
 
 #include <QRegularExpression>
+#include "models/core/Paths.h"
 
 namespace ty {
 namespace {
@@ -88,7 +89,7 @@ QList<FieldError> checkKubernetesAccess(const ClusterAccess& access)
     if (!access.volume.isEmpty() && (!access.storageClass.isEmpty() || access.volumeSize > 0))
         errors << FieldError{
             "volume", Tr::tr("A storage class and a size are for the claim that Trainyard makes if you name none.")};
-    if (!access.kubeconfig.isEmpty() && !access.kubeconfig.startsWith('/') && !access.kubeconfig.startsWith("~/"))
+    if (!access.kubeconfig.isEmpty() && !isAnchored(access.kubeconfig))
         errors << FieldError{"kubeconfig", Tr::tr("Give a path that starts with “/” or “~/”.")};
     if (access.workFolder.startsWith('~') || access.workFolder.contains('{') || access.workFolder.contains(ownFolders))
         errors << FieldError{"workFolder", Tr::tr("Give a free place in a pod, such as %1.").arg(defaultPodWorkFolder)};

@@ -46,9 +46,9 @@ QList<FolderMention> mentionsIn(const QString& text, const JobSpec& spec, const 
         if (const std::optional<QString> folder = folderFor(match, spec, folders))
             mentions << FolderMention{match.capturedStart(), match.capturedEnd(), *folder};
     }
-    if (folders.work.isEmpty() || !spec.code.startsWith('/') || !text.contains(spec.code))
+    if (folders.work.isEmpty() || !spec.code.as<LocalPath>() || !text.contains(spec.code.folder()))
         return mentions;
-    const QRegularExpression inCode(R"((?<![^\s='"(])()" + QRegularExpression::escape(spec.code)
+    const QRegularExpression inCode(R"((?<![^\s='"(])()" + QRegularExpression::escape(spec.code.folder())
                                     + R"()/([^.\s][^\s'";&|<>(){}]*))");
     for (const QRegularExpressionMatch& match : inCode.globalMatch(text)) {
         if (isSourceName(match.captured(2)))
@@ -110,7 +110,7 @@ QString withFolders(const QString& text, const JobSpec& spec, const JobFolders& 
 /// A startup file is relative to the code folder, and the command may start below that.
 QString startupPathOf(const JobSpec& spec)
 {
-    if (spec.startIn.isEmpty() || spec.startupFile.startsWith('/'))
+    if (spec.startIn.isEmpty() || isAbsolute(spec.startupFile))
         return spec.startupFile;
     return QDir('/' + spec.startIn).relativeFilePath('/' + spec.startupFile);
 }
@@ -305,7 +305,7 @@ QString downloadLinkOf(const DataSource& source, const JobFolders& folders)
 
 QString dataPathOf(const DataSource& source, const JobFolders& folders)
 {
-    if (source.mountAt.startsWith('/'))
+    if (isAbsolute(source.mountAt))
         return source.mountAt;
     if (source.isVolume())
         return source.volumePath();

@@ -211,7 +211,7 @@ QList<FieldError> checkRendezvous(const JobSpec& spec)
     if (const std::optional<QString> error = whyTasksStayApart(spec))
         errors << FieldError{"command", *error};
     const bool isTorch = spec.framework == Framework::PyTorch || spec.framework == Framework::HuggingFace;
-    if (spec.hasBuiltInCode() && deployment.isDistributed()
+    if (spec.code.as<BuiltInCode>() && deployment.isDistributed()
         && (!isTorch || deployment.type != DeploymentType::MasterWorker))
         errors << FieldError{"deployment.type", isTorch
                                                     ? Tr::tr("This built-in script runs as single or master-worker.")

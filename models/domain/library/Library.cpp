@@ -84,7 +84,7 @@ JobSpec contribution(const LibraryItem& item, const JobSpec& job)
 {
     JobSpec base = item.spec;
     if (item.form.starter && job.hasEntryPoint() && job.code != base.code) {
-        base.code.clear();
+        base.code = {};
         base.data.reset();
         base.checkpoints.reset();
     }
@@ -213,9 +213,9 @@ Result<LibraryItem> Library::identified(LibraryKind kind, const QString& idOrNam
     return Error{ErrorCode::NotFound, whyNotFound(kind, idOrName, project)};
 }
 
-Result<DataSource> Library::folderAt(const QString& url, const QString& project) const
+Result<DataSource> Library::folderAt(const FolderInData& folder, const QString& project) const
 {
-    QStringList parts = url.mid(dataScheme.size()).split('/', Qt::SkipEmptyParts);
+    QStringList parts = folder.path.split('/', Qt::SkipEmptyParts);
     const QString name = parts.isEmpty() ? QString() : parts.takeFirst();
     const LibraryItem* item = find(LibraryKind::Data, name, project);
     if (!item)

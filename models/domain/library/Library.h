@@ -39,7 +39,7 @@ struct Library {
     /// By its id, or else by its name.
     Result<LibraryItem> identified(LibraryKind kind, const QString& idOrName, const QString& project = {}) const;
     /// What `data://SOURCE/FOLDER` stands for.
-    Result<DataSource> folderAt(const QString& url, const QString& project) const;
+    Result<DataSource> folderAt(const FolderInData& folder, const QString& project) const;
     /// Says that find() has found nothing, and what comes close.
     QString whyNotFound(LibraryKind kind, const QString& name, const QString& project = {}) const;
     /// The items that would break without this one. Of a project, its own.

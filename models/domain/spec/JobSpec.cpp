@@ -40,11 +40,6 @@ bool JobSpec::runsOn(const QString& name) const
     return name.compare(isOnCluster() ? cluster : localCluster, Qt::CaseInsensitive) == 0;
 }
 
-bool JobSpec::hasBuiltInCode() const
-{
-    return code.startsWith(builtInCodePrefix);
-}
-
 bool JobSpec::isSensitive(const QString& parameter) const
 {
     return std::ranges::any_of(sensitive, [&parameter](const QString& name) {

@@ -4,6 +4,7 @@
 #include "models/domain/cluster/SlurmOptions.h"
 #include "models/domain/launch/Deployment.h"
 #include "models/domain/spec/Checkpoint.h"
+#include "models/domain/spec/Code.h"
 #include "models/domain/spec/DataSource.h"
 #include "models/domain/spec/Resources.h"
 #include "models/domain/spec/Webhook.h"
@@ -102,7 +103,7 @@ struct JobSpec {
     std::optional<Environment> environment;
     std::optional<Framework> framework;
     QString baseModel;
-    QString code;
+    Code code;
     QString snapshot;
     QString commit;
     std::optional<QStringList> link;
@@ -152,10 +153,6 @@ struct JobSpec {
     Resources resources() const { return compute.value_or(Compute{}).resources.value_or(Resources{}); }
     QString gpuType() const { return compute.value_or(Compute{}).gpuType; }
     QList<DataSource> dataSources() const { return data.value_or(QList<DataSource>{}); }
-    /// Whether `code` names a script that ships with Trainyard.
-    bool hasBuiltInCode() const;
-    /// Whether `code` is a folder of one of the library's data sources.
-    bool hasCodeInData() const { return code.startsWith(dataScheme); }
     QStringList links() const { return link.value_or(QStringList()); }
     bool hasFolder() const { return !code.isEmpty() || !snapshot.isEmpty() || !workdir.isEmpty(); }
     bool hasEntryPoint() const { return !command.isEmpty() || !startupFile.isEmpty(); }
@@ -173,7 +170,6 @@ inline constexpr QLatin1String defaultProject("default");
 inline constexpr QLatin1String localCluster("local");
 /// In place of a task's name: the logs of all as one.
 inline constexpr QLatin1String allTasks("all");
-inline constexpr QLatin1String builtInCodePrefix("builtin:");
 /// As the first word of a `command`: what the image runs by default.
 inline constexpr QLatin1String imageCommand("{entrypoint}");
 /// As a `workdir`: an empty folder, and not the job file's.

@@ -47,7 +47,7 @@ QList<FieldError> checkLocations(const JobSpec& spec)
             if (isDownload)
                 errors << FieldError{field + ".locations",
                                      Tr::tr("Each cluster fetches a URL by itself, so only a path has locations.")};
-            else if (cluster != localCluster && !path.startsWith('/') && !path.startsWith("~/"))
+            else if (cluster != localCluster && !isAnchored(path))
                 errors << FieldError{field + ".locations." + cluster,
                                      Tr::tr("A path on a cluster starts with “/” or “~/”.")};
         }

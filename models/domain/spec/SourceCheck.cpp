@@ -12,7 +12,7 @@ namespace {
 bool staysInside(const QString& path)
 {
     const QString clean = QDir::cleanPath(path);
-    return !path.isEmpty() && !path.startsWith('/') && !path.startsWith("~/") && clean != "."
+    return !path.isEmpty() && !isAnchored(path) && clean != "."
            && clean.section('/', 0, 0) != "..";
 }
 
@@ -43,7 +43,7 @@ void checkSource(const DataSource& source, const QString& field, QList<FieldErro
             errors << FieldError{field + '.' + key, *error};
     };
     if (!source.mountAt.isEmpty() && !staysInside(source.mountAt)
-        && (!source.mountAt.startsWith('/') || QDir::cleanPath(source.mountAt) == "/"))
+        && (!isAbsolute(source.mountAt) || QDir::cleanPath(source.mountAt) == "/"))
         note("mountAt", Tr::tr("Give a place inside the job's folder, such as “data”, or a full path in a container."));
     if (source.isRemote())
         note("url", urlError(source));
@@ -134,7 +134,7 @@ void checkSourcePlaces(const JobSpec& spec, QList<FieldError>& errors)
     };
     for (int i = 0; const QString& path : spec.links())
         claim(path, QString("link[%1]").arg(i++));
-    if (!places.isEmpty() && !spec.code.startsWith('/'))
+    if (!places.isEmpty() && !spec.code.as<LocalPath>())
         errors << FieldError{"link", Tr::tr("Only entries of a code folder can be linked.")};
     if (!spec.startIn.isEmpty() && spec.code.isEmpty() && spec.snapshot.isEmpty())
         errors << FieldError{"startIn", Tr::tr("This is a sub-folder of “code”, and the job has no code to copy.")};
@@ -150,13 +150,13 @@ void checkSourcePlaces(const JobSpec& spec, QList<FieldError>& errors)
                 errors << FieldError{field, Tr::tr("Two data sources would both be %1. Rename one.").arg(variable)};
             seen << variable;
         }
-        if (source.mountAt.startsWith('/') && !spec.isInContainer())
+        if (isAbsolute(source.mountAt) && !spec.isInContainer())
             errors << FieldError{field + ".mountAt",
                                  Tr::tr("Only in a container can data be put at %1. Give a place in the "
                                         "job's folder, such as “data”.")
                                      .arg(inQuotes(source.mountAt))};
         else if (!source.mountAt.isEmpty())
-            claim(source.mountAt.startsWith('/') ? source.mountAt : spec.startFolder(".") + '/' + source.mountAt,
+            claim(isAbsolute(source.mountAt) ? source.mountAt : spec.startFolder(".") + '/' + source.mountAt,
                   field + ".mountAt");
     }
 }

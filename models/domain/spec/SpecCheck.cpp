@@ -20,7 +20,7 @@ namespace {
 
 void checkWhatRuns(const JobSpec& spec, QList<FieldError>& errors)
 {
-    if (const std::optional<QString> error = urlSecretError(spec.code))
+    if (const std::optional<QString> error = urlSecretError(spec.code.text()))
         errors << FieldError{"code", *error};
     if (!spec.command.isEmpty() && !spec.startupFile.isEmpty())
         errors << FieldError{"startupFile", Tr::tr("Give a command or a startup file, not both.")};

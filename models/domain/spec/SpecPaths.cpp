@@ -8,8 +8,8 @@ namespace ty {
 JobSpec withAbsolutePaths(JobSpec spec, const QString& folder, const QString& serverHome)
 {
     const QString home = spec.isOnCluster() ? "~" : serverHome;
-    if (!spec.hasBuiltInCode() && !isUrl(spec.code))
-        spec.code = absolutePath(spec.code, folder);
+    if (spec.code.isFolder())
+        spec.code = absolutePath(spec.code.text(), folder);
     if (spec.workdir != noFolder)
         spec.workdir = absolutePath(spec.workdir, folder, home);
     if (spec.checkpoints)
@@ -18,7 +18,7 @@ JobSpec withAbsolutePaths(JobSpec spec, const QString& folder, const QString& se
         spec.logdir = absolutePath(spec.logdir, folder, home);
     // A relative startup file is relative to the code, and a base model may be a name such as `org/model`.
     if (spec.startupFile.startsWith("~/"))
-        spec.startupFile = absolutePath(spec.startupFile, folder, spec.code.startsWith('/') ? QString() : home);
+        spec.startupFile = absolutePath(spec.startupFile, folder, spec.code.as<LocalPath>() ? QString() : home);
     static const QRegularExpression surelyPath(R"(^(~|\.\.?)/)");
     static const QRegularExpression perhapsPath("[/.]");
     if (spec.baseModel.contains(surelyPath)

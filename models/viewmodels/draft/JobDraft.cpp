@@ -225,7 +225,7 @@ void JobDraft::startFrom(JobSpec spec)
     m_earlierSnapshot = spec.snapshot;
     m_earlierCommit = spec.commit;
     // A colleague's folder is on their computer.
-    const bool isElsewhere = m_server.isRemote() && spec.code.startsWith('/') && !QFileInfo::exists(spec.code);
+    const bool isElsewhere = m_server.isRemote() && spec.code.as<LocalPath>() && !QFileInfo::exists(spec.code.folder());
     if (!spec.code.isEmpty() && !isElsewhere) {
         spec.snapshot.clear();
         spec.commit.clear();
@@ -282,7 +282,7 @@ void JobDraft::applyTemplate(const QString& name)
     JobSpec own = overlay(m_displaced, withoutTemplate());
     JobSpec next = templateItem(name).spec;
     if (templateItem(name).form.starter && own.hasEntryPoint()) {
-        next.code.clear();
+        next.code = {};
         next.startupFile.clear();
         next.data.reset();
         next.checkpoints.reset();
@@ -378,7 +378,7 @@ JobSpec JobDraft::settled(QList<FieldError>& errors) const
     for (const QString& name : wasEdited("parameters") ? spec.idleSensitiveNames() : QStringList())
         spec.sensitive.removeAll(name);
     // A template may name a script by its full path, and no folder.
-    if (!spec.hasFolder() && spec.startupFile.startsWith('/') && !spec.isInContainer() && !m_server.isRemote()
+    if (!spec.hasFolder() && isAbsolute(spec.startupFile) && !spec.isInContainer() && !m_server.isRemote()
         && QFileInfo::exists(spec.startupFile))
         spec = withProject(spec, spec, QFileInfo(spec.startupFile).path());
     // A template may bring options for another kind of cluster, which the wizard then does not show.

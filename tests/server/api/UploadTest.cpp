@@ -25,7 +25,7 @@ class UploadTest : public QObject {
                 if (state.bytes >= bytes)
                     done(state);
             };
-            uploadPath(yard.api(), source, target, stopThere).then(owner, done);
+            uploadPath(yard.api(), {source}, {target}, stopThere).then(owner, done);
         });
         QCOMPARE(must(part.wait()).files, 0);
     }
@@ -43,7 +43,7 @@ private slots:
         QCOMPARE(yard.execute("diff", {"-r", "set", "../copies/set"}).exitCode, 0);
         QVERIFY(QFileInfo(yard.home() + "/copies/set/run").isExecutable());
         VERIFY_CONTAINS(yard.trainctl({"browse", "copies/set"}).output, "a b/");
-        QVERIFY(must(uploadPath(yard.api(), yard.path("set"), "~/copies/set").wait()).sentBytes == 0);
+        QVERIFY(must(uploadPath(yard.api(), {yard.path("set")}, {"~/copies/set"}).wait()).sentBytes == 0);
         VERIFY_CONTAINS(yard.trainctl({"upload", "gone", "x"}).errors, "no file or folder");
         VERIFY_CONTAINS(yard.trainctl({"upload", "set/run", "copies"}).errors, "is a folder");
     }
@@ -73,12 +73,12 @@ private slots:
         uploadPart(yard, source, target, 12 * MiB);
         QVERIFY(!QFileInfo::exists(target));
         yard.killServer();
-        QVERIFY(must(uploadPath(yard.api(), source, target).wait()).sentBytes < 19 * MiB);
+        QVERIFY(must(uploadPath(yard.api(), {source}, {target}).wait()).sentBytes < 19 * MiB);
         QVERIFY(readFile(target) == bytes);
 
         uploadPart(yard, source, target + '2', 12 * MiB);
         yard.write("large", "new" + bytes.sliced(3));
-        must(uploadPath(yard.api(), source, target + '2').wait());
+        must(uploadPath(yard.api(), {source}, {target + '2'}).wait());
         QVERIFY(readFile(target + '2') == readFile(source));
         QCOMPARE(QDir(yard.home() + "/in").entryList(QDir::Files | QDir::Hidden).size(), 2);
     }
@@ -94,7 +94,7 @@ private slots:
             else if (!hasWaited && state.bytes > 8 * MiB)
                 yard.killServer();
         };
-        must(uploadPath(yard.api(), source, yard.home() + "/copy", interfere).wait());
+        must(uploadPath(yard.api(), {source}, {yard.home() + "/copy"}, interfere).wait());
         QVERIFY(hasWaited);
         QVERIFY(readFile(yard.home() + "/copy") == readFile(source));
     }

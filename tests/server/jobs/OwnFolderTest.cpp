@@ -270,7 +270,7 @@ private slots:
         const DataFolder data = yard.locator().data;
         QVERIFY(megabytesIn(yard, data.jobs()) + megabytesIn(yard, data.snapshots()) < 40);
         QVERIFY(must(yard.api().disk().wait()).snapshotBytes < 40 * MiB);
-        must(yard.api().backUp(yard.home() + "/backup", true).wait());
+        must(yard.api().backUp({yard.home() + "/backup"}, true).wait());
         QVERIFY(megabytesIn(yard, yard.home() + "/backup/snapshots") < 40);
 
         inShell(yard, "trainctl delete --purge test-1 test-2 s");
@@ -352,7 +352,7 @@ private slots:
         const Job job = ended(yard, "run -- sh -c 'echo model > $TRAINYARD_OUTPUT_DIR/m; echo made > b'");
         QCOMPARE(listed(yard, job, FileScope::All), (QStringList{"code/a", "code/b", "output/m"}));
         QCOMPARE(must(yard.file(job.id, "output/m")), "model\n");
-        must(yard.api().backUp(yard.home() + "/backup", true).wait());
+        must(yard.api().backUp({yard.home() + "/backup"}, true).wait());
         inShell(yard, "trainctl delete --purge " + job.id);
         WAIT_UNTIL(QDir(yard.home() + "/disk").isEmpty());
         QCOMPARE(readFile(yard.home() + "/backup/jobs/" + job.id + "/work/b"), "made\n");
@@ -376,7 +376,7 @@ private slots:
         QCOMPARE(after.workFolder, disk + "/jobs/" + after.id + "/work");
         QVERIFY(QFile::exists(disk + "/snapshots/" + after.spec.snapshot));
 
-        must(yard.api().backUp(yard.home() + "/backup", true).wait());
+        must(yard.api().backUp({yard.home() + "/backup"}, true).wait());
         for (const Job& job : {before, held, after}) {
             QCOMPARE(yard.job(job.id).workFolder, job.workFolder);
             QCOMPARE(must(yard.file(job.id, "code/a")) + must(yard.file(job.id, "code/b")), "codecode");

@@ -52,7 +52,7 @@ void openUploadDialog(QWidget* parent, ServerSession& server, const UploadOffer&
     };
     const auto send = [=, &server](const QString& path) {
         setBusy(true);
-        uploadPath(server.api(), typedPath(source->text()), path, report, offer.cluster)
+        uploadPath(server.api(), LocalPath{typedPath(source->text())}, RemotePath{path, offer.cluster}, report)
             .then(dialog, [=](const Result<UploadProgress>& done) {
                 setBusy(false);
                 if (!done) {
@@ -74,7 +74,7 @@ void openUploadDialog(QWidget* parent, ServerSession& server, const UploadOffer&
         // The folder above, since the path may be a file's. Where that cannot be listed, the upload tells why.
         const QString name = path.section('/', -1);
         server.api()
-            .paths(path.chopped(name.size()), offer.cluster)
+            .paths({path.chopped(name.size()), offer.cluster})
             .then(dialog, [=](const Result<Page<FileEntry>>& above) {
                 setBusy(false);
                 if (path == "~" || (above && std::ranges::count(above->items, name, &FileEntry::name) > 0))

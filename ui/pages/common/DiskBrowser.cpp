@@ -79,7 +79,7 @@ DiskBrowser::DiskBrowser(QWidget* parent, ServerSession& server, const QString& 
         offerChoice();
     });
     offerChoice();
-    enter(start.startsWith('/') || start.startsWith("~/") ? absolutePath(start, {}, home()) : home(), {}, true);
+    enter(isAnchored(start) ? absolutePath(start, {}, home()) : home(), {}, true);
 }
 
 /// A cluster's is known only once it is connected.
@@ -122,7 +122,7 @@ QWidget* DiskBrowser::makeUploadBar()
 
 void DiskBrowser::enter(const QString& folder, const QString& entry, bool climbs)
 {
-    m_server.api().paths(folder, m_cluster).then(m_listing.next(), [=, this](const Result<Page<FileEntry>>& page) {
+    m_server.api().paths({folder, m_cluster}).then(m_listing.next(), [=, this](const Result<Page<FileEntry>>& page) {
         if (!page && climbs && page.error().code == ErrorCode::Invalid && folder.size() > 1) {
             enter(folder.count('/') > 1 ? folder.section('/', 0, -2) : "/", folder, true);
         } else if (!page) {
@@ -189,7 +189,7 @@ void DiskBrowser::choose()
         return;
     }
     m_server.api()
-        .paths(typedFolder(), m_cluster)
+        .paths({typedFolder(), m_cluster})
         .then(m_listing.next(), [this, take, folder = typedFolder()](const Result<Page<FileEntry>>& page) {
             if (page)
                 take(folder);
@@ -219,7 +219,7 @@ void DiskBrowser::upload(const QString& source)
         m_notice->hide();
         m_uploadBar->show();
         offerChoice();
-        uploadPath(m_server.api(), source, target, report, m_cluster)
+        uploadPath(m_server.api(), LocalPath{source}, RemotePath{target, m_cluster}, report)
             .then(m_uploading.next(), [=, this](const Result<UploadProgress>& done) {
                 m_uploadBar->hide();
                 offerChoice();

@@ -181,7 +181,7 @@ void LogsTab::download(const LogSource& log, const QString& path)
 {
     setDownloading(true);
     const auto progress = [this](qint64 bytes) { m_size->setText(tr("Saved %1…").arg(formatSize(bytes))); };
-    downloadLog(m_watch.server().api(), log, path, progress)
+    downloadLog(m_watch.server().api(), log, LocalPath{path}, progress)
         .then(m_downloading.next(), [this, path](const Result<>& saved) {
             setDownloading(false);
             m_notice->announce(saved ? tr("The log is saved as %1").arg(path)

@@ -206,7 +206,7 @@ void FilesTab::download(const QString& job, const QString& path, const QString& 
     m_progress->setToolTip(plainTip(target));
     m_tree->setFocus();
     setDownloading(true);
-    downloadJobFiles(m_watch.server().api(), job, path, m_files.scope(), target, progress)
+    downloadJobFiles(m_watch.server().api(), job, path, m_files.scope(), LocalPath{target}, progress)
         .then(m_transfer.next(), [this, target](const Result<DownloadState>& state) {
             setDownloading(false);
             if (!state)

@@ -128,7 +128,7 @@ void DiskTab::offerActions()
 void DiskTab::chooseFolder()
 {
     const auto choose = [this](const QString& folder) {
-        server().api().chooseJobsFolder(folder).then(this, [this, folder](const Result<>& chosen) {
+        server().api().chooseJobsFolder({folder}).then(this, [this, folder](const Result<>& chosen) {
             if (chosen)
                 notice()->report(tr("New trainings go to %1. Earlier ones stay where they are.").arg(folder));
             else

@@ -22,7 +22,7 @@ QString commandText(const Command& command)
 CodeSection::CodeSection(WizardStep& step) : m_step(step)
 {
     const auto disk = [this] { return codeDisk(); };
-    const auto startOfBrowsing = [this] { return spec().workdir.isEmpty() ? spec().code : spec().workdir; };
+    const auto startOfBrowsing = [this] { return spec().workdir.isEmpty() ? spec().code.text() : spec().workdir; };
     m_startupField = m_step.fieldFor(
         "startupFile", m_startupFile, {},
         browseButton(m_startupFile, disk, PathKind::File, tr("Choose the startup file"), startOfBrowsing));
@@ -67,7 +67,7 @@ void CodeSection::connectEditors()
     connect(m_codeMode, &ChoiceRow::chosen, this, [this](int mode) {
         adoptStartupFolder(); // The button takes no focus, so the field has not said that it is finished.
         if (mode == SameSnapshot)
-            m_folder->setText(m_loaded.code);
+            m_folder->setText(m_loaded.code.text());
         if (mode == InPlace)
             moveIntoStartFolder();
         storeFolder();
@@ -84,7 +84,7 @@ void CodeSection::load()
     m_startupFile->setText(m_loaded.startupFile);
     const QSignalBlocker quiet(m_command);
     m_command->setPlainText(commandText(m_loaded.command));
-    m_folder->setText(m_loaded.workdir == noFolder ? QString() : m_loaded.code + m_loaded.workdir);
+    m_folder->setText(m_loaded.workdir == noFolder ? QString() : m_loaded.code.text() + m_loaded.workdir);
     m_startIn->setText(m_loaded.startIn);
     if (!m_loaded.snapshot.isEmpty())
         m_codeMode->setCurrent(SameSnapshot);
@@ -93,7 +93,7 @@ void CodeSection::load()
     m_codeMode->button(SameSnapshot)->setVisible(!m_step.draft().earlierSnapshot().isEmpty());
     lookForLinks();
     const TemplateForm* form = m_step.library().formFor(m_loaded);
-    m_code->setOpen(!form || form->parameters.isEmpty() || !m_loaded.hasEntryPoint() || !m_loaded.hasBuiltInCode());
+    m_code->setOpen(!form || form->parameters.isEmpty() || !m_loaded.hasEntryPoint() || !m_loaded.code.as<BuiltInCode>());
 }
 
 void CodeSection::refresh()
@@ -104,8 +104,8 @@ void CodeSection::refresh()
     m_step.placeErrors("command", runsFile ? m_startupField : m_commandField);
     m_folder->setPlaceholderText(runsFile ? tr("The startup file's project")
                                           : tr("Leave empty to start in an empty folder"));
-    m_codeMode->setVisible(!spec().hasBuiltInCode() && !isUrl(spec().code));
-    m_startInField->setVisible(m_codeMode->current() != InPlace && !spec().hasBuiltInCode());
+    m_codeMode->setVisible(spec().code.isEmpty() || spec().code.isFolder());
+    m_startInField->setVisible(m_codeMode->current() != InPlace && !spec().code.as<BuiltInCode>());
     m_code->setBrief(spec().startupFile + commandText(spec().command));
 
     const ServerSession& server = m_step.draft().server();
@@ -118,11 +118,11 @@ void CodeSection::refresh()
         tr("The code exactly as the original job had it, without later edits.")
             + (spec().commit.isEmpty() ? QString() : ' ' + tr("Git commit: %1.").arg(spec().commit))};
     QString hint;
-    if (spec().hasBuiltInCode())
+    if (spec().code.as<BuiltInCode>())
         hint = tr("This script comes with Trainyard. The job runs its own copy.");
-    else if (spec().hasCodeInData())
+    else if (spec().code.as<FolderInData>())
         hint = tr("This folder of a data source is copied when you create the training.");
-    else if (isUrl(spec().code))
+    else if (spec().code.as<GitRepository>())
         hint = tr("The repository is cloned when you create the training. Add #branch to choose one.");
     else
         hint = hints[m_codeMode->current()];
@@ -160,10 +160,10 @@ void CodeSection::adoptStartupFolder()
     const QString file = spec().startupFile;
     if (file.isEmpty())
         return;
-    if (file.startsWith('/') && file != m_loaded.startupFile) {
+    if (isAbsolute(file) && file != m_loaded.startupFile) {
         QString folder = typedPath(m_folder->text(), codeDisk());
         if (folder.isEmpty() || !file.startsWith(folder + '/')) {
-            if (m_codeMode->current() == SameSnapshot || spec().hasBuiltInCode())
+            if (m_codeMode->current() == SameSnapshot || spec().code.as<BuiltInCode>())
                 m_codeMode->setCurrent(NewSnapshot);
             const QString own = QFileInfo(file).path();
             folder = m_codeMode->current() == InPlace ? own : projectAbove(own);
@@ -182,11 +182,11 @@ void CodeSection::adoptStartupFolder()
 /// A job that runs in place has only one folder, the one that it starts in.
 void CodeSection::moveIntoStartFolder()
 {
-    if (spec().startIn.isEmpty() || !spec().code.startsWith('/'))
+    if (spec().startIn.isEmpty() || !spec().code.as<LocalPath>())
         return;
-    const QDir start(spec().startFolder(spec().code));
+    const QDir start(spec().startFolder(spec().code.folder()));
     if (!spec().startupFile.isEmpty())
-        m_startupFile->setText(start.relativeFilePath(absolutePath(spec().startupFile, spec().code)));
+        m_startupFile->setText(start.relativeFilePath(absolutePath(spec().startupFile, spec().code.folder())));
     m_folder->setText(start.path());
     m_startIn->clear();
     storeWhatRuns();
@@ -194,10 +194,11 @@ void CodeSection::moveIntoStartFolder()
 
 void CodeSection::storeFolder()
 {
-    const bool isLocal = !m_folder->text().startsWith(builtInCodePrefix) && !isUrl(m_folder->text().trimmed());
-    const QString folder = isLocal ? typedPath(m_folder->text(), codeDisk()) : m_folder->text().trimmed();
+    const Code typed(m_folder->text().trimmed());
+    const bool isLocal = typed.isEmpty() || typed.isFolder();
+    const QString folder = isLocal ? typedPath(m_folder->text(), codeDisk()) : typed.text();
     const bool isInPlace = m_codeMode->current() == InPlace && isLocal;
-    const QString before = spec().code;
+    const Code before = spec().code;
     m_step.draft().edit(isInPlace ? "workdir" : "code", [&](JobSpec& spec) {
         spec.workdir = isInPlace ? folder : QString();
         spec.code = isInPlace ? QString() : folder;

@@ -53,12 +53,12 @@ QList<std::pair<QString, QString>> summaryRows(const JobSpec& spec, const std::o
 
 QString whereItRuns(const JobSpec& spec)
 {
-    if (spec.hasBuiltInCode())
+    if (spec.code.as<BuiltInCode>())
         return Tr::tr("In a copy of the built-in code");
     if (!spec.snapshot.isEmpty())
         return Tr::tr("In the earlier snapshot, without later edits");
     if (!spec.code.isEmpty())
-        return Tr::tr("In a new snapshot of %1").arg(spec.code)
+        return Tr::tr("In a new snapshot of %1").arg(spec.code.text())
                + (spec.links().isEmpty() ? QString() : Tr::tr(", with a link to %1").arg(spec.links().join(", ")));
     return spec.workdir.isEmpty() || spec.workdir == noFolder ? Tr::tr("In an empty folder")
                                                               : Tr::tr("In %1").arg(spec.workdir);
@@ -79,7 +79,7 @@ std::pair<QString, ColorRole> startOf(const JobSpec& spec, const std::optional<J
             {fit.kind == Fit::Waits ? fit.reason : QString(), Tr::tr("Starts when the cluster has room for it.")}, " ");
         colorRole = fit.kind == Fit::Waits ? ColorRole::Warning : ColorRole::Muted;
     }
-    const QString warning = joined({spec.snapshot.isEmpty() && holdsHome(spec.code, QDir::homePath())
+    const QString warning = joined({spec.snapshot.isEmpty() && holdsHome(spec.code.text(), QDir::homePath())
                                         ? Tr::tr("A home is not copied. The job gets only what its command names.")
                                         : QString(),
                                     plan->warning},

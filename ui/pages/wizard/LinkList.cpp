@@ -39,7 +39,7 @@ void LinkList::look(const JobSpec& spec, CodeFolder::Use use)
     m_links = spec.links();
     m_looking.abandon();
     showEntries({}, use);
-    if (!spec.code.startsWith('/') || !spec.snapshot.isEmpty())
+    if (!spec.code.as<LocalPath>() || !spec.snapshot.isEmpty())
         return;
     const auto search = [code = CodeFolder::of(spec, use)](const Cancelled& cancelled) {
         return bulkyEntries(code, [&cancelled] { return !cancelled; });

@@ -21,7 +21,7 @@ Result<int> downloadTo(Api& api, const Job& job, const QString& path, FileScope 
     // As cp does: into a folder that exists, and otherwise under that name.
     const QString target =
         QFileInfo(destination).isDir() ? destination + '/' + QDir::cleanPath(path).section('/', -1) : destination;
-    const Result<DownloadState> state = downloadJobFiles(api, job.id, path, scope, target, progress).wait();
+    const Result<DownloadState> state = downloadJobFiles(api, job.id, path, scope, LocalPath{target}, progress).wait();
     line.show({});
     if (!state)
         return state.error();

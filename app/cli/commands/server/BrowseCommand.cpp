@@ -10,7 +10,7 @@ void declareBrowse(Command command)
         command.texts("FOLDER", "On the server's disk or the cluster's. By default your home there", false);
     command.runs([&folders, &cluster = command.cluster(), &json = command.json()](Session& session) -> Result<int> {
         const QString folder = absolutePath(folders.value(0), "~", "~");
-        const Result<Page<FileEntry>> page = session.ask(session.api().paths(folder, cluster));
+        const Result<Page<FileEntry>> page = session.ask(session.api().paths({folder, cluster}));
         if (!page)
             return page.error();
         QList<QStringList> rows{{"SIZE", "MODIFIED", "NAME"}};

@@ -50,7 +50,7 @@ void declareDiskFolder(Command command)
             return 0;
         }
         const QString folder = absolutePath(folders.first(), QDir::currentPath(), session.api().locator().home());
-        if (const Result<> chosen = session.ask(session.api().chooseJobsFolder(folder)); !chosen)
+        if (const Result<> chosen = session.ask(session.api().chooseJobsFolder({folder})); !chosen)
             return chosen.error();
         printLine(folder);
         return 0;

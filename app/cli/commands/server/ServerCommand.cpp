@@ -86,7 +86,7 @@ Result<int> backUp(Session& session, const QString& folder, bool withClusters)
     const Result<> made = [&] {
         StatusLine line;
         return session.api()
-            .backUp(path, withClusters, [&line](const BackupProgress& state) { line.show(state.text()); })
+            .backUp({path}, withClusters, [&line](const BackupProgress& state) { line.show(state.text()); })
             .wait();
     }();
     if (!made)

@@ -10,12 +10,12 @@
 namespace ty::cli {
 namespace {
 
-Result<> uploadAndReport(Session& session, const QString& source, const QString& path, const QString& cluster)
+Result<> uploadAndReport(Session& session, const LocalPath& source, const RemotePath& target)
 {
     StatusLine line;
     const Result<UploadProgress> done =
         uploadPath(
-            session.api(), source, path, [&line](const UploadProgress& state) { line.show(state.text()); }, cluster)
+            session.api(), source, target, [&line](const UploadProgress& state) { line.show(state.text()); })
             .wait();
     line.show({});
     if (!done)
@@ -41,7 +41,7 @@ void declareUpload(Command command)
         const bool goesInto = QFileInfo(source).isFile() && (target.endsWith('/') || target == "." || target == "~");
         const QString home = JobSpec{.cluster = cluster}.isOnCluster() ? "~" : server->home;
         const QString path = absolutePath(goesInto ? target + '/' + QFileInfo(source).fileName() : target, home, home);
-        if (const Result<> sent = uploadAndReport(session, source, path, cluster); !sent)
+        if (const Result<> sent = uploadAndReport(session, LocalPath{source}, RemotePath{path, cluster}); !sent)
             return sent.error();
         printLine(path);
         return 0;
@@ -70,7 +70,7 @@ void declareDataUpload(Command command)
                          Tr::tr("Its path is on the server. Say with --from where this computer has it.")};
         const QString path = to.isEmpty() ? source.locations.value(status.cluster, usualUploadPath(source, status))
                                           : absolutePath(to, "~", "~");
-        TRY(uploadAndReport(session, from.isEmpty() ? source.path : from, path, status.cluster));
+        TRY(uploadAndReport(session, LocalPath{from.isEmpty() ? source.path : from}, RemotePath{path, status.cluster}));
         const LibraryItem saved =
             TRY(session.api().saveItem(withLocation(item, status.cluster, path), item.key()).wait());
         if (json)

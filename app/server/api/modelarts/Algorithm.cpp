@@ -110,7 +110,7 @@ QJsonObject Algorithm::write(const RouteCall& call) const
     config["parameters_customization"] = item.form.takesOtherParameters();
     config["inputs"] = channels(item.form.inputs);
     config["outputs"] = channels(item.spec.outputs);
-    if (note["program"]["code"] == item.spec.code && note.contains("code_tree"))
+    if (note["program"]["code"] == item.spec.code.text() && note.contains("code_tree"))
         config["code_tree"] = note["code_tree"];
     return {{"metadata", QJsonObject{{"id", item.id},
                                      {"name", item.name},

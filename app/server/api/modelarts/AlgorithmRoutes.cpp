@@ -63,7 +63,7 @@ Result<> storeWithTree(const RouteCall& call, Algorithm algorithm, const std::op
     const QString folder = snapshots.folderOf(snapshot->id);
     const bool hasBootFile = spec.startupFile.isEmpty() || QFileInfo(folder + '/' + spec.startupFile).isFile();
     int room = 1000;
-    algorithm.note["code_tree"] = treeOf(folder, spec.code.section('/', -1), room);
+    algorithm.note["code_tree"] = treeOf(folder, spec.code.text().section('/', -1), room);
     snapshots.discard(snapshot->id);
     if (!hasBootFile)
         return Error::at(
@@ -80,7 +80,7 @@ Handled save(const RouteCall& call, Algorithm algorithm, std::optional<LibraryIt
         co_return body.check();
     if (const Result<LibraryItem> tried = call.libraries.prepare(call.member, algorithm.item, old); !tried)
         co_return inAlgorithmsWords(tried.error());
-    if (!body["job_config"].isGiven() || !algorithm.item.spec.hasCodeInData())
+    if (!body["job_config"].isGiven() || !algorithm.item.spec.code.as<FolderInData>())
         co_return store(call, algorithm, old);
     if (Result<> allowed = forbid(call.member.whyNotSubmit(call.scope)); !allowed) // The code is read as their account.
         co_return allowed;

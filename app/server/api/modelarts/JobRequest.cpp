@@ -92,7 +92,7 @@ private:
             in[in["code_dir"].isGiven() ? "boot_file" : "id"].refuse(
                 Tr::tr("Give an algorithm's id, or code_dir with boot_file, or a command."));
         }
-        m_spec = readProgram(in, m_call, m_algorithm.item.spec.code);
+        m_spec = readProgram(in, m_call, m_algorithm.item.spec.code.text());
         m_spec.project = m_call.scope;
         m_spec.templateName = m_algorithm.item.name;
         m_note = {{"id", m_algorithm.item.id},

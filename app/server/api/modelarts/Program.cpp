@@ -102,7 +102,7 @@ QString readStoragePath(const Field& path, const RouteCall& call)
 JobSpec readProgram(const Field& in, const RouteCall& call, const QString& inherited)
 {
     JobSpec spec{.environment = readEngine(in["engine"], call), .code = readStoragePath(in["code_dir"], call)};
-    const QString code = in["code_dir"].isGiven() ? spec.code : inherited;
+    const QString code = in["code_dir"].isGiven() ? spec.code.text() : inherited;
     if (!in["code_dir"].isGiven() || !code.isEmpty())
         spec.startupFile = readBootFile(in["boot_file"], code);
     const std::optional<QString> start = readStart(in, code);
@@ -124,7 +124,7 @@ JobSpec readProgram(const Field& in, const RouteCall& call, const QString& inher
 
 QJsonObject noteOnProgram(const Field& in, const JobSpec& spec)
 {
-    return {{"code", spec.code},
+    return {{"code", spec.code.text()},
             {"code_dir", in["code_dir"].text()},
             {"startupFile", spec.startupFile},
             {"boot_file", in["boot_file"].text()},
@@ -134,13 +134,13 @@ QJsonObject noteOnProgram(const Field& in, const JobSpec& spec)
 
 QJsonObject writeProgram(const JobSpec& spec, const QJsonObject& note, const RouteCall& call)
 {
-    const QString folder =
-        spec.hasCodeInData() ? '/' + spec.code.mid(dataScheme.size()) + '/' : spec.code + spec.workdir;
-    const bool isSameCode = !spec.code.isEmpty() && note["code"] == spec.code;
+    const auto* inData = spec.code.as<FolderInData>();
+    const QString folder = inData ? '/' + inData->path + '/' : spec.code.text() + spec.workdir;
+    const bool isSameCode = !spec.code.isEmpty() && note["code"] == spec.code.text();
     QString bootFile = spec.startupFile;
     if (isSameCode && note["startupFile"] == spec.startupFile)
         bootFile = note["boot_file"].toString();
-    else if (spec.hasCodeInData() && !spec.startupFile.isEmpty())
+    else if (inData && !spec.startupFile.isEmpty())
         bootFile = folder + spec.startupFile;
     QJsonObject program{{"code_dir", isSameCode ? note["code_dir"] : folder},
                         {"boot_file", bootFile},

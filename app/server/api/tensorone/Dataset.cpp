@@ -34,7 +34,7 @@ DataSource readLocation(const Field& in)
     DataSource source;
     const QString text = in.text().trimmed();
     source.setLocation(text.startsWith("file:///") && !text.endsWith(".git") ? QUrl(text).toLocalFile() : text);
-    if (in.isGiven() && !source.isRemote() && !source.path.startsWith('/'))
+    if (in.isGiven() && !source.isRemote() && !isAbsolute(source.path))
         in.refuse(Tr::tr("Give a URL, or a full path on the server."));
     return source;
 }

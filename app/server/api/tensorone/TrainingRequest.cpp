@@ -29,7 +29,7 @@ QString repositoryIn(const QString& code)
         return {};
     if (isUrl(code))
         return code;
-    if (code.startsWith('/'))
+    if (isAbsolute(code))
         return "file://" + code;
     if (code.contains(withoutScheme))
         return "https://" + code;

@@ -25,7 +25,7 @@ struct Piece {
 QString pathIn(RouteCall& call)
 {
     const QString typed = call.text("path").isEmpty() ? "~" : call.text("path");
-    if ((!typed.startsWith('/') && typed != "~" && !typed.startsWith("~/")) || typed.contains(QChar(0)))
+    if ((!isAnchored(typed)) || typed.contains(QChar(0)))
         call.refuse("path", Tr::tr("%1 is not a full path. It must start with “/” or “~/”.").arg(inQuotes(typed)));
     return typed;
 }

@@ -112,7 +112,7 @@ public:
         const QJsonObject volume =
             isClaim ? claim(host) : wrapped("nfs", QJsonObject{{"server", host}, {"path", '/' + part}});
         add(volume, isClaim ? source.volumePath().section('/', 0, 3) : source.volumePath(), isReadOnly);
-        if (isReadOnly && source.mountAt.startsWith('/'))
+        if (isReadOnly && isAbsolute(source.mountAt))
             add(volume, source.mountAt, true, isClaim ? part : QString());
     }
 

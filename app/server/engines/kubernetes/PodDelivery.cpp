@@ -105,7 +105,7 @@ private:
         provided.kind = "path";
         provided.link.clear();
         provided.location = place.toStdString();
-        if (source.isVolume() && source.mountAt.startsWith('/'))
+        if (source.isVolume() && isAbsolute(source.mountAt))
             provided.mountAt.clear();
         return isFetchedHere || source.isCarriedTo(m_job.spec.cluster) ? carry(source, place) : Result<>();
     }

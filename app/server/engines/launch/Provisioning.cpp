@@ -107,7 +107,7 @@ run::Container runnerContainer(const JobSpec& spec, const Compute& compute, cons
                              .sharedMemoryBytes = compute.sharedMemory};
     container.keepsImageFolder =
         !spec.hasFolder() && std::ranges::none_of(spec.dataSources(), [](const DataSource& source) {
-            return !source.mountAt.isEmpty() && !source.mountAt.startsWith('/');
+            return !source.mountAt.isEmpty() && !isAbsolute(source.mountAt);
         });
     if (account.inspect(spec.baseModel).kind != PathInfo::Kind::Missing)
         container.mounts.push_back(spec.baseModel.toStdString());
@@ -121,8 +121,8 @@ void addProvisions(run::Launch& launch, const Job& job, const Compute& compute, 
 {
     const JobSpec& spec = job.spec;
     for (const QString& path : spec.links()) {
-        const QString fromStart = QDir(spec.startFolder(spec.code)).relativeFilePath(spec.code + '/' + path);
-        launch.sources.push_back(runnerSource({.name = path, .path = spec.code + '/' + path, .mountAt = fromStart}));
+        const QString fromStart = QDir(spec.startFolder(spec.code.folder())).relativeFilePath(spec.code.folder() + '/' + path);
+        launch.sources.push_back(runnerSource({.name = path, .path = spec.code.folder() + '/' + path, .mountAt = fromStart}));
     }
     for (const DataSource& source : spec.dataSources()) {
         launch.sources.push_back(runnerSource(source));
@@ -157,10 +157,10 @@ run::Launch launchForSource(const DataSource& source, const Account& account)
     return launch;
 }
 
-DataSource codeAsSource(const QString& code)
+DataSource codeAsSource(const GitRepository& repository)
 {
     return {
-        .name = Tr::tr("the code"), .kind = DataKind::Git, .url = code.section('#', 0, 0), .ref = code.section('#', 1)};
+        .name = Tr::tr("the code"), .kind = DataKind::Git, .url = repository.url, .ref = repository.ref};
 }
 
 QList<FieldError> missingTools(const JobSpec& spec, const Account& account)

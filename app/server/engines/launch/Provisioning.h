@@ -15,7 +15,7 @@ void addProvisions(run::Launch& launch, const Job& job, const Compute& compute, 
 run::Launch launchForSource(const DataSource& source, const Account& account);
 
 /// `code` as a source, if it is a git URL. A `#` at its end gives the branch, tag or commit.
-DataSource codeAsSource(const QString& code);
+DataSource codeAsSource(const GitRepository& repository);
 
 /// The outside programs that the spec needs and this computer lacks.
 QList<FieldError> missingTools(const JobSpec& spec, const Account& account);

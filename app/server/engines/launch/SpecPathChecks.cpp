@@ -14,9 +14,9 @@ std::optional<QString> startupError(const Account& account, const QString& file,
         return QDir(folder).exists(file)
                    ? std::nullopt
                    : std::optional(Tr::tr("The built-in code has no file %1.").arg(inQuotes(file)));
-    if (folder.isEmpty() && !file.startsWith('/'))
+    if (folder.isEmpty() && !isAbsolute(file))
         return Tr::tr("Say which folder %1 is in, or give its full path.").arg(inQuotes(file));
-    const QString path = file.startsWith('/') ? file : folder + '/' + file;
+    const QString path = isAbsolute(file) ? file : folder + '/' + file;
     const PathInfo info = account.inspect(path);
     if (info.kind == PathInfo::Kind::Missing) {
         const QStringList similar = account.list(path.section('/', 0, -2)).filter('.' + QFileInfo(file).suffix());
@@ -38,7 +38,7 @@ QList<FieldError> inputErrors(const Account& account, const JobSpec& spec)
     const auto note = noteInto(errors);
     if (spec.environment)
         note("environment.path", environmentError(account, *spec.environment));
-    if (spec.baseModel.startsWith('/') && !spec.isInContainer())
+    if (isAbsolute(spec.baseModel) && !spec.isInContainer())
         note("baseModel", pathError(account, spec.baseModel, true));
     for (int i = 0; const DataSource& source : spec.dataSources())
         note(QString("data[%1].path").arg(i++),
@@ -55,7 +55,7 @@ QList<FieldError> pathErrors(const Account& account, JobSpec spec)
     const auto note = noteInto(errors);
     if (!spec.workdir.isEmpty())
         note("workdir", pathError(account, spec.workdir));
-    const bool isInCopy = !spec.startupFile.startsWith('/') && (!spec.code.isEmpty() || !spec.snapshot.isEmpty());
+    const bool isInCopy = !isAbsolute(spec.startupFile) && (!spec.code.isEmpty() || !spec.snapshot.isEmpty());
     if (errors.isEmpty() && !spec.startupFile.isEmpty() && !isInCopy && !spec.isInContainer())
         note("startupFile", startupError(account, spec.startupFile, spec.workdir));
     if (const QString from = spec.checkpointPolicy().from; !from.isEmpty())

@@ -160,8 +160,8 @@ void TaskOrders::addCode(run::Launch& launch) const
     const JobSpec& spec = m_job.spec;
     launch.codeSource = m_files.snapshot(spec.snapshot).toStdString();
     launch.codeTarget = m_job.workFolder.toStdString();
-    if (spec.code.startsWith('/')) {
-        launch.codeOrigin = spec.code.toStdString();
+    if (spec.code.as<LocalPath>()) {
+        launch.codeOrigin = spec.code.folder().toStdString();
         launch.files[run::pythonHookFile] = pythonFile("sitecustomize.py");
     }
 }
@@ -185,7 +185,7 @@ void TaskOrders::addFolders(run::Launch& launch) const
         if (!folder.startsWith(m_files.homeOf(m_job)))
             launch.sharedFolders.push_back(folder.toStdString());
     }
-    if (spec.isInContainer() && spec.logdir.startsWith('/')) // And so is mounted.
+    if (spec.isInContainer() && isAbsolute(spec.logdir)) // And so is mounted.
         launch.foldersToMake.push_back(spec.logdir.toStdString());
     for (const PlannedTask& task : m_planned)
         launch.storageBytes += task.compute.storage;

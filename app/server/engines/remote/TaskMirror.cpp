@@ -3,6 +3,7 @@
 #include "models/core/Text.h"
 
 #include <QDir>
+#include "models/core/Paths.h"
 
 namespace ty::server {
 
@@ -65,7 +66,7 @@ QList<MirroredFile> eventFilesOf(const Job& job, const TaskKey& key, const JobFi
     paths.removeDuplicates();
     QList<MirroredFile> mirrored;
     for (const QString& path : std::as_const(paths)) {
-        if (path.startsWith('/') && path == QDir::cleanPath(path) && !path.contains("/../"))
+        if (isAbsolute(path) && path == QDir::cleanPath(path) && !path.contains("/../"))
             mirrored << MirroredFile{path.toStdString(), files.copyOf(job, path).toStdString(), here.owner,
                                      MirroredFile::Kind::MayStartAnew};
     }

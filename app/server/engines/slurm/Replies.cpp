@@ -3,6 +3,7 @@
 #include "app/server/host/Secret.h"
 
 #include <QRegularExpression>
+#include "models/core/Paths.h"
 
 namespace ty::server::slurm {
 namespace {
@@ -132,7 +133,7 @@ QString fileFrom(const QString& pattern, const Row& row)
         done = match.capturedEnd();
     }
     path += pattern.mid(done);
-    return path.isEmpty() || path.startsWith('/') ? path : row["WorkDir"] + '/' + path;
+    return path.isEmpty() || isAbsolute(path) ? path : row["WorkDir"] + '/' + path;
 }
 
 /// For a task of an array that has chosen no file, squeue names the one that a plain job would have.

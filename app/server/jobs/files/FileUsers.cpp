@@ -11,7 +11,7 @@ namespace {
 QSet<QString> jobFoldersIn(const JobSpec& spec, const QString& commandLine)
 {
     QStringList texts{spec.workdir,
-                      spec.snapshot.isEmpty() ? spec.code : QString(),
+                      spec.snapshot.isEmpty() ? spec.code.text() : QString(),
                       spec.startupFile,
                       spec.baseModel,
                       spec.checkpointPolicy().from,

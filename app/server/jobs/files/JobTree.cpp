@@ -29,7 +29,7 @@ Error pathRefusal(const QString& message, ErrorCode code)
 Result<> checkTreePath(const QString& path)
 {
     const QStringList parts = path.split('/', Qt::SkipEmptyParts);
-    if (path.startsWith('/') || parts.contains("..") || path.contains(QChar(0))
+    if (isAbsolute(path) || parts.contains("..") || path.contains(QChar(0))
         || !QStringList{"code", "output", "checkpoints"}.contains(parts.value(0)))
         return pathRefusal(Tr::tr("A path starts with code, output or checkpoints, and has no “..”."));
     return {};

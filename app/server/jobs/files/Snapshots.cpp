@@ -166,24 +166,23 @@ Result<SnapshotInfo> Snapshots::addFolder(const CodeFolder& code, const StillWan
 
 Result<SnapshotInfo> Snapshots::addCode(const CodeFolder& code, const StillWanted& isWanted) const
 {
-    const QString builtIn = builtInFolder(code.path);
-    if (builtIn.isEmpty() && m_files.accounts->isTeam())
+    if (m_files.accounts->isTeam())
         return codeError(Tr::tr("The code in %1 has not been uploaded. If that is a template's folder on someone "
                                 "else's computer, give “code” yourself. For a folder on the server, give “workdir”.")
                              .arg(inQuotes(code.path)));
-    if (builtIn.isEmpty()) {
-        std::future<QString> commit = std::async(std::launch::async, commitOf, code.path);
-        Result<SnapshotInfo> info = addFolder(code, isWanted);
-        if (info)
-            info->commit = commit.get();
-        return info;
-    }
+    std::future<QString> commit = std::async(std::launch::async, commitOf, code.path);
+    SnapshotInfo info = TRY(addFolder(code, isWanted));
+    info.commit = commit.get();
+    return info;
+}
 
+Result<SnapshotInfo> Snapshots::addBuiltIn(const BuiltInCode& code, const StillWanted& isWanted) const
+{
     const QString extracted = m_files.data.newScratchPath();
     const auto cleanUp = qScopeGuard([&extracted] { removeTree(extracted); });
     QDir().mkpath(extracted);
     // A script gets the shared modules that it imports.
-    QFileInfoList files = QDir(builtIn).entryInfoList(QDir::Files);
+    QFileInfoList files = QDir(folderOf(code)).entryInfoList(QDir::Files);
     for (qsizetype i = 0; i < files.size(); ++i) {
         const QByteArray script = QResource(files[i].filePath()).uncompressedData();
         for (const QFileInfo& module : QDir(":/templates/shared").entryInfoList(QDir::Files)) {
@@ -224,7 +223,7 @@ Result<SnapshotInfo> Snapshots::addClone(const Account& account, const QString& 
 
 QString Snapshots::driftOf(const JobSpec& spec) const
 {
-    if (m_files.accounts->isTeam() || !spec.code.startsWith('/') || folderOf(spec.snapshot).isEmpty())
+    if (m_files.accounts->isTeam() || !spec.code.as<LocalPath>() || folderOf(spec.snapshot).isEmpty())
         return {};
     const bool isFar = spec.isOnCluster();
     const Result<CodeListing> now =
@@ -245,7 +244,7 @@ QString Snapshots::driftOf(const JobSpec& spec) const
         paths << Tr::tr("%1 more").arg(changes.size() - named);
     return Tr::tr("%1 has changed since the snapshot%2. The job runs the code as it was. To run the current code, "
                   "submit it again or use Copy & edit.")
-        .arg(inQuotes(spec.code), paths.isEmpty() ? QString() : " (" + paths.join(", ") + ')');
+        .arg(inQuotes(spec.code.folder()), paths.isEmpty() ? QString() : " (" + paths.join(", ") + ')');
 }
 
 QString Snapshots::folderOf(const QString& id) const
@@ -278,12 +277,9 @@ QStringList Snapshots::sealPlainSecrets(const QString& id) const
     return sealed.contents.keys();
 }
 
-QString Snapshots::builtInFolder(const QString& code)
+QString Snapshots::folderOf(const BuiltInCode& code)
 {
-    const QString name = code.mid(builtInCodePrefix.size());
-    return code.startsWith(builtInCodePrefix) && QDir(":/templates").entryList(QDir::Dirs).contains(name)
-               ? ":/templates/" + name
-               : QString();
+    return QDir(":/templates").entryList(QDir::Dirs).contains(code.name) ? ":/templates/" + code.name : QString();
 }
 
 void Snapshots::discard(const QString& id) const

@@ -24,6 +24,7 @@ public:
     Result<SnapshotInfo> addUpload(const Account& account, const QString& name) const;
     /// `code` names a built-in script or, on a personal server, a folder on this computer.
     Result<SnapshotInfo> addCode(const CodeFolder& code, const StillWanted& isWanted) const;
+    Result<SnapshotInfo> addBuiltIn(const BuiltInCode& code, const StillWanted& isWanted) const;
     /// A folder on this computer, as the account can read it.
     Result<SnapshotInfo> addAs(const Account& account, const QString& folder) const;
     /// Takes what has been cloned into a scratch folder, if that worked, and removes the folder.
@@ -37,7 +38,7 @@ public:
     /// For a snapshot of store format 9. Gives the paths of its secret files. Throws a filesystem_error.
     QStringList sealPlainSecrets(const QString& id) const;
     /// The resource folder of `builtin:NAME`. Empty if there is none.
-    static QString builtInFolder(const QString& code);
+    static QString folderOf(const BuiltInCode& code);
     /// Takes it out of use at once, and removes its files in the background.
     void discard(const QString& id) const;
     /// For the server's start. Discards what was cut short, and uploads that no job has claimed within a day.

@@ -91,7 +91,7 @@ QString likenessOf(const JobSpec& spec)
     JobSpec core{.cluster = spec.cluster,
                  .environment = spec.environment,
                  .baseModel = spec.baseModel,
-                 .code = spec.code.isEmpty() ? spec.snapshot : spec.code,
+                 .code = spec.code.isEmpty() ? spec.snapshot : spec.code.text(),
                  .startIn = spec.startIn,
                  .workdir = spec.workdir,
                  .command = spec.command,

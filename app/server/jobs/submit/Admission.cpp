@@ -29,7 +29,7 @@ void settleFolder(JobSpec& spec)
         spec.workdir.clear();
 
     // So that the copy runs, and not the original.
-    if (const QString root = (spec.code.isEmpty() ? spec.workdir : spec.code) + '/';
+    if (const QString root = (spec.code.isEmpty() ? spec.workdir : spec.code.text()) + '/';
         root.size() > 1 && spec.startupFile.startsWith(root))
         spec.startupFile.remove(0, root.size());
 }
@@ -83,7 +83,7 @@ QString Admission::readableCodeOf(const JobSpec& spec) const
         return snapshots.folderOf(spec.snapshot);
     if (spec.code.isEmpty())
         return spec.isOnCluster() ? QString() : spec.workdir;
-    return accounts.isTeam() ? QString() : spec.code;
+    return accounts.isTeam() ? QString() : spec.code.text();
 }
 
 QList<FieldError> Admission::checkCode(const JobSpec& spec) const
@@ -95,21 +95,21 @@ QList<FieldError> Admission::checkCode(const JobSpec& spec) const
         folder = snapshots.folderOf(spec.snapshot);
         if (folder.isEmpty())
             note("snapshot", Tr::tr("There is no snapshot %1.").arg(inQuotes(spec.snapshot)));
-    } else if (spec.hasBuiltInCode()) {
-        folder = Snapshots::builtInFolder(spec.code);
+    } else if (const auto* builtIn = spec.code.as<BuiltInCode>()) {
+        folder = Snapshots::folderOf(*builtIn);
         if (folder.isEmpty())
-            note("code", Tr::tr("There is no built-in code named %1.").arg(inQuotes(spec.code)));
-    } else if (spec.hasCodeInData()) { // Its files are checked once they have been copied.
-        const Result<DataSource> source = seen.folderAt(spec.code, spec.project);
+            note("code", Tr::tr("There is no built-in code named %1.").arg(inQuotes(spec.code.text())));
+    } else if (const auto* inData = spec.code.as<FolderInData>()) { // Its files are checked once they have been copied.
+        const Result<DataSource> source = seen.folderAt(*inData, spec.project);
         note("code", source ? dataCodeError(account, *source) : source.error().message);
         return errors;
-    } else if (isUrl(spec.code)) { // Its files are checked once it has been cloned.
-        checkSources({.data = QList{codeAsSource(spec.code)}}, errors);
+    } else if (const auto* repository = spec.code.as<GitRepository>()) { // Its files are checked once it has been cloned.
+        checkSources({.data = QList{codeAsSource(*repository)}}, errors);
         return errors.isEmpty() ? errors : QList<FieldError>{{"code", errors.first().message}};
     } else if (spec.code.isEmpty() ? spec.isOnCluster() : accounts.isTeam()) {
         return errors; // It is on the cluster or on the client, and is checked there or once it has come.
     } else if (!spec.code.isEmpty()) {
-        folder = spec.code;
+        folder = spec.code.text();
         note("code", pathError(account, folder));
     } else if (!folder.isEmpty()) {
         const QString hint =
@@ -118,21 +118,23 @@ QList<FieldError> Admission::checkCode(const JobSpec& spec) const
             note("workdir", *error + hint);
     }
 
-    for (int i = 0;
-         const QString& path : errors.isEmpty() && spec.code.startsWith('/') ? spec.links() : QStringList()) {
-        note(QString("link[%1]").arg(i++), pathError(account, spec.code + '/' + path, true));
-        folder = (spec.startupFile + '/').startsWith(path + '/') ? spec.code : folder;
+    if (errors.isEmpty() && spec.code.as<LocalPath>()) {
+        for (int i = 0; const QString& path : spec.links()) {
+            note(QString("link[%1]").arg(i++), pathError(account, spec.code.folder() + '/' + path, true));
+            if (liesIn(spec.startupFile, path))
+                folder = spec.code.folder();
+        }
     }
-    if (errors.isEmpty() && !spec.startIn.isEmpty() && folder.startsWith('/')
+    if (errors.isEmpty() && !spec.startIn.isEmpty() && isAbsolute(folder)
         && account.inspect(spec.startFolder(folder)).kind != PathInfo::Kind::Folder)
         note("startIn", Tr::tr("The code has no folder %1.").arg(inQuotes(spec.startIn)));
     const bool isElsewhere =
-        (spec.isInContainer() || spec.isOnCluster()) && (folder.isEmpty() || spec.startupFile.startsWith('/'));
+        (spec.isInContainer() || spec.isOnCluster()) && (folder.isEmpty() || isAbsolute(spec.startupFile));
     if (!errors.isEmpty() || spec.startupFile.isEmpty() || isElsewhere)
         return errors;
     const std::optional<QString> error = startupError(account, spec.startupFile, folder);
-    if (error && !spec.snapshot.isEmpty() && spec.code.startsWith('/')
-        && !startupError(account, spec.startupFile, spec.code))
+    if (error && !spec.snapshot.isEmpty() && spec.code.as<LocalPath>()
+        && !startupError(account, spec.startupFile, spec.code.folder()))
         note("startupFile",
              Tr::tr("%1 is not in the snapshot. Does a %2 name it?").arg(inQuotes(spec.startupFile), ignoreFileName));
     else

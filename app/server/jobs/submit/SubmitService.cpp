@@ -160,21 +160,23 @@ Async<Result<SnapshotInfo>> SubmitService::copyCode(Owner owner, Member member, 
 {
     const Snapshots snapshots = m_admission.snapshots.sentBy(member.name);
     const Account* account = &m_admission.accounts.named(member.account);
-    if (!isUrl(spec.code)) {
-        const CodeFolder code =
-            CodeFolder::of(spec, spec.isOnCluster() ? CodeFolder::Use::Elsewhere : CodeFolder::Use::Here);
-        const auto copy = [=](const Cancelled& cancelled) {
-            return snapshots.addCode(code, [&cancelled] { return !cancelled; });
-        };
-        co_return co_await inBackground(copy).on(owner);
-    }
-
-    DataSource source = codeAsSource(spec.code);
-    if (spec.hasCodeInData()) {
-        const Result<DataSource> folder = m_admission.library.seenBy(member).folderAt(spec.code, spec.project);
+    DataSource source;
+    if (const auto* repository = spec.code.as<GitRepository>()) {
+        source = codeAsSource(*repository);
+    } else if (const auto* inData = spec.code.as<FolderInData>()) {
+        const Result<DataSource> folder = m_admission.library.seenBy(member).folderAt(*inData, spec.project);
         if (const std::optional<QString> error = folder ? dataCodeError(*account, *folder) : folder.error().message)
             co_return Error::at({{"code", *error}});
         source = *folder;
+    } else {
+        const auto copy = [=](const Cancelled& cancelled) {
+            const auto isWanted = [&cancelled] { return !cancelled; };
+            if (const auto* builtIn = spec.code.as<BuiltInCode>())
+                return snapshots.addBuiltIn(*builtIn, isWanted);
+            const auto use = spec.isOnCluster() ? CodeFolder::Use::Elsewhere : CodeFolder::Use::Here;
+            return snapshots.addCode(CodeFolder::of(spec, use), isWanted);
+        };
+        co_return co_await inBackground(copy).on(owner);
     }
     if (!source.isRemote())
         co_return co_await inBackground([=] { return snapshots.addAs(*account, source.path); }).on(owner);

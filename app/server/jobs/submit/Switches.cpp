@@ -29,8 +29,8 @@ QStringList filesWithOptions(const JobSpec& spec, const Account& account, const 
         QString path = word.value;
         if (word.option == "-m")
             path = path.replace('.', '/') + ".py";
-        if (spec.code.startsWith('/') && liesIn(path, spec.code))
-            path = folder + path.mid(spec.code.size());
+        if (spec.code.as<LocalPath>() && liesIn(path, spec.code.folder()))
+            path = folder + path.mid(spec.code.folder().size());
         if (path.endsWith(".py"))
             files << absolutePath(path, start);
     }
@@ -88,7 +88,7 @@ QStringList yesOrNoParameters(const JobSpec& spec)
 Switches switchesOf(const JobSpec& spec, const Account& account, const QString& folder)
 {
     QStringList undecided = yesOrNoParameters(spec);
-    if (undecided.isEmpty() || !folder.startsWith('/') || spec.parameterStyle == ParameterStyle::Hydra)
+    if (undecided.isEmpty() || !isAbsolute(folder) || spec.parameterStyle == ParameterStyle::Hydra)
         return {};
     Switches switches;
     for (const QString& file : filesWithOptions(spec, account, folder)) {

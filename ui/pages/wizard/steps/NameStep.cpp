@@ -91,7 +91,7 @@ void NameStep::loadParameters()
     m_parameters->load(spec(), form);
     m_model->load(form ? form->models : QList<ModelOffer>(), spec().baseModel);
     const bool offersModels = form && !form->models.isEmpty();
-    m_modelField->setVisible(offersModels || !spec().baseModel.isEmpty() || !spec().hasBuiltInCode());
+    m_modelField->setVisible(offersModels || !spec().baseModel.isEmpty() || !spec().code.as<BuiltInCode>());
     m_modelField->setHint(offersModels ? QString() : tr("Optional. The script finds it in TRAINYARD_BASE_MODEL."));
     m_style->setVisible(m_parameters->takesOthers());
 }
