@@ -74,19 +74,15 @@ Result<> serve(JobFiles files, FolderClaim& claim, const NetworkConfig& network,
     const DataFolder& data = files.data;
     const Accounts& accounts = *files.accounts;
     DiskReserve reserve(data);
-    const Result<std::unique_ptr<Database>> opened = reserve.lendTo([&files] { return openDatabase(files); });
-    if (!opened)
-        return opened.error();
-    const Result<Vault> vault = Vault::open(data.keyFile());
-    if (!vault)
-        return vault.error();
+    const std::unique_ptr<Database> opened = TRY(reserve.lendTo([&files] { return openDatabase(files); }));
+    const Vault vault = TRY(Vault::open(data.keyFile()));
     emptyScratch(accounts);
 
-    Database& database = **opened;
-    Snapshots snapshots(files, *vault);
+    Database& database = *opened;
+    Snapshots snapshots(files, vault);
     LocalEngine local(files);
     JobStore store(database);
-    LibraryService library(database, store, accounts, *vault, local.machine());
+    LibraryService library(database, store, accounts, vault, local.machine());
     MemberStore members(database, accounts);
     JobRepository repository(database, store, files);
     WebhookService webhooks(database, store, repository, library, network.webhooks);
@@ -110,10 +106,10 @@ Result<> serve(JobFiles files, FolderClaim& claim, const NetworkConfig& network,
     JobSweeper sweeper(store, repository, engines, snapshots, files);
     JobTrash trash(store, repository, controller, library);
     DiskService disk{store, repository, trash, files};
-    BackupService backups(store, engines, files, *vault);
+    BackupService backups(store, engines, files, vault);
     ChangeFeed feed(store, repository, dispatcher, library, members);
     const QByteArray token = newSecret();
-    Tokens tokens(database, *vault, members.serverAdmin().name, token);
+    Tokens tokens(database, vault, members.serverAdmin().name, token);
     SignInLimit signIns;
     NoteStore notes(database);
     AuditLog audit(database);
@@ -147,13 +143,10 @@ Result<> serve(JobFiles files, FolderClaim& claim, const NetworkConfig& network,
     std::ignore = database.commit();
 
     http::HttpServer http(apiHandlers(services, {&tensorone::dialect(), &modelarts::dialect()}));
-    const Result<quint16> bound = http.listen(network.endpoint);
-    if (!bound)
-        return bound.error();
-    info.url = network.localUrl(*bound);
+    const quint16 bound = TRY(http.listen(network.endpoint));
+    info.url = network.localUrl(bound);
     const QByteArray address = toJson(ServerAddress{info.url, token, info.pid, network.fingerprint});
-    if (Result<> published = reserve.lendTo([&] { return claim.publish(address); }); !published)
-        return published;
+    TRY(reserve.lendTo([&] { return claim.publish(address); }));
 
     qCInfo(logServer, "Trainyard %s serves %s at %s", TRAINYARD_VERSION, qUtf8Printable(data.path),
            qUtf8Printable(info.url));
@@ -187,12 +180,8 @@ Result<> runServer(Starter& starter)
         return Error{ErrorCode::Invalid, Tr::tr("%1 is not a port number.").arg(inQuotes(parser.value("port")))};
 
     const bool isTeam = parser.isSet("config");
-    const Result<TeamConfig> config = isTeam ? TeamConfig::read(parser.value("config")) : TeamConfig{};
-    if (!config)
-        return config.error();
-    const Result<NetworkConfig> network = isTeam ? NetworkConfig::of(*config) : NetworkConfig::personal(port);
-    if (!network)
-        return network.error();
+    const TeamConfig config = TRY(isTeam ? TeamConfig::read(parser.value("config")) : TeamConfig{});
+    const NetworkConfig network = TRY(isTeam ? NetworkConfig::of(config) : NetworkConfig::personal(port));
     if (isTeam && parser.isSet("port"))
         return Error{ErrorCode::Invalid, Tr::tr("A team server's port is in its config file.")};
     if (isTeam && ::geteuid() == 0)
@@ -200,7 +189,7 @@ Result<> runServer(Starter& starter)
     if (isTeam)
         ::umask(022);
 
-    const DataFolder data = isTeam ? DataFolder{config->dataFolder} : DataFolder::standard();
+    const DataFolder data = isTeam ? DataFolder{config.dataFolder} : DataFolder::standard();
     const bool restores = parser.isSet("restore");
     if (restores)
         qSetMessagePattern("%{message}");
@@ -208,8 +197,7 @@ Result<> runServer(Starter& starter)
                                  parser.isSet("key") ? QFileInfo(parser.value("key")).absoluteFilePath() : QString(),
                                  parser.isSet("without-secrets"),
                                  parser.isSet("incomplete")};
-    if (Result<> checked = restores ? checkRestore(request, data, isTeam) : checkIsNoBackup(data); !checked)
-        return checked;
+    TRY(restores ? checkRestore(request, data, isTeam) : checkIsNoBackup(data));
     FolderClaim claim(data);
     const Result<> lock = claim.take(isTeam);
     if (!lock && lock.error().code == ErrorCode::Conflict && starter.isDetached()) { // Two clients started one at once.
@@ -230,7 +218,7 @@ Result<> runServer(Starter& starter)
     static const Accounts& accounts = *new Accounts(data, QCoreApplication::applicationDirPath(), isTeam);
     try {
         const JobFiles files{data, &accounts};
-        return restores ? restoreBackup(request, files) : serve(files, claim, *network, starter);
+        return restores ? restoreBackup(request, files) : serve(files, claim, network, starter);
     } catch (const std::exception& exception) {
         return Error{ErrorCode::Storage,
                      Tr::tr("The data in %1 could not be read: %2").arg(data.path, fromUtf8(exception.what()))};

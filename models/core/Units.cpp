@@ -130,12 +130,10 @@ Result<double> parseWholeNumber(const QString& text)
 
 Result<int> parseCount(const QString& text)
 {
-    const Result<double> number = parseWholeNumber(text);
-    if (!number)
-        return number.error();
-    if (*number < 0 || *number > 1e9 || *number != std::floor(*number))
+    const double number = TRY(parseWholeNumber(text));
+    if (number < 0 || number > 1e9 || number != std::floor(number))
         return badValue(Tr::tr("%1 is not a whole number from 0 up."), text);
-    return static_cast<int>(*number);
+    return static_cast<int>(number);
 }
 
 Result<bool> parseBoolean(const QString& text)
@@ -151,12 +149,10 @@ Result<qint64> parseMilliCpus(const QString& text)
 {
     const QString plain = text.trimmed();
     const bool milli = plain.endsWith('m') && plain.size() > 1 && plain[plain.size() - 2].isDigit();
-    const Result<double> number = parseNumber(milli ? plain.chopped(1) : plain);
-    if (!number)
-        return number.error();
-    if (*number <= 0)
+    const double number = TRY(parseNumber(milli ? plain.chopped(1) : plain));
+    if (number <= 0)
         return Error{ErrorCode::Invalid, Tr::tr("A job needs more than 0 CPUs.")};
-    return toWhole(*number * (milli ? 1 : 1000), text);
+    return toWhole(number * (milli ? 1 : 1000), text);
 }
 
 Result<qint64> parseSize(const QString& text)
@@ -165,13 +161,11 @@ Result<qint64> parseSize(const QString& text)
     const QRegularExpressionMatch match = form.match(text.simplified().toLower());
     if (!match.hasMatch())
         return badValue(Tr::tr("%1 is not a size such as 512MiB or 16GB."), text);
-    const Result<double> number = parseNumber(match.captured(1));
-    if (!number)
-        return number.error();
-    if (match.lastCapturedIndex() == 1 && *number != 0)
+    const double number = TRY(parseNumber(match.captured(1)));
+    if (match.lastCapturedIndex() == 1 && number != 0)
         return badValue(Tr::tr("%1 has no unit. Add one, such as MiB or GiB."), text);
     const qsizetype power = match.captured(2).isEmpty() ? 0 : QStringLiteral("kmgt").indexOf(match.captured(2)) + 1;
-    return toWhole(*number * std::pow(1024.0, power), text);
+    return toWhole(number * std::pow(1024.0, power), text);
 }
 
 Result<Duration> parseDuration(const QString& text)
@@ -193,18 +187,14 @@ Result<Duration> parseDuration(const QString& text)
         });
         if (unit == timeUnits.end())
             break;
-        const Result<double> number = parseNumber(match.captured(1));
-        if (!number)
-            return number.error();
-        total += *number * static_cast<double>(unit->milliseconds);
+        const double number = TRY(parseNumber(match.captured(1)));
+        total += number * static_cast<double>(unit->milliseconds);
         end = match.capturedEnd();
     }
     if (end == 0 || end != plain.size())
         return badValue(Tr::tr("%1 is not a length of time with its unit, such as 30s, 1h30m or 01:30:00."), text);
-    const Result<qint64> whole = toWhole(total, text);
-    if (!whole)
-        return whole.error();
-    return Duration(*whole);
+    const qint64 whole = TRY(toWhole(total, text));
+    return Duration(whole);
 }
 
 QString formatSize(qint64 bytes)

@@ -301,10 +301,8 @@ Result<DocumentNode> parseDocument(const QByteArray& bytes)
     if (bytes.size() > limits::documentBytes)
         return Error{ErrorCode::TooLarge,
                      Tr::tr("The document is over the limit of %1.").arg(formatSize(limits::documentBytes))};
-    Result<QString> decoded = decodeTextFile(bytes);
-    if (!decoded)
-        return decoded.error();
-    const std::string text = decoded->replace("\r\n", "\n").replace('\r', '\n').toStdString();
+    QString decoded = TRY(decodeTextFile(bytes));
+    const std::string text = decoded.replace("\r\n", "\n").replace('\r', '\n').toStdString();
 
     try {
         if (std::optional<DocumentNode> json = JsonReader(text).read())
@@ -318,16 +316,14 @@ Result<DocumentNode> parseDocument(const QByteArray& bytes)
         QString message = Tr::tr("This is not valid YAML or JSON: %1.").arg(fromUtf8(exception.msg));
         if (exception.msg == YAML::ErrorMsg::MAP_VALUE)
             message += ' ' + Tr::tr("Check the indentation, and put a value that contains “: ” in quotation marks.");
-        return typingSlip(*decoded).value_or(Error::at({{{}, message, exception.mark.line + 1}}, ErrorCode::Malformed));
+        return typingSlip(decoded).value_or(Error::at({{{}, message, exception.mark.line + 1}}, ErrorCode::Malformed));
     }
 }
 
 Result<DocumentNode> parseJson(const QByteArray& bytes)
 {
-    const Result<QString> decoded = decodeTextFile(bytes);
-    if (!decoded)
-        return decoded.error();
-    const std::string text = decoded->toStdString();
+    const QString decoded = TRY(decodeTextFile(bytes));
+    const std::string text = decoded.toStdString();
     try {
         JsonReader reader(text);
         if (std::optional<DocumentNode> json = reader.read())

@@ -94,8 +94,7 @@ Result<std::vector<CodeEntry>> gitEntries(const GitRecord& record, const fs::pat
     // No version of these gets into the record.
     for (const QString& secret : SecretFiles::among(projectFilesOf(entries)).sealed)
         copied.erase(fs::path(secret.toStdString()).lexically_relative(place.empty() ? "." : place));
-    if (const Result<> recorded = record.write(scratch, copied); !recorded)
-        return recorded.error();
+    TRY(record.write(scratch, copied));
 
     std::vector<fs::path> written(fs::recursive_directory_iterator(scratch), {});
     std::ranges::sort(written);
@@ -119,7 +118,9 @@ CodeFolder CodeFolder::of(const JobSpec& spec, Use use)
     const QString start = spec.startFolder(spec.code.folder());
     const auto inProject = [&](const QString& path) {
         const QString full = absolutePath(path, start);
-        return full != spec.code.folder() && liesIn(full, spec.code.folder()) ? QDir(spec.code.folder()).relativeFilePath(full) : QString();
+        return full != spec.code.folder() && liesIn(full, spec.code.folder())
+                   ? QDir(spec.code.folder()).relativeFilePath(full)
+                   : QString();
     };
     for (const DataSource& source : spec.dataSources()) {
         if (!isAbsolute(source.mountAt))
@@ -142,8 +143,7 @@ Result<CodeListing> listCode(const CodeFolder& code, const StillWanted& isWanted
         CodeWalk walk(code, isWanted);
         if (walk.wasCancelled)
             return Error{ErrorCode::Cancelled, Tr::tr("Cancelled.")};
-        if (const Result<> fits = checkEntries(walk.entries); !fits)
-            return fits.error();
+        TRY(checkEntries(walk.entries));
 
         CodeListing listing{std::move(walk.entries)};
         if (!walk.repositories.empty())
@@ -153,10 +153,8 @@ Result<CodeListing> listCode(const CodeFolder& code, const StillWanted& isWanted
                          Tr::tr("No temporary folder could be made: %1.").arg(listing.gitFiles->errorString())};
         for (int i = 0; const auto& [place, record] : walk.repositories) {
             const fs::path scratch = listing.gitFiles->filePath(QString::number(i++)).toStdString();
-            const Result<std::vector<CodeEntry>> added = gitEntries(record, place, listing.entries, scratch);
-            if (!added)
-                return added.error();
-            listing.entries.insert(listing.entries.end(), added->begin(), added->end());
+            const std::vector<CodeEntry> added = TRY(gitEntries(record, place, listing.entries, scratch));
+            listing.entries.insert(listing.entries.end(), added.begin(), added.end());
         }
         return listing;
     } catch (const fs::filesystem_error& error) {

@@ -151,11 +151,9 @@ Result<> GitRecord::write(const fs::path& target, const std::map<std::string, co
     writeGitFile(target / "info/exclude", excluded);
 
     QSet<QByteArray> objects;
-    if (Result<> written = writeIndex(target, copied); !written)
-        return written;
+    TRY(writeIndex(target, copied));
     addContents(target, copied, objects);
-    if (Result<> written = history.get(); !written)
-        return written;
+    TRY(history.get());
     objects += commits;
     if (objects.isEmpty())
         return {};
@@ -215,11 +213,9 @@ Result<> GitRecord::writeHistory(const fs::path& target, QSet<QByteArray>& objec
     if (m_commit.isEmpty())
         return {};
 
-    const Result<QByteArray> history =
-        askGit(m_folder, {{"rev-list", "--parents", "--max-count=" + QString::number(mostCommits), m_commit}});
-    if (!history)
-        return history.error();
-    const QByteArrayList commits = history->trimmed().split('\n');
+    const QByteArray history =
+        TRY(askGit(m_folder, {{"rev-list", "--parents", "--max-count=" + QString::number(mostCommits), m_commit}}));
+    const QByteArrayList commits = history.trimmed().split('\n');
     for (const QByteArray& line : commits)
         objects << line.first(m_commit.size());
     // The repository may be shallow itself, and then lists no parents for its oldest commits.

@@ -6,9 +6,9 @@
 #include "ui/widgets/Disclosure.h"
 #include "ui/widgets/Layout.h"
 
+#include "models/core/Paths.h"
 #include <QPainter>
 #include <QTextLayout>
-#include "models/core/Paths.h"
 
 namespace ty::ui {
 

@@ -5,6 +5,7 @@
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"
 
+#include "models/core/Paths.h"
 #include <QClipboard>
 #include <QDesktopServices>
 #include <QDir>
@@ -13,7 +14,6 @@
 #include <QGuiApplication>
 #include <QScreen>
 #include <QWindow>
-#include "models/core/Paths.h"
 
 namespace ty::ui {
 

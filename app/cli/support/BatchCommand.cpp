@@ -34,8 +34,7 @@ Result<BatchCommand::Outcome> BatchCommand::apply(Session& session, JobBatch bat
     const QStringList words = jobs + session.trailing();
     if (words.isEmpty())
         return Error{ErrorCode::Invalid, Tr::tr("Say which job.")};
-    if (const Result<> connected = session.connect(); !connected)
-        return connected.error();
+    TRY(session.connect());
     Outcome outcome;
     for (const QString& word : words) {
         if (isJobId(word) || isGroupId(word)) {
@@ -50,15 +49,13 @@ Result<BatchCommand::Outcome> BatchCommand::apply(Session& session, JobBatch bat
     if (batch.jobs.isEmpty())
         return outcome;
 
-    const Result<BatchResult> result = session.api().apply(batch).wait();
-    if (!result)
-        return result.error();
-    for (const BatchMessage& refusal : result->refusals)
+    const BatchResult result = TRY(session.api().apply(batch).wait());
+    for (const BatchMessage& refusal : result.refusals)
         printError(refusal.error(), refusal.name);
-    for (const BatchMessage& warning : result->warnings)
+    for (const BatchMessage& warning : result.warnings)
         printLine(Tr::tr("warning: %1").arg(warning.message), stderr);
-    outcome.jobs = result->items;
-    outcome.hasFailed |= !result->refusals.isEmpty();
+    outcome.jobs = result.items;
+    outcome.hasFailed |= !result.refusals.isEmpty();
     return outcome;
 }
 

@@ -12,13 +12,11 @@ ItemArgument::ItemArgument(Command& command, LibraryKind kind)
 
 Result<LibraryItem> ItemArgument::find(Session& session) const
 {
-    const Result<Page<LibraryItem>> all = session.ask(session.api().library(kind, project));
-    if (!all)
-        return all.error();
-    const Library library{all->items};
+    const Page<LibraryItem> all = TRY(session.ask(session.api().library(kind, project)));
+    const Library library{all.items};
     if (const LibraryItem* item = library.find(kind, name, project))
         return *item;
-    QList<LibraryItem> named = all->items;
+    QList<LibraryItem> named = all.items;
     named.removeIf([&](const LibraryItem& item) { return !Library{{item}}.find(kind, name, item.project); });
     if (named.size() == 1)
         return named.first();

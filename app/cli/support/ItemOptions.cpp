@@ -94,11 +94,9 @@ Result<> ItemOptions::applyLocations(DocumentNode& flat) const
 Result<LibraryItem> ItemOptions::applyTo(DocumentNode base, const QString& serversHome) const
 {
     if (!m_file.isEmpty()) {
-        const Result<DocumentFile> file = readDocumentFile(m_file);
-        if (!file)
-            return file.error();
-        *m_document = file->document;
-        DocumentNode whole = file->document;
+        const DocumentFile file = TRY(readDocumentFile(m_file));
+        *m_document = file.document;
+        DocumentNode whole = file.document;
         for (const char* key : {"name", "project"}) {
             if (whole.kind == DocumentNode::Kind::Map && !base.value(key).isNull()
                 && (m_isNew || whole.value(key).isNull()))
@@ -107,7 +105,7 @@ Result<LibraryItem> ItemOptions::applyTo(DocumentNode base, const QString& serve
         Result<LibraryItem> item = readLibraryItem(whole, m_kind);
         if (!item)
             return located(item.error());
-        item->spec = withAbsolutePaths(item->spec, file->folder, serversHome);
+        item->spec = withAbsolutePaths(item->spec, file.folder, serversHome);
         base = writeFlatItem(*item);
     }
     for (const QString& key : m_unset) {
@@ -124,8 +122,7 @@ Result<LibraryItem> ItemOptions::applyTo(DocumentNode base, const QString& serve
         base.set("engine", DocumentNode::of(keyOf(EngineKind::Slurm)));
     if (m_isKubernetes && *m_isKubernetes)
         base.set("engine", DocumentNode::of(keyOf(EngineKind::Kubernetes)));
-    if (const Result<> located = applyLocations(base); !located)
-        return located.error();
+    TRY(applyLocations(base));
     if (m_kind == LibraryKind::Environment && base.value("kind").isNull() && base.value("image").isNull())
         base.addText("kind", kindOfEnvironmentAt(absolutePath(base.value("path").text, QDir::currentPath())));
     if (m_readsSecret && (*m_readsSecret || !m_secretFile->isEmpty() || (m_isNew && base.value("secret").isNull()))) {

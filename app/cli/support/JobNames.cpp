@@ -47,8 +47,7 @@ Result<QList<Job>> candidatesFor(Api& api, const QString& word, JobQuery query)
         jobs->removeIf(isInSweep);
     else if (std::ranges::any_of(*jobs, isInSweep))
         jobs->removeIf(std::not_fn(isInSweep));
-    if (const Result<> checked = checkOneProject(*jobs, word); !checked)
-        return checked.error();
+    TRY(checkOneProject(*jobs, word));
     return jobs;
 }
 
@@ -111,22 +110,20 @@ Error ambiguity(const QString& word, const QList<Job>& series)
 
 Result<Named> findNamed(Api& api, const QString& word, const QString& project, std::optional<JobAction> action)
 {
-    Result<QList<Job>> jobs = candidatesFor(api, word, {.project = project});
-    if (!jobs)
-        return jobs.error();
-    if (jobs->isEmpty())
+    QList<Job> jobs = TRY(candidatesFor(api, word, {.project = project}));
+    if (jobs.isEmpty())
         return noJobNamed(api, word, project);
-    if (namesSweep(word, jobs->first())) {
-        std::ranges::reverse(*jobs);
-        return Named{*jobs, true};
+    if (namesSweep(word, jobs.first())) {
+        std::ranges::reverse(jobs);
+        return Named{jobs, true};
     }
-    const Job newest = newestOf(api, *jobs);
+    const Job newest = newestOf(api, jobs);
     if (newest.spec.name == word || newest.series != word)
         return Named{{newest}};
-    if (action && isRisky(*action, newest, *jobs))
-        return ambiguity(word, *jobs);
+    if (action && isRisky(*action, newest, jobs))
+        return ambiguity(word, jobs);
     QString note = Tr::tr("note: This is %1, the newest job named after %2.").arg(newest.spec.name, inQuotes(word));
-    if (std::ranges::any_of(*jobs, [&word](const Job& job) { return job.spec.name == word; }))
+    if (std::ranges::any_of(jobs, [&word](const Job& job) { return job.spec.name == word; }))
         note += ' ' + Tr::tr("The first is %1.").arg(word + firstSuffix);
     printLine(note, stderr);
     return Named{{newest}};
@@ -134,19 +131,17 @@ Result<Named> findNamed(Api& api, const QString& word, const QString& project, s
 
 Result<Named> findNamedInTrash(Api& api, const QString& word, const QString& project)
 {
-    Result<QList<Job>> jobs = candidatesFor(api, word, {.project = project, .deleted = true});
-    if (!jobs)
-        return jobs.error();
-    jobs->removeIf([&word](const Job& job) { return job.series == word && job.spec.name != word; });
-    if (jobs->isEmpty())
+    QList<Job> jobs = TRY(candidatesFor(api, word, {.project = project, .deleted = true}));
+    jobs.removeIf([&word](const Job& job) { return job.series == word && job.spec.name != word; });
+    if (jobs.isEmpty())
         return Error{ErrorCode::NotFound,
                      Tr::tr("The trash has no job named %1. See trainctl list --deleted.").arg(inQuotes(word))};
-    const Job last = std::ranges::max(*jobs, {}, &Job::deletedAt);
+    const Job last = std::ranges::max(jobs, {}, &Job::deletedAt);
     if (!namesSweep(word, last))
         return Named{{last}};
-    jobs->removeIf([&last](const Job& job) { return job.group != last.group; });
-    std::ranges::reverse(*jobs);
-    return Named{*jobs, true};
+    jobs.removeIf([&last](const Job& job) { return job.group != last.group; });
+    std::ranges::reverse(jobs);
+    return Named{jobs, true};
 }
 
 } // namespace ty::cli

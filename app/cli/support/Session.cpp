@@ -37,35 +37,28 @@ Result<> Session::connect()
 
 Result<Named> Session::find(const QString& word, const QString& project)
 {
-    if (const Result<> connected = connect(); !connected)
-        return connected.error();
+    TRY(connect());
     if (!isJobId(word))
         return findNamed(api(), word, project);
-    const Result<Job> job = api().job(word).wait();
-    if (!job)
-        return job.error();
-    return Named{{*job}};
+    const Job job = TRY(api().job(word).wait());
+    return Named{{job}};
 }
 
 Result<Job> Session::findJob(const QString& job, const QString& project)
 {
-    const Result<Named> named = find(job, project);
-    if (!named)
-        return named.error();
-    if (named->isSweep)
+    const Named named = TRY(find(job, project));
+    if (named.isSweep)
         return Error{ErrorCode::NotFound, Tr::tr("%1 is a sweep. Name one of its jobs, such as %2.")
-                                              .arg(inQuotes(job), inQuotes(named->jobs.first().spec.name))};
-    return named->jobs.first();
+                                              .arg(inQuotes(job), inQuotes(named.jobs.first().spec.name))};
+    return named.jobs.first();
 }
 
 Result<QList<Job>> Session::findJobs(const QStringList& words, const QString& project)
 {
     QList<Job> jobs;
     for (const QString& word : words) {
-        const Result<Named> named = find(word, project);
-        if (!named)
-            return named.error();
-        jobs << named->jobs;
+        const Named named = TRY(find(word, project));
+        jobs << named.jobs;
     }
     return jobs;
 }
@@ -130,8 +123,7 @@ Result<> Session::printLog(const LogSource& log, LogRange range)
 Result<> Session::followLog(LogSource log, const QString& grep)
 {
     for (int failures = 0;; ++log.attempt) {
-        if (Result<> printed = printLog(log, {true, grep}); !printed)
-            return printed;
+        TRY(printLog(log, {true, grep}));
         Result<Job> job = api().job(log.job).wait();
         while (!job && recovers(job.error(), failures))
             job = api().job(log.job).wait();

@@ -174,8 +174,7 @@ Result<int> Submitting::submit(Session& session, JobSpec spec, const QString& fo
 {
     if (follow && json)
         return followWithJson();
-    if (const Result<> connected = session.connect(); !connected)
-        return connected.error();
+    TRY(session.connect());
     Api& api = session.api();
     const bool isHere = api.locator().isPersonal();
     spec.shell = isHere ? ownShell() : portablePart(ownShell());
@@ -200,27 +199,23 @@ Result<int> Submitting::submit(Session& session, JobSpec spec, const QString& fo
     line.show({});
     if (!job)
         return withRemedies(session, spec, job.error());
-    const Result<QList<Job>> jobs = job->group.isEmpty() ? QList{*job} : session.findJobs({job->group}, {});
-    if (!jobs)
-        return jobs.error();
+    const QList<Job> jobs = TRY(job->group.isEmpty() ? QList{*job} : session.findJobs({job->group}, {}));
     if (json) {
         if (job->group.isEmpty())
             printJson(*job);
         else
-            printJson(*jobs);
+            printJson(jobs);
     }
-    for (const Job& each : json ? QList<Job>() : *jobs)
+    for (const Job& each : json ? QList<Job>() : jobs)
         printLine(each.id, follow ? stderr : stdout);
     printWarnings(session, job->spec);
     if (const QString warning = rendezvousWarning(job->spec); !warning.isEmpty())
         printLine(Tr::tr("warning: %1").arg(warning), stderr);
     printHints(session, *job);
     int exitCode = 0;
-    for (const Job& each : follow ? *jobs : QList<Job>()) {
-        const Result<int> ended = followToEnd(session, each);
-        if (!ended)
-            return ended.error();
-        exitCode |= *ended;
+    for (const Job& each : follow ? jobs : QList<Job>()) {
+        const int ended = TRY(followToEnd(session, each));
+        exitCode |= ended;
     }
     return exitCode;
 }

@@ -2,11 +2,11 @@
 
 #include "app/common/system/Child.h"
 
+#include "app/common/protocol/SecretCopy.h"
 #include <cstdint>
 #include <map>
 #include <string>
 #include <vector>
-#include "app/common/protocol/SecretCopy.h"
 
 // What the server asks of a runner.
 namespace ty::run {
@@ -158,9 +158,9 @@ struct Secrets {
     std::vector<std::string> masks;
     Variables
         shellVariables; ///< Of the shell that submitted the job. They are set before the environment is activated.
-    std::map<std::string, std::string> scripts;     ///< What a launch's script stands for, if values in it are masked.
+    std::map<std::string, std::string> scripts; ///< What a launch's script stands for, if values in it are masked.
     SecretFileContents files;
-    std::map<std::string, std::string> urls;        ///< The signed ones of data sources, by the sources' names.
+    std::map<std::string, std::string> urls; ///< The signed ones of data sources, by the sources' names.
 };
 
 } // namespace ty::run

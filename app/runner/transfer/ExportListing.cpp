@@ -36,7 +36,8 @@ bool isAnyOf(const fs::path& folder, const std::vector<fs::path>& others)
 class ExportWalk {
 public:
     ExportWalk(const run::Launch& launch, const run::Secrets& secrets, const run::Export& what, std::int64_t jobStartMs)
-        : m_secrets(secrets), m_jobStartMs(jobStartMs), m_workdir(resolved(launch.workdir)), m_ownFolders{resolved(what.from)}
+        : m_secrets(secrets), m_jobStartMs(jobStartMs), m_workdir(resolved(launch.workdir)),
+          m_ownFolders{resolved(what.from)}
     {
         for (const std::string& folder : launch.ownFolders)
             m_ownFolders.push_back(resolved(folder));

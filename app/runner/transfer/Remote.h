@@ -3,8 +3,8 @@
 #include "app/common/system/Text.h"
 #include "app/runner/transfer/Cache.h"
 
-#include <memory>
 #include "app/runner/transfer/ExportListing.h"
+#include <memory>
 
 namespace ty::runner {
 

@@ -28,9 +28,11 @@ OpenFile openFileOf(const QString& path, const std::shared_ptr<sys::File>& file)
     return {fileEntryOf(path, status), [file](qint64 offset, qint64 length) { return file->readAt(offset, length); }};
 }
 
-bool isCopyAmong(const FileEntry& entry, const run::SecretFileContents& secrets, const std::function<std::string()>& read)
+bool isCopyAmong(const FileEntry& entry, const run::SecretFileContents& secrets,
+                 const std::function<std::string()>& read)
 {
-    return !secrets.empty() && run::isSecretCopy({entry.path.toStdString(), entry.size, entry.isReadableByAll, read}, secrets);
+    return !secrets.empty()
+           && run::isSecretCopy({entry.path.toStdString(), entry.size, entry.isReadableByAll, read}, secrets);
 }
 
 } // namespace
@@ -110,19 +112,15 @@ Result<OpenFile> ReadableFiles::open(const QString& path) const
 Result<OpenFile> ReadableFiles::openPresent(const QString& path) const
 {
     if (job.spec.isOnCluster()) {
-        const Result<FileEntry> file = onCluster().find(path);
-        if (!file)
-            return file.error();
-        return OpenFile{
-            *file, [account = account, place = file->path.toStdString()](qint64 offset, qint64 length) {
-                const std::optional<QList<FileContent>> piece = readParts(*account, {{place, offset, length}});
-                return piece ? piece->first().bytes : std::string();
-            }};
+        const FileEntry file = TRY(onCluster().find(path));
+        return OpenFile{file, [account = account, place = file.path.toStdString()](qint64 offset, qint64 length) {
+                            const std::optional<QList<FileContent>> piece =
+                                readParts(*account, {{place, offset, length}});
+                            return piece ? piece->first().bytes : std::string();
+                        }};
     }
-    const Result<std::shared_ptr<sys::File>> file = JobTree(job, files, reader).open(path);
-    if (!file)
-        return file.error();
-    const OpenFile opened = openFileOf(path, *file);
+    const std::shared_ptr<sys::File> file = TRY(JobTree(job, files, reader).open(path));
+    const OpenFile opened = openFileOf(path, file);
     if (opened.entry.kind == FileKind::Folder)
         return pathRefusal(Tr::tr("%1 is a folder.").arg(inQuotes(path)));
     return opened;

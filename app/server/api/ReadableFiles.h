@@ -1,8 +1,8 @@
 #pragma once
 
+#include "app/common/protocol/SecretCopy.h"
 #include "app/server/api/TarStream.h"
 #include "app/server/jobs/files/ClusterTree.h"
-#include "app/common/protocol/SecretCopy.h"
 
 namespace ty::server {
 
@@ -17,7 +17,7 @@ struct ReadableFiles {
     JobFiles files;
     const Account& reader;
     std::shared_ptr<const Account> account; ///< The one that has the job's files.
-    run::SecretFileContents secretFiles; ///< Nobody reads the job's copies of these.
+    run::SecretFileContents secretFiles;    ///< Nobody reads the job's copies of these.
 
     Result<QList<FileEntry>> list(const QString& path, bool recursive, FileScope scope,
                                   const Cancelled& cancelled) const;

@@ -74,8 +74,7 @@ Result<http::BodyRule> admitRequest(const http::Request& request, const Destinat
 {
     if (to.isPublic())
         return http::BodyRule{16 * KiB, Tr::tr("A sign-in may be 16 KiB at most.")};
-    if (const Result<Caller> caller = to.dialect->identify(request, tokens, false); !caller)
-        return caller.error();
+    TRY(to.dialect->identify(request, tokens, false));
     if (request.method == "POST" && request.path == apiRoot + "/snapshots") {
         constexpr qint64 tarOverhead = 2 * KiB * limits::snapshotFiles;
         return http::BodyRule{limits::snapshotBytes + tarOverhead,

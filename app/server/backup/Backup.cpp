@@ -12,10 +12,10 @@
 #include <QJsonDocument>
 #include <QJsonObject>
 
+#include "app/server/jobs/files/SealedFiles.h"
 #include <QJsonArray>
 #include <fcntl.h>
 #include <unistd.h>
-#include "app/server/jobs/files/SealedFiles.h"
 
 namespace ty::server {
 namespace {
@@ -33,7 +33,8 @@ using SecretFilesOfJob = std::function<run::SecretFileContents(const QString&)>;
 Result<SecretFilesOfJob> secretFilesOfJobs(const DataFolder& copy, const JobFiles& files, const Vault& vault)
 {
     QHash<QString, QString> snapshots;
-    const auto rows = TRY(Database::readApart(copy.database(), "SELECT id, snapshot FROM jobs WHERE snapshot != ''", {}));
+    const auto rows =
+        TRY(Database::readApart(copy.database(), "SELECT id, snapshot FROM jobs WHERE snapshot != ''", {}));
     for (const Database::Row& row : rows)
         snapshots.insert(row[0].toString(), files.snapshot(row[1].toString()));
     return SecretFilesOfJob([snapshots, &vault](const QString& id) {
@@ -62,8 +63,9 @@ struct ResultsOnClusters {
 };
 
 /// Gives what could not be read.
-QStringList copyFromClusters(ResultsOnClusters clusters, const JobFiles& files, const DataFolder& copy, const SecretFilesOfJob& secretFilesOf,
-                             BackupService::Counts& counts, const Cancelled& cancelled)
+QStringList copyFromClusters(ResultsOnClusters clusters, const JobFiles& files, const DataFolder& copy,
+                             const SecretFilesOfJob& secretFilesOf, BackupService::Counts& counts,
+                             const Cancelled& cancelled)
 {
     const Account& own = files.accounts->own();
     QStringList unread;
@@ -75,8 +77,9 @@ QStringList copyFromClusters(ResultsOnClusters clusters, const JobFiles& files, 
             continue;
         const QString place = folder + '/' + JobFiles::clusterCopyName(job);
         removeTree(place);
-        const std::optional<QStringList> missed =
-            results.copyTo(place + '/' + job.id, secretFilesOf(job.id), [&counts](qint64 bytes) { counts.copiedBytes += bytes; }, cancelled);
+        const std::optional<QStringList> missed = results.copyTo(
+            place + '/' + job.id, secretFilesOf(job.id), [&counts](qint64 bytes) { counts.copiedBytes += bytes; },
+            cancelled);
         if (missed)
             unread << *missed;
         else
@@ -191,8 +194,7 @@ bool BackupManifest::write(const DataFolder& backup) const
 }
 
 BackupService::BackupService(const JobStore& store, EngineRegistry& engines, JobFiles files, const Vault& vault)
-    : m_store(store), m_engines(engines), m_files(std::move(files)),
-      m_vault(vault)
+    : m_store(store), m_engines(engines), m_files(std::move(files)), m_vault(vault)
 {
 }
 
@@ -241,8 +243,7 @@ Async<Result<>> BackupService::make(Owner owner, QString target, bool withCluste
 
     const auto counts = std::make_shared<Counts>();
     m_running.insert(target, counts);
-    const auto work = [files = m_files, vault = m_vault, clusters, target,
-                       counts](const Cancelled& cancelled) {
+    const auto work = [files = m_files, vault = m_vault, clusters, target, counts](const Cancelled& cancelled) {
         return makeBackup(files, vault, clusters, target, *counts, cancelled);
     };
     const Result<> made = co_await inBackground(work).on(owner);

@@ -145,10 +145,12 @@ qint64 ClusterResults::bytes() const
     return total;
 }
 
-std::optional<QStringList> ClusterResults::copyTo(const QString& target, const run::SecretFileContents& secretFiles, const std::function<void(qint64)>& copied,
+std::optional<QStringList> ClusterResults::copyTo(const QString& target, const run::SecretFileContents& secretFiles,
+                                                  const std::function<void(qint64)>& copied,
                                                   const Cancelled& cancelled) const
 {
-    Download download{*m_account, m_job.clusterFolder.toStdString(), target.toStdString(), secretFiles, copied, cancelled};
+    Download download{*m_account, m_job.clusterFolder.toStdString(), target.toStdString(), secretFiles, copied,
+                      cancelled};
     fs::create_directories(download.target);
     for (const char* folder : resultFolders)
         download.copyFolder(folder);

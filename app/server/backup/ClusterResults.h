@@ -20,7 +20,8 @@ public:
     /// Copies of `secretFiles` are left out.
     /// Nothing that the cluster says can make the copy leave that folder. Gives nothing if the cluster stops answering,
     /// and throws std::system_error if the copy cannot be written.
-    std::optional<QStringList> copyTo(const QString& target, const run::SecretFileContents& secretFiles, const std::function<void(qint64 bytes)>& copied,
+    std::optional<QStringList> copyTo(const QString& target, const run::SecretFileContents& secretFiles,
+                                      const std::function<void(qint64 bytes)>& copied,
                                       const Cancelled& cancelled) const;
 
 private:

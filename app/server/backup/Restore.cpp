@@ -154,13 +154,9 @@ private:
         removeTree(file + "-wal");
         if (const Result<> copied = Database::copy(m_backup.database(), file); !copied)
             return refusal(Tr::tr("%1 is damaged, or the disk is full.").arg(m_backup.database()));
-        const Result<std::unique_ptr<Database>> database = Database::open(file);
-        if (!database)
-            return database.error();
-        const Result<QStringList> notes = settleRestored(**database, m_data.database(), m_files, manifest.madeAt);
-        if (!notes)
-            return notes.error();
-        m_notes = *notes;
+        const std::unique_ptr<Database> database = TRY(Database::open(file));
+        const QStringList notes = TRY(settleRestored(*database, m_data.database(), m_files, manifest.madeAt));
+        m_notes = notes;
 
         if (key.isEmpty())
             m_notes << Tr::tr("The secrets could not be opened. Enter the credentials again.");
@@ -179,7 +175,7 @@ private:
                 << Tr::tr("The backup lacks what could not be read when it was made: %1.").arg(someOf(manifest.unread));
         for (const QString& name : m_own.list(m_backup.snapshots(), std::numeric_limits<int>::max()))
             copy(m_backup.snapshots() + '/' + name, m_own, draftOf(realPathOf(disk.snapshots())) + '/' + name);
-        copyJobs(JobStore(**database), draftOf(realPathOf(disk.jobs())));
+        copyJobs(JobStore(*database), draftOf(realPathOf(disk.jobs())));
         if (!m_trees.unread().isEmpty())
             return refusal(Tr::tr("Part of the backup could not be read: %1.").arg(someOf(m_trees.unread())));
         return {};

@@ -3,8 +3,8 @@
 #include "app/server/host/Account.h"
 #include "models/core/Background.h"
 
-#include <map>
 #include "app/common/protocol/SecretCopy.h"
+#include <map>
 
 namespace ty::server {
 

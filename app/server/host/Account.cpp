@@ -8,10 +8,10 @@
 #include <csignal>
 #include <filesystem>
 
+#include "models/core/Paths.h"
 #include <fcntl.h>
 #include <pwd.h>
 #include <unistd.h>
-#include "models/core/Paths.h"
 
 namespace ty::server {
 namespace {
@@ -273,8 +273,12 @@ FileEntry fileEntryOf(const QString& path, const struct stat& status)
         kind = FileKind::File;
     else if (S_ISDIR(status.st_mode))
         kind = FileKind::Folder;
-    return {path, kind, kind == FileKind::File ? status.st_size : 0, modifiedAt(status),
-            kind == FileKind::File && (status.st_mode & S_IXUSR) != 0, (status.st_mode & S_IROTH) != 0};
+    return {path,
+            kind,
+            kind == FileKind::File ? status.st_size : 0,
+            modifiedAt(status),
+            kind == FileKind::File && (status.st_mode & S_IXUSR) != 0,
+            (status.st_mode & S_IROTH) != 0};
 }
 
 QString placeOf(const sys::File& file)

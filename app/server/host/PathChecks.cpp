@@ -2,9 +2,9 @@
 
 #include "models/core/Text.h"
 
+#include "models/core/Paths.h"
 #include <QFileInfo>
 #include <QRegularExpression>
-#include "models/core/Paths.h"
 
 namespace ty::server {
 

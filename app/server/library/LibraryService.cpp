@@ -155,16 +155,14 @@ Result<Credential> LibraryService::reveal(const QString& name, const QString& pr
     const Member user = m_accounts.isTeam()
                             ? Member{.name = member, .roles = {{place ? place->name : project, MemberRole::Viewer}}}
                             : Member::singleUser(member);
-    Result<LibraryItem> item = find(user, {LibraryKind::Credential, name, project});
-    if (!item)
-        return item.error();
-    const std::optional<QByteArray> secret = m_vault.unseal(m_store.sealedSecret(storedKey(*item)));
+    LibraryItem item = TRY(find(user, {LibraryKind::Credential, name, project}));
+    const std::optional<QByteArray> secret = m_vault.unseal(m_store.sealedSecret(storedKey(item)));
     if (!secret)
         return Error{
             ErrorCode::Storage,
             tr("The credential %1 was encrypted with a key that is gone. Enter its secret again.").arg(inQuotes(name))};
-    item->credential.secret = QString::fromUtf8(*secret);
-    return item->credential;
+    item.credential.secret = QString::fromUtf8(*secret);
+    return item.credential;
 }
 
 JobSpec LibraryService::sealedPartOf(const LibraryItem& item) const
@@ -333,25 +331,23 @@ Result<LibraryItem> LibraryService::prepare(const Member& member, LibraryItem it
 Result<LibraryItem> LibraryService::save(const Member& member, const LibraryItem& wanted,
                                          const std::optional<LibraryItem>& old)
 {
-    Result<LibraryItem> item = prepare(member, wanted, old);
-    if (!item)
-        return item;
-    const QString secret = std::exchange(item->credential.secret, {});
-    const JobSpec part = unmasked(partOfJob(*item), old ? sealedPartOf(*old) : JobSpec{});
-    *item = withPartOfJob(*item, masked(part));
+    LibraryItem item = TRY(prepare(member, wanted, old));
+    const QString secret = std::exchange(item.credential.secret, {});
+    const JobSpec part = unmasked(partOfJob(item), old ? sealedPartOf(*old) : JobSpec{});
+    item = withPartOfJob(item, masked(part));
     if (old) {
-        m_store.replace(storedKey(*old), *item);
-        *std::ranges::find(m_library.items, storedKey(*old), storedKey) = *item;
-        if (old->kind == LibraryKind::Project && old->name != item->name)
-            carryPrivateItems(old->name, item->name);
+        m_store.replace(storedKey(*old), item);
+        *std::ranges::find(m_library.items, storedKey(*old), storedKey) = item;
+        if (old->kind == LibraryKind::Project && old->name != item.name)
+            carryPrivateItems(old->name, item.name);
     } else {
-        m_store.add(*item);
-        m_library.items << *item;
+        m_store.add(item);
+        m_library.items << item;
     }
-    if (item->kind != LibraryKind::Credential)
-        m_store.setSealedSecret(storedKey(*item), sealSpec(part, m_vault));
+    if (item.kind != LibraryKind::Credential)
+        m_store.setSealedSecret(storedKey(item), sealSpec(part, m_vault));
     else if (!secret.isEmpty())
-        m_store.setSealedSecret(storedKey(*item), m_vault.seal(secret.toUtf8()));
+        m_store.setSealedSecret(storedKey(item), m_vault.seal(secret.toUtf8()));
     announce();
     return item;
 }
@@ -364,10 +360,8 @@ Result<LibraryItem> LibraryService::duplicate(const Member& member, const Librar
     copy.title.clear();
     copy.rename(!name.isEmpty() ? name : seenBy(member).freeNameFor(copy.kind, original.name + "-copy", project));
     if (copy.kind == LibraryKind::Credential) {
-        const Result<Credential> credential = reveal(original.name, original.project, member.name);
-        if (!credential)
-            return credential.error();
-        copy.credential = *credential;
+        const Credential credential = TRY(reveal(original.name, original.project, member.name));
+        copy.credential = credential;
         copy.credential.shared = false;
     }
     return save(member, copy);

@@ -106,12 +106,10 @@ void JobStore::markFolderRemoved(const QString& id)
 std::function<Result<QList<Job>>()> JobStore::everOnClusters() const
 {
     return [file = m_database.file()]() -> Result<QList<Job>> {
-        const Result<QList<Database::Row>> rows = Database::readApart(
-            file, "SELECT document FROM jobs WHERE json_valid(document) AND document ->> 'clusterFolder' != ''", {});
-        if (!rows)
-            return rows.error();
+        const QList<Database::Row> rows = TRY(Database::readApart(
+            file, "SELECT document FROM jobs WHERE json_valid(document) AND document ->> 'clusterFolder' != ''", {}));
         QList<Job> jobs;
-        for (const Database::Row& row : *rows) {
+        for (const Database::Row& row : rows) {
             if (const Result<Job> job = fromJson<Job>(row[0].toByteArray()))
                 jobs << *job;
         }
@@ -248,7 +246,7 @@ std::optional<QByteArray> JobStore::summaries(qint64& before, const QStringList&
 std::function<Result<QList<JobHeading>>()> JobStore::headings(const QStringList& among) const
 {
     return [file = m_database.file(), among]() -> Result<QList<JobHeading>> {
-        const Result<QList<Database::Row>> rows = Database::readApart(
+        const QList<Database::Row> rows = TRY(Database::readApart(
             file,
             "SELECT id, name, json_extract(summary, '$.owner'), (SELECT name FROM job_uses WHERE job = id AND kind = "
             "'templates'), "
@@ -256,11 +254,9 @@ std::function<Result<QList<JobHeading>>()> JobStore::headings(const QStringList&
             "FROM (SELECT number, id, name, project, status, purge_at, iif(json_valid(summary), summary, '{}') AS "
             "summary FROM jobs) "
             "WHERE purge_at IS NULL AND (? OR project IN (SELECT value FROM json_each(?))) ORDER BY number DESC",
-            {among.contains(allProjects), toJson(among)});
-        if (!rows)
-            return rows.error();
+            {among.contains(allProjects), toJson(among)}));
         QList<JobHeading> headings;
-        for (const Database::Row& row : *rows)
+        for (const Database::Row& row : rows)
             headings << JobHeading{row[0].toString(),
                                    row[1].toString(),
                                    row[2].toString(),
@@ -279,11 +275,9 @@ std::function<Result<QList<JobOnDisk>>()> JobStore::jobsOnDisk() const
         + "listed.id), 0), id, name, project FROM (SELECT *, instr(document, '\"outputs\":') AS has_outputs "
           "FROM jobs) AS listed ORDER BY number DESC";
     return [file = m_database.file()]() -> Result<QList<JobOnDisk>> {
-        const Result<QList<Database::Row>> rows = Database::readApart(file, sql.c_str(), {});
-        if (!rows)
-            return rows.error();
+        const QList<Database::Row> rows = TRY(Database::readApart(file, sql.c_str(), {}));
         QList<JobOnDisk> jobs;
-        for (const Database::Row& row : *rows) {
+        for (const Database::Row& row : rows) {
             const Result<JobSummary> job = fromJson<JobSummary>(row[0].toByteArray());
             if (!job) { // Nothing says that its outputs are anywhere else.
                 jobs << JobOnDisk{

@@ -61,10 +61,8 @@ std::function<Result<DiskUse>(const Cancelled&)> DiskService::survey() const
 {
     return [listJobs = store.jobsOnDisk(), used = sourcesInUse(),
             files = files](const Cancelled& cancelled) -> Result<DiskUse> {
-        const Result<QList<JobOnDisk>> jobs = listJobs();
-        if (!jobs)
-            return jobs.error();
-        DiskUse disk{.jobs = *jobs,
+        const QList<JobOnDisk> jobs = TRY(listJobs());
+        DiskUse disk{.jobs = jobs,
                      .freeBytes = QStorageInfo(files.disks->current().jobs()).bytesAvailable(),
                      .jobsFolder = files.disks->current().path};
         for (const DataFolder& place : files.disks->all())
@@ -89,8 +87,7 @@ std::function<Result<DiskUse>(const Cancelled&)> DiskService::survey() const
 
 Result<> DiskService::chooseJobsFolder(const QString& folder) const
 {
-    if (Result<> prepared = files.disks->prepare(folder, files.accounts->isTeam()); !prepared)
-        return prepared;
+    TRY(files.disks->prepare(folder, files.accounts->isTeam()));
     // Those that have no folder yet get it now, since their paths are known already.
     for (const Job& job : repository.startedHere() + repository.waiting() + repository.onClusters()) {
         if (!files.prepare(job) || !files.accountOf(job).makeFolders(files.folder(job.id), 0700))

@@ -28,8 +28,7 @@ Result<ToolProcess::Order> ToolOrders::forFiles(const Member& member, const Tool
                                                 const QList<Job>& jobs) const
 {
     const Account& account = files.accounts->named(member.account);
-    if (const Result<> works = files.accounts->prepare(account); !works)
-        return works.error();
+    TRY(files.accounts->prepare(account));
     const QString folder = account.storage().scratch() + '/' + viewer.id;
     const QString logdir = folder + "/logs";
     QStringList targets;

@@ -12,13 +12,11 @@ constexpr qsizetype mostViewers = 64;
 
 Result<ToolRecipe> recipeNamed(const QString& tool, const DataFolder& data)
 {
-    const Result<QList<ToolRecipe>> recipes = toolRecipes(data);
-    if (!recipes)
-        return recipes.error();
+    const QList<ToolRecipe> recipes = TRY(toolRecipes(data));
     QStringList names;
-    for (const ToolRecipe& known : *recipes)
+    for (const ToolRecipe& known : recipes)
         names << known.name.toLower();
-    const ToolRecipe recipe = recipes->value(tool.isEmpty() ? 0 : names.indexOf(tool.toLower()));
+    const ToolRecipe recipe = recipes.value(tool.isEmpty() ? 0 : names.indexOf(tool.toLower()));
     if (recipe.name.isEmpty())
         return Error::at({{"tool", Tr::tr("There is no tool %1.").arg(inQuotes(tool)) + suggestion(tool, names)}});
     return recipe;
@@ -52,21 +50,19 @@ Result<QList<Job>> ViewerService::jobsFor(const Member& member, const ViewerRequ
                                                             : tr("This tool chooses its own port.")}});
     QList<Job> jobs;
     for (const QString& id : request.jobs) {
-        const Result<Job> job = m_parts.jobs.findSeenBy(member, id);
-        if (!job)
-            return job.error();
+        const Job job = TRY(m_parts.jobs.findSeenBy(member, id));
         std::optional<QString> why = member.whyNotWork();
         if (const std::optional<QString> lost =
-                recipe.runsInJob && job->owner == member.name ? member.whyNotActAs(job->account) : std::nullopt)
+                recipe.runsInJob && job.owner == member.name ? member.whyNotActAs(job.account) : std::nullopt)
             return Error{ErrorCode::Forbidden, *lost};
-        if (recipe.runsInJob || !request.folder.isEmpty() || !recipe.folder.isEmpty() || job->external)
-            why = member.whyNotEnter(job->owner, job->spec.project);
+        if (recipe.runsInJob || !request.folder.isEmpty() || !recipe.folder.isEmpty() || job.external)
+            why = member.whyNotEnter(job.owner, job.spec.project);
         if (why)
             return Error{ErrorCode::Forbidden, *why};
         if (const std::optional<QString> late =
-                recipe.runsInJob ? job->summary().whyNot(JobAction::Connect) : std::nullopt)
+                recipe.runsInJob ? job.summary().whyNot(JobAction::Connect) : std::nullopt)
             return Error{ErrorCode::Conflict, *late};
-        jobs << *job;
+        jobs << job;
     }
     return jobs;
 }
@@ -74,15 +70,11 @@ Result<QList<Job>> ViewerService::jobsFor(const Member& member, const ViewerRequ
 Result<Viewer> ViewerService::open(const Member& member, const Caller& caller, ViewerRequest request,
                                    const QString& host)
 {
-    const Result<ToolRecipe> named = recipeNamed(request.tool, m_parts.files.data);
-    if (!named)
-        return named.error();
-    const ToolRecipe& recipe = *named;
+    const ToolRecipe named = TRY(recipeNamed(request.tool, m_parts.files.data));
+    const ToolRecipe& recipe = named;
     request.jobs.removeDuplicates();
     request.jobs.sort();
-    const Result<QList<Job>> jobs = jobsFor(member, request, recipe);
-    if (!jobs)
-        return jobs.error();
+    const QList<Job> jobs = TRY(jobsFor(member, request, recipe));
 
     Viewer wanted{.id = "v-" + newSecret().left(12),
                   .tool = recipe.name,
@@ -106,23 +98,20 @@ Result<Viewer> ViewerService::open(const Member& member, const Caller& caller, V
         return Error{ErrorCode::Conflict,
                      tr("There are %1 viewers already, which is the limit. Stop one first.").arg(mostViewers)};
     if (!viewer) {
-        for (const Job& job : *jobs)
+        for (const Job& job : jobs)
             wanted.jobNames << job.spec.name;
-        const Result<ToolProcess::Order> order = recipe.runsInJob ? m_orders.inJob(recipe, jobs->first(), request.port)
-                                                                  : m_orders.forFiles(member, recipe, wanted, *jobs);
-        if (!order)
-            return order.error();
-        auto made = std::make_unique<RunningViewer>(wanted, *order, m_parts.apiToken, this);
-        if (const Result<> listens = made->listen(m_parts.ports, host); !listens)
-            return listens.error();
+        const ToolProcess::Order order = TRY(recipe.runsInJob ? m_orders.inJob(recipe, jobs.first(), request.port)
+                                                              : m_orders.forFiles(member, recipe, wanted, jobs));
+        auto made = std::make_unique<RunningViewer>(wanted, order, m_parts.apiToken, this);
+        TRY(made->listen(m_parts.ports, host));
         viewer = m_viewers.emplace_back(made.release());
         m_makers.insert(wanted.id, caller);
         connect(viewer, &RunningViewer::changed, this, &ViewerService::changed);
         connect(viewer, &RunningViewer::expired, this, [this, wanted] { std::ignore = stop(wanted.owner, wanted.id); });
-        for (qsizetype i = 0; !recipe.runsInJob && wanted.folder.isEmpty() && i < jobs->size(); ++i)
-            new EventFolder(m_parts.curves, m_parts.repository, jobs->at(i),
-                            {fromUtf8(order->folder.path), logdirOf(wanted, order->logdir, i), *order->folder.owner,
-                             m_parts.files.accountOf(jobs->at(i))},
+        for (qsizetype i = 0; !recipe.runsInJob && wanted.folder.isEmpty() && i < jobs.size(); ++i)
+            new EventFolder(m_parts.curves, m_parts.repository, jobs.at(i),
+                            {fromUtf8(order.folder.path), logdirOf(wanted, order.logdir, i), *order.folder.owner,
+                             m_parts.files.accountOf(jobs.at(i))},
                             viewer);
     }
     viewer->renew();
@@ -154,8 +143,7 @@ Result<Viewer> ViewerService::find(const QString& owner, const QString& id) cons
 
 Result<> ViewerService::stop(const QString& owner, const QString& id)
 {
-    if (const Result<Viewer> viewer = find(owner, id); !viewer)
-        return viewer.error();
+    TRY(find(owner, id));
     stopWhere([&id](const RunningViewer& other) { return other.details().id == id; });
     return {};
 }

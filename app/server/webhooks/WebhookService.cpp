@@ -169,15 +169,13 @@ void WebhookService::afterStoring(const QString& job)
 
 Result<WebhookSender::Letter> WebhookService::letterFor(const Parcel& parcel) const
 {
-    const Result<Credential> credential = parcel.credential.isEmpty()
-                                              ? Credential{.secret = keyOf(parcel.owner)}
-                                              : m_library.reveal(parcel.credential, parcel.project, parcel.owner);
-    if (!credential)
-        return credential.error();
+    const Credential credential =
+        TRY(parcel.credential.isEmpty() ? Credential{.secret = keyOf(parcel.owner)}
+                                        : m_library.reveal(parcel.credential, parcel.project, parcel.owner));
     const QString address = QString::fromUtf8(m_library.vault().unseal(parcel.sealedAddress).value_or(QByteArray()));
     if (address.isEmpty() || address.contains(secretMask))
         return Error{ErrorCode::Storage, tr("The address was encrypted with a key that is gone.")};
-    return WebhookSender::Letter{parcel.delivery.id, QUrl(address), parcel.body, credential->secret};
+    return WebhookSender::Letter{parcel.delivery.id, QUrl(address), parcel.body, credential.secret};
 }
 
 /// One at a time for each receiver, so that a slow one holds up only its own.

@@ -118,9 +118,11 @@ Call<> Api::stopServer()
 {
     return ignoringAnswer({"POST", "/server/stop"});
 }
-Call<> Api::backUp(const RemotePath& folder, bool withClusters, const std::function<void(const BackupProgress&)>& progress)
+Call<> Api::backUp(const RemotePath& folder, bool withClusters,
+                   const std::function<void(const BackupProgress&)>& progress)
 {
-    ApiRequest request{.method = "POST", .path = "/server/backup", .query = {{"path", folder.path}}, .timeout = endless};
+    ApiRequest request{
+        .method = "POST", .path = "/server/backup", .query = {{"path", folder.path}}, .timeout = endless};
     if (!withClusters)
         request.query.emplace_back("withoutClusters", "true");
     const Call<> backup = ignoringAnswer(request);

@@ -86,14 +86,12 @@ QString Transport::certificateIn(const Error& error)
 
 Result<QNetworkRequest> Transport::address(const ApiRequest& request) const
 {
-    const Result<ServerAddress> server = m_locator.find();
-    if (!server)
-        return server.error();
-    QByteArray url = server->url.toUtf8() + "/api/v1" + QUrl::toPercentEncoding(request.path, "/");
+    const ServerAddress server = TRY(m_locator.find());
+    QByteArray url = server.url.toUtf8() + "/api/v1" + QUrl::toPercentEncoding(request.path, "/");
     for (char separator = '?'; const auto& [name, value] : request.query)
         url += std::exchange(separator, '&') + name.toUtf8() + '=' + QUrl::toPercentEncoding(value);
     QNetworkRequest addressed(QUrl::fromEncoded(url));
-    addressed.setRawHeader("Authorization", "Bearer " + server->token.toUtf8());
+    addressed.setRawHeader("Authorization", "Bearer " + server.token.toUtf8());
     if (request.method != "GET" && request.method != "DELETE")
         addressed.setRawHeader("Content-Type", request.bodyFile.isEmpty() ? "application/json" : "application/x-tar");
     for (const auto& [name, value] : request.headers)

@@ -78,7 +78,7 @@ bool couldLeaveFolder(const QString& path)
 }
 
 Call<DownloadState> downloadJobFiles(Api& api, const QString& job, const QString& path, FileScope scope,
-                                     const QString& target, const DownloadProgress& progress)
+                                     const LocalPath& target, const DownloadProgress& progress)
 {
     QString clean = path; // The server refuses a path with `..`, and says why.
     if (path == ".")
@@ -86,7 +86,7 @@ Call<DownloadState> downloadJobFiles(Api& api, const QString& job, const QString
     else if (!path.contains(".."))
         clean = QDir::cleanPath(path);
     return defer(
-        [=, &api](const Owner& owner) { return fetchTree(owner, {api, job, progress}, clean, scope, target); });
+        [=, &api](const Owner& owner) { return fetchTree(owner, {api, job, progress}, clean, scope, target.path); });
 }
 
 } // namespace ty

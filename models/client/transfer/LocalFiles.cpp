@@ -37,14 +37,12 @@ Result<DocumentFile> readDocumentFile(const QString& path)
 Result<JobFile> readJobFile(const QString& path, const QString& serversHome,
                             const std::function<JobSpec(const JobSpec&)>& direct)
 {
-    const Result<DocumentFile> file = readDocumentFile(path);
-    if (!file)
-        return file.error();
-    const Result<JobSpec> spec = readJobSpec(file->document);
+    const DocumentFile file = TRY(readDocumentFile(path));
+    const Result<JobSpec> spec = readJobSpec(file.document);
     if (!spec)
-        return withLines(spec.error(), file->document);
-    return JobFile{withAbsolutePaths(direct ? direct(*spec) : *spec, file->folder, serversHome), file->folder,
-                   file->document};
+        return withLines(spec.error(), file.document);
+    return JobFile{withAbsolutePaths(direct ? direct(*spec) : *spec, file.folder, serversHome), file.folder,
+                   file.document};
 }
 
 QString kindOfEnvironmentAt(const QString& folder)

@@ -25,9 +25,9 @@ Async<Result<>> saveLog(Owner owner, Api& api, LogSource log, QString path, std:
 
 } // namespace
 
-Call<> downloadLog(Api& api, const LogSource& log, const QString& path, const std::function<void(qint64)>& progress)
+Call<> downloadLog(Api& api, const LogSource& log, const LocalPath& target, const std::function<void(qint64)>& progress)
 {
-    return defer([=, &api](const Owner& owner) { return saveLog(owner, api, log, path, progress); });
+    return defer([=, &api](const Owner& owner) { return saveLog(owner, api, log, target.path, progress); });
 }
 
 } // namespace ty

@@ -83,7 +83,8 @@ Async<Result<SnapshotInfo>> uploadInPieces(Owner owner, const Submission& submis
     };
     for (int tries = 1;; ++tries) {
         const Result<UploadProgress> sent =
-            co_await uploadPath(submission.api, LocalPath{archive.file}, RemotePath{uploads + '/' + name}, tell).on(owner);
+            co_await uploadPath(submission.api, LocalPath{archive.file}, RemotePath{uploads + '/' + name}, tell)
+                .on(owner);
         if (!sent)
             co_return Error{sent.error().code, sent.error().message};
         const Result<SnapshotInfo> snapshot = co_await submission.api.snapshotOfUpload(name).on(owner);

@@ -53,10 +53,8 @@ Result<> gatherFiles(const std::filesystem::path& source, const QString& target,
     std::error_code error;
     for (std::filesystem::directory_iterator entry(source, error), end; !error && entry != end && !cancelled;
          entry.increment(error)) {
-        if (Result<> gathered = gatherFiles(entry->path(), target + '/' + fromUtf8(entry->path().filename().native()),
-                                            isPrivate, files, cancelled);
-            !gathered)
-            return gathered;
+        TRY(gatherFiles(entry->path(), target + '/' + fromUtf8(entry->path().filename().native()), isPrivate, files,
+                        cancelled));
     }
     return error ? unreadable(info.filePath()) : Result<>();
 }
@@ -65,9 +63,7 @@ Result<QList<Outgoing>> filesToUpload(const QString& source, const QString& targ
                                       const Cancelled& cancelled)
 {
     QList<Outgoing> files;
-    if (const Result<> gathered = gatherFiles(QDir::cleanPath(source).toStdString(), target, false, files, cancelled);
-        !gathered)
-        return gathered.error();
+    TRY(gatherFiles(QDir::cleanPath(source).toStdString(), target, false, files, cancelled));
     if (files.isEmpty())
         return Error{ErrorCode::Invalid, Tr::tr("The folder %1 has no files.").arg(inQuotes(source))};
     for (Outgoing& file : files)
@@ -175,10 +171,12 @@ QString UploadProgress::text() const
     return parts.join(" · ");
 }
 
-Call<UploadProgress> uploadPath(Api& api, const LocalPath& source, const RemotePath& target, const std::function<void(const UploadProgress&)>& progress)
+Call<UploadProgress> uploadPath(Api& api, const LocalPath& source, const RemotePath& target,
+                                const std::function<void(const UploadProgress&)>& progress)
 {
     return defer([=, &api](const Owner& owner) {
-        return sendPath(owner, std::make_shared<Upload>(Upload{api, target.cluster, progress}), source.path, target.path);
+        return sendPath(owner, std::make_shared<Upload>(Upload{api, target.cluster, progress}), source.path,
+                        target.path);
     });
 }
 

@@ -18,6 +18,7 @@ struct UploadProgress {
 
 /// Copies a file to `target`, or a folder's files into it. What is there already, whole or in part, is not sent again,
 /// so a lost connection or a second try goes on from where it was.
-Call<UploadProgress> uploadPath(Api& api, const LocalPath& source, const RemotePath& target, const std::function<void(const UploadProgress&)>& progress = {});
+Call<UploadProgress> uploadPath(Api& api, const LocalPath& source, const RemotePath& target,
+                                const std::function<void(const UploadProgress&)>& progress = {});
 
 } // namespace ty

@@ -3,8 +3,8 @@
 #include "models/core/Text.h"
 #include "models/domain/cluster/KubernetesOptions.h"
 
-#include <QRegularExpression>
 #include "models/core/Paths.h"
+#include <QRegularExpression>
 
 namespace ty {
 namespace {

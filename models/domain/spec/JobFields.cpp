@@ -186,7 +186,10 @@ QList<JobField> workFields()
          Tr::tr("The framework that the code uses, as a label.")},
         {textKey("baseModel", &JobSpec::baseModel), Tr::tr("Base model"),
          Tr::tr("A name or a path, which the task gets as TRAINYARD_BASE_MODEL.")},
-        {memberKey("code", &JobSpec::code, [](const FieldReader& in) { return Code(in.text()); }, [](const Code& code) { return DocumentNode::of(code.text()); }), Tr::tr("Code folder"),
+        {memberKey(
+             "code", &JobSpec::code, [](const FieldReader& in) { return Code(in.text()); },
+             [](const Code& code) { return DocumentNode::of(code.text()); }),
+         Tr::tr("Code folder"),
          Tr::tr("A folder, a git URL or data://SOURCE/FOLDER. It is copied at submission, so later edits do "
                 "not change the job."),
          merge::folder},

@@ -12,8 +12,7 @@ namespace {
 bool staysInside(const QString& path)
 {
     const QString clean = QDir::cleanPath(path);
-    return !path.isEmpty() && !isAnchored(path) && clean != "."
-           && clean.section('/', 0, 0) != "..";
+    return !path.isEmpty() && !isAnchored(path) && clean != "." && clean.section('/', 0, 0) != "..";
 }
 
 std::optional<QString> urlError(const DataSource& source)

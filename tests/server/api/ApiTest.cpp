@@ -107,7 +107,7 @@ private slots:
         Yard yard;
         yard.write("evil");
         QCOMPARE(yard.execute("tar", {"-cPf", "evil.tar", "--transform", "s,^,../../../,", "evil"}).exitCode, 0);
-        VERIFY_CONTAINS(refusalOf(yard.api().uploadSnapshot(yard.path("evil.tar")).wait()), "leads outside");
+        VERIFY_CONTAINS(refusalOf(yard.api().uploadSnapshot(LocalPath{yard.path("evil.tar")}).wait()), "leads outside");
         QVERIFY(!QFileInfo::exists(yard.home() + "/evil"));
     }
 

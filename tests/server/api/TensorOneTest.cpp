@@ -189,7 +189,7 @@ private slots:
         QCOMPARE(images.spec.checkpoints, (CheckpointPolicy{true, CheckpointFrequency::Step, 2}));
         const Job own = made("{'name': 'a', 'template': 'custom-pytorch', 'config': {'dockerImage': 'lab/x:1', "
                              "'entrypoint': 'cd /app && python x.py'}}");
-        QCOMPARE(own.spec.environment->image + own.spec.code + ' ' + own.commandLine.left(46),
+        QCOMPARE(own.spec.environment->image + own.spec.code.text() + ' ' + own.commandLine.left(46),
                  "lab/x:1 cd /app && python x.py --learning-rate=0.001 -");
     }
 

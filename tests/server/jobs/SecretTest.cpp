@@ -168,15 +168,16 @@ private slots:
         shell(yard, "mkdir ~/far; chmod 600 .env");
         const Job job = yard.start("cp -rL . {output}/src; cp .env settings.txt; sed s/T/U/ .env >x; chmod 600 x; "
                                    "mv x .env.old; echo a result of this size >{output}/z; echo copied; sleep 600",
-                                   "code: " + yard.path(".") + "\noutputs: [{name: output, at: ., to: {path: " + yard.home()
-                                       + "/far/export}, every: 1s}]");
+                                   "code: " + yard.path(".") + "\noutputs: [{name: output, at: ., to: {path: "
+                                       + yard.home() + "/far/export}, every: 1s}]");
         QTRY_VERIFY_WITH_TIMEOUT(QFileInfo::exists(yard.home() + "/far/export/z"), 30'000);
         QCOMPARE(filesWith(yard.job(job.id).outputFolder, "typed").size(), 1);
         must(yard.trainctl({"files", job.id, "-o", yard.home() + "/far/download"}));
         must(yard.trainctl({"server", "backup", yard.home() + "/far/backup"}));
         QCOMPARE(filesWith(yard.home() + "/far", "typed"), QStringList());
         QCOMPARE(filesWith(yard.home() + "/far", "a result of this size\n").size(), 3);
-        VERIFY_CONTAINS(yard.trainctl({"files", job.id, "code/settings.txt", "--cat"}).errors, "a copy of a secret file");
+        VERIFY_CONTAINS(yard.trainctl({"files", job.id, "code/settings.txt", "--cat"}).errors,
+                        "a copy of a secret file");
         QVERIFY(!yard.say({"files", job.id, "-r"}).contains(".env"));
     }
 

@@ -93,7 +93,8 @@ void CodeSection::load()
     m_codeMode->button(SameSnapshot)->setVisible(!m_step.draft().earlierSnapshot().isEmpty());
     lookForLinks();
     const TemplateForm* form = m_step.library().formFor(m_loaded);
-    m_code->setOpen(!form || form->parameters.isEmpty() || !m_loaded.hasEntryPoint() || !m_loaded.code.as<BuiltInCode>());
+    m_code->setOpen(!form || form->parameters.isEmpty() || !m_loaded.hasEntryPoint()
+                    || !m_loaded.code.as<BuiltInCode>());
 }
 
 void CodeSection::refresh()

@@ -55,17 +55,13 @@ void declareCompare(Command command)
     const bool& csv = command.flag("--csv", "Print the table as CSV");
     const bool& json = command.json();
     command.runs([&](Session& session) -> Result<int> {
-        const Result<QList<Job>> jobs = session.findJobs(words, project);
-        if (!jobs)
-            return jobs.error();
+        const QList<Job> jobs = TRY(session.findJobs(words, project));
         QList<Comparison::Entry> entries;
         QList<qsizetype> order;
-        for (const Job& job : *jobs) {
-            const Result<CurveSet> curves = session.api().curves(job.id).wait();
-            if (!curves)
-                return curves.error();
+        for (const Job& job : jobs) {
+            const CurveSet curves = TRY(session.api().curves(job.id).wait());
             order << entries.size();
-            entries << Comparison::Entry{job.spec, CurveFigures::of(*curves, job.attempts)};
+            entries << Comparison::Entry{job.spec, CurveFigures::of(curves, job.attempts)};
         }
         const Comparison comparison = Comparison::of(entries);
         const qsizetype column = comparison.headings.indexOf(sort);
@@ -77,7 +73,7 @@ void declareCompare(Command command)
                 const Comparison::Cell& cell = comparison.rows[row][column];
                 return std::tuple(!cell.number, cell.number, cell.text);
             });
-        printComparison(comparison, *jobs, order, csv, json);
+        printComparison(comparison, jobs, order, csv, json);
         return 0;
     });
 }

@@ -38,25 +38,23 @@ void declareConnect(Command command)
     const QString& tool = command.text("--tool", "Start a tool in the job, such as jupyterlab, and print its link");
     const QString& port = command.text("--port", "Print a link to a web server that the job runs");
     command.runs([&, which](Session& session) -> Result<int> {
-        const Result<Job> job = session.findJob(which.job, which.project);
-        if (!job)
-            return job.error();
-        if (const std::optional<QString> why = whyNot(JobAction::Connect, job->status()))
+        const Job job = TRY(session.findJob(which.job, which.project));
+        if (const std::optional<QString> why = whyNot(JobAction::Connect, job.status()))
             return Error{ErrorCode::Conflict,
-                         Tr::tr("%1 is %2. %3").arg(inQuotes(job->spec.name), keyOf(job->status()), *why)};
-        if (const QStringList names = job->spec.taskNames(); !task.isEmpty() && !names.contains(task))
+                         Tr::tr("%1 is %2. %3").arg(inQuotes(job.spec.name), keyOf(job.status()), *why)};
+        if (const QStringList names = job.spec.taskNames(); !task.isEmpty() && !names.contains(task))
             return Error{ErrorCode::NotFound, noSuchTask(task, names)};
-        if (!task.isEmpty() && task != job->spec.taskNames().first() && !(tool + port).isEmpty())
+        if (!task.isEmpty() && task != job.spec.taskNames().first() && !(tool + port).isEmpty())
             return Error{ErrorCode::Invalid,
-                         Tr::tr("--tool and --port reach only the first task, %1.").arg(job->spec.taskNames().first())};
+                         Tr::tr("--tool and --port reach only the first task, %1.").arg(job.spec.taskNames().first())};
         const Result<int> number = optionValue("--port", port, parseCount);
         if (!tool.isEmpty() || !port.isEmpty()) {
             if (number)
                 return printViewerLink(
-                    session, {.tool = tool.isEmpty() ? "port" : tool, .jobs = {job->id}, .port = *number}, false);
+                    session, {.tool = tool.isEmpty() ? "port" : tool, .jobs = {job.id}, .port = *number}, false);
             return number;
         }
-        return runSession(session.api(), job->id, task, words + session.trailing());
+        return runSession(session.api(), job.id, task, words + session.trailing());
     });
 }
 

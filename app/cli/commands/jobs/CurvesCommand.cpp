@@ -34,16 +34,13 @@ Result<CurveSet> curvesOfJob(Session& session, const Result<Job>& job, const QSt
 {
     if (!job)
         return job.error();
-    const Result<int> number = optionValue("--attempt", attempt, parseCount, job->current().number);
-    if (!number)
-        return number.error();
+    const int number = TRY(optionValue("--attempt", attempt, parseCount, job->current().number));
     if (clears || !added.isEmpty()) {
         QStringList patterns = (clears ? QStringList() : job->spec.curvePatterns) + added;
         patterns.removeDuplicates();
-        if (const Result<Job> saved = session.api().setCurvePatterns(job->id, patterns).wait(); !saved)
-            return saved.error();
+        TRY(session.api().setCurvePatterns(job->id, patterns).wait());
     }
-    return session.api().curves(job->id, {}, attempt.isEmpty() ? 0 : *number).wait();
+    return session.api().curves(job->id, {}, attempt.isEmpty() ? 0 : number).wait();
 }
 
 } // namespace
@@ -67,30 +64,28 @@ void declareCurves(Command command)
                          Tr::tr("Name one job, or a folder with --logdir. Patterns and attempts belong to a job.")};
         if (jobs.isEmpty() && !QFileInfo(logdir).isDir())
             return Error::at({{"--logdir", Tr::tr("%1 is not a folder.").arg(inQuotes(logdir))}});
-        Result<CurveSet> set =
-            jobs.isEmpty() ? EventFiles::read(logdir)
-                           : curvesOfJob(session, session.findJob(jobs.first(), project), added, clears, attempt);
-        if (!set)
-            return set.error();
+        CurveSet set =
+            TRY(jobs.isEmpty() ? EventFiles::read(logdir)
+                               : curvesOfJob(session, session.findJob(jobs.first(), project), added, clears, attempt));
         QStringList tags;
-        for (const Curve& curve : std::as_const(set->curves))
+        for (const Curve& curve : std::as_const(set.curves))
             tags << curve.tag;
         tags.removeDuplicates();
-        set->curves.removeIf([&tag](const Curve& curve) { return !curve.tag.contains(tag, Qt::CaseInsensitive); });
-        if (set->curves.isEmpty() && !tags.isEmpty())
+        set.curves.removeIf([&tag](const Curve& curve) { return !curve.tag.contains(tag, Qt::CaseInsensitive); });
+        if (set.curves.isEmpty() && !tags.isEmpty())
             return Error::at(
                 {{"--tag",
                   Tr::tr("No tag has %1 in it. There are: %2").arg(inQuotes(tag), tags.mid(0, 30).join(", "))}});
-        for (const QString& warning : std::as_const(set->warnings))
+        for (const QString& warning : std::as_const(set.warnings))
             printLine(Tr::tr("warning: %1").arg(warning), stderr);
         Result<> printed;
         if (csv || json)
             printed =
-                CurveWriter(*set, csv ? CurveFormat::Csv : CurveFormat::Json).writeAll([](const QByteArray& piece) {
+                CurveWriter(set, csv ? CurveFormat::Csv : CurveFormat::Json).writeAll([](const QByteArray& piece) {
                     return printBytes(piece);
                 });
         else
-            printCurveSummary(*set);
+            printCurveSummary(set);
         if (!printed)
             return printed.error();
         return 0;

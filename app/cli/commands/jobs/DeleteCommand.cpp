@@ -26,12 +26,10 @@ Result<QList<Job>> jobsToDelete(Api& api, JobAction action, const QString& word,
 
 Result<> printFootprint(Api& api, const Job& job, FILE* stream)
 {
-    const Result<Footprint> footprint = api.footprint(job.id).wait();
-    if (!footprint)
-        return footprint.error();
-    for (const Detail& detail : footprintDetails(*footprint))
+    const Footprint footprint = TRY(api.footprint(job.id).wait());
+    for (const Detail& detail : footprintDetails(footprint))
         printLine(Tr::tr("%1: would remove: %2, %3").arg(job.spec.name, detail.label, detail.value), stream);
-    for (const QString& path : footprint->kept)
+    for (const QString& path : footprint.kept)
         printLine(Tr::tr("%1: would keep: %2").arg(job.spec.name, path), stream);
     return {};
 }
@@ -41,8 +39,7 @@ Result<BatchCommand::Outcome> previewDeletion(Session& session, const BatchComma
     const QStringList words = batch.jobs + session.trailing();
     if (words.isEmpty())
         return Error{ErrorCode::Invalid, Tr::tr("Say which job.")};
-    if (const Result<> connected = session.connect(); !connected)
-        return connected.error();
+    TRY(session.connect());
     BatchCommand::Outcome outcome;
     for (const QString& word : words) {
         if (const Result<QList<Job>> jobs = jobsToDelete(session.api(), action, word, batch.project)) {
@@ -53,8 +50,7 @@ Result<BatchCommand::Outcome> previewDeletion(Session& session, const BatchComma
         }
     }
     for (const Job& job : std::as_const(outcome.jobs)) {
-        if (const Result<> printed = printFootprint(session.api(), job, batch.json ? stderr : stdout); !printed)
-            return printed.error();
+        TRY(printFootprint(session.api(), job, batch.json ? stderr : stdout));
     }
     return outcome;
 }

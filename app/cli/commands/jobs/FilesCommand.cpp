@@ -45,27 +45,23 @@ void declareFiles(Command command)
     const QString& destination = command.text("-o,--download", "Copy the file or the folder to this place");
     const bool& json = command.json();
     command.runs([&, which](Session& session) -> Result<int> {
-        const Result<Job> job = paths.size() > 1 ? Error{ErrorCode::Invalid, Tr::tr("Give one path.")}
-                                                 : session.findJob(which.job, which.project);
-        if (!job)
-            return job.error();
+        const Job job = TRY(paths.size() > 1 ? Error{ErrorCode::Invalid, Tr::tr("Give one path.")}
+                                             : session.findJob(which.job, which.project));
         const FileScope scope = onlyResults ? FileScope::Results : FileScope::All;
         if (!destination.isEmpty())
-            return downloadTo(session.api(), *job, paths.value(0), scope, destination);
+            return downloadTo(session.api(), job, paths.value(0), scope, destination);
         if (prints) {
             TRY(session.api()
-                    .fileBytes(job->id, paths.value(0), {}, [](const QByteArray& bytes) { return printBytes(bytes); })
+                    .fileBytes(job.id, paths.value(0), {}, [](const QByteArray& bytes) { return printBytes(bytes); })
                     .wait());
             return 0;
         }
-        const Result<Page<FileEntry>> listed = session.api().files(job->id, paths.value(0), recursive, scope).wait();
-        if (!listed)
-            return listed.error();
+        const Page<FileEntry> listed = TRY(session.api().files(job.id, paths.value(0), recursive, scope).wait());
         QList<QStringList> rows{{"SIZE", "MODIFIED", "PATH"}};
-        for (const FileEntry& entry : listed->items)
+        for (const FileEntry& entry : listed.items)
             rows << QStringList{entry.kind == FileKind::File ? formatSize(entry.size) : "-", timeText(entry.modifiedAt),
                                 entry.path + (entry.kind == FileKind::Folder ? "/" : "")};
-        printTableOrJson(json, listed->items, rows);
+        printTableOrJson(json, listed.items, rows);
         return 0;
     });
 }

@@ -14,10 +14,7 @@ void declareLogs(Command command)
         const Job job = TRY(session.findJob(which.job, which.project));
         const int number = TRY(optionValue("--attempt", attempt, parseCount, job.current().number));
         const LogSource log{job.id, number, task};
-        const Result<> printed =
-            follow && attempt.isEmpty() ? session.followLog(log, grep) : session.printLog(log, {follow, grep});
-        if (!printed)
-            return printed.error();
+        TRY(follow && attempt.isEmpty() ? session.followLog(log, grep) : session.printLog(log, {follow, grep}));
         return 0;
     });
 }

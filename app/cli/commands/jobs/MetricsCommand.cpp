@@ -55,11 +55,9 @@ void declareMetrics(Command command)
     const bool& json = command.json();
     command.runs([&, which](Session& session) -> Result<int> {
         const auto begin = optionValue("--from", from, parseMoment);
-        const auto end = begin ? optionValue("--to", to, parseMoment) : begin;
-        if (!end)
-            return end.error();
+        const auto end = TRY(begin ? optionValue("--to", to, parseMoment) : begin);
         const Job job = TRY(session.findJob(which.job, which.project));
-        const Metrics metrics = TRY(session.api().metrics(job.id, *begin, *end, 0, task).wait());
+        const Metrics metrics = TRY(session.api().metrics(job.id, *begin, end, 0, task).wait());
         if (json)
             printJson(metrics);
         else if (csv)

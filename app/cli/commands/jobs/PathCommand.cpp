@@ -13,23 +13,20 @@ void declarePath(Command command)
     command.runs([&, which](Session& session) -> Result<int> {
         if (output && checkpoints)
             return Error{ErrorCode::Invalid, Tr::tr("Give --output or --checkpoints, not both.")};
-        const Result<Named> named = session.find(which.job, which.project);
-        if (!named)
-            return named.error();
+        const Named named = TRY(session.find(which.job, which.project));
         QString Job::* folder = &Job::workFolder;
         if (output)
             folder = &Job::outputFolder;
         if (checkpoints)
             folder = &Job::checkpointFolder;
-        for (const Job& job : named->jobs) {
+        for (const Job& job : named.jobs) {
             if ((job.*folder).isEmpty())
                 return Error{ErrorCode::Conflict,
                              Tr::tr("The job was started with plain sbatch, and has no such folder.")};
-            if (const Result<> printed = printBytes((job.*folder).toUtf8() + '\n'); !printed)
-                return printed.error();
+            TRY(printBytes((job.*folder).toUtf8() + '\n'));
         }
 
-        const Job& job = named->jobs.first();
+        const Job& job = named.jobs.first();
         if (job.spec.isOnCluster())
             printLine(Tr::tr("note: The folder is on the cluster %1. trainctl files downloads from it.")
                           .arg(job.spec.cluster),

@@ -25,10 +25,8 @@ void declareRerun(Command command)
         if (!follow)
             return exitCode;
         for (const Job& job : outcome->jobs) {
-            const Result<int> ended = followToEnd(session, job);
-            if (!ended)
-                return ended.error();
-            exitCode |= *ended;
+            const int ended = TRY(followToEnd(session, job));
+            exitCode |= ended;
         }
         return exitCode;
     });

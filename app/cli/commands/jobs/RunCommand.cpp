@@ -129,13 +129,11 @@ void declareRun(Command command)
             return spec.error();
         spec->project = project;
         spec = withClusterNamed(*spec, libraryFor(session, *spec));
-        const Result<QList<Variable>> env = variablesFor(variables);
-        if (!env)
-            return env.error();
+        const QList<Variable> env = TRY(variablesFor(variables));
 
         spec->name = name.isEmpty() ? nameFor(arguments) : name;
         spec->command.arguments = arguments;
-        spec->env = *env;
+        spec->env = env;
         for (const QString& option : credentials)
             spec->env << Variable{option.section('=', 0, 0), {}, option.section('=', option.contains('=') ? 1 : 0)};
         if (size.isEmpty() && gpus.isEmpty())

@@ -49,13 +49,11 @@ void printJob(Session& session, const Job& job)
 void declareShow(Command command)
 {
     command.runs([which = command.job(), &json = command.json()](Session& session) -> Result<int> {
-        const Result<Job> job = session.findJob(which.job, which.project);
-        if (!job)
-            return job.error();
+        const Job job = TRY(session.findJob(which.job, which.project));
         if (json)
-            printJson(*job);
+            printJson(job);
         else
-            printJob(session, *job);
+            printJob(session, job);
         return 0;
     });
 }

@@ -10,21 +10,17 @@ void declareSubmit(Command command)
     const QString& path = command.text("FILE", "A job file in YAML or JSON, or - for standard input");
     const QString& name = command.text("--name", "Replaces the file's name");
     command.runs([&, submitting = Submitting::declare(command)](Session& session) -> Result<int> {
-        const Result<JobSpec> placement = submitting.placement();
-        if (!placement)
-            return placement.error();
-        Result<JobFile> file = readJobFile(path, session.api().locator().home(), [&](const JobSpec& written) {
-            const JobSpec spec = overlay(written, *placement);
+        const JobSpec placement = TRY(submitting.placement());
+        JobFile file = TRY(readJobFile(path, session.api().locator().home(), [&](const JobSpec& written) {
+            const JobSpec spec = overlay(written, placement);
             return withClusterNamed(spec, libraryFor(session, spec));
-        });
-        if (!file)
-            return file.error();
+        }));
         if (!name.isEmpty())
-            file->spec.name = name;
-        if (file->document.value("compute").value("gpus").isNull())
-            file->spec = withVisibleGpus(file->spec);
-        const Result<int> result = submitting.submit(session, file->spec, file->folder, Submitting::Naming::AsGiven);
-        return result ? result : withLines(result.error(), file->document);
+            file.spec.name = name;
+        if (file.document.value("compute").value("gpus").isNull())
+            file.spec = withVisibleGpus(file.spec);
+        const Result<int> result = submitting.submit(session, file.spec, file.folder, Submitting::Naming::AsGiven);
+        return result ? result : withLines(result.error(), file.document);
     });
 }
 

@@ -7,18 +7,16 @@ Result<int> printViewerLink(Session& session, const ViewerRequest& request, bool
 {
     if (request.start)
         printLine(Tr::tr("Waiting for it to answer…"), stderr);
-    const Result<Viewer> viewer = session.api().openViewer(request).wait();
-    if (!viewer)
-        return viewer.error();
-    if (viewer->state == ViewerState::Failed)
+    const Viewer viewer = TRY(session.api().openViewer(request).wait());
+    if (viewer.state == ViewerState::Failed)
         return Error{
             ErrorCode::Conflict,
-            viewer->message
-                + (viewer->needsConsent ? Tr::tr(" To start it all the same, add --allow-shared.") : QString())};
+            viewer.message
+                + (viewer.needsConsent ? Tr::tr(" To start it all the same, add --allow-shared.") : QString())};
     if (json)
-        printJson(*viewer);
+        printJson(viewer);
     else
-        printLine(viewer->url);
+        printLine(viewer.url);
     return 0;
 }
 
@@ -34,11 +32,9 @@ void declareTensorBoard(Command command)
         command.flag("--allow-shared", "Start it even if other accounts on the computer could reach it");
     const bool& json = command.json();
     command.runs([&](Session& session) -> Result<int> {
-        const Result<QList<Job>> jobs = session.findJobs(words, project);
-        if (!jobs)
-            return jobs.error();
+        const QList<Job> jobs = TRY(session.findJobs(words, project));
         ViewerRequest request{.tool = tool, .folder = folder, .start = !isLazy, .allowShared = allowsShared};
-        for (const Job& job : *jobs)
+        for (const Job& job : jobs)
             request.jobs << job.id;
         return printViewerLink(session, request, json);
     });
@@ -48,18 +44,16 @@ void declareViewer(Command command)
 {
     Command list = command.subcommand("list", "List the viewers, with their links");
     list.runs([&json = list.json()](Session& session) -> Result<int> {
-        const Result<Page<Viewer>> viewers = session.ask(session.api().viewers());
-        if (!viewers)
-            return viewers.error();
+        const Page<Viewer> viewers = TRY(session.ask(session.api().viewers()));
         QList<QStringList> rows{{"ID", "TOOL", "JOBS", "STATE", "EXPIRES", "LINK"}};
-        for (const Viewer& viewer : viewers->items)
+        for (const Viewer& viewer : viewers.items)
             rows << QStringList{viewer.id,
                                 viewer.title,
                                 viewer.jobNames.join(", ").left(40),
                                 keyOf(viewer.state),
                                 timeText(viewer.expiresAt),
                                 viewer.url};
-        printTableOrJson(json, viewers->items, rows);
+        printTableOrJson(json, viewers.items, rows);
         return 0;
     });
     Command stop = command.subcommand("stop", "Stop a viewer, and void its link");

@@ -10,14 +10,12 @@ void declareBrowse(Command command)
         command.texts("FOLDER", "On the server's disk or the cluster's. By default your home there", false);
     command.runs([&folders, &cluster = command.cluster(), &json = command.json()](Session& session) -> Result<int> {
         const QString folder = absolutePath(folders.value(0), "~", "~");
-        const Result<Page<FileEntry>> page = session.ask(session.api().paths({folder, cluster}));
-        if (!page)
-            return page.error();
+        const Page<FileEntry> page = TRY(session.ask(session.api().paths({folder, cluster})));
         QList<QStringList> rows{{"SIZE", "MODIFIED", "NAME"}};
-        for (const FileEntry& entry : page->items)
+        for (const FileEntry& entry : page.items)
             rows << QStringList{entry.kind == FileKind::File ? formatSize(entry.size) : "", timeText(entry.modifiedAt),
                                 entry.name() + (entry.kind == FileKind::Folder ? "/" : "")};
-        printTableOrJson(json, page->items, rows);
+        printTableOrJson(json, page.items, rows);
         return 0;
     });
 }

@@ -23,14 +23,12 @@ void declareEnvironmentBuild(Command command)
         if (!recipe || (!item && item.error().code != ErrorCode::NotFound))
             return item.error();
         const ItemKey key = item ? item->key() : ItemKey{LibraryKind::Environment, which.name, which.project};
-        const Result<Job> job = session.api().buildEnvironment(key, cluster, *recipe).wait();
-        if (!job)
-            return job.error();
+        const Job job = TRY(session.api().buildEnvironment(key, cluster, *recipe).wait());
         if (json)
-            printJson(*job);
+            printJson(job);
         else
-            printLine(job->id, follow ? stderr : stdout);
-        return follow ? followToEnd(session, *job) : 0;
+            printLine(job.id, follow ? stderr : stdout);
+        return follow ? followToEnd(session, job) : 0;
     });
 }
 

@@ -67,28 +67,23 @@ Result<int> showClusterStatuses(Session& session, const QStringList& names, bool
 {
     if (names.size() > 1)
         return Error{ErrorCode::Invalid, Tr::tr("Give one name, or none for all.")};
-    if (const Result<> connected = session.connect(); !connected)
-        return connected.error();
+    TRY(session.connect());
     if (!names.isEmpty()) {
-        const Result<ClusterStatus> status = session.api().clusterStatus(names.first()).wait();
-        if (!status)
-            return status.error();
+        const ClusterStatus status = TRY(session.api().clusterStatus(names.first()).wait());
         if (json)
-            printJson(*status);
+            printJson(status);
         else
-            printClusterStatus(*status);
+            printClusterStatus(status);
         return 0;
     }
-    const Result<Page<ClusterStatus>> all = session.api().clusterStatuses().wait();
-    if (!all)
-        return all.error();
+    const Page<ClusterStatus> all = TRY(session.api().clusterStatuses().wait());
     QList<QStringList> rows{{"NAME", "STATE", "ACCOUNT", "DETAILS"}};
-    for (const ClusterStatus& status : all->items)
+    for (const ClusterStatus& status : all.items)
         rows << QStringList{status.cluster, keyOf(status.state), status.account.isEmpty() ? "-" : status.account,
                             status.state == ClusterState::Ready ? status.inventory() : status.message};
     if (json)
-        printJson(all->items);
-    else if (all->items.isEmpty())
+        printJson(all.items);
+    else if (all.items.isEmpty())
         printLine(
             Tr::tr("There is no cluster. Add one with: trainctl cluster add NAME --slurm --ssh HOST, or --kubernetes"));
     else
@@ -98,13 +93,11 @@ Result<int> showClusterStatuses(Session& session, const QStringList& names, bool
 
 Result<int> listKubeContexts(Session& session, const QString& kubeconfig, bool json)
 {
-    const Result<Page<KubeContext>> page = session.ask(session.api().kubeContexts(kubeconfig));
-    if (!page)
-        return page.error();
+    const Page<KubeContext> page = TRY(session.ask(session.api().kubeContexts(kubeconfig)));
     QList<QStringList> rows{{"CONTEXT", "NAMESPACE", ""}};
-    for (const KubeContext& context : page->items)
+    for (const KubeContext& context : page.items)
         rows << QStringList{context.name, context.space, context.isCurrent ? Tr::tr("current") : QString()};
-    printTableOrJson(json, page->items, rows, true);
+    printTableOrJson(json, page.items, rows, true);
     return 0;
 }
 
@@ -115,11 +108,9 @@ Result<LibraryItem> withKubeContext(Session& session, LibraryItem item)
     ClusterAccess& access = item.access;
     if (!access.takesContext() || (!access.context.isEmpty() && !access.space.isEmpty()))
         return item;
-    const Result<Page<KubeContext>> page = session.api().kubeContexts(access.kubeconfig).wait();
-    if (!page)
-        return page.error();
+    const Page<KubeContext> page = TRY(session.api().kubeContexts(access.kubeconfig).wait());
     QStringList names;
-    for (const KubeContext& context : page->items) {
+    for (const KubeContext& context : page.items) {
         names << context.name;
         if (access.context.isEmpty() ? context.isCurrent : context.name == access.context) {
             access.context = context.name;
@@ -150,13 +141,11 @@ void declareClusterChecks(Command& command)
 
     Command hosts = command.subcommand("hosts", "List the hosts of your ssh configuration on the server");
     hosts.runs([&json = hosts.json()](Session& session) -> Result<int> {
-        const Result<Page<QString>> page = session.ask(session.api().sshHosts());
-        if (!page)
-            return page.error();
+        const Page<QString> page = TRY(session.ask(session.api().sshHosts()));
         if (json)
-            printJson(page->items);
-        else if (!page->items.isEmpty())
-            printLine(page->items.join('\n'));
+            printJson(page.items);
+        else if (!page.items.isEmpty())
+            printLine(page.items.join('\n'));
         return 0;
     });
 }

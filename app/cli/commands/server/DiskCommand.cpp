@@ -50,8 +50,7 @@ void declareDiskFolder(Command command)
             return 0;
         }
         const QString folder = absolutePath(folders.first(), QDir::currentPath(), session.api().locator().home());
-        if (const Result<> chosen = session.ask(session.api().chooseJobsFolder({folder})); !chosen)
-            return chosen.error();
+        TRY(session.ask(session.api().chooseJobsFolder({folder})));
         printLine(folder);
         return 0;
     });
@@ -86,14 +85,12 @@ void declareDiskClean(Command command)
             printLine(Tr::tr("note: With --yes this removes %1.").arg(describeChoice(chosen)), stderr);
             return 0;
         }
-        const Result<CleanUp> done = session.api().cleanUp(CleanUp::of(chosen)).wait();
-        if (!done)
-            return done.error();
+        const CleanUp done = TRY(session.api().cleanUp(CleanUp::of(chosen)).wait());
         if (json)
-            printJson(*done);
+            printJson(done);
         else
-            printLine(done->summary());
-        return done->refusals.isEmpty() ? Result(0) : Error{ErrorCode::Conflict, done->refusals.join('\n')};
+            printLine(done.summary());
+        return done.refusals.isEmpty() ? Result(0) : Error{ErrorCode::Conflict, done.refusals.join('\n')};
     });
 }
 

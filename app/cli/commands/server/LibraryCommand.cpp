@@ -145,16 +145,14 @@ void declareCreate(Command command, LibraryKind kind)
 void declareEdit(Command command, LibraryKind kind)
 {
     const ItemArgument which(command, kind);
-    command.runs([which, options = ItemOptions(command, kind, false),
-                  &json = command.json()](Session& session) -> Result<int> {
-        const Result<LibraryItem> old = which.findToChange(session);
-        Result<LibraryItem> wanted = old ? options.applyTo(writeFlatItem(*old), session.api().locator().home()) : old;
-        if (!wanted)
-            return wanted.error();
-        wanted->revision = old->revision;
-        const Result<LibraryItem> item = session.api().saveItem(*wanted, old->key()).wait();
-        return reportItem(item ? item : options.located(item.error()), Tr::tr("saved"), json);
-    });
+    command.runs(
+        [which, options = ItemOptions(command, kind, false), &json = command.json()](Session& session) -> Result<int> {
+            const Result<LibraryItem> old = which.findToChange(session);
+            LibraryItem wanted = TRY(old ? options.applyTo(writeFlatItem(*old), session.api().locator().home()) : old);
+            wanted.revision = old->revision;
+            const Result<LibraryItem> item = session.api().saveItem(wanted, old->key()).wait();
+            return reportItem(item ? item : options.located(item.error()), Tr::tr("saved"), json);
+        });
 }
 
 void declareCopyAndDelete(Command& parent, LibraryKind kind)

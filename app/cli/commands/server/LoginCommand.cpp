@@ -88,8 +88,7 @@ void declarePassword(Command command)
         const PasswordChange change{askSecret(Tr::tr("Current password:")), askSecret(Tr::tr("New password:"))};
         if (isInteractive() && askSecret(Tr::tr("New password again:")) != change.password)
             return Error{ErrorCode::Invalid, Tr::tr("The two differ, so nothing was changed.")};
-        if (const Result<> changed = session.ask(session.api().changePassword(change)); !changed)
-            return changed.error();
+        TRY(session.ask(session.api().changePassword(change)));
         printLine(Tr::tr("The password is changed, and your other sign-ins have ended."));
         return 0;
     });

@@ -36,10 +36,8 @@ public:
             member.roles.insert(allProjects, MemberRole::Admin);
         if (!m_account.isNull())
             member.account = m_account == "none" ? QString() : m_account;
-        const Result<bool> urgent = optionValue("--urgent", m_urgent, parseBoolean, member.urgent);
-        if (!urgent)
-            return urgent.error();
-        member.urgent = *urgent;
+        const bool urgent = TRY(optionValue("--urgent", m_urgent, parseBoolean, member.urgent));
+        member.urgent = urgent;
         return member;
     }
 
@@ -89,13 +87,11 @@ void declareMember(Command command)
 {
     Command list = command.subcommand("list", "List the members and their roles");
     list.runs([&json = list.json()](Session& session) -> Result<int> {
-        const Result<Page<Member>> members = session.ask(session.api().members());
-        if (!members)
-            return members.error();
+        const Page<Member> members = TRY(session.ask(session.api().members()));
         if (json)
-            printJson(members->items);
+            printJson(members.items);
         else
-            printMembers(members->items);
+            printMembers(members.items);
         return 0;
     });
 

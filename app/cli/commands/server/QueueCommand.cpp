@@ -59,12 +59,10 @@ Result<int> printPlace(Session& session, const Result<Job>& job, bool json)
 {
     if (!job)
         return job.error();
-    const Result<Estimate> estimate = session.api().estimate(job->id).wait();
-    if (!estimate)
-        return estimate.error();
+    const Estimate estimate = TRY(session.api().estimate(job->id).wait());
     QString place = Tr::tr("started");
-    if (estimate->queuePosition)
-        place = Tr::tr("place %1").arg(*estimate->queuePosition);
+    if (estimate.queuePosition)
+        place = Tr::tr("place %1").arg(*estimate.queuePosition);
     else if (job->status() == JobStatus::Queued)
         place = Tr::tr("moved");
     if (json)
@@ -91,11 +89,9 @@ Result<int> moveOnCluster(Session& session, const QString& cluster, const Comman
 {
     QueueMove move{fromKey<QueueStep>(where.first())};
     const Result<QString> job = slurmHandle(session, which.job, which.project);
-    const Result<QString> other = job && !move.to ? slurmHandle(session, where.last(), {}) : job;
-    if (!other)
-        return other.error();
+    const QString other = TRY(job && !move.to ? slurmHandle(session, where.last(), {}) : job);
     if (!move.to)
-        (where.first() == "before" ? move.before : move.after) = *other;
+        (where.first() == "before" ? move.before : move.after) = other;
     return printQueue(session.api().moveOnCluster(cluster, *job, move).wait(), json);
 }
 
@@ -115,11 +111,9 @@ void declareQueueMove(Command command)
         if (JobSpec{.cluster = cluster}.isOnCluster())
             return moveOnCluster(session, cluster, which, words, json);
         const Result<Job> job = session.findJob(which.job, which.project);
-        const Result<Job> other = job && isBeside ? session.findJob(words.last(), {}) : job;
-        if (!other)
-            return other.error();
+        const Job other = TRY(job && isBeside ? session.findJob(words.last(), {}) : job);
         if (isBeside)
-            (words.first() == "before" ? move.before : move.after) = other->id;
+            (words.first() == "before" ? move.before : move.after) = other.id;
         return printPlace(session, session.api().move(job->id, move).wait(), json);
     });
 }

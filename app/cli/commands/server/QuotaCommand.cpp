@@ -22,11 +22,9 @@ public:
         if (m_project.isEmpty() == m_member.isEmpty())
             return Error{ErrorCode::Invalid, Tr::tr("Give either --project or --member.")};
         const Quota named{m_member.isEmpty() ? QuotaScope::Project : QuotaScope::Member, m_project + m_member};
-        const Result<Page<Quota>> all = session.ask(session.api().quotas(cluster));
-        if (!all)
-            return all.error();
-        const auto found = std::ranges::find(all->items, named.subject(), &Quota::subject);
-        return found == all->items.end() ? named : *found;
+        const Page<Quota> all = TRY(session.ask(session.api().quotas(cluster)));
+        const auto found = std::ranges::find(all.items, named.subject(), &Quota::subject);
+        return found == all.items.end() ? named : *found;
     }
 
     const QString& cluster;
@@ -76,13 +74,11 @@ void declareQuota(Command command)
 {
     Command list = command.subcommand("list", "List the quotas, with what is used of them");
     list.runs([&cluster = list.cluster(), &json = list.json()](Session& session) -> Result<int> {
-        const Result<Page<Quota>> all = session.ask(session.api().quotas(cluster));
-        if (!all)
-            return all.error();
+        const Page<Quota> all = TRY(session.ask(session.api().quotas(cluster)));
         if (json)
-            printJson(all->items);
+            printJson(all.items);
         else
-            printQuotas(all->items);
+            printQuotas(all.items);
         return 0;
     });
     declareQuotaSet(command.subcommand("set", "Set some limits of a quota; the value none removes one"));

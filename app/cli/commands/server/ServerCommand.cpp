@@ -14,25 +14,23 @@ namespace {
 
 Result<int> printStatus(Session& session, bool json)
 {
-    const Result<ServerInfo> info = session.api().serverInfo().wait();
-    if (!info)
-        return info.error();
+    const ServerInfo info = TRY(session.api().serverInfo().wait());
     if (json) {
-        printJson(*info);
+        printJson(info);
         return 0;
     }
-    const Machine& machine = info->machine;
+    const Machine& machine = info.machine;
     QList<QStringList> rows{
-        {Tr::tr("Server"), Tr::tr("running at %1, pid %2").arg(info->url, QString::number(info->pid))},
-        {Tr::tr("Version"), info->version},
-        {Tr::tr("Data folder"), info->dataFolder},
+        {Tr::tr("Server"), Tr::tr("running at %1, pid %2").arg(info.url, QString::number(info.pid))},
+        {Tr::tr("Version"), info.version},
+        {Tr::tr("Data folder"), info.dataFolder},
         {Tr::tr("CPUs"), Tr::tr("%1 of %2 reserved").arg(machine.reserved.cpus()).arg(machine.total.cpus())},
         {Tr::tr("Memory"),
          Tr::tr("%1 of %2 reserved").arg(formatSize(machine.reserved.memory), formatSize(machine.total.memory))}};
     if (const std::optional<ServerAddress> remote = session.api().locator().remote)
         rows[0][1] = Tr::tr("running at %1").arg(remote->url);
-    if (info->isTeam())
-        rows.insert(1, {Tr::tr("You"), info->member.name + ". " + info->member.rolesText()});
+    if (info.isTeam())
+        rows.insert(1, {Tr::tr("You"), info.member.name + ". " + info.member.rolesText()});
     if (const Result<ServerAddress> address = session.api().locator().find();
         address && !address->fingerprint.isEmpty())
         rows.insert(1, {Tr::tr("Fingerprint"), address->fingerprint});
@@ -48,8 +46,7 @@ Result<> endServer(Session& session)
 {
     const ServerLocator& locator = session.api().locator();
     const Result<ServerAddress> running = locator.find();
-    if (const Result<> stopped = session.api().stopServer().wait(); !stopped)
-        return stopped.error();
+    TRY(session.api().stopServer().wait());
     // Until the lock is free, or a waiting client has already started the next server.
     for (const QDeadlineTimer deadline(std::chrono::seconds(30)); locator.isPersonal() && locator.isLocked();
          QThread::msleep(10)) {
@@ -68,32 +65,26 @@ Result<int> stopServer(Session& session)
         printLine(running.error().message);
         return 0;
     }
-    if (const Result<> stopped = endServer(session); !stopped)
-        return stopped.error();
+    TRY(endServer(session));
     printLine(Tr::tr("The server has stopped. Running jobs go on, and queued ones wait for its next start."));
     return 0;
 }
 
 Result<int> backUp(Session& session, const QString& folder, bool withClusters)
 {
-    if (const Result<> connected = session.connect(); !connected)
-        return connected.error();
+    TRY(session.connect());
     const ServerLocator& locator = session.api().locator();
     const QString path = locator.remote ? folder : absolutePath(folder, QDir::currentPath());
-    const Result<ServerInfo> info = session.api().serverInfo().wait();
-    if (!info)
-        return info.error();
-    const Result<> made = [&] {
+    const ServerInfo info = TRY(session.api().serverInfo().wait());
+    TRY([&] {
         StatusLine line;
         return session.api()
             .backUp({path}, withClusters, [&line](const BackupProgress& state) { line.show(state.text()); })
             .wait();
-    }();
-    if (!made)
-        return made.error();
+    }());
     printLine(Tr::tr("The backup is in %1.").arg(path));
     printLine(Tr::tr("Its secrets open only with %1. Keep a copy of that file in another place.")
-                  .arg(DataFolder{info->dataFolder}.keyFile()));
+                  .arg(DataFolder{info.dataFolder}.keyFile()));
     return 0;
 }
 
@@ -105,8 +96,7 @@ Result<int> restore(Session& session, const QStringList& arguments)
         if (locator.remote)
             return Error{ErrorCode::Invalid, Tr::tr("A team server is restored on its own computer, with --config. For "
                                                     "your personal one, first run: trainctl server use personal")};
-        if (const Result<> stopped = locator.isLocked() ? endServer(session) : Result<>(); !stopped)
-            return stopped.error();
+        TRY(locator.isLocked() ? endServer(session) : Result<>());
     }
     const int exitCode = QProcess::execute(locator.serverProgram, arguments);
     if (exitCode < 0)

@@ -28,13 +28,11 @@ void declareTokenCreate(Command command)
 
 Result<int> printTokens(Session& session, bool json)
 {
-    const Result<Page<ApiToken>> tokens = session.ask(session.api().tokens());
-    if (!tokens)
-        return tokens.error();
+    const Page<ApiToken> tokens = TRY(session.ask(session.api().tokens()));
     QList<QStringList> rows{headings(tokenTitles())};
-    for (const ApiToken& token : tokens->items)
+    for (const ApiToken& token : tokens.items)
         rows << token.cells();
-    printTableOrJson(json, tokens->items, rows);
+    printTableOrJson(json, tokens.items, rows);
     return 0;
 }
 
@@ -48,8 +46,7 @@ void declareToken(Command command)
     Command revoke = command.subcommand("revoke", "End a token, and close its open streams");
     revoke.runs([&name = revoke.text("NAME", "The token's"),
                  &member = revoke.text("--member", "Whose it is, if not yours")](Session& session) -> Result<int> {
-        if (const Result<> revoked = session.ask(session.api().revokeToken(name, member)); !revoked)
-            return revoked.error();
+        TRY(session.ask(session.api().revokeToken(name, member)));
         printLine(Tr::tr("%1: revoked").arg(name));
         return 0;
     });

@@ -13,10 +13,9 @@ namespace {
 Result<> uploadAndReport(Session& session, const LocalPath& source, const RemotePath& target)
 {
     StatusLine line;
-    const Result<UploadProgress> done =
-        uploadPath(
-            session.api(), source, target, [&line](const UploadProgress& state) { line.show(state.text()); })
-            .wait();
+    const Result<UploadProgress> done = uploadPath(session.api(), source, target, [&line](const UploadProgress& state) {
+                                            line.show(state.text());
+                                        }).wait();
     line.show({});
     if (!done)
         return isClusterAway(done.error()) ? done.error() : Error{done.error().code, done.error().firstMessage()};
@@ -35,14 +34,11 @@ void declareUpload(Command command)
     const QString& target =
         command.text("TARGET", "Its path on the server or the cluster. A relative one starts at your home there");
     command.runs([&, &cluster = command.cluster()](Session& session) -> Result<int> {
-        const Result<ServerInfo> server = session.ask(session.api().serverInfo());
-        if (!server)
-            return server.error();
+        const ServerInfo server = TRY(session.ask(session.api().serverInfo()));
         const bool goesInto = QFileInfo(source).isFile() && (target.endsWith('/') || target == "." || target == "~");
-        const QString home = JobSpec{.cluster = cluster}.isOnCluster() ? "~" : server->home;
+        const QString home = JobSpec{.cluster = cluster}.isOnCluster() ? "~" : server.home;
         const QString path = absolutePath(goesInto ? target + '/' + QFileInfo(source).fileName() : target, home, home);
-        if (const Result<> sent = uploadAndReport(session, LocalPath{source}, RemotePath{path, cluster}); !sent)
-            return sent.error();
+        TRY(uploadAndReport(session, LocalPath{source}, RemotePath{path, cluster}));
         printLine(path);
         return 0;
     });

@@ -27,12 +27,10 @@ void declareUsage(Command command)
             TRY(printBytes(text));
             return 0;
         }
-        const Result<Usage> usage = session.api().usage(query).wait();
-        if (!usage)
-            return usage.error();
-        QList<QStringList> rows = usage->table(query.by);
+        const Usage usage = TRY(session.api().usage(query).wait());
+        QList<QStringList> rows = usage.table(query.by);
         rows.first() = headings(rows.first());
-        printTableOrJson(json, *usage, rows);
+        printTableOrJson(json, usage, rows);
         return 0;
     });
 }

@@ -8,15 +8,11 @@ namespace {
 void declareDeliveries(Command command)
 {
     command.runs([which = command.job(), &json = command.json()](Session& session) -> Result<int> {
-        const Result<Job> job = session.findJob(which.job, which.project);
-        if (!job)
-            return job.error();
-        const Result<QList<Delivery>> deliveries =
-            allPages<Delivery>([&](const QString& cursor) { return session.api().deliveries(job->id, cursor); }).wait();
-        if (!deliveries)
-            return deliveries.error();
+        const Job job = TRY(session.findJob(which.job, which.project));
+        const QList<Delivery> deliveries = TRY(
+            allPages<Delivery>([&](const QString& cursor) { return session.api().deliveries(job.id, cursor); }).wait());
         QList<QStringList> rows{{"TIME", "EVENT", "STATE", "TRIES", "NEXT TRY", "RECEIVER", "RESULT"}};
-        for (const Delivery& delivery : *deliveries)
+        for (const Delivery& delivery : deliveries)
             rows << QStringList{timeText(delivery.createdAt),
                                 delivery.subject(),
                                 keyOf(delivery.state),
@@ -24,7 +20,7 @@ void declareDeliveries(Command command)
                                 timeText(delivery.nextTryAt),
                                 delivery.url,
                                 delivery.message};
-        printTableOrJson(json, *deliveries, rows);
+        printTableOrJson(json, deliveries, rows);
         return 0;
     });
 }
@@ -36,15 +32,13 @@ void declareWebhookTest(Command command)
     const QString& project = command.text("--project", "The credential's project");
     const bool& json = command.json();
     command.runs([&](Session& session) -> Result<int> {
-        const Result<Delivery> tried =
-            session.ask(session.api().testWebhook({.url = url, .credential = credential}, project));
-        if (!tried)
-            return tried.error();
+        const Delivery tried =
+            TRY(session.ask(session.api().testWebhook({.url = url, .credential = credential}, project)));
         if (json)
-            printJson(*tried);
+            printJson(tried);
         else
-            printLine(tried->message);
-        return tried->state == DeliveryState::Delivered ? 0 : 1;
+            printLine(tried.message);
+        return tried.state == DeliveryState::Delivered ? 0 : 1;
     });
 }
 
@@ -56,13 +50,11 @@ void declareWebhook(Command command)
     declareWebhookTest(command.subcommand("test", "Send a test message; exits 0 only if the receiver takes it"));
     Command key = command.subcommand("key", "Print the key with which a receiver checks the signatures");
     key.runs([&json = key.json()](Session& session) -> Result<int> {
-        const Result<WebhookKey> own = session.ask(session.api().webhookKey());
-        if (!own)
-            return own.error();
+        const WebhookKey own = TRY(session.ask(session.api().webhookKey()));
         if (json)
-            printJson(*own);
+            printJson(own);
         else
-            printLine(own->key);
+            printLine(own.key);
         return 0;
     });
 }

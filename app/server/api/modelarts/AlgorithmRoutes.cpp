@@ -102,10 +102,8 @@ Handled changeAlgorithm(RouteCall& call, const Snapshots& snapshots, SubmitServi
 
 Result<> showAlgorithm(RouteCall& call)
 {
-    const Result<Algorithm> algorithm = Algorithm::find(call, call.id);
-    if (!algorithm)
-        return algorithm.error();
-    call.exchange.respond(jsonReply(algorithm->write(call)));
+    const Algorithm algorithm = TRY(Algorithm::find(call, call.id));
+    call.exchange.respond(jsonReply(algorithm.write(call)));
     return {};
 }
 

@@ -43,10 +43,8 @@ public:
         readAlgorithm(m_body["algorithm"].required());
         readMetadata(m_body["metadata"].required());
         readSpec(m_body["spec"].required());
-        if (const Result<> valid = m_body.check(); !valid)
-            return valid.error();
-        if (const Result<> whole = m_body.checkAllWasRead(describingKeys()); !whole)
-            return whole.error();
+        TRY(m_body.check());
+        TRY(m_body.checkAllWasRead(describingKeys()));
         return JobRequest{m_spec, m_note};
     }
 
@@ -158,11 +156,12 @@ private:
         const QList<DeclaredInput>& declared = m_algorithm.item.form.inputs;
         for (const Field& input : in.items()) {
             const QString name = readChannelName(input);
-            const Result<DataSource> source = m_call.library().folderAt(readChannel(input), m_call.scope);
+            const FolderInData folder{readChannel(input).mid(dataScheme.size())};
+            const Result<DataSource> source = m_call.library().folderAt(folder, m_call.scope);
             sources.emplace_back(source ? *source : DataSource{}).name = name;
             sources.last().mountAt.clear();
-            if (!sources.last()
-                     .isRemote()) // In the cloud an input is a download, so scripts unpack or edit it in place.
+            // In the cloud an input is a download, so scripts unpack or edit it in place.
+            if (!sources.last().isRemote())
                 sources.last().copy = true;
             if (std::ranges::count(declared, name, &DeclaredInput::name) == 0)
                 passUndeclared(input, inputParameter(name));

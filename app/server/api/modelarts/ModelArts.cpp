@@ -17,16 +17,14 @@ Result<Caller> identify(const http::Request& request, const Tokens& tokens, bool
     if (authorization.toLower().startsWith("bearer "))
         return tokens.identifyBearer(authorization);
 
-    const Result<Signature> signature = Signature::of(request, now());
-    if (!signature)
-        return signature.error();
-    const std::optional<QByteArray> secret = tokens.secretOf(signature->accessKeyId);
+    const Signature signature = TRY(Signature::of(request, now()));
+    const std::optional<QByteArray> secret = tokens.secretOf(signature.accessKeyId);
     if (!secret)
         return Error{
             ErrorCode::Unauthorized,
             Tr::tr("The access key %1 is unknown or revoked. Make one with “trainctl token create NAME --access-key”.")
-                .arg(inQuotes(signature->accessKeyId))};
-    if (hasBody && !signature->isMadeWith(*secret, request))
+                .arg(inQuotes(signature.accessKeyId))};
+    if (hasBody && !signature.isMadeWith(*secret, request))
         return Error{
             ErrorCode::Unauthorized,
             Tr::tr("The signature is wrong. Check the secret key, and that nothing changes the request on its way.")};

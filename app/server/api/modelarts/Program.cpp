@@ -91,7 +91,7 @@ QString readStoragePath(const Field& path, const RouteCall& call)
     QString url = dataUrlOf(path.text());
     if (!path.isGiven())
         return {};
-    const Result<DataSource> source = call.library().folderAt(url, call.scope);
+    const Result<DataSource> source = call.library().folderAt({url.mid(dataScheme.size())}, call.scope);
     if (source)
         return url;
     path.refuse(url.isEmpty() ? Tr::tr("Give a path such as /bucket/folder/ or obs://bucket/folder/.")
@@ -124,12 +124,9 @@ JobSpec readProgram(const Field& in, const RouteCall& call, const QString& inher
 
 QJsonObject noteOnProgram(const Field& in, const JobSpec& spec)
 {
-    return {{"code", spec.code.text()},
-            {"code_dir", in["code_dir"].text()},
-            {"startupFile", spec.startupFile},
-            {"boot_file", in["boot_file"].text()},
-            {"script", spec.command.script},
-            {"command", in["command"].text()}};
+    return {{"code", spec.code.text()},        {"code_dir", in["code_dir"].text()},
+            {"startupFile", spec.startupFile}, {"boot_file", in["boot_file"].text()},
+            {"script", spec.command.script},   {"command", in["command"].text()}};
 }
 
 QJsonObject writeProgram(const JobSpec& spec, const QJsonObject& note, const RouteCall& call)

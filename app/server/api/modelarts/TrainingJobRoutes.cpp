@@ -11,16 +11,13 @@ namespace {
 
 Handled createJob(RouteCall& call, Dispatcher& dispatcher, EngineRegistry& engines, SubmitService& submits)
 {
-    if (Result<> allowed = forbid(call.member.whyNotSubmit(call.scope)); !allowed)
-        co_return allowed;
-    const Result<JobRequest> request = JobRequest::read(call, dispatcher, engines);
-    if (!request)
-        co_return request.error();
+    CO_TRY(forbid(call.member.whyNotSubmit(call.scope)));
+    const JobRequest request = CO_TRY(JobRequest::read(call, dispatcher, engines));
     const Result<Job> job =
-        co_await submits.submit(call.owner(), call.member, {.spec = request->spec, .takesFreeName = true});
+        co_await submits.submit(call.owner(), call.member, {.spec = request.spec, .takesFreeName = true});
     if (!job)
         co_return inRequestsWords(job.error());
-    NoteStore(call.database).set(job->id, topic, request->note);
+    NoteStore(call.database).set(job->id, topic, request.note);
     call.respondWhenStored(jsonReply(writeJob(*job, call, dispatcher, engines), 201));
     co_return {};
 }

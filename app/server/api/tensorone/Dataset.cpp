@@ -41,9 +41,7 @@ DataSource readLocation(const Field& in)
 
 Result<> createDataset(RouteCall& call)
 {
-    const Result<QString> project = call.project();
-    if (!project)
-        return project.error();
+    const QString project = TRY(call.project());
     Body body(call.exchange.request().body);
     const QString name = body["name"].required().text();
     DataSource source = readLocation(body["dataUrl"].required());
@@ -52,10 +50,10 @@ Result<> createDataset(RouteCall& call)
     LibraryItem wanted{.kind = LibraryKind::Data,
                        .description = body["description"].text(),
                        .spec = {.data = QList{source}},
-                       .project = *project};
+                       .project = project};
     if (!body.check())
         return body.check();
-    wanted.rename(freeItemName(call.library(), LibraryKind::Data, name, *project));
+    wanted.rename(freeItemName(call.library(), LibraryKind::Data, name, project));
     const Result<LibraryItem> item = call.libraries.save(call.member, wanted);
     if (!item)
         return renamed(item.error(), {{"(url|path)", "dataUrl"}});

@@ -61,20 +61,17 @@ public:
         const Infrastructure infrastructure = Infrastructure::read(m_body["infrastructure"]);
         if (!m_body.check() || m_refusal)
             return m_body.check() ? *m_refusal : m_body.check().error();
-        if (const Result<> whole = m_body.checkAllWasRead(); !whole)
-            return whole.error();
+        TRY(m_body.checkAllWasRead());
 
-        const Result<Infrastructure::Placed> placed =
-            infrastructure.place(m_call, m_spec.project, isBuiltIn(), m_dispatcher);
-        if (!placed)
-            return placed.error();
+        const Infrastructure::Placed placed =
+            TRY(infrastructure.place(m_call, m_spec.project, isBuiltIn(), m_dispatcher));
         for (const char* key : {"framework", "modelConfig", "datasetConfig", "template", "config", "monitoring"})
             m_configuration.insert(key, m_body[key].json());
         if (!infrastructure.gpuType.isEmpty())
             m_configuration["infrastructure"] = QJsonObject{{"gpuType", infrastructure.gpuType}};
-        m_notices << placed->notice;
+        m_notices << placed.notice;
         m_notices.removeAll(QString());
-        return TrainingRequest{overlay(m_spec, placed->spec), m_configuration, m_notices};
+        return TrainingRequest{overlay(m_spec, placed.spec), m_configuration, m_notices};
     }
 
 private:

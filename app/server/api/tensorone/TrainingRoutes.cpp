@@ -25,15 +25,13 @@ Handled createTraining(RouteCall& call, Dispatcher& dispatcher, const Estimator&
     const Result<QString> project = call.project();
     if (Result<> allowed = project ? forbid(call.member.whyNotSubmit(*project)) : project.error(); !allowed)
         co_return allowed;
-    const Result<TrainingRequest> request = TrainingRequest::read(call, *project, dispatcher);
-    if (!request)
-        co_return request.error();
+    const TrainingRequest request = CO_TRY(TrainingRequest::read(call, *project, dispatcher));
     const Result<Job> job =
-        co_await submits.submit(call.owner(), call.member, {.spec = request->spec, .takesFreeName = true});
+        co_await submits.submit(call.owner(), call.member, {.spec = request.spec, .takesFreeName = true});
     if (!job)
-        co_return request->inItsWords(job.error());
-    NoteStore(call.database).set(job->id, topic, request->configuration);
-    for (const QString& notice : request->notices)
+        co_return request.inItsWords(job.error());
+    NoteStore(call.database).set(job->id, topic, request.configuration);
+    for (const QString& notice : request.notices)
         repository.addEvent(job->id, {.time = job->createdAt, .kind = EventKind::Notice, .message = notice});
     call.respondWhenStored(jsonReply(writeBrief(*job, estimator.estimate(*job)), 201));
     co_return {};
@@ -80,8 +78,7 @@ Handled showTraining(RouteCall& call, CurveService& curveService, EngineRegistry
     const bool wantsLog = call.flag("includeLogs");
     const qint64 lines = call.number("logLines", 100, 1, 1000);
     const TaskLogs log = call.log(job);
-    if (Result<> fine = checkQuery(call) && wantsLog ? call.checkLogRight() : checkQuery(call); !fine)
-        co_return fine;
+    CO_TRY(checkQuery(call) && wantsLog ? call.checkLogRight() : checkQuery(call));
     const QList<SampledTask> tasks =
         holdsResources(job.status()) ? sampledTasks(job, job.current(), call.files) : QList<SampledTask>();
     // The rest is known while its cluster is away, so then only the checkpoints are missing.

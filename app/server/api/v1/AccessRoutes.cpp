@@ -33,8 +33,7 @@ Result<> revokeToken(RouteCall& call, Tokens& tokens)
     const QString holder = call.text("member").isEmpty() ? call.caller.member : call.text("member");
     const bool isOwn = holder == call.caller.member;
     const Result<> allowed = forbid(isOwn ? std::nullopt : call.member.whyNotAdmin());
-    if (Result<> revoked = allowed ? tokens.revoke(holder, call.id) : allowed; !revoked)
-        return revoked;
+    TRY(allowed ? tokens.revoke(holder, call.id) : allowed);
     call.audit("token.revoke", call.id,
                isOwn ? Tr::tr("Revoked the token %1.").arg(inQuotes(call.id))
                      : Tr::tr("Revoked the token %1 of %2.").arg(inQuotes(call.id), holder));

@@ -44,10 +44,8 @@ Result<> replacePatterns(RouteCall& call, const Job& job, CurveService& curveSer
         return document ? Error{ErrorCode::Invalid, Tr::tr("Send a list of regular expressions.")} : document.error();
     QList<FieldError> errors;
     const QStringList patterns = FieldReader(*document, errors, "curvePatterns").texts();
-    const Result<Job> changed = errors.isEmpty() ? curveService.setPatterns(job, patterns) : Error::at(errors);
-    if (!changed)
-        return changed.error();
-    call.respondWhenStored(http::Response::json(*changed));
+    const Job changed = TRY(errors.isEmpty() ? curveService.setPatterns(job, patterns) : Error::at(errors));
+    call.respondWhenStored(http::Response::json(changed));
     return {};
 }
 

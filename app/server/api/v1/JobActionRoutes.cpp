@@ -12,19 +12,17 @@ Handled answerBatch(RouteCall& call, Batches& batches)
         choiceKey("action", &JobBatch::action), wordsKey("jobs", &JobBatch::jobs),
         switchKey("now", &JobBatch::now),       switchKey("discardCheckpoints", &JobBatch::discardCheckpoints),
         switchKey("brief", &JobBatch::brief),   switchKey("overwrite", &JobBatch::overwrite)};
-    const Result<JobBatch> batch = readBody(call, keys, "action: stop, jobs: [ID]");
-    if (!batch)
-        co_return batch.error();
-    if (!batch->action || batch->action == JobAction::Connect)
+    const JobBatch batch = CO_TRY(readBody(call, keys, "action: stop, jobs: [ID]"));
+    if (!batch.action || batch.action == JobAction::Connect)
         call.refuse("action", Tr::tr("Give stop, pause, activate, rerun, delete, restore or purge."));
-    if (batch->jobs.isEmpty())
+    if (batch.jobs.isEmpty())
         call.refuse("jobs", Tr::tr("Give the id of at least one job or sweep."));
-    if (batch->action != JobAction::Stop && (batch->now || batch->discardCheckpoints))
-        call.refuse(batch->now ? "now" : "discardCheckpoints", Tr::tr("This is only for the action stop."));
-    if (batch->action != JobAction::Rerun && batch->overwrite)
+    if (batch.action != JobAction::Stop && (batch.now || batch.discardCheckpoints))
+        call.refuse(batch.now ? "now" : "discardCheckpoints", Tr::tr("This is only for the action stop."));
+    if (batch.action != JobAction::Rerun && batch.overwrite)
         call.refuse("overwrite", Tr::tr("This is only for the action rerun."));
     CO_TRY(call.check());
-    const BatchResult result = CO_TRY(co_await batches.apply(call.member, call.caller, *batch).on(call.owner()));
+    const BatchResult result = CO_TRY(co_await batches.apply(call.member, call.caller, batch).on(call.owner()));
     call.respondWhenStored(http::Response::json(result));
     co_return {};
 }

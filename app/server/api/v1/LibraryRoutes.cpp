@@ -49,14 +49,12 @@ Result<> saveItem(RouteCall& call, LibraryKind kind, const std::optional<Library
     const Result<LibraryItem> wanted = call.check() ? itemInBody(call, kind, old) : call.check().error();
     if (!wanted)
         return wanted.error();
-    Result<LibraryItem> item =
-        dryRun ? call.libraries.prepare(call.member, *wanted, old) : call.libraries.save(call.member, *wanted, old);
-    if (!item)
-        return item.error();
-    item->credential.secret.clear();
+    LibraryItem item = TRY(dryRun ? call.libraries.prepare(call.member, *wanted, old)
+                                  : call.libraries.save(call.member, *wanted, old));
+    item.credential.secret.clear();
     if (old && !dryRun && kind == LibraryKind::Project)
-        followProject(old->name, item->name, members, policies);
-    call.respondWhenStored(http::Response::json(*item, old || dryRun ? 200 : 201));
+        followProject(old->name, item.name, members, policies);
+    call.respondWhenStored(http::Response::json(item, old || dryRun ? 200 : 201));
     return {};
 }
 
@@ -85,8 +83,7 @@ Result<> replaceItem(RouteCall& call, const LibraryItem& item, MemberStore& memb
 
 Result<> removeItem(RouteCall& call, const LibraryItem& item, MemberStore& members, QueuePolicyStore& policies)
 {
-    if (Result<> removed = deleteItem(call, item, members, policies); !removed)
-        return removed;
+    TRY(deleteItem(call, item, members, policies));
     call.respondWhenStored({204});
     return {};
 }
@@ -94,11 +91,8 @@ Result<> removeItem(RouteCall& call, const LibraryItem& item, MemberStore& membe
 Result<> duplicateItem(RouteCall& call, const LibraryItem& item)
 {
     const QString project = call.exchange.request().query.value("toProject", item.project);
-    const Result<LibraryItem> copy =
-        call.libraries.duplicate(call.member, item, call.text("newName").trimmed(), project);
-    if (!copy)
-        return copy.error();
-    call.respondWhenStored(http::Response::json(*copy, 201));
+    const LibraryItem copy = TRY(call.libraries.duplicate(call.member, item, call.text("newName").trimmed(), project));
+    call.respondWhenStored(http::Response::json(copy, 201));
     return {};
 }
 
@@ -122,20 +116,18 @@ Result<> discoverEnvironments(RouteCall& call)
 
 Result<> testSource(RouteCall& call)
 {
-    Result<LibraryItem> item = itemInBody(call, LibraryKind::Data);
-    if (!item)
-        return item.error();
+    LibraryItem item = TRY(itemInBody(call, LibraryKind::Data));
     const Library seen = call.libraries.seenBy(call.member);
-    if (const LibraryItem* stored = seen.find(LibraryKind::Data, item->name, item->project))
-        item->spec = unmasked(item->spec, call.libraries.sealedPartOf(*stored));
-    item->rename("source"); // It can be tried before it has a name.
-    if (const QList<FieldError> errors = checkItem(*item, seen); !errors.isEmpty())
+    if (const LibraryItem* stored = seen.find(LibraryKind::Data, item.name, item.project))
+        item.spec = unmasked(item.spec, call.libraries.sealedPartOf(*stored));
+    item.rename("source"); // It can be tried before it has a name.
+    if (const QList<FieldError> errors = checkItem(item, seen); !errors.isEmpty())
         return Error::at(errors);
-    if (const LibraryItem* project = call.libraries.library().find(LibraryKind::Project, item->project);
+    if (const LibraryItem* project = call.libraries.library().find(LibraryKind::Project, item.project);
         project && call.member.whyNotSubmit(project->name))
         return forbid(call.member.whyNotSubmit(project->name));
     SourceProbe{{call.member, call.account()}, call.libraries}.test(
-        item->spec.dataSources().first(), item->project, &call.exchange,
+        item.spec.dataSources().first(), item.project, &call.exchange,
         [&exchange = call.exchange](const ConnectionTest& test) { exchange.respond(http::Response::json(test)); });
     return {};
 }
@@ -145,8 +137,7 @@ Result<> testSource(RouteCall& call)
 Result<> deleteItem(const RouteCall& call, const LibraryItem& item, MemberStore& members, QueuePolicyStore& policies)
 {
     const ItemKey key = item.key();
-    if (Result<> removed = call.libraries.remove(call.member, item); !removed)
-        return removed;
+    TRY(call.libraries.remove(call.member, item));
     if (key.kind == LibraryKind::Project)
         followProject(key.name, {}, members, policies);
     call.audit("item.delete", keyOf(key.kind) + '/' + key.name,

@@ -68,36 +68,32 @@ Handled addMember(RouteCall& call, MemberStore& members)
 {
     const QString password = newPassword();
     const QByteArray hash = CO_TRY(co_await hashOf(password).on(call.owner()));
-    Result<Member> member = memberInBody(call, {}, members);
-    if (!member)
-        co_return member.error();
-    members.save(*member);
-    members.setPasswordHash(member->name, hash);
-    call.audit("member.add", member->name, Tr::tr("Added the member %1.").arg(member->name) + changesOf({}, *member));
-    member->password = password;
-    call.respondWhenStored(http::Response::json(*member, 201));
+    Member member = CO_TRY(memberInBody(call, {}, members));
+    members.save(member);
+    members.setPasswordHash(member.name, hash);
+    call.audit("member.add", member.name, Tr::tr("Added the member %1.").arg(member.name) + changesOf({}, member));
+    member.password = password;
+    call.respondWhenStored(http::Response::json(member, 201));
     co_return {};
 }
 
 Result<> changeMember(RouteCall& call, Dispatcher& dispatcher, MemberStore& members, ViewerService& viewers)
 {
     const Result<Member> old = namedMember(call, members);
-    const Result<Member> member = old ? memberInBody(call, *old, members) : old;
-    if (!member)
-        return member.error();
-    if (member->name == call.member.name && !member->isAdmin())
+    const Member member = TRY(old ? memberInBody(call, *old, members) : old);
+    if (member.name == call.member.name && !member.isAdmin())
         return Error{ErrorCode::Conflict,
                      Tr::tr("You cannot disable yourself, or give up being an admin. Another admin can.")};
-    if (*member != *old) {
-        members.save(*member);
-        call.audit("member.change", member->name,
-                   Tr::tr("Changed the member %1.").arg(member->name) + changesOf(*old, *member));
+    if (member != *old) {
+        members.save(member);
+        call.audit("member.change", member.name,
+                   Tr::tr("Changed the member %1.").arg(member.name) + changesOf(*old, member));
     }
-    if (!member->covers(*old))
-        viewers.stopAllOf(member->name);
+    if (!member.covers(*old))
+        viewers.stopAllOf(member.name);
     for (const Job& job : dispatcher.withdrawForbidden())
         call.audit("job.stop", job, Tr::tr("Stopped %1, by changing its owner's rights."));
-    call.respondWhenStored(http::Response::json(*member));
+    call.respondWhenStored(http::Response::json(member));
     return {};
 }
 

@@ -43,8 +43,7 @@ Handled backUp(RouteCall& call, BackupService& backups, JobSweeper& sweeper)
     if (const std::optional<QString> error = backups.error(target))
         co_return Error::at({{"path", *error}});
     const bool withClusters = !call.flag("withoutClusters");
-    if (Result<> checked = call.check(); !checked)
-        co_return checked;
+    CO_TRY(call.check());
     sweeper.keepFilesFor(&call.exchange);
     const Result<> made = co_await backups.make(call.owner(), target, withClusters);
     if (QFileInfo::exists(target))

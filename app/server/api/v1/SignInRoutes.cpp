@@ -40,14 +40,12 @@ Async<Result<std::optional<Member>>> checkPassword(const RouteCall& call, QStrin
 
 Handled signIn(RouteCall& call, MemberStore& members, SignInLimit& signIns, Tokens& tokens)
 {
-    const Result<SignIn> given =
-        bodyWithKeys<SignIn>(call, {wordKey("name", &SignIn::name), wordKey("password", &SignIn::password),
-                                    wordKey("device", &SignIn::device)});
-    if (!given)
-        co_return given.error();
-    const Member member = CO_TRY(co_await authenticate(call, *given, members, signIns));
+    const SignIn given =
+        CO_TRY(bodyWithKeys<SignIn>(call, {wordKey("name", &SignIn::name), wordKey("password", &SignIn::password),
+                                           wordKey("device", &SignIn::device)}));
+    const Member member = CO_TRY(co_await authenticate(call, given, members, signIns));
     call.respondWhenStored(
-        http::Response::json(signInAs(call, member, given->device, std::chrono::days(30), members, tokens), 201));
+        http::Response::json(signInAs(call, member, given.device, std::chrono::days(30), members, tokens), 201));
     co_return {};
 }
 
@@ -73,16 +71,14 @@ Result<> storePassword(const RouteCall& call, const QByteArray& hash, MemberStor
 Handled changePassword(RouteCall& call, MemberStore& members, SignInLimit& signIns, Tokens& tokens)
 {
     using T = PasswordChange;
-    const Result<T> given = bodyWithKeys<T>(call, {wordKey("current", &T::current), wordKey("password", &T::password)});
-    if (!given)
-        co_return given.error();
-    if (const std::optional<QString> error = passwordError(given->password))
+    const T given = CO_TRY(bodyWithKeys<T>(call, {wordKey("current", &T::current), wordKey("password", &T::password)}));
+    if (const std::optional<QString> error = passwordError(given.password))
         co_return Error::at({{"password", *error}});
     const std::optional<Member> member =
-        CO_TRY(co_await checkPassword(call, call.member.name, given->current, members, signIns));
+        CO_TRY(co_await checkPassword(call, call.member.name, given.current, members, signIns));
     if (!member)
         co_return Error::at({{"current", Tr::tr("This is not your password.")}});
-    const QByteArray hash = CO_TRY(co_await hashOf(given->password).on(call.owner()));
+    const QByteArray hash = CO_TRY(co_await hashOf(given.password).on(call.owner()));
     co_return storePassword(call, hash, members, tokens);
 }
 

@@ -98,14 +98,11 @@ private:
 
 Result<> openTerminal(RouteCall& call, EngineRegistry& engines, JobService& jobs, const JobSecrets& secrets)
 {
-    const Result<Job> job = jobs.findFor(JobAction::Connect, call.id);
-    if (!job)
-        return job.error();
-    if (Result<> allowed = forbid(call.member.whyNotActAs(job->account)); !allowed)
-        return allowed;
+    const Job job = TRY(jobs.findFor(JobAction::Connect, call.id));
+    TRY(forbid(call.member.whyNotActAs(job.account)));
     if (!call.exchange.request().wantsWebSocket)
         return Error{ErrorCode::Malformed, Tr::tr("This route is a WebSocket.")};
-    const TaskKey task = call.task(*job);
+    const TaskKey task = call.task(job);
     const qint64 columns = call.number("columns", 0, 1, 2000);
     const qint64 rows = call.number("rows", 24, 1, 2000);
     const qint64 window = call.number("window", std::numeric_limits<qint64>::max() / 2, 1);
@@ -114,12 +111,12 @@ Result<> openTerminal(RouteCall& call, EngineRegistry& engines, JobService& jobs
         if (name == "command")
             command << value;
     }
-    const TaskFolder folder = TRY(engines.exec(*job, task));
-    const run::Secrets unsealed = TRY(secrets.of(*job));
+    const TaskFolder folder = TRY(engines.exec(job, task));
+    const run::Secrets unsealed = TRY(secrets.of(job));
     TRY(call.check());
     auto* bridge = new TerminalBridge(
         call.exchange, folder, columns > 0 ? QString("%1 %2").arg(columns).arg(rows) : QString(), command, window);
-    if (hasSecrets(job->spec))
+    if (hasSecrets(job.spec))
         bridge->sendSecrets(unsealed);
     return {};
 }

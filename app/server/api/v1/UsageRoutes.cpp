@@ -44,8 +44,7 @@ Result<> showDisk(RouteCall& call, const DiskService& diskService)
 Result<> chooseJobsFolder(RouteCall& call, const DiskService& diskService)
 {
     const QString folder = absolutePath(call.text("path"), {}, call.account().home());
-    if (Result<> chosen = diskService.chooseJobsFolder(folder); !chosen)
-        return chosen;
+    TRY(diskService.chooseJobsFolder(folder));
     call.audit("disk.folder", folder, Tr::tr("Chose %1 for the folders of new jobs.").arg(inQuotes(folder)));
     call.respondWhenStored(http::Response{204});
     return {};
@@ -54,13 +53,11 @@ Result<> chooseJobsFolder(RouteCall& call, const DiskService& diskService)
 Handled cleanUpDisk(RouteCall& call, const DiskService& diskService)
 {
     static const QList<Key<CleanUp>> keys{wordsKey("jobs", &CleanUp::jobs), wordsKey("cache", &CleanUp::cache)};
-    const Result<CleanUp> wanted = readBody(call, keys, "jobs: [ID], cache: [ID]");
-    if (!wanted)
-        co_return wanted.error();
+    const CleanUp wanted = CO_TRY(readBody(call, keys, "jobs: [ID], cache: [ID]"));
     const auto auditJob = [call](const Job& job) {
         call.audit("job.delete", job, Tr::tr("Deleted %1 for good, in a clean-up."));
     };
-    const CleanUp done = CO_TRY(co_await diskService.cleanUp(call.owner(), *wanted, auditJob));
+    const CleanUp done = CO_TRY(co_await diskService.cleanUp(call.owner(), wanted, auditJob));
     for (const QString& id : done.cache)
         call.audit("download.delete", id, Tr::tr("Removed the download %1, in a clean-up.").arg(id));
     call.respondWhenStored(http::Response::json(done));

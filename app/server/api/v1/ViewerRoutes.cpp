@@ -75,11 +75,9 @@ Result<> stopViewer(RouteCall& call, ViewerService& viewers)
 
 Result<> listTools(RouteCall& call)
 {
-    const Result<QList<ToolRecipe>> recipes = toolRecipes(call.files.data);
-    if (!recipes)
-        return recipes.error();
+    const QList<ToolRecipe> recipes = TRY(toolRecipes(call.files.data));
     Page<ViewerTool> tools;
-    for (const ToolRecipe& recipe : *recipes)
+    for (const ToolRecipe& recipe : recipes)
         tools.items << recipe.brief();
     call.exchange.respond(http::Response::json(tools));
     return {};

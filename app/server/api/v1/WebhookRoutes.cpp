@@ -18,23 +18,17 @@ Result<> listDeliveries(RouteCall& call, const Job& job, WebhookService& webhook
 
 Result<> testWebhook(RouteCall& call, JobStore& jobStore, WebhookService& webhooks)
 {
-    const Result<DocumentNode> document = parseDocument(call.exchange.request().body);
-    if (!document)
-        return document.error();
+    const DocumentNode document = TRY(parseDocument(call.exchange.request().body));
     QList<FieldError> errors;
-    const Webhook webhook = readWebhook(FieldReader(*document, errors));
+    const Webhook webhook = readWebhook(FieldReader(document, errors));
     if (!errors.isEmpty())
         return Error::at(errors);
-    const Result<QString> project = call.project();
-    if (!project)
-        return project.error();
-    if (Result<> allowed = forbid(call.member.whyNotSubmit(*project)); !allowed)
-        return allowed;
+    const QString project = TRY(call.project());
+    TRY(forbid(call.member.whyNotSubmit(project)));
     const JobSpec original = sealedSpecOf(call.text("job"), call.member, jobStore, call.libraries.vault());
-    return webhooks.sendTest(unmasked({.webhooks = QList{webhook}}, original).receivers().first(), call.member.name,
-                             *project, &call.exchange, [&exchange = call.exchange](const Delivery& delivery) {
-                                 exchange.respond(http::Response::json(delivery));
-                             });
+    return webhooks.sendTest(
+        unmasked({.webhooks = QList{webhook}}, original).receivers().first(), call.member.name, project, &call.exchange,
+        [&exchange = call.exchange](const Delivery& delivery) { exchange.respond(http::Response::json(delivery)); });
 }
 
 Result<> showWebhookKey(RouteCall& call, WebhookService& webhooks)

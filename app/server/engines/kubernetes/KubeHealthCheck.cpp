@@ -11,11 +11,9 @@ namespace {
 
 Result<QString> checkContext(const Kubectl& kubectl, const ClusterAccess& access)
 {
-    const Result<QList<KubeContext>> contexts = contextsOf(kubectl.local(), access.kubeconfig);
-    if (!contexts)
-        return contexts.error();
+    const QList<KubeContext> contexts = TRY(contextsOf(kubectl.local(), access.kubeconfig));
     QStringList names;
-    for (const KubeContext& context : *contexts)
+    for (const KubeContext& context : contexts)
         names << context.name;
     if (names.contains(access.context))
         return Tr::tr("The context %1, and the namespace %2.").arg(access.context, access.space);
@@ -134,13 +132,11 @@ QString findGpuRuntimeClass(const Kubectl& kubectl, const ClusterStatus& cluster
 Result<QList<ClusterNode>> findNodes(const Kubectl& kubectl, const ClusterAccess& access)
 {
     const QString unfinished = "?fieldSelector=status.phase!%3DSucceeded,status.phase!%3DFailed&resourceVersion=0";
-    const Result<QJsonObject> nodes = kubectl.get("/api/v1/nodes");
-    if (!nodes)
-        return nodes.error();
+    const QJsonObject nodes = TRY(kubectl.get("/api/v1/nodes"));
     Result<QJsonObject> pods = kubectl.get("/api/v1/pods" + unfinished);
     if (!pods)
         pods = kubectl.get(kubectl.pathOf("pods") + unfinished);
-    return nodesFrom((*nodes)["items"].toArray(), pods ? pods->value("items").toArray() : QJsonArray(),
+    return nodesFrom(nodes["items"].toArray(), pods ? pods->value("items").toArray() : QJsonArray(),
                      access.gpuLabel.isEmpty() ? defaultGpuLabel : access.gpuLabel);
 }
 

@@ -209,10 +209,7 @@ private:
 Result<> deliverToPods(const PodDelivery& delivery, const Cancelled& cancelled)
 {
     for (const PodDelivery::Target& target : delivery.targets) {
-        if (const Result<> supplied =
-                cancelled ? Error{ErrorCode::Unreachable} : PodSupplier(delivery, target, cancelled).supply();
-            !supplied)
-            return supplied;
+        TRY(cancelled ? Error{ErrorCode::Unreachable} : PodSupplier(delivery, target, cancelled).supply());
     }
     return {};
 }

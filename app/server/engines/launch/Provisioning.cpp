@@ -121,8 +121,10 @@ void addProvisions(run::Launch& launch, const Job& job, const Compute& compute, 
 {
     const JobSpec& spec = job.spec;
     for (const QString& path : spec.links()) {
-        const QString fromStart = QDir(spec.startFolder(spec.code.folder())).relativeFilePath(spec.code.folder() + '/' + path);
-        launch.sources.push_back(runnerSource({.name = path, .path = spec.code.folder() + '/' + path, .mountAt = fromStart}));
+        const QString fromStart =
+            QDir(spec.startFolder(spec.code.folder())).relativeFilePath(spec.code.folder() + '/' + path);
+        launch.sources.push_back(
+            runnerSource({.name = path, .path = spec.code.folder() + '/' + path, .mountAt = fromStart}));
     }
     for (const DataSource& source : spec.dataSources()) {
         launch.sources.push_back(runnerSource(source));
@@ -159,8 +161,7 @@ run::Launch launchForSource(const DataSource& source, const Account& account)
 
 DataSource codeAsSource(const GitRepository& repository)
 {
-    return {
-        .name = Tr::tr("the code"), .kind = DataKind::Git, .url = repository.url, .ref = repository.ref};
+    return {.name = Tr::tr("the code"), .kind = DataKind::Git, .url = repository.url, .ref = repository.ref};
 }
 
 QList<FieldError> missingTools(const JobSpec& spec, const Account& account)

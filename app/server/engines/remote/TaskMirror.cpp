@@ -2,8 +2,8 @@
 
 #include "models/core/Text.h"
 
-#include <QDir>
 #include "models/core/Paths.h"
+#include <QDir>
 
 namespace ty::server {
 

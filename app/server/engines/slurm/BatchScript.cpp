@@ -2,8 +2,8 @@
 
 #include "models/domain/launch/CommandLine.h"
 
-#include <QRegularExpression>
 #include "models/domain/spec/Secrets.h"
+#include <QRegularExpression>
 
 namespace ty::server::slurm {
 namespace {

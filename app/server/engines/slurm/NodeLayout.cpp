@@ -83,9 +83,7 @@ Result<NodeLayout> layOutOn(const JobSpec& spec, const ClusterStatus& cluster)
             neverFitsAnyTask(spec, [&](const Compute& compute) { return cluster.neverFits(compute, options); });
         !errors.isEmpty())
         return Error::at(errors);
-    const Result<QString> type = commonGpuType(tasks);
-    if (!type)
-        return type.error();
+    const QString type = TRY(commonGpuType(tasks));
 
     const QStringList names = spec.compute.value_or(Compute{}).nodeNames;
     const QList<ClusterNode> allowed = cluster.nodesFor(options, names);
@@ -98,7 +96,7 @@ Result<NodeLayout> layOutOn(const JobSpec& spec, const ClusterStatus& cluster)
 
     for (int nodes = std::max(options.nodes.value_or(1), 1);; ++nodes) { // 0 is refused with its own reason.
         NodeLayout layout = spreadEvenly(tasks, nodes);
-        layout.gpuType = slurmTypeFor(*type, allowed);
+        layout.gpuType = slurmTypeFor(type, allowed);
         const auto fitting = std::ranges::count_if(allowed, [&layout](const ClusterNode& node) {
             return node.machine.neverFits(layout.perNode, layout.gpuType).isEmpty();
         });
@@ -110,7 +108,7 @@ Result<NodeLayout> layOutOn(const JobSpec& spec, const ClusterStatus& cluster)
             return Error::at(
                 {{options.nodes ? "slurm.nodes" : "deployment",
                   Tr::tr("On %1 the tasks need %2 on each. The job may use %3 of that size.")
-                      .arg(counted(nodes, Tr::tr("node"), Tr::tr("nodes")), describeResources(layout.perNode, *type),
+                      .arg(counted(nodes, Tr::tr("node"), Tr::tr("nodes")), describeResources(layout.perNode, type),
                            fitting == 0 ? Tr::tr("no node")
                                         : counted(static_cast<double>(fitting), Tr::tr("node"), Tr::tr("nodes")))}});
     }

@@ -2,8 +2,8 @@
 
 #include "app/server/host/Secret.h"
 
-#include <QRegularExpression>
 #include "models/core/Paths.h"
+#include <QRegularExpression>
 
 namespace ty::server::slurm {
 namespace {

@@ -142,14 +142,12 @@ QString batchFolderOf(const Job& job)
 Result<slurm::Batch> batchFor(const Job& job, const SlurmConnection& connection)
 {
     const JobSpec spec = withDefaultsOf(connection, job.spec);
-    const Result<slurm::NodeLayout> layout = slurm::layOutOn(spec, connection.status());
-    if (!layout)
-        return layout.error();
+    const slurm::NodeLayout layout = TRY(slurm::layOutOn(spec, connection.status()));
     return slurm::Batch{.name = spec.name,
                         .tag = slurm::tagOf(job.id, job.firstOfRestarts()),
                         .folder = batchFolderOf(job),
                         .runner = connection.account()->runner(),
-                        .layout = *layout,
+                        .layout = layout,
                         .options = spec.slurmOptions(),
                         .timeLimit = Allowance::of(job).running,
                         .delay = job.current().restsUntil().value_or(Time()) - now()};

@@ -93,12 +93,10 @@ Error failureAt(const ClusterAccount& account, const QString& path, int error)
 Result<QString> sendSnapshot(const ClusterAccount& account, const JobFiles& files, const QString& id)
 {
     const std::filesystem::path snapshot = files.snapshot(id).toStdString();
-    const Result<run::Manifest> manifest =
-        !sys::exists(snapshot) ? codeError(Tr::tr("The copy of its code is gone.")) : manifestWithContents(snapshot);
-    if (!manifest)
-        return manifest.error();
+    const run::Manifest manifest = TRY(!sys::exists(snapshot) ? codeError(Tr::tr("The copy of its code is gone."))
+                                                              : manifestWithContents(snapshot));
     // By what is in it, so that unchanged code is there once however often it is submitted.
-    const std::string manifestText = run::serializeManifest(*manifest);
+    const std::string manifestText = run::serializeManifest(manifest);
     const QByteArray digest = QCryptographicHash::hash(manifestText, QCryptographicHash::Sha256).toHex().left(32);
     const QString folder = account.storage().snapshots() + "/code-" + digest;
     if (account.inspect(folder).kind == PathInfo::Kind::Folder) {
@@ -106,7 +104,7 @@ Result<QString> sendSnapshot(const ClusterAccount& account, const JobFiles& file
         return folder;
     }
 
-    std::optional<std::vector<CodeEntry>> entries = entriesToSend(account, *manifest, snapshot);
+    std::optional<std::vector<CodeEntry>> entries = entriesToSend(account, manifest, snapshot);
     if (!entries)
         return account.unreachableError();
     const QString archive = files.data.newScratchPath();
@@ -119,8 +117,7 @@ Result<QString> sendSnapshot(const ClusterAccount& account, const JobFiles& file
         return Error{ErrorCode::Storage, notWritten(files.data.scratch(), fromUtf8(sys::lastErrorText()))};
     entries->push_back({CodeEntry::Kind::File, run::manifestName, manifestFile, 0600, std::ssize(manifestText)});
     const Result<> packed = packCode(*entries, archive);
-    if (const Result<> sent = packed ? sendArchive(account, archive, folder + ".tar") : packed; !sent)
-        return sent.error();
+    TRY(packed ? sendArchive(account, archive, folder + ".tar") : packed);
 
     const CommandResult result = account.execute(
         {"sh", "-c", unpackSnapshot, "sh", folder, folder + ".tar", account.runner()}, std::chrono::minutes(30));

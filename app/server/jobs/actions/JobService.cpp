@@ -41,16 +41,14 @@ Result<Job> JobService::describe(const QString& id, const QString& description)
 
 Result<Job> JobService::setPaused(const QString& id, bool isPaused)
 {
-    Result<Job> job = findFor(isPaused ? JobAction::Pause : JobAction::Activate, id);
-    if (!job)
-        return job;
-    if (const ReasonCode code = job->current().reason.code; code == ReasonCode::Exporting || code == ReasonCode::Ending)
+    Job job = TRY(findFor(isPaused ? JobAction::Pause : JobAction::Activate, id));
+    if (const ReasonCode code = job.current().reason.code; code == ReasonCode::Exporting || code == ReasonCode::Ending)
         return Error{ErrorCode::Conflict, tr("The job is ending, so it cannot be paused.")};
-    if (job->stale)
-        return Error{ErrorCode::Conflict, tr("%1 cannot be reached at the moment.").arg(job->spec.cluster)};
-    if (!isPaused && job->current().reason == suspendedReason() && !job->current().pauseRequested)
-        return Error{ErrorCode::Conflict, job->current().reason.text};
-    return m_controller.apply(*job, command::Pause{isPaused});
+    if (job.stale)
+        return Error{ErrorCode::Conflict, tr("%1 cannot be reached at the moment.").arg(job.spec.cluster)};
+    if (!isPaused && job.current().reason == suspendedReason() && !job.current().pauseRequested)
+        return Error{ErrorCode::Conflict, job.current().reason.text};
+    return m_controller.apply(job, command::Pause{isPaused});
 }
 
 Result<Job> JobService::stop(const QString& id, const StopOptions& options)

@@ -32,8 +32,7 @@ JobTrash::JobTrash(const JobStore& store, JobRepository& repository, JobControll
 
 Result<Job> JobTrash::put(Job job, const QString& member, const FileUsers& users)
 {
-    if (const Result<> allowed = checkRemoval(JobAction::Delete, job, users); !allowed)
-        return allowed.error();
+    TRY(checkRemoval(JobAction::Delete, job, users));
     const QString why =
         job.stale ? tr("Deleted while %1 could not be reached.").arg(job.spec.cluster) : tr("Deleted while it waited.");
     job = m_controller.moveToTrash(job, keptFor(), why);
@@ -69,8 +68,7 @@ QString JobTrash::sweepNameFor(const Job& job) const
 
 Result<Job> JobTrash::purge(const Job& job, const FileUsers& users)
 {
-    if (const Result<> allowed = checkRemoval(JobAction::Purge, job, users); !allowed)
-        return allowed.error();
+    TRY(checkRemoval(JobAction::Purge, job, users));
     m_repository.purge(job);
     return job;
 }

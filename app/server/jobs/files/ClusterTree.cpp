@@ -23,8 +23,7 @@ ClusterTree::ClusterTree(const Job& job, const Account& account, bool isOwner) :
 
 Result<QList<FileEntry>> ClusterTree::describe(const QString& path, qint64 most) const
 {
-    if (const Result<> wellFormed = checkTreePath(path); !wellFormed)
-        return wellFormed.error();
+    TRY(checkTreePath(path));
     const QString root = m_roots.value(path.section('/', 0, 0));
     errno = m_isCutOff ? Account::unreachable : ENOENT;
     const QList<FileEntry> found = root.isEmpty()
@@ -44,13 +43,11 @@ Result<QList<FileEntry>> ClusterTree::describe(const QString& path, qint64 most)
 
 Result<FileEntry> ClusterTree::find(const QString& path) const
 {
-    const Result<QList<FileEntry>> found = describe(path, 0);
-    if (!found)
-        return found.error();
-    if (found->first().kind == FileKind::File)
-        return found->first();
-    return pathRefusal((found->first().kind == FileKind::Folder ? Tr::tr("%1 is a folder.")
-                                                                : Tr::tr("%1 is neither a file nor a folder."))
+    const QList<FileEntry> found = TRY(describe(path, 0));
+    if (found.first().kind == FileKind::File)
+        return found.first();
+    return pathRefusal((found.first().kind == FileKind::Folder ? Tr::tr("%1 is a folder.")
+                                                               : Tr::tr("%1 is neither a file nor a folder."))
                            .arg(inQuotes(path)));
 }
 

@@ -103,8 +103,7 @@ bool JobTree::holds(const QString& realPath, const Account& account) const
 
 Result<QString> JobTree::resolve(const QString& path) const
 {
-    if (const Result<> wellFormed = checkTreePath(path); !wellFormed)
-        return wellFormed.error();
+    TRY(checkTreePath(path));
     const QStringList parts = path.split('/', Qt::SkipEmptyParts);
     const QString real = m_roots.contains(parts[0])
                              ? accountFor(path).realPath(m_roots[parts[0]].realPath + '/' + parts.sliced(1).join('/'))
@@ -118,13 +117,11 @@ Result<QString> JobTree::resolve(const QString& path) const
 
 Result<std::shared_ptr<sys::File>> JobTree::open(const QString& path) const
 {
-    const Result<QString> real = resolve(path);
-    if (!real)
-        return real.error();
-    if (fileEntryOf(path, accountFor(path).statusOf(real->toStdString())).kind == FileKind::Other)
+    const QString real = TRY(resolve(path));
+    if (fileEntryOf(path, accountFor(path).statusOf(real.toStdString())).kind == FileKind::Other)
         return pathRefusal(Tr::tr("%1 is neither a file nor a folder.").arg(inQuotes(path)));
-    auto file = std::make_shared<sys::File>(accountFor(path).open(real->toStdString(), O_RDONLY | O_NOFOLLOW));
-    if (*file && (placeOf(*file) != *real || fileEntryOf(path, statusOf(*file)).kind == FileKind::Other))
+    auto file = std::make_shared<sys::File>(accountFor(path).open(real.toStdString(), O_RDONLY | O_NOFOLLOW));
+    if (*file && (placeOf(*file) != real || fileEntryOf(path, statusOf(*file)).kind == FileKind::Other))
         return pathRefusal(Tr::tr("%1 was replaced while it was opened.").arg(inQuotes(path)));
     if (!*file)
         return pathRefusal(Tr::tr("%1 could not be opened: %2.").arg(inQuotes(path), fromUtf8(sys::lastErrorText())));
@@ -151,12 +148,10 @@ Result<QList<FileEntry>> JobTree::entriesOf(const QString& path) const
         }
         return entries;
     }
-    const Result<std::shared_ptr<sys::File>> file = open(path);
-    if (!file)
-        return file.error();
-    if (!S_ISDIR(statusOf(**file).st_mode))
-        return QList{fileEntryOf(path, statusOf(**file))};
-    const QString folder = placeOf(**file);
+    const std::shared_ptr<sys::File> file = TRY(open(path));
+    if (!S_ISDIR(statusOf(*file).st_mode))
+        return QList{fileEntryOf(path, statusOf(*file))};
+    const QString folder = placeOf(*file);
     for (const QString& name : accountFor(path).list(folder, mostListed + 1))
         entries << describe(path + '/' + name, folder + '/' + name);
 

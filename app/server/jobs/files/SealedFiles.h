@@ -4,8 +4,8 @@
 #include "app/server/library/Vault.h"
 #include "models/snapshot/SecretFiles.h"
 
-#include <QMap>
 #include "app/common/protocol/SecretCopy.h"
+#include <QMap>
 
 namespace ty::server {
 

@@ -103,16 +103,13 @@ Result<SnapshotInfo> Snapshots::add(const std::function<Result<run::Manifest>(co
         const fs::path objects = snapshots.toStdString() + '/' + run::objectsName;
         if (fs::create_directory(objects))
             fs::permissions(objects, fs::perms::owner_all);
-        Result<run::Manifest> manifest = fill(draft);
-        if (!manifest)
-            return manifest.error();
-        if (const Result<> fits = secretFilesIn(*manifest).checkFit(); !fits)
-            return fits.error();
-        sealSecretFiles(draft, *manifest, m_owner, m_vault);
-        writeManifest(draft, *manifest);
+        run::Manifest manifest = TRY(fill(draft));
+        TRY(secretFilesIn(manifest).checkFit());
+        sealSecretFiles(draft, manifest, m_owner, m_vault);
+        writeManifest(draft, manifest);
 
-        SnapshotInfo info{.id = "s-" + draft.section('-', -1), .files = std::ssize(*manifest)};
-        for (const run::SnapshotEntry& entry : *manifest)
+        SnapshotInfo info{.id = "s-" + draft.section('-', -1), .files = std::ssize(manifest)};
+        for (const run::SnapshotEntry& entry : manifest)
             info.bytes += entry.size;
         fs::rename(draft.toStdString(), (snapshots + '/' + info.id).toStdString());
         cleanUp.dismiss();
@@ -129,8 +126,7 @@ Result<SnapshotInfo> Snapshots::add(const std::function<Result<run::Manifest>(co
 Result<SnapshotInfo> Snapshots::addArchive(const QString& archiveFile) const
 {
     return add([&archiveFile](const QString& draft) -> Result<run::Manifest> {
-        if (const Result<SnapshotInfo> unpacked = unpackCode(archiveFile, draft); !unpacked)
-            return unpacked.error();
+        TRY(unpackCode(archiveFile, draft));
         return storeInPlace(draft.toStdString());
     });
 }
@@ -154,11 +150,9 @@ Result<SnapshotInfo> Snapshots::addUpload(const Account& account, const QString&
 
 Result<SnapshotInfo> Snapshots::addFolder(const CodeFolder& code, const StillWanted& isWanted) const
 {
-    const Result<CodeListing> listing = listCode(code, isWanted);
-    if (!listing)
-        return listing.error();
+    const CodeListing listing = TRY(listCode(code, isWanted));
     return add([&](const QString& draft) -> Result<run::Manifest> {
-        if (std::optional<run::Manifest> manifest = storeEntries(listing->entries, draft.toStdString(), isWanted))
+        if (std::optional<run::Manifest> manifest = storeEntries(listing.entries, draft.toStdString(), isWanted))
             return std::move(*manifest);
         return Error{ErrorCode::Cancelled, Tr::tr("Cancelled.")};
     });
@@ -198,7 +192,7 @@ Result<SnapshotInfo> Snapshots::addBuiltIn(const BuiltInCode& code, const StillW
             return Error{ErrorCode::Storage,
                          Tr::tr("The built-in code could not be saved in %1.").arg(m_files.data.scratch())};
     }
-    return addFolder({extracted, CodeFolder::Use::Whole});
+    return addFolder({extracted, CodeFolder::Use::Whole}, isWanted);
 }
 
 Result<SnapshotInfo> Snapshots::addAs(const Account& account, const QString& folder) const

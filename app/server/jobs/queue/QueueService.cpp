@@ -165,11 +165,9 @@ Result<Job> QueueService::move(const QString& id, const QueueMove& move, const Q
 Result<Job> QueueService::setUrgent(const QString& id, bool isUrgent, const QString& admin)
 {
     const QString cluster = m_repository.find(id).value_or(Job{}).spec.cluster;
-    const Result<qsizetype> from = placeOf(id, cluster);
-    if (!from)
-        return from.error();
-    const bool wasUrgent = m_repository.waiting(cluster)[*from].spec.isUrgent();
-    return put(cluster, *from, wasUrgent == isUrgent ? *from : m_repository.urgentCount(cluster) - (isUrgent ? 0 : 1),
+    const qsizetype from = TRY(placeOf(id, cluster));
+    const bool wasUrgent = m_repository.waiting(cluster)[from].spec.isUrgent();
+    return put(cluster, from, wasUrgent == isUrgent ? from : m_repository.urgentCount(cluster) - (isUrgent ? 0 : 1),
                isUrgent, admin);
 }
 

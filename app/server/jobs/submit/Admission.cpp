@@ -103,7 +103,8 @@ QList<FieldError> Admission::checkCode(const JobSpec& spec) const
         const Result<DataSource> source = seen.folderAt(*inData, spec.project);
         note("code", source ? dataCodeError(account, *source) : source.error().message);
         return errors;
-    } else if (const auto* repository = spec.code.as<GitRepository>()) { // Its files are checked once it has been cloned.
+    } else if (const auto* repository =
+                   spec.code.as<GitRepository>()) { // Its files are checked once it has been cloned.
         checkSources({.data = QList{codeAsSource(*repository)}}, errors);
         return errors.isEmpty() ? errors : QList<FieldError>{{"code", errors.first().message}};
     } else if (spec.code.isEmpty() ? spec.isOnCluster() : accounts.isTeam()) {
@@ -216,8 +217,7 @@ QList<FieldError> checkCurvePatterns(const QStringList& patterns)
 
 Result<Admitted> admitAll(const Admission& admission, const JobSpec& submitted, const Machine& machine)
 {
-    if (const Result<> allowed = admission.checkRight(submitted.project); !allowed)
-        return allowed.error();
+    TRY(admission.checkRight(submitted.project));
     QList<FieldError> foundAgainLater;
     JobSpec whole = admission.seen.resolve(submitted, foundAgainLater);
     if (whole.sweep.isEmpty()) {

@@ -1,10 +1,10 @@
 #pragma once
 
 #include "app/common/protocol/Launch.h"
+#include "app/server/jobs/files/SealedFiles.h"
 #include "app/server/library/LibraryService.h"
 #include "app/server/library/SealedSpec.h"
 #include "models/domain/launch/CommandLine.h"
-#include "app/server/jobs/files/SealedFiles.h"
 
 namespace ty::server {
 
