@@ -1,29 +1,17 @@
 #include "app/common/protocol/AccountAgent.h"
 #include "app/common/protocol/Pod.h"
 #include "app/common/protocol/Snapshot.h"
-#include "app/common/system/Child.h"
-#include "app/runner/agent/Agent.h"
+#include "app/runner/Verbs.h"
 #include "app/runner/agent/Entry.h"
-#include "app/runner/agent/RemoteCommand.h"
-#include "app/runner/agent/Session.h"
-#include "app/runner/agent/SshMaster.h"
-#include "app/runner/agent/Tunnel.h"
-#include "app/runner/agent/ViewerHost.h"
-#include "app/runner/container/ContainerInit.h"
 #include "app/runner/kubernetes/FileTransfer.h"
-#include "app/runner/kubernetes/PodSupervisor.h"
-#include "app/runner/kubernetes/Sidecar.h"
-#include "app/runner/slurm/NodeSupervisor.h"
-#include "app/runner/supervisor/ForcedEnd.h"
-#include "app/runner/supervisor/MpiMailbox.h"
-#include "app/runner/supervisor/Supervisor.h"
-#include "app/runner/transfer/SourceVerb.h"
 
 #include <clocale>
 #include <cstdio>
 #include <filesystem>
 
 #include <unistd.h>
+
+using namespace ty;
 
 namespace {
 
@@ -59,7 +47,6 @@ On the way to a Kubernetes cluster, and in a pod:
 
 std::optional<int> dispatchForCluster(const std::string& verb, const std::vector<std::string>& arguments)
 {
-    using namespace ty;
     const auto from = [&arguments](int first) { return std::vector(arguments.begin() + first, arguments.end()); };
     const auto gateway = [&arguments] { return run::parse<run::Gateway>(arguments[1]).value(); };
     if (verb == "mpi-host")
@@ -83,7 +70,6 @@ std::optional<int> dispatchForCluster(const std::string& verb, const std::vector
 
 std::optional<int> dispatchForPod(const std::string& verb, const std::vector<std::string>& arguments)
 {
-    using namespace ty;
     if (verb == "pod")
         return runner::supervisePod();
     if (verb == "keep")
@@ -104,7 +90,6 @@ std::optional<int> dispatchForPod(const std::string& verb, const std::vector<std
 
 int dispatch(const std::vector<std::string>& arguments)
 {
-    using namespace ty;
     const std::string verb = arguments.empty() ? "" : arguments[0];
     if (verb == "--version" || verb == "--help") {
         std::fputs(verb == "--help" ? usage : "trainyard-runner " TRAINYARD_VERSION "\n", stdout);
@@ -158,12 +143,12 @@ int main(int argc, char** argv)
 {
     std::setlocale(LC_CTYPE, "C.UTF-8"); // Without it, libarchive cannot give a name that has an accent.
     try {
-        if (std::filesystem::path(argv[0]).filename() == ty::run::mpiAgentName)
-            return ty::runner::postMpiCommand({argv + 1, argv + argc});
-        if (std::string_view(argv[0]) == ty::run::pod::lentTool)
-            ty::runner::becomeLentTool(std::filesystem::path(argv[0]).parent_path(), {argv + 1, argv + argc});
-        if (argc == 2 && !ty::sys::variable(ty::runner::askpassVariable).empty())
-            return ty::runner::passQuestion(argv[1]);
+        if (std::filesystem::path(argv[0]).filename() == run::mpiAgentName)
+            return runner::postMpiCommand({argv + 1, argv + argc});
+        if (std::string_view(argv[0]) == run::pod::lentTool)
+            runner::becomeLentTool(std::filesystem::path(argv[0]).parent_path(), {argv + 1, argv + argc});
+        if (argc == 2 && !sys::variable(runner::askpassVariable).empty())
+            return runner::passQuestion(argv[1]);
         return dispatch({argv + 1, argv + argc});
     } catch (const std::exception& error) {
         std::fprintf(stderr, "trainyard-runner: %s\n", error.what());

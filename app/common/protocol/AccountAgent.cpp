@@ -4,9 +4,7 @@
 #include <charconv>
 #include <csignal>
 #include <cstring>
-#include <functional>
 
-#include <fcntl.h>
 #include <poll.h>
 #include <sys/socket.h>
 #include <sys/stat.h>

@@ -5,13 +5,11 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <csignal>
 #include <filesystem>
-#include <functional>
+#include <set>
 
 #include <fcntl.h>
-#include <set>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -19,12 +17,14 @@
 namespace ty::run {
 namespace {
 
-bool liesWithin(const std::filesystem::path& path, const std::vector<std::string>& roots)
+namespace fs = std::filesystem;
+
+bool liesWithin(const fs::path& path, const std::vector<std::string>& roots)
 {
     std::error_code absent;
-    const std::string real = std::filesystem::canonical(path, absent).string() + '/';
+    const std::string real = fs::canonical(path, absent).string() + '/';
     return roots.empty() || std::ranges::any_of(roots, [&](const std::string& root) {
-               const std::string top = std::filesystem::canonical(root, absent);
+               const std::string top = fs::canonical(root, absent);
                return !top.empty() && real.starts_with(top + '/');
            });
 }
@@ -36,7 +36,7 @@ void addDetails(Reply& reply, const std::string& name, const struct stat& status
 }
 
 /// The same in every version, so that an upload can go on after an upgrade.
-std::string draftFor(const std::filesystem::path& path)
+std::string draftFor(const fs::path& path)
 {
     std::uint64_t hash = 0xcbf29ce484222325;
     for (const std::string name = path.filename(); const unsigned char byte : name)
@@ -47,7 +47,6 @@ std::string draftFor(const std::filesystem::path& path)
 // These three verbs carry a file's facts and bytes in the message, so that they also work on another computer.
 Reply describePath(const Request& request)
 {
-    namespace fs = std::filesystem;
     std::error_code error;
     const fs::path real = fs::canonical(request.path, error);
     struct stat status = {};
@@ -116,7 +115,7 @@ Reply storePiece(const Request& request)
         return held(size, true);
 
     std::error_code error;
-    if (std::filesystem::create_directories(std::filesystem::path(request.path).parent_path(), error); error)
+    if (fs::create_directories(fs::path(request.path).parent_path(), error); error)
         return {error.value()};
     const std::string draft = draftFor(request.path);
     const sys::File file = sys::File::open(draft, O_WRONLY | O_CREAT | O_APPEND | O_NOFOLLOW | O_NONBLOCK);
@@ -162,14 +161,14 @@ Reply listFolder(const std::string& path, size_t most)
 {
     Reply reply;
     std::error_code error;
-    for (std::filesystem::directory_iterator entry(path, error), end;
-         !error && entry != end && reply.words.size() < most; entry.increment(error))
+    for (fs::directory_iterator entry(path, error), end; !error && entry != end && reply.words.size() < most;
+         entry.increment(error))
         reply.words.push_back(entry->path().filename());
     reply.error = error.value();
     return reply;
 }
 
-Reply listEntries(const std::filesystem::path& folder)
+Reply listEntries(const fs::path& folder)
 {
     if (!sys::File::open(folder, O_PATH | O_DIRECTORY | O_NOFOLLOW))
         return {errno};
@@ -181,7 +180,7 @@ Reply listEntries(const std::filesystem::path& folder)
             continue;
         addDetails(reply, name, status);
         std::error_code gone;
-        reply.words.push_back(S_ISLNK(status.st_mode) ? std::filesystem::read_symlink(folder / name, gone) : "");
+        reply.words.push_back(S_ISLNK(status.st_mode) ? fs::read_symlink(folder / name, gone) : "");
     }
     return reply;
 }
@@ -189,15 +188,13 @@ Reply listEntries(const std::filesystem::path& folder)
 Reply makeFolders(const std::string& path, mode_t mode)
 {
     std::error_code showsBelow;
-    std::filesystem::create_directories(std::filesystem::path(path).parent_path(), showsBelow);
+    fs::create_directories(fs::path(path).parent_path(), showsBelow);
     return replyOf(::mkdir(path.c_str(), mode) == 0 || errno == EEXIST);
 }
 
 /// Visits the regular files, and follows no link.
-void walkTree(const std::string& path,
-              const std::function<void(const std::filesystem::path&, const struct stat&)>& visit)
+void walkTree(const std::string& path, const std::function<void(const fs::path&, const struct stat&)>& visit)
 {
-    namespace fs = std::filesystem;
     std::error_code error;
     if (fs::is_symlink(path, error))
         return;
@@ -213,7 +210,7 @@ std::int64_t bytesBelow(const std::string& path)
 {
     std::int64_t bytes = 0;
     std::set<std::pair<dev_t, ino_t>> counted;
-    walkTree(path, [&](const std::filesystem::path&, const struct stat& status) {
+    walkTree(path, [&](const fs::path&, const struct stat& status) {
         if (status.st_nlink == 1 || counted.emplace(status.st_dev, status.st_ino).second)
             bytes += status.st_size;
     });
@@ -256,7 +253,7 @@ Reply perform(const Request& request)
     case Verb::Measure:
         return {0, {std::to_string(bytesBelow(request.path))}};
     case Verb::Find:
-        walkTree(request.path, [&](const std::filesystem::path& file, const struct stat&) {
+        walkTree(request.path, [&](const fs::path& file, const struct stat&) {
             if (file.filename().native().find(request.text) != std::string::npos)
                 reply.words.push_back(file);
         });

@@ -1,6 +1,7 @@
 #include "app/common/protocol/Checkpoints.h"
 
 #include "app/common/protocol/CheckpointName.h"
+#include "app/common/system/File.h"
 
 #include <sys/stat.h>
 
@@ -23,7 +24,7 @@ void addUp(const fs::path& path, CheckpointEntry& entry)
         return;
     entry.bytes += S_ISREG(status.st_mode) ? status.st_size : 0;
     entry.files += S_ISREG(status.st_mode) ? 1 : 0;
-    entry.modifiedNs = std::max(entry.modifiedNs, status.st_mtim.tv_sec * 1'000'000'000 + status.st_mtim.tv_nsec);
+    entry.modifiedNs = std::max(entry.modifiedNs, sys::modifiedNsOf(status));
     entry.changedMs = std::max(entry.changedMs, status.st_ctim.tv_sec * 1000 + status.st_ctim.tv_nsec / 1'000'000);
     std::error_code error;
     for (auto inner = S_ISDIR(status.st_mode) ? fs::directory_iterator(path, error) : fs::directory_iterator();

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "app/common/protocol/SecretCopy.h"
 #include "app/common/system/Child.h"
 
-#include "app/common/protocol/SecretCopy.h"
 #include <cstdint>
 #include <map>
 #include <string>
@@ -156,8 +156,7 @@ struct Secrets {
     std::vector<std::string> arguments; ///< If any, these replace the launch's, in which values are masked.
     std::map<std::string, Login> logins;
     std::vector<std::string> masks;
-    Variables
-        shellVariables; ///< Of the shell that submitted the job. They are set before the environment is activated.
+    Variables shellVariables; ///< Of the submitting shell. They are set before the environment is activated.
     std::map<std::string, std::string> scripts; ///< What a launch's script stands for, if values in it are masked.
     SecretFileContents files;
     std::map<std::string, std::string> urls; ///< The signed ones of data sources, by the sources' names.

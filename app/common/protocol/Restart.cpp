@@ -1,7 +1,5 @@
 #include "app/common/protocol/Restart.h"
 
-#include <filesystem>
-
 namespace ty::run {
 
 Launch nextLaunch(const RunFolder& folder, Launch launch, std::int64_t ranMs, std::int64_t heldMs)

@@ -1,8 +1,5 @@
 #include "app/common/protocol/Snapshot.h"
 
-#include "app/common/system/File.h"
-
-#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -100,8 +97,7 @@ Manifest listTree(const fs::path& folder)
         else if (S_ISLNK(status.st_mode))
             manifest.push_back({.kind = SnapshotEntry::Kind::Link, .path = path, .content = fs::read_symlink(found)});
         else if (S_ISREG(status.st_mode))
-            manifest.push_back({SnapshotEntry::Kind::File, path, mode, status.st_size,
-                                status.st_mtim.tv_sec * secondNs + status.st_mtim.tv_nsec});
+            manifest.push_back({SnapshotEntry::Kind::File, path, mode, status.st_size, sys::modifiedNsOf(status)});
     }
     std::ranges::sort(manifest, {}, &SnapshotEntry::path);
     return manifest;

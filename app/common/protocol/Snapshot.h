@@ -1,12 +1,12 @@
 #pragma once
 
+#include "app/common/system/File.h"
+
 #include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
-
-#include "app/common/system/File.h"
 
 // A snapshot is a folder that jobs copy from and never write to. Its files are hard links to objects, which are named
 // by their content and shared by all snapshots beside it. What differs between two files of one content, the mode and

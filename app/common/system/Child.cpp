@@ -5,7 +5,6 @@
 
 #include <chrono>
 #include <csignal>
-#include <system_error>
 
 #include <poll.h>
 #include <sys/prctl.h>
@@ -32,11 +31,21 @@ pid_t spawn(const std::vector<std::string>& command, std::array<int, 3> streams,
     ::_exit(127);
 }
 
+void setVariable(const std::string& name, const std::string& value)
+{
+    ::setenv(name.c_str(), value.c_str(), 1);
+}
+
+void setVariables(const Variables& variables)
+{
+    for (const auto& [name, value] : variables)
+        setVariable(name, value);
+}
+
 void replaceVariables(const Variables& variables)
 {
     ::clearenv();
-    for (const auto& [name, value] : variables)
-        ::setenv(name.c_str(), value.c_str(), 1);
+    setVariables(variables);
 }
 
 Variables ownVariables()

@@ -17,13 +17,15 @@ using Variables = std::vector<std::pair<std::string, std::string>>;
 pid_t spawn(const std::vector<std::string>& command, std::array<int, 3> streams,
             const std::function<void()>& prepare = {});
 
+void setVariable(const std::string& name, const std::string& value);
+void setVariables(const Variables& variables);
 /// Gives this process these variables and no others.
 void replaceVariables(const Variables& variables);
 Variables ownVariables();
 /// Empty if it is not set.
 std::string variable(const char* name);
 
-/// As a shell gives it.
+/// The exit code as a shell reports it: 128 plus the number of a fatal signal.
 int exitCodeOf(int waitStatus);
 
 using Listener = std::function<void(size_t stream, const std::string& bytes)>;

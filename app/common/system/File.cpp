@@ -8,9 +8,9 @@
 #include <tuple>
 
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/mman.h>
 #include <sys/signalfd.h>
-#include <sys/stat.h>
 #include <sys/un.h>
 #include <unistd.h>
 
@@ -116,6 +116,13 @@ bool isToldToEnd(const File& signalFile, std::initializer_list<int> also)
     });
 }
 
+bool waitForEndSignal(const File& signalFile, int timeoutMs)
+{
+    pollfd wait = {signalFile.fd(), POLLIN, 0};
+    ::poll(&wait, 1, timeoutMs);
+    return isToldToEnd(signalFile);
+}
+
 void setNonBlocking(int fd)
 {
     ::fcntl(fd, F_SETFL, ::fcntl(fd, F_GETFL) | O_NONBLOCK);
@@ -179,6 +186,11 @@ bool writeAtomically(const std::string& path, std::string_view bytes, IfExists i
     return placed;
 }
 
+bool createFile(const std::string& path)
+{
+    return static_cast<bool>(File::open(path, O_WRONLY | O_CREAT));
+}
+
 bool exists(const std::string& path)
 {
     return ::access(path.c_str(), F_OK) == 0;
@@ -187,6 +199,11 @@ bool exists(const std::string& path)
 std::int64_t modifiedMsOf(const struct stat& status)
 {
     return status.st_mtim.tv_sec * 1000 + status.st_mtim.tv_nsec / 1'000'000;
+}
+
+std::int64_t modifiedNsOf(const struct stat& status)
+{
+    return status.st_mtim.tv_sec * 1'000'000'000 + status.st_mtim.tv_nsec;
 }
 
 std::string lastErrorText()

@@ -67,10 +67,12 @@ struct Signal {
     bool asksForEnd() const;
 };
 
-/// Takes those that have arrived on it.
+/// Takes the signals that have arrived on a signalfd.
 std::vector<Signal> takeSignals(const File& signalFile);
-/// Takes them, and says whether SIGTERM, SIGINT or one of `also` is among them.
+/// Takes the signals, and says whether SIGTERM, SIGINT or one of `also` is among them.
 bool isToldToEnd(const File& signalFile, std::initializer_list<int> also = {});
+/// Waits for any signal or the timeout, and then answers as isToldToEnd().
+bool waitForEndSignal(const File& signalFile, int timeoutMs);
 
 void setNonBlocking(int fd);
 /// Returns how many bytes were written: all, unless there was an error.
@@ -86,8 +88,11 @@ enum class IfExists { Replace, Fail };
 /// A reader sees the whole file or none of it, also after a power cut.
 bool writeAtomically(const std::string& path, std::string_view bytes, IfExists ifExists = IfExists::Replace);
 
+/// Creates an empty file, or leaves an existing one as it is.
+bool createFile(const std::string& path);
 bool exists(const std::string& path);
 std::int64_t modifiedMsOf(const struct stat& status);
+std::int64_t modifiedNsOf(const struct stat& status);
 
 std::string lastErrorText();
 [[noreturn]] void throwLastError(const std::string& what);

@@ -1,6 +1,8 @@
 #include "app/common/system/Process.h"
 
+#include "app/common/system/Child.h"
 #include "app/common/system/File.h"
+#include "app/common/system/Text.h"
 
 #include <algorithm>
 #include <charconv>
@@ -10,7 +12,6 @@
 #include <memory>
 
 #include <dirent.h>
-#include <sstream>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -21,11 +22,6 @@ const std::string& currentBootId()
 {
     static const std::string id = readSmallFile("/proc/sys/kernel/random/boot_id").value_or("").substr(0, 36);
     return id;
-}
-
-std::string procPath(pid_t pid)
-{
-    return "/proc/" + std::to_string(pid);
 }
 
 /// The words of `text` as numbers. A word that is not one gives 0.
@@ -72,10 +68,20 @@ bool ProcessId::isAlive() const
     return isFromThisBoot() && stat && stat->startTime == startTime && !stat->isDead;
 }
 
+std::string procPath(pid_t pid)
+{
+    return "/proc/" + std::to_string(pid);
+}
+
+std::string readProcFile(pid_t pid, const char* name)
+{
+    return readSmallFile(procPath(pid) + '/' + name).value_or("");
+}
+
 std::optional<ProcessStat> statOf(pid_t pid)
 {
     // The program's name, in parentheses, may itself hold spaces and parentheses.
-    const std::string text = readSmallFile(procPath(pid) + "/stat").value_or("");
+    const std::string text = readProcFile(pid, "stat");
     const size_t nameEnd = text.rfind(") ");
     if (nameEnd == std::string::npos)
         return std::nullopt;
@@ -198,16 +204,14 @@ void restoreDefaultSignals()
 
 std::string ownProgram()
 {
-    constexpr std::string_view replaced = " (deleted)";
+    constexpr std::string_view suffix = " (deleted)";
     const std::string path = std::filesystem::read_symlink("/proc/self/exe");
-    return path.ends_with(replaced) ? path.substr(0, path.size() - replaced.size()) : path;
+    return path.ends_with(suffix) ? path.substr(0, path.size() - suffix.size()) : path;
 }
 
 std::optional<std::string> findProgram(const std::string& name)
 {
-    const char* searchPath = ::getenv("PATH");
-    std::istringstream folders(searchPath ? searchPath : "");
-    for (std::string folder; std::getline(folders, folder, ':');) {
+    for (const std::string& folder : split(variable("PATH"), ':')) {
         if (const std::string path = std::filesystem::path(folder) / name; ::access(path.c_str(), X_OK) == 0)
             return path;
     }

@@ -9,7 +9,7 @@
 
 namespace ty::sys {
 
-/// Names one process for good, though its pid may be used again.
+/// Identifies one process even after its pid has been reused.
 struct ProcessId {
     pid_t pid = 0;
     std::uint64_t startTime = 0; ///< Clock ticks after boot.
@@ -32,11 +32,14 @@ struct ProcessStat {
     bool isInSessionsGroup = false;
 };
 
+std::string procPath(pid_t pid);
+/// Empty if the process has gone.
+std::string readProcFile(pid_t pid, const char* name);
 std::optional<ProcessStat> statOf(pid_t pid);
 std::vector<pid_t> allProcesses();
-/// What its descriptors lead to: paths, and names such as `socket:[123]`.
+/// The targets of the process's descriptors: paths, and names such as `socket:[123]`.
 std::vector<std::string> openFilesOf(pid_t pid);
-/// The soft value of RLIMIT_LOCKS, which children inherit. See Scope.
+/// The soft value of RLIMIT_LOCKS, which children inherit. See ProcessScope.
 std::uint64_t markerOf(pid_t pid);
 void setOwnMarker(std::uint64_t marker);
 /// Marks a server that a job has started, and the runners that it starts in turn. They are not part of that job.

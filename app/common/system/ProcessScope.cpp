@@ -1,5 +1,6 @@
 #include "app/common/system/ProcessScope.h"
 
+#include "app/common/system/Child.h"
 #include "app/common/system/File.h"
 #include "app/common/system/Process.h"
 
@@ -94,44 +95,27 @@ void ProcessScope::remove() const
 
 void leaveSystemdUnit(const std::string& scopeName, const std::string& user, const std::string& runtimeFolder)
 {
-    if (runtimeFolder.empty() || !sys::exists((runtimeFolder + "/systemd/private")))
+    if (runtimeFolder.empty() || !exists(runtimeFolder + "/systemd/private"))
         return;
     // The user's systemd ends ten seconds after their last session, with all of its scopes. What stays in the scope of
     // a login, as under nohup, goes on.
-    const bool lingers = !user.empty() && sys::exists("/var/lib/systemd/linger/" + user);
+    const bool lingers = !user.empty() && exists("/var/lib/systemd/linger/" + user);
     if (!lingers && ownCgroup().find("/user@") == std::string::npos)
         return;
     const std::string unit = scopeName + ".scope";
-    const std::string self = std::to_string(::getpid());
+    std::vector<std::string> command{"busctl", "--user", "--timeout=2", "call", "org.freedesktop.systemd1"};
+    command.insert(command.end(), {"/org/freedesktop/systemd1", "org.freedesktop.systemd1.Manager"});
+    // The call's arguments: the unit, its mode, three properties, and no auxiliary units.
+    command.insert(command.end(), {"StartTransientUnit", "ssa(sv)a(sa(sv))", unit, "fail", "3"});
+    command.insert(command.end(), {"PIDs", "au", "1", std::to_string(::getpid())});
+    command.insert(command.end(), {"Delegate", "b", "true", "CollectMode", "s", "inactive-or-failed", "0"});
     const pid_t child = ::fork();
     if (child == 0) {
         const File nowhere = File::open("/dev/null", O_WRONLY);
         ::dup2(nowhere.fd(), STDOUT_FILENO);
         ::dup2(nowhere.fd(), STDERR_FILENO);
-        ::setenv("XDG_RUNTIME_DIR", runtimeFolder.c_str(), 1);
-        execute({"busctl",
-                 "--user",
-                 "--timeout=2",
-                 "call",
-                 "org.freedesktop.systemd1",
-                 "/org/freedesktop/systemd1",
-                 "org.freedesktop.systemd1.Manager",
-                 "StartTransientUnit",
-                 "ssa(sv)a(sa(sv))",
-                 unit,
-                 "fail",
-                 "3",
-                 "PIDs",
-                 "au",
-                 "1",
-                 self,
-                 "Delegate",
-                 "b",
-                 "true",
-                 "CollectMode",
-                 "s",
-                 "inactive-or-failed",
-                 "0"});
+        setVariable("XDG_RUNTIME_DIR", runtimeFolder);
+        execute(command);
         ::_exit(127);
     }
     int status = -1;

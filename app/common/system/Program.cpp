@@ -2,13 +2,13 @@
 
 #include "app/common/system/File.h"
 #include "app/common/system/Process.h"
+#include "app/common/system/Text.h"
 
 #include <algorithm>
 #include <array>
 #include <csignal>
 #include <filesystem>
 #include <set>
-#include <sstream>
 
 #include <sys/wait.h>
 
@@ -92,18 +92,13 @@ private:
     std::uint64_t m_bits = 0;
 };
 
-std::string readProcFile(pid_t pid, const char* name)
-{
-    return readSmallFile("/proc/" + std::to_string(pid) + '/' + name).value_or("");
-}
-
 void readDescriptors(Program& program)
 {
     namespace fs = std::filesystem;
     std::error_code error;
     std::error_code closed;
-    for (fs::directory_iterator entry("/proc/" + std::to_string(program.pid) + "/fd", error), end;
-         !error && entry != end; entry.increment(error)) {
+    for (fs::directory_iterator entry(procPath(program.pid) + "/fd", error), end; !error && entry != end;
+         entry.increment(error)) {
         const std::string number = entry->path().filename();
         const std::string target = fs::read_symlink(entry->path(), closed);
         const bool isPipe = target.starts_with("pipe:");
@@ -144,9 +139,7 @@ std::optional<Program> Program::of(pid_t pid)
                     .isFork = stat->isFork,
                     .isInSessionsGroup = stat->isInSessionsGroup,
                     .cpuSeconds = stat->cpuSeconds};
-    std::istringstream commandLine(readProcFile(pid, "cmdline"));
-    for (std::string word; std::getline(commandLine, word, '\0');)
-        program.arguments.push_back(word);
+    program.arguments = split(readProcFile(pid, "cmdline"), '\0');
     if (program.arguments.empty())
         program.arguments.push_back(stat->name);
 
@@ -166,7 +159,7 @@ std::optional<Program> Program::of(pid_t pid)
     program.isRank =
         hasVariable("TORCHELASTIC_RUN_ID=") || hasVariable("OMPI_COMM_WORLD_RANK=") || hasVariable("MPI_LOCALRANKID=");
     program.reachesOtherNodes = hasVariable("HYDRA_LAUNCHER_EXEC="); // One of those that route MPI on a cluster.
-    program.writtenBytes = readLabelledNumber("/proc/" + std::to_string(pid) + "/io", "wchar:").value_or(0);
+    program.writtenBytes = readLabelledNumber(procPath(pid) + "/io", "wchar:").value_or(0);
     readDescriptors(program);
     if (isShellName(program.name()))
         readTraps(program, caught, variables);

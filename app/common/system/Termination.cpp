@@ -236,8 +236,10 @@ void Termination::proceed()
                 m_send(pid, SIGCONT);
         }
     }
+    if (m_turns.empty())
+        return;
     std::set<pid_t> living;
-    for (const Program& program : m_turns.empty() ? std::vector<Program>() : m_programs) {
+    for (const Program& program : m_programs) {
         if (isAlive(program.pid))
             living.insert(program.pid);
     }

@@ -2,13 +2,13 @@
 
 #include "app/common/system/File.h"
 
-// Neither follows a link, enters a mount, or is put off by read-only folders. Each says whether it is gone.
 namespace ty::sys {
 
+// These two follow no link, enter no mount, and also remove read-only folders. Each says whether the path is gone.
 bool removeEntry(const File& folder, const std::string& name);
 bool removeTree(const std::string& path);
 
-/// Also of a bind mount.
+/// Bind mounts count too.
 bool isMountPoint(const std::string& folder);
 
 } // namespace ty::sys

@@ -1,7 +1,6 @@
-#include "app/runner/agent/Agent.h"
+#include "app/runner/Verbs.h"
 
 #include "app/common/protocol/AccountAgent.h"
-#include "app/common/system/Child.h"
 
 #include <set>
 

@@ -1,6 +1,6 @@
 #include "app/runner/agent/Entry.h"
 
-#include "app/common/system/File.h"
+#include "app/common/protocol/Masker.h"
 #include "app/runner/container/Apptainer.h"
 #include "app/runner/setup/Activation.h"
 #include "app/runner/setup/Redirection.h"
@@ -10,7 +10,6 @@
 #include <algorithm>
 #include <filesystem>
 
-#include <fcntl.h>
 #include <unistd.h>
 
 namespace ty::runner {
@@ -42,7 +41,7 @@ void supplyPython(const Entry& entry, const std::vector<std::string>& command)
     std::error_code alreadyThere;
     fs::create_directory(folder, alreadyThere);
     fs::create_symlink(*python3, folder + "/python", alreadyThere);
-    ::setenv("PATH", (std::string(::getenv("PATH")) + ':' + asSearchEntry(folder)).c_str(), 1);
+    sys::setVariable("PATH", sys::variable("PATH") + ':' + asSearchEntry(folder));
 }
 
 std::vector<std::string> taskCommandOf(const Entry& entry)
@@ -70,9 +69,9 @@ std::vector<std::string> commandOf(const Entry& entry)
     if (shellProgram() == "/bin/sh")
         return {"/bin/sh", "-i"};
     // Without the user's start-up files, which commonly activate another environment.
-    ::setenv("PS1", R"(\[\e[1;34m\]$TRAINYARD_TASK\[\e[0m\] \[\e[36m\]\W\[\e[0m\] \$ )", 1);
-    ::setenv("PROMPT_COMMAND", "alias ls='ls --color=auto' grep='grep --color=auto'; unset PROMPT_COMMAND", 1);
-    ::setenv("HISTFILE", (entry.folder.path + "/shell-history").c_str(), 1);
+    sys::setVariable("PS1", R"(\[\e[1;34m\]$TRAINYARD_TASK\[\e[0m\] \[\e[36m\]\W\[\e[0m\] \$ )");
+    sys::setVariable("PROMPT_COMMAND", "alias ls='ls --color=auto' grep='grep --color=auto'; unset PROMPT_COMMAND");
+    sys::setVariable("HISTFILE", entry.folder.path + "/shell-history");
     return {shellProgram(), "--noprofile", "--norc"};
 }
 
@@ -98,6 +97,11 @@ void addWayBack(std::vector<std::string>& command, const char* verb, const Entry
 }
 
 } // namespace
+
+void Entry::note(run::EventType type, const std::string& message, const std::string& stage) const
+{
+    appendEvent(folder, {.type = type, .message = run::Masker::apply(secrets.masks, message), .stage = stage});
+}
 
 pid_t startTask(const Entry& entry, const sys::File& output, const std::optional<sys::ProcessScope>& scope)
 {
@@ -126,7 +130,7 @@ void enter(const Entry& entry)
             giveUp(entry,
                    "The folder “" + entry.launch.workdir + "” could not be entered: " + sys::lastErrorText() + '.');
         scripts = activateEnvironment(entry.launch, entry.secrets.shellVariables);
-        ::setenv("PWD", stays ? fs::current_path().c_str() : entry.launch.workdir.c_str(), 1);
+        sys::setVariable("PWD", stays ? fs::current_path().string() : entry.launch.workdir);
     } catch (const fs::filesystem_error& error) {
         giveUp(entry, "“" + error.path1().string() + "” could not be prepared: " + error.code().message() + '.');
     } catch (const std::exception& error) {
@@ -141,7 +145,7 @@ void enter(const Entry& entry)
 while [ "$1" != -- ]; do script=$1; load; shift; done; shift; exec "$@")",
                                      "activate"};
     command.insert(command.end(), scripts.begin(), scripts.end());
-    command.insert(command.end(), {"--", "/proc/" + std::to_string(::getppid()) + "/exe"});
+    command.insert(command.end(), {"--", sys::procPath(::getppid()) + "/exe"});
     addWayBack(command, "enter", entry);
     sys::execute(command);
     giveUp(entry, "The environment could not be activated: " + sys::lastErrorText() + '.');
@@ -154,7 +158,7 @@ void startProgram(const Entry& entry)
     redirectToCopy(entry.launch);
     installPythonHook(entry.launch, entry.folder);
     if (!entry.isTask && ::isatty(STDIN_FILENO) == 1)
-        ::setenv("TERM", "xterm-256color", 1);
+        sys::setVariable("TERM", "xterm-256color");
     const std::vector<std::string> command = commandOf(entry);
     if (command.empty())
         giveUp(entry, "There is nothing to run.");

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "app/common/protocol/RunFolder.h"
-#include "app/common/system/File.h"
 #include "app/common/system/ProcessScope.h"
 
 // The way from a freshly forked child to the user's program. The task and every Connect session take the same one.
@@ -14,6 +13,9 @@ struct Entry {
     std::vector<std::string> command; ///< Of a session. Empty means an interactive shell.
     run::Secrets secrets;
     bool isInsideImage = false; ///< Apptainer has been passed through.
+
+    /// Appends an event to the run folder, with the secrets in its message masked.
+    void note(run::EventType type, const std::string& message, const std::string& stage = {}) const;
 };
 
 /// Forks the task's first process, which writes to `output`.

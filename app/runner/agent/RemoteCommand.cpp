@@ -1,9 +1,6 @@
-#include "app/runner/agent/RemoteCommand.h"
+#include "app/runner/Verbs.h"
 
 #include "app/common/protocol/Frames.h"
-#include "app/common/system/Child.h"
-#include "app/common/system/File.h"
-#include "app/common/system/Process.h"
 
 #include <csignal>
 #include <thread>
@@ -30,7 +27,7 @@ std::string quotedOnOneLine(const std::string& word)
         else if (c == '\n')
             quoted += R"('"$nl"')";
         else
-            quoted += std::string(1, c);
+            quoted += c;
     }
     return quoted + '\'';
 }

@@ -1,8 +1,7 @@
-#include "app/runner/agent/Session.h"
+#include "app/runner/Verbs.h"
 
 #include "app/common/protocol/Frames.h"
 #include "app/common/protocol/Masker.h"
-#include "app/common/system/File.h"
 #include "app/common/system/ProcessScope.h"
 #include "app/runner/agent/Entry.h"
 #include "app/runner/container/RunCommand.h"
@@ -11,7 +10,6 @@
 #include <array>
 #include <csignal>
 #include <sstream>
-#include <system_error>
 
 #include <fcntl.h>
 #include <poll.h>

@@ -1,12 +1,9 @@
-#include "app/runner/agent/SshMaster.h"
+#include "app/runner/Verbs.h"
 
 #include "app/common/protocol/Frames.h"
-#include "app/common/system/Child.h"
-#include "app/common/system/File.h"
 #include "app/common/system/Tree.h"
 
 #include <csignal>
-#include <system_error>
 
 #include <fcntl.h>
 #include <poll.h>
@@ -40,14 +37,14 @@ public:
 
         sys::Pipe errors = sys::Pipe::make();
         const sys::File nowhere = sys::File::open("/dev/null", O_RDWR);
-        const std::string self = "/proc/" + std::to_string(::getpid()) + "/exe";
+        const std::string self = sys::procPath(::getpid()) + "/exe";
         m_pid = sys::spawn(command, {nowhere.fd(), nowhere.fd(), errors.writeEnd.fd()}, [&] {
             ::setsid();
             sys::replaceVariables(gateway.variables);
-            ::setenv("SSH_ASKPASS", self.c_str(), 1);
-            ::setenv("SSH_ASKPASS_REQUIRE", "force", 1);
+            sys::setVariable("SSH_ASKPASS", self);
+            sys::setVariable("SSH_ASKPASS_REQUIRE", "force");
             ::setenv("DISPLAY", "none", 0); // Before 8.4, ssh asks only if there is one.
-            ::setenv(askpassVariable, (m_folder + "/ask").c_str(), 1);
+            sys::setVariable(askpassVariable, m_folder + "/ask");
         });
         m_errors = std::move(errors.readEnd);
         sys::setNonBlocking(m_errors.fd());

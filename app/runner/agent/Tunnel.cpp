@@ -1,7 +1,5 @@
-#include "app/runner/agent/Tunnel.h"
+#include "app/runner/Verbs.h"
 
-#include "app/common/system/File.h"
-#include "app/common/system/Process.h"
 #include "app/common/system/ProcessScope.h"
 
 #include <algorithm>
@@ -29,7 +27,7 @@ std::optional<std::string> listeningAddress(pid_t pid, int port)
     std::vector<std::string> files = sys::openFilesOf(pid);
     std::erase_if(files, [](const std::string& file) { return !file.starts_with("socket:"); });
     for (const char* table : {"/net/tcp", "/net/tcp6"}) {
-        std::ifstream rows(files.empty() ? "" : "/proc/" + std::to_string(pid) + table);
+        std::ifstream rows(files.empty() ? "" : sys::procPath(pid) + table);
         for (std::string row; std::getline(rows, row);) {
             std::istringstream text(row);
             const std::vector<std::string> words{std::istream_iterator<std::string>(text), {}};
@@ -44,7 +42,7 @@ std::optional<std::string> listeningAddress(pid_t pid, int port)
 
 void joinNetworkOf(pid_t pid)
 {
-    const std::string theirs = "/proc/" + std::to_string(pid) + "/ns/";
+    const std::string theirs = sys::procPath(pid) + "/ns/";
     if (std::filesystem::equivalent(theirs + "net", "/proc/self/ns/net"))
         return;
     for (const std::string kind : {"user", "net"}) {
@@ -65,10 +63,8 @@ sys::File connectTo(const std::string& address, int port)
     sockaddr_in6 six = {.sin6_family = AF_INET6, .sin6_port = htons(port)};
     std::memcpy(&six.sin6_addr, words.data(), sizeof words);
     sys::File socket(::socket(isShort ? AF_INET : AF_INET6, SOCK_STREAM | SOCK_CLOEXEC, 0));
-    if (::connect(socket.fd(),
-                  isShort ? reinterpret_cast<const sockaddr*>(&four) : reinterpret_cast<const sockaddr*>(&six),
-                  isShort ? sizeof four : sizeof six)
-        != 0)
+    const auto* place = isShort ? reinterpret_cast<const sockaddr*>(&four) : reinterpret_cast<const sockaddr*>(&six);
+    if (::connect(socket.fd(), place, isShort ? sizeof four : sizeof six) != 0)
         sys::throwLastError("The port could not be reached");
     const int on = 1;
     ::setsockopt(socket.fd(), IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);

@@ -1,9 +1,7 @@
-#include "app/runner/agent/ViewerHost.h"
+#include "app/runner/Verbs.h"
 
 #include "app/common/protocol/Frames.h"
 #include "app/common/system/ProcessScope.h"
-#include "app/runner/agent/Entry.h"
-#include "app/runner/agent/Session.h"
 
 #include <linux/capability.h>
 #include <net/if.h>

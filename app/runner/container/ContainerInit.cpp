@@ -1,4 +1,4 @@
-#include "app/runner/container/ContainerInit.h"
+#include "app/runner/Verbs.h"
 
 #include "app/common/system/Termination.h"
 #include "app/runner/agent/Entry.h"
@@ -44,7 +44,7 @@ int serveContainer(const run::RunFolder& folder)
         throw std::runtime_error(
             "init must be a container's first process, so podman or docker must not add their own.");
     ControlSocket::Descriptors descriptors;
-    ControlSocket line = ControlSocket::connect(folder, descriptors);
+    ControlSocket control = ControlSocket::connect(folder, descriptors);
     const Entry entry{.folder = folder,
                       .launch = readLaunch(folder),
                       .isTask = true,
@@ -62,21 +62,21 @@ int serveContainer(const run::RunFolder& folder)
     Workload workload(entry, task, [] { return sys::descendantsOf(1); });
     sys::Termination termination;
     bool hasReported = false;
-    while (line.fd() >= 0 && (!hasReported || hasChildren())) {
+    while (control.fd() >= 0 && (!hasReported || hasChildren())) {
         auto timeout = std::chrono::ceil<std::chrono::milliseconds>(workload.nextAt() - Clock::now());
         timeout = std::min(timeout, termination.isPending() ? sys::Termination::checkInterval : std::chrono::hours(1));
-        std::array<pollfd, 2> waits{{{line.fd(), POLLIN, 0}, {signals.fd(), POLLIN, 0}}};
+        std::array<pollfd, 2> waits{{{control.fd(), POLLIN, 0}, {signals.fd(), POLLIN, 0}}};
         ::poll(waits.data(), waits.size(), std::max(static_cast<int>(timeout.count()), 0));
         termination.proceed();
-        while (const std::optional<ControlSocket::Message> message = line.receive())
+        while (const std::optional<ControlSocket::Message> message = control.receive())
             obey(*message, workload, termination);
         if (sys::isToldToEnd(signals))
-            line.send({ControlSocket::Message::ToldToEnd});
+            control.send({ControlSocket::Message::ToldToEnd});
         while (const std::optional<sys::EndedChild> child = sys::reapChild())
             workload.reaped(*child);
         workload.lookIfDue();
         if (workload.status() && !std::exchange(hasReported, true))
-            line.send({ControlSocket::Message::Exited, *workload.status()});
+            control.send({ControlSocket::Message::Exited, *workload.status()});
     }
     return 0;
 }

@@ -1,7 +1,6 @@
 #include "app/runner/container/ControlSocket.h"
 
 #include <cstring>
-#include <system_error>
 
 #include <fcntl.h>
 #include <sys/socket.h>
@@ -41,28 +40,28 @@ sys::File ControlSocket::listen(const run::RunFolder& folder)
 
 ControlSocket ControlSocket::accept(const sys::File& listener, const Descriptors& descriptors)
 {
-    ControlSocket line;
-    line.m_socket = sys::File(::accept4(listener.fd(), nullptr, nullptr, SOCK_CLOEXEC));
+    ControlSocket connected;
+    connected.m_socket = sys::File(::accept4(listener.fd(), nullptr, nullptr, SOCK_CLOEXEC));
     const Parcel::Numbers numbers{descriptors[0].fd(), descriptors[1].fd()};
     Parcel parcel;
     *parcel.attachment() = {.cmsg_len = CMSG_LEN(sizeof numbers), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
     std::memcpy(CMSG_DATA(parcel.attachment()), numbers.data(), sizeof numbers);
-    ::sendmsg(line.fd(), &parcel.header, MSG_NOSIGNAL);
-    return line;
+    ::sendmsg(connected.fd(), &parcel.header, MSG_NOSIGNAL);
+    return connected;
 }
 
 ControlSocket ControlSocket::connect(const run::RunFolder& folder, Descriptors& descriptors)
 {
-    ControlSocket line;
-    line.m_socket = socketIn(folder, ::connect);
+    ControlSocket connected;
+    connected.m_socket = socketIn(folder, ::connect);
     Parcel::Numbers numbers{};
     Parcel parcel;
-    if (::recvmsg(line.fd(), &parcel.header, MSG_CMSG_CLOEXEC) != 1
+    if (::recvmsg(connected.fd(), &parcel.header, MSG_CMSG_CLOEXEC) != 1
         || parcel.attachment()->cmsg_len != CMSG_LEN(sizeof numbers))
         throw std::runtime_error("The runner outside the container has gone.");
     std::memcpy(numbers.data(), CMSG_DATA(parcel.attachment()), sizeof numbers);
     descriptors = {sys::File(numbers[0]), sys::File(numbers[1])};
-    return line;
+    return connected;
 }
 
 pid_t ControlSocket::peer() const

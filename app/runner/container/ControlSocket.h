@@ -1,7 +1,6 @@
 #pragma once
 
 #include "app/common/protocol/RunFolder.h"
-#include "app/common/system/File.h"
 
 #include <array>
 

@@ -2,7 +2,6 @@
 
 #include "app/common/protocol/Snapshot.h"
 #include "app/runner/transfer/Provision.h"
-#include "app/runner/transfer/Tool.h"
 
 #include <filesystem>
 #include <iomanip>

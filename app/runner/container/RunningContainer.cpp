@@ -6,7 +6,6 @@
 #include "app/runner/transfer/Tool.h"
 
 #include <csignal>
-#include <filesystem>
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -52,11 +51,11 @@ std::string RunningContainer::complaint() const
 std::optional<ControlSocket::Message> RunningContainer::receive()
 {
     if (m_listener) {
-        m_line = ControlSocket::accept(std::exchange(m_listener, {}), std::exchange(m_descriptors, {}));
-        m_firstPid = m_line.peer();
+        m_control = ControlSocket::accept(std::exchange(m_listener, {}), std::exchange(m_descriptors, {}));
+        m_firstPid = m_control.peer();
         m_hasStarted = true;
     }
-    return m_line.receive();
+    return m_control.receive();
 }
 
 void RunningContainer::send(ControlSocket::Message message)
@@ -64,7 +63,7 @@ void RunningContainer::send(ControlSocket::Message message)
     // A container that is only now starting finds nobody to connect to, and ends.
     m_listener = {};
     m_descriptors = {};
-    m_line.send(message);
+    m_control.send(message);
 }
 
 void RunningContainer::end(ControlSocket::Message::Kind how)

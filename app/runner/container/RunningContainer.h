@@ -16,7 +16,7 @@ public:
     /// podman's or docker's own process, a child of ours that lasts as long as the container.
     pid_t clientPid() const { return m_clientPid; }
     /// 0 unless the container's first process is known to be running.
-    pid_t firstPid() const { return m_line.fd() >= 0 ? m_firstPid : 0; }
+    pid_t firstPid() const { return m_control.fd() >= 0 ? m_firstPid : 0; }
     bool hasStarted() const { return m_hasStarted; }
     /// Why the runtime did not start it.
     std::string complaint() const;
@@ -24,7 +24,7 @@ public:
     const std::string& missingLimits() const { return m_missingLimits; }
 
     /// When this is readable, call receive().
-    int fd() const { return m_listener ? m_listener.fd() : m_line.fd(); }
+    int fd() const { return m_listener ? m_listener.fd() : m_control.fd(); }
     std::optional<ControlSocket::Message> receive();
     void signalAll(int signal);
     /// Says that the task is to end, with Terminate or Ending.
@@ -37,7 +37,7 @@ private:
     std::string m_missingLimits;
     ControlSocket::Descriptors m_descriptors;
     sys::File m_listener;
-    ControlSocket m_line;
+    ControlSocket m_control;
     pid_t m_clientPid = 0;
     pid_t m_firstPid = 0;
     bool m_hasStarted = false;

@@ -5,9 +5,8 @@
 #include "app/common/system/Child.h"
 #include "app/common/system/File.h"
 #include "app/common/system/Process.h"
+#include "app/common/system/Text.h"
 #include "app/common/system/Tree.h"
-
-#include <sstream>
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -55,7 +54,7 @@ std::string librariesOf(const std::string& program)
     const sys::File nowhere = sys::File::open("/dev/null", O_RDWR);
     sys::Pipe output = sys::Pipe::make();
     const pid_t pid = sys::spawn({program}, {nowhere.fd(), output.writeEnd.fd(), nowhere.fd()},
-                                 [] { ::setenv("LD_TRACE_LOADED_OBJECTS", "1", 1); });
+                                 [] { sys::setVariable("LD_TRACE_LOADED_OBJECTS", "1"); });
     output.writeEnd = {};
     std::string listing;
     sys::listenTo(pid, {output.readEnd.fd(), -1}, [&listing](size_t, const std::string& bytes) { listing += bytes; });
@@ -89,8 +88,7 @@ void sendTool(const std::string& program)
     putFile("/program", program);
     putLink('/' + fs::path(run::pod::lentTool).filename().string(), run::pod::runner);
     // "libc.so.6 => /lib/libc.so.6 (0x7f00)", and for the loader only its path.
-    std::istringstream lines(librariesOf(program));
-    for (std::string line; std::getline(lines, line);) {
+    for (const std::string& line : sys::split(librariesOf(program), '\n')) {
         const size_t start = line.find('/');
         const size_t end = line.rfind(" (0x");
         if (end == std::string::npos || start > end)

@@ -3,13 +3,12 @@
 #include "app/common/protocol/Frames.h"
 #include "app/common/protocol/RunFolder.h"
 #include "app/common/system/File.h"
+#include "app/common/system/Text.h"
 
 #include <nettle/base64.h>
 #include <zlib.h>
 
-#include <filesystem>
 #include <set>
-#include <sstream>
 
 #include <netinet/in.h>
 #include <sys/stat.h>
@@ -45,14 +44,13 @@ std::vector<Unfetched> unfetchedOf(const run::PodPlan& plan)
                                         folder.logTimes(), folder.samples(), folder.eventFiles()})
             add(path);
         add(folder.log(), true);
-        std::istringstream eventFiles(sys::readSmallFile(folder.eventFiles()).value_or(""));
-        for (std::string path; std::getline(eventFiles, path, '\0');)
+        for (const std::string& path : sys::split(sys::readSmallFile(folder.eventFiles()).value_or(""), '\0'))
             add(path);
     }
     return files;
 }
 
-/// Of a log the end tells most. Any other file is only of use from its start.
+/// A log keeps its end, which tells most. Any other file is only readable from its start.
 std::string bytesOf(const Unfetched& unfetched, std::int64_t most)
 {
     const sys::File file = sys::File::openRegular(unfetched.path);

@@ -4,7 +4,6 @@
 
 #include <array>
 #include <cstring>
-#include <system_error>
 
 #include <netinet/in.h>
 #include <netinet/tcp.h>

@@ -130,7 +130,7 @@ void PeerLink::take(Peer& from, const std::string& name, const std::string& byte
     }
 }
 
-/// Without the first pod, nobody hears from anybody.
+/// All messages pass through the first pod, so the others take its loss for the loss of every task.
 void PeerLink::noteLoss(const Peer& peer)
 {
     for (const run::Member& member : m_plan.launch.team) {

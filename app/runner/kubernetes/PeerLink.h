@@ -2,7 +2,6 @@
 
 #include "app/common/protocol/Pod.h"
 #include "app/common/protocol/RunFolder.h"
-#include "app/common/system/File.h"
 
 #include <set>
 

@@ -1,22 +1,20 @@
-#include "app/runner/kubernetes/PodSupervisor.h"
+#include "app/runner/Verbs.h"
 
 #include "app/common/protocol/Pod.h"
-#include "app/common/system/Child.h"
-#include "app/common/system/Process.h"
 #include "app/runner/supervisor/ChildRunner.h"
 
 #include <csignal>
 #include <filesystem>
 
 #include <fcntl.h>
-#include <poll.h>
 #include <sys/file.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 namespace ty::runner {
 namespace {
 
-/// Locked before it has its name, so that the sidecar never takes it for a dead one's.
+/// The file is locked before it gets its name, since the sidecar takes an unlocked one for the end of the task.
 sys::File holdLife()
 {
     const std::string draft = std::string(run::pod::life) + ".new";
@@ -24,14 +22,6 @@ sys::File holdLife()
     if (::flock(life.fd(), LOCK_EX) != 0 || ::rename(draft.c_str(), run::pod::life) != 0)
         sys::throwLastError(draft);
     return life;
-}
-
-/// Waits a little. Gives whether the pod is told to end.
-bool hearsOfTheEnd(const sys::File& signals, int timeoutMs)
-{
-    pollfd wait = {signals.fd(), POLLIN, 0};
-    ::poll(&wait, 1, timeoutMs);
-    return sys::isToldToEnd(signals);
 }
 
 /// The task and its tools get the image's variables.
@@ -70,10 +60,10 @@ int supervisePod()
 {
     const sys::File signals = sys::catchSignals({SIGCHLD, SIGTERM, SIGINT});
     const sys::File life = holdLife();
-    while (::access(run::pod::go, F_OK) != 0) {
-        if (hearsOfTheEnd(signals, 50))
+    while (!sys::exists(run::pod::go)) {
+        if (sys::waitForEndSignal(signals, 50))
             return 128 + SIGTERM;
-        if (::access(run::pod::abandoned, F_OK) == 0)
+        if (sys::exists(run::pod::abandoned))
             return run::pod::gaveUp;
     }
 
@@ -82,7 +72,7 @@ int supervisePod()
     LogEcho echo;
     bool mustEnd = false;
     for (bool hasEnded = false; !hasEnded;) {
-        mustEnd |= hearsOfTheEnd(signals, 200);
+        mustEnd |= sys::waitForEndSignal(signals, 200);
         for (pid_t pid = ::waitpid(-1, nullptr, WNOHANG); pid > 0; pid = ::waitpid(-1, nullptr, WNOHANG))
             hasEnded |= pid == runner;
         echo.follow(child.folder.log());

@@ -1,4 +1,4 @@
-#include "app/runner/kubernetes/Sidecar.h"
+#include "app/runner/Verbs.h"
 
 #include "app/runner/kubernetes/FinalDump.h"
 #include "app/runner/kubernetes/PeerLink.h"
@@ -7,7 +7,6 @@
 #include <csignal>
 
 #include <fcntl.h>
-#include <poll.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -28,7 +27,7 @@ public:
     {
         while (!m_link || !m_link->isComplete()) {
             if (m_isToldToEnd || hasTaskEnded() || silence() > startTimeout) {
-                sys::File::open(run::pod::abandoned, O_WRONLY | O_CREAT);
+                sys::createFile(run::pod::abandoned);
                 return m_isToldToEnd ? 0 : run::pod::gaveUp;
             }
             if (!m_plan)
@@ -37,12 +36,12 @@ public:
                 m_link.emplace(*m_plan);
             rest();
         }
-        sys::File::open(run::pod::go, O_WRONLY | O_CREAT);
-        while (!hasTaskEnded() && (!m_isToldToEnd || ::access(run::pod::life, F_OK) == 0))
+        sys::createFile(run::pod::go);
+        while (!hasTaskEnded() && (!m_isToldToEnd || sys::exists(run::pod::life)))
             rest();
 
         if (const run::RunFolder own = presentFolderOf(*m_plan, m_plan->launch.task); !sys::exists(own.result()))
-            sys::File::open(own.lost(), O_WRONLY | O_CREAT);
+            sys::createFile(own.lost());
         awaitCollection(endTimeout);
         std::optional<std::string> finalDump = finalDumpOf(*m_plan, false);
         if (!finalDump && !m_plan->isOnVolume) {
@@ -70,10 +69,7 @@ private:
 
     void rest()
     {
-        pollfd wait = {m_signals.fd(), POLLIN, 0};
-        std::string ignored;
-        if (::poll(&wait, 1, m_plan && m_plan->hosts.empty() ? 200 : 50) > 0)
-            m_isToldToEnd = sys::readSome(m_signals.fd(), ignored) > 0;
+        m_isToldToEnd |= sys::waitForEndSignal(m_signals, m_plan && m_plan->hosts.empty() ? 200 : 50);
         if (m_link)
             m_link->proceed();
     }
@@ -82,7 +78,7 @@ private:
     {
         do {
             rest();
-        } while (!m_link->isSettled() || (::access(run::pod::collected, F_OK) != 0 && silence() < timeout));
+        } while (!m_link->isSettled() || (!sys::exists(run::pod::collected) && silence() < timeout));
     }
 
     sys::File m_signals = sys::catchSignals({SIGTERM, SIGINT});

@@ -1,12 +1,10 @@
 #include "app/runner/setup/Activation.h"
 
-#include "app/common/system/File.h"
-
 #include <nlohmann/json.hpp>
 
+#include <array>
 #include <filesystem>
 
-#include <array>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -15,21 +13,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void setVariable(const std::string& name, const std::string& value)
-{
-    ::setenv(name.c_str(), value.c_str(), 1);
-}
-
-std::string searchPath()
-{
-    const char* path = ::getenv("PATH");
-    return path ? path : "";
-}
-
 void putFirstOnPath(const std::string& folder)
 {
-    if (const std::string path = searchPath(); !path.starts_with(folder + ':'))
-        setVariable("PATH", folder + ':' + path);
+    if (const std::string path = sys::variable("PATH"); !path.starts_with(folder + ':'))
+        sys::setVariable("PATH", folder + ':' + path);
 }
 
 std::vector<std::string> filesIn(const fs::path& folder, const std::string& extension)
@@ -55,7 +42,7 @@ void applyCondaVariables(const fs::path& prefix)
             if (item.value() == "***unset***")
                 ::unsetenv(item.key().c_str());
             else if (item.value().is_string())
-                setVariable(item.key(), item.value().get<std::string>());
+                sys::setVariable(item.key(), item.value().get<std::string>());
         }
     };
     for (const std::string& file : filesIn(prefix / "etc/conda/env_vars.d", ".json"))
@@ -71,16 +58,14 @@ std::vector<std::string> activateEnvironment(const run::Launch& launch, const ru
     const bool isInContainer = !launch.container.image.empty() || !launch.apptainer.image.empty() || launch.isInPod;
     if (!isInContainer)
         ::clearenv();
-    else if (const char* home = ::getenv("HOME"); !home || home == std::string_view("/") || ::access(home, W_OK) != 0)
-        setVariable("HOME", "/tmp"); // The image does not know this user.
+    else if (const std::string home = sys::variable("HOME"); home == "/" || ::access(home.c_str(), W_OK) != 0)
+        sys::setVariable("HOME", "/tmp"); // The image does not know this user.
     ::umask(launch.umask);
     std::array laterWins{&launch.baseVariables, &shellVariables, &launch.variables};
     if (launch.prefersBaseVariables)
         std::swap(laterWins[0], laterWins[1]);
-    for (const run::Variables* variables : laterWins) {
-        for (const auto& [name, value] : *variables)
-            setVariable(name, value);
-    }
+    for (const run::Variables* variables : laterWins)
+        sys::setVariables(*variables);
 
     const fs::path prefix = launch.environmentPath;
     if (prefix.empty())
@@ -89,14 +74,14 @@ std::vector<std::string> activateEnvironment(const run::Launch& launch, const ru
         throw std::runtime_error("The environment “" + prefix.string() + "” is gone.");
     putFirstOnPath(launch.environmentKind == "host" || isInContainer ? prefix : prefix / "bin");
     if (launch.environmentKind == "venv")
-        setVariable("VIRTUAL_ENV", prefix);
+        sys::setVariable("VIRTUAL_ENV", prefix);
     if (launch.environmentKind != "conda")
         return {};
 
     const std::string name = prefix.parent_path().filename() == "envs" ? prefix.filename() : prefix;
-    setVariable("CONDA_PREFIX", prefix);
-    setVariable("CONDA_DEFAULT_ENV", fs::exists(prefix / "condabin") ? "base" : name);
-    setVariable("CONDA_SHLVL", "1");
+    sys::setVariable("CONDA_PREFIX", prefix);
+    sys::setVariable("CONDA_DEFAULT_ENV", fs::exists(prefix / "condabin") ? "base" : name);
+    sys::setVariable("CONDA_SHLVL", "1");
     applyCondaVariables(prefix);
     return filesIn(prefix / "etc/conda/activate.d", ".sh");
 }
@@ -105,7 +90,7 @@ void applyJobVariables(const run::Variables& variables)
 {
     for (const auto& [name, value] : variables) {
         if (name != "PATH")
-            setVariable(name, value);
+            sys::setVariable(name, value);
     }
 }
 

@@ -9,7 +9,6 @@
 
 #include <fcntl.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include <map>
 #include <set>
@@ -43,7 +42,7 @@ void copySnapshotFile(const fs::path& from, const run::SnapshotEntry& entry, con
         sys::throwLastError(to);
 }
 
-/// What is in the way is the job's own, and stays.
+/// A file that already has an entry's path is the job's own, and stays.
 void placeEntries(const TransferContext& context, const run::Manifest& entries, const fs::path& folder)
 {
     std::int64_t total = 0;
@@ -206,7 +205,7 @@ private:
             return S_ISLNK(status.st_mode) && fs::read_symlink(path) == entry.content;
         if (path.native().ends_with("/.git/index")) // Even `git status` rewrites it.
             return true;
-        return entry.matches(status.st_size, status.st_mtim.tv_sec * 1'000'000'000 + status.st_mtim.tv_nsec)
+        return entry.matches(status.st_size, sys::modifiedNsOf(status))
                && sys::haveSameBytes(sys::File::openRegular(path),
                                      sys::File::openRegular(m_launch.codeSource + '/' + entry.path));
     }

@@ -1,6 +1,7 @@
 #include "app/runner/setup/EditableInstalls.h"
 
 #include "app/common/protocol/Snapshot.h"
+#include "app/common/system/Text.h"
 
 #include <algorithm>
 #include <set>
@@ -76,14 +77,11 @@ std::string startupFileOf(const run::Launch& launch)
 
 void replaceInFile(const fs::path& file, const std::string& from, const std::string& to)
 {
-    std::string text = sys::readSmallFile(file).value_or("");
-    size_t at = text.find(from);
-    if (at == std::string::npos)
+    const std::string text = sys::readSmallFile(file).value_or("");
+    if (text.find(from) == std::string::npos)
         return;
-    for (; at != std::string::npos; at = text.find(from, at + to.size()))
-        text.replace(at, from.size(), to);
     const fs::perms mode = fs::status(file).permissions();
-    if (sys::writeAtomically(file, text))
+    if (sys::writeAtomically(file, sys::replaced(text, from, to)))
         fs::permissions(file, mode);
 }
 

@@ -1,7 +1,6 @@
 #include "app/runner/setup/Preparation.h"
 
 #include "app/common/protocol/Checkpoints.h"
-#include "app/common/protocol/Masker.h"
 #include "app/common/system/Text.h"
 #include "app/common/system/Tree.h"
 #include "app/runner/container/Apptainer.h"
@@ -9,8 +8,6 @@
 #include "app/runner/setup/CodeCopy.h"
 #include "app/runner/transfer/Provision.h"
 #include "app/runner/transfer/Remote.h"
-
-#include <unistd.h>
 
 namespace ty::runner {
 namespace {
@@ -65,7 +62,7 @@ void restoreCheckpoints(const TransferContext& context)
 
 } // namespace
 
-bool prepareTask(const Entry& entry, const TransferContext& context)
+void prepareTask(const Entry& entry, const TransferContext& context)
 {
     const run::Launch& launch = entry.launch;
     std::pair<const char*, std::string> step{"", "The job's folder could not be prepared"};
@@ -90,13 +87,9 @@ bool prepareTask(const Entry& entry, const TransferContext& context)
         if (!launch.container.image.empty())
             obtainImage(context);
         context.progress({}, -1);
-        return true;
     } catch (const std::exception& error) {
-        appendEvent(entry.folder,
-                    {.type = run::EventType::StartFailed,
-                     .message = run::Masker::apply(entry.secrets.masks, step.second + ": " + causeOf(error) + '.'),
-                     .stage = step.first});
-        return false;
+        entry.note(run::EventType::StartFailed, step.second + ": " + causeOf(error) + '.', step.first);
+        throw;
     }
 }
 

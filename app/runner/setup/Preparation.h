@@ -4,9 +4,9 @@
 
 namespace ty::runner {
 
-/// Makes the task's folders, copies its code, provides its data and pulls its image. What fails is recorded as an
-/// event.
-bool prepareTask(const Entry& entry, const TransferContext& context);
+/// Makes the task's folders, copies its code, provides its data and pulls its image. A failure is recorded as an
+/// event, and thrown.
+void prepareTask(const Entry& entry, const TransferContext& context);
 
 /// Writes the launch's files into the run folder. Throws if it cannot.
 void writeTaskFiles(const Entry& entry);

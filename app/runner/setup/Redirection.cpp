@@ -1,12 +1,11 @@
 #include "app/runner/setup/Redirection.h"
 
-#include "app/common/system/Process.h"
+#include "app/common/system/Text.h"
 
 #include <fcntl.h>
 #include <unistd.h>
 
 #include <filesystem>
-#include <sstream>
 
 namespace ty::runner {
 
@@ -37,11 +36,10 @@ void redirectSearchPath(const run::Launch& launch, const char* name)
     if (before.empty())
         return;
     std::string after;
-    std::istringstream folders(before + ':');
-    for (std::string folder; std::getline(folders, folder, ':');)
+    for (const std::string& folder : sys::split(before + ':', ':'))
         after += asSearchEntry(placeInCopy(launch, folder)) + ':';
     after.pop_back();
-    ::setenv(name, after.c_str(), 1);
+    sys::setVariable(name, after);
 }
 
 } // namespace
@@ -50,7 +48,7 @@ std::string asSearchEntry(const std::string& folder)
 {
     if (folder.find(':') == std::string::npos)
         return folder;
-    return "/proc/" + std::to_string(::getpid()) + "/fd/" + std::to_string(::open(folder.c_str(), O_PATH));
+    return sys::procPath(::getpid()) + "/fd/" + std::to_string(::open(folder.c_str(), O_PATH));
 }
 
 void redirectToCopy(const run::Launch& launch)
@@ -59,8 +57,8 @@ void redirectToCopy(const run::Launch& launch)
         return;
     for (const char* name : {"PATH", "PYTHONPATH", "LD_LIBRARY_PATH"})
         redirectSearchPath(launch, name);
-    ::setenv("TRAINYARD_CODE_DIR", launch.ownFolder().c_str(), 1);
-    ::setenv("TRAINYARD_CODE_ORIGIN", launch.codeOrigin.c_str(), 1);
+    sys::setVariable("TRAINYARD_CODE_DIR", launch.ownFolder());
+    sys::setVariable("TRAINYARD_CODE_ORIGIN", launch.codeOrigin);
 
     // `uv run` would install the copy into the project's own environment, which is only linked.
     if (std::error_code absent; fs::is_symlink(launch.ownFolder() + "/.venv", absent))
@@ -73,8 +71,8 @@ void installPythonHook(const run::Launch& launch, const run::RunFolder& folder)
         return;
     const std::string hook = asSearchEntry((fs::path(folder.path) / run::pythonHookFile).parent_path());
     const std::string others = sys::variable("PYTHONPATH");
-    ::setenv("PYTHONPATH", (others.empty() ? hook : hook + ':' + others).c_str(), 1);
-    ::setenv("_TRAINYARD_PYTHON_HOOK", hook.c_str(), 1); // For the shell's hooks.
+    sys::setVariable("PYTHONPATH", others.empty() ? hook : hook + ':' + others);
+    sys::setVariable("_TRAINYARD_PYTHON_HOOK", hook); // For the shell's hooks.
 }
 
 } // namespace ty::runner

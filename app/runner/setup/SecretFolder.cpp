@@ -3,7 +3,6 @@
 #include "app/common/protocol/Snapshot.h"
 #include "app/common/system/Text.h"
 
-#include <algorithm>
 #include <filesystem>
 
 namespace ty::runner {

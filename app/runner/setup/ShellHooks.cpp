@@ -59,7 +59,7 @@ std::string scriptRunner()
 void installHooks(const run::RunFolder& folder)
 {
     std::filesystem::create_directories(hooksFolderOf(folder));
-    ::setenv("_TRAINYARD_SHELL", hooksFolderOf(folder).c_str(), 1);
+    sys::setVariable("_TRAINYARD_SHELL", hooksFolderOf(folder));
     const std::string lead = "_ty_helpers='" + sys::helperPattern() + "'\n";
     writeShellFile(folder, "hooks.sh", lead + posixHooks);
 
@@ -72,8 +72,8 @@ void installHooks(const run::RunFolder& folder)
         escaped += letter;
     }
     if (const std::string own = sys::variable("BASH_ENV"); !own.empty() && !own.ends_with("/shell/hooks.bash"))
-        ::setenv("_TRAINYARD_BASH_ENV", own.c_str(), 1);
-    ::setenv("BASH_ENV", escaped.c_str(), 1);
+        sys::setVariable("_TRAINYARD_BASH_ENV", own);
+    sys::setVariable("BASH_ENV", escaped);
 }
 
 bool hasSeveralCommands(const std::string& script)
@@ -110,7 +110,7 @@ std::vector<std::string> commandForScript(const run::RunFolder& folder, const st
             return {shell, "-c", "exec " + scriptRunner() + script, "bash"};
         return {shell, "-c", script, "bash"};
     }
-    ::setenv("_TRAINYARD_STRICT", "yes", 1);
+    sys::setVariable("_TRAINYARD_STRICT", "yes");
     if (shell == "/bin/sh")
         return {shell, "-c", runText, "sh", script};
     // Under `-c`, bash forgets a background job as soon as that has ended. It does not when it reads a file.

@@ -1,24 +1,19 @@
 #include "app/runner/slurm/NodeLaunch.h"
 
-#include "app/common/system/Child.h"
 #include "app/common/system/Process.h"
+#include "app/common/system/Text.h"
 
-#include <algorithm>
 #include <charconv>
 #include <filesystem>
 #include <set>
-#include <sstream>
 
 namespace ty::runner {
 namespace {
 
 void nameHosts(std::string& text, const std::vector<std::string>& hosts)
 {
-    for (int node = 0; const std::string& host : hosts) {
-        const std::string placeholder = run::hostPlaceholder(node++);
-        for (size_t at = text.find(placeholder); at != std::string::npos; at = text.find(placeholder, at + host.size()))
-            text.replace(at, placeholder.size(), host);
-    }
+    for (int node = 0; const std::string& host : hosts)
+        text = sys::replaced(text, run::hostPlaceholder(node++), host);
 }
 
 /// Slurm's task is the supervisor. Lightning, Open MPI and others would take its rank and its count for the job's own.
@@ -34,7 +29,7 @@ bool isAboutTheSupervisor(const std::string& name)
 run::Variables inheritedVariables()
 {
     run::Variables variables = sys::ownVariables();
-    // It names the login host's folder, which a node does not have.
+    // XDG_RUNTIME_DIR names the login host's folder, which a node does not have.
     const bool lacksRuntimeFolder = !std::filesystem::exists(sys::variable("XDG_RUNTIME_DIR"));
     std::erase_if(variables, [&](const auto& entry) {
         return isAboutTheSupervisor(entry.first) || (entry.first == "XDG_RUNTIME_DIR" && lacksRuntimeFolder);
@@ -43,20 +38,11 @@ run::Variables inheritedVariables()
     return variables;
 }
 
-std::vector<std::string> devicesIn(const char* variable)
-{
-    std::vector<std::string> devices;
-    std::istringstream list(sys::variable(variable));
-    for (std::string device; std::getline(list, device, ',');)
-        devices.push_back(device);
-    return devices;
-}
-
 void takeGpus(run::Launch& launch)
 {
-    const std::vector<std::string> granted = devicesIn("CUDA_VISIBLE_DEVICES");
+    const std::vector<std::string> granted = sys::split(sys::variable("CUDA_VISIBLE_DEVICES"), ',');
     // Where Slurm confines a job to its devices, that list counts from 0. podman goes by the node's own numbers.
-    const std::vector<std::string> ofNode = devicesIn("SLURM_STEP_GPUS");
+    const std::vector<std::string> ofNode = sys::split(sys::variable("SLURM_STEP_GPUS"), ',');
     for (const int gpu : launch.gpus) {
         if (gpu < std::ssize(granted) && granted[gpu].find('-') != std::string::npos) // A UUID
             launch.container.devices.push_back(granted[gpu]);

@@ -1,26 +1,21 @@
-#include "app/runner/slurm/NodeSupervisor.h"
+#include "app/runner/Verbs.h"
 
-#include "app/common/system/Child.h"
-#include "app/common/system/File.h"
 #include "app/common/system/ProcessScope.h"
 #include "app/runner/slurm/NodeLaunch.h"
 #include "app/runner/supervisor/ChildRunner.h"
 
 #include <algorithm>
 #include <csignal>
-#include <filesystem>
 #include <iostream>
 
 #include <fcntl.h>
-#include <poll.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 namespace ty::runner {
 namespace {
 
 /// Opening a folder makes NFS look for the files that other computers have put there.
-void lookAgain(const ChildRunner& child)
+void refreshFolders(const ChildRunner& child)
 {
     sys::File::open(child.folder.attempt(), O_RDONLY);
     sys::File::open(child.folder.path, O_RDONLY);
@@ -28,15 +23,15 @@ void lookAgain(const ChildRunner& child)
         sys::File::open(child.folder.attempt() + '/' + member.name, O_RDONLY);
 }
 
-void seeOff(const ChildRunner& child, const run::BatchFolder& batch)
+void finishTask(const ChildRunner& child, const run::BatchFolder& batch)
 {
     for (const pid_t pid : sys::ProcessScope{child.launch.marker}.livingMembers())
         ::kill(pid, SIGKILL);
     const std::optional<run::TaskResult> end = child.result();
     if (!end)
-        sys::File::open(child.folder.lost(), O_WRONLY | O_CREAT);
+        sys::createFile(child.folder.lost());
     if (!end || (end->teamCause != run::EndCause::WorkDone && end->teamCause != run::EndCause::StopRequest))
-        sys::File::open(batch.failed(), O_WRONLY | O_CREAT);
+        sys::createFile(batch.failed());
 }
 
 void passOrders(ChildRunner& child, pid_t runner, bool isToldToEnd)
@@ -77,17 +72,15 @@ int superviseNode(const run::BatchFolder& folder, const std::vector<std::string>
 {
     const sys::File signals = sys::catchSignals({SIGCHLD, SIGTERM, SIGINT, SIGHUP, SIGUSR1, SIGUSR2});
     for (std::map<pid_t, ChildRunner> children = startRunners(folder, hosts); !children.empty();) {
-        pollfd wait = {signals.fd(), POLLIN, 0};
-        ::poll(&wait, 1, 500);
-        const bool isToldToEnd = sys::isToldToEnd(signals);
+        const bool isToldToEnd = sys::waitForEndSignal(signals, 500);
 
         for (auto next = children.begin(); next != children.end();) {
             auto& [pid, child] = *next;
             const bool hasEnded = ::waitpid(pid, nullptr, WNOHANG) != 0;
-            lookAgain(child);
+            refreshFolders(child);
             child.followRestarts();
             if (hasEnded)
-                seeOff(child, folder);
+                finishTask(child, folder);
             else
                 passOrders(child, pid, isToldToEnd);
             next = hasEnded ? children.erase(next) : std::next(next);

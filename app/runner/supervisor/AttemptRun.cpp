@@ -56,8 +56,7 @@ private:
     }
 
     /// Gives the helper process's wait status, or nothing if `givesUp` says so first.
-    std::optional<int> await(const std::function<bool(const TransferContext&)>& work,
-                             const std::function<bool()>& givesUp) const
+    std::optional<int> await(const HelperProcess::Work& work, const std::function<bool()>& givesUp) const
     {
         const HelperProcess helper(m_entry, work);
         std::optional<int> status;
@@ -69,7 +68,7 @@ private:
         return status;
     }
 
-    /// For while the task has no process.
+    /// Why the attempt must end, if it must. Called only while the task has no process.
     std::optional<run::EndCause> reasonToEnd()
     {
         std::optional<run::EndCause> own = requestedEnd(m_entry.folder, m_signals);
@@ -122,12 +121,12 @@ private:
     std::optional<run::EndCause> prepare()
     {
         std::optional<run::EndCause> cause;
+        const auto givesUp = [&] {
+            cause = reasonToEnd();
+            return cause.has_value();
+        };
         const std::optional<int> status =
-            await([this](const TransferContext& context) { return prepareTask(m_entry, context); },
-                  [&] {
-                      cause = reasonToEnd();
-                      return cause.has_value();
-                  });
+            await([this](const TransferContext& context) { prepareTask(m_entry, context); }, givesUp);
         if (!cause && status && WIFSIGNALED(*status))
             throw std::runtime_error("The job's preparation was ended by signal " + std::to_string(WTERMSIG(*status)));
         return cause || status == 0 ? cause : run::EndCause::Itself;
@@ -143,26 +142,20 @@ private:
             return wasAsked ? Clock::now() > deadline : cause.has_value();
         };
         const bool hasFinished = result.teamCause == run::EndCause::WorkDone;
+        const auto prune = [&](const TransferContext& context) {
+            Pruning::pruneAtTheEnd(m_entry, context, hasFinished);
+        };
+        const auto copyAll = [this](const TransferContext& context) { Exports::copyAll(m_entry, context); };
         bool isWhole = m_entry.launch.exports.empty();
         try {
-            const auto keepFiles = [](const TransferContext& context) {
-                gatherChangedSecretFiles(context);
-                return true;
-            };
             if (!m_entry.secrets.files.empty() && (m_entry.launch.leads || m_entry.launch.isApart))
-                await(keepFiles, [] { return false; });
+                await(gatherChangedSecretFiles, [] { return false; });
             if (m_entry.launch.checkpoints.keep > 0)
-                await(
-                    [&](const TransferContext& context) {
-                        return Pruning::pruneAtTheEnd(m_entry, context, hasFinished);
-                    },
-                    givesUp);
+                await(prune, givesUp);
             if (isWhole)
                 return;
             appendEvent(m_entry.folder, {.type = run::EventType::Exporting});
-            isWhole =
-                await([this](const TransferContext& context) { return Exports::copyAll(m_entry, context); }, givesUp)
-                == 0;
+            isWhole = await(copyAll, givesUp) == 0;
         } catch (const std::system_error& error) {
             appendEvent(m_entry.folder, {.type = run::EventType::Warning, .message = causeOf(error) + '.'});
         }

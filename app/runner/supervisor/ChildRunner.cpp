@@ -1,8 +1,6 @@
 #include "app/runner/supervisor/ChildRunner.h"
 
 #include "app/common/protocol/Restart.h"
-#include "app/common/system/Child.h"
-#include "app/common/system/File.h"
 
 #include <csignal>
 #include <filesystem>
@@ -18,11 +16,6 @@ pid_t ChildRunner::start(const std::string& secrets) const
         sys::throwLastError(folder.launch());
     const sys::File input = sys::File::inMemory(secrets + '\n');
     return sys::spawn({sys::ownProgram(), "run", folder.path}, {input.fd(), STDOUT_FILENO, STDERR_FILENO});
-}
-
-std::optional<run::TaskResult> ChildRunner::result() const
-{
-    return run::read<run::TaskResult>(folder.result());
 }
 
 void ChildRunner::followRestarts()
@@ -45,11 +38,6 @@ void ChildRunner::wakeForStop(pid_t runner) const
 {
     if (isAskedToStop)
         ::kill(runner, SIGCONT);
-}
-
-bool ChildRunner::hasClaimed() const
-{
-    return sys::exists(folder.claim());
 }
 
 } // namespace ty::runner

@@ -12,14 +12,14 @@ struct ChildRunner {
     bool isAskedToStop = false;
     bool isAskedToPause = false;
 
-    /// `secrets` is their line, if the launch has any.
+    /// `secrets` is the serialized run::Secrets, if the launch has any.
     pid_t start(const std::string& secrets) const;
-    std::optional<run::TaskResult> result() const;
+    std::optional<run::TaskResult> result() const { return run::read<run::TaskResult>(folder.result()); }
     void followRestarts();
     bool hasNewOrders();
     /// A runner that has been frozen from outside could not carry out a Stop.
     void wakeForStop(pid_t runner) const;
-    bool hasClaimed() const;
+    bool hasClaimed() const { return sys::exists(folder.claim()); }
 };
 
 } // namespace ty::runner

@@ -1,12 +1,10 @@
 #include "app/runner/supervisor/EventFileWatch.h"
 
-#include "app/common/system/ProcessScope.h"
 #include "app/common/system/Text.h"
 
 #include <algorithm>
 #include <cstring>
 #include <deque>
-#include <sstream>
 
 #include <fcntl.h>
 #include <sys/inotify.h>
@@ -38,10 +36,7 @@ struct EventFileName {
 
     explicit EventFileName(const std::string& name)
     {
-        std::vector<std::string> parts;
-        std::istringstream text(name.substr(name.find("tfevents")));
-        for (std::string part; std::getline(text, part, '.');)
-            parts.push_back(part);
+        const std::vector<std::string> parts = sys::split(name.substr(name.find("tfevents")), '.');
         const auto numberIn = [](const std::string& part) {
             return part.find_first_not_of("0123456789") == std::string::npos ? std::strtoll(part.c_str(), nullptr, 10)
                                                                              : 0;
@@ -60,10 +55,10 @@ bool holdsOpen(pid_t pid, const fs::path& file)
     return std::ranges::count(sys::openFilesOf(pid), file.string()) > 0;
 }
 
-/// In a container, not the number that the runner knows it by.
+/// The pid in the process's own namespace, which in a container differs from the one that the runner sees.
 pid_t ownNumberOf(pid_t pid)
 {
-    const std::string status = sys::readSmallFile("/proc/" + std::to_string(pid) + "/status").value_or("");
+    const std::string status = sys::readProcFile(pid, "status");
     const size_t end = status.find('\n', status.find("NSpid:"));
     return end == std::string::npos ? 0
                                     : static_cast<pid_t>(std::strtol(&status[status.rfind('\t', end)], nullptr, 10));
@@ -78,7 +73,7 @@ EventFileWatch::EventFileWatch(const Entry& entry, Processes processes)
         m_roots.push_back({folder});
     for (const std::string& folder : entry.launch.sharedFolders)
         m_roots.push_back({folder, 0, true});
-    const sys::File list = sys::File::open(entry.folder.eventFiles(), O_WRONLY | O_CREAT);
+    sys::createFile(entry.folder.eventFiles());
     scanRoots(false);
     m_hasStarted = true;
 }
@@ -241,7 +236,7 @@ bool EventFileWatch::isWrittenByTask(const fs::path& file)
     const std::string workdir = fs::weakly_canonical(m_entry.launch.workdir, gone).string() + '/';
     return std::ranges::none_of(sys::allProcesses(), [&](pid_t pid) {
         const std::uint64_t marker = sys::markerOf(pid);
-        const std::string place = fs::read_symlink("/proc/" + std::to_string(pid) + "/cwd", gone).string() + '/';
+        const std::string place = fs::read_symlink(sys::procPath(pid) + "/cwd", gone).string() + '/';
         return marker != m_entry.launch.marker
                && ((sys::ProcessScope::isMarker(marker) && place.starts_with(workdir)) || holdsOpen(pid, real));
     });

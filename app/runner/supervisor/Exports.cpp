@@ -60,11 +60,10 @@ void Exports::startIfDue()
         m_helper.emplace(m_entry, [this, &what, warns](const TransferContext& context) {
             try {
                 exportOutput(context, what, jobStartMsOf(m_entry));
-                return true;
             } catch (const std::exception& error) {
                 if (warns)
                     context.note(run::EventType::Warning, exportError(what, error) + " It is tried again.");
-                return false;
+                throw;
             }
         });
     } catch (const std::system_error&) {
@@ -82,7 +81,7 @@ void Exports::reaped(int status)
             status != 0};
 }
 
-bool Exports::copyAll(const Entry& entry, const TransferContext& context)
+void Exports::copyAll(const Entry& entry, const TransferContext& context)
 {
     for (const run::Export& what : entry.launch.exports) {
         try {
@@ -100,7 +99,6 @@ bool Exports::copyAll(const Entry& entry, const TransferContext& context)
             context.note(run::EventType::ExportFailed, exportError(what, error));
         }
     }
-    return true;
 }
 
 } // namespace ty::runner

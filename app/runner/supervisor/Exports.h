@@ -19,7 +19,7 @@ public:
     /// Gives up a copy that is under way.
     void cancel() { m_helper.reset(); }
     /// The last copy of everything. Each failure is recorded as an event.
-    static bool copyAll(const Entry& entry, const TransferContext& context);
+    static void copyAll(const Entry& entry, const TransferContext& context);
 
 private:
     struct Plan {

@@ -1,6 +1,5 @@
-#include "app/runner/supervisor/ForcedEnd.h"
+#include "app/runner/Verbs.h"
 
-#include "app/common/protocol/RunFolder.h"
 #include "app/common/system/ProcessScope.h"
 
 #include <csignal>

@@ -2,9 +2,6 @@
 
 #include <algorithm>
 
-#include <fcntl.h>
-#include <unistd.h>
-
 namespace ty::runner {
 
 Gang::Gang(const Entry& entry)
@@ -31,7 +28,7 @@ bool Gang::isLost(size_t member) const
 
 void Gang::reportReady() const
 {
-    if (!isAlone() && !sys::File::open(m_entry.folder.ready(), O_WRONLY | O_CREAT))
+    if (!isAlone() && !sys::createFile(m_entry.folder.ready()))
         sys::throwLastError(m_entry.folder.ready());
 }
 

@@ -1,16 +1,14 @@
 #include "app/runner/supervisor/HelperProcess.h"
 
-#include "app/common/protocol/Masker.h"
-#include "app/common/system/File.h"
 #include "app/common/system/Text.h"
 #include "app/runner/supervisor/Clock.h"
 
+#include <algorithm>
 #include <chrono>
 #include <csignal>
 #include <filesystem>
 #include <thread>
 
-#include <algorithm>
 #include <fcntl.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -33,9 +31,7 @@ Entry withToolSecrets(Entry entry)
 TransferContext contextFor(const Entry& entry)
 {
     TransferContext context{entry.launch, entry.secrets};
-    context.note = [&entry](run::EventType type, const std::string& message) {
-        appendEvent(entry.folder, {.type = type, .message = run::Masker::apply(entry.secrets.masks, message)});
-    };
+    context.note = [&entry](run::EventType type, const std::string& message) { entry.note(type, message); };
     context.progress = [&entry, last = run::Progress{}, lastMs = std::int64_t{0}](const std::string& message,
                                                                                   double fraction) mutable {
         const auto activity = [](const std::string& text) { return text.substr(0, text.rfind("”")); };
@@ -53,8 +49,7 @@ TransferContext contextFor(const Entry& entry)
 
 } // namespace
 
-HelperProcess::HelperProcess(const Entry& entry, const std::function<bool(const TransferContext&)>& work)
-    : m_pid(::fork())
+HelperProcess::HelperProcess(const Entry& entry, const Work& work) : m_pid(::fork())
 {
     if (m_pid < 0)
         sys::throwLastError("No process could be started");
@@ -65,9 +60,10 @@ HelperProcess::HelperProcess(const Entry& entry, const std::function<bool(const 
     sys::setOwnMarker(entry.launch.marker);
     sys::restoreDefaultSignals();
     try {
-        ::_exit(work(contextFor(withToolSecrets(entry))) ? 0 : 1);
+        work(contextFor(withToolSecrets(entry)));
+        ::_exit(0);
     } catch (...) { // Nothing may unwind into the runner's own frames.
-        ::_exit(2);
+        ::_exit(1);
     }
 }
 
@@ -76,7 +72,7 @@ HelperProcess::~HelperProcess()
     using namespace std::chrono_literals;
     const auto killAt = Clock::now() + 2s;
     ::kill(-m_pid, SIGTERM);
-    // The runner is a subreaper, so the tools become its children when the helper process's own process ends.
+    // The runner is a subreaper, so the tools become its children when the helper process ends.
     for (pid_t ended = 0; (ended = ::waitpid(-m_pid, nullptr, WNOHANG)) >= 0;) {
         if (Clock::now() >= killAt)
             ::kill(-m_pid, SIGKILL);

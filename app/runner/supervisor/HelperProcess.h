@@ -9,8 +9,10 @@ namespace ty::runner {
 /// Stop, and a crash on a damaged archive does not take it down.
 class HelperProcess {
 public:
-    /// `work` returns whether it succeeded.
-    HelperProcess(const Entry& entry, const std::function<bool(const TransferContext&)>& work);
+    /// The process exits with 0 unless this throws.
+    using Work = std::function<void(const TransferContext&)>;
+
+    HelperProcess(const Entry& entry, const Work& work);
     HelperProcess(const HelperProcess&) = delete;
     /// Ends the work, if it is not done, and waits until all of its processes have gone.
     ~HelperProcess();

@@ -1,8 +1,5 @@
 #include "app/runner/supervisor/LogCapture.h"
 
-#include <cstring>
-#include <system_error>
-
 #include <fcntl.h>
 #include <unistd.h>
 

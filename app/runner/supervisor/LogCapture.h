@@ -2,7 +2,6 @@
 
 #include "app/common/protocol/Masker.h"
 #include "app/common/protocol/RunFolder.h"
-#include "app/common/system/File.h"
 
 namespace ty::runner {
 
@@ -14,7 +13,7 @@ public:
     /// What to wait on. -1 once the pipe has closed, and while the disk is full: the task then waits, and loses
     /// nothing.
     int fd() const { return m_unwritten.empty() ? m_pipe.fd() : -1; }
-    /// Copies one helping. Returns whether more may be ready.
+    /// Copies what one read gives. Returns whether more may be ready.
     bool pump();
     /// The same once the task has ended, when nothing more needs to be held back.
     bool drain();

@@ -1,9 +1,4 @@
-#include "app/runner/supervisor/MpiMailbox.h"
-
-#include "app/common/protocol/Cluster.h"
-#include "app/common/protocol/RunFolder.h"
-#include "app/common/system/Child.h"
-#include "app/common/system/File.h"
+#include "app/runner/Verbs.h"
 
 #include <algorithm>
 #include <filesystem>
@@ -14,6 +9,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+// mpirun starts a daemon on each other node, and would use ssh for that, which many clusters forbid. Here it leaves the
+// command in a folder, and the job's worker on that node runs it: inside the allocation, the environment and the
+// container, and counted in that worker's metrics.
 namespace ty::runner {
 namespace {
 

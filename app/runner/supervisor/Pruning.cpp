@@ -13,7 +13,7 @@
 namespace ty::runner {
 namespace {
 
-/// Once in an attempt, or the history would be full of it.
+/// Only once in an attempt, or the notices would fill the job's history.
 void tellOfPruning(const Entry& entry, const TransferContext& context, const std::string& name)
 {
     const std::string lead = "Older checkpoints are being removed, beginning with ";
@@ -92,7 +92,6 @@ void Pruning::startIfDue()
         m_helper.emplace(m_entry, [this, &launch](const TransferContext& context) {
             const std::int64_t settledBy = run::wallClockMs() - run::settleMs;
             removeSurplus(m_entry, context, run::listCheckpoints(launch.checkpoints.folder), settledBy);
-            return true;
         });
     } catch (const std::system_error&) {
         rest(); // No process can be had now, which is no reason to end the task.
@@ -106,7 +105,7 @@ void Pruning::rest()
     m_nextAt = Clock::now() + std::max<Clock::duration>(std::chrono::milliseconds(run::settleMs), 4 * took);
 }
 
-bool Pruning::pruneAtTheEnd(const Entry& entry, const TransferContext& context, bool hasFinished)
+void Pruning::pruneAtTheEnd(const Entry& entry, const TransferContext& context, bool hasFinished)
 {
     const run::Launch& launch = entry.launch;
     std::vector<run::CheckpointEntry> entries = run::listCheckpoints(launch.checkpoints.folder);
@@ -121,7 +120,6 @@ bool Pruning::pruneAtTheEnd(const Entry& entry, const TransferContext& context, 
         }
     }
     removeSurplus(entry, context, entries, std::numeric_limits<std::int64_t>::max());
-    return true;
 }
 
 } // namespace ty::runner

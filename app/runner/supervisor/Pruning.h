@@ -17,7 +17,7 @@ public:
     void rest();
 
     /// After a task that did not finish, the newest entry of each family may be half written, and does not count.
-    static bool pruneAtTheEnd(const Entry& entry, const TransferContext& context, bool hasFinished);
+    static void pruneAtTheEnd(const Entry& entry, const TransferContext& context, bool hasFinished);
 
 private:
     const Entry& m_entry;

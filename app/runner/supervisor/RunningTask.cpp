@@ -13,7 +13,6 @@
 #include <csignal>
 #include <thread>
 
-#include <fcntl.h>
 #include <poll.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -71,7 +70,7 @@ Clock::time_point timeLimitOf(const run::Launch& launch)
 class RunningTask {
 public:
     RunningTask(const TaskContext& context, sys::Pipe output)
-        : m_entry(context.entry), m_signals(context.signals), m_gang(context.team),
+        : m_entry(context.entry), m_signals(context.signals), m_gang(context.gang),
           m_log(m_entry.folder, std::move(output.readEnd), m_entry.secrets.masks),
           m_sampler(m_entry.folder, m_entry.launch), m_exports(m_entry), m_pruning(m_entry),
           m_eventFiles(m_entry, [this] { return processes(); }), m_costLimitAt(context.costLimitAt)
@@ -336,7 +335,7 @@ private:
             seen = present;
         }
         if (isWanted)
-            sys::File::open(m_entry.folder.paused(), O_WRONLY | O_CREAT);
+            sys::createFile(m_entry.folder.paused());
         else
             ::unlink(m_entry.folder.paused().c_str());
     }
@@ -375,7 +374,9 @@ private:
     {
         if (m_container && m_mainPid != 0)
             m_container->signalAll(signal);
-        for (const pid_t pid : m_container ? std::vector<pid_t>() : processes())
+        if (m_container)
+            return;
+        for (const pid_t pid : processes())
             ::kill(pid, signal);
     }
 

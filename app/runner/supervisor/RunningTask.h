@@ -1,6 +1,5 @@
 #pragma once
 
-#include "app/common/system/File.h"
 #include "app/common/system/ProcessScope.h"
 #include "app/runner/agent/Entry.h"
 #include "app/runner/supervisor/Clock.h"
@@ -12,7 +11,7 @@ struct TaskContext {
     const Entry& entry;
     const sys::ProcessScope& scope;
     const sys::File& signals; ///< Delivers SIGCHLD, and the signals that ask for an end.
-    Gang& team;
+    Gang& gang;
     Clock::time_point costLimitAt;
 };
 

@@ -1,7 +1,6 @@
 #include "app/runner/supervisor/Sampler.h"
 
 #include "app/common/protocol/NvidiaSmi.h"
-#include "app/common/system/Child.h"
 
 #include <algorithm>
 #include <csignal>
@@ -57,13 +56,12 @@ void Sampler::sample(const std::vector<pid_t>& tree)
     m_nextAt = at + (at - m_startedAt < earlyPeriod ? earlyInterval : steadyInterval);
     m_pending = sample;
 
-    if (m_launch.gpus.empty()) {
+    if (m_launch.gpus.empty())
         writePending();
-    } else if (m_queryPid == 0) {
+    else if (m_queryPid == 0)
         startQuery();
-    } else if (at - m_queryStartedAt > queryTimeout) {
+    else if (at - m_queryStartedAt > queryTimeout)
         ::kill(-m_queryPid, SIGKILL);
-    }
 }
 
 /// Data loaders fork, so a sum of resident sizes counts shared pages many times. Proportional sizes do not, but they
@@ -75,7 +73,7 @@ double Sampler::memoryOf(const std::vector<pid_t>& tree, double residentBytes)
     if (const Clock::time_point begun = Clock::now(); begun >= m_measureSharingAt) {
         double proportional = 0;
         for (const pid_t pid : tree) {
-            const auto kibibytes = sys::readLabelledNumber("/proc/" + std::to_string(pid) + "/smaps_rollup", "Pss:");
+            const auto kibibytes = sys::readLabelledNumber(sys::procPath(pid) + "/smaps_rollup", "Pss:");
             proportional += static_cast<double>(
                 kibibytes ? *kibibytes * 1024 : sys::statOf(pid).value_or(sys::ProcessStat{}).residentBytes);
         }

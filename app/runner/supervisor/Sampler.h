@@ -2,7 +2,6 @@
 
 #include "app/common/protocol/RunFolder.h"
 #include "app/common/protocol/Samples.h"
-#include "app/common/system/File.h"
 #include "app/runner/supervisor/Clock.h"
 
 #include <chrono>

@@ -1,4 +1,4 @@
-#include "app/runner/supervisor/Supervisor.h"
+#include "app/runner/Verbs.h"
 
 #include "app/common/protocol/Restart.h"
 #include "app/runner/setup/CodeCopy.h"

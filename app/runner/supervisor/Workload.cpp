@@ -1,7 +1,5 @@
 #include "app/runner/supervisor/Workload.h"
 
-#include "app/common/protocol/Masker.h"
-#include "app/common/system/Child.h"
 #include "app/common/system/Text.h"
 #include "app/runner/setup/ShellHooks.h"
 
@@ -49,9 +47,9 @@ void Workload::reaped(const sys::EndedChild& child)
                !m_hasGivenUp && counts(program, child.status)) {
         m_failure = m_failure.value_or(child.status);
         if (m_warningsLeft-- > 0)
-            note(run::EventType::BackgroundFailed, sys::inQuotes(program.label())
-                                                       + " failed in the background with exit code "
-                                                       + std::to_string(sys::exitCodeOf(child.status)) + '.');
+            m_entry.note(run::EventType::BackgroundFailed, sys::inQuotes(program.label())
+                                                               + " failed in the background with exit code "
+                                                               + std::to_string(sys::exitCodeOf(child.status)) + '.');
     }
     if (m_hasGivenUp)
         m_status = m_commandStatus;
@@ -115,8 +113,8 @@ void Workload::judge(Clock::time_point now)
     m_workSeenAt = now;
     m_nextAt = now + std::clamp<Clock::duration>((now - m_commandEndedAt) / 4, 20ms, 1s);
     if (now - m_commandEndedAt >= settlingTime && !std::exchange(m_hasToldOfWaiting, true))
-        note(run::EventType::Notice,
-             "The command has ended. The job waits for what it left running: " + labelsOf(work) + '.');
+        m_entry.note(run::EventType::Notice,
+                     "The command has ended. The job waits for what it left running: " + labelsOf(work) + '.');
 }
 
 void Workload::finish()
@@ -124,19 +122,15 @@ void Workload::finish()
     const std::optional<ShellFailure> reported = reportedFailure(m_entry.folder);
     m_status = m_failure.value_or(W_EXITCODE(reported ? reported->exitCode : 0, 0));
     if (reported && reported->exitCode == sys::exitCodeOf(*m_status))
-        note(run::EventType::BackgroundFailed, sys::inQuotes(reported->command) + " failed.");
+        m_entry.note(run::EventType::BackgroundFailed, sys::inQuotes(reported->command) + " failed.");
     const std::vector<sys::Program> rest = m_leftovers.roots();
     if (rest.empty())
         return;
     if (m_failure)
-        note(run::EventType::Notice, "Ended what the failed job left running: " + labelsOf(rest) + '.');
+        m_entry.note(run::EventType::Notice, "Ended what the failed job left running: " + labelsOf(rest) + '.');
     else
-        note(run::EventType::Notice, "The job's work is done, so its helpers were ended: " + labelsOf(rest) + '.');
-}
-
-void Workload::note(run::EventType type, const std::string& message) const
-{
-    appendEvent(m_entry.folder, {.type = type, .message = run::Masker::apply(m_entry.secrets.masks, message)});
+        m_entry.note(run::EventType::Notice,
+                     "The job's work is done, so its helpers were ended: " + labelsOf(rest) + '.');
 }
 
 } // namespace ty::runner

@@ -27,7 +27,6 @@ private:
     bool counts(const sys::Program& program, int status) const;
     void judge(Clock::time_point now);
     void finish();
-    void note(run::EventType type, const std::string& message) const;
 
     const Entry& m_entry;
     pid_t m_command = 0;

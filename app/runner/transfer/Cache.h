@@ -1,6 +1,5 @@
 #pragma once
 
-#include "app/common/system/File.h"
 #include "app/runner/transfer/TransferContext.h"
 
 #include <filesystem>

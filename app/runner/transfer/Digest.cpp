@@ -25,7 +25,6 @@ public:
 
     std::string hexadecimal()
     {
-
         std::vector<std::uint8_t> bytes(m_kind.digest_size);
         m_kind.digest(m_state.data(), bytes.size(), bytes.data());
         std::string text(BASE16_ENCODE_LENGTH(bytes.size()), '\0');

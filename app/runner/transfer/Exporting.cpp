@@ -3,8 +3,6 @@
 #include "app/runner/transfer/ExportListing.h"
 #include "app/runner/transfer/Remote.h"
 
-#include <fcntl.h>
-
 namespace ty::runner {
 namespace {
 
@@ -39,7 +37,7 @@ void copyFolder(const run::Launch& launch, const run::Export& what, const Export
     const fs::path to = what.to.location;
     if (std::error_code absent; listing.holdsDestination && !fs::equivalent(from, to, absent)) {
         fs::create_directories(to);
-        sys::File::open(to / exportMark, O_WRONLY | O_CREAT);
+        sys::createFile(to / exportMark);
     }
     for (const std::vector<fs::path>* files : {&listing.files, &listing.linkedFiles}) {
         for (const fs::path& file : *files)

@@ -1,4 +1,3 @@
-#include "app/common/system/Text.h"
 #include "app/runner/transfer/Remote.h"
 #include "app/runner/transfer/Tool.h"
 

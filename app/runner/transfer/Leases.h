@@ -1,15 +1,14 @@
 #pragma once
 
 #include "app/common/protocol/RunFolder.h"
-#include "app/common/system/File.h"
 
 #include <filesystem>
 
 namespace ty::runner {
 
 /// Records which tasks rely on a path: a download in the cache, or a link in a folder that several jobs run in. A
-/// lease lasts as long as its task's runner, so a killed one holds nothing. While this exists, no other task changes
-/// any.
+/// lease lasts as long as its task's runner, so a killed one holds nothing. This object holds a lock, so no other
+/// task changes a lease meanwhile.
 class Leases {
 public:
     explicit Leases(const run::Launch& launch);

@@ -2,8 +2,8 @@
 
 #include "app/common/system/Text.h"
 #include "app/runner/transfer/Cache.h"
-
 #include "app/runner/transfer/ExportListing.h"
+
 #include <memory>
 
 namespace ty::runner {
@@ -37,7 +37,7 @@ std::unique_ptr<Remote> bucketRemote(const TransferContext& context, const run::
 
 /// Puts a repository's files into `folder`, without its history. Returns the commit.
 std::string checkOut(const TransferContext& context, const run::Source& source, const std::filesystem::path& folder);
-/// Nothing there is no failure.
+/// An empty source is not an error.
 void downloadFromBucket(const TransferContext& context, const run::Source& source, const std::string& folder);
 /// Copies what is new or changed, and deletes nothing. It follows only the links that `listing` follows.
 void uploadToBucket(const TransferContext& context, const run::Export& what, const ExportListing& listing);

@@ -1,4 +1,4 @@
-#include "app/runner/transfer/SourceVerb.h"
+#include "app/runner/Verbs.h"
 
 #include "app/common/protocol/Masker.h"
 #include "app/runner/kubernetes/FileTransfer.h"
@@ -12,21 +12,13 @@
 namespace ty::runner {
 namespace {
 
-namespace fs = std::filesystem;
-
 /// For a pod whose image has no tool to fetch it.
-int sendSource(const TransferContext& context, const run::Source& source)
+void sendSource(const TransferContext& context, const run::Source& source)
 {
-    try {
-        std::optional<CacheEntry> entry;
-        if (source.kind != "path")
-            Remote::of(context, source)->update(entry.emplace(context, source));
-        sendFiles(entry ? entry->folder() : fs::path(source.location));
-        return 0;
-    } catch (const std::exception& error) {
-        std::cerr << run::Masker::apply(context.secrets.masks, causeOf(error));
-        return 1;
-    }
+    std::optional<CacheEntry> entry;
+    if (source.kind != "path")
+        Remote::of(context, source)->update(entry.emplace(context, source));
+    sendFiles(entry ? entry->folder() : std::filesystem::path(source.location));
 }
 
 } // namespace
@@ -39,10 +31,10 @@ int serveSource(const std::string& action)
     const run::Launch launch = run::parse<run::Launch>(line).value();
     const TransferContext context{launch, secrets};
     const run::Source& source = launch.sources.at(0);
-    if (action == "send")
-        return sendSource(context, source);
     try {
-        if (action != "checkout")
+        if (action == "send")
+            sendSource(context, source);
+        else if (action != "checkout")
             std::cout << Remote::of(context, source)->test();
         else if (source.kind == "git")
             std::cout << checkOut(context, source, launch.workdir);
@@ -50,7 +42,8 @@ int serveSource(const std::string& action)
             downloadFromBucket(context, source, launch.workdir);
         return 0;
     } catch (const std::exception& error) {
-        std::cout << run::Masker::apply(secrets.masks, causeOf(error));
+        std::ostream& out = action == "send" ? std::cerr : std::cout; // `send` has the files on standard output.
+        out << run::Masker::apply(secrets.masks, causeOf(error));
         return 1;
     }
 }

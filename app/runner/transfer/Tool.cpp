@@ -1,12 +1,9 @@
 #include "app/runner/transfer/Tool.h"
 
-#include "app/common/system/File.h"
 #include "app/common/system/Text.h"
 
 #include <algorithm>
 #include <array>
-#include <csignal>
-#include <system_error>
 
 #include <fcntl.h>
 #include <pty.h>
@@ -68,13 +65,10 @@ std::string ToolResult::complaint() const
 void becomeTool(const run::Launch& launch, const ToolCall& call)
 {
     sys::restoreDefaultSignals();
-    ::clearenv();
-    for (const run::Variables* variables : {&launch.toolVariables, &call.variables}) {
-        for (const auto& [name, value] : *variables)
-            ::setenv(name.c_str(), value.c_str(), 1);
-    }
+    sys::replaceVariables(launch.toolVariables);
+    sys::setVariables(call.variables);
     if (!launch.runtimeFolder.empty())
-        ::setenv("XDG_RUNTIME_DIR", launch.runtimeFolder.c_str(), 1);
+        sys::setVariable("XDG_RUNTIME_DIR", launch.runtimeFolder);
     std::vector<std::string> arguments = call.arguments;
     // Rootless podman leaves a process that all of the user's containers share, and that must outlive this task.
     if (arguments.front() == launch.container.runtime)
