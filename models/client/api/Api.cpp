@@ -6,7 +6,6 @@
 #include "models/wire/Wire.h"
 
 #include <QPointer>
-#include <QTimer>
 
 namespace ty {
 namespace {
@@ -114,10 +113,12 @@ Call<ServerInfo> Api::serverInfo()
 {
     return json<ServerInfo>({"GET", "/server"});
 }
+
 Call<> Api::stopServer()
 {
     return ignoringAnswer({"POST", "/server/stop"});
 }
+
 Call<> Api::backUp(const RemotePath& folder, bool withClusters,
                    const std::function<void(const BackupProgress&)>& progress)
 {
@@ -129,6 +130,7 @@ Call<> Api::backUp(const RemotePath& folder, bool withClusters,
     const Call<BackupProgress> ask = json<BackupProgress>({"GET", "/server/backup", {{"path", folder.path}}});
     return defer([=](const Owner& owner) { return backUpWithProgress(owner, backup, ask, progress); });
 }
+
 Call<> Api::chooseJobsFolder(const RemotePath& folder)
 {
     return ignoringAnswer({.method = "PUT", .path = "/disk/folder", .query = {{"path", folder.path}}});
@@ -234,12 +236,14 @@ Call<Job> Api::job(const QString& id)
 {
     return json<Job>({"GET", "/jobs/" + id});
 }
+
 Call<Job> Api::stop(const QString& id, const StopOptions& options)
 {
     return json<Job>({"POST", "/jobs/" + id + "/stop",
                       given({{"now", options.now ? "true" : ""},
                              {"discardCheckpoints", options.discardCheckpoints ? "true" : ""}})});
 }
+
 Call<Job> Api::pause(const QString& id)
 {
     return json<Job>({"POST", "/jobs/" + id + "/pause"});
@@ -249,6 +253,7 @@ Call<Job> Api::activate(const QString& id)
 {
     return json<Job>({.method = "POST", .path = "/jobs/" + id + "/activate", .timeout = std::chrono::minutes(5)});
 }
+
 Call<> Api::remove(const QString& id)
 {
     return ignoringAnswer({"DELETE", "/jobs/" + id});
@@ -286,6 +291,7 @@ Call<Footprint> Api::footprint(const QString& id)
 {
     return json<Footprint>({"GET", "/jobs/" + id + "/footprint"});
 }
+
 Call<QByteArray> Api::exportJob(const QString& id, bool asJson)
 {
     return m_transport.fetch({"GET", "/jobs/" + id + "/export", {{"format", asJson ? "json" : "yaml"}}});

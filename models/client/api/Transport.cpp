@@ -68,11 +68,6 @@ Transport::Transport(ServerLocator locator) : m_locator(std::move(locator))
                      });
 }
 
-void Transport::relocate(const ServerLocator& locator)
-{
-    m_locator = locator;
-}
-
 bool Transport::trusts(const QSslCertificate& certificate) const
 {
     const Result<ServerAddress> server = m_locator.find();

@@ -31,7 +31,7 @@ public:
 
     const ServerLocator& locator() const { return m_locator; }
     /// The same server, with another token or fingerprint.
-    void relocate(const ServerLocator& locator);
+    void relocate(const ServerLocator& locator) { m_locator = locator; }
     /// Whether this is the certificate that the user has chosen to trust.
     bool trusts(const QSslCertificate& certificate) const;
     /// The fingerprint, if the error is that a certificate is not trusted.

@@ -8,8 +8,6 @@
 #include <QFile>
 #include <QHostAddress>
 #include <QProcess>
-#include <QTimer>
-
 #include <QUrl>
 
 namespace ty {

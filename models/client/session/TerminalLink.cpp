@@ -94,10 +94,12 @@ void TerminalLink::endInput()
 {
     send(TerminalChannel::EndOfInput, {});
 }
+
 void TerminalLink::resize(QSize size)
 {
     send(TerminalChannel::Resize, QByteArray::number(size.width()) + ' ' + QByteArray::number(size.height()));
 }
+
 bool TerminalLink::isCongested() const
 {
     return !m_isOpen || m_socket->bytesToWrite() > MiB;
@@ -118,7 +120,7 @@ void TerminalLink::receive(const QByteArray& message)
         return;
     const auto channel = static_cast<TerminalChannel>(message[0]);
     const QByteArray bytes = message.sliced(1);
-    // From the event loop, so that keys and painting get their turn between two helpings.
+    // From the event loop, so that keys and painting get their turn between two messages.
     QTimer::singleShot(0, this,
                        [this, count = bytes.size()] { send(TerminalChannel::Taken, QByteArray::number(count)); });
     if (channel == TerminalChannel::Output)

@@ -2,7 +2,6 @@
 
 #include "models/client/transfer/LocalFiles.h"
 #include "models/core/Background.h"
-#include "models/core/Text.h"
 
 #include <QSaveFile>
 

@@ -2,14 +2,12 @@
 
 #include "models/client/transfer/Upload.h"
 #include "models/core/Background.h"
-#include "models/core/Limits.h"
 #include "models/domain/spec/JobFields.h"
 #include "models/snapshot/CodeArchive.h"
 #include "models/snapshot/GitRecord.h"
 #include "models/snapshot/Project.h"
 
 #include <QCryptographicHash>
-#include <QDir>
 #include <QTemporaryDir>
 #include <QTimer>
 #include <QUuid>

@@ -6,8 +6,6 @@
 
 #include <QDir>
 #include <QFileInfo>
-#include <QPointer>
-#include <QTimer>
 
 #include <filesystem>
 
