@@ -12,10 +12,7 @@ QString FieldError::toString() const
 
 Error Error::at(const QList<FieldError>& fields, ErrorCode code)
 {
-    QStringList lines;
-    for (const FieldError& field : fields)
-        lines << field.toString();
-    return {code, lines.join('\n'), fields};
+    return {code, linesOf(fields, &FieldError::toString), fields};
 }
 
 } // namespace ty

@@ -32,7 +32,7 @@ constexpr auto enumKeys(ErrorCode)
                       "cancelled",          "forbidden", "too_many_tries", "untrusted"};
 }
 
-/// A fault in one field of a document. `field` is a path such as `compute.gpus` or `data[1].path`.
+/// An error in one field of a document. `field` is a path such as `compute.gpus` or `data[1].path`.
 struct FieldError {
     QString field;
     QString message;

@@ -100,4 +100,10 @@ QString joined(QStringList parts, const QString& separator)
     return parts.join(separator);
 }
 
+QStringList distinct(QStringList texts)
+{
+    texts.removeDuplicates();
+    return texts;
+}
+
 } // namespace ty

@@ -4,6 +4,7 @@
 
 #include <QCoreApplication>
 
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -34,14 +35,24 @@ QString joined(QStringList parts, const QString& separator = " · ");
 /// Whether every word of `query` is somewhere in `text`, whatever the letter case.
 bool matchesWords(const QString& text, const QString& query);
 
-/// One for each item.
+/// Keeps the first of equal texts.
+QStringList distinct(QStringList texts);
+
+/// One text for each item. `describe` is a function or a pointer to a member.
 template <class Items, class Describe>
-QString linesOf(const Items& items, Describe describe)
+QStringList textsOf(const Items& items, Describe describe)
 {
     QStringList texts;
     for (const auto& item : items)
-        texts << describe(item);
-    return texts.join('\n');
+        texts << std::invoke(describe, item);
+    return texts;
+}
+
+/// One line for each item.
+template <class Items, class Describe>
+QString linesOf(const Items& items, Describe describe)
+{
+    return textsOf(items, describe).join('\n');
 }
 
 /// How many characters must be added, removed or replaced to make one text the other.

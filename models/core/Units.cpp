@@ -59,6 +59,17 @@ std::optional<Time> readOwnIso(const QString& text)
            + Duration(number(20, 3));
 }
 
+std::optional<Time> readAnyTime(const QString& text)
+{
+    if (const std::optional<Time> time = readOwnIso(text))
+        return time;
+    bool isNumber = false;
+    if (const qint64 ms = text.toLongLong(&isNumber); isNumber)
+        return ms >= 0 ? std::optional(fromEpochMs(ms)) : std::nullopt;
+    const QDateTime parsed = QDateTime::fromString(text, Qt::ISODateWithMs);
+    return parsed.isValid() ? std::optional(fromEpochMs(parsed.toMSecsSinceEpoch())) : std::nullopt;
+}
+
 } // namespace
 
 Time now()
@@ -96,13 +107,7 @@ QString toIso(Time time)
 
 std::optional<Time> parseTime(const QString& text)
 {
-    bool isNumber = false;
-    std::optional<Time> time = readOwnIso(text);
-    if (const qint64 ms = time ? 0 : text.toLongLong(&isNumber); isNumber)
-        time = ms >= 0 ? std::optional(fromEpochMs(ms)) : std::nullopt;
-    else if (const QDateTime parsed = time ? QDateTime() : QDateTime::fromString(text, Qt::ISODateWithMs);
-             parsed.isValid())
-        time = fromEpochMs(parsed.toMSecsSinceEpoch());
+    const std::optional<Time> time = readAnyTime(text);
     return time >= fromEpochMs(firstMsOfYear1) && time <= fromEpochMs(lastMsOf9999) ? time : std::nullopt;
 }
 

@@ -28,14 +28,6 @@ std::optional<int> lineOf(const DocumentNode& node, QString path)
 
 } // namespace
 
-DocumentNode DocumentNode::list(const QStringList& texts)
-{
-    DocumentNode node{Kind::List};
-    for (const QString& item : texts)
-        node.children.push_back(of(item));
-    return node;
-}
-
 void DocumentNode::add(const QString& childKey, DocumentNode child)
 {
     child.key = childKey;

@@ -20,13 +20,13 @@ struct DocumentNode {
     static DocumentNode of(const QString& text) { return {Kind::Text, text}; }
     static DocumentNode number(double value) { return {Kind::Number, QString::number(value, 'g', 15)}; }
     static DocumentNode boolean(bool value) { return {Kind::Boolean, value ? "true" : "false"}; }
-    static DocumentNode list(const QStringList& texts = {});
+    static DocumentNode list(const QStringList& texts = {}) { return listOf(texts, of); }
     static DocumentNode map() { return {Kind::Map}; }
 
     template <class Items, class Write>
     static DocumentNode listOf(const Items& items, Write write)
     {
-        DocumentNode node = list();
+        DocumentNode node{Kind::List};
         for (const auto& item : items)
             node.children.push_back(write(item));
         return node;

@@ -1,5 +1,7 @@
 #include "models/document/FieldErrors.h"
 
+#include "models/core/Text.h"
+
 namespace ty {
 
 bool isAtOrBelow(const QString& field, const QString& path)
@@ -29,11 +31,7 @@ qsizetype rowOfField(const QString& field, const QStringList& names)
 
 QString messagesOf(const QList<FieldError>& errors)
 {
-    QStringList messages;
-    for (const FieldError& error : errors)
-        messages << error.message;
-    messages.removeDuplicates();
-    return messages.join('\n');
+    return distinct(textsOf(errors, &FieldError::message)).join('\n');
 }
 
 QString messagesOrText(const Error& error)

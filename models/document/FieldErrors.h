@@ -12,7 +12,7 @@ bool isAtOrBelow(const QString& field, const QString& path);
 /// Removes the errors at or below `path`, and returns them relative to it.
 QList<FieldError> takeErrors(QList<FieldError>& errors, const QString& path);
 
-/// The row that `[2].path` or `.name` means, or -1. Of two rows with one name, the second is the one at fault.
+/// The row that `[2].path` or `.name` means, or -1. Of two rows with one name, the second has the error.
 qsizetype rowOfField(const QString& field, const QStringList& names);
 
 QString messagesOf(const QList<FieldError>& errors);

@@ -18,11 +18,6 @@ void JsonWriter::open(char bracket)
     m_text += bracket;
 }
 
-void JsonWriter::close(char bracket)
-{
-    m_text += bracket;
-}
-
 void JsonWriter::key(std::string_view name)
 {
     open('"');

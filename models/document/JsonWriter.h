@@ -14,8 +14,8 @@ public:
 
     /// `[` or `{`, and their counterparts.
     void open(char bracket);
-    void close(char bracket);
-    /// One that needs no escapes.
+    void close(char bracket) { m_text += bracket; }
+    /// For a key that needs no escapes.
     void key(std::string_view name);
     void key(const QString& name);
 

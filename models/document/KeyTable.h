@@ -31,6 +31,20 @@ Key<T> memberKey(const QString& key, Member T::* member, Read read, Write write)
             [member](T& target, const T& source) { target.*member = source.*member; }};
 }
 
+/// For a member that is unset while its key is absent. `write` is given the value itself.
+template <class T, class Value, class Read, class Write>
+Key<T> optionalKey(const QString& key, std::optional<Value> T::* member, Read read, Write write)
+{
+    return memberKey(key, member, read, [write](const std::optional<Value>& value) { return write(*value); });
+}
+
+template <class T, class Value, class Write>
+Key<T> parsedKey(const QString& key, std::optional<Value> T::* member, Result<Value> (*parse)(const QString&),
+                 Write write)
+{
+    return optionalKey(key, member, [parse](const FieldReader& in) { return in.parsed(parse); }, write);
+}
+
 /// Exactly as typed.
 template <class T>
 Key<T> textKey(const QString& key, QString T::* member)
@@ -71,9 +85,7 @@ Key<T> switchKey(const QString& key, bool T::* member)
 template <class T>
 Key<T> switchKey(const QString& key, std::optional<bool> T::* member)
 {
-    return memberKey(
-        key, member, [](const FieldReader& in) { return in.parsed(parseBoolean); },
-        [](const std::optional<bool>& value) { return DocumentNode::boolean(*value); });
+    return parsedKey(key, member, parseBoolean, DocumentNode::boolean);
 }
 
 template <class T>
@@ -87,25 +99,19 @@ Key<T> sizeKey(const QString& key, qint64 T::* member)
 template <class T>
 Key<T> countKey(const QString& key, std::optional<int> T::* member)
 {
-    return memberKey(
-        key, member, [](const FieldReader& in) { return in.parsed(parseCount); },
-        [](const std::optional<int>& value) { return DocumentNode::number(*value); });
+    return parsedKey(key, member, parseCount, DocumentNode::number);
 }
 
 template <class T>
 Key<T> numberKey(const QString& key, std::optional<double> T::* member)
 {
-    return memberKey(
-        key, member, [](const FieldReader& in) { return in.parsed(parseNumber); },
-        [](const std::optional<double>& value) { return DocumentNode::number(*value); });
+    return parsedKey(key, member, parseNumber, DocumentNode::number);
 }
 
 template <class T>
 Key<T> durationKey(const QString& key, std::optional<Duration> T::* member)
 {
-    return memberKey(
-        key, member, [](const FieldReader& in) { return in.parsed(parseDuration); },
-        [](const std::optional<Duration>& value) { return DocumentNode::of(exactDuration(*value)); });
+    return parsedKey(key, member, parseDuration, [](Duration value) { return DocumentNode::of(exactDuration(value)); });
 }
 
 /// A list, of which a single item may stand alone.
@@ -120,10 +126,7 @@ Key<T> listKey(const QString& key, QList<Item> T::* member, Read read, Write wri
 template <class Table>
 QStringList keysOf(const Table& table)
 {
-    QStringList keys;
-    for (const auto& entry : table)
-        keys << entry.key;
-    return keys;
+    return textsOf(table, &Table::value_type::key);
 }
 
 /// Returns the keys that were given.
@@ -137,6 +140,15 @@ QStringList readKeys(const FieldReader& in, const Table& table, T& value)
         given << key;
     }
     return given;
+}
+
+/// Reads a map over `value`. Any other node is refused, with `example` as what it should look like.
+template <class T>
+T readMap(const FieldReader& in, const QList<Key<T>>& table, const QString& example, T value = {})
+{
+    if (in.expectMap(example))
+        readKeys(in, table, value);
+    return value;
 }
 
 template <class Table, class T>

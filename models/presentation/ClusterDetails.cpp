@@ -44,10 +44,7 @@ QStringList nodeShares(const Machine& node)
         const auto rounded = [](double value) { return QString::number(std::round(value * 10) / 10); };
         return total > 0 ? joined({Tr::tr("%1 of %2").arg(rounded(used), rounded(total)), unit}, " ") : "–";
     };
-    QStringList types;
-    for (const Gpu& gpu : node.gpus)
-        types << gpu.shortName();
-    types.removeDuplicates();
+    const QStringList types = distinct(textsOf(node.gpus, &Gpu::shortName));
     return {
         share(node.reserved.gpus, node.total.gpus, types.join(", ")), share(node.reserved.cpus(), node.total.cpus()),
         share(static_cast<double>(node.reserved.memory) / GiB, static_cast<double>(node.total.memory) / GiB, "GiB")};

@@ -28,7 +28,7 @@ FormEntry picked(const QString& key, const QString& label, LibraryKind kind, con
     return {key, label, none, Editor::Item, when, {}, kind, width};
 }
 
-/// The first of the types is that of a new one.
+/// A new credential gets the first of `types`.
 FormEntry credentialEntry(const QString& label, const QList<CredentialType>& types, int width, const Condition& when)
 {
     FormEntry entry = picked("credential", label, LibraryKind::Credential, Tr::tr("None"), width, when);
@@ -302,8 +302,7 @@ QList<FormEntry> formEntries(LibraryKind kind, const QStringList& keys)
 
 FormEntry entryFor(const DeclaredParameter& declared)
 {
-    const Result<QString> accepted = declared.accept(declared.defaultValue);
-    const QString fallback = accepted ? *accepted : QString();
+    const QString fallback = declared.accept(declared.defaultValue).value_or({});
     const QString blank = declared.required ? Tr::tr("Required") : Tr::tr("Not set");
     FormEntry entry =
         typed(declared.name, declared.title(), fallback.isEmpty() ? blank : fallback, 2, {}, Editor::Code);
@@ -429,12 +428,9 @@ QList<FormEntry> webhookEntries()
 
 QList<FormEntry> tokenEntries()
 {
-    return {{.key = "name", .label = Tr::tr("Name"), .hint = Tr::tr("What it is for")},
-            {.key = "expiresIn", .label = Tr::tr("Expires in"), .hint = Tr::tr("Never, or such as 90d")},
-            {.key = "accessKey",
-             .label = Tr::tr("Make it an access key too, for a cloud's SDK to sign with"),
-             .editor = FormEntry::Editor::Switch,
-             .width = 6}};
+    return {typed("name", Tr::tr("Name"), Tr::tr("What it is for")),
+            typed("expiresIn", Tr::tr("Expires in"), Tr::tr("Never, or such as 90d")),
+            switched("accessKey", Tr::tr("Make it an access key too, for a cloud's SDK to sign with"), false, 6)};
 }
 
 } // namespace ty

@@ -4,8 +4,6 @@
 #include "models/domain/launch/CommandLine.h"
 #include "models/domain/spec/JobFields.h"
 
-#include <cmath>
-
 namespace ty {
 namespace {
 
@@ -35,14 +33,14 @@ QList<Detail> templateDetails(const LibraryItem& item)
         {named("compute"), compute.resources ? describeCompute(compute) : compute.name},
         {named("baseModel"), spec.baseModel},
         {named("link"), spec.links().join('\n'), true},
-        {named("env"), linesOf(spec.env, [](const Variable& variable) { return variable.name; }), true},
+        {named("env"), linesOf(spec.env, &Variable::name), true},
         {named("timeLimit"), spec.timeLimit ? formatDuration(*spec.timeLimit) : QString()},
         {Tr::tr("Offers"),
          linesOf(item.form.models, [](const ModelOffer& m) { return m.title.isEmpty() ? m.name : m.title; })},
         {Tr::tr("Inputs"),
          linesOf(item.form.inputs,
                  [](const DeclaredInput& i) { return joined({i.name, formatsText(i.formats)}, ": "); })},
-        {named("data"), linesOf(spec.dataSources(), [](const DataSource& source) { return source.name; })},
+        {named("data"), linesOf(spec.dataSources(), &DataSource::name)},
         {Tr::tr("Outputs"),
          linesOf(spec.outputs, [](const Output& o) { return joined({o.name, o.description}, ": "); })}};
     for (const DeclaredParameter& parameter : item.form.parameters)

@@ -1,6 +1,5 @@
 #include "models/presentation/JobDetails.h"
 
-#include "models/domain/job/Estimate.h"
 #include "models/domain/launch/CommandLine.h"
 #include "models/domain/spec/JobFields.h"
 
@@ -91,9 +90,6 @@ QList<Detail> setUpDetails(const Job& job)
         if (output.to)
             exports << output.name + " → " + exportPlaceOf(job, output);
     }
-    QStringList receivers;
-    for (const Webhook& webhook : spec.receivers())
-        receivers << webhook.url;
     const QString place = spec.isInContainer() ? environment.image : environment.path;
 
     QList<Detail> details{
@@ -125,7 +121,7 @@ QList<Detail> setUpDetails(const Job& job)
         {Tr::tr("After a failure"), recoveryText(spec)},
         {named("checkpoints"), checkpointText(spec)},
         {Tr::tr("Starts from"), spec.checkpointPolicy().from, true},
-        {named("webhooks"), receivers.join('\n'), true},
+        {named("webhooks"), linesOf(spec.receivers(), &Webhook::url), true},
         {named("project"), spec.project},
         {named("template"), spec.templateName},
     };

@@ -41,10 +41,7 @@ QList<FormEntry> quotaEntries()
 
 QStringList quotaTitles()
 {
-    QStringList titles{Tr::tr("For")};
-    for (const FormEntry& entry : quotaEntries())
-        titles << entry.label;
-    return titles;
+    return QStringList{Tr::tr("For")} + textsOf(quotaEntries(), &FormEntry::label);
 }
 
 QStringList quotaCells(const Quota& quota)

@@ -13,19 +13,6 @@
 #include <fstream>
 
 namespace ty {
-namespace {
-
-namespace fs = std::filesystem;
-
-using ArchiveHandle = std::unique_ptr<archive, decltype(&archive_free)>;
-
-QString archiveProblem(const ArchiveHandle& handle)
-{
-    const char* problem = archive_error_string(handle.get());
-    return problem ? fromUtf8(problem) : Tr::tr("unknown cause");
-}
-
-} // namespace
 
 Result<> packCode(const std::vector<CodeEntry>& entries, const QString& archiveFile, const PackProgress& progress)
 {
@@ -33,9 +20,11 @@ Result<> packCode(const std::vector<CodeEntry>& entries, const QString& archiveF
     for (const CodeEntry& entry : entries)
         total += entry.size;
 
-    const ArchiveHandle out(archive_write_new(), archive_free);
+    const std::unique_ptr<archive, decltype(&archive_free)> out(archive_write_new(), archive_free);
     const auto writeError = [&out] {
-        return codeError(Tr::tr("The snapshot could not be written: %1.").arg(archiveProblem(out)), ErrorCode::Storage);
+        const char* reported = archive_error_string(out.get());
+        const QString cause = reported ? fromUtf8(reported) : Tr::tr("unknown cause");
+        return codeError(Tr::tr("The snapshot could not be written: %1.").arg(cause), ErrorCode::Storage);
     };
     archive_write_set_format_gnutar(out.get()); // Keeps names as bytes, whatever the locale.
     if (archive_write_open_filename(out.get(), QFile::encodeName(archiveFile).constData()) != ARCHIVE_OK)
@@ -92,7 +81,7 @@ Result<SnapshotInfo> unpackCode(const QString& archiveFile, const QString& targe
             return codeError(Tr::tr("The entry %1 leads outside the snapshot, or is not a file, folder or link.")
                                  .arg(inQuotes(fromUtf8(failure.what()))));
         return codeError(Tr::tr("The snapshot could not be unpacked: %1.").arg(fromUtf8(failure.what())));
-    } catch (const fs::filesystem_error& error) {
+    } catch (const std::filesystem::filesystem_error& error) {
         return codeError(error);
     }
 }

@@ -67,13 +67,9 @@ Result<> checkEntries(const std::vector<CodeEntry>& entries)
     const auto inFiles = [](qint64 count) {
         return counted(static_cast<double>(count), Tr::tr("file"), Tr::tr("files"));
     };
-    const auto inBytes = [](qint64 bytes) { return formatSize(bytes); };
-    for (const Result<>& fits : {checkLimit(entries, bytesOfCode, limits::snapshotBytes, inBytes),
-                                 checkLimit(entries, bytesOfResults, limits::snapshotModelBytes, inBytes),
-                                 checkLimit(entries, one, limits::snapshotFiles, inFiles)}) {
-        if (!fits)
-            return fits;
-    }
+    TRY(checkLimit(entries, bytesOfCode, limits::snapshotBytes, formatSize));
+    TRY(checkLimit(entries, bytesOfResults, limits::snapshotModelBytes, formatSize));
+    TRY(checkLimit(entries, one, limits::snapshotFiles, inFiles));
     if (const auto pointer = std::ranges::find_if(entries, isLfsPointer); pointer != entries.end())
         return codeError(Tr::tr("%1 is only a Git LFS pointer, and not the file. Fetch it with “git lfs pull”, or name "
                                 "it in a file %2 if the job does not need it.")
@@ -86,7 +82,7 @@ Result<std::vector<CodeEntry>> gitEntries(const GitRecord& record, const fs::pat
                                           const std::vector<CodeEntry>& entries, const fs::path& scratch)
 {
     const std::string prefix = place / "";
-    std::map<std::string, const CodeEntry*> copied;
+    GitRecord::Copied copied;
     for (const CodeEntry& entry : entries) {
         if (entry.path.native().starts_with(prefix))
             copied.emplace(entry.path.native().substr(prefix.size()), &entry);

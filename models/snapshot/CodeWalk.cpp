@@ -259,7 +259,7 @@ void CodeWalk::sortOutFolder(const Place& place, const CodeEntry& folder, std::v
         link(folder, std::nullopt);
         return;
     }
-    if (isLeftover(textOf(folder.path.filename()), true, role) && !isAskedFor(folder.path)
+    if (isLeftover(textOf(folder.path.filename()), true, role) && !m_askedFor.contains(folder.path)
         && !hasEntry(folder.source, "__init__.py")) {
         // `wandb offline` keeps its choice here.
         if (const std::optional<CodeEntry> settings =
@@ -285,7 +285,7 @@ void CodeWalk::sortOutFolder(const Place& place, const CodeEntry& folder, std::v
 void CodeWalk::sortOutFile(const Place& place, CodeEntry file, std::vector<Candidate>& candidates)
 {
     const QString name = textOf(file.path.filename());
-    if (isLeftover(name, false, place.role) && !isAskedFor(file.path))
+    if (isLeftover(name, false, place.role) && !m_askedFor.contains(file.path))
         return;
     file.isResult = place.role == FolderRole::Results || isModelFile(name, place.role, file.size) != Likelihood::No
                     || m_code.named.value(textOf(file.path)) == FolderRole::Results;
@@ -380,11 +380,6 @@ bool CodeWalk::isIgnoredByGit(const CodeEntry& entry) const
             return true;
     }
     return false;
-}
-
-bool CodeWalk::isAskedFor(const fs::path& path) const
-{
-    return m_askedFor.contains(path.native());
 }
 
 bool CodeWalk::mustStop()

@@ -55,14 +55,12 @@ private:
     Weight largestCopied(FolderRole role) const;
     bool mustStayAtHome(const CodeEntry& entry) const;
     bool isIgnoredByGit(const CodeEntry& entry) const;
-    /// Whether git tracks it or the command names it, or something in it.
-    bool isAskedFor(const std::filesystem::path& path) const;
     bool mustStop();
 
     const CodeFolder& m_code;
     std::filesystem::path m_root;
     StillWanted m_isWanted;
-    std::unordered_set<std::string> m_askedFor;
+    std::unordered_set<std::string> m_askedFor; ///< What git tracks or the command names, and the folders above.
     std::unordered_set<std::string> m_withTrackedCode;
     std::unordered_set<std::string> m_entered; ///< Folders that must be the job's own.
     std::vector<std::filesystem::path> m_openFolders;

@@ -1,6 +1,5 @@
 #include "models/snapshot/GitRecord.h"
 
-#include "models/core/Paths.h"
 #include "models/core/Text.h"
 #include "models/core/Units.h"
 
@@ -130,7 +129,7 @@ std::vector<std::string> GitRecord::trackedFiles() const
     return paths;
 }
 
-Result<> GitRecord::write(const fs::path& target, const std::map<std::string, const CodeEntry*>& copied) const
+Result<> GitRecord::write(const fs::path& target, const Copied& copied) const
 {
     static const QRegularExpression wildcard(R"(([][*?\\ ]))");
     for (const char* folder : {"objects/pack", "refs/heads"})
@@ -162,18 +161,15 @@ Result<> GitRecord::write(const fs::path& target, const std::map<std::string, co
     QByteArrayList names = objects.values();
     std::ranges::sort(names);
     const fs::path pack = target / "objects/pack/pack-snapshot.pack";
-    Result<QByteArray> packed = askGit(m_folder, {.arguments = {"pack-objects", "-q", "--stdout", "--window=0"},
-                                                  .input = names.join('\n') + '\n',
-                                                  .outputFile = pack});
-    if (packed)
-        packed = askGit(m_folder, {{"index-pack", fromUtf8(pack.native())}});
-    if (!packed)
-        return packed.error();
+    TRY(askGit(m_folder, {.arguments = {"pack-objects", "-q", "--stdout", "--window=0"},
+                          .input = names.join('\n') + '\n',
+                          .outputFile = pack}));
+    TRY(askGit(m_folder, {{"index-pack", fromUtf8(pack.native())}}));
     return {};
 }
 
 /// A tracked file that is linked or left out would read as changed, so git is told not to look at it.
-Result<> GitRecord::writeIndex(const fs::path& target, const std::map<std::string, const CodeEntry*>& copied) const
+Result<> GitRecord::writeIndex(const fs::path& target, const Copied& copied) const
 {
     const fs::path index = m_gitFolder / "index";
     if (!fs::exists(index))
@@ -200,8 +196,7 @@ Result<> GitRecord::writeIndex(const fs::path& target, const std::map<std::strin
                                                         absent,
                                                         target / "index"});
     fs::last_write_time(target / "index", written);
-    if (!marked)
-        return marked.error();
+    TRY(marked);
     return {};
 }
 
@@ -241,8 +236,7 @@ Result<> GitRecord::writeHistory(const fs::path& target, QSet<QByteArray>& objec
 }
 
 /// The trees of HEAD, and each version of a file that a diff would show.
-void GitRecord::addContents(const fs::path& target, const std::map<std::string, const CodeEntry*>& copied,
-                            QSet<QByteArray>& objects) const
+void GitRecord::addContents(const fs::path& target, const Copied& copied, QSet<QByteArray>& objects) const
 {
     QSet<QByteArray> staged;
     qint64 room = unchangedBytes;

@@ -16,15 +16,17 @@ namespace ty {
 /// `git diff`, `git status` and `git describe` answer as they do here.
 class GitRecord {
 public:
+    /// The snapshot's entries by their paths in the repository.
+    using Copied = std::map<std::string, const CodeEntry*>;
+
     /// Nothing if git is not installed, or does not take `folder` for the top of a repository.
     static std::optional<GitRecord> of(const std::filesystem::path& folder);
 
     /// Relative to the repository.
     std::vector<std::string> trackedFiles() const;
 
-    /// Writes the `.git` into the new folder `target`. `copied` has the snapshot's entries by their paths in the
-    /// repository.
-    Result<> write(const std::filesystem::path& target, const std::map<std::string, const CodeEntry*>& copied) const;
+    /// Writes the `.git` into the new folder `target`.
+    Result<> write(const std::filesystem::path& target, const Copied& copied) const;
 
 private:
     struct Tracked {
@@ -33,11 +35,9 @@ private:
         bool isSubmodule = false;
     };
 
-    Result<> writeIndex(const std::filesystem::path& target,
-                        const std::map<std::string, const CodeEntry*>& copied) const;
+    Result<> writeIndex(const std::filesystem::path& target, const Copied& copied) const;
     Result<> writeHistory(const std::filesystem::path& target, QSet<QByteArray>& objects) const;
-    void addContents(const std::filesystem::path& target, const std::map<std::string, const CodeEntry*>& copied,
-                     QSet<QByteArray>& objects) const;
+    void addContents(const std::filesystem::path& target, const Copied& copied, QSet<QByteArray>& objects) const;
 
     std::filesystem::path m_folder;
     std::filesystem::path m_gitFolder;

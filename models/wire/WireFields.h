@@ -297,7 +297,7 @@ inline void wireFields(WireFields& m, MetricSeries& v)
         unit = "percent";
     else if (v.metric == Metric::CpuUsage)
         unit = "cores";
-    m.derived<QString>("unit", unit);
+    m.derived("unit", unit);
     TY_FIELD(task);
     TY_FIELD(gpu);
     TY_FIELD(limit);

@@ -40,10 +40,8 @@ Result<TokenRequest> readTokenRequest(const DocumentNode& document)
     static const QList<Key<TokenRequest>> keys{wordKey("name", &TokenRequest::name),
                                                durationKey("expiresIn", &TokenRequest::expiresIn),
                                                switchKey("accessKey", &TokenRequest::accessKey)};
-    TokenRequest request;
     QList<FieldError> errors;
-    if (const FieldReader in(document, errors); in.expectMap("name: ci, expiresIn: 90d"))
-        readKeys(in, keys, request);
+    const TokenRequest request = readMap(FieldReader(document, errors), keys, "name: ci, expiresIn: 90d");
     if (request.name.trimmed().isEmpty())
         errors << FieldError{"name", Tr::tr("Give the token a name.")};
     else if (const std::optional<QString> error = nameError(request.name))

@@ -15,7 +15,9 @@ std::optional<QString> unless(bool isAllowed, const QString& reason)
 void readRoles(const FieldReader& in, Member& member)
 {
     member.roles.clear();
-    for (const FieldReader& entry : in.expectMap("vision: researcher") ? in.children() : std::vector<FieldReader>()) {
+    if (!in.expectMap("vision: researcher"))
+        return;
+    for (const FieldReader& entry : in.children()) {
         if (const std::optional<MemberRole> role = entry.choice<MemberRole>())
             member.roles.insert(entry.node().key.trimmed(), *role);
     }
@@ -177,8 +179,7 @@ Result<Member> readMember(const DocumentNode& document, Member member)
         switchKey("urgent", &Member::urgent), switchKey("disabled", &Member::disabled), {"isSole", setByServer},
         {"signedInAt", setByServer}};
     QList<FieldError> errors;
-    if (const FieldReader in(document, errors); in.expectMap("name: ada, roles: {vision: researcher}"))
-        readKeys(in, keys, member);
+    member = readMap(FieldReader(document, errors), keys, "name: ada, roles: {vision: researcher}", member);
     static const QRegularExpression shape(R"(^[\p{L}\p{N}][\p{L}\p{N}._@-]{0,63}\z)");
     member.name = member.name.normalized(QString::NormalizationForm_C);
     if (!shape.match(member.name).hasMatch())

@@ -7,7 +7,7 @@
 
 namespace ty {
 
-/// Each includes those before it.
+/// Each role has the rights of the roles before it.
 enum class MemberRole { Viewer, Researcher, Admin };
 constexpr auto enumKeys(MemberRole)
 {
@@ -38,7 +38,7 @@ struct Member {
 
     /// For a job that names none: the default project if they can submit there, and else their first.
     QString usualProject() const;
-    /// Whether everything that `other` may see and do, this may too.
+    /// Whether this member may see and do everything that `other` may.
     bool covers(const Member& other) const;
 
     std::optional<QString> whyNotAdmin() const;

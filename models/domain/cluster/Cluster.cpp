@@ -9,7 +9,7 @@
 namespace ty {
 namespace {
 
-/// Of an expression with brackets or counts, only Slurm can tell.
+/// An expression with brackets or counts always passes, since only Slurm can evaluate it.
 bool meetsConstraint(const ClusterNode& node, const QString& constraint)
 {
     static const QRegularExpression intricate(R"([\[(*]|&.*\||\|.*&)");
@@ -31,30 +31,18 @@ QStringList gathered(const QList<ClusterNode>& nodes, const std::function<QStrin
 
 QStringList gpuTypesOf(const ClusterNode& node)
 {
-    QStringList types;
-    for (const Gpu& gpu : node.machine.gpus)
-        types << gpu.name;
-    return types;
-}
-
-QStringList distinct(QStringList words)
-{
-    words.removeDuplicates();
-    return words;
+    return textsOf(node.machine.gpus, &Gpu::name);
 }
 
 std::optional<FieldError> unknownName(const ClusterStatus& cluster, const Compute& compute, const SlurmOptions& options)
 {
-    QStringList partitions;
-    for (const Partition& partition : cluster.partitions)
-        partitions << partition.name;
+    const QStringList partitions = textsOf(cluster.partitions, &Partition::name);
     for (const QString& name : options.partition.split(',', Qt::SkipEmptyParts)) {
         if (!partitions.contains(name))
             return FieldError{"slurm.partition", Tr::tr("%1 has no partition %2.").arg(cluster.cluster, inQuotes(name))
                                                      + suggestion(name, partitions)};
     }
-    const QStringList names =
-        gathered(cluster.nodes, [](const ClusterNode& node) { return QStringList(node.machine.name); });
+    const QStringList names = textsOf(cluster.nodes, [](const ClusterNode& node) { return node.machine.name; });
     for (const QString& name : compute.nodeNames) {
         if (!names.contains(name))
             return FieldError{"compute.nodeNames", Tr::tr("%1 has no node %2.").arg(cluster.cluster, inQuotes(name))
@@ -208,16 +196,14 @@ QList<FieldError> ClusterStatus::neverFits(const Compute& compute, const SlurmOp
 
 QString ClusterStatus::inventory() const
 {
+    if (nodes.isEmpty())
+        return {};
     const QStringList gpus = gathered(nodes, gpuTypesOf);
     QStringList counts;
     for (const QString& type : distinct(gpus))
         counts << QString("%1 × %2").arg(gpus.count(type)).arg(type);
     const QString size = counted(static_cast<double>(nodes.size()), Tr::tr("node"), Tr::tr("nodes"));
-    if (nodes.isEmpty())
-        return QString();
-    if (counts.isEmpty())
-        return size;
-    return size + " · " + counts.join(", ");
+    return joined({size, counts.join(", ")});
 }
 
 const ClusterStatus* findStatus(const QList<ClusterStatus>& statuses, const QString& cluster)

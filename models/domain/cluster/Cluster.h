@@ -143,12 +143,12 @@ struct ClusterStatus {
     QList<ClusterNode> nodes;
     EngineKind engine = EngineKind::Slurm;
     QString kubernetesVersion;
-    bool autoscales = false; ///< Then its nodes do not show what can run.
+    bool autoscales = false; ///< If set, the present nodes do not limit what can run.
 
-    /// Its nodes as one.
+    /// The sum of the nodes' resources.
     Machine whole() const;
     bool hasFiles() const { return state == ClusterState::Ready || state == ClusterState::Degraded; }
-    /// Null if none has.
+    /// Null if no step has failed.
     const ClusterStep* failedStep() const;
     /// The default one for an empty name, and the first of several.
     const Partition* partition(const QString& name) const;

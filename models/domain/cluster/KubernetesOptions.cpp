@@ -12,10 +12,8 @@ QStringList readNodeSelector(const FieldReader& in)
 {
     if (in.node().kind != DocumentNode::Kind::Map)
         return in.words();
-    QStringList pairs;
-    for (const FieldReader& entry : in.children())
-        pairs << entry.node().key + '=' + entry.text().trimmed();
-    return pairs;
+    return textsOf(in.children(),
+                   [](const FieldReader& entry) { return entry.node().key + '=' + entry.text().trimmed(); });
 }
 
 /// Also as a manifest has them: `[{key: gpu, value: big, effect: NoSchedule}]`.
@@ -76,19 +74,6 @@ const QList<Key<KubernetesOptions>>& kubernetesKeys()
         memberKey("tolerations", &KubernetesOptions::tolerations, readTolerations, DocumentNode::list),
         wordKey("runtimeClass", &KubernetesOptions::runtimeClass)};
     return keys;
-}
-
-KubernetesOptions readKubernetesOptions(const FieldReader& in)
-{
-    KubernetesOptions options;
-    if (in.expectMap("priorityClass: high"))
-        readKeys(in, kubernetesKeys(), options);
-    return options;
-}
-
-DocumentNode writeKubernetesOptions(const KubernetesOptions& options)
-{
-    return writeKeys(kubernetesKeys(), options);
 }
 
 std::optional<QString> objectNameError(const QString& name)

@@ -6,7 +6,7 @@
 
 namespace ty {
 
-/// What a job or a cluster says to Kubernetes, beside the resources. What is empty was not given.
+/// What a job or a cluster says to Kubernetes, beside the resources. Empty members were not given.
 struct KubernetesOptions {
     QString priorityClass;
     QString queue;            ///< Of Kueue.
@@ -24,8 +24,6 @@ struct KubernetesOptions {
 };
 
 const QList<Key<KubernetesOptions>>& kubernetesKeys();
-KubernetesOptions readKubernetesOptions(const FieldReader& in);
-DocumentNode writeKubernetesOptions(const KubernetesOptions& options);
 
 /// At the fields below `kubernetes`.
 QList<FieldError> checkKubernetesOptions(const KubernetesOptions& options);

@@ -32,7 +32,7 @@ QStringList readSbatchOptions(const FieldReader& in)
 std::optional<QString> sbatchOptionError(const QString& option)
 {
     static const QRegularExpression form(R"(^--([a-z][a-z0-9-]*)(=[^\p{Cc}\p{Zl}\p{Zp}]*)?\z)");
-    // With the key to use, if there is one.
+    // The options that Trainyard reserves, each with the job's key to use instead, if there is one.
     static const QMap<QString, QString> ours{{"account", "slurm.account"},
                                              {"array", "sweep"},
                                              {"chdir", "workdir"},
@@ -117,19 +117,6 @@ const QList<Key<SlurmOptions>>& slurmKeys()
         memberKey("setup", &SlurmOptions::setup, readSetupLines, DocumentNode::of),
         memberKey("options", &SlurmOptions::options, readSbatchOptions, DocumentNode::list)};
     return keys;
-}
-
-SlurmOptions readSlurmOptions(const FieldReader& in)
-{
-    SlurmOptions options;
-    if (in.expectMap("partition: gpu"))
-        readKeys(in, slurmKeys(), options);
-    return options;
-}
-
-DocumentNode writeSlurmOptions(const SlurmOptions& options)
-{
-    return writeKeys(slurmKeys(), options);
 }
 
 QList<FieldError> checkSlurmOptions(const SlurmOptions& options)

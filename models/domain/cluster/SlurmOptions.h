@@ -4,7 +4,7 @@
 
 namespace ty {
 
-/// What a job, a compute resource or a cluster says to Slurm, beside the resources. What is empty was not given.
+/// What a job, a compute resource or a cluster says to Slurm, beside the resources. Empty members were not given.
 struct SlurmOptions {
     QString partition;
     QString account;
@@ -23,8 +23,6 @@ struct SlurmOptions {
 };
 
 const QList<Key<SlurmOptions>>& slurmKeys();
-SlurmOptions readSlurmOptions(const FieldReader& in);
-DocumentNode writeSlurmOptions(const SlurmOptions& options);
 
 /// At the fields below `slurm`.
 QList<FieldError> checkSlurmOptions(const SlurmOptions& options);

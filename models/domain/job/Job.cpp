@@ -9,9 +9,7 @@ namespace ty {
 
 QString Task::gpuText() const
 {
-    QStringList indexes;
-    for (const int index : gpus)
-        indexes << QString::number(index);
+    const QStringList indexes = textsOf(gpus, [](int index) { return QString::number(index); });
     return indexes.isEmpty() ? "–" : indexes.join(", ");
 }
 

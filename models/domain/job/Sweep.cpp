@@ -42,7 +42,7 @@ JobSpec sweepOf(const QList<Job>& jobs)
     spec.name = jobs.last().groupName;
     QStringList names;
     for (auto job = jobs.rbegin(); job != jobs.rend(); ++job)
-        std::ranges::transform(job->spec.parameters, std::back_inserter(names), &Parameter::name);
+        names << textsOf(job->spec.parameters, &Parameter::name);
     names.removeDuplicates();
     // `--no-ema` is how a swept `ema` is turned off.
     for (const QString& name : QStringList(names)) {

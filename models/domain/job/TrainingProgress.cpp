@@ -26,10 +26,8 @@ QString TrainingProgress::timeLeftText(Time at) const
 QString TrainingProgress::lossText() const
 {
     if (lossTag.isEmpty())
-        return QString();
-    if (loss)
-        return formatFigure(*loss);
-    return "NaN";
+        return {};
+    return loss ? formatFigure(*loss) : "NaN";
 }
 
 void Pace::note(double fraction, double time)
@@ -63,13 +61,10 @@ std::optional<Time> Pace::end(const Pauses& pauses) const
 
 QString formatFigure(double value)
 {
-    if (!std::isfinite(value)) {
-        if (std::isnan(value))
-            return "NaN";
-        if (value > 0)
-            return "∞";
-        return "-∞";
-    }
+    if (std::isnan(value))
+        return "NaN";
+    if (std::isinf(value))
+        return value > 0 ? "∞" : "-∞";
     return std::abs(value) >= 1e4 && std::abs(value) < 1e7 ? QString::number(value, 'f', 0)
                                                            : QString::number(value, 'g', 4);
 }

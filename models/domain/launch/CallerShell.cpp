@@ -9,11 +9,6 @@ namespace ty {
 
 namespace {
 
-QString variableName(const QString& variable)
-{
-    return variable.section('=', 0, 0);
-}
-
 QString valueIn(const QStringList& variables, const QString& name)
 {
     for (const QString& variable : variables) {
@@ -78,9 +73,10 @@ CallerShell portablePart(const CallerShell& shell)
     static const QRegularExpression pathOrAddress(R"([/@]|^[~.])");
     CallerShell portable;
     for (const QString& variable : shell.variables) {
-        const QString name = variableName(variable);
+        const QString name = variable.section('=', 0, 0);
+        const QString value = variable.section('=', 1);
         if (name.contains(setting) && !name.contains(ofMachine) && !namesSecret(name)
-            && secretsIn(name, variable.section('=', 1)).isEmpty() && !variable.section('=', 1).contains(pathOrAddress))
+            && secretsIn(name, value).isEmpty() && !value.contains(pathOrAddress))
             portable.variables << variable;
     }
     return portable;

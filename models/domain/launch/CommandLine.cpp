@@ -253,10 +253,8 @@ Invocation invocationOf(const JobSpec& spec, const JobFolders& folders)
         return {{}, launcherOf(spec) + program + parameters};
     }
     if (!spec.command.arguments.isEmpty()) {
-        QStringList arguments;
-        for (const QString& argument : spec.command.arguments)
-            arguments << withFolders(argument, spec, folders);
-        return {{}, arguments + parameters};
+        const auto expand = [&](const QString& argument) { return withFolders(argument, spec, folders); };
+        return {{}, textsOf(spec.command.arguments, expand) + parameters};
     }
     const QString script = withFolders(spec.command.script, spec, folders, Reader::Shell);
     const bool append = !parameters.isEmpty() && shapeOfScript(script) == ScriptShape::Simple;
@@ -310,8 +308,8 @@ QString dataPathOf(const DataSource& source, const JobFolders& folders)
     if (source.isVolume())
         return source.volumePath();
     const bool isCopied = source.copy == true && !source.isRemote() && !folders.downloads.isEmpty();
-    if (isCopied
-        || source.isCarriedTo(folders.podsOn)) // The last part stays, since a script may go by a file's ending.
+    // The last part of the path stays, since a script may go by a file's ending.
+    if (isCopied || source.isCarriedTo(folders.podsOn))
         return downloadLinkOf(source, folders) + '/' + source.path.section('/', -1, -1, QString::SectionSkipEmpty);
     if (!source.isRemote())
         return source.path;
@@ -340,10 +338,7 @@ QString shellQuote(const QString& word)
 
 QString shellJoin(const QStringList& words)
 {
-    QStringList quoted;
-    for (const QString& word : words)
-        quoted << shellQuote(word);
-    return quoted.join(' ');
+    return textsOf(words, shellQuote).join(' ');
 }
 
 } // namespace ty

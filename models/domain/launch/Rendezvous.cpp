@@ -82,9 +82,8 @@ QList<Variable> mxNetVariables(const Rendezvous& job, const Placement& own)
 /// The first five are for `paddle.distributed.launch`. The rest is what that would set, for a script run without it.
 QList<Variable> paddleVariables(const Rendezvous& job, qsizetype rank)
 {
-    QStringList endpoints;
-    for (const Placement& other : job.tasks)
-        endpoints << endpointOf(other.host, other.port);
+    const QStringList endpoints =
+        textsOf(job.tasks, [](const Placement& other) { return endpointOf(other.host, other.port); });
     return {{"PADDLE_MASTER", endpointOf(job.tasks.first().host, job.masterPort)},
             numbered("PADDLE_NNODES", job.tasks.size()),
             numbered("PADDLE_RANK", rank),
@@ -153,9 +152,11 @@ QList<Variable> Rendezvous::variablesOf(qsizetype task) const
 
 QMap<QString, QString> Rendezvous::hostFiles() const
 {
+    if (type != DeploymentType::Mpi)
+        return {};
     QStringList hosts;
     QHash<QString, int> ranks;
-    for (const Placement& placement : type == DeploymentType::Mpi ? tasks : QList<Placement>()) {
+    for (const Placement& placement : tasks) {
         if (slotsOf(placement.task) > 0 && ranks[placement.host] == 0)
             hosts << placement.host;
         ranks[placement.host] += slotsOf(placement.task);

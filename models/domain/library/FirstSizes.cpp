@@ -24,12 +24,9 @@ void addFirstSizes(Library& library, const Machine& machine)
             LibraryKind::Compute, name, title, {}, {.compute = Compute{name, resources, gpuType}}};
     };
     const qint64 cpus = machine.total.milliCpus / 1000;
-    QStringList types;
-    for (const Gpu& gpu : machine.gpus)
-        types << gpu.shortName();
-    const QStringList everyGpu = types;
-    types.removeDuplicates();
-    for (const QString& type : std::as_const(types)) {
+    const QStringList everyGpu = textsOf(machine.gpus, &Gpu::shortName);
+    const QStringList types = distinct(everyGpu);
+    for (const QString& type : types) {
         const auto available = static_cast<int>(everyGpu.count(type));
         for (int count = 1; count <= available;
              count = count == available ? count + 1 : std::min(count * 2, available)) {

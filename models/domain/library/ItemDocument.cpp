@@ -32,11 +32,7 @@ const QList<Key<DeclaredParameter>>& parameterKeys()
 
 const QList<Key<DeclaredInput>>& inputKeys()
 {
-    const auto formats = [](const FieldReader& in) {
-        QStringList words = in.words();
-        std::ranges::transform(words, words.begin(), normalFormat);
-        return words;
-    };
+    const auto formats = [](const FieldReader& in) { return textsOf(in.words(), normalFormat); };
     static const QList<Key<DeclaredInput>> keys{
         wordKey("name", &DeclaredInput::name), textKey("description", &DeclaredInput::description),
         memberKey("formats", &DeclaredInput::formats, formats, DocumentNode::list),
@@ -49,12 +45,9 @@ template <class T>
 Key<TemplateForm> declarationsKey(const QString& key, QList<T> TemplateForm::* member, const QList<Key<T>>& table)
 {
     const auto read = [table](const FieldReader& in) {
-        T value;
         if (in.node().isScalar())
-            value.name = in.text().trimmed();
-        else if (in.expectMap("name: NAME"))
-            readKeys(in, table, value);
-        return value;
+            return T{.name = in.text().trimmed()};
+        return readMap(in, table, "name: NAME");
     };
     return listKey(key, member, read, [table](const T& value) { return writeKeys(table, value); });
 }
@@ -133,9 +126,9 @@ const ItemKeys& serverKeys()
         wordsKey("software", &LibraryItem::software),
         wordKey("owner", &LibraryItem::owner),
         wordKey("id", &LibraryItem::id),
-        memberKey(
+        optionalKey(
             "createdAt", &LibraryItem::createdAt, [](const FieldReader& in) { return parseTime(in.text()); },
-            [](const std::optional<Time>& time) { return DocumentNode::of(toIso(*time)); })};
+            [](Time time) { return DocumentNode::of(toIso(time)); })};
     return keys;
 }
 
@@ -158,13 +151,10 @@ QStringList partKeys(LibraryKind kind)
     return keys;
 }
 
+/// The job's key for an item of any kind but a template.
 QString partName(LibraryKind kind)
 {
-    if (kind == LibraryKind::Environment)
-        return "environment";
-    if (kind == LibraryKind::Template)
-        return QString();
-    return keyOf(kind);
+    return kind == LibraryKind::Environment ? "environment" : keyOf(kind);
 }
 
 /// Puts the flat keys where a job file has them.
@@ -245,7 +235,7 @@ Result<LibraryItem> readLibraryItem(const DocumentNode& document, std::optional<
     for (const DocumentNode& part : {specNode, nested(item.kind, flat, item.name)}) {
         const Result<JobSpec> spec = readJobSpec(part);
         const JobSpec before = item.spec;
-        const JobSpec given = spec ? *spec : JobSpec{};
+        const JobSpec given = spec.value_or({});
         // These two stay although the code may be named only later.
         const JobSpec ofCode =
             overlay({.link = before.link, .startIn = before.startIn}, {.link = given.link, .startIn = given.startIn});

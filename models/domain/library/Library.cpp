@@ -102,7 +102,7 @@ void referByName(JobSpec& spec, const Library& library, const QString& project)
         spec.environment = Environment{spec.environment->name};
     if (spec.compute && spec.compute == part(LibraryKind::Compute, spec.compute->name).compute)
         spec.compute = Compute{spec.compute->name};
-    const auto shorten = [&](DataSource& source) {
+    for (DataSource& source : spec.allSources()) {
         DataSource listed = part(LibraryKind::Data, source.name).dataSources().value(0);
         const QString place = std::exchange(listed.mountAt, source.mountAt);
         listed.input = source.input;
@@ -110,12 +110,6 @@ void referByName(JobSpec& spec, const Library& library, const QString& project)
             source = {.name = source.name,
                       .mountAt = place == source.mountAt ? QString() : source.mountAt,
                       .input = source.input};
-    };
-    if (spec.data)
-        std::ranges::for_each(*spec.data, shorten);
-    for (Output& output : spec.outputs) {
-        if (output.to)
-            shorten(*output.to);
     }
 }
 
@@ -237,9 +231,7 @@ QString Library::whyNotFound(LibraryKind kind, const QString& name, const QStrin
             return Tr::tr("The %1 %2 belongs to the project %3.")
                 .arg(noun(kind), inQuotes(name), inQuotes(item.project));
     }
-    QStringList names;
-    for (const LibraryItem& item : usableIn(kind, project))
-        names << item.name;
+    const QStringList names = textsOf(usableIn(kind, project), &LibraryItem::name);
     return Tr::tr("There is no %1 named %2.").arg(noun(kind), inQuotes(name)) + suggestion(name, names);
 }
 

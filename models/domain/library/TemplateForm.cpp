@@ -48,18 +48,16 @@ Result<QString> acceptValue(const DeclaredParameter& declared, const QString& ty
     if (declared.type == ParameterType::String)
         return typed;
     if (declared.type == ParameterType::Boolean) {
-        const Result<bool> value = parseBoolean(typed);
-        if (value)
-            return Result<QString>(*value ? "true" : "false");
-        return value.error();
+        const bool isOn = TRY(parseBoolean(typed));
+        return QString(isOn ? "true" : "false");
     }
     if (declared.type != ParameterType::Choice)
         return acceptNumber(declared, typed);
-    for (const Qt::CaseSensitivity sensitivity : {Qt::CaseSensitive, Qt::CaseInsensitive}) {
-        for (const QString& choice : declared.choices) {
-            if (sensitivity == Qt::CaseSensitive ? choice == typed.trimmed() : sameWords(choice, typed))
-                return choice;
-        }
+    if (declared.choices.contains(typed.trimmed()))
+        return typed.trimmed();
+    for (const QString& choice : declared.choices) {
+        if (sameWords(choice, typed))
+            return choice;
     }
     return Error{ErrorCode::Invalid,
                  Tr::tr("%1 is not a choice here.").arg(inQuotes(typed)) + suggestion(typed, declared.choices)};
@@ -91,10 +89,9 @@ Result<QString> valueFor(const DeclaredParameter& declared, const Parameter* giv
 
 void applyParameters(const TemplateForm& form, JobSpec& job, const QList<Parameter>& own, QList<FieldError>& errors)
 {
-    QStringList names;
+    const QStringList names = textsOf(form.parameters, &DeclaredParameter::name);
     QList<Parameter> settled;
     for (const DeclaredParameter& declared : form.parameters) {
-        names << declared.name;
         QList<Parameter> given = job.parameters;
         given.removeIf([&](const Parameter& other) { return form.parameter(other.name) != &declared; });
         const Result<QString> value = valueFor(declared, given.isEmpty() ? nullptr : &given.first());
@@ -215,8 +212,7 @@ QStringList TemplateForm::formats() const
     QStringList all;
     for (const DeclaredInput& input : inputs)
         all << input.formats;
-    all.removeDuplicates();
-    return all;
+    return distinct(all);
 }
 
 void TemplateForm::apply(JobSpec& job, const QList<Parameter>& given, QList<FieldError>& errors) const

@@ -4,13 +4,6 @@
 
 namespace ty {
 
-QString QueueEntry::startText(Time at) const
-{
-    if (!startsAt)
-        return Tr::tr("Unknown");
-    return *startsAt <= at ? Tr::tr("Now") : formatMoment(*startsAt, at);
-}
-
 namespace {
 
 QString foreignName()
@@ -19,6 +12,13 @@ QString foreignName()
 }
 
 } // namespace
+
+QString QueueEntry::startText(Time at) const
+{
+    if (!startsAt)
+        return Tr::tr("Unknown");
+    return *startsAt <= at ? Tr::tr("Now") : formatMoment(*startsAt, at);
+}
 
 void Queue::hideFrom(const Member& reader)
 {

@@ -31,7 +31,7 @@ struct QueueEntry {
     bool urgent = false;
     Resources resources;
     QString gpuType;
-    Reason reason; ///< Without the place in line.
+    Reason reason; ///< Without the place in the queue.
     Time queuedAt;
     std::optional<Duration> timeLimit;
     std::optional<Time> startsAt;

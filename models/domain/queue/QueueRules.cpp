@@ -26,10 +26,8 @@ const QList<Key<Quota>>& quotaKeys()
 template <class T>
 Result<T> readWithTimeLimits(const DocumentNode& document, const QList<Key<T>>& keys)
 {
-    T value;
     QList<FieldError> errors;
-    if (const FieldReader in(document, errors); in.expectMap("maxTimeLimit: 2 days"))
-        readKeys(in, keys, value);
+    const T value = readMap(FieldReader(document, errors), keys, "maxTimeLimit: 2 days");
     for (const auto& [key, limit] :
          {std::pair("defaultTimeLimit", value.defaultTimeLimit), {"maxTimeLimit", value.maxTimeLimit}}) {
         if (limit && *limit < std::chrono::seconds(1))
@@ -44,9 +42,7 @@ Result<T> readWithTimeLimits(const DocumentNode& document, const QList<Key<T>>& 
 
 void Share::add(const Resources& job)
 {
-    resources.milliCpus += job.milliCpus;
-    resources.memory += job.memory;
-    resources.gpus += job.gpus;
+    resources += job;
     ++jobs;
 }
 

@@ -47,7 +47,7 @@ struct Quota {
     }
     /// "Project “vision”", "Each member"
     QString subject() const;
-    /// The limit that this share passes, as in "4 GPUs".
+    /// The limit that the share exceeds, as in "4 GPUs".
     std::optional<QString> passedBy(const Share& share) const;
     bool operator==(const Quota&) const = default;
 };

@@ -1,7 +1,8 @@
 #include "models/domain/queue/Usage.h"
 
 #include "models/core/Text.h"
-#include "models/domain/job/Estimate.h"
+
+#include <QLocale>
 
 #include <numeric>
 
@@ -80,12 +81,7 @@ qint64 DiskUse::cacheBytes() const
 
 CleanUp CleanUp::of(const DiskUse& chosen)
 {
-    CleanUp cleanUp;
-    for (const JobOnDisk& job : chosen.jobs)
-        cleanUp.jobs << job.id;
-    for (const CachedSource& source : chosen.cache)
-        cleanUp.cache << source.id;
-    return cleanUp;
+    return {.jobs = textsOf(chosen.jobs, &JobOnDisk::id), .cache = textsOf(chosen.cache, &CachedSource::id)};
 }
 
 QString CleanUp::summary() const

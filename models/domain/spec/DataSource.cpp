@@ -115,10 +115,7 @@ QString formatsText(const QStringList& formats)
                                         {"hdf5", "HDF5"},
                                         {"lmdb", "LMDB"},
                                         {"alpaca", "Alpaca"}};
-    QStringList names;
-    for (const QString& format : formats)
-        names << usual.value(format, format);
-    return names.join(", ");
+    return textsOf(formats, [&usual](const QString& format) { return usual.value(format, format); }).join(", ");
 }
 
 QString label(DataKind kind)

@@ -8,11 +8,23 @@
 namespace ty {
 namespace {
 
-/// A member that is unset while its key is absent.
-template <class Part, class Read, class Write>
-Key<JobSpec> partKey(const QString& key, std::optional<Part> JobSpec::* member, Read read, Write write)
+/// A part that is a map with keys of its own.
+template <class Part>
+Key<JobSpec> mapKey(const QString& key, std::optional<Part> JobSpec::* member, const QList<Key<Part>>& table,
+                    const QString& example)
 {
-    return memberKey(key, member, read, [write](const std::optional<Part>& part) { return write(*part); });
+    return optionalKey(
+        key, member, [=](const FieldReader& in) { return readMap(in, table, example); },
+        [=](const Part& part) { return writeKeys(table, part); });
+}
+
+/// As listKey(), but an empty list differs from an absent key.
+template <class Item, class Read, class Write>
+Key<JobSpec> optionalListKey(const QString& key, std::optional<QList<Item>> JobSpec::* member, Read read, Write write)
+{
+    return optionalKey(
+        key, member, [read](const FieldReader& in) { return in.listOf<Item>(read); },
+        [write](const QList<Item>& items) { return DocumentNode::listOf(items, write); });
 }
 
 Command readCommand(const FieldReader& in)
@@ -114,26 +126,6 @@ DocumentNode writeVariables(const QList<Variable>& variables)
     return node;
 }
 
-QList<DataSource> readData(const FieldReader& in)
-{
-    return in.listOf<DataSource>(readDataSource);
-}
-
-DocumentNode writeData(const QList<DataSource>& sources)
-{
-    return DocumentNode::listOf(sources, writeDataSource);
-}
-
-QList<Webhook> readWebhooks(const FieldReader& in)
-{
-    return in.listOf<Webhook>(readWebhook);
-}
-
-DocumentNode writeWebhooks(const QList<Webhook>& webhooks)
-{
-    return DocumentNode::listOf(webhooks, writeWebhook);
-}
-
 QStringList readLinks(const FieldReader& in)
 {
     return in.listOf<QString>([](const FieldReader& item) { return QDir::cleanPath(item.text()); });
@@ -148,23 +140,9 @@ QString readSubFolder(const FieldReader& in)
 const QList<Key<CallerShell>>& shellKeys()
 {
     static const QList<Key<CallerShell>> keys{
-        listKey(
-            "variables", &CallerShell::variables, [](const FieldReader& in) { return in.text(); }, DocumentNode::of),
+        listKey("variables", &CallerShell::variables, std::mem_fn(&FieldReader::text), DocumentNode::of),
         countKey("umask", &CallerShell::umask), wordKey("job", &CallerShell::job)};
     return keys;
-}
-
-CallerShell readShell(const FieldReader& in)
-{
-    CallerShell shell;
-    if (in.expectMap("variables: [SEED=7]"))
-        readKeys(in, shellKeys(), shell);
-    return shell;
-}
-
-DocumentNode writeShell(const CallerShell& shell)
-{
-    return writeKeys(shellKeys(), shell);
 }
 
 /// What the job runs, where and on what.
@@ -180,7 +158,7 @@ QList<JobField> workFields()
         {textKey("template", &JobSpec::templateName), Tr::tr("Template"),
          Tr::tr("Fills in every key that the job does not give."), merge::jobsOwn},
         {textKey("cluster", &JobSpec::cluster), Tr::tr("Cluster"), Tr::tr("Where the job runs.")},
-        {partKey("environment", &JobSpec::environment, readEnvironment, writeEnvironment), Tr::tr("Environment"),
+        {optionalKey("environment", &JobSpec::environment, readEnvironment, writeEnvironment), Tr::tr("Environment"),
          Tr::tr("The host, a venv, a conda environment or a container image.")},
         {choiceKey("framework", &JobSpec::framework), Tr::tr("Framework"),
          Tr::tr("The framework that the code uses, as a label.")},
@@ -197,7 +175,7 @@ QList<JobField> workFields()
          Tr::tr("The id of an uploaded copy of the code. Clients fill it in."), merge::withOther},
         {textKey("commit", &JobSpec::commit), Tr::tr("Git commit"),
          Tr::tr("What the code was at when it was copied. Clients fill it in."), merge::withOther},
-        {partKey("link", &JobSpec::link, readLinks, DocumentNode::list), Tr::tr("Linked in"),
+        {optionalKey("link", &JobSpec::link, readLinks, DocumentNode::list), Tr::tr("Linked in"),
          Tr::tr("Entries of the code folder that are linked into the copy, and never copied or read.")},
         {memberKey("startIn", &JobSpec::startIn, readSubFolder, DocumentNode::of), Tr::tr("Start in"),
          Tr::tr("The sub-folder of the code in which the command starts.")},
@@ -218,20 +196,19 @@ QList<JobField> workFields()
          Tr::tr("Parameters whose values are stored encrypted, and masked wherever they are shown."), merge::sensitive},
         {memberKey("env", &JobSpec::env, readVariables, writeVariables), Tr::tr("Variables"),
          Tr::tr("Environment variables for the task."), merge::variables},
-        {partKey("shell", &JobSpec::shell, readShell, writeShell), Tr::tr("Shell"),
+        {mapKey("shell", &JobSpec::shell, shellKeys(), "variables: [SEED=7]"), Tr::tr("Shell"),
          Tr::tr("The variables and the umask of the shell that submits the job. Clients fill it in."), merge::jobsOwn},
-        {partKey("compute", &JobSpec::compute, readCompute, writeCompute), Tr::tr("Compute"),
+        {optionalKey("compute", &JobSpec::compute, readCompute, writeCompute), Tr::tr("Compute"),
          Tr::tr("CPUs and memory are reservations for the queue. In a container or on a cluster they are also "
                 "limits.")},
-        {partKey("slurm", &JobSpec::slurm, readSlurmOptions, writeSlurmOptions), Tr::tr("Slurm"),
+        {mapKey("slurm", &JobSpec::slurm, slurmKeys(), "partition: gpu"), Tr::tr("Slurm"),
          Tr::tr("The partition, the account, set-up lines and more, for a job on a Slurm cluster."), merge::slurm},
-        {partKey("kubernetes", &JobSpec::kubernetes, readKubernetesOptions, writeKubernetesOptions),
-         Tr::tr("Kubernetes"),
+        {mapKey("kubernetes", &JobSpec::kubernetes, kubernetesKeys(), "priorityClass: high"), Tr::tr("Kubernetes"),
          Tr::tr("The priority class, the nodes' labels, tolerations and more, for a job on Kubernetes."),
          merge::kubernetes},
-        {partKey("deployment", &JobSpec::deployment, readDeployment, writeDeployment), Tr::tr("Deployment"),
+        {optionalKey("deployment", &JobSpec::deployment, readDeployment, writeDeployment), Tr::tr("Deployment"),
          Tr::tr("Which tasks the job has, and how they find each other.")},
-        {partKey("data", &JobSpec::data, readData, writeData), Tr::tr("Data sources"),
+        {optionalListKey("data", &JobSpec::data, readDataSource, writeDataSource), Tr::tr("Data sources"),
          Tr::tr("What the job reads. A folder is used where it is, and the rest is downloaded once.")},
         {listKey("outputs", &JobSpec::outputs, readOutput, writeOutput), Tr::tr("Exports"),
          Tr::tr("Copied to a data source while the job runs, and at its end."), merge::outputs},
@@ -239,9 +216,7 @@ QList<JobField> workFields()
          Tr::tr("Puts a link on the job. TensorBoard starts when that is followed.")},
         {textKey("logdir", &JobSpec::logdir), Tr::tr("Folder of event files"),
          Tr::tr("Only for a place outside the job's folders that its command does not name.")},
-        {listKey(
-             "curvePatterns", &JobSpec::curvePatterns, [](const FieldReader& in) { return in.text(); },
-             DocumentNode::of),
+        {listKey("curvePatterns", &JobSpec::curvePatterns, std::mem_fn(&FieldReader::text), DocumentNode::of),
          Tr::tr("Curve patterns"), Tr::tr("Regular expressions for the log, whose named groups become curves."),
          merge::curvePatterns},
         {wordsKey("firstCurves", &JobSpec::firstCurves), Tr::tr("Curves shown first"),
@@ -266,9 +241,9 @@ QList<JobField> lifeFields()
          Tr::tr("A job that runs longer is stopped and reads Failed.")},
         {numberKey("costLimit", &JobSpec::costLimit), Tr::tr("Cost limit"),
          Tr::tr("The same once it has cost this much, at its compute's prices.")},
-        {partKey("checkpoints", &JobSpec::checkpoints, readCheckpoints, writeCheckpoints), Tr::tr("Checkpoints"),
+        {optionalKey("checkpoints", &JobSpec::checkpoints, readCheckpoints, writeCheckpoints), Tr::tr("Checkpoints"),
          Tr::tr("The script saves them in TRAINYARD_CHECKPOINT_DIR, which every attempt shares."), merge::checkpoints},
-        {partKey("webhooks", &JobSpec::webhooks, readWebhooks, writeWebhooks), Tr::tr("Webhooks"),
+        {optionalListKey("webhooks", &JobSpec::webhooks, readWebhook, writeWebhook), Tr::tr("Webhooks"),
          Tr::tr("Addresses that get a signed message when something happens to the job.")},
     };
 }

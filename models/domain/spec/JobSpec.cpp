@@ -17,12 +17,16 @@ QString Environment::label() const
     return path.isEmpty() ? kindKey : QString("%1 (%2)").arg(QDir(path).dirName(), kindKey);
 }
 
-QStringList JobSpec::taskNames() const
+std::vector<std::reference_wrapper<DataSource>> JobSpec::allSources()
 {
-    QStringList names;
-    for (const PlannedTask& task : tasks())
-        names << task.name();
-    return names;
+    std::vector<std::reference_wrapper<DataSource>> sources;
+    if (data)
+        sources.assign(data->begin(), data->end());
+    for (Output& output : outputs) {
+        if (output.to)
+            sources.emplace_back(*output.to);
+    }
+    return sources;
 }
 
 QString JobSpec::startFolder(const QString& workFolder) const

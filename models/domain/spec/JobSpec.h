@@ -86,8 +86,8 @@ struct Variable {
 struct CallerShell {
     QStringList variables; ///< As NAME=VALUE. A stored job has them only sealed.
     std::optional<int> umask;
-    QString
-        job; ///< The job that has them and the spec's other secrets sealed. Its owner's copy of the spec gets those.
+    /// The job that has the variables and the spec's other secrets sealed. Its owner's copy of the spec gets those.
+    QString job;
 
     bool operator==(const CallerShell&) const = default;
 };
@@ -138,7 +138,9 @@ struct JobSpec {
     std::optional<KubernetesOptions> kubernetes;
 
     QList<PlannedTask> tasks() const { return layOut(deployment.value_or(Deployment{}), compute.value_or(Compute{})); }
-    QStringList taskNames() const;
+    QStringList taskNames() const { return textsOf(tasks(), &PlannedTask::name); }
+    /// The data sources and the destinations of the outputs, to be changed in place.
+    std::vector<std::reference_wrapper<DataSource>> allSources();
     /// Whether it runs anywhere but on the server's own computer.
     bool isOnCluster() const;
     /// `name` is a cluster's, or that of the server's own computer, in any case.

@@ -73,13 +73,11 @@ QList<WebhookEvent> readWebhookEvents(const FieldReader& in)
 
 const QList<Key<Webhook>>& webhookKeys()
 {
+    const auto writeEvents = [](const QList<WebhookEvent>& events) {
+        return DocumentNode::list(textsOf(events, keyOf<WebhookEvent>));
+    };
     static const QList<Key<Webhook>> keys{wordKey("url", &Webhook::url),
-                                          memberKey("events", &Webhook::events, readWebhookEvents,
-                                                    [](const QList<WebhookEvent>& events) {
-                                                        return DocumentNode::listOf(events, [](WebhookEvent event) {
-                                                            return DocumentNode::of(keyOf(event));
-                                                        });
-                                                    }),
+                                          memberKey("events", &Webhook::events, readWebhookEvents, writeEvents),
                                           wordKey("credential", &Webhook::credential)};
     return keys;
 }
@@ -88,12 +86,9 @@ const QList<Key<Webhook>>& webhookKeys()
 
 Deployment readDeployment(const FieldReader& in)
 {
-    Deployment deployment;
     if (in.node().isScalar())
-        deployment.type = readDeploymentType(in);
-    else if (in.expectMap("type: master-worker, workers: 2"))
-        readKeys(in, deploymentKeys(), deployment);
-    return deployment;
+        return {.type = readDeploymentType(in)};
+    return readMap(in, deploymentKeys(), "type: master-worker, workers: 2");
 }
 
 DocumentNode writeDeployment(const Deployment& deployment)
@@ -103,12 +98,9 @@ DocumentNode writeDeployment(const Deployment& deployment)
 
 CheckpointPolicy readCheckpoints(const FieldReader& in)
 {
-    CheckpointPolicy policy;
     if (in.node().isScalar() && parseBoolean(in.text()))
-        policy.enabled = in.parsed(parseBoolean);
-    else if (in.expectMap("frequency: epoch, keep: 5"))
-        readKeys(in, checkpointKeys(), policy);
-    return policy;
+        return {.enabled = in.parsed(parseBoolean)};
+    return readMap(in, checkpointKeys(), "frequency: epoch, keep: 5");
 }
 
 DocumentNode writeCheckpoints(const CheckpointPolicy& policy)
@@ -118,12 +110,9 @@ DocumentNode writeCheckpoints(const CheckpointPolicy& policy)
 
 Webhook readWebhook(const FieldReader& in)
 {
-    Webhook webhook;
     if (in.node().isScalar())
-        webhook.url = in.text().trimmed();
-    else if (in.expectMap("url: https://example.org/hook"))
-        readKeys(in, webhookKeys(), webhook);
-    return webhook;
+        return {.url = in.text().trimmed()};
+    return readMap(in, webhookKeys(), "url: https://example.org/hook");
 }
 
 DocumentNode writeWebhook(const Webhook& webhook)

@@ -30,12 +30,8 @@ JobSpec placed(JobSpec spec)
 {
     if (spec.environment && !spec.isInContainer())
         placePath(spec.cluster, spec.environment->path, spec.environment->locations);
-    for (qsizetype i = 0; spec.data && i < spec.data->size(); ++i)
-        placePath(spec.cluster, (*spec.data)[i].path, (*spec.data)[i].locations);
-    for (Output& output : spec.outputs) {
-        if (output.to)
-            placePath(spec.cluster, output.to->path, output.to->locations);
-    }
+    for (DataSource& source : spec.allSources())
+        placePath(spec.cluster, source.path, source.locations);
     return spec;
 }
 

@@ -36,14 +36,11 @@ void mergeAsSet(JobSpec& base, const JobSpec& spec)
     (base.*member).removeDuplicates();
 }
 
-template <auto member>
+template <class Options, std::optional<Options> JobSpec::* member>
 void mergeOptions(JobSpec& base, const JobSpec& spec)
 {
-    if (!(spec.*member))
-        return;
-    if (!(base.*member))
-        (base.*member).emplace();
-    base.*member = (base.*member)->overlaidWith(*(spec.*member));
+    if (const auto& given = spec.*member)
+        base.*member = (base.*member).value_or(Options{}).overlaidWith(*given);
 }
 
 void mergeNothing(JobSpec& /*base*/, const JobSpec& /*spec*/) {}
@@ -110,8 +107,8 @@ const MergeRule merge::variables{mergeNamed<&JobSpec::env>, false};
 const MergeRule merge::outputs{mergeOutputs, false};
 const MergeRule merge::sensitive{mergeAsSet<&JobSpec::sensitive>, false};
 const MergeRule merge::curvePatterns{mergeAsSet<&JobSpec::curvePatterns>, false};
-const MergeRule merge::slurm{mergeOptions<&JobSpec::slurm>};
-const MergeRule merge::kubernetes{mergeOptions<&JobSpec::kubernetes>};
+const MergeRule merge::slurm{mergeOptions<SlurmOptions, &JobSpec::slurm>};
+const MergeRule merge::kubernetes{mergeOptions<KubernetesOptions, &JobSpec::kubernetes>};
 const MergeRule merge::checkpoints{mergeCheckpoints};
 
 } // namespace ty

@@ -11,9 +11,9 @@ QString cpusText(double count)
 {
     return counted(count, Tr::tr("CPU"), Tr::tr("CPUs"));
 }
-QString gpusText(double count)
+QString gpusText(int count, const QString& type = {})
 {
-    return counted(count, Tr::tr("GPU"), Tr::tr("GPUs"));
+    return type.isEmpty() ? counted(count, Tr::tr("GPU"), Tr::tr("GPUs")) : QString("%1 × %2").arg(count).arg(type);
 }
 
 QString freeText(double count)
@@ -71,9 +71,7 @@ QList<FieldError> Machine::neverFits(const Resources& request, const QString& gp
             tooMuch.arg(gpusText(request.gpus), gpus.isEmpty() ? Tr::tr("none") : QString::number(gpus.size()));
         errors << FieldError{"compute.gpus", gpuProblem.isEmpty() ? message : message + ' ' + gpuProblem};
     } else if (request.gpus > matching) {
-        QStringList names;
-        for (const Gpu& gpu : gpus)
-            names << gpu.shortName();
+        const QStringList names = textsOf(gpus, &Gpu::shortName);
         errors << FieldError{
             "compute.gpuType",
             tooMuch.arg(Tr::tr("%1 of type %2").arg(gpusText(request.gpus), inQuotes(gpuType)), names.join(", "))};
@@ -108,16 +106,15 @@ std::optional<QString> Machine::shortfall(const Resources& request, const QStrin
     const auto freeGpus = std::ranges::count_if(
         gpus, [&gpuType](const Gpu& gpu) { return !gpu.inUse && gpu.isOffered() && gpu.isOfType(gpuType); });
     if (request.gpus > freeGpus) {
-        const QString wanted =
-            gpuType.isEmpty() ? gpusText(request.gpus) : QString("%1 × %2").arg(request.gpus).arg(gpuType);
+        const QString lack = needs.arg(gpusText(request.gpus, gpuType), freeText(static_cast<double>(freeGpus)));
         const auto taken = std::ranges::find_if(gpus, [&gpuType](const Gpu& gpu) {
             return gpu.mode == GpuMode::Normal && !gpu.outsiders.isEmpty() && gpu.isOfType(gpuType);
         });
-        return needs.arg(wanted, freeText(static_cast<double>(freeGpus)))
-               + (taken == gpus.end() ? QString()
-                                      : ' '
-                                            + Tr::tr("GPU %1 is used by %2, outside Trainyard.")
-                                                  .arg(QString::number(taken->index), taken->outsidersText()));
+        if (taken == gpus.end())
+            return lack;
+        return lack + ' '
+               + Tr::tr("GPU %1 is used by %2, outside Trainyard.")
+                     .arg(QString::number(taken->index), taken->outsidersText());
     }
     if (const qint64 left = total.milliCpus - reserved.milliCpus; request.milliCpus > left)
         return needs.arg(cpusText(request.cpus()), freeText(static_cast<double>(left) / 1000));
@@ -145,7 +142,7 @@ QString describeResources(const Resources& resources, const QString& gpuType)
 {
     QStringList parts;
     if (resources.gpus > 0)
-        parts << (gpuType.isEmpty() ? gpusText(resources.gpus) : QString("%1 × %2").arg(resources.gpus).arg(gpuType));
+        parts << gpusText(resources.gpus, gpuType);
     parts << cpusText(resources.cpus());
     if (resources.memory > 0)
         parts << formatSize(resources.memory);

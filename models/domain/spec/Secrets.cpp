@@ -158,10 +158,8 @@ bool namesSecret(const QString& name)
 
 QStringList secretsIn(const QString& name, const QString& value)
 {
-    QStringList secrets;
-    for (const SecretSpan& span : spansIn(name, value))
-        secrets << value.sliced(span.start, span.length);
-    return secrets;
+    return textsOf(spansIn(name, value),
+                   [&value](const SecretSpan& span) { return value.sliced(span.start, span.length); });
 }
 
 QString maskedValue(const QString& name, const QString& value)

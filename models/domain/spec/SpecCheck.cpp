@@ -11,7 +11,6 @@
 #include "models/domain/cluster/SlurmOptions.h"
 #include "models/domain/job/Estimate.h"
 #include "models/domain/spec/Locations.h"
-#include "models/domain/spec/SpecParts.h"
 #include <QRegularExpression>
 #include <QSet>
 
@@ -121,8 +120,7 @@ void checkLifeCycle(const JobSpec& spec, QList<FieldError>& errors)
     }
     if (spec.costLimit && *spec.costLimit <= 0)
         errors << FieldError{"costLimit", Tr::tr("A cost limit must be more than 0. Leave it out for no limit.")};
-    const CheckpointPolicy policy = spec.checkpointPolicy();
-    if (policy.keep == 0)
+    if (spec.checkpointPolicy().keep == 0)
         errors << FieldError{"checkpoints.keep", Tr::tr("Keep at least one. Leave it out to keep all.")};
     errors << checkDeployment(spec.deployment.value_or(Deployment{})) << checkRendezvous(spec)
            << checkWebhooks(spec.receivers());
@@ -130,9 +128,7 @@ void checkLifeCycle(const JobSpec& spec, QList<FieldError>& errors)
 
 void checkSensitive(const JobSpec& spec, QList<FieldError>& errors)
 {
-    QStringList names;
     for (const Parameter& parameter : spec.parameters) {
-        names << parameter.name;
         const QStringList values = spec.isSensitive(parameter.name) ? parameter.values : QStringList();
         if (values.contains(secretMask))
             errors << FieldError{"parameters." + parameter.name, Tr::tr("This value is hidden. Enter it again.")};
@@ -145,7 +141,7 @@ void checkSensitive(const JobSpec& spec, QList<FieldError>& errors)
     for (const QString& name : spec.idleSensitiveNames())
         errors << FieldError{"sensitive",
                              Tr::tr("The job has no parameter %1, so nothing would be hidden.").arg(inQuotes(name))
-                                 + suggestion(name, names)};
+                                 + suggestion(name, textsOf(spec.parameters, &Parameter::name))};
 }
 
 } // namespace
@@ -193,9 +189,9 @@ QList<FieldError> checkIgnoredSettings(const JobSpec& spec, EngineKind engine)
                                      .arg(scheduler, place)};
     };
     if (engine != EngineKind::Slurm)
-        refuseOptions("slurm", writeSlurmOptions(spec.slurmOptions()), "Slurm");
+        refuseOptions("slurm", writeKeys(slurmKeys(), spec.slurmOptions()), "Slurm");
     if (engine != EngineKind::Kubernetes)
-        refuseOptions("kubernetes", writeKubernetesOptions(spec.kubernetesOptions()), "Kubernetes");
+        refuseOptions("kubernetes", writeKeys(kubernetesKeys(), spec.kubernetesOptions()), "Kubernetes");
     if (spec.costLimit && hourlyCost(spec).value_or(Cost{}).total() <= 0)
         errors << FieldError{"costLimit", Tr::tr("The compute has no price, so this limit would never be reached. "
                                                  "Give the compute a price, or set a time limit.")};

@@ -24,8 +24,9 @@ Key<T> locationsKey(Locations T::* member)
 {
     const auto read = [](const FieldReader& in) {
         Locations locations;
-        for (const FieldReader& entry :
-             in.expectMap("hpc: /scratch/me/data") ? in.children() : std::vector<FieldReader>()) {
+        if (!in.expectMap("hpc: /scratch/me/data"))
+            return locations;
+        for (const FieldReader& entry : in.children()) {
             if (!entry.node().isNull() && (!entry.text().isEmpty() || entry.node().key == localCluster))
                 locations.insert(entry.node().key, entry.text());
         }
@@ -51,13 +52,9 @@ QString nameFromLocation(const DataSource& source)
 const QList<Key<Output>>& outputKeys()
 {
     static const QList<Key<Output>> keys{
-        wordKey("name", &Output::name),
-        textKey("description", &Output::description),
-        textKey("from", &Output::from),
-        memberKey("to", &Output::to, readDataSource,
-                  [](const std::optional<DataSource>& source) { return writeDataSource(*source); }),
-        textKey("at", &Output::at),
-        durationKey("every", &Output::every)};
+        wordKey("name", &Output::name), textKey("description", &Output::description),
+        textKey("from", &Output::from), optionalKey("to", &Output::to, readDataSource, writeDataSource),
+        textKey("at", &Output::at),     durationKey("every", &Output::every)};
     return keys;
 }
 
@@ -127,10 +124,8 @@ const QList<Key<Compute>>& computeKeys()
         sizeKey("sharedMemory", &Compute::sharedMemory),
         sizeKey("storage", &Compute::storage),
         wordsKey("nodeNames", &Compute::nodeNames),
-        memberKey("pricePerHour", &Compute::pricePerHour, readPrice,
-                  [](const std::optional<double>& price) { return DocumentNode::number(*price); }),
-        memberKey("storagePrice", &Compute::storagePrice, readPrice,
-                  [](const std::optional<double>& price) { return DocumentNode::number(*price); })};
+        optionalKey("pricePerHour", &Compute::pricePerHour, readPrice, DocumentNode::number),
+        optionalKey("storagePrice", &Compute::storagePrice, readPrice, DocumentNode::number)};
     return keys;
 }
 
@@ -215,10 +210,7 @@ DocumentNode writeDataSource(const DataSource& source)
 
 Output readOutput(const FieldReader& in)
 {
-    Output output;
-    if (in.expectMap("name: model, to: results"))
-        readKeys(in, outputKeys(), output);
-    return output;
+    return readMap(in, outputKeys(), "name: model, to: results");
 }
 
 DocumentNode writeOutput(const Output& output)

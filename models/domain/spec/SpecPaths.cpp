@@ -26,16 +26,10 @@ JobSpec withAbsolutePaths(JobSpec spec, const QString& folder, const QString& se
         spec.baseModel = absolutePath(spec.baseModel, folder, home);
     if (spec.environment && !spec.isInContainer())
         spec.environment->path = absolutePath(spec.environment->path, folder, home);
-    const auto settle = [&](DataSource& source) {
+    for (DataSource& source : spec.allSources()) {
         source.path = absolutePath(source.path, folder, home);
         if (source.kind == DataKind::Git && (source.url.startsWith('.') || source.url.startsWith('~')))
             source.url = absolutePath(source.url, folder, home);
-    };
-    if (spec.data)
-        std::ranges::for_each(*spec.data, settle);
-    for (Output& output : spec.outputs) {
-        if (output.to)
-            settle(*output.to);
     }
     return spec;
 }

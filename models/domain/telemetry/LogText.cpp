@@ -117,13 +117,11 @@ StyledText renderLogLine(QStringView line, TextStyle& style)
                 eraseLast(out);
             const bool breaksLine = c == QChar::LineSeparator || c == QChar::ParagraphSeparator;
             const QStringView spaces = u"        ";
-            QStringView shown;
+            QStringView shown = line.sliced(i, 1);
             if (c == '\t')
                 shown = spaces.first(8 - out.text.size() % 8);
             else if (breaksLine)
                 shown = spaces.first(1);
-            else
-                shown = line.sliced(i, 1);
             appendStyled(out, shown, style);
         }
     }

@@ -123,11 +123,10 @@ JobSpec JobDraft::sized(const LibraryItem& size) const
         m_server.library().find(LibraryKind::Compute, m_spec.compute.value_or(Compute{}).name, m_spec.project);
     const SlurmOptions brought = last ? last->spec.slurmOptions() : SlurmOptions{};
     SlurmOptions own = m_spec.slurmOptions();
-    const auto dropIfBrought = [&](auto... members) {
-        ((own.*members == brought.*members ? void(own.*members = {}) : void()), ...);
-    };
-    dropIfBrought(&SlurmOptions::partition, &SlurmOptions::account, &SlurmOptions::qos, &SlurmOptions::constraint,
-                  &SlurmOptions::nodes, &SlurmOptions::setup, &SlurmOptions::options);
+    for (const Key<SlurmOptions>& key : slurmKeys()) {
+        if (key.isEqual(own, brought))
+            key.copy(own, {});
+    }
     own = own.overlaidWith(size.spec.slurmOptions());
 
     JobSpec spec = m_spec;
@@ -336,11 +335,13 @@ void JobDraft::edit(const QString& field, const std::function<void(JobSpec&)>& c
     change(m_spec);
     if (rows > 0 && rowCount() < rows) // The errors go by place, and so would pass to other rows.
         m_serverErrors.removeIf(isAtRow);
-    if (ranExample && !m_server.library().formFor(m_spec) && m_spec.data) // A starter's data goes with its code.
-        dropNamed(*m_spec.data, templateItem(m_spec.templateName).spec.dataSources());
-    if (ranExample && !m_server.library().formFor(m_spec)
-        && m_spec.checkpoints == templateItem(m_spec.templateName).spec.checkpoints)
-        m_spec.checkpoints.reset();
+    if (ranExample && !m_server.library().formFor(m_spec)) { // A starter's data and checkpoints go with its code.
+        const JobSpec starter = templateItem(m_spec.templateName).spec;
+        if (m_spec.data)
+            dropNamed(*m_spec.data, starter.dataSources());
+        if (m_spec.checkpoints == starter.checkpoints)
+            m_spec.checkpoints.reset();
+    }
     m_check.abandon();
     m_checkTimer.start();
     emit changed();

@@ -76,8 +76,8 @@ QList<StatusSpan> EventListModel::spans() const
 {
     QList<StatusSpan> spans;
     for (JobEvent event : m_events) {
-        if (event.kind == EventKind::Status
-            && event.level == EventLevel::Error) // Also of an attempt that had a sequel.
+        // An attempt that was restarted or retried has failed too.
+        if (event.kind == EventKind::Status && event.level == EventLevel::Error)
             event.status = JobStatus::Failed;
         if (!event.status)
             continue;

@@ -95,9 +95,8 @@ void JobSet::settle()
 void JobSet::store(JobSummary job)
 {
     for (QString* text : {&job.project, &job.owner, &job.cluster, &job.environment, &job.gpuType, &job.group,
-                          &job.groupName, &job.progress.lossTag})
+                          &job.groupName, &job.progress.lossTag, &job.description})
         *text = *m_texts.insert(*text);
-    job.description = *m_texts.insert(job.description);
     if (hasEnded(job.status) && !job.isSweep())
         job.reason.text = *m_texts.insert(job.reason.text);
 
@@ -172,12 +171,10 @@ void JobSet::announce()
 void JobSet::tally(const JobSummary& job, int slot, int change)
 {
     const auto note = [&](QSet<int>& set, bool belongs) {
-        if (belongs) {
-            if (change > 0)
-                set << slot;
-            else
-                set.remove(slot);
-        }
+        if (belongs && change > 0)
+            set << slot;
+        else if (belongs)
+            set.remove(slot);
     };
     m_counts[{job.project, job.status}] += job.isSweep() ? 0 : change;
     note(m_ticking, holdsResources(job.status) && !job.stale);

@@ -59,7 +59,7 @@ void SlotTable::setRows(const std::vector<int>& next)
     if (before.ownStretches.size() + after.ownStretches.size() > fewStretches) {
         std::vector<int> all = next;
         all.insert(all.end(), before.own.begin(), before.own.end());
-        append(after.own);
+        insert(rowCount(), after.own);
         reorder(all);
         remove(static_cast<int>(next.size()), rowCount());
         return;
@@ -67,20 +67,16 @@ void SlotTable::setRows(const std::vector<int>& next)
     for (auto stretch = before.ownStretches.rbegin(); stretch != before.ownStretches.rend(); ++stretch)
         remove(stretch->first, stretch->second);
     reorder(after.shared);
-    for (const auto& [first, end] : after.ownStretches) {
-        beginInsertRows({}, first, end - 1);
-        m_rows.insert(m_rows.begin() + first, next.begin() + first, next.begin() + end);
-        m_places.clear();
-        endInsertRows();
-    }
+    for (const auto& [first, end] : after.ownStretches)
+        insert(first, std::span(next).subspan(first, end - first));
 }
 
-void SlotTable::append(const std::vector<int>& more)
+void SlotTable::insert(int first, std::span<const int> more)
 {
     if (more.empty())
         return;
-    beginInsertRows({}, rowCount(), rowCount() + static_cast<int>(more.size()) - 1);
-    m_rows.insert(m_rows.end(), more.begin(), more.end());
+    beginInsertRows({}, first, first + static_cast<int>(more.size()) - 1);
+    m_rows.insert(m_rows.begin() + first, more.begin(), more.end());
     m_places.clear();
     endInsertRows();
 }

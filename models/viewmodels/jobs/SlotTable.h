@@ -2,6 +2,7 @@
 
 #include <QAbstractTableModel>
 
+#include <span>
 #include <vector>
 
 namespace ty {
@@ -26,7 +27,7 @@ protected:
     void setRows(const std::vector<int>& next);
 
 private:
-    void append(const std::vector<int>& more);
+    void insert(int first, std::span<const int> more);
     void reorder(const std::vector<int>& next);
     void remove(int first, int end);
 

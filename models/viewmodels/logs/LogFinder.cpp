@@ -31,7 +31,7 @@ void LogFinder::search(qint64 around, int direction, bool wraps)
     report(tr("Searching…"));
     m_api.searchLog(m_log, m_text, m_isExpression, around)
         .then(m_search.next(), [=, this](const Result<LogMatches>& matches) {
-            m_matches = matches ? *matches : LogMatches{};
+            m_matches = matches.value_or({});
             const QList<qint64>& lines = m_matches.lines;
             const qsizetype index = std::ranges::lower_bound(lines, around) - lines.begin() - (direction < 0 ? 1 : 0);
             if (!matches)
