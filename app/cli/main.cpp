@@ -159,11 +159,12 @@ int main(int argc, char** argv)
     const QCoreApplication application(ownCount, argv);
     try {
         const ty::Result<int> exitCode = ty::cli::execute(argc, argv);
-        if (!exitCode)
-            ty::cli::printError(exitCode.error());
-        if (!exitCode && ty::isClusterAway(exitCode.error()))
+        if (exitCode)
+            return *exitCode;
+        ty::cli::printError(exitCode.error());
+        if (ty::isClusterAway(exitCode.error()))
             ty::cli::printLine(ty::Tr::tr("To connect, or to see why that fails: trainctl cluster test NAME"), stderr);
-        return exitCode ? *exitCode : 1;
+        return 1;
     } catch (const std::exception& error) {
         std::fprintf(stderr, "trainctl: %s\n", error.what());
         return 1;

@@ -29,14 +29,20 @@ BatchCommand::BatchCommand(Command& command)
 {
 }
 
-Result<BatchCommand::Outcome> BatchCommand::apply(Session& session, JobBatch batch) const
+Result<QStringList> BatchCommand::words(Session& session) const
 {
-    const QStringList words = jobs + session.trailing();
-    if (words.isEmpty())
+    const QStringList given = jobs + session.trailing();
+    if (given.isEmpty())
         return Error{ErrorCode::Invalid, Tr::tr("Say which job.")};
     TRY(session.connect());
+    return given;
+}
+
+Result<BatchCommand::Outcome> BatchCommand::apply(Session& session, JobBatch batch) const
+{
+    const QStringList given = TRY(words(session));
     Outcome outcome;
-    for (const QString& word : words) {
+    for (const QString& word : given) {
         if (isJobId(word) || isGroupId(word)) {
             batch.jobs << word;
         } else if (const Result<Named> named = findForAction(session.api(), batch.action.value(), word, project)) {
@@ -53,7 +59,7 @@ Result<BatchCommand::Outcome> BatchCommand::apply(Session& session, JobBatch bat
     for (const BatchMessage& refusal : result.refusals)
         printError(refusal.error(), refusal.name);
     for (const BatchMessage& warning : result.warnings)
-        printLine(Tr::tr("warning: %1").arg(warning.message), stderr);
+        printWarning(warning.message);
     outcome.jobs = result.items;
     outcome.hasFailed |= !result.refusals.isEmpty();
     return outcome;

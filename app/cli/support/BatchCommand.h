@@ -14,6 +14,8 @@ struct BatchCommand {
 
     explicit BatchCommand(Command& command);
 
+    /// The names and ids that were given, at least one. Connects to the server.
+    Result<QStringList> words(Session& session) const;
     /// Looks up the names, and acts on all jobs at once, also if some are refused.
     Result<Outcome> apply(Session& session, JobBatch batch) const;
     /// Prints each job's status or `doneWord`, or else JSON. Gives the exit code.

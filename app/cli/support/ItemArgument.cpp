@@ -28,8 +28,8 @@ Result<LibraryItem> ItemArgument::find(Session& session) const
 
 Result<LibraryItem> ItemArgument::findToChange(Session& session) const
 {
-    const Result<LibraryItem> item = find(session);
-    TRY(item ? item->checkProject(project) : Result<>());
+    const LibraryItem item = TRY(find(session));
+    TRY(item.checkProject(project));
     return item;
 }
 

@@ -1,6 +1,5 @@
 #include "app/cli/support/ItemOptions.h"
 
-#include "app/cli/support/Output.h"
 #include "app/cli/support/Prompt.h"
 #include "models/client/transfer/LocalFiles.h"
 #include "models/core/Paths.h"
@@ -126,15 +125,13 @@ Result<LibraryItem> ItemOptions::applyTo(DocumentNode base, const QString& serve
     if (m_kind == LibraryKind::Environment && base.value("kind").isNull() && base.value("image").isNull())
         base.addText("kind", kindOfEnvironmentAt(absolutePath(base.value("path").text, QDir::currentPath())));
     if (m_readsSecret && (*m_readsSecret || !m_secretFile->isEmpty() || (m_isNew && base.value("secret").isNull()))) {
-        const Result<QString> secret = askForSecret();
-        if (!secret || secret->trimmed().isEmpty())
-            return secret ? Error::at({{"secret", Tr::tr("Give the secret on standard input, or with --secret-file.")}})
-                          : secret.error();
-        base.set("secret", DocumentNode::of(*secret));
+        const QString secret = TRY(askForSecret());
+        if (secret.trimmed().isEmpty())
+            return Error::at({{"secret", Tr::tr("Give the secret on standard input, or with --secret-file.")}});
+        base.set("secret", DocumentNode::of(secret));
     }
-    Result<LibraryItem> item = readLibraryItem(base, m_kind);
-    if (item)
-        item->spec = withAbsolutePaths(item->spec, QDir::currentPath(), serversHome);
+    LibraryItem item = TRY(readLibraryItem(base, m_kind));
+    item.spec = withAbsolutePaths(item.spec, QDir::currentPath(), serversHome);
     return item;
 }
 

@@ -29,25 +29,21 @@ Result<QList<Job>> candidatesFor(Api& api, const QString& word, JobQuery query)
         query.group = word;
     else
         query.series = word;
-    Result<QList<Job>> jobs = api.allJobs(query).wait();
-    if (jobs && jobs->isEmpty() && word.endsWith(firstSuffix) && word != firstSuffix) {
+    QList<Job> jobs = TRY(api.allJobs(query).wait());
+    if (jobs.isEmpty() && word.endsWith(firstSuffix) && word != firstSuffix) {
         // Only where other jobs were named after it. `seed-1` is not a job that its user named `seed`.
         query.series = word.chopped(firstSuffix.size());
-        jobs = api.allJobs(query).wait();
-        if (jobs && !query.deleted && std::ranges::count(*jobs, query.series, &Job::series) == 0)
-            jobs->clear();
-        if (jobs)
-            jobs->removeIf([&query](const Job& job) { return job.spec.name != query.series; });
+        jobs = TRY(api.allJobs(query).wait());
+        if (!query.deleted && std::ranges::count(jobs, query.series, &Job::series) == 0)
+            jobs.clear();
+        jobs.removeIf([&query](const Job& job) { return job.spec.name != query.series; });
     }
-    if (!jobs)
-        return jobs;
-
     const auto isInSweep = [&word](const Job& job) { return job.groupName == word; };
-    if (std::ranges::any_of(*jobs, [&word](const Job& job) { return job.spec.name == word; }))
-        jobs->removeIf(isInSweep);
-    else if (std::ranges::any_of(*jobs, isInSweep))
-        jobs->removeIf(std::not_fn(isInSweep));
-    TRY(checkOneProject(*jobs, word));
+    if (std::ranges::any_of(jobs, [&word](const Job& job) { return job.spec.name == word; }))
+        jobs.removeIf(isInSweep);
+    else if (std::ranges::any_of(jobs, isInSweep))
+        jobs.removeIf(std::not_fn(isInSweep));
+    TRY(checkOneProject(jobs, word));
     return jobs;
 }
 
@@ -122,10 +118,10 @@ Result<Named> findNamed(Api& api, const QString& word, const QString& project, s
         return Named{{newest}};
     if (action && isRisky(*action, newest, jobs))
         return ambiguity(word, jobs);
-    QString note = Tr::tr("note: This is %1, the newest job named after %2.").arg(newest.spec.name, inQuotes(word));
+    QString note = Tr::tr("This is %1, the newest job named after %2.").arg(newest.spec.name, inQuotes(word));
     if (std::ranges::any_of(jobs, [&word](const Job& job) { return job.spec.name == word; }))
         note += ' ' + Tr::tr("The first is %1.").arg(word + firstSuffix);
-    printLine(note, stderr);
+    printNote(note);
     return Named{{newest}};
 }
 

@@ -11,9 +11,8 @@ Result<> printBytes(const QByteArray& bytes, FILE* stream)
     if (std::fwrite(bytes.constData(), 1, bytes.size(), stream) == static_cast<size_t>(bytes.size())
         && std::fflush(stream) == 0)
         return {};
-    if (errno == EPIPE) { // As after `| head`. Qt ignores the signal that ends other programs quietly.
+    if (errno == EPIPE) // As after `| head`. Qt ignores the signal that ends other programs quietly.
         endByBrokenPipe();
-    }
     return Error{ErrorCode::Storage, Tr::tr("The output could not be written: %1.").arg(qt_error_string())};
 }
 
@@ -23,10 +22,31 @@ void printLine(const QString& text, FILE* stream)
         std::ignore = printBytes(plainLogLine(line).toUtf8() + '\n', stream);
 }
 
+void printNote(const QString& text)
+{
+    printLine(Tr::tr("note: %1").arg(text), stderr);
+}
+
+void printWarning(const QString& text)
+{
+    printLine(Tr::tr("warning: %1").arg(text), stderr);
+}
+
 void printError(const Error& error, const QString& subject)
 {
     for (const QString& line : error.message.split('\n'))
         printLine("trainctl: " + (subject.isEmpty() ? line : subject + ": " + line), stderr);
+}
+
+int reportEnd(const Job& job, FILE* stream)
+{
+    printLine(QString("%1: %2. %3").arg(job.spec.name, keyOf(job.status()), job.current().reason.text), stream);
+    return job.status() == JobStatus::Completed ? 0 : 1;
+}
+
+Error followWithJson()
+{
+    return {ErrorCode::Invalid, Tr::tr("--follow and --json would both print to standard output. Use one.")};
 }
 
 void printTable(const QList<QStringList>& rows, bool cutToWidth)
@@ -53,6 +73,11 @@ void printTable(const QList<QStringList>& rows, bool cutToWidth)
 QString timeText(std::optional<Time> time)
 {
     return time ? toLocal(*time).toString("yyyy-MM-dd HH:mm:ss") : "-";
+}
+
+QString orDash(const QString& text)
+{
+    return text.isEmpty() ? "-" : text;
 }
 
 Result<std::optional<Time>> parseMoment(const QString& text)

@@ -9,11 +9,18 @@ namespace ty::cli {
 Result<> printBytes(const QByteArray& bytes, FILE* stream = stdout);
 /// Control characters are dropped, so that a job's text cannot drive the terminal.
 void printLine(const QString& text, FILE* stream = stdout);
+/// These three print to standard error, after `note:`, `warning:` and `trainctl:`.
+void printNote(const QString& text);
+void printWarning(const QString& text);
 void printError(const Error& error, const QString& subject = {});
+/// Prints how a job ended. Gives the exit code, which is 0 only if the job completed.
+int reportEnd(const Job& job, FILE* stream);
+/// The refusal of --follow together with --json.
+Error followWithJson();
 /// Aligned columns. With `cutToWidth`, the last is cut to a terminal's width.
 void printTable(const QList<QStringList>& rows, bool cutToWidth = false);
 QList<QStringList> rowsOf(const QList<Detail>& details);
-/// In capitals.
+/// The titles in capitals.
 QStringList headings(const QStringList& titles);
 
 template <class T>
@@ -31,7 +38,27 @@ void printTableOrJson(bool json, const T& value, const QList<QStringList>& rows,
         printTable(rows, cutToWidth);
 }
 
+template <class T>
+void printLineOrJson(bool json, const T& value, const QString& text, FILE* textStream = stdout)
+{
+    if (json)
+        printJson(value);
+    else
+        printLine(text, textStream);
+}
+
+/// `print(value)` prints the form for people.
+template <class T, class Print>
+void printTextOrJson(bool json, const T& value, Print print)
+{
+    if (json)
+        printJson(value);
+    else
+        print(value);
+}
+
 QString timeText(std::optional<Time> time);
+QString orDash(const QString& text);
 
 /// A time, or an age such as `10m`.
 Result<std::optional<Time>> parseMoment(const QString& text);

@@ -15,19 +15,17 @@ Api& Session::api()
     if (m_api)
         return *m_api;
     const ServerProfiles profiles;
-    const ServerLocator named = ServerLocator::standard();
+    ServerLocator named = ServerLocator::standard();
     QString url;
     if (named.remote)
         url = named.remote->url;
     else if (qEnvironmentVariableIsEmpty("TRAINYARD_HOME"))
         url = profiles.current();
-    if (named.remote && (!named.remote->token.isEmpty() || !named.remote->fingerprint.isEmpty())) {
-        ServerLocator locator = named;
-        locator.remote->fingerprint =
-            named.remote->fingerprint.isEmpty() ? profiles.find(url).fingerprint : named.remote->fingerprint;
-        return m_api.emplace(locator);
-    }
-    return m_api.emplace(*profiles.locate(url).wait());
+    if (!named.remote || (named.remote->token.isEmpty() && named.remote->fingerprint.isEmpty()))
+        return m_api.emplace(*profiles.locate(url).wait());
+    if (named.remote->fingerprint.isEmpty())
+        named.remote->fingerprint = profiles.find(url).fingerprint;
+    return m_api.emplace(named);
 }
 
 Result<> Session::connect()
@@ -107,14 +105,12 @@ Result<Job> Session::waitForEnd(const QString& id, Duration timeout)
 Result<> Session::printLog(const LogSource& log, LogRange range)
 {
     for (int failures = 0;;) {
-        Result<> printed = api()
-                               .logBytes(log, range,
-                                         [&](const QByteArray& bytes) {
-                                             failures = 0;
-                                             range.offset += bytes.size();
-                                             return printBytes(bytes);
-                                         })
-                               .wait();
+        const auto print = [&](const QByteArray& bytes) {
+            failures = 0;
+            range.offset += bytes.size();
+            return printBytes(bytes);
+        };
+        Result<> printed = api().logBytes(log, range, print).wait();
         if (printed || !recovers(printed.error(), failures))
             return printed;
     }
@@ -137,6 +133,17 @@ Result<> Session::followLog(LogSource log, const QString& grep)
                       .arg(QString::number(log.attempt), ended.reason.text, QString::number(log.attempt + 1)),
                   stderr);
     }
+}
+
+Result<int> Session::followToEnd(const QList<Job>& jobs)
+{
+    int exitCode = 0;
+    for (const Job& job : jobs) {
+        TRY(followLog({job.id, 1}));
+        const Job ended = TRY(waitForEnd(job.id));
+        exitCode |= reportEnd(ended, stderr);
+    }
+    return exitCode;
 }
 
 } // namespace ty::cli

@@ -5,14 +5,13 @@
 
 namespace ty::cli {
 
-/// What the commands share: the way to the server, and steps that several of them take.
+/// What the commands share: the connection to the server, and steps that several of them take.
 class Session {
 public:
     /// `trailing` is what followed `--`, which no parser has touched.
     explicit Session(QStringList trailing) : m_trailing(std::move(trailing)) {}
 
-    /// Of the server that TRAINYARD_URL or TRAINYARD_HOME names, else of the one chosen by a sign-in, else the personal
-    /// one.
+    /// The server is the one that TRAINYARD_URL or TRAINYARD_HOME names, else the signed-in one, else the personal one.
     Api& api();
     const QStringList& trailing() const { return m_trailing; }
 
@@ -37,6 +36,8 @@ public:
     Result<> printLog(const LogSource& log, LogRange range);
     /// The same until the job ends, through its restarts and retries.
     Result<> followLog(LogSource log, const QString& grep = {});
+    /// Prints each job's log and how it ended. Gives the exit code, which is 0 only if all of them completed.
+    Result<int> followToEnd(const QList<Job>& jobs);
 
 private:
     bool recovers(const Error& error, int& failures);

@@ -1,9 +1,8 @@
 #include "app/cli/support/Submitting.h"
 
-#include "app/cli/support/Following.h"
 #include "app/cli/support/Output.h"
-#include "app/cli/support/OwnShell.h"
 #include "app/cli/support/Prompt.h"
+#include "models/client/platform/System.h"
 #include "models/client/transfer/Placement.h"
 #include "models/client/transfer/Submit.h"
 #include "models/core/Paths.h"
@@ -12,15 +11,30 @@
 #include "models/domain/launch/Rendezvous.h"
 #include "models/domain/spec/JobFields.h"
 #include "models/presentation/EstimateDetails.h"
-#include "models/presentation/JobDetails.h"
 #include "models/snapshot/CodeFolder.h"
 #include "models/snapshot/Project.h"
 
-#include <QDir>
 #include <QRegularExpression>
 
 namespace ty::cli {
 namespace {
+
+/// This process's umask and variables, less those of the login session. Warns of variables that it cannot pass on.
+CallerShell ownShell()
+{
+    QStringList variables;
+    QStringList garbled;
+    for (const QByteArray& variable : ownVariables()) {
+        if (isUtf8(variable.toStdString()))
+            variables << QString::fromUtf8(variable);
+        else
+            garbled << QString::fromUtf8(variable);
+    }
+    for (const QString& variable : withoutSession(garbled))
+        printWarning(Tr::tr("The job does not get %1, which is not valid UTF-8.").arg(variable.section('=', 0, 0)));
+
+    return {withoutSession(variables), ownUmask()};
+}
 
 QString placeOf(const JobSpec& spec)
 {
@@ -31,34 +45,26 @@ QString placeOf(const JobSpec& spec)
     return Tr::tr("%1, in a copy of %2").arg(spec.startIn, spec.code.text());
 }
 
-Result<int> printPlan(const Result<JobPlan>& plan, bool json)
+void printPlan(const JobPlan& plan)
 {
-    if (!plan)
-        return plan.error();
-    if (json) {
-        printJson(*plan);
-        return 0;
-    }
-    const JobSpec& spec = plan->spec;
+    const JobSpec& spec = plan.spec;
     QStringList names;
     QStringList commands;
-    for (const PlannedJob& job :
-         plan->sweep.isEmpty() ? QList<PlannedJob>{{spec.name, plan->commandLine}} : plan->sweep) {
+    for (const PlannedJob& job : plan.sweep.isEmpty() ? QList<PlannedJob>{{spec.name, plan.commandLine}} : plan.sweep) {
         names << job.name;
         commands << job.commandLine;
     }
     QList<QStringList> rows{
         {Tr::tr("Name"), names.join('\n')}, {Tr::tr("Would run"), commands.join('\n')}, {Tr::tr("In"), placeOf(spec)}};
     rows << rowsOf(setUpDetails({.id = "ID", .spec = spec}));
-    rows << rowsOf(estimateDetails(plan->estimate, plan->wait ? JobStatus::Queued : JobStatus::Running));
-    printTable(rows << QStringList{Tr::tr("Start"),
-                                   plan->wait.value_or(spec.isOnCluster() ? Tr::tr("When the cluster has room.")
-                                                                          : Tr::tr("At once."))});
-    if (!plan->script.isEmpty())
-        printLine('\n' + plan->script.trimmed());
-    if (!plan->warning.isEmpty())
-        printLine(Tr::tr("warning: %1").arg(plan->warning), stderr);
-    return 0;
+    rows << rowsOf(estimateDetails(plan.estimate, plan.wait ? JobStatus::Queued : JobStatus::Running));
+    printTable(rows << QStringList{
+                   Tr::tr("Start"),
+                   plan.wait.value_or(spec.isOnCluster() ? Tr::tr("When the cluster has room.") : Tr::tr("At once."))});
+    if (!plan.script.isEmpty())
+        printLine('\n' + plan.script.trimmed());
+    if (!plan.warning.isEmpty())
+        printWarning(plan.warning);
 }
 
 /// Says how to bring to the cluster what is missing there.
@@ -74,27 +80,21 @@ Error withRemedies(Session& session, const JobSpec& spec, const Error& error)
     const LibraryItem* place = library.find(LibraryKind::Cluster, job.cluster);
     if (!place || !place->access.capabilities().hasSharedDisk)
         return error;
+    const QString environment = job.environment.value_or(Environment{}).name;
     errors = error.fields;
     for (FieldError& problem : errors) {
         const QRegularExpressionMatch data = dataPath.match(problem.field);
         const QString source = job.dataSources().value(data.captured(1).toInt()).name;
-        const QString environment = job.environment.value_or(Environment{}).name;
-        QString subject = environment;
-        if (data.hasMatch())
-            subject = source;
-        else if (environment.isEmpty())
-            subject = "NAME";
-        const QString name = shellQuote(subject);
         if (data.hasMatch() && library.find(LibraryKind::Data, source, job.project))
             problem.message += Tr::tr("\n  Upload it: trainctl data upload %1 --cluster %2\n  Or say where it is: "
                                       "trainctl data edit %1 --at %2=PATH")
-                                   .arg(name, cluster);
+                                   .arg(shellQuote(source), cluster);
         else if (data.hasMatch())
             problem.message += Tr::tr("\n  Upload it: trainctl upload FOLDER PATH --cluster %1").arg(cluster);
         else if (problem.field == "environment.path")
             problem.message += Tr::tr("\n  Build it: trainctl environment build %1 environment.yml --cluster %2\n  Or "
                                       "say where it is: trainctl environment edit %1 --at %2=PATH")
-                                   .arg(name, cluster);
+                                   .arg(shellQuote(environment.isEmpty() ? "NAME" : environment), cluster);
     }
     return Error::at(errors, error.code);
 }
@@ -104,11 +104,9 @@ void printWarnings(Session& session, const JobSpec& spec)
 {
     const bool hasOwnCode = spec.code.as<LocalPath>();
     if (hasOwnCode && isNoProject(spec.code.text()))
-        printLine(
-            Tr::tr("note: %1 is not copied as a whole. The job gets only what its command names, with the scripts "
-                   "beside that.")
-                .arg(spec.code.text()),
-            stderr);
+        printNote(Tr::tr("%1 is not copied as a whole. The job gets only what its command names, with the scripts "
+                         "beside that.")
+                      .arg(spec.code.text()));
     if (hasOwnCode && (!session.api().locator().isPersonal() || hasOwnDisk(libraryFor(session, spec), spec.cluster))) {
         QStringList staying;
         for (const BulkyEntry& entry : bulkyEntries(CodeFolder::of(spec, CodeFolder::Use::Elsewhere))) {
@@ -116,13 +114,12 @@ void printWarnings(Session& session, const JobSpec& spec)
                 staying << inQuotes(entry.path);
         }
         if (!staying.isEmpty())
-            printLine(Tr::tr("note: Large data and keys are not sent: %1. The job finds them only if its computer "
+            printNote(Tr::tr("Large data and keys are not sent: %1. The job finds them only if its computer "
                              "has the same paths. Otherwise make them a data source or a credential.")
-                          .arg(staying.join(", ")),
-                      stderr);
+                          .arg(staying.join(", ")));
     }
     if (std::ranges::any_of(spec.parameters, [&](const Parameter& p) { return spec.isSensitive(p.name); }))
-        printLine(Tr::tr("note: %1").arg(sensitiveWarning()), stderr);
+        printNote(sensitiveWarning());
 }
 
 void printHints(Session& session, const Job& job)
@@ -188,9 +185,11 @@ Result<int> Submitting::submit(Session& session, JobSpec spec, const QString& fo
                 spec = withCodeToUpload(spec, {library->items}, server->member, folder);
         }
         const Result<JobPlan> plan = api.plan(spec, isHere ? folder : QString()).wait();
-        if (plan)
-            printWarnings(session, plan->spec);
-        return printPlan(plan ? plan : withRemedies(session, spec, plan.error()), json);
+        if (!plan)
+            return withRemedies(session, spec, plan.error());
+        printWarnings(session, plan->spec);
+        printTextOrJson(json, *plan, printPlan);
+        return 0;
     }
     StatusLine line;
     const SubmitProgress progress = [&line](const QString& activity) { line.show(activity); };
@@ -200,24 +199,19 @@ Result<int> Submitting::submit(Session& session, JobSpec spec, const QString& fo
     if (!job)
         return withRemedies(session, spec, job.error());
     const QList<Job> jobs = TRY(job->group.isEmpty() ? QList{*job} : session.findJobs({job->group}, {}));
-    if (json) {
-        if (job->group.isEmpty())
-            printJson(*job);
-        else
-            printJson(jobs);
+    if (!json) {
+        for (const Job& each : jobs)
+            printLine(each.id, follow ? stderr : stdout);
+    } else if (job->group.isEmpty()) {
+        printJson(*job);
+    } else {
+        printJson(jobs);
     }
-    for (const Job& each : json ? QList<Job>() : jobs)
-        printLine(each.id, follow ? stderr : stdout);
     printWarnings(session, job->spec);
     if (const QString warning = rendezvousWarning(job->spec); !warning.isEmpty())
-        printLine(Tr::tr("warning: %1").arg(warning), stderr);
+        printWarning(warning);
     printHints(session, *job);
-    int exitCode = 0;
-    for (const Job& each : follow ? jobs : QList<Job>()) {
-        const int ended = TRY(followToEnd(session, each));
-        exitCode |= ended;
-    }
-    return exitCode;
+    return follow ? session.followToEnd(jobs) : 0;
 }
 
 Library libraryFor(Session& session, const JobSpec& spec)
@@ -227,6 +221,30 @@ Library libraryFor(Session& session, const JobSpec& spec)
     const Result<Page<LibraryItem>> page =
         mayLeave && session.connect() ? session.api().wholeLibrary().wait() : Error{};
     return {page ? page->items : QList<LibraryItem>()};
+}
+
+JobSpec withVisibleGpus(JobSpec spec)
+{
+    // CUDA reads the list up to the first entry that is no device, as -1 is.
+    static const QRegularExpression device(R"(^\s*(\d+|(GPU|MIG)-\S+)\s*\z)");
+    const QString visible = qEnvironmentVariable("CUDA_VISIBLE_DEVICES");
+    const QStringList entries = visible.split(',');
+    const auto end = std::ranges::find_if_not(entries, [](const QString& entry) { return entry.contains(device); });
+    const int count = static_cast<int>(end - entries.begin());
+
+    // Inside a job, the variable names that job's own GPUs.
+    const bool hasSize = (spec.compute && !spec.compute->resources && !spec.compute->name.isEmpty())
+                         || (!spec.compute && !spec.templateName.isEmpty());
+    if (count == 0 || hasSize || qEnvironmentVariableIsSet("TRAINYARD_JOB_ID"))
+        return spec;
+    const int tasks = static_cast<int>(spec.deployment.value_or(Deployment{}).taskCount());
+    Resources resources = spec.resources();
+    resources.gpus = std::max(count / std::max(tasks, 1), 1);
+    spec.compute = spec.compute.value_or(Compute{});
+    spec.compute->resources = resources;
+    printNote(Tr::tr("Since CUDA_VISIBLE_DEVICES is %1, the job asks for %2. The queue chooses which.")
+                  .arg(visible, counted(totalOf(spec.tasks()).gpus, "GPU", "GPUs")));
+    return spec;
 }
 
 } // namespace ty::cli

@@ -22,5 +22,7 @@ struct Submitting {
 
 /// As much of the library as it takes to tell where this job would run. Empty if the server does not answer.
 Library libraryFor(Session& session, const JobSpec& spec);
+/// Makes a job that says nothing of GPUs ask for as many as CUDA_VISIBLE_DEVICES names here, and prints a note.
+JobSpec withVisibleGpus(JobSpec spec);
 
 } // namespace ty::cli

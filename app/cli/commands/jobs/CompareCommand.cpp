@@ -23,7 +23,7 @@ void printComparison(const Comparison& comparison, const QList<Job>& jobs, const
         std::array<QJsonObject, 2> parts;
         for (qsizetype column = 0; const Comparison::Cell& cell : comparison.rows[i]) {
             const bool isFigure = column >= comparison.settings;
-            row << (cell.text.isEmpty() ? "-" : cell.text);
+            row << orDash(cell.text);
             lines += ',' + (cell.number ? exactNumber(*cell.number) : csvText(cell.text));
             QJsonValue value = cell.text;
             if (isFigure && cell.number)

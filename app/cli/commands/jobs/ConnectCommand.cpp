@@ -22,10 +22,10 @@ Result<int> runSession(const Api& api, const QString& id, const QString& task, c
                      [](const QByteArray& bytes) { std::ignore = printBytes(bytes); });
     QObject::connect(&link, &TerminalLink::errorOutput, &link,
                      [](const QByteArray& bytes) { std::ignore = printBytes(bytes, stderr); });
-    return Call<int>([&link](QObject* owner, const Call<int>::Done& done) {
-               QObject::connect(&link, &TerminalLink::ended, owner, done);
-           })
-        .wait();
+    const Call<int> end([&link](QObject* owner, const Call<int>::Done& done) {
+        QObject::connect(&link, &TerminalLink::ended, owner, done);
+    });
+    return end.wait();
 }
 
 } // namespace
@@ -47,12 +47,10 @@ void declareConnect(Command command)
         if (!task.isEmpty() && task != job.spec.taskNames().first() && !(tool + port).isEmpty())
             return Error{ErrorCode::Invalid,
                          Tr::tr("--tool and --port reach only the first task, %1.").arg(job.spec.taskNames().first())};
-        const Result<int> number = optionValue("--port", port, parseCount);
         if (!tool.isEmpty() || !port.isEmpty()) {
-            if (number)
-                return printViewerLink(
-                    session, {.tool = tool.isEmpty() ? "port" : tool, .jobs = {job.id}, .port = *number}, false);
-            return number;
+            const int number = TRY(optionValue("--port", port, parseCount));
+            return printViewerLink(session, {.tool = tool.isEmpty() ? "port" : tool, .jobs = {job.id}, .port = number},
+                                   false);
         }
         return runSession(session.api(), job.id, task, words + session.trailing());
     });

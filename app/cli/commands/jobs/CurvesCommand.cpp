@@ -29,18 +29,17 @@ void printCurveSummary(const CurveSet& set)
         printTable(rows);
 }
 
-Result<CurveSet> curvesOfJob(Session& session, const Result<Job>& job, const QStringList& added, bool clears,
-                             const QString& attempt)
+Result<CurveSet> curvesOfJob(Session& session, const QString& word, const QString& project, const QStringList& added,
+                             bool clears, const QString& attempt)
 {
-    if (!job)
-        return job.error();
-    const int number = TRY(optionValue("--attempt", attempt, parseCount, job->current().number));
+    const Job job = TRY(session.findJob(word, project));
+    const int number = TRY(optionValue("--attempt", attempt, parseCount, job.current().number));
     if (clears || !added.isEmpty()) {
-        QStringList patterns = (clears ? QStringList() : job->spec.curvePatterns) + added;
+        QStringList patterns = (clears ? QStringList() : job.spec.curvePatterns) + added;
         patterns.removeDuplicates();
-        TRY(session.api().setCurvePatterns(job->id, patterns).wait());
+        TRY(session.api().setCurvePatterns(job.id, patterns).wait());
     }
-    return session.api().curves(job->id, {}, attempt.isEmpty() ? 0 : number).wait();
+    return session.api().curves(job.id, {}, attempt.isEmpty() ? 0 : number).wait();
 }
 
 } // namespace
@@ -64,9 +63,8 @@ void declareCurves(Command command)
                          Tr::tr("Name one job, or a folder with --logdir. Patterns and attempts belong to a job.")};
         if (jobs.isEmpty() && !QFileInfo(logdir).isDir())
             return Error::at({{"--logdir", Tr::tr("%1 is not a folder.").arg(inQuotes(logdir))}});
-        CurveSet set =
-            TRY(jobs.isEmpty() ? EventFiles::read(logdir)
-                               : curvesOfJob(session, session.findJob(jobs.first(), project), added, clears, attempt));
+        CurveSet set = TRY(jobs.isEmpty() ? EventFiles::read(logdir)
+                                          : curvesOfJob(session, jobs.first(), project, added, clears, attempt));
         QStringList tags;
         for (const Curve& curve : std::as_const(set.curves))
             tags << curve.tag;
@@ -77,17 +75,12 @@ void declareCurves(Command command)
                 {{"--tag",
                   Tr::tr("No tag has %1 in it. There are: %2").arg(inQuotes(tag), tags.mid(0, 30).join(", "))}});
         for (const QString& warning : std::as_const(set.warnings))
-            printLine(Tr::tr("warning: %1").arg(warning), stderr);
-        Result<> printed;
+            printWarning(warning);
+        const auto print = [](const QByteArray& piece) { return printBytes(piece); };
         if (csv || json)
-            printed =
-                CurveWriter(set, csv ? CurveFormat::Csv : CurveFormat::Json).writeAll([](const QByteArray& piece) {
-                    return printBytes(piece);
-                });
+            TRY(CurveWriter(set, csv ? CurveFormat::Csv : CurveFormat::Json).writeAll(print));
         else
             printCurveSummary(set);
-        if (!printed)
-            return printed.error();
         return 0;
     });
 }

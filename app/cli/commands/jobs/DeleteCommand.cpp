@@ -1,7 +1,6 @@
 #include "app/cli/support/BatchCommand.h"
 #include "app/cli/support/Output.h"
 #include "models/domain/job/JobName.h"
-#include "models/presentation/JobDetails.h"
 
 namespace ty::cli {
 namespace {
@@ -17,11 +16,9 @@ Result<QList<Job>> jobsToDelete(Api& api, JobAction action, const QString& word,
         return QList{*job};
     if (action != JobAction::Purge)
         return job.error();
-    Result<QList<Job>> deleted = api.allJobs({.deleted = true}).wait();
-    if (!deleted)
-        return deleted;
-    deleted->removeIf([&word](const Job& other) { return other.id != word; });
-    return deleted->isEmpty() ? job.error() : deleted;
+    QList<Job> deleted = TRY(api.allJobs({.deleted = true}).wait());
+    deleted.removeIf([&word](const Job& other) { return other.id != word; });
+    return deleted.isEmpty() ? job.error() : Result(deleted);
 }
 
 Result<> printFootprint(Api& api, const Job& job, FILE* stream)
@@ -36,10 +33,7 @@ Result<> printFootprint(Api& api, const Job& job, FILE* stream)
 
 Result<BatchCommand::Outcome> previewDeletion(Session& session, const BatchCommand& batch, JobAction action)
 {
-    const QStringList words = batch.jobs + session.trailing();
-    if (words.isEmpty())
-        return Error{ErrorCode::Invalid, Tr::tr("Say which job.")};
-    TRY(session.connect());
+    const QStringList words = TRY(batch.words(session));
     BatchCommand::Outcome outcome;
     for (const QString& word : words) {
         if (const Result<QList<Job>> jobs = jobsToDelete(session.api(), action, word, batch.project)) {
@@ -49,9 +43,8 @@ Result<BatchCommand::Outcome> previewDeletion(Session& session, const BatchComma
             outcome.hasFailed = true;
         }
     }
-    for (const Job& job : std::as_const(outcome.jobs)) {
+    for (const Job& job : std::as_const(outcome.jobs))
         TRY(printFootprint(session.api(), job, batch.json ? stderr : stdout));
-    }
     return outcome;
 }
 
@@ -69,10 +62,9 @@ void declareDelete(Command command)
         const Result<BatchCommand::Outcome> outcome = batch.apply(session, {action});
         Result<int> exitCode = batch.report(outcome, Tr::tr("deleted"));
         if (outcome && !outcome->jobs.isEmpty() && !purge && !batch.json)
-            printLine(Tr::tr("note: In the trash until %1. Undo with trainctl restore, or free the space now with "
+            printNote(Tr::tr("In the trash until %1. Undo with trainctl restore, or free the space now with "
                              "trainctl delete --purge.")
-                          .arg(timeText(outcome->jobs.first().purgeAt)),
-                      stderr);
+                          .arg(timeText(outcome->jobs.first().purgeAt)));
         return exitCode;
     });
 }

@@ -10,13 +10,11 @@ void declareEvents(Command command)
         const Page<JobEvent> events = TRY(session.api().events(job.id).wait());
         QList<QStringList> rows{{"TIME", "ATTEMPT", "EVENT", "MESSAGE"}};
         for (const JobEvent& event : events.items) {
-            QString what;
+            QString what = keyOf(event.level);
             if (event.status)
                 what = keyOf(*event.status);
             else if (event.line)
                 what = Tr::tr("log line %1").arg(*event.line);
-            else
-                what = keyOf(event.level);
             rows << QStringList{timeText(event.time), QString::number(event.attempt), what,
                                 job.spec.isDistributed() && !event.task.isEmpty() ? event.task + ": " + event.message
                                                                                   : event.message};

@@ -10,10 +10,8 @@ void declareExport(Command command)
     const QString& path = command.text("-o,--output", "A file to write. By default, standard output");
     const bool& json = command.flag("--json", "JSON instead of YAML, as for a file that ends in .json");
     command.runs([&, which](Session& session) -> Result<int> {
-        const Result<Job> job = session.findJob(which.job, which.project);
-        const Result<QByteArray> text =
-            job ? session.api().exportJob(job->id, json || isJsonFile(path)).wait() : job.error();
-        const QByteArray bytes = TRY(text);
+        const Job job = TRY(session.findJob(which.job, which.project));
+        const QByteArray bytes = TRY(session.api().exportJob(job.id, json || isJsonFile(path)).wait());
         TRY(path.isEmpty() ? printBytes(bytes) : saveFile(path, bytes));
         return 0;
     });

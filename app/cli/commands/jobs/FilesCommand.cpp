@@ -26,7 +26,7 @@ Result<int> downloadTo(Api& api, const Job& job, const QString& path, FileScope 
     if (!state)
         return state.error();
     for (const QString& left : state->passedOver)
-        printLine(Tr::tr("note: %1 is not a file in the job's folders, and was left out.").arg(inQuotes(left)), stderr);
+        printNote(Tr::tr("%1 is not a file in the job's folders, and was left out.").arg(inQuotes(left)));
     printLine(Tr::tr("%1, %2: %3")
                   .arg(counted(static_cast<double>(state->files), Tr::tr("file"), Tr::tr("files")),
                        formatSize(state->bytes), QDir::cleanPath(target)));
@@ -45,15 +45,15 @@ void declareFiles(Command command)
     const QString& destination = command.text("-o,--download", "Copy the file or the folder to this place");
     const bool& json = command.json();
     command.runs([&, which](Session& session) -> Result<int> {
-        const Job job = TRY(paths.size() > 1 ? Error{ErrorCode::Invalid, Tr::tr("Give one path.")}
-                                             : session.findJob(which.job, which.project));
+        if (paths.size() > 1)
+            return Error{ErrorCode::Invalid, Tr::tr("Give one path.")};
+        const Job job = TRY(session.findJob(which.job, which.project));
         const FileScope scope = onlyResults ? FileScope::Results : FileScope::All;
         if (!destination.isEmpty())
             return downloadTo(session.api(), job, paths.value(0), scope, destination);
         if (prints) {
-            TRY(session.api()
-                    .fileBytes(job.id, paths.value(0), {}, [](const QByteArray& bytes) { return printBytes(bytes); })
-                    .wait());
+            const auto print = [](const QByteArray& bytes) { return printBytes(bytes); };
+            TRY(session.api().fileBytes(job.id, paths.value(0), {}, print).wait());
             return 0;
         }
         const Page<FileEntry> listed = TRY(session.api().files(job.id, paths.value(0), recursive, scope).wait());

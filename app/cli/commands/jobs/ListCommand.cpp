@@ -64,7 +64,7 @@ void notePause(Session& session, const QList<Job>& jobs)
     const auto waitsHere = [](const Job& job) { return job.status() == JobStatus::Queued && !job.spec.isOnCluster(); };
     if (const auto server = std::ranges::any_of(jobs, waitsHere) ? session.api().serverInfo().wait() : Error{};
         server && server->machine.queuePaused)
-        printLine(Tr::tr("note: The queue is paused, so nothing that waits in it starts."), stderr);
+        printNote(Tr::tr("The queue is paused, so nothing that waits in it starts."));
 }
 
 } // namespace

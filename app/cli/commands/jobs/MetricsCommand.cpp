@@ -13,31 +13,27 @@ void printSummary(const Metrics& metrics)
             if (point.value)
                 values << *point.value;
         }
-        const auto text = [&](auto figure) { return values.isEmpty() ? "-" : formatMetric(series.metric, figure()); };
-        rows << QStringList{label(series.metric),
-                            series.gpu ? QString("%1, GPU %2").arg(series.task).arg(*series.gpu) : series.task,
-                            text([&] { return values.last(); }),
-                            text([&] {
-                                return std::accumulate(values.begin(), values.end(), 0.0)
-                                       / static_cast<double>(values.size());
-                            }),
-                            text([&] { return std::ranges::max(values); }),
-                            QString::number(values.size())};
+        QStringList figures(3, "-");
+        if (!values.isEmpty()) {
+            const double mean = std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+            figures = {formatMetric(series.metric, values.last()), formatMetric(series.metric, mean),
+                       formatMetric(series.metric, std::ranges::max(values))};
+        }
+        const QString task = series.gpu ? QString("%1, GPU %2").arg(series.task).arg(*series.gpu) : series.task;
+        rows << (QStringList{label(series.metric), task} << figures << QString::number(values.size()));
     }
     printTable(rows);
 }
 
-void printCsv(const Metrics& metrics)
+void printSamples(const Metrics& metrics)
 {
     QByteArray csv = "time,metric,task,gpu,value\n";
     for (const MetricSeries& series : metrics.series) {
         for (const MetricPoint& point : series.points) {
-            csv += QStringList{toIso(point.time), keyOf(series.metric), series.task,
-                               series.gpu ? QString::number(*series.gpu) : QString(),
-                               point.value ? QString::number(*point.value, 'g', 15) : QString()}
-                       .join(',')
-                       .toUtf8()
-                   + '\n';
+            const QStringList cells{toIso(point.time), keyOf(series.metric), series.task,
+                                    series.gpu ? QString::number(*series.gpu) : QString(),
+                                    point.value ? QString::number(*point.value, 'g', 15) : QString()};
+            csv += cells.join(',').toUtf8() + '\n';
         }
     }
     std::ignore = printBytes(csv);
@@ -54,16 +50,11 @@ void declareMetrics(Command command)
     const bool& csv = command.flag("--csv", "Print every sample as CSV");
     const bool& json = command.json();
     command.runs([&, which](Session& session) -> Result<int> {
-        const auto begin = optionValue("--from", from, parseMoment);
-        const auto end = TRY(begin ? optionValue("--to", to, parseMoment) : begin);
+        const std::optional<Time> begin = TRY(optionValue("--from", from, parseMoment));
+        const std::optional<Time> end = TRY(optionValue("--to", to, parseMoment));
         const Job job = TRY(session.findJob(which.job, which.project));
-        const Metrics metrics = TRY(session.api().metrics(job.id, *begin, end, 0, task).wait());
-        if (json)
-            printJson(metrics);
-        else if (csv)
-            printCsv(metrics);
-        else
-            printSummary(metrics);
+        const Metrics metrics = TRY(session.api().metrics(job.id, begin, end, 0, task).wait());
+        printTextOrJson(json, metrics, csv ? printSamples : printSummary);
         return 0;
     });
 }

@@ -28,13 +28,12 @@ void declarePath(Command command)
 
         const Job& job = named.jobs.first();
         if (job.spec.isOnCluster())
-            printLine(Tr::tr("note: The folder is on the cluster %1. trainctl files downloads from it.")
-                          .arg(job.spec.cluster),
-                      stderr);
+            printNote(
+                Tr::tr("The folder is on the cluster %1. trainctl files downloads from it.").arg(job.spec.cluster));
         else if (!session.api().locator().isPersonal())
-            printLine(Tr::tr("note: The folder is on the server. trainctl files downloads from it."), stderr);
+            printNote(Tr::tr("The folder is on the server. trainctl files downloads from it."));
         else if (!job.attempts.first().startedAt && !QFileInfo::exists(job.*folder))
-            printLine(Tr::tr("note: The folder is made when the job starts."), stderr);
+            printNote(Tr::tr("The folder is made when the job starts."));
         return 0;
     });
 }

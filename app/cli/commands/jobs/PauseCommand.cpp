@@ -10,7 +10,7 @@ void declarePause(Command command)
         if (outcome && !batch.json) {
             const auto paused = std::ranges::find(outcome->jobs, JobStatus::Paused, &Job::status);
             if (paused != outcome->jobs.end())
-                printLine(Tr::tr("note: %1").arg(paused->current().reason.text), stderr);
+                printNote(paused->current().reason.text);
         }
         return batch.report(outcome);
     });

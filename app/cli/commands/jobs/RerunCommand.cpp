@@ -1,5 +1,4 @@
 #include "app/cli/support/BatchCommand.h"
-#include "app/cli/support/Following.h"
 #include "app/cli/support/Output.h"
 
 namespace ty::cli {
@@ -21,14 +20,8 @@ void declareRerun(Command command)
             printLine(job.id, follow ? stderr : stdout); // Alone on standard output, as from submit.
             printLine(job.spec.name + ": " + keyOf(job.status()), stderr);
         }
-        int exitCode = outcome->hasFailed ? 1 : 0;
-        if (!follow)
-            return exitCode;
-        for (const Job& job : outcome->jobs) {
-            const int ended = TRY(followToEnd(session, job));
-            exitCode |= ended;
-        }
-        return exitCode;
+        const int exitCode = TRY(follow ? session.followToEnd(outcome->jobs) : 0);
+        return outcome->hasFailed ? 1 : exitCode;
     });
 }
 

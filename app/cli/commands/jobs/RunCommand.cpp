@@ -1,5 +1,4 @@
 #include "app/cli/support/KeyOptions.h"
-#include "app/cli/support/OwnShell.h"
 #include "app/cli/support/Submitting.h"
 #include "models/client/transfer/Placement.h"
 #include "models/domain/job/JobName.h"
@@ -115,30 +114,23 @@ void declareRun(Command command)
             return Error{ErrorCode::Invalid, Tr::tr("Give --environment or --image, not both.")};
         DocumentNode container = DocumentNode::map();
         container.addText("image", image);
-        DocumentNode environmentNode;
         if (!image.isEmpty())
-            environmentNode = container;
-        else if (environment.isEmpty())
-            environmentNode = DocumentNode();
-        else
-            environmentNode = DocumentNode::of(environment);
-        document.set("environment", environmentNode);
+            document.set("environment", container);
+        else if (!environment.isEmpty())
+            document.set("environment", DocumentNode::of(environment));
         document.set("data", data.isEmpty() ? DocumentNode() : DocumentNode::list(data));
-        Result<JobSpec> spec = readJobSpec(submitting.placeKeys.changed(keys.changed(document)));
-        if (!spec)
-            return spec.error();
-        spec->project = project;
-        spec = withClusterNamed(*spec, libraryFor(session, *spec));
-        const QList<Variable> env = TRY(variablesFor(variables));
+        JobSpec spec = TRY(readJobSpec(submitting.placeKeys.changed(keys.changed(document))));
+        spec.project = project;
+        spec = withClusterNamed(spec, libraryFor(session, spec));
 
-        spec->name = name.isEmpty() ? nameFor(arguments) : name;
-        spec->command.arguments = arguments;
-        spec->env = env;
+        spec.name = name.isEmpty() ? nameFor(arguments) : name;
+        spec.command.arguments = arguments;
+        spec.env = TRY(variablesFor(variables));
         for (const QString& option : credentials)
-            spec->env << Variable{option.section('=', 0, 0), {}, option.section('=', option.contains('=') ? 1 : 0)};
+            spec.env << Variable{option.section('=', 0, 0), {}, option.section('=', option.contains('=') ? 1 : 0)};
         if (size.isEmpty() && gpus.isEmpty())
-            spec = withVisibleGpus(*spec);
-        return submitting.submit(session, withAbsolutePaths(*spec, QDir::currentPath(), session.api().locator().home()),
+            spec = withVisibleGpus(spec);
+        return submitting.submit(session, withAbsolutePaths(spec, QDir::currentPath(), session.api().locator().home()),
                                  QDir::currentPath(),
                                  name.isEmpty() ? Submitting::Naming::FirstFree : Submitting::Naming::AsGiven);
     });

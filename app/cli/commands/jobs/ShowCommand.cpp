@@ -1,7 +1,6 @@
 #include "app/cli/support/Command.h"
 #include "app/cli/support/Output.h"
 #include "models/presentation/EstimateDetails.h"
-#include "models/presentation/JobDetails.h"
 
 namespace ty::cli {
 namespace {

@@ -1,4 +1,3 @@
-#include "app/cli/support/OwnShell.h"
 #include "app/cli/support/Submitting.h"
 #include "models/client/transfer/LocalFiles.h"
 #include "models/client/transfer/Placement.h"

@@ -13,10 +13,7 @@ Result<int> printViewerLink(Session& session, const ViewerRequest& request, bool
             ErrorCode::Conflict,
             viewer.message
                 + (viewer.needsConsent ? Tr::tr(" To start it all the same, add --allow-shared.") : QString())};
-    if (json)
-        printJson(viewer);
-    else
-        printLine(viewer.url);
+    printLineOrJson(json, viewer, viewer.url);
     return 0;
 }
 

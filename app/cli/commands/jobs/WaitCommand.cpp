@@ -1,5 +1,4 @@
 #include "app/cli/support/Command.h"
-#include "app/cli/support/Following.h"
 #include "app/cli/support/Output.h"
 
 namespace ty::cli {
@@ -29,12 +28,10 @@ void declareWait(Command command)
             if (!json)
                 reportEnd(job, completed ? stdout : stderr);
         }
-        if (json) {
-            if (isSweep)
-                printJson(jobs);
-            else
-                printJson(jobs.first());
-        }
+        if (json && isSweep)
+            printJson(jobs);
+        else if (json)
+            printJson(jobs.first());
         return exitCode;
     });
 }

@@ -8,15 +8,12 @@ void declareAudit(Command command)
 {
     command.runs([&limit = command.text("--limit", "How many to list (default 100)"),
                   &json = command.json()](Session& session) -> Result<int> {
-        const Result<int> most = optionValue("--limit", limit, parseCount, 100);
+        const int most = TRY(optionValue("--limit", limit, parseCount, 100));
         const auto page = [&session](const QString& cursor) { return session.api().audit(cursor); };
-        if (!most)
-            return most.error();
-        const QList<AuditEntry> entries = TRY(session.ask(allPages<AuditEntry>(page, *most)));
+        const QList<AuditEntry> entries = TRY(session.ask(allPages<AuditEntry>(page, most)));
         QList<QStringList> rows{{"TIME", "MEMBER", "TOKEN", "ACTION", "WHAT"}};
         for (const AuditEntry& entry : entries)
-            rows << QStringList{timeText(entry.time), entry.member, entry.token.isEmpty() ? "-" : entry.token,
-                                entry.action, entry.message};
+            rows << QStringList{timeText(entry.time), entry.member, orDash(entry.token), entry.action, entry.message};
         printTableOrJson(json, entries, rows);
         return 0;
     });

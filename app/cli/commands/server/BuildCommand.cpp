@@ -1,5 +1,4 @@
 #include "app/cli/support/Command.h"
-#include "app/cli/support/Following.h"
 #include "app/cli/support/ItemArgument.h"
 #include "app/cli/support/Output.h"
 #include "models/client/transfer/LocalFiles.h"
@@ -18,17 +17,14 @@ void declareEnvironmentBuild(Command command)
             return Error{ErrorCode::Invalid, Tr::tr("Say where to build it, with --cluster.")};
         if (follow && json)
             return followWithJson();
-        const Result<QByteArray> recipe = readSmallFile(file);
-        const Result<LibraryItem> item = recipe ? which.findToChange(session) : recipe.error();
-        if (!recipe || (!item && item.error().code != ErrorCode::NotFound))
+        const QByteArray recipe = TRY(readSmallFile(file));
+        const Result<LibraryItem> item = which.findToChange(session);
+        if (!item && item.error().code != ErrorCode::NotFound)
             return item.error();
         const ItemKey key = item ? item->key() : ItemKey{LibraryKind::Environment, which.name, which.project};
-        const Job job = TRY(session.api().buildEnvironment(key, cluster, *recipe).wait());
-        if (json)
-            printJson(job);
-        else
-            printLine(job.id, follow ? stderr : stdout);
-        return follow ? followToEnd(session, job) : 0;
+        const Job job = TRY(session.api().buildEnvironment(key, cluster, recipe).wait());
+        printLineOrJson(json, job, job.id, follow ? stderr : stdout);
+        return follow ? session.followToEnd({job}) : 0;
     });
 }
 

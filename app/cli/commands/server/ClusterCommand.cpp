@@ -21,28 +21,24 @@ std::optional<QString> askFor(const ClusterPrompt& prompt)
         return std::nullopt;
     if (!prompt.confirms)
         return answer;
-    if (answer == "yes" || answer == "y")
-        return "yes";
-    return "no";
+    return answer == "yes" || answer == "y" ? "yes" : "no";
 }
 
 Result<int> testCluster(Session& session, const QString& name, bool json)
 {
-    Result<ClusterStatus> status = session.ask(session.api().testCluster(name));
-    while (status && status->prompt)
-        status = session.api().answerPrompt(name, {status->prompt->id, askFor(*status->prompt)}).wait();
-    if (!status)
-        return status.error();
+    ClusterStatus status = TRY(session.ask(session.api().testCluster(name)));
+    while (status.prompt)
+        status = TRY(session.api().answerPrompt(name, {status.prompt->id, askFor(*status.prompt)}).wait());
 
     QList<QStringList> rows;
-    for (const ClusterStep& step : status->steps)
+    for (const ClusterStep& step : status.steps)
         rows << QStringList{step.ok ? "ok" : "FAILED", step.title, step.message};
-    printTableOrJson(json, *status, rows);
-    if (const ClusterStep* failed = status->failedStep())
+    printTableOrJson(json, status, rows);
+    if (const ClusterStep* failed = status.failedStep())
         return Error{ErrorCode::Unreachable,
                      Tr::tr("The step %1 failed. %2").arg(inQuotes(failed->title), failed->message)};
-    if (status->state != ClusterState::Ready)
-        return Error{ErrorCode::Unreachable, label(status->state) + ". " + status->message};
+    if (status.state != ClusterState::Ready)
+        return Error{ErrorCode::Unreachable, label(status.state) + ". " + status.message};
     return 0;
 }
 
@@ -70,16 +66,13 @@ Result<int> showClusterStatuses(Session& session, const QStringList& names, bool
     TRY(session.connect());
     if (!names.isEmpty()) {
         const ClusterStatus status = TRY(session.api().clusterStatus(names.first()).wait());
-        if (json)
-            printJson(status);
-        else
-            printClusterStatus(status);
+        printTextOrJson(json, status, printClusterStatus);
         return 0;
     }
     const Page<ClusterStatus> all = TRY(session.api().clusterStatuses().wait());
     QList<QStringList> rows{{"NAME", "STATE", "ACCOUNT", "DETAILS"}};
     for (const ClusterStatus& status : all.items)
-        rows << QStringList{status.cluster, keyOf(status.state), status.account.isEmpty() ? "-" : status.account,
+        rows << QStringList{status.cluster, keyOf(status.state), orDash(status.account),
                             status.state == ClusterState::Ready ? status.inventory() : status.message};
     if (json)
         printJson(all.items);

@@ -76,20 +76,14 @@ void declareDiskClean(Command command)
         const CleanUpRule rule{olderThan, statuses, cache, project, trash};
         const DiskUse chosen = rule.select(disk, now());
         if (const QString spared = rule.sparedText(disk, now()); !spared.isEmpty())
-            printLine(Tr::tr("note: %1").arg(spared), stderr);
+            printNote(spared);
         if (!yes) {
-            if (json)
-                printJson(chosen);
-            else
-                printDisk(chosen);
-            printLine(Tr::tr("note: With --yes this removes %1.").arg(describeChoice(chosen)), stderr);
+            printTextOrJson(json, chosen, printDisk);
+            printNote(Tr::tr("With --yes this removes %1.").arg(describeChoice(chosen)));
             return 0;
         }
         const CleanUp done = TRY(session.api().cleanUp(CleanUp::of(chosen)).wait());
-        if (json)
-            printJson(done);
-        else
-            printLine(done.summary());
+        printLineOrJson(json, done, done.summary());
         return done.refusals.isEmpty() ? Result(0) : Error{ErrorCode::Conflict, done.refusals.join('\n')};
     });
 }
@@ -102,10 +96,7 @@ void declareDisk(Command command)
     declareDiskFolder(command.subcommand("folder", "Show or choose where the folders of new jobs lie"));
     command.runsAlone([&json = command.json()](Session& session) -> Result<int> {
         const DiskUse disk = TRY(session.ask(session.api().disk()));
-        if (json)
-            printJson(disk);
-        else
-            printDisk(disk);
+        printTextOrJson(json, disk, printDisk);
         if (!json)
             printLine(Tr::tr("Jobs %1 (%2 in the trash), downloads %3, code snapshots %4. %5 is free.")
                           .arg(formatSize(disk.jobBytes()), formatSize(disk.trashBytes()),

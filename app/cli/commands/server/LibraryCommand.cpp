@@ -24,31 +24,18 @@ std::function<Fit(const LibraryItem&)> fitFinder(Session& session, const Machine
     };
 }
 
-Result<int> reportItem(const Result<LibraryItem>& item, const QString& verb, bool json)
+Result<int> printItems(Session& session, const Call<Page<LibraryItem>>& call, bool json)
 {
-    if (!item)
-        return item.error();
-    if (json)
-        printJson(*item);
-    else
-        printLine(item->name + ": " + verb);
-    return 0;
-}
-
-Result<int> printItems(Session& session, const Result<Page<LibraryItem>>& page, bool json)
-{
-    if (!page)
-        return page.error();
+    const Page<LibraryItem> page = TRY(session.ask(call));
     const ServerInfo server = TRY(session.api().serverInfo().wait());
-    const auto fitOf = fitFinder(session, server.machine, page->items);
+    const auto fitOf = fitFinder(session, server.machine, page.items);
     QList<QStringList> rows{{"NAME", "PROJECT", "DETAILS"}};
-    for (const LibraryItem& item : page->items) {
+    for (const LibraryItem& item : page.items) {
         QStringList details{item.kind == LibraryKind::Environment ? softwareOf(item) : item.description.simplified(),
                             briefOf(item)};
         if (item.kind == LibraryKind::Compute)
             details << (item.spec.isOnCluster() ? Tr::tr("on %1").arg(item.spec.cluster) : QString())
                     << fitOf(item).verdict.toLower();
-        details.removeAll(QString());
         QString scope = item.project;
         if (!isScoped(item.kind))
             scope = "-";
@@ -56,9 +43,9 @@ Result<int> printItems(Session& session, const Result<Page<LibraryItem>>& page, 
             scope = "built in";
         else if (item.project.isEmpty())
             scope = "all";
-        rows << QStringList{item.name, scope, details.join(" · ")};
+        rows << QStringList{item.name, scope, joined(details)};
     }
-    printTableOrJson(json, page->items, rows, true);
+    printTableOrJson(json, page.items, rows, true);
     return 0;
 }
 
@@ -80,25 +67,21 @@ void printUses(const ItemUses& uses)
 void declareReading(Command& parent, LibraryKind kind)
 {
     Command list = parent.subcommand("list", "List them");
-    list.runs([kind, &project = list.text("--project", "Only what this project can use"),
-               &json = list.json()](Session& session) {
-        return printItems(session, session.ask(session.api().library(kind, project)), json);
-    });
+    list.runs([kind, &project = list.text("--project", "Only what this project can use"), &json = list.json()](
+                  Session& session) { return printItems(session, session.api().library(kind, project), json); });
 
     Command show = parent.subcommand("show", "Show one");
     show.runs(
         [which = ItemArgument(show, kind), &json = show.json(),
          &yaml = show.flag("--yaml", "Print it as a file that create and edit take")](Session& session) -> Result<int> {
             const LibraryItem item = TRY(which.find(session));
-            QList<QStringList> rows;
-            rows << rowsOf(itemDetails(item));
+            QList<QStringList> rows = rowsOf(itemDetails(item));
             if (const auto server = item.kind == LibraryKind::Compute ? session.api().serverInfo().wait() : Error{})
                 rows << QStringList{Tr::tr("Right now"), fitFinder(session, server->machine, {item})(item).text()};
             if (yaml)
                 std::ignore = printBytes(toYaml(writeFlatItem(item)));
-            else {
+            else
                 printTableOrJson(json, item, rows);
-            }
             return 0;
         });
 
@@ -106,12 +89,17 @@ void declareReading(Command& parent, LibraryKind kind)
     usedBy.runs([which = ItemArgument(usedBy, kind), &json = usedBy.json()](Session& session) -> Result<int> {
         const LibraryItem item = TRY(which.find(session));
         const ItemUses uses = TRY(session.api().usesOf(item.key()).wait());
-        if (json)
-            printJson(uses);
-        else
-            printUses(uses);
+        printTextOrJson(json, uses, printUses);
         return 0;
     });
+}
+
+Result<LibraryItem> createItem(Session& session, const ItemOptions& options, const DocumentNode& base)
+{
+    const LibraryItem wanted = TRY(options.applyTo(base, session.api().locator().home()));
+    TRY(session.connect());
+    const LibraryItem whole = TRY(withKubeContext(session, wanted));
+    return session.api().saveItem(whole).wait();
 }
 
 void declareCreate(Command command, LibraryKind kind)
@@ -131,14 +119,13 @@ void declareCreate(Command command, LibraryKind kind)
         }
         if (!names.isEmpty())
             base.set("name", DocumentNode::of(names.first()));
-        const Result<LibraryItem> wanted = options.applyTo(base, session.api().locator().home());
-        const Result<> connected = wanted ? session.connect() : wanted.error();
-        const Result<LibraryItem> whole = connected ? withKubeContext(session, *wanted) : connected.error();
-        const Result<LibraryItem> item = whole ? session.api().saveItem(*whole).wait() : whole;
-        const Result<int> exitCode = reportItem(item ? item : options.located(item.error()), Tr::tr("created"), json);
-        if (item && item->access.isCluster() && !json)
+        const Result<LibraryItem> item = createItem(session, options, base);
+        if (!item)
+            return options.located(item.error());
+        printLineOrJson(json, *item, Tr::tr("%1: created").arg(item->name));
+        if (item->access.isCluster() && !json)
             printLine(Tr::tr("Connect to it with: trainctl cluster test %1").arg(shellQuote(item->name)), stderr);
-        return exitCode;
+        return 0;
     });
 }
 
@@ -147,11 +134,14 @@ void declareEdit(Command command, LibraryKind kind)
     const ItemArgument which(command, kind);
     command.runs(
         [which, options = ItemOptions(command, kind, false), &json = command.json()](Session& session) -> Result<int> {
-            const Result<LibraryItem> old = which.findToChange(session);
-            LibraryItem wanted = TRY(old ? options.applyTo(writeFlatItem(*old), session.api().locator().home()) : old);
-            wanted.revision = old->revision;
-            const Result<LibraryItem> item = session.api().saveItem(wanted, old->key()).wait();
-            return reportItem(item ? item : options.located(item.error()), Tr::tr("saved"), json);
+            const LibraryItem old = TRY(which.findToChange(session));
+            LibraryItem wanted = TRY(options.applyTo(writeFlatItem(old), session.api().locator().home()));
+            wanted.revision = old.revision;
+            const Result<LibraryItem> item = session.api().saveItem(wanted, old.key()).wait();
+            if (!item)
+                return options.located(item.error());
+            printLineOrJson(json, *item, Tr::tr("%1: saved").arg(item->name));
+            return 0;
         });
 }
 
@@ -168,15 +158,17 @@ void declareCopyAndDelete(Command& parent, LibraryKind kind)
             project = item.project;
         else if (target == "all")
             project.clear();
-        return reportItem(session.api().duplicateItem(item.key(), newName.join(' '), project).wait(), Tr::tr("created"),
-                          json);
+        const LibraryItem made = TRY(session.api().duplicateItem(item.key(), newName.join(' '), project).wait());
+        printLineOrJson(json, made, Tr::tr("%1: created").arg(made.name));
+        return 0;
     });
 
     Command remove = parent.subcommand("delete", "Delete one. Jobs keep their copies, and no data is touched");
-    remove.runs([which = ItemArgument(remove, kind), &json = remove.json()](Session& session) {
-        const Result<LibraryItem> item = which.findToChange(session);
-        const Result<> removed = item ? session.api().removeItem(item->key()).wait() : item.error();
-        return reportItem(removed ? item : removed.error(), Tr::tr("deleted"), json);
+    remove.runs([which = ItemArgument(remove, kind), &json = remove.json()](Session& session) -> Result<int> {
+        const LibraryItem item = TRY(which.findToChange(session));
+        TRY(session.api().removeItem(item.key()).wait());
+        printLineOrJson(json, item, Tr::tr("%1: deleted").arg(item.name));
+        return 0;
     });
 }
 
@@ -186,10 +178,7 @@ void declareTest(Command command)
         [which = ItemArgument(command, LibraryKind::Data), &json = command.json()](Session& session) -> Result<int> {
             const LibraryItem item = TRY(which.find(session));
             const ConnectionTest test = TRY(session.api().testSource(item).wait());
-            if (json)
-                printJson(test);
-            else
-                printLine(test.message, test.ok ? stdout : stderr);
+            printLineOrJson(json, test, test.message, test.ok ? stdout : stderr);
             return test.ok ? 0 : 1;
         });
 }
@@ -213,7 +202,7 @@ void declareLibrary(Command command, LibraryKind kind)
         Command discover =
             command.subcommand("discover", "Add the venvs and conda environments that are new on the server");
         discover.runs([&json = discover.json()](Session& session) {
-            return printItems(session, session.ask(session.api().discoverEnvironments()), json);
+            return printItems(session, session.api().discoverEnvironments(), json);
         });
     }
 }

@@ -25,9 +25,8 @@ Result<QString> agreeOnCertificate(const KnownServer& server, const QString& giv
     if (!isInteractive())
         return Error{ErrorCode::Untrusted,
                      Tr::tr("Compare it with the one from your admin, and give it with --fingerprint.")};
-    if (!askLine(Tr::tr("Is it the one that your admin gave you? [y/N]"))
-             .trimmed()
-             .startsWith('y', Qt::CaseInsensitive))
+    const QString reply = askLine(Tr::tr("Is it the one that your admin gave you? [y/N]"));
+    if (!reply.trimmed().startsWith('y', Qt::CaseInsensitive))
         return Error{ErrorCode::Cancelled, Tr::tr("Nothing was sent.")};
     return shown;
 }
@@ -41,23 +40,20 @@ void declareLogin(Command command)
     const QString& fingerprint = command.text("--fingerprint", "Of its certificate, if no authority has signed that");
     command.runs([&](Session&) -> Result<int> {
         const ServerProfiles profiles;
-        const Result<QString> url = ServerProfiles::urlFrom(address);
-        const Result<QString> trusted = url ? agreeOnCertificate(profiles.find(*url), fingerprint) : url;
-        if (!trusted)
-            return Error{trusted.error().code, trusted.error().message};
-        SignIn who{name.isEmpty() ? profiles.find(*url).member : name, {}, QSysInfo::machineHostName()};
+        const QString url = TRY(ServerProfiles::urlFrom(address));
+        const QString trusted = TRY(agreeOnCertificate(profiles.find(url), fingerprint));
+        SignIn who{name.isEmpty() ? profiles.find(url).member : name, {}, QSysInfo::machineHostName()};
         if (who.name.isEmpty() && !isInteractive())
             return Error{ErrorCode::Invalid, Tr::tr("Give your name with --name, and the password on standard input.")};
         who.name = who.name.isEmpty() ? askLine(Tr::tr("Name:")) : who.name;
         who.password = askSecret(Tr::tr("Password of %1:").arg(who.name));
 
-        const Result<ServerLocator> signedIn = profiles.signIn(*url, who, *trusted).wait();
-        if (const Result<> chosen = signedIn ? profiles.setCurrent(*url) : signedIn.error(); !chosen)
-            return chosen.error();
-        const KnownServer server = profiles.find(*url);
-        printLine(Tr::tr("Signed in to %1 as %2. trainctl now uses this server.").arg(*url, server.member));
+        TRY(profiles.signIn(url, who, trusted).wait());
+        TRY(profiles.setCurrent(url));
+        const KnownServer server = profiles.find(url);
+        printLine(Tr::tr("Signed in to %1 as %2. trainctl now uses this server.").arg(url, server.member));
         if (!server.usesKeyChain)
-            printLine(Tr::tr("note: There is no key chain here, so the token is in %1.").arg(profiles.file()), stderr);
+            printNote(Tr::tr("There is no key chain here, so the token is in %1.").arg(profiles.file()));
         return 0;
     });
 }
@@ -70,13 +66,11 @@ void declareLogout(Command command)
             const QString url = profiles.current();
             if (url.isEmpty())
                 return Error{ErrorCode::Conflict, Tr::tr("trainctl uses the personal server, which has no sign-in.")};
-            const Result<bool> isVoid = profiles.signOut(url, forgets).wait();
-            if (const Result<> chosen = isVoid ? profiles.setCurrent({}) : isVoid.error(); !chosen)
-                return chosen.error();
-            if (!*isVoid)
-                printLine(Tr::tr("warning: The server could not be told. The token is gone from here, and is listed "
-                                 "there until it expires."),
-                          stderr);
+            const bool isRevoked = TRY(profiles.signOut(url, forgets).wait());
+            TRY(profiles.setCurrent({}));
+            if (!isRevoked)
+                printWarning(Tr::tr("The server could not be told. The token is gone from here, and is listed "
+                                    "there until it expires."));
             printLine(Tr::tr("Signed out of %1. trainctl now uses the personal server.").arg(url));
             return 0;
         });

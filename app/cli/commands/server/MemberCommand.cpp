@@ -36,8 +36,7 @@ public:
             member.roles.insert(allProjects, MemberRole::Admin);
         if (!m_account.isNull())
             member.account = m_account == "none" ? QString() : m_account;
-        const bool urgent = TRY(optionValue("--urgent", m_urgent, parseBoolean, member.urgent));
-        member.urgent = urgent;
+        member.urgent = TRY(optionValue("--urgent", m_urgent, parseBoolean, member.urgent));
         return member;
     }
 
@@ -70,15 +69,15 @@ Result<int> printMember(const Result<Member>& member, bool json)
     else
         printLine(member->password);
     if (!member->password.isEmpty())
-        printLine(Tr::tr("note: This is the password of %1. It is shown only this once.").arg(member->name), stderr);
+        printNote(Tr::tr("This is the password of %1. It is shown only this once.").arg(member->name));
     return 0;
 }
 
 Result<Member> changeMember(Session& session, const QString& name, const std::function<Result<Member>(Member)>& change)
 {
-    const Result<Member> old = session.ask(session.api().member(name));
-    const Result<Member> wanted = old ? change(*old) : old;
-    return wanted ? session.api().changeMember(*old, *wanted).wait() : wanted;
+    const Member old = TRY(session.ask(session.api().member(name)));
+    const Member wanted = TRY(change(old));
+    return session.api().changeMember(old, wanted).wait();
 }
 
 } // namespace
@@ -88,19 +87,16 @@ void declareMember(Command command)
     Command list = command.subcommand("list", "List the members and their roles");
     list.runs([&json = list.json()](Session& session) -> Result<int> {
         const Page<Member> members = TRY(session.ask(session.api().members()));
-        if (json)
-            printJson(members.items);
-        else
-            printMembers(members.items);
+        printTextOrJson(json, members.items, printMembers);
         return 0;
     });
 
     Command add = command.subcommand("add", "Add a member, and print their first password");
     add.alias("create");
-    add.runs([options = MemberOptions(add)](Session& session) {
-        const Result<> connected = session.connect();
-        const Result<Member> wanted = connected ? options.applyTo({options.name}) : connected.error();
-        return printMember(wanted ? session.api().addMember(*wanted).wait() : wanted, options.json);
+    add.runs([options = MemberOptions(add)](Session& session) -> Result<int> {
+        TRY(session.connect());
+        const Member wanted = TRY(options.applyTo({options.name}));
+        return printMember(session.api().addMember(wanted).wait(), options.json);
     });
 
     Command set = command.subcommand("set", "Change a member's roles, account or permission");

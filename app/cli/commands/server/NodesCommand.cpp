@@ -31,14 +31,9 @@ void declareGpuMode(Command command, GpuMode mode)
     command.runs([&, mode, &cluster = command.cluster(), &json = command.json()](Session& session) -> Result<int> {
         const int gpu = TRY(optionValue("GPU", index, parseCount, -1));
         const Page<NodeReport> nodes = TRY(session.ask(session.api().nodes(cluster)));
-        const NodeReport node =
-            TRY(session.api()
-                    .setGpuMode(cluster, name.isEmpty() ? nodes.items.value(0).machine.name : name, gpu, mode)
-                    .wait());
-        if (json)
-            printJson(node);
-        else
-            printNode(node);
+        const QString chosen = name.isEmpty() ? nodes.items.value(0).machine.name : name;
+        const NodeReport node = TRY(session.api().setGpuMode(cluster, chosen, gpu, mode).wait());
+        printTextOrJson(json, node, printNode);
         return 0;
     });
 }
@@ -53,10 +48,9 @@ void printClusterNodes(const QList<NodeReport>& nodes)
         QStringList notes{node.reason};
         for (const NodeTask& task : node.tasks)
             notes << task.name;
-        notes.removeAll(QString());
         notes.removeDuplicates();
         rows << (QStringList{node.machine.name, node.state} << nodeShares(node.machine) << listed(node.partitions)
-                                                            << listed(node.features) << notes.join(", "));
+                                                            << listed(node.features) << joined(notes, ", "));
     }
     if (std::ranges::all_of(nodes, &QStringList::isEmpty, &NodeReport::partitions)) { // Those two are Slurm's.
         for (QStringList& row : rows)

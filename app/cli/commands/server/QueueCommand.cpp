@@ -8,28 +8,21 @@
 namespace ty::cli {
 namespace {
 
-Result<int> printQueue(const Result<Queue>& queue, bool json)
+void printQueue(const Queue& queue)
 {
-    if (!queue)
-        return queue.error();
-    if (json) {
-        printJson(*queue);
-        return 0;
-    }
     QList<QStringList> rows{{"#", "ID", "NAME", "PROJECT", "URGENT", "NEEDS", "START", "WHY IT WAITS"}};
-    for (const QueueEntry& entry : queue->items)
+    for (const QueueEntry& entry : queue.items)
         rows << QStringList{QString::number(entry.place),
                             entry.id,
                             entry.name,
                             entry.project,
                             entry.urgent ? "yes" : "-",
                             describeResources(entry.resources, entry.gpuType),
-                            entry.startText(queue->at),
+                            entry.startText(queue.at),
                             entry.reason.text};
-    if (queue->capabilities().ownsQueue) {
-        const auto orDash = [](const QString& text) { return text.isEmpty() ? "-" : text; };
+    if (queue.capabilities().ownsQueue) {
         rows = {{"#", "SLURM", "ID", "NAME", "USER", "PARTITION", "NEEDS", "START", "WHY IT WAITS"}};
-        for (const QueueEntry& entry : queue->items)
+        for (const QueueEntry& entry : queue.items)
             rows << QStringList{QString::number(entry.place),
                                 orDash(entry.schedulerId),
                                 orDash(entry.id),
@@ -37,62 +30,46 @@ Result<int> printQueue(const Result<Queue>& queue, bool json)
                                 orDash(entry.owner),
                                 orDash(entry.partition),
                                 describeResources(entry.resources, entry.gpuType),
-                                entry.startText(queue->at),
+                                entry.startText(queue.at),
                                 entry.reason.text};
     }
-    if (queue->machine.waitingJobs == 0)
+    if (queue.machine.waitingJobs == 0)
         printLine(Tr::tr("No job is waiting."));
     else
         printTable(rows, true);
-    if (const qsizetype more = queue->machine.waitingJobs - queue->items.size(); more > 0)
-        printLine(Tr::tr("note: %1 more are waiting. --limit shows them.").arg(more), stderr);
-    if (!queue->note.isEmpty() && !queue->items.isEmpty())
-        printLine(Tr::tr("note: %1").arg(queue->note), stderr);
-    if (queue->machine.waitingJobs == 0 && !queue->capabilities().isRemote && isInteractive())
-        printLine(Tr::tr("note: A cluster has a queue of its own, which --cluster shows."), stderr);
-    if (queue->paused)
-        printLine(Tr::tr("note: The queue is paused. Running jobs go on, and none starts."), stderr);
-    return 0;
+    if (const qsizetype more = queue.machine.waitingJobs - queue.items.size(); more > 0)
+        printNote(Tr::tr("%1 more are waiting. --limit shows them.").arg(more));
+    if (!queue.note.isEmpty() && !queue.items.isEmpty())
+        printNote(queue.note);
+    if (queue.machine.waitingJobs == 0 && !queue.capabilities().isRemote && isInteractive())
+        printNote(Tr::tr("A cluster has a queue of its own, which --cluster shows."));
+    if (queue.paused)
+        printNote(Tr::tr("The queue is paused. Running jobs go on, and none starts."));
 }
 
-Result<int> printPlace(Session& session, const Result<Job>& job, bool json)
+Result<int> printPlace(Session& session, const Call<Job>& change, bool json)
 {
-    if (!job)
-        return job.error();
-    const Estimate estimate = TRY(session.api().estimate(job->id).wait());
+    const Job job = TRY(change.wait());
+    const Estimate estimate = TRY(session.api().estimate(job.id).wait());
     QString place = Tr::tr("started");
     if (estimate.queuePosition)
         place = Tr::tr("place %1").arg(*estimate.queuePosition);
-    else if (job->status() == JobStatus::Queued)
+    else if (job.status() == JobStatus::Queued)
         place = Tr::tr("moved");
-    if (json)
-        printJson(*job);
-    else
-        printLine(job->spec.name + ": " + place + (job->spec.isUrgent() ? Tr::tr(", urgent") : QString()));
+    printLineOrJson(json, job, job.spec.name + ": " + place + (job.spec.isUrgent() ? Tr::tr(", urgent") : QString()));
     return 0;
 }
 
-/// A number that names no job of Trainyard's is Slurm's id.
-Result<QString> slurmHandle(Session& session, const QString& word, const QString& project)
+/// With `takesSlurmIds`, a number that names no job of Trainyard's is Slurm's id.
+Result<QString> jobIdOf(Session& session, const QString& word, const QString& project, bool takesSlurmIds)
 {
     static const QRegularExpression number(R"(^\d[\d_+]*\z)");
     const Result<Job> job = session.findJob(word, project);
-    if (!job && job.error().code == ErrorCode::NotFound && word.contains(number))
+    if (job)
+        return job->id;
+    if (takesSlurmIds && job.error().code == ErrorCode::NotFound && word.contains(number))
         return word;
-    if (!job)
-        return job.error();
-    return job->id;
-}
-
-Result<int> moveOnCluster(Session& session, const QString& cluster, const Command::JobArgument& which,
-                          const QStringList& where, bool json)
-{
-    QueueMove move{fromKey<QueueStep>(where.first())};
-    const Result<QString> job = slurmHandle(session, which.job, which.project);
-    const QString other = TRY(job && !move.to ? slurmHandle(session, where.last(), {}) : job);
-    if (!move.to)
-        (where.first() == "before" ? move.before : move.after) = other;
-    return printQueue(session.api().moveOnCluster(cluster, *job, move).wait(), json);
+    return job.error();
 }
 
 void declareQueueMove(Command command)
@@ -108,32 +85,35 @@ void declareQueueMove(Command command)
             return Error{
                 ErrorCode::Invalid,
                 Tr::tr("Say top, up, down, bottom, before JOB or after JOB, not %1.").arg(inQuotes(words.join(' ')))};
-        if (JobSpec{.cluster = cluster}.isOnCluster())
-            return moveOnCluster(session, cluster, which, words, json);
-        const Result<Job> job = session.findJob(which.job, which.project);
-        const Job other = TRY(job && isBeside ? session.findJob(words.last(), {}) : job);
-        if (isBeside)
-            (words.first() == "before" ? move.before : move.after) = other.id;
-        return printPlace(session, session.api().move(job->id, move).wait(), json);
+        const bool isOnCluster = JobSpec{.cluster = cluster}.isOnCluster();
+        const QString id = TRY(jobIdOf(session, which.job, which.project, isOnCluster));
+        if (isBeside) {
+            QString& neighbour = words.first() == "before" ? move.before : move.after;
+            neighbour = TRY(jobIdOf(session, words.last(), {}, isOnCluster));
+        }
+        if (!isOnCluster)
+            return printPlace(session, session.api().move(id, move), json);
+        const Queue queue = TRY(session.api().moveOnCluster(cluster, id, move).wait());
+        printTextOrJson(json, queue, printQueue);
+        return 0;
     });
 }
 
 void declareUrgency(Command command, bool isUrgent)
 {
-    command.runs([isUrgent, which = command.job(), &json = command.json()](Session& session) {
-        const Result<Job> job = session.findJob(which.job, which.project);
-        return printPlace(session, job ? session.api().setUrgent(job->id, isUrgent).wait() : job, json);
+    command.runs([isUrgent, which = command.job(), &json = command.json()](Session& session) -> Result<int> {
+        const Job job = TRY(session.findJob(which.job, which.project));
+        return printPlace(session, session.api().setUrgent(job.id, isUrgent), json);
     });
 }
 
 void declareQueuePause(Command command, bool isPaused)
 {
     command.runs([isPaused, &cluster = command.cluster(), &json = command.json()](Session& session) -> Result<int> {
-        const Result<Queue> queue = session.ask(session.api().setQueuePaused(cluster, isPaused));
-        if (!queue || json)
-            return printQueue(queue, true);
-        printLine(isPaused ? Tr::tr("The queue is paused. Running jobs go on, and none starts.")
-                           : Tr::tr("The queue is running."));
+        const Queue queue = TRY(session.ask(session.api().setQueuePaused(cluster, isPaused)));
+        printLineOrJson(json, queue,
+                        isPaused ? Tr::tr("The queue is paused. Running jobs go on, and none starts.")
+                                 : Tr::tr("The queue is running."));
         return 0;
     });
 }
@@ -145,20 +125,15 @@ void declareQueuePolicy(Command command)
     keys.add(command, "--default-time-limit", "defaultTimeLimit", "For a new job that gives none; none removes it");
     keys.add(command, "--max-time-limit", "maxTimeLimit", "A job that asks for more is refused; none removes it");
     command.runs([keys, &cluster = command.cluster(), &json = command.json()](Session& session) -> Result<int> {
-        Result<Queue> queue = session.ask(session.api().queue(cluster, 0));
-        const Result<QueuePolicy> policy =
-            queue ? readQueuePolicy(keys.changed(writeQueuePolicy(queue->policy))) : queue.error();
-        if (policy && *policy != queue->policy)
-            queue = session.api().setQueuePolicy(cluster, *policy).wait();
-        if (!policy || !queue)
-            return policy ? queue.error() : policy.error();
+        const Queue queue = TRY(session.ask(session.api().queue(cluster, 0)));
+        const QueuePolicy policy = TRY(readQueuePolicy(keys.changed(writeQueuePolicy(queue.policy))));
+        if (policy != queue.policy)
+            TRY(session.api().setQueuePolicy(cluster, policy).wait());
         const auto text = [](std::optional<Duration> limit) { return limit ? formatDuration(*limit) : Tr::tr("none"); };
-        if (json)
-            printJson(*policy);
-        else
-            printTable({{Tr::tr("Preemption"), policy->preemption ? "on" : "off"},
-                        {Tr::tr("Default time limit"), text(policy->defaultTimeLimit)},
-                        {Tr::tr("Maximum time limit"), text(policy->maxTimeLimit)}});
+        printTableOrJson(json, policy,
+                         {{Tr::tr("Preemption"), policy.preemption ? "on" : "off"},
+                          {Tr::tr("Default time limit"), text(policy.defaultTimeLimit)},
+                          {Tr::tr("Maximum time limit"), text(policy.maxTimeLimit)}});
         return 0;
     });
 }
@@ -176,8 +151,9 @@ void declareQueue(Command command)
     const QString& limit = command.text("--limit", "How many to list (default 1000)");
     command.runsAlone([&limit, &cluster = command.cluster(), &json = command.json()](Session& session) -> Result<int> {
         const int most = TRY(optionValue("--limit", limit, parseCount, 1000));
-        TRY(session.connect());
-        return printQueue(session.api().queue(cluster, most).wait(), json);
+        const Queue queue = TRY(session.ask(session.api().queue(cluster, most)));
+        printTextOrJson(json, queue, printQueue);
+        return 0;
     });
 }
 

@@ -34,12 +34,12 @@ private:
     const QString& m_member;
 };
 
-void printQuotas(const QList<Quota>& quotas)
+QList<QStringList> quotaRows(const QList<Quota>& quotas)
 {
     QList<QStringList> rows{headings(quotaTitles())};
     for (const Quota& quota : quotas)
         rows << quotaCells(quota);
-    printTable(rows);
+    return rows;
 }
 
 void declareQuotaSet(Command command)
@@ -52,18 +52,12 @@ void declareQuotaSet(Command command)
     keys.add(command, "--default-time-limit", "defaultTimeLimit", "For a new job that gives none");
     keys.add(command, "--max-time-limit", "maxTimeLimit", "A job that asks for more is refused");
     command.runs([which, keys, &json = command.json()](Session& session) -> Result<int> {
-        const Result<Quota> before = which.find(session);
-        Result<Quota> quota = before ? readQuota(keys.changed(writeQuota(*before))) : before;
-        if (quota) {
-            std::tie(quota->scope, quota->name) = std::tie(before->scope, before->name);
-            quota = session.api().setQuota(which.cluster, *quota).wait();
-        }
-        if (!quota)
-            return quota.error();
-        if (json)
-            printJson(*quota);
-        else
-            printQuotas({*quota});
+        const Quota before = TRY(which.find(session));
+        Quota wanted = TRY(readQuota(keys.changed(writeQuota(before))));
+        wanted.scope = before.scope;
+        wanted.name = before.name;
+        const Quota saved = TRY(session.api().setQuota(which.cluster, wanted).wait());
+        printTableOrJson(json, saved, quotaRows({saved}));
         return 0;
     });
 }
@@ -75,10 +69,7 @@ void declareQuota(Command command)
     Command list = command.subcommand("list", "List the quotas, with what is used of them");
     list.runs([&cluster = list.cluster(), &json = list.json()](Session& session) -> Result<int> {
         const Page<Quota> all = TRY(session.ask(session.api().quotas(cluster)));
-        if (json)
-            printJson(all.items);
-        else
-            printQuotas(all.items);
+        printTableOrJson(json, all.items, quotaRows(all.items));
         return 0;
     });
     declareQuotaSet(command.subcommand("set", "Set some limits of a quota; the value none removes one"));

@@ -76,12 +76,10 @@ Result<int> backUp(Session& session, const QString& folder, bool withClusters)
     const ServerLocator& locator = session.api().locator();
     const QString path = locator.remote ? folder : absolutePath(folder, QDir::currentPath());
     const ServerInfo info = TRY(session.api().serverInfo().wait());
-    TRY([&] {
-        StatusLine line;
-        return session.api()
-            .backUp({path}, withClusters, [&line](const BackupProgress& state) { line.show(state.text()); })
-            .wait();
-    }());
+    StatusLine line;
+    const auto progress = [&line](const BackupProgress& state) { line.show(state.text()); };
+    TRY(session.api().backUp({path}, withClusters, progress).wait());
+    line.show({});
     printLine(Tr::tr("The backup is in %1.").arg(path));
     printLine(Tr::tr("Its secrets open only with %1. Keep a copy of that file in another place.")
                   .arg(DataFolder{info.dataFolder}.keyFile()));
@@ -139,12 +137,10 @@ void declareServerChoice(Command& command)
     Command use = command.subcommand("use", "Choose the server that trainctl uses");
     use.runs([&address = use.text("SERVER", "An address, or the word personal")](Session&) -> Result<int> {
         const ServerProfiles profiles;
-        const Result<QString> url = address == "personal" ? QString() : ServerProfiles::urlFrom(address);
-        if (url && !url->isEmpty() && !profiles.find(*url).isSignedIn())
-            return Error{ErrorCode::NotFound, Tr::tr("You are not signed in to %1. Use trainctl login.").arg(*url)};
-        if (!url)
-            return url.error();
-        TRY(profiles.setCurrent(*url));
+        const QString url = TRY(address == "personal" ? QString() : ServerProfiles::urlFrom(address));
+        if (!url.isEmpty() && !profiles.find(url).isSignedIn())
+            return Error{ErrorCode::NotFound, Tr::tr("You are not signed in to %1. Use trainctl login.").arg(url)};
+        TRY(profiles.setCurrent(url));
         return 0;
     });
 }

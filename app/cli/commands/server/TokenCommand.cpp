@@ -17,11 +17,8 @@ void declareTokenCreate(Command command)
         document.add("accessKey", DocumentNode::boolean(accessKey));
         const TokenRequest request = TRY(readTokenRequest(document));
         const ApiToken token = TRY(session.ask(session.api().createToken(request)));
-        if (json)
-            printJson(token);
-        else
-            printLine(token.secretText());
-        printLine(Tr::tr("note: It is shown only this once."), stderr);
+        printLineOrJson(json, token, token.secretText());
+        printNote(Tr::tr("It is shown only this once."));
         return 0;
     });
 }

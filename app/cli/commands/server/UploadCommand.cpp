@@ -13,9 +13,8 @@ namespace {
 Result<> uploadAndReport(Session& session, const LocalPath& source, const RemotePath& target)
 {
     StatusLine line;
-    const Result<UploadProgress> done = uploadPath(session.api(), source, target, [&line](const UploadProgress& state) {
-                                            line.show(state.text());
-                                        }).wait();
+    const auto progress = [&line](const UploadProgress& state) { line.show(state.text()); };
+    const Result<UploadProgress> done = uploadPath(session.api(), source, target, progress).wait();
     line.show({});
     if (!done)
         return isClusterAway(done.error()) ? done.error() : Error{done.error().code, done.error().firstMessage()};
@@ -56,10 +55,11 @@ void declareDataUpload(Command command)
         const LibraryItem item = TRY(which.findToChange(session));
         const ClusterStatus status = TRY(session.api().clusterStatus(cluster).wait());
         const DataSource source = item.spec.dataSources().value(0);
-        if (source.isRemote() || item.builtIn)
+        if (source.isRemote())
             return Error{ErrorCode::Invalid,
-                         source.isRemote() ? Tr::tr("A cluster fetches a URL by itself, so there is nothing to upload.")
-                                           : Tr::tr("It comes with Trainyard. Duplicate it, and upload the copy.")};
+                         Tr::tr("A cluster fetches a URL by itself, so there is nothing to upload.")};
+        if (item.builtIn)
+            return Error{ErrorCode::Invalid, Tr::tr("It comes with Trainyard. Duplicate it, and upload the copy.")};
         // Another member's item must not choose what leaves this computer.
         if (from.isEmpty() && !session.api().locator().isPersonal())
             return Error{ErrorCode::Invalid,
@@ -69,10 +69,7 @@ void declareDataUpload(Command command)
         TRY(uploadAndReport(session, LocalPath{from.isEmpty() ? source.path : from}, RemotePath{path, status.cluster}));
         const LibraryItem saved =
             TRY(session.api().saveItem(withLocation(item, status.cluster, path), item.key()).wait());
-        if (json)
-            printJson(saved);
-        else
-            printLine(path);
+        printLineOrJson(json, saved, path);
         return 0;
     });
 }

@@ -16,12 +16,10 @@ void declareUsage(Command command)
         const std::optional<UsageGrouping> grouping = by.isEmpty() ? UsageGrouping::Both : fromKey<UsageGrouping>(by);
         if (!grouping)
             return Error::at({{"--by", Tr::tr("Give project, member or both, not %1.").arg(inQuotes(by))}});
-        const auto begin = optionValue("--from", from, parseMoment);
-        const auto end = begin ? optionValue("--to", to, parseMoment) : begin;
-        if (const Result<> connected = end ? session.connect() : end.error(); !connected)
-            return connected.error();
-
-        const UsageQuery query{*grouping, *begin, *end, project, cluster};
+        const std::optional<Time> begin = TRY(optionValue("--from", from, parseMoment));
+        const std::optional<Time> end = TRY(optionValue("--to", to, parseMoment));
+        TRY(session.connect());
+        const UsageQuery query{*grouping, begin, end, project, cluster};
         if (csv) {
             const QByteArray text = TRY(session.api().usageCsv(query).wait());
             TRY(printBytes(text));

@@ -34,10 +34,7 @@ void declareWebhookTest(Command command)
     command.runs([&](Session& session) -> Result<int> {
         const Delivery tried =
             TRY(session.ask(session.api().testWebhook({.url = url, .credential = credential}, project)));
-        if (json)
-            printJson(tried);
-        else
-            printLine(tried.message);
+        printLineOrJson(json, tried, tried.message);
         return tried.state == DeliveryState::Delivered ? 0 : 1;
     });
 }
@@ -51,10 +48,7 @@ void declareWebhook(Command command)
     Command key = command.subcommand("key", "Print the key with which a receiver checks the signatures");
     key.runs([&json = key.json()](Session& session) -> Result<int> {
         const WebhookKey own = TRY(session.ask(session.api().webhookKey()));
-        if (json)
-            printJson(own);
-        else
-            printLine(own.key);
+        printLineOrJson(json, own, own.key);
         return 0;
     });
 }
