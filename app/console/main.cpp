@@ -52,8 +52,8 @@ int main(int argc, char** argv)
                   qUtf8Printable(ty::Tr::tr("%1 is not a link like trainyard://job/ID.").arg(ty::inQuotes(link))));
         return 2;
     }
-    ty::ui::SingleInstance singleUser;
-    if (singleUser.handOver(link))
+    ty::ui::SingleInstance instance;
+    if (instance.handOver(link))
         return 0;
 
     QSettings settings("trainyard", "console");
@@ -64,7 +64,7 @@ int main(int argc, char** argv)
     ty::DesktopNotifier notifier;
     QObject::connect(&workspace, &Workspace::jobEnded, &notifier, &ty::DesktopNotifier::notify);
     QObject::connect(&notifier, &ty::DesktopNotifier::clicked, &workspace, &Workspace::showJob);
-    QObject::connect(&singleUser, &ty::ui::SingleInstance::called, &workspace, &Workspace::openLink);
+    QObject::connect(&instance, &ty::ui::SingleInstance::called, &workspace, &Workspace::openLink);
     workspace.open();
     workspace.openLink(link);
     return QApplication::exec();

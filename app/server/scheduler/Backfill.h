@@ -2,7 +2,7 @@
 
 #include "app/server/scheduler/SchedulerState.h"
 
-// The two proofs that a job which fits now cannot delay those that wait ahead of it.
+// Backfill: two ways to show that a job which fits now cannot delay those that wait ahead of it.
 namespace ty::server {
 
 /// When the first waiting job is due: jobs that have a limit are taken to reach it, and all others to end at once. So

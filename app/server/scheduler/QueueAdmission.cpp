@@ -16,11 +16,11 @@ bool competes(const ResourceRequest& one, const ResourceRequest& other)
 
 } // namespace
 
-QList<std::optional<Reason>> holdBack(SchedulerState state, const QList<Job>& line)
+QList<std::optional<Reason>> holdBack(SchedulerState state, const QList<Job>& queue)
 {
     QList<std::optional<Reason>> reasons;
     QList<ResourceRequest> ahead; // One of each kind.
-    for (const Job& job : line) {
+    for (const Job& job : queue) {
         const ResourceRequest request = ResourceRequest::of(job);
         const Reason& present = job.current().reason;
         const bool rests = job.current().restsUntil() > state.at;

@@ -53,7 +53,7 @@ SchedulerState withoutLeavers(SchedulerState state)
     return state;
 }
 
-/// None unless that lets the job start. Those that have run longest are spared first, since they have most to lose.
+/// The jobs to preempt, or none if that would not help. Those that have run longest have most to lose, and are spared.
 QStringList victimsFor(const SchedulerState& state, const ResourceRequest& request)
 {
     SchedulerState cleared = withoutLeavers(state);
@@ -84,9 +84,9 @@ public:
             return {Rest};
         if (const QList<FieldError> errors = neverFitsAtOnce(m_state.machine, request); !errors.isEmpty()) {
             // A driver that does not answer may yet recover, so that is no reason to lose a queue.
-            const bool mayPass = !m_state.machine.gpuProblem.isEmpty() && errors.first().field == "compute.gpus";
-            return {mayPass ? Wait : Fail,
-                    {mayPass ? ReasonCode::WaitingForResources : ReasonCode::NeverFits, errors.first().message}};
+            if (!m_state.machine.gpuProblem.isEmpty() && errors.first().field == "compute.gpus")
+                return {Wait, {ReasonCode::WaitingForResources, errors.first().message}};
+            return {Fail, {ReasonCode::NeverFits, errors.first().message}};
         }
         if (m_state.rules.paused)
             return {Wait, {ReasonCode::QueuePaused, Tr::tr("The queue is paused.")}};
@@ -98,7 +98,7 @@ public:
             return {Wait, *held};
 
         const std::optional<QString> lack = held ? held->text : m_state.shortfall(request);
-        if (const QList<int> gpus = lack ? QList<int>() : gpusFor(request); !lack && mayPass(request, gpus)) {
+        if (const QList<int> gpus = lack ? QList<int>() : gpusFor(request); !lack && mayBackfill(request, gpus)) {
             m_state.allocations << Allocation::of(request, gpus, m_state.at);
             return {Start, {}, gpus};
         }
@@ -113,7 +113,7 @@ private:
         return m_ahead.isEmpty() && request.urgent && m_state.rules.policy.preemption;
     }
 
-    /// If it can, it takes those that no job ahead could use.
+    /// Prefers the GPUs that no job ahead could use.
     QList<int> gpusFor(const ResourceRequest& request) const
     {
         if (request.resources.gpus == 0)
@@ -126,7 +126,7 @@ private:
         return gpus.size() == request.resources.gpus ? gpus : freeGpus(m_state.busy(), request);
     }
 
-    bool mayPass(const ResourceRequest& request, const QList<int>& gpus)
+    bool mayBackfill(const ResourceRequest& request, const QList<int>& gpus)
     {
         if (m_ahead.isEmpty())
             return true;

@@ -13,7 +13,7 @@ struct Decision {
     QStringList victims; ///< For Wait: the jobs to stop for its sake.
     int place = 0;       ///< Among the jobs that go on waiting, from 1.
 
-    /// The reason, after the place in line.
+    /// The reason, prefixed with the job's place in the queue.
     Reason told() const;
 };
 
@@ -29,10 +29,10 @@ std::optional<Reason> heldByQuota(const SchedulerState& state, const ResourceReq
 /// Whether a job blocks nobody, since it waits for its delay, a quota or a withdrawn GPU.
 bool stepsAside(const SchedulerState& state, const ResourceRequest& request);
 
-/// One decision for each waiting job, in order. A job passes those ahead only with one of the proofs in Passing.h.
+/// One decision for each waiting job, in order. A job starts out of turn only as Backfill.h allows.
 QList<Decision> schedule(SchedulerState state, const QList<ResourceRequest>& queue);
 
-/// For a job beyond schedulingDepth.
+/// The reason of a job that waits beyond schedulingDepth.
 Reason farBackReason();
 
 } // namespace ty::server

@@ -24,7 +24,7 @@ struct ResourceRequest {
     Duration grace{0};
     std::optional<Time> notBefore;
 
-    /// Only the size.
+    /// Fills in only the resources and the port.
     static ResourceRequest of(const JobSpec& spec);
     static ResourceRequest of(const Job& job);
     bool canUse(const Gpu& gpu) const;
@@ -42,7 +42,7 @@ struct Allocation {
     QString job;
     QString project;
     QString member;
-    bool yields = false; ///< To an urgent job.
+    bool yields = false; ///< An urgent job may preempt it.
     bool isLeaving = false;
 
     static Allocation of(const Job& job);
@@ -51,19 +51,19 @@ struct Allocation {
 
 /// All that the scheduler knows, apart from the queue itself.
 struct SchedulerState {
-    Machine machine; ///< With nothing reserved.
+    Machine machine; ///< Total capacity; reservations are not subtracted.
     QList<Allocation> allocations;
     QueueRules rules;
     Time at;
 
-    /// With what the jobs hold.
+    /// The machine, with what the jobs hold reserved.
     Machine busy() const;
     Share shareOf(const Quota& quota) const;
     /// What a job lacks to start now.
     std::optional<QString> shortfall(const ResourceRequest& request) const;
 };
 
-/// As many of those that it needs as are free, in the order of its tasks.
+/// The free GPUs that the job would get, which may be too few, in the order of its tasks.
 QList<int> freeGpus(Machine machine, const ResourceRequest& request);
 
 } // namespace ty::server

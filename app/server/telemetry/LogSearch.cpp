@@ -60,8 +60,9 @@ size_t afterLine(std::string_view text, size_t from)
 
 } // namespace
 
-Result<LogPattern> LogPattern::compile(const std::string& pattern)
+Result<LogPattern> LogPattern::expression(const QString& text)
 {
+    const std::string pattern = text.toStdString();
     RE2::Options options;
     options.set_log_errors(false);
     options.set_never_nl(true);
@@ -75,20 +76,16 @@ Result<LogPattern> LogPattern::compile(const std::string& pattern)
 
 Result<LogPattern> LogPattern::literal(const QString& text)
 {
-    Result<LogPattern> pattern = compile("(?i)" + RE2::QuoteMeta(text.toStdString()));
+    Result<LogPattern> pattern = expression(QString::fromStdString("(?i)" + RE2::QuoteMeta(text.toStdString())));
     if (pattern && text.toUtf8().size() == text.size())
         pattern->m_word = text.toLower().toStdString();
     return pattern;
-}
-Result<LogPattern> LogPattern::expression(const QString& pattern)
-{
-    return compile(pattern.toStdString());
 }
 
 const LogPattern& LogPattern::errors()
 {
     // Not indented lines, which in a traceback are source code.
-    static const LogPattern pattern = *compile(
+    static const LogPattern pattern = *expression(
         R"(^(\[\w+\]: ?)?[\w.]*(Error|Exception)(: |$)|^(error|fatal):|^[EF]\d{4} \d|^Killed$)"
         R"(|^(\S.*)?(\b(ERROR|FATAL|CRITICAL)\b|: error: |[Oo]ut of memory|Segmentation fault|command not found|No such file or directory))");
     return pattern;

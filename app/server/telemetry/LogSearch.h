@@ -28,7 +28,7 @@ class LogPattern {
 public:
     /// Letter case is ignored.
     static Result<LogPattern> literal(const QString& text);
-    static Result<LogPattern> expression(const QString& pattern);
+    static Result<LogPattern> expression(const QString& text);
     /// Lines that report an error.
     static const LogPattern& errors();
 
@@ -42,7 +42,6 @@ public:
 
 private:
     explicit LogPattern(std::shared_ptr<const re2::RE2> expression) : m_expression(std::move(expression)) {}
-    static Result<LogPattern> compile(const std::string& pattern);
     LogMatches searchPart(const LogReader& log, LogCursor cursor, qint64 end, qint64 around,
                           const Cancelled& cancelled) const;
     void scan(std::string_view bytes, LogCursor& cursor, const std::function<void(const LogHit&)>& found) const;

@@ -3,8 +3,6 @@
 #include "models/core/Text.h"
 #include "models/domain/telemetry/LogText.h"
 
-#include <QHash>
-
 #include <array>
 #include <cstring>
 #include <mutex>
@@ -98,7 +96,8 @@ private:
         std::string bytes = log.readAt(offsetOf(part), wanted);
         if (bytes.find('\n') == std::string::npos) {
             bytes = log.readAt(offsetOf(part), std::min(left, mergePiece));
-            bytes.resize(std::min(bytes.find('\n'), bytes.size()) + (bytes.find('\n') != std::string::npos ? 1 : 0));
+            if (const size_t feed = bytes.find('\n'); feed != std::string::npos)
+                bytes.resize(feed + 1);
         }
 
         size_t length = bytes.rfind('\n') + 1;

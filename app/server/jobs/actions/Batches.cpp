@@ -5,7 +5,6 @@
 #include "models/core/Limits.h"
 #include "models/core/Refusals.h"
 #include "models/domain/job/JobName.h"
-#include "models/domain/job/Sweep.h"
 
 #include <QUuid>
 
@@ -37,11 +36,10 @@ public:
 
         CO_TRY(co_await changeAll(owner));
         releaseQueue();
-        if (!m_awaited.isEmpty()) { // So that each status is true, it waits a little for the tasks to freeze or go on.
+        if (!m_awaited.isEmpty()) { // Waits a little for the tasks to freeze or resume, so that each status is true.
             CO_TRY(co_await m_parts.database.committed().on(owner));
-            co_await until(
-                &repository, &JobRepository::changed, [this] { return haveAllObeyed(); }, std::chrono::seconds(5))
-                .on(owner);
+            const auto isDone = [this] { return haveAllObeyed(); };
+            co_await until(&repository, &JobRepository::changed, isDone, std::chrono::seconds(5)).on(owner);
         }
         const auto refresh = [&](qsizetype i) { // The queue has run since.
             Job& job = m_result.items[i];
@@ -305,7 +303,7 @@ private:
     std::optional<Reruns> m_reruns;
     std::shared_ptr<FileUsers> m_fileUsers;
     JobTrash::SweepNames m_sweepNames;
-    QHash<QString, JobStatus> m_awaited; ///< The status that each is to leave.
+    QHash<QString, JobStatus> m_awaited; ///< By job: the status that it has been asked to leave.
 };
 
 } // namespace

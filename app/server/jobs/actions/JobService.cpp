@@ -23,19 +23,17 @@ Result<Job> JobService::findSeenBy(const Member& member, const QString& id) cons
 
 Result<Job> JobService::findFor(JobAction action, const QString& id) const
 {
-    Result<Job> job = find(id);
-    if (const std::optional<QString> why = job ? job->summary().whyNot(action) : std::nullopt)
+    const Job job = TRY(find(id));
+    if (const std::optional<QString> why = job.summary().whyNot(action))
         return Error{ErrorCode::Conflict, *why};
     return job;
 }
 
 Result<Job> JobService::describe(const QString& id, const QString& description)
 {
-    Result<Job> job = find(id);
-    if (job) {
-        job->spec.description = description;
-        m_repository.save(*job);
-    }
+    Job job = TRY(find(id));
+    job.spec.description = description;
+    m_repository.save(job);
     return job;
 }
 

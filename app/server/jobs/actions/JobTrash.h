@@ -4,8 +4,6 @@
 #include "app/server/jobs/lifecycle/JobController.h"
 #include "app/server/library/LibraryService.h"
 
-#include <QTimer>
-
 namespace ty::server {
 
 /// Keeps deleted jobs for a week, with their folders and snapshots, and then purges them. The caller runs the queue.

@@ -4,8 +4,7 @@
 
 namespace ty::server {
 
-/// What JobTree is for a job on this computer, for one on a cluster. Nothing is copied until it is asked for. It
-/// blocks.
+/// The JobTree of a job on a cluster. Nothing is copied until it is asked for. Every call blocks.
 class ClusterTree {
 public:
     /// A folder that the job runs in is no part of it, so only its owner sees that.

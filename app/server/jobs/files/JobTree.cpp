@@ -121,10 +121,10 @@ Result<std::shared_ptr<sys::File>> JobTree::open(const QString& path) const
     if (fileEntryOf(path, accountFor(path).statusOf(real.toStdString())).kind == FileKind::Other)
         return pathRefusal(Tr::tr("%1 is neither a file nor a folder.").arg(inQuotes(path)));
     auto file = std::make_shared<sys::File>(accountFor(path).open(real.toStdString(), O_RDONLY | O_NOFOLLOW));
-    if (*file && (placeOf(*file) != real || fileEntryOf(path, statusOf(*file)).kind == FileKind::Other))
-        return pathRefusal(Tr::tr("%1 was replaced while it was opened.").arg(inQuotes(path)));
     if (!*file)
         return pathRefusal(Tr::tr("%1 could not be opened: %2.").arg(inQuotes(path), fromUtf8(sys::lastErrorText())));
+    if (placeOf(*file) != real || fileEntryOf(path, statusOf(*file)).kind == FileKind::Other)
+        return pathRefusal(Tr::tr("%1 was replaced while it was opened.").arg(inQuotes(path)));
     return file;
 }
 

@@ -4,11 +4,8 @@
 #include "app/server/jobs/submit/TaskSecrets.h"
 #include "models/core/Background.h"
 #include "models/domain/spec/Secrets.h"
-#include "models/wire/Wire.h"
 
 #include <QDeadlineTimer>
-#include <QJsonArray>
-#include <QJsonDocument>
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -20,12 +17,7 @@ bool hasRunner(const Job& job)
     return holdsResources(job.status()) || (!hasEnded(job.status()) && job.current().handedAt);
 }
 
-QByteArray asInJson(const QString& text)
-{
-    return QJsonDocument(QJsonArray{text}).toJson(QJsonDocument::Compact).sliced(2).chopped(2);
-}
-
-/// In place and with as many stars, since the log's index and times go by offsets.
+/// Overwrites each secret in place with as many stars, since the log's index and times go by offsets.
 void maskLog(const TaskFolder& folder, const QStringList& secrets)
 {
     const sys::File log = folder.owner->openRegular(folder.log(), O_RDWR);
@@ -108,7 +100,7 @@ void SecretUpgrade::seal(Job job)
     maskRecords(job.id, secrets);
 }
 
-/// Gives whether the job's snapshot has any.
+/// Gives whether the job's snapshot has any secret files.
 bool SecretUpgrade::sealFiles(const Job& job)
 {
     if (job.spec.snapshot.isEmpty())

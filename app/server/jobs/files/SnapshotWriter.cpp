@@ -3,7 +3,6 @@
 #include "app/common/system/Copy.h"
 #include "app/server/host/ContentDigest.h"
 #include "app/server/jobs/files/SealedFiles.h"
-#include "models/core/Units.h"
 
 #include <QCache>
 #include <QThread>

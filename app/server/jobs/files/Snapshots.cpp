@@ -31,7 +31,7 @@ QString newDraftIn(const QString& snapshots)
     return snapshots + "/.draft-" + QUuid::createUuid().toString(QUuid::Id128);
 }
 
-/// With the objects that no other snapshot has.
+/// Also removes the objects that no other snapshot uses.
 void removeSnapshot(const QString& folder)
 {
     const fs::path objects = fs::path(folder.toStdString()).parent_path() / run::objectsName;
@@ -92,8 +92,8 @@ QStringList changesSince(const std::vector<CodeEntry>& entries, const fs::path& 
 
 } // namespace
 
-// On a team server each member's runner copies it. The folder above cannot be listed, so only those find it who know
-// its random id.
+// On a team server each member's runner copies the snapshot. The folder above cannot be listed, so only those who know
+// the snapshot's random id find it.
 Result<SnapshotInfo> Snapshots::add(const std::function<Result<run::Manifest>(const QString& draft)>& fill) const
 {
     const QString snapshots = m_files.disks->current().snapshots();
@@ -199,9 +199,7 @@ Result<SnapshotInfo> Snapshots::addAs(const Account& account, const QString& fol
 {
     const QString copy = m_files.data.newScratchPath();
     const auto cleanUp = qScopeGuard([&copy] { removeTree(copy); });
-    const Result<> copied = copyOut(account, folder + "/.", copy); // The folder itself may be a link.
-    if (!copied)
-        return copied.error();
+    TRY(copyOut(account, folder + "/.", copy)); // The folder itself may be a link.
     return addFolder({copy, CodeFolder::Use::Whole});
 }
 
@@ -219,9 +217,8 @@ QString Snapshots::driftOf(const JobSpec& spec) const
 {
     if (m_files.accounts->isTeam() || !spec.code.as<LocalPath>() || folderOf(spec.snapshot).isEmpty())
         return {};
-    const bool isFar = spec.isOnCluster();
-    const Result<CodeListing> now =
-        listCode(CodeFolder::of(spec, isFar ? CodeFolder::Use::Elsewhere : CodeFolder::Use::Here));
+    const auto use = spec.isOnCluster() ? CodeFolder::Use::Elsewhere : CodeFolder::Use::Here;
+    const Result<CodeListing> now = listCode(CodeFolder::of(spec, use));
     QStringList changes;
     try {
         if (now)

@@ -129,7 +129,7 @@ void JobController::followLogs(const Job& job)
         monitors << monitor({job.id, job.current().number, task.name}, monitors.isEmpty());
 }
 
-LogMonitor* JobController::monitor(const TaskKey& key, bool leads)
+LogMonitor* JobController::monitor(const TaskKey& key, bool isFirstTask)
 {
     auto* monitor = new LogMonitor(key, m_parts.files.runFolder(key), m_store, this);
     connect(monitor, &LogMonitor::errorFound, this, [this, key](JobEvent event) {
@@ -140,7 +140,7 @@ LogMonitor* JobController::monitor(const TaskKey& key, bool leads)
         }
         m_repository.addEvent(key.job, event);
     });
-    if (!leads)
+    if (!isFirstTask)
         return monitor;
     connect(monitor, &LogMonitor::lastOutputChanged, this, [this, key](const QString& line) {
         if (Job job = m_repository.started().value(key.job);

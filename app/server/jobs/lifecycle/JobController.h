@@ -36,7 +36,7 @@ public:
 signals:
     /// A job has given its resources back, or the store works again.
     void queueMayMove();
-    /// From whichever engine.
+    /// These two are forwarded from every engine.
     void logGrew(const QString& id);
     void samplesGrew(const QString& id);
 
@@ -47,7 +47,7 @@ private:
     void forget(const QString& id);
     void observe(const AttemptObservation& observation);
     void followLogs(const Job& job);
-    LogMonitor* monitor(const TaskKey& key, bool leads);
+    LogMonitor* monitor(const TaskKey& key, bool isFirstTask);
     void finishAttempt(const Job& job, const QList<TaskReport>& reports);
 
     Parts m_parts;

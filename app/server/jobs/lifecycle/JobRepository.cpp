@@ -2,7 +2,6 @@
 
 #include <QDeadlineTimer>
 #include <QScopeGuard>
-#include <QTimer>
 
 namespace ty::server {
 
@@ -19,19 +18,19 @@ JobRepository::JobRepository(Database& database, JobStore& store, JobFiles files
 void JobRepository::load()
 {
     m_started.clear();
-    m_lines.clear();
+    m_queues.clear();
     m_waiting.clear();
     m_lastListed = m_store.lastListed();
     for (const Job& job : m_store.unfinished()) {
         if (job.status() == JobStatus::Queued) {
-            lineOf(job) << m_files.located(job);
+            queueOf(job) << m_files.located(job);
             m_waiting << job.id;
         } else {
             m_started.insert(job.id, m_files.located(job));
         }
     }
-    for (auto& [cluster, line] : m_lines)
-        std::ranges::stable_partition(line, [](const Job& job) { return job.spec.isUrgent(); });
+    for (auto& [cluster, queue] : m_queues)
+        std::ranges::stable_partition(queue, [](const Job& job) { return job.spec.isUrgent(); });
 }
 
 QList<Job> JobRepository::startedHere() const
@@ -44,9 +43,9 @@ QList<Job> JobRepository::startedHere() const
 QList<Job> JobRepository::onClusters() const
 {
     QList<Job> jobs;
-    for (const auto& [cluster, line] : m_lines) {
+    for (const auto& [cluster, queue] : m_queues) {
         if (cluster != localCluster)
-            jobs << line;
+            jobs << queue;
     }
     std::ranges::copy_if(m_started, std::back_inserter(jobs), [](const Job& job) { return job.spec.isOnCluster(); });
     return jobs;
@@ -55,47 +54,47 @@ QList<Job> JobRepository::onClusters() const
 const QList<Job>& JobRepository::waiting(const QString& cluster) const
 {
     static const QList<Job> none;
-    const auto found = m_lines.find(JobSpec{.cluster = cluster}.isOnCluster() ? cluster : localCluster);
-    return found == m_lines.end() ? none : found->second;
+    const auto found = m_queues.find(JobSpec{.cluster = cluster}.isOnCluster() ? cluster : localCluster);
+    return found == m_queues.end() ? none : found->second;
 }
 
-QList<Job>& JobRepository::lineOf(const Job& job)
+QList<Job>& JobRepository::queueOf(const Job& job)
 {
-    return m_lines[job.spec.isOnCluster() ? job.spec.cluster : localCluster];
+    return m_queues[job.spec.isOnCluster() ? job.spec.cluster : localCluster];
 }
 
 qsizetype JobRepository::urgentCount(const QString& cluster) const
 {
-    const QList<Job>& line = waiting(cluster);
-    return std::ranges::partition_point(line, [](const Job& job) { return job.spec.isUrgent(); }) - line.begin();
+    const QList<Job>& queue = waiting(cluster);
+    return std::ranges::partition_point(queue, [](const Job& job) { return job.spec.isUrgent(); }) - queue.begin();
 }
 
-/// A job that has given way to an urgent one had been ahead of all the rest, and is so again.
+/// A preempted job had been ahead of all normal jobs, and gets that place back.
 void JobRepository::enqueue(const Job& job)
 {
-    QList<Job>& line = lineOf(job);
+    QList<Job>& queue = queueOf(job);
     const bool returns = job.current().origin == AttemptOrigin::Preemption;
-    const qsizetype place = job.spec.isUrgent() || returns ? urgentCount(job.spec.cluster) : line.size();
-    if (returns && place < line.size())
-        m_store.moveBefore(job.id, line[place].id);
-    line.insert(place, job);
+    const qsizetype place = job.spec.isUrgent() || returns ? urgentCount(job.spec.cluster) : queue.size();
+    if (returns && place < queue.size())
+        m_store.moveBefore(job.id, queue[place].id);
+    queue.insert(place, job);
     m_waiting << job.id;
 }
 
 void JobRepository::dequeue(const Job& job)
 {
     if (m_waiting.remove(job.id) && !m_defersDequeuing)
-        lineOf(job).removeAt(placeIn(lineOf(job), job.id));
+        queueOf(job).removeAt(placeIn(queueOf(job), job.id));
 }
 
 /// The search begins where the last one ended, since a pass over the queue changes its jobs in their order.
-qsizetype JobRepository::placeIn(const QList<Job>& line, const QString& id)
+qsizetype JobRepository::placeIn(const QList<Job>& queue, const QString& id)
 {
-    const auto start = line.begin() + std::min(m_lastPlace, line.size());
-    auto found = std::ranges::find(start, line.end(), id, &Job::id);
-    if (found == line.end())
-        found = std::ranges::find(line.begin(), start, id, &Job::id);
-    m_lastPlace = found - line.begin();
+    const auto start = queue.begin() + std::min(m_lastPlace, queue.size());
+    auto found = std::ranges::find(start, queue.end(), id, &Job::id);
+    if (found == queue.end())
+        found = std::ranges::find(queue.begin(), start, id, &Job::id);
+    m_lastPlace = found - queue.begin();
     return m_lastPlace;
 }
 
@@ -104,8 +103,8 @@ void JobRepository::changeTogether(const std::function<void()>& change)
     m_defersDequeuing = true;
     const auto closeGaps = qScopeGuard([this] {
         m_defersDequeuing = false;
-        for (auto& [cluster, line] : m_lines)
-            line.removeIf([this](const Job& job) { return !m_waiting.contains(job.id); });
+        for (auto& [cluster, queue] : m_queues)
+            queue.removeIf([this](const Job& job) { return !m_waiting.contains(job.id); });
     });
     change();
 }
@@ -129,13 +128,13 @@ Async<Result<>> JobRepository::changeInSlices(Owner owner, qsizetype count, std:
 
 void JobRepository::reorder(const Job& job, qsizetype place)
 {
-    QList<Job>& line = lineOf(job);
-    line.removeIf([&job](const Job& other) { return other.id == job.id; });
-    if (place < line.size() && line[place].spec.isUrgent() == job.spec.isUrgent())
-        m_store.moveBefore(job.id, line[place].id);
+    QList<Job>& queue = queueOf(job);
+    queue.removeIf([&job](const Job& other) { return other.id == job.id; });
+    if (place < queue.size() && queue[place].spec.isUrgent() == job.spec.isUrgent())
+        m_store.moveBefore(job.id, queue[place].id);
     else
         m_store.moveToEndOfQueue(job.id);
-    line.insert(place, job);
+    queue.insert(place, job);
     save(job);
 }
 
@@ -175,9 +174,9 @@ Job JobRepository::add(const Job& job, const std::optional<Reason>& wait)
     enqueue(located);
     emit adding(located);
     announce(located);
-    addStatusEvent(job, job.createdAt);
+    addSubmissionEvent(job);
     if (wait)
-        addStatusEvent(located, job.createdAt);
+        addSubmissionEvent(located);
     return located;
 }
 
@@ -189,10 +188,10 @@ void JobRepository::save(const Job& job)
     emit saving(job);
 }
 
-void JobRepository::addStatusEvent(const Job& job, Time time)
+void JobRepository::addSubmissionEvent(const Job& job)
 {
     const Attempt& attempt = job.current();
-    addEvent(job.id, {.time = time,
+    addEvent(job.id, {.time = job.createdAt,
                       .attempt = attempt.number,
                       .level = attempt.status == JobStatus::Failed ? EventLevel::Error : EventLevel::Info,
                       .status = attempt.status,
@@ -279,7 +278,7 @@ void JobRepository::remember(const Job& job)
     if (job.status() != JobStatus::Queued)
         dequeue(job);
     else if (m_waiting.contains(job.id))
-        lineOf(job)[placeIn(lineOf(job), job.id)] = job;
+        queueOf(job)[placeIn(queueOf(job), job.id)] = job;
     else
         enqueue(job);
     if (holdsResources(job.status()))

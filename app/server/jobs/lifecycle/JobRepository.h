@@ -36,12 +36,12 @@ public:
     /// Stores a waiting job, and gives it this place, which must lie in its own part of the queue.
     void reorder(const Job& job, qsizetype place);
     void addEvent(const QString& id, const JobEvent& event);
-    /// For its present attempt.
+    /// Adds an event to the job's current attempt.
     void addNotice(const Job& job, const QString& message, EventLevel level = EventLevel::Info);
     void restore(Job& job);
     /// Removes the job for good, from the list or from the trash.
     void purge(const Job& job);
-    /// Calls `step` with each number from `first` up to `count`, in linear time. After every few milliseconds the
+    /// Calls `step` with each number from 0 up to `count`, in linear time. After every few milliseconds the
     /// changes are stored and other requests get their turn. It ends before the last commit, or with one that has
     /// failed. During a step, waiting() may still have jobs that have left the queue.
     Async<Result<>> changeInSlices(Owner owner, qsizetype count, std::function<void(qsizetype)> step);
@@ -74,21 +74,21 @@ private:
     void load();
     void changeTogether(const std::function<void()>& change);
     void remember(const Job& job);
-    QList<Job>& lineOf(const Job& job);
+    QList<Job>& queueOf(const Job& job);
     void enqueue(const Job& job);
     void dequeue(const Job& job);
-    qsizetype placeIn(const QList<Job>& line, const QString& id);
+    qsizetype placeIn(const QList<Job>& queue, const QString& id);
     void announceRemoval(const Job& job);
     void announce(const Job& job);
-    void addStatusEvent(const Job& job, Time time);
+    void addSubmissionEvent(const Job& job);
 
     Database& m_database;
     JobStore& m_store;
     JobFiles m_files;
     QHash<QString, Job> m_started;
-    std::map<QString, QList<Job>> m_lines; ///< By cluster.
-    QSet<QString> m_waiting;               ///< The ids in all lines.
-    qsizetype m_lastPlace = 0;             ///< Where placeIn() last found a job.
+    std::map<QString, QList<Job>> m_queues; ///< By cluster.
+    QSet<QString> m_waiting;                ///< The ids in all queues.
+    qsizetype m_lastPlace = 0;              ///< Where placeIn() last found a job.
     bool m_defersDequeuing = false;
     Time m_lastListed;
 };

@@ -62,7 +62,7 @@ std::optional<Outcome> imposedEnd(run::EndCause cause, bool wasKilled, const Job
     return std::nullopt;
 }
 
-/// A job whose limit has run out while it gave way has nothing to return for.
+/// A job whose limit ran out while it was being preempted does not return to the queue.
 std::optional<run::EndCause> limitReached(const Job& job, Time at)
 {
     const Allowance left = Allowance::of(job);

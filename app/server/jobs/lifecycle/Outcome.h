@@ -16,7 +16,7 @@ struct Outcome {
     Reason reason;
     qsizetype task = 0;         ///< Whose exit code is the attempt's.
     bool blamesTask = false;    ///< The failure is that task's own.
-    bool runnersWentOn = false; ///< To a restart.
+    bool runnersWentOn = false; ///< The runners have begun a restart by themselves.
     bool lostAllRunners = false;
 
     /// Whether another attempt could end better. One that follows a failed export would only train again.

@@ -57,11 +57,10 @@ void noteDurations(Attempt& attempt, const QList<TaskReport>& reports)
     }
 }
 
-void copyTaskDetails(TransitionBuilder& change, const QList<TaskReport>& reports)
+void copyTaskDetails(Attempt& attempt, const QList<TaskReport>& reports)
 {
-    Job& job = change.job;
     for (qsizetype i = 0; i < reports.size(); ++i) {
-        Task& task = job.current().tasks[i];
+        Task& task = attempt.tasks[i];
         if (const run::Event* started = reports[i].find(run::EventType::Started); started && started->pid > 0)
             task.pid = started->pid;
         if (!reports[i].node.isEmpty())
@@ -85,8 +84,7 @@ void noteMilestones(TransitionBuilder& change, const QList<TaskReport>& reports)
     }
     if (job.status() == JobStatus::Preparing && startedAt && haveAllBegun)
         change.move(JobStatus::Running, runningReason(job), startedAt);
-    else if (job.status() == JobStatus::Stopping
-             && !job.current().runningAt) // It was told to stop before its start was heard of.
+    else if (job.status() == JobStatus::Stopping && !job.current().runningAt) // Stopped before its start was seen.
         job.current().runningAt = startedAt;
 
     for (qsizetype i = 0; i < reports.size() && job.status() != JobStatus::Stopping; ++i) {
@@ -238,7 +236,7 @@ void applyInput(TransitionBuilder& change, const seen::Tasks& tasks)
         return;
     for (qsizetype i = 0; i < reports.size(); ++i)
         addNotices(change, change.attempt().tasks.at(i).name, reports[i]);
-    copyTaskDetails(change, reports);
+    copyTaskDetails(change.attempt(), reports);
     noteMilestones(change, reports);
     if (tasks.haveAllEnded())
         return;

@@ -68,11 +68,6 @@ void TransitionBuilder::takeBack()
     attempt().schedulerId.clear();
 }
 
-void TransitionBuilder::addEvent(const JobEvent& event)
-{
-    m_effects << event;
-}
-
 void TransitionBuilder::addStatusEvent(EventLevel level, Time time)
 {
     addEvent({.time = time,

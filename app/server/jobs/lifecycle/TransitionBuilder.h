@@ -18,10 +18,10 @@ public:
     /// Ends the current attempt and begins `following` in one step, so that the job itself never shows as ended.
     void tryAgain(const Reason& end, const Attempt& following);
     void takeBack();
-    void addEvent(const JobEvent& event);
+    void addEvent(const JobEvent& event) { m_effects << event; }
     /// An event with the job's present status and reason.
     void addStatusEvent(EventLevel level, Time time);
-    /// With the events of this transition.
+    /// The job's stored events, followed by those of this transition.
     QList<JobEvent> history();
     Transition finish();
 

@@ -1,20 +1,16 @@
 #include "app/server/jobs/queue/Dispatcher.h"
 
-#include "app/server/engines/launch/TaskOrders.h"
 #include "app/server/host/Log.h"
-#include "app/server/jobs/files/SealedFiles.h"
-#include "app/server/jobs/submit/TaskSecrets.h"
 #include "app/server/scheduler/QueueAdmission.h"
 #include "models/core/Text.h"
 #include "models/domain/launch/Rendezvous.h"
-#include "models/domain/spec/Secrets.h"
 
 #include <sys/statvfs.h>
 
 namespace ty::server {
 namespace {
 
-/// Each is a write. The jobs behind these are told a moment later, so that other requests get their turn.
+/// Each new reason is a write. The jobs further back get theirs a moment later, so that other requests get their turn.
 constexpr int reasonsPerRun = 2 * schedulingDepth;
 
 } // namespace
@@ -87,10 +83,11 @@ QSet<int> Dispatcher::heldPorts() const
 QList<ResourceRequest> Dispatcher::front(const SchedulerState& state) const
 {
     QList<ResourceRequest> requests;
-    for (qsizetype blocking = 0; requests.size() < m_repository.waiting().size() && blocking < schedulingDepth;)
-        blocking +=
-            stepsAside(state, requests.emplace_back(ResourceRequest::of(m_repository.waiting()[requests.size()]))) ? 0
-                                                                                                                   : 1;
+    for (qsizetype blocking = 0; const Job& job : m_repository.waiting()) {
+        requests << ResourceRequest::of(job);
+        if (!stepsAside(state, requests.last()) && ++blocking == schedulingDepth)
+            break;
+    }
     return requests;
 }
 

@@ -5,7 +5,6 @@
 #include "app/server/jobs/lifecycle/JobController.h"
 #include "app/server/jobs/queue/GpuWatch.h"
 #include "app/server/jobs/queue/QueuePolicyStore.h"
-#include "app/server/library/LibraryService.h"
 #include "app/server/scheduler/Scheduler.h"
 
 #include <QSet>
@@ -22,14 +21,14 @@ public:
     Dispatcher(Database& database, JobRepository& repository, JobController& controller, EngineRegistry& engines,
                const QueuePolicyStore& rules, const MemberStore& members, JobFiles files);
 
-    /// With what the jobs hold.
+    /// The server's computer, with what the jobs hold reserved.
     Machine machine() const;
     SchedulerState state() const;
     /// The first waiting jobs, as many as one pass looks at.
     QList<ResourceRequest> front(const SchedulerState& state) const;
     /// How many jobs would wait ahead of this one, if it were queued now.
     qsizetype placeFor(const Job& job) const;
-    /// Why it would wait in Trainyard's own line. On a cluster, that says nothing of the room there.
+    /// Why it would wait in Trainyard's own queue. On a cluster, that says nothing of the room there.
     std::optional<QString> expectedWait(const Job& job) const;
 
     /// Answers once machine() has the outside processes as they are now.
@@ -45,7 +44,7 @@ public:
     bool isHeld() const { return m_holds > 0; }
     /// Why a new job would wait, if it is so far back, or so held by a quota, that no pass is needed.
     std::optional<Reason> waitBehindAll(const JobSpec& spec, const QString& owner) const;
-    /// After a change that needs no pass.
+    /// Emits machineChanged() after a change that needs no pass.
     void announceMachine();
     /// Stops the waiting jobs whose owners may no longer start them, and gives those.
     QList<Job> withdrawForbidden();

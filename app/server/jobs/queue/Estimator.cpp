@@ -54,7 +54,7 @@ std::optional<Time> Estimator::startOf(const Job& job, qsizetype ahead, const Sc
 {
     if (ahead > m_dispatcher.front(state).size())
         return std::nullopt;
-    // Of very many that a quota holds, the forecast would take too long.
+    // The forecast would take too long with very many jobs that a quota holds.
     QList<Job> jobs = m_repository.waiting().first(ahead);
     if (ahead > 2 * schedulingDepth)
         jobs.removeIf([&state](const Job& other) { return stepsAside(state, ResourceRequest::of(other)); });

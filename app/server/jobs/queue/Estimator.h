@@ -11,7 +11,7 @@ class Estimator : public QObject {
 public:
     Estimator(const JobRepository& repository, JobStore& store, const Dispatcher& dispatcher);
 
-    /// Of a job without an id, as if it were submitted now.
+    /// A job without an id is estimated as if it were submitted now.
     Estimate estimate(const Job& job) const;
     /// What the forecast needs: the state with the expected ends, and jobs with their expected durations.
     SchedulerState state() const;
@@ -27,7 +27,7 @@ private:
     const Dispatcher& m_dispatcher;
 };
 
-/// The same for jobs that should take equally long: they differ in nothing but such as the learning rate or the seed.
+/// A key that jobs share if they should take equally long: they differ only in the learning rate, the seed or the like.
 QString likenessOf(const JobSpec& spec);
 
 } // namespace ty::server

@@ -14,7 +14,7 @@ public:
 
     QueueRules rules(const QString& cluster = localCluster) const { return m_rules.value(cluster.toLower()); }
     void change(const QString& cluster, const std::function<void(QueueRules&)>& edit);
-    /// Its quotas follow it. An empty `after` is for one that has been deleted.
+    /// Renames the project's quotas. An empty `after` removes them, for a project that has been deleted.
     void renameProject(const QString& before, const QString& after);
 
 signals:

@@ -21,9 +21,9 @@ QueueEntry entryOf(const Job& job, qsizetype index)
             .timeLimit = job.spec.timeLimit};
 }
 
-void addEntries(Queue& queue, const QList<Job>& line, qsizetype limit)
+void addEntries(Queue& queue, const QList<Job>& waiting, qsizetype limit)
 {
-    for (const Job& job : line) {
+    for (const Job& job : waiting) {
         queue.waitingSince = std::min(job.current().queuedAt, queue.waitingSince.value_or(Time::max()));
         if (queue.items.size() < limit)
             queue.items << entryOf(job, queue.items.size());
@@ -91,7 +91,7 @@ std::function<Queue()> QueueService::view(qsizetype limit) const
 Queue QueueService::viewOf(const ClusterStatus& cluster, qsizetype limit) const
 {
     const QueueRules rules = m_rules.rules(cluster.cluster);
-    const QList<Job>& line = m_repository.waiting(cluster.cluster);
+    const QList<Job>& waiting = m_repository.waiting(cluster.cluster);
     Queue queue{.cluster = cluster.cluster,
                 .at = now(),
                 .paused = rules.paused,
@@ -99,8 +99,8 @@ Queue QueueService::viewOf(const ClusterStatus& cluster, qsizetype limit) const
                 .machine = cluster.whole(),
                 .urgentJobs = static_cast<int>(m_repository.urgentCount(cluster.cluster)),
                 .engine = cluster.engine};
-    queue.machine.waitingJobs = static_cast<int>(line.size());
-    addEntries(queue, line, limit);
+    queue.machine.waitingJobs = static_cast<int>(waiting.size());
+    addEntries(queue, waiting, limit);
     return queue;
 }
 
@@ -146,22 +146,20 @@ Result<qsizetype> QueueService::placeOf(const QString& id, const QString& cluste
 Result<Job> QueueService::move(const QString& id, const QueueMove& move, const QString& admin)
 {
     const QString cluster = m_repository.find(id).value_or(Job{}).spec.cluster;
-    const Result<qsizetype> from = placeOf(id, cluster);
-    const Result<qsizetype> other = move.to ? from : placeOf(move.before.isEmpty() ? move.after : move.before, cluster);
-    if (!from || !other)
-        return (from ? other : from).error();
-    const bool isUrgent = m_repository.waiting(cluster)[*other].spec.isUrgent();
+    const qsizetype from = TRY(placeOf(id, cluster));
+    const qsizetype other = TRY(move.to ? from : placeOf(move.before.isEmpty() ? move.after : move.before, cluster));
+    const bool isUrgent = m_repository.waiting(cluster)[other].spec.isUrgent();
     if (!move.to) {
-        const qsizetype gap = *other + (move.before.isEmpty() ? 1 : 0);
-        return put(cluster, *from, gap > *from ? gap - 1 : gap, isUrgent, admin);
+        const qsizetype gap = other + (move.before.isEmpty() ? 1 : 0);
+        return put(cluster, from, gap > from ? gap - 1 : gap, isUrgent, admin);
     }
     const qsizetype first = isUrgent ? 0 : m_repository.urgentCount(cluster);
     const qsizetype last = (isUrgent ? m_repository.urgentCount(cluster) : m_repository.waiting(cluster).size()) - 1;
-    const std::array places{first, *from - 1, *from + 1, last};
-    return put(cluster, *from, std::clamp(places.at(static_cast<size_t>(*move.to)), first, last), isUrgent, admin);
+    const std::array places{first, from - 1, from + 1, last};
+    return put(cluster, from, std::clamp(places.at(static_cast<size_t>(*move.to)), first, last), isUrgent, admin);
 }
 
-/// Either way it goes to where the two parts meet, which changes its place least.
+/// Either way the job goes to where the urgent jobs and the normal ones meet, which changes its place least.
 Result<Job> QueueService::setUrgent(const QString& id, bool isUrgent, const QString& admin)
 {
     const QString cluster = m_repository.find(id).value_or(Job{}).spec.cluster;

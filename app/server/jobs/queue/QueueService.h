@@ -16,9 +16,9 @@ public:
     /// Takes what is needed now. The function that it gives works out the forecast, and belongs on a worker thread.
     std::function<Queue()> view(qsizetype limit) const;
     NodeReport node() const;
-    /// With what is used of them.
+    /// The cluster's quotas, with what is used of them.
     QList<Quota> quotas(const QString& cluster) const;
-    /// The line of a Kubernetes cluster, which has no forecast.
+    /// The queue of a Kubernetes cluster, which has no forecast.
     Queue viewOf(const ClusterStatus& cluster, qsizetype limit) const;
 
     /// These two are relative to the order at that moment, so moves by several admins always add up to an order.

@@ -18,10 +18,26 @@
 #include "models/domain/spec/SpecPaths.h"
 #include "models/results/CurvePattern.h"
 
-#include <QDir>
-
 namespace ty::server {
 namespace {
+
+FieldError nameInUse(const JobSpec& spec)
+{
+    return {"name",
+            Tr::tr("The project %1 already has a job named %2.").arg(inQuotes(spec.project), inQuotes(spec.name))};
+}
+
+/// An error in a swept parameter belongs to the sweep, where the user has written it.
+Error atSweptFields(Error error, const QList<Parameter>& sweep)
+{
+    for (FieldError& one : error.fields) {
+        const auto swept = std::ranges::find_if(
+            sweep, [&one](const Parameter& p) { return sameKey("parameters." + p.name, one.field); });
+        if (swept != sweep.end())
+            one.field = "sweep." + swept->name;
+    }
+    return Error::at(error.fields, error.code);
+}
 
 void settleFolder(JobSpec& spec)
 {
@@ -103,8 +119,7 @@ QList<FieldError> Admission::checkCode(const JobSpec& spec) const
         const Result<DataSource> source = seen.folderAt(*inData, spec.project);
         note("code", source ? dataCodeError(account, *source) : source.error().message);
         return errors;
-    } else if (const auto* repository =
-                   spec.code.as<GitRepository>()) { // Its files are checked once it has been cloned.
+    } else if (const auto* repository = spec.code.as<GitRepository>()) { // Its files are checked after the clone.
         checkSources({.data = QList{codeAsSource(*repository)}}, errors);
         return errors.isEmpty() ? errors : QList<FieldError>{{"code", errors.first().message}};
     } else if (spec.code.isEmpty() ? spec.isOnCluster() : accounts.isTeam()) {
@@ -193,9 +208,7 @@ Result<JobSpec> Admission::admit(const JobSpec& submitted, const Machine& machin
         noteInto(errors)("checkpoints.from", pathError(account, from, true));
     if (store.hasName(spec.project, spec.name)) {
         const ErrorCode code = errors.isEmpty() ? ErrorCode::Conflict : ErrorCode::Invalid;
-        errors.prepend(
-            {"name",
-             Tr::tr("The project %1 already has a job named %2.").arg(inQuotes(spec.project), inQuotes(spec.name))});
+        errors.prepend(nameInUse(spec));
         return Error::at(errors, code);
     }
     if (!errors.isEmpty())
@@ -233,10 +246,7 @@ Result<Admitted> admitAll(const Admission& admission, const JobSpec& submitted, 
     if (const std::optional<QString> error = nameError(whole.name))
         errors << FieldError{"name", *error};
     if (admission.store.hasName(whole.project, whole.name))
-        return Error::at(
-            {{"name",
-              Tr::tr("The project %1 already has a job named %2.").arg(inQuotes(whole.project), inQuotes(whole.name))}},
-            ErrorCode::Conflict);
+        return Error::at({nameInUse(whole)}, ErrorCode::Conflict);
     if (!errors.isEmpty())
         return Error::at(errors);
 
@@ -248,14 +258,8 @@ Result<Admitted> admitAll(const Admission& admission, const JobSpec& submitted, 
     Admitted admitted{.sweepName = whole.name};
     for (const JobSpec& member : expandSweep(submitted, whole.name, whole.sweep)) {
         const Result<JobSpec> job = admission.admit(member, machine);
-        for (FieldError error : job ? QList<FieldError>() : job.error().fields) {
-            const auto swept = std::ranges::find_if(
-                whole.sweep, [&error](const Parameter& p) { return sameKey("parameters." + p.name, error.field); });
-            error.field = swept == whole.sweep.end() ? error.field : "sweep." + swept->name;
-            errors << error;
-        }
         if (!job)
-            return Error::at(errors, job.error().code);
+            return atSweptFields(job.error(), whole.sweep);
         admitted.jobs << withSwitches(*job, bareFlags);
     }
     return admitted;

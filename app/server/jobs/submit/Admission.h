@@ -34,10 +34,10 @@ struct Admission : AdmissionParts {
     /// Whether the member may submit to this project at all.
     Result<> checkRight(const QString& project) const;
 
-    /// Resolves the spec, or names every field at fault.
+    /// Resolves the spec, or names every field that has an error.
     Result<JobSpec> admit(const JobSpec& submitted, const Machine& machine) const;
 
-    /// What a resolved spec needs of the disk and the machine, and lacks now. A cluster's disk is left to pathFaults().
+    /// What a resolved spec needs of the disk and the machine, and lacks now. Engine::checkPaths() covers a cluster.
     QList<FieldError> checkNeeds(const JobSpec& spec, const Machine& machine) const;
     /// The part of that which is about the code and its folder.
     QList<FieldError> checkCode(const JobSpec& spec) const;

@@ -3,7 +3,7 @@
 #include "app/server/host/PathChecks.h"
 #include "models/core/Limits.h"
 #include "models/core/Text.h"
-#include "models/wire/DocumentText.h"
+#include "models/document/Document.h"
 
 #include <QCryptographicHash>
 #include <QRegularExpression>
@@ -30,10 +30,13 @@ QString topicOf(const Job& build)
     return "build on " + build.spec.cluster;
 }
 
-} // namespace
+/// A job that makes a conda environment on a cluster, from an `environment.yml`.
+struct EnvironmentBuild {
+    QString folder; ///< Each recipe gets its own, so that running jobs keep what they started with.
+    JobSpec spec;   ///< Without a name and a project.
+};
 
-Result<EnvironmentBuild> EnvironmentBuild::of(const QString& environment, const QByteArray& recipe,
-                                              const ClusterStatus& cluster)
+Result<EnvironmentBuild> planBuild(const QString& environment, const QByteArray& recipe, const ClusterStatus& cluster)
 {
     static const QRegularExpression unfit(R"([^A-Za-z0-9._-]+)");
     const DocumentNode document = TRY(parseDocument(recipe));
@@ -59,6 +62,8 @@ Result<EnvironmentBuild> EnvironmentBuild::of(const QString& environment, const 
          .env = {{"TARGET", folder}, {"UNFINISHED", unfinishedMarkOf(folder)}, {"RECIPE", text}, {"FOR_GPUS", forGpus}},
          .compute = Compute{.resources = Resources{2000, 4 * GiB}}}};
 }
+
+} // namespace
 
 void EnvironmentBuilds::adopt(const Job& job) const
 {
@@ -98,7 +103,7 @@ Async<Result<Job>> EnvironmentBuilds::start(Owner owner, Member member, Request 
                                              .arg(engine->capabilities().title)}});
     CO_TRY(co_await engine->connection().connected().on(owner));
 
-    EnvironmentBuild build = CO_TRY(EnvironmentBuild::of(key.name, request.recipe, engine->status()));
+    EnvironmentBuild build = CO_TRY(planBuild(key.name, request.recipe, engine->status()));
     const auto mark = [account = engine->connection().account(), folder = build.folder] {
         return account->inspect(folder).kind == PathInfo::Kind::Folder
                || (account->makeFolders(folder.section('/', 0, -2))

@@ -2,19 +2,8 @@
 
 #include "app/server/jobs/submit/SubmitService.h"
 #include "app/server/storage/NoteStore.h"
-#include "models/domain/cluster/Cluster.h"
-#include "models/domain/spec/JobSpec.h"
 
 namespace ty::server {
-
-/// A job that makes a conda environment on a cluster, from an `environment.yml`.
-struct EnvironmentBuild {
-    QString folder; ///< Another recipe gets another, so that running jobs keep what they started with.
-    JobSpec spec;   ///< Without a name and a project.
-
-    static Result<EnvironmentBuild> of(const QString& environment, const QByteArray& recipe,
-                                       const ClusterStatus& cluster);
-};
 
 /// An environment keeps the location that it has until its build has completed. Its first one is set at once, and a
 /// mark beside the folder keeps other jobs from using it too early.

@@ -12,12 +12,12 @@ namespace ty::server {
 
 Result<run::Secrets> JobSecrets::of(const Job& job) const
 {
-    Result<run::Secrets> secrets =
-        secretsFor(job.spec, store.sealedSpec(job.id), files.foldersOf(job), library, job.owner);
-    if (secrets && !job.spec.snapshot.isEmpty()) {
+    run::Secrets secrets =
+        TRY(secretsFor(job.spec, store.sealedSpec(job.id), files.foldersOf(job), library, job.owner));
+    if (!job.spec.snapshot.isEmpty()) {
         const SealedFiles sealed = SealedFiles::of(files.snapshot(job.spec.snapshot), library.vault());
         if (!files.accounts->isTeam() || sealed.owner == job.owner)
-            addSecretFiles(sealed, *secrets);
+            addSecretFiles(sealed, secrets);
     }
     return secrets;
 }

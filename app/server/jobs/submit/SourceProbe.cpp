@@ -48,9 +48,8 @@ void askRunner(const SourceProbe& probe, const ProbeRequest& request, QObject* o
                 finish(code == 0 ? Result(text) : Error{ErrorCode::Invalid, text});
         });
     QObject::connect(process, &QProcess::errorOccurred, owner, [process, finish](QProcess::ProcessError error) {
-        if (error != QProcess::FailedToStart)
-            return;
-        finish(Error{ErrorCode::Internal, process->errorString()});
+        if (error == QProcess::FailedToStart)
+            finish(Error{ErrorCode::Internal, process->errorString()});
     });
     QObject::connect(owner, &QObject::destroyed, process,
                      [process, &account = probe.actor.account] { account.retire(process, {}); });

@@ -133,8 +133,8 @@ Async<Result<Job>> SubmitService::submit(Owner owner, Member member, NewJob job)
     const Submission& submission = prepared.job.submission;
     if (const std::optional<Result<Job>> earlier = repeated(member, submission))
         co_return *earlier;
-    if (!prepared.hasCode
-        && !prepared.engine->capabilities().isRemote) // With nothing to copy, queuing is its own check.
+    // With nothing to copy, queuing is its own check.
+    if (!prepared.hasCode && !prepared.engine->capabilities().isRemote)
         co_return admitAndQueue(member, namedSpec(prepared.job), submission);
 
     const Admitted admitted = CO_TRY(co_await check(owner, member, prepared));

@@ -2,7 +2,6 @@
 
 #include "app/server/engines/launch/TaskOrders.h"
 #include "models/core/Text.h"
-#include "models/domain/launch/CallerShell.h"
 #include "models/domain/spec/Secrets.h"
 #include "models/snapshot/FileKinds.h"
 #include "models/wire/Wire.h"
@@ -22,8 +21,7 @@ constexpr qsizetype distinctive = 8;
 void addMasks(const QString& secret, std::vector<std::string>& masks)
 {
     const QByteArray bytes = secret.toUtf8();
-    QByteArrayList forms{bytes, QUrl::toPercentEncoding(secret),
-                         QJsonDocument(QJsonArray{secret}).toJson(QJsonDocument::Compact).sliced(2).chopped(2)};
+    QByteArrayList forms{bytes, QUrl::toPercentEncoding(secret), asInJson(secret)};
     // Of a key file only the key: its other lines are ordinary words and addresses.
     const QString key = QJsonDocument::fromJson(bytes).object().value("private_key").toString(secret);
     QByteArrayList parts = key.toUtf8().split('\n') << bytes.toBase64();
@@ -43,7 +41,7 @@ void addMasks(const QString& secret, std::vector<std::string>& masks)
     }
 }
 
-/// A short one that the user has not called a secret may well be a word that the log needs, such as `test`.
+/// A short value that the user has not called a secret may well be a word that the log needs, such as `test`.
 void addLikelySecrets(const QStringList& likely, run::Secrets& secrets)
 {
     for (const QString& secret : likely) {
@@ -101,6 +99,11 @@ run::Login loginOf(const Credential& credential)
 }
 
 } // namespace
+
+QByteArray asInJson(const QString& text)
+{
+    return QJsonDocument(QJsonArray{text}).toJson(QJsonDocument::Compact).sliced(2).chopped(2);
+}
 
 JobSpec sealedSpecOf(const QString& id, const Member& member, const JobStore& store, const Vault& vault)
 {

@@ -8,6 +8,9 @@
 
 namespace ty::server {
 
+/// The text as JSON escapes it, without the quotation marks.
+QByteArray asInJson(const QString& text);
+
 /// Empty for a job that is gone, or is another member's.
 JobSpec sealedSpecOf(const QString& id, const Member& member, const JobStore& store, const Vault& vault);
 
@@ -18,7 +21,7 @@ JobSpec withSealedIn(const QString& id, JobSpec spec);
 /// An error names the field that cannot be filled.
 Result<run::Secrets> secretsFor(const JobSpec& spec, const QByteArray& sealed, const JobFolders& folders,
                                 const LibraryService& library, const QString& member);
-/// By their paths in the job's copy. The secrets in them are masked in the log too.
+/// Adds the files by their paths in the job's copy. The secrets in them are masked in the log too.
 void addSecretFiles(const SealedFiles& files, run::Secrets& secrets);
 
 } // namespace ty::server
