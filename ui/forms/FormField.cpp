@@ -41,8 +41,7 @@ void FormField::setError(const QString& message)
 void FormField::showNote()
 {
     const QString note = m_error.isEmpty() ? m_hint : m_error;
-    m_note->setText(note);
-    m_note->setVisible(!note.isEmpty());
+    showText(m_note, note);
     setColorRole(m_note, m_error.isEmpty() ? ColorRole::Muted : ColorRole::Danger);
     m_editor->setAccessibleDescription(note);
     restyle(m_editor, "invalid", !m_error.isEmpty());

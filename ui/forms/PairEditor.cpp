@@ -71,8 +71,7 @@ QList<FieldError> PairEditor::showErrors(QList<FieldError> errors)
         std::ranges::copy_if(errors, std::back_inserter(own), isHere);
         errors.removeIf(isHere);
         place += row.isBlank() ? 0 : 1;
-        row.error->setText(messagesOf(own));
-        row.error->setVisible(!own.isEmpty());
+        showText(row.error, messagesOf(own));
         for (QLineEdit* edit : {row.name, row.value}) {
             restyle(edit, "invalid", !own.isEmpty());
             edit->setAccessibleDescription(row.error->text());

@@ -45,9 +45,7 @@ RowTable* makeTitleTable(TextTable* rows, const QString& name)
         return CellLook{.colorRole = index.column() == 0 ? ColorRole::Text : ColorRole::Muted};
     });
     table->horizontalHeader()->hide();
-    table->horizontalHeader()->setSectionResizeMode(0, QHeaderView::Stretch);
-    table->setColumnWidth(1, 170);
-    table->setSelectionMode(QAbstractItemView::SingleSelection);
+    table->setColumnWidths(0, {{1, 170}});
     return table;
 }
 

@@ -10,7 +10,7 @@ class JobSet;
 // The menu bar, the palette and the list of keys all find a page's actions on its widgets, so a page registers nothing.
 namespace ty::ui {
 
-/// Those of `page` and of what it shows at the moment.
+/// The actions of `page` and of what it shows at the moment.
 QList<QAction*> actionsIn(const QWidget& page);
 
 /// A search over the enabled ones of `actions`, and over the jobs' names.

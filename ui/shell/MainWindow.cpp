@@ -12,7 +12,7 @@
 #include "ui/pages/library/ItemCard.h"
 #include "ui/pages/library/ItemDialog.h"
 #include "ui/pages/library/LibraryPage.h"
-#include "ui/pages/queue/NodesPages.h"
+#include "ui/pages/queue/NodesPage.h"
 #include "ui/pages/queue/QueuePage.h"
 #include "ui/pages/usage/UsagePage.h"
 #include "ui/pages/viewers/ViewersPage.h"
@@ -24,7 +24,6 @@
 #include "ui/shell/Sidebar.h"
 #include "ui/theme/Icons.h"
 #include "ui/widgets/Dialogs.h"
-#include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"
 #include "ui/widgets/Unfinished.h"
 
@@ -368,11 +367,10 @@ void MainWindow::closeEvent(QCloseEvent* event)
     losses.sort();
     if (const QString loss = joined(losses, " "); !loss.isEmpty() && !m_mayQuit) {
         event->ignore();
-        confirm(this, tr("Quit Trainyard?"), column({makeParagraph(loss + ' ' + tr("Trainings go on."))}), tr("Quit"),
-                [this] {
-                    m_mayQuit = true;
-                    QTimer::singleShot(0, this, &QWidget::close); // Once the dialog has gone.
-                });
+        confirm(this, tr("Quit Trainyard?"), loss + ' ' + tr("Trainings go on."), tr("Quit"), [this] {
+            m_mayQuit = true;
+            QTimer::singleShot(0, this, &QWidget::close); // Once the dialog has gone.
+        });
         return;
     }
     m_settings.setValue("window/geometry", saveGeometry());

@@ -9,7 +9,6 @@
 #include <QCoreApplication>
 #include <QDir>
 #include <QTimer>
-#include <QUrl>
 
 namespace ty::ui {
 namespace {
@@ -24,7 +23,7 @@ void addAll(QMenu* menu, const QList<QAction*>& actions)
     }
 }
 
-/// It is empty while it is closed. An action in a menu of the bar would take its key on every page.
+/// The menu is empty while it is closed, since an action in a menu of the bar would take its key on every page.
 void followPage(QMenu* menu, const std::function<QWidget*()>& page)
 {
     menu->setToolTipsVisible(true);

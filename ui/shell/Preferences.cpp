@@ -38,8 +38,7 @@ void Preferences::edit(QWidget* window, const std::function<void()>& changed) co
         changed();
     });
 
-    auto* notify = new QCheckBox(Tr::tr("Notify me when a training of mine ends"));
-    notify->setAccessibleName(notify->text());
+    QCheckBox* notify = makeCheckBox(Tr::tr("Notify me when a training of mine ends"));
     notify->setChecked(notifies());
     QObject::connect(notify, &QCheckBox::toggled, window,
                      [&settings = settings](bool on) { settings.setValue(notifiesKey, on); });

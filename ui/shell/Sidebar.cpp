@@ -15,10 +15,8 @@ namespace {
 class Meter : public QWidget {
 public:
     explicit Meter(const QString& name)
-        : m_figure(makeLabel({}, Type::Caption, ColorRole::Muted)), m_bar(new QProgressBar)
+        : m_figure(makeLabel({}, Type::Caption, ColorRole::Muted)), m_bar(makeProgressBar(name))
     {
-        m_bar->setTextVisible(false);
-        m_bar->setAccessibleName(name);
         setLayout(column({row({makeLabel(name, Type::Caption), stretch, m_figure}), m_bar}, space::xs));
     }
 
@@ -114,7 +112,7 @@ Sidebar::Sidebar(ServerSession& server, QWidget* switcher, const QList<QAction*>
     connect(&server, &ServerSession::machineChanged, this, &Sidebar::fitMeters);
 }
 
-/// In a low window they give way to the pages.
+/// In a low window the meters give way to the pages.
 void Sidebar::fitMeters()
 {
     constexpr int around = 150; // The name, the switcher and the connection.

@@ -20,14 +20,10 @@ void Workspace::open()
     const ServerLocator named = ServerLocator::standard();
     if (named.remote && !named.remote->token.isEmpty())
         show(named);
-    else {
-        QString url = last;
-        if (named.remote)
-            url = named.remote->url;
-        else if (m_profiles.find(last).member.isEmpty())
-            url = QString();
-        switchTo(url);
-    }
+    else if (named.remote)
+        switchTo(named.remote->url);
+    else
+        switchTo(m_profiles.find(last).member.isEmpty() ? QString() : last);
 }
 
 void Workspace::setSystemDark(bool dark)
@@ -103,10 +99,10 @@ void Workspace::makeServerWindow(const QString& url, const ServerLocator& locato
     ServerWindow& serverWindow = m_serverWindows[url];
     serverWindow.server = std::make_unique<ServerSession>(locator);
     serverWindow.window = std::make_unique<MainWindow>(*serverWindow.server, m_settings, m_systemIsDark);
-    connect(serverWindow.window.get(), &MainWindow::menuOpening, this,
-            [this, url](QMenu* menu) { fillMenu(menu, url); });
-    connect(serverWindow.window.get(), &MainWindow::signInRequested, this, [this, url] { signIn(url); });
-    connect(serverWindow.window.get(), &MainWindow::jobEnded, this,
+    const MainWindow* window = serverWindow.window.get();
+    connect(window, &MainWindow::menuOpening, this, [this, url](QMenu* menu) { fillMenu(menu, url); });
+    connect(window, &MainWindow::signInRequested, this, [this, url] { signIn(url); });
+    connect(window, &MainWindow::jobEnded, this,
             [this, url](const QString& id, const QString& title, const QString& detail) {
                 m_serverOfJob.insert(id, url);
                 emit jobEnded(id, title, detail);
@@ -166,7 +162,7 @@ void Workspace::signOut(const QString& url, bool forgets)
     });
 }
 
-/// Its window stays until the next has been shown, or the console would end.
+/// The server's window stays until the next has been shown, or the console would end.
 void Workspace::discard(const QString& url)
 {
     auto entry = m_serverWindows.extract(url);

@@ -9,11 +9,11 @@
 namespace ty::ui {
 namespace {
 
-class InkedIcon : public QIconEngine {
+class ThemedIcon : public QIconEngine {
 public:
-    InkedIcon(QString name, ColorRole colorRole) : m_name(std::move(name)), m_colorRole(colorRole) {}
+    ThemedIcon(QString name, ColorRole colorRole) : m_name(std::move(name)), m_colorRole(colorRole) {}
 
-    QIconEngine* clone() const override { return new InkedIcon(m_name, m_colorRole); }
+    QIconEngine* clone() const override { return new ThemedIcon(m_name, m_colorRole); }
 
     void paint(QPainter* painter, const QRect& rect, QIcon::Mode mode, QIcon::State state) override
     {
@@ -48,7 +48,7 @@ private:
 
 QIcon icon(const QString& name, ColorRole colorRole)
 {
-    return QIcon(new InkedIcon(name, colorRole));
+    return QIcon(new ThemedIcon(name, colorRole));
 }
 
 QString iconNameOf(JobStatus status)

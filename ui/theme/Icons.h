@@ -6,7 +6,7 @@
 
 namespace ty::ui {
 
-/// One of resources/icons, drawn in the ink of whichever theme is in use when it is painted.
+/// One of resources/icons, drawn in the colour of whichever theme is in use when it is painted.
 QIcon icon(const QString& name, ColorRole colorRole = ColorRole::Text);
 QString iconNameOf(JobStatus status);
 

@@ -12,6 +12,17 @@
 
 namespace ty::ui {
 
+void Card::warn(const QString& text)
+{
+    note = text;
+    noteColorRole = ColorRole::Warning;
+}
+
+bool Card::matches(const QString& query) const
+{
+    return !addsOne && matchesWords(QStringList{title, detail, note, aside, keywords}.join('\n'), query);
+}
+
 class CardButton : public QAbstractButton {
 public:
     static constexpr int narrowest = 172;
@@ -175,11 +186,6 @@ void CardGallery::focusSearch()
 {
     m_search->setFocus();
     m_search->selectAll();
-}
-
-bool Card::matches(const QString& query) const
-{
-    return !addsOne && matchesWords(QStringList{title, detail, note, aside, keywords}.join('\n'), query);
 }
 
 bool CardGallery::eventFilter(QObject* watched, QEvent* event)

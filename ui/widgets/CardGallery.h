@@ -23,6 +23,8 @@ struct Card {
     bool isEnabled = true;
     bool addsOne = false; ///< A dashed card that stands for "something else". The search never hides it.
 
+    /// Puts a warning in place of the note.
+    void warn(const QString& text);
     bool matches(const QString& query) const;
     bool operator==(const Card&) const = default;
 };

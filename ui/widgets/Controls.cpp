@@ -112,6 +112,21 @@ QComboBox* makeComboBox(const QString& name)
     return box;
 }
 
+QCheckBox* makeCheckBox(const QString& text)
+{
+    auto* box = new QCheckBox(text);
+    box->setAccessibleName(text);
+    return box;
+}
+
+QProgressBar* makeProgressBar(const QString& name)
+{
+    auto* bar = new QProgressBar;
+    bar->setAccessibleName(name);
+    bar->setTextVisible(false);
+    return bar;
+}
+
 void typeInto(QLineEdit* edit, const QString& text)
 {
     edit->setText(text);
@@ -139,7 +154,7 @@ void ComboBox::wheelEvent(QWheelEvent* event)
     event->ignore();
 }
 
-/// With an ellipsis, where the style would cut a letter in half.
+/// Elides the text, since the style would cut a letter in half.
 void ComboBox::paintEvent(QPaintEvent*)
 {
     QStyleOptionComboBox option;

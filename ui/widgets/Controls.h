@@ -3,9 +3,11 @@
 #include "ui/theme/Theme.h"
 
 #include <QButtonGroup>
+#include <QCheckBox>
 #include <QComboBox>
 #include <QLineEdit>
 #include <QPlainTextEdit>
+#include <QProgressBar>
 #include <QPushButton>
 
 namespace ty::ui {
@@ -31,6 +33,9 @@ QPlainTextEdit* makeCodeEdit(const QString& placeholder, int height = 62);
 QLineEdit* makeSearchBox(const QString& name);
 /// As wide as its longest choice.
 QComboBox* makeComboBox(const QString& name);
+QCheckBox* makeCheckBox(const QString& text);
+/// A thin bar without a figure in it.
+QProgressBar* makeProgressBar(const QString& name);
 /// Sets the text as if the user had typed it.
 void typeInto(QLineEdit* edit, const QString& text);
 

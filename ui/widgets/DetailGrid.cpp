@@ -1,6 +1,5 @@
 #include "ui/widgets/DetailGrid.h"
 
-#include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"
 
 namespace ty::ui {

@@ -76,6 +76,17 @@ void openCopyDialog(QWidget* parent, const QString& title, QLayout* content, QPu
     });
 }
 
+void revealSecret(QWidget* parent, const QString& title, const QString& secret, const QString& advice)
+{
+    auto* block = new TextBlock(secret, Type::Code);
+    block->setAccessibleName(Tr::tr("Secret"));
+    QPushButton* copy = makeButton(Tr::tr("Copy and close"), ButtonKind::Primary, "copy");
+    openCopyDialog(parent, title,
+                   column({panel(padded(column({block}), space::s), "well"),
+                           makeParagraph(Tr::tr("It is shown only this once.") + ' ' + advice)}),
+                   copy, secret);
+}
+
 void showFolder(QWidget* parent, const QString& path)
 {
     if (!QDesktopServices::openUrl(QUrl::fromLocalFile(path)))
@@ -95,6 +106,12 @@ Dialog* confirm(QWidget* parent, const QString& question, QLayout* details, cons
     QObject::connect(proceed, &QPushButton::clicked, dialog, &QDialog::accept);
     QObject::connect(dialog, &QDialog::accepted, parent, confirmed);
     return dialog;
+}
+
+Dialog* confirm(QWidget* parent, const QString& question, const QString& details, const QString& verb,
+                const std::function<void()>& confirmed)
+{
+    return confirm(parent, question, column({makeParagraph(details)}), verb, confirmed);
 }
 
 void choosePath(QWidget* parent, const QString& title, PathKind kind, const QString& start,

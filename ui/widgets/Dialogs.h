@@ -35,11 +35,16 @@ Dialog* openDialog(QWidget* parent, const QString& title, QLayout* content, cons
 void openCopyDialog(QWidget* parent, const QString& title, QLayout* content, QPushButton* copy, const QString& text,
                     int width = 480);
 
+/// Shows a token or a password for the only time, to be copied.
+void revealSecret(QWidget* parent, const QString& title, const QString& secret, const QString& advice);
+
 /// In the file manager. If there is none, a dialog gives the path.
 void showFolder(QWidget* parent, const QString& path);
 
 /// Asks before something that cannot be undone. Enter and Escape both keep things as they are.
 Dialog* confirm(QWidget* parent, const QString& question, QLayout* details, const QString& verb,
+                const std::function<void()>& confirmed);
+Dialog* confirm(QWidget* parent, const QString& question, const QString& details, const QString& verb,
                 const std::function<void()>& confirmed);
 
 enum class PathKind { File, Folder, NewFile, FolderOrFile };

@@ -54,6 +54,12 @@ void setColorRole(QLabel* label, ColorRole colorRole)
     restyle(label, "ink", keyOf(colorRole));
 }
 
+void showText(QLabel* label, const QString& text)
+{
+    label->setText(text);
+    label->setVisible(!text.isEmpty());
+}
+
 QString plainTip(const QString& text)
 {
     return text.isEmpty() ? text : "<p style='white-space:pre-wrap'>" + text.left(2000).toHtmlEscaped() + "</p>";

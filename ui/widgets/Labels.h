@@ -13,6 +13,8 @@ QLabel* makeLabel(const QString& text = {}, Type type = Type::Body, ColorRole co
 QLabel* makePageTitle(const QString& text);
 QLabel* makeParagraph(const QString& text = {}, Type type = Type::Body, ColorRole colorRole = ColorRole::Muted);
 void setColorRole(QLabel* label, ColorRole colorRole);
+/// Hides the label while the text is empty.
+void showText(QLabel* label, const QString& text);
 QString plainTip(const QString& text);
 
 /// One line that gives way with an ellipsis, and then has the whole text as its tool tip.

@@ -17,7 +17,7 @@ public:
     /// Its button is the action's.
     explicit Banner(QAction* action);
 
-    /// `ink` is Danger, Warning or Muted.
+    /// `colorRole` is Danger, Warning or Muted.
     void announce(const QString& text, ColorRole colorRole = ColorRole::Danger);
     /// Quiet news with an Undo button, which goes with the next news.
     void offerUndo(const QString& text, const std::function<void()>& undo);

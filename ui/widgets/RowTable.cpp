@@ -75,6 +75,7 @@ RowTable::RowTable(QAbstractItemModel* model, const QString& name, Looks looks) 
     setAccessibleName(name);
     setItemDelegate(new CellPainter(*this));
     setSelectionBehavior(SelectRows);
+    setSelectionMode(SingleSelection);
     setShowGrid(false);
     setTabKeyNavigation(false);
     setMouseTracking(true);
@@ -93,6 +94,13 @@ RowTable::RowTable(QAbstractItemModel* model, const QString& name, Looks looks) 
         if (lookOf(index).isLink && QApplication::keyboardModifiers() == Qt::NoModifier)
             emit linkClicked(index);
     });
+}
+
+void RowTable::setColumnWidths(int stretched, std::initializer_list<std::pair<int, int>> widths)
+{
+    horizontalHeader()->setSectionResizeMode(stretched, QHeaderView::Stretch);
+    for (const auto& [column, width] : widths)
+        setColumnWidth(column, width);
 }
 
 bool RowTable::viewportEvent(QEvent* event)

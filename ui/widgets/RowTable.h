@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/viewmodels/TextTable.h"
 #include "ui/widgets/CellLook.h"
 
 #include <QStackedWidget>
@@ -7,7 +8,7 @@
 
 namespace ty::ui {
 
-/// A quiet table of whole rows, with pills and links in its cells.
+/// A table with pills and links in its cells. It selects whole rows, and by default one at a time.
 class RowTable : public QTableView {
     Q_OBJECT
 public:
@@ -15,6 +16,10 @@ public:
 
     RowTable(QAbstractItemModel* model, const QString& name, Looks looks);
 
+    /// The column `stretched` takes the room that the others leave.
+    void setColumnWidths(int stretched, std::initializer_list<std::pair<int, int>> widths);
+    /// -1 if there is none.
+    int selectedRow() const { return selectionModel()->selectedRows().value(0).row(); }
     CellLook lookOf(const QModelIndex& index) const { return m_looks(index); }
     const QPersistentModelIndex& hovered() const { return m_hovered; }
 
@@ -40,5 +45,18 @@ private:
 
 /// A card whose first page is the placeholder, and whose second is the table.
 QStackedWidget* makeCardOf(QWidget* placeholder, RowTable* table);
+
+/// Gives `table` a row for each item. An item's key keeps its row selected.
+template <class Value, class Key, class Cells>
+void fillRows(TextTable& table, const QList<Value>& items, Key key, Cells cells)
+{
+    QStringList keys;
+    QList<QStringList> rows;
+    for (const Value& item : items) {
+        keys << std::invoke(key, item);
+        rows << std::invoke(cells, item);
+    }
+    table.setRows(keys, rows);
+}
 
 } // namespace ty::ui

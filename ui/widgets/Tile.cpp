@@ -1,19 +1,18 @@
 #include "ui/widgets/Tile.h"
 
 #include "models/core/Text.h"
+#include "ui/widgets/Controls.h"
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"
 
 namespace ty::ui {
 
-Tile::Tile(const QString& title) : m_figure(new ElidedLabel(Type::Title))
+Tile::Tile(const QString& title) : m_figure(new ElidedLabel(Type::Title)), m_bar(makeProgressBar(title))
 {
     setProperty("look", "card");
     setAttribute(Qt::WA_StyledBackground);
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     m_figure->setAccessibleName(title);
-    m_bar->setAccessibleName(title);
-    m_bar->setTextVisible(false);
     m_bar->setFixedWidth(64);
     setLayout(padded(column({makeLabel(title, Type::Body, ColorRole::Muted), row({{m_figure, 1}, m_bar})}, 2),
                      {space::l, 10, space::l, 10}));

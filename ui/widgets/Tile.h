@@ -22,7 +22,7 @@ private:
 
     bool m_hasShare = false;
     QLabel* m_figure;
-    QProgressBar* m_bar = new QProgressBar;
+    QProgressBar* m_bar;
 };
 
 } // namespace ty::ui

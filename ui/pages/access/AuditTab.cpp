@@ -65,15 +65,13 @@ void AuditTab::showEntries()
                      tr("Sign-ins, changes to members, stops, deletes, changes to the queue and its rules, and tokens "
                         "are listed here, with who did it."));
     else
-        setEmptyText("search", tr("No entry on this page matches"), {});
+        setEmptyText("search", tr("No entry on this page matches"));
 }
 
 void AuditTab::offerActions()
 {
-    offer(m_newer, tr("The entries after these"),
-          m_cursors.isEmpty() ? std::optional(tr("These are the newest.")) : std::nullopt);
-    offer(m_older, tr("The entries before these"),
-          m_page.next ? std::nullopt : std::optional(tr("There are no older ones.")));
+    offer(m_newer, tr("The entries after these"), reasonIf(m_cursors.isEmpty(), tr("These are the newest.")));
+    offer(m_older, tr("The entries before these"), reasonIf(!m_page.next, tr("There are no older ones.")));
 }
 
 } // namespace ty::ui

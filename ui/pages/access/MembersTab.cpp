@@ -1,12 +1,10 @@
 #include "ui/pages/access/MembersTab.h"
 
 #include "models/core/Text.h"
-#include "ui/pages/access/SecretDialog.h"
 #include "ui/pages/common/FormDialog.h"
 #include "ui/theme/Icons.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Dialogs.h"
-#include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"
 
 #include <QHeaderView>
@@ -14,7 +12,7 @@
 namespace ty::ui {
 namespace {
 
-/// By its place, since keys that differ only in `-` and `_` are one key.
+/// The key of a role has the index of its project, since names that differ only in `-` and `_` would be one key.
 QString roleKey(qsizetype project)
 {
     return QString("role%1").arg(project);
@@ -104,22 +102,15 @@ void MembersTab::showMembers()
     m_shown = m_members;
     m_shown.removeIf(
         [this](const Member& member) { return !matchesWords(member.cells().join(' '), m_search->text()); });
-    QStringList keys;
-    QList<QStringList> rows;
-    for (const Member& member : std::as_const(m_shown)) {
-        keys << member.name;
-        rows << member.cells();
-    }
-    m_rows->setRows(keys, rows);
-    setEmptyText("search", m_members.isEmpty() ? tr("No members yet") : tr("No member matches"), {});
+    fillRows(*m_rows, m_shown, &Member::name, [](const Member& member) { return member.cells(); });
+    setEmptyText("search", m_members.isEmpty() ? tr("No members yet") : tr("No member matches"));
     offerActions();
 }
 
 void MembersTab::offerActions()
 {
     const Member member = selected();
-    const std::optional<QString> unchosen =
-        member.name.isEmpty() ? std::optional(tr("Select a member first.")) : std::nullopt;
+    const std::optional<QString> unchosen = reasonIf(member.name.isEmpty(), tr("Select a member first."));
     m_urgent->setText(member.urgent ? tr("Forbid urgent jobs") : tr("Allow urgent jobs"));
     m_disable->setText(member.disabled ? tr("Enable") : tr("Disable"));
     offer(m_new, tr("They get a first password, which you pass on"), std::nullopt);
@@ -179,16 +170,16 @@ void MembersTab::toggleDisabled()
         proceed();
     else
         confirm(this, tr("Disable %1?").arg(selected().name),
-                column({makeParagraph(tr("Their consoles, tokens, terminals and viewers are cut off, and their waiting "
-                                         "trainings are stopped. Running ones go on."))}),
+                tr("Their consoles, tokens, terminals and viewers are cut off, and their waiting "
+                   "trainings are stopped. Running ones go on."),
                 tr("Disable"), proceed);
 }
 
 void MembersTab::resetPassword()
 {
     confirm(this, tr("Reset the password of %1?").arg(selected().name),
-            column({makeParagraph(tr("They are signed out everywhere, and their API tokens are revoked."))}),
-            tr("Reset"), [this, name = selected().name] {
+            tr("They are signed out everywhere, and their API tokens are revoked."), tr("Reset"),
+            [this, name = selected().name] {
                 server().api().resetPassword(name).then(this, [this](const Result<Member>& member) {
                     if (member)
                         revealPassword(*member);

@@ -19,7 +19,7 @@ protected:
 
 private:
     /// Without a name if there is none.
-    Member selected() const { return m_shown.value(m_table->selectionModel()->selectedRows().value(0).row()); }
+    Member selected() const { return m_shown.value(m_table->selectedRow()); }
     void showMembers();
     void edit(const Member& old);
     void toggleUrgent();

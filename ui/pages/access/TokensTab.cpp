@@ -2,17 +2,13 @@
 
 #include "models/core/Text.h"
 #include "models/presentation/FormFields.h"
-#include "ui/pages/access/SecretDialog.h"
 #include "ui/pages/common/FormDialog.h"
 #include "ui/theme/Icons.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Dialogs.h"
-#include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"
 
 #include <QAction>
-#include <QApplication>
-#include <QClipboard>
 #include <QHeaderView>
 
 namespace ty::ui {
@@ -21,16 +17,15 @@ TokensTab::TokensTab(ServerSession& server)
     : LivePage(server, std::chrono::seconds(5)), m_rows(new TextTable(tokenTitles(), this)),
       m_table(new RowTable(m_rows, tr("Tokens"),
                            [this](const QModelIndex& index) {
-                               return CellLook{index.column() == 0 && !m_tokens.value(index.row()).hasExpired(now())
-                                                   ? ColorRole::Text
-                                                   : ColorRole::Muted};
+                               const bool isQuiet =
+                                   index.column() != 0 || m_tokens.value(index.row()).hasExpired(now());
+                               return CellLook{isQuiet ? ColorRole::Muted : ColorRole::Text};
                            })),
       m_new(new QAction(icon("plus", ColorRole::OnAccent), tr("New token"), this)),
       m_revoke(new QAction(icon("trash", ColorRole::Muted), tr("Revoke"), this))
 {
     m_table->horizontalHeader()->setDefaultSectionSize(140);
-    m_table->horizontalHeader()->setSectionResizeMode(0, QHeaderView::Stretch);
-    m_table->horizontalHeader()->resizeSection(m_rows->columnCount() - 1, 210);
+    m_table->setColumnWidths(0, {{m_rows->columnCount() - 1, 210}});
     setLayout(column({row({makeButton(m_revoke), stretch, makeButton(m_new, ButtonKind::Primary)}),
                       notice(),
                       {makeTableCard(m_table), 1}},
@@ -45,13 +40,8 @@ void TokensTab::fetch(QObject* owner)
 {
     load(server().api().tokens(), owner, [this](const Page<ApiToken>& page) {
         m_tokens = page.items;
-        QStringList keys;
-        QList<QStringList> rows;
-        for (const ApiToken& token : page.items) {
-            keys << token.member + '/' + token.name;
-            rows << token.cells();
-        }
-        m_rows->setRows(keys, rows);
+        const auto key = [](const ApiToken& token) { return token.member + '/' + token.name; };
+        fillRows(*m_rows, m_tokens, key, [](const ApiToken& token) { return token.cells(); });
         setEmptyText("shield", tr("No API tokens"),
                      tr("A token lets a script use the API as you. It outlasts restarts of the server, and can expire "
                         "or be revoked."));
@@ -62,7 +52,7 @@ void TokensTab::offerActions()
 {
     offer(m_new, tr("For a script or another computer"), std::nullopt);
     offer(m_revoke, tr("End it, and close its open streams"),
-          selected().name.isEmpty() ? std::optional(tr("Select a token first.")) : std::nullopt);
+          reasonIf(selected().name.isEmpty(), tr("Select a token first.")));
 }
 
 void TokensTab::create()
@@ -89,8 +79,7 @@ void TokensTab::revoke()
 {
     const QString name = selected().name;
     confirm(this, tr("Revoke the token %1?").arg(inQuotes(name)),
-            column({makeParagraph(tr("Whatever uses it is cut off at once. The jobs that it has submitted go on."))}),
-            tr("Revoke"),
+            tr("Whatever uses it is cut off at once. The jobs that it has submitted go on."), tr("Revoke"),
             [this, name, member = selected().member] { perform(server().api().revokeToken(name, member)); });
 }
 

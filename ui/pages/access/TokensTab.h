@@ -17,7 +17,7 @@ protected:
 
 private:
     /// Without a name if there is none.
-    ApiToken selected() const { return m_tokens.value(m_table->selectionModel()->selectedRows().value(0).row()); }
+    ApiToken selected() const { return m_tokens.value(m_table->selectedRow()); }
     void create();
 
     void revoke();

@@ -14,7 +14,7 @@ bool hasStaleJobs(const JobSet& jobs, const Member& member, const QString& clust
     });
 }
 
-/// Those that wait for an answer come first.
+/// The clusters that wait for an answer come first.
 QList<ClusterStatus> troubledClusters(const ServerSession& server, const JobSet& jobs)
 {
     QList<ClusterStatus> clusters = server.isLive() ? server.clusters() : QList<ClusterStatus>();

@@ -39,8 +39,6 @@ public:
     ClusterTester(QWidget* parent, ServerSession& server, const QString& cluster) : m_server(server), m_cluster(cluster)
     {
         m_busy->setRange(0, 0);
-        m_busy->setTextVisible(false);
-        m_busy->setAccessibleName(Tr::tr("Connecting"));
         m_question->setAccessibleName(Tr::tr("ssh asks"));
         m_answer->setAccessibleName(Tr::tr("Answer"));
         m_answer->setEchoMode(QLineEdit::Password);
@@ -146,7 +144,7 @@ private:
     ClusterStatus m_status;
     LatestCall m_call;
     Dialog* m_dialog = nullptr;
-    QProgressBar* m_busy = new QProgressBar;
+    QProgressBar* m_busy = makeProgressBar(Tr::tr("Connecting"));
     QBoxLayout* m_steps = column({});
     QWidget* m_asking = nullptr;
     TextBlock* m_question = new TextBlock({}, Type::Code);

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "models/client/session/ServerSession.h"
-#include "ui/theme/Theme.h"
 
 class QWidget;
 

@@ -16,8 +16,6 @@
 #include "ui/widgets/Layout.h"
 #include "ui/widgets/Notices.h"
 
-#include <QLineEdit>
-
 namespace ty::ui {
 namespace {
 

@@ -27,7 +27,7 @@ public:
 
     /// Whether there is anything to choose for it.
     bool offers(const Entry& entry) const;
-    /// Whether a job looks for it on the cluster, so that a fault of its path is mended here.
+    /// Whether a job looks for it on the cluster, so that an error in its path is fixed here.
     bool answersFor(const Entry& entry) const;
     /// Those that have no path, such as a download, are left out. With none left, this is hidden.
     void setEntries(QList<Entry> entries);

@@ -5,17 +5,11 @@
 #include "models/core/Text.h"
 #include "models/document/FieldErrors.h"
 #include "ui/pages/common/PathChoice.h"
-#include "ui/widgets/Controls.h"
-#include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"
 #include "ui/widgets/Notices.h"
-#include "ui/widgets/RowTable.h"
 
 #include <QDir>
-#include <QHeaderView>
 #include <QMenu>
-#include <QProgressBar>
-#include <QStackedWidget>
 
 namespace ty::ui {
 
@@ -23,24 +17,14 @@ DiskBrowser::DiskBrowser(QWidget* parent, ServerSession& server, const QString& 
                          const QString& start, const QString& cluster)
     : QDialog(parent), m_server(server), m_cluster(cluster), m_kind(kind),
       m_rows(new TextTable({tr("Name"), tr("Size"), tr("Modified")}, this)),
-      m_table(new RowTable(m_rows, tr("Entries"),
-                           [this](const QModelIndex& index) {
-                               const bool isFolder = m_entries.value(index.row()).kind == FileKind::Folder;
-                               return CellLook{.colorRole =
-                                                   index.column() == 0 && (isFolder || m_kind != PathKind::Folder)
-                                                       ? ColorRole::Text
-                                                       : ColorRole::Muted,
-                                               .isStrong = isFolder && index.column() == 0};
-                           })),
+      m_table(new RowTable(m_rows, tr("Entries"), [this](const QModelIndex& index) { return lookOf(index); })),
       m_place(makeLineEdit({}, Type::Code)), m_notice(new Banner), m_empty(new Placeholder),
       m_card(makeCardOf(m_empty, m_table)), m_choose(makeButton(tr("Choose"), ButtonKind::Primary))
 {
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle(title);
     m_place->setAccessibleName(tr("Folder"));
-    m_table->setSelectionMode(QAbstractItemView::SingleSelection);
-    m_table->horizontalHeader()->setSectionResizeMode(0, QHeaderView::Stretch);
-    m_table->setColumnWidth(2, 150);
+    m_table->setColumnWidths(0, {{2, 150}});
     m_empty->setMessage("clock", tr("Loading…"));
 
     QPushButton* up = makeButton(tr("The folder above"), ButtonKind::Icon, "up");
@@ -82,7 +66,15 @@ DiskBrowser::DiskBrowser(QWidget* parent, ServerSession& server, const QString& 
     enter(isAnchored(start) ? absolutePath(start, {}, home()) : home(), {}, true);
 }
 
-/// A cluster's is known only once it is connected.
+CellLook DiskBrowser::lookOf(const QModelIndex& index) const
+{
+    const bool isFolder = m_entries.value(index.row()).kind == FileKind::Folder;
+    if (index.column() != 0 || (!isFolder && m_kind == PathKind::Folder))
+        return {ColorRole::Muted};
+    return {.isStrong = isFolder};
+}
+
+/// A cluster's home is known only once the cluster is connected.
 QString DiskBrowser::home() const
 {
     const QString known = m_cluster.isEmpty() ? m_server.home() : m_server.statusOf(m_cluster).home;
@@ -96,7 +88,7 @@ QWidget* DiskBrowser::makeUploadButton()
     for (const auto& [text, kind] : {std::pair(tr("A folder…"), PathKind::Folder), {tr("A file…"), PathKind::File}})
         menu->addAction(text, this, [this, kind = kind] {
             choosePathOn({&m_server, false}, this, tr("Choose what to upload"), kind, {},
-                         [this](const QString& path) { upload(path); });
+                         [this](const QString& path) { spawn(upload(path)); });
         });
     attachMenu(button, menu);
     return m_upload = button;
@@ -104,10 +96,6 @@ QWidget* DiskBrowser::makeUploadButton()
 
 QWidget* DiskBrowser::makeUploadBar()
 {
-    m_activity = new ElidedLabel(Type::Caption, ColorRole::Muted);
-    m_progress = new QProgressBar;
-    m_progress->setTextVisible(false);
-    m_progress->setAccessibleName(tr("Upload"));
     QPushButton* stop = makeButton(tr("Stop"));
     m_uploadBar = panel(row({{column({m_activity, m_progress}, space::xs), 1}, stop}, space::m));
     m_uploadBar->hide();
@@ -165,8 +153,7 @@ void DiskBrowser::showEntries(const QString& entry)
 /// The selected entry, or else the open folder. Empty if that is not of the wanted kind.
 QString DiskBrowser::choice() const
 {
-    const FileEntry entry =
-        m_entries.value(m_table->selectionModel()->selectedRows().value(0).row(), {m_folder, FileKind::Folder});
+    const FileEntry entry = m_entries.value(m_table->selectedRow(), {m_folder, FileKind::Folder});
     if (m_kind == (entry.kind == FileKind::Folder ? PathKind::File : PathKind::Folder))
         return QString();
     return entry.path;
@@ -205,41 +192,43 @@ void DiskBrowser::offerChoice()
     m_upload->setEnabled(!m_folder.isEmpty() && m_uploadBar->isHidden());
 }
 
-void DiskBrowser::upload(const QString& source)
+Async<> DiskBrowser::upload(QString source)
 {
     const QString name = source.section('/', -1);
     const QString folder = m_folder;
-    const QString target = QDir::cleanPath(folder + '/' + name);
+    const RemotePath target{QDir::cleanPath(folder + '/' + name), m_cluster};
+    if (std::ranges::count(m_entries, target.path, &FileEntry::path) > 0) {
+        if (!co_await confirmUploadOver(this, name).on(this))
+            co_return;
+    }
+
     const auto report = [this, name](const UploadProgress& state) {
         m_activity->setText(name + " · " + state.text());
         m_progress->setValue(percentOf(state.bytes, state.totalBytes));
     };
-    const auto begin = [=, this] {
-        report({});
-        m_notice->hide();
-        m_uploadBar->show();
-        offerChoice();
-        uploadPath(m_server.api(), LocalPath{source}, RemotePath{target, m_cluster}, report)
-            .then(m_uploading.next(), [=, this](const Result<UploadProgress>& done) {
-                m_uploadBar->hide();
-                offerChoice();
-                if (done)
-                    enter(folder, target);
-                else
-                    m_notice->announce(messagesOrText(done.error()));
-            });
-    };
-    if (std::ranges::count(m_entries, target, &FileEntry::path) == 0)
-        begin();
+    report({});
+    m_notice->hide();
+    m_uploadBar->show();
+    offerChoice();
+    const Result<UploadProgress> done =
+        co_await uploadPath(m_server.api(), LocalPath{source}, target, report).on(m_uploading.next());
+    m_uploadBar->hide();
+    offerChoice();
+    if (done)
+        enter(folder, target.path);
     else
-        confirmUploadOver(this, name, begin);
+        m_notice->announce(messagesOrText(done.error()));
 }
 
-void confirmUploadOver(QWidget* parent, const QString& name, const std::function<void()>& confirmed)
+Deferred<bool> confirmUploadOver(QWidget* parent, const QString& name)
 {
-    confirm(parent, Tr::tr("%1 is there already. Upload into it?").arg(inQuotes(name)),
-            column({makeParagraph(Tr::tr("What is missing is added, and a file that differs is replaced by yours."))}),
-            Tr::tr("Upload"), confirmed);
+    return Deferred<bool>([parent, name](QObject* owner, const Deferred<bool>::Done& done) {
+        const Dialog* dialog =
+            confirm(parent, Tr::tr("%1 is there already. Upload into it?").arg(inQuotes(name)),
+                    Tr::tr("What is missing is added, and a file that differs is replaced by yours."), Tr::tr("Upload"),
+                    [done] { done(true); });
+        QObject::connect(dialog, &QDialog::rejected, owner, [done] { done(false); });
+    });
 }
 
 } // namespace ty::ui

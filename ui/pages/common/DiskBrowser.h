@@ -2,20 +2,15 @@
 
 #include "models/client/session/ServerSession.h"
 #include "models/viewmodels/TextTable.h"
+#include "ui/widgets/Controls.h"
 #include "ui/widgets/Dialogs.h"
-
-#include <QDialog>
-
-class QLabel;
-class QLineEdit;
-class QProgressBar;
-class QStackedWidget;
+#include "ui/widgets/Labels.h"
+#include "ui/widgets/RowTable.h"
 
 namespace ty::ui {
 
 class Banner;
 class Placeholder;
-class RowTable;
 
 /// Picks a path on a team server's disk or a cluster's, as the member's own account sees that, and uploads to it.
 class DiskBrowser : public QDialog {
@@ -34,12 +29,13 @@ private:
     /// Selects `entry` there. With `climbs`, a path that is no folder gives way to the one above it.
     void enter(const QString& folder, const QString& entry = {}, bool climbs = false);
     void showEntries(const QString& entry);
+    CellLook lookOf(const QModelIndex& index) const;
     QString home() const;
     QString choice() const;
     QString typedFolder() const;
     void choose();
     void offerChoice();
-    void upload(const QString& source);
+    Async<> upload(QString source);
 
     ServerSession& m_server;
     QString m_cluster;
@@ -57,11 +53,11 @@ private:
     QPushButton* m_choose;
     QWidget* m_upload = nullptr;
     QWidget* m_uploadBar = nullptr;
-    QLabel* m_activity = nullptr;
-    QProgressBar* m_progress = nullptr;
+    QLabel* m_activity = new ElidedLabel(Type::Caption, ColorRole::Muted);
+    QProgressBar* m_progress = makeProgressBar(tr("Upload"));
 };
 
-/// Asks before an upload to a path that exists.
-void confirmUploadOver(QWidget* parent, const QString& name, const std::function<void()>& confirmed);
+/// Asks before an upload to a path that exists. Answers whether the user agrees.
+Deferred<bool> confirmUploadOver(QWidget* parent, const QString& name);
 
 } // namespace ty::ui

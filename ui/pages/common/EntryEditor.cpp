@@ -123,8 +123,7 @@ EntryEditor lineEditor(const FormEntry& entry, const FormContext& context, const
 
 EntryEditor switchEditor(const FormEntry& entry, const Edited& edited)
 {
-    auto* box = new QCheckBox(entry.label);
-    box->setAccessibleName(entry.label);
+    QCheckBox* box = makeCheckBox(entry.label);
     const bool isOn = !entry.options.isEmpty();
     QObject::connect(box, &QCheckBox::clicked, box, edited);
     return {new FormField({}, box, entry.help),

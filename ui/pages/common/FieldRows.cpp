@@ -1,5 +1,6 @@
 #include "ui/pages/common/FieldRows.h"
 
+#include "models/core/Text.h"
 #include "models/document/FieldErrors.h"
 #include "ui/pages/common/ItemPicker.h"
 #include "ui/widgets/Layout.h"
@@ -70,10 +71,9 @@ void FieldRows::describe(const Row& row) const
         brief << (picker ? picker->currentText() : FieldSet::textOf(values.value(key)));
     }
     brief << m_wording.mark;
-    brief.removeAll(QString());
     const DocumentNode title = values.value(m_wording.titleKey);
     row.fold->setTitle(title.isNull() ? m_wording.unnamed : title.text);
-    row.fold->setBrief(brief.join(" · "));
+    row.fold->setBrief(joined(brief));
 }
 
 void FieldRows::removeRow(QWidget* widget)
@@ -99,8 +99,7 @@ QList<FieldError> FieldRows::showErrors(QList<FieldError> errors)
             ++place;
         }
         const bool wasInvalid = row.fields->firstInvalid() != nullptr;
-        row.error->setText(messagesOf(row.fields->showErrors(own)));
-        row.error->setVisible(!row.error->text().isEmpty());
+        showText(row.error, messagesOf(row.fields->showErrors(own)));
         if (!wasInvalid && row.fields->firstInvalid())
             row.fold->setOpen(true);
     }

@@ -27,7 +27,7 @@ void FieldSet::setEntries(const QList<FormEntry>& entries)
         delete field.editor.field;
     for (const FormEntry& entry : entries) {
         const EntryEditor editor = EntryEditor::make(entry, m_context, [this, i = m_fields.size()] {
-            store(m_fields[i].entry.key, m_fields[i].editor.text(), m_fields[i].editor.field);
+            enter(m_fields[i].entry.key, m_fields[i].editor.text(), m_fields[i].editor.field);
         });
         editor.field->setParent(this);
         editor.field->editor()->setEnabled(!entry.isFixed);
@@ -101,12 +101,7 @@ QWidget* FieldSet::editorOf(const QString& key) const
     return found == m_fields.end() ? nullptr : found->editor.field->editor();
 }
 
-void FieldSet::enter(const QString& key, const QString& text)
-{
-    store(key, text, nullptr);
-}
-
-void FieldSet::store(const QString& key, const QString& text, const QWidget* from)
+void FieldSet::enter(const QString& key, const QString& text, const QWidget* from)
 {
     m_values.set(key, text.isEmpty() ? DocumentNode() : DocumentNode::of(text));
     for (const Field& twin : std::as_const(m_fields)) {

@@ -17,8 +17,8 @@ public:
     void setValues(const DocumentNode& map);
     /// Without the keys that the other choices have made void.
     DocumentNode values() const;
-    /// As if the user had entered it.
-    void enter(const QString& key, const QString& text);
+    /// As if the user had entered it. The editor `from` shows the text already.
+    void enter(const QString& key, const QString& text, const QWidget* from = nullptr);
     QWidget* firstEditor() const;
     QWidget* editorOf(const QString& key) const;
 
@@ -35,7 +35,6 @@ private:
     };
 
     bool applies(const FormEntry& entry) const;
-    void store(const QString& key, const QString& text, const QWidget* from);
     void arrange();
 
     FormContext m_context;

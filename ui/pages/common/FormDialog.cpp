@@ -33,8 +33,7 @@ void openFormDialog(QWidget* parent, const QString& title, FieldSet* fields, con
         for (FieldError& error : errors)
             error.field.prepend('.');
         const QString rest = messagesOf(fields->showErrors(errors));
-        problem->setText(errors.isEmpty() ? saved.error().message : rest);
-        problem->setVisible(!problem->text().isEmpty());
+        showText(problem, errors.isEmpty() ? saved.error().message : rest);
         if (QWidget* invalid = fields->firstInvalid())
             invalid->setFocus();
     };

@@ -1,17 +1,13 @@
 #include "ui/pages/common/LivePage.h"
 
 #include "models/document/FieldErrors.h"
-#include "ui/widgets/Labels.h"
-#include "ui/widgets/Layout.h"
-
-#include <QAction>
 
 namespace ty::ui {
 
 LivePage::LivePage(ServerSession& server, std::chrono::milliseconds rest)
     : m_server(server), m_refresher(rest, [this](QObject* owner) { fetch(owner); })
 {
-    m_placeholder->setMessage("clock", tr("Loading…"));
+    setLoading();
     connect(&server, &ServerSession::jobChanged, &m_refresher, &Refresher::request);
     connect(&server, &ServerSession::jobChanged, this, [this] { m_isBehind |= !isVisible(); });
     connect(&server, &ServerSession::jobDeleted, &m_refresher, &Refresher::request);
@@ -54,7 +50,6 @@ void LivePage::noteLoadError(const Error& error)
 
 QWidget* LivePage::makeTableCard(RowTable* table)
 {
-    table->setSelectionMode(QAbstractItemView::SingleSelection);
     QStackedWidget* card = makeCardOf(m_placeholder, table);
     card->setMinimumHeight(140);
     const auto follow = [card, table] { card->setCurrentIndex(table->model()->rowCount() > 0 ? 1 : 0); };

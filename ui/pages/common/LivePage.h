@@ -6,8 +6,6 @@
 #include "ui/widgets/Notices.h"
 #include "ui/widgets/RowTable.h"
 
-#include <QStackedWidget>
-
 namespace ty::ui {
 
 /// A page that fetches its content again whenever the jobs, the machine or the queue change, while it is shown.
@@ -69,7 +67,8 @@ protected:
 
     /// A card with a table, or with a placeholder while that has no rows.
     QWidget* makeTableCard(RowTable* table);
-    void setEmptyText(const QString& iconName, const QString& title, const QString& detail);
+    void setEmptyText(const QString& iconName, const QString& title, const QString& detail = {});
+    void setLoading() { setEmptyText("clock", tr("Loading…")); }
 
     void showEvent(QShowEvent* event) override;
     void hideEvent(QHideEvent* event) override;

@@ -16,6 +16,17 @@ QAction* addVerb(QWidget* page, const QString& text, const QString& iconName, co
     return action;
 }
 
+std::optional<QString> reasonIf(bool applies, const QString& reason)
+{
+    return applies ? std::optional(reason) : std::nullopt;
+}
+
+std::optional<QString> firstReason(std::initializer_list<std::optional<QString>> reasons)
+{
+    const auto* first = std::ranges::find_if(reasons, [](const auto& reason) { return reason.has_value(); });
+    return first == reasons.end() ? std::nullopt : *first;
+}
+
 void offerVerb(QAction* action, const ServerSession& server, const QString& purpose, std::optional<QString> why)
 {
     if (!server.isLive())

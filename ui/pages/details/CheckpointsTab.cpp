@@ -13,11 +13,8 @@ CheckpointsTab::CheckpointsTab(JobWatch& watch)
           return CellLook{index.column() == 0 ? ColorRole::Text : ColorRole::Muted};
       }))
 {
-    m_table->setSelectionMode(QAbstractItemView::SingleSelection);
     m_table->verticalHeader()->setDefaultSectionSize(30);
-    m_table->horizontalHeader()->setSectionResizeMode(0, QHeaderView::Stretch);
-    for (const auto& [column, width] : {std::pair(1, 150), {2, 100}, {3, 190}})
-        m_table->setColumnWidth(column, width);
+    m_table->setColumnWidths(0, {{1, 150}, {2, 100}, {3, 190}});
 
     addWidget(m_placeholder);
     addWidget(panel(
@@ -74,17 +71,11 @@ bool CheckpointsTab::goWithPod() const
 void CheckpointsTab::showCheckpoints(const QList<Checkpoint>& checkpoints)
 {
     m_checkpoints = checkpoints;
-    QStringList names;
-    QList<QStringList> rows;
-    qint64 bytes = 0;
-    for (const Checkpoint& checkpoint : checkpoints) {
-        names << checkpoint.name;
-        rows << QStringList{checkpoint.name, QLocale().toString(toLocal(checkpoint.modifiedAt), "d MMM HH:mm:ss"),
-                            formatSize(checkpoint.bytes),
-                            checkpoint.settled ? tr("Settled") : tr("May still be written")};
-        bytes += checkpoint.bytes;
-    }
-    m_rows->setRows(names, rows);
+    fillRows(*m_rows, checkpoints, &Checkpoint::name, [](const Checkpoint& checkpoint) {
+        return QStringList{checkpoint.name, QLocale().toString(toLocal(checkpoint.modifiedAt), "d MMM HH:mm:ss"),
+                           formatSize(checkpoint.bytes),
+                           checkpoint.settled ? tr("Settled") : tr("May still be written")};
+    });
     if (!m_table->selectionModel()->hasSelection())
         m_table->selectRow(
             static_cast<int>(std::ranges::find(checkpoints, true, &Checkpoint::settled) - checkpoints.begin()));
@@ -96,19 +87,20 @@ void CheckpointsTab::showCheckpoints(const QList<Checkpoint>& checkpoints)
         retention = tr("they go with the pod");
     else if (keep)
         retention = tr("the newest %1 are kept").arg(*keep);
-    m_brief->setText(QStringList{counted(static_cast<double>(rows.size()), tr("checkpoint"), tr("checkpoints")),
-                                 formatSize(bytes), retention}
-                         .join(" · "));
-    setCurrentIndex(rows.isEmpty() ? 0 : 1);
+    qint64 bytes = 0;
+    for (const Checkpoint& checkpoint : checkpoints)
+        bytes += checkpoint.bytes;
+    const QString count = counted(static_cast<double>(checkpoints.size()), tr("checkpoint"), tr("checkpoints"));
+    m_brief->setText(joined({count, formatSize(bytes), retention}));
+    setCurrentIndex(checkpoints.isEmpty() ? 0 : 1);
 }
 
 void CheckpointsTab::copyFromChosen()
 {
-    const QModelIndexList chosen = m_table->selectionModel()->selectedRows();
-    if (!m_watch.job() || chosen.isEmpty())
+    const int row = m_table->selectedRow();
+    if (!m_watch.job() || row < 0)
         return;
-    JobSpec spec = overlay(m_watch.job()->spec,
-                           {.checkpoints = CheckpointPolicy{.from = m_checkpoints[chosen.first().row()].path}});
+    JobSpec spec = overlay(m_watch.job()->spec, {.checkpoints = CheckpointPolicy{.from = m_checkpoints[row].path}});
     spec.templateName = m_watch.server().library().exported(spec).templateName;
     emit copyRequested(spec);
 }

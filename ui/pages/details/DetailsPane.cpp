@@ -1,5 +1,6 @@
 #include "ui/pages/details/DetailsPane.h"
 
+#include "models/core/Text.h"
 #include "ui/pages/common/Verbs.h"
 #include "ui/pages/curves/CurvesTab.h"
 #include "ui/pages/details/CheckpointsTab.h"
@@ -7,16 +8,37 @@
 #include "ui/pages/details/LogsTab.h"
 #include "ui/pages/details/MetricsTab.h"
 #include "ui/pages/details/OverviewTab.h"
-#include "ui/pages/details/TensorBoardLink.h"
 #include "ui/pages/details/WebhooksTab.h"
 #include "ui/pages/files/FilesTab.h"
 #include "ui/pages/terminal/TerminalTab.h"
+#include "ui/pages/viewers/ViewerDialog.h"
 #include "ui/widgets/Layout.h"
 
 #include <QApplication>
 #include <QShortcut>
 
 namespace ty::ui {
+
+namespace {
+
+/// Hidden unless the job has TensorBoard enabled.
+QWidget* makeTensorBoardLink(JobWatch& watch)
+{
+    QPushButton* open = makeButton(Tr::tr("Open TensorBoard"), ButtonKind::Quiet, "external");
+    QPushButton* copy = makeButton(Tr::tr("Copy the link to TensorBoard"), ButtonKind::Icon, "copy");
+    QWidget* link = panel(row({open, copy}, 0));
+    link->hide();
+    for (const auto& [button, use] : {std::pair(open, ViewerDialog::Use::Browse), {copy, ViewerDialog::Use::Copy}})
+        QObject::connect(button, &QPushButton::clicked, link, [link, &watch, use = use] {
+            ViewerDialog::follow(link->window(), watch.server(), "TensorBoard", {"tensorboard", {watch.id()}}, use);
+        });
+    QObject::connect(&watch, &JobWatch::switched, link, &QWidget::hide);
+    QObject::connect(&watch, &JobWatch::jobChanged, link,
+                     [link](const Job& job) { link->setVisible(job.spec.tensorboard.value_or(false)); });
+    return link;
+}
+
+} // namespace
 
 DetailsPane::DetailsPane(ServerSession& server)
     : m_watch(new JobWatch(server, this)), m_logs(new LogsTab(*m_watch)), m_terminal(new TerminalTab(*m_watch))

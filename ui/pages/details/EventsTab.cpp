@@ -71,14 +71,10 @@ QWidget* EventsTab::makeTable()
     auto* table = new RowTable(m_events, tr("Events"), [this](const QModelIndex& index) {
         return eventLook(m_events->at(index.row()), index.column(), index.data().toString());
     });
-    table->setSelectionMode(QAbstractItemView::SingleSelection);
     table->verticalHeader()->setDefaultSectionSize(30);
-    table->horizontalHeader()->setSectionResizeMode(EventListModel::Message, QHeaderView::Stretch);
-    for (const auto& [column, width] : {std::pair(EventListModel::When, 136),
-                                        {EventListModel::Kind, 120},
-                                        {EventListModel::AttemptNumber, 80},
-                                        {EventListModel::Line, 130}})
-        table->setColumnWidth(column, width);
+    using Events = EventListModel;
+    table->setColumnWidths(
+        Events::Message, {{Events::When, 136}, {Events::Kind, 120}, {Events::AttemptNumber, 80}, {Events::Line, 130}});
     const auto open = [this](const QModelIndex& index) {
         if (const JobEvent event = m_events->at(index.row()); event.line)
             emit logLineRequested(event);

@@ -155,12 +155,12 @@ void LogView::layOut(QTextLayout& layout, const StyledText& line) const
 {
     QList<QTextLayout::FormatRange> formats;
     for (const StyledRun& run : line.runs) {
-        const StyledColor colorRole = StyledColor::of(run.style, font());
+        const StyledColor styled = StyledColor::of(run.style, font());
         QTextCharFormat format;
-        format.setFont(colorRole.font);
-        format.setForeground(colorRole.foreground);
-        if (colorRole.background.isValid())
-            format.setBackground(colorRole.background);
+        format.setFont(styled.font);
+        format.setForeground(styled.foreground);
+        if (styled.background.isValid())
+            format.setBackground(styled.background);
         formats << QTextLayout::FormatRange{static_cast<int>(run.start), static_cast<int>(run.length), format};
     }
     QTextOption option;

@@ -2,7 +2,6 @@
 
 #include "models/core/Text.h"
 #include "models/presentation/EstimateDetails.h"
-#include "ui/widgets/Controls.h"
 #include "ui/widgets/Layout.h"
 #include "ui/widgets/StatusPill.h"
 
@@ -22,25 +21,24 @@ QLayout* taskEntry(const Task& task, bool isStale)
 {
     QStringList brief{task.node};
     if (!task.gpus.isEmpty() && task.status != JobStatus::Queued)
-        brief << OverviewTab::tr("GPU %1").arg(task.gpuText());
+        brief << Tr::tr("GPU %1").arg(task.gpuText());
     if (task.pid && !hasEnded(task.status))
-        brief << OverviewTab::tr("pid %1").arg(*task.pid);
+        brief << Tr::tr("pid %1").arg(*task.pid);
     if (task.exitCode || !task.signal.isEmpty())
-        brief << (task.exitCode ? OverviewTab::tr("exit code %1").arg(*task.exitCode) : task.signal);
+        brief << (task.exitCode ? Tr::tr("exit code %1").arg(*task.exitCode) : task.signal);
     return historyEntry(task.name, Pill::of(task.status, isStale), brief);
 }
 
 QLayout* attemptEntry(const Attempt& attempt, bool isLatest, bool isStale)
 {
     const QString when = QLocale().toString(toLocal(attempt.startedAt.value_or(attempt.queuedAt)), "d MMM HH:mm:ss");
-    QStringList brief{(attempt.startedAt ? OverviewTab::tr("Started %1") : OverviewTab::tr("Queued %1")).arg(when)};
+    QStringList brief{(attempt.startedAt ? Tr::tr("Started %1") : Tr::tr("Queued %1")).arg(when)};
     if (attempt.origin != AttemptOrigin::User)
-        brief.prepend(
-            QStringList{{}, OverviewTab::tr("Restart"), OverviewTab::tr("Retry"), OverviewTab::tr("After giving way")}
-                .value(static_cast<qsizetype>(attempt.origin)));
+        brief.prepend(QStringList{{}, Tr::tr("Restart"), Tr::tr("Retry"), Tr::tr("After giving way")}.value(
+            static_cast<qsizetype>(attempt.origin)));
     if (attempt.startedAt && attempt.endedAt)
-        brief << OverviewTab::tr("ran %1").arg(formatDuration(*attempt.endedAt - *attempt.startedAt));
-    return historyEntry(OverviewTab::tr("Attempt %1").arg(attempt.number), Pill::of(attempt.status, isStale), brief,
+        brief << Tr::tr("ran %1").arg(formatDuration(*attempt.endedAt - *attempt.startedAt));
+    return historyEntry(Tr::tr("Attempt %1").arg(attempt.number), Pill::of(attempt.status, isStale), brief,
                         isLatest ? QString() : joined({attempt.figuresText(), attempt.reason.text}, "\n"));
 }
 
@@ -56,8 +54,6 @@ OverviewTab::OverviewTab(JobWatch& watch)
 {
     m_reasonBox->setMinimumHeight(m_showLog->sizeHint().height() + 2 * space::xs);
     m_reason->setAccessibleName(tr("Reason"));
-    m_progress->setAccessibleName(tr("Progress"));
-    m_progress->setTextVisible(false);
     QWidget* side = panel(column({m_history, stretch}));
     side->setFixedWidth(280);
     QWidget* content = scrolling(
@@ -107,8 +103,7 @@ void OverviewTab::showJob(const Job& job)
     m_progress->setVisible(job.current().reason.progress.has_value());
     m_progress->setValue(qRound(job.current().reason.progress.value_or(0) * 100));
     m_showLog->setVisible(status != JobStatus::Queued || job.attempts.size() > 1);
-    m_warning->setText((job.current().warning + '\n' + job.current().health).trimmed());
-    m_warning->setVisible(!m_warning->text().isEmpty());
+    showText(m_warning, (job.current().warning + '\n' + job.current().health).trimmed());
     const char* look = "well";
     if (status == JobStatus::Failed)
         look = "danger";

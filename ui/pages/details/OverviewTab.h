@@ -2,6 +2,7 @@
 
 #include "models/client/session/JobWatch.h"
 #include "models/viewmodels/Refresher.h"
+#include "ui/widgets/Controls.h"
 #include "ui/widgets/DetailGrid.h"
 #include "ui/widgets/Labels.h"
 
@@ -32,7 +33,7 @@ private:
     Refresher m_refresher;
     std::optional<Estimate> m_estimate;
     TextBlock* m_reason = new TextBlock;
-    QProgressBar* m_progress = new QProgressBar;
+    QProgressBar* m_progress = makeProgressBar(tr("Progress"));
     QLabel* m_warning = makeParagraph({}, Type::Body, ColorRole::Warning);
     QPushButton* m_showLog;
     QWidget* m_reasonBox;

@@ -72,11 +72,8 @@ QWidget* WebhooksTab::makeTable()
             return {.pill = pillOf(m_deliveries.value(index.row()).state)};
         return {index.column() == When || index.column() == Receiver ? ColorRole::Muted : ColorRole::Text};
     });
-    table->setSelectionMode(QAbstractItemView::SingleSelection);
     table->verticalHeader()->setDefaultSectionSize(30);
-    table->horizontalHeader()->setSectionResizeMode(Outcome, QHeaderView::Stretch);
-    for (const auto& [column, width] : {std::pair(When, 136), {Event, 140}, {State, 110}, {Receiver, 220}})
-        table->setColumnWidth(column, width);
+    table->setColumnWidths(Outcome, {{When, 136}, {Event, 140}, {State, 110}, {Receiver, 220}});
     return table;
 }
 
@@ -88,28 +85,24 @@ void WebhooksTab::fetch(QObject* owner)
     }
     m_watch.server().api().deliveries(m_watch.id()).then(owner, [this](const Result<Page<Delivery>>& page) {
         m_refresher.finished();
-        if (page)
-            m_placeholder->setMessage({}, tr("Nothing has been sent yet"));
-        else
+        if (!page) {
             m_placeholder->setError(m_watch.server().isLive(), tr("The deliveries could not be listed"),
                                     page.error().message);
-        if (page)
-            showDeliveries(page->items);
+            return;
+        }
+        m_placeholder->setMessage({}, tr("Nothing has been sent yet"));
+        showDeliveries(page->items);
     });
 }
 
 void WebhooksTab::showDeliveries(const QList<Delivery>& deliveries)
 {
     m_deliveries = deliveries;
-    QStringList ids;
-    QList<QStringList> rows;
-    for (const Delivery& delivery : deliveries) {
-        ids << delivery.id;
-        rows << QStringList{QLocale().toString(toLocal(delivery.createdAt), "d MMM HH:mm:ss"), delivery.subject(),
-                            keyOf(delivery.state), delivery.url, lastTryText(delivery)};
-    }
-    m_rows->setRows(ids, rows);
-    m_body->setCurrentIndex(rows.isEmpty() ? 0 : 1);
+    fillRows(*m_rows, deliveries, &Delivery::id, [](const Delivery& delivery) {
+        return QStringList{QLocale().toString(toLocal(delivery.createdAt), "d MMM HH:mm:ss"), delivery.subject(),
+                           keyOf(delivery.state), delivery.url, lastTryText(delivery)};
+    });
+    m_body->setCurrentIndex(deliveries.isEmpty() ? 0 : 1);
 }
 
 } // namespace ty::ui

@@ -30,8 +30,8 @@ private:
 
     static Content interpret(const FileEntry& entry, const QByteArray& bytes);
     void showContent(const FileEntry& entry, const Content& content);
-    /// In place of a file.
     Async<> load(Owner owner, QString job, FileEntry entry);
+    /// Shows a message in place of a file.
     void explain(const QString& title, const QString& detail = {});
 
     Api& m_api;

@@ -45,10 +45,8 @@ FilesTab::FilesTab(JobWatch& watch)
     setUpTree();
     QPushButton* refresh = makeButton(tr("Refresh"), ButtonKind::Icon, "refresh");
     refresh->setShortcut(QKeySequence::Refresh);
-    m_progress->setTextVisible(false);
     m_progress->setMinimumWidth(space::xl); // It gives way to the figures.
     m_amount->setAccessibleName(tr("Downloaded"));
-    m_progress->setAccessibleName(tr("Download"));
     QLayout* browser =
         column({row({m_download, refresh, {m_progress, 100}, m_amount, m_cancel, stretch, m_showsAll}), {m_tree, 1}},
                space::xs);
@@ -58,7 +56,6 @@ FilesTab::FilesTab(JobWatch& watch)
     setDownloading(false);
 
     connect(refresh, &QPushButton::clicked, &m_files, &FileTreeModel::refresh);
-    m_showsAll->setAccessibleName(m_showsAll->text());
     m_showsAll->setToolTip(tr("Also the code that the job was given, and not only what it wrote"));
     connect(m_showsAll, &QCheckBox::toggled, this, [this](bool showsAll) {
         m_files.setScope(showsAll ? FileScope::All : FileScope::Results);

@@ -42,8 +42,8 @@ private:
     QStackedWidget* m_body = new QStackedWidget;
     QPushButton* m_download = makeButton(tr("Download…"), ButtonKind::Plain, "download");
     QPushButton* m_cancel = makeButton(tr("Cancel the download"), ButtonKind::Icon, "close");
-    QCheckBox* m_showsAll = new QCheckBox(tr("All files"));
-    QProgressBar* m_progress = new QProgressBar;
+    QCheckBox* m_showsAll = makeCheckBox(tr("All files"));
+    QProgressBar* m_progress = makeProgressBar(tr("Download"));
     QLabel* m_amount = makeLabel({}, Type::Caption, ColorRole::Muted);
     Banner* m_listNotice = new Banner;
     Banner* m_notice = new Banner; ///< Of a download, and so it outlasts a lost connection.

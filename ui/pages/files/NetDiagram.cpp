@@ -58,7 +58,7 @@ QRectF NetDiagram::boxOf(qsizetype layer) const
     return {QPointF(std::round(left) + 0.5, space::m + 0.5 + m_net.layers[layer].row * layerPitch.height()), layerBox};
 }
 
-/// One that passes rows goes around their boxes.
+/// An edge that skips rows goes around their boxes.
 void NetDiagram::paintEdge(QPainter& painter, qsizetype from, qsizetype to) const
 {
     const QPointF start(boxOf(from).center().x(), boxOf(from).bottom());
@@ -67,10 +67,10 @@ void NetDiagram::paintEdge(QPainter& painter, qsizetype from, qsizetype to) cons
     QPainterPath path(start);
     if (m_net.layers[to].row - m_net.layers[from].row > 1) {
         double reach = 0;
-        for (qsizetype i = 0; i < m_offsets.size(); ++i)
-            reach = m_net.layers[i].row > m_net.layers[from].row && m_net.layers[i].row < m_net.layers[to].row
-                        ? std::max(reach, m_offsets[i])
-                        : reach;
+        for (qsizetype i = 0; i < m_offsets.size(); ++i) {
+            if (m_net.layers[i].row > m_net.layers[from].row && m_net.layers[i].row < m_net.layers[to].row)
+                reach = std::max(reach, m_offsets[i]);
+        }
         const double side = width() / 2.0 + (m_offsets[from] < 0 ? -1 : 1) * (reach + 0.58) * layerPitch.width();
         path.cubicTo(start + bend, {side, start.y() + 6}, {side, start.y() + 24});
         path.lineTo(side, end.y() - 24);

@@ -7,9 +7,9 @@
 #include "ui/pages/jobs/BatchTexts.h"
 #include "ui/pages/library/JobReuse.h"
 #include "ui/pages/viewers/ViewerDialog.h"
+#include "ui/widgets/Controls.h"
 #include "ui/widgets/Dialogs.h"
 #include "ui/widgets/Labels.h"
-#include "ui/widgets/Layout.h"
 
 #include <QCheckBox>
 #include <QClipboard>
@@ -52,29 +52,28 @@ QAction* JobActions::add(const QString& text, const QString& iconName, const QKe
 void JobActions::setSelection(const JobSelection& jobs)
 {
     m_selection = jobs;
-    const std::optional<QString> unlessOne =
-        jobs.size() > 1 ? std::optional(tr("Select just one training.")) : std::nullopt;
+    const std::optional<QString> unlessOne = reasonIf(jobs.size() > 1, tr("Select just one training."));
+    const std::optional<QString> whyNotConnect = firstReason({unlessOne, whyNotAny(JobAction::Connect)});
     offer(m_activate,
           jobs.first().status == JobStatus::Paused ? tr("Resume it") : tr("Queue it again, as a new attempt"),
           whyNotQueue(JobAction::Activate));
     offer(m_rerun, tr("Start a new training from the same code and settings"), whyNotQueue(JobAction::Rerun));
     offer(m_openFolder, tr("Show its folder, with its results, in the file manager"),
-          unlessOne ? unlessOne : whyNotOpenFolder());
+          firstReason({unlessOne, whyNotOpenFolder()}));
     offer(m_copyPath, tr("The path of its folder"), unlessOne);
     offer(m_pause, tr("Freeze it. It still holds its GPUs and memory"), whyNotAny(JobAction::Pause));
     offer(m_stop, tr("End it, with all of its processes"), whyNotAny(JobAction::Stop));
-    offer(m_connect, tr("Open a shell in its folder and environment"),
-          unlessOne ? unlessOne : whyNotAny(JobAction::Connect));
-    offer(m_browse, tr("Open it in the browser"), unlessOne ? unlessOne : whyNotAny(JobAction::Connect));
+    offer(m_connect, tr("Open a shell in its folder and environment"), whyNotConnect);
+    offer(m_browse, tr("Open it in the browser"), whyNotConnect);
     offer(m_visualize, tr("Open TensorBoard or another viewer"), m_server.member().whyNotWork());
     offer(m_compare, tr("Lay their curves over each other, beside what differs"),
-          jobs.size() < 2 ? std::optional(tr("Select several trainings, or a sweep.")) : std::nullopt);
+          reasonIf(jobs.size() < 2, tr("Select several trainings, or a sweep.")));
     offer(m_copy, tr("Start a new training from this one"),
           m_selection.isOneSweep() || !unlessOne ? m_server.member().whyNotWork() : unlessOne);
     offer(m_copyLink, tr("A link that opens it in the console"), m_selection.isOneSweep() ? std::nullopt : unlessOne);
     offer(m_export, tr("Write it as YAML or JSON, without its secrets"), unlessOne);
     offer(m_asTemplate, tr("Put it in the library, to start others from"),
-          unlessOne ? unlessOne : m_server.member().whyNotWork());
+          firstReason({unlessOne, m_server.member().whyNotWork()}));
     offer(m_delete, tr("Move it to the trash, with its logs and outputs"), whyNotAny(JobAction::Delete));
 }
 
@@ -176,7 +175,7 @@ void JobActions::askBeforeOverwriting(BatchResult& result)
         return;
     const QString question = ids.size() == 1 ? tr("Run it again over its results?")
                                              : tr("Run %L1 trainings again over their results?").arg(ids.size());
-    confirm(m_page, question, column({makeParagraph(why)}), tr("Run again"), [this, ids] { rerunJobs(ids, true); });
+    confirm(m_page, question, why, tr("Run again"), [this, ids] { rerunJobs(ids, true); });
 }
 
 void JobActions::rerun()
@@ -228,8 +227,7 @@ void JobActions::stop()
                                    ? QString()
                                    : ' ' + tr("A sweep stops as one, also the trainings that a filter hides."))));
     const auto offer = [&](const QString& text, bool StopOptions::* option) {
-        auto* box = new QCheckBox(text);
-        box->setAccessibleName(text);
+        QCheckBox* box = makeCheckBox(text);
         connect(box, &QCheckBox::toggled, this, [options, option](bool isOn) { (*options).*option = isOn; });
         details->addWidget(box);
     };

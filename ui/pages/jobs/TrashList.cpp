@@ -1,14 +1,57 @@
 #include "ui/pages/jobs/TrashList.h"
 
+#include "models/core/Text.h"
+#include "models/presentation/JobDetails.h"
 #include "ui/pages/jobs/BatchTexts.h"
-#include "ui/pages/jobs/DeletionDetails.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Dialogs.h"
+#include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"
 
-#include <QHeaderView>
-
 namespace ty::ui {
+
+namespace {
+
+/// Adds up the sizes of the jobs, and lists what a purge removes and what it keeps.
+Async<> measureFootprint(Api& api, QList<JobSummary> jobs, TextBlock* removed, TextBlock* kept)
+{
+    Footprint total;
+    for (const JobSummary& job : std::as_const(jobs)) {
+        const Result<Footprint> footprint = co_await api.footprint(job.id).on(removed);
+        if (!footprint) {
+            removed->setContent(Tr::tr("Logs, metrics, events, outputs and checkpoints. Their size is not known: %1")
+                                    .arg(footprint.error().message));
+            co_return;
+        }
+        total.logBytes += footprint->logBytes;
+        total.outputBytes += footprint->outputBytes;
+        total.checkpointBytes += footprint->checkpointBytes;
+        total.codeBytes += footprint->codeBytes;
+        total.kept << footprint->kept;
+    }
+
+    const auto describe = [](const Detail& detail) { return QString("%1 (%2)").arg(detail.label, detail.value); };
+    removed->setContent(linesOf(footprintDetails(total), describe));
+    constexpr qsizetype listed = 5;
+    total.kept.removeDuplicates();
+    if (!total.kept.isEmpty())
+        kept->setContent(Tr::tr("Your own code and data:") + '\n' + total.kept.mid(0, listed).join('\n')
+                         + (total.kept.size() > listed ? "\n…" : ""));
+}
+
+QWidget* makeDeletionDetails(Api& api, const QList<JobSummary>& jobs)
+{
+    auto* removed = new TextBlock(Tr::tr("Logs, metrics, events, outputs and checkpoints. Measuring…"));
+    removed->setAccessibleName(Tr::tr("Removed"));
+    auto* kept = new TextBlock(Tr::tr("Your own code and data."));
+    kept->setAccessibleName(Tr::tr("Kept"));
+    spawn(measureFootprint(api, jobs, removed, kept));
+    return panel(column({makeLabel(Tr::tr("This removes, for good:"), Type::Body, ColorRole::Muted), removed,
+                         gap(space::s), makeLabel(Tr::tr("It leaves alone:"), Type::Body, ColorRole::Muted), kept},
+                        space::xs));
+}
+
+} // namespace
 
 void TrashList::open(QWidget* parent, ServerSession& server, const QString& project)
 {
@@ -22,9 +65,7 @@ TrashList::TrashList(ServerSession& server, QString project)
       m_rows(new TextTable({tr("Name"), tr("Project"), tr("Status"), tr("Deleted"), tr("Kept until")}, this)),
       m_table(new RowTable(m_rows, tr("Deleted trainings"), [this](const QModelIndex& index) { return lookOf(index); }))
 {
-    m_table->horizontalHeader()->setSectionResizeMode(Name, QHeaderView::Stretch);
-    for (const auto& [column, width] : {std::pair(Project, 90), {Status, 124}, {Deleted, 116}, {KeptUntil, 116}})
-        m_table->setColumnWidth(column, width);
+    m_table->setColumnWidths(Name, {{Project, 90}, {Status, 124}, {Deleted, 116}, {KeptUntil, 116}});
     setLayout(column(
         {row({makeButton(m_restore), makeButton(m_purge), stretch}), notice(), {makeTableCard(m_table), 1}}, space::m));
     m_table->setSelectionMode(QAbstractItemView::ExtendedSelection);
@@ -110,7 +151,7 @@ void TrashList::purge()
 {
     const QList<JobSummary> jobs = targets();
     confirm(this, tr("Delete %1 for good?").arg(subjectOf(jobs)),
-            withNames(jobs, new DeletionDetails(server().api(), jobs)), tr("Delete for good"),
+            withNames(jobs, makeDeletionDetails(server().api(), jobs)), tr("Delete for good"),
             [this, jobs] { apply(JobAction::Purge, jobs, tr("Deleted %1 for good.").arg(subjectOf(jobs))); });
 }
 

@@ -38,8 +38,7 @@ void ConnectionTester::test()
 
 void ConnectionTester::report(const QString& text, ColorRole colorRole)
 {
-    m_outcome->setText(text);
-    m_outcome->setVisible(!text.isEmpty());
+    showText(m_outcome, text);
     setColorRole(m_outcome, colorRole);
 }
 

@@ -69,8 +69,7 @@ Card cardOf(const LibraryItem& item, const ServerSession& server)
         std::tie(card.note, card.noteColorRole, card.aside) =
             std::tuple(label(status.state), colorRoleOf(status.state), item.location);
         if (const ClusterStep* failed = status.failedStep(); failed && status.state == ClusterState::Ready)
-            std::tie(card.note, card.noteColorRole) =
-                std::pair(Tr::tr("Test failed: %1").arg(failed->title), ColorRole::Warning);
+            card.warn(Tr::tr("Test failed: %1").arg(failed->title));
         if (!server.isLive())
             card.note.clear();
     } else if (item.kind == LibraryKind::Cluster && card.detail.isEmpty()) {

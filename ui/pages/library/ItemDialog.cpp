@@ -38,7 +38,6 @@ QList<FormEntry> locationEntries(LibraryKind kind, const Library& library)
 QList<FormEntry> dialogEntries(LibraryKind kind, const std::optional<LibraryItem>& old,
                                const std::optional<QString>& usableIn, const Library& library)
 {
-    const bool isNew = !old;
     QList<FormEntry> entries = formEntries(kind) + locationEntries(kind, library);
     if (kind == LibraryKind::Cluster && old && !old->access.isCluster())
         entries = formEntries(kind, {"name", "title", "description", "location"});
@@ -51,7 +50,7 @@ QList<FormEntry> dialogEntries(LibraryKind kind, const std::optional<LibraryItem
             if (!usableIn->isEmpty())
                 entry.options << FormEntry::Option{*usableIn, *usableIn};
         } else if (entry.key == "secret") {
-            entry.hint = isNew ? QString() : Tr::tr("Unchanged");
+            entry.hint = old ? Tr::tr("Unchanged") : QString();
             entry.help = Tr::tr("Stored encrypted, and never shown again.");
         }
     }
@@ -209,8 +208,8 @@ void ItemDialog::reject()
     if (m_edited.isEmpty())
         QDialog::reject();
     else
-        confirm(this, tr("Discard your changes?"), column({makeParagraph(tr("What you have entered here is lost."))}),
-                tr("Discard"), [this] { done(Rejected); });
+        confirm(this, tr("Discard your changes?"), tr("What you have entered here is lost."), tr("Discard"),
+                [this] { done(Rejected); });
 }
 
 } // namespace ty::ui

@@ -1,12 +1,14 @@
 #include "ui/pages/library/ItemForm.h"
 
+#include "models/client/transfer/LocalFiles.h"
+#include "models/core/Background.h"
 #include "models/document/FieldErrors.h"
 #include "models/document/KeyTable.h"
 #include "models/domain/library/ItemDocument.h"
 #include "models/domain/spec/JobFields.h"
 #include "models/domain/spec/SpecPaths.h"
 #include "models/wire/DocumentText.h"
-#include "ui/pages/common/EnvironmentKind.h"
+#include "ui/pages/common/PathChoice.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Layout.h"
 
@@ -172,6 +174,23 @@ QWidget* ItemForm::firstInvalid() const
     for (const auto& [key, rows] : m_lists)
         invalid = invalid ? invalid : rows->firstInvalid();
     return invalid || !m_yamlField || m_yamlField->error().isEmpty() ? invalid : m_yaml;
+}
+
+void recognizeEnvironmentKind(FieldSet* form, const FormContext& context)
+{
+    const auto recognize = [form, context, latest = std::make_shared<LatestCall>()](const QString& key) {
+        latest->abandon();
+        const bool isElsewhere = context.server->isRemote() || (context.cluster && !context.cluster().isEmpty());
+        if (isElsewhere || key != "path" || form->values().value("kind").text == "host")
+            return;
+        const QString folder = typedPath(form->values().value("path").text);
+        const auto look = [folder]() -> QString { return kindOfEnvironmentAt(folder); };
+        inBackground(look).then(latest->next(), [form](const QString& kind) {
+            if (!kind.isEmpty() && kind != form->values().value("kind").text)
+                form->enter("kind", kind);
+        });
+    };
+    QObject::connect(form, &CompoundEditor::edited, form, recognize);
 }
 
 } // namespace ty::ui

@@ -41,4 +41,7 @@ private:
     QLabel* m_warning = nullptr;
 };
 
+/// Sets a form's `kind` to venv or conda when its `path` turns out to be one. Only this computer's disk is looked at.
+void recognizeEnvironmentKind(FieldSet* form, const FormContext& context);
+
 } // namespace ty::ui

@@ -1,7 +1,6 @@
 #include "ui/pages/library/JobReuse.h"
 
 #include "models/client/transfer/LocalFiles.h"
-#include "models/core/Background.h"
 #include "models/core/Text.h"
 #include "models/domain/job/JobName.h"
 #include "models/domain/library/ItemDocument.h"

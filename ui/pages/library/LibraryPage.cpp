@@ -179,12 +179,10 @@ void LibraryPage::refresh()
             iconNameOf(m_kind),
             (m_project.isEmpty() ? tr("No %1 yet") : tr("No %1 for this project")).arg(label(m_kind).toLower()),
             purposeOf(m_kind));
-    int page = 1;
     if (items.isEmpty())
-        page = 0;
-    else if (found.isEmpty())
-        page = 2;
-    m_body->setCurrentIndex(page);
+        m_body->setCurrentIndex(0);
+    else
+        m_body->setCurrentIndex(found.isEmpty() ? 2 : 1);
     offerVerbs();
     if (!found.isEmpty())
         showDetails();
@@ -220,46 +218,28 @@ void LibraryPage::showDetails()
 
 void LibraryPage::offerVerbs()
 {
-    const auto offer = [this](QAction* action, const QString& why) {
-        offerVerb(action, m_server, {}, why.isEmpty() ? std::nullopt : std::optional(why));
+    const auto offer = [this](QAction* action, std::initializer_list<std::optional<QString>> reasons) {
+        offerVerb(action, m_server, {}, firstReason(reasons));
     };
-    const QString ifCluster = m_kind == LibraryKind::Cluster && !m_selected.access.isCluster()
-                                  ? tr("This is the server's own computer.")
-                                  : QString();
-    const QString ifNone = m_selected.name.isEmpty() ? tr("Select one first.") : QString();
     const Member& member = m_server.member();
-    QString ifFixed = ifNone;
-    if (m_selected.builtIn)
-        ifFixed = tr("It comes with Trainyard. Duplicate it, and change the copy.");
-    else if (ifNone.isEmpty())
-        ifFixed = member.whyNotChange(m_selected).value_or(QString());
-    const QString ifNoNew =
-        member.whyNotChange({.kind = m_kind, .project = projectForNew(), .owner = member.name}).value_or(QString());
-    offer(m_new, ifNoNew);
-    offer(m_edit, ifFixed);
-    QString whyNotDuplicate = ifNone;
-    if (!ifNoNew.isEmpty())
-        whyNotDuplicate = ifNoNew;
-    else if (ifNone.isEmpty())
-        whyNotDuplicate = ifCluster;
-    offer(m_duplicate, whyNotDuplicate);
+    const auto ifNone = reasonIf(m_selected.name.isEmpty(), tr("Select one first."));
+    const auto ifLocal = reasonIf(m_kind == LibraryKind::Cluster && !m_selected.access.isCluster(),
+                                  tr("This is the server's own computer."));
+    const auto ifBuiltIn =
+        reasonIf(m_selected.builtIn, tr("It comes with Trainyard. Duplicate it, and change the copy."));
+    const auto ifFixed = firstReason({ifBuiltIn, ifNone, member.whyNotChange(m_selected)});
+    const auto ifNoNew = member.whyNotChange({.kind = m_kind, .project = projectForNew(), .owner = member.name});
     const bool isNeeded = m_kind != LibraryKind::Cluster && !m_selected.isPrivate()
                           && !m_server.library().dependentsOf(m_selected).isEmpty();
-    QString whyNotDelete = ifFixed;
-    if (m_selected.key().isDefault())
-        whyNotDelete = tr("A training that names no other needs this one.");
-    else if (isNeeded)
-        whyNotDelete = tr("The items under “Used by” need it.");
-    offer(m_delete, whyNotDelete);
-    if (m_special) {
-        QString whyNotSpecial = ifNone;
-        if (m_kind == LibraryKind::Environment)
-            whyNotSpecial = QString();
-        else if (ifNone.isEmpty())
-            whyNotSpecial = ifCluster;
-        offer(m_special, member.whyNotWork().value_or(whyNotSpecial));
-    }
-    m_tester->button()->setEnabled(m_server.isLive() && ifNone.isEmpty() && !member.whyNotWork());
+
+    offer(m_new, {ifNoNew});
+    offer(m_edit, {ifFixed});
+    offer(m_duplicate, {ifNoNew, ifNone, ifLocal});
+    offer(m_delete, {reasonIf(m_selected.key().isDefault(), tr("A training that names no other needs this one.")),
+                     reasonIf(isNeeded, tr("The items under “Used by” need it.")), ifFixed});
+    if (m_special)
+        offer(m_special, {member.whyNotWork(), m_kind == LibraryKind::Environment ? std::nullopt : ifNone, ifLocal});
+    m_tester->button()->setEnabled(m_server.isLive() && !ifNone && !member.whyNotWork());
 }
 
 QString LibraryPage::projectForNew() const
@@ -311,8 +291,8 @@ void LibraryPage::remove()
                     "Trainings keep their logs here, and nothing on the cluster is deleted.");
     else if (m_kind == LibraryKind::Project)
         effect = tr("Only an empty project can be deleted.");
-    confirm(this, tr("Delete the %1 %2?").arg(noun(m_kind), inQuotes(m_selected.heading())),
-            column({makeParagraph(effect)}), tr("Delete"), [this, key = m_selected.key()] {
+    confirm(this, tr("Delete the %1 %2?").arg(noun(m_kind), inQuotes(m_selected.heading())), effect, tr("Delete"),
+            [this, key = m_selected.key()] {
                 m_server.api().removeItem(key).then(this, [this](const Result<>& removed) {
                     if (!removed)
                         m_notice->announce(removed.error().message);
@@ -323,16 +303,16 @@ void LibraryPage::remove()
 void LibraryPage::discover()
 {
     m_server.api().discoverEnvironments().then(this, [this](const Result<Page<LibraryItem>>& found) {
-        QStringList names;
-        for (const LibraryItem& item : found ? found->items : QList<LibraryItem>())
-            names << inQuotes(item.name);
-        if (!found)
+        if (!found) {
             m_notice->announce(found.error().message);
-        else
-            m_notice->announce(
-                names.isEmpty() ? tr("No new environment was found. To add one from any folder, use “New environment”.")
-                                : tr("Added %1.").arg(names.join(", ")),
-                ColorRole::Muted);
+            return;
+        }
+        QStringList names;
+        for (const LibraryItem& item : found->items)
+            names << inQuotes(item.name);
+        m_notice->report(names.isEmpty()
+                             ? tr("No new environment was found. To add one from any folder, use “New environment”.")
+                             : tr("Added %1.").arg(names.join(", ")));
     });
 }
 

@@ -4,8 +4,6 @@
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"
 
-#include <QHeaderView>
-
 namespace ty::ui {
 namespace {
 
@@ -32,15 +30,8 @@ ClusterNodesPage::ClusterNodesPage(ServerSession& server, ShownCluster& cluster)
                            this)),
       m_table(new RowTable(m_rows, tr("Nodes"), [this](const QModelIndex& index) { return nodeLook(index); }))
 {
-    m_table->horizontalHeader()->setSectionResizeMode(Users, QHeaderView::Stretch);
-    for (const auto& [column, width] : {std::pair(Name, 110),
-                                        {State, 124},
-                                        {Gpus, 120},
-                                        {Cpus, 90},
-                                        {Memory, 140},
-                                        {Partitions, 110},
-                                        {Features, 110}})
-        m_table->setColumnWidth(column, width);
+    m_table->setColumnWidths(
+        Users, {{Name, 110}, {State, 124}, {Gpus, 120}, {Cpus, 90}, {Memory, 140}, {Partitions, 110}, {Features, 110}});
     setLayout(column({row({makePageTitle(tr("Nodes")), stretch, cluster.makePicker()}),
                       row({{m_nodes, 1}, {m_gpus, 1}, {m_cpus, 1}, {m_memory, 1}}, space::m),
                       notice(),
@@ -55,7 +46,7 @@ ClusterNodesPage::ClusterNodesPage(ServerSession& server, ShownCluster& cluster)
 
     connect(&cluster, &ShownCluster::changed, this, [this] {
         forget();
-        setEmptyText("clock", tr("Loading…"), {});
+        setLoading();
         reload();
     });
     // No change tells of other users' jobs.

@@ -1,6 +1,5 @@
 #include "ui/pages/queue/GpuTimeline.h"
 
-#include "models/domain/job/Estimate.h"
 #include "ui/widgets/Labels.h"
 
 #include <QHelpEvent>

@@ -1,11 +1,12 @@
 #include "ui/pages/queue/NodesPage.h"
 
+#include "models/core/Text.h"
+#include "ui/pages/queue/ClusterNodesPage.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"
 
 #include <QAction>
-#include <QHeaderView>
 
 namespace ty::ui {
 namespace {
@@ -38,10 +39,8 @@ NodesPage::NodesPage(ServerSession& server, QWidget* cluster)
       m_table(new RowTable(m_rows, tr("GPUs and tasks"), [this](const QModelIndex& index) { return nodeLook(index); })),
       m_withdraw(new QAction(this)), m_share(new QAction(this))
 {
-    m_table->horizontalHeader()->setSectionResizeMode(User, QHeaderView::Stretch);
-    for (const auto& [column, width] :
-         {std::pair(Place, 90), {Model, 210}, {State, 140}, {Project, 110}, {Member, 100}, {Since, 110}})
-        m_table->setColumnWidth(column, width);
+    m_table->setColumnWidths(User,
+                             {{Place, 90}, {Model, 210}, {State, 140}, {Project, 110}, {Member, 100}, {Since, 110}});
     setLayout(column({row({makePageTitle(tr("Nodes")), stretch, makeButton(m_share), makeButton(m_withdraw), cluster}),
                       row({{m_node, 1}, {m_gpus, 1}, {m_cpus, 1}, {m_memory, 1}}, space::m),
                       notice(),
@@ -92,12 +91,10 @@ void NodesPage::showNodes(const QList<NodeReport>& nodes)
         const NodeTask* holder = node.holderOf(gpu.index);
         const QString shared =
             gpu.mode == GpuMode::Shared && !holder ? tr("Handed out even when used outside") : QString();
-        QStringList user{node.userOf(gpu), shared};
-        user.removeAll(QString());
         keys << QString::number(gpu.index);
         rows << QStringList{tr("GPU %1").arg(gpu.index),
                             gpu.shortName() + (gpu.memory ? " · " + formatSize(*gpu.memory) : QString()),
-                            NodeReport::stateOf(gpu), user.join(" · ")}
+                            NodeReport::stateOf(gpu), joined({node.userOf(gpu), shared})}
                     + holderCells(holder);
         m_shown << Row{node.cluster, machine.name, gpu, holder ? std::optional(*holder) : std::nullopt};
     }
@@ -137,7 +134,7 @@ void NodesPage::offerActions()
 {
     const std::optional<Gpu> gpu = selected().gpu;
     const GpuMode mode = gpu.value_or(Gpu{}).mode;
-    const std::optional<QString> unchosen = gpu ? std::nullopt : std::optional(tr("Select a GPU first."));
+    const std::optional<QString> unchosen = reasonIf(!gpu, tr("Select a GPU first."));
     m_withdraw->setText(mode == GpuMode::Withdrawn ? tr("Return to service") : tr("Withdraw"));
     offerToAdmins(m_withdraw,
                   mode == GpuMode::Withdrawn ? tr("Hand it out again")
@@ -155,6 +152,24 @@ void NodesPage::toggle(GpuMode mode)
     if (const Row row = selected(); row.gpu)
         perform(server().api().setGpuMode(row.cluster, row.node, row.gpu->index,
                                           row.gpu->mode == mode ? GpuMode::Normal : mode));
+}
+
+QWidget* makeNodesPages(ServerSession& server, ShownCluster& cluster, QObject* owner,
+                        const std::function<void(const QString&)>& showJob)
+{
+    auto* pages = new QStackedWidget;
+    for (LivePage* page : std::initializer_list<LivePage*>{new NodesPage(server, cluster.makePicker()),
+                                                           new ClusterNodesPage(server, cluster)}) {
+        pages->addWidget(page);
+        QObject::connect(page, &LivePage::jobRequested, owner, showJob);
+    }
+    const auto follow = [pages, &cluster] {
+        pages->setCurrentIndex(cluster.capabilities().placesJobs ? 0 : 1);
+        pages->setFocusProxy(pages->currentWidget());
+    };
+    QObject::connect(&cluster, &ShownCluster::changed, pages, follow);
+    follow();
+    return pages;
 }
 
 } // namespace ty::ui

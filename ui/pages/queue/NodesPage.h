@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/viewmodels/TextTable.h"
+#include "ui/pages/clusters/ShownCluster.h"
 #include "ui/pages/common/LivePage.h"
 #include "ui/widgets/Tile.h"
 
@@ -31,7 +32,7 @@ private:
 
     void showNodes(const QList<NodeReport>& nodes);
     CellLook nodeLook(const QModelIndex& index) const;
-    Row selected() const { return m_shown.value(m_table->selectionModel()->selectedRows().value(0).row()); }
+    Row selected() const { return m_shown.value(m_table->selectedRow()); }
     void toggle(GpuMode mode);
 
     QList<Row> m_shown;
@@ -44,5 +45,9 @@ private:
     QAction* m_withdraw;
     QAction* m_share;
 };
+
+/// The Nodes page: this computer's GPUs or a cluster's nodes, whichever the user picks.
+QWidget* makeNodesPages(ServerSession& server, ShownCluster& cluster, QObject* owner,
+                        const std::function<void(const QString&)>& showJob);
 
 } // namespace ty::ui

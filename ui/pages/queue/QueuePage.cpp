@@ -58,7 +58,7 @@ void QueuePage::forget()
 void QueuePage::switchCluster()
 {
     forget();
-    setEmptyText("clock", tr("Loading…"), {});
+    setLoading();
     notice()->hide();
     for (QWidget* control : std::as_const(m_ownControls))
         control->setVisible(!isClustersOwn());
@@ -190,10 +190,9 @@ void QueuePage::offerClustersMoves()
         offer(action, tr("By its priority in Slurm"), why);
     }
     m_urgency->setText(entry && entry->urgent ? tr("Make normal") : tr("Make urgent"));
-    offerToAdmins(m_urgency, tr("It goes just behind the other urgent trainings"),
-                  entry && entry->movable && !entry->isForeign()
-                      ? std::nullopt
-                      : std::optional(tr("Select one of your waiting trainings first.")));
+    offerToAdmins(
+        m_urgency, tr("It goes just behind the other urgent trainings"),
+        reasonIf(!entry || !entry->movable || entry->isForeign(), tr("Select one of your waiting trainings first.")));
     for (QAction* action : {m_pause, m_policy})
         offer(action, {}, tr("Slurm has one order, and its own rules."));
 }
@@ -213,8 +212,7 @@ void QueuePage::offerActions()
         return;
     }
     const QueueEntry* entry = m_table->selected();
-    const std::optional<QString> unchosen =
-        entry ? std::nullopt : std::optional(tr("Select a waiting training first."));
+    const std::optional<QString> unchosen = reasonIf(!entry, tr("Select a waiting training first."));
     const bool isAdmin = server().member().isAdmin();
     m_table->setMovable(isAdmin);
     m_hint->setText(isAdmin ? tr("Jobs start in this order. Drag a row, or press Alt+↑ and Alt+↓.")
@@ -259,16 +257,14 @@ void QueuePage::editPolicy()
         [this](const FormEntry& entry) { return entry.key == "preemption" && !m_queue.capabilities().placesJobs; });
     auto* fields = new FieldSet(entries, {});
     fields->setValues(writeQueuePolicy(m_queue.policy));
-    openFormDialog(
-        this, tr("Rules of the queue"), fields, [this](const DocumentNode& values, QObject* owner, const auto& done) {
-            if (const Result<QueuePolicy> policy = readQueuePolicy(values))
-                server()
-                    .api()
-                    .setQueuePolicy(m_cluster.name(), *policy)
-                    .then(owner, [done](const Result<Queue>& saved) { done(saved ? Result<>() : saved.error()); });
-            else
-                done(policy.error());
-        });
+    const auto save = [this](const DocumentNode& values, QObject* owner, const auto& done) {
+        const auto take = [done](const Result<Queue>& saved) { done(saved ? Result<>() : saved.error()); };
+        if (const Result<QueuePolicy> policy = readQueuePolicy(values))
+            server().api().setQueuePolicy(m_cluster.name(), *policy).then(owner, take);
+        else
+            done(policy.error());
+    };
+    openFormDialog(this, tr("Rules of the queue"), fields, save);
 }
 
 } // namespace ty::ui

@@ -12,20 +12,18 @@ QueueTable::QueueTable(QueueRows& rows)
     : RowTable(&rows, tr("Queue"), [this](const QModelIndex& index) { return queueLook(index); }), m_rows(rows)
 {
     horizontalHeader()->setMinimumSectionSize(48);
-    horizontalHeader()->setSectionResizeMode(QueueRows::Why, QHeaderView::Stretch);
     verticalHeader()->setDefaultSectionSize(32);
     using enum QueueRows::Column;
-    for (const auto& [column, width] : {std::pair(Place, 52),
-                                        {Name, 180},
-                                        {SlurmId, 88},
-                                        {Partition, 88},
-                                        {Project, 96},
-                                        {Member, 96},
-                                        {Needs, 190},
-                                        {Limit, 96},
-                                        {Waited, 96},
-                                        {Start, 120}})
-        setColumnWidth(column, width);
+    setColumnWidths(Why, {{Place, 52},
+                          {Name, 180},
+                          {SlurmId, 88},
+                          {Partition, 88},
+                          {Project, 96},
+                          {Member, 96},
+                          {Needs, 190},
+                          {Limit, 96},
+                          {Waited, 96},
+                          {Start, 120}});
     m_scroller.setInterval(80);
     connect(&m_scroller, &QTimer::timeout, this, [this] {
         const int edge = verticalHeader()->defaultSectionSize() / 2;
@@ -82,11 +80,6 @@ void QueueTable::showQueue(const Queue& queue)
     if (row != before && std::exchange(m_follows, false))
         scrollTo(currentIndex());
     viewport()->update();
-}
-
-const QueueEntry* QueueTable::selected() const
-{
-    return m_rows.entryAt(selectionModel()->selectedRows().value(0).row());
 }
 
 void QueueTable::setProject(const QString& project)

@@ -15,7 +15,7 @@ public:
 
     /// The selection stays with its job.
     void showQueue(const Queue& queue);
-    const QueueEntry* selected() const;
+    const QueueEntry* selected() const { return m_rows.entryAt(selectedRow()); }
     /// Scrolls along with the selected job's next move, which is the user's own.
     void followSelection() { m_follows = true; }
     /// The jobs of other projects are dimmed. They are not hidden, since the order is one.

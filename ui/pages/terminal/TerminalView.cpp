@@ -115,18 +115,18 @@ void TerminalView::paintLine(QPainter& painter, int number) const
     const auto [from, to] = selection();
     const double ascent = fontMetrics().ascent();
     std::optional<TextStyle> style;
-    StyledColor colorRole;
+    StyledColor styled;
     for (QPoint at(0, number); const TerminalCell& cell : m_screen.line(number)) {
         if (std::exchange(style, cell.style) != cell.style) {
-            colorRole = StyledColor::of(cell.style, font());
-            painter.setFont(colorRole.font);
-            painter.setPen(colorRole.foreground);
+            styled = StyledColor::of(cell.style, font());
+            painter.setFont(styled.font);
+            painter.setPen(styled.foreground);
         }
         const QRectF rect = rectOf(at, cell.width);
         if (!comesBefore(at, from) && comesBefore(at, to))
             painter.fillRect(rect, theme::color(ColorRole::Selection));
-        else if (colorRole.background.isValid())
-            painter.fillRect(rect, colorRole.background);
+        else if (styled.background.isValid())
+            painter.fillRect(rect, styled.background);
         if (!cell.text.isEmpty())
             painter.drawText(rect.topLeft() + QPointF(0, ascent), cell.text);
         ++at.rx();

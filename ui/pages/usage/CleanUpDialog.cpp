@@ -38,14 +38,12 @@ void askForCleanUp(QWidget* parent, const DiskUse& disk, const QString& project,
     static constexpr std::array statuses{JobStatus::Failed, JobStatus::Stopped, JobStatus::Completed};
     QList<QCheckBox*> boxes;
     QBoxLayout* kinds = row({}, space::m);
-    for (const QString& text :
-         {label(statuses[0]), label(statuses[1]), label(statuses[2]), Tr::tr("Trash"), Tr::tr("Unused downloads")}) {
-        boxes.emplace_back(new QCheckBox(text))->setAccessibleName(text);
-    }
-    for (QCheckBox* box : boxes.first(boxes.size() - 1))
-        kinds->addWidget(box);
-    const QCheckBox* trash = boxes[std::ssize(statuses)];
+    for (const JobStatus status : statuses)
+        kinds->addWidget(boxes.emplace_back(makeCheckBox(label(status))));
     boxes.first()->setChecked(true);
+    QCheckBox* trash = makeCheckBox(Tr::tr("Trash"));
+    QCheckBox* downloads = makeCheckBox(Tr::tr("Unused downloads"));
+    kinds->addWidget(trash);
     kinds->addStretch();
     QComboBox* age = makeComboBox(Tr::tr("Age"));
     for (const int days : {30, 7, 1, 0})
@@ -66,13 +64,13 @@ void askForCleanUp(QWidget* parent, const DiskUse& disk, const QString& project,
     const auto chosen = std::make_shared<DiskUse>();
     Dialog* dialog =
         confirm(parent, Tr::tr("Clean up the disk"),
-                column({kinds, row({boxes.last(), stretch, age}), panel(padded(column({table}), 1), "well"), summary}),
+                column({kinds, row({downloads, stretch, age}), panel(padded(column({table}), 1), "well"), summary}),
                 Tr::tr("Remove"), [chosen, confirmed] { confirmed(CleanUp::of(*chosen)); });
     dialog->setWindowTitle(Tr::tr("Clean up"));
     auto* remove = dialog->lastButton();
     const auto preview = [=] {
         CleanUpRule rule{
-            std::chrono::days(age->currentData().toInt()), {}, boxes.last()->isChecked(), project, trash->isChecked()};
+            std::chrono::days(age->currentData().toInt()), {}, downloads->isChecked(), project, trash->isChecked()};
         for (qsizetype i = 0; const JobStatus status : statuses) {
             if (boxes[i++]->isChecked())
                 rule.statuses << status;
@@ -87,7 +85,7 @@ void askForCleanUp(QWidget* parent, const DiskUse& disk, const QString& project,
                                          .arg(describeChoice(*chosen));
         summary->setText(joined({effect, rule.sparedText(disk, now())}, " "));
     };
-    for (QCheckBox* box : std::as_const(boxes))
+    for (QCheckBox* box : boxes + QList{trash, downloads})
         QObject::connect(box, &QCheckBox::clicked, dialog, preview);
     QObject::connect(age, &QComboBox::activated, dialog, preview);
     preview();

@@ -1,6 +1,5 @@
 #include "ui/pages/usage/DiskTab.h"
 
-#include "models/domain/job/Estimate.h"
 #include "ui/pages/common/PathChoice.h"
 #include "ui/pages/usage/CleanUpDialog.h"
 #include "ui/theme/Icons.h"
@@ -8,7 +7,6 @@
 #include "ui/widgets/Layout.h"
 
 #include <QAction>
-#include <QHeaderView>
 
 namespace ty::ui {
 
@@ -21,10 +19,8 @@ DiskTab::DiskTab(ServerSession& server)
       m_clean(new QAction(icon("trash", ColorRole::Muted), tr("Clean up…"), this)),
       m_move(new QAction(icon("folder", ColorRole::Muted), tr("Change…"), this))
 {
-    m_table->horizontalHeader()->setSectionResizeMode(Name, QHeaderView::Stretch);
-    for (const auto& [column, width] :
-         {std::pair(Kind, 100), {Project, 120}, {Member, 110}, {State, 130}, {Since, 120}, {Size, 170}})
-        m_table->setColumnWidth(column, width);
+    m_table->setColumnWidths(Name,
+                             {{Kind, 100}, {Project, 120}, {Member, 110}, {State, 130}, {Since, 120}, {Size, 170}});
     m_folder->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     setLayout(column({row({makeButton(m_measure), {m_folder, 1}, makeButton(m_move), makeButton(m_clean)}),
                       row({{m_jobs, 1}, {m_cache, 1}, {m_snapshots, 1}, {m_free, 1}}, space::m),
@@ -65,11 +61,10 @@ void DiskTab::showDisk()
     constexpr qsizetype mostShown = 1000;
     DiskUse disk = m_disk.value_or(DiskUse{});
     disk.jobs.removeIf([this](const JobOnDisk& job) { return !m_project.isEmpty() && job.project != m_project; });
-    for (const auto& [tile, bytes] : {std::pair(m_jobs, disk.jobBytes()),
-                                      {m_cache, disk.cacheBytes()},
-                                      {m_snapshots, disk.snapshotBytes},
-                                      {m_free, disk.freeBytes}})
-        tile->setFigure(formatSize(bytes));
+    m_jobs->setFigure(formatSize(disk.jobBytes()));
+    m_cache->setFigure(formatSize(disk.cacheBytes()));
+    m_snapshots->setFigure(formatSize(disk.snapshotBytes));
+    m_free->setFigure(formatSize(disk.freeBytes));
 
     m_folder->setText(tr("New trainings go to %1").arg(disk.jobsFolder));
 
@@ -92,13 +87,7 @@ void DiskTab::showDisk()
                        {source.name, tr("Download"), "–", "–", source.inUse ? tr("In use") : tr("Not in use"),
                         formatMoment(source.fetchedAt), formatSize(source.bytes)}};
     std::ranges::stable_sort(m_shown, std::greater(), &Row::bytes);
-    QStringList keys;
-    QList<QStringList> rows;
-    for (const Row& shown : std::as_const(m_shown)) {
-        keys << shown.id;
-        rows << shown.cells;
-    }
-    m_rows->setRows(keys, rows);
+    fillRows(*m_rows, m_shown, &Row::id, &Row::cells);
     setEmptyText("database", tr("Nothing is stored yet"),
                  tr("Each training's logs, outputs and checkpoints are listed here, beside the downloads."));
 }
@@ -122,7 +111,7 @@ void DiskTab::offerActions()
     offer(m_measure, tr("Look at the disk anew"), std::nullopt);
     offer(m_move, tr("Choose where the folders of new trainings lie. Earlier ones stay where they are"), std::nullopt);
     offer(m_clean, tr("Choose what to remove, and see it first"),
-          m_shown.isEmpty() ? std::optional(tr("Nothing is stored yet.")) : std::nullopt);
+          reasonIf(m_shown.isEmpty(), tr("Nothing is stored yet.")));
 }
 
 void DiskTab::chooseFolder()

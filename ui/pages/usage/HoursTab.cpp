@@ -98,7 +98,7 @@ CellLook HoursTab::hoursLook(const QModelIndex& index) const
 void HoursTab::offerActions()
 {
     offer(m_export, tr("Save this table for a spreadsheet"),
-          m_usage.items.isEmpty() ? std::optional(tr("There is nothing to export.")) : std::nullopt);
+          reasonIf(m_usage.items.isEmpty(), tr("There is nothing to export.")));
 }
 
 void HoursTab::exportCsv(const QString& path)

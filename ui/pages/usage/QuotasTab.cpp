@@ -5,7 +5,6 @@
 #include "ui/theme/Icons.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Dialogs.h"
-#include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"
 
 #include <QAction>
@@ -22,7 +21,7 @@ QuotasTab::QuotasTab(ServerSession& server, ShownCluster& cluster)
 {
     connect(&cluster, &ShownCluster::changed, this, [this] {
         showQuotas({});
-        setEmptyText("clock", tr("Loading…"), {});
+        setLoading();
         reload();
     });
     m_table->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
@@ -50,8 +49,7 @@ QuotasTab::QuotasTab(ServerSession& server, ShownCluster& cluster)
     connect(m_remove, &QAction::triggered, this, [this, &server] {
         if (const std::optional<Quota> quota = selected())
             confirm(this, tr("Remove this quota?"),
-                    column({makeParagraph(
-                        tr("%1 is no longer held back by it, so waiting jobs may start.").arg(quota->subject()))}),
+                    tr("%1 is no longer held back by it, so waiting jobs may start.").arg(quota->subject()),
                     tr("Remove"),
                     [this, &server, gone = *quota] { perform(server.api().removeQuota(m_cluster.name(), gone)); });
     });
@@ -76,18 +74,12 @@ void QuotasTab::fetch(QObject* owner)
 void QuotasTab::showQuotas(const QList<Quota>& quotas)
 {
     m_quotas = quotas;
-    QStringList keys;
-    QList<QStringList> rows;
-    for (const Quota& quota : quotas) {
-        keys << keyOf(quota.scope) + '/' + quota.name;
-        rows << quotaCells(quota);
-    }
-    m_rows->setRows(keys, rows);
+    fillRows(*m_rows, quotas, [](const Quota& quota) { return keyOf(quota.scope) + '/' + quota.name; }, quotaCells);
 }
 
 std::optional<Quota> QuotasTab::selected() const
 {
-    const int row = m_table->selectionModel()->selectedRows().value(0).row();
+    const int row = m_table->selectedRow();
     return row >= 0 && row < m_quotas.size() ? std::optional(m_quotas[row]) : std::nullopt;
 }
 
@@ -107,11 +99,10 @@ QList<Quota> QuotasTab::candidates(const QList<Member>& members) const
 
 void QuotasTab::offerActions()
 {
-    const std::optional<QString> unchosen = selected() ? std::nullopt : std::optional(tr("Select a quota first."));
+    const std::optional<QString> unchosen = reasonIf(!selected(), tr("Select a quota first."));
+    const Capabilities& cluster = m_cluster.capabilities();
     offerToAdmins(m_new, tr("For a project or a member"),
-                  m_cluster.capabilities().ownsQueue
-                      ? std::optional(tr("%1 has limits of its own.").arg(m_cluster.capabilities().title))
-                      : std::nullopt);
+                  reasonIf(cluster.ownsQueue, tr("%1 has limits of its own.").arg(cluster.title)));
     offerToAdmins(m_edit, tr("Change its limits. Running jobs go on"), unchosen);
     offerToAdmins(m_remove, tr("Lift its limits"), unchosen);
 }

@@ -2,6 +2,7 @@
 
 #include "models/core/Text.h"
 #include "models/document/FieldErrors.h"
+#include "ui/pages/jobs/BatchTexts.h"
 #include "ui/widgets/Dialogs.h"
 #include "ui/widgets/Layout.h"
 
@@ -15,11 +16,9 @@ void ViewerDialog::open(QWidget* parent, ServerSession& server, const QList<JobS
 {
     if (jobs.isEmpty())
         return;
-    const QString subject = jobs.size() == 1 ? inQuotes(jobs.first().name) : tr("%L1 trainings").arg(jobs.size());
-    auto* chooser = new ViewerDialog(
-        parent, server, (purpose == Purpose::Connect ? tr("Connect to %1") : tr("Visualize %1")).arg(subject));
-    for (const JobSummary& job : jobs)
-        chooser->m_request.jobs << job.id;
+    const QString title = purpose == Purpose::Connect ? tr("Connect to %1") : tr("Visualize %1");
+    auto* chooser = new ViewerDialog(parent, server, title.arg(subjectOf(jobs)));
+    chooser->m_request.jobs = idsOf(jobs);
     spawn(chooser->offerTools(purpose));
 }
 
@@ -41,7 +40,6 @@ ViewerDialog::ViewerDialog(QWidget* parent, ServerSession& server, const QString
     m_start->addItem(tr("Code, with any other runs in it"), "code");
     m_start->addItem(tr("Another folder…"));
     m_busy->setRange(0, 0);
-    m_busy->setAccessibleName(tr("Starting"));
     m_status->setTextInteractionFlags(Qt::TextSelectableByMouse);
     m_choices = panel(column(
         {row({{new FormField(tr("Tool"), m_tool), 1}, {m_startField, 1}, {m_portField, 1}}, space::m), m_pathField},
@@ -115,10 +113,10 @@ void ViewerDialog::request(Use use)
     m_request.start = use == Use::Browse;
     say(use == Use::Browse ? tr("Starting. The browser opens when it answers.") : QString(), ColorRole::Muted, true);
     m_server.api().openViewer(m_request).then(m_call.next(),
-                                              [this, use](const Result<Viewer>& viewer) { conclude(viewer, use); });
+                                              [this, use](const Result<Viewer>& viewer) { showOutcome(viewer, use); });
 }
 
-void ViewerDialog::conclude(const Result<Viewer>& viewer, Use use)
+void ViewerDialog::showOutcome(const Result<Viewer>& viewer, Use use)
 {
     m_request.allowShared |= viewer && viewer->needsConsent;
     if (!viewer || viewer->state == ViewerState::Failed) {
@@ -139,8 +137,7 @@ void ViewerDialog::conclude(const Result<Viewer>& viewer, Use use)
 
 void ViewerDialog::say(const QString& text, ColorRole colorRole, bool isBusy)
 {
-    m_status->setText(text);
-    m_status->setVisible(!text.isEmpty());
+    showText(m_status, text);
     setColorRole(m_status, colorRole);
     m_busy->setVisible(isBusy);
     setLabel(m_open, m_request.allowShared ? tr("Start all the same") : tr("Open"));

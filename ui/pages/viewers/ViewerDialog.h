@@ -27,7 +27,7 @@ private:
     void showChoices();
     void readChoices();
     void request(Use use);
-    void conclude(const Result<Viewer>& viewer, Use use);
+    void showOutcome(const Result<Viewer>& viewer, Use use);
     void say(const QString& text, ColorRole colorRole, bool isBusy = false);
 
     ServerSession& m_server;
@@ -41,7 +41,7 @@ private:
     FormField* m_pathField = new FormField(tr("Folder"), m_path, tr("As in the Files tab."));
     FormField* m_portField = new FormField(tr("Port"), m_port, tr("On which the job serves a web page."));
     QWidget* m_choices = nullptr;
-    QProgressBar* m_busy = new QProgressBar;
+    QProgressBar* m_busy = makeProgressBar(tr("Starting"));
     QLabel* m_status = makeParagraph();
     QPushButton* m_copy = makeButton(tr("Copy link"));
     QPushButton* m_open = makeButton(tr("Open"), ButtonKind::Primary);

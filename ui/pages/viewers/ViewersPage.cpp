@@ -44,18 +44,14 @@ void ViewersPage::fetch(QObject* owner)
 void ViewersPage::showViewers(const QList<Viewer>& viewers)
 {
     m_viewers = viewers;
-    QStringList ids;
-    QList<QStringList> rows;
-    for (const Viewer& viewer : viewers) {
+    fillRows(*m_rows, viewers, &Viewer::id, [](const Viewer& viewer) {
         const QString jobs = (viewer.jobs.size() > 2 ? tr("%L1: ").arg(viewer.jobs.size()) : QString())
                              + viewer.jobNames.join(", ") + (viewer.folder.isEmpty() ? "" : " · " + viewer.folder);
         const QString state =
             QStringList{tr("Idle"), tr("Starting"), tr("Running"), tr("Failed")}[static_cast<int>(viewer.state)];
-        ids << viewer.id;
-        rows << QStringList{viewer.title, jobs, state, QLocale().toString(toLocal(viewer.expiresAt), "ddd HH:mm"),
-                            viewer.state == ViewerState::Ready ? QString() : viewer.message};
-    }
-    m_rows->setRows(ids, rows);
+        return QStringList{viewer.title, jobs, state, QLocale().toString(toLocal(viewer.expiresAt), "ddd HH:mm"),
+                           viewer.state == ViewerState::Ready ? QString() : viewer.message};
+    });
     if (!m_table->selectionModel()->hasSelection())
         m_table->selectRow(0);
     setEmptyText("external", tr("No viewers"),
@@ -67,8 +63,7 @@ void ViewersPage::showViewers(const QList<Viewer>& viewers)
 void ViewersPage::offerActions()
 {
     m_tools->setVisible(!m_viewers.isEmpty());
-    const std::optional<QString> why =
-        selected().id.isEmpty() ? std::optional(tr("Select a viewer first.")) : std::nullopt;
+    const std::optional<QString> why = reasonIf(selected().id.isEmpty(), tr("Select a viewer first."));
     offer(m_open, tr("Show it in the browser"), why);
     offer(m_copy, tr("Whoever has it can use it until it expires"), why);
     offer(m_stop, tr("End the tool, and its link"), why);

@@ -4,7 +4,6 @@
 #include "models/domain/launch/CommandLine.h"
 #include "models/domain/spec/JobFields.h"
 #include "models/snapshot/Project.h"
-#include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"
 
 #include <QDir>
@@ -32,24 +31,18 @@ CodeSection::CodeSection(WizardStep& step) : m_step(step)
                                  browseButton(m_folder, disk, PathKind::Folder, tr("Choose the code folder")));
     for (const char* key : {"workdir", "code", "snapshot", "link"})
         m_step.placeErrors(key, folder);
-    m_startInField = new FormField(tr("Start in"), m_startIn);
     m_startIn->setToolTip(jobField("startIn").help);
     m_step.placeErrors("startIn", m_startInField);
     QBoxLayout* folders = row({{folder, 3}, {m_startInField, 1}});
     folders->setAlignment(folder, Qt::AlignTop);
     folders->setAlignment(m_startInField, Qt::AlignTop);
-    m_codeHint = makeParagraph({}, Type::Caption);
 
     m_code = new Disclosure(tr("What to run"), column({m_runs, m_startupField, m_commandField, folders,
                                                        column({m_codeMode, m_codeHint}, space::xs), m_links},
                                                       10));
 
     setLayout(column({m_code}));
-    connectEditors();
-}
 
-void CodeSection::connectEditors()
-{
     connect(m_runs, &ChoiceRow::chosen, this, [this](int runs) {
         if (runs == ShellCommand && m_command->document()->isEmpty() && !spec().startupFile.isEmpty())
             m_command->setPlainText(commandLineOf({.startupFile = spec().startupFile}));
@@ -72,8 +65,7 @@ void CodeSection::connectEditors()
             moveIntoStartFolder();
         storeFolder();
     });
-    connect(m_links, &LinkList::edited, this,
-            [this] { m_step.draft().edit("link", [this](JobSpec& spec) { spec.link = m_links->links(); }); });
+    connect(m_links, &LinkList::edited, this, [this] { m_step.store("link", &JobSpec::link, m_links->links()); });
 }
 
 void CodeSection::load()
@@ -118,15 +110,13 @@ void CodeSection::refresh()
                           : tr("The job runs in this folder, and sees later edits to it."),
         tr("The code exactly as the original job had it, without later edits.")
             + (spec().commit.isEmpty() ? QString() : ' ' + tr("Git commit: %1.").arg(spec().commit))};
-    QString hint;
+    QString hint = hints[m_codeMode->current()];
     if (spec().code.as<BuiltInCode>())
         hint = tr("This script comes with Trainyard. The job runs its own copy.");
     else if (spec().code.as<FolderInData>())
         hint = tr("This folder of a data source is copied when you create the training.");
     else if (spec().code.as<GitRepository>())
         hint = tr("The repository is cloned when you create the training. Add #branch to choose one.");
-    else
-        hint = hints[m_codeMode->current()];
     m_codeHint->setText(hint);
 }
 

@@ -5,6 +5,7 @@
 #include "ui/pages/wizard/steps/WizardStep.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Disclosure.h"
+#include "ui/widgets/Labels.h"
 
 namespace ty::ui {
 
@@ -27,7 +28,6 @@ private:
     Disk codeDisk() const { return {&m_step.draft().server(), m_codeMode->current() == InPlace, m_step.farCluster()}; }
     /// Whether the job runs where this computer's folders are not.
     bool runsElsewhere() const { return m_step.draft().server().isRemote() || !m_step.farCluster().isEmpty(); }
-    void connectEditors();
     void storeWhatRuns();
     void storeFolder();
     void lookForLinks();
@@ -41,12 +41,12 @@ private:
     QLineEdit* m_folder = makeLineEdit({}, Type::Code);
     QLineEdit* m_startIn = makeLineEdit(tr("Its top"), Type::Code);
     ChoiceRow* m_codeMode = new ChoiceRow({tr("Run a snapshot"), tr("Run in place"), tr("Same snapshot")});
-    QLabel* m_codeHint = nullptr;
+    QLabel* m_codeHint = makeParagraph({}, Type::Caption);
     LinkList* m_links = new LinkList;
     Disclosure* m_code = nullptr;
     FormField* m_startupField = nullptr;
     FormField* m_commandField = nullptr;
-    FormField* m_startInField = nullptr;
+    FormField* m_startInField = new FormField(tr("Start in"), m_startIn);
     bool m_namesJob = false; ///< The name follows the startup file, until the user gives one.
     /// What the editors cannot spell, such as a command that is a list, is kept from here until edited.
     JobSpec m_loaded;

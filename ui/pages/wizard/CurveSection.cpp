@@ -7,10 +7,8 @@
 
 namespace ty::ui {
 
-CurveSection::CurveSection(WizardStep& step) : m_step(step)
+CurveSection::CurveSection(WizardStep& step) : m_step(step), m_tensorboard(makeCheckBox(jobField("tensorboard").label))
 {
-    m_tensorboard->setText(jobField("tensorboard").label);
-    m_tensorboard->setAccessibleName(m_tensorboard->text());
     m_curves = new Disclosure(tr("Where curves come from"),
                               column({m_step.fieldFor("logdir", m_logdir, jobField("logdir").help),
                                       m_step.placeErrors("curvePatterns", m_patterns),
@@ -18,21 +16,16 @@ CurveSection::CurveSection(WizardStep& step) : m_step(step)
                                      10));
     connect(m_firstCurves, &QLineEdit::textEdited, this, [this](const QString& text) {
         QList<FieldError> none;
-        m_step.draft().edit("firstCurves", [&](JobSpec& spec) {
-            spec.firstCurves = FieldReader(DocumentNode::of(text), none).words();
-        });
+        m_step.store("firstCurves", &JobSpec::firstCurves, FieldReader(DocumentNode::of(text), none).words());
     });
     connect(m_tensorboard, &QCheckBox::clicked, this,
-            [this](bool on) { m_step.draft().edit("tensorboard", [on](JobSpec& spec) { spec.tensorboard = on; }); });
+            [this](bool on) { m_step.store("tensorboard", &JobSpec::tensorboard, on); });
     connect(m_logdir, &QLineEdit::textEdited, this, [this](const QString& text) {
-        m_step.draft().edit("logdir", [&](JobSpec& spec) {
-            spec.logdir = text.startsWith('~') ? typedPath(text, {&m_step.draft().server(), true, m_step.farCluster()})
-                                               : text.trimmed();
-        });
+        const Disk disk{&m_step.draft().server(), true, m_step.farCluster()};
+        m_step.store("logdir", &JobSpec::logdir, text.startsWith('~') ? typedPath(text, disk) : text.trimmed());
     });
-    connect(m_patterns, &PatternEditor::edited, this, [this] {
-        m_step.draft().edit("curvePatterns", [this](JobSpec& spec) { spec.curvePatterns = m_patterns->patterns(); });
-    });
+    connect(m_patterns, &PatternEditor::edited, this,
+            [this] { m_step.store("curvePatterns", &JobSpec::curvePatterns, m_patterns->patterns()); });
     setLayout(column(
         {row({m_tensorboard, {makeParagraph(jobField("tensorboard").help, Type::Caption), 1}}, space::m), m_curves},
         10));

@@ -20,7 +20,7 @@ public:
 
 private:
     WizardStep& m_step;
-    QCheckBox* m_tensorboard = new QCheckBox;
+    QCheckBox* m_tensorboard;
     QLineEdit* m_logdir = makeLineEdit(tr("Found automatically"), Type::Code);
     QLineEdit* m_firstCurves = makeLineEdit(tr("The losses"), Type::Code);
     PatternEditor* m_patterns = new PatternEditor;

@@ -38,14 +38,13 @@ void DeploymentEditor::setDeployment(const Deployment& deployment)
         const QString key = "compute." + compute.key;
         values.set(key, compute);
         if (std::ranges::count(entries, key, &FormEntry::key) == 0)
-            entries << FormEntry{key,
-                                 tr("%1's compute").arg(label(*fromKey<Role>(compute.key))),
-                                 tr("The usual"),
-                                 FormEntry::Editor::Item,
-                                 {"type", {keyOf(deployment.type)}},
-                                 {},
-                                 LibraryKind::Compute,
-                                 2};
+            entries << FormEntry{.key = key,
+                                 .label = tr("%1's compute").arg(label(*fromKey<Role>(compute.key))),
+                                 .hint = tr("The usual"),
+                                 .editor = FormEntry::Editor::Item,
+                                 .when = {"type", {keyOf(deployment.type)}},
+                                 .items = LibraryKind::Compute,
+                                 .width = 2};
     }
     m_fields->setEntries(entries);
     m_types->setCurrent(static_cast<int>(deployment.type));

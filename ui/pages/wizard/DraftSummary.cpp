@@ -107,13 +107,9 @@ QWidget* makeDraftSummary(JobDraft& draft)
     QWidget* willRun = panel(column({makeLabel(Tr::tr("Will run"), Type::Body, ColorRole::Muted),
                                      panel(padded(column({command}), space::s), "well"), place},
                                     6));
-    QWidget* card = panel(
-        padded(
-            column({scrolling(padded(
-                column({makeLabel(Tr::tr("Summary"), Type::Heading), rows, rule(), willRun, start, stretch}, space::m),
-                space::l))}),
-            1),
-        "card");
+    QLayout* content =
+        column({makeLabel(Tr::tr("Summary"), Type::Heading), rows, rule(), willRun, start, stretch}, space::m);
+    QWidget* card = panel(padded(column({scrolling(padded(content, space::l))}), 1), "card");
     card->setFixedWidth(256);
 
     const auto show = [=, &draft] {

@@ -1,8 +1,6 @@
 #include "ui/pages/wizard/ModelPicker.h"
 
 #include "models/domain/spec/SpecPaths.h"
-#include "ui/forms/FormField.h"
-#include "ui/pages/common/PathChoice.h"
 #include "ui/widgets/Layout.h"
 
 namespace ty::ui {

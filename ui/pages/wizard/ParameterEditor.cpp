@@ -72,12 +72,9 @@ void ParameterEditor::load(const JobSpec& spec, const TemplateForm* form)
             pairs.emplace_back(parameter.name, valueText(parameter));
     }
     QList<FormEntry> entries;
-    m_declaredNames.clear();
     m_hasSensitive = std::ranges::any_of(shown.parameters, &DeclaredParameter::sensitive);
-    for (const DeclaredParameter& declared : std::as_const(shown.parameters)) {
+    for (const DeclaredParameter& declared : std::as_const(shown.parameters))
         entries << entryFor(declared);
-        m_declaredNames << declared.name;
-    }
     m_declared->setEntries(entries);
     m_declared->setValues(values);
     m_declared->setVisible(!entries.isEmpty());
@@ -90,9 +87,9 @@ void ParameterEditor::load(const JobSpec& spec, const TemplateForm* form)
 void ParameterEditor::storeIn(JobSpec& spec) const
 {
     QList<Parameter> parameters;
-    for (const QString& name : m_declaredNames) {
-        if (const DocumentNode value = m_declared->values().value(name); !value.isNull())
-            parameters << Parameter{name, {value.text}};
+    for (const DeclaredParameter& declared : m_form.parameters) {
+        if (const DocumentNode value = m_declared->values().value(declared.name); !value.isNull())
+            parameters << Parameter{declared.name, {value.text}};
     }
     for (const PairEditor::Pair& pair : m_others->pairs())
         parameters << parameterFrom(pair, m_loaded);

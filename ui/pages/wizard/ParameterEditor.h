@@ -23,7 +23,6 @@ private:
     FieldSet* m_declared;
     PairEditor* m_others;
     FieldRows* m_hidden;
-    QStringList m_declaredNames;
     bool m_hasSensitive = false;
     QList<Parameter> m_loaded; ///< What the editors cannot spell is kept from here until it is edited.
 };

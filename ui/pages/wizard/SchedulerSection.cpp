@@ -1,6 +1,5 @@
 #include "ui/pages/wizard/SchedulerSection.h"
 
-#include "models/client/transfer/Placement.h"
 #include "models/domain/spec/JobFields.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Dialogs.h"
@@ -103,15 +102,10 @@ void SchedulerSection::showScript()
     text->setAccessibleName(title);
     text->setFixedHeight(std::min(440, window()->height() - 240));
     QPushButton* copy = makeButton(tr("Copy and close"), ButtonKind::Primary);
-    openCopyDialog(
-        this, title,
-        column({text,
-                makeParagraph(
-                    isSlurm()
-                        ? tr("Slurm starts Trainyard's runner on each node, and that runs your command.")
-                        : tr("Trainyard copies its runner, your code and your command into each pod as that starts."),
-                    Type::Caption)}),
-        copy, script, 780);
+    const QString about =
+        isSlurm() ? tr("Slurm starts Trainyard's runner on each node, and that runs your command.")
+                  : tr("Trainyard copies its runner, your code and your command into each pod as that starts.");
+    openCopyDialog(this, title, column({text, makeParagraph(about, Type::Caption)}), copy, script, 780);
 }
 
 } // namespace ty::ui

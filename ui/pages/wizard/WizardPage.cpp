@@ -78,10 +78,8 @@ QWidget* WizardPage::makeSaveButton()
 void WizardPage::addSteps(QBoxLayout* rail)
 {
     JobDraft& draft = *m_draft;
-    auto* name = new NameStep(draft);
-    m_steps = {new ProjectStep(draft),     new TemplateStep(draft), name,
-               new EnvironmentStep(draft), new ComputeStep(draft),  new DataStep(draft),
-               new LifeCycleStep(draft)};
+    m_steps = {new ProjectStep(draft), new TemplateStep(draft), new NameStep(draft),     new EnvironmentStep(draft),
+               new ComputeStep(draft), new DataStep(draft),     new LifeCycleStep(draft)};
     for (int i = 0; i < m_steps.size(); ++i) {
         m_rail << new StepButton(i + 1, m_steps[i]->title());
         rail->addWidget(m_rail[i]);
@@ -147,7 +145,7 @@ void WizardPage::startWith(const LibraryItem& fromTemplate)
 void WizardPage::replaceDraft(const std::function<void()>& start)
 {
     if (const QString loss = lossOnQuit(); !loss.isEmpty())
-        confirm(this, tr("Replace your draft?"), column({makeParagraph(loss)}), tr("Replace"), start);
+        confirm(this, tr("Replace your draft?"), loss, tr("Replace"), start);
     else
         start();
 }
@@ -200,19 +198,15 @@ void WizardPage::goTo(int step)
         m_left << m_panes->currentIndex();
     m_panes->setCurrentIndex(step);
     m_rail[step]->setChecked(true);
-    if (!m_rail[step]->hasFocus())
-        focusStep(step);
+    if (!m_rail[step]->hasFocus()) {
+        if (gallery())
+            gallery()->focusChosen();
+        else if (QWidget* first = m_steps[step]->focusProxy())
+            bringIntoView(first);
+        else
+            m_steps[step]->setFocus();
+    }
     showState();
-}
-
-void WizardPage::focusStep(int step)
-{
-    if (gallery())
-        gallery()->focusChosen();
-    else if (QWidget* first = m_steps[step]->focusProxy())
-        bringIntoView(first);
-    else
-        m_steps[step]->setFocus();
 }
 
 void WizardPage::refresh()
@@ -333,8 +327,7 @@ void WizardPage::cancel()
         setBusy({});
     } else if (m_draft->hasEdits()) {
         confirm(this, tr("Discard this draft?"),
-                column({makeParagraph(tr(
-                    "What you have entered is lost. To keep it and look at the list, choose Trainings at the side."))}),
+                tr("What you have entered is lost. To keep it and look at the list, choose Trainings at the side."),
                 tr("Discard"), leave);
     } else {
         leave();

@@ -41,7 +41,6 @@ private:
     /// Of the current step. It may be null.
     CardGallery* gallery() const;
     void goTo(int step);
-    void focusStep(int step);
     void refresh();
     void showState();
     void replaceDraft(const std::function<void()>& start);

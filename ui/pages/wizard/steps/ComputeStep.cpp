@@ -4,7 +4,6 @@
 #include "models/domain/spec/SpecParts.h"
 #include "ui/pages/clusters/ClusterTest.h"
 #include "ui/pages/library/ItemCard.h"
-#include "ui/widgets/Controls.h"
 #include "ui/widgets/Layout.h"
 
 namespace ty::ui {
@@ -54,7 +53,8 @@ ComputeStep::ComputeStep(JobDraft& draft)
     onPick(m_gallery, LibraryKind::Compute, [this](const LibraryItem& item) { pick(item); });
     connect(m_size, &CompoundEditor::edited, this, [this] { storeSize(false); });
     connect(m_extras, &CompoundEditor::edited, this, [this] { storeSize(true); });
-    connect(m_deployment, &CompoundEditor::edited, this, &ComputeStep::storeDeployment);
+    connect(m_deployment, &CompoundEditor::edited, this,
+            [this] { storeForm("deployment", &JobSpec::deployment, m_deployment->value()); });
     connect(m_cluster, &ItemPicker::picked, this, [this, &draft] { draft.moveToCluster(QString(m_cluster->name())); });
     connect(m_connect, &QPushButton::clicked, this,
             [this, &draft] { openClusterTest(this, draft.server(), draft.cluster()); });
@@ -101,14 +101,8 @@ void ComputeStep::refresh()
     }));
     const ClusterStatus status = draft().server().statusOf(spec().cluster);
 
-    QString hint;
-    if (!spec().isOnCluster())
-        hint = QString();
-    else if (status.state == ClusterState::Ready)
-        hint = status.inventory();
-    else
-        hint = label(status.state);
-    m_clusterField->setHint(hint);
+    const QString state = status.state == ClusterState::Ready ? status.inventory() : label(status.state);
+    m_clusterField->setHint(spec().isOnCluster() ? state : QString());
     m_connect->setVisible(spec().isOnCluster() && status.state != ClusterState::Ready);
     std::ranges::for_each(m_schedulers, &SchedulerSection::refresh);
 }
@@ -135,13 +129,7 @@ void ComputeStep::storeSize(bool keepsName)
         values.add(extra.key, extra);
     Compute compute = draft().read("compute", values).compute.value_or(Compute{});
     compute.name = keepsName ? card : QString();
-    draft().edit("compute", [&compute](JobSpec& spec) { spec.compute = compute; });
-}
-
-void ComputeStep::storeDeployment()
-{
-    const JobSpec part = draft().read("deployment", m_deployment->value());
-    draft().edit("deployment", [&part](JobSpec& spec) { spec.deployment = part.deployment; });
+    store("compute", &JobSpec::compute, compute);
 }
 
 } // namespace ty::ui

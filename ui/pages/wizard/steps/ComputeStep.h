@@ -22,7 +22,6 @@ private:
     void pick(const LibraryItem& item);
     void loadSize();
     void storeSize(bool keepsName);
-    void storeDeployment();
 
     CardGallery* m_gallery = new CardGallery(tr("Compute resource"), tr("Search resources"));
     FieldSet* m_size;

@@ -1,6 +1,5 @@
 #include "ui/pages/wizard/steps/DataStep.h"
 
-#include "models/client/transfer/Placement.h"
 #include "models/domain/job/JobName.h"
 #include "models/domain/spec/JobFields.h"
 #include "models/domain/spec/SpecParts.h"
@@ -42,7 +41,7 @@ DataStep::DataStep(JobDraft& draft)
     });
     connect(m_sources, &CompoundEditor::edited, this, [this, &draft] {
         m_shown = draft.read("data", m_sources->rows()).dataSources();
-        draft.edit("data", [this](JobSpec& spec) { spec.data = m_shown; });
+        store("data", &JobSpec::data, m_shown);
     });
     connect(m_locations, &LocationList::supplied, &draft, &JobDraft::checkAgain);
     connect(m_locations, &LocationList::located, this, [&draft](const LibraryItem& item) {
@@ -50,10 +49,8 @@ DataStep::DataStep(JobDraft& draft)
             std::ranges::replace(*spec.data, item.name, item.spec.dataSources().first(), &DataSource::name);
         });
     });
-    connect(m_exports, &CompoundEditor::edited, this, [this, &draft] {
-        const JobSpec part = draft.read("outputs", m_exports->rows());
-        draft.edit("outputs", [&part](JobSpec& spec) { spec.outputs = part.outputs; });
-    });
+    connect(m_exports, &CompoundEditor::edited, this,
+            [this] { storeForm("outputs", &JobSpec::outputs, m_exports->rows()); });
 }
 
 QString DataStep::choice() const
@@ -127,8 +124,7 @@ void DataStep::refresh()
                           + (input.formats.isEmpty() ? QString()
                                                      : ' ' + tr("It reads %1.").arg(formatsText(input.formats)));
     }
-    m_wanted->setText(wanted.join('\n'));
-    m_wanted->setVisible(!wanted.isEmpty());
+    showText(m_wanted, wanted.join('\n'));
 
     const QStringList formats = TemplateForm{.inputs = inputs()}.formats();
     const QList<Card> cards = cardsOf(LibraryKind::Data, [&](Card& card, const LibraryItem& item) {
@@ -136,7 +132,7 @@ void DataStep::refresh()
             std::ranges::any_of(m_shown, [&item](const DataSource& source) { return isSourceOf(source, item); });
         if (const QString format = item.spec.dataSources().value(0).format;
             !format.isEmpty() && !formats.isEmpty() && !formats.contains(format))
-            std::tie(card.note, card.noteColorRole) = std::pair(tr("Wrong format: %1").arg(format), ColorRole::Warning);
+            card.warn(tr("Wrong format: %1").arg(format));
     });
     m_gallery->setCards(cards
                         + QList<Card>{{.key = addFolderKey, .title = tr("A folder, just this once"), .addsOne = true}});
@@ -156,7 +152,7 @@ void DataStep::toggle(const LibraryItem& item)
     if (sources.removeIf([&item](const DataSource& source) { return isSourceOf(source, item); }) == 0)
         sources << item.spec.dataSources();
     draft().setTypingErrors("data", {});
-    draft().edit("data", [&sources](JobSpec& spec) { spec.data = sources; });
+    store("data", &JobSpec::data, sources);
 }
 
 void DataStep::addFolder(const QString& path)
@@ -164,7 +160,7 @@ void DataStep::addFolder(const QString& path)
     const QString name = freeName(path.section('/', -1), [this](const QString& taken) {
         return std::ranges::count(m_shown, taken, &DataSource::name) > 0;
     });
-    draft().edit("data", [&](JobSpec& spec) { spec.data = m_shown + QList<DataSource>{{name, path}}; });
+    store("data", &JobSpec::data, m_shown + QList<DataSource>{{name, path}});
 }
 
 } // namespace ty::ui

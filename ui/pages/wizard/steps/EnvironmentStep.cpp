@@ -2,7 +2,7 @@
 
 #include "models/domain/spec/JobFields.h"
 #include "models/domain/spec/SpecParts.h"
-#include "ui/pages/common/EnvironmentKind.h"
+#include "ui/pages/library/ItemForm.h"
 #include "ui/widgets/Layout.h"
 
 namespace ty::ui {
@@ -47,8 +47,8 @@ EnvironmentStep::EnvironmentStep(JobDraft& draft)
         bringIntoView(m_own->editorOf(spec().isInContainer() ? "image" : "path"));
     });
     connect(m_own, &CompoundEditor::edited, this, &EnvironmentStep::storeOwn);
-    connect(m_location, &LocationList::located, this, [this, &draft](const LibraryItem& item) {
-        draft.edit("environment", [&item](JobSpec& spec) { spec.environment = item.spec.environment; });
+    connect(m_location, &LocationList::located, this, [this](const LibraryItem& item) {
+        store("environment", &JobSpec::environment, item.spec.environment);
         load();
     });
     // Such as the job that builds it.
@@ -56,10 +56,8 @@ EnvironmentStep::EnvironmentStep(JobDraft& draft)
         if (job.cluster == draft.cluster() && job.status == JobStatus::Completed && !draft.plan())
             draft.checkAgain();
     });
-    connect(m_framework, &CompoundEditor::edited, this, [this, &draft] {
-        draft.edit("framework", [this](JobSpec& spec) {
-            spec.framework = fromKey<Framework>(m_framework->values().value("framework").text);
-        });
+    connect(m_framework, &CompoundEditor::edited, this, [this] {
+        store("framework", &JobSpec::framework, fromKey<Framework>(m_framework->values().value("framework").text));
     });
     connect(variables, &CompoundEditor::edited, this, &EnvironmentStep::storeVariables);
 }
@@ -106,10 +104,9 @@ void EnvironmentStep::refresh()
             std::tie(card.title, card.detail) =
                 std::pair(tr("The cluster's own"), tr("The programs installed on %1").arg(spec().cluster));
         if (!item.spec.isInContainer() && library().capabilitiesOf(spec().cluster).needsContainer)
-            std::tie(card.note, card.noteColorRole) = std::pair(tr("Has no image"), ColorRole::Warning);
+            card.warn(tr("Has no image"));
         if (const QStringList missing = form ? item.lacks(form->packages) : QStringList(); !missing.isEmpty())
-            std::tie(card.note, card.noteColorRole) =
-                std::pair(tr("Lacks %1").arg(missing.join(", ")), ColorRole::Warning);
+            card.warn(tr("Lacks %1").arg(missing.join(", ")));
     });
     m_gallery->setCards(cards
                         + QList<Card>{{.key = ownEnvironmentKey,
@@ -148,8 +145,7 @@ void EnvironmentStep::pick(const LibraryItem& item)
 
 void EnvironmentStep::storeOwn(const QString& key)
 {
-    const JobSpec part = draft().read("environment", m_own->values());
-    draft().edit("environment." + key, [&part](JobSpec& spec) { spec.environment = part.environment; });
+    store("environment." + key, &JobSpec::environment, draft().read("environment", m_own->values()).environment);
 }
 
 void EnvironmentStep::storeVariables()
@@ -164,7 +160,7 @@ void EnvironmentStep::storeVariables()
             unfilled << FieldError{"env." + variables.last().name, tr("Choose the credential that fills it.")};
     }
     draft().setTypingErrors("env", unfilled);
-    draft().edit("env", [&variables](JobSpec& spec) { spec.env = variables; });
+    store("env", &JobSpec::env, variables);
 }
 
 } // namespace ty::ui

@@ -24,7 +24,7 @@ void ProjectStep::refresh()
     m_gallery->setCards(cardsOf(LibraryKind::Project, [this](Card& card, const LibraryItem& item) {
         card.isChosen = item.name == spec().project;
         if (draft().server().member().roleIn(item.name) == MemberRole::Viewer)
-            std::tie(card.note, card.noteColorRole) = std::pair(tr("You can only view it"), ColorRole::Warning);
+            card.warn(tr("You can only view it"));
     }));
 }
 

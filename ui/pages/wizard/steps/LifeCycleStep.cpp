@@ -47,7 +47,10 @@ LifeCycleStep::LifeCycleStep(JobDraft& draft)
                 draft.spec());
         });
     });
-    const auto heading = [](const QString& text) { return makeLabel(text, Type::Strong); };
+    const auto heading = [](const QString& key) {
+        return column({makeLabel(jobField(key).label, Type::Strong), makeParagraph(jobField(key).help, Type::Caption)},
+                      2);
+    };
     setLayout(column(
         {makeLabel(title(), Type::Heading),
          row({{switchField("urgent", &JobSpec::urgent), 1}, {switchField("preemptible", &JobSpec::preemptible), 1}},
@@ -59,20 +62,15 @@ LifeCycleStep::LifeCycleStep(JobDraft& draft)
               {valueField("costLimit", &JobSpec::costLimit, tr("None")), 1},
               {valueField("stopGrace", &JobSpec::stopGrace, exactDuration(defaultStopGrace)), 1}},
              space::m),
-         column({heading(jobField("checkpoints").label), makeParagraph(jobField("checkpoints").help, Type::Caption)},
-                2),
-         placeErrors("checkpoints", new FormField({}, m_checkpoints)),
-         row({{column({heading(jobField("webhooks").label), makeParagraph(jobField("webhooks").help, Type::Caption)},
-                      2),
-               1},
-              makeSigningKeyButton(draft.server())}),
+         heading("checkpoints"), placeErrors("checkpoints", new FormField({}, m_checkpoints)),
+         row({{heading("webhooks"), 1}, makeSigningKeyButton(draft.server())}),
          placeErrors("webhooks", new FormField({}, m_webhooks)), stretch},
         space::l));
     connect(&draft.server(), &ServerSession::rightsChanged, this, &LifeCycleStep::offerUrgent);
 
     connect(m_checkpoints, &CompoundEditor::edited, this, [this, &draft] {
         m_shownCheckpoints = draft.read("checkpoints", m_checkpoints->values()).checkpoints;
-        draft.edit("checkpoints", [this](JobSpec& spec) { spec.checkpoints = m_shownCheckpoints; });
+        store("checkpoints", &JobSpec::checkpoints, m_shownCheckpoints);
     });
     connect(m_webhooks, &CompoundEditor::edited, this, &LifeCycleStep::storeWebhooks);
 }
@@ -82,18 +80,15 @@ FormField* LifeCycleStep::valueField(const QString& key, std::optional<T> JobSpe
 {
     QLineEdit* edit = m_values[key] = makeLineEdit(blank);
     connect(edit, &QLineEdit::textEdited, this, [=, this](const QString& text) {
-        const JobSpec part = draft().read(key, text.trimmed().isEmpty() ? DocumentNode() : DocumentNode::of(text));
-        draft().edit(key, [&](JobSpec& spec) { spec.*member = part.*member; });
+        storeForm(key, member, text.trimmed().isEmpty() ? DocumentNode() : DocumentNode::of(text));
     });
     return fieldFor(key, edit, jobField(key).help);
 }
 
 FormField* LifeCycleStep::switchField(const QString& key, std::optional<bool> JobSpec::* member)
 {
-    QCheckBox* box = m_switches[key] = new QCheckBox(jobField(key).label);
-    box->setAccessibleName(box->text());
-    connect(box, &QCheckBox::clicked, this,
-            [=, this](bool on) { draft().edit(key, [=](JobSpec& spec) { spec.*member = on; }); });
+    QCheckBox* box = m_switches[key] = makeCheckBox(jobField(key).label);
+    connect(box, &QCheckBox::clicked, this, [=, this](bool on) { store(key, member, on); });
     return placeErrors(key, new FormField({}, box, jobField(key).help));
 }
 
@@ -155,8 +150,7 @@ void LifeCycleStep::storeWebhooks()
     DocumentNode list = DocumentNode::list();
     for (const DocumentNode& row : m_webhooks->rows().children)
         list.children.push_back(webhookOfRow(row));
-    const JobSpec part = draft().read("webhooks", list); // An empty list also replaces a template's.
-    draft().edit("webhooks", [&part](JobSpec& spec) { spec.webhooks = part.webhooks; });
+    storeForm("webhooks", &JobSpec::webhooks, list); // An empty list also replaces a template's.
 }
 
 } // namespace ty::ui

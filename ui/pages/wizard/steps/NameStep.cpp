@@ -9,13 +9,6 @@ namespace ty::ui {
 NameStep::NameStep(JobDraft& draft) : WizardStep(draft, tr("Name"))
 {
     m_style->addItems({"--name=value", "--name value", tr("name=value (Hydra)"), tr("Not passed")});
-    setLayout(makeForm());
-    setFocusProxy(m_name);
-    connectEditors();
-}
-
-QLayout* NameStep::makeForm()
-{
     FormField* name = fieldFor("name", m_name);
     m_code = new CodeSection(*this);
     m_parametersField = placeErrors("parameters", new FormField({}, m_parameters));
@@ -23,33 +16,26 @@ QLayout* NameStep::makeForm()
     m_sweepField = placeErrors("sweep", new FormField({}, m_sweep));
     m_modelField = fieldFor("baseModel", m_model);
     m_curves = new CurveSection(*this);
-    return column({makeLabel(tr("Name and code"), Type::Heading),
-                   row({{name, 2}, {fieldFor("description", m_description), 3}}, space::m), m_code, m_modelField,
-                   gap(space::xs), row({makeLabel(jobField("parameters").label, Type::Strong), stretch, m_style}),
-                   m_parametersField, m_warning, gap(space::xs), makeLabel(jobField("sweep").label, Type::Strong),
-                   m_sweepField, gap(space::xs), m_curves, stretch},
-                  10);
-}
+    setLayout(column({makeLabel(tr("Name and code"), Type::Heading),
+                      row({{name, 2}, {fieldFor("description", m_description), 3}}, space::m), m_code, m_modelField,
+                      gap(space::xs), row({makeLabel(jobField("parameters").label, Type::Strong), stretch, m_style}),
+                      m_parametersField, m_warning, gap(space::xs), makeLabel(jobField("sweep").label, Type::Strong),
+                      m_sweepField, gap(space::xs), m_curves, stretch},
+                     10));
+    setFocusProxy(m_name);
 
-void NameStep::connectEditors()
-{
-    connect(&draft(), &JobDraft::nameSuggested, this, [this] { m_name->setText(spec().name); });
-    connect(m_name, &QLineEdit::textEdited, this,
-            [this](const QString& text) { draft().edit("name", [&text](JobSpec& spec) { spec.name = text; }); });
-    connect(m_description, &QLineEdit::textEdited, this, [this](const QString& text) {
-        draft().edit("description", [&text](JobSpec& spec) { spec.description = text; });
+    connect(&draft, &JobDraft::nameSuggested, this, [this] { m_name->setText(spec().name); });
+    connect(m_name, &QLineEdit::textEdited, this, [this](const QString& text) { store("name", &JobSpec::name, text); });
+    connect(m_description, &QLineEdit::textEdited, this,
+            [this](const QString& text) { store("description", &JobSpec::description, text); });
+    connect(m_model, &ModelPicker::edited, this, [this] { store("baseModel", &JobSpec::baseModel, m_model->model()); });
+    connect(m_parameters, &CompoundEditor::edited, this, [this, &draft](const QString& name) {
+        draft.edit(name.isEmpty() ? "parameters" : "parameters." + name,
+                   [this](JobSpec& spec) { m_parameters->storeIn(spec); });
     });
-    connect(m_model, &ModelPicker::edited, this,
-            [this] { draft().edit("baseModel", [this](JobSpec& spec) { spec.baseModel = m_model->model(); }); });
-    connect(m_parameters, &CompoundEditor::edited, this, [this](const QString& name) {
-        draft().edit(name.isEmpty() ? "parameters" : "parameters." + name,
-                     [this](JobSpec& spec) { m_parameters->storeIn(spec); });
-    });
-    connect(m_sweep, &CompoundEditor::edited, this,
-            [this] { draft().edit("sweep", [this](JobSpec& spec) { spec.sweep = m_sweep->sweep(); }); });
+    connect(m_sweep, &CompoundEditor::edited, this, [this] { store("sweep", &JobSpec::sweep, m_sweep->sweep()); });
     connect(m_style, &QComboBox::activated, this, [this](int index) {
-        draft().edit("parameterStyle",
-                     [index](JobSpec& spec) { spec.parameterStyle = static_cast<ParameterStyle>(index); });
+        store("parameterStyle", &JobSpec::parameterStyle, static_cast<ParameterStyle>(index));
     });
 }
 

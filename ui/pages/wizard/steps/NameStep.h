@@ -21,9 +21,6 @@ public:
     void refresh() override;
 
 private:
-    QLayout* makeForm();
-    void connectEditors();
-
     void loadParameters();
 
     QLineEdit* m_name = makeLineEdit();

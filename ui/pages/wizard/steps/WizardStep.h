@@ -34,6 +34,18 @@ public:
     FormContext formContext() const;
     /// The job's cluster, if that has a disk of its own.
     QString farCluster() const;
+    /// Sets one member of the draft, as the user's edit of `key`.
+    template <class T>
+    void store(const QString& key, T JobSpec::* member, const std::type_identity_t<T>& value) const
+    {
+        m_draft.edit(key, [&](JobSpec& spec) { spec.*member = value; });
+    }
+    /// The same for what a form holds, whose typing errors are noted.
+    template <class T>
+    void storeForm(const QString& key, T JobSpec::* member, const DocumentNode& values) const
+    {
+        store(key, member, m_draft.read(key, values).*member);
+    }
     /// The items that the job's project can use, and then the card that makes a new one.
     QList<Card> cardsOf(LibraryKind kind, const std::function<void(Card&, const LibraryItem&)>& adjust) const;
     /// `take` gets the item of the card that is picked, or the new one once it has been made.
