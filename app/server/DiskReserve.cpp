@@ -19,7 +19,7 @@ void DiskReserve::release()
     std::ignore = ::ftruncate(m_file.fd(), 0);
 }
 
-/// As far as there is room.
+/// Takes as much of the reserve as the disk has room for.
 void DiskReserve::refill()
 {
     constexpr qint64 piece = 512 * KiB;

@@ -96,14 +96,9 @@ Result<> FolderClaim::publish(const QByteArray& address)
     return written;
 }
 
-bool FolderClaim::hasOwnDatabase() const
-{
-    return isAt(m_database, m_data.database());
-}
-
 void FolderClaim::mend()
 {
-    if (!hasOwnDatabase()) {
+    if (!isAt(m_database, m_data.database())) {
         qCWarning(logServer, "%s has been removed or moved, so the server ends", qUtf8Printable(m_data.database()));
         QCoreApplication::quit();
         return;

@@ -25,7 +25,6 @@ public:
 
 private:
     bool lock();
-    bool hasOwnDatabase() const;
     void mend();
 
     DataFolder m_data;

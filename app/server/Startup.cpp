@@ -2,10 +2,9 @@
 
 #include "app/common/system/Process.h"
 #include "app/common/system/ProcessScope.h"
-#include "models/core/Text.h"
 #include "models/core/Units.h"
 
-#include <QDir>
+#include <QFileInfo>
 #include <QSocketNotifier>
 
 #include <csignal>
@@ -15,7 +14,6 @@
 #include <sched.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
-#include <sys/stat.h>
 #include <sys/un.h>
 #include <unistd.h>
 

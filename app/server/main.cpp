@@ -27,7 +27,6 @@
 #include "app/server/viewers/ViewerService.h"
 #include "app/server/webhooks/WebhookService.h"
 #include "models/core/Background.h"
-#include "models/core/Refusals.h"
 #include "models/core/Text.h"
 
 #include <QCommandLineParser>
@@ -204,8 +203,7 @@ Result<> runServer(Starter& starter)
         starter.reportReady();
         return {};
     }
-    if (!lock)
-        return lock.error();
+    TRY(lock);
     if (starter.isDetached())
         redirectOutputToLog(data);
     qputenv("TRAINYARD_HOME", data.path.toUtf8());

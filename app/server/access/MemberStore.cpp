@@ -91,10 +91,7 @@ void MemberStore::save(const Member& member)
     m_database.write("INSERT INTO members (name, document) VALUES (?1, ?2) ON CONFLICT DO UPDATE SET document = ?2",
                      {member.name, toJson(member)});
     const Member before = std::exchange(m_members[member.name.toCaseFolded()], member);
-    m_database.committed().then(this, [this, before, member](const Result<>& saved) {
-        if (saved)
-            emit changed(before, member);
-    });
+    m_database.onceSaved(this, [this, before, member] { emit changed(before, member); });
 }
 
 void MemberStore::renameProject(const QString& before, const QString& after)
@@ -110,7 +107,7 @@ void MemberStore::renameProject(const QString& before, const QString& after)
 
 QByteArray MemberStore::passwordHash(const QString& name) const
 {
-    return m_database.read("SELECT password FROM members WHERE name = ?", {name}).value(0).value(0).toByteArray();
+    return m_database.readValue("SELECT password FROM members WHERE name = ?", {name}).toByteArray();
 }
 
 void MemberStore::setPasswordHash(const QString& name, const QByteArray& hash)

@@ -1,5 +1,8 @@
 #include "app/server/access/Passwords.h"
 
+#include "models/core/Background.h"
+#include "models/core/Text.h"
+
 #include <sodium.h>
 
 #include <array>
@@ -13,6 +16,17 @@ QByteArray passwordBytes(const QString& password)
     return password.normalized(QString::NormalizationForm_KC).toUtf8();
 }
 
+Result<QByteArray> argonHashOf(const QString& password)
+{
+    const QByteArray bytes = passwordBytes(password);
+    std::array<char, crypto_pwhash_STRBYTES> hash{};
+    const int error = crypto_pwhash_str_alg(hash.data(), bytes.constData(), bytes.size(), 3,
+                                            crypto_pwhash_MEMLIMIT_INTERACTIVE, crypto_pwhash_ALG_ARGON2ID13);
+    if (error != 0)
+        return Error{ErrorCode::Internal, Tr::tr("There is too little memory to hash a password.")};
+    return QByteArray(hash.data());
+}
+
 } // namespace
 
 QString newPassword()
@@ -24,19 +38,15 @@ QString newPassword()
     return password;
 }
 
-QByteArray hashPassword(const QString& password)
+Call<QByteArray> hashPassword(const QString& password)
 {
-    const QByteArray bytes = passwordBytes(password);
-    std::array<char, crypto_pwhash_STRBYTES> hash{};
-    const int error = crypto_pwhash_str_alg(hash.data(), bytes.constData(), bytes.size(), 3,
-                                            crypto_pwhash_MEMLIMIT_INTERACTIVE, crypto_pwhash_ALG_ARGON2ID13);
-    return error == 0 ? QByteArray(hash.data()) : QByteArray();
+    return inBackground([password] { return argonHashOf(password); });
 }
 
 bool passwordMatches(const QByteArray& hash, const QString& password)
 {
     if (hash.isEmpty()) {
-        hashPassword(password);
+        std::ignore = argonHashOf(password);
         return false;
     }
     const QByteArray bytes = passwordBytes(password);

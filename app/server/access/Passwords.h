@@ -1,14 +1,14 @@
 #pragma once
 
-#include <QString>
+#include "models/core/Async.h"
 
 // Argon2id, with 64 MiB. Hashing and checking take a tenth of a second, so they belong on a worker thread.
 namespace ty::server {
 
 /// About 100 random bits, in groups that are easy to read out.
 QString newPassword();
-/// Empty if there was too little memory.
-QByteArray hashPassword(const QString& password);
+/// Hashes on a worker thread.
+Call<QByteArray> hashPassword(const QString& password);
 /// Takes as long for an empty hash, so the time does not tell whether a member exists.
 bool passwordMatches(const QByteArray& hash, const QString& password);
 

@@ -168,10 +168,7 @@ Result<> Tokens::revoke(const QString& member, const QString& name)
             continue;
         m_database.write("DELETE FROM tokens WHERE digest = ?", {token.key()});
         load();
-        m_database.committed().then(this, [this, holder](const Result<>& saved) {
-            if (saved)
-                emit ended(holder);
-        });
+        m_database.onceSaved(this, [this, holder] { emit ended(holder); });
         return {};
     }
     return Error{ErrorCode::NotFound, tr("There is no token named %1.").arg(inQuotes(name))};

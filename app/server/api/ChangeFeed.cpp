@@ -46,11 +46,6 @@ ChangeFeed::ChangeFeed(const JobStore& store, const JobRepository& repository, c
             [this](const Machine& machine) { add("machine", toJson(machine)); });
 }
 
-void ChangeFeed::announceStop()
-{
-    add("stopping", "{}");
-}
-
 void ChangeFeed::add(const QByteArray& type, const QByteArray& json, const QString& project, const QString& member)
 {
     m_changes.push_back({serverSentEvent(type, json, idOf(end())), project, member});

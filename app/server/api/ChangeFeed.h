@@ -23,7 +23,7 @@ public:
     void announceClusters() { add("clusters", "{}"); }
     void announceViewers() { add("viewers", "{}"); }
     /// Tells the watchers that the server is ending on purpose, so that they do not start another.
-    void announceStop();
+    void announceStop() { add("stopping", "{}"); }
 
 signals:
     void grew();

@@ -6,8 +6,8 @@
 
 namespace ty::server {
 
-/// Answers with what `next` gives, as fast as the client takes it. That is called on the pool, one call at a time,
-/// until it gives no bytes. If it gives nothing at all, the answer is broken off, so that the client knows.
+/// Responds with the pieces that `next` gives, as fast as the client takes them. `next` is called on the pool, one call
+/// at a time. An empty piece ends the response, and nullopt aborts it, so that the client sees the failure.
 void streamPieces(http::Exchange& exchange, const QByteArray& contentType,
                   std::function<std::optional<QByteArray>()> next);
 

@@ -75,7 +75,7 @@ Result<QList<FileEntry>> ReadableFiles::listAll(const QString& path, bool recurs
     const std::optional<QList<FileEntry>> given = submitted.list(plain, recursive);
     if (!given && !present)
         return present;
-    QList<FileEntry> entries = present ? *present : QList<FileEntry>();
+    QList<FileEntry> entries = present.value_or({});
     if (scope == FileScope::Results)
         return submitted.resultsAmong(entries, plain, *account);
     // The job may have put a file in the place of a folder.

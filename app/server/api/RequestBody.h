@@ -9,12 +9,10 @@ namespace ty::server {
 template <class T>
 Result<T> readBody(const RouteCall& call, const QList<Key<T>>& keys, const QString& example)
 {
-    const Result<DocumentNode> document = parseDocument(call.exchange.request().body);
-    if (!document)
-        return document.error();
+    const DocumentNode document = TRY(parseDocument(call.body()));
     T value;
     QList<FieldError> errors;
-    if (const FieldReader in(*document, errors); in.expectMap(example))
+    if (const FieldReader in(document, errors); in.expectMap(example))
         readKeys(in, keys, value);
     return errors.isEmpty() ? Result(value) : Error::at(errors);
 }

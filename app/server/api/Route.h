@@ -17,11 +17,13 @@ enum class Needs {
     EnterJob,
 };
 
-/// What a handler of several steps returns. The call lasts as long as its coroutine.
+/// A response or a refusal, for the router to send. The response to a GET goes at once. Any other waits for the commit.
+using Answer = Result<http::Response>;
+/// The outcome of a handler that responds through the exchange by itself. The call lasts as long as its coroutine.
 using Handled = Async<Result<>>;
 
-/// A function that answers through the call's exchange, or returns the refusal. After the call it takes references to
-/// the services that it uses, and to the `Job` if the route needs a right to one.
+/// A function that returns an `Answer`, or responds by itself and returns a `Result<>`. Either may be `Async`.
+/// After the call it takes references to the services that it uses, and to the `Job` if the route needs a right to one.
 class Handler {
 public:
     template <class Function>
@@ -46,14 +48,16 @@ private:
             return services.get<Needed>();
     }
 
-    static Handled asHandled(Result<> outcome) { co_return outcome; }
-    static Handled asHandled(Handled handled) { return handled; }
+    static Handled asHandled(const RouteCall&, Result<> outcome) { co_return outcome; }
+    static Handled asHandled(const RouteCall&, Handled handled) { return handled; }
+    static Handled asHandled(const RouteCall& call, Answer answer) { co_return call.send(answer); }
+    static Handled asHandled(const RouteCall& call, Async<Answer> flow) { co_return call.send(co_await flow); }
 
     template <class Outcome, class... Needed>
     static Bound bind(std::function<Outcome(RouteCall&, Needed&...)> function)
     {
         return [function](RouteCall& call, [[maybe_unused]] const ServiceRegistry& services) {
-            return asHandled(function(call, supply<Needed>(call, services)...));
+            return asHandled(call, function(call, supply<Needed>(call, services)...));
         };
     }
 
@@ -64,7 +68,7 @@ struct Route {
     QByteArray method;
     QString path; ///< Below its dialect's root.
     Needs needs = Needs::Admin;
-    QStringList parameters; ///< Of the query. Any other is refused, since it is likely a slip.
+    QStringList parameters; ///< Of the query. Any other is refused, since it is likely a typo.
     Handler handle;
 };
 

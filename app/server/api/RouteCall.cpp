@@ -105,6 +105,16 @@ Result<> forbid(const std::optional<QString>& why)
     return why ? Error{ErrorCode::Forbidden, *why} : Result<>();
 }
 
+Result<> RouteCall::send(const Result<http::Response>& answer) const
+{
+    const http::Response response = TRY(answer);
+    if (exchange.request().method == "GET")
+        exchange.respond(response);
+    else
+        respondWhenStored(response);
+    return {};
+}
+
 void RouteCall::respondWhenStored(const http::Response& response) const
 {
     database.committed().then(&exchange, [&exchange = exchange, response](const Result<>& saved) {
@@ -117,12 +127,6 @@ void RouteCall::respondCreated(const Job& made) const
     http::Response response = http::Response::json(made, 201);
     response.headers.emplace_back("Location", "/api/v1/jobs/" + made.id.toUtf8());
     respondWhenStored(response);
-}
-
-void RouteCall::respondFromPool(const std::function<http::Response(const Cancelled&)>& work) const
-{
-    inBackground(work).then(&exchange,
-                            [&exchange = exchange](const http::Response& response) { exchange.respond(response); });
 }
 
 } // namespace ty::server

@@ -27,6 +27,7 @@ public:
     {
     }
 
+    const QByteArray& body() const { return exchange.request().body; }
     QString text(const QString& name) const { return exchange.request().query.value(name); }
     bool flag(const QString& name);
     qint64 number(const QString& name, qint64 fallback, qint64 lowest,
@@ -70,8 +71,14 @@ public:
     /// The project that `project` names, or else the member's usual one.
     Result<QString> project() const;
 
-    /// Answers with what `work` gives on a worker thread.
-    void respondFromPool(const std::function<http::Response(const Cancelled&)>& work) const;
+    /// Responds with what `work()` or `work(const Cancelled&)` gives on a worker thread.
+    template <class Work>
+    void respondFromPool(Work work) const
+    {
+        inBackground(work).then(&exchange, std::bind_front(&http::Exchange::respond, &exchange));
+    }
+    /// Sends a handler's response, or returns its refusal. Only the response to a GET does not wait for the commit.
+    Result<> send(const Result<http::Response>& answer) const;
     /// Nobody hears of a change before it is on disk.
     void respondWhenStored(const http::Response& response) const;
     /// The same with 201 and the new job's address.

@@ -21,7 +21,7 @@ const Dialect& ownDialect()
 struct Destination {
     const Dialect* dialect = nullptr;
     const Route* route = nullptr;
-    QByteArrayList otherMethods; ///< That its path takes, if there is no route.
+    QByteArrayList otherMethods; ///< If there is no route: the methods that the path does take.
     QStringList ids;             ///< What stands for each `{…}`.
     std::optional<QString> project;
 
@@ -131,18 +131,14 @@ Result<Member> recognize(const ServiceRegistry& services, http::Exchange& exchan
     return *member;
 }
 
-RouteCall callOf(const ServiceRegistry& services, http::Exchange& exchange, const Caller& caller, const Member& member,
-                 const QStringList& ids)
+Handled callRoute(const ServiceRegistry& services, Destination to, http::Exchange& exchange, Caller caller,
+                  Member member)
 {
     const RequestBasics basics{services.get<Database>(), services.get<AuditLog>(), services.get<LibraryService>(),
                                services.get<JobFiles>()};
-    return {basics, exchange, caller, member, ids};
-}
-
-Handled callRoute(const ServiceRegistry& services, Destination to, RouteCall call)
-{
+    RouteCall call(basics, exchange, std::move(caller), std::move(member), to.ids);
     const Route& route = *to.route;
-    for (const auto& [name, value] : call.exchange.request().queryItems) {
+    for (const auto& [name, value] : exchange.request().queryItems) {
         if (route.parameters.contains(name) || to.dialect->ignoresUnknownParameters)
             continue;
         const QString hint = route.parameters.isEmpty() ? QString() : suggestion(name, route.parameters);
@@ -163,7 +159,7 @@ Handled followLink(RouteCall& call, const ServiceRegistry& services)
     const Destination to = destinationOf(call.exchange.request(), {});
     if (!to.route)
         co_return Error{ErrorCode::NotFound, Tr::tr("This link leads nowhere any more.")};
-    co_return co_await callRoute(services, to, callOf(services, call.exchange, link.maker, member, to.ids));
+    co_return co_await callRoute(services, to, call.exchange, link.maker, member);
 }
 
 Result<> refuseUnknownRoute(http::Exchange& exchange, const Destination& to)
@@ -183,13 +179,13 @@ Result<> refuseUnknownRoute(http::Exchange& exchange, const Destination& to)
 Handled handleRequest(const ServiceRegistry& services, http::Exchange& exchange, Destination to)
 {
     if (to.isPublic())
-        co_return co_await callRoute(services, to, callOf(services, exchange, {}, {}, to.ids));
-    // Again, since the token may have been revoked while the body came.
+        co_return co_await callRoute(services, to, exchange, Caller(), Member());
+    // The token is checked again, since it may have been revoked while the body came.
     const Caller caller = CO_TRY(to.dialect->identify(exchange.request(), services.get<Tokens>(), true));
     const Member member = CO_TRY(recognize(services, exchange, caller));
     if (!to.route)
         co_return refuseUnknownRoute(exchange, to);
-    co_return co_await callRoute(services, to, callOf(services, exchange, caller, member, to.ids));
+    co_return co_await callRoute(services, to, exchange, caller, member);
 }
 
 Async<> answer(const ServiceRegistry& services, http::Exchange& exchange, Destination to)

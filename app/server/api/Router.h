@@ -12,7 +12,7 @@ struct Dialect {
     /// Paths that begin so get its refusal if no dialect has a route for them.
     QStringList territory;
     QList<Route> routes;
-    /// Is asked before the body has come, on the network thread, and again with it.
+    /// Called on the network thread before the body has come, and on the main thread with the body.
     std::function<Result<Caller>(const http::Request&, const Tokens&, bool hasBody)> identify;
     /// Runs on the network thread.
     std::function<http::Response(const Error&)> refusal;

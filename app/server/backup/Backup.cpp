@@ -3,17 +3,17 @@
 #include "app/common/protocol/Snapshot.h"
 #include "app/server/backup/ClusterResults.h"
 #include "app/server/backup/TreeCopy.h"
+#include "app/server/jobs/files/SealedFiles.h"
 #include "models/core/Paths.h"
 #include "models/core/Refusals.h"
 #include "models/core/Text.h"
 #include "models/domain/job/JobName.h"
 
 #include <QDir>
+#include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
 
-#include "app/server/jobs/files/SealedFiles.h"
-#include <QJsonArray>
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -42,7 +42,8 @@ Result<SecretFilesOfJob> secretFilesOfJobs(const DataFolder& copy, const JobFile
     });
 }
 
-/// The backup has those of all disks in one place. `jobs` and `snapshots` may be links to another disk.
+/// The backup has the jobs and snapshots of all disks in one place. `jobs` and `snapshots` may be links to another
+/// disk.
 QList<Part> partsOf(const JobFiles& files, const DataFolder& copy)
 {
     const Account* own = &files.accounts->own();

@@ -114,8 +114,7 @@ struct Download {
                 break;
             piece = std::move(next->first());
         }
-        // A running job has replaced the file meanwhile, or the cluster has gone. Half a checkpoint must not pass for
-        // one.
+        // A running job has replaced the file, or the cluster has gone. Half a checkpoint must not look complete.
         if (copy.size() < file.size) {
             fs::remove(target / file.path);
             noteUnread(file.path);

@@ -58,7 +58,7 @@ Result<QString> keyFor(const RestoreRequest& request, const DataFolder& data)
             .arg(file));
 }
 
-/// Its runner would go on writing into the folder that takes the place of its own.
+/// The runner of such a job would go on writing into the folder that takes the place of its own.
 std::optional<QString> runningJob(const JobFiles& files)
 {
     for (const DataFolder& disk : files.disks->all()) {
@@ -115,7 +115,7 @@ private:
         discardDraft(path); // Of a restore that was interrupted.
     }
 
-    /// Each disk gets new ones, or a job would still be found in its old folder.
+    /// Each disk gets new folders for jobs and snapshots, or a job would still be found in its old folder.
     Result<> prepareFolders()
     {
         for (const DataFolder& disk : m_files.disks->all()) {
@@ -152,11 +152,10 @@ private:
             replace(m_data.database() + suffix);
         const QString file = draftOf(m_data.database());
         removeTree(file + "-wal");
-        if (const Result<> copied = Database::copy(m_backup.database(), file); !copied)
+        if (!Database::copy(m_backup.database(), file))
             return refusal(Tr::tr("%1 is damaged, or the disk is full.").arg(m_backup.database()));
         const std::unique_ptr<Database> database = TRY(Database::open(file));
-        const QStringList notes = TRY(settleRestored(*database, m_data.database(), m_files, manifest.madeAt));
-        m_notes = notes;
+        m_notes = TRY(settleRestored(*database, m_data.database(), m_files, manifest.madeAt));
 
         if (key.isEmpty())
             m_notes << Tr::tr("The secrets could not be opened. Enter the credentials again.");

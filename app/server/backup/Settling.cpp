@@ -52,10 +52,7 @@ void renewTrash(JobStore& store)
 /// Gives the members whom it has disabled, since only the backup knows them.
 QStringList keepPresentAccess(Database& restored, const QString& present)
 {
-    const auto presentRows = [&present](const char* sql) {
-        const Result<QList<Database::Row>> rows = Database::readApart(present, sql, {});
-        return rows ? *rows : QList<Database::Row>();
-    };
+    const auto presentRows = [&present](const char* sql) { return Database::readApart(present, sql, {}).value_or({}); };
     restored.write("DELETE FROM tokens");
     for (const Database::Row& row :
          presentRows("SELECT digest, document, sealed FROM tokens WHERE json_valid(document)"))

@@ -1,9 +1,9 @@
 #pragma once
 
+#include "app/common/protocol/SecretCopy.h"
 #include "app/server/host/Account.h"
 #include "models/core/Background.h"
 
-#include "app/common/protocol/SecretCopy.h"
 #include <map>
 
 namespace ty::server {

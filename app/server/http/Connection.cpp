@@ -26,9 +26,9 @@ using IoError = beast::error_code;
 // One handler type for every operation keeps Beast's templates, and so the build, small.
 using Step = std::function<void(IoError, size_t)>;
 
-constexpr auto silenceLimit = 2min;
-constexpr auto handshakeLimit = 20s;
-constexpr auto lingerLimit = 5s;
+constexpr auto idleTimeout = 2min;
+constexpr auto handshakeTimeout = 20s;
+constexpr auto lingerTimeout = 5s;
 constexpr std::uint32_t headerLimit = 256 << 10;
 
 QByteArray bytesOf(beast::string_view text)
@@ -62,7 +62,7 @@ public:
 
     void begin()
     {
-        closeAfter(handshakeLimit);
+        closeAfter(handshakeTimeout);
         m_stream.shakeHands([self = shared_from_this()](IoError error) {
             if (error)
                 self->close();
@@ -79,7 +79,7 @@ public:
         m_parser.emplace();
         m_parser->header_limit(headerLimit);
         m_parser->body_limit(std::numeric_limits<std::uint64_t>::max());
-        closeAfter(silenceLimit);
+        closeAfter(idleTimeout);
         beast::http::async_read_header(
             m_stream, m_buffer, *m_parser, step([this](IoError error, size_t) {
                 if (!error)
@@ -202,12 +202,9 @@ private:
         for (const auto& field : header)
             m_request.headers.insert(bytesOf(field.name_string()).toLower(), bytesOf(field.value()));
 
-        const Result<BodyRule> rule = m_handlers.admit(m_request);
-        if (!rule) {
-            answer(Response::problem(rule.error()));
-            return;
-        }
-        if (const Result<> begun = m_body.begin(*rule, m_parser->content_length().value_or(0)); !begun) {
+        const Result<> begun = m_handlers.admit(m_request).and_then(
+            [this](const BodyRule& rule) { return m_body.begin(rule, m_parser->content_length().value_or(0)); });
+        if (!begun) {
             answer(Response::problem(begun.error()));
             return;
         }
@@ -222,7 +219,7 @@ private:
             dispatch();
             return;
         }
-        closeAfter(silenceLimit);
+        closeAfter(idleTimeout);
         m_parser->get().body().data = m_chunk.data();
         m_parser->get().body().size = m_chunk.size();
         beast::http::async_read_some(
@@ -265,7 +262,7 @@ private:
             framing += "Content-Length: " + QByteArray::number(response.body.size()) + "\r\n";
         m_ending = true;
         m_exchange.reset();
-        closeAfter(silenceLimit);
+        closeAfter(idleTimeout);
         write(headOf(response, framing) + (m_request.method == "HEAD" ? QByteArray() : response.body));
     }
 
@@ -312,7 +309,7 @@ private:
             readRequest();
             return;
         }
-        closeAfter(lingerLimit);
+        closeAfter(lingerTimeout);
         if (m_webSocket) {
             m_writing = true;
             m_webSocket->async_close(beast::websocket::close_code::normal,

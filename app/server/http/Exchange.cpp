@@ -76,14 +76,6 @@ void Exchange::present(const QByteArray& contentType, const QString& fileName)
         m_streamHead.headers.emplace_back("Content-Disposition",
                                           "attachment; filename*=UTF-8''" + fileName.toUtf8().toPercentEncoding());
 }
-void Exchange::acceptWebSocket()
-{
-    m_peer->acceptWebSocket();
-}
-void Exchange::receive()
-{
-    m_peer->receive();
-}
 
 void Exchange::send(const QByteArray& bytes)
 {

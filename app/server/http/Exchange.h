@@ -37,6 +37,12 @@ struct Response {
     {
         return {status, "application/json", toJson(value) + '\n'};
     }
+    /// The value as JSON, or the refusal.
+    template <class T>
+    static Response of(const Result<T>& result, int status = 200)
+    {
+        return result ? json(*result, status) : problem(result.error());
+    }
 };
 
 /// The network side of an exchange. Its functions may be called from any thread.
@@ -68,20 +74,15 @@ public:
     /// For the answer that respond() gives later.
     void addHeader(const QByteArray& name, const QByteArray& value) { m_headers.emplace_back(name, value); }
     void respond(Response response);
-    template <class T>
-    void respond(const Result<T>& result, int status = 200)
-    {
-        respond(result ? Response::json(*result, status) : Response::problem(result.error()));
-    }
 
     /// Starts an answer of unknown length, to be continued by send() and ended by finish().
     void beginStream(const QByteArray& contentType);
     /// Gives a later stream another type, and a name to save it under if that is not empty.
     void present(const QByteArray& contentType, const QString& fileName);
     /// After this, send() writes one binary message and receive() asks for one.
-    void acceptWebSocket();
+    void acceptWebSocket() { m_peer->acceptWebSocket(); }
     void send(const QByteArray& bytes);
-    void receive();
+    void receive() { m_peer->receive(); }
     void finish();
 
     /// Whether the client is so far behind that the sender should wait for drained().

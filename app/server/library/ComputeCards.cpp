@@ -1,7 +1,6 @@
 #include "app/server/library/ComputeCards.h"
 
 #include "models/core/Text.h"
-#include "models/domain/job/JobName.h"
 
 namespace ty::server {
 namespace {
@@ -74,19 +73,17 @@ QList<LibraryItem> computeCardsFor(const ClusterStatus& cluster)
     const auto add = [&](const Partition& partition, const NodeKind& kind, const QString& constraint, int gpus) {
         const Resources resources = shareOf(kind, gpus);
         const QString type = gpus == 0 || kind.gpuType == "GPU" ? QString() : kind.gpuType;
-        QStringList words{cluster.cluster, partition.isDefault ? QString() : partition.name, constraint,
-                          gpus == 0 ? "cpu" : QString("%1-%2").arg(kind.gpuType.toLower()).arg(gpus)};
-        words.removeAll(QString());
-        const QString name = words.join('-');
-        QStringList about{counted(kind.count, Tr::tr("node"), Tr::tr("nodes")), kind.features.join(", ")};
-        about.removeAll(QString());
+        const QString name = joined({cluster.cluster, partition.isDefault ? QString() : partition.name, constraint,
+                                     gpus == 0 ? "cpu" : QString("%1-%2").arg(kind.gpuType.toLower()).arg(gpus)},
+                                    "-");
+        const QString about = joined({counted(kind.count, Tr::tr("node"), Tr::tr("nodes")), kind.features.join(", ")});
         if (cards.size() < mostCards && std::ranges::count(cards, name, &LibraryItem::name) == 0)
             cards << LibraryItem{
                 LibraryKind::Compute,
                 name,
                 gpus == 0 ? counted(resources.cpus(), Tr::tr("CPU"), Tr::tr("CPUs"))
                           : QString("%1 × %2").arg(gpus).arg(kind.gpuType),
-                gpus == 0 && kind.gpus > 0 ? QString() : about.join(" · "),
+                gpus == 0 && kind.gpus > 0 ? QString() : about,
                 {.cluster = cluster.cluster,
                  .compute = Compute{name, resources, type},
                  .slurm = partition.name.isEmpty()

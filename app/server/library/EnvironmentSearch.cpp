@@ -1,7 +1,5 @@
 #include "app/server/library/EnvironmentSearch.h"
 
-#include "models/domain/job/JobName.h"
-
 #include <QDir>
 #include <QRegularExpression>
 

@@ -2,7 +2,6 @@
 
 #include "app/server/library/EnvironmentSearch.h"
 #include "models/core/Text.h"
-#include "models/domain/job/JobName.h"
 #include "models/domain/library/FirstSizes.h"
 
 namespace ty::server {

@@ -7,7 +7,6 @@
 #include "app/server/library/SealedSpec.h"
 #include "app/server/storage/StoredDocument.h"
 #include "models/core/Text.h"
-#include "models/domain/job/JobName.h"
 #include "models/domain/library/ItemCheck.h"
 #include "models/domain/spec/Secrets.h"
 
@@ -36,7 +35,7 @@ std::optional<QString> whyNotSave(const Member& member, const LibraryItem& item,
     return why ? why : member.whyNotChange(item);
 }
 
-/// Such a compute resource goes with its cluster.
+/// Whether `item` is a compute resource of `cluster`, and so is deleted with it.
 bool isSizeOf(const LibraryItem& cluster, const LibraryItem& item)
 {
     return cluster.kind == LibraryKind::Cluster && item.kind == LibraryKind::Compute
@@ -48,7 +47,7 @@ bool isOnlyOnClusters(const QString& path, const Locations& locations)
     return !locations.isEmpty() && (path.isEmpty() || locations.values().contains(path));
 }
 
-/// With its parameters' defaults as their values.
+/// The item's spec, with its parameters' defaults as their values.
 JobSpec partOfJob(const LibraryItem& item)
 {
     JobSpec part = item.spec;
@@ -65,7 +64,7 @@ LibraryItem withPartOfJob(LibraryItem item, JobSpec part)
     return item;
 }
 
-/// `unnamed` more belong to the list.
+/// `unnamed` counts further entries whose names are not given.
 QString listed(const QStringList& names, qint64 unnamed = 0)
 {
     constexpr qsizetype shown = 3;
@@ -113,10 +112,7 @@ void LibraryService::nameTheServer()
 
 void LibraryService::announce()
 {
-    m_database.committed().then(this, [this](const Result<>& saved) {
-        if (saved)
-            emit changed();
-    });
+    m_database.onceSaved(this, [this] { emit changed(); });
 }
 
 Library LibraryService::seenBy(const Member& member) const
@@ -277,8 +273,8 @@ QList<FieldError> LibraryService::checkPaths(const Account& account, const Libra
     if (spec.workdir != before.workdir && !spec.workdir.isEmpty() && spec.workdir != noFolder && !spec.isOnCluster())
         error = pathError(account, spec.workdir);
     if (error)
-        return QList<FieldError>{{spec.code.isEmpty() ? "workdir" : "code", *error}};
-    return QList<FieldError>();
+        return {{spec.code.isEmpty() ? "workdir" : "code", *error}};
+    return {};
 }
 
 Result<LibraryItem> LibraryService::prepare(const Member& member, LibraryItem item,
@@ -360,8 +356,7 @@ Result<LibraryItem> LibraryService::duplicate(const Member& member, const Librar
     copy.title.clear();
     copy.rename(!name.isEmpty() ? name : seenBy(member).freeNameFor(copy.kind, original.name + "-copy", project));
     if (copy.kind == LibraryKind::Credential) {
-        const Credential credential = TRY(reveal(original.name, original.project, member.name));
-        copy.credential = credential;
+        copy.credential = TRY(reveal(original.name, original.project, member.name));
         copy.credential.shared = false;
     }
     return save(member, copy);
@@ -388,7 +383,7 @@ Result<> LibraryService::remove(const Member& member, const LibraryItem& item)
     return {};
 }
 
-/// No admin sees these, so they follow their project to its new name, or go with it.
+/// No admin sees private items, so they follow their project to its new name, or go with it.
 void LibraryService::carryPrivateItems(const QString& project, const QString& newName)
 {
     const auto isInIt = [project](const LibraryItem& item) { return item.isPrivate() && item.project == project; };
@@ -396,11 +391,12 @@ void LibraryService::carryPrivateItems(const QString& project, const QString& ne
         if (!isInIt(item))
             continue;
         const ItemKey before = storedKey(item);
-        item.project = newName.isEmpty() ? project : newName;
-        if (newName.isEmpty())
+        if (newName.isEmpty()) {
             m_store.remove(before);
-        else
+        } else {
+            item.project = newName;
             m_store.replace(before, item);
+        }
     }
     m_library.items.removeIf(isInIt);
 }

@@ -6,7 +6,6 @@
 
 #include <QMessageAuthenticationCode>
 
-#include <QCryptographicHash>
 #include <sodium.h>
 
 namespace ty::server {

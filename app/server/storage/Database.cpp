@@ -4,7 +4,6 @@
 #include "app/server/storage/Migrations.h"
 #include "models/core/Text.h"
 
-#include <QPointer>
 #include <QScopeGuard>
 
 #include <SQLiteCpp/Database.h>
@@ -70,6 +69,7 @@ void Database::reserveRoom()
     for (QFile& file : m_files)
         ::fallocate(file.handle(), FALLOC_FL_KEEP_SIZE, &file == m_files.data() ? file.size() : 0, room);
 }
+
 Database::~Database() = default;
 
 Result<std::unique_ptr<Database>> Database::open(const QString& file)
@@ -156,6 +156,14 @@ Call<> Database::committed()
                 done(result);
         });
         commitSoon();
+    });
+}
+
+void Database::onceSaved(QObject* owner, const std::function<void()>& action)
+{
+    committed().then(owner, [action](const Result<>& saved) {
+        if (saved)
+            action();
     });
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "models/core/Async.h"
-#include "models/core/Result.h"
 
 #include <QFile>
 #include <QObject>
@@ -36,12 +35,16 @@ public:
 
     /// Throws if the file cannot be read.
     QList<Row> read(const char* sql, const QVariantList& values = {});
+    /// The first column of the first row. Invalid if there is no row.
+    QVariant readValue(const char* sql, const QVariantList& values = {}) { return read(sql, values).value(0).value(0); }
     /// A failure shows when the transaction ends.
     void write(const char* sql, const QVariantList& values = {});
 
     /// Answers once everything written so far is on disk or has been rolled back. Whatever acts on a write, or tells
     /// anyone of it, waits for this.
     Call<> committed();
+    /// Calls `action` after the commit, unless that fails.
+    void onceSaved(QObject* owner, const std::function<void()>& action);
     Result<> commit();
     /// Commits, and rewrites the file, so that nothing which has been overwritten or deleted is left in it.
     void compact();

@@ -26,11 +26,10 @@ bool lacksExport(const Job& job, int attemptWithExportError)
     return last->number == attemptWithExportError || withoutExport.contains(last->reason.code);
 }
 
-/// An empty one if it is damaged.
+/// A damaged record gives an empty summary.
 JobSummary summaryIn(const QVariant& column)
 {
-    const Result<JobSummary> summary = fromJson<JobSummary>(column.toByteArray());
-    return summary ? *summary : JobSummary{};
+    return fromJson<JobSummary>(column.toByteArray()).value_or({});
 }
 
 QStringList idsIn(const QList<Database::Row>& rows)
@@ -185,7 +184,7 @@ std::optional<Time> JobStore::nextPurgeAfter(Time at) const
 
 qint64 JobStore::countDeleted(const QString& project) const
 {
-    return m_database.read("SELECT count(*) FROM jobs WHERE purge_at IS NOT NULL AND project = ?", {project})[0][0]
+    return m_database.readValue("SELECT count(*) FROM jobs WHERE purge_at IS NOT NULL AND project = ?", {project})
         .toLongLong();
 }
 
@@ -299,7 +298,7 @@ std::function<Result<QList<JobOnDisk>>()> JobStore::jobsOnDisk() const
 bool JobStore::exportFailed(const Job& job) const
 {
     static const std::string sql = std::string(lastExportErrorSql) + '?';
-    return lacksExport(job, m_database.read(sql.c_str(), {job.id}).value(0).value(0).toInt());
+    return lacksExport(job, m_database.readValue(sql.c_str(), {job.id}).toInt());
 }
 
 QList<Job> JobStore::unfinished() const
@@ -313,20 +312,17 @@ QList<Job> JobStore::unfinished() const
 
 Time JobStore::lastListed() const
 {
-    const QList<Database::Row> rows =
-        m_database.read("SELECT summary FROM jobs WHERE iif(json_valid(summary), json_extract(summary, '$.external') "
-                        "IS NOT 1, 0) ORDER BY number DESC LIMIT 1");
-    return summaryIn(rows.value(0).value(0)).listedAt;
+    const QVariant summary = m_database.readValue(
+        "SELECT summary FROM jobs WHERE iif(json_valid(summary), json_extract(summary, '$.external') "
+        "IS NOT 1, 0) ORDER BY number DESC LIMIT 1");
+    return summaryIn(summary).listedAt;
 }
 
 bool JobStore::hasName(const QString& project, const QString& name) const
 {
-    return !name.isEmpty()
-           && !m_database
-                   .read("SELECT 1 FROM jobs WHERE (name = ?1 OR group_name = ?1) AND project = ?2 AND purge_at IS "
-                         "NULL LIMIT 1",
-                         {name, project})
-                   .isEmpty();
+    const char* sql =
+        "SELECT 1 FROM jobs WHERE (name = ?1 OR group_name = ?1) AND project = ?2 AND purge_at IS NULL LIMIT 1";
+    return !name.isEmpty() && !m_database.read(sql, {name, project}).isEmpty();
 }
 
 bool JobStore::usesSnapshot(const QString& snapshot) const
@@ -364,7 +360,7 @@ void JobStore::setSealedSpec(const QString& id, const QByteArray& sealed)
 
 QByteArray JobStore::sealedSpec(const QString& id) const
 {
-    return m_database.read("SELECT sealed FROM job_secrets WHERE job = ?", {id}).value(0).value(0).toByteArray();
+    return m_database.readValue("SELECT sealed FROM job_secrets WHERE job = ?", {id}).toByteArray();
 }
 
 void JobStore::addSubmission(const Submission& submission)

@@ -74,7 +74,7 @@ public:
     /// Newest first.
     Page<Job> list(const JobFilter& filter) const;
     /// A JSON array of summaries, newest first. Moves `before` on, and gives nothing past the last.
-    std::optional<QByteArray> summaries(qint64& before, const QStringList& among = {allProjects}) const;
+    std::optional<QByteArray> summaries(qint64& before, const QStringList& among) const;
     /// Of these projects, newest first.
     /// It reads every job, so this gives the work for another thread.
     std::function<Result<QList<JobHeading>>()> headings(const QStringList& among) const;

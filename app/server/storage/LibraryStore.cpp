@@ -34,9 +34,8 @@ void LibraryStore::remove(const ItemKey& key)
 
 QByteArray LibraryStore::sealedSecret(const ItemKey& key) const
 {
-    return m_database.read("SELECT secret FROM library WHERE kind = ? AND name = ? AND project = ?", columnsOf(key))
-        .value(0)
-        .value(0)
+    return m_database
+        .readValue("SELECT secret FROM library WHERE kind = ? AND name = ? AND project = ?", columnsOf(key))
         .toByteArray();
 }
 

@@ -13,8 +13,9 @@ void NoteStore::set(const QString& subject, const QString& topic, const QJsonObj
 
 QJsonObject NoteStore::find(const QString& subject, const QString& topic) const
 {
-    const auto rows = m_database.read("SELECT document FROM notes WHERE subject = ? AND topic = ?", {subject, topic});
-    return QJsonDocument::fromJson(rows.value(0).value(0).toByteArray()).object();
+    const QVariant note =
+        m_database.readValue("SELECT document FROM notes WHERE subject = ? AND topic = ?", {subject, topic});
+    return QJsonDocument::fromJson(note.toByteArray()).object();
 }
 
 } // namespace ty::server

@@ -86,10 +86,9 @@ Page<Delivery> Outbox::list(const QString& job, qint64 before, int limit) const
 qint64 Outbox::lastEpoch(const QString& job, int sinceAttempt) const
 {
     return m_database
-        .read("SELECT epoch FROM deliveries WHERE job = ? AND attempt >= ? AND epoch > 0 ORDER BY number DESC LIMIT 1",
-              {job, sinceAttempt})
-        .value(0)
-        .value(0)
+        .readValue(
+            "SELECT epoch FROM deliveries WHERE job = ? AND attempt >= ? AND epoch > 0 ORDER BY number DESC LIMIT 1",
+            {job, sinceAttempt})
         .toLongLong();
 }
 

@@ -1,12 +1,10 @@
 #include "app/server/usage/DiskService.h"
 
 #include "app/common/system/File.h"
-#include "models/core/Background.h"
 #include "models/core/Refusals.h"
 #include "models/core/Text.h"
 
 #include <QStorageInfo>
-#include <QUuid>
 
 #include <fcntl.h>
 #include <sys/file.h>

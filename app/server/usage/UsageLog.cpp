@@ -2,7 +2,6 @@
 
 #include "models/domain/job/Estimate.h"
 #include "models/presentation/Csv.h"
-#include "models/results/CurveFormats.h"
 
 namespace ty::server {
 namespace {

@@ -36,26 +36,24 @@ QJsonObject treeOf(const QString& folder, const QString& name, int& room)
     return {{"name", name}, {"children", children}};
 }
 
-Result<> store(const RouteCall& call, Algorithm algorithm, const std::optional<LibraryItem>& old)
+Answer store(const RouteCall& call, Algorithm algorithm, const std::optional<LibraryItem>& old)
 {
-    if (!old) // Again, since it may have been taken while the code was read.
+    if (!old) // The name may have been taken while the code was read.
         algorithm.item.rename(freeItemName(call.library(), LibraryKind::Template, algorithm.item.name, call.scope));
-    const Result<LibraryItem> current = old ? call.libraries.find(call.member, old->key()) : Error{};
-    if (old && !current)
-        return current.error();
-    const Result<LibraryItem> item =
-        call.libraries.save(call.member, algorithm.item, old ? std::optional(*current) : std::nullopt);
+    std::optional<LibraryItem> current;
+    if (old)
+        current = TRY(call.libraries.find(call.member, old->key()));
+    const Result<LibraryItem> item = call.libraries.save(call.member, algorithm.item, current);
     if (!item)
         return inAlgorithmsWords(item.error());
     algorithm.item = *item;
     NoteStore(call.database).set(item->id, topic, algorithm.note);
-    call.respondWhenStored(jsonReply(algorithm.write(call), 201));
-    return {};
+    return jsonReply(algorithm.write(call), 201);
 }
 
 /// A trial copy of the code shows whether the boot file is there, and gives `code_tree`.
-Result<> storeWithTree(const RouteCall& call, Algorithm algorithm, const std::optional<LibraryItem>& old,
-                       const Result<SnapshotInfo>& snapshot, const Snapshots& snapshots)
+Answer storeWithTree(const RouteCall& call, Algorithm algorithm, const std::optional<LibraryItem>& old,
+                     const Result<SnapshotInfo>& snapshot, const Snapshots& snapshots)
 {
     if (!snapshot)
         return inAlgorithmsWords(snapshot.error().orAt("code"));
@@ -71,53 +69,47 @@ Result<> storeWithTree(const RouteCall& call, Algorithm algorithm, const std::op
     return store(call, algorithm, old);
 }
 
-Handled save(const RouteCall& call, Algorithm algorithm, std::optional<LibraryItem> old, const Snapshots& snapshots,
-             SubmitService& submits)
+Async<Answer> save(const RouteCall& call, Algorithm algorithm, std::optional<LibraryItem> old,
+                   const Snapshots& snapshots, SubmitService& submits)
 {
-    Body body(call.exchange.request().body);
+    Body body(call.body());
     algorithm.read(body, call);
-    if (!body.check())
-        co_return body.check();
+    CO_TRY(body.check());
     if (const Result<LibraryItem> tried = call.libraries.prepare(call.member, algorithm.item, old); !tried)
         co_return inAlgorithmsWords(tried.error());
     if (!body["job_config"].isGiven() || !algorithm.item.spec.code.as<FolderInData>())
         co_return store(call, algorithm, old);
-    if (Result<> allowed = forbid(call.member.whyNotSubmit(call.scope)); !allowed) // The code is read as their account.
-        co_return allowed;
+    CO_TRY(forbid(call.member.whyNotSubmit(call.scope))); // The code is read as their account.
     const Result<SnapshotInfo> snapshot =
         co_await submits.copyCode(call.owner(), call.member, {.project = call.scope, .code = algorithm.item.spec.code});
     co_return storeWithTree(call, algorithm, old, snapshot, snapshots);
 }
 
-Handled createAlgorithm(RouteCall& call, const Snapshots& snapshots, SubmitService& submits)
+Async<Answer> createAlgorithm(RouteCall& call, const Snapshots& snapshots, SubmitService& submits)
 {
     return save(call, {{.kind = LibraryKind::Template, .project = call.scope}}, std::nullopt, snapshots, submits);
 }
 
-Handled changeAlgorithm(RouteCall& call, const Snapshots& snapshots, SubmitService& submits)
+Async<Answer> changeAlgorithm(RouteCall& call, const Snapshots& snapshots, SubmitService& submits)
 {
     const Algorithm old = CO_TRY(Algorithm::find(call, call.id));
     co_return co_await save(call, old, old.item, snapshots, submits);
 }
 
-Result<> showAlgorithm(RouteCall& call)
+Answer showAlgorithm(RouteCall& call)
 {
     const Algorithm algorithm = TRY(Algorithm::find(call, call.id));
-    call.exchange.respond(jsonReply(algorithm.write(call)));
-    return {};
+    return jsonReply(algorithm.write(call));
 }
 
-Result<> deleteAlgorithm(RouteCall& call, MemberStore& members, QueuePolicyStore& policies)
+Answer deleteAlgorithm(RouteCall& call, MemberStore& members, QueuePolicyStore& policies)
 {
-    const Result<Algorithm> algorithm = Algorithm::find(call, call.id);
-    if (Result<> removed = algorithm ? deleteItem(call, algorithm->item, members, policies) : algorithm.error();
-        !removed)
-        return removed;
-    call.respondWhenStored({202});
-    return {};
+    const Algorithm algorithm = TRY(Algorithm::find(call, call.id));
+    TRY(deleteItem(call, algorithm.item, members, policies));
+    return http::Response{202};
 }
 
-Result<> listAlgorithms(RouteCall& call)
+Answer listAlgorithms(RouteCall& call)
 {
     const qint64 offset = call.number("offset", 0, 0);
     const qint64 limit = call.number("limit", 10, 1, 50);
@@ -126,8 +118,7 @@ Result<> listAlgorithms(RouteCall& call)
     const QString search = call.text("searches").remove(QRegularExpression("^name:"));
     if (!call.text("group_by").isEmpty())
         call.refuse("group_by", Tr::tr("Trainyard does not group algorithms."));
-    if (!call.check())
-        return call.check();
+    TRY(call.check());
 
     QList<LibraryItem> items = call.library().usableIn(LibraryKind::Template, call.scope); // Oldest first.
     items.removeIf([&search](const LibraryItem& item) { return !item.name.contains(search, Qt::CaseInsensitive); });
@@ -138,14 +129,13 @@ Result<> listAlgorithms(RouteCall& call)
     QJsonArray page;
     for (const LibraryItem& item : items.mid(offset, limit))
         page << Algorithm{item, NoteStore(call.database).find(item.id, topic)}.write(call);
-    call.exchange.respond(jsonReply({{"total", items.size()},
-                                     {"count", page.size()},
-                                     {"limit", limit},
-                                     {"offset", offset},
-                                     {"sort_by", sortBy},
-                                     {"order", order},
-                                     {"items", page}}));
-    return {};
+    return jsonReply({{"total", items.size()},
+                      {"count", page.size()},
+                      {"limit", limit},
+                      {"offset", offset},
+                      {"sort_by", sortBy},
+                      {"order", order},
+                      {"items", page}});
 }
 
 } // namespace

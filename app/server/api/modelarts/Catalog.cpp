@@ -55,7 +55,7 @@ QJsonObject engineOf(const LibraryItem& item)
             {"run_user", ""}};
 }
 
-Result<> listFlavors(RouteCall& call, Dispatcher& dispatcher, EngineRegistry& engines)
+Answer listFlavors(RouteCall& call, Dispatcher& dispatcher, EngineRegistry& engines)
 {
     const QString type = call.text("flavor_type").toUpper();
     if (!QStringList{"", "CPU", "GPU", "ASCEND"}.contains(type))
@@ -69,11 +69,10 @@ Result<> listFlavors(RouteCall& call, Dispatcher& dispatcher, EngineRegistry& en
         if (type.isEmpty() || flavor["flavor_type"] == type)
             flavors << flavor;
     }
-    call.exchange.respond(jsonReply({{"total_count", flavors.size()}, {"flavors", flavors}}));
-    return {};
+    return jsonReply({{"total_count", flavors.size()}, {"flavors", flavors}});
 }
 
-Result<> listEngines(RouteCall& call)
+Answer listEngines(RouteCall& call)
 {
     QJsonArray engines;
     for (const LibraryItem& item : call.library().usableIn(LibraryKind::Environment, call.scope)) {
@@ -89,8 +88,7 @@ Result<> listEngines(RouteCall& call)
                                            {"image_version", image.section('/', -1).section(':', 1)}};
         engines << engine;
     }
-    call.exchange.respond(jsonReply({{"total", engines.size()}, {"items", engines}}));
-    return {};
+    return jsonReply({{"total", engines.size()}, {"items", engines}});
 }
 
 } // namespace

@@ -31,7 +31,7 @@ bool isMistypedAnnotation(const QString& key)
 class RequestReader {
 public:
     RequestReader(const RouteCall& call, Dispatcher& dispatcher, EngineRegistry& engines)
-        : m_call(call), m_dispatcher(dispatcher), m_engines(engines), m_body(call.exchange.request().body)
+        : m_call(call), m_dispatcher(dispatcher), m_engines(engines), m_body(call.body())
     {
     }
 
@@ -94,7 +94,6 @@ private:
         m_spec.project = m_call.scope;
         m_spec.templateName = m_algorithm.item.name;
         m_note = {{"id", m_algorithm.item.id},
-
                   {"program", m_spec.hasEntryPoint() ? noteOnProgram(in, m_spec) : m_algorithm.note.value("program")}};
 
         readParameters(in["parameters"]);

@@ -20,7 +20,8 @@ QString dataUrlOf(const QString& path)
     return path.trimmed().contains(start) && !rest.isEmpty() ? dataScheme + rest : QString();
 }
 
-/// There the code's folder lies in a job folder, MA_JOB_DIR. Here a link gives it such a place. `start` is below that.
+/// ModelArts puts the code's folder in a job folder, MA_JOB_DIR, so a link gives it such a place here.
+/// `start` is the working folder, relative to MA_JOB_DIR.
 Command inJobFolder(QString script, const QString& code, const std::optional<QString>& start)
 {
     script.replace(vendorsJobFolder, "${MA_JOB_DIR}");

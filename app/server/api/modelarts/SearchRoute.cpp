@@ -69,7 +69,7 @@ Condition readFilter(const Field& filter, const RouteCall& call)
 
 Handled search(RouteCall& call, Dispatcher& dispatcher, EngineRegistry& engines, JobService& jobs, JobStore& jobStore)
 {
-    Body body(call.exchange.request().body);
+    Body body(call.body());
     const qint64 page = body["offset"].whole(0).value_or(0);
     const qint64 limit = body["limit"].whole(1, 50).value_or(10);
     const bool oldestFirst = body["order"].choice({"desc", "asc"}) == "asc";
@@ -83,8 +83,7 @@ Handled search(RouteCall& call, Dispatcher& dispatcher, EngineRegistry& engines,
         conditions << readFilter(filter, call);
     if (conditions.size() > 20)
         body["filters"].refuse(Tr::tr("A search has 20 filters at most."));
-    if (!body.check())
-        co_return body.check();
+    CO_TRY(body.check());
 
     const auto isWanted = [conditions](const JobHeading& job) {
         return std::ranges::all_of(conditions, [&job](const Condition& holds) { return holds(job); });

@@ -7,8 +7,8 @@ namespace ty::server::modelarts {
 namespace {
 
 /// The token is made only once the rest is known to be right.
-Result<> answerWithToken(const RouteCall& call, const Member& member, const QString& scope,
-                         const std::function<ApiToken()>& issue)
+Answer answerWithToken(const RouteCall& call, const Member& member, const QString& scope,
+                       const std::function<ApiToken()>& issue)
 {
     const Result<LibraryItem> project =
         call.libraries.seenBy(member).identified(LibraryKind::Project, scope.isEmpty() ? member.usualProject() : scope);
@@ -23,11 +23,10 @@ Result<> answerWithToken(const RouteCall& call, const Member& member, const QStr
         about["project"] = QJsonObject{{"id", project->id}, {"name", project->name}};
     http::Response reply = jsonReply({{"token", about}}, 201);
     reply.headers.emplace_back("X-Subject-Token", token.secret.toUtf8());
-    call.respondWhenStored(reply);
-    return {};
+    return reply;
 }
 
-/// It is handed back as it is, since a new one could outlive its expiry and its revocation.
+/// An API token is handed back as it is, since a new one could outlive its expiry and its revocation.
 ApiToken tokenOf(const Tokens& tokens, const Caller& caller, const QString& secret)
 {
     ApiToken same;
@@ -39,15 +38,14 @@ ApiToken tokenOf(const Tokens& tokens, const Caller& caller, const QString& secr
     return same;
 }
 
-Handled createToken(RouteCall& call, MemberStore& members, SignInLimit& signIns, Tokens& tokens)
+Async<Answer> createToken(RouteCall& call, MemberStore& members, SignInLimit& signIns, Tokens& tokens)
 {
-    Body body(call.exchange.request().body);
+    Body body(call.body());
     const Field user = body["auth"].required()["identity"].required()["password"].required()["user"].required();
     const SignIn given{user["name"].required().text().trimmed(), user["password"].required().text().trimmed()};
     const Field project = body["auth"]["scope"]["project"];
     const QString scope = project[project["id"].isGiven() ? "id" : "name"].text();
-    if (!body.check())
-        co_return body.check();
+    CO_TRY(body.check());
 
     const Result<Caller> caller = tokens.identify(given.password.toUtf8());
     if (const std::optional<Member> member = caller ? members.find(caller->member) : std::nullopt;

@@ -9,7 +9,7 @@
 namespace ty::server::modelarts {
 namespace {
 
-Handled createJob(RouteCall& call, Dispatcher& dispatcher, EngineRegistry& engines, SubmitService& submits)
+Async<Answer> createJob(RouteCall& call, Dispatcher& dispatcher, EngineRegistry& engines, SubmitService& submits)
 {
     CO_TRY(forbid(call.member.whyNotSubmit(call.scope)));
     const JobRequest request = CO_TRY(JobRequest::read(call, dispatcher, engines));
@@ -18,30 +18,26 @@ Handled createJob(RouteCall& call, Dispatcher& dispatcher, EngineRegistry& engin
     if (!job)
         co_return inRequestsWords(job.error());
     NoteStore(call.database).set(job->id, topic, request.note);
-    call.respondWhenStored(jsonReply(writeJob(*job, call, dispatcher, engines), 201));
-    co_return {};
+    co_return jsonReply(writeJob(*job, call, dispatcher, engines), 201);
 }
 
-Result<> showJob(RouteCall& call, Dispatcher& dispatcher, EngineRegistry& engines)
+Answer showJob(RouteCall& call, Dispatcher& dispatcher, EngineRegistry& engines)
 {
-    call.exchange.respond(jsonReply(writeJob(call.job, call, dispatcher, engines)));
-    return {};
+    return jsonReply(writeJob(call.job, call, dispatcher, engines));
 }
 
-Result<> describeJob(RouteCall& call, JobService& jobs)
+Answer describeJob(RouteCall& call, JobService& jobs)
 {
-    Body body(call.exchange.request().body);
+    Body body(call.body());
     const QString description =
         (body["description"].isPresent() ? body["description"] : body["description"].required()).text();
-    const Result<Job> job = body.check() ? jobs.describe(call.id, description) : body.check().error();
-    if (!job)
-        return job.error();
-    call.respondWhenStored({200});
-    return {};
+    TRY(body.check());
+    TRY(jobs.describe(call.id, description));
+    return http::Response{200};
 }
 
-/// A job can be deleted in any phase there, and here only once its processes have gone.
-Handled stopAndDelete(RouteCall& call, Batches& batches, JobService& jobs)
+/// ModelArts deletes a job in any phase, and Trainyard only once its processes have gone.
+Async<Answer> stopAndDelete(RouteCall& call, Batches& batches, JobService& jobs)
 {
     if (holdsResources(call.job.status())) {
         CO_TRY(stopJob(jobs, call.auditLog, call.caller, call.id, {.now = !call.job.external}));
@@ -49,19 +45,16 @@ Handled stopAndDelete(RouteCall& call, Batches& batches, JobService& jobs)
         co_await jobs.reaches(call.id, hasStopped, std::chrono::seconds(50)).on(call.owner());
     }
     CO_TRY(co_await batches.applyToJob(call.owner(), call.member, call.caller, call.id, {JobAction::Delete}));
-    call.respondWhenStored({202});
-    co_return {};
+    co_return http::Response{202};
 }
 
-Result<> act(RouteCall& call, Dispatcher& dispatcher, EngineRegistry& engines, JobService& jobs)
+Answer act(RouteCall& call, Dispatcher& dispatcher, EngineRegistry& engines, JobService& jobs)
 {
-    Body body(call.exchange.request().body);
+    Body body(call.body());
     std::ignore = body["action_type"].required().choice({"terminate"});
-    const Result<Job> job = body.check() ? stopJob(jobs, call.auditLog, call.caller, call.id) : body.check().error();
-    if (!job)
-        return job.error();
-    call.respondWhenStored(jsonReply(writeJob(*job, call, dispatcher, engines), 202));
-    return {};
+    TRY(body.check());
+    const Job job = TRY(stopJob(jobs, call.auditLog, call.caller, call.id));
+    return jsonReply(writeJob(job, call, dispatcher, engines), 202);
 }
 
 } // namespace

@@ -23,7 +23,7 @@ Handler withTask(void (*handle)(const RouteCall&, const TaskKey&, Needed&...))
     };
 }
 
-Result<> listEvents(RouteCall& call, JobStore& jobStore)
+Answer listEvents(RouteCall& call, JobStore& jobStore)
 {
     const QStringList levels{"Info", "Warning", "Error"};
     const qint64 offset = call.number("offset", 0, 0);
@@ -32,8 +32,7 @@ Result<> listEvents(RouteCall& call, JobStore& jobStore)
     const QString level = call.text("level").isEmpty() ? QString() : call.word("level", levels);
     const Time from = call.time("start_time").value_or(Time::min());
     const Time to = call.time("end_time").value_or(Time::max());
-    if (!call.check())
-        return call.check();
+    TRY(call.check());
 
     const auto levelOf = [&levels](const JobEvent& event) { return levels.at(static_cast<qsizetype>(event.level)); };
     QList<JobEvent> events = jobStore.events(call.id);
@@ -49,9 +48,8 @@ Result<> listEvents(RouteCall& call, JobStore& jobStore)
                             {"level", levelOf(event)},
                             {"message", event.message},
                             {"source", event.task.isEmpty() ? "Job" : "Task"}};
-    call.exchange.respond(jsonReply(
-        {{"total", events.size()}, {"limit", limit}, {"offset", offset}, {"order", order}, {"events", page}}));
-    return {};
+    return jsonReply(
+        {{"total", events.size()}, {"limit", limit}, {"offset", offset}, {"order", order}, {"events", page}});
 }
 
 void previewLog(const RouteCall& call, const TaskKey& task)
@@ -63,13 +61,13 @@ void previewLog(const RouteCall& call, const TaskKey& task)
             return http::Response::problem({ErrorCode::Storage, Tr::tr("The log could not be read.")});
         const qint64 start = std::max<qint64>(0, log.size() - most);
         std::string bytes = log.read(start, log.size() - start);
-        for (int i = 0; start > 0 && i < 3 && !bytes.empty() && (bytes.front() & 0xc0) == 0x80;
-             ++i) // The rest of a character.
+        // The preview may start in the middle of a UTF-8 character.
+        for (int i = 0; start > 0 && i < 3 && !bytes.empty() && (bytes.front() & 0xc0) == 0x80; ++i)
             bytes.erase(0, 1);
         return jsonReply(
             {{"content", fromUtf8(bytes)}, {"current_size", qint64{std::ssize(bytes)}}, {"full_size", log.size()}});
     };
-    inBackground(read).then(&call.exchange, [call](const http::Response& reply) { call.exchange.respond(reply); });
+    call.respondFromPool(read);
 }
 
 void linkToLog(const RouteCall& call, const TaskKey& task, const ServerInfo& serverInfo)
@@ -120,7 +118,7 @@ void showMetrics(const RouteCall& call, const TaskKey& task, Dispatcher& dispatc
                                     row("gpuUtil", Metric::GpuUtilization), row("gpuMemUsage", Metric::GpuMemory),
                                     row("npuUtil"), row("npuMemUsage")}}});
     };
-    inBackground(read).then(&call.exchange, [call](const http::Response& reply) { call.exchange.respond(reply); });
+    call.respondFromPool(read);
 }
 
 } // namespace

@@ -9,7 +9,7 @@
 namespace ty::server::tensorone {
 namespace {
 
-/// Empty for one that says nothing about the files.
+/// Empty for a format that says nothing about the files.
 QString readFormat(const Field& in)
 {
     const QString format = in.choice({"json", "csv", "parquet", "hdf5", "custom"});
@@ -39,10 +39,10 @@ DataSource readLocation(const Field& in)
     return source;
 }
 
-Result<> createDataset(RouteCall& call)
+Answer createDataset(RouteCall& call)
 {
     const QString project = TRY(call.project());
-    Body body(call.exchange.request().body);
+    Body body(call.body());
     const QString name = body["name"].required().text();
     DataSource source = readLocation(body["dataUrl"].required());
     source.format = readFormat(body["format"]);
@@ -51,18 +51,16 @@ Result<> createDataset(RouteCall& call)
                        .description = body["description"].text(),
                        .spec = {.data = QList{source}},
                        .project = project};
-    if (!body.check())
-        return body.check();
+    TRY(body.check());
     wanted.rename(freeItemName(call.library(), LibraryKind::Data, name, project));
     const Result<LibraryItem> item = call.libraries.save(call.member, wanted);
     if (!item)
         return renamed(item.error(), {{"(url|path)", "dataUrl"}});
     if (share)
         NoteStore(call.database).set(item->id, topic, {{"validation", *share}});
-    call.respondWhenStored(jsonReply(
+    return jsonReply(
         {{"datasetId", item->id}, {"name", item->name}, {"status", "ready"}, {"createdAt", orNull(item->createdAt)}},
-        201));
-    return {};
+        201);
 }
 
 } // namespace

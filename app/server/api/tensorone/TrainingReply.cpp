@@ -32,9 +32,9 @@ double rounded(double value, double scale)
 
 QJsonValue money(const std::optional<Cost>& cost, double Cost::* part = nullptr)
 {
-    if (cost)
-        return QJsonValue(rounded(part ? (*cost).*part : cost->total(), 1e4));
-    return QJsonValue();
+    if (!cost)
+        return {};
+    return rounded(part ? (*cost).*part : cost->total(), 1e4);
 }
 
 QJsonObject progressOf(const Job& job, std::optional<qint64> lastStep, const QJsonValue& plannedEpochs)

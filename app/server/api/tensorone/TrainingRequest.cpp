@@ -39,7 +39,7 @@ QString repositoryIn(const QString& code)
 class TrainingReader {
 public:
     TrainingReader(const RouteCall& call, const QString& project, Dispatcher& dispatcher)
-        : m_call(call), m_dispatcher(dispatcher), m_body(call.exchange.request().body), m_spec{.project = project}
+        : m_call(call), m_dispatcher(dispatcher), m_body(call.body()), m_spec{.project = project}
     {
     }
 
@@ -59,8 +59,9 @@ public:
         readCheckpointing(m_body["checkpointing"]);
         readMonitoring(m_body["monitoring"]);
         const Infrastructure infrastructure = Infrastructure::read(m_body["infrastructure"]);
-        if (!m_body.check() || m_refusal)
-            return m_body.check() ? *m_refusal : m_body.check().error();
+        TRY(m_body.check());
+        if (m_refusal)
+            return *m_refusal;
         TRY(m_body.checkAllWasRead());
 
         const Infrastructure::Placed placed =
@@ -218,7 +219,7 @@ private:
         m_configuration["hyperparameters"] = values;
     }
 
-    /// A parameter that it does not know would end a script of one's own, so that gets a variable.
+    /// A user's own script gets a variable, since an unknown parameter would make it fail.
     void tell(const QString& option, const QString& value)
     {
         if (isBuiltIn())

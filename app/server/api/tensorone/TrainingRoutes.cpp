@@ -13,19 +13,18 @@
 namespace ty::server::tensorone {
 namespace {
 
-/// A query parameter of the wrong form is a 400 there.
+/// A query parameter of the wrong form is a 400 in TensorOne.
 Result<> checkQuery(const RouteCall& call)
 {
     return call.check() ? Result<>() : Error::at(call.check().error().fields, ErrorCode::Malformed);
 }
 
-Handled createTraining(RouteCall& call, Dispatcher& dispatcher, const Estimator& estimator, JobRepository& repository,
-                       SubmitService& submits)
+Async<Answer> createTraining(RouteCall& call, Dispatcher& dispatcher, const Estimator& estimator,
+                             JobRepository& repository, SubmitService& submits)
 {
-    const Result<QString> project = call.project();
-    if (Result<> allowed = project ? forbid(call.member.whyNotSubmit(*project)) : project.error(); !allowed)
-        co_return allowed;
-    const TrainingRequest request = CO_TRY(TrainingRequest::read(call, *project, dispatcher));
+    const QString project = CO_TRY(call.project());
+    CO_TRY(forbid(call.member.whyNotSubmit(project)));
+    const TrainingRequest request = CO_TRY(TrainingRequest::read(call, project, dispatcher));
     const Result<Job> job =
         co_await submits.submit(call.owner(), call.member, {.spec = request.spec, .takesFreeName = true});
     if (!job)
@@ -33,11 +32,10 @@ Handled createTraining(RouteCall& call, Dispatcher& dispatcher, const Estimator&
     NoteStore(call.database).set(job->id, topic, request.configuration);
     for (const QString& notice : request.notices)
         repository.addEvent(job->id, {.time = job->createdAt, .kind = EventKind::Notice, .message = notice});
-    call.respondWhenStored(jsonReply(writeBrief(*job, estimator.estimate(*job)), 201));
-    co_return {};
+    co_return jsonReply(writeBrief(*job, estimator.estimate(*job)), 201);
 }
 
-Handled listTrainings(RouteCall& call, const Estimator& estimator, JobService& jobs, JobStore& jobStore)
+Async<Answer> listTrainings(RouteCall& call, const Estimator& estimator, JobService& jobs, JobStore& jobStore)
 {
     const qint64 offset = call.number("offset", 0, 0);
     const qint64 limit = call.number("limit", 50, 1, 100);
@@ -45,10 +43,9 @@ Handled listTrainings(RouteCall& call, const Estimator& estimator, JobService& j
         call.text("status").isEmpty()
             ? QString()
             : call.word("status", {"queued", "initializing", "running", "paused", "completed", "failed", "cancelled"});
-    const Result<QString> project = call.project();
-    if (!checkQuery(call) || !project)
-        co_return project ? checkQuery(call) : project.error();
-    const QStringList among = call.text("project").isEmpty() ? call.member.roles.keys() : QStringList(*project);
+    const QString project = CO_TRY(call.project());
+    CO_TRY(checkQuery(call));
+    const QStringList among = call.text("project").isEmpty() ? call.member.roles.keys() : QStringList(project);
     const auto isWanted = [status](const JobHeading& job) {
         return status.isEmpty() || statusOf(job.status) == status;
     };
@@ -58,9 +55,7 @@ Handled listTrainings(RouteCall& call, const Estimator& estimator, JobService& j
         if (const Result<Job> job = jobs.find(heading.id))
             items << writeBrief(*job, estimator.estimate(*job));
     }
-    call.exchange.respond(
-        jsonReply({{"jobs", items}, {"totalCount", found.size()}, {"limit", limit}, {"offset", offset}}));
-    co_return {};
+    co_return jsonReply({{"jobs", items}, {"totalCount", found.size()}, {"limit", limit}, {"offset", offset}});
 }
 
 /// What of a job's details is on the disk.
@@ -70,15 +65,17 @@ struct DiskDetails {
     std::optional<qint64> step;
 };
 
-Handled showTraining(RouteCall& call, CurveService& curveService, EngineRegistry& engines, const Estimator& estimator,
-                     const ServerInfo& serverInfo)
+Async<Answer> showTraining(RouteCall& call, CurveService& curveService, EngineRegistry& engines,
+                           const Estimator& estimator, const ServerInfo& serverInfo)
 {
     const Job& job = call.job;
     const bool wantsMetrics = call.text("includeMetrics").isEmpty() || call.flag("includeMetrics");
     const bool wantsLog = call.flag("includeLogs");
     const qint64 lines = call.number("logLines", 100, 1, 1000);
     const TaskLogs log = call.log(job);
-    CO_TRY(checkQuery(call) && wantsLog ? call.checkLogRight() : checkQuery(call));
+    CO_TRY(checkQuery(call));
+    if (wantsLog)
+        CO_TRY(call.checkLogRight());
     const QList<SampledTask> tasks =
         holdsResources(job.status()) ? sampledTasks(job, job.current(), call.files) : QList<SampledTask>();
     // The rest is known while its cluster is away, so then only the checkpoints are missing.
@@ -98,39 +95,33 @@ Handled showTraining(RouteCall& call, CurveService& curveService, EngineRegistry
     for (const QString& key : found.parts.keys())
         details[key] = found.parts[key];
     details["checkpoints"] = writeCheckpoints(found.checkpoints, call, serverInfo);
-    call.exchange.respond(jsonReply(details));
-    co_return {};
+    co_return jsonReply(details);
 }
 
-Handled listCheckpoints(RouteCall& call, EngineRegistry& engines, const ServerInfo& serverInfo)
+Async<Answer> listCheckpoints(RouteCall& call, EngineRegistry& engines, const ServerInfo& serverInfo)
 {
     const std::shared_ptr<const Account> account = CO_TRY(co_await engines.reachFilesOf(call.job).on(call.owner()));
     const auto find = [job = call.job, account] { return checkpointsOf(job, *account); };
     const QList<Checkpoint> found = co_await inBackground(find).on(call.owner());
     const QJsonArray checkpoints = writeCheckpoints(found, call, serverInfo);
-    call.exchange.respond(
-        jsonReply({{"jobId", call.id}, {"totalCount", checkpoints.size()}, {"checkpoints", checkpoints}}));
-    co_return {};
+    co_return jsonReply({{"jobId", call.id}, {"totalCount", checkpoints.size()}, {"checkpoints", checkpoints}});
 }
 
-Result<> cancel(RouteCall& call, JobService& jobs)
+Answer cancel(RouteCall& call, JobService& jobs)
 {
-    Body body(call.exchange.request().body);
+    Body body(call.body());
     const QString reason = body["reason"].text().simplified();
     const StopOptions options{
         body["force"].flag().value_or(false), body["preserveCheckpoints"].flag() == false,
         reason.isEmpty() ? QString()
                          : Tr::tr("%1 gave this reason for the Stop: %2").arg(call.member.name, reason.left(1000))};
-    const Result<Job> job =
-        body.check() ? stopJob(jobs, call.auditLog, call.caller, call.id, options) : body.check().error();
-    if (!job)
-        return job.error();
-    call.respondWhenStored(
-        jsonReply({{"jobId", job->id}, {"status", hasEnded(job->status()) ? "cancelled" : "cancelling"}}));
-    return {};
+    TRY(body.check());
+    const Job job = TRY(stopJob(jobs, call.auditLog, call.caller, call.id, options));
+    return jsonReply({{"jobId", job.id}, {"status", hasEnded(job.status()) ? "cancelled" : "cancelling"}});
 }
 
-Handled pauseOrResume(const RouteCall& call, bool isPaused, JobService& jobs)
+template <bool isPaused>
+Async<Answer> setPaused(RouteCall& call, JobService& jobs)
 {
     if (!isPaused && call.job.status() != JobStatus::Paused)
         co_return Error{ErrorCode::Conflict, Tr::tr("Only a paused job can be resumed.")};
@@ -139,8 +130,7 @@ Handled pauseOrResume(const RouteCall& call, bool isPaused, JobService& jobs)
     const auto hasObeyed = [before](const Job& job) { return job.status() != before; };
     co_await jobs.reaches(call.id, hasObeyed, std::chrono::seconds(5)).on(call.owner());
     const Job job = CO_TRY(jobs.find(call.id));
-    call.respondWhenStored(jsonReply({{"jobId", job.id}, {"status", statusOf(job.status())}}));
-    co_return {};
+    co_return jsonReply({{"jobId", job.id}, {"status", statusOf(job.status())}});
 }
 
 } // namespace
@@ -152,14 +142,8 @@ QList<Route> trainingRoutes()
             {"GET", "/jobs/{id}", Needs::SeeJob, {}, showTraining},
             {"GET", "/jobs/{id}/checkpoints", Needs::SeeJob, {}, listCheckpoints},
             {"POST", "/jobs/{id}/cancel", Needs::ControlJob, {}, cancel},
-            {"POST",
-             "/jobs/{id}/pause",
-             Needs::ControlJob,
-             {},
-             [](RouteCall& call, JobService& jobs) { return pauseOrResume(call, true, jobs); }},
-            {"POST", "/jobs/{id}/resume", Needs::ControlJob, {}, [](RouteCall& call, JobService& jobs) {
-                 return pauseOrResume(call, false, jobs);
-             }}};
+            {"POST", "/jobs/{id}/pause", Needs::ControlJob, {}, setPaused<true>},
+            {"POST", "/jobs/{id}/resume", Needs::ControlJob, {}, setPaused<false>}};
 }
 
 } // namespace ty::server::tensorone

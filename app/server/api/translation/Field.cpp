@@ -33,18 +33,17 @@ QJsonValue jsonOf(const DocumentNode& node)
         return node.text.toDouble();
     if (node.isScalar())
         return node.kind == DocumentNode::Kind::Text ? QJsonValue(node.text) : QJsonValue(node.text == "true");
-    QJsonArray array;
-    QVariantMap object; // Since a QJsonObject takes quadratic time to fill.
-    for (const DocumentNode& child : node.children) {
-        if (node.kind == DocumentNode::Kind::List)
-            array.append(jsonOf(child));
-        else
-            object.insert(child.key, jsonOf(child));
-    }
     if (node.isNull())
-        return QJsonValue();
-    if (node.kind == DocumentNode::Kind::List)
-        return QJsonValue(array);
+        return {};
+    if (node.kind == DocumentNode::Kind::List) {
+        QJsonArray array;
+        for (const DocumentNode& child : node.children)
+            array.append(jsonOf(child));
+        return array;
+    }
+    QVariantMap object; // A QJsonObject takes quadratic time to fill.
+    for (const DocumentNode& child : node.children)
+        object.insert(child.key, jsonOf(child));
     return QJsonObject::fromVariantMap(object);
 }
 
@@ -192,17 +191,10 @@ Result<> Body::check() const
 {
     if (m_unreadable)
         return *m_unreadable;
-    const QList<FieldError> errors = m_reading.errors.isEmpty() ? unreadKeys(true) : m_reading.errors;
-    return errors.isEmpty() ? Result<>() : Error::at(errors, ErrorCode::Malformed);
+    return m_reading.errors.isEmpty() ? checkUnreadKeys(true) : Error::at(m_reading.errors, ErrorCode::Malformed);
 }
 
-Result<> Body::checkAllWasRead(const QStringList& describing) const
-{
-    const QList<FieldError> errors = unreadKeys(false, describing);
-    return errors.isEmpty() ? Result<>() : Error::at(errors, ErrorCode::Malformed);
-}
-
-QList<FieldError> Body::unreadKeys(bool onlyMistyped, const QStringList& describing) const
+Result<> Body::checkUnreadKeys(bool onlyMistyped, const QStringList& describing) const
 {
     QList<FieldError> errors;
     for (const auto& [node, object] : m_reading.objects) {
@@ -227,7 +219,7 @@ QList<FieldError> Body::unreadKeys(bool onlyMistyped, const QStringList& describ
         }
     }
     std::ranges::sort(errors, {}, &FieldError::field);
-    return errors;
+    return errors.isEmpty() ? Result<>() : Error::at(errors, ErrorCode::Malformed);
 }
 
 } // namespace ty::server

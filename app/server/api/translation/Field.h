@@ -34,7 +34,7 @@ public:
     /// Whether the key is there, if only with an empty value.
     bool isPresent() const { return m_node != nullptr; }
     bool isArray() const { return m_node && m_node->kind == DocumentNode::Kind::List; }
-    /// Only the first fault of a field, and of those inside it, counts.
+    /// Only the first error of a field, and of those inside it, counts.
     void refuse(const QString& message) const;
     Field required() const;
     /// Refuses anything but `false`, and lists and objects with nothing in them.
@@ -73,10 +73,10 @@ public:
     /// Also refuses a key that nobody has asked for, if it is a typing error away from one that is missing.
     Result<> check() const;
     /// Refuses every key that nobody has asked for, but those that only describe.
-    Result<> checkAllWasRead(const QStringList& describing = {}) const;
+    Result<> checkAllWasRead(const QStringList& describing = {}) const { return checkUnreadKeys(false, describing); }
 
 private:
-    QList<FieldError> unreadKeys(bool onlyMistyped, const QStringList& describing = {}) const;
+    Result<> checkUnreadKeys(bool onlyMistyped, const QStringList& describing = {}) const;
 
     DocumentNode m_document = DocumentNode::map();
     std::optional<Error> m_unreadable;

@@ -1,6 +1,5 @@
 #include "app/server/api/translation/Translation.h"
 
-#include "models/domain/job/JobName.h"
 #include "models/domain/launch/CommandLine.h"
 
 #include <QJsonDocument>

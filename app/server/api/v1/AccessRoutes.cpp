@@ -4,50 +4,47 @@
 namespace ty::server {
 namespace {
 
-Result<> listTokens(RouteCall& call, Tokens& tokens)
+Answer listTokens(RouteCall& call, Tokens& tokens)
 {
     Page<ApiToken> page{tokens.list()};
     page.items.removeIf(
         [&member = call.member](const ApiToken& token) { return token.member != member.name && !member.isAdmin(); });
     for (ApiToken& token : page.items)
         token.isCurrent = token.member == call.caller.member && token.name == call.caller.token;
-    call.exchange.respond(http::Response::json(page));
-    return {};
+    return http::Response::json(page);
 }
 
-Result<> createToken(RouteCall& call, Tokens& tokens)
+Answer createToken(RouteCall& call, Tokens& tokens)
 {
     if (!call.caller.token.isEmpty() && !call.caller.isSignIn) // Or it could outlive its own expiry and revocation.
         return Error{ErrorCode::Forbidden, Tr::tr("An API token cannot make another. Use the console or trainctl, "
                                                   "signed in or on the server's computer.")};
-    const DocumentNode document = TRY(parseDocument(call.exchange.request().body));
+    const DocumentNode document = TRY(parseDocument(call.body()));
     const TokenRequest request = TRY(readTokenRequest(document));
     const ApiToken token = TRY(tokens.create(call.caller.member, request));
     call.audit("token.create", token.name, Tr::tr("Created the token %1.").arg(inQuotes(token.name)));
-    call.respondWhenStored(http::Response::json(token, 201));
-    return {};
+    return http::Response::json(token, 201);
 }
 
-Result<> revokeToken(RouteCall& call, Tokens& tokens)
+Answer revokeToken(RouteCall& call, Tokens& tokens)
 {
     const QString holder = call.text("member").isEmpty() ? call.caller.member : call.text("member");
     const bool isOwn = holder == call.caller.member;
-    const Result<> allowed = forbid(isOwn ? std::nullopt : call.member.whyNotAdmin());
-    TRY(allowed ? tokens.revoke(holder, call.id) : allowed);
+    if (!isOwn)
+        TRY(forbid(call.member.whyNotAdmin()));
+    TRY(tokens.revoke(holder, call.id));
     call.audit("token.revoke", call.id,
                isOwn ? Tr::tr("Revoked the token %1.").arg(inQuotes(call.id))
                      : Tr::tr("Revoked the token %1 of %2.").arg(inQuotes(call.id), holder));
-    call.respondWhenStored({204});
-    return {};
+    return http::Response{204};
 }
 
-Result<> listAudit(RouteCall& call)
+Answer listAudit(RouteCall& call)
 {
     const qint64 before = call.number("cursor", std::numeric_limits<qint64>::max(), 0);
     const auto limit = static_cast<int>(call.number("limit", 100, 1, 1000));
-    if (call.check())
-        call.exchange.respond(http::Response::json(call.auditLog.list(before, limit)));
-    return call.check();
+    TRY(call.check());
+    return http::Response::json(call.auditLog.list(before, limit));
 }
 
 } // namespace

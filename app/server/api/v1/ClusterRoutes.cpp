@@ -1,9 +1,7 @@
 #include "app/server/api/Route.h"
 #include "app/server/engines/kubernetes/Kubectl.h"
 #include "app/server/engines/remote/SshLink.h"
-#include "app/server/host/PathChecks.h"
 #include "app/server/jobs/submit/EnvironmentBuild.h"
-#include "models/core/Background.h"
 #include "models/wire/WireCluster.h"
 
 namespace ty::server {
@@ -25,15 +23,14 @@ Handled respondWhenSettled(RouteCall& call, const ClusterConnection& connection)
     co_return {};
 }
 
-Result<> listStatuses(RouteCall& call, EngineRegistry& engines)
+Answer listStatuses(RouteCall& call, EngineRegistry& engines)
 {
     Page<ClusterStatus> page;
     for (const QString& name : engines.clusters())
         page.items << (call.member.whyNotWork()
                            ? ClusterStatus{.cluster = name, .engine = call.libraries.library().engineOf(name)}
                            : engines.findCluster(name, call.member.account)->status());
-    call.exchange.respond(http::Response::json(page));
-    return {};
+    return http::Response::json(page);
 }
 
 Handled showStatus(RouteCall& call, EngineRegistry& engines)
@@ -53,41 +50,34 @@ Handled testCluster(RouteCall& call, EngineRegistry& engines)
 Handled answerPrompt(RouteCall& call, EngineRegistry& engines)
 {
     ClusterConnection& connection = *CO_TRY(namedConnection(call, engines));
-    const PromptAnswer answer = CO_TRY(fromJson<PromptAnswer>(call.exchange.request().body));
+    const PromptAnswer answer = CO_TRY(fromJson<PromptAnswer>(call.body()));
     CO_TRY(connection.answer(answer));
     co_return co_await respondWhenSettled(call, connection);
 }
 
 Result<> listSshHosts(RouteCall& call)
 {
-    inBackground([&account = call.account()] {
-        return Page<QString>{sshHostsOf(account)};
-    }).then(&call.exchange, [&exchange = call.exchange](const Page<QString>& hosts) {
-        exchange.respond(http::Response::json(hosts));
-    });
+    call.respondFromPool(
+        [&account = call.account()] { return http::Response::json(Page<QString>{sshHostsOf(account)}); });
     return {};
 }
 
-Handled listKubeContexts(RouteCall& call)
+Async<Answer> listKubeContexts(RouteCall& call)
 {
     const auto find = [&account = call.account(), file = call.text("kubeconfig")] {
         return kube::contextsOf(account, file);
     };
     const QList<KubeContext> contexts = CO_TRY(co_await inBackground(find).on(call.owner()));
-    call.exchange.respond(http::Response::json(Page<KubeContext>{contexts}));
-    co_return {};
+    co_return http::Response::json(Page<KubeContext>{contexts});
 }
 
-Handled buildEnvironment(RouteCall& call, const EnvironmentBuilds& builds)
+Async<Answer> buildEnvironment(RouteCall& call, const EnvironmentBuilds& builds)
 {
     const QString project = CO_TRY(call.project());
-    const EnvironmentBuilds::Request request{{LibraryKind::Environment, call.id, call.text("project")},
-                                             project,
-                                             call.text("cluster"),
-                                             call.exchange.request().body};
+    const EnvironmentBuilds::Request request{
+        {LibraryKind::Environment, call.id, call.text("project")}, project, call.text("cluster"), call.body()};
     const Job job = CO_TRY(co_await builds.start(call.owner(), call.member, request));
-    call.respondWhenStored(http::Response::json(job, 201));
-    co_return {};
+    co_return http::Response::json(job, 201);
 }
 
 } // namespace

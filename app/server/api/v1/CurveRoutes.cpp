@@ -17,7 +17,8 @@ CurveSet selected(CurveSet set, const QString& tag, qint64 points)
 
 Handled showCurves(RouteCall& call, const Job& job, CurveService& curveService)
 {
-    const std::optional<CurveFormat> format = fromKey<CurveFormat>(call.word("format", {"json", "csv", "packed"}));
+    const CurveFormat format =
+        fromKey<CurveFormat>(call.word("format", {"json", "csv", "packed"})).value_or(CurveFormat::Json);
     const qint64 points = call.number("points", 0, 0);
     const int attempt = call.attempt(job);
 
@@ -31,22 +32,20 @@ Handled showCurves(RouteCall& call, const Job& job, CurveService& curveService)
     };
     const CurveSet set = co_await curveService.read(job, wanted, select).on(call.owner());
     constexpr std::array types{"application/json", "text/csv; charset=utf-8", "application/octet-stream"};
-    const CurveFormat chosen = format.value_or(CurveFormat::Json);
-    streamPieces(call.exchange, types.at(static_cast<size_t>(chosen)),
-                 [writer = CurveWriter(set, chosen)]() mutable { return writer.next(); });
+    streamPieces(call.exchange, types.at(static_cast<size_t>(format)),
+                 [writer = CurveWriter(set, format)]() mutable { return writer.next(); });
     co_return {};
 }
 
-Result<> replacePatterns(RouteCall& call, const Job& job, CurveService& curveService)
+Answer replacePatterns(RouteCall& call, const Job& job, CurveService& curveService)
 {
-    const Result<DocumentNode> document = parseDocument(call.exchange.request().body);
-    if (!document || document->kind != DocumentNode::Kind::List)
-        return document ? Error{ErrorCode::Invalid, Tr::tr("Send a list of regular expressions.")} : document.error();
+    const DocumentNode document = TRY(parseDocument(call.body()));
+    if (document.kind != DocumentNode::Kind::List)
+        return Error{ErrorCode::Invalid, Tr::tr("Send a list of regular expressions.")};
     QList<FieldError> errors;
-    const QStringList patterns = FieldReader(*document, errors, "curvePatterns").texts();
+    const QStringList patterns = FieldReader(document, errors, "curvePatterns").texts();
     const Job changed = TRY(errors.isEmpty() ? curveService.setPatterns(job, patterns) : Error::at(errors));
-    call.respondWhenStored(http::Response::json(changed));
-    return {};
+    return http::Response::json(changed);
 }
 
 } // namespace

@@ -45,7 +45,7 @@ Handled listFiles(RouteCall& call, const Job& job, EngineRegistry& engines)
     const ReadableFiles files = readableFiles(call, CO_TRY(co_await engines.reachFilesOf(job).on(call.owner())));
     const QList<FileEntry> entries =
         CO_TRY(co_await listing(files, call.text("path"), recursive, scope).on(call.owner()));
-    call.respondFromPool([entries](const Cancelled&) { return http::Response::json(Page<FileEntry>{entries}); });
+    call.respondFromPool([entries] { return http::Response::json(Page<FileEntry>{entries}); });
     co_return {};
 }
 

@@ -6,7 +6,7 @@
 namespace ty::server {
 namespace {
 
-Handled answerBatch(RouteCall& call, Batches& batches)
+Async<Answer> answerBatch(RouteCall& call, Batches& batches)
 {
     static const QList<Key<JobBatch>> keys{
         choiceKey("action", &JobBatch::action), wordsKey("jobs", &JobBatch::jobs),
@@ -23,8 +23,7 @@ Handled answerBatch(RouteCall& call, Batches& batches)
         call.refuse("overwrite", Tr::tr("This is only for the action rerun."));
     CO_TRY(call.check());
     const BatchResult result = CO_TRY(co_await batches.apply(call.member, call.caller, batch).on(call.owner()));
-    call.respondWhenStored(http::Response::json(result));
-    co_return {};
+    co_return http::Response::json(result);
 }
 
 Handled answerWithJob(RouteCall& call, Batches& batches, JobBatch batch)
@@ -60,7 +59,7 @@ Handled answerDelete(RouteCall& call, Batches& batches)
     return answerWithJob(call, batches, {call.flag("purge") ? JobAction::Purge : JobAction::Delete});
 }
 
-Handled answerSweepStop(RouteCall& call, Batches& batches)
+Async<Answer> answerSweepStop(RouteCall& call, Batches& batches)
 {
     if (!isGroupId(call.id))
         co_return noSuchSweep(call.id);
@@ -69,8 +68,7 @@ Handled answerSweepStop(RouteCall& call, Batches& batches)
     if (!result.refusals.isEmpty())
         co_return result.refusals.first().error();
     std::ranges::reverse(result.items); // Newest first, as in every list.
-    call.respondWhenStored(http::Response::json(Page<Job>{result.items}));
-    co_return {};
+    co_return http::Response::json(Page<Job>{result.items});
 }
 
 } // namespace

@@ -35,24 +35,20 @@ Handled createJob(RouteCall& call, SubmitService& submits)
     co_return {};
 }
 
-Result<> exportJob(RouteCall& call, const Job& job)
+Answer exportJob(RouteCall& call, const Job& job)
 {
     const QString format = call.word("format", {"yaml", "json"});
-    if (!call.check())
-        return call.check();
-    call.exchange.respond(
-        http::Response{200, "application/" + format.toUtf8(),
-                       jobFileText(call.libraries.seenBy(call.member).exported(job.spec), format == "json")});
-    return {};
+    TRY(call.check());
+    return http::Response{200, "application/" + format.toUtf8(),
+                          jobFileText(call.library().exported(job.spec), format == "json")};
 }
 
-Result<> showAsTemplate(RouteCall& call, const Job& job)
+Answer showAsTemplate(RouteCall& call, const Job& job)
 {
-    call.exchange.respond(http::Response::json(call.libraries.seenBy(call.member).templateFrom(job.spec)));
-    return {};
+    return http::Response::json(call.library().templateFrom(job.spec));
 }
 
-Result<> listJobs(RouteCall& call, JobRepository& repository)
+Answer listJobs(RouteCall& call, JobRepository& repository)
 {
     JobFilter filter{.name = call.text("name"), .project = call.text("project"), .group = call.text("group")};
     if (!filter.group.isEmpty() && !filter.name.isEmpty())
@@ -75,15 +71,13 @@ Result<> listJobs(RouteCall& call, JobRepository& repository)
         filter.project = project->name;
     else if (!filter.project.isEmpty())
         call.refuse("project", noSuchProject(filter.project));
-    if (call.check())
-        call.exchange.respond(http::Response::json(repository.list(filter)));
-    return call.check();
+    TRY(call.check());
+    return http::Response::json(repository.list(filter));
 }
 
-Result<> showJob(RouteCall& call, const Job& job)
+Answer showJob(RouteCall&, const Job& job)
 {
-    call.exchange.respond(http::Response::json(job));
-    return {};
+    return http::Response::json(job);
 }
 
 Result<> showFootprint(RouteCall& call, EngineRegistry& engines, JobRepository& repository)
@@ -95,30 +89,28 @@ Result<> showFootprint(RouteCall& call, EngineRegistry& engines, JobRepository& 
     // A job can be deleted while its cluster is away, and of a plain sbatch job only the copy of its log goes.
     const JobFiles& files = call.files;
     const auto there = job.external ? nullptr : engines.filesOf(job);
-    call.respondFromPool([files, job, account = there ? there : files.accountOf(job).borrowed()](const Cancelled&) {
+    call.respondFromPool([files, job, account = there ? there : files.accountOf(job).borrowed()] {
         return http::Response::json(files.footprint(job, *account));
     });
     return {};
 }
 
-Result<> suggestName(RouteCall& call, SubmitService& submits)
+Answer suggestName(RouteCall& call, SubmitService& submits)
 {
     if (const std::optional<QString> error = nameError(call.text("name")))
         return Error::at({{"name", *error}});
     const QString project = call.text("project").isEmpty() ? call.member.usualProject() : call.text("project");
     if (const Result<QString> seen = call.project(); !seen && !call.member.isSingleUser)
         return seen.error();
-    call.exchange.respond(http::Response::json(FreeName{submits.freeNameFor(project, call.text("name"))}));
-    return {};
+    return http::Response::json(FreeName{submits.freeNameFor(project, call.text("name"))});
 }
 
 Result<> uploadSnapshot(RouteCall& call, const Snapshots& snapshots)
 {
-    inBackground([snapshots = snapshots.sentBy(call.member.name), file = call.exchange.request().bodyFile,
-                  upload = call.text("upload"), &account = call.account()](const Cancelled&) {
-        return upload.isEmpty() ? snapshots.addArchive(file) : snapshots.addUpload(account, upload);
-    }).then(&call.exchange, [&exchange = call.exchange](const Result<SnapshotInfo>& snapshot) {
-        exchange.respond(snapshot, 201);
+    call.respondFromPool([snapshots = snapshots.sentBy(call.member.name), file = call.exchange.request().bodyFile,
+                          upload = call.text("upload"), &account = call.account()] {
+        return http::Response::of(upload.isEmpty() ? snapshots.addArchive(file) : snapshots.addUpload(account, upload),
+                                  201);
     });
     return {};
 }

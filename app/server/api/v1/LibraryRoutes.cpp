@@ -19,9 +19,9 @@ void followProject(const QString& before, const QString& after, MemberStore& mem
 
 /// For the routes below /KIND/{name}: finds the item first.
 template <class... Needed>
-Handler withItem(LibraryKind kind, Result<> (*handle)(RouteCall&, const LibraryItem&, Needed&...))
+Handler withItem(LibraryKind kind, Answer (*handle)(RouteCall&, const LibraryItem&, Needed&...))
 {
-    return [kind, handle](RouteCall& call, Needed&... needed) -> Result<> {
+    return [kind, handle](RouteCall& call, Needed&... needed) -> Answer {
         const LibraryItem item = TRY(call.libraries.find(call.member, {kind, call.id, call.text("project")}));
         if (call.exchange.request().method == "PUT" || call.exchange.request().method == "DELETE")
             TRY(item.checkProject(call.text("project")));
@@ -31,101 +31,91 @@ Handler withItem(LibraryKind kind, Result<> (*handle)(RouteCall&, const LibraryI
 
 Result<LibraryItem> itemInBody(const RouteCall& call, LibraryKind kind, const std::optional<LibraryItem>& old = {})
 {
-    Result<DocumentNode> document = parseDocument(call.exchange.request().body);
-    if (document && old && document->value("name").isNull())
-        document->addText("name", old->name);
-    if (document && old && document->value("project").isNull())
-        document->addText("project", old->project);
-    Result<LibraryItem> item = document ? readLibraryItem(*document, kind) : document.error();
-    if (const QString home = call.account().home(); item && !home.isEmpty())
-        item->spec = withAbsolutePaths(item->spec, {}, home);
+    DocumentNode document = TRY(parseDocument(call.body()));
+    if (old && document.value("name").isNull())
+        document.addText("name", old->name);
+    if (old && document.value("project").isNull())
+        document.addText("project", old->project);
+    LibraryItem item = TRY(readLibraryItem(document, kind));
+    if (const QString home = call.account().home(); !home.isEmpty())
+        item.spec = withAbsolutePaths(item.spec, {}, home);
     return item;
 }
 
-Result<> saveItem(RouteCall& call, LibraryKind kind, const std::optional<LibraryItem>& old, MemberStore& members,
-                  QueuePolicyStore& policies)
+Answer saveItem(RouteCall& call, LibraryKind kind, const std::optional<LibraryItem>& old, MemberStore& members,
+                QueuePolicyStore& policies)
 {
     const bool dryRun = call.flag("dryRun");
-    const Result<LibraryItem> wanted = call.check() ? itemInBody(call, kind, old) : call.check().error();
-    if (!wanted)
-        return wanted.error();
-    LibraryItem item = TRY(dryRun ? call.libraries.prepare(call.member, *wanted, old)
-                                  : call.libraries.save(call.member, *wanted, old));
+    TRY(call.check());
+    const LibraryItem wanted = TRY(itemInBody(call, kind, old));
+    LibraryItem item =
+        TRY(dryRun ? call.libraries.prepare(call.member, wanted, old) : call.libraries.save(call.member, wanted, old));
     item.credential.secret.clear();
     if (old && !dryRun && kind == LibraryKind::Project)
         followProject(old->name, item.name, members, policies);
-    call.respondWhenStored(http::Response::json(item, old || dryRun ? 200 : 201));
-    return {};
+    return http::Response::json(item, old || dryRun ? 200 : 201);
 }
 
-Result<> listItems(RouteCall& call, LibraryKind kind)
+Answer listItems(RouteCall& call, LibraryKind kind)
 {
     const QString project = call.text("project");
     if (const Result<LibraryItem> found = call.libraries.find(call.member, {LibraryKind::Project, project});
         !project.isEmpty() && !found)
         return Error::at({{"project", found.error().message}});
-    const Library library = call.libraries.seenBy(call.member);
-    call.exchange.respond(http::Response::json(
-        Page<LibraryItem>{project.isEmpty() ? library.ofKind(kind) : library.usableIn(kind, project)}));
-    return {};
+    const Library library = call.library();
+    return http::Response::json(
+        Page<LibraryItem>{project.isEmpty() ? library.ofKind(kind) : library.usableIn(kind, project)});
 }
 
-Result<> showItem(RouteCall& call, const LibraryItem& item)
+Answer showItem(RouteCall&, const LibraryItem& item)
 {
-    call.exchange.respond(http::Response::json(item));
-    return {};
+    return http::Response::json(item);
 }
 
-Result<> replaceItem(RouteCall& call, const LibraryItem& item, MemberStore& members, QueuePolicyStore& policies)
+Answer replaceItem(RouteCall& call, const LibraryItem& item, MemberStore& members, QueuePolicyStore& policies)
 {
     return saveItem(call, item.kind, item, members, policies);
 }
 
-Result<> removeItem(RouteCall& call, const LibraryItem& item, MemberStore& members, QueuePolicyStore& policies)
+Answer removeItem(RouteCall& call, const LibraryItem& item, MemberStore& members, QueuePolicyStore& policies)
 {
     TRY(deleteItem(call, item, members, policies));
-    call.respondWhenStored({204});
-    return {};
+    return http::Response{204};
 }
 
-Result<> duplicateItem(RouteCall& call, const LibraryItem& item)
+Answer duplicateItem(RouteCall& call, const LibraryItem& item)
 {
     const QString project = call.exchange.request().query.value("toProject", item.project);
     const LibraryItem copy = TRY(call.libraries.duplicate(call.member, item, call.text("newName").trimmed(), project));
-    call.respondWhenStored(http::Response::json(copy, 201));
-    return {};
+    return http::Response::json(copy, 201);
 }
 
-Result<> showUses(RouteCall& call, const LibraryItem& item)
+Answer showUses(RouteCall& call, const LibraryItem& item)
 {
-    call.exchange.respond(http::Response::json(call.libraries.usesOf(call.member, item)));
-    return {};
+    return http::Response::json(call.libraries.usesOf(call.member, item));
 }
 
-Result<> showLibrary(RouteCall& call)
+Answer showLibrary(RouteCall& call)
 {
-    call.exchange.respond(http::Response::json(Page<LibraryItem>{call.libraries.seenBy(call.member).items}));
-    return {};
+    return http::Response::json(Page<LibraryItem>{call.library().items});
 }
 
-Result<> discoverEnvironments(RouteCall& call)
+Answer discoverEnvironments(RouteCall& call)
 {
-    call.respondWhenStored(http::Response::json(Page<LibraryItem>{call.libraries.discoverEnvironments(call.member)}));
-    return {};
+    return http::Response::json(Page<LibraryItem>{call.libraries.discoverEnvironments(call.member)});
 }
 
 Result<> testSource(RouteCall& call)
 {
     LibraryItem item = TRY(itemInBody(call, LibraryKind::Data));
-    const Library seen = call.libraries.seenBy(call.member);
+    const Library seen = call.library();
     if (const LibraryItem* stored = seen.find(LibraryKind::Data, item.name, item.project))
         item.spec = unmasked(item.spec, call.libraries.sealedPartOf(*stored));
     item.rename("source"); // It can be tried before it has a name.
     if (const QList<FieldError> errors = checkItem(item, seen); !errors.isEmpty())
         return Error::at(errors);
-    if (const LibraryItem* project = call.libraries.library().find(LibraryKind::Project, item.project);
-        project && call.member.whyNotSubmit(project->name))
-        return forbid(call.member.whyNotSubmit(project->name));
+    if (const LibraryItem* project = call.libraries.library().find(LibraryKind::Project, item.project))
+        TRY(forbid(call.member.whyNotSubmit(project->name)));
     SourceProbe{{call.member, call.account()}, call.libraries}.test(
         item.spec.dataSources().first(), item.project, &call.exchange,
         [&exchange = call.exchange](const ConnectionTest& test) { exchange.respond(http::Response::json(test)); });
@@ -153,24 +143,18 @@ QList<Route> libraryRoutes()
     for (const LibraryKind kind : libraryKinds) {
         const QString all = '/' + keyOf(kind);
         const QString one = all + "/{name}";
-        routes
-            << Route{"GET", all, Needs::Member, {"project"}, [kind](RouteCall& call) { return listItems(call, kind); }}
-            << Route{"POST",
-                     all,
-                     Needs::Member,
-                     {"dryRun"},
-                     [kind](RouteCall& call, MemberStore& members, QueuePolicyStore& policies) {
-                         return saveItem(call, kind, {}, members, policies);
-                     }}
-            << Route{"GET", one, Needs::Member, {"project"}, withItem(kind, showItem)}
-            << Route{"PUT", one, Needs::Member, {"project", "dryRun"}, withItem(kind, replaceItem)}
-            << Route{"DELETE", one, Needs::Member, {"project"}, withItem(kind, removeItem)}
-            << Route{"POST",
-                     one + "/duplicate",
-                     Needs::Member,
-                     {"project", "newName", "toProject"},
-                     withItem(kind, duplicateItem)}
-            << Route{"GET", one + "/uses", Needs::Member, {"project"}, withItem(kind, showUses)};
+        const auto list = [kind](RouteCall& call) { return listItems(call, kind); };
+        const auto create = [kind](RouteCall& call, MemberStore& members, QueuePolicyStore& policies) {
+            return saveItem(call, kind, {}, members, policies);
+        };
+        const Handler duplicate = withItem(kind, duplicateItem);
+        routes << Route{"GET", all, Needs::Member, {"project"}, list}
+               << Route{"POST", all, Needs::Member, {"dryRun"}, create}
+               << Route{"GET", one, Needs::Member, {"project"}, withItem(kind, showItem)}
+               << Route{"PUT", one, Needs::Member, {"project", "dryRun"}, withItem(kind, replaceItem)}
+               << Route{"DELETE", one, Needs::Member, {"project"}, withItem(kind, removeItem)}
+               << Route{"POST", one + "/duplicate", Needs::Member, {"project", "newName", "toProject"}, duplicate}
+               << Route{"GET", one + "/uses", Needs::Member, {"project"}, withItem(kind, showUses)};
     }
     return routes;
 }

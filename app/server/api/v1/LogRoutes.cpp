@@ -2,8 +2,6 @@
 #include "app/server/jobs/lifecycle/JobController.h"
 #include "app/server/telemetry/LogSearch.h"
 
-#include <QTimer>
-
 namespace ty::server {
 namespace {
 
@@ -55,8 +53,7 @@ private:
                 return !m_exchange.isCongested();
             }).on(this);
             const bool isLast = !m_options.follow || m_options.source.isFinal;
-            const auto read = [source = m_options.source, cursor = m_cursor, pattern = m_options.pattern,
-                               isLast](const Cancelled&) {
+            const auto read = [source = m_options.source, cursor = m_cursor, pattern = m_options.pattern, isLast] {
                 const LogReader log = source.open();
                 std::pair<LogCursor, QByteArray> piece{cursor, {}};
                 if (pattern) {
@@ -111,9 +108,9 @@ Result<> streamLog(RouteCall& call, const Job& job, const JobController& control
                                patternAt(call, "grep", true)};
     if (const std::optional<QString> error = call.files.accountOf(job).error())
         return Error{ErrorCode::Storage, *error};
-    if (call.check())
-        new LogStream(repository, controller, call.exchange, job, std::move(options));
-    return call.check();
+    TRY(call.check());
+    new LogStream(repository, controller, call.exchange, job, std::move(options));
+    return {};
 }
 
 Result<> showLines(RouteCall& call, const Job& job)
@@ -124,16 +121,15 @@ Result<> showLines(RouteCall& call, const Job& job)
     const qint64 count = call.number("count", 100, 0, mostLines);
     if (first == 0)
         call.refuse("from", Tr::tr("Lines count from 1, or back from -1."));
-    if (call.check()) {
-        call.respondFromPool([=](const Cancelled&) {
-            const LogReader log = source.open();
-            return log.isOutOfReach()
-                       ? http::Response::problem({ErrorCode::Storage, source.folder.owner->error().value_or(
-                                                                          Tr::tr("The log could not be read."))})
-                       : http::Response::json(log.page(first, count));
-        });
-    }
-    return call.check();
+    TRY(call.check());
+    call.respondFromPool([=] {
+        const LogReader log = source.open();
+        if (!log.isOutOfReach())
+            return http::Response::json(log.page(first, count));
+        const QString why = source.folder.owner->error().value_or(Tr::tr("The log could not be read."));
+        return http::Response::problem({ErrorCode::Storage, why});
+    });
+    return {};
 }
 
 Result<> searchLog(RouteCall& call, const Job& job)
@@ -143,14 +139,11 @@ Result<> searchLog(RouteCall& call, const Job& job)
     const std::optional<LogPattern> pattern = patternAt(call, "q", call.flag("regex"));
     if (call.text("q").isEmpty())
         call.refuse("q", Tr::tr("Say what to search for."));
-    if (call.check() && pattern) {
-        inBackground([source, around, pattern = *pattern](const Cancelled& cancelled) {
-            return pattern.search(source.open(), around, cancelled);
-        }).then(&call.exchange, [&exchange = call.exchange](const LogMatches& matches) {
-            exchange.respond(http::Response::json(matches));
-        });
-    }
-    return call.check();
+    TRY(call.check());
+    call.respondFromPool([source, around, pattern = *pattern](const Cancelled& cancelled) {
+        return http::Response::json(pattern.search(source.open(), around, cancelled));
+    });
+    return {};
 }
 
 } // namespace

@@ -1,7 +1,6 @@
 #include "app/server/access/Passwords.h"
 #include "app/server/access/Tokens.h"
 #include "app/server/api/Route.h"
-#include "app/server/api/v1/PasswordHashing.h"
 #include "app/server/jobs/queue/Dispatcher.h"
 #include "app/server/viewers/ViewerService.h"
 
@@ -29,10 +28,10 @@ Result<Member> namedMember(const RouteCall& call, MemberStore& members)
 
 Result<Member> memberInBody(const RouteCall& call, const std::optional<Member>& old, MemberStore& members)
 {
-    const Result<> isTeam = checkIsTeam(call);
-    const Result<DocumentNode> document = isTeam ? parseDocument(call.exchange.request().body) : isTeam.error();
-    const Result<Member> wanted = document ? readMember(*document, old.value_or(Member{})) : document.error();
-    return wanted ? members.prepare(*wanted, old, call.libraries.library()) : wanted;
+    TRY(checkIsTeam(call));
+    const DocumentNode document = TRY(parseDocument(call.body()));
+    const Member wanted = TRY(readMember(document, old.value_or(Member{})));
+    return members.prepare(wanted, old, call.libraries.library());
 }
 
 /// Whole sentences, each with a space before it.
@@ -52,66 +51,59 @@ QString changesOf(const Member& before, const Member& after)
     return text;
 }
 
-Result<> listMembers(RouteCall& call, MemberStore& members)
+Answer listMembers(RouteCall&, MemberStore& members)
 {
-    call.exchange.respond(http::Response::json(Page<Member>{members.list()}));
-    return {};
+    return http::Response::json(Page<Member>{members.list()});
 }
 
-Result<> showMember(RouteCall& call, MemberStore& members)
+Answer showMember(RouteCall& call, MemberStore& members)
 {
-    call.exchange.respond(namedMember(call, members));
-    return {};
+    return http::Response::of(namedMember(call, members));
 }
 
-Handled addMember(RouteCall& call, MemberStore& members)
+Async<Answer> addMember(RouteCall& call, MemberStore& members)
 {
     const QString password = newPassword();
-    const QByteArray hash = CO_TRY(co_await hashOf(password).on(call.owner()));
+    const QByteArray hash = CO_TRY(co_await hashPassword(password).on(call.owner()));
     Member member = CO_TRY(memberInBody(call, {}, members));
     members.save(member);
     members.setPasswordHash(member.name, hash);
     call.audit("member.add", member.name, Tr::tr("Added the member %1.").arg(member.name) + changesOf({}, member));
     member.password = password;
-    call.respondWhenStored(http::Response::json(member, 201));
-    co_return {};
+    co_return http::Response::json(member, 201);
 }
 
-Result<> changeMember(RouteCall& call, Dispatcher& dispatcher, MemberStore& members, ViewerService& viewers)
+Answer changeMember(RouteCall& call, Dispatcher& dispatcher, MemberStore& members, ViewerService& viewers)
 {
-    const Result<Member> old = namedMember(call, members);
-    const Member member = TRY(old ? memberInBody(call, *old, members) : old);
+    const Member old = TRY(namedMember(call, members));
+    const Member member = TRY(memberInBody(call, old, members));
     if (member.name == call.member.name && !member.isAdmin())
         return Error{ErrorCode::Conflict,
                      Tr::tr("You cannot disable yourself, or give up being an admin. Another admin can.")};
-    if (member != *old) {
+    if (member != old) {
         members.save(member);
         call.audit("member.change", member.name,
-                   Tr::tr("Changed the member %1.").arg(member.name) + changesOf(*old, member));
+                   Tr::tr("Changed the member %1.").arg(member.name) + changesOf(old, member));
     }
-    if (!member.covers(*old))
+    if (!member.covers(old))
         viewers.stopAllOf(member.name);
     for (const Job& job : dispatcher.withdrawForbidden())
         call.audit("job.stop", job, Tr::tr("Stopped %1, by changing its owner's rights."));
-    call.respondWhenStored(http::Response::json(member));
-    return {};
+    return http::Response::json(member);
 }
 
-Handled resetPassword(RouteCall& call, MemberStore& members, Tokens& tokens, ViewerService& viewers)
+Async<Answer> resetPassword(RouteCall& call, MemberStore& members, Tokens& tokens, ViewerService& viewers)
 {
     const QString password = newPassword();
-    const QByteArray hash = CO_TRY(co_await hashOf(password).on(call.owner()));
-    const Result<> isTeam = checkIsTeam(call);
-    Result<Member> member = isTeam ? namedMember(call, members) : isTeam.error();
-    if (!member)
-        co_return member.error();
-    members.setPasswordHash(member->name, hash);
-    tokens.revokeAll(member->name, false, call.caller);
-    viewers.stopAllOf(member->name);
-    call.audit("member.reset", member->name, Tr::tr("Reset the password of %1.").arg(member->name));
-    member->password = password;
-    call.respondWhenStored(http::Response::json(*member));
-    co_return {};
+    const QByteArray hash = CO_TRY(co_await hashPassword(password).on(call.owner()));
+    CO_TRY(checkIsTeam(call));
+    Member member = CO_TRY(namedMember(call, members));
+    members.setPasswordHash(member.name, hash);
+    tokens.revokeAll(member.name, false, call.caller);
+    viewers.stopAllOf(member.name);
+    call.audit("member.reset", member.name, Tr::tr("Reset the password of %1.").arg(member.name));
+    member.password = password;
+    co_return http::Response::json(member);
 }
 
 } // namespace

@@ -5,7 +5,7 @@
 // What the routes share that take the parameter `cluster`.
 namespace ty::server {
 
-/// As the library spells it. The server's own for a name that is no cluster's.
+/// The cluster's name as the library spells it, or the local cluster's if there is no such cluster.
 QString clusterIn(const RouteCall& call);
 /// Also gives what is wrong with the other parameters that have been read.
 Result<> checkCluster(RouteCall& call);

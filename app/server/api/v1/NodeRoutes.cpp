@@ -6,26 +6,23 @@
 namespace ty::server {
 namespace {
 
-Handled listNodes(RouteCall& call, Dispatcher& dispatcher, EngineRegistry& engines, QueueService& ownQueue,
-                  JobRepository& repository)
+Async<Answer> listNodes(RouteCall& call, Dispatcher& dispatcher, EngineRegistry& engines, QueueService& ownQueue,
+                        JobRepository& repository)
 {
     if (capabilitiesIn(call).placesJobs) {
         CO_TRY(checkCluster(call));
         co_await dispatcher.gpusChecked().on(call.owner());
         NodeReport node = ownQueue.node();
         node.hideFrom(call.member);
-        call.exchange.respond(http::Response::json(Page<NodeReport>{{node}}));
-        co_return {};
+        co_return http::Response::json(Page<NodeReport>{{node}});
     }
     Engine& engine = *CO_TRY(engines.clusterFor(call.member, call.text("cluster")));
     CO_TRY(co_await engine.connection().connected().on(call.owner()));
     CO_TRY(co_await engine.refresh().on(call.owner()));
-    call.exchange.respond(
-        http::Response::json(Page<NodeReport>{nodeReportsOf(engine, repository.onClusters(), call.member)}));
-    co_return {};
+    co_return http::Response::json(Page<NodeReport>{nodeReportsOf(engine, repository.onClusters(), call.member)});
 }
 
-Result<> setGpuMode(RouteCall& call, Dispatcher& dispatcher, QueueService& ownQueue, QueuePolicyStore& policies)
+Answer setGpuMode(RouteCall& call, Dispatcher& dispatcher, QueueService& ownQueue, QueuePolicyStore& policies)
 {
     const Machine machine = dispatcher.machine();
     const auto gpu =
@@ -36,11 +33,9 @@ Result<> setGpuMode(RouteCall& call, Dispatcher& dispatcher, QueueService& ownQu
     if (gpu == machine.gpus.end())
         return Error{ErrorCode::NotFound,
                      Tr::tr("The node %1 has no GPU %2.").arg(inQuotes(call.id), inQuotes(call.innerId))};
-    const Result<DocumentNode> document =
-        checkCluster(call) ? parseDocument(call.exchange.request().body) : call.check().error();
-    if (!document)
-        return document.error();
-    const std::optional<GpuMode> mode = fromKey<GpuMode>(document->value("mode").text);
+    TRY(checkCluster(call));
+    const DocumentNode document = TRY(parseDocument(call.body()));
+    const std::optional<GpuMode> mode = fromKey<GpuMode>(document.value("mode").text);
     if (!mode)
         return Error::at({{"mode", Tr::tr("Give one of: %1.").arg(allKeys<GpuMode>().join(", "))}});
     policies.change(localCluster, [&](QueueRules& rules) {
@@ -49,8 +44,7 @@ Result<> setGpuMode(RouteCall& call, Dispatcher& dispatcher, QueueService& ownQu
     });
     call.audit("gpu.mode", call.id + '/' + call.innerId,
                Tr::tr("Set GPU %1 of %2 to %3.").arg(call.innerId, call.id, keyOf(*mode)));
-    call.respondWhenStored(http::Response::json(ownQueue.node()));
-    return {};
+    return http::Response::json(ownQueue.node());
 }
 
 } // namespace

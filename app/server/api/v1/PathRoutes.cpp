@@ -2,7 +2,6 @@
 #include "app/server/engines/ClusterConnection.h"
 #include "app/server/engines/EngineRegistry.h"
 #include "app/server/host/PathChecks.h"
-#include "models/core/Limits.h"
 #include "models/core/Paths.h"
 #include "models/core/Refusals.h"
 #include "models/domain/job/FileEntry.h"
@@ -21,11 +20,11 @@ struct Piece {
     QByteArray bytes;
 };
 
-/// With its `~`, since a cluster's home is known only once it is connected.
+/// The path keeps its `~`, since a cluster's home is known only once it is connected.
 QString pathIn(RouteCall& call)
 {
     const QString typed = call.text("path").isEmpty() ? "~" : call.text("path");
-    if ((!isAnchored(typed)) || typed.contains(QChar(0)))
+    if (!isAnchored(typed) || typed.contains(QChar(0)))
         call.refuse("path", Tr::tr("%1 is not a full path. It must start with “/” or “~/”.").arg(inQuotes(typed)));
     return typed;
 }
@@ -40,9 +39,10 @@ Result<Page<FileEntry>> entriesOnDisk(const Account& account, const QString& fol
         return Error::at({{"path", *error}});
 
     Page<FileEntry> page{account.describe(folder, most).mid(1)};
-    page.items.removeIf([](const FileEntry& entry) {
+    const auto isDeadLink = [](const FileEntry& entry) {
         return entry.kind == FileKind::Other && entry.modifiedAt == Time();
-    }); // A dead link.
+    };
+    page.items.removeIf(isDeadLink);
     for (FileEntry& entry : page.items)
         entry.path = QDir::cleanPath(folder + '/' + entry.path);
     std::ranges::sort(page.items, {},
@@ -82,9 +82,8 @@ Handled workOnDisk(RouteCall& call, QString path, Work work, EngineRegistry& eng
                                                  .arg(connection.status().cluster)}},
                                 ErrorCode::Conflict);
     }
-    const auto onDisk = [=] { return work(*account, QDir::cleanPath(absolutePath(path, {}, account->home()))); };
-    const auto result = co_await inBackground(onDisk).on(call.owner());
-    call.exchange.respond(result);
+    call.respondFromPool(
+        [=] { return http::Response::of(work(*account, QDir::cleanPath(absolutePath(path, {}, account->home())))); });
     co_return {};
 }
 
@@ -95,7 +94,7 @@ Handled listPath(RouteCall& call, EngineRegistry& engines)
 
 Handled uploadPiece(RouteCall& call, EngineRegistry& engines)
 {
-    const QByteArray& body = call.exchange.request().body;
+    const QByteArray& body = call.body();
     const QString path = pathIn(call);
     const Piece piece{call.number("offset", 0, 0), call.number("size", body.size(), 0),
                       call.time("modifiedAt").value_or(now()),

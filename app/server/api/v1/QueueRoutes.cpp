@@ -12,22 +12,23 @@ Handled showQueue(RouteCall& call, ClusterQueues& queues)
     const qint64 limit = call.number("limit", usualQueueLimit, 0, 100'000);
     CO_TRY(capabilitiesIn(call).placesJobs ? checkCluster(call) : call.check());
     const Queue queue = CO_TRY(co_await queues.view(call.owner(), call.member, clusterIn(call), limit));
-    call.respondFromPool([queue](const Cancelled&) { return http::Response::json(queue); });
+    call.respondFromPool([queue] { return http::Response::json(queue); });
     co_return {};
 }
 
-Handled setQueuePaused(RouteCall& call, bool isPaused, ClusterQueues& queues, QueuePolicyStore& policies)
+template <bool isPaused>
+Handled setQueuePaused(RouteCall& call, ClusterQueues& queues, QueuePolicyStore& policies)
 {
     CO_TRY(checkCluster(call));
-    policies.change(clusterIn(call), [isPaused](QueueRules& changed) { changed.paused = isPaused; });
-    const QString deed = isPaused ? Tr::tr("Paused the queue%1.") : Tr::tr("Resumed the queue%1.");
-    call.audit(isPaused ? "queue.pause" : "queue.resume", clusterIn(call), deed.arg(onCluster(call)));
+    policies.change(clusterIn(call), [](QueueRules& changed) { changed.paused = isPaused; });
+    const QString message = isPaused ? Tr::tr("Paused the queue%1.") : Tr::tr("Resumed the queue%1.");
+    call.audit(isPaused ? "queue.pause" : "queue.resume", clusterIn(call), message.arg(onCluster(call)));
     co_return co_await showQueue(call, queues);
 }
 
 Handled setQueuePolicy(RouteCall& call, ClusterQueues& queues, QueuePolicyStore& policies)
 {
-    const QueuePolicy policy = CO_TRY(parseDocument(call.exchange.request().body).and_then(readQueuePolicy));
+    const QueuePolicy policy = CO_TRY(parseDocument(call.body()).and_then(readQueuePolicy));
     CO_TRY(checkCluster(call));
     if (const Capabilities& cluster = capabilitiesIn(call); policy.preemption && !cluster.placesJobs)
         co_return Error::at(
@@ -51,11 +52,11 @@ QueueMove moveIn(RouteCall& call)
 Handled moveOnCluster(RouteCall& call, ClusterQueues::Move move, ClusterQueues& queues, JobRepository& repository)
 {
     CO_TRY(co_await queues.move(call.member, move).on(call.owner()));
-    QString deed = Tr::tr("Moved the job %1 in the queue of %2.");
+    QString message = Tr::tr("Moved the job %1 in the queue of %2.");
     if (move.isUrgent)
-        deed = *move.isUrgent ? Tr::tr("Made the job %1 urgent on %2.") : Tr::tr("Made the job %1 normal on %2.");
+        message = *move.isUrgent ? Tr::tr("Made the job %1 urgent on %2.") : Tr::tr("Made the job %1 normal on %2.");
     const std::optional<Job> job = repository.find(move.job);
-    call.audit("job.move", move.job, deed.arg(job ? inQuotes(job->spec.name) : move.job, move.cluster));
+    call.audit("job.move", move.job, message.arg(job ? inQuotes(job->spec.name) : move.job, move.cluster));
     co_return {};
 }
 
@@ -88,16 +89,15 @@ QString placeText(const Job& job, const QList<Job>& waiting)
 }
 
 /// With `isUrgent`, only a cluster that keeps its own order goes by `move`.
-Handled reorderJob(RouteCall& call, QueueMove move, std::optional<bool> isUrgent, QueueService& ownQueue,
-                   ClusterQueues& queues, JobRepository& repository)
+Async<Answer> reorderJob(RouteCall& call, QueueMove move, std::optional<bool> isUrgent, QueueService& ownQueue,
+                         ClusterQueues& queues, JobRepository& repository)
 {
     CO_TRY(call.check());
     // An ended job is refused by Trainyard itself, since its cluster's name may now be one of another kind.
     if (const std::optional<Job> job = repository.find(call.id);
         job && !hasEnded(job->status()) && job->capabilities().ownsQueue) {
         CO_TRY(co_await moveOnCluster(call, {job->spec.cluster, job->id, move, isUrgent}, queues, repository));
-        call.respondWhenStored(http::Response::json(repository.find(call.id).value_or(*job)));
-        co_return {};
+        co_return http::Response::json(repository.find(call.id).value_or(*job));
     }
     const Job job = CO_TRY(isUrgent ? ownQueue.setUrgent(call.id, *isUrgent, call.caller.member)
                                     : ownQueue.move(call.id, move, call.caller.member));
@@ -105,17 +105,16 @@ Handled reorderJob(RouteCall& call, QueueMove move, std::optional<bool> isUrgent
     if (isUrgent)
         action = *isUrgent ? "job.urgent" : "job.normal";
     call.audit(action, job, Tr::tr("Moved %1.") + ' ' + placeText(job, repository.waiting(job.spec.cluster)));
-    call.respondWhenStored(http::Response::json(job));
-    co_return {};
+    co_return http::Response::json(job);
 }
 
-Handled moveJob(RouteCall& call, QueueService& ownQueue, ClusterQueues& queues, JobRepository& repository)
+Async<Answer> moveJob(RouteCall& call, QueueService& ownQueue, ClusterQueues& queues, JobRepository& repository)
 {
     return reorderJob(call, moveIn(call), std::nullopt, ownQueue, queues, repository);
 }
 
-Handled setJobUrgent(RouteCall& call, bool isUrgent, QueueService& ownQueue, ClusterQueues& queues,
-                     JobRepository& repository)
+template <bool isUrgent>
+Async<Answer> setJobUrgent(RouteCall& call, QueueService& ownQueue, ClusterQueues& queues, JobRepository& repository)
 {
     // A move to before itself leaves a job where it is.
     return reorderJob(call, isUrgent ? QueueMove{QueueStep::Top} : QueueMove{.before = call.id}, isUrgent, ownQueue,
@@ -128,37 +127,13 @@ QList<Route> queueRoutes()
 {
     return {
         {"GET", "/queue", Needs::Member, {"cluster", "limit"}, showQueue},
-        {"POST",
-         "/queue/pause",
-         Needs::Admin,
-         {"cluster"},
-         [](RouteCall& call, ClusterQueues& queues, QueuePolicyStore& policies) {
-             return setQueuePaused(call, true, queues, policies);
-         }},
-        {"POST",
-         "/queue/resume",
-         Needs::Admin,
-         {"cluster"},
-         [](RouteCall& call, ClusterQueues& queues, QueuePolicyStore& policies) {
-             return setQueuePaused(call, false, queues, policies);
-         }},
+        {"POST", "/queue/pause", Needs::Admin, {"cluster"}, setQueuePaused<true>},
+        {"POST", "/queue/resume", Needs::Admin, {"cluster"}, setQueuePaused<false>},
         {"PUT", "/queue/policy", Needs::Admin, {"cluster"}, setQueuePolicy},
         {"POST", "/queue/move", Needs::Work, {"cluster", "job", "to", "before", "after"}, moveInClusterQueue},
         {"POST", "/jobs/{id}/move", Needs::Admin, {"to", "before", "after"}, moveJob},
-        {"PUT",
-         "/jobs/{id}/urgent",
-         Needs::Admin,
-         {},
-         [](RouteCall& call, QueueService& ownQueue, ClusterQueues& queues, JobRepository& repository) {
-             return setJobUrgent(call, true, ownQueue, queues, repository);
-         }},
-        {"DELETE",
-         "/jobs/{id}/urgent",
-         Needs::Admin,
-         {},
-         [](RouteCall& call, QueueService& ownQueue, ClusterQueues& queues, JobRepository& repository) {
-             return setJobUrgent(call, false, ownQueue, queues, repository);
-         }},
+        {"PUT", "/jobs/{id}/urgent", Needs::Admin, {}, setJobUrgent<true>},
+        {"DELETE", "/jobs/{id}/urgent", Needs::Admin, {}, setJobUrgent<false>},
     };
 }
 

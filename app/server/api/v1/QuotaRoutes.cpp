@@ -7,16 +7,15 @@
 namespace ty::server {
 namespace {
 
-Result<> listQuotas(RouteCall& call, QueueService& ownQueue)
+Answer listQuotas(RouteCall& call, QueueService& ownQueue)
 {
     Page<Quota> page{ownQueue.quotas(clusterIn(call))};
     page.items.removeIf([&member = call.member](const Quota& quota) {
         const bool concerns = quota.scope == QuotaScope::Project ? member.sees(quota.name) : quota.name == member.name;
         return !concerns && quota.name != everyone && !member.isAdmin();
     });
-    if (checkCluster(call))
-        call.exchange.respond(http::Response::json(page));
-    return call.check();
+    TRY(checkCluster(call));
+    return http::Response::json(page);
 }
 
 /// A quota for a name that is mistyped would bind nobody, and nobody would notice.
@@ -41,10 +40,12 @@ auto isQuotaOf(QuotaScope scope, const QString& name)
     return [=](const Quota& quota) { return quota.scope == scope && quota.name == name; };
 }
 
-Result<> setQuota(RouteCall& call, QuotaScope scope, MemberStore& members, QueuePolicyStore& policies)
+template <QuotaScope scope>
+Answer setQuota(RouteCall& call, MemberStore& members, QueuePolicyStore& policies)
 {
-    TRY(checkCluster(call) ? checkQuotaName(call, scope, members) : call.check());
-    const DocumentNode document = TRY(parseDocument(call.exchange.request().body));
+    TRY(checkCluster(call));
+    TRY(checkQuotaName(call, scope, members));
+    const DocumentNode document = TRY(parseDocument(call.body()));
     Quota quota = TRY(readQuota(document));
     std::tie(quota.scope, quota.name) = std::pair(scope, call.id);
     policies.change(clusterIn(call), [&](QueueRules& rules) {
@@ -54,40 +55,32 @@ Result<> setQuota(RouteCall& call, QuotaScope scope, MemberStore& members, Queue
     call.audit(
         "quota.set", keyOf(scope) + '/' + call.id,
         Tr::tr("%1 has a new quota%2: %3.").arg(quota.subject(), onCluster(call), settingsText(writeQuota(quota))));
-    call.respondWhenStored(http::Response::json(quota));
-    return {};
+    return http::Response::json(quota);
 }
 
-Result<> removeQuota(RouteCall& call, QuotaScope scope, QueuePolicyStore& policies)
+template <QuotaScope scope>
+Answer removeQuota(RouteCall& call, QueuePolicyStore& policies)
 {
-    if (!checkCluster(call))
-        return call.check();
+    TRY(checkCluster(call));
     if (std::ranges::none_of(policies.rules(clusterIn(call)).quotas, isQuotaOf(scope, call.id)))
         return Error{ErrorCode::NotFound, Tr::tr("%1 has no quota.").arg(Quota{scope, call.id}.subject())};
     policies.change(clusterIn(call), [&](QueueRules& rules) { rules.quotas.removeIf(isQuotaOf(scope, call.id)); });
     call.audit("quota.delete", keyOf(scope) + '/' + call.id,
                Tr::tr("%1 has no quota%2 now.").arg(Quota{scope, call.id}.subject(), onCluster(call)));
-    call.respondWhenStored(http::Response{204});
-    return {};
+    return http::Response{204};
 }
 
 } // namespace
 
 QList<Route> quotaRoutes()
 {
-    QList<Route> routes{{"GET", "/quotas", Needs::Member, {"cluster"}, listQuotas}};
-    for (const QuotaScope scope : {QuotaScope::Project, QuotaScope::Member}) {
-        const QString path = "/quotas/" + keyOf(scope) + "/{name}";
-        const auto set = [scope](RouteCall& call, MemberStore& members, QueuePolicyStore& policies) {
-            return setQuota(call, scope, members, policies);
-        };
-        const auto remove = [scope](RouteCall& call, QueuePolicyStore& policies) {
-            return removeQuota(call, scope, policies);
-        };
-        routes << Route{"PUT", path, Needs::Admin, {"cluster"}, set}
-               << Route{"DELETE", path, Needs::Admin, {"cluster"}, remove};
-    }
-    return routes;
+    return {
+        {"GET", "/quotas", Needs::Member, {"cluster"}, listQuotas},
+        {"PUT", "/quotas/projects/{name}", Needs::Admin, {"cluster"}, setQuota<QuotaScope::Project>},
+        {"DELETE", "/quotas/projects/{name}", Needs::Admin, {"cluster"}, removeQuota<QuotaScope::Project>},
+        {"PUT", "/quotas/members/{name}", Needs::Admin, {"cluster"}, setQuota<QuotaScope::Member>},
+        {"DELETE", "/quotas/members/{name}", Needs::Admin, {"cluster"}, removeQuota<QuotaScope::Member>},
+    };
 }
 
 } // namespace ty::server

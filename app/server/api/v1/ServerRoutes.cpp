@@ -9,7 +9,7 @@
 namespace ty::server {
 namespace {
 
-Result<> showServer(RouteCall& call, Dispatcher& dispatcher, const ServerInfo& serverInfo)
+Answer showServer(RouteCall& call, Dispatcher& dispatcher, const ServerInfo& serverInfo)
 {
     ServerInfo info = serverInfo;
     info.machine = dispatcher.machine();
@@ -19,8 +19,7 @@ Result<> showServer(RouteCall& call, Dispatcher& dispatcher, const ServerInfo& s
         info.home = account.home();
         info.uploads = account.storage().uploads();
     }
-    call.exchange.respond(http::Response::json(info));
-    return {};
+    return http::Response::json(info);
 }
 
 Result<> stopServer(RouteCall& call, ChangeFeed& feed)
@@ -53,14 +52,13 @@ Handled backUp(RouteCall& call, BackupService& backups, JobSweeper& sweeper)
     co_return {};
 }
 
-Result<> showBackupProgress(RouteCall& call, BackupService& backups)
+Answer showBackupProgress(RouteCall& call, BackupService& backups)
 {
     const QString target = QDir::cleanPath(call.text("path"));
     const std::optional<BackupProgress> progress = backups.progress(target);
     if (!progress)
         return Error{ErrorCode::NotFound, Tr::tr("No backup is being made in %1.").arg(inQuotes(target))};
-    call.exchange.respond(http::Response::json(*progress));
-    return {};
+    return http::Response::json(*progress);
 }
 
 Result<> watchChanges(RouteCall& call, ChangeFeed& feed)
@@ -68,10 +66,9 @@ Result<> watchChanges(RouteCall& call, ChangeFeed& feed)
     return feed.serve(call.exchange, call.member.name, call.exchange.request().headers.value("last-event-id"));
 }
 
-Result<> showOpenApi(RouteCall& call)
+Answer showOpenApi(RouteCall&)
 {
-    call.exchange.respond(http::Response{200, "application/yaml", QResource(":/openapi.yaml").uncompressedData()});
-    return {};
+    return http::Response{200, "application/yaml", QResource(":/openapi.yaml").uncompressedData()};
 }
 
 } // namespace

@@ -2,7 +2,6 @@
 
 #include "app/server/access/Passwords.h"
 #include "app/server/api/RequestBody.h"
-#include "app/server/api/v1/PasswordHashing.h"
 #include "models/document/KeyTable.h"
 
 namespace ty::server {
@@ -38,37 +37,25 @@ Async<Result<std::optional<Member>>> checkPassword(const RouteCall& call, QStrin
     co_return members.find(name);
 }
 
-Handled signIn(RouteCall& call, MemberStore& members, SignInLimit& signIns, Tokens& tokens)
+Async<Answer> signIn(RouteCall& call, MemberStore& members, SignInLimit& signIns, Tokens& tokens)
 {
     const SignIn given =
         CO_TRY(bodyWithKeys<SignIn>(call, {wordKey("name", &SignIn::name), wordKey("password", &SignIn::password),
                                            wordKey("device", &SignIn::device)}));
     const Member member = CO_TRY(co_await authenticate(call, given, members, signIns));
-    call.respondWhenStored(
-        http::Response::json(signInAs(call, member, given.device, std::chrono::days(30), members, tokens), 201));
-    co_return {};
+    co_return http::Response::json(signInAs(call, member, given.device, std::chrono::days(30), members, tokens), 201);
 }
 
-Result<> signOut(RouteCall& call, Tokens& tokens)
+Answer signOut(RouteCall& call, Tokens& tokens)
 {
     if (!call.caller.isSignIn)
         return Error{ErrorCode::Conflict, Tr::tr("This token is not from a sign-in.")};
     std::ignore = tokens.revoke(call.caller.member, call.caller.token);
     call.audit("sign-out", call.exchange.request().peer, Tr::tr("Signed out."));
-    call.respondWhenStored({204});
-    return {};
+    return http::Response{204};
 }
 
-Result<> storePassword(const RouteCall& call, const QByteArray& hash, MemberStore& members, Tokens& tokens)
-{
-    members.setPasswordHash(call.member.name, hash);
-    tokens.revokeAll(call.member.name, true, call.caller);
-    call.audit("member.password", call.member.name, Tr::tr("Changed their password."));
-    call.respondWhenStored({204});
-    return {};
-}
-
-Handled changePassword(RouteCall& call, MemberStore& members, SignInLimit& signIns, Tokens& tokens)
+Async<Answer> changePassword(RouteCall& call, MemberStore& members, SignInLimit& signIns, Tokens& tokens)
 {
     using T = PasswordChange;
     const T given = CO_TRY(bodyWithKeys<T>(call, {wordKey("current", &T::current), wordKey("password", &T::password)}));
@@ -78,8 +65,11 @@ Handled changePassword(RouteCall& call, MemberStore& members, SignInLimit& signI
         CO_TRY(co_await checkPassword(call, call.member.name, given.current, members, signIns));
     if (!member)
         co_return Error::at({{"current", Tr::tr("This is not your password.")}});
-    const QByteArray hash = CO_TRY(co_await hashOf(given.password).on(call.owner()));
-    co_return storePassword(call, hash, members, tokens);
+    const QByteArray hash = CO_TRY(co_await hashPassword(given.password).on(call.owner()));
+    members.setPasswordHash(call.member.name, hash);
+    tokens.revokeAll(call.member.name, true, call.caller);
+    call.audit("member.password", call.member.name, Tr::tr("Changed their password."));
+    co_return http::Response{204};
 }
 
 } // namespace

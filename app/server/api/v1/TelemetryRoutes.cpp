@@ -11,10 +11,9 @@
 namespace ty::server {
 namespace {
 
-Result<> listEvents(RouteCall& call, const Job& job, JobStore& jobStore)
+Answer listEvents(RouteCall&, const Job& job, JobStore& jobStore)
 {
-    call.exchange.respond(http::Response::json(Page<JobEvent>{jobStore.events(job.id)}));
-    return {};
+    return http::Response::json(Page<JobEvent>{jobStore.events(job.id)});
 }
 
 Result<> showMetrics(RouteCall& call, const Job& job)
@@ -29,11 +28,9 @@ Result<> showMetrics(RouteCall& call, const Job& job)
         tasks << sampledTasks(job, attempt, call.files);
     if (!call.text("task").isEmpty())
         tasks.removeIf([name = call.task(job).task](const SampledTask& task) { return task.name != name; });
-    if (call.check()) {
-        call.respondFromPool(
-            [tasks, query](const Cancelled&) { return http::Response::json(readMetrics(tasks, query)); });
-    }
-    return call.check();
+    TRY(call.check());
+    call.respondFromPool([tasks, query] { return http::Response::json(readMetrics(tasks, query)); });
+    return {};
 }
 
 /// The job itself whenever it changes, and a nudge whenever one of its other parts has grown.
@@ -54,9 +51,11 @@ Result<> watchJob(RouteCall& call, const Job& job, const JobController& controll
     QObject::connect(&webhooks, &WebhookService::deliveriesChanged, &exchange, nudge("deliveries"));
     QObject::connect(&repository, &JobRepository::eventAdded, &exchange, nudge("events"));
     QObject::connect(&repository, &JobRepository::changed, &exchange, [&exchange, id = job.id](const Job& changed) {
-        if (changed.id == id && exchange.isCongested())
+        if (changed.id != id)
+            return;
+        if (exchange.isCongested())
             exchange.deleteLater();
-        else if (changed.id == id)
+        else
             exchange.send(serverSentEvent("job", toJson(changed)));
     });
     QObject::connect(&repository, &JobRepository::removed, &exchange, [&exchange, id = job.id](const QString& removed) {
@@ -68,18 +67,16 @@ Result<> watchJob(RouteCall& call, const Job& job, const JobController& controll
     return {};
 }
 
-Result<> showEstimate(RouteCall& call, const Job& job, const Estimator& estimator)
+Answer showEstimate(RouteCall&, const Job& job, const Estimator& estimator)
 {
-    call.exchange.respond(http::Response::json(estimator.estimate(job)));
-    return {};
+    return http::Response::json(estimator.estimate(job));
 }
 
 Handled listCheckpoints(RouteCall& call, const Job& job, EngineRegistry& engines)
 {
     const std::shared_ptr<const Account> account = CO_TRY(co_await engines.reachFilesOf(job).on(call.owner()));
-    call.respondFromPool([job, account](const Cancelled&) {
-        return http::Response::json(Page<Checkpoint>{checkpointsOf(job, *account)});
-    });
+    call.respondFromPool(
+        [job, account] { return http::Response::json(Page<Checkpoint>{checkpointsOf(job, *account)}); });
     co_return {};
 }
 

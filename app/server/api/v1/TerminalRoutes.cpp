@@ -6,12 +6,10 @@
 #include "app/server/host/RunnerVerbs.h"
 #include "app/server/jobs/actions/JobService.h"
 #include "app/server/jobs/submit/JobSecrets.h"
-#include "app/server/jobs/submit/TaskSecrets.h"
 #include "models/domain/access/ServerInfo.h"
 
 #include <QSocketNotifier>
 
-#include <fcntl.h>
 #include <unistd.h>
 
 namespace ty::server {

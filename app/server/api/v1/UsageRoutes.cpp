@@ -8,7 +8,7 @@
 namespace ty::server {
 namespace {
 
-Result<> showUsage(RouteCall& call, const UsageLog& usageLog)
+Answer showUsage(RouteCall& call, const UsageLog& usageLog)
 {
     const Result<QString> project = call.project();
     const UsageQuery query{
@@ -24,33 +24,29 @@ Result<> showUsage(RouteCall& call, const UsageLog& usageLog)
     if (!query.project.isEmpty() && !project
         && usageLog.report({.project = query.project}, call.member).items.isEmpty())
         call.refuse("project", noSuchProject(query.project));
-    if (!call.check())
-        return call.check();
+    TRY(call.check());
     const Usage usage = usageLog.report(query, call.member);
-    call.exchange.respond(format == "csv" ? http::Response{200, "text/csv; charset=utf-8", usageCsv(usage)}
-                                          : http::Response::json(usage));
-    return {};
+    if (format == "csv")
+        return http::Response{200, "text/csv; charset=utf-8", usageCsv(usage)};
+    return http::Response::json(usage);
 }
 
 Result<> showDisk(RouteCall& call, const DiskService& diskService)
 {
-    call.respondFromPool([survey = diskService.survey()](const Cancelled& cancelled) {
-        const Result<DiskUse> disk = survey(cancelled);
-        return disk ? http::Response::json(*disk) : http::Response::problem(disk.error());
-    });
+    call.respondFromPool(
+        [survey = diskService.survey()](const Cancelled& cancelled) { return http::Response::of(survey(cancelled)); });
     return {};
 }
 
-Result<> chooseJobsFolder(RouteCall& call, const DiskService& diskService)
+Answer chooseJobsFolder(RouteCall& call, const DiskService& diskService)
 {
     const QString folder = absolutePath(call.text("path"), {}, call.account().home());
     TRY(diskService.chooseJobsFolder(folder));
     call.audit("disk.folder", folder, Tr::tr("Chose %1 for the folders of new jobs.").arg(inQuotes(folder)));
-    call.respondWhenStored(http::Response{204});
-    return {};
+    return http::Response{204};
 }
 
-Handled cleanUpDisk(RouteCall& call, const DiskService& diskService)
+Async<Answer> cleanUpDisk(RouteCall& call, const DiskService& diskService)
 {
     static const QList<Key<CleanUp>> keys{wordsKey("jobs", &CleanUp::jobs), wordsKey("cache", &CleanUp::cache)};
     const CleanUp wanted = CO_TRY(readBody(call, keys, "jobs: [ID], cache: [ID]"));
@@ -60,8 +56,7 @@ Handled cleanUpDisk(RouteCall& call, const DiskService& diskService)
     const CleanUp done = CO_TRY(co_await diskService.cleanUp(call.owner(), wanted, auditJob));
     for (const QString& id : done.cache)
         call.audit("download.delete", id, Tr::tr("Removed the download %1, in a clean-up.").arg(id));
-    call.respondWhenStored(http::Response::json(done));
-    co_return {};
+    co_return http::Response::json(done);
 }
 
 } // namespace

@@ -24,15 +24,15 @@ Result<ViewerRequest> viewerRequestIn(const RouteCall& call)
     return readBody(call, keys, "jobs: [ID]");
 }
 
-/// With `waits`, only once it has answered or failed.
+/// With `waits`, responds only once the viewer has started or failed.
 void respondWithViewer(const RouteCall& call, const QString& id, bool waits, int status, ViewerService& viewers)
 {
-    const auto answer = [&exchange = call.exchange, &viewers = viewers, owner = call.member.name, id, waits, status] {
+    const auto answer = [&exchange = call.exchange, &viewers, owner = call.member.name, id, waits, status] {
         const Result<Viewer> viewer = viewers.find(owner, id);
         if (viewer && waits && viewer->state == ViewerState::Starting)
             return;
         viewers.disconnect(&exchange);
-        exchange.respond(viewer, status);
+        exchange.respond(http::Response::of(viewer, status));
     };
     QObject::connect(&viewers, &ViewerService::changed, &call.exchange, answer);
     answer();
@@ -41,46 +41,43 @@ void respondWithViewer(const RouteCall& call, const QString& id, bool waits, int
 Result<> openViewer(RouteCall& call, ViewerService& viewers)
 {
     const bool waits = call.flag("wait");
-    const Result<ViewerRequest> request = call.check() ? viewerRequestIn(call) : call.check().error();
+    TRY(call.check());
+    const ViewerRequest request = TRY(viewerRequestIn(call));
     const QString host = QUrl("https://" + call.exchange.request().headers.value("host"))
                              .adjusted(QUrl::RemovePort | QUrl::RemoveUserInfo)
                              .authority();
-    if (!request)
-        return request.error();
-    const Viewer viewer = TRY(viewers.open(call.member, call.caller, *request, host));
+    const Viewer viewer = TRY(viewers.open(call.member, call.caller, request, host));
     respondWithViewer(call, viewer.id, waits, 201, viewers);
     return {};
 }
 
 Result<> showViewer(RouteCall& call, ViewerService& viewers)
 {
-    if (const bool waits = call.flag("wait"); call.check())
-        respondWithViewer(call, call.id, waits, 200, viewers);
-    return call.check();
+    const bool waits = call.flag("wait");
+    TRY(call.check());
+    respondWithViewer(call, call.id, waits, 200, viewers);
+    return {};
 }
 
-Result<> listViewers(RouteCall& call, ViewerService& viewers)
+Answer listViewers(RouteCall& call, ViewerService& viewers)
 {
-    call.exchange.respond(http::Response::json(Page<Viewer>{viewers.list(call.member.name)}));
-    return {};
+    return http::Response::json(Page<Viewer>{viewers.list(call.member.name)});
 }
 
 Result<> stopViewer(RouteCall& call, ViewerService& viewers)
 {
-    Result<> stopped = viewers.stop(call.member.name, call.id);
-    if (stopped)
-        call.exchange.respond(http::Response{204});
-    return stopped;
+    TRY(viewers.stop(call.member.name, call.id));
+    call.exchange.respond(http::Response{204});
+    return {};
 }
 
-Result<> listTools(RouteCall& call)
+Answer listTools(RouteCall& call)
 {
     const QList<ToolRecipe> recipes = TRY(toolRecipes(call.files.data));
     Page<ViewerTool> tools;
     for (const ToolRecipe& recipe : recipes)
         tools.items << recipe.brief();
-    call.exchange.respond(http::Response::json(tools));
-    return {};
+    return http::Response::json(tools);
 }
 
 } // namespace

@@ -7,18 +7,17 @@
 namespace ty::server {
 namespace {
 
-Result<> listDeliveries(RouteCall& call, const Job& job, WebhookService& webhooks)
+Answer listDeliveries(RouteCall& call, const Job& job, WebhookService& webhooks)
 {
     const qint64 before = call.number("cursor", std::numeric_limits<qint64>::max(), 0);
     const auto limit = static_cast<int>(call.number("limit", 1000, 1, 1000));
-    if (call.check())
-        call.exchange.respond(http::Response::json(webhooks.outbox().list(job.id, before, limit)));
-    return call.check();
+    TRY(call.check());
+    return http::Response::json(webhooks.outbox().list(job.id, before, limit));
 }
 
 Result<> testWebhook(RouteCall& call, JobStore& jobStore, WebhookService& webhooks)
 {
-    const DocumentNode document = TRY(parseDocument(call.exchange.request().body));
+    const DocumentNode document = TRY(parseDocument(call.body()));
     QList<FieldError> errors;
     const Webhook webhook = readWebhook(FieldReader(document, errors));
     if (!errors.isEmpty())
@@ -31,10 +30,9 @@ Result<> testWebhook(RouteCall& call, JobStore& jobStore, WebhookService& webhoo
         [&exchange = call.exchange](const Delivery& delivery) { exchange.respond(http::Response::json(delivery)); });
 }
 
-Result<> showWebhookKey(RouteCall& call, WebhookService& webhooks)
+Answer showWebhookKey(RouteCall& call, WebhookService& webhooks)
 {
-    call.exchange.respond(http::Response::json(WebhookKey{webhooks.keyOf(call.member.name)}));
-    return {};
+    return http::Response::json(WebhookKey{webhooks.keyOf(call.member.name)});
 }
 
 } // namespace
