@@ -39,6 +39,15 @@ struct TaskReport {
         const auto found = std::ranges::find(events, type, &run::Event::type);
         return found == events.end() ? nullptr : &*found;
     }
+
+    /// Marks the runner as lost at `time`, unless the task's end is known.
+    void endAsLost(Time time)
+    {
+        if (end)
+            return;
+        end = End::RunnerLost;
+        result.timeMs = toEpochMs(time);
+    }
 };
 
 /// From the text of `events.jsonl`, whose last line may be unfinished.

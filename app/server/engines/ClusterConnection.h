@@ -14,7 +14,7 @@ class ClusterConnection : public QObject {
 public:
     ClusterConnection(const ClusterStatus& status, const Account& local) : m_status(status), m_local(local) {}
 
-    /// Connects anew, if it was connected and the way there has changed.
+    /// Reconnects if the connection is in use and the cluster's settings have changed.
     virtual void configure(const LibraryItem& /*cluster*/) {}
     /// For a cluster that has been deleted. Another of the same name may follow.
     virtual void close() {}
@@ -30,10 +30,12 @@ public:
     virtual bool sharesDisk() const { return !capabilitiesOf(m_status.engine).isRemote; }
     /// The way to the cluster's disk. Null if that cannot be reached, or there is none.
     virtual std::shared_ptr<const ClusterAccount> account() const { return nullptr; }
+    /// Whether the cluster cannot be used, and is not just being connected to.
+    bool isAway() const { return m_status.state != ClusterState::Ready && m_status.state != ClusterState::Connecting; }
     /// Why the cluster cannot be used at the moment, at the field `cluster`.
     Error whyAway() const;
 
-    /// Answers as soon as nothing is under way that needs no person.
+    /// Answers once connecting and the health check have ended, or wait for a person.
     Deferred<bool> settled() const;
     /// Connects if need be, and answers once the cluster's files can be reached or that has failed.
     Call<> connected();

@@ -79,8 +79,16 @@ public:
     virtual Call<qsizetype> move(const Move& move, const QList<Job>& known) = 0;
 };
 
-/// The cluster's ids of the urgent jobs among these that wait.
-QStringList urgentIdsAmong(const QList<Job>& jobs);
+/// The cluster's ids of those jobs that are urgent and queued.
+inline QStringList urgentIdsAmong(const QList<Job>& jobs)
+{
+    QStringList ids;
+    for (const Job& job : jobs) {
+        if (job.spec.isUrgent() && job.status() == JobStatus::Queued)
+            ids << job.current().schedulerId;
+    }
+    return ids;
+}
 
 /// Runs jobs in one place: on the server's computer, or on one cluster as one account. An engine gets orders and
 /// reports observations. It never changes a job; the JobController does.

@@ -1,5 +1,6 @@
 #include "app/server/host/Account.h"
 
+#include "models/core/Paths.h"
 #include "models/core/Text.h"
 
 #include <QDir>
@@ -8,7 +9,6 @@
 #include <csignal>
 #include <filesystem>
 
-#include "models/core/Paths.h"
 #include <fcntl.h>
 #include <pwd.h>
 #include <unistd.h>

@@ -50,13 +50,13 @@ public:
     virtual QList<Variable> loginVariables() const;
     /// The path of an outside program, such as git. Empty if it is not installed.
     virtual QString findProgram(const QString& name) const;
-    /// Whether it is a member's on a team server, who may well sit at another computer.
+    /// Whether the account is a member's on a team server, who may well sit at another computer.
     virtual bool isMembers() const { return false; }
     /// Where it is, for a reader who sits elsewhere: "the server", or the name of a cluster.
     virtual QString place() const;
     /// Why nothing can be done as this account at the moment.
     virtual std::optional<QString> error() const { return std::nullopt; }
-    /// Whether that fault is only that it has been too slow.
+    /// Whether error() is only that the account has been too slow, and is left alone for a while.
     virtual bool isResting() const { return false; }
 
     PathInfo inspect(const QString& path) const;
@@ -108,7 +108,7 @@ public:
     const QStringList& runnerCommand() const { return m_runner; }
 
 protected:
-    /// `runner` is the command that starts one.
+    /// `runner` is the command that starts a runner as this account.
     Account(Details details, QStringList runner) : m_details(std::move(details)), m_runner(std::move(runner)) {}
 
 private:

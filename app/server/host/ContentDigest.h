@@ -5,7 +5,7 @@
 
 namespace ty::server {
 
-/// The SHA-256, in hexadecimal.
+/// The file's SHA-256, in hexadecimal. Throws std::filesystem::filesystem_error if it cannot be read.
 std::string contentOf(const std::filesystem::path& file);
 
 } // namespace ty::server

@@ -1,10 +1,7 @@
 #include "app/server/host/JobFiles.h"
+
 #include "app/common/protocol/Checkpoints.h"
 #include "app/common/system/Tree.h"
-
-#include <filesystem>
-
-#include <sys/stat.h>
 
 namespace ty::server {
 
@@ -12,8 +9,8 @@ Result<> JobFiles::prepare(const Job& job) const
 {
     if (!accounts->isTeam())
         return {};
-    const Result<> works = accounts->prepare(accountOf(job));
-    return works ? accounts->claimFolder(accountOf(job), folder(job.id)) : works;
+    TRY(accounts->prepare(accountOf(job)));
+    return accounts->claimFolder(accountOf(job), folder(job.id));
 }
 
 QString JobFiles::clusterCopyName(const Job& job)

@@ -2,11 +2,10 @@
 
 #include "models/core/Text.h"
 
-#include <pwd.h>
-#include <unistd.h>
-
 #include <QCoreApplication>
 #include <QThread>
+
+#include <pwd.h>
 
 namespace ty::server {
 namespace {

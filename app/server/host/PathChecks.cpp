@@ -1,8 +1,8 @@
 #include "app/server/host/PathChecks.h"
 
+#include "models/core/Paths.h"
 #include "models/core/Text.h"
 
-#include "models/core/Paths.h"
 #include <QFileInfo>
 #include <QRegularExpression>
 

@@ -11,11 +11,6 @@ namespace ty::server {
 void configureSession(QProcess& process, const TaskFolder& folder, const QString& terminalSize,
                       const QStringList& command);
 
-/// The same for a viewer, which the folder's launch describes and which is no part of a task.
-void configureViewer(QProcess& process, const TaskFolder& folder, bool isPrivate);
-/// Sets `process` up to join its standard streams to a port of the processes that have this marker.
-void configureTunnel(QProcess& process, const TaskFolder& folder, quint64 marker, int port);
-
 /// Sets `process` up as the runner's `source` verb.
 void configureProbe(QProcess& process, const Account& account, const QString& action);
 

@@ -24,7 +24,10 @@ void fillFolder(const EventFolder::Place& place, const JobCurves::Reading& readi
     for (const auto& [file, run] : reading.runs.asKeyValueRange()) {
         const QString entry = place.path + '/' + run + '/' + file.section('/', -1);
         place.reader.makeFolders(place.path + '/' + run);
-        &place.reader == &place.writer ? void(place.reader.link(entry, file)) : copyWhatIsNew(place, file, entry);
+        if (&place.reader == &place.writer)
+            place.reader.link(entry, file);
+        else
+            copyWhatIsNew(place, file, entry);
     }
 
     const QString printed = place.path + "/printed/events.out.tfevents.log";

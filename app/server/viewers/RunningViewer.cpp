@@ -140,7 +140,7 @@ void RunningViewer::pass(QTcpSocket* client, const QByteArray& head)
 
 void RunningViewer::splice(QTcpSocket* client, const QByteArray& head)
 {
-    TunnelSocket* tool = m_tool->connectTo(client);
+    QLocalSocket* tool = m_tool->connectTo(client);
     tool->write(head);
     const auto hasAnswered = std::make_shared<bool>(false);
     // Each direction waits for a slow reader.

@@ -3,7 +3,6 @@
 #include "app/common/system/ProcessScope.h"
 #include "app/server/engines/launch/TaskOrders.h"
 #include "app/server/jobs/files/JobTree.h"
-#include "app/server/jobs/submit/TaskSecrets.h"
 #include "models/core/Text.h"
 
 #include <QRandomGenerator>

@@ -2,11 +2,15 @@
 
 #include "app/common/protocol/Frames.h"
 #include "app/common/system/File.h"
+#include "app/server/host/RunnerVerbs.h"
 #include "models/core/Text.h"
 #include "models/domain/launch/CommandLine.h"
 #include "models/domain/telemetry/LogText.h"
 
 #include <QTcpServer>
+
+#include <sys/socket.h>
+#include <unistd.h>
 
 namespace ty::server {
 namespace {
@@ -20,16 +24,46 @@ int freePort()
     return finder.serverPort();
 }
 
+/// A connection to a port of the processes that have this marker. It ends without a byte if none of them listens there.
+class TunnelSocket : public QLocalSocket {
+public:
+    TunnelSocket(const TaskFolder& folder, quint64 marker, int port, QObject* parent) : QLocalSocket(parent)
+    {
+        // A socket, since QProcess reads all there is and cannot be held back. The process ends when that closes.
+        std::array<int, 2> ends{-1, -1};
+        ::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data());
+        const sys::File far(ends[1]);
+        sys::setNonBlocking(ends[0]);
+        setSocketDescriptor(ends[0]);
+        setReadBufferSize(256 * KiB);
+
+        auto* process = new QProcess;
+        folder.owner->configureRunner(
+            *process, folder.approach + QStringList{"tunnel", QString::number(marker), QString::number(port)});
+        process->setStandardErrorFile(QProcess::nullDevice());
+        process->setChildProcessModifier([fd = far.fd()] {
+            ::dup2(fd, STDIN_FILENO);
+            ::dup2(fd, STDOUT_FILENO);
+        });
+        connect(process, &QProcess::finished, process, &QObject::deleteLater);
+        connect(process, &QProcess::errorOccurred, process, &QObject::deleteLater);
+        process->start();
+    }
+
+    ~TunnelSocket() override { disconnect(); }
+};
+
 } // namespace
 
-ToolProcess::ToolProcess(Order order, const ViewerAccess& gate, QObject* parent)
+ToolProcess::ToolProcess(Order order, const ViewerAccess& access, QObject* parent)
     : QObject(parent), m_order(std::move(order))
 {
-    m_order.port = m_order.port > 0 ? m_order.port : freePort();
+    if (m_order.port <= 0)
+        m_order.port = freePort();
     const QByteArray path = m_order.recipe.readyAt.isEmpty() ? "/" : m_order.recipe.readyAt.toUtf8();
-    m_probeRequest = gate.judge("GET " + gate.base() + path + " HTTP/1.1\r\nHost: 127.0.0.1").forward;
+    m_probeRequest = access.judge("GET " + access.base() + path + " HTTP/1.1\r\nHost: 127.0.0.1").forward;
     if (!m_order.recipe.command.isEmpty())
-        launch(gate);
+        launch(access);
     QTimer::singleShot(0, this, &ToolProcess::probe);
 }
 
@@ -42,7 +76,12 @@ ToolProcess::~ToolProcess()
     m_order.folder.owner->retire(m_process, std::chrono::seconds(5));
 }
 
-void ToolProcess::launch(const ViewerAccess& gate)
+QLocalSocket* ToolProcess::connectTo(QObject* parent) const
+{
+    return new TunnelSocket(m_order.folder, m_order.launch.marker, m_order.port, parent);
+}
+
+void ToolProcess::launch(const ViewerAccess& access)
 {
     // The two secrets arrive on standard input, where no other account can see them.
     const QString check = m_order.recipe.program.isEmpty()
@@ -63,7 +102,8 @@ void ToolProcess::launch(const ViewerAccess& gate)
         for (const QString& word : command)
             m_order.launch.arguments.push_back(word.toStdString());
         m_order.folder.owner->writeAtomically(m_order.folder.launch(), run::serialize(m_order.launch));
-        configureViewer(*m_process, m_order.folder, m_order.isPrivate);
+        m_order.folder.owner->configureRunner(
+            *m_process, {"view", fromUtf8(m_order.folder.path), m_order.isPrivate ? "private" : "shared"});
     }
     connect(m_process, &QProcess::readyReadStandardOutput, this, &ToolProcess::readFrames);
     connect(m_process, &QProcess::finished, this, &ToolProcess::explainEnd);
@@ -75,16 +115,17 @@ void ToolProcess::launch(const ViewerAccess& gate)
         },
         Qt::QueuedConnection);
     m_process->start();
-    const QByteArray secrets = gate.base() + "/\n" + gate.authorization.mid(gate.authorization.indexOf(' ') + 1) + '\n';
+    const QByteArray secrets =
+        access.base() + "/\n" + access.authorization.mid(access.authorization.indexOf(' ') + 1) + '\n';
     m_process->write(QByteArray::fromStdString((m_order.secrets ? run::serialize(*m_order.secrets) : "")
                                                + run::encodeFrame(run::Channel::Input, secrets.toStdString())));
 }
 
 void ToolProcess::probe()
 {
-    TunnelSocket* socket = connectTo(this);
+    QLocalSocket* socket = connectTo(this);
     socket->write(m_probeRequest);
-    const auto conclude = [this, socket] {
+    const auto takeAnswer = [this, socket] {
         socket->disconnect(this);
         socket->deleteLater();
         const QByteArray answer = socket->readAll();
@@ -97,8 +138,8 @@ void ToolProcess::probe()
         else
             QTimer::singleShot(std::chrono::milliseconds(250), this, &ToolProcess::probe);
     };
-    connect(socket, &QLocalSocket::readyRead, this, conclude);
-    connect(socket, &QLocalSocket::disconnected, this, conclude);
+    connect(socket, &QLocalSocket::readyRead, this, takeAnswer);
+    connect(socket, &QLocalSocket::disconnected, this, takeAnswer);
     QTimer::singleShot(std::chrono::seconds(20), socket, &QLocalSocket::abort);
 }
 

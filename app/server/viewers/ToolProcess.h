@@ -1,9 +1,10 @@
 #pragma once
 
-#include "app/server/viewers/TunnelSocket.h"
+#include "app/server/host/Account.h"
 #include "app/server/viewers/ViewerAccess.h"
 
 #include <QDeadlineTimer>
+#include <QLocalSocket>
 #include <QProcess>
 #include <QTimer>
 
@@ -23,21 +24,19 @@ public:
         bool isPrivate = true;
     };
 
-    /// `gate` gives the base and the token that the tool is told.
-    ToolProcess(Order order, const ViewerAccess& gate, QObject* parent);
+    /// `access` gives the base and the token that the tool is told.
+    ToolProcess(Order order, const ViewerAccess& access, QObject* parent);
     ~ToolProcess() override;
 
-    TunnelSocket* connectTo(QObject* parent) const
-    {
-        return new TunnelSocket(m_order.folder, m_order.launch.marker, m_order.port, parent);
-    }
+    /// A tunnel to the tool's port.
+    QLocalSocket* connectTo(QObject* parent) const;
 
 signals:
     void answered();
     void failed(const QString& message, bool needsConsent);
 
 private:
-    void launch(const ViewerAccess& gate);
+    void launch(const ViewerAccess& access);
     void probe();
     void readFrames();
     void explainEnd();

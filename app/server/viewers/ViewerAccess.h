@@ -14,7 +14,7 @@ struct ViewerAccess {
     QByteArray key;
     QByteArray cookieName;
     ToolPaths paths = ToolPaths::Relative;
-    QByteArray authorization; ///< The tool's own, which the gate adds.
+    QByteArray authorization; ///< The tool's own header, which is added to each request.
     QByteArray apiToken;      ///< A header that holds it never reaches the tool.
 
     QByteArray base() const { return "/v/" + key; }

@@ -70,8 +70,7 @@ Result<QList<Job>> ViewerService::jobsFor(const Member& member, const ViewerRequ
 Result<Viewer> ViewerService::open(const Member& member, const Caller& caller, ViewerRequest request,
                                    const QString& host)
 {
-    const ToolRecipe named = TRY(recipeNamed(request.tool, m_parts.files.data));
-    const ToolRecipe& recipe = named;
+    const ToolRecipe recipe = TRY(recipeNamed(request.tool, m_parts.files.data));
     request.jobs.removeDuplicates();
     request.jobs.sort();
     const QList<Job> jobs = TRY(jobsFor(member, request, recipe));

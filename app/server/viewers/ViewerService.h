@@ -15,7 +15,6 @@ class ViewerService : public QObject {
     Q_OBJECT
 public:
     struct Parts {
-
         const JobService& jobs;
         const JobRepository& repository;
         const JobSecrets& secrets;

@@ -49,7 +49,7 @@ QString sentenceFor(const Job& job, WebhookEvent event, std::optional<qint64> ep
         .arg(name);
 }
 
-/// The runner masks the secrets that it knows of. One of store format 9 knew few, and a script may print others.
+/// The runner masks the secrets that it knows of. A runner of store format 9 knew few, and a script may print others.
 Job withoutSecretsInQuotes(Job job, const JobSpec& unmaskedSpec)
 {
     for (QString* text : {&job.lastOutput, &job.current().reason.text}) {
@@ -213,13 +213,10 @@ Result<> WebhookService::sendTest(const Webhook& webhook, const QString& owner, 
     if (const QList<FieldError> errors = checkUnmasked({.webhooks = QList{webhook}}); !errors.isEmpty())
         return Error::at({{"url", errors.first().message}});
     const Delivery delivery = newDelivery(webhook.url, "test");
-    const Result<WebhookSender::Letter> letter = letterFor({delivery,
-                                                            {},
-                                                            owner,
-                                                            project,
-                                                            webhook.credential,
-                                                            bodyOf(delivery, tr("This is a test from Trainyard."), {}),
-                                                            m_library.vault().seal(webhook.url.toUtf8())});
+    const QByteArray body = bodyOf(delivery, tr("This is a test from Trainyard."), {});
+    const QByteArray address = m_library.vault().seal(webhook.url.toUtf8());
+    const Result<WebhookSender::Letter> letter =
+        letterFor({delivery, {}, owner, project, webhook.credential, body, address});
     if (!letter)
         return Error::at({{"credential", letter.error().message}});
     m_sender.send(*letter, receiver, [delivery, done](const WebhookSender::Receipt& receipt) {

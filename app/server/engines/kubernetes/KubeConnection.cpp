@@ -1,5 +1,6 @@
 #include "app/server/engines/kubernetes/KubeConnection.h"
 
+#include "app/common/protocol/Pod.h"
 #include "app/server/engines/kubernetes/KubeHealthCheck.h"
 #include "app/server/engines/kubernetes/OwnClaim.h"
 #include "app/server/engines/kubernetes/PodAccounts.h"
@@ -79,7 +80,7 @@ void KubeConnection::close()
 {
     if (!std::exchange(m_isAwake, false))
         return;
-    m_try.reset();
+    m_healthCheck.abandon();
     take({.cluster = m_status.cluster,
           .message = Tr::tr("The cluster has been deleted."),
           .engine = EngineKind::Kubernetes},
@@ -104,7 +105,6 @@ void KubeConnection::test()
 void KubeConnection::startHealthCheck(bool triesVolume)
 {
     m_retry.stop();
-    m_try = std::make_unique<QObject>();
     m_isChecking = true;
     m_kubectl = kube::Kubectl(local(), m_access);
     const auto look = [=, kubectl = m_kubectl, name = m_status.cluster, access = m_access, defaults = m_defaults,
@@ -132,7 +132,7 @@ void KubeConnection::startHealthCheck(bool triesVolume)
         }
         return std::pair(status, found);
     };
-    inBackground(look).then(m_try.get(), [this](const auto& found) { take(found.first, found.second); });
+    inBackground(look).then(m_healthCheck.next(), [this](const auto& found) { take(found.first, found.second); });
 }
 
 ClusterAccess KubeConnection::access() const
@@ -169,14 +169,15 @@ void KubeConnection::take(const ClusterStatus& status, const Discovery& found)
 
 void KubeConnection::loseTouch(const QString& message)
 {
-    if (m_isChecking) // It will tell, and start the watches again.
+    if (m_isChecking) { // The health check sets the state, and starts the watches again.
         m_status.state = ClusterState::Connecting;
-    else
-        std::tie(m_status.state, m_status.message, m_status.seenAt) =
-            std::tuple(ClusterState::Unreachable, message, now());
-    arrangeWatches();
-    if (!m_isChecking)
+    } else {
+        m_status.state = ClusterState::Unreachable;
+        m_status.message = message;
+        m_status.seenAt = now();
         m_retry.start(1s);
+    }
+    arrangeWatches();
     emit changed();
 }
 
@@ -191,7 +192,8 @@ void KubeConnection::arrangeWatches()
     const bool isWanted = m_isWatching && m_status.state == ClusterState::Ready;
     if (isWanted == (m_podWatch != nullptr))
         return;
-    const QString ours = "?labelSelector=" + QString::fromLatin1(QUrl::toPercentEncoding(kube::ownSelector));
+    const QString ours =
+        "?labelSelector=" + QString::fromLatin1(QUrl::toPercentEncoding(kube::managerLabel + QString("=trainyard")));
     for (const auto& [watch, path] : {std::pair(&m_podWatch, m_kubectl.pathOf("pods") + ours),
                                       {&m_jobWatch, m_kubectl.pathOf("jobs") + ours},
                                       {&m_eventWatch, m_kubectl.pathOf("events") + '?'}}) {
@@ -200,7 +202,7 @@ void KubeConnection::arrangeWatches()
             std::exchange(*watch, nullptr)->deleteLater();
             continue;
         }
-        *watch = new kube::ObjectWatch(m_kubectl, path, kube::namePrefix, this);
+        *watch = new kube::ObjectWatch(m_kubectl, path, this);
         connect(*watch, &kube::ObjectWatch::failed, this, &KubeConnection::loseTouch);
         connect(*watch, &kube::ObjectWatch::changed, this, [this, isOfPods = watch == &m_podWatch] {
             if (isOfPods)
@@ -247,17 +249,17 @@ QJsonObject KubeConnection::jobOf(const QString& launch, const QString& task) co
     return m_jobWatch ? m_jobWatch->objects().value(launch + '-' + task) : QJsonObject();
 }
 
-QList<QJsonObject> KubeConnection::eventsOf(const QString& launch, const QString& task) const
+QList<kube::PodEvent> KubeConnection::eventsOf(const QString& launch, const QString& task) const
 {
     const QString job = launch + '-' + task;
-    QList<QJsonObject> events;
+    QList<kube::PodEvent> events;
     for (const auto& [name, event] :
          (m_eventWatch ? m_eventWatch->objects() : QHash<QString, QJsonObject>()).asKeyValueRange()) {
         if (name.startsWith(job + '.') || name.startsWith(job + '-'))
-            events << event;
+            events << kube::eventFrom(event);
     }
     // An event's name ends in its time, to the nanosecond.
-    std::ranges::sort(events, {}, [](const QJsonObject& event) { return kube::nameOf(event).section('.', -1); });
+    std::ranges::sort(events, {}, [](const kube::PodEvent& event) { return event.name.section('.', -1); });
     return events;
 }
 
@@ -266,8 +268,10 @@ std::shared_ptr<const ClusterAccount> KubeConnection::accountIn(const kube::Pod&
     if (pod.phaseOf(kube::sidecarContainer) != kube::ContainerPhase::Running)
         return nullptr;
     std::shared_ptr<const ClusterAccount>& account = m_accounts[pod.name()];
-    if (!account)
-        account = kube::accountInPod(m_kubectl, m_status, pod.name());
+    if (!account) {
+        const QStringList approach = m_kubectl.approachInside(pod.name(), kube::sidecarContainer, {run::pod::runner});
+        account = std::make_shared<ClusterAccount>(local(), approach, m_status, run::pod::runner);
+    }
     return account;
 }
 
@@ -310,16 +314,9 @@ Async<Result<>> KubeConnection::fetchNodes(Owner owner)
     co_return {};
 }
 
-QList<kube::PodEvent> KubeConnection::podEventsOf(const QString& launch, const QString& task) const
-{
-    QList<kube::PodEvent> events;
-    std::ranges::transform(eventsOf(launch, task), std::back_inserter(events), kube::eventFrom);
-    return events;
-}
-
 QList<FieldError> KubeConnection::whyResultsWouldBeLost(const JobSpec& spec) const
 {
-    if (!access().volume.isEmpty())
+    if (!m_found.claim.isEmpty())
         return {};
     QStringList unexported{"output", "checkpoints", "."};
     for (const Output& output : spec.outputs) {
@@ -332,7 +329,7 @@ QList<FieldError> KubeConnection::whyResultsWouldBeLost(const JobSpec& spec) con
         source = inQuotes("from: " + source);
     return {{"outputs", Tr::tr("%1 has no volume, so the job's results would go with its pod. %2 Without one, a job "
                                "needs an export for each of %3.")
-                            .arg(spec.cluster, whyNoVolume(), unexported.join(", "))}};
+                            .arg(spec.cluster, m_found.whyNoVolume, unexported.join(", "))}};
 }
 
 } // namespace ty::server

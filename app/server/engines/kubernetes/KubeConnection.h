@@ -6,8 +6,6 @@
 #include "app/server/engines/kubernetes/PodStatus.h"
 #include "app/server/engines/remote/SharedRefresh.h"
 
-#include <QDeadlineTimer>
-
 namespace ty::server {
 
 /// A namespace as one local account's kubectl reaches it, and Trainyard's objects there.
@@ -28,28 +26,25 @@ public:
 
     /// Its `volume` is the claim that pods get, and is empty without one.
     ClusterAccess access() const;
-    /// If there is no volume: why, and what to do about it.
-    const QString& whyNoVolume() const { return m_found.whyNoVolume; }
     /// Without a volume, what a job does not export goes with its pod.
     QList<FieldError> whyResultsWouldBeLost(const JobSpec& spec) const;
     /// Null for a job that has run without a volume, also if there is one now.
     std::shared_ptr<const ClusterAccount> volumeOf(const Job& job) const;
     const kube::Kubectl& kubectl() const { return m_kubectl; }
     const QString& runnerProgram() const { return m_runnerProgram; }
-    /// Without its secrets.
+    /// The launch of the job's current attempt, without its secrets.
     kube::PodLaunch launchOf(const Job& job) const;
 
     /// Nothing is watched while there are no jobs.
     void setWatching(bool isWatching);
-    /// Whether what follows is how things are now.
+    /// Whether the pods, Jobs and events below are up to date.
     bool isCurrent() const;
-    /// One that has gone is remembered until its launch is forgotten.
+    /// A pod that has gone is remembered until its launch is forgotten.
     kube::Pod podOf(const QString& launch, const QString& task) const;
     /// Empty if there is none.
     QJsonObject jobOf(const QString& launch, const QString& task) const;
     /// Of its Job and its pod, oldest first.
-    QList<QJsonObject> eventsOf(const QString& launch, const QString& task) const;
-    QList<kube::PodEvent> podEventsOf(const QString& launch, const QString& task) const;
+    QList<kube::PodEvent> eventsOf(const QString& launch, const QString& task) const;
     /// Null unless the pod's sidecar runs.
     std::shared_ptr<const ClusterAccount> accountIn(const kube::Pod& pod) const;
     void forget(const QString& launch);
@@ -65,7 +60,7 @@ private:
     struct Discovery {
         QString claim;
         std::shared_ptr<const ClusterAccount> volume;
-        QString whyNoVolume;
+        QString whyNoVolume; ///< And what to do about it.
         QString gpuRuntimeClass;
     };
 
@@ -81,7 +76,7 @@ private:
     KubernetesOptions m_defaults;
     kube::Kubectl m_kubectl;
     Discovery m_found;
-    std::unique_ptr<QObject> m_try; ///< Owns the health check under way, which is forgotten with it.
+    LatestCall m_healthCheck;
     QTimer m_retry;
     int m_failures = 0;
     bool m_isAwake = false;

@@ -21,7 +21,7 @@ Result<QString> checkContext(const Kubectl& kubectl, const ClusterAccess& access
                                           + (names.isEmpty() ? QString() : suggestion(access.context, names))};
 }
 
-/// The API server is asked about each, which also holds where a webhook decides.
+/// Asks the API server about each right, which also works where a webhook authorizes.
 Result<QStringList> missingRights(const Kubectl& kubectl, const QString& space)
 {
     const QStringList rights = neededRights();
@@ -85,7 +85,7 @@ ClusterStatus checkHealth(const Kubectl& kubectl, const QString& cluster, const 
     if (!passes("kubeconfig", checkContext(kubectl, access)))
         return status;
 
-    // Rights too may come by themselves, as they do while an API server starts.
+    // Missing rights are tried again too, since they may be missing only while the API server starts.
     status.state = ClusterState::Unreachable;
     const Result<QJsonObject> version = kubectl.get("/version");
     const Result<QStringList> missing = version ? missingRights(kubectl, access.space) : version.error();
@@ -112,7 +112,7 @@ ClusterStatus checkHealth(const Kubectl& kubectl, const QString& cluster, const 
         return status;
 
     const Result<QList<ClusterNode>> nodes = findNodes(kubectl, access);
-    status.nodes = nodes ? *nodes : QList<ClusterNode>();
+    status.nodes = nodes.value_or({});
     passes("nodes", nodes ? status.inventory()
                           : Tr::tr("They cannot be listed, so the Nodes page is empty. Jobs need no such right."));
     status.steps.last().limited = !nodes;
@@ -132,12 +132,11 @@ QString findGpuRuntimeClass(const Kubectl& kubectl, const ClusterStatus& cluster
 Result<QList<ClusterNode>> findNodes(const Kubectl& kubectl, const ClusterAccess& access)
 {
     const QString unfinished = "?fieldSelector=status.phase!%3DSucceeded,status.phase!%3DFailed&resourceVersion=0";
-    const QJsonObject nodes = TRY(kubectl.get("/api/v1/nodes"));
-    Result<QJsonObject> pods = kubectl.get("/api/v1/pods" + unfinished);
+    const QJsonArray nodes = TRY(kubectl.list("/api/v1/nodes"));
+    Result<QJsonArray> pods = kubectl.list("/api/v1/pods" + unfinished);
     if (!pods)
-        pods = kubectl.get(kubectl.pathOf("pods") + unfinished);
-    return nodesFrom(nodes["items"].toArray(), pods ? pods->value("items").toArray() : QJsonArray(),
-                     access.gpuLabel.isEmpty() ? defaultGpuLabel : access.gpuLabel);
+        pods = kubectl.list(kubectl.pathOf("pods") + unfinished);
+    return nodesFrom(nodes, pods.value_or({}), access.gpuLabel.isEmpty() ? defaultGpuLabel : access.gpuLabel);
 }
 
 } // namespace ty::server::kube

@@ -4,12 +4,9 @@
 #include "models/core/Paths.h"
 #include "models/core/Text.h"
 
-#include <QJsonArray>
 #include <QJsonDocument>
-#include <QProcess>
+#include <QProcessEnvironment>
 #include <QRegularExpression>
-
-#include <csignal>
 
 namespace ty::server::kube {
 namespace {
@@ -73,6 +70,11 @@ Result<QJsonObject> Kubectl::get(const QString& path) const
 {
     const CommandResult result = run({"get", "--raw", path});
     return result.isSuccess() ? Result(QJsonDocument::fromJson(result.output.toUtf8()).object()) : errorOf(result);
+}
+
+Result<QJsonArray> Kubectl::list(const QString& path) const
+{
+    return get(path).and_then([](const QJsonObject& listing) { return Result(listing["items"].toArray()); });
 }
 
 Result<> Kubectl::create(const QList<QJsonObject>& objects) const

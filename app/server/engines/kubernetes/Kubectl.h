@@ -2,12 +2,13 @@
 
 #include "app/server/engines/remote/ClusterAccount.h"
 
+#include <QJsonArray>
 #include <QJsonObject>
 
 namespace ty::server::kube {
 
 /// The account's own kubectl, held to one context and one namespace. So certificates, tokens, exec plugins and proxies
-/// work as they do in a terminal. What gives a result blocks.
+/// work as they do in a terminal. The functions that give a result block.
 class Kubectl {
 public:
     Kubectl() = default;
@@ -26,7 +27,9 @@ public:
                             const QByteArray& input = {}) const;
     /// An error has the code Unreachable if a later try may work.
     Result<QJsonObject> get(const QString& path) const;
-    /// Those that exist already are left as they are.
+    /// The items at a path that lists objects.
+    Result<QJsonArray> list(const QString& path) const;
+    /// Objects that exist already are left as they are.
     Result<> create(const QList<QJsonObject>& objects) const;
 
     /// The API's path of a kind's objects in the namespace.

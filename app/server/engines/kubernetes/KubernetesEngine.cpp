@@ -1,7 +1,6 @@
 #include "app/server/engines/kubernetes/KubernetesEngine.h"
 
 #include "app/common/protocol/Pod.h"
-#include "app/server/engines/kubernetes/PodAccounts.h"
 #include "app/server/engines/remote/Mirror.h"
 #include "app/server/host/PathChecks.h"
 #include "models/core/Limits.h"
@@ -9,6 +8,7 @@
 #include "models/domain/spec/SpecPaths.h"
 
 #include <QDir>
+
 #include <numeric>
 
 namespace ty::server {

@@ -47,7 +47,7 @@ QString quantityOf(qint64 bytes)
 
 QJsonObject labelsOf(const Job& job, const QString& task = {})
 {
-    return given({{QString(ownSelector).section('=', 0, 0), "trainyard"},
+    return given({{managerLabel, "trainyard"},
                   {"trainyard/job", job.id},
                   {launchLabel, job.current().schedulerId},
                   {taskLabel, task}});
@@ -247,7 +247,8 @@ QJsonObject affinityOf(const PodLaunch& launch, const Compute& compute)
 /// What every pod of ours has. None gets the namespace's token, or anything of the node's.
 QJsonObject podOf(const ClusterAccess& access, const KubernetesOptions& options, const QStringList& pullSecrets)
 {
-    QJsonObject selector{{"kubernetes.io/os", "linux"}, {"kubernetes.io/arch", ownArchitecture()}};
+    const QString cpu = QSysInfo::buildCpuArchitecture(); // The runner is built for the same.
+    QJsonObject selector{{"kubernetes.io/os", "linux"}, {"kubernetes.io/arch", cpu == "x86_64" ? "amd64" : cpu}};
     for (const QString& pair : options.nodeSelector)
         selector[pair.section('=', 0, 0)] = pair.section('=', 1);
     QJsonArray tolerations;
@@ -366,12 +367,6 @@ QJsonObject taskJobOf(const PodLaunch& launch, const PlannedTask& task, const QS
 
 } // namespace
 
-QString ownArchitecture()
-{
-    const QString own = QSysInfo::buildCpuArchitecture();
-    return own == "x86_64" ? "amd64" : own;
-}
-
 QString newLaunchName(const QString& jobName)
 {
     static const QRegularExpression accents("\\p{M}");
@@ -435,7 +430,7 @@ QString manifestsOf(const PodLaunch& launch)
 QJsonObject claimOf(const ClusterAccess& access, const QString& accessMode)
 {
     const QString size = quantityOf(access.volumeSize > 0 ? access.volumeSize : defaultVolumeSize);
-    const QJsonObject labels = wrapped(QString(ownSelector).section('=', 0, 0), "trainyard");
+    const QJsonObject labels = wrapped(managerLabel, "trainyard");
     return {{"apiVersion", "v1"},
             {"kind", "PersistentVolumeClaim"},
             {"metadata", QJsonObject{{"name", ownClaimName}, {"labels", labels}}},
@@ -455,7 +450,7 @@ QJsonObject helperOf(const QString& name, const ClusterAccess& access, const Kub
         listOf(containerOf(sidecarContainer, access.helperImage.isEmpty() ? defaultHelperImage : access.helperImage,
                            {"sh", "-c", idle}, mounts.mounts(), access));
     pod["volumes"] = mounts.volumes();
-    const QJsonObject labels = wrapped(QString(ownSelector).section('=', 0, 0), "trainyard");
+    const QJsonObject labels = wrapped(managerLabel, "trainyard");
     return {{"apiVersion", "batch/v1"},
             {"kind", "Job"},
             {"metadata", QJsonObject{{"name", name}, {"labels", labels}}},

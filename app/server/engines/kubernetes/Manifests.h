@@ -9,7 +9,7 @@
 namespace ty::server::kube {
 
 inline constexpr QLatin1String namePrefix("ty-");
-inline constexpr QLatin1String ownSelector("app.kubernetes.io/managed-by=trainyard");
+inline constexpr QLatin1String managerLabel("app.kubernetes.io/managed-by");
 inline constexpr QLatin1String launchLabel("trainyard/launch");
 inline constexpr QLatin1String taskLabel("trainyard/task");
 inline constexpr QLatin1String gpuResource("nvidia.com/gpu");
@@ -30,15 +30,12 @@ struct PodLaunch {
     QString gpuRuntimeClass; ///< For a task with GPUs, if the job has chosen none.
 };
 
-/// The runner's, as Kubernetes calls it.
-QString ownArchitecture();
-
 /// A new name for a launch, which is a valid start of the name of any object, whatever the job is called.
 QString newLaunchName(const QString& jobName);
-/// Under which the other pods find a task's.
+/// The host name under which the other pods find a task's pod.
 QString hostOf(const QString& launch, const QString& task);
 
-/// It gives the pods their names, and owns all other objects, so that they go with it.
+/// The Service gives the pods their host names, and owns all other objects, so that they are deleted with it.
 QJsonObject serviceOf(const PodLaunch& launch);
 /// The Secrets, and a Job for each task.
 QList<QJsonObject> ownedObjectsOf(const PodLaunch& launch, const QString& serviceUid);

@@ -1,8 +1,8 @@
 #include "app/server/engines/kubernetes/ObjectWatch.h"
 
+#include "app/server/engines/kubernetes/Manifests.h"
 #include "models/core/Background.h"
 
-#include <QJsonArray>
 #include <QJsonDocument>
 #include <QProcess>
 
@@ -15,8 +15,8 @@ QString nameOf(const QJsonObject& object)
     return object["metadata"]["name"].toString();
 }
 
-ObjectWatch::ObjectWatch(Kubectl kubectl, QString path, QString prefix, QObject* parent)
-    : QObject(parent), m_kubectl(std::move(kubectl)), m_path(std::move(path)), m_prefix(std::move(prefix))
+ObjectWatch::ObjectWatch(Kubectl kubectl, QString path, QObject* parent)
+    : QObject(parent), m_kubectl(std::move(kubectl)), m_path(std::move(path))
 {
     m_relist.setSingleShot(true);
     connect(&m_relist, &QTimer::timeout, this, &ObjectWatch::list);
@@ -40,7 +40,7 @@ void ObjectWatch::list()
         }
         const QHash<QString, QJsonObject> before = std::exchange(m_objects, {});
         for (const QJsonValue item : (*listing)["items"].toArray()) {
-            if (const QString name = nameOf(item.toObject()); name.startsWith(m_prefix))
+            if (const QString name = nameOf(item.toObject()); name.startsWith(namePrefix))
                 m_objects.insert(name, item.toObject());
         }
         for (const QJsonObject& object : before) {
@@ -70,7 +70,7 @@ void ObjectWatch::read()
     while (m_process->canReadLine()) {
         const QJsonDocument event = QJsonDocument::fromJson(m_process->readLine());
         const QJsonObject object = event["object"].toObject();
-        if (event["type"] == "ERROR" || !nameOf(object).startsWith(m_prefix))
+        if (event["type"] == "ERROR" || !nameOf(object).startsWith(namePrefix))
             continue;
         m_objects.insert(nameOf(object), object);
         if (event["type"] == "DELETED")

@@ -13,8 +13,8 @@ class ObjectWatch : public QObject {
     Q_OBJECT
 
 public:
-    /// `path` ends in a query, which may be empty. Only the objects whose names start with `prefix` are kept.
-    ObjectWatch(Kubectl kubectl, QString path, QString prefix, QObject* parent);
+    /// `path` ends in a query, which may be empty. Only objects whose names start with `namePrefix` are kept.
+    ObjectWatch(Kubectl kubectl, QString path, QObject* parent);
     ~ObjectWatch() override;
 
     bool hasListed() const { return m_hasListed; }
@@ -35,7 +35,6 @@ private:
 
     Kubectl m_kubectl;
     QString m_path;
-    QString m_prefix;
     QHash<QString, QJsonObject> m_objects;
     bool m_hasListed = false;
     QProcess* m_process = nullptr;

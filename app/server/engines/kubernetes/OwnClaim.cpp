@@ -4,7 +4,6 @@
 #include "models/core/Text.h"
 
 #include <QDeadlineTimer>
-#include <QJsonArray>
 #include <QJsonDocument>
 #include <QRegularExpression>
 #include <QScopeGuard>
@@ -30,10 +29,7 @@ QString sharedStorageClass(const Kubectl& kubectl)
 {
     static const QRegularExpression shared(
         R"(nfs|cephfs|\befs\.|filestore|file\.csi\.azure|azure-file|lustre|weka|juicefs)");
-    const Result<QJsonObject> classes = kubectl.get("/apis/storage.k8s.io/v1/storageclasses");
-    const QJsonArray items = classes ? classes->value("items").toArray() : QJsonArray();
-    for (const auto& item : items) {
-        const QJsonValue storageClass = item;
+    for (const QJsonValue storageClass : kubectl.list("/apis/storage.k8s.io/v1/storageclasses").value_or({})) {
         if (storageClass["provisioner"].toString().contains(shared))
             return storageClass["metadata"]["name"].toString();
     }
@@ -44,11 +40,8 @@ QString sharedStorageClass(const Kubectl& kubectl)
 QString whyUnbound(const Kubectl& kubectl, const QString& uid)
 {
     static const QRegularExpression passing("DeadlineExceeded|Aborted|Unavailable|timed out");
-    const Result<QJsonObject> events =
-        kubectl.get(kubectl.pathOf("events") + "?fieldSelector=involvedObject.uid%3D" + uid);
-    const QJsonArray items = events ? events->value("items").toArray() : QJsonArray();
-    for (const auto& item : items) {
-        const QJsonValue event = item;
+    const QString path = kubectl.pathOf("events") + "?fieldSelector=involvedObject.uid%3D" + uid;
+    for (const QJsonValue event : kubectl.list(path).value_or({})) {
         const QString message = event["message"].toString();
         if ((event["reason"] == "FailedBinding" || event["reason"] == "ProvisioningFailed")
             && !message.contains(passing))
@@ -57,11 +50,11 @@ QString whyUnbound(const Kubectl& kubectl, const QString& uid)
     return {};
 }
 
-/// Only our own, and only if it has not changed since it was seen unbound.
+/// Deletes the claim if it is ours, and has not changed since it was seen unbound.
 void discardUnbound(const Kubectl& kubectl, const QJsonObject& claim)
 {
     const QJsonValue metadata = claim["metadata"];
-    if (metadata["labels"][QString(ownSelector).section('=', 0, 0)] != "trainyard")
+    if (metadata["labels"][managerLabel] != "trainyard")
         return;
     const QJsonObject options{{"preconditions", QJsonObject{{"resourceVersion", metadata["resourceVersion"]}}}};
     kubectl.run({"delete", "--raw", kubectl.pathOf("persistentvolumeclaims") + '/' + ownClaimName, "--filename=-"},
@@ -94,11 +87,11 @@ Result<> awaitBinding(const Kubectl& kubectl, const ClusterAccess& access, const
 Result<> makeClaim(const Kubectl& kubectl, const ClusterAccess& access, const KubernetesOptions& options,
                    const QString& accessMode)
 {
-    // A failed one may still be on its way out.
+    // A failed claim may still be being deleted.
     for (const QDeadlineTimer timeout(10s); !timeout.hasExpired() && findClaim(kubectl);)
         QThread::msleep(300);
-    const Result<> made = kubectl.create({claimOf(access, accessMode)});
-    return made ? awaitBinding(kubectl, access, options) : made;
+    TRY(kubectl.create({claimOf(access, accessMode)}));
+    return awaitBinding(kubectl, access, options);
 }
 
 } // namespace

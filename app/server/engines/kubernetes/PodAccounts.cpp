@@ -70,13 +70,6 @@ private:
 
 } // namespace
 
-std::shared_ptr<const ClusterAccount> accountInPod(const Kubectl& kubectl, const ClusterStatus& cluster,
-                                                   const QString& pod)
-{
-    return std::make_shared<ClusterAccount>(
-        kubectl.local(), kubectl.approachInside(pod, sidecarContainer, {run::pod::runner}), cluster, run::pod::runner);
-}
-
 CommandResult placeRunner(const Kubectl& kubectl, const QString& pod, const QString& container, const QString& program)
 {
     constexpr const char* receive =
@@ -100,7 +93,7 @@ VolumeAccount::VolumeAccount(const Kubectl& kubectl, const ClusterStatus& cluste
 
 run::Reply VolumeAccount::ask(const run::Request& request) const
 {
-    for (int tries = 0; tries < 2 && summonHelper(); ++tries) {
+    for (int tries = 0; tries < 2 && ensureHelper(); ++tries) {
         if (run::Reply reply = ClusterAccount::ask(request); reply.error != unreachable)
             return reply;
         const std::scoped_lock lock(m_mutex);
@@ -112,28 +105,28 @@ run::Reply VolumeAccount::ask(const run::Request& request) const
 Error VolumeAccount::unreachableError() const
 {
     const std::scoped_lock lock(m_mutex);
-    if (!m_trouble)
+    if (!m_error)
         return ClusterAccount::unreachableError();
     return Error::at({{"cluster", Tr::tr("The volume of %1 cannot be reached, since its helper pod does not run. %2")
-                                      .arg(cluster(), *m_trouble)}},
+                                      .arg(cluster(), *m_error)}},
                      ErrorCode::Unreachable);
 }
 
-bool VolumeAccount::summonHelper() const
+bool VolumeAccount::ensureHelper() const
 {
     const std::scoped_lock lock(m_mutex);
     if (m_trusted.hasExpired()) {
-        const bool isThere = std::exchange(m_wasSummoned, true) && !m_trouble
+        const bool isThere = std::exchange(m_wasStarted, true) && !m_error
                              && ClusterAccount::ask({run::Verb::Write, helperUseMark}).error == 0;
-        m_trouble = isThere ? std::nullopt : startHelper();
-        m_trusted.setRemainingTime(m_trouble ? 5s : 20s);
+        m_error = isThere ? std::nullopt : startHelper();
+        m_trusted.setRemainingTime(m_error ? 5s : 20s);
     }
-    return !m_trouble;
+    return !m_error;
 }
 
 std::optional<QString> VolumeAccount::startHelper() const
 {
-    QString trouble = Tr::tr("No pod was made for it. A quota or a policy of the namespace may forbid that.");
+    QString error = Tr::tr("No pod was made for it. A quota or a policy of the namespace may forbid that.");
     for (const QDeadlineTimer timeout(60s); !timeout.hasExpired(); QThread::msleep(300)) {
         const Result<QJsonObject> pods =
             m_kubectl.get(m_kubectl.pathOf("pods") + "?labelSelector=job-name%3D" + m_name);
@@ -146,19 +139,17 @@ std::optional<QString> VolumeAccount::startHelper() const
             const CommandResult placed = placeRunner(m_kubectl, pod.name(), sidecarContainer, m_runnerProgram);
             if (placed.isSuccess() && ClusterAccount::ask({run::Verb::Write, helperUseMark}).error == 0)
                 return std::nullopt;
-            trouble = complaintIn(placed.errors);
+            error = complaintIn(placed.errors);
         } else if (pod.wasSeen()) {
             const std::optional<Pod::Snag> snag = pod.snag();
-            trouble = snag ? snag->reason.text
-                           : pod.whyUnplaced().value_or(Reason{.text = Tr::tr("It is still starting.")}).text;
-            if ((snag && snag->isFinal) || trouble.contains("not found")) {
-                m_kubectl.run({"delete", "job", m_name, "--wait=false"});
-                return trouble;
-            }
+            error = snag ? snag->reason.text
+                         : pod.whyUnplaced().value_or(Reason{.text = Tr::tr("It is still starting.")}).text;
+            if ((snag && snag->isFinal) || error.contains("not found"))
+                break;
         }
     }
-    m_kubectl.run({"delete", "job", m_name, "--wait=false"}); // One that never starts would never end.
-    return trouble;
+    m_kubectl.run({"delete", "job", m_name, "--wait=false"}); // A Job that never starts would never end.
+    return error;
 }
 
 std::shared_ptr<const Account> finalDumpIn(const QString& output)

@@ -8,10 +8,6 @@
 // The ways to the files of a job in pods. Each is an Account, so what reads them is the same as for Slurm.
 namespace ty::server::kube {
 
-/// Through the sidecar of a running pod.
-std::shared_ptr<const ClusterAccount> accountInPod(const Kubectl& kubectl, const ClusterStatus& cluster,
-                                                   const QString& pod);
-
 /// Copies the runner into a container that has a shell. It blocks.
 CommandResult placeRunner(const Kubectl& kubectl, const QString& pod, const QString& container, const QString& program);
 
@@ -25,8 +21,8 @@ public:
     Error unreachableError() const override;
 
 private:
-    bool summonHelper() const;
-    /// Gives why not, if it does not come to run.
+    bool ensureHelper() const;
+    /// Gives the error if the helper pod does not come to run.
     std::optional<QString> startHelper() const;
 
     Kubectl m_kubectl;
@@ -34,9 +30,9 @@ private:
     QJsonObject m_helper;
     QString m_runnerProgram;
     mutable std::mutex m_mutex;
-    mutable QDeadlineTimer m_trusted{0}; ///< Until then the helper is taken to run, or to be in trouble.
-    mutable std::optional<QString> m_trouble;
-    mutable bool m_wasSummoned = false;
+    mutable QDeadlineTimer m_trusted{0}; ///< Until then the helper is taken to run, or its error to last.
+    mutable std::optional<QString> m_error;
+    mutable bool m_wasStarted = false;
 };
 
 /// What a pod's sidecar has left in its output. Null if there is nothing. It can only be read, by offset.

@@ -13,14 +13,6 @@
 namespace ty::server {
 namespace {
 
-/// The output from which a later attempt can take the checkpoints. Null if there is none.
-const Output* checkpointExportOf(const JobSpec& spec)
-{
-    const auto found = std::ranges::find_if(
-        spec.outputs, [](const Output& output) { return output.to && output.source() == "checkpoints"; });
-    return found == spec.outputs.end() ? nullptr : &*found;
-}
-
 class PodSupplier {
 public:
     PodSupplier(const PodDelivery& delivery, const PodDelivery::Target& target, const Cancelled& cancelled)
@@ -37,14 +29,11 @@ public:
         const QString codeInPod = m_job.clusterFolder + "/snapshot";
         if (!code.isEmpty())
             m_launch.codeSource = codeInPod.toStdString();
-        Result<> done =
-            prepares && !code.isEmpty() ? carry({.name = Tr::tr("the code"), .path = code}, codeInPod) : Result<>();
-        for (qsizetype i = 0; done && prepares && i < m_job.spec.dataSources().size(); ++i)
-            done = supplySource(m_job.spec.dataSources().at(i), m_launch.sources.at(i));
-        if (done)
-            done = supplyExports();
-        if (!done)
-            return done;
+        if (prepares && !code.isEmpty())
+            TRY(carry({.name = Tr::tr("the code"), .path = code}, codeInPod));
+        for (qsizetype i = 0; prepares && i < m_job.spec.dataSources().size(); ++i)
+            TRY(supplySource(m_job.spec.dataSources().at(i), m_launch.sources.at(i)));
+        TRY(supplyExports());
         return m_pod.writeAtomically(run::pod::plan, run::serialize(m_plan)) ? Result<>() : m_pod.unreachableError();
     }
 
@@ -91,14 +80,13 @@ private:
 
     Result<> supplySource(const DataSource& source, run::Source& provided)
     {
-        const bool isBucket = source.kind == DataKind::S3 || source.kind == DataKind::Gcs;
-        if (isBucket)
+        if (source.kind == DataKind::S3 || source.kind == DataKind::Gcs)
             return lendRclone();
         DataSource unmounted = source;
         unmounted.mountAt.clear();
-        const bool isFetchedHere =
-            source.isRemote() && !source.isVolume() && !hasTool(source.kind == DataKind::Git ? "git" : "curl");
-        if ((source.isRemote() && !source.isVolume() && !isFetchedHere) || provided.isCopied())
+        const bool isDownload = source.isRemote() && !source.isVolume();
+        const bool isFetchedHere = isDownload && !hasTool(source.kind == DataKind::Git ? "git" : "curl");
+        if ((isDownload && !isFetchedHere) || provided.isCopied())
             return {};
 
         const QString place = dataPathOf(unmounted, m_delivery.files.foldersOf(m_job));
@@ -127,8 +115,10 @@ private:
         for (run::Export& what : m_launch.exports)
             needsRclone |=
                 placeExport(what.to, *std::ranges::find(m_job.spec.outputs, fromUtf8(what.name), &Output::name));
-        if (const Output* kept = checkpointExportOf(m_job.spec);
-            kept && !m_delivery.isOnVolume && m_launch.attempt > 1) {
+        // Without a volume, a later attempt takes its checkpoints from their export.
+        const auto kept = std::ranges::find_if(
+            m_job.spec.outputs, [](const Output& output) { return output.to && output.source() == "checkpoints"; });
+        if (kept != m_job.spec.outputs.end() && !m_delivery.isOnVolume && m_launch.attempt > 1) {
             m_launch.restore = launchForSource(*kept->to, m_pod).sources.front();
             needsRclone |= placeExport(m_launch.restore, *kept);
         }
@@ -156,7 +146,7 @@ private:
                     source.name);
     }
 
-    /// What is at `place` is whole, since it gets its name last.
+    /// The copy is renamed to `place` last, so whatever is there already is complete.
     Result<> pipe(const QStringList& sending, const std::string& input, const QString& place, const QString& name) const
     {
         if (m_pod.inspect(place).kind != PathInfo::Kind::Missing)
@@ -209,7 +199,9 @@ private:
 Result<> deliverToPods(const PodDelivery& delivery, const Cancelled& cancelled)
 {
     for (const PodDelivery::Target& target : delivery.targets) {
-        TRY(cancelled ? Error{ErrorCode::Unreachable} : PodSupplier(delivery, target, cancelled).supply());
+        if (cancelled)
+            return Error{ErrorCode::Unreachable};
+        TRY(PodSupplier(delivery, target, cancelled).supply());
     }
     return {};
 }

@@ -9,7 +9,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// The names are stored before this, and Kubernetes takes each only once. So it may be repeated.
+/// Idempotent: the objects' names are stored beforehand, and Kubernetes takes each name only once.
 Result<> createObjects(const kube::Kubectl& kubectl, const kube::PodLaunch& launch)
 {
     TRY(kubectl.create({kube::serviceOf(launch)}));
@@ -102,11 +102,11 @@ std::optional<Reason> PodLauncher::whyUnplaced(const QString& launch, const QStr
 {
     const kube::Pod pod = m_connection.podOf(launch, task);
     const QJsonObject job = m_connection.jobOf(launch, task);
-    QList<kube::PodEvent> events = m_connection.podEventsOf(launch, task);
+    QList<kube::PodEvent> events = m_connection.eventsOf(launch, task);
     if (pod.hasGivenUp())
         return Reason{ReasonCode::Unknown, tr("Its pods gave their nodes back while Trainyard was away.")};
     if (pod.isOver() || pod.isLeaving())
-        return pod.whyEnded(events); // The start tells of any other failure.
+        return pod.whyEnded(events); // Any other failure is reported once the launch is placed.
     if (!pod.node().isEmpty())
         return std::nullopt;
     if (pod.wasSeen())
@@ -144,13 +144,13 @@ void PodLauncher::noteRefusal(const Job& job, const Reason& reason)
 /// A node that is being added takes minutes.
 Duration PodLauncher::timeoutFor(const Job& job) const
 {
-    const auto addsNode = [&](const Task& task) {
-        return std::ranges::any_of(m_connection.eventsOf(job.current().schedulerId, task.name),
-                                   [](const QJsonObject& event) {
-                                       return event["reason"] == "TriggeredScaleUp" || event["reason"] == "Nominated";
-                                   });
-    };
-    return gangTimeout() * (std::ranges::any_of(job.current().tasks, addsNode) ? 20 : 1);
+    for (const Task& task : job.current().tasks) {
+        for (const kube::PodEvent& event : m_connection.eventsOf(job.current().schedulerId, task.name)) {
+            if (event.reason == "TriggeredScaleUp" || event.reason == "Nominated")
+                return 20 * gangTimeout();
+        }
+    }
+    return gangTimeout();
 }
 
 } // namespace ty::server

@@ -193,17 +193,17 @@ Async<> PodMonitor::deliverJob(AttemptOrder order)
 void PodMonitor::reportRun(const Job& job)
 {
     std::optional<Reason> imposed;
-    bool needsWord = false;
+    bool needsCause = false;
     for (qsizetype i = 0; i < m_observations.size() && !imposed; ++i) {
         const TaskReport& report = m_observations[i].report;
         if (report.end == TaskReport::End::Recorded && report.result.cause != run::EndCause::RunnerSignalled)
             continue;
-        needsWord = true;
+        needsCause = true;
         if (const std::optional<Reason> reason = m_observations[i].pod.whyEnded(eventsOf(job, i)))
             imposed = ofTask(job, i, *reason);
     }
     if (std::ranges::all_of(m_observations, &PodObservation::isFinal)
-        && (imposed || !needsWord || lasts(m_unexplained, true, 15s))) {
+        && (imposed || !needsCause || lasts(m_unexplained, true, 15s))) {
         endAll(job, imposed);
         return;
     }
@@ -218,10 +218,7 @@ void PodMonitor::endAll(const Job& job, const std::optional<Reason>& imposed)
     seen::Tasks tasks;
     for (const PodObservation& observation : std::as_const(m_observations)) {
         TaskReport& report = tasks.reports.emplace_back(observation.report);
-        if (!report.end) {
-            report.end = TaskReport::End::RunnerLost;
-            report.result.timeMs = toEpochMs(now());
-        }
+        report.endAsLost(now());
         report.imposed = imposed;
     }
     m_engine.report(job, tasks);
@@ -229,7 +226,7 @@ void PodMonitor::endAll(const Job& job, const std::optional<Reason>& imposed)
 
 QList<kube::PodEvent> PodMonitor::eventsOf(const Job& job, qsizetype task) const
 {
-    return m_connection.podEventsOf(job.current().schedulerId, job.current().tasks[task].name);
+    return m_connection.eventsOf(job.current().schedulerId, job.current().tasks[task].name);
 }
 
 } // namespace ty::server

@@ -26,7 +26,7 @@ public:
     bool read()
     {
         if (m_observation.sidecar)
-            return readFrom(*m_observation.sidecar) && attend();
+            return readFrom(*m_observation.sidecar) && releaseSidecar();
         if (m_observation.pod.phaseOf(kube::sidecarContainer) == kube::ContainerPhase::Waiting)
             return true;
         if (!m_observation.finalDump && !fetchFinalDump())
@@ -39,7 +39,7 @@ public:
             return readFrom(*source);
         if (m_job.current().runningAt)
             markGap();
-        conclude();
+        markFinal();
         return true;
     }
 
@@ -50,7 +50,7 @@ private:
             m_observation.pod.isGone
                 ? CommandResult{}
                 : m_poll.kubectl.run({"logs", m_observation.pod.name(), "--container=" + kube::sidecarContainer});
-        // Only the word of the API server or of the node shows that there is none.
+        // Only an answer from the API server or the node proves that there is no dump.
         static const QRegularExpression passing("dial tcp|[Tt]imeout|ServiceUnavailable|TooManyRequests");
         if (!m_observation.pod.isLeaving() && !result.isSuccess()
             && (!result.errors.contains("Error from server") || result.errors.contains(passing)))
@@ -81,7 +81,7 @@ private:
             return false;
         if (!m_observation.hasMore
             && (hasResult || m_observation.pod.phaseOf(kube::taskContainer) == kube::ContainerPhase::Ended))
-            conclude();
+            markFinal();
         return true;
     }
 
@@ -96,24 +96,22 @@ private:
         return progress.has_value();
     }
 
-    void conclude()
+    void markFinal()
     {
-        TaskReport& report = m_observation.report;
         m_observation.isFinal = true;
-        if (!report.end)
-            std::tie(report.end, report.result.timeMs) = std::pair(TaskReport::End::RunnerLost, toEpochMs(now()));
+        m_observation.report.endAsLost(now());
     }
 
-    bool showLife() const
+    bool acknowledgeFetched() const
     {
         return m_observation.sidecar->writeAtomically(run::pod::fetched, run::serialize(m_observation.fetched));
     }
 
-    /// Tells the sidecar what is safe, and lets it go once all is.
-    bool attend()
+    /// Tells the sidecar what the server has fetched, and lets it end once that is everything.
+    bool releaseSidecar()
     {
         const bool isLast = m_observation.isFinal && !m_observation.report.result.restarts;
-        m_observation.isFinal &= showLife() && (!isLast || m_poll.volume || collectOutputs());
+        m_observation.isFinal &= acknowledgeFetched() && (!isLast || m_poll.volume || collectOutputs());
         if (m_observation.isFinal && isLast)
             m_observation.sidecar->writeAtomically(run::pod::collected, "");
         return true;
@@ -141,7 +139,7 @@ private:
         while (!files.isEmpty()) {
             const QList<MirroredFile> some = files.first(std::min<qsizetype>(files.size(), 200));
             const std::optional<QList<MirrorProgress>> progress = catchUp(pod, some);
-            if (!progress || !showLife())
+            if (!progress || !acknowledgeFetched())
                 return false;
             const bool isStuck = std::ranges::none_of(*progress, &MirrorProgress::grew); // The server's disk is full.
             for (qsizetype i = some.size() - 1; i >= 0; --i) {

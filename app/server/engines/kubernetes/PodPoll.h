@@ -13,14 +13,14 @@ struct PodObservation {
     kube::Pod pod;                                 ///< As it was before its files were read.
     std::shared_ptr<const ClusterAccount> sidecar; ///< While that runs.
 
-    // Kept from round to round.
+    // Kept from poll to poll.
     std::optional<std::shared_ptr<const Account>> finalDump; ///< Null once it is known that there is none.
     run::Fetched fetched;
     TaskReport report;
     bool hasRunner = false;
     bool isFinal = false; ///< The task has ended, and the server has all of it that it will ever get.
 
-    // Found anew in each round.
+    // Found anew in each poll.
     bool wasCutOff = false;
     bool lacksPlan = false;
     bool grew = false;

@@ -45,7 +45,7 @@ void PodReconciler::reconcile()
         m_keepsWatching.setRemainingTime(1min);
     m_connection.setWatching(!m_keepsWatching.hasExpired());
     const ClusterState state = m_connection.status().state;
-    const bool isAway = state != ClusterState::Ready && state != ClusterState::Connecting;
+    const bool isAway = m_connection.isAway();
     m_wasCurrent = state == ClusterState::Ready && m_connection.isCurrent();
 
     bool hasNewJobs = false;
@@ -90,14 +90,11 @@ void PodReconciler::reportEvents(const Job& job, LaunchState& launch)
 {
     const QList<Task>& tasks = job.current().tasks;
     for (const Task& task : tasks) {
-        for (const QJsonObject& json : m_connection.eventsOf(job.current().schedulerId, task.name)) {
-            if (launch.reportedEvents.contains(kube::nameOf(json)))
+        for (const kube::PodEvent& event : m_connection.eventsOf(job.current().schedulerId, task.name)) {
+            const QString line = kube::historyLineOf(event);
+            if (line.isEmpty() || launch.reportedEvents.contains(event.name))
                 continue;
-            launch.reportedEvents << kube::nameOf(json);
-            const QString line = kube::historyLineOf(json);
-            if (line.isEmpty())
-                continue;
-            const kube::PodEvent event = kube::eventFrom(json);
+            launch.reportedEvents << event.name;
             // Kubernetes' times are whole seconds, which would put a new event before older ones of ours.
             m_engine.report(job, seen::Notice{tasks.size() > 1 ? task.name + ": " + line : line,
                                               event.isWarning ? EventLevel::Warning : EventLevel::Info,

@@ -89,19 +89,18 @@ PodEvent eventFrom(const QJsonObject& event)
 {
     const QString time = event["firstTimestamp"].toString(event["eventTime"].toString());
     return {event["reason"].toString(), sentenceOf(event["message"].toString()), event["type"] == "Warning",
-            parseTime(time).value_or(now())};
+            parseTime(time).value_or(now()), event["metadata"]["name"].toString()};
 }
 
-QString historyLineOf(const QJsonObject& event)
+QString historyLineOf(const PodEvent& event)
 {
-    const PodEvent parsed = eventFrom(event);
     const QStringList routine{"Created",          "Started",     "Killing",
                               "SuccessfulCreate", "Completed",   "BackoffLimitExceeded",
                               "FailedScheduling", "FailedCreate"};
-    if (routine.contains(parsed.reason) || parsed.message.contains("already present on machine")
-        || parsed.message.startsWith("Error: "))
+    if (routine.contains(event.reason) || event.message.contains("already present on machine")
+        || event.message.startsWith("Error: "))
         return {};
-    return parsed.reason + ": " + parsed.message;
+    return event.reason + ": " + event.message;
 }
 
 ContainerPhase Pod::phaseOf(const QString& container) const
@@ -114,7 +113,7 @@ ContainerPhase Pod::phaseOf(const QString& container) const
 
 bool Pod::isOver() const
 {
-    // That time is when its grace ends.
+    // The deletion timestamp is when the grace period ends.
     const std::optional<Time> deadline = parseTime(json["metadata"]["deletionTimestamp"].toString());
     const QString phase = json["status"]["phase"].toString();
     return isGone || phase == "Failed" || phase == "Succeeded"
@@ -190,7 +189,7 @@ std::optional<Reason> Pod::whyEnded(const QList<PodEvent>& events) const
     QString cause =
         json["status"]["reason"].toString(disruption["status"] == "True" ? disruption["reason"].toString() : QString());
     QString message = sentenceOf(json["status"]["message"].toString(disruption["message"].toString()));
-    for (const PodEvent& event : cause.isEmpty() ? events : QList<PodEvent>()) { // For one that went unseen.
+    for (const PodEvent& event : cause.isEmpty() ? events : QList<PodEvent>()) { // For a pod that went away unseen.
         if (event.reason == "Evicted" || event.reason == "Preempted" || event.reason == "TaintManagerEviction")
             std::tie(cause, message) = std::tie(event.reason, event.message);
     }
@@ -280,17 +279,13 @@ QList<ClusterNode> nodesFrom(const QJsonArray& nodes, const QJsonArray& pods, co
                           + (taint["value"].isString() ? '=' + taint["value"].toString() : QString());
 
         const QJsonValue ready = entryOf(json["status"]["conditions"], "type", "Ready");
-        if (ready["status"] != "True")
+        if (ready["status"] != "True") {
             node.state = "not ready";
-        else if (json["spec"]["unschedulable"].toBool())
-            node.state = "cordoned";
-        else
-            node.state = "ready";
-        if (ready["status"] != "True")
             node.reason = ready["message"].toString();
-        else if (taints.isEmpty())
-            node.reason = QString();
-        else
+            continue;
+        }
+        node.state = json["spec"]["unschedulable"].toBool() ? "cordoned" : "ready";
+        if (!taints.isEmpty())
             node.reason = Tr::tr("Tainted: %1").arg(taints.join(", "));
     }
     return found;

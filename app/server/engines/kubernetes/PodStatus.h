@@ -14,11 +14,12 @@ struct PodEvent {
     QString message;
     bool isWarning = false;
     Time time;
+    QString name;
 };
 
 PodEvent eventFrom(const QJsonObject& event);
-/// Its line in a job's history. Empty for the routine of Trainyard's own containers.
-QString historyLineOf(const QJsonObject& event);
+/// The event's line in a job's history. Empty for the routine of Trainyard's own containers.
+QString historyLineOf(const PodEvent& event);
 
 enum class ContainerPhase { Waiting, Running, Ended };
 
@@ -34,7 +35,7 @@ struct Pod {
     /// Whether nothing runs in it any more, or its node no longer says.
     bool isOver() const;
     bool isLeaving() const { return isGone || json["metadata"]["deletionTimestamp"].isString(); }
-    /// It has waited in vain for the server.
+    /// Whether the pod has ended because the server was away for too long.
     bool hasGivenUp() const;
 
     /// Why the scheduler has found no node. Held means that no job's end would help.

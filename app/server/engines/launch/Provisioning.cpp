@@ -2,7 +2,6 @@
 
 #include "app/common/protocol/Restart.h"
 #include "models/core/Text.h"
-#include "models/domain/spec/Locations.h"
 
 #include <QDir>
 #include <QRegularExpression>

@@ -14,7 +14,7 @@ void addProvisions(run::Launch& launch, const Job& job, const Compute& compute, 
 /// A launch that only describes one source, for the runner's `source` verb.
 run::Launch launchForSource(const DataSource& source, const Account& account);
 
-/// `code` as a source, if it is a git URL. A `#` at its end gives the branch, tag or commit.
+/// The git repository of a job's `code`, as a source that the runner can fetch.
 DataSource codeAsSource(const GitRepository& repository);
 
 /// The outside programs that the spec needs and this computer lacks.

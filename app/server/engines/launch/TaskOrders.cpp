@@ -7,8 +7,6 @@
 #include "models/core/Text.h"
 #include "models/domain/job/Estimate.h"
 #include "models/domain/launch/CommandLine.h"
-#include "models/domain/library/Library.h"
-#include "models/domain/spec/Secrets.h"
 
 #include <QCryptographicHash>
 #include <QDir>
@@ -142,7 +140,7 @@ QList<Variable> TaskOrders::variablesOf(qsizetype task, const TaskFolder& folder
     Rendezvous rendezvous = m_rendezvous;
     rendezvous.hostFileFolder = fromUtf8(folder.path);
     QList<Variable> variables = rendezvous.variablesOf(task);
-    // Or they would go by the host's name, which need not resolve, and listen on the network.
+    // Otherwise Gloo and NCCL would go by the host's name, which need not resolve, and listen on the network.
     if (m_planned.size() > 1 && m_rendezvous.tasks.first().host == "127.0.0.1")
         variables << Variable{"GLOO_SOCKET_IFNAME", "lo"} << Variable{"NCCL_SOCKET_IFNAME", "lo"};
     variables.removeIf(
@@ -155,17 +153,6 @@ QList<Variable> TaskOrders::variablesOf(qsizetype task, const TaskFolder& folder
            + QList<Variable>{{"TRAINYARD_TASK", m_planned[task].name()}, {"CUDA_VISIBLE_DEVICES", gpus.join(',')}};
 }
 
-void TaskOrders::addCode(run::Launch& launch) const
-{
-    const JobSpec& spec = m_job.spec;
-    launch.codeSource = m_files.snapshot(spec.snapshot).toStdString();
-    launch.codeTarget = m_job.workFolder.toStdString();
-    if (spec.code.as<LocalPath>()) {
-        launch.codeOrigin = spec.code.folder().toStdString();
-        launch.files[run::pythonHookFile] = pythonFile("sitecustomize.py");
-    }
-}
-
 void TaskOrders::addFolders(run::Launch& launch) const
 {
     const JobSpec& spec = m_job.spec;
@@ -176,16 +163,22 @@ void TaskOrders::addFolders(run::Launch& launch) const
             launch.foldersToMake.push_back(
                 QDir::cleanPath(m_job.outputFolder + '/' + output.from.section('/', 1)).toStdString());
     }
-    if (!spec.snapshot.isEmpty())
-        addCode(launch);
-    else if (spec.workdir.isEmpty())
+    if (!spec.snapshot.isEmpty()) {
+        launch.codeSource = m_files.snapshot(spec.snapshot).toStdString();
+        launch.codeTarget = m_job.workFolder.toStdString();
+        if (spec.code.as<LocalPath>()) {
+            launch.codeOrigin = spec.code.folder().toStdString();
+            launch.files[run::pythonHookFile] = pythonFile("sitecustomize.py");
+        }
+    } else if (spec.workdir.isEmpty()) {
         launch.foldersToMake.push_back(launch.workdir);
+    }
     (spec.workdir.isEmpty() ? launch.ownFolders : launch.sharedFolders).push_back(launch.ownFolder());
     for (const QString& folder : namedLogFolders(m_job, m_account.home())) {
         if (!folder.startsWith(m_files.homeOf(m_job)))
             launch.sharedFolders.push_back(folder.toStdString());
     }
-    if (spec.isInContainer() && isAbsolute(spec.logdir)) // And so is mounted.
+    if (spec.isInContainer() && isAbsolute(spec.logdir)) // A folder that is made is also mounted.
         launch.foldersToMake.push_back(spec.logdir.toStdString());
     for (const PlannedTask& task : m_planned)
         launch.storageBytes += task.compute.storage;
@@ -241,13 +234,7 @@ TaskOrder TaskOrders::orderFor(qsizetype task) const
     addFolders(launch);
     addLifeCycle(launch);
     addProvisions(launch, m_job, usableBy(m_planned, task), m_files, m_account);
-    return {m_job.id,
-            folder,
-            launch,
-            m_job.status() == JobStatus::Stopping,
-            m_job.current().pauseRequested,
-            {},
-            m_job.current().skipsGrace};
+    return {m_job.id, folder, launch};
 }
 
 void routeMpiThrough(run::Launch& launch, const std::string& mailbox, const QString& runner, bool hostsRanks)
@@ -292,7 +279,7 @@ QList<Parameter> hiddenParameters(const JobSpec& spec)
     return hidden;
 }
 
-/// A webhook's is for the server alone.
+/// A webhook's credential is for the server alone.
 bool isTaskCredential(const Reference& reference)
 {
     return reference.kind == LibraryKind::Credential && !reference.field.startsWith("webhooks");

@@ -14,11 +14,8 @@ struct TaskOrder {
     QString jobId;
     TaskFolder folder;
     run::Launch launch;
-    bool stop = false;
-    bool pause = false;
     /// Go to the runner's standard input, if the launch has any. An error keeps a task from starting.
     Result<run::Secrets> secrets;
-    bool skipsGrace = false;
 };
 
 /// The orders for the tasks of a job's current attempt. The same job always gives the same launch ids and markers,
@@ -33,7 +30,6 @@ public:
 private:
     QList<int> gpusOf(qsizetype task) const;
     QList<Variable> variablesOf(qsizetype task, const TaskFolder& folder) const;
-    void addCode(run::Launch& launch) const;
     void addFolders(run::Launch& launch) const;
     void addLifeCycle(run::Launch& launch) const;
 
@@ -54,7 +50,6 @@ QList<SampledTask> sampledTasks(const Job& job, const Attempt& attempt, const Jo
 /// arrives there.
 void routeMpiThrough(run::Launch& launch, const std::string& mailbox, const QString& runner, bool hostsRanks);
 
-/// Whether a task of this spec gets any.
 bool hasSecrets(const JobSpec& spec);
 
 QList<Parameter> hiddenParameters(const JobSpec& spec);

@@ -1,6 +1,7 @@
 #include "app/server/engines/local/ForcedEnd.h"
 
 #include "models/core/Text.h"
+
 #include <QFileInfo>
 
 namespace ty::server {

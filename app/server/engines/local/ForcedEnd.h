@@ -7,7 +7,7 @@
 
 namespace ty::server {
 
-/// Ends a job on a team server as whose account nothing can be done any more, through the root helper.
+/// Ends a job through the root helper, for when its account on a team server can no longer be used.
 class ForcedEnd : public QObject {
     Q_OBJECT
 public:
@@ -25,7 +25,7 @@ private:
     QString m_jobFolder;
     QDeadlineTimer m_graceEnd;
     QProcess m_helper;
-    QTimer m_pause; ///< Goes first, and the connection to the helper with it.
+    QTimer m_pause; ///< Is destroyed before `m_helper`, which disconnects its signal.
 };
 
 } // namespace ty::server

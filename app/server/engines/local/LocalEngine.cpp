@@ -2,10 +2,8 @@
 
 #include "app/server/engines/launch/Provisioning.h"
 #include "app/server/engines/launch/SpecPathChecks.h"
-#include "app/server/host/GpuProcesses.h"
 #include "app/server/host/Hardware.h"
 #include "models/core/Background.h"
-#include "models/core/Text.h"
 
 #include <QRandomGenerator>
 

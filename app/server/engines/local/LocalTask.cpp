@@ -13,7 +13,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// The net under inotify and pidfd, either of which a system may refuse.
+/// Polling is the fallback for inotify and pidfd, either of which a system may refuse.
 constexpr auto watchedCheckInterval = 5s;
 constexpr auto unwatchedCheckInterval = 500ms;
 constexpr auto sweepInterval = 25ms;
@@ -46,9 +46,9 @@ LocalTask::LocalTask(TaskOrder order, FolderWatcher& watcher)
 
 void LocalTask::request(const Job& job)
 {
-    m_order.stop |= job.status() == JobStatus::Stopping;
-    m_order.pause = job.current().pauseRequested;
-    if (job.current().skipsGrace && !std::exchange(m_order.skipsGrace, true))
+    m_mustStop |= job.status() == JobStatus::Stopping;
+    m_mustPause = job.current().pauseRequested;
+    if (job.current().skipsGrace && !std::exchange(m_skipsGrace, true))
         m_stopDelivered = false;
     m_mustReport = true;
     check();
@@ -85,9 +85,9 @@ void LocalTask::check()
     }
     const TaskFolder& folder = m_order.folder;
     m_isBlind = false;
-    const bool mustDeliverStop = m_order.stop && !m_stopDelivered;
+    const bool mustDeliverStop = m_mustStop && !m_stopDelivered;
     if (mustDeliverStop)
-        m_stopDelivered = m_account.writeAtomically(folder.stop(), m_order.skipsGrace ? run::stopAtOnce : "");
+        m_stopDelivered = m_account.writeAtomically(folder.stop(), m_skipsGrace ? run::stopAtOnce : "");
 
     // Always liveness first and the file second: a runner writes its file and then exits.
     const bool launchedIsAlive = m_launched && m_launched->isAlive();
@@ -167,7 +167,7 @@ void LocalTask::nudgeToStop(const sys::ProcessId& runner)
     m_account.sendSignal(runner.pid, nudge);
     if (!m_watchdog)
         m_watchdog.emplace(m_account, runner, m_scope, nudge, Duration(m_order.launch.stopGraceMs));
-    if (m_order.skipsGrace)
+    if (m_skipsGrace)
         m_watchdog->skipGrace();
 }
 
@@ -220,13 +220,13 @@ void LocalTask::watchRunner(const sys::ProcessId& runner)
 /// Says whether the runner has something new to look at.
 bool LocalTask::deliverPause()
 {
-    if (m_pauseDelivered == m_order.pause)
+    if (m_pauseDelivered == m_mustPause)
         return false;
     const std::string file = m_order.folder.pause();
-    const bool isChanged = m_order.pause ? m_account.writeAtomically(file, "")
-                                         : m_account.statusOf(file).st_mode != 0 && m_account.remove(fromUtf8(file));
-    if (isChanged || !m_order.pause)
-        m_pauseDelivered = m_order.pause;
+    const bool isChanged = m_mustPause ? m_account.writeAtomically(file, "")
+                                       : m_account.statusOf(file).st_mode != 0 && m_account.remove(fromUtf8(file));
+    if (isChanged || !m_mustPause)
+        m_pauseDelivered = m_mustPause;
     return isChanged;
 }
 
@@ -272,7 +272,7 @@ void LocalTask::end(TaskReport::End how, Time time, const QString& problem)
 /// Only after a Stop. An account that is merely slow gets its time, unless the Stop is at once.
 void LocalTask::endByForce()
 {
-    if (!m_order.stop || (m_account.isResting() && !m_order.skipsGrace))
+    if (!m_mustStop || (m_account.isResting() && !m_skipsGrace))
         return;
     if (!m_forcedEnd) {
         m_watchdog.reset();
@@ -288,25 +288,24 @@ void LocalTask::endByForce()
             emit reported(m_report);
         });
     }
-    if (m_order.skipsGrace)
+    if (m_skipsGrace)
         m_forcedEnd->skipGrace();
 }
 
 void LocalTask::sweep()
 {
-    const std::optional<std::vector<pid_t>> found = m_account.survivorsIn(m_scope);
-    if (!found) {
+    const std::optional<std::vector<pid_t>> survivors = m_account.survivorsIn(m_scope);
+    if (!survivors) {
         m_timer.start(watchedCheckInterval);
         endByForce();
         return;
     }
-    const std::vector<pid_t>& survivors = *found;
     if (m_killAt && m_killAt->hasExpired()) {
-        for (const pid_t pid : survivors)
+        for (const pid_t pid : *survivors)
             m_account.sendSignal(pid, SIGKILL);
         m_timer.start(4 * sweepInterval);
     }
-    if (!survivors.empty() || !m_timer.isActive())
+    if (!survivors->empty() || !m_timer.isActive())
         return;
     m_timer.stop();
     m_scope.remove();

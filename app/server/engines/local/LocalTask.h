@@ -44,6 +44,9 @@ private:
     void endByForce();
 
     TaskOrder m_order;
+    bool m_mustStop = false;
+    bool m_mustPause = false;
+    bool m_skipsGrace = false;
 
     const Account& m_account;
     TaskReport m_report;

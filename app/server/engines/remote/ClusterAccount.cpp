@@ -1,6 +1,5 @@
 #include "app/server/engines/remote/ClusterAccount.h"
 
-#include "app/common/protocol/RunFolder.h"
 #include "app/server/host/Log.h"
 #include "models/core/Text.h"
 

@@ -31,7 +31,7 @@ public:
     /// The arguments with which the local account's runner becomes the one on the login host.
     const QStringList& approach() const { return m_approach; }
 
-    /// A task gets those of its batch job instead, and looks for its programs on its node.
+    /// A task gets its batch job's variables instead, and looks for its programs on its node.
     QList<Variable> loginVariables() const override { return {}; }
     QString findProgram(const QString& name) const override { return name; }
     bool isMembers() const override { return true; }

@@ -1,7 +1,6 @@
 #include "app/server/engines/remote/Mirror.h"
 
 #include "app/common/protocol/Pod.h"
-
 #include "models/core/Text.h"
 
 #include <fcntl.h>
@@ -99,7 +98,7 @@ std::optional<QList<FileContent>> readParts(const Account& cluster, const QList<
 
 std::optional<QList<MirrorProgress>> catchUp(const Account& cluster, const QList<MirroredFile>& files)
 {
-    // One job that prints without end must leave room for the others, and a slow line must still carry a round in time.
+    // One job that prints without end must leave room for the others, and a poll must end in time on a slow connection.
     QList<FilePart> parts;
     for (const MirroredFile& file : files)
         parts << FilePart{file.remote, file.owner->statusOf(file.local).st_size, run::pod::longestFetch};

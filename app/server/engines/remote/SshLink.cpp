@@ -5,7 +5,6 @@
 #include "app/server/host/Secret.h"
 #include "models/core/Paths.h"
 #include "models/core/Text.h"
-#include "models/domain/spec/JobSpec.h"
 
 #include <QCoreApplication>
 #include <QDir>

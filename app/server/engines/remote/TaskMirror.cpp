@@ -1,8 +1,8 @@
 #include "app/server/engines/remote/TaskMirror.h"
 
+#include "models/core/Paths.h"
 #include "models/core/Text.h"
 
-#include "models/core/Paths.h"
 #include <QDir>
 
 namespace ty::server {

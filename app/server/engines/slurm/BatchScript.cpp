@@ -1,8 +1,8 @@
 #include "app/server/engines/slurm/BatchScript.h"
 
 #include "models/domain/launch/CommandLine.h"
-
 #include "models/domain/spec/Secrets.h"
+
 #include <QRegularExpression>
 
 namespace ty::server::slurm {
@@ -49,21 +49,11 @@ QStringList resourceArguments(const Batch& batch)
     return arguments;
 }
 
-QList<std::pair<QString, QString>> namedOptions(const SlurmOptions& options)
-{
-    QList<std::pair<QString, QString>> named{{"partition", options.partition},
-                                             {"account", options.account},
-                                             {"qos", options.qos},
-                                             {"constraint", options.constraint}};
-    named.removeIf([](const auto& option) { return option.second.isEmpty(); });
-    return named;
-}
-
 } // namespace
 
-QString tagOf(const QString& jobId, int attempt)
+QString tagOf(const Job& job)
 {
-    return tagStart + jobId + ':' + QString::number(attempt);
+    return tagStart + job.id + ':' + QString::number(job.firstOfRestarts());
 }
 
 bool isTag(const QString& comment)
@@ -74,8 +64,13 @@ bool isTag(const QString& comment)
 QStringList argumentsOf(const SlurmOptions& options)
 {
     QStringList arguments;
-    for (const auto& [name, value] : namedOptions(options))
-        arguments << "--" + name + '=' + value;
+    for (const auto& [option, value] : {std::pair("--partition=", options.partition),
+                                        {"--account=", options.account},
+                                        {"--qos=", options.qos},
+                                        {"--constraint=", options.constraint}}) {
+        if (!value.isEmpty())
+            arguments << option + value;
+    }
     return arguments + options.options;
 }
 

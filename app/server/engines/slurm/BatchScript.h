@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/server/engines/slurm/NodeLayout.h"
+#include "models/domain/job/Job.h"
 
 namespace ty::server::slurm {
 
@@ -19,7 +20,7 @@ struct Batch {
 inline constexpr QLatin1String scriptStartMark("Trainyard's batch script starts.");
 
 /// The comment by which a submission is known among Slurm's jobs.
-QString tagOf(const QString& jobId, int attempt);
+QString tagOf(const Job& job);
 bool isTag(const QString& comment);
 
 /// The partition, the account, the QOS, the constraint and the free options, for sbatch.

@@ -6,7 +6,6 @@
 #include "app/server/engines/slurm/SlurmReasons.h"
 #include "models/core/Paths.h"
 #include "models/core/Text.h"
-#include "models/domain/spec/JobSpec.h"
 
 #include <QCryptographicHash>
 #include <QFile>
@@ -30,16 +29,16 @@ constexpr const char* receiveRunner = R"sh(draft=$(mktemp "$1-XXXXXX") || exit
 cat >"$draft" && [ "$(wc -c <"$draft")" -eq "$2" ] && chmod 700 "$draft" && "$draft" --version && mv -f "$draft" "$1" && exit
 rm -f "$draft"; exit 1)sh";
 
-class Surveyor {
+class HealthChecker {
 public:
-    explicit Surveyor(const HealthCheckOrder& order) : m_order(order), m_status(m_found.status)
+    explicit HealthChecker(const HealthCheckOrder& order) : m_order(order), m_status(m_found.status)
     {
         m_status.cluster = order.cluster;
     }
 
     HealthCheck run()
     {
-        if (!meetHost() || !placeRunner() || !findSlurm())
+        if (!identifyHost() || !placeRunner() || !findSlurm())
             return {m_status};
         m_status.state = ClusterState::Degraded;
         findContainerRuntime();
@@ -62,7 +61,7 @@ private:
         return ok;
     }
 
-    /// What the network has broken may mend by itself.
+    /// A command that did not reach the host leaves the cluster Unreachable, so that the check is tried again.
     bool fail(const QString& step, const CommandResult& result, const QString& sentence)
     {
         if (!result.wasReached)
@@ -75,7 +74,7 @@ private:
         return runThrough(*m_order.local, m_order.gateway, script, arguments, input);
     }
 
-    bool meetHost()
+    bool identifyHost()
     {
         const CommandResult result = shell(R"(uname -sm; uname -n; id -un; printf %s "$HOME")");
         const QStringList lines = result.output.split('\n');
@@ -87,9 +86,14 @@ private:
 
         utsname own = {};
         ::uname(&own);
-        const std::optional<QString> error =
-            architectureError(QString("%1 %2").arg(own.sysname, own.machine), lines[0]);
-        return note("architecture", !error, error.value_or(lines[0]));
+        const QString ownKind = QString("%1 %2").arg(own.sysname, own.machine);
+        if (ownKind == lines[0])
+            return note("architecture", true, ownKind);
+        return note(
+            "architecture", false,
+            Tr::tr("The login host is %1, and this Trainyard's runner is built for %2. Run the Trainyard server on a "
+                   "computer of the cluster's kind, such as the login host itself.")
+                .arg(lines[0], ownKind));
     }
 
     bool placeRunner()
@@ -148,8 +152,6 @@ command -v $c >/dev/null || { echo "$c is not on the PATH of a login shell." >&2
             m_status.containerRuntime = found;
         else if (found == "apptainer" || found == "singularity")
             m_status.containerRuntime = "apptainer";
-        else
-            m_status.containerRuntime = QString();
     }
 
     bool findNodes()
@@ -214,16 +216,7 @@ command -v $c >/dev/null || { echo "$c is not on the PATH of a login shell." >&2
 
 HealthCheck checkHealth(const HealthCheckOrder& order)
 {
-    return Surveyor(order).run();
-}
-
-std::optional<QString> architectureError(const QString& own, const QString& theirs)
-{
-    if (own == theirs)
-        return std::nullopt;
-    return Tr::tr("The login host is %1, and this Trainyard's runner is built for %2. Run the Trainyard server on a "
-                  "computer of the cluster's kind, such as the login host itself.")
-        .arg(theirs, own);
+    return HealthChecker(order).run();
 }
 
 } // namespace ty::server

@@ -23,7 +23,4 @@ struct HealthCheck {
 /// Goes through the steps on a login host that has just been reached: puts the runner there, and finds what Slurm has.
 HealthCheck checkHealth(const HealthCheckOrder& order);
 
-/// Why a runner for `own` cannot run on `theirs`. Both are what `uname -sm` prints.
-std::optional<QString> architectureError(const QString& own, const QString& theirs);
-
 } // namespace ty::server

@@ -7,6 +7,16 @@
 namespace ty::server {
 namespace {
 
+TaskKey taskKeyOf(const Job& job, const Task& task)
+{
+    return {job.id, job.current().number, task.name};
+}
+
+run::BatchFolder batchFilesOf(const Job& job)
+{
+    return {batchFolderOf(job).toStdString()};
+}
+
 class Poller {
 public:
     Poller(Poll& poll, const ClusterAccount& account, const JobFiles& files)
@@ -31,11 +41,6 @@ public:
     }
 
 private:
-    TaskKey keyOf(const Observation& observation, const Task& task) const
-    {
-        return {observation.job.id, observation.job.current().number, task.name};
-    }
-
     void query()
     {
         m_poll.query = m_account.execute(slurm::ownJobsCommand());
@@ -46,9 +51,8 @@ private:
         for (const slurm::Record& record : std::as_const(m_poll.records))
             known.insert(slurm::isTag(record.comment) ? record.comment : identityOf(record), &record);
         for (Observation& observation : m_poll.observations)
-            match(observation, known.values(observation.job.external
-                                                ? observation.external.key.section(' ', -1)
-                                                : slurm::tagOf(observation.job.id, observation.job.firstOfRestarts())));
+            match(observation, known.values(observation.job.external ? observation.external.key.section(' ', -1)
+                                                                     : slurm::tagOf(observation.job)));
         for (const AttemptHandle& handle : std::as_const(m_poll.handles)) {
             const qsizetype before = m_unwanted.size();
             for (const slurm::Record& record : std::as_const(m_poll.records)) {
@@ -92,36 +96,35 @@ private:
     {
         QList<FilePart> parts;
         for (const Observation* observation : std::as_const(m_active)) {
-            if (observation->job.external)
+            const Job& job = observation->job;
+            if (job.external)
                 continue;
-            const run::BatchFolder batch{batchFolderOf(observation->job).toStdString()};
-            parts << FilePart{batch.id(), 0, 64} << FilePart{batch.output(), -16 * KiB};
-            for (const Task& task : observation->job.current().tasks)
-                parts << recordPartsOf(m_files.runFolderAtWork(observation->job, keyOf(*observation, task)));
+            parts << FilePart{batchFilesOf(job).id(), 0, 64} << FilePart{batchFilesOf(job).output(), -16 * KiB};
+            for (const Task& task : job.current().tasks)
+                parts << recordPartsOf(m_files.runFolderAtWork(job, taskKeyOf(job, task)));
         }
         const std::optional<QList<FileContent>> contents = readParts(m_account, parts);
         if (!contents)
             return false;
         for (qsizetype at = 0; Observation * observation : std::as_const(m_active)) {
+            const Job& job = observation->job;
             observation->wasRead = true;
-            if (observation->job.external)
+            if (job.external)
                 continue;
             observation->claimedBy = fromUtf8(contents->at(at).bytes).trimmed();
             observation->claimedAt = contents->at(at).modified;
             observation->output = fromUtf8(contents->at(at + 1).bytes);
             observation->lastSignOfLife = std::max(observation->claimedAt, contents->at(at + 1).modified);
             at += 2;
-            for (const Task& task : observation->job.current().tasks) {
+            for (const Task& task : job.current().tasks) {
                 const QList<FileContent> files = contents->sliced(std::exchange(at, at + RecordFiles), RecordFiles);
-                observation->reports << reportFrom(keyOf(*observation, task), files);
+                observation->reports << reportFrom(taskKeyOf(job, task), files);
                 observation->hasRunner << files[ClaimFile].exists();
-                deliverOrders(observation->job, m_files.runFolderAtWork(observation->job, keyOf(*observation, task)),
-                              files, m_account);
+                deliverOrders(job, m_files.runFolderAtWork(job, taskKeyOf(job, task)), files, m_account);
             }
-            // They are left if the script never ran.
-            if (observation->isOver() && observation->claimedBy.isEmpty()
-                && !observation->job.current().schedulerId.isEmpty())
-                m_account.remove(fromUtf8(run::BatchFolder{batchFolderOf(observation->job).toStdString()}.secrets()));
+            // The script removes the secrets, so they are left behind if it never ran.
+            if (observation->isOver() && observation->claimedBy.isEmpty() && !job.current().schedulerId.isEmpty())
+                m_account.remove(fromUtf8(batchFilesOf(job).secrets()));
         }
         return true;
     }
@@ -129,36 +132,36 @@ private:
     QList<MirroredFile> logsOf(const Observation& observation) const
     {
         using enum MirroredFile::Kind;
+        const Job& job = observation.job;
         QList<MirroredFile> files;
-        for (qsizetype i = 0; const Task& task : observation.job.current().tasks) {
-            const TaskFolder here = m_files.runFolder(keyOf(observation, task));
+        for (qsizetype i = 0; const Task& task : job.current().tasks) {
+            const TaskFolder here = m_files.runFolder(taskKeyOf(job, task));
             const std::string output = observation.external.output.toStdString();
             const std::string errors = observation.external.errors.toStdString();
-            if (observation.job.external && !observation.job.current().startedAt
+            if (job.external && !job.current().startedAt
                 && (!observation.record || observation.record->nodes.isEmpty()))
                 continue; // The file may be an earlier job's.
-            if (observation.job.external && (errors.empty() || errors == output))
+            if (job.external && (errors.empty() || errors == output))
                 files << MirroredFile{output, here.log(), here.owner, Log};
-            else if (observation.job.external)
+            else if (job.external)
                 files << MirroredFile{output, here.path + "/stdout", here.owner, Log, here.log()}
                       << MirroredFile{errors, here.path + "/stderr", here.owner, Log, here.log()};
             else if (observation.hasRunner[i])
-                files << logFilesOf(observation.job, keyOf(observation, task), m_files);
+                files << logFilesOf(job, taskKeyOf(job, task), m_files);
             else if (i == 0 && observation.isOver() && !observation.hasRunner.contains(true)
                      && observation.record.value_or(slurm::Record{}).state != "COMPLETED")
-                files << MirroredFile{run::BatchFolder{batchFolderOf(observation.job).toStdString()}.output(),
-                                      here.log(), here.owner, Log};
+                files << MirroredFile{batchFilesOf(job).output(), here.log(), here.owner, Log};
             ++i;
         }
         return files;
     }
 
-    /// Several tasks may name the same.
+    /// Several tasks may name the same file, which is listed once.
     QList<MirroredFile> allEventFilesOf(const Observation& observation) const
     {
         QList<MirroredFile> files;
         for (const Task& task : observation.job.current().tasks) {
-            std::ranges::copy_if(eventFilesOf(observation.job, keyOf(observation, task), m_files),
+            std::ranges::copy_if(eventFilesOf(observation.job, taskKeyOf(observation.job, task), m_files),
                                  std::back_inserter(files), [&files](const MirroredFile& file) {
                                      return std::ranges::count(files, file.remote, &MirroredFile::remote) == 0;
                                  });

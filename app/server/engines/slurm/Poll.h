@@ -5,23 +5,23 @@
 #include "app/server/engines/slurm/Replies.h"
 #include "app/server/host/JobFiles.h"
 
-// One look at all of a site's jobs: at most one query to Slurm, and a few round trips for their files.
+// One look at all of a cluster's jobs: at most one query to Slurm, and a few round trips for their files.
 
 namespace ty::server {
 
 /// What is known of one unfinished job on a cluster.
 struct Observation {
-    Job job; ///< As it was when the round began.
+    Job job; ///< As it was when the poll began.
     ExternalFiles external;
-    std::optional<slurm::Record> record; ///< From this round's query, or else from an earlier one.
+    std::optional<slurm::Record> record; ///< From this poll's query, or else from an earlier one.
     bool isForgotten = false;            ///< Slurm's listing does not have it.
     std::optional<Time> cancelledAt;
 
-    // Found anew in each round.
+    // Found anew in each poll.
     bool wasRead = false;
     QString claimedBy; ///< The Slurm job that runs the batch script.
     Time claimedAt;
-    QString output; ///< The end of the batch script's own.
+    QString output; ///< The end of what the batch script itself has printed.
     QList<TaskReport> reports;
     QList<bool> hasRunner;
     Time lastSignOfLife;

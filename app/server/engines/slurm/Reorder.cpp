@@ -8,10 +8,10 @@ namespace {
 /// More than 1, since priorities that grow with a job's age are rounded.
 constexpr qint64 priorityGap = 2;
 
-qsizetype placeIn(const QList<Record>& line, const QString& id)
+qsizetype placeIn(const QList<Record>& queue, const QString& id)
 {
-    const auto found = std::ranges::find(line, id, &Record::id);
-    return found == line.end() ? -1 : found - line.begin();
+    const auto found = std::ranges::find(queue, id, &Record::id);
+    return found == queue.end() ? -1 : found - queue.begin();
 }
 
 NiceChange changeTo(const Record& job, qint64 priority)
@@ -20,38 +20,38 @@ NiceChange changeTo(const Record& job, qint64 priority)
 }
 
 /// Lifts the job and, where it must, those before it. Lowering jobs would put them behind later submissions.
-QList<NiceChange> liftInto(const QList<Record>& line, qsizetype moved)
+QList<NiceChange> liftInto(const QList<Record>& queue, qsizetype moved)
 {
-    if (moved == line.size() - 1)
-        return {changeTo(line[moved], line[moved - 1].priority - priorityGap)};
+    if (moved == queue.size() - 1)
+        return {changeTo(queue[moved], queue[moved - 1].priority - priorityGap)};
     QList<NiceChange> changes;
-    qint64 floor = line[moved + 1].priority;
-    for (qsizetype i = moved; i >= 0 && (i == moved || line[i].priority <= floor); --i) {
+    qint64 floor = queue[moved + 1].priority;
+    for (qsizetype i = moved; i >= 0 && (i == moved || queue[i].priority <= floor); --i) {
         floor += priorityGap;
-        changes.prepend(changeTo(line[i], floor));
+        changes.prepend(changeTo(queue[i], floor));
     }
     return changes;
 }
 
 /// Gives the job all the priority that it is entitled to, below `limit`, and lowers whichever is then out of its place.
-QList<NiceChange> lowerInto(const QList<Record>& line, qsizetype moved, qint64 limit)
+QList<NiceChange> lowerInto(const QList<Record>& queue, qsizetype moved, qint64 limit)
 {
     QList<NiceChange> changes;
-    qint64 ceiling = moved == 0 ? limit : std::min(limit, line[moved - 1].priority);
-    for (qsizetype i = moved; i < line.size() && (i == moved || line[i].priority >= ceiling); ++i) {
-        const qint64 own = line[i].priority + (i == moved ? std::max<qint64>(line[i].nice, 0) : 0);
+    qint64 ceiling = moved == 0 ? limit : std::min(limit, queue[moved - 1].priority);
+    for (qsizetype i = moved; i < queue.size() && (i == moved || queue[i].priority >= ceiling); ++i) {
+        const qint64 own = queue[i].priority + (i == moved ? std::max<qint64>(queue[i].nice, 0) : 0);
         ceiling = own < ceiling ? own : ceiling - priorityGap;
-        if (ceiling != line[i].priority)
-            changes << changeTo(line[i], ceiling);
+        if (ceiling != queue[i].priority)
+            changes << changeTo(queue[i], ceiling);
     }
     return changes;
 }
 
 /// The priority of the last job ahead that this one may not pass.
-qint64 limitFor(const QList<Record>& line, const QString& id, const Rights& rights)
+qint64 limitFor(const QList<Record>& queue, const QString& id, const Rights& rights)
 {
     qint64 limit = std::numeric_limits<qint64>::max();
-    for (const Record& ahead : line.first(placeIn(line, id))) {
+    for (const Record& ahead : queue.first(placeIn(queue, id))) {
         if (rights.mustYieldTo(ahead))
             limit = ahead.priority;
     }
@@ -60,10 +60,10 @@ qint64 limitFor(const QList<Record>& line, const QString& id, const Rights& righ
 
 } // namespace
 
-Result<QList<NiceChange>> planMove(const QList<Record>& line, const QString& id, const QueueMove& move,
+Result<QList<NiceChange>> planMove(const QList<Record>& queue, const QString& id, const QueueMove& move,
                                    const Rights& rights)
 {
-    const bool isShared = std::ranges::any_of(line, [&rights](const Record& job) { return rights.mustYieldTo(job); });
+    const bool isShared = std::ranges::any_of(queue, [&rights](const Record& job) { return rights.mustYieldTo(job); });
     const Error notAllowed{
         ErrorCode::Forbidden,
         isShared ? Tr::tr("The move was not allowed: only an admin can move or pass the jobs of other members.")
@@ -72,17 +72,17 @@ Result<QList<NiceChange>> planMove(const QList<Record>& line, const QString& id,
                        .arg(rights.user)};
     const QString anchor = move.before + move.after;
     for (const QString& named : anchor.isEmpty() ? QStringList{id} : QStringList{id, anchor}) {
-        const qsizetype place = placeIn(line, named);
+        const qsizetype place = placeIn(queue, named);
         if (place < 0)
             return Error{ErrorCode::Conflict, Tr::tr("Slurm's job %1 is not waiting.").arg(named)};
-        if (line[place].priority == 0)
+        if (queue[place].priority == 0)
             return Error{ErrorCode::Conflict,
                          Tr::tr("Slurm's job %1 is held, so it has no place in the line.").arg(named)};
-        if (!rights.mayMove(line[place]))
+        if (!rights.mayMove(queue[place]))
             return notAllowed;
     }
 
-    QList<Record> order = line;
+    QList<Record> order = queue;
     order.removeIf([&rights](const Record& job) { return !rights.mayMove(job); });
     const qsizetype from = placeIn(order, id);
     const Record job = order.takeAt(from);
@@ -98,15 +98,15 @@ Result<QList<NiceChange>> planMove(const QList<Record>& line, const QString& id,
     order.insert(to, job);
 
     const bool wantsUp = move.to == QueueStep::Top || move.to == QueueStep::Up;
-    if (to == from && wantsUp && placeIn(line, id) > 0 && job.nice <= 0)
+    if (to == from && wantsUp && placeIn(queue, id) > 0 && job.nice <= 0)
         return notAllowed;
-    if (to == from && (!wantsUp || placeIn(line, id) <= 0))
+    if (to == from && (!wantsUp || placeIn(queue, id) <= 0))
         return QList<NiceChange>();
     const QList<NiceChange> changes =
-        rights.isOperator && !isShared ? liftInto(order, to) : lowerInto(order, to, limitFor(line, id, rights));
+        rights.isOperator && !isShared ? liftInto(order, to) : lowerInto(order, to, limitFor(queue, id, rights));
     // Slurm gives no job that is not held less than 1, so two jobs down there cannot be told apart.
     for (const NiceChange& change : changes) {
-        const Record& changed = line[placeIn(line, change.id)];
+        const Record& changed = queue[placeIn(queue, change.id)];
         if (changed.priority + changed.nice - change.nice < 2)
             return Error{ErrorCode::Conflict,
                          Tr::tr("The move is not possible: these jobs have the lowest priority that Slurm gives.")};

@@ -2,6 +2,7 @@
 
 #include "app/server/engines/slurm/Replies.h"
 #include "models/domain/queue/Queue.h"
+
 #include <QSet>
 
 // A job's priority is what Slurm works out for it, less its nice value. Any user may give their own jobs a nice value
@@ -33,7 +34,7 @@ struct NiceChange {
 
 /// What puts the job where `move` says, in which jobs go by Slurm's ids. An ordinary user's steps count only their own
 /// jobs. An error says why the rights do not reach.
-Result<QList<NiceChange>> planMove(const QList<Record>& line, const QString& id, const QueueMove& move,
+Result<QList<NiceChange>> planMove(const QList<Record>& queue, const QString& id, const QueueMove& move,
                                    const Rights& rights);
 
 } // namespace ty::server::slurm

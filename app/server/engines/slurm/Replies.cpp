@@ -1,8 +1,8 @@
 #include "app/server/engines/slurm/Replies.h"
 
 #include "app/server/host/Secret.h"
-
 #include "models/core/Paths.h"
+
 #include <QRegularExpression>
 
 namespace ty::server::slurm {
@@ -147,7 +147,6 @@ QString outputFrom(const QString& column, const Row& row)
 /// `0-2,5`, with the zeros that the first of a range has in front.
 QStringList numbersIn(const QString& ranges, qsizetype most)
 {
-
     QStringList numbers;
     for (const QString& range : ranges.split(',', Qt::SkipEmptyParts)) {
         const QString first = range.section('-', 0, 0);

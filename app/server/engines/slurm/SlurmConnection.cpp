@@ -95,7 +95,7 @@ void SlurmConnection::noteQuery(const CommandResult& result)
         enter(ClusterState::Degraded, slurm::controllerSilence(result.errors));
     } else if (m_status.steps.last().name == "nodes" && !m_status.steps.last().ok
                && m_status.state == ClusterState::Degraded) {
-        startHealthCheck(); // The last one ended at the controller.
+        startHealthCheck(); // The last check ended early, since the controller did not answer.
     } else {
         m_status.seenAt = now();
         if (m_status.state != ClusterState::Ready)
@@ -113,12 +113,12 @@ void SlurmConnection::noteInventory(const slurm::Inventory& inventory)
 void SlurmConnection::dial()
 {
     delete m_link;
-    m_try = std::make_unique<QObject>();
+    m_healthCheck.abandon();
     m_isChecking = false;
     m_wasAsked = false;
     m_retry.stop();
     m_order.gateway = gatewayOf(local(), m_order.access.ssh);
-    if (m_status.state != ClusterState::Unreachable) // The tries that follow by themselves make no stir.
+    if (m_status.state != ClusterState::Unreachable) // An automatic retry does not show as Connecting.
         enter(ClusterState::Connecting);
     if (m_order.access.ssh.isEmpty()) {
         startHealthCheck();
@@ -152,11 +152,9 @@ void SlurmConnection::dial()
 void SlurmConnection::startHealthCheck()
 {
     m_retry.stop();
-    m_try = std::make_unique<QObject>();
     m_isChecking = true;
-    inBackground([order = m_order] { return checkHealth(order); }).then(m_try.get(), [this](const HealthCheck& found) {
-        take(found);
-    });
+    const auto check = [order = m_order] { return checkHealth(order); };
+    inBackground(check).then(m_healthCheck.next(), [this](const HealthCheck& found) { take(found); });
 }
 
 void SlurmConnection::take(const HealthCheck& found)
@@ -189,7 +187,7 @@ void SlurmConnection::drop(const QString& message, bool needsPerson)
         m_link->disconnect(this);
         std::exchange(m_link, nullptr)->deleteLater();
     }
-    m_try.reset();
+    m_healthCheck.abandon();
     m_isChecking = false;
     m_account.reset();
     m_order.gateway.socket.clear();

@@ -44,12 +44,12 @@ private:
     HealthCheckOrder m_order;
     std::shared_ptr<const ClusterAccount> m_account;
     QPointer<SshLink> m_link;
-    std::unique_ptr<QObject> m_try; ///< Owns what is under way, which is forgotten with it.
+    LatestCall m_healthCheck;
     QTimer m_retry;
     QTimer m_promptLimit;
     int m_failures = 0;
     bool m_isAwake = false;
-    bool m_wasAsked = false; ///< For a secret, on this connection.
+    bool m_wasAsked = false; ///< Whether ssh has asked for a secret on this connection.
 };
 
 } // namespace ty::server

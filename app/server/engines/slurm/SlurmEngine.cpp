@@ -4,23 +4,9 @@
 #include "models/core/Background.h"
 #include "models/core/Limits.h"
 #include "models/core/Text.h"
-#include "models/domain/job/Estimate.h"
 #include "models/domain/spec/SpecPaths.h"
 
 namespace ty::server {
-namespace {
-
-std::optional<QString> containerError(const JobSpec& spec, const ClusterStatus& cluster)
-{
-    if (!spec.isInContainer() || !cluster.containerRuntime.isEmpty())
-        return std::nullopt;
-    return Tr::tr(
-               "%1 has neither Apptainer nor podman, so it cannot run a container. If one of them is a module there, "
-               "load it in the cluster's set-up lines.")
-        .arg(cluster.cluster);
-}
-
-} // namespace
 
 SlurmEngine::SlurmEngine(const EngineSetup& setup)
     : RemoteEngine(std::make_unique<SlurmConnection>(setup.cluster, setup.local, setup.runnerProgram), setup.files),
@@ -31,14 +17,18 @@ SlurmEngine::SlurmEngine(const EngineSetup& setup)
 
 JobSpec SlurmEngine::localized(const JobSpec& spec, const Account&) const
 {
-    return withClusterHome(spec, m_connection.status().home);
+    return withClusterHome(spec, status().home);
 }
 
 QList<FieldError> SlurmEngine::validate(const JobSpec& spec, const Member&, const Account&) const
 {
     QList<FieldError> errors = refuseVolumes(spec);
-    if (const std::optional<QString> error = containerError(spec, m_connection.status()))
-        errors << FieldError{"environment", *error};
+    if (spec.isInContainer() && status().containerRuntime.isEmpty())
+        errors << FieldError{
+            "environment",
+            Tr::tr("%1 has neither Apptainer nor podman, so it cannot run a container. If one of them is a "
+                   "module there, load it in the cluster's set-up lines.")
+                .arg(status().cluster)};
     if (!spec.links().isEmpty() && !m_connection.sharesDisk())
         errors << FieldError{"link",
                              Tr::tr("A link would lead to a folder that %1 does not have. Make it a data source "
@@ -47,12 +37,12 @@ QList<FieldError> SlurmEngine::validate(const JobSpec& spec, const Member&, cons
     if (spec.deployment.value_or(Deployment{}).taskCount() > limits::tasks) // That is refused with its own reason.
         return errors;
     const JobSpec whole = withDefaultsOf(m_connection, spec);
-    if (const Result<slurm::NodeLayout> layout = slurm::layOutOn(whole, m_connection.status()); !layout)
+    if (const Result<slurm::NodeLayout> layout = slurm::layOutOn(whole, status()); !layout)
         errors << layout.error().fields;
 
     // A QOS or a reservation may lift the partition's limit.
     const SlurmOptions options = whole.slurmOptions();
-    const Partition* partition = m_connection.status().partition(options.partition);
+    const Partition* partition = status().partition(options.partition);
     if (partition && partition->maxTime && spec.timeLimit > partition->maxTime && !options.partition.contains(',')
         && options.qos.isEmpty() && options.options.filter("--reservation").isEmpty())
         errors << FieldError{
@@ -63,8 +53,7 @@ QList<FieldError> SlurmEngine::validate(const JobSpec& spec, const Member&, cons
 
 QString SlurmEngine::warning(const JobSpec& spec) const
 {
-    const Partition* partition =
-        m_connection.status().partition(withDefaultsOf(m_connection, spec).slurmOptions().partition);
+    const Partition* partition = status().partition(withDefaultsOf(m_connection, spec).slurmOptions().partition);
     if (partition && !partition->isUp)
         return Tr::tr("The partition %1 starts no jobs at present.").arg(partition->name);
     return {};

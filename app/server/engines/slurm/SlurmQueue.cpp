@@ -2,30 +2,19 @@
 
 #include "app/server/engines/slurm/SlurmReasons.h"
 #include "models/core/Background.h"
-#include "models/core/Refusals.h"
 #include "models/core/Text.h"
-#include "models/domain/job/JobName.h"
 
 namespace ty::server {
 namespace {
 
-Error queryFailure(const ClusterAccount& account, const CommandResult& result)
-{
-    if (!result.wasReached)
-        return account.unreachableError();
-    return Error::at({{"cluster", slurm::controllerSilence(result.errors)}}, ErrorCode::Unreachable);
-}
-
 Result<QList<slurm::Record>> everybodysJobs(const ClusterAccount& account)
 {
     const CommandResult result = account.execute(slurm::allJobsCommand());
-    return result.isSuccess() ? Result(slurm::parseJobs(result.output)) : queryFailure(account, result);
-}
-
-qint64 niceOf(const QList<slurm::Record>& records, const slurm::NiceChange& change)
-{
-    const auto found = std::ranges::find(records, change.id, &slurm::Record::id);
-    return found == records.end() ? change.nice : found->nice;
+    if (!result.wasReached)
+        return account.unreachableError();
+    if (!result.isSuccess())
+        return Error::at({{"cluster", slurm::controllerSilence(result.errors)}}, ErrorCode::Unreachable);
+    return slurm::parseJobs(result.output);
 }
 
 /// `5_[1-9%2]` as scontrol takes it.
@@ -64,10 +53,12 @@ Result<QList<slurm::Record>> moveInQueue(const ClusterAccount& account, const sl
             return Error{ErrorCode::Forbidden,
                          Tr::tr("Slurm did not allow the move: %1").arg(slurm::complaintIn(result.errors))};
     }
-    Result<QList<slurm::Record>> after = everybodysJobs(account);
-    if (after && std::ranges::any_of(changes, [&](const slurm::NiceChange& change) {
-            return niceOf(*after, change) != change.nice;
-        }))
+    QList<slurm::Record> after = TRY(everybodysJobs(account));
+    const auto wasIgnored = [&after](const slurm::NiceChange& change) {
+        const auto found = std::ranges::find(after, change.id, &slurm::Record::id);
+        return found != after.end() && found->nice != change.nice;
+    };
+    if (std::ranges::any_of(changes, wasIgnored))
         return Error{ErrorCode::Forbidden,
                      Tr::tr("Slurm did not allow the move: it took the new priority, and then kept the old one.")};
     return after;
@@ -113,9 +104,9 @@ Queue SlurmQueue::view(const Member& reader, const QList<Job>& known, qsizetype 
     QHash<QString, Job> bySlurmId;
     for (const Job& job : known)
         bySlurmId.insert(job.current().schedulerId, job);
-    const QList<slurm::Record> line = slurm::lineOf(m_records);
-    queue.machine.waitingJobs = static_cast<int>(line.size());
-    for (const slurm::Record& record : line) {
+    const QList<slurm::Record> waiting = slurm::lineOf(m_records);
+    queue.machine.waitingJobs = static_cast<int>(waiting.size());
+    for (const slurm::Record& record : waiting) {
         queue.waitingSince = std::min(record.submittedAt, queue.waitingSince.value_or(Time::max()));
         Job job = bySlurmId.value(record.id);
         if (!reader.sees(job.spec.project))

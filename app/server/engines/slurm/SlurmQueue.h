@@ -13,7 +13,7 @@ slurm::Rights rightsAt(const SlurmConnection& connection);
 /// as they are afterwards. If any other of the jobs `behind` waits, the job goes just behind the last of them instead.
 /// It blocks.
 Result<QList<slurm::Record>> moveInQueue(const ClusterAccount& account, const slurm::Rights& rights, const QString& id,
-                                         QueueMove move, const QStringList& behind = {});
+                                         QueueMove move, const QStringList& behind);
 
 /// Slurm's own queue and nodes, as one account sees them. The cluster must be connected.
 class SlurmQueue : public RemoteQueue {

@@ -1,6 +1,5 @@
 #include "app/server/engines/slurm/SlurmReconciler.h"
 
-#include "app/server/engines/slurm/ExternalJobs.h"
 #include "app/server/engines/slurm/StatusMapping.h"
 #include "models/core/Background.h"
 
@@ -31,8 +30,7 @@ Async<> SlurmReconciler::run()
     for (;;) {
         const Duration interval = std::min(m_connection.pollInterval(), longestFileInterval);
         co_await m_wakeup.next(m_connection.status().hasFiles() ? std::optional(interval) : std::nullopt).on(this);
-        const ClusterState state = m_connection.status().state;
-        if (state != ClusterState::Ready && state != ClusterState::Connecting)
+        if (m_connection.isAway())
             markStale(true);
         if (!m_connection.status().hasFiles())
             continue;
@@ -44,11 +42,10 @@ Async<> SlurmReconciler::run()
 
 void SlurmReconciler::noteConnection()
 {
-    const ClusterState state = m_connection.status().state;
-    if (state != ClusterState::Ready && state != ClusterState::Connecting)
+    if (m_connection.isAway())
         markStale(true);
-    if (state == ClusterState::Ready
-        && m_failedQueries > 0) { // It is back, so there is no need to wait out the back-off.
+    // The cluster is back, so there is no need to wait out the back-off.
+    if (m_connection.status().state == ClusterState::Ready && m_failedQueries > 0) {
         m_failedQueries = 0;
         m_sinceQuery.invalidate();
     }

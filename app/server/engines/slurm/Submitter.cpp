@@ -6,15 +6,6 @@
 
 namespace ty::server {
 
-namespace {
-
-QString tagOfBatch(const Job& job)
-{
-    return slurm::tagOf(job.id, job.firstOfRestarts());
-}
-
-} // namespace
-
 Submitter::Submitter(RemoteEngine& engine, SlurmConnection& connection) : m_engine(engine), m_connection(connection)
 {
     spawn(run());
@@ -45,7 +36,7 @@ const AttemptOrder* Submitter::nextDue() const
         const Job& job = order.job;
         if (job.status() != JobStatus::Queued || !job.current().handedAt || !job.current().schedulerId.isEmpty())
             continue;
-        const auto earlier = m_unconfirmed.constFind(tagOfBatch(job));
+        const auto earlier = m_unconfirmed.constFind(slurm::tagOf(job));
         if (earlier == m_unconfirmed.cend() || (!earlier->needsProof && earlier->rest.hasExpired()))
             return &order;
     }
@@ -56,10 +47,10 @@ bool Submitter::noteAbsence(const Job& job)
 {
     // The controller may still have sbatch's request in its backlog when it answers the first query.
     constexpr int enough = 2;
-    const bool isKnown = m_unconfirmed.contains(tagOfBatch(job));
+    const bool isKnown = m_unconfirmed.contains(slurm::tagOf(job));
     if (!isKnown && job.status() == JobStatus::Queued) // Its turn will come, and then sbatch's reply is read.
         return false;
-    UnconfirmedSubmit& submit = m_unconfirmed[tagOfBatch(job)];
+    UnconfirmedSubmit& submit = m_unconfirmed[slurm::tagOf(job)];
     submit.absences += submit.needsProof ? 1 : 0;
     if (submit.needsProof && submit.absences < enough)
         return false;
@@ -80,7 +71,8 @@ Async<Result<slurm::Receipt>> Submitter::submit(AttemptOrder order)
     const auto send = [submission, files = m_engine.jobFiles(), account = m_connection.account(),
                        rights = rightsAt(m_connection), urgent = inputs.urgentAhead] {
         const Result<slurm::Receipt> receipt = submitBatch(submission, files, *account);
-        if (receipt && !receipt->id.isEmpty() && submission.job.spec.isUrgent()) // As far as the rights go.
+        if (receipt && !receipt->id.isEmpty()
+            && submission.job.spec.isUrgent()) // As far as the account's rights allow.
             std::ignore = moveInQueue(*account, rights, receipt->id, {QueueStep::Top}, urgent);
         return receipt;
     };
@@ -90,7 +82,7 @@ Async<Result<slurm::Receipt>> Submitter::submit(AttemptOrder order)
 void Submitter::take(const Job& sent, const Result<slurm::Receipt>& receipt)
 {
     using Kind = slurm::Receipt::Kind;
-    const QString tag = tagOfBatch(sent);
+    const QString tag = slurm::tagOf(sent);
     const UnconfirmedSubmit before = m_unconfirmed.take(tag);
     if (!receipt || receipt->kind != Kind::Accepted)
         qCWarning(logCommands, "%s: sbatch did not confirm %s: %s", forLog(sent.spec.cluster).data(),
