@@ -1,12 +1,10 @@
 #include "app/cli/support/Command.h"
-#include "app/cli/support/Output.h"
 #include "app/cli/support/SelfDescription.h"
-
-#include <QEventLoop>
-#include <QTimer>
 
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <QEventLoop>
+#include <QTimer>
 
 namespace ty::cli {
 namespace {

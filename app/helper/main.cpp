@@ -5,12 +5,11 @@
 #include <array>
 #include <cstdio>
 #include <filesystem>
-#include <vector>
-
 #include <grp.h>
 #include <pwd.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <vector>
 
 namespace {
 

@@ -7,8 +7,6 @@
 
 #include <clocale>
 #include <cstdio>
-#include <filesystem>
-
 #include <unistd.h>
 
 using namespace ty;
@@ -107,7 +105,7 @@ int dispatch(const std::vector<std::string>& arguments)
     if (const std::optional<int> code = dispatchForPod(verb, arguments))
         return *code;
     if (arguments.size() >= 2) {
-        const run::RunFolder folder{std::filesystem::absolute(arguments[1])};
+        const run::RunFolder folder{fs::absolute(arguments[1])};
         const std::vector<std::string> command(arguments.begin() + std::min<std::ptrdiff_t>(3, std::ssize(arguments)),
                                                arguments.end());
         if (comesBack) {
@@ -143,10 +141,10 @@ int main(int argc, char** argv)
 {
     std::setlocale(LC_CTYPE, "C.UTF-8"); // Without it, libarchive cannot give a name that has an accent.
     try {
-        if (std::filesystem::path(argv[0]).filename() == run::mpiAgentName)
+        if (fs::path(argv[0]).filename() == run::mpiAgentName)
             return runner::postMpiCommand({argv + 1, argv + argc});
         if (std::string_view(argv[0]) == run::pod::lentTool)
-            runner::becomeLentTool(std::filesystem::path(argv[0]).parent_path(), {argv + 1, argv + argc});
+            runner::becomeLentTool(fs::path(argv[0]).parent_path(), {argv + 1, argv + argc});
         if (argc == 2 && !sys::variable(runner::askpassVariable).empty())
             return runner::passQuestion(argv[1]);
         return dispatch({argv + 1, argv + argc});

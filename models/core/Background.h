@@ -1,12 +1,12 @@
 #pragma once
 
+#include "models/core/Async.h"
+
 #include <QCoreApplication>
 #include <QThreadPool>
 
 #include <atomic>
 #include <memory>
-
-#include "models/core/Async.h"
 
 namespace ty {
 

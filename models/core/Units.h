@@ -8,6 +8,7 @@
 
 namespace ty {
 
+using namespace std::chrono_literals;
 using Duration = std::chrono::milliseconds;
 using Time = std::chrono::sys_time<Duration>;
 

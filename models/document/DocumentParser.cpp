@@ -4,7 +4,6 @@
 
 #include <QRegularExpression>
 #include <QSet>
-
 #include <nlohmann/json.hpp>
 #include <yaml-cpp/depthguard.h>
 #include <yaml-cpp/eventhandler.h>

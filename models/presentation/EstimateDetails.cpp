@@ -3,9 +3,6 @@
 #include "models/core/Text.h"
 
 namespace ty {
-
-using namespace std::chrono_literals;
-
 namespace {
 
 QString startText(std::optional<Time> start, Time at)

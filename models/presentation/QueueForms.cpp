@@ -3,7 +3,6 @@
 #include "models/core/Text.h"
 
 namespace ty {
-
 namespace {
 
 QList<FormEntry> timeLimitEntries(const QString& blank)

@@ -3,7 +3,6 @@
 #include "models/core/Text.h"
 
 #include <QRegularExpression>
-
 #include <re2/re2.h>
 
 #include <cmath>

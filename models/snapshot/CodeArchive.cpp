@@ -5,7 +5,6 @@
 #include "models/core/Text.h"
 
 #include <QFile>
-
 #include <archive.h>
 #include <archive_entry.h>
 

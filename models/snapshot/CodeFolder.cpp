@@ -10,7 +10,6 @@
 #include <QDir>
 
 namespace ty {
-
 namespace {
 
 namespace fs = std::filesystem;

@@ -11,7 +11,6 @@
 #include <unistd.h>
 
 namespace ty {
-
 namespace {
 
 namespace fs = std::filesystem;

@@ -6,7 +6,6 @@
 #include <QRegularExpression>
 
 namespace ty {
-
 namespace {
 
 QRegularExpression inAnyCase(const char* pattern)

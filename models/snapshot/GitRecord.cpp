@@ -11,7 +11,6 @@
 #include <future>
 
 namespace ty {
-
 namespace {
 
 namespace fs = std::filesystem;

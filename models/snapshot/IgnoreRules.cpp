@@ -5,8 +5,8 @@
 
 #include <QFile>
 #include <QFileInfo>
-
 #include <QTextStream>
+
 #include <ranges>
 
 namespace ty {

@@ -9,7 +9,6 @@
 #include <filesystem>
 
 namespace ty {
-
 namespace {
 
 /// The first program file that the command names and that exists, unless it is part of an installed package.

@@ -9,6 +9,7 @@
 #include <QFile>
 #include <QRegularExpression>
 #include <QSet>
+
 #include <sys/stat.h>
 
 namespace ty {

@@ -7,7 +7,6 @@
 #include <deque>
 
 namespace ty {
-
 namespace {
 
 constexpr qint64 crowd = 10'000;

@@ -4,7 +4,6 @@
 #include "models/wire/Wire.h"
 
 #include <QRegularExpression>
-
 #include <yaml-cpp/yaml.h>
 
 namespace ty {

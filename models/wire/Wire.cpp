@@ -248,93 +248,28 @@ int httpStatus(ErrorCode code)
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type.
-#define TY_WIRE_TYPE(T)                                                                                                \
+#define TY_WIRE_TYPES(...) BOOST_PP_SEQ_FOR_EACH(TY_WIRE_TYPE, , BOOST_PP_VARIADIC_TO_SEQ(__VA_ARGS__))
+#define TY_WIRE_TYPE(round, data, T)                                                                                   \
     template QByteArray toJson<T>(const T&, JsonLayout);                                                               \
-    template Result<T> fromJson<T>(const QByteArray&)
+    template Result<T> fromJson<T>(const QByteArray&);
 // NOLINTEND(bugprone-macro-parentheses)
 
-TY_WIRE_TYPE(ClusterStatus);
-TY_WIRE_TYPE(Page<ClusterStatus>);
-TY_WIRE_TYPE(QList<ClusterStatus>);
-TY_WIRE_TYPE(PromptAnswer);
-TY_WIRE_TYPE(Page<QString>);
-TY_WIRE_TYPE(Page<KubeContext>);
-TY_WIRE_TYPE(QList<KubeContext>);
-TY_WIRE_TYPE(ConnectionTest);
-TY_WIRE_TYPE(Footprint);
-TY_WIRE_TYPE(Delivery);
-TY_WIRE_TYPE(Estimate);
-TY_WIRE_TYPE(Page<Checkpoint>);
-TY_WIRE_TYPE(Page<Delivery>);
-TY_WIRE_TYPE(QList<Checkpoint>);
-TY_WIRE_TYPE(QList<Delivery>);
-TY_WIRE_TYPE(WebhookKey);
-TY_WIRE_TYPE(ApiToken);
-TY_WIRE_TYPE(AuditEntry);
-TY_WIRE_TYPE(Page<ApiToken>);
-TY_WIRE_TYPE(Page<AuditEntry>);
-TY_WIRE_TYPE(QList<ApiToken>);
-TY_WIRE_TYPE(QList<AuditEntry>);
-TY_WIRE_TYPE(TokenRequest);
-TY_WIRE_TYPE(Member);
-TY_WIRE_TYPE(Page<Member>);
-TY_WIRE_TYPE(PasswordChange);
-TY_WIRE_TYPE(QList<Member>);
-TY_WIRE_TYPE(SignIn);
-TY_WIRE_TYPE(UploadState);
+TY_WIRE_TYPES(ClusterStatus, Page<ClusterStatus>, QList<ClusterStatus>, PromptAnswer, Page<QString>, Page<KubeContext>,
+              QList<KubeContext>, ConnectionTest, Footprint, Delivery, Estimate, Page<Checkpoint>, Page<Delivery>,
+              QList<Checkpoint>, QList<Delivery>, WebhookKey, ApiToken, AuditEntry, Page<ApiToken>, Page<AuditEntry>,
+              QList<ApiToken>, QList<AuditEntry>, TokenRequest, Member, Page<Member>, PasswordChange, QList<Member>,
+              SignIn, UploadState)
 
-TY_WIRE_TYPE(BackupProgress);
-TY_WIRE_TYPE(CleanUp);
-TY_WIRE_TYPE(DiskUse);
-TY_WIRE_TYPE(GpuChange);
-TY_WIRE_TYPE(NodeReport);
-TY_WIRE_TYPE(Page<NodeReport>);
-TY_WIRE_TYPE(Page<Quota>);
-TY_WIRE_TYPE(QList<NodeReport>);
-TY_WIRE_TYPE(QList<Quota>);
-TY_WIRE_TYPE(Queue);
-TY_WIRE_TYPE(QueuePolicy);
-TY_WIRE_TYPE(QueueRules);
-TY_WIRE_TYPE(Quota);
-TY_WIRE_TYPE(Usage);
+TY_WIRE_TYPES(BackupProgress, CleanUp, DiskUse, GpuChange, NodeReport, Page<NodeReport>, Page<Quota>, QList<NodeReport>,
+              QList<Quota>, Queue, QueuePolicy, QueueRules, Quota, Usage)
 
-TY_WIRE_TYPE(ItemUses);
-TY_WIRE_TYPE(QList<LibraryItem>);
-TY_WIRE_TYPE(FreeName);
-TY_WIRE_TYPE(Job);
-TY_WIRE_TYPE(JobBatch);
-TY_WIRE_TYPE(BatchResult);
-TY_WIRE_TYPE(JobEvent);
-TY_WIRE_TYPE(JobPlan);
-TY_WIRE_TYPE(JobReference);
-TY_WIRE_TYPE(JobSpec);
-TY_WIRE_TYPE(JobSummary);
-TY_WIRE_TYPE(LibraryItem);
-TY_WIRE_TYPE(LogMatches);
-TY_WIRE_TYPE(LogPage);
-TY_WIRE_TYPE(Machine);
-TY_WIRE_TYPE(Metrics);
-TY_WIRE_TYPE(Page<FileEntry>);
-TY_WIRE_TYPE(Page<Viewer>);
-TY_WIRE_TYPE(Page<ViewerTool>);
-TY_WIRE_TYPE(QList<FileEntry>);
-TY_WIRE_TYPE(QList<Viewer>);
-TY_WIRE_TYPE(QStringList);
-TY_WIRE_TYPE(Viewer);
-TY_WIRE_TYPE(ViewerRequest);
-TY_WIRE_TYPE(Page<Job>);
-TY_WIRE_TYPE(Page<JobEvent>);
-TY_WIRE_TYPE(Page<LibraryItem>);
-TY_WIRE_TYPE(QList<Job>);
-TY_WIRE_TYPE(QList<JobEvent>);
-TY_WIRE_TYPE(QList<JobSummary>);
-TY_WIRE_TYPE(ServerAddress);
-TY_WIRE_TYPE(ServerInfo);
-TY_WIRE_TYPE(SnapshotInfo);
+TY_WIRE_TYPES(ItemUses, QList<LibraryItem>, FreeName, Job, JobBatch, BatchResult, JobEvent, JobPlan, JobReference,
+              JobSpec, JobSummary, LibraryItem, LogMatches, LogPage, Machine, Metrics, Page<FileEntry>, Page<Viewer>,
+              Page<ViewerTool>, QList<FileEntry>, QList<Viewer>, QStringList, Viewer, ViewerRequest, Page<Job>,
+              Page<JobEvent>, Page<LibraryItem>, QList<Job>, QList<JobEvent>, QList<JobSummary>, ServerAddress,
+              ServerInfo, SnapshotInfo)
 template QByteArray toJson<Error>(const Error&, JsonLayout);
 template QByteArray toJson<Webhook>(const Webhook&, JsonLayout);
-
-#undef TY_WIRE_TYPE
 
 std::optional<Error> problemFromJson(const QByteArray& text)
 {

@@ -8,88 +8,57 @@ namespace ty::wire {
 
 inline void wireFields(WireFields& m, Member& v)
 {
-    TY_FIELD(name);
-    TY_FIELD(account);
-    TY_FIELD(roles);
-    TY_FIELD(urgent);
-    TY_FIELD(disabled);
+    TY_FIELDS(name, account, roles, urgent, disabled);
     m("isSole", v.isSingleUser);
-    TY_FIELD(signedInAt);
+    TY_FIELDS(signedInAt);
     if (!m.isWriting() || !v.password.isEmpty())
-        TY_FIELD(password);
+        TY_FIELDS(password);
 }
 
 inline void wireFields(WireFields& m, SignIn& v)
 {
-    TY_FIELD(name);
-    TY_FIELD(password);
-    TY_FIELD(device);
+    TY_FIELDS(name, password, device);
 }
 
 inline void wireFields(WireFields& m, PasswordChange& v)
 {
-    TY_FIELD(current);
-    TY_FIELD(password);
+    TY_FIELDS(current, password);
 }
 
 inline void wireFields(WireFields& m, ServerInfo& v)
 {
-    TY_FIELD(version);
-    TY_FIELD(pid);
-    TY_FIELD(url);
-    TY_FIELD(dataFolder);
-    TY_FIELD(user);
-    TY_FIELD(machine);
-    TY_FIELD(member);
-    TY_FIELD(home);
-    TY_FIELD(uploads);
+    TY_FIELDS(version, pid, url, dataFolder, user, machine, member, home, uploads);
 }
 
 inline void wireFields(WireFields& m, ServerAddress& v)
 {
-    TY_FIELD(url);
-    TY_FIELD(token);
-    TY_FIELD(pid);
+    TY_FIELDS(url, token, pid);
     if (!m.isWriting() || !v.fingerprint.isEmpty())
-        TY_FIELD(fingerprint);
+        TY_FIELDS(fingerprint);
 }
 
 inline void wireFields(WireFields& m, UploadState& v)
 {
-    TY_FIELD(bytes);
-    TY_FIELD(complete);
+    TY_FIELDS(bytes, complete);
 }
 
 inline void wireFields(WireFields& m, ApiToken& v)
 {
-    TY_FIELD(name);
-    TY_FIELD(member);
-    TY_FIELD(createdAt);
-    TY_FIELD(expiresAt);
-    TY_FIELD(usedAt);
-    TY_FIELD(isSignIn);
-    TY_FIELD(accessKeyId);
-    TY_FIELD(isCurrent);
+    TY_FIELDS(name, member, createdAt, expiresAt, usedAt, isSignIn, accessKeyId, isCurrent);
     if (!m.isWriting() || !v.secret.isEmpty())
-        TY_FIELD(secret);
+        TY_FIELDS(secret);
 }
 
 inline void wireFields(WireFields& m, TokenRequest& v)
 {
-    TY_FIELD(name);
-    TY_FIELD(expiresIn);
+    TY_FIELDS(name, expiresIn);
     if (!m.isWriting() || v.accessKey)
-        TY_FIELD(accessKey);
+        TY_FIELDS(accessKey);
 }
 
 inline void wireFields(WireFields& m, AuditEntry& v)
 {
-    TY_FIELD(time);
-    TY_FIELD(member);
-    TY_FIELD(token);
-    TY_FIELD(action);
-    TY_FIELD(subject);
-    TY_FIELD(message);
+    TY_FIELDS(time, member, token, action, subject, message);
 }
 
 } // namespace ty::wire

@@ -2,6 +2,9 @@
 
 #include "models/document/JsonWriter.h"
 
+#include <boost/preprocessor/seq/for_each.hpp>
+#include <boost/preprocessor/stringize.hpp>
+#include <boost/preprocessor/variadic/to_seq.hpp>
 #include <simdjson.h>
 
 // What the Wire headers describe their structs with. Only they and Wire.cpp include this.
@@ -58,6 +61,8 @@ private:
     simdjson::dom::object::iterator m_next;
 };
 
-#define TY_FIELD(name) m(#name, v.name)
+/// Each of these members has its own name as its key.
+#define TY_FIELDS(...) BOOST_PP_SEQ_FOR_EACH(TY_FIELD, , BOOST_PP_VARIADIC_TO_SEQ(__VA_ARGS__))
+#define TY_FIELD(round, data, name) m(BOOST_PP_STRINGIZE(name), v.name);
 
 } // namespace ty::wire

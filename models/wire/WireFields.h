@@ -15,9 +15,7 @@ namespace ty::wire {
 
 inline void wireFields(WireFields& m, FieldError& v)
 {
-    TY_FIELD(field);
-    TY_FIELD(message);
-    TY_FIELD(line);
+    TY_FIELDS(field, message, line);
 }
 
 inline void wireFields(WireFields& m, Error& v)
@@ -27,7 +25,7 @@ inline void wireFields(WireFields& m, Error& v)
     m.derived("title", title.replace(0, 1, title[0].toUpper()));
     m.derived("status", httpStatus(v.code));
     m("detail", v.message);
-    TY_FIELD(code);
+    TY_FIELDS(code);
     if (!v.fields.isEmpty())
         m.derived("field", v.fields.first().field);
     m("errors", v.fields);
@@ -40,7 +38,7 @@ inline void wireFields(WireFields& m, Resources& v)
     if (!m.isWriting())
         v.milliCpus = std::llround(cpus * 1000);
     m("memoryBytes", v.memory);
-    TY_FIELD(gpus);
+    TY_FIELDS(gpus);
 }
 
 inline void wireFields(WireFields& m, Reason& v)
@@ -52,129 +50,59 @@ inline void wireFields(WireFields& m, Reason& v)
 
 inline void wireFields(WireFields& m, GpuProcess& v)
 {
-    TY_FIELD(pid);
-    TY_FIELD(name);
+    TY_FIELDS(pid, name);
     m("memoryBytes", v.memory);
 }
 
 inline void wireFields(WireFields& m, Gpu& v)
 {
-    TY_FIELD(index);
-    TY_FIELD(name);
+    TY_FIELDS(index, name);
     m("memoryBytes", v.memory);
-    TY_FIELD(inUse);
-    TY_FIELD(mode);
-    TY_FIELD(outsiders);
+    TY_FIELDS(inUse, mode, outsiders);
 }
 
 inline void wireFields(WireFields& m, Machine& v)
 {
-    TY_FIELD(name);
-    TY_FIELD(total);
-    TY_FIELD(reserved);
-    TY_FIELD(gpus);
-    TY_FIELD(gpuProblem);
-    TY_FIELD(waitingJobs);
-    TY_FIELD(queuePaused);
+    TY_FIELDS(name, total, reserved, gpus, gpuProblem, waitingJobs, queuePaused);
     m("storageBytes", v.storage);
 }
 
 inline void wireFields(WireFields& m, Task& v)
 {
-    TY_FIELD(name);
-    TY_FIELD(status);
-    TY_FIELD(node);
-    TY_FIELD(gpus);
-    TY_FIELD(pid);
-    TY_FIELD(exitCode);
-    TY_FIELD(signal);
-    TY_FIELD(port);
+    TY_FIELDS(name, status, node, gpus, pid, exitCode, signal, port);
 }
 
 inline void wireFields(WireFields& m, Attempt& v)
 {
-    TY_FIELD(number);
-    TY_FIELD(status);
+    TY_FIELDS(number, status);
     wireFields(m, v.reason);
-    TY_FIELD(queuedAt);
-    TY_FIELD(startedAt);
-    TY_FIELD(endedAt);
-    TY_FIELD(tasks);
-    TY_FIELD(warning);
-    TY_FIELD(health);
-    TY_FIELD(origin);
-    TY_FIELD(notBefore);
-    TY_FIELD(runningAt);
-    TY_FIELD(masterPort);
-    TY_FIELD(pauseRequested);
-    TY_FIELD(decidingTask);
-    TY_FIELD(handedAt);
-    TY_FIELD(schedulerId);
-    TY_FIELD(expectedStart);
-    TY_FIELD(skipsGrace);
-    TY_FIELD(discardsCheckpoints);
-    TY_FIELD(ranMs);
-    TY_FIELD(heldMs);
-    TY_FIELD(stoppedWithSweep);
-    TY_FIELD(wasRestored);
-    TY_FIELD(lastOutput);
-    TY_FIELD(progress);
+    TY_FIELDS(queuedAt, startedAt, endedAt, tasks, warning, health, origin, notBefore, runningAt, masterPort,
+              pauseRequested, decidingTask, handedAt, schedulerId, expectedStart, skipsGrace, discardsCheckpoints,
+              ranMs, heldMs, stoppedWithSweep, wasRestored, lastOutput, progress);
 }
 
 inline void wireFields(WireFields& m, TrainingProgress& v)
 {
-    TY_FIELD(epoch);
-    TY_FIELD(epochs);
-    TY_FIELD(step);
-    TY_FIELD(steps);
-    TY_FIELD(fraction);
-    TY_FIELD(endsAt);
-    TY_FIELD(lossTag);
-    TY_FIELD(loss);
-    TY_FIELD(losses);
-    TY_FIELD(points);
-    TY_FIELD(epochsDone);
+    TY_FIELDS(epoch, epochs, step, steps, fraction, endsAt, lossTag, loss, losses, points, epochsDone);
 }
 
 /// Of a job or its summary. One that was stored without `listedAt` is listed by its creation.
 inline void firstTimes(WireFields& m, auto& v)
 {
-    TY_FIELD(createdAt);
+    TY_FIELDS(createdAt);
     if (!m.isWriting())
         v.listedAt = v.createdAt;
-    TY_FIELD(listedAt);
+    TY_FIELDS(listedAt);
 }
 
 inline void wireFields(WireFields& m, JobSummary& v)
 {
-    TY_FIELD(id);
-    TY_FIELD(name);
-    TY_FIELD(description);
-    TY_FIELD(project);
-    TY_FIELD(owner);
-    TY_FIELD(status);
+    TY_FIELDS(id, name, description, project, owner, status);
     wireFields(m, v.reason);
-    TY_FIELD(stale);
-    TY_FIELD(exitCode);
-    TY_FIELD(attempt);
-    TY_FIELD(cluster);
-    TY_FIELD(environment);
-    TY_FIELD(resources);
-    TY_FIELD(gpuType);
+    TY_FIELDS(stale, exitCode, attempt, cluster, environment, resources, gpuType);
     firstTimes(m, v);
-    TY_FIELD(startedAt);
-    TY_FIELD(endedAt);
-    TY_FIELD(lastOutput);
-    TY_FIELD(progress);
-    TY_FIELD(group);
-    TY_FIELD(groupName);
-    TY_FIELD(health);
-    TY_FIELD(taskCount);
-    TY_FIELD(urgent);
-    TY_FIELD(external);
-    TY_FIELD(schedulerId);
-    TY_FIELD(stoppedWithSweep);
-    TY_FIELD(deletedAt);
+    TY_FIELDS(startedAt, endedAt, lastOutput, progress, group, groupName, health, taskCount, urgent, external,
+              schedulerId, stoppedWithSweep, deletedAt);
 }
 
 inline void wireFields(WireFields& m, Job& v)
@@ -184,279 +112,166 @@ inline void wireFields(WireFields& m, Job& v)
         wireFields(m, summary);
         m.derived("tasks", v.current().tasks);
     } else {
-        TY_FIELD(id);
-        TY_FIELD(owner);
+        TY_FIELDS(id, owner);
         firstTimes(m, v);
-        TY_FIELD(lastOutput);
-        TY_FIELD(progress);
-        TY_FIELD(group);
-        TY_FIELD(groupName);
-        TY_FIELD(stale);
-        TY_FIELD(external);
-        TY_FIELD(deletedAt);
+        TY_FIELDS(lastOutput, progress, group, groupName, stale, external, deletedAt);
     }
-    TY_FIELD(purgeAt);
-    TY_FIELD(series);
-    TY_FIELD(rerunOf);
-    TY_FIELD(volume);
-    TY_FIELD(commandLine);
-    TY_FIELD(workFolder);
-    TY_FIELD(outputFolder);
-    TY_FIELD(checkpointFolder);
-    TY_FIELD(account);
-    TY_FIELD(engine);
-    TY_FIELD(clusterFolder);
-    TY_FIELD(attempts);
-    TY_FIELD(spec);
+    TY_FIELDS(purgeAt, series, rerunOf, volume, commandLine, workFolder, outputFolder, checkpointFolder, account,
+              engine, clusterFolder, attempts, spec);
     if (v.attempts.isEmpty())
         throw std::invalid_argument("a job has no attempts");
 }
 
 inline void wireFields(WireFields& m, JobBatch& v)
 {
-    TY_FIELD(action);
-    TY_FIELD(jobs);
-    TY_FIELD(now);
-    TY_FIELD(discardCheckpoints);
-    TY_FIELD(brief);
-    TY_FIELD(overwrite);
+    TY_FIELDS(action, jobs, now, discardCheckpoints, brief, overwrite);
 }
 
 inline void wireFields(WireFields& m, BatchMessage& v)
 {
-    TY_FIELD(id);
-    TY_FIELD(name);
-    TY_FIELD(message);
-    TY_FIELD(code);
+    TY_FIELDS(id, name, message, code);
     m("errors", v.fields);
 }
 
 inline void wireFields(WireFields& m, BatchResult& v)
 {
-    TY_FIELD(ids);
-    TY_FIELD(items);
-    TY_FIELD(refusals);
-    TY_FIELD(warnings);
+    TY_FIELDS(ids, items, refusals, warnings);
 }
 
 inline void wireFields(WireFields& m, JobEvent& v)
 {
-    TY_FIELD(time);
-    TY_FIELD(attempt);
-    TY_FIELD(kind);
-    TY_FIELD(level);
-    TY_FIELD(status);
-    TY_FIELD(message);
-    TY_FIELD(task);
-    TY_FIELD(line);
-    TY_FIELD(code);
+    TY_FIELDS(time, attempt, kind, level, status, message, task, line, code);
 }
 
 inline void wireFields(WireFields& m, Footprint& v)
 {
-    TY_FIELD(logBytes);
-    TY_FIELD(outputBytes);
-    TY_FIELD(checkpointBytes);
-    TY_FIELD(codeBytes);
-    TY_FIELD(kept);
+    TY_FIELDS(logBytes, outputBytes, checkpointBytes, codeBytes, kept);
 }
 
 inline void wireFields(WireFields& m, ItemKey& v)
 {
-    TY_FIELD(kind);
-    TY_FIELD(name);
-    TY_FIELD(project);
+    TY_FIELDS(kind, name, project);
 }
 
 inline void wireFields(WireFields& m, ItemUses::Use& v)
 {
-    TY_FIELD(id);
-    TY_FIELD(name);
-    TY_FIELD(project);
-    TY_FIELD(status);
+    TY_FIELDS(id, name, project, status);
 }
 
 inline void wireFields(WireFields& m, ItemUses& v)
 {
-    TY_FIELD(items);
-    TY_FIELD(jobs);
-    TY_FIELD(jobCount);
+    TY_FIELDS(items, jobs, jobCount);
 }
 
 inline void wireFields(WireFields& m, ConnectionTest& v)
 {
-    TY_FIELD(ok);
-    TY_FIELD(message);
+    TY_FIELDS(ok, message);
 }
 
 inline void wireFields(WireFields& m, MetricSeries& v)
 {
-    TY_FIELD(metric);
+    TY_FIELDS(metric);
     QString unit = "bytes";
     if (v.metric == Metric::GpuUtilization)
         unit = "percent";
     else if (v.metric == Metric::CpuUsage)
         unit = "cores";
     m.derived("unit", unit);
-    TY_FIELD(task);
-    TY_FIELD(gpu);
-    TY_FIELD(limit);
-    TY_FIELD(points);
+    TY_FIELDS(task, gpu, limit, points);
 }
 
 inline void wireFields(WireFields& m, FileEntry& v)
 {
-    TY_FIELD(path);
-    TY_FIELD(kind);
+    TY_FIELDS(path, kind);
     m("bytes", v.size);
-    TY_FIELD(modifiedAt);
+    TY_FIELDS(modifiedAt);
     m("executable", v.isExecutable);
 }
 
 inline void wireFields(WireFields& m, ViewerTool& v)
 {
-    TY_FIELD(name);
-    TY_FIELD(title);
-    TY_FIELD(runsInJob);
-    TY_FIELD(takesPort);
-    TY_FIELD(framework);
-    TY_FIELD(folder);
+    TY_FIELDS(name, title, runsInJob, takesPort, framework, folder);
 }
 
 inline void wireFields(WireFields& m, ViewerRequest& v)
 {
-    TY_FIELD(tool);
-    TY_FIELD(jobs);
-    TY_FIELD(folder);
-    TY_FIELD(port);
-    TY_FIELD(start);
-    TY_FIELD(allowShared);
+    TY_FIELDS(tool, jobs, folder, port, start, allowShared);
 }
 
 inline void wireFields(WireFields& m, Viewer& v)
 {
-    TY_FIELD(id);
-    TY_FIELD(tool);
-    TY_FIELD(title);
-    TY_FIELD(jobs);
-    TY_FIELD(jobNames);
-    TY_FIELD(folder);
-    TY_FIELD(port);
-    TY_FIELD(state);
-    TY_FIELD(message);
-    TY_FIELD(needsConsent);
-    TY_FIELD(url);
-    TY_FIELD(expiresAt);
-    TY_FIELD(owner);
+    TY_FIELDS(id, tool, title, jobs, jobNames, folder, port, state, message, needsConsent, url, expiresAt, owner);
 }
 
 inline void wireFields(WireFields& m, Cost& v)
 {
-    TY_FIELD(gpu);
-    TY_FIELD(storage);
+    TY_FIELDS(gpu, storage);
     m.derived("total", v.total());
 }
 
 inline void wireFields(WireFields& m, Estimate& v)
 {
-    TY_FIELD(queuePosition);
-    TY_FIELD(startsAt);
-    TY_FIELD(durationSeconds);
-    TY_FIELD(basis);
-    TY_FIELD(cost);
-    TY_FIELD(spent);
+    TY_FIELDS(queuePosition, startsAt, durationSeconds, basis, cost, spent);
 }
 
 inline void wireFields(WireFields& m, Checkpoint& v)
 {
-    TY_FIELD(name);
-    TY_FIELD(path);
-    TY_FIELD(bytes);
-    TY_FIELD(modifiedAt);
-    TY_FIELD(settled);
+    TY_FIELDS(name, path, bytes, modifiedAt, settled);
 }
 
 inline void wireFields(WireFields& m, Delivery& v)
 {
-    TY_FIELD(id);
-    TY_FIELD(url);
-    TY_FIELD(event);
-    TY_FIELD(attempt);
-    TY_FIELD(epoch);
-    TY_FIELD(createdAt);
-    TY_FIELD(state);
-    TY_FIELD(tries);
-    TY_FIELD(statusCode);
-    TY_FIELD(message);
-    TY_FIELD(nextTryAt);
+    TY_FIELDS(id, url, event, attempt, epoch, createdAt, state, tries, statusCode, message, nextTryAt);
 }
 
 inline void wireFields(WireFields& m, WebhookKey& v)
 {
-    TY_FIELD(key);
+    TY_FIELDS(key);
 }
 
 inline void wireFields(WireFields& m, PlannedJob& v)
 {
-    TY_FIELD(name);
-    TY_FIELD(commandLine);
+    TY_FIELDS(name, commandLine);
 }
 
 inline void wireFields(WireFields& m, JobPlan& v)
 {
-    TY_FIELD(spec);
-    TY_FIELD(commandLine);
-    TY_FIELD(wait);
-    TY_FIELD(script);
-    TY_FIELD(sweep);
-    TY_FIELD(warning);
-    TY_FIELD(estimate);
+    TY_FIELDS(spec, commandLine, wait, script, sweep, warning, estimate);
 }
 inline void wireFields(WireFields& m, Metrics& v)
 {
-    TY_FIELD(from);
-    TY_FIELD(to);
-    TY_FIELD(series);
+    TY_FIELDS(from, to, series);
 }
 inline void wireFields(WireFields& m, LogLine& v)
 {
-    TY_FIELD(number);
-    TY_FIELD(text);
-    TY_FIELD(truncated);
+    TY_FIELDS(number, text, truncated);
 }
 inline void wireFields(WireFields& m, LogPage& v)
 {
-    TY_FIELD(bytes);
-    TY_FIELD(totalLines);
-    TY_FIELD(lines);
+    TY_FIELDS(bytes, totalLines, lines);
 }
 inline void wireFields(WireFields& m, LogMatches& v)
 {
-    TY_FIELD(total);
-    TY_FIELD(before);
-    TY_FIELD(lines);
+    TY_FIELDS(total, before, lines);
 }
 
 inline void wireFields(WireFields& m, SnapshotInfo& v)
 {
-    TY_FIELD(id);
-    TY_FIELD(files);
-    TY_FIELD(bytes);
+    TY_FIELDS(id, files, bytes);
 }
 inline void wireFields(WireFields& m, FreeName& v)
 {
-    TY_FIELD(name);
+    TY_FIELDS(name);
 }
 inline void wireFields(WireFields& m, JobReference& v)
 {
-    TY_FIELD(id);
+    TY_FIELDS(id);
 }
 
 template <class T>
 void wireFields(WireFields& m, Page<T>& v)
 {
-    TY_FIELD(items);
-    TY_FIELD(next);
+    TY_FIELDS(items, next);
 }
 
 } // namespace ty::wire

@@ -9,176 +9,97 @@ namespace ty::wire {
 
 inline void wireFields(WireFields& m, QueuePolicy& v)
 {
-    TY_FIELD(preemption);
-    TY_FIELD(defaultTimeLimit);
-    TY_FIELD(maxTimeLimit);
+    TY_FIELDS(preemption, defaultTimeLimit, maxTimeLimit);
 }
 
 inline void wireFields(WireFields& m, Share& v)
 {
     wireFields(m, v.resources);
-    TY_FIELD(jobs);
+    TY_FIELDS(jobs);
 }
 
 inline void wireFields(WireFields& m, Quota& v)
 {
-    TY_FIELD(scope);
-    TY_FIELD(name);
-    TY_FIELD(gpus);
-    TY_FIELD(cpus);
-    TY_FIELD(jobs);
-    TY_FIELD(defaultTimeLimit);
-    TY_FIELD(maxTimeLimit);
-    TY_FIELD(used);
+    TY_FIELDS(scope, name, gpus, cpus, jobs, defaultTimeLimit, maxTimeLimit, used);
 }
 
 inline void wireFields(WireFields& m, GpuRule& v)
 {
-    TY_FIELD(node);
-    TY_FIELD(gpu);
-    TY_FIELD(mode);
+    TY_FIELDS(node, gpu, mode);
 }
 
 inline void wireFields(WireFields& m, GpuChange& v)
 {
-    TY_FIELD(mode);
+    TY_FIELDS(mode);
 }
 
 inline void wireFields(WireFields& m, QueueRules& v)
 {
-    TY_FIELD(paused);
-    TY_FIELD(policy);
-    TY_FIELD(quotas);
-    TY_FIELD(gpus);
+    TY_FIELDS(paused, policy, quotas, gpus);
 }
 
 inline void wireFields(WireFields& m, QueueEntry& v)
 {
-    TY_FIELD(place);
-    TY_FIELD(id);
-    TY_FIELD(name);
-    TY_FIELD(project);
-    TY_FIELD(owner);
-    TY_FIELD(urgent);
-    TY_FIELD(resources);
-    TY_FIELD(gpuType);
+    TY_FIELDS(place, id, name, project, owner, urgent, resources, gpuType);
     wireFields(m, v.reason);
-    TY_FIELD(queuedAt);
-    TY_FIELD(timeLimit);
-    TY_FIELD(startsAt);
-    TY_FIELD(schedulerId);
-    TY_FIELD(partition);
-    TY_FIELD(movable);
+    TY_FIELDS(queuedAt, timeLimit, startsAt, schedulerId, partition, movable);
 }
 
 inline void wireFields(WireFields& m, Booking& v)
 {
-    TY_FIELD(id);
-    TY_FIELD(name);
-    TY_FIELD(status);
-    TY_FIELD(urgent);
-    TY_FIELD(gpus);
-    TY_FIELD(from);
-    TY_FIELD(to);
+    TY_FIELDS(id, name, status, urgent, gpus, from, to);
 }
 
 inline void wireFields(WireFields& m, Queue& v)
 {
-    TY_FIELD(cluster);
-    TY_FIELD(at);
-    TY_FIELD(paused);
-    TY_FIELD(policy);
-    TY_FIELD(machine);
-    TY_FIELD(urgentJobs);
-    TY_FIELD(waitingSince);
-    TY_FIELD(items);
-    TY_FIELD(timeline);
-    TY_FIELD(engine);
-    TY_FIELD(note);
+    TY_FIELDS(cluster, at, paused, policy, machine, urgentJobs, waitingSince, items, timeline, engine, note);
 }
 
 inline void wireFields(WireFields& m, NodeTask& v)
 {
-    TY_FIELD(id);
-    TY_FIELD(name);
-    TY_FIELD(project);
-    TY_FIELD(owner);
-    TY_FIELD(task);
-    TY_FIELD(status);
-    TY_FIELD(resources);
-    TY_FIELD(gpus);
-    TY_FIELD(since);
+    TY_FIELDS(id, name, project, owner, task, status, resources, gpus, since);
 }
 
 inline void wireFields(WireFields& m, NodeReport& v)
 {
-    TY_FIELD(cluster);
+    TY_FIELDS(cluster);
     wireFields(m, v.machine);
-    TY_FIELD(tasks);
-    TY_FIELD(state);
-    TY_FIELD(reason);
-    TY_FIELD(partitions);
-    TY_FIELD(features);
+    TY_FIELDS(tasks, state, reason, partitions, features);
 }
 
 inline void wireFields(WireFields& m, UsageRow& v)
 {
-    TY_FIELD(project);
-    TY_FIELD(member);
-    TY_FIELD(jobs);
-    TY_FIELD(gpuHours);
-    TY_FIELD(cpuHours);
-    TY_FIELD(cost);
+    TY_FIELDS(project, member, jobs, gpuHours, cpuHours, cost);
 }
 
 inline void wireFields(WireFields& m, Usage& v)
 {
-    TY_FIELD(items);
-    TY_FIELD(total);
+    TY_FIELDS(items, total);
 }
 
 inline void wireFields(WireFields& m, JobOnDisk& v)
 {
-    TY_FIELD(id);
-    TY_FIELD(name);
-    TY_FIELD(project);
-    TY_FIELD(owner);
-    TY_FIELD(status);
-    TY_FIELD(endedAt);
-    TY_FIELD(bytes);
-    TY_FIELD(deletedAt);
-    TY_FIELD(exportFailed);
+    TY_FIELDS(id, name, project, owner, status, endedAt, bytes, deletedAt, exportFailed);
 }
 
 inline void wireFields(WireFields& m, BackupProgress& v)
 {
-    TY_FIELD(copiedBytes);
-    TY_FIELD(totalBytes);
+    TY_FIELDS(copiedBytes, totalBytes);
 }
 
 inline void wireFields(WireFields& m, CachedSource& v)
 {
-    TY_FIELD(id);
-    TY_FIELD(name);
-    TY_FIELD(fetchedAt);
-    TY_FIELD(inUse);
-    TY_FIELD(bytes);
+    TY_FIELDS(id, name, fetchedAt, inUse, bytes);
 }
 
 inline void wireFields(WireFields& m, DiskUse& v)
 {
-    TY_FIELD(jobs);
-    TY_FIELD(cache);
-    TY_FIELD(snapshotBytes);
-    TY_FIELD(freeBytes);
-    TY_FIELD(jobsFolder);
+    TY_FIELDS(jobs, cache, snapshotBytes, freeBytes, jobsFolder);
 }
 
 inline void wireFields(WireFields& m, CleanUp& v)
 {
-    TY_FIELD(jobs);
-    TY_FIELD(cache);
-    TY_FIELD(refusals);
+    TY_FIELDS(jobs, cache, refusals);
 }
 
 } // namespace ty::wire

@@ -240,7 +240,6 @@ private slots:
 
     void anImagesOwnCommandGetsTheParameters()
     {
-
         const QString own = "name: own\ncommand: ['{entrypoint}']\nworkdir: none\nparameters: {lr: 1}\n";
         QCOMPARE(m_yard->completedLog(m_yard->submit(own + container()).id), "by default --lr=1\n");
         VERIFY_CONTAINS(refusalOf(m_yard->trySubmit(own)), "has no image");

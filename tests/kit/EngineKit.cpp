@@ -227,7 +227,7 @@ void EngineKit::stoppingManyStartsNoneOfTheWaitingOnes()
     const Job deleted = start("sleep 600", bothGpus);
     const auto isWaiting = [this](const QString& id) {
         const ReasonCode code = m_yard->job(id).current().reason.code;
-        return code == ReasonCode::WaitingForResources || code == ReasonCode::WaitingInLine;
+        return code == ReasonCode::WaitingForResources || code == ReasonCode::WaitingInQueue;
     };
     WAIT_UNTIL(isWaiting(ids.last()) && isWaiting(deleted.id));
     must(m_yard->api().remove(deleted.id).wait());

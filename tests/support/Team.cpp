@@ -127,7 +127,6 @@ Result<QByteArray> Team::call(const QString& name, const ApiRequest& request)
 
 Result<Job> Team::trySubmit(const QString& name, const QString& command, const QString& more)
 {
-
     const Result<QByteArray> answer = call(name, {"POST", "/jobs", {}, m_yard.jobFileOf(command, more).toUtf8()});
     return answer ? fromJson<Job>(*answer) : answer.error();
 }

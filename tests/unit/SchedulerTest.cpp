@@ -29,7 +29,7 @@ private slots:
         busy.allocations << server::Allocation{{1000, 0, 1}, {0}};
         const auto decisions = server::schedule(busy, {{{4000, 0, 3}}, {{1000, 0, 1}}, {{4000}}, {{1000}}});
         QCOMPARE(decisions[0].told().text, "Next in line: needs 3 GPUs, and 2 are free.");
-        QCOMPARE(decisions[1].reason.code, ReasonCode::WaitingInLine);
+        QCOMPARE(decisions[1].reason.code, ReasonCode::WaitingInQueue);
         QCOMPARE(decisions[2].kind, Kind::Start);
         QCOMPARE(decisions[3].kind, Kind::Wait);
     }

@@ -1,4 +1,4 @@
-#include "app/server/library/BuiltInTemplates.h"
+#include "app/server/library/FirstLibrary.h"
 #include "models/domain/launch/CommandLine.h"
 #include "models/domain/library/ItemCheck.h"
 #include "models/domain/library/ItemDocument.h"

@@ -15,7 +15,6 @@
 #include <cmath>
 
 namespace ty::ui {
-
 namespace {
 
 /// Each series costs time, so a line's stretches after this many are painted without Qt Charts.
@@ -298,7 +297,7 @@ void ChartView::wheelEvent(QWheelEvent* event)
     const QPoint turn = event->angleDelta();
     if (event->modifiers().testFlag(Qt::ControlModifier))
         zoomAround(event->position().x(), std::pow(0.8, turn.y() / 120.0));
-    else if (event->modifiers().testFlag(Qt::ShiftModifier) || std::abs(turn.x()) > std::abs(turn.y()))
+    else if (isZoomed() && (event->modifiers().testFlag(Qt::ShiftModifier) || std::abs(turn.x()) > std::abs(turn.y())))
         panBy(-(turn.x() + turn.y()) / 3.0);
     else
         event->ignore();

@@ -31,6 +31,8 @@ protected:
     /// Shows what now lies between these pixels, which may be outside the plot.
     virtual void zoomTo(double left, double right) = 0;
     virtual void resetZoom() = 0;
+    /// Only then is a sideways turn of the wheel taken for a pan.
+    virtual bool isZoomed() const { return true; }
 
     bool isDragging() const { return m_dragFrom.has_value(); }
     /// Marks the value under the pointer.

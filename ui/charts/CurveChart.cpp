@@ -150,7 +150,7 @@ std::optional<Plot> CurveChart::plot() const
     const PlotFrame shown = frame();
     Plot plot = shown.axes();
     // Qt Charts' time grows with the points, so many lines share them out in wider columns.
-    const double column = m_lines.size() > 4 ? 2 : 1;
+    const double column = std::clamp(std::ceil(static_cast<double>(m_lines.size()) / 4), 1.0, 3.0);
     for (const Line& line : m_lines) {
         QColor faint = theme::seriesColor(line.color);
         faint.setAlphaF(0.25F);

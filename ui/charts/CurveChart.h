@@ -25,7 +25,7 @@ public:
     /// Unset shows all, and follows new points.
     void setZoom(std::optional<PlotRange> zoom);
     void setEnlarged(bool isEnlarged) { m_isEnlarged = isEnlarged; }
-    bool isZoomed() const { return m_zoom.has_value(); }
+    bool isZoomed() const override { return m_zoom.has_value(); }
     PlotFrame frame() const;
     /// A line of text for the place under the pointer, and one for each line's value there.
     QStringList readOut() const;

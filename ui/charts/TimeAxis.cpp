@@ -22,7 +22,6 @@ Time TimeAxis::timeAt(double x) const
 
 QList<Tick> TimeAxis::ticks(std::optional<Time> keepClear) const
 {
-    using namespace std::chrono_literals;
     constexpr std::array<Duration, 20> steps{1s,    2s,    5s, 10s, 15s, 30s, 1min, 2min, 5min, 10min,
                                              15min, 30min, 1h, 2h,  3h,  6h,  12h,  24h,  48h,  168h};
     const double labelRoom = area.width() < 250 ? 56 : 84; // One label would not tell the span.

@@ -2,6 +2,7 @@
 
 #include "models/core/DataFolder.h"
 
+#include "models/core/Units.h"
 #include <QCryptographicHash>
 #include <QDeadlineTimer>
 #include <QLocalSocket>
@@ -9,8 +10,6 @@
 
 namespace ty::ui {
 namespace {
-
-using namespace std::chrono_literals;
 
 QString meetingPlace()
 {

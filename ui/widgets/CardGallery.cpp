@@ -1,12 +1,12 @@
 #include "ui/widgets/CardGallery.h"
 
+#include "models/core/Paths.h"
 #include "models/core/Text.h"
 #include "ui/theme/Icons.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Disclosure.h"
 #include "ui/widgets/Layout.h"
 
-#include "models/core/Paths.h"
 #include <QPainter>
 #include <QTextLayout>
 

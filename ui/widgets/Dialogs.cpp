@@ -1,11 +1,11 @@
 #include "ui/widgets/Dialogs.h"
 
+#include "models/core/Paths.h"
 #include "models/core/Text.h"
 #include "ui/widgets/Controls.h"
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"
 
-#include "models/core/Paths.h"
 #include <QClipboard>
 #include <QDesktopServices>
 #include <QDir>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/cli/support/Output.h"
 #include "app/cli/support/Session.h"
 
 #include <CLI/App.hpp>

@@ -4,7 +4,6 @@
 #include <charconv>
 #include <csignal>
 #include <cstring>
-
 #include <poll.h>
 #include <sys/socket.h>
 #include <sys/stat.h>

@@ -6,18 +6,14 @@
 #include <algorithm>
 #include <array>
 #include <csignal>
-#include <filesystem>
-#include <set>
-
 #include <fcntl.h>
+#include <set>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 namespace ty::run {
 namespace {
-
-namespace fs = std::filesystem;
 
 bool liesWithin(const fs::path& path, const std::vector<std::string>& roots)
 {

@@ -1,10 +1,10 @@
 #include "app/common/protocol/CheckpointName.h"
 
+#include "app/common/system/File.h"
 #include "app/common/system/Text.h"
 
 #include <algorithm>
 #include <charconv>
-#include <filesystem>
 #include <set>
 
 namespace ty::run {
@@ -106,7 +106,7 @@ bool isPlainlyNoCheckpoint(const std::string& name)
     static const Words endings{".tmp", ".temp", ".part", ".partial", ".log",  ".out", ".err", ".txt",   ".json",
                                ".csv", ".tsv",  ".yaml", ".yml",     ".html", ".png", ".jpg", ".jsonl", ".jpeg",
                                ".gif", ".svg",  ".pdf",  ".mp4",     ".wav",  ".md",  ".py",  ".distcp"};
-    return endings.contains(std::filesystem::path(name).extension()) || name.starts_with("tmp-")
+    return endings.contains(fs::path(name).extension()) || name.starts_with("tmp-")
            || name.find("-checkpoint-tmp") != std::string::npos || name.find("tfevents") != std::string::npos;
 }
 

@@ -3,19 +3,15 @@
 #include "app/common/protocol/CheckpointName.h"
 #include "app/common/system/File.h"
 
-#include <sys/stat.h>
-
 #include <algorithm>
 #include <bit>
-#include <filesystem>
 #include <limits>
 #include <map>
 #include <set>
+#include <sys/stat.h>
 
 namespace ty::run {
 namespace {
-
-namespace fs = std::filesystem;
 
 void addUp(const fs::path& path, CheckpointEntry& entry)
 {

@@ -8,7 +8,6 @@
 #include <nlohmann/json.hpp>
 
 #include <chrono>
-
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -86,7 +85,7 @@ std::string LineCount::take(std::string_view written)
 
 std::string Launch::secretFolder() const
 {
-    return std::filesystem::path(ownFolder()).replace_filename(secretFilesName);
+    return fs::path(ownFolder()).replace_filename(secretFilesName);
 }
 
 std::vector<std::string> dataBesideProject(const Launch& launch)

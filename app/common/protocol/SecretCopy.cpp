@@ -3,7 +3,6 @@
 #include "app/common/system/File.h"
 
 #include <algorithm>
-
 #include <sys/stat.h>
 
 namespace ty::run {
@@ -14,14 +13,14 @@ bool isSecretCopy(const WrittenFile& file, const SecretFileContents& secrets)
     const std::string name = file.path.filename();
     return std::ranges::any_of(secrets, [&](const auto& secret) {
         const auto& [path, bytes] = secret;
-        const std::string original = std::filesystem::path(path).filename();
+        const std::string original = fs::path(path).filename();
         if (!file.isReadableByAll && (name.starts_with(original + '.') || name == original + '~'))
             return true;
         return file.size >= shortest && file.size == std::ssize(bytes) && std::ranges::equal(file.read(), bytes);
     });
 }
 
-bool isSecretCopy(const std::filesystem::path& file, const SecretFileContents& secrets)
+bool isSecretCopy(const fs::path& file, const SecretFileContents& secrets)
 {
     struct stat status = {};
     if (secrets.empty() || ::lstat(file.c_str(), &status) != 0 || !S_ISREG(status.st_mode))

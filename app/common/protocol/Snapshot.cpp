@@ -1,17 +1,13 @@
 #include "app/common/protocol/Snapshot.h"
 
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <sstream>
+#include <sys/stat.h>
+#include <unistd.h>
 #include <utility>
 
 namespace ty::run {
-
 namespace {
-
-namespace fs = std::filesystem;
 
 constexpr std::string_view manifestHeading = "trainyard snapshot 1\n";
 constexpr std::int64_t secondNs = 1'000'000'000;

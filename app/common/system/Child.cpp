@@ -5,7 +5,6 @@
 
 #include <chrono>
 #include <csignal>
-
 #include <poll.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>

@@ -4,14 +4,13 @@
 #include <array>
 #include <cerrno>
 #include <csignal>
-#include <system_error>
-#include <tuple>
-
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/mman.h>
 #include <sys/signalfd.h>
 #include <sys/un.h>
+#include <system_error>
+#include <tuple>
 #include <unistd.h>
 
 namespace ty::sys {

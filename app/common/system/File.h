@@ -1,14 +1,18 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <sys/socket.h>
+#include <sys/stat.h>
 #include <utility>
 #include <vector>
 
-#include <sys/socket.h>
-#include <sys/stat.h>
+namespace ty {
+namespace fs = std::filesystem;
+} // namespace ty
 
 namespace ty::sys {
 

@@ -7,11 +7,9 @@
 #include <algorithm>
 #include <charconv>
 #include <csignal>
-#include <filesystem>
+#include <dirent.h>
 #include <map>
 #include <memory>
-
-#include <dirent.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -116,7 +114,7 @@ std::vector<std::string> openFilesOf(pid_t pid)
     const std::string folder = procPath(pid) + "/fd/";
     std::error_code closed;
     for (const int fd : numberedEntries(folder))
-        files.push_back(std::filesystem::read_symlink(folder + std::to_string(fd), closed));
+        files.push_back(fs::read_symlink(folder + std::to_string(fd), closed));
     return files;
 }
 
@@ -205,14 +203,14 @@ void restoreDefaultSignals()
 std::string ownProgram()
 {
     constexpr std::string_view suffix = " (deleted)";
-    const std::string path = std::filesystem::read_symlink("/proc/self/exe");
+    const std::string path = fs::read_symlink("/proc/self/exe");
     return path.ends_with(suffix) ? path.substr(0, path.size() - suffix.size()) : path;
 }
 
 std::optional<std::string> findProgram(const std::string& name)
 {
     for (const std::string& folder : split(variable("PATH"), ':')) {
-        if (const std::string path = std::filesystem::path(folder) / name; ::access(path.c_str(), X_OK) == 0)
+        if (const std::string path = fs::path(folder) / name; ::access(path.c_str(), X_OK) == 0)
             return path;
     }
     return std::nullopt;

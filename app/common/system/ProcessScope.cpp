@@ -6,11 +6,10 @@
 
 #include <algorithm>
 #include <chrono>
-#include <thread>
-
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
+#include <thread>
 #include <unistd.h>
 
 namespace ty::sys {

@@ -2,9 +2,8 @@
 
 #include <cstdint>
 #include <string>
-#include <vector>
-
 #include <sys/types.h>
+#include <vector>
 
 namespace ty::sys {
 

@@ -7,9 +7,7 @@
 #include <algorithm>
 #include <array>
 #include <csignal>
-#include <filesystem>
 #include <set>
-
 #include <sys/wait.h>
 
 namespace ty::sys {
@@ -94,7 +92,6 @@ private:
 
 void readDescriptors(Program& program)
 {
-    namespace fs = std::filesystem;
     std::error_code error;
     std::error_code closed;
     for (fs::directory_iterator entry(procPath(program.pid) + "/fd", error), end; !error && entry != end;

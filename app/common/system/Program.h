@@ -3,10 +3,9 @@
 #include <cstdint>
 #include <optional>
 #include <string>
-#include <vector>
-
 #include <sys/resource.h>
 #include <sys/types.h>
+#include <vector>
 
 namespace ty::sys {
 

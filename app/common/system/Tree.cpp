@@ -6,8 +6,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <filesystem>
-
 namespace ty::sys {
 namespace {
 
@@ -36,7 +34,7 @@ bool removeEntry(const File& folder, const std::string& name)
     const std::string opened = "/proc/self/fd/" + std::to_string(place.fd());
     ::chmod(opened.c_str(), 0700);
     std::error_code error;
-    for (std::filesystem::directory_iterator entry(opened, error), end; !error && entry != end; entry.increment(error))
+    for (fs::directory_iterator entry(opened, error), end; !error && entry != end; entry.increment(error))
         removeEntry(place, entry->path().filename());
     return ::unlinkat(folder.fd(), name.c_str(), AT_REMOVEDIR) == 0;
 }
@@ -48,7 +46,7 @@ bool isMountPoint(const std::string& folder)
 
 bool removeTree(const std::string& path)
 {
-    std::filesystem::path whole = path;
+    fs::path whole = path;
     if (!whole.has_filename())
         whole = whole.parent_path();
     const File folder = File::open(whole.has_parent_path() ? whole.parent_path() : ".", O_PATH | O_DIRECTORY);

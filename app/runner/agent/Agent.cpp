@@ -1,9 +1,7 @@
+#include "app/common/protocol/AccountAgent.h"
 #include "app/runner/Verbs.h"
 
-#include "app/common/protocol/AccountAgent.h"
-
 #include <set>
-
 #include <sys/prctl.h>
 #include <unistd.h>
 

@@ -8,14 +8,10 @@
 #include "app/runner/transfer/Tool.h"
 
 #include <algorithm>
-#include <filesystem>
-
 #include <unistd.h>
 
 namespace ty::runner {
 namespace {
-
-namespace fs = std::filesystem;
 
 constexpr int cannotRun = 126;
 constexpr int notFound = 127;

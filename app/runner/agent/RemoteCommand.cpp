@@ -1,10 +1,8 @@
-#include "app/runner/Verbs.h"
-
 #include "app/common/protocol/Frames.h"
+#include "app/runner/Verbs.h"
 
 #include <csignal>
 #include <thread>
-
 #include <unistd.h>
 
 namespace ty::runner {

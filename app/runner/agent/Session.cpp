@@ -1,19 +1,17 @@
-#include "app/runner/Verbs.h"
-
 #include "app/common/protocol/Frames.h"
 #include "app/common/protocol/Masker.h"
 #include "app/common/system/ProcessScope.h"
+#include "app/runner/Verbs.h"
 #include "app/runner/agent/Entry.h"
 #include "app/runner/container/RunCommand.h"
 #include "app/runner/transfer/Tool.h"
 
 #include <array>
 #include <csignal>
-#include <sstream>
-
 #include <fcntl.h>
 #include <poll.h>
 #include <pty.h>
+#include <sstream>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>

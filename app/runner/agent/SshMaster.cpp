@@ -1,10 +1,8 @@
-#include "app/runner/Verbs.h"
-
 #include "app/common/protocol/Frames.h"
 #include "app/common/system/Tree.h"
+#include "app/runner/Verbs.h"
 
 #include <csignal>
-
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/socket.h>

@@ -1,21 +1,18 @@
-#include "app/runner/Verbs.h"
-
 #include "app/common/system/ProcessScope.h"
+#include "app/runner/Verbs.h"
 
 #include <algorithm>
 #include <array>
 #include <csignal>
 #include <cstring>
-#include <filesystem>
+#include <fcntl.h>
 #include <fstream>
 #include <iterator>
-#include <sstream>
-#include <thread>
-
-#include <fcntl.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <sched.h>
+#include <sstream>
+#include <thread>
 #include <unistd.h>
 
 namespace ty::runner {
@@ -43,10 +40,10 @@ std::optional<std::string> listeningAddress(pid_t pid, int port)
 void joinNetworkOf(pid_t pid)
 {
     const std::string theirs = sys::procPath(pid) + "/ns/";
-    if (std::filesystem::equivalent(theirs + "net", "/proc/self/ns/net"))
+    if (fs::equivalent(theirs + "net", "/proc/self/ns/net"))
         return;
     for (const std::string kind : {"user", "net"}) {
-        if (!std::filesystem::equivalent(theirs + kind, "/proc/self/ns/" + kind)
+        if (!fs::equivalent(theirs + kind, "/proc/self/ns/" + kind)
             && ::setns(sys::File::open(theirs + kind, O_RDONLY).fd(), 0) != 0)
             sys::throwLastError("Its network could not be joined");
     }

@@ -1,20 +1,18 @@
-#include "app/runner/Verbs.h"
-
 #include "app/common/protocol/Frames.h"
 #include "app/common/system/ProcessScope.h"
+#include "app/runner/Verbs.h"
 
+#include <array>
+#include <csignal>
+#include <cstring>
 #include <linux/capability.h>
 #include <net/if.h>
 #include <sched.h>
 #include <sys/ioctl.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
-#include <unistd.h>
-
-#include <array>
-#include <csignal>
-#include <cstring>
 #include <thread>
+#include <unistd.h>
 
 namespace ty::runner {
 namespace {

@@ -6,8 +6,6 @@
 #include "app/runner/transfer/Digest.h"
 #include "app/runner/transfer/Tool.h"
 
-#include <filesystem>
-
 namespace ty::runner {
 namespace {
 
@@ -22,16 +20,16 @@ std::string imageFileOf(const run::Launch& launch)
 void obtainImageFile(const TransferContext& context)
 {
     const run::Container& wanted = context.launch.apptainer;
-    const std::filesystem::path file = imageFileOf(context.launch);
-    if (wanted.image.starts_with('/') && !std::filesystem::exists(file))
+    const fs::path file = imageFileOf(context.launch);
+    if (wanted.image.starts_with('/') && !fs::exists(file))
         throw std::runtime_error("the file is gone");
-    if (wanted.image.starts_with('/') || (wanted.pullPolicy != "Always" && std::filesystem::exists(file)))
+    if (wanted.image.starts_with('/') || (wanted.pullPolicy != "Always" && fs::exists(file)))
         return;
     if (wanted.pullPolicy == "Never")
         throw std::runtime_error("it has not been pulled before, and its pull policy is Never");
 
     context.progress("Pulling " + sys::inQuotes(wanted.image) + '.', -1);
-    std::filesystem::create_directories(file.parent_path());
+    fs::create_directories(file.parent_path());
     const std::string draft = file.string() + '.' + context.launch.job + ".partial";
     ToolCall call{{"apptainer", "pull", "--force"}};
     if (isLoopbackRegistry(wanted.image))
@@ -44,10 +42,10 @@ void obtainImageFile(const TransferContext& context)
         }
     }
     if (const ToolResult result = runTool(context.launch, call); !result) {
-        std::filesystem::remove(draft);
+        fs::remove(draft);
         throw std::runtime_error(pullError(result.complaint(), wanted.credential));
     }
-    std::filesystem::rename(draft, file);
+    fs::rename(draft, file);
     context.note(run::EventType::Notice, "Pulled " + sys::inQuotes(wanted.image) + '.');
 }
 

@@ -1,15 +1,13 @@
-#include "app/runner/Verbs.h"
-
 #include "app/common/system/Termination.h"
+#include "app/runner/Verbs.h"
 #include "app/runner/agent/Entry.h"
 #include "app/runner/container/ControlSocket.h"
 #include "app/runner/supervisor/Workload.h"
 
 #include <csignal>
-#include <thread>
-
 #include <poll.h>
 #include <sys/wait.h>
+#include <thread>
 #include <unistd.h>
 
 namespace ty::runner {

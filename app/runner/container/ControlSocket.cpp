@@ -1,7 +1,6 @@
 #include "app/runner/container/ControlSocket.h"
 
 #include <cstring>
-
 #include <fcntl.h>
 #include <sys/socket.h>
 

@@ -6,13 +6,10 @@
 #include <nlohmann/json.hpp>
 
 #include <cmath>
-#include <filesystem>
 #include <sstream>
 
 namespace ty::runner {
 namespace {
-
-namespace fs = std::filesystem;
 
 constexpr std::string_view defaultRegistry = "docker.io";
 

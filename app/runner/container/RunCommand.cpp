@@ -3,10 +3,8 @@
 #include "app/common/protocol/Snapshot.h"
 #include "app/runner/transfer/Provision.h"
 
-#include <filesystem>
 #include <iomanip>
 #include <sstream>
-
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -115,8 +113,8 @@ std::vector<std::string> mountOptions(const run::Launch& launch, const run::RunF
     }
     if (!launch.codeSource.empty() && sys::exists(launch.secretFolder()))
         mount(launch.secretFolder(), launch.secretFolder());
-    for (const std::filesystem::path data : run::dataBesideProject(launch))
-        mount(data, std::filesystem::path(launch.ownFolder()).replace_filename(data.filename()), true);
+    for (const fs::path data : run::dataBesideProject(launch))
+        mount(data, fs::path(launch.ownFolder()).replace_filename(data.filename()), true);
     for (const run::Source& source : launch.sources) {
         const bool isCached = source.kind != "path";
         for (const std::string& target : {realPlaceOf(source), source.link, source.mountAt}) {

@@ -6,7 +6,6 @@
 #include "app/runner/transfer/Tool.h"
 
 #include <csignal>
-
 #include <fcntl.h>
 #include <unistd.h>
 

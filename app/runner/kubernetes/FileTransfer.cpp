@@ -15,8 +15,6 @@
 namespace ty::runner {
 namespace {
 
-namespace fs = std::filesystem;
-
 // An entry is a frame with its kind and its path, and then frames with its bytes or its link's target.
 constexpr run::Channel entryChannel = run::Channel::Input;
 constexpr run::Channel bytesChannel = run::Channel::Output;

@@ -8,9 +8,8 @@
 #include <nettle/base64.h>
 #include <zlib.h>
 
-#include <set>
-
 #include <netinet/in.h>
+#include <set>
 #include <sys/stat.h>
 
 namespace ty::runner {

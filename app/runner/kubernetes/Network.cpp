@@ -1,12 +1,10 @@
 #include "app/runner/kubernetes/Network.h"
 
-#include <resolv.h>
-
 #include <array>
 #include <cstring>
-
 #include <netinet/in.h>
 #include <netinet/tcp.h>
+#include <resolv.h>
 #include <sys/socket.h>
 
 namespace ty::runner {

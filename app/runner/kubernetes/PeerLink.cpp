@@ -4,8 +4,6 @@
 #include "app/runner/kubernetes/Network.h"
 
 #include <algorithm>
-#include <filesystem>
-
 #include <unistd.h>
 
 namespace ty::runner {
@@ -16,10 +14,10 @@ constexpr const char* greeting = "hello";
 constexpr const char* allThere = "go";
 constexpr std::string_view mailPrefix = "mail/";
 
-void writeOnce(const std::filesystem::path& path, const std::string& bytes)
+void writeOnce(const fs::path& path, const std::string& bytes)
 {
     std::error_code showsBelow;
-    std::filesystem::create_directories(path.parent_path(), showsBelow);
+    fs::create_directories(path.parent_path(), showsBelow);
     if (!sys::exists(path))
         sys::writeAtomically(path, bytes, sys::IfExists::Fail);
 }
@@ -118,8 +116,8 @@ void PeerLink::take(Peer& from, const std::string& name, const std::string& byte
     } else if (name == allThere) {
         m_isComplete = true;
     } else if (name.starts_with(mailPrefix)) {
-        writeOnce(std::filesystem::path(run::pod::mailbox) / name.substr(mailPrefix.size()), bytes);
-    } else if (const run::RunFolder folder{std::filesystem::path(m_attempts + '/' + name).parent_path()};
+        writeOnce(fs::path(run::pod::mailbox) / name.substr(mailPrefix.size()), bytes);
+    } else if (const run::RunFolder folder{fs::path(m_attempts + '/' + name).parent_path()};
                m_attempts + '/' + name == folder.wish()) {
         writeOnce(folder.verdict(), bytes);
     } else {
@@ -169,8 +167,8 @@ void PeerLink::publishFiles()
 void PeerLink::forwardMail()
 {
     std::error_code noMailbox;
-    for (const auto& entry : std::filesystem::directory_iterator(run::pod::mailbox, noMailbox)) {
-        const std::filesystem::path& letter = entry.path();
+    for (const auto& entry : fs::directory_iterator(run::pod::mailbox, noMailbox)) {
+        const fs::path& letter = entry.path();
         const std::string name = letter.filename();
         const size_t host = name.find('@') + 1;
         const auto bytes =

@@ -1,11 +1,8 @@
-#include "app/runner/Verbs.h"
-
 #include "app/common/protocol/Pod.h"
+#include "app/runner/Verbs.h"
 #include "app/runner/supervisor/ChildRunner.h"
 
 #include <csignal>
-#include <filesystem>
-
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/wait.h>
@@ -31,8 +28,8 @@ ChildRunner childFor(const run::PodPlan& plan)
     const run::Variables own = sys::ownVariables();
     child.launch.toolVariables.insert(child.launch.toolVariables.begin(), own.begin(), own.end());
     child.launch.nvidiaSmi = sys::findProgram("nvidia-smi").value_or("nvidia-smi");
-    std::filesystem::create_directories(run::pod::mailbox);
-    std::filesystem::create_symlink(run::pod::runner, std::filesystem::path(run::pod::mailbox) / run::mpiAgentName);
+    fs::create_directories(run::pod::mailbox);
+    fs::create_symlink(run::pod::runner, fs::path(run::pod::mailbox) / run::mpiAgentName);
     return child;
 }
 

@@ -1,11 +1,10 @@
 #include "app/runner/Verbs.h"
-
 #include "app/runner/kubernetes/FinalDump.h"
 #include "app/runner/kubernetes/PeerLink.h"
 
+#include "app/runner/supervisor/Clock.h"
 #include <chrono>
 #include <csignal>
-
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/stat.h>
@@ -13,8 +12,6 @@
 
 namespace ty::runner {
 namespace {
-
-using namespace std::chrono_literals;
 
 // A pod holds its GPUs for as long as the sidecar waits for the server.
 constexpr auto startTimeout = 10min;

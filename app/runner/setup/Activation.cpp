@@ -3,15 +3,11 @@
 #include <nlohmann/json.hpp>
 
 #include <array>
-#include <filesystem>
-
 #include <sys/stat.h>
 #include <unistd.h>
 
 namespace ty::runner {
 namespace {
-
-namespace fs = std::filesystem;
 
 void putFirstOnPath(const std::string& folder)
 {

@@ -8,16 +8,13 @@
 #include "app/runner/setup/SecretFolder.h"
 
 #include <fcntl.h>
-#include <sys/stat.h>
-
 #include <map>
 #include <set>
+#include <sys/stat.h>
 
 namespace ty::runner {
-
 namespace {
 
-namespace fs = std::filesystem;
 using EntryKind = run::SnapshotEntry::Kind;
 
 /// A manifest of what has been taken from the copy. What the job itself has deleted is not in it, and stays deleted.

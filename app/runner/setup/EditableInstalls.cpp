@@ -7,10 +7,7 @@
 #include <set>
 
 namespace ty::runner {
-
 namespace {
-
-namespace fs = std::filesystem;
 
 std::vector<fs::path> entriesIn(const fs::path& folder)
 {

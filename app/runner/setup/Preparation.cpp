@@ -12,8 +12,6 @@
 namespace ty::runner {
 namespace {
 
-namespace fs = std::filesystem;
-
 void prepareFolders(const run::Launch& launch)
 {
     for (const std::string& folder : launch.foldersToMake) {

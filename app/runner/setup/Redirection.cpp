@@ -5,13 +5,8 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include <filesystem>
-
 namespace ty::runner {
-
 namespace {
-
-namespace fs = std::filesystem;
 
 /// The same folder in the copy, if that has one of its own. An environment in the project is only linked.
 std::string placeInCopy(const run::Launch& launch, const std::string& folder)

@@ -3,12 +3,8 @@
 #include "app/common/protocol/Snapshot.h"
 #include "app/common/system/Text.h"
 
-#include <filesystem>
-
 namespace ty::runner {
 namespace {
-
-namespace fs = std::filesystem;
 
 /// The time of a file that the job has not written. A runner tells such a file by it without knowing the secrets.
 fs::file_time_type timeOfUnchanged()

@@ -3,10 +3,8 @@
 #include "app/common/system/Program.h"
 
 #include <algorithm>
-#include <filesystem>
-#include <sstream>
-
 #include <fcntl.h>
+#include <sstream>
 #include <unistd.h>
 
 namespace ty::runner {
@@ -35,7 +33,7 @@ std::string writeShellFile(const run::RunFolder& folder, const std::string& name
 /// Bash has the traps that the hooks need, so it also runs what is meant for `sh`. Then `echo` must do as in that.
 std::vector<std::string> bashAsSh()
 {
-    if (std::error_code absent; std::filesystem::equivalent("/bin/sh", shellProgram(), absent))
+    if (std::error_code absent; fs::equivalent("/bin/sh", shellProgram(), absent))
         return {shellProgram()};
     return {shellProgram(), "-O", "xpg_echo"};
 }
@@ -58,7 +56,7 @@ std::string scriptRunner()
 
 void installHooks(const run::RunFolder& folder)
 {
-    std::filesystem::create_directories(hooksFolderOf(folder));
+    fs::create_directories(hooksFolderOf(folder));
     sys::setVariable("_TRAINYARD_SHELL", hooksFolderOf(folder));
     const std::string lead = "_ty_helpers='" + sys::helperPattern() + "'\n";
     writeShellFile(folder, "hooks.sh", lead + posixHooks);
@@ -141,7 +139,7 @@ std::vector<std::string> commandForArguments(std::vector<std::string> command)
     }
     if (isPosixScript(command.front()))
         command.insert(command.begin(), "/bin/sh");
-    const std::string name = std::filesystem::path(command.front()).filename();
+    const std::string name = fs::path(command.front()).filename();
     if (name == "sh" && shellProgram() != "/bin/sh") {
         std::vector<std::string> inBash = bashAsSh();
         inBash.insert(inBash.end(), command.begin() + 1, command.end());

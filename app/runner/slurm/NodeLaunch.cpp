@@ -1,10 +1,10 @@
 #include "app/runner/slurm/NodeLaunch.h"
 
+#include "app/common/system/File.h"
 #include "app/common/system/Process.h"
 #include "app/common/system/Text.h"
 
 #include <charconv>
-#include <filesystem>
 #include <set>
 
 namespace ty::runner {
@@ -30,7 +30,7 @@ run::Variables inheritedVariables()
 {
     run::Variables variables = sys::ownVariables();
     // XDG_RUNTIME_DIR names the login host's folder, which a node does not have.
-    const bool lacksRuntimeFolder = !std::filesystem::exists(sys::variable("XDG_RUNTIME_DIR"));
+    const bool lacksRuntimeFolder = !fs::exists(sys::variable("XDG_RUNTIME_DIR"));
     std::erase_if(variables, [&](const auto& entry) {
         return isAboutTheSupervisor(entry.first) || (entry.first == "XDG_RUNTIME_DIR" && lacksRuntimeFolder);
     });
@@ -65,13 +65,13 @@ void takeGpus(run::Launch& launch)
 /// An environment that is a venv on the desktop may be conda's here, and the other way round.
 void recogniseEnvironment(run::Launch& launch)
 {
-    const std::filesystem::path prefix = launch.environmentPath;
+    const fs::path prefix = launch.environmentPath;
     std::error_code absent;
     if (prefix.empty())
         return;
-    if (std::filesystem::exists(prefix / "conda-meta", absent))
+    if (fs::exists(prefix / "conda-meta", absent))
         launch.environmentKind = "conda";
-    else if (std::filesystem::exists(prefix / "pyvenv.cfg", absent))
+    else if (fs::exists(prefix / "pyvenv.cfg", absent))
         launch.environmentKind = "venv";
 }
 

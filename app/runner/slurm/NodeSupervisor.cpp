@@ -1,14 +1,12 @@
-#include "app/runner/Verbs.h"
-
 #include "app/common/system/ProcessScope.h"
+#include "app/runner/Verbs.h"
 #include "app/runner/slurm/NodeLaunch.h"
 #include "app/runner/supervisor/ChildRunner.h"
 
 #include <algorithm>
 #include <csignal>
-#include <iostream>
-
 #include <fcntl.h>
+#include <iostream>
 #include <sys/wait.h>
 
 namespace ty::runner {

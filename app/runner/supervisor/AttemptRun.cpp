@@ -11,9 +11,6 @@
 #include <unistd.h>
 
 namespace ty::runner {
-
-using namespace std::chrono_literals;
-
 namespace {
 
 /// After a Stop or a limit, the last export gets this long.

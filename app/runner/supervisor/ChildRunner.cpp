@@ -3,15 +3,13 @@
 #include "app/common/protocol/Restart.h"
 
 #include <csignal>
-#include <filesystem>
-
 #include <unistd.h>
 
 namespace ty::runner {
 
 pid_t ChildRunner::start(const std::string& secrets) const
 {
-    std::filesystem::create_directories(folder.path);
+    fs::create_directories(folder.path);
     if (!sys::writeAtomically(folder.launch(), run::serialize(launch)))
         sys::throwLastError(folder.launch());
     const sys::File input = sys::File::inMemory(secrets + '\n');

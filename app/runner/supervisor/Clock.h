@@ -6,6 +6,7 @@
 
 namespace ty::runner {
 
+using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 
 /// Never, for a limit of 0.

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cstring>
 #include <deque>
-
 #include <fcntl.h>
 #include <sys/inotify.h>
 #include <sys/stat.h>
@@ -13,8 +12,6 @@
 
 namespace ty::runner {
 namespace {
-
-namespace fs = std::filesystem;
 
 // A working folder may be a whole home, or hold a data set.
 constexpr int deepestFolder = 8;

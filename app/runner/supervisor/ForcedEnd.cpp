@@ -1,14 +1,10 @@
+#include "app/common/system/ProcessScope.h"
 #include "app/runner/Verbs.h"
 
-#include "app/common/system/ProcessScope.h"
-
 #include <csignal>
-#include <filesystem>
 
 namespace ty::runner {
 namespace {
-
-namespace fs = std::filesystem;
 
 /// Gives whether anything of it still ran.
 bool endTask(const run::RunFolder& folder, bool kills)

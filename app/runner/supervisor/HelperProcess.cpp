@@ -6,12 +6,10 @@
 #include <algorithm>
 #include <chrono>
 #include <csignal>
-#include <filesystem>
-#include <thread>
-
 #include <fcntl.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
+#include <thread>
 #include <unistd.h>
 
 namespace ty::runner {
@@ -69,7 +67,6 @@ HelperProcess::HelperProcess(const Entry& entry, const Work& work) : m_pid(::for
 
 HelperProcess::~HelperProcess()
 {
-    using namespace std::chrono_literals;
     const auto killAt = Clock::now() + 2s;
     ::kill(-m_pid, SIGTERM);
     // The runner is a subreaper, so the tools become its children when the helper process ends.
@@ -89,7 +86,7 @@ std::optional<int> HelperProcess::poll() const
 
 std::string causeOf(const std::exception& error)
 {
-    const auto* problem = dynamic_cast<const std::filesystem::filesystem_error*>(&error);
+    const auto* problem = dynamic_cast<const fs::filesystem_error*>(&error);
     if (!problem)
         return error.what();
     return problem->code().message() + (problem->path1().empty() ? "" : " at " + sys::inQuotes(problem->path1()));

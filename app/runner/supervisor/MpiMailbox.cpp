@@ -1,12 +1,10 @@
 #include "app/runner/Verbs.h"
 
 #include <algorithm>
-#include <filesystem>
-#include <map>
-#include <thread>
-
 #include <fcntl.h>
+#include <map>
 #include <sys/wait.h>
+#include <thread>
 #include <unistd.h>
 
 // mpirun starts a daemon on each other node, and would use ssh for that, which many clusters forbid. Here it leaves the
@@ -53,7 +51,6 @@ int postMpiCommand(const std::vector<std::string>& arguments)
 
 void serveMpiCommands()
 {
-    namespace fs = std::filesystem;
     const std::string address = addressOf(sys::variable("TRAINYARD_NODE"));
     for (std::map<pid_t, fs::path> running;; std::this_thread::sleep_for(mailInterval)) {
         for (const fs::directory_entry& entry : fs::directory_iterator(sys::variable(run::mpiMailboxVariable))) {

@@ -5,10 +5,8 @@
 #include "app/common/system/Text.h"
 #include "app/common/system/Tree.h"
 
-#include <filesystem>
-#include <set>
-
 #include <fcntl.h>
+#include <set>
 
 namespace ty::runner {
 namespace {
@@ -24,7 +22,6 @@ void tellOfPruning(const Entry& entry, const TransferContext& context, const std
 /// The checkpoints that a link such as `{output}/best.pt` leads to or into. It looks only so far, and follows no link.
 std::set<std::string> linkedFromElsewhere(const run::Launch& launch)
 {
-    namespace fs = std::filesystem;
     constexpr int deepest = 2;
     constexpr int mostEntries = 50'000;
     std::error_code ignored;
@@ -52,8 +49,9 @@ void removeSurplus(const Entry& entry, const TransferContext& context, std::vect
 {
     const run::Launch& launch = entry.launch;
     // Every attempt is told of this one, in TRAINYARD_CHECKPOINT_FROM.
-    std::erase_if(entries, [first = std::filesystem::path(launch.checkpoints.from).filename()](
-                               const run::CheckpointEntry& e) { return e.name == first; });
+    std::erase_if(entries, [first = fs::path(launch.checkpoints.from).filename()](const run::CheckpointEntry& e) {
+        return e.name == first;
+    });
     const std::vector<std::string> surplus = run::surplusOf(entries, launch.checkpoints.keep, settledBy);
     if (surplus.empty())
         return;
@@ -74,7 +72,7 @@ bool mayHaveSurplus(const run::Launch& launch)
 {
     int count = 0;
     std::error_code error;
-    for (std::filesystem::directory_iterator entry(launch.checkpoints.folder, error), end;
+    for (fs::directory_iterator entry(launch.checkpoints.folder, error), end;
          !error && entry != end && count <= launch.checkpoints.keep; entry.increment(error))
         ++count;
     return count > launch.checkpoints.keep;

@@ -11,17 +11,13 @@
 
 #include <algorithm>
 #include <csignal>
-#include <thread>
-
 #include <poll.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
+#include <thread>
 #include <unistd.h>
 
 namespace ty::runner {
-
-using namespace std::chrono_literals;
-
 namespace {
 
 /// For the helpers that are left when a task's work is over.

@@ -4,16 +4,12 @@
 
 #include <algorithm>
 #include <csignal>
-#include <system_error>
-
 #include <fcntl.h>
 #include <sys/prctl.h>
+#include <system_error>
 #include <unistd.h>
 
 namespace ty::runner {
-
-using namespace std::chrono_literals;
-
 namespace {
 
 // Denser at first, so that a short job has charts too.

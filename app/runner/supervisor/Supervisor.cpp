@@ -1,24 +1,18 @@
-#include "app/runner/Verbs.h"
-
 #include "app/common/protocol/Restart.h"
+#include "app/runner/Verbs.h"
 #include "app/runner/setup/CodeCopy.h"
 #include "app/runner/setup/Preparation.h"
 #include "app/runner/supervisor/AttemptRun.h"
 #include "app/runner/supervisor/Clock.h"
 
 #include <csignal>
-#include <filesystem>
-#include <thread>
-
 #include <fcntl.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
+#include <thread>
 #include <unistd.h>
 
 namespace ty::runner {
-
-using namespace std::chrono_literals;
-
 namespace {
 
 sys::ProcessScope scopeOf(const run::Launch& launch)
@@ -42,7 +36,7 @@ std::optional<Entry> claimNext(Entry entry, const run::TaskResult& last)
     entry.launch = run::nextLaunch(entry.folder, entry.launch, last.ranMs, last.heldMs);
     entry.folder = folder;
     std::error_code showsBelow;
-    std::filesystem::create_directories(folder.path, showsBelow);
+    fs::create_directories(folder.path, showsBelow);
     const bool isOurs = sys::writeAtomically(folder.launch(), run::serialize(entry.launch)) && claim(entry);
     return isOurs ? std::optional(entry) : std::nullopt;
 }

@@ -5,13 +5,9 @@
 
 #include <algorithm>
 #include <csignal>
-
 #include <sys/wait.h>
 
 namespace ty::runner {
-
-using namespace std::chrono_literals;
-
 namespace {
 
 /// In this time a tee writes its last lines, a fork becomes its program, and Slurm's SIGTERM reaches the runner too.

@@ -9,8 +9,6 @@
 namespace ty::runner {
 namespace {
 
-namespace fs = std::filesystem;
-
 /// The remote is described by variables alone, so the user's rclone.conf is not read and no key is written down.
 /// Without a credential it is anonymous: rclone never looks for a cloud's metadata service.
 run::Variables remoteVariables(const TransferContext& context, const run::Source& source)

@@ -10,9 +10,6 @@
 #include <unistd.h>
 
 namespace ty::runner {
-
-namespace fs = std::filesystem;
-
 namespace {
 
 /// Each node has a draft of its own, since some network file systems lock only within a node.

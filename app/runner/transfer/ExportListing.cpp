@@ -1,14 +1,11 @@
 #include "app/runner/transfer/ExportListing.h"
 
 #include <algorithm>
-
 #include <fcntl.h>
 #include <sys/stat.h>
 
 namespace ty::runner {
 namespace {
-
-namespace fs = std::filesystem;
 
 fs::path resolved(const fs::path& path)
 {

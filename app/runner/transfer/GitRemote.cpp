@@ -4,8 +4,6 @@
 namespace ty::runner {
 namespace {
 
-namespace fs = std::filesystem;
-
 ToolResult tryGit(const TransferContext& context, const run::Source& source, const std::vector<std::string>& arguments)
 {
     ToolCall call{.arguments = {"git", "-c", "http.lowSpeedLimit=1", "-c", "http.lowSpeedTime=120"},

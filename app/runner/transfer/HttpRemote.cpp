@@ -8,8 +8,6 @@
 namespace ty::runner {
 namespace {
 
-namespace fs = std::filesystem;
-
 constexpr const char* etagQuestion = "If-None-Match: ";
 
 /// The last answer among the headers that curl has dumped, which include those of redirects.

@@ -6,8 +6,6 @@
 #include <sys/file.h>
 
 namespace ty::runner {
-
-namespace fs = std::filesystem;
 namespace {
 
 /// The processes of another node cannot be seen, so there the task's files must tell.

@@ -12,8 +12,6 @@
 namespace ty::runner {
 namespace {
 
-namespace fs = std::filesystem;
-
 bool isLinkedIn(const run::Source& source)
 {
     return !source.mountAt.empty() && !source.mountAt.starts_with('/');

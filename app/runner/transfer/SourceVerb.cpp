@@ -1,12 +1,10 @@
-#include "app/runner/Verbs.h"
-
 #include "app/common/protocol/Masker.h"
+#include "app/runner/Verbs.h"
 #include "app/runner/kubernetes/FileTransfer.h"
 #include "app/runner/supervisor/HelperProcess.h"
 #include "app/runner/transfer/Remote.h"
 
 #include <iostream>
-
 #include <unistd.h>
 
 namespace ty::runner {
@@ -18,7 +16,7 @@ void sendSource(const TransferContext& context, const run::Source& source)
     std::optional<CacheEntry> entry;
     if (source.kind != "path")
         Remote::of(context, source)->update(entry.emplace(context, source));
-    sendFiles(entry ? entry->folder() : std::filesystem::path(source.location));
+    sendFiles(entry ? entry->folder() : fs::path(source.location));
 }
 
 } // namespace

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-
 #include <fcntl.h>
 #include <pty.h>
 #include <unistd.h>

@@ -3,7 +3,6 @@
 #include "models/core/Background.h"
 
 namespace ty::server {
-
 namespace {
 
 using NextPiece = std::function<std::optional<QByteArray>()>;

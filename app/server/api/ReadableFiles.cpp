@@ -7,10 +7,10 @@
 #include "models/snapshot/FileKinds.h"
 
 #include <QSet>
+
 #include <sys/stat.h>
 
 namespace ty::server {
-
 namespace {
 
 /// As the entries of a listing spell it.

@@ -4,14 +4,10 @@
 #include "models/core/Paths.h"
 #include "models/core/Text.h"
 
-#include <filesystem>
-
 #include <fcntl.h>
 
 namespace ty::server {
 namespace {
-
-namespace fs = std::filesystem;
 
 constexpr std::array resultFolders{"work", "output", "checkpoints"};
 constexpr qint64 bytesPerRead = 8 * MiB;

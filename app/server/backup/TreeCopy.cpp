@@ -3,9 +3,8 @@
 #include "app/common/system/Copy.h"
 #include "models/core/Text.h"
 
-#include <set>
-
 #include <fcntl.h>
+#include <set>
 #include <unistd.h>
 
 namespace ty::server {

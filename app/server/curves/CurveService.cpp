@@ -7,9 +7,6 @@
 #include "models/core/Text.h"
 
 namespace ty::server {
-
-using namespace std::chrono_literals;
-
 namespace {
 
 constexpr Duration keptUnused = 5min;

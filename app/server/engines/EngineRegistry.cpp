@@ -6,7 +6,6 @@
 #include "app/server/host/Log.h"
 
 namespace ty::server {
-
 namespace {
 
 template <class Kind>

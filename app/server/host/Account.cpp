@@ -7,8 +7,6 @@
 #include <QTimer>
 
 #include <csignal>
-#include <filesystem>
-
 #include <fcntl.h>
 #include <pwd.h>
 #include <unistd.h>
@@ -284,7 +282,7 @@ FileEntry fileEntryOf(const QString& path, const struct stat& status)
 QString placeOf(const sys::File& file)
 {
     std::error_code isClosed;
-    return fromUtf8(std::filesystem::read_symlink("/proc/self/fd/" + std::to_string(file.fd()), isClosed).native());
+    return fromUtf8(fs::read_symlink("/proc/self/fd/" + std::to_string(file.fd()), isClosed).native());
 }
 
 run::Variables asBytes(const QList<Variable>& variables)

@@ -3,10 +3,10 @@
 #include "app/server/host/Account.h"
 #include "models/domain/access/Member.h"
 
+#include <QDeadlineTimer>
+
 #include <map>
 #include <mutex>
-
-#include <QDeadlineTimer>
 
 namespace ty::server {
 

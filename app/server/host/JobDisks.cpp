@@ -12,7 +12,6 @@
 #include <unistd.h>
 
 namespace ty::server {
-
 namespace {
 
 /// A folder on each line, the one for new jobs last.

@@ -10,8 +10,6 @@
 namespace ty::server {
 namespace {
 
-using namespace std::chrono_literals;
-
 Account::Details detailsOf(const QString& name, const DataFolder& data)
 {
     passwd entry = {};

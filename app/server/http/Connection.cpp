@@ -5,7 +5,6 @@
 #include "models/core/Text.h"
 
 #include <QPointer>
-
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/steady_timer.hpp>
 #include <boost/asio/write.hpp>
@@ -20,7 +19,6 @@ namespace {
 
 namespace asio = boost::asio;
 namespace beast = boost::beast;
-using namespace std::chrono_literals;
 using IoError = beast::error_code;
 
 // One handler type for every operation keeps Beast's templates, and so the build, small.

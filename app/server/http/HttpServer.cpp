@@ -5,14 +5,13 @@
 
 #include <boost/asio/steady_timer.hpp>
 
-#include <thread>
-
+#include "models/core/Units.h"
 #include <fcntl.h>
+#include <thread>
 
 namespace ty::http {
 
 namespace asio = boost::asio;
-using namespace std::chrono_literals;
 
 struct HttpServer::Network {
     explicit Network(Handlers given) : handlers(std::move(given)) {}

@@ -1,7 +1,6 @@
 #include "app/server/library/LibraryService.h"
 
 #include "app/server/host/PathChecks.h"
-#include "app/server/library/BuiltInTemplates.h"
 #include "app/server/library/EnvironmentSearch.h"
 #include "app/server/library/FirstLibrary.h"
 #include "app/server/library/SealedSpec.h"

@@ -5,7 +5,6 @@
 #include "models/core/Text.h"
 
 #include <QMessageAuthenticationCode>
-
 #include <sodium.h>
 
 namespace ty::server {

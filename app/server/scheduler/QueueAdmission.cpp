@@ -33,7 +33,7 @@ QList<std::optional<Reason>> holdBack(SchedulerState state, const QList<Job>& qu
             continue;
 
         if (std::ranges::any_of(ahead, [&request](const ResourceRequest& other) { return competes(other, request); })) {
-            reason = Reason{ReasonCode::WaitingInLine, Tr::tr("A job ahead of it waits for the same kind of node.")};
+            reason = Reason{ReasonCode::WaitingInQueue, Tr::tr("A job ahead of it waits for the same kind of node.")};
             continue;
         }
         if (rests)

@@ -154,7 +154,7 @@ private:
         const QString jobs = m_ahead.last().urgent ? counted(ahead, Tr::tr("urgent job"), Tr::tr("urgent jobs"))
                                                    : counted(ahead, Tr::tr("job"), Tr::tr("jobs"));
         return {Decision::Kind::Wait,
-                {ReasonCode::WaitingInLine, Tr::tr("What is free is held for %1 ahead.").arg(jobs)}};
+                {ReasonCode::WaitingInQueue, Tr::tr("What is free is held for %1 ahead.").arg(jobs)}};
     }
 
     SchedulerState m_state;
@@ -166,7 +166,7 @@ private:
 
 Reason Decision::told() const
 {
-    if (reason.code != ReasonCode::WaitingForResources && reason.code != ReasonCode::WaitingInLine)
+    if (reason.code != ReasonCode::WaitingForResources && reason.code != ReasonCode::WaitingInQueue)
         return reason;
     const QString lead = place == 1 ? Tr::tr("Next in line") : Tr::tr("Number %1 in line").arg(place);
     return {reason.code, lead + ": " + reason.text.left(1).toLower() + reason.text.mid(1)};
@@ -221,7 +221,7 @@ QList<Decision> schedule(SchedulerState state, const QList<ResourceRequest>& que
 
 Reason farBackReason()
 {
-    return {ReasonCode::WaitingInLine, Tr::tr("Waits behind %1 or more jobs.").arg(schedulingDepth)};
+    return {ReasonCode::WaitingInQueue, Tr::tr("Waits behind %1 or more jobs.").arg(schedulingDepth)};
 }
 
 } // namespace ty::server

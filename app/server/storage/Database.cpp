@@ -5,7 +5,6 @@
 #include "models/core/Text.h"
 
 #include <QScopeGuard>
-
 #include <SQLiteCpp/Database.h>
 #include <SQLiteCpp/Statement.h>
 #include <SQLiteCpp/Transaction.h>

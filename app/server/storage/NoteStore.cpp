@@ -1,4 +1,5 @@
 #include "app/server/storage/NoteStore.h"
+
 #include "models/domain/spec/Secrets.h"
 
 #include <QJsonDocument>

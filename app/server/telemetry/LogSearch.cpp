@@ -1,7 +1,6 @@
 #include "app/server/telemetry/LogSearch.h"
 
 #include "app/server/telemetry/TextScan.h"
-
 #include "models/core/Text.h"
 
 #include <re2/re2.h>
@@ -101,7 +100,6 @@ bool LogPattern::advance(const LogReader& log, LogCursor& cursor, LastLine lastL
 
 void LogPattern::scan(std::string_view bytes, LogCursor& cursor, const std::function<void(const LogHit&)>& found) const
 {
-
     const bool isPlain = bytes.find('\x1b') == npos && bytes.find('\r') == npos;
     const std::string cleaned = isPlain ? std::string() : shownBytes(bytes);
     const std::string_view shown = isPlain ? bytes : cleaned;

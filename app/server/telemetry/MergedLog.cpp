@@ -5,10 +5,9 @@
 
 #include <array>
 #include <cstring>
+#include <fcntl.h>
 #include <mutex>
 #include <set>
-
-#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 

@@ -6,7 +6,6 @@
 #include <fcntl.h>
 
 namespace ty::server {
-
 namespace {
 
 void copyWhatIsNew(const EventFolder::Place& place, const QString& from, const QString& to)

@@ -7,9 +7,6 @@
 #include <QTcpSocket>
 
 namespace ty::server {
-
-using namespace std::chrono_literals;
-
 namespace {
 
 constexpr qint64 longestHead = 64 * KiB;

@@ -12,8 +12,6 @@
 namespace ty::server {
 namespace {
 
-using namespace std::chrono_literals;
-
 /// The waits after the first failed try, the second, and so on.
 constexpr std::array<Duration, 9> tryDelays{2s, 10s, 1min, 5min, 30min, 1h, 2h, 6h, 12h};
 constexpr qsizetype mostAtOnce = 32;

@@ -8,7 +8,6 @@
 #include <unistd.h>
 
 namespace ty {
-
 namespace {
 
 std::array<int, 2> signalPipe{-1, -1};

@@ -1,6 +1,7 @@
 #include "models/client/transfer/Download.h"
 
 #include "models/client/transfer/LocalFiles.h"
+#include "models/core/Background.h"
 #include "models/core/Text.h"
 
 #include <QDir>
@@ -8,7 +9,6 @@
 #include <QSaveFile>
 
 namespace ty {
-
 namespace {
 
 using DownloadProgress = std::function<void(const DownloadState&)>;
@@ -68,6 +68,19 @@ Async<Result<DownloadState>> fetchTree(Owner owner, Download download, QString p
     co_return download.state;
 }
 
+Async<Result<>> saveLog(Owner owner, Api& api, LogSource log, QString path, std::function<void(qint64)> progress)
+{
+    const auto file = std::make_shared<QSaveFile>(path);
+    if (!file->open(QIODevice::WriteOnly))
+        co_return writeError(*file);
+    const auto write = [file, progress](const QByteArray& bytes) {
+        progress(file->pos() + bytes.size());
+        return file->write(bytes) == bytes.size() ? Result<>() : writeError(*file);
+    };
+    CO_TRY(co_await api.logBytes(log, {}, write).on(owner));
+    co_return co_await inBackground([file] { return file->commit() ? Result<>() : writeError(*file); }).on(owner);
+}
+
 } // namespace
 
 bool couldLeaveFolder(const QString& path)
@@ -87,6 +100,11 @@ Call<DownloadState> downloadJobFiles(Api& api, const QString& job, const QString
         clean = QDir::cleanPath(path);
     return defer(
         [=, &api](const Owner& owner) { return fetchTree(owner, {api, job, progress}, clean, scope, target.path); });
+}
+
+Call<> downloadLog(Api& api, const LogSource& log, const LocalPath& target, const std::function<void(qint64)>& progress)
+{
+    return defer([=, &api](const Owner& owner) { return saveLog(owner, api, log, target.path, progress); });
 }
 
 } // namespace ty

@@ -20,4 +20,8 @@ Call<DownloadState> downloadJobFiles(Api& api, const QString& job, const QString
                                      const LocalPath& target,
                                      const std::function<void(const DownloadState&)>& progress = {});
 
+/// Saves a log's exact bytes. The file is replaced only once all of them have arrived.
+Call<> downloadLog(Api& api, const LogSource& log, const LocalPath& target,
+                   const std::function<void(qint64 bytes)>& progress);
+
 } // namespace ty

@@ -1,9 +1,9 @@
 #include "models/domain/cluster/Cluster.h"
 
+#include "models/core/Paths.h"
 #include "models/core/Text.h"
 #include "models/domain/cluster/KubernetesOptions.h"
 
-#include "models/core/Paths.h"
 #include <QRegularExpression>
 
 namespace ty {

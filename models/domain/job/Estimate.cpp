@@ -5,9 +5,6 @@
 #include <cmath>
 
 namespace ty {
-
-using namespace std::chrono_literals;
-
 namespace {
 
 Duration heldBy(const Attempt& attempt, Time at)

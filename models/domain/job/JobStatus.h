@@ -15,7 +15,7 @@ enum class ReasonCode {
     Unknown,
     Submitted,
     WaitingForResources,
-    WaitingInLine,
+    WaitingInQueue,
     Preparing,
     Running,
     StopRequested,

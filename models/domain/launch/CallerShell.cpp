@@ -6,7 +6,6 @@
 #include <QRegularExpression>
 
 namespace ty {
-
 namespace {
 
 QString valueIn(const QStringList& variables, const QString& name)

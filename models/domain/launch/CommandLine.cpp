@@ -1,4 +1,5 @@
 #include "models/domain/launch/CommandLine.h"
+
 #include "models/core/Paths.h"
 #include "models/domain/launch/Rendezvous.h"
 

@@ -3,7 +3,6 @@
 #include "models/core/Text.h"
 
 namespace ty {
-
 namespace {
 
 QString foreignName()
@@ -29,7 +28,7 @@ void Queue::hideFrom(const Member& reader)
                      .urgent = entry.urgent,
                      .resources = entry.resources,
                      .gpuType = entry.gpuType,
-                     .reason = {ReasonCode::WaitingInLine},
+                     .reason = {ReasonCode::WaitingInQueue},
                      .queuedAt = at,
                      .schedulerId = entry.schedulerId,
                      .movable = entry.movable};

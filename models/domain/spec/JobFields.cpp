@@ -263,7 +263,6 @@ const JobField& jobField(const QString& key)
 
 Result<JobSpec> readJobSpec(const DocumentNode& document)
 {
-
     if (document.kind != DocumentNode::Kind::Map)
         return Error{ErrorCode::Invalid, document.isNull()
                                              ? Tr::tr("The job file is empty. It needs a name and a command.")

@@ -2,15 +2,15 @@
 
 #include "models/core/Limits.h"
 #include "models/core/Text.h"
-#include "models/domain/job/JobName.h"
-#include "models/domain/launch/CommandLine.h"
-#include "models/domain/launch/Rendezvous.h"
-#include "models/domain/spec/SourceCheck.h"
-
 #include "models/domain/cluster/KubernetesOptions.h"
 #include "models/domain/cluster/SlurmOptions.h"
 #include "models/domain/job/Estimate.h"
+#include "models/domain/job/JobName.h"
+#include "models/domain/launch/CommandLine.h"
+#include "models/domain/launch/Rendezvous.h"
 #include "models/domain/spec/Locations.h"
+#include "models/domain/spec/SourceCheck.h"
+
 #include <QRegularExpression>
 #include <QSet>
 

@@ -6,14 +6,12 @@
 
 #include <QScopeGuard>
 #include <QtEndian>
-
 #include <protozero/pbf_reader.hpp>
 
+#include <cmath>
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-#include <cmath>
 
 // A record is a 64-bit length, the length's checksum, an Event message, and the message's checksum. The field numbers
 // are those of TensorFlow's event.proto, summary.proto and tensor.proto.

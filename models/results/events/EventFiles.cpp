@@ -1,10 +1,10 @@
 #include "models/results/events/EventFiles.h"
 
+#include <QDir>
 #include <QDirIterator>
+#include <QFileInfo>
 #include <QThread>
 
-#include <QDir>
-#include <QFileInfo>
 #include <thread>
 
 namespace ty {

@@ -3,7 +3,6 @@
 #include "models/results/events/Crc32c.h"
 
 #include <QtEndian>
-
 #include <protozero/pbf_writer.hpp>
 
 // EventFile.cpp describes the format.

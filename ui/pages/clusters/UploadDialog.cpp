@@ -15,7 +15,6 @@
 #include <QProgressBar>
 
 namespace ty::ui {
-
 namespace {
 
 /// A child of its dialog, so that closing the dialog abandons the upload.

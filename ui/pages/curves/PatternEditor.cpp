@@ -11,7 +11,6 @@ PatternEditor::PatternEditor()
                 tr("A regular expression on each line. Each named group becomes a curve, and one named step or epoch "
                    "gives its place."))
 {
-
     connect(text(), &QPlainTextEdit::textChanged, this, &PatternEditor::edited);
 }
 

@@ -18,7 +18,6 @@
 #include <QShortcut>
 
 namespace ty::ui {
-
 namespace {
 
 /// Hidden unless the job has TensorBoard enabled.

@@ -1,6 +1,6 @@
 #include "ui/pages/details/LogsTab.h"
 
-#include "models/client/transfer/LogDownload.h"
+#include "models/client/transfer/Download.h"
 #include "models/domain/job/JobName.h"
 #include "ui/pages/common/Verbs.h"
 #include "ui/widgets/Dialogs.h"

@@ -123,7 +123,6 @@ void MetricsTab::offerDates()
 /// The list for a date only grows, so the choice keeps its place while the job runs.
 void MetricsTab::offerSlices(bool afresh)
 {
-    using namespace std::chrono_literals;
     QList<std::pair<QString, MetricsFeed::Slice>> slices{{tr("Whole run"), {}},
                                                          {tr("Last 5 minutes"), Duration(5min)},
                                                          {tr("Last 15 minutes"), Duration(15min)},

@@ -39,7 +39,6 @@ JobsPage::JobsPage(ServerSession& server, JobSet& jobs, QAction* newTraining)
       m_statuses(new ChoiceRow(QStringList(statusFilters().size(), QString()), ButtonKind::Filter)),
       m_new(makeButton(newTraining, ButtonKind::Primary))
 {
-
     m_list->setMinimumHeight(110);
     m_details->setMinimumHeight(250);
     m_splitter->addWidget(m_list);

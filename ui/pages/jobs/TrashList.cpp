@@ -9,7 +9,6 @@
 #include "ui/widgets/Layout.h"
 
 namespace ty::ui {
-
 namespace {
 
 /// Adds up the sizes of the jobs, and lists what a purge removes and what it keeps.

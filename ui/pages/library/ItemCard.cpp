@@ -28,7 +28,6 @@ QStringList valuesIn(const DocumentNode& node)
 
 void describeSize(Card& card, const LibraryItem& item, const ServerSession& server)
 {
-
     const LibraryItem* cluster =
         server.library().find(LibraryKind::Cluster, item.spec.cluster.isEmpty() ? localCluster : item.spec.cluster);
     // A line breaks between two figures, and never before a unit.

@@ -7,9 +7,6 @@
 #include <QToolTip>
 
 namespace ty::ui {
-
-using namespace std::chrono_literals;
-
 namespace {
 
 constexpr int laneLabelWidth = 56;

@@ -16,7 +16,6 @@ QueuePage::QueuePage(ServerSession& server, const JobSet& jobs, ShownCluster& cl
     : LivePage(server, std::chrono::milliseconds(500)), m_jobs(jobs), m_cluster(cluster), m_pause(new QAction(this)),
       m_policy(new QAction(tr("Rules…"), this)), m_urgency(new QAction(this))
 {
-
     m_ownControls = {makeButton(m_policy), makeButton(m_pause), makeTimelineCard()};
     setLayout(
         column({row({makePageTitle(tr("Queue")), stretch, m_ownControls[0], m_ownControls[1], cluster.makePicker()}),

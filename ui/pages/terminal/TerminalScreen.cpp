@@ -1,10 +1,9 @@
 #include "ui/pages/terminal/TerminalScreen.h"
 
 #include <QKeyEvent>
+#include <vterm.h>
 
 #include <cstring>
-
-#include <vterm.h>
 
 namespace ty::ui {
 namespace {

@@ -8,7 +8,6 @@
 #include <QCheckBox>
 
 namespace ty::ui {
-
 namespace {
 
 QString explanationOf(const BulkyEntry& entry, bool isFar)

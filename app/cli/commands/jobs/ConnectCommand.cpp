@@ -1,5 +1,4 @@
 #include "app/cli/support/Command.h"
-#include "app/cli/support/Output.h"
 #include "models/client/platform/System.h"
 #include "models/client/platform/TerminalForwarding.h"
 #include "models/client/session/TerminalLink.h"

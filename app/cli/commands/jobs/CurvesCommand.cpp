@@ -1,5 +1,4 @@
 #include "app/cli/support/Command.h"
-#include "app/cli/support/Output.h"
 #include "models/results/Comparison.h"
 #include "models/results/CurveFormats.h"
 #include "models/results/events/EventFiles.h"

@@ -1,5 +1,4 @@
 #include "app/cli/support/Command.h"
-#include "app/cli/support/Output.h"
 
 namespace ty::cli {
 

@@ -1,6 +1,5 @@
 #include "app/cli/support/Command.h"
 #include "app/cli/support/ItemArgument.h"
-#include "app/cli/support/Output.h"
 #include "models/client/transfer/LocalFiles.h"
 
 namespace ty::cli {

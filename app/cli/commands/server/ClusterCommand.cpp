@@ -1,5 +1,4 @@
 #include "app/cli/support/Command.h"
-#include "app/cli/support/Output.h"
 #include "app/cli/support/Prompt.h"
 #include "models/domain/telemetry/LogText.h"
 #include "models/presentation/ClusterDetails.h"

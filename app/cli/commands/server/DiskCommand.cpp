@@ -1,6 +1,6 @@
 #include "app/cli/support/Command.h"
-#include "app/cli/support/Output.h"
 #include "models/core/Paths.h"
+
 #include <QDir>
 
 namespace ty::cli {

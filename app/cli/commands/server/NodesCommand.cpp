@@ -1,5 +1,4 @@
 #include "app/cli/support/Command.h"
-#include "app/cli/support/Output.h"
 #include "models/presentation/ClusterDetails.h"
 
 namespace ty::cli {

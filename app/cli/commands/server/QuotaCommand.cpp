@@ -1,6 +1,5 @@
 #include "app/cli/support/Command.h"
 #include "app/cli/support/KeyOptions.h"
-#include "app/cli/support/Output.h"
 #include "models/presentation/QueueForms.h"
 
 namespace ty::cli {

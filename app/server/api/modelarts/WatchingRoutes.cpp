@@ -84,7 +84,6 @@ void linkToLog(const RouteCall& call, const TaskKey& task, const ServerInfo& ser
 /// In percent of each series' limit, or else of `whole`.
 QJsonArray meansByMinute(const Metrics& metrics, std::optional<Metric> metric, double whole)
 {
-    using namespace std::chrono_literals;
     std::vector<std::pair<double, int>> sums((metrics.to - metrics.from) / 1min + 1);
     for (const MetricSeries& series : metrics.series) {
         const double limit = series.limit > 0 ? *series.limit : whole;

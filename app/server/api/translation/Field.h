@@ -3,6 +3,7 @@
 #include "models/document/Document.h"
 
 #include <QJsonValue>
+
 #include <map>
 
 namespace ty::server {

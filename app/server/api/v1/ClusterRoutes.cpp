@@ -2,7 +2,7 @@
 #include "app/server/engines/kubernetes/Kubectl.h"
 #include "app/server/engines/remote/SshLink.h"
 #include "app/server/jobs/submit/EnvironmentBuild.h"
-#include "models/wire/WireCluster.h"
+#include "models/wire/Wire.h"
 
 namespace ty::server {
 namespace {

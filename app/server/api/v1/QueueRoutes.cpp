@@ -2,7 +2,6 @@
 #include "app/server/jobs/queue/ClusterQueues.h"
 
 namespace ty::server {
-
 namespace {
 
 constexpr qsizetype usualQueueLimit = 1000;

@@ -13,8 +13,6 @@
 namespace ty::server {
 namespace {
 
-using namespace std::chrono_literals;
-
 /// The name of the claim that pods get. An error has the code Unreachable if a later try may work.
 Result<QString> claimFor(const kube::Kubectl& kubectl, const ClusterStatus& cluster, const ClusterAccess& access,
                          const KubernetesOptions& defaults)

@@ -14,8 +14,6 @@
 namespace ty::server::kube {
 namespace {
 
-using namespace std::chrono_literals;
-
 QJsonArray listOf(const QJsonValue& only)
 {
     return QJsonArray() << only;

@@ -8,8 +8,6 @@
 
 namespace ty::server::kube {
 
-using namespace std::chrono_literals;
-
 QString nameOf(const QJsonObject& object)
 {
     return object["metadata"]["name"].toString();

@@ -12,8 +12,6 @@
 namespace ty::server::kube {
 namespace {
 
-using namespace std::chrono_literals;
-
 Result<QJsonObject> findClaim(const Kubectl& kubectl)
 {
     return kubectl.get(kubectl.pathOf("persistentvolumeclaims") + '/' + ownClaimName);

@@ -16,8 +16,6 @@
 namespace ty::server::kube {
 namespace {
 
-using namespace std::chrono_literals;
-
 /// Another setting or another runner gets another helper.
 QString helperNameFor(const ClusterStatus& cluster, const ClusterAccess& access, const KubernetesOptions& options,
                       const QString& runnerProgram)

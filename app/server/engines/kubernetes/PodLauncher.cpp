@@ -4,10 +4,7 @@
 #include "models/core/Background.h"
 
 namespace ty::server {
-
 namespace {
-
-using namespace std::chrono_literals;
 
 /// Idempotent: the objects' names are stored beforehand, and Kubernetes takes each name only once.
 Result<> createObjects(const kube::Kubectl& kubectl, const kube::PodLaunch& launch)

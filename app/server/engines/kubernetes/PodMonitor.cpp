@@ -4,10 +4,7 @@
 #include "models/core/Background.h"
 
 namespace ty::server {
-
 namespace {
-
-using namespace std::chrono_literals;
 
 /// Gives whether a trouble has lasted for `timeout` by now.
 bool lasts(QElapsedTimer& since, bool isThere, Duration timeout)

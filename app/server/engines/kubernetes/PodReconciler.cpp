@@ -4,8 +4,6 @@
 
 namespace ty::server {
 
-using namespace std::chrono_literals;
-
 PodReconciler::PodReconciler(RemoteEngine& engine, KubeConnection& connection)
     : m_engine(engine), m_connection(connection)
 {

@@ -4,7 +4,6 @@
 
 #include <cstring>
 #include <set>
-
 #include <sys/inotify.h>
 
 namespace ty::server {

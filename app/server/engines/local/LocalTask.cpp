@@ -3,15 +3,12 @@
 #include "models/core/Text.h"
 
 #include <csignal>
-
 #include <fcntl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 namespace ty::server {
 namespace {
-
-using namespace std::chrono_literals;
 
 /// Polling is the fallback for inotify and pidfd, either of which a system may refuse.
 constexpr auto watchedCheckInterval = 5s;

@@ -4,7 +4,6 @@
 #include "app/server/engines/AttemptObservation.h"
 #include "app/server/engines/launch/TaskOrders.h"
 #include "app/server/engines/local/FolderWatcher.h"
-#include "app/server/engines/local/ForcedEnd.h"
 #include "app/server/engines/local/StopWatchdog.h"
 #include "app/server/host/Account.h"
 

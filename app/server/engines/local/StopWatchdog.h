@@ -3,6 +3,7 @@
 #include "app/common/system/Termination.h"
 #include "app/server/host/Account.h"
 
+#include <QDeadlineTimer>
 #include <QElapsedTimer>
 #include <QTimer>
 
@@ -33,6 +34,27 @@ private:
     QElapsedTimer m_sinceAnswer;
     QElapsedTimer m_sinceTakeOver;
     bool m_hasKilledTask = false;
+};
+
+/// Ends a job through the root helper, for when its account on a team server can no longer be used.
+class ForcedEnd : public QObject {
+    Q_OBJECT
+public:
+    ForcedEnd(const TaskFolder& folder, Duration grace);
+
+    void skipGrace() { m_graceEnd = {}; }
+
+signals:
+    /// No process of the job is left.
+    void done();
+
+private:
+    void proceed();
+
+    QString m_jobFolder;
+    QDeadlineTimer m_graceEnd;
+    QProcess m_helper;
+    QTimer m_pause; ///< Is destroyed before `m_helper`, which disconnects its signal.
 };
 
 } // namespace ty::server

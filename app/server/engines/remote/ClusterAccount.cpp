@@ -10,8 +10,6 @@
 namespace ty::server {
 namespace {
 
-using namespace std::chrono_literals;
-
 /// A dead connection is noticed sooner than this, by ssh.
 std::chrono::seconds networkTimeout(const run::Request& request)
 {

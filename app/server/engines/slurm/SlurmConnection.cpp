@@ -6,8 +6,6 @@
 
 namespace ty::server {
 
-using namespace std::chrono_literals;
-
 SlurmConnection::SlurmConnection(const QString& cluster, const Account& local, const QString& runnerProgram)
     : ClusterConnection({cluster}, local), m_order{.cluster = cluster, .local = &local, .runnerProgram = runnerProgram}
 {

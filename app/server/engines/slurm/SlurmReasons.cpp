@@ -40,9 +40,9 @@ Reason whyPending(const Record& job)
     const Reason noNodes{WaitingForResources, Tr::tr("The nodes that it needs are down, drained or reserved.")};
     const QHash<QString, Reason> known{
         {"None", {Submitted, Tr::tr("Slurm has not looked at it yet.")}},
-        {"Priority", {WaitingInLine, Tr::tr("Jobs of a higher priority are ahead of it.")}},
+        {"Priority", {WaitingInQueue, Tr::tr("Jobs of a higher priority are ahead of it.")}},
         {"Resources", {WaitingForResources, Tr::tr("Waits for enough of the cluster to be free.")}},
-        {"Dependency", {WaitingInLine, Tr::tr("Waits for a job that it depends on.")}},
+        {"Dependency", {WaitingInQueue, Tr::tr("Waits for a job that it depends on.")}},
         {"DependencyNeverSatisfied",
          {NeverFits, Tr::tr("A job that it depends on has failed, so it will never start.")}},
         {"BeginTime", {Backoff, Tr::tr("Its earliest start time has not come yet.")}},
@@ -79,7 +79,7 @@ Reason whyPending(const Record& job)
         return known[word];
     if (word.startsWith("QOS") || word.startsWith("Assoc") || word.startsWith("Max"))
         return limitReason(word);
-    return {WaitingInLine, Tr::tr("Slurm gives the reason %1.").arg(inQuotes(job.reason))};
+    return {WaitingInQueue, Tr::tr("Slurm gives the reason %1.").arg(inQuotes(job.reason))};
 }
 
 QString stateInOutput(const QString& output)

@@ -4,7 +4,6 @@
 #include "models/core/Background.h"
 
 namespace ty::server {
-
 namespace {
 
 /// In poll intervals: the longest back-off, and how often a cluster without jobs is asked for those of plain sbatch.

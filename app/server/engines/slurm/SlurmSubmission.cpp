@@ -51,7 +51,7 @@ Result<> sendArchive(const ClusterAccount& account, const QString& file, const Q
 }
 
 /// A snapshot of store format 9 has no digests yet.
-Result<run::Manifest> manifestWithContents(const std::filesystem::path& snapshot)
+Result<run::Manifest> manifestWithContents(const fs::path& snapshot)
 {
     try {
         run::Manifest manifest = run::manifestOf(snapshot);
@@ -60,14 +60,14 @@ Result<run::Manifest> manifestWithContents(const std::filesystem::path& snapshot
                 entry.content = contentOf(snapshot / entry.path);
         }
         return manifest;
-    } catch (const std::filesystem::filesystem_error& error) {
+    } catch (const fs::filesystem_error& error) {
         return codeError(error);
     }
 }
 
 /// The folders, and the files that the cluster lacks. Nothing if it does not answer.
 std::optional<std::vector<CodeEntry>> entriesToSend(const ClusterAccount& account, const run::Manifest& manifest,
-                                                    const std::filesystem::path& snapshot)
+                                                    const fs::path& snapshot)
 {
     const std::string objects = account.storage().snapshots().toStdString() + '/' + run::objectsName + '/';
     QList<FilePart> questions;
@@ -93,7 +93,7 @@ std::optional<std::vector<CodeEntry>> entriesToSend(const ClusterAccount& accoun
 /// Gives the snapshot's folder on the cluster. Only the files that the cluster has no object for are sent.
 Result<QString> sendSnapshot(const ClusterAccount& account, const JobFiles& files, const QString& id)
 {
-    const std::filesystem::path snapshot = files.snapshot(id).toStdString();
+    const fs::path snapshot = files.snapshot(id).toStdString();
     const run::Manifest manifest = TRY(!sys::exists(snapshot) ? codeError(Tr::tr("The copy of its code is gone."))
                                                               : manifestWithContents(snapshot));
     // By what is in it, so that unchanged code is there once however often it is submitted.

@@ -120,7 +120,7 @@ QList<Seen> seenWhilePending(const Job& job, const slurm::Record& record)
         waiting.reason = attempt.reason;
     // Slurm goes back and forth between these two.
     const auto kindOf = [](ReasonCode one) {
-        return one == ReasonCode::WaitingInLine ? ReasonCode::WaitingForResources : one;
+        return one == ReasonCode::WaitingInQueue ? ReasonCode::WaitingForResources : one;
     };
     if (kindOf(code) != kindOf(attempt.reason.code) && code != ReasonCode::Submitted)
         waiting.event = EventLevel::Info;

@@ -9,7 +9,6 @@
 #include <QUuid>
 
 namespace ty::server {
-
 namespace {
 
 /// The steps of one batch.

@@ -41,7 +41,6 @@ SecretFiles secretFilesIn(const run::Manifest& manifest)
 
 SealedFiles sealSecretFiles(const QString& snapshot, run::Manifest& manifest, const QString& owner, const Vault& vault)
 {
-    namespace fs = std::filesystem;
     const fs::path folder = snapshot.toStdString();
     SealedFiles files{owner};
     QCborMap contents;

@@ -1,10 +1,10 @@
 #pragma once
 
+#include "app/common/protocol/SecretCopy.h"
 #include "app/common/protocol/Snapshot.h"
 #include "app/server/library/Vault.h"
 #include "models/snapshot/SecretFiles.h"
 
-#include "app/common/protocol/SecretCopy.h"
 #include <QMap>
 
 namespace ty::server {

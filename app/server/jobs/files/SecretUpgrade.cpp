@@ -6,6 +6,7 @@
 #include "models/domain/spec/Secrets.h"
 
 #include <QDeadlineTimer>
+
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -108,7 +109,7 @@ bool SecretUpgrade::sealFiles(const Job& job)
     QStringList paths;
     try {
         paths = m_snapshots.sentBy(job.owner).sealPlainSecrets(job.spec.snapshot);
-    } catch (const std::filesystem::filesystem_error& error) {
+    } catch (const fs::filesystem_error& error) {
         qCWarning(logStorage, "The secret files of %s could not be sealed: %s", qUtf8Printable(job.id), error.what());
     }
     const Account& account = m_files.accountOf(job);

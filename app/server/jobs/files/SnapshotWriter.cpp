@@ -8,15 +8,12 @@
 #include <QThread>
 
 #include <fcntl.h>
+#include <mutex>
 #include <sys/stat.h>
 
-#include <mutex>
-
 namespace ty::server {
-
 namespace {
 
-namespace fs = std::filesystem;
 using StoredKind = run::SnapshotEntry::Kind;
 
 [[noreturn]] void throwAt(const fs::path& path, int error = errno)

@@ -1,13 +1,15 @@
 #include "app/server/jobs/files/Snapshots.h"
 
 #include "app/common/system/Copy.h"
-#include "app/server/jobs/files/CopyOut.h"
+#include "app/server/host/Account.h"
 #include "app/server/jobs/files/SealedFiles.h"
 #include "app/server/jobs/files/SnapshotWriter.h"
 #include "models/core/Background.h"
+#include "models/core/Limits.h"
 #include "models/core/Paths.h"
 #include "models/core/Text.h"
 #include "models/snapshot/CodeArchive.h"
+#include "models/snapshot/CodeFolder.h"
 #include "models/snapshot/GitRecord.h"
 
 #include <QDir>
@@ -16,14 +18,51 @@
 #include <QScopeGuard>
 #include <QUuid>
 
-#include <filesystem>
+#include <fcntl.h>
 #include <future>
+#include <unistd.h>
 
 namespace ty::server {
-
 namespace {
 
-namespace fs = std::filesystem;
+bool copyFileOut(const sys::File& source, const QString& to, const struct stat& status)
+{
+    const sys::File copy = sys::File::open(to.toStdString(), O_WRONLY | O_CREAT | O_EXCL);
+    return source && copy && source.size() == status.st_size && sys::copyBytes(source, copy)
+           && ::fchmod(copy.fd(), (status.st_mode & 0755) | 0600) == 0
+           && ::futimens(copy.fd(), std::array{status.st_mtim, status.st_mtim}.data()) == 0;
+}
+
+/// Copies a folder of code, read as the account, into a new one of the server's, within the limits of a snapshot.
+/// Whatever the account does to its folder meanwhile, nothing is written outside the copy. Blocks on the disk.
+Result<> copyOut(const Account& account, const QString& from, const QString& to)
+{
+    QStringList entries{""};
+    qint64 bytes = 0;
+    for (qsizetype i = 0; i < entries.size(); ++i) {
+        const QString entry = entries[i];
+        const struct stat status = account.statusOf((from + entry).toStdString());
+        bytes += S_ISREG(status.st_mode) ? std::min<qint64>(status.st_size, limits::snapshotBytes + 1) : 0;
+        if (bytes > limits::snapshotBytes || entries.size() > limits::snapshotFiles)
+            return codeError(snapshotLimits(), ErrorCode::TooLarge);
+
+        const QByteArray target = (to + entry).toUtf8();
+        bool copied = false;
+        if (S_ISDIR(status.st_mode))
+            copied = ::mkdir(target, 0755) == 0;
+        else if (i > 0 && S_ISLNK(status.st_mode))
+            copied = ::symlink(account.linkTarget(from + entry).toUtf8(), target) == 0;
+        else if (i > 0)
+            copied = copyFileOut(account.openRegular((from + entry).toStdString()), to + entry, status);
+        if (!copied)
+            return codeError(Tr::tr("%1 could not be copied.").arg(inQuotes('.' + entry)));
+        for (const QString& name : S_ISDIR(status.st_mode) ? account.list(from + entry) : QStringList()) {
+            if (!QStringList{"", ".", "..", ".git"}.contains(name) && !name.contains('/') && !name.contains(QChar(0)))
+                entries << entry + '/' + name;
+        }
+    }
+    return {};
+}
 
 /// A snapshot that is being made or removed. It lies beside the others, so that a rename completes it.
 QString newDraftIn(const QString& snapshots)

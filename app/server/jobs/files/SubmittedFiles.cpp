@@ -8,7 +8,6 @@
 #include <QSet>
 
 namespace ty::server {
-
 namespace {
 
 constexpr QLatin1String codeRoot("code");
@@ -41,13 +40,12 @@ SubmittedFiles::SubmittedFiles(const Job& job, const JobFiles& files) : m_workFo
             m_linked << absolutePath(source.mountAt, job.spec.startFolder(codeRoot));
     }
     try {
-        const std::filesystem::path snapshot =
-            std::filesystem::canonical(files.snapshot(job.spec.snapshot).toStdString());
+        const fs::path snapshot = fs::canonical(files.snapshot(job.spec.snapshot).toStdString());
         for (const run::SnapshotEntry& entry : run::manifestOf(snapshot))
             m_entries.insert(codeRoot + '/' + fromUtf8(entry.path), entry);
         m_entries.insert(codeRoot, {run::SnapshotEntry::Kind::Folder});
         m_snapshot = fromUtf8(snapshot.native());
-    } catch (const std::filesystem::filesystem_error&) {
+    } catch (const fs::filesystem_error&) {
         return; // The job's own files can be shown without it.
     }
 }

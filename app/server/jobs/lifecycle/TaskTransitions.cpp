@@ -4,7 +4,6 @@
 #include <ranges>
 
 namespace ty::server {
-
 namespace {
 
 constexpr Duration longestRetryDelay = std::chrono::minutes(10);

@@ -3,7 +3,6 @@
 #include "app/server/jobs/lifecycle/TransitionBuilder.h"
 
 namespace ty::server {
-
 namespace {
 
 QString graceOf(const Job& job)

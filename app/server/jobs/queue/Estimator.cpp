@@ -1,4 +1,5 @@
 #include "app/server/jobs/queue/Estimator.h"
+
 #include "models/wire/Wire.h"
 
 #include <QCryptographicHash>

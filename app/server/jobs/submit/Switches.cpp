@@ -7,7 +7,6 @@
 #include <QRegularExpression>
 
 namespace ty::server {
-
 namespace {
 
 std::optional<bool> truthOf(const Parameter& parameter)

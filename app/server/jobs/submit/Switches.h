@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/server/host/Account.h"
+
 #include <QHash>
 
 namespace ty::server {

@@ -1,8 +1,8 @@
 #pragma once
-#include <QCheckBox>
-
 #include "ui/pages/common/FieldRows.h"
 #include "ui/pages/wizard/steps/WizardStep.h"
+
+#include <QCheckBox>
 
 namespace ty::ui {
 
