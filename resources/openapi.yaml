@@ -137,6 +137,40 @@ paths:
       responses:
         "200": {description: The answer, content: {application/json: {schema: {$ref: "#/components/schemas/CheckpointPage"}}}}
         default: {$ref: "#/components/responses/Problem"}
+  /jobs/{id}/results:
+    get:
+      operationId: getResults
+      summary: The job's final values, its parameters, and what it ran with
+      parameters: [{$ref: "#/components/parameters/id"}]
+      responses:
+        "200": {description: The answer, content: {application/json: {schema: {$ref: "#/components/schemas/Results"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /jobs/{id}/diff:
+    get:
+      operationId: getDifference
+      summary: How the job's code and packages differ from another's
+      parameters:
+        - {$ref: "#/components/parameters/id"}
+        - {name: from, in: query, required: true, schema: {type: string}, description: The other job's id.}
+      responses:
+        "200": {description: The answer, content: {application/json: {schema: {$ref: "#/components/schemas/Difference"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /imports:
+    post:
+      operationId: importRun
+      summary: Make a finished job of a run that Trainyard did not start
+      parameters:
+        - {name: origin, in: query, required: true, schema: {type: string}, description: The same whenever this run is sent.}
+        - {name: name, in: query, schema: {type: string}}
+        - {name: place, in: query, schema: {type: string}, description: Where it was found. It becomes the description.}
+        - {name: project, in: query, schema: {type: string, default: default}}
+      requestBody:
+        description: A store of up to 1 GiB, in the format that docs/architecture.md describes.
+        content: {application/octet-stream: {}}
+      responses:
+        "200": {description: It was there already, content: {application/json: {schema: {$ref: "#/components/schemas/ImportedRun"}}}}
+        "201": {description: Added, content: {application/json: {schema: {$ref: "#/components/schemas/ImportedRun"}}}}
+        default: {$ref: "#/components/responses/Problem"}
   /jobs/{id}/deliveries:
     get:
       operationId: listDeliveries
@@ -205,7 +239,7 @@ paths:
   /jobs/{id}/curves:
     get:
       operationId: getCurves
-      summary: The scalars of the job's event files, or else of its log, through all attempts
+      summary: The curves of the job's result files and of its log, through all attempts
       parameters:
         - {$ref: "#/components/parameters/id"}
         - name: format
@@ -1065,7 +1099,7 @@ components:
         completed, exit_code, signal, out_of_memory, cuda_out_of_memory, missing_module, missing_file, missing_command,
         python_exception, time_limit, start_failed, runner_lost, rebooted, never_fits, disk_full, data_failed, pull_failed,
         exporting, export_failed, paused, ending, restarting, backoff, cost_limit, queue_paused, quota, gpu_withdrawn,
-        preempted, node_failed, cancelled, held, evicted, damaged]
+        preempted, node_failed, cancelled, held, evicted, damaged, imported]
     Time: {type: string, format: date-time}
     OptionalTime: {type: [string, "null"], format: date-time}
     Scalar: {type: [string, number, boolean], description: Passed on as it was typed.}
@@ -1217,7 +1251,8 @@ components:
             enabled: {type: boolean, default: true}
             frequency: {enum: [epoch, hour, step], default: epoch}
             keep: {type: integer, minimum: 1}
-            from: {type: string}
+            from: {type: string, description: "A path, `job:NAME`, or `job:NAME/CHECKPOINT`."}
+        resume: {$ref: "#/components/schemas/Words"}
         webhooks: {type: array, items: {$ref: "#/components/schemas/Webhook"}}
     Resources:
       type: object
@@ -1355,6 +1390,7 @@ components:
         warning: {type: string, description: Such as that the environment lacks a package of the template's.}
         estimate: {$ref: "#/components/schemas/Estimate"}
         script: {type: string, description: "On Slurm the batch script, and on Kubernetes the manifests."}
+        resume: {$ref: "#/components/schemas/Words"}
     Cost:
       type: [object, "null"]
       properties: {gpu: {type: number, description: Of the compute.}, storage: {type: number}, total: {type: number}}
@@ -1382,6 +1418,44 @@ components:
               bytes: {type: integer}
               modifiedAt: {$ref: "#/components/schemas/Time"}
               settled: {type: boolean, description: False while it may still be being written.}
+              complete: {type: boolean, description: False if the save was cut off.}
+              step: {type: [integer, "null"]}
+              metrics: {type: array, items: {type: object, properties: {name: {type: string}, value: {type: number}}}}
+              best: {type: boolean}
+    NamedTexts: {type: array, items: {type: object, properties: {name: {type: string}, value: {type: string}}}}
+    Results:
+      type: object
+      properties:
+        metrics:
+          type: array
+          items:
+            type: object
+            properties:
+              name: {type: string}
+              last: {type: [number, "null"], description: Null if it is not finite.}
+              best: {type: [number, "null"], description: Null if the name does not say which way is better.}
+        parameters: {$ref: "#/components/schemas/NamedTexts"}
+        provenance:
+          description: What is not known is empty.
+          type: object
+          properties:
+            commit: {type: string}
+            diff: {type: string, description: The changes to tracked files that were not committed.}
+            python: {type: string}
+            cuda: {type: string}
+            driver: {type: string}
+            gpu: {type: string}
+            packages: {$ref: "#/components/schemas/NamedTexts"}
+    Difference:
+      type: object
+      properties:
+        environment:
+          type: array
+          items: {type: object, properties: {name: {type: string}, from: {type: string}, to: {type: string}}}
+        code: {type: string, description: A unified diff.}
+    ImportedRun:
+      type: object
+      properties: {id: {type: string}, name: {type: string}, change: {enum: [added, updated, unchanged]}}
     Delivery:
       type: object
       properties:
@@ -1462,10 +1536,13 @@ components:
         losses: {type: array, items: {type: [number, "null"]}, description: Up to 32 means along the curve.}
         points: {type: integer, description: Of all curves.}
         epochsDone: {type: integer}
+        resultTag: {type: string}
+        result: {type: [number, "null"], description: "The last value of its most telling metric, such as its test accuracy."}
     Curves:
       type: object
       properties:
-        source: {enum: [none, eventFiles, log]}
+        source: {enum: [none, eventFiles, wandb, mlflow, trainerState, table, log]}
+        finalValues: {type: object, description: Results that have no curve., additionalProperties: {type: [number, string]}}
         cursor: {type: string}
         warnings: {$ref: "#/components/schemas/Words"}
         curves:
@@ -1475,6 +1552,7 @@ components:
             properties:
               run: {type: string}
               tag: {type: string}
+              source: {enum: [none, eventFiles, wandb, mlflow, trainerState, table, log]}
               from: {type: integer, description: Keep this many of the points that you have. These follow them.}
               count: {type: integer}
               points:

@@ -19,7 +19,10 @@ void declareCommands(CLI::App& app, Action& chosen)
     declareLogs({app, "logs", "Print a job's output, byte for byte", chosen});
     declareEvents({app, "events", "List a job's status changes and the errors in its log", chosen});
     declareMetrics({app, "metrics", "Show a job's CPU, memory and GPU use", chosen});
-    declareCurves({app, "curves", "Show the curves of a job, or of a folder of event files", chosen});
+    declareCurves({app, "curves", "Show the curves of a job, or of a folder of results", chosen});
+    declareResults({app, "results", "Show a job's final values, its parameters and what it ran with", chosen});
+    declareDiff({app, "diff", "Show how two jobs' code and packages differ", chosen});
+    declareImport({app, "import", "Turn the runs of W&B, MLflow, Lightning or TensorBoard into finished jobs", chosen});
     declareCompare({app, "compare", "Set jobs side by side: what differs, and their best and last figures", chosen});
     declareTensorBoard({app, "tensorboard", "Start TensorBoard for jobs, and print its link", chosen});
     declareViewer({app, "viewer", "The running viewers, such as TensorBoard", chosen});

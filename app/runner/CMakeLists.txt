@@ -1,6 +1,6 @@
 trainyard_target(ty_runner
-    FOLDERS agent container kubernetes setup slurm supervisor transfer
-    LINKS ty_common
+    FOLDERS agent container kubernetes results setup slurm supervisor transfer
+    LINKS ty_common ty_readers
     PRIVATE_LINKS ty_archive nettle nlohmann_json::nlohmann_json z
     PRECOMPILE ${standard_headers})
 # The shell hooks become constants of the program.

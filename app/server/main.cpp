@@ -9,7 +9,7 @@
 #include "app/server/api/tensorone/TensorOne.h"
 #include "app/server/backup/Backup.h"
 #include "app/server/backup/Restore.h"
-#include "app/server/curves/CurveService.h"
+#include "app/server/curves/ImportService.h"
 #include "app/server/engines/local/LocalEngine.h"
 #include "app/server/host/Log.h"
 #include "app/server/host/Secret.h"
@@ -58,7 +58,7 @@ Result<std::unique_ptr<Database>> openDatabase(const JobFiles& files)
             if (!QDir(folder).isEmpty())
                 return Error{ErrorCode::Storage,
                              Tr::tr("%1 is missing or empty, but %2 is not. Bring a backup back with trainctl server "
-                                    "restore. To start anew instead, move that folder elsewhere.")
+                                    "restore. To start anew instead, move the folders jobs and snapshots elsewhere.")
                                  .arg(file, folder)};
         }
     }
@@ -133,10 +133,11 @@ Result<> serve(JobFiles files, FolderClaim& claim, const NetworkConfig& network,
     ServerInfo info{TRAINYARD_VERSION, QCoreApplication::applicationPid(), {}, data.path};
     Batches batches(
         {database, store, repository, jobs, submits, trash, dispatcher, engines, snapshots, members, audit});
-    const ServiceRegistry services(audit, backups, batches, builds, controller, curves, database, disk, dispatcher,
-                                   engines, estimator, feed, files, info, jobs, library, members, queue, queues,
-                                   repository, rules, secrets, signIns, snapshots, store, submits, sweeper, tokens,
-                                   usage, viewers, webhooks);
+    ImportService imports(store, repository, curves, files);
+    const ServiceRegistry services(imports, audit, backups, batches, builds, controller, curves, database, disk,
+                                   dispatcher, engines, estimator, feed, files, info, jobs, library, members, queue,
+                                   queues, repository, rules, secrets, signIns, snapshots, store, submits, sweeper,
+                                   tokens, usage, viewers, webhooks);
     dispatcher.releaseQueue();
     // This asks the engine about every started job, so the first client already hears how they ended.
     std::ignore = database.commit();

@@ -25,6 +25,8 @@ struct DataFolder {
     QString snapshots() const { return path + "/snapshots"; }
     /// Downloaded data, which jobs share.
     QString cache() const { return path + "/cache"; }
+    /// Copies of checkpoints from other accounts and clusters, which jobs start from.
+    QString checkpoints() const { return path + "/checkpoints"; }
     /// Code on its way from another computer. Unlike the scratch folder, it outlasts the server.
     QString uploads() const { return path + "/uploads"; }
     /// Only a team server has this. Each account's cache, uploads and scratch folder are in a folder of its name.

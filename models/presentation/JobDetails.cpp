@@ -50,6 +50,10 @@ QString checkpointText(const JobSpec& spec)
 QList<Detail> jobDetails(const Job& job)
 {
     const JobSpec& spec = job.spec;
+    if (job.current().reason.code == ReasonCode::Imported)
+        return withValues({{Tr::tr("Imported from"), spec.description, true},
+                           {Tr::tr("Imported by"), job.owner},
+                           {Tr::tr("Id"), job.id, true}});
     QList<Detail> details{{jobField("description").label, spec.description},
                           {jobField("command").label, job.commandLine, true},
                           {jobField("workdir").label, job.workFolder, true},

@@ -3,6 +3,9 @@
 #include "models/core/Text.h"
 #include "models/domain/launch/CommandLine.h"
 
+#include <QCryptographicHash>
+#include <QRegularExpression>
+
 #include <cmath>
 
 namespace ty {
@@ -27,7 +30,8 @@ void addOptions(const QStringList& words, Settings& settings)
     settings.emplace_back(Tr::tr("Command"), rest.join(' '));
 }
 
-Settings settingsOf(const JobSpec& spec)
+/// Ends with the command.
+Settings commandSettingsOf(const JobSpec& spec)
 {
     Settings settings;
     for (const Parameter& parameter : spec.parameters)
@@ -36,6 +40,12 @@ Settings settingsOf(const JobSpec& spec)
                    ? QStringList(spec.startupFile)
                    : spec.command.arguments + spec.command.script.simplified().split(' ', Qt::SkipEmptyParts),
                settings);
+    return settings;
+}
+
+Settings settingsOf(const JobSpec& spec)
+{
+    Settings settings = commandSettingsOf(spec);
     for (const Variable& variable : spec.env) {
         if (variable.name != "PATH") // trainctl passes it on unasked, and it would take the table's whole width.
             settings.emplace_back('$' + variable.name, variable.credential.isEmpty() ? variable.value : secretMask);
@@ -53,13 +63,58 @@ Settings settingsOf(const JobSpec& spec)
                       {Tr::tr("Commit"), spec.commit.left(10)}};
 }
 
+/// The versions in which a job's packages differ from those of the others, or their count if they are many.
+QString packagesText(const Provenance& own, const QList<Comparison::Entry>& entries)
+{
+    constexpr qsizetype mostNamed = 2;
+    QStringList differing;
+    for (const NamedText& package : own.packages) {
+        const auto lacksIt = [&package](const Comparison::Entry& other) {
+            const QList<NamedText>& packages = other.results.provenance.packages;
+            return !packages.isEmpty() && !packages.contains(package);
+        };
+        if (std::ranges::any_of(entries, lacksIt))
+            differing << package.name + ' ' + package.value;
+    }
+    if (differing.size() <= mostNamed)
+        return differing.join(", ");
+    return Tr::tr("%1 and %2 more").arg(differing.first()).arg(differing.size() - 1);
+}
+
+/// What only one job has logged would fill the table, and what has a job's id in it always differs.
+Settings recordedSettingsOf(const Comparison::Entry& entry, const QList<Comparison::Entry>& entries,
+                            const QHash<QString, int>& uses)
+{
+    static const QRegularExpression ownPath("/j-[0-9a-f]{12}\\b");
+    const Settings given = commandSettingsOf(entry.spec);
+    Settings settings;
+    for (const auto& [name, value] : entry.results.parameters) {
+        if (uses.value(name) > 1 && !value.contains(ownPath)
+            && std::ranges::count(given, name, &Settings::value_type::first) == 0)
+            settings.emplace_back(name, value);
+    }
+    const Provenance& own = entry.results.provenance;
+    const QString changes = QCryptographicHash::hash(own.diff.toUtf8(), QCryptographicHash::Sha1).toHex().left(6);
+    settings.emplace_back(Tr::tr("Not committed"), own.diff.isEmpty() ? QString() : Tr::tr("changes %1").arg(changes));
+    if (std::ranges::all_of(entries,
+                            [](const Comparison::Entry& other) { return !other.results.provenance.python.isEmpty(); }))
+        settings << Settings{
+            {"Python", own.python}, {"CUDA", own.cuda}, {Tr::tr("Packages"), packagesText(own, entries)}};
+    return settings + Settings{{Tr::tr("Driver"), own.driver}, {"GPU", own.gpu}};
+}
+
 void addSettings(Comparison& comparison, const QList<Comparison::Entry>& entries)
 {
     QStringList names;
+    QHash<QString, int> uses;
+    for (const Comparison::Entry& entry : entries) {
+        for (const NamedText& parameter : entry.results.parameters)
+            ++uses[parameter.name];
+    }
     QList<QHash<QString, QString>> values;
     for (const Comparison::Entry& entry : entries) {
         QHash<QString, QString>& own = values.emplace_back();
-        for (const auto& [name, value] : settingsOf(entry.spec)) {
+        for (const auto& [name, value] : settingsOf(entry.spec) + recordedSettingsOf(entry, entries, uses)) {
             names << name;
             own[name] = own.contains(name) ? own[name] + ", " + value : value;
         }
@@ -99,8 +154,7 @@ void addFigures(Comparison& comparison, const QString& heading, const QList<std:
 void addMetric(Comparison& comparison, const QString& name, const QList<Comparison::Entry>& entries)
 {
     Better better = betterOf(name);
-    if (better == Better::Neither && metricKindOf(name.toLower().toStdString()) == MetricKind::Unknown
-        && !name.endsWith("epoch")) {
+    if (better == Better::Neither && metricKindOf(name) == MetricKind::Unknown && !name.endsWith("epoch")) {
         const auto falling = std::ranges::count_if(
             entries, [&name](const Comparison::Entry& entry) { return entry.figures.value(name).falls; });
         better = falling * 2 >= entries.size() ? Better::Lower : Better::Higher;
@@ -119,6 +173,15 @@ void addMetric(Comparison& comparison, const QString& name, const QList<Comparis
 }
 
 } // namespace
+
+QList<NamedText> parametersOf(const JobSpec& spec)
+{
+    QList<NamedText> parameters;
+    for (const auto& [name, value] : commandSettingsOf(spec))
+        parameters << NamedText{name, value};
+    parameters.removeLast();
+    return parameters;
+}
 
 QStringList runLabelsOf(const CurveSet& set, const QList<Attempt>& attempts)
 {
@@ -176,6 +239,11 @@ QMap<QString, CurveFigures> CurveFigures::of(const CurveSet& set, const QList<At
         if (const CurvePoint last = curve.points.last(); last.wallTime >= figures.lastAt)
             std::tie(figures.last, figures.lastAt, figures.falls) =
                 std::tuple(last.value, last.wallTime, last.value < curve.points.first().value);
+    }
+    for (const auto& [name, value] : set.finalValues.asKeyValueRange()) {
+        const std::optional<double> finite = std::isfinite(value) ? std::optional(value) : std::nullopt;
+        if (!all.contains(name))
+            all[name] = {finite, finite, value};
     }
     return all;
 }

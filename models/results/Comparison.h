@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/domain/job/Job.h"
+#include "models/domain/job/JobResults.h"
 #include "models/results/CurveSet.h"
 #include "models/results/MetricNames.h"
 
@@ -23,6 +24,7 @@ struct Comparison {
     struct Entry {
         JobSpec spec;
         QMap<QString, CurveFigures> figures;
+        JobResults results;
     };
     struct Cell {
         QString text;
@@ -36,6 +38,9 @@ struct Comparison {
 
     static Comparison of(const QList<Entry>& entries);
 };
+
+/// Its parameters, and the options that are typed into its command.
+QList<NamedText> parametersOf(const JobSpec& spec);
 
 /// For each curve, what tells it from the job's others with the same tag. Empty if there are none. With `attempts`,
 /// only those count that were written in the same attempt, since a restart often logs to a new folder.

@@ -21,13 +21,22 @@ static_assert(sizeof(CurvePoint) == packedPoint);
 
 QJsonObject headOf(const CurveSet& set)
 {
-    return {
-        {"source", keyOf(set.source)}, {"cursor", set.cursor}, {"warnings", QJsonArray::fromStringList(set.warnings)}};
+    QJsonObject finalValues;
+    for (const auto& [name, value] : set.finalValues.asKeyValueRange())
+        finalValues[name] = std::isfinite(value) ? QJsonValue(value) : QJsonValue(QString(exactNumber(value)));
+    return {{"source", keyOf(set.source)},
+            {"cursor", set.cursor},
+            {"warnings", QJsonArray::fromStringList(set.warnings)},
+            {"finalValues", finalValues}};
 }
 
 QJsonObject headOf(const Curve& curve)
 {
-    return {{"run", curve.run}, {"tag", curve.tag}, {"from", curve.from}, {"count", curve.points.size()}};
+    return {{"run", curve.run},
+            {"tag", curve.tag},
+            {"from", curve.from},
+            {"count", curve.points.size()},
+            {"source", keyOf(curve.source)}};
 }
 
 QByteArray compact(const QJsonObject& object)
@@ -130,12 +139,16 @@ Result<CurveSet> unpackCurves(const QByteArray& bytes)
     CurveSet set{.source = fromKey<CurveSource>(head["source"].toString()).value_or(CurveSource::None),
                  .warnings = head["warnings"].toVariant().toStringList(),
                  .cursor = head["cursor"].toString()};
+    const QJsonObject finalValues = head["finalValues"].toObject();
+    for (auto value = finalValues.begin(); value != finalValues.end(); ++value)
+        set.finalValues[value.key()] = value->toDouble(std::strtod(value->toString().toUtf8(), nullptr));
     for (const QJsonArray curves = head["curves"].toArray(); const QJsonValue entry : curves) {
         const qsizetype count = entry["count"].toInteger();
         if (count < 0 || count > (bytes.size() - at) / packedPoint || entry["from"].toInteger() < 0)
             return damaged;
         Curve& curve = set.curves.emplace_back(Curve{entry["run"].toString(), entry["tag"].toString(),
                                                      QList<CurvePoint>(count), entry["from"].toInteger()});
+        curve.source = fromKey<CurveSource>(entry["source"].toString()).value_or(CurveSource::None);
         if (count > 0)
             qFromLittleEndian<quint64>(bytes.constData() + at, count * 3, curve.points.data());
         at += count * packedPoint;

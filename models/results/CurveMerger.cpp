@@ -1,5 +1,7 @@
 #include "models/results/CurveMerger.h"
 
+#include "models/results/Joining.h"
+
 #include <QRandomGenerator>
 
 namespace ty {
@@ -8,7 +10,7 @@ CurvePoint CurveMerger::Merged::at(qsizetype index) const
 {
     for (const Span& span : m_spans) {
         if (index < span.count)
-            return span.segment->points.at(index);
+            return span.segment->points.at(span.from + index);
         index -= span.count;
     }
     return {};
@@ -19,7 +21,7 @@ QList<CurvePoint> CurveMerger::Merged::from(qsizetype index) const
     QList<CurvePoint> points;
     for (const Span& span : m_spans) {
         if (index < span.count) {
-            const QList<CurvePoint> part = span.segment->points.mid(index, span.count - index);
+            const QList<CurvePoint> part = span.segment->points.mid(span.from + index, span.count - index);
             if (points.isEmpty())
                 points = part;
             else
@@ -35,33 +37,39 @@ CurveMerger::CurveMerger() : m_identity(QString::number(QRandomGenerator::system
 void CurveMerger::update(const QList<Part>& parts)
 {
     ++m_revision;
-    std::map<Key, QList<const Segment*>> grouped;
-    for (const Part& part : parts) {
-        if (!part.segment->points.isEmpty())
-            grouped[{part.run, part.segment->tag}] << part.segment;
+    const QList<Part> joined = joinSources(parts);
+    std::map<Key, QList<const Part*>> grouped;
+    for (const Part& part : joined) {
+        if (part.from < part.segment->points.size())
+            grouped[{part.run, part.tag}] << &part;
     }
     std::erase_if(m_curves, [&grouped](const auto& entry) { return !grouped.contains(entry.first); });
-    for (const auto& [key, segments] : grouped)
-        renew(m_curves[key], segments);
+    for (const auto& [key, ofCurve] : grouped)
+        renew(m_curves[key], ofCurve);
     for (const Part& part : parts)
         part.segment->changedFrom = part.segment->points.size();
 }
 
-void CurveMerger::renew(Merged& curve, const QList<const Segment*>& segments) const
+void CurveMerger::renew(Merged& curve, const QList<const Part*>& parts) const
 {
     constexpr size_t keptChanges = 64;
     QList<Merged::Span> spans;
-    for (auto segment = segments.rbegin(); segment != segments.rend(); ++segment) {
-        const qsizetype count = spans.isEmpty() ? (*segment)->points.size()
-                                                : (*segment)->countBefore(spans.first().segment->points.first().step);
-        if (count > 0)
-            spans.prepend({*segment, (*segment)->serial, count});
+    for (auto part = parts.rbegin(); part != parts.rend(); ++part) {
+        const Segment& segment = *(*part)->segment;
+        qsizetype end = segment.points.size();
+        if (!spans.isEmpty())
+            end = segment.countBefore(spans.first().segment->points.at(spans.first().from).step);
+        if (end > (*part)->from)
+            spans.prepend({&segment, segment.serial, (*part)->from, end - (*part)->from});
     }
+    curve.m_source = parts.first()->source;
 
     qsizetype unchanged = 0;
-    for (qsizetype i = 0;
-         i < std::min(spans.size(), curve.m_spans.size()) && spans[i].serial == curve.m_spans[i].serial; ++i) {
-        const qsizetype same = std::min({spans[i].count, curve.m_spans[i].count, spans[i].segment->changedFrom});
+    for (qsizetype i = 0; i < std::min(spans.size(), curve.m_spans.size()); ++i) {
+        if (spans[i].serial != curve.m_spans[i].serial || spans[i].from != curve.m_spans[i].from)
+            break;
+        const qsizetype same = std::clamp(spans[i].segment->changedFrom - spans[i].from, qsizetype(0),
+                                          std::min(spans[i].count, curve.m_spans[i].count));
         unchanged += same;
         if (same != spans[i].count || same != curve.m_spans[i].count)
             break;
@@ -86,7 +94,9 @@ CurveSet CurveMerger::since(const QString& cursor) const
         qsizetype from = known > m_revision ? 0 : curve.size();
         for (const auto& [revision, place] : curve.m_changes)
             from = revision > known ? std::min(from, place) : from;
-        set.curves << Curve{key.first, key.second, curve.from(from), from};
+        set.curves << Curve{key.first, key.second, curve.from(from), from, curve.m_source};
+        if (set.source == CurveSource::None || curve.m_source < set.source)
+            set.source = curve.m_source;
     }
     return set;
 }

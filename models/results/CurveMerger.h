@@ -13,7 +13,11 @@ class CurveMerger {
 public:
     struct Part {
         QString run;
+        QString tag;
         Segment* segment = nullptr;
+        CurveSource source = CurveSource::None;
+        qsizetype from = 0;      ///< The segment's points before this place do not count.
+        bool isAskedFor = false; ///< A user's pattern has made it.
     };
 
     class Merged {
@@ -27,10 +31,12 @@ public:
         struct Span {
             const Segment* segment;
             quint64 serial;
+            qsizetype from;
             qsizetype count;
         };
 
         QList<Span> m_spans;
+        CurveSource m_source = CurveSource::None;
         qsizetype m_size = 0;
         std::deque<std::pair<qint64, qsizetype>> m_changes; ///< A revision, and the first place that it changed.
     };
@@ -38,14 +44,14 @@ public:
 
     CurveMerger();
 
-    /// A later part takes over from its first step on, as a restarted training does.
+    /// A later part takes over from its first step on, as a restarted training does. Sources are joined.
     void update(const QList<Part>& parts);
     const std::map<Key, Merged>& curves() const { return m_curves; }
     /// What has changed since the cursor of an earlier set. With any other cursor, everything.
     CurveSet since(const QString& cursor) const;
 
 private:
-    void renew(Merged& curve, const QList<const Segment*>& segments) const;
+    void renew(Merged& curve, const QList<const Part*>& parts) const;
 
     QString m_identity;
     qint64 m_revision = 0;

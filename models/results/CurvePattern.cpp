@@ -1,6 +1,7 @@
 #include "models/results/CurvePattern.h"
 
 #include "models/core/Text.h"
+#include "models/readers/Words.h"
 
 #include <QRegularExpression>
 #include <re2/re2.h>

@@ -1,16 +1,12 @@
 #pragma once
 
 #include "models/core/Keys.h"
+#include "models/readers/Findings.h"
 
+#include <QMap>
 #include <QStringList>
 
 namespace ty {
-
-struct CurvePoint {
-    qint64 step = 0;
-    double wallTime = 0; ///< Seconds since 1970.
-    double value = 0;    ///< May be NaN or infinite.
-};
 
 /// One tag of one run. Its steps rise.
 struct Curve {
@@ -18,20 +14,21 @@ struct Curve {
     QString tag;
     QList<CurvePoint> points;
     qsizetype from = 0; ///< In an update, the place of the first of `points`. Those before it are unchanged.
+    CurveSource source = CurveSource::None;
 };
 
-enum class CurveSource { None, EventFiles, Log };
 constexpr auto enumKeys(CurveSource)
 {
-    return std::array{"none", "eventFiles", "log"};
+    return std::array{"none", "eventFiles", "wandb", "mlflow", "trainerState", "table", "log"};
 }
 
 /// A job's curves, or what has changed of them since a cursor.
 struct CurveSet {
-    QList<Curve> curves; ///< By run, and then by tag. An update lists them all too.
-    CurveSource source = CurveSource::None;
+    QList<Curve> curves;                    ///< By run, and then by tag. An update lists them all too.
+    CurveSource source = CurveSource::None; ///< The first of its curves' sources.
     QStringList warnings;
     QString cursor;
+    QMap<QString, double> finalValues; ///< Results that have no curve.
 
     /// Afterwards each curve's `from` says where it has changed. Returns false if the update does not follow on.
     bool apply(CurveSet update);

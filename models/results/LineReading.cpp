@@ -1,11 +1,10 @@
 #include "models/results/LineReading.h"
 
-#include "models/results/MetricNames.h"
+#include "models/readers/Words.h"
 
 #include <re2/re2.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 namespace ty {
@@ -21,11 +20,6 @@ bool isDigit(char c)
 bool isLetter(char c)
 {
     return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_';
-}
-
-bool isOneOf(std::string_view word, std::initializer_list<std::string_view> words)
-{
-    return std::ranges::find(words, word) != words.end();
 }
 
 bool skip(std::string_view& text, std::string_view characters)
@@ -108,6 +102,7 @@ LineReading readCaffe(std::string_view message)
 bool readBar(std::string_view line, LineReading& reading, std::string& withoutBar)
 {
     static const RE2 tqdm(R"(^(.*?):? *\d+%\|[^|]*\| *(\d+)/(\d+) \[(.*))");
+    static const RE2 rich(R"(^(Epoch \d+/\d+|[A-Za-z][^━╸╺]*?) +[━╸╺]+ +(\d+)/(\d+) (.*))");
     static const RE2 keras(R"(^ *(\d+)/(\d+) (?:━|\[[=>.]+\]|- \d+m?s))");
     static const RE2 training(R"((?i)^ *$|epoch|train|step|iter|val|test|eval|loss)");
     static const RE2 other(R"((?i)generat|load|map|token|sanity|predict|examples/s|B/s)");
@@ -122,6 +117,12 @@ bool readBar(std::string_view line, LineReading& reading, std::string& withoutBa
             return false;
         reading.form = Form::Tqdm;
         withoutBar.insert(0, title + " | ");
+    } else if (line.find("\xE2\x94") != std::string_view::npos
+               && RE2::PartialMatch(pieceOf(line), rich, &title, &step, &steps, &withoutBar)) {
+        if (!RE2::PartialMatch(title, training) || RE2::PartialMatch(title, other))
+            return false;
+        reading.form = Form::Tqdm;
+        withoutBar.insert(0, title + " | ");
     } else if (const size_t first = line.find_first_not_of(' ');
                first != std::string_view::npos && isDigit(line[first])
                && RE2::PartialMatch(pieceOf(line), keras, &step, &steps)) {
@@ -132,6 +133,43 @@ bool readBar(std::string_view line, LineReading& reading, std::string& withoutBa
     reading.step = step;
     reading.steps = steps;
     return true;
+}
+
+/// Boosting libraries begin a line with its round, as `[100]` or `100:`, and a tab. Gives the rest of the line.
+std::string_view readRound(std::string_view line, LineReading& reading)
+{
+    std::string_view rest = line;
+    const bool hasBracket = skipText(rest, "[");
+    const std::optional<long long> round =
+        !rest.empty() && isDigit(rest.front()) ? asCount(takeNumber(rest)) : std::nullopt;
+    if (!round || !skipText(rest, hasBracket ? "]\t" : ":\t"))
+        return line;
+    reading.form = Form::Numbered;
+    reading.step = round;
+    return rest;
+}
+
+/// `241/300`, which is in percent if the line goes on to say so.
+std::optional<double> takeShare(double part, std::string_view& text)
+{
+    static const RE2 share(R"(^/(\d{1,15})(?:$|[ ,;.](\( *[\d.]+ ?%)?))");
+    double whole = 0;
+    std::string percent;
+    if (!text.starts_with('/') || !RE2::PartialMatch(pieceOf(text), share, &whole, &percent) || whole == 0
+        || part > whole)
+        return std::nullopt;
+    skip(text, "/0123456789");
+    return part / whole * (percent.empty() ? 1 : 100);
+}
+
+std::optional<double> runningMeanIn(std::string_view text)
+{
+    skip(text, " ");
+    if (!skipText(text, "("))
+        return std::nullopt;
+    skip(text, " ");
+    const std::optional<double> mean = takeNumber(text);
+    return text.starts_with(')') ? mean : std::nullopt;
 }
 
 /// Counters without a name: `[10/500]`, `[0/5][10/500]`, `[1,  2000]`, `[1][10/500]` and `epoch 1 | 10/500`.
@@ -220,8 +258,12 @@ private:
             m_reading.isEvaluation |=
                 m_qualifier != "train_" && m_candidates.empty() && (!m_reading.step || m_reading.form == Form::Tqdm);
         }
+        if (skipText(m_rest, "'s ") && !name.starts_with("train")) // LightGBM's `valid_0's auc`.
+            m_qualifier = name + '_';
         if (name == "rate" && m_previous == "learning")
             name = "learning_rate";
+        if (name == "value" && meaningOf(m_previous).kind == MetricKind::Certain)
+            name = std::exchange(m_previous, {});
         const size_t before = m_rest.size();
         readValue(name);
         m_previous = m_rest.size() == before ? name : std::string();
@@ -232,11 +274,12 @@ private:
         std::string_view text = m_rest;
         skipText(text, " is");
         skip(text, "'\" \t");
-        const bool isBare = !skipText(text, "=") && !skipText(text, ":");
+        const bool isAssigned = skipText(text, "=");
+        const bool isBare = !isAssigned && !skipText(text, ":");
         skip(text, "'\" \t");
         const bool isEpoch = isOneOf(name, {"epoch", "ep"});
-        const bool isStep =
-            isOneOf(name, {"step", "global_step", "iter", "iteration", "batch", "batch_id", "batch_idx"});
+        const bool isStep = LineReading::namesStep(name);
+        m_hasPlan |= !isBare && name.ends_with("epochs");
         if (isEpoch || isStep)
             skip(text, "[(# ");
         else
@@ -244,25 +287,41 @@ private:
                 || (text.find_first_of(", ]") == text.find(']') && skipText(text, "["));
         const std::string_view start = text;
         const std::optional<double> number = isStep ? takeCount(text) : takeNumber(text);
-        if (!number)
+        if (!number) {
+            m_wordValues += isAssigned && !text.empty() && isLetter(text.front()) ? 1 : 0;
+            return;
+        }
+        if (isStep && !text.empty() && isLetter(text.front())) // A duration, as in `Step: 50ms`.
             return;
         if (isEpoch || isStep) {
+            m_mayBeBatchSize |= name == "batch" && !m_reading.step;
             readPosition(isEpoch, *number, text);
-        } else if (endsANumber(text) && name.size() <= 64) {
+        } else if (name.size() <= 64) {
             const bool isWhole = std::ranges::all_of(start.substr(0, start.size() - text.size()), isDigit);
-            const bool isQualified = std::ranges::any_of(std::array{"train", "val", "test", "eval"},
-                                                         [&](const char* lead) { return name.starts_with(lead); });
-            const MetricKind kind = isSettingWord(m_previous) ? MetricKind::Setting : metricKindOf(name);
-            // As in `D loss`, and in `Avg loss` among the losses of single batches.
-            const bool hasOwner = isOneOf(m_previous, {"d", "g", "gen", "disc", "generator", "discriminator", "actor",
-                                                       "critic", "policy", "value"})
-                                  || (m_qualifier.empty() && isOneOf(m_previous, {"avg", "average"}));
-            const std::string lead =
-                (isQualified || kind == MetricKind::Rate ? "" : m_qualifier) + (hasOwner ? m_previous + '_' : "");
-            if (!isBare || !isWhole || kind == MetricKind::Certain)
-                m_candidates.push_back({{lead + name, *number}, kind, isBare});
+            const bool isAccuracy = isWhole && meaningOf(name).better == Better::Higher;
+            if (const std::optional<double> share = isAccuracy ? takeShare(*number, text) : std::nullopt)
+                addCandidate({name, *share}, isBare, false);
+            else if (endsANumber(text))
+                addCandidate({name, *number, runningMeanIn(text)}, isBare, isWhole);
         }
         m_rest = text;
+    }
+
+    void addCandidate(LineReading::Figure figure, bool isBare, bool isWhole)
+    {
+        const bool isQualified = std::ranges::any_of(std::array{"train", "val", "test", "eval"},
+                                                     [&](const char* lead) { return figure.name.starts_with(lead); });
+        const MetricKind kind = isSettingWord(m_previous) ? MetricKind::Setting : meaningOf(figure.name).kind;
+        // As in `D loss`, and in `Avg loss` among the losses of single batches.
+        const bool hasOwner = isOneOf(m_previous, {"d", "g", "gen", "disc", "generator", "discriminator", "actor",
+                                                   "critic", "policy", "value"})
+                              || (m_qualifier.empty() && isOneOf(m_previous, {"avg", "average"}));
+        if (hasOwner)
+            figure.name.insert(0, m_previous + '_');
+        if (!isQualified && kind != MetricKind::Rate)
+            figure.name.insert(0, m_qualifier);
+        if (!isBare || !isWhole || kind == MetricKind::Certain)
+            m_candidates.push_back({std::move(figure), kind, isBare});
     }
 
     void readPosition(bool isEpoch, double number, std::string_view& text)
@@ -290,16 +349,23 @@ private:
 
     void settle()
     {
+        const bool hasOwnPlace = m_reading.epoch || m_reading.steps || (m_reading.step && !m_mayBeBatchSize);
+        if (!hasOwnPlace && (m_hasPlan || m_wordValues >= 2)) { // It is a list of settings.
+            m_reading = {};
+            return;
+        }
         const bool hasPlace = m_reading.epoch || m_reading.step;
         const bool hasMetric = std::ranges::count(m_candidates, MetricKind::Certain, &Candidate::kind) > 0;
         // A list of settings has a learning rate too, and often a step or an epoch.
-        const bool takesAny = m_reading.form != Form::Plain && hasMetric && hasPlace;
+        const bool takesAny =
+            m_reading.form == Form::Numbered || (m_reading.form != Form::Plain && hasMetric && hasPlace);
+        const bool takesLikely =
+            hasMetric || takesAny || (hasPlace && (m_candidates.size() <= 4 || m_reading.isEvaluation));
         for (const Candidate& candidate : m_candidates) {
             const auto isTwin = [&](const Candidate& other) { return other.figure.name == candidate.figure.name; };
-            const bool fits = candidate.kind == MetricKind::Certain
-                              || (candidate.kind == MetricKind::Unknown && takesAny)
-                              || ((candidate.kind == MetricKind::Likely || candidate.kind == MetricKind::Rate)
-                                  && (hasMetric || (hasPlace && m_candidates.size() <= 4)));
+            const bool fits =
+                candidate.kind == MetricKind::Certain || (candidate.kind == MetricKind::Unknown && takesAny)
+                || ((candidate.kind == MetricKind::Likely || candidate.kind == MetricKind::Rate) && takesLikely);
             if (fits && (!candidate.isBare || hasPlace) && std::ranges::count_if(m_candidates, isTwin) == 1)
                 m_reading.figures.push_back(candidate.figure);
         }
@@ -308,24 +374,20 @@ private:
     std::string_view m_rest;
     LineReading& m_reading;
     std::vector<Candidate> m_candidates;
+    bool m_hasPlan = false; ///< It says how many epochs there will be.
+    bool m_mayBeBatchSize = false;
+    int m_wordValues = 0; ///< How many values are words, as in `task=detect`.
     std::string m_qualifier;
     std::string m_previous; ///< The word before, unless that had a value.
 };
 
 } // namespace
 
-std::optional<double> takeNumber(std::string_view& text)
+bool LineReading::namesStep(std::string_view name)
 {
-    std::string_view digits = text;
-    skipText(digits, "+");
-    double value = 0;
-    const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
-    const std::string_view rest = digits.substr(end - digits.data());
-    if (error != std::errc()
-        || (!std::isfinite(value) && !rest.empty() && isLetter(rest.front()))) // `info` is not `inf`.
-        return std::nullopt;
-    text = rest;
-    return value;
+    return isOneOf(name, {"step", "global_step", "iter", "iteration", "batch", "batch_id", "batch_idx",
+                          "total_timesteps", "num_timesteps"})
+           || name.ends_with("num_updates");
 }
 
 LineReading LineReading::of(std::string_view line)
@@ -343,9 +405,14 @@ LineReading LineReading::of(std::string_view line)
         return {};
     if (line.starts_with("{'") && line.ends_with('}'))
         reading.form = Form::Dictionary;
-    const PairReader pairs(reading.form == Form::Tqdm ? withoutBar : line, reading);
-    if (reading.form == Form::Keras || reading.form == Form::Dictionary)
+    const std::string_view rest = reading.form == Form::Plain ? readRound(line, reading) : line;
+    const PairReader pairs(reading.form == Form::Tqdm ? withoutBar : rest, reading);
+    if (reading.form == Form::Keras || reading.form == Form::Dictionary || reading.form == Form::Numbered)
         reading.isEvaluation = false;
+    if (reading.form == Form::Tqdm && reading.epochs && line.find("•") != std::string_view::npos)
+        ++*reading.epochs; // Lightning's Rich bar has the number of the last epoch, and counts from 0.
+    if (!reading.epoch && !reading.step && line.ends_with(',')) // A line of code or of settings.
+        reading.figures.clear();
     return reading;
 }
 

@@ -8,10 +8,11 @@ namespace ty {
 
 /// What one line of a training's output says.
 struct LineReading {
-    enum class Form { Plain, Dictionary, Tqdm, Keras, Caffe };
+    enum class Form { Plain, Dictionary, Tqdm, Keras, Caffe, Numbered };
     struct Figure {
         std::string name;
         double value = 0;
+        std::optional<double> mean; ///< The running one, as in `loss 0.5 (0.6)`.
     };
 
     Form form = Form::Plain;
@@ -25,9 +26,8 @@ struct LineReading {
 
     /// `line` has no escape sequences. What is not clearly a figure of the training is left out.
     static LineReading of(std::string_view line);
+    /// `name` is in lower case.
+    static bool namesStep(std::string_view name);
 };
-
-/// Also `nan` and `inf`. Moves `text` past the number.
-std::optional<double> takeNumber(std::string_view& text);
 
 } // namespace ty

@@ -1,6 +1,7 @@
 #include "models/results/LogCurves.h"
 
 #include "models/core/Text.h"
+#include "models/results/MetricNames.h"
 
 #include <cmath>
 
@@ -54,7 +55,9 @@ void LogCurves::finish()
 {
     m_endedWithReturn = false;
     endLine(false);
+    takeLine({}, false);
     releaseHeld();
+    m_isFinished = true;
 }
 
 void LogCurves::endLine(bool isRedrawn)
@@ -68,6 +71,9 @@ void LogCurves::endLine(bool isRedrawn)
 
 void LogCurves::takeLine(std::string_view line, bool isRedrawn)
 {
+    if (line.empty() && isRedrawn)
+        return;
+    m_lines += line.empty() ? 0 : 1;
     // A traceback quotes the code, which may say `loss = 0.0`.
     m_isInTraceback = line.starts_with("  File \"") || (m_isInTraceback && line.starts_with("  "));
     bool isAskedFor = false;
@@ -77,6 +83,10 @@ void LogCurves::takeLine(std::string_view line, bool isRedrawn)
             isAskedFor = true;
         }
     }
+    if (m_table.take(line))
+        return;
+    if (const std::optional<LineReading> table = m_table.end())
+        takeReading(*table, false);
     LineReading reading = m_isInTraceback || line.find_first_of("=: \t") == std::string_view::npos
                               ? LineReading{}
                               : LineReading::of(line);
@@ -84,7 +94,28 @@ void LogCurves::takeLine(std::string_view line, bool isRedrawn)
         std::erase_if(reading.figures, [this](const LineReading::Figure& figure) {
             return m_series.contains(figure.name) && m_series[figure.name].isAskedFor;
         });
-    takeReading(reading, isRedrawn);
+    takeReading(withCounter(std::move(reading), line, isRedrawn), isRedrawn);
+}
+
+/// Some bars print their figures, go back, and print a bare `10/391` in their middle.
+LineReading LogCurves::withCounter(LineReading reading, std::string_view line, bool isRedrawn)
+{
+    if (std::optional<LineReading> bar = std::exchange(m_uncounted, std::nullopt)) {
+        const std::vector<std::string_view> parts = readers::split(readers::trimmed(line), '/');
+        bar->step = readers::asStep(readers::numberIn(parts.front()));
+        bar->steps = readers::asStep(readers::numberIn(parts.back()));
+        if (parts.size() == 2 && bar->step >= 0 && bar->step <= bar->steps) {
+            bar->form = LineReading::Form::Tqdm;
+            return *bar;
+        }
+        bar->step = bar->steps = std::nullopt;
+        takeReading(*bar, true);
+    }
+    if (!isRedrawn || reading.figures.empty() || reading.step || reading.epoch
+        || line.find('>') == std::string_view::npos)
+        return reading;
+    m_uncounted = std::move(reading);
+    return {};
 }
 
 void LogCurves::takeReading(const LineReading& line, bool isRedrawn)
@@ -105,13 +136,42 @@ void LogCurves::takeReading(const LineReading& line, bool isRedrawn)
             return;
         }
     }
-    if (line.isEvaluation && line.steps && m_position.mainStep() && !m_position.countsTraining(line.steps))
-        return; // One batch of an evaluation, and not its result.
+    if (m_position.wasSecondBar()) {
+        takeSecondBar(line);
+        return;
+    }
+    if (line.isEvaluation && line.steps && m_position.mainStep() && !m_position.countsTraining(line.steps)) {
+        takeEvaluationBatch(line);
+        return;
+    }
     const bool followsTraining = line.form == Caffe || (line.isEvaluation && !step && !line.epoch);
     if (line.form == Dictionary && !step && m_position.mainStep())
         m_held = {line, m_time};
     else
         addFigures(line, followsTraining ? m_position.mainStep() : step, m_time);
+}
+
+/// Each of its figures replaces the last, so what it shows at its end stays.
+void LogCurves::takeSecondBar(LineReading line)
+{
+    for (LineReading::Figure& figure : line.figures) {
+        const auto known = m_series.find(figure.name);
+        if (known != m_series.end() && known->second.axis == Axis::Step && !line.isEvaluation)
+            figure.name += " (second bar)";
+    }
+    addFigures(line, m_position.mainStep(), m_time);
+}
+
+/// One batch is not the result. A running mean ends as that, and so does what only the last batch has.
+void LogCurves::takeEvaluationBatch(LineReading line)
+{
+    for (LineReading::Figure& figure : std::exchange(line.figures, {})) {
+        if (line.step < line.steps && m_batchFigures.size() < mostSeries)
+            m_batchFigures.insert(figure.name);
+        if (figure.mean || !m_batchFigures.contains(figure.name))
+            line.figures.push_back({std::move(figure.name), figure.mean.value_or(figure.value)});
+    }
+    addFigures(line, m_position.mainStep(), m_time);
 }
 
 void LogCurves::releaseHeld()
@@ -170,18 +230,36 @@ void LogCurves::addFigures(const LineReading& line, std::optional<qint64> step, 
         else
             x = segment.points.size() + 1;
         segment.add({x, time, figure.value});
+        series->line = m_lines;
+        if (series->axis != Axis::Count && !line.isEvaluation)
+            m_lastPlacedLine = m_lines;
     }
 }
 
-QList<Segment*> LogCurves::segments(bool onlyPatterns)
+QList<CurveMerger::Part> LogCurves::parts(const QString& run)
 {
-    QList<Segment*> segments;
+    QList<CurveMerger::Part> parts;
     for (auto& [name, series] : m_series) {
-        // One figure with no step may be anything.
-        if (series.isAskedFor || (!onlyPatterns && (series.axis != Axis::Count || series.segment.points.size() > 1)))
-            segments << &series.segment;
+        if (series.isAskedFor || series.axis != Axis::Count || series.segment.points.size() > 1)
+            parts << CurveMerger::Part{run, series.segment.tag, &series.segment, CurveSource::Log,
+                                       0,   series.isAskedFor};
     }
-    return segments;
+    return parts;
+}
+
+/// One figure with no step may be anything, unless its name or its place at the very end says that it is a result.
+QMap<QString, double> LogCurves::finalValues() const
+{
+    constexpr qint64 lastLines = 5;
+    QMap<QString, double> values;
+    for (const auto& [name, series] : m_series) {
+        const Segment& segment = series.segment;
+        const bool isResult = isHeldOut(segment.tag) || (m_isFinished && series.line + lastLines > m_lines);
+        if (series.axis == Axis::Count && segment.points.size() == 1 && !series.isAskedFor && isResult
+            && series.line >= m_lastPlacedLine && metricKindOf(segment.tag) != MetricKind::Rate)
+            values[segment.tag] = segment.points.first().value;
+    }
+    return values;
 }
 
 } // namespace ty

@@ -1,8 +1,11 @@
 #pragma once
 
+#include "models/results/CurveMerger.h"
 #include "models/results/CurvePattern.h"
 #include "models/results/LogPosition.h"
-#include "models/results/Segment.h"
+#include "models/results/LogTable.h"
+
+#include <set>
 
 namespace ty {
 
@@ -19,8 +22,9 @@ public:
     /// No more will come, so a last line without an end counts.
     void finish();
 
-    /// With `onlyPatterns`, just those that the user has asked for.
-    QList<Segment*> segments(bool onlyPatterns);
+    QList<CurveMerger::Part> parts(const QString& run);
+    /// The figures that were printed once, after the training.
+    QMap<QString, double> finalValues() const;
     TrainingProgress progress() const { return m_position.progress(); }
 
 private:
@@ -30,11 +34,15 @@ private:
         Axis axis = Axis::Count;
         bool isAskedFor = false;
         std::optional<qint64> barTotal;
+        qint64 line = 0; ///< Of its last point.
     };
 
     void endLine(bool isRedrawn);
     void takeLine(std::string_view line, bool isRedrawn);
+    LineReading withCounter(LineReading reading, std::string_view line, bool isRedrawn);
     void takeReading(const LineReading& line, bool isRedrawn);
+    void takeEvaluationBatch(LineReading line);
+    void takeSecondBar(LineReading line);
     void addFigures(const LineReading& line, std::optional<qint64> step, double time, bool isAskedFor = false);
     Series* seriesFor(const std::string& name, Axis axis, bool isAskedFor);
     void releaseHeld();
@@ -42,6 +50,12 @@ private:
     QList<CurvePattern> m_patterns;
     LogPosition m_position;
     std::map<std::string, Series> m_series;
+    LogTable m_table;
+    std::set<std::string> m_batchFigures;   ///< Those that an evaluation prints before its last batch.
+    std::optional<LineReading> m_uncounted; ///< Of a bar whose counter is printed over it.
+    qint64 m_lines = 0;
+    qint64 m_lastPlacedLine = 0; ///< The last with a point at a step or an epoch.
+    bool m_isFinished = false;
     std::string m_line;
     bool m_isTooLong = false;
     bool m_endedWithReturn = false;

@@ -11,6 +11,11 @@ std::optional<qint64> LogPosition::take(const LineReading& line, double time)
     m_wasMainLine = false;
     if (line.form == Caffe && line.steps)
         m_plannedSteps = line.steps;
+    m_wasSecondBar = isSecondBar(line);
+    if (m_wasSecondBar) {
+        m_isRunningAgain = line.steps == m_main->total && !line.isEvaluation;
+        return mainStep();
+    }
     // Prose speaks of steps and epochs too.
     const bool isReport = line.form != Plain || !line.figures.empty();
     if (line.epoch
@@ -29,6 +34,12 @@ std::optional<qint64> LogPosition::take(const LineReading& line, double time)
                 || (line.form == Tqdm && line.epoch && line.epochs != line.steps && *line.step <= 1)))
             counter.base = std::llround(std::clamp((*m_epoch - m_firstEpoch) * static_cast<double>(counter.total), 0.0,
                                                    1e15)); // It has resumed.
+        if (m_main && m_main != &counter && m_main->hasFigures && m_main->total > 0 && line.form == Tqdm
+            && !line.isEvaluation && line.epoch > m_main->epoch) { // This epoch has another length than the last.
+            counter = {m_main->base + m_main->last, *line.step, *line.step, key.first, *line.epoch,
+                       m_main->rounds + 1,          false,      true};
+            m_main = &counter;
+        }
         step = isNew || advance(counter, line) ? counter.base + counter.last : -1;
         counter.hasFigures |= !line.figures.empty();
         const bool isFree = !m_main || (!m_main->hasFigures && (counter.hasFigures || m_main->last >= m_main->total))
@@ -36,12 +47,27 @@ std::optional<qint64> LogPosition::take(const LineReading& line, double time)
         if (isFree && !line.isEvaluation)
             m_main = &counter;
         m_wasMainLine = m_main == &counter;
+        m_isRunningAgain &= !m_wasMainLine;
         if (m_wasMainLine && counter.total > 0)
             m_partOfEpoch = static_cast<double>(counter.last) / static_cast<double>(counter.total);
     }
     if (const std::optional<double> done = line.epoch || step ? fraction() : std::nullopt)
         m_pace.note(*done, time);
     return step;
+}
+
+/// It says that it evaluates, or has another length, or starts again within the epoch.
+bool LogPosition::isSecondBar(const LineReading& line) const
+{
+    if (line.form != LineReading::Form::Tqdm || !m_main || !m_main->hasFigures || m_main->total == 0)
+        return false;
+    if (line.isEvaluation)
+        return true;
+    if (line.epoch > m_main->epoch)
+        return false;
+    if (line.steps != m_main->total)
+        return true;
+    return line.epoch == m_main->epoch && (m_isRunningAgain || line.step < m_main->last);
 }
 
 void LogPosition::takeEpoch(const LineReading& line)
@@ -69,7 +95,8 @@ bool LogPosition::advance(Counter& counter, const LineReading& line) const
     const bool repeats =
         step == counter.last && step == counter.first && isNewEpoch && line.form != LineReading::Form::Tqdm;
     if (repeats || (step < counter.last && (isNewEpoch || step <= std::max<qint64>(counter.first, 1)))) {
-        const qint64 gap = step == 0 && line.form == LineReading::Form::Plain ? 1 : 0;
+        const qint64 gap =
+            step == 0 && line.form != LineReading::Form::Tqdm && line.form != LineReading::Form::Keras ? 1 : 0;
         counter.base = std::min<qint64>(counter.base + std::max(counter.total, counter.last + gap), 1LL << 60);
         ++counter.rounds;
         counter.spansEpochs = false;

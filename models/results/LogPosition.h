@@ -22,6 +22,8 @@ public:
     }
     bool countsTraining(std::optional<qint64> steps) const { return m_main && m_main->total == steps; }
     bool wasMainLine() const { return m_wasMainLine; }
+    /// Whether that line was of a second bar, which runs between the rounds of the training's own.
+    bool wasSecondBar() const { return m_wasSecondBar; }
     TrainingProgress progress() const;
 
 private:
@@ -36,6 +38,7 @@ private:
         bool hasFigures = false;
     };
 
+    bool isSecondBar(const LineReading& line) const;
     bool advance(Counter& counter, const LineReading& line) const;
     void takeEpoch(const LineReading& line);
     std::optional<double> fraction() const;
@@ -43,6 +46,8 @@ private:
     std::map<std::pair<qint64, bool>, Counter> m_counters; ///< By their total, and whether they count an evaluation.
     Counter* m_main = nullptr;
     bool m_wasMainLine = false;
+    bool m_wasSecondBar = false;
+    bool m_isRunningAgain = false; ///< A second bar looks just like the main one.
     std::optional<double> m_epoch;
     std::optional<double> m_fineEpoch; ///< Hugging Face's, which has a fraction.
     std::optional<qint64> m_epochs;

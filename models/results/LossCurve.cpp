@@ -16,18 +16,17 @@ using MergedEntry = std::pair<const CurveMerger::Key, Merged>;
 
 const MergedEntry* trainingLossOf(const CurveMerger& merger, double since)
 {
-    static const QRegularExpression heldOut("(?i)(^|[^a-z])(val|valid|validation|test|eval|evaluation)($|[^a-z])");
     const auto rank = [since](const MergedEntry& entry) {
         const auto& [run, tag] = entry.first;
         return std::tuple(entry.second.at(entry.second.size() - 1).wallTime >= since,
-                          !tag.contains(heldOut) && !run.section('/', -1).contains(heldOut), entry.second.size(),
-                          -tag.size());
+                          !isHeldOut(tag) && !isHeldOut(run.section('/', -1)), entry.second.size(),
+                          tag.contains("total", Qt::CaseInsensitive), -tag.size());
     };
     const MergedEntry* best = nullptr;
     for (const MergedEntry& entry : merger.curves()) {
         const QString& tag = entry.first.second;
-        if (tag.contains("loss", Qt::CaseInsensitive)
-            && metricKindOf(tag.toLower().toStdString()) == MetricKind::Certain && (!best || rank(entry) > rank(*best)))
+        if (tag.contains("loss", Qt::CaseInsensitive) && metricKindOf(tag) == MetricKind::Certain
+            && (!best || rank(entry) > rank(*best)))
             best = &entry;
     }
     return best;
@@ -130,6 +129,32 @@ TrainingProgress withCurves(TrainingProgress progress, const CurveMerger& merger
     if (progress.epoch)
         progress.epochsDone =
             std::max(progress.epochsDone, static_cast<qint64>(std::clamp(std::ceil(*progress.epoch) - 1, 0.0, 1e15)));
+    return progress;
+}
+
+TrainingProgress withResult(TrainingProgress progress, const CurveMerger& merger, QMap<QString, double> finalValues)
+{
+    QHash<QString, double> loggedAt;
+    for (const auto& [key, curve] : merger.curves()) {
+        const QString name = metricName(key.first, key.second);
+        if (const CurvePoint last = curve.at(curve.size() - 1);
+            judgesModel(name) && last.wallTime >= loggedAt.value(name)) {
+            loggedAt[name] = last.wallTime;
+            finalValues[name] = last.value;
+        }
+    }
+    const auto rank = [](const QString& name) {
+        return std::tuple(!judgesModel(name), betterOf(name) != Better::Higher,
+                          !name.contains("test", Qt::CaseInsensitive), metricKindOf(name) != MetricKind::Certain,
+                          !name.contains("mAP"), name.size());
+    };
+    for (const auto& [name, value] : finalValues.asKeyValueRange()) {
+        const bool tells = betterOf(name) != Better::Neither && metricKindOf(name) != MetricKind::Setting;
+        if (tells && std::isfinite(value) && (!progress.result || rank(name) < rank(progress.resultTag))) {
+            progress.resultTag = name.left(100);
+            progress.result = value;
+        }
+    }
     return progress;
 }
 

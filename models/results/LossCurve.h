@@ -19,6 +19,9 @@ struct TrainingPlan {
 TrainingProgress withCurves(TrainingProgress progress, const CurveMerger& merger, const TrainingPlan& plan,
                             double since);
 
+/// Adds the one figure that a list shows of a finished job: by preference a score on held-out data.
+TrainingProgress withResult(TrainingProgress progress, const CurveMerger& merger, QMap<QString, double> finalValues);
+
 /// A sentence, if the training loss has become NaN or infinite, or has grown tenfold. `checked` is how many of its
 /// points an earlier call has seen.
 std::optional<QString> divergenceOf(const CurveMerger& merger, double since, qsizetype& checked);

@@ -1,26 +1,20 @@
 #pragma once
 
+#include "models/readers/Words.h"
+
 #include <QSet>
 #include <QStringList>
-
-#include <string_view>
 
 // What a figure's name says about it.
 namespace ty {
 
-enum class MetricKind {
-    Unknown,
-    Certain, ///< Such as `val_loss`.
-    Likely,  ///< Such as `error`, which a message may say too.
-    Rate,    ///< The learning rate, which is also a setting.
-    Setting, ///< Such as `loss_scale`, and whatever else is no curve.
-};
-
-/// `name` is in lower case.
-MetricKind metricKindOf(std::string_view name);
-bool isSettingWord(std::string_view word);
-
-enum class Better { Lower, Higher, Neither };
+MetricKind metricKindOf(const QString& tag);
+/// Whether the name says that it is of validation or test data.
+bool isHeldOut(const QString& name);
+/// Whether it judges the model, and not only how the training goes: held-out data, a reward, or what is called so.
+bool judgesModel(const QString& name);
+/// The tag, after its run's folder if only that says so, as with Keras's `validation`.
+QString metricName(const QString& run, const QString& tag);
 Better betterOf(const QString& tag);
 /// Sorts losses first, then what else is better one way or the other, and then the rest.
 std::pair<int, QString> tagRank(const QString& tag);

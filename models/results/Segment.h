@@ -12,6 +12,7 @@ struct Segment {
     QList<CurvePoint> points;
     qsizetype changedFrom = 0; ///< Reset by whoever has taken note.
     quint64 serial = nextSerial();
+    QString metric; ///< What joinSources() makes of its name.
 
     /// As in TensorBoard, a step that comes again replaces itself and all that followed it.
     void add(const CurvePoint& point)
@@ -20,6 +21,14 @@ struct Segment {
             points.resize(countBefore(point.step));
         changedFrom = std::min(changedFrom, points.size());
         points.append(point);
+    }
+
+    void add(const std::vector<CurvePoint>& more)
+    {
+        if (points.isEmpty())
+            points.reserve(std::ssize(more));
+        for (const CurvePoint& point : more)
+            add(point);
     }
 
     qsizetype countBefore(qint64 step) const

@@ -260,6 +260,8 @@ TY_WIRE_TYPES(ClusterStatus, Page<ClusterStatus>, QList<ClusterStatus>, PromptAn
               QList<ApiToken>, QList<AuditEntry>, TokenRequest, Member, Page<Member>, PasswordChange, QList<Member>,
               SignIn, UploadState)
 
+TY_WIRE_TYPES(ImportedRun, JobDifference, JobResults, QList<ImportedRun>)
+
 TY_WIRE_TYPES(BackupProgress, CleanUp, DiskUse, GpuChange, NodeReport, Page<NodeReport>, Page<Quota>, QList<NodeReport>,
               QList<Quota>, Queue, QueuePolicy, QueueRules, Quota, Usage)
 

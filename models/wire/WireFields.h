@@ -4,6 +4,7 @@
 #include "models/domain/job/FileEntry.h"
 #include "models/domain/job/JobBatch.h"
 #include "models/domain/job/JobPlan.h"
+#include "models/domain/job/JobResults.h"
 #include "models/domain/job/Viewer.h"
 #include "models/domain/library/Library.h"
 #include "models/domain/telemetry/Telemetry.h"
@@ -83,7 +84,8 @@ inline void wireFields(WireFields& m, Attempt& v)
 
 inline void wireFields(WireFields& m, TrainingProgress& v)
 {
-    TY_FIELDS(epoch, epochs, step, steps, fraction, endsAt, lossTag, loss, losses, points, epochsDone);
+    TY_FIELDS(epoch, epochs, step, steps, fraction, endsAt, lossTag, loss, losses, points, epochsDone, resultTag,
+              result);
 }
 
 /// Of a job or its summary. One that was stored without `listedAt` is listed by its creation.
@@ -214,9 +216,49 @@ inline void wireFields(WireFields& m, Estimate& v)
     TY_FIELDS(queuePosition, startsAt, durationSeconds, basis, cost, spent);
 }
 
+inline void wireFields(WireFields& m, NamedText& v)
+{
+    TY_FIELDS(name, value);
+}
+
+inline void wireFields(WireFields& m, NamedFigure& v)
+{
+    TY_FIELDS(name, value);
+}
+
+inline void wireFields(WireFields& m, MetricResult& v)
+{
+    TY_FIELDS(name, last, best);
+}
+
+inline void wireFields(WireFields& m, Provenance& v)
+{
+    TY_FIELDS(commit, diff, python, cuda, driver, gpu, packages);
+}
+
+inline void wireFields(WireFields& m, JobResults& v)
+{
+    TY_FIELDS(metrics, parameters, provenance);
+}
+
+inline void wireFields(WireFields& m, JobDifference::Change& v)
+{
+    TY_FIELDS(name, from, to);
+}
+
+inline void wireFields(WireFields& m, JobDifference& v)
+{
+    TY_FIELDS(environment, code);
+}
+
+inline void wireFields(WireFields& m, ImportedRun& v)
+{
+    TY_FIELDS(id, name, change);
+}
+
 inline void wireFields(WireFields& m, Checkpoint& v)
 {
-    TY_FIELDS(name, path, bytes, modifiedAt, settled);
+    TY_FIELDS(name, path, bytes, modifiedAt, settled, complete, step, metrics, best);
 }
 
 inline void wireFields(WireFields& m, Delivery& v)
@@ -236,7 +278,7 @@ inline void wireFields(WireFields& m, PlannedJob& v)
 
 inline void wireFields(WireFields& m, JobPlan& v)
 {
-    TY_FIELDS(spec, commandLine, wait, script, sweep, warning, estimate);
+    TY_FIELDS(spec, commandLine, wait, script, sweep, warning, estimate, resume);
 }
 inline void wireFields(WireFields& m, Metrics& v)
 {

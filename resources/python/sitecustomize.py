@@ -157,6 +157,8 @@ if COPY and ORIGIN:
     redirect_arguments()
     redirect()
     stay_on_path_of_children()
+if "_TRAINYARD_RECORDS" in os.environ:
+    __import__("trainyard_recording").start()
 if "_TRAINYARD_TASKS" in os.environ:
     sys.path.append(os.path.join(os.path.dirname(__file__), "ranks"))
     __import__("trainyard_ranks").start()

@@ -1,6 +1,7 @@
 """A real personal server in a temporary data folder, for the fault runs and the benchmarks."""
 
 import contextlib
+import glob
 import http.client
 import json
 import os
@@ -111,7 +112,8 @@ class Server:
         if self.address:
             pid, self.address = self.address["pid"], None
             os.kill(pid, signal.SIGKILL)
-            wait_until(lambda: not is_alive(pid), "the server has ended")
+            # Its lock goes only with its last thread.
+            wait_until(lambda: not is_alive(pid) and len(glob.glob(f"/proc/{pid}/task/*")) < 2, "the server has ended")
 
     def stop(self):
         done = self.trainctl("server", "stop")

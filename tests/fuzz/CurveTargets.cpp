@@ -1,7 +1,9 @@
 #include "app/common/system/File.h"
+#include "models/readers/Extraction.h"
+#include "models/readers/Records.h"
+#include "models/results/EventWriter.h"
 #include "models/results/LogCurves.h"
-#include "models/results/events/EventFile.h"
-#include "models/results/events/EventWriter.h"
+#include "models/results/StoredResults.h"
 #include "tests/fuzz/Targets.h"
 
 namespace ty::fuzz {
@@ -30,7 +32,8 @@ void logPatterns(const QByteArray& bytes)
         curves.finish();
         std::ignore = curves.progress();
         QByteArray points;
-        for (const Segment* segment : curves.segments(false)) {
+        for (const CurveMerger::Part& part : curves.parts({})) {
+            const Segment* segment = part.segment;
             requireRisingSteps(*segment);
             for (const CurvePoint& point : segment->points)
                 points += segment->tag.toUtf8() + QByteArray::number(point.step) + QByteArray::number(point.value);
@@ -45,15 +48,22 @@ void eventFile(const QByteArray& bytes)
     QByteArray records = versionRecord();
     for (qsizetype at = 0, end = 0; at < bytes.size(); at = end + 2) {
         end = (bytes + "\n\n").indexOf("\n\n", at);
-        records += recordOf(bytes.mid(at, end - at));
+        records += readers::recordOf(bytes.mid(at, end - at).toStdString());
     }
-    for (const QByteArray& contents : {bytes, records}) {
-        EventFile file("events",
-                       [&](const QString&, int) { return sys::File::inMemory(contents.toStdString()).release(); });
-        file.update(false);
-        for (const Segment& segment : file.segments())
-            requireRisingSteps(segment);
-    }
+    const auto read = [](const char* name, const QByteArray& contents) {
+        readers::Extraction extraction;
+        const auto open = [&](const std::string&, int) {
+            return sys::File::inMemory(contents.toStdString()).release();
+        };
+        extraction.add({.path = name, .folder = ".", .open = open});
+        StoredResults results;
+        extraction.finish([&results](const readers::Findings& findings) { results.take(findings); });
+        for (const CurveMerger::Part& part : results.parts())
+            requireRisingSteps(*part.segment);
+    };
+    read("a.tfevents", records);
+    for (const char* name : {"a.tfevents", "run-a.wandb", "metrics.csv", "metrics.json", "/.hydra/config.yaml"})
+        read(name, bytes);
 }
 
 } // namespace ty::fuzz

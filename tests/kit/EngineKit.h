@@ -42,6 +42,8 @@ private slots:
     void jobsGetGpusOfTheirOwnAndTheirUseIsSampled();
     void aReorderChangesTheStartOrder();
     void curvesComeFromEventFilesWhileItRuns();
+    void aTableGivesCurvesThatOutliveIt();
+    void itResumesFromItsNewestCheckpointAndAnotherJobStartsFromThat();
     void connectEntersTheJobAndItsPortOpensHere();
     void itCarriesOnWithoutTheServer();
     void aSecretIsMaskedAndOnNoDisk();

@@ -5,7 +5,8 @@ import re
 from checkout import ROOT
 
 BASE = ["models/core", "models/document", "models/domain"]
-MODELS = [*BASE, "models/wire", "models/presentation", "models/results", "models/snapshot", "models/archive"]
+MODELS = [*BASE, "models/wire", "models/presentation", "models/results", "models/snapshot", "models/archive",
+          "models/readers"]
 CLIENT = [*MODELS, "models/client", "models/viewmodels"]
 PLAIN_UI = [*MODELS, "ui/theme", "ui/widgets", "ui/forms", "ui/charts"]
 BELOW_ENGINES = [*MODELS, "app/common", "app/server/host", "app/server/telemetry"]
@@ -15,6 +16,7 @@ MAY_INCLUDE = {
     "models/document": ["models/core", "models/document"],
     "models/domain": BASE,
     "models/archive": ["models/archive"],
+    "models/readers": ["models/readers"],
     "models/client": [*MODELS, "models/client"],
     "models/viewmodels": CLIENT,
     "models": MODELS,
@@ -28,7 +30,7 @@ MAY_INCLUDE = {
     "app/cli": [*CLIENT, "app/cli"],
     "app/helper": [],
     "app/common": ["app/common"],
-    "app/runner": ["app/common", "app/runner", "models/archive"],
+    "app/runner": ["app/common", "app/runner", "models/archive", "models/readers"],
     "app/server/host": BELOW_ENGINES,
     "app/server/scheduler": [*BASE, "app/server/scheduler"],
     "app/server/engines/EngineRegistry": [*BELOW_ENGINES, "app/server/engines", "app/server/library"],
@@ -37,7 +39,7 @@ MAY_INCLUDE = {
 }
 # Each is a pattern, the folders in which it is barred, the exceptions, and what the pattern means.
 BARRED = [
-    (r"#include <Q", ["app/common", "app/runner", "app/helper", "models/archive"], [], "uses Qt"),
+    (r"#include <Q", ["app/common", "app/runner", "app/helper", "models/archive", "models/readers"], [], "uses Qt"),
     (r"#include <Q(Widget|Painter|Color|Icon|GuiApplication)>", ["models", "app/server", "app/cli"], [], "uses Qt Gui"),
     (r'#include "app/server/(api|http)/', ["app/server"], ["app/server/api", "app/server/http", "app/server/main.cpp",
                                                            "app/server/NetworkConfig"], "knows the HTTP layer"),

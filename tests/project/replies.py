@@ -16,7 +16,7 @@ DESCRIPTION = ROOT / "resources/openapi.yaml"
 NAMES = {"clusters": "local", "compute": "tenth", "credentials": "key", "data": "fashion-mnist", "environments": "host",
          "projects": "vision", "templates": "fashion-mnist"}
 QUERIES = {"/free-name": "?name=failed", "/jobs/{id}/logs/search": "?q=e", "/paths": "?path=/usr",
-           "/jobs/{id}/export": "?format=json"}
+           "/jobs/{id}/export": "?format=json", "/jobs/{id}/diff": "?from={id}"}
 # A personal server without clusters, kubectl and open viewers has only an error for these.
 REFUSED = {"/clusters/{name}/status", "/kube-contexts", "/members/{name}", "/server/backup", "/viewers/{id}"}
 
@@ -32,7 +32,7 @@ def main():
             if "$ref" not in success and "application/json" not in success.get("content", {}):
                 continue
             for job in jobs if "{id}" in path else [None]:
-                filled = path.format(id=job, name=NAMES.get(path.split("/")[1], "none")) + QUERIES.get(path, "")
+                filled = (path + QUERIES.get(path, "")).format(id=job, name=NAMES.get(path.split("/")[1], "none"))
                 status, body = client.send("GET", filled)
                 assert status == 200 or path in REFUSED, (filled, body)
                 answers.append({"path": path, "method": "get", "status": str(status), "body": body})

@@ -1,5 +1,7 @@
 #include "tests/support/EventRecords.h"
 
+#include "models/readers/Records.h"
+
 #include <protozero/pbf_writer.hpp>
 
 namespace ty::test {
@@ -13,9 +15,14 @@ QByteArray rawBytes(T value)
 
 } // namespace
 
+QByteArray recordOf(const QByteArray& message)
+{
+    return QByteArray::fromStdString(readers::recordOf(message.toStdString()));
+}
+
 QByteArray recordHead(quint64 length)
 {
-    return withChecksum(rawBytes(length));
+    return QByteArray::fromStdString(readers::withChecksum({reinterpret_cast<const char*>(&length), sizeof length}));
 }
 
 QByteArray scalarRecord(const QByteArray& tag, qint64 step, float value, Encoding encoding)

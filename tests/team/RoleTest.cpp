@@ -52,6 +52,8 @@ class RoleTest : public QObject {
                         {"DELETE /jobs/{id}/urgent", "u-----y"},
                         {"GET /free-name", "u!yyyyy", "name=a&project=vision"},
                         {"POST /snapshots", "uy-yy-y", {}, QString(1024, QChar(0))},
+                        {"POST /imports", "u!-!!-!", "project=vision&origin=a", "no store"},
+                        {"GET /jobs/{id}/diff", "u?yyyyy", "from={id}"},
                         {"GET /tools", "uyyyyyy"},
                         {"GET /viewers", "uyyyyyy"},
                         {"POST /viewers", "u?-yy-y", {}, "{jobs: [{id}], start: false}"},
@@ -59,8 +61,9 @@ class RoleTest : public QObject {
                         {"DELETE /viewers/{id}", "u???y??"},
                         {"POST /webhooks/test", "u!-yy-y", "project=vision", "url: 'http://127.0.0.1:9/'"},
                         {"GET /webhooks/key", "uyyyyyy"}};
-        for (const char* part : {"", "/estimate", "/checkpoints", "/deliveries", "/export", "/template", "/footprint",
-                                 "/events", "/metrics", "/curves", "/files", "/logs", "/logs/lines", "/watch"})
+        for (const char* part :
+             {"", "/estimate", "/checkpoints", "/results", "/deliveries", "/export", "/template", "/footprint",
+              "/events", "/metrics", "/curves", "/files", "/logs", "/logs/lines", "/watch"})
             rows << Row{QString("GET /jobs/{id}") + part, "u?yyyyy"};
         return rows;
     }
@@ -249,7 +252,7 @@ class RoleTest : public QObject {
                 .replace("{password}", team.passwordOf(caller));
         };
         QNetworkRequest addressed(team.url() + (isCloudRoute(row.route) ? "" : "/api/v1")
-                                  + filled(row.route.section(' ', 1)) + '?' + row.query);
+                                  + filled(row.route.section(' ', 1)) + '?' + filled(row.query));
         addressed.setHeader(QNetworkRequest::ContentTypeHeader, "application/yaml");
         if (!caller.isEmpty()) {
             const QString token = row.route == "POST /sign-out"

@@ -112,6 +112,7 @@ class JobKeysTest : public QObject {
             {"timeLimit", {"Life cycle", typing("Time limit", "2 h"), "2h"}},
             {"costLimit", {"Life cycle", typing("Cost limit", "12,5"), "12.5"}},
             {"checkpoints", {"Life cycle", typing("Keep the newest", "4"), "keep 4"}},
+            {"resume", {"Life cycle", typing("Resume with", "--from {checkpoint}"), "--from {checkpoint}"}},
             {"webhooks",
              {"Life cycle", adding("Add webhook", {{"Receiver", hook}}),
               "url " + hook.section('/', 0, 2) + "/********"}}};

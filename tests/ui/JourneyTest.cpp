@@ -58,7 +58,7 @@ private slots:
         console.waitForStatus("clothes", "Completed");
 
         const QString result = console.cell("clothes", JobListModel::Progress);
-        QVERIFY2(result.section(' ', 2, 2).toDouble() > 85, qUtf8Printable(result));
+        QVERIFY2(result.section("test_accuracy ", 1).toDouble() > 0.85, qUtf8Printable(result));
         const Job job = yard.jobs().first();
         QVERIFY(QFileInfo::exists(job.outputFolder + "/model.npz"));
         lookAtCharts(console);

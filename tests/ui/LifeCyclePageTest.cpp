@@ -52,7 +52,7 @@ private slots:
         console.openTab("Checkpoints");
         console.click("Copy & edit from here");
         console.goToStep("Life cycle");
-        QCOMPARE(console.find<QLineEdit>("Start from").text(), first.checkpointFolder + "/epoch-1");
+        QCOMPARE(console.find<QLineEdit>("Start from").text(), "job:" + first.id + "/epoch-1");
         console.click("Add webhook");
         console.type("Receiver", "nowhere");
         WAIT_UNTIL(console.noteAt("Receiver").contains("such as https"));

@@ -1,6 +1,8 @@
 #include "models/presentation/Csv.h"
+#include "models/readers/Extraction.h"
 #include "models/results/CurveFormats.h"
-#include "models/results/events/EventFiles.h"
+#include "models/results/FolderRuns.h"
+#include "models/results/StoredResults.h"
 #include "tests/support/EventRecords.h"
 #include "tests/support/Testing.h"
 
@@ -46,7 +48,7 @@ private slots:
     void pyTorchsFilesReadAsTensorBoardReadsThem()
     {
         const QString folder = sourcePath("tests/support/samples/pytorch-events");
-        const CurveSet set = EventFiles::read(folder);
+        const CurveSet set = curvesInFolder(folder);
         QJsonArray ours;
         for (const Curve& curve : set.curves) {
             const double last = curve.points.last().value;
@@ -66,7 +68,7 @@ private slots:
         writeFile(folder.filePath("a.tfevents"), scalarRecord("loss", 1, 0.5, Encoding::Tensor)
                                                      + scalarRecord("other", 1, 7, Encoding::TensorWithoutMetadata)
                                                      + scalarRecord("loss", 2, 0.25, Encoding::TensorWithoutMetadata));
-        QCOMPARE(pointsOf(EventFiles::read(folder.path())), (QStringList{". loss 1 0.5", ". loss 2 0.25"}));
+        QCOMPARE(pointsOf(curvesInFolder(folder.path())), (QStringList{". loss 1 0.5", ". loss 2 0.25"}));
     }
 
     /// Several writers restart at random steps, and their files grow by random numbers of bytes.
@@ -83,7 +85,8 @@ private slots:
                                                                      static_cast<float>(random.generateDouble()));
                 }
             }
-            EventFiles files;
+            readers::Extraction extraction;
+            StoredResults files;
             CurveMerger merger;
             CurveSet followed;
             while (!unwritten.isEmpty()) {
@@ -92,14 +95,14 @@ private slots:
                 QVERIFY(file.open(QIODevice::Append | QIODevice::Unbuffered));
                 if (unwritten[path].remove(0, file.write(unwritten[path].left(random.bounded(400)))).isEmpty())
                     unwritten.remove(path);
-                files.add(path, ".");
-                files.update(false);
+                extraction.add({path.toStdString(), "."});
+                extraction.update([&files](const readers::Findings& findings) { files.take(findings); });
                 merger.update(files.parts());
                 if (random.bounded(3) > 0 && !unwritten.isEmpty())
                     continue;
                 QVERIFY(
                     followed.apply(must(unpackCurves(written(merger.since(followed.cursor), CurveFormat::Packed)))));
-                QCOMPARE(pointsOf(followed), pointsOf(EventFiles::read(folder.path())));
+                QCOMPARE(pointsOf(followed), pointsOf(curvesInFolder(folder.path())));
                 QCOMPARE(files.warnings(), QStringList());
             }
             QCOMPARE(followed.curves.size(), 2);
@@ -118,7 +121,7 @@ private slots:
             char& victim = bytes[rising(before).size() + random.bounded(30)];
             victim = static_cast<char>(victim ^ (1 + random.bounded(255)));
             writeFile(path, bytes);
-            const CurveSet set = EventFiles::read(folder.path());
+            const CurveSet set = curvesInFolder(folder.path());
             QCOMPARE(set.curves.last().points.size(), 3);
             QVERIFY(set.curves.first().points.size() >= before && set.curves.first().points.size() < 30);
             for (const CurvePoint& point : set.curves.first().points)
@@ -141,7 +144,7 @@ private slots:
                 bytes += recordOf(event.left(1 + random.bounded(60)));
             }
             writeFile(folder.filePath("a.tfevents"), bytes + scalarRecord("last one", 5, 2));
-            QVERIFY(pointsOf(EventFiles::read(folder.path())).contains(". last one 5 2"));
+            QVERIFY(pointsOf(curvesInFolder(folder.path())).contains(". last one 5 2"));
         }
     }
 
@@ -150,13 +153,13 @@ private slots:
         const QTemporaryDir folder;
         for (const quint64 length : {1ULL << 33, 1ULL << 47, 1ULL << 63, ~0ULL}) {
             writeFile(folder.filePath("a.tfevents"), rising(2) + recordHead(length) + "abcdefgh");
-            QCOMPARE(pointsOf(EventFiles::read(folder.path())).size(), 2);
+            QCOMPARE(pointsOf(curvesInFolder(folder.path())).size(), 2);
         }
         // One that is really there is stepped over. The file is sparse.
         QFile file(writeFile(folder.filePath("a.tfevents"), recordHead(1ULL << 38)));
         QVERIFY(file.resize(12 + (1LL << 38) + 4) && file.open(QIODevice::Append | QIODevice::Unbuffered));
         file.write(rising(2));
-        QCOMPARE(pointsOf(EventFiles::read(folder.path())).size(), 2);
+        QCOMPARE(pointsOf(curvesInFolder(folder.path())).size(), 2);
     }
 
     void textInACsvFileIsNoFormula()

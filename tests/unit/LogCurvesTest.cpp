@@ -12,11 +12,15 @@ class LogCurvesTest : public QObject {
     static QString curvesOf(LogCurves& log)
     {
         QStringList curves;
-        for (const Segment* segment : log.segments(false)) {
+        for (const CurveMerger::Part& part : log.parts({})) {
+            const Segment* segment = part.segment;
             curves << segment->tag;
             for (const CurvePoint& point : segment->points)
                 curves.last() += QString(" %1:%2").arg(point.step).arg(point.value);
         }
+        const QMap<QString, double> finalValues = log.finalValues();
+        for (const auto& [name, value] : finalValues.asKeyValueRange())
+            curves << QString("%1 = %2").arg(name).arg(value);
         return curves.join("; ");
     }
 
@@ -29,7 +33,7 @@ class LogCurvesTest : public QObject {
     }
 
     using Examples = QList<std::tuple<const char*, QByteArray, QString>>;
-    static Examples examples() { return commonForms() + rarerForms(); }
+    static Examples examples() { return commonForms() + rarerForms() + bars() + evaluations() + otherTools(); }
 
     static Examples commonForms()
     {
@@ -75,7 +79,7 @@ class LogCurvesTest : public QObject {
             {"a bar's title",
              "\rloss 1.5:  25%|#  | 1/4 [00:00<00:00, 9it/s]\rloss 1.25:  50%|#  | 2/4 [00:00<00:00, 9it/s]\n"
              "\rValidating:  50%|#  | 1/2 [00:00<00:00, 6it/s, loss=9.5]\n",
-             "loss 1:1.5 2:1.25"}};
+             "loss 1:1.5 2:1.25; val_loss 2:9.5"}};
     }
 
     static Examples rarerForms()
@@ -114,12 +118,119 @@ class LogCurvesTest : public QObject {
              "Namespace(lr=0.1, loss=1.0, epochs=3)\nlr=0.1 seed=4\nloss_scale=128\nloss_scale=64\nloss: mse\n", ""},
             {"prose", "error: 404\nerror: 500\nthe loss was 3 dollars\nloss=0,31\nloss=0,2\nloss: 1.2.3\nloss=info\n",
              ""},
-            {"a single figure", "loss=0.5\n", ""},
+            {"a single figure", "iou: 0.5\na\nb\nc\nd\ne\n", ""},
             {"a traceback", "  File \"a.py\", line 3\n    loss = 0.0\n  File \"a.py\", line 4\n    loss = 1.0\n", ""},
             {"a download",
              "model.bin:  50%|#  | 1/2 [00:00<00:00, 9MB/s, acc=1]\rmodel.bin: 100%|#  | 2/2 [00:00<00:00, 9MB/s, "
              "acc=2]\n",
              ""}};
+    }
+
+    static QByteArray bar(const QByteArray& title, int step, int steps, const QByteArray& loss)
+    {
+        return '\r' + title + " 50%|#  | " + QByteArray::number(step) + '/' + QByteArray::number(steps)
+               + " [00:01<00:01, 5it/s, loss=" + loss + ']';
+    }
+
+    static QByteArray twoEpochs(const QByteArray& first, const QByteArray& second, int secondSteps)
+    {
+        QByteArray log;
+        for (const QByteArray epoch : {"1", "2"}) {
+            for (int step = 1; step <= 2; ++step)
+                log += bar(QByteArray(first).replace("#", epoch), step, 2, epoch + '.' + QByteArray::number(step));
+            for (int step = 1; step <= secondSteps; ++step)
+                log += bar(QByteArray(second).replace("#", epoch), step, secondSteps,
+                           epoch + '0' + QByteArray::number(step));
+        }
+        return log;
+    }
+
+    static Examples bars()
+    {
+        const QString training = "loss 1:1.1 2:1.2 3:2.1 4:2.2; ";
+        return {
+            {"a validation bar", twoEpochs("Epoch #:", "Validation:", 3), training + "val_loss 2:103 4:203"},
+            {"a validation bar of the same length", twoEpochs("", "val:", 2), training + "val_loss 2:102 4:202"},
+            {"two bars without titles", twoEpochs("", "", 3), training + "loss (second bar) 2:103 4:203"},
+            {"two bars that look alike", twoEpochs("Epoch #:", "Epoch #:", 2),
+             training + "loss (second bar) 2:102 4:202"},
+            {"epochs of different lengths",
+             bar("Epoch 1:", 2, 2, "3") + bar("Epoch 2:", 1, 3, "2") + bar("Epoch 2:", 3, 3, "1"), "loss 2:3 3:2 5:1"},
+            {"Rich",
+             "\rEpoch 0/1 ━━━━╸ 2/4 0:00:01 • 0:00:01 2.00it/s v_num: 0.000 loss: 0.9 \r"
+             "\rEpoch 1/1 ━━╺━━ 1/4 0:00:01 • 0:00:03 2.00it/s v_num: 0.000 loss: 0.5 \r",
+             "loss 2:0.9 5:0.5"},
+            {"a counter printed over its bar",
+             "Epoch: 0\n [=>..]  Step: 50ms | Tot: 1s | Loss: 2.1 \b\b\b 1/2 \r [==>.]  Step: 50ms | Tot: 1s | Loss: 2 "
+             "\b\b 2/2 \n"
+             " [=>..]  Step: 9ms | Tot: 1s | Loss: 7 \b\b\b 3/3 \n",
+             "loss 1:2.1 2:2; loss (second bar) 2:7"},
+            {"a duration", "Step: 50ms | Tot: 1s | Loss: 2.1\nStep: 1s20ms | Tot: 2s | Loss: 2\n", "loss 1:2.1 2:2"},
+            {"steps that start again",
+             "epoch 0 step 0 loss 5\nepoch 0 step 1 loss 4\nepoch 1 step 0 loss 3\nepoch 1 step 1 loss 2\n",
+             "loss 0:5 1:4 2:3 3:2"},
+            {"steps that start again, with no epoch",
+             "step 10 loss 5\nstep 20 loss 4\nstep 10 loss 3\nstep 20 loss 2\n", "loss 10:5 20:4 30:3 40:2"},
+            {"steps that start again, in a dictionary",
+             "{'epoch': 0, 'step': 0, 'loss': 5}\n{'epoch': 0, 'step': 1, 'loss': 4}\n{'epoch': 1, 'step': 0, 'loss': "
+             "3}\n{'epoch': 1, 'step': 1, 'loss': 2}\n",
+             "loss 0:5 1:4 2:3 3:2"},
+            {"steps that start again, after an evaluation",
+             "Epoch 1\nstep 1 loss 5\nstep 2 loss 4\nval loss: 9\nEpoch 2\nstep 1 loss 3\nstep 2 loss 2\nval loss: 8\n",
+             "loss 1:5 2:4 3:3 4:2; val_loss 2:9 4:8"}};
+    }
+
+    static Examples evaluations()
+    {
+        return {{"a share",
+                 "Train Epoch: 1 [10/300 (3%)]\tLoss: 2.5\n\nTest set: Average loss: 0.57, Accuracy: 240/300 (80%)\n",
+                 "test_accuracy 10:80; test_loss 10:0.57; train_loss 10:2.5"},
+                {"a last line", "step 1 loss=3\ntest_acc=0.8123\n", "loss 1:3; test_acc = 0.8123"},
+                {"an only line", "accuracy: 0.5", "accuracy = 0.5"},
+                {"timm",
+                 "Train: 0 [   9/10 ( 90%)]  Loss: 4.5 (4.6)  Time: 0.2s,  100.0/s  (0.2s,  99.0/s)  LR: 1.000e-05  "
+                 "Data: 0.01 (0.01)\n"
+                 "Test: [   0/3]  Time: 0.3 (0.3)  Loss:   1.2 ( 1.2)  Acc@1:  70.0 ( 70.0)\n"
+                 "Test: [   3/3]  Time: 0.1 (0.2)  Loss:   2.2 ( 1.5)  Acc@1:  50.0 ( 65.5)\n",
+                 "lr 9:1e-05; test_acc@1 9:65.5; test_loss 9:1.5; train_loss 9:4.5"},
+                {"an evaluation's batches", "step 5/10 loss=3\nTest: [1/2] loss: 9\nTest: [2/2] loss: 8\n", "loss 5:3"},
+                {"MMEngine's evaluation",
+                 "Epoch(train)  [1][150/150]  loss: 2.5\nEpoch(val) [1][10/20]    eta: 0:00:01  time: 0.05\n"
+                 "Epoch(val) [1][20/20]    accuracy/top1: 45.25  coco/bbox_mAP: 0.5  data_time: 0.01  time: 0.05\n",
+                 "train_loss 150:2.5; val_accuracy/top1 150:45.25; val_coco/bbox_map 150:0.5"},
+                {"Megatron",
+                 " iteration       10/    1000 | consumed samples:  80 | elapsed time per iteration (ms): 99.5 | "
+                 "learning rate: 1.0E-04 | "
+                 "global batch size:     8 | lm loss: 9.5E+00 | loss scale: 1.0 | number of skipped iterations:   0 |\n"
+                 " validation loss at iteration 10 | lm loss value: 6.5E+00 | lm loss PPL: 6.65E+02 | \n",
+                 "learning_rate 10:0.0001; loss 10:9.5; val_loss 10:6.5; val_ppl 10:665"},
+                {"Lightning's test table",
+                 "┃ Test metric ┃ DataLoader 0 ┃\n│    test/acc    │    0.75    │\n│    test/loss    │    0.5    "
+                 "│\n└───┴───┘\n",
+                 "test/acc = 0.75; test/loss = 0.5"}};
+    }
+
+    static Examples otherTools()
+    {
+        return {
+            {"Ultralytics' settings", "task=detect, epochs=25, batch=16, iou=0.7, lr0=0.01\n", ""},
+            {"a configuration", "    pos_iou=0.7,\n    neg_iou=0.3,\n    pos_iou=0.5,\n", ""},
+            {"XGBoost", "[0]\teval-logloss:0.6\n[100]\teval-logloss:0.4\n", "eval-logloss 0:0.6 100:0.4"},
+            {"LightGBM", "[10]\ttraining's l2: 0.2\tvalid_1's l2: 0.3\n", "train_l2 10:0.2; valid_1_l2 10:0.3"},
+            {"CatBoost",
+             "0:\tlearn: 0.6\ttest: 0.7\tbest: 0.7 (0)\ttotal: 50ms\tremaining: 5s\n5:\tlearn: 0.4\ttest: 0.5\tbest: "
+             "0.5 (5)\ttotal: 1s\tremaining: 4s\n",
+             "learn 0:0.6 5:0.4; test 0:0.7 5:0.5"},
+            {"fairseq's JSON",
+             R"([train_inner][INFO] - {"epoch": 7, "update": 6.5, "loss": "2.25", "num_updates": "800200", "loss_scale": "4"})",
+             "loss 800200:2.25"},
+            {"stable-baselines3",
+             "------\n| rollout/           |          |\n|    ep_rew_mean     | 22.5     |\n| time/              |     "
+             "     |\n"
+             "|    fps             | 900      |\n|    total_timesteps | 2048     |\n| train/             |          |\n"
+             "|    approx_kl       | 0.01     |\n|    clip_range      | 0.2      |\n------\n",
+             "rollout/ep_rew_mean 2048:22.5; train/approx_kl 2048:0.01"},
+            {"a table of settings", "| lr | 0.1 |\n| batch | 16 |\n| depth | 3 |\n", ""}};
     }
 
 private slots:
@@ -187,7 +298,8 @@ private slots:
             }
             pieces.finish();
             QCOMPARE(curvesOf(pieces), curvesOf(whole));
-            for (const Segment* segment : whole.segments(false)) {
+            for (const CurveMerger::Part& part : whole.parts({})) {
+                const Segment* segment = part.segment;
                 QVERIFY(std::ranges::adjacent_find(segment->points, std::greater_equal(), &CurvePoint::step)
                         == segment->points.end());
                 points += segment->points.size();

@@ -8,6 +8,7 @@
 #include "ui/pages/clusters/ClusterBanner.h"
 #include "ui/pages/common/ItemPicker.h"
 #include "ui/pages/curves/ComparePage.h"
+#include "ui/pages/jobs/ImportDialog.h"
 #include "ui/pages/jobs/JobsPage.h"
 #include "ui/pages/library/ItemCard.h"
 #include "ui/pages/library/ItemDialog.h"
@@ -248,6 +249,9 @@ void MainWindow::makeMenuBar(const QList<QAction*>& pages, QMenu* servers)
                    [this](const QString& path) { openJobFile(path); });
     });
     connect(m_newTraining, &QAction::enabledChanged, open, &QAction::setEnabled);
+    QAction* import = addAction(tr("Import runs…"), this, [this] { chooseRunsToImport(this, m_server, m_project); });
+    import->setWhatsThis(tr("Turn the runs of W&B, MLflow, Lightning or TensorBoard into finished trainings"));
+    connect(m_newTraining, &QAction::enabledChanged, import, &QAction::setEnabled);
     QAction* preferences = addAction(tr("Preferences…"), Qt::CTRL | Qt::Key_Comma, this,
                                      [this] { Preferences{m_settings}.edit(this, [this] { applyAppearance(); }); });
     preferences->setWhatsThis(tr("Settings: the light or dark theme, and notifications"));
@@ -259,7 +263,7 @@ void MainWindow::makeMenuBar(const QList<QAction*>& pages, QMenu* servers)
         offered.removeIf([palette](const QAction* action) { return action->isSeparator() || action == palette; });
         openPalette(this, offered, *m_jobs, [this](const QString& id) { showJob(id); });
     });
-    fillMenuBar(*menuBar(), {.file = {m_newTraining, open, nullptr, preferences, nullptr, quit},
+    fillMenuBar(*menuBar(), {.file = {m_newTraining, open, import, nullptr, preferences, nullptr, quit},
                              .go = QList<QAction*>{palette, nullptr} + pages,
                              .server = servers,
                              .page = [this] { return m_pages->currentWidget(); }});

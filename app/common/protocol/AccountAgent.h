@@ -23,7 +23,7 @@ enum class Verb {
     Remove,      ///< With all below it.
     Measure,     ///< Gives the bytes of the regular files below it.
     Find,        ///< Gives the regular files below it that have `text` in their names.
-    Checkpoints, ///< Gives the name, bytes, modifiedNs and changedMs of each.
+    Checkpoints, ///< Of a job's folder. `number` is the Inspection. Gives FoundCheckpoints.
     Signal,      ///< `number` is the process, and `text` the signal.
     Survivors,   ///< `number` is a marker and `path` a cgroup. Gives their processes.
     /// Gives the real path, mode, size and time, and of a folder the same, by name, for up to `number` entries. If

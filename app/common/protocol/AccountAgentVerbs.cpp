@@ -1,5 +1,6 @@
 #include "app/common/protocol/AccountAgent.h"
-#include "app/common/protocol/Checkpoints.h"
+#include "app/common/protocol/CheckpointSearch.h"
+#include "app/common/protocol/RunFolder.h"
 #include "app/common/system/ProcessScope.h"
 #include "app/common/system/Tree.h"
 
@@ -255,10 +256,7 @@ Reply perform(const Request& request)
         });
         return reply;
     case Verb::Checkpoints:
-        for (const CheckpointEntry& entry : listCheckpoints(request.path))
-            reply.words.insert(reply.words.end(), {entry.name, std::to_string(entry.bytes),
-                                                   std::to_string(entry.modifiedNs), std::to_string(entry.changedMs)});
-        return reply;
+        return {.words = {serialize(findCheckpoints(request.path, static_cast<Inspection>(request.number != 0)))}};
     case Verb::Signal: // To kill(), 0 and below mean whole groups.
         return replyOf(request.number > 1 && ::kill(static_cast<pid_t>(request.number), std::stoi(request.text)) == 0);
     case Verb::Survivors:

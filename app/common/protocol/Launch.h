@@ -67,9 +67,12 @@ struct Member {
 
 struct Checkpoints {
     std::string folder;
-    int keep = 0;     ///< 0 is all.
-    std::string from; ///< Is copied into the folder, if that is empty.
+    int keep = 0;       ///< 0 is all.
+    std::string from;   ///< Is copied into the folder, if that is empty.
+    std::string alsoAt; ///< For a script that looks for it where it had saved it.
 };
+
+inline constexpr const char* checkpointPlaceholder = "{checkpoint}";
 
 /// As the first of the arguments: what the image runs by default.
 inline constexpr const char* imageCommand = "{entrypoint}";
@@ -123,6 +126,7 @@ struct Launch {
     int restartsLeft = 0;
     std::int64_t costLimitMs = 0; ///< From the runner's start. 0 is none.
     Checkpoints checkpoints;
+    std::vector<std::string> resume;          ///< Is appended to the arguments if there is a checkpoint.
     std::map<std::string, std::string> files; ///< Are written into the run folder, by these names.
 
     // On a cluster.

@@ -1,5 +1,6 @@
 #include "app/common/protocol/RunFolder.h"
 
+#include "app/common/protocol/CheckpointSearch.h"
 #include "app/common/protocol/Cluster.h"
 #include "app/common/protocol/Pod.h"
 #include "app/common/protocol/Snapshot.h"
@@ -39,7 +40,9 @@ NLOHMANN_JSON_SERIALIZE_ENUM(EndCause, {{EndCause::Itself, "itself"},
 NLOHMANN_JSON_SERIALIZE_ENUM(Duty,
                              {{Duty::Works, "works"}, {Duty::Serves, "serves"}, {Duty::WorksOrIdles, "worksOrIdles"}})
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Member, name, duty)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Checkpoints, folder, keep, from)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Checkpoints, folder, keep, from, alsoAt)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(FoundCheckpoint, path, files, bytes, modifiedNs, changedMs, isComplete)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(FoundCheckpoints, all)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Verdict, cause, restarts)
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Source, name, kind, location, fileName, checksum, unpacks, goesByName,
@@ -58,7 +61,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Launch, version, id, script, arg
                                                 container, cacheFolder, tools, toolVariables, ownFolders, sharedFolders,
                                                 job, attempt, task, team, leads, restartsLeft, costLimitMs, checkpoints,
                                                 files, node, leadsNode, apptainer, isInPod, isApart, restore,
-                                                codeTarget, codeOrigin, prefersBaseVariables, umask)
+                                                codeTarget, codeOrigin, prefersBaseVariables, umask, resume)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(PodPlan, version, folder, launch, hosts, isOnVolume)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(PlacedLaunch, node, launch)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Plan, version, tasks)
@@ -139,6 +142,8 @@ template std::string serialize(const Gateway&);
 template std::string serialize(const Plan&);
 template std::string serialize(const PodPlan&);
 template std::string serialize(const Fetched&);
+template std::string serialize(const FoundCheckpoints&);
+template std::optional<FoundCheckpoints> parse(std::string_view);
 template std::optional<Launch> parse(std::string_view);
 template std::optional<Secrets> parse(std::string_view);
 template std::optional<Progress> parse(std::string_view);

@@ -35,6 +35,16 @@ struct RunFolder {
     std::string eventFiles() const { return path + "/event-files"; }
     /// The event file at the full path `original` as the attempt left it, since a later attempt may clear its folder.
     std::string keptEventFile(const std::string& original) const { return path + "/kept" + original; }
+    /// The same for the other files that may hold results, and for checkpoints in folders that other runs use too.
+    std::string resultFiles() const { return path + "/result-files"; }
+    std::string checkpointFiles() const { return path + "/checkpoint-files"; }
+    /// What has been read from the event files and the result files.
+    std::string store() const { return path + "/store"; }
+    std::string pythonEnvironment() const { return path + "/python/environment"; }
+    std::string pythonDefaults() const { return path + "/python/args.json"; }
+    /// What is appended to the command, each ended by a zero byte.
+    std::string resumeArguments() const { return path + "/resume"; }
+    std::string guardedFiles() const { return path + "/guarded"; }
     std::string samples() const { return path + "/samples"; }
     std::string result() const { return path + "/result.json"; }
     std::string paused() const { return path + "/paused"; }
@@ -43,6 +53,7 @@ struct RunFolder {
     // For the other runners of the attempt.
     std::string attempt() const { return path.substr(0, path.rfind('/')); }
     std::string ready() const { return path + "/ready"; }
+    std::string chosenCheckpoint() const { return attempt() + "/checkpoint"; }
     std::string exit() const { return path + "/exit.json"; }
     std::string verdict() const { return attempt() + "/verdict.json"; }
     /// The verdict that a task which is apart would have written. The first task's sidecar takes one of them.

@@ -17,10 +17,10 @@ struct WrittenFile {
     std::filesystem::path path;
     std::int64_t size = 0;
     bool isReadableByAll = false;
-    std::function<std::string()> read; ///< Called only if the file's size is a secret file's.
+    std::function<std::string()> read; ///< Called only if its size or its name raises a doubt.
 };
 
-/// Recognises what `cp .env run1/` and `sed -i.bak` leave. Such a copy is no result.
+/// Recognises what `cp .env run1/` and `sed -i.bak` leave, and copies of private keys. Such a copy is no result.
 bool isSecretCopy(const WrittenFile& file, const SecretFileContents& secrets);
 /// The same for a file on this computer.
 bool isSecretCopy(const std::filesystem::path& file, const SecretFileContents& secrets);

@@ -1,11 +1,13 @@
 #include "app/runner/agent/Entry.h"
 
 #include "app/common/protocol/Masker.h"
+#include "app/common/system/Text.h"
 #include "app/runner/container/Apptainer.h"
 #include "app/runner/setup/Activation.h"
 #include "app/runner/setup/Redirection.h"
 #include "app/runner/setup/ShellHooks.h"
 #include "app/runner/transfer/Tool.h"
+#include "models/readers/Reader.h"
 
 #include <algorithm>
 #include <unistd.h>
@@ -47,6 +49,8 @@ std::vector<std::string> taskCommandOf(const Entry& entry)
     if (entry.launch.script.empty() && !arguments.empty() && arguments.front() == run::imageCommand
         && !entry.launch.apptainer.image.empty())
         arguments.front() = "/.singularity.d/runscript";
+    std::ranges::copy(sys::split(sys::readSmallFile(entry.folder.resumeArguments()).value_or(""), '\0'),
+                      std::back_inserter(arguments));
     const auto unmasked = entry.secrets.scripts.find(entry.launch.script);
     const std::string& script = unmasked == entry.secrets.scripts.end() ? entry.launch.script : unmasked->second;
     try {
@@ -153,6 +157,12 @@ void startProgram(const Entry& entry)
     applyJobVariables(entry.secrets.variables);
     redirectToCopy(entry.launch);
     installPythonHook(entry.launch, entry.folder);
+    if (entry.isTask)
+        sys::setVariable("_TRAINYARD_RECORDS", "1");
+    ::unsetenv("_TRAINYARD_NOTED"); // It may have come with the shell of a job that submitted this one.
+    if (entry.launch.isInPlace)     // This tag tells the job's runs from others in the folder's database.
+        ::setenv("MLFLOW_RUN_CONTEXT",
+                 (std::string("{\"") + readers::RunFilter::jobTag + "\": \"" + entry.launch.job + "\"}").c_str(), 0);
     if (!entry.isTask && ::isatty(STDIN_FILENO) == 1)
         sys::setVariable("TERM", "xterm-256color");
     const std::vector<std::string> command = commandOf(entry);

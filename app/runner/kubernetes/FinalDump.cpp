@@ -40,7 +40,7 @@ std::vector<Unfetched> unfetchedOf(const run::PodPlan& plan)
     for (int attempt = plan.launch.attempt; attempt <= plan.launch.attempt + plan.launch.restartsLeft; ++attempt) {
         const run::RunFolder folder = run::RunFolder{plan.folder}.inAttempt(attempt);
         for (const std::string& path : {folder.result(), folder.claim(), folder.events(), folder.exit(),
-                                        folder.logTimes(), folder.samples(), folder.eventFiles()})
+                                        folder.logTimes(), folder.samples(), folder.store(), folder.eventFiles()})
             add(path);
         add(folder.log(), true);
         for (const std::string& path : sys::split(sys::readSmallFile(folder.eventFiles()).value_or(""), '\0'))

@@ -1,5 +1,6 @@
 #include "app/runner/setup/Preparation.h"
 
+#include "app/common/protocol/CheckpointSearch.h"
 #include "app/common/protocol/Checkpoints.h"
 #include "app/common/system/Text.h"
 #include "app/common/system/Tree.h"
@@ -8,6 +9,8 @@
 #include "app/runner/setup/CodeCopy.h"
 #include "app/runner/transfer/Provision.h"
 #include "app/runner/transfer/Remote.h"
+
+#include <fcntl.h>
 
 namespace ty::runner {
 namespace {
@@ -34,8 +37,27 @@ void copyFirstCheckpoint(const TransferContext& context)
         return;
     const fs::path name = fs::path(checkpoints.from).filename();
     context.progress("Copying the checkpoint " + sys::inQuotes(name) + '.', -1);
-    fs::copy(fs::canonical(checkpoints.from), draft, fs::copy_options::recursive | fs::copy_options::copy_symlinks);
-    fs::rename(draft, checkpoints.folder / name);
+    constexpr fs::copy_options whole = fs::copy_options::recursive | fs::copy_options::copy_symlinks;
+    std::vector<std::string> parts = run::companionsOf(checkpoints.from);
+    parts.push_back(checkpoints.from);
+    fs::create_directory(draft);
+    for (const fs::path part : parts) {
+        fs::copy(fs::canonical(part), draft / part.filename(), whole);
+        if (checkpoints.alsoAt.empty())
+            continue;
+        const fs::path place = fs::path(checkpoints.alsoAt).replace_filename(part.filename());
+        fs::create_directories(place.parent_path());
+        // A link could lead to the project's own files.
+        if (!fs::canonical(place.parent_path())
+                 .native()
+                 .starts_with(fs::canonical(checkpoints.folder + "/..").native() + '/'))
+            throw std::runtime_error(sys::inQuotes(place.parent_path()) + " is linked to a folder outside the job");
+        sys::removeTree(place);
+        fs::copy(draft / part.filename(), place, whole);
+    }
+    for (const fs::path part : parts)
+        fs::rename(draft / part.filename(), checkpoints.folder / part.filename());
+    fs::remove(draft);
     std::error_code wasNotHeld;
     fs::remove(fs::path(checkpoints.from).replace_filename(run::holdOf(context.launch.job)), wasNotHeld);
     context.note(run::EventType::Notice, "Starts from a copy of the checkpoint " + sys::inQuotes(name) + '.');
@@ -96,7 +118,7 @@ void writeTaskFiles(const Entry& entry)
     for (const auto& [name, text] : entry.launch.files) {
         const fs::path path = entry.folder.path + '/' + name;
         fs::create_directories(path.parent_path());
-        if (!sys::writeAtomically(path, text))
+        if (sys::writeAll(sys::File::open(path, O_WRONLY | O_CREAT | O_TRUNC).fd(), text) != text.size())
             sys::throwLastError(name);
     }
 }

@@ -1,5 +1,6 @@
 #include "app/runner/supervisor/AttemptRun.h"
 
+#include "app/runner/results/Resumption.h"
 #include "app/runner/setup/Preparation.h"
 #include "app/runner/setup/SecretFolder.h"
 #include "app/runner/supervisor/Exports.h"
@@ -86,9 +87,10 @@ private:
                 cause = prepare();
             if (!cause)
                 cause = awaitOthers(isRestart ? restartDelay : 0ms);
-            if (!cause)
-                return runTask({m_entry, scope, m_signals, m_gang, m_costLimitAt});
-            return {.timeMs = run::wallClockMs(), .cause = *cause};
+            if (cause)
+                return {.timeMs = run::wallClockMs(), .cause = *cause};
+            takeChosenCheckpoint(m_entry);
+            return runTask({m_entry, scope, m_signals, m_gang, m_costLimitAt});
         } catch (const std::exception& error) {
             appendEvent(m_entry.folder, {.type = run::EventType::StartFailed, .message = causeOf(error) + '.'});
             return {.timeMs = run::wallClockMs()};
@@ -106,6 +108,7 @@ private:
         if (cause)
             return cause;
         writeTaskFiles(m_entry);
+        chooseCheckpoint(m_entry);
         m_gang.reportReady();
         waitUntil(25ms, [&] {
             cause = reasonToEnd();

@@ -2,7 +2,8 @@
 
 #include "app/common/system/Termination.h"
 #include "app/runner/container/RunningContainer.h"
-#include "app/runner/supervisor/EventFileWatch.h"
+#include "app/runner/results/ResultRecording.h"
+#include "app/runner/results/Resumption.h"
 #include "app/runner/supervisor/Exports.h"
 #include "app/runner/supervisor/LogCapture.h"
 #include "app/runner/supervisor/Pruning.h"
@@ -68,14 +69,15 @@ public:
     RunningTask(const TaskContext& context, sys::Pipe output)
         : m_entry(context.entry), m_signals(context.signals), m_gang(context.gang),
           m_log(m_entry.folder, std::move(output.readEnd), m_entry.secrets.masks),
-          m_sampler(m_entry.folder, m_entry.launch), m_exports(m_entry), m_pruning(m_entry),
-          m_eventFiles(m_entry, [this] { return processes(); }), m_costLimitAt(context.costLimitAt)
+          m_sampler(m_entry.folder, m_entry.launch), m_exports(m_entry), m_pruning(m_entry), m_recording(m_entry),
+          m_resultFiles(m_entry, [this] { return processes(); }), m_resumeGuard(m_entry),
+          m_costLimitAt(context.costLimitAt)
     {
         const Entry& entry = m_entry;
         if (entry.launch.container.image.empty()) {
             m_mainPid = startTask(entry, output.writeEnd, context.scope);
             m_workload.emplace(entry, m_mainPid, [this] { return processes(); });
-            m_eventFiles.tick();
+            m_resultFiles.tick();
             return;
         }
         m_mainPid =
@@ -97,7 +99,9 @@ public:
         m_result.timeMs = run::wallClockMs();
         m_result.ranMs = std::chrono::ceil<std::chrono::milliseconds>(Clock::now() - m_startedAt).count();
         m_pruning.rest();
-        m_eventFiles.finish();
+        m_resumeGuard.catchesStartOver();
+        m_resultFiles.finish();
+        m_recording.finish(m_resultFiles);
         m_container.reset();
         m_sampler.finish();
         m_exports.cancel();
@@ -117,7 +121,8 @@ private:
     std::vector<pid_t> processes() const
     {
         if (!m_container)
-            return sys::descendantsOf(::getpid(), {m_sampler.queryPid(), m_exports.pid(), m_pruning.pid()});
+            return sys::descendantsOf(::getpid(),
+                                      {m_sampler.queryPid(), m_exports.pid(), m_pruning.pid(), m_recording.pid()});
         if (m_container->firstPid() == 0)
             return {};
         // The first process counts too, since the CPU time of those that have ended is added to its own.
@@ -137,14 +142,20 @@ private:
             std::chrono::ceil<std::chrono::milliseconds>(std::min({wakeAt, lookAt, m_terminateAt}) - Clock::now());
         if (m_termination.isPending())
             timeout = std::min(timeout, sys::Termination::checkInterval);
-        std::array<pollfd, 5> waits{{{m_signals.fd(), POLLIN, 0},
+        std::array<pollfd, 6> waits{{{m_signals.fd(), POLLIN, 0},
                                      {m_log.fd(), POLLIN, 0},
                                      {m_sampler.queryFd(), POLLIN, 0},
                                      {m_container ? m_container->fd() : -1, POLLIN, 0},
-                                     {m_eventFiles.fd(), POLLIN, 0}}};
+                                     {m_resultFiles.fd(), POLLIN, 0},
+                                     {m_resumeGuard.fd(), POLLIN, 0}}};
         ::poll(waits.data(), waits.size(), static_cast<int>(std::max(timeout, 0ms).count()));
-        if (waits[4].revents != 0)
-            m_eventFiles.readNotices();
+        if (m_resumeGuard.catchesStartOver())
+            signalAll(SIGKILL);
+        if (waits[4].revents != 0) {
+            m_resultFiles.readNotices();
+            if (m_resultFiles.hasListedResults())
+                m_recording.startIfDue(m_resultFiles);
+        }
         if (waits[1].revents != 0 || m_log.isBlocked())
             m_log.pump();
         if (waits[2].revents != 0)
@@ -200,6 +211,8 @@ private:
                 m_exports.reaped(child->status);
             } else if (pid == m_pruning.pid()) {
                 m_pruning.rest();
+            } else if (pid == m_recording.pid()) {
+                m_recording.reaped(child->status);
             } else if (m_workload) {
                 for (const timeval& time : {child->usage.ru_utime, child->usage.ru_stime})
                     m_sampler.addEndedCpuTime(static_cast<double>(time.tv_sec)
@@ -261,7 +274,8 @@ private:
         const Clock::time_point at = Clock::now();
         if (at >= m_sampler.nextAt()) {
             m_sampler.sample(processes());
-            m_eventFiles.tick();
+            m_resultFiles.tick();
+            m_recording.startIfDue(m_resultFiles);
             m_kills = {m_kills.back(), outOfMemoryKills()};
             if (isStopRequested(m_entry.folder)) // The engine's signal is only a nudge; the file is the request.
                 endTask(run::EndCause::StopRequest);
@@ -383,7 +397,9 @@ private:
     Sampler m_sampler;
     Exports m_exports;
     Pruning m_pruning;
-    EventFileWatch m_eventFiles;
+    ResultRecording m_recording;
+    ResultWatch m_resultFiles;
+    ResumeGuard m_resumeGuard;
     sys::Termination m_termination;
     std::optional<Workload> m_workload; ///< On the host. A container's first process has its own.
     std::optional<RunningContainer> m_container;

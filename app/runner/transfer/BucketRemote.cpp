@@ -158,9 +158,6 @@ void uploadToBucket(const TransferContext& context, const run::Export& what, con
     if (!fs::is_directory(what.from))
         rclone(context, what.to, {"copyto", asFirstSeen, "--", from, remotePath(what.to) + '/' + what.as},
                ignoreProgress);
-    else if (context.secrets.files.empty())
-        rclone(context, what.to, {"copy", "--skip-links", asFirstSeen, "--", from, remotePath(what.to)},
-               ignoreProgress);
     else // The listing leaves out the job's copies of its secret files.
         sendListed(listing.files);
     sendListed(listing.linkedFiles);

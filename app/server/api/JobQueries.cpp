@@ -1,5 +1,6 @@
 #include "app/server/api/JobQueries.h"
 
+#include "app/common/protocol/Checkpoints.h"
 #include "models/core/Background.h"
 
 namespace ty::server {
@@ -7,11 +8,15 @@ namespace ty::server {
 QList<Checkpoint> checkpointsOf(const Job& job, const Account& account)
 {
     QList<Checkpoint> checkpoints;
-    for (const run::CheckpointEntry& entry : account.checkpointsIn(job.checkpointFolder))
-        checkpoints << Checkpoint{fromUtf8(entry.name), job.checkpointFolder + '/' + fromUtf8(entry.name), entry.bytes,
-                                  fromEpochMs(entry.modifiedNs / 1'000'000),
-                                  !holdsResources(job.status())
-                                      || entry.changedMs <= run::wallClockMs() - run::settleMs};
+    for (const run::FoundCheckpoint& found : account.checkpointsOf(job).all) {
+        const bool isSettled = !holdsResources(job.status()) || found.changedMs <= run::wallClockMs() - run::settleMs;
+        checkpoints << Checkpoint{checkpointName(job, fromUtf8(found.path)),
+                                  fromUtf8(found.path),
+                                  found.bytes,
+                                  fromEpochMs(found.modifiedNs / 1'000'000),
+                                  isSettled,
+                                  found.isComplete};
+    }
     return checkpoints;
 }
 

@@ -31,8 +31,7 @@ OpenFile openFileOf(const QString& path, const std::shared_ptr<sys::File>& file)
 bool isCopyAmong(const FileEntry& entry, const run::SecretFileContents& secrets,
                  const std::function<std::string()>& read)
 {
-    return !secrets.empty()
-           && run::isSecretCopy({entry.path.toStdString(), entry.size, entry.isReadableByAll, read}, secrets);
+    return run::isSecretCopy({entry.path.toStdString(), entry.size, entry.isReadableByAll, read}, secrets);
 }
 
 } // namespace

@@ -78,6 +78,7 @@ QList<Route> webhookRoutes();
 QList<Route> logRoutes();
 QList<Route> telemetryRoutes();
 QList<Route> curveRoutes();
+QList<Route> resultRoutes();
 QList<Route> fileRoutes();
 QList<Route> viewerRoutes();
 QList<Route> terminalRoutes();

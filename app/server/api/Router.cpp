@@ -81,6 +81,9 @@ Result<http::BodyRule> admitRequest(const http::Request& request, const Destinat
                               Tr::tr("A snapshot may be %1 at most.").arg(formatSize(limits::snapshotBytes)),
                               data.newScratchPath()};
     }
+    if (request.method == "POST" && request.path == apiRoot + "/imports")
+        return http::BodyRule{GiB, Tr::tr("A run's results may be %1 at most.").arg(formatSize(GiB)),
+                              data.newScratchPath()};
     if (request.method == "PUT" && request.path == apiRoot + "/paths/content")
         return http::BodyRule{limits::uploadPiece,
                               Tr::tr("A piece of a file may be %1 at most.").arg(formatSize(limits::uploadPiece))};
@@ -212,11 +215,12 @@ Result<Caller> identifyBearer(const http::Request& request, const Tokens& tokens
 
 const QList<Route>& apiRoutes()
 {
-    static const QList<Route> routes =
-        jobRoutes() + jobActionRoutes() + webhookRoutes() + logRoutes() + telemetryRoutes() + curveRoutes()
-        + fileRoutes() + viewerRoutes() + terminalRoutes() + libraryRoutes() + queueRoutes() + quotaRoutes()
-        + nodeRoutes() + clusterRoutes() + usageRoutes() + accessRoutes() + memberRoutes() + signInRoutes()
-        + pathRoutes() + serverRoutes() + QList<Route>{{"GET", "/links/{key}", Needs::Nothing, {}, followLink}};
+    static const QList<Route> routes = jobRoutes() + jobActionRoutes() + webhookRoutes() + logRoutes()
+                                       + telemetryRoutes() + curveRoutes() + resultRoutes() + fileRoutes()
+                                       + viewerRoutes() + terminalRoutes() + libraryRoutes() + queueRoutes()
+                                       + quotaRoutes() + nodeRoutes() + clusterRoutes() + usageRoutes() + accessRoutes()
+                                       + memberRoutes() + signInRoutes() + pathRoutes() + serverRoutes()
+                                       + QList<Route>{{"GET", "/links/{key}", Needs::Nothing, {}, followLink}};
     return routes;
 }
 

@@ -23,6 +23,8 @@ public:
         });
     }
 
+    /// For a job whose store has been replaced.
+    void forget(const QString& id) { m_held.remove(id); }
     Result<Job> setPatterns(Job job, const QStringList& patterns);
 
 signals:

@@ -1,13 +1,7 @@
 #include "app/server/curves/JobCurves.h"
 
 #include "app/common/system/File.h"
-#include "app/server/host/LogFolders.h"
 #include "app/server/telemetry/MergedLog.h"
-#include "models/core/Text.h"
-
-#include <QDir>
-
-#include <cstring>
 
 namespace ty::server {
 namespace {
@@ -18,21 +12,6 @@ double secondsOf(Time time)
 }
 
 } // namespace
-
-JobCurves::Reading JobCurves::read(const Job& job, const Wanted& wanted, const std::atomic_bool& cancelled)
-{
-    const std::scoped_lock lock(m_mutex);
-    if (wanted.attempt == 0 || wanted.attempt >= job.attempts.size())
-        return readUpTo(job, wanted, cancelled);
-    m_until = job.attempts[wanted.attempt].queuedAt;
-    for (const Attempt& later : job.attempts.sliced(wanted.attempt)) {
-        for (const QString& path : newlyListedFiles(job, later))
-            m_laterFiles << path;
-    }
-    Job earlier = job;
-    earlier.attempts.resize(wanted.attempt);
-    return readUpTo(earlier, wanted, cancelled);
-}
 
 /// The points of a running attempt bear the time of a clock that may have been set back since its start.
 Time JobCurves::startOf(const Attempt& attempt)
@@ -45,130 +24,62 @@ Time JobCurves::startOf(const Attempt& attempt)
     return start;
 }
 
-JobCurves::Reading JobCurves::readUpTo(const Job& job, const Wanted& wanted, const std::atomic_bool& cancelled)
+JobCurves::Reading JobCurves::read(Job job, const Wanted& wanted, const std::atomic_bool& cancelled)
 {
-    const bool canRead = !m_files.accountOf(job).error(); // Or what is missing would be taken for absent.
-    if (canRead) {
-        findEventFiles(job);
-        m_eventFiles.update(cancelled);
+    const std::scoped_lock lock(m_mutex);
+    if (wanted.attempt > 0 && wanted.attempt < job.attempts.size()) {
+        m_stores.leaveOut(job, job.attempts.sliced(wanted.attempt));
+        job.attempts.resize(wanted.attempt);
     }
-    QList<CurveMerger::Part> parts = m_eventFiles.parts();
-    const bool hasEvents =
-        std::ranges::any_of(parts, [](const CurveMerger::Part& part) { return !part.segment->points.isEmpty(); });
-
     if (std::exchange(m_patterns, job.spec.curvePatterns) != job.spec.curvePatterns)
         m_logs.clear();
-    const bool drawsLogs = !hasEvents || !m_patterns.isEmpty();
-    if (canRead && (drawsLogs || wanted.progress))
-        readLogs(job, !drawsLogs, cancelled);
+    if (!m_files.accountOf(job).error()) { // Or what is missing would be taken for absent.
+        m_stores.update(job, cancelled);
+        readLogs(job, cancelled);
+    }
+
+    StoredResults& stored = m_stores.results();
+    QList<CurveMerger::Part> parts = stored.parts();
+    QMap<QString, double> finalValues;
     TrainingProgress logged;
     for (auto& [key, log] : m_logs) {
-        for (Segment* segment : log.curves.segments(hasEvents))
-            parts << CurveMerger::Part{key.second, segment};
+        parts << log.curves.parts(key.second);
+        if (key.second == job.spec.taskNames().value(0) || job.current().tasks.size() <= 1)
+            finalValues.insert(log.curves.finalValues());
         if (key == std::pair(job.current().number, job.current().tasks.value(0).name))
             logged = log.curves.progress();
     }
+    finalValues.insert(stored.finalValues());
     m_merger.update(parts);
+    for (const auto& [key, curve] : m_merger.curves())
+        finalValues.remove(key.second);
 
-    Reading reading{.warnings = m_eventFiles.warnings(), .runs = m_eventFiles.runs()};
+    Reading reading{.warnings = stored.warnings(),
+                    .runs = m_stores.eventFiles(),
+                    .parameters = stored.parameters(),
+                    .provenance = stored.provenance()};
     if (wanted.progress) {
         const double since = secondsOf(startOf(job.current()));
-        reading.progress = withCurves(logged, m_merger, TrainingPlan::of(job.commandLine), since);
+        reading.progress =
+            withResult(withCurves(logged, m_merger, TrainingPlan::of(job.commandLine), since), m_merger, finalValues);
         reading.divergence = divergenceOf(m_merger, since, m_checkedLosses);
     }
     if (wanted.curvesSince) {
         reading.curves = m_merger.since(*wanted.curvesSince);
-        if (hasEvents)
-            reading.curves.source = CurveSource::EventFiles;
-        else if (m_merger.curves().empty())
-            reading.curves.source = CurveSource::None;
-        else
-            reading.curves.source = CurveSource::Log;
         reading.curves.warnings = reading.warnings;
+        reading.curves.finalValues = finalValues;
     }
     return reading;
 }
 
-QStringList JobCurves::newlyListedFiles(const Job& job, const Attempt& attempt)
-{
-    QStringList files;
-    for (const Task& task : attempt.tasks) {
-        const TaskFolder folder = m_files.runFolder({job.id, attempt.number, task.name});
-        const std::string list = folder.eventFiles();
-        qint64& taken = m_listedBytes[fromUtf8(list)];
-        const QByteArray paths = QByteArray::fromStdString(folder.read(list).readAt(taken, 4 * MiB));
-        taken += paths.lastIndexOf('\0') + 1;
-        for (const QByteArray& path : paths.first(paths.lastIndexOf('\0') + 1).split('\0')) {
-            files << QString::fromUtf8(path);
-            m_keptFiles.insert(files.last(), folder.keptEventFile(path.toStdString()));
-        }
-    }
-    return files;
-}
-
-/// An event file's name has the second at which it was created.
-bool JobCurves::isFromLaterAttempt(const QString& path) const
-{
-    if (!m_until)
-        return false;
-    const double createdAt = path.section("tfevents.", -1).section('.', 0, 0).toDouble();
-    return m_laterFiles.contains(path) || createdAt > secondsOf(*m_until);
-}
-
-void JobCurves::findEventFiles(const Job& job)
-{
-    for (const Attempt& attempt : job.attempts) {
-        for (const QString& path : newlyListedFiles(job, attempt))
-            addEventFile(job, path);
-    }
-    // A runner looks only so far, and an older one not at all.
-    const int ended = job.current().number - (hasEnded(job.status()) ? 0 : 1);
-    if (std::exchange(m_walkedAfter, ended) == ended || job.spec.isOnCluster())
-        return;
-    for (const QString& folder : {job.outputFolder, job.checkpointFolder}) {
-        for (const QString& path : m_files.accountOf(job).filesBelow(folder, "tfevents")) {
-            if (!isFromLaterAttempt(path))
-                addEventFile(job, path);
-        }
-    }
-}
-
-/// A run is named as TensorBoard would name it, had it been started in the job's folder that holds the file.
-void JobCurves::addEventFile(const Job& job, const QString& path)
-{
-    const QString folder = path.section('/', 0, -2);
-    if (!path.section('/', -1).contains("tfevents") || path != QDir::cleanPath(path))
-        return;
-    QStringList roots = QStringList{job.outputFolder, job.checkpointFolder, job.workFolder}
-                        + namedLogFolders(job, m_files.accountOf(job).home());
-    if (job.spec.isOnCluster()) // The copy is the job's own, wherever the home on the cluster is.
-        roots << folder.section('/', 0, -2);
-    const auto root =
-        std::ranges::find_if(roots, [&folder](const QString& root) { return (folder + '/').startsWith(root + '/'); });
-    if (root == roots.end())
-        return;
-    if (!m_runOfFolder.contains(folder)) {
-        const QString run = folder == *root ? "." : folder.sliced(root->size() + 1);
-        m_runOfFolder.insert(
-            folder, m_runOfFolder.key(run).isEmpty() ? run : QDir::cleanPath(root->section('/', -1) + '/' + run));
-    }
-    m_eventFiles.add(
-        m_files.copyOf(job, path), m_runOfFolder[folder],
-        [&account = m_files.accountOf(job), kept = m_keptFiles.value(path)](const QString& file, int flags) {
-            if (sys::File original = account.open(file.toStdString(), flags); original || kept.empty())
-                return original.release();
-            return account.open(kept, flags).release();
-        });
-}
-
-void JobCurves::readLogs(const Job& job, bool onlyLatest, const std::atomic_bool& cancelled)
+void JobCurves::readLogs(const Job& job, const std::atomic_bool& cancelled)
 {
     QList<CurvePattern> patterns;
     for (const QString& expression : std::as_const(m_patterns)) {
         if (const Result<CurvePattern> pattern = CurvePattern::parse(expression))
             patterns << *pattern;
     }
-    for (const Attempt& attempt : onlyLatest ? QList{job.current()} : job.attempts) {
+    for (const Attempt& attempt : job.attempts) {
         for (const Task& task : attempt.tasks) {
             const auto entry = m_logs.try_emplace({attempt.number, task.name},
                                                   LogCurves(patterns, TrainingPlan::of(job.commandLine).epochs));

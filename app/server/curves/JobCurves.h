@@ -1,25 +1,24 @@
 #pragma once
 
-#include "app/server/host/JobFiles.h"
+#include "app/server/curves/JobStores.h"
 #include "models/results/LogCurves.h"
 #include "models/results/LossCurve.h"
-#include "models/results/events/EventFiles.h"
-
-#include <QSet>
 
 #include <mutex>
 
 namespace ty::server {
 
-/// One job's curves, from its event files or else its logs. It blocks on the disk, and any thread may call it.
+/// One job's results, from its stores and its logs. It blocks on the disk, and any thread may call it.
 class JobCurves {
 public:
     struct Reading {
-        std::optional<TrainingProgress> progress; ///< Unset if the log has not been read for it.
+        std::optional<TrainingProgress> progress; ///< Unset unless it was wanted.
         std::optional<QString> divergence;
         QStringList warnings;
         QMap<QString, QString> runs; ///< By the path of each event file.
         CurveSet curves;
+        QMap<QString, QString> parameters;
+        QMap<QString, QString> provenance;
     };
 
     struct Wanted {
@@ -28,10 +27,10 @@ public:
         int attempt = 0; ///< An earlier one, to read the curves as they were at its end. One object serves one value.
     };
 
-    explicit JobCurves(JobFiles files) : m_files(std::move(files)) {}
+    explicit JobCurves(const JobFiles& files) : m_files(files), m_stores(files) {}
 
     /// Reads what is new.
-    Reading read(const Job& job, const Wanted& wanted, const std::atomic_bool& cancelled);
+    Reading read(Job job, const Wanted& wanted, const std::atomic_bool& cancelled);
 
 private:
     struct Log {
@@ -41,25 +40,13 @@ private:
         bool isFinished = false;
     };
 
-    Reading readUpTo(const Job& job, const Wanted& wanted, const std::atomic_bool& cancelled);
     Time startOf(const Attempt& attempt);
-    QStringList newlyListedFiles(const Job& job, const Attempt& attempt);
-    bool isFromLaterAttempt(const QString& path) const;
-    void findEventFiles(const Job& job);
-    void addEventFile(const Job& job, const QString& path);
-    void readLogs(const Job& job, bool onlyLatest, const std::atomic_bool& cancelled);
+    void readLogs(const Job& job, const std::atomic_bool& cancelled);
     static void readLog(Log& log, const TaskFolder& folder, const Attempt& attempt, const std::atomic_bool& cancelled);
 
     std::mutex m_mutex;
     JobFiles m_files;
-    EventFiles m_eventFiles;
-    QHash<QString, qint64> m_listedBytes;    ///< Of each runner's list.
-    QHash<QString, std::string> m_keptFiles; ///< By the path of each listed event file.
-    QHash<QString, QString> m_runOfFolder;
-    /// Only for an earlier attempt: when the next one was queued, and the event files that later ones have listed.
-    std::optional<Time> m_until;
-    QSet<QString> m_laterFiles;
-    int m_walkedAfter = -1; ///< How many attempts had ended when the outputs were last walked.
+    JobStores m_stores;
     QStringList m_patterns;
     std::map<std::pair<int, QString>, Log> m_logs; ///< By attempt and task.
     std::map<int, Time> m_starts;                  ///< By attempt.

@@ -170,13 +170,16 @@ QStringList Account::filesBelow(const QString& folder, const std::string& partOf
     return paths;
 }
 
-std::vector<run::CheckpointEntry> Account::checkpointsIn(const QString& folder) const
+run::FoundCheckpoints Account::checkpointsOf(const Job& job) const
 {
-    const run::Reply reply = ask({run::Verb::Checkpoints, folder.toStdString()});
-    std::vector<run::CheckpointEntry> entries;
-    for (size_t i = 0; i < reply.words.size(); i += 4)
-        entries.push_back({reply.words[i], reply.number(i + 1), reply.number(i + 2), reply.number(i + 3)});
-    return entries;
+    if (job.checkpointFolder.isEmpty())
+        return {};
+    const run::Inspection inspection =
+        holdsResources(job.status()) ? run::Inspection::Names : run::Inspection::Contents;
+    const run::Reply reply = ask(
+        {run::Verb::Checkpoints, job.checkpointFolder.section('/', 0, -2).toStdString(), static_cast<int>(inspection)});
+    return run::parse<run::FoundCheckpoints>(reply.words.empty() ? "" : reply.words.front())
+        .value_or(run::FoundCheckpoints{});
 }
 
 bool Account::makeFolders(const QString& path, int mode) const

@@ -1,12 +1,12 @@
 #pragma once
 
 #include "app/common/protocol/AccountAgent.h"
-#include "app/common/protocol/Checkpoints.h"
+#include "app/common/protocol/CheckpointSearch.h"
 #include "app/common/protocol/RunFolder.h"
 #include "app/common/system/ProcessScope.h"
 #include "models/core/DataFolder.h"
 #include "models/domain/job/FileEntry.h"
-#include "models/domain/spec/JobSpec.h"
+#include "models/domain/job/Job.h"
 
 #include <QProcess>
 
@@ -79,7 +79,7 @@ public:
     /// Of the regular files. Follows no link.
     qint64 bytesBelow(const QString& folder) const;
     QStringList filesBelow(const QString& folder, const std::string& partOfName) const;
-    std::vector<run::CheckpointEntry> checkpointsIn(const QString& folder) const;
+    run::FoundCheckpoints checkpointsOf(const Job& job) const;
 
     bool makeFolders(const QString& path, int mode = 0755) const;
     bool writeAtomically(const std::string& path, const std::string& bytes) const;

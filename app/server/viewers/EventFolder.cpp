@@ -1,7 +1,7 @@
 #include "app/server/viewers/EventFolder.h"
 
 #include "models/core/Background.h"
-#include "models/results/events/EventWriter.h"
+#include "models/results/EventWriter.h"
 
 #include <fcntl.h>
 
@@ -30,14 +30,16 @@ void fillFolder(const EventFolder::Place& place, const JobCurves::Reading& readi
     }
 
     const QString printed = place.path + "/printed/events.out.tfevents.log";
-    if (reading.curves.source != CurveSource::Log) {
+    QList<Curve> others = reading.curves.curves;
+    others.removeIf([](const Curve& curve) { return curve.source == CurveSource::EventFiles; });
+    if (others.isEmpty()) {
         place.reader.remove(printed);
         return;
     }
     place.reader.makeFolders(place.path + "/printed");
     const sys::File file = place.reader.openRegular(printed.toStdString(), O_WRONLY | O_CREAT | O_APPEND);
     QByteArray records = file.size() == 0 ? versionRecord() : QByteArray();
-    for (const Curve& curve : reading.curves.curves)
+    for (const Curve& curve : std::as_const(others))
         records += eventRecordsOf(curve);
     sys::writeAll(file.fd(), records.toStdString());
 }

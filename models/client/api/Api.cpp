@@ -312,6 +312,27 @@ Call<Page<Checkpoint>> Api::checkpoints(const QString& id)
     return json<Page<Checkpoint>>({.method = "GET", .path = "/jobs/" + id + "/checkpoints", .timeout = endless});
 }
 
+Call<JobResults> Api::results(const QString& id)
+{
+    return json<JobResults>({.method = "GET", .path = "/jobs/" + id + "/results", .timeout = endless});
+}
+
+Call<JobDifference> Api::difference(const QString& from, const QString& to)
+{
+    return json<JobDifference>(
+        {.method = "GET", .path = "/jobs/" + to + "/diff", .query = {{"from", from}}, .timeout = endless});
+}
+
+Call<ImportedRun> Api::importRun(const FoundRun& run, const QString& project)
+{
+    return json<ImportedRun>(
+        {.method = "POST",
+         .path = "/imports",
+         .query = given({{"project", project}, {"name", run.name}, {"origin", run.origin}, {"place", run.place}}),
+         .body = run.store,
+         .timeout = endless});
+}
+
 Call<Page<Delivery>> Api::deliveries(const QString& id, const QString& cursor)
 {
     return json<Page<Delivery>>({"GET", "/jobs/" + id + "/deliveries", given({{"cursor", cursor}})});

@@ -6,12 +6,13 @@
 #include "models/domain/job/FileEntry.h"
 #include "models/domain/job/JobBatch.h"
 #include "models/domain/job/JobPlan.h"
+#include "models/domain/job/JobResults.h"
 #include "models/domain/job/Viewer.h"
 #include "models/domain/library/Library.h"
 #include "models/domain/queue/Queue.h"
 #include "models/domain/queue/Usage.h"
 #include "models/domain/telemetry/Telemetry.h"
-#include "models/results/CurveSet.h"
+#include "models/results/FolderRuns.h"
 
 namespace ty {
 
@@ -179,6 +180,9 @@ public:
     Call<LogMatches> searchLog(const LogSource& log, const QString& text, bool isExpression, qint64 around);
     Call<> logBytes(const LogSource& log, const LogRange& range, const Transport::Sink& sink);
 
+    Call<JobResults> results(const QString& id);
+    Call<JobDifference> difference(const QString& from, const QString& to);
+    Call<ImportedRun> importRun(const FoundRun& run, const QString& project);
     /// With the cursor of an earlier answer, only what has changed since. With an attempt, as they were at its end.
     Call<CurveSet> curves(const QString& id, const QString& since = {}, int attempt = 0);
     Call<Job> setCurvePatterns(const QString& id, const QStringList& patterns);

@@ -29,6 +29,8 @@ std::optional<QString> JobSummary::whyNot(JobAction action) const
     const bool deletes = action == JobAction::Delete || action == JobAction::Purge;
     if (external && action != JobAction::Stop && !deletes)
         return Tr::tr("The job was started outside Trainyard, which can only watch and stop it.");
+    if (reason.code == ReasonCode::Imported && !deletes)
+        return Tr::tr("The run was imported, so Trainyard has no code to run.");
     if (reason.code == ReasonCode::Damaged && !deletes)
         return reason.text;
     if (stale && deletes) // Its cluster may never come back.
@@ -43,6 +45,8 @@ QString JobSummary::progressOrReason(Time at) const
 {
     if (const QString text = progressText(at); status == JobStatus::Running && !text.isEmpty())
         return text;
+    if (status == JobStatus::Completed && progress.result)
+        return progress.resultTag + ' ' + formatFigure(*progress.result);
     const bool goesWell = reason.code == ReasonCode::Running || reason.code == ReasonCode::Completed;
     return goesWell && !lastOutput.isEmpty() ? lastOutput : reason.text;
 }
@@ -55,6 +59,15 @@ QString exportPlaceOf(const Job& job, const Output& output)
         return output.to->below(QDir::cleanPath('/' + QString(output.at).replace("{id}", job.id))).location();
     const QString folder = job.spec.name.left(60).replace(awkward, "_") + '_' + job.id;
     return QString(output.to->location()).remove(slashes) + '/' + folder + '/' + output.name;
+}
+
+QString checkpointName(const Job& job, const QString& path)
+{
+    for (const QString& folder : {job.checkpointFolder, job.workFolder, job.outputFolder.section('/', 0, -2)}) {
+        if (path.startsWith(folder + '/'))
+            return path.sliced(folder.size() + 1);
+    }
+    return path;
 }
 
 QString JobSummary::progressText(Time at) const

@@ -119,7 +119,7 @@ struct JobSummary {
     bool isSweep() const { return !group.isEmpty() && id == group; }
     /// "Epoch 3/10 · 4 min left", or nothing.
     QString progressText(Time at) const;
-    /// How far a running job is, else the last output of one that is running or has completed, else the reason.
+    /// How far a running job is, or the result of a completed one. Else their last output, and of others the reason.
     QString progressOrReason(Time at = now()) const;
     bool operator==(const JobSummary&) const = default;
 };
@@ -170,6 +170,9 @@ struct Job {
 /// Where an output that has a destination is copied: by default a folder for the job there, and one for the output in
 /// that.
 QString exportPlaceOf(const Job& job, const Output& output);
+
+/// A checkpoint's path below the folder that it lies in, with `output/` in front if that is the job's outputs.
+QString checkpointName(const Job& job, const QString& path);
 
 /// One task of one attempt of one job.
 struct TaskKey {

@@ -17,7 +17,8 @@ struct JobPlan {
     QString warning;
     QList<PlannedJob> sweep;
     Estimate estimate;
-    QString script; ///< What sbatch would get.
+    QString script;     ///< What sbatch would get.
+    QStringList resume; ///< The `resume` that the script's options or its framework suggest.
 };
 
 } // namespace ty

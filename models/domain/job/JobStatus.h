@@ -53,6 +53,7 @@ enum class ReasonCode {
     Held,
     Evicted,
     Damaged,
+    Imported,
 };
 constexpr auto enumKeys(ReasonCode)
 {
@@ -96,7 +97,8 @@ constexpr auto enumKeys(ReasonCode)
                       "cancelled",
                       "held",
                       "evicted",
-                      "damaged"};
+                      "damaged",
+                      "imported"};
 }
 
 struct Reason {

@@ -33,7 +33,9 @@ struct TrainingProgress {
     QList<float> losses;        ///< Means along the curve, for a sparkline. Infinity stands for all that is not finite.
     qint64 points = 0;          ///< Of all curves.
     qint64 epochsDone = 0;
-    Pace pace; ///< What `endsAt` comes from. It is neither stored nor sent.
+    QString resultTag;
+    std::optional<double> result; ///< The last value of its most telling metric.
+    Pace pace;                    ///< What `endsAt` comes from. It is neither stored nor sent.
 
     /// "Epoch 3/10", "Step 1,200", or nothing.
     QString positionText() const;

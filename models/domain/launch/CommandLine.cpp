@@ -258,7 +258,8 @@ Invocation invocationOf(const JobSpec& spec, const JobFolders& folders)
         return {{}, textsOf(spec.command.arguments, expand) + parameters};
     }
     const QString script = withFolders(spec.command.script, spec, folders, Reader::Shell);
-    const bool append = !parameters.isEmpty() && shapeOfScript(script) == ScriptShape::Simple;
+    const bool append =
+        !(parameters.isEmpty() && spec.resume.isEmpty()) && shapeOfScript(script) == ScriptShape::Simple;
     return {append ? openEnded(script) + " \"$@\"" : script, parameters};
 }
 

@@ -11,6 +11,9 @@ constexpr auto enumKeys(CheckpointFrequency)
     return std::array{"epoch", "hour", "step"};
 }
 
+/// As `checkpoints.from`, before a job's name or id, and perhaps a slash and one of its checkpoints.
+inline constexpr QLatin1String jobScheme("job:");
+
 /// The script does the saving. This is what it is told, and what is done with its folder.
 struct CheckpointPolicy {
     std::optional<bool> enabled;
@@ -21,13 +24,24 @@ struct CheckpointPolicy {
     bool operator==(const CheckpointPolicy&) const = default;
 };
 
-/// A top-level entry of a job's checkpoint folder.
+struct NamedFigure {
+    QString name;
+    double value = 0;
+
+    bool operator==(const NamedFigure&) const = default;
+};
+
+/// The files of one save.
 struct Checkpoint {
     QString name;
     QString path;
     qint64 bytes = 0;
     Time modifiedAt;
-    bool settled = true; ///< False while it may still be being written.
+    bool settled = true;  ///< False while it may still be being written.
+    bool complete = true; ///< False if the save was cut off.
+    std::optional<qint64> step;
+    QList<NamedFigure> metrics; ///< At that step.
+    bool best = false;
 
     bool operator==(const Checkpoint&) const = default;
 };

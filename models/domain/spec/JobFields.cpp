@@ -4,6 +4,7 @@
 #include "models/domain/spec/SpecParts.h"
 
 #include <QDir>
+#include <QProcess>
 
 namespace ty {
 namespace {
@@ -131,6 +132,24 @@ QStringList readLinks(const FieldReader& in)
     return in.listOf<QString>([](const FieldReader& item) { return QDir::cleanPath(item.text()); });
 }
 
+/// Without quotation marks, YAML takes `{checkpoint}` for a map.
+QStringList readResume(const FieldReader& in)
+{
+    if (in.node().isScalar())
+        return QProcess::splitCommand(in.text());
+    return in.listOf<QString>([](const FieldReader& item) {
+        const DocumentNode& node = item.node();
+        const bool isPlaceholder =
+            node.kind == DocumentNode::Kind::Map && node.children.size() == 1 && node.children[0].isNull();
+        return isPlaceholder ? '{' + node.children[0].key + '}' : item.text();
+    });
+}
+
+DocumentNode writeResume(const QStringList& arguments)
+{
+    return arguments.isEmpty() ? DocumentNode() : DocumentNode::list(arguments);
+}
+
 QString readSubFolder(const FieldReader& in)
 {
     const QString folder = QDir::cleanPath(in.text().trimmed());
@@ -243,6 +262,8 @@ QList<JobField> lifeFields()
          Tr::tr("The same once it has cost this much, at its compute's prices.")},
         {optionalKey("checkpoints", &JobSpec::checkpoints, readCheckpoints, writeCheckpoints), Tr::tr("Checkpoints"),
          Tr::tr("The script saves them in TRAINYARD_CHECKPOINT_DIR, which every attempt shares."), merge::checkpoints},
+        {memberKey("resume", &JobSpec::resume, readResume, writeResume), Tr::tr("Resume with"),
+         Tr::tr("Arguments that are appended when there is a checkpoint to go on from. {checkpoint} is its path.")},
         {optionalListKey("webhooks", &JobSpec::webhooks, readWebhook, writeWebhook), Tr::tr("Webhooks"),
          Tr::tr("Addresses that get a signed message when something happens to the job.")},
     };

@@ -133,6 +133,7 @@ struct JobSpec {
     std::optional<Duration> timeLimit;
     std::optional<double> costLimit;
     std::optional<CheckpointPolicy> checkpoints;
+    QStringList resume; ///< Arguments that are appended when there is a checkpoint to go on from.
     std::optional<QList<Webhook>> webhooks;
     std::optional<SlurmOptions> slurm;
     std::optional<KubernetesOptions> kubernetes;

@@ -37,6 +37,15 @@ void checkWhatRuns(const JobSpec& spec, QList<FieldError>& errors)
         errors << FieldError{"command",
                              Tr::tr("This command has several parts or a comment, so it is unclear where the "
                                     "parameters go. Put \"$@\" where they belong.")};
+    else if (!spec.resume.isEmpty() && shapeOfScript(spec.command.script) == ScriptShape::Compound)
+        errors << FieldError{"resume", Tr::tr("The command has several parts or a comment, so it is unclear where "
+                                              "these go. Put \"$@\" where they belong.")};
+    if (const QStringList wrong =
+            spec.resume.filter(QRegularExpression(R"(\{(ckpt|path|checkpoint_\w+|checkpoints)\})"));
+        !wrong.isEmpty())
+        errors << FieldError{
+            "resume",
+            Tr::tr("Only {checkpoint} is replaced here, and %1 has something else.").arg(inQuotes(wrong.first()))};
 }
 
 void checkParameters(const JobSpec& spec, QList<FieldError>& errors)

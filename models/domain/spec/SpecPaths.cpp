@@ -12,7 +12,7 @@ JobSpec withAbsolutePaths(JobSpec spec, const QString& folder, const QString& se
         spec.code = absolutePath(spec.code.text(), folder);
     if (spec.workdir != noFolder)
         spec.workdir = absolutePath(spec.workdir, folder, home);
-    if (spec.checkpoints)
+    if (spec.checkpoints && !spec.checkpoints->from.startsWith(jobScheme))
         spec.checkpoints->from = absolutePath(spec.checkpoints->from, folder, home);
     if (spec.logdir.startsWith('~'))
         spec.logdir = absolutePath(spec.logdir, folder, home);

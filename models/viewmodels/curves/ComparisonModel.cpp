@@ -25,7 +25,7 @@ void ComparisonModel::rebuild()
     QList<Row> rows;
     for (qsizetype i = 0; const CurveFeed::Entry& entry : m_feed.entries()) {
         if (entry.job) {
-            entries << Comparison::Entry{entry.job->spec, m_figures.value(entry.id)};
+            entries << Comparison::Entry{entry.job->spec, m_figures.value(entry.id), entry.results};
             rows << Row{i, entry.job->status(), {{m_feed.nameOf(entry)}, {label(entry.job->status())}}};
         }
         ++i;

@@ -5,10 +5,8 @@
 namespace ty {
 
 CurveFeed::CurveFeed(ServerSession& server, QObject* parent)
-    : QObject(parent), m_server(server), m_refresher(std::chrono::milliseconds(500), [this](QObject* owner) {
-          m_round = std::exchange(m_stale, {});
-          fetchNext(owner);
-      })
+    : QObject(parent), m_server(server),
+      m_refresher(std::chrono::milliseconds(500), [this](QObject* owner) { spawn(fetchStale(owner)); })
 {
     connect(&server, &ServerSession::jobChanged, this, [this](const JobSummary& job) {
         const std::optional<Job> known = m_entries.value(indexOf(job.id)).job;
@@ -53,36 +51,39 @@ void CurveFeed::reload(const QString& id)
     m_refresher.request();
 }
 
-void CurveFeed::fetchNext(QObject* owner)
+Async<> CurveFeed::fetchStale(Owner owner)
 {
-    if (m_round.isEmpty()) {
-        m_refresher.finished();
-        return;
+    for (const QStringList ids = std::exchange(m_stale, {}); const QString& id : ids) {
+        const Result<> fetched = co_await fetch(owner, id);
+        const qsizetype index = indexOf(id);
+        if (index == m_entries.size())
+            continue;
+        m_entries[index].problem = fetched ? QString() : fetched.error().message;
+        for (Curve& curve : m_entries[index].curves.curves) {
+            if (!fetched)
+                curve.from = curve.points.size();
+        }
+        emit changed(index);
     }
-    const QString id = m_round.takeFirst();
-    m_server.api().job(id).then(owner, [=, this](const Result<Job>& job) { fetchCurves(owner, id, job); });
+    m_refresher.finished();
 }
 
-void CurveFeed::fetchCurves(QObject* owner, const QString& id, const Result<Job>& job)
+Async<Result<>> CurveFeed::fetch(Owner owner, QString id)
 {
-    const auto take = [=, this](const Result<CurveSet>& update) {
-        if (const qsizetype index = indexOf(id); index < m_entries.size()) {
-            Entry& entry = m_entries[index];
-            entry.problem = update ? QString() : update.error().message;
-            for (Curve& curve : entry.curves.curves)
-                curve.from = curve.points.size();
-            if (update)
-                entry.job = *job;
-            if (update && !entry.curves.apply(*update))
-                reload(id);
-            emit changed(index);
-        }
-        fetchNext(owner);
-    };
-    if (job)
-        m_server.api().curves(id, m_entries.value(indexOf(id)).curves.cursor, m_attempt).then(owner, take);
-    else
-        take(job.error());
+    Api& api = m_server.api();
+    const Job job = CO_TRY(co_await api.job(id).on(owner));
+    JobResults results;
+    if (m_wantsResults)
+        results = CO_TRY(co_await api.results(id).on(owner));
+    const QString cursor = m_entries.value(indexOf(id)).curves.cursor;
+    const CurveSet update = CO_TRY(co_await api.curves(id, cursor, m_attempt).on(owner));
+    if (const qsizetype index = indexOf(id); index < m_entries.size()) {
+        m_entries[index].job = job;
+        m_entries[index].results = results;
+        if (!m_entries[index].curves.apply(update))
+            reload(id);
+    }
+    co_return {};
 }
 
 } // namespace ty

@@ -14,6 +14,7 @@ public:
         std::optional<Job> job; ///< Unset until the curves have first arrived.
         CurveSet curves;
         QString problem;
+        JobResults results; ///< Only if they are wanted.
     };
 
     explicit CurveFeed(ServerSession& server, QObject* parent = nullptr);
@@ -22,6 +23,8 @@ public:
     void follow(const QStringList& ids, int attempt = 0);
     /// Fetches a job again, with its spec.
     void reload(const QString& id);
+    /// Also fetches each job's parameters and provenance.
+    void wantResults() { m_wantsResults = true; }
     void setActive(bool active) { m_refresher.setActive(active); }
     const QList<Entry>& entries() const { return m_entries; }
     /// Where all are of one sweep, without its name.
@@ -32,8 +35,8 @@ signals:
     void changed(qsizetype index);
 
 private:
-    void fetchNext(QObject* owner);
-    void fetchCurves(QObject* owner, const QString& id, const Result<Job>& job);
+    Async<> fetchStale(Owner owner);
+    Async<Result<>> fetch(Owner owner, QString id);
     qsizetype indexOf(const QString& id) const
     {
         return std::ranges::find(m_entries, id, &Entry::id) - m_entries.begin();
@@ -43,7 +46,7 @@ private:
     QList<Entry> m_entries;
     int m_attempt = 0;
     QStringList m_stale;
-    QStringList m_round; ///< Those that are being fetched, one after the other.
+    bool m_wantsResults = false;
     Refresher m_refresher;
 };
 

@@ -455,8 +455,23 @@ void JobDraft::check()
             for (const QString& field : std::as_const(m_unchecked))
                 takeErrors(m_serverErrors, field);
         m_unchecked.clear();
+        if (plan)
+            fillInResume(plan->resume);
+        else if (std::ranges::count(m_serverErrors, "resume", &FieldError::field) > 0)
+            fillInResume({});
         emit checked();
     });
+}
+
+/// It follows the script, until the user types their own or a template brings one.
+void JobDraft::fillInResume(const QStringList& suggested)
+{
+    const bool isOurs = m_spec.resume == std::exchange(m_suggestedResume, suggested) || m_spec.resume.isEmpty();
+    if (!isOurs || wasEdited("resume") || m_spec.resume == suggested)
+        return;
+    m_spec.resume = suggested;
+    m_checkTimer.start();
+    emit changed();
 }
 
 } // namespace ty

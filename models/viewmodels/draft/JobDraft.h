@@ -83,6 +83,7 @@ private:
     void followLibrary(const Library& before);
     void replace(const JobSpec& spec);
     void check();
+    void fillInResume(const QStringList& suggested);
 
     ServerSession& m_server;
     JobSpec m_spec;
@@ -90,6 +91,7 @@ private:
     QHash<QString, JobSpec> m_forms; ///< What was typed into each template's form, by its name.
     QString m_earlierSnapshot;
     QString m_earlierCommit;
+    QStringList m_suggestedResume;
     std::optional<JobPlan> m_plan;
     QList<FieldError> m_serverErrors;
     QMap<QString, QList<FieldError>> m_typingErrors;

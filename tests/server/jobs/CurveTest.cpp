@@ -68,7 +68,7 @@ private slots:
         Yard yard;
         const QString far = yard.home() + "/far/away";
         QCOMPARE(curvesOf(yard, yard.run(writer("$TRAINYARD_OUTPUT_DIR/tb acc 1") + "; echo step 1 loss=3").id),
-                 QStringList("tb acc 1"));
+                 (QStringList{"tb acc 1", "worker-0 loss 3"}));
         QCOMPARE(curvesOf(yard, yard.run(writer("lightning_logs/version_0 acc 2")).id),
                  QStringList("lightning_logs/version_0 acc 2"));
         QCOMPARE(curvesOf(yard, yard.run(writer(far + "/x acc 3"), "logdir: " + far).id), QStringList("x acc 3"));

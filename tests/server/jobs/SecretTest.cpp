@@ -165,13 +165,15 @@ private slots:
         Yard yard;
         yard.write("train.py");
         yard.write(".env", "TOKEN=typed-by-hand\n");
-        shell(yard, "mkdir ~/far; chmod 600 .env");
+        yard.write("id_ed25519", "-----BEGIN OPENSSH PRIVATE KEY-----\ntyped\n");
+        yard.write(".ssh/config", "Host typed\n");
+        shell(yard, "mkdir ~/far; chmod 600 .env id_ed25519");
         const Job job = yard.start("cp -rL . {output}/src; cp .env settings.txt; sed s/T/U/ .env >x; chmod 600 x; "
                                    "mv x .env.old; echo a result of this size >{output}/z; echo copied; sleep 600",
                                    "code: " + yard.path(".") + "\noutputs: [{name: output, at: ., to: {path: "
                                        + yard.home() + "/far/export}, every: 1s}]");
         QTRY_VERIFY_WITH_TIMEOUT(QFileInfo::exists(yard.home() + "/far/export/z"), 30'000);
-        QCOMPARE(filesWith(yard.job(job.id).outputFolder, "typed").size(), 1);
+        QCOMPARE(filesWith(yard.job(job.id).outputFolder, "typed").size(), 3);
         must(yard.trainctl({"files", job.id, "-o", yard.home() + "/far/download"}));
         must(yard.trainctl({"server", "backup", yard.home() + "/far/backup"}));
         QCOMPARE(filesWith(yard.home() + "/far", "typed"), QStringList());

@@ -1,8 +1,11 @@
 #include "ui/pages/curves/ComparePage.h"
 
 #include "models/core/Text.h"
+#include "models/presentation/ResultDetails.h"
 #include "ui/pages/common/Verbs.h"
 #include "ui/pages/viewers/ViewerDialog.h"
+#include "ui/widgets/Dialogs.h"
+#include "ui/widgets/DiffView.h"
 #include "ui/widgets/Layout.h"
 
 #include <QHeaderView>
@@ -35,8 +38,13 @@ ComparePage::ComparePage(ServerSession& server)
     m_body->addWidget(m_splitter);
     QAction* visualize = addVerb(this, tr("Visualize"), "chart");
     m_visualize = makeButton(visualize);
-    setLayout(
-        column({row({makePageTitle(tr("Compare")), gap(space::s), {m_brief, 1}, m_visualize}), {m_body, 1}}, space::m));
+    m_feed.wantResults();
+    m_difference->setToolTip(
+        tr("How the code and the packages of the selected training differ from those of the first"));
+    connect(m_difference, &QPushButton::clicked, this, [this, &server] { showDifference(server.api()); });
+    setLayout(column(
+        {row({makePageTitle(tr("Compare")), gap(space::s), {m_brief, 1}, m_difference, m_visualize}), {m_body, 1}},
+        space::m));
     setMinimumWidth(720);
 
     connect(choose, &QPushButton::clicked, this, [this] { emit jobRequested({}); });
@@ -95,6 +103,20 @@ void ComparePage::compare(const QList<JobSummary>& jobs)
     m_splitter->setSizes({table, height() - table - 54});
 }
 
+void ComparePage::showDifference(Api& api)
+{
+    if (m_model.rowCount() < 2)
+        return;
+    const CurveFeed::Entry from = m_feed.entries().value(m_model.entryAt(0));
+    const CurveFeed::Entry to = m_feed.entries().value(m_model.entryAt(std::max(1, m_table->selectedRow())));
+    auto* view = new DiffView(tr("Comparing…"));
+    const QString title = tr("From %1 to %2").arg(inQuotes(m_feed.nameOf(from)), inQuotes(m_feed.nameOf(to)));
+    QDialog* dialog = openDialog(this, title, column({view}), {}, 700);
+    api.difference(from.id, to.id).then(dialog, [view](const Result<JobDifference>& difference) {
+        view->setPlainText(difference ? differenceText(*difference) : difference.error().message);
+    });
+}
+
 CellLook ComparePage::lookOf(const QModelIndex& index) const
 {
     if (index.column() == ComparisonModel::Name)
@@ -134,15 +156,16 @@ void ComparePage::refresh()
     const auto unread =
         std::ranges::find(entries, false, [](const CurveFeed::Entry& entry) { return entry.job.has_value(); });
     if (unread == entries.end())
-        m_noCurves->setMessage(
-            {}, tr("None of these trainings has curves yet"),
-            tr("They come from TensorBoard event files, or from lines such as “loss=0.31” in a log."));
+        m_noCurves->setMessage({}, tr("None of these trainings has curves yet"),
+                               tr("They come from the files of TensorBoard, W&B and MLflow, from tables of metrics, or "
+                                  "from lines such as “loss=0.31” in a log."));
     else if (unread->problem.isEmpty())
         m_noCurves->setMessage({}, tr("Reading the curves…"));
     else
         m_noCurves->setMessage("alert", tr("The curves could not be read"), unread->problem);
     m_charts->setCurrentIndex(m_board->hasCurves() ? 1 : 0);
     m_body->setCurrentIndex(entries.isEmpty() ? 0 : 1);
+    m_difference->setVisible(entries.size() > 1);
     m_visualize->setVisible(!entries.isEmpty());
     if (entries.isEmpty())
         m_brief->clear();

@@ -27,6 +27,7 @@ protected:
 private:
     CellLook lookOf(const QModelIndex& index) const;
     QLayout* joinTables();
+    void showDifference(Api& api);
     void refresh();
     void fitTable();
 
@@ -36,6 +37,7 @@ private:
     RowTable* m_names; ///< The first column, which stays in view.
     CurveBoard* m_board;
     ElidedLabel* m_brief = new ElidedLabel(Type::Body, ColorRole::Muted);
+    QPushButton* m_difference = makeButton(tr("Code and packages…"));
     QPushButton* m_visualize = nullptr;
     Placeholder* m_noCurves = new Placeholder;
     QStackedWidget* m_charts = new QStackedWidget;

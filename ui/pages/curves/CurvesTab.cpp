@@ -41,8 +41,8 @@ void CurvesTab::offerAttempts(const Job& job)
 void CurvesTab::refresh()
 {
     const CurveFeed::Entry entry = m_feed.entries().value(0);
-    const QString sources =
-        tr("They come from TensorBoard event files that the job writes, or from lines such as “loss=0.31” in its log.");
+    const QString sources = tr("They come from the files of TensorBoard, W&B and MLflow, from tables of metrics, or "
+                               "from lines such as “loss=0.31” in its log.");
     if (!entry.job && entry.problem.isEmpty())
         m_placeholder->setMessage({}, tr("Reading the curves…"));
     else if (!entry.job)

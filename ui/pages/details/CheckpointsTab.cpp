@@ -1,20 +1,37 @@
 #include "ui/pages/details/CheckpointsTab.h"
 
+#include "models/core/Text.h"
+#include "models/presentation/ResultDetails.h"
 #include "ui/pages/common/Verbs.h"
 #include "ui/widgets/Layout.h"
 
 #include <QHeaderView>
 
 namespace ty::ui {
+namespace {
+
+QString stateOf(const Checkpoint& checkpoint)
+{
+    if (!checkpoint.settled)
+        return Tr::tr("Being saved");
+    if (!checkpoint.complete)
+        return Tr::tr("Incomplete");
+    return checkpoint.best ? Tr::tr("Best") : Tr::tr("Settled");
+}
+
+} // namespace
 
 CheckpointsTab::CheckpointsTab(JobWatch& watch)
     : m_watch(watch), m_refresher(std::chrono::seconds(1), [this](QObject* owner) { fetch(owner); }),
-      m_table(new RowTable(m_rows, tr("Checkpoints"), [](const QModelIndex& index) {
+      m_table(new RowTable(m_rows, tr("Checkpoints"), [this](const QModelIndex& index) {
+          if (index.column() == m_rows->columnCount() - 1 && m_checkpoints.value(index.row()).best)
+              return CellLook{.colorRole = ColorRole::Success, .isStrong = true};
           return CellLook{index.column() == 0 ? ColorRole::Text : ColorRole::Muted};
       }))
 {
     m_table->verticalHeader()->setDefaultSectionSize(30);
-    m_table->setColumnWidths(0, {{1, 150}, {2, 100}, {3, 190}});
+    m_table->setColumnWidths(0, {{1, 70}, {3, 130}, {4, 84}, {5, 110}});
+    m_table->horizontalHeader()->setSectionResizeMode(2, QHeaderView::Stretch);
 
     addWidget(m_placeholder);
     addWidget(panel(
@@ -47,13 +64,13 @@ void CheckpointsTab::fetch(QObject* owner)
             return;
         }
 
-        m_placeholder->setMessage(
-            "box", tr("No checkpoints"),
-            m_watch.job() && m_watch.job()->external
-                ? tr("Trainyard does not know where a job of plain sbatch saves them.")
-                : tr("What the script saves in the folder TRAINYARD_CHECKPOINT_DIR shows here. %1")
-                      .arg(goWithPod() ? tr("Without a volume, only their export outlives the pod.")
-                                       : tr("Every attempt finds it there.")));
+        m_placeholder->setMessage("box", tr("No checkpoints"),
+                                  m_watch.job() && m_watch.job()->external
+                                      ? tr("Trainyard does not know where a job of plain sbatch saves them.")
+                                      : tr("The models that the script saves show here, wherever in its folders. %1")
+                                            .arg(goWithPod()
+                                                     ? tr("Without a volume, only their export outlives the pod.")
+                                                     : tr("Every attempt finds them there.")));
         showCheckpoints(page->items);
     });
 }
@@ -72,9 +89,12 @@ void CheckpointsTab::showCheckpoints(const QList<Checkpoint>& checkpoints)
 {
     m_checkpoints = checkpoints;
     fillRows(*m_rows, checkpoints, &Checkpoint::name, [](const Checkpoint& checkpoint) {
-        return QStringList{checkpoint.name, QLocale().toString(toLocal(checkpoint.modifiedAt), "d MMM HH:mm:ss"),
+        return QStringList{checkpoint.name,
+                           checkpoint.step ? QString::number(*checkpoint.step) : "–",
+                           figuresText(checkpoint),
+                           QLocale().toString(toLocal(checkpoint.modifiedAt), "d MMM HH:mm:ss"),
                            formatSize(checkpoint.bytes),
-                           checkpoint.settled ? tr("Settled") : tr("May still be written")};
+                           stateOf(checkpoint)};
     });
     if (!m_table->selectionModel()->hasSelection())
         m_table->selectRow(
@@ -100,7 +120,8 @@ void CheckpointsTab::copyFromChosen()
     const int row = m_table->selectedRow();
     if (!m_watch.job() || row < 0)
         return;
-    JobSpec spec = overlay(m_watch.job()->spec, {.checkpoints = CheckpointPolicy{.from = m_checkpoints[row].path}});
+    const QString from = jobScheme + m_watch.id() + '/' + m_checkpoints[row].name;
+    JobSpec spec = overlay(m_watch.job()->spec, {.checkpoints = CheckpointPolicy{.from = from}});
     spec.templateName = m_watch.server().library().exported(spec).templateName;
     emit copyRequested(spec);
 }

@@ -37,7 +37,8 @@ private:
     JobWatch& m_watch;
     Refresher m_refresher;
     QList<Checkpoint> m_checkpoints;
-    TextTable* m_rows = new TextTable({tr("Checkpoint"), tr("Saved"), tr("Size"), tr("State")}, this);
+    TextTable* m_rows =
+        new TextTable({tr("Checkpoint"), tr("Step"), tr("Metrics"), tr("Saved"), tr("Size"), tr("State")}, this);
     RowTable* m_table;
     ElidedLabel* m_brief = new ElidedLabel(Type::Body, ColorRole::Muted);
     QAction* m_copy = new QAction(icon("copy", ColorRole::Muted), tr("Copy && edit from here"), this);

@@ -8,6 +8,7 @@
 #include "ui/pages/details/LogsTab.h"
 #include "ui/pages/details/MetricsTab.h"
 #include "ui/pages/details/OverviewTab.h"
+#include "ui/pages/details/ResultsTab.h"
 #include "ui/pages/details/WebhooksTab.h"
 #include "ui/pages/files/FilesTab.h"
 #include "ui/pages/terminal/TerminalTab.h"
@@ -55,10 +56,11 @@ DetailsPane::DetailsPane(ServerSession& server)
                                                    {tr("Files"), new FilesTab(*m_watch)},
                                                    {tr("Terminal"), m_terminal},
                                                    {tr("Checkpoints"), checkpoints},
+                                                   {tr("Results"), new ResultsTab(*m_watch)},
                                                    {tr("Webhooks"), new WebhooksTab(*m_watch)}};
     for (const auto& [title, page] : tabs) {
         const int index = m_tabs->addTab(title);
-        const QKeySequence keys(Qt::CTRL | static_cast<Qt::Key>(Qt::Key_1 + index));
+        const QKeySequence keys(Qt::CTRL | static_cast<Qt::Key>(Qt::Key_0 + (index + 1) % 10));
         m_tabs->setTabToolTip(index, keys.toString(QKeySequence::NativeText));
         auto* shortcut = new QShortcut(keys, this, this, [this, index] {
             if (m_tabs->isTabVisible(index))

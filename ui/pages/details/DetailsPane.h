@@ -19,7 +19,7 @@ class TerminalTab;
 class DetailsPane : public QStackedWidget {
     Q_OBJECT
 public:
-    enum class Tab { Overview, Events, Metrics, Curves, Logs, Files, Terminal, Checkpoints, Webhooks };
+    enum class Tab { Overview, Events, Metrics, Curves, Logs, Files, Terminal, Checkpoints, Results, Webhooks };
 
     explicit DetailsPane(ServerSession& server);
 

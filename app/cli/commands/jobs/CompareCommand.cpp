@@ -60,7 +60,8 @@ void declareCompare(Command command)
         for (const Job& job : jobs) {
             const CurveSet curves = TRY(session.api().curves(job.id).wait());
             order << entries.size();
-            entries << Comparison::Entry{job.spec, CurveFigures::of(curves, job.attempts)};
+            entries << Comparison::Entry{job.spec, CurveFigures::of(curves, job.attempts),
+                                         TRY(session.api().results(job.id).wait())};
         }
         const Comparison comparison = Comparison::of(entries);
         const qsizetype column = comparison.headings.indexOf(sort);

@@ -1,7 +1,7 @@
 #include "app/cli/support/Command.h"
 #include "models/results/Comparison.h"
 #include "models/results/CurveFormats.h"
-#include "models/results/events/EventFiles.h"
+#include "models/results/FolderRuns.h"
 
 #include <QFileInfo>
 
@@ -47,7 +47,7 @@ void declareCurves(Command command)
 {
     const QStringList& jobs = command.texts("JOB", "A job's id or name", false);
     const QString& project = command.project();
-    const QString& logdir = command.text("--logdir", "Read the event files in this folder, instead of a job's");
+    const QString& logdir = command.text("--logdir", "Read the files in this folder, instead of a job's");
     const QString& tag = command.text("--tag", "Only the tags that contain this");
     const QString& attempt = command.text("--attempt", "The curves as they were at the end of this attempt");
     const QStringList& added = command.texts(
@@ -62,7 +62,7 @@ void declareCurves(Command command)
                          Tr::tr("Name one job, or a folder with --logdir. Patterns and attempts belong to a job.")};
         if (jobs.isEmpty() && !QFileInfo(logdir).isDir())
             return Error::at({{"--logdir", Tr::tr("%1 is not a folder.").arg(inQuotes(logdir))}});
-        CurveSet set = TRY(jobs.isEmpty() ? EventFiles::read(logdir)
+        CurveSet set = TRY(jobs.isEmpty() ? curvesInFolder(logdir)
                                           : curvesOfJob(session, jobs.first(), project, added, clears, attempt));
         QStringList tags;
         for (const Curve& curve : std::as_const(set.curves))

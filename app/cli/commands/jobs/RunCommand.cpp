@@ -61,7 +61,9 @@ KeyOptions jobKeyOptions(Command& command)
     keys.add(command, "--time-limit", "timeLimit", "Such as 12h");
     keys.add(command, "--cost-limit", "costLimit", "At the prices of --compute");
     keys.add(command, "--keep-checkpoints", "checkpoints.keep", "By default all");
-    keys.add(command, "--from-checkpoint", "checkpoints.from", "A file or a folder to copy in first");
+    keys.add(command, "--from-checkpoint", "checkpoints.from", "A file or a folder to copy in first, or job:NAME");
+    keys.add(command, "--resume", "resume",
+             "Arguments to append if there is a checkpoint, as in --resume='--from {checkpoint}'");
     keys.add(command, "--webhook", "webhooks", "An address that hears of every event");
     return keys;
 }

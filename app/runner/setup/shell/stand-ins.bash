@@ -105,3 +105,12 @@ _ty_chain_trap() {
         esac
     done
 }
+
+# Progress bars ask for the terminal's size, and a job has no terminal.
+stty() {
+    if [[ $* == size && ! -t 0 ]]; then
+        echo 24 120
+    else
+        command stty "$@"
+    fi
+}

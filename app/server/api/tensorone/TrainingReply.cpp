@@ -186,9 +186,13 @@ QJsonArray writeCheckpoints(const QList<Checkpoint>& checkpoints, const RouteCal
     for (const Checkpoint& checkpoint : checkpoints) {
         if (!checkpoint.settled)
             continue;
+        QString path = "code/" + checkpoint.name;
+        if (checkpoint.path.startsWith(call.job.checkpointFolder))
+            path = "checkpoints/" + checkpoint.name;
+        else if (checkpoint.path.startsWith(call.job.outputFolder))
+            path = checkpoint.name;
         const Link link{call.caller,
-                        "/jobs/" + call.id + "/files/download?path=checkpoints/"
-                            + checkpoint.name.toUtf8().toPercentEncoding(),
+                        "/jobs/" + call.id + "/files/download?path=" + path.toUtf8().toPercentEncoding("/"),
                         now() + std::chrono::hours(1)};
         array << QJsonObject{{"checkpointId", checkpoint.name},           {"name", checkpoint.name},
                              {"size", sizeText(checkpoint.bytes)},        {"sizeBytes", checkpoint.bytes},

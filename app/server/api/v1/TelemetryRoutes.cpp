@@ -1,7 +1,5 @@
 #include "app/server/api/ChangeFeed.h"
-#include "app/server/api/JobQueries.h"
 #include "app/server/api/Route.h"
-#include "app/server/engines/EngineRegistry.h"
 #include "app/server/engines/launch/TaskOrders.h"
 #include "app/server/jobs/queue/Estimator.h"
 #include "app/server/telemetry/MetricReader.h"
@@ -72,14 +70,6 @@ Answer showEstimate(RouteCall&, const Job& job, const Estimator& estimator)
     return http::Response::json(estimator.estimate(job));
 }
 
-Handled listCheckpoints(RouteCall& call, const Job& job, EngineRegistry& engines)
-{
-    const std::shared_ptr<const Account> account = CO_TRY(co_await engines.reachFilesOf(job).on(call.owner()));
-    call.respondFromPool(
-        [job, account] { return http::Response::json(Page<Checkpoint>{checkpointsOf(job, *account)}); });
-    co_return {};
-}
-
 } // namespace
 
 QList<Route> telemetryRoutes()
@@ -88,7 +78,6 @@ QList<Route> telemetryRoutes()
         {"GET", "/jobs/{id}/events", Needs::SeeJob, {}, listEvents},
         {"GET", "/jobs/{id}/metrics", Needs::SeeJob, {"from", "to", "points", "task"}, showMetrics},
         {"GET", "/jobs/{id}/estimate", Needs::SeeJob, {}, showEstimate},
-        {"GET", "/jobs/{id}/checkpoints", Needs::SeeJob, {}, listCheckpoints},
         {"GET", "/jobs/{id}/watch", Needs::SeeJob, {}, watchJob},
     };
 }

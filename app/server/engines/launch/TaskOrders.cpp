@@ -10,6 +10,7 @@
 
 #include <QCryptographicHash>
 #include <QDir>
+#include <QRegularExpression>
 #include <QResource>
 #include <QtEndian>
 
@@ -83,7 +84,6 @@ std::string pythonFile(const QString& name)
 void addRankChecks(run::Launch& launch, qsizetype tasks)
 {
     launch.variables.emplace_back("_TRAINYARD_TASKS", std::to_string(tasks));
-    launch.files[run::pythonHookFile] = pythonFile("sitecustomize.py");
     launch.files["python/ranks/trainyard_ranks.py"] = pythonFile("trainyard_ranks.py");
     const std::string package = "python/ranks/trainyard_ranks-1.dist-info/";
     launch.files[package + "METADATA"] = "Metadata-Version: 2.1\nName: trainyard-ranks\nVersion: 1\n";
@@ -92,6 +92,17 @@ trainyard = trainyard_ranks:lightning_callbacks
 [pytorch_lightning.callbacks_factory]
 trainyard = trainyard_ranks:pytorch_lightning_callbacks
 )";
+}
+
+/// A script that is not told the checkpoint's path looks for it where the job that it comes from had saved it.
+QString formerPlaceOf(const Job& job)
+{
+    static const QRegularExpression inJob(R"(.*/j-[0-9a-f]{12}(?:-\d+)?/((work|output)/.+))");
+    const QRegularExpressionMatch match = inJob.match(job.spec.checkpointPolicy().from);
+    const bool isTold = job.spec.resume.isEmpty() || job.spec.resume.join(' ').contains(run::checkpointPlaceholder);
+    if (isTold || !match.hasMatch() || (match.captured(2) == "work" && !job.spec.workdir.isEmpty()))
+        return {};
+    return job.outputFolder.section('/', 0, -2) + '/' + match.captured(1);
 }
 
 run::Duty runnerDuty(Duty duty)
@@ -166,10 +177,8 @@ void TaskOrders::addFolders(run::Launch& launch) const
     if (!spec.snapshot.isEmpty()) {
         launch.codeSource = m_files.snapshot(spec.snapshot).toStdString();
         launch.codeTarget = m_job.workFolder.toStdString();
-        if (spec.code.as<LocalPath>()) {
+        if (spec.code.as<LocalPath>())
             launch.codeOrigin = spec.code.folder().toStdString();
-            launch.files[run::pythonHookFile] = pythonFile("sitecustomize.py");
-        }
     } else if (spec.workdir.isEmpty()) {
         launch.foldersToMake.push_back(launch.workdir);
     }
@@ -195,7 +204,10 @@ void TaskOrders::addLifeCycle(run::Launch& launch) const
     for (const PlannedTask& task : m_planned.size() > 1 ? m_planned : QList<PlannedTask>())
         launch.team.push_back({task.name().toStdString(), runnerDuty(task.duty)});
     if (const CheckpointPolicy policy = spec.checkpointPolicy(); launch.leads)
-        launch.checkpoints = {m_job.checkpointFolder.toStdString(), policy.keep.value_or(0), policy.from.toStdString()};
+        launch.checkpoints = {m_job.checkpointFolder.toStdString(), policy.keep.value_or(0), policy.from.toStdString(),
+                              formerPlaceOf(m_job).toStdString()};
+    for (const QString& argument : spec.resume)
+        launch.resume.push_back(argument.toStdString());
 }
 
 TaskOrder TaskOrders::orderFor(qsizetype task) const
@@ -231,6 +243,8 @@ TaskOrder TaskOrders::orderFor(qsizetype task) const
     if (m_planned.size() > 1
         && (m_rendezvous.type == DeploymentType::MasterWorker || m_rendezvous.type == DeploymentType::Collective))
         addRankChecks(launch, m_planned.size());
+    launch.files[run::pythonHookFile] = pythonFile("sitecustomize.py");
+    launch.files["python/trainyard_recording.py"] = pythonFile("trainyard_recording.py");
     addFolders(launch);
     addLifeCycle(launch);
     addProvisions(launch, m_job, usableBy(m_planned, task), m_files, m_account);

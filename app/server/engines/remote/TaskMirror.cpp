@@ -55,6 +55,7 @@ QList<MirroredFile> logFilesOf(const Job& job, const TaskKey& key, const JobFile
     return {{there.logTimes(), here.logTimes(), here.owner},
             {there.log(), here.log(), here.owner, MirroredFile::Kind::Log},
             {there.samples(), here.samples(), here.owner},
+            {there.store(), here.store(), here.owner},
             {there.eventFiles(), here.eventFiles(), here.owner}};
 }
 

@@ -166,12 +166,14 @@ Page<Job> JobRepository::list(const JobFilter& filter) const
 Job JobRepository::add(const Job& job, const std::optional<Reason>& wait)
 {
     Job located = m_files.located(job);
-    if (!job.external)
+    const bool isPast = job.external || hasEnded(job.status());
+    if (!isPast)
         m_lastListed = std::max(job.createdAt, m_lastListed + Duration(1));
-    located.listedAt = job.external ? job.createdAt : m_lastListed;
+    located.listedAt = isPast ? job.createdAt : m_lastListed;
     located.current().reason = wait.value_or(job.current().reason);
     m_store.insert(located);
-    enqueue(located);
+    if (!hasEnded(job.status()))
+        enqueue(located);
     emit adding(located);
     announce(located);
     addSubmissionEvent(job);

@@ -29,7 +29,8 @@ public:
     const QList<Job>& waiting(const QString& cluster = localCluster) const;
     qsizetype urgentCount(const QString& cluster = localCluster) const;
 
-    /// Stores a new job, whose one attempt is queued. If it is known why it will wait, that saves a second write.
+    /// Stores a new job, whose one attempt is queued or was imported. If it is known why it will wait, that saves a
+    /// second write.
     Job add(const Job& job, const std::optional<Reason>& wait = {});
     /// Stores a change that leaves the status as it is.
     void save(const Job& job);

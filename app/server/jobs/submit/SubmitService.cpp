@@ -2,6 +2,7 @@
 
 #include "app/server/engines/launch/Provisioning.h"
 #include "app/server/host/PathChecks.h"
+#include "app/server/jobs/submit/CheckpointSource.h"
 #include "app/server/jobs/submit/SourceProbe.h"
 #include "app/server/jobs/submit/TaskSecrets.h"
 #include "app/server/library/SealedSpec.h"
@@ -80,6 +81,62 @@ SubmitService::Prepared SubmitService::prepare(const Member& member, NewJob job)
     return Prepared{job, engine, !resolved.code.isEmpty() || !spec.code.isEmpty()};
 }
 
+Result<Job> SubmitService::jobNamed(const Member& member, const QString& project, const QString& name) const
+{
+    if (isJobId(name))
+        return m_jobs.findSeenBy(member, name);
+    QList<Job> jobs = m_repository.list({.name = name}).items;
+    jobs.removeIf([&](const Job& job) { return !m_jobs.findSeenBy(member, job.id); });
+    const auto own = std::ranges::find(jobs, project.isEmpty() ? defaultProject : project,
+                                       [](const Job& job) { return job.spec.project; });
+    if (own != jobs.end())
+        return *own;
+    if (jobs.size() == 1)
+        return jobs.first();
+    return Error{ErrorCode::Invalid, (jobs.isEmpty() ? Tr::tr("There is no job %1.")
+                                                     : Tr::tr("Several projects have a job %1. Give its id."))
+                                         .arg(inQuotes(name))};
+}
+
+Async<Result<QString>> SubmitService::placeCheckpoint(Owner owner, const Member& member, const Prepared& prepared,
+                                                      Copying copying)
+{
+    const QString reference = prepared.job.spec.checkpointPolicy().from.sliced(jobScheme.size()).trimmed();
+    const Job other = CO_TRY(jobNamed(member, prepared.job.spec.project, reference.section('/', 0, 0)));
+    const std::shared_ptr<const Account> account = CO_TRY(co_await m_admission.engines.reachFilesOf(other).on(owner));
+    const auto find = [=, home = m_files.homeOf(other)] {
+        return CheckpointSource::find(other, home, account, reference.section('/', 1));
+    };
+    const CheckpointSource source = CO_TRY(co_await inBackground(find).on(owner));
+    if (m_admission.engines.of(other) == prepared.engine
+        && &m_files.accountOf(other) == &m_admission.accounts.named(member.account))
+        co_return source.path();
+
+    std::shared_ptr<const Account> target = m_admission.accounts.named(member.account).borrowed();
+    if (prepared.engine->capabilities().isRemote) {
+        CO_TRY(co_await prepared.engine->connection().connected().on(owner));
+        target = prepared.engine->connection().account();
+    }
+    if (!target)
+        co_return Error{ErrorCode::Invalid, Tr::tr("The cluster has no volume to copy the checkpoint to.")};
+    if (copying == Copying::Skipped)
+        co_return QString();
+    const auto copy = [source, target](const Cancelled& cancelled) { return source.copyTo(*target, cancelled); };
+    co_return co_await inBackground(copy).on(owner);
+}
+
+Async<Result<SubmitService::Prepared>> SubmitService::withCheckpoint(Owner owner, const Member& member,
+                                                                     Prepared prepared, Copying copying)
+{
+    if (!prepared.job.spec.checkpointPolicy().from.startsWith(jobScheme))
+        co_return prepared;
+    const Result<QString> path = co_await placeCheckpoint(owner, member, prepared, copying);
+    if (!path)
+        co_return Error::at({{"checkpoints.from", path.error().message}});
+    prepared.job.spec.checkpoints->from = *path;
+    co_return prepared;
+}
+
 JobSpec SubmitService::namedSpec(const NewJob& job) const
 {
     JobSpec spec = job.spec;
@@ -99,7 +156,7 @@ Async<Result<Admitted>> SubmitService::check(Owner owner, const Member& member, 
 
 Async<Result<JobPlan>> SubmitService::plan(Owner owner, Member member, NewJob job)
 {
-    const Prepared prepared = prepare(member, job);
+    const Prepared prepared = CO_TRY(co_await withCheckpoint(owner, member, prepare(member, job), Copying::Skipped));
     const Admitted admitted = CO_TRY(co_await check(owner, member, prepared));
     const Engine& engine = *prepared.engine;
     const JobSpec first = masked(admitted.jobs.first());
@@ -119,6 +176,8 @@ Async<Result<JobPlan>> SubmitService::plan(Owner owner, Member member, NewJob jo
                             .arg(missing.join(", "), inQuotes(environment->name));
     }
     plan.warning = warnings.join(' ').simplified();
+    const Admission admission(m_admission, member);
+    plan.resume = resumeArgumentsOf(first, admission.account, admission.readableCodeOf(first));
     plan.script = engine.preview(first);
     const Job draft{.owner = member.name, .spec = first, .attempts = {Attempt{}}};
     if (!engine.capabilities().ownsQueue)
@@ -129,10 +188,15 @@ Async<Result<JobPlan>> SubmitService::plan(Owner owner, Member member, NewJob jo
 
 Async<Result<Job>> SubmitService::submit(Owner owner, Member member, NewJob job)
 {
-    const Prepared prepared = prepare(member, job);
-    const Submission& submission = prepared.job.submission;
+    Prepared prepared = prepare(member, job);
+    const Submission submission = prepared.job.submission;
     if (const std::optional<Result<Job>> earlier = repeated(member, submission))
         co_return *earlier;
+    if (prepared.job.spec.checkpointPolicy().from.startsWith(
+            jobScheme)) { // No long copy is made for a job that is refused.
+        CO_TRY(co_await plan(owner, member, job));
+        prepared = CO_TRY(co_await withCheckpoint(owner, member, prepared, Copying::Done));
+    }
     // With nothing to copy, queuing is its own check.
     if (!prepared.hasCode && !prepared.engine->capabilities().isRemote)
         co_return admitAndQueue(member, namedSpec(prepared.job), submission);

@@ -52,7 +52,15 @@ private:
         bool hasCode = false;
     };
 
+    enum class Copying { Skipped, Done };
+
     Prepared prepare(const Member& member, NewJob job) const;
+    Result<Job> jobNamed(const Member& member, const QString& project, const QString& name) const;
+    /// Gives the path at which the job will find the checkpoint of another job, or nothing if the copy is skipped.
+    Async<Result<QString>> placeCheckpoint(Owner owner, const Member& member, const Prepared& prepared,
+                                           Copying copying);
+    /// With that path in place of `job:NAME`.
+    Async<Result<Prepared>> withCheckpoint(Owner owner, const Member& member, Prepared prepared, Copying copying);
     JobSpec namedSpec(const NewJob& job) const;
     Async<Result<Admitted>> check(Owner owner, const Member& member, const Prepared& prepared);
     /// The job that an earlier submission with this key made, if any.

@@ -72,7 +72,43 @@ std::optional<QString> offSwitchOf(const QString& declaration, const QString& na
     return declaration.contains(takesNoValue) ? std::optional(QString()) : std::nullopt;
 }
 
+QStringList resumeArgumentsIn(const QString& script)
+{
+    const QString path = run::checkpointPlaceholder;
+    static const QRegularExpression takesNoPath(R"(type\s*=\s*(?!str\b|(pathlib\.)?Path\b)|choices\s*=)");
+    for (const QString name : {"resume_from_checkpoint", "resume-from-checkpoint", "resume_from", "resume-from",
+                               "resume", "ckpt_path", "ckpt-path", "restore"}) {
+        const QString declaration = declarationOf(script, name);
+        if (offSwitchOf(declaration, name))
+            return {"--" + name};
+        if (!declaration.isEmpty() && !declaration.contains(takesNoPath))
+            return {"--" + name, path};
+    }
+    static const QRegularExpression initFrom(R"(^init_from\s*=.*resume)", QRegularExpression::MultilineOption);
+    if (script.contains("HfArgumentParser") && script.contains("resume_from_checkpoint"))
+        return {"--resume_from_checkpoint", path};
+    if (script.contains("LightningCLI("))
+        return {"--ckpt_path", path};
+    if (script.contains("@hydra.main") && script.contains(QRegularExpression(R"(fit\(.*ckpt_path=cfg)")))
+        return {"++ckpt_path='" + path + '\''};
+    return script.contains(initFrom) ? QStringList("--init_from=resume") : QStringList();
+}
+
 } // namespace
+
+QStringList resumeArgumentsOf(const JobSpec& spec, const Account& account, const QString& folder)
+{
+    if (shapeOfScript(spec.command.script) == ScriptShape::Compound)
+        return {};
+    if (const QList<CommandWord> words = wordsOf(spec); words.value(0).value.section('/', -1) == "yolo")
+        return {"resume=True", QString("model=") + run::checkpointPlaceholder};
+    for (const QString& file : isAbsolute(folder) ? filesWithOptions(spec, account, folder) : QStringList()) {
+        if (const QStringList arguments = resumeArgumentsIn(QString::fromUtf8(account.readSmallFile(file)));
+            !arguments.isEmpty())
+            return arguments;
+    }
+    return {};
+}
 
 QStringList yesOrNoParameters(const JobSpec& spec)
 {

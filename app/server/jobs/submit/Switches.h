@@ -16,6 +16,9 @@ QStringList yesOrNoParameters(const JobSpec& spec);
 /// `folder` has the job's code.
 Switches switchesOf(const JobSpec& spec, const Account& account, const QString& folder);
 
+/// The `resume` that the options of the job's scripts or their framework call for. Empty if they show none.
+QStringList resumeArgumentsOf(const JobSpec& spec, const Account& account, const QString& folder);
+
 /// Makes each of these parameters a bare flag where it is true, and turns it off where it is false.
 JobSpec withSwitches(JobSpec spec, const Switches& switches);
 

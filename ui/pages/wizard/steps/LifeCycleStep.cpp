@@ -3,9 +3,10 @@
 #include "models/domain/spec/JobFields.h"
 #include "models/domain/spec/LifeCycleKeys.h"
 #include "ui/pages/common/WebhookTools.h"
-#include "ui/widgets/Controls.h"
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"
+
+#include <QProcess>
 
 namespace ty::ui {
 namespace {
@@ -63,6 +64,7 @@ LifeCycleStep::LifeCycleStep(JobDraft& draft)
               {valueField("stopGrace", &JobSpec::stopGrace, exactDuration(defaultStopGrace)), 1}},
              space::m),
          heading("checkpoints"), placeErrors("checkpoints", new FormField({}, m_checkpoints)),
+         fieldFor("resume", m_resume, jobField("resume").help),
          row({{heading("webhooks"), 1}, makeSigningKeyButton(draft.server())}),
          placeErrors("webhooks", new FormField({}, m_webhooks)), stretch},
         space::l));
@@ -72,6 +74,8 @@ LifeCycleStep::LifeCycleStep(JobDraft& draft)
         m_shownCheckpoints = draft.read("checkpoints", m_checkpoints->values()).checkpoints;
         store("checkpoints", &JobSpec::checkpoints, m_shownCheckpoints);
     });
+    connect(m_resume, &QLineEdit::textEdited, this,
+            [this](const QString& text) { store("resume", &JobSpec::resume, QProcess::splitCommand(text)); });
     connect(m_webhooks, &CompoundEditor::edited, this, &LifeCycleStep::storeWebhooks);
 }
 
@@ -119,6 +123,7 @@ void LifeCycleStep::load()
     for (const auto& [key, box] : m_switches.asKeyValueRange())
         box->setChecked(jobField(key).write(spec()).text == "true");
     loadCheckpoints();
+    loadResume();
     m_webhooks->setRows(DocumentNode::listOf(spec().receivers(), webhookRow));
 }
 
@@ -137,6 +142,17 @@ void LifeCycleStep::refresh()
     offerUrgent();
     if (m_shownCheckpoints != spec().checkpoints)
         loadCheckpoints();
+    if (QProcess::splitCommand(m_resume->text()) != spec().resume)
+        loadResume();
+}
+
+void LifeCycleStep::loadResume()
+{
+    const auto quoted = [](QString argument) {
+        argument.replace('"', R"(""")");
+        return argument.contains(' ') ? '"' + argument + '"' : argument;
+    };
+    m_resume->setText(textsOf(spec().resume, quoted).join(' '));
 }
 
 void LifeCycleStep::loadCheckpoints()

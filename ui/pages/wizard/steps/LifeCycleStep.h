@@ -1,6 +1,7 @@
 #pragma once
 #include "ui/pages/common/FieldRows.h"
 #include "ui/pages/wizard/steps/WizardStep.h"
+#include "ui/widgets/Controls.h"
 
 #include <QCheckBox>
 
@@ -24,12 +25,14 @@ private:
     FormField* switchField(const QString& key, std::optional<bool> JobSpec::* member);
     void offerUrgent();
     void loadCheckpoints();
+    void loadResume();
     void storeWebhooks();
 
     QHash<QString, QLineEdit*> m_values;
     QHash<QString, QCheckBox*> m_switches;
     FieldSet* m_checkpoints;
     std::optional<CheckpointPolicy> m_shownCheckpoints;
+    QLineEdit* m_resume = makeLineEdit(tr("Such as --resume {checkpoint}"));
     FieldRows* m_webhooks;
 };
 

@@ -1,39 +1,16 @@
-#include "models/results/events/EventWriter.h"
+#include "models/results/EventWriter.h"
 
-#include "models/results/events/Crc32c.h"
-
-#include <QtEndian>
+#include "models/readers/Records.h"
 #include <protozero/pbf_writer.hpp>
 
-// EventFile.cpp describes the format.
+// EventReader.cpp describes the format.
 namespace ty {
-namespace {
-
-template <class T>
-QByteArray littleEndian(T value)
-{
-    QByteArray bytes(sizeof value, Qt::Uninitialized);
-    qToLittleEndian(value, bytes.data());
-    return bytes;
-}
-
-} // namespace
-
-QByteArray withChecksum(const QByteArray& bytes)
-{
-    return bytes + littleEndian(maskedCrc32c({bytes.constData(), static_cast<size_t>(bytes.size())}));
-}
-
-QByteArray recordOf(const QByteArray& event)
-{
-    return withChecksum(littleEndian<quint64>(event.size())) + withChecksum(event);
-}
 
 QByteArray versionRecord()
 {
     std::string bytes;
     protozero::pbf_writer(bytes).add_string(3, "brain.Event:2");
-    return recordOf(QByteArray::fromStdString(bytes));
+    return QByteArray::fromStdString(readers::recordOf(bytes));
 }
 
 QByteArray eventRecordsOf(const Curve& curve)
@@ -51,7 +28,7 @@ QByteArray eventRecordsOf(const Curve& curve)
             value.add_string(1, tag);
             value.add_float(2, static_cast<float>(point.value));
         }
-        records += recordOf(QByteArray::fromStdString(bytes));
+        records += QByteArray::fromStdString(readers::recordOf(bytes));
     }
     return records;
 }

@@ -1,6 +1,8 @@
-#include "app/runner/supervisor/EventFileWatch.h"
+#include "app/runner/results/ResultWatch.h"
 
+#include "app/common/protocol/CheckpointSearch.h"
 #include "app/common/system/Text.h"
+#include "models/readers/Words.h"
 
 #include <algorithm>
 #include <cstring>
@@ -18,11 +20,13 @@ constexpr int deepestFolder = 8;
 constexpr size_t mostOldFolders = 1000;
 constexpr size_t mostFolders = 4000;
 constexpr int mostEntries = 2000;
+constexpr size_t mostOldFiles = 500;
+constexpr size_t mostOtherFiles = 5000;
 
 bool looksLikeLogs(const std::string& name)
 {
     return std::ranges::any_of(
-        std::array{"log", "run", "tensorboard", "tb", "out", "exp", "result", "summar", "work_dir"},
+        std::array{"log", "run", "tensorboard", "tb", "out", "exp", "result", "summar", "work_dir", "wandb"},
         [lower = sys::lowerCase(name)](const char* part) { return lower.find(part) != std::string::npos; });
 }
 
@@ -63,7 +67,7 @@ pid_t ownNumberOf(pid_t pid)
 
 } // namespace
 
-EventFileWatch::EventFileWatch(const Entry& entry, Processes processes)
+ResultWatch::ResultWatch(const Entry& entry, Processes processes)
     : m_entry(entry), m_processes(std::move(processes)), m_notices(::inotify_init1(IN_NONBLOCK | IN_CLOEXEC))
 {
     for (const std::string& folder : entry.launch.ownFolders)
@@ -75,7 +79,7 @@ EventFileWatch::EventFileWatch(const Entry& entry, Processes processes)
     m_hasStarted = true;
 }
 
-void EventFileWatch::scanRoots(bool again)
+void ResultWatch::scanRoots(bool again)
 {
     for (const Place& root : m_roots) {
         if (std::error_code absent; !fs::is_directory(root.path, absent))
@@ -85,22 +89,25 @@ void EventFileWatch::scanRoots(bool again)
     }
 }
 
-std::optional<EventFileWatch::Place> EventFileWatch::placeBelow(const Place& parent, const std::string& name) const
+std::optional<ResultWatch::Place> ResultWatch::placeBelow(const Place& parent, const std::string& name) const
 {
     const fs::path path = parent.path / name;
     std::error_code gone;
     const bool isLink = fs::is_symlink(path, gone);
     const auto has = [&](const char* mark) { return fs::exists(path / mark, gone); };
-    // Weights & Biases keeps links to the same files, and the data folder has other jobs'.
-    if (parent.depth >= deepestFolder || name.starts_with('.') || name == "__pycache__" || name == "node_modules"
-        || name == "wandb" || (isLink && !looksLikeLogs(name)) || !fs::is_directory(path, gone) || has("pyvenv.cfg")
-        || has("conda-meta") || has("trainyard.db"))
+    const bool isTrackers = parent.path.filename() == "wandb" || parent.path.parent_path().filename() == "mlruns";
+    if (isTrackers && (isLink || !m_hasStarted)) // Those are earlier runs, of which there may be thousands.
+        return std::nullopt;
+    // The data folder has other jobs' files.
+    if (parent.depth >= deepestFolder || (name.starts_with('.') && name != ".hydra") || name == "__pycache__"
+        || name == "node_modules" || (isLink && !looksLikeLogs(name)) || !fs::is_directory(path, gone)
+        || has("pyvenv.cfg") || has("conda-meta") || has("trainyard.db"))
         return std::nullopt;
     return Place{path, parent.depth + 1, parent.isShared || isLink};
 }
 
 /// Each folder is watched before it is read, so no file falls between the two.
-void EventFileWatch::scan(const Place& top)
+void ResultWatch::scan(const Place& top)
 {
     std::deque<Place> due{top};
     for (size_t left = m_hasStarted ? mostFolders : mostOldFolders; !due.empty() && left > 0; --left) {
@@ -131,7 +138,7 @@ void EventFileWatch::scan(const Place& top)
     }
 }
 
-void EventFileWatch::readNotices()
+void ResultWatch::readNotices()
 {
     std::string bytes;
     sys::readSome(fd(), bytes);
@@ -156,24 +163,28 @@ void EventFileWatch::readNotices()
     }
 }
 
-void EventFileWatch::tick()
+void ResultWatch::tick()
 {
     m_pids[1] = std::exchange(m_pids[0], {});
     noteProcesses();
+    considerOldFiles();
     scanRoots(!m_notices); // An account may have only so many inotify instances.
 }
 
-void EventFileWatch::finish()
+void ResultWatch::finish()
 {
     readNotices();
+    considerOldFiles();
     scanRoots(true);
     if (m_entry.launch.node.empty()) // Of a job on a cluster, the server has its own copies.
         keepListedFiles();
 }
 
-void EventFileWatch::keepListedFiles() const
+void ResultWatch::keepListedFiles() const
 {
     for (const fs::path& file : m_listed) {
+        if (!readers::isEventFile(file.native()))
+            continue;
         const fs::path kept = m_entry.folder.keptEventFile(file);
         std::error_code error;
         fs::create_directories(kept.parent_path(), error);
@@ -183,7 +194,7 @@ void EventFileWatch::keepListedFiles() const
     }
 }
 
-std::vector<pid_t> EventFileWatch::noteProcesses()
+std::vector<pid_t> ResultWatch::noteProcesses()
 {
     std::vector<pid_t> tree = m_processes();
     for (const pid_t pid : tree)
@@ -191,12 +202,26 @@ std::vector<pid_t> EventFileWatch::noteProcesses()
     return tree;
 }
 
-void EventFileWatch::consider(const fs::path& file, bool isShared)
+void ResultWatch::consider(const fs::path& file, bool isShared)
 {
+    const bool isEventFile = readers::isEventFile(file.native());
+    const bool isWanted = readers::readerFor(file) || (isShared && run::isNamedLikeCheckpoint(file));
+    // W&B keeps copies of the event files.
+    const bool isCopy = isEventFile && file.native().find("/wandb/") != std::string::npos;
     struct statx status = {};
-    if (file.filename().string().find("tfevents") == std::string::npos
+    if (!isWanted || isCopy
         || ::statx(AT_FDCWD, file.c_str(), AT_SYMLINK_NOFOLLOW, STATX_TYPE | STATX_BTIME | STATX_MTIME, &status) != 0
         || !S_ISREG(status.stx_mode))
+        return;
+    if (!isEventFile && !m_hasStarted) {
+        const std::string name = sys::lowerCase(file.filename());
+        const bool mayGrow = readers::isNamedLikeMetrics(name);
+        if (m_oldFiles.size() < mostOldFiles || name.starts_with("mlflow"))
+            m_oldFiles[file] = {status.stx_mtime.tv_sec * 1'000'000'000 + status.stx_mtime.tv_nsec, isShared,
+                                mayGrow ? readers::FileMark::of(file) : readers::FileMark{}};
+        return;
+    }
+    if (!isEventFile && (m_oldFiles.contains(file) || (!m_seen.contains(file) && ++m_otherFiles > mostOtherFiles)))
         return;
     const bool knowsBirth = (status.stx_mask & STATX_BTIME) != 0;
     const std::int64_t birth = knowsBirth ? status.stx_btime.tv_sec * 1'000'000'000 + status.stx_btime.tv_nsec : 0;
@@ -204,17 +229,62 @@ void EventFileWatch::consider(const fs::path& file, bool isShared)
     m_seen[file] = birth;
     // An old file that has been moved here. The margin is for a file server's clock.
     const bool isOld = (knowsBirth ? status.stx_btime : status.stx_mtime).tv_sec < m_startedAt - 60;
-    if (isKnown || isOld || !m_hasStarted || (isShared && !isWrittenByTask(file)))
-        return;
-    const sys::File list = sys::File::open(m_entry.folder.eventFiles(), O_WRONLY | O_CREAT | O_APPEND);
-    sys::writeAll(list.fd(), file.string() + '\0');
-    m_listed.insert(file);
+    const bool isUnwritten = !isEventFile
+                             && status.stx_mtime.tv_sec * 1000 + status.stx_mtime.tv_nsec / 1'000'000
+                                    < m_startedMs - (m_entry.launch.node.empty() ? 20 : 5000);
+    if (!isKnown && !isOld && !isUnwritten && m_hasStarted)
+        list(file, isShared);
 }
 
-bool EventFileWatch::isWrittenByTask(const fs::path& file)
+void ResultWatch::considerOldFiles()
+{
+    for (auto& [file, old] : m_oldFiles) {
+        struct stat status = {};
+        if (!m_seen.contains(file) && ::lstat(file.c_str(), &status) == 0
+            && sys::modifiedNsOf(status) != old.modifiedNs) {
+            m_seen[file] = 0;
+            list(file, old.isShared);
+        }
+    }
+}
+
+void ResultWatch::list(const fs::path& file, bool isShared)
+{
+    const run::Launch& launch = m_entry.launch;
+    const std::unique_ptr<readers::Reader> reader = readers::readerFor(file);
+    const bool isEventFile = readers::isEventFile(file.native());
+    // A database says itself whose each run is. What the tasks write into the job's own folder, the first one reads.
+    const bool isDatabase = reader && reader->writing() == readers::Reader::Writing::Database;
+    const bool needsWriter = isShared ? !isDatabase : !isEventFile && !launch.leads && !launch.isApart;
+    if (needsWriter && !isWrittenByTask(file))
+        return;
+    std::string list = m_entry.folder.checkpointFiles();
+    if (reader) {
+        list = isEventFile ? m_entry.folder.eventFiles() : m_entry.folder.resultFiles();
+        m_listed.insert(file);
+    }
+    sys::writeAll(sys::File::open(list, O_WRONLY | O_CREAT | O_APPEND).fd(), file.string() + '\0');
+}
+
+readers::Extraction::Source ResultWatch::sourceFor(const std::string& path, readers::RunNames& names) const
+{
+    const run::Launch& launch = m_entry.launch;
+    std::vector<std::string> roots = launch.ownFolders;
+    roots.insert(roots.end(), launch.sharedFolders.begin(), launch.sharedFolders.end());
+    readers::Extraction::Source source{path, names.of(fs::path(path).parent_path(), roots).value_or(".")};
+    if (launch.isInPlace)
+        source.filter.job = launch.job;
+    if (const auto old = m_oldFiles.find(path); old != m_oldFiles.end()) {
+        source.earlier = old->second.mark;
+        source.filter.sinceMs = m_startedMs;
+    }
+    return source;
+}
+
+bool ResultWatch::isWrittenByTask(const fs::path& file)
 {
     const std::vector<pid_t> tree = noteProcesses();
-    const EventFileName name(file.filename());
+    const EventFileName name(readers::isEventFile(file.native()) ? file.filename() : "tfevents");
     const bool namesWriter = name.pid > 0 && name.time >= m_startedAt - 1;
     const bool isOnHost = m_entry.launch.container.image.empty();
     if (std::array<char, 256> host{}; namesWriter && isOnHost && ::gethostname(host.data(), host.size() - 1) == 0

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/runner/agent/Entry.h"
+#include "models/readers/Extraction.h"
 
 #include <filesystem>
 #include <functional>
@@ -9,19 +10,22 @@
 
 namespace ty::runner {
 
-/// Lists the TensorBoard event files that the task creates. In a folder that other runs use too, that can only be
+/// Lists the task's files that may hold results. In a folder that other runs use too, whose a file is can only be
 /// told while the writer is alive, so the folders are watched from before the task starts.
-class EventFileWatch {
+class ResultWatch {
 public:
     using Processes = std::function<std::vector<pid_t>()>;
 
-    EventFileWatch(const Entry& entry, Processes processes);
+    ResultWatch(const Entry& entry, Processes processes);
 
     int fd() const { return m_notices.fd(); }
     void readNotices();
     /// Now and then: takes note of the task's processes, and of folders that have come to exist.
     void tick();
     void finish();
+    bool hasListedResults() const { return !m_listed.empty(); }
+    /// How a listed file is to be read.
+    readers::Extraction::Source sourceFor(const std::string& path, readers::RunNames& names) const;
 
 private:
     struct Place {
@@ -30,6 +34,15 @@ private:
         bool isShared = false;
     };
 
+    /// A file that was there before the task. It becomes the task's if that writes to it.
+    struct OldFile {
+        std::int64_t modifiedNs = 0;
+        bool isShared = false;
+        readers::FileMark mark;
+    };
+
+    void considerOldFiles();
+    void list(const fs::path& file, bool isShared);
     void scanRoots(bool again);
     void scan(const Place& top);
     std::optional<Place> placeBelow(const Place& parent, const std::string& name) const;
@@ -46,8 +59,11 @@ private:
     std::set<std::filesystem::path> m_foundRoots;
     std::set<std::filesystem::path> m_listed;
     std::map<std::filesystem::path, std::int64_t> m_seen; ///< With the time of each file's birth.
-    std::array<std::set<pid_t>, 2> m_pids;                ///< As the task sees them, since the last two ticks.
-    std::int64_t m_startedAt = run::wallClockMs() / 1000;
+    std::map<fs::path, OldFile> m_oldFiles;
+    size_t m_otherFiles = 0;               ///< How many have been considered that are no event files.
+    std::array<std::set<pid_t>, 2> m_pids; ///< As the task sees them, since the last two ticks.
+    std::int64_t m_startedMs = run::wallClockMs();
+    std::int64_t m_startedAt = m_startedMs / 1000;
     bool m_hasStarted = false;
 };
 
