@@ -1,7 +1,6 @@
 """A real personal server in a temporary data folder, for the fault runs and the benchmarks."""
 
 import contextlib
-import glob
 import http.client
 import json
 import os
@@ -104,16 +103,19 @@ class Server:
         self.temporary.cleanup()
 
     def start(self):
-        subprocess.run([self.programs / "trainyard-server", "--detach"], env=self.environment, check=True)
-        self.address = json.loads((self.data / "server.json").read_text())
+        def has_started():
+            subprocess.run([self.programs / "trainyard-server", "--detach"], env=self.environment, check=True)
+            self.address = json.loads((self.data / "server.json").read_text())
+            return is_alive(self.address["pid"])
+
+        wait_until(has_started, "the server runs")  # A child that a killed one had just forked holds the lock briefly.
         return self.client()
 
     def kill(self):
         if self.address:
             pid, self.address = self.address["pid"], None
             os.kill(pid, signal.SIGKILL)
-            # Its lock goes only with its last thread.
-            wait_until(lambda: not is_alive(pid) and len(glob.glob(f"/proc/{pid}/task/*")) < 2, "the server has ended")
+            wait_until(lambda: not is_alive(pid), "the server has ended")
 
     def stop(self):
         done = self.trainctl("server", "stop")

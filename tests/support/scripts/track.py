@@ -9,7 +9,7 @@ STEPS = 700
 
 
 def loss_at(step):
-    return math.nan if step == 3 else 1 / (step + 1)
+    return math.nan if step == 3 else round(1 / (step + 1), 5)
 
 
 def with_wandb():
@@ -34,7 +34,9 @@ def with_mlflow():
         for step in range(30):
             mlflow.log_metrics({"loss": loss_at(step), "val/acc": math.inf if step == 5 else step}, step=10 * step)
     history = mlflow.MlflowClient().get_metric_history
-    return {key: sorted((point.step, point.value) for point in history(run.info.run_id, key))
+    infinite = {sys.float_info.max: math.inf}  # Its database has no other way to store that.
+    return {key: sorted((point.step, infinite.get(point.value, point.value))
+                        for point in history(run.info.run_id, key))
             for key in ("loss", "val/acc")}
 
 
