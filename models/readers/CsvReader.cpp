@@ -53,6 +53,8 @@ private:
         for (size_t i = 0; i < cells.size(); ++i) {
             if (m_separator == ';')
                 std::ranges::replace(cells[i], ',', '.');
+            if (cells[i].ends_with('%'))
+                cells[i].pop_back();
             // As a script writes a tensor that it has not turned into a number.
             if (constexpr std::string_view tensor = "tensor("; cells[i].starts_with(tensor))
                 cells[i] = cells[i].substr(tensor.size(), cells[i].find_first_of(",)") - tensor.size());

@@ -49,7 +49,7 @@ std::unique_ptr<Reader> readerFor(const std::string& path, const RunFilter& filt
         return nullptr;
     if (isOneOf(name, {"hparams.yaml", "args.yaml", "args.json", "opt.yaml"}) || path.ends_with("/.hydra/config.yaml"))
         return makeSettingsReader();
-    if (name.ends_with(".csv") || name.ends_with(".tsv"))
+    if (name.ends_with(".csv") || name.ends_with(".tsv") || name == "progress.txt")
         return makeCsvReader();
     if (name.ends_with(".jsonl") || name.ends_with(".ndjson") || name == "trainer_state.json")
         return makeJsonReader();

@@ -112,10 +112,14 @@ bool Table::take(const Row& row, const OpenFile& file, FindingsOfFile& findings)
     using enum Column::Role;
     constexpr int mostOtherRows = 20;
     constexpr size_t mostSeries = 1000;
-    const Place place = placeOf(row);
+    Place place = placeOf(row);
     if (!hasCurves() && !holdsMetrics(row, place, inLowerCase(fileNameOf(findings.path()))))
         return ++m_otherRows < mostOtherRows;
 
+    // An evaluation's row may count its own batches. It belongs where the training has got to.
+    if (place.group.starts_with("val") && m_training && place.epoch == m_training->first
+        && place.step < m_training->second && place.step)
+        place.step = m_training->second;
     Findings& found = findingsIn(findings);
     for (const auto& [name, text] : row) {
         const Column::Role role = columnOf(name).role;
@@ -123,8 +127,12 @@ bool Table::take(const Row& row, const OpenFile& file, FindingsOfFile& findings)
         if (!value || !(role == Figure || role == Metric || role == Value || (role == Epoch && place.step)))
             continue;
         const std::string tag = place.group + (role == Value && !place.tag.empty() ? place.tag : name);
-        if (m_series.size() < mostSeries || m_series.contains(tag))
-            add(m_series[tag], place, {0, place.time.value_or(file.modifiedAt), *value}, found.curve(tag));
+        if (m_series.size() >= mostSeries && !m_series.contains(tag))
+            continue;
+        std::vector<CurvePoint>& points = found.curve(tag);
+        add(m_series[tag], place, {0, place.time.value_or(file.modifiedAt), *value}, points);
+        if (place.group.starts_with("train") && place.epoch && place.step)
+            m_training = {*place.epoch, points.back().step};
     }
     return true;
 }

@@ -53,6 +53,7 @@ private:
     ByName<Column> m_columns;
     ByName<Series> m_series;
     int m_otherRows = 0;
+    std::optional<std::pair<double, long long>> m_training; ///< The epoch and the step of the last row of training.
 };
 
 } // namespace ty::readers

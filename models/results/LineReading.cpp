@@ -206,6 +206,10 @@ class PairReader {
 public:
     PairReader(std::string_view line, LineReading& reading) : m_rest(line), m_reading(reading)
     {
+        if (readers::trimmed(line).starts_with("* ")) { // The summary under an evaluation's batches.
+            m_qualifier = "test_";
+            m_reading.isEvaluation = true;
+        }
         while (!m_rest.empty()) {
             if (!isLetter(m_rest.front())) {
                 const bool isInNumber = isDigit(m_rest.front());
@@ -225,7 +229,8 @@ private:
     struct Candidate {
         LineReading::Figure figure;
         MetricKind kind;
-        bool isBare; ///< With neither `=` nor `:`.
+        bool isBare;     ///< With neither `=` nor `:`.
+        bool isLabelled; ///< A fraction of the training or of an evaluation, as in `val loss 7.9`.
     };
 
     void readName()
@@ -321,7 +326,8 @@ private:
         if (!isQualified && kind != MetricKind::Rate)
             figure.name.insert(0, m_qualifier);
         if (!isBare || !isWhole || kind == MetricKind::Certain)
-            m_candidates.push_back({std::move(figure), kind, isBare});
+            m_candidates.push_back(
+                {std::move(figure), kind, isBare, !isWhole && (isQualified || !m_qualifier.empty())});
     }
 
     void readPosition(bool isEpoch, double number, std::string_view& text)
@@ -366,7 +372,8 @@ private:
             const bool fits =
                 candidate.kind == MetricKind::Certain || (candidate.kind == MetricKind::Unknown && takesAny)
                 || ((candidate.kind == MetricKind::Likely || candidate.kind == MetricKind::Rate) && takesLikely);
-            if (fits && (!candidate.isBare || hasPlace) && std::ranges::count_if(m_candidates, isTwin) == 1)
+            if (fits && (!candidate.isBare || hasPlace || candidate.isLabelled)
+                && std::ranges::count_if(m_candidates, isTwin) == 1)
                 m_reading.figures.push_back(candidate.figure);
         }
     }
@@ -385,7 +392,7 @@ private:
 
 bool LineReading::namesStep(std::string_view name)
 {
-    return isOneOf(name, {"step", "global_step", "iter", "iteration", "batch", "batch_id", "batch_idx",
+    return isOneOf(name, {"step", "global_step", "iter", "iteration", "batch", "batch_id", "batch_idx", "episode",
                           "total_timesteps", "num_timesteps"})
            || name.ends_with("num_updates");
 }
@@ -398,8 +405,8 @@ LineReading LineReading::of(std::string_view line)
     LineReading reading;
     if (std::string_view rest = line; skipText(rest, "max_iter: "))
         return {.form = Form::Caffe, .steps = asCount(takeNumber(rest))};
-    // The settings, a test's name, or the figures of a process other than the first.
-    static const RE2 foreign(R"(Namespace\(|\.py::|(?i:\[ *(?:rank|gpu)[ :=]*[1-9]\d*[\]/]|^rank[ :=]*[1-9]))");
+    // The settings, COCO's thresholds, a test's name, or the figures of a process other than the first.
+    static const RE2 foreign(R"(Namespace\(|@\[|\.py::|(?i:\[ *(?:rank|gpu)[ :=]*[1-9]\d*[\]/]|^rank[ :=]*[1-9]))");
     std::string withoutBar;
     if (RE2::PartialMatch(pieceOf(line), foreign) || !readBar(line, reading, withoutBar))
         return {};

@@ -168,7 +168,8 @@ void LogCurves::takeEvaluationBatch(LineReading line)
     for (LineReading::Figure& figure : std::exchange(line.figures, {})) {
         if (line.step < line.steps && m_batchFigures.size() < mostSeries)
             m_batchFigures.insert(figure.name);
-        if (figure.mean || !m_batchFigures.contains(figure.name))
+        const bool isAtEnd = line.step >= line.steps.value_or(0) - 1; // Some count from 0.
+        if ((figure.mean && isAtEnd) || !m_batchFigures.contains(figure.name))
             line.figures.push_back({std::move(figure.name), figure.mean.value_or(figure.value)});
     }
     addFigures(line, m_position.mainStep(), m_time);

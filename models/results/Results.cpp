@@ -152,7 +152,9 @@ QList<Checkpoint> withFigures(QList<Checkpoint> checkpoints, const Job& job, con
     Checkpoint* best = nullptr;
     std::pair<bool, double> bestRank;
     for (Checkpoint& checkpoint : checkpoints) {
-        addFiguresTo(checkpoint, telling.value(attemptThatSaved(job, checkpoint)));
+        const bool isAnotherJobs =
+            checkpoint.path == job.checkpointFolder + '/' + job.spec.checkpointPolicy().from.section('/', -1);
+        addFiguresTo(checkpoint, telling.value(isAnotherJobs ? 0 : attemptThatSaved(job, checkpoint)));
         const bool isCalledBest = checkpoint.name.section('/', -1).contains("best", Qt::CaseInsensitive);
         const auto figure = std::ranges::find(checkpoint.metrics, goal, &NamedFigure::name);
         if (!checkpoint.complete || (!isCalledBest && figure == checkpoint.metrics.end()))

@@ -146,7 +146,8 @@ def print_progress_bars(live: "Any") -> None:
             return
         plain = live.Console(file=io.StringIO(), width=240, color_system=None)
         plain.print(display.get_renderable())
-        text = "".join("\r" + " ".join(line.split()) + " " for line in plain.file.getvalue().splitlines() if line.strip())
+        lines = [" ".join(line.split()) for line in plain.file.getvalue().splitlines()]
+        text = "".join(f"\r{line} " for line in lines if line)
         display._trainyard_printed = (time.monotonic(), text)
         if text != last_text:
             console.file.write(text + "\r")
@@ -167,6 +168,51 @@ def answer_stty_size(subprocess: "Any") -> None:
         begin(process, args, *arguments, **keywords)
 
     subprocess.Popen.__init__ = begin_process
+
+
+class WrittenFiles:
+    """Lists the files and folders that this Python makes. In a folder that others use too, nothing else tells."""
+
+    def __init__(self) -> None:
+        self.seen: "set[Any]" = set()
+        self.add_line(b"")
+
+    def add_line(self, line: bytes) -> None:
+        try:
+            descriptor = os.open(os.path.join(FOLDER, "written"), os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600)
+            os.write(descriptor, line)
+            os.close(descriptor)
+        except OSError:
+            pass
+
+    def note(self, path: "Any") -> None:
+        if not isinstance(path, (str, bytes, os.PathLike)) or len(self.seen) > 50_000:
+            return
+        full = os.fsencode(os.path.abspath(path))
+        if full not in self.seen and not full.startswith(os.fsencode(FOLDER)) and b"/__pycache__" not in full:
+            self.seen.add(full)
+            self.add_line(os.path.realpath(full) + b"\0")
+
+    def hear(self, event: str, arguments: "Any") -> None:
+        try:
+            if event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR):
+                self.note(arguments[0])
+            elif event == "os.rename":
+                self.note(arguments[1])
+            elif event == "os.mkdir" and not os.path.lexists(arguments[0]):
+                self.note(arguments[0])
+        except (OSError, TypeError, ValueError):  # The call itself will complain, if there is cause.
+            pass
+
+    def follow_torch(self, serialization: "Any") -> None:
+        """Its files are opened in C++, of which Python hears nothing."""
+        open_writer = serialization._open_zipfile_writer
+
+        def note_and_open(file: "Any", *arguments: "Any", **keywords: "Any") -> "Any":
+            self.note(file)
+            return open_writer(file, *arguments, **keywords)
+
+        serialization._open_zipfile_writer = note_and_open
 
 
 class AfterImport:
@@ -197,12 +243,16 @@ class AfterImport:
 
 def start() -> None:
     note_environment()
-    actions = {
+    actions: "dict[str, Callable[[Any], None]]" = {
         "argparse": note_defaults,
         "rich.live": print_progress_bars,
         "subprocess": answer_stty_size,
         "wandb": stay_offline_without_login,
     }
+    if os.environ["_TRAINYARD_RECORDS"] == "writes" and hasattr(sys, "addaudithook"):
+        written = WrittenFiles()
+        sys.addaudithook(written.hear)
+        actions["torch.serialization"] = written.follow_torch
     for name in actions.keys() & sys.modules.keys():
         actions[name](sys.modules[name])
     sys.meta_path.insert(0, AfterImport(actions))

@@ -75,6 +75,8 @@ class ReadersTest : public QObject {
             {"again.tsv", "epoch\tstep\tloss\n1\t1\t4\n1\t2\t3\n2\t1\t2\n", "epoch 1:1 2:1 3:2; loss 1:4 2:3 3:2"},
             {"rows.csv", "epoch,loss\n1,4\n2,3\n2,tensor(2.5)\n", "loss 0:4 1:3 2:2.5"},
             {"splits.csv", "epoch,split,loss\n1,train,4\n1,val,5\n", "train/loss 1:4; val/loss 1:5"},
+            {"modes.csv", "mode,epoch,iter,acc\ntrain,1,100,1%\nval,1,20,2%\ntrain,2,100,3%\nval,2,20,4%\n",
+             "train/acc 100:1 200:3; train/epoch 100:1 200:2; val/acc 100:2 200:4; val/epoch 100:1 200:2"},
             {"long.csv", "step,metric,value\n1,loss,4\n1,acc,0.5\n", "acc 1:0.5; loss 1:4"},
             {"history.csv", ",loss,val_loss\n0,4,5\n1,3,4\n", "loss 0:4 1:3; val_loss 0:5 1:4"},
             {"one/results.csv", "accuracy,f1\n0.5,0.25\n", "accuracy = 0.5; f1 = 0.25"},

@@ -145,6 +145,12 @@ bool isExport(const fs::path& path, const std::vector<std::string>& files)
     return isSavedModel(path) && std::ranges::none_of(files, isState);
 }
 
+bool isSideFile(const fs::path& path)
+{
+    return hasPartAmong(lowerNameOf(path),
+                        {"best", "ema", "swa", "weights", "init", "pretrain", "fp16", "quant", "export"});
+}
+
 bool isNoState(const fs::path& path)
 {
     const std::string name = lowerNameOf(path);

@@ -25,6 +25,8 @@ bool isCompanion(const fs::path& file);
 
 /// A model without the state of its training.
 bool isExport(const fs::path& path, const std::vector<std::string>& files);
+/// Such as `best.pt` and `ema_weights.pt`, which scripts save beside the file that they resume from.
+bool isSideFile(const fs::path& path);
 /// Such as a log that lies among the checkpoints.
 bool isNoState(const fs::path& path);
 

@@ -215,8 +215,7 @@ std::optional<FoundCheckpoint> FoundCheckpoints::toResumeFrom() const
 {
     const auto rank = [](const FoundCheckpoint& checkpoint) {
         const fs::path path = checkpoint.path;
-        const bool isBest = sys::lowerCase(path.filename()).find("best") != std::string::npos;
-        return std::tuple(!checkpoint.isComplete, isNoState(path), isExport(path, checkpoint.files), isBest);
+        return std::tuple(!checkpoint.isComplete, isNoState(path), isExport(path, checkpoint.files), isSideFile(path));
     };
     const auto first = std::ranges::min_element(all, {}, rank);
     if (first == all.end() || !first->isComplete || isNoState(first->path))

@@ -21,7 +21,7 @@ struct FoundCheckpoint {
 struct FoundCheckpoints {
     std::vector<FoundCheckpoint> all;
 
-    /// The newest that is complete. A `best` one and an exported model count only if there is no other.
+    /// The newest that is complete. A `best` one, bare weights and an exported model count only if there is no other.
     std::optional<FoundCheckpoint> toResumeFrom() const;
 };
 

@@ -41,6 +41,8 @@ struct RunFolder {
     /// What has been read from the event files and the result files.
     std::string store() const { return path + "/store"; }
     std::string pythonEnvironment() const { return path + "/python/environment"; }
+    /// The files and folders that the task's Pythons have made, each ended by a zero byte.
+    std::string pythonWrites() const { return path + "/python/written"; }
     std::string pythonDefaults() const { return path + "/python/args.json"; }
     /// What is appended to the command, each ended by a zero byte.
     std::string resumeArguments() const { return path + "/resume"; }

@@ -158,7 +158,7 @@ void startProgram(const Entry& entry)
     redirectToCopy(entry.launch);
     installPythonHook(entry.launch, entry.folder);
     if (entry.isTask)
-        sys::setVariable("_TRAINYARD_RECORDS", "1");
+        sys::setVariable("_TRAINYARD_RECORDS", entry.launch.sharedFolders.empty() ? "1" : "writes");
     ::unsetenv("_TRAINYARD_NOTED"); // It may have come with the shell of a job that submitted this one.
     if (entry.launch.isInPlace)     // This tag tells the job's runs from others in the folder's database.
         ::setenv("MLFLOW_RUN_CONTEXT",

@@ -1,5 +1,6 @@
 #include "app/runner/results/ResultWatch.h"
 
+#include "app/common/protocol/CheckpointFiles.h"
 #include "app/common/protocol/CheckpointSearch.h"
 #include "app/common/system/Text.h"
 #include "models/readers/Words.h"
@@ -205,7 +206,8 @@ std::vector<pid_t> ResultWatch::noteProcesses()
 void ResultWatch::consider(const fs::path& file, bool isShared)
 {
     const bool isEventFile = readers::isEventFile(file.native());
-    const bool isWanted = readers::readerFor(file) || (isShared && run::isNamedLikeCheckpoint(file));
+    const bool isWanted =
+        readers::readerFor(file) || ((isShared || !m_entry.launch.resume.empty()) && run::isNamedLikeCheckpoint(file));
     // W&B keeps copies of the event files.
     const bool isCopy = isEventFile && file.native().find("/wandb/") != std::string::npos;
     struct statx status = {};
@@ -258,6 +260,10 @@ void ResultWatch::list(const fs::path& file, bool isShared)
     const bool needsWriter = isShared ? !isDatabase : !isEventFile && !launch.leads && !launch.isApart;
     if (needsWriter && !isWrittenByTask(file))
         return;
+    if (!reader)
+        m_newCheckpoints.push_back(file);
+    if (!reader && !isShared) // Those are found by a walk through the job's folder.
+        return;
     std::string list = m_entry.folder.checkpointFiles();
     if (reader) {
         list = isEventFile ? m_entry.folder.eventFiles() : m_entry.folder.resultFiles();
@@ -281,6 +287,25 @@ readers::Extraction::Source ResultWatch::sourceFor(const std::string& path, read
     return source;
 }
 
+/// A library in C writes unheard, but usually into a folder that Python has made for it.
+std::optional<bool> ResultWatch::isWrittenByPython(const fs::path& file)
+{
+    const sys::File list = sys::File::openRegular(m_entry.folder.pythonWrites());
+    if (!list)
+        return std::nullopt;
+    std::string paths = list.readAt(m_pythonWritesRead, list.size() - m_pythonWritesRead);
+    paths.resize(paths.rfind('\0') + 1);
+    m_pythonWritesRead += std::ssize(paths);
+    for (const std::string& path : sys::split(paths, '\0'))
+        m_pythonWrites.insert(path);
+    const bool isWrittenInC =
+        isOneOf(file.extension().native(), {".h5", ".safetensors", ".index", ".wandb", ".ubj", ".cbm"})
+        || file.extension().native().starts_with(".data-");
+    const bool isInOwnCheckpoint =
+        m_pythonWrites.contains(file.parent_path()) && (isWrittenInC || run::isNumberedCheckpoint(file.parent_path()));
+    return m_pythonWrites.contains(file) || isInOwnCheckpoint;
+}
+
 bool ResultWatch::isWrittenByTask(const fs::path& file)
 {
     const std::vector<pid_t> tree = noteProcesses();
@@ -298,6 +323,10 @@ bool ResultWatch::isWrittenByTask(const fs::path& file)
         return true;
     if (namesWriter && sys::statOf(name.pid))
         return false;
+
+    if (const std::optional<bool> isPythons =
+            readers::isEventFile(file.native()) ? std::nullopt : isWrittenByPython(real))
+        return *isPythons;
 
     // Its writer has gone, or has closed it. Then it is the task's, unless another task may have written it.
     const std::string workdir = fs::weakly_canonical(m_entry.launch.workdir, gone).string() + '/';

@@ -24,6 +24,8 @@ public:
     void tick();
     void finish();
     bool hasListedResults() const { return !m_listed.empty(); }
+    /// The checkpoint files that the task has begun since the last call.
+    std::vector<fs::path> takeNewCheckpoints() { return std::exchange(m_newCheckpoints, {}); }
     /// How a listed file is to be read.
     readers::Extraction::Source sourceFor(const std::string& path, readers::RunNames& names) const;
 
@@ -48,6 +50,8 @@ private:
     std::optional<Place> placeBelow(const Place& parent, const std::string& name) const;
     void consider(const std::filesystem::path& file, bool isShared);
     bool isWrittenByTask(const std::filesystem::path& file);
+    /// Nothing if no Python of the task keeps a list.
+    std::optional<bool> isWrittenByPython(const fs::path& file);
     std::vector<pid_t> noteProcesses();
     void keepListedFiles() const;
 
@@ -60,6 +64,9 @@ private:
     std::set<std::filesystem::path> m_listed;
     std::map<std::filesystem::path, std::int64_t> m_seen; ///< With the time of each file's birth.
     std::map<fs::path, OldFile> m_oldFiles;
+    std::vector<fs::path> m_newCheckpoints;
+    std::set<fs::path> m_pythonWrites;
+    std::int64_t m_pythonWritesRead = 0;
     size_t m_otherFiles = 0;               ///< How many have been considered that are no event files.
     std::array<std::set<pid_t>, 2> m_pids; ///< As the task sees them, since the last two ticks.
     std::int64_t m_startedMs = run::wallClockMs();

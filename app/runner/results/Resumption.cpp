@@ -1,11 +1,11 @@
 #include "app/runner/results/Resumption.h"
 
-#include "app/common/protocol/CheckpointFiles.h"
 #include "app/common/protocol/CheckpointSearch.h"
 #include "app/common/system/Text.h"
 #include "app/common/system/Tree.h"
 
 #include <algorithm>
+#include <array>
 #include <csignal>
 #include <cstring>
 #include <fcntl.h>
@@ -70,53 +70,70 @@ ResumeGuard::ResumeGuard(const Entry& entry) : m_entry(entry), m_checkpoint(entr
     std::vector<run::FoundCheckpoint> checkpoints = run::findCheckpoints(homeOf(entry), run::Inspection::Names).all;
     std::ranges::stable_partition(checkpoints, [this](const auto& one) { return one.path == m_checkpoint; });
     // Of one with very many files, this node may read none that are watched.
-    if (checkpoints.empty() || checkpoints.front().files.size() > mostOfOne)
+    if (checkpoints.empty() || checkpoints.front().path != m_checkpoint || checkpoints.front().files.size() > mostOfOne)
         return;
     m_notices = sys::File(::inotify_init1(IN_NONBLOCK | IN_CLOEXEC));
     std::error_code error;
     fs::create_directory(entry.folder.guardedFiles(), error);
+    size_t watched = 0;
     for (const run::FoundCheckpoint& checkpoint : checkpoints) {
-        if (!m_notices || m_files.size() + checkpoint.files.size() > mostFiles)
+        watched += checkpoint.files.size();
+        if (!m_notices || watched > mostFiles)
             break;
         for (const std::string& file : checkpoint.files)
-            guard(file);
+            guard(file, checkpoint.path == m_checkpoint);
     }
-    ::inotify_add_watch(fd(), fs::path(m_checkpoint).parent_path().c_str(), IN_CREATE | IN_MOVED_TO);
 }
 
-void ResumeGuard::guard(const std::string& path)
+/// The file, or a folder near it, is named as the chosen checkpoint is, apart from the numbers.
+bool ResumeGuard::isOfSameSeries(const fs::path& file) const
 {
-    Guarded file{path, m_entry.folder.guardedFiles() + '/' + std::to_string(m_files.size()),
-                 sys::File::openRegular(path)};
-    if (::link(path.c_str(), file.link.c_str()) != 0)
-        file.link.clear();
-    if (::fcntl(file.leased.fd(), F_SETSIG, SIGUSR1) != 0 || ::fcntl(file.leased.fd(), F_SETLEASE, F_RDLCK) != 0)
-        file.leased = {};
+    const auto withoutNumbers = [](const fs::path& path) {
+        std::string name = path.filename();
+        std::erase_if(name, [](char c) { return c >= '0' && c <= '9'; });
+        return name;
+    };
+    const std::array near{file, file.parent_path(), file.parent_path().parent_path()};
+    return std::ranges::count(near, withoutNumbers(m_checkpoint), withoutNumbers) > 0;
+}
+
+void ResumeGuard::guard(const std::string& path, bool isChosen)
+{
+    // Others, such as `init.pt`, a script may save again before it resumes.
+    if (isChosen || isOfSameSeries(path) || path.find("best", path.rfind('/')) != std::string::npos) {
+        Guarded file{path, m_entry.folder.guardedFiles() + '/' + std::to_string(m_files.size()),
+                     sys::File::openRegular(path), isChosen};
+        if (::link(path.c_str(), file.link.c_str()) != 0)
+            file.link.clear();
+        if (::fcntl(file.leased.fd(), F_SETSIG, SIGUSR1) != 0 || ::fcntl(file.leased.fd(), F_SETLEASE, F_RDLCK) != 0)
+            file.leased = {};
+        m_files.push_back(std::move(file));
+    }
     // A script may look at the state or the settings without loading them.
     if (!path.ends_with(".json") || path == m_checkpoint)
-        ::inotify_add_watch(fd(), path.c_str(), IN_OPEN);
-    m_files.push_back(std::move(file));
+        ::inotify_add_watch(fd(), path.c_str(), IN_ATTRIB | (m_files.back().path == path ? IN_OPEN : IN_ACCESS));
 }
 
-bool ResumeGuard::catchesStartOver()
+bool ResumeGuard::catchesStartOver(const std::vector<fs::path>& newCheckpoints)
 {
     if (!m_notices)
         return false;
-    bool writes = false;
     std::string bytes;
     sys::readSome(fd(), bytes);
     inotify_event notice = {};
-    for (size_t at = 0; at + sizeof notice <= bytes.size() && !writes; at += sizeof notice + notice.len) {
+    for (size_t at = 0; at + sizeof notice <= bytes.size(); at += sizeof notice + notice.len) {
         std::memcpy(&notice, &bytes[at], sizeof notice);
-        if ((notice.mask & (IN_OPEN | IN_Q_OVERFLOW)) != 0) {
+        if ((notice.mask & (IN_OPEN | IN_ACCESS | IN_Q_OVERFLOW)) != 0) {
             release();
             return false;
         }
-        const std::string name = notice.len > 0 ? &bytes[at + sizeof notice] : "";
-        writes = run::isModelFile(name) || run::isNumberedCheckpoint(name);
     }
-    for (const Guarded& file : m_files)
-        writes |= (file.leased && ::fcntl(file.leased.fd(), F_GETLEASE) != F_RDLCK) || !sys::exists(file.path);
+    bool writes = std::ranges::any_of(newCheckpoints, [this](const fs::path& file) { return isOfSameSeries(file); });
+    for (const Guarded& file : m_files) {
+        std::error_code hasNoLink;
+        writes |= file.leased && ::fcntl(file.leased.fd(), F_GETLEASE) != F_RDLCK;
+        writes |= file.isChosen && fs::hard_link_count(file.link, hasNoLink) == 1;
+    }
     if (!writes)
         return false;
     m_notices = {};

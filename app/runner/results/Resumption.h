@@ -20,16 +20,18 @@ public:
 
     int fd() const { return m_notices.fd(); }
     /// Says once that the task has started over. It must then be killed. A lease's signal is SIGUSR1.
-    bool catchesStartOver();
+    bool catchesStartOver(const std::vector<fs::path>& newCheckpoints);
 
 private:
     struct Guarded {
         std::string path;
         std::string link;
         sys::File leased;
+        bool isChosen = false; ///< Of the checkpoint to resume from.
     };
 
-    void guard(const std::string& path);
+    void guard(const std::string& path, bool isChosen);
+    bool isOfSameSeries(const fs::path& file) const;
     void release();
 
     const Entry& m_entry;

@@ -99,8 +99,8 @@ public:
         m_result.timeMs = run::wallClockMs();
         m_result.ranMs = std::chrono::ceil<std::chrono::milliseconds>(Clock::now() - m_startedAt).count();
         m_pruning.rest();
-        m_resumeGuard.catchesStartOver();
         m_resultFiles.finish();
+        m_resumeGuard.catchesStartOver(m_resultFiles.takeNewCheckpoints());
         m_recording.finish(m_resultFiles);
         m_container.reset();
         m_sampler.finish();
@@ -149,13 +149,13 @@ private:
                                      {m_resultFiles.fd(), POLLIN, 0},
                                      {m_resumeGuard.fd(), POLLIN, 0}}};
         ::poll(waits.data(), waits.size(), static_cast<int>(std::max(timeout, 0ms).count()));
-        if (m_resumeGuard.catchesStartOver())
-            signalAll(SIGKILL);
         if (waits[4].revents != 0) {
             m_resultFiles.readNotices();
             if (m_resultFiles.hasListedResults())
                 m_recording.startIfDue(m_resultFiles);
         }
+        if (m_resumeGuard.catchesStartOver(m_resultFiles.takeNewCheckpoints()))
+            signalAll(SIGKILL);
         if (waits[1].revents != 0 || m_log.isBlocked())
             m_log.pump();
         if (waits[2].revents != 0)

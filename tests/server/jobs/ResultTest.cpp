@@ -53,6 +53,42 @@ private slots:
         QCOMPARE(checkpointsOf(yard, job.id), (QStringList{"model.pt", "out/last.ckpt"}));
     }
 
+    void pythonsThatShareAFolderKeepTheirOwnFiles()
+    {
+        Yard yard;
+        yard.write(
+            "t.py",
+            "import os, sys, time\nprint('waiting')\nwhile not os.path.exists('go'): time.sleep(0.02)\n"
+            "open(sys.argv[1] + '.pt', 'w').write('w')\nopen(sys.argv[1] + '.csv', 'w').write('step,loss\\n1,2\\n')\n");
+        const Job a = yard.waitForOutput(yard.start("python3 t.py a"), "waiting");
+        const Job b = yard.waitForOutput(yard.start("python3 t.py b"), "waiting");
+        yard.write("downloaded.pt", "by hand");
+        yard.release();
+        for (const auto& [id, name] : {std::pair(a.id, "a"), {b.id, "b"}}) {
+            yard.waitFor(id, JobStatus::Completed);
+            QCOMPARE(checkpointsOf(yard, id), QStringList(name + QString(".pt")));
+            QCOMPARE(must(yard.api().curves(id).wait()).curves.value(0).run, name);
+        }
+    }
+
+    void aScriptThatTidiesUpBeforeItResumesIsLeftAlone()
+    {
+        Yard yard;
+        yard.write("train.sh", "echo i >init.pt; [ -z \"$1\" ] || { mv \"$1\" prev.pt; sleep 0.3; exec cat prev.pt; }\n"
+                               "echo state >last.pt; sleep 0.05; echo e >ema_weights.pt; exit 1");
+        const Job job = yard.start("sh train.sh", inCopy(yard) + "resume: [{checkpoint}]\nmaxRestarts: 1");
+        QCOMPARE(yard.completedLog(job.id), "state\n");
+    }
+
+    void aCopyThatIgnoresItsCheckpointFails()
+    {
+        Yard yard;
+        yard.run("echo w >step_8.pt", inCopy(yard) + "name: a");
+        const Job job =
+            yard.run("sh -c 'echo w >step_1.pt'", inCopy(yard) + "resume: [x]\ncheckpoints: {from: 'job:a'}");
+        VERIFY_CONTAINS(job.current().reason.text, "It was to resume from “step_8.pt”");
+    }
+
     void aCheckpointHasTheMetricsOfItsStep()
     {
         Yard yard;
