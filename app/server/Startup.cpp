@@ -4,6 +4,7 @@
 #include "app/common/system/ProcessScope.h"
 #include "models/core/Units.h"
 
+#include <QCoreApplication>
 #include <QFileInfo>
 #include <QSocketNotifier>
 

@@ -96,7 +96,9 @@ private slots:
         const QString id = train(yard, framework + " plain").id;
         const QString log = yard.log(id);
         const QStringList truth = log.section("truth ", 1).section('\n', 0, 0).trimmed().split(' ');
-        const CurveSet set = must(yard.api().curves(id).wait());
+        // The log alone, without the files that the framework has written too.
+        const CurveSet set =
+            must(yard.api().curves(yard.run("cat " + writeFile(yard.path("printed"), yard.log(id))).id).wait());
         const auto curve = std::ranges::find(set.curves, tag, &Curve::tag);
         QVERIFY2(set.source == CurveSource::Log && curve != set.curves.end(), qUtf8Printable(log));
         QCOMPARE(curve->points.size(), truth.size());

@@ -1,6 +1,7 @@
 #include "app/common/protocol/CheckpointSearch.h"
 
 #include "app/common/protocol/CheckpointFiles.h"
+#include "app/common/protocol/CheckpointName.h"
 #include "app/common/protocol/Checkpoints.h"
 #include "app/common/protocol/RunFolder.h"
 #include "app/common/system/Text.h"
@@ -25,6 +26,12 @@ std::vector<fs::directory_entry> entriesOf(const fs::path& folder)
     return entries;
 }
 
+void appendList(const std::string& path, std::vector<std::string>& entries)
+{
+    const sys::File list = sys::File::openRegular(path);
+    std::ranges::copy(sys::split(list.readAt(0, list.size()), '\0'), std::back_inserter(entries));
+}
+
 bool isOwnFolder(const fs::directory_entry& entry)
 {
     std::error_code gone;
@@ -42,16 +49,22 @@ public:
         : m_inspection(inspection), m_checkpointFolder(home / "checkpoints/")
     {
         std::vector<std::string> listed;
+        std::vector<std::string> brought;
         for (const fs::directory_entry& attempt : entriesOf(home / "attempts")) {
             for (const fs::directory_entry& task : entriesOf(attempt)) {
                 const RunFolder folder{task.path()};
                 if (struct stat claim = {}; ::lstat(folder.claim().c_str(), &claim) == 0)
                     m_startedNs = std::min(m_startedNs, sys::modifiedNsOf(claim));
-                const sys::File list = sys::File::openRegular(folder.checkpointFiles());
-                std::ranges::copy(sys::split(list.readAt(0, list.size()), '\0'), std::back_inserter(listed));
+                appendList(folder.checkpointFiles(), listed);
+                appendList(folder.firstCheckpoint(), brought);
             }
         }
-        searchCheckpointFolder(home / "checkpoints");
+        const std::vector<CheckpointEntry> entries = listCheckpoints(home / "checkpoints");
+        searchCheckpointFolder(home / "checkpoints", entries);
+        // A script that saves there has said what its checkpoints are. Its other models are its products.
+        if (std::ranges::any_of(
+                entries, [&](const CheckpointEntry& entry) { return std::ranges::count(brought, entry.name) == 0; }))
+            return;
         for (const char* name : {"output", "work"}) {
             if (std::error_code gone; !fs::is_symlink(home / name, gone))
                 search(home / name, home / name);
@@ -84,9 +97,8 @@ public:
 
 private:
     /// Whatever else lies there is a checkpoint too, since the folder is for nothing else.
-    void searchCheckpointFolder(const fs::path& folder)
+    void searchCheckpointFolder(const fs::path& folder, const std::vector<CheckpointEntry>& entries)
     {
-        const std::vector<CheckpointEntry> entries = listCheckpoints(folder);
         if (entries.empty())
             return;
         const std::int64_t startedNs = std::exchange(m_startedNs, 0);
@@ -111,11 +123,17 @@ private:
         for (const fs::directory_entry& entry : entriesOf(folder)) {
             if (!isOwnFolder(entry) && isModelFile(entry.path().lexically_relative(top)))
                 addModelFile(entry.path(), top);
-            else if (isOwnFolder(entry) && isShardedCheckpoint(entry.path()))
+            else if (isOwnFolder(entry) && (isShardedCheckpoint(entry.path()) || isCountedEntry(entry.path())))
                 addWhole(entry.path());
             else if (isOwnFolder(entry) && mayHoldCheckpoints(entry.path()))
                 search(entry.path(), top, depth + 1);
         }
+    }
+
+    bool isCountedEntry(const fs::path& folder) const
+    {
+        return folder.parent_path() / "" == m_checkpointFolder && !folder.filename().native().starts_with('.')
+               && CheckpointName::parse(folder.filename());
     }
 
     /// What is older than the job came with its code.

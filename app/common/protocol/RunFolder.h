@@ -46,6 +46,8 @@ struct RunFolder {
     std::string pythonDefaults() const { return path + "/python/args.json"; }
     /// What is appended to the command, each ended by a zero byte.
     std::string resumeArguments() const { return path + "/resume"; }
+    /// The copies in the checkpoint folder that `checkpoints.from` has brought, each ended by a zero byte.
+    std::string firstCheckpoint() const { return path + "/first-checkpoint"; }
     std::string guardedFiles() const { return path + "/guarded"; }
     std::string samples() const { return path + "/samples"; }
     std::string result() const { return path + "/result.json"; }

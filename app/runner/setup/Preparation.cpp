@@ -26,7 +26,7 @@ void prepareFolders(const run::Launch& launch)
 }
 
 /// A later attempt has checkpoints of its own.
-void copyFirstCheckpoint(const TransferContext& context)
+void copyFirstCheckpoint(const TransferContext& context, const run::RunFolder& folder)
 {
     const run::Checkpoints& checkpoints = context.launch.checkpoints;
     if (checkpoints.from.empty())
@@ -55,8 +55,12 @@ void copyFirstCheckpoint(const TransferContext& context)
         sys::removeTree(place);
         fs::copy(draft / part.filename(), place, whole);
     }
-    for (const fs::path part : parts)
+    std::string names;
+    for (const fs::path part : parts) {
         fs::rename(draft / part.filename(), checkpoints.folder / part.filename());
+        names += part.filename().string() + '\0';
+    }
+    sys::writeAtomically(folder.firstCheckpoint(), names);
     fs::remove(draft);
     std::error_code wasNotHeld;
     fs::remove(fs::path(checkpoints.from).replace_filename(run::holdOf(context.launch.job)), wasNotHeld);
@@ -98,7 +102,7 @@ void prepareTask(const Entry& entry, const TransferContext& context)
             }
             step = {"data", "The checkpoint to start from could not be copied"};
             restoreCheckpoints(context);
-            copyFirstCheckpoint(context);
+            copyFirstCheckpoint(context, entry.folder);
             step = {"image", "The image " + sys::inQuotes(launch.apptainer.image) + " could not be pulled"};
             if (!launch.apptainer.image.empty())
                 obtainImageFile(context);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "app/common/system/File.h"
+
 #include <string>
 
 namespace ty::server {
