@@ -3,7 +3,6 @@
 #include <array>
 #include <charconv>
 #include <cmath>
-#include <cstring>
 #include <unordered_map>
 
 // The field numbers are those of TensorFlow's event.proto, summary.proto and tensor.proto, and of plugin_data.proto in
@@ -19,7 +18,7 @@ template <class Number>
 double tensorValue(std::string_view content)
 {
     Number number = 0;
-    std::memcpy(&number, content.data(), sizeof number);
+    content.copy(reinterpret_cast<char*>(&number), sizeof number);
     return number;
 }
 

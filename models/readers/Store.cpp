@@ -97,7 +97,7 @@ Findings findingsInRecord(std::string_view message)
                 static_cast<CurveSource>(std::clamp(fields.get_enum(), 0, static_cast<int>(CurveSource::Table)));
         else if (isNumber && field == ExitCode)
             findings.exitCode = fields.get_int32();
-        else if (fields.wire_type() != protozero::pbf_wire_type::length_delimited)
+        else if (fields.wire_type() != protozero::pbf_wire_type::length_delimited || field > Warning)
             fields.skip();
         else if (field == Path)
             findings.path = bytesOf(fields);
@@ -107,10 +107,8 @@ Findings findingsInRecord(std::string_view message)
             findings.title = bytesOf(fields);
         else if (field == Warning)
             findings.warning = bytesOf(fields);
-        else if (field <= Provenance)
-            takeEntry(findings, field, bytesOf(fields));
         else
-            fields.skip();
+            takeEntry(findings, field, bytesOf(fields));
     }
     return findings;
 }

@@ -125,7 +125,8 @@ bool Table::take(const Row& row, const OpenFile& file, FindingsOfFile& findings)
     for (const auto& [name, text] : row) {
         const Column::Role role = columnOf(name).role;
         const std::optional<double> value = numberIn(text);
-        if (!value || !(role == Figure || role == Metric || role == Value || (role == Epoch && place.step)))
+        const bool isCurve = role == Figure || role == Metric || role == Value || (role == Epoch && place.step);
+        if (!value || !isCurve)
             continue;
         const std::string tag = place.group + (role == Value && !place.tag.empty() ? place.tag : name);
         if (m_series.size() >= mostSeries && !m_series.contains(tag))

@@ -57,7 +57,7 @@ QList<const Curve*> tellingCurvesOf(const CurveSet& set)
 {
     QList<const Curve*> curves;
     for (const Curve& curve : set.curves) {
-        if (betterOf(curve.tag) != Better::Neither && curve.points.size() > 0
+        if (betterOf(curve.tag) != Better::Neither && !curve.points.isEmpty()
             && metricKindOf(curve.tag) != MetricKind::Setting)
             curves << &curve;
     }
