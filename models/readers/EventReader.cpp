@@ -3,7 +3,6 @@
 #include <array>
 #include <charconv>
 #include <cmath>
-#include <unordered_map>
 
 // The field numbers are those of TensorFlow's event.proto, summary.proto and tensor.proto, and of plugin_data.proto in
 // TensorBoard's hparams.
@@ -86,10 +85,6 @@ public:
     }
 
 private:
-    struct TextHash : std::hash<std::string_view> {
-        using is_transparent = void; // NOLINT(readability-identifier-naming): the standard's name.
-    };
-
     void takeEvent(std::string_view event)
     {
         CurvePoint point;
@@ -153,7 +148,7 @@ private:
     RecordScanner m_records;
     Findings* m_findings = nullptr;
     /// With each tag's place in the findings. A writer may say that a tensor is a scalar only with its first value.
-    std::unordered_map<std::string, std::vector<CurvePoint>*, TextHash, std::equal_to<>> m_scalars;
+    HashedByName<std::vector<CurvePoint>*> m_scalars;
 };
 
 } // namespace

@@ -5,6 +5,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 namespace ty {
@@ -22,6 +23,13 @@ namespace readers {
 
 template <class Value>
 using ByName = std::map<std::string, Value, std::less<>>;
+
+struct TextHash : std::hash<std::string_view> {
+    using is_transparent = void; // NOLINT(readability-identifier-naming): the standard's name.
+};
+/// For a name that is looked up at every point.
+template <class Value>
+using HashedByName = std::unordered_map<std::string, Value, TextHash, std::equal_to<>>;
 
 /// What is new of one run in one file.
 struct Findings {

@@ -60,7 +60,7 @@ private:
     struct Run {
         std::string state; ///< Its name and status, as last reported.
         bool isNew = false;
-        ByName<Series> series;
+        HashedByName<Series> series;
     };
 
     static std::string_view textOf(const SQLite::Column& column)

@@ -48,13 +48,14 @@ public:
         m_media.clear();
         for (protozero::pbf_reader items(record.data(), record.size());
              items.next(1, protozero::pbf_wire_type::length_delimited);) {
-            if (const WandbItem& item = m_items.emplace_back(bytesOf(items)); item.inner.ends_with("._type"))
+            const WandbItem& item = m_items.emplace_back(bytesOf(items));
+            if (item.isDerived) // So is the rest of its record.
+                return;
+            if (item.inner.ends_with("._type"))
                 m_media.push_back(item.name().substr(0, item.name().rfind('.') + 1));
         }
-        for (const WandbItem& item : m_items) {
-            if (!item.isDerived)
-                takeItem(item, take);
-        }
+        for (const WandbItem& item : m_items)
+            takeItem(item, take);
     }
 
 private:
@@ -221,11 +222,11 @@ private:
             m_axes.emplace_back(name.empty() ? fieldOf(message, 2) : name, axis);
     }
 
-    ByName<Series>::iterator seriesOf(std::string_view name)
+    std::pair<const std::string, Series>* seriesOf(std::string_view name)
     {
         if (const auto known = m_series.find(name); known != m_series.end())
-            return known;
-        const auto added = m_series.emplace(name, Series{}).first;
+            return &*known;
+        auto* added = &*m_series.emplace(name, Series{}).first;
         for (const auto& [pattern, axis] : m_axes) {
             const bool matches =
                 pattern.ends_with('*') ? name.starts_with(pattern.substr(0, pattern.size() - 1)) : name == pattern;
@@ -267,8 +268,8 @@ private:
     std::optional<std::string> m_unfinished; ///< A record whose last chunk has not come yet.
     Findings* m_findings = nullptr;
     WandbNumbers m_numbers;
-    ByName<Series> m_series;
-    std::vector<ByName<Series>::iterator> m_row;
+    HashedByName<Series> m_series;
+    std::vector<std::pair<const std::string, Series>*> m_row;
     std::vector<std::pair<std::string, std::string>> m_axes; ///< A name or a pattern, and the name of its axis.
     long long m_rows = 0;
     double m_lastTime = 0;
