@@ -30,6 +30,7 @@ find_path(PROTOZERO_INCLUDE_DIR protozero/pbf_reader.hpp REQUIRED)
 find_library(SQLITECPP_LIBRARY SQLiteCpp REQUIRED)
 pkg_check_modules(RE2 REQUIRED IMPORTED_TARGET re2)
 pkg_check_modules(SODIUM REQUIRED IMPORTED_TARGET libsodium)
+pkg_check_modules(SSH REQUIRED IMPORTED_TARGET libssh)
 pkg_check_modules(VTERM REQUIRED IMPORTED_TARGET vterm)
 
 include(GNUInstallDirs)

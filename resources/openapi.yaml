@@ -386,6 +386,7 @@ paths:
           schema: {type: integer, minimum: 1}
           description: Output pauses while this many bytes have not been reported taken, on channel 7, in decimal.
         - {name: command, in: query, schema: {type: array, items: {type: string}}, description: Once for each word.}
+        - {name: raw, in: query, schema: {type: boolean}, description: "Without a terminal, leaves secrets unmasked, so that every byte arrives."}
       responses:
         "101": {description: The session}
         default: {$ref: "#/components/responses/Problem"}
@@ -1099,7 +1100,7 @@ components:
         completed, exit_code, signal, out_of_memory, cuda_out_of_memory, missing_module, missing_file, missing_command,
         python_exception, time_limit, start_failed, runner_lost, rebooted, never_fits, disk_full, data_failed, pull_failed,
         exporting, export_failed, paused, ending, restarting, backoff, cost_limit, queue_paused, quota, gpu_withdrawn,
-        preempted, node_failed, cancelled, held, evicted, damaged, imported]
+        preempted, node_failed, cancelled, held, evicted, damaged, imported, build_failed, idle]
     Time: {type: string, format: date-time}
     OptionalTime: {type: [string, "null"], format: date-time}
     Scalar: {type: [string, number, boolean], description: Passed on as it was typed.}
@@ -1160,9 +1161,11 @@ components:
           type: [string, object]
           properties:
             name: {type: string}
-            kind: {enum: [host, venv, conda, container]}
+            kind: {enum: [host, venv, conda, container, recipe]}
             path: {type: string}
             image: {type: string}
+            recipe: {type: string, description: "A file of the job's code, such as uv.lock."}
+            pip: {$ref: "#/components/schemas/Words"}
             pullPolicy: {enum: [IfNotPresent, Always, Never]}
             credential: {type: string}
             runtime: {enum: [podman, docker, apptainer]}
@@ -1244,6 +1247,8 @@ components:
         backoffLimit: {type: integer, default: 0, maximum: 100}
         stopGrace: {type: string, default: 30s}
         timeLimit: {type: string, examples: [12h]}
+        idleTimeout: {type: string, examples: [1h]}
+        filesFrom: {type: string, description: "The folder of another job, whose results this one starts with as copies."}
         costLimit: {type: number}
         checkpoints:
           type: [boolean, object]
@@ -1391,6 +1396,7 @@ components:
         estimate: {$ref: "#/components/schemas/Estimate"}
         script: {type: string, description: "On Slurm the batch script, and on Kubernetes the manifests."}
         resume: {$ref: "#/components/schemas/Words"}
+        modelMemory: {type: [integer, "null"], description: "Estimated bytes of llm-finetuning on each GPU, or in memory without one."}
     Cost:
       type: [object, "null"]
       properties: {gpu: {type: number, description: Of the compute.}, storage: {type: number}, total: {type: number}}
@@ -1541,7 +1547,7 @@ components:
     Curves:
       type: object
       properties:
-        source: {enum: [none, eventFiles, wandb, mlflow, trainerState, table, log]}
+        source: {enum: [none, eventFiles, wandb, mlflow, trainerState, table, log, visualdl]}
         finalValues: {type: object, description: Results that have no curve., additionalProperties: {type: [number, string]}}
         cursor: {type: string}
         warnings: {$ref: "#/components/schemas/Words"}
@@ -1552,7 +1558,7 @@ components:
             properties:
               run: {type: string}
               tag: {type: string}
-              source: {enum: [none, eventFiles, wandb, mlflow, trainerState, table, log]}
+              source: {enum: [none, eventFiles, wandb, mlflow, trainerState, table, log, visualdl]}
               from: {type: integer, description: Keep this many of the points that you have. These follow them.}
               count: {type: integer}
               points:

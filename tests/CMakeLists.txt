@@ -21,6 +21,9 @@ function(trainyard_tests folder)
     foreach(file IN LISTS files)
         cmake_path(GET file STEM class)
         trainyard_test(${folder} ${class} ${test_launcher} $<TARGET_FILE:${program}> ${class})
+        if(class MATCHES "^Ready") # These need what `./run test ready` downloads.
+            set_tests_properties(${folder}/${class} PROPERTIES LABELS ready)
+        endif()
     endforeach()
 endfunction()
 

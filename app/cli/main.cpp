@@ -39,6 +39,9 @@ void declareCommands(CLI::App& app, Action& chosen)
     declareDelete({app, "delete", "Move jobs with their logs and outputs to the trash, for 7 days", chosen});
     declareRestore({app, "restore", "Take deleted jobs out of the trash", chosen});
     declareConnect({app, "connect", "Open a shell, or run a command, in a running job", chosen});
+    declareWorkspace(
+        {app, "workspace", "Start a job for working by hand, with a shell, JupyterLab or VS Code", chosen});
+    declareSsh({app, "ssh", "Let ssh, scp, rsync and VS Code into a running job, as their ProxyCommand", chosen});
     declareExport({app, "export", "Print a job as a job file, without its secrets", chosen});
     declareQueue({app, "queue", "Show the waiting jobs in their order, or reorder and pause them", chosen});
     declareQuota({app, "quota", "Limits for a project or a member", chosen});
@@ -48,7 +51,7 @@ void declareCommands(CLI::App& app, Action& chosen)
     declareLibrary({app, "project", "Projects, which group jobs and library items", chosen}, LibraryKind::Project);
     declareLibrary({app, "template", "Templates: parts of a job, with typed parameters", chosen},
                    LibraryKind::Template);
-    declareLibrary({app, "environment", "Venvs, conda environments and container images", chosen},
+    declareLibrary({app, "environment", "Ready environments, venvs, conda environments and images", chosen},
                    LibraryKind::Environment);
     declareLibrary({app, "compute", "Compute resources", chosen}, LibraryKind::Compute);
     declareLibrary({app, "data", "Data sources: folders, downloads, git and buckets", chosen}, LibraryKind::Data);

@@ -26,7 +26,8 @@ int hostViewer(const run::RunFolder& folder, bool isPrivate);
 
 /// The `tunnel` verb: joins standard input and output to a TCP port on which a process with this marker listens, in
 /// whichever network namespace that is. Throws if none does, so that a link never leads to someone else's program.
-int serveTunnel(std::uint64_t marker, int port);
+/// What comes in is reported as activity, if a file for that is given.
+int serveTunnel(std::uint64_t marker, int port, const std::string& activityFile);
 
 /// The `end` verb: asks the job's runners to end it, or with `kills` ends all of its processes at once. Gives 0 if none
 /// was left.

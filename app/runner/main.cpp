@@ -19,7 +19,7 @@ constexpr const char* usage = R"(trainyard-runner supervises one task of a Train
   trainyard-runner exec FOLDER SIZE [COMMAND...]  open a session in it; SIZE is "COLUMNS ROWS", or "" for pipes
   trainyard-runner source test|checkout           try the data source that standard input describes
   trainyard-runner view FOLDER private|shared     run the viewer that FOLDER/launch.json describes
-  trainyard-runner tunnel MARKER PORT             join standard input and output to a task's port
+  trainyard-runner tunnel MARKER PORT [ACTIVITY]  join standard input and output to a task's port
   trainyard-runner deputy                         open files for a team server, whose socket is standard input
   trainyard-runner end JOB-FOLDER term|kill       end a job whose Unix account has been removed
   trainyard-runner --version
@@ -124,8 +124,9 @@ int dispatch(const std::vector<std::string>& arguments)
             return runner::serveSession(folder, arguments[2], command, verb == "session");
         if (verb == "view" && arguments.size() == 3)
             return runner::hostViewer(folder, arguments[2] != "shared");
-        if (verb == "tunnel" && arguments.size() == 3)
-            return runner::serveTunnel(std::stoull(arguments[1]), std::stoi(arguments[2]));
+        if (verb == "tunnel" && arguments.size() >= 3)
+            return runner::serveTunnel(std::stoull(arguments[1]), std::stoi(arguments[2]),
+                                       command.empty() ? "" : command.front());
         if (verb == "init")
             return runner::serveContainer(folder);
         if (verb == "source")

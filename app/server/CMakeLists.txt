@@ -7,6 +7,7 @@ trainyard_target(ty_server MOC
 
 set(resources ${PROJECT_SOURCE_DIR}/resources)
 file(GLOB_RECURSE bundled CONFIGURE_DEPENDS
+    ${resources}/environments/*.yaml ${resources}/environments/*.yml
     ${resources}/python/*.py ${resources}/templates/*.py ${resources}/templates/*.prototxt ${resources}/templates/*.yaml)
 qt_add_resources(ty_server server BASE ${resources} PREFIX /
     FILES ${bundled} ${resources}/openapi.yaml ${resources}/viewers.yaml)

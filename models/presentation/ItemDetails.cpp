@@ -82,7 +82,9 @@ QList<Detail> environmentDetails(const LibraryItem& item)
     const Environment environment = item.spec.environment.value_or(Environment{});
     return {{Tr::tr("Kind"), keyOf(environment.kind.value_or(EnvironmentKind::Host))},
             {Tr::tr("Folder"), environment.path, true},
+            {Tr::tr("Recipe"), environment.recipe, true},
             {Tr::tr("Image"), environment.image, true},
+            {Tr::tr("Added with pip"), environment.pip.join('\n'), true},
             {Tr::tr("Pull policy"),
              item.spec.isInContainer() ? keyOf(environment.pullPolicy.value_or(PullPolicy::IfNotPresent)) : QString()},
             {Tr::tr("Credential"), environment.credential},
@@ -110,6 +112,8 @@ QString softwareOf(const LibraryItem& item)
     QStringList parts = item.software;
     if (parts.size() > 1 && parts.first().startsWith("Python"))
         parts << parts.takeFirst();
+    if (item.builtIn) // Its title names the framework.
+        return joined(parts);
     if (item.spec.framework || !item.version.isEmpty())
         parts.prepend(joined({item.spec.framework ? label(*item.spec.framework) : QString(), item.version}, " "));
     return joined(parts);
@@ -121,7 +125,10 @@ QString briefOf(const LibraryItem& item)
     const DataSource source = item.spec.dataSources().value(0);
     switch (item.kind) {
     case LibraryKind::Environment:
-        return joined({keyOf(environment.kind.value_or(EnvironmentKind::Host)), environment.image + environment.path});
+        if (environment.isReady())
+            return Tr::tr("Built on first use");
+        return joined({keyOf(environment.kind.value_or(EnvironmentKind::Host)),
+                       environment.image + environment.path + environment.recipe});
     case LibraryKind::Compute:
         return describeCompute(item.spec.compute.value_or(Compute{}));
     case LibraryKind::Data:

@@ -17,7 +17,7 @@ struct CurvePoint {
 };
 
 /// Where curves come from. If several have the same metric, the first of them counts. Stores hold these numbers.
-enum class CurveSource { None, EventFiles, Wandb, Mlflow, TrainerState, Table, Log };
+enum class CurveSource { None, EventFiles, Wandb, Mlflow, TrainerState, Table, VisualDl, Log };
 
 namespace readers {
 

@@ -33,6 +33,8 @@ std::unique_ptr<Reader> readerFor(const std::string& path, const RunFilter& filt
     const std::string name = inLowerCase(fileNameOf(path));
     if (isEventFile(name))
         return makeEventReader();
+    if (name.starts_with("vdlrecords.") && name.ends_with(".log"))
+        return makeVisualDlReader();
     if (name.ends_with(".wandb"))
         return makeWandbReader();
     if (name.starts_with("ml") && (name.ends_with(".db") || name.ends_with(".sqlite")))

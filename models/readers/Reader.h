@@ -48,6 +48,7 @@ struct RunFilter {
 
 std::unique_ptr<Reader> makeEventReader();
 std::unique_ptr<Reader> makeWandbReader();
+std::unique_ptr<Reader> makeVisualDlReader();
 std::unique_ptr<Reader> makeMlflowDatabaseReader(RunFilter filter);
 /// Null unless the path is that of a metric, a parameter or the description of a run below `mlruns`.
 std::unique_ptr<Reader> makeMlflowFileReader(const std::string& path);

@@ -19,7 +19,7 @@ struct Curve {
 
 constexpr auto enumKeys(CurveSource)
 {
-    return std::array{"none", "eventFiles", "wandb", "mlflow", "trainerState", "table", "log"};
+    return std::array{"none", "eventFiles", "wandb", "mlflow", "trainerState", "table", "visualdl", "log"};
 }
 
 /// A job's curves, or what has changed of them since a cursor.

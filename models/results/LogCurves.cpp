@@ -71,7 +71,7 @@ void LogCurves::endLine(bool isRedrawn)
 
 void LogCurves::takeLine(std::string_view line, bool isRedrawn)
 {
-    if (line.empty() && isRedrawn)
+    if ((line.empty() && isRedrawn) || line.starts_with("[environment] "))
         return;
     m_lines += line.empty() ? 0 : 1;
     // A traceback quotes the code, which may say `loss = 0.0`.

@@ -278,7 +278,7 @@ inline void wireFields(WireFields& m, PlannedJob& v)
 
 inline void wireFields(WireFields& m, JobPlan& v)
 {
-    TY_FIELDS(spec, commandLine, wait, script, sweep, warning, estimate, resume);
+    TY_FIELDS(spec, commandLine, wait, script, sweep, warning, estimate, resume, modelMemory);
 }
 inline void wireFields(WireFields& m, Metrics& v)
 {

@@ -152,6 +152,8 @@ def run_shadowed_module() -> None:
         sys.modules[__name__] = own_module
 
 
+if "_TRAINYARD_ADDED" in os.environ:
+    __import__("site").addsitedir(os.environ["_TRAINYARD_ADDED"])
 if COPY and ORIGIN:
     ORIGINS = origins()
     redirect_arguments()

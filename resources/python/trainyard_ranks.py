@@ -24,7 +24,26 @@ def has_lone_launcher(words: "list[bytes]") -> bool:
     return os.environ.get("GROUP_WORLD_SIZE") == "1" or os.environ.get("CROSS_SIZE") == "1"
 
 
+def tell_jax(clusters: "Any") -> None:
+    """`jax.distributed.initialize()` knows Slurm and Open MPI, and finds further kinds of cluster as subclasses."""
+    answers = {
+        "is_env_present": True,
+        "get_coordinator_address": os.environ["MASTER_ADDR"] + ":" + os.environ["MASTER_PORT"],
+        "get_process_count": int(os.environ["WORLD_SIZE"]),
+        "get_process_id": int(os.environ["RANK"]),
+    }
+
+    def answering(answer: object) -> "Any":
+        return staticmethod(lambda *_, **__: answer)
+
+    # This module comes before those of the other kinds, and the first that is present counts.
+    type("TrainyardCluster", (clusters.ClusterEnv,), {name: answering(answer) for name, answer in answers.items()})
+
+
 def start() -> None:
+    if "MASTER_ADDR" in os.environ and "RANK" in os.environ:
+        finder = __import__("trainyard_recording").AfterImport({"jax._src.clusters.cluster": tell_jax})
+        sys.meta_path.insert(0, finder)
     with open("/proc/self/cmdline", "rb") as file:
         words = file.read().split(b"\0")
     if has_lone_launcher(words):

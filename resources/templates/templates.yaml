@@ -8,9 +8,20 @@
   description: Parameters are passed as key=value overrides
   parameterStyle: hydra
 
+- name: workspace
+  title: Workspace
+  description: A shell, JupyterLab or VS Code, with compute and data
+  spec:
+    name: workspace
+    command: |-
+      echo 'The workspace is ready. Connect to it for a shell or JupyterLab, or use trainctl ssh for VS Code.'
+      while :; do sleep 86400; done
+    idleTimeout: 1h
+
 - name: fashion-mnist
   title: Fashion-MNIST
   description: Trains a NumPy image classifier in under a minute
+  packages: [numpy]
   parameters:
     - {name: epochs, label: Epochs, type: integer, default: 15, min: 1}
     - {name: lr, label: Learning rate, type: float, default: 0.002, min: 0}
@@ -19,7 +30,6 @@
   spec:
     name: fashion-mnist
     description: A two-layer network that sorts pictures of clothes
-    environment: system-python
     code: builtin:fashion-mnist
     startupFile: train.py
     parameters: {data: "{data.fashion-mnist}", output: "{output}"}
@@ -58,6 +68,13 @@
       default: 0.2
       min: 0
       max: 0.9
+    - &precision
+      name: precision
+      label: Precision
+      description: auto mixes in half precision on a GPU
+      type: choice
+      default: auto
+      choices: [auto, bf16, fp16, fp32]
     - &logging {name: log-frequency, label: Steps between logged points, type: integer, min: 1, description: Empty logs every step}
     - &format
       name: data-format
@@ -77,10 +94,12 @@
 - name: llm-finetuning
   title: LLM fine-tuning
   description: Fine-tunes a model on Alpaca-format data
-  packages: [torch, transformers]
+  packages: [torch, transformers, peft]
   models:
     - {name: HuggingFaceTB/SmolLM2-135M, title: SmolLM2 135M}
     - {name: meta-llama/Llama-3.2-1B, title: Llama 3.2 1B (needs HF_TOKEN)}
+    - {name: meta-llama/Llama-2-7b-hf, title: Llama 2 7B (needs HF_TOKEN)}
+    - {name: mistralai/Mistral-7B-v0.1, title: Mistral 7B}
     - {name: meta-llama/Llama-3.1-8B, title: Llama 3.1 8B (needs HF_TOKEN)}
     - {name: google-bert/bert-base-uncased, title: BERT base}
   inputs:
@@ -94,9 +113,25 @@
       default: instruction-following
       choices: [instruction-following, text-generation, classification, masked-lm]
     - {name: max-length, label: Tokens in a record, type: integer, default: 512, min: 8}
-    - *rate
+    - name: method
+      label: Method
+      description: lora trains small adapters, and full every weight
+      type: choice
+      default: lora
+      choices: [lora, full]
+    - {name: lora-rank, label: Rank of the adapters, type: integer, default: 16, min: 1}
+    - {name: learning-rate, label: Learning rate, type: float, min: 0, description: "Empty is 0.0002 for lora, 0.00005 for full"}
     - *batch
+    - &micro {name: micro-batch-size, label: Examples at a time, type: integer, default: 4, min: 1, description: Fewer need less memory}
     - *epochs
+    - *precision
+    - name: gradient-checkpointing
+      label: Gradient checkpointing
+      description: auto saves memory this way on a GPU
+      type: choice
+      default: auto
+      choices: [auto, "on", "off"]
+    - {name: shard, label: Shard the model over the GPUs, type: boolean, default: true}
     - *optimizer
     - *scheduler
     - *split
@@ -110,6 +145,36 @@
     startupFile: train.py
     checkpoints: {keep: 5}
     outputs: [{name: model, from: "{output}/model", description: The model and its tokenizer}]
+
+- name: object-detection
+  title: Object detection
+  description: Fine-tunes a detector on COCO-format data
+  packages: [torch, torchvision, transformers, timm, pycocotools, scipy]
+  models:
+    - {name: facebook/detr-resnet-50, title: DETR ResNet-50}
+  inputs:
+    - name: dataset
+      description: A folder with images, and their boxes in COCO's JSON format.
+      formats: [coco, json]
+  parameters:
+    - {name: image-size, label: Longer side of an image, type: integer, default: 640, min: 64, max: 4096}
+    - {name: learning-rate, label: Learning rate, type: float, default: 0.0001, min: 0}
+    - {name: batch-size, label: Batch size, type: integer, default: 8, min: 1}
+    - *micro
+    - *epochs
+    - *precision
+    - *optimizer
+    - *scheduler
+    - *split
+    - *logging
+  spec:
+    name: object-detection
+    framework: huggingface
+    baseModel: facebook/detr-resnet-50
+    code: builtin:object-detection
+    startupFile: train.py
+    checkpoints: {keep: 5}
+    outputs: [{name: model, from: "{output}/model", description: The model and its image processor}]
 
 - name: custom-pytorch
   title: Custom PyTorch

@@ -104,6 +104,22 @@ private slots:
         VERIFY_CONTAINS(hpc.log(hpc.run(command, "data: [set]").id), hpc.home() + "/set");
     }
 
+    void aProjectsRequirementsAreBuiltOnANodeAndShared()
+    {
+        Hpc hpc;
+        hpc.as("member",
+               "python3 - <<'END'\n" + readFile(sourcePath("tests/support/scripts/make_packages.py")) + "END");
+        hpc.write("requirements.txt", "beta\n");
+        const QString keys =
+            "environment: requirements.txt\ndeployment: master-worker\nslurm: {nodes: 2}\nenv: {UV_OFFLINE: 1, "
+            "PIP_FIND_LINKS: ~/wheels, PATH: '"
+            + condaPrefix("installers") + "/bin:/usr/bin:/bin'}";
+        const QByteArray first = hpc.completedLog(hpc.start("beta", keys).id);
+        VERIFY_CONTAINS(first, "[environment] + beta==1.0");
+        QCOMPARE(first.count("beta ran"), 2);
+        QVERIFY(!hpc.completedLog(hpc.start("beta", keys).id).contains("[environment]"));
+    }
+
     /// No package channel can be reached from the cluster, so micromamba is a script that notes what it is asked.
     void anEnvironmentIsBuiltByAJobAndUnusableUntilThen()
     {

@@ -100,11 +100,31 @@ private slots:
         QFETCH(QString, model);
         QFETCH(QString, task);
         const Job job =
-            start("template: llm-finetuning\ndata: " + m_yard->path(QTest::currentDataTag()) + "\nbaseModel: "
-                  + m_yard->path(model) + "\nparameters: {learningRate: 0.01, batchSize: 8, taskType: " + task + '}');
+            start("template: llm-finetuning\ndata: " + m_yard->path(QTest::currentDataTag())
+                  + "\nbaseModel: " + m_yard->path(model)
+                  + "\nparameters: {method: full, learningRate: 0.01, batchSize: 8, taskType: " + task + '}');
         verifyLossFalls(job);
         QVERIFY(QFileInfo::exists(job.outputFolder + "/model/config.json"));
         QCOMPARE(QDir(job.checkpointFolder).entryList({"step-*"}).size(), 5);
+    }
+
+    void loraTrainsEachKindOfTaskInMixedPrecision_data()
+    {
+        QTest::addColumn<QString>("keys");
+        QTest::newRow("classification") << "llama\nparameters: {precision: bf16, gradientCheckpointing: on";
+        QTest::newRow("masked-lm") << "bert\nparameters: {precision: fp16, microBatchSize: 3";
+    }
+    void loraTrainsEachKindOfTaskInMixedPrecision()
+    {
+        QFETCH(QString, keys);
+        const Job job =
+            start("template: llm-finetuning\ndata: " + m_yard->path("alpaca.json") + "\nbaseModel: " + m_yard->path()
+                  + '/' + keys + ", learningRate: 0.01, batchSize: 8, taskType: " + QTest::currentDataTag() + '}');
+        m_yard->waitFor(job.id, JobStatus::Completed);
+        const QStringList losses = curve(job, "loss/validation");
+        QVERIFY2(losses.last().section(' ', 1).toDouble() < losses.first().section(' ', 1).toDouble(),
+                 qUtf8Printable(losses.join('\n')));
+        QVERIFY(QFileInfo::exists(job.outputFolder + "/adapter/adapter_model.safetensors"));
     }
 
     void aTensorOneJobTrainsTheBuiltInModelAndLogsAsOftenAsAsked()

@@ -45,6 +45,8 @@ private slots:
     void aTableGivesCurvesThatOutliveIt();
     void itResumesFromItsNewestCheckpointAndAnotherJobStartsFromThat();
     void connectEntersTheJobAndItsPortOpensHere();
+    void sshEntersAWorkspaceThatStopsWhenIdle();
+    void aWorkspaceHasAnEndedJobsFilesAndLeavesThemAsTheyAre();
     void itCarriesOnWithoutTheServer();
     void aSecretIsMaskedAndOnNoDisk();
     void tasksFindEachOther_data();

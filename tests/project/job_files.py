@@ -82,7 +82,7 @@ def main():
             (server.home / "code/train.py").write_text(TRAINING)
         for job in client.jobs():
             client.await_status(job["id"], "completed")
-        assert ran == ["curves", "distributed", "first-training", "job-file"], ran
+        assert ran == ["curves", "distributed", "first-training", "job-file", "life-cycle"], ran
 
 
 main()

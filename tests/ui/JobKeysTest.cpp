@@ -110,6 +110,7 @@ class JobKeysTest : public QObject {
             {"backoffLimit", {"Life cycle", typing("Backoff limit", "3"), "3"}},
             {"stopGrace", {"Life cycle", typing("Time to save after Stop", "45s"), "45s"}},
             {"timeLimit", {"Life cycle", typing("Time limit", "2 h"), "2h"}},
+            {"idleTimeout", {"Life cycle", typing("Stop when idle for", "90 min"), "1h30m"}},
             {"costLimit", {"Life cycle", typing("Cost limit", "12,5"), "12.5"}},
             {"checkpoints", {"Life cycle", typing("Keep the newest", "4"), "keep 4"}},
             {"resume", {"Life cycle", typing("Resume with", "--from {checkpoint}"), "--from {checkpoint}"}},
@@ -132,9 +133,10 @@ private slots:
     {
         // Some keys exclude each other, so there are two jobs. Each leaves these out.
         QTest::addColumn<QStringList>("without");
-        QTest::newRow("a snapshot") << QStringList{"workdir", "command", "sweep", "slurm", "kubernetes", "shell"};
-        QTest::newRow("in place") << QStringList{"code",  "snapshot",   "commit", "link",   "startupFile",
-                                                 "slurm", "kubernetes", "shell",  "startIn"};
+        QTest::newRow("a snapshot") << QStringList{"workdir",    "command", "sweep",    "slurm",
+                                                   "kubernetes", "shell",   "filesFrom"};
+        QTest::newRow("in place") << QStringList{"code",  "snapshot",   "commit", "link",    "startupFile",
+                                                 "slurm", "kubernetes", "shell",  "startIn", "filesFrom"};
     }
     void everyKeyHasAControlAndSurvivesCopyAndEdit()
     {

@@ -2,6 +2,7 @@
 #include "tests/console/Console.h"
 #include "tests/support/Service.h"
 
+#include "models/viewmodels/draft/JobDraft.h"
 #include <QCheckBox>
 #include <QComboBox>
 #include <QPlainTextEdit>
@@ -29,6 +30,53 @@ class WizardLibraryTest : public QObject {
     }
 
 private slots:
+    void theEnvironmentFollowsWhatTheScriptImportsUntilOneIsPicked()
+    {
+        Yard yard;
+        yard.write(
+            "train.py",
+            "\"\"\"\nimport jax\n\"\"\"\nimport os, numpy as np\nfrom net.model import Net\ntry:\n    import mlflow\n");
+        yard.write("net/model.py", "import torch.nn as nn\nfrom . import rich\nimport wandb\n");
+        yard.write("net/rich.py");
+        Console console(yard);
+        console.click("New training");
+        console.goToStep("Name");
+        console.type("Code folder", yard.path());
+        console.type("Startup file", "train.py");
+        console.goToStep("Environment");
+        WAIT_UNTIL(console.find<QAbstractButton>("PyTorch").isChecked());
+        QCOMPARE(console.find<QLineEdit>("Packages to add").text(), "wandb");
+        console.waitForText("Ready environments");
+
+        yard.write("requirements.txt", "Torch\nnumpy\nwandb\n");
+        console.goToStep("Name");
+        console.type("Name", "again");
+        console.goToStep("Environment");
+        WAIT_UNTIL(console.find<QAbstractButton>("requirements.txt").isChecked());
+
+        console.click("Show the makers' container images instead");
+        console.click("PyTorch image");
+        console.type("Packages to add", "a>=1,<2, b[x,y] -r more.txt");
+        QCOMPARE(console.window().findChild<JobDraft*>()->spec().environment->pip,
+                 QStringList({"a>=1,<2", "b[x,y]", "-r more.txt"}));
+        console.goToStep("Name");
+        console.type("Name", "picked");
+        console.goToStep("Environment");
+        QVERIFY(console.find<QAbstractButton>("PyTorch image").isChecked());
+    }
+
+    void anEndedJobOpensInAWorkspace()
+    {
+        Yard yard;
+        const Job job = yard.run("true");
+        Console console(yard);
+        console.clickCell(job.spec.name);
+        console.chooseFromMenu("Open in a workspace");
+        const Job workspace = newestJob(yard, 2);
+        QCOMPARE(workspace.spec.workdir, yard.path());
+        console.waitForStatus(workspace.spec.name, "Running");
+    }
+
     void everyKindIsCreatedInPlaceAndComesBackChosen()
     {
         Yard yard;

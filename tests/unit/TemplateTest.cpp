@@ -20,7 +20,7 @@ class TemplateTest : public QObject {
 
     static Library library()
     {
-        return {server::builtInTemplates()
+        return {server::builtInItems()
                 + QList{item(LibraryKind::Project, "name: default"), item(LibraryKind::Cluster, "name: local"),
                         item(LibraryKind::Data, "{name: pets, path: /pets, format: Image Folder}"),
                         item(LibraryKind::Data, "{name: fashion-mnist, path: /fashion}"),

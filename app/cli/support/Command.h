@@ -74,6 +74,8 @@ void declareCheckpoints(Command command);
 void declareWebhook(Command command);
 void declareDelete(Command command);
 void declareConnect(Command command);
+void declareSsh(Command command);
+void declareWorkspace(Command command);
 void declareExport(Command command);
 void declareLibrary(Command command, LibraryKind kind);
 /// The subcommands of `cluster` beside those of the library.

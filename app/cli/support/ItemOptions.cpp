@@ -122,7 +122,8 @@ Result<LibraryItem> ItemOptions::applyTo(DocumentNode base, const QString& serve
     if (m_isKubernetes && *m_isKubernetes)
         base.set("engine", DocumentNode::of(keyOf(EngineKind::Kubernetes)));
     TRY(applyLocations(base));
-    if (m_kind == LibraryKind::Environment && base.value("kind").isNull() && base.value("image").isNull())
+    if (m_kind == LibraryKind::Environment && base.value("kind").isNull() && base.value("image").isNull()
+        && base.value("recipe").isNull())
         base.addText("kind", kindOfEnvironmentAt(absolutePath(base.value("path").text, QDir::currentPath())));
     if (m_readsSecret && (*m_readsSecret || !m_secretFile->isEmpty() || (m_isNew && base.value("secret").isNull()))) {
         const QString secret = TRY(askForSecret());

@@ -14,6 +14,7 @@
 #include "models/snapshot/CodeFolder.h"
 #include "models/snapshot/Project.h"
 
+#include "models/domain/job/JobWorkspace.h"
 #include <QRegularExpression>
 
 namespace ty::cli {
@@ -58,6 +59,10 @@ void printPlan(const JobPlan& plan)
         {Tr::tr("Name"), names.join('\n')}, {Tr::tr("Would run"), commands.join('\n')}, {Tr::tr("In"), placeOf(spec)}};
     rows << rowsOf(setUpDetails({.id = "ID", .spec = spec}));
     rows << rowsOf(estimateDetails(plan.estimate, plan.wait ? JobStatus::Queued : JobStatus::Running));
+    if (plan.modelMemory)
+        rows << QStringList{Tr::tr("Model needs"),
+                            (spec.resources().gpus > 0 ? Tr::tr("About %1 on each GPU") : Tr::tr("About %1"))
+                                .arg(formatSize(*plan.modelMemory))};
     printTable(rows << QStringList{
                    Tr::tr("Start"),
                    plan.wait.value_or(spec.isOnCluster() ? Tr::tr("When the cluster has room.") : Tr::tr("At once."))});
@@ -132,6 +137,11 @@ void printHints(Session& session, const Job& job)
         printLine(Tr::tr("Each job has a folder of its own%1, which “trainctl path JOB” prints.").arg(place), stderr);
     else if (job.spec.workdir.isEmpty())
         printLine(Tr::tr("Its folder%1 is %2").arg(place, job.workFolder), stderr);
+    if (job.spec.templateName == workspaceTemplate)
+        printLine(Tr::tr("Once it runs, use “trainctl connect %1” for a shell, add “--tool jupyterlab” for a notebook, "
+                         "or see “trainctl ssh --config” for VS Code.")
+                      .arg(shellQuote(job.spec.name)),
+                  stderr);
     if (const Result<ServerInfo> info = session.api().serverInfo().wait();
         info && !job.spec.isOnCluster() && !info->machine.gpus.isEmpty() && totalOf(job.spec.tasks()).gpus == 0)
         printLine(Tr::tr("It asked for no GPU, so it sees none. Ask with --gpus, or compute.gpus in a job file."),
@@ -174,7 +184,8 @@ Result<int> Submitting::submit(Session& session, JobSpec spec, const QString& fo
     TRY(session.connect());
     Api& api = session.api();
     const bool isHere = api.locator().isPersonal();
-    spec.shell = isHere ? ownShell() : portablePart(ownShell());
+    if (spec.filesFrom.isEmpty() || !spec.shell) // A workspace on another job has that one's.
+        spec.shell = isHere ? ownShell() : portablePart(ownShell());
     if (dryRun) {
         if (const auto free = naming == Naming::FirstFree ? api.freeName(spec.project, spec.name).wait() : Error{})
             spec.name = free->name;

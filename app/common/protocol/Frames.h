@@ -8,6 +8,9 @@
 // length, and that many bytes.
 namespace ty::run {
 
+/// In place of a terminal's size: pipes that pass every byte unmasked, for a protocol such as SFTP.
+inline constexpr const char* rawStreams = "raw";
+
 enum class Channel : char {
     Input = 0,
     Output = 1,

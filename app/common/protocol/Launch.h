@@ -72,6 +72,24 @@ struct Checkpoints {
     std::string alsoAt; ///< For a script that looks for it where it had saved it.
 };
 
+/// An environment that the runner builds, and packages that it adds to any.
+struct Packages {
+    std::string folder;           ///< In the job's own. Has the link to what was built, and the added packages.
+    std::string recipe;           ///< A file of the job's code, or what messages call a recipe that comes as `text`.
+    std::string text;             ///< An environment.yml.
+    std::vector<std::string> pip; ///< Lines of a requirements file.
+
+    /// Leads to the environment's place in the cache.
+    std::string built() const { return folder + "/built"; }
+    std::string prefix() const { return built() + "/env"; }
+    std::string added() const { return folder + "/added"; }
+};
+
+/// In a job's folder.
+inline constexpr const char* packagesFolderName = ".environment";
+/// Starts the lines of a task's log that come from installing packages.
+inline constexpr std::string_view installLinePrefix = "[environment] ";
+
 inline constexpr const char* checkpointPlaceholder = "{checkpoint}";
 
 /// As the first of the arguments: what the image runs by default.
@@ -92,6 +110,8 @@ struct Launch {
     std::vector<std::string> foldersToMake;
     std::string environmentKind;
     std::string environmentPath;
+    Packages packages;
+    std::string filesFrom;             ///< Another job's folder, whose results this one starts with.
     Variables baseVariables;           ///< Before the environment is activated.
     Variables variables;               ///< After it, so these win.
     bool prefersBaseVariables = false; ///< Over those of the submitting shell, since set-up lines have chosen them.
@@ -99,7 +119,8 @@ struct Launch {
     std::vector<int> gpus;
     std::string nvidiaSmi;
     std::int64_t stopGraceMs = 0;
-    std::int64_t timeLimitMs = 0; ///< 0 is none.
+    std::int64_t timeLimitMs = 0;   ///< 0 is none.
+    std::int64_t idleTimeoutMs = 0; ///< 0 is none.
     std::uint64_t marker = 0;
     bool useCgroup = true;
     std::string runtimeFolder; ///< The owner's XDG_RUNTIME_DIR, through which systemd is reached.

@@ -36,7 +36,8 @@ NLOHMANN_JSON_SERIALIZE_ENUM(EndCause, {{EndCause::Itself, "itself"},
                                         {EndCause::RunnerSignalled, "runnerSignalled"},
                                         {EndCause::CostLimit, "costLimit"},
                                         {EndCause::PeerFailed, "peerFailed"},
-                                        {EndCause::WorkDone, "workDone"}})
+                                        {EndCause::WorkDone, "workDone"},
+                                        {EndCause::Idle, "idle"}})
 NLOHMANN_JSON_SERIALIZE_ENUM(Duty,
                              {{Duty::Works, "works"}, {Duty::Serves, "serves"}, {Duty::WorksOrIdles, "worksOrIdles"}})
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Member, name, duty)
@@ -53,15 +54,14 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Container, image, runtime, pullP
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Login, type, username, secret, basic)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Secrets, variables, arguments, logins, masks, shellVariables, scripts,
                                                 files, urls)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Packages, folder, recipe, text, pip)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Progress, message, fraction)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Launch, version, id, script, arguments, workdir, codeSource,
-                                                foldersToMake, environmentKind, environmentPath, baseVariables,
-                                                variables, gpus, nvidiaSmi, stopGraceMs, timeLimitMs, marker, useCgroup,
-                                                runtimeFolder, hasSecrets, isInPlace, storageBytes, sources, exports,
-                                                container, cacheFolder, tools, toolVariables, ownFolders, sharedFolders,
-                                                job, attempt, task, team, leads, restartsLeft, costLimitMs, checkpoints,
-                                                files, node, leadsNode, apptainer, isInPod, isApart, restore,
-                                                codeTarget, codeOrigin, prefersBaseVariables, umask, resume)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(
+    Launch, version, id, script, arguments, workdir, codeSource, foldersToMake, environmentKind, environmentPath,
+    baseVariables, variables, gpus, nvidiaSmi, stopGraceMs, timeLimitMs, marker, useCgroup, runtimeFolder, hasSecrets,
+    isInPlace, storageBytes, sources, exports, container, cacheFolder, tools, toolVariables, ownFolders, sharedFolders,
+    job, attempt, task, team, leads, restartsLeft, costLimitMs, checkpoints, files, node, leadsNode, apptainer, isInPod,
+    isApart, restore, codeTarget, codeOrigin, prefersBaseVariables, umask, resume, packages, filesFrom, idleTimeoutMs)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(PodPlan, version, folder, launch, hosts, isOnVolume)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(PlacedLaunch, node, launch)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Plan, version, tasks)

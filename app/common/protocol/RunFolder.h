@@ -51,6 +51,8 @@ struct RunFolder {
     std::string guardedFiles() const { return path + "/guarded"; }
     std::string samples() const { return path + "/samples"; }
     std::string result() const { return path + "/result.json"; }
+    /// The time at which someone last typed in a session, or used a tool in the job.
+    std::string activity() const { return path + "/activity"; }
     std::string paused() const { return path + "/paused"; }
     std::string reserve() const { return path + "/reserve"; }
 
@@ -126,7 +128,7 @@ struct Event {
     pid_t pid = 0;
     int error = 0; ///< The errno of a failed exec.
     std::string message;
-    std::string stage; ///< Of a failed start: "data", "image", or empty.
+    std::string stage; ///< Of a failed start: "data", "image", "environment", or empty.
 };
 
 /// What the preparation is busy with.
@@ -138,7 +140,7 @@ struct Progress {
 };
 
 /// Why the runner ended the task, if it did.
-enum class EndCause { Itself, StopRequest, TimeLimit, RunnerSignalled, CostLimit, PeerFailed, WorkDone };
+enum class EndCause { Itself, StopRequest, TimeLimit, RunnerSignalled, CostLimit, PeerFailed, WorkDone, Idle };
 
 /// How an attempt ends, for all of its tasks.
 struct Verdict {

@@ -9,6 +9,8 @@
 #include "app/runner/transfer/Tool.h"
 #include "models/readers/Reader.h"
 
+#include "app/runner/setup/AddedPackages.h"
+#include "app/runner/supervisor/HelperProcess.h"
 #include <algorithm>
 #include <unistd.h>
 
@@ -75,11 +77,25 @@ std::vector<std::string> commandOf(const Entry& entry)
     return {shellProgram(), "--noprofile", "--norc"};
 }
 
+void addPackages(const Entry& entry)
+{
+    try {
+        if (entry.isTask)
+            installAddedPackages(entry.launch);
+    } catch (const std::exception& error) {
+        entry.note(run::EventType::StartFailed, "The job's packages could not be installed: " + causeOf(error) + '.',
+                   "environment");
+        ::_exit(cannotRun);
+    }
+    activateAddedPackages(entry.launch);
+}
+
 /// Adds the arguments with which a runner takes the entry up again. The secrets stay in a descriptor.
 void addWayBack(std::vector<std::string>& command, const char* verb, const Entry& entry)
 {
     const run::Secrets needed{.variables = entry.secrets.variables,
                               .arguments = entry.secrets.arguments,
+                              .masks = entry.secrets.masks,
                               .shellVariables = entry.secrets.shellVariables,
                               .scripts = entry.secrets.scripts};
     const int secrets = ::dup(sys::File::inMemory(run::serialize(needed)).fd());
@@ -155,6 +171,7 @@ void startProgram(const Entry& entry)
 {
     applyJobVariables(entry.launch.variables);
     applyJobVariables(entry.secrets.variables);
+    addPackages(entry);
     redirectToCopy(entry.launch);
     installPythonHook(entry.launch, entry.folder);
     if (entry.isTask)

@@ -6,6 +6,7 @@
 #include "app/runner/container/RunCommand.h"
 #include "app/runner/transfer/Tool.h"
 
+#include "app/runner/supervisor/Activity.h"
 #include <array>
 #include <csignal>
 #include <fcntl.h>
@@ -33,11 +34,18 @@ winsize windowSize(const std::string& text)
     return size;
 }
 
+run::Masker maskerFor(const Entry& entry, const std::string& terminalSize)
+{
+    return run::Masker(terminalSize == run::rawStreams ? std::vector<std::string>() : entry.secrets.masks);
+}
+
 class Session {
 public:
     Session(const Entry& entry, const std::string& terminalSize)
-        : m_isTerminal(!terminalSize.empty()), m_childSignal(sys::catchSignals({SIGCHLD})),
-          m_maskers{run::Masker(entry.secrets.masks), run::Masker(entry.secrets.masks)}
+        : m_isTerminal(!terminalSize.empty() && terminalSize != run::rawStreams),
+          m_childSignal(sys::catchSignals({SIGCHLD})),
+          m_maskers{maskerFor(entry, terminalSize), maskerFor(entry, terminalSize)},
+          m_activity(entry.launch.idleTimeoutMs > 0 ? entry.folder.activity() : "")
     {
         const bool isInContainer = !entry.launch.container.image.empty();
         std::signal(SIGPIPE, SIG_IGN);
@@ -78,6 +86,7 @@ public:
     void relay()
     {
         int status = 0;
+        m_activity.report();
         while (::waitpid(m_pid, &status, WNOHANG) == 0) {
             // While the program is not reading, neither do we, and the sender is held back.
             const short wantsFrames = m_unsent.size() < (1 << 20) ? POLLIN : 0;
@@ -141,6 +150,7 @@ private:
     {
         if (sys::readSome(STDIN_FILENO, m_received) == 0)
             return false;
+        m_activity.report();
         while (const std::optional<run::Frame> frame = run::takeFrame(m_received)) {
             if (frame->channel == run::Channel::Input) {
                 m_unsent += frame->bytes;
@@ -176,6 +186,7 @@ private:
     pid_t m_pid = 0;
     sys::File m_childSignal;
     std::array<run::Masker, 2> m_maskers; ///< For the output and the error output.
+    ActivityReport m_activity;
     sys::File m_input;
     sys::File m_output;
     sys::File m_errors;

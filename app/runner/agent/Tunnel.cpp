@@ -1,6 +1,7 @@
 #include "app/common/system/ProcessScope.h"
 #include "app/runner/Verbs.h"
 
+#include "app/runner/supervisor/Activity.h"
 #include <algorithm>
 #include <array>
 #include <csignal>
@@ -68,24 +69,27 @@ sys::File connectTo(const std::string& address, int port)
     return socket;
 }
 
-[[noreturn]] void copyUntilTheEnd(int from, int to)
+[[noreturn]] void copyUntilTheEnd(int from, int to, const std::string& activityFile)
 {
-    for (std::string bytes; sys::readSome(from, bytes) > 0 && sys::writeAll(to, bytes) == bytes.size();)
+    ActivityReport activity(activityFile);
+    for (std::string bytes; sys::readSome(from, bytes) > 0 && sys::writeAll(to, bytes) == bytes.size();) {
+        activity.report();
         bytes.clear();
+    }
     ::_exit(0);
 }
 
 } // namespace
 
-int serveTunnel(std::uint64_t marker, int port)
+int serveTunnel(std::uint64_t marker, int port, const std::string& activityFile)
 {
     for (const pid_t pid : sys::ProcessScope{marker}.livingMembers()) {
         if (const std::optional<std::string> address = listeningAddress(pid, port)) {
             joinNetworkOf(pid);
             const sys::File socket = connectTo(*address, port);
             std::signal(SIGPIPE, SIG_IGN);
-            std::thread(copyUntilTheEnd, STDIN_FILENO, socket.fd()).detach();
-            copyUntilTheEnd(socket.fd(), STDOUT_FILENO);
+            std::thread(copyUntilTheEnd, STDIN_FILENO, socket.fd(), activityFile).detach();
+            copyUntilTheEnd(socket.fd(), STDOUT_FILENO, {});
         }
     }
     throw std::runtime_error("No process of the job listens on port " + std::to_string(port) + '.');

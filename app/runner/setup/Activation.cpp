@@ -47,12 +47,26 @@ void applyCondaVariables(const fs::path& prefix)
         apply(state["env_vars"]);
 }
 
+bool isInImage(const run::Launch& launch)
+{
+    return !launch.container.image.empty() || !launch.apptainer.image.empty() || launch.isInPod;
+}
+
+/// What is a venv on the desktop may be conda's on a cluster, and a recipe may build either.
+std::string environmentKindOf(const run::Launch& launch, const fs::path& prefix)
+{
+    if (launch.packages.recipe.empty() && (launch.node.empty() || isInImage(launch)))
+        return launch.environmentKind;
+    if (sys::exists(prefix / "conda-meta"))
+        return "conda";
+    return sys::exists(prefix / "pyvenv.cfg") ? "venv" : launch.environmentKind;
+}
+
 } // namespace
 
-std::vector<std::string> activateEnvironment(const run::Launch& launch, const run::Variables& shellVariables)
+void setLaunchVariables(const run::Launch& launch, const run::Variables& shellVariables)
 {
-    const bool isInContainer = !launch.container.image.empty() || !launch.apptainer.image.empty() || launch.isInPod;
-    if (!isInContainer)
+    if (!isInImage(launch))
         ::clearenv();
     else if (const std::string home = sys::variable("HOME"); home == "/" || ::access(home.c_str(), W_OK) != 0)
         sys::setVariable("HOME", "/tmp"); // The image does not know this user.
@@ -62,16 +76,22 @@ std::vector<std::string> activateEnvironment(const run::Launch& launch, const ru
         std::swap(laterWins[0], laterWins[1]);
     for (const run::Variables* variables : laterWins)
         sys::setVariables(*variables);
+}
 
-    const fs::path prefix = launch.environmentPath;
+std::vector<std::string> activateEnvironment(const run::Launch& launch, const run::Variables& shellVariables)
+{
+    setLaunchVariables(launch, shellVariables);
+    const fs::path prefix = launch.packages.recipe.empty() ? fs::path(launch.environmentPath)
+                                                           : fs::weakly_canonical(launch.packages.prefix());
     if (prefix.empty())
         return {};
     if (!fs::is_directory(prefix))
         throw std::runtime_error("The environment “" + prefix.string() + "” is gone.");
-    putFirstOnPath(launch.environmentKind == "host" || isInContainer ? prefix : prefix / "bin");
-    if (launch.environmentKind == "venv")
+    const std::string kind = environmentKindOf(launch, prefix);
+    putFirstOnPath(kind == "host" || isInImage(launch) ? prefix : prefix / "bin");
+    if (kind == "venv")
         sys::setVariable("VIRTUAL_ENV", prefix);
-    if (launch.environmentKind != "conda")
+    if (kind != "conda")
         return {};
 
     const std::string name = prefix.parent_path().filename() == "envs" ? prefix.filename() : prefix;

@@ -111,7 +111,8 @@ void noteLinks(const TransferContext& context, const run::Manifest& manifest)
 void gatherStrays(const run::Launch& launch)
 {
     const fs::path copy = launch.ownFolder();
-    std::set<fs::path> ours{"attempts", "output", "checkpoints", "mpi", "mirror", "snapshot", run::secretFilesName};
+    std::set<fs::path> ours{"attempts", "output",   "checkpoints",        "mpi",
+                            "mirror",   "snapshot", run::secretFilesName, run::packagesFolderName};
     if (launch.isInPod || !launch.sources.empty())
         ours.insert("data");
     const std::vector<fs::path> entries(fs::directory_iterator(copy.parent_path()), {});

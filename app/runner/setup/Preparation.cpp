@@ -10,6 +10,8 @@
 #include "app/runner/transfer/Provision.h"
 #include "app/runner/transfer/Remote.h"
 
+#include "app/runner/setup/OtherJobsFiles.h"
+#include "app/runner/setup/Recipe.h"
 #include <fcntl.h>
 
 namespace ty::runner {
@@ -103,6 +105,11 @@ void prepareTask(const Entry& entry, const TransferContext& context)
             step = {"data", "The checkpoint to start from could not be copied"};
             restoreCheckpoints(context);
             copyFirstCheckpoint(context, entry.folder);
+            step = {"data", "The other job's files could not be copied"};
+            copyOtherJobsFiles(context);
+            step = {"environment", "The environment " + sys::inQuotes(launch.packages.recipe) + " could not be built"};
+            if (!launch.packages.recipe.empty())
+                provideEnvironment(context, entry.folder);
             step = {"image", "The image " + sys::inQuotes(launch.apptainer.image) + " could not be pulled"};
             if (!launch.apptainer.image.empty())
                 obtainImageFile(context);
@@ -133,6 +140,8 @@ void tidyUp(const run::Launch& launch)
         if (!launch.sources.empty())
             CacheEntry::discardDrafts(launch);
         withdrawLinks(launch);
+        if (!launch.packages.folder.empty())
+            sys::removeTree(launch.packages.added());
     } catch (const fs::filesystem_error&) {
         return; // What is left is harmless, and the next task takes it over.
     }

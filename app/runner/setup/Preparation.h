@@ -4,8 +4,8 @@
 
 namespace ty::runner {
 
-/// Makes the task's folders, copies its code, provides its data and pulls its image. A failure is recorded as an
-/// event, and thrown.
+/// Makes the task's folders, copies its code, provides its data, and builds its environment or pulls its image. A
+/// failure is recorded as an event, and thrown.
 void prepareTask(const Entry& entry, const TransferContext& context);
 
 /// Writes the launch's files into the run folder. Throws if it cannot.

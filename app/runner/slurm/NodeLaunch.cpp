@@ -62,19 +62,6 @@ void takeGpus(run::Launch& launch)
         launch.variables.emplace_back("CUDA_VISIBLE_DEVICES", visible);
 }
 
-/// An environment that is a venv on the desktop may be conda's here, and the other way round.
-void recogniseEnvironment(run::Launch& launch)
-{
-    const fs::path prefix = launch.environmentPath;
-    std::error_code absent;
-    if (prefix.empty())
-        return;
-    if (fs::exists(prefix / "conda-meta", absent))
-        launch.environmentKind = "conda";
-    else if (fs::exists(prefix / "pyvenv.cfg", absent))
-        launch.environmentKind = "venv";
-}
-
 } // namespace
 
 run::Launch launchOnNode(const run::PlacedLaunch& placed, const std::vector<std::string>& hosts)
@@ -91,7 +78,6 @@ run::Launch launchOnNode(const run::PlacedLaunch& placed, const std::vector<std:
 
     launch.toolVariables = inheritedVariables();
     if (launch.container.image.empty() && launch.apptainer.image.empty()) {
-        recogniseEnvironment(launch);
         launch.baseVariables.insert(launch.baseVariables.begin(), launch.toolVariables.begin(),
                                     launch.toolVariables.end());
     }

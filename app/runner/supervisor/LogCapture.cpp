@@ -12,6 +12,8 @@ LogCapture::LogCapture(const run::RunFolder& folder, sys::File pipe, std::vector
 {
     if (!m_log)
         sys::throwLastError(folder.log());
+    if (const sys::File ofPreparation = sys::File::openRegular(folder.log()))
+        index(ofPreparation.readAt(0, ofPreparation.size()));
     sys::setNonBlocking(m_pipe.fd());
     ::fcntl(m_pipe.fd(), F_SETPIPE_SZ, 256 << 10);
 }

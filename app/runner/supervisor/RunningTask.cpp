@@ -10,6 +10,7 @@
 #include "app/runner/supervisor/Sampler.h"
 #include "app/runner/supervisor/Workload.h"
 
+#include "app/runner/supervisor/Activity.h"
 #include <algorithm>
 #include <csignal>
 #include <poll.h>
@@ -70,8 +71,8 @@ public:
         : m_entry(context.entry), m_signals(context.signals), m_gang(context.gang),
           m_log(m_entry.folder, std::move(output.readEnd), m_entry.secrets.masks),
           m_sampler(m_entry.folder, m_entry.launch), m_exports(m_entry), m_pruning(m_entry), m_recording(m_entry),
-          m_resultFiles(m_entry, [this] { return processes(); }), m_resumeGuard(m_entry),
-          m_costLimitAt(context.costLimitAt)
+          m_resultFiles(m_entry, [this] { return processes(); }), m_resumeGuard(m_entry), m_scope(context.scope),
+          m_idleWatch(m_entry.folder, m_entry.launch), m_costLimitAt(context.costLimitAt)
     {
         const Entry& entry = m_entry;
         if (entry.launch.container.image.empty()) {
@@ -273,7 +274,10 @@ private:
     {
         const Clock::time_point at = Clock::now();
         if (at >= m_sampler.nextAt()) {
-            m_sampler.sample(processes());
+            // Where a job waits for work by hand, its sessions do that work, and they are not the runner's children.
+            m_sampler.sample(m_entry.launch.idleTimeoutMs > 0 ? m_scope.livingMembers() : processes());
+            if (m_entry.launch.leads && m_idleWatch.hasTimedOut(m_isPaused || !m_sampler.isIdle()))
+                endTask(run::EndCause::Idle);
             m_resultFiles.tick();
             m_recording.startIfDue(m_resultFiles);
             m_kills = {m_kills.back(), outOfMemoryKills()};
@@ -400,6 +404,8 @@ private:
     ResultRecording m_recording;
     ResultWatch m_resultFiles;
     ResumeGuard m_resumeGuard;
+    const sys::ProcessScope& m_scope;
+    IdleWatch m_idleWatch;
     sys::Termination m_termination;
     std::optional<Workload> m_workload; ///< On the host. A container's first process has its own.
     std::optional<RunningContainer> m_container;

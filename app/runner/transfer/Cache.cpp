@@ -42,13 +42,10 @@ void makeReadOnly(const fs::path& folder)
     }
 }
 
-} // namespace
-
-CacheEntry::CacheEntry(const TransferContext& context, const run::Source& source)
-    : m_launch(context.launch), m_name(source.name)
+/// A checksum names the content, whatever signature the URL carries today. With the login in the key, a task gets
+/// nothing from the cache that it could not have downloaded.
+std::string cacheKeyOf(const TransferContext& context, const run::Source& source)
 {
-    // A checksum names the content, whatever signature the URL carries today. With the login in the key, a task gets
-    // nothing from the cache that it could not have downloaded.
     const run::Login* login = context.login(source.credential);
     std::string form = "whole";
     if (source.unpacks)
@@ -61,14 +58,26 @@ CacheEntry::CacheEntry(const TransferContext& context, const run::Source& source
           source.checksum.empty() ? context.locationOf(source) : source.location.substr(0, source.location.find('?')),
           source.checksum, source.ref, source.endpoint, form, login ? source.credential + '/' + login->username : ""})
         key += part + '\n';
-    m_root = m_launch.cacheFolder + '/' + shortDigest(key);
+    return key;
+}
 
-    m_draft = draftIn(m_root, m_launch);
-    m_lock = openLockOf(m_root, m_launch);
+} // namespace
+
+CacheEntry::CacheEntry(const TransferContext& context, const run::Source& source)
+    : CacheEntry(context, source.name, cacheKeyOf(context, source),
+                 "Waiting for another job's download of " + sys::inQuotes(source.name) + '.')
+{
+}
+
+CacheEntry::CacheEntry(const TransferContext& context, std::string name, const std::string& key,
+                       const std::string& waiting)
+    : m_launch(context.launch), m_name(std::move(name)), m_root(m_launch.cacheFolder + '/' + shortDigest(key)),
+      m_draft(draftIn(m_root, m_launch)), m_lock(openLockOf(m_root, m_launch))
+{
     if (!m_lock)
         sys::throwLastError(m_root);
     if (::flock(m_lock.fd(), LOCK_EX | LOCK_NB) != 0) {
-        context.progress("Waiting for another job's download of " + sys::inQuotes(source.name) + '.', -1);
+        context.progress(waiting, -1);
         ::flock(m_lock.fd(), LOCK_EX);
     }
     const std::string latest = sys::readSmallFile(m_root / "latest").value_or("");
@@ -81,6 +90,11 @@ CacheEntry::CacheEntry(const TransferContext& context, const run::Source& source
 
 CacheEntry::~CacheEntry()
 {
+    if (std::error_code absent; m_folder.empty() && fs::exists(m_root / "name", absent)) {
+        sys::removeTree(m_draft);
+        if (std::distance(fs::directory_iterator(m_root, absent), {}) == 1)
+            fs::remove(m_root / "name", absent);
+    }
     clearDraft(m_root, m_launch);
 }
 
@@ -94,19 +108,40 @@ fs::path CacheEntry::beginDraft() const
 
 void CacheEntry::publish(const std::string& version)
 {
-    const std::string name = std::to_string(run::wallClockMs());
+    const fs::path folder = m_root / std::to_string(run::wallClockMs());
     makeReadOnly(m_draft / "data");
+    fs::rename(m_draft / "data", folder);
+    adopt(folder, version);
+}
+
+fs::path CacheEntry::beginInPlace(const run::RunFolder& task) const
+{
+    removeUnusedBut(m_folder); // What a stopped task has left half done.
+    fs::path folder = m_root / std::to_string(run::wallClockMs());
+    Leases(m_launch).take(folder, task);
+    fs::create_directories(folder);
+    sys::writeAtomically(m_root / "name", m_name);
+    return folder;
+}
+
+void CacheEntry::adopt(const fs::path& folder, const std::string& version)
+{
     ::syncfs(m_lock.fd()); // Or a power cut could leave empty files under a name that says they are whole.
-    fs::rename(m_draft / "data", m_root / name);
-    if (!sys::writeAtomically(m_root / "latest", name + '\n' + version))
+    if (!sys::writeAtomically(m_root / "latest", folder.filename().string() + '\n' + version))
         sys::throwLastError(m_root);
     sys::writeAtomically(m_root / "name", m_name); // For the list of what takes the disk.
-    m_folder = m_root / name;
+    m_folder = folder;
     m_version = version;
+    removeUnusedBut(m_folder);
+}
 
+/// Moves them into the draft, which goes with this object.
+void CacheEntry::removeUnusedBut(const fs::path& kept) const
+{
+    fs::create_directories(m_draft);
     const Leases leases(m_launch);
     for (const fs::path& older : std::vector<fs::path>(fs::directory_iterator(m_root), {})) {
-        if (fs::is_directory(older) && older != m_folder && !older.filename().native().starts_with("partial")
+        if (fs::is_directory(older) && older != kept && !older.filename().native().starts_with("partial")
             && !leases.isHeldByOthers(older)) {
             fs::rename(older, m_draft / ("old-" + older.filename().string()));
             leases.forget(older);
@@ -118,6 +153,8 @@ void CacheEntry::discardDrafts(const run::Launch& launch)
 {
     std::error_code absent;
     for (const fs::directory_entry& root : fs::directory_iterator(launch.cacheFolder, absent)) {
+        if (root.path().filename().native().starts_with('.'))
+            continue;
         if (const sys::File lock = openLockOf(root, launch); ::flock(lock.fd(), LOCK_EX | LOCK_NB) == 0)
             clearDraft(root, launch);
     }

@@ -12,6 +12,8 @@ class CacheEntry {
 public:
     /// Waits while another task fills the same entry.
     CacheEntry(const TransferContext& context, const run::Source& source);
+    /// For anything else that `key` identifies. `waiting` is shown as the progress meanwhile.
+    CacheEntry(const TransferContext& context, std::string name, const std::string& key, const std::string& waiting);
     /// Removes the draft, and the entry if nothing is in it.
     ~CacheEntry();
 
@@ -25,10 +27,17 @@ public:
     /// Makes the draft the newest download, and removes older ones that no running task uses.
     void publish(const std::string& version);
 
+    /// For what cannot be moved once it is made: a folder at its final place, which counts only after adopt().
+    std::filesystem::path beginInPlace(const run::RunFolder& task) const;
+    /// Makes the folder the newest, and removes older ones that no running task uses.
+    void adopt(const std::filesystem::path& folder, const std::string& version);
+
     /// Removes what killed and stopped tasks of this node left unfinished.
     static void discardDrafts(const run::Launch& launch);
 
 private:
+    void removeUnusedBut(const std::filesystem::path& kept) const;
+
     const run::Launch& m_launch;
     std::string m_name;
     std::filesystem::path m_root;

@@ -25,7 +25,7 @@ Reason suspendedReason()
 Reason failureOf(const QString& task, const Reason& reason)
 {
     const bool isEveryones = reason.code == ReasonCode::Rebooted || reason.code == ReasonCode::DataFailed
-                             || reason.code == ReasonCode::PullFailed;
+                             || reason.code == ReasonCode::PullFailed || reason.code == ReasonCode::BuildFailed;
     return {reason.code, isEveryones ? reason.text : task + ": " + reason.text};
 }
 

@@ -26,6 +26,11 @@ struct JobFiles {
     /// The job's folder where it runs.
     QString homeOf(const Job& job) const { return job.clusterFolder.isEmpty() ? folder(job.id) : job.clusterFolder; }
     JobFolders foldersOf(const Job& job) const;
+    /// With only its folder filled in.
+    run::Packages packagesOf(const Job& job) const
+    {
+        return {homeOf(job).toStdString() + '/' + run::packagesFolderName};
+    }
     /// Where the server reads a file that the job has written.
     QString copyOf(const Job& job, const QString& path) const
     {

@@ -40,7 +40,7 @@ std::optional<QString> sourcePathError(const Account& account, const QString& pa
 
 std::optional<QString> environmentError(const Account& account, const Environment& environment)
 {
-    if (environment.kind == EnvironmentKind::Container)
+    if (environment.kind == EnvironmentKind::Container || environment.kind == EnvironmentKind::Recipe)
         return std::nullopt;
     if (environment.path.isEmpty())
         return environment.kind.value_or(EnvironmentKind::Host) == EnvironmentKind::Host

@@ -1,5 +1,7 @@
 #include "app/server/library/EnvironmentSearch.h"
 
+#include "app/server/library/FirstLibrary.h"
+#include "models/domain/library/Packages.h"
 #include <QDir>
 #include <QRegularExpression>
 
@@ -51,30 +53,42 @@ QStringList candidateFolders(const Account& account)
 QStringList softwareIn(const Account& account, const Environment& environment)
 {
     static const QRegularExpression python(R"(^python(\d\.\d+)$)");
-    static const QRegularExpression notable(
-        R"(^(torch|torchvision|tensorflow|jax|transformers|lightning|mxnet|paddlepaddle|hydra_core|numpy))"
-        R"((?:_cpu|_gpu|_cu\d+)?-([\d.]*\d).*\.(?:dist|egg)-info$)");
-    if (environment.kind == EnvironmentKind::Container || environment.path.isEmpty())
+    static const QRegularExpression installed(
+        R"(^([\w.]+?)(?:_cpu|_gpu|_cu\d+|_headless)?-([\d.]*\d).*\.(?:dist|egg)-info$)");
+    if (environment.kind == EnvironmentKind::Recipe) {
+        const auto ready = std::ranges::find(builtInItems(), environment.recipe, [](const LibraryItem& item) {
+            return item.spec.environment.value_or(Environment{}).recipe;
+        });
+        return environment.isReady() && ready != builtInItems().end() ? ready->software : QStringList();
+    }
+    QString prefix = environment.path;
+    if (environment.kind == EnvironmentKind::Host)
+        prefix = prefix.isEmpty() ? account.findProgram("python3").section('/', 0, -3) : prefix.section('/', 0, -2);
+    if (environment.kind == EnvironmentKind::Container || prefix.isEmpty())
         return {};
-    const QString prefix =
-        environment.kind == EnvironmentKind::Host ? environment.path.section('/', 0, -2) : environment.path;
 
     QStringList parts;
     for (const QString& name : account.list(prefix + "/lib").filter(python)) {
         // The last one: conda adds `python3.1` as a link to `python3.12`.
         parts = {"Python " + python.match(name).captured(1)};
-        for (const QString& folder : {"/lib/" + name + "/site-packages", QString("/lib/python3/dist-packages"),
-                                      "/local/lib/" + name + "/dist-packages"}) {
-            for (const QString& package : account.list(prefix + folder).filter(notable))
-                parts << QString(package).replace(notable, "\\1 \\2");
+        QStringList folders{prefix + "/lib/" + name + "/site-packages", prefix + "/lib/python3/dist-packages",
+                            prefix + "/local/lib/" + name + "/dist-packages"};
+        if (environment.kind != EnvironmentKind::Venv) // Where `pip install --user` puts them.
+            folders << account.home() + "/.local/lib/" + name + "/site-packages";
+        for (const QString& folder : std::as_const(folders)) {
+            for (const QString& entry : account.list(folder)) {
+                const QRegularExpressionMatch match = installed.match(entry);
+                if (const QString package = match.captured(1).toLower(); knownPackages().contains(package))
+                    parts << package + ' ' + match.captured(2);
+            }
         }
     }
     if (account.inspect(prefix + "/bin/caffe").isExecutable)
         parts << "caffe";
     parts.removeDuplicates();
     // Frameworks first, since a card has room for only a few.
-    std::ranges::stable_partition(
-        parts, [](const QString& part) { return !part.startsWith("numpy") && !part.startsWith("hydra"); });
+    std::ranges::stable_sort(parts, {},
+                             [](const QString& part) { return knownPackages().indexOf(part.section(' ', 0, 0)); });
     return parts;
 }
 
@@ -98,7 +112,7 @@ QList<LibraryItem> newEnvironments(const Account& account, Library library)
             found.kind = EnvironmentKind::Venv;
         else if (folder.contains("/.pyenv/versions/") && exists(folder + "/bin/python"))
             found = {"pyenv-" + found.name, EnvironmentKind::Host, folder + "/bin"};
-        if (!found.kind || known.contains(found.path))
+        if (!found.kind || known.contains(found.path) || folder.startsWith(account.storage().cache() + '/'))
             continue;
         found.name = library.freeNameFor(LibraryKind::Environment, found.name);
         library.items << LibraryItem{

@@ -25,6 +25,23 @@ void addEnvironments(Library& library, const Account& account)
     library.items << newEnvironments(account, library);
 }
 
+QList<LibraryItem> bundledItems(LibraryKind kind, const QString& resource)
+{
+    const Result<DocumentNode> documents = parseDocument(QResource(resource).uncompressedData());
+    if (!documents)
+        throw std::logic_error(documents.error().message.toStdString());
+    QList<LibraryItem> items;
+    for (const DocumentNode& document : documents->children) {
+        const Result<LibraryItem> item = readLibraryItem(document, kind);
+        if (!item)
+            throw std::logic_error(item.error().message.toStdString());
+        items << *item;
+        items.last().builtIn = true;
+        items.last().id = QUuid::createUuidV5(QUuid(), keyOf(kind) + '/' + item->name).toString(QUuid::WithoutBraces);
+    }
+    return items;
+}
+
 } // namespace
 
 Library firstLibrary(const Account& account, const Machine& machine)
@@ -48,25 +65,12 @@ Library firstLibrary(const Account& account, const Machine& machine)
     return library;
 }
 
-const QList<LibraryItem>& builtInTemplates()
+const QList<LibraryItem>& builtInItems()
 {
-    static const QList<LibraryItem> templates = [] {
-        const Result<DocumentNode> documents =
-            parseDocument(QResource(":/templates/templates.yaml").uncompressedData());
-        if (!documents)
-            throw std::logic_error(documents.error().message.toStdString());
-        QList<LibraryItem> items;
-        for (const DocumentNode& document : documents->children) {
-            const Result<LibraryItem> item = readLibraryItem(document, LibraryKind::Template);
-            if (!item)
-                throw std::logic_error(item.error().message.toStdString());
-            items << *item;
-            items.last().builtIn = true;
-            items.last().id = QUuid::createUuidV5(QUuid(), "templates/" + item->name).toString(QUuid::WithoutBraces);
-        }
-        return items;
-    }();
-    return templates;
+    static const QList<LibraryItem> items =
+        bundledItems(LibraryKind::Template, ":/templates/templates.yaml")
+        + bundledItems(LibraryKind::Environment, ":/environments/environments.yaml");
+    return items;
 }
 
 } // namespace ty::server

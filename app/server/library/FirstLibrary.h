@@ -10,7 +10,8 @@ namespace ty::server {
 /// sizes that this computer really has.
 Library firstLibrary(const Account& account, const Machine& machine);
 
-/// Those of resources/templates. They are not stored, so an upgrade brings their new versions.
-const QList<LibraryItem>& builtInTemplates();
+/// The templates and the ready environments in `resources`. They are not stored, so an upgrade brings their new
+/// versions.
+const QList<LibraryItem>& builtInItems();
 
 } // namespace ty::server

@@ -95,7 +95,12 @@ LibraryService::LibraryService(Database& database, const JobStore& jobs, const A
 
 void LibraryService::load()
 {
-    m_library = {builtInTemplates() + m_store.all()};
+    const Library stored{m_store.all()};
+    QList<LibraryItem> builtIn = builtInItems();
+    // A user may have taken the name before it came with Trainyard.
+    builtIn.removeIf([&stored](const LibraryItem& item) { return stored.at(item.key()) != nullptr; });
+    const auto environments = std::ranges::find(builtIn, LibraryKind::Environment, &LibraryItem::kind);
+    m_library = {QList(builtIn.begin(), environments) + stored.items + QList(environments, builtIn.end())};
 }
 
 /// On a member's laptop, "This computer" would mean another.
@@ -403,7 +408,7 @@ void LibraryService::carryPrivateItems(const QString& project, const QString& ne
 void LibraryService::refreshSoftware(const Account& account, const QString& owner)
 {
     for (LibraryItem& item : m_library.items) {
-        if (item.kind != LibraryKind::Environment || item.owner != owner)
+        if (item.kind != LibraryKind::Environment || item.owner != owner || item.builtIn)
             continue;
         if (const QStringList software = softwareIn(account, *item.spec.environment); software != item.software) {
             item.software = software;

@@ -41,16 +41,19 @@ QList<CachedDownload> downloadsOf(const Accounts& accounts)
 
 } // namespace
 
-/// A job reads a download through a link in its own data folder.
+/// A job reaches a download or a built environment through a link in its own folder.
 QSet<QString> DiskService::sourcesInUse() const
 {
     QSet<QString> used;
     for (const Job& job : repository.startedHere()) {
         const Account& account = files.accountOf(job);
         const QString links = files.foldersOf(job).downloads;
+        QStringList paths{fromUtf8(files.packagesOf(job).built())};
         for (const QString& name : account.list(links))
+            paths << links + '/' + name;
+        for (const QString& path : std::as_const(paths))
             used << (job.account.isEmpty() ? QString() : job.account + '/')
-                        + account.linkTarget(links + '/' + name).section('/', -2, -2);
+                        + account.linkTarget(path).section('/', -2, -2);
     }
     return used;
 }

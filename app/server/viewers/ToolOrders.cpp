@@ -8,6 +8,15 @@
 #include <QRandomGenerator>
 
 namespace ty::server {
+namespace {
+
+/// What the job's recipe has built on this computer, if that is still in the cache.
+Environment builtEnvironmentOf(const Job& job, const JobFiles& files)
+{
+    return {.kind = EnvironmentKind::Host, .path = fromUtf8(files.packagesOf(job).prefix()) + "/bin"};
+}
+
+} // namespace
 
 Result<ToolProcess::Order> ToolOrders::inJob(const ToolRecipe& recipe, const Job& job, int port) const
 {
@@ -19,8 +28,12 @@ Result<ToolProcess::Order> ToolOrders::inJob(const ToolRecipe& recipe, const Job
     const TaskFolder folder = TRY(engines.exec(job, {job.id, job.current().number, task}));
     const run::Secrets own = TRY(secrets.of(job));
     return ToolProcess::Order{
-        recipe, folder, {.marker = markerOf(job, task)}, hasSecrets(job.spec) ? std::optional(own) : std::nullopt,
-        {},     port};
+        recipe,
+        folder,
+        {.idleTimeoutMs = job.spec.idleTimeout.value_or(Duration(0)).count(), .marker = markerOf(job, task)},
+        hasSecrets(job.spec) ? std::optional(own) : std::nullopt,
+        {},
+        port};
 }
 
 Result<ToolProcess::Order> ToolOrders::forFiles(const Member& member, const ToolRecipe& recipe, const Viewer& viewer,
@@ -69,6 +82,8 @@ Environment ToolOrders::environmentWith(const Member& member, const QString& pro
     // Another member's job must not choose the program that runs as this one.
     const bool isOwn = !member.whyNotEnter(job.owner, job.spec.project);
     QList<Environment> candidates{isOwn ? job.spec.environment.value_or(Environment{}) : Environment{}};
+    if (isOwn && job.spec.hasRecipe())
+        candidates = {builtEnvironmentOf(job, files)};
     if (const QString first = job.spec.command.arguments.value(0, job.spec.command.script.section(' ', 0, 0));
         isOwn && isAbsolute(first))
         candidates << Environment{.kind = EnvironmentKind::Host, .path = first.section('/', 0, -2)};

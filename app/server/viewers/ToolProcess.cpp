@@ -27,7 +27,7 @@ int freePort()
 /// A connection to a port of the processes that have this marker. It ends without a byte if none of them listens there.
 class TunnelSocket : public QLocalSocket {
 public:
-    TunnelSocket(const TaskFolder& folder, quint64 marker, int port, QObject* parent) : QLocalSocket(parent)
+    TunnelSocket(const TaskFolder& folder, const run::Launch& launch, int port, QObject* parent) : QLocalSocket(parent)
     {
         // A socket, since QProcess reads all there is and cannot be held back. The process ends when that closes.
         std::array<int, 2> ends{-1, -1};
@@ -38,8 +38,10 @@ public:
         setReadBufferSize(256 * KiB);
 
         auto* process = new QProcess;
-        folder.owner->configureRunner(
-            *process, folder.approach + QStringList{"tunnel", QString::number(marker), QString::number(port)});
+        QStringList arguments{"tunnel", QString::number(launch.marker), QString::number(port)};
+        if (launch.idleTimeoutMs > 0)
+            arguments << fromUtf8(folder.activity());
+        folder.owner->configureRunner(*process, folder.approach + arguments);
         process->setStandardErrorFile(QProcess::nullDevice());
         process->setChildProcessModifier([fd = far.fd()] {
             ::dup2(fd, STDIN_FILENO);
@@ -78,7 +80,7 @@ ToolProcess::~ToolProcess()
 
 QLocalSocket* ToolProcess::connectTo(QObject* parent) const
 {
-    return new TunnelSocket(m_order.folder, m_order.launch.marker, m_order.port, parent);
+    return new TunnelSocket(m_order.folder, m_order.launch, m_order.port, parent);
 }
 
 void ToolProcess::launch(const ViewerAccess& access)

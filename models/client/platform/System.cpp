@@ -5,8 +5,10 @@
 #include <csignal>
 #include <fcntl.h>
 #include <sys/ioctl.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <termios.h>
+#include <thread>
 #include <unistd.h>
 
 namespace ty {
@@ -47,6 +49,25 @@ void endByBrokenPipe()
 {
     std::signal(SIGPIPE, SIG_DFL);
     std::raise(SIGPIPE);
+}
+
+int socketOverStandardStreams()
+{
+    std::array<int, 2> ends{-1, -1};
+    ::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data());
+    std::signal(SIGPIPE, SIG_IGN);
+    const auto copy = [socket = ends[1]](int from, int to) {
+        std::vector<char> buffer(size_t{64} << 10);
+        bool isOpen = true;
+        while (isOpen) {
+            const ssize_t size = ::read(from, buffer.data(), buffer.size());
+            isOpen = size > 0 && ::write(to, buffer.data(), size) == size;
+        }
+        ::shutdown(socket, SHUT_WR);
+    };
+    std::thread(copy, STDIN_FILENO, ends[1]).detach();
+    std::thread(copy, ends[1], STDOUT_FILENO).detach();
+    return ends[0];
 }
 
 QByteArrayList ownVariables()

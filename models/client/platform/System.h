@@ -30,6 +30,9 @@ private:
 
 /// Ends the program as a shell expects of one whose reader has gone.
 void endByBrokenPipe();
+/// A socket that reads standard input and writes standard output, for a library that wants one descriptor for both.
+int socketOverStandardStreams();
+
 /// As NAME=VALUE, in whatever encoding they have.
 QByteArrayList ownVariables();
 int ownUmask();

@@ -8,7 +8,7 @@
 namespace ty {
 
 TerminalLink::TerminalLink(const Api& api, const QString& job, const QString& task, const QStringList& command,
-                           QSize size, QObject* parent)
+                           QSize size, QObject* parent, Masking masking)
     : QObject(parent), m_socket(new QWebSocket(QString(), QWebSocketProtocol::VersionLatest, this))
 {
     ApiRequest request{"GET", "/jobs/" + job + "/terminal"};
@@ -17,6 +17,8 @@ TerminalLink::TerminalLink(const Api& api, const QString& job, const QString& ta
         request.query = {{"columns", QString::number(size.width())},
                          {"rows", QString::number(size.height())},
                          {"window", QString::number(32 * KiB)}};
+    if (masking == Masking::Raw)
+        request.query.emplace_back("raw", "true");
     if (!task.isEmpty())
         request.query.emplace_back("task", task);
     for (const QString& word : command)

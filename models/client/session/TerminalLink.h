@@ -12,10 +12,13 @@ namespace ty {
 class TerminalLink : public QObject {
     Q_OBJECT
 public:
+    /// Raw leaves secrets unmasked where there is no terminal, since a file or a protocol must arrive as it is.
+    enum class Masking { Masked, Raw };
+
     /// With an empty `size` there is no terminal, and the three streams stay apart. An empty command is a shell, and an
     /// empty task the first.
     TerminalLink(const Api& api, const QString& job, const QString& task, const QStringList& command, QSize size,
-                 QObject* parent = nullptr);
+                 QObject* parent = nullptr, Masking masking = Masking::Masked);
     ~TerminalLink() override;
 
     void write(const QByteArray& bytes);

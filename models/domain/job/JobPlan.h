@@ -19,6 +19,8 @@ struct JobPlan {
     Estimate estimate;
     QString script;     ///< What sbatch would get.
     QStringList resume; ///< The `resume` that the script's options or its framework suggest.
+    /// The estimated bytes of a built-in language model training, on each GPU, or in memory if it has none.
+    std::optional<qint64> modelMemory;
 };
 
 } // namespace ty

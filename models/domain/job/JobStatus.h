@@ -54,6 +54,8 @@ enum class ReasonCode {
     Evicted,
     Damaged,
     Imported,
+    BuildFailed,
+    Idle,
 };
 constexpr auto enumKeys(ReasonCode)
 {
@@ -98,7 +100,9 @@ constexpr auto enumKeys(ReasonCode)
                       "held",
                       "evicted",
                       "damaged",
-                      "imported"};
+                      "imported",
+                      "build_failed",
+                      "idle"};
 }
 
 struct Reason {

@@ -211,12 +211,17 @@ QList<FieldError> checkRendezvous(const JobSpec& spec)
     }
     if (const std::optional<QString> error = whyTasksStayApart(spec))
         errors << FieldError{"command", *error};
-    const bool isTorch = spec.framework == Framework::PyTorch || spec.framework == Framework::HuggingFace;
-    if (spec.code.as<BuiltInCode>() && deployment.isDistributed()
-        && (!isTorch || deployment.type != DeploymentType::MasterWorker))
-        errors << FieldError{"deployment.type", isTorch
-                                                    ? Tr::tr("This built-in script runs as single or master-worker.")
-                                                    : Tr::tr("This built-in script runs as a single task.")};
+    static const QMap<Framework, DeploymentType> ofBuiltInCode{{Framework::PyTorch, DeploymentType::MasterWorker},
+                                                               {Framework::HuggingFace, DeploymentType::MasterWorker},
+                                                               {Framework::MxNet, DeploymentType::ServerWorker},
+                                                               {Framework::PaddlePaddle, DeploymentType::Collective}};
+    const DeploymentType possible =
+        ofBuiltInCode.value(spec.framework.value_or(Framework::Custom), DeploymentType::Single);
+    if (spec.code.as<BuiltInCode>() && deployment.isDistributed() && deployment.type != possible)
+        errors << FieldError{"deployment.type",
+                             possible == DeploymentType::Single
+                                 ? Tr::tr("This built-in script runs as a single task.")
+                                 : Tr::tr("This built-in script runs as single or %1.").arg(keyOf(possible))};
     return errors;
 }
 
@@ -228,8 +233,9 @@ QString rendezvousWarning(const JobSpec& spec)
     if (type == DeploymentType::Mpi && !command.isEmpty() && !command.contains(launcher))
         return Tr::tr("The command runs once, as typed. Put mpirun before it, or give a startup file.");
     static const QRegularExpression spreads(R"(torchrun|torch\.distributed|accelerate|\.sh\b)");
-    if (const int gpus = spec.resources().gpus;
-        type == DeploymentType::MasterWorker && gpus > 1 && !(command + spec.startupFile).contains(spreads))
+    if (const int gpus = spec.resources().gpus; type == DeploymentType::MasterWorker && gpus > 1
+                                                && !spec.code.as<BuiltInCode>()
+                                                && !(command + spec.startupFile).contains(spreads))
         return Tr::tr("Each task runs the script once, with %1 GPUs. Unless it starts a process for each itself, as "
                       "Lightning does, use torchrun.")
             .arg(gpus);

@@ -2,6 +2,8 @@
 
 #include "models/core/Text.h"
 #include "models/domain/job/JobName.h"
+#include "models/domain/library/Packages.h"
+#include "models/domain/spec/BaseModel.h"
 #include "models/domain/spec/Locations.h"
 #include "models/domain/spec/Secrets.h"
 
@@ -34,7 +36,9 @@ struct Resolver {
             job.environment->kind ? nullptr : item(LibraryKind::Environment, job.environment->name, "environment");
         if (!found)
             return;
+        const QStringList added = job.environment->pip;
         job.environment = found->spec.environment;
+        job.environment->pip << added;
         job.framework = job.framework ? job.framework : found->spec.framework;
     }
 
@@ -187,13 +191,50 @@ const LibraryItem* Library::find(LibraryKind kind, const QString& name, const QS
     return own || project.isEmpty() ? own : at({kind, name, {}});
 }
 
-std::optional<Environment> Library::environmentWith(const QString& project, const QStringList& packages) const
+std::optional<Environment> Library::environmentWith(const QString& project, const QStringList& packages,
+                                                    const QString& cluster) const
 {
+    if (packages.isEmpty())
+        return std::nullopt;
+    const bool needsImage = capabilitiesOf(cluster).needsContainer;
     for (const LibraryItem& item : usableIn(LibraryKind::Environment, project)) {
-        if (!packages.isEmpty() && isTrusted(item) && !item.spec.isInContainer() && item.lacks(packages).isEmpty())
+        // What this computer's own programs have says nothing of a cluster's.
+        const bool isElsewhere = item.key().isDefault() && engineOf(cluster) != EngineKind::Local;
+        if (!needsImage && !item.builtIn && !isElsewhere && isTrusted(item) && !item.spec.isInContainer()
+            && !item.software.isEmpty() && item.lacks(packages).isEmpty())
             return item.spec.environment;
     }
     return std::nullopt;
+}
+
+std::optional<Environment> Library::readyEnvironmentFor(const QStringList& packages, const QString& cluster) const
+{
+    // pip cannot be trusted to take these in the build that suits the machine.
+    static const QStringList frameworks{"torch", "tensorflow", "jax", "paddlepaddle", "mxnet", "caffe", "horovod"};
+    std::optional<Environment> best;
+    qsizetype fewest = packages.size() + 1;
+    for (const LibraryItem& item : packages.isEmpty() ? QList<LibraryItem>() : ofKind(LibraryKind::Environment)) {
+        if (!item.builtIn || item.spec.isInContainer() != capabilitiesOf(cluster).needsContainer)
+            continue;
+        const QStringList missing = item.lacks(packages);
+        const bool areKnown = std::ranges::all_of(
+            missing, [](const QString& name) { return knownPackages().contains(name) && !frameworks.contains(name); });
+        if (areKnown && missing.size() < fewest) {
+            fewest = missing.size();
+            best = item.spec.environment;
+            best->pip << missing;
+            best->pip.replaceInStrings("opencv_python",
+                                       "opencv_python_headless"); // The other needs a desktop's libraries.
+        }
+    }
+    return best;
+}
+
+std::optional<Environment> Library::environmentFor(const QString& project, const QStringList& packages,
+                                                   const QString& cluster) const
+{
+    const std::optional<Environment> own = environmentWith(project, packages, cluster);
+    return own ? own : readyEnvironmentFor(packages, cluster);
 }
 
 Result<LibraryItem> Library::identified(LibraryKind kind, const QString& idOrName, const QString& project) const
@@ -265,7 +306,8 @@ JobSpec Library::resolve(const JobSpec& spec, QList<FieldError>& errors) const
     const LibraryItem* base =
         spec.templateName.isEmpty() ? nullptr : resolver.item(LibraryKind::Template, spec.templateName, "template");
     if (base) {
-        job = overlay(job, {.environment = environmentWith(job.project, base->form.packages)});
+        const QString cluster = overlay(overlay(job, base->spec), spec).cluster;
+        job = overlay(job, {.environment = environmentFor(job.project, base->form.packages, cluster)});
         job = overlay(job, contribution(*base, spec));
     }
     job = overlay(job, spec);
@@ -277,6 +319,8 @@ JobSpec Library::resolve(const JobSpec& spec, QList<FieldError>& errors) const
         job.cluster = cluster->name;
 
     resolver.environment(job);
+    if (job.code.as<BuiltInCode>())
+        job.baseModel = hubNameOf(job.baseModel);
     resolver.compute(*job.compute, "compute");
     for (const Role role : job.deployment ? job.deployment->compute.keys() : QList<Role>())
         resolver.compute(job.deployment->compute[role], "deployment.compute." + keyOf(role));
@@ -326,7 +370,7 @@ LibraryItem Library::templateFrom(const JobSpec& spec) const
     item.form.starter = false;
     JobSpec& part = item.spec;
     for (const auto member : {&JobSpec::name, &JobSpec::description, &JobSpec::project, &JobSpec::templateName,
-                              &JobSpec::cluster, &JobSpec::snapshot, &JobSpec::commit})
+                              &JobSpec::cluster, &JobSpec::snapshot, &JobSpec::commit, &JobSpec::filesFrom})
         (part.*member).clear();
 
     part.urgent.reset();

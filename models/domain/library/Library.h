@@ -34,8 +34,14 @@ struct Library {
     EngineKind engineOf(const QString& cluster) const;
     const Capabilities& capabilitiesOf(const QString& cluster) const { return ty::capabilitiesOf(engineOf(cluster)); }
     QString freeNameFor(LibraryKind kind, const QString& wanted, const QString& project = {}) const;
-    /// The first environment that has the packages, for a job that names none.
-    std::optional<Environment> environmentWith(const QString& project, const QStringList& packages) const;
+    /// The first of the users' environments that has the packages.
+    std::optional<Environment> environmentWith(const QString& project, const QStringList& packages,
+                                               const QString& cluster) const;
+    /// The built-in one that lacks the fewest of them, with those under `pip`.
+    std::optional<Environment> readyEnvironmentFor(const QStringList& packages, const QString& cluster) const;
+    /// For a job that names none: the one, or else the other.
+    std::optional<Environment> environmentFor(const QString& project, const QStringList& packages,
+                                              const QString& cluster) const;
     /// By its id, or else by its name.
     Result<LibraryItem> identified(LibraryKind kind, const QString& idOrName, const QString& project = {}) const;
     /// What `data://SOURCE/FOLDER` stands for.

@@ -45,7 +45,8 @@ void LibraryItem::rename(const QString& newName)
 
 QStringList LibraryItem::lacks(const QStringList& packages) const
 {
-    QStringList missing = spec.isInContainer() ? QStringList() : packages;
+    const bool isUnknown = (spec.isInContainer() || spec.hasRecipe()) && software.isEmpty();
+    QStringList missing = isUnknown ? QStringList() : packages;
     for (const QString& found : software)
         missing.removeAll(found.section(' ', 0, 0));
     return missing;

@@ -83,7 +83,8 @@ struct LibraryItem {
     const QString& heading() const { return title.isEmpty() ? name : title; }
     /// Refuses a change that was meant for one project's item, if this is the shared one.
     Result<> checkProject(const QString& meant) const;
-    /// Those of `packages` that were not found in this environment. None for an image, whose contents are unknown.
+    /// Those of `packages` that were not found in this environment. None for an image or a recipe whose contents are
+    /// unknown.
     QStringList lacks(const QStringList& packages) const;
 
     bool operator==(const LibraryItem&) const = default;

@@ -4,6 +4,7 @@
 #include "models/document/Document.h"
 
 #include <QDir>
+#include <QRegularExpression>
 
 namespace ty {
 
@@ -13,8 +14,16 @@ QString Environment::label() const
         return name;
     if (kind == EnvironmentKind::Container && !image.isEmpty())
         return image;
+    if (kind == EnvironmentKind::Recipe && !recipe.isEmpty())
+        return recipe;
     const QString kindKey = keyOf(kind.value_or(EnvironmentKind::Host));
     return path.isEmpty() ? kindKey : QString("%1 (%2)").arg(QDir(path).dirName(), kindKey);
+}
+
+bool isRecipeFile(const QString& path)
+{
+    static const QRegularExpression name(R"((^|/)(uv\.lock|pixi\.toml|pyproject\.toml)\z|\.(txt|in|ya?ml)\z)");
+    return path.contains(name);
 }
 
 std::vector<std::reference_wrapper<DataSource>> JobSpec::allSources()

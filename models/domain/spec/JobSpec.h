@@ -23,10 +23,10 @@ constexpr auto enumKeys(ContainerRuntime)
     return std::array{"podman", "docker", "apptainer"};
 }
 
-enum class EnvironmentKind { Host, Venv, Conda, Container };
+enum class EnvironmentKind { Host, Venv, Conda, Container, Recipe };
 constexpr auto enumKeys(EnvironmentKind)
 {
-    return std::array{"host", "venv", "conda", "container"};
+    return std::array{"host", "venv", "conda", "container", "recipe"};
 }
 
 enum class ParameterStyle { Equals, Space, Hydra, None };
@@ -52,6 +52,10 @@ struct Environment {
     std::optional<ContainerRuntime> runtime; ///< Unset takes whichever is installed.
     Locations locations; ///< Of a container: an Apptainer image file that is used in place of a pull.
 
+    QString recipe;  ///< A file of the job's code, such as `uv.lock`, or `builtin:NAME`.
+    QStringList pip; ///< Requirements that each job gets on top of it.
+
+    bool isReady() const { return recipe.startsWith(QLatin1String("builtin:")); }
     QString label() const;
     bool operator==(const Environment&) const = default;
 };
@@ -131,9 +135,11 @@ struct JobSpec {
     std::optional<int> backoffLimit;
     std::optional<Duration> stopGrace;
     std::optional<Duration> timeLimit;
+    std::optional<Duration> idleTimeout;
     std::optional<double> costLimit;
     std::optional<CheckpointPolicy> checkpoints;
     QStringList resume; ///< Arguments that are appended when there is a checkpoint to go on from.
+    QString filesFrom;  ///< Another job's folder, whose results this job starts with.
     std::optional<QList<Webhook>> webhooks;
     std::optional<SlurmOptions> slurm;
     std::optional<KubernetesOptions> kubernetes;
@@ -160,6 +166,7 @@ struct JobSpec {
     bool hasFolder() const { return !code.isEmpty() || !snapshot.isEmpty() || !workdir.isEmpty(); }
     bool hasEntryPoint() const { return !command.isEmpty() || !startupFile.isEmpty(); }
     bool isInContainer() const { return environment && environment->kind == EnvironmentKind::Container; }
+    bool hasRecipe() const { return environment && environment->kind == EnvironmentKind::Recipe; }
     /// Where the command starts, given the job's folder.
     QString startFolder(const QString& workFolder) const;
     /// `db` covers `db.password`.
@@ -182,6 +189,13 @@ inline constexpr QLatin1String secretMask("********");
 /// A shorter one would be masked all over the log.
 inline constexpr qsizetype shortestSecret = 4;
 inline constexpr Duration defaultStopGrace = std::chrono::seconds(30);
+
+/// The files from which a project's environment can be built, the most exact first.
+inline constexpr std::array recipeFileNames{"uv.lock",          "pixi.toml",        "environment.yml",
+                                            "environment.yaml", "requirements.txt", "pyproject.toml"};
+
+/// Also for the likes of `requirements-dev.txt` and `envs/gpu.yml`.
+bool isRecipeFile(const QString& path);
 
 /// What a user must know before they give a sensitive parameter.
 QString sensitiveWarning();

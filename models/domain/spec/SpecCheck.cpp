@@ -103,8 +103,31 @@ void checkVariables(const JobSpec& spec, QList<FieldError>& errors)
     }
 }
 
+void checkRecipe(const Environment& environment, QList<FieldError>& errors)
+{
+    const QString& recipe = environment.recipe;
+    const auto note = [&errors](const char* field, const QString& message) { errors << FieldError{field, message}; };
+    if (environment.kind != EnvironmentKind::Recipe) {
+        if (!recipe.isEmpty())
+            note("environment.recipe",
+                 Tr::tr(
+                     "A recipe is a kind of its own. To add its packages to this environment, give “pip: [-r FILE]”."));
+    } else if (!environment.path.isEmpty() || !environment.locations.isEmpty()) {
+        note("environment.path", Tr::tr("A recipe is built where its job runs, so it has no folder."));
+    } else if (!environment.isReady() && !isRecipeFile(recipe)) {
+        note("environment.recipe",
+             Tr::tr("Give a uv.lock, a pyproject.toml, a pixi.toml, an environment.yml or a requirements.txt."));
+    } else if (isAnchored(recipe)) {
+        note("environment.recipe", Tr::tr("Give its path within the job's code, such as requirements.txt."));
+    }
+    if (std::ranges::any_of(environment.pip,
+                            [](const QString& line) { return line.trimmed().isEmpty() || line.contains('\n'); }))
+        note("environment.pip", Tr::tr("Each entry is one line of a requirements file, such as wandb==0.21."));
+}
+
 void checkEnvironment(const Environment& environment, QList<FieldError>& errors)
 {
+    checkRecipe(environment, errors);
     static const QRegularExpression image(
         R"(^([\w.-]+(:\d+)?/)?[a-z0-9][a-z0-9._/-]*(:\w[\w.-]*)?(@sha256:[0-9a-f]{64})?\z)");
     if (environment.kind != EnvironmentKind::Container) {

@@ -68,14 +68,17 @@ DocumentNode shortened(const DocumentNode& map)
 
 const QList<Key<Environment>>& environmentKeys()
 {
-    static const QList<Key<Environment>> keys{textKey("name", &Environment::name),
-                                              choiceKey("kind", &Environment::kind),
-                                              textKey("path", &Environment::path),
-                                              wordKey("image", &Environment::image),
-                                              choiceKey("pullPolicy", &Environment::pullPolicy),
-                                              wordKey("credential", &Environment::credential),
-                                              choiceKey("runtime", &Environment::runtime),
-                                              locationsKey(&Environment::locations)};
+    static const QList<Key<Environment>> keys{
+        textKey("name", &Environment::name),
+        choiceKey("kind", &Environment::kind),
+        textKey("path", &Environment::path),
+        wordKey("image", &Environment::image),
+        choiceKey("pullPolicy", &Environment::pullPolicy),
+        wordKey("credential", &Environment::credential),
+        choiceKey("runtime", &Environment::runtime),
+        locationsKey(&Environment::locations),
+        textKey("recipe", &Environment::recipe),
+        listKey("pip", &Environment::pip, std::mem_fn(&FieldReader::text), DocumentNode::of)};
     return keys;
 }
 
@@ -83,6 +86,8 @@ Environment readEnvironment(const FieldReader& in)
 {
     Environment environment;
     if (in.node().isScalar()) {
+        if (isRecipeFile(in.text()))
+            return {.kind = EnvironmentKind::Recipe, .recipe = in.text()};
         environment.name = in.text();
         if (environment.name.contains('/'))
             in.refuse(Tr::tr("Give a folder as {kind: venv, path: ./env}, and an image as {image: NAME}."));
@@ -93,8 +98,12 @@ Environment readEnvironment(const FieldReader& in)
     const QStringList given = readKeys(in, environmentKeys(), environment);
     if (!given.contains("kind") && given.contains("image"))
         environment.kind = EnvironmentKind::Container;
-    else if (!given.contains("kind") && given != QStringList{"name"})
-        in.refuse(Tr::tr("Say which kind it is: host, venv, conda or container."));
+    else if (!given.contains("kind") && given.contains("recipe"))
+        environment.kind = EnvironmentKind::Recipe;
+    else if (!given.contains("kind") && given == QStringList{"pip"})
+        environment.kind = EnvironmentKind::Host;
+    else if (!given.contains("kind") && (!given.contains("name") || given.size() != (given.contains("pip") ? 2 : 1)))
+        in.refuse(Tr::tr("Say which kind it is: host, venv, conda, container or recipe."));
     if (environment.path.isEmpty() && !environment.locations.isEmpty()
         && (environment.kind == EnvironmentKind::Venv || environment.kind == EnvironmentKind::Conda))
         environment.path = environment.locations.first(); // It is only on a cluster.

@@ -13,6 +13,7 @@
 #include "models/presentation/Fit.h"
 #include "models/snapshot/Project.h"
 
+#include "models/core/Background.h"
 #include <QDir>
 #include <QFileInfo>
 
@@ -198,6 +199,7 @@ void JobDraft::forget()
     m_displaced = {};
     m_forms.clear();
     m_earlierSnapshot.clear();
+    m_suggestedEnvironment.reset();
 }
 
 void JobDraft::startNew(const QString& wanted)
@@ -206,6 +208,7 @@ void JobDraft::startNew(const QString& wanted)
     forget();
     m_spec = {.project = project};
     replace(overlay(defaults(), {.project = project, .templateName = "custom"}));
+    m_suggestedEnvironment = m_spec.environment;
 }
 
 void JobDraft::moveTo(const QString& project)
@@ -278,7 +281,10 @@ void JobDraft::applyTemplate(const QString& name)
     if (name == m_spec.templateName)
         return;
     const JobSpec previous = templateItem(m_spec.templateName).spec;
+    const bool wasSuggested = m_spec.environment == m_suggestedEnvironment && !wasEdited("environment");
     JobSpec own = overlay(m_displaced, withoutTemplate());
+    if (wasSuggested)
+        own.environment.reset();
     JobSpec next = templateItem(name).spec;
     if (templateItem(name).form.starter && own.hasEntryPoint()) {
         next.code = {};
@@ -301,6 +307,8 @@ void JobDraft::applyTemplate(const QString& name)
     const bool keepsName = wasEdited("name") || (previous.name.isEmpty() && next.name.isEmpty());
     spec.name = keepsName ? m_spec.name : next.name;
     replace(spec);
+    if (!spec.environment)
+        m_suggestedEnvironment = m_spec.environment;
     if (!keepsName)
         suggestName(next.name);
 }
@@ -447,6 +455,9 @@ void JobDraft::refuse(const Error& error)
 
 void JobDraft::check()
 {
+    inBackground([spec = m_spec] {
+        return ProjectNeeds::of(spec);
+    }).then(m_readingNeeds.next(), [this](const ProjectNeeds& needs) { fillInEnvironment(needs); });
     m_server.api().plan(toSubmit()).then(m_check.next(), [this](const Result<JobPlan>& plan) {
         m_plan = plan ? std::optional(*plan) : std::nullopt;
         if (plan || plan.error().code != ErrorCode::Unreachable || isClusterAway(plan.error()))
@@ -461,6 +472,29 @@ void JobDraft::check()
             fillInResume({});
         emit checked();
     });
+}
+
+/// It follows the code and the cluster, until the user picks one.
+void JobDraft::fillInEnvironment(const ProjectNeeds& needs)
+{
+    const bool areNew = std::exchange(m_needs, needs) != needs;
+    const Library& library = m_server.library();
+    ProjectNeeds usable = needs;
+    if (m_server.isRemote())
+        usable.venv.clear();
+    if (const TemplateForm* form = library.formFor(m_spec); form && !form->packages.isEmpty())
+        usable = {form->packages};
+    QList<FieldError> ignored;
+    const std::optional<Environment> usual = library.resolve({.project = m_spec.project}, ignored).environment;
+    const Environment suggested = usable.environmentIn(library, m_spec).value_or(*usual);
+    if (m_spec.environment == m_suggestedEnvironment && !wasEdited("environment") && m_spec.environment != suggested) {
+        m_spec.environment = m_suggestedEnvironment = suggested;
+        m_checkTimer.start();
+        emit environmentSuggested();
+    } else if (!areNew) {
+        return;
+    }
+    emit changed();
 }
 
 /// It follows the script, until the user types their own or a template brings one.

@@ -3,6 +3,7 @@
 #include "models/client/session/ServerSession.h"
 #include "models/document/Document.h"
 
+#include "models/snapshot/ProjectNeeds.h"
 #include <QSet>
 
 namespace ty {
@@ -59,6 +60,8 @@ public:
     bool hasEdits() const { return !m_edited.isEmpty(); }
     /// Unset while the draft has errors.
     const std::optional<JobPlan>& plan() const { return m_plan; }
+    /// As last read from the code.
+    const ProjectNeeds& needs() const { return m_needs; }
     /// Takes the server's refusal of a submission as the draft's errors.
     void refuse(const Error& error);
     JobSpec toSubmit() const;
@@ -69,6 +72,7 @@ signals:
     /// Much has changed at once, and forms should load again.
     void replaced();
     void nameSuggested();
+    void environmentSuggested();
     void changed();
     void checked();
 
@@ -83,6 +87,7 @@ private:
     void followLibrary(const Library& before);
     void replace(const JobSpec& spec);
     void check();
+    void fillInEnvironment(const ProjectNeeds& needs);
     void fillInResume(const QStringList& suggested);
 
     ServerSession& m_server;
@@ -92,6 +97,9 @@ private:
     QString m_earlierSnapshot;
     QString m_earlierCommit;
     QStringList m_suggestedResume;
+    ProjectNeeds m_needs;
+    /// Set while the environment is one that nobody has chosen.
+    std::optional<Environment> m_suggestedEnvironment;
     std::optional<JobPlan> m_plan;
     QList<FieldError> m_serverErrors;
     QMap<QString, QList<FieldError>> m_typingErrors;
@@ -100,6 +108,7 @@ private:
     QTimer m_checkTimer;
     LatestCall m_check;
     LatestCall m_naming;
+    LatestCall m_readingNeeds;
 };
 
 } // namespace ty

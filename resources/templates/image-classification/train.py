@@ -2,9 +2,10 @@
 
 The data is a folder for each class, or a table with the columns `image` and `label`. In a table, an image is a path
 from the table's folder, the bytes of an image file, or an array of pixels. The base model is one of torchvision's, by
-name or as a file of weights, or the folder of a Hugging Face model.
+name or as a file of weights, or a Hugging Face model, by name or as a folder.
 """
 
+import importlib.util
 import io
 import re
 from pathlib import Path
@@ -17,7 +18,7 @@ from torchvision import models, transforms
 
 from job import OUTPUT, latest_checkpoint
 from records import files_below, read_records
-from training import Task, Trainer, classification_figures, option_parser, split
+from training import Task, Trainer, classification_figures, option_parser, split, usual_workers
 
 IMAGE_ENDINGS = {".bmp", ".gif", ".jpeg", ".jpg", ".png", ".ppm", ".tif", ".tiff", ".webp"}
 
@@ -65,21 +66,50 @@ def architecture_in(name: str) -> str:
     return str(max(known, key=len))
 
 
+def pretrained_weights(architecture: str) -> Any:
+    """timm publishes ResNets for torchvision's layers on Hugging Face, whose cache and mirrors then serve them."""
+    has_hub = importlib.util.find_spec("huggingface_hub") and importlib.util.find_spec("safetensors")
+    try:
+        if has_hub and re.fullmatch(r"resnet(18|34|50|101|152)", architecture):
+            from huggingface_hub import hf_hub_download
+            from safetensors.torch import load_file
+
+            return load_file(hf_hub_download(f"timm/{architecture}.a1_in1k", "model.safetensors"))
+        return models.get_model_weights(architecture).DEFAULT.get_state_dict(progress=True)
+    except OSError as error:
+        raise SystemExit(f"The weights of {architecture} could not be downloaded ({error}). "
+                         "Give a file as the base model, or turn pretrained off.") from error
+
+
+def load_hub_model(name: str, names: list[str], is_pretrained: bool) -> Any:
+    import transformers
+
+    config = transformers.AutoConfig.from_pretrained(name)
+    config.num_labels = len(names)
+    config.id2label = dict(enumerate(names))
+    config.label2id = {label: number for number, label in enumerate(names)}
+    kind = transformers.AutoModelForImageClassification
+    if not is_pretrained:
+        return kind.from_config(config)
+    return kind.from_pretrained(name, config=config, ignore_mismatched_sizes=True)
+
+
+def image_processor_of(name: str) -> Any:
+    """It says how the model's images are normalised. A folder may have none."""
+    import transformers
+
+    try:
+        return transformers.AutoImageProcessor.from_pretrained(name)
+    except OSError:
+        return None
+
+
 def load_model(base: str, classes: int, is_pretrained: bool) -> tuple[Any, str]:
     path = Path(base)
-    if (path / "config.json").is_file():
-        from transformers import AutoModelForImageClassification as Auto
-
-        return Auto.from_pretrained(path, num_labels=classes, ignore_mismatched_sizes=True), base
-
     weights = torch.load(path, map_location="cpu", weights_only=True) if path.is_file() else {}
     architecture = weights.get("architecture") or architecture_in(path.name)
     if not weights and is_pretrained:
-        try:
-            weights = models.get_model_weights(architecture).DEFAULT.get_state_dict(progress=True)
-        except OSError as error:
-            raise SystemExit(f"The weights of {architecture} could not be downloaded ({error}). "
-                             "Give a file as the base model, or turn pretrained off.") from error
+        weights = pretrained_weights(architecture)
     model = models.get_model(architecture, num_classes=classes)
     own = model.state_dict()
     # The last layer fits only if the number of classes is the same.
@@ -105,10 +135,20 @@ def main() -> None:
         raise SystemExit(f"The data has {len(names)} classes, and num-classes is {options.num_classes}.")
     print(f"{len(examples):,} images in {len(names)} classes")
     needs_weights = options.pretrained == "true" and not latest_checkpoint()[0]
-    model, architecture = load_model(options.base_model or "resnet50", options.num_classes or len(names), needs_weights)
+    base = options.base_model or "resnet50"
+    classes = options.num_classes or len(names)
+    mean, deviation = [0.485, 0.456, 0.406], [0.229, 0.224, 0.225]
+    processor: Any = None
+    if Path(base, "config.json").is_file() or (re.fullmatch(r"[\w.-]+/[\w.-]+", base) and not Path(base).exists()):
+        all_names = names + [f"class {number}" for number in range(len(names), classes)]
+        model, architecture = load_hub_model(base, all_names, options.pretrained == "true"), base
+        processor = image_processor_of(base)
+        mean, deviation = getattr(processor, "image_mean", mean), getattr(processor, "image_std", deviation)
+    else:
+        model, architecture = load_model(base, classes, needs_weights)
 
     size = options.image_size
-    as_tensor = [transforms.ToTensor(), transforms.Normalize([0.485, 0.456, 0.406], [0.229, 0.224, 0.225])]
+    as_tensor = [transforms.ToTensor(), transforms.Normalize(mean, deviation)]
     changes = [transforms.RandomResizedCrop(size, (0.6, 1)), transforms.RandomHorizontalFlip()]
     varied = transforms.Compose(changes + as_tensor)
     plain = transforms.Compose([transforms.Resize(size), transforms.CenterCrop(size), *as_tensor])
@@ -122,12 +162,13 @@ def main() -> None:
         scores = model(batch["images"])
         return classification_figures(getattr(scores, "logits", scores), batch["labels"])
 
-    # On a CPU the model is the slow part, and workers would only take its cores.
-    workers = min(8, torch.get_num_threads()) if torch.cuda.is_available() else 0
-    training = Task(model, *split(examples, options.validation_split), collate, measure, workers)
+    training = Task(model, *split(examples, options.validation_split), collate, measure, usual_workers())
     if not Trainer(training, options).fit():
         return
     torch.save({"architecture": architecture, "classes": names, "weights": model.state_dict()}, OUTPUT / "model.pt")
+    for part in (model, processor):
+        if hasattr(part, "save_pretrained"):
+            part.save_pretrained(OUTPUT / "model")
     print(f"Saved {OUTPUT / 'model.pt'}")
 
 

@@ -4,17 +4,22 @@ instruction-following  learns to write the output, given the rest
 text-generation        learns to write the whole record
 classification         learns the output as a label
 masked-lm              learns to fill gaps in the whole record, as BERT does
+
+With LoRA, `adapter` has the adapters alone, and `model` has them merged into the base model.
 """
 
+import argparse
+import importlib.util
 from pathlib import Path
 from typing import Any
 
 import torch
 import transformers
 
+import ranks
 from job import OUTPUT
 from records import Record, files_below, read_records
-from training import Task, Trainer, classification_figures, option_parser, split
+from training import DEVICE, Task, Trainer, classification_figures, option_parser, precision_of, split
 
 NOT_LEARNED = -100  # the label that the models leave out of their loss
 
@@ -24,7 +29,18 @@ def prompt_of(record: Record) -> str:
     return f"### Instruction:\n{record['instruction']}\n\n{context}### Response:\n"
 
 
-def load_model(name: str, task: str, labels: list[str]) -> tuple[Any, Any]:
+def with_adapters(model: Any, rank: int, is_classifier: bool) -> Any:
+    import peft
+
+    # A head that the base model lacks is new, and is trained whole.
+    settings = peft.LoraConfig(r=rank, lora_alpha=2 * rank, lora_dropout=0.05, target_modules="all-linear",
+                               task_type="SEQ_CLS" if is_classifier else None)
+    return peft.get_peft_model(model, settings)
+
+
+def load_model(options: argparse.Namespace, labels: list[str]) -> tuple[Any, Any]:
+    name, task = options.base_model, options.task_type
+    torch.manual_seed(0)
     try:
         tokenizer = transformers.AutoTokenizer.from_pretrained(name)
         config = transformers.AutoConfig.from_pretrained(name)
@@ -44,8 +60,18 @@ def load_model(name: str, task: str, labels: list[str]) -> tuple[Any, Any]:
     else:
         config.is_decoder = True  # or BERT would see the very words that it is to predict
         kind = transformers.AutoModelForCausalLM
-    # Half precision loses small updates, so the weights are trained in full.
-    return kind.from_pretrained(name, config=config, ignore_mismatched_sizes=True).float(), tokenizer
+    # Half precision loses small updates, so it is only for frozen weights.
+    precision = precision_of(options) if options.method == "lora" else torch.float32
+    model = kind.from_pretrained(name, config=config, ignore_mismatched_sizes=True, torch_dtype=precision)
+    if options.gradient_checkpointing == "on" or (options.gradient_checkpointing == "auto" and DEVICE.type == "cuda"):
+        if model.supports_gradient_checkpointing:
+            model.gradient_checkpointing_enable({"use_reentrant": False})
+    if options.method == "lora":
+        model = with_adapters(model, options.lora_rank, task == "classification")
+    for weight in model.parameters():
+        if weight.requires_grad:
+            weight.data = weight.data.float()
+    return model, tokenizer
 
 
 def encode(record: Record, task: str, tokenizer: Any, limit: int) -> tuple[list[int], int]:
@@ -68,15 +94,23 @@ def main() -> None:
     tasks = ["instruction-following", "text-generation", "classification", "masked-lm"]
     parser.add_argument("--task-type", choices=tasks, default=tasks[0])
     parser.add_argument("--max-length", type=int, default=512)
+    parser.add_argument("--method", choices=["lora", "full"], default="lora")
+    parser.add_argument("--lora-rank", type=int, default=16)
+    parser.add_argument("--gradient-checkpointing", choices=["auto", "on", "off"], default="auto")
+    parser.add_argument("--shard", choices=["true", "false"], default="true")
+    parser.set_defaults(learning_rate=None, micro_batch_size=4)
     options = parser.parse_args()
     task = options.task_type
-    torch.manual_seed(0)
+    if options.learning_rate is None:
+        options.learning_rate = 2e-4 if options.method == "lora" else 5e-5
+    if options.method == "lora" and not importlib.util.find_spec("peft"):
+        raise SystemExit("LoRA needs the package peft. Add it to the environment, or set the method to full.")
 
     records = read_records(files_below(Path(options.data)), ["instruction", "output"], options.data_format)
     if not records:
         raise SystemExit(f"{options.data} has no JSON, CSV, Parquet or HDF5 file with instruction and output.")
     labels = sorted({str(record["output"]).strip() for record in records}) if task == "classification" else []
-    model, tokenizer = load_model(options.base_model, task, labels)
+    model, tokenizer = load_model(options, labels)
     limit = min(options.max_length, getattr(model.config, "max_position_embeddings", options.max_length))
 
     def collate(chosen: list[Record], _: bool) -> dict[str, Any]:
@@ -99,9 +133,17 @@ def main() -> None:
         answer = model(**batch)
         return classification_figures(answer.logits, batch["labels"]) if labels else {"loss": answer.loss}
 
-    training = Task(model, *split(records, options.validation_split), collate, measure)
-    if not Trainer(training, options).fit():
+    is_sharded = options.shard == "true" and ranks.COUNT > 1
+    examples = split(records, options.validation_split)
+    trainer = Trainer(Task(model, *examples, collate, measure, validates_first=True, is_sharded=is_sharded), options)
+    if not trainer.fit():
         return
+    if is_sharded:
+        model, _ = load_model(options, labels)
+        model.load_state_dict(trainer.gathered, strict=False)
+    if options.method == "lora":
+        model.save_pretrained(OUTPUT / "adapter")
+        model = model.merge_and_unload()
     for part in (model, tokenizer):
         part.save_pretrained(OUTPUT / "model")
     print(f"Saved {OUTPUT / 'model'}")

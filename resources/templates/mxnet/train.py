@@ -1,10 +1,15 @@
-"""A Gluon classifier on Fashion-MNIST, for MXNet 1.x, that goes on from its newest checkpoint."""
+"""A Gluon classifier on Fashion-MNIST, for MXNet 1.x, that goes on from its newest checkpoint.
+
+As a server-worker job, each worker takes a share of the data. The servers and the scheduler run inside `import mxnet`.
+"""
 
 import argparse
+import os
+import zlib
 
 import mxnet as mx
 
-from fashion import CLASSES, load
+from fashion import CLASSES, PIXELS, load, shard_of
 from job import OUTPUT, checkpoint_is_due, latest_checkpoint, new_checkpoint
 
 
@@ -14,46 +19,53 @@ def main() -> None:
     options = parser.parse_args()
 
     device = mx.gpu() if mx.context.num_gpus() else mx.cpu()
+    store = mx.kv.create("dist_sync" if "DMLC_ROLE" in os.environ else "local")
+    leads = store.rank == 0
+    mx.random.seed(0)
     network = mx.gluon.nn.Sequential()
-    network.add(mx.gluon.nn.Dense(128, activation="relu"), mx.gluon.nn.Dense(CLASSES))
+    network.add(mx.gluon.nn.Dense(128, "relu", in_units=PIXELS), mx.gluon.nn.Dense(CLASSES, in_units=128))
     checkpoint, done = latest_checkpoint()
     if checkpoint:
         network.load_parameters(str(checkpoint / "model.params"), ctx=device)
     else:
         network.initialize(mx.init.Xavier(), ctx=device)
-    trainer = mx.gluon.Trainer(network.collect_params(), "adam")
+    # The workers keep the optimizer's state, since that of a server cannot be saved.
+    trainer = mx.gluon.Trainer(network.collect_params(), "adam", kvstore=store, update_on_kvstore=False)
     if checkpoint:
         trainer.load_states(str(checkpoint / "trainer.states"))
 
     try:
         from tensorboardX import SummaryWriter
 
-        writer = SummaryWriter(str(OUTPUT / "tensorboard"))
+        writer = SummaryWriter(str(OUTPUT / "tensorboard")) if leads else None
     except ImportError:
         print("The package tensorboardX is not installed, so no curves are logged for TensorBoard.")
         writer = None
 
     images, labels = load("train")
-    batches = mx.gluon.data.DataLoader(mx.gluon.data.ArrayDataset(images, labels.astype("float32")), 128, shuffle=True)
     loss_of = mx.gluon.loss.SoftmaxCrossEntropyLoss()
     for epoch in range(done + 1, options.epochs + 1):
+        shard = shard_of(len(labels), epoch, store.rank, store.num_workers)
         total = 0.0
-        for batch, wanted in batches:
+        for start in range(0, len(shard), 128):
+            rows = shard[start:start + 128]
             with mx.autograd.record():
-                losses = loss_of(network(batch.as_in_context(device)), wanted.as_in_context(device))
+                losses = loss_of(network(mx.nd.array(images[rows], device)), mx.nd.array(labels[rows], device))
             losses.backward()
-            trainer.step(len(batch))
+            trainer.step(len(rows) * store.num_workers)
             total += losses.sum().asscalar()
-        print(f"epoch {epoch}/{options.epochs}  loss={total / len(labels):.4f}")
+        print(f"epoch {epoch}/{options.epochs}  loss={total / len(shard):.4f}")
         if writer:
-            writer.add_scalar("loss/train", total / len(labels), epoch)
+            writer.add_scalar("loss/train", total / len(shard), epoch)
             writer.flush()
-        if not checkpoint_is_due():
-            continue
-        with new_checkpoint(epoch) as folder:
-            network.save_parameters(str(folder / "model.params"))
-            trainer.save_states(str(folder / "trainer.states"))
-    network.save_parameters(str(OUTPUT / "model.params"))
+        if leads and checkpoint_is_due():
+            with new_checkpoint(epoch) as folder:
+                network.save_parameters(str(folder / "model.params"))
+                trainer.save_states(str(folder / "trainer.states"))
+    weights = b"".join(weight.data().asnumpy().tobytes() for weight in network.collect_params().values())
+    print(f"Rank {store.rank} of {store.num_workers} ends with the weights 0x{zlib.crc32(weights):08x}")
+    if leads:
+        network.save_parameters(str(OUTPUT / "model.params"))
 
 
 if __name__ == "__main__":

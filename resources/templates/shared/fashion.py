@@ -24,6 +24,11 @@ def read_idx(path: Path) -> NDArray[np.uint8]:
     return np.frombuffer(raw, np.uint8, offset=4 + 4 * dimensions).reshape(shape)
 
 
+def shard_of(count: int, epoch: int, rank: int, ranks: int) -> NDArray[np.int64]:
+    """The examples of one rank in one epoch, in their order. All ranks get as many, and no two the same."""
+    return np.random.default_rng(epoch).permutation(count)[:count - count % ranks][rank::ranks]
+
+
 def load(split: str, folder: Path = FOLDER) -> tuple[Floats, Labels]:
     """Gives a row of centred pixels for each image of the split, which is "train" or "t10k"."""
     images = read_idx(folder / f"{split}-images-idx3-ubyte.gz").reshape(-1, PIXELS).astype(np.float32)

@@ -11,6 +11,8 @@
 #include "ui/widgets/Dialogs.h"
 #include "ui/widgets/Labels.h"
 
+#include "models/client/transfer/Submit.h"
+#include "models/domain/job/JobWorkspace.h"
 #include <QCheckBox>
 #include <QClipboard>
 #include <QFileInfo>
@@ -26,6 +28,8 @@ JobActions::JobActions(ServerSession& server, QWidget* page)
       m_stop(add(tr("Stop"), "stop", Qt::CTRL | Qt::Key_Period, &JobActions::stop)),
       m_connect(add(tr("Connect"), "terminal", Qt::CTRL | Qt::Key_T, &JobActions::connectRequested)),
       m_browse(add(tr("JupyterLab or a port…"), "external", Qt::CTRL | Qt::SHIFT | Qt::Key_T, &JobActions::browse)),
+      m_workspace(
+          add(tr("Open in a workspace"), "terminal", Qt::CTRL | Qt::SHIFT | Qt::Key_K, &JobActions::openInWorkspace)),
       m_visualize(add(tr("Visualize"), "chart", Qt::CTRL | Qt::Key_B, &JobActions::visualize)),
       m_compare(add(tr("Compare"), "compare", Qt::CTRL | Qt::Key_M, &JobActions::compareRequested)),
       m_copy(add(tr("Copy && edit"), "copy", Qt::CTRL | Qt::Key_D, &JobActions::copy)),
@@ -65,6 +69,9 @@ void JobActions::setSelection(const JobSelection& jobs)
     offer(m_stop, tr("End it, with all of its processes"), whyNotAny(JobAction::Stop));
     offer(m_connect, tr("Open a shell in its folder and environment"), whyNotConnect);
     offer(m_browse, tr("Open it in the browser"), whyNotConnect);
+    offer(m_workspace, tr("Start a job for a shell or a notebook, with its files and its environment"),
+          firstReason({unlessOne, reasonIf(!hasEnded(jobs.first().status), tr("It has not ended. Use Connect.")),
+                       whyNotAny(JobAction::Rerun)}));
     offer(m_visualize, tr("Open TensorBoard or another viewer"), m_server.member().whyNotWork());
     offer(m_compare, tr("Lay their curves over each other, beside what differs"),
           reasonIf(jobs.size() < 2, tr("Select several trainings, or a sweep.")));
@@ -255,6 +262,18 @@ void JobActions::withJob(const std::function<void(const Job&)>& use)
             use(*job);
         else
             emit failed(job.error().message);
+    });
+}
+
+void JobActions::openInWorkspace()
+{
+    withJob([this](const Job& job) {
+        submitUnderFreeName(m_server.api(), workspaceFor(job)).then(this, [this](const Result<Job>& workspace) {
+            if (workspace)
+                emit created(*workspace);
+            else
+                emit failed(workspace.error().message);
+        });
     });
 }
 

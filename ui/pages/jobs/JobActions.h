@@ -17,7 +17,7 @@ public:
     {
         return {m_activate, m_rerun, m_pause, m_stop, m_connect, m_visualize, m_compare, m_copy, m_delete};
     }
-    QList<QAction*> connections() const { return {m_connect, m_browse}; }
+    QList<QAction*> connections() const { return {m_connect, m_browse, m_workspace}; }
     /// Those that give way first in a narrow window.
     QList<QAction*> extras() const { return {m_visualize, m_compare, m_copy}; }
     /// Two that share the first place in the tool bar.
@@ -61,6 +61,7 @@ private:
     void stop();
     void visualize();
     void browse();
+    void openInWorkspace();
     void copy();
     void remove();
     void moveToTrash(const QList<JobSummary>& jobs, const QList<BatchMessage>& skipped);
@@ -80,6 +81,7 @@ private:
     QAction* m_stop;
     QAction* m_connect;
     QAction* m_browse;
+    QAction* m_workspace;
     QAction* m_visualize;
     QAction* m_compare;
     QAction* m_copy;

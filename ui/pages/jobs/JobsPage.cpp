@@ -183,7 +183,7 @@ void JobsPage::connectActions()
     menu->setToolTipsVisible(true);
     menu->addActions(m_actions->all());
     menu->addSeparator();
-    menu->addAction(m_actions->connections().last());
+    menu->addActions(m_actions->connections().sliced(1));
     menu->addActions(m_actions->folders());
     menu->addActions(m_actions->reuses());
     menu->addSeparator();

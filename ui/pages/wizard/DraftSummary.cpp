@@ -29,6 +29,9 @@ QList<std::pair<QString, QString>> summaryRows(const JobSpec& spec, const std::o
         start = unknown;
     else if (estimate.queuePosition)
         start = formatMoment(*estimate.startsAt);
+    QString modelNeeds;
+    if (plan && plan->modelMemory)
+        modelNeeds = (resources.gpus > 0 ? Tr::tr("≈ %1 per GPU") : "≈ %1").arg(formatSize(*plan->modelMemory));
     return {
         {Tr::tr("Name"), spec.name.isEmpty() ? "–" : spec.name},
         {Tr::tr("Trainings"), when(sweepSize(spec.sweep) > 1, QString::number(sweepSize(spec.sweep)))},
@@ -40,6 +43,7 @@ QList<std::pair<QString, QString>> summaryRows(const JobSpec& spec, const std::o
         {Tr::tr("GPUs"), resources.gpus > 0 ? QString::number(resources.gpus) : "–"},
         {Tr::tr("CPUs"), QString::number(resources.cpus())},
         {Tr::tr("Memory"), when(resources.memory > 0, formatSize(resources.memory))},
+        {Tr::tr("Model needs"), modelNeeds},
         {Tr::tr("Data sources"), when(!spec.dataSources().isEmpty(), QString::number(spec.dataSources().size()))},
         {Tr::tr("Price per hour"), when(hourly.has_value(), formatMoney(hourly.value_or(Cost{}).total()))},
         {Tr::tr("Place in queue"),

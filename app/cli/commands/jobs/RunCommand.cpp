@@ -6,6 +6,7 @@
 #include "models/domain/spec/JobFields.h"
 #include "models/domain/spec/SpecPaths.h"
 
+#include "models/domain/job/JobWorkspace.h"
 #include <QDir>
 
 namespace ty::cli {
@@ -45,12 +46,18 @@ Result<QList<Variable>> variablesFor(const QStringList& options)
     return spec.env;
 }
 
-KeyOptions jobKeyOptions(Command& command)
+KeyOptions jobKeyOptions(Command& command, bool isWorkspace)
 {
     KeyOptions keys;
     keys.add(command, "--code", "code", "The folder to run a copy of. By default the project that you are in");
     keys.addList(command, "--link", "link",
                  "An entry of the code that the job only reads, to link and not copy; may be repeated");
+    keys.add(command, "--time-limit", "timeLimit", "Such as 12h");
+    keys.add(command, "--cost-limit", "costLimit", "At the prices of --compute");
+    keys.add(command, "--idle-timeout", "idleTimeout",
+             isWorkspace ? "Stop it when idle for this long (default 1h)" : "Stop it when idle for this long");
+    if (isWorkspace)
+        return keys;
     keys.add(command, "--deployment", "deployment.type", "master-worker, ps-worker, server-worker, collective or mpi");
     keys.add(command, "--workers", "deployment.workers", "Of a distributed job, without its master");
     keys.add(command, "--servers", "deployment.servers", "Of ps-worker and server-worker");
@@ -58,8 +65,6 @@ KeyOptions jobKeyOptions(Command& command)
     keys.add(command, "--max-restarts", "maxRestarts", "Restarts in place after a failure");
     keys.add(command, "--backoff-limit", "backoffLimit", "Further attempts through the queue");
     keys.add(command, "--stop-grace", "stopGrace", "Time to save after Stop (default 30s)");
-    keys.add(command, "--time-limit", "timeLimit", "Such as 12h");
-    keys.add(command, "--cost-limit", "costLimit", "At the prices of --compute");
     keys.add(command, "--keep-checkpoints", "checkpoints.keep", "By default all");
     keys.add(command, "--from-checkpoint", "checkpoints.from", "A file or a folder to copy in first, or job:NAME");
     keys.add(command, "--resume", "resume",
@@ -68,9 +73,20 @@ KeyOptions jobKeyOptions(Command& command)
     return keys;
 }
 
-} // namespace
+/// What the options leave open is as in the ended job.
+Result<JobSpec> inWorkspaceFor(Session& session, const QString& ended, JobSpec options)
+{
+    const Job job = TRY(session.findJob(ended, options.project));
+    if (!hasEnded(job.status()))
+        return Error{ErrorCode::Conflict,
+                     Tr::tr("%1 has not ended. Use: trainctl connect %2").arg(inQuotes(job.spec.name), job.id)};
+    if (options.compute == Compute{})
+        options.compute.reset();
+    return overlay(workspaceFor(job), options);
+}
 
-void declareRun(Command command)
+/// A workspace takes no command, but may take an ended job.
+void declareJobFromOptions(Command& command, bool isWorkspace)
 {
     const QString& name = command.text("--name", "By default the script's name, made unique");
     const QString& project = command.text("--project", "The project to put it in");
@@ -83,18 +99,24 @@ void declareRun(Command command)
     const bool& preemptible = command.flag("--preemptible", "It may be stopped and queued again for an urgent job");
     const QString& workdir = command.text(
         "--workdir", "Run in this folder on the server or the cluster, and not in a copy; none is an empty one");
-    const KeyOptions keys = jobKeyOptions(command);
+    const KeyOptions keys = jobKeyOptions(command, isWorkspace);
     const QStringList& variables =
         command.texts("-e,--env", "NAME=VALUE, or NAME to pass yours on; may be repeated", false);
-    const QString& environment = command.text("--environment", "One of the library's, instead of the active one");
+    const QString& environment = command.text(
+        "--environment", "One of the library's, or a file such as requirements.txt, instead of the active one");
+    const QStringList& packages = command.texts("--pip", "A package to add on top of that; may be repeated", false);
     const QString& image = command.text("--image", "A container image to run in, instead of an environment");
     const QStringList& data =
         command.texts("--data", "A data source of the library, a path or a URL; may be repeated", false);
     const QStringList& credentials = command.texts("--credential", "VARIABLE=CREDENTIAL; may be repeated", false);
-    const QStringList& words = command.texts("COMMAND", "The program and its arguments, after --", false);
-    command.runs([&, keys, submitting = Submitting::declare(command)](Session& session) -> Result<int> {
+    const QStringList& words = isWorkspace
+                                   ? command.texts("JOB", "An ended job, whose files and environment it gets", false)
+                                   : command.texts("COMMAND", "The program and its arguments, after --", false);
+    command.runs([&, keys, isWorkspace, submitting = Submitting::declare(command)](Session& session) -> Result<int> {
         const QStringList arguments = words + session.trailing();
-        if (arguments.isEmpty())
+        if (isWorkspace && arguments.size() > 1)
+            return Error{ErrorCode::Invalid, Tr::tr("A workspace takes one job at most, and no command.")};
+        if (arguments.isEmpty() && !isWorkspace)
             return Error{ErrorCode::Invalid, Tr::tr("Say what to run, as in: trainctl run -- python train.py")};
 
         if (QDir::currentPath().isEmpty())
@@ -125,17 +147,41 @@ void declareRun(Command command)
         spec.project = project;
         spec = withClusterNamed(spec, libraryFor(session, spec));
 
-        spec.name = name.isEmpty() ? nameFor(arguments) : name;
-        spec.command.arguments = arguments;
+        spec.name = name;
         spec.env = TRY(variablesFor(variables));
         for (const QString& option : credentials)
             spec.env << Variable{option.section('=', 0, 0), {}, option.section('=', option.contains('=') ? 1 : 0)};
-        if (size.isEmpty() && gpus.isEmpty())
+        if (!isWorkspace) {
+            spec.name = name.isEmpty() ? nameFor(arguments) : name;
+            spec.command.arguments = arguments;
+        } else if (arguments.isEmpty()) {
+            spec.name = name.isEmpty() ? workspaceTemplate : name;
+            spec.templateName = workspaceTemplate;
+        } else {
+            spec = TRY(inWorkspaceFor(session, arguments.first(), spec));
+        }
+        if (!packages.isEmpty()) {
+            spec.environment = spec.environment.value_or(Environment{.kind = EnvironmentKind::Host});
+            spec.environment->pip << packages;
+        }
+        if (size.isEmpty() && gpus.isEmpty() && (!isWorkspace || arguments.isEmpty()))
             spec = withVisibleGpus(spec);
         return submitting.submit(session, withAbsolutePaths(spec, QDir::currentPath(), session.api().locator().home()),
                                  QDir::currentPath(),
                                  name.isEmpty() ? Submitting::Naming::FirstFree : Submitting::Naming::AsGiven);
     });
+}
+
+} // namespace
+
+void declareRun(Command command)
+{
+    declareJobFromOptions(command, false);
+}
+
+void declareWorkspace(Command command)
+{
+    declareJobFromOptions(command, true);
 }
 
 } // namespace ty::cli

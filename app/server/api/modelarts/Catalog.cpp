@@ -151,7 +151,9 @@ std::optional<Environment> readEngine(const Field& engine, const RouteCall& call
         const auto fits = [&item](const QString& wanted, const QString& own) {
             return wanted.isEmpty() || sameKey(wanted, own) || sameKey(wanted, item.name);
         };
-        if (fits(name, engineNameOf(item)) && fits(version, engineVersionOf(item)))
+        // The built-in ones come last, and the first of them serves where none of the users' own does.
+        if (fits(name, engineNameOf(item)) && fits(version, engineVersionOf(item))
+            && (!item.builtIn || matching.isEmpty()))
             matching << item.name;
     }
     if (matching.size() == 1)

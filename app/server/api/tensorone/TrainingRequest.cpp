@@ -11,6 +11,7 @@ namespace {
 
 constexpr QLatin1String languageTemplate("llm-finetuning");
 constexpr QLatin1String imageTemplate("image-classification");
+constexpr QLatin1String detectorTemplate("object-detection");
 constexpr QLatin1String ownCodeTemplate("custom-pytorch");
 constexpr qsizetype mostHyperparameters = 500;
 
@@ -76,7 +77,11 @@ public:
     }
 
 private:
-    bool isBuiltIn() const { return m_spec.templateName == languageTemplate || m_spec.templateName == imageTemplate; }
+    bool isBuiltIn() const
+    {
+        return m_spec.templateName == languageTemplate || m_spec.templateName == imageTemplate
+               || m_spec.templateName == detectorTemplate;
+    }
 
     /// For a request that is well formed, and cannot be run.
     void decline(const Field& field, const QString& message)
@@ -101,6 +106,8 @@ private:
             own = languageTemplate;
         else if (type == "image_classifier")
             own = imageTemplate;
+        else if (type == "object_detector")
+            own = detectorTemplate;
         m_spec.baseModel = model["baseModel"].text().trimmed();
         const QString code = model["customCode"].text().trimmed();
 
@@ -108,7 +115,7 @@ private:
             m_spec.templateName = own;
             if (own.isEmpty())
                 decline(model["modelType"], Tr::tr("There is no built-in template for %1. Give customCode, or one of "
-                                                   "language_model and image_classifier.")
+                                                   "language_model, image_classifier and object_detector.")
                                                 .arg(inQuotes(type)));
         }
         if (!isBuiltIn()) {
@@ -143,10 +150,7 @@ private:
                                                         {Framework::TensorFlow, {"tensorflow"}},
                                                         {Framework::HuggingFace, {"transformers"}}};
             const QStringList needed = packages.value(m_spec.framework.value_or(Framework::Custom));
-            m_spec.environment = m_call.library().environmentWith(m_spec.project, needed);
-            if (!m_spec.environment && !needed.isEmpty())
-                m_notices << Tr::tr("No environment has %1, so it runs with the computer's own programs.")
-                                 .arg(needed.first());
+            m_spec.environment = m_call.library().environmentFor(m_spec.project, needed, localCluster);
         }
 
         const QString entry = config["entrypoint"].text().trimmed();
@@ -172,6 +176,8 @@ private:
             usable = QStringList{"taskType", "datasetFormat", "maxLength"};
         else if (m_spec.templateName == imageTemplate)
             usable = QStringList{"numClasses", "imageSize", "pretrained"};
+        else if (m_spec.templateName == detectorTemplate)
+            usable = QStringList{"imageSize"};
         for (const char* key : {"taskType", "datasetFormat", "numClasses", "imageSize", "dockerImage", "entrypoint",
                                 "strategy", "parameters", "training", "optimization", "architecture", "maxLength",
                                 "pretrained", "loraConfig", "environment", "requirements"}) {
@@ -191,8 +197,9 @@ private:
     /// One that the vendor does not list is passed on too, so that the template or the script can judge it.
     void readHyperparameters(const Field& in)
     {
-        QJsonObject values{{"learningRate", in["learningRate"].number(0, 1e6).value_or(0.001)},
-                           {"batchSize", in["batchSize"].whole(1).value_or(32)},
+        const bool isDetector = m_spec.templateName == detectorTemplate; // It diverges at the vendor's usual rate.
+        QJsonObject values{{"learningRate", in["learningRate"].number(0, 1e6).value_or(isDetector ? 0.0001 : 0.001)},
+                           {"batchSize", in["batchSize"].whole(1).value_or(isDetector ? 8 : 32)},
                            {"epochs", in["epochs"].whole(1).value_or(10)},
                            {"optimizer", in["optimizer"].isGiven()
                                              ? in["optimizer"].choice({"adam", "sgd", "adamw", "rmsprop"})
@@ -237,7 +244,8 @@ private:
             m_refusal = m_refusal.value_or(dataset.error());
             return;
         }
-        if (QStringList{"json", "csv", "parquet", "hdf5"}.contains(dataset->source.format))
+        if (QStringList{"json", "csv", "parquet", "hdf5"}.contains(dataset->source.format)
+            && m_spec.templateName != detectorTemplate)
             tell("data-format", dataset->source.format);
         if (const QString format = m_body["config"]["datasetFormat"].text(); !format.isEmpty())
             dataset->source.format = normalFormat(format);

@@ -104,6 +104,7 @@ Result<> openTerminal(RouteCall& call, EngineRegistry& engines, JobService& jobs
     const qint64 columns = call.number("columns", 0, 1, 2000);
     const qint64 rows = call.number("rows", 24, 1, 2000);
     const qint64 window = call.number("window", std::numeric_limits<qint64>::max() / 2, 1);
+    const bool isRaw = call.flag("raw");
     QStringList command;
     for (const auto& [name, value] : call.exchange.request().queryItems) {
         if (name == "command")
@@ -112,8 +113,12 @@ Result<> openTerminal(RouteCall& call, EngineRegistry& engines, JobService& jobs
     const TaskFolder folder = TRY(engines.exec(job, task));
     const run::Secrets unsealed = TRY(secrets.of(job));
     TRY(call.check());
-    auto* bridge = new TerminalBridge(
-        call.exchange, folder, columns > 0 ? QString("%1 %2").arg(columns).arg(rows) : QString(), command, window);
+    QString size;
+    if (columns > 0)
+        size = QString("%1 %2").arg(columns).arg(rows);
+    else if (isRaw)
+        size = run::rawStreams;
+    auto* bridge = new TerminalBridge(call.exchange, folder, size, command, window);
     if (hasSecrets(job.spec))
         bridge->sendSecrets(unsealed);
     return {};
@@ -126,7 +131,7 @@ QList<Route> terminalRoutes()
     return {{"GET",
              "/jobs/{id}/terminal",
              Needs::EnterJob,
-             {"task", "columns", "rows", "window", "command"},
+             {"task", "columns", "rows", "window", "command", "raw"},
              openTerminal}};
 }
 

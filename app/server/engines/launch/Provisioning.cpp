@@ -5,6 +5,7 @@
 
 #include <QDir>
 #include <QRegularExpression>
+#include <QResource>
 #include <QUrl>
 
 namespace ty::server {
@@ -113,7 +114,36 @@ run::Container runnerContainer(const JobSpec& spec, const Compute& compute, cons
     return container;
 }
 
+void addPackages(run::Launch& launch, const Job& job, const JobFiles& files)
+{
+    const Environment environment = job.spec.environment.value_or(Environment{});
+    launch.packages = files.packagesOf(job);
+    launch.packages.recipe = environment.recipe.toStdString();
+    if (environment.isReady()) {
+        launch.packages.recipe = environment.label().toStdString();
+        launch.packages.text = readyRecipeOf(environment).toStdString();
+    }
+    for (const QString& requirement : environment.pip)
+        launch.packages.pip.push_back(requirement.trimmed().toStdString());
+    if (job.spec.isInContainer()) // A folder that is made is also mounted.
+        launch.foldersToMake.push_back(launch.packages.folder);
+}
+
+/// Outside a container, jobs share these through the user's home.
+void shareModelCaches(run::Launch& launch)
+{
+    for (const auto& [variable, name] : {std::pair("HF_HUB_CACHE", "/.hub"), std::pair("TORCH_HOME", "/.torch")}) {
+        launch.baseVariables.emplace_back(variable, launch.cacheFolder + name);
+        launch.foldersToMake.push_back(launch.cacheFolder + name);
+    }
+}
+
 } // namespace
+
+QByteArray readyRecipeOf(const Environment& environment)
+{
+    return QResource(":/environments/" + environment.recipe.section(':', 1) + ".yml").uncompressedData();
+}
 
 void addProvisions(run::Launch& launch, const Job& job, const Compute& compute, const JobFiles& files,
                    const Account& account)
@@ -148,6 +178,9 @@ void addProvisions(run::Launch& launch, const Job& job, const Compute& compute, 
     launch.isInPlace = !spec.workdir.isEmpty();
 
     launch.cacheFolder = account.storage().cache().toStdString();
+    addPackages(launch, job, files);
+    if (spec.isInContainer() && spec.code.as<BuiltInCode>() && !spec.baseModel.isEmpty())
+        shareModelCaches(launch);
     addTools(launch, spec, account);
 }
 

@@ -11,6 +11,9 @@ namespace ty::server {
 void addProvisions(run::Launch& launch, const Job& job, const Compute& compute, const JobFiles& files,
                    const Account& account);
 
+/// The environment.yml of a ready environment. Empty if there is no such one.
+QByteArray readyRecipeOf(const Environment& environment);
+
 /// A launch that only describes one source, for the runner's `source` verb.
 run::Launch launchForSource(const DataSource& source, const Account& account);
 

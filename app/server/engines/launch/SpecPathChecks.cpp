@@ -60,6 +60,8 @@ QList<FieldError> pathErrors(const Account& account, JobSpec spec)
         note("startupFile", startupError(account, spec.startupFile, spec.workdir));
     if (const QString from = spec.checkpointPolicy().from; !from.isEmpty())
         note("checkpoints.from", pathError(account, from, true));
+    if (!spec.filesFrom.isEmpty())
+        note("filesFrom", pathError(account, spec.filesFrom));
     if (const QString image = spec.isInContainer() ? spec.environment->locations.value(spec.cluster) : QString();
         !image.isEmpty())
         note("environment.path", pathError(account, image, true));

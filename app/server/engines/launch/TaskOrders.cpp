@@ -200,6 +200,8 @@ void TaskOrders::addLifeCycle(run::Launch& launch) const
     launch.stopGraceMs = spec.stopGrace.value_or(defaultStopGrace).count();
     launch.timeLimitMs = allowance.running.value_or(Duration(0)).count();
     launch.costLimitMs = allowance.holding.value_or(Duration(0)).count();
+    launch.idleTimeoutMs = spec.idleTimeout.value_or(Duration(0)).count();
+    launch.filesFrom = spec.filesFrom.toStdString();
     launch.restartsLeft = spec.maxRestarts.value_or(0) - m_job.restartsUsed();
     for (const PlannedTask& task : m_planned.size() > 1 ? m_planned : QList<PlannedTask>())
         launch.team.push_back({task.name().toStdString(), runnerDuty(task.duty)});

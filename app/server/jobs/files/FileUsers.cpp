@@ -10,13 +10,10 @@ namespace {
 /// A job's folder is named by its id, so this finds it under any spelling of the folders above it, such as `~`.
 QSet<QString> jobFoldersIn(const JobSpec& spec, const QString& commandLine)
 {
-    QStringList texts{spec.workdir,
-                      spec.snapshot.isEmpty() ? spec.code.text() : QString(),
-                      spec.startupFile,
-                      spec.baseModel,
-                      spec.checkpointPolicy().from,
-                      commandLine,
-                      spec.environment.value_or(Environment{}).path};
+    QStringList texts{spec.workdir,     spec.snapshot.isEmpty() ? spec.code.text() : QString(),
+                      spec.startupFile, spec.baseModel,
+                      spec.filesFrom,   spec.checkpointPolicy().from,
+                      commandLine,      spec.environment.value_or(Environment{}).path};
     for (const DataSource& source : spec.dataSources())
         texts << source.path;
     for (const Variable& variable : spec.env)

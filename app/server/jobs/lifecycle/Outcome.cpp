@@ -11,6 +11,8 @@ namespace {
 
 ReasonCode startFailure(const run::Event& event)
 {
+    if (event.stage == "environment")
+        return ReasonCode::BuildFailed;
     if (!event.stage.empty())
         return event.stage == "image" ? ReasonCode::PullFailed : ReasonCode::DataFailed;
     return event.error == ENOENT ? ReasonCode::MissingCommand : ReasonCode::StartFailed;
@@ -43,6 +45,11 @@ std::optional<Outcome> imposedEnd(run::EndCause cause, bool wasKilled, const Job
                        .arg(formatDuration(spec.stopGrace.value_or(defaultStopGrace)));
         return Outcome{JobStatus::Stopped, {ReasonCode::Stopped, text}};
     }
+    if (cause == Idle)
+        return Outcome{JobStatus::Stopped,
+                       {ReasonCode::Idle,
+                        Tr::tr("Stopped after being idle for %1. Its files are kept, and Activate starts it again.")
+                            .arg(formatDuration(spec.idleTimeout.value_or(Duration(0))))}};
     if (cause == TimeLimit)
         return Outcome{
             .reason = {

@@ -4,6 +4,7 @@
 #include "app/server/engines/launch/SpecPathChecks.h"
 #include "app/server/host/PathChecks.h"
 #include "app/server/jobs/submit/TaskSecrets.h"
+#include "app/server/library/EnvironmentSearch.h"
 #include "app/server/scheduler/Scheduler.h"
 #include "models/core/Limits.h"
 #include "models/core/Text.h"
@@ -12,11 +13,13 @@
 #include "models/domain/job/Sweep.h"
 #include "models/domain/launch/CallerShell.h"
 #include "models/domain/library/ItemCheck.h"
+#include "models/domain/spec/BaseModel.h"
 #include "models/domain/spec/Secrets.h"
 #include "models/domain/spec/SourceCheck.h"
 #include "models/domain/spec/SpecCheck.h"
 #include "models/domain/spec/SpecPaths.h"
 #include "models/results/CurvePattern.h"
+#include <QRegularExpression>
 
 namespace ty::server {
 namespace {
@@ -37,6 +40,11 @@ Error atSweptFields(Error error, const QList<Parameter>& sweep)
             one.field = "sweep." + swept->name;
     }
     return Error::at(error.fields, error.code);
+}
+
+bool hasPackages(const Account& account, const std::optional<Environment>& environment, const QStringList& packages)
+{
+    return environment && LibraryItem{.software = softwareIn(account, *environment)}.lacks(packages).isEmpty();
 }
 
 void settleFolder(JobSpec& spec)
@@ -158,6 +166,46 @@ QList<FieldError> Admission::checkCode(const JobSpec& spec) const
     return errors;
 }
 
+std::optional<QString> Admission::recipeError(const JobSpec& spec) const
+{
+    if (!spec.hasRecipe())
+        return std::nullopt;
+    const QString& recipe = spec.environment->recipe;
+    if (spec.environment->isReady() && readyRecipeOf(*spec.environment).isEmpty())
+        return Tr::tr("There is no ready environment %1.").arg(inQuotes(recipe));
+    const QString code = readableCodeOf(spec);
+    const auto isIn = [&](const QString& folder) {
+        return account.inspect(folder + '/' + recipe).kind == PathInfo::Kind::File;
+    };
+    if (!spec.environment->isReady()
+        && (!spec.hasFolder() || (isAbsolute(code) && !isIn(code) && !isIn(spec.startFolder(code)))))
+        return Tr::tr("The job's code has no file %1.").arg(inQuotes(recipe));
+    return std::nullopt;
+}
+
+/// A token that the hub's own client has saved, or a model that it has cached, is as good as the variable.
+std::optional<QString> Admission::gateError(const JobSpec& spec, const Engine& engine) const
+{
+    static const QRegularExpression access(
+        "^(HF_TOKEN|HUGGING_FACE_HUB_TOKEN|HF_TOKEN_PATH|HF_HOME|HF_HUB_CACHE|HF_HUB_OFFLINE|HF_ENDPOINT)=");
+    if (!spec.code.as<BuiltInCode>() || !isGatedModel(spec.baseModel))
+        return std::nullopt;
+    QStringList variables = spec.shell.value_or(CallerShell{}).variables;
+    for (const Variable& variable :
+         spec.env + (engine.connection().sharesDisk() ? account.loginVariables() : QList<Variable>()))
+        variables << variable.name + '=';
+    const auto hubHas = [this](const QString& path) {
+        return account.inspect(account.home() + "/.cache/huggingface/" + path).kind != PathInfo::Kind::Missing;
+    };
+    const bool isAtHome = engine.connection().sharesDisk() && !spec.isInContainer();
+    if (!variables.filter(access).isEmpty()
+        || (isAtHome && (hubHas("token") || hubHas("hub/models--" + QString(spec.baseModel).replace('/', "--")))))
+        return std::nullopt;
+    return Tr::tr("%1 is a gated model. Accept its licence on Hugging Face, and give the job your token as the "
+                  "variable HF_TOKEN, from a credential.")
+        .arg(inQuotes(spec.baseModel));
+}
+
 QList<FieldError> Admission::checkNeeds(const JobSpec& spec, const Machine& machine) const
 {
     QList<FieldError> credentials = checkCredentials(spec, seen, spec.project);
@@ -168,6 +216,7 @@ QList<FieldError> Admission::checkNeeds(const JobSpec& spec, const Machine& mach
     const Engine& engine = engines.forCluster(spec.cluster, member.account);
     if (spec.isOnCluster() != engine.capabilities().isRemote) // There is no such cluster, which has its own error.
         return errors;
+    noteInto(errors)("environment.recipe", recipeError(spec));
     errors << engine.validate(spec, member, account);
     if (engine.capabilities().placesJobs)
         errors << neverFits(machine, spec);
@@ -184,9 +233,18 @@ Result<JobSpec> Admission::admit(const JobSpec& submitted, const Machine& machin
     spec = engine.localized(spec, account);
     settleFolder(spec);
     spec = withSecretsFilledIn(spec);
+    const LibraryItem* base = seen.find(LibraryKind::Template, spec.templateName, spec.project);
+    const bool isLastResort = spec.environment->isReady() && base && !base->spec.environment && spec.shell
+                              && hasPackages(account, activeEnvironment(*spec.shell), base->form.packages);
+    const QStringList pip = submitted.environment.value_or(Environment{}).pip;
+    const bool onlyAdds =
+        !pip.isEmpty() && submitted.environment == Environment{.kind = EnvironmentKind::Host, .pip = pip};
     const bool hasChosenEnvironment =
-        submitted.environment || spec.environment->kind != EnvironmentKind::Host || !spec.environment->path.isEmpty();
+        (submitted.environment && !onlyAdds)
+        || (!isLastResort && (spec.environment->kind != EnvironmentKind::Host || !spec.environment->path.isEmpty()));
     spec = withShellSettled(spec, hasChosenEnvironment, engine.connection().sharesDisk());
+    if (onlyAdds)
+        spec.environment->pip = pip;
     spec = withHomeInValues(spec, engine.homeOf(account));
     const QStringList yesOrNo = yesOrNoParameters(spec);
     if (!knownSwitches.contains(yesOrNo))
@@ -206,6 +264,9 @@ Result<JobSpec> Admission::admit(const JobSpec& submitted, const Machine& machin
         return Error::at(QList<FieldError>{{"urgent", *why}} + errors, ErrorCode::Forbidden);
     if (const QString from = spec.checkpointPolicy().from; !from.isEmpty() && !spec.isOnCluster())
         noteInto(errors)("checkpoints.from", pathError(account, from, true));
+    if (!spec.filesFrom.isEmpty() && !spec.isOnCluster())
+        noteInto(errors)("filesFrom", pathError(account, spec.filesFrom));
+    noteInto(errors)("env.HF_TOKEN", gateError(spec, engine));
     if (store.hasName(spec.project, spec.name)) {
         const ErrorCode code = errors.isEmpty() ? ErrorCode::Conflict : ErrorCode::Invalid;
         errors.prepend(nameInUse(spec));

@@ -41,6 +41,8 @@ struct Admission : AdmissionParts {
     QList<FieldError> checkNeeds(const JobSpec& spec, const Machine& machine) const;
     /// The part of that which is about the code and its folder.
     QList<FieldError> checkCode(const JobSpec& spec) const;
+    std::optional<QString> recipeError(const JobSpec& spec) const;
+    std::optional<QString> gateError(const JobSpec& spec, const Engine& engine) const;
     /// The folder in which the server can read the spec's code, if there is one yet.
     QString readableCodeOf(const JobSpec& spec) const;
     /// Fills the masks of a copy in from the member's own job, the library's items and the submitting shell.

@@ -10,6 +10,7 @@
 #include "models/core/Background.h"
 #include "models/domain/job/JobName.h"
 #include "models/domain/launch/Rendezvous.h"
+#include "models/domain/spec/BaseModel.h"
 #include "models/domain/spec/Secrets.h"
 #include "models/domain/spec/SpecPaths.h"
 #include "models/snapshot/Project.h"
@@ -171,9 +172,20 @@ Async<Result<JobPlan>> SubmitService::plan(Owner owner, Member member, NewJob jo
     const TemplateForm* form = library.formFor(first);
     const LibraryItem* environment = library.find(LibraryKind::Environment, first.environment->name, first.project);
     if (form && environment && !engine.capabilities().isRemote) {
-        if (const QStringList missing = environment->lacks(form->packages); !missing.isEmpty())
+        if (const QStringList missing = environment->lacks(form->packages);
+            !missing.isEmpty() && first.environment->pip.isEmpty())
             warnings << Tr::tr("%1 was not found in the environment %2.")
                             .arg(missing.join(", "), inQuotes(environment->name));
+    }
+    plan.modelMemory = fineTuningMemory(first);
+    if (plan.modelMemory) {
+        QList<Machine> machines{m_dispatcher.machine()};
+        if (engine.capabilities().isRemote) {
+            machines.clear();
+            for (const ClusterNode& node : engine.status().nodes)
+                machines << node.machine;
+        }
+        warnings << whyModelCannotFit(first, machines).value_or(QString());
     }
     plan.warning = warnings.join(' ').simplified();
     const Admission admission(m_admission, member);

@@ -4,19 +4,27 @@
 #include "models/domain/spec/SpecParts.h"
 #include "ui/pages/library/ItemForm.h"
 #include "ui/widgets/Layout.h"
+#include <QRegularExpression>
 
 namespace ty::ui {
 namespace {
 
 constexpr QLatin1String ownEnvironmentKey("/"); // No item can have this name.
+constexpr QLatin1String recipeKeyPrefix("recipe/");
+
+Environment withoutPip(Environment environment)
+{
+    environment.pip.clear();
+    return environment;
+}
 
 } // namespace
 
 EnvironmentStep::EnvironmentStep(JobDraft& draft)
     : WizardStep(draft, tr("Environment")),
-      m_own(new FieldSet(
-          formEntries(LibraryKind::Environment, {"kind", "path", "image", "pullPolicy", "credential", "runtime"}),
-          formContext())),
+      m_own(new FieldSet(formEntries(LibraryKind::Environment,
+                                     {"kind", "path", "recipe", "image", "pullPolicy", "credential", "runtime"}),
+                         formContext())),
       m_galleryField(new FormField({}, m_gallery)), m_ownField(new FormField({}, m_own)),
       m_secrets(new FieldRows({tr("Add variable from a credential"), tr("New variable"), {"credential"}},
                               secretVariableEntries(), formContext())),
@@ -25,8 +33,11 @@ EnvironmentStep::EnvironmentStep(JobDraft& draft)
 {
     auto* variables = new EditorColumn({m_variables, m_secrets});
     setLayout(column(
-        {placeErrors("environment", m_galleryField), m_ownField, m_locationField, m_framework, gap(space::xs),
-         makeLabel(jobField("env").label, Type::Strong),
+        {placeErrors("environment", m_galleryField), m_ownField, m_ready, m_showImages, m_locationField,
+         placeErrors("environment.pip",
+                     new FormField(tr("Packages to add"), m_pip, tr("pip installs them on top, for this job alone.")),
+                     "environment.pip"),
+         m_framework, gap(space::xs), makeLabel(jobField("env").label, Type::Strong),
          placeErrors(
              "env",
              new FormField(
@@ -37,7 +48,15 @@ EnvironmentStep::EnvironmentStep(JobDraft& draft)
 
     recognizeEnvironmentKind(m_own, formContext());
     onPick(m_gallery, LibraryKind::Environment, [this](const LibraryItem& item) { pick(item); });
+    onPick(m_ready, LibraryKind::Environment, [this](const LibraryItem& item) { pick(item); });
+    m_ready->keepUnfolded();
+    connect(m_showImages, &QCheckBox::clicked, this, &EnvironmentStep::refresh);
+    connect(m_pip, &QLineEdit::textEdited, this, [this] { storePip(); });
+    connect(&draft, &JobDraft::environmentSuggested, this, &EnvironmentStep::loadEnvironment);
     connect(m_gallery, &CardGallery::picked, this, [this, &draft](const QString& key) {
+        if (key.startsWith(recipeKeyPrefix))
+            pick({.spec = {.environment = Environment{.kind = EnvironmentKind::Recipe,
+                                                      .recipe = key.sliced(recipeKeyPrefix.size())}}});
         if (key != ownEnvironmentKey)
             return;
         draft.forgetEdit("environment");
@@ -66,7 +85,13 @@ const LibraryItem* EnvironmentStep::chosenItem() const
 {
     const LibraryItem* item =
         library().find(LibraryKind::Environment, spec().environment.value_or(Environment{}).name, spec().project);
-    return item && item->spec.environment == spec().environment ? item : nullptr;
+    return item && withoutPip(*item->spec.environment) == withoutPip(*spec().environment) ? item : nullptr;
+}
+
+bool EnvironmentStep::isOnCard() const
+{
+    return chosenItem()
+           || (spec().hasRecipe() && !m_isTyping && draft().needs().recipes.contains(spec().environment->recipe));
 }
 
 QString EnvironmentStep::choice() const
@@ -74,11 +99,20 @@ QString EnvironmentStep::choice() const
     return spec().environment.value_or(Environment{}).label();
 }
 
-void EnvironmentStep::load()
+void EnvironmentStep::loadEnvironment()
 {
-    Environment own = chosenItem() ? Environment{} : spec().environment.value_or(Environment{});
+    m_isTyping = false;
+    const Environment environment = spec().environment.value_or(Environment{});
+    Environment own = isOnCard() ? Environment{} : withoutPip(environment);
     own.name.clear();
     m_own->setValues(writeEnvironment(own));
+    m_pip->setText(environment.pip.join(", "));
+    m_showImages->setChecked(chosenItem() && chosenItem()->builtIn && spec().isInContainer());
+}
+
+void EnvironmentStep::load()
+{
+    loadEnvironment();
     QList<PairEditor::Pair> pairs;
     DocumentNode secrets = DocumentNode::list();
     for (const Variable& variable : spec().env) {
@@ -94,28 +128,62 @@ void EnvironmentStep::load()
     m_secrets->setRows(secrets);
 }
 
-void EnvironmentStep::refresh()
+void EnvironmentStep::showCards()
 {
     const TemplateForm* form = library().formFor(spec());
-    const QList<Card> cards = cardsOf(LibraryKind::Environment, [&](Card& card, const LibraryItem& item) {
-        card.isChosen = item.spec.environment == spec().environment;
-        if (const Environment& one = *item.spec.environment; library().capabilitiesOf(spec().cluster).hasSharedDisk
-                                                             && one.kind == EnvironmentKind::Host && one.path.isEmpty())
+    const QStringList needed = form && !form->packages.isEmpty() ? form->packages : draft().needs().packages;
+    const Capabilities& place = library().capabilitiesOf(spec().cluster);
+    const bool showsImages = place.needsContainer || m_showImages->isChecked();
+    QSet<QString> ready;
+    QSet<QString> hidden;
+    const QList<Card> all = cardsOf(LibraryKind::Environment, [&](Card& card, const LibraryItem& item) {
+        card.isChosen = chosenItem() && chosenItem()->key() == item.key();
+        if (item.builtIn)
+            (item.spec.isInContainer() == showsImages ? ready : hidden) << card.key;
+        if (const Environment& one = *item.spec.environment;
+            place.hasSharedDisk && one.kind == EnvironmentKind::Host && one.path.isEmpty())
             std::tie(card.title, card.detail) =
                 std::pair(tr("The cluster's own"), tr("The programs installed on %1").arg(spec().cluster));
-        if (!item.spec.isInContainer() && library().capabilitiesOf(spec().cluster).needsContainer)
+        QStringList missing = item.lacks(needed);
+        missing.removeIf(
+            [&](const QString& name) { return card.isChosen && !spec().environment->pip.filter(name).isEmpty(); });
+        if (!item.spec.isInContainer() && place.needsContainer)
             card.warn(tr("Has no image"));
-        if (const QStringList missing = form ? item.lacks(form->packages) : QStringList(); !missing.isEmpty())
+        else if (!missing.isEmpty() && !item.builtIn)
             card.warn(tr("Lacks %1").arg(missing.join(", ")));
+        else if (!missing.isEmpty())
+            card.note = tr("Lacks %1").arg(missing.join(", "));
     });
-    m_gallery->setCards(cards
-                        + QList<Card>{{.key = ownEnvironmentKey,
-                                       .title = tr("A folder or image, just this once"),
-                                       .isChosen = !chosenItem(),
-                                       .addsOne = true}});
-    m_ownField->setVisible(!chosenItem());
+
+    QList<Card> own;
+    QList<Card> catalogue;
+    for (const QString& file : place.needsContainer ? QStringList() : draft().needs().recipes)
+        own << Card{.key = recipeKeyPrefix + file,
+                    .title = file,
+                    .detail = tr("The project's own packages"),
+                    .note = tr("Built on first use"),
+                    .isChosen = isOnCard() && spec().environment->recipe == file};
+    for (const Card& card : all) {
+        if (ready.contains(card.key))
+            catalogue << card;
+        else if (!hidden.contains(card.key))
+            own << card;
+    }
+    m_gallery->setCards(own << Card{.key = ownEnvironmentKey,
+                                    .title = tr("A folder or image, just this once"),
+                                    .isChosen = !isOnCard(),
+                                    .addsOne = true});
+    m_ready->setCards(catalogue);
+    m_showImages->setVisible(!place.needsContainer);
+}
+
+void EnvironmentStep::refresh()
+{
+    showCards();
+    m_ownField->setVisible(!isOnCard());
     QList<LocationList::Entry> locations;
-    if (const LibraryItem* item = spec().isOnCluster() ? chosenItem() : nullptr)
+    if (const LibraryItem* item = spec().isOnCluster() ? chosenItem() : nullptr;
+        item && !item->builtIn && !spec().hasRecipe())
         locations << LocationList::Entry{tr("%1 on %2").arg(item->name, spec().cluster), spec().cluster, *item, true,
                                          ".path"};
     else if (spec().environment
@@ -129,7 +197,7 @@ void EnvironmentStep::refresh()
     m_location->setEntries(locations);
     m_locationField->setHidden(m_location->isHidden());
     m_framework->setValues(writeJobSpec({.framework = spec().framework}));
-    FormField* chooser = placeErrors("environment", chosenItem() ? m_galleryField : m_ownField);
+    FormField* chooser = placeErrors("environment", isOnCard() ? m_galleryField : m_ownField);
     const bool isFar = !locations.isEmpty() && m_location->answersFor(locations.first());
     placeErrors("environment.path", isFar ? m_locationField : chooser, "environment");
 }
@@ -137,15 +205,38 @@ void EnvironmentStep::refresh()
 void EnvironmentStep::pick(const LibraryItem& item)
 {
     const std::optional<Framework> inherited = chosenItem() ? chosenItem()->spec.framework : std::nullopt;
+    m_isTyping = false;
+    if (!draft().wasEdited("environment.pip"))
+        m_pip->setText(item.spec.environment->pip.join(", "));
     draft().edit("environment", [&](JobSpec& spec) {
         spec.environment = item.spec.environment;
+        spec.environment->pip = typedPackages();
         spec.framework = spec.framework == inherited ? item.spec.framework : spec.framework;
     });
 }
 
 void EnvironmentStep::storeOwn(const QString& key)
 {
-    store("environment." + key, &JobSpec::environment, draft().read("environment", m_own->values()).environment);
+    m_isTyping = true;
+    std::optional<Environment> own = draft().read("environment", m_own->values()).environment;
+    if (own)
+        own->pip = typedPackages();
+    store("environment." + key, &JobSpec::environment, own);
+}
+
+/// Apart at commas and blank space, but not within `a>=1,<2`, `a[b,c]` or `-r FILE`.
+QStringList EnvironmentStep::typedPackages() const
+{
+    static const QRegularExpression between(R"((?<![<>=~@;\s]|-[rce])[\s,]+(?=[\w.-])(?![^[]*\]))");
+    static const QRegularExpression ends(R"(^[\s,]+|[\s,]+$)");
+    return m_pip->text().remove(ends).split(between, Qt::SkipEmptyParts);
+}
+
+void EnvironmentStep::storePip()
+{
+    Environment environment = spec().environment.value_or(Environment{});
+    environment.pip = typedPackages();
+    store("environment.pip", &JobSpec::environment, environment);
 }
 
 void EnvironmentStep::storeVariables()
