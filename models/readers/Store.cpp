@@ -94,7 +94,7 @@ Findings findingsInRecord(std::string_view message)
         const bool isNumber = fields.wire_type() == protozero::pbf_wire_type::varint;
         if (isNumber && field == Source)
             findings.source =
-                static_cast<CurveSource>(std::clamp(fields.get_enum(), 0, static_cast<int>(CurveSource::Table)));
+                static_cast<CurveSource>(std::clamp(fields.get_enum(), 0, static_cast<int>(CurveSource::VisualDl)));
         else if (isNumber && field == ExitCode)
             findings.exitCode = fields.get_int32();
         else if (fields.wire_type() != protozero::pbf_wire_type::length_delimited || field > Warning)

@@ -57,6 +57,7 @@ def start() -> None:
         # Given these, Paddle's launcher counts the hosts in them in place of the tasks.
         for name in ("TRAINER_ID", "TRAINERS_NUM", "TRAINER_ENDPOINTS", "CURRENT_ENDPOINT"):
             os.environ.pop("PADDLE_" + name, None)
+        os.environ.pop("FLAGS_selected_gpus", None)
 
 
 def callbacks_for(lightning: "Any") -> "list[Any]":

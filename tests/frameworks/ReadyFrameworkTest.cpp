@@ -40,12 +40,14 @@ private slots:
 
     void aStarterTrainsAloneAndGoesOnExactly_data()
     {
+        QTest::addColumn<QString>("name");
         for (const char* name : {"mxnet", "paddlepaddle"})
-            QTest::newRow(name);
+            QTest::newRow(name) << name;
     }
     void aStarterTrainsAloneAndGoesOnExactly()
     {
-        const QString keys = QString("template: %1\nparameters: {epochs: 2}\n").arg(QTest::currentDataTag());
+        QFETCH(QString, name);
+        const QString keys = QString("template: %1\nparameters: {epochs: 2}\n").arg(name);
         const Job whole = start(keys);
         const QString log = trainedLog(*m_yard, whole);
         VERIFY_CONTAINS(log, "epoch 2/2  loss=0.3");
@@ -59,12 +61,14 @@ private slots:
 
     void twoRanksTrainOneModel_data()
     {
-        QTest::newRow("template: mxnet\ndeployment: server-worker");
-        QTest::newRow("template: paddlepaddle\ndeployment: collective");
+        QTest::addColumn<QString>("keys");
+        QTest::newRow("MXNet") << "template: mxnet\ndeployment: server-worker";
+        QTest::newRow("PaddlePaddle") << "template: paddlepaddle\ndeployment: collective";
     }
     void twoRanksTrainOneModel()
     {
-        verifyRanksEndAlike(trainedLog(*m_yard, start(QTest::currentDataTag() + QString("\nparameters: {epochs: 1}"))));
+        QFETCH(QString, keys);
+        verifyRanksEndAlike(trainedLog(*m_yard, start(keys + "\nparameters: {epochs: 1}")));
     }
 
     void paddlesOwnLauncherJoinsTheTasks()

@@ -68,12 +68,13 @@ private slots:
 
     void eachJobRunsItsOwnCodeInTheSharedEnvironment_data()
     {
+        QTest::addColumn<QString>("recipe");
         for (const char* recipe : {"pyproject.toml", "uv.lock", "requirements.txt"})
-            QTest::newRow(recipe);
+            QTest::newRow(recipe) << recipe;
     }
     void eachJobRunsItsOwnCodeInTheSharedEnvironment()
     {
-        const QString recipe = QTest::currentDataTag();
+        QFETCH(QString, recipe);
         writeProject();
         m_yard->write("requirements.txt", "-e .\n");
         if (recipe == "uv.lock")
@@ -134,7 +135,8 @@ private slots:
         shell(*m_yard, "python3 -m venv ~/base; ~/base/bin/pip install -q --no-index -f ~/index/wheels alpha==1.0");
         const QString base = "{kind: venv, path: " + m_yard->home() + "/base";
         const QString version = "python -c 'import alpha; print(alpha.VERSION)'";
-        QCOMPARE(outputOf(start(base + ", pip: [alpha==2.0]}", version, "deployment: master-worker")).count("2.0"), 2);
+        QCOMPARE(outputOf(start(base + ", pip: [alpha==2.0]}", version, "deployment: master-worker")).count("] 2.0"),
+                 2);
         m_yard->write("pip-requirements.txt", "beta\n");
         const Job job = start(base + '}', version + "; beta");
         QCOMPARE(outputOf(job), "1.0\nbeta ran");
@@ -149,7 +151,7 @@ private slots:
         m_yard->write("lab/code/pip-requirements.txt", "beta\n");
         shell(*m_yard, "python3 -m venv ~/base; cp -r ~/index/wheels lab/code");
         m_yard->add("data", "{name: lab, path: " + m_yard->path("lab") + '}');
-        m_yard->add("environments", "{name: base, kind: venv, path: ~/base}");
+        m_yard->add("environments", "{name: plain, kind: venv, path: ~/base}");
         const auto key = must(m_yard->api().createToken({.name = "sdk", .accessKey = true}).wait());
         const Outcome walk = m_yard->execute(qEnvironmentVariable("TRAINYARD_TEST_CONDA") + "/trackers/bin/python",
                                              {sourcePath("tests/support/scripts/modelarts_sdk.py"),

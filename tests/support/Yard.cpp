@@ -25,6 +25,8 @@ ServerLocator moveInto(const QString& home)
           "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_CONFIG_GLOBAL"})
         qunsetenv(name);
     qputenv("HOME", home.toUtf8());
+    // A job that gets a ready environment by mistake must not download it.
+    writeFile(home + "/.condarc", "offline: true\n");
     qputenv("XDG_RUNTIME_DIR", home.toUtf8()); // Keeps the tests away from the user's systemd.
     qputenv("TRAINYARD_HOME", (home + "/data").toUtf8());
     qputenv("PATH", (home + "/bin:/usr/bin:/bin").toUtf8());

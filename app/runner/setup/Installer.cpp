@@ -21,7 +21,8 @@ std::string bareLine(std::string line)
 {
     const auto isText = [](unsigned char c) { return c < 0x80 && (std::isalnum(c) != 0 || c == '`' || c == '\''); };
     line.erase(line.begin(), std::ranges::find_if(line, isText));
-    for (const std::string_view lead : {"error    libmamba ", "critical libmamba ", "error: ", "Error: ", "ERROR: "}) {
+    for (const std::string_view lead :
+         {"error    libmamba ", "critical libmamba ", "error: ", "Error: ", "ERROR: ", "cause: "}) {
         if (line.starts_with(lead))
             line.erase(0, lead.size());
     }
@@ -54,9 +55,12 @@ std::string installErrorIn(const std::vector<std::string>& lines)
         return ofStep.empty() ? "the installer ended without a word" : bareLine(ofStep.back());
 
     std::string cause = bareLine(*verdict);
-    for (auto line = verdict + 1; line != ofStep.end() && !isAdvice(*line) && cause.size() < longestCause / 2; ++line)
-        cause += (cause.ends_with(':') || cause.ends_with(',') || std::islower(line->front()) != 0 ? " " : ": ")
-                 + bareLine(*line);
+    for (auto line = verdict + 1; line != ofStep.end() && !isAdvice(*line) && cause.size() < longestCause / 2; ++line) {
+        const bool goesOn =
+            cause.ends_with(':') || cause.ends_with(',')
+            || (std::islower(static_cast<unsigned char>(line->front())) != 0 && !line->starts_with("cause: "));
+        cause += (goesOn ? " " : ": ") + bareLine(*line);
+    }
     // pip names a package whose build fails only beforehand.
     if (hasAny(*verdict, {"subprocess-exited-with-error"})) {
         const auto package =
@@ -92,22 +96,24 @@ void install(const Installation& installation)
 
     std::string pending;
     std::vector<std::string> lines;
+    std::string step = "Starting";
     const auto hear = [&](size_t, const std::string& bytes) {
         pending += bytes;
         const size_t end = pending.find_last_of("\r\n") + 1;
         for (const std::string& line : sys::plainLines(std::string_view(pending).substr(0, end))) {
-            installation.log(std::string(run::installLinePrefix) + line + '\n');
+            if (!line.starts_with("Linking ")) // micromamba has listed these already.
+                installation.log(std::string(run::installLinePrefix) + line + '\n');
             if (lines.size() == rememberedLines)
                 lines.erase(lines.begin());
             lines.push_back(line);
             if (line.starts_with(stepMark))
-                installation.progress(line.substr(stepMark.size()));
+                step = line.substr(stepMark.size());
             else if (line.starts_with("Linking ") || line.starts_with("Downloading ") || line.starts_with("Building "))
-                installation.progress(line.substr(0, line.find(' ', line.find(' ') + 1)));
+                step = line.substr(0, line.find(' ', line.find(' ') + 1));
         }
         pending.erase(0, end);
     };
-    const int exitCode = sys::listenTo(pid, {output.readEnd.fd(), -1}, hear);
+    const int exitCode = sys::listenTo(pid, {output.readEnd.fd(), -1}, hear, 0, [&] { installation.progress(step); });
     hear(0, "\n");
     if (exitCode != 0)
         throw std::runtime_error(installErrorIn(lines));

@@ -92,7 +92,9 @@ QList<Variable> paddleVariables(const Rendezvous& job, qsizetype rank)
             numbered("PADDLE_TRAINER_ID", rank),
             numbered("PADDLE_TRAINERS_NUM", job.tasks.size()),
             {"PADDLE_TRAINER_ENDPOINTS", endpoints.join(',')},
-            {"PADDLE_CURRENT_ENDPOINT", endpoints[rank]}};
+            {"PADDLE_CURRENT_ENDPOINT", endpoints[rank]},
+            job.tasks[rank].task.resources().gpus > 0 ? Variable{"FLAGS_selected_gpus", "0"}
+                                                      : Variable{"PADDLE_DISTRI_BACKEND", "gloo"}};
 }
 
 /// Open MPI 4, Open MPI 5, MPICH and Intel MPI each have their own name for the default host file.

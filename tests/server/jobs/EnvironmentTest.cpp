@@ -42,7 +42,8 @@ private slots:
         Yard yard(gpus);
         writeFile(yard.home() + "/bin/micromamba", "#!/bin/sh\nmkdir -p \"$4/conda-meta\"; { echo "
                                                    "cuda=$CONDA_OVERRIDE_CUDA; grep 'jax.*==' \"$6\"; } >\"$4/how\"");
-        const QString log = yard.completedLog(yard.start("cat $CONDA_PREFIX/how", "environment: ready-jax").id);
+        const QString log = yard.completedLog(
+            yard.start("cat $CONDA_PREFIX/how", "environment: ready-jax\nenv: {PATH: '~/bin:/usr/bin:/bin'}").id);
         QCOMPARE(log.section("packages\n", 1).simplified(), expected);
     }
 

@@ -17,7 +17,7 @@ print("offered", flavors[0].flavor_id, any(engine.engine_id == "ready-pytorch" f
 
 algorithm = client.create_algorithm(sdk.CreateAlgorithmRequest(body={
     "metadata": {"name": "echo"},
-    "job_config": {"code_dir": "/lab/code/", "boot_file": "/lab/code/echo.py", "engine": {"engine_id": "base"},
+    "job_config": {"code_dir": "/lab/code/", "boot_file": "/lab/code/echo.py", "engine": {"engine_id": "plain"},
                    "parameters": [{"name": "epochs", "value": "1"}]},
 })).metadata.id
 print("algorithm", client.show_algorithm_by_uuid(sdk.ShowAlgorithmByUuidRequest(algorithm_id=algorithm)).metadata.name)

@@ -92,7 +92,7 @@ std::optional<Reason> ownFailure(const EndedTask& task)
     const std::optional<int> exitCode = exitCodeOf(report.result);
     if (const run::Event* failed = report.find(run::EventType::StartFailed)) {
         QString text = fromUtf8(failed->message);
-        if (exitCode && text.endsWith('.'))
+        if (exitCode && failed->stage.empty() && text.endsWith('.'))
             text.insert(text.size() - 1, Tr::tr(" (exit code %1)").arg(*exitCode));
         return Reason{startFailure(*failed), text};
     }
