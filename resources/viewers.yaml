@@ -12,15 +12,16 @@
   program: visualdl
   install: pip install visualdl
   folder: output
-  command: exec visualdl --logdir "$VIEWER_LOGDIR" --host 127.0.0.1 --port "$VIEWER_PORT"
+  # Without a language, its page fails in a browser that asks for neither English nor Chinese.
+  command: exec visualdl --logdir "$VIEWER_LOGDIR" --host 127.0.0.1 --port "$VIEWER_PORT" --language en --disable-telemetry
   paths: root
-  page: /app/
+  page: /app/index
 
 - name: jupyterlab
   title: JupyterLab
   runsInJob: true
   program: jupyter-lab
-  install: pip install jupyterlab
+  install: pip install jupyterlab, or add that package to the job (--pip jupyterlab)
   # The base and the token are secrets, so they stay off its command line. "Remote access" only lets a request name
   # the team server as its host.
   command: |

@@ -125,6 +125,8 @@ ProjectNeeds ProjectNeeds::of(const JobSpec& spec)
     const QString listed = sourceTextOf(top + '/' + needs.recipes.value(0)).toLower().replace('-', '_');
     std::ranges::copy_if(needs.packages, std::back_inserter(needs.unlisted),
                          [&listed](const QString& name) { return !listed.contains(name); });
+    needs.isUnpinned = needs.recipes.value(0).endsWith(".txt")
+                       && !listed.contains(QRegularExpression("==|<|~=|@|^_", QRegularExpression::MultilineOption));
     if (QFileInfo::exists(top + "/.venv/pyvenv.cfg"))
         needs.venv = top + "/.venv";
     return needs;
@@ -139,10 +141,16 @@ std::optional<Environment> ProjectNeeds::environmentIn(const Library& library, c
     const std::optional<Environment> own = library.environmentWith(spec.project, packages, spec.cluster);
     if (own && !isLocked && (!spec.isOnCluster() || own->locations.contains(spec.cluster)))
         return own;
+    // PyPI's torch has gigabytes of CUDA libraries on any machine, and a ready environment only where they are of use.
+    std::optional<Environment> ready = library.readyEnvironmentFor(packages, spec.cluster);
+    if (ready && isUnpinned && packages.contains("torch")) {
+        ready->pip << "-r " + QDir(spec.startFolder("/")).relativeFilePath('/' + recipes.first());
+        return ready;
+    }
     if (!recipe.isEmpty())
         return Environment{
             .kind = EnvironmentKind::Recipe, .recipe = recipe, .pip = isLocked ? QStringList() : unlisted};
-    return library.readyEnvironmentFor(packages, spec.cluster);
+    return ready;
 }
 
 } // namespace ty

@@ -1,5 +1,6 @@
 # The ready environments. A recipe is the file of its name beside this, in which a line that ends in `# [cpu]` or
-# `# [cuda]` is for that kind of machine alone. Of those that suit a job equally, it gets the first.
+# `# [cuda]` is for that kind of machine alone, and `# then:` gives a command to run in the built folder.
+# Of those that suit a job equally, it gets the first.
 - name: ready-numpy
   title: NumPy and scikit-learn
   description: Built on first use
@@ -65,7 +66,7 @@
   description: Built on first use
   recipe: builtin:caffe
   framework: caffe
-  software: [caffe 1.0, numpy]
+  software: [Python 3.6, caffe 1.0, numpy]
 
 # The makers' own images, for containers and Kubernetes.
 - name: ready-pytorch-image

@@ -75,7 +75,7 @@
       type: choice
       default: auto
       choices: [auto, bf16, fp16, fp32]
-    - &logging {name: log-frequency, label: Steps between logged points, type: integer, min: 1, description: Empty logs every step}
+    - &logging {name: log-frequency, label: Steps between points, type: integer, min: 1, description: Empty logs every step}
     - &format
       name: data-format
       label: Format of the tables
@@ -131,7 +131,7 @@
       type: choice
       default: auto
       choices: [auto, "on", "off"]
-    - {name: shard, label: Shard the model over the GPUs, type: boolean, default: true}
+    - {name: shard, label: Shard the model, description: Over several GPUs, type: boolean, default: true}
     - *optimizer
     - *scheduler
     - *split

@@ -88,7 +88,8 @@ private slots:
         QVERIFY(loss != curves.end());
         const Viewer viewer = must(m_yard->api().openViewer({.tool = "visualdl", .jobs = {job.id}}).wait());
         QCOMPARE(viewer.message, "Running.");
-        VERIFY_CONTAINS(bodyOf(fetchRaw(viewer.url)), "VisualDL");
+        VERIFY_CONTAINS(bodyOf(fetchRaw(viewer.url)), "<title>VisualDL");
+        WAIT_UNTIL(bodyOf(fetchRaw(viewer.url.section("/app/", 0, 0) + "/app/api/scalar/tags")).contains("loss/train"));
         QCOMPARE(loss->points.size(), 469);
     }
 

@@ -105,6 +105,7 @@ private slots:
         QTest::addColumn<QString>("cause");
         QTest::newRow("no such version") << "bad.txt" << "alpha==7";
         QTest::newRow("no such conda package") << "bad.yml" << "omega";
+        QTest::newRow("a mistyped key") << "typo.yml" << "no list named dependencies";
         QTest::newRow("a build that raises") << "broken.txt" << "ValueError: no compiler here";
         QTest::newRow("an added package") << "{recipe: requirements.txt, pip: [omega]}" << "omega";
     }
@@ -112,18 +113,18 @@ private slots:
     {
         QFETCH(QString, environment);
         QFETCH(QString, cause);
-        m_yard->write("requirements.txt", "beta\npip\n");
+        m_yard->write("requirements.txt", "beta\n");
         shell(*m_yard, "cp /usr/share/python-wheels/pip-*.whl " + index("wheels"));
         m_yard->write("bad.txt", "beta\nalpha==7\n");
         m_yard->write("bad.yml", "channels: ['file://" + index("channel").toUtf8()
                                      + "', nodefaults]\ndependencies: [gamma, omega]\n");
+        m_yard->write("typo.yml", "dependancies: [gamma]\n");
         m_yard->write("broken.txt", "./broken\n");
         m_yard->write("broken/pyproject.toml",
                       "[build-system]\nrequires = []\nbuild-backend = 'back'\nbackend-path = ['.']\n");
         m_yard->write("broken/back.py", "raise ValueError('no compiler here')\n");
         QCOMPARE(outputOf(start("requirements.txt", "beta")), "beta ran");
         const Reason reason = m_yard->waitFor(start(environment, "true").id, JobStatus::Failed).current().reason;
-        qInfo() << reason.text;
         QCOMPARE(keyOf(reason.code), "build_failed");
         VERIFY_CONTAINS(reason.text, cause);
         QCOMPARE(outputOf(start("requirements.txt", "beta")), "beta ran");
@@ -169,9 +170,8 @@ private slots:
         m_yard->write("slow/back.py", "import os, time\nwhile not os.path.exists(os.path.expanduser('~/go')):\n    "
                                       "time.sleep(0.05)\nraise ValueError('went on')\n");
         const Job job = start("requirements.txt", "true");
-        WAIT_UNTIL(m_yard->job(job.id).current().reason.text.contains(
-            "Building the environment “requirements.txt”. Installing"));
-        m_yard->waitForLog(job.id, "==> Installing the packages");
+        WAIT_UNTIL(m_yard->job(job.id).current().reason.text.contains("Building “requirements.txt”. Installing"));
+        WAIT_UNTIL(m_yard->log(job.id).contains("==> Installing the packages"));
         must(m_yard->api().stop(job.id).wait());
         m_yard->waitFor(job.id, JobStatus::Stopped);
         writeFile(m_yard->home() + "/go", {});

@@ -31,6 +31,14 @@ void EngineKit::sshEntersAWorkspaceThatStopsWhenIdle()
     const QByteArray bytes = yard.execute("seq", {"400000"}).output + "open-sesame-42";
     QVERIFY(must(throughSsh(yard, "ssh", {job.id + ".trainyard", "cat"}, bytes)).output == bytes);
 
+    // A channel that does not read holds up no other of its connection.
+    QCOMPARE(shell(yard,
+                   "ssh='ssh -F ../ssh_config -S ../socket'; $ssh -MNf Desk.trainyard >/dev/null 2>&1\n"
+                   "head -c 20000000 /dev/zero | $ssh x 'touch begun; until [ -e go ]; do sleep 0.05; done; wc -c' &\n"
+                   "$ssh -n x 'until [ -e begun ]; do sleep 0.05; done; sleep 1'; $ssh -n x touch go; wait $!; $ssh "
+                   "-qO exit x"),
+             "20000000");
+
     // As VS Code does: a script on standard input starts a server, and a forwarded port reaches that.
     const QByteArray server =
         "import socket\ns = socket.create_server(('127.0.0.1', 0))\nopen('port', 'w').write(str(s.getsockname()[1]))\n"

@@ -48,7 +48,13 @@ private slots:
         QCOMPARE(console.find<QLineEdit>("Packages to add").text(), "wandb");
         console.waitForText("Ready environments");
 
-        yard.write("requirements.txt", "Torch\nnumpy\nwandb\n");
+        yard.write("requirements.txt", "torch\n");
+        console.goToStep("Name");
+        console.type("Name", "unpinned");
+        console.goToStep("Environment");
+        WAIT_UNTIL(console.find<QLineEdit>("Packages to add").text() == "wandb, -r requirements.txt");
+
+        yard.write("requirements.txt", "Torch==2.1\nnumpy\nwandb\n");
         console.goToStep("Name");
         console.type("Name", "again");
         console.goToStep("Environment");

@@ -62,16 +62,12 @@ void SshChannel::setCallbacks()
     m_callbacks.channel_subsystem_request_function = [](ssh_session, ssh_channel, const char* name, void* self) {
         return name == std::string_view("sftp") ? channelOf(self).start({"/bin/sh", "-c", serveSftp}) : 1;
     };
-    m_callbacks.channel_data_function = [](ssh_session, ssh_channel, void* data, uint32_t size, int, void* self) {
-        if (TerminalLink* link = channelOf(self).m_link)
-            link->write(QByteArray(static_cast<const char*>(data), size));
-        return static_cast<int>(size);
+    // What is left unread stays with libssh, which then gives the client no more room on this channel.
+    m_callbacks.channel_data_function = [](ssh_session, ssh_channel, void*, uint32_t, int, void* self) {
+        channelOf(self).m_wake();
+        return 0;
     };
-    m_callbacks.channel_eof_function = [](ssh_session, ssh_channel, void* self) {
-        SshChannel& channel = channelOf(self);
-        if (channel.m_link)
-            channel.m_link->endInput();
-    };
+    m_callbacks.channel_eof_function = [](ssh_session, ssh_channel, void* self) { channelOf(self).m_wake(); };
     m_callbacks.channel_close_function = [](ssh_session, ssh_channel, void* self) {
         channelOf(self).m_isClosed = true;
     };
@@ -119,8 +115,25 @@ void SshChannel::send(QByteArray& bytes, decltype(ssh_channel_write)* write)
     bytes.remove(0, std::max(written, 0));
 }
 
+void SshChannel::passInput()
+{
+    std::vector<char> buffer(256 * KiB);
+    while (m_link && !m_hasInputEnded && !m_exitCode && !m_link->isCongested()) {
+        const int size = ssh_channel_read_nonblocking(m_channel, buffer.data(), buffer.size(), 0);
+        if (size > 0) {
+            m_link->write(QByteArray(buffer.data(), size));
+            continue;
+        }
+        m_hasInputEnded = ssh_channel_is_eof(m_channel) != 0;
+        if (m_hasInputEnded)
+            m_link->endInput();
+        return;
+    }
+}
+
 bool SshChannel::flush()
 {
+    passInput();
     if (m_isForward)
         m_errors.clear();
     send(m_output, ssh_channel_write);

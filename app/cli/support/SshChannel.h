@@ -26,11 +26,11 @@ public:
     {
         return m_isClosed || (!(m_output.isEmpty() && m_errors.isEmpty()) && ssh_channel_window_size(m_channel) > 0);
     }
-    bool isCongested() const { return m_link && !m_exitCode && m_link->isCongested(); }
 
 private:
     void setCallbacks();
     int start(const QStringList& command);
+    void passInput();
     void send(QByteArray& bytes, decltype(ssh_channel_write)* write);
 
     ssh_channel m_channel;
@@ -42,6 +42,7 @@ private:
     QByteArray m_output;
     QByteArray m_errors;
     std::optional<int> m_exitCode;
+    bool m_hasInputEnded = false;
     bool m_isForward = false;
     bool m_isClosed = false;
 };

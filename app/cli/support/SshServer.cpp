@@ -51,13 +51,12 @@ public:
         QSocketNotifier readable(ssh_get_fd(m_session), QSocketNotifier::Read);
         QSocketNotifier writable(ssh_get_fd(m_session), QSocketNotifier::Write);
         const auto turn = [&] {
-            if (!isCongested() || (ssh_get_poll_flags(m_session) & SSH_WRITE_PENDING) != 0)
-                ssh_event_dopoll(events.get(), 0);
+            ssh_event_dopoll(events.get(), 0);
             // libssh also reads while it writes, so a channel may have been added or got room meanwhile.
             for (auto channel = m_channels.begin(); channel != m_channels.end();)
                 channel = channel->flush() ? std::next(channel) : m_channels.erase(channel);
             const bool isOpen = ssh_is_connected(m_session) != 0;
-            readable.setEnabled(isOpen && !isCongested());
+            readable.setEnabled(isOpen);
             writable.setEnabled(isOpen && (ssh_get_poll_flags(m_session) & SSH_WRITE_PENDING) != 0);
             if (!isOpen)
                 loop.quit();
@@ -73,8 +72,6 @@ public:
     }
 
 private:
-    bool isCongested() const { return std::ranges::any_of(m_channels, &SshChannel::isCongested); }
-
     SshChannel& addChannel()
     {
         return m_channels.emplace_back(m_session, m_open, [this] { m_soon.start(0); });

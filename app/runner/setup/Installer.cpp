@@ -26,6 +26,9 @@ std::string bareLine(std::string line)
         if (line.starts_with(lead))
             line.erase(0, lead.size());
     }
+    // pip lists every release there is.
+    if (const size_t list = line.find(" (from versions:"); list != std::string::npos)
+        line.erase(list);
     return line;
 }
 
@@ -48,11 +51,13 @@ std::string installErrorIn(const std::vector<std::string>& lines)
                                                [](const std::string& line) { return line.starts_with(stepMark); });
     const std::vector<std::string> ofStep(lastStep.base(), lines.end());
     const auto isVerdict = [](const std::string& line) {
-        return hasAny(line, {"×", "error: ", "Error: ", "ERROR: ", "error    libmamba", "critical libmamba"});
+        return !line.starts_with("ERROR: Ignored the following")
+               && hasAny(line, {"×", "error: ", "Error: ", "ERROR: ", "error    libmamba", "critical libmamba"});
     };
     const auto verdict = std::ranges::find_if(ofStep, isVerdict);
     if (verdict == ofStep.end())
-        return ofStep.empty() ? "the installer ended without a word" : bareLine(ofStep.back());
+        return "the installer ended without naming a cause"
+               + (ofStep.empty() ? "" : ", after “" + bareLine(ofStep.back()) + "”");
 
     std::string cause = bareLine(*verdict);
     for (auto line = verdict + 1; line != ofStep.end() && !isAdvice(*line) && cause.size() < longestCause / 2; ++line) {
@@ -108,6 +113,8 @@ void install(const Installation& installation)
             lines.push_back(line);
             if (line.starts_with(stepMark))
                 step = line.substr(stepMark.size());
+            else if (line.starts_with("Total download: "))
+                step = "Downloading " + line.substr(line.find(':') + 2);
             else if (line.starts_with("Linking ") || line.starts_with("Downloading ") || line.starts_with("Building "))
                 step = line.substr(0, line.find(' ', line.find(' ') + 1));
         }

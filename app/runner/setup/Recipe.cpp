@@ -139,7 +139,7 @@ void build(const TransferContext& context, const run::RunFolder& folder, const f
     };
     const sys::File log = sys::File::open(folder.log(), O_WRONLY | O_CREAT | O_APPEND);
     const auto masked = [&context](const std::string& text) { return run::Masker::apply(context.secrets.masks, text); };
-    const std::string activity = "Building the environment " + sys::inQuotes(launch.packages.recipe) + ". ";
+    const std::string activity = "Building " + sys::inQuotes(launch.packages.recipe) + ". ";
     install({buildScript, prepare, [&](const std::string& line) { sys::writeAll(log.fd(), masked(line)); },
              [&](const std::string& step) { context.progress(activity + masked(step) + '.', -1); }});
     sys::removeTree(scratch);

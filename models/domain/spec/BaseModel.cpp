@@ -134,9 +134,11 @@ std::optional<QString> whyModelCannotFit(const JobSpec& spec, const QList<Machin
         return std::nullopt;
     const QString lack = hasGpus ? Tr::tr("This will not fit: it needs about %1 on each GPU, which has %2.")
                                  : Tr::tr("This will not fit: it needs about %1 of memory, and there is %2.");
-    const QString remedy = settingOf(spec, "method", "lora") == "lora"
-                               ? Tr::tr("Take more GPUs, a smaller model or a smaller micro-batch.")
-                               : Tr::tr("Take the method lora, or more GPUs.");
+    QString remedy = Tr::tr("Take more GPUs, a smaller model or fewer examples at a time.");
+    if (!hasGpus)
+        remedy = Tr::tr("Take a GPU or a smaller model.");
+    else if (settingOf(spec, "method", "lora") != "lora")
+        remedy = Tr::tr("Take the method lora, or more GPUs.");
     return lack.arg(formatSize(needed), formatSize(offered)) + ' ' + remedy;
 }
 

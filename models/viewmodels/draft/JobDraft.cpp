@@ -14,6 +14,7 @@
 #include "models/snapshot/Project.h"
 
 #include "models/core/Background.h"
+#include "models/domain/job/JobWorkspace.h"
 #include <QDir>
 #include <QFileInfo>
 
@@ -484,6 +485,8 @@ void JobDraft::fillInEnvironment(const ProjectNeeds& needs)
         usable.venv.clear();
     if (const TemplateForm* form = library.formFor(m_spec); form && !form->packages.isEmpty())
         usable = {form->packages};
+    else if (m_spec.templateName == workspaceTemplate && usable.recipes.isEmpty())
+        usable.packages << "jupyterlab";
     QList<FieldError> ignored;
     const std::optional<Environment> usual = library.resolve({.project = m_spec.project}, ignored).environment;
     const Environment suggested = usable.environmentIn(library, m_spec).value_or(*usual);

@@ -67,14 +67,14 @@ def architecture_in(name: str) -> str:
 
 
 def pretrained_weights(architecture: str) -> Any:
-    """timm publishes ResNets for torchvision's layers on Hugging Face, whose cache and mirrors then serve them."""
+    """Hugging Face has torchvision's first ResNet weights too, so its cache and its mirrors can serve them."""
     has_hub = importlib.util.find_spec("huggingface_hub") and importlib.util.find_spec("safetensors")
     try:
         if has_hub and re.fullmatch(r"resnet(18|34|50|101|152)", architecture):
             from huggingface_hub import hf_hub_download
             from safetensors.torch import load_file
 
-            return load_file(hf_hub_download(f"timm/{architecture}.a1_in1k", "model.safetensors"))
+            return load_file(hf_hub_download(f"timm/{architecture}.tv_in1k", "model.safetensors"))
         return models.get_model_weights(architecture).DEFAULT.get_state_dict(progress=True)
     except OSError as error:
         raise SystemExit(f"The weights of {architecture} could not be downloaded ({error}). "
@@ -162,7 +162,14 @@ def main() -> None:
         scores = model(batch["images"])
         return classification_figures(getattr(scores, "logits", scores), batch["labels"])
 
-    training = Task(model, *split(examples, options.validation_split), collate, measure, usual_workers())
+    last_layer = list(dict(model.named_parameters()))[-1].rpartition(".")[0] + "."
+
+    def rate_share(weight: str) -> float:
+        """The full rate would wash out what the pretrained layers know. The last layer is new."""
+        return 0.2 if options.pretrained == "true" and not weight.startswith(last_layer) else 1.0
+
+    parts = split(examples, options.validation_split)
+    training = Task(model, *parts, collate, measure, usual_workers(), rate_share=rate_share)
     if not Trainer(training, options).fit():
         return
     torch.save({"architecture": architecture, "classes": names, "weights": model.state_dict()}, OUTPUT / "model.pt")

@@ -13,6 +13,7 @@ import signal
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Any, TypeVar
 
 import torch
@@ -139,11 +140,11 @@ class Trainer:
             ranks.shard(task.model, DEVICE)
         task.model.to(DEVICE)
         trained = {name: weight for name, weight in task.model.named_parameters() if weight.requires_grad}
+        self.weights = list(trained.values())
         groups = [
-            {"params": [weight for name, weight in trained.items() if task.rate_share(name) == share], "share": share}
-            for share in sorted(set(map(task.rate_share, trained)))
+            {"params": [weight for _, weight in neighbours], "share": share}
+            for share, neighbours in groupby(trained.items(), lambda named: task.rate_share(named[0]))
         ]
-        self.weights = [weight for group in groups for weight in group["params"]]
         self.optimizer = OPTIMIZERS[options.optimizer](groups, lr=options.learning_rate)
         # fp16 rounds small gradients to zero, unless they are scaled up.
         self.scaler = torch.amp.GradScaler(DEVICE.type) if self.precision == torch.float16 else None

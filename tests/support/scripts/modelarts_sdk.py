@@ -40,7 +40,7 @@ def last_line():
     return client.show_training_job_logs_preview(request).content.strip().rpartition("\n")[2]
 
 
-while phase() != "Failed" and not last_line().startswith("beta"):
+while phase() in ("Pending", "Creating") or (phase() == "Running" and not last_line().startswith("beta")):
     time.sleep(0.1)
 print(phase(), last_line())
 metrics = client.show_training_job_metrics(sdk.ShowTrainingJobMetricsRequest(task_id="worker-0", **job)).metrics

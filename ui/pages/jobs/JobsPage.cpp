@@ -92,9 +92,10 @@ QWidget* JobsPage::makeToolBar()
         if (m_actions->extras().contains(action))
             m_extras << button;
     }
-    QPushButton* more = menuButton(tr("More"), "dots",
-                                   QList{m_actions->repetition()} + m_actions->extras() + m_actions->folders()
-                                       + m_actions->reuses() + QList{m_exportList, m_showTrash});
+    QPushButton* more =
+        menuButton(tr("More"), "dots",
+                   QList{m_actions->repetition()} + m_actions->extras() + m_actions->folders()
+                       + m_actions->connections().last(1) + m_actions->reuses() + QList{m_exportList, m_showTrash});
     return panel(row({{tools, 0}, more, {m_selected, 1}, m_columns, makeButton(m_toggleDetails, ButtonKind::Icon)}, 6));
 }
 

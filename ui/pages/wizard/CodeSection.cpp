@@ -6,6 +6,7 @@
 #include "models/snapshot/Project.h"
 #include "ui/widgets/Layout.h"
 
+#include "models/domain/job/JobWorkspace.h"
 #include <QDir>
 
 namespace ty::ui {
@@ -92,14 +93,17 @@ void CodeSection::load()
 void CodeSection::refresh()
 {
     const bool runsFile = m_runs->current() == StartupFile;
-    m_startupField->setVisible(runsFile);
-    m_commandField->setVisible(!runsFile);
+    const bool isWorkspace = spec().templateName == workspaceTemplate;
+    m_runs->setVisible(!isWorkspace);
+    m_startupField->setVisible(runsFile && !isWorkspace);
+    m_commandField->setVisible(!runsFile && !isWorkspace);
     m_step.placeErrors("command", runsFile ? m_startupField : m_commandField);
     m_folder->setPlaceholderText(runsFile ? tr("The startup file's project")
                                           : tr("Leave empty to start in an empty folder"));
     m_codeMode->setVisible(spec().code.isEmpty() || spec().code.isFolder());
     m_startInField->setVisible(m_codeMode->current() != InPlace && !spec().code.as<BuiltInCode>());
-    m_code->setBrief(spec().startupFile + commandText(spec().command));
+    m_code->setBrief(isWorkspace ? spec().code.text() + spec().workdir
+                                 : spec().startupFile + commandText(spec().command));
 
     const ServerSession& server = m_step.draft().server();
     const QStringList hints{

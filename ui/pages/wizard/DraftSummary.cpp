@@ -7,6 +7,8 @@
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"
 
+#include "models/domain/job/JobWorkspace.h"
+#include "models/domain/spec/BaseModel.h"
 #include <QDir>
 
 namespace ty::ui {
@@ -30,8 +32,8 @@ QList<std::pair<QString, QString>> summaryRows(const JobSpec& spec, const std::o
     else if (estimate.queuePosition)
         start = formatMoment(*estimate.startsAt);
     QString modelNeeds;
-    if (plan && plan->modelMemory)
-        modelNeeds = (resources.gpus > 0 ? Tr::tr("≈ %1 per GPU") : "≈ %1").arg(formatSize(*plan->modelMemory));
+    if (const std::optional<qint64> bytes = fineTuningMemory(spec))
+        modelNeeds = (resources.gpus > 0 ? Tr::tr("≈ %1 per GPU") : "≈ %1").arg(formatSize(*bytes));
     return {
         {Tr::tr("Name"), spec.name.isEmpty() ? "–" : spec.name},
         {Tr::tr("Trainings"), when(sweepSize(spec.sweep) > 1, QString::number(sweepSize(spec.sweep)))},
@@ -45,6 +47,8 @@ QList<std::pair<QString, QString>> summaryRows(const JobSpec& spec, const std::o
         {Tr::tr("Memory"), when(resources.memory > 0, formatSize(resources.memory))},
         {Tr::tr("Model needs"), modelNeeds},
         {Tr::tr("Data sources"), when(!spec.dataSources().isEmpty(), QString::number(spec.dataSources().size()))},
+        {Tr::tr("Stops when idle"),
+         when(spec.idleTimeout.has_value(), exactDuration(spec.idleTimeout.value_or(Duration(0))))},
         {Tr::tr("Price per hour"), when(hourly.has_value(), formatMoney(hourly.value_or(Cost{}).total()))},
         {Tr::tr("Place in queue"),
          when(estimate.queuePosition.has_value(), QString::number(estimate.queuePosition.value_or(0)))},
@@ -112,7 +116,7 @@ QWidget* makeDraftSummary(JobDraft& draft)
                                      panel(padded(column({command}), space::s), "well"), place},
                                     6));
     QLayout* content =
-        column({makeLabel(Tr::tr("Summary"), Type::Heading), rows, rule(), willRun, start, stretch}, space::m);
+        column({makeLabel(Tr::tr("Summary"), Type::Heading), rows, rule(), start, willRun, stretch}, space::m);
     QWidget* card = panel(padded(column({scrolling(padded(content, space::l))}), 1), "card");
     card->setFixedWidth(256);
 
@@ -123,7 +127,7 @@ QWidget* makeDraftSummary(JobDraft& draft)
             values[i]->setText(text);
             values[i++]->parentWidget()->setVisible(!text.isEmpty());
         }
-        willRun->setVisible(spec.hasEntryPoint());
+        willRun->setVisible(spec.hasEntryPoint() && spec.templateName != workspaceTemplate);
         const bool isSweep = !spec.sweep.isEmpty() && checkSweep(spec).isEmpty();
         command->setContent(commandLineOf(isSweep ? expandSweep(spec, spec.name, spec.sweep).first() : spec));
         place->setContent(whereItRuns(spec) + (isSweep ? Tr::tr(". This is the first of the sweep.") : QString()));

@@ -30,9 +30,14 @@ from_uv_lock() {
 }
 
 from_conda_file() {
+    # conda would build an empty environment, and the job would run with the system's Python.
+    grep -Eq 'dependencies"? *:' "$RECIPE" || fail "it has no list named dependencies"
     need_conda
     step "Installing the packages"
     CONDA_OVERRIDE_CUDA=${CONDA_OVERRIDE_CUDA-$CUDA} "$conda" env create --prefix "$prefix" --file "$RECIPE"
+    if [[ $RECIPE == "$TARGET"/* ]]; then # A ready recipe may end in a repair.
+        (cd "$prefix" && sed -n 's/^# then: //p' "$RECIPE" | bash -e)
+    fi
 }
 
 # pixi builds beside its manifest, so that is copied. Links stand in for the rest of its folder.
@@ -91,3 +96,7 @@ pyproject.toml)
 *) from_pip_file --requirements "$RECIPE" ;;
 esac
 take_out_the_project
+# uv leaves pip out, and a `pip` in the job would then be the system's. An index that lacks it is no reason to fail.
+if [[ -e $prefix/pyvenv.cfg && ! -e $prefix/bin/pip ]]; then
+    uv pip install --quiet --python "$prefix" pip 2>/dev/null || true
+fi

@@ -52,11 +52,12 @@ need_conda() {
     need_uv
     step "Fetching micromamba"
     uv run --no-project --with py-rattler python -c '
-import asyncio, sys, rattler
+import asyncio, os, sys, rattler
 async def fetch():
     packages = await rattler.solve(["conda-forge"], ["micromamba"], virtual_packages=rattler.VirtualPackage.detect())
     await rattler.install(packages, sys.argv[1], show_progress=False)
-asyncio.run(fetch())' "$SCRATCH/micromamba"
+asyncio.run(fetch())
+os._exit(0)  # Its threads can crash an orderly exit.' "$SCRATCH/micromamba"
     adopt_tool micromamba "$SCRATCH/micromamba/bin/micromamba"
     conda=micromamba
 }

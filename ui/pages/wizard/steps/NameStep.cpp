@@ -1,5 +1,6 @@
 #include "ui/pages/wizard/steps/NameStep.h"
 
+#include "models/domain/job/JobWorkspace.h"
 #include "models/domain/spec/JobFields.h"
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"
@@ -16,12 +17,15 @@ NameStep::NameStep(JobDraft& draft) : WizardStep(draft, tr("Name"))
     m_sweepField = placeErrors("sweep", new FormField({}, m_sweep));
     m_modelField = fieldFor("baseModel", m_model);
     m_curves = new CurveSection(*this);
-    setLayout(column({makeLabel(tr("Name and code"), Type::Heading),
-                      row({{name, 2}, {fieldFor("description", m_description), 3}}, space::m), m_code, m_modelField,
-                      gap(space::xs), row({makeLabel(jobField("parameters").label, Type::Strong), stretch, m_style}),
-                      m_parametersField, m_warning, gap(space::xs), makeLabel(jobField("sweep").label, Type::Strong),
-                      m_sweepField, gap(space::xs), m_curves, stretch},
-                     10));
+    m_training = panel(column(
+        {m_modelField, gap(space::xs), row({makeLabel(jobField("parameters").label, Type::Strong), stretch, m_style}),
+         m_parametersField, m_warning, gap(space::xs), makeLabel(jobField("sweep").label, Type::Strong), m_sweepField,
+         gap(space::xs), m_curves},
+        10));
+    setLayout(
+        column({makeLabel(tr("Name and code"), Type::Heading),
+                row({{name, 2}, {fieldFor("description", m_description), 3}}, space::m), m_code, m_training, stretch},
+               10));
     setFocusProxy(m_name);
 
     connect(&draft, &JobDraft::nameSuggested, this, [this] { m_name->setText(spec().name); });
@@ -54,6 +58,7 @@ void NameStep::load()
 void NameStep::refresh()
 {
     m_code->refresh();
+    m_training->setVisible(spec().templateName != workspaceTemplate);
     if (!m_parameters->shows(library().formFor(spec())))
         loadParameters();
     m_warning->setVisible(m_parameters->hasSensitive());

@@ -27,6 +27,7 @@ private:
     QLineEdit* m_description = makeLineEdit(tr("Optional"));
     CodeSection* m_code = nullptr;
     ModelPicker* m_model = new ModelPicker([this] { return Disk{&draft().server(), true, farCluster()}; });
+    QWidget* m_training = nullptr; ///< What a workspace has no use for.
     FormField* m_modelField = nullptr;
     ParameterEditor* m_parameters = new ParameterEditor(formContext());
     QLabel* m_warning = makeParagraph(sensitiveWarning(), Type::Caption, ColorRole::Warning);
