@@ -1248,7 +1248,6 @@ components:
         stopGrace: {type: string, default: 30s}
         timeLimit: {type: string, examples: [12h]}
         idleTimeout: {type: string, examples: [1h]}
-        filesFrom: {type: string, description: "The folder of another job, whose results this one starts with as copies."}
         costLimit: {type: number}
         checkpoints:
           type: [boolean, object]
@@ -1258,6 +1257,7 @@ components:
             keep: {type: integer, minimum: 1}
             from: {type: string, description: "A path, `job:NAME`, or `job:NAME/CHECKPOINT`."}
         resume: {$ref: "#/components/schemas/Words"}
+        filesFrom: {type: string, description: "The folder of another job, whose results this one starts with as copies."}
         webhooks: {type: array, items: {$ref: "#/components/schemas/Webhook"}}
     Resources:
       type: object

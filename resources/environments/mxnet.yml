@@ -16,3 +16,6 @@ dependencies:
       - mxnet-cu117==1.9.1  # [cuda]
       - numpy==1.23.5
       - tensorboardX
+# The wheel looks for CUDA's libraries only on the search path.  # [cuda]
+# then: mkdir -p cuda etc/conda/activate.d; ln -sr lib/lib{cud,cub,cuf,cura,cus,nccl,nv}*.so* cuda  # [cuda]
+# then: echo 'export LD_LIBRARY_PATH=$CONDA_PREFIX/cuda${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}' >etc/conda/activate.d/cuda.sh  # [cuda]

@@ -40,7 +40,32 @@ def tell_jax(clusters: "Any") -> None:
     type("TrainyardCluster", (clusters.ClusterEnv,), {name: answering(answer) for name, answer in answers.items()})
 
 
+def address_of(host: str) -> str:
+    """A pod's name is known only a moment after the pod has started."""
+    import socket
+    import time
+
+    for _ in range(120):
+        try:
+            return socket.gethostbyname(host)
+        except OSError:
+            time.sleep(0.5)
+    return host
+
+
+def tell_mxnet() -> None:
+    """MXNet can listen on an address, but not on a name."""
+    for name in ("DMLC_PS_ROOT_URI", "DMLC_NODE_HOST"):
+        if name in os.environ:
+            os.environ[name] = address_of(os.environ[name])
+    # Debian gives a computer's own name a loopback address. Without the variable, MXNet takes that of the network.
+    own, root = os.environ.get("DMLC_NODE_HOST", ""), os.environ.get("DMLC_PS_ROOT_URI", "")
+    if own.startswith("127.") and not root.startswith("127."):
+        del os.environ["DMLC_NODE_HOST"]
+
+
 def start() -> None:
+    tell_mxnet()
     if "MASTER_ADDR" in os.environ and "RANK" in os.environ:
         finder = __import__("trainyard_recording").AfterImport({"jax._src.clusters.cluster": tell_jax})
         sys.meta_path.insert(0, finder)

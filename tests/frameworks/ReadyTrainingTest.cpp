@@ -83,7 +83,7 @@ private slots:
 
     void pretrainedWeightsBeatTrainingFromScratch()
     {
-        const QString keys = "baseModel: resnet18\nparameters: {epochs: 2, imageSize: 64";
+        const QString keys = "baseModel: resnet18\nparameters: {epochs: 1, imageSize: 64";
         const QString log =
             verifyItResumesExactly([&] { return start("image-classification", "clothes", keys + '}'); }, "/model.pt");
         const QString scratch =

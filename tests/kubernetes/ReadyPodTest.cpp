@@ -26,7 +26,7 @@ private slots:
             Lab::venue
             + QString("name: a\ntemplate: %1\ndeployment: %2\nparameters: {epochs: 1}\ncompute: {cpus: 0.4}\n"
                       "data: [fashion-mnist, {name: env, url: 'pvc://conda/%3', mountAt: '%4'}]\n"
-                      "env: {OMP_NUM_THREADS: 1, PATH: '%4/bin:/bin'}")
+                      "env: {OMP_NUM_THREADS: 1, PATH: '%4/bin:/bin', LD_LIBRARY_PATH: '%4/lib'}")
                   .arg(name, type, inClaim, prefix));
         verifyRanksEndAlike(trainedLog(lab, job));
     }

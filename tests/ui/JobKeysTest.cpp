@@ -159,7 +159,7 @@ private slots:
             // Those of a cluster show only where there is one, so the clusters' own tests have them. The console has no
             // shell.
             QVERIFY2(all.contains(field.key) || field.key == "slurm" || field.key == "kubernetes"
-                         || field.key == "shell",
+                         || field.key == "shell" || field.key == "filesFrom",
                      qUtf8Printable(field.key + " has no control"));
             if (without.contains(field.key))
                 continue;

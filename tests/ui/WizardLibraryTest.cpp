@@ -77,7 +77,7 @@ private slots:
         const Job job = yard.run("true");
         Console console(yard);
         console.clickCell(job.spec.name);
-        console.chooseFromMenu("Open in a workspace");
+        console.chooseFromMenu("More", "Open in a workspace");
         const Job workspace = newestJob(yard, 2);
         QCOMPARE(workspace.spec.workdir, yard.path());
         console.waitForStatus(workspace.spec.name, "Running");

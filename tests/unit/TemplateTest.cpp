@@ -94,12 +94,15 @@ private slots:
 
     void theTrainingTemplatesHaveTheirUsualDefaults()
     {
-        const QString common = " --learning-rate=0.001 --batch-size=32 --epochs=10 --optimizer=adam --scheduler=cosine "
-                               "--validation-split=0.2";
+        const QString common = " --optimizer=adam --scheduler=cosine --validation-split=0.2";
         QCOMPARE(outcomeOf("{template: image-classification, data: pets}"),
-                 "python3 train.py --image-size=224 --pretrained=true" + common);
+                 "python3 train.py --image-size=224 --pretrained=true --learning-rate=0.001 --batch-size=32 --epochs=10"
+                     + common + " --precision=auto");
         QCOMPARE(outcomeOf("{template: llm-finetuning, data: /alpaca.json}"),
-                 "python3 train.py --task-type=instruction-following --max-length=512" + common);
+                 "python3 train.py --task-type=instruction-following --max-length=512 --method=lora --lora-rank=16 "
+                 "--batch-size=32 "
+                 "--micro-batch-size=4 --epochs=10 --precision=auto --gradient-checkpointing=auto --shard=true"
+                     + common);
         VERIFY_CONTAINS(outcomeOf("template: llm-finetuning"), "needs a data source for “dataset”");
         VERIFY_CONTAINS(outcomeOf("{template: llm-finetuning, data: pets}"), "“pets” is labelled image-folder");
     }
@@ -133,6 +136,7 @@ private slots:
             QCOMPARE(must(readLibraryItem(writeLibraryItem(original))), original);
             original.builtIn = false;
             original.id.clear();
+            original.software.clear();
             QCOMPARE(item(original.kind, toYaml(writeFlatItem(original))), original);
         }
     }

@@ -194,17 +194,18 @@ const LibraryItem* Library::find(LibraryKind kind, const QString& name, const QS
 std::optional<Environment> Library::environmentWith(const QString& project, const QStringList& packages,
                                                     const QString& cluster) const
 {
-    if (packages.isEmpty())
+    if (packages.isEmpty() || capabilitiesOf(cluster).needsContainer)
         return std::nullopt;
-    const bool needsImage = capabilitiesOf(cluster).needsContainer;
+    std::optional<Environment> host;
     for (const LibraryItem& item : usableIn(LibraryKind::Environment, project)) {
-        // What this computer's own programs have says nothing of a cluster's.
-        const bool isElsewhere = item.key().isDefault() && engineOf(cluster) != EngineKind::Local;
-        if (!needsImage && !item.builtIn && !isElsewhere && isTrusted(item) && !item.spec.isInContainer()
-            && !item.software.isEmpty() && item.lacks(packages).isEmpty())
+        if (item.builtIn || !isTrusted(item) || item.software.isEmpty() || !item.lacks(packages).isEmpty())
+            continue;
+        if (!item.key().isDefault())
             return item.spec.environment;
+        if (engineOf(cluster) == EngineKind::Local) // This computer's own programs say nothing of a cluster's.
+            host = item.spec.environment;
     }
-    return std::nullopt;
+    return host;
 }
 
 std::optional<Environment> Library::readyEnvironmentFor(const QStringList& packages, const QString& cluster) const

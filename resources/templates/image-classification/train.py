@@ -166,7 +166,9 @@ def main() -> None:
 
     def rate_share(weight: str) -> float:
         """The full rate would wash out what the pretrained layers know. The last layer is new."""
-        return 0.2 if options.pretrained == "true" and not weight.startswith(last_layer) else 1.0
+        if options.pretrained == "false":
+            return 1.0
+        return 5.0 if weight.startswith(last_layer) else 0.2
 
     parts = split(examples, options.validation_split)
     training = Task(model, *parts, collate, measure, usual_workers(), rate_share=rate_share)

@@ -70,7 +70,7 @@ def read_examples(data: Path, share: float) -> tuple[list[Example], list[Example
         words = set(re.findall("[a-z]+", file.relative_to(data).as_posix().lower()))
         if file.suffix.lower() != ".json" or words & {"test", "captions", "keypoints"}:
             continue
-        coco = next(iter(read_json(file)), {})
+        coco: dict[str, Any] = next(iter(read_json(file)), {})
         if coco.keys() >= {"images", "annotations", "categories"}:
             part = validation if words & {"val", "valid", "validation"} else train
             part += read_annotations(file, coco, by_name, len(train) + len(validation))

@@ -49,7 +49,8 @@ def shard(model: Any, device: Any) -> None:
     from torch.distributed.fsdp import fully_shard
 
     mesh = torch.distributed.device_mesh.init_device_mesh(device.type, (COUNT,))
-    layers = max((part for part in model.modules() if isinstance(part, torch.nn.ModuleList)), key=len, default=[])
+    lists = [part for part in model.modules() if isinstance(part, torch.nn.ModuleList)]
+    layers: Any = max(lists, key=len, default=[])
     for part in [*layers, model]:
         fully_shard(part, mesh=mesh)
 

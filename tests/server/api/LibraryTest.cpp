@@ -26,13 +26,15 @@ private slots:
     {
         Yard yard;
         yard.write("models/tiny/config.json");
-        yard.write("job.yaml", "{template: llm-finetuning, baseModel: models/tiny, data: [./models], parameters: "
-                               "{task-type: Text Generation}}");
+        yard.write(
+            "job.yaml",
+            "{template: llm-finetuning, environment: host, baseModel: models/tiny, data: [./models], parameters: "
+            "{task-type: Text Generation}}");
         const Outcome plan = yard.trainctl({"submit", "job.yaml", "--dry-run"});
         for (const QString& part :
              {yard.path("models/tiny"), "models: " + yard.path("models"), QString("--task-type=text-generation")})
             VERIFY_CONTAINS(plan.output, part);
-        VERIFY_CONTAINS(plan.errors, "torch, transformers was not found in the environment “host”");
+        VERIFY_CONTAINS(plan.errors, "torch, transformers, peft was not found in the environment “host”");
         VERIFY_CONTAINS(refusalOf(yard.trySubmit("template: fashion-mnist\nparameters: {epochs: 10.000}")),
                         "could mark thousands");
     }

@@ -377,7 +377,7 @@ private slots:
             {submit, jobWith(run, ", 'pool_id': 'pool'"), "400 spec.resource.pool_id: "},
             {submit, jobWith(run, {}, ", 'volumes': [{'nfs': {'local_path': '/a'}}]"),
              "400 spec.volumes: Trainyard does not support"},
-            {submit, jobWith(run + ", 'engine': {'engine_name': 'Caffe'}"), "400 algorithm.engine: No environment"},
+            {submit, jobWith(run + ", 'engine': {'engine_name': 'MindSpore'}"), "400 algorithm.engine: No environment"},
             {submit, jobWith(run + ", 'parameters': [{'name': 'a b'}]"), "400 algorithm.parameters[0].name: "},
             {submit, jobWith(run + ", 'environments': {'CUDA_VISIBLE_DEVICES': '1'}"),
              "400 algorithm.environments.CUDA_VISIBLE_DEVICES: "},

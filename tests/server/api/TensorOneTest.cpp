@@ -179,14 +179,19 @@ private slots:
                  "{'logFrequency': 50}, "
                  "'config': {'baseModel': 'org/m', 'taskType': 'text_generation', 'datasetFormat': 'alpaca'}}");
         QCOMPARE(language.spec.baseModel + ' ' + language.commandLine,
-                 "org/m python3 train.py --task-type=text-generation --max-length=512 --learning-rate=0.001 "
-                 "--batch-size=32 --epochs=10 "
+                 "org/m python3 train.py --task-type=text-generation --max-length=512 --method=lora --lora-rank=16 "
+                 "--learning-rate=0.001 "
+                 "--batch-size=32 --micro-batch-size=4 --epochs=10 --precision=auto --gradient-checkpointing=auto "
+                 "--shard=true "
                  "--optimizer=adam --scheduler=cosine --validation-split=0.2 --log-frequency=50");
         const Job images = made(builtIn(
             "image_classifier", ", 'config': {'numClasses': 3, 'imageSize': 64, 'pretrained': false}, 'checkpointing': "
                                 "{'frequency': 'step', 'maxCheckpoints': 2}"));
         VERIFY_CONTAINS(images.commandLine, "--num-classes=3 --image-size=64 --pretrained=false");
         QCOMPARE(images.spec.checkpoints, (CheckpointPolicy{true, CheckpointFrequency::Step, 2}));
+        const Job detector = made(builtIn("object_detector", ", 'config': {'imageSize': 320}"));
+        VERIFY_CONTAINS(detector.spec.templateName + detector.commandLine,
+                        "object-detectionpython3 train.py --image-size=320 --learning-rate=0.0001 --batch-size=8");
         const Job own = made("{'name': 'a', 'template': 'custom-pytorch', 'config': {'dockerImage': 'lab/x:1', "
                              "'entrypoint': 'cd /app && python x.py'}}");
         QCOMPARE(own.spec.environment->image + own.spec.code.text() + ' ' + own.commandLine.left(46),
@@ -209,7 +214,7 @@ private slots:
             {QString(own).replace("/repo", "/absent"), "422 modelConfig.customCode"},
             {requestFor(yard, ", 'config': {'entrypoint': 'absent.py'}"), "422 config.entrypoint"},
             {requestFor(yard, ", 'config': {'numClasses': 3}"), "400 config.numClasses"},
-            {builtIn("object_detector"), "422 modelConfig.modelType"},
+            {builtIn("custom"), "422 modelConfig.modelType"},
             {builtIn("language_model").replace("pytorch", "tensorflow"), "422 framework"},
             {builtIn("language_model").replace("'/usr'", "'/usr', 'splitRatio': {'train': 0.5, 'validation': 0.2}"),
              "400 datasetConfig.splitRatio"},
@@ -230,7 +235,7 @@ private slots:
                          && refusal.at("code") == refusal.status,
                      qUtf8Printable(expected + " ≠ " + refusal.summary()));
         }
-        VERIFY_CONTAINS(cloud.send("POST /jobs", builtIn("object_detector"))["message"], "no built-in template");
+        VERIFY_CONTAINS(cloud.send("POST /jobs", builtIn("custom"))["message"], "no built-in template");
         QCOMPARE(cloud.expect(400, "POST /datasets", "{'name': 'a'}")["details.field"], "dataUrl");
         QCOMPARE(cloud.expect(404, "GET /jobs/absent")["error"], "RESOURCE_NOT_FOUND");
         QCOMPARE(cloud.expect(200, "GET /jobs?unknown=1")["totalCount"], "0");

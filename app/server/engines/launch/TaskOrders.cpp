@@ -243,7 +243,8 @@ TaskOrder TaskOrders::orderFor(qsizetype task) const
     for (const auto& [name, text] : hostFiles.asKeyValueRange())
         launch.files[name.toStdString()] = text.toStdString();
     if (m_planned.size() > 1
-        && (m_rendezvous.type == DeploymentType::MasterWorker || m_rendezvous.type == DeploymentType::Collective))
+        && (m_rendezvous.type == DeploymentType::MasterWorker || m_rendezvous.type == DeploymentType::Collective
+            || m_rendezvous.type == DeploymentType::ServerWorker))
         addRankChecks(launch, m_planned.size());
     launch.files[run::pythonHookFile] = pythonFile("sitecustomize.py");
     launch.files["python/trainyard_recording.py"] = pythonFile("trainyard_recording.py");
