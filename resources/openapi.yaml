@@ -1547,7 +1547,7 @@ components:
     Curves:
       type: object
       properties:
-        source: {enum: [none, eventFiles, wandb, mlflow, trainerState, table, log, visualdl]}
+        source: {enum: [none, eventFiles, wandb, mlflow, trainerState, table, visualdl, log]}
         finalValues: {type: object, description: Results that have no curve., additionalProperties: {type: [number, string]}}
         cursor: {type: string}
         warnings: {$ref: "#/components/schemas/Words"}
@@ -1558,7 +1558,7 @@ components:
             properties:
               run: {type: string}
               tag: {type: string}
-              source: {enum: [none, eventFiles, wandb, mlflow, trainerState, table, log, visualdl]}
+              source: {enum: [none, eventFiles, wandb, mlflow, trainerState, table, visualdl, log]}
               from: {type: integer, description: Keep this many of the points that you have. These follow them.}
               count: {type: integer}
               points:

@@ -413,6 +413,10 @@ LineReading LineReading::of(std::string_view line)
     if (line.starts_with("{'") && line.ends_with('}'))
         reading.form = Form::Dictionary;
     const std::string_view rest = reading.form == Form::Plain ? readRound(line, reading) : line;
+    static const RE2 afterLogHeader(R"(\.py:\d+\] \[(\d{1,15})\] \w)"); // As Flax's metric writers print.
+    if (long long step = 0; !reading.step && line.find("] [") != std::string_view::npos
+                            && RE2::PartialMatch(pieceOf(line), afterLogHeader, &step))
+        reading.step = step;
     const PairReader pairs(reading.form == Form::Tqdm ? withoutBar : rest, reading);
     if (reading.form == Form::Keras || reading.form == Form::Dictionary || reading.form == Form::Numbered)
         reading.isEvaluation = false;

@@ -94,6 +94,12 @@ void LogCurves::takeLine(std::string_view line, bool isRedrawn)
         std::erase_if(reading.figures, [this](const LineReading::Figure& figure) {
             return m_series.contains(figure.name) && m_series[figure.name].isAskedFor;
         });
+    if (!line.starts_with(' '))
+        m_heading = reading.form == LineReading::Form::Plain && reading.figures.empty() && !reading.epoch
+                        ? reading
+                        : LineReading{};
+    else if (!reading.step && !reading.epoch && !reading.figures.empty())
+        std::tie(reading.step, reading.steps) = std::tie(m_heading.step, m_heading.steps);
     takeReading(withCounter(std::move(reading), line, isRedrawn), isRedrawn);
 }
 

@@ -53,6 +53,7 @@ private:
     LogTable m_table;
     std::set<std::string> m_batchFigures;   ///< Those that an evaluation prints before its last batch.
     std::optional<LineReading> m_uncounted; ///< Of a bar whose counter is printed over it.
+    LineReading m_heading;                  ///< A line with only a step, which is that of the indented lines below it.
     qint64 m_lines = 0;
     qint64 m_lastPlacedLine = 0; ///< The last with a point at a step or an epoch.
     bool m_isFinished = false;
