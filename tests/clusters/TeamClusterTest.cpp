@@ -1,6 +1,7 @@
 #include "tests/clusters/Hpc.h"
 #include "tests/support/Team.h"
 
+#include "tests/support/Conda.h"
 #include <sched.h>
 #include <sys/mount.h>
 
@@ -11,6 +12,24 @@ class TeamClusterTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void eachMemberBuildsAnEnvironmentAsThemselves()
+    {
+        QCOMPARE(::unshare(CLONE_NEWNS) | ::mount(nullptr, "/", nullptr, MS_REC | MS_PRIVATE, nullptr), 0);
+        Team team;
+        const QString packages = readFile(sourcePath("tests/support/scripts/make_packages.py"));
+        for (const QString name : {"ada", "bob"}) {
+            team.add(name, "vision: researcher");
+            const QString home = team.homeOf(name);
+            must(team.runAs(name,
+                            "cd " + home + "; echo beta >requirements.txt; python3 - <<'END'\n" + packages + "END"));
+            const QString keys =
+                "workdir: " + home
+                + "\nenvironment: requirements.txt\nenv: {UV_OFFLINE: 1, PIP_FIND_LINKS: ~/wheels, PATH: '"
+                + condaPrefix("installers") + "/bin:/usr/bin:/bin'}";
+            VERIFY_CONTAINS(team.run(name, "beta; stat -c %U $VIRTUAL_ENV", keys), "beta ran\n" + name);
+        }
+    }
+
     void onATeamServerAJobIsItsMembersOwn()
     {
         QCOMPARE(::unshare(CLONE_NEWNS) | ::mount(nullptr, "/", nullptr, MS_REC | MS_PRIVATE, nullptr), 0);

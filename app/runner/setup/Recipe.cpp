@@ -165,7 +165,9 @@ void provideEnvironment(const TransferContext& context, const run::RunFolder& fo
         packages.text.empty() ? RecipeContent(recipeFileOf(context.launch)).text() : packages.text;
 
     const std::string name = sys::inQuotes(packages.recipe);
-    CacheEntry entry(context, "Environment " + packages.recipe, content + '\n' + cuda + '\n' + system.machine,
+    // The cache's own path counts too, since an environment that was moved with its data folder is broken.
+    CacheEntry entry(context, "Environment " + packages.recipe,
+                     content + '\n' + cuda + '\n' + system.machine + '\n' + context.launch.cacheFolder,
                      "Waiting for another job's build of the environment " + name + '.');
     if (entry.folder().empty() || !isUsable(entry.folder())) {
         const fs::path target = entry.beginInPlace(folder);
