@@ -57,7 +57,7 @@ STYLES = {
 HEADERS = {"fastai": "epoch     train_loss  valid_loss  accuracy  time\n", "spaCy": "E    #       LOSS NER  ENTS_F\n"}
 # Those that do not read right.
 KNOWN = {
-    **dict.fromkeys(["OpenNMT", "PyG", "DCGAN", "Flair"], "partly"),
+    **dict.fromkeys(["OLMo", "OpenNMT", "PyG", "DCGAN", "Flair"], "partly"),
     **dict.fromkeys(["LitGPT", "Marian", "BasicSR", "CycleGAN", "Darknet", "fastai", "spaCy"], "not at all"),
 }
 

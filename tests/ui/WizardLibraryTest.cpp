@@ -184,7 +184,7 @@ private slots:
         console.click("Image classification");
         console.waitForText(
             "train.py --image-size=224 --pretrained=true --learning-rate=0.001 --batch-size=32 --epochs=10 "
-            "--optimizer=adam --scheduler=cosine --validation-split=0.2\n");
+            "--optimizer=adam --scheduler=cosine --validation-split=0.2 --precision=auto\n");
         console.click("typed");
         console.waitForText("--n=3 --version=3.10 --opt=sgd --amp");
     }
