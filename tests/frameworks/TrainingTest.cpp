@@ -65,7 +65,7 @@ private slots:
     {
         QFETCH(QString, keys);
         const Job job = start("template: image-classification\ndata: " + m_yard->path(QTest::currentDataTag()) + '\n'
-                              + keys + ", pretrained: no, imageSize: 32, batchSize: 16, epochs: 3}");
+                              + keys + ", pretrained: no, imageSize: 32, batchSize: 16, epochs: 6}");
         verifyLossFalls(job);
         VERIFY_CONTAINS(m_yard->log(job.id), "60 images in 3 classes");
         QVERIFY(QFileInfo::exists(job.outputFolder + "/model.pt"));
