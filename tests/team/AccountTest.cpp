@@ -260,7 +260,7 @@ private slots:
             {"POST", "/environments", {}, "{name: adas, project: vision, kind: venv, path: " + venv.toUtf8() + '}'}));
         team.yard().add("templates", "{name: needy, packages: [mxnet]}");
         QCOMPARE(team.submit("ada", "true", "template: needy").spec.environment->name, "adas");
-        QCOMPARE(team.submit("bob", "true", "template: needy").spec.environment->name, "host");
+        QCOMPARE(team.submit("bob", "true", "template: needy").spec.environment->name, "ready-mxnet");
     }
 
     void downloadsAndClonesAreTheMembersOwn()
