@@ -62,7 +62,7 @@ std::string installErrorIn(const std::vector<std::string>& lines)
     std::string cause = bareLine(*verdict);
     for (auto line = verdict + 1; line != ofStep.end() && !isAdvice(*line) && cause.size() < longestCause / 2; ++line) {
         const bool goesOn =
-            cause.ends_with(':') || cause.ends_with(',')
+            cause.ends_with(':') || cause.ends_with(',') || cause.ends_with(';')
             || (std::islower(static_cast<unsigned char>(line->front())) != 0 && !line->starts_with("cause: "));
         cause += (goesOn ? " " : ": ") + bareLine(*line);
     }

@@ -167,7 +167,8 @@ void provideEnvironment(const TransferContext& context, const run::RunFolder& fo
     const std::string name = sys::inQuotes(packages.recipe);
     // The cache's own path counts too, since an environment that was moved with its data folder is broken.
     CacheEntry entry(context, "Environment " + packages.recipe,
-                     content + '\n' + cuda + '\n' + system.machine + '\n' + context.launch.cacheFolder,
+                     content + '\n' + cuda + '\n' + system.machine + '\n'
+                         + fs::weakly_canonical(context.launch.cacheFolder).string(),
                      "Waiting for another job's build of the environment " + name + '.');
     if (entry.folder().empty() || !isUsable(entry.folder())) {
         const fs::path target = entry.beginInPlace(folder);
