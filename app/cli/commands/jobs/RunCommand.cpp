@@ -73,10 +73,28 @@ KeyOptions jobKeyOptions(Command& command, bool isWorkspace)
     return keys;
 }
 
-/// What the options leave open is as in the ended job.
-Result<JobSpec> inWorkspaceFor(Session& session, const QString& ended, JobSpec options)
+Result<JobSpec> withCommand(JobSpec options, const QStringList& arguments)
 {
-    const Job job = TRY(session.findJob(ended, options.project));
+    if (arguments.isEmpty())
+        return Error{ErrorCode::Invalid, Tr::tr("Say what to run, as in: trainctl run -- python train.py")};
+    if (options.name.isEmpty())
+        options.name = nameFor(arguments);
+    options.command.arguments = arguments;
+    return options;
+}
+
+/// With an ended job as the argument, what the options leave open is as in that job.
+Result<JobSpec> asWorkspace(Session& session, const QStringList& arguments, JobSpec options)
+{
+    if (arguments.size() > 1)
+        return Error{ErrorCode::Invalid, Tr::tr("A workspace takes one job at most, and no command.")};
+    if (arguments.isEmpty()) {
+        options.templateName = workspaceTemplate;
+        if (options.name.isEmpty())
+            options.name = workspaceTemplate;
+        return options;
+    }
+    const Job job = TRY(session.findJob(arguments.first(), options.project));
     if (!hasEnded(job.status()))
         return Error{ErrorCode::Conflict,
                      Tr::tr("%1 has not ended. Use: trainctl connect %2").arg(inQuotes(job.spec.name), job.id)};
@@ -114,11 +132,6 @@ void declareJobFromOptions(Command& command, bool isWorkspace)
                                    : command.texts("COMMAND", "The program and its arguments, after --", false);
     command.runs([&, keys, isWorkspace, submitting = Submitting::declare(command)](Session& session) -> Result<int> {
         const QStringList arguments = words + session.trailing();
-        if (isWorkspace && arguments.size() > 1)
-            return Error{ErrorCode::Invalid, Tr::tr("A workspace takes one job at most, and no command.")};
-        if (arguments.isEmpty() && !isWorkspace)
-            return Error{ErrorCode::Invalid, Tr::tr("Say what to run, as in: trainctl run -- python train.py")};
-
         if (QDir::currentPath().isEmpty())
             return Error{ErrorCode::Invalid, Tr::tr("The current folder no longer exists.")};
 
@@ -151,15 +164,7 @@ void declareJobFromOptions(Command& command, bool isWorkspace)
         spec.env = TRY(variablesFor(variables));
         for (const QString& option : credentials)
             spec.env << Variable{option.section('=', 0, 0), {}, option.section('=', option.contains('=') ? 1 : 0)};
-        if (!isWorkspace) {
-            spec.name = name.isEmpty() ? nameFor(arguments) : name;
-            spec.command.arguments = arguments;
-        } else if (arguments.isEmpty()) {
-            spec.name = name.isEmpty() ? workspaceTemplate : name;
-            spec.templateName = workspaceTemplate;
-        } else {
-            spec = TRY(inWorkspaceFor(session, arguments.first(), spec));
-        }
+        spec = TRY(isWorkspace ? asWorkspace(session, arguments, spec) : withCommand(spec, arguments));
         if (!packages.isEmpty()) {
             spec.environment = spec.environment.value_or(Environment{.kind = EnvironmentKind::Host});
             spec.environment->pip << packages;
