@@ -61,14 +61,15 @@ void EngineKit::aWorkspaceHasAnEndedJobsFilesAndLeavesThemAsTheyAre()
 {
     Yard& yard = *m_yard;
     yard.write("train.sh", "as submitted\n");
-    const Job ended = yard.waitFor(start("mkdir runs; echo result >runs/a; echo model >$TRAINYARD_OUTPUT_DIR/b",
+    const Job ended = yard.waitFor(start("mkdir runs; echo result >runs/a; ln -s $PWD/runs/a best; "
+                                         "echo model >$TRAINYARD_OUTPUT_DIR/b",
                                          "code: " + yard.path() + "\nenv: {WHO: me}")
                                        .id,
                                    JobStatus::Completed);
     yard.write("train.sh", "edited later\n");
     const QString id = must(yard.trainctl({"workspace", ended.id})).output.trimmed();
     yard.waitForOutput(yard.job(id), "The workspace is ready");
-    const QString look = "cat train.sh runs/a $TRAINYARD_OUTPUT_DIR/b; echo $WHO; echo changed >runs/a";
+    const QString look = "cat train.sh runs/a $TRAINYARD_OUTPUT_DIR/b; echo $WHO; echo changed >best";
     QCOMPARE(must(yard.trainctl({"connect", id, "--", "sh", "-c", look})).output, "as submitted\nresult\nmodel\nme\n");
     QCOMPARE(must(yard.file(ended.id, "code/runs/a")), "result\n");
 

@@ -43,23 +43,6 @@ void download(const TransferContext& context, const run::Source& source, const r
     fs::create_directory_symlink(entry.folder(), source.link);
 }
 
-/// Takes no room where the file system has reflinks.
-void copyData(const fs::path& from, const fs::path& to)
-{
-    if (fs::is_directory(from)) {
-        fs::create_directory(to);
-        for (const fs::directory_entry& entry : fs::directory_iterator(from))
-            copyData(entry, to / entry.path().filename());
-    } else if (fs::is_regular_file(from)) {
-        const sys::File source = sys::File::open(from, O_RDONLY);
-        const sys::File copy = source ? sys::File::open(to, O_WRONLY | O_CREAT | O_EXCL) : sys::File();
-        if (!copy || !sys::copyBytes(source, copy))
-            sys::throwLastError(from);
-        fs::permissions(to, fs::status(from).permissions() | fs::perms::owner_write);
-        fs::last_write_time(to, fs::last_write_time(from));
-    }
-}
-
 void makeOwnCopy(const TransferContext& context, const run::Source& source)
 {
     context.progress("Copying " + sys::inQuotes(source.name) + '.', -1);
@@ -118,6 +101,22 @@ void linkInPod(const fs::path& place, const fs::path& target)
 }
 
 } // namespace
+
+void copyData(const fs::path& from, const fs::path& to)
+{
+    if (fs::is_directory(from)) {
+        fs::create_directory(to);
+        for (const fs::directory_entry& entry : fs::directory_iterator(from))
+            copyData(entry, to / entry.path().filename());
+    } else if (fs::is_regular_file(from)) {
+        const sys::File source = sys::File::open(from, O_RDONLY);
+        const sys::File copy = source ? sys::File::open(to, O_WRONLY | O_CREAT | O_EXCL) : sys::File();
+        if (!copy || !sys::copyBytes(source, copy))
+            sys::throwLastError(from);
+        fs::permissions(to, fs::status(from).permissions() | fs::perms::owner_write);
+        fs::last_write_time(to, fs::last_write_time(from));
+    }
+}
 
 void provide(const TransferContext& context, const run::Source& source, const run::RunFolder& folder)
 {

@@ -4,6 +4,9 @@
 
 namespace ty::runner {
 
+/// Copies a file or a folder, with its times. Takes no room where the file system has reflinks.
+void copyData(const fs::path& from, const fs::path& to);
+
 /// Downloads a source unless the cache has it, and puts it where the task expects it.
 void provide(const TransferContext& context, const run::Source& source, const run::RunFolder& folder);
 
