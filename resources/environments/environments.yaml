@@ -91,7 +91,7 @@
   software: [transformers, torch, torchvision, accelerate, tokenizers, huggingface_hub, safetensors, numpy]
 
 - name: ready-tensorflow-image
-  title: TensorFlow and Keras image
+  title: TensorFlow image
   description: Its makers' own
   image: tensorflow/tensorflow:2.19.0-gpu
   framework: tensorflow

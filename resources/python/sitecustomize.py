@@ -138,6 +138,18 @@ def stay_on_path_of_children() -> None:
     setattr(_posixsubprocess, "fork_exec", start)
 
 
+def add_packages(folder: str) -> None:
+    """Puts the job's own packages before its environment's. A venv that the job makes does not get them."""
+    try:
+        with open(folder + "/base", "rb") as file:
+            if file.read() != os.fsencode(sys.prefix):
+                return
+    except FileNotFoundError:  # The job has ended, and this process has outlived it.
+        return
+    sys.path.insert(0, folder + "/site")
+    __import__("site").addsitedir(folder + "/site")
+
+
 def run_shadowed_module() -> None:
     """The environment may have a sitecustomize of its own."""
     own_folder = os.path.dirname(__file__)
@@ -153,7 +165,7 @@ def run_shadowed_module() -> None:
 
 
 if "_TRAINYARD_ADDED" in os.environ:
-    __import__("site").addsitedir(os.environ["_TRAINYARD_ADDED"])
+    add_packages(os.environ["_TRAINYARD_ADDED"])
 if COPY and ORIGIN:
     ORIGINS = origins()
     redirect_arguments()

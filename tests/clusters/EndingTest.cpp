@@ -163,6 +163,11 @@ private slots:
         VERIFY_CONTAINS(script, "#SBATCH");
         QVERIFY(!script.contains("typed"));
 
+        hpc.addCluster("sealed", "hpc-member", "setup: export HF_TOKEN=of-the-cluster");
+        const Job sealed = hpc.Yard::start("echo $HF_TOKEN; echo $HF_TOKEN | rev", "cluster: sealed");
+        QCOMPARE(hpc.completedLog(sealed.id), "********\nretsulc-eht-fo\n");
+        QCOMPARE(shell(hpc, "grep -rl of-the-cluster ~/data " + hpc.job(sealed.id).clusterFolder + " || true"), "");
+
         const Job failed = hpc.waitFor(hpc.start("true", "slurm: {setup: module load cuda}").id, JobStatus::Failed);
         VERIFY_CONTAINS(failed.current().reason.text, "module: command not found");
         VERIFY_CONTAINS(hpc.log(failed.id), "module: command not found");

@@ -145,6 +145,27 @@ private slots:
         WAIT_UNTIL(!QFileInfo::exists(job.outputFolder + "/../.environment/added"));
     }
 
+    void whatAJobInstallsByHandReachesNoOtherJob()
+    {
+        shell(*m_yard, "cp /usr/share/python-wheels/pip-*.whl " + index("wheels"));
+        m_yard->write("requirements.txt", "alpha==1.0\n");
+        const QString version = "python -c 'import alpha; print(alpha.VERSION)'";
+        QCOMPARE(outputOf(start("requirements.txt", "pip install alpha==2.0 beta >/dev/null; beta; " + version)),
+                 "beta ran\n2.0");
+        const Job next = start("requirements.txt", version + "; pip freeze");
+        QCOMPARE(outputOf(next), "1.0\nalpha==1.0");
+        QVERIFY(!hasBuilt(next));
+
+        const QString inOwnVenv = "uv venv -q v; v/bin/python -c 'import alpha' 2>&1 | tail -n 1 || true";
+        QCOMPARE(outputOf(start("requirements.txt", inOwnVenv)), "ModuleNotFoundError: No module named 'alpha'");
+
+        QCOMPARE(outputOf(start("requirements.txt", "uv pip install -q -f $PIP_FIND_LINKS alpha==2.0; " + version)),
+                 "2.0");
+        const Job afterUv = start("requirements.txt", version);
+        QCOMPARE(outputOf(afterUv), "1.0");
+        QVERIFY(hasBuilt(afterUv));
+    }
+
     void theVendorsSdkRunsAModelArtsJobWithItsPipRequirements()
     {
         m_yard->write("lab/code/echo.py",

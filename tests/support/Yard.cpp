@@ -24,6 +24,10 @@ ServerLocator moveInto(const QString& home)
           "XDG_DATA_HOME", "VIRTUAL_ENV", "CONDA_PREFIX", "KUBECONFIG", "KUBECACHEDIR", "SSH_AUTH_SOCK", "GIT_DIR",
           "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_CONFIG_GLOBAL"})
         qunsetenv(name);
+    for (const QString& name : QProcessEnvironment::systemEnvironment().keys()) {
+        if (run::isNetworkSetting(name.toStdString()))
+            qunsetenv(qPrintable(name));
+    }
     qputenv("HOME", home.toUtf8());
     // A job that gets a ready environment by mistake must not download it.
     writeFile(home + "/.condarc", "offline: true\n");

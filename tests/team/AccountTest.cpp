@@ -263,6 +263,19 @@ private slots:
         QCOMPARE(team.submit("bob", "true", "template: needy").spec.environment->name, "ready-mxnet");
     }
 
+    void aJobStartsFromAColleaguesCheckpoint()
+    {
+        Team team;
+        team.add("ada", "vision: researcher");
+        team.add("bob", "vision: researcher");
+        team.add("dee", "speech: researcher");
+        team.run("ada", "umask 077; echo weights >{output}/step_5.pt", "name: pretrain");
+        const QString from = "checkpoints: {from: 'job:pretrain'}";
+        QCOMPARE(team.run("bob", "cat $TRAINYARD_CHECKPOINT_FROM; stat -c %U $TRAINYARD_CHECKPOINT_FROM", from),
+                 "weights\nbob");
+        VERIFY_CONTAINS(refusalOf(team.trySubmit("dee", "true", from)), "no job");
+    }
+
     void downloadsAndClonesAreTheMembersOwn()
     {
         Team team;

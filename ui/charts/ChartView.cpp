@@ -21,7 +21,7 @@ namespace {
 constexpr qsizetype mostStretches = 40;
 // In pixels of line. A wide pen takes several times as long as a thin one, and antialiasing twice as long.
 constexpr double longestWideLine = 3'000;
-constexpr double longestSmoothPlot = 150'000;
+constexpr double longestSmoothPlot = 60'000;
 
 double lengthOf(const QPolygonF& line)
 {
@@ -42,6 +42,21 @@ QPen penFor(const Stroke& stroke, bool isWide)
     QPen pen(stroke.color, isWide ? 1.6 : 1);
     pen.setCosmetic(!isWide);
     return pen;
+}
+
+/// Qt Charts works out a shape for hit tests of each series, which takes as long as painting it. These need none.
+void paintBackdrop(QPainter& painter, const QRectF& area, const QList<Stroke>& strokes)
+{
+    painter.save();
+    painter.setClipRect(area);
+    for (const Stroke& stroke : strokes) {
+        painter.setPen(penFor(stroke, false));
+        for (const QPolygonF& stretch : stroke.stretches) {
+            painter.setRenderHint(QPainter::Antialiasing, lengthOf(stretch) < longestWideLine);
+            painter.drawPolyline(stretch);
+        }
+    }
+    painter.restore();
 }
 
 /// Paints the stretches that are no series.
@@ -107,6 +122,7 @@ public:
             painter.fillRect(QRectF(area.left(), std::floor(tick.pixel), area.width(), 1),
                              theme::color(ColorRole::Border));
         painter.fillRect(QRectF(area.left(), area.bottom(), area.width(), 1), theme::color(ColorRole::BorderStrong));
+        paintBackdrop(painter, area, plot.backdrop);
         painter.setRenderHint(QPainter::Antialiasing, length < longestSmoothPlot);
         m_scene.render(&painter, bounds, bounds);
     }
@@ -170,7 +186,7 @@ private:
                 if (lines == m_lines.size())
                     m_lines << add(new QLineSeries);
                 const double length = lengthOf(line);
-                const bool isWide = length < longestWideLine && stroke.color.alpha() == 255;
+                const bool isWide = length < longestWideLine;
                 m_lines[lines]->setPen(penFor(stroke, isWide));
                 fill(*m_lines[lines++], line);
                 total += length;

@@ -150,12 +150,12 @@ std::optional<Plot> CurveChart::plot() const
     const PlotFrame shown = frame();
     Plot plot = shown.axes();
     // Qt Charts' time grows with the points, so many lines share them out in wider columns.
-    const double column = std::clamp(std::ceil(static_cast<double>(m_lines.size()) / 4), 1.0, 3.0);
+    const double column = std::clamp(std::ceil(static_cast<double>(m_lines.size()) / 3), 1.0, 4.0);
     for (const Line& line : m_lines) {
         QColor faint = theme::seriesColor(line.color);
         faint.setAlphaF(0.25F);
         if (line.points->isSmoothed())
-            plot.strokes << shown.strokeOf(*line.points, line.points->raw(), faint, column);
+            plot.backdrop << shown.strokeOf(*line.points, line.points->raw(), faint, 2 * column - 1);
     }
     for (const Line& line : m_lines)
         plot.strokes << shown.strokeOf(*line.points, line.points->smoothed(), theme::seriesColor(line.color), column);

@@ -37,6 +37,7 @@ private:
 struct Plot {
     QList<Tick> xTicks;
     QList<Tick> yTicks;
+    QList<Stroke> backdrop; ///< Faint lines behind the others, such as the raw values of smoothed curves.
     QList<Stroke> strokes;
 };
 

@@ -117,7 +117,7 @@ void SshChannel::send(QByteArray& bytes, decltype(ssh_channel_write)* write)
 
 void SshChannel::passInput()
 {
-    std::vector<char> buffer(256 * KiB);
+    static std::vector<char> buffer(256 * KiB); // All channels are served by one thread.
     while (m_link && !m_hasInputEnded && !m_exitCode && !m_link->isCongested()) {
         const int size = ssh_channel_read_nonblocking(m_channel, buffer.data(), buffer.size(), 0);
         if (size > 0) {

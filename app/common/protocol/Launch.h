@@ -82,8 +82,22 @@ struct Packages {
     /// Leads to the environment's place in the cache.
     std::string built() const { return folder + "/built"; }
     std::string prefix() const { return built() + "/env"; }
+    /// A venv of the job's own, on top of its environment.
     std::string added() const { return folder + "/added"; }
 };
+
+/// Whether the variable tells programs how to reach the internet: a proxy, certificates, or a mirror of an index.
+inline bool isNetworkSetting(std::string_view name)
+{
+    for (const std::string_view known :
+         {"http_proxy", "https_proxy", "all_proxy", "no_proxy", "HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY",
+          "SSL_CERT_FILE", "SSL_CERT_DIR", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "AWS_CA_BUNDLE", "GIT_SSL_CAINFO",
+          "PIP_CERT", "PIP_INDEX_URL", "UV_DEFAULT_INDEX", "HF_ENDPOINT"}) {
+        if (name == known)
+            return true;
+    }
+    return false;
+}
 
 /// In a job's folder.
 inline constexpr const char* packagesFolderName = ".environment";

@@ -1,11 +1,11 @@
 #include "app/runner/setup/AddedPackages.h"
 
+#include "app/common/system/Text.h"
 #include "app/common/system/Tree.h"
 #include "app/runner/setup/Installer.h"
 #include "app/runner/setup/Recipe.h"
 #include "app/runner/setup/Redirection.h"
 
-#include "app/common/system/Text.h"
 #include <fcntl.h>
 #include <sys/file.h>
 #include <unistd.h>
@@ -42,14 +42,16 @@ void installAddedPackages(const run::Launch& launch)
     const run::Packages& packages = launch.packages;
     const std::string requirements = requirementsOf(launch);
     const std::string ownCode = ownCodeOf(launch);
-    if (packages.folder.empty() || (requirements.empty() && ownCode.empty()))
+    const bool sharesPython = !packages.recipe.empty() && sys::exists(packages.prefix() + "/bin/python");
+    if (packages.folder.empty() || (requirements.empty() && !sharesPython))
         return;
     const std::string scratch = packages.folder + "/scratch";
     const std::string done = packages.added() + "/done";
     fs::create_directories(packages.folder);
     const sys::File lock = sys::File::open(packages.folder + "/lock", O_RDWR | O_CREAT);
     ::flock(lock.fd(), LOCK_EX);
-    if (sys::exists(done))
+    const std::string base = fs::weakly_canonical(packages.prefix());
+    if (sys::readSmallFile(done) == base)
         return;
     sys::removeTree(scratch);
     fs::create_directories(scratch);
@@ -62,7 +64,8 @@ void installAddedPackages(const run::Launch& launch)
     };
     install({addScript, prepare, [](const std::string& line) { sys::writeAll(STDOUT_FILENO, line); }});
     sys::removeTree(scratch);
-    sys::createFile(done);
+    if (!sys::writeAtomically(done, base))
+        sys::throwLastError(done);
 }
 
 void activateAddedPackages(const run::Launch& launch)
@@ -70,10 +73,7 @@ void activateAddedPackages(const run::Launch& launch)
     const std::string added = launch.packages.added();
     if (launch.packages.folder.empty() || !sys::exists(added + "/done"))
         return;
-    const std::string site = asSearchEntry(added + "/site");
-    const std::string others = sys::variable("PYTHONPATH");
-    sys::setVariable("PYTHONPATH", others.empty() ? site : site + ':' + others);
-    sys::setVariable("_TRAINYARD_ADDED", site); // sitecustomize reads its .pth files.
+    sys::setVariable("_TRAINYARD_ADDED", asSearchEntry(added)); // For sitecustomize, and a built environment's pip.
     // Last, so that `python` and `pip` stay the environment's.
     sys::setVariable("PATH", sys::variable("PATH") + ':' + asSearchEntry(added + "/bin"));
 }

@@ -3,7 +3,8 @@
 #include "app/common/protocol/RunFolder.h"
 
 // What a job has on top of its environment, which other jobs share and so is never changed: its `pip` packages, those
-// of a `pip-requirements.txt`, and its own code where the recipe installs that. They last until the job ends.
+// of a `pip-requirements.txt`, its own code where the recipe installs that, and what it installs by hand into a built
+// environment. They last until the job ends, or as long as its files if it is a workspace.
 namespace ty::runner {
 
 /// In the task's own process, once the environment is active. One task installs, and the others wait for it. The

@@ -140,7 +140,7 @@ void tidyUp(const run::Launch& launch)
         if (!launch.sources.empty())
             CacheEntry::discardDrafts(launch);
         withdrawLinks(launch);
-        if (!launch.packages.folder.empty())
+        if (!launch.packages.folder.empty() && launch.idleTimeoutMs == 0)
             sys::removeTree(launch.packages.added());
     } catch (const fs::filesystem_error&) {
         return; // What is left is harmless, and the next task takes it over.

@@ -14,6 +14,7 @@
 #include <sys/stat.h>
 #include <sys/utsname.h>
 #include <unistd.h>
+#include <zlib.h>
 
 namespace ty::runner {
 namespace {
@@ -112,6 +113,28 @@ bool isUsable(const fs::path& built)
     return fs::is_directory(built / "env", absent) && (!fs::is_symlink(python, absent) || fs::exists(python, absent));
 }
 
+/// A digest of the names and versions of the installed packages. uv and conda write to the environment itself.
+std::string inventoryOf(const fs::path& built)
+{
+    std::error_code absent;
+    std::vector<fs::path> folders{built / "env/conda-meta"};
+    for (const fs::directory_entry& entry : fs::directory_iterator(built / "env/lib", absent)) {
+        if (entry.path().filename().native().starts_with("python"))
+            folders.push_back(entry.path() / "site-packages");
+    }
+    std::set<std::string> names;
+    for (const fs::path& folder : folders) {
+        for (const fs::directory_entry& entry : fs::directory_iterator(folder, absent)) {
+            if (entry.path().extension() == ".dist-info" || entry.path().extension() == ".json")
+                names.insert(entry.path().filename());
+        }
+    }
+    uLong sum = 0;
+    for (const std::string& name : names)
+        sum = ::crc32_z(sum, reinterpret_cast<const Bytef*>(name.c_str()), name.size() + 1);
+    return std::to_string(sum);
+}
+
 void build(const TransferContext& context, const run::RunFolder& folder, const fs::path& target,
            const std::string& cuda)
 {
@@ -170,7 +193,11 @@ void provideEnvironment(const TransferContext& context, const run::RunFolder& fo
                      content + '\n' + cuda + '\n' + system.machine + '\n'
                          + fs::weakly_canonical(context.launch.cacheFolder).string(),
                      "Waiting for another job's build of the environment " + name + '.');
-    if (entry.folder().empty() || !isUsable(entry.folder())) {
+    const bool isThere = !entry.folder().empty() && isUsable(entry.folder());
+    if (!isThere || inventoryOf(entry.folder()) != entry.version()) {
+        if (isThere)
+            context.note(run::EventType::Notice,
+                         "A job has changed the packages of the environment " + name + ", so it is built again.");
         const fs::path target = entry.beginInPlace(folder);
         try {
             build(context, folder, target, cuda);
@@ -178,7 +205,7 @@ void provideEnvironment(const TransferContext& context, const run::RunFolder& fo
             sys::removeTree(target);
             throw;
         }
-        entry.adopt(target, {});
+        entry.adopt(target, inventoryOf(target));
         context.note(run::EventType::Notice,
                      "Built the environment " + name + (cuda.empty() ? " for the CPU." : " for CUDA."));
     }

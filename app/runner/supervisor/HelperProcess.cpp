@@ -15,10 +15,15 @@
 namespace ty::runner {
 namespace {
 
-/// The launch has a proxy's address only masked, if that has a password.
+/// The launch lacks the shell's proxy, and has the job's own only masked if that has a password.
 Entry withToolSecrets(Entry entry)
 {
-    for (auto& [name, value] : entry.launch.toolVariables) {
+    run::Variables& forTools = entry.launch.toolVariables;
+    for (const auto& variable : entry.secrets.shellVariables) {
+        if (run::isNetworkSetting(variable.first))
+            forTools.insert(forTools.begin(), variable);
+    }
+    for (auto& [name, value] : forTools) {
         const auto secret = std::ranges::find(entry.secrets.variables, name, &run::Variables::value_type::first);
         if (secret != entry.secrets.variables.end())
             value = secret->second;

@@ -72,7 +72,7 @@ Engine* EngineRegistry::findCluster(const QString& cluster, const QString& accou
         connect(&engine->connection(), &ClusterConnection::changed, this, announce);
         emit added(engine.get());
     }
-    engine->connection().configure(*item);
+    engine->connection().configure(m_library.unsealed(*item));
     return engine.get();
 }
 

@@ -172,6 +172,14 @@ JobSpec LibraryService::sealedPartOf(const LibraryItem& item) const
     return unsealSpec(m_store.sealedSecret(storedKey(item)), m_vault).value_or(JobSpec{});
 }
 
+LibraryItem LibraryService::unsealed(const LibraryItem& item) const
+{
+    const JobSpec part = partOfJob(item);
+    if (checkUnmasked(part).isEmpty())
+        return item;
+    return withPartOfJob(item, unmasked(part, sealedPartOf(item)));
+}
+
 bool LibraryService::sealPlainSecrets()
 {
     bool hasSealed = false;
@@ -355,7 +363,7 @@ Result<LibraryItem> LibraryService::save(const Member& member, const LibraryItem
 Result<LibraryItem> LibraryService::duplicate(const Member& member, const LibraryItem& original, const QString& name,
                                               const QString& project)
 {
-    LibraryItem copy = withPartOfJob(original, unmasked(partOfJob(original), sealedPartOf(original)));
+    LibraryItem copy = unsealed(original);
     copy.project = project;
     copy.title.clear();
     copy.rename(!name.isEmpty() ? name : seenBy(member).freeNameFor(copy.kind, original.name + "-copy", project));

@@ -20,6 +20,8 @@ public:
     const Vault& vault() const { return m_vault; }
     /// The item's part of a job with the values that it shows masked. Empty if it has none.
     JobSpec sealedPartOf(const LibraryItem& item) const;
+    /// The item with those values in place of its masks.
+    LibraryItem unsealed(const LibraryItem& item) const;
     /// For the items that store format 9 kept. Gives whether any had a secret.
     bool sealPlainSecrets();
     /// Without other projects' items, and other members' credentials.

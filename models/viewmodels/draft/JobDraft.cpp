@@ -13,8 +13,6 @@
 #include "models/presentation/Fit.h"
 #include "models/snapshot/Project.h"
 
-#include "models/core/Background.h"
-#include "models/domain/job/JobWorkspace.h"
 #include <QDir>
 #include <QFileInfo>
 
@@ -456,9 +454,7 @@ void JobDraft::refuse(const Error& error)
 
 void JobDraft::check()
 {
-    inBackground([spec = m_spec] {
-        return ProjectNeeds::of(spec);
-    }).then(m_readingNeeds.next(), [this](const ProjectNeeds& needs) { fillInEnvironment(needs); });
+    readNeeds();
     m_server.api().plan(toSubmit()).then(m_check.next(), [this](const Result<JobPlan>& plan) {
         m_plan = plan ? std::optional(*plan) : std::nullopt;
         if (plan || plan.error().code != ErrorCode::Unreachable || isClusterAway(plan.error()))
@@ -473,42 +469,6 @@ void JobDraft::check()
             fillInResume({});
         emit checked();
     });
-}
-
-/// It follows the code and the cluster, until the user picks one.
-void JobDraft::fillInEnvironment(const ProjectNeeds& needs)
-{
-    const bool areNew = std::exchange(m_needs, needs) != needs;
-    const Library& library = m_server.library();
-    ProjectNeeds usable = needs;
-    if (m_server.isRemote())
-        usable.venv.clear();
-    if (const TemplateForm* form = library.formFor(m_spec); form && !form->packages.isEmpty())
-        usable = {form->packages};
-    else if (m_spec.templateName == workspaceTemplate && usable.recipes.isEmpty())
-        usable.packages << "jupyterlab";
-    QList<FieldError> ignored;
-    const std::optional<Environment> usual = library.resolve({.project = m_spec.project}, ignored).environment;
-    const Environment suggested = usable.environmentIn(library, m_spec).value_or(*usual);
-    if (m_spec.environment == m_suggestedEnvironment && !wasEdited("environment") && m_spec.environment != suggested) {
-        m_spec.environment = m_suggestedEnvironment = suggested;
-        m_checkTimer.start();
-        emit environmentSuggested();
-    } else if (!areNew) {
-        return;
-    }
-    emit changed();
-}
-
-/// It follows the script, until the user types their own or a template brings one.
-void JobDraft::fillInResume(const QStringList& suggested)
-{
-    const bool isOurs = m_spec.resume == std::exchange(m_suggestedResume, suggested) || m_spec.resume.isEmpty();
-    if (!isOurs || wasEdited("resume") || m_spec.resume == suggested)
-        return;
-    m_spec.resume = suggested;
-    m_checkTimer.start();
-    emit changed();
 }
 
 } // namespace ty

@@ -2,8 +2,8 @@
 
 #include "models/client/session/ServerSession.h"
 #include "models/document/Document.h"
-
 #include "models/snapshot/ProjectNeeds.h"
+
 #include <QSet>
 
 namespace ty {
@@ -87,6 +87,7 @@ private:
     void followLibrary(const Library& before);
     void replace(const JobSpec& spec);
     void check();
+    void readNeeds();
     void fillInEnvironment(const ProjectNeeds& needs);
     void fillInResume(const QStringList& suggested);
 

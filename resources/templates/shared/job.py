@@ -13,11 +13,6 @@ CHECKPOINTS = Path(os.environ.get("TRAINYARD_CHECKPOINT_DIR", "checkpoints"))
 FREQUENCY = os.environ.get("TRAINYARD_CHECKPOINT_FREQUENCY", "epoch")
 STEPS_BETWEEN_CHECKPOINTS = 100
 
-# The hub's client brings certificates of its own, and so would not trust a company's proxy as the system does.
-for _bundle in ("/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt"):
-    if os.path.exists(_bundle):
-        os.environ.setdefault("SSL_CERT_FILE", _bundle)
-
 _saved_at = time.monotonic()
 
 

@@ -40,6 +40,17 @@ class SecretTest : public QObject {
     }
 
 private slots:
+    void aJobWithoutAShellGetsTheServersProxy()
+    {
+        Yard yard;
+        qputenv("https_proxy", "http://me:proxy-password@127.0.0.1:9");
+        qputenv("SSL_CERT_FILE", "/company.pem");
+        qputenv("UNRELATED", "yes");
+        const Job job = yard.start("echo $https_proxy $SSL_CERT_FILE $UNRELATED; echo $https_proxy | wc -c");
+        QCOMPARE(yard.completedLog(job.id), "http://me:********@127.0.0.1:9 /company.pem\n37\n");
+        QCOMPARE(shell(yard, "grep -rl proxy-password ~/data || true"), "");
+    }
+
     void aSecretThatIsJustTypedIsSealedAndMasked()
     {
         Yard yard;

@@ -12,6 +12,8 @@ target = sys.argv[1]
 venv.create(target, symlinks=True)
 packages = glob.glob(glob.escape(target) + "/lib/*/site-packages")[0]
 os.symlink(os.path.relpath(packages, target), target + "/site")
+with open(target + "/base", "wb") as file:
+    file.write(os.fsencode(sys.prefix))
 with open(packages + "/environment.pth", "w") as file:
     for folder in sys.path:
         if folder.endswith("-packages"):

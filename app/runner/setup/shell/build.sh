@@ -33,6 +33,7 @@ from_conda_file() {
     # conda would build an empty environment, and the job would run with the system's Python.
     grep -Eq 'dependencies"? *:' "$RECIPE" || fail "it has no list named dependencies"
     need_conda
+    pass_index_to_uv
     step "Installing the packages"
     CONDA_OVERRIDE_CUDA=${CONDA_OVERRIDE_CUDA-$CUDA} "$conda" env create --prefix "$prefix" --file "$RECIPE"
     if [[ $RECIPE == "$TARGET"/* ]]; then # A ready recipe may end in a repair.
@@ -99,4 +100,12 @@ take_out_the_project
 # uv leaves pip out, and a `pip` in the job would then be the system's. An index that lacks it is no reason to fail.
 if [[ -e $prefix/pyvenv.cfg && ! -e $prefix/bin/pip ]]; then
     uv pip install --quiet --python "$prefix" pip 2>/dev/null || true
+fi
+
+# Jobs share this environment, so its pip works on the venv that each job has on top of it.
+if [[ -x $prefix/bin/python ]]; then
+    # shellcheck disable=SC2016
+    printf '#!/bin/sh\nexec "${_TRAINYARD_ADDED:-${0%%/*}/env}/bin/python" "$@"\n' >"$TARGET/python-of-job"
+    chmod +x "$TARGET/python-of-job"
+    printf '[global]\npython = %s\n' "$TARGET/python-of-job" >"$prefix/pip.conf"
 fi

@@ -32,7 +32,14 @@ from_conda_forge() {
     adopt_tool "$1" "$SCRATCH/$1/bin/$1"
 }
 
+# uv reads none of pip's settings, which name the only index that many machines can reach.
+pass_index_to_uv() {
+    local index=${PIP_INDEX_URL:-$(python3 -m pip config get global.index-url 2>/dev/null || true)}
+    [[ -z $index || -n ${UV_INDEX_URL:-} ]] || export UV_DEFAULT_INDEX=${UV_DEFAULT_INDEX:-$index}
+}
+
 need_uv() {
+    pass_index_to_uv
     if has uv; then
         return
     elif find_conda; then
@@ -72,9 +79,6 @@ set -eu
 PATH=$PATH:$TOOLS/bin:$HOME/.local/bin:$HOME/.pixi/bin
 export CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true CONDA_REGISTER_ENVS=false MAMBA_REGISTER_ENVS=false NO_COLOR=1
 export PIP_DISABLE_PIP_VERSION_CHECK=1 PIP_ROOT_USER_ACTION=ignore PIP_USE_PEP517=1
-# uv reads none of pip's settings, which name the only index that many machines can reach.
-index=${PIP_INDEX_URL:-$(python3 -m pip config get global.index-url 2>/dev/null || true)}
-[[ -z $index || -n ${UV_INDEX_URL:-} ]] || export UV_DEFAULT_INDEX=${UV_DEFAULT_INDEX:-$index}
 [[ -z ${PIP_FIND_LINKS:-} ]] || export UV_FIND_LINKS=${UV_FIND_LINKS:-${PIP_FIND_LINKS// /,}}
 [[ -z ${PIP_EXTRA_INDEX_URL:-} ]] || export UV_EXTRA_INDEX_URL=${UV_EXTRA_INDEX_URL:-$PIP_EXTRA_INDEX_URL}
 # As pip does, take the best version from any index, and trust the system's certificates.

@@ -38,15 +38,16 @@ QMap<QString, QString> toolsFor(const JobSpec& spec, const Account& account)
 
 void addTools(run::Launch& launch, const JobSpec& spec, const Account& account)
 {
-    static const QRegularExpression forTools(
-        R"(^((?i)(https?|all|no)_proxy|SSL_CERT_FILE|GIT_SSL_CAINFO|SSH_AUTH_SOCK|DOCKER_HOST)$)");
+    const auto isForTools = [](const Variable& variable) {
+        return run::isNetworkSetting(variable.name.toStdString()) || variable.name == "SSH_AUTH_SOCK"
+               || variable.name == "DOCKER_HOST";
+    };
     for (const QString& tool : toolsFor(spec, account)) {
         if (const QString path = account.findProgram(tool); !path.isEmpty())
             launch.tools[tool.toStdString()] = path.toStdString();
     }
     QList<Variable> variables = account.loginVariables();
-    std::ranges::copy_if(spec.env, std::back_inserter(variables),
-                         [](const Variable& v) { return v.name.contains(forTools); });
+    std::ranges::copy_if(spec.env, std::back_inserter(variables), isForTools);
     launch.toolVariables = asBytes(variables);
 }
 

@@ -44,9 +44,10 @@ Error ClusterAccount::unreachableError() const
         ErrorCode::Unreachable);
 }
 
-CommandResult ClusterAccount::execute(const QStringList& command, Duration limit) const
+CommandResult ClusterAccount::execute(const QStringList& command, Duration limit, const QString& input) const
 {
-    run::Request request{run::Verb::Run, {}, limit.count(), {}, {"env", "SLURM_TIME_FORMAT=%s", "SLURM_BITSTR_LEN=0"}};
+    run::Request request{
+        run::Verb::Run, {}, limit.count(), input.toStdString(), {"env", "SLURM_TIME_FORMAT=%s", "SLURM_BITSTR_LEN=0"}};
     for (const QString& word : command)
         request.words.push_back(word.toStdString());
     const run::Reply reply = ask(request);
@@ -57,7 +58,10 @@ CommandResult ClusterAccount::execute(const QStringList& command, Duration limit
         result.errors = unreachableError().message;
     else if (result.code < 0)
         result.errors = Tr::tr("%1 gave no answer within %2.").arg(command.first(), formatDuration(limit));
-    logCommand(m_cluster, command, result);
+    if (input.isEmpty() || result.isSuccess()) // A complaint may quote the input.
+        logCommand(m_cluster, command, result);
+    else
+        logCommand(m_cluster, command, {.code = result.code});
     return result;
 }
 

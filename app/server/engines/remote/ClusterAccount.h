@@ -40,7 +40,8 @@ public:
     virtual Error unreachableError() const;
 
     /// In the environment of a login shell. Slurm's commands give times as seconds since 1970.
-    CommandResult execute(const QStringList& command, Duration limit = std::chrono::seconds(60)) const;
+    CommandResult execute(const QStringList& command, Duration limit = std::chrono::seconds(60),
+                          const QString& input = {}) const;
 
     run::Reply ask(const run::Request& request) const override;
 

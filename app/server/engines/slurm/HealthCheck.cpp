@@ -11,6 +11,7 @@
 #include <QFile>
 #include <QRegularExpression>
 
+#include "models/domain/spec/Secrets.h"
 #include <sys/utsname.h>
 
 namespace ty::server {
@@ -140,14 +141,23 @@ command -v $c >/dev/null || { echo "$c is not on the PATH of a login shell." >&2
         return note("slurm", true, "Slurm " + match.captured());
     }
 
+    /// The script finds the set-up lines in `$setup`. They may hold a secret, which no command line or message shows.
+    CommandResult runWithSetup(const QString& script) const
+    {
+        const QString& setup = m_order.defaults.setup;
+        CommandResult result =
+            m_found.account->execute({"bash", "-lc", "setup=$(cat); " + script}, std::chrono::seconds(60), setup);
+        for (const QString& secret : secretsIn({}, setup))
+            result.errors.replace(secret, secretMask);
+        return result;
+    }
+
     /// After the cluster's set-up lines, which may load it as a module.
     void findContainerRuntime()
     {
         const QString script =
-            R"(eval "$1" >&2; for c in apptainer singularity podman; do "$c" --version >/dev/null && echo && echo $c && break; done)";
-        const QString found = m_found.account->execute({"bash", "-lc", script, "bash", m_order.defaults.setup})
-                                  .output.trimmed()
-                                  .section('\n', -1);
+            R"(eval "$setup" >&2; for c in apptainer singularity podman; do "$c" --version >/dev/null && echo && echo $c && break; done)";
+        const QString found = runWithSetup(script).output.trimmed().section('\n', -1);
         if (found == "podman")
             m_status.containerRuntime = found;
         else if (found == "apptainer" || found == "singularity")
@@ -186,8 +196,8 @@ command -v $c >/dev/null || { echo "$c is not on the PATH of a login shell." >&2
     {
         if (m_order.defaults.setup.isEmpty())
             return true;
-        const CommandResult result = m_found.account->execute({"bash", "-lc", R"(echo "$2" >&2; set -e; eval "$1")",
-                                                               "bash", m_order.defaults.setup, slurm::scriptStartMark});
+        const CommandResult result =
+            runWithSetup("echo " + shellQuote(slurm::scriptStartMark) + R"( >&2; set -e; eval "$setup")");
         return note("setup", result.isSuccess(),
                     result.isSuccess() ? Tr::tr("They work on the login host.")
                                        : Tr::tr("They fail on the login host, with exit code %1. %2")

@@ -19,6 +19,7 @@
 #include "models/domain/spec/SpecCheck.h"
 #include "models/domain/spec/SpecPaths.h"
 #include "models/results/CurvePattern.h"
+#include <QProcessEnvironment>
 #include <QRegularExpression>
 
 namespace ty::server {
@@ -99,6 +100,24 @@ JobSpec Admission::withSecretsFilledIn(JobSpec spec) const
     for (const QString& variable : spec.shell.value_or(CallerShell{}).variables)
         ofShell.env << Variable{variable.section('=', 0, 0), variable.section('=', 1)};
     return unmasked(spec, ofShell);
+}
+
+JobSpec Admission::withNetworkSettings(JobSpec spec) const
+{
+    CallerShell shell = spec.shell.value_or(CallerShell{});
+    const bool hasShellOfThisComputer = !shell.variables.isEmpty() && !accounts.isTeam();
+    if (hasShellOfThisComputer || spec.isOnCluster() || spec.isInContainer())
+        return spec;
+    static const QStringList ownVariables = QProcessEnvironment::systemEnvironment().toStringList();
+    for (const QString& variable : ownVariables) {
+        const bool isServersPassword = accounts.isTeam() && variable.contains('@');
+        if (run::isNetworkSetting(variable.section('=', 0, 0).toStdString()) && !isServersPassword
+            && !shell.variables.contains(variable)) {
+            shell.variables << variable;
+            spec.shell = shell;
+        }
+    }
+    return spec;
 }
 
 QString Admission::readableCodeOf(const JobSpec& spec) const
@@ -191,8 +210,7 @@ std::optional<QString> Admission::gateError(const JobSpec& spec, const Engine& e
     if (!spec.code.as<BuiltInCode>() || !isGatedModel(spec.baseModel))
         return std::nullopt;
     QStringList variables = spec.shell.value_or(CallerShell{}).variables;
-    for (const Variable& variable :
-         spec.env + (engine.connection().sharesDisk() ? account.loginVariables() : QList<Variable>()))
+    for (const Variable& variable : spec.env)
         variables << variable.name + '=';
     const auto hubHas = [this](const QString& path) {
         return account.inspect(account.home() + "/.cache/huggingface/" + path).kind != PathInfo::Kind::Missing;
@@ -245,6 +263,9 @@ Result<JobSpec> Admission::admit(const JobSpec& submitted, const Machine& machin
     spec = withShellSettled(spec, hasChosenEnvironment, engine.connection().sharesDisk());
     if (onlyAdds)
         spec.environment->pip = pip;
+    spec = withNetworkSettings(spec);
+    if (!spec.shell && !secretsOfCluster(spec, library).isEmpty())
+        spec.shell.emplace(); // Only a job with a sealed part is told what to mask.
     spec = withHomeInValues(spec, engine.homeOf(account));
     const QStringList yesOrNo = yesOrNoParameters(spec);
     if (!knownSwitches.contains(yesOrNo))

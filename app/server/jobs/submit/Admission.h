@@ -45,6 +45,8 @@ struct Admission : AdmissionParts {
     std::optional<QString> gateError(const JobSpec& spec, const Engine& engine) const;
     /// The folder in which the server can read the spec's code, if there is one yet.
     QString readableCodeOf(const JobSpec& spec) const;
+    /// Adds the server's proxies and certificates, which a job from the console has no shell to take from.
+    JobSpec withNetworkSettings(JobSpec spec) const;
     /// Fills the masks of a copy in from the member's own job, the library's items and the submitting shell.
     JobSpec withSecretsFilledIn(JobSpec spec) const;
 };

@@ -113,6 +113,12 @@ JobSpec sealedSpecOf(const QString& id, const Member& member, const JobStore& st
     return unsealSpec(store.sealedSpec(id), vault).value_or(JobSpec{});
 }
 
+QStringList secretsOfCluster(const JobSpec& spec, const LibraryService& library)
+{
+    const LibraryItem* cluster = library.library().find(LibraryKind::Cluster, spec.cluster);
+    return cluster ? secretsIn(library.unsealed(*cluster).spec) : QStringList();
+}
+
 JobSpec withSealedIn(const QString& id, JobSpec spec)
 {
     spec.shell = spec.shell.value_or(CallerShell{});
@@ -141,6 +147,7 @@ Result<run::Secrets> secretsFor(const JobSpec& spec, const QByteArray& sealed, c
     }
     if (sealed.isEmpty())
         return secrets;
+    addLikelySecrets(secretsOfCluster(spec, library), secrets);
 
     const std::optional<JobSpec> hidden = unsealSpec(sealed, library.vault());
     if (!hidden)

@@ -17,6 +17,9 @@ JobSpec sealedSpecOf(const QString& id, const Member& member, const JobStore& st
 /// A masked spec as the job `id` stores it, which has sealed values or files.
 JobSpec withSealedIn(const QString& id, JobSpec spec);
 
+/// Those in the set-up lines of the job's cluster.
+QStringList secretsOfCluster(const JobSpec& spec, const LibraryService& library);
+
 /// What a runner needs and its run folder must not hold. `spec` is masked, and `sealed` is from sealSpec().
 /// An error names the field that cannot be filled.
 Result<run::Secrets> secretsFor(const JobSpec& spec, const QByteArray& sealed, const JobFolders& folders,

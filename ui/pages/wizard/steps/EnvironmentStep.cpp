@@ -4,6 +4,7 @@
 #include "models/domain/spec/SpecParts.h"
 #include "ui/pages/library/ItemForm.h"
 #include "ui/widgets/Layout.h"
+
 #include <QRegularExpression>
 
 namespace ty::ui {
@@ -151,6 +152,8 @@ void EnvironmentStep::showCards()
             card.warn(tr("Has no image"));
         else if (!missing.isEmpty() && !item.builtIn)
             card.warn(tr("Lacks %1").arg(missing.join(", ")));
+        else if (missing.size() > 2)
+            card.note = tr("Lacks %1 and %2 more").arg(missing.first()).arg(missing.size() - 1);
         else if (!missing.isEmpty())
             card.note = tr("Lacks %1").arg(missing.join(", "));
     });
