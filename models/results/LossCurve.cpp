@@ -138,7 +138,7 @@ TrainingProgress withResult(TrainingProgress progress, const CurveMerger& merger
     for (const auto& [key, curve] : merger.curves()) {
         const QString name = metricName(key.first, key.second);
         if (const CurvePoint last = curve.at(curve.size() - 1);
-            judgesModel(name) && last.wallTime >= loggedAt.value(name)) {
+            (judgesModel(name) || betterOf(name) == Better::Higher) && last.wallTime >= loggedAt.value(name)) {
             loggedAt[name] = last.wallTime;
             finalValues[name] = last.value;
         }

@@ -89,6 +89,11 @@ QStringList packagesImportedBy(const JobSpec& spec, const QString& top)
                 packages << packageOfModule(name);
         }
     }
+    // pip would bring these a torch of its own, with CUDA's libraries on any machine.
+    for (const char* name : {"ultralytics", "stable_baselines3", "timm", "torchvision", "deepspeed", "diffusers"}) {
+        if (packages.contains(name))
+            packages << "torch";
+    }
     packages.removeAll(QString());
     packages.removeDuplicates();
     return packages;

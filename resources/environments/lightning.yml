@@ -14,3 +14,8 @@ dependencies:
   - safetensors=0.8
   - lightning=2.6
   - hydra-core=1.3
+  - rich
+  # For LightningCLI, which does not work with jsonargparse 5.
+  - jsonargparse=4
+  - docstring_parser
+  - typeshed-client

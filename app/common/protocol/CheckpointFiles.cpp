@@ -86,7 +86,7 @@ bool mayHoldCheckpoints(const fs::path& folder)
     const std::string name = lowerNameOf(folder);
     return !name.starts_with('.') && !name.starts_with("tmp-checkpoint")
            && !hasPartAmong(name, {"cache", "-checkpoint-tmp"})
-           && !isAmong(name, {"data", "dataset", "datasets", "processed", "wandb", "node_modules", "site-packages"})
+           && !isAmong(name, {"data", "dataset", "datasets", "processed", "node_modules", "site-packages"})
            && !hasEntry(folder, {"pyvenv.cfg", "conda-meta"});
 }
 

@@ -120,8 +120,9 @@ QString asOneLine(const QString& text)
 
 QString lastOutputIn(const QStringList& lastLines)
 {
-    const auto line = std::find_if(lastLines.rbegin(), lastLines.rend(),
-                                   [](const QString& text) { return !text.trimmed().isEmpty(); });
+    const auto line = std::find_if(lastLines.rbegin(), lastLines.rend(), [](const QString& text) {
+        return !text.trimmed().isEmpty() && !text.startsWith(fromUtf8(run::installLinePrefix));
+    });
     return line == lastLines.rend() ? QString() : asOneLine(*line);
 }
 

@@ -47,6 +47,8 @@ QString JobSummary::progressOrReason(Time at) const
         return text;
     if (status == JobStatus::Completed && progress.result)
         return progress.resultTag + ' ' + formatFigure(*progress.result);
+    if (status == JobStatus::Completed && progress.loss)
+        return progress.lossTag + ' ' + formatFigure(*progress.loss);
     const bool goesWell = reason.code == ReasonCode::Running || reason.code == ReasonCode::Completed;
     return goesWell && !lastOutput.isEmpty() ? lastOutput : reason.text;
 }

@@ -16,6 +16,16 @@ class CheckpointTest : public QObject {
     }
 
 private slots:
+    void aModelInWandbsRunFolderIsFoundAndTheListShowsTheAccuracy()
+    {
+        Yard yard;
+        const Job job = yard.run("mkdir -p wandb/run-1/files; echo w >wandb/run-1/files/model.pt\n"
+                                 "echo step 1 loss=2 accuracy=0.5; echo step 2 loss=1 accuracy=0.75; echo Bye",
+                                 "code: " + yard.path());
+        VERIFY_CONTAINS(yard.say({"checkpoints", job.id}), "wandb/run-1/files/model.pt");
+        WAIT_UNTIL(yard.say({"list"}).contains("accuracy 0.75"));
+    }
+
     void pruningKeepsTheNewestAndTouchesNothingElse()
     {
         Yard yard;

@@ -148,14 +148,15 @@ void EnvironmentStep::showCards()
         QStringList missing = item.lacks(needed);
         missing.removeIf(
             [&](const QString& name) { return card.isChosen && !spec().environment->pip.filter(name).isEmpty(); });
+        QString lack = tr("Lacks %1").arg(missing.join(", "));
+        if (missing.size() > 1 && lack.size() > 22)
+            lack = tr("Lacks %1 packages").arg(missing.size());
         if (!item.spec.isInContainer() && place.needsContainer)
             card.warn(tr("Has no image"));
         else if (!missing.isEmpty() && !item.builtIn)
-            card.warn(tr("Lacks %1").arg(missing.join(", ")));
-        else if (missing.size() > 2)
-            card.note = tr("Lacks %1 and %2 more").arg(missing.first()).arg(missing.size() - 1);
+            card.warn(lack);
         else if (!missing.isEmpty())
-            card.note = tr("Lacks %1").arg(missing.join(", "));
+            card.note = lack;
     });
 
     QList<Card> own;
