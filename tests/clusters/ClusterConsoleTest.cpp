@@ -74,7 +74,7 @@ private slots:
                                  "\nexport LOADED=yes\n"})
             VERIFY_CONTAINS(script, line);
         console.finishDialog("Close");
-        console.click("Create training");
+        console.click("Create job");
         console.waitForStatus("far", "Completed");
         QCOMPARE(console.cell("far", JobListModel::Cluster), "hpc");
         QCOMPARE(hpc.log(newestJob(hpc).id), "pictures\nrush yes\n");
@@ -98,7 +98,7 @@ private slots:
         console.goToStep("Compute");
         console.choose("Cluster", "hpc");
         console.waitForText("A home is not copied");
-        console.click("Create training");
+        console.click("Create job");
         QCOMPARE(hpc.completedLog(newestJob(hpc).id), "end\n");
     }
 
@@ -134,7 +134,7 @@ private slots:
         console.type("Folder", "~/tools");
         console.finishDialog("Choose");
         console.waitForText("Starts when the cluster has room");
-        console.click("Create training");
+        console.click("Create job");
         VERIFY_CONTAINS(hpc.completedLog(newestJob(hpc).id), "/member/tools:");
     }
 
@@ -203,7 +203,7 @@ private slots:
         WAIT_UNTIL(briefColumnOf(console.find<ui::RowTable>("Nodes"), 0) == "n1 n2 n3");
         console.click("Usage");
         console.choose("Cluster", "hpc");
-        WAIT_UNTIL(console.find<QLabel>("Trainings").text() == "1");
+        WAIT_UNTIL(console.find<QLabel>("Jobs").text() == "1");
         console.choose("Cluster", "This computer");
         console.waitForText("Nothing ran in this period");
         console.click("Quotas");
@@ -212,7 +212,7 @@ private slots:
         console.choose("Cluster", "This computer");
         console.click("Queue");
         console.waitForText("In other queues: 2 on hpc.");
-        console.click("Trainings");
+        console.click("Jobs");
         console.clickCell("a");
         console.openTab("Files");
         console.waitForText("Its files appear here once it starts.");
@@ -225,7 +225,7 @@ private slots:
         Console console(hpc);
         console.waitForStatus("far", "Running");
         Hpc::signal("sshd.pid", SIGKILL, true);
-        console.waitForText("Trainings on hpc go on, and show what was last known.");
+        console.waitForText("Jobs on hpc go on, and show what was last known.");
         WAIT_UNTIL(console.cell("far", JobListModel::Progress) == "Last known: waiting");
         hpc.restart("sshd");
         WAIT_UNTIL(console.cell("far", JobListModel::Progress) == "waiting" && !console.text().contains("last known"));

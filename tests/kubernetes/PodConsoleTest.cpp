@@ -45,7 +45,7 @@ private slots:
                                  "queue-name: vision", "medium: Memory"})
             VERIFY_CONTAINS(manifests, part);
         console.finishDialog("Close");
-        console.click("Create training");
+        console.click("Create job");
         console.waitForStatus("far", "Completed");
         QVERIFY(lab.log(newestJob(lab).id).simplified().split(' ').value(8).toLongLong() > 256 * 1024);
 
@@ -53,7 +53,7 @@ private slots:
         console.waitForText("The queue of k8s is paused");
         VERIFY_CONTAINS(lab.trainctl({"audit"}).output, "Paused the queue on k8s.");
         lab.Yard::run("true");
-        console.type("Search trainings", "k8s");
+        console.type("Search jobs", "k8s");
         WAIT_UNTIL(console.listed() == QStringList("far"));
 
         console.click("Nodes");

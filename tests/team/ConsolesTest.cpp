@@ -33,7 +33,7 @@ class ConsolesTest : public QObject {
 
     static void draft(Console& console, const QString& name)
     {
-        console.click("New training");
+        console.click("New job");
         console.goToStep("Name");
         console.type("Name", name);
         console.click("Command");
@@ -87,7 +87,7 @@ private slots:
                 draft(researcher, name);
             researcher.goToStep("Life cycle");
             researcher.click("Urgent");
-            researcher.click("Create training");
+            researcher.click("Create job");
             researcher.waitForStatus(name, "Queued");
         }
         QCOMPARE(researcher.listed(), (QStringList{"c", "b", "a"}));
@@ -136,7 +136,7 @@ private slots:
         WAIT_UNTIL(console.find<QAbstractButton>("Choose").toolTip().contains("/images"));
         takePicture(console.window(), "disk-browser");
         console.finishDialog("Choose");
-        console.click("Create training");
+        console.click("Create job");
         console.waitForStatus("train", "Completed");
         QCOMPARE(team.yard().log(must(team["ada"].jobs({}).wait()).items.first().id), "pixels");
     }

@@ -221,7 +221,7 @@ private slots:
         const QString script = yard.write("train.sh", "echo step 1 loss=9; echo step 2 loss=${1#*=}; sleep 600");
         yard.write("job.yaml", "name: grid\nstartupFile: train.sh\ncompute: {cpus: 0.1}");
         Console console(yard);
-        WAIT_UNTIL(console.isEnabled("New training"));
+        WAIT_UNTIL(console.isEnabled("New job"));
         console.drop(yard.path("job.yaml"));
         console.waitForText(script.section('/', -1));
         console.goToStep("Name");
@@ -231,7 +231,7 @@ private slots:
         console.waitForText("listed twice");
         console.type("Values, such as 0.1, 0.01", "0.5, 0.25, 2");
         console.click("Enable TensorBoard");
-        console.click("Create 3 trainings");
+        console.click("Create 3 jobs");
         QCOMPARE(newestJob(yard, 3).spec.tensorboard, true);
         WAIT_UNTIL(console.listed() == (QStringList{"grid", "lr=0.5", "lr=0.25", "lr=2"}));
         console.press(Qt::Key_Left);
@@ -255,7 +255,7 @@ private slots:
                 [&notices](const QString&, const QString& title, const QString& detail) {
                     notices << title + ": " + detail;
                 });
-        console.click("Trainings");
+        console.click("Jobs");
         console.click("Stop");
         console.finishDialog("Stop");
         console.waitForStatus("grid", "Stopped");

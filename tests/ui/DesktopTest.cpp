@@ -40,7 +40,7 @@ private slots:
                 .data()
                 .toString();
         };
-        QCOMPARE(titleOf("Ctrl+N") + ", " + titleOf("Ctrl+D") + ", " + titleOf("Ctrl+R"), "New training, Duplicate, ");
+        QCOMPARE(titleOf("Ctrl+N") + ", " + titleOf("Ctrl+D") + ", " + titleOf("Ctrl+R"), "New job, Duplicate, ");
         console.finishDialog("Close");
         QCOMPARE(yard.job(job.id).attempts.size(), 2);
     }
@@ -54,8 +54,8 @@ private slots:
         const auto ask = [&console](const QString& words) {
             WAIT_UNTIL(!QApplication::activeModalWidget());
             console.press(Qt::Key_K, Qt::ControlModifier);
-            console.type("A command, a page or a training", words);
-            QTest::keyClick(&console.find<QLineEdit>("A command, a page or a training"), Qt::Key_Return);
+            console.type("A command, a page or a job", words);
+            QTest::keyClick(&console.find<QLineEdit>("A command, a page or a job"), Qt::Key_Return);
         };
         ask("nodes");
         WAIT_UNTIL(!console.table().isVisible());
@@ -116,7 +116,7 @@ private slots:
         QCOMPARE(start("trainyard://job/" + job.id), 0);
         WAIT_UNTIL(selected(console) == "linked");
         QCOMPARE(start("trainyard://job/j-000000000000"), 0);
-        console.waitForText("There is no training with the id j-000000000000");
+        console.waitForText("There is no job with the id j-000000000000");
         QCOMPARE(start("trainyard://job/" + job.id + "?server=https://127.0.0.1:1"), 0);
         console.waitForText("you have not signed in to it");
         QCOMPARE(start("trainyard://other"), 2);

@@ -104,7 +104,7 @@ private slots:
         yard.waitForEnd(id);
         Console console(yard);
         console.clickCell("a");
-        console.openTab("Metrics");
+        console.openTab("CPU and GPU");
         auto& gpu = console.find<ui::TimeChart>("GPU utilization");
         auto& cpu = console.find<ui::TimeChart>("CPU usage");
         WAIT_UNTIL(gpu.readOut() == "GPU 0: 37 % · GPU 1: no sample");

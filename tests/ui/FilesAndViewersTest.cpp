@@ -67,7 +67,7 @@ private slots:
         WAIT_UNTIL(m_opened.size() == 1);
         VERIFY_CONTAINS(fetchRaw(m_opened.first().toString()), "200 OK");
 
-        console.click("Visualize");
+        console.click("TensorBoard");
         WAIT_UNTIL(console.isEnabled("Open"));
         console.choose("Tool", "VisualDL");
         console.click("Open");

@@ -62,7 +62,7 @@ private slots:
             console.clickCell("a", JobListModel::Status);
             console.clickCell("b", JobListModel::Status, Qt::ControlModifier);
             console.click("Delete");
-            console.waitForText("Moved 2 trainings to the trash.");
+            console.waitForText("Moved 2 jobs to the trash.");
             WAIT_UNTIL(console.listed().size() == 1);
         };
         deleteBoth();
@@ -70,7 +70,7 @@ private slots:
         deleteBoth();
 
         console.chooseFromMenu("More", "Trash…");
-        auto& trash = console.find<ui::RowTable>("Deleted trainings");
+        auto& trash = console.find<ui::RowTable>("Deleted jobs");
         pickRow(trash, static_cast<int>(columnOf(trash, 0).indexOf("b")));
         console.click("Restore");
         console.waitForText("Restored “b”.");

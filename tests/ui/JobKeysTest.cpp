@@ -154,7 +154,7 @@ private slots:
         const QMap<QString, Entry> all = entries(yard, receiver.url());
 
         Console console(yard);
-        console.click("New training");
+        console.click("New job");
         for (const JobField& field : jobFields()) {
             // Those of a cluster show only where there is one, so the clusters' own tests have them. The console has no
             // shell.

@@ -41,10 +41,10 @@ private slots:
         for (int click = 0; click < 2; ++click)
             QTest::mouseClick(header->viewport(), Qt::LeftButton, {}, {40, 10});
         QCOMPARE(console.listed(), (QStringList{"run-10", "run-9", "alpha"}));
-        console.type("Search trainings", "BASE");
+        console.type("Search jobs", "BASE");
         QCOMPARE(console.listed(), QStringList{"run-9"});
         console.click("Running");
-        console.waitForText("No trainings match");
+        console.waitForText("No jobs match");
         console.click("Show all");
         console.click("Completed");
         QCOMPARE(console.listed(), QStringList{"run-10"});
@@ -114,19 +114,19 @@ private slots:
         Console console(yard);
         console.waitForStatus("a", "Running");
         console.waitForStatus("b", "Running");
-        VERIFY_CONTAINS(console.find<QAbstractButton>("Stop").toolTip(), "Select a training first.");
+        VERIFY_CONTAINS(console.find<QAbstractButton>("Stop").toolTip(), "Select a job first.");
         console.clickCell("a", JobListModel::Compute);
         console.clickCell("done", JobListModel::Compute, Qt::ShiftModifier);
         QVERIFY(!console.isEnabled("Connect") && !console.isEnabled("Copy & edit"));
 
         console.press(Qt::Key_Period, Qt::ControlModifier);
-        console.waitForText("Stop 2 trainings?\n“a”, “b”");
+        console.waitForText("Stop 2 jobs?\n“a”, “b”");
         console.click("Stop");
         console.waitForStatus("a", "Stopped");
         console.waitForStatus("b", "Stopped");
 
         console.press(Qt::Key_Delete);
-        console.waitForText("Moved 3 trainings to the trash.");
+        console.waitForText("Moved 3 jobs to the trash.");
         console.press(Qt::Key_Z, Qt::ControlModifier);
         WAIT_UNTIL(console.listed().size() == 3);
         console.table().selectAll();
@@ -201,7 +201,7 @@ private slots:
         console.waitForText("ValueError: " + markup);
 
         for (const char* tab :
-             {"Overview", "Event history", "Metrics", "Curves", "Logs", "Files", "Terminal", "Checkpoints"}) {
+             {"Overview", "Event history", "CPU and GPU", "Curves", "Logs", "Files", "Terminal", "Checkpoints"}) {
             console.openTab(tab);
             inspectWindow(console.window());
         }
@@ -243,7 +243,7 @@ private slots:
         console.clickCell("a", JobListModel::Status);
         console.press(Qt::Key_A, Qt::ControlModifier);
         console.waitForText("2 selected");
-        console.type("Search trainings", "trainyard://job/" + job.id);
+        console.type("Search jobs", "trainyard://job/" + job.id);
         QCOMPARE(console.listed(), QStringList{"a"});
         yard.trainctl({"queue", "pause"});
         console.waitForText("The queue of this computer is paused");

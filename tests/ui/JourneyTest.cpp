@@ -14,7 +14,7 @@ class JourneyTest : public QObject {
 
     static void lookAtCharts(Console& console)
     {
-        console.openTab("Metrics");
+        console.openTab("CPU and GPU");
         auto& cpu = console.find<ui::TimeChart>("CPU usage");
         auto& memory = console.find<ui::TimeChart>("CPU memory");
         WAIT_UNTIL(cpu.readOut().contains("cores") && memory.readOut().contains("MiB"));
@@ -41,7 +41,7 @@ private slots:
     {
         Yard yard;
         Console console(yard);
-        console.click("New training");
+        console.click("New job");
         console.click("default");
         console.click("Continue");
         console.click("Fashion-MNIST");
@@ -53,7 +53,7 @@ private slots:
             QVERIFY2(console.find<QAbstractButton>(chosen).isChecked(), chosen);
         }
         console.waitForText("Starts at once.");
-        console.click("Create training");
+        console.click("Create job");
         console.waitForStatus("clothes", "Running");
         console.waitForStatus("clothes", "Completed");
 
@@ -70,7 +70,7 @@ private slots:
         console.click("Add parameter");
         console.type("Parameter name", "hidden");
         console.type("Value, or empty for a flag", "8192");
-        console.click("Create training");
+        console.click("Create job");
         console.waitForStatus("clothes-2", "Running");
         VERIFY_CONTAINS(yard.jobs().first().commandLine, "/checkpoints --hidden=8192");
 
@@ -100,7 +100,7 @@ private slots:
         console.click("Delete");
         console.waitForText("Moved “clothes” to the trash.");
         console.chooseFromMenu("More", "Trash…");
-        console.find<ui::RowTable>("Deleted trainings");
+        console.find<ui::RowTable>("Deleted jobs");
         console.click("Delete for good…");
         console.waitForText("Outputs (");
         VERIFY_CONTAINS(console.text(), "/usr/share/datasets/fashion-mnist");

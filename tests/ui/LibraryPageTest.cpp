@@ -147,7 +147,7 @@ private slots:
         console.choose("Project to show", "New project…");
         console.type("Name", "vision");
         console.finishDialog("Create");
-        console.waitForText("No trainings in this project yet");
+        console.waitForText("No jobs in this project yet");
         yard.run("true", "name: look\nproject: vision");
         WAIT_UNTIL(console.listed() == QStringList{"look"});
         QCOMPARE(console.find<QAbstractButton>("All").text(), "All 1");
@@ -158,7 +158,7 @@ private slots:
         console.type("Name", "ours");
         console.finishDialog("Create");
         QVERIFY(libraryOf(yard).at({LibraryKind::Compute, "ours", "vision"}));
-        console.click("New training");
+        console.click("New job");
         QVERIFY(console.find<QAbstractButton>("vision").isChecked());
 
         console.click("Compute");

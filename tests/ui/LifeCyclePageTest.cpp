@@ -60,7 +60,7 @@ private slots:
         console.click("The job starts");
         console.click("Send test");
         console.waitForText("The receiver answered 200.");
-        console.click("Create training");
+        console.click("Create job");
 
         QCOMPARE(yard.log(yard.waitForEnd(newestJob(yard, 2).id).id), "weights\n");
         console.waitForStatus("a-2", "Completed");

@@ -86,7 +86,7 @@ private slots:
         Console console(yard);
         console.click("Nodes");
         console.find<ui::RowTable>("GPUs and tasks");
-        console.click("Trainings");
+        console.click("Jobs");
         yard.release();
         console.waitForStatus("a", "Completed");
         must(yard.trainctl({"server", "stop"}));

@@ -51,12 +51,12 @@ private slots:
         Yard yard;
         yard.write("train.py", "parser.add_argument('--resume-from')\n");
         Console console(yard);
-        WAIT_UNTIL(console.isEnabled("New training"));
+        WAIT_UNTIL(console.isEnabled("New job"));
         console.drop(yard.write("job.yaml", "name: a\nstartupFile: train.py\ncompute: {cpus: 0.1}"));
         console.waitForText("train.py");
         console.goToStep("Life cycle");
         WAIT_UNTIL(console.find<QLineEdit>("Resume with").text() == "--resume-from {checkpoint}");
-        console.click("Create training");
+        console.click("Create job");
         QCOMPARE(newestJob(yard).spec.resume, (QStringList{"--resume-from", "{checkpoint}"}));
     }
 };

@@ -34,7 +34,7 @@ class TourTest : public QObject {
             console.click(tab);
             look(console, prefix + tab);
         }
-        console.click("Trainings");
+        console.click("Jobs");
     }
 
     static void visitDetails(Console& console, const QString& job)
@@ -62,7 +62,7 @@ private slots:
         console.waitForText("Train your first model");
         look(console, "first start");
         visitPages(console, "empty ");
-        console.click("New training");
+        console.click("New job");
         console.goToStep("Template");
         console.click("Fashion-MNIST");
         console.waitForText("python3 train.py");
@@ -94,15 +94,15 @@ private slots:
         if (takesPictures()) {
             console.window().resize(1440, 900);
             console.openTab("Curves");
-            takePicture(console.window(), "trainings");
+            takePicture(console.window(), "jobs");
             console.window().resize(1280, 720);
         }
         visitDetails(console, "too-wide");
         console.clickCell("rates");
-        console.waitForText("3 trainings");
+        console.waitForText("3 jobs");
         look(console, "compare");
         console.press(Qt::Key_K, Qt::ControlModifier);
-        console.type("A command, a page or a training", "wi");
+        console.type("A command, a page or a job", "wi");
         look(console, "palette");
         console.press(Qt::Key_Escape);
         console.press(Qt::Key_Comma, Qt::ControlModifier);

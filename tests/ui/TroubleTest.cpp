@@ -63,7 +63,7 @@ private slots:
         Console console(yard, "console", Console::Until::Open);
         expect(console, "No connection to the server");
         VERIFY_CONTAINS(console.text(), "cannot be used");
-        QVERIFY(!console.isEnabled("New training"));
+        QVERIFY(!console.isEnabled("New job"));
         console.click("Environments");
         expect(console, "The library appears here once it answers.");
     }
@@ -299,10 +299,10 @@ private slots:
     {
         Yard yard;
         Console console(yard);
-        console.click("New training");
+        console.click("New job");
         console.goToStep("Name");
         console.type("Name", "mine");
-        console.click("Trainings");
+        console.click("Jobs");
         console.press(Qt::Key_Q, Qt::ControlModifier);
         console.waitForText("What you have entered in the wizard is lost.");
         console.finishDialog("Cancel");
@@ -326,7 +326,7 @@ private slots:
     {
         Yard yard;
         Console console(yard);
-        console.click("New training");
+        console.click("New job");
         console.goToStep("Name");
         console.type("Name", "x");
         console.type("Name", "");

@@ -39,7 +39,7 @@ private slots:
         yard.write("net/model.py", "import torch.nn as nn\nfrom . import rich\nimport wandb\n");
         yard.write("net/rich.py");
         Console console(yard);
-        console.click("New training");
+        console.click("New job");
         console.goToStep("Name");
         console.type("Code folder", yard.path());
         console.type("Startup file", "train.py");
@@ -90,7 +90,7 @@ private slots:
         writeFile(web.path("words.txt"), "downloaded\n");
         yard.write("env/conda-meta/history");
         Console console(yard);
-        console.click("New training");
+        console.click("New job");
         console.goToStep("Name");
         console.type("Name", "typed first");
         startNew(console, "Project", "project", "vision");
@@ -135,7 +135,7 @@ private slots:
         console.type("Name", "results");
         console.type("Folder or file", yard.path());
         console.finishDialog("Create");
-        console.click("Create training");
+        console.click("Create job");
 
         const Job job = yard.waitFor(newestJob(yard).id, JobStatus::Completed);
         const QString expected = "downloaded\n" + yard.path("env") + " ******** 9 --lr=0.0001\n";
@@ -162,7 +162,7 @@ private slots:
         console.type("Name", "a");
         console.waitForText("other users of the computer can see it");
         QVERIFY(!console.find<QLineEdit>("seed").isEnabled() && !console.visible<QAbstractButton>("Add parameter"));
-        console.click("Create training");
+        console.click("Create job");
         WAIT_UNTIL(console.noteAt("Count").contains("needs a value"));
         console.type("Count", "10");
         WAIT_UNTIL(console.noteAt("Count").contains("1 to 9"));
@@ -172,7 +172,7 @@ private slots:
         console.choose("amp", "Yes");
         console.choose("Model", "Bee");
         console.waitForText("--n=3 --version=3.10 --opt=sgd --amp --seed=7 '--key=********'");
-        console.click("Create training");
+        console.click("Create job");
         const Job job = yard.waitFor(newestJob(yard).id, JobStatus::Completed);
         QCOMPARE(yard.log(job.id), "b --n=3 --version=3.10 --opt=sgd --amp --seed=7 --key=********\n");
         QCOMPARE(job.spec.templateName, "typed");
@@ -194,7 +194,7 @@ private slots:
         Yard yard;
         yard.write("own.sh", "echo \"$@\"");
         Console console(yard);
-        console.click("New training");
+        console.click("New job");
         console.goToStep("Name");
         console.type("Startup file", "~/code/own.sh");
         console.click("Run a snapshot");
@@ -204,7 +204,7 @@ private slots:
         console.goToStep("Template");
         console.click("MXNet starter");
         console.waitForText("bash own.sh '--key=********'");
-        console.click("Create training");
+        console.click("Create job");
         const Job job = yard.waitForEnd(newestJob(yard).id);
         QCOMPARE(yard.log(job.id), "--key=********\n");
         QVERIFY(job.spec.framework == Framework::MxNet && job.spec.dataSources().isEmpty());
@@ -228,7 +228,7 @@ private slots:
         QCOMPARE(console.find<QLineEdit>("Start in").text(), "src");
         console.click("weights");
         WAIT_UNTIL(console.find<QLineEdit>("Name").text() == "run");
-        console.click("Create training");
+        console.click("Create job");
         QCOMPARE(yard.completedLog(newestJob(yard).id), "data\nsrc\nweights\n");
         QVERIFY(!QFile::exists(yard.path("src/model.txt")));
 
@@ -266,7 +266,7 @@ private slots:
             console.drop(file);
             spec.name = QString("a-%1").arg(count);
             WAIT_UNTIL(console.find<QLineEdit>("Name").text() == spec.name);
-            console.click("Create training");
+            console.click("Create job");
             QCOMPARE(toJson(newestJob(yard, count++).spec), toJson(spec));
         }
         console.clickCell("a");
@@ -287,7 +287,7 @@ private slots:
         Yard yard;
         yard.add("compute", "{name: part, cpus: 0.25}");
         Console console(yard);
-        console.click("New training");
+        console.click("New job");
         console.goToStep("Compute");
         console.click("part");
         console.click("More settings");

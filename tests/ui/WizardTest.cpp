@@ -47,7 +47,7 @@ private slots:
         console.click("A folder, just this once");
         console.choosePath(yard.path("images"));
         console.waitForText("python3 train.py --data=" + yard.path("images"));
-        console.click("Create training");
+        console.click("Create job");
 
         const Job job = yard.waitFor(newestJob(yard).id, JobStatus::Completed);
         QCOMPARE(QString(yard.log(job.id)), "['--data=" + yard.path("images") + "'] $fast 1 env\n");
@@ -77,14 +77,14 @@ private slots:
 
         console.click("One CPU");
         console.waitForText("2 fields need a fix");
-        console.click("Create training");
+        console.click("Create job");
         QCOMPARE(console.find<QLineEdit>("Name").text(), "taken");
         QCOMPARE(yard.jobs().size(), 1);
 
         console.type("Name", "free");
         console.click("Command");
         console.type("Command", "echo done");
-        console.click("Create training");
+        console.click("Create job");
         console.waitForStatus("free", "Completed");
     }
 
@@ -92,7 +92,7 @@ private slots:
     {
         Yard yard;
         Console console(yard);
-        console.click("New training");
+        console.click("New job");
         console.goToStep("Template");
         for (const char* query : {"fashion", "TRAIN.PY", "0.002"}) {
             console.type("Search templates", query);
@@ -108,7 +108,7 @@ private slots:
     {
         Yard yard;
         Console console(yard);
-        console.click("New training");
+        console.click("New job");
         console.goToStep("Name");
         console.type("Name", "mine");
         console.type("Description", "my note");
@@ -136,13 +136,13 @@ private slots:
         Yard yard;
         yard.add("templates", "{name: plain, command: echo, spec: {name: job, parameters: {a: 1, b: 2}}}");
         Console console(yard);
-        console.click("New training");
+        console.click("New job");
         console.goToStep("Template");
         console.click("plain");
         console.goToStep("Name");
         WAIT_UNTIL(console.find<QLineEdit>("Name").text() == "job");
         console.click("Remove");
-        console.click("Create training");
+        console.click("Create job");
         QCOMPARE(newestJob(yard).commandLine, "echo --b=2");
     }
 
@@ -154,7 +154,7 @@ private slots:
                                "code: .\nbaseModel: m\nframework: pytorch\ntimeLimit: 90m\ncompute: {cpus: 0.125, "
                                "memory: 100MB}\ndata: [{path: .}]");
         Console console(yard);
-        console.click("New training");
+        console.click("New job");
         console.click("Open job file…");
         console.choosePath(yard.path("job.yaml"));
         console.waitForText("echo '$x y' --list 1 2 --empty= --flag");
@@ -162,7 +162,7 @@ private slots:
         command.selectAll();
         command.copy();
         QCOMPARE(QApplication::clipboard()->text(), "echo '$x y' --list 1 2 --empty= --flag");
-        console.click("Create training");
+        console.click("Create job");
         JobSpec original = newestJob(yard).spec;
         console.waitForStatus("a", "Completed");
 
@@ -170,7 +170,7 @@ private slots:
         WAIT_UNTIL(console.find<QLineEdit>("Name").text() == "a-2");
         for (int step = 0; step < 3; ++step)
             console.click("Continue");
-        console.click("Create training");
+        console.click("Create job");
         original.name = "a-2";
         const JobSpec copy = newestJob(yard, 2).spec;
         QVERIFY(std::exchange(original.snapshot, copy.snapshot) != copy.snapshot);
@@ -184,16 +184,16 @@ private slots:
         yard.run("sh run.sh", "name: a\ncode: " + yard.path());
         yard.write("run.sh", "echo new");
         Console console(yard);
-        console.click("New training");
+        console.click("New job");
         console.goToStep("Name");
         console.type("Name", "draft");
-        console.click("Trainings");
+        console.click("Jobs");
         for (const qsizetype count : {2, 3}) {
             console.clickCell("a");
             console.click("Copy & edit");
             console.click(count == 2 ? "Replace" : "Same snapshot");
             WAIT_UNTIL(console.find<QLineEdit>("Name").text() == QString("a-%1").arg(count));
-            console.click("Create training");
+            console.click("Create job");
             QCOMPARE(yard.log(yard.waitForEnd(newestJob(yard, count).id).id), count == 2 ? "new\n" : "old\n");
         }
     }
@@ -202,7 +202,7 @@ private slots:
     {
         Yard yard;
         Console console(yard);
-        console.click("New training");
+        console.click("New job");
         console.press(Qt::Key_Return);
         console.press(Qt::Key_Return);
         console.click("Command");
@@ -220,7 +220,7 @@ private slots:
         console.waitForText("echo --layers 8 4 '--betas=[0.9, 0.99]'");
 
         console.waitForText("“betas” is given twice");
-        console.click("Create training");
+        console.click("Create job");
         const auto* focused = qobject_cast<QLineEdit*>(console.window().focusWidget());
         QVERIFY(focused && focused->accessibleDescription().contains("given twice"));
         QCOMPARE(console.noteAt("Parameter name"), "");
@@ -232,13 +232,13 @@ private slots:
         yard.add("templates", "{name: meek, command: echo, spec: {name: job, preemptible: true, stopGrace: 7s}}");
         yard.add("templates", "{name: plain, command: echo, spec: {name: job}}");
         Console console(yard);
-        console.click("New training");
+        console.click("New job");
         console.goToStep("Template");
         console.click("meek");
         console.click("plain");
         console.goToStep("Name");
         WAIT_UNTIL(console.find<QLineEdit>("Name").text() == "job");
-        console.click("Create training");
+        console.click("Create job");
         const JobSpec spec = newestJob(yard).spec;
         QVERIFY(spec.preemptible != true && spec.stopGrace != Duration(7000));
     }
@@ -247,7 +247,7 @@ private slots:
     {
         Yard yard;
         Console console(yard);
-        console.click("New training");
+        console.click("New job");
         console.goToStep("Name");
         for (const QString name : {"trian", "train"}) {
             console.type("Startup file", name + ".py");
@@ -262,7 +262,7 @@ private slots:
     {
         Yard yard;
         Console console(yard);
-        console.click("New training");
+        console.click("New job");
         console.goToStep("Name");
         console.click("Where curves come from");
         WAIT_UNTIL(!console.find<QLineEdit>("Curves shown first").visibleRegion().isEmpty());

@@ -60,8 +60,7 @@ public:
         setLayout(padded(column({m_search, {m_table, 1}, {m_nothing, 1}}), space::m));
         m_search->setAccessibleName(m_search->placeholderText());
         m_search->installEventFilter(this);
-        m_nothing->setMessage("search", Tr::tr("Nothing matches"),
-                              Tr::tr("No command, page or training has these words."));
+        m_nothing->setMessage("search", Tr::tr("Nothing matches"), Tr::tr("No command, page or job has these words."));
         m_table->setFocusPolicy(Qt::NoFocus);
         connect(m_search, &QLineEdit::textChanged, this, &Palette::fill);
         connect(m_search, &QLineEdit::returnPressed, this, &Palette::choose);
@@ -132,7 +131,7 @@ private:
     const JobSet& m_jobs;
     std::function<void(const QString&)> m_showJob;
     QList<std::function<void()>> m_choices;
-    QLineEdit* m_search = makeLineEdit(Tr::tr("A command, a page or a training"));
+    QLineEdit* m_search = makeLineEdit(Tr::tr("A command, a page or a job"));
     TextTable* m_rows = new TextTable({{}, {}}, this);
     RowTable* m_table = makeTitleTable(m_rows, Tr::tr("Matches"));
     Placeholder* m_nothing = new Placeholder;

@@ -40,14 +40,14 @@ namespace ty::ui {
 
 MainWindow::MainWindow(ServerSession& server, QSettings& settings, bool systemIsDark)
     : m_server(server), m_settings(settings), m_systemIsDark(systemIsDark), m_jobs(new JobSet(this)),
-      m_newTraining(new QAction(icon("plus", ColorRole::OnAccent), tr("New training"), this))
+      m_newJob(new QAction(icon("plus", ColorRole::OnAccent), tr("New job"), this))
 {
     theme::prepare(Preferences{m_settings}.wantsDark(m_systemIsDark));
     setFont(QFont()); // The application's, which may have changed since this window was made.
     setWindowTitle(server.isRemote() ? tr("%1 – Trainyard").arg(server.placeName()) : "Trainyard");
     setWindowIcon(QIcon(":/icons/trainyard.svg"));
-    m_newTraining->setShortcut(QKeySequence::New);
-    addAction(m_newTraining);
+    m_newJob->setShortcut(QKeySequence::New);
+    addAction(m_newJob);
     setAcceptDrops(true);
 
     m_connection = new Banner(tr("Connect now"));
@@ -67,7 +67,7 @@ MainWindow::MainWindow(ServerSession& server, QSettings& settings, bool systemIs
                     1}},
                   0)));
     connect(m_switcher, &ItemPicker::picked, this, [this] { setProject(m_switcher->name()); });
-    connect(m_newTraining, &QAction::triggered, m_showWizard, &QAction::trigger);
+    connect(m_newJob, &QAction::triggered, m_showWizard, &QAction::trigger);
     setProject(settings.value("window/project").toString());
     m_jobsPage = m_pages->open<JobsPage>(m_showJobs);
     followServer();
@@ -96,11 +96,11 @@ QList<QAction*> MainWindow::addPages()
 {
     m_pages = new PageStack;
     auto* cluster = new ShownCluster(m_server, this);
-    m_showJobs = m_pages->add("list", tr("Trainings"), [this] { return makeJobsPage(); });
+    m_showJobs = m_pages->add("list", tr("Jobs"), [this] { return makeJobsPage(); });
     m_showJobs->setShortcut(Qt::CTRL | Qt::Key_L);
     m_showJobs->setToolTip(m_showJobs->shortcut().toString(QKeySequence::NativeText));
     addAction(m_showJobs);
-    m_showWizard = m_pages->add("plus", tr("New training"), [this] { return makeWizard(); });
+    m_showWizard = m_pages->add("plus", tr("New job"), [this] { return makeWizard(); });
     connect(m_showWizard, &QAction::triggered, this, [this] { showWizard()->startNew(); });
     QAction* showQueue = m_pages->add("queue", tr("Queue"), [this, cluster] {
         return withJobLinks(inProject(new QueuePage(m_server, *m_jobs, *cluster)));
@@ -135,7 +135,7 @@ QList<QAction*> MainWindow::addPages()
 
 QWidget* MainWindow::makeJobsPage()
 {
-    auto* page = inProject(new JobsPage(m_server, *m_jobs, m_newTraining));
+    auto* page = inProject(new JobsPage(m_server, *m_jobs, m_newJob));
     connect(page, &JobsPage::compareRequested, this, [this](QList<JobSummary> jobs) {
         std::ranges::sort(jobs, {}, &JobSummary::listedAt);
         m_pages->open<ComparePage>(m_showComparison)->compare(jobs);
@@ -158,7 +158,7 @@ QWidget* MainWindow::makeLibraryPage(LibraryKind kind)
 {
     auto* page = withJobLinks(inProject(new LibraryPage(m_server, kind)));
     connect(page, &LibraryPage::itemRequested, this, &MainWindow::showItem);
-    connect(page, &LibraryPage::trainingRequested, this,
+    connect(page, &LibraryPage::newJobRequested, this,
             [this](const LibraryItem& item) { showWizard()->startWith(item); });
     return page;
 }
@@ -248,14 +248,14 @@ void MainWindow::makeMenuBar(const QList<QAction*>& pages, QMenu* servers)
         choosePath(this, tr("Open a job file"), PathKind::File, QDir::homePath(),
                    [this](const QString& path) { openJobFile(path); });
     });
-    connect(m_newTraining, &QAction::enabledChanged, open, &QAction::setEnabled);
+    connect(m_newJob, &QAction::enabledChanged, open, &QAction::setEnabled);
     QAction* import = addAction(tr("Import runs…"), this, [this] { chooseRunsToImport(this, m_server, m_project); });
-    import->setWhatsThis(tr("Turn the runs of W&B, MLflow, Lightning or TensorBoard into finished trainings"));
-    connect(m_newTraining, &QAction::enabledChanged, import, &QAction::setEnabled);
+    import->setWhatsThis(tr("Turn the runs of W&B, MLflow, Lightning or TensorBoard into finished jobs"));
+    connect(m_newJob, &QAction::enabledChanged, import, &QAction::setEnabled);
     QAction* preferences = addAction(tr("Preferences…"), Qt::CTRL | Qt::Key_Comma, this,
                                      [this] { Preferences{m_settings}.edit(this, [this] { applyAppearance(); }); });
     preferences->setWhatsThis(tr("Settings: the light or dark theme, and notifications"));
-    QAction* quit = addAction(tr("Quit (trainings go on)"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
+    QAction* quit = addAction(tr("Quit (jobs go on)"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
     QAction* palette = addAction(tr("Go to anything…"), Qt::CTRL | Qt::Key_K);
     connect(palette, &QAction::triggered, this, [this, pages, servers, palette] {
         fillServerMenu(servers);
@@ -263,7 +263,7 @@ void MainWindow::makeMenuBar(const QList<QAction*>& pages, QMenu* servers)
         offered.removeIf([palette](const QAction* action) { return action->isSeparator() || action == palette; });
         openPalette(this, offered, *m_jobs, [this](const QString& id) { showJob(id); });
     });
-    fillMenuBar(*menuBar(), {.file = {m_newTraining, open, import, nullptr, preferences, nullptr, quit},
+    fillMenuBar(*menuBar(), {.file = {m_newJob, open, import, nullptr, preferences, nullptr, quit},
                              .go = QList<QAction*>{palette, nullptr} + pages,
                              .server = servers,
                              .page = [this] { return m_pages->currentWidget(); }});
@@ -271,7 +271,7 @@ void MainWindow::makeMenuBar(const QList<QAction*>& pages, QMenu* servers)
 
 void MainWindow::openJobFile(const QString& path)
 {
-    m_newTraining->trigger();
+    m_newJob->trigger();
     showWizard()->openJobFile(path);
 }
 
@@ -284,7 +284,7 @@ void MainWindow::chooseBackupFolder(bool withClusters)
 
 void MainWindow::backUp(const QString& folder, bool withClusters)
 {
-    announce(tr("Making the backup. Trainings go on meanwhile."), ColorRole::Muted);
+    announce(tr("Making the backup. Jobs go on meanwhile."), ColorRole::Muted);
     const auto showProgress = [this](const BackupProgress& progress) {
         m_jobsPage->announce(tr("Making the backup. %1.").arg(progress.text()), ColorRole::Muted);
     };
@@ -320,12 +320,11 @@ void MainWindow::showConnection()
     // The wizard needs the library, which stays once it has come.
     const bool hasLibrary = !m_server.library().items.isEmpty();
     const std::optional<QString> why = hasLibrary ? m_server.member().whyNotWork() : notConnected();
-    for (QAction* action : {m_newTraining, m_showWizard}) {
+    for (QAction* action : {m_newJob, m_showWizard}) {
         action->setEnabled(!why);
-        action->setToolTip(why.value_or(m_newTraining->shortcut().toString(QKeySequence::NativeText)));
+        action->setToolTip(why.value_or(m_newJob->shortcut().toString(QKeySequence::NativeText)));
     }
-    const QString shown =
-        hasLibrary ? ' ' + tr("Running trainings go on, and this shows what was last known.") : QString();
+    const QString shown = hasLibrary ? ' ' + tr("Running jobs go on, and this shows what was last known.") : QString();
     if (m_server.state() == ServerSession::State::SignedOut)
         m_signIn->announce(m_server.problem() + shown, ColorRole::Warning);
     else
@@ -341,7 +340,7 @@ void MainWindow::showConnection()
 void MainWindow::dragEnterEvent(QDragEnterEvent* event)
 {
     const QList<QUrl> urls = event->mimeData()->urls();
-    if (urls.size() == 1 && urls.first().isLocalFile() && m_newTraining->isEnabled()) {
+    if (urls.size() == 1 && urls.first().isLocalFile() && m_newJob->isEnabled()) {
         event->setDropAction(Qt::CopyAction);
         event->accept();
     }
@@ -371,7 +370,7 @@ void MainWindow::closeEvent(QCloseEvent* event)
     losses.sort();
     if (const QString loss = joined(losses, " "); !loss.isEmpty() && !m_mayQuit) {
         event->ignore();
-        confirm(this, tr("Quit Trainyard?"), loss + ' ' + tr("Trainings go on."), tr("Quit"), [this] {
+        confirm(this, tr("Quit Trainyard?"), loss + ' ' + tr("Jobs go on."), tr("Quit"), [this] {
             m_mayQuit = true;
             QTimer::singleShot(0, this, &QWidget::close); // Once the dialog has gone.
         });

@@ -80,7 +80,7 @@ private:
     QAction* m_showWizard = nullptr;
     QAction* m_showComparison = nullptr;
     QMap<LibraryKind, QAction*> m_showLibrary;
-    QAction* m_newTraining;
+    QAction* m_newJob;
     Banner* m_connection = nullptr;
     Banner* m_signIn = nullptr;
     JobsPage* m_jobsPage = nullptr;

@@ -38,7 +38,7 @@ void Preferences::edit(QWidget* window, const std::function<void()>& changed) co
         changed();
     });
 
-    QCheckBox* notify = makeCheckBox(Tr::tr("Notify me when a training of mine ends"));
+    QCheckBox* notify = makeCheckBox(Tr::tr("Notify me when a job of mine ends"));
     notify->setChecked(notifies());
     QObject::connect(notify, &QCheckBox::toggled, window,
                      [&settings = settings](bool on) { settings.setValue(notifiesKey, on); });

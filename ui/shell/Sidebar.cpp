@@ -39,8 +39,7 @@ QWidget* makeMeters(ServerSession& server)
     auto* memory = new Meter(Tr::tr("Memory"));
     auto* gpus = new Meter(Tr::tr("GPUs"));
     QWidget* meters = panel(padded(
-        column({makeLabel(Tr::tr("Reserved by trainings"), Type::Caption, ColorRole::Muted), cpus, memory, gpus}, 10),
-        10));
+        column({makeLabel(Tr::tr("Reserved by jobs"), Type::Caption, ColorRole::Muted), cpus, memory, gpus}, 10), 10));
     meters->hide();
     QObject::connect(&server, &ServerSession::machineChanged, meters, [=, &server] {
         const Machine& machine = server.info().machine;

@@ -33,7 +33,7 @@ void ComparisonModel::rebuild()
     const Comparison comparison = Comparison::of(entries);
     for (qsizetype i = 0; i < rows.size(); ++i)
         rows[i].cells << comparison.rows[i];
-    const QStringList headings = QStringList{tr("Training"), tr("Status")} + comparison.headings;
+    const QStringList headings = QStringList{tr("Job"), tr("Status")} + comparison.headings;
     const bool keepsShape = headings == m_headings && rows.size() == m_rows.size() && !rows.isEmpty();
     if (keepsShape) {
         rearrange(rows);

@@ -171,7 +171,7 @@ void MembersTab::toggleDisabled()
     else
         confirm(this, tr("Disable %1?").arg(selected().name),
                 tr("Their consoles, tokens, terminals and viewers are cut off, and their waiting "
-                   "trainings are stopped. Running ones go on."),
+                   "jobs are stopped. Running ones go on."),
                 tr("Disable"), proceed);
 }
 

@@ -32,12 +32,11 @@ QString troubleText(const QList<ClusterStatus>& clusters)
     QStringList others;
     for (const ClusterStatus& status : clusters.sliced(1))
         others << status.cluster;
-    return joined(
-        {first.prompt
-             ? Tr::tr("%1 waits for you to sign in.").arg(first.cluster)
-             : Tr::tr("Trainings on %1 go on, and show what was last known. %2").arg(first.cluster, first.message),
-         others.isEmpty() ? QString() : Tr::tr("Not connected either: %1.").arg(others.join(", "))},
-        " ");
+    return joined({first.prompt
+                       ? Tr::tr("%1 waits for you to sign in.").arg(first.cluster)
+                       : Tr::tr("Jobs on %1 go on, and show what was last known. %2").arg(first.cluster, first.message),
+                   others.isEmpty() ? QString() : Tr::tr("Not connected either: %1.").arg(others.join(", "))},
+                  " ");
 }
 
 } // namespace

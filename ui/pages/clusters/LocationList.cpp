@@ -174,8 +174,7 @@ Async<> LocationList::build(Entry entry, QString recipeFile)
     }
     const Result<Job> job = co_await m_server.api().buildEnvironment(entry.item.key(), entry.cluster, *recipe).on(this);
     m_notice->report(job.and_then([](const Job& started) -> Result<QString> {
-        return tr("It is built by the training %1, and can be used if that completes.")
-            .arg(inQuotes(started.spec.name));
+        return tr("It is built by the job %1, and can be used if that completes.").arg(inQuotes(started.spec.name));
     }));
 }
 

@@ -16,14 +16,13 @@ namespace ty::ui {
 ComparePage::ComparePage(ServerSession& server)
     : m_feed(server), m_model(m_feed),
       m_table(new RowTable(&m_model, tr("Comparison"), [this](const QModelIndex& index) { return lookOf(index); })),
-      m_names(
-          new RowTable(&m_model, tr("Compared trainings"), [this](const QModelIndex& index) { return lookOf(index); })),
+      m_names(new RowTable(&m_model, tr("Compared jobs"), [this](const QModelIndex& index) { return lookOf(index); })),
       m_board(new CurveBoard(m_feed, nullptr))
 {
-    QPushButton* choose = makeButton(tr("Choose trainings"), ButtonKind::Primary);
+    QPushButton* choose = makeButton(tr("Choose jobs"), ButtonKind::Primary);
     auto* empty = new Placeholder({choose});
     empty->setMessage("compare", tr("Nothing to compare yet"),
-                      tr("Select several trainings or a sweep in the list, and press Compare."));
+                      tr("Select several jobs or a sweep in the list, and press Compare."));
     empty->setAttribute(Qt::WA_StyledBackground);
     for (QWidget* card : std::initializer_list<QWidget*>{empty, m_charts})
         card->setProperty("look", "card");
@@ -36,11 +35,10 @@ ComparePage::ComparePage(ServerSession& server)
     m_splitter->setHandleWidth(space::m);
     m_body->addWidget(empty);
     m_body->addWidget(m_splitter);
-    QAction* visualize = addVerb(this, tr("Visualize"), "chart");
+    QAction* visualize = addVerb(this, tr("TensorBoard"), "chart");
     m_visualize = makeButton(visualize);
     m_feed.wantResults();
-    m_difference->setToolTip(
-        tr("How the code and the packages of the selected training differ from those of the first"));
+    m_difference->setToolTip(tr("How the code and the packages of the selected job differ from those of the first"));
     connect(m_difference, &QPushButton::clicked, this, [this, &server] { showDifference(server.api()); });
     setLayout(column(
         {row({makePageTitle(tr("Compare")), gap(space::s), {m_brief, 1}, m_difference, m_visualize}), {m_body, 1}},
@@ -96,7 +94,7 @@ void ComparePage::compare(const QList<JobSummary>& jobs)
         ids << job.id;
     const bool isOneSweep = !jobs.isEmpty() && !jobs.first().group.isEmpty()
                             && std::ranges::count(jobs, jobs.first().group, &JobSummary::group) == jobs.size();
-    const QString count = counted(static_cast<double>(jobs.size()), tr("training"), tr("trainings"));
+    const QString count = counted(static_cast<double>(jobs.size()), tr("job"), tr("jobs"));
     m_brief->setText(isOneSweep ? tr("%1 of the sweep %2").arg(count, inQuotes(jobs.first().groupName)) : count);
     m_feed.follow(ids);
     const int table = std::min(static_cast<int>(jobs.size()) * 34 + 54, height() * 2 / 5);
@@ -125,7 +123,7 @@ CellLook ComparePage::lookOf(const QModelIndex& index) const
         return {.pill = Pill::of(m_model.statusAt(index.row()))};
     const bool wins = m_model.cellAt(index).isWinner;
     return {.colorRole = wins ? ColorRole::Success : ColorRole::Text,
-            .toolTip = wins ? tr("The best of these trainings") : QString(),
+            .toolTip = wins ? tr("The best of these jobs") : QString(),
             .isStrong = wins};
 }
 
@@ -156,7 +154,7 @@ void ComparePage::refresh()
     const auto unread =
         std::ranges::find(entries, false, [](const CurveFeed::Entry& entry) { return entry.job.has_value(); });
     if (unread == entries.end())
-        m_noCurves->setMessage({}, tr("None of these trainings has curves yet"),
+        m_noCurves->setMessage({}, tr("None of these jobs has curves yet"),
                                tr("They come from the files of TensorBoard, W&B and MLflow, from tables of metrics, or "
                                   "from lines such as “loss=0.31” in a log."));
     else if (unread->problem.isEmpty())

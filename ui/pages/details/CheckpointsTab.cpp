@@ -133,7 +133,7 @@ void CheckpointsTab::offerCopy()
         whyNot = tr("Another job can start only from a checkpoint on a volume.");
     else if (m_table->selectionModel()->hasSelection())
         whyNot = m_watch.server().member().whyNotWork();
-    offerVerb(m_copy, m_watch.server(), tr("Start a new training from a copy of the selected checkpoint"), whyNot);
+    offerVerb(m_copy, m_watch.server(), tr("Start a new job from a copy of the selected checkpoint"), whyNot);
 }
 
 } // namespace ty::ui

@@ -50,7 +50,7 @@ DetailsPane::DetailsPane(ServerSession& server)
     auto* pages = new QStackedWidget;
     const QList<std::pair<QString, QWidget*>> tabs{{tr("Overview"), overview},
                                                    {tr("Event history"), events},
-                                                   {tr("Metrics"), new MetricsTab(*m_watch)},
+                                                   {tr("CPU and GPU"), new MetricsTab(*m_watch)},
                                                    {tr("Curves"), new CurvesTab(*m_watch)},
                                                    {tr("Logs"), m_logs},
                                                    {tr("Files"), new FilesTab(*m_watch)},
@@ -106,7 +106,7 @@ void DetailsPane::showSelection(const JobSelection& jobs)
     m_watch->follow(jobs.size() == 1 ? jobs.first().id : QString());
     m_compare->setVisible(jobs.size() > 1);
     if (jobs.size() != 1) {
-        m_placeholder->setMessage("list", tr("%L1 trainings selected").arg(jobs.size()),
+        m_placeholder->setMessage("list", tr("%L1 jobs selected").arg(jobs.size()),
                                   tr("Activate, Run again, Stop and Delete apply to all of them that they can."));
         setCurrentIndex(0);
         return;

@@ -8,7 +8,7 @@ namespace ty::ui {
 
 QString subjectOf(const QList<JobSummary>& jobs)
 {
-    return jobs.size() == 1 ? inQuotes(jobs.first().name) : Tr::tr("%L1 trainings").arg(jobs.size());
+    return jobs.size() == 1 ? inQuotes(jobs.first().name) : Tr::tr("%L1 jobs").arg(jobs.size());
 }
 
 QLayout* withNames(const QList<JobSummary>& jobs, QWidget* details)

@@ -30,7 +30,7 @@ JobActions::JobActions(ServerSession& server, QWidget* page)
       m_browse(add(tr("JupyterLab or a port…"), "external", Qt::CTRL | Qt::SHIFT | Qt::Key_T, &JobActions::browse)),
       m_workspace(
           add(tr("Open in a workspace"), "terminal", Qt::CTRL | Qt::SHIFT | Qt::Key_K, &JobActions::openInWorkspace)),
-      m_visualize(add(tr("Visualize"), "chart", Qt::CTRL | Qt::Key_B, &JobActions::visualize)),
+      m_visualize(add(tr("TensorBoard"), "chart", Qt::CTRL | Qt::Key_B, &JobActions::visualize)),
       m_compare(add(tr("Compare"), "compare", Qt::CTRL | Qt::Key_M, &JobActions::compareRequested)),
       m_copy(add(tr("Copy && edit"), "copy", Qt::CTRL | Qt::Key_D, &JobActions::copy)),
       m_delete(add(tr("Delete"), "trash", Qt::Key_Delete, &JobActions::remove)),
@@ -56,12 +56,12 @@ QAction* JobActions::add(const QString& text, const QString& iconName, const QKe
 void JobActions::setSelection(const JobSelection& jobs)
 {
     m_selection = jobs;
-    const std::optional<QString> unlessOne = reasonIf(jobs.size() > 1, tr("Select just one training."));
+    const std::optional<QString> unlessOne = reasonIf(jobs.size() > 1, tr("Select just one job."));
     const std::optional<QString> whyNotConnect = firstReason({unlessOne, whyNotAny(JobAction::Connect)});
     offer(m_activate,
           jobs.first().status == JobStatus::Paused ? tr("Resume it") : tr("Queue it again, as a new attempt"),
           whyNotQueue(JobAction::Activate));
-    offer(m_rerun, tr("Start a new training from the same code and settings"), whyNotQueue(JobAction::Rerun));
+    offer(m_rerun, tr("Start a new job from the same code and settings"), whyNotQueue(JobAction::Rerun));
     offer(m_openFolder, tr("Show its folder, with its results, in the file manager"),
           firstReason({unlessOne, whyNotOpenFolder()}));
     offer(m_copyPath, tr("The path of its folder"), unlessOne);
@@ -74,8 +74,8 @@ void JobActions::setSelection(const JobSelection& jobs)
                        whyNotAny(JobAction::Rerun)}));
     offer(m_visualize, tr("Open TensorBoard or another viewer"), m_server.member().whyNotWork());
     offer(m_compare, tr("Lay their curves over each other, beside what differs"),
-          reasonIf(jobs.size() < 2, tr("Select several trainings, or a sweep.")));
-    offer(m_copy, tr("Start a new training from this one"),
+          reasonIf(jobs.size() < 2, tr("Select several jobs, or a sweep.")));
+    offer(m_copy, tr("Start a new job from this one"),
           m_selection.isOneSweep() || !unlessOne ? m_server.member().whyNotWork() : unlessOne);
     offer(m_copyLink, tr("A link that opens it in the console"), m_selection.isOneSweep() ? std::nullopt : unlessOne);
     offer(m_export, tr("Write it as YAML or JSON, without its secrets"), unlessOne);
@@ -87,7 +87,7 @@ void JobActions::setSelection(const JobSelection& jobs)
 void JobActions::offer(QAction* action, const QString& purpose, std::optional<QString> why)
 {
     if (m_selection.isEmpty())
-        why = tr("Select a training first.");
+        why = tr("Select a job first.");
     offerVerb(action, m_server, purpose, why);
 }
 
@@ -181,7 +181,7 @@ void JobActions::askBeforeOverwriting(BatchResult& result)
     if (ids.isEmpty())
         return;
     const QString question = ids.size() == 1 ? tr("Run it again over its results?")
-                                             : tr("Run %L1 trainings again over their results?").arg(ids.size());
+                                             : tr("Run %L1 jobs again over their results?").arg(ids.size());
     confirm(m_page, question, why, tr("Run again"), [this, ids] { rerunJobs(ids, true); });
 }
 
@@ -196,7 +196,7 @@ void JobActions::rerunJobs(const QStringList& ids, bool overwrite)
         if (result.ids.isEmpty())
             return;
         if (result.ids.size() > 1) {
-            emit reported(tr("Submitted %L1 new trainings.").arg(result.ids.size()));
+            emit reported(tr("Submitted %L1 new jobs.").arg(result.ids.size()));
             return;
         }
         m_server.api().job(result.ids.first()).then(this, [this, result](const Result<Job>& job) {
@@ -232,7 +232,7 @@ void JobActions::stop()
                                "starts a new attempt.")
                             + (m_selection.sweeps().isEmpty()
                                    ? QString()
-                                   : ' ' + tr("A sweep stops as one, also the trainings that a filter hides."))));
+                                   : ' ' + tr("A sweep stops as one, also the jobs that a filter hides."))));
     const auto offer = [&](const QString& text, bool StopOptions::* option) {
         QCheckBox* box = makeCheckBox(text);
         connect(box, &QCheckBox::toggled, this, [options, option](bool isOn) { (*options).*option = isOn; });
@@ -352,7 +352,7 @@ void JobActions::remove()
         moveToTrash(jobs, skipped);
         return;
     }
-    QWidget* details = makeParagraph(tr("A training that has not ended loses its place in the queue. You can restore "
+    QWidget* details = makeParagraph(tr("A job that has not ended loses its place in the queue. You can restore "
                                         "it from the trash, as a stopped one."));
     confirm(m_page, tr("Delete %1?").arg(subjectOf(jobs)), withNames(jobs, details), tr("Delete"),
             [this, jobs, skipped] { moveToTrash(jobs, skipped); });

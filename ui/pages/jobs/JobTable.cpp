@@ -9,7 +9,7 @@
 namespace ty::ui {
 
 JobTable::JobTable(JobListModel& jobs, bool showsOwners)
-    : RowTable(&jobs, tr("Trainings"), [this](const QModelIndex& index) { return jobLook(index); }), m_jobs(jobs),
+    : RowTable(&jobs, tr("Jobs"), [this](const QModelIndex& index) { return jobLook(index); }), m_jobs(jobs),
       m_showsOwners(showsOwners), m_columnMenu(new QMenu(this))
 {
     setSelectionMode(ExtendedSelection);

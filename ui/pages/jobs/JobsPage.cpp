@@ -33,11 +33,11 @@ const QList<QList<JobStatus>>& statusFilters()
 
 } // namespace
 
-JobsPage::JobsPage(ServerSession& server, JobSet& jobs, QAction* newTraining)
+JobsPage::JobsPage(ServerSession& server, JobSet& jobs, QAction* newJob)
     : m_server(server), m_jobs(jobs), m_rows(new JobListModel(jobs, this)), m_actions(new JobActions(server, this)),
       m_table(new JobTable(*m_rows, server.isRemote())), m_details(new DetailsPane(server)),
       m_statuses(new ChoiceRow(QStringList(statusFilters().size(), QString()), ButtonKind::Filter)),
-      m_new(makeButton(newTraining, ButtonKind::Primary))
+      m_new(makeButton(newJob, ButtonKind::Primary))
 {
     m_list->setMinimumHeight(110);
     m_details->setMinimumHeight(250);
@@ -54,7 +54,7 @@ JobsPage::JobsPage(ServerSession& server, JobSet& jobs, QAction* newTraining)
     attachMenu(m_columns, m_table->columnMenu());
     m_toolBar = makeToolBar();
     m_search->setToolTip(tr("By name, description, project, owner, cluster, status or cause of failure (Ctrl+F)"));
-    setLayout(column({row({makePageTitle(tr("Trainings")), gap(space::s), m_statuses, stretch, {m_search, 20}, m_new}),
+    setLayout(column({row({makePageTitle(tr("Jobs")), gap(space::s), m_statuses, stretch, {m_search, 20}, m_new}),
                       m_toolBar,
                       new PausedBanner(server),
                       m_notice,
@@ -63,7 +63,7 @@ JobsPage::JobsPage(ServerSession& server, JobSet& jobs, QAction* newTraining)
 
     setMinimumWidth(720);
 
-    connect(m_ownCode, &QPushButton::clicked, newTraining, &QAction::trigger);
+    connect(m_ownCode, &QPushButton::clicked, newJob, &QAction::trigger);
     connectControls();
     connectModels();
     showCounts();
@@ -133,7 +133,7 @@ void JobsPage::connectControls()
     connect(m_statuses, &ChoiceRow::chosen, this, [this](int index) { m_rows->setStatuses(statusFilters()[index]); });
 
     connect(m_exportList, &QAction::triggered, this, [this] {
-        choosePath(this, tr("Export the list"), PathKind::NewFile, QDir::home().filePath("trainings.csv"),
+        choosePath(this, tr("Export the list"), PathKind::NewFile, QDir::home().filePath("jobs.csv"),
                    [this](const QString& path) { exportCsv(path); });
     });
     connect(m_clearFilters, &QPushButton::clicked, this, &JobsPage::clearFilters);
@@ -174,7 +174,7 @@ void JobsPage::connectActions()
     connect(m_actions, &JobActions::deleted, this, [this](const QString& news, const QStringList& ids) {
         m_notice->offerUndo(news, [this, ids] { m_actions->restore(ids); });
     });
-    m_showTrash->setWhatsThis(tr("Restore deleted trainings"));
+    m_showTrash->setWhatsThis(tr("Restore deleted jobs"));
     connect(m_showTrash, &QAction::triggered, this, [this] {
         m_notice->hide(); // Its Undo would be out of date after a change in the trash.
         TrashList::open(this, m_server, m_project);
@@ -233,22 +233,22 @@ void JobsPage::showListOrPlaceholder()
     const std::optional<QString> whyIdle = m_server.member().whyNotWork();
     const bool invites = !hasJobs && m_hasLoaded && !whyIdle;
     if (hasJobs)
-        m_placeholder->setMessage({}, tr("No trainings match"), tr("The search or the status filter hides them all."));
+        m_placeholder->setMessage({}, tr("No jobs match"), tr("The search or the status filter hides them all."));
     else if (invites)
         m_placeholder->setMessage(
-            "chart", m_jobs.count({}) > 0 ? tr("No trainings in this project yet") : tr("Train your first model"),
+            "chart", m_jobs.count({}) > 0 ? tr("No jobs in this project yet") : tr("Train your first model"),
             tr("The built-in example trains an image classifier in under a minute. Or bring your own script: it needs "
                "no changes."));
     else if (m_hasLoaded)
-        m_placeholder->setMessage("chart", tr("No trainings to show"), whyIdle.value_or(QString()));
+        m_placeholder->setMessage("chart", tr("No jobs to show"), whyIdle.value_or(QString()));
     else if (m_server.state() == ServerSession::State::SignedOut)
         m_placeholder->setMessage("key", tr("Not signed in"),
-                                  tr("The trainings of your projects appear here once you are."));
+                                  tr("The jobs of your projects appear here once you are."));
     else if (m_server.state() == ServerSession::State::Connecting)
         m_placeholder->setMessage("dots", tr("Starting…"));
     else
         m_placeholder->setMessage("alert", tr("No connection to the server"),
-                                  tr("Your trainings appear here once it answers."));
+                                  tr("Your jobs appear here once it answers."));
     m_example->setVisible(invites);
     m_example->setEnabled(m_server.isLive());
     m_ownCode->setVisible(invites);
@@ -282,7 +282,7 @@ void JobsPage::showSelection()
     m_details->setVisible(m_wantsDetails && !selected.isEmpty());
     m_rows->keep(selected);
     m_actions->setSelection(selected);
-    offerVerb(m_showTrash, m_server, tr("See and restore deleted trainings"), std::nullopt);
+    offerVerb(m_showTrash, m_server, tr("See and restore deleted jobs"), std::nullopt);
     m_details->showSelection(m_wantsDetails ? selected : JobSelection());
     m_toggleDetails->setText(m_details->isHidden() ? tr("Show details") : tr("Hide details"));
     m_toggleDetails->setToolTip(QString("%1 (%2)").arg(m_toggleDetails->text(),
@@ -343,8 +343,7 @@ void JobsPage::showJob(const QString& id)
         return;
     }
     if (!m_jobs.find(id)) {
-        announce(
-            tr("There is no training with the id %1. It has been deleted, or is not in a project of yours.").arg(id));
+        announce(tr("There is no job with the id %1. It has been deleted, or is not in a project of yours.").arg(id));
         return;
     }
     const JobSummary job = *m_jobs.find(id);

@@ -16,7 +16,7 @@ namespace ty::ui {
 class JobsPage : public QWidget {
     Q_OBJECT
 public:
-    JobsPage(ServerSession& server, JobSet& jobs, QAction* newTraining);
+    JobsPage(ServerSession& server, JobSet& jobs, QAction* newJob);
 
     /// Selects a new job and opens its details, whatever the filters were.
     void showNewJob(const Job& job);
@@ -63,7 +63,7 @@ private:
     QAction* m_toggleDetails = new QAction(this);
     QAction* m_exportList = new QAction(tr("Export the list as CSV…"), this);
     QAction* m_showTrash = addVerb(this, tr("Trash…"), "trash");
-    QLineEdit* m_search = makeSearchBox(tr("Search trainings"));
+    QLineEdit* m_search = makeSearchBox(tr("Search jobs"));
     QPushButton* m_example = makeButton(tr("Train Fashion-MNIST"), ButtonKind::Primary, "play");
     QPushButton* m_ownCode = makeButton(tr("Use my own code"));
     QPushButton* m_clearFilters = makeButton(tr("Show all"));

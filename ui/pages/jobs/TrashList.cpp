@@ -62,7 +62,7 @@ void TrashList::open(QWidget* parent, ServerSession& server, const QString& proj
 TrashList::TrashList(ServerSession& server, QString project)
     : LivePage(server, std::chrono::seconds(2)), m_project(std::move(project)),
       m_rows(new TextTable({tr("Name"), tr("Project"), tr("Status"), tr("Deleted"), tr("Kept until")}, this)),
-      m_table(new RowTable(m_rows, tr("Deleted trainings"), [this](const QModelIndex& index) { return lookOf(index); }))
+      m_table(new RowTable(m_rows, tr("Deleted jobs"), [this](const QModelIndex& index) { return lookOf(index); }))
 {
     m_table->setColumnWidths(Name, {{Project, 90}, {Status, 124}, {Deleted, 116}, {KeptUntil, 116}});
     setLayout(column(
@@ -97,7 +97,7 @@ void TrashList::showJobs(QList<Job> jobs)
     if (!m_table->selectionModel()->hasSelection())
         m_table->selectRow(0);
     setEmptyText("trash", tr("The trash is empty"),
-                 tr("A deleted training stays here for 7 days, with its logs and results."));
+                 tr("A deleted job stays here for 7 days, with its logs and results."));
 }
 
 CellLook TrashList::lookOf(const QModelIndex& index) const
@@ -123,7 +123,7 @@ void TrashList::offerActions()
     const QModelIndexList selected = m_table->selectionModel()->selectedRows();
     std::optional<QString> why;
     if (selected.isEmpty())
-        why = tr("Select a training first.");
+        why = tr("Select a job first.");
     else if (targets().isEmpty())
         why = server().member().whyNot(JobAction::Restore, m_jobs.value(selected.first().row()));
     offer(m_restore, tr("Put it back in the list"), why);

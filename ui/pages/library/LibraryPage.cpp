@@ -21,14 +21,14 @@ namespace {
 QString purposeOf(LibraryKind kind)
 {
     const QStringList purposes{
-        LibraryPage::tr("A project keeps its trainings and its own library items together."),
-        LibraryPage::tr("A template is any part of a training, with the parameters and inputs that it asks for."),
+        LibraryPage::tr("A project keeps its jobs and its own library items together."),
+        LibraryPage::tr("A template is any part of a job, with the parameters and inputs that it asks for."),
         LibraryPage::tr(
             "Where the code runs: the computer's own programs, a venv, a conda environment or a container image."),
-        LibraryPage::tr("How many CPUs and GPUs, and how much memory, a training takes."),
-        LibraryPage::tr("A folder, a download, a git repository or a bucket that trainings read from or export to."),
+        LibraryPage::tr("How many CPUs and GPUs, and how much memory, a job takes."),
+        LibraryPage::tr("A folder, a download, a git repository or a bucket that jobs read from or export to."),
         LibraryPage::tr("Tokens, passwords and keys. They are stored encrypted, and masked in every log."),
-        LibraryPage::tr("Where trainings run. A cluster's location shows on its compute cards.")};
+        LibraryPage::tr("Where jobs run. A cluster's location shows on its compute cards.")};
     return purposes[static_cast<int>(kind)];
 }
 
@@ -235,7 +235,7 @@ void LibraryPage::offerVerbs()
     offer(m_new, {ifNoNew});
     offer(m_edit, {ifFixed});
     offer(m_duplicate, {ifNoNew, ifNone, ifLocal});
-    offer(m_delete, {reasonIf(m_selected.key().isDefault(), tr("A training that names no other needs this one.")),
+    offer(m_delete, {reasonIf(m_selected.key().isDefault(), tr("A job that names no other needs this one.")),
                      reasonIf(isNeeded, tr("The items under “Used by” need it.")), ifFixed});
     if (m_special)
         offer(m_special, {member.whyNotWork(), m_kind == LibraryKind::Environment ? std::nullopt : ifNone, ifLocal});
@@ -283,12 +283,12 @@ void LibraryPage::duplicate()
 
 void LibraryPage::remove()
 {
-    QString effect = tr("Trainings keep their own copy of it. No files are deleted.");
+    QString effect = tr("Jobs keep their own copy of it. No files are deleted.");
     if (m_kind == LibraryKind::Credential)
-        effect = tr("Its secret is lost, and a training that needs it can no longer be activated.");
+        effect = tr("Its secret is lost, and a job that needs it can no longer be activated.");
     else if (m_kind == LibraryKind::Cluster)
-        effect = tr("Only a cluster whose trainings have ended can be deleted. Its compute resources go with it. "
-                    "Trainings keep their logs here, and nothing on the cluster is deleted.");
+        effect = tr("Only a cluster whose jobs have ended can be deleted. Its compute resources go with it. "
+                    "Jobs keep their logs here, and nothing on the cluster is deleted.");
     else if (m_kind == LibraryKind::Project)
         effect = tr("Only an empty project can be deleted.");
     confirm(this, tr("Delete the %1 %2?").arg(noun(m_kind), inQuotes(m_selected.heading())), effect, tr("Delete"),
@@ -323,7 +323,7 @@ void LibraryPage::test()
 
 void LibraryPage::train()
 {
-    emit trainingRequested(m_selected);
+    emit newJobRequested(m_selected);
 }
 
 } // namespace ty::ui

@@ -25,7 +25,7 @@ public:
 signals:
     void itemRequested(const ty::ItemKey& key);
     void jobRequested(const QString& id);
-    void trainingRequested(const ty::LibraryItem& fromTemplate);
+    void newJobRequested(const ty::LibraryItem& fromTemplate);
 
 protected:
     void showEvent(QShowEvent*) override { refresh(); }

@@ -25,9 +25,9 @@ Pill pillOfNode(const NodeReport& node)
 
 ClusterNodesPage::ClusterNodesPage(ServerSession& server, ShownCluster& cluster)
     : LivePage(server, std::chrono::seconds(3)), m_cluster(cluster),
-      m_rows(new TextTable({tr("Node"), tr("State"), tr("GPUs"), tr("CPUs"), tr("Memory"), tr("Partitions"),
-                            tr("Features"), tr("Trainings")},
-                           this)),
+      m_rows(new TextTable(
+          {tr("Node"), tr("State"), tr("GPUs"), tr("CPUs"), tr("Memory"), tr("Partitions"), tr("Features"), tr("Jobs")},
+          this)),
       m_table(new RowTable(m_rows, tr("Nodes"), [this](const QModelIndex& index) { return nodeLook(index); }))
 {
     m_table->setColumnWidths(

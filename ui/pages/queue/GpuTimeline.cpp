@@ -121,7 +121,7 @@ QString GpuTimeline::title() const
         span = tr("hour");
     else
         span = tr("%1 hours").arg(m_span / 1h);
-    return (m_hasGpus ? tr("GPUs over the next %1") : tr("Trainings over the next %1")).arg(span);
+    return (m_hasGpus ? tr("GPUs over the next %1") : tr("Jobs over the next %1")).arg(span);
 }
 
 double GpuTimeline::xOf(Time time) const

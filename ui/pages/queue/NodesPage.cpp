@@ -80,9 +80,8 @@ void NodesPage::showNodes(const QList<NodeReport>& nodes)
     m_memory->setShare(static_cast<double>(machine.reserved.memory) / GiB,
                        static_cast<double>(machine.total.memory) / GiB, " GiB");
     setEmptyText("chip", tr("No GPU, and nothing running"),
-                 machine.gpuProblem.isEmpty()
-                     ? tr("Trainings that hold CPUs and memory here are listed while they run.")
-                     : machine.gpuProblem);
+                 machine.gpuProblem.isEmpty() ? tr("Jobs that hold CPUs and memory here are listed while they run.")
+                                              : machine.gpuProblem);
 
     QStringList keys;
     QList<QStringList> rows;
@@ -138,7 +137,7 @@ void NodesPage::offerActions()
     m_withdraw->setText(mode == GpuMode::Withdrawn ? tr("Return to service") : tr("Withdraw"));
     offerToAdmins(m_withdraw,
                   mode == GpuMode::Withdrawn ? tr("Hand it out again")
-                                             : tr("Hand it to no new training. One that has it goes on"),
+                                             : tr("Hand it to no new job. One that has it goes on"),
                   unchosen);
     m_share->setText(mode == GpuMode::Shared ? tr("Wait for outside use") : tr("Hand out anyway"));
     offerToAdmins(m_share,

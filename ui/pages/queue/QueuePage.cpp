@@ -153,7 +153,7 @@ void QueuePage::showQueue(const Queue& queue)
 /// The side bar counts the waiting trainings of all clusters.
 QString QueuePage::emptyDetail() const
 {
-    const QString usual = tr("A training that cannot start at once waits here, with the reason.");
+    const QString usual = tr("A job that cannot start at once waits here, with the reason.");
     if (m_jobs.count({JobStatus::Queued}) == 0) // Spares a pass over all jobs at each refresh.
         return usual;
     QMap<QString, int> elsewhere;
@@ -190,8 +190,8 @@ void QueuePage::offerClustersMoves()
     }
     m_urgency->setText(entry && entry->urgent ? tr("Make normal") : tr("Make urgent"));
     offerToAdmins(
-        m_urgency, tr("It goes just behind the other urgent trainings"),
-        reasonIf(!entry || !entry->movable || entry->isForeign(), tr("Select one of your waiting trainings first.")));
+        m_urgency, tr("It goes just behind the other urgent jobs"),
+        reasonIf(!entry || !entry->movable || entry->isForeign(), tr("Select one of your waiting jobs first.")));
     for (QAction* action : {m_pause, m_policy})
         offer(action, {}, tr("Slurm has one order, and its own rules."));
 }
@@ -211,7 +211,7 @@ void QueuePage::offerActions()
         return;
     }
     const QueueEntry* entry = m_table->selected();
-    const std::optional<QString> unchosen = reasonIf(!entry, tr("Select a waiting training first."));
+    const std::optional<QString> unchosen = reasonIf(!entry, tr("Select a waiting job first."));
     const bool isAdmin = server().member().isAdmin();
     m_table->setMovable(isAdmin);
     m_hint->setText(isAdmin ? tr("Jobs start in this order. Drag a row, or press Alt+↑ and Alt+↓.")
@@ -219,7 +219,7 @@ void QueuePage::offerActions()
     const bool isUrgent = entry && entry->urgent;
     const int first = isUrgent ? 1 : m_queue.urgentJobs + 1;
     const int last = isUrgent ? m_queue.urgentJobs : m_queue.machine.waitingJobs;
-    const QString part = isUrgent ? tr("the urgent trainings") : tr("the normal trainings");
+    const QString part = isUrgent ? tr("the urgent jobs") : tr("the normal jobs");
     for (const auto& [step, action] : m_moves.asKeyValueRange()) {
         const bool goesUp = step <= QueueStep::Up;
         const bool isThere = entry && entry->place == (goesUp ? first : last);
@@ -229,14 +229,14 @@ void QueuePage::offerActions()
     }
     m_urgency->setText(isUrgent ? tr("Make normal") : tr("Make urgent"));
     offerToAdmins(m_urgency,
-                  isUrgent ? tr("It becomes the first of the normal trainings")
-                           : tr("It becomes the last of the urgent trainings"),
+                  isUrgent ? tr("It becomes the first of the normal jobs")
+                           : tr("It becomes the last of the urgent jobs"),
                   unchosen);
     m_pause->setText(m_queue.paused ? tr("Resume queue") : tr("Pause queue"));
     m_pause->setIcon(icon(m_queue.paused ? "play" : "pause", ColorRole::Muted));
-    offerToAdmins(m_pause, m_queue.paused ? tr("Start trainings again") : tr("Start no training. Running ones go on"),
+    offerToAdmins(m_pause, m_queue.paused ? tr("Start jobs again") : tr("Start no job. Running ones go on"),
                   std::nullopt);
-    offerToAdmins(m_resume, tr("Start trainings again"), std::nullopt);
+    offerToAdmins(m_resume, tr("Start jobs again"), std::nullopt);
     offerToAdmins(m_policy, tr("Preemption and time limits"), std::nullopt);
     m_timeline->setHighlighted(entry ? entry->id : QString());
 }

@@ -66,13 +66,13 @@ void DiskTab::showDisk()
     m_snapshots->setFigure(formatSize(disk.snapshotBytes));
     m_free->setFigure(formatSize(disk.freeBytes));
 
-    m_folder->setText(tr("New trainings go to %1").arg(disk.jobsFolder));
+    m_folder->setText(tr("New jobs go to %1").arg(disk.jobsFolder));
 
     m_shown.clear();
     disk.jobs.removeIf([](const JobOnDisk& job) { return job.bytes == 0 && !hasEnded(job.status); });
     for (const JobOnDisk& job : disk.jobs.mid(0, mostShown)) {
         const std::optional<Time> since = job.deletedAt ? job.deletedAt : job.endedAt;
-        const QString kind = job.deletedAt ? tr("In the trash") : tr("Training");
+        const QString kind = job.deletedAt ? tr("In the trash") : tr("Job");
         m_shown << Row{job.id,
                        job.bytes,
                        job.status,
@@ -89,7 +89,7 @@ void DiskTab::showDisk()
     std::ranges::stable_sort(m_shown, std::greater(), &Row::bytes);
     fillRows(*m_rows, m_shown, &Row::id, &Row::cells);
     setEmptyText("database", tr("Nothing is stored yet"),
-                 tr("Each training's logs, outputs and checkpoints are listed here, beside the downloads."));
+                 tr("Each job's logs, outputs and checkpoints are listed here, beside the downloads."));
 }
 
 CellLook DiskTab::diskLook(const QModelIndex& index) const
@@ -109,7 +109,7 @@ CellLook DiskTab::diskLook(const QModelIndex& index) const
 void DiskTab::offerActions()
 {
     offer(m_measure, tr("Look at the disk anew"), std::nullopt);
-    offer(m_move, tr("Choose where the folders of new trainings lie. Earlier ones stay where they are"), std::nullopt);
+    offer(m_move, tr("Choose where the folders of new jobs lie. Earlier ones stay where they are"), std::nullopt);
     offer(m_clean, tr("Choose what to remove, and see it first"),
           reasonIf(m_shown.isEmpty(), tr("Nothing is stored yet.")));
 }
@@ -119,13 +119,13 @@ void DiskTab::chooseFolder()
     const auto choose = [this](const QString& folder) {
         server().api().chooseJobsFolder({folder}).then(this, [this, folder](const Result<>& chosen) {
             if (chosen)
-                notice()->report(tr("New trainings go to %1. Earlier ones stay where they are.").arg(folder));
+                notice()->report(tr("New jobs go to %1. Earlier ones stay where they are.").arg(folder));
             else
                 notice()->announce(chosen.error().firstMessage());
             reload();
         });
     };
-    choosePathOn({&server()}, this, tr("Choose where new trainings go"), PathKind::Folder,
+    choosePathOn({&server()}, this, tr("Choose where new jobs go"), PathKind::Folder,
                  m_disk.value_or(DiskUse{}).jobsFolder, choose);
 }
 

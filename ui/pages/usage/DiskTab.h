@@ -39,7 +39,7 @@ private:
     QList<Row> m_shown;
     TextTable* m_rows;
     RowTable* m_table;
-    Tile* m_jobs = new Tile(tr("Trainings"));
+    Tile* m_jobs = new Tile(tr("Jobs"));
     Tile* m_cache = new Tile(tr("Downloads"));
     Tile* m_snapshots = new Tile(tr("Code snapshots"));
     Tile* m_free = new Tile(tr("Free"));

@@ -85,7 +85,7 @@ void HoursTab::showUsage(const Usage& usage, UsageGrouping by)
     m_table->setColumnHidden(Member, by == UsageGrouping::Project);
     m_table->viewport()->update();
     setEmptyText("chart", tr("Nothing ran in this period"),
-                 tr("Each training counts with what it held, also after it has been deleted."));
+                 tr("Each job counts with what it held, also after it has been deleted."));
 }
 
 CellLook HoursTab::hoursLook(const QModelIndex& index) const

@@ -37,7 +37,7 @@ private:
     Tile* m_gpuHours = new Tile(tr("GPU hours"));
     Tile* m_cpuHours = new Tile(tr("CPU hours"));
     Tile* m_cost = new Tile(tr("Cost"));
-    Tile* m_jobs = new Tile(tr("Trainings"));
+    Tile* m_jobs = new Tile(tr("Jobs"));
     QAction* m_export;
     ItemPicker* m_cluster;
 };

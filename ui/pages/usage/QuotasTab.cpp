@@ -137,7 +137,7 @@ CellLook QuotasTab::quotaLook(const QModelIndex& index) const
                                  used.resources.cpus() > quota.cpus.value_or(INT_MAX),
                                  used.jobs > quota.jobs.value_or(INT_MAX)};
     if (isExceeded.value(index.column()))
-        return {.colorRole = ColorRole::Warning, .toolTip = tr("Trainings that were running when it was set go on.")};
+        return {.colorRole = ColorRole::Warning, .toolTip = tr("Jobs that were running when it was set go on.")};
     return {index.data() == "–" ? ColorRole::Muted : ColorRole::Text};
 }
 

@@ -16,7 +16,7 @@ void ViewerDialog::open(QWidget* parent, ServerSession& server, const QList<JobS
 {
     if (jobs.isEmpty())
         return;
-    const QString title = purpose == Purpose::Connect ? tr("Connect to %1") : tr("Visualize %1");
+    const QString title = purpose == Purpose::Connect ? tr("Connect to %1") : tr("TensorBoard for %1");
     auto* chooser = new ViewerDialog(parent, server, title.arg(subjectOf(jobs)));
     chooser->m_request.jobs = idsOf(jobs);
     spawn(chooser->offerTools(purpose));

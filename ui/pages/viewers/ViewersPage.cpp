@@ -13,7 +13,7 @@ namespace ty::ui {
 
 ViewersPage::ViewersPage(ServerSession& server)
     : LivePage(server, std::chrono::milliseconds(500)),
-      m_rows(new TextTable({tr("Tool"), tr("Trainings"), tr("State"), tr("Link expires"), tr("Note")}, this)),
+      m_rows(new TextTable({tr("Tool"), tr("Jobs"), tr("State"), tr("Link expires"), tr("Note")}, this)),
       m_table(new RowTable(m_rows, tr("Viewers"), [this](const QModelIndex& index) { return lookOf(index); }))
 {
     for (int column = 0; const int width : {130, 280, 120, 120})
@@ -55,7 +55,7 @@ void ViewersPage::showViewers(const QList<Viewer>& viewers)
     if (!m_table->selectionModel()->hasSelection())
         m_table->selectRow(0);
     setEmptyText("external", tr("No viewers"),
-                 tr("Select trainings and press Visualize to open TensorBoard. It is listed here, and stops when "
+                 tr("Select jobs and press TensorBoard. It is listed here, and stops when "
                     "nobody uses it."));
     offerActions();
 }

@@ -107,7 +107,7 @@ void CodeSection::refresh()
 
     const ServerSession& server = m_step.draft().server();
     const QStringList hints{
-        server.isRemote() ? tr("The folder is on this computer, and is uploaded to %1 when you create the training.")
+        server.isRemote() ? tr("The folder is on this computer, and is uploaded to %1 when you create the job.")
                                 .arg(server.placeName())
                           : tr("The job gets its own copy, so you can go on editing. It writes its results there."),
         server.isRemote() ? tr("The job runs in this folder on %1, and sees later edits to it.").arg(server.placeName())
@@ -118,9 +118,9 @@ void CodeSection::refresh()
     if (spec().code.as<BuiltInCode>())
         hint = tr("This script comes with Trainyard. The job runs its own copy.");
     else if (spec().code.as<FolderInData>())
-        hint = tr("This folder of a data source is copied when you create the training.");
+        hint = tr("This folder of a data source is copied when you create the job.");
     else if (spec().code.as<GitRepository>())
-        hint = tr("The repository is cloned when you create the training. Add #branch to choose one.");
+        hint = tr("The repository is cloned when you create the job. Add #branch to choose one.");
     m_codeHint->setText(hint);
 }
 

@@ -36,7 +36,7 @@ QList<std::pair<QString, QString>> summaryRows(const JobSpec& spec, const std::o
         modelNeeds = (resources.gpus > 0 ? Tr::tr("≈ %1 per GPU") : "≈ %1").arg(formatSize(*bytes));
     return {
         {Tr::tr("Name"), spec.name.isEmpty() ? "–" : spec.name},
-        {Tr::tr("Trainings"), when(sweepSize(spec.sweep) > 1, QString::number(sweepSize(spec.sweep)))},
+        {Tr::tr("Jobs"), when(sweepSize(spec.sweep) > 1, QString::number(sweepSize(spec.sweep)))},
         {Tr::tr("Project"), spec.project},
         {Tr::tr("Cluster"), when(spec.isOnCluster(), spec.cluster)},
         {Tr::tr("Base model"), spec.baseModel.section('/', -1)},

@@ -88,7 +88,7 @@ void SchedulerSection::offerScript()
     const bool hasScript = m_draft.plan() && !m_draft.plan()->script.isEmpty();
     m_script->setEnabled(hasScript);
     m_script->setToolTip(hasScript ? tr("What the cluster will get")
-                                   : tr("It can be shown once the training is complete, and has no errors."));
+                                   : tr("It can be shown once the job is complete, and has no errors."));
 }
 
 void SchedulerSection::showScript()

@@ -39,7 +39,7 @@ WizardPage::WizardPage(ServerSession& server)
     m_status->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     m_status->setAccessibleName(tr("State of the draft"));
     QPushButton* openFile = makeButton(tr("Open job file…"), ButtonKind::Plain, "folder");
-    setLayout(column({row({makePageTitle(tr("New training")), stretch, openFile, makeSaveButton()}),
+    setLayout(column({row({makePageTitle(tr("New job")), stretch, openFile, makeSaveButton()}),
                       m_notice,
                       {row({rail, {m_panes, 1}, m_summary}, space::m), 1},
                       row({m_cancel, {m_status, 1}, m_back, m_continue, m_create})},
@@ -241,7 +241,7 @@ void WizardPage::showState()
     m_back->setEnabled(m_panes->currentIndex() > 0);
     m_continue->setVisible(!isLast);
     const qint64 count = sweepSize(m_draft->spec().sweep);
-    setLabel(m_create, count > 1 ? tr("Create %L1 trainings").arg(count) : tr("Create training"));
+    setLabel(m_create, count > 1 ? tr("Create %L1 jobs").arg(count) : tr("Create job"));
     m_create->setShortcut(Qt::CTRL | Qt::Key_Return); // Another text drops it.
     m_create->setEnabled(isLive && m_activity.isEmpty());
     for (const QPushButton* button : {m_back, m_create})
@@ -327,7 +327,7 @@ void WizardPage::cancel()
         setBusy({});
     } else if (m_draft->hasEdits()) {
         confirm(this, tr("Discard this draft?"),
-                tr("What you have entered is lost. To keep it and look at the list, choose Trainings at the side."),
+                tr("What you have entered is lost. To keep it and look at the list, choose Jobs at the side."),
                 tr("Discard"), leave);
     } else {
         leave();

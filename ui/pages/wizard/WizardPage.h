@@ -61,7 +61,7 @@ private:
     QPushButton* m_cancel = makeButton(tr("Cancel"));
     QPushButton* m_back = makeButton(tr("Back"));
     QPushButton* m_continue = makeButton(tr("Continue"), ButtonKind::Primary);
-    QPushButton* m_create = makeButton(tr("Create training"));
+    QPushButton* m_create = makeButton(tr("Create job"));
     QString m_project;
     QString m_activity;
     bool m_isOpen = false;

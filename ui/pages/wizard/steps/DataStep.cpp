@@ -27,12 +27,11 @@ DataStep::DataStep(JobDraft& draft)
       m_field(new FormField({}, m_sources)), m_locations(new LocationList(draft.server())),
       m_locationField(new FormField({}, m_locations))
 {
-    setLayout(
-        column({m_gallery, gap(space::xs), column({makeLabel(tr("This training reads"), Type::Strong), m_wanted}, 2),
-                placeErrors("data", m_field), m_locationField, gap(space::xs),
-                makeLabel(jobField("outputs").label, Type::Strong),
-                placeErrors("outputs", new FormField({}, m_exports, jobField("outputs").help)), stretch},
-               space::m));
+    setLayout(column({m_gallery, gap(space::xs), column({makeLabel(tr("This job reads"), Type::Strong), m_wanted}, 2),
+                      placeErrors("data", m_field), m_locationField, gap(space::xs),
+                      makeLabel(jobField("outputs").label, Type::Strong),
+                      placeErrors("outputs", new FormField({}, m_exports, jobField("outputs").help)), stretch},
+                     space::m));
     onPick(m_gallery, LibraryKind::Data, [this](const LibraryItem& item) { toggle(item); });
     connect(m_gallery, &CardGallery::picked, this, [this](const QString& key) {
         if (key == addFolderKey)

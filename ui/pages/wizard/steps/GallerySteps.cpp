@@ -7,9 +7,9 @@ namespace ty::ui {
 ProjectStep::ProjectStep(JobDraft& draft) : WizardStep(draft, tr("Project"))
 {
     m_gallery->keepUnfolded();
-    setLayout(column(
-        {placeErrors("project", new FormField({}, m_gallery, tr("A training's name is unique within its project."))),
-         stretch}));
+    setLayout(
+        column({placeErrors("project", new FormField({}, m_gallery, tr("A job's name is unique within its project."))),
+                stretch}));
     onPick(m_gallery, LibraryKind::Project, [&draft](const LibraryItem& item) { draft.moveTo(item.name); });
 }
 

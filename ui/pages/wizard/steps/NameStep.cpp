@@ -64,14 +64,14 @@ void NameStep::refresh()
     m_warning->setVisible(m_parameters->hasSensitive());
     m_sweep->offerFrom(draft().asStored(), library().formFor(spec()));
     m_sweepField->setHint(spec().sweep.isEmpty()
-                              ? tr("Try several values of a parameter, with one training for each.")
-                              : tr("One training for each combination. These values replace the parameter's own."));
+                              ? tr("Try several values of a parameter, with one job for each.")
+                              : tr("One job for each combination. These values replace the parameter's own."));
     const bool arePassed = spec().parameterStyle != ParameterStyle::None;
     QString hint = tr("These are kept with the job as notes. The program does not get them.");
     if (!m_parameters->takesOthers())
         hint = QString();
     else if (arePassed)
-        hint = tr("[8, 4] passes a list to one training. A value may use "
+        hint = tr("[8, 4] passes a list to one job. A value may use "
                   "{output}, {checkpoints} and {data.NAME}.");
     m_parametersField->setHint(hint);
 }
