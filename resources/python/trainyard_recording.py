@@ -35,7 +35,7 @@ def installed_packages() -> "dict[str, str]":
     """The names of the folders have the versions, so no file is opened."""
     packages: "dict[str, str]" = {}
     for folder in sys.path:
-        for entry in names_in(folder) if folder.endswith("-packages") else []:
+        for entry in names_in(folder) if os.path.realpath(folder).endswith("-packages") else []:
             stem, ending = os.path.splitext(entry)
             if ending in (".dist-info", ".egg-info") and "-" in stem:
                 name, version = stem.split("-")[:2]
@@ -78,8 +78,10 @@ def note_defaults(argparse: "Any") -> None:
         options, rest = parse(parser, *arguments, **keywords)
         main = getattr(sys.modules.get("__main__"), "__file__", "")
         if main.endswith(".py") and "-packages/" not in main:
-            import json
-
+            try:
+                import json
+            except ImportError:  # Debian's minimal Python has none.
+                return options, rest
             defaults = {
                 name: value
                 for name, value in vars(options).items()

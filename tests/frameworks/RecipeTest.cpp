@@ -141,6 +141,7 @@ private slots:
         m_yard->write("pip-requirements.txt", "beta\n");
         const Job job = start(base + '}', version + "; beta");
         QCOMPARE(outputOf(job), "1.0\nbeta ran");
+        VERIFY_CONTAINS(m_yard->say({"results", job.id, "--packages"}), "beta 1.0");
         QCOMPARE(shell(*m_yard, "ls ~/base/lib/*/site-packages | grep -c '^alpha-1\\|^beta'"), "1");
         WAIT_UNTIL(!QFileInfo::exists(job.outputFolder + "/../.environment/added"));
     }

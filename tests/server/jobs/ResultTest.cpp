@@ -150,6 +150,7 @@ private slots:
         QTest::newRow("a flag") << QByteArray("p.add_argument('--resume', '-r', action='store_true')") << "--resume";
         QTest::newRow("a number") << QByteArray("p.add_argument('--resume', type=int)") << "";
         QTest::newRow("Lightning") << QByteArray("LightningCLI(Model)") << "--ckpt_path {checkpoint}";
+        QTest::newRow("Lightning, fitted by hand") << QByteArray("LightningCLI(Model, run=False)") << "";
     }
 
     void aPlanSuggestsHowTheScriptResumes()

@@ -87,7 +87,7 @@ QStringList resumeArgumentsIn(const QString& script)
     static const QRegularExpression initFrom(R"(^init_from\s*=.*resume)", QRegularExpression::MultilineOption);
     if (script.contains("HfArgumentParser") && script.contains("resume_from_checkpoint"))
         return {"--resume_from_checkpoint", path};
-    if (script.contains("LightningCLI("))
+    if (script.contains("LightningCLI(") && !script.contains("run=False")) // Then it has no such option.
         return {"--ckpt_path", path};
     if (script.contains("@hydra.main") && script.contains(QRegularExpression(R"(fit\(.*ckpt_path=cfg)")))
         return {"++ckpt_path='" + path + '\''};
