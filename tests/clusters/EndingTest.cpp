@@ -150,6 +150,22 @@ private slots:
         hpc.waitFor(job.id, JobStatus::Running);
     }
 
+    /// The node says that it has an Arm processor, and a script stands in for that runner.
+    void aNodeRunsTheRunnerForItsProcessor()
+    {
+        Hpc hpc;
+        hpc.completedLog(hpc.start("true").id);
+        const QString folder = hpc.status().workFolder;
+        hpc.as("member",
+               "cd " + folder
+                   + "; mkdir arm; printf '#!/bin/sh\\necho aarch64' >arm/uname; for r in bin/trainyard-runner-*; do "
+                     "printf '#!/bin/sh\\ntouch ~/on-arm; exec \"${0%%.aarch64}\" \"$@\"' >$r.aarch64; done; "
+                     "chmod +x arm/uname bin/*.aarch64");
+        hpc.completedLog(hpc.start("test ! -e ~/on-arm").id);
+        hpc.completedLog(hpc.start("test -e ~/on-arm", "slurm: {setup: 'PATH=" + folder + "/arm:$PATH'}").id);
+        hpc.as("member", "cd " + folder + "; rm -r arm bin/*.aarch64 ~/on-arm");
+    }
+
     void setUpLinesRunFirstAndTheirFailureIsTheReason()
     {
         Hpc hpc(Hpc::noCluster);

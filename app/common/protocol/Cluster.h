@@ -5,6 +5,9 @@
 // What the server asks of the runners that carry its work to a Slurm cluster.
 namespace ty::run {
 
+/// For `sh -c` on a node, with the login host's runner as `$0`. It runs the runner for the node's processor.
+inline constexpr const char* runnerOfNode = R"(own=$0.$(uname -m); [ -e "$own" ] || own=$0; exec "$own" "$@")";
+
 /// The way to a cluster's login host.
 struct Gateway {
     std::string ssh;      ///< The program.

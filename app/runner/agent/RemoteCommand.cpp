@@ -1,6 +1,7 @@
 #include "app/common/protocol/Frames.h"
 #include "app/runner/Verbs.h"
 
+#include "app/common/protocol/Cluster.h"
 #include <csignal>
 #include <thread>
 #include <unistd.h>
@@ -101,7 +102,8 @@ int runWithin(const std::string& job, const std::string& node, const std::vector
 {
     std::vector<std::string> command{"srun",         "--jobid=" + job, "--nodelist=" + node, "--overlap",
                                      "--nodes=1",    "--ntasks=1",     "--unbuffered",       "--quiet",
-                                     "--export=ALL", "--mpi=none",     "--cpu-bind=none",    sys::ownProgram()};
+                                     "--export=ALL", "--mpi=none",     "--cpu-bind=none"};
+    command.insert(command.end(), {"/bin/sh", "-c", run::runnerOfNode, sys::ownProgram()});
     command.insert(command.end(), arguments.begin(), arguments.end());
     sys::Pipe errors = sys::Pipe::make();
     const pid_t pid = sys::spawn(command, {STDIN_FILENO, STDOUT_FILENO, errors.writeEnd.fd()});

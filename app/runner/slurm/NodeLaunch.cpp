@@ -62,6 +62,26 @@ void takeGpus(run::Launch& launch)
         launch.variables.emplace_back("CUDA_VISIBLE_DEVICES", visible);
 }
 
+/// An MPI job's launch names the login host's runner, which a node with another processor cannot run.
+void useOwnRunnerForMpi(run::Launch& launch)
+{
+    const fs::path own = sys::ownProgram();
+    const std::string ofLoginHost = fs::path(own).replace_extension();
+    const auto mailbox =
+        std::ranges::find(launch.variables, run::mpiMailboxVariable, &run::Variables::value_type::first);
+    if (own == ofLoginHost || mailbox == launch.variables.end())
+        return;
+    for (run::Container* container : {&launch.container, &launch.apptainer})
+        std::ranges::replace(container->mounts, ofLoginHost, own.string());
+    if (launch.script.find(ofLoginHost) != std::string::npos) {
+        launch.script = sys::replaced(launch.script, ofLoginHost, own.string());
+        return;
+    }
+    const fs::path agent = fs::path(mailbox->second) / run::mpiAgentName;
+    fs::remove(agent);
+    fs::create_symlink(own, agent);
+}
+
 } // namespace
 
 run::Launch launchOnNode(const run::PlacedLaunch& placed, const std::vector<std::string>& hosts)
@@ -75,6 +95,7 @@ run::Launch launchOnNode(const run::PlacedLaunch& placed, const std::vector<std:
         nameHosts(text, hosts);
     launch.variables.emplace_back("TRAINYARD_NODE", launch.node);
     takeGpus(launch);
+    useOwnRunnerForMpi(launch);
 
     launch.toolVariables = inheritedVariables();
     if (launch.container.image.empty() && launch.apptainer.image.empty()) {

@@ -245,7 +245,7 @@ QJsonObject affinityOf(const PodLaunch& launch, const Compute& compute)
 /// What every pod of ours has. None gets the namespace's token, or anything of the node's.
 QJsonObject podOf(const ClusterAccess& access, const KubernetesOptions& options, const QStringList& pullSecrets)
 {
-    const QString cpu = QSysInfo::buildCpuArchitecture(); // The runner is built for the same.
+    const QString cpu = QSysInfo::buildCpuArchitecture(); // Most images are for one kind of processor only.
     QJsonObject selector{{"kubernetes.io/os", "linux"}, {"kubernetes.io/arch", cpu == "x86_64" ? "amd64" : cpu}};
     for (const QString& pair : options.nodeSelector)
         selector[pair.section('=', 0, 0)] = pair.section('=', 1);

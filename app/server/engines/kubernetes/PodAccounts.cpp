@@ -6,6 +6,7 @@
 #include "app/server/engines/kubernetes/PodStatus.h"
 #include "models/core/Text.h"
 
+#include "app/server/engines/remote/Runners.h"
 #include <QCryptographicHash>
 #include <QFile>
 #include <QFileInfo>
@@ -72,8 +73,17 @@ CommandResult placeRunner(const Kubectl& kubectl, const QString& pod, const QStr
 {
     constexpr const char* receive =
         R"sh(cat >"$1.$$" && [ "$(wc -c <"$1.$$")" -eq "$2" ] && chmod 755 "$1.$$" && "$1.$$" --version && mv -f "$1.$$" "$1")sh";
-    QFile file(program);
-    const QByteArray bytes = file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+    const QMap<QString, QString> runners = runnersBeside(program);
+    QString processor = runners.firstKey();
+    if (runners.size() > 1) {
+        const CommandResult asked = kubectl.runInside(pod, container, {"uname", "-m"}, {});
+        if (!asked.isSuccess())
+            return asked;
+        processor = asked.output.trimmed();
+    }
+    if (!runners.contains(processor))
+        return {.code = 1, .errors = noRunnerFor(processor), .wasReached = true};
+    const QByteArray bytes = runnerBytes(runners[processor]);
     return kubectl.runInside(pod, container,
                              {"sh", "-c", receive, "sh", run::pod::runner, QString::number(bytes.size())}, bytes);
 }

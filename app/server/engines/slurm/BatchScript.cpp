@@ -3,6 +3,7 @@
 #include "models/domain/launch/CommandLine.h"
 #include "models/domain/spec/Secrets.h"
 
+#include "app/common/protocol/Cluster.h"
 #include <QRegularExpression>
 
 namespace ty::server::slurm {
@@ -109,6 +110,7 @@ QString scriptOf(const Batch& batch)
                      "--export=ALL \\")
                  .arg(batch.layout.nodes)
                  .arg(batch.layout.perNode.milliCpus / 1000)
+          << "    /bin/sh -c " + shellQuote(run::runnerOfNode) + " \\"
           << "    " + shellQuote(batch.runner) + R"( node "$batch" $(scontrol show hostnames) <&9 9<&- || exit)"
           << R"(test ! -e "$batch/failed")";
     return lines.join('\n') + '\n';

@@ -11,8 +11,8 @@
 #include <QFile>
 #include <QRegularExpression>
 
+#include "app/server/engines/remote/Runners.h"
 #include "models/domain/spec/Secrets.h"
-#include <sys/utsname.h>
 
 namespace ty::server {
 namespace {
@@ -20,14 +20,15 @@ namespace {
 /// Using a runner or a snapshot renews its time, so only those go that no job has needed for a quarter of a year.
 constexpr const char* prepareWorkFolder = R"(umask 077; mkdir -p "$1/bin" "$1/jobs" "$1/snapshots" || exit
 probe=$(mktemp "$1/bin/.probe-XXXXXX") && rm "$probe" || exit
-touch -c "$2"
+touch -c "$2" "$2".*
 find "$1/bin" "$1/snapshots" -mindepth 1 -maxdepth 1 \( -name 'trainyard-runner-*' -o -name 'code-*' \) -mtime +90 \
     -exec chmod -R u+w {} + -exec rm -rf {} +
 [ ! -d "$1/snapshots/.objects" ] || find "$1/snapshots/.objects" -type f -links 1 -delete
 if [ -x "$2" ]; then "$2" --version; fi; exit 0)";
 
 constexpr const char* receiveRunner = R"sh(draft=$(mktemp "$1-XXXXXX") || exit
-cat >"$draft" && [ "$(wc -c <"$draft")" -eq "$2" ] && chmod 700 "$draft" && "$draft" --version && mv -f "$draft" "$1" && exit
+cat >"$draft" && [ "$(wc -c <"$draft")" -eq "$2" ] && chmod 700 "$draft" &&
+    { [ -n "$3" ] || "$draft" --version; } && mv -f "$draft" "$1$3" && exit
 rm -f "$draft"; exit 1)sh";
 
 class HealthChecker {
@@ -85,26 +86,21 @@ private:
         m_status.home = lines[3];
         note("connection", true, Tr::tr("Signed in to %1 as %2.").arg(lines[1], lines[2]));
 
-        utsname own = {};
-        ::uname(&own);
-        const QString ownKind = QString("%1 %2").arg(own.sysname, own.machine);
-        if (ownKind == lines[0])
-            return note("architecture", true, ownKind);
-        return note(
-            "architecture", false,
-            Tr::tr("The login host is %1, and this Trainyard's runner is built for %2. Run the Trainyard server on a "
-                   "computer of the cluster's kind, such as the login host itself.")
-                .arg(lines[0], ownKind));
+        m_processor = lines[0].section(' ', 1);
+        if (lines[0].startsWith("Linux ") && m_runners.contains(m_processor))
+            return note("architecture", true, lines[0]);
+        return note("architecture", false, noRunnerFor(lines[0]));
     }
 
+    /// The login host's runner has the plain name. A node of another kind finds its own beside that.
     bool placeRunner()
     {
         QString folder = m_order.access.workFolderOrDefault();
         m_status.workFolder = absolutePath(folder.replace("{user}", m_status.account), {}, m_status.home);
-        QFile program(m_order.runnerProgram);
-        const QByteArray bytes = program.open(QIODevice::ReadOnly) ? program.readAll() : QByteArray();
-        const QString runner = m_status.workFolder + "/bin/trainyard-runner-"
-                               + QCryptographicHash::hash(bytes, QCryptographicHash::Sha256).toHex().left(16);
+        QCryptographicHash digest(QCryptographicHash::Sha256);
+        for (const QString& path : m_runners)
+            digest.addData(runnerBytes(path));
+        const QString runner = m_status.workFolder + "/bin/trainyard-runner-" + digest.result().toHex().left(16);
 
         const CommandResult prepared = shell(prepareWorkFolder, {m_status.workFolder, runner});
         if (!prepared.isSuccess())
@@ -112,17 +108,23 @@ private:
         note("workFolder", true, m_status.workFolder);
 
         const bool isThere = prepared.output.startsWith("trainyard-runner");
-        if (!isThere) {
-            if (const CommandResult sent = shell(receiveRunner, {runner, QString::number(bytes.size())}, bytes);
-                !sent.isSuccess())
+        QStringList processors = isThere ? QStringList() : m_runners.keys();
+        // The login host's comes last, since it is the sign that all are there.
+        std::ranges::stable_partition(processors, [this](const QString& one) { return one != m_processor; });
+        qint64 copied = 0;
+        for (const QString& processor : std::as_const(processors)) {
+            const QByteArray bytes = runnerBytes(m_runners[processor]);
+            const QString suffix = processor == m_processor ? QString() : '.' + processor;
+            const CommandResult sent = shell(receiveRunner, {runner, QString::number(bytes.size()), suffix}, bytes);
+            if (!sent.isSuccess())
                 return fail("runner", sent,
                             Tr::tr("The runner could not be copied to %1 and run there.").arg(m_status.workFolder));
+            copied += bytes.size();
         }
         m_found.account = std::make_shared<ClusterAccount>(*m_order.local, approachThrough(m_order.gateway, runner),
                                                            m_status, runner);
         return note("runner", true,
-                    isThere ? Tr::tr("This version is there already.")
-                            : Tr::tr("Copied %1.").arg(formatSize(bytes.size())));
+                    isThere ? Tr::tr("This version is there already.") : Tr::tr("Copied %1.").arg(formatSize(copied)));
     }
 
     bool findSlurm()
@@ -218,6 +220,8 @@ command -v $c >/dev/null || { echo "$c is not on the PATH of a login shell." >&2
     }
 
     const HealthCheckOrder& m_order;
+    const QMap<QString, QString> m_runners = runnersBeside(m_order.runnerProgram);
+    QString m_processor; ///< Of the login host.
     HealthCheck m_found;
     ClusterStatus& m_status;
 };
